@@ -1,0 +1,1 @@
+//! The `knights_tour` crate.
