@@ -1,0 +1,174 @@
+//! Says, without searching, whether a tour or a circuit exists, and why not.
+
+use std::fmt;
+
+use crate::{Point, Size};
+
+/// Why there is no tour, or no circuit. It displays as whole sentences, which name a start that works if any does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct NoTour {
+    size: Size,
+    /// `None` when the question was about a circuit.
+    start: Option<Point>,
+    reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Reason {
+    OffBoard,
+    NoMoves,
+    TwoWide,
+    UnreachableCentre,
+    /// No short argument covers these few small cases.
+    Searched,
+    WrongColour,
+    InnerLine,
+    OddArea,
+    FourWide,
+}
+
+/// Whether a tour of the board starts at `start`. A start off the board has none.
+///
+/// ```
+/// use knights_tour::{Point, Size, tour_exists};
+///
+/// let size = Size { rows: 5, cols: 5 };
+/// assert!(tour_exists(size, Point::new(0, 0)).is_ok());
+/// let why = tour_exists(size, Point::new(1, 0)).unwrap_err();
+/// assert!(why.to_string().contains("colour"));
+/// ```
+pub fn tour_exists(size: Size, start: Point) -> Result<(), NoTour> {
+    match obstacle_to_tour(size, start) {
+        Some(reason) => Err(NoTour {
+            size,
+            start: Some(start),
+            reason,
+        }),
+        None => Ok(()),
+    }
+}
+
+/// Whether the board has a circuit (Schwenk, 1991). One passes through every square, so the start does not matter.
+///
+/// ```
+/// use knights_tour::{Size, circuit_exists};
+///
+/// assert!(circuit_exists(Size { rows: 5, cols: 6 }).is_ok());
+/// assert!(circuit_exists(Size { rows: 5, cols: 5 }).is_err());
+/// ```
+pub fn circuit_exists(size: Size) -> Result<(), NoTour> {
+    let reason = match short_and_long(size) {
+        (0 | 1, _) => Reason::NoMoves,
+        (2, _) => Reason::TwoWide,
+        _ if has_odd_area(size) => Reason::OddArea,
+        (4, _) | (3, 4) => Reason::FourWide,
+        (3, 6 | 8) => Reason::Searched,
+        _ => return Ok(()),
+    };
+    Err(NoTour {
+        size,
+        start: None,
+        reason,
+    })
+}
+
+fn obstacle_to_tour(size: Size, start: Point) -> Option<Reason> {
+    if !size.contains(start) {
+        return Some(Reason::OffBoard);
+    }
+    let (across, along) = if size.rows <= size.cols {
+        (start.y, start.x)
+    } else {
+        (start.x, start.y)
+    };
+    match short_and_long(size) {
+        (1, 1) => None,
+        (1, _) => Some(Reason::NoMoves),
+        (2, _) => Some(Reason::TwoWide),
+        (3, 3) => Some(Reason::UnreachableCentre),
+        (3, 5 | 6) | (4, 4) => Some(Reason::Searched),
+        _ if has_odd_area(size) && across % 2 != along % 2 => Some(Reason::WrongColour),
+        (3, 4) if matches!(along, 1 | 2) => Some(Reason::InnerLine),
+        (4, _) if matches!(across, 1 | 2) => Some(Reason::InnerLine),
+        (3, 7) if (across, along) == (1, 3) => Some(Reason::Searched),
+        (3, 8) if matches!((across, along), (1, 2 | 5)) => Some(Reason::Searched),
+        _ => None,
+    }
+}
+
+fn short_and_long(size: Size) -> (usize, usize) {
+    (size.rows.min(size.cols), size.rows.max(size.cols))
+}
+
+fn has_odd_area(size: Size) -> bool {
+    size.rows % 2 == 1 && size.cols % 2 == 1
+}
+
+impl NoTour {
+    fn explain(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines = if self.size.rows == 4 {
+            "rows"
+        } else {
+            "columns"
+        };
+        match self.reason {
+            Reason::OffBoard => write!(f, "that square is not on the board"),
+            Reason::NoMoves => write!(f, "the board is too narrow for the knight to move at all"),
+            Reason::TwoWide => write!(
+                f,
+                "on a board 2 squares wide every move goes 2 along it, so the knight never reaches the squares between"
+            ),
+            Reason::UnreachableCentre => {
+                write!(f, "no knight's move leads to or from the centre square")
+            }
+            Reason::Searched => write!(
+                f,
+                "the board is so cramped that trying every possible path finds none"
+            ),
+            Reason::WrongColour => write!(
+                f,
+                "a knight changes colour at every move, and this board has one more square of the corners' colour, \
+                 so a tour must start on that colour"
+            ),
+            Reason::InnerLine => write!(
+                f,
+                "from the two outer {lines} a knight can only reach the two inner ones, so a path that starts on \
+                 an inner one must go in and out by turns, and then meets outer squares of only one colour"
+            ),
+            Reason::OddArea => write!(
+                f,
+                "a knight changes colour at every move, so it cannot be back at its start after an odd number of moves"
+            ),
+            Reason::FourWide => write!(
+                f,
+                "from the two outer {lines} a knight can only reach the two inner ones, so a circuit must go in \
+                 and out by turns, and then meets outer squares of only one colour"
+            ),
+        }
+    }
+}
+
+impl fmt::Display for NoTour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let size = self.size;
+        // On every board that has a tour at all, one starts in the corner.
+        let corner = Point::new(0, 0);
+        let corner_works = obstacle_to_tour(size, corner).is_none();
+        match self.start {
+            None => write!(f, "No circuit is possible on the {size} board: ")?,
+            Some(start) if corner_works || self.reason == Reason::OffBoard => {
+                write!(f, "No tour is possible on the {size} board from {start}: ")?;
+            }
+            Some(_) => write!(
+                f,
+                "No tour is possible on the {size} board, from any square: "
+            )?,
+        }
+        self.explain(f)?;
+        match self.start {
+            _ if !corner_works => write!(f, "."),
+            Some(_) => write!(f, ". Try starting at {corner}."),
+            None => write!(f, ". Try a tour from {corner} that need not return."),
+        }
+    }
+}
