@@ -1,0 +1,52 @@
+//! A mistake in `assignment.toml`, shown at its line with a suggestion.
+
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use crate::text::closest;
+
+pub(super) struct Mistake {
+    span: Range<usize>,
+    message: String,
+}
+
+impl Mistake {
+    pub fn new(span: Range<usize>, message: impl Into<String>) -> Self {
+        Self { span, message: message.into() }
+    }
+
+    pub fn render(&self, path: &str, source: &str) -> String {
+        let start = source.floor_char_boundary(self.span.start);
+        let end = source.floor_char_boundary(self.span.end).max(start);
+        let first_line = source[start..end].lines().next().unwrap_or_default();
+        let place = AnnotationKind::Primary.span(start..start + first_line.len());
+        let mut report = Level::ERROR
+            .no_name()
+            .primary_title(self.message.as_str())
+            .element(Snippet::source(source).path(path).annotation(place));
+        if let Some(suggestion) = self.suggestion() {
+            report = report.element(Level::HELP.message(suggestion));
+        }
+        Renderer::plain().render(&[report])
+    }
+
+    /// serde quotes the unknown word first, and then each word that it expected.
+    fn suggestion(&self) -> Option<String> {
+        if self.message.starts_with("unknown ") {
+            let mut quoted = self.message.split('`').skip(1).step_by(2);
+            let meant = closest(quoted.next()?, quoted)?;
+            Some(format!("did you mean `{meant}`?"))
+        } else if self.message.contains("invalid type: string") {
+            Some("write numbers, `true` and `false` without quotes, and lists in [brackets]".into())
+        } else {
+            None
+        }
+    }
+}
+
+impl From<toml::de::Error> for Mistake {
+    fn from(error: toml::de::Error) -> Self {
+        Self::new(error.span().unwrap_or(0..0), error.message().replace("expected f64", "expected a number"))
+    }
+}

@@ -1,0 +1,80 @@
+//! An assignment: its TOML file, the files beside it, and the cases that a seed draws from it.
+
+pub mod calls;
+mod cases;
+pub mod game;
+mod group;
+pub mod language;
+mod limits;
+mod load;
+mod mistake;
+pub mod policy;
+pub mod text;
+pub mod tour;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use cases::{Case, Dice, Pool, Task};
+pub use group::{Group, GroupKind};
+pub use language::Language;
+pub use limits::{Amount, Limits};
+pub use load::{LoadError, TOML_NAME, built_in_names};
+pub use policy::Policy;
+
+use crate::files::SourceFile;
+use crate::verdict::Bug;
+
+/// The newest `assignment.toml` that this release knows.
+pub const FORMAT: u32 = 1;
+
+/// A checked `assignment.toml`, with the files that came with it.
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    pub name: String,
+    pub title: String,
+    /// The folder that the handout asks for, which is preferred when a student hands in several.
+    pub folder: Option<String>,
+    pub judge: Judge,
+    pub run_limits: Limits,
+    pub build_limits: Limits,
+    /// By the key of their table, such as `cpp`.
+    pub languages: BTreeMap<String, Language>,
+    pub groups: Vec<Group>,
+    pub hints: BTreeMap<Bug, String>,
+    pub policy: Option<Policy>,
+    /// Every file in the assignment's folder, `assignment.toml` included.
+    pub files: Vec<SourceFile>,
+}
+
+/// How a program's output is judged.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Judge {
+    Tour(tour::Settings),
+    Game(game::Settings),
+    Calls(calls::Settings),
+    Text(text::Settings),
+}
+
+impl Assignment {
+    /// One of the assignment's own files, by its path from `assignment.toml`.
+    pub fn file(&self, path: &str) -> Option<&SourceFile> {
+        self.files.iter().find(|file| file.path == path)
+    }
+
+    /// The files under one of the assignment's folders, such as `starter/cpp`, with paths from there.
+    pub fn files_under(&self, folder: &str) -> Vec<SourceFile> {
+        let prefix = format!("{}/", folder.trim_end_matches('/'));
+        let inside = |file: &SourceFile| {
+            let path = file.path.strip_prefix(&prefix)?.to_owned();
+            Some(SourceFile { path, bytes: file.bytes.clone() })
+        };
+        self.files.iter().filter_map(inside).collect()
+    }
+
+    pub fn max_score(&self) -> f64 {
+        self.groups.iter().map(|group| group.points).sum()
+    }
+}

@@ -1,0 +1,10 @@
+//! `grader assignment copy`.
+
+use crate::commands::Status;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> anyhow::Result<Status> {
+    anyhow::bail!("this release has no `assignment copy`")
+}

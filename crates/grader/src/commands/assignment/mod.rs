@@ -1,0 +1,25 @@
+//! `grader assignment`: an instructor's own version of an assignment.
+
+mod copy;
+mod package;
+mod validate;
+
+use super::Status;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Write an editable copy, or one without hidden cases to hand out
+    Copy(copy::Args),
+    /// Check an assignment against its starters and model answers
+    Validate(validate::Args),
+    /// Make a Gradescope autograder
+    Package(package::Args),
+}
+
+pub fn run(command: Command) -> anyhow::Result<Status> {
+    match command {
+        Command::Copy(args) => copy::run(args),
+        Command::Validate(args) => validate::run(args),
+        Command::Package(args) => package::run(args),
+    }
+}

@@ -1,0 +1,1 @@
+//! A submission's files into a program that can be run.

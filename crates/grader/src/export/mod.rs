@@ -1,0 +1,1 @@
+//! Results into what a course site imports.

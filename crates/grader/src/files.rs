@@ -1,0 +1,53 @@
+//! Files held in memory, and writing files so that a failure leaves the old ones whole.
+
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+/// A file of a submission or of an assignment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// Relative, with `/` between its parts, none of which is `..`.
+    pub path: String,
+    pub bytes: Vec<u8>,
+}
+
+impl SourceFile {
+    /// The last part of the path.
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or(&self.path)
+    }
+
+    /// Writes the file at its path under `folder`, making the folders on the way.
+    pub fn write_under(&self, folder: &Path) -> io::Result<()> {
+        let path = folder.join(&self.path);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, &self.bytes)
+    }
+}
+
+/// Replaces `path` with `bytes`. A reader sees the old file or the new one, never a part.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace_with(path, |file| file.write_all(bytes))
+}
+
+/// As [`write_atomically`], for contents too large to hold in memory twice.
+pub fn replace_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let folder = match path.parent() {
+        Some(parent) if !parent.as_os_str().is_empty() => parent,
+        _ => Path::new("."),
+    };
+    fs::create_dir_all(folder)?;
+    // `make_in` keeps the user's usual permissions, which a plain temporary file would narrow.
+    let mut draft = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .make_in(folder, |path| fs::File::create_new(path))?;
+    let mut writer = BufWriter::new(draft.as_file_mut());
+    write(&mut writer)?;
+    writer.into_inner()?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// How the name of a file begins while it is being written. A killed run may leave one behind.
+pub const DRAFT_PREFIX: &str = ".draft-";

@@ -1,0 +1,1 @@
+//! Folders, archives and rosters into submissions. The input is never changed.

@@ -1,0 +1,1 @@
+//! Compares a student's board class with the model, call by call.

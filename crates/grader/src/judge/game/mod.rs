@@ -1,0 +1,1 @@
+//! Follows a game through the boards that a program prints.

@@ -1,0 +1,5 @@
+//! Runs into verdicts. Nothing here touches a file or a process.
+
+pub mod answer;
+pub mod calls;
+pub mod game;

@@ -1,0 +1,7 @@
+//! The `grader` command.
+
+fn main() -> std::process::ExitCode {
+    // The sandbox starts copies of this binary to supervise and confine students' programs.
+    grader::sandbox::take_over_if_helper();
+    grader::commands::main()
+}

@@ -1,0 +1,89 @@
+//! The stored types: what was found in a submission, and the marks that came of it.
+//!
+//! Old `results.json` files must open for ever, so a new field needs `#[serde(default)]`.
+
+mod examination;
+mod people;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use examination::{CaseResult, Drawing, Examination, Exchange, Finding};
+pub use people::{HandedIn, Ignored, Origin, Student};
+
+use crate::verdict::Bug;
+
+/// The newest `results.json` that this release knows.
+pub const FORMAT: u32 = 1;
+
+/// Everything that `grade` or `check` found.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub format: u32,
+    /// The assignment's name.
+    pub assignment: String,
+    pub title: String,
+    /// What a student types in place of `ASSIGNMENT` to repeat a case.
+    pub check_as: String,
+    /// Which cases were drawn. `check` runs them all, and records 0.
+    pub seed: u64,
+    /// Whether students' code ran in the sandbox.
+    pub contained: bool,
+    pub origin: Origin,
+    pub hints: BTreeMap<Bug, String>,
+    pub submissions: Vec<Graded>,
+    /// On the roster, with nothing handed in.
+    pub missing: Vec<Student>,
+    /// Files that belong to no submission.
+    pub ignored: Vec<Ignored>,
+}
+
+/// One submission and its marks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Graded {
+    /// Unique in the class, and safe as a file name.
+    pub id: String,
+    /// Absent, never zero, when the grader or the machine failed.
+    pub score: Option<f64>,
+    pub max_score: f64,
+    /// Whether a person should look before the score is used. `review` says why.
+    pub needs_review: bool,
+    pub students: Vec<Student>,
+    pub handed_in: HandedIn,
+    pub groups: Vec<GroupScore>,
+    /// What changed the sum of the groups into the score, in order.
+    pub steps: Vec<ScoreStep>,
+    /// What markers wrote for the student.
+    pub comments: Vec<String>,
+    /// The files that were graded.
+    pub files: Vec<String>,
+    pub ignored: Vec<Ignored>,
+    #[serde(flatten)]
+    pub examination: Examination,
+}
+
+/// The points for one group of cases.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupScore {
+    pub name: String,
+    pub title: String,
+    /// Below zero for a penalty. Absent while it waits for a person's mark.
+    pub score: Option<f64>,
+    pub max_score: f64,
+    /// How many of the scored cases passed, and how many there are.
+    pub passed: usize,
+    pub scored: usize,
+    pub hidden: bool,
+    /// Whether a person gives these points.
+    pub manual: bool,
+    pub hint: Option<String>,
+}
+
+/// A late penalty, an override or the like.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ScoreStep {
+    /// For the student, with the arithmetic.
+    pub reason: String,
+    pub change: f64,
+}

@@ -1,0 +1,100 @@
+//! Runs a command on lines of input, within limits. Nothing else in the grader starts a process,
+//! and all code that depends on the operating system is here.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::assignment::Limits;
+
+/// A way of running programs.
+#[derive(Clone, Debug)]
+pub struct Sandbox {}
+
+/// What to run.
+#[derive(Clone, Debug)]
+pub struct Job {
+    /// An absolute path.
+    pub program: PathBuf,
+    pub args: Vec<OsString>,
+    /// Added to a small fixed environment. `HOME` and `TMPDIR` lead to the scratch folder.
+    pub env: Vec<(OsString, OsString)>,
+    /// What may be read and executed besides the system's own folders and the program itself.
+    pub readable: Vec<PathBuf>,
+    pub purpose: Purpose,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Debug)]
+pub enum Purpose {
+    /// A compiler, which may start other programs. It works in this folder and writes nowhere else.
+    Build { folder: PathBuf },
+    /// A student's program, in a fresh scratch folder.
+    Run { input: Vec<String>, after_input: AfterInput },
+}
+
+/// What happens when a program has read all of its input and asks for more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AfterInput {
+    /// It is stopped at once, where the system can tell.
+    Stop,
+    /// It gets an end of file, and at most this much more processor time, within its limit.
+    EndOfFile { cpu: Duration },
+}
+
+/// What a job did.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    pub cpu: Duration,
+    pub ending: Ending,
+    /// Where the system can tell: the length of `stdout` when each line of input was asked for. One
+    /// entry more than there are lines means that the program asked for more than it was given.
+    pub asked_at: Option<Vec<usize>>,
+}
+
+/// How a run ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exited(i32),
+    /// By a signal or a Windows exception, named as in "a segmentation fault (SIGSEGV)".
+    Killed(String),
+    /// It asked for more input than there was, and was stopped.
+    WaitingForInput,
+    CpuLimit,
+    WallLimit,
+    MemoryLimit,
+    OutputLimit,
+    ProcessLimit,
+    DiskLimit,
+}
+
+/// A failure of the sandbox or the machine, never of the program. The text gives the next step.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct SandboxError(String);
+
+impl Sandbox {
+    /// Full containment, or why this machine cannot give it.
+    pub fn contained() -> Result<Self, SandboxError> {
+        Err(SandboxError("this release has no containment".into()))
+    }
+
+    /// Limits but no containment, on any system.
+    pub fn portable() -> Self {
+        Self {}
+    }
+
+    pub fn is_contained(&self) -> bool {
+        false
+    }
+
+    /// Runs a job to its end. Many threads may call this at once.
+    pub fn run(&self, _job: &Job) -> Result<Run, SandboxError> {
+        Err(SandboxError("this release has no runner".into()))
+    }
+}
+
+/// Does a helper's work and exits, if this process was started as one. `main` calls it first.
+pub fn take_over_if_helper() {}

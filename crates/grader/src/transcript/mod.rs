@@ -1,0 +1,1 @@
+//! Printed bytes into boards, lists of squares and claims.

@@ -1,0 +1,109 @@
+//! What the tests that drive the real binary share.
+#![allow(dead_code, reason = "each test file uses its own part of this")]
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+/// A path from the root of the repository.
+pub fn repo(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// The `grader` binary, ready for arguments.
+pub fn grader() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_grader"));
+    command.env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE");
+    command
+}
+
+/// What a command printed, and how it ended.
+#[derive(Debug)]
+pub struct Outcome {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    #[track_caller]
+    pub fn expect_code(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in {self:#?}"))
+    }
+}
+
+impl From<Output> for Outcome {
+    fn from(output: Output) -> Self {
+        Self {
+            code: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into(),
+            stderr: String::from_utf8_lossy(&output.stderr).into(),
+        }
+    }
+}
+
+pub fn run(command: &mut Command) -> Outcome {
+    command.output().expect("the command starts").into()
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, wanted: &str) {
+    assert!(text.contains(wanted), "expected {wanted:?} in:\n{text}");
+}
+
+/// Writes a file, and the folders that lead to it.
+pub fn write(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+    let path = path.as_ref();
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, contents).unwrap();
+}
+
+pub fn copy_folder(from: &Path, to: &Path) {
+    for entry in walkdir::WalkDir::new(from) {
+        let entry = entry.unwrap();
+        if entry.file_type().is_file() {
+            write(to.join(entry.path().strip_prefix(from).unwrap()), fs::read(entry.path()).unwrap());
+        }
+    }
+}
+
+pub fn read_json(path: impl AsRef<Path>) -> serde_json::Value {
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+}
+
+/// Whether a tool is on `PATH`. A test that needs a missing one returns early.
+pub fn have(tool: impl AsRef<OsStr>) -> bool {
+    let found = which::which(&tool).is_ok();
+    if !found {
+        skip(&format!("{} is not installed", tool.as_ref().display()));
+    }
+    found
+}
+
+/// Says loudly that a test could not be done. In CI that is a failure.
+pub fn skip(reason: &str) {
+    assert!(std::env::var_os("CI").is_none(), "CI must run every test, but {reason}");
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    // Straight to stderr, since the test harness hides what `eprintln!` says in a passing test.
+    writeln!(std::io::stderr(), "\n*** SKIPPED {test}: {reason} ***").unwrap();
+}
+
+/// The `knights_tour` binary of this workspace, built if need be.
+pub fn knights_tour() -> PathBuf {
+    let grader = Path::new(env!("CARGO_BIN_EXE_grader"));
+    let binary = grader.with_file_name(format!("knights_tour{}", std::env::consts::EXE_SUFFIX));
+    if !binary.exists() {
+        let mut build = Command::new(env!("CARGO"));
+        build.args(["build", "--package", "knights_tour"]).current_dir(repo(""));
+        run(build.args((!cfg!(debug_assertions)).then_some("--release"))).expect_code(0);
+    }
+    binary
+}
