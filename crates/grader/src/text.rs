@@ -7,7 +7,9 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 /// Decodes a saved file: UTF-8 or UTF-16, with or without a byte order mark, or else Windows-1252.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     if let Some((encoding, mark_length)) = Encoding::for_bom(bytes) {
-        return encoding.decode_without_bom_handling(&bytes[mark_length..]).0;
+        return encoding
+            .decode_without_bom_handling(&bytes[mark_length..])
+            .0;
     }
     if let Some(encoding) = unmarked_utf16(bytes) {
         return encoding.decode_without_bom_handling(bytes).0;
@@ -42,11 +44,16 @@ pub fn printable(text: &str) -> String {
         .split('\n')
         .map(|line| anstream::adapter::strip_str(line).to_string())
         .collect();
-    lines.join("\n").chars().filter(|&c| !is_obeyed(c)).collect()
+    lines
+        .join("\n")
+        .chars()
+        .filter(|&c| !is_obeyed(c))
+        .collect()
 }
 
 fn is_obeyed(c: char) -> bool {
-    (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    (c.is_control() && c != '\n' && c != '\t')
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// As [`printable`], on one line.
@@ -62,7 +69,11 @@ pub fn excerpt(bytes: &[u8], limit: usize) -> String {
     }
     let (head, tail) = (&bytes[..limit / 2], &bytes[bytes.len() - limit / 2..]);
     let left_out = bytes.len() - head.len() - tail.len();
-    format!("{}\n[... {left_out} bytes left out ...]\n{}", show(head), show(tail))
+    format!(
+        "{}\n[... {left_out} bytes left out ...]\n{}",
+        show(head),
+        show(tail)
+    )
 }
 
 /// Keeps a spreadsheet from running a cell as a formula.
@@ -104,10 +115,22 @@ mod tests {
 
     #[test]
     fn decodes_what_editors_save() {
-        let little: Vec<u8> = "Größe 5".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big: Vec<u8> = "Größe 5".encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let little: Vec<u8> = "Größe 5"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        let big: Vec<u8> = "Größe 5"
+            .encode_utf16()
+            .flat_map(u16::to_be_bytes)
+            .collect();
         let marked = [&[0xff, 0xfe], &little[..]].concat();
-        for bytes in [&little, &big, &marked, "\u{feff}Größe 5".as_bytes(), b"Gr\xf6\xdfe 5"] {
+        for bytes in [
+            &little,
+            &big,
+            &marked,
+            "\u{feff}Größe 5".as_bytes(),
+            b"Gr\xf6\xdfe 5",
+        ] {
             assert_eq!(decode(bytes), "Größe 5");
         }
     }
@@ -120,7 +143,10 @@ mod tests {
 
     #[test]
     fn an_excerpt_keeps_both_ends() {
-        assert_eq!(excerpt(b"0123456789", 4), "01\n[... 6 bytes left out ...]\n89");
+        assert_eq!(
+            excerpt(b"0123456789", 4),
+            "01\n[... 6 bytes left out ...]\n89"
+        );
     }
 
     #[test]
@@ -131,6 +157,9 @@ mod tests {
 
     #[test]
     fn points_have_no_trailing_zeros() {
-        assert_eq!([100.0, 92.5, 1.0 / 3.0, -0.001].map(points), ["100", "92.5", "0.33", "0"]);
+        assert_eq!(
+            [100.0, 92.5, 1.0 / 3.0, -0.001].map(points),
+            ["100", "92.5", "0.33", "0"]
+        );
     }
 }

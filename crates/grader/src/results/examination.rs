@@ -77,19 +77,35 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, fault: None, message: message.into(), detail: None, bug: None, drawing: None }
+        Self {
+            verdict,
+            fault: None,
+            message: message.into(),
+            detail: None,
+            bug: None,
+            drawing: None,
+        }
     }
 
     pub fn with_bug(self, bug: Bug) -> Self {
-        Self { bug: Some(bug), ..self }
+        Self {
+            bug: Some(bug),
+            ..self
+        }
     }
 
     pub fn with_detail(self, detail: impl Into<String>) -> Self {
-        Self { detail: Some(detail.into()), ..self }
+        Self {
+            detail: Some(detail.into()),
+            ..self
+        }
     }
 
     pub fn with_drawing(self, drawing: Drawing) -> Self {
-        Self { drawing: Some(drawing), ..self }
+        Self {
+            drawing: Some(drawing),
+            ..self
+        }
     }
 }
 

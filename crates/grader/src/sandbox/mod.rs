@@ -23,6 +23,8 @@ pub struct Job {
     pub readable: Vec<PathBuf>,
     pub purpose: Purpose,
     pub limits: Limits,
+    /// Whether the program was built with sanitizers, which reserve far more memory than they use.
+    pub sanitized: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -30,7 +32,10 @@ pub enum Purpose {
     /// A compiler, which may start other programs. It works in this folder and writes nowhere else.
     Build { folder: PathBuf },
     /// A student's program, in a fresh scratch folder.
-    Run { input: Vec<String>, after_input: AfterInput },
+    Run {
+        input: Vec<String>,
+        after_input: AfterInput,
+    },
 }
 
 /// What happens when a program has read all of its input and asks for more.
