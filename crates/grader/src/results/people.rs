@@ -1,5 +1,7 @@
 //! Who handed in what, and when.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 /// The kind of download that a class came in.
@@ -15,6 +17,12 @@ pub enum Origin {
     Gradescope,
 }
 
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
 /// What is known of a student, for matching them to a gradebook.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -28,6 +36,22 @@ pub struct Student {
     pub email: Option<String>,
 }
 
+impl Student {
+    /// Their name, or failing that whatever else is known.
+    pub fn label(&self) -> &str {
+        [
+            &self.name,
+            &self.username,
+            &self.email,
+            &self.student_id,
+            &self.site_id,
+        ]
+        .into_iter()
+        .find_map(Option::as_deref)
+        .unwrap_or("an unnamed student")
+    }
+}
+
 /// When a submission was handed in, as far as the download tells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -35,8 +59,24 @@ pub enum HandedIn {
     #[default]
     Unknown,
     At(jiff::Timestamp),
+    /// A clock time from a download that names no zone, for an assignment that names none either.
+    Local(jiff::civil::DateTime),
+    /// The course site says on time, but not when.
+    OnTime,
     /// The course site says late, but not by how much.
     Late,
+}
+
+impl fmt::Display for HandedIn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unknown => f.write_str("unknown"),
+            Self::At(instant) => instant.strftime("%Y-%m-%d %H:%M UTC").fmt(f),
+            Self::Local(clock) => clock.strftime("%Y-%m-%d %H:%M").fmt(f),
+            Self::OnTime => f.write_str("on time"),
+            Self::Late => f.write_str("late"),
+        }
+    }
 }
 
 /// A file or folder that was left out.
