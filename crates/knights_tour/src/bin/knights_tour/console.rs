@@ -1,0 +1,53 @@
+//! Questions on stdout, answers from stdin and remarks on stderr.
+
+use std::fmt::Display;
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+
+/// No real answer is this long, and a stray file on stdin must not fill the memory.
+const LONGEST_LINE: usize = 1000;
+
+/// Prints `prompt` and returns the trimmed answer, or `None` at the end of input.
+pub fn ask(prompt: &str) -> io::Result<Option<String>> {
+    let mut out = io::stdout();
+    write!(out, "{prompt}")?;
+    out.flush()?;
+    let answer = read_line(&mut io::stdin().lock())?;
+    // The prompt's line is ended by the user's Enter only when a terminal shows that.
+    if answer.is_none() || !io::stdin().is_terminal() || !out.is_terminal() {
+        writeln!(out)?;
+    }
+    Ok(answer)
+}
+
+fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
+    let mut line = Vec::new();
+    if input
+        .take(LONGEST_LINE as u64)
+        .read_until(b'\n', &mut line)?
+        == 0
+    {
+        return Ok(None);
+    }
+    if line.len() == LONGEST_LINE && !line.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+        // What was cut off might have changed its meaning, so make sure that the rest is refused.
+        line.extend(b"...");
+    }
+    // Some Windows programs start their text with a byte order mark, and text pasted from a handout has real minuses.
+    let line = String::from_utf8_lossy(&line).replace('\u{2212}', "-");
+    Ok(Some(line.trim_start_matches('\u{feff}').trim().to_owned()))
+}
+
+/// Tells the user something that is not the result. If stderr is closed, there is nobody to tell.
+pub fn note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// A count and its noun, such as `1 move` or `8,250,732 moves`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!(
+        "{} {noun}{}",
+        indicatif::HumanCount(count),
+        if count == 1 { "" } else { "s" }
+    )
+}
