@@ -1,15 +1,25 @@
 //! Runs a command on lines of input, within limits. Nothing else in the grader starts a process,
 //! and all code that depends on the operating system is here.
 
+mod folder;
+mod meter;
+#[cfg(unix)]
+mod unix;
+
 use std::ffi::OsString;
+use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+#[cfg(unix)]
+use self::unix as system;
 use crate::assignment::Limits;
 
 /// A way of running programs.
 #[derive(Clone, Debug)]
-pub struct Sandbox {}
+pub struct Sandbox {
+    private: Vec<PathBuf>,
+}
 
 /// What to run.
 #[derive(Clone, Debug)]
@@ -80,24 +90,49 @@ pub enum Ending {
 #[error("{0}")]
 pub struct SandboxError(String);
 
+impl SandboxError {
+    /// For `map_err`: what could not be done, followed by the system's reason.
+    fn cannot<E: Into<io::Error>>(action: impl std::fmt::Display) -> impl FnOnce(E) -> Self {
+        move |cause| Self(format!("cannot {action}: {}", cause.into()))
+    }
+}
+
 impl Sandbox {
     /// Full containment, or why this machine cannot give it.
     pub fn contained() -> Result<Self, SandboxError> {
         Err(SandboxError("this release has no containment".into()))
     }
 
+    /// As [`Self::contained`], for a caller that is not the `grader` binary, which `helper` is.
+    pub fn contained_with(_helper: impl Into<PathBuf>) -> Result<Self, SandboxError> {
+        Self::contained()
+    }
+
     /// Limits but no containment, on any system.
     pub fn portable() -> Self {
-        Self {}
+        Self {
+            private: Vec::new(),
+        }
+    }
+
+    /// Keeps these paths from contained jobs, even where they lie in a folder that may be read.
+    pub fn keeping_private(mut self, paths: Vec<PathBuf>) -> Self {
+        self.private.extend(paths);
+        self
     }
 
     pub fn is_contained(&self) -> bool {
         false
     }
 
+    /// A word that differs between any two sandboxes that could give different results.
+    pub fn describe(&self) -> String {
+        "portable".into()
+    }
+
     /// Runs a job to its end. Many threads may call this at once.
-    pub fn run(&self, _job: &Job) -> Result<Run, SandboxError> {
-        Err(SandboxError("this release has no runner".into()))
+    pub fn run(&self, job: &Job) -> Result<Run, SandboxError> {
+        system::Launch::prepare(job)?.start()?.finish(true)
     }
 }
 

@@ -1,0 +1,142 @@
+//! Holds what a job has used against its limits.
+
+use std::time::{Duration, Instant};
+
+use super::Ending;
+use crate::assignment::Limits;
+
+/// How often a running job is measured.
+pub(super) const INTERVAL: Duration = Duration::from_millis(10);
+
+/// A longer gap between two measurements means that the grader or the whole machine was suspended.
+const LONGEST_GAP: Duration = Duration::from_millis(250);
+
+/// However busy the machine, a job ends after this many times its limit on the clock.
+const PATIENCE: u32 = 10;
+
+/// Measuring the folder costs more than the rest, so it is done once in this many measurements.
+const DISK_PERIOD: u32 = 5;
+
+/// What all the processes of a job are using.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Usage {
+    pub cpu: Duration,
+    pub memory_bytes: u64,
+    /// Threads, where the system counts them, or else processes.
+    pub tasks: u64,
+    /// Whether it is known to be on a processor or in the queue for one.
+    pub runnable: bool,
+}
+
+pub(super) struct Meter {
+    limits: Limits,
+    cpu: Duration,
+    elapsed: Duration,
+    asleep: Duration,
+    measured_at: Instant,
+    measurements: u32,
+}
+
+impl Meter {
+    pub fn start(limits: Limits) -> Self {
+        Self {
+            limits,
+            cpu: Duration::ZERO,
+            elapsed: Duration::ZERO,
+            asleep: Duration::ZERO,
+            measured_at: Instant::now(),
+            measurements: 0,
+        }
+    }
+
+    pub fn cpu(&self) -> Duration {
+        self.cpu
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.measured_at.elapsed() >= INTERVAL
+    }
+
+    /// Lowers the limit on processor time to `total`, if that is lower.
+    #[cfg(unix)]
+    pub fn limit_cpu(&mut self, total: Duration) {
+        self.limits.cpu = self.limits.cpu.min(total);
+    }
+
+    /// Takes a measurement of a running job, and gives the limit that it has passed.
+    pub fn record(&mut self, usage: Usage, disk_is_over: impl FnOnce() -> bool) -> Option<Ending> {
+        let gap = self.measured_at.elapsed().min(LONGEST_GAP);
+        self.measured_at = Instant::now();
+        self.measurements += 1;
+        self.cpu = self.cpu.max(usage.cpu);
+        self.elapsed += gap;
+        if !usage.runnable {
+            self.asleep += gap;
+        }
+        passed(&self.limits, usage)
+            .or_else(|| self.is_late().then_some(Ending::WallLimit))
+            .or_else(|| {
+                (self.measurements.is_multiple_of(DISK_PERIOD) && disk_is_over())
+                    .then_some(Ending::DiskLimit)
+            })
+    }
+
+    /// Time in the queue for a processor is the machine's doing, and is left out.
+    fn is_late(&self) -> bool {
+        self.elapsed.min(self.asleep + self.cpu) > self.limits.wall
+            || self.elapsed > self.limits.wall * PATIENCE
+    }
+}
+
+/// The limit that `usage` is over. A job that ended by itself is held to this too, so that its
+/// verdict does not depend on when it was last measured.
+pub(super) fn passed(limits: &Limits, usage: Usage) -> Option<Ending> {
+    if usage.tasks > limits.processes {
+        Some(Ending::ProcessLimit)
+    } else if usage.memory_bytes > limits.memory_bytes {
+        Some(Ending::MemoryLimit)
+    } else if usage.cpu > limits.cpu {
+        Some(Ending::CpuLimit)
+    } else {
+        None
+    }
+}
+
+/// The beginning of what a job printed. Each stream has the limit to itself, so that a flood on
+/// one costs nothing of the other.
+pub(super) struct Output {
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    pub flooded: bool,
+    limit: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Stream {
+    Stdout,
+    Stderr,
+}
+
+impl Output {
+    pub fn within(limits: &Limits) -> Self {
+        let limit = usize::try_from(limits.output_bytes).unwrap_or(usize::MAX);
+        Self {
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+            flooded: false,
+            limit,
+        }
+    }
+
+    /// Adds to a stream, and says whether it had room for all of `bytes`.
+    pub fn keep(&mut self, stream: Stream, bytes: &[u8]) -> bool {
+        let kept = match stream {
+            Stream::Stdout => &mut self.stdout,
+            Stream::Stderr => &mut self.stderr,
+        };
+        let room = self.limit - kept.len();
+        kept.extend_from_slice(&bytes[..bytes.len().min(room)]);
+        self.flooded |= bytes.len() > room;
+        bytes.len() <= room
+    }
+}

@@ -1,0 +1,157 @@
+//! What Linux tells of a job's processes, through `/proc`.
+
+use std::cmp::Reverse;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use rustix::process::{Pid, Signal};
+
+pub(super) use super::waiting::activity;
+use crate::sandbox::meter::Usage;
+
+pub const SHOWS_WAITING: bool = true;
+
+/// The last steps of a child before it becomes the job.
+pub fn settle_child(parent: Pid) -> io::Result<()> {
+    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    if rustix::process::getppid() != Some(parent) {
+        return Err(io::ErrorKind::BrokenPipe.into());
+    }
+    // SAFETY: neither call touches memory. Some containers refuse them, and the job runs without.
+    unsafe {
+        // With the same addresses each time, a stray index does the same harm each time.
+        libc::personality(libc::ADDR_NO_RANDOMIZE as _);
+        // Whatever the grader was handed by its own parent is not for the job.
+        libc::syscall(
+            libc::SYS_close_range,
+            3,
+            u32::MAX,
+            libc::CLOSE_RANGE_CLOEXEC,
+        );
+    }
+    Ok(())
+}
+
+/// The processes in the leader's session.
+pub fn members(leader: Pid) -> impl Iterator<Item = Pid> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let all = entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?));
+    // SAFETY: the call touches no memory. Kernel threads have session 0, which no `Pid` can hold.
+    all.filter(move |pid| unsafe { libc::getsid(pid.as_raw_pid()) } == leader.as_raw_pid())
+}
+
+pub fn folder_of(process: Pid) -> PathBuf {
+    PathBuf::from(format!("/proc/{}", process.as_raw_pid()))
+}
+
+/// The folders of a process's threads.
+pub fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {
+    entries(&folder_of(process).join("task"))
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+}
+
+/// The fields of `stat` that we use.
+pub struct Stat {
+    pub state: State,
+    ticks: u64,
+    threads: u64,
+    address_space: u64,
+    resident_pages: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum State {
+    Runnable,
+    Asleep,
+    /// Held up by the disk or a lock in the kernel, and sure to go on.
+    HeldUp,
+    Inert,
+}
+
+impl Stat {
+    /// Of a process or a thread, unless it is gone.
+    pub fn read(folder: &Path) -> Option<Self> {
+        let bytes = fs::read(folder.join("stat")).ok()?;
+        // The name, in brackets, is the program's to choose.
+        let after_name = bytes.rsplit(|&byte| byte == b')').next()?;
+        let fields: Vec<&str> = str::from_utf8(after_name)
+            .ok()?
+            .split_ascii_whitespace()
+            .collect();
+        // As numbered in proc(5).
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        let state = match *fields.first()? {
+            "R" => State::Runnable,
+            "S" => State::Asleep,
+            "D" => State::HeldUp,
+            _ => State::Inert,
+        };
+        Some(Self {
+            state,
+            ticks: (14..=17).filter_map(field).sum(),
+            threads: field(20)?,
+            address_space: field(23)?,
+            resident_pages: field(24)?,
+        })
+    }
+}
+
+pub fn usage(leader: Pid) -> Usage {
+    let mut usage = Usage::default();
+    let mut stats = Vec::new();
+    for process in members(leader) {
+        let Some(mut stat) = Stat::read(&folder_of(process)) else {
+            continue;
+        };
+        usage.runnable |= stat.state == State::Runnable;
+        if stat.threads > 1 && (!usage.runnable || stat.resident_pages == 0) {
+            // The process's own file shows only its first thread, and no memory once that has ended.
+            for thread in threads(process).filter_map(|thread| Stat::read(&thread)) {
+                usage.runnable |= thread.state == State::Runnable;
+                stat.resident_pages = stat.resident_pages.max(thread.resident_pages);
+            }
+        }
+        usage.tasks += stat.threads.max(1);
+        stats.push(stat);
+    }
+    let ticks: u64 = stats.iter().map(|stat| stat.ticks).sum();
+    usage.cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
+    usage.memory_bytes = resident_pages(stats) * rustix::param::page_size() as u64;
+    usage
+}
+
+fn resident_pages(mut stats: Vec<Stat>) -> u64 {
+    stats.sort_by_key(|stat| Reverse(stat.resident_pages));
+    // On its way to another program, as in `system("clear")`, a child shows its parent's memory.
+    if stats.len() > 1 && stats[0].address_space == stats[1].address_space {
+        stats.swap_remove(1);
+    }
+    stats.iter().map(|stat| stat.resident_pages).sum()
+}
+
+/// The size of the files that the job has deleted but keeps open.
+pub fn nameless_file_bytes(leader: Pid) -> u64 {
+    let descriptors = members(leader).flat_map(|process| entries(&folder_of(process).join("fd")));
+    let files = descriptors.filter_map(|descriptor| fs::metadata(descriptor).ok());
+    let nameless = files.filter(|file| file.is_file() && file.nlink() == 0);
+    let sizes: std::collections::BTreeMap<u64, u64> =
+        nameless.map(|file| (file.ino(), file.len())).collect();
+    sizes.values().sum()
+}
+
+/// How many processes the kernel has killed for lack of memory since it started.
+pub fn memory_kills() -> Option<u64> {
+    let counts = fs::read_to_string("/proc/vmstat").ok()?;
+    counts
+        .lines()
+        .find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
+}

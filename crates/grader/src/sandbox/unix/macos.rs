@@ -1,0 +1,81 @@
+//! What macOS tells of a job's processes, through `libproc`.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+use std::{io, mem};
+
+use rustix::process::Pid;
+
+use super::Activity;
+use super::terminal::Terminal;
+use crate::sandbox::meter::Usage;
+
+pub const SHOWS_WAITING: bool = false;
+
+/// More than any limit on processes that is worth setting.
+const MOST_MEMBERS: usize = 4096;
+
+/// Nanoseconds in a tick of processor time, as a numerator and a denominator.
+static TICK: LazyLock<[u32; 2]> = LazyLock::new(|| {
+    unsafe extern "C" {
+        fn mach_timebase_info(fraction: *mut [u32; 2]) -> libc::c_int;
+    }
+    let mut fraction = [1, 1];
+    // SAFETY: the call fills in two 32-bit numbers.
+    unsafe { mach_timebase_info(&mut fraction) };
+    fraction
+});
+
+/// macOS has no signal for a parent's death: the terminal's hang-up ends an orphaned job.
+pub fn settle_child(_parent: Pid) -> io::Result<()> {
+    Ok(())
+}
+
+/// The processes in the leader's group.
+pub fn members(leader: Pid) -> impl Iterator<Item = Pid> {
+    let mut ids: Vec<libc::pid_t> = vec![0; MOST_MEMBERS];
+    let bytes = mem::size_of_val(&ids[..]) as libc::c_int;
+    // SAFETY: the buffer holds `bytes` bytes. What is not filled in stays zero, which is no `Pid`.
+    unsafe { libc::proc_listpgrppids(leader.as_raw_pid(), ids.as_mut_ptr().cast(), bytes) };
+    ids.into_iter().map_while(Pid::from_raw)
+}
+
+pub fn usage(leader: Pid) -> Usage {
+    let mut usage = Usage::default();
+    for task in members(leader).filter_map(task_info) {
+        let ticks = task.pti_total_user + task.pti_total_system;
+        usage.cpu += Duration::from_nanos(ticks) * TICK[0] / TICK[1];
+        usage.memory_bytes += task.pti_resident_size;
+        usage.tasks += task.pti_threadnum as u64;
+        usage.runnable |= task.pti_numrunning > 0;
+    }
+    usage
+}
+
+fn task_info(process: Pid) -> Option<libc::proc_taskinfo> {
+    let bytes = mem::size_of::<libc::proc_taskinfo>() as libc::c_int;
+    // SAFETY: the structure is plain numbers, and the call is told its size.
+    unsafe {
+        let mut info: libc::proc_taskinfo = mem::zeroed();
+        let filled = libc::proc_pidinfo(
+            process.as_raw_pid(),
+            libc::PROC_PIDTASKINFO,
+            0,
+            (&raw mut info).cast(),
+            bytes,
+        );
+        (filled == bytes).then_some(info)
+    }
+}
+
+pub fn activity(_leader: Pid, _terminal: &Terminal, _thorough: bool) -> Activity {
+    Activity::Unknown
+}
+
+pub fn nameless_file_bytes(_leader: Pid) -> u64 {
+    0
+}
+
+pub fn memory_kills() -> Option<u64> {
+    None
+}

@@ -1,0 +1,174 @@
+//! Sees whether a job waits for input, from the system call in which each of its threads sleeps.
+
+use std::fs::{self, File};
+use std::iter;
+use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
+use std::path::Path;
+
+use rustix::process::Pid;
+
+use super::Activity;
+use super::linux::{Stat, State, members, threads};
+use super::terminal::Terminal;
+
+const READS: &[libc::c_long] = &[
+    libc::SYS_read,
+    libc::SYS_readv,
+    libc::SYS_preadv2,
+    libc::SYS_splice,
+];
+const POLLS: &[libc::c_long] = &[
+    libc::SYS_ppoll,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_poll,
+];
+const SELECTS: &[libc::c_long] = &[
+    libc::SYS_pselect6,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_select,
+];
+const EPOLLS: &[libc::c_long] = &[
+    libc::SYS_epoll_pwait,
+    libc::SYS_epoll_pwait2,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_epoll_wait,
+];
+
+/// No job may open more descriptors than this.
+const MOST_DESCRIPTORS: u64 = 1024;
+
+/// What the job is doing. Unless `thorough`, the first thread found waiting gives `Listening`.
+pub fn activity(leader: Pid, terminal: &Terminal, thorough: bool) -> Activity {
+    let Ok(device) = terminal.theirs.metadata().map(|metadata| metadata.rdev()) else {
+        return Activity::Unknown;
+    };
+    // Finding the other processes is slow, and seldom needed.
+    let others = iter::once_with(|| members(leader))
+        .flatten()
+        .filter(|&process| process != leader);
+    let (mut waits, mut works) = (false, false);
+    for folder in iter::once(leader).chain(others).flat_map(threads) {
+        let thread = Thread {
+            folder: &folder,
+            device,
+        };
+        match thread.state() {
+            State::Runnable | State::HeldUp => works = true,
+            State::Inert => {}
+            State::Asleep => match fs::read_to_string(folder.join("syscall")) {
+                Ok(call) if call.starts_with("running") => works = true,
+                Ok(call) => waits |= thread.is_waiting_in(&call).unwrap_or(false),
+                Err(_) if thread.state() == State::Asleep => return Activity::Unknown,
+                Err(_) => works = true,
+            },
+        }
+        match (waits, works) {
+            (true, _) if !thorough => return Activity::Listening,
+            (_, true) if thorough => return Activity::Other,
+            _ => {}
+        }
+    }
+    if waits {
+        Activity::Waiting
+    } else {
+        Activity::Other
+    }
+}
+
+struct Thread<'a> {
+    folder: &'a Path,
+    /// The number of the job's terminal.
+    device: u64,
+}
+
+impl Thread<'_> {
+    fn state(&self) -> State {
+        Stat::read(self.folder).map_or(State::Inert, |stat| stat.state)
+    }
+
+    /// `call` is a system call's number and then its arguments.
+    fn is_waiting_in(&self, call: &str) -> Option<bool> {
+        let mut words = call.split_ascii_whitespace();
+        let number = words.next()?.parse().ok()?;
+        let mut argument = || u64::from_str_radix(words.next()?.strip_prefix("0x")?, 16).ok();
+        let (first, second) = (argument()?, argument()?);
+        let awaited = if READS.contains(&number) {
+            vec![first]
+        } else if number == libc::SYS_sendfile {
+            vec![second]
+        } else if POLLS.contains(&number) {
+            self.polled(first, second)?
+        } else if SELECTS.contains(&number) {
+            self.selected(second, first)?
+        } else if EPOLLS.contains(&number) {
+            self.registered_with(first)?
+        } else {
+            return Some(false);
+        };
+        Some(
+            awaited
+                .into_iter()
+                .any(|descriptor| self.is_terminal(descriptor)),
+        )
+    }
+
+    fn is_terminal(&self, descriptor: u64) -> bool {
+        let dev_tty = rustix::fs::makedev(5, 0);
+        fs::metadata(self.folder.join(format!("fd/{descriptor}"))).is_ok_and(|file| {
+            file.file_type().is_char_device() && [self.device, dev_tty].contains(&file.rdev())
+        })
+    }
+
+    /// The descriptors to read from, in an array of `pollfd`.
+    fn polled(&self, address: u64, count: u64) -> Option<Vec<u64>> {
+        let entries = self.words_at(address, count.min(MOST_DESCRIPTORS))?;
+        let for_reading = entries
+            .into_iter()
+            .filter(|entry| (entry >> 32) & libc::POLLIN as u64 != 0);
+        Some(
+            for_reading
+                .map(|entry| entry & u64::from(u32::MAX))
+                .collect(),
+        )
+    }
+
+    /// The descriptors in an `fd_set`.
+    fn selected(&self, address: u64, count: u64) -> Option<Vec<u64>> {
+        let count = count.min(MOST_DESCRIPTORS);
+        let words = self.words_at(address, count.div_ceil(64))?;
+        Some(
+            (0..count)
+                .filter(|bit| words[*bit as usize / 64] >> (bit % 64) & 1 == 1)
+                .collect(),
+        )
+    }
+
+    /// The descriptors to read from, in lines such as `tfd: 0 events: 19 data: 0`.
+    fn registered_with(&self, epoll: u64) -> Option<Vec<u64>> {
+        let listing = fs::read_to_string(self.folder.join(format!("fdinfo/{epoll}"))).ok()?;
+        let for_reading = |line: &str| {
+            let mut words = line.strip_prefix("tfd:")?.split_ascii_whitespace();
+            let descriptor = words.next()?.parse().ok()?;
+            let events = u32::from_str_radix(words.nth(1)?, 16).ok()?;
+            (events & libc::EPOLLIN as u32 != 0).then_some(descriptor)
+        };
+        Some(listing.lines().filter_map(for_reading).collect())
+    }
+
+    fn words_at(&self, address: u64, count: u64) -> Option<Vec<u64>> {
+        let mut bytes = vec![0; count as usize * 8];
+        File::open(self.folder.join("mem"))
+            .ok()?
+            .read_exact_at(&mut bytes, address)
+            .ok()?;
+        Some(
+            bytes
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(u64::from_le_bytes)
+                .collect(),
+        )
+    }
+}
