@@ -25,6 +25,8 @@ pub enum GroupKind {
     Shared,
     /// Nothing is earned, and each wrong answer costs its share of this many points.
     Penalty(f64),
+    /// Nothing is earned or lost, and a failed case becomes a note.
+    Note,
     /// A person gives the points.
     Manual,
 }
@@ -98,6 +100,9 @@ impl WrittenGroup {
                 "a correct program may run out of time on a goal, so it takes `penalty`, not `points`",
             ),
             (Some(points), None) if self.manual.is_some() => Ok((GroupKind::Manual, points.0)),
+            (Some(Points(0.0)), None) if self.convention.is_some() || self.bad_input.is_some() => {
+                Ok((GroupKind::Note, 0.0))
+            }
             (Some(points), None) => Ok((GroupKind::Shared, points.0)),
             (None, Some(penalty)) if self.manual.is_none() => {
                 Ok((GroupKind::Penalty(penalty.0), 0.0))

@@ -1,1 +1,13 @@
-//! The `report` module.
+//! Results into text, tables and pages. What a student sees is rendered from [`Feedback`] alone.
+
+mod class_table;
+mod drawing;
+mod feedback;
+mod grades;
+mod student_text;
+
+pub use class_table::class_table;
+pub use drawing::draw;
+pub use feedback::{Feedback, Problem, case_label};
+pub use grades::grades_csv;
+pub use student_text::{Detail, case_text, student_text};

@@ -26,6 +26,29 @@ pub struct Examination {
     pub unrepeatable: bool,
 }
 
+impl Examination {
+    /// The same finding for every case, as when nothing could be run.
+    pub fn with_every_case(cases: &[Case], finding: &Finding) -> Self {
+        Self {
+            cases: cases
+                .iter()
+                .map(|case| CaseResult::new(case, finding.clone()))
+                .collect(),
+            ..Self::default()
+        }
+    }
+
+    /// The bug that fails the most scored cases, or the first of several that fail as many.
+    pub fn main_bug(&self) -> Option<Bug> {
+        let failed = self.cases.iter().filter(|case| case.scored && !case.passed);
+        let bugs: Vec<Bug> = failed.filter_map(|case| case.finding.bug).collect();
+        bugs.iter()
+            .rev()
+            .copied()
+            .max_by_key(|bug| bugs.iter().filter(|other| *other == bug).count())
+    }
+}
+
 /// What came of one case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CaseResult {

@@ -3,6 +3,7 @@
 //! Old `results.json` files must open for ever, so a new field needs `#[serde(default)]`.
 
 mod examination;
+mod open;
 mod people;
 
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use examination::{CaseResult, Drawing, Examination, Exchange, Finding};
+pub use open::{OpenError, Outline, RESULTS_NAME};
 pub use people::{HandedIn, Ignored, Origin, Student};
 
 use crate::verdict::Bug;

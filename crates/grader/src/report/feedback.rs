@@ -1,0 +1,157 @@
+//! All that one student may be told. Hidden cases, staff's notes and other students never get in.
+
+use serde::Serialize;
+
+use crate::assignment::tour::Puzzle;
+use crate::results::{CaseResult, Graded, GroupScore, Ignored, Results, ScoreStep};
+use crate::verdict::{Bug, Verdict};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Feedback {
+    /// The assignment's title.
+    pub title: String,
+    pub id: String,
+    pub names: Vec<String>,
+    pub score: Option<f64>,
+    pub max_score: f64,
+    /// Whether a person is still to look at the work.
+    pub provisional: bool,
+    pub groups: Vec<GroupScore>,
+    pub steps: Vec<ScoreStep>,
+    pub comments: Vec<String>,
+    pub convention: Option<String>,
+    pub notes: Vec<String>,
+    pub compiler_messages: String,
+    /// Each bug once, in the order in which to fix them.
+    pub problems: Vec<Problem>,
+    /// The public cases.
+    pub cases: Vec<CaseResult>,
+    pub ignored: Vec<Ignored>,
+}
+
+/// One bug, shown by one of the cases that it fails.
+#[derive(Clone, Debug, Serialize)]
+pub struct Problem {
+    pub title: String,
+    pub example: CaseResult,
+    /// The names of the other cases that it fails.
+    pub also: Vec<String>,
+    pub hint: Option<String>,
+    /// Repeats the example.
+    pub command: String,
+}
+
+impl Feedback {
+    pub fn new(results: &Results, graded: &Graded) -> Self {
+        let examination = &graded.examination;
+        let cases: Vec<CaseResult> = examination
+            .cases
+            .iter()
+            .filter(|case| !case.hidden)
+            .cloned()
+            .collect();
+        Self {
+            title: results.title.clone(),
+            id: graded.id.clone(),
+            names: graded
+                .students
+                .iter()
+                .filter_map(|student| student.name.clone())
+                .collect(),
+            score: graded.score,
+            max_score: graded.max_score,
+            provisional: graded.needs_review,
+            groups: graded.groups.iter().map(only_the_score_if_hidden).collect(),
+            steps: graded.steps.clone(),
+            comments: graded.comments.clone(),
+            convention: examination.convention.clone(),
+            notes: examination.notes.clone(),
+            compiler_messages: examination.compiler_messages.clone(),
+            problems: problems(results, graded, &cases),
+            cases,
+            ignored: graded.ignored.clone(),
+        }
+    }
+
+    /// The public cases that were not run.
+    pub fn skipped(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases
+            .iter()
+            .filter(|case| case.finding.verdict == Verdict::Skipped)
+    }
+}
+
+fn only_the_score_if_hidden(group: &GroupScore) -> GroupScore {
+    if group.hidden {
+        GroupScore {
+            passed: 0,
+            scored: 0,
+            hint: None,
+            ..group.clone()
+        }
+    } else {
+        group.clone()
+    }
+}
+
+fn problems(results: &Results, graded: &Graded, cases: &[CaseResult]) -> Vec<Problem> {
+    let mut failures: Vec<(Bug, &CaseResult)> = cases
+        .iter()
+        .filter(|case| !case.passed)
+        .filter_map(|case| Some((case.finding.bug?, case)))
+        .collect();
+    // What costs points comes first, and a wrong answer shows a bug better than a withheld mark does.
+    failures.sort_by_key(|(_, case)| (!case.scored, case.finding.verdict.is_right()));
+    let mut problems: Vec<Problem> = Vec::new();
+    for (bug, case) in failures {
+        match problems
+            .iter_mut()
+            .find(|problem| problem.example.finding.bug == Some(bug))
+        {
+            Some(problem) => problem.also.push(case.name.clone()),
+            None => problems.push(problem(results, graded, bug, case)),
+        }
+    }
+    problems
+}
+
+fn problem(results: &Results, graded: &Graded, bug: Bug, case: &CaseResult) -> Problem {
+    let group_hint = || {
+        graded
+            .groups
+            .iter()
+            .find(|group| group.name == case.group)?
+            .hint
+            .as_ref()
+    };
+    Problem {
+        title: bug.title().to_owned(),
+        example: case.clone(),
+        also: Vec::new(),
+        hint: results.hints.get(&bug).or_else(group_hint).cloned(),
+        command: format!(
+            "grader check {} --case {}",
+            shell_word(&results.check_as),
+            shell_word(&case.name)
+        ),
+    }
+}
+
+fn shell_word(word: &str) -> String {
+    // `shlex` would quote the comma in a case's name, which no shell needs.
+    if word
+        .chars()
+        .all(|c| c.is_alphanumeric() || "@,-_./".contains(c))
+    {
+        return word.to_owned();
+    }
+    shlex::try_quote(word).map_or_else(|_| word.to_owned(), String::from)
+}
+
+/// A case's name as it reads in a sentence: `5x5@0,0` is "5x5 from (0, 0)".
+pub fn case_label(name: &str) -> String {
+    match Puzzle::try_from(name.to_owned()) {
+        Ok(Puzzle { size, start }) => format!("{size} from {start}"),
+        Err(_) => name.to_owned(),
+    }
+}

@@ -1,0 +1,326 @@
+//! One student's feedback as text. It has colours, which files and pipes strip; nothing relies on them.
+
+use anstyle::{AnsiColor, Style};
+
+use super::{Feedback, Problem, case_label, draw};
+use crate::results::{CaseResult, Exchange, GroupScore};
+use crate::text::{counted, one_line, points, printable};
+use crate::verdict::Verdict;
+
+const GOOD: Style = AnsiColor::Green.on_default().bold();
+const BAD: Style = AnsiColor::Red.on_default().bold();
+const HEADING: Style = Style::new().bold();
+
+/// How many other failing cases are named beside an example.
+const NAMED_CASES: usize = 4;
+/// How many lines of a program's output a summary shows.
+const OUTPUT_LINES: usize = 12;
+
+/// How much of what is wrong to show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// The first thing to fix, for a student at work.
+    FirstProblem,
+    /// Everything, for marks that are handed back.
+    AllProblems,
+}
+
+pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
+    let mut paragraphs = vec![heading(feedback), groups(feedback)];
+    paragraphs.push(list("From your marker", feedback.comments.clone()));
+    paragraphs.push(list("Notes", notes(feedback)));
+    if !feedback.compiler_messages.is_empty() {
+        paragraphs.push(format!(
+            "{HEADING}The compiler says{HEADING:#}\n{}",
+            indent(&feedback.compiler_messages, 2)
+        ));
+    }
+    match detail {
+        Detail::AllProblems => {
+            paragraphs.extend(
+                feedback
+                    .problems
+                    .iter()
+                    .map(|problem| problem_text("To fix", problem)),
+            );
+            let ignored = feedback
+                .ignored
+                .iter()
+                .map(|file| format!("{}: {}", file.path, file.reason));
+            paragraphs.push(list("Files left out", ignored.collect()));
+        }
+        Detail::FirstProblem => {
+            paragraphs.extend(
+                feedback
+                    .problems
+                    .first()
+                    .map(|problem| problem_text("Fix this first", problem)),
+            );
+            let later = feedback
+                .problems
+                .iter()
+                .skip(1)
+                .map(|problem| problem.title.clone());
+            paragraphs.push(list("After that", later.collect()));
+        }
+    }
+    paragraphs.push(score(feedback, detail));
+    join(paragraphs)
+}
+
+/// One case with its input and whole output, for `check --case`.
+pub fn case_text(feedback: &Feedback, case: &CaseResult) -> String {
+    let mut paragraphs = vec![finding_text(case)];
+    paragraphs.push(indent(&feedback.compiler_messages, 2));
+    paragraphs.extend(
+        case.exchange
+            .iter()
+            .map(|exchange| exchange_text(exchange, usize::MAX)),
+    );
+    let hint = feedback
+        .problems
+        .first()
+        .and_then(|problem| problem.hint.as_ref());
+    paragraphs.extend(hint.map(|hint| indent(&format!("Hint: {hint}"), 2)));
+    paragraphs.extend(
+        feedback
+            .convention
+            .iter()
+            .map(|convention| indent(convention, 2)),
+    );
+    join(paragraphs)
+}
+
+fn heading(feedback: &Feedback) -> String {
+    let who = if feedback.names.is_empty() {
+        feedback.id.clone()
+    } else {
+        feedback.names.join(", ")
+    };
+    format!(
+        "{HEADING}{}{HEADING:#}\n{}\n",
+        one_line(&feedback.title),
+        one_line(&who)
+    )
+}
+
+fn groups(feedback: &Feedback) -> String {
+    if feedback.score.is_none() {
+        return String::new();
+    }
+    let width = feedback
+        .groups
+        .iter()
+        .map(|group| group.title.chars().count())
+        .max()
+        .unwrap_or(0);
+    let line = |group: &GroupScore| {
+        let (mark, worth, cases) = (group_mark(group), group_points(group), group_cases(group));
+        format!(
+            "{}\n",
+            format!(
+                "{mark} {:width$}  {worth:>11}  {cases}",
+                one_line(&group.title)
+            )
+            .trim_end()
+        )
+    };
+    feedback.groups.iter().map(line).collect()
+}
+
+fn group_mark(group: &GroupScore) -> String {
+    match group.score {
+        Some(score) if score < group.max_score => tick_or_cross(false),
+        Some(_) if group.max_score > 0.0 || (group.passed > 0 && group.passed == group.scored) => {
+            tick_or_cross(true)
+        }
+        _ => "-".into(),
+    }
+}
+
+fn group_points(group: &GroupScore) -> String {
+    match group.score {
+        None => format!("? / {}", points(group.max_score)),
+        Some(score) if group.max_score > 0.0 => {
+            format!("{} / {}", points(score), points(group.max_score))
+        }
+        Some(score) if score < 0.0 => points(score),
+        Some(_) => String::new(),
+    }
+}
+
+fn group_cases(group: &GroupScore) -> String {
+    match group {
+        GroupScore { manual: true, .. } => "marked by a person".into(),
+        GroupScore { hidden: true, .. } => "hidden cases".into(),
+        GroupScore { scored: 0, .. } => "no effect on the score".into(),
+        _ => format!(
+            "{} of {} passed",
+            group.passed,
+            counted(group.scored, "case")
+        ),
+    }
+}
+
+fn notes(feedback: &Feedback) -> Vec<String> {
+    let mut notes: Vec<String> = feedback
+        .convention
+        .iter()
+        .chain(&feedback.notes)
+        .cloned()
+        .collect();
+    if let Some(case) = feedback.skipped().next() {
+        notes.push(format!(
+            "{} skipped: {}.",
+            counted(feedback.skipped().count(), "case"),
+            case.finding.message
+        ));
+    }
+    notes
+}
+
+fn problem_text(label: &str, problem: &Problem) -> String {
+    let case = &problem.example;
+    let title = format!(
+        "{HEADING}{label}: {}{HEADING:#}\n",
+        problem.title.to_lowercase()
+    );
+    if case.finding.verdict == Verdict::BuildFailed && case.finding.detail.is_none() {
+        let hint = problem
+            .hint
+            .as_ref()
+            .map_or(String::new(), |hint| indent(&format!("Hint: {hint}"), 2));
+        return format!(
+            "{title}{} {}\n{hint}",
+            tick_or_cross(false),
+            one_line(&case.finding.message)
+        );
+    }
+    let mut text = title + &finding_text(case);
+    if let (None, Some(exchange)) = (&case.finding.drawing, &case.exchange) {
+        text += &exchange_text(exchange, OUTPUT_LINES);
+    }
+    if !problem.also.is_empty() {
+        text += &indent(&format!("The same goes for {}.", some_of(&problem.also)), 2);
+    }
+    if let Some(hint) = &problem.hint {
+        text += &indent(&format!("Hint: {hint}"), 2);
+    }
+    text + &indent(&format!("Run it again: {}", problem.command), 2)
+}
+
+fn finding_text(case: &CaseResult) -> String {
+    let finding = &case.finding;
+    let mark = if case.passed || case.scored {
+        tick_or_cross(case.passed)
+    } else {
+        "-".into()
+    };
+    let mut text = format!(
+        "{mark} {}: {}\n",
+        one_line(&case_label(&case.name)),
+        one_line(&finding.message)
+    );
+    if let Some(drawing) = &finding.drawing {
+        text += &format!("\n{}\n", indent(&draw(drawing), 6));
+    }
+    text + &indent(finding.detail.as_deref().unwrap_or_default(), 2)
+}
+
+fn exchange_text(exchange: &Exchange, most_lines: usize) -> String {
+    let quote = |label: &str, text: &str| {
+        let lines: Vec<&str> = text.trim_end().lines().collect();
+        let left_out = lines.len().saturating_sub(most_lines);
+        let label = if left_out > 0 {
+            format!("{label}, last {most_lines} lines")
+        } else {
+            label.to_owned()
+        };
+        let quoted: String = lines[left_out..]
+            .iter()
+            .map(|line| indent(&format!("| {line}"), 4))
+            .collect();
+        if lines.is_empty() {
+            String::new()
+        } else {
+            format!("  {label}:\n{quoted}")
+        }
+    };
+    quote("Input", &exchange.input)
+        + &quote("Output", &exchange.output)
+        + &quote("Errors", &exchange.errors)
+}
+
+fn some_of(names: &[String]) -> String {
+    match names.split_at_checked(NAMED_CASES) {
+        Some((named, rest)) if !rest.is_empty() => {
+            format!("{} and {} more", named.join(", "), rest.len())
+        }
+        _ => names.join(", "),
+    }
+}
+
+fn score(feedback: &Feedback, detail: Detail) -> String {
+    let Some(score) = feedback.score else {
+        return "No score yet: this work could not be graded automatically, and that is not a zero.\n".into();
+    };
+    let mut text = String::new();
+    if !feedback.steps.is_empty() {
+        let earned: f64 = feedback.groups.iter().filter_map(|group| group.score).sum();
+        text += &format!("{:>7}  from the groups above\n", points(earned));
+    }
+    for step in &feedback.steps {
+        let sign = if step.change > 0.0 { "+" } else { "" };
+        text += &format!(
+            "{:>7}  {}\n",
+            format!("{sign}{}", points(step.change)),
+            one_line(&step.reason)
+        );
+    }
+    let style = if score >= feedback.max_score {
+        GOOD
+    } else {
+        HEADING
+    };
+    text += &format!(
+        "{style}Score: {} / {}{style:#}\n",
+        points(score),
+        points(feedback.max_score)
+    );
+    if feedback.provisional && detail == Detail::AllProblems {
+        text += "This score may change: a person is still to look at your work.\n";
+    }
+    text
+}
+
+fn tick_or_cross(passed: bool) -> String {
+    if passed {
+        format!("{GOOD}✓{GOOD:#}")
+    } else {
+        format!("{BAD}✗{BAD:#}")
+    }
+}
+
+fn list(title: &str, items: Vec<String>) -> String {
+    if items.is_empty() {
+        return String::new();
+    }
+    let bullet = |item: &String| indent(&format!("- {}", item.replace('\n', "\n  ")), 2);
+    format!(
+        "{HEADING}{title}{HEADING:#}\n{}",
+        items.iter().map(bullet).collect::<String>()
+    )
+}
+
+/// All longer text passes through here, so this is where it is made safe for a terminal.
+fn indent(text: &str, depth: usize) -> String {
+    printable(text)
+        .lines()
+        .map(|line| format!("{}\n", format!("{:depth$}{line}", "").trim_end()))
+        .collect()
+}
+
+fn join(mut paragraphs: Vec<String>) -> String {
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs.join("\n")
+}

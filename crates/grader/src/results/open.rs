@@ -1,0 +1,84 @@
+//! Reading a stored `results.json`.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::Deserialize;
+
+use super::{FORMAT, Results};
+use crate::text::decode;
+
+pub const RESULTS_NAME: &str = "results.json";
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("cannot read {}: {cause}. `grader grade` writes it", path.display())]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{} is damaged: {cause}. Run `grader grade` again", path.display())]
+    Damaged {
+        path: PathBuf,
+        cause: serde_json::Error,
+    },
+    #[error(
+        "{} has format {format}, from a newer grader: this one knows format {FORMAT}. Install the latest release",
+        path.display()
+    )]
+    Newer { path: PathBuf, format: u32 },
+}
+
+/// The little that a regrade needs of earlier results, which is much quicker to read than the whole.
+#[derive(Deserialize)]
+pub struct Outline {
+    pub assignment: String,
+    pub seed: u64,
+    submissions: Vec<Named>,
+}
+
+#[derive(Deserialize)]
+struct Named {
+    id: String,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    format: u32,
+}
+
+impl Results {
+    /// Opens a results file, or the one in a folder that `grade` wrote.
+    pub fn open(path: &Path) -> Result<Self, OpenError> {
+        open(path)
+    }
+}
+
+impl Outline {
+    pub fn open(path: &Path) -> Result<Self, OpenError> {
+        open(path)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.submissions.iter().map(|named| named.id.as_str())
+    }
+}
+
+fn open<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, OpenError> {
+    let path = if path.is_dir() {
+        path.join(RESULTS_NAME)
+    } else {
+        path.to_owned()
+    };
+    let bytes = fs::read(&path).map_err(|cause| OpenError::Unreadable {
+        path: path.clone(),
+        cause,
+    })?;
+    let text = decode(&bytes);
+    let damaged = |cause| OpenError::Damaged {
+        path: path.clone(),
+        cause,
+    };
+    let Header { format } = serde_json::from_str(&text).map_err(damaged)?;
+    if format > FORMAT {
+        return Err(OpenError::Newer { path, format });
+    }
+    serde_json::from_str(&text).map_err(damaged)
+}
