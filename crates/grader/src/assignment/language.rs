@@ -1,11 +1,16 @@
 //! How to recognise, build and run a submission in one language.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+
+use super::Amount;
 use crate::files::SourceFile;
+use crate::text::closest;
 
 /// `[language.KEY]`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Language {
     /// As people write it, such as `C++`.
     pub name: String,
@@ -14,11 +19,207 @@ pub struct Language {
     /// The files that the handout asks for.
     #[serde(default)]
     pub hand_in: Vec<String>,
+    pub family: Option<Family>,
+    /// The assignment's folder of files that stand in for those that a submission leaves out.
+    pub supplied: Option<String>,
+    /// The assignment's folder of files that hold the `main` of every submission.
+    pub harness: Option<String>,
+    /// The names under which the compiler or interpreter may be found, best first.
+    pub tool: Vec<String>,
+    /// An environment variable that overrides `tool`.
+    pub tool_variable: Option<String>,
+    /// The arguments that make the tool print its version, if not `--version`.
+    pub version: Option<Template>,
+    /// The arguments that make the tool print the folder that it is installed in.
+    pub home: Option<Template>,
+    #[serde(default)]
+    pub install: Install,
+    /// The values for `{standard}`, tried in order until one builds.
+    #[serde(default)]
+    pub standards: Vec<String>,
+    pub build: Option<Template>,
+    /// Takes the place of `build` for a Cargo project.
+    pub build_project: Option<Template>,
+    /// Builds that help to explain a crash, tried in order until one works.
+    #[serde(default)]
+    pub debug: Vec<Template>,
+    /// A standard header that is worth compiling once for a whole class.
+    pub precompile: Option<String>,
+    pub run: Template,
+    /// Environment variables for the build and the program.
+    #[serde(default)]
+    pub env: BTreeMap<String, String>,
+    /// Multiplies the time that a run may take.
+    pub time_scale: Option<Amount>,
+    /// A program that must build and run, or else the toolchain is broken.
+    pub self_test: Option<String>,
+}
+
+/// Whose rules say which files make up a program. With no family, all of them do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Family {
+    /// C and C++.
+    C,
+    Rust,
+    Java,
+    Python,
+}
+
+/// How to install the tool on each system.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Install {
+    linux: Option<String>,
+    macos: Option<String>,
+    windows: Option<String>,
+}
+
+impl Install {
+    pub fn on_this_system(&self) -> Option<&str> {
+        match std::env::consts::OS {
+            "macos" => self.macos.as_deref(),
+            "windows" => self.windows.as_deref(),
+            _ => self.linux.as_deref(),
+        }
+    }
+}
+
+/// A command, split into words as a shell would split it. No shell ever sees it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Template(Vec<String>);
+
+const PLACEHOLDERS: [&str; 8] = [
+    "tool", "standard", "sources", "main", "class", "manifest", "program", "output",
+];
+
+impl Template {
+    pub fn words(&self) -> &[String] {
+        &self.0
+    }
+
+    /// Whether any word holds `text`.
+    pub fn mentions(&self, text: &str) -> bool {
+        self.0.iter().any(|word| word.contains(text))
+    }
+
+    fn parse(command: &str) -> Result<Self, String> {
+        let words = shlex::split(command).ok_or("a quote in this command is never closed")?;
+        if words.is_empty() {
+            return Err("this command is empty".into());
+        }
+        for word in &words {
+            if word.contains("{sources}") && word != "{sources}" {
+                return Err("{sources} becomes several words, so put spaces around it".into());
+            }
+            let braced = word
+                .split('{')
+                .skip(1)
+                .filter_map(|rest| rest.split_once('}'));
+            let mut names = braced.map(|(name, _)| name).filter(|name| is_word(name));
+            if let Some(name) = names.find(|name| !PLACEHOLDERS.contains(name)) {
+                return Err(match closest(name, PLACEHOLDERS) {
+                    Some(meant) => format!("there is no {{{name}}}; did you mean {{{meant}}}?"),
+                    None => format!(
+                        "there is no {{{name}}}; use {{{}}}",
+                        PLACEHOLDERS.join("}, {")
+                    ),
+                });
+            }
+        }
+        Ok(Self(words))
+    }
+}
+
+fn is_word(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_ascii_alphabetic() || c == '_')
+}
+
+impl<'de> Deserialize<'de> for Template {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::parse(&String::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
 }
 
 impl Language {
+    /// Whether a file's name ends as this language's sources do, in any letter case.
+    pub fn owns(&self, path: &str) -> bool {
+        path.rsplit_once('.').is_some_and(|(_, ending)| {
+            self.extensions
+                .iter()
+                .any(|own| own.eq_ignore_ascii_case(ending))
+        })
+    }
+
     /// Checks the table against the files that came with the assignment.
-    pub(super) fn check(&self, _files: &[SourceFile]) -> Result<(), String> {
+    pub(super) fn check(&self, files: &[SourceFile]) -> Result<(), String> {
+        let is_bad = |ending: &String| ending.is_empty() || ending.contains(['.', '*', '/']);
+        if self.extensions.is_empty() || self.extensions.iter().any(is_bad) {
+            return Err(
+                "`extensions` lists endings without the dot, such as [\"cpp\", \"h\"]".into(),
+            );
+        }
+        if self.tool.is_empty() {
+            return Err(
+                "`tool` lists the compiler's or interpreter's names, such as [\"g++\"]".into(),
+            );
+        }
+        let mut builds = self.build.iter().chain(&self.debug);
+        if self.standards.is_empty() && builds.any(|build| build.mentions("{standard}")) {
+            return Err(
+                "a command uses {standard}, so list the values to try in `standards`".into(),
+            );
+        }
+        let makes_program = self
+            .build
+            .as_ref()
+            .is_some_and(|build| build.mentions("{program}"));
+        if self.run.mentions("{program}") && !makes_program {
+            return Err(
+                "`run` uses {program}, so `build` must write it, as in `-o {program}`".into(),
+            );
+        }
+        if self.harness.is_some() && !matches!(self.family, Some(Family::C | Family::Rust)) {
+            return Err("a harness needs `family = \"c\"` or `family = \"rust\"`".into());
+        }
+        for (key, folder) in [("supplied", &self.supplied), ("harness", &self.harness)] {
+            let Some(folder) = folder else { continue };
+            let prefix = format!("{}/", folder.trim_end_matches('/'));
+            if !files.iter().any(|file| file.path.starts_with(&prefix)) {
+                return Err(format!(
+                    "there are no files in `{folder}`; put them under `{key}/` beside this file, or remove `{key}`"
+                ));
+            }
+        }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quotes_keep_a_word_together() {
+        let template = Template::parse("{tool} -c 'print({1: 2})' {sources}").unwrap();
+        assert_eq!(
+            template.words(),
+            ["{tool}", "-c", "print({1: 2})", "{sources}"]
+        );
+    }
+
+    #[test]
+    fn a_mistyped_command_is_refused_with_advice() {
+        for (command, advice) in [
+            ("{tool} {source}", "did you mean {sources}?"),
+            ("{tool} --files={sources}", "put spaces around it"),
+            ("{tool} 'open", "never closed"),
+            (" ", "empty"),
+        ] {
+            assert!(
+                Template::parse(command).unwrap_err().contains(advice),
+                "{command}"
+            );
+        }
     }
 }

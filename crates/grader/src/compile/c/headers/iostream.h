@@ -1,0 +1,8 @@
+/* The streams as they were before namespaces. */
+#include <fstream>
+#include <iomanip>
+#include <iostream>
+using std::cerr; using std::cin; using std::cout; using std::endl; using std::flush; using std::ws;
+using std::ios; using std::istream; using std::ostream;
+using std::fstream; using std::ifstream; using std::ofstream;
+using std::setfill; using std::setiosflags; using std::setprecision; using std::setw;

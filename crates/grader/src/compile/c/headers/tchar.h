@@ -1,0 +1,13 @@
+/* What the headers of a new Visual Studio project declare. */
+#ifndef GRADER_TCHAR_H
+#define GRADER_TCHAR_H
+#include <stdio.h>
+#ifdef _WIN32
+#include <tchar.h>
+#else
+typedef char _TCHAR;
+typedef char TCHAR;
+#define _T(text) text
+#define _tmain main
+#endif
+#endif

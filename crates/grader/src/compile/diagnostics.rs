@@ -1,0 +1,434 @@
+//! Reading what compilers and linkers print, to find the first real error.
+
+use std::fs;
+use std::path::Path;
+
+use super::plan::Plan;
+use super::source::{OURS, beside, pattern};
+use crate::sandbox::Run;
+use crate::text::{excerpt, one_line, printable};
+
+const MOST_WARNINGS: usize = 3;
+const MOST_LINES: usize = 14;
+const MOST_COLUMNS: usize = 240;
+/// The first error is all that is shown, so a flood of later ones is not read.
+const MOST_BYTES_READ: usize = 400_000;
+
+/// What the system says when it, and not the code, is why a tool failed.
+const MACHINE_FAULTS: [&str; 6] = [
+    "No space left on device",
+    "Disk quota exceeded",
+    "not enough space on the disk",
+    "Too many open files",
+    "Resource temporarily unavailable",
+    "Killed signal terminated program",
+];
+
+pattern!(LOCATED = r"^(\S.*?):([0-9]+):(?:[0-9]+:)? (fatal error|error|warning): (.*)");
+pattern!(RUST = r"^(error|warning)(?:\[E[0-9]+\])?: (.*)");
+pattern!(PLACE = r"^(?: *(?:-->|:::) |In file included from | +from )?(\S.*?):([0-9]+)[:,]");
+pattern!(PYTHON_PLACE = r#"^ *File "(.*)", line ([0-9]+)|\(([^()]*), line ([0-9]+)\)$"#);
+pattern!(PYTHON = r"^(?:Sorry: )?([A-Za-z]+Error: .*)");
+pattern!(
+    UNDEFINED =
+        r#"undefined reference to [`'](.*)'|undefined symbol: (.*)|^ +"_?(.*)", referenced from"#
+);
+pattern!(DEFINED_TWICE = r"multiple definition of [`']([^']*)'|duplicate symbol:? '?_?([^']*)");
+
+/// A line of one of the plan's files.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+}
+
+#[derive(Debug)]
+pub struct Diagnostic {
+    pub kind: Kind,
+    pub place: Option<Place>,
+    /// One line.
+    pub message: String,
+    /// As the compiler shows it, with the source line.
+    pub text: String,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Kind {
+    Warning,
+    Error,
+    /// The linker has no body for this function.
+    Undefined(String),
+    DefinedTwice,
+}
+
+/// All that one build said.
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    all: Vec<Diagnostic>,
+    raw: String,
+}
+
+impl Diagnostics {
+    pub fn read(run: &Run, plan: &Plan, folder: &Path) -> Self {
+        let printed = if run.stderr.is_empty() {
+            &run.stdout
+        } else {
+            &run.stderr
+        };
+        let printed = String::from_utf8_lossy(&printed[..printed.len().min(MOST_BYTES_READ)]);
+        Self::parse(
+            &without_folder(&printable(&printed), folder).replace(['‘', '’'], "'"),
+            plan,
+        )
+    }
+
+    fn parse(raw: &str, plan: &Plan) -> Self {
+        let lines: Vec<&str> = raw.lines().collect();
+        let reader = Reader {
+            lines: &lines,
+            plan,
+        };
+        let all = (0..lines.len())
+            .filter_map(|index| reader.diagnostic_at(index))
+            .collect();
+        Self {
+            all,
+            raw: raw.into(),
+        }
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.all
+            .iter()
+            .filter(|diagnostic| diagnostic.kind != Kind::Warning)
+    }
+
+    /// The warnings about the student's own lines.
+    pub fn own_warnings(&self) -> impl Iterator<Item = &Diagnostic> {
+        let is_own = |place: &Place| !place.file.starts_with(OURS);
+        self.all.iter().filter(move |found| {
+            found.kind == Kind::Warning && found.place.as_ref().is_some_and(is_own)
+        })
+    }
+
+    /// A few warnings, each once, however many units included its header.
+    pub fn warnings(&self) -> String {
+        let mut shown: Vec<String> = Vec::new();
+        for text in self.own_warnings().map(|warning| bounded(&warning.text)) {
+            if shown.len() < MOST_WARNINGS && !shown.contains(&text) {
+                shown.push(text);
+            }
+        }
+        shown.join("\n")
+    }
+
+    /// The student's first error, ahead of any that it caused in a harness or in the linker.
+    fn first(&self) -> Option<&Diagnostic> {
+        self.errors()
+            .min_by_key(|error| match (&error.place, &error.kind) {
+                (Some(place), _) => u8::from(place.file.starts_with(OURS)),
+                (None, Kind::Error) => 3,
+                (None, _) => 2,
+            })
+    }
+
+    pub fn first_error(&self) -> String {
+        self.first().map_or_else(
+            || bounded(&excerpt(self.raw.as_bytes(), 1500)),
+            |error| bounded(&error.text),
+        )
+    }
+
+    /// Why the build failed, in one line.
+    pub fn reason(&self) -> String {
+        let reason = match self.first() {
+            Some(Diagnostic {
+                place: Some(place),
+                message,
+                ..
+            }) => format!("{}, line {}: {message}", place.file, place.line),
+            Some(error) => error.message.clone(),
+            None => "the compiler made no program".into(),
+        };
+        one_line(&bounded(&reason))
+    }
+
+    /// The system's complaint, if it is why the build failed. A student's own line may hold the same words.
+    pub fn machine_fault(&self) -> Option<String> {
+        let mut own_words = self
+            .raw
+            .lines()
+            .filter(|line| !line.starts_with(' ') || line.contains("= note:"));
+        let line = own_words.find(|line| {
+            MACHINE_FAULTS.iter().any(|fault| line.contains(fault)) && !line.contains("#error")
+        })?;
+        Some(bounded(line))
+    }
+
+    /// No standard finds a missing file or a missing body.
+    pub fn may_depend_on_the_standard(&self) -> bool {
+        self.first()
+            .is_some_and(|error| error.place.is_some() && !error.message.contains("No such file"))
+    }
+
+    pub fn gets_further_than(&self, other: &Self) -> bool {
+        let count = |said: &Self| {
+            said.errors()
+                .filter(|error| error.kind == Kind::Error && error.place.is_some())
+                .count()
+        };
+        // A compiler that does not know the standard complains of no line at all.
+        let is_about_code = self
+            .first()
+            .is_some_and(|error| error.place.is_some() || error.kind != Kind::Error);
+        is_about_code && count(self) < count(other)
+    }
+}
+
+struct Reader<'a> {
+    lines: &'a [&'a str],
+    plan: &'a Plan,
+}
+
+impl Reader<'_> {
+    fn diagnostic_at(&self, index: usize) -> Option<Diagnostic> {
+        let line = self.lines[index];
+        self.of_linker(line)
+            .or_else(|| self.located(index))
+            .or_else(|| self.of_rust(index))
+            .or_else(|| self.of_python(index))
+    }
+
+    fn of_linker(&self, line: &str) -> Option<Diagnostic> {
+        let symbol = |pattern: &regex::Regex| {
+            let found = pattern.captures(line)?;
+            found
+                .iter()
+                .skip(1)
+                .flatten()
+                .next()
+                .map(|name| name.as_str().replace("[abi:cxx11]", ""))
+        };
+        let (kind, message) = match symbol(&UNDEFINED) {
+            Some(name) if name == "main" || name.starts_with("WinMain") => {
+                (Kind::Undefined(name), "there is no `main` function".into())
+            }
+            Some(name) => (
+                Kind::Undefined(name.clone()),
+                format!("`{name}` is declared and used, but none of the files gives its body"),
+            ),
+            None => {
+                let name = symbol(&DEFINED_TWICE)?;
+                (
+                    Kind::DefinedTwice,
+                    format!(
+                        "`{name}` is defined more than once: define it in one source file, and in no header"
+                    ),
+                )
+            }
+        };
+        Some(Diagnostic {
+            kind,
+            place: None,
+            text: format!("linker error: {message}"),
+            message,
+        })
+    }
+
+    /// As GCC, clang and javac write them.
+    fn located(&self, index: usize) -> Option<Diagnostic> {
+        let found = LOCATED.captures(self.lines[index])?;
+        // clang and javac show the source line as it is, with a caret under it.
+        let has_caret = self
+            .lines
+            .get(index + 2)
+            .is_some_and(|line| line.contains('^') && !line.contains('|'));
+        let rest = self.lines[index + 1..].iter().enumerate();
+        let length = rest
+            .take_while(|(at, line)| {
+                (has_caret && *at < 2) || (line.starts_with(' ') && !PLACE.is_match(line))
+            })
+            .count();
+        let mut text = self.lines[index..=index + length].join("\n");
+        let mut place = self.place(&found[1], &found[2]);
+        if place.is_none() && &found[3] != "warning" {
+            place = self.place_that_led_to(index);
+            if let Some(Place { file, line }) = &place {
+                let source = self
+                    .plan
+                    .source(file)
+                    .and_then(|source| source.text().lines().nth(line.saturating_sub(1)));
+                text = format!(
+                    "{file}:{line}: error: {}\n{line:5} | {}",
+                    &found[4],
+                    source.unwrap_or_default()
+                );
+            }
+        }
+        Some(Diagnostic {
+            kind: kind(&found[3]),
+            place,
+            message: found[4].into(),
+            text,
+        })
+    }
+
+    /// For an error inside a library's header: GCC names the student's line before it, and clang after.
+    fn place_that_led_to(&self, index: usize) -> Option<Place> {
+        let is_context = |line: &&&str| !LOCATED.is_match(line);
+        let after = self.lines[index + 1..]
+            .iter()
+            .take_while(is_context)
+            .filter(|line| line.contains("requested here"));
+        let before = self.lines[..index].iter().rev().take_while(is_context);
+        after.chain(before).find_map(|line| self.place_in(line))
+    }
+
+    fn of_rust(&self, index: usize) -> Option<Diagnostic> {
+        let found = RUST.captures(self.lines[index])?;
+        let rest = self.lines[index + 1..]
+            .iter()
+            .take_while(|line| !RUST.is_match(line));
+        let is_chatter = |line: &&&str| line.is_empty() || line.starts_with("For more information");
+        let block: Vec<&str> = [self.lines[index]]
+            .into_iter()
+            .chain(rest.filter(|line| !is_chatter(line)).copied())
+            .collect();
+        let place = block[1..].iter().find_map(|line| self.place_in(line));
+        Some(Diagnostic {
+            kind: kind(&found[1]),
+            place,
+            message: found[2].into(),
+            text: block.join("\n"),
+        })
+    }
+
+    fn of_python(&self, index: usize) -> Option<Diagnostic> {
+        let message = PYTHON.captures(self.lines[index])?[1].to_owned();
+        let start = (index.saturating_sub(4)..=index)
+            .rev()
+            .find(|&at| PYTHON_PLACE.is_match(self.lines[at]));
+        let place = start.and_then(|start| {
+            let found = PYTHON_PLACE.captures(self.lines[start])?;
+            let mut parts = found.iter().skip(1).flatten();
+            self.place(parts.next()?.as_str(), parts.next()?.as_str())
+        });
+        let text = self.lines[start.unwrap_or(index)..=index].join("\n");
+        Some(Diagnostic {
+            kind: Kind::Error,
+            place,
+            message,
+            text,
+        })
+    }
+
+    fn place_in(&self, line: &str) -> Option<Place> {
+        PLACE
+            .captures(line)
+            .and_then(|found| self.place(&found[1], &found[2]))
+    }
+
+    /// Cargo names a file from its own workspace, which may be a folder of the submission.
+    fn place(&self, file: &str, line: &str) -> Option<Place> {
+        let file = file.replace('\\', "/");
+        let file = beside("", &file).filter(|_| !file.starts_with('/'))?;
+        let mut paths = self.plan.sources.iter().map(|source| &source.path);
+        let known = paths
+            .clone()
+            .find(|path| **path == file)
+            .or_else(|| paths.find(|path| path.ends_with(&format!("/{file}"))))?;
+        Some(Place {
+            file: known.clone(),
+            line: line.parse().ok()?,
+        })
+    }
+}
+
+fn kind(severity: &str) -> Kind {
+    if severity == "warning" {
+        Kind::Warning
+    } else {
+        Kind::Error
+    }
+}
+
+/// The text without the path of a temporary folder, by either of the names that it may have.
+pub fn without_folder(text: &str, folder: &Path) -> String {
+    let names = fs::canonicalize(folder)
+        .into_iter()
+        .chain([folder.to_owned()]);
+    names.fold(text.to_owned(), |text, name| {
+        let name = name.display().to_string();
+        text.replace(&format!("{name}{}", std::path::MAIN_SEPARATOR), "")
+            .replace(&name, ".")
+    })
+}
+
+/// The first lines of a message, none of them very long, and with no mention of our own folder.
+pub fn bounded(text: &str) -> String {
+    pattern!(OUR_FOLDER = r"(?:[^\s:]*/)?\.grader[/\\]");
+    let shorten = |line: &str| {
+        let line = OUR_FOLDER.replace_all(line, "");
+        match line.char_indices().nth(MOST_COLUMNS) {
+            Some((end, _)) => format!("{}...", &line[..end]),
+            None => line.into(),
+        }
+    };
+    text.lines()
+        .take(MOST_LINES)
+        .map(shorten)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(raw: &str) -> Diagnostics {
+        Diagnostics::parse(
+            raw,
+            &Plan::of_one_file("my tour.cpp", "int a;\nsort(b, e);\n"),
+        )
+    }
+
+    #[test]
+    fn an_error_inside_the_library_is_put_at_the_line_that_caused_it() {
+        let gcc = "my tour.cpp:2:5:   required from here\n/usr/include/algo.h:45:23: error: no match for '<'\n";
+        let clang = "/usr/include/algo.h:45:23: error: no match for '<'\n  a < b\n    ^\n\
+                     my tour.cpp:2:5: note: in instantiation of 'sort' requested here\n";
+        for raw in [gcc, clang] {
+            assert_eq!(
+                parse(raw).first_error(),
+                "my tour.cpp:2: error: no match for '<'\n    2 | sort(b, e);"
+            );
+        }
+    }
+
+    #[test]
+    fn every_linker_is_understood() {
+        for raw in [
+            "a.cpp:(.text+0x5): undefined reference to `Board::undo()'\ncollect2: error: ld returned 1",
+            "ld.lld: error: undefined symbol: Board::undo()",
+            "Undefined symbols for architecture arm64:\n  \"Board::undo()\", referenced from:\n",
+        ] {
+            assert!(
+                parse(raw)
+                    .reason()
+                    .starts_with("`Board::undo()` is declared and used"),
+                "{raw}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_full_disk_is_the_machines_fault_unless_the_student_only_says_so() {
+        assert!(
+            parse("my tour.cpp:2:1: fatal error: error writing to a.s: No space left on device")
+                .machine_fault()
+                .is_some()
+        );
+        let quoted = "my tour.cpp:1:2: error: #error No space left on device\n    1 | #error No space left on device";
+        assert_eq!(parse(quoted).machine_fault(), None);
+    }
+}

@@ -1,0 +1,59 @@
+//! Which files make up a Python program.
+
+use super::choose::{Handout, nearest, reachable};
+use super::plan::Plan;
+use super::source::{Source, name, pattern, words};
+
+pattern!(IMPORT = r"(?m)^[ \t]*(?:from|import)[ \t][^#\n]*");
+
+pub fn arrange(plan: &mut Plan, handout: Handout) {
+    let imported: Vec<&Source> = plan
+        .sources
+        .iter()
+        .flat_map(|source| imports(source, &plan.sources))
+        .collect();
+    let is_module = |source: &Source| {
+        name(&source.path) == "__init__.py"
+            || imported.iter().any(|module| module.path == source.path)
+    };
+    // A test imports the program that it tests, so a file that reads input is a program all the same.
+    let reads_input =
+        |source: &&Source| source.text().contains("input(") || source.text().contains("stdin");
+    let asks = |source: &&Source| {
+        reachable(source, |user| imports(user, &plan.sources))
+            .iter()
+            .any(reads_input)
+    };
+    let mut candidates: Vec<&Source> = plan.sources.iter().filter(asks).collect();
+    if candidates.is_empty() {
+        candidates = plan.sources.iter().collect();
+    }
+    let is_test = |source: &Source| {
+        source.text().contains("unittest") || name(&source.path).starts_with("test")
+    };
+    if !candidates.iter().all(|source| is_test(source)) {
+        candidates.retain(|source| !is_test(source));
+    }
+    let choice = handout.main_among(&candidates, is_module);
+    plan.begin_at(choice);
+    let Some(main) = plan.source(&plan.main) else {
+        return;
+    };
+    let used = reachable(main, |user| imports(user, &plan.sources));
+    plan.units = used.into_iter().map(|source| source.path.clone()).collect();
+}
+
+/// The submission's other files that `user` imports.
+fn imports<'s>(user: &Source, sources: &'s [Source]) -> Vec<&'s Source> {
+    let module = |word: &str| {
+        let copies = sources
+            .iter()
+            .filter(|source| name(&source.path).strip_suffix(".py") == Some(word));
+        nearest(copies, &user.path).filter(|source| source.path != user.path)
+    };
+    IMPORT
+        .find_iter(user.text())
+        .flat_map(|line| words(line.as_str()))
+        .filter_map(module)
+        .collect()
+}

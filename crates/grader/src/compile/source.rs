@@ -1,0 +1,226 @@
+//! A source file as text that can be searched and mended, and the parts of its path.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use encoding_rs::WINDOWS_1252;
+use regex::{Captures, Regex};
+
+use crate::files::SourceFile;
+use crate::text::decode;
+
+/// The folder, inside a build's own, for all that the student did not write.
+pub const OURS: &str = ".grader";
+
+/// Declares a pattern that is compiled when it is first used.
+macro_rules! pattern {
+    ($name:ident = $pattern:expr) => {
+        static $name: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the pattern is valid"));
+    };
+}
+pub(super) use pattern;
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub path: String,
+    text: String,
+    code: String,
+    /// Whether it was saved in an old encoding with one byte to a character.
+    single_byte: bool,
+}
+
+impl Source {
+    pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self {
+            path: path.into(),
+            code: without_prose(&text),
+            text,
+            single_byte: false,
+        }
+    }
+
+    /// Reads a file as any editor may have saved it.
+    pub fn read(file: &SourceFile) -> Self {
+        let decoded = decode(&file.bytes);
+        let single_byte =
+            str::from_utf8(&file.bytes).is_err() && *WINDOWS_1252.encode(&decoded).0 == *file.bytes;
+        let text = decoded.replace("\r\n", "\n").replace('\r', "\n");
+        // Old DOS editors end a file with Ctrl-Z.
+        Self {
+            single_byte,
+            ..Self::new(&file.path, text.trim_end_matches('\x1a'))
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The text with its comments and literals blanked, so that offsets in one hold in the other.
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
+    /// Makes replacements, which are in order and do not overlap.
+    pub fn edit(&mut self, edits: Vec<(Range<usize>, String)>) {
+        if edits.is_empty() {
+            return;
+        }
+        for (range, replacement) in edits.into_iter().rev() {
+            self.text.replace_range(range, &replacement);
+        }
+        self.code = without_prose(&self.text);
+    }
+
+    /// Adds lines at the end, where they shift no line that the student wrote.
+    pub fn append(&mut self, lines: &str) {
+        let end = self.text.len();
+        self.edit(vec![(end..end, format!("\n\n{lines}\n"))]);
+    }
+
+    /// The file to compile: in UTF-8, unless the compiler takes literals byte by byte.
+    pub fn to_file(&self, keep_bytes: bool) -> SourceFile {
+        let bytes = if keep_bytes && self.single_byte {
+            WINDOWS_1252.encode(&self.text).0.into()
+        } else {
+            self.text.clone().into()
+        };
+        SourceFile {
+            path: self.path.clone(),
+            bytes,
+        }
+    }
+
+    pub fn is_students(&self) -> bool {
+        !self.path.starts_with(OURS)
+    }
+
+    /// The offset just after the `}` that closes the first `{` from `start` on.
+    pub fn end_of_block(&self, start: usize) -> Option<usize> {
+        let mut depth = 0_usize;
+        for (offset, brace) in self.code[start..].match_indices(['{', '}']) {
+            depth = if brace == "{" {
+                depth + 1
+            } else {
+                depth.checked_sub(1)?
+            };
+            if depth == 0 {
+                return Some(start + offset + 1);
+            }
+        }
+        None
+    }
+
+    /// The matches of `pattern` in the code that lie outside all braces.
+    pub fn at_top_level<'s>(&'s self, pattern: &Regex) -> Vec<Captures<'s>> {
+        let (mut depth, mut counted) = (0, 0);
+        let is_outside = |found: &Captures| {
+            let before = &self.code[counted..found.get_match().start()];
+            depth += before.matches('{').count() as isize - before.matches('}').count() as isize;
+            counted += before.len();
+            depth <= 0
+        };
+        pattern
+            .captures_iter(&self.code)
+            .filter(is_outside)
+            .collect()
+    }
+}
+
+/// Blanks comments, strings and characters as C, C++, Java and Rust write them.
+fn without_prose(text: &str) -> String {
+    static PROSE: LazyLock<Regex> = LazyLock::new(|| {
+        let comments = r"//[^\n]*|/\*.*?\*/";
+        let raw_strings = r##"R"\(.*?\)"|r#".*?"#"##;
+        let literals = r#""(?:\\.|[^"\\])*"|'(?:\\.[0-9a-fA-F{}]*|[^'\\\n])'"#;
+        Regex::new(&format!("(?s){comments}|{raw_strings}|{literals}"))
+            .expect("the pattern is valid")
+    });
+    PROSE
+        .replace_all(text, |found: &Captures| blanked(&found[0]))
+        .into()
+}
+
+/// A space for each byte, with the line breaks kept.
+pub fn blanked(text: &str) -> String {
+    text.bytes()
+        .map(|byte| if byte == b'\n' { '\n' } else { ' ' })
+        .collect()
+}
+
+/// The words of some code: its names, keywords and numbers.
+pub fn words(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+}
+
+/// The last part of a path.
+pub fn name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// A file's name without its ending, in lower case.
+pub fn stem(path: &str) -> String {
+    let name = name(path);
+    name.rsplit_once('.')
+        .map_or(name, |(stem, _)| stem)
+        .to_lowercase()
+}
+
+/// The folder that holds a file, with its final `/`, or nothing at the top.
+pub fn folder(path: &str) -> &str {
+    &path[..path.len() - name(path).len()]
+}
+
+/// Where `relative` leads from the folder of `file`, unless that is out of the submission.
+pub fn beside(file: &str, relative: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in folder(file).split('/').chain(relative.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}
+
+/// How many steps up and down lead from the folder of one file to that of another.
+pub fn distance(a: &str, b: &str) -> usize {
+    let parts = |path| folder(path).split_terminator('/');
+    let shared = parts(a).zip(parts(b)).take_while(|(a, b)| a == b).count();
+    parts(a).count() + parts(b).count() - 2 * shared
+}
+
+/// Whether a file is one that C and C++ only ever include.
+pub fn is_header(path: &str) -> bool {
+    let ending = path
+        .rsplit_once('.')
+        .map_or("", |(_, ending)| ending)
+        .to_lowercase();
+    ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tpp"].contains(&&*ending)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_has_no_comments_or_literals_and_keeps_its_offsets() {
+        let source = Source::new("a", "a /* é\n */ '\"' b \"\\\"{\" <'c> // }\nd");
+        assert_eq!(words(source.code()).collect::<String>(), "abcd");
+        assert_eq!(source.code().find('d'), source.text().find('d'));
+    }
+
+    #[test]
+    fn paths_stay_inside_the_submission() {
+        assert_eq!(
+            beside("src/a.cpp", "../include/./a.h").as_deref(),
+            Some("include/a.h")
+        );
+        assert_eq!(beside("a.cpp", "../a.h"), None);
+        assert_eq!(distance("src/a.cpp", "old/src/a.h"), 3);
+    }
+}
