@@ -1,12 +1,25 @@
 //! Which files make up a Python program.
 
+use std::ffi::OsString;
+use std::path::Path;
+
 use super::choose::{Handout, nearest, reachable};
 use super::plan::Plan;
-use super::source::{Source, name, pattern, words};
+use super::source::{OURS, Source, name, pattern, words};
+use crate::files::SourceFile;
 
 pattern!(IMPORT = r"(?m)^[ \t]*(?:from|import)[ \t][^#\n]*");
 
+/// On a terminal `input` prompts on stderr, where the judge would miss `input("No tour. Press Enter")`.
+/// It prompts on `sys.stdout` once that has another descriptor.
+const AT_STARTUP: &str =
+    "import os, sys\nsys.stdout = open(os.dup(1), 'w', 1, 'utf-8', 'replace')\n";
+
 pub fn arrange(plan: &mut Plan, handout: Handout) {
+    plan.other_files.push(SourceFile {
+        path: format!("{OURS}/sitecustomize.py"),
+        bytes: AT_STARTUP.into(),
+    });
     let imported: Vec<&Source> = plan
         .sources
         .iter()
@@ -41,6 +54,11 @@ pub fn arrange(plan: &mut Plan, handout: Handout) {
     };
     let used = reachable(main, |user| imports(user, &plan.sources));
     plan.units = used.into_iter().map(|source| source.path.clone()).collect();
+}
+
+/// Makes Python run [`AT_STARTUP`].
+pub fn environment(folder: &Path) -> (OsString, OsString) {
+    ("PYTHONPATH".into(), folder.join(OURS).into())
 }
 
 /// The submission's other files that `user` imports.

@@ -14,7 +14,7 @@ use super::explain::Clues;
 use super::plan::Plan;
 use super::precompiled::Precompiled;
 use super::toolchain::Toolchain;
-use super::{Build, CompileError, Program, Variant, c, cargo};
+use super::{Build, CompileError, Program, Variant, c, cargo, python};
 use crate::assignment::language::{Family, Template};
 use crate::assignment::{Language, Limits};
 use crate::sandbox::{Ending, Job, Purpose, Run, Sandbox};
@@ -248,6 +248,9 @@ impl Workshop<'_> {
         } else {
             Vec::new()
         };
+        if self.language.family == Some(Family::Python) {
+            env.push(python::environment(folder.path()));
+        }
         env.extend(self.toolchain.env.clone());
         let time_scale = self.language.time_scale.map_or(1.0, |scale| scale.0);
         Ok(Program {
