@@ -1,1 +1,95 @@
-//! Printed bytes into boards, lists of squares and claims.
+//! Reads what a program printed: the board that is its answer, and the wording around it.
+//!
+//! The bytes become the text that a person would have seen (`screen`), and that becomes numbers,
+//! marks and words (`token`). Three searches offer candidates: rows of equal width (`grid`), runs of
+//! numbers with no shape (`run`) and lists of squares (`list`). The best is the answer (`candidate`),
+//! and what lies outside them all is wording (`remark`). Each step takes linear time.
+
+mod aligned;
+mod board;
+mod candidate;
+mod carve;
+mod denial;
+mod grid;
+mod list;
+mod remark;
+mod run;
+mod screen;
+mod token;
+
+use std::ops::Range;
+
+use tourboard::Size;
+
+pub use board::{Board, Visit, exchanged, is_knights_move};
+pub use remark::Remark;
+
+use candidate::Candidates;
+use token::Spelling;
+
+/// What was found in one output.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reading {
+    /// The best candidate for the answer: whole or partial, and of any size.
+    pub board: Option<Board>,
+    /// The distinct pieces of wording outside boards, in order: all of them, or the first and last few dozen.
+    pub remarks: Vec<Remark>,
+}
+
+impl Reading {
+    /// Whether this output, taken alone, says that there is no tour. What comes before the program
+    /// has asked for a board is a banner, and says nothing about that board.
+    pub fn says_no(&self) -> bool {
+        let asked = self.remarks.iter().position(Remark::asks_for_board);
+        self.remarks[asked.unwrap_or(0)..].iter().any(|remark| remark.denial)
+    }
+}
+
+/// Reads the output of a program that was asked for a tour of a board of this size.
+///
+/// ```
+/// use tourboard::{Point, Size};
+///
+/// let output = b"Start? 1 4 7 10\n8 11 2 5\n3 6 9 12\nDone in 3 ms\n";
+/// let reading = grader::transcript::read(output, Size { rows: 3, cols: 4 });
+/// assert_eq!(reading.board.unwrap().first(), Some(Point::new(0, 2)));
+/// assert_eq!(reading.remarks[1].masked, "done in # ms");
+/// ```
+pub fn read(output: &[u8], size: Size) -> Reading {
+    let text = screen::seen(output);
+    let mut found = Candidates::new(&text, size);
+    let tokens = token::split(&text, 0..text.len(), Spelling::Plain);
+    grid::find(&tokens, size, &mut |grid| found.offer_grid(&grid));
+    run::find(&tokens, &mut found);
+    list::find(&tokens, &mut found);
+    drop(tokens);
+    if !found.has_full_grid() {
+        for part in ends_of(&text, size) {
+            read_rarer_spellings(part, &mut found);
+        }
+    }
+    let (answer, boards) = found.finish();
+    Reading {
+        remarks: remark::collect(&text, boards, answer.as_ref().map(|(_, span)| span)),
+        board: answer.map(|(board, _)| board),
+    }
+}
+
+/// Tries the spellings that would misread an ordinary board, such as `*` for a square and not a border.
+fn read_rarer_spellings(part: Range<usize>, found: &mut Candidates) {
+    let (text, size) = (found.text, found.size);
+    let tokens = |spelling| token::split(text, part.clone(), spelling);
+    grid::find(&tokens(Spelling::Marks), size, &mut |grid| found.offer_grid(&grid));
+    aligned::find(text, &tokens(Spelling::Plain), size, &mut |grid| found.offer_grid(&grid));
+    for spelling in Spelling::run_together(size) {
+        grid::find(&tokens(spelling), size, &mut |grid| found.offer_guess(&grid));
+    }
+}
+
+/// The whole text or, if it is far longer than a board, its beginning and its end.
+fn ends_of(text: &str, size: Size) -> Vec<Range<usize>> {
+    let reach = size.area().saturating_mul(16).clamp(1 << 16, 1 << 18);
+    let head = 0..text.floor_char_boundary(reach);
+    let tail = text.floor_char_boundary(text.len().saturating_sub(reach))..text.len();
+    if head.end < tail.start { vec![head, tail] } else { Vec::from([Range { start: 0, end: text.len() }]) }
+}

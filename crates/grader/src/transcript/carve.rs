@@ -1,0 +1,118 @@
+//! Carves a block of rows into grids: takes labels off, and parts boards that touch.
+
+use tourboard::Size;
+
+use super::board::exchanged;
+use super::grid::{Grid, Row};
+use super::token::Token;
+
+/// Passes on the grids in rows of one width.
+pub fn grids(rows: &[Row], size: Size, found: &mut dyn FnMut(Grid)) {
+    let width = rows[0].cells.len();
+    // A board that is merely counted off in reading order has rows that look like labels.
+    if (Size { rows: rows.len(), cols: width }) == size && !repeats_a_number(rows, 0..width, 0) {
+        return found(grid(rows, &Vec::from_iter(0..width)));
+    }
+    for block in rows.split(|row| is_ruler(row.cells)).filter(|block| !block.is_empty()) {
+        let block = without_stray_line(block, size);
+        let shapes = [size, exchanged(size)];
+        match shapes.into_iter().find(|&shape| holds(block, shape)) {
+            Some(shape) => block.chunks(shape.rows).for_each(|band| side_by_side(band, shape, found)),
+            None => side_by_side(block, size, found),
+        }
+    }
+}
+
+/// Whether these cells are labels. Neighbours on a knight's path never differ by 1, so no path looks like this.
+pub fn is_ruler(cells: &[Token]) -> bool {
+    counts_off(cells.iter())
+}
+
+fn counts_off<'a>(cells: impl ExactSizeIterator<Item = &'a Token>) -> bool {
+    let count = cells.len() as i64;
+    let mut numbers = cells.map(|token| token.number().map(i64::from));
+    let (Some(Some(first)), Some(Some(second))) = (numbers.next(), numbers.next()) else {
+        return false;
+    };
+    let step = second - first;
+    count >= 3
+        && step.abs() == 1
+        && (0..=1).contains(&first.min(first + step * (count - 1)))
+        && numbers.zip(2..).all(|(number, index)| number == Some(first + step * index))
+}
+
+pub fn highest(rows: &[Row]) -> usize {
+    let numbers = rows.iter().flat_map(|row| row.cells).filter_map(Token::number);
+    numbers.max().and_then(|number| usize::try_from(number).ok()).unwrap_or(0)
+}
+
+/// Drops a sentence, just above or below a whole board, that happens to have as many numbers as a row.
+fn without_stray_line<'a, 'b>(block: &'a [Row<'b>], size: Size) -> &'a [Row<'b>] {
+    let is_stray = |row: &Row, rest: &[Row]| {
+        rest.len() == size.rows
+            && row.worded
+            && rest.last().is_some_and(|last| !last.worded)
+            && highest(rest) <= size.area()
+            && highest(&[*row]) > 0
+    };
+    match block {
+        [first, rest @ ..] if is_stray(first, rest) => rest,
+        [rest @ .., last] if is_stray(last, rest) => rest,
+        _ => block,
+    }
+}
+
+/// Whether the block is one board of this shape, or several with nothing between them.
+fn holds(block: &[Row], shape: Size) -> bool {
+    let Some(band) = block.get(..shape.rows).filter(|band| !band.is_empty()) else {
+        return false;
+    };
+    let columns = unlabelled(band);
+    // One tall board has each number once. A second board begins the count again.
+    columns.len() == shape.cols
+        && (block.len() == shape.rows
+            || (block.len() / 2 >= shape.rows && repeats_a_number(block, columns.into_iter(), block.len() / 4)))
+}
+
+fn side_by_side(band: &[Row], shape: Size, found: &mut dyn FnMut(Grid)) {
+    let columns = unlabelled(band);
+    let several = band.len() == shape.rows
+        && columns.len() > shape.cols
+        && columns.len().is_multiple_of(shape.cols)
+        && (has_gutter(&band[band.len() - 1], &columns, shape.cols)
+            || repeats_a_number(band, columns.iter().copied(), shape.area() / 2));
+    for part in columns.chunks(if several { shape.cols } else { usize::MAX }) {
+        found(grid(band, part));
+    }
+}
+
+/// Whether the room after the first `cols` columns is clearly wider than any between them.
+fn has_gutter(row: &Row, columns: &[usize], cols: usize) -> bool {
+    let room = |index: usize| row.cells[columns[index]].span().start - row.cells[columns[index - 1]].span().end;
+    (1..cols).all(|index| room(index) + 1 < room(cols))
+}
+
+/// The columns that are not labels.
+fn unlabelled(rows: &[Row]) -> Vec<usize> {
+    let is_label = |column: usize| counts_off(rows.iter().map(|row| &row.cells[column]));
+    (0..rows[0].cells.len()).filter(|&column| !is_label(column)).collect()
+}
+
+/// Whether more than `allowed` numbers above zero are repeats.
+fn repeats_a_number(rows: &[Row], columns: impl Iterator<Item = usize>, allowed: usize) -> bool {
+    let cells = columns.flat_map(|column| rows.iter().map(move |row| &row.cells[column]));
+    let mut numbers: Vec<i32> = cells.filter_map(Token::number).filter(|&number| number > 0).collect();
+    numbers.sort_unstable();
+    numbers.windows(2).filter(|pair| pair[0] == pair[1]).count() > allowed
+}
+
+fn grid(rows: &[Row], columns: &[usize]) -> Grid {
+    let cells = rows.iter().flat_map(|row| columns.iter().filter_map(|&column| row.cells[column].cell));
+    let (top, bottom) = (rows[0].cells, rows[rows.len() - 1].cells);
+    Grid {
+        size: Size { rows: rows.len(), cols: columns.len() },
+        cells: cells.collect(),
+        span: top[0].span().start..bottom[bottom.len() - 1].span().end,
+        broken_row: None,
+    }
+}

@@ -1,0 +1,116 @@
+//! Finds blocks of lines that hold equally many cells, whatever is printed around them.
+
+use std::ops::Range;
+
+use tourboard::Size;
+
+use super::carve;
+use super::token::{self, Cell, Token};
+
+/// A rectangle of cells, without its labels.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub size: Size,
+    /// In reading order.
+    pub cells: Vec<Cell>,
+    /// Where it is in the text.
+    pub span: Range<usize>,
+    /// Where the row after it ends, if that was begun and not finished.
+    pub broken_row: Option<usize>,
+}
+
+/// The longest run of cells on a line.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    pub cells: &'a [Token],
+    /// Whether there are words on the line.
+    pub worded: bool,
+    /// How far it is from the row before.
+    gap: u32,
+}
+
+/// Words between two rows part them further than any ruled or empty lines do.
+const WORDED_GAP: u32 = 100;
+
+/// Passes on each grid, in order. The size that was asked for settles what the layout leaves open.
+pub fn find(tokens: &[Token], size: Size, found: &mut dyn FnMut(Grid)) {
+    let rows = rows(tokens, size);
+    let mut start = 0;
+    for block in rows.chunk_by(|a, b| a.cells.len() == b.cells.len()) {
+        let usual = usual_gap(block);
+        // A board may have a heavier rule across its middle.
+        let is_one_board = block.len() == size.rows && block[1..].iter().all(|row| row.gap < WORDED_GAP);
+        for piece in block.chunk_by(|_, next| is_one_board || next.gap <= usual) {
+            let place = start..start + piece.len();
+            start = place.end;
+            if piece.len() > 1 || size.rows.min(size.cols) <= 2 || start + 1 >= rows.len() {
+                read_piece(&rows, place, usual, size, tokens, found);
+            }
+        }
+    }
+}
+
+fn rows(tokens: &[Token], size: Size) -> Vec<Row<'_>> {
+    let mut rows = Vec::new();
+    let (mut last_line, mut words_between) = (0, false);
+    for line in token::lines(tokens) {
+        let cells = line.split(Token::is_word).max_by_key(|run| run.len()).unwrap_or_default();
+        let worded = cells.len() < line.len();
+        let is_rule = cells.iter().all(|token| token.number().is_none())
+            && cells.len() != size.cols
+            && cells.len() != size.rows;
+        if cells.len() < 2 || is_rule {
+            words_between |= worded || !is_rule;
+            continue;
+        }
+        let gap = (line[0].line - last_line).min(WORDED_GAP - 1) + u32::from(words_between) * WORDED_GAP;
+        rows.push(Row { cells, worded, gap });
+        (last_line, words_between) = (line[0].line, false);
+    }
+    rows
+}
+
+/// The median, so that a double-spaced board holds together and boards with a line between them do not.
+fn usual_gap(block: &[Row]) -> u32 {
+    let mut gaps: Vec<u32> = block[1..].iter().map(|row| row.gap).collect();
+    match gaps.len() {
+        0 => WORDED_GAP - 1,
+        count => *gaps.select_nth_unstable((count - 1) / 2).1,
+    }
+}
+
+/// Reads rows of one width, with any longer line at either end that holds a missing row.
+fn read_piece(rows: &[Row], place: Range<usize>, gap: u32, size: Size, tokens: &[Token], found: &mut dyn FnMut(Grid)) {
+    let mut piece = rows[place.clone()].to_vec();
+    let width = piece[0].cells.len();
+    let above = place.start.checked_sub(1).map(|index| rows[index]).filter(|_| piece[0].gap <= gap);
+    let below = rows.get(place.end).filter(|row| row.gap <= gap);
+    let is_longer = |row: &Row| row.cells.len() > width && !carve::is_ruler(row.cells);
+    if let Some(row) = above.filter(|row| is_longer(row) && lacks_a_row(&piece, size)) {
+        // A prompt that ends in a number shares its line with the first row.
+        piece.insert(0, Row { cells: &row.cells[row.cells.len() - width..], ..row });
+    }
+    if let Some(row) = below.filter(|row| row.worded && is_longer(row) && lacks_a_row(&piece, size)) {
+        piece.push(Row { cells: &row.cells[..width], ..*row });
+    }
+    let last = piece[piece.len() - 1].cells[width - 1];
+    let next_line = token::lines(&tokens[tokens.partition_point(|token| token.line <= last.line)..]).next();
+    let broken_row = next_line
+        .filter(|line| line.len() < width && !line.iter().skip(1).any(Token::is_word) && !carve::is_ruler(line))
+        .and_then(|line| line.last().filter(|token| !token.is_word()))
+        .map(|token| token.span().end);
+    carve::grids(&piece, size, &mut |grid| {
+        let broken_row = broken_row.filter(|_| grid.span.end == last.span().end);
+        found(Grid { broken_row, ..grid });
+    });
+}
+
+/// Whether the rows are one short of the asked board, or hold numbers too high for so few squares.
+fn lacks_a_row(piece: &[Row], size: Size) -> bool {
+    let height = piece.iter().filter(|row| !carve::is_ruler(row.cells)).count();
+    let width = piece[0].cells.len();
+    let fits = |rows: usize, cols: usize| (cols..=cols.saturating_add(2)).contains(&width) && height + 1 == rows;
+    fits(size.rows, size.cols)
+        || (width == size.rows && height + 1 == size.cols)
+        || (height != size.rows && carve::highest(piece) > height * width)
+}

@@ -1,0 +1,243 @@
+//! Splits text into numbers, marks and words. Everything else is decoration and is dropped.
+
+use std::ops::Range;
+
+use tourboard::Size;
+
+/// What a square of a printed board holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Cell {
+    Number(i32),
+    /// Such as `.` or `K`. A space stands for a square with nothing in it.
+    Mark(char),
+}
+
+impl Cell {
+    pub fn number(self) -> Option<i32> {
+        match self {
+            Self::Number(number) => Some(number),
+            Self::Mark(_) => None,
+        }
+    }
+
+    /// Whether this shows the knight itself, in place of a number.
+    pub fn is_knight(self) -> bool {
+        matches!(self, Self::Mark('K' | 'k' | 'N' | 'S' | '@' | '♞' | '♘' | '🐴' | '🐎'))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    /// `None` for a word.
+    pub cell: Option<Cell>,
+    /// Counts lines. A bracket that closes a row of a nested list ends a line too.
+    pub line: u32,
+    start: u32,
+    end: u32,
+}
+
+impl Token {
+    pub fn span(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn number(&self) -> Option<i32> {
+        self.cell?.number()
+    }
+
+    pub fn is_word(&self) -> bool {
+        self.cell.is_none()
+    }
+}
+
+/// The tokens, line by line. Lines of nothing but decoration are not among them.
+pub fn lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    tokens.chunk_by(|a, b| a.line == b.line)
+}
+
+/// How the squares of a board are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spelling {
+    /// As numbers with something between them.
+    Plain,
+    /// As numbers, as lone marks, or as nothing between two bars.
+    Marks,
+    /// As numbers in fields so narrow that they touch.
+    RunTogether { width: usize, right_aligned: bool },
+}
+
+impl Spelling {
+    /// The ways in which a board's numbers can touch, whether they count from 0 or from 1.
+    pub fn run_together(size: Size) -> impl Iterator<Item = Self> {
+        let digits = |number: usize| number.max(1).ilog10() as usize + 1;
+        let widths = digits(size.area().saturating_sub(1)).max(2)..=digits(size.area());
+        widths.flat_map(|width| [true, false].map(|right_aligned| Self::RunTogether { width, right_aligned }))
+    }
+}
+
+/// The tokens in a part of `text`.
+pub fn split(text: &str, part: Range<usize>, spelling: Spelling) -> Vec<Token> {
+    let mut splitter = Splitter {
+        text: &text[..part.end],
+        at: part.start,
+        spelling,
+        line: 0,
+        opened_at: None,
+        tokens: Vec::new(),
+    };
+    while let Some(c) = splitter.rest().chars().next() {
+        splitter.step(c);
+    }
+    splitter.tokens
+}
+
+struct Splitter<'a> {
+    text: &'a str,
+    at: usize,
+    spelling: Spelling,
+    line: u32,
+    /// How many tokens there were at the last opening bracket that is still open.
+    opened_at: Option<usize>,
+    tokens: Vec<Token>,
+}
+
+impl<'a> Splitter<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn before(&self) -> Option<char> {
+        self.text[..self.at].chars().next_back()
+    }
+
+    fn take(&mut self, length: usize, cell: Option<Cell>) {
+        let (start, end) = (self.at as u32, (self.at + length) as u32);
+        self.tokens.push(Token { cell, line: self.line, start, end });
+        self.at += length;
+    }
+
+    fn step(&mut self, c: char) {
+        if c.is_ascii_digit() || (c == '-' && self.at_minus_sign()) {
+            self.number();
+        } else if let Some((length, mark)) = self.mark(c) {
+            self.take(length, Some(Cell::Mark(mark)));
+        } else if c.is_alphabetic() {
+            let rest = self.rest();
+            self.take(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()), None);
+        } else {
+            self.at += c.len_utf8();
+            self.decoration(c);
+        }
+    }
+
+    fn decoration(&mut self, c: char) {
+        match c {
+            '\n' => self.line += 1,
+            '[' | '{' | '(' => self.opened_at = Some(self.tokens.len()),
+            ']' | '}' | ')' => {
+                let inside = &self.tokens[self.opened_at.take().unwrap_or(self.tokens.len())..];
+                self.line += u32::from(inside.len() >= 3 && !inside.iter().any(Token::is_word));
+            }
+            _ => {}
+        }
+        if self.spelling == Spelling::Marks && c != ' ' {
+            self.empty_square(c);
+        }
+    }
+
+    /// Takes the room between `opener` and its like as a square, if nothing is in it.
+    fn empty_square(&mut self, opener: char) {
+        let after = self.rest().trim_start_matches(' ');
+        let room = self.rest().len() - after.len();
+        let closed = match opener {
+            '[' => after.starts_with(']'),
+            '(' => after.starts_with(')'),
+            ',' | ';' | '\t' => after.starts_with(opener),
+            _ => room > 0 && is_bar(opener) && after.starts_with(is_bar),
+        };
+        if closed {
+            self.take(room, Some(Cell::Mark(' ')));
+        }
+    }
+
+    /// A dash that joins two things, or that is part of a ruled line, is no minus sign.
+    fn at_minus_sign(&self) -> bool {
+        let after_negative = |last: &Token| last.span().end == self.at && last.number().is_some_and(|n| n < 0);
+        self.rest().as_bytes().get(1).is_some_and(u8::is_ascii_digit)
+            && (!self.before().is_some_and(|c| c.is_alphanumeric() || matches!(c, '-' | ')' | ']'))
+                || self.tokens.last().is_some_and(after_negative))
+    }
+
+    fn number(&mut self) {
+        let rest = self.rest();
+        let whole = 1 + digits_at(rest, 1);
+        let length = whole + fraction_at(rest, whole);
+        if length > whole {
+            // Some print a board of floats. Any other fraction is a timing or the like.
+            let value = rest[..length].parse::<f64>().ok().filter(|value| value.fract() == 0.0);
+            return self.take(length, value.map(|value| Cell::Number(value as i32)));
+        }
+        let negative = rest.starts_with('-');
+        let mut left = length;
+        while left > 0 {
+            let piece = match self.spelling {
+                Spelling::RunTogether { width, right_aligned: true } if !negative => (left - 1) % width + 1,
+                Spelling::RunTogether { width, .. } if !negative => left.min(width),
+                _ => left,
+            };
+            let too_long = if negative { i32::MIN } else { i32::MAX };
+            self.take(piece, Some(Cell::Number(self.rest()[..piece].parse().unwrap_or(too_long))));
+            left -= piece;
+        }
+    }
+
+    /// The length and the character of a mark that stands alone here, such as `.`, `__` or `None`.
+    fn mark(&self, first: char) -> Option<(usize, char)> {
+        const LONGEST: usize = 5;
+        if self.spelling != Spelling::Marks || parts_cells(first) || !self.before().is_none_or(parts_cells) {
+            return None;
+        }
+        let inside = self.rest().chars().take_while(|&c| !parts_cells(c)).take(LONGEST);
+        let text = &self.rest()[..inside.map(char::len_utf8).sum()];
+        let mark = match text {
+            "None" | "null" | "nil" | "nan" | "NaN" => '.',
+            "Kn" | "KN" | "Kt" | "*K" | "*K*" | "<K>" => 'K',
+            _ if text.chars().all(|c| c == first) && text.chars().count() < LONGEST && can_mark(first) => first,
+            _ => return None,
+        };
+        Some((text.len(), mark))
+    }
+}
+
+fn digits_at(text: &str, start: usize) -> usize {
+    text.as_bytes().iter().skip(start).take_while(|byte| byte.is_ascii_digit()).count()
+}
+
+/// The length of what follows the whole part of `2.50` or `1.0e+01`.
+fn fraction_at(text: &str, start: usize) -> usize {
+    let decimals = if text[start..].starts_with('.') { digits_at(text, start + 1) } else { 0 };
+    if decimals == 0 {
+        return 0;
+    }
+    let end = start + 1 + decimals;
+    match text.as_bytes()[end..] {
+        [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => end + 2 + digits_at(text, end + 2) - start,
+        _ => end - start,
+    }
+}
+
+fn is_bar(c: char) -> bool {
+    matches!(c, '|' | '│' | '┃' | '║' | '¦' | char::REPLACEMENT_CHARACTER)
+}
+
+fn parts_cells(c: char) -> bool {
+    is_bar(c) || matches!(c, ' ' | '\t' | '\n' | '[' | ']' | '(' | ')' | '{' | '}' | ',' | ';' | '\'' | '"')
+}
+
+fn can_mark(c: char) -> bool {
+    match c {
+        'x' | 'X' | 'o' | 'O' | 'v' | 'V' => true,
+        ':' | '=' | '<' | '>' | '─'..='╿' => false,
+        _ => !c.is_alphanumeric() || Cell::Mark(c).is_knight(),
+    }
+}
