@@ -1,10 +1,142 @@
-//! `grader verify`.
+//! `grader verify`: judges one printed output.
 
-use super::Status;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use tourboard::{Point, Size};
+
+use super::{Status, print, tell};
+use crate::assignment::tour::Puzzle;
+use crate::judge::answer::{Facing, Question, judge};
+use crate::results::Finding;
+use crate::verdict::Verdict;
+use crate::{report, transcript};
+
+const EXAMPLES: &str = "\
+Examples:
+  grader verify output.txt --size 5x5 --start 0,0
+  printf '5\\n6\\n(2, 0)\\n' | ./my-program | grader verify --size 5x6 --start 2,0 --strict
+
+Exit code: 0 for a right answer, 1 for a wrong or unreadable one, 2 for bad usage.";
+
+/// In mebibytes. A program that spins at the end of its input would never stop printing.
+const LONGEST_OUTPUT: u64 = 256;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// What the program printed [default: standard input]
+    file: Option<PathBuf>,
+    /// The board that was asked for, as ROWSxCOLS
+    #[arg(long, value_parser = knights_tour::parse_size)]
+    size: Size,
+    /// The start that was asked for, as X,Y from 0,0 at the bottom left, or a chess name
+    #[arg(long, value_name = "SQUARE", value_parser = knights_tour::parse_square, allow_hyphen_values = true)]
+    start: Point,
+    /// The tour must end a knight's move from its start
+    #[arg(long)]
+    circuit: bool,
+    /// Accept no mirror image: (0, 0) must be printed at the bottom left
+    #[arg(long)]
+    strict: bool,
+    /// Print the verdict as JSON
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("this release has no `verify`")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let Args { size, start, .. } = args;
+    ensure!(
+        size.contains(start),
+        "{start} is not on a {size} board; --start is X,Y, with X from 0 to {} and Y from 0 to {}",
+        size.cols - 1,
+        size.rows - 1
+    );
+    let reading = transcript::read(&read_output(args.file.as_deref())?, size);
+    let question = Question {
+        puzzle: Puzzle { size, start },
+        circuit: args.circuit,
+        facing: if args.strict {
+            Facing::Fixed {
+                row_zero_on_top: false,
+                mirrored: false,
+            }
+        } else {
+            Facing::Any
+        },
+        says_no: reading.says_no(),
+        finished: true,
+    };
+    let finding = judge(&reading, &question).unwrap_or_else(no_answer);
+    print(&if args.json {
+        as_json(&finding)?
+    } else {
+        as_text(&finding, question.puzzle)
+    })?;
+    Ok(if finding.verdict.is_right() {
+        Status::Fine
+    } else {
+        Status::FaultFound
+    })
+}
+
+fn read_output(file: Option<&Path>) -> anyhow::Result<Vec<u8>> {
+    let mut output = Vec::new();
+    let mut read =
+        |source: &mut dyn Read| source.take(LONGEST_OUTPUT << 20).read_to_end(&mut output);
+    let length = if let Some(path) = file.filter(|&path| path != "-") {
+        File::open(path)
+            .and_then(|mut file| read(&mut file))
+            .with_context(|| {
+                format!(
+                    "cannot read {}; name a file that holds what the program printed",
+                    path.display()
+                )
+            })?
+    } else {
+        if io::stdin().is_terminal() {
+            tell(
+                "Paste what the program printed, then press Ctrl-D (on Windows, Ctrl-Z and Enter).",
+            );
+        }
+        read(&mut io::stdin()).context("cannot read standard input; name a file instead")?
+    };
+    if length as u64 == LONGEST_OUTPUT << 20 {
+        tell(&format!(
+            "warning: only the first {LONGEST_OUTPUT} MiB of the output were read"
+        ));
+    }
+    Ok(output)
+}
+
+fn no_answer() -> Finding {
+    Finding::new(Verdict::Unreadable, "no answer could be found in the output").with_detail(
+        "Print the board with each square's visit number, or a sentence such as \"There is no tour.\"",
+    )
+}
+
+fn as_json(finding: &Finding) -> serde_json::Result<String> {
+    Ok(serde_json::to_string(&Finding {
+        drawing: None,
+        ..finding.clone()
+    })? + "\n")
+}
+
+fn as_text(finding: &Finding, Puzzle { size, start }: Puzzle) -> String {
+    let sign = if finding.verdict.is_right() {
+        '✓'
+    } else {
+        '✗'
+    };
+    let mut parts = vec![format!("{sign} {size} from {start}: {}\n", finding.message)];
+    parts.extend(finding.drawing.as_ref().map(report::draw));
+    parts.extend(
+        finding
+            .detail
+            .as_ref()
+            .map(|detail| format!("  {detail}\n")),
+    );
+    parts.join("\n")
 }

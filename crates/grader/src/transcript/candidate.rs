@@ -28,14 +28,21 @@ pub struct Candidates<'a> {
     pub size: Size,
     /// Where the last letter or digit of the text ends.
     content_end: usize,
-    best: Option<(Rank, Range<usize>, Board)>,
+    /// It has no board if it shows a path but not the order of its squares.
+    best: Option<(Rank, Range<usize>, Option<Board>)>,
     spans: Vec<Range<usize>>,
 }
 
 impl<'a> Candidates<'a> {
     pub fn new(text: &'a str, size: Size) -> Self {
         let content_end = text.trim_end_matches(|c: char| !c.is_alphanumeric()).len();
-        Self { text, size, content_end, best: None, spans: Vec::new() }
+        Self {
+            text,
+            size,
+            content_end,
+            best: None,
+            spans: Vec::new(),
+        }
     }
 
     /// Whether nothing but decoration follows this place.
@@ -59,22 +66,37 @@ impl<'a> Candidates<'a> {
             (true, false) => Rank::FullOfAnotherSize,
             _ if board.visits().is_empty() => Rank::Empty,
             (false, true) if board.is_numbering() => Rank::Partial,
-            (false, false) if !board.is_list() && board.size().area() > self.size.area() => Rank::Partial,
+            (false, false) if !board.is_list() && board.size().area() > self.size.area() => {
+                Rank::Partial
+            }
             _ => Rank::Scrap,
         }
     }
 
     pub fn offer(&mut self, rank: Rank, span: Range<usize>, board: Board) {
+        self.consider(rank, span, Some(board));
+    }
+
+    fn consider(&mut self, rank: Rank, span: Range<usize>, board: Option<Board>) {
         self.spans.push(span.clone());
         let merit = |rank: Rank, span: &Range<usize>| (rank, span.end, span.len());
-        if self.best.as_ref().is_none_or(|(best, place, _)| merit(rank, &span) >= merit(*best, place)) {
+        if self
+            .best
+            .as_ref()
+            .is_none_or(|(best, place, _)| merit(rank, &span) >= merit(*best, place))
+        {
             self.best = Some((rank, span, board));
         }
     }
 
     pub fn offer_grid(&mut self, grid: &Grid) {
-        if let Some(board) = self.board_in(grid) {
-            let end = grid.broken_row.filter(|_| board.cut_off).unwrap_or(grid.span.end);
+        if self.is_asked(grid.size) && is_only_ticked(grid) {
+            self.consider(Rank::Partial, grid.span.clone(), None);
+        } else if let Some(board) = self.board_in(grid) {
+            let end = grid
+                .broken_row
+                .filter(|_| board.cut_off)
+                .unwrap_or(grid.span.end);
             self.offer(self.rank(&board), grid.span.start..end, board);
         }
     }
@@ -88,26 +110,32 @@ impl<'a> Candidates<'a> {
 
     /// The answer with its place, and the places of all boards.
     pub fn finish(self) -> (Option<(Board, Range<usize>)>, Vec<Range<usize>>) {
-        (self.best.map(|(_, span, board)| (board, span)), self.spans)
+        (
+            self.best.and_then(|(_, span, board)| Some((board?, span))),
+            self.spans,
+        )
     }
 
     fn board_in(&self, grid: &Grid) -> Option<Board> {
         let mut board = Board::from_cells(grid.size, &grid.cells);
         if self.is_asked(grid.size) {
             board.cut_off = self.stops_inside_last_number(grid, &board);
-            return (!is_only_ticked(grid)).then_some(board);
+            return Some(board);
         }
         let is_board_shaped = grid.size.rows.min(grid.size.cols) >= 3;
         if is_board_shaped && board.is_full() && board.is_within_count() {
             return Some(board);
         }
-        self.cut_off_board(grid).or_else(|| (is_board_shaped && board.is_mostly_legal()).then_some(board))
+        self.cut_off_board(grid)
+            .or_else(|| (is_board_shaped && board.is_mostly_legal()).then_some(board))
     }
 
     /// The top of a board of the asked size, with nothing where the rest should be.
     fn cut_off_board(&self, grid: &Grid) -> Option<Board> {
         let shapes = [self.size, exchanged(self.size)];
-        let shape = shapes.into_iter().find(|shape| shape.cols == grid.size.cols && shape.rows > grid.size.rows)?;
+        let shape = shapes
+            .into_iter()
+            .find(|shape| shape.cols == grid.size.cols && shape.rows > grid.size.rows)?;
         let stops = match grid.broken_row {
             Some(end) => grid.size.rows > 1 || self.is_at_end(end),
             None => grid.size.rows > 1 && self.is_at_end(grid.span.end),
@@ -119,10 +147,19 @@ impl<'a> Candidates<'a> {
 
     /// Whether the output ends with the first digits of a number that the board lacks.
     fn stops_inside_last_number(&self, grid: &Grid, board: &Board) -> bool {
-        let Some(&Cell::Number(last)) = grid.cells.last().filter(|_| grid.span.end == self.text.len()) else {
+        let Some(&Cell::Number(last)) = grid
+            .cells
+            .last()
+            .filter(|_| grid.span.end == self.text.len())
+        else {
             return false;
         };
-        let lacks = |number: &usize| board.visits().binary_search_by_key(number, |v| v.number as usize).is_err();
+        let lacks = |number: &usize| {
+            board
+                .visits()
+                .binary_search_by_key(number, |v| v.number as usize)
+                .is_err()
+        };
         let begun = last.to_string();
         !board.is_sound()
             && (10..=grid.size.area()).filter(lacks).any(|number| {

@@ -10,14 +10,24 @@ use super::token::Token;
 pub fn grids(rows: &[Row], size: Size, found: &mut dyn FnMut(Grid)) {
     let width = rows[0].cells.len();
     // A board that is merely counted off in reading order has rows that look like labels.
-    if (Size { rows: rows.len(), cols: width }) == size && !repeats_a_number(rows, 0..width, 0) {
+    if (Size {
+        rows: rows.len(),
+        cols: width,
+    }) == size
+        && !repeats_a_number(rows, 0..width, 0)
+    {
         return found(grid(rows, &Vec::from_iter(0..width)));
     }
-    for block in rows.split(|row| is_ruler(row.cells)).filter(|block| !block.is_empty()) {
+    for block in rows
+        .split(|row| is_ruler(row.cells))
+        .filter(|block| !block.is_empty())
+    {
         let block = without_stray_line(block, size);
         let shapes = [size, exchanged(size)];
         match shapes.into_iter().find(|&shape| holds(block, shape)) {
-            Some(shape) => block.chunks(shape.rows).for_each(|band| side_by_side(band, shape, found)),
+            Some(shape) => block
+                .chunks(shape.rows)
+                .for_each(|band| side_by_side(band, shape, found)),
             None => side_by_side(block, size, found),
         }
     }
@@ -38,12 +48,20 @@ fn counts_off<'a>(cells: impl ExactSizeIterator<Item = &'a Token>) -> bool {
     count >= 3
         && step.abs() == 1
         && (0..=1).contains(&first.min(first + step * (count - 1)))
-        && numbers.zip(2..).all(|(number, index)| number == Some(first + step * index))
+        && numbers
+            .zip(2..)
+            .all(|(number, index)| number == Some(first + step * index))
 }
 
 pub fn highest(rows: &[Row]) -> usize {
-    let numbers = rows.iter().flat_map(|row| row.cells).filter_map(Token::number);
-    numbers.max().and_then(|number| usize::try_from(number).ok()).unwrap_or(0)
+    let numbers = rows
+        .iter()
+        .flat_map(|row| row.cells)
+        .filter_map(Token::number);
+    numbers
+        .max()
+        .and_then(|number| usize::try_from(number).ok())
+        .unwrap_or(0)
 }
 
 /// Drops a sentence, just above or below a whole board, that happens to have as many numbers as a row.
@@ -71,7 +89,8 @@ fn holds(block: &[Row], shape: Size) -> bool {
     // One tall board has each number once. A second board begins the count again.
     columns.len() == shape.cols
         && (block.len() == shape.rows
-            || (block.len() / 2 >= shape.rows && repeats_a_number(block, columns.into_iter(), block.len() / 4)))
+            || (block.len() / 2 >= shape.rows
+                && repeats_a_number(block, columns.into_iter(), block.len() / 4)))
 }
 
 fn side_by_side(band: &[Row], shape: Size, found: &mut dyn FnMut(Grid)) {
@@ -88,29 +107,41 @@ fn side_by_side(band: &[Row], shape: Size, found: &mut dyn FnMut(Grid)) {
 
 /// Whether the room after the first `cols` columns is clearly wider than any between them.
 fn has_gutter(row: &Row, columns: &[usize], cols: usize) -> bool {
-    let room = |index: usize| row.cells[columns[index]].span().start - row.cells[columns[index - 1]].span().end;
+    let room = |index: usize| {
+        row.cells[columns[index]].span().start - row.cells[columns[index - 1]].span().end
+    };
     (1..cols).all(|index| room(index) + 1 < room(cols))
 }
 
 /// The columns that are not labels.
 fn unlabelled(rows: &[Row]) -> Vec<usize> {
     let is_label = |column: usize| counts_off(rows.iter().map(|row| &row.cells[column]));
-    (0..rows[0].cells.len()).filter(|&column| !is_label(column)).collect()
+    (0..rows[0].cells.len())
+        .filter(|&column| !is_label(column))
+        .collect()
 }
 
 /// Whether more than `allowed` numbers above zero are repeats.
 fn repeats_a_number(rows: &[Row], columns: impl Iterator<Item = usize>, allowed: usize) -> bool {
     let cells = columns.flat_map(|column| rows.iter().map(move |row| &row.cells[column]));
-    let mut numbers: Vec<i32> = cells.filter_map(Token::number).filter(|&number| number > 0).collect();
+    let mut numbers: Vec<i32> = cells
+        .filter_map(Token::number)
+        .filter(|&number| number > 0)
+        .collect();
     numbers.sort_unstable();
     numbers.windows(2).filter(|pair| pair[0] == pair[1]).count() > allowed
 }
 
 fn grid(rows: &[Row], columns: &[usize]) -> Grid {
-    let cells = rows.iter().flat_map(|row| columns.iter().filter_map(|&column| row.cells[column].cell));
+    let cells = rows
+        .iter()
+        .flat_map(|row| columns.iter().filter_map(|&column| row.cells[column].cell));
     let (top, bottom) = (rows[0].cells, rows[rows.len() - 1].cells);
     Grid {
-        size: Size { rows: rows.len(), cols: columns.len() },
+        size: Size {
+            rows: rows.len(),
+            cols: columns.len(),
+        },
         cells: cells.collect(),
         span: top[0].span().start..bottom[bottom.len() - 1].span().end,
         broken_row: None,

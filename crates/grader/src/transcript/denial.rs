@@ -39,7 +39,8 @@ const ERRORS: &str = "error* exception* panic* traceback fault abort* assert* ov
 /// Failing at one of these is no word on the tour.
 const OTHER_TOPICS: &str = "file* directory folder command input memory allocat* read open parse number integer \
     argument* module class library pause cls term font option choice recognized";
-const BOARD_PROMPTS: &str = "rows row columns cols column size dimensions width height start starting";
+const BOARD_PROMPTS: &str =
+    "rows row columns cols column size dimensions width height start starting";
 
 const FOREIGN_NEGATIONS: &str = "kein* nicht sin ningun* pas aucun* nessun* non nao nenhum* sem geen niet brak nie \
     нет не немає yok* tidak khong ingen inget ei nu nincs neexistuje δεν";
@@ -53,7 +54,11 @@ const PHRASES: &str = "无解 無解 没有解 沒有解 不存在 找不到 未
     見つかりません 存在しません 不可能 없습니다 없음 불가능 bulunamad";
 
 fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry.strip_suffix('*').map_or(entry == word, |stem| word.starts_with(stem)))
+    list.split(' ').any(|entry| {
+        entry
+            .strip_suffix('*')
+            .map_or(entry == word, |stem| word.starts_with(stem))
+    })
 }
 
 fn any_in(list: &str, words: &[String]) -> bool {
@@ -62,13 +67,21 @@ fn any_in(list: &str, words: &[String]) -> bool {
 
 /// In lower case, without accents, and with each short form of "not" written out.
 fn words(text: &str) -> Vec<String> {
-    let plain: String = text.to_lowercase().nfd().filter(|&c| !is_combining_mark(c)).collect();
+    let plain: String = text
+        .to_lowercase()
+        .nfd()
+        .filter(|&c| !is_combining_mark(c))
+        .collect();
     let plain = plain.replace("n't", " not").replace("'s", "");
     let spelled_out = |word| match word {
-        "cannot" | "cant" | "couldnt" | "doesnt" | "didnt" | "isnt" | "wasnt" | "wont" | "dont" => "not",
+        "cannot" | "cant" | "couldnt" | "doesnt" | "didnt" | "isnt" | "wasnt" | "wont" | "dont" => {
+            "not"
+        }
         _ => word,
     };
-    let words = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words = plain
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty());
     words.map(|word| spelled_out(word).to_owned()).collect()
 }
 
@@ -84,9 +97,14 @@ pub fn is_denial(sentence: &str) -> bool {
     }
     let lower = sentence.to_lowercase();
     if PHRASES.split(' ').any(|phrase| lower.contains(phrase)) {
-        return !["如果", "是否", "場合", "文件"].iter().any(|hedge| lower.contains(hedge));
+        return !["如果", "是否", "場合", "文件"]
+            .iter()
+            .any(|hedge| lower.contains(hedge));
     }
-    for clause in sentence.split([',', ';', '(', ')', '—']).flat_map(|part| part.split(" - ")) {
+    for clause in sentence
+        .split([',', ';', '(', ')', '—'])
+        .flat_map(|part| part.split(" - "))
+    {
         let words = words(clause);
         let hedge = words.iter().position(|word| is_in(HEDGES, word));
         let is_condition = words.iter().any(|word| word == "if");
@@ -102,12 +120,16 @@ pub fn is_denial(sentence: &str) -> bool {
 
 /// Such as `Tours counted: 0` or `"solvable": false`.
 fn is_denying_value(label: &[String], value: &[String]) -> bool {
-    if any_in("closed circuit again another show print enter start* first length time dead", label) {
+    if any_in(
+        "closed circuit again another show print enter start* first length time dead",
+        label,
+    ) {
         return false;
     }
     match value {
         [zero] if zero == "0" => {
-            any_in("tours solutions paths routes ways", label) || (any_in(TOURS, label) && any_in("count found", label))
+            any_in("tours solutions paths routes ways", label)
+                || (any_in(TOURS, label) && any_in("count found", label))
         }
         [no] if is_in("no none false null nil", no) => {
             (any_in(TOURS, label) || any_in(ACHIEVEMENTS, label) || any_in("success", label))
@@ -121,17 +143,24 @@ fn is_denying_value(label: &[String], value: &[String]) -> bool {
 /// Whether a denial begins among the first `certain` words.
 fn clause_denies(words: &[String], certain: usize) -> bool {
     let names_tour = any_in(TOURS, words);
-    if any_in(PASSING, words) || any_in(OTHER_TOPICS, words) && !(names_tour && any_in("no", words)) {
+    if any_in(PASSING, words) || any_in(OTHER_TOPICS, words) && !(names_tour && any_in("no", words))
+    {
         return false;
     }
-    let is_about_a_move = !names_tour && any_in("move moves step jump", words) && !any_in(EVERY_SQUARE, words);
+    let is_about_a_move =
+        !names_tour && any_in("move moves step jump", words) && !any_in(EVERY_SQUARE, words);
     (0..certain).any(|at| {
         let (before, word, after) = (&words[..at], words[at].as_str(), &words[at + 1..]);
         let near = &after[..after.len().min(5)];
         if is_about_a_move || any_in("not never no nothing or", &before[at.saturating_sub(2)..]) {
             false
         } else if is_in("no 0 zero without", word) {
-            denies_a_tour(near) && (word != "0" || any_in("tours solutions paths routes ways", &near[..near.len().min(3)]))
+            denies_a_tour(near)
+                && (word != "0"
+                    || any_in(
+                        "tours solutions paths routes ways",
+                        &near[..near.len().min(3)],
+                    ))
         } else if is_in("none nothing", word) {
             any_in("found exist* possible work*", near) || any_in("is are found", before)
         } else if is_in(IMPOSSIBLE, word) {
@@ -139,9 +168,13 @@ fn clause_denies(words: &[String], certain: usize) -> bool {
         } else if is_in(FAILURE, word) && after.first().is_none_or(|next| next != "to") {
             words.len() == 1 || any_in("tour search", before)
         } else if is_in(NEGATIONS, word) {
-            !any_in(IMPOSSIBLE, near) && !any_in("fail* hard difficult", near) && denies_a_deed(words, near, names_tour)
+            !any_in(IMPOSSIBLE, near)
+                && !any_in("fail* hard difficult", near)
+                && denies_a_deed(words, near, names_tour)
         } else {
-            is_in(FOREIGN_NEGATIONS, word) && any_in(FOREIGN_TOURS, words) && !any_in("geschlossen ferme cerrado", words)
+            is_in(FOREIGN_NEGATIONS, word)
+                && any_in(FOREIGN_TOURS, words)
+                && !any_in("geschlossen ferme cerrado", words)
         }
     })
 }
@@ -149,7 +182,9 @@ fn clause_denies(words: &[String], certain: usize) -> bool {
 /// Whether the words after "no" name a tour.
 fn denies_a_tour(near: &[String]) -> bool {
     let mut named = near.iter().take_while(|word| !is_in(BREAKS, word));
-    named.any(|word| is_in(TOURS, word) || is_in(FOREIGN_TOURS, word) || word == "luck" || word == "success")
+    named.any(|word| {
+        is_in(TOURS, word) || is_in(FOREIGN_TOURS, word) || word == "luck" || word == "success"
+    })
 }
 
 fn denies_a_deed(clause: &[String], near: &[String], names_tour: bool) -> bool {
@@ -158,8 +193,12 @@ fn denies_a_deed(clause: &[String], near: &[String], names_tour: bool) -> bool {
     }
     any_in(ACHIEVEMENTS, near)
         || (any_in("tour tours solution*", near) && !any_in("in on during of", near))
-        || (any_in(DEEDS, near) && any_in(EVERY_SQUARE, clause) && !any_in("twice once again", near))
-        || (names_tour && near.first().is_some_and(|word| word == "be") && any_in(DEEDS, &near[1..]))
+        || (any_in(DEEDS, near)
+            && any_in(EVERY_SQUARE, clause)
+            && !any_in("twice once again", near))
+        || (names_tour
+            && near.first().is_some_and(|word| word == "be")
+            && any_in(DEEDS, &near[1..]))
         || (any_in(DEEDS, near) && any_in(TOURS, near))
 }
 
@@ -169,10 +208,15 @@ pub fn is_error(sentence: &str) -> bool {
     let is_negative = any_in("no not unable fail*", &words);
     !sentence.ends_with('?')
         && (any_in(ERRORS, &words)
-            || words.iter().any(|word| word.ends_with("error") || word.ends_with("exception"))
+            || words
+                .iter()
+                .any(|word| word.ends_with("error") || word.ends_with("exception"))
             || (any_in(COMPLAINTS, &words) && !any_in("turns", &words))
-            || (is_negative && (any_in(OTHER_TOPICS, &words) || any_in("valid allowed supported", &words)))
-            || ["off the board", "not on the board"].iter().any(|phrase| words.join(" ").contains(phrase)))
+            || (is_negative
+                && (any_in(OTHER_TOPICS, &words) || any_in("valid allowed supported", &words)))
+            || ["off the board", "not on the board"]
+                .iter()
+                .any(|phrase| words.join(" ").contains(phrase)))
 }
 
 /// Whether a sentence is a prompt for the size or the start.
@@ -187,10 +231,15 @@ pub fn asks_for_board(sentence: &str) -> bool {
 pub fn is_bare_value(rest: &str) -> bool {
     const LONGEST: usize = 12;
     let line = &rest[..rest.floor_char_boundary(LONGEST)];
-    let Some(end) = line.find(['\n', ',', '}']).or((line.len() == rest.len()).then_some(line.len())) else {
+    let Some(end) = line
+        .find(['\n', ',', '}'])
+        .or((line.len() == rest.len()).then_some(line.len()))
+    else {
         return false;
     };
     let value = line[..end].trim_matches([' ', '\t', '.', '!']);
     (!value.is_empty() && value.bytes().all(|byte| byte.is_ascii_digit()))
-        || ["no", "none", "false", "null", "nil"].iter().any(|word| value.eq_ignore_ascii_case(word))
+        || ["no", "none", "false", "null", "nil"]
+            .iter()
+            .any(|word| value.eq_ignore_ascii_case(word))
 }

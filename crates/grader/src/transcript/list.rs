@@ -44,7 +44,9 @@ pub fn find(tokens: &[Token], found: &mut Candidates) {
 
 fn hash(text: &str) -> u32 {
     let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
-    bytes.fold(0, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    bytes.fold(0, |hash: u32, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    })
 }
 
 /// Every number or else, two fields to each, every chess name.
@@ -52,15 +54,28 @@ fn fields(text: &str, tokens: &[Token], chess_names: bool) -> Vec<Field> {
     let mut fields: Vec<Field> = Vec::new();
     let mut words = 0u32;
     for (index, token) in tokens.iter().enumerate() {
-        let file = (chess_names && token.is_word()).then(|| chess_file(text, token, tokens.get(index + 1))).flatten();
+        let file = (chess_names && token.is_word())
+            .then(|| chess_file(text, token, tokens.get(index + 1)))
+            .flatten();
         let wanted = !chess_names || fields.len() % 2 == 1;
         let span = token.span();
         if let Some(value) = file.or(token.number().filter(|_| wanted)) {
-            let joint = hash(&text[fields.last().map_or(span.start, |last| last.end as usize)..span.start]);
-            fields.push(Field { value, words, joint, start: span.start as u32, end: span.end as u32 });
+            let joint =
+                hash(&text[fields.last().map_or(span.start, |last| last.end as usize)..span.start]);
+            fields.push(Field {
+                value,
+                words,
+                joint,
+                start: span.start as u32,
+                end: span.end as u32,
+            });
         } else if text[span.clone()].starts_with(char::is_alphabetic) {
             let is_ordinal_ending = matches!(&text[span.clone()], "st" | "nd" | "rd" | "th");
-            words = words.wrapping_add(if is_ordinal_ending { 0 } else { hash(&text[span]) });
+            words = words.wrapping_add(if is_ordinal_ending {
+                0
+            } else {
+                hash(&text[span])
+            });
         }
     }
     fields
@@ -69,10 +84,14 @@ fn fields(text: &str, tokens: &[Token], chess_names: bool) -> Vec<Field> {
 /// The file, from 1, of a name such as `e4`, `Ne4` or `(E, 4)`.
 fn chess_file(text: &str, word: &Token, next: Option<&Token>) -> Option<i32> {
     let rank = next.filter(|next| next.number().is_some())?;
-    let ([letter] | [b'N' | b'K' | b'S', letter @ b'a'..=b'z']) = text[word.span()].as_bytes() else {
+    let ([letter] | [b'N' | b'K' | b'S', letter @ b'a'..=b'z']) = text[word.span()].as_bytes()
+    else {
         return None;
     };
-    let is_joined = matches!(&text[word.span().end..rank.span().start], "" | " " | "," | ", " | "', " | "-");
+    let is_joined = matches!(
+        &text[word.span().end..rank.span().start],
+        "" | " " | "," | ", " | "', " | "-"
+    );
     is_joined.then(|| i32::from(letter.to_ascii_lowercase()) - i32::from(b'a') + 1)
 }
 
@@ -90,7 +109,12 @@ impl Records<'_> {
 
     /// The words between this record's square and the next one's.
     fn link(self, at: usize) -> Option<u32> {
-        Some(self.fields.get(at + self.stride)?.words.wrapping_sub(self.fields.get(at + 1)?.words))
+        Some(
+            self.fields
+                .get(at + self.stride)?
+                .words
+                .wrapping_sub(self.fields.get(at + 1)?.words),
+        )
     }
 
     fn is_written_alike(self, at: usize, other: usize) -> bool {
@@ -99,16 +123,26 @@ impl Records<'_> {
 
     fn is_linked_like_a_neighbour(self, at: usize) -> bool {
         let link = self.link(at);
-        link == self.link(at + self.stride) || at.checked_sub(self.stride).is_some_and(|back| link == self.link(back))
+        link == self.link(at + self.stride)
+            || at
+                .checked_sub(self.stride)
+                .is_some_and(|back| link == self.link(back))
     }
 }
 
 fn find_at_stride(fields: &[Field], offset: usize, stride: usize, found: &mut Candidates) {
     let records = Records { fields, stride };
-    let reach = found.size.rows.max(found.size.cols).saturating_add(2).max(LARGEST_FIXED_SIDE);
+    let reach = found
+        .size
+        .rows
+        .max(found.size.cols)
+        .saturating_add(2)
+        .max(LARGEST_FIXED_SIDE);
     let reach = -2..=i32::try_from(reach).unwrap_or(i32::MAX).min(1 << 20);
     let is_square = |at: usize| {
-        at + 1 < fields.len() && reach.contains(&fields[at].value) && reach.contains(&fields[at + 1].value)
+        at + 1 < fields.len()
+            && reach.contains(&fields[at].value)
+            && reach.contains(&fields[at + 1].value)
     };
     let mut at = offset;
     while at < fields.len() {
@@ -133,7 +167,11 @@ fn find_at_stride(fields: &[Field], offset: usize, stride: usize, found: &mut Ca
 fn offer(records: Records, mut places: Vec<usize>, found: &mut Candidates) {
     trim(records, &mut places, found.size);
     let squares = squares(records, &places, found.size.area());
-    let counts = |field: fn(&Point) -> i32| squares.windows(2).all(|pair| field(&pair[1]) - field(&pair[0]) == 1);
+    let counts = |field: fn(&Point) -> i32| {
+        squares
+            .windows(2)
+            .all(|pair| field(&pair[1]) - field(&pair[0]) == 1)
+    };
     // A move's number and one coordinate can pass for a path.
     if counts(|square| square.x) || counts(|square| square.y) {
         return;
@@ -143,7 +181,9 @@ fn offer(records: Records, mut places: Vec<usize>, found: &mut Candidates) {
     if let Some(numbered) = numbered(records, &places, &board) {
         board = numbered;
     }
-    if !(board.is_mostly_legal() || (found.is_asked(size) && board.is_full() && records.stride <= 3)) {
+    if !(board.is_mostly_legal()
+        || (found.is_asked(size) && board.is_full() && records.stride <= 3))
+    {
         return;
     }
     let last = places[places.len() - 1] + 1;
@@ -157,20 +197,31 @@ fn offer(records: Records, mut places: Vec<usize>, found: &mut Candidates) {
 fn trim(records: Records, places: &mut Vec<usize>, size: Size) {
     let area = size.area();
     let square = |index: usize| records.square(places[index]);
-    if area > 3 && places.len() / 2 >= area && (area..places.len()).step_by(area).all(|at| square(at) == square(0)) {
+    if area > 3
+        && places.len() / 2 >= area
+        && (area..places.len())
+            .step_by(area)
+            .all(|at| square(at) == square(0))
+    {
         places.truncate(places.len() / area * area);
         places.drain(..places.len() - area);
     }
-    let is_extra = |places: &[usize]| (1..=3).contains(&places.len().saturating_sub(area)) && places.len() > 4;
+    let is_extra =
+        |places: &[usize]| (1..=3).contains(&places.len().saturating_sub(area)) && places.len() > 4;
     while is_extra(places) {
         let (first, count) = (records.square(places[0]), places.len());
         let usual_link = records.link(places[count / 2]);
         let is_echo = first == records.square(places[1])
-            || [size, exchanged(size)].contains(&Size { rows: first.x as usize, cols: first.y as usize });
+            || [size, exchanged(size)].contains(&Size {
+                rows: first.x as usize,
+                cols: first.y as usize,
+            });
         let is_closed = first == records.square(places[count - 1]);
         if records.link(places[count - 2]) != usual_link && !is_closed {
             places.pop();
-        } else if (records.link(places[0]) != usual_link && !is_closed) || (is_echo && !(is_closed && count == area + 1)) {
+        } else if (records.link(places[0]) != usual_link && !is_closed)
+            || (is_echo && !(is_closed && count == area + 1))
+        {
             places.remove(0);
         } else {
             break;
@@ -182,10 +233,18 @@ fn trim(records: Records, places: &mut Vec<usize>, size: Size) {
 fn squares(records: Records, places: &[usize], area: usize) -> Vec<Point> {
     let mut squares: Vec<Point> = places.iter().map(|&at| records.square(at)).collect();
     let from = |at: usize| Some(records.square(at.checked_sub(2)?));
-    let chained = places[1..].iter().zip(&squares).filter(|&(&at, &before)| from(at) == Some(before)).count();
+    let chained = places[1..]
+        .iter()
+        .zip(&squares)
+        .filter(|&(&at, &before)| from(at) == Some(before))
+        .count();
     if records.stride >= 4 && chained * 2 > places.len() {
         // Each record is a move, from one square to another. A move from the wrong square must show.
-        squares = places.iter().flat_map(|&at| [from(at), Some(records.square(at))]).flatten().collect();
+        squares = places
+            .iter()
+            .flat_map(|&at| [from(at), Some(records.square(at))])
+            .flatten()
+            .collect();
         let mut index = 0;
         let moves = squares.clone();
         squares.retain(|&square| {
@@ -194,8 +253,13 @@ fn squares(records: Records, places: &[usize], area: usize) -> Vec<Point> {
         });
     } else if squares.len() < area {
         let nearby = (places[0].saturating_sub(LONGEST_RECORD)..places[0].saturating_sub(1)).rev();
-        let start = nearby.filter(|&at| records.is_written_alike(at, places[0])).map(|at| records.square(at)).next();
-        if let Some(start) = start.filter(|&start| is_knights_move(start, squares[0]) && !squares.contains(&start)) {
+        let start = nearby
+            .filter(|&at| records.is_written_alike(at, places[0]))
+            .map(|at| records.square(at))
+            .next();
+        if let Some(start) =
+            start.filter(|&start| is_knights_move(start, squares[0]) && !squares.contains(&start))
+        {
             squares.insert(0, start);
         }
     }
@@ -212,16 +276,27 @@ fn squares(records: Records, places: &[usize], area: usize) -> Vec<Point> {
 /// The board that the squares lie on, its lowest corner as they name it, and whether another corner would do.
 fn placement(squares: &[Point], asked: Size) -> (Size, Point, bool) {
     let corner = |pick: fn(i32, i32) -> i32| {
-        squares.iter().fold(squares[0], |a, b| Point::new(pick(a.x, b.x), pick(a.y, b.y)))
+        squares.iter().fold(squares[0], |a, b| {
+            Point::new(pick(a.x, b.x), pick(a.y, b.y))
+        })
     };
     let (low, high) = (corner(i32::min), corner(i32::max));
-    let fits = |size: Size, origin: Point| size.contains(low - origin) && size.contains(high - origin);
+    let fits =
+        |size: Size, origin: Point| size.contains(low - origin) && size.contains(high - origin);
     let origins = [(0, 0), (1, 1), (1, 0), (0, 1)].map(|(x, y)| Point::new(x, y));
-    let ways = origins.into_iter().flat_map(|origin| [(asked, origin), (exchanged(asked), origin)]);
-    let spanned = Size { rows: (high.y - low.y) as usize + 1, cols: (high.x - low.x) as usize + 1 };
-    let is_whole_and_smaller = spanned.area() == squares.len() && spanned.area() < asked.area() && squares.len() > 9;
+    let ways = origins
+        .into_iter()
+        .flat_map(|origin| [(asked, origin), (exchanged(asked), origin)]);
+    let spanned = Size {
+        rows: (high.y - low.y) as usize + 1,
+        cols: (high.x - low.x) as usize + 1,
+    };
+    let is_whole_and_smaller =
+        spanned.area() == squares.len() && spanned.area() < asked.area() && squares.len() > 9;
     match ways.into_iter().find(|&(size, origin)| fits(size, origin)) {
-        Some((size, origin)) if !is_whole_and_smaller => (size, origin, origin == origins[0] && fits(size, origins[1])),
+        Some((size, origin)) if !is_whole_and_smaller => {
+            (size, origin, origin == origins[0] && fits(size, origins[1]))
+        }
         _ => (spanned, low, false),
     }
 }
@@ -237,13 +312,18 @@ fn numbered(records: Records, places: &[usize], listed: &Board) -> Option<Board>
             Some(Visit { number, ..*visit })
         });
         let mut visits: Vec<Visit> = visits.collect::<Option<_>>()?;
-        let is_counting_down = visits.windows(2).all(|pair| pair[0].number.checked_sub(1) == Some(pair[1].number));
+        let is_counting_down = visits
+            .windows(2)
+            .all(|pair| pair[0].number.checked_sub(1) == Some(pair[1].number));
         let zeros = visits.iter().filter(|visit| visit.number == 0).count();
         visits.retain(|visit| visit.number >= i32::from(zeros > 1));
         let board = Board::from_visits(listed.size(), visits, true);
         (is_counting_down || board.legal_steps() > listed.legal_steps()).then_some(board)
     };
-    [-1, 2].into_iter().filter_map(by_field).max_by_key(Board::legal_steps)
+    [-1, 2]
+        .into_iter()
+        .filter_map(by_field)
+        .max_by_key(Board::legal_steps)
 }
 
 /// Whether the output ends inside the list's last line, or inside a line that begins as that one does.
@@ -253,9 +333,16 @@ fn stops_midway(text: &str, list: &Range<usize>) -> bool {
     if rest.len() > LONGEST_LINE {
         return false;
     }
-    let opening = |line: &str| line.trim_start().chars().next().map(|c| if c.is_ascii_digit() { '0' } else { c });
+    let opening = |line: &str| {
+        line.trim_start()
+            .chars()
+            .next()
+            .map(|c| if c.is_ascii_digit() { '0' } else { c })
+    };
     match rest.split_once('\n') {
-        None => !rest.trim_end().ends_with([']', ')', '}', '.']) && !rest.contains(char::is_alphabetic),
+        None => {
+            !rest.trim_end().ends_with([']', ')', '}', '.']) && !rest.contains(char::is_alphabetic)
+        }
         Some((_, next)) => {
             let own_line = text[..list.end].rsplit('\n').next().unwrap_or_default();
             !next.contains('\n') && opening(next).is_some() && opening(next) == opening(own_line)

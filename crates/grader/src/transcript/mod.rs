@@ -41,7 +41,9 @@ impl Reading {
     /// has asked for a board is a banner, and says nothing about that board.
     pub fn says_no(&self) -> bool {
         let asked = self.remarks.iter().position(Remark::asks_for_board);
-        self.remarks[asked.unwrap_or(0)..].iter().any(|remark| remark.denial)
+        self.remarks[asked.unwrap_or(0)..]
+            .iter()
+            .any(|remark| remark.denial)
     }
 }
 
@@ -79,10 +81,16 @@ pub fn read(output: &[u8], size: Size) -> Reading {
 fn read_rarer_spellings(part: Range<usize>, found: &mut Candidates) {
     let (text, size) = (found.text, found.size);
     let tokens = |spelling| token::split(text, part.clone(), spelling);
-    grid::find(&tokens(Spelling::Marks), size, &mut |grid| found.offer_grid(&grid));
-    aligned::find(text, &tokens(Spelling::Plain), size, &mut |grid| found.offer_grid(&grid));
+    grid::find(&tokens(Spelling::Marks), size, &mut |grid| {
+        found.offer_grid(&grid)
+    });
+    aligned::find(text, &tokens(Spelling::Plain), size, &mut |grid| {
+        found.offer_grid(&grid)
+    });
     for spelling in Spelling::run_together(size) {
-        grid::find(&tokens(spelling), size, &mut |grid| found.offer_guess(&grid));
+        grid::find(&tokens(spelling), size, &mut |grid| {
+            found.offer_guess(&grid)
+        });
     }
 }
 
@@ -91,5 +99,12 @@ fn ends_of(text: &str, size: Size) -> Vec<Range<usize>> {
     let reach = size.area().saturating_mul(16).clamp(1 << 16, 1 << 18);
     let head = 0..text.floor_char_boundary(reach);
     let tail = text.floor_char_boundary(text.len().saturating_sub(reach))..text.len();
-    if head.end < tail.start { vec![head, tail] } else { Vec::from([Range { start: 0, end: text.len() }]) }
+    if head.end < tail.start {
+        vec![head, tail]
+    } else {
+        Vec::from([Range {
+            start: 0,
+            end: text.len(),
+        }])
+    }
 }

@@ -14,7 +14,10 @@ const PADDING: usize = 1 << 20;
 /// Plain text with `\n` between lines. Screens that were cleared stay in it, one after another.
 pub fn seen(output: &[u8]) -> Cow<'_, str> {
     let text = decode(&output[..output.len().min(LONGEST_OUTPUT)]);
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t')) {
+    if text
+        .bytes()
+        .all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t'))
+    {
         return text;
     }
     let mut screen = Screen::default();
@@ -38,7 +41,10 @@ pub fn seen(output: &[u8]) -> Cow<'_, str> {
 fn decode(output: &[u8]) -> Cow<'_, str> {
     let start = &output[..output.len().min(64)];
     let zeros = start.iter().filter(|&&byte| byte == 0).count();
-    if zeros * 3 > start.len() || output.starts_with(&[0xff, 0xfe]) || output.starts_with(&[0xfe, 0xff]) {
+    if zeros * 3 > start.len()
+        || output.starts_with(&[0xff, 0xfe])
+        || output.starts_with(&[0xfe, 0xff])
+    {
         return crate::text::decode(output);
     }
     if let Ok(text) = str::from_utf8(output) {
@@ -49,7 +55,13 @@ fn decode(output: &[u8]) -> Cow<'_, str> {
         text.push_str(chunk.valid());
         // Inside a word it is likely a Latin-1 letter. Elsewhere it may as well be part of a DOS box.
         let in_word = chunk.valid().ends_with(|c: char| c.is_ascii_alphabetic());
-        let guess = |&byte: &u8| if in_word && byte >= 0xc0 { char::from(byte) } else { char::REPLACEMENT_CHARACTER };
+        let guess = |&byte: &u8| {
+            if in_word && byte >= 0xc0 {
+                char::from(byte)
+            } else {
+                char::REPLACEMENT_CHARACTER
+            }
+        };
         text.extend(chunk.invalid().iter().map(guess));
     }
     Cow::Owned(text)
@@ -135,7 +147,12 @@ impl Screen {
     fn escape(&mut self, chars: &mut Peekable<Chars>) {
         match chars.next_if(|&c| c != '\n') {
             Some('[') => self.control(chars),
-            Some(']') => while chars.next_if(|c| !matches!(c, '\x07' | '\x1b' | '\n')).is_some() {},
+            Some(']') => {
+                while chars
+                    .next_if(|c| !matches!(c, '\x07' | '\x1b' | '\n'))
+                    .is_some()
+                {}
+            }
             Some('(' | ')') => drop(chars.next()),
             Some('c') => self.clear(),
             _ => {}
@@ -146,7 +163,9 @@ impl Screen {
         let (mut numbers, mut index) = ([0; 2], 0);
         while let Some(c) = chars.next_if(|c| matches!(c, ' '..='?')) {
             match (c.to_digit(10), numbers.get_mut(index)) {
-                (Some(digit), Some(number)) => *number = SCREEN_SIDE.min(*number * 10 + digit as usize),
+                (Some(digit), Some(number)) => {
+                    *number = SCREEN_SIDE.min(*number * 10 + digit as usize)
+                }
                 _ => index += usize::from(c == ';'),
             }
         }
@@ -169,7 +188,11 @@ impl Screen {
                     let kept = if numbers[0] == 0 { column } else { 0 };
                     self.padded += column - kept;
                     line.truncate(kept);
-                    self.column = if self.padded < PADDING { column } else { line.len() };
+                    self.column = if self.padded < PADDING {
+                        column
+                    } else {
+                        line.len()
+                    };
                 }
             }
             _ => {}
@@ -183,12 +206,18 @@ mod tests {
 
     #[test]
     fn follows_the_cursor_and_keeps_cleared_screens() {
-        assert_eq!(seen(b"old\x1b[2J\x1b[2;3Hb\x1b[1;1H\x1b[31ma\x1b[0m"), "old\n\na\n  b");
+        assert_eq!(
+            seen(b"old\x1b[2J\x1b[2;3Hb\x1b[1;1H\x1b[31ma\x1b[0m"),
+            "old\n\na\n  b"
+        );
     }
 
     #[test]
     fn a_stray_byte_spoils_nothing_else() {
-        assert_eq!(seen(b"\xe2\x94\x82 L\xf6sung \xb3\r\n"), "│ Lösung \u{fffd}\n");
+        assert_eq!(
+            seen(b"\xe2\x94\x82 L\xf6sung \xb3\r\n"),
+            "│ Lösung \u{fffd}\n"
+        );
     }
 
     #[test]

@@ -22,7 +22,10 @@ impl Cell {
 
     /// Whether this shows the knight itself, in place of a number.
     pub fn is_knight(self) -> bool {
-        matches!(self, Self::Mark('K' | 'k' | 'N' | 'S' | '@' | '♞' | '♘' | '🐴' | '🐎'))
+        matches!(
+            self,
+            Self::Mark('K' | 'k' | 'N' | 'S' | '@' | '♞' | '♘' | '🐴' | '🐎')
+        )
     }
 }
 
@@ -71,7 +74,12 @@ impl Spelling {
     pub fn run_together(size: Size) -> impl Iterator<Item = Self> {
         let digits = |number: usize| number.max(1).ilog10() as usize + 1;
         let widths = digits(size.area().saturating_sub(1)).max(2)..=digits(size.area());
-        widths.flat_map(|width| [true, false].map(|right_aligned| Self::RunTogether { width, right_aligned }))
+        widths.flat_map(|width| {
+            [true, false].map(|right_aligned| Self::RunTogether {
+                width,
+                right_aligned,
+            })
+        })
     }
 }
 
@@ -112,7 +120,12 @@ impl<'a> Splitter<'a> {
 
     fn take(&mut self, length: usize, cell: Option<Cell>) {
         let (start, end) = (self.at as u32, (self.at + length) as u32);
-        self.tokens.push(Token { cell, line: self.line, start, end });
+        self.tokens.push(Token {
+            cell,
+            line: self.line,
+            start,
+            end,
+        });
         self.at += length;
     }
 
@@ -123,7 +136,11 @@ impl<'a> Splitter<'a> {
             self.take(length, Some(Cell::Mark(mark)));
         } else if c.is_alphabetic() {
             let rest = self.rest();
-            self.take(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()), None);
+            self.take(
+                rest.find(|c: char| !c.is_alphabetic())
+                    .unwrap_or(rest.len()),
+                None,
+            );
         } else {
             self.at += c.len_utf8();
             self.decoration(c);
@@ -162,9 +179,15 @@ impl<'a> Splitter<'a> {
 
     /// A dash that joins two things, or that is part of a ruled line, is no minus sign.
     fn at_minus_sign(&self) -> bool {
-        let after_negative = |last: &Token| last.span().end == self.at && last.number().is_some_and(|n| n < 0);
-        self.rest().as_bytes().get(1).is_some_and(u8::is_ascii_digit)
-            && (!self.before().is_some_and(|c| c.is_alphanumeric() || matches!(c, '-' | ')' | ']'))
+        let after_negative =
+            |last: &Token| last.span().end == self.at && last.number().is_some_and(|n| n < 0);
+        self.rest()
+            .as_bytes()
+            .get(1)
+            .is_some_and(u8::is_ascii_digit)
+            && (!self
+                .before()
+                .is_some_and(|c| c.is_alphanumeric() || matches!(c, '-' | ')' | ']'))
                 || self.tokens.last().is_some_and(after_negative))
     }
 
@@ -174,19 +197,30 @@ impl<'a> Splitter<'a> {
         let length = whole + fraction_at(rest, whole);
         if length > whole {
             // Some print a board of floats. Any other fraction is a timing or the like.
-            let value = rest[..length].parse::<f64>().ok().filter(|value| value.fract() == 0.0);
+            let value = rest[..length]
+                .parse::<f64>()
+                .ok()
+                .filter(|value| value.fract() == 0.0);
             return self.take(length, value.map(|value| Cell::Number(value as i32)));
         }
         let negative = rest.starts_with('-');
         let mut left = length;
         while left > 0 {
             let piece = match self.spelling {
-                Spelling::RunTogether { width, right_aligned: true } if !negative => (left - 1) % width + 1,
+                Spelling::RunTogether {
+                    width,
+                    right_aligned: true,
+                } if !negative => (left - 1) % width + 1,
                 Spelling::RunTogether { width, .. } if !negative => left.min(width),
                 _ => left,
             };
             let too_long = if negative { i32::MIN } else { i32::MAX };
-            self.take(piece, Some(Cell::Number(self.rest()[..piece].parse().unwrap_or(too_long))));
+            self.take(
+                piece,
+                Some(Cell::Number(
+                    self.rest()[..piece].parse().unwrap_or(too_long),
+                )),
+            );
             left -= piece;
         }
     }
@@ -194,15 +228,27 @@ impl<'a> Splitter<'a> {
     /// The length and the character of a mark that stands alone here, such as `.`, `__` or `None`.
     fn mark(&self, first: char) -> Option<(usize, char)> {
         const LONGEST: usize = 5;
-        if self.spelling != Spelling::Marks || parts_cells(first) || !self.before().is_none_or(parts_cells) {
+        if self.spelling != Spelling::Marks
+            || parts_cells(first)
+            || !self.before().is_none_or(parts_cells)
+        {
             return None;
         }
-        let inside = self.rest().chars().take_while(|&c| !parts_cells(c)).take(LONGEST);
+        let inside = self
+            .rest()
+            .chars()
+            .take_while(|&c| !parts_cells(c))
+            .take(LONGEST);
         let text = &self.rest()[..inside.map(char::len_utf8).sum()];
         let mark = match text {
             "None" | "null" | "nil" | "nan" | "NaN" => '.',
             "Kn" | "KN" | "Kt" | "*K" | "*K*" | "<K>" => 'K',
-            _ if text.chars().all(|c| c == first) && text.chars().count() < LONGEST && can_mark(first) => first,
+            _ if text.chars().all(|c| c == first)
+                && text.chars().count() < LONGEST
+                && can_mark(first) =>
+            {
+                first
+            }
             _ => return None,
         };
         Some((text.len(), mark))
@@ -210,12 +256,20 @@ impl<'a> Splitter<'a> {
 }
 
 fn digits_at(text: &str, start: usize) -> usize {
-    text.as_bytes().iter().skip(start).take_while(|byte| byte.is_ascii_digit()).count()
+    text.as_bytes()
+        .iter()
+        .skip(start)
+        .take_while(|byte| byte.is_ascii_digit())
+        .count()
 }
 
 /// The length of what follows the whole part of `2.50` or `1.0e+01`.
 fn fraction_at(text: &str, start: usize) -> usize {
-    let decimals = if text[start..].starts_with('.') { digits_at(text, start + 1) } else { 0 };
+    let decimals = if text[start..].starts_with('.') {
+        digits_at(text, start + 1)
+    } else {
+        0
+    };
     if decimals == 0 {
         return 0;
     }
@@ -231,7 +285,11 @@ fn is_bar(c: char) -> bool {
 }
 
 fn parts_cells(c: char) -> bool {
-    is_bar(c) || matches!(c, ' ' | '\t' | '\n' | '[' | ']' | '(' | ')' | '{' | '}' | ',' | ';' | '\'' | '"')
+    is_bar(c)
+        || matches!(
+            c,
+            ' ' | '\t' | '\n' | '[' | ']' | '(' | ')' | '{' | '}' | ',' | ';' | '\'' | '"'
+        )
 }
 
 fn can_mark(c: char) -> bool {

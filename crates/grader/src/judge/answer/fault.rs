@@ -20,18 +20,36 @@ struct Flaw {
 }
 
 /// In the order of [`Fault`]. Each may take it that those before it found nothing.
-const CHECKS: [fn(&View, &Question) -> Option<Flaw>; 9] =
-    [truncated, wrong_size, unvisited, duplicate, bad_step, skipped_number, late_count, wrong_start, not_closed];
+const CHECKS: [fn(&View, &Question) -> Option<Flaw>; 9] = [
+    truncated,
+    wrong_size,
+    unvisited,
+    duplicate,
+    bad_step,
+    skipped_number,
+    late_count,
+    wrong_start,
+    not_closed,
+];
 
 pub fn judge_board(view: &View, question: &Question) -> Finding {
     if omits_only_the_start(view, question) {
-        let finding = Finding::new(Verdict::Unreadable, "the list of squares leaves out the start");
+        let finding = Finding::new(
+            Verdict::Unreadable,
+            "the list of squares leaves out the start",
+        );
         let detail = "Every other square is there, so this may be a tour. Print the start as the first square.";
-        return Finding { drawing: view.drawing(&[]), ..finding.with_detail(detail).with_bug(Bug::StartNotMarked) };
+        return Finding {
+            drawing: view.drawing(&[]),
+            ..finding.with_detail(detail).with_bug(Bug::StartNotMarked)
+        };
     }
     let Some(flaw) = CHECKS.iter().find_map(|check| check(view, question)) else {
         let finding = Finding::new(Verdict::Tour, format!("a valid {}", question.goal()));
-        return Finding { drawing: view.drawing(&[]), ..finding };
+        return Finding {
+            drawing: view.drawing(&[]),
+            ..finding
+        };
     };
     Finding {
         verdict: Verdict::Invalid,
@@ -45,14 +63,18 @@ pub fn judge_board(view: &View, question: &Question) -> Finding {
 
 /// A list of the moves alone may be right, or may come from a search that forgot its start. A person must say.
 fn omits_only_the_start(view: &View, question: &Question) -> bool {
-    let is_one_short = view.size == question.puzzle.size && view.visits.len() + 1 == view.size.area();
+    let is_one_short =
+        view.size == question.puzzle.size && view.visits.len() + 1 == view.size.area();
     if !view.is_list || view.is_cut_off || !is_one_short || bad_steps(view).next().is_some() {
         return false;
     }
     let visited = visited(view);
     visited.len() == view.visits.len()
         && !view.possible_starts.contains(&view.visits[0].square)
-        && view.possible_starts.iter().any(|&s| !visited.contains(&s) && is_knights_move(s, view.visits[0].square))
+        && view
+            .possible_starts
+            .iter()
+            .any(|&s| !visited.contains(&s) && is_knights_move(s, view.visits[0].square))
 }
 
 fn visited(view: &View) -> HashSet<Point> {
@@ -64,7 +86,9 @@ fn steps(view: &View) -> impl Iterator<Item = (Visit, Visit)> {
 }
 
 fn bad_steps(view: &View) -> impl Iterator<Item = (Visit, Visit)> {
-    steps(view).filter(|(from, to)| to.number - from.number == 1 && !is_knights_move(from.square, to.square))
+    steps(view).filter(|(from, to)| {
+        to.number - from.number == 1 && !is_knights_move(from.square, to.square)
+    })
 }
 
 fn truncated(view: &View, _: &Question) -> Option<Flaw> {
@@ -73,7 +97,11 @@ fn truncated(view: &View, _: &Question) -> Option<Flaw> {
         fault: Fault::Truncated,
         bug: Bug::CutOffBoard,
         message: format!("the output stops in the middle of the {what}"),
-        detail: format!("A {} board has {}, and not all of them were printed.", view.size, counted(view.size.area(), "square")),
+        detail: format!(
+            "A {} board has {}, and not all of them were printed.",
+            view.size,
+            counted(view.size.area(), "square")
+        ),
         marked: Vec::new(),
     })
 }
@@ -84,19 +112,38 @@ fn wrong_size(view: &View, question: &Question) -> Option<Flaw> {
         return None;
     }
     // An 8x8 board is more likely the handout's own than one side used twice.
-    let uses_one_side = printed.rows == printed.cols && printed.rows != 8 && [asked.rows, asked.cols].contains(&printed.rows);
+    let uses_one_side = printed.rows == printed.cols
+        && printed.rows != 8
+        && [asked.rows, asked.cols].contains(&printed.rows);
     let (bug, cause) = match printed {
         _ if printed == exchanged(asked) => (Bug::RowsAndColumns, " The two are exchanged."),
-        _ if uses_one_side => (Bug::RowsAndColumns, " One of the two numbers is used for both."),
+        _ if uses_one_side => (
+            Bug::RowsAndColumns,
+            " One of the two numbers is used for both.",
+        ),
         _ => (Bug::FixedSize, ""),
     };
-    let shape = |size: tourboard::Size| format!("{} and {}", counted(size.rows, "row"), counted(size.cols, "column"));
-    let subject = if view.is_list { "The squares in the list spread over" } else { "It has" };
+    let shape = |size: tourboard::Size| {
+        format!(
+            "{} and {}",
+            counted(size.rows, "row"),
+            counted(size.cols, "column")
+        )
+    };
+    let subject = if view.is_list {
+        "The squares in the list spread over"
+    } else {
+        "It has"
+    };
     Some(Flaw {
         fault: Fault::WrongSize,
         bug,
         message: format!("the board is {printed}, not {asked}"),
-        detail: format!("{subject} {}, but {} were asked for.{cause}", shape(printed), shape(asked)),
+        detail: format!(
+            "{subject} {}, but {} were asked for.{cause}",
+            shape(printed),
+            shape(asked)
+        ),
         marked: Vec::new(),
     })
 }
@@ -110,14 +157,25 @@ fn unvisited(view: &View, question: &Question) -> Option<Flaw> {
     }
     let visited = visited(view);
     let blanks = area - visited.len();
-    let marked = view.size.squares().filter(|square| !visited.contains(square));
+    let marked = view
+        .size
+        .squares()
+        .filter(|square| !visited.contains(square));
     let (bug, detail) = why_unvisited(view, question, &visited);
     Some(Flaw {
         fault: Fault::Unvisited,
         bug,
-        message: format!("{blanks} of {} {} never visited", counted(area, "square"), if blanks == 1 { "is" } else { "are" }),
+        message: format!(
+            "{blanks} of {} {} never visited",
+            counted(area, "square"),
+            if blanks == 1 { "is" } else { "are" }
+        ),
         detail,
-        marked: if blanks <= MOST_MARKED { marked.collect() } else { Vec::new() },
+        marked: if blanks <= MOST_MARKED {
+            marked.collect()
+        } else {
+            Vec::new()
+        },
     })
 }
 
@@ -129,32 +187,63 @@ fn why_unvisited(view: &View, question: &Question, visited: &HashSet<Point>) -> 
         return (Bug::UnfinishedBoard, detail.into());
     };
     let is_open = |square: Point| view.size.contains(square) && !visited.contains(&square);
-    let is_path = steps(view).all(|(from, to)| to.number - from.number == 1) && bad_steps(view).next().is_none();
-    if is_open(start) && is_knights_move(start, first.square) && !view.possible_starts.contains(&first.square) {
-        (Bug::StartNotMarked, format!("The start, {start}, has no number. It counts as the first visit."))
+    let is_path = steps(view).all(|(from, to)| to.number - from.number == 1)
+        && bad_steps(view).next().is_none();
+    if is_open(start)
+        && is_knights_move(start, first.square)
+        && !view.possible_starts.contains(&first.square)
+    {
+        (
+            Bug::StartNotMarked,
+            format!("The start, {start}, has no number. It counts as the first visit."),
+        )
     } else if steps(view).any(|(from, to)| from.number == to.number) {
-        (Bug::NoUndo, "Some numbers are there twice as well, left over from moves that led nowhere.".into())
+        (
+            Bug::NoUndo,
+            "Some numbers are there twice as well, left over from moves that led nowhere.".into(),
+        )
     } else if question.truth().is_err() {
         let goal = question.goal();
-        (Bug::UnfinishedBoard, format!("There is no {goal} from {start}, so the program should say that."))
+        (
+            Bug::UnfinishedBoard,
+            format!("There is no {goal} from {start}, so the program should say that."),
+        )
     } else if is_path && !MOVES.iter().any(|&step| is_open(last.square + step)) {
         let (square, number) = (last.square, last.number);
-        let detail = format!("The knight is stuck on {square} at move {number}. The search must go back and try another move.");
+        let detail = format!(
+            "The knight is stuck on {square} at move {number}. The search must go back and try another move."
+        );
         (Bug::GivesUp, detail)
     } else {
-        (Bug::UnfinishedBoard, format!("The numbers stop at {}, on {}. A tour visits every square.", last.number, last.square))
+        (
+            Bug::UnfinishedBoard,
+            format!(
+                "The numbers stop at {}, on {}. A tour visits every square.",
+                last.number, last.square
+            ),
+        )
     }
 }
 
 fn duplicate(view: &View, _: &Question) -> Option<Flaw> {
     if view.is_list {
         let mut seen = HashMap::new();
-        let (earlier, again) = view.visits.iter().find_map(|v| Some((seen.insert(v.square, v.number)?, v)))?;
+        let (earlier, again) = view
+            .visits
+            .iter()
+            .find_map(|v| Some((seen.insert(v.square, v.number)?, v)))?;
         return Some(Flaw {
             fault: Fault::Duplicate,
-            bug: if earlier == view.visits[0].number { Bug::StartNotMarked } else { Bug::RepeatedNumber },
+            bug: if earlier == view.visits[0].number {
+                Bug::StartNotMarked
+            } else {
+                Bug::RepeatedNumber
+            },
             message: format!("{} is visited twice", again.square),
-            detail: format!("The knight is there at move {earlier} and again at move {}. A tour visits each square once.", again.number),
+            detail: format!(
+                "The knight is there at move {earlier} and again at move {}. A tour visits each square once.",
+                again.number
+            ),
             marked: vec![again.square],
         });
     }
@@ -162,42 +251,63 @@ fn duplicate(view: &View, _: &Question) -> Option<Flaw> {
     let (a, b) = repeats.next()?;
     Some(Flaw {
         fault: Fault::Duplicate,
-        bug: if repeats.next().is_some() { Bug::NoUndo } else { Bug::RepeatedNumber },
+        bug: if repeats.next().is_some() {
+            Bug::NoUndo
+        } else {
+            Bug::RepeatedNumber
+        },
         message: format!("the number {} appears twice", a.number),
-        detail: format!("It is on {} and on {}. Each number belongs on one square.", a.square.min(b.square), a.square.max(b.square)),
+        detail: format!(
+            "It is on {} and on {}. Each number belongs on one square.",
+            a.square.min(b.square),
+            a.square.max(b.square)
+        ),
         marked: vec![a.square, b.square],
     })
 }
 
 fn bad_step(view: &View, _: &Question) -> Option<Flaw> {
     let (from, to) = bad_steps(view).next()?;
-    let all: Vec<_> = bad_steps(view).map(|(from, to)| to.square - from.square).collect();
+    let all: Vec<_> = bad_steps(view)
+        .map(|(from, to)| to.square - from.square)
+        .collect();
     let step = format!("move {} → {}", from.number, to.number);
     let way = format!("It goes from {} to {}", from.square, to.square);
     let marked = vec![from.square, to.square];
-    Some(if wrap::explains(&all, view.size, view.is_list || view.turn.exchanged) {
-        Flaw {
-            fault: Fault::WrapAround,
-            bug: Bug::EdgeWrap,
-            message: format!("{step} wraps around the edge of the board"),
-            detail: format!("{way}: off one edge and back on at the opposite one. A knight must stay on the board."),
-            marked,
-        }
-    } else {
-        Flaw {
-            fault: Fault::IllegalJump,
-            bug: Bug::NotAKnightsMove,
-            message: format!("{step} is not a knight's move"),
-            detail: format!("{way}: {}. A knight goes 2 one way and 1 the other.", distance(view, from, to)),
-            marked,
-        }
-    })
+    Some(
+        if wrap::explains(&all, view.size, view.is_list || view.turn.exchanged) {
+            Flaw {
+                fault: Fault::WrapAround,
+                bug: Bug::EdgeWrap,
+                message: format!("{step} wraps around the edge of the board"),
+                detail: format!(
+                    "{way}: off one edge and back on at the opposite one. A knight must stay on the board."
+                ),
+                marked,
+            }
+        } else {
+            Flaw {
+                fault: Fault::IllegalJump,
+                bug: Bug::NotAKnightsMove,
+                message: format!("{step} is not a knight's move"),
+                detail: format!(
+                    "{way}: {}. A knight goes 2 one way and 1 the other.",
+                    distance(view, from, to)
+                ),
+                marked,
+            }
+        },
+    )
 }
 
 /// Such as "2 across and 2 down", as the board is drawn.
 fn distance(view: &View, from: Visit, to: Visit) -> String {
     let step = to.square - from.square;
-    let way = if (step.y < 0) == view.turn.row_zero_on_top || step.y == 0 { "up" } else { "down" };
+    let way = if (step.y < 0) == view.turn.row_zero_on_top || step.y == 0 {
+        "up"
+    } else {
+        "down"
+    };
     format!("{} across and {} {way}", step.x.abs(), step.y.abs())
 }
 
@@ -230,9 +340,19 @@ fn wrong_start(view: &View, question: &Question) -> Option<Flaw> {
     let (start, first) = (question.puzzle.start, view.visits.first()?.square);
     let (bug, cause) = match first {
         _ if first == start => return None,
-        _ if first == Point::new(start.y, start.x) => (Bug::RowsAndColumns, " It looks as if x and y are exchanged."),
-        _ if view.possible_starts.iter().any(|&start| is_knights_move(start, first)) => {
-            (Bug::StartNotMarked, " That is one move later, as if the start was not marked before the search began.")
+        _ if first == Point::new(start.y, start.x) => (
+            Bug::RowsAndColumns,
+            " It looks as if x and y are exchanged.",
+        ),
+        _ if view
+            .possible_starts
+            .iter()
+            .any(|&start| is_knights_move(start, first)) =>
+        {
+            (
+                Bug::StartNotMarked,
+                " That is one move later, as if the start was not marked before the search began.",
+            )
         }
         _ => (Bug::WrongStart, ""),
     };
@@ -240,7 +360,9 @@ fn wrong_start(view: &View, question: &Question) -> Option<Flaw> {
         fault: Fault::WrongStart,
         bug,
         message: format!("the tour begins on {first}, not on {start}"),
-        detail: format!("Every step is a knight's move, but the first number is on {first}.{cause}"),
+        detail: format!(
+            "Every step is a knight's move, but the first number is on {first}.{cause}"
+        ),
         marked: vec![first, start],
     })
 }
