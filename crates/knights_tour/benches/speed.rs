@@ -1,10 +1,6 @@
 //! Times the real program against baselines measured in the same run: `cargo bench -p knights_tour`.
 
-// The baseline formats with the program's own code, so the ratio shows just what solving adds.
-#[path = "../src/bin/knights_tour/output/grid.rs"]
-mod grid;
-
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::process::{Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs};
@@ -77,16 +73,12 @@ fn large_boards() -> io::Result<bool> {
         "board", "solve", "format only", "ratio", "ns/square", "peak MB"
     );
     let mut targets_hold = true;
+    let mut first_cost = None;
     for board in LARGE_BOARDS {
-        let arguments = ["solve", board, "--start", "2,2"];
-        let arguments = if board.starts_with("4x") {
-            &arguments[..2]
-        } else {
-            &arguments
-        };
+        let arguments = &["solve", board, "--start", "2,0"];
         let mut baseline = Command::new(env::current_exe()?);
         baseline.args([FORMAT_ONLY, board]);
-        let times = fastest(7, &mut [program(arguments), baseline])?;
+        let times = fastest(11, &mut [program(arguments), baseline])?;
         let (solving, formatting) = (times[0], times[1]);
         let ratio = solving.div_duration_f64(formatting);
         let each =
@@ -96,20 +88,33 @@ fn large_boards() -> io::Result<bool> {
         println!(
             "{board:>12} {solving:>10.1?} {formatting:>12.1?} {ratio:>6.2} {each:>10.1} {memory:>8}"
         );
-        targets_hold &= ratio <= 4.0 && megabytes.is_none_or(|megabytes| megabytes < 100);
+        targets_hold &= each <= 2.0 * *first_cost.get_or_insert(each);
+        targets_hold &= board != "4000x4000"
+            || (ratio <= 4.0 && megabytes.is_none_or(|megabytes| megabytes < 100));
     }
-    println!("Targets: a ratio of 4, and 100 MB");
+    println!(
+        "Targets: for 4000x4000, a ratio of 4 and 100 MB; for all, twice the first board's time for a square"
+    );
     Ok(targets_hold)
 }
 
-/// Writes as many numbers as the board has squares, in the same columns, with no tour behind them.
+/// The least that printing could cost: as many eight-digit numbers as the board has squares, each from two look-ups.
 fn format_only(size: Size) -> io::Result<()> {
-    let (area, cols) = (size.area() as u32, size.cols as u32);
-    let mut grid = grid::GridWriter::new(io::stdout().lock(), area);
-    (1..=area)
-        .step_by(size.cols)
-        .try_for_each(|first| grid.write_row(first..first + cols))?;
-    grid.finish()
+    let digits = |number: u32| [1000, 100, 10, 1].map(|unit| b'0' + (number / unit % 10) as u8);
+    let table: Vec<[u8; 4]> = (0..10_000).map(digits).collect();
+    let mut fields = vec![[b' '; 9]; 8192];
+    let mut out = io::stdout().lock();
+    for first in (0..size.area()).step_by(fields.len()) {
+        let count = fields.len().min(size.area() - first);
+        for (field, number) in fields[..count].iter_mut().zip(first as u32..) {
+            field[..4].copy_from_slice(&table[number as usize / 10_000]);
+            field[4..8].copy_from_slice(&table[number as usize % 10_000]);
+        }
+        // Stdout looks backwards for a line's end, so let it find one at once.
+        fields[count - 1][8] = b'\n';
+        out.write_all(fields[..count].as_flattened())?;
+    }
+    Ok(())
 }
 
 fn program(arguments: &[&str]) -> Command {

@@ -6,7 +6,7 @@ use std::iter;
 use crate::squares::{index_of, neighbours};
 use crate::{Point, Size};
 
-/// Each extra square about doubles the time, so these keep the longest count to seconds.
+/// Each extra square about doubles the time. These keep the longest count, of 5x8, to half a minute.
 const MOST_SQUARES_FOR_TOURS: usize = 40;
 const MOST_SQUARES_FOR_CIRCUITS: usize = 42;
 /// Progress is reported after each way of making this many opening moves.

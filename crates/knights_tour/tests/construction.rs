@@ -39,29 +39,19 @@ fn check_every_start(size: Size) {
     }
 }
 
-fn sweep(longest_side: usize) {
-    for rows in 1..=longest_side {
-        for cols in 1..=longest_side {
+#[test]
+fn every_start_on_every_board_up_to_24x24() {
+    for rows in 1..=24 {
+        for cols in 1..=24 {
             check_every_start(Size { rows, cols });
         }
     }
 }
 
 #[test]
-fn every_start_on_every_board_up_to_24x24() {
-    sweep(24);
-}
-
-#[test]
-#[ignore = "takes a minute; run it after changing the construction"]
-fn every_start_on_every_board_up_to_48x48() {
-    sweep(48);
-}
-
-#[test]
 fn every_start_on_strips_either_way_round() {
     for short in 3..=5 {
-        for long in (25..=45).chain(110..=113) {
+        for long in (25..=36).chain(60..=63) {
             check_every_start(Size {
                 rows: short,
                 cols: long,

@@ -57,7 +57,7 @@ impl Lengths {
             _ => Self {
                 shortest: 6,
                 step: 2,
-                usual: 10,
+                usual: 20,
             },
         }
     }
@@ -155,4 +155,24 @@ pub fn splice(path: &mut Vec<Point>, detour: &[Point]) {
 
 fn mirror(square: Point) -> Point {
     Point::new(square.x, 3 - square.y)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Only boards far larger than those of the sweep use the longest ears.
+    #[test]
+    fn every_size_of_ear_has_a_path() {
+        let lengths = Lengths::for_breadth(5);
+        let longest = lengths.usual + lengths.shortest;
+        for rows in 5..=longest {
+            for cols in (1..=longest).filter(|&length| lengths.can_fill(length)) {
+                assert_eq!(
+                    path(Size { rows, cols }, Side::Right).len(),
+                    rows * cols + 2
+                );
+            }
+        }
+    }
 }

@@ -96,7 +96,7 @@ pub struct Request {
     #[arg(long, value_enum, default_value_t = Algorithm::Auto)]
     pub algorithm: Algorithm,
     /// How many moves backtrack or warnsdorff may try before giving up
-    #[arg(long, value_name = "MOVES", default_value_t = 100_000_000)]
+    #[arg(long, value_name = "MOVES", default_value_t = 20_000_000)]
     pub budget: u64,
     /// How to write the tour [default: svg or json if FILE ends in that, otherwise board]
     #[arg(long, value_enum)]

@@ -1,6 +1,7 @@
 //! Questions on stdout, answers from stdin and remarks on stderr.
 
 use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 /// No real answer is this long, and a stray file on stdin must not fill the memory.
@@ -36,6 +37,15 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
     // Some Windows programs start their text with a byte order mark, and text pasted from a handout has real minuses.
     let line = String::from_utf8_lossy(&line).replace('\u{2212}', "-");
     Ok(Some(line.trim_start_matches('\u{feff}').trim().to_owned()))
+}
+
+/// Stdout without its search of every write for a line's end, which is a tenth of the cost of a large board.
+pub fn unbuffered_stdout() -> io::Result<File> {
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
+    handle.map(File::from)
 }
 
 /// Tells the user something that is not the result. If stderr is closed, there is nobody to tell.

@@ -1,14 +1,13 @@
 //! The `solve` command: finds a tour with the chosen algorithm and writes it out.
 
 use std::fs::File;
-use std::io;
 
 use anyhow::{Context, Result};
 use knights_tour::{Point, SolveError, Tour, solve, solve_circuit};
 use tourboard::TourBoard;
 
 use crate::cli::{Algorithm, Request, require_on_board};
-use crate::console::{counted, note};
+use crate::console::{counted, note, unbuffered_stdout};
 use crate::effort::{Effort, GaveUp};
 use crate::output::Format;
 use crate::{Outcome, backtrack, warnsdorff};
@@ -107,7 +106,7 @@ fn write(tour: &Tour, request: &Request) -> Result<()> {
     else {
         let format = request.format.unwrap_or(Format::Board);
         return format
-            .write(tour, &mut io::stdout().lock())
+            .write(tour, &mut unbuffered_stdout()?)
             .context("cannot write the tour");
     };
     let format = request.format.unwrap_or_else(|| Format::for_file(path));

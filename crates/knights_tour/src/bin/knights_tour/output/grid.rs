@@ -3,76 +3,58 @@
 use std::io::{self, Write};
 
 const BUFFER_BYTES: usize = 64 * 1024;
-/// A number is formatted as twelve characters and a space, held in one integer and stored in one go.
-const FIELD_WIDTH: u32 = 12;
-const FIELD_BYTES: usize = size_of::<u128>();
-const SPACES: u32 = u32::from_le_bytes(*b"    ");
+/// Eight digits are put together in one integer and stored in one go.
+const DIGITS: usize = size_of::<u64>();
+/// Room for any `u32` and the space after it.
+const FIELD_BYTES: usize = 16;
 
 /// The four characters for each number below 10,000.
 static ZERO_PADDED: [u32; 10_000] = four_digit_table(b'0');
 static SPACE_PADDED: [u32; 10_000] = four_digit_table(b' ');
 
-pub struct GridWriter<W> {
-    out: W,
-    width: u32,
-    buffer: Vec<u8>,
-    used: usize,
-}
-
-impl<W: Write> GridWriter<W> {
-    /// Columns are as wide as `largest`.
-    pub fn new(out: W, largest: u32) -> Self {
-        Self {
-            out,
-            width: largest.ilog10() + 1,
-            buffer: vec![0; BUFFER_BYTES + FIELD_BYTES],
-            used: 0,
-        }
-    }
-
-    /// Writes one or more numbers, none of them 0, as a line.
-    pub fn write_row(&mut self, mut numbers: impl Iterator<Item = u32>) -> io::Result<()> {
-        let (buffer, width) = (&mut self.buffer[..], self.width);
-        self.used = numbers.try_fold(self.used, |mut used, number| {
+/// Writes a line for each row, in columns as wide as `largest`. No row is empty and no number is 0.
+pub fn write(
+    rows: impl Iterator<Item = impl Iterator<Item = u32>>,
+    largest: u32,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let width = largest.ilog10() as usize + 1;
+    let mut buffer = [0; BUFFER_BYTES + FIELD_BYTES];
+    let mut used = 0;
+    for row in rows {
+        for number in row {
             if used >= BUFFER_BYTES {
-                self.out.write_all(&buffer[..used])?;
+                out.write_all(&buffer[..used])?;
                 used = 0;
             }
-            let text = field(number) >> (8 * (FIELD_WIDTH - width));
-            buffer[used..used + FIELD_BYTES].copy_from_slice(&text.to_le_bytes());
-            io::Result::Ok(used + width as usize + 1)
-        })?;
-        buffer[self.used - 1] = b'\n';
-        Ok(())
+            fill_field(&mut buffer[used..used + FIELD_BYTES], number, width);
+            used += width + 1;
+        }
+        buffer[used - 1] = b'\n';
     }
-
-    pub fn finish(mut self) -> io::Result<()> {
-        self.out.write_all(&self.buffer[..self.used])
-    }
+    out.write_all(&buffer[..used])
 }
 
 #[inline]
-fn field(number: u32) -> u128 {
-    let number = number as usize;
-    let (high, middle, low) = (
-        number / 100_000_000,
-        number / 10_000 % 10_000,
-        number % 10_000,
-    );
-    let groups = match number {
-        ..10_000 => [SPACES, SPACES, SPACE_PADDED[low], SPACES],
-        10_000..100_000_000 => [SPACES, SPACE_PADDED[middle], ZERO_PADDED[low], SPACES],
-        _ => [
-            SPACE_PADDED[high],
-            ZERO_PADDED[middle],
-            ZERO_PADDED[low],
-            SPACES,
-        ],
+fn fill_field(field: &mut [u8], number: u32, width: usize) {
+    field.fill(b' ');
+    let (high, low) = (number as usize / 10_000, number as usize % 10_000);
+    let [left, right] = match high {
+        0 => [SPACE_PADDED[0], SPACE_PADDED[low]],
+        1..10_000 => [SPACE_PADDED[high], ZERO_PADDED[low]],
+        _ => return fill_long_field(field, number),
     };
-    groups
-        .into_iter()
-        .rev()
-        .fold(0, |text, group| text << 32 | u128::from(group))
+    // In a narrow column, rotating takes the spare spaces from before the digits to after them.
+    let spare = DIGITS.saturating_sub(width) as u32;
+    let text = (u64::from(left) | u64::from(right) << 32).rotate_right(8 * spare);
+    field[width.saturating_sub(DIGITS)..][..DIGITS].copy_from_slice(&text.to_le_bytes());
+}
+
+/// Only the last square of the very largest board has more than eight digits.
+#[cold]
+fn fill_long_field(field: &mut [u8], number: u32) {
+    let digits = number.to_string();
+    field[..digits.len()].copy_from_slice(digits.as_bytes());
 }
 
 const fn four_digit_table(padding: u8) -> [u32; 10_000] {
@@ -90,4 +72,37 @@ const fn four_digit_table(padding: u8) -> [u32; 10_000] {
         number += 1;
     }
     table
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_width_matches_the_standard_formatter() {
+        let numbers = [
+            1,
+            9,
+            10,
+            9_999,
+            10_000,
+            10_001,
+            1_234_567,
+            99_999_999,
+            100_000_000,
+        ];
+        for (count, largest) in (1..).zip(numbers) {
+            let mut text = Vec::new();
+            super::write(
+                [numbers[..count].iter().copied()].into_iter(),
+                largest,
+                &mut text,
+            )
+            .unwrap();
+            let width = largest.to_string().len();
+            let expected: Vec<_> = numbers[..count]
+                .iter()
+                .map(|number| format!("{number:width$}"))
+                .collect();
+            assert_eq!(String::from_utf8(text).unwrap(), expected.join(" ") + "\n");
+        }
+    }
 }

@@ -9,8 +9,6 @@ use std::path::Path;
 use knights_tour::{Point, Tour};
 use tourboard::MOVES;
 
-use self::grid::GridWriter;
-
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
     /// Each square's visit number, with 0,0 at the bottom left
@@ -36,7 +34,7 @@ impl Format {
     pub fn write(self, tour: &Tour, out: &mut dyn Write) -> io::Result<()> {
         let mut out = BufWriter::new(out);
         match self {
-            Self::Board => write_board(tour, &mut out)?,
+            Self::Board => grid::write(tour.rows(), tour.size().area() as u32, &mut out)?,
             Self::Moves => tour
                 .squares()
                 .try_for_each(|square| writeln!(out, "{},{}", square.x, square.y))?,
@@ -45,12 +43,6 @@ impl Format {
         }
         out.flush()
     }
-}
-
-fn write_board(tour: &Tour, out: &mut impl Write) -> io::Result<()> {
-    let mut grid = GridWriter::new(out, tour.size().area() as u32);
-    tour.rows().try_for_each(|row| grid.write_row(row))?;
-    grid.finish()
 }
 
 fn write_json(tour: &Tour, out: &mut impl Write) -> io::Result<()> {
