@@ -1,10 +1,120 @@
-//! `grader grade`.
+//! `grader grade`: a whole class, from a folder or an archive to results and feedback.
 
-use super::Status;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use anyhow::{anyhow, ensure};
+
+use super::progress::Progress;
+use super::{Status, print, publish, tell};
+use crate::assignment::{Assignment, built_in_names};
+use crate::class::{self, Cache, OutFolder};
+use crate::examine::{Examiner, Keep};
+use crate::intake::{self, Roster};
+use crate::report::class_table;
+use crate::results::Results;
+use crate::sandbox::Sandbox;
+use crate::score::score;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  grader grade knights-tour fixtures/class
+  grader grade ./my-assignment submissions.zip --roster roster.csv --out marks")]
+pub struct Args {
+    /// A built-in name, or a path to an assignment's folder or TOML file
+    assignment: PathBuf,
+    /// A folder with a folder for each student, or a course site's download
+    submissions: PathBuf,
+    /// Where the results go [default: graded/ASSIGNMENT]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Which cases to draw [default: as in the last run into DIR, or else at random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many submissions to grade at a time [default: one for each core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// A CSV of the students in the course
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// Run students' code with limits but no containment. The results record this
+    #[arg(long)]
+    no_sandbox: bool,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("this release has no `grade`")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let assignment = Assignment::open(&args.assignment)?;
+    let out_path = args.out.clone().unwrap_or_else(|| Path::new("graded").join(&assignment.name));
+    ensure!(
+        !same_folder(&out_path, &args.submissions),
+        "--out is the folder of submissions, which is never changed. Choose another"
+    );
+    let sandbox = sandbox(&args)?;
+    let roster = args.roster.as_deref().map(Roster::read).transpose()?;
+    let skip: Vec<PathBuf> = [out_path.clone()].into_iter().chain(args.roster.clone()).collect();
+    let class = intake::class(&args.submissions, &assignment, roster.as_ref(), &skip)?;
+    class.warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+
+    let waiting = || tell(&format!("Waiting for another run that is writing to {}...", out_path.display()));
+    let out = OutFolder::lock(&out_path, &assignment.name, waiting)?;
+    let seed = out.seed(args.seed)?;
+    let cases = assignment.drawn_cases(seed);
+    let examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
+    let jobs = args.jobs.unwrap_or_else(|| thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
+    let progress = Progress::new(class.submissions.len());
+    let cache = Cache::new(&out, &examiner)?;
+    let examinations = class::examine_all(&examiner, &class.submissions, &cache, jobs, |submission, source| {
+        progress.advance(&submission.id, source);
+    })?;
+    progress.finish();
+
+    let scored = class.submissions.iter().zip(examinations);
+    let results = Results {
+        seed,
+        origin: class.origin,
+        submissions: scored.map(|(submission, examination)| score(&assignment, submission, examination)).collect(),
+        missing: class.missing.clone(),
+        ignored: class.ignored.clone(),
+        ..Results::new(&assignment, check_as(&args.assignment, &assignment), sandbox.is_contained())
+    };
+    publish::publish(&out, &results, &class.submissions)?;
+    print(&class_table(&results))?;
+    print(&format!("\nThe results are in {}\n", out_path.display()))?;
+    Ok(report_grader_errors(&results))
+}
+
+fn sandbox(args: &Args) -> anyhow::Result<Sandbox> {
+    if args.no_sandbox {
+        tell("warning: with --no-sandbox, students' code can read and change whatever you can.");
+        return Ok(Sandbox::portable());
+    }
+    Sandbox::contained().map_err(|error| {
+        anyhow!(
+            "students' code cannot be contained on this machine: {error}\n\
+             Grade in a Linux container or virtual machine, or pass --no-sandbox to run it uncontained. \
+             `grader doctor` says more."
+        )
+    })
+}
+
+/// What a student types for `ASSIGNMENT` to repeat a case that `typed` was checked on.
+fn check_as(typed: &Path, assignment: &Assignment) -> String {
+    match typed.to_str() {
+        Some(name) if built_in_names().contains(&name) => name.to_owned(),
+        // The instructor's own path means nothing on a student's machine.
+        _ => format!("./{}", assignment.name),
+    }
+}
+
+fn same_folder(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
+fn report_grader_errors(results: &Results) -> Status {
+    let mut errors: Vec<&String> = results.submissions.iter().filter_map(|graded| graded.examination.error.as_ref()).collect();
+    errors.sort();
+    errors.dedup();
+    errors.iter().for_each(|error| tell(&format!("error: some submissions have no score: {error}")));
+    if errors.is_empty() { Status::Fine } else { Status::Trouble }
 }

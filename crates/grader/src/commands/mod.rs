@@ -7,6 +7,8 @@ mod export;
 mod grade;
 mod init;
 mod list;
+mod progress;
+mod publish;
 mod similarity;
 mod verify;
 

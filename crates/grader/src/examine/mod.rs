@@ -1,1 +1,120 @@
-//! The `examine` module.
+//! One submission from its files to an [`Examination`]: build, probe, run, judge and explain.
+//! This is the only place where what a program did decides what is run next.
+
+mod calls;
+mod doubts;
+mod explain;
+mod game;
+mod subject;
+mod text;
+mod tour;
+
+use crate::assignment::{Assignment, Case, Judge, Task};
+use crate::compile::{Build, Builder, CompileError, Program, Variant};
+use crate::files::SourceFile;
+use crate::results::{CaseResult, Examination, Finding};
+use crate::sandbox::{Sandbox, SandboxError};
+use crate::verdict::{Bug, Verdict};
+use subject::Subject;
+
+/// A failure of the grader or the machine. A student's failure is never an error.
+#[derive(Debug, thiserror::Error)]
+enum ExamineError {
+    #[error(transparent)]
+    Compile(#[from] CompileError),
+    #[error(transparent)]
+    Sandbox(#[from] SandboxError),
+}
+
+/// How much of each run's input and output an examination keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    /// Excerpts, for the cases that did not pass.
+    Excerpts,
+    Everything,
+}
+
+/// Examines submissions on one set of cases. Many threads may share it.
+pub struct Examiner<'a> {
+    pub assignment: &'a Assignment,
+    pub sandbox: &'a Sandbox,
+    pub cases: &'a [Case],
+    pub builder: Builder<'a>,
+    keep: Keep,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(assignment: &'a Assignment, sandbox: &'a Sandbox, cases: &'a [Case], keep: Keep) -> Self {
+        Self { assignment, sandbox, cases, builder: Builder::new(assignment, sandbox), keep }
+    }
+
+    pub fn examine(&self, files: &[SourceFile]) -> Examination {
+        self.conclude(match &self.assignment.judge {
+            Judge::Calls(settings) => calls::examine(self, settings, files),
+            _ => self.build_and_run(files),
+        })
+    }
+
+    /// Examines a program that is already built.
+    pub fn examine_program(&self, program: &Program) -> Examination {
+        self.conclude(self.run_cases(program, self.cases).map_err(ExamineError::from))
+    }
+
+    /// What is recorded when the grader or the machine failed.
+    pub fn grader_error(&self, cause: &str) -> Examination {
+        Examination {
+            error: Some(cause.to_owned()),
+            review: vec![format!("Not graded, through no fault of the student's: {cause}")],
+            unrepeatable: true,
+            ..Examination::with_every_case(self.cases, &Finding::new(Verdict::GraderError, cause))
+        }
+    }
+
+    fn conclude(&self, outcome: Result<Examination, ExamineError>) -> Examination {
+        let mut examination = match outcome {
+            Ok(examination) => examination,
+            Err(error) => return self.grader_error(&error.to_string()),
+        };
+        let doubts = doubts::doubts(&examination.cases);
+        examination.review.extend(doubts);
+        if self.keep == Keep::Excerpts {
+            examination.cases.iter_mut().filter(|case| case.passed).for_each(|case| case.exchange = None);
+        }
+        examination
+    }
+
+    fn build_and_run(&self, files: &[SourceFile]) -> Result<Examination, ExamineError> {
+        let Build { language, notes, review, messages, program, .. } = self.builder.build(files, Variant::Optimised)?;
+        let mut examination = match &program {
+            Ok(program) => self.run_cases(program, self.cases)?,
+            Err(reason) => Examination::with_every_case(self.cases, &build_failed(reason)),
+        };
+        examination.language = language;
+        examination.compiler_messages = messages;
+        examination.notes.splice(0..0, notes);
+        examination.review.splice(0..0, review);
+        explain::explain(self, files, &mut examination)?;
+        Ok(examination)
+    }
+
+    /// The results come in the order of `cases`.
+    fn run_cases(&self, program: &Program, cases: &[Case]) -> Result<Examination, SandboxError> {
+        let subject = Subject::new(self, program);
+        let mut examination = match &self.assignment.judge {
+            _ if cases.iter().all(|case| case.task == Task::Build) => Examination::default(),
+            Judge::Tour(settings) => tour::examine(&subject, settings, cases)?,
+            Judge::Game(settings) => game::examine(&subject, settings, cases)?,
+            Judge::Text(settings) => text::examine(&subject, settings, cases)?,
+            Judge::Calls(_) => Examination::default(),
+        };
+        let builds = cases.iter().filter(|case| case.task == Task::Build);
+        examination.cases.extend(builds.map(|case| CaseResult::new(case, Finding::new(Verdict::Correct, "it builds"))));
+        examination.cases.sort_by_cached_key(|result| cases.iter().position(|case| result.is_for(case)));
+        examination.unrepeatable |= subject.hit_wall_limit();
+        Ok(examination)
+    }
+}
+
+fn build_failed(reason: &str) -> Finding {
+    Finding::new(Verdict::BuildFailed, reason).with_bug(Bug::DoesNotBuild)
+}

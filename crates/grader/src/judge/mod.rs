@@ -2,4 +2,8 @@
 
 pub mod answer;
 pub mod calls;
+pub mod diff;
+pub mod ending;
 pub mod game;
+pub mod text;
+pub mod tour;

@@ -78,6 +78,10 @@ impl CaseResult {
             exchange: None,
         }
     }
+
+    pub fn is_for(&self, case: &Case) -> bool {
+        self.group == case.group && self.name == case.name
+    }
 }
 
 /// A judge's word on one output.
@@ -122,6 +126,11 @@ impl Finding {
             detail: Some(detail.into()),
             ..self
         }
+    }
+
+    /// Adds a line to the detail.
+    pub fn add_detail(&mut self, line: &str) {
+        self.detail = Some(self.detail.take().map_or(line.into(), |detail| format!("{detail}\n{line}")));
     }
 
     pub fn with_drawing(self, drawing: Drawing) -> Self {

@@ -14,6 +14,7 @@ pub use examination::{CaseResult, Drawing, Examination, Exchange, Finding};
 pub use open::{OpenError, Outline, RESULTS_NAME};
 pub use people::{HandedIn, Ignored, Origin, Student};
 
+use crate::assignment::Assignment;
 use crate::verdict::Bug;
 
 /// The newest `results.json` that this release knows.
@@ -39,6 +40,25 @@ pub struct Results {
     pub missing: Vec<Student>,
     /// Files that belong to no submission.
     pub ignored: Vec<Ignored>,
+}
+
+impl Results {
+    /// Results with nobody in them yet.
+    pub fn new(assignment: &Assignment, check_as: String, contained: bool) -> Self {
+        Self {
+            format: FORMAT,
+            assignment: assignment.name.clone(),
+            title: assignment.title.clone(),
+            check_as,
+            seed: 0,
+            contained,
+            origin: Origin::Folder,
+            hints: assignment.hints.clone(),
+            submissions: Vec::new(),
+            missing: Vec::new(),
+            ignored: Vec::new(),
+        }
+    }
 }
 
 /// One submission and its marks.

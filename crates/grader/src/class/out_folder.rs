@@ -1,0 +1,117 @@
+//! The folder that `grade` writes: its lock, its seed, and what earlier runs left there.
+
+use std::fs::{self, File, TryLockError};
+use std::hash::{BuildHasher, RandomState};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::files::{DRAFT_PREFIX, write_atomically};
+use crate::results::{OpenError, Outline, RESULTS_NAME};
+
+/// New seeds are short enough to read out.
+const SEEDS: u64 = 1_000_000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum OutFolderError {
+    #[error("cannot write to {}: {cause}. Free some space, or choose another --out", path.display())]
+    Unwritable { path: PathBuf, cause: io::Error },
+    #[error("{} holds the results of `{assignment}`. Choose another --out, so that they are kept", path.display())]
+    OtherAssignment { path: PathBuf, assignment: String },
+    #[error(transparent)]
+    Newer(OpenError),
+}
+
+/// An output folder, locked until this is dropped or the process ends.
+pub struct OutFolder {
+    path: PathBuf,
+    earlier: Option<Outline>,
+    _lock: File,
+}
+
+impl OutFolder {
+    /// Makes the folder if need be. If another run has it, calls `waiting` and waits for that to end.
+    pub fn lock(path: &Path, assignment: &str, waiting: impl FnOnce()) -> Result<Self, OutFolderError> {
+        let lock = take_lock(&path.join("cache"), waiting).map_err(unwritable(path))?;
+        let earlier = match Outline::open(&path.join(RESULTS_NAME)) {
+            Ok(earlier) if earlier.assignment != assignment => {
+                return Err(OutFolderError::OtherAssignment { path: path.into(), assignment: earlier.assignment });
+            }
+            Err(newer @ OpenError::Newer { .. }) => return Err(OutFolderError::Newer(newer)),
+            earlier => earlier.ok(),
+        };
+        let out = Self { path: path.into(), earlier, _lock: lock };
+        out.remove_drafts();
+        Ok(out)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(super) fn cache(&self) -> PathBuf {
+        self.path.join("cache")
+    }
+
+    /// The seed to grade with: the one asked for, or else the one used here before, or else a new one.
+    /// It is stored at once, so that a run that is cut short carries on with the same cases.
+    pub fn seed(&self, asked_for: Option<u64>) -> Result<u64, OutFolderError> {
+        let file = self.cache().join("seed");
+        let seed = asked_for
+            .or(self.earlier.as_ref().map(|earlier| earlier.seed))
+            .or_else(|| fs::read_to_string(&file).ok()?.parse().ok())
+            .unwrap_or_else(|| RandomState::new().hash_one(()) % SEEDS);
+        write_atomically(&file, seed.to_string().as_bytes()).map_err(unwritable(&file))?;
+        Ok(seed)
+    }
+
+    /// Replaces one file, by its path within the folder. One that would not change is left alone.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), OutFolderError> {
+        let path = self.path.join(name);
+        let same_length = fs::metadata(&path).is_ok_and(|file| file.len() == bytes.len() as u64);
+        if same_length && fs::read(&path).is_ok_and(|old| old == bytes) {
+            return Ok(());
+        }
+        write_atomically(&path, bytes).map_err(unwritable(&path))
+    }
+
+    /// Removes what earlier runs wrote for submissions that have since left the class.
+    pub fn forget_all_but(&self, is_current: impl Fn(&str) -> bool) {
+        let gone: Vec<&str> = self.earlier.iter().flat_map(Outline::ids).filter(|id| !is_current(id)).collect();
+        self.remove_files(|name| name.rsplit_once('.').is_some_and(|(id, _)| gone.contains(&id)), false);
+    }
+
+    fn remove_drafts(&self) {
+        self.remove_files(|name| name.starts_with(DRAFT_PREFIX), true);
+    }
+
+    fn remove_files(&self, unwanted: impl Fn(&str) -> bool, at_the_top_too: bool) {
+        let folders = SUBFOLDERS.iter().map(|name| self.path.join(name)).chain(at_the_top_too.then(|| self.path.clone()));
+        for entry in folders.filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten() {
+            if entry.file_name().to_str().is_some_and(&unwanted) {
+                // A leftover that will not go does no harm to the new results.
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+}
+
+/// The folders that hold a file for each submission, named by its id.
+const SUBFOLDERS: [&str; 3] = ["cache", "feedback", "sources"];
+
+fn take_lock(folder: &Path, waiting: impl FnOnce()) -> io::Result<File> {
+    fs::create_dir_all(folder)?;
+    let lock = File::options().create(true).append(true).read(true).open(folder.join("lock"))?;
+    match lock.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => {
+            waiting();
+            lock.lock()?;
+        }
+        Err(TryLockError::Error(error)) => return Err(error),
+    }
+    Ok(lock)
+}
+
+fn unwritable(path: &Path) -> impl Fn(io::Error) -> OutFolderError {
+    |cause| OutFolderError::Unwritable { path: path.into(), cause }
+}

@@ -1,0 +1,55 @@
+//! A second build, unoptimised and with checks, to find the line behind a failure in C or C++.
+
+use std::slice;
+
+use super::subject::Subject;
+use super::{ExamineError, Examiner};
+use crate::compile::Variant;
+use crate::files::SourceFile;
+use crate::results::{CaseResult, Examination, Exchange};
+use crate::sandbox::AfterInput;
+use crate::verdict::{Bug, Verdict};
+
+pub(super) fn explain(examiner: &Examiner<'_>, files: &[SourceFile], examination: &mut Examination) -> Result<(), ExamineError> {
+    let Some((index, before)) = suspect(examination).filter(|_| examiner.builder.can_debug(files)) else {
+        return Ok(());
+    };
+    let Ok(program) = examiner.builder.build(files, Variant::Debug)?.program else {
+        return Ok(());
+    };
+    let subject = Subject::new(examiner, &program);
+    let input: Vec<String> = before.input.lines().map(String::from).collect();
+    let run = subject.run(&input, AfterInput::Stop, subject.limits)?;
+    let failed = &mut examination.cases[index];
+    if let Some(explanation) = program.explain(&run) {
+        failed.finding.add_detail(&explanation);
+    }
+
+    // Judging again repeats the probes, so it is done only if the program behaved differently.
+    let case = examiner.cases.iter().find(|case| failed.is_for(case));
+    if let Some(case) = case.filter(|_| subject.exchange(&input, &run).output != before.output)
+        && examiner.run_cases(&program, slice::from_ref(case))?.cases.iter().all(|result| result.passed)
+    {
+        examination.review.push(format!("It passes {} when built without optimisation, and fails it with.", case.name));
+        examination.notes.push(
+            "Your program works without optimisation and fails with it (-O2). That points to a missing `return`, \
+             a variable that is never set, or an index outside an array."
+                .into(),
+        );
+    }
+    Ok(())
+}
+
+/// The failure most worth explaining: a crash before any other, and a public case before a hidden one.
+fn suspect(examination: &Examination) -> Option<(usize, Exchange)> {
+    let is_suspect = |case: &CaseResult| match case.finding.verdict {
+        // Waiting for an endless loop again is worth it only if the compiler saw something amiss.
+        Verdict::Timeout => !examination.compiler_messages.is_empty(),
+        _ if case.finding.bug == Some(Bug::AcceptsBadInput) => false,
+        verdict => !verdict.is_right(),
+    };
+    let cases = examination.cases.iter().enumerate();
+    let suspects = cases.filter(|(_, case)| case.scored && case.exchange.is_some() && is_suspect(case));
+    let (index, case) = suspects.min_by_key(|(_, case)| (case.hidden, case.finding.verdict != Verdict::Crashed))?;
+    Some((index, case.exchange.clone()?))
+}

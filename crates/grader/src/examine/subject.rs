@@ -1,0 +1,85 @@
+//! A built program under examination.
+
+use std::cell::Cell;
+
+use super::{Examiner, Keep};
+use crate::assignment::Limits;
+use crate::compile::Program;
+use crate::judge::ending::ran_on;
+use crate::results::{Exchange, Finding};
+use crate::sandbox::{AfterInput, Ending, Run, Sandbox, SandboxError};
+use crate::text::{excerpt, printable};
+use crate::verdict::Verdict;
+
+/// Enough for a 15x15 board with its prompts, and little enough to keep for a thousand students.
+const EXCERPT_BYTES: usize = 2000;
+
+pub(super) struct Subject<'a> {
+    sandbox: &'a Sandbox,
+    program: &'a Program,
+    /// The assignment's limits for a run, with time scaled for the language.
+    pub limits: Limits,
+    keep: Keep,
+    hit_wall_limit: Cell<bool>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(examiner: &Examiner<'a>, program: &'a Program) -> Self {
+        Self {
+            sandbox: examiner.sandbox,
+            program,
+            limits: examiner.assignment.run_limits.with_time_scaled(program.time_scale()),
+            keep: examiner.keep,
+            hit_wall_limit: Cell::new(false),
+        }
+    }
+
+    pub fn run(&self, input: &[String], after_input: AfterInput, limits: Limits) -> Result<Run, SandboxError> {
+        let run = self.sandbox.run(&self.program.job(input.to_vec(), after_input, limits))?;
+        self.hit_wall_limit.set(self.hit_wall_limit() || run.ending == Ending::WallLimit);
+        Ok(run)
+    }
+
+    /// Runs the program with an end of file after its input.
+    pub fn run_to_end(&self, input: &[String]) -> Result<Run, SandboxError> {
+        self.run(input, AfterInput::EndOfFile { cpu: self.limits.cpu }, self.limits)
+    }
+
+    /// What to keep of a run.
+    pub fn exchange(&self, input: &[String], run: &Run) -> Exchange {
+        let limit = match self.keep {
+            Keep::Excerpts => EXCERPT_BYTES,
+            Keep::Everything => usize::MAX,
+        };
+        Exchange {
+            input: printable(&input.join("\n")),
+            output: excerpt(&run.stdout, limit),
+            errors: excerpt(&run.stderr, limit),
+        }
+    }
+
+    pub fn hit_wall_limit(&self) -> bool {
+        self.hit_wall_limit.get()
+    }
+}
+
+/// Keeps a program that never finishes from holding up the class.
+#[derive(Default)]
+pub(super) struct Patience {
+    spent: usize,
+}
+
+impl Patience {
+    const RUNS: usize = 3;
+
+    /// Takes note of a run that gave no answer.
+    pub fn spend_on(&mut self, run: &Run) {
+        self.spent += usize::from(ran_on(run));
+    }
+
+    /// The finding for the remaining cases, once they are not worth running.
+    pub fn exhausted(&self) -> Option<Finding> {
+        let reason = || format!("the program had already failed to finish {} cases", Self::RUNS);
+        (self.spent >= Self::RUNS).then(|| Finding::new(Verdict::Skipped, reason()))
+    }
+}

@@ -1,0 +1,100 @@
+//! Each kind of tour case, judged in the program's own convention and wording.
+
+use super::wording::Claim;
+use super::{Convention, Reply, Wording};
+use crate::assignment::tour::{Puzzle, Settings};
+use crate::judge::answer::{self, Question};
+use crate::results::Finding;
+use crate::verdict::{Bug, Verdict};
+
+/// A judge for one program.
+pub struct Judge<'a> {
+    pub settings: &'a Settings,
+    pub convention: Convention,
+    pub wording: Wording,
+}
+
+impl Judge<'_> {
+    /// The answer that the reply holds, or else what went wrong before one was printed.
+    pub fn solution(&self, puzzle: Puzzle, reply: &Reply) -> Finding {
+        let question = Question {
+            puzzle,
+            circuit: self.settings.circuit,
+            facing: self.convention.facing(),
+            says_no: self.wording.says_no(reply),
+            finished: reply.finished(),
+        };
+        let answer = answer::judge(&reply.reading, &question).filter(|answer| !is_unfinished_search(answer, reply));
+        answer.or_else(|| reply.failure.clone()).unwrap_or_else(|| self.unreadable(reply))
+    }
+
+    /// The unknown words that were taken for "no tour" with some doubt.
+    pub fn doubtful_words(&self, reply: &Reply) -> Option<String> {
+        match self.wording.claim(reply)? {
+            Claim::Doubtful(words) => Some(words),
+            Claim::Clear => None,
+        }
+    }
+
+    fn unreadable(&self, reply: &Reply) -> Finding {
+        let mut message = match reply {
+            Reply { printed_nothing: true, .. } => "printed nothing".to_owned(),
+            _ => "printed neither a board nor a statement that there is no tour".to_owned(),
+        };
+        if let Some(code) = reply.exit_code.filter(|&code| code != 0) {
+            message += &format!(", and ended with exit code {code}");
+        }
+        let finding = Finding::new(Verdict::Unreadable, message).with_bug(Bug::NoAnswer);
+        match reply.denials().next() {
+            Some(denial) => finding.with_detail(format!(
+                "It prints \"{}\" when it has found a tour as well, so those words tell nothing.",
+                denial.text
+            )),
+            None => finding,
+        }
+    }
+
+    /// Refusing and clamping both cope with a board that is too large. A start off the board must be refused.
+    pub fn refusal(&self, puzzle: Puzzle, reply: &Reply) -> Finding {
+        let too_large = puzzle.size.rows.max(puzzle.size.cols) > self.settings.max_side;
+        let what = if too_large { format!("a side above {}", self.settings.max_side) } else { "a start off the board".into() };
+        let wrong = |verdict, what_it_does: &str| {
+            Finding::new(verdict, format!("given {what}, it {what_it_does}")).with_bug(Bug::AcceptsBadInput)
+        };
+        let objects = self.wording.has_new_words(reply);
+        let board = reply.reading.board.as_ref().filter(|board| board.is_full());
+        match &reply.failure {
+            // Asking again and again is what a careful program does when its input has ended.
+            Some(failure) if !(reply.finished() || objects && failure.verdict == Verdict::OutputFlood) => {
+                wrong(failure.verdict, &format!("fails: {}", failure.message))
+            }
+            _ if objects => Finding::new(Verdict::Correct, format!("objects to {what}")),
+            _ if board.is_some_and(|board| !too_large || board.size() == puzzle.size) => {
+                wrong(Verdict::Invalid, "prints a board as if nothing were wrong")
+            }
+            _ if !too_large && self.wording.says_no(reply) => {
+                wrong(Verdict::Invalid, "says that there is no tour, and not what is wrong")
+            }
+            _ => Finding::new(Verdict::Correct, format!("copes with {what}")),
+        }
+    }
+
+    pub fn convention(&self, saw_boards: bool) -> Finding {
+        match self.convention.differences(&self.settings.inputs) {
+            _ if !saw_boards => Finding::new(Verdict::Invalid, "no board was printed that could show its convention"),
+            Some(differences) => {
+                Finding::new(Verdict::Invalid, format!("your program {differences}")).with_bug(Bug::OtherConvention)
+            }
+            None => Finding::new(Verdict::Correct, "squares are named as in the handout"),
+        }
+    }
+}
+
+/// A search that was stopped may have printed the numbers of its work so far, or "no way on" at a
+/// dead end. Neither is held against it as an answer.
+fn is_unfinished_search(answer: &Finding, reply: &Reply) -> bool {
+    let stopped = reply.failure.as_ref().is_some_and(|failure| {
+        matches!(failure.verdict, Verdict::Timeout | Verdict::OutputFlood) && !reply.has_full_board()
+    });
+    stopped && !answer.verdict.is_right()
+}

@@ -1,0 +1,120 @@
+//! One program's way of naming sizes and squares, and translating cases into it.
+
+use tourboard::{Point, Size};
+
+use crate::assignment::tour::{Puzzle, Templates};
+use crate::judge::answer::Facing;
+
+/// The default is the handout's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Convention {
+    /// Which of the assignment's input templates the program reads.
+    pub template: usize,
+    pub columns_first: bool,
+    pub y_first: bool,
+    pub counts_from_one: bool,
+    pub row_zero_on_top: bool,
+    /// Whether column 0 is printed on the right.
+    pub mirrored: bool,
+}
+
+/// Four numbers in the order in which they are typed, whatever they mean to the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Typed {
+    pub sides: [usize; 2],
+    pub start: [i32; 2],
+}
+
+impl Typed {
+    pub fn lines(self, template: &str) -> Vec<String> {
+        let text = template
+            .replace("{rows}", &self.sides[0].to_string())
+            .replace("{cols}", &self.sides[1].to_string())
+            .replace("{x}", &self.start[0].to_string())
+            .replace("{y}", &self.start[1].to_string());
+        text.lines().map(String::from).collect()
+    }
+}
+
+impl Convention {
+    /// Every convention with this template, those nearest to the handout's first.
+    pub(super) fn all_with(template: usize) -> Vec<Self> {
+        let mut choices: Vec<u8> = (0..32).collect();
+        // Nobody is likely to print a board from right to left, so that choice comes last of all.
+        choices.sort_by_key(|bits| (bits & 16, bits.count_ones()));
+        let from_bits = |bits: u8| Self {
+            template,
+            row_zero_on_top: bits & 1 != 0,
+            counts_from_one: bits & 2 != 0,
+            y_first: bits & 4 != 0,
+            columns_first: bits & 8 != 0,
+            mirrored: bits & 16 != 0,
+        };
+        choices.into_iter().map(from_bits).collect()
+    }
+
+    /// What to type so that the program solves `puzzle`.
+    pub fn typed(self, Puzzle { size, start }: Puzzle) -> Typed {
+        let base = i32::from(self.counts_from_one);
+        Typed {
+            sides: exchanged_if(self.columns_first, [size.rows, size.cols]),
+            start: exchanged_if(self.y_first, [start.x, start.y]).map(|number| number.saturating_add(base)),
+        }
+    }
+
+    /// What the program solves when it is given `typed`.
+    pub fn understood(self, typed: Typed) -> Puzzle {
+        let base = i32::from(self.counts_from_one);
+        let [rows, cols] = exchanged_if(self.columns_first, typed.sides);
+        let [x, y] = exchanged_if(self.y_first, typed.start).map(|number| number - base);
+        Puzzle { size: Size { rows, cols }, start: Point::new(x, y) }
+    }
+
+    /// Where the start appears in the printed board, counted from its bottom left.
+    pub(super) fn printed_start(self, Puzzle { size, start }: Puzzle) -> Point {
+        let flipped_if = |flip: bool, at: i32, length: usize| if flip { length as i32 - 1 - at } else { at };
+        Point::new(flipped_if(self.mirrored, start.x, size.cols), flipped_if(self.row_zero_on_top, start.y, size.rows))
+    }
+
+    pub(super) fn facing(self) -> Facing {
+        Facing::Fixed { row_zero_on_top: self.row_zero_on_top, mirrored: self.mirrored }
+    }
+
+    /// How this differs from the handout's, as a phrase to follow "your program".
+    pub fn differences(self, templates: &Templates) -> Option<String> {
+        let template = templates.all()[self.template].replace(['{', '}'], "");
+        let input = format!("reads its input as `{}`", template.lines().collect::<Vec<_>>().join("`, `"));
+        let phrases = [
+            (self.template != 0, input.as_str()),
+            (self.columns_first, "takes the first side as the width"),
+            (self.y_first, "takes the start's row before its column"),
+            (self.counts_from_one, "counts rows and columns from 1"),
+            (self.row_zero_on_top, "prints the first row at the top"),
+            (self.mirrored, "prints the first column on the right"),
+        ];
+        let phrases: Vec<&str> = phrases.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text).collect();
+        match phrases.split_last()? {
+            (only, []) => Some((*only).to_owned()),
+            (last, others) => Some(format!("{} and {last}", others.join(", "))),
+        }
+    }
+}
+
+fn exchanged_if<T>(exchange: bool, [first, second]: [T; 2]) -> [T; 2] {
+    if exchange { [second, first] } else { [first, second] }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_convention_solves_the_same_square() {
+        let puzzle = Puzzle { size: Size { rows: 3, cols: 8 }, start: Point::new(3, 0) };
+        for convention in Convention::all_with(0) {
+            assert_eq!(convention.understood(convention.typed(puzzle)), puzzle);
+        }
+        let row_first_from_one = Convention { y_first: true, counts_from_one: true, ..Convention::default() };
+        assert_eq!(row_first_from_one.typed(puzzle).lines("{rows} {cols}\n{x},{y}"), ["3 8", "1,4"]);
+    }
+}
