@@ -64,11 +64,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
 /// Students run their own code, so the want of containment is no reason to refuse.
 fn sandbox(args: &Args) -> Sandbox {
-    match args {
-        Args { no_sandbox: true, .. } => Sandbox::portable(),
-        Args { program: Some(_), .. } => Sandbox::trusting(),
-        _ => Sandbox::contained().unwrap_or_else(|_| Sandbox::trusting()),
+    if args.no_sandbox || args.program.is_some() {
+        return Sandbox::portable();
     }
+    Sandbox::contained().unwrap_or_else(|_| Sandbox::portable())
 }
 
 fn find_case(cases: &[Case], name: &str) -> anyhow::Result<Case> {
