@@ -35,6 +35,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Whether an answer was read, right or wrong.
+    pub fn is_answer(self) -> bool {
+        self.is_right() || matches!(self, Self::FalseNoTour | Self::Invalid)
+    }
+
     /// Whether the answer was right.
     pub fn is_right(self) -> bool {
         matches!(self, Self::Tour | Self::NoTour | Self::Correct)

@@ -56,7 +56,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let graded = examine(&args, &assignment, &sandbox, &cases)?;
     let results = Results {
         submissions: vec![graded],
-        ..Results::new(&assignment, args.assignment.display().to_string(), sandbox.is_contained())
+        ..Results::new(
+            &assignment,
+            args.assignment.display().to_string(),
+            sandbox.is_contained(),
+        )
     };
     show(&args, &results)?;
     Ok(status(&results.submissions[0]))
@@ -72,7 +76,11 @@ fn sandbox(args: &Args) -> Sandbox {
 
 fn find_case(cases: &[Case], name: &str) -> anyhow::Result<Case> {
     let public = || cases.iter().filter(|case| !case.hidden);
-    let plain = |name: &str| name.to_lowercase().replace('×', "x").replace([' ', '(', ')'], "");
+    let plain = |name: &str| {
+        name.to_lowercase()
+            .replace('×', "x")
+            .replace([' ', '(', ')'], "")
+    };
     if let Some(case) = public().find(|case| plain(&case.name) == plain(name)) {
         return Ok(case.clone());
     }
@@ -86,13 +94,26 @@ fn find_case(cases: &[Case], name: &str) -> anyhow::Result<Case> {
 /// Leaves only the case's own group, and makes the case count even if it is only worth a note.
 fn narrow_to(assignment: &mut Assignment, case: &Case) {
     assignment.groups.retain(|group| group.name == case.group);
-    for group in assignment.groups.iter_mut().filter(|group| group.kind == GroupKind::Note) {
+    for group in assignment
+        .groups
+        .iter_mut()
+        .filter(|group| group.kind == GroupKind::Note)
+    {
         group.kind = GroupKind::Shared;
     }
 }
 
-fn examine(args: &Args, assignment: &Assignment, sandbox: &Sandbox, cases: &[Case]) -> anyhow::Result<Graded> {
-    let keep = if args.case.is_some() { Keep::Everything } else { Keep::Excerpts };
+fn examine(
+    args: &Args,
+    assignment: &Assignment,
+    sandbox: &Sandbox,
+    cases: &[Case],
+) -> anyhow::Result<Graded> {
+    let keep = if args.case.is_some() {
+        Keep::Everything
+    } else {
+        Keep::Excerpts
+    };
     let examiner = Examiner::new(assignment, sandbox, cases, keep);
     let Some(program) = &args.program else {
         let submission = intake::one(&args.dir, assignment)?;
@@ -100,17 +121,33 @@ fn examine(args: &Args, assignment: &Assignment, sandbox: &Sandbox, cases: &[Cas
         return Ok(score(assignment, &submission, examination));
     };
     if matches!(assignment.judge, Judge::Calls(_)) {
-        bail!("`{}` checks a class, not a program. Give the folder with its source", assignment.name);
+        bail!(
+            "`{}` checks a class, not a program. Give the folder with its source",
+            assignment.name
+        );
     }
     let mut submission = Submission::default();
-    submission.id = program.file_name().unwrap_or_default().to_string_lossy().into();
-    Ok(score(assignment, &submission, examiner.examine_program(&ready_program(program, &args.args)?)))
+    submission.id = program
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into();
+    Ok(score(
+        assignment,
+        &submission,
+        examiner.examine_program(&ready_program(program, &args.args)?),
+    ))
 }
 
 /// Programs run in a scratch folder, so paths from here have to be made absolute.
 fn ready_program(file: &Path, args: &[OsString]) -> anyhow::Result<Program> {
     let found = which::which(Path::new(".").join(file)).or_else(|_| which::which(file));
-    let found = found.map_err(|_| anyhow!("{} is not a program that can be run. Is it built?", file.display()))?;
+    let found = found.map_err(|_| {
+        anyhow!(
+            "{} is not a program that can be run. Is it built?",
+            file.display()
+        )
+    })?;
     let absolute = |arg: &OsString| match path::absolute(arg) {
         Ok(path) if path.is_file() => path.into_os_string(),
         _ => arg.clone(),
@@ -124,13 +161,19 @@ fn show(args: &Args, results: &Results) -> anyhow::Result<()> {
     let feedback = Feedback::new(results, graded);
     if args.json {
         print(&format!("{}\n", serde_json::to_string_pretty(results)?))?;
-    } else if let (Some(_), Some(case), Some(_)) = (&args.case, feedback.cases.first(), graded.score) {
+    } else if let (Some(_), Some(case), Some(_)) =
+        (&args.case, feedback.cases.first(), graded.score)
+    {
         print(&case_text(&feedback, case))?;
     } else if graded.score.is_some() {
         print(&student_text(&feedback, Detail::FirstProblem))?;
     }
     if graded.score.is_none() {
-        let cause = graded.examination.cases.first().map_or("", |case| &case.finding.message);
+        let cause = graded
+            .examination
+            .cases
+            .first()
+            .map_or("", |case| &case.finding.message);
         tell(&format!("error: nothing could be checked: {cause}"));
     }
     Ok(())
@@ -139,7 +182,12 @@ fn show(args: &Args, results: &Results) -> anyhow::Result<()> {
 fn status(graded: &Graded) -> Status {
     if graded.score.is_none() {
         Status::Trouble
-    } else if graded.examination.cases.iter().any(|case| case.scored && !case.passed) {
+    } else if graded
+        .examination
+        .cases
+        .iter()
+        .any(|case| case.scored && !case.passed)
+    {
         Status::FaultFound
     } else {
         Status::Fine

@@ -45,38 +45,71 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let assignment = Assignment::open(&args.assignment)?;
-    let out_path = args.out.clone().unwrap_or_else(|| Path::new("graded").join(&assignment.name));
+    let out_path = args
+        .out
+        .clone()
+        .unwrap_or_else(|| Path::new("graded").join(&assignment.name));
     ensure!(
         !same_folder(&out_path, &args.submissions),
         "--out is the folder of submissions, which is never changed. Choose another"
     );
-    let sandbox = sandbox(&args)?;
+    let private = vec![
+        args.submissions.clone(),
+        out_path.clone(),
+        args.assignment.clone(),
+    ];
+    let sandbox = sandbox(&args)?.keeping_private(private);
     let roster = args.roster.as_deref().map(Roster::read).transpose()?;
-    let skip: Vec<PathBuf> = [out_path.clone()].into_iter().chain(args.roster.clone()).collect();
+    let skip: Vec<PathBuf> = [out_path.clone()]
+        .into_iter()
+        .chain(args.roster.clone())
+        .collect();
     let class = intake::class(&args.submissions, &assignment, roster.as_ref(), &skip)?;
-    class.warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+    class
+        .warnings
+        .iter()
+        .for_each(|warning| tell(&format!("warning: {warning}")));
 
-    let waiting = || tell(&format!("Waiting for another run that is writing to {}...", out_path.display()));
+    let waiting = || {
+        tell(&format!(
+            "Waiting for another run that is writing to {}...",
+            out_path.display()
+        ))
+    };
     let out = OutFolder::lock(&out_path, &assignment.name, waiting)?;
     let seed = out.seed(args.seed)?;
     let cases = assignment.drawn_cases(seed);
     let examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
-    let jobs = args.jobs.unwrap_or_else(|| thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
+    let jobs = args
+        .jobs
+        .unwrap_or_else(|| thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
     let progress = Progress::new(class.submissions.len());
     let cache = Cache::new(&out, &examiner)?;
-    let examinations = class::examine_all(&examiner, &class.submissions, &cache, jobs, |submission, source| {
-        progress.advance(&submission.id, source);
-    })?;
+    let examinations = class::examine_all(
+        &examiner,
+        &class.submissions,
+        &cache,
+        jobs,
+        |submission, source| {
+            progress.advance(&submission.id, source);
+        },
+    )?;
     progress.finish();
 
     let scored = class.submissions.iter().zip(examinations);
     let results = Results {
         seed,
         origin: class.origin,
-        submissions: scored.map(|(submission, examination)| score(&assignment, submission, examination)).collect(),
+        submissions: scored
+            .map(|(submission, examination)| score(&assignment, submission, examination))
+            .collect(),
         missing: class.missing.clone(),
         ignored: class.ignored.clone(),
-        ..Results::new(&assignment, check_as(&args.assignment, &assignment), sandbox.is_contained())
+        ..Results::new(
+            &assignment,
+            check_as(&args.assignment, &assignment),
+            sandbox.is_contained(),
+        )
     };
     publish::publish(&out, &results, &class.submissions)?;
     print(&class_table(&results))?;
@@ -112,9 +145,19 @@ fn same_folder(a: &Path, b: &Path) -> bool {
 }
 
 fn report_grader_errors(results: &Results) -> Status {
-    let mut errors: Vec<&String> = results.submissions.iter().filter_map(|graded| graded.examination.error.as_ref()).collect();
+    let mut errors: Vec<&String> = results
+        .submissions
+        .iter()
+        .filter_map(|graded| graded.examination.error.as_ref())
+        .collect();
     errors.sort();
     errors.dedup();
-    errors.iter().for_each(|error| tell(&format!("error: some submissions have no score: {error}")));
-    if errors.is_empty() { Status::Fine } else { Status::Trouble }
+    errors
+        .iter()
+        .for_each(|error| tell(&format!("error: some submissions have no score: {error}")));
+    if errors.is_empty() {
+        Status::Fine
+    } else {
+        Status::Trouble
+    }
 }

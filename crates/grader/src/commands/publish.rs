@@ -12,7 +12,11 @@ use crate::results::{RESULTS_NAME, Results};
 use crate::text::printable;
 
 /// Each file is replaced whole. `results.json` goes last, so if it is new then all the rest are.
-pub fn publish(out: &OutFolder, results: &Results, submissions: &[Submission]) -> anyhow::Result<()> {
+pub fn publish(
+    out: &OutFolder,
+    results: &Results,
+    submissions: &[Submission],
+) -> anyhow::Result<()> {
     for graded in &results.submissions {
         let feedback = Feedback::new(results, graded);
         let text = printable(&student_text(&feedback, Detail::AllProblems));
@@ -23,7 +27,10 @@ pub fn publish(out: &OutFolder, results: &Results, submissions: &[Submission]) -
     replace_with(&path, |file| Ok(serde_json::to_writer(file, results)?))
         .with_context(|| format!("cannot write {}", path.display()))?;
 
-    let current: HashSet<&str> = submissions.iter().map(|submission| submission.id.as_str()).collect();
+    let current: HashSet<&str> = submissions
+        .iter()
+        .map(|submission| submission.id.as_str())
+        .collect();
     out.forget_all_but(|id| current.contains(id));
     Ok(())
 }

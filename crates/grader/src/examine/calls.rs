@@ -5,6 +5,10 @@ use crate::assignment::calls::Settings;
 use crate::files::SourceFile;
 use crate::results::Examination;
 
-pub(super) fn examine(examiner: &Examiner<'_>, _settings: &Settings, files: &[SourceFile]) -> Result<Examination, ExamineError> {
+pub(super) fn examine(
+    examiner: &Examiner<'_>,
+    _settings: &Settings,
+    files: &[SourceFile],
+) -> Result<Examination, ExamineError> {
     examiner.build_and_run(files)
 }

@@ -7,24 +7,44 @@ use crate::verdict::Verdict;
 pub(super) fn doubts(cases: &[CaseResult]) -> Vec<String> {
     // Unscored cases cost nothing, but an answer that could not be read may have been a wrong one.
     let counts = |case: &&CaseResult| case.scored || case.finding.verdict == Verdict::Unreadable;
-    let count = |verdict| cases.iter().filter(counts).filter(|case| case.finding.verdict == verdict).count();
+    let count = |verdict| {
+        cases
+            .iter()
+            .filter(counts)
+            .filter(|case| case.finding.verdict == verdict)
+            .count()
+    };
     if count(Verdict::BuildFailed) == cases.len() && !cases.is_empty() {
         return vec!["It does not build, so none of its logic was tried.".into()];
     }
     let mut doubts = Vec::new();
-    let answers = [Verdict::Tour, Verdict::NoTour, Verdict::Correct, Verdict::FalseNoTour, Verdict::Invalid];
-    let runs: Vec<&CaseResult> = cases.iter().filter(counts).filter(|case| case.exchange.is_some()).collect();
-    if !runs.is_empty() && !runs.iter().any(|case| answers.contains(&case.finding.verdict)) {
-        doubts.push("No case got an answer: it may show a menu, or read its input in another way.".into());
+    let runs: Vec<&CaseResult> = cases
+        .iter()
+        .filter(counts)
+        .filter(|case| case.exchange.is_some())
+        .collect();
+    if !runs.is_empty() && !runs.iter().any(|case| case.finding.verdict.is_answer()) {
+        doubts.push(
+            "No case got an answer: it may show a menu, or read its input in another way.".into(),
+        );
     }
     let reasons = [
         (Verdict::Unreadable, "No answer could be read in"),
         (Verdict::WaitingForInput, "It waited for more input in"),
-        (Verdict::OutputFlood, "It printed more than the limit before it had answered in"),
-        (Verdict::Timeout, "It may be right but slow: time ran out in"),
+        (
+            Verdict::OutputFlood,
+            "It printed more than the limit before it had answered in",
+        ),
+        (
+            Verdict::Timeout,
+            "It may be right but slow: time ran out in",
+        ),
         (Verdict::Skipped, "The grader skipped"),
     ];
-    for (verdict, reason) in reasons.into_iter().filter(|(verdict, _)| count(*verdict) > 0) {
+    for (verdict, reason) in reasons
+        .into_iter()
+        .filter(|(verdict, _)| count(*verdict) > 0)
+    {
         doubts.push(format!("{reason} {}.", counted(count(verdict), "case")));
     }
     doubts

@@ -130,7 +130,11 @@ impl Finding {
 
     /// Adds a line to the detail.
     pub fn add_detail(&mut self, line: &str) {
-        self.detail = Some(self.detail.take().map_or(line.into(), |detail| format!("{detail}\n{line}")));
+        self.detail = Some(
+            self.detail
+                .take()
+                .map_or(line.into(), |detail| format!("{detail}\n{line}")),
+        );
     }
 
     pub fn with_drawing(self, drawing: Drawing) -> Self {

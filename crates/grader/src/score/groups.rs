@@ -5,17 +5,29 @@ use crate::results::{CaseResult, Examination, GroupScore};
 use crate::verdict::{Bug, Verdict};
 
 /// Scores each group, and settles which of its cases count.
-pub(super) fn score_groups(assignment: &Assignment, examination: &mut Examination) -> Vec<GroupScore> {
+pub(super) fn score_groups(
+    assignment: &Assignment,
+    examination: &mut Examination,
+) -> Vec<GroupScore> {
     let mut scores = Vec::new();
     for group in &assignment.groups {
         if group.kind == GroupKind::Note {
             turn_into_notes(group, examination);
             continue;
         }
-        let mut cases: Vec<&mut CaseResult> = examination.cases.iter_mut().filter(|case| case.group == group.name).collect();
-        cases.iter_mut().for_each(|case| case.scored &= counts(group, case));
+        let mut cases: Vec<&mut CaseResult> = examination
+            .cases
+            .iter_mut()
+            .filter(|case| case.group == group.name)
+            .collect();
+        cases
+            .iter_mut()
+            .for_each(|case| case.scored &= counts(group, case));
         let scored = cases.iter().filter(|case| case.scored).count();
-        let passed = cases.iter().filter(|case| case.scored && case.passed).count();
+        let passed = cases
+            .iter()
+            .filter(|case| case.scored && case.passed)
+            .count();
         let score = match group.kind {
             GroupKind::Penalty(penalty) => Some(-penalty * share(scored - passed, cases.len())),
             GroupKind::Manual => None,
@@ -40,7 +52,11 @@ fn counts(group: &Group, case: &CaseResult) -> bool {
     match group.kind {
         // A penalty is for a wrong answer, and a program that never ran gave none.
         GroupKind::Penalty(penalty) => {
-            penalty > 0.0 && !matches!(case.finding.verdict, Verdict::BuildFailed | Verdict::Skipped | Verdict::GraderError)
+            penalty > 0.0
+                && !matches!(
+                    case.finding.verdict,
+                    Verdict::BuildFailed | Verdict::Skipped | Verdict::GraderError
+                )
         }
         _ => group.points > 0.0,
     }
@@ -48,9 +64,16 @@ fn counts(group: &Group, case: &CaseResult) -> bool {
 
 /// Another convention needs no note from here: the examination always names it.
 fn turn_into_notes(group: &Group, examination: &mut Examination) {
-    let cases = examination.cases.extract_if(.., |case| case.group == group.name);
+    let cases = examination
+        .cases
+        .extract_if(.., |case| case.group == group.name);
     let noted = cases.filter(|case| !case.hidden && case.finding.bug == Some(Bug::AcceptsBadInput));
-    let notes = noted.map(|case| format!("This costs nothing, but {} ({}).", case.finding.message, case.name));
+    let notes = noted.map(|case| {
+        format!(
+            "This costs nothing, but {} ({}).",
+            case.finding.message, case.name
+        )
+    });
     examination.notes.extend(notes);
 }
 

@@ -7,10 +7,23 @@ use crate::intake::Submission;
 use crate::results::{Examination, Graded, ScoreStep};
 
 /// The marks for one submission.
-pub fn score(assignment: &Assignment, submission: &Submission, mut examination: Examination) -> Graded {
-    examination.notes.splice(0..0, submission.notes.iter().cloned());
-    examination.review.splice(0..0, submission.review.iter().cloned());
-    examination.review.extend(submission.refused.iter().map(|reason| format!("Not graded: {reason}")));
+pub fn score(
+    assignment: &Assignment,
+    submission: &Submission,
+    mut examination: Examination,
+) -> Graded {
+    examination
+        .notes
+        .splice(0..0, submission.notes.iter().cloned());
+    examination
+        .review
+        .splice(0..0, submission.review.iter().cloned());
+    examination.review.extend(
+        submission
+            .refused
+            .iter()
+            .map(|reason| format!("Not graded: {reason}")),
+    );
     let was_graded = examination.error.is_none() && submission.refused.is_none();
 
     let mut groups = groups::score_groups(assignment, &mut examination);
@@ -18,10 +31,15 @@ pub fn score(assignment: &Assignment, submission: &Submission, mut examination: 
         groups.iter_mut().for_each(|group| group.score = None);
     }
     let unmarked = groups.iter().filter(|group| group.manual);
-    examination.review.extend(unmarked.map(|group| format!("\"{}\" waits for a person's mark.", group.title)));
+    examination
+        .review
+        .extend(unmarked.map(|group| format!("\"{}\" waits for a person's mark.", group.title)));
 
     let earned = groups::round(groups.iter().filter_map(|group| group.score).sum());
-    let floor = (earned < 0.0).then(|| ScoreStep { reason: "A score does not go below zero".into(), change: -earned });
+    let floor = (earned < 0.0).then(|| ScoreStep {
+        reason: "A score does not go below zero".into(),
+        change: -earned,
+    });
     Graded {
         id: submission.id.clone(),
         score: was_graded.then_some(earned.max(0.0)),

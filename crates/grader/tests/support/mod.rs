@@ -123,3 +123,21 @@ pub fn knights_tour() -> PathBuf {
     }
     binary
 }
+
+/// Writes the built-in `knights-tour` into `folder`, with shorter waits for programs that never end
+/// and with each of `edits` made to its TOML. Returns the assignment's folder.
+pub fn quick_assignment(folder: &Path, edits: &[(&str, &str)]) -> PathBuf {
+    let copy = folder.join("quick-tour");
+    copy_folder(&repo("assignments/knights-tour"), &copy);
+    let mut toml = fs::read_to_string(copy.join("assignment.toml")).unwrap();
+    let quicker = [
+        ("cpu_seconds = 1\n", "cpu_seconds = 0.1\n"),
+        ("cpu_seconds = 2\n", "cpu_seconds = 0.6\n"),
+    ];
+    for (old, new) in quicker.iter().chain(edits) {
+        assert_contains(&toml, old);
+        toml = toml.replace(old, new);
+    }
+    write(copy.join("assignment.toml"), toml);
+    copy
+}

@@ -34,7 +34,11 @@ pub(super) struct Prober<'a> {
 
 impl<'a> Prober<'a> {
     pub fn new(subject: &'a Subject<'a>, templates: &'a Templates) -> Self {
-        Self { subject, templates, reads_to_end: None }
+        Self {
+            subject,
+            templates,
+            reads_to_end: None,
+        }
     }
 
     pub fn ask(&self, input: &Input, limits: Limits) -> Result<(Run, Reply), SandboxError> {
@@ -50,7 +54,10 @@ impl<'a> Prober<'a> {
     /// For runs that a sound program finishes at once.
     pub fn brief_limits(&self) -> Limits {
         let limits = self.subject.limits.with_time_scaled(BRIEF_SHARE_OF_TIME);
-        Limits { output_bytes: limits.output_bytes.min(BRIEF_OUTPUT_BYTES), ..limits }
+        Limits {
+            output_bytes: limits.output_bytes.min(BRIEF_OUTPUT_BYTES),
+            ..limits
+        }
     }
 
     /// The program's convention, with the replies that were typed in it.
@@ -75,7 +82,10 @@ impl<'a> Prober<'a> {
     }
 
     /// A sound program settles its convention here. The first probe that does not fit ends the try.
-    fn try_briefly(&mut self, template: usize) -> Result<Option<(Convention, Replies)>, SandboxError> {
+    fn try_briefly(
+        &mut self,
+        template: usize,
+    ) -> Result<Option<(Convention, Replies)>, SandboxError> {
         let mut evidence = Evidence::new(template);
         let mut replies = Vec::new();
         for typed in PROBES {
@@ -91,26 +101,47 @@ impl<'a> Prober<'a> {
         Ok(None)
     }
 
-    fn try_thoroughly(&mut self, template: usize, endless: &mut usize) -> Result<(Evidence, Replies), SandboxError> {
+    fn try_thoroughly(
+        &mut self,
+        template: usize,
+        endless: &mut usize,
+    ) -> Result<(Evidence, Replies), SandboxError> {
         let limits = self.subject.limits.with_time_scaled(THOROUGH_SHARE_OF_TIME);
         let mut evidence = Evidence::new(template);
         let mut replies: Replies = Vec::new();
         for typed in PROBES {
-            let is_mute = replies.len() == 2 && !replies.iter().any(|(_, reply)| reply.finished() || reply.has_answer());
-            if is_mute || evidence.is_hopeless() || evidence.settled().is_some() || *endless >= MOST_ENDLESS_PROBES {
+            let is_mute = replies.len() == 2
+                && !replies
+                    .iter()
+                    .any(|(_, reply)| reply.finished() || reply.has_answer());
+            if is_mute
+                || evidence.is_hopeless()
+                || evidence.settled().is_some()
+                || *endless >= MOST_ENDLESS_PROBES
+            {
                 break;
             }
             let (run, reply) = self.probe(template, typed, limits)?;
             evidence.add(typed, &reply);
-            *endless += usize::from(matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) && !reply.has_answer());
+            *endless += usize::from(
+                matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) && !reply.has_answer(),
+            );
             replies.push((typed, reply));
         }
         Ok((evidence, replies))
     }
 
-    fn probe(&mut self, template: usize, typed: Typed, limits: Limits) -> Result<(Run, Reply), SandboxError> {
+    fn probe(
+        &mut self,
+        template: usize,
+        typed: Typed,
+        limits: Limits,
+    ) -> Result<(Run, Reply), SandboxError> {
         let size = Convention::default().understood(typed).size;
-        let input = Input { lines: typed.lines(&self.templates.all()[template]), size };
+        let input = Input {
+            lines: typed.lines(&self.templates.all()[template]),
+            size,
+        };
         let (run, reply) = self.ask(&input, limits)?;
         if self.reads_to_end.is_none() && waits_in_silence(&run, &input) {
             self.reads_to_end = Some(self.still_waits_after_more(&input)?);
@@ -121,13 +152,22 @@ impl<'a> Prober<'a> {
 
     /// Tells a program that reads to the end of its input from one that wants another number.
     fn still_waits_after_more(&self, input: &Input) -> Result<bool, SandboxError> {
-        let longer = Input { lines: [&input.lines[..]; 4].concat(), size: input.size };
-        Ok(waits_in_silence(&self.ask(&longer, self.brief_limits())?.0, &longer))
+        let longer = Input {
+            lines: [&input.lines[..]; 4].concat(),
+            size: input.size,
+        };
+        Ok(waits_in_silence(
+            &self.ask(&longer, self.brief_limits())?.0,
+            &longer,
+        ))
     }
 }
 
 /// Whether the program took every line without a word, and then asked for more.
 fn waits_in_silence(run: &Run, input: &Input) -> bool {
-    let first_read = run.asked_at.as_ref().and_then(|offsets| offsets.first().copied());
+    let first_read = run
+        .asked_at
+        .as_ref()
+        .and_then(|offsets| offsets.first().copied());
     first_read.is_some() && asked_for_more(run, input.lines.len()) == first_read
 }

@@ -22,7 +22,13 @@ impl<'a> Session<'a> {
     pub fn open(subject: &'a Subject<'a>, settings: &'a Settings) -> Result<Self, SandboxError> {
         let mut prober = Prober::new(subject, &settings.inputs);
         let (convention, probes) = prober.find_convention()?;
-        let mut session = Self { prober, settings, convention, wording: Wording::default(), finds_tours: false };
+        let mut session = Self {
+            prober,
+            settings,
+            convention,
+            wording: Wording::default(),
+            finds_tours: false,
+        };
         for (typed, reply) in probes.iter().filter(|(_, reply)| reply.has_full_board()) {
             session.hear(convention.understood(*typed), reply);
         }
@@ -33,20 +39,33 @@ impl<'a> Session<'a> {
         puzzle.is_solvable(self.settings.circuit)
     }
 
-    pub fn solve(&mut self, puzzle: Puzzle, limits: Limits, patience: Option<&mut Patience>) -> Result<Outcome, SandboxError> {
+    pub fn solve(
+        &mut self,
+        puzzle: Puzzle,
+        limits: Limits,
+        patience: Option<&mut Patience>,
+    ) -> Result<Outcome, SandboxError> {
         let input = self.input(puzzle);
         let (run, reply) = self.prober.ask(&input, limits)?;
         self.hear(puzzle, &reply);
-        if let Some(patience) = patience.filter(|_| !reply.has_full_board() && !self.wording.says_no(&reply)) {
+        if let Some(patience) =
+            patience.filter(|_| !reply.has_full_board() && !self.wording.says_no(&reply))
+        {
             patience.spend_on(&run);
         }
-        Ok(Outcome::Ran(Box::new(reply), self.prober.subject.exchange(&input.lines, &run)))
+        Ok(Outcome::Ran(
+            Box::new(reply),
+            self.prober.subject.exchange(&input.lines, &run),
+        ))
     }
 
     pub fn offer_bad_input(&self, puzzle: Puzzle) -> Result<Outcome, SandboxError> {
         let input = self.input(puzzle);
         let (run, reply) = self.prober.ask(&input, self.prober.brief_limits())?;
-        Ok(Outcome::Ran(Box::new(reply), self.prober.subject.exchange(&input.lines, &run)))
+        Ok(Outcome::Ran(
+            Box::new(reply),
+            self.prober.subject.exchange(&input.lines, &run),
+        ))
     }
 
     /// Hears how the program says "no tour", and what it says to bad input.
@@ -55,19 +74,28 @@ impl<'a> Session<'a> {
             self.solve(puzzle, self.prober.brief_limits(), None)?;
         }
         for puzzle in BAD_INPUTS {
-            let (_, reply) = self.prober.ask(&self.input(puzzle), self.prober.brief_limits())?;
+            let (_, reply) = self
+                .prober
+                .ask(&self.input(puzzle), self.prober.brief_limits())?;
             self.wording.hear_refusal(&reply);
         }
         Ok(())
     }
 
     pub fn into_judge(self) -> Judge<'a> {
-        Judge { settings: self.settings, convention: self.convention, wording: self.wording }
+        Judge {
+            settings: self.settings,
+            convention: self.convention,
+            wording: self.wording,
+        }
     }
 
     fn input(&self, puzzle: Puzzle) -> Input {
         let template = &self.settings.inputs.all()[self.convention.template];
-        Input { lines: self.convention.typed(puzzle).lines(template), size: puzzle.size }
+        Input {
+            lines: self.convention.typed(puzzle).lines(template),
+            size: puzzle.size,
+        }
     }
 
     fn hear(&mut self, puzzle: Puzzle, reply: &Reply) {
