@@ -1,5 +1,7 @@
 //! The folder that a job works in, and the command that starts it there.
 
+#[cfg(unix)]
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
@@ -43,7 +45,13 @@ impl Folder {
             });
         }
         let action = format!("make a scratch folder in {}", env::temp_dir().display());
-        let scratch = TempDir::with_prefix("grader-run-").map_err(SandboxError::cannot(action))?;
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(PermissionsExt::from_mode(0o700));
+        let scratch = builder
+            .prefix("grader-run-")
+            .tempdir()
+            .map_err(SandboxError::cannot(action))?;
         Ok(Self {
             path: scratch.path().to_owned(),
             scratch: Some(scratch),
@@ -122,7 +130,7 @@ impl Drop for Folder {
 /// Gives back the permissions that a program took from its folders.
 fn unlock(folder: &Path) {
     #[cfg(unix)]
-    let _ = fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    let _ = fs::set_permissions(folder, PermissionsExt::from_mode(0o700));
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             unlock(&entry.path());

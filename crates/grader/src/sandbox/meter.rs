@@ -49,10 +49,12 @@ impl Meter {
         }
     }
 
+    #[cfg(unix)]
     pub fn cpu(&self) -> Duration {
         self.cpu
     }
 
+    #[cfg(unix)]
     pub fn is_due(&self) -> bool {
         self.measured_at.elapsed() >= INTERVAL
     }

@@ -1,28 +1,45 @@
 //! Runs a command on lines of input, within limits. Nothing else in the grader starts a process,
 //! and all code that depends on the operating system is here.
 
+#[cfg(target_os = "linux")]
+mod contained;
+#[cfg(not(target_os = "linux"))]
+#[path = "uncontained.rs"]
+mod contained;
 mod folder;
 mod meter;
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
 use std::ffi::OsString;
-use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
+use std::{env, io};
 
-#[cfg(unix)]
-use self::unix as system;
+use serde::{Deserialize, Serialize};
+
 use crate::assignment::Limits;
 
 /// A way of running programs.
 #[derive(Clone, Debug)]
 pub struct Sandbox {
+    kind: Kind,
     private: Vec<PathBuf>,
 }
 
-/// What to run.
 #[derive(Clone, Debug)]
+enum Kind {
+    Contained { helper: PathBuf },
+    Portable { watches_input: bool },
+}
+
+/// With this set, the portable runner does not look for programs that wait, as it cannot on macOS.
+const UNWATCHED_INPUT: &str = "GRADER_UNWATCHED_INPUT";
+
+/// What to run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     /// An absolute path.
     pub program: PathBuf,
@@ -32,12 +49,24 @@ pub struct Job {
     /// What may be read and executed besides the system's own folders and the program itself.
     pub readable: Vec<PathBuf>,
     pub purpose: Purpose,
+    #[serde(with = "LimitsOnTheWire")]
     pub limits: Limits,
     /// Whether the program was built with sanitizers, which reserve far more memory than they use.
     pub sanitized: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Limits")]
+struct LimitsOnTheWire {
+    cpu: Duration,
+    wall: Duration,
+    memory_bytes: u64,
+    output_bytes: u64,
+    processes: u64,
+    disk_bytes: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Purpose {
     /// A compiler, which may start other programs. It works in this folder and writes nowhere else.
     Build { folder: PathBuf },
@@ -49,7 +78,7 @@ pub enum Purpose {
 }
 
 /// What happens when a program has read all of its input and asks for more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AfterInput {
     /// It is stopped at once, where the system can tell.
     Stop,
@@ -70,7 +99,7 @@ pub struct Run {
 }
 
 /// How a run ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
     /// By a signal or a Windows exception, named as in "a segmentation fault (SIGSEGV)".
@@ -100,41 +129,80 @@ impl SandboxError {
 impl Sandbox {
     /// Full containment, or why this machine cannot give it.
     pub fn contained() -> Result<Self, SandboxError> {
-        Err(SandboxError("this release has no containment".into()))
+        Self::contained_with(contained::own_helper()?)
     }
 
     /// As [`Self::contained`], for a caller that is not the `grader` binary, which `helper` is.
-    pub fn contained_with(_helper: impl Into<PathBuf>) -> Result<Self, SandboxError> {
-        Self::contained()
+    pub fn contained_with(helper: impl Into<PathBuf>) -> Result<Self, SandboxError> {
+        let helper = helper.into();
+        contained::try_out(&helper)?;
+        Ok(Self::of(Kind::Contained { helper }))
     }
 
-    /// Limits but no containment, on any system.
+    /// Limits but no containment, on any system. Only on Linux does it see a program wait for input.
     pub fn portable() -> Self {
+        let watches_input = cfg!(target_os = "linux") && env::var_os(UNWATCHED_INPUT).is_none();
+        Self::of(Kind::Portable { watches_input })
+    }
+
+    /// The portable runner as it is on macOS, so that it can be tested on Linux.
+    pub fn unwatched() -> Self {
+        Self::of(Kind::Portable {
+            watches_input: false,
+        })
+    }
+
+    fn of(kind: Kind) -> Self {
         Self {
+            kind,
             private: Vec::new(),
         }
     }
 
     /// Keeps these paths from contained jobs, even where they lie in a folder that may be read.
+    /// Only what a job names as its own inside one of them stays readable.
     pub fn keeping_private(mut self, paths: Vec<PathBuf>) -> Self {
-        self.private.extend(paths);
+        self.private.extend(
+            paths
+                .into_iter()
+                .map(|path| std::path::absolute(&path).unwrap_or(path)),
+        );
         self
     }
 
     pub fn is_contained(&self) -> bool {
-        false
+        matches!(self.kind, Kind::Contained { .. })
     }
 
     /// A word that differs between any two sandboxes that could give different results.
     pub fn describe(&self) -> String {
-        "portable".into()
+        match self.kind {
+            Kind::Contained { .. } => "contained",
+            Kind::Portable {
+                watches_input: true,
+            } => "portable",
+            Kind::Portable {
+                watches_input: false,
+            } => "unwatched",
+        }
+        .to_owned()
     }
 
     /// Runs a job to its end. Many threads may call this at once.
     pub fn run(&self, job: &Job) -> Result<Run, SandboxError> {
-        system::Launch::prepare(job)?.start()?.finish(true)
+        match &self.kind {
+            Kind::Contained { helper } => contained::run(helper, &self.private, job),
+            #[cfg(unix)]
+            Kind::Portable { watches_input } => {
+                unix::Launch::prepare(job)?.start()?.finish(*watches_input)
+            }
+            #[cfg(windows)]
+            Kind::Portable { .. } => windows::run(job),
+        }
     }
 }
 
 /// Does a helper's work and exits, if this process was started as one. `main` calls it first.
-pub fn take_over_if_helper() {}
+pub fn take_over_if_helper() {
+    contained::take_over_if_helper();
+}

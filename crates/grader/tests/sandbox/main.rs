@@ -21,7 +21,10 @@ fn lines_are_typed_as_they_are_asked_for() {
         limits: Limits::RUN,
         sanitized: false,
     };
-    let run = Sandbox::portable().run(&job).unwrap();
+    let run = Sandbox::contained_with(env!("CARGO_BIN_EXE_grader"))
+        .unwrap()
+        .run(&job)
+        .unwrap();
     assert_eq!(
         (&run.stdout[..], &run.stderr[..]),
         (&b"ahi\n"[..], &b"e\n"[..])

@@ -26,7 +26,7 @@ const RESERVABLE_BYTES: u64 = 4 << 30;
 pub struct Launch<'a> {
     job: &'a Job,
     pub command: Command,
-    pub folder: Folder,
+    folder: Folder,
     terminal: Terminal,
     stderr: PipeReader,
 }
@@ -62,6 +62,17 @@ impl<'a> Launch<'a> {
             terminal,
             stderr,
         })
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn folder(&self) -> &std::path::Path {
+        self.folder.path()
+    }
+
+    /// The program's side of its terminal.
+    #[cfg(target_os = "linux")]
+    pub fn terminal(&self) -> std::os::fd::BorrowedFd<'_> {
+        std::os::fd::AsFd::as_fd(&self.terminal.theirs)
     }
 
     pub fn start(mut self) -> Result<Running<'a>, SandboxError> {

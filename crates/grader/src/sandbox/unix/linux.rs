@@ -11,8 +11,6 @@ use rustix::process::{Pid, Signal};
 pub(super) use super::waiting::activity;
 use crate::sandbox::meter::Usage;
 
-pub const SHOWS_WAITING: bool = true;
-
 /// The last steps of a child before it becomes the job.
 pub fn settle_child(parent: Pid) -> io::Result<()> {
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;

@@ -10,8 +10,6 @@ use super::Activity;
 use super::terminal::Terminal;
 use crate::sandbox::meter::Usage;
 
-pub const SHOWS_WAITING: bool = false;
-
 /// More than any limit on processes that is worth setting.
 const MOST_MEMBERS: usize = 4096;
 

@@ -16,6 +16,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::Pid;
 
 pub(super) use self::launch::Launch;
 #[cfg(target_os = "linux")]
@@ -38,6 +39,7 @@ const NEARLY_FULL_BYTES: u64 = 16 << 20;
 
 /// What a job is doing about its input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(target_os = "macos", expect(dead_code, reason = "macOS never says"))]
 enum Activity {
     /// Anything but waiting for input.
     Other,
@@ -64,6 +66,11 @@ pub(super) struct Running<'a> {
 }
 
 impl Running<'_> {
+    /// The job's first process, whose id is also that of its group and its session.
+    pub fn leader(&self) -> Pid {
+        self.group.leader()
+    }
+
     /// Feeds and measures the job until it ends. Unless `watch_input`, it is never seen to wait.
     pub fn finish(mut self, watch_input: bool) -> Result<Run, SandboxError> {
         let mut typist = Typist::new(self.job, watch_input);
@@ -144,7 +151,7 @@ impl Running<'_> {
     }
 
     fn measure(&mut self) -> Option<Ending> {
-        let leader = self.group.leader();
+        let leader = self.leader();
         let disk_is_over = || {
             let room = self
                 .job

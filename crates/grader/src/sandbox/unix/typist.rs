@@ -50,7 +50,7 @@ impl<'a> Typist<'a> {
             after_input,
             stage,
             keys: Vec::new(),
-            asked_at: (watch && host::SHOWS_WAITING && stage == Stage::Lines).then(Vec::new),
+            asked_at: (watch && stage == Stage::Lines).then(Vec::new),
             cpu_at_last_line: Duration::ZERO,
         }
     }
@@ -88,7 +88,7 @@ impl<'a> Typist<'a> {
 
     fn answer(&mut self, run: &mut Running) -> io::Result<Turn> {
         let has_lines = self.lines.len() > 0;
-        match host::activity(run.group.leader(), &run.terminal, !has_lines) {
+        match host::activity(run.leader(), &run.terminal, !has_lines) {
             Activity::Waiting => {}
             Activity::Listening if has_lines => {}
             Activity::Unknown => return Ok(self.stop_watching()),
@@ -125,7 +125,7 @@ impl<'a> Typist<'a> {
             self.end_input(run);
             return Turn::Typed;
         }
-        let usage = host::usage(run.group.leader());
+        let usage = host::usage(run.leader());
         if usage.runnable && usage.cpu < self.cpu_at_last_line + WORK_BETWEEN_LINES {
             return Turn::Nothing;
         }
@@ -141,7 +141,7 @@ impl<'a> Typist<'a> {
         self.stage = Stage::Ended;
         if let AfterInput::EndOfFile { cpu } = self.after_input {
             run.meter
-                .limit_cpu(host::usage(run.group.leader()).cpu.saturating_add(cpu));
+                .limit_cpu(host::usage(run.leader()).cpu.saturating_add(cpu));
         }
     }
 }

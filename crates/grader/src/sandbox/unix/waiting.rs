@@ -42,6 +42,14 @@ pub fn activity(leader: Pid, terminal: &Terminal, thorough: bool) -> Activity {
     let Ok(device) = terminal.theirs.metadata().map(|metadata| metadata.rdev()) else {
         return Activity::Unknown;
     };
+    match look(leader, device, thorough) {
+        // One thread may have woken another, already passed, and then begun to wait.
+        Activity::Waiting => look(leader, device, thorough),
+        other => other,
+    }
+}
+
+fn look(leader: Pid, device: u64, thorough: bool) -> Activity {
     // Finding the other processes is slow, and seldom needed.
     let others = iter::once_with(|| members(leader))
         .flatten()

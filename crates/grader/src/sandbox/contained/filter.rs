@@ -1,0 +1,131 @@
+//! Assembles and installs a seccomp filter. The libraries for this give one answer to a filter,
+//! and can neither pass a call to a supervisor nor refuse all calls that are newer than the filter.
+
+use std::io;
+use std::mem::offset_of;
+use std::os::fd::{FromRawFd, OwnedFd};
+
+use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGT, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W};
+use libc::{c_int, c_long, seccomp_data, sock_filter};
+
+#[derive(Clone, Copy)]
+pub enum Answer {
+    Fail(c_int),
+    /// Succeeds without doing anything.
+    Pretend,
+    AskSupervisor,
+}
+
+/// A condition on the low 32 bits of one argument.
+#[derive(Clone, Copy)]
+pub struct Argument<'a> {
+    pub index: usize,
+    pub mask: c_int,
+    pub one_of: &'a [c_int],
+}
+
+/// Allows every call that it is not told about.
+pub struct Filter(Vec<sock_filter>);
+
+impl Filter {
+    /// Calls of another architecture, or with a number above `newest`, are said not to exist.
+    pub fn new(architecture: u32, newest: c_long) -> Self {
+        let unknown = give(Answer::Fail(libc::ENOSYS));
+        Self(vec![
+            load(offset_of!(seccomp_data, arch)),
+            jump(BPF_JEQ, architecture, 1, 0),
+            unknown,
+            load(offset_of!(seccomp_data, nr)),
+            jump(BPF_JGT, newest as u32, 0, 1),
+            unknown,
+        ])
+    }
+
+    pub fn always(&mut self, calls: &[c_long], answer: Answer) {
+        for &call in calls {
+            self.0
+                .extend([jump(BPF_JEQ, call as u32, 0, 1), give(answer)]);
+        }
+    }
+
+    pub fn when(&mut self, call: c_long, argument: Argument, answer: Answer) {
+        self.test(call, argument, true, answer);
+    }
+
+    pub fn unless(&mut self, call: c_long, argument: Argument, answer: Answer) {
+        self.test(call, argument, false, answer);
+    }
+
+    /// Gives `answer` if the condition is as `wanted`, and otherwise goes on to the next rule.
+    fn test(&mut self, call: c_long, argument: Argument, wanted: bool, answer: Answer) {
+        let count = argument.one_of.len();
+        self.0.push(jump(BPF_JEQ, call as u32, 0, count + 4));
+        self.0
+            .push(load(offset_of!(seccomp_data, args) + argument.index * 8));
+        self.0
+            .push(statement(BPF_ALU | BPF_AND | BPF_K, argument.mask as u32));
+        for (position, &value) in argument.one_of.iter().enumerate() {
+            let to_answer = count - 1 - position;
+            let on_match = to_answer + usize::from(!wanted);
+            let on_mismatch = usize::from(wanted && to_answer == 0);
+            self.0
+                .push(jump(BPF_JEQ, value as u32, on_match, on_mismatch));
+        }
+        self.0
+            .extend([give(answer), load(offset_of!(seccomp_data, nr))]);
+    }
+
+    /// Binds this process for good, and returns the descriptor on which its questions arrive.
+    pub fn install(&self) -> io::Result<OwnedFd> {
+        let mut code = self.0.clone();
+        code.push(statement(BPF_RET | BPF_K, libc::SECCOMP_RET_ALLOW));
+        let program = libc::sock_fprog {
+            len: code.len() as u16,
+            filter: code.as_mut_ptr(),
+        };
+        let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
+        // SAFETY: `program` and `code` outlive the call, which returns a new descriptor or fails.
+        unsafe {
+            match libc::syscall(
+                libc::SYS_seccomp,
+                libc::SECCOMP_SET_MODE_FILTER,
+                flags,
+                &program,
+            ) {
+                -1 => Err(io::Error::last_os_error()),
+                listener => Ok(OwnedFd::from_raw_fd(listener as c_int)),
+            }
+        }
+    }
+}
+
+fn statement(code: u32, k: u32) -> sock_filter {
+    sock_filter {
+        code: code as u16,
+        jt: 0,
+        jf: 0,
+        k,
+    }
+}
+
+fn load(offset: usize) -> sock_filter {
+    statement(BPF_LD | BPF_W | BPF_ABS, offset as u32)
+}
+
+/// Skips `if_true` or `if_false` statements.
+fn jump(comparison: u32, value: u32, if_true: usize, if_false: usize) -> sock_filter {
+    sock_filter {
+        jt: if_true as u8,
+        jf: if_false as u8,
+        ..statement(BPF_JMP | comparison | BPF_K, value)
+    }
+}
+
+fn give(answer: Answer) -> sock_filter {
+    let value = match answer {
+        Answer::Fail(errno) => libc::SECCOMP_RET_ERRNO | errno as u32,
+        Answer::Pretend => libc::SECCOMP_RET_ERRNO,
+        Answer::AskSupervisor => libc::SECCOMP_RET_USER_NOTIF,
+    };
+    statement(BPF_RET | BPF_K, value)
+}

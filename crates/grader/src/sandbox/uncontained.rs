@@ -1,0 +1,25 @@
+//! Stands in for containment on systems that have none to give.
+
+use std::path::{Path, PathBuf};
+
+use super::{Job, Run, SandboxError};
+
+pub fn take_over_if_helper() {}
+
+pub fn own_helper() -> Result<PathBuf, SandboxError> {
+    Err(unavailable())
+}
+
+pub fn try_out(_helper: &Path) -> Result<(), SandboxError> {
+    Err(unavailable())
+}
+
+pub fn run(_helper: &Path, _private: &[PathBuf], _job: &Job) -> Result<Run, SandboxError> {
+    Err(unavailable())
+}
+
+fn unavailable() -> SandboxError {
+    SandboxError(
+        "only Linux can keep students' programs from reading and changing your files".into(),
+    )
+}
