@@ -1,8 +1,228 @@
 //! When work is due, and what lateness costs.
 
-use serde::Deserialize;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Deserializer, de::Error};
 
-/// `[policy]`.
+use crate::text::closest;
+
+/// A checked `[policy]`. Its times are what clocks in `zone` show.
 #[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Written")]
+pub struct Policy {
+    pub zone: TimeZone,
+    pub due: DateTime,
+    pub grace: SignedDuration,
+    pub per_day: Penalty,
+    /// Later work earns nothing.
+    pub cut_off: Option<DateTime>,
+    /// For work whose download says nothing of when it came.
+    pub when_unknown: Rule,
+    /// For work that the course site marks late without saying by how much.
+    pub when_marked_late: Rule,
+}
+
+/// What each late day costs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Penalty {
+    Points(f64),
+    /// Of the points that the work earned.
+    Percent(f64),
+}
+
+/// What to do when the time of handing in is not known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Rule {
+    OnTime,
+    OneDay,
+    Review,
+}
+
+/// How late a piece of work is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lateness {
+    OnTime,
+    WithinGrace,
+    /// A day that has begun counts whole.
+    Days(u32),
+    PastCutOff,
+}
+
+impl Policy {
+    /// The same policy with another due time. The cut-off moves as far.
+    pub fn extended_to(&self, due: DateTime) -> Self {
+        let moved_by = due.duration_since(self.due);
+        let cut_off = self.cut_off.map(|cut_off| cut_off.saturating_add(moved_by));
+        Self {
+            due,
+            cut_off,
+            ..self.clone()
+        }
+    }
+
+    /// When clocks show `clock`. In the hour that they repeat, this is the first time.
+    pub fn instant(&self, clock: DateTime) -> Timestamp {
+        self.zone.to_timestamp(clock).unwrap_or(Timestamp::MAX)
+    }
+
+    pub fn lateness(&self, handed_in: Timestamp) -> Lateness {
+        // Whole seconds, since no course site shows a student anything finer.
+        let past = |clock| handed_in.as_second() - self.instant(clock).as_second();
+        let grace = self.grace.as_secs();
+        if past(self.due) <= 0 {
+            Lateness::OnTime
+        } else if past(self.due) <= grace {
+            Lateness::WithinGrace
+        } else if self.cut_off.is_some_and(|cut_off| past(cut_off) > grace) {
+            Lateness::PastCutOff
+        } else {
+            // A day ends when clocks show the due time again, which may be 23 or 25 hours on.
+            let day_end = |days: u32| {
+                self.due
+                    .saturating_add(SignedDuration::from_hours(24 * i64::from(days)))
+            };
+            let at_least = u32::try_from(past(self.due) / (25 * 3600))
+                .unwrap_or(0)
+                .max(1);
+            Lateness::Days(
+                (at_least..)
+                    .find(|&days| past(day_end(days)) <= 0)
+                    .unwrap_or(at_least),
+            )
+        }
+    }
+
+    /// An instant as the course's clocks show it, such as `Fri 22 Jan 2027 17:00 EST`.
+    pub fn show(&self, instant: Timestamp) -> String {
+        let clock = self.zone.to_datetime(instant);
+        let pattern = if clock.second() == 0 {
+            "%a %-d %b %Y %H:%M"
+        } else {
+            "%a %-d %b %Y %H:%M:%S"
+        };
+        format!(
+            "{} {}",
+            clock.strftime(pattern),
+            self.zone.to_offset_info(instant).abbreviation()
+        )
+    }
+}
+
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Policy {}
+struct Written {
+    due: Clock,
+    time_zone: Zone,
+    grace_minutes: Option<UpTo<100_000>>,
+    points_per_day: Option<UpTo<100_000>>,
+    percent_per_day: Option<UpTo<100>>,
+    cut_off: Option<Clock>,
+    when_unknown: Option<Rule>,
+    when_marked_late: Option<Rule>,
+}
+
+impl TryFrom<Written> for Policy {
+    type Error = String;
+
+    fn try_from(written: Written) -> Result<Self, String> {
+        let (zone, due) = (written.time_zone.0, written.due.0);
+        let cut_off = written.cut_off.map(|clock| clock.0);
+        for (key, clock) in [("due", Some(due)), ("cut_off", cut_off)] {
+            if clock.is_some_and(|clock| zone.to_ambiguous_timestamp(clock).is_ambiguous()) {
+                return Err(format!(
+                    "`{key}` is a time that the clocks skip or repeat that night; choose another"
+                ));
+            }
+        }
+        if cut_off.is_some_and(|cut_off| cut_off < due) {
+            return Err("`cut_off` is before `due`; make it the same time or later".into());
+        }
+        let per_day = match (written.points_per_day, written.percent_per_day) {
+            (Some(_), Some(_)) => {
+                return Err("a policy has `points_per_day` or `percent_per_day`, not both".into());
+            }
+            (None, Some(percent)) => Penalty::Percent(percent.0),
+            (points, None) => Penalty::Points(points.map_or(0.0, |points| points.0)),
+        };
+        Ok(Self {
+            zone,
+            due,
+            grace: SignedDuration::from_secs_f64(
+                written
+                    .grace_minutes
+                    .map_or(0.0, |minutes| minutes.0 * 60.0),
+            ),
+            per_day,
+            cut_off,
+            when_unknown: written.when_unknown.unwrap_or(Rule::OnTime),
+            when_marked_late: written.when_marked_late.unwrap_or(Rule::Review),
+        })
+    }
+}
+
+/// A date and a time of day, with or without quotes.
+struct Clock(DateTime);
+
+impl<'de> Deserialize<'de> for Clock {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = match toml::Value::deserialize(deserializer)? {
+            toml::Value::String(text) => text,
+            toml::Value::Datetime(datetime) => datetime.to_string(),
+            _ => String::new(),
+        };
+        let text = text.trim().replace('T', " ");
+        let advice = "write a real date and a 24-hour time, such as \"2027-01-22 17:00\"; the zone goes in `time_zone`";
+        ["%Y-%m-%d %H:%M:%S", "%Y-%m-%d %H:%M"]
+            .into_iter()
+            .find_map(|pattern| DateTime::strptime(pattern, &text).ok())
+            .filter(|clock| (2000..3000).contains(&clock.year()))
+            .map(Self)
+            .ok_or_else(|| D::Error::custom(advice))
+    }
+}
+
+struct Zone(TimeZone);
+
+impl<'de> Deserialize<'de> for Zone {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        // `EST` is in the database too, but it never changes to summer time, as New York does.
+        let is_place = name.contains('/') || name.eq_ignore_ascii_case("UTC");
+        if let Some(zone) = TimeZone::get(&name).ok().filter(|_| is_place) {
+            return Ok(Self(zone));
+        }
+        let known: Vec<String> = jiff::tz::db()
+            .available()
+            .map(|name| name.to_string())
+            .collect();
+        let city = format!("/{}", name.replace(' ', "_").to_lowercase());
+        let places = || {
+            known
+                .iter()
+                .map(String::as_str)
+                .filter(|known| known.contains('/'))
+        };
+        let meant = places()
+            .find(|known| known.to_lowercase().ends_with(&city))
+            .or_else(|| closest(&name, places()).filter(|_| is_place));
+        Err(D::Error::custom(format!(
+            "`{name}` does not name a place's time zone; write one such as \"{}\"",
+            meant.unwrap_or("America/New_York")
+        )))
+    }
+}
+
+struct UpTo<const MOST: u32>(f64);
+
+impl<'de, const MOST: u32> Deserialize<'de> for UpTo<MOST> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match f64::deserialize(deserializer)? {
+            value if (0.0..=f64::from(MOST)).contains(&value) => Ok(Self(value)),
+            _ => Err(D::Error::custom(format!(
+                "expected a number from 0 to {MOST}"
+            ))),
+        }
+    }
+}

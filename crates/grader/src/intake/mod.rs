@@ -1,26 +1,59 @@
 //! Folders, archives and rosters into [`Submission`]s. It never changes its input.
+//!
+//! A download is listed as a `tree`, split by `layout` into a parcel for each student, and each
+//! parcel is then read by `gather` and put in order by `tidy`.
 
+mod archive;
+pub mod clock;
+mod dropbox;
+mod gather;
+mod ids;
+mod kinds;
+mod layout;
+pub mod matching;
+mod renames;
+pub mod roster;
+pub mod sites;
+mod store;
+pub mod table;
+mod tidy;
+mod tree;
+
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+
+pub use roster::Roster;
 
 use crate::assignment::Assignment;
 use crate::files::SourceFile;
 use crate::results::{HandedIn, Ignored, Origin, Student};
+use kinds::Wanted;
+use store::{Store, Stored};
+use tree::{Folder, Node};
 
 #[derive(Debug, thiserror::Error)]
 pub enum IntakeError {
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{}: {problem}", path.display())]
+    Unusable { path: PathBuf, problem: String },
+    #[error("cannot keep submissions in the temporary folder: {0}. Free some space, or set TMPDIR")]
+    NoRoom(io::Error),
 }
 
-/// The students of a course.
-#[derive(Clone, Debug)]
-pub struct Roster(Vec<String>);
+impl IntakeError {
+    pub fn unreadable(path: &Path, cause: io::Error) -> Self {
+        Self::Unreadable {
+            path: path.into(),
+            cause,
+        }
+    }
 
-impl Roster {
-    pub fn read(path: &Path) -> Result<Self, IntakeError> {
-        let text = fs::read_to_string(path).map_err(unreadable(path))?;
-        Ok(Self(text.lines().skip(1).map(str::to_owned).collect()))
+    pub fn unusable(path: &Path, problem: impl ToString) -> Self {
+        Self::Unusable {
+            path: path.into(),
+            problem: problem.to_string(),
+        }
     }
 }
 
@@ -41,6 +74,7 @@ pub struct Class {
 /// One student's work, or one team's.
 #[derive(Clone, Debug, Default)]
 pub struct Submission {
+    /// Unique in the class whatever its letter case, and safe as a file name.
     pub id: String,
     pub students: Vec<Student>,
     pub handed_in: HandedIn,
@@ -51,29 +85,73 @@ pub struct Submission {
     pub review: Vec<String>,
     /// Why it cannot be graded at all.
     pub refused: Option<String>,
-    files: Vec<(String, PathBuf)>,
+    files: Vec<(String, Stored)>,
 }
 
 impl Submission {
+    /// The paths of [`Self::files`], sorted.
     pub fn paths(&self) -> Vec<String> {
         self.files.iter().map(|(path, _)| path.clone()).collect()
     }
 
+    /// The files to build, as they were when the submission was read.
     pub fn files(&self) -> io::Result<Vec<SourceFile>> {
-        let load = |(path, on_disk): &(String, PathBuf)| {
+        let load = |(path, stored): &(String, Stored)| {
             Ok(SourceFile {
                 path: path.clone(),
-                bytes: fs::read(on_disk)?,
+                bytes: stored.read()?,
             })
         };
         self.files.iter().map(load).collect()
     }
+
+    fn leave_out(&mut self, path: &str, reason: impl Into<String>) {
+        self.ignored.push(Ignored {
+            path: path.into(),
+            reason: reason.into(),
+        });
+    }
+
+    /// Leaves out each of `files` that is `unwanted`.
+    fn leave_out_all(
+        &mut self,
+        files: &mut Vec<SourceFile>,
+        reason: &str,
+        unwanted: impl Fn(&SourceFile) -> bool,
+    ) {
+        for file in files.extract_if(.., |file| unwanted(file)) {
+            self.leave_out(&file.path, reason);
+        }
+    }
 }
 
-fn unreadable(path: &Path) -> impl Fn(io::Error) -> IntakeError {
-    |cause| IntakeError::Unreadable {
-        path: path.into(),
-        cause,
+/// A submission whose files have not been read yet.
+#[derive(Default)]
+struct Parcel {
+    submission: Submission,
+    contents: Folder,
+}
+
+impl Parcel {
+    fn open(
+        self,
+        wanted: Wanted<'_>,
+        origin: Origin,
+        store: &Store,
+    ) -> Result<Submission, IntakeError> {
+        let mut submission = self.submission;
+        match gather::files(&self.contents, wanted, &mut submission) {
+            Ok(files) => {
+                for file in tidy::arrange(files, wanted, origin, &mut submission) {
+                    let stored = store
+                        .keep(&mut &file.bytes[..])
+                        .map_err(IntakeError::NoRoom)?;
+                    submission.files.push((file.path, stored));
+                }
+            }
+            Err(reason) => submission.refused = Some(reason),
+        }
+        Ok(submission)
     }
 }
 
@@ -84,63 +162,75 @@ pub fn class(
     roster: Option<&Roster>,
     skip: &[PathBuf],
 ) -> Result<Class, IntakeError> {
-    let mut submissions = Vec::new();
-    for entry in fs::read_dir(path).map_err(unreadable(path))? {
-        let folder = entry.map_err(unreadable(path))?.path();
-        if folder.is_dir() && !skip.contains(&folder) {
-            submissions.push(one(&folder, assignment)?);
+    let wanted = Wanted(assignment);
+    let (top, is_archive) = match tree::list(path, skip)? {
+        Node::Folder(mut top) => {
+            tree::follow_links(path, &mut top, skip)?;
+            (top, false)
         }
-    }
-    submissions.sort_by(|a, b| a.id.cmp(&b.id));
-    let missing = roster
+        Node::File(file) if kinds::is_archive(&file_name(path)) => {
+            let top = archive::list(&file, &archive::CLASS);
+            (
+                top.map_err(|problem| {
+                    IntakeError::unusable(path, format!("the archive {problem}"))
+                })?,
+                true,
+            )
+        }
+        _ => {
+            let advice = "this is neither a folder nor an archive. For one student's file, use `grader check`";
+            return Err(IntakeError::unusable(path, advice));
+        }
+    };
+    let mut split = layout::split(top, is_archive, wanted)
+        .map_err(|problem| IntakeError::unusable(path, problem))?;
+    let store = Store::default();
+    let opened = split
+        .parcels
         .into_iter()
-        .flat_map(|roster| &roster.0)
-        .filter(|name| !submissions.iter().any(|submission| submission.id == **name))
-        .map(|name| Student {
-            name: Some(name.clone()),
-            ..Student::default()
-        })
-        .collect();
-    Ok(Class {
-        origin: Origin::Folder,
+        .map(|parcel| parcel.open(wanted, split.origin, &store));
+    let mut submissions = opened.collect::<Result<Vec<_>, _>>()?;
+    ids::settle(&mut submissions);
+    split.ignored.sort_by(|a, b| a.path.cmp(&b.path));
+    let mut class = Class {
+        origin: split.origin,
         submissions,
-        ignored: Vec::new(),
-        missing,
-        warnings: Vec::new(),
-    })
+        ignored: split.ignored,
+        missing: Vec::new(),
+        warnings: split.warnings,
+    };
+    if let Some(roster) = roster {
+        roster.call(&mut class, assignment.policy.as_ref());
+    }
+    Ok(class)
 }
 
-/// Reads one student's folder or file.
-pub fn one(path: &Path, _assignment: &Assignment) -> Result<Submission, IntakeError> {
-    let path = &path.canonicalize().map_err(unreadable(path))?;
-    let root = if path.is_dir() {
-        path
-    } else {
-        path.parent().unwrap_or(path)
-    };
-    let mut files = Vec::new();
-    let entries = walkdir::WalkDir::new(path).into_iter();
-    for entry in
-        entries.filter_entry(|entry| entry.file_name() != "target" && entry.file_name() != ".git")
-    {
-        let entry = entry.map_err(|cause| unreadable(path)(cause.into()))?;
-        if entry.file_type().is_file() {
-            let relative = entry.path().strip_prefix(root).unwrap_or(entry.path());
-            files.push((
-                relative.to_string_lossy().replace('\\', "/"),
-                entry.path().to_owned(),
-            ));
+/// Reads one student's folder, file or archive.
+pub fn one(path: &Path, assignment: &Assignment) -> Result<Submission, IntakeError> {
+    let real = path
+        .canonicalize()
+        .map_err(|cause| IntakeError::unreadable(path, cause))?;
+    let (name, contents) = match tree::list(path, &[])? {
+        Node::Folder(contents) => (file_name(&real), contents),
+        other => {
+            let name = file_name(path);
+            (kinds::stem(&name).to_owned(), Folder::from([(name, other)]))
         }
+    };
+    let submission = Submission {
+        id: ids::safe(&name),
+        ..Submission::default()
+    };
+    Parcel {
+        submission,
+        contents,
     }
-    files.sort();
-    let id = path
-        .file_name()
+    .open(Wanted(assignment), Origin::Folder, &Store::default())
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name()
         .unwrap_or_default()
         .to_string_lossy()
-        .into();
-    Ok(Submission {
-        id,
-        files,
-        ..Submission::default()
-    })
+        .into()
 }

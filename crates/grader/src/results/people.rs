@@ -34,6 +34,9 @@ pub struct Student {
     pub student_id: Option<String>,
     pub username: Option<String>,
     pub email: Option<String>,
+    /// How a file's name must begin for the course site to return it to them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub return_as: Option<String>,
 }
 
 impl Student {

@@ -1,0 +1,148 @@
+//! What a file is, judging by its name.
+
+use crate::assignment::Assignment;
+use crate::assignment::Language;
+
+const HEADERS: [&str; 9] = ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tpp"];
+const MANIFESTS: [&str; 2] = ["Cargo.toml", "Cargo.lock"];
+/// Some of these cannot be opened, but they still hold a student's work, which a person must see.
+const ARCHIVES: [&str; 11] = [
+    "zip", "tar", "tgz", "gz", "rar", "7z", "xz", "txz", "bz2", "tbz2", "zst",
+];
+const DOCUMENTS: [&str; 11] = [
+    "pdf", "doc", "docx", "odt", "rtf", "pages", "png", "jpg", "jpeg", "gif", "mp4",
+];
+
+/// What an assignment asks for.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted<'a>(pub &'a Assignment);
+
+impl<'a> Wanted<'a> {
+    pub fn languages(self) -> impl Iterator<Item = &'a Language> {
+        self.0.languages.values()
+    }
+
+    /// Whether a build may need it: code, a header or a manifest.
+    pub fn is_source(self, path: &str) -> bool {
+        let mut extensions = self.languages().flat_map(|language| &language.extensions);
+        extensions.any(|known| known.eq_ignore_ascii_case(extension(path)))
+            || is_header(path)
+            || is_manifest(path)
+    }
+
+    /// Whether the handout asks for a file of this name.
+    pub fn is_hand_in(self, path: &str) -> bool {
+        let mut asked = self.languages().flat_map(|language| &language.hand_in);
+        asked.any(|asked| same_name(asked, path))
+    }
+
+    /// Whether the name says what the file does in a project, rather than who wrote it.
+    pub fn is_project_file(self, name: &str) -> bool {
+        let is_root = ["main", "lib"]
+            .iter()
+            .any(|root| stem(name).eq_ignore_ascii_case(root));
+        self.is_hand_in(name) || is_manifest(name) || (is_root && self.is_source(name))
+    }
+
+    /// Whether this is the handout's folder, however it is spaced or capitalised.
+    pub fn is_folder(self, name: &str) -> bool {
+        self.0
+            .folder
+            .as_deref()
+            .is_some_and(|folder| squash(folder) == squash(name))
+    }
+}
+
+/// The letters and digits of `text`, in lower case.
+pub(super) fn squash(text: &str) -> String {
+    text.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+/// The last part of a path.
+pub(super) fn name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The folders of a path, each followed by `/`.
+pub(super) fn parent(path: &str) -> &str {
+    &path[..path.len() - name(path).len()]
+}
+
+pub(super) fn same_name(a: &str, b: &str) -> bool {
+    name(a).eq_ignore_ascii_case(name(b))
+}
+
+pub(super) fn extension(path: &str) -> &str {
+    name(path)
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
+}
+
+/// The name without its extension, or without both in `.tar.gz`.
+pub(super) fn stem(path: &str) -> &str {
+    let stem = name(path)
+        .rsplit_once('.')
+        .map_or(name(path), |(stem, _)| stem);
+    stem.strip_suffix(".tar").unwrap_or(stem)
+}
+
+fn is_among(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+pub(super) fn is_header(path: &str) -> bool {
+    is_among(extension(path), &HEADERS)
+}
+
+pub(super) fn is_manifest(path: &str) -> bool {
+    is_among(name(path), &MANIFESTS)
+}
+
+pub(super) fn is_archive(path: &str) -> bool {
+    is_among(extension(path), &ARCHIVES)
+}
+
+pub(super) fn is_document(path: &str) -> bool {
+    is_among(extension(path), &DOCUMENTS)
+}
+
+/// Whether a folder of this name is a part of a project, rather than a wrapper or a student's name.
+pub(super) fn is_project_part(name: &str) -> bool {
+    is_among(
+        name,
+        &["src", "include", "tests", "test", "examples", "benches"],
+    )
+}
+
+/// Why a file or folder of this name is never a student's work.
+pub(super) fn litter(name: &str, is_folder: bool) -> Option<&'static str> {
+    let built = [
+        "target",
+        "CMakeFiles",
+        "_deps",
+        "DerivedData",
+        "node_modules",
+        "__pycache__",
+    ];
+    let of_editors = ["dSYM", "xcodeproj", "xcworkspace", "swp", "bak", "orig"];
+    if is_among(name, &["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"])
+        || name.starts_with("._")
+    {
+        Some("added by the operating system")
+    } else if is_among(name, &[".git", ".hg", ".svn"]) {
+        Some("version control data")
+    } else if name.starts_with('.') {
+        Some("hidden settings")
+    } else if is_folder && (built.contains(&name) || name.starts_with("cmake-build-")) {
+        Some("build output")
+    } else if name.ends_with('~') || name.starts_with("~$") || of_editors.contains(&extension(name))
+    {
+        // A student's folder may well be called `ada.bak`.
+        (!is_folder || of_editors[..3].contains(&extension(name))).then_some("left by an editor")
+    } else {
+        None
+    }
+}
