@@ -1,5 +1,7 @@
 //! `grader grade`: a whole class, from a folder or an archive to results and feedback.
 
+mod inputs;
+
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -11,16 +13,19 @@ use super::{Status, print, publish, tell};
 use crate::assignment::{Assignment, built_in_names};
 use crate::class::{self, Cache, OutFolder};
 use crate::examine::{Examiner, Keep};
-use crate::intake::{self, Roster};
+use crate::intake::{self, Class, Roster, is_same_path};
 use crate::report::class_table;
-use crate::results::Results;
+use crate::results::{Examination, HandedIn, Results};
 use crate::sandbox::Sandbox;
-use crate::score::score;
+use crate::score::score_in_class;
+use crate::text::counted;
+use inputs::Inputs;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grader grade knights-tour fixtures/class
-  grader grade ./my-assignment submissions.zip --roster roster.csv --out marks")]
+  grader grade ./my-assignment submissions.zip --roster roster.csv --out marks
+  grader grade knights-tour submissions.zip --adjustments mine.csv --adjustments assistant.csv")]
 pub struct Args {
     /// A built-in name, or a path to an assignment's folder or TOML file
     assignment: PathBuf,
@@ -35,9 +40,12 @@ pub struct Args {
     /// How many submissions to grade at a time [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// A CSV of the students in the course
+    /// A CSV of the students in the course, or its gradebook [default: as in the last run into DIR]
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// A marker's CSV of extensions, marks and comments; repeat for each [default: as in the last run into DIR]
+    #[arg(long, value_name = "FILE")]
+    adjustments: Vec<PathBuf>,
     /// Run students' code with limits but no containment. The results record this
     #[arg(long)]
     no_sandbox: bool,
@@ -45,76 +53,76 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let assignment = Assignment::open(&args.assignment)?;
-    let out_path = args
-        .out
-        .clone()
-        .unwrap_or_else(|| Path::new("graded").join(&assignment.name));
+    let out_path = args.out.clone().unwrap_or_else(|| Path::new("graded").join(&assignment.name));
     ensure!(
-        !same_folder(&out_path, &args.submissions),
+        !is_same_path(&out_path, &args.submissions),
         "--out is the folder of submissions, which is never changed. Choose another"
     );
-    let private = vec![
-        args.submissions.clone(),
-        out_path.clone(),
-        args.assignment.clone(),
-    ];
+    let given = Inputs { roster: args.roster.clone(), adjustments: args.adjustments.clone() };
+    let inputs = given.or_as_before(&out_path)?;
+    let own_files: Vec<PathBuf> = inputs.paths().chain([out_path.clone(), args.assignment.clone()]).collect();
+    let private = own_files.iter().chain([&args.submissions]).cloned().collect();
     let sandbox = sandbox(&args)?.keeping_private(private);
-    let roster = args.roster.as_deref().map(Roster::read).transpose()?;
-    let skip: Vec<PathBuf> = [out_path.clone()]
-        .into_iter()
-        .chain(args.roster.clone())
-        .collect();
-    let class = intake::class(&args.submissions, &assignment, roster.as_ref(), &skip)?;
-    class
-        .warnings
-        .iter()
-        .for_each(|warning| tell(&format!("warning: {warning}")));
 
-    let waiting = || {
-        tell(&format!(
-            "Waiting for another run that is writing to {}...",
-            out_path.display()
-        ))
-    };
+    let roster = inputs.roster.as_deref().map(Roster::read).transpose()?;
+    let class = intake::class(&args.submissions, &assignment, roster.as_ref(), &own_files)?;
+    let adjustments = inputs.read_adjustments(&assignment, &class)?;
+    for warning in class.warnings.iter().chain(&adjustments.warnings) {
+        tell(&format!("warning: {warning}"));
+    }
+
+    let waiting = || tell(&format!("Waiting for another run that is writing to {}...", out_path.display()));
     let out = OutFolder::lock(&out_path, &assignment.name, waiting)?;
+    inputs.remember(&out)?;
     let seed = out.seed(args.seed)?;
     let cases = assignment.drawn_cases(seed);
     let examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
-    let jobs = args
-        .jobs
-        .unwrap_or_else(|| thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
-    let progress = Progress::new(class.submissions.len());
-    let cache = Cache::new(&out, &examiner)?;
-    let examinations = class::examine_all(
-        &examiner,
-        &class.submissions,
-        &cache,
-        jobs,
-        |submission, source| {
-            progress.advance(&submission.id, source);
-        },
-    )?;
-    progress.finish();
+    let examinations = examine(&examiner, &class, &out, args.jobs)?;
 
-    let scored = class.submissions.iter().zip(examinations);
+    let examined = class.submissions.iter().zip(examinations).zip(&adjustments.each);
     let results = Results {
         seed,
         origin: class.origin,
-        submissions: scored
-            .map(|(submission, examination)| score(&assignment, submission, examination))
+        submissions: examined
+            .map(|((submission, examination), adjustment)| score_in_class(&assignment, submission, examination, adjustment))
             .collect(),
         missing: class.missing.clone(),
         ignored: class.ignored.clone(),
-        ..Results::new(
-            &assignment,
-            check_as(&args.assignment, &assignment),
-            sandbox.is_contained(),
-        )
+        ..Results::new(&assignment, check_as(&args.assignment, &assignment), sandbox.is_contained())
     };
+    let next_step = inputs::write_template(&out, &assignment, &results, &class)?;
     publish::publish(&out, &results, &class.submissions)?;
     print(&class_table(&results))?;
-    print(&format!("\nThe results are in {}\n", out_path.display()))?;
+    print(&format!("\nThe results are in {}\n{next_step}", out_path.display()))?;
+    report_unknown_times(&assignment, &results);
     Ok(report_grader_errors(&results))
+}
+
+fn examine(
+    examiner: &Examiner<'_>,
+    class: &Class,
+    out: &OutFolder,
+    jobs: Option<NonZeroUsize>,
+) -> anyhow::Result<Vec<Examination>> {
+    let jobs = jobs.unwrap_or_else(|| thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
+    let progress = Progress::new(class.submissions.len());
+    let cache = Cache::new(out, examiner)?;
+    let examinations = class::examine_all(examiner, &class.submissions, &cache, jobs, |submission, source| {
+        progress.advance(&submission.id, source);
+    })?;
+    progress.finish();
+    Ok(examinations)
+}
+
+fn report_unknown_times(assignment: &Assignment, results: &Results) {
+    let unknown = results.submissions.iter().filter(|graded| graded.handed_in == HandedIn::Unknown).count();
+    if assignment.policy.is_some() && unknown > 0 {
+        tell(&format!(
+            "warning: the time of handing in is not known for {}, so the policy's `when_unknown` applies. \
+             A `handed_in` column in the roster or the adjustments can give it",
+            counted(unknown, "submission")
+        ));
+    }
 }
 
 fn sandbox(args: &Args) -> anyhow::Result<Sandbox> {
@@ -138,10 +146,6 @@ fn check_as(typed: &Path, assignment: &Assignment) -> String {
         // The instructor's own path means nothing on a student's machine.
         _ => format!("./{}", assignment.name),
     }
-}
-
-fn same_folder(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }
 
 fn report_grader_errors(results: &Results) -> Status {

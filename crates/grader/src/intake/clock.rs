@@ -54,7 +54,7 @@ impl Written {
             return Ok(policy.instant(clock));
         };
         in_named_zone(clock, zone, policy)
-            .ok_or_else(|| format!("is in {zone}, which is not the assignment's zone on that day; write an offset, such as -05:00"))
+            .ok_or_else(|| format!("is in {zone}, not the assignment's zone that day; write an offset such as -05:00"))
     }
 }
 

@@ -43,7 +43,8 @@ pub(super) fn safe(name: &str) -> String {
 
 fn is_windows_device(id: &str) -> bool {
     let stem = id.split('.').next().unwrap_or(id).trim_end().to_lowercase();
-    let is_port = matches!(stem.as_bytes(), [b'c', b'o', b'm', digit] | [b'l', b'p', b't', digit] if digit.is_ascii_digit());
+    let port = stem.strip_suffix(|c: char| c.is_ascii_digit());
+    let is_port = matches!(port, Some("com" | "lpt"));
     is_port || ["con", "prn", "aux", "nul"].contains(&stem.as_str())
 }
 

@@ -180,10 +180,7 @@ fn take_plain_parcels(top: Folder, prefix: &str, wanted: Wanted<'_>, split: &mut
             contents,
             ..Parcel::default()
         };
-        parcel.submission.students.push(Student {
-            name: Some(name.clone()),
-            ..Student::default()
-        });
+        parcel.submission.students.push(Student::named(&name));
         parcel.submission.id = name;
         split.parcels.push(parcel);
     }

@@ -228,6 +228,11 @@ pub fn one(path: &Path, assignment: &Assignment) -> Result<Submission, IntakeErr
     .open(Wanted(assignment), Origin::Folder, &Store::default())
 }
 
+/// Whether two paths lead to one file or folder that exists.
+pub fn is_same_path(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
 fn file_name(path: &Path) -> String {
     path.file_name()
         .unwrap_or_default()

@@ -147,11 +147,7 @@ impl Roster {
                 continue;
             };
             // Someone in two sections is listed twice. Two rows with nothing but a name may be two people.
-            let has_id = Student {
-                name: None,
-                ..student.clone()
-            } != Student::default();
-            if !(has_id && roster.students.contains(&student)) {
+            if !(student.has_id() && roster.students.contains(&student)) {
                 roster.students.push(student);
                 roster.times.push(
                     row.get(handed_in)

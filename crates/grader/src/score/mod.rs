@@ -1,57 +1,127 @@
-//! Examinations into marks. Nothing here touches a file or a process.
+//! Examinations, lateness and adjustments into marks. Nothing here touches a file or a process.
 
+mod adjustment;
 mod groups;
+mod lateness;
+mod sheet;
+pub mod template;
 
-use crate::assignment::Assignment;
+pub use adjustment::{Adjustment, Adjustments};
+
+use crate::assignment::{Assignment, Policy};
 use crate::intake::Submission;
-use crate::results::{Examination, Graded, ScoreStep};
+use crate::results::{Examination, Graded, GroupScore, ScoreStep};
+use crate::text::points;
+use groups::round;
 
-/// The marks for one submission.
-pub fn score(
+/// The marks for the work alone, as a student sees them at home.
+pub fn score(assignment: &Assignment, submission: &Submission, examination: Examination) -> Graded {
+    grade(assignment, None, submission, examination, &Adjustment::default())
+}
+
+/// The marks that count: those for the work, and then lateness and what markers decided.
+pub fn score_in_class(
     assignment: &Assignment,
     submission: &Submission,
-    mut examination: Examination,
+    examination: Examination,
+    adjustment: &Adjustment,
 ) -> Graded {
-    examination
-        .notes
-        .splice(0..0, submission.notes.iter().cloned());
-    examination
-        .review
-        .splice(0..0, submission.review.iter().cloned());
-    examination.review.extend(
-        submission
-            .refused
-            .iter()
-            .map(|reason| format!("Not graded: {reason}")),
-    );
+    grade(assignment, assignment.policy.as_ref(), submission, examination, adjustment)
+}
+
+fn grade(
+    assignment: &Assignment,
+    policy: Option<&Policy>,
+    submission: &Submission,
+    mut examination: Examination,
+    adjustment: &Adjustment,
+) -> Graded {
+    examination.notes.splice(0..0, submission.notes.iter().cloned());
+    examination.review.splice(0..0, submission.review.iter().cloned());
+    examination.review.extend(submission.refused.iter().map(|reason| format!("Not graded: {reason}.")));
     let was_graded = examination.error.is_none() && submission.refused.is_none();
 
     let mut groups = groups::score_groups(assignment, &mut examination);
-    if !was_graded {
-        groups.iter_mut().for_each(|group| group.score = None);
+    for group in &mut groups {
+        let given = adjustment.marks.get(&group.name).map(|mark| mark.value);
+        group.score = if group.manual { given } else { group.score }.filter(|_| was_graded);
     }
-    let unmarked = groups.iter().filter(|group| group.manual);
-    examination
-        .review
-        .extend(unmarked.map(|group| format!("\"{}\" waits for a person's mark.", group.title)));
-
-    let earned = groups::round(groups.iter().filter_map(|group| group.score).sum());
-    let floor = (earned < 0.0).then(|| ScoreStep {
-        reason: "A score does not go below zero".into(),
-        change: -earned,
-    });
+    let mut sum = Sum::of(&groups);
+    let handed_in = adjustment.handed_in(submission.handed_in);
+    if was_graded {
+        remark(&groups, adjustment, &mut sum);
+        sum.not_below_zero();
+        examination.review.extend(policy.and_then(|policy| lateness::charge(policy, handed_in, adjustment, &mut sum)));
+        if let Some(extra) = &adjustment.extra {
+            sum.step(if extra.value < 0.0 { "Taken off by a marker" } else { "Added by a marker" }, extra.value);
+            sum.not_below_zero();
+        }
+    }
+    if let Some(score) = &adjustment.final_score {
+        sum.step(format!("A marker set the score to {}", points(score.value)), score.value - sum.total);
+    }
+    settle_review(&mut examination.review, &groups, was_graded, adjustment);
     Graded {
         id: submission.id.clone(),
-        score: was_graded.then_some(earned.max(0.0)),
-        max_score: groups::round(assignment.max_score()),
+        score: (was_graded || adjustment.final_score.is_some()).then_some(sum.total),
+        max_score: round(assignment.max_score()),
         needs_review: !examination.review.is_empty(),
         students: submission.students.clone(),
-        handed_in: submission.handed_in,
+        handed_in,
         groups,
-        steps: floor.into_iter().collect(),
-        comments: Vec::new(),
+        steps: sum.steps,
+        comments: adjustment.comments.clone(),
         files: submission.paths(),
         ignored: submission.ignored.clone(),
         examination,
+    }
+}
+
+/// A person's mark for a group that has cases is a step, so that the student still sees what the cases earned.
+fn remark(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut Sum) {
+    for group in groups.iter().filter(|group| !group.manual) {
+        if let (Some(mark), Some(earned)) = (adjustment.marks.get(&group.name), group.score) {
+            let (given, replaced) = (points(mark.value), points(earned));
+            sum.step(format!("A marker gave {given} for \"{}\", in place of {replaced}", group.title), mark.value - earned);
+        }
+    }
+}
+
+/// Drops the doubts that a marker has answered. Saying "reviewed" cannot stand in for a missing mark.
+fn settle_review(review: &mut Vec<String>, groups: &[GroupScore], was_graded: bool, adjustment: &Adjustment) {
+    let is_final = adjustment.final_score.is_some();
+    if is_final || (was_graded && adjustment.reviewed.as_ref().is_some_and(|reviewed| reviewed.value)) {
+        review.clear();
+    }
+    if !is_final {
+        let unmarked = groups.iter().filter(|group| group.manual && !adjustment.marks.contains_key(&group.name));
+        review.extend(unmarked.map(|group| format!("\"{}\" waits for a person's mark.", group.title)));
+    }
+    review.extend(adjustment.outdated.iter().map(|place| {
+        format!("The files have changed since {place} was written. Check that row, and then clear its version.")
+    }));
+}
+
+/// A score and how it was reached. The steps always add up to the total, to the hundredth.
+struct Sum {
+    total: f64,
+    steps: Vec<ScoreStep>,
+}
+
+impl Sum {
+    fn of(groups: &[GroupScore]) -> Self {
+        Self { total: round(groups.iter().filter_map(|group| group.score).sum()), steps: Vec::new() }
+    }
+
+    fn step(&mut self, reason: impl Into<String>, change: f64) {
+        let change = round(change);
+        self.total = round(self.total + change);
+        self.steps.push(ScoreStep { reason: reason.into(), change });
+    }
+
+    fn not_below_zero(&mut self) {
+        if self.total < 0.0 {
+            self.step("A score does not go below zero", -self.total);
+        }
     }
 }

@@ -40,7 +40,11 @@ struct Submitter {
 pub fn parse(metadata: &str) -> Result<BTreeMap<String, (Vec<Student>, HandedIn)>, String> {
     // The file also holds every test result of every attempt, which is more than the parser expects.
     let options = serde_saphyr::options! {
-        budget: serde_saphyr::budget! { max_events: 50_000_000, max_nodes: 20_000_000, max_total_scalar_bytes: 1 << 28 },
+        budget: serde_saphyr::budget! {
+            max_events: 50_000_000,
+            max_nodes: 20_000_000,
+            max_total_scalar_bytes: 1 << 28,
+        },
     };
     let records: BTreeMap<String, Record> = serde_saphyr::from_str_with_options(metadata, options)
         .map_err(|cause| cause.to_string())?;

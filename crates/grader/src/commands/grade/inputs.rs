@@ -1,0 +1,132 @@
+//! The roster and the adjustments: remembering them from run to run, and guarding what markers typed.
+
+use std::path::{Path, PathBuf, absolute};
+use std::{fs, io};
+
+use anyhow::{Context, anyhow, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::assignment::Assignment;
+use crate::class::OutFolder;
+use crate::commands::tell;
+use crate::intake::{Class, IntakeError, is_same_path};
+use crate::results::Results;
+use crate::score::{Adjustments, template};
+use crate::text::counted;
+
+const NAME: &str = "inputs.json";
+
+/// The instructor's own files that a run uses.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Inputs {
+    pub roster: Option<PathBuf>,
+    pub adjustments: Vec<PathBuf>,
+}
+
+impl Inputs {
+    /// Takes whatever was not given from the last run into `out`, so that a forgotten flag changes no grade.
+    pub fn or_as_before(mut self, out: &Path) -> anyhow::Result<Self> {
+        let record = out.join(NAME);
+        let before = Self::load(&record)?;
+        let again = |path: &Path, flag: &str| {
+            ensure!(
+                path.exists(),
+                "the last run used {flag} {}, which is gone. Give {flag} its new place, or delete {} to do without",
+                path.display(),
+                record.display()
+            );
+            tell(&format!("Using {flag} {}, as the last run did.", path.display()));
+            Ok(())
+        };
+        if self.roster.is_none() {
+            before.roster.iter().try_for_each(|path| again(path, "--roster"))?;
+            self.roster = before.roster;
+        }
+        if self.adjustments.is_empty() {
+            before.adjustments.iter().try_for_each(|path| again(path, "--adjustments"))?;
+            self.adjustments = before.adjustments;
+        } else {
+            for dropped in before.adjustments.iter().filter(|path| !self.has_adjustments(path)) {
+                tell(&format!("warning: the adjustments in {} applied to the last run, and no longer do", dropped.display()));
+            }
+        }
+        self.guard_typing(out)?;
+        Ok(self)
+    }
+
+    fn load(record: &Path) -> anyhow::Result<Self> {
+        let advice = || format!("cannot read {}. Delete it, and give --roster and --adjustments again", record.display());
+        if !record.exists() {
+            return Ok(Self::default());
+        }
+        serde_json::from_slice(&fs::read(record).with_context(advice)?).with_context(advice)
+    }
+
+    fn has_adjustments(&self, path: &Path) -> bool {
+        self.adjustments.iter().any(|given| is_same_path(given, path))
+    }
+
+    /// Stops a run that would pass over marks typed into the template, and warns of any kept in `out`.
+    fn guard_typing(&self, out: &Path) -> anyhow::Result<()> {
+        let template = out.join(template::NAME);
+        ensure!(
+            !is_filled_in(&template) || self.has_adjustments(&template),
+            "{} has been filled in, and this run would ignore it. Move it out of that folder, \
+             and give its new place to --adjustments",
+            template.display()
+        );
+        for path in &self.adjustments {
+            if absolute(path)?.parent().is_some_and(|folder| is_same_path(folder, out)) {
+                tell(&format!("warning: {} would be lost with the results. Keep it in another folder", path.display()));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.roster.iter().chain(&self.adjustments).cloned()
+    }
+
+    pub fn read_adjustments(&self, assignment: &Assignment, class: &Class) -> anyhow::Result<Adjustments> {
+        let read = |path: &PathBuf| match fs::read(path) {
+            Ok(bytes) => Ok((path.display().to_string(), bytes)),
+            Err(cause) => Err(IntakeError::unreadable(path, cause)),
+        };
+        let files = self.adjustments.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        Adjustments::parse(&files, assignment, class).map_err(|mistakes| anyhow!(mistakes))
+    }
+
+    pub fn remember(&self, out: &OutFolder) -> anyhow::Result<()> {
+        if self.paths().next().is_some() {
+            let anchored = Self {
+                roster: self.roster.as_ref().map(absolute).transpose()?,
+                adjustments: self.adjustments.iter().map(absolute).collect::<io::Result<_>>()?,
+            };
+            let json = serde_json::to_vec_pretty(&anchored).context("cannot record --roster and --adjustments")?;
+            out.write(NAME, &json)?;
+        }
+        Ok(())
+    }
+}
+
+fn is_filled_in(template: &Path) -> bool {
+    fs::read(template).is_ok_and(|bytes| template::is_filled_in(&bytes))
+}
+
+/// Writes the template unless someone has typed in it, perhaps during this run. Returns the next step, if any.
+pub fn write_template(out: &OutFolder, assignment: &Assignment, results: &Results, class: &Class) -> anyhow::Result<String> {
+    let path = out.path().join(template::NAME);
+    if is_filled_in(&path) {
+        return Ok(format!("{} has been filled in, so it was left as it is.\n", path.display()));
+    }
+    out.write(template::NAME, &template::write(assignment, &results.submissions, &class.submissions)?)?;
+    Ok(match results.submissions.iter().filter(|graded| graded.needs_review).count() {
+        0 => String::new(),
+        waiting => format!(
+            "To review {}, copy {} to another folder, fill it in, and grade again with --adjustments.\n",
+            counted(waiting, "submission"),
+            path.display()
+        ),
+    })
+}

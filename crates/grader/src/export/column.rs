@@ -1,0 +1,131 @@
+//! Which column of a gradebook takes the grades, and how many points it is out of.
+
+use super::{Request, Site};
+use crate::intake::roster;
+use crate::intake::table::{self, Row, Table, heading};
+use crate::results::Results;
+
+pub(super) const POINTS_POSSIBLE: &str = "Points Possible";
+pub(super) const POINTS_GRADE: &str = " Points Grade";
+
+/// A column for an assignment's grades.
+struct Candidate<'a> {
+    at: usize,
+    cell: &'a str,
+    /// The [`heading`] of the assignment's name alone.
+    title: String,
+}
+
+/// The assignment's name in a heading that the site wrote for an assignment.
+fn title(site: Site, cell: &str) -> Option<&str> {
+    let is_number = |text: &str| text.trim().parse::<u64>().is_ok();
+    match site {
+        Site::Canvas => {
+            let (title, id) = cell.strip_suffix(')')?.rsplit_once('(')?;
+            is_number(id).then_some(title)
+        }
+        Site::Blackboard => {
+            let (title, _) = cell.rsplit_once('|').filter(|(_, id)| is_number(id))?;
+            Some(title.rsplit_once('[').map_or(title, |(title, _)| title))
+        }
+        Site::Brightspace => Some(&cell[..cell.to_ascii_lowercase().rfind(&POINTS_GRADE.to_ascii_lowercase())?]),
+        Site::Moodle => (heading(cell) == "grade").then_some(cell),
+    }
+}
+
+pub(super) fn choose(table: &Table, results: &Results, request: Request<'_>) -> Result<usize, String> {
+    let site = request.site;
+    let cells = || table.header.cells.iter().map(|cell| cell.trim()).enumerate();
+    let is_canvas_item = |at| site == Site::Canvas && canvas_points(table, at).is_some_and(|cell| table::number(cell).is_ok());
+    let candidate = |(at, cell)| {
+        let title = title(site, cell).or(is_canvas_item(at).then_some(cell))?;
+        Some(Candidate { at, cell, title: heading(title) })
+    };
+    let candidates: Vec<Candidate<'_>> = cells().filter_map(candidate).collect();
+    let found = match request.column {
+        Some(name) => {
+            let is_it = |cell: &str| heading(cell) == heading(name) && !roster::identifies(&heading(cell));
+            let whole = cells().filter(|(_, cell)| is_it(cell)).map(|(at, _)| at);
+            only(whole).or_else(|| named(&candidates, name))
+        }
+        None => named(&candidates, &results.title).or_else(|| named(&candidates, &results.assignment)).or_else(|| {
+            // The only column may be another assignment's, whose grades must not be lost.
+            let has_grades = |at| table.rows.iter().any(|row| !is_canvas_points(row) && row.get(Some(at)).is_some_and(is_grade));
+            only(candidates.iter().map(|candidate| candidate.at)).filter(|at| site == Site::Moodle || !has_grades(*at))
+        }),
+    };
+    found.ok_or_else(|| {
+        let listed: Vec<&str> = candidates.iter().map(|candidate| candidate.cell).collect();
+        let site = site.origin();
+        match request.column {
+            _ if listed.is_empty() => {
+                format!("no column is headed as {site} heads its grades. Check --to, or give --column a whole heading")
+            }
+            Some(name) => format!("`{name}` does not name exactly one of these columns:\n  {}", listed.join("\n  ")),
+            None => format!("say with --column which of these takes the grades:\n  {}", listed.join("\n  ")),
+        }
+    })
+}
+
+fn is_grade(cell: &str) -> bool {
+    cell.contains(|c: char| c.is_ascii_digit())
+}
+
+/// The one column whose title is `name`, or else the one whose heading holds it.
+fn named(candidates: &[Candidate<'_>], name: &str) -> Option<usize> {
+    let name = Some(heading(name)).filter(|name| !name.is_empty())?;
+    let holds_it = |candidate: &&Candidate<'_>| {
+        let mut numbers = candidate.cell.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
+        let is_id = name.bytes().all(|byte| byte.is_ascii_digit());
+        // `Lab 1` is not in `Lab 12`.
+        let in_title = candidate.title.split_once(&name).is_some_and(|(_, after)| {
+            !(name.ends_with(|c: char| c.is_ascii_digit()) && after.starts_with(|c: char| c.is_ascii_digit()))
+        });
+        if is_id { numbers.next_back() == Some(&name) } else { in_title }
+    };
+    let exact = candidates.iter().filter(|candidate| candidate.title == name);
+    only(exact).or_else(|| only(candidates.iter().filter(holds_it))).map(|candidate| candidate.at)
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
+fn is_canvas_points(row: &Row) -> bool {
+    row.get(Some(0)).is_some_and(|cell| heading(cell) == heading(POINTS_POSSIBLE))
+}
+
+fn canvas_points(table: &Table, column: usize) -> Option<&str> {
+    table.rows.iter().find(|row| is_canvas_points(row))?.get(Some(column))
+}
+
+/// The word after `label` in a heading.
+fn labelled<'a>(cell: &'a str, label: &str) -> Option<&'a str> {
+    let rest = cell[cell.to_ascii_lowercase().rfind(label)? + label.len()..].trim_start();
+    rest.trim_start_matches("up to ").split([' ', ']', '>']).next()
+}
+
+/// What the column is out of for the student in `row`, if the gradebook says.
+pub(super) fn points_possible(site: Site, table: &Table, column: usize, row: &Row) -> Result<Option<f64>, String> {
+    let cell = table.header.cells[column].trim();
+    let not_points = || format!("the column \"{cell}\" does not take points. Set it to points on the site, and export again");
+    let written = match site {
+        Site::Canvas => canvas_points(table, column),
+        Site::Brightspace => labelled(cell, "maxpoints:"),
+        Site::Blackboard if ["Letter]", "Percentage]", "Text]", "Incomplete]"].iter().any(|kind| cell.contains(kind)) => {
+            return Err(not_points());
+        }
+        Site::Blackboard => labelled(cell, "total pts:"),
+        Site::Moodle if table.column(&["scale"]).is_some() => return Err(not_points()),
+        // In every language, the maximum follows the grade.
+        Site::Moodle => row.get(table.column(&["maximumgrade"]).or((heading(cell) != "grade").then_some(column + 1))),
+    };
+    match written.map(|written| (written, table::number(written))) {
+        None => Ok(None),
+        Some((_, Ok(possible))) if possible > 0.0 => Ok(Some(possible)),
+        Some((written, problem)) => {
+            let problem = problem.err().unwrap_or("would make every grade zero");
+            Err(format!("the column \"{cell}\" is out of `{written}`, which {problem}"))
+        }
+    }
+}
