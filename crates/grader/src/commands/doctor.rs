@@ -1,10 +1,94 @@
-//! `grader doctor`.
+//! `grader doctor`: the compilers and the containment that this machine has.
 
-use super::Status;
+use std::env::consts::{ARCH, OS};
+use std::path::PathBuf;
+
+use anstyle::{AnsiColor, Style};
+
+use super::{Status, print};
+use crate::assignment::Assignment;
+use crate::compile::{ToolReport, survey};
+use crate::sandbox::{Sandbox, SandboxError};
+use crate::text::one_line;
+
+const HEADING: Style = Style::new().bold();
+
+/// The built-in assignment with the most languages.
+const WIDEST: &str = "knights-tour";
+
+const CONTAINED: &str =
+    "    They cannot read or change your files, use the network, or leave processes behind.
+";
+
+const UNCONTAINED: &str =
+    "    `grader check` still works: it runs your own code, with limits on time and memory.
+    `grader grade` refuses. Run it in a Linux container or virtual machine, or pass
+    --no-sandbox to let students' code do whatever you can. The results record that.
+";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  grader doctor
+  grader doctor ./my-assignment")]
+pub struct Args {
+    /// Whose languages to look for: a built-in name, or a path [default: knights-tour]
+    assignment: Option<PathBuf>,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("this release has no `doctor`")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let assignment = match &args.assignment {
+        Some(named) => Assignment::open(named)?,
+        None => Assignment::built_in(WIDEST)?,
+    };
+    print(&format!(
+        "grader {} on {OS} ({ARCH})\n",
+        env!("CARGO_PKG_VERSION")
+    ))?;
+    let contained = Sandbox::contained();
+    print(&format!(
+        "\n{HEADING}Containment{HEADING:#}\n{}",
+        containment(&contained)
+    ))?;
+    let tools = survey(
+        &assignment,
+        &contained.unwrap_or_else(|_| Sandbox::portable()),
+    );
+    let lines: String = tools.iter().map(tool).collect();
+    print(&format!(
+        "\n{HEADING}Languages of {}{HEADING:#}\n{lines}",
+        assignment.name
+    ))?;
+    if tools.iter().any(|report| report.found.is_err()) {
+        print("\nYou need only the languages that you check or grade.\n")?;
+    }
+    Ok(Status::Fine)
+}
+
+fn containment(contained: &Result<Sandbox, SandboxError>) -> String {
+    match contained {
+        Ok(_) => {
+            line(
+                true,
+                "Compilers and programs are contained, by Landlock and seccomp.",
+            ) + CONTAINED
+        }
+        Err(reason) => line(false, &format!("Not available: {reason}.")) + UNCONTAINED,
+    }
+}
+
+fn tool(report: &ToolReport) -> String {
+    match &report.found {
+        Ok(tool) => line(true, &format!("{}: {tool}", report.language)),
+        Err(advice) => line(false, advice),
+    }
+}
+
+fn line(is_good: bool, text: &str) -> String {
+    let (colour, mark) = if is_good {
+        (AnsiColor::Green, '✓')
+    } else {
+        (AnsiColor::Red, '✗')
+    };
+    let style = colour.on_default().bold();
+    format!("  {style}{mark}{style:#} {}\n", one_line(text))
 }

@@ -58,6 +58,7 @@ impl Folder {
         })
     }
 
+    #[cfg(unix)]
     pub fn path(&self) -> &Path {
         &self.path
     }

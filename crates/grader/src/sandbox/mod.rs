@@ -32,6 +32,7 @@ pub struct Sandbox {
 #[derive(Clone, Debug)]
 enum Kind {
     Contained { helper: PathBuf },
+    OtherUser,
     Portable { watches_input: bool },
 }
 
@@ -139,6 +140,13 @@ impl Sandbox {
         Ok(Self::of(Kind::Contained { helper }))
     }
 
+    /// For root on Linux without Landlock: jobs run as another user, to whom the permissions of
+    /// these paths must already be closed. Whatever is open to all users stays so.
+    pub fn as_other_user(private: &[PathBuf]) -> Result<Self, SandboxError> {
+        contained::try_out_other_user(private)?;
+        Ok(Self::of(Kind::OtherUser))
+    }
+
     /// Limits but no containment, on any system. Only on Linux does it see a program wait for input.
     pub fn portable() -> Self {
         let watches_input = cfg!(target_os = "linux") && env::var_os(UNWATCHED_INPUT).is_none();
@@ -178,6 +186,7 @@ impl Sandbox {
     pub fn describe(&self) -> String {
         match self.kind {
             Kind::Contained { .. } => "contained",
+            Kind::OtherUser => "other-user",
             Kind::Portable {
                 watches_input: true,
             } => "portable",
@@ -192,6 +201,7 @@ impl Sandbox {
     pub fn run(&self, job: &Job) -> Result<Run, SandboxError> {
         match &self.kind {
             Kind::Contained { helper } => contained::run(helper, &self.private, job),
+            Kind::OtherUser => contained::run_as_other_user(job),
             #[cfg(unix)]
             Kind::Portable { watches_input } => {
                 unix::Launch::prepare(job)?.start()?.finish(*watches_input)

@@ -18,6 +18,14 @@ pub fn run(_helper: &Path, _private: &[PathBuf], _job: &Job) -> Result<Run, Sand
     Err(unavailable())
 }
 
+pub fn try_out_other_user(_private: &[PathBuf]) -> Result<(), SandboxError> {
+    Err(unavailable())
+}
+
+pub fn run_as_other_user(_job: &Job) -> Result<Run, SandboxError> {
+    Err(unavailable())
+}
+
 fn unavailable() -> SandboxError {
     SandboxError(
         "only Linux can keep students' programs from reading and changing your files".into(),

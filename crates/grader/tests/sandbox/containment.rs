@@ -118,6 +118,19 @@ fn a_job_may_do_as_it_likes_in_its_own_folder() {
 }
 
 #[test]
+fn a_build_leaves_no_link_out_of_its_folder() {
+    let Some(sandbox) = contained() else { return };
+    for (sandbox, left) in [(sandbox, 2), (Sandbox::portable(), 5)] {
+        let folder = tempdir().unwrap();
+        let script = shell(
+            "touch file; ln -s file inside; ln -s .. outside; ln -s ../new dangling; mkfifo pipe",
+        );
+        expect(&sandbox, &building_in(folder.path(), script), WORKED);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), left);
+    }
+}
+
+#[test]
 fn each_run_has_a_fresh_folder_that_is_then_removed() {
     let Some(sandbox) = contained() else { return };
     let job = shell("ls -A; pwd; mkdir a; touch a/b; chmod 500 a");

@@ -6,7 +6,7 @@ use std::mem::offset_of;
 use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGT, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W};
-use libc::{c_int, c_long, seccomp_data, sock_filter};
+use libc::{c_int, c_long, c_ulong, seccomp_data, sock_filter};
 
 #[derive(Clone, Copy)]
 pub enum Answer {
@@ -38,13 +38,13 @@ impl Filter {
             load(offset_of!(seccomp_data, nr)),
             jump(BPF_JGT, newest as u32, 0, 1),
             unknown,
+            statement(BPF_RET | BPF_K, libc::SECCOMP_RET_ALLOW),
         ])
     }
 
     pub fn always(&mut self, calls: &[c_long], answer: Answer) {
         for &call in calls {
-            self.0
-                .extend([jump(BPF_JEQ, call as u32, 0, 1), give(answer)]);
+            self.add([jump(BPF_JEQ, call as u32, 0, 1), give(answer)]);
         }
     }
 
@@ -59,43 +59,55 @@ impl Filter {
     /// Gives `answer` if the condition is as `wanted`, and otherwise goes on to the next rule.
     fn test(&mut self, call: c_long, argument: Argument, wanted: bool, answer: Answer) {
         let count = argument.one_of.len();
-        self.0.push(jump(BPF_JEQ, call as u32, 0, count + 4));
-        self.0
-            .push(load(offset_of!(seccomp_data, args) + argument.index * 8));
-        self.0
-            .push(statement(BPF_ALU | BPF_AND | BPF_K, argument.mask as u32));
+        self.add([
+            jump(BPF_JEQ, call as u32, 0, count + 4),
+            load(offset_of!(seccomp_data, args) + argument.index * 8),
+            statement(BPF_ALU | BPF_AND | BPF_K, argument.mask as u32),
+        ]);
         for (position, &value) in argument.one_of.iter().enumerate() {
             let to_answer = count - 1 - position;
             let on_match = to_answer + usize::from(!wanted);
             let on_mismatch = usize::from(wanted && to_answer == 0);
-            self.0
-                .push(jump(BPF_JEQ, value as u32, on_match, on_mismatch));
+            self.add([jump(BPF_JEQ, value as u32, on_match, on_mismatch)]);
         }
-        self.0
-            .extend([give(answer), load(offset_of!(seccomp_data, nr))]);
+        self.add([give(answer), load(offset_of!(seccomp_data, nr))]);
     }
 
-    /// Binds this process for good, and returns the descriptor on which its questions arrive.
-    pub fn install(&self) -> io::Result<OwnedFd> {
-        let mut code = self.0.clone();
-        code.push(statement(BPF_RET | BPF_K, libc::SECCOMP_RET_ALLOW));
+    /// Binds this process for good.
+    pub fn install(&self) -> io::Result<()> {
+        self.install_with(0).map(drop)
+    }
+
+    /// As [`Self::install`], and returns the descriptor on which this process's questions arrive.
+    pub fn install_with_listener(&self) -> io::Result<OwnedFd> {
+        let listener = self.install_with(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)?;
+        // SAFETY: with that flag, the call returns a new descriptor.
+        Ok(unsafe { OwnedFd::from_raw_fd(listener) })
+    }
+
+    fn install_with(&self, flags: c_ulong) -> io::Result<c_int> {
         let program = libc::sock_fprog {
-            len: code.len() as u16,
-            filter: code.as_mut_ptr(),
+            len: self.0.len() as u16,
+            filter: self.0.as_ptr().cast_mut(),
         };
-        let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
-        // SAFETY: `program` and `code` outlive the call, which returns a new descriptor or fails.
-        unsafe {
-            match libc::syscall(
+        // SAFETY: the kernel only reads `program`, and only during the call.
+        match unsafe {
+            libc::syscall(
                 libc::SYS_seccomp,
                 libc::SECCOMP_SET_MODE_FILTER,
                 flags,
                 &program,
-            ) {
-                -1 => Err(io::Error::last_os_error()),
-                listener => Ok(OwnedFd::from_raw_fd(listener as c_int)),
-            }
+            )
+        } {
+            -1 => Err(io::Error::last_os_error()),
+            result => Ok(result as c_int),
         }
+    }
+
+    /// Adds a rule before the last statement, which allows the call.
+    fn add(&mut self, rule: impl IntoIterator<Item = sock_filter>) {
+        let end = self.0.len() - 1;
+        self.0.splice(end..end, rule);
     }
 }
 

@@ -6,6 +6,8 @@
 mod broker;
 mod files;
 mod filter;
+mod links;
+mod other_user;
 mod supervisor;
 mod syscalls;
 mod wire;
@@ -17,6 +19,7 @@ use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, process};
 
+pub use self::other_user::{run_as_other_user, try_out_other_user};
 use super::{AfterInput, Ending, Job, Purpose, Run, SandboxError};
 use crate::assignment::Limits;
 
@@ -51,9 +54,18 @@ pub fn own_helper() -> Result<PathBuf, SandboxError> {
 
 /// Contains a job that does nothing, since only a trial shows what a kernel or a container allows.
 pub fn try_out(helper: &Path) -> Result<(), SandboxError> {
-    let job = Job {
+    match run(helper, &[], &trial("kill -0 $$"))?.ending {
+        Ending::Exited(0) => Ok(()),
+        other => Err(SandboxError(format!(
+            "a trial of containment on this machine ended with {other:?}"
+        ))),
+    }
+}
+
+fn trial(script: &str) -> Job {
+    Job {
         program: "/bin/sh".into(),
-        args: vec!["-c".into(), "kill -0 $$".into()],
+        args: vec!["-c".into(), script.into()],
         env: Vec::new(),
         readable: Vec::new(),
         purpose: Purpose::Run {
@@ -62,12 +74,6 @@ pub fn try_out(helper: &Path) -> Result<(), SandboxError> {
         },
         limits: Limits::RUN,
         sanitized: false,
-    };
-    match run(helper, &[], &job)?.ending {
-        Ending::Exited(0) => Ok(()),
-        other => Err(SandboxError(format!(
-            "a trial of containment on this machine ended with {other:?}"
-        ))),
     }
 }
 

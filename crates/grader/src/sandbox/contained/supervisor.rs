@@ -19,7 +19,7 @@ use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use super::broker::Broker;
 use super::filter::Filter;
-use super::{files, syscalls, wire};
+use super::{files, links, syscalls, wire};
 use crate::sandbox::unix::Launch;
 use crate::sandbox::{Job, Run, SandboxError};
 
@@ -41,6 +41,7 @@ pub fn serve() -> io::Result<()> {
     let (job, private) = wire::read_request(io::stdin().lock())?;
     let outcome = supervise(&job, &private);
     while rustix::process::wait(WaitOptions::empty()).is_ok() {}
+    let outcome = outcome.and_then(|run| links::defuse(&job).map(|()| run));
     wire::write_reply(io::stdout().lock(), outcome)
 }
 
@@ -98,7 +99,7 @@ fn confine_self(
     }
     let own_proc = files::enforce(rules)?;
     drop_capabilities()?;
-    let listener = filter.install()?;
+    let listener = filter.install_with_listener()?;
     send(parent, [listener, own_proc])
 }
 

@@ -97,15 +97,23 @@ const WINDOWS_ON_THE_SYSTEM: &[c_long] = &[
 ];
 
 pub fn filter() -> Result<Filter, SandboxError> {
+    let mut filter = filter_for_other_user()?;
+    guard_files(&mut filter);
+    guard_processes(&mut filter);
+    Ok(filter)
+}
+
+/// The rules that a change of user does not make needless.
+pub fn filter_for_other_user() -> Result<Filter, SandboxError> {
     let architecture = ARCHITECTURE
         .ok_or_else(|| SandboxError("programs can be contained only on x86-64 and ARM64".into()))?;
     let mut filter = Filter::new(architecture, NEWEST_CALL);
     filter.always(DETOURS, Answer::Fail(ENOSYS));
     filter.always(SHARED_OBJECTS, REFUSE);
     filter.always(WINDOWS_ON_THE_SYSTEM, REFUSE);
-    guard_files(&mut filter);
+    // With no way out of its group, the whole job is killed by one signal.
+    filter.always(&[SYS_setsid, SYS_setpgid, SYS_unshare, SYS_setns], REFUSE);
     guard_network(&mut filter);
-    guard_processes(&mut filter);
     Ok(filter)
 }
 
@@ -159,8 +167,6 @@ fn guard_network(filter: &mut Filter) {
 
 fn guard_processes(filter: &mut Filter) {
     const F_SETOWN_EX: c_int = 15;
-    // With no way out of its group, the whole job is killed by one signal.
-    filter.always(&[SYS_setsid, SYS_setpgid, SYS_unshare, SYS_setns], REFUSE);
     filter.unless(
         SYS_clone,
         Argument {

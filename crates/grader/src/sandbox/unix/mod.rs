@@ -13,6 +13,7 @@ mod waiting;
 
 use std::io::{self, PipeReader, Read};
 use std::os::unix::process::ExitStatusExt;
+use std::thread;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -33,6 +34,10 @@ use super::{Ending, Job, Purpose, Run, SandboxError};
 /// No event says that a program has begun to wait, so we look: this soon after anything happened,
 /// and then less and less often.
 const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
+
+/// After this many events in a row, output is left to gather, since it is the program that pays
+/// for waking us at every line.
+const LONGEST_STREAK: u64 = 64;
 
 /// With less than this free, a job's failure may well be the disk's.
 const NEARLY_FULL_BYTES: u64 = 16 << 20;
@@ -92,7 +97,7 @@ impl Running<'_> {
 
     /// Returns when the job has ended, or with the reason to stop it.
     fn follow(&mut self, typist: &mut Typist) -> io::Result<Option<Ending>> {
-        let mut pause = SHORTEST_PAUSE;
+        let (mut pause, mut streak) = (SHORTEST_PAUSE, 0_u64);
         loop {
             let eventful = self.await_event(pause, typist.has_keys())?;
             pause = if eventful {
@@ -100,6 +105,10 @@ impl Running<'_> {
             } else {
                 (pause + pause / 4).min(meter::INTERVAL)
             };
+            streak = if eventful { streak + 1 } else { 0 };
+            if streak > LONGEST_STREAK {
+                thread::sleep(SHORTEST_PAUSE);
+            }
             self.collect_output()?;
             if self.output.flooded {
                 return Ok(Some(Ending::OutputLimit));
