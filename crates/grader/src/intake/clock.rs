@@ -53,8 +53,11 @@ impl Written {
         let Some(zone) = &self.zone else {
             return Ok(policy.instant(clock));
         };
-        in_named_zone(clock, zone, policy)
-            .ok_or_else(|| format!("is in {zone}, not the assignment's zone that day; write an offset such as -05:00"))
+        in_named_zone(clock, zone, policy).ok_or_else(|| {
+            format!(
+                "is in {zone}, not the assignment's zone that day; write an offset such as -05:00"
+            )
+        })
     }
 }
 
