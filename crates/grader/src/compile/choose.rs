@@ -153,6 +153,16 @@ impl Handout<'_> {
     }
 }
 
+/// The sources that pass a test, or all of them if none does.
+pub fn narrowed<'s>(all: Vec<&'s Source>, passes: impl Fn(&'s Source) -> bool) -> Vec<&'s Source> {
+    let passed: Vec<&Source> = all
+        .iter()
+        .copied()
+        .filter(|source| passes(source))
+        .collect();
+    if passed.is_empty() { all } else { passed }
+}
+
 /// Of several copies of a file, the one that `user` most likely means.
 pub fn nearest<'s>(copies: impl IntoIterator<Item = &'s Source>, user: &str) -> Option<&'s Source> {
     copies.into_iter().min_by_key(|copy| {

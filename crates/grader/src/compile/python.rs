@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::choose::{Handout, nearest, reachable};
+use super::choose::{Handout, narrowed, nearest, reachable};
 use super::plan::Plan;
 use super::source::{OURS, Source, name, pattern, words};
 use crate::files::SourceFile;
@@ -20,33 +20,24 @@ pub fn arrange(plan: &mut Plan, handout: Handout) {
         path: format!("{OURS}/sitecustomize.py"),
         bytes: AT_STARTUP.into(),
     });
-    let imported: Vec<&Source> = plan
-        .sources
+    let imports_of = |user: &Source| imports(user, &plan.sources);
+    let is_test = |source: &Source| {
+        source.text().contains("unittest") || name(&source.path).starts_with("test")
+    };
+    let reads_input =
+        |source: &&Source| source.text().contains("input(") || source.text().contains("stdin");
+    let candidates = narrowed(plan.sources.iter().collect(), |source| !is_test(source));
+    let candidates = narrowed(candidates, |source| {
+        reachable(source, imports_of).iter().any(reads_input)
+    });
+    let imported: Vec<&Source> = candidates
         .iter()
-        .flat_map(|source| imports(source, &plan.sources))
+        .flat_map(|source| imports_of(source))
         .collect();
     let is_module = |source: &Source| {
         name(&source.path) == "__init__.py"
             || imported.iter().any(|module| module.path == source.path)
     };
-    // A test imports the program that it tests, so a file that reads input is a program all the same.
-    let reads_input =
-        |source: &&Source| source.text().contains("input(") || source.text().contains("stdin");
-    let asks = |source: &&Source| {
-        reachable(source, |user| imports(user, &plan.sources))
-            .iter()
-            .any(reads_input)
-    };
-    let mut candidates: Vec<&Source> = plan.sources.iter().filter(asks).collect();
-    if candidates.is_empty() {
-        candidates = plan.sources.iter().collect();
-    }
-    let is_test = |source: &Source| {
-        source.text().contains("unittest") || name(&source.path).starts_with("test")
-    };
-    if !candidates.iter().all(|source| is_test(source)) {
-        candidates.retain(|source| !is_test(source));
-    }
     let choice = handout.main_among(&candidates, is_module);
     plan.begin_at(choice);
     let Some(main) = plan.source(&plan.main) else {

@@ -1,7 +1,7 @@
 //! Which file is the root of a Rust program, and how a harness joins a student's library.
 
 use super::cargo;
-use super::choose::Handout;
+use super::choose::{Handout, narrowed};
 use super::plan::Plan;
 use super::source::{Source, distance, name, pattern, stem};
 
@@ -19,14 +19,11 @@ pub fn arrange(plan: &mut Plan, handout: Handout) {
         let is_module = modules.contains(&stem(&source.path)) || name(&source.path) == "mod.rs";
         is_module || (name(&source.path) == "build.rs" && !source.path.contains("src/"))
     };
-    let is_root = |source: &&Source| match harness {
+    let is_root = |source: &Source| match harness {
         Some(_) => name(&source.path) == "lib.rs",
         None => !source.at_top_level(&MAIN).is_empty(),
     };
-    let mut candidates: Vec<&Source> = own().filter(is_root).collect();
-    if candidates.is_empty() {
-        candidates = own().collect();
-    }
+    let candidates = narrowed(own().collect(), is_root);
     let choice = handout.main_among(&candidates, is_helper);
     plan.begin_at(choice);
     plan.units = vec![plan.main.clone()];
