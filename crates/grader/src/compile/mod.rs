@@ -10,6 +10,7 @@ mod choose;
 mod command;
 mod diagnostics;
 mod explain;
+mod harness;
 mod java;
 mod plan;
 mod precompiled;
@@ -25,6 +26,7 @@ use std::{fmt::Write, io};
 
 use sha2::{Digest, Sha256};
 
+pub use harness::Misfit;
 pub use program::Program;
 
 use crate::assignment::{Assignment, Language};

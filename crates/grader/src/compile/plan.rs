@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::choose::{Choice, Handout};
 use super::source::{OURS, Source, is_header, name};
-use super::{Kit, c, java, python, rust};
+use super::{Kit, Misfit, c, java, python, rust};
 use crate::assignment::language::Family;
 use crate::files::SourceFile;
 
@@ -28,6 +28,8 @@ pub struct Plan {
     pub unavailable: Vec<String>,
     /// Arguments that go to the compiler before the units.
     pub flags: Vec<String>,
+    /// The parts that have been taken out of the harness.
+    pub misfits: Vec<Misfit>,
     pub notes: Vec<String>,
     pub review: Vec<String>,
 }

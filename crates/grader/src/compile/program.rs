@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
+use super::Misfit;
 use super::diagnostics::without_folder;
 use super::explain::Clues;
 use crate::assignment::Limits;
@@ -21,6 +22,7 @@ pub struct Program {
     pub(super) time_scale: f64,
     /// Only a debug build has these.
     pub(super) clues: Option<Clues>,
+    pub(super) misfits: Vec<Misfit>,
     pub(super) folder: Option<TempDir>,
 }
 
@@ -35,6 +37,7 @@ impl Program {
             sanitized: false,
             time_scale: 1.0,
             clues: None,
+            misfits: Vec::new(),
             folder: None,
         }
     }
@@ -55,6 +58,11 @@ impl Program {
     /// How many times the usual time a program in this language may take.
     pub fn time_scale(&self) -> f64 {
         self.time_scale
+    }
+
+    /// The parts of the harness that had to be left out of this program.
+    pub fn misfits(&self) -> &[Misfit] {
+        &self.misfits
     }
 
     /// For a run of a debug build, a sentence on what went wrong and at which of the student's lines.

@@ -14,7 +14,7 @@ use super::explain::Clues;
 use super::plan::Plan;
 use super::precompiled::Precompiled;
 use super::toolchain::Toolchain;
-use super::{Build, CompileError, Program, Variant, c, cargo, python};
+use super::{Build, CompileError, Program, Variant, c, cargo, harness, python};
 use crate::assignment::language::{Family, Template};
 use crate::assignment::{Language, Limits};
 use crate::sandbox::{Ending, Job, Purpose, Run, Sandbox};
@@ -125,7 +125,7 @@ impl Workshop<'_> {
                 break;
             }
             let is_mended = self.language.family == Some(Family::C) && c::mend(plan, &attempt.said);
-            if !is_mended {
+            if !is_mended && !harness::leave_out_misfits(plan, &attempt.said) {
                 attempt = self.try_standards(attempt, command, plan, standards, folder)?;
                 if attempt.outcome != Outcome::Refused || !leave_out_strays(plan, &attempt.said) {
                     break;
@@ -261,6 +261,7 @@ impl Workshop<'_> {
             sanitized,
             time_scale,
             clues,
+            misfits: plan.misfits.clone(),
             folder: Some(folder),
         })
     }

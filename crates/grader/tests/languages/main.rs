@@ -17,7 +17,10 @@ use grader::sandbox::{AfterInput, Run, Sandbox};
 
 static ASSIGNMENT: LazyLock<Assignment> =
     LazyLock::new(|| Assignment::built_in("knights-tour").unwrap());
-static SANDBOX: LazyLock<Sandbox> = LazyLock::new(Sandbox::portable);
+/// Contained wherever that can be had, since a toolchain has most to lose there.
+static SANDBOX: LazyLock<Sandbox> = LazyLock::new(|| {
+    Sandbox::contained_with(env!("CARGO_BIN_EXE_grader")).unwrap_or_else(|_| Sandbox::portable())
+});
 static BUILDER: LazyLock<Builder> = LazyLock::new(|| Builder::new(&ASSIGNMENT, &SANDBOX));
 
 fn files(files: &[(&str, &str)]) -> Vec<SourceFile> {

@@ -2,7 +2,7 @@
 
 use grader::compile::{Builder, Variant};
 
-use crate::support::{assert_contains, have};
+use crate::support::{self, assert_contains, grader, have, repo};
 use crate::{SANDBOX, assert_mentions, build, edited, files, output, reason, run};
 
 #[test]
@@ -82,4 +82,27 @@ fn a_submission_with_no_program_says_which_languages_are_taken() {
         reason(&build),
         "no source files in any of these languages: C (.c), C++ (.cpp)",
     );
+}
+
+#[test]
+fn solvers_in_c_java_and_python_are_judged_like_any_other() {
+    for (language, tool, case, verdict) in [
+        ("c", "cc", "3x4@0,0", "tour"),
+        ("java", "javac", "3x4@0,0", "tour"),
+        ("python", "python3", "4x4@0,0", "no-tour"),
+    ] {
+        if have(tool) {
+            let folder = repo("fixtures/languages").join(language);
+            let checked = support::run(
+                grader()
+                    .args(["check", "knights-tour"])
+                    .arg(folder)
+                    .args(["--json", "--case", case]),
+            );
+            assert_eq!(
+                checked.expect_code(0).json()["submissions"][0]["cases"][0]["verdict"],
+                verdict
+            );
+        }
+    }
 }

@@ -1,0 +1,376 @@
+//! The fixed and the random sequences of each topic.
+//!
+//! Each is short, calls as few methods as its topic allows, and needs at least one answer that an
+//! empty method would not give.
+
+use tourboard::{MAX_SIDE, MOVES, Move, Point, Size, TourBoard};
+
+use super::Call::{
+    self, Complete, Legal, Moves, New, Number, Place, Position, Print, Squares, Undo,
+};
+use super::Topic;
+use crate::assignment::Dice;
+
+/// Offsets that a careless test takes for a knight's move.
+const NEAR_MISSES: [(i32, i32); 9] = [
+    (0, 0),
+    (1, 1),
+    (2, 2),
+    (1, 0),
+    (0, -2),
+    (3, 0),
+    (0, -3),
+    (-2, -2),
+    (3, 1),
+];
+
+/// The tour of 3 rows and 4 columns from (0, 0).
+const TOUR: [(i32, i32); 11] = [
+    (2, 1),
+    (-2, 1),
+    (1, -2),
+    (2, 1),
+    (-2, 1),
+    (1, -2),
+    (1, 2),
+    (-2, -1),
+    (2, -1),
+    (-1, 2),
+    (-2, -1),
+];
+
+/// How the names of a topic's cases begin.
+pub fn word(topic: Topic) -> &'static str {
+    match topic {
+        Topic::Moves => "moves",
+        Topic::Sizes => "size",
+        Topic::Limit => "limit",
+        Topic::Placing => "place",
+        Topic::Legality => "legal",
+        Topic::Moving => "move",
+        Topic::Undo => "undo",
+        Topic::Completion => "complete",
+        Topic::Printing => "print",
+    }
+}
+
+pub fn fixed(topic: Topic) -> Vec<(&'static str, Vec<Call>)> {
+    match topic {
+        Topic::Moves => vec![("all-eight", vec![Moves])],
+        Topic::Sizes => vec![
+            ("square", empty(5, 5)),
+            ("wide", empty(3, 8)),
+            ("smallest", empty(1, 1)),
+            ("largest", empty(15, 15)),
+        ],
+        Topic::Limit => vec![
+            ("rows", too_large(16, 15)),
+            ("columns", too_large(15, 16)),
+            ("both", too_large(20, 20)),
+        ],
+        Topic::Placing => vec![
+            ("start", vec![New(3, 5), Place(4, 1), Squares]),
+            ("position", vec![New(3, 5), Place(4, 1), Position]),
+            (
+                "off-the-board",
+                vec![
+                    New(3, 5),
+                    Place(5, 0),
+                    Place(0, 3),
+                    Place(-1, 1),
+                    Place(1, -1),
+                    Place(0, 0),
+                    Squares,
+                ],
+            ),
+            (
+                "twice",
+                vec![New(4, 4), Place(1, 2), Place(3, 0), Place(1, 2), Squares],
+            ),
+        ],
+        Topic::Legality => legality(),
+        Topic::Moving => moving(),
+        Topic::Undo => undoing(),
+        Topic::Completion => vec![
+            (
+                "one-square",
+                vec![New(1, 1), Complete, Place(0, 0), Complete],
+            ),
+            ("wide-tour", completing(tour(false))),
+            ("tall-tour", completing(tour(true))),
+            (
+                "stuck",
+                vec![
+                    New(1, 1),
+                    Place(0, 0),
+                    Complete,
+                    New(3, 3),
+                    Place(1, 1),
+                    Complete,
+                ],
+            ),
+        ],
+        Topic::Printing => vec![
+            ("wide-tour", [tour(false), vec![Print]].concat()),
+            ("tall-tour", [tour(true), vec![Print]].concat()),
+            (
+                "path",
+                vec![
+                    New(5, 5),
+                    Place(0, 0),
+                    Call::Move(2, 1),
+                    Call::Move(2, 1),
+                    Call::Move(-1, 2),
+                    Print,
+                ],
+            ),
+        ],
+    }
+}
+
+fn legality() -> Vec<(&'static str, Vec<Call>)> {
+    let from = |rows, cols, x, y| [vec![New(rows, cols), Place(x, y)], every_move()].concat();
+    vec![
+        ("middle", from(5, 5, 2, 2)),
+        ("left-edge", from(6, 7, 1, 3)),
+        ("right-edge", from(7, 6, 4, 3)),
+        ("bottom-edge", from(6, 7, 3, 1)),
+        ("top-edge", from(6, 7, 3, 4)),
+        (
+            "largest-board",
+            [
+                from(15, 15, 14, 7),
+                from(15, 15, 0, 7),
+                from(15, 15, 13, 13),
+            ]
+            .concat(),
+        ),
+        (
+            "not-a-knights-move",
+            [
+                from(8, 8, 3, 4),
+                NEAR_MISSES.map(|(x, y)| Legal(x, y)).into(),
+            ]
+            .concat(),
+        ),
+        (
+            "no-knight",
+            vec![
+                New(5, 5),
+                Legal(2, 1),
+                Legal(1, 2),
+                Place(0, 0),
+                Legal(2, 1),
+            ],
+        ),
+        (
+            "visited",
+            vec![
+                New(5, 5),
+                Place(0, 0),
+                Call::Move(2, 1),
+                Legal(-2, -1),
+                Call::Move(1, 2),
+                Legal(-1, -2),
+            ],
+        ),
+    ]
+}
+
+fn moving() -> Vec<(&'static str, Vec<Call>)> {
+    let begin = |then: &[Call]| [&[New(4, 5), Place(0, 0), Call::Move(2, 1)], then].concat();
+    let refusing = |refused: Call| begin(&[refused, Squares, Call::Move(2, 1), Squares]);
+    let one_way = |step: Move| [New(5, 5), Place(2, 2), Call::Move(step.x, step.y), Squares];
+    vec![
+        ("each-way", MOVES.into_iter().flat_map(one_way).collect()),
+        ("position", begin(&[Position, Call::Move(-1, 2), Position])),
+        ("off-the-board", refusing(Call::Move(1, -2))),
+        ("visited", refusing(Call::Move(-2, -1))),
+        ("not-a-knights-move", refusing(Call::Move(1, 1))),
+    ]
+}
+
+fn undoing() -> Vec<(&'static str, Vec<Call>)> {
+    let begin = |then: &[Call]| {
+        [
+            &[New(4, 5), Place(0, 0), Call::Move(2, 1), Call::Move(2, 1)],
+            then,
+        ]
+        .concat()
+    };
+    vec![
+        ("once", begin(&[Undo, Squares])),
+        ("twice", begin(&[Undo, Undo, Squares])),
+        ("position", begin(&[Undo, Position, Undo, Position])),
+        ("then-move", begin(&[Undo, Call::Move(-1, 2), Squares])),
+        (
+            "the-placing",
+            vec![New(4, 5), Place(1, 2), Undo, Squares, Place(3, 0), Squares],
+        ),
+        (
+            "on-an-empty-board",
+            vec![
+                New(4, 5),
+                Undo,
+                Place(1, 2),
+                Undo,
+                Undo,
+                Place(3, 0),
+                Squares,
+            ],
+        ),
+    ]
+}
+
+/// The same number always gives the same sequence. Some topics have nothing to vary.
+pub fn random(topic: Topic, number: usize) -> Option<Vec<Call>> {
+    let mut dice = Dice::new(&format!("calls {} {number}", word(topic)));
+    let mut side = |least: usize, most: usize| least + dice.below(most - least + 1);
+    let size = Size {
+        rows: side(4, 8),
+        cols: side(4, 8),
+    };
+    let (any_rows, any_cols, too_many) =
+        (side(1, MAX_SIDE), side(1, MAX_SIDE), side(MAX_SIDE + 1, 25));
+    let mut walk = Walk::begin(size, dice);
+    Some(match topic {
+        Topic::Moves | Topic::Completion => return None,
+        Topic::Sizes => empty(any_rows, any_cols),
+        Topic::Limit if number.is_multiple_of(2) => too_large(too_many, any_cols),
+        Topic::Limit => too_large(any_rows, too_many),
+        Topic::Placing => walk.then(&[Squares]),
+        Topic::Legality => walk.go(5).then(&every_move()),
+        Topic::Moving => walk.try_any(8).then(&[Squares]),
+        Topic::Undo => walk.go(4).back(2).go(2).back(1).then(&[Squares]),
+        Topic::Printing => walk.go(11).then(&[Print]),
+    })
+}
+
+/// A new board: its size, its squares, and the squares just off each edge.
+fn empty(rows: usize, cols: usize) -> Vec<Call> {
+    vec![
+        New(rows, cols),
+        Call::Size,
+        Squares,
+        Number(cols as i32, 0),
+        Number(0, rows as i32),
+        Number(-1, 0),
+        Number(0, -1),
+    ]
+}
+
+/// The largest board is made first, so that refusing every size earns nothing.
+fn too_large(rows: usize, cols: usize) -> Vec<Call> {
+    vec![
+        New(MAX_SIDE, MAX_SIDE),
+        Call::Size,
+        New(rows, cols),
+        Call::Size,
+    ]
+}
+
+fn every_move() -> Vec<Call> {
+    MOVES.map(|step| Legal(step.x, step.y)).into()
+}
+
+fn tour(is_tall: bool) -> Vec<Call> {
+    let moves = TOUR.map(|(x, y)| {
+        if is_tall {
+            Call::Move(y, x)
+        } else {
+            Call::Move(x, y)
+        }
+    });
+    [
+        &[if is_tall { New(4, 3) } else { New(3, 4) }, Place(0, 0)][..],
+        &moves,
+    ]
+    .concat()
+}
+
+fn completing(calls: Vec<Call>) -> Vec<Call> {
+    calls
+        .into_iter()
+        .flat_map(|call| [call, Complete])
+        .collect()
+}
+
+/// A random path, and the calls that make it.
+struct Walk {
+    board: TourBoard,
+    dice: Dice,
+    calls: Vec<Call>,
+}
+
+impl Walk {
+    fn begin(size: Size, mut dice: Dice) -> Self {
+        let start = Point::new(dice.below(size.cols) as i32, dice.below(size.rows) as i32);
+        let mut board = TourBoard::new(size).expect("the size is within the limit");
+        board.place(start).expect("the start is on the board");
+        Self {
+            board,
+            dice,
+            calls: vec![New(size.rows, size.cols), Place(start.x, start.y)],
+        }
+    }
+
+    /// Makes legal moves, or as many as there are.
+    fn go(&mut self, moves: usize) -> &mut Self {
+        for _ in 0..moves {
+            let legal: Vec<Move> = MOVES
+                .into_iter()
+                .filter(|step| self.board.is_legal(*step))
+                .collect();
+            self.try_one_of(&legal);
+        }
+        self
+    }
+
+    /// Makes a legal move, and then tries moves whether they are legal or not.
+    fn try_any(&mut self, moves: usize) -> &mut Self {
+        self.go(1);
+        (1..moves).for_each(|_| self.try_one_of(&MOVES));
+        self
+    }
+
+    fn try_one_of(&mut self, steps: &[Move]) {
+        if !steps.is_empty() {
+            let step = steps[self.dice.below(steps.len())];
+            // A refusal is as much part of the sequence as a move.
+            self.board.make_move(step).ok();
+            self.calls.push(Call::Move(step.x, step.y));
+        }
+    }
+
+    fn back(&mut self, moves: usize) -> &mut Self {
+        for _ in 0..moves {
+            self.board.undo();
+            self.calls.push(Undo);
+        }
+        self
+    }
+
+    fn then(&self, calls: &[Call]) -> Vec<Call> {
+        [&self.calls, calls].concat()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tour_is_one() {
+        let mut board = TourBoard::new(Size { rows: 3, cols: 4 }).unwrap();
+        board.place(Point::new(0, 0)).unwrap();
+        for (x, y) in TOUR {
+            board.make_move(Move::new(x, y)).unwrap();
+        }
+        assert!(board.is_complete());
+    }
+
+    #[test]
+    fn a_numbered_sequence_is_the_same_in_every_release() {
+        assert_eq!(format!("{:?}", random(Topic::Undo, 1).unwrap()), "PIN");
+    }
+}

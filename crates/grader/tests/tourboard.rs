@@ -1,0 +1,305 @@
+//! Part 1: right and wrong classes in C++ and Rust, built into the harness and judged.
+
+mod support;
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+use support::{assert_contains, copy_folder, grader, repo, run, write};
+
+/// What `check --json` says of one submission.
+struct Checked(Value);
+
+fn check(folder: &Path) -> Checked {
+    check_for(Path::new("tourboard"), folder)
+}
+
+fn check_for(assignment: &Path, folder: &Path) -> Checked {
+    Checked(
+        run(grader()
+            .arg("check")
+            .arg(assignment)
+            .arg(folder)
+            .arg("--json"))
+        .json()["submissions"][0]
+            .take(),
+    )
+}
+
+/// Checks the Rust model answer with some text replaced. Rust builds in a third of the time.
+fn check_changed(changes: &[(&str, &str)]) -> Checked {
+    let folder = tempfile::tempdir().unwrap();
+    copy_folder(&repo("fixtures/solutions/tourboard/rust"), folder.path());
+    change(&folder.path().join("src/lib.rs"), changes);
+    check(folder.path())
+}
+
+fn change(file: &Path, changes: &[(&str, &str)]) {
+    let mut text = fs::read_to_string(file).unwrap();
+    for (old, new) in changes {
+        assert_contains(&text, old);
+        text = text.replace(old, new);
+    }
+    write(file, text);
+}
+
+impl Checked {
+    fn failed(&self) -> impl Iterator<Item = &Value> {
+        self.0["cases"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|case| case["passed"] == false)
+    }
+
+    fn failed_groups(&self) -> Vec<&str> {
+        let mut groups: Vec<&str> = self
+            .failed()
+            .map(|case| case["group"].as_str().unwrap())
+            .collect();
+        groups.dedup();
+        groups
+    }
+
+    #[track_caller]
+    fn assert_full_marks(&self) {
+        assert_eq!(self.failed().next(), None);
+        assert_eq!(
+            (&self.0["score"], &self.0["needs_review"]),
+            (&100.0.into(), &false.into()),
+            "{}",
+            self.0["review"]
+        );
+    }
+
+    /// Returns the failed case's detail.
+    #[track_caller]
+    fn assert_fails(&self, name: &str, verdict: &str, bug: &str, message: &str) -> &str {
+        let case = self
+            .failed()
+            .find(|case| case["name"] == name)
+            .unwrap_or_else(|| panic!("{name} passed"));
+        assert_eq!(
+            (&case["verdict"], &case["bug"]),
+            (&verdict.into(), &bug.into()),
+            "{case:#}"
+        );
+        assert_contains(case["message"].as_str().unwrap(), message);
+        case["detail"].as_str().unwrap_or_default()
+    }
+}
+
+#[test]
+fn the_model_answers_and_the_crate_get_full_marks() {
+    for folder in [
+        "fixtures/solutions/tourboard/cpp",
+        "fixtures/solutions/tourboard/rust",
+        "crates/tourboard",
+    ] {
+        check(&repo(folder)).assert_full_marks();
+    }
+}
+
+#[test]
+fn a_right_class_in_any_style_gets_full_marks() {
+    for folder in [
+        "fixtures/tourboard/cpp-own-style",
+        "fixtures/tourboard/rust-own-style",
+    ] {
+        check(&repo(folder)).assert_full_marks();
+    }
+}
+
+#[test]
+fn the_starters_build_quietly_and_earn_nothing() {
+    for language in ["cpp", "rust"] {
+        let starter = check(&repo("assignments/tourboard/starter").join(language));
+        assert_eq!(
+            (&starter.0["score"], &starter.0["compiler_messages"]),
+            (&0.0.into(), &"".into())
+        );
+        assert!(
+            starter
+                .failed()
+                .all(|case| case["verdict"] != "build-failed")
+        );
+    }
+}
+
+#[test]
+fn every_copy_of_the_supplied_point_is_the_same() {
+    let point =
+        |folder: &str| fs::read(repo("assignments").join(folder).join("cpp/point.h")).unwrap();
+    for folder in ["tourboard/supplied", "tourboard/starter"] {
+        assert!(
+            point(folder) == point("knights-tour/supplied"),
+            "{folder} differs"
+        );
+    }
+}
+
+#[test]
+fn an_unfinished_class_keeps_what_it_has_earned() {
+    let checked = check(&repo("fixtures/tourboard/cpp-unfinished"));
+    assert_eq!(checked.0["score"], 15.0);
+    checked.assert_fails(
+        "size-square",
+        "invalid",
+        "wrong-size",
+        "`board.visitNumber(Point(0, 0))` should be 0, but is 99",
+    );
+    checked.assert_fails(
+        "undo-once",
+        "build-failed",
+        "missing-method",
+        "`void undo()`",
+    );
+    let detail = checked.assert_fails(
+        "complete-stuck",
+        "build-failed",
+        "missing-method",
+        "`bool isComplete() const`",
+    );
+    assert_contains(detail, "private");
+}
+
+#[test]
+fn a_missing_or_misdeclared_method_costs_only_its_own_group() {
+    let checked = check_changed(&[
+        ("fn undo(", "fn take_back("),
+        ("fn is_complete(&self)", "fn is_complete(&self, _: u8)"),
+    ]);
+    assert_eq!(checked.failed_groups(), ["undo", "completion"]);
+    assert_eq!(
+        (&checked.0["score"], &checked.0["needs_review"]),
+        (&80.0.into(), &false.into())
+    );
+    checked.assert_fails(
+        "undo-once",
+        "build-failed",
+        "missing-method",
+        "`fn undo(&mut self) -> Option<Point>`",
+    );
+}
+
+#[test]
+fn a_class_that_fits_nothing_goes_to_review_unless_it_only_has_to_compile() {
+    let submission = repo("fixtures/tourboard/cpp-other-names");
+    let checked = check(&submission);
+    assert_contains(&checked.0["review"].to_string(), "compiles alone");
+
+    let assignment = tempfile::tempdir().unwrap();
+    copy_folder(&repo("assignments/tourboard"), assignment.path());
+    let toml = assignment.path().join("assignment.toml");
+    let text = fs::read_to_string(&toml).unwrap();
+    let groups = &text[text.find("\n[[group]]").unwrap()..text.find("[hints]").unwrap()];
+    change(
+        &toml,
+        &[(
+            groups,
+            "\n[[group]]\nname = 'builds'\npoints = 100\n[group.builds]\n",
+        )],
+    );
+    check_for(assignment.path(), &submission).assert_full_marks();
+}
+
+#[test]
+fn an_error_in_the_students_own_file_is_a_failed_build() {
+    let checked = check_changed(&[("self.path.pop()?;", "self.path.pop()?")]);
+    checked.assert_fails(
+        "moves-all-eight",
+        "build-failed",
+        "does-not-build",
+        "src/lib.rs, line ",
+    );
+}
+
+#[test]
+fn slips_that_do_not_touch_one_another_are_each_named() {
+    let checked = check_changed(&[
+        ("self.numbers[last.y as usize][last.x as usize] = 0;", ""),
+        ("size.rows * self.size.cols", "size.rows * self.size.rows"),
+        ("(0..self.size.rows).rev()", "0..self.size.rows"),
+        (" || size.cols > MAX_SIDE", ""),
+    ]);
+    assert_eq!(
+        checked.failed_groups(),
+        ["limit", "undo", "completion", "printing"]
+    );
+    checked.assert_fails(
+        "limit-columns",
+        "invalid",
+        "size-limit",
+        "is (15, 16), but neither side may be above 15",
+    );
+    checked.assert_fails(
+        "complete-wide-tour",
+        "invalid",
+        "wrong-completion",
+        "visited 9 of the board's 12 squares",
+    );
+    checked.assert_fails("print-path", "invalid", "wrong-printing", "upside down");
+    let detail = checked.assert_fails(
+        "undo-once",
+        "invalid",
+        "wrong-undo",
+        "should be 0, but is 3",
+    );
+    assert_contains(
+        detail,
+        "    board.make_move(Move::new(2, 1));\n    board.undo();\n",
+    );
+    assert_contains(detail, "-    0   0   0   0   0\n+    0   0   0   0   3\n");
+}
+
+#[test]
+fn each_slip_in_the_rules_is_caught() {
+    for (old, new, case, bug, message) in [
+        (
+            "x < self.size.cols",
+            "x <= self.size.cols",
+            "legal-right-edge",
+            "wrong-legality",
+            "leaves the board",
+        ),
+        (
+            "MOVES.contains(&step) && ",
+            "",
+            "legal-not-a-knights-move",
+            "wrong-legality",
+            "not a knight's move",
+        ),
+        (
+            "step) == Some(0)",
+            "step).is_some()",
+            "legal-visited",
+            "wrong-legality",
+            "lands on a visited square",
+        ),
+        (
+            "Move::new(-1, 2)",
+            "Move::new(1, 2)",
+            "moves-all-eight",
+            "wrong-moves",
+            "lacks the move (-1, 2)",
+        ),
+        (
+            "= self.path.len() as u32",
+            "= 1",
+            "move-each-way",
+            "wrong-numbering",
+            "should be 2, but is 1",
+        ),
+    ] {
+        check_changed(&[(old, new)]).assert_fails(case, "invalid", bug, message);
+    }
+}
+
+#[test]
+fn overrunning_the_array_is_no_way_to_refuse_a_size() {
+    let overrun = "let _ = [0; MAX_SIDE][size.rows - 1]; if size.cols > MAX_SIDE {";
+    let checked = check_changed(&[("if size.rows > MAX_SIDE || size.cols > MAX_SIDE {", overrun)]);
+    assert_eq!(checked.failed_groups(), ["limit"]);
+    checked.assert_fails("limit-rows", "crashed", "crash", "index out of bounds");
+}
