@@ -1,31 +1,40 @@
 //! The files that `grade` leaves in its output folder.
 
 use std::collections::HashSet;
+use std::io::{self, Write};
 
 use anyhow::Context;
+use rayon::prelude::*;
 
 use crate::class::OutFolder;
 use crate::files::replace_with;
 use crate::intake::Submission;
-use crate::report::{Detail, Feedback, grades_csv, student_text};
-use crate::results::{RESULTS_NAME, Results};
+use crate::report::{Detail, Feedback, Pages, grades_csv, student_text};
+use crate::results::{Graded, RESULTS_NAME, Results};
 use crate::text::printable;
 
+/// How many submissions' sources are in memory at a time.
+const BATCH: usize = 32;
+
 /// Each file is replaced whole. `results.json` goes last, so if it is new then all the rest are.
+/// `submissions` are in the order of the results.
 pub fn publish(
     out: &OutFolder,
     results: &Results,
     submissions: &[Submission],
 ) -> anyhow::Result<()> {
-    for graded in &results.submissions {
-        let feedback = Feedback::new(results, graded);
-        let text = printable(&student_text(&feedback, Detail::AllProblems));
-        out.write(&format!("feedback/{}.txt", graded.id), text.as_bytes())?;
-    }
+    let pages = Pages::new()?;
+    results
+        .submissions
+        .par_iter()
+        .try_for_each(|graded| write_feedback(out, &pages, results, graded))?;
+    stream(out, "index.html", |file| {
+        write_index(file, &pages, results, submissions)
+    })?;
     out.write("grades.csv", &grades_csv(results)?)?;
-    let path = out.path().join(RESULTS_NAME);
-    replace_with(&path, |file| Ok(serde_json::to_writer(file, results)?))
-        .with_context(|| format!("cannot write {}", path.display()))?;
+    stream(out, RESULTS_NAME, |file| {
+        Ok(serde_json::to_writer(file, results)?)
+    })?;
 
     let current: HashSet<&str> = submissions
         .iter()
@@ -33,4 +42,50 @@ pub fn publish(
         .collect();
     out.forget_all_but(|id| current.contains(id));
     Ok(())
+}
+
+fn write_feedback(
+    out: &OutFolder,
+    pages: &Pages,
+    results: &Results,
+    graded: &Graded,
+) -> anyhow::Result<()> {
+    let feedback = Feedback::new(results, graded);
+    let text = printable(&student_text(&feedback, Detail::AllProblems));
+    out.write(&format!("feedback/{}.txt", graded.id), text.as_bytes())?;
+    out.write(
+        &format!("feedback/{}.html", graded.id),
+        pages.feedback(&feedback)?.as_bytes(),
+    )?;
+    Ok(())
+}
+
+fn write_index(
+    file: &mut dyn Write,
+    pages: &Pages,
+    results: &Results,
+    submissions: &[Submission],
+) -> io::Result<()> {
+    file.write_all(pages.index(results).map_err(io::Error::other)?.as_bytes())?;
+    let panel = |&(place, submission): &(usize, &Submission)| {
+        // Files that cannot be read have been reported already, as the reason why there is no score.
+        pages.panel(results, place, &submission.files().unwrap_or_default())
+    };
+    let placed: Vec<_> = submissions.iter().enumerate().collect();
+    for batch in placed.chunks(BATCH) {
+        for text in batch.par_iter().map(panel).collect::<Vec<_>>() {
+            file.write_all(text.map_err(io::Error::other)?.as_bytes())?;
+        }
+    }
+    Ok(())
+}
+
+/// Replaces a file that is too large to build in memory.
+fn stream(
+    out: &OutFolder,
+    name: &str,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    let path = out.path().join(name);
+    replace_with(&path, write).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -4,10 +4,13 @@ mod class_table;
 mod drawing;
 mod feedback;
 mod grades;
+pub mod gradescope;
+mod html;
 mod student_text;
 
 pub use class_table::class_table;
 pub use drawing::draw;
 pub use feedback::{Feedback, Problem, case_label};
 pub use grades::grades_csv;
+pub use html::Pages;
 pub use student_text::{Detail, case_text, student_text};

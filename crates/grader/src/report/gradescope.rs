@@ -1,0 +1,1 @@
+//! One submission's results as Gradescope reads them.

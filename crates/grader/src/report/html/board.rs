@@ -1,0 +1,246 @@
+//! A student's board as SVG, with the knight's path and the squares at fault. It holds only numbers.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display, Formatter};
+
+use crate::results::Drawing;
+
+/// The side of a square, in pixels at full size.
+const SIDE: usize = 40;
+/// The room for coordinates, on the left and below.
+const MARGIN: usize = 22;
+/// The most characters that fit on a square without being squeezed.
+const ROOMY_DIGITS: usize = 3;
+
+/// A square as `[x, y]`.
+type Square = [usize; 2];
+
+pub fn svg(drawing: &Drawing) -> String {
+    let columns = drawing.rows.iter().map(Vec::len).max().unwrap_or(0);
+    Picture {
+        drawing,
+        rows: drawing.rows.len(),
+        columns,
+    }
+    .to_string()
+}
+
+struct Picture<'a> {
+    drawing: &'a Drawing,
+    rows: usize,
+    columns: usize,
+}
+
+impl Display for Picture<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let (width, height) = (MARGIN + self.columns * SIDE, self.rows * SIDE + MARGIN);
+        write!(
+            out,
+            r#"<svg class="board" width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#
+        )?;
+        write!(
+            out,
+            r#"role="img" aria-label="Your {}x{} board."#,
+            self.rows, self.columns
+        )?;
+        for [x, y] in self.marked() {
+            write!(out, " Marked: column {x}, row {y}.")?;
+        }
+        write!(out, r#"">"#)?;
+        self.squares(out)?;
+        self.path(out)?;
+        self.numbers(out)?;
+        self.coordinates(out)?;
+        write!(out, "</svg>")
+    }
+}
+
+impl Picture<'_> {
+    fn corner(&self, [x, y]: Square) -> (usize, usize) {
+        let down = if self.drawing.row_zero_on_top {
+            y
+        } else {
+            self.rows - 1 - y
+        };
+        (MARGIN + x * SIDE, down * SIDE)
+    }
+
+    fn centre(&self, square: Square) -> (usize, usize) {
+        let (left, top) = self.corner(square);
+        (left + SIDE / 2, top + SIDE / 2)
+    }
+
+    fn marked(&self) -> impl Iterator<Item = Square> {
+        self.drawing
+            .marked
+            .iter()
+            .copied()
+            .filter(|&[x, y]| x < self.columns && y < self.rows)
+    }
+
+    fn squares(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let (width, height) = (self.columns * SIDE, self.rows * SIDE);
+        write!(
+            out,
+            r#"<path class="light" d="M{MARGIN} 0h{width}v{height}h-{width}z"/><path class="dark" d=""#
+        )?;
+        for y in 0..self.rows {
+            for x in (y % 2..self.columns).step_by(2) {
+                let (left, top) = self.corner([x, y]);
+                write!(out, "M{left} {top}h{SIDE}v{SIDE}h-{SIDE}z")?;
+            }
+        }
+        write!(out, r#""/>"#)?;
+        let inner = SIDE - 4;
+        self.marked().try_for_each(|square| {
+            let (left, top) = self.corner(square);
+            write!(
+                out,
+                r#"<rect class="fault" x="{}" y="{}" width="{inner}" height="{inner}"/>"#,
+                left + 2,
+                top + 2
+            )
+        })
+    }
+
+    /// Knight's moves are solid lines. Any other step is dashed, and bold if it is the one at fault.
+    fn path(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let steps = steps(self.drawing);
+        let class_of = |[from, to]: &[Square; 2]| {
+            if from[0].abs_diff(to[0]) * from[1].abs_diff(to[1]) == 2 {
+                "moves"
+            } else if self.drawing.marked.contains(from) && self.drawing.marked.contains(to) {
+                "jumps first"
+            } else {
+                "jumps"
+            }
+        };
+        for class in ["moves", "jumps", "jumps first"] {
+            let mut lines = steps
+                .iter()
+                .filter(|step| class_of(step) == class)
+                .peekable();
+            if lines.peek().is_none() {
+                continue;
+            }
+            write!(out, r#"<path class="{class}" d=""#)?;
+            for step in lines {
+                let [(x1, y1), (x2, y2)] = step.map(|square| self.centre(square));
+                write!(out, "M{x1} {y1}L{x2} {y2}")?;
+            }
+            write!(out, r#""/>"#)?;
+        }
+        Ok(())
+    }
+
+    fn numbers(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        // A line of no length with round ends is a disc, which keeps the path from crossing a number.
+        write!(out, r#"<path class="discs" d=""#)?;
+        for (square, _) in numbered(self.drawing) {
+            let (x, y) = self.centre(square);
+            write!(out, "M{x} {y}h0")?;
+        }
+        write!(out, r#""/>"#)?;
+        for (square, number) in numbered(self.drawing) {
+            let (x, y) = self.centre(square);
+            write!(out, r#"<text x="{x}" y="{y}""#)?;
+            if number.to_string().len() > ROOMY_DIGITS {
+                write!(
+                    out,
+                    r#" textLength="{}" lengthAdjust="spacingAndGlyphs""#,
+                    SIDE - 6
+                )?;
+            }
+            write!(out, ">{number}</text>")?;
+        }
+        Ok(())
+    }
+
+    fn coordinates(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        write!(out, r#"<g class="axes">"#)?;
+        for y in 0..self.rows {
+            write!(
+                out,
+                r#"<text x="{}" y="{}">{y}</text>"#,
+                MARGIN / 2 - 1,
+                self.centre([0, y]).1
+            )?;
+        }
+        let below = self.rows * SIDE + MARGIN / 2 + 1;
+        for x in 0..self.columns {
+            write!(
+                out,
+                r#"<text x="{}" y="{below}">{x}</text>"#,
+                self.centre([x, 0]).0
+            )?;
+        }
+        write!(out, "</g>")
+    }
+}
+
+fn numbered(drawing: &Drawing) -> impl Iterator<Item = (Square, i64)> {
+    let rows = drawing.rows.iter().enumerate();
+    rows.flat_map(|(y, row)| {
+        row.iter()
+            .enumerate()
+            .filter_map(move |(x, cell)| Some(([x, y], (*cell)?)))
+    })
+}
+
+/// The steps from each number to the next, where neither is on two squares.
+fn steps(drawing: &Drawing) -> Vec<[Square; 2]> {
+    let mut places: BTreeMap<i64, Option<Square>> = BTreeMap::new();
+    // A 0 at fault is a square that was never visited. Any other is the start of a count from 0.
+    let is_visit = |&(square, number): &(Square, i64)| {
+        number > 0 || (number == 0 && !drawing.marked.contains(&square))
+    };
+    for (square, number) in numbered(drawing).filter(is_visit) {
+        places
+            .entry(number)
+            .and_modify(|place| *place = None)
+            .or_insert(Some(square));
+    }
+    let step_from = |(number, from): (&i64, &Option<Square>)| {
+        Some([(*from)?, (*places.get(&number.checked_add(1)?)?)?])
+    };
+    places.iter().filter_map(step_from).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drawing(rows: &[&[i64]], marked: &[Square]) -> Drawing {
+        Drawing {
+            rows: rows
+                .iter()
+                .map(|row| row.iter().copied().map(Some).collect())
+                .collect(),
+            marked: marked.to_vec(),
+            row_zero_on_top: false,
+        }
+    }
+
+    #[test]
+    fn the_path_skips_repeated_numbers_and_unvisited_squares() {
+        let board = drawing(&[&[1, 3, 0], &[3, i64::MAX, 2]], &[[2, 0]]);
+        assert_eq!(steps(&board), [[[0, 0], [2, 1]]]);
+    }
+
+    #[test]
+    fn row_zero_is_at_the_bottom_and_the_faulty_step_stands_out() {
+        let picture = svg(&drawing(
+            &[&[1, 0, 3], &[0, 0, 2]],
+            &[[2, 1], [2, 0], [9, 9]],
+        ));
+        assert!(
+            picture.contains(r#"class="moves" d="M42 60L122 20""#),
+            "{picture}"
+        );
+        assert!(
+            picture.contains(r#"class="jumps first" d="M122 20L122 60""#),
+            "{picture}"
+        );
+        assert_eq!(picture.matches(r#"class="fault""#).count(), 2);
+    }
+}

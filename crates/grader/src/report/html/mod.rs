@@ -1,0 +1,136 @@
+//! Results as web pages, each one file that asks for nothing else.
+//!
+//! Students' text is kept harmless twice over: the templates escape it, and each page's policy lets the
+//! browser use no style or script but the page's own.
+
+mod board;
+mod listing;
+mod overview;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Serde;
+use minijinja::{Environment, Error, UndefinedBehavior, Value, context, escape_formatter};
+use sha2::{Digest, Sha256};
+
+use super::{Feedback, case_label};
+use crate::files::SourceFile;
+use crate::results::{Drawing, Graded, Results};
+use crate::text::{counted, points, printable};
+use overview::{Overview, Row};
+
+const TEMPLATES: [(&str, &str); 5] = [
+    ("base.html", include_str!("templates/base.html")),
+    ("parts.html", include_str!("templates/parts.html")),
+    ("feedback.html", include_str!("templates/feedback.html")),
+    ("index.html", include_str!("templates/index.html")),
+    ("panel.html", include_str!("templates/panel.html")),
+];
+const PAGE_STYLE: &str = include_str!("assets/page.css");
+const FEEDBACK_STYLE: &str = include_str!("assets/feedback.css");
+const INDEX_STYLE: &str = include_str!("assets/index.css");
+const TABLE_SCRIPT: &str = include_str!("assets/table.js");
+
+/// The compiled templates. Many threads may share them.
+pub struct Pages {
+    templates: Environment<'static>,
+    feedback_style: Value,
+}
+
+impl Pages {
+    pub fn new() -> Result<Self, Error> {
+        let mut templates = Environment::new();
+        let syntax = SyntaxConfig::builder()
+            .trim_blocks(true)
+            .lstrip_blocks(true)
+            .build()?;
+        templates.set_syntax(syntax);
+        templates.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+        templates.set_formatter(|out, state, value| match value.as_str() {
+            Some(text) if !value.is_safe() && !is_plain(text) => {
+                escape_formatter(out, state, &printable(text).into())
+            }
+            _ => escape_formatter(out, state, value),
+        });
+        templates.add_filter("points", points);
+        templates.add_filter("counted", |count: usize, noun: &str| counted(count, noun));
+        templates.add_filter("case_label", |name: &str| case_label(name));
+        templates.add_filter("board", |drawing: Serde<Drawing>| {
+            Value::from_safe_string(board::svg(&drawing))
+        });
+        for (name, source) in TEMPLATES {
+            templates.add_template(name, source)?;
+        }
+        Ok(Self {
+            templates,
+            feedback_style: inline(&[PAGE_STYLE, FEEDBACK_STYLE]),
+        })
+    }
+
+    /// The page that is handed to one student.
+    pub fn feedback(&self, feedback: &Feedback) -> Result<String, Error> {
+        let style = self.feedback_style.clone();
+        self.render(
+            "feedback.html",
+            context! { feedback => Serde(feedback), style },
+        )
+    }
+
+    /// The beginning of the staff's page. Each submission's [`Self::panel`] is to follow it, so that a large
+    /// class's sources are never all in memory.
+    pub fn index(&self, results: &Results) -> Result<String, Error> {
+        let context = context! {
+            class => Serde(Overview::new(results)),
+            style => inline(&[PAGE_STYLE, INDEX_STYLE]),
+            script => inline(&[TABLE_SCRIPT]),
+        };
+        self.render("index.html", context)
+    }
+
+    /// The part of the staff's page about the submission at `place` in the results, with its source.
+    pub fn panel(
+        &self,
+        results: &Results,
+        place: usize,
+        files: &[SourceFile],
+    ) -> Result<String, Error> {
+        let graded: &Graded = &results.submissions[place];
+        let failed: Vec<_> = graded
+            .examination
+            .cases
+            .iter()
+            .filter(|case| case.scored && !case.passed)
+            .collect();
+        let context = context! {
+            row => Serde(Row::new(place, graded)),
+            groups => Serde(&graded.groups),
+            steps => Serde(&graded.steps),
+            comments => Serde(&graded.comments),
+            ignored => Serde(&graded.ignored),
+            notes => Serde(&graded.examination.notes),
+            convention => Serde(&graded.examination.convention),
+            compiler_messages => graded.examination.compiler_messages.as_str(),
+            failed => Serde(failed),
+            listings => Serde(listing::listings(files, results.submissions.len())),
+        };
+        self.render("panel.html", context)
+    }
+
+    fn render(&self, template: &str, context: Value) -> Result<String, Error> {
+        self.templates.get_template(template)?.render(context)
+    }
+}
+
+/// Whether [`printable`] would change nothing, which is quick to see for most text.
+fn is_plain(text: &str) -> bool {
+    text.bytes()
+        .all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t'))
+}
+
+/// A style or a script, with the hash by which a page's policy allows it.
+fn inline(parts: &[&str]) -> Value {
+    // Browsers hash what they parsed, in which every line ends with a line feed alone.
+    let text = parts.concat().replace("\r\n", "\n");
+    let hash = format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(&text)));
+    context! { text => Value::from_safe_string(text), hash => Value::from_safe_string(hash) }
+}

@@ -1,0 +1,199 @@
+//! The figures and rows of the staff's page.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use crate::report::class_table::main_problem;
+use crate::results::{Graded, GroupScore, HandedIn, Ignored, Results, Student};
+use crate::verdict::Bug;
+
+/// The spread of scores has a band for each tenth of the points, and one more for full marks.
+const TENTHS: usize = 10;
+
+#[derive(Serialize)]
+pub struct Overview<'a> {
+    title: &'a str,
+    seed: u64,
+    contained: bool,
+    origin: String,
+    /// Absent when nobody has a score.
+    spread: Option<Spread>,
+    groups: Vec<GroupRate<'a>>,
+    /// The commonest first.
+    bugs: Vec<BugCount>,
+    /// Those who need review first.
+    rows: Vec<Row<'a>>,
+    missing: Vec<&'a str>,
+    ignored: &'a [Ignored],
+}
+
+#[derive(Serialize)]
+struct Spread {
+    mean: f64,
+    median: f64,
+    max_score: f64,
+    /// How many scores are in each band.
+    bands: [usize; TENTHS + 1],
+}
+
+#[derive(Serialize)]
+struct GroupRate<'a> {
+    title: &'a str,
+    hidden: bool,
+    manual: bool,
+    /// Of the class's scored cases, or of its submissions for a group that a person marks.
+    done: usize,
+    out_of: usize,
+}
+
+#[derive(Serialize)]
+struct BugCount {
+    name: Bug,
+    title: &'static str,
+    submissions: usize,
+}
+
+/// One submission, in brief.
+#[derive(Serialize)]
+pub struct Row<'a> {
+    /// Its place in the results, by which the page links to it.
+    place: usize,
+    id: &'a str,
+    names: Vec<&'a str>,
+    score: Option<f64>,
+    max_score: f64,
+    needs_review: bool,
+    review: &'a [String],
+    problem: String,
+    bugs: BTreeSet<Bug>,
+    language: Option<&'a str>,
+    handed_in: Option<String>,
+    /// Late penalties, overrides and the like.
+    changes: Vec<&'a str>,
+}
+
+impl<'a> Overview<'a> {
+    pub fn new(results: &'a Results) -> Self {
+        let submissions = results.submissions.iter().enumerate();
+        let mut rows: Vec<Row<'_>> = submissions
+            .map(|(place, graded)| Row::new(place, graded))
+            .collect();
+        rows.sort_by_key(|row| !row.needs_review);
+        Self {
+            title: &results.title,
+            seed: results.seed,
+            contained: results.contained,
+            origin: results.origin.to_string(),
+            spread: spread(&results.submissions),
+            groups: group_rates(&results.submissions),
+            bugs: commonest_bugs(&rows),
+            rows,
+            missing: results.missing.iter().map(Student::label).collect(),
+            ignored: &results.ignored,
+        }
+    }
+}
+
+impl<'a> Row<'a> {
+    pub fn new(place: usize, graded: &'a Graded) -> Self {
+        let failed = graded
+            .examination
+            .cases
+            .iter()
+            .filter(|case| case.scored && !case.passed);
+        Self {
+            place,
+            id: &graded.id,
+            names: graded
+                .students
+                .iter()
+                .filter_map(|student| student.name.as_deref())
+                .collect(),
+            score: graded.score,
+            max_score: graded.max_score,
+            needs_review: graded.needs_review,
+            review: &graded.examination.review,
+            problem: main_problem(graded),
+            bugs: failed.filter_map(|case| case.finding.bug).collect(),
+            language: graded.examination.language.as_deref(),
+            handed_in: (graded.handed_in != HandedIn::Unknown)
+                .then(|| graded.handed_in.to_string()),
+            changes: graded
+                .steps
+                .iter()
+                .map(|step| step.reason.as_str())
+                .collect(),
+        }
+    }
+}
+
+fn spread(submissions: &[Graded]) -> Option<Spread> {
+    let mut scores: Vec<f64> = submissions
+        .iter()
+        .filter_map(|graded| graded.score)
+        .collect();
+    scores.sort_by(f64::total_cmp);
+    let last = scores.len().checked_sub(1)?;
+    let max_score = submissions[0].max_score;
+    let mut bands = [0; TENTHS + 1];
+    for score in &scores {
+        let band = if *score >= max_score {
+            TENTHS
+        } else {
+            (score * TENTHS as f64 / max_score) as usize
+        };
+        bands[band] += 1;
+    }
+    Some(Spread {
+        mean: scores.iter().sum::<f64>() / scores.len() as f64,
+        median: f64::midpoint(scores[last / 2], scores[last.div_ceil(2)]),
+        max_score,
+        bands,
+    })
+}
+
+/// Work that could not be graded says nothing about a group, so it is left out.
+fn group_rates(submissions: &[Graded]) -> Vec<GroupRate<'_>> {
+    let graded = || submissions.iter().filter(|graded| graded.score.is_some());
+    let tally = |group: &GroupScore| {
+        if group.manual {
+            (usize::from(group.score.is_some()), 1)
+        } else {
+            (group.passed, group.scored)
+        }
+    };
+    let mut rates = Vec::new();
+    for group in graded().take(1).flat_map(|graded| &graded.groups) {
+        let everyones = graded()
+            .flat_map(|graded| &graded.groups)
+            .filter(|other| other.name == group.name);
+        let (done, out_of) = everyones
+            .map(tally)
+            .fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+        rates.push(GroupRate {
+            title: &group.title,
+            hidden: group.hidden,
+            manual: group.manual,
+            done,
+            out_of,
+        });
+    }
+    rates
+}
+
+fn commonest_bugs(rows: &[Row<'_>]) -> Vec<BugCount> {
+    let mut counts: BTreeMap<Bug, usize> = BTreeMap::new();
+    for bug in rows.iter().flat_map(|row| &row.bugs) {
+        *counts.entry(*bug).or_default() += 1;
+    }
+    let counted = |(name, submissions): (Bug, usize)| BugCount {
+        name,
+        title: name.title(),
+        submissions,
+    };
+    let mut bugs: Vec<BugCount> = counts.into_iter().map(counted).collect();
+    bugs.sort_by_key(|bug| Reverse(bug.submissions));
+    bugs
+}

@@ -1,0 +1,176 @@
+//! Headless Chromium, driven by its DevTools protocol through a pipe.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::support::have;
+
+/// Chromium speaks on descriptors 3 and 4, which a shell can set up. As root it needs `--no-sandbox`.
+const LAUNCH: &str = r#"[ "$(id -u)" = 0 ] && set -- --no-sandbox "$@"; exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#;
+const FLAGS: [&str; 8] = [
+    "--headless",
+    "--remote-debugging-pipe",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+];
+
+pub struct Browser {
+    child: Child,
+    replies: BufReader<ChildStdout>,
+    session: Option<Value>,
+    calls: u64,
+    events: Vec<Value>,
+    _profile: TempDir,
+}
+
+impl Browser {
+    /// A browser with one blank tab, if Chromium is installed.
+    pub fn start() -> Option<Self> {
+        if !have("chromium") {
+            return None;
+        }
+        let profile = TempDir::new().unwrap();
+        let mut command = Command::new("sh");
+        command
+            .args(["-c", LAUNCH, "sh"])
+            .args(FLAGS)
+            .arg(format!("--user-data-dir={}", profile.path().display()));
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let replies = BufReader::new(child.stdout.take().unwrap());
+        let mut browser = Self {
+            child,
+            replies,
+            session: None,
+            calls: 0,
+            events: Vec::new(),
+            _profile: profile,
+        };
+        let tab = browser.call("Target.createTarget", json!({"url": "about:blank"}));
+        let attached = browser.call(
+            "Target.attachToTarget",
+            json!({"targetId": tab["targetId"], "flatten": true}),
+        );
+        browser.session = Some(attached["sessionId"].clone());
+        for domain in ["Page", "Runtime", "Log", "Network"] {
+            browser.call(&format!("{domain}.enable"), json!({}));
+        }
+        Some(browser)
+    }
+
+    /// Loads a page in a window `width` pixels wide.
+    pub fn open(&mut self, page: &Path, width: u32) {
+        let window =
+            json!({"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", window);
+        self.events.clear();
+        self.call(
+            "Page.navigate",
+            json!({"url": format!("file://{}", page.display())}),
+        );
+        self.wait_for_load();
+    }
+
+    pub fn wait_for_load(&mut self) {
+        while self
+            .events
+            .extract_if(.., |event| event["method"] == "Page.loadEventFired")
+            .count()
+            == 0
+        {
+            let event = self.receive();
+            self.events.push(event);
+        }
+    }
+
+    #[track_caller]
+    pub fn eval(&mut self, expression: &str) -> Value {
+        let request =
+            json!({"expression": expression, "returnByValue": true, "awaitPromise": true});
+        let reply = self.call("Runtime.evaluate", request);
+        assert!(reply["exceptionDetails"].is_null(), "{expression}: {reply}");
+        reply["result"]["value"].clone()
+    }
+
+    /// The text of each visible element that matches, with single spaces between its words.
+    pub fn texts(&mut self, selector: &str) -> Vec<String> {
+        let visible = format!(
+            "[...document.querySelectorAll({selector:?})].filter(e => e.checkVisibility())"
+        );
+        let texts = self.eval(&format!(
+            r"{visible}.map(e => (e.innerText ?? '').replace(/\s+/g, ' ').trim())"
+        ));
+        serde_json::from_value(texts).unwrap()
+    }
+
+    /// Focuses an element and presses Enter, as someone with no mouse would.
+    pub fn press(&mut self, selector: &str) {
+        self.eval(&format!("document.querySelector({selector:?}).focus()"));
+        for kind in ["keyDown", "keyUp"] {
+            let key =
+                json!({"type": kind, "key": "Enter", "text": "\r", "windowsVirtualKeyCode": 13});
+            self.call("Input.dispatchKeyEvent", key);
+        }
+    }
+
+    pub fn type_into(&mut self, selector: &str, text: &str) {
+        self.eval(&format!(
+            "{{ const box = document.querySelector({selector:?}); box.focus(); box.select() }}"
+        ));
+        self.call("Input.insertText", json!({"text": text}));
+    }
+
+    /// Since the page was opened: errors, refusals by its policy, dialogues, and requests for anything else.
+    pub fn complaints(&self) -> Vec<&Value> {
+        let is_complaint = |event: &&Value| match event["method"].as_str() {
+            Some("Log.entryAdded" | "Runtime.exceptionThrown" | "Page.javascriptDialogOpening") => {
+                true
+            }
+            Some("Network.requestWillBeSent") => event["params"]["type"] != "Document",
+            _ => false,
+        };
+        self.events.iter().filter(is_complaint).collect()
+    }
+
+    fn call(&mut self, method: &str, params: Value) -> Value {
+        self.calls += 1;
+        let mut request = json!({"id": self.calls, "method": method, "params": params});
+        if let Some(session) = &self.session {
+            request["sessionId"] = session.clone();
+        }
+        write!(self.child.stdin.as_ref().unwrap(), "{request}\0").unwrap();
+        loop {
+            let message = self.receive();
+            if message["id"] == self.calls {
+                assert!(message["error"].is_null(), "{method}: {message}");
+                return message["result"].clone();
+            }
+            self.events.push(message);
+        }
+    }
+
+    fn receive(&mut self) -> Value {
+        let mut message = Vec::new();
+        self.replies.read_until(0, &mut message).unwrap();
+        assert_eq!(message.pop(), Some(0), "Chromium has stopped");
+        serde_json::from_slice(&message).unwrap()
+    }
+}
+
+impl Drop for Browser {
+    /// Chromium ends when its pipe is closed, which `wait` does.
+    fn drop(&mut self) {
+        let _ = self.child.wait();
+    }
+}
