@@ -1,0 +1,145 @@
+//! One submission's code in one language, with a fingerprint for every short run of its tokens.
+
+use std::collections::BTreeMap;
+
+use super::Work;
+use super::tokens::{Token, tokens};
+use crate::assignment::Assignment;
+use crate::assignment::language::Family;
+use crate::text::decode;
+
+/// How many tokens make a fingerprint: about one line. Fewer would match by chance, and more would be easy to break.
+pub const WINDOW: usize = 9;
+/// Some thousands of lines. Past this, a submission is mostly a library or generated data.
+pub const MOST_TOKENS: usize = 50_000;
+
+/// What every name is, as a token.
+const NAME: u64 = 0;
+
+pub type Fingerprint = u64;
+
+pub struct Document {
+    pub id: String,
+    pub is_model: bool,
+    pub files: Vec<File>,
+    pub is_cut_short: bool,
+}
+
+pub struct File {
+    pub path: String,
+    pub text: String,
+    /// A hash of each token, which is the same for all names.
+    pub tokens: Vec<u64>,
+    /// The line of each token, from 0.
+    pub lines: Vec<usize>,
+    /// For the window that starts at each token.
+    pub fingerprints: Vec<Fingerprint>,
+}
+
+impl Document {
+    /// Splits work by language. Languages of one family, such as C and C++, are one.
+    pub fn by_language(assignment: &Assignment, work: &Work) -> BTreeMap<String, Self> {
+        let mut documents = BTreeMap::new();
+        let mut room = MOST_TOKENS;
+        for file in &work.files {
+            let Some(language) = assignment
+                .languages
+                .values()
+                .find(|language| language.owns(&file.path))
+            else {
+                continue;
+            };
+            let key = language
+                .family
+                .map_or_else(|| language.name.clone(), |family| format!("{family:?}"));
+            let document = documents.entry(key).or_insert_with(|| Self {
+                id: work.id.clone(),
+                is_model: work.is_model,
+                files: Vec::new(),
+                is_cut_short: false,
+            });
+            let text = decode(&file.bytes)
+                .replace("\r\n", "\n")
+                .replace('\r', "\n");
+            let file = File::new(file.path.clone(), text, language.family, room);
+            room -= file.tokens.len();
+            document.is_cut_short = room == 0;
+            document.files.push(file);
+        }
+        documents
+    }
+
+    /// Each fingerprint, as often as it occurs.
+    pub fn fingerprints(&self) -> impl Iterator<Item = Fingerprint> {
+        self.files
+            .iter()
+            .flat_map(|file| &file.fingerprints)
+            .copied()
+    }
+}
+
+impl File {
+    fn new(path: String, text: String, family: Option<Family>, most_tokens: usize) -> Self {
+        let read: Vec<Token> = tokens(&text, family).take(most_tokens).collect();
+        let hash = |token: &Token| {
+            if token.is_name {
+                NAME
+            } else {
+                token.text.bytes().map(u64::from).fold(1, mix)
+            }
+        };
+        let tokens: Vec<u64> = read.iter().map(hash).collect();
+        let fingerprints = fingerprints(&tokens, &distances_to_last_use(&read));
+        let lines = read.iter().map(|token| token.line).collect();
+        Self {
+            path,
+            text,
+            tokens,
+            lines,
+            fingerprints,
+        }
+    }
+}
+
+/// For each name, how many tokens ago it was last used. Uses more than a window ago do not matter.
+fn distances_to_last_use(tokens: &[Token]) -> Vec<usize> {
+    let distance = |(at, token): (usize, &Token)| {
+        let reach = if token.is_name { at.min(WINDOW) } else { 0 };
+        (1..=reach)
+            .find(|back| tokens[at - back].text == token.text)
+            .unwrap_or(usize::MAX)
+    };
+    tokens.iter().enumerate().map(distance).collect()
+}
+
+/// A fingerprint keeps which names in its window are the same name, though not what they are called.
+/// So `a[i] = a[j]` matches `board[x] = board[y]`, but not `a[i] = b[i]`.
+fn fingerprints(tokens: &[u64], distances: &[usize]) -> Vec<Fingerprint> {
+    let fingerprint = |(tokens, distances): (&[u64], &[usize])| {
+        let mut hash = 1;
+        // Bare data, such as the table of a knight's moves, is alike in honest work, so it all counts as one thing.
+        if !tokens.contains(&NAME) {
+            return hash;
+        }
+        for at in 0..WINDOW {
+            hash = mix(
+                hash,
+                if distances[at] <= at {
+                    distances[at] as u64
+                } else {
+                    tokens[at]
+                },
+            );
+        }
+        hash
+    };
+    tokens
+        .windows(WINDOW)
+        .zip(distances.windows(WINDOW))
+        .map(fingerprint)
+        .collect()
+}
+
+fn mix(hash: u64, value: u64) -> u64 {
+    (hash.rotate_left(23) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
