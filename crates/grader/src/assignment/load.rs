@@ -177,6 +177,8 @@ struct Written {
     group: Vec<Spanned<WrittenGroup>>,
     #[serde(default)]
     hints: BTreeMap<Bug, String>,
+    #[serde(default)]
+    partial_credit: BTreeMap<Bug, Spanned<f64>>,
     policy: Option<Policy>,
 }
 
@@ -211,6 +213,7 @@ fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake> {
         build_limits: written.limits.build.or(Limits::BUILD),
         languages,
         hints: written.hints,
+        partial_credit: check_shares(written.partial_credit)?,
         policy: written.policy,
         files,
     })
@@ -233,6 +236,17 @@ fn check_format(source: &str) -> Result<(), Mistake> {
         }
         Some(_) => Ok(()),
     }
+}
+
+fn check_shares(written: BTreeMap<Bug, Spanned<f64>>) -> Result<BTreeMap<Bug, f64>, Mistake> {
+    let check = |(bug, share): (Bug, Spanned<f64>)| match *share.get_ref() {
+        value if (0.0..=1.0).contains(&value) => Ok((bug, value)),
+        _ => Err(Mistake::new(
+            share.span(),
+            "a share is from 0 to 1, such as 0.3 for 30%",
+        )),
+    };
+    written.into_iter().map(check).collect()
 }
 
 fn check_groups(written: Vec<Spanned<WrittenGroup>>, judge: &Judge) -> Result<Vec<Group>, Mistake> {

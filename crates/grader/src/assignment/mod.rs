@@ -43,6 +43,8 @@ pub struct Assignment {
     pub languages: BTreeMap<String, Language>,
     pub groups: Vec<Group>,
     pub hints: BTreeMap<Bug, String>,
+    /// The share of a failed case's points that it still earns, by the bug that failed it.
+    pub partial_credit: BTreeMap<Bug, f64>,
     pub policy: Option<Policy>,
     /// Every file in the assignment's folder, `assignment.toml` included.
     pub files: Vec<SourceFile>,

@@ -25,7 +25,7 @@ pub(super) fn doubts(cases: &[CaseResult]) -> Vec<String> {
         .collect();
     if !runs.is_empty() && !runs.iter().any(|case| case.finding.verdict.is_answer()) {
         doubts.push(
-            "No case got an answer: it may show a menu, or read its input in another way.".into(),
+            "No case got an answer: it may show a menu, read its input in another way, or never end.".into(),
         );
     }
     let reasons = [
@@ -41,10 +41,10 @@ pub(super) fn doubts(cases: &[CaseResult]) -> Vec<String> {
         ),
         (Verdict::Skipped, "The grader skipped"),
     ];
-    for (verdict, reason) in reasons
-        .into_iter()
-        .filter(|(verdict, _)| count(*verdict) > 0)
-    {
+    let may_be_right =
+        count(Verdict::Invalid) == 0 && runs.iter().any(|case| case.finding.verdict.is_right());
+    let applies = |verdict| count(verdict) > 0 && (verdict != Verdict::Timeout || may_be_right);
+    for (verdict, reason) in reasons.into_iter().filter(|(verdict, _)| applies(*verdict)) {
         doubts.push(format!("{reason} {}.", counted(count(verdict), "case")));
     }
     doubts

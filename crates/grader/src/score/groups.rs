@@ -2,6 +2,7 @@
 
 use crate::assignment::{Assignment, Group, GroupKind};
 use crate::results::{CaseResult, Examination, GroupScore};
+use crate::text::points;
 use crate::verdict::{Bug, Verdict};
 
 /// Scores each group, and settles which of its cases count.
@@ -28,10 +29,18 @@ pub(super) fn score_groups(
             .iter()
             .filter(|case| case.scored && case.passed)
             .count();
+        let failed = cases.iter().filter(|case| case.scored && !case.passed);
+        let partial: f64 = failed
+            .filter_map(|case| assignment.partial_credit.get(&case.finding.bug?))
+            .sum();
         let score = match group.kind {
-            GroupKind::Penalty(penalty) => Some(-penalty * share(scored - passed, cases.len())),
+            GroupKind::Penalty(penalty) => {
+                Some(-penalty * share((scored - passed) as f64, cases.len()))
+            }
             GroupKind::Manual => None,
-            GroupKind::Shared | GroupKind::Note => Some(group.points * share(passed, scored)),
+            GroupKind::Shared | GroupKind::Note => {
+                Some(group.points * share(passed as f64 + partial, scored))
+            }
         };
         scores.push(GroupScore {
             name: group.name.clone(),
@@ -45,7 +54,29 @@ pub(super) fn score_groups(
             hint: group.hint.clone(),
         });
     }
+    let notes = partial_credit_notes(assignment, &examination.cases);
+    examination.notes.extend(notes);
     scores
+}
+
+fn partial_credit_notes(assignment: &Assignment, cases: &[CaseResult]) -> Vec<String> {
+    let shows = |bug: Bug| {
+        cases.iter().any(|case| {
+            case.scored && !case.hidden && !case.passed && case.finding.bug == Some(bug)
+        })
+    };
+    let given = assignment
+        .partial_credit
+        .iter()
+        .filter(|(bug, share)| shows(**bug) && **share > 0.0);
+    let note = |(bug, share): (&Bug, &f64)| {
+        format!(
+            "Each case that fails because {} still earns {}% of its points.",
+            bug.title().to_lowercase(),
+            points(share * 100.0)
+        )
+    };
+    given.map(note).collect()
 }
 
 fn counts(group: &Group, case: &CaseResult) -> bool {
@@ -77,8 +108,8 @@ fn turn_into_notes(group: &Group, examination: &mut Examination) {
     examination.notes.extend(notes);
 }
 
-fn share(part: usize, whole: usize) -> f64 {
-    part as f64 / whole.max(1) as f64
+fn share(part: f64, whole: usize) -> f64 {
+    part / whole.max(1) as f64
 }
 
 /// To hundredths, so that the points that a student is shown add up. Adding zero clears a minus sign.

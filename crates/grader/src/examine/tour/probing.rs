@@ -6,7 +6,7 @@ use crate::assignment::Limits;
 use crate::assignment::tour::Templates;
 use crate::examine::subject::Subject;
 use crate::judge::ending::asked_for_more;
-use crate::judge::tour::{Convention, Evidence, PROBES, Reply, Typed};
+use crate::judge::tour::{Convention, Evidence, PROBES, ROOMY_PROBES, Reply, Typed};
 use crate::sandbox::{AfterInput, Ending, Run, SandboxError};
 
 /// A program that reads in the wrong form often asks again without end, so a first try is cut short.
@@ -109,7 +109,11 @@ impl<'a> Prober<'a> {
         let limits = self.subject.limits.with_time_scaled(THOROUGH_SHARE_OF_TIME);
         let mut evidence = Evidence::new(template);
         let mut replies: Replies = Vec::new();
-        for typed in PROBES {
+        for typed in PROBES.into_iter().chain(ROOMY_PROBES) {
+            let is_roomy = ROOMY_PROBES.contains(&typed);
+            if is_roomy && !evidence.has_denials() {
+                break;
+            }
             let is_mute = replies.len() == 2
                 && !replies
                     .iter()
@@ -121,7 +125,15 @@ impl<'a> Prober<'a> {
             {
                 break;
             }
-            let (run, reply) = self.probe(template, typed, limits)?;
+            let (run, reply) = self.probe(
+                template,
+                typed,
+                if is_roomy {
+                    self.brief_limits()
+                } else {
+                    limits
+                },
+            )?;
             evidence.add(typed, &reply);
             *endless += usize::from(
                 matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) && !reply.has_answer(),

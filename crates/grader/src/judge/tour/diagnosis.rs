@@ -9,9 +9,8 @@ use crate::verdict::{Bug, Fault, Verdict};
 
 /// Bugs that one board shows beyond doubt, and the vaguer signs that they also cause.
 const CAUSES: [Bug; 3] = [Bug::EdgeWrap, Bug::NoUndo, Bug::StartNotMarked];
-const SIGNS: [Bug; 6] = [
+const SIGNS: [Bug; 5] = [
     Bug::GivesUp,
-    Bug::AlwaysSaysNo,
     Bug::WrongStart,
     Bug::NotAKnightsMove,
     Bug::RepeatedNumber,
@@ -49,7 +48,7 @@ pub fn conclude(answers: &mut [Answered<'_>], finds_tours: bool) {
                 .result
                 .finding
                 .bug
-                .is_some_and(|bug| SIGNS.contains(&bug))
+                .is_some_and(|bug| SIGNS.contains(&bug) || CAUSES.contains(&bug))
         });
     } else {
         name_mixed_up_sides(answers);
@@ -145,6 +144,8 @@ fn name_mixed_up_sides(answers: &mut [Answered<'_>]) {
     if oblongs().filter(|&verdict| is_sign(verdict)).count() < 3 {
         return;
     }
+    // Such a program also takes some starts to be off the board, and says so in place of an answer.
+    let is_sign = |verdict| is_sign(verdict) || verdict == Verdict::Unreadable;
     for answer in answers
         .iter_mut()
         .filter(|answer| !answer.is_square() && is_sign(answer.result.finding.verdict))

@@ -11,6 +11,6 @@ mod wording;
 pub use cases::Judge;
 pub use convention::{Convention, Typed};
 pub use diagnosis::{Answered, conclude};
-pub use probes::{Evidence, PROBES};
+pub use probes::{Evidence, PROBES, ROOMY_PROBES};
 pub use reply::Reply;
 pub use wording::{BAD_INPUTS, NO_TOURS, Wording};

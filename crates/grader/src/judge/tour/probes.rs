@@ -11,9 +11,8 @@ const fn probe(sides: [usize; 2], start: [i32; 2]) -> Typed {
 }
 
 /// The first four are on the board, and start a tour, in every convention, and together tell all
-/// conventions apart. The rest are for programs that fail some of those. All but the last are fair
-/// to the handout's search; the last is for greedy searches, which fail on narrow boards.
-pub const PROBES: [Typed; 8] = [
+/// conventions apart. The rest are for programs that fail some of those. All are fair to the handout's search.
+pub const PROBES: [Typed; 7] = [
     probe([3, 7], [1, 1]),
     probe([5, 5], [1, 3]),
     probe([7, 3], [2, 2]),
@@ -21,8 +20,10 @@ pub const PROBES: [Typed; 8] = [
     probe([5, 5], [3, 3]),
     probe([3, 7], [1, 3]),
     probe([7, 3], [2, 0]),
-    probe([7, 9], [1, 3]),
 ];
+
+/// Roomy boards, for a greedy search that gave up on the others.
+pub const ROOMY_PROBES: [Typed; 2] = [probe([6, 9], [1, 3]), probe([8, 7], [3, 2])];
 
 /// The boards that a program printed for probes that were typed with one template.
 #[derive(Clone, Debug)]
@@ -76,6 +77,10 @@ impl Evidence {
         self.denials += usize::from(reply.denials().next().is_some());
         self.sightings.extend(sighting);
         sighting.is_some()
+    }
+
+    pub fn has_denials(&self) -> bool {
+        self.denials > 0
     }
 
     /// Whether so many boards fit no convention that more would not help.
