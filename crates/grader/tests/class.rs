@@ -87,7 +87,7 @@ fn each_submission_gets_its_verdicts_score_and_feedback() {
     let read = |name: &str| fs::read_to_string(folder.path().join("out").join(name)).unwrap();
     assert_contains(
         &read("grades.csv"),
-        "\nhandout-order,,100,100,false,30,25,25,20,0,,\n",
+        "\nhandout-order,handout-order,100,100,false,30,25,25,20,0,,\n",
     );
     let wraps = read("feedback/wraps-around.txt");
     assert_contains(

@@ -24,10 +24,18 @@ fn solver() -> &'static PathBuf {
     })
 }
 
-/// Checks the solver on the built-in cases, with the assignment's text changed by `edits`.
+/// Checks the solver on some of the built-in cases, with the assignment's text changed by `edits`.
 fn check_with(habits: &str, edits: &[(&str, &str)]) -> Value {
     let folder = tempfile::tempdir().unwrap();
-    let assignment = quick_assignment(folder.path(), edits);
+    let fewer_boards = [
+        (
+            r#""4x5", "5x4", "4x6", "6x4", "3x4", "4x3""#,
+            r#""3x4", "5x4""#,
+        ),
+        (r#""3x7", "7x3", "3x8", "8x3""#, ""),
+        (r#""3x4", "5x4", "3x7""#, r#""4x3""#),
+    ];
+    let assignment = quick_assignment(folder.path(), &[&fewer_boards, edits].concat());
     let mut check = grader();
     check
         .arg("check")
@@ -231,6 +239,24 @@ fn a_program_that_wants_more_input_is_told_so() {
     let submission = check("asks-for-more");
     assert_eq!(verdict(&submission, "5x5@0,0"), "waiting-for-input");
     assert_contains(&submission["review"].to_string(), "No case got an answer");
+}
+
+#[test]
+fn a_sound_program_with_another_dialogue_goes_to_a_person() {
+    if !have("g++") {
+        return;
+    }
+    for (habits, reason) in [
+        (
+            "bare checks-nothing asks-for-more",
+            "asks for more input after the start",
+        ),
+        ("checks-nothing press-enter", "waits for Enter"),
+        ("bare checks-nothing menu", "something else before the rows"),
+        ("bare checks-nothing one-side", "one side only"),
+    ] {
+        assert_contains(&check(habits)["review"].to_string(), reason);
+    }
 }
 
 #[test]

@@ -261,7 +261,7 @@ fn a_missing_compiler_is_our_error_and_never_a_zero() {
     );
     assert_contains(
         &fs::read_to_string(course.path("out/grades.csv")).unwrap(),
-        "\na,,,10,true,",
+        "\na,a,,10,true,",
     );
 }
 

@@ -6,7 +6,7 @@ mod session;
 use super::subject::{Patience, Subject};
 use crate::assignment::tour::{Puzzle, Settings, Task};
 use crate::assignment::{self, Case, Limits};
-use crate::judge::tour::{Answered, Judge, Reply, conclude};
+use crate::judge::tour::{Answered, Detour, Judge, Reply, conclude};
 use crate::results::{CaseResult, Examination, Exchange, Finding};
 use crate::sandbox::SandboxError;
 use crate::verdict::Verdict;
@@ -41,7 +41,11 @@ pub(super) fn examine(
     if trials.iter().any(is_unclear) {
         session.learn_wording()?;
     }
-    let finds_tours = session.finds_tours;
+    let Session {
+        finds_tours,
+        detour,
+        ..
+    } = session;
     let judge = session.into_judge();
 
     let mut results: Vec<CaseResult> = trials
@@ -68,13 +72,20 @@ pub(super) fn examine(
     let convention = judge.convention.differences(&settings.inputs).map(|differences| {
         format!("Unlike the handout's, your program {differences}. Every case was translated to suit it.")
     });
-    Ok(Examination {
+    let mut examination = Examination {
         convention,
         notes: notes(&judge, &trials, &results),
         review: review.into_iter().collect(),
         cases: results,
         ..Examination::default()
-    })
+    };
+    if let Some(habit) = detour.map(Detour::description) {
+        examination.notes.insert(0, format!("Your program {habit}. Make it read the rows, the columns and the start, and nothing else."));
+        examination.review.push(format!(
+            "It finds tours, but it {habit}, so the cases did not reach it as meant."
+        ));
+    }
+    Ok(examination)
 }
 
 fn run_all<'a>(

@@ -6,14 +6,14 @@ use crate::assignment::Limits;
 use crate::assignment::tour::Templates;
 use crate::examine::subject::Subject;
 use crate::judge::ending::asked_for_more;
-use crate::judge::tour::{Convention, Evidence, PROBES, ROOMY_PROBES, Reply, Typed};
+use crate::judge::tour::{Convention, Detour, Evidence, PROBES, ROOMY_PROBES, Reply, Typed};
 use crate::sandbox::{AfterInput, Ending, Run, SandboxError};
 
 /// A program that reads in the wrong form often asks again without end, so a first try is cut short.
 const BRIEF_OUTPUT_BYTES: u64 = 256 * 1024;
 const BRIEF_SHARE_OF_TIME: f64 = 1.0 / 8.0;
 const THOROUGH_SHARE_OF_TIME: f64 = 1.0 / 4.0;
-/// After this many probes that never end, the evidence so far has to do.
+/// After the first tries, this many probes may run out of time. Then the evidence so far has to do.
 const MOST_ENDLESS_PROBES: usize = 4;
 
 /// Lines to type, and the board that they should lead to.
@@ -22,22 +22,69 @@ pub(super) struct Input {
     pub size: Size,
 }
 
-/// The probes that were typed with one template, and their replies.
-type Replies = Vec<(Typed, Reply)>;
+/// What the probes found.
+pub(super) struct Probed {
+    pub convention: Convention,
+    /// Set if the program works, but only in a dialogue that is not the handout's.
+    pub detour: Option<Detour>,
+    /// The probes that were typed in the convention's template, and their replies.
+    pub replies: Vec<(Typed, Reply)>,
+}
+
+/// The probes so far with one template.
+struct Try {
+    evidence: Evidence,
+    replies: Vec<(Typed, Reply)>,
+}
+
+impl Try {
+    fn new(template: usize) -> Self {
+        Self {
+            evidence: Evidence::new(template),
+            replies: Vec::new(),
+        }
+    }
+
+    /// Takes in a reply, and says whether it showed a board that fits with the others.
+    fn add(&mut self, typed: Typed, reply: Reply) -> bool {
+        let fits = self.evidence.add(typed, &reply) && !self.evidence.candidates().is_empty();
+        self.replies.push((typed, reply));
+        fits
+    }
+
+    fn is_over(&self) -> bool {
+        let is_mute = self.replies.len() == 2
+            && !self
+                .replies
+                .iter()
+                .any(|(_, reply)| reply.finished() || reply.has_answer());
+        is_mute || self.evidence.is_hopeless() || self.evidence.settled().is_some()
+    }
+
+    fn found(self, convention: Convention) -> Probed {
+        Probed {
+            convention,
+            detour: None,
+            replies: self.replies,
+        }
+    }
+}
 
 pub(super) struct Prober<'a> {
     pub subject: &'a Subject<'a>,
-    templates: &'a Templates,
+    templates: &'a [String],
     /// Whether the program reads all of its input before it does anything, once that is known.
     reads_to_end: Option<bool>,
+    endless_probes: usize,
 }
 
 impl<'a> Prober<'a> {
     pub fn new(subject: &'a Subject<'a>, templates: &'a Templates) -> Self {
         Self {
             subject,
-            templates,
+            templates: templates.all(),
             reads_to_end: None,
+            endless_probes: 0,
         }
     }
 
@@ -60,106 +107,110 @@ impl<'a> Prober<'a> {
         }
     }
 
-    /// The program's convention, with the replies that were typed in it.
-    pub fn find_convention(&mut self) -> Result<(Convention, Replies), SandboxError> {
-        for template in 0..self.templates.all().len() {
-            if let Some(found) = self.try_briefly(template)? {
-                return Ok(found);
+    pub fn find_convention(&mut self) -> Result<Probed, SandboxError> {
+        // A sound program is settled here, in three or four runs.
+        for (index, template) in self.templates.iter().enumerate() {
+            let attempt = self.try_briefly(index, template, PROBES)?;
+            if let Some(convention) = attempt.evidence.settled() {
+                return Ok(attempt.found(convention));
             }
         }
-        let (mut evidence, mut replies) = (Vec::new(), Vec::new());
-        let mut endless = 0;
-        for template in 0..self.templates.all().len() {
-            let (seen, heard) = self.try_thoroughly(template, &mut endless)?;
-            if let Some(convention) = seen.settled() {
-                return Ok((convention, heard));
+        self.endless_probes = 0;
+        let mut attempts = Vec::new();
+        for index in 0..self.templates.len() {
+            let attempt = self.try_thoroughly(index)?;
+            if let Some(convention) = attempt.evidence.settled() {
+                return Ok(attempt.found(convention));
             }
-            evidence.push(seen);
-            replies.push(heard);
+            attempts.push(attempt);
         }
-        let convention = Evidence::best_guess(&evidence);
-        Ok((convention, replies.swap_remove(convention.template)))
+        let convention = Evidence::best_guess(attempts.iter().map(|attempt| &attempt.evidence));
+        let attempt = attempts.swap_remove(convention.template);
+        let detour = if attempt.evidence.follows_the_start(convention) {
+            None
+        } else {
+            self.find_detour()?
+        };
+        Ok(detour.unwrap_or_else(|| attempt.found(convention)))
     }
 
-    /// A sound program settles its convention here. The first probe that does not fit ends the try.
+    /// Stops at the first probe that does not fit.
     fn try_briefly(
         &mut self,
-        template: usize,
-    ) -> Result<Option<(Convention, Replies)>, SandboxError> {
-        let mut evidence = Evidence::new(template);
-        let mut replies = Vec::new();
-        for typed in PROBES {
-            let (_, reply) = self.probe(template, typed, self.brief_limits())?;
-            if !evidence.add(typed, &reply) || evidence.candidates().is_empty() {
+        index: usize,
+        template: &str,
+        probes: impl IntoIterator<Item = Typed>,
+    ) -> Result<Try, SandboxError> {
+        let mut attempt = Try::new(index);
+        for typed in probes {
+            let reply = self.probe(template, typed, self.brief_limits())?;
+            if !attempt.add(typed, reply) || attempt.is_over() {
                 break;
             }
-            replies.push((typed, reply));
-            if let Some(convention) = evidence.settled() {
-                return Ok(Some((convention, replies)));
+        }
+        Ok(attempt)
+    }
+
+    fn try_thoroughly(&mut self, index: usize) -> Result<Try, SandboxError> {
+        let thorough = PROBES.map(|typed| {
+            (
+                typed,
+                self.subject.limits.with_time_scaled(THOROUGH_SHARE_OF_TIME),
+            )
+        });
+        let roomy = ROOMY_PROBES.map(|typed| (typed, self.brief_limits()));
+        let mut attempt = Try::new(index);
+        for (typed, limits) in thorough.into_iter().chain(roomy) {
+            let is_needless = ROOMY_PROBES.contains(&typed) && !attempt.evidence.has_denials();
+            if is_needless || attempt.is_over() || self.endless_probes >= MOST_ENDLESS_PROBES {
+                break;
+            }
+            let reply = self.probe(&self.templates[index], typed, limits)?;
+            attempt.add(typed, reply);
+        }
+        Ok(attempt)
+    }
+
+    fn find_detour(&mut self) -> Result<Option<Probed>, SandboxError> {
+        for detour in Detour::ALL {
+            for (index, template) in self.templates.iter().enumerate() {
+                if self.endless_probes >= MOST_ENDLESS_PROBES {
+                    return Ok(None);
+                }
+                let evidence = self
+                    .try_briefly(index, &detour.template(template), detour.probes())?
+                    .evidence;
+                if let Some(convention) = evidence.plausible() {
+                    return Ok(Some(Probed {
+                        convention,
+                        detour: Some(detour),
+                        replies: Vec::new(),
+                    }));
+                }
             }
         }
         Ok(None)
     }
 
-    fn try_thoroughly(
-        &mut self,
-        template: usize,
-        endless: &mut usize,
-    ) -> Result<(Evidence, Replies), SandboxError> {
-        let limits = self.subject.limits.with_time_scaled(THOROUGH_SHARE_OF_TIME);
-        let mut evidence = Evidence::new(template);
-        let mut replies: Replies = Vec::new();
-        for typed in PROBES.into_iter().chain(ROOMY_PROBES) {
-            let is_roomy = ROOMY_PROBES.contains(&typed);
-            if is_roomy && !evidence.has_denials() {
-                break;
-            }
-            let is_mute = replies.len() == 2
-                && !replies
-                    .iter()
-                    .any(|(_, reply)| reply.finished() || reply.has_answer());
-            if is_mute
-                || evidence.is_hopeless()
-                || evidence.settled().is_some()
-                || *endless >= MOST_ENDLESS_PROBES
-            {
-                break;
-            }
-            let (run, reply) = self.probe(
-                template,
-                typed,
-                if is_roomy {
-                    self.brief_limits()
-                } else {
-                    limits
-                },
-            )?;
-            evidence.add(typed, &reply);
-            *endless += usize::from(
-                matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) && !reply.has_answer(),
-            );
-            replies.push((typed, reply));
-        }
-        Ok((evidence, replies))
-    }
-
     fn probe(
         &mut self,
-        template: usize,
+        template: &str,
         typed: Typed,
         limits: Limits,
-    ) -> Result<(Run, Reply), SandboxError> {
-        let size = Convention::default().understood(typed).size;
+    ) -> Result<Reply, SandboxError> {
         let input = Input {
-            lines: typed.lines(&self.templates.all()[template]),
-            size,
+            lines: typed.lines(template),
+            size: Convention::default().understood(typed).size,
         };
-        let (run, reply) = self.ask(&input, limits)?;
+        let (mut run, mut reply) = self.ask(&input, limits)?;
         if self.reads_to_end.is_none() && waits_in_silence(&run, &input) {
             self.reads_to_end = Some(self.still_waits_after_more(&input)?);
-            return self.ask(&input, limits);
+            (run, reply) = self.ask(&input, limits)?;
         }
-        Ok((run, reply))
+        let is_endless =
+            matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) && !reply.has_answer();
+        self.endless_probes += usize::from(is_endless);
+        Ok(reply)
     }
 
     /// Tells a program that reads to the end of its input from one that wants another number.

@@ -1,11 +1,11 @@
 //! Putting puzzles to one program in its own convention, and learning its wording on the way.
 
 use super::Outcome;
-use super::probing::{Input, Prober};
+use super::probing::{Input, Probed, Prober};
 use crate::assignment::Limits;
 use crate::assignment::tour::{Puzzle, Settings};
 use crate::examine::subject::{Patience, Subject};
-use crate::judge::tour::{BAD_INPUTS, Convention, Judge, NO_TOURS, Reply, Wording};
+use crate::judge::tour::{BAD_INPUTS, Convention, Detour, Judge, NO_TOURS, Reply, Wording};
 use crate::sandbox::SandboxError;
 
 pub(super) struct Session<'a> {
@@ -15,21 +15,27 @@ pub(super) struct Session<'a> {
     wording: Wording,
     /// Whether it has printed a full board for a puzzle that has a tour.
     pub finds_tours: bool,
+    pub detour: Option<Detour>,
 }
 
 impl<'a> Session<'a> {
     /// Settles the program's convention.
     pub fn open(subject: &'a Subject<'a>, settings: &'a Settings) -> Result<Self, SandboxError> {
         let mut prober = Prober::new(subject, &settings.inputs);
-        let (convention, probes) = prober.find_convention()?;
+        let Probed {
+            convention,
+            detour,
+            replies,
+        } = prober.find_convention()?;
         let mut session = Self {
             prober,
             settings,
             convention,
             wording: Wording::default(),
             finds_tours: false,
+            detour,
         };
-        for (typed, reply) in probes.iter().filter(|(_, reply)| reply.has_full_board()) {
+        for (typed, reply) in replies.iter().filter(|(_, reply)| reply.has_full_board()) {
             session.hear(convention.understood(*typed), reply);
         }
         Ok(session)

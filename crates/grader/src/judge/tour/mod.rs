@@ -3,6 +3,7 @@
 
 mod cases;
 mod convention;
+mod detour;
 mod diagnosis;
 mod probes;
 mod reply;
@@ -10,6 +11,7 @@ mod wording;
 
 pub use cases::Judge;
 pub use convention::{Convention, Typed};
+pub use detour::Detour;
 pub use diagnosis::{Answered, conclude};
 pub use probes::{Evidence, PROBES, ROOMY_PROBES};
 pub use reply::Reply;

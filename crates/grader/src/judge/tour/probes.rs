@@ -110,17 +110,27 @@ impl Evidence {
             .collect()
     }
 
-    /// The convention, once three boards or more leave only one.
+    /// The likeliest convention that fits, once there are too many boards for that to be chance.
+    pub fn plausible(&self) -> Option<Convention> {
+        self.candidates()
+            .first()
+            .copied()
+            .filter(|_| self.sightings.len() >= 3)
+    }
+
+    /// The convention, once the boards leave only one.
     pub fn settled(&self) -> Option<Convention> {
-        match self.candidates()[..] {
-            [only] if self.sightings.len() >= 3 => Some(only),
-            _ => None,
-        }
+        self.plausible().filter(|_| self.candidates().len() == 1)
+    }
+
+    /// Whether the program has shown that it understood the start, read in this convention.
+    pub fn follows_the_start(&self, convention: Convention) -> bool {
+        self.support(convention).0 > 1
     }
 
     /// The best reading of evidence that settled nothing. Ties go to the handout's convention.
-    pub fn best_guess(all: &[Self]) -> Convention {
-        let guesses = all.iter().flat_map(|evidence| {
+    pub fn best_guess<'a>(all: impl DoubleEndedIterator<Item = &'a Self>) -> Convention {
+        let guesses = all.flat_map(|evidence| {
             let rank = move |convention| (evidence.support(convention), convention);
             Convention::all_with(evidence.template)
                 .into_iter()
@@ -204,7 +214,10 @@ mod tests {
                 ..Convention::default()
             };
             assert_eq!(evidence.settled(), None);
-            assert_eq!(Evidence::best_guess(&[evidence]), handout_but_for_the_sides);
+            assert_eq!(
+                Evidence::best_guess([&evidence].into_iter()),
+                handout_but_for_the_sides
+            );
         }
     }
 }
