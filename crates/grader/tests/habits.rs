@@ -212,7 +212,7 @@ fn on_the_goal_only_a_wrong_answer_costs_marks() {
         return;
     }
     let slow = assert_full_marks("skips-8x8");
-    assert_eq!(verdict(&slow, "8x8@0,0"), "timeout");
+    assert_eq!(verdict(&slow, "8x8@3,3"), "timeout");
     assert_contains(&slow["notes"].to_string(), "That costs nothing");
     assert_eq!(check("wrong-on-8x8")["score"], 90.0);
 }
@@ -227,7 +227,7 @@ fn a_search_that_cannot_stop_keeps_the_marks_for_its_tours() {
         (&submission["score"], &submission["needs_review"]),
         (&80.0.into(), &true.into())
     );
-    assert_eq!(verdict(&submission, "8x8@0,0"), "skipped");
+    assert_eq!(verdict(&submission, "8x8@3,3"), "skipped");
 }
 
 #[test]
@@ -238,7 +238,10 @@ fn a_program_that_wants_more_input_is_told_so() {
     }
     let submission = check("asks-for-more");
     assert_eq!(verdict(&submission, "5x5@0,0"), "waiting-for-input");
-    assert_contains(&submission["review"].to_string(), "No case got an answer");
+    assert_contains(
+        &submission["review"].to_string(),
+        "It waited for more input",
+    );
 }
 
 #[test]

@@ -93,26 +93,23 @@ impl OutFolder {
             .flat_map(Outline::ids)
             .filter(|id| !is_current(id))
             .collect();
-        self.remove_files(
-            |name| {
+        for folder in SUBFOLDERS {
+            self.remove_files(folder, |name| {
                 name.rsplit_once('.')
                     .is_some_and(|(id, _)| gone.contains(&id))
-            },
-            false,
-        );
+            });
+        }
     }
 
     fn remove_drafts(&self) {
-        self.remove_files(|name| name.starts_with(DRAFT_PREFIX), true);
+        for folder in SUBFOLDERS.into_iter().chain(["."]) {
+            self.remove_files(folder, |name| name.starts_with(DRAFT_PREFIX));
+        }
     }
 
-    fn remove_files(&self, unwanted: impl Fn(&str) -> bool, at_the_top_too: bool) {
-        let folders = SUBFOLDERS
-            .iter()
-            .map(|name| self.path.join(name))
-            .chain(at_the_top_too.then(|| self.path.clone()));
-        for entry in folders
-            .filter_map(|folder| fs::read_dir(folder).ok())
+    fn remove_files(&self, folder: &str, unwanted: impl Fn(&str) -> bool) {
+        for entry in fs::read_dir(self.path.join(folder))
+            .into_iter()
             .flatten()
             .flatten()
         {
@@ -125,7 +122,7 @@ impl OutFolder {
 }
 
 /// The folders that hold a file for each submission, named by its id.
-const SUBFOLDERS: [&str; 3] = ["cache", "feedback", "sources"];
+const SUBFOLDERS: [&str; 2] = ["cache", "feedback"];
 
 fn take_lock(folder: &Path, waiting: impl FnOnce()) -> io::Result<File> {
     fs::create_dir_all(folder)?;

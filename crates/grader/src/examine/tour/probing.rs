@@ -13,7 +13,7 @@ use crate::sandbox::{AfterInput, Ending, Run, SandboxError};
 const BRIEF_OUTPUT_BYTES: u64 = 256 * 1024;
 const BRIEF_SHARE_OF_TIME: f64 = 1.0 / 8.0;
 const THOROUGH_SHARE_OF_TIME: f64 = 1.0 / 4.0;
-/// After the first tries, this many probes may run out of time. Then the evidence so far has to do.
+/// In each round after the first, this many probes may run out of time. Then the evidence so far has to do.
 const MOST_ENDLESS_PROBES: usize = 4;
 
 /// Lines to type, and the board that they should lead to.
@@ -76,6 +76,8 @@ pub(super) struct Prober<'a> {
     /// Whether the program reads all of its input before it does anything, once that is known.
     reads_to_end: Option<bool>,
     endless_probes: usize,
+    /// Only a greedy search finishes on a roomy board, so one failure there is enough.
+    may_be_greedy: bool,
 }
 
 impl<'a> Prober<'a> {
@@ -85,6 +87,7 @@ impl<'a> Prober<'a> {
             templates: templates.all(),
             reads_to_end: None,
             endless_probes: 0,
+            may_be_greedy: true,
         }
     }
 
@@ -161,17 +164,20 @@ impl<'a> Prober<'a> {
         let roomy = ROOMY_PROBES.map(|typed| (typed, self.brief_limits()));
         let mut attempt = Try::new(index);
         for (typed, limits) in thorough.into_iter().chain(roomy) {
-            let is_needless = ROOMY_PROBES.contains(&typed) && !attempt.evidence.has_denials();
+            let is_roomy = ROOMY_PROBES.contains(&typed);
+            let is_needless = is_roomy && !(self.may_be_greedy && attempt.evidence.has_denials());
             if is_needless || attempt.is_over() || self.endless_probes >= MOST_ENDLESS_PROBES {
                 break;
             }
             let reply = self.probe(&self.templates[index], typed, limits)?;
+            self.may_be_greedy &= !is_roomy || reply.finished() || reply.has_answer();
             attempt.add(typed, reply);
         }
         Ok(attempt)
     }
 
     fn find_detour(&mut self) -> Result<Option<Probed>, SandboxError> {
+        self.endless_probes = 0;
         for detour in Detour::ALL {
             for (index, template) in self.templates.iter().enumerate() {
                 if self.endless_probes >= MOST_ENDLESS_PROBES {
