@@ -86,6 +86,18 @@ pub fn spreadsheet_cell(text: &str) -> String {
     }
 }
 
+/// A word of a command that someone may paste into a shell.
+pub fn shell_word(word: &str) -> String {
+    // `shlex` would quote the comma in a case's name, which no shell needs.
+    if word
+        .chars()
+        .all(|c| c.is_alphanumeric() || "@,-_./".contains(c))
+    {
+        return word.to_owned();
+    }
+    shlex::try_quote(word).map_or_else(|_| word.to_owned(), String::from)
+}
+
 /// "1 case" or "3 cases", for nouns whose plural adds an s.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

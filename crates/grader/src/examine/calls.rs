@@ -10,14 +10,6 @@ use crate::sandbox::SandboxError;
 use crate::verdict::Bug;
 
 pub(super) fn examine(
-    examiner: &super::Examiner<'_>,
-    _settings: &Settings,
-    files: &[crate::files::SourceFile],
-) -> Result<Examination, super::ExamineError> {
-    examiner.build_and_run(files)
-}
-
-pub(super) fn run_cases(
     subject: &Subject<'_>,
     settings: &Settings,
     cases: &[Case],

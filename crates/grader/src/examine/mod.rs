@@ -60,10 +60,7 @@ impl<'a> Examiner<'a> {
     }
 
     pub fn examine(&self, files: &[SourceFile]) -> Examination {
-        self.conclude(match &self.assignment.judge {
-            Judge::Calls(settings) => calls::examine(self, settings, files),
-            _ => self.build_and_run(files),
-        })
+        self.conclude(self.build_and_run(files))
     }
 
     /// Examines a program that is already built.
@@ -141,7 +138,7 @@ impl<'a> Examiner<'a> {
             Judge::Tour(settings) => tour::examine(&subject, settings, cases)?,
             Judge::Game(settings) => game::examine(&subject, settings, cases)?,
             Judge::Text(settings) => text::examine(&subject, settings, cases)?,
-            Judge::Calls(_) => Examination::default(),
+            Judge::Calls(settings) => calls::examine(&subject, settings, cases, program.misfits())?,
         };
         let builds = cases.iter().filter(|case| case.task == Task::Build);
         examination.cases.extend(

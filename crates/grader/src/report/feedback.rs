@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::assignment::tour::Puzzle;
 use crate::results::{CaseResult, Graded, GroupScore, Ignored, Results, ScoreStep};
+use crate::text::shell_word;
 use crate::verdict::{Bug, Verdict};
 
 #[derive(Clone, Debug, Serialize)]
@@ -135,17 +136,6 @@ fn problem(results: &Results, graded: &Graded, bug: Bug, case: &CaseResult) -> P
             shell_word(&case.name)
         ),
     }
-}
-
-fn shell_word(word: &str) -> String {
-    // `shlex` would quote the comma in a case's name, which no shell needs.
-    if word
-        .chars()
-        .all(|c| c.is_alphanumeric() || "@,-_./".contains(c))
-    {
-        return word.to_owned();
-    }
-    shlex::try_quote(word).map_or_else(|_| word.to_owned(), String::from)
 }
 
 /// A case's name as it reads in a sentence: `5x5@0,0` is "5x5 from (0, 0)".

@@ -3,9 +3,9 @@
 use anstyle::{AnsiColor, Style};
 
 use super::{Feedback, Problem, case_label, draw};
-use crate::results::{CaseResult, Exchange, GroupScore};
+use crate::results::{CaseResult, Exchange, Finding, GroupScore};
 use crate::text::{counted, one_line, points, printable};
-use crate::verdict::Verdict;
+use crate::verdict::{Bug, Verdict};
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -197,7 +197,11 @@ fn problem_text(label: &str, problem: &Problem) -> String {
         );
     }
     let mut text = title + &finding_text(case);
-    if let (None, Some(exchange)) = (&case.finding.drawing, &case.exchange) {
+    if let Some(exchange) = case
+        .exchange
+        .as_ref()
+        .filter(|_| !speaks_for_itself(&case.finding))
+    {
         text += &exchange_text(exchange, OUTPUT_LINES);
     }
     if !problem.also.is_empty() {
@@ -209,6 +213,13 @@ fn problem_text(label: &str, problem: &Problem) -> String {
     text + &indent(&format!("Run it again: {}", problem.command), 2)
 }
 
+/// Whether a board or a list of calls already shows what happened. A diff still needs its input.
+fn speaks_for_itself(finding: &Finding) -> bool {
+    let is_spelled_out = finding.verdict == Verdict::Invalid && finding.detail.is_some();
+    finding.drawing.is_some() || (is_spelled_out && finding.bug != Some(Bug::WrongOutput))
+}
+
+/// What was found in one case.
 fn finding_text(case: &CaseResult) -> String {
     let finding = &case.finding;
     let mark = if case.passed || case.scored {
