@@ -10,7 +10,7 @@ use anyhow::{anyhow, ensure};
 
 use super::progress::Progress;
 use super::{Status, print, publish, tell};
-use crate::assignment::{Assignment, built_in_names};
+use crate::assignment::{Assignment, TOML_NAME, built_in_names};
 use crate::class::{self, Cache, OutFolder};
 use crate::examine::{Examiner, Keep};
 use crate::intake::{self, Class, Roster, is_same_path};
@@ -68,7 +68,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let inputs = given.or_as_before(&out_path)?;
     let own_files: Vec<PathBuf> = inputs
         .paths()
-        .chain([out_path.clone(), args.assignment.clone()])
+        .chain([out_path.clone()])
+        .chain(assignment_folder(&args.assignment))
         .collect();
     let private = own_files
         .iter()
@@ -166,6 +167,16 @@ fn report_unknown_times(assignment: &Assignment, results: &Results) {
     }
 }
 
+/// Where an assignment lies on disk, perhaps with model answers beside it.
+fn assignment_folder(typed: &Path) -> Option<PathBuf> {
+    let path = typed.canonicalize().ok()?;
+    if path.is_file() {
+        path.parent().map(Path::to_owned)
+    } else {
+        path.join(TOML_NAME).exists().then_some(path)
+    }
+}
+
 fn sandbox(args: &Args) -> anyhow::Result<Sandbox> {
     if args.no_sandbox {
         tell("warning: with --no-sandbox, students' code can read and change whatever you can.");
@@ -181,7 +192,7 @@ fn sandbox(args: &Args) -> anyhow::Result<Sandbox> {
 }
 
 /// What a student types for `ASSIGNMENT` to repeat a case that `typed` was checked on.
-fn check_as(typed: &Path, assignment: &Assignment) -> String {
+pub(super) fn check_as(typed: &Path, assignment: &Assignment) -> String {
     match typed.to_str() {
         Some(name) if built_in_names().contains(&name) => name.to_owned(),
         // The instructor's own path means nothing on a student's machine.

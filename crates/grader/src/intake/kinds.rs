@@ -1,7 +1,6 @@
 //! What a file is, judging by its name.
 
-use crate::assignment::Assignment;
-use crate::assignment::Language;
+use crate::assignment::{Assignment, Language};
 
 const HEADERS: [&str; 9] = ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tpp"];
 const MANIFESTS: [&str; 2] = ["Cargo.toml", "Cargo.lock"];
@@ -126,8 +125,15 @@ pub(super) fn litter(name: &str, is_folder: bool) -> Option<&'static str> {
         "DerivedData",
         "node_modules",
         "__pycache__",
+        "venv",
+        "site-packages",
     ];
-    let of_editors = ["dSYM", "xcodeproj", "xcworkspace", "swp", "bak", "orig"];
+    let of_editors: &[&str] = if is_folder {
+        &["dSYM", "xcodeproj", "xcworkspace"]
+    } else {
+        &["swp", "bak", "orig"]
+    };
+    let is_backup = !is_folder && (name.ends_with('~') || name.starts_with("~$"));
     if is_among(name, &["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"])
         || name.starts_with("._")
     {
@@ -138,10 +144,8 @@ pub(super) fn litter(name: &str, is_folder: bool) -> Option<&'static str> {
         Some("hidden settings")
     } else if is_folder && (built.contains(&name) || name.starts_with("cmake-build-")) {
         Some("build output")
-    } else if name.ends_with('~') || name.starts_with("~$") || of_editors.contains(&extension(name))
-    {
-        // A student's folder may well be called `ada.bak`.
-        (!is_folder || of_editors[..3].contains(&extension(name))).then_some("left by an editor")
+    } else if is_backup || of_editors.contains(&extension(name)) {
+        Some("left by an editor")
     } else {
         None
     }

@@ -50,6 +50,11 @@ pub(super) fn split(
         prefix = format!("{prefix}{name}/");
     }
     split.origin = sites::recognise(&top);
+    if split.origin == Origin::Folder && !is_archive && !prefix.is_empty() {
+        split.warnings.push(format!(
+            "{prefix} is taken to hold the class, rather than one student's work"
+        ));
+    }
     if split.origin == Origin::Folder && is_one_students(&top, wanted) {
         return Err(ONE_STUDENT.into());
     }
@@ -58,7 +63,7 @@ pub(super) fn split(
     if split.parcels.is_empty() {
         return Err(
             "there are no submissions here. Give a course site's download, \
-                    or a folder with a folder, an archive or a source file for each student"
+             or a folder with a folder, an archive or a source file for each student"
                 .into(),
         );
     }
@@ -122,14 +127,16 @@ fn has_main(node: &Node) -> bool {
 
 /// Whether this is a project's own folder. A class may hold a stray file from the handout too.
 fn is_one_students(top: &Folder, wanted: Wanted<'_>) -> bool {
-    let (mut marks, mut students, mut programs, mut parts) = (0, 0, 0, 0);
+    let (mut has_own_folder, mut has_own_file) = (false, false);
+    let (mut students, mut programs, mut parts) = (0, 0, 0);
     for (name, node) in top
         .iter()
         .filter(|(name, node)| holds_work(name, node, wanted))
     {
         match node {
-            Node::Folder(_) if wanted.is_folder(name) || kinds::is_project_part(name) => marks += 1,
-            Node::File(_) if wanted.is_project_file(name) => marks += 1,
+            Node::Folder(_) if wanted.is_folder(name) || name == "src" => has_own_folder = true,
+            Node::Folder(_) if kinds::is_project_part(name) => {}
+            Node::File(_) if wanted.is_project_file(name) => has_own_file = true,
             Node::File(_) if wanted.is_source(name) && has_main(node) => programs += 1,
             Node::File(_) if wanted.is_source(name) => parts += 1,
             _ => students += 1,
@@ -137,7 +144,8 @@ fn is_one_students(top: &Folder, wanted: Wanted<'_>) -> bool {
     }
     let has_header = top.keys().any(|name| kinds::is_header(name));
     let is_one_program = students == 0 && programs == 1 && parts > 1 && has_header;
-    (marks > 0 && students + programs < 2) || is_one_program
+    let others = students + programs;
+    (has_own_folder && others < 3) || (has_own_file && others < 2) || is_one_program
 }
 
 /// Makes a parcel of each folder, and of each archive or source file, named for its student.

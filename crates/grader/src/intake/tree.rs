@@ -221,11 +221,15 @@ impl Walk {
         depth: usize,
     ) -> io::Result<Option<Node>> {
         let (path, kind) = (entry.path(), entry.file_type()?);
-        if self.skip.contains(&path) || (depth < 2 && kind.is_dir() && holds_grades(&path)) {
+        let is_graded = depth < 2 && kind.is_dir() && holds_grades(&path);
+        // One level down is where `graded/ASSIGNMENT` lies, and `graded` must not become a student.
+        if self.skip.contains(&path) || (is_graded && depth == 1) {
             return Ok(None);
         }
         Ok(if let Some(reason) = kinds::litter(name, kind.is_dir()) {
             Some(Node::Litter(reason))
+        } else if is_graded {
+            Some(Node::Litter("the results of an earlier run"))
         } else if kind.is_symlink() {
             Some(Node::Link(fs::read_link(&path)?.to_string_lossy().into()))
         } else if !kind.is_dir() {

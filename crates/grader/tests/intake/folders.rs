@@ -129,7 +129,11 @@ fn one_students_folder_is_not_a_class() {
     let projects: [&[&str]; 5] = [
         &["KnightsTour.cpp", "tourboard.cpp", "tourboard.h"],
         &["Cargo.toml", "src/main.rs", "tests/board.rs"],
-        &["Project_1/KnightsTour.cpp", "TourBoard_Class/tourboard.cpp"],
+        &[
+            "Project_1/KnightsTour.cpp",
+            "TourBoard_Class/tourboard.cpp",
+            "old/a.cpp",
+        ],
         &["solver.cpp", "board.cpp", "board.h"],
         &["main.rs"],
     ];
