@@ -1,0 +1,184 @@
+//! Times the grader against baselines in the same run: `cargo bench -p grader [-- PART...]`.
+//!
+//! The parts are `class`, `case` and `scale`. With none named, all three run.
+
+mod bare;
+mod generate;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use grader::assignment::tour::Task as TourTask;
+use grader::assignment::{Assignment, Case, Task};
+use grader::compile::Program;
+use grader::examine::{Examiner, Keep};
+use grader::results::Results;
+use grader::sandbox::Sandbox;
+
+const GRADER: &str = env!("CARGO_BIN_EXE_grader");
+const SEED: u64 = 7;
+
+fn main() {
+    let named: Vec<String> = env::args()
+        .skip(1)
+        .filter(|arg| !arg.starts_with('-'))
+        .collect();
+    let assignment = Assignment::built_in("knights-tour").unwrap();
+    println!("{} cores", thread::available_parallelism().unwrap());
+    let parts: [(&str, fn(&Assignment, &Path)); 3] =
+        [("class", class), ("case", case), ("scale", scale)];
+    for (name, part) in parts {
+        if named.is_empty() || named.iter().any(|wanted| wanted == name) {
+            part(&assignment, tempfile::tempdir().unwrap().path());
+        }
+    }
+}
+
+/// A cold class against the bare loop, then regrades against the cold time.
+fn class(assignment: &Assignment, folder: &Path) {
+    let submissions = generate::cpp_class(&folder.join("class"), 100);
+    let toml = folder.join("assignment/assignment.toml");
+    assignment
+        .files
+        .iter()
+        .for_each(|file| file.write_under(&folder.join("assignment")).unwrap());
+
+    let bare = timed(|| {
+        bare::class(
+            assignment,
+            &submissions,
+            &assignment.drawn_cases(SEED),
+            &folder.join("bare"),
+        )
+    });
+    let cold = grade(&toml, folder).time;
+    println!("\n100 C++ submissions");
+    println!("  bare loop             {:8.2} s", bare.as_secs_f64());
+    println!(
+        "  grader, cold          {:8.2} s  {:.2} times the bare loop",
+        cold.as_secs_f64(),
+        cold.div_duration_f64(bare)
+    );
+
+    let regrade = |what: &str| {
+        let time = grade(&toml, folder).time;
+        println!(
+            "  {what:22}{:8.2} s  {:.2}% of cold",
+            time.as_secs_f64(),
+            100.0 * time.div_duration_f64(cold)
+        );
+    };
+    regrade("nothing changed");
+    edit(&toml, "points = 30", "points = 40");
+    regrade("points changed");
+    edit(
+        &submissions[0].join("KnightsTour.cpp"),
+        "int main",
+        "// Changed.\nint main",
+    );
+    regrade("one source changed");
+}
+
+/// What containment and judging add to a case that takes the program almost no time.
+fn case(assignment: &Assignment, folder: &Path) {
+    let submission = &generate::cpp_class(folder, 1)[0];
+    let binary = folder.join("program");
+    bare::compile(assignment, submission, &folder.join("supplied"), &binary);
+    let is_tiny = |case: &Case| matches!(case.task, Task::Tour(TourTask::Solve(puzzle)) if puzzle.size.area() == 12);
+    let tiny: Vec<Case> = assignment.all_cases().into_iter().filter(is_tiny).collect();
+    let cases: Vec<Case> = tiny.iter().cycle().take(1000).cloned().collect();
+
+    let bare = timed(|| cases.iter().for_each(|case| bare::run(&binary, case)));
+    let sandbox = Sandbox::contained_with(GRADER).unwrap();
+    let examiner = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts);
+    let graded = timed(|| {
+        let examination = examiner.examine_program(&Program::ready(binary.clone(), Vec::new()));
+        assert!(examination.cases.iter().all(|case| case.passed));
+    });
+    let each = |time: Duration| time.as_secs_f64() * 1000.0 / cases.len() as f64;
+    println!("\nOne case on 3x4, the mean of {}", cases.len());
+    println!("  bare spawn            {:8.2} ms", each(bare));
+    println!(
+        "  contained and judged  {:8.2} ms  {:.2} ms more",
+        each(graded),
+        each(graded) - each(bare)
+    );
+}
+
+/// The submissions are in C, which compiles quickly, so that the grader's own share would show.
+fn scale(_: &Assignment, folder: &Path) {
+    println!("\nC submissions, cold");
+    let mut baseline = None;
+    for count in [100, 1000] {
+        let folder = folder.join(count.to_string());
+        generate::c_class(&folder.join("class"), count);
+        let Graded { time, peak_kb } = grade(Path::new("knights-tour"), &folder);
+        let each = time / count as u32;
+        let ratio = each.div_duration_f64(*baseline.get_or_insert(each));
+        let memory = peak_kb.map_or("unknown".into(), |kb| format!("{} MB", kb / 1024));
+        println!(
+            "  {count:5}  {:4} ms each  {ratio:.2} times the first  grader's memory {memory}",
+            each.as_millis()
+        );
+    }
+}
+
+struct Graded {
+    time: Duration,
+    peak_kb: Option<u64>,
+}
+
+/// Grades `class` into `out`, both under `folder`. Every generated submission is correct.
+fn grade(assignment: &Path, folder: &Path) -> Graded {
+    let out: PathBuf = folder.join("out");
+    let mut command = Command::new(GRADER);
+    command
+        .arg("grade")
+        .arg(assignment)
+        .arg(folder.join("class"))
+        .arg("--out")
+        .arg(&out);
+    command
+        .args(["--seed", &SEED.to_string()])
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    let start = Instant::now();
+    let mut child = command.spawn().unwrap();
+    let mut peak_kb = None;
+    while child.try_wait().unwrap().is_none() {
+        peak_kb = peak_kb.max(peak_memory_kb(child.id()));
+        thread::sleep(Duration::from_millis(5));
+    }
+    let time = start.elapsed();
+    assert!(child.wait().unwrap().success());
+    for graded in Results::open(&out).unwrap().submissions {
+        assert_eq!(graded.score, Some(graded.max_score), "{}", graded.id);
+    }
+    Graded { time, peak_kb }
+}
+
+/// The most that the process itself has had resident, on Linux.
+fn peak_memory_kb(id: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{id}/status")).ok()?;
+    status.lines().find_map(|line| {
+        line.strip_prefix("VmHWM:")?
+            .trim()
+            .strip_suffix(" kB")?
+            .parse()
+            .ok()
+    })
+}
+
+fn edit(path: &Path, old: &str, new: &str) {
+    let text = fs::read_to_string(path).unwrap();
+    assert!(text.contains(old));
+    fs::write(path, text.replace(old, new)).unwrap();
+}
+
+fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
