@@ -20,6 +20,9 @@ use grader::sandbox::Sandbox;
 const GRADER: &str = env!("CARGO_BIN_EXE_grader");
 const SEED: u64 = 7;
 
+/// A part of the benchmark, which works in the folder that it is given.
+type Part = fn(&Assignment, &Path);
+
 fn main() {
     let named: Vec<String> = env::args()
         .skip(1)
@@ -27,8 +30,7 @@ fn main() {
         .collect();
     let assignment = Assignment::built_in("knights-tour").unwrap();
     println!("{} cores", thread::available_parallelism().unwrap());
-    let parts: [(&str, fn(&Assignment, &Path)); 3] =
-        [("class", class), ("case", case), ("scale", scale)];
+    let parts: [(&str, Part); 3] = [("class", class), ("case", case), ("scale", scale)];
     for (name, part) in parts {
         if named.is_empty() || named.iter().any(|wanted| wanted == name) {
             part(&assignment, tempfile::tempdir().unwrap().path());

@@ -107,7 +107,8 @@ pub fn skip(reason: &str) {
     );
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     // Straight to stderr, since the test harness hides what `eprintln!` says in a passing test.
-    writeln!(std::io::stderr(), "\n*** SKIPPED {test}: {reason} ***").unwrap();
+    let mut stderr = std::io::stderr();
+    writeln!(stderr, "\n*** SKIPPED {test}: {reason} ***").unwrap();
 }
 
 /// The `knights_tour` binary of this workspace, built if need be.
