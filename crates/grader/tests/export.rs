@@ -176,7 +176,8 @@ fn a_team_shares_its_grade_and_strangers_are_listed() {
 
 #[test]
 fn namesakes_and_another_sites_ids_are_not_guessed_at() {
-    let sheet = "Student,ID,Section,Knight's Tour (1)\nAda Quill,1,A,\nAda Quill,2,A,\nBo Fenn,3,A,\nCy Marsh,7301,A,\n";
+    let sheet = "Student,ID,Section,Knight's Tour (1)\n\
+                 Ada Quill,1,A,\nAda Quill,2,A,\nBo Fenn,3,A,\nCy Marsh,7301,A,\n";
     let outcome = OutFolder::of("moodle")
         .export("canvas", sheet, &[])
         .expect_code(0);
@@ -195,6 +196,28 @@ fn a_translated_worksheet_keeps_its_separator_and_decimal_mark() {
         .export("moodle", sheet, &["--column", "Bewertung"])
         .expect_code(0);
     assert_eq!(outcome.stdout, sheet.replace(";;", ";9,25;"));
+}
+
+#[test]
+fn the_points_possible_are_found_in_a_reworked_gradebook_or_missed_aloud() {
+    let graded = OutFolder::of("canvas");
+    let moved = "Lab (1),ID,Student,Section\n10,,Points Possible,\n,4102.0,Bo Fenn,A\n-----\n";
+    let outcome = graded.export("canvas", moved, &[]).expect_code(0);
+    assert!(
+        outcome.stdout.ends_with("\n9.25,4102.0,Bo Fenn,A\n"),
+        "{outcome:?}"
+    );
+    let spaced = "Name,Lab Points Grade <Numeric Max Points: 10>\nBo Fenn,\n";
+    assert_contains(
+        &graded.export("brightspace", spaced, &[]).stdout,
+        "Bo Fenn,9.25",
+    );
+    let bare = graded.export("brightspace", "Name,Lab Points Grade\nBo Fenn,\n", &[]);
+    assert_contains(&bare.stderr, "check that the site's column is out of 100");
+    let blank = "Identifier,Grade,Maximum Grade\nParticipant 7301,,\n";
+    OutFolder::of("moodle")
+        .export("moodle", blank, &[])
+        .expect_code(2);
 }
 
 #[test]

@@ -134,8 +134,9 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 }
 
 fn is_canvas_points(row: &Row) -> bool {
-    row.get(Some(0))
-        .is_some_and(|cell| heading(cell) == heading(POINTS_POSSIBLE))
+    row.cells
+        .iter()
+        .any(|cell| heading(cell) == heading(POINTS_POSSIBLE))
 }
 
 fn canvas_points(table: &Table, column: usize) -> Option<&str> {
@@ -146,12 +147,13 @@ fn canvas_points(table: &Table, column: usize) -> Option<&str> {
         .get(Some(column))
 }
 
-/// The word after `label` in a heading.
+/// The word after the colon that follows `label`, which is a [`heading`].
 fn labelled<'a>(cell: &'a str, label: &str) -> Option<&'a str> {
-    let rest = cell[cell.to_ascii_lowercase().rfind(label)? + label.len()..].trim_start();
-    rest.trim_start_matches("up to ")
-        .split([' ', ']', '>'])
-        .next()
+    let (colon, _) = cell
+        .rmatch_indices(':')
+        .find(|(at, _)| heading(&cell[..*at]).ends_with(label))?;
+    let rest = cell[colon + 1..].trim_start().trim_start_matches("up to ");
+    rest.split([' ', ']', '>']).next()
 }
 
 /// What the column is out of for the student in `row`, if the gradebook says.
@@ -169,7 +171,7 @@ pub(super) fn points_possible(
     };
     let written = match site {
         Site::Canvas => canvas_points(table, column),
-        Site::Brightspace => labelled(cell, "maxpoints:"),
+        Site::Brightspace => labelled(cell, "maxpoints"),
         Site::Blackboard
             if ["Letter]", "Percentage]", "Text]", "Incomplete]"]
                 .iter()
@@ -177,14 +179,15 @@ pub(super) fn points_possible(
         {
             return Err(not_points());
         }
-        Site::Blackboard => labelled(cell, "total pts:"),
+        Site::Blackboard => labelled(cell, "totalpts"),
         Site::Moodle if table.column(&["scale"]).is_some() => return Err(not_points()),
         // In every language, the maximum follows the grade.
-        Site::Moodle => row.get(
-            table
+        Site::Moodle => {
+            let maximum = table
                 .column(&["maximumgrade"])
-                .or((heading(cell) != "grade").then_some(column + 1)),
-        ),
+                .or((heading(cell) != "grade").then_some(column + 1));
+            maximum.map(|at| row.get(Some(at)).unwrap_or_default())
+        }
     };
     match written.map(|written| (written, table::number(written))) {
         None => Ok(None),

@@ -95,15 +95,15 @@ pub fn gradebook(results: &Results, request: Request<'_>) -> Result<Export, Stri
             warnings.join("\n  ")
         ));
     }
-    let scale = match book.first_points_possible() {
-        Some(possible) => format!("out of {}", points(possible)),
-        None => format!(
-            "out of {}, which the column should be too",
-            points(results.submissions[0].max_score)
-        ),
-    };
+    let possible = book.first_points_possible();
+    let out_of = points(possible.unwrap_or(results.submissions[0].max_score));
+    if possible.is_none() {
+        warnings.push(format!(
+            "the points possible are not given, so check that the site's column is out of {out_of}"
+        ));
+    }
     let mut summary = format!(
-        "Filled in {} under \"{}\", {scale}.",
+        "Filled in {} under \"{}\", out of {out_of}.",
         counted(filled, "grade"),
         book.heading()
     );

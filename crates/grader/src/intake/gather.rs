@@ -112,7 +112,8 @@ impl Gatherer<'_> {
             self.files.truncate(before.0);
             self.links.truncate(before.1);
             self.submission.ignored.truncate(before.2);
-            self.submission.leave_out(path, &problem);
+            self.submission
+                .leave_out(path, "an archive that was refused");
             self.bad_archives.push(problem);
         }
     }

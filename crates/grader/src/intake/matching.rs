@@ -92,7 +92,7 @@ impl Keys {
     }
 }
 
-/// Brightspace puts `#` before an id, and spreadsheets drop its leading zeros.
+/// Brightspace puts `#` before an id, and spreadsheets drop its leading zeros or add `.0`.
 fn plain_id(id: &str) -> String {
     let id = id
         .trim()
@@ -100,9 +100,9 @@ fn plain_id(id: &str) -> String {
         .nfc()
         .collect::<String>()
         .to_lowercase();
-    let is_number = id.bytes().all(|byte| byte.is_ascii_digit());
-    if is_number {
-        format!("0{}", id.trim_start_matches('0'))
+    let number = id.strip_suffix(".0").unwrap_or(&id);
+    if number.bytes().all(|byte| byte.is_ascii_digit()) {
+        format!("0{}", number.trim_start_matches('0'))
     } else {
         id
     }

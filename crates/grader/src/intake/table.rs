@@ -127,7 +127,12 @@ impl Table {
                 cells: record.iter().map(str::to_owned).collect(),
             });
         }
-        rows.retain(|row| row.width() > 0);
+        // A row of dashes or the like is as good as blank.
+        rows.retain(|row| {
+            row.cells
+                .iter()
+                .any(|cell| cell.contains(char::is_alphanumeric))
+        });
         let score = |row: &Row| {
             row.cells
                 .iter()

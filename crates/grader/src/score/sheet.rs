@@ -11,7 +11,7 @@ use super::template;
 use crate::assignment::{Assignment, Group, Policy};
 use crate::intake::table::{self, Row, Table, heading};
 use crate::intake::{Submission, clock};
-use crate::text::{closest, points};
+use crate::text::{closest, points, printable};
 
 /// The headings that can name the student, the best first.
 const WHO: [&str; 6] = ["id", "submission", "student", "username", "email", "name"];
@@ -191,7 +191,7 @@ impl<'a> Sheet<'a> {
             Column::Override => give(&mut to.final_score, number(cell, 0.0..=most)?, place),
             Column::Reviewed => give(&mut to.reviewed, yes_or_no(cell)?, place),
             Column::Comment => {
-                let comment = cell.replace("\r\n", "\n");
+                let comment = printable(cell);
                 if !to.comments.contains(&comment) {
                     to.comments.push(comment);
                 }
@@ -217,7 +217,7 @@ fn unknown_column(cell: &str, known: &[&str]) -> String {
         _ if cell.is_empty() => "a column has something in it but no heading".into(),
         Some(meant) => format!("there is no column `{cell}`. Did you mean `{meant}`?"),
         None => format!(
-            "there is no column `{cell}`. The columns are {}",
+            "there is no column `{cell}`. Head your own remarks `note`. The columns are {}",
             known.join(", ")
         ),
     }
