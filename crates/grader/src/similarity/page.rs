@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use minijinja::{Environment, Value, context};
 
 use super::align::{Line, Passage, passages};
-use super::document::Document;
+use super::document::{Document, File};
 use super::{Comparison, LOWEST_SCORE, Pair};
 use crate::text::{counted, excerpt, one_line};
 
@@ -95,7 +95,10 @@ fn passage(passage: &Passage) -> Value {
 }
 
 fn source(anchor: String, document: &Document) -> Value {
+    let file = |file: &File| {
+        let text = excerpt(file.text.as_bytes(), LONGEST_FILE);
+        context! { path => one_line(&file.path), text }
+    };
     let files = document.files.iter().filter(|file| !file.tokens.is_empty());
-    let files = files.map(|file| context! { path => one_line(&file.path), text => excerpt(file.text.as_bytes(), LONGEST_FILE) });
-    context! { anchor, id => one_line(&document.id), files => files.collect::<Value>() }
+    context! { anchor, id => one_line(&document.id), files => files.map(file).collect::<Value>() }
 }

@@ -288,7 +288,11 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(7),
+            failure_persistence: None,
+            ..Default::default()
+        })]
 
         #[test]
         fn broken_code_gives_tokens_on_real_lines(code in "([\"'\\\\/*#\n(é;+rR1 ]|use|import|define){0,30}") {

@@ -24,7 +24,7 @@ pub enum SolveError {
     #[error(transparent)]
     NoTour(#[from] NoTour),
     /// The board has more than [`MAX_AREA`] squares.
-    #[error("{0} is too large: the limit is {millions} million squares, as on 10000x10000", millions = MAX_AREA / 1_000_000)]
+    #[error("{0} is too large: the limit is {limit} million squares", limit = MAX_AREA / 1_000_000)]
     TooLarge(Size),
 }
 
