@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::Ending;
+use super::{Ending, Job, Purpose};
 use crate::assignment::Limits;
 
-/// How often a running job is measured.
-pub(super) const INTERVAL: Duration = Duration::from_millis(10);
+/// How often a job is measured. Builds are most of a class's time, and their limits are loose.
+const RUN_INTERVAL: Duration = Duration::from_millis(10);
+const BUILD_INTERVAL: Duration = Duration::from_millis(40);
 
 /// A longer gap between two measurements means that the grader or the whole machine was suspended.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
@@ -29,6 +30,7 @@ pub(super) struct Usage {
 }
 
 pub(super) struct Meter {
+    pub interval: Duration,
     limits: Limits,
     cpu: Duration,
     elapsed: Duration,
@@ -38,9 +40,13 @@ pub(super) struct Meter {
 }
 
 impl Meter {
-    pub fn start(limits: Limits) -> Self {
+    pub fn start(job: &Job) -> Self {
         Self {
-            limits,
+            interval: match job.purpose {
+                Purpose::Build { .. } => BUILD_INTERVAL,
+                Purpose::Run { .. } => RUN_INTERVAL,
+            },
+            limits: job.limits,
             cpu: Duration::ZERO,
             elapsed: Duration::ZERO,
             asleep: Duration::ZERO,
@@ -56,7 +62,7 @@ impl Meter {
 
     #[cfg(unix)]
     pub fn is_due(&self) -> bool {
-        self.measured_at.elapsed() >= INTERVAL
+        self.measured_at.elapsed() >= self.interval
     }
 
     /// Lowers the limit on processor time to `total`, if that is lower.

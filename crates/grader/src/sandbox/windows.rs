@@ -76,11 +76,11 @@ fn follow(
     child: &mut Child,
     output: &Mutex<Output>,
 ) -> io::Result<Ending> {
-    let mut meter = Meter::start(job.limits);
+    let mut meter = Meter::start(job);
     let disk_is_over = || folder.holds_more_than(job.limits.disk_bytes);
     loop {
         // SAFETY: the handle is open for as long as `child` lives.
-        unsafe { WaitForSingleObject(child.as_raw_handle(), meter::INTERVAL.as_millis() as u32) };
+        unsafe { WaitForSingleObject(child.as_raw_handle(), meter.interval.as_millis() as u32) };
         if lock(output).flooded {
             return Ok(Ending::OutputLimit);
         }

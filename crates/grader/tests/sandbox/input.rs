@@ -171,7 +171,8 @@ fn a_script_may_leave_the_reading_to_its_children() {
 
 #[test]
 fn runs_at_one_time_share_nothing() {
-    let script = "read word; echo $word; for n in 3 4 5 6 7 8 9; do [ -e /proc/self/fd/$n ] && echo leaked; done; read more";
+    let script = "read word; echo $word
+        for n in 3 4 5 6 7 8 9; do [ -e /proc/self/fd/$n ] && echo leaked; done; read more";
     for sandbox in &watchful() {
         thread::scope(|scope| {
             for word in ["a", "b", "c", "d", "e", "f", "g", "h"] {

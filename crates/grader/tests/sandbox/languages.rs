@@ -108,7 +108,8 @@ fn cargo_with_a_build_script_and_a_library() {
         at("src/lib.rs"),
         "pub fn ask() { print!(\"?\"); std::io::Write::flush(&mut std::io::stdout()).unwrap() }",
     );
-    let main = "fn main() { echo::ask(); for line in std::io::stdin().lines() { println!(\"{}\", line.unwrap()); echo::ask() } }";
+    let main = "fn main() { echo::ask();
+        for line in std::io::stdin().lines() { println!(\"{}\", line.unwrap()); echo::ask() } }";
     write(at("src/main.rs"), main);
     let mut build = reading(
         &[&toolchain],

@@ -1,11 +1,13 @@
 //! Each limit has its own ending, and the same program ends normally under looser ones.
 
+use std::thread;
 use std::time::Duration;
 
 use grader::assignment::Limits;
 use grader::sandbox::{Ending, Job, Sandbox};
 
 use crate::kit::{expect, fixture, job, text, watchful};
+use crate::support::have;
 
 fn greed(deed: &str, limits: Limits) -> Job {
     Job {
@@ -49,6 +51,29 @@ fn time_on_the_clock() {
         },
         Ending::WallLimit,
     );
+}
+
+#[test]
+fn waiting_for_a_processor_is_not_time_on_the_clock() {
+    if !have("taskset") {
+        return;
+    }
+    // On one processor, the three take turns: each is in the queue for twice as long as it runs.
+    let allowed = rustix::thread::sched_getaffinity(None).unwrap();
+    let processor = (0..)
+        .find(|&number| allowed.is_set(number))
+        .unwrap()
+        .to_string();
+    let mut job = job(
+        which::which("taskset").unwrap(),
+        &["-c", &processor, fixture("greed").to_str().unwrap(), "cpu"],
+    );
+    job.limits.wall = Duration::from_millis(600);
+    thread::scope(|scope| {
+        for _ in 0..3 {
+            scope.spawn(|| expect(&Sandbox::portable(), &job, Ending::Exited(0)));
+        }
+    });
 }
 
 #[test]

@@ -12,11 +12,13 @@ mod supervisor;
 mod syscalls;
 mod wire;
 
+use std::ffi::OsString;
 use std::io::{BufReader, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 use std::{env, process};
 
 pub use self::other_user::{run_as_other_user, try_out_other_user};
@@ -54,26 +56,48 @@ pub fn own_helper() -> Result<PathBuf, SandboxError> {
 
 /// Contains a job that does nothing, since only a trial shows what a kernel or a container allows.
 pub fn try_out(helper: &Path) -> Result<(), SandboxError> {
-    match run(helper, &[], &trial("kill -0 $$"))?.ending {
-        Ending::Exited(0) => Ok(()),
-        other => Err(SandboxError(format!(
-            "a trial of containment on this machine ended with {other:?}"
-        ))),
+    if trial("kill -0 $$", Vec::new(), |job| run(helper, &[], job))? {
+        Ok(())
+    } else {
+        Err(SandboxError(
+            "a contained program cannot signal itself on this machine".into(),
+        ))
     }
 }
 
-fn trial(script: &str) -> Job {
-    Job {
+/// Whether a line of shell holds. It first reads to the end of its input, since a kernel whose
+/// terminals fail at that would cost students their marks.
+fn trial(
+    condition: &str,
+    args: Vec<OsString>,
+    run: impl Fn(&Job) -> Result<Run, SandboxError>,
+) -> Result<bool, SandboxError> {
+    let script = format!("read line && ! read line || exit 2; {condition}");
+    let job = Job {
         program: "/bin/sh".into(),
-        args: vec!["-c".into(), script.into()],
+        args: ["-c".into(), script.into()]
+            .into_iter()
+            .chain(args)
+            .collect(),
         env: Vec::new(),
         readable: Vec::new(),
         purpose: Purpose::Run {
-            input: Vec::new(),
-            after_input: AfterInput::Stop,
+            input: vec![String::new()],
+            after_input: AfterInput::EndOfFile {
+                cpu: Limits::RUN.cpu,
+            },
         },
-        limits: Limits::RUN,
+        limits: Limits {
+            wall: Duration::from_secs(10),
+            ..Limits::RUN
+        },
         sanitized: false,
+    };
+    match run(&job)?.ending {
+        Ending::Exited(code @ (0 | 1)) => Ok(code == 0),
+        other => Err(SandboxError(format!(
+            "a trivial program does not run properly on this machine ({other:?})"
+        ))),
     }
 }
 

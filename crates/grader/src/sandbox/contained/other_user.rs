@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::{links, syscalls, trial};
 use crate::sandbox::unix::Launch;
-use crate::sandbox::{Ending, Job, Run, SandboxError};
+use crate::sandbox::{Job, Run, SandboxError};
 
 /// A user and a group that distributions leave unassigned, within the range that containers map.
 const STRANGER: u32 = 64_999;
@@ -22,9 +22,8 @@ pub fn try_out_other_user(private: &[PathBuf]) -> Result<(), SandboxError> {
         ));
     }
     for path in private {
-        let mut job = trial(r#"! [ -r "$0" ] && ! [ -w "$0" ] && ! [ -x "$0" ]"#);
-        job.args.push(path.into());
-        if run_as_other_user(&job)?.ending != Ending::Exited(0) {
+        let is_closed = r#"! [ -r "$0" ] && ! [ -w "$0" ] && ! [ -x "$0" ]"#;
+        if !trial(is_closed, vec![path.into()], run_as_other_user)? {
             return Err(SandboxError(format!(
                 "other users can open {0}. Run `chmod go= {0}`",
                 path.display()

@@ -176,6 +176,8 @@ fn guard_processes(filter: &mut Filter) {
         },
         REFUSE,
     );
+    // This would make the supervisor a debugger, which must then reap every thread.
+    filter.when(SYS_ptrace, exactly(0, &[PTRACE_TRACEME as c_int]), REFUSE);
     filter.always(SIGNALS, Answer::AskSupervisor);
     filter.when(
         SYS_fcntl,

@@ -91,7 +91,7 @@ impl<'a> Launch<'a> {
             terminal: self.terminal,
             stderr: Some(self.stderr),
             output: Output::within(&job.limits),
-            meter: Meter::start(job.limits),
+            meter: Meter::start(job),
             memory_kills,
         })
     }

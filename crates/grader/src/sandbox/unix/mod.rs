@@ -103,7 +103,7 @@ impl Running<'_> {
             pause = if eventful {
                 SHORTEST_PAUSE
             } else {
-                (pause + pause / 4).min(meter::INTERVAL)
+                (pause + pause / 4).min(self.meter.interval)
             };
             streak = if eventful { streak + 1 } else { 0 };
             if streak > LONGEST_STREAK {
