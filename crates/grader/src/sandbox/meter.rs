@@ -37,6 +37,7 @@ pub(super) struct Meter {
     asleep: Duration,
     measured_at: Instant,
     measurements: u32,
+    last_allowance: Option<Duration>,
 }
 
 impl Meter {
@@ -52,6 +53,7 @@ impl Meter {
             asleep: Duration::ZERO,
             measured_at: Instant::now(),
             measurements: 0,
+            last_allowance: None,
         }
     }
 
@@ -65,10 +67,10 @@ impl Meter {
         self.measured_at.elapsed() >= self.interval
     }
 
-    /// Lowers the limit on processor time to `total`, if that is lower.
+    /// From the next measurement on, allows at most this much more processor time.
     #[cfg(unix)]
-    pub fn limit_cpu(&mut self, total: Duration) {
-        self.limits.cpu = self.limits.cpu.min(total);
+    pub fn allow_only(&mut self, cpu: Duration) {
+        self.last_allowance = Some(cpu);
     }
 
     /// Takes a measurement of a running job, and gives the limit that it has passed.
@@ -77,6 +79,9 @@ impl Meter {
         self.measured_at = Instant::now();
         self.measurements += 1;
         self.cpu = self.cpu.max(usage.cpu);
+        if let Some(allowance) = self.last_allowance.take() {
+            self.limits.cpu = self.limits.cpu.min(self.cpu.saturating_add(allowance));
+        }
         self.elapsed += gap;
         if !usage.runnable {
             self.asleep += gap;

@@ -31,7 +31,7 @@ pub struct Sandbox {
 
 #[derive(Clone, Debug)]
 enum Kind {
-    Contained { helper: PathBuf },
+    Contained(contained::Pool),
     OtherUser,
     Portable { watches_input: bool },
 }
@@ -135,9 +135,9 @@ impl Sandbox {
 
     /// As [`Self::contained`], for a caller that is not the `grader` binary, which `helper` is.
     pub fn contained_with(helper: impl Into<PathBuf>) -> Result<Self, SandboxError> {
-        let helper = helper.into();
-        contained::try_out(&helper)?;
-        Ok(Self::of(Kind::Contained { helper }))
+        Ok(Self::of(Kind::Contained(contained::Pool::open(
+            helper.into(),
+        )?)))
     }
 
     /// For root on Linux without Landlock: jobs run as another user, to whom the permissions of
@@ -179,13 +179,13 @@ impl Sandbox {
     }
 
     pub fn is_contained(&self) -> bool {
-        matches!(self.kind, Kind::Contained { .. })
+        matches!(self.kind, Kind::Contained(_))
     }
 
     /// A word that differs between any two sandboxes that could give different results.
     pub fn describe(&self) -> String {
         match self.kind {
-            Kind::Contained { .. } => "contained",
+            Kind::Contained(_) => "contained",
             Kind::OtherUser => "other-user",
             Kind::Portable {
                 watches_input: true,
@@ -200,7 +200,7 @@ impl Sandbox {
     /// Runs a job to its end. Many threads may call this at once.
     pub fn run(&self, job: &Job) -> Result<Run, SandboxError> {
         match &self.kind {
-            Kind::Contained { helper } => contained::run(helper, &self.private, job),
+            Kind::Contained(pool) => pool.run(job, &self.private),
             Kind::OtherUser => contained::run_as_other_user(job),
             #[cfg(unix)]
             Kind::Portable { watches_input } => {

@@ -1,6 +1,6 @@
 //! Stands in for containment on systems that have none to give.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Job, Run, SandboxError};
 
@@ -10,12 +10,17 @@ pub fn own_helper() -> Result<PathBuf, SandboxError> {
     Err(unavailable())
 }
 
-pub fn try_out(_helper: &Path) -> Result<(), SandboxError> {
-    Err(unavailable())
-}
+#[derive(Clone, Debug)]
+pub enum Pool {}
 
-pub fn run(_helper: &Path, _private: &[PathBuf], _job: &Job) -> Result<Run, SandboxError> {
-    Err(unavailable())
+impl Pool {
+    pub fn open(_helper: PathBuf) -> Result<Self, SandboxError> {
+        Err(unavailable())
+    }
+
+    pub fn run(&self, _job: &Job, _private: &[PathBuf]) -> Result<Run, SandboxError> {
+        match *self {}
+    }
 }
 
 pub fn try_out_other_user(_private: &[PathBuf]) -> Result<(), SandboxError> {

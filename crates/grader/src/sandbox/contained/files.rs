@@ -1,7 +1,9 @@
 //! The files that a contained job may read and write, as Landlock rules.
 
+use std::collections::BTreeSet;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::{env, fs, io};
 
 use landlock::{
@@ -150,7 +152,8 @@ fn resolve(path: &Path) -> PathBuf {
         })
 }
 
-fn readable(job: &Job, hidden: &[PathBuf]) -> Vec<PathBuf> {
+/// Where installed software and its settings really are.
+static SYSTEM: LazyLock<BTreeSet<PathBuf>> = LazyLock::new(|| {
     let is_setting = |entry: &fs::DirEntry| {
         let name = entry.file_name();
         SETTINGS
@@ -160,12 +163,22 @@ fn readable(job: &Job, hidden: &[PathBuf]) -> Vec<PathBuf> {
     let settings = entries(Path::new("/etc"))
         .filter(is_setting)
         .map(|entry| entry.path());
-    let wanted = (SOFTWARE.iter().map(PathBuf::from))
+    SOFTWARE
+        .iter()
+        .map(PathBuf::from)
         .chain(settings)
-        .chain(job.readable.iter().cloned())
-        .chain([job.program.clone()]);
+        .filter_map(|path| path.canonicalize().ok())
+        .collect()
+});
+
+fn readable(job: &Job, hidden: &[PathBuf]) -> Vec<PathBuf> {
+    let own = job
+        .readable
+        .iter()
+        .chain([&job.program])
+        .filter_map(|path| path.canonicalize().ok());
     let mut readable: Vec<PathBuf> = FACTS.iter().map(PathBuf::from).collect();
-    for path in wanted.filter_map(|path| path.canonicalize().ok()) {
+    for path in SYSTEM.iter().cloned().chain(own) {
         add_around(path, hidden, &mut readable);
     }
     readable

@@ -1,6 +1,6 @@
-//! The process that confines one job, answers for it, and clears up after it.
+//! The process that confines one job at a time, answers for it, and clears up after it.
 
-use std::io::{self, IoSlice, IoSliceMut};
+use std::io::{self, BufRead, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -26,7 +26,7 @@ use crate::sandbox::{Job, Run, SandboxError};
 /// How many more threads the user may start while a job runs, before its forks fail.
 const SPARE_TASKS: u64 = 2048;
 
-/// Reads a job from stdin, runs it, and writes what it did to stdout.
+/// Reads each job from stdin, runs it, and writes what it did to stdout.
 pub fn serve() -> io::Result<()> {
     // SAFETY: no handler is involved.
     unsafe {
@@ -38,14 +38,25 @@ pub fn serve() -> io::Result<()> {
     }
     // Orphans come to us, so that they are still counted, and can be waited for.
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-    let (job, private) = wire::read_request(io::stdin().lock())?;
-    let outcome = supervise(&job, &private);
-    while rustix::process::wait(WaitOptions::empty()).is_ok() {}
-    let outcome = outcome.and_then(|run| links::defuse(&job).map(|()| run));
-    wire::write_reply(io::stdout().lock(), outcome)
+    // Root has no limit on processes, but may put itself ahead of a crowd of them. Others may not.
+    let priority = rustix::process::getpriority_process(None)?;
+    let _ = rustix::process::setpriority_process(None, -20);
+
+    while !io::stdin().lock().fill_buf()?.is_empty() {
+        let (job, private) = wire::read_request(io::stdin().lock())?;
+        let outcome = supervise(&job, &private, priority);
+        reap_all();
+        let outcome = outcome.and_then(|run| links::defuse(&job).map(|()| run));
+        wire::write_reply(io::stdout().lock(), outcome)?;
+    }
+    Ok(())
 }
 
-fn supervise(job: &Job, private: &[PathBuf]) -> Result<Run, SandboxError> {
+fn reap_all() {
+    while rustix::process::wait(WaitOptions::empty()).is_ok() {}
+}
+
+fn supervise(job: &Job, private: &[PathBuf], priority: i32) -> Result<Run, SandboxError> {
     let mut launch = Launch::prepare(job)?;
     let folder = launch
         .folder()
@@ -58,13 +69,12 @@ fn supervise(job: &Job, private: &[PathBuf]) -> Result<Run, SandboxError> {
         UnixStream::pair().map_err(SandboxError::cannot("connect to a program"))?;
     let confine = move || {
         let rules = rules.take().ok_or(io::ErrorKind::InvalidInput)?;
+        rustix::process::setpriority_process(None, priority)?;
         confine_self(rules, &filter, task_limit, &theirs)
     };
-    // SAFETY: a supervisor has one thread until the job has started, so the child may do anything.
+    // SAFETY: between jobs a supervisor has one thread, so the child may do anything.
     unsafe { launch.command.pre_exec(confine) };
     let running = launch.start().map_err(name_a_busy_listener)?;
-    // Root has no limit on processes, but may put itself ahead of a crowd of them. Others may not.
-    let _ = rustix::process::setpriority_process(None, -20);
 
     // Landlock knows the job's folder in /proc by an inode that lasts only while it is held open.
     let [listener, _own_proc] =
@@ -75,10 +85,14 @@ fn supervise(job: &Job, private: &[PathBuf]) -> Result<Run, SandboxError> {
         leader,
         folder,
     };
-    thread::Builder::new()
+    let guard = thread::Builder::new()
         .spawn(move || guard(&broker, leader))
         .map_err(SandboxError::cannot("start a thread"))?;
-    running.finish(true)
+    let outcome = running.finish(true);
+    // The thread ends when the last process is reaped.
+    reap_all();
+    let _ = guard.join();
+    outcome
 }
 
 /// Runs in the child, just before it becomes the job.

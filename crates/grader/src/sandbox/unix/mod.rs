@@ -175,6 +175,10 @@ impl Running<'_> {
     fn stop(&mut self) -> io::Result<Exit> {
         self.collect_output()?;
         self.group.kill();
+        // Sweeping is slow, and when stderr has closed there is nobody left to find.
+        if self.stderr.is_some() {
+            self.group.sweep();
+        }
         // On macOS a process does not end until what it printed has been read.
         while cfg!(target_os = "macos") && !self.group.leader_has_ended()? {
             self.await_event(SHORTEST_PAUSE, false)?;

@@ -43,9 +43,13 @@ impl Group {
         Ok(waitid(WaitId::Pid(self.leader), options)?.is_some())
     }
 
+    /// Like the sweep below, it fails only for processes that have ended already.
     pub fn kill(&self) {
-        // These fail only for processes that have ended already.
         let _ = kill_process_group(self.leader, Signal::KILL);
+    }
+
+    /// Kills the processes that have moved to other groups of the session, as `timeout` does.
+    pub fn sweep(&self) {
         for member in host::members(self.leader) {
             let _ = kill_process(member, Signal::KILL);
         }

@@ -140,8 +140,7 @@ impl<'a> Typist<'a> {
     fn end_input(&mut self, run: &mut Running) {
         self.stage = Stage::Ended;
         if let AfterInput::EndOfFile { cpu } = self.after_input {
-            run.meter
-                .limit_cpu(host::usage(run.leader()).cpu.saturating_add(cpu));
+            run.meter.allow_only(cpu);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Sees whether a job waits for input, from the system call in which each of its threads sleeps.
 
 use std::fs::{self, File};
-use std::iter;
+
 use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
 use std::path::Path;
 
@@ -42,20 +42,24 @@ pub fn activity(leader: Pid, terminal: &Terminal, thorough: bool) -> Activity {
     let Ok(device) = terminal.theirs.metadata().map(|metadata| metadata.rdev()) else {
         return Activity::Unknown;
     };
-    match look(leader, device, thorough) {
+    // Finding the other processes is slow, so it is done only if the first one leaves the question open.
+    match look(&[leader], device, thorough) {
+        Some(Activity::Waiting) | None => {}
+        Some(settled) => return settled,
+    }
+    let processes: Vec<Pid> = members(leader).collect();
+    match look(&processes, device, thorough) {
         // One thread may have woken another, already passed, and then begun to wait.
-        Activity::Waiting => look(leader, device, thorough),
+        Some(Activity::Waiting) if processes != [leader] => look(&processes, device, thorough),
         other => other,
     }
+    .unwrap_or(Activity::Other)
 }
 
-fn look(leader: Pid, device: u64, thorough: bool) -> Activity {
-    // Finding the other processes is slow, and seldom needed.
-    let others = iter::once_with(|| members(leader))
-        .flatten()
-        .filter(|&process| process != leader);
+/// Gives nothing if all the threads sleep, and none of them on the terminal.
+fn look(processes: &[Pid], device: u64, thorough: bool) -> Option<Activity> {
     let (mut waits, mut works) = (false, false);
-    for folder in iter::once(leader).chain(others).flat_map(threads) {
+    for folder in processes.iter().copied().flat_map(threads) {
         let thread = Thread {
             folder: &folder,
             device,
@@ -66,20 +70,20 @@ fn look(leader: Pid, device: u64, thorough: bool) -> Activity {
             State::Asleep => match fs::read_to_string(folder.join("syscall")) {
                 Ok(call) if call.starts_with("running") => works = true,
                 Ok(call) => waits |= thread.is_waiting_in(&call).unwrap_or(false),
-                Err(_) if thread.state() == State::Asleep => return Activity::Unknown,
+                Err(_) if thread.state() == State::Asleep => return Some(Activity::Unknown),
                 Err(_) => works = true,
             },
         }
         match (waits, works) {
-            (true, _) if !thorough => return Activity::Listening,
-            (_, true) if thorough => return Activity::Other,
+            (true, _) if !thorough => return Some(Activity::Listening),
+            (_, true) if thorough => return Some(Activity::Other),
             _ => {}
         }
     }
-    if waits {
-        Activity::Waiting
+    if works {
+        Some(Activity::Other)
     } else {
-        Activity::Other
+        waits.then_some(Activity::Waiting)
     }
 }
 

@@ -1,0 +1,99 @@
+//! The grader's side of its supervisors. Each is used again and again, since starting a copy of
+//! the grader costs more than most cases do.
+
+use std::env;
+use std::io::{self, BufReader, Write};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::{SUPERVISE, trial, wire};
+use crate::sandbox::{Job, Run, SandboxError};
+
+/// What a contained job has in place of the user's own `PATH`.
+const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+/// As many supervisors as there have been jobs at one time.
+#[derive(Clone, Debug)]
+pub struct Pool {
+    helper: PathBuf,
+    idle: Arc<Mutex<Vec<Supervisor>>>,
+}
+
+impl Pool {
+    /// Contains a trivial job, since only a trial shows what a kernel or a container allows.
+    pub fn open(helper: PathBuf) -> Result<Self, SandboxError> {
+        let pool = Self {
+            helper,
+            idle: Arc::default(),
+        };
+        if trial("kill -0 $$", Vec::new(), |job| pool.run(job, &[]))? {
+            Ok(pool)
+        } else {
+            Err(SandboxError(
+                "a contained program cannot signal itself on this machine".into(),
+            ))
+        }
+    }
+
+    pub fn run(&self, job: &Job, private: &[PathBuf]) -> Result<Run, SandboxError> {
+        let request =
+            wire::encode_request(job, private).map_err(SandboxError::cannot("describe a job"))?;
+        let spare = self.idle().pop();
+        let mut supervisor = spare.map_or_else(|| Supervisor::start(&self.helper), Ok)?;
+        let outcome = supervisor.ask(&request).map_err(|cause| {
+            SandboxError(format!(
+                "the supervisor of {} ended early ({cause}). Try again",
+                job.program.display()
+            ))
+        })?;
+        self.idle().push(supervisor);
+        outcome
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Supervisor>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// It lives until its stdin closes, as that does when this is dropped or the grader dies.
+#[derive(Debug)]
+struct Supervisor(Child);
+
+impl Supervisor {
+    fn start(helper: &Path) -> Result<Self, SandboxError> {
+        Command::new(helper)
+            .arg(SUPERVISE)
+            .env_clear()
+            .env("PATH", PATH)
+            .env("TMPDIR", env::temp_dir())
+            .envs(env::var_os("HOME").map(|home| ("HOME", home)))
+            // Out of reach of Ctrl-C and of whatever else is sent to the grader's group.
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .map(Self)
+            .map_err(SandboxError::cannot(format!(
+                "start {} as a supervisor",
+                helper.display()
+            )))
+    }
+
+    fn ask(&mut self, request: &[u8]) -> io::Result<Result<Run, SandboxError>> {
+        let (Some(requests), Some(replies)) = (&mut self.0.stdin, &mut self.0.stdout) else {
+            unreachable!("both streams are piped");
+        };
+        requests.write_all(request)?;
+        wire::read_reply(BufReader::new(replies))
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        self.0.stdout = None;
+        // This closes its stdin first.
+        let _ = self.0.wait();
+    }
+}
