@@ -1,1 +1,175 @@
-//! One submission's results as Gradescope reads them.
+//! One student's feedback as the `results.json` that Gradescope shows them.
+
+use serde::Serialize;
+
+use super::{Detail, Feedback, student_text};
+use crate::results::{GroupScore, ScoreStep};
+use crate::text::{one_line, printable};
+
+/// What a student reads beside a zero that Gradescope requires, and that is not theirs.
+const NOT_GRADED: &str = "\
+NOT GRADED. The score shown is not your mark.
+Submit again. If you then see this again, tell your instructor, who can read the cause and regrade your work.";
+
+const HIDDEN_TO_COME: &str =
+    "This covers the public cases. The rest, and your total, are shown when grades are published.";
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    score: f64,
+    output: String,
+    /// Gradescope's usual format would let a program's output be taken for HTML.
+    output_format: &'static str,
+    visibility: Visibility,
+    /// The autograder prints its notes for staff.
+    stdout_visibility: Visibility,
+    tests: Vec<Test>,
+}
+
+#[derive(Debug, Serialize)]
+struct Test {
+    name: String,
+    score: f64,
+    max_score: f64,
+    status: &'static str,
+    visibility: Visibility,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Visibility {
+    Visible,
+    Hidden,
+    AfterPublished,
+}
+
+impl Report {
+    pub fn new(feedback: &Feedback) -> Self {
+        let Some(score) = feedback.score else {
+            let cause = feedback
+                .skipped()
+                .next()
+                .map_or("", |case| &case.finding.message);
+            return Self::not_graded(&format!(
+                "Your upload could not be read. {}",
+                one_line(cause)
+            ));
+        };
+        // With hidden groups, each new submission's total would tell how it did on them.
+        let has_hidden = feedback.groups.iter().any(|group| group.hidden);
+        let text = |feedback| printable(&student_text(feedback, Detail::AllProblems));
+        let output = if has_hidden {
+            format!("{}{HIDDEN_TO_COME}\n", text(&public_part(feedback)))
+        } else {
+            text(feedback)
+        };
+        let groups = feedback.groups.iter().filter_map(Test::of_group);
+        let steps = feedback
+            .steps
+            .iter()
+            .map(|step| Test::of_step(step, has_hidden));
+        let review = feedback
+            .provisional
+            .then(|| Test::notice("Needs review: a person is still to look at this work"));
+        Self::of(
+            score,
+            output,
+            review.into_iter().chain(groups).chain(steps).collect(),
+        )
+    }
+
+    /// What stands if the autograder is cut off.
+    pub fn unfinished() -> Self {
+        Self::not_graded("The autograder did not finish: it failed, or ran out of time or memory.")
+    }
+
+    /// What stands if the grader or the machine fails.
+    pub fn failed() -> Self {
+        Self::not_graded("The autograder failed, through no fault of yours.")
+    }
+
+    fn not_graded(cause: &str) -> Self {
+        Self::of(
+            0.0,
+            format!("{cause}\n{NOT_GRADED}\n"),
+            vec![Test::notice("Not graded: this is not a zero")],
+        )
+    }
+
+    fn of(score: f64, output: String, tests: Vec<Test>) -> Self {
+        Self {
+            score,
+            output,
+            output_format: "text",
+            visibility: Visibility::Visible,
+            stdout_visibility: Visibility::Hidden,
+            tests,
+        }
+    }
+}
+
+fn public_part(feedback: &Feedback) -> Feedback {
+    let groups: Vec<GroupScore> = feedback
+        .groups
+        .iter()
+        .filter(|group| !group.hidden)
+        .cloned()
+        .collect();
+    Feedback {
+        score: Some(
+            groups
+                .iter()
+                .filter_map(|group| group.score)
+                .sum::<f64>()
+                .max(0.0),
+        ),
+        max_score: groups.iter().map(|group| group.max_score).sum(),
+        steps: Vec::new(),
+        groups,
+        ..feedback.clone()
+    }
+}
+
+impl Test {
+    /// Groups that a person marks, or that carry no points, are only in the text.
+    fn of_group(group: &GroupScore) -> Option<Self> {
+        let score = group
+            .score
+            .filter(|&score| group.max_score > 0.0 || score < 0.0)?;
+        Some(Self::new(
+            &group.title,
+            score,
+            group.max_score,
+            group.hidden,
+        ))
+    }
+
+    fn of_step(step: &ScoreStep, hidden: bool) -> Self {
+        Self::new(&step.reason, step.change, 0.0, hidden)
+    }
+
+    fn notice(name: &str) -> Self {
+        Self {
+            status: "failed",
+            ..Self::new(name, 0.0, 0.0, false)
+        }
+    }
+
+    fn new(name: &str, score: f64, max_score: f64, hidden: bool) -> Self {
+        Self {
+            name: one_line(name),
+            score,
+            max_score,
+            status: if score >= max_score {
+                "passed"
+            } else {
+                "failed"
+            },
+            visibility: if hidden {
+                Visibility::AfterPublished
+            } else {
+                Visibility::Visible
+            },
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! `grader assignment`: an instructor's own version of an assignment.
 
+mod autograde;
 mod copy;
 mod package;
 mod validate;
@@ -14,6 +15,9 @@ pub enum Command {
     Validate(validate::Args),
     /// Make a Gradescope autograder
     Package(package::Args),
+    /// Grade one submission, for the scripts of a Gradescope autograder
+    #[command(hide = true)]
+    Autograde(autograde::Args),
 }
 
 pub fn run(command: Command) -> anyhow::Result<Status> {
@@ -21,5 +25,6 @@ pub fn run(command: Command) -> anyhow::Result<Status> {
         Command::Copy(args) => copy::run(args),
         Command::Validate(args) => validate::run(args),
         Command::Package(args) => package::run(args),
+        Command::Autograde(args) => autograde::run(args),
     }
 }

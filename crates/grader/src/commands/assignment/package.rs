@@ -1,10 +1,145 @@
-//! `grader assignment package`.
+//! `grader assignment package`: a zip from which Gradescope builds an autograder.
 
-use crate::commands::Status;
+mod binary;
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use super::autograde::{ASSIGNMENT_FOLDER, LAUNCHER, SETTINGS, Settings};
+use crate::assignment::language::Family;
+use crate::assignment::{Assignment, GroupKind};
+use crate::commands::grade::check_as;
+use crate::commands::{Status, print};
+use crate::files::{SourceFile, write_atomically};
+use crate::report::gradescope::Report;
+use crate::text::{points, printable};
+
+const SCRIPTS: [(&str, &str); 3] = [
+    ("setup.sh", include_str!("package/setup.sh")),
+    ("run_autograder", include_str!("package/run_autograder")),
+    (LAUNCHER, include_str!("package/grader")),
+];
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  grader assignment package knights-tour -o autograder.zip
+  grader assignment package ./my-assignment -o autograder.zip --grader linux/grader")]
+pub struct Args {
+    /// A built-in name, or a path to an assignment's folder or TOML file
+    assignment: PathBuf,
+    /// The zip to write. It holds any hidden cases, so keep it from students
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Which cases to draw, for the whole class [default: as in the zip that this replaces, or else at random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// A grader built for Linux on x86-64 [default: this one]
+    #[arg(long, value_name = "FILE")]
+    grader: Option<PathBuf>,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("this release has no `assignment package`")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let assignment = Assignment::open(&args.assignment)?;
+    let earlier = earlier_settings(&args.output);
+    ensure!(
+        earlier.is_some() || !args.output.exists(),
+        "{} exists and is not an autograder. Remove it, or choose another name",
+        args.output.display()
+    );
+    let at_random = || u64::from(RandomState::new().hash_one(()) as u16);
+    let settings = Settings {
+        seed: args
+            .seed
+            .or(earlier.map(|settings| settings.seed))
+            .unwrap_or_else(at_random),
+        check_as: check_as(&args.assignment, &assignment),
+    };
+    let mut programs = binary::files(args.grader.as_deref())?;
+    // A checkout on Windows may have given the scripts line ends that bash would not take.
+    programs.extend(SCRIPTS.map(|(name, script)| file(name, script.replace("\r\n", "\n"))));
+    let archive = zip(&programs, &data(&assignment, &settings)?)?;
+    write_atomically(&args.output, &archive)
+        .with_context(|| format!("cannot write {}", args.output.display()))?;
+
+    let automatic = assignment
+        .groups
+        .iter()
+        .filter(|group| group.kind != GroupKind::Manual);
+    print(&printable(&format!(
+        "Wrote {}. Everyone gets the cases of seed {}.\n\
+         Upload it under Configure Autograder, and set the autograder's points to {}.\n",
+        args.output.display(),
+        settings.seed,
+        points(automatic.map(|group| group.points).sum())
+    )))?;
+    Ok(Status::Fine)
+}
+
+/// Packaging again in mid-course must not give later students other cases.
+fn earlier_settings(path: &Path) -> Option<Settings> {
+    let mut archive = ZipArchive::new(File::open(path).ok()?).ok()?;
+    serde_json::from_reader(archive.by_name(SETTINGS).ok()?).ok()
+}
+
+fn data(assignment: &Assignment, settings: &Settings) -> serde_json::Result<Vec<SourceFile>> {
+    let mut files = vec![
+        file(SETTINGS, serde_json::to_vec_pretty(settings)?),
+        file(
+            "unfinished.json",
+            serde_json::to_vec_pretty(&Report::unfinished())?,
+        ),
+        file("languages", languages(assignment)),
+    ];
+    let own = assignment.files.iter();
+    files.extend(own.map(|own| {
+        file(
+            &format!("{ASSIGNMENT_FOLDER}/{}", own.path),
+            own.bytes.clone(),
+        )
+    }));
+    Ok(files)
+}
+
+/// What `setup.sh` is to install, one to a line.
+fn languages(assignment: &Assignment) -> String {
+    let line = |family| match family {
+        Family::C => "c\n",
+        Family::Java => "java\n",
+        Family::Python => "python\n",
+        Family::Rust => concat!("rust ", env!("CARGO_PKG_RUST_VERSION"), "\n"),
+    };
+    let lines: BTreeSet<&str> = assignment
+        .languages
+        .values()
+        .filter_map(|language| language.family.map(line))
+        .collect();
+    lines.into_iter().collect()
+}
+
+fn file(path: &str, bytes: impl Into<Vec<u8>>) -> SourceFile {
+    SourceFile {
+        path: path.into(),
+        bytes: bytes.into(),
+    }
+}
+
+fn zip(programs: &[SourceFile], data: &[SourceFile]) -> io::Result<Vec<u8>> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (files, mode) in [(programs, 0o755), (data, 0o644)] {
+        let options = SimpleFileOptions::default()
+            .compression_level(Some(1))
+            .unix_permissions(mode);
+        for file in files {
+            archive.start_file(&file.path, options)?;
+            archive.write_all(&file.bytes)?;
+        }
+    }
+    Ok(archive.finish()?.into_inner())
 }

@@ -1,0 +1,147 @@
+//! `grader assignment autograde`, which the scripts of a packaged autograder run on Gradescope.
+//!
+//! Students read only the results file. Whatever is printed is for staff.
+
+use std::fs;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, anyhow, bail};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::assignment::Assignment;
+use crate::class::examine_one;
+use crate::commands::{Status, tell};
+use crate::compile::survey;
+use crate::examine::{Examiner, Keep};
+use crate::files::write_atomically;
+use crate::intake;
+use crate::report::Feedback;
+use crate::report::gradescope::Report;
+use crate::results::{HandedIn, Origin, Results};
+use crate::sandbox::Sandbox;
+use crate::score::{Adjustment, score_in_class};
+
+/// What a package holds, by its path in the zip.
+pub const ASSIGNMENT_FOLDER: &str = "assignment";
+pub const LAUNCHER: &str = "grader";
+pub const SETTINGS: &str = "settings.json";
+
+/// What is fixed when an assignment is packaged.
+#[derive(Serialize, Deserialize)]
+pub struct Settings {
+    pub seed: u64,
+    pub check_as: String,
+}
+
+/// What we use of `submission_metadata.json`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Metadata {
+    created_at: Option<jiff::Timestamp>,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder that holds `source`, `submission` and `results`
+    root: PathBuf,
+    /// Only fail if a language's tool is missing
+    #[arg(long)]
+    check_tools: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let root = path::absolute(&args.root)?;
+    if args.check_tools {
+        return check_tools(&open_assignment(&root)?);
+    }
+    let report = match grade(&root) {
+        Ok(feedback) => Report::new(&feedback),
+        Err(error) => {
+            tell(&format!("error: this submission has no score: {error:#}"));
+            Report::failed()
+        }
+    };
+    let path = root.join("results/results.json");
+    write_atomically(&path, &serde_json::to_vec_pretty(&report)?)
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    // The results say what happened. After a failing exit, Gradescope might not show them.
+    Ok(Status::Fine)
+}
+
+fn open_assignment(root: &Path) -> anyhow::Result<Assignment> {
+    Ok(Assignment::open(
+        &root.join("source").join(ASSIGNMENT_FOLDER),
+    )?)
+}
+
+fn check_tools(assignment: &Assignment) -> anyhow::Result<Status> {
+    for report in survey(assignment, &Sandbox::portable()) {
+        let tool = report
+            .found
+            .map_err(|advice| anyhow!("{advice}. Add that to setup.sh"))?;
+        tell(&format!("{}: {tool}", report.language));
+    }
+    Ok(Status::Fine)
+}
+
+fn grade(root: &Path) -> anyhow::Result<Feedback> {
+    let assignment = open_assignment(root)?;
+    let settings: Settings = read_json(&root.join("source").join(SETTINGS))?;
+    let sandbox = sandbox(root)?;
+    let mut submission = intake::one(&root.join("submission"), &assignment)?;
+    submission.id = "Your submission".into();
+    if assignment.policy.is_some() {
+        submission.handed_in = handed_in(root);
+    }
+    let cases = assignment.drawn_cases(settings.seed);
+    let examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
+    let (examination, _) = examine_one(&examiner, &submission, None);
+    if let Some(error) = &examination.error {
+        bail!("{error}");
+    }
+    let graded = score_in_class(
+        &assignment,
+        &submission,
+        examination,
+        &Adjustment::default(),
+    );
+    tell(&format!(
+        "Seed {}, sandbox: {}.",
+        settings.seed,
+        sandbox.describe()
+    ));
+    for reason in &graded.examination.review {
+        tell(&format!("Needs review: {reason}"));
+    }
+    let results = Results {
+        origin: Origin::Gradescope,
+        ..Results::new(&assignment, settings.check_as, sandbox.is_contained())
+    };
+    Ok(Feedback::new(&results, &graded))
+}
+
+fn sandbox(root: &Path) -> anyhow::Result<Sandbox> {
+    // This process may have been started through a packaged loader, and so must its helpers be.
+    match Sandbox::contained_with(root.join("source").join(LAUNCHER)) {
+        Ok(sandbox) => Ok(sandbox.keeping_private(vec![root.into()])),
+        Err(reason) => Sandbox::as_other_user(&[root.join("source"), root.join("results")])
+            .with_context(|| {
+                format!("students' code cannot be contained ({reason}), nor run as another user")
+            }),
+    }
+}
+
+/// If the time cannot be read, the assignment's rule for an unknown one applies.
+fn handed_in(root: &Path) -> HandedIn {
+    let metadata = read_json(&root.join("submission_metadata.json")).unwrap_or_else(|error| {
+        tell(&format!("warning: {error:#}"));
+        Metadata::default()
+    });
+    metadata.created_at.map_or(HandedIn::Unknown, HandedIn::At)
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
+    let read = || anyhow::Ok(serde_json::from_slice(&fs::read(path)?)?);
+    read().with_context(|| format!("cannot read {}", path.display()))
+}

@@ -1,0 +1,97 @@
+//! A grader for Gradescope's machines, with the libraries that it needs there.
+
+use std::path::Path;
+use std::{env, fs};
+
+use anyhow::{Context, ensure};
+
+use crate::files::SourceFile;
+
+/// How a little-endian 64-bit ELF file begins, and its machine's number for x86-64, at byte 18.
+const ELF: &[u8] = b"\x7fELF\x02\x01";
+const X86_64: &[u8] = &[0x3e, 0];
+
+/// Where the `grader` script looks for each.
+const BINARY: &str = "bin/grader";
+const LOADER: &str = "lib/ld.so";
+
+/// The `given` grader, or else this one.
+pub fn files(given: Option<&Path>) -> anyhow::Result<Vec<SourceFile>> {
+    let path = match given {
+        Some(path) => path.to_owned(),
+        None => env::current_exe().context("cannot find the grader's own file")?,
+    };
+    let binary = read(&path, BINARY.into())?;
+    ensure!(
+        binary.bytes.starts_with(ELF) && binary.bytes.get(18..20) == Some(X86_64),
+        "Gradescope runs Linux on x86-64, and {} is not built for that. \
+         Give the grader from this release's Linux download with --grader FILE",
+        path.display()
+    );
+    let mut files = vec![binary];
+    if given.is_none() {
+        files.extend(own_libraries()?);
+    }
+    Ok(files)
+}
+
+/// The libraries that this process has loaded, each under the name by which it is asked for.
+fn own_libraries() -> anyhow::Result<Vec<SourceFile>> {
+    let maps = fs::read("/proc/self/maps").context("cannot list the grader's libraries")?;
+    let maps = String::from_utf8_lossy(&maps);
+    let mut paths: Vec<&str> = maps
+        .lines()
+        .filter_map(|line| Some(&line[line.find('/')?..]))
+        .collect();
+    paths.dedup();
+    let library = |path: &str| {
+        Some(read(
+            Path::new(path),
+            packaged_name(path.rsplit('/').next()?)?,
+        ))
+    };
+    paths.into_iter().filter_map(library).collect()
+}
+
+/// A library's file may carry a longer version than its name does, before or after the `.so`.
+fn packaged_name(file: &str) -> Option<String> {
+    let (stem, version) = file.split_once(".so")?;
+    let major = version.split('.').nth(1);
+    match (stem.split('-').next()?, major) {
+        ("ld", _) => Some(LOADER.into()),
+        ("libgcc_s", _) => Some("lib/libgcc_s.so.1".into()),
+        (name @ ("libc" | "libm"), None) => Some(format!("lib/{name}.so.6")),
+        ("libpthread", None) => Some("lib/libpthread.so.0".into()),
+        ("libdl", None) => Some("lib/libdl.so.2".into()),
+        (_, Some(major)) => Some(format!("lib/{stem}.so.{major}")),
+        (_, None) => None,
+    }
+}
+
+fn read(path: &Path, packaged_as: String) -> anyhow::Result<SourceFile> {
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(SourceFile {
+        path: packaged_as,
+        bytes,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::packaged_name;
+
+    #[test]
+    fn libraries_go_by_the_names_that_the_loader_asks_for() {
+        for (file, name) in [
+            ("ld-linux-x86-64.so.2", Some("lib/ld.so")),
+            ("ld-2.31.so", Some("lib/ld.so")),
+            ("libc.so.6", Some("lib/libc.so.6")),
+            ("libc-2.31.so", Some("lib/libc.so.6")),
+            ("libgcc_s-14-20240801.so.1", Some("lib/libgcc_s.so.1")),
+            ("libz.so.1.2.13", Some("lib/libz.so.1")),
+            ("grader", None),
+        ] {
+            assert_eq!(packaged_name(file).as_deref(), name);
+        }
+    }
+}
