@@ -2,8 +2,10 @@
 
 pub mod calls;
 mod cases;
+pub mod fairness;
 pub mod game;
 mod group;
+pub mod handing_out;
 pub mod language;
 mod limits;
 mod load;

@@ -1,10 +1,40 @@
-//! `grader list`.
+//! `grader list`: the built-in assignments.
 
-use super::Status;
+use comfy_table::{Table, presets};
+
+use super::{Status, print};
+use crate::assignment::{Assignment, built_in_names};
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  grader list")]
 pub struct Args {}
 
 pub fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("this release has no `list`")
+    let mut assignments = built_in_names()
+        .into_iter()
+        .map(Assignment::built_in)
+        .collect::<Result<Vec<_>, _>>()?;
+    // Titles number the parts, so this is the order in which to do them.
+    assignments.sort_by_key(|assignment| {
+        (
+            !assignment.title.contains(char::is_numeric),
+            assignment.title.clone(),
+        )
+    });
+    let mut table = Table::new();
+    table
+        .load_style(presets::NOTHING)
+        .set_header(["Name", "Title", "Starters"]);
+    for assignment in &assignments {
+        table.add_row([
+            &assignment.name,
+            &assignment.title,
+            &assignment.starter_languages().join(", "),
+        ]);
+    }
+    print(&format!(
+        "{}\n\nTo begin one: grader init NAME FOLDER --lang STARTER\n",
+        table.trim_fmt()
+    ))?;
+    Ok(Status::Fine)
 }

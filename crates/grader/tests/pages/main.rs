@@ -168,8 +168,7 @@ fn feedback_shows_the_fault(browser: &mut Browser, out: &Path) {
             .filter(text => [...board.querySelectorAll('.fault')].some(frame => under(text, frame)))
             .map(text => text.textContent).sort() }";
     assert_eq!(browser.eval(framed), json!(["7", "8"]));
-    let dashes =
-        "getComputedStyle(document.querySelector('.cases [open] .jumps.first')).strokeDasharray";
+    let dashes = "getComputedStyle(document.querySelector('.cases [open] .jump')).strokeDasharray";
     assert_ne!(browser.eval(dashes), "none");
     assert_fits_the_window(browser);
 }

@@ -1,10 +1,53 @@
-//! `grader assignment copy`.
+//! `grader assignment copy`: a version to edit, or one to hand out.
 
-use crate::commands::Status;
+use std::path::{Path, PathBuf};
+
+use crate::assignment::{Assignment, TOML_NAME};
+use crate::commands::init::write_new;
+use crate::commands::{Status, print};
+use crate::text::{counted, one_line, shell_word};
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  grader assignment copy knights-tour my-tour
+  grader assignment copy ./my-tour to-hand-out --for-students")]
+pub struct Args {
+    /// A built-in name, or a path to an assignment's folder or TOML file
+    assignment: PathBuf,
+    /// The folder for the copy. Nothing in it is overwritten
+    dir: PathBuf,
+    /// Leave out the hidden groups, and the TOML file's comments
+    #[arg(long)]
+    for_students: bool,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Status> {
-    anyhow::bail!("this release has no `assignment copy`")
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let assignment = Assignment::open(&args.assignment)?;
+    // With `./` in front, a folder cannot be taken for a built-in name.
+    let path = if args.dir.starts_with(".") {
+        args.dir.clone()
+    } else {
+        Path::new(".").join(&args.dir)
+    };
+    let dir = one_line(&path.to_string_lossy());
+    let word = shell_word(&dir);
+    if args.for_students {
+        let public = assignment.for_students()?;
+        write_new(&args.dir, &public.files)?;
+        let hidden = counted(
+            assignment.groups.len() - public.groups.len(),
+            "hidden group",
+        );
+        print(&format!(
+            "Wrote {dir}, leaving out {hidden}. Give it to your students, who begin with:\n  \
+             grader init {word} FOLDER --lang LANGUAGE\n"
+        ))?;
+    } else {
+        write_new(&args.dir, &assignment.files)?;
+        print(&format!(
+            "Wrote {dir}. Edit its {TOML_NAME}, handout and starters, and then test it:\n  \
+             grader assignment validate {word} --solutions MODEL_ANSWERS\n"
+        ))?;
+    }
+    Ok(Status::Fine)
 }

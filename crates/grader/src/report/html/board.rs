@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Formatter};
 use crate::results::Drawing;
 
 /// The side of a square, in pixels at full size.
-const SIDE: usize = 40;
+const SIDE: usize = 48;
 /// The room for coordinates, on the left and below.
 const MARGIN: usize = 22;
 /// The most characters that fit on a square without being squeezed.
@@ -103,24 +103,22 @@ impl Picture<'_> {
         })
     }
 
-    /// Knight's moves are solid lines. Any other step is dashed, and bold if it is the one at fault.
+    /// The path is a solid line. The step at fault is dashed, and what follows it is faint.
     fn path(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let steps = steps(self.drawing);
-        let class_of = |[from, to]: &[Square; 2]| {
-            if from[0].abs_diff(to[0]) * from[1].abs_diff(to[1]) == 2 {
-                "moves"
-            } else if self.drawing.marked.contains(from) && self.drawing.marked.contains(to) {
-                "jumps first"
-            } else {
-                "jumps"
-            }
+        let is_jump =
+            |[from, to]: &[Square; 2]| from[0].abs_diff(to[0]) * from[1].abs_diff(to[1]) != 2;
+        let is_marked = |step: &[Square; 2]| {
+            step.iter()
+                .all(|square| self.drawing.marked.contains(square))
         };
-        for class in ["moves", "jumps", "jumps first"] {
-            let mut lines = steps
-                .iter()
-                .filter(|step| class_of(step) == class)
-                .peekable();
-            if lines.peek().is_none() {
+        let fault = steps
+            .iter()
+            .position(|step| is_jump(step) && is_marked(step));
+        let (sound, rest) = steps.split_at(fault.unwrap_or(steps.len()));
+        let (faulty, later) = rest.split_at(rest.len().min(1));
+        for (class, lines) in [("moves later", later), ("moves", sound), ("jump", faulty)] {
+            if lines.is_empty() {
                 continue;
             }
             write!(out, r#"<path class="{class}" d=""#)?;
@@ -234,11 +232,11 @@ mod tests {
             &[[2, 1], [2, 0], [9, 9]],
         ));
         assert!(
-            picture.contains(r#"class="moves" d="M42 60L122 20""#),
+            picture.contains(r#"class="moves" d="M46 72L142 24""#),
             "{picture}"
         );
         assert!(
-            picture.contains(r#"class="jumps first" d="M122 20L122 60""#),
+            picture.contains(r#"class="jump" d="M142 24L142 72""#),
             "{picture}"
         );
         assert_eq!(picture.matches(r#"class="fault""#).count(), 2);

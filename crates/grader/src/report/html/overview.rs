@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::report::class_table::main_problem;
-use crate::results::{Graded, GroupScore, HandedIn, Ignored, Results, Student};
+use crate::results::{Graded, GroupScore, HandedIn, Ignored, Results, ScoreStep, Student};
 use crate::verdict::Bug;
 
 /// The spread of scores has a band for each tenth of the points, and one more for full marks.
@@ -103,6 +103,7 @@ impl<'a> Row<'a> {
             .cases
             .iter()
             .filter(|case| case.scored && !case.passed);
+        let only_stops_at_zero = |step: &ScoreStep| step.change > 0.0 && graded.score == Some(0.0);
         Self {
             place,
             id: &graded.id,
@@ -123,6 +124,7 @@ impl<'a> Row<'a> {
             changes: graded
                 .steps
                 .iter()
+                .filter(|step| !only_stops_at_zero(step))
                 .map(|step| step.reason.as_str())
                 .collect(),
         }

@@ -1,0 +1,115 @@
+//! What students are given: an assignment without its secrets, starter code, and the record by which
+//! `grader check` knows what a folder is for.
+
+use std::fs;
+use std::path::Path;
+
+use toml::{Table, Value};
+
+use super::{Assignment, FORMAT, LoadError, TOML_NAME};
+use crate::files::SourceFile;
+use crate::text::decode;
+
+/// Holds the record in a student's folder. Being hidden, it is never taken for their work.
+pub const RECORD_FOLDER: &str = ".grader";
+/// In that folder, the name of a built-in assignment. Any other assignment is there itself.
+const BUILT_IN_NAME: &str = "built-in";
+/// Cargo leaves a folder that holds a manifest out of a package, so starters keep theirs under this name.
+const STORED_MANIFEST: &str = "Cargo.toml.in";
+
+#[derive(Debug, thiserror::Error)]
+pub enum HandOutError {
+    #[error(
+        "every group is hidden, so students would have nothing to check. Add a public one, such as [group.builds]"
+    )]
+    AllHidden,
+    #[error(transparent)]
+    Unwritable(#[from] toml::ser::Error),
+    #[error(transparent)]
+    Unreadable(#[from] toml::de::Error),
+    #[error(transparent)]
+    Load(#[from] LoadError),
+}
+
+impl Assignment {
+    /// The assignment without its hidden groups. Its TOML is written afresh, since any comment may give one away.
+    pub fn for_students(&self) -> Result<Self, HandOutError> {
+        if self.groups.iter().all(|group| group.hidden) {
+            return Err(HandOutError::AllHidden);
+        }
+        let mut files = self.files.clone();
+        for toml in files.iter_mut().filter(|file| file.path == TOML_NAME) {
+            let mut table: Table = decode(&toml.bytes)
+                .replace("\r\n", "\n")
+                .replace('\r', "\n")
+                .parse()?;
+            if let Some(Value::Array(groups)) = table.get_mut("group") {
+                groups.retain(|group| group.get("hidden") != Some(&Value::Boolean(true)));
+            }
+            table.remove("format");
+            toml.bytes = format!("format = {FORMAT}\n{}", toml::to_string(&table)?).into();
+        }
+        Ok(Self::from_files(TOML_NAME, files)?)
+    }
+
+    /// The starter code for the language with this key, named as a student gets it.
+    pub fn starter(&self, key: &str) -> Vec<SourceFile> {
+        let mut files = self.files_under(&format!("starter/{key}"));
+        for file in files
+            .iter_mut()
+            .filter(|file| file.name() == STORED_MANIFEST)
+        {
+            file.path.truncate(file.path.len() - ".in".len());
+        }
+        files
+    }
+
+    /// The keys of the languages that have starter code.
+    pub fn starter_languages(&self) -> Vec<&str> {
+        self.languages
+            .keys()
+            .map(String::as_str)
+            .filter(|key| !self.starter(key).is_empty())
+            .collect()
+    }
+
+    /// The files from which [`Self::recorded_in`] finds this assignment, with paths from a student's folder.
+    pub fn record(&self) -> Result<Vec<SourceFile>, HandOutError> {
+        // A built-in one goes by name, so that it improves with the grader.
+        let mut files =
+            if Self::built_in(&self.name).is_ok_and(|built_in| built_in.files == self.files) {
+                vec![SourceFile {
+                    path: BUILT_IN_NAME.into(),
+                    bytes: format!("{}\n", self.name).into(),
+                }]
+            } else {
+                self.for_students()?.files
+            };
+        files.retain(|file| !file.path.starts_with("starter/") || self.needs_to_build(&file.path));
+        files
+            .iter_mut()
+            .for_each(|file| file.path = format!("{RECORD_FOLDER}/{}", file.path));
+        Ok(files)
+    }
+
+    fn needs_to_build(&self, path: &str) -> bool {
+        let mut folders = self
+            .languages
+            .values()
+            .flat_map(|language| [&language.supplied, &language.harness])
+            .flatten();
+        folders.any(|folder| Path::new(path).starts_with(folder))
+    }
+
+    /// The assignment that `grader init` set a student's folder up for, if it did.
+    pub fn recorded_in(folder: &Path) -> Option<Result<Self, LoadError>> {
+        let record = folder.join(RECORD_FOLDER);
+        match fs::read(record.join(BUILT_IN_NAME)) {
+            Ok(name) => Some(Self::built_in(decode(&name).trim())),
+            Err(_) => record
+                .join(TOML_NAME)
+                .is_file()
+                .then(|| Self::open(&record)),
+        }
+    }
+}
