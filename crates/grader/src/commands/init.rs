@@ -73,7 +73,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         "To"
     };
     print(&format!(
-        "{}\n\nWrote into {dir}:\n{listed}\n{next} see your score and the first thing to fix:\n  cd {}\n  grader check\n",
+        "{}\n\nWrote into {dir}:\n{listed}\n{next} see your score and the first thing to fix:\n  \
+         cd {}\n  grader check\n",
         one_line(&assignment.title),
         shell_word(&dir)
     ))?;
