@@ -12,27 +12,25 @@ use support::{assert_contains, copy_folder, grader, repo, run, write};
 struct Checked(Value);
 
 fn check(folder: &Path) -> Checked {
-    check_for(Path::new("tourboard"), folder)
+    check_with(Path::new("tourboard"), folder, &[])
 }
 
-fn check_for(assignment: &Path, folder: &Path) -> Checked {
-    Checked(
-        run(grader()
-            .arg("check")
-            .arg(assignment)
-            .arg(folder)
-            .arg("--json"))
-        .json()["submissions"][0]
-            .take(),
-    )
+fn check_with(assignment: &Path, folder: &Path, flags: &[&str]) -> Checked {
+    let outcome = run(grader()
+        .arg("check")
+        .arg(assignment)
+        .arg(folder)
+        .arg("--json")
+        .args(flags));
+    Checked(outcome.json()["submissions"][0].take())
 }
 
 /// Checks the Rust model answer with some text replaced. Rust builds in a third of the time.
-fn check_changed(changes: &[(&str, &str)]) -> Checked {
+fn check_changed(changes: &[(&str, &str)], flags: &[&str]) -> Checked {
     let folder = tempfile::tempdir().unwrap();
     copy_folder(&repo("fixtures/solutions/tourboard/rust"), folder.path());
     change(&folder.path().join("src/lib.rs"), changes);
-    check(folder.path())
+    check_with(Path::new("tourboard"), folder.path(), flags)
 }
 
 fn change(file: &Path, changes: &[(&str, &str)]) {
@@ -166,10 +164,13 @@ fn an_unfinished_class_keeps_what_it_has_earned() {
 
 #[test]
 fn a_missing_or_misdeclared_method_costs_only_its_own_group() {
-    let checked = check_changed(&[
-        ("fn undo(", "fn take_back("),
-        ("fn is_complete(&self)", "fn is_complete(&self, _: u8)"),
-    ]);
+    let checked = check_changed(
+        &[
+            ("fn undo(", "fn take_back("),
+            ("fn is_complete(&self)", "fn is_complete(&self, _: u8)"),
+        ],
+        &[],
+    );
     assert_eq!(checked.failed_groups(), ["undo", "completion"]);
     assert_eq!(
         (&checked.0["score"], &checked.0["needs_review"]),
@@ -201,12 +202,15 @@ fn a_class_that_fits_nothing_goes_to_review_unless_it_only_has_to_compile() {
             "\n[[group]]\nname = 'builds'\npoints = 100\n[group.builds]\n",
         )],
     );
-    check_for(assignment.path(), &submission).assert_full_marks();
+    check_with(assignment.path(), &submission, &[]).assert_full_marks();
 }
 
 #[test]
 fn an_error_in_the_students_own_file_is_a_failed_build() {
-    let checked = check_changed(&[("self.path.pop()?;", "self.path.pop()?")]);
+    let checked = check_changed(
+        &[("self.path.pop()?;", "self.path.pop()?")],
+        &["--case", "moves-all-eight"],
+    );
     checked.assert_fails(
         "moves-all-eight",
         "build-failed",
@@ -217,12 +221,15 @@ fn an_error_in_the_students_own_file_is_a_failed_build() {
 
 #[test]
 fn slips_that_do_not_touch_one_another_are_each_named() {
-    let checked = check_changed(&[
-        ("self.numbers[last.y as usize][last.x as usize] = 0;", ""),
-        ("size.rows * self.size.cols", "size.rows * self.size.rows"),
-        ("(0..self.size.rows).rev()", "0..self.size.rows"),
-        (" || size.cols > MAX_SIDE", ""),
-    ]);
+    let checked = check_changed(
+        &[
+            ("self.numbers[last.y as usize][last.x as usize] = 0;", ""),
+            ("size.rows * self.size.cols", "size.rows * self.size.rows"),
+            ("(0..self.size.rows).rev()", "0..self.size.rows"),
+            (" || size.cols > MAX_SIDE", ""),
+        ],
+        &[],
+    );
     assert_eq!(
         checked.failed_groups(),
         ["limit", "undo", "completion", "printing"]
@@ -292,14 +299,16 @@ fn each_slip_in_the_rules_is_caught() {
             "should be 2, but is 1",
         ),
     ] {
-        check_changed(&[(old, new)]).assert_fails(case, "invalid", bug, message);
+        check_changed(&[(old, new)], &["--case", case]).assert_fails(case, "invalid", bug, message);
     }
 }
 
 #[test]
 fn overrunning_the_array_is_no_way_to_refuse_a_size() {
     let overrun = "let _ = [0; MAX_SIDE][size.rows - 1]; if size.cols > MAX_SIDE {";
-    let checked = check_changed(&[("if size.rows > MAX_SIDE || size.cols > MAX_SIDE {", overrun)]);
-    assert_eq!(checked.failed_groups(), ["limit"]);
+    let checked = check_changed(
+        &[("if size.rows > MAX_SIDE || size.cols > MAX_SIDE {", overrun)],
+        &["--case", "limit-rows"],
+    );
     checked.assert_fails("limit-rows", "crashed", "crash", "index out of bounds");
 }

@@ -8,7 +8,7 @@ use toml::{Table, Value};
 use super::command::output_in;
 use super::diagnostics::Diagnostics;
 use super::plan::Plan;
-use super::source::{beside, folder, name};
+use super::source::{beside, folder};
 use super::toolchain::Toolchain;
 use crate::text::decode;
 
@@ -147,9 +147,10 @@ pub fn blame(plan: &mut Plan, said: &Diagnostics) -> Option<String> {
         })
     };
     let missed = plan.unavailable.iter().find(is_missed)?.clone();
-    let manifest = plan.manifest.as_deref().map_or(MANIFEST, name);
-    plan.review.push(format!("{manifest} asks for the crate `{missed}`, so the program may well work where that can be fetched."));
+    plan.review.push(format!(
+        "It needs the crate `{missed}`, and may well work where that can be fetched."
+    ));
     Some(format!(
-        "the crate `{missed}` is not available: builds have no network, so use only the standard library and your own code"
+        "the crate `{missed}` is not available: builds have no network, so use only the standard library"
     ))
 }

@@ -23,8 +23,9 @@ pub fn language<'k, 'a>(
         .collect();
     present.sort_by_key(|(evidence, _)| Reverse(*evidence));
     let ((best, size), kit) = *present.first()?;
+    // The starter of one language may lie untouched beside the answer in another.
     let is_close = |(rank, other_size): (Rank, usize)| {
-        rank == best && best != Rank::Headers && other_size * 4 > size
+        rank >= Rank::Sources && other_size * if rank == best { 4 } else { 1 } > size
     };
     let doubt = present
         .get(1)

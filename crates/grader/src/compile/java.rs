@@ -20,15 +20,11 @@ pub fn arrange(plan: &mut Plan, handout: Handout) {
         plan.review.push("No Java file has a `main` method.".into());
         candidates = plan.sources.iter().collect();
     }
-    let is_used = |source: &Source| {
-        let uses_it = |user: &&Source| {
-            user.path != source.path
-                && needs(user, &plan.sources)
-                    .iter()
-                    .any(|needed| needed.path == source.path)
-        };
-        candidates.iter().any(uses_it)
-    };
+    let used: Vec<&Source> = candidates
+        .iter()
+        .flat_map(|user| needs(user, &plan.sources))
+        .collect();
+    let is_used = |source: &Source| used.iter().any(|used| used.path == source.path);
     let choice = handout.main_among(&candidates, is_used);
     plan.begin_at(choice);
     let Some(main) = plan.source(&plan.main) else {

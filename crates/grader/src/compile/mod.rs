@@ -38,6 +38,9 @@ use precompiled::Precompiled;
 use toolchain::Toolchain;
 use workshop::Workshop;
 
+/// Far more than any coursework has. Working out which files need which takes more than linear time.
+const MOST_SOURCES: usize = 200;
+
 /// Builds submissions for one assignment. Many threads may share it.
 pub struct Builder<'a> {
     assignment: &'a Assignment,
@@ -77,6 +80,19 @@ pub struct Build {
     pub messages: String,
     /// The program, or one line on why there is none.
     pub program: Result<Program, String>,
+}
+
+impl Build {
+    /// For a submission that no compiler was given.
+    fn refused(language: Option<String>, reason: String) -> Self {
+        Self {
+            language,
+            notes: Vec::new(),
+            review: Vec::new(),
+            messages: String::new(),
+            program: Err(reason),
+        }
+    }
 }
 
 /// A failure of the machine or the grader, never of the student. The text gives the next step.
@@ -172,14 +188,18 @@ impl<'a> Builder<'a> {
 
     pub fn build(&self, files: &[SourceFile], variant: Variant) -> Result<Build, CompileError> {
         let Some((kit, doubt)) = choose::language(&self.kits, files) else {
-            return Ok(Build {
-                language: None,
-                notes: Vec::new(),
-                review: Vec::new(),
-                messages: String::new(),
-                program: Err(self.no_sources()),
-            });
+            return Ok(Build::refused(None, self.no_sources()));
         };
+        let count = files
+            .iter()
+            .filter(|file| kit.language.owns(&file.path))
+            .count();
+        if count > MOST_SOURCES {
+            let reason = format!(
+                "there are {count} source files, and the most is {MOST_SOURCES}: hand in only your own"
+            );
+            return Ok(Build::refused(Some(kit.language.name.clone()), reason));
+        }
         let mut plan = Plan::draw_up(kit, files, self.assignment.folder.as_deref());
         plan.review.extend(doubt);
         let build = self.workshop(kit)?.build(plan, variant)?;

@@ -1,6 +1,9 @@
 //! What to compile: a submission's files, mended where need be, and which of them make the program.
 
 use std::io;
+use std::io::ErrorKind::{
+    AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory,
+};
 use std::path::Path;
 
 use super::choose::{Choice, Handout};
@@ -148,9 +151,18 @@ impl Plan {
                 .to_file(family == Some(Family::C))
                 .write_under(folder)?;
         }
-        self.other_files
+        // A file that is not source may have a name that this system refuses, and is seldom needed.
+        let mut failures = self
+            .other_files
             .iter()
-            .try_for_each(|file| file.write_under(folder))
+            .filter_map(|file| file.write_under(folder).err());
+        let is_the_machines = |error: &io::Error| {
+            !matches!(
+                error.kind(),
+                InvalidFilename | InvalidInput | IsADirectory | NotADirectory | AlreadyExists
+            )
+        };
+        failures.find(is_the_machines).map_or(Ok(()), Err)
     }
 }
 

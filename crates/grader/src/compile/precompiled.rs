@@ -1,7 +1,7 @@
 //! One standard header, compiled once for a whole class.
 //!
-//! It is only put on the include path. GCC takes it where a file begins by including that header,
-//! and ignores it otherwise, so no program sees a name that it would not have seen.
+//! It is put on the include path, and never given to a file that would not have begun by including
+//! it anyway, so no program sees a name that it would not have seen.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,11 +11,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use tempfile::TempDir;
 
 use super::plan::Plan;
+use super::source::{beside, pattern};
 use super::workshop::{Workshop, new_folder};
 use crate::sandbox::Ending;
 
 /// Making the header costs about what it saves in this many builds.
 const BUILDS_TO_REPAY: usize = 4;
+
+pattern!(GUARD = r"^#\s*(ifndef|define)\s+(\w*_(?:H|h|HPP|INCLUDED)_*)$|^#\s*pragma\s+once$");
+pattern!(INCLUDE = r#"^\s*#\s*include\s*(?:<([a-z_]+)>|"([^"]+)")"#);
 
 #[derive(Default)]
 pub struct Precompiled {
@@ -37,6 +41,14 @@ impl Precompiled {
         }
         if let Some(folder) = self.folder.get().and_then(|folder| folder.path().to_str()) {
             plan.flags.extend(["-isystem".into(), folder.into()]);
+            // GCC takes it only as a unit's very first include, and students reach it through their own headers.
+            if plan
+                .units
+                .iter()
+                .all(|unit| opens_with(header, unit, plan, &mut Vec::new()))
+            {
+                plan.flags.extend(["-include".into(), header.clone()]);
+            }
         }
     }
 
@@ -70,4 +82,73 @@ fn make(workshop: &Workshop, header: &str) -> Option<TempDir> {
     )
     .ok()?;
     (run.ending == Ending::Exited(0)).then_some(folder)
+}
+
+/// Whether nothing but include guards and other standard headers comes before `header` in a file, or
+/// in the first of the student's headers that it includes. `seen` holds the files and guards so far.
+fn opens_with(header: &str, path: &str, plan: &Plan, seen: &mut Vec<String>) -> bool {
+    let Some(source) = plan
+        .source(path)
+        .filter(|_| !seen.iter().any(|known| known == path))
+    else {
+        return false;
+    };
+    seen.push(path.into());
+    let lines = source
+        .code()
+        .lines()
+        .map(str::trim)
+        .zip(source.text().lines());
+    for (code, text) in lines.filter(|(code, _)| !code.is_empty()) {
+        if let Some(guard) = GUARD.captures(code) {
+            let name = guard.get(2).map_or("", |name| name.as_str()).to_owned();
+            match guard.get(1).map(|word| word.as_str()) {
+                // A header that was given another's guard is skipped whole.
+                Some("ifndef") if seen.contains(&name) => return false,
+                _ => seen.push(name),
+            }
+            continue;
+        }
+        let Some(include) = INCLUDE.captures(text).filter(|_| code.starts_with('#')) else {
+            return false;
+        };
+        match include.get(2) {
+            Some(own) => {
+                return beside(path, own.as_str())
+                    .is_some_and(|own| opens_with(header, &own, plan, seen));
+            }
+            None if include[1] == *header => return true,
+            None => {}
+        }
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compile::source::Source;
+
+    #[test]
+    fn only_a_file_that_includes_the_header_before_any_code_opens_with_it() {
+        let header =
+            "// Mine.\n#ifndef A_H\n#define A_H\n#include <vector>\n#include <iostream>\n#endif";
+        for (unit, opens) in [
+            ("#include \"a.h\"", true),
+            ("int clog;\n#include \"a.h\"", false),
+            ("#define A_H\n#include \"a.h\"", false),
+            ("#define _GLIBCXX_DEBUG\n#include <iostream>", false),
+            ("#if 0\n#include <iostream>\n#endif", false),
+            ("// #include <iostream>", false),
+            ("#include \"a.cpp\"", false),
+        ] {
+            let mut plan = Plan::of_one_file("a.cpp", unit);
+            plan.sources.push(Source::new("a.h", header));
+            assert_eq!(
+                opens_with("iostream", "a.cpp", &plan, &mut Vec::new()),
+                opens,
+                "{unit}"
+            );
+        }
+    }
 }

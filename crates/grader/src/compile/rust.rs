@@ -3,20 +3,19 @@
 use super::cargo;
 use super::choose::{Handout, narrowed};
 use super::plan::Plan;
-use super::source::{Source, distance, name, pattern, stem};
+use super::source::{Source, distance, folder, name, pattern};
 
 pattern!(MAIN = r"\bfn\s+(main)\s*\(");
 pattern!(MODULE = r"\bmod\s+([A-Za-z0-9_]+)\s*;");
 
 pub fn arrange(plan: &mut Plan, handout: Handout) {
+    match_case_of_modules(plan);
     let harness = plan.harness().map(|harness| harness.path.clone());
     let own = || plan.sources.iter().filter(|source| source.is_students());
-    let modules: Vec<String> = own()
-        .flat_map(|source| MODULE.captures_iter(source.code()))
-        .map(|found| found[1].to_lowercase())
-        .collect();
+    let modules = modules(plan);
     let is_helper = |source: &Source| {
-        let is_module = modules.contains(&stem(&source.path)) || name(&source.path) == "mod.rs";
+        let is_module =
+            modules.contains(&name(&source.path).into()) || name(&source.path) == "mod.rs";
         is_module || (name(&source.path) == "build.rs" && !source.path.contains("src/"))
     };
     let is_root = |source: &Source| match harness {
@@ -31,6 +30,40 @@ pub fn arrange(plan: &mut Plan, handout: Handout) {
         Some(harness) => join(plan, &harness),
         None if handout.language.build_project.is_some() => cargo::arrange(plan),
         None => {}
+    }
+}
+
+/// The names of the files that `mod` lines ask for.
+fn modules(plan: &Plan) -> Vec<String> {
+    let declared = plan
+        .sources
+        .iter()
+        .flat_map(|source| MODULE.captures_iter(source.code()));
+    declared.map(|found| format!("{}.rs", &found[1])).collect()
+}
+
+/// Windows and macOS find `Board.rs` for `mod board;`.
+fn match_case_of_modules(plan: &mut Plan) {
+    for wanted in modules(plan) {
+        if plan
+            .sources
+            .iter()
+            .any(|source| name(&source.path) == wanted)
+        {
+            continue;
+        }
+        if let Some(source) = plan
+            .sources
+            .iter_mut()
+            .find(|source| name(&source.path).eq_ignore_ascii_case(&wanted))
+        {
+            let note = format!(
+                "{} should be named {wanted}. Some systems need the exact name.",
+                source.path
+            );
+            source.path = format!("{}{wanted}", folder(&source.path));
+            plan.note(note);
+        }
     }
 }
 

@@ -255,8 +255,10 @@ fn installed_in(program: &Path) -> Vec<PathBuf> {
 /// or a project with a `bin` does, is opened only where programs and libraries are kept.
 fn safe_to_read(prefix: &Path) -> Vec<PathBuf> {
     let holds = |path: Option<PathBuf>| path.is_some_and(|path| real(&path).starts_with(prefix));
-    let in_home = env::home_dir().is_some_and(|home| prefix.parent() == Some(&real(&home)));
-    let is_shared = in_home
+    let is_hidden = prefix
+        .file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_shared = is_hidden
         || holds(env::home_dir())
         || holds(env::current_dir().ok())
         || holds(Some(env::temp_dir()));

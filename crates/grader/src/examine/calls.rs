@@ -58,7 +58,8 @@ fn remark_on(misfits: &[Misfit], examination: &mut Examination) {
     }
     if blocked * 2 > examination.cases.len() {
         examination.review.push(format!(
-            "The code compiles alone, but {blocked} of {} cases could not call it. It may be right, with other names or types.",
+            "The code compiles alone, but {blocked} of {} cases could not call it. \
+             It may be right, with other names or types.",
             examination.cases.len()
         ));
     }

@@ -117,7 +117,8 @@ fn no_file_name_is_taken_for_an_option() {
 fn a_visual_studio_project_in_utf16_builds_with_notes() {
     let main = "#include \"stdafx.h\"\r\n#include <Windows.h>\r\n#include <conio.h>\r\n\
                 struct Board { int Board::twice(int n) { return 2 * n; } };\r\n\
-                void main() {\r\n char open, comma; int x, y;\r\n scanf_s(\" %c%d%c%d\", &open, 1, &x, &comma, 1, &y);\r\n\
+                void main() {\r\n char open, comma; int x, y;\r\n\
+                scanf_s(\" %c%d%c%d\", &open, 1, &x, &comma, 1, &y);\r\n\
                 Sleep(100000); printf(\"%d\", Board().twice(x + y)); _getch(); return;\r\n}\r\n";
     let mut sources = files(&[("Source.cpp", "")]);
     sources[0].bytes = format!("\u{feff}{main}")
@@ -134,7 +135,7 @@ fn a_visual_studio_project_in_utf16_builds_with_notes() {
 
 #[test]
 fn old_code_builds_although_the_library_has_taken_its_names() {
-    let main = "#include <stdio.h>\n#include <initializer_list>\n#include <utility>\n#include <array>\n#include <unistd.h>\n\
+    let main = "#include <stdio.h>\n#include <utility>\n#include <array>\n#include <unistd.h>\n\
                 using namespace std;\nint move[2] = {40, 0}, access[8][8], size = 2;\n\
                 main() { access[0][0] = std::move(move[0]) + size; printf(\"%d\", access[0][0]); }";
     let build = build(&[("game.cpp", main)]);
@@ -147,7 +148,8 @@ fn old_code_builds_although_the_library_has_taken_its_names() {
 
 #[test]
 fn modern_code_builds_too() {
-    let main = "#include <cstdio>\nconsteval int answer() { return 42; }\nint main() { std::printf(\"%d\", answer()); }";
+    let main = "#include <cstdio>\nconsteval int answer() { return 42; }\n\
+                int main() { std::printf(\"%d\", answer()); }";
     assert_eq!(output(&build(&[("main.cpp", main)]), &[]), "42");
 }
 
@@ -187,7 +189,8 @@ fn c_builds_with_its_own_compiler_and_keeps_its_bytes() {
         ("tour.c", ""),
         ("tour.h", "#include <math.h>\n#include <stdio.h>\n"),
     ]);
-    let main = b"#include \"tour.h\"\nvoid main() { int new; scanf(\"%d\", &new); printf(\"%g %d\", sqrt(new), (unsigned char)'\xb3'); }";
+    let main = b"#include \"tour.h\"\nvoid main() { int new; scanf(\"%d\", &new);\
+                 printf(\"%g %d\", sqrt(new), (unsigned char)'\xb3'); }";
     sources[0].bytes = main.into();
     let build = BUILDER.build(&sources, Variant::Optimised).unwrap();
     assert_eq!(

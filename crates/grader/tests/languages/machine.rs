@@ -76,7 +76,8 @@ fn clang_builds_what_was_written_for_gcc_or_for_turbo_cpp() {
     }
     let assignment = edited(TOOLS, "tool = ['clang++']");
     let builder = Builder::new(&assignment, &SANDBOX);
-    let main = "#include <iostream.h>\n#include <conio.h>\nbool done() {}\nvoid main() { clrscr(); done(); cout << 42; }";
+    let main = "#include <iostream.h>\n#include <conio.h>\nbool done() {}\n\
+                void main() { clrscr(); done(); cout << 42; }";
     let build = builder
         .build(&files(&[("TOUR.CPP", main)]), Variant::Debug)
         .unwrap();
@@ -101,6 +102,8 @@ fn the_precompiled_header_changes_no_verdict() {
     }
     let twice = "#include <iostream>\n#include <iostream>\nusing namespace std;\nint count = 42;\n\
                  #if __has_include(<iostream.gch>)\nint main() { cout << count; }\n#endif";
+    let through_point = "#include \"point.h\"\nint main() { std::cout << Point(4, 2); }";
+    assert_eq!(output(&build(through_point), &[]), "(4, 2)");
     assert_eq!(output(&build(twice), &[]), "42");
     assert_contains(reason(&build("int main() { std::cout << 42; }")), "line 1");
 }

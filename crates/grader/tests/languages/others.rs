@@ -11,7 +11,8 @@ fn java_runs_from_any_package_and_any_file_name() {
         return;
     }
     let main = "package edu.tour;\nimport edu.board.*;\nclass Helper {}\npublic final class Knight {\n\
-                public static void main(String[] a) { System.out.print(Board.twice(new java.util.Scanner(System.in).nextInt())); } }";
+                public static void main(String[] a) {\
+                System.out.print(Board.twice(new java.util.Scanner(System.in).nextInt())); } }";
     let board = "package edu.board;\npublic class Board { public static int twice(int n) { return 2 * n; }\n\
                  public static void main(String[] a) {} }";
     let build = build(&[
@@ -63,7 +64,8 @@ fn an_instructor_adds_a_language_with_one_table() {
     if !have("sh") {
         return;
     }
-    let table = "[language.shell]\nname = 'Shell'\nextensions = ['sh']\ntool = ['sh']\nversion = '-c true'\nrun = '{tool} {main}'\n";
+    let table = "[language.shell]\nname = 'Shell'\nextensions = ['sh']\n\
+                 tool = ['sh']\nversion = '-c true'\nrun = '{tool} {main}'\n";
     let assignment = edited("[language.rust]", &format!("{table}[language.rust]"));
     let sources = files(&[("tour.sh", "read n\r\necho $((n * 2))\r\n")]);
     let build = Builder::new(&assignment, &SANDBOX)
@@ -105,4 +107,13 @@ fn solvers_in_c_java_and_python_are_judged_like_any_other() {
             );
         }
     }
+}
+
+#[test]
+fn an_answer_beside_another_languages_starter_goes_to_review() {
+    let build = build(&[
+        ("KnightsTour.cpp", "int main() {}"),
+        ("answer.py", "print('the real work is here')"),
+    ]);
+    assert_mentions(&build.review, &["both C++ and Python"]);
 }

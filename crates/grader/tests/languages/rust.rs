@@ -10,7 +10,7 @@ fn modules_build_in_the_edition_that_they_need() {
     let main =
         "mod board;\nfn main() { if let Some(n) = board::answer() && n > 0 { print!(\"{n}\") } }";
     let board = "pub fn answer() -> Option<u8> { Some(42) }\nfn main() {}";
-    let build = build(&[("my tour.rs", main), ("board.rs", board)]);
+    let build = build(&[("my tour.rs", main), ("Board.rs", board)]);
     assert_eq!((&*output(&build, &[]), build.review.len()), ("42", 0));
 }
 
@@ -31,7 +31,8 @@ fn a_failed_build_shows_only_its_first_error() {
 #[test]
 fn a_workspace_builds_offline_whatever_it_asks_of_cargo() {
     let solver = format!(
-        "{PACKAGE}[dependencies]\nboard = {{ path = \"../board\" }}\nrand.workspace = true\n[dev-dependencies]\nproptest = \"1\"\n"
+        "{PACKAGE}[dependencies]\nboard = {{ path = \"../board\" }}\nrand.workspace = true\n\
+         [dev-dependencies]\nproptest = \"1\"\n"
     );
     let build = build(&[
         (

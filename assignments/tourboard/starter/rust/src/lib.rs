@@ -20,7 +20,7 @@ pub struct TourBoard {
 
 impl TourBoard {
     /// An empty board, with no side above `MAX_SIDE`.
-    pub fn new(size: Size) -> Result<TourBoard, String> {
+    pub fn new(size: Size) -> Result<TourBoard, &'static str> {
         unimplemented!("make a board of {size:?}")
     }
 
@@ -34,7 +34,7 @@ impl TourBoard {
     }
 
     /// Puts the knight on its first square. Refuses a square off the board, and a second knight.
-    pub fn place(&mut self, start: Point) -> Result<(), String> {
+    pub fn place(&mut self, start: Point) -> Result<(), &'static str> {
         unimplemented!("place the knight on {start:?}")
     }
 
@@ -49,7 +49,7 @@ impl TourBoard {
     }
 
     /// Moves the knight, and numbers and returns its new square. A move that is not legal changes nothing.
-    pub fn make_move(&mut self, step: Move) -> Result<Point, String> {
+    pub fn make_move(&mut self, step: Move) -> Result<Point, &'static str> {
         unimplemented!("move the knight by {step:?}")
     }
 

@@ -1,6 +1,7 @@
 //! The `calls` judge's part of an assignment: sequences of calls on a student's `TourBoard`.
 
 mod sequences;
+mod walk;
 
 use serde::{Deserialize, Serialize};
 

@@ -3,12 +3,13 @@
 //! Each is short, calls as few methods as its topic allows, and needs at least one answer that an
 //! empty method would not give.
 
-use tourboard::{MAX_SIDE, MOVES, Move, Point, Size, TourBoard};
+use tourboard::{MAX_SIDE, MOVES, Move, Size};
 
 use super::Call::{
     self, Complete, Legal, Moves, New, Number, Place, Position, Print, Squares, Undo,
 };
 use super::Topic;
+use super::walk::Walk;
 use crate::assignment::Dice;
 
 /// Offsets that a careless test takes for a knight's move.
@@ -295,68 +296,10 @@ fn completing(calls: Vec<Call>) -> Vec<Call> {
         .collect()
 }
 
-/// A random path, and the calls that make it.
-struct Walk {
-    board: TourBoard,
-    dice: Dice,
-    calls: Vec<Call>,
-}
-
-impl Walk {
-    fn begin(size: Size, mut dice: Dice) -> Self {
-        let start = Point::new(dice.below(size.cols) as i32, dice.below(size.rows) as i32);
-        let mut board = TourBoard::new(size).expect("the size is within the limit");
-        board.place(start).expect("the start is on the board");
-        Self {
-            board,
-            dice,
-            calls: vec![New(size.rows, size.cols), Place(start.x, start.y)],
-        }
-    }
-
-    /// Makes legal moves, or as many as there are.
-    fn go(&mut self, moves: usize) -> &mut Self {
-        for _ in 0..moves {
-            let legal: Vec<Move> = MOVES
-                .into_iter()
-                .filter(|step| self.board.is_legal(*step))
-                .collect();
-            self.try_one_of(&legal);
-        }
-        self
-    }
-
-    /// Makes a legal move, and then tries moves whether they are legal or not.
-    fn try_any(&mut self, moves: usize) -> &mut Self {
-        self.go(1);
-        (1..moves).for_each(|_| self.try_one_of(&MOVES));
-        self
-    }
-
-    fn try_one_of(&mut self, steps: &[Move]) {
-        if !steps.is_empty() {
-            let step = steps[self.dice.below(steps.len())];
-            // A refusal is as much part of the sequence as a move.
-            self.board.make_move(step).ok();
-            self.calls.push(Call::Move(step.x, step.y));
-        }
-    }
-
-    fn back(&mut self, moves: usize) -> &mut Self {
-        for _ in 0..moves {
-            self.board.undo();
-            self.calls.push(Undo);
-        }
-        self
-    }
-
-    fn then(&self, calls: &[Call]) -> Vec<Call> {
-        [&self.calls, calls].concat()
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use tourboard::{Point, TourBoard};
+
     use super::*;
 
     #[test]

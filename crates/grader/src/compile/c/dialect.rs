@@ -14,7 +14,10 @@ pattern!(
     MAIN = r"(?:\b(void|int|auto|signed|int32_t)\s+)?\b(main|_tmain)\s*\(([^(){};]*)\)[^;{}()]*\{"
 );
 pattern!(
-    CLASH = r"reference to '(\w+)' is ambiguous|redefinition of '(\w+)' as different|'(?:[^'(\[]* )?\**(\w+)[^']*' redeclared as different"
+    CLASH = concat!(
+        r"reference to '(\w+)' is ambiguous|redefinition of '(\w+)' as different",
+        r"|'(?:[^'(\[]* )?\**(\w+)[^']*' redeclared as different",
+    )
 );
 pattern!(QUALIFIED = r"extra qualification (?:'\w+::' )?on member '([^']+)'");
 pattern!(
@@ -113,7 +116,10 @@ fn rename_clash(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
         is_renamed |= !edits.is_empty();
         source.edit(edits);
     }
-    is_renamed.then(|| plan.note(format!("Your `{name}` clashes with a name in today's standard library, so it was built as `{name}_`. Rename it.")))
+    let note = format!(
+        "Your `{name}` clashes with a name in today's library, so it was built as `{name}_`."
+    );
+    is_renamed.then(|| plan.note(note))
 }
 
 /// `Board::undo` where it is declared inside `Board` itself.
@@ -131,7 +137,10 @@ fn unqualify(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
         line.start + class.start..line.start + class.end,
         String::new(),
     )]);
-    plan.note(format!("In {}, a member is declared with its class's name and `::` before it. Only Visual Studio allows that.", place.file));
+    plan.note(format!(
+        "In {}, a class's name and `::` stand inside that class. Only Visual Studio allows that.",
+        place.file
+    ));
     Some(())
 }
 

@@ -151,7 +151,11 @@ impl Include {
         };
         let is_misspelt = name(wanted) != name(&target.path) || typed.contains('\\');
         let note = (is_misspelt && target.is_students() && user.is_students()).then(|| {
-            format!("{} includes \"{typed}\", but the file is {}. Some systems need the exact name, with / between folders.", user.path, target.path)
+            format!(
+                "{} includes \"{typed}\", but the file is {}. \
+                 Some systems need the exact name, with / between folders.",
+                user.path, target.path
+            )
         });
         Self {
             target: Some(target.path.clone()),
