@@ -17,49 +17,45 @@ pub struct Target {
 
 impl Target {
     pub fn find(typed: Option<&Path>, dir: Option<&Path>) -> anyhow::Result<Self> {
-        let folder = match dir {
+        let start = match dir {
             Some(dir) => dir.to_owned(),
-            None => nearest_set_up_folder()?,
+            None => env::current_dir().context("cannot tell which folder this is")?,
         };
-        let recorded = Assignment::recorded_in(&folder);
-        let Some(typed) = typed else {
-            let Some(assignment) = recorded.transpose()? else {
-                bail!(
+        // With no folder named, this may be inside the one that `grader init` set up, as `src` is.
+        let mut around = start.ancestors().take(if dir.is_some() { 1 } else { usize::MAX });
+        let set_up = around.find_map(Self::set_up_in);
+        match typed {
+            Some(typed) => Self::named(typed, start, set_up.and_then(Result::ok), dir.is_none()),
+            None => Ok(set_up.with_context(|| {
+                format!(
                     "`grader init` did not set this folder up. Go to the one that it made, or name the assignment: \
                      `grader check NAME`, where NAME is one of {}",
                     built_in_names().join(", ")
-                );
-            };
-            return Ok(Self { assignment, folder });
-        };
-        let recorded = recorded.and_then(Result::ok);
-        match Assignment::open(typed) {
-            Ok(assignment) => {
-                let is_another_version =
-                    |own: &Assignment| own.name == assignment.name && own.files != assignment.files;
-                if !typed.exists() && recorded.as_ref().is_some_and(is_another_version) {
-                    tell(
-                        "warning: this folder has your instructor's own version. For that, run a bare `grader check`.",
-                    );
+                )
+            })??),
+        }
+    }
+
+    fn set_up_in(folder: &Path) -> Option<Result<Self, LoadError>> {
+        Some(Assignment::recorded_in(folder)?.map(|assignment| Self { assignment, folder: folder.to_owned() }))
+    }
+
+    fn named(typed: &Path, folder: PathBuf, set_up: Option<Self>, is_alone: bool) -> anyhow::Result<Self> {
+        // Feedback calls an instructor's own assignment `./NAME`, wherever the student put their copy.
+        let name = typed.strip_prefix(".").unwrap_or(typed);
+        let set_up = set_up.filter(|own| name == Path::new(&own.assignment.name));
+        match (Assignment::open(typed), set_up) {
+            (Ok(assignment), None) => Ok(Self { assignment, folder }),
+            (Ok(assignment), Some(own)) => {
+                if !typed.exists() && own.assignment.files != assignment.files {
+                    tell("warning: this folder has your instructor's own version. A bare `grader check` uses that.");
                 }
-                Ok(Self { assignment, folder })
+                Ok(Self { assignment, ..own })
             }
-            Err(unknown @ LoadError::Unknown { .. }) => {
-                // Feedback calls an instructor's own assignment `./NAME`, wherever the student put their copy.
-                let name = typed.strip_prefix(".").unwrap_or(typed);
-                if let Some(assignment) = recorded.filter(|own| name == Path::new(&own.name)) {
-                    return Ok(Self { assignment, folder });
-                }
-                // A lone argument may well be the student's folder.
-                let assignment = Assignment::recorded_in(typed)
-                    .filter(|_| dir.is_none())
-                    .ok_or(unknown)??;
-                Ok(Self {
-                    assignment,
-                    folder: typed.to_owned(),
-                })
-            }
-            Err(other) => Err(other.into()),
+            (Err(LoadError::Unknown { .. }), Some(own)) => Ok(own),
+            // A lone argument may well be the student's folder.
+            (Err(unknown @ LoadError::Unknown { .. }), None) if is_alone => Ok(Self::set_up_in(typed).ok_or(unknown)??),
+            (Err(error), _) => Err(error.into()),
         }
     }
 
@@ -103,14 +99,4 @@ impl Target {
             .values()
             .any(|language| language.owns(path))
     }
-}
-
-/// The current folder, unless it lies inside one that `grader init` set up, as `src` does.
-fn nearest_set_up_folder() -> anyhow::Result<PathBuf> {
-    let here = env::current_dir().context("cannot tell which folder this is")?;
-    Ok(here
-        .ancestors()
-        .find(|folder| folder.join(RECORD_FOLDER).is_dir())
-        .unwrap_or(&here)
-        .to_owned())
 }
