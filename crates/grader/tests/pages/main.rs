@@ -13,21 +13,19 @@ use grader::files::SourceFile;
 use grader::report::{Feedback, Pages};
 use grader::results::Results;
 use serde_json::{Value, json};
-use support::{
-    assert_contains, copy_folder, grader, have, quick_assignment, read_json, repo, run, write,
-};
+use support::{assert_contains, grader, have, read_json, run, write};
 use tempfile::TempDir;
 
 const HOSTILE: &str =
     "\"'></pre></title></script><img src=x onerror=window.owned=1><script>window.owned=1</script>";
 const NAMES: &str = "#submissions tbody th a";
 /// The board of the hidden group, which no other group uses.
-const HIDDEN_BOARD: &str = "3x9";
+const HIDDEN_BOARD: &str = "3x7";
 
 /// One class and one browser serve for everything, since each takes seconds to set up.
 #[test]
 fn the_pages_work_in_a_browser() {
-    if !have("g++") || !have("python3") {
+    if !have("python3") {
         return;
     }
     let Some(mut browser) = Browser::start() else {
@@ -54,15 +52,10 @@ fn the_pages_work_in_a_browser() {
 }
 
 fn grade_a_class(folder: &Path) -> PathBuf {
-    let hidden = format!(
-        "[[group]]\nname = 'secret'\npoints = 10\nhidden = true\ntours.cases = ['{HIDDEN_BOARD}@0,0']\n\n[hints]"
-    );
-    let assignment = quick_assignment(folder, &[("\n[hints]", &format!("\n{hidden}"))]);
+    let assignment = folder.join("assignment.toml");
+    write(&assignment, include_str!("assignment.toml"));
     let class = folder.join("class");
-    copy_folder(
-        &repo("fixtures/class/warnsdorff-backtracking"),
-        &class.join("Zoë correct"),
-    );
+    write(class.join("Zoë correct/tour.py"), include_str!("solver.py"));
     write(
         class.join("markup/tour.py"),
         format!("print({HOSTILE:?})\n"),
@@ -123,7 +116,7 @@ fn the_table_sorts(browser: &mut Browser) {
     browser.press("thead th:nth-child(2) button");
     assert_eq!(
         browser.texts("#submissions td.number").last().unwrap(),
-        "110"
+        "30"
     );
     assert_eq!(browser.texts("[aria-sort=ascending]"), ["Score"]);
 }
@@ -154,7 +147,7 @@ fn feedback_shows_the_fault(browser: &mut Browser, out: &Path) {
     browser.open(&out.join("index.html"), 1200);
     browser.press("main [href^='feedback/Zo']");
     browser.wait_for_load();
-    assert_eq!(browser.texts(".total"), ["110 / 110"]);
+    assert_eq!(browser.texts(".total"), ["30 / 30"]);
 
     browser.open(&out.join("feedback/bad-jump.html"), 360);
     browser.press(".cases summary");
