@@ -123,7 +123,7 @@ fn a_mistake_is_shown_at_its_line_with_what_to_do() {
             "edgewrap = \"",
             "did you mean `edge-wrap`?",
         ),
-        ("cpu_seconds = 2", "cpu_seconds = 0", "above 0"),
+        ("cpu_seconds = 10", "cpu_seconds = 0", "above 0"),
         ("[judge.tour]", "[judge.tours]", "did you mean `tour`?"),
         ("[\"3x8@3,0\"]", "[\"3x8\"]", "SIZE@X,Y"),
         ("format = 1", "format = 2", "newer grader"),

@@ -1,8 +1,8 @@
 //! When the verdicts are not enough, and a person should look.
 
-use crate::results::CaseResult;
+use crate::results::{CaseResult, Finding};
 use crate::text::counted;
-use crate::verdict::Verdict;
+use crate::verdict::{Fault, Verdict};
 
 pub(super) fn doubts(cases: &[CaseResult]) -> Vec<String> {
     // Unscored cases cost nothing, but an answer that could not be read may have been a wrong one.
@@ -28,6 +28,9 @@ pub(super) fn doubts(cases: &[CaseResult]) -> Vec<String> {
             "No case got an answer: it may show a menu, read its input in another way, or never end.".into(),
         );
     }
+    if may_be_misread(&runs) {
+        doubts.push("None of its boards came out whole and the right size: its layout may have been misread.".into());
+    }
     let reasons = [
         (Verdict::Unreadable, "No answer could be read in"),
         (Verdict::WaitingForInput, "It waited for more input in"),
@@ -48,4 +51,20 @@ pub(super) fn doubts(cases: &[CaseResult]) -> Vec<String> {
         doubts.push(format!("{reason} {}.", counted(count(verdict), "case")));
     }
     doubts
+}
+
+/// A layout that the reader does not know tends to look cut off or misshapen in every case.
+fn may_be_misread(runs: &[&CaseResult]) -> bool {
+    let mut faulty = runs
+        .iter()
+        .map(|case| &case.finding)
+        .filter(|finding| finding.fault.is_some())
+        .peekable();
+    let is_misshapen =
+        |finding: &Finding| matches!(finding.fault, Some(Fault::Truncated | Fault::WrongSize));
+    faulty.peek().is_some()
+        && faulty.all(is_misshapen)
+        && !runs
+            .iter()
+            .any(|case| case.finding.verdict == Verdict::Tour)
 }

@@ -1,6 +1,7 @@
 //! A second build, unoptimised and with checks, to find the line behind a failure in C or C++.
 
 use std::slice;
+use std::time::Duration;
 
 use super::subject::Subject;
 use super::{ExamineError, Examiner};
@@ -9,6 +10,9 @@ use crate::files::SourceFile;
 use crate::results::{CaseResult, Examination, Exchange};
 use crate::sandbox::AfterInput;
 use crate::verdict::{Bug, Verdict};
+
+/// What the checks have not caught by then, they are unlikely to.
+const TIME_TO_GO_WRONG: Duration = Duration::from_secs(2);
 
 pub(super) fn explain(
     examiner: &Examiner<'_>,
@@ -24,7 +28,11 @@ pub(super) fn explain(
     };
     let subject = Subject::new(examiner, &program);
     let input: Vec<String> = before.input.lines().map(String::from).collect();
-    let run = subject.run(&input, AfterInput::Stop, subject.limits)?;
+    let run = subject.run(
+        &input,
+        AfterInput::Stop,
+        subject.limits_within(TIME_TO_GO_WRONG),
+    )?;
     let failed = &mut examination.cases[index];
     if let Some(explanation) = program.explain(&run) {
         failed.finding.add_detail(&explanation);

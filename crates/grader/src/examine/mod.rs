@@ -148,6 +148,12 @@ impl<'a> Examiner<'a> {
             .cases
             .sort_by_cached_key(|result| cases.iter().position(|case| result.is_for(case)));
         examination.unrepeatable |= subject.hit_wall_limit();
+        if subject.hit_wall_limit() && examination.main_bug().is_some() {
+            examination.review.push(
+                "It was stopped while asleep or waiting, so a long pause may have cost it marks."
+                    .into(),
+            );
+        }
         Ok(examination)
     }
 }

@@ -1,6 +1,7 @@
 //! A built program under examination.
 
 use std::cell::Cell;
+use std::time::Duration;
 
 use super::{Examiner, Keep};
 use crate::assignment::Limits;
@@ -14,11 +15,14 @@ use crate::verdict::Verdict;
 /// Enough for a 15x15 board with its prompts, and little enough to keep for a thousand students.
 const EXCERPT_BYTES: usize = 2000;
 
+const WALL_FOR_EACH_CPU: u32 = 10;
+
 pub(super) struct Subject<'a> {
     sandbox: &'a Sandbox,
     program: &'a Program,
     /// The assignment's limits for a run, with time scaled for the language.
     pub limits: Limits,
+    time_scale: f64,
     keep: Keep,
     hit_wall_limit: Cell<bool>,
 }
@@ -32,6 +36,7 @@ impl<'a> Subject<'a> {
                 .assignment
                 .run_limits
                 .with_time_scaled(program.time_scale()),
+            time_scale: program.time_scale(),
             keep: examiner.keep,
             hit_wall_limit: Cell::new(false),
         }
@@ -61,6 +66,17 @@ impl<'a> Subject<'a> {
             },
             self.limits,
         )
+    }
+
+    /// The limits with at most this much processor time, scaled for the language.
+    pub fn limits_within(&self, cpu: Duration) -> Limits {
+        let cpu = cpu.mul_f64(self.time_scale).min(self.limits.cpu);
+        // A program that sleeps for ever should not get the whole wall time for each short run either.
+        Limits {
+            cpu,
+            wall: self.limits.wall.min(cpu * WALL_FOR_EACH_CPU),
+            ..self.limits
+        }
     }
 
     /// What to keep of a run.

@@ -133,7 +133,7 @@ pub fn quick_assignment(folder: &Path, edits: &[(&str, &str)]) -> PathBuf {
     let mut toml = fs::read_to_string(copy.join("assignment.toml")).unwrap();
     let quicker = [
         ("cpu_seconds = 1\n", "cpu_seconds = 0.1\n"),
-        ("cpu_seconds = 2\n", "cpu_seconds = 0.6\n"),
+        ("cpu_seconds = 10\n", "cpu_seconds = 1\n"),
     ];
     for (old, new) in quicker.iter().chain(edits) {
         assert_contains(&toml, old);

@@ -116,7 +116,9 @@ fn run_all<'a>(
         let outcome = match (task, patience.exhausted()) {
             (Task::Convention, _) => Outcome::NeedsNoRun,
             (_, Some(skipped)) => Outcome::Skipped(skipped),
-            (Task::Solve(puzzle), None) => session.solve(puzzle, limits, Some(&mut patience))?,
+            (Task::Solve(puzzle), None) => {
+                session.solve(puzzle, session.fair_limits(), Some(&mut patience))?
+            }
             (Task::Attempt(puzzle, cpu), None) => {
                 session.solve(puzzle, Limits { cpu, ..limits }, None)?
             }

@@ -1,5 +1,7 @@
 //! Unscored runs that find out how a program wants to be spoken to.
 
+use std::time::Duration;
+
 use tourboard::Size;
 
 use crate::assignment::Limits;
@@ -11,8 +13,8 @@ use crate::sandbox::{AfterInput, Ending, Run, SandboxError};
 
 /// A program that reads in the wrong form often asks again without end, so a first try is cut short.
 const BRIEF_OUTPUT_BYTES: u64 = 256 * 1024;
-const BRIEF_SHARE_OF_TIME: f64 = 1.0 / 8.0;
-const THOROUGH_SHARE_OF_TIME: f64 = 1.0 / 4.0;
+const BRIEF_TIME: Duration = Duration::from_millis(250);
+const THOROUGH_TIME: Duration = Duration::from_millis(500);
 /// In each round after the first, this many probes may run out of time. Then the evidence so far has to do.
 const MOST_ENDLESS_PROBES: usize = 4;
 
@@ -103,7 +105,7 @@ impl<'a> Prober<'a> {
 
     /// For runs that a sound program finishes at once.
     pub fn brief_limits(&self) -> Limits {
-        let limits = self.subject.limits.with_time_scaled(BRIEF_SHARE_OF_TIME);
+        let limits = self.subject.limits_within(BRIEF_TIME);
         Limits {
             output_bytes: limits.output_bytes.min(BRIEF_OUTPUT_BYTES),
             ..limits
@@ -155,12 +157,7 @@ impl<'a> Prober<'a> {
     }
 
     fn try_thoroughly(&mut self, index: usize) -> Result<Try, SandboxError> {
-        let thorough = PROBES.map(|typed| {
-            (
-                typed,
-                self.subject.limits.with_time_scaled(THOROUGH_SHARE_OF_TIME),
-            )
-        });
+        let thorough = PROBES.map(|typed| (typed, self.subject.limits_within(THOROUGH_TIME)));
         let roomy = ROOMY_PROBES.map(|typed| (typed, self.brief_limits()));
         let mut attempt = Try::new(index);
         for (typed, limits) in thorough.into_iter().chain(roomy) {

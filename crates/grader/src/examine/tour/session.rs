@@ -1,5 +1,7 @@
 //! Putting puzzles to one program in its own convention, and learning its wording on the way.
 
+use std::time::Duration;
+
 use super::Outcome;
 use super::probing::{Input, Probed, Prober};
 use crate::assignment::Limits;
@@ -8,11 +10,15 @@ use crate::examine::subject::{Patience, Subject};
 use crate::judge::tour::{BAD_INPUTS, Convention, Detour, Judge, NO_TOURS, Reply, Wording};
 use crate::sandbox::SandboxError;
 
+/// The smallest boards come first, and take a few thousand calls.
+const TIME_UNTIL_FIRST_ANSWER: Duration = Duration::from_secs(2);
+
 pub(super) struct Session<'a> {
     prober: Prober<'a>,
     settings: &'a Settings,
     convention: Convention,
     wording: Wording,
+    has_answered: bool,
     /// Whether it has printed a full board for a puzzle that has a tour.
     pub finds_tours: bool,
     pub detour: Option<Detour>,
@@ -33,12 +39,23 @@ impl<'a> Session<'a> {
             convention,
             wording: Wording::default(),
             finds_tours: false,
+            has_answered: false,
             detour,
         };
         for (typed, reply) in replies.iter().filter(|(_, reply)| reply.has_full_board()) {
             session.hear(convention.understood(*typed), reply);
         }
         Ok(session)
+    }
+
+    /// The time limit is generous, for slow but sound searches. It takes an answer to earn all of it.
+    pub fn fair_limits(&self) -> Limits {
+        let subject = self.prober.subject;
+        if self.has_answered {
+            subject.limits
+        } else {
+            subject.limits_within(TIME_UNTIL_FIRST_ANSWER)
+        }
     }
 
     pub fn is_solvable(&self, puzzle: Puzzle) -> bool {
@@ -107,6 +124,7 @@ impl<'a> Session<'a> {
     fn hear(&mut self, puzzle: Puzzle, reply: &Reply) {
         let solvable = self.is_solvable(puzzle);
         self.finds_tours |= solvable && reply.has_full_board();
+        self.has_answered |= reply.finished() || reply.has_full_board();
         self.wording.hear(reply, solvable);
     }
 }
