@@ -146,6 +146,7 @@ fn what_happens_around_a_right_answer_costs_nothing() {
         "reads-to-end",
         "to-stderr",
         "plays-again",
+        "spins-after",
         "finnish",
     ] {
         assert_full_marks(habits);

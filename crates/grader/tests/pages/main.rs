@@ -190,19 +190,30 @@ fn feedback_keeps_secrets(out: &Path) {
 fn a_class_without_scores_has_pages(browser: &mut Browser, out: &Path) {
     let (pages, mut results) = (Pages::new().unwrap(), Results::open(out).unwrap());
     let graded = &mut results.submissions[0];
-    graded.groups.iter_mut().for_each(|group| group.score = None);
+    graded
+        .groups
+        .iter_mut()
+        .for_each(|group| group.score = None);
     graded.examination.cases.clear();
     // A marker may give a score to work that could not be graded.
     for (score, shown) in [(Some(5.0), "<b>5</b>"), (None, "No score")] {
         results.submissions[0].score = score;
-        assert_contains(&pages.feedback(&Feedback::new(&results, &results.submissions[0])).unwrap(), shown);
+        assert_contains(
+            &pages
+                .feedback(&Feedback::new(&results, &results.submissions[0]))
+                .unwrap(),
+            shown,
+        );
         assert_contains(&pages.panel(&results, 0, &[]).unwrap(), shown);
     }
     for size in [1, 0] {
         results.submissions.truncate(size);
         write(out.join("empty.html"), pages.index(&results).unwrap());
         browser.open(&out.join("empty.html"), 1200);
-        assert_contains(&browser.texts("main").concat(), &format!("Graded 0 of {size}"));
+        assert_contains(
+            &browser.texts("main").concat(),
+            &format!("Graded 0 of {size}"),
+        );
         assert_eq!(browser.complaints(), [] as [&Value; 0]);
     }
 }

@@ -22,7 +22,9 @@ impl Target {
             None => env::current_dir().context("cannot tell which folder this is")?,
         };
         // With no folder named, this may be inside the one that `grader init` set up, as `src` is.
-        let mut around = start.ancestors().take(if dir.is_some() { 1 } else { usize::MAX });
+        let mut around = start
+            .ancestors()
+            .take(if dir.is_some() { 1 } else { usize::MAX });
         let set_up = around.find_map(Self::set_up_in);
         match typed {
             Some(typed) => Self::named(typed, start, set_up.and_then(Result::ok), dir.is_none()),
@@ -37,10 +39,18 @@ impl Target {
     }
 
     fn set_up_in(folder: &Path) -> Option<Result<Self, LoadError>> {
-        Some(Assignment::recorded_in(folder)?.map(|assignment| Self { assignment, folder: folder.to_owned() }))
+        Some(Assignment::recorded_in(folder)?.map(|assignment| Self {
+            assignment,
+            folder: folder.to_owned(),
+        }))
     }
 
-    fn named(typed: &Path, folder: PathBuf, set_up: Option<Self>, is_alone: bool) -> anyhow::Result<Self> {
+    fn named(
+        typed: &Path,
+        folder: PathBuf,
+        set_up: Option<Self>,
+        is_alone: bool,
+    ) -> anyhow::Result<Self> {
         // Feedback calls an instructor's own assignment `./NAME`, wherever the student put their copy.
         let name = typed.strip_prefix(".").unwrap_or(typed);
         let set_up = set_up.filter(|own| name == Path::new(&own.assignment.name));
@@ -48,13 +58,17 @@ impl Target {
             (Ok(assignment), None) => Ok(Self { assignment, folder }),
             (Ok(assignment), Some(own)) => {
                 if !typed.exists() && own.assignment.files != assignment.files {
-                    tell("warning: this folder has your instructor's own version. A bare `grader check` uses that.");
+                    tell(
+                        "warning: this folder has your instructor's own version. A bare `grader check` uses that.",
+                    );
                 }
                 Ok(Self { assignment, ..own })
             }
             (Err(LoadError::Unknown { .. }), Some(own)) => Ok(own),
             // A lone argument may well be the student's folder.
-            (Err(unknown @ LoadError::Unknown { .. }), None) if is_alone => Ok(Self::set_up_in(typed).ok_or(unknown)??),
+            (Err(unknown @ LoadError::Unknown { .. }), None) if is_alone => {
+                Ok(Self::set_up_in(typed).ok_or(unknown)??)
+            }
             (Err(error), _) => Err(error.into()),
         }
     }

@@ -11,10 +11,22 @@ use crate::judge::ending::asked_for_more;
 use crate::judge::tour::{Convention, Detour, Evidence, PROBES, ROOMY_PROBES, Reply, Typed};
 use crate::sandbox::{AfterInput, Ending, Run, SandboxError};
 
-/// A program that reads in the wrong form often asks again without end, so a first try is cut short.
-const BRIEF_OUTPUT_BYTES: u64 = 256 * 1024;
-const BRIEF_TIME: Duration = Duration::from_millis(250);
-const THOROUGH_TIME: Duration = Duration::from_millis(500);
+/// A program that reads in the wrong form often asks again without end, so probes are cut short.
+#[derive(Clone, Copy)]
+struct Allowance {
+    cpu: Duration,
+    output_bytes: u64,
+}
+
+const BRIEF: Allowance = Allowance {
+    cpu: Duration::from_millis(250),
+    output_bytes: 64 * 1024,
+};
+const THOROUGH: Allowance = Allowance {
+    cpu: Duration::from_millis(500),
+    output_bytes: 1024 * 1024,
+};
+
 /// In each round after the first, this many probes may run out of time. Then the evidence so far has to do.
 const MOST_ENDLESS_PROBES: usize = 4;
 
@@ -105,9 +117,13 @@ impl<'a> Prober<'a> {
 
     /// For runs that a sound program finishes at once.
     pub fn brief_limits(&self) -> Limits {
-        let limits = self.subject.limits_within(BRIEF_TIME);
+        self.limits_within(BRIEF)
+    }
+
+    fn limits_within(&self, Allowance { cpu, output_bytes }: Allowance) -> Limits {
+        let limits = self.subject.limits_within(cpu);
         Limits {
-            output_bytes: limits.output_bytes.min(BRIEF_OUTPUT_BYTES),
+            output_bytes: limits.output_bytes.min(output_bytes),
             ..limits
         }
     }
@@ -157,7 +173,7 @@ impl<'a> Prober<'a> {
     }
 
     fn try_thoroughly(&mut self, index: usize) -> Result<Try, SandboxError> {
-        let thorough = PROBES.map(|typed| (typed, self.subject.limits_within(THOROUGH_TIME)));
+        let thorough = PROBES.map(|typed| (typed, self.limits_within(THOROUGH)));
         let roomy = ROOMY_PROBES.map(|typed| (typed, self.brief_limits()));
         let mut attempt = Try::new(index);
         for (typed, limits) in thorough.into_iter().chain(roomy) {

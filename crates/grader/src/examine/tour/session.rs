@@ -8,7 +8,7 @@ use crate::assignment::Limits;
 use crate::assignment::tour::{Puzzle, Settings};
 use crate::examine::subject::{Patience, Subject};
 use crate::judge::tour::{BAD_INPUTS, Convention, Detour, Judge, NO_TOURS, Reply, Wording};
-use crate::sandbox::SandboxError;
+use crate::sandbox::{Run, SandboxError};
 
 /// The smallest boards come first, and take a few thousand calls.
 const TIME_UNTIL_FIRST_ANSWER: Duration = Duration::from_secs(2);
@@ -19,6 +19,7 @@ pub(super) struct Session<'a> {
     convention: Convention,
     wording: Wording,
     has_answered: bool,
+    spins_afterwards: bool,
     /// Whether it has printed a full board for a puzzle that has a tour.
     pub finds_tours: bool,
     pub detour: Option<Detour>,
@@ -40,6 +41,9 @@ impl<'a> Session<'a> {
             wording: Wording::default(),
             finds_tours: false,
             has_answered: false,
+            spins_afterwards: replies
+                .iter()
+                .any(|(_, reply)| reply.has_full_board() && reply.ran_on()),
             detour,
         };
         for (typed, reply) in replies.iter().filter(|(_, reply)| reply.has_full_board()) {
@@ -69,11 +73,9 @@ impl<'a> Session<'a> {
         patience: Option<&mut Patience>,
     ) -> Result<Outcome, SandboxError> {
         let input = self.input(puzzle);
-        let (run, reply) = self.prober.ask(&input, limits)?;
+        let (run, reply) = self.ask_sparingly(&input, limits)?;
         self.hear(puzzle, &reply);
-        if let Some(patience) =
-            patience.filter(|_| !reply.has_full_board() && !self.wording.says_no(&reply))
-        {
+        if let Some(patience) = patience.filter(|_| !self.is_answer(&reply)) {
             patience.spend_on(&run);
         }
         Ok(Outcome::Ran(
@@ -111,6 +113,29 @@ impl<'a> Session<'a> {
             convention: self.convention,
             wording: self.wording,
         }
+    }
+
+    /// A program that spins after each answer would use its whole limit on every case, so once it has
+    /// done that, a brief run is tried first.
+    fn ask_sparingly(
+        &mut self,
+        input: &Input,
+        limits: Limits,
+    ) -> Result<(Run, Reply), SandboxError> {
+        let brief = self.prober.brief_limits();
+        if self.spins_afterwards && brief.cpu < limits.cpu {
+            let (run, reply) = self.prober.ask(input, brief)?;
+            if self.is_answer(&reply) {
+                return Ok((run, reply));
+            }
+        }
+        let (run, reply) = self.prober.ask(input, limits)?;
+        self.spins_afterwards |= reply.ran_on() && self.is_answer(&reply);
+        Ok((run, reply))
+    }
+
+    fn is_answer(&self, reply: &Reply) -> bool {
+        reply.has_full_board() || self.wording.says_no(reply)
     }
 
     fn input(&self, puzzle: Puzzle) -> Input {

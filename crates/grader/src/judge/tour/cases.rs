@@ -111,9 +111,5 @@ impl Judge<'_> {
 /// A search that was stopped may have printed the numbers of its work so far, or "no way on" at a
 /// dead end. Neither is held against it as an answer.
 fn is_unfinished_search(answer: &Finding, reply: &Reply) -> bool {
-    let stopped = reply.failure.as_ref().is_some_and(|failure| {
-        matches!(failure.verdict, Verdict::Timeout | Verdict::OutputFlood)
-            && !reply.has_full_board()
-    });
-    stopped && !answer.verdict.is_right()
+    reply.ran_on() && !reply.has_full_board() && !answer.verdict.is_right()
 }

@@ -64,6 +64,13 @@ impl Reply {
             .is_none_or(|failure| failure.verdict == Verdict::WaitingForInput)
     }
 
+    /// Whether the program went on for as long as it was allowed.
+    pub fn ran_on(&self) -> bool {
+        self.failure.as_ref().is_some_and(|failure| {
+            matches!(failure.verdict, Verdict::Timeout | Verdict::OutputFlood)
+        })
+    }
+
     pub fn has_full_board(&self) -> bool {
         self.reading.board.as_ref().is_some_and(Board::is_full)
     }
