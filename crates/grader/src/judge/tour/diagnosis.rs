@@ -9,7 +9,8 @@ use crate::verdict::{Bug, Fault, Verdict};
 
 /// Bugs that one board shows beyond doubt, and the vaguer signs that they also cause.
 const CAUSES: [Bug; 3] = [Bug::EdgeWrap, Bug::NoUndo, Bug::StartNotMarked];
-const SIGNS: [Bug; 5] = [
+const SIGNS: [Bug; 6] = [
+    Bug::TooSlow,
     Bug::GivesUp,
     Bug::WrongStart,
     Bug::NotAKnightsMove,
