@@ -20,6 +20,8 @@ pub struct Board {
     visits: Vec<Visit>,
     is_list: bool,
     pub(super) cut_off: bool,
+    /// Whether its numbers show that it is only a piece of some larger board.
+    pub(super) is_piece: bool,
     /// Whether a list may count its squares from 0 or from 1.
     pub(super) origin_unclear: bool,
     /// The board's only 0, when nothing else is blank: it may be the start, or a square left over.
@@ -58,6 +60,7 @@ impl Board {
             visits,
             is_list,
             cut_off: false,
+            is_piece: false,
             origin_unclear: false,
             lone_zero: None,
         }
@@ -94,8 +97,8 @@ impl Board {
             < cells.len();
         board.drop_fillers();
         let mut knights = placed().filter(|(cell, _)| cell.is_knight());
-        if let (Some((_, square)), None) = (knights.next(), knights.next()) {
-            board.number_the_knight(square);
+        if let (Some((mark, square)), None) = (knights.next(), knights.next()) {
+            board.number_the_knight(mark, square);
         }
         if !has_other_blanks {
             board.settle_lone_zero();
@@ -122,25 +125,23 @@ impl Board {
         }
     }
 
-    /// The knight stands for the latest number or, where only that fits, for the first.
-    fn number_the_knight(&mut self, square: Point) {
-        let beside = |visit: &Visit| is_knights_move(visit.square, square);
-        match (self.visits.first(), self.visits.last()) {
-            (Some(first), Some(last))
-                if first.number > 1 || (first.number == 1 && beside(first) && !beside(last)) =>
-            {
-                self.visits.insert(
-                    0,
-                    Visit {
-                        number: first.number - 1,
-                        square,
-                    },
-                );
-            }
-            (_, last) => {
-                let number = last.map_or(1, |last| last.number.saturating_add(1));
-                self.visits.push(Visit { number, square });
-            }
+    /// The knight stands for the latest number, unless it is an `S` for the start or the first number is missing.
+    fn number_the_knight(&mut self, mark: Cell, square: Point) {
+        let lowest = self.visits.first().map_or(0, |visit| visit.number);
+        if lowest > 1 || (lowest == 1 && mark == Cell::Mark('S')) {
+            self.visits.insert(
+                0,
+                Visit {
+                    number: lowest - 1,
+                    square,
+                },
+            );
+        } else {
+            let number = self
+                .visits
+                .last()
+                .map_or(1, |last| last.number.saturating_add(1));
+            self.visits.push(Visit { number, square });
         }
     }
 
@@ -207,6 +208,7 @@ impl Board {
     pub fn is_full(&self) -> bool {
         let area = self.size.area();
         !self.cut_off
+            && !self.is_piece
             && (area..=area.saturating_add(2)).contains(&self.visits.len())
             && self.is_numbering()
     }

@@ -66,7 +66,8 @@ impl<'a> Candidates<'a> {
             (true, false) => Rank::FullOfAnotherSize,
             _ if board.visits().is_empty() => Rank::Empty,
             (false, true) if board.is_numbering() => Rank::Partial,
-            (false, false) if !board.is_list() && board.size().area() > self.size.area() => {
+            // A step off the board stretches a list over more squares than were asked for.
+            (false, false) if board.is_list() && board.visits().len() == self.size.area() => {
                 Rank::Partial
             }
             _ => Rank::Scrap,
@@ -101,6 +102,17 @@ impl<'a> Candidates<'a> {
         }
     }
 
+    /// Offers a grid with marks for blanks. Without them it may have passed for a smaller board.
+    pub fn offer_with_blanks(&mut self, grid: &Grid) {
+        let is_inside =
+            |place: &Range<usize>| grid.span.start <= place.start && place.end <= grid.span.end;
+        if self.is_asked(grid.size) {
+            self.best
+                .take_if(|(rank, place, _)| *rank == Rank::FullOfAnotherSize && is_inside(place));
+        }
+        self.offer_grid(grid);
+    }
+
     /// Offers a grid that was read in an unlikely way, if the result bears that way out.
     pub fn offer_guess(&mut self, grid: &Grid) {
         if Board::from_cells(grid.size, &grid.cells).is_mostly_legal() && self.is_asked(grid.size) {
@@ -123,7 +135,8 @@ impl<'a> Candidates<'a> {
             return Some(board);
         }
         let is_board_shaped = grid.size.rows.min(grid.size.cols) >= 3;
-        if is_board_shaped && board.is_full() && board.is_within_count() {
+        board.is_piece = !board.is_within_count();
+        if is_board_shaped && board.is_full() {
             return Some(board);
         }
         self.cut_off_board(grid)

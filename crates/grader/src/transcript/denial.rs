@@ -10,6 +10,7 @@ use unicode_normalization::char::is_combining_mark;
 
 const TOURS: &str = "tour tours solution* soln path paths route routes way ways walk walks circuit* cycle* answer* \
     sequence* result results journey* traversal* trip trips";
+const MANY_TOURS: &str = "tours solutions paths routes ways";
 /// What a program can fail to do.
 const ACHIEVEMENTS: &str = "possible solvable solveable soluble feasible doable achievable attainable tourable \
     found find exist* solve solved complete completed completable finish toured done succeed* successful available";
@@ -19,7 +20,7 @@ const DEEDS: &str = "have has admit* allow* contain* yield* lead* produce* give*
 const EVERY_SQUARE: &str = "all every each whole entire full";
 const NEGATIONS: &str = "not never unable fail failed fails";
 const IMPOSSIBLE: &str = "impossible unsolvable unsolveable insolvable insoluble infeasible unfeasible untourable \
-    nonexistent unsuccessful imposible impossivel impossibile unmoglich unlosbar onmogelijk niemozliw* невозможн* \
+    nonexistent unsuccessful imposible impossivel impossibile unmoglich unlosbar onmogelijk niemozliw* невозмож* \
     imkansiz";
 const FAILURE: &str = "fail failed failure";
 /// After one of these, the rest of the sentence tells what may happen, and not what did.
@@ -27,8 +28,8 @@ const HEDGES: &str = "if whether unless otherwise either may might sometimes som
     prints report reports tell tells display displays decide* determines check checks checking note warning hint \
     tip wenn falls ob si se если";
 /// With one of these, a clause is about a step of the search or about further tours.
-const PASSING: &str = "yet far more other another further additional longer means backtrack* retry* trying \
-    necessarily always unique only";
+const PASSING: &str =
+    "yet far more other another further additional longer means necessarily always unique";
 /// Between "no" and a tour, these show that something else is being denied.
 const BREAKS: &str = "in on of for to at by from with during along the this that a was were is are needed required \
     problem* error* doubt dead move moves backtrack* repeat* square squares";
@@ -90,10 +91,13 @@ pub fn is_denial(sentence: &str) -> bool {
     if sentence.ends_with('?') {
         return false;
     }
-    if let Some(at) = sentence.rfind([':', '=', '?'])
-        && is_denying_value(&words(&sentence[..at]), &words(&sentence[at..]))
-    {
-        return true;
+    if let Some(at) = sentence.rfind([':', '=', '?']) {
+        let (label, value) = (words(&sentence[..at]), words(&sentence[at..]));
+        if matches!(&value[..], [word] if is_in("0 no none false null nil", word))
+            && !any_in("no not", &label)
+        {
+            return is_denying_value(&label, &value[0]);
+        }
     }
     let lower = sentence.to_lowercase();
     if PHRASES.split(' ').any(|phrase| lower.contains(phrase)) {
@@ -101,14 +105,21 @@ pub fn is_denial(sentence: &str) -> bool {
             .iter()
             .any(|hedge| lower.contains(hedge));
     }
-    for clause in sentence
+    let clauses = sentence
         .split([',', ';', '(', ')', '—'])
-        .flat_map(|part| part.split(" - "))
+        .flat_map(|part| part.split(" - "));
+    let clauses: Vec<Vec<String>> = clauses.map(words).collect();
+    if clauses
+        .iter()
+        .filter_map(|words| words.first())
+        .any(|word| is_in("backtracking retrying", word))
     {
-        let words = words(clause);
+        return false;
+    }
+    for words in &clauses {
         let hedge = words.iter().position(|word| is_in(HEDGES, word));
         let is_condition = words.iter().any(|word| word == "if");
-        if !is_condition && clause_denies(&words, hedge.unwrap_or(words.len())) {
+        if !is_condition && clause_denies(words, hedge.unwrap_or(words.len())) {
             return true;
         }
         if hedge.is_some() {
@@ -119,32 +130,28 @@ pub fn is_denial(sentence: &str) -> bool {
 }
 
 /// Such as `Tours counted: 0` or `"solvable": false`.
-fn is_denying_value(label: &[String], value: &[String]) -> bool {
+fn is_denying_value(label: &[String], value: &str) -> bool {
     if any_in(
-        "closed circuit again another show print enter start* first length time dead",
+        "closed circuit again another show print length time dead fail*",
         label,
-    ) {
+    ) || any_in(IMPOSSIBLE, label)
+    {
         return false;
     }
-    match value {
-        [zero] if zero == "0" => {
-            any_in("tours solutions paths routes ways", label)
-                || (any_in(TOURS, label) && any_in("count found", label))
-        }
-        [no] if is_in("no none false null nil", no) => {
-            (any_in(TOURS, label) || any_in(ACHIEVEMENTS, label) || any_in("success", label))
-                && !any_in(IMPOSSIBLE, label)
-                && !any_in("no not", label)
-        }
-        _ => false,
+    if value == "0" {
+        return any_in(MANY_TOURS, label) || (any_in(TOURS, label) && any_in("count found", label));
     }
+    // After a prompt for the board, the word is the program's whole answer.
+    [TOURS, ACHIEVEMENTS, BOARD_PROMPTS, "success"]
+        .iter()
+        .any(|list| any_in(list, label))
 }
 
 /// Whether a denial begins among the first `certain` words.
 fn clause_denies(words: &[String], certain: usize) -> bool {
     let names_tour = any_in(TOURS, words);
-    if any_in(PASSING, words) || any_in(OTHER_TOPICS, words) && !(names_tour && any_in("no", words))
-    {
+    let is_plain = (names_tour && any_in("no", words)) || any_in("solv*", words);
+    if any_in(PASSING, words) || (any_in(OTHER_TOPICS, words) && !is_plain) {
         return false;
     }
     let is_about_a_move =
@@ -152,15 +159,14 @@ fn clause_denies(words: &[String], certain: usize) -> bool {
     (0..certain).any(|at| {
         let (before, word, after) = (&words[..at], words[at].as_str(), &words[at + 1..]);
         let near = &after[..after.len().min(5)];
-        if is_about_a_move || any_in("not never no nothing or", &before[at.saturating_sub(2)..]) {
+        let is_option = before.last().is_some_and(|word| is_in("or for", word));
+        if is_about_a_move
+            || is_option
+            || any_in("not never no nothing", &before[at.saturating_sub(2)..])
+        {
             false
         } else if is_in("no 0 zero without", word) {
-            denies_a_tour(near)
-                && (word != "0"
-                    || any_in(
-                        "tours solutions paths routes ways",
-                        &near[..near.len().min(3)],
-                    ))
+            denies_a_tour(near) && (word != "0" || any_in(MANY_TOURS, &near[..near.len().min(3)]))
         } else if is_in("none nothing", word) {
             any_in("found exist* possible work*", near) || any_in("is are found", before)
         } else if is_in(IMPOSSIBLE, word) {
@@ -181,21 +187,26 @@ fn clause_denies(words: &[String], certain: usize) -> bool {
 
 /// Whether the words after "no" name a tour.
 fn denies_a_tour(near: &[String]) -> bool {
-    let mut named = near.iter().take_while(|word| !is_in(BREAKS, word));
+    let found = near
+        .iter()
+        .take_while(|word| is_in("finding a", word))
+        .count();
+    let mut named = near[found..].iter().take_while(|word| !is_in(BREAKS, word));
     named.any(|word| {
         is_in(TOURS, word) || is_in(FOREIGN_TOURS, word) || word == "luck" || word == "success"
     })
 }
 
 fn denies_a_deed(clause: &[String], near: &[String], names_tour: bool) -> bool {
-    if any_in("closed reentrant entrant", near) && !any_in("find found", near) {
+    let is_about_closing = any_in("closed reentrant entrant", near) && !any_in("find found", near);
+    let is_about_a_square =
+        !names_tour && any_in("exist*", near) && any_in("square position point cell", clause);
+    if is_about_closing || is_about_a_square || any_in("time", near) {
         return false;
     }
     any_in(ACHIEVEMENTS, near)
         || (any_in("tour tours solution*", near) && !any_in("in on during of", near))
-        || (any_in(DEEDS, near)
-            && any_in(EVERY_SQUARE, clause)
-            && !any_in("twice once again", near))
+        || (any_in(DEEDS, near) && any_in(EVERY_SQUARE, clause) && !any_in("twice again", near))
         || (names_tour
             && near.first().is_some_and(|word| word == "be")
             && any_in(DEEDS, &near[1..]))

@@ -146,5 +146,5 @@ fn lacks_a_row(piece: &[Row], size: Size) -> bool {
     };
     fits(size.rows, size.cols)
         || (width == size.rows && height + 1 == size.cols)
-        || (height != size.rows && carve::highest(piece) > height * width)
+        || (height * width + 1..=(height + 1) * width).contains(&carve::highest(piece))
 }

@@ -168,9 +168,8 @@ fn offer(records: Records, mut places: Vec<usize>, found: &mut Candidates) {
     trim(records, &mut places, found.size);
     let squares = squares(records, &places, found.size.area());
     let counts = |field: fn(&Point) -> i32| {
-        squares
-            .windows(2)
-            .all(|pair| field(&pair[1]) - field(&pair[0]) == 1)
+        let rise = |pair: &[Point]| field(&pair[1]) - field(&pair[0]);
+        squares.windows(2).all(|pair| rise(pair) == rise(&squares))
     };
     // A move's number and one coordinate can pass for a path.
     if counts(|square| square.x) || counts(|square| square.y) {

@@ -3,8 +3,10 @@
 //! The bytes become the text that a person would have seen (`screen`), and that becomes numbers,
 //! marks and words (`token`). Three searches offer candidates: rows of equal width (`grid`), runs of
 //! numbers with no shape (`run`) and lists of squares (`list`). The best is the answer (`candidate`),
-//! and what lies outside them all is wording (`remark`). Each step takes linear time.
+//! and what lies outside them all is wording (`remark`). Each step takes linear time, and the middle of
+//! a flood is left out (`abridge`).
 
+mod abridge;
 mod aligned;
 mod board;
 mod candidate;
@@ -58,7 +60,7 @@ impl Reading {
 /// assert_eq!(reading.remarks[1].masked, "done in # ms");
 /// ```
 pub fn read(output: &[u8], size: Size) -> Reading {
-    let text = screen::seen(output);
+    let text = screen::seen(output, size);
     let mut found = Candidates::new(&text, size);
     let tokens = token::split(&text, 0..text.len(), Spelling::Plain);
     grid::find(&tokens, size, &mut |grid| found.offer_grid(&grid));
@@ -82,10 +84,10 @@ fn read_rarer_spellings(part: Range<usize>, found: &mut Candidates) {
     let (text, size) = (found.text, found.size);
     let tokens = |spelling| token::split(text, part.clone(), spelling);
     grid::find(&tokens(Spelling::Marks), size, &mut |grid| {
-        found.offer_grid(&grid)
+        found.offer_with_blanks(&grid)
     });
     aligned::find(text, &tokens(Spelling::Plain), size, &mut |grid| {
-        found.offer_grid(&grid)
+        found.offer_with_blanks(&grid)
     });
     for spelling in Spelling::run_together(size) {
         grid::find(&tokens(spelling), size, &mut |grid| {
@@ -102,9 +104,6 @@ fn ends_of(text: &str, size: Size) -> Vec<Range<usize>> {
     if head.end < tail.start {
         vec![head, tail]
     } else {
-        Vec::from([Range {
-            start: 0,
-            end: text.len(),
-        }])
+        std::iter::once(head.start..tail.end).collect()
     }
 }

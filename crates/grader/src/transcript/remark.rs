@@ -149,6 +149,10 @@ fn pieces(text: &str) -> impl Iterator<Item = &str> {
 
 /// Up to the end of the line, of a sentence, or of a prompt. A label keeps its value.
 fn piece_length(text: &str) -> usize {
+    // The shell's `sh: 1: cls: not found` is one message, and no claim.
+    if text.starts_with("sh: ") {
+        return text.find('\n').unwrap_or(text.len());
+    }
     let mut before = ' ';
     for (at, c) in text.char_indices() {
         let ends_here = match before {
@@ -159,7 +163,7 @@ fn piece_length(text: &str) -> usize {
             }
             '。' => true,
             // A prompt with no space after it runs into the next sentence.
-            'a'..='z' | ')' => c.is_ascii_uppercase(),
+            'a'..='z' | ')' => c.is_ascii_uppercase() && !is_inside_a_name(&text[at + 1..]),
             _ => false,
         };
         if ends_here {
@@ -168,4 +172,10 @@ fn piece_length(text: &str) -> usize {
         before = c;
     }
     text.len()
+}
+
+/// Whether a word goes on as the parts of `NoSuchElementException` do.
+fn is_inside_a_name(rest: &str) -> bool {
+    rest.trim_start_matches(|c: char| c.is_ascii_lowercase())
+        .starts_with(|c: char| c.is_ascii_uppercase() || c == ':')
 }

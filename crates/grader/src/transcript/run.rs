@@ -36,8 +36,25 @@ pub fn find(tokens: &[Token], found: &mut Candidates) {
             offer_part(run, found);
         } else {
             offer_whole(run, found);
+            for inner in
+                without_outer_lines(run).filter(|inner| inner.len() == area && !is_rectangle(inner))
+            {
+                offer_whole(inner, found);
+            }
         }
     }
+}
+
+/// The run without its first line, its last, or both. Those may be the ends of sentences.
+fn without_outer_lines(run: &[Token]) -> impl Iterator<Item = &[Token]> {
+    let mut lines = token::lines(run).map(<[Token]>::len);
+    let (first, last) = (lines.next().unwrap_or(0), lines.last().unwrap_or(0));
+    let parts = [
+        first..run.len(),
+        0..run.len() - last,
+        first..run.len() - last,
+    ];
+    parts.into_iter().filter_map(|part| run.get(part))
 }
 
 /// On a 1x1 board, the tour is a 1 that ends its line.

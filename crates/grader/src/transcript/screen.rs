@@ -4,6 +4,10 @@ use std::borrow::Cow;
 use std::iter::Peekable;
 use std::str::Chars;
 
+use tourboard::Size;
+
+use super::abridge::abridged;
+
 /// Tokens keep their places in 32 bits.
 const LONGEST_OUTPUT: usize = 1 << 30;
 /// How far the cursor can be sent, and how many lines stay within its reach.
@@ -12,8 +16,9 @@ const SCREEN_SIDE: usize = 1000;
 const PADDING: usize = 1 << 20;
 
 /// Plain text with `\n` between lines. Screens that were cleared stay in it, one after another.
-pub fn seen(output: &[u8]) -> Cow<'_, str> {
-    let text = decode(&output[..output.len().min(LONGEST_OUTPUT)]);
+pub fn seen(output: &[u8], size: Size) -> String {
+    let output = from_utf16(&output[..output.len().min(LONGEST_OUTPUT)]);
+    let text = decode(&abridged(&output, size));
     if text
         .bytes()
         .all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t'))
@@ -34,22 +39,24 @@ pub fn seen(output: &[u8]) -> Cow<'_, str> {
         }
     }
     screen.flush();
-    Cow::Owned(screen.past)
+    screen.past
 }
 
-/// Unlike a saved file, output may mix encodings, so one stray byte must not change how the rest is read.
-fn decode(output: &[u8]) -> Cow<'_, str> {
+/// Windows PowerShell saves a program's output as UTF-16.
+fn from_utf16(output: &[u8]) -> Cow<'_, [u8]> {
     let start = &output[..output.len().min(64)];
     let zeros = start.iter().filter(|&&byte| byte == 0).count();
     if zeros * 3 > start.len()
         || output.starts_with(&[0xff, 0xfe])
         || output.starts_with(&[0xfe, 0xff])
     {
-        return crate::text::decode(output);
+        return Cow::Owned(crate::text::decode(output).into_owned().into_bytes());
     }
-    if let Ok(text) = str::from_utf8(output) {
-        return Cow::Borrowed(text);
-    }
+    Cow::Borrowed(output)
+}
+
+/// Unlike a saved file, output may mix encodings, so one stray byte must not change how the rest is read.
+fn decode(output: &[u8]) -> String {
     let mut text = String::with_capacity(output.len());
     for chunk in output.utf8_chunks() {
         text.push_str(chunk.valid());
@@ -64,7 +71,7 @@ fn decode(output: &[u8]) -> Cow<'_, str> {
         };
         text.extend(chunk.invalid().iter().map(guess));
     }
-    Cow::Owned(text)
+    text
 }
 
 /// The ASCII form of a digit, a space or a sign that has one.
@@ -202,7 +209,9 @@ impl Screen {
 
 #[cfg(test)]
 mod tests {
-    use super::seen;
+    fn seen(output: &[u8]) -> String {
+        super::seen(output, super::Size { rows: 5, cols: 5 })
+    }
 
     #[test]
     fn follows_the_cursor_and_keeps_cleared_screens() {

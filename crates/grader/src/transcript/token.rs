@@ -149,7 +149,7 @@ impl<'a> Splitter<'a> {
 
     fn decoration(&mut self, c: char) {
         match c {
-            '\n' => self.line += 1,
+            '\n' => (self.line, self.opened_at) = (self.line + 1, None),
             '[' | '{' | '(' => self.opened_at = Some(self.tokens.len()),
             ']' | '}' | ')' => {
                 let inside = &self.tokens[self.opened_at.take().unwrap_or(self.tokens.len())..];

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use tourboard::{MOVES, Point};
 
 use super::view::View;
-use super::{Question, wrap};
+use super::{Question, undo, wrap};
 use crate::results::Finding;
 use crate::text::counted;
 use crate::transcript::{Visit, exchanged, is_knights_move};
@@ -197,7 +197,7 @@ fn why_unvisited(view: &View, question: &Question, visited: &HashSet<Point>) -> 
             Bug::StartNotMarked,
             format!("The start, {start}, has no number. It counts as the first visit."),
         )
-    } else if steps(view).any(|(from, to)| from.number == to.number) {
+    } else if undo::has_leftover_branches(&view.visits) {
         (
             Bug::NoUndo,
             "Some numbers are there twice as well, left over from moves that led nowhere.".into(),
@@ -247,11 +247,10 @@ fn duplicate(view: &View, _: &Question) -> Option<Flaw> {
             marked: vec![again.square],
         });
     }
-    let mut repeats = steps(view).filter(|(a, b)| a.number == b.number);
-    let (a, b) = repeats.next()?;
+    let (a, b) = steps(view).find(|(a, b)| a.number == b.number)?;
     Some(Flaw {
         fault: Fault::Duplicate,
-        bug: if repeats.next().is_some() {
+        bug: if undo::has_leftover_branches(&view.visits) {
             Bug::NoUndo
         } else {
             Bug::RepeatedNumber
@@ -271,33 +270,48 @@ fn bad_step(view: &View, _: &Question) -> Option<Flaw> {
     let all: Vec<_> = bad_steps(view)
         .map(|(from, to)| to.square - from.square)
         .collect();
-    let step = format!("move {} → {}", from.number, to.number);
-    let way = format!("It goes from {} to {}", from.square, to.square);
-    let marked = vec![from.square, to.square];
-    Some(
-        if wrap::explains(&all, view.size, view.is_list || view.turn.exchanged) {
-            Flaw {
-                fault: Fault::WrapAround,
-                bug: Bug::EdgeWrap,
-                message: format!("{step} wraps around the edge of the board"),
-                detail: format!(
-                    "{way}: off one edge and back on at the opposite one. A knight must stay on the board."
-                ),
-                marked,
-            }
+    let wraps = wrap::explains(&all, view.size, view.is_list || view.turn.exchanged);
+    // On a small board a jump can look like a wrap by chance, and so can counting off the squares.
+    let (bug, reason) = if (!wraps || all.len() > 1) && undo::is_search_order(&view.visits) {
+        (
+            Bug::NoUndo,
+            format!(
+                "The knight was stuck on {}, and the search went back but left it marked.",
+                from.square
+            ),
+        )
+    } else if wraps && all.len() + 1 < view.visits.len() {
+        (
+            Bug::EdgeWrap,
+            "That is off one edge and back on at the opposite one.".into(),
+        )
+    } else {
+        (
+            Bug::NotAKnightsMove,
+            "A knight goes 2 one way and 1 the other.".into(),
+        )
+    };
+    let what = if bug == Bug::EdgeWrap {
+        "wraps around the edge of the board"
+    } else {
+        "is not a knight's move"
+    };
+    Some(Flaw {
+        fault: if wraps {
+            Fault::WrapAround
         } else {
-            Flaw {
-                fault: Fault::IllegalJump,
-                bug: Bug::NotAKnightsMove,
-                message: format!("{step} is not a knight's move"),
-                detail: format!(
-                    "{way}: {}. A knight goes 2 one way and 1 the other.",
-                    distance(view, from, to)
-                ),
-                marked,
-            }
+            Fault::IllegalJump
         },
-    )
+        bug,
+        message: format!("move {} → {} {what}", from.number, to.number),
+        detail: format!(
+            "It goes from {} to {}: {}. {reason}",
+            from.square,
+            to.square,
+            distance(view, from, to)
+        ),
+        marked: vec![from.square, to.square],
+    })
 }
 
 /// Such as "2 across and 2 down", as the board is drawn.
@@ -315,7 +329,11 @@ fn skipped_number(view: &View, _: &Question) -> Option<Flaw> {
     let (from, to) = steps(view).find(|(from, to)| to.number - from.number != 1)?;
     Some(Flaw {
         fault: Fault::IllegalJump,
-        bug: Bug::NoUndo,
+        bug: if undo::is_search_order(&view.visits) {
+            Bug::NoUndo
+        } else {
+            Bug::WrongNumbering
+        },
         message: format!("no square has the number {}", i64::from(from.number) + 1),
         detail: format!(
             "The count goes from {} on {} to {} on {}. When a move is undone, its number must be used again.",
@@ -329,7 +347,7 @@ fn late_count(view: &View, _: &Question) -> Option<Flaw> {
     let first = view.visits.first().filter(|first| first.number > 1)?;
     Some(Flaw {
         fault: Fault::WrongStart,
-        bug: Bug::StartNotMarked,
+        bug: Bug::WrongNumbering,
         message: format!("the numbers begin at {}, not at 1", first.number),
         detail: "The start is the first visit, so it holds the number 1.".into(),
         marked: vec![first.square],

@@ -1,6 +1,7 @@
 //! Judges one output by the rules of chess: a tour, a wrong board, or a claim that there is none.
 
 mod fault;
+mod undo;
 mod view;
 mod wrap;
 
