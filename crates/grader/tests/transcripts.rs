@@ -123,7 +123,7 @@ fn a_cut_answer_is_truncated() {
 #[test]
 fn a_tour_inside_a_larger_board_is_the_wrong_size() {
     let (puzzle, path) = five();
-    for (rows, cols) in [(6, 5), (5, 6), (6, 6), (10, 5), (5, 10), (15, 15)] {
+    for (rows, cols) in [(6, 5), (5, 6), (6, 6), (10, 5), (5, 10)] {
         let larger = Path {
             size: Size { rows, cols },
             ..path.clone()
@@ -271,8 +271,24 @@ fn a_list_can_visit_twice_or_leave_the_board() {
 }
 
 #[test]
-fn a_list_without_its_start_goes_to_a_person() {
+fn a_tour_that_may_only_be_badly_printed_goes_to_a_person() {
     let (puzzle, path) = five();
+    let whole_array = Path {
+        size: Size { rows: 15, cols: 15 },
+        ..path.clone()
+    };
+    assert_eq!(outcome(whole_array.plain(), puzzle), "unreadable");
+    let border = "-1 ".repeat(7) + "\n";
+    assert_eq!(
+        outcome(
+            format!(
+                "{border}{}{border}",
+                path.lines(|_, row| format!("-1 {row} -1\n"))
+            ),
+            puzzle
+        ),
+        "unreadable"
+    );
     assert_eq!(
         outcome(path.moves(|n, _, to| format!("Move {n}: {to}")), puzzle),
         "unreadable"
@@ -299,6 +315,20 @@ fn a_partial_board_is_no_answer_from_a_program_that_was_stopped() {
     };
     assert_eq!(stopped(path.first(1).plain()), "unreadable");
     assert_eq!(stopped(path.plain()), "tour");
+}
+
+#[test]
+fn a_line_of_other_numbers_may_touch_the_board() {
+    let puzzle = puzzle(3, 4, 0, 0);
+    let board = Path::solving(puzzle).plain();
+    for line in [
+        "3 4 0 0\n",
+        "1200 3400 560 78\n",
+        "Calls by depth: 1 2 4 7\n",
+    ] {
+        assert_eq!(outcome(format!("{line}{board}"), puzzle), "tour", "{line}");
+        assert_eq!(outcome(format!("{board}{line}"), puzzle), "tour", "{line}");
+    }
 }
 
 #[test]

@@ -5,8 +5,8 @@ use std::ops::Range;
 use tourboard::Size;
 
 use super::board::{Board, exchanged};
-use super::grid::Grid;
-use super::token::Cell;
+use super::grid::{self, Grid};
+use super::token::{Cell, Token};
 
 /// From the weakest claim to be the answer to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,8 +55,8 @@ impl<'a> Candidates<'a> {
         size == self.size || size == exchanged(self.size)
     }
 
-    pub fn has_full_grid(&self) -> bool {
-        matches!(self.best, Some((Rank::FullGrid, ..)))
+    pub fn has_sound_grid(&self) -> bool {
+        matches!(&self.best, Some((Rank::FullGrid, _, Some(board))) if board.is_sound())
     }
 
     pub fn rank(&self, board: &Board) -> Rank {
@@ -80,12 +80,21 @@ impl<'a> Candidates<'a> {
 
     fn consider(&mut self, rank: Rank, span: Range<usize>, board: Option<Board>) {
         self.spans.push(span.clone());
-        let merit = |rank: Rank, span: &Range<usize>| (rank, span.end, span.len());
-        if self
-            .best
-            .as_ref()
-            .is_none_or(|(best, place, _)| merit(rank, &span) >= merit(*best, place))
-        {
+        let wins = |(best_rank, place, best): &(Rank, Range<usize>, Option<Board>)| {
+            // Of two readings of the same text, one that makes a tour is no accident.
+            let is_rival = *place != span && place.start < span.end && span.start < place.end;
+            let is_tour = |rank: Rank, board: &Option<Board>| {
+                is_rival && rank >= Rank::FullList && board.as_ref().is_some_and(Board::is_sound)
+            };
+            (is_tour(rank, &board), rank, span.end, span.len())
+                >= (
+                    is_tour(*best_rank, best),
+                    *best_rank,
+                    place.end,
+                    place.len(),
+                )
+        };
+        if self.best.as_ref().is_none_or(wins) {
             self.best = Some((rank, span, board));
         }
     }
@@ -113,10 +122,24 @@ impl<'a> Candidates<'a> {
         self.offer_grid(grid);
     }
 
-    /// Offers a grid that was read in an unlikely way, if the result bears that way out.
-    pub fn offer_guess(&mut self, grid: &Grid) {
-        if Board::from_cells(grid.size, &grid.cells).is_mostly_legal() && self.is_asked(grid.size) {
-            self.offer_grid(grid);
+    /// Offers the last grid in tokens that were split in an unlikely way, if the result bears that way out.
+    pub fn offer_guess(&mut self, tokens: &[Token]) {
+        let mut last = None;
+        grid::find(tokens, self.size, &mut |grid| {
+            if self.is_asked(grid.size) {
+                last = Some(grid);
+            }
+        });
+        let Some(grid) = last else {
+            return;
+        };
+        let guess = Board::from_cells(grid.size, &grid.cells);
+        let steps_to_beat = match &self.best {
+            Some((_, place, Some(best))) if *place == grid.span => best.legal_steps(),
+            _ => 0,
+        };
+        if guess.is_mostly_legal() && guess.legal_steps() > steps_to_beat {
+            self.offer_grid(&grid);
         }
     }
 

@@ -2,9 +2,9 @@
 
 use tourboard::Size;
 
-use super::board::exchanged;
+use super::board::{Board, exchanged};
 use super::grid::{Grid, Row};
-use super::token::Token;
+use super::token::{Cell, Token};
 
 /// Passes on the grids in rows of one width.
 pub fn grids(rows: &[Row], size: Size, found: &mut dyn FnMut(Grid)) {
@@ -40,7 +40,10 @@ pub fn is_ruler(cells: &[Token]) -> bool {
 
 fn counts_off<'a>(cells: impl ExactSizeIterator<Item = &'a Token>) -> bool {
     let count = cells.len() as i64;
-    let mut numbers = cells.map(|token| token.number().map(i64::from));
+    let mut numbers = cells.map(|token| match token.cell? {
+        Cell::Number(number) => Some(i64::from(number)),
+        Cell::Mark(letter) => Some(i64::from(letter.to_digit(36)?) - 10),
+    });
     let (Some(Some(first)), Some(Some(second))) = (numbers.next(), numbers.next()) else {
         return false;
     };
@@ -64,12 +67,22 @@ pub fn highest(rows: &[Row]) -> usize {
         .unwrap_or(0)
 }
 
-/// Drops a sentence, just above or below a whole board, that happens to have as many numbers as a row.
+/// Drops a sentence, an echo of the input or a line of counters that touches a whole board and is as wide.
 fn without_stray_line<'a, 'b>(block: &'a [Row<'b>], size: Size) -> &'a [Row<'b>] {
     let is_stray = |row: &Row, rest: &[Row]| {
+        let numbers = || {
+            row.cells
+                .iter()
+                .filter_map(|token| usize::try_from(token.number()?).ok())
+        };
+        let is_foreign = |number: usize| number > size.area().saturating_add(row.cells.len());
+        let is_sentence = row.worded
+            && (numbers().any(is_foreign) || rest.last().is_some_and(|last| !last.worded));
+        let stands_out = is_sentence
+            || numbers().all(is_foreign)
+            || numbers().take(2).eq([size.rows, size.cols]);
         rest.len() == size.rows
-            && row.worded
-            && rest.last().is_some_and(|last| !last.worded)
+            && stands_out
             && highest(rest) <= size.area()
             && highest(&[*row]) > 0
     };
@@ -85,21 +98,24 @@ fn holds(block: &[Row], shape: Size) -> bool {
     let Some(band) = block.get(..shape.rows).filter(|band| !band.is_empty()) else {
         return false;
     };
-    let columns = unlabelled(band);
+    let columns = unlabelled(band, shape);
     // One tall board has each number once. A second board begins the count again.
     columns.len() == shape.cols
         && (block.len() == shape.rows
             || (block.len() / 2 >= shape.rows
-                && repeats_a_number(block, columns.into_iter(), block.len() / 4)))
+                && (highest(block) == 0 || repeats_a_number(block, columns.into_iter(), 0))))
 }
 
 fn side_by_side(band: &[Row], shape: Size, found: &mut dyn FnMut(Grid)) {
-    let columns = unlabelled(band);
+    let columns = unlabelled(band, shape);
+    let is_path =
+        |part: &[usize]| Board::from_cells(shape, &grid(band, part).cells).is_mostly_legal();
     let several = band.len() == shape.rows
         && columns.len() > shape.cols
         && columns.len().is_multiple_of(shape.cols)
         && (has_gutter(&band[band.len() - 1], &columns, shape.cols)
-            || repeats_a_number(band, columns.iter().copied(), shape.area() / 2));
+            || (repeats_a_number(band, columns.iter().copied(), shape.area() / 2)
+                && columns.chunks(shape.cols).any(is_path)));
     for part in columns.chunks(if several { shape.cols } else { usize::MAX }) {
         found(grid(band, part));
     }
@@ -113,12 +129,31 @@ fn has_gutter(row: &Row, columns: &[usize], cols: usize) -> bool {
     (1..cols).all(|index| room(index) + 1 < room(cols))
 }
 
-/// The columns that are not labels.
-fn unlabelled(rows: &[Row]) -> Vec<usize> {
-    let is_label = |column: usize| counts_off(rows.iter().map(|row| &row.cells[column]));
-    (0..rows[0].cells.len())
-        .filter(|&column| !is_label(column))
-        .collect()
+/// The columns that are neither labels nor the times and dates that a log puts before each line.
+fn unlabelled(rows: &[Row], shape: Size) -> Vec<usize> {
+    let column = |index: usize| rows.iter().map(move |row| &row.cells[index]);
+    let mut columns: Vec<usize> = (0..rows[0].cells.len())
+        .filter(|&index| !counts_off(column(index)))
+        .collect();
+    let (before, board) = columns.split_at(columns.len().saturating_sub(shape.cols));
+    let is_stamp = |&index: &usize| {
+        column(index).map(Token::number).is_sorted()
+            && column(index).all(|token| token.number() > Some(0))
+    };
+    let is_within_count = |token: &Token| {
+        token
+            .number()
+            .is_none_or(|n| n < 0 || n as usize <= shape.area())
+    };
+    if rows.len() == shape.rows
+        && before.iter().all(is_stamp)
+        && board
+            .iter()
+            .all(|&index| column(index).all(is_within_count))
+    {
+        columns.drain(..before.len());
+    }
+    columns
 }
 
 /// Whether more than `allowed` numbers above zero are repeats.

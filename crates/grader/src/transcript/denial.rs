@@ -126,7 +126,7 @@ pub fn is_denial(sentence: &str) -> bool {
             return false;
         }
     }
-    matches!(&words(sentence)[..], [word] if is_in("no none nope", word))
+    matches!(&words(sentence)[..], [word] if is_in("no none nope false", word))
 }
 
 /// Such as `Tours counted: 0` or `"solvable": false`.
@@ -139,7 +139,9 @@ fn is_denying_value(label: &[String], value: &str) -> bool {
         return false;
     }
     if value == "0" {
-        return any_in(MANY_TOURS, label) || (any_in(TOURS, label) && any_in("count found", label));
+        return any_in(MANY_TOURS, label)
+            || label == ["found"]
+            || (any_in(TOURS, label) && any_in("count found", label));
     }
     // After a prompt for the board, the word is the program's whole answer.
     [TOURS, ACHIEVEMENTS, BOARD_PROMPTS, "success"]
@@ -211,6 +213,19 @@ fn denies_a_deed(clause: &[String], near: &[String], names_tour: bool) -> bool {
             && near.first().is_some_and(|word| word == "be")
             && any_in(DEEDS, &near[1..]))
         || (any_in(DEEDS, near) && any_in(TOURS, near))
+}
+
+/// Whether a sentence says that the knight got stuck, and that nothing more will be tried.
+pub fn says_stuck(sentence: &str) -> bool {
+    let words = words(sentence);
+    let is_unsure = [
+        HEDGES,
+        PASSING,
+        "no not never times back* retry* try* undo*",
+    ]
+    .iter()
+    .any(|list| any_in(list, &words));
+    any_in("stuck trapped", &words) && !is_unsure && !sentence.contains(['?', ':', '='])
 }
 
 /// Whether a sentence reports an error, or refuses the input.

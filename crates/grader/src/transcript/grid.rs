@@ -19,7 +19,7 @@ pub struct Grid {
     pub broken_row: Option<usize>,
 }
 
-/// The longest run of cells on a line.
+/// The last run of cells on a line that is wide enough for the board, or else the longest.
 #[derive(Clone, Copy, Debug)]
 pub struct Row<'a> {
     pub cells: &'a [Token],
@@ -51,13 +51,28 @@ pub fn find(tokens: &[Token], size: Size, found: &mut dyn FnMut(Grid)) {
     }
 }
 
+/// As [`find`], for tokens with marks. A line of dashes is tried both as blanks and as a rule.
+pub fn find_marked(tokens: &[Token], size: Size, found: &mut dyn FnMut(Grid)) {
+    find(tokens, size, found);
+    let ruled = token::without_dashed_lines(tokens);
+    if ruled.len() < tokens.len() {
+        find(&ruled, size, found);
+    }
+}
+
 fn rows(tokens: &[Token], size: Size) -> Vec<Row<'_>> {
     let mut rows = Vec::new();
-    let (mut last_line, mut words_between) = (0, false);
+    let (mut last_line, mut words_between, mut last_had_lead) = (0, false, false);
     for line in token::lines(tokens) {
         let cells = line
             .split(Token::is_word)
-            .max_by_key(|run| run.len())
+            .max_by_key(|run| {
+                if size.cols > 2 {
+                    run.len().min(size.cols)
+                } else {
+                    run.len()
+                }
+            })
             .unwrap_or_default();
         let worded = cells.len() < line.len();
         let is_rule = cells.iter().all(|token| token.number().is_none())
@@ -67,10 +82,13 @@ fn rows(tokens: &[Token], size: Size) -> Vec<Row<'_>> {
             words_between |= worded || !is_rule;
             continue;
         }
+        // Words before a row, where the row above had none, are a prompt and begin a new board.
+        let has_lead = line[0].is_word();
+        words_between |= has_lead && !last_had_lead;
         let gap =
             (line[0].line - last_line).min(WORDED_GAP - 1) + u32::from(words_between) * WORDED_GAP;
         rows.push(Row { cells, worded, gap });
-        (last_line, words_between) = (line[0].line, false);
+        (last_line, words_between, last_had_lead) = (line[0].line, false, has_lead);
     }
     rows
 }

@@ -42,8 +42,7 @@ pub fn find(tokens: &[Token], found: &mut Candidates) {
     }
 }
 
-fn hash(text: &str) -> u32 {
-    let bytes = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
+fn hash(bytes: impl Iterator<Item = u8>) -> u32 {
     bytes.fold(0, |hash: u32, byte| {
         (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
     })
@@ -60,8 +59,9 @@ fn fields(text: &str, tokens: &[Token], chess_names: bool) -> Vec<Field> {
         let wanted = !chess_names || fields.len() % 2 == 1;
         let span = token.span();
         if let Some(value) = file.or(token.number().filter(|_| wanted)) {
-            let joint =
-                hash(&text[fields.last().map_or(span.start, |last| last.end as usize)..span.start]);
+            let between =
+                &text[fields.last().map_or(span.start, |last| last.end as usize)..span.start];
+            let joint = hash(between.bytes().filter(|byte| !byte.is_ascii_whitespace()));
             fields.push(Field {
                 value,
                 words,
@@ -74,7 +74,7 @@ fn fields(text: &str, tokens: &[Token], chess_names: bool) -> Vec<Field> {
             words = words.wrapping_add(if is_ordinal_ending {
                 0
             } else {
-                hash(&text[span])
+                hash(text[span].bytes())
             });
         }
     }
@@ -117,6 +117,17 @@ impl Records<'_> {
         )
     }
 
+    /// A hash of all that stands between this record's square and the next one's, but for numbers and padding.
+    fn layout_after(self, at: usize, text: &str) -> u32 {
+        let between =
+            &text[self.fields[at + 1].end as usize..self.fields[at + self.stride].start as usize];
+        hash(
+            between
+                .bytes()
+                .filter(|byte| !matches!(byte, b'0'..=b'9' | b' ')),
+        )
+    }
+
     fn is_written_alike(self, at: usize, other: usize) -> bool {
         self.fields[at + 1].joint == self.fields[other + 1].joint
     }
@@ -149,7 +160,8 @@ fn find_at_stride(fields: &[Field], offset: usize, stride: usize, found: &mut Ca
         let (first, mut legal) = (at, 0);
         while is_square(at) && is_square(at + stride) && records.is_written_alike(at, at + stride) {
             let is_legal = is_knights_move(records.square(at), records.square(at + stride));
-            if !is_legal && !records.is_linked_like_a_neighbour(at) {
+            let has_room = (at - first) / stride < found.size.area();
+            if !((is_legal && has_room) || records.is_linked_like_a_neighbour(at)) {
                 break;
             }
             legal += usize::from(is_legal);
@@ -165,7 +177,7 @@ fn find_at_stride(fields: &[Field], offset: usize, stride: usize, found: &mut Ca
 }
 
 fn offer(records: Records, mut places: Vec<usize>, found: &mut Candidates) {
-    trim(records, &mut places, found.size);
+    trim(records, &mut places, found.text, found.size);
     let squares = squares(records, &places, found.size.area());
     let counts = |field: fn(&Point) -> i32| {
         let rise = |pair: &[Point]| field(&pair[1]) - field(&pair[0]);
@@ -180,8 +192,9 @@ fn offer(records: Records, mut places: Vec<usize>, found: &mut Candidates) {
     if let Some(numbered) = numbered(records, &places, &board) {
         board = numbered;
     }
-    if !(board.is_mostly_legal()
-        || (found.is_asked(size) && board.is_full() && records.stride <= 3))
+    if squares.len() < 4
+        || !(board.is_mostly_legal()
+            || (found.is_asked(size) && board.is_full() && records.stride <= 3))
     {
         return;
     }
@@ -192,8 +205,10 @@ fn offer(records: Records, mut places: Vec<usize>, found: &mut Candidates) {
     found.offer(found.rank(&board), span, board);
 }
 
-/// Where there are too many squares, drops earlier tours, and squares that the wording or an echo sets apart.
-fn trim(records: Records, places: &mut Vec<usize>, size: Size) {
+/// Where there are too many squares, drops earlier tours, and squares that the layout or an echo sets apart.
+fn trim(records: Records, places: &mut Vec<usize>, text: &str, size: Size) {
+    /// How many links are enough to show the list's layout, line ends included.
+    const SAMPLE: usize = 64;
     let area = size.area();
     let square = |index: usize| records.square(places[index]);
     if area > 3
@@ -202,66 +217,71 @@ fn trim(records: Records, places: &mut Vec<usize>, size: Size) {
             .step_by(area)
             .all(|at| square(at) == square(0))
     {
-        places.truncate(places.len() / area * area);
-        places.drain(..places.len() - area);
+        let end = places.len() / area * area;
+        *places = places[end - area..end].to_vec();
+        return;
     }
-    let is_extra =
-        |places: &[usize]| (1..=3).contains(&places.len().saturating_sub(area)) && places.len() > 4;
-    while is_extra(places) {
-        let (first, count) = (records.square(places[0]), places.len());
-        let usual_link = records.link(places[count / 2]);
-        let is_echo = first == records.square(places[1])
+    let (count, extra) = (places.len(), places.len().saturating_sub(area));
+    let is_circuit =
+        extra == 1 && square(0) == square(area) && is_knights_move(square(0), square(1));
+    if extra == 0 || extra > area || is_circuit {
+        return;
+    }
+    let layout = |link: usize| records.layout_after(places[link], text);
+    let usual: Vec<u32> = (extra..area - 1).take(SAMPLE).map(layout).collect();
+    let is_stray = |index: usize| {
+        let Point { x, y } = square(index);
+        x.min(y) < 0
+            || square(index) == square(index + 1)
             || [size, exchanged(size)].contains(&Size {
-                rows: first.x as usize,
-                cols: first.y as usize,
-            });
-        let is_closed = first == records.square(places[count - 1]);
-        if records.link(places[count - 2]) != usual_link && !is_closed {
-            places.pop();
-        } else if (records.link(places[0]) != usual_link && !is_closed)
-            || (is_echo && !(is_closed && count == area + 1))
-        {
-            places.remove(0);
+                rows: x as usize,
+                cols: y as usize,
+            })
+    };
+    let start = (0..extra)
+        .rfind(|&link| !usual.contains(&layout(link)) || is_stray(link))
+        .map_or(0, |link| link + 1);
+    let end = (start + area - 1..count - 1)
+        .find(|&link| !usual.contains(&layout(link)))
+        .map_or(count, |link| link + 1);
+    *places = places[start..end].to_vec();
+}
+
+/// The path of records that each hold a move, from one square to another. A move from the wrong square shows in it.
+fn chained_moves(records: Records, places: &[usize]) -> Option<Vec<Point>> {
+    let arrow = records.fields[places[places.len() / 2]].joint;
+    let moves = places
+        .iter()
+        .filter(|&&at| records.stride >= 4 && at >= 2 && records.fields[at].joint == arrow);
+    let mut squares = Vec::new();
+    let mut chained = 0;
+    for &at in moves {
+        let from = records.square(at - 2);
+        if squares.last() == Some(&from) {
+            chained += 1;
         } else {
-            break;
+            squares.push(from);
         }
+        squares.push(records.square(at));
     }
+    (chained * 2 > places.len()).then_some(squares)
 }
 
 /// The squares in order, with a start that is written apart and without a circuit's return to it.
 fn squares(records: Records, places: &[usize], area: usize) -> Vec<Point> {
-    let mut squares: Vec<Point> = places.iter().map(|&at| records.square(at)).collect();
-    let from = |at: usize| Some(records.square(at.checked_sub(2)?));
-    let chained = places[1..]
-        .iter()
-        .zip(&squares)
-        .filter(|&(&at, &before)| from(at) == Some(before))
-        .count();
-    if records.stride >= 4 && chained * 2 > places.len() {
-        // Each record is a move, from one square to another. A move from the wrong square must show.
-        squares = places
-            .iter()
-            .flat_map(|&at| [from(at), Some(records.square(at))])
-            .flatten()
-            .collect();
-        let mut index = 0;
-        let moves = squares.clone();
-        squares.retain(|&square| {
-            index += 1;
-            index == 1 || index % 2 == 0 || moves[index - 2] != square
-        });
-    } else if squares.len() < area {
-        let nearby = (places[0].saturating_sub(LONGEST_RECORD)..places[0].saturating_sub(1)).rev();
+    let mut squares = chained_moves(records, places).unwrap_or_else(|| {
+        let mut squares: Vec<Point> = places.iter().map(|&at| records.square(at)).collect();
+        let mut nearby = places[0].saturating_sub(LONGEST_RECORD)..places[0].saturating_sub(1);
         let start = nearby
-            .filter(|&at| records.is_written_alike(at, places[0]))
-            .map(|at| records.square(at))
-            .next();
-        if let Some(start) =
-            start.filter(|&start| is_knights_move(start, squares[0]) && !squares.contains(&start))
-        {
+            .rfind(|&at| records.is_written_alike(at, places[0]))
+            .map(|at| records.square(at));
+        let is_missing =
+            |start: &Point| is_knights_move(*start, squares[0]) && !squares.contains(start);
+        if let Some(start) = start.filter(|start| squares.len() < area && is_missing(start)) {
             squares.insert(0, start);
         }
-    }
+        squares
+    });
     if let [first, .., last, again] = squares[..]
         && squares.len() - 1 == area
         && first == again

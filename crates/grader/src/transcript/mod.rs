@@ -17,6 +17,7 @@ mod list;
 mod remark;
 mod run;
 mod screen;
+mod shown;
 mod token;
 
 use std::ops::Range;
@@ -25,6 +26,8 @@ use tourboard::Size;
 
 pub use board::{Board, Visit, exchanged, is_knights_move};
 pub use remark::Remark;
+pub use shown::{Shown, follow};
+pub use token::Cell;
 
 use candidate::Candidates;
 use token::Spelling;
@@ -67,14 +70,19 @@ pub fn read(output: &[u8], size: Size) -> Reading {
     run::find(&tokens, &mut found);
     list::find(&tokens, &mut found);
     drop(tokens);
-    if !found.has_full_grid() {
+    if !found.has_sound_grid() {
         for part in ends_of(&text, size) {
             read_rarer_spellings(part, &mut found);
         }
     }
     let (answer, boards) = found.finish();
+    let mut remarks = remark::collect(&text, boards, answer.as_ref().map(|(_, span)| span));
+    // Beside a board, "stuck" only tells how that path ended. In place of one, it is the answer.
+    if let Some(last) = remarks.last_mut().filter(|_| answer.is_none()) {
+        last.denial |= denial::says_stuck(&last.text);
+    }
     Reading {
-        remarks: remark::collect(&text, boards, answer.as_ref().map(|(_, span)| span)),
+        remarks,
         board: answer.map(|(board, _)| board),
     }
 }
@@ -83,16 +91,20 @@ pub fn read(output: &[u8], size: Size) -> Reading {
 fn read_rarer_spellings(part: Range<usize>, found: &mut Candidates) {
     let (text, size) = (found.text, found.size);
     let tokens = |spelling| token::split(text, part.clone(), spelling);
-    grid::find(&tokens(Spelling::Marks), size, &mut |grid| {
+    grid::find_marked(&tokens(Spelling::Marks), size, &mut |grid| {
         found.offer_with_blanks(&grid)
     });
-    aligned::find(text, &tokens(Spelling::Plain), size, &mut |grid| {
+    let plain = tokens(Spelling::Plain);
+    aligned::find(text, &plain, size, &mut |grid| {
         found.offer_with_blanks(&grid)
     });
+    grid::find(
+        &token::without_cell_words(text, &plain),
+        size,
+        &mut |grid| found.offer_guess(&grid),
+    );
     for spelling in Spelling::run_together(size) {
-        grid::find(&tokens(spelling), size, &mut |grid| {
-            found.offer_guess(&grid)
-        });
+        found.offer_guess(&tokens(spelling));
     }
 }
 

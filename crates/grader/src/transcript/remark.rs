@@ -74,7 +74,7 @@ pub fn collect(
     for board in boards {
         let between = text.get(from..board.start).unwrap_or_default();
         let mut last = None;
-        for piece in pieces(between).filter(|piece| is_wording(piece)) {
+        for piece in pieces(between) {
             let key = kept.add(piece);
             if after.is_none() && answer.is_some_and(|answer| answer.end == from) {
                 after = Some(key);
@@ -137,7 +137,8 @@ fn is_wording(piece: &str) -> bool {
     })
 }
 
-fn pieces(text: &str) -> impl Iterator<Item = &str> {
+/// The sentences and prompts in text that holds no board.
+pub fn pieces(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     std::iter::from_fn(move || {
         rest = rest.trim_start();
@@ -145,6 +146,7 @@ fn pieces(text: &str) -> impl Iterator<Item = &str> {
         rest = after;
         (!piece.is_empty()).then(|| piece.trim_end())
     })
+    .filter(|piece| is_wording(piece))
 }
 
 /// Up to the end of the line, of a sentence, or of a prompt. A label keeps its value.

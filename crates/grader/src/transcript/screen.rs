@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::iter::Peekable;
 use std::str::Chars;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use tourboard::Size;
 
 use super::abridge::abridged;
@@ -34,7 +35,7 @@ pub fn seen(output: &[u8], size: Size) -> String {
             // A line that a bare return would overwrite is kept, as a cleared screen is.
             '\n' | '\r' | '\x0b' | '\x0c' | '\u{85}' | '\u{2028}' => screen.new_line(),
             '\x08' => screen.column = screen.column.saturating_sub(1),
-            '\0' | '\x07' | '\u{200b}'..='\u{200f}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' => {}
+            '\x07' | '\u{200b}'..='\u{200f}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' => {}
             _ => screen.put(plain(c)),
         }
     }
@@ -44,15 +45,27 @@ pub fn seen(output: &[u8], size: Size) -> String {
 
 /// Windows PowerShell saves a program's output as UTF-16.
 fn from_utf16(output: &[u8]) -> Cow<'_, [u8]> {
-    let start = &output[..output.len().min(64)];
-    let zeros = start.iter().filter(|&&byte| byte == 0).count();
-    if zeros * 3 > start.len()
-        || output.starts_with(&[0xff, 0xfe])
-        || output.starts_with(&[0xfe, 0xff])
+    // Box drawing can fill most of the text, so only its first characters tell.
+    let pairs = || output.chunks_exact(2).take(32);
+    let is_zero = |half: usize| {
+        pairs()
+            .filter(|pair| pair[half] == 0 && pair[1 - half] != 0)
+            .count()
+            * 3
+            > pairs().count() * 2
+    };
+    let unmarked = [(1, UTF_16LE), (0, UTF_16BE)]
+        .into_iter()
+        .find_map(|(half, encoding)| is_zero(half).then_some(encoding));
+    match Encoding::for_bom(output)
+        .map(|(encoding, _)| encoding)
+        .or(unmarked)
     {
-        return Cow::Owned(crate::text::decode(output).into_owned().into_bytes());
+        Some(encoding) if encoding != UTF_8 => {
+            Cow::Owned(encoding.decode(output).0.into_owned().into_bytes())
+        }
+        _ => Cow::Borrowed(output),
     }
-    Cow::Borrowed(output)
 }
 
 /// Unlike a saved file, output may mix encodings, so one stray byte must not change how the rest is read.

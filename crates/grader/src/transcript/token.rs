@@ -1,5 +1,6 @@
 //! Splits text into numbers, marks and words. Everything else is decoration and is dropped.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use tourboard::Size;
@@ -58,6 +59,35 @@ pub fn lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     tokens.chunk_by(|a, b| a.line == b.line)
 }
 
+/// Without the lines of nothing but dashes, which may be rules and not rows of blanks.
+pub fn without_dashed_lines(tokens: &[Token]) -> Vec<Token> {
+    let is_dashed = |line: &[Token]| line.iter().all(|token| token.cell == Some(Cell::Mark('-')));
+    lines(tokens)
+        .filter(|line| !is_dashed(line))
+        .flatten()
+        .copied()
+        .collect()
+}
+
+/// Without the words that come with every square of a row, as in `Some(1), Some(14)`. `None` is then a blank.
+pub fn without_cell_words(text: &str, tokens: &[Token]) -> Vec<Token> {
+    let mut kept = Vec::new();
+    for line in lines(tokens) {
+        let mut counts = HashMap::new();
+        line.iter()
+            .for_each(|token| *counts.entry(&text[token.span()]).or_insert(0) += 1);
+        kept.extend(line.iter().filter_map(|token| match &text[token.span()] {
+            "None" => Some(Token {
+                cell: Some(Cell::Mark('.')),
+                ..*token
+            }),
+            word if token.is_word() && (counts[word] > 1 || word == "Some") => None,
+            _ => Some(*token),
+        }));
+    }
+    kept
+}
+
 /// How the squares of a board are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spelling {
@@ -65,6 +95,8 @@ pub enum Spelling {
     Plain,
     /// As numbers, as lone marks, or as nothing between two bars.
     Marks,
+    /// As one character each, with nothing between them.
+    Packed,
     /// As numbers in fields so narrow that they touch.
     RunTogether { width: usize, right_aligned: bool },
 }
@@ -130,7 +162,14 @@ impl<'a> Splitter<'a> {
     }
 
     fn step(&mut self, c: char) {
-        if c.is_ascii_digit() || (c == '-' && self.at_minus_sign()) {
+        if self.spelling == Spelling::Packed && self.at_packed_row() {
+            while let Some(c) = self.rest().chars().next().filter(|&c| !parts_cells(c)) {
+                let cell = c
+                    .to_digit(10)
+                    .map_or(Cell::Mark(c), |digit| Cell::Number(digit as i32));
+                self.take(c.len_utf8(), Some(cell));
+            }
+        } else if c.is_ascii_digit() || (c == '-' && self.at_minus_sign()) {
             self.number();
         } else if let Some((length, mark)) = self.mark(c) {
             self.take(length, Some(Cell::Mark(mark)));
@@ -145,6 +184,18 @@ impl<'a> Splitter<'a> {
             self.at += c.len_utf8();
             self.decoration(c);
         }
+    }
+
+    /// Whether what begins here, up to a space, is too long to be a label and too plain to be a word or a rule.
+    fn at_packed_row(&self) -> bool {
+        if !self.before().is_none_or(parts_cells) {
+            return false;
+        }
+        let row = self.rest().split(parts_cells).next().unwrap_or_default();
+        row.chars().count() >= 3
+            && row
+                .chars()
+                .all(|c| matches!(c, 'x' | 'o' | '0'..='9') || (can_mark(c) && !c.is_lowercase()))
     }
 
     fn decoration(&mut self, c: char) {
@@ -202,6 +253,9 @@ impl<'a> Splitter<'a> {
                 .ok()
                 .filter(|value| value.fract() == 0.0);
             return self.take(length, value.map(|value| Cell::Number(value as i32)));
+        }
+        if let Some(length) = clock_at(rest, whole).filter(|_| self.before() != Some(':')) {
+            return self.take(length, None);
         }
         let negative = rest.starts_with('-');
         let mut left = length;
@@ -280,6 +334,14 @@ fn fraction_at(text: &str, start: usize) -> usize {
     }
 }
 
+/// The length of a time of day such as `9:30:05`, whose hours end at `start`.
+fn clock_at(text: &str, start: usize) -> Option<usize> {
+    let has_pair =
+        |at: usize| text.as_bytes().get(at) == Some(&b':') && digits_at(text, at + 1) == 2;
+    let is_alone = |at: usize| text.as_bytes().get(at) != Some(&b':');
+    (has_pair(start) && has_pair(start + 3) && is_alone(start + 6)).then_some(start + 6)
+}
+
 fn is_bar(c: char) -> bool {
     matches!(c, '|' | '│' | '┃' | '║' | '¦' | char::REPLACEMENT_CHARACTER)
 }
@@ -294,8 +356,7 @@ fn parts_cells(c: char) -> bool {
 
 fn can_mark(c: char) -> bool {
     match c {
-        'x' | 'X' | 'o' | 'O' | 'v' | 'V' => true,
         ':' | '=' | '<' | '>' | '─'..='╿' => false,
-        _ => !c.is_alphanumeric() || Cell::Mark(c).is_knight(),
+        _ => c.is_ascii_alphabetic() || !c.is_alphanumeric(),
     }
 }

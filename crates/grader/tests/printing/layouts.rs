@@ -145,6 +145,39 @@ pub const BOARDS: &[Layout] = &[
     ("a rule across the middle", |p| {
         p.lines(|r, row| format!("{row}\n{}", if r == 1 { "=====\n" } else { "" }))
     }),
+    ("html", |p| {
+        p.rows(
+            |n| format!("<td>{n}</td>"),
+            "",
+            |_, row| format!("<tr>{row}</tr>\n"),
+        )
+    }),
+    ("options", |p| {
+        p.rows(
+            |n| format!("{:?}", (n > 0).then_some(n)),
+            ", ",
+            |_, row| format!("[{row}]\n"),
+        )
+    }),
+    ("letters as bars", |p| {
+        p.rows(bare, " I ", |_, row| format!("I {row} I\n"))
+    }),
+    ("parted by NUL", |p| p.cells(|n| format!("{n:3}"), "\0")),
+    ("logged", |p| {
+        p.lines(|r, row| format!("2024-01-19 12:30:05 INFO {} {row}\n", 500 + r / 2))
+    }),
+    ("logged with a date", |p| {
+        p.lines(|_, row| format!("2024/01/19 9:30 main: {row}\n"))
+    }),
+    ("each cell with its square", |p| {
+        let row = |(r, row): (usize, &Vec<usize>)| {
+            join(
+                row.iter().zip(0..).map(|(n, c)| format!("({c},{r}):{n}")),
+                " ",
+            ) + "\n"
+        };
+        p.numbers().iter().enumerate().map(row).collect()
+    }),
     ("latex", |p| {
         p.rows(bare, " & ", |_, row| format!("{row} \\\\ \\hline\n"))
     }),

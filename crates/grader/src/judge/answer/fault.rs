@@ -33,17 +33,6 @@ const CHECKS: [fn(&View, &Question) -> Option<Flaw>; 9] = [
 ];
 
 pub fn judge_board(view: &View, question: &Question) -> Finding {
-    if omits_only_the_start(view, question) {
-        let finding = Finding::new(
-            Verdict::Unreadable,
-            "the list of squares leaves out the start",
-        );
-        let detail = "Every other square is there, so this may be a tour. Print the start as the first square.";
-        return Finding {
-            drawing: view.drawing(&[]),
-            ..finding.with_detail(detail).with_bug(Bug::StartNotMarked)
-        };
-    }
     let Some(flaw) = CHECKS.iter().find_map(|check| check(view, question)) else {
         let finding = Finding::new(Verdict::Tour, format!("a valid {}", question.goal()));
         return Finding {
@@ -59,36 +48,6 @@ pub fn judge_board(view: &View, question: &Question) -> Finding {
         bug: Some(flaw.bug),
         drawing: view.drawing(&flaw.marked),
     }
-}
-
-/// A list of the moves alone may be right, or may come from a search that forgot its start. A person must say.
-fn omits_only_the_start(view: &View, question: &Question) -> bool {
-    let is_one_short =
-        view.size == question.puzzle.size && view.visits.len() + 1 == view.size.area();
-    if !view.is_list || view.is_cut_off || !is_one_short || bad_steps(view).next().is_some() {
-        return false;
-    }
-    let visited = visited(view);
-    visited.len() == view.visits.len()
-        && !view.possible_starts.contains(&view.visits[0].square)
-        && view
-            .possible_starts
-            .iter()
-            .any(|&s| !visited.contains(&s) && is_knights_move(s, view.visits[0].square))
-}
-
-fn visited(view: &View) -> HashSet<Point> {
-    view.visits.iter().map(|visit| visit.square).collect()
-}
-
-fn steps(view: &View) -> impl Iterator<Item = (Visit, Visit)> {
-    view.visits.windows(2).map(|pair| (pair[0], pair[1]))
-}
-
-fn bad_steps(view: &View) -> impl Iterator<Item = (Visit, Visit)> {
-    steps(view).filter(|(from, to)| {
-        to.number - from.number == 1 && !is_knights_move(from.square, to.square)
-    })
 }
 
 fn truncated(view: &View, _: &Question) -> Option<Flaw> {
@@ -155,7 +114,7 @@ fn unvisited(view: &View, question: &Question) -> Option<Flaw> {
     if view.visits.len() >= area {
         return None;
     }
-    let visited = visited(view);
+    let visited = view.visited();
     let blanks = area - visited.len();
     let marked = view
         .size
@@ -187,8 +146,7 @@ fn why_unvisited(view: &View, question: &Question, visited: &HashSet<Point>) -> 
         return (Bug::UnfinishedBoard, detail.into());
     };
     let is_open = |square: Point| view.size.contains(square) && !visited.contains(&square);
-    let is_path = steps(view).all(|(from, to)| to.number - from.number == 1)
-        && bad_steps(view).next().is_none();
+
     if is_open(start)
         && is_knights_move(start, first.square)
         && !view.possible_starts.contains(&first.square)
@@ -208,7 +166,7 @@ fn why_unvisited(view: &View, question: &Question, visited: &HashSet<Point>) -> 
             Bug::UnfinishedBoard,
             format!("There is no {goal} from {start}, so the program should say that."),
         )
-    } else if is_path && !MOVES.iter().any(|&step| is_open(last.square + step)) {
+    } else if view.is_path() && !MOVES.iter().any(|&step| is_open(last.square + step)) {
         let (square, number) = (last.square, last.number);
         let detail = format!(
             "The knight is stuck on {square} at move {number}. The search must go back and try another move."
@@ -247,7 +205,7 @@ fn duplicate(view: &View, _: &Question) -> Option<Flaw> {
             marked: vec![again.square],
         });
     }
-    let (a, b) = steps(view).find(|(a, b)| a.number == b.number)?;
+    let (a, b) = view.steps().find(|(a, b)| a.number == b.number)?;
     Some(Flaw {
         fault: Fault::Duplicate,
         bug: if undo::has_leftover_branches(&view.visits) {
@@ -266,11 +224,14 @@ fn duplicate(view: &View, _: &Question) -> Option<Flaw> {
 }
 
 fn bad_step(view: &View, _: &Question) -> Option<Flaw> {
-    let (from, to) = bad_steps(view).next()?;
-    let all: Vec<_> = bad_steps(view)
+    let (from, to) = view.bad_steps().next()?;
+    let all: Vec<_> = view
+        .bad_steps()
         .map(|(from, to)| to.square - from.square)
         .collect();
     let wraps = wrap::explains(&all, view.size, view.is_list || view.turn.exchanged);
+    let is_counted_off =
+        all.len() * 2 > view.visits.len() && all.iter().all(|&step| step == all[0]);
     // On a small board a jump can look like a wrap by chance, and so can counting off the squares.
     let (bug, reason) = if (!wraps || all.len() > 1) && undo::is_search_order(&view.visits) {
         (
@@ -280,7 +241,7 @@ fn bad_step(view: &View, _: &Question) -> Option<Flaw> {
                 from.square
             ),
         )
-    } else if wraps && all.len() + 1 < view.visits.len() {
+    } else if wraps && !is_counted_off {
         (
             Bug::EdgeWrap,
             "That is off one edge and back on at the opposite one.".into(),
@@ -326,7 +287,9 @@ fn distance(view: &View, from: Visit, to: Visit) -> String {
 }
 
 fn skipped_number(view: &View, _: &Question) -> Option<Flaw> {
-    let (from, to) = steps(view).find(|(from, to)| to.number - from.number != 1)?;
+    let (from, to) = view
+        .steps()
+        .find(|(from, to)| to.number - from.number != 1)?;
     Some(Flaw {
         fault: Fault::IllegalJump,
         bug: if undo::is_search_order(&view.visits) {

@@ -1,5 +1,6 @@
 //! Judges one output by the rules of chess: a tour, a wrong board, or a claim that there is none.
 
+mod doubt;
 mod fault;
 mod undo;
 mod view;
@@ -62,7 +63,9 @@ pub fn judge(reading: &Reading, question: &Question) -> Option<Finding> {
     match view {
         Some(view) if view.is_full => Some(fault::judge_board(&view, question)),
         _ if question.says_no => Some(judge_denial(question)),
-        Some(view) if question.finished => Some(fault::judge_board(&view, question)),
+        Some(view) if question.finished => {
+            doubt::about(&view, question).or_else(|| Some(fault::judge_board(&view, question)))
+        }
         _ => None,
     }
 }

@@ -1,10 +1,12 @@
 //! A printed board, turned so that its squares have the names that the question gives them.
 
+use std::collections::HashSet;
+
 use tourboard::{Point, Size};
 
 use super::{Facing, Question};
 use crate::results::Drawing;
-use crate::transcript::{Board, Visit, exchanged};
+use crate::transcript::{Board, Visit, exchanged, is_knights_move};
 
 /// The longest side of a board that is still worth drawing.
 const LARGEST_DRAWN: usize = 30;
@@ -132,6 +134,29 @@ impl View {
                 .map(|other| turn.square(printed_start(other), board.size()))
                 .collect(),
         }
+    }
+
+    pub fn visited(&self) -> HashSet<Point> {
+        self.visits.iter().map(|visit| visit.square).collect()
+    }
+
+    /// Each visit with the next.
+    pub fn steps(&self) -> impl Iterator<Item = (Visit, Visit)> {
+        self.visits.windows(2).map(|pair| (pair[0], pair[1]))
+    }
+
+    /// The steps from a number to the one after it that are not knight's moves.
+    pub fn bad_steps(&self) -> impl Iterator<Item = (Visit, Visit)> {
+        self.steps().filter(|(from, to)| {
+            to.number - from.number == 1 && !is_knights_move(from.square, to.square)
+        })
+    }
+
+    /// Whether the numbers follow on, and every step is a knight's move.
+    pub fn is_path(&self) -> bool {
+        self.steps().all(|(from, to)| {
+            to.number - from.number == 1 && is_knights_move(from.square, to.square)
+        })
     }
 
     /// The board with these squares marked, unless it is too large to draw.
