@@ -1,0 +1,176 @@
+//! Decides whether a program ended the game when the knight was stuck.
+//!
+//! It has failed to only if it asks for another move. It may ask anything else, such as "play again?".
+
+use tourboard::Move;
+
+use super::{Judged, LONGEST_GAME, Play, blame, position, praise, square_name, wrong};
+use crate::assignment::game::{SIZE, Scenario};
+use crate::judge::ending::failure;
+use crate::results::Finding;
+use crate::transcript::{Shown, follow};
+use crate::verdict::{Bug, Verdict};
+
+/// Typed after the last move. A game that goes on answers each of them, which shows even where the
+/// system cannot tell what was read.
+pub const SPARE_MOVE: Move = Move::new(3, 3);
+pub const SPARE_MOVES: usize = 4;
+
+const UNCLEAR: &str =
+    "It reads more input after the knight is stuck, and it is not clear whether that is a move.";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Next {
+    /// The program ended, or broke down, without asking for anything.
+    Nothing,
+    OtherQuestion,
+    Move,
+    ProbablyMove,
+}
+
+pub fn judge(play: &Play) -> Judged {
+    if let Some(stopped) = blame::stopped_early(play) {
+        return stopped;
+    }
+    let knight = play.path[play.path.len() - 1];
+    let drawing = play.drawing(play.path.len(), &[knight]);
+    let stuck = format!(
+        "From {}, every knight's move is off the board or to a visited square.",
+        square_name(knight)
+    );
+    let next = play
+        .run
+        .asked_at
+        .as_ref()
+        .map_or_else(|| by_repeats(play), |asked_at| by_prompt(play, asked_at));
+    let finding = match (next, failure(play.run, play.limits)) {
+        (Next::Move | Next::ProbablyMove, _) => wrong(
+            Bug::DoesNotEnd,
+            "asks for another move when the knight is stuck",
+        ),
+        (Next::Nothing, Some(failure)) => failure,
+        _ => return Finding::new(Verdict::Correct, praise(Scenario::DeadEnd)).into(),
+    };
+    Judged {
+        finding: finding.with_detail(stuck).with_drawing(drawing),
+        doubt: (next == Next::ProbablyMove).then_some(UNCLEAR),
+    }
+}
+
+fn words(shown: &[Shown]) -> impl DoubleEndedIterator<Item = &str> {
+    shown.iter().filter_map(|shown| match shown {
+        Shown::Words(words) => Some(&words[..]),
+        Shown::Grid(_) => None,
+    })
+}
+
+/// Whether this is about a new game, or about closing the window.
+fn is_farewell(words: &str) -> bool {
+    const PHRASES: [&str; 10] = [
+        "play again",
+        "another game",
+        "new game",
+        "restart",
+        "replay",
+        "y n",
+        "yes no",
+        "y or n",
+        "any key",
+        "press enter",
+    ];
+    PHRASES
+        .iter()
+        .any(|phrase| format!(" {words} ").contains(&format!(" {phrase} ")))
+}
+
+/// Compares the last words before the next read with those before the reads of moves.
+fn by_prompt(play: &Play, asked_at: &[usize]) -> Next {
+    let lines = play.turns.len() + 1;
+    if asked_at.len() <= lines {
+        return Next::Nothing;
+    }
+    let shown_before = |line: usize| {
+        let printed = play
+            .run
+            .stdout
+            .get(asked_at[line - 1]..asked_at[line])
+            .unwrap_or_default();
+        follow(
+            &printed[printed.len().saturating_sub(LONGEST_GAME / lines)..],
+            SIZE,
+        )
+    };
+    let earlier: Vec<Vec<Shown>> = (1..lines).map(shown_before).collect();
+    let now = shown_before(lines);
+    let prompt = words(&now).next_back();
+    if earlier
+        .iter()
+        .any(|shown| words(shown).next_back() == prompt)
+        && prompt.is_some()
+    {
+        // A status line is no prompt: a program that asks in silence may have said goodbye before it.
+        return if asked_at.len() > lines + 1 || !words(&now).any(is_farewell) {
+            Next::Move
+        } else {
+            Next::OtherQuestion
+        };
+    }
+    let has_prompts = earlier
+        .iter()
+        .any(|shown| matches!(shown.last(), Some(Shown::Words(_))));
+    let read_every_spare = asked_at.len() > lines + SPARE_MOVES;
+    match prompt {
+        _ if !read_every_spare || words(&now).any(is_farewell) => Next::OtherQuestion,
+        None if !has_prompts => Next::Move,
+        Some(_) if has_prompts && by_repeats_in(play, &whole_output(play)) != Next::Move => {
+            Next::OtherQuestion
+        }
+        _ => Next::ProbablyMove,
+    }
+}
+
+fn whole_output(play: &Play) -> Vec<Shown> {
+    follow(
+        &play.run.stdout[..play.run.stdout.len().min(LONGEST_GAME)],
+        SIZE,
+    )
+}
+
+fn by_repeats(play: &Play) -> Next {
+    by_repeats_in(play, &play.shown)
+}
+
+/// Looks for something that is printed once for each spare move, before any new game.
+fn by_repeats_in(play: &Play, shown: &[Shown]) -> Next {
+    let squares = play.path.len();
+    let place = play
+        .place_of(squares - 1)
+        .or(play.place_of(squares))
+        .unwrap_or(0)
+        .min(shown.len());
+    let (during, after) = shown.split_at(place);
+    let is_routine = |text: &str| words(during).filter(|&earlier| earlier == text).count() >= 2;
+    let is_new_game = |shown: &Shown| match shown {
+        Shown::Words(words) => is_farewell(words) && !is_routine(words),
+        Shown::Grid(cells) => {
+            position::shows(cells, &[SPARE_MOVE]) && position::marks_start(cells, SPARE_MOVE)
+        }
+    };
+    let (game, new_game) =
+        after.split_at(after.iter().position(is_new_game).unwrap_or(after.len()));
+    // A program that spins prints the same few things for ever.
+    let game = &game[..game.len().min(50 * SPARE_MOVES)];
+    let repeats = |text: &&str| words(game).filter(|other| other == text).count() >= SPARE_MOVES;
+    let boards = game
+        .iter()
+        .filter(|shown| matches!(shown, Shown::Grid(cells) if position::shows(cells, &play.path)));
+    if words(game).filter(repeats).any(is_routine) || boards.count() > SPARE_MOVES {
+        Next::Move
+    } else if !new_game.is_empty() {
+        Next::OtherQuestion
+    } else if words(game).any(|text| repeats(&text)) {
+        Next::ProbablyMove
+    } else {
+        Next::Nothing
+    }
+}
