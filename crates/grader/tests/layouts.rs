@@ -232,7 +232,12 @@ proptest! {
     }
 
     #[test]
-    fn no_path_with_a_fault_passes(puzzle in solvable(), printer in printer(), kind in 0..3, places in any::<[Index; 2]>()) {
+    fn no_path_with_a_fault_passes(
+        puzzle in solvable(),
+        printer in printer(),
+        kind in 0..3,
+        places in any::<[Index; 2]>(),
+    ) {
         let mut path = Path::solving(puzzle);
         let [a, b] = places.map(|place| place.index(path.squares.len()));
         match kind {

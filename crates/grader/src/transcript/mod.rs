@@ -98,11 +98,7 @@ fn read_rarer_spellings(part: Range<usize>, found: &mut Candidates) {
     aligned::find(text, &plain, size, &mut |grid| {
         found.offer_with_blanks(&grid)
     });
-    grid::find(
-        &token::without_cell_words(text, &plain),
-        size,
-        &mut |grid| found.offer_guess(&grid),
-    );
+    found.offer_guess(&token::without_cell_words(text, &plain));
     for spelling in Spelling::run_together(size) {
         found.offer_guess(&tokens(spelling));
     }
