@@ -332,6 +332,21 @@ fn a_line_of_other_numbers_may_touch_the_board() {
 }
 
 #[test]
+fn what_only_looks_like_a_wrong_board_is_not_held_against_it() {
+    let (corner, path) = five();
+    assert_eq!(
+        outcome(path.cells(|n| format!("-{n:02}-"), " "), corner),
+        "tour"
+    );
+    assert_eq!(
+        outcome(format!("{} 1234\n", path.plain().trim_end()), corner),
+        "tour"
+    );
+    let key = "Squares are numbered:\n1 2 3 4\n5 6 7 8\n9 10 11 12\nStart? No tour.\n";
+    assert_eq!(outcome(key, puzzle(3, 4, 1, 0)), "no-tour");
+}
+
+#[test]
 fn the_smallest_boards_are_read() {
     assert_eq!(
         outcome("Rows: Columns: Start: 1\n", puzzle(1, 1, 0, 0)),

@@ -20,8 +20,8 @@ pub struct Board {
     visits: Vec<Visit>,
     is_list: bool,
     pub(super) cut_off: bool,
-    /// Whether its numbers show that it is only a piece of some larger board.
-    pub(super) is_piece: bool,
+    /// Whether it may be something else: a piece of a larger board, or a key to the squares' numbers.
+    pub(super) is_doubtful: bool,
     /// Whether a list may count its squares from 0 or from 1.
     pub(super) origin_unclear: bool,
     /// The board's only 0, when nothing else is blank: it may be the start, or a square left over.
@@ -60,7 +60,7 @@ impl Board {
             visits,
             is_list,
             cut_off: false,
-            is_piece: false,
+            is_doubtful: false,
             origin_unclear: false,
             lone_zero: None,
         }
@@ -75,11 +75,21 @@ impl Board {
 
     /// From cells in reading order. There may be fewer than the board has squares.
     pub(super) fn from_cells(size: Size, cells: &[Cell]) -> Self {
+        // Different numbers that all have a minus sign are only drawn between dashes.
+        let is_dashed = cells
+            .iter()
+            .all(|cell| cell.number().is_some_and(|number| number <= 0))
+            && cells.windows(2).all(|pair| pair[0] != pair[1]);
+        let undashed = |cell: Cell| {
+            cell.number()
+                .filter(|_| is_dashed)
+                .map_or(cell, |n| Cell::Number(n.saturating_abs()))
+        };
         let placed = || {
             cells
                 .iter()
                 .enumerate()
-                .map(|(index, &cell)| (cell, square_at(index, size)))
+                .map(|(index, &cell)| (undashed(cell), square_at(index, size)))
         };
         let numbered = placed().filter_map(|(cell, square)| {
             Some(Visit {
@@ -208,7 +218,7 @@ impl Board {
     pub fn is_full(&self) -> bool {
         let area = self.size.area();
         !self.cut_off
-            && !self.is_piece
+            && !self.is_doubtful
             && (area..=area.saturating_add(2)).contains(&self.visits.len())
             && self.is_numbering()
     }

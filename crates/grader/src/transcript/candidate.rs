@@ -6,6 +6,7 @@ use tourboard::Size;
 
 use super::board::{Board, exchanged};
 use super::grid::{self, Grid};
+use super::remark::{self, Remark};
 use super::token::{Cell, Token};
 
 /// From the weakest claim to be the answer to the strongest.
@@ -53,6 +54,10 @@ impl<'a> Candidates<'a> {
     /// Whether `size` is the one that was asked for, either way round.
     pub fn is_asked(&self, size: Size) -> bool {
         size == self.size || size == exchanged(self.size)
+    }
+
+    pub fn has_full_answer(&self) -> bool {
+        matches!(self.best, Some((Rank::FullList | Rank::FullGrid, ..)))
     }
 
     pub fn has_sound_grid(&self) -> bool {
@@ -143,11 +148,15 @@ impl<'a> Candidates<'a> {
         }
     }
 
-    /// The answer with its place, and the places of all boards.
-    pub fn finish(self) -> (Option<(Board, Range<usize>)>, Vec<Range<usize>>) {
+    /// The answer, and the wording outside all boards.
+    pub fn finish(self) -> (Option<Board>, Vec<Remark>) {
+        let (place, board) = self
+            .best
+            .and_then(|(_, span, board)| Some((span, board?)))
+            .unzip();
         (
-            self.best.and_then(|(_, span, board)| Some((board?, span))),
-            self.spans,
+            board,
+            remark::collect(self.text, self.spans, place.as_ref()),
         )
     }
 
@@ -155,10 +164,18 @@ impl<'a> Candidates<'a> {
         let mut board = Board::from_cells(grid.size, &grid.cells);
         if self.is_asked(grid.size) {
             board.cut_off = self.stops_inside_last_number(grid, &board);
+            let follows = |pair: &[Cell]| {
+                pair[0]
+                    .number()
+                    .and_then(|n| n.checked_add(1))
+                    .map(Cell::Number)
+                    == Some(pair[1])
+            };
+            board.is_doubtful = grid.cells.len() > 1 && grid.cells.windows(2).all(follows);
             return Some(board);
         }
         let is_board_shaped = grid.size.rows.min(grid.size.cols) >= 3;
-        board.is_piece = !board.is_within_count();
+        board.is_doubtful = !board.is_within_count();
         if is_board_shaped && board.is_full() {
             return Some(board);
         }

@@ -20,13 +20,13 @@ const DEEDS: &str = "have has admit* allow* contain* yield* lead* produce* give*
 const EVERY_SQUARE: &str = "all every each whole entire full";
 const NEGATIONS: &str = "not never unable fail failed fails";
 const IMPOSSIBLE: &str = "impossible unsolvable unsolveable insolvable insoluble infeasible unfeasible untourable \
-    nonexistent unsuccessful imposible impossivel impossibile unmoglich unlosbar onmogelijk niemozliw* невозмож* \
+    nonexistent unsolved unsuccessful imposible impossivel impossibile unmoglich unlosbar onmogelijk niemozliw* невозмож* \
     imkansiz";
 const FAILURE: &str = "fail failed failure";
 /// After one of these, the rest of the sentence tells what may happen, and not what did.
 const HEDGES: &str = "if whether unless otherwise either may might sometimes some when whenever case say says print \
     prints report reports tell tells display displays decide* determines check checks checking note warning hint \
-    tip wenn falls ob si se если";
+    tip show shows wenn falls ob si se если";
 /// With one of these, a clause is about a step of the search or about further tours.
 const PASSING: &str =
     "yet far more other another further additional longer means necessarily always unique";
@@ -111,6 +111,7 @@ pub fn is_denial(sentence: &str) -> bool {
     let clauses: Vec<Vec<String>> = clauses.map(words).collect();
     if clauses
         .iter()
+        .skip(1)
         .filter_map(|words| words.first())
         .any(|word| is_in("backtracking retrying", word))
     {
@@ -153,7 +154,11 @@ fn is_denying_value(label: &[String], value: &str) -> bool {
 fn clause_denies(words: &[String], certain: usize) -> bool {
     let names_tour = any_in(TOURS, words);
     let is_plain = (names_tour && any_in("no", words)) || any_in("solv*", words);
-    if any_in(PASSING, words) || (any_in(OTHER_TOPICS, words) && !is_plain) {
+    let advice = words
+        .iter()
+        .position(|word| word == "try")
+        .unwrap_or(words.len());
+    if any_in(PASSING, &words[..advice]) || (any_in(OTHER_TOPICS, words) && !is_plain) {
         return false;
     }
     let is_about_a_move =
@@ -212,6 +217,7 @@ fn denies_a_deed(clause: &[String], near: &[String], names_tour: bool) -> bool {
         || (names_tour
             && near.first().is_some_and(|word| word == "be")
             && any_in(DEEDS, &near[1..]))
+        || (names_tour && near.first().is_some_and(|word| is_in("start begin", word)))
         || (any_in(DEEDS, near) && any_in(TOURS, near))
 }
 
@@ -226,6 +232,15 @@ pub fn says_stuck(sentence: &str) -> bool {
     .iter()
     .any(|list| any_in(list, &words));
     any_in("stuck trapped", &words) && !is_unsure && !sentence.contains(['?', ':', '='])
+}
+
+/// Whether a sentence that is no denial says outright that a tour was found.
+pub fn says_found(sentence: &str) -> bool {
+    let words = words(sentence);
+    let is_lesser = any_in("longest best partial no not", &words)
+        || any_in(HEDGES, &words)
+        || sentence.contains(['?', ':']);
+    any_in("tour solution", &words) && any_in("found exists", &words) && !is_lesser
 }
 
 /// Whether a sentence reports an error, or refuses the input.

@@ -120,6 +120,7 @@ fn read_piece(
         .filter(|_| piece[0].gap <= gap);
     let below = rows.get(place.end).filter(|row| row.gap <= gap);
     let is_longer = |row: &Row| row.cells.len() > width && !carve::is_ruler(row.cells);
+    let has_counter = |row: &Row| row.worded || carve::highest(&[*row]) / 2 > size.area();
     if let Some(row) = above.filter(|row| is_longer(row) && lacks_a_row(&piece, size)) {
         // A prompt that ends in a number shares its line with the first row.
         piece.insert(
@@ -130,7 +131,8 @@ fn read_piece(
             },
         );
     }
-    if let Some(row) = below.filter(|row| row.worded && is_longer(row) && lacks_a_row(&piece, size))
+    if let Some(row) =
+        below.filter(|row| is_longer(row) && has_counter(row) && lacks_a_row(&piece, size))
     {
         piece.push(Row {
             cells: &row.cells[..width],

@@ -33,12 +33,34 @@ struct Field {
 pub fn find(tokens: &[Token], found: &mut Candidates) {
     let numbers = fields(found.text, tokens, false);
     for stride in 2..=LONGEST_RECORD {
-        (0..stride).for_each(|offset| find_at_stride(&numbers, offset, stride, found));
+        // A longer record needs more numbers than there are, if it is to outrank a full list.
+        if found.has_full_answer() && numbers.len() / stride + 1 < found.size.area() {
+            break;
+        }
+        (0..stride).for_each(|offset| {
+            find_at_stride(
+                Records {
+                    fields: &numbers,
+                    stride,
+                    is_plain: stride <= 3,
+                },
+                offset,
+                found,
+            )
+        });
     }
     drop(numbers);
     let names = fields(found.text, tokens, true);
     for (offset, stride) in [(0, 2), (0, 4), (2, 4)] {
-        find_at_stride(&names, offset, stride, found);
+        find_at_stride(
+            Records {
+                fields: &names,
+                stride,
+                is_plain: false,
+            },
+            offset,
+            found,
+        );
     }
 }
 
@@ -100,6 +122,8 @@ fn chess_file(text: &str, word: &Token, next: Option<&Token>) -> Option<i32> {
 struct Records<'a> {
     fields: &'a [Field],
     stride: usize,
+    /// Whether they hold too little else to be misread, so that even a list with no legal step is a list.
+    is_plain: bool,
 }
 
 impl Records<'_> {
@@ -141,8 +165,8 @@ impl Records<'_> {
     }
 }
 
-fn find_at_stride(fields: &[Field], offset: usize, stride: usize, found: &mut Candidates) {
-    let records = Records { fields, stride };
+fn find_at_stride(records: Records, offset: usize, found: &mut Candidates) {
+    let Records { fields, stride, .. } = records;
     let reach = found
         .size
         .rows
@@ -194,7 +218,7 @@ fn offer(records: Records, mut places: Vec<usize>, found: &mut Candidates) {
     }
     if squares.len() < 4
         || !(board.is_mostly_legal()
-            || (found.is_asked(size) && board.is_full() && records.stride <= 3))
+            || (found.is_asked(size) && board.is_full() && records.is_plain))
     {
         return;
     }

@@ -42,13 +42,15 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// Whether this output, taken alone, says that there is no tour. What comes before the program
-    /// has asked for a board is a banner, and says nothing about that board.
+    /// Whether this output, taken alone, says that there is no tour. What comes before the program has
+    /// asked for a board is a banner. With no board to go by, a later word of success takes a denial back.
     pub fn says_no(&self) -> bool {
         let asked = self.remarks.iter().position(Remark::asks_for_board);
-        self.remarks[asked.unwrap_or(0)..]
+        let takes_back = |remark: &Remark| self.board.is_none() && denial::says_found(&remark.text);
+        let last_claim = self.remarks[asked.unwrap_or(0)..]
             .iter()
-            .any(|remark| remark.denial)
+            .rfind(|remark| remark.denial || takes_back(remark));
+        last_claim.is_some_and(|remark| remark.denial)
     }
 }
 
@@ -75,16 +77,12 @@ pub fn read(output: &[u8], size: Size) -> Reading {
             read_rarer_spellings(part, &mut found);
         }
     }
-    let (answer, boards) = found.finish();
-    let mut remarks = remark::collect(&text, boards, answer.as_ref().map(|(_, span)| span));
+    let (board, mut remarks) = found.finish();
     // Beside a board, "stuck" only tells how that path ended. In place of one, it is the answer.
-    if let Some(last) = remarks.last_mut().filter(|_| answer.is_none()) {
+    if let Some(last) = remarks.last_mut().filter(|_| board.is_none()) {
         last.denial |= denial::says_stuck(&last.text);
     }
-    Reading {
-        remarks,
-        board: answer.map(|(board, _)| board),
-    }
+    Reading { board, remarks }
 }
 
 /// Tries the spellings that would misread an ordinary board, such as `*` for a square and not a border.

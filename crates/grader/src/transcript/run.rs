@@ -14,6 +14,9 @@ const STRAYS: usize = 4;
 /// Fewer numbers than this are not taken for the beginning of an answer.
 const SHORTEST_PART: usize = 6;
 
+/// On a board up to this size, even a path that is stuck early is worth laying out.
+const SMALL_AREA: usize = 1000;
+
 /// Offers what the runs of numbers between words hold.
 pub fn find(tokens: &[Token], found: &mut Candidates) {
     let area = found.size.area();
@@ -98,6 +101,13 @@ fn is_rectangle(run: &[Token]) -> bool {
 fn offer_whole(run: &[Token], found: &mut Candidates) {
     let (size, area) = (found.size, found.size.area());
     let extra = run.len() - area;
+    // Saves laying out a long list of coordinates as a board.
+    let reaches_half = |window: &[Token]| {
+        area <= SMALL_AREA
+            || window
+                .iter()
+                .any(|token| token.number() > i32::try_from(area / 2).ok())
+    };
     let ends_line = |end: usize| {
         run.get(end)
             .is_none_or(|next| next.line != run[end - 1].line)
@@ -117,7 +127,7 @@ fn offer_whole(run: &[Token], found: &mut Candidates) {
     };
     let boards = windows
         .into_iter()
-        .filter(|window| !is_ruler(window))
+        .filter(|window| !is_ruler(window) && reaches_half(window))
         .flat_map(|window| {
             let readings = [
                 as_square_numbers(window, size),
