@@ -20,8 +20,8 @@ const DEEDS: &str = "have has admit* allow* contain* yield* lead* produce* give*
 const EVERY_SQUARE: &str = "all every each whole entire full";
 const NEGATIONS: &str = "not never unable fail failed fails";
 const IMPOSSIBLE: &str = "impossible unsolvable unsolveable insolvable insoluble infeasible unfeasible untourable \
-    nonexistent unsolved unsuccessful imposible impossivel impossibile unmoglich unlosbar onmogelijk niemozliw* невозмож* \
-    imkansiz";
+    nonexistent unsolved unsuccessful imposible impossivel impossibile unmoglich unlosbar onmogelijk niemozliw* \
+    невозмож* imkansiz";
 const FAILURE: &str = "fail failed failure";
 /// After one of these, the rest of the sentence tells what may happen, and not what did.
 const HEDGES: &str = "if whether unless otherwise either may might sometimes some when whenever case say says print \
