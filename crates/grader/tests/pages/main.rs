@@ -150,6 +150,7 @@ fn feedback_shows_the_fault(browser: &mut Browser, out: &Path) {
     assert_eq!(browser.texts(".total"), ["30 / 30"]);
 
     browser.open(&out.join("feedback/bad-jump.html"), 360);
+    assert_eq!(browser.texts(".hint")[0], "Hint: Check MOVES.");
     browser.press(".cases summary");
     assert_contains(
         &browser.texts(".cases [open]").concat(),
