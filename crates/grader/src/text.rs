@@ -98,6 +98,30 @@ pub fn shell_word(word: &str) -> String {
     shlex::try_quote(word).map_or_else(|_| word.to_owned(), String::from)
 }
 
+/// Breaks sentences that are wider than `width` between words. Boards, quoted output and commands
+/// are left whole, so that they can be compared and pasted.
+pub fn wrap(text: &str, width: usize) -> String {
+    let wrap_line = |line: &str| {
+        let words = line.trim_start();
+        if line.contains('|') || line.contains("grader check") {
+            return line.to_owned();
+        }
+        let indent = &line[..line.len() - words.len()];
+        let hanging = format!("{indent}  ");
+        let options = textwrap::Options::new(width)
+            .break_words(false)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        textwrap::fill(
+            words,
+            options.initial_indent(indent).subsequent_indent(&hanging),
+        )
+    };
+    text.split('\n')
+        .map(wrap_line)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
 /// "1 case" or "3 cases", for nouns whose plural adds an s.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -158,6 +182,15 @@ mod tests {
         assert_eq!(
             excerpt(b"0123456789", 4),
             "01\n[... 6 bytes left out ...]\n89"
+        );
+    }
+
+    #[test]
+    fn only_sentences_are_wrapped() {
+        let text = "  - one two three\n  2 | 10 11 12 13\n";
+        assert_eq!(
+            wrap(text, 12),
+            "  - one two\n    three\n  2 | 10 11 12 13\n"
         );
     }
 

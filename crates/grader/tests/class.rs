@@ -125,7 +125,11 @@ fn eight_jobs_beside_busy_loops_give_the_same_verdicts() {
     let done = AtomicBool::new(false);
     let output = thread::scope(|scope| {
         for _ in 0..2 * thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| while !done.load(Relaxed) {});
+            scope.spawn(|| {
+                while !done.load(Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         let output = grade.args(["--jobs", "8"]).output();
         done.store(true, Relaxed);

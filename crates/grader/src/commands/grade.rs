@@ -6,14 +6,14 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use anyhow::{anyhow, ensure};
+use anyhow::anyhow;
 
 use super::progress::Progress;
-use super::{Status, print, publish, tell};
+use super::{Status, out_folder, print, publish, tell};
 use crate::assignment::{Assignment, TOML_NAME, built_in_names};
 use crate::class::{self, Cache, OutFolder};
 use crate::examine::{Examiner, Keep};
-use crate::intake::{self, Class, Roster, is_same_path};
+use crate::intake::{self, Class, Roster};
 use crate::report::class_table;
 use crate::results::{Examination, HandedIn, Results};
 use crate::sandbox::Sandbox;
@@ -53,14 +53,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let assignment = Assignment::open(&args.assignment)?;
-    let out_path = args
-        .out
-        .clone()
-        .unwrap_or_else(|| Path::new("graded").join(&assignment.name));
-    ensure!(
-        !is_same_path(&out_path, &args.submissions),
-        "--out is the folder of submissions, which is never changed. Choose another"
-    );
+    let out_path = out_folder(args.out.as_deref(), &assignment, &args.submissions)?;
     let given = Inputs {
         roster: args.roster.clone(),
         adjustments: args.adjustments.clone(),

@@ -12,12 +12,16 @@ mod publish;
 mod similarity;
 mod verify;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use anyhow::ensure;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::text::printable;
+use crate::assignment::Assignment;
+use crate::intake::is_same_path;
+use crate::text::{printable, wrap};
 
 const EXAMPLES: &str = "\
 Examples for students:
@@ -98,6 +102,32 @@ fn run(command: Command) -> anyhow::Result<Status> {
             print(&String::from_utf8_lossy(&script))?;
             Ok(Status::Fine)
         }
+    }
+}
+
+/// Where results go: `--out` or its default, but never the folder of submissions.
+fn out_folder(
+    asked: Option<&Path>,
+    assignment: &Assignment,
+    submissions: &Path,
+) -> anyhow::Result<PathBuf> {
+    let out = asked.map_or_else(
+        || Path::new("graded").join(&assignment.name),
+        Path::to_owned,
+    );
+    ensure!(
+        !is_same_path(&out, submissions),
+        "--out is the folder of submissions, which is never changed. Choose another"
+    );
+    Ok(out)
+}
+
+/// Breaks long lines between words, if stdout is a terminal.
+fn wrapped(text: &str) -> String {
+    if io::stdout().is_terminal() {
+        wrap(text, textwrap::termwidth())
+    } else {
+        text.to_owned()
     }
 }
 

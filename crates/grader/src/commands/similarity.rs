@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use comfy_table::{Table, presets};
 
-use super::{Status, print, tell};
+use super::{Status, out_folder, print, tell};
 use crate::assignment::Assignment;
 use crate::files::write_atomically;
 use crate::intake::{self, Submission};
@@ -89,24 +89,6 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         ))?;
     }
     Ok(Status::Fine)
-}
-
-/// Where results go: `--out` or its default, but never among the submissions.
-pub(super) fn out_folder(
-    asked: Option<&Path>,
-    assignment: &Assignment,
-    submissions: &Path,
-) -> anyhow::Result<PathBuf> {
-    let out = asked.map_or_else(
-        || Path::new("graded").join(&assignment.name),
-        Path::to_owned,
-    );
-    let is_input = matches!((out.canonicalize(), submissions.canonicalize()), (Ok(out), Ok(input)) if out == input);
-    ensure!(
-        !is_input,
-        "--out is the folder of submissions, which is never changed. Choose another"
-    );
-    Ok(out)
 }
 
 /// Each folder in `folder` is one answer, unless `folder` holds code itself and so is the only one.

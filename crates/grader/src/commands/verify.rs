@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use tourboard::{Point, Size};
 
-use super::{Status, print, tell};
+use super::{Status, print, tell, wrapped};
 use crate::assignment::tour::Puzzle;
 use crate::judge::answer::{Facing, Question, judge};
 use crate::results::Finding;
@@ -73,7 +73,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     print(&if args.json {
         as_json(&finding)?
     } else {
-        as_text(&finding, question.puzzle)
+        wrapped(&report::finding_text(
+            &question.puzzle.to_string(),
+            &finding,
+        ))
     })?;
     Ok(if finding.verdict.is_right() {
         Status::Fine
@@ -122,21 +125,4 @@ fn as_json(finding: &Finding) -> serde_json::Result<String> {
         drawing: None,
         ..finding.clone()
     })? + "\n")
-}
-
-fn as_text(finding: &Finding, Puzzle { size, start }: Puzzle) -> String {
-    let sign = if finding.verdict.is_right() {
-        '✓'
-    } else {
-        '✗'
-    };
-    let mut parts = vec![format!("{sign} {size} from {start}: {}\n", finding.message)];
-    parts.extend(finding.drawing.as_ref().map(report::draw));
-    parts.extend(
-        finding
-            .detail
-            .as_ref()
-            .map(|detail| format!("  {detail}\n")),
-    );
-    parts.join("\n")
 }

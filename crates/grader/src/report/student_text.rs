@@ -70,7 +70,7 @@ pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
 
 /// One case with its input and whole output, for `check --case`.
 pub fn case_text(feedback: &Feedback, case: &CaseResult) -> String {
-    let mut paragraphs = vec![finding_text(case)];
+    let mut paragraphs = vec![result_text(case)];
     paragraphs.push(indent(&feedback.compiler_messages, 2));
     paragraphs.extend(
         case.exchange
@@ -196,7 +196,7 @@ fn problem_text(label: &str, problem: &Problem) -> String {
             one_line(&case.finding.message)
         );
     }
-    let mut text = title + &finding_text(case);
+    let mut text = title + &result_text(case);
     if let Some(exchange) = case
         .exchange
         .as_ref()
@@ -219,17 +219,28 @@ fn speaks_for_itself(finding: &Finding) -> bool {
     finding.drawing.is_some() || (is_spelled_out && finding.bug != Some(Bug::WrongOutput))
 }
 
-/// What was found in one case.
-fn finding_text(case: &CaseResult) -> String {
-    let finding = &case.finding;
+fn result_text(case: &CaseResult) -> String {
     let mark = if case.passed || case.scored {
         tick_or_cross(case.passed)
     } else {
         "-".into()
     };
+    marked_finding(&mark, &case.name, &case.finding)
+}
+
+/// A judge's word on one output, for `verify`.
+pub fn finding_text(case_name: &str, finding: &Finding) -> String {
+    marked_finding(
+        &tick_or_cross(finding.verdict.is_right()),
+        case_name,
+        finding,
+    )
+}
+
+fn marked_finding(mark: &str, case_name: &str, finding: &Finding) -> String {
     let mut text = format!(
         "{mark} {}: {}\n",
-        one_line(&case_label(&case.name)),
+        one_line(&case_label(case_name)),
         one_line(&finding.message)
     );
     if let Some(drawing) = &finding.drawing {

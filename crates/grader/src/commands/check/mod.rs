@@ -15,8 +15,9 @@ use anyhow::{Context, anyhow, bail};
 
 pub use waiting::with_progress;
 
-use super::{Status, print, tell};
-use crate::assignment::{Assignment, Case, GroupKind, Judge};
+use super::{Status, print, tell, wrapped};
+use crate::assignment::tour::{self, Puzzle};
+use crate::assignment::{Assignment, Case, GroupKind, Judge, Task};
 use crate::class::examine_one;
 use crate::compile::Program;
 use crate::examine::{Examiner, Keep};
@@ -176,11 +177,37 @@ fn find_case(cases: &[Case], name: &str) -> anyhow::Result<Case> {
     if let Some(case) = public().find(|case| plain(&case.name) == plain(name)) {
         return Ok(case.clone());
     }
+    if let Some(case) = from_another_start(public(), name) {
+        return Ok(case);
+    }
     let names = || public().map(|case| case.name.as_str());
     match closest(name, names()).or(names().next()) {
         Some(other) => bail!("this assignment has no case `{name}`. One that it has is `{other}`"),
         None => bail!("this assignment has no public cases"),
     }
+}
+
+/// A student may try any start on a board that the assignment uses.
+fn from_another_start<'a>(mut cases: impl Iterator<Item = &'a Case>, name: &str) -> Option<Case> {
+    let puzzle = Puzzle::try_from(name.to_owned())
+        .ok()
+        .filter(|puzzle| puzzle.size.contains(puzzle.start))?;
+    cases.find_map(|case| {
+        let task = match case.task {
+            Task::Tour(tour::Task::Solve(like)) if like.size == puzzle.size => {
+                tour::Task::Solve(puzzle)
+            }
+            Task::Tour(tour::Task::Attempt(like, cpu)) if like.size == puzzle.size => {
+                tour::Task::Attempt(puzzle, cpu)
+            }
+            _ => return None,
+        };
+        Some(Case {
+            name: puzzle.to_string(),
+            task: Task::Tour(task),
+            ..case.clone()
+        })
+    })
 }
 
 /// Leaves only the case's own group, and makes the case count even if it is only worth a note.
@@ -311,9 +338,9 @@ fn show(args: &Args, results: &Results) -> anyhow::Result<()> {
     } else if let (Some(_), Some(case), Some(_)) =
         (&args.case, feedback.cases.first(), graded.score)
     {
-        print(&case_text(&feedback, case))?;
+        print(&wrapped(&case_text(&feedback, case)))?;
     } else if graded.score.is_some() {
-        print(&student_text(&feedback, Detail::FirstProblem))?;
+        print(&wrapped(&student_text(&feedback, Detail::FirstProblem)))?;
     }
     if graded.score.is_none() {
         let cause = graded
