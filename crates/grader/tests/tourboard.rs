@@ -203,6 +203,16 @@ fn a_class_that_fits_nothing_goes_to_review_unless_it_only_has_to_compile() {
         )],
     );
     check_with(assignment.path(), &submission, &[]).assert_full_marks();
+
+    let broken = tempfile::tempdir().unwrap();
+    write(broken.path().join("board.h"), "class Board { int side }");
+    let checked = check_with(assignment.path(), broken.path(), &[]);
+    checked.assert_fails(
+        "builds",
+        "build-failed",
+        "does-not-build",
+        "board.h, line 1",
+    );
 }
 
 #[test]

@@ -46,7 +46,7 @@ pub(super) fn examine(
 fn remark_on(misfits: &[Misfit], examination: &mut Examination) {
     let is_blocked = |case: &&CaseResult| case.finding.bug == Some(Bug::MissingMethod);
     let blocked = examination.cases.iter().filter(is_blocked).count();
-    if misfits.len() > 1 && blocked > 0 {
+    if misfits.len() > 1 && (1..examination.cases.len()).contains(&blocked) {
         let declarations: Vec<String> = misfits
             .iter()
             .map(|misfit| format!("`{}`", misfit.declaration))

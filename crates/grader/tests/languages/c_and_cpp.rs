@@ -204,8 +204,8 @@ fn a_debug_build_names_the_line_at_fault() {
     let main = "#include <stdio.h>\nint board[5][5];\n\
                 int forever(int n) {\n  return forever(n + 1) + 1;\n}\n\
                 int half(int n) {\n  if (n < 0) return 0;\n}\n\
-                int main() {\n  int n; scanf(\"%d\", &n);\n\
-                if (n == 5) board[0][n] = 1;\n  if (n == 6) forever(0);\n  if (n == 7) (new int[3])[3] = 1;\n\
+                int main() {\n  int n, *heap = new int[7]; scanf(\"%d\", &n);\n\
+                if (n == 5) board[0][n] = 1;\n  if (n == 6) forever(0);\n  if (n == 7) heap[n] = 1;\n\
                 half(n); puts(\"done\");\n}\n";
     let sources = files(&[("my tour.cpp", main)]);
     assert!(BUILDER.can_debug(&sources));

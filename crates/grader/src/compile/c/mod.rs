@@ -9,7 +9,7 @@ pub use dialect::mend;
 
 use super::choose::{Handout, is_asked_for, list, nearest, reachable};
 use super::plan::Plan;
-use super::source::{Source, folder, is_header, name, pattern, stem};
+use super::source::{OURS, Source, folder, is_header, name, pattern, stem};
 use super::toolchain::Toolchain;
 use includes::Includes;
 
@@ -22,7 +22,10 @@ pub fn arrange(plan: &mut Plan, handout: Handout) {
         Some(harness) => plan.main = harness.path.clone(),
         None => choose_main(plan, handout, &includes),
     }
-    let units = Units::of(plan, handout, &includes);
+    let mut units = Units::of(plan, handout, &includes);
+    if units.read.iter().all(|path| path.starts_with(OURS)) {
+        units.add_unreached(plan);
+    }
     for path in &units.read {
         includes.report(path, plan);
         dialect::settle_main(plan, path);
@@ -134,6 +137,25 @@ impl Units {
         (units.needed, units.all, units.read) =
             (to_compile(&needed), to_compile(&used), paths(used));
         units
+    }
+
+    /// For a class that the harness never reaches, which must still be shown to compile.
+    fn add_unreached(&mut self, plan: &mut Plan) {
+        let own = paths(plan.sources.iter().filter(|source| source.is_students()));
+        let (headers, bodies): (Vec<_>, Vec<_>) =
+            own.iter().cloned().partition(|path| is_header(path));
+        if bodies.is_empty() {
+            let text: String = headers
+                .iter()
+                .map(|path| format!("#include \"../{path}\"\n"))
+                .collect();
+            let path = format!("{OURS}/all-{}", name(&plan.main));
+            plan.sources.push(Source::new(&path, text));
+            self.all.push(path);
+        }
+        self.all.extend(bodies);
+        self.read.extend(own);
+        self.needed.clear();
     }
 
     /// A copy is no guess when the one that is kept stands beside the main file, under the plain name.
