@@ -56,7 +56,7 @@ fn the_fingerprint_covers_what_this_submission_uses_and_no_more() {
             .unwrap()
     };
     let usual = BUILDER.fingerprint(&files(&EMPTY)).unwrap();
-    assert_eq!(of(&edited("time_scale = 10", "time_scale = 20")), usual);
+    assert_eq!(of(&edited("-X utf8", "-X dev")), usual);
     assert_ne!(of(&edited("-O2", "-O1")), usual);
     let mut other_point = ASSIGNMENT.clone();
     other_point
