@@ -1,9 +1,10 @@
 //! Times the grader against baselines in the same run: `cargo bench -p grader [-- PART...]`.
 //!
-//! The parts are `class`, `case` and `scale`. With none named, all three run.
+//! The parts are `class`, `case`, `scale`, `reading` and `similarity`. With none named, all run.
 
 mod bare;
 mod generate;
+mod reading;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -30,7 +31,13 @@ fn main() {
         .collect();
     let assignment = Assignment::built_in("knights-tour").unwrap();
     println!("{} cores", thread::available_parallelism().unwrap());
-    let parts: [(&str, Part); 3] = [("class", class), ("case", case), ("scale", scale)];
+    let parts: [(&str, Part); 5] = [
+        ("class", class),
+        ("case", case),
+        ("scale", scale),
+        ("reading", |_, _| reading::report()),
+        ("similarity", similarity),
+    ];
     for (name, part) in parts {
         if named.is_empty() || named.iter().any(|wanted| wanted == name) {
             part(&assignment, tempfile::tempdir().unwrap().path());
@@ -123,6 +130,27 @@ fn scale(_: &Assignment, folder: &Path) {
         println!(
             "  {count:5}  {:4} ms each  {ratio:.2} times the first  grader's memory {memory}",
             each.as_millis()
+        );
+    }
+}
+
+fn similarity(_: &Assignment, folder: &Path) {
+    println!("\nSimilarity of C++ submissions");
+    let mut baseline = None;
+    for count in [100, 1000] {
+        let class = folder.join(count.to_string());
+        generate::cpp_class(&class, count);
+        let mut command = Command::new(GRADER);
+        command
+            .args(["similarity", "knights-tour"])
+            .arg(class)
+            .arg("--out")
+            .arg(folder.join("out"));
+        let time = timed(|| assert!(command.output().unwrap().status.success()));
+        let ratio = time.div_duration_f64(*baseline.get_or_insert(time));
+        println!(
+            "  {count:5}  {:8.2} s  {ratio:.1} times the first",
+            time.as_secs_f64()
         );
     }
 }
