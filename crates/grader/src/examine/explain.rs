@@ -19,8 +19,7 @@ pub(super) fn explain(
     files: &[SourceFile],
     examination: &mut Examination,
 ) -> Result<(), ExamineError> {
-    let Some((index, before)) = suspect(examination).filter(|_| examiner.builder.can_debug(files))
-    else {
+    let Some((index, before)) = suspect(examination).filter(|_| examiner.builder.can_debug(files)) else {
         return Ok(());
     };
     let Ok(program) = examiner.builder.build(files, Variant::Debug)?.program else {
@@ -28,11 +27,7 @@ pub(super) fn explain(
     };
     let subject = Subject::new(examiner, &program);
     let input: Vec<String> = before.input.lines().map(String::from).collect();
-    let run = subject.run(
-        &input,
-        AfterInput::Stop,
-        subject.limits_within(TIME_TO_GO_WRONG),
-    )?;
+    let run = subject.run(&input, AfterInput::Stop, subject.limits_within(TIME_TO_GO_WRONG))?;
     let failed = &mut examination.cases[index];
     if let Some(explanation) = program.explain(&run) {
         failed.finding.add_detail(&explanation);
@@ -41,16 +36,9 @@ pub(super) fn explain(
     // Judging again repeats the probes, so it is done only if the program behaved differently.
     let case = examiner.cases.iter().find(|case| failed.is_for(case));
     if let Some(case) = case.filter(|_| subject.exchange(&input, &run).output != before.output)
-        && examiner
-            .run_cases(&program, slice::from_ref(case))?
-            .cases
-            .iter()
-            .all(|result| result.passed)
+        && examiner.run_cases(&program, slice::from_ref(case))?.cases.iter().all(|result| result.passed)
     {
-        examination.review.push(format!(
-            "It passes {} when built without optimisation, and fails it with.",
-            case.name
-        ));
+        examination.review.push(format!("It passes {} when built without optimisation, and fails it with.", case.name));
         examination.notes.push(
             "Your program works without optimisation and fails with it (-O2). That points to a missing `return`, \
              a variable that is never set, or an index outside an array."
@@ -69,9 +57,7 @@ fn suspect(examination: &Examination) -> Option<(usize, Exchange)> {
         verdict => !verdict.is_right(),
     };
     let cases = examination.cases.iter().enumerate();
-    let suspects =
-        cases.filter(|(_, case)| case.scored && case.exchange.is_some() && is_suspect(case));
-    let (index, case) =
-        suspects.min_by_key(|(_, case)| (case.hidden, case.finding.verdict != Verdict::Crashed))?;
+    let suspects = cases.filter(|(_, case)| case.scored && case.exchange.is_some() && is_suspect(case));
+    let (index, case) = suspects.min_by_key(|(_, case)| (case.hidden, case.finding.verdict != Verdict::Crashed))?;
     Some((index, case.exchange.clone()?))
 }

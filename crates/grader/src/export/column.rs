@@ -28,61 +28,33 @@ fn title(site: Site, cell: &str) -> Option<&str> {
             let (title, _) = cell.rsplit_once('|').filter(|(_, id)| is_number(id))?;
             Some(title.rsplit_once('[').map_or(title, |(title, _)| title))
         }
-        Site::Brightspace => Some(
-            &cell[..cell
-                .to_ascii_lowercase()
-                .rfind(&POINTS_GRADE.to_ascii_lowercase())?],
-        ),
+        Site::Brightspace => Some(&cell[..cell.to_ascii_lowercase().rfind(&POINTS_GRADE.to_ascii_lowercase())?]),
         Site::Moodle => (heading(cell) == "grade").then_some(cell),
     }
 }
 
-pub(super) fn choose(
-    table: &Table,
-    results: &Results,
-    request: Request<'_>,
-) -> Result<usize, String> {
+pub(super) fn choose(table: &Table, results: &Results, request: Request<'_>) -> Result<usize, String> {
     let site = request.site;
-    let cells = || {
-        table
-            .header
-            .cells
-            .iter()
-            .map(|cell| cell.trim())
-            .enumerate()
-    };
-    let is_canvas_item = |at| {
-        site == Site::Canvas
-            && canvas_points(table, at).is_some_and(|cell| table::number(cell).is_ok())
-    };
+    let cells = || table.header.cells.iter().map(|cell| cell.trim()).enumerate();
+    let is_canvas_item =
+        |at| site == Site::Canvas && canvas_points(table, at).is_some_and(|cell| table::number(cell).is_ok());
     let candidate = |(at, cell)| {
         let title = title(site, cell).or(is_canvas_item(at).then_some(cell))?;
-        Some(Candidate {
-            at,
-            cell,
-            title: heading(title),
-        })
+        Some(Candidate { at, cell, title: heading(title) })
     };
     let candidates: Vec<Candidate<'_>> = cells().filter_map(candidate).collect();
     let found = match request.column {
         Some(name) => {
-            let is_it =
-                |cell: &str| heading(cell) == heading(name) && !roster::identifies(&heading(cell));
+            let is_it = |cell: &str| heading(cell) == heading(name) && !roster::identifies(&heading(cell));
             let whole = cells().filter(|(_, cell)| is_it(cell)).map(|(at, _)| at);
             only(whole).or_else(|| named(&candidates, name))
         }
-        None => named(&candidates, &results.title)
-            .or_else(|| named(&candidates, &results.assignment))
-            .or_else(|| {
-                // The only column may be another assignment's, whose grades must not be lost.
-                let has_grades = |at| {
-                    table.rows.iter().any(|row| {
-                        !is_canvas_points(row) && row.get(Some(at)).is_some_and(is_grade)
-                    })
-                };
-                only(candidates.iter().map(|candidate| candidate.at))
-                    .filter(|at| site == Site::Moodle || !has_grades(*at))
-            }),
+        None => named(&candidates, &results.title).or_else(|| named(&candidates, &results.assignment)).or_else(|| {
+            // The only column may be another assignment's, whose grades must not be lost.
+            let has_grades =
+                |at| table.rows.iter().any(|row| !is_canvas_points(row) && row.get(Some(at)).is_some_and(is_grade));
+            only(candidates.iter().map(|candidate| candidate.at)).filter(|at| site == Site::Moodle || !has_grades(*at))
+        }),
     };
     found.ok_or_else(|| {
         let listed: Vec<&str> = candidates.iter().map(|candidate| candidate.cell).collect();
@@ -105,28 +77,16 @@ fn is_grade(cell: &str) -> bool {
 fn named(candidates: &[Candidate<'_>], name: &str) -> Option<usize> {
     let name = Some(heading(name)).filter(|name| !name.is_empty())?;
     let holds_it = |candidate: &&Candidate<'_>| {
-        let mut numbers = candidate
-            .cell
-            .split(|c: char| !c.is_ascii_digit())
-            .filter(|digits| !digits.is_empty());
+        let mut numbers = candidate.cell.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
         let is_id = name.bytes().all(|byte| byte.is_ascii_digit());
         // `Lab 1` is not in `Lab 12`.
         let in_title = candidate.title.split_once(&name).is_some_and(|(_, after)| {
-            !(name.ends_with(|c: char| c.is_ascii_digit())
-                && after.starts_with(|c: char| c.is_ascii_digit()))
+            !(name.ends_with(|c: char| c.is_ascii_digit()) && after.starts_with(|c: char| c.is_ascii_digit()))
         });
-        if is_id {
-            numbers.next_back() == Some(&name)
-        } else {
-            in_title
-        }
+        if is_id { numbers.next_back() == Some(&name) } else { in_title }
     };
-    let exact = candidates
-        .iter()
-        .filter(|candidate| candidate.title == name);
-    only(exact)
-        .or_else(|| only(candidates.iter().filter(holds_it)))
-        .map(|candidate| candidate.at)
+    let exact = candidates.iter().filter(|candidate| candidate.title == name);
+    only(exact).or_else(|| only(candidates.iter().filter(holds_it))).map(|candidate| candidate.at)
 }
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
@@ -134,48 +94,30 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 }
 
 fn is_canvas_points(row: &Row) -> bool {
-    row.cells
-        .iter()
-        .any(|cell| heading(cell) == heading(POINTS_POSSIBLE))
+    row.cells.iter().any(|cell| heading(cell) == heading(POINTS_POSSIBLE))
 }
 
 fn canvas_points(table: &Table, column: usize) -> Option<&str> {
-    table
-        .rows
-        .iter()
-        .find(|row| is_canvas_points(row))?
-        .get(Some(column))
+    table.rows.iter().find(|row| is_canvas_points(row))?.get(Some(column))
 }
 
 /// The word after the colon that follows `label`, which is a [`heading`].
 fn labelled<'a>(cell: &'a str, label: &str) -> Option<&'a str> {
-    let (colon, _) = cell
-        .rmatch_indices(':')
-        .find(|(at, _)| heading(&cell[..*at]).ends_with(label))?;
+    let (colon, _) = cell.rmatch_indices(':').find(|(at, _)| heading(&cell[..*at]).ends_with(label))?;
     let rest = cell[colon + 1..].trim_start().trim_start_matches("up to ");
     rest.split([' ', ']', '>']).next()
 }
 
 /// What the column is out of for the student in `row`, if the gradebook says.
-pub(super) fn points_possible(
-    site: Site,
-    table: &Table,
-    column: usize,
-    row: &Row,
-) -> Result<Option<f64>, String> {
+pub(super) fn points_possible(site: Site, table: &Table, column: usize, row: &Row) -> Result<Option<f64>, String> {
     let cell = table.header.cells[column].trim();
-    let not_points = || {
-        format!(
-            "the column \"{cell}\" does not take points. Set it to points on the site, and export again"
-        )
-    };
+    let not_points =
+        || format!("the column \"{cell}\" does not take points. Set it to points on the site, and export again");
     let written = match site {
         Site::Canvas => canvas_points(table, column),
         Site::Brightspace => labelled(cell, "maxpoints"),
         Site::Blackboard
-            if ["Letter]", "Percentage]", "Text]", "Incomplete]"]
-                .iter()
-                .any(|kind| cell.contains(kind)) =>
+            if ["Letter]", "Percentage]", "Text]", "Incomplete]"].iter().any(|kind| cell.contains(kind)) =>
         {
             return Err(not_points());
         }
@@ -183,9 +125,7 @@ pub(super) fn points_possible(
         Site::Moodle if table.column(&["scale"]).is_some() => return Err(not_points()),
         // In every language, the maximum follows the grade.
         Site::Moodle => {
-            let maximum = table
-                .column(&["maximumgrade"])
-                .or((heading(cell) != "grade").then_some(column + 1));
+            let maximum = table.column(&["maximumgrade"]).or((heading(cell) != "grade").then_some(column + 1));
             maximum.map(|at| row.get(Some(at)).unwrap_or_default())
         }
     };
@@ -194,9 +134,7 @@ pub(super) fn points_possible(
         Some((_, Ok(possible))) if possible > 0.0 => Ok(Some(possible)),
         Some((written, problem)) => {
             let problem = problem.err().unwrap_or("would make every grade zero");
-            Err(format!(
-                "the column \"{cell}\" is out of `{written}`, which {problem}"
-            ))
+            Err(format!("the column \"{cell}\" is out of `{written}`, which {problem}"))
         }
     }
 }

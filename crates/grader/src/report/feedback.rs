@@ -45,20 +45,11 @@ pub struct Problem {
 impl Feedback {
     pub fn new(results: &Results, graded: &Graded) -> Self {
         let examination = &graded.examination;
-        let cases: Vec<CaseResult> = examination
-            .cases
-            .iter()
-            .filter(|case| !case.hidden)
-            .cloned()
-            .collect();
+        let cases: Vec<CaseResult> = examination.cases.iter().filter(|case| !case.hidden).cloned().collect();
         Self {
             title: results.title.clone(),
             id: graded.id.clone(),
-            names: graded
-                .students
-                .iter()
-                .filter_map(|student| student.name.clone())
-                .collect(),
+            names: graded.students.iter().filter_map(|student| student.name.clone()).collect(),
             score: graded.score,
             max_score: graded.max_score,
             provisional: graded.needs_review,
@@ -76,39 +67,22 @@ impl Feedback {
 
     /// The public cases that were not run.
     pub fn skipped(&self) -> impl Iterator<Item = &CaseResult> {
-        self.cases
-            .iter()
-            .filter(|case| case.finding.verdict == Verdict::Skipped)
+        self.cases.iter().filter(|case| case.finding.verdict == Verdict::Skipped)
     }
 }
 
 fn only_the_score_if_hidden(group: &GroupScore) -> GroupScore {
-    if group.hidden {
-        GroupScore {
-            passed: 0,
-            scored: 0,
-            hint: None,
-            ..group.clone()
-        }
-    } else {
-        group.clone()
-    }
+    if group.hidden { GroupScore { passed: 0, scored: 0, hint: None, ..group.clone() } } else { group.clone() }
 }
 
 fn problems(results: &Results, graded: &Graded, cases: &[CaseResult]) -> Vec<Problem> {
-    let mut failures: Vec<(Bug, &CaseResult)> = cases
-        .iter()
-        .filter(|case| !case.passed)
-        .filter_map(|case| Some((case.finding.bug?, case)))
-        .collect();
+    let mut failures: Vec<(Bug, &CaseResult)> =
+        cases.iter().filter(|case| !case.passed).filter_map(|case| Some((case.finding.bug?, case))).collect();
     // What costs points comes first, and a wrong answer shows a bug better than a withheld mark does.
     failures.sort_by_key(|(_, case)| (!case.scored, case.finding.verdict.is_right()));
     let mut problems: Vec<Problem> = Vec::new();
     for (bug, case) in failures {
-        match problems
-            .iter_mut()
-            .find(|problem| problem.example.finding.bug == Some(bug))
-        {
+        match problems.iter_mut().find(|problem| problem.example.finding.bug == Some(bug)) {
             Some(problem) => problem.also.push(case.name.clone()),
             None => problems.push(problem(results, graded, bug, case)),
         }
@@ -117,24 +91,13 @@ fn problems(results: &Results, graded: &Graded, cases: &[CaseResult]) -> Vec<Pro
 }
 
 fn problem(results: &Results, graded: &Graded, bug: Bug, case: &CaseResult) -> Problem {
-    let group_hint = || {
-        graded
-            .groups
-            .iter()
-            .find(|group| group.name == case.group)?
-            .hint
-            .as_ref()
-    };
+    let group_hint = || graded.groups.iter().find(|group| group.name == case.group)?.hint.as_ref();
     Problem {
         title: bug.title().to_owned(),
         example: case.clone(),
         also: Vec::new(),
         hint: results.hints.get(&bug).or_else(group_hint).cloned(),
-        command: format!(
-            "grader check {} --case {}",
-            shell_word(&results.check_as),
-            shell_word(&case.name)
-        ),
+        command: format!("grader check {} --case {}", shell_word(&results.check_as), shell_word(&case.name)),
     }
 }
 

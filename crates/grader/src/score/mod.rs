@@ -16,13 +16,7 @@ use groups::round;
 
 /// The marks for the work alone, as a student sees them at home.
 pub fn score(assignment: &Assignment, submission: &Submission, examination: Examination) -> Graded {
-    grade(
-        assignment,
-        None,
-        submission,
-        examination,
-        &Adjustment::default(),
-    )
+    grade(assignment, None, submission, examination, &Adjustment::default())
 }
 
 /// The marks that count: those for the work, and then lateness and what markers decided.
@@ -32,13 +26,7 @@ pub fn score_in_class(
     examination: Examination,
     adjustment: &Adjustment,
 ) -> Graded {
-    grade(
-        assignment,
-        assignment.policy.as_ref(),
-        submission,
-        examination,
-        adjustment,
-    )
+    grade(assignment, assignment.policy.as_ref(), submission, examination, adjustment)
 }
 
 fn grade(
@@ -48,18 +36,9 @@ fn grade(
     mut examination: Examination,
     adjustment: &Adjustment,
 ) -> Graded {
-    examination
-        .notes
-        .splice(0..0, submission.notes.iter().cloned());
-    examination
-        .review
-        .splice(0..0, submission.review.iter().cloned());
-    examination.review.extend(
-        submission
-            .refused
-            .iter()
-            .map(|reason| format!("Not graded: {reason}.")),
-    );
+    examination.notes.splice(0..0, submission.notes.iter().cloned());
+    examination.review.splice(0..0, submission.review.iter().cloned());
+    examination.review.extend(submission.refused.iter().map(|reason| format!("Not graded: {reason}.")));
     let was_graded = examination.error.is_none() && submission.refused.is_none();
 
     let mut groups = groups::score_groups(assignment, &mut examination);
@@ -72,26 +51,14 @@ fn grade(
     if was_graded {
         remark(&groups, adjustment, &mut sum);
         sum.not_below_zero();
-        examination.review.extend(
-            policy.and_then(|policy| lateness::charge(policy, handed_in, adjustment, &mut sum)),
-        );
+        examination.review.extend(policy.and_then(|policy| lateness::charge(policy, handed_in, adjustment, &mut sum)));
         if let Some(extra) = &adjustment.extra {
-            sum.step(
-                if extra.value < 0.0 {
-                    "Taken off by a marker"
-                } else {
-                    "Added by a marker"
-                },
-                extra.value,
-            );
+            sum.step(if extra.value < 0.0 { "Taken off by a marker" } else { "Added by a marker" }, extra.value);
             sum.not_below_zero();
         }
     }
     if let Some(score) = &adjustment.final_score {
-        sum.step(
-            format!("A marker set the score to {}", points(score.value)),
-            score.value - sum.total,
-        );
+        sum.step(format!("A marker set the score to {}", points(score.value)), score.value - sum.total);
     }
     settle_review(&mut examination.review, &groups, was_graded, adjustment);
     Graded {
@@ -116,10 +83,7 @@ fn remark(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut Sum) {
         if let (Some(mark), Some(earned)) = (adjustment.marks.get(&group.name), group.score) {
             let (given, replaced) = (points(mark.value), points(earned));
             sum.step(
-                format!(
-                    "A marker gave {given} for \"{}\", in place of {replaced}",
-                    group.title
-                ),
+                format!("A marker gave {given} for \"{}\", in place of {replaced}", group.title),
                 mark.value - earned,
             );
         }
@@ -127,29 +91,14 @@ fn remark(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut Sum) {
 }
 
 /// Drops the doubts that a marker has answered. Saying "reviewed" cannot stand in for a missing mark.
-fn settle_review(
-    review: &mut Vec<String>,
-    groups: &[GroupScore],
-    was_graded: bool,
-    adjustment: &Adjustment,
-) {
+fn settle_review(review: &mut Vec<String>, groups: &[GroupScore], was_graded: bool, adjustment: &Adjustment) {
     let is_final = adjustment.final_score.is_some();
-    if is_final
-        || (was_graded
-            && adjustment
-                .reviewed
-                .as_ref()
-                .is_some_and(|reviewed| reviewed.value))
-    {
+    if is_final || (was_graded && adjustment.reviewed.as_ref().is_some_and(|reviewed| reviewed.value)) {
         review.clear();
     }
     if !is_final {
-        let unmarked = groups
-            .iter()
-            .filter(|group| group.manual && !adjustment.marks.contains_key(&group.name));
-        review.extend(
-            unmarked.map(|group| format!("\"{}\" waits for a person's mark.", group.title)),
-        );
+        let unmarked = groups.iter().filter(|group| group.manual && !adjustment.marks.contains_key(&group.name));
+        review.extend(unmarked.map(|group| format!("\"{}\" waits for a person's mark.", group.title)));
     }
     review.extend(adjustment.outdated.iter().map(|place| {
         format!("The files have changed since {place} was written. Check that row, and then clear its version.")
@@ -164,19 +113,13 @@ struct Sum {
 
 impl Sum {
     fn of(groups: &[GroupScore]) -> Self {
-        Self {
-            total: round(groups.iter().filter_map(|group| group.score).sum()),
-            steps: Vec::new(),
-        }
+        Self { total: round(groups.iter().filter_map(|group| group.score).sum()), steps: Vec::new() }
     }
 
     fn step(&mut self, reason: impl Into<String>, change: f64) {
         let change = round(change);
         self.total = round(self.total + change);
-        self.steps.push(ScoreStep {
-            reason: reason.into(),
-            change,
-        });
+        self.steps.push(ScoreStep { reason: reason.into(), change });
     }
 
     fn not_below_zero(&mut self) {

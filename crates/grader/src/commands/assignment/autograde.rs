@@ -70,16 +70,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn open_assignment(root: &Path) -> anyhow::Result<Assignment> {
-    Ok(Assignment::open(
-        &root.join("source").join(ASSIGNMENT_FOLDER),
-    )?)
+    Ok(Assignment::open(&root.join("source").join(ASSIGNMENT_FOLDER))?)
 }
 
 fn check_tools(assignment: &Assignment) -> anyhow::Result<Status> {
     for report in survey(assignment, &Sandbox::portable()) {
-        let tool = report
-            .found
-            .map_err(|advice| anyhow!("{advice}. Add that to setup.sh"))?;
+        let tool = report.found.map_err(|advice| anyhow!("{advice}. Add that to setup.sh"))?;
         tell(&format!("{}: {tool}", report.language));
     }
     Ok(Status::Fine)
@@ -100,24 +96,13 @@ fn grade(root: &Path) -> anyhow::Result<Feedback> {
     if let Some(error) = &examination.error {
         bail!("{error}");
     }
-    let graded = score_in_class(
-        &assignment,
-        &submission,
-        examination,
-        &Adjustment::default(),
-    );
-    tell(&format!(
-        "Seed {}, sandbox: {}.",
-        settings.seed,
-        sandbox.describe()
-    ));
+    let graded = score_in_class(&assignment, &submission, examination, &Adjustment::default());
+    tell(&format!("Seed {}, sandbox: {}.", settings.seed, sandbox.describe()));
     for reason in &graded.examination.review {
         tell(&format!("Needs review: {reason}"));
     }
-    let results = Results {
-        origin: Origin::Gradescope,
-        ..Results::new(&assignment, settings.check_as, sandbox.is_contained())
-    };
+    let results =
+        Results { origin: Origin::Gradescope, ..Results::new(&assignment, settings.check_as, sandbox.is_contained()) };
     Ok(Feedback::new(&results, &graded))
 }
 
@@ -126,9 +111,7 @@ fn sandbox(root: &Path) -> anyhow::Result<Sandbox> {
     match Sandbox::contained_with(root.join("source").join(LAUNCHER)) {
         Ok(sandbox) => Ok(sandbox.keeping_private(vec![root.into()])),
         Err(reason) => Sandbox::as_other_user(&[root.join("source"), root.join("results")])
-            .with_context(|| {
-                format!("students' code cannot be contained ({reason}), nor run as another user")
-            }),
+            .with_context(|| format!("students' code cannot be contained ({reason}), nor run as another user")),
     }
 }
 

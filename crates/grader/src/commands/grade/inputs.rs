@@ -36,31 +36,18 @@ impl Inputs {
                 path.display(),
                 record.display()
             );
-            tell(&format!(
-                "Using {flag} {}, as the last run did.",
-                path.display()
-            ));
+            tell(&format!("Using {flag} {}, as the last run did.", path.display()));
             Ok(())
         };
         if self.roster.is_none() {
-            before
-                .roster
-                .iter()
-                .try_for_each(|path| again(path, "--roster"))?;
+            before.roster.iter().try_for_each(|path| again(path, "--roster"))?;
             self.roster = before.roster;
         }
         if self.adjustments.is_empty() {
-            before
-                .adjustments
-                .iter()
-                .try_for_each(|path| again(path, "--adjustments"))?;
+            before.adjustments.iter().try_for_each(|path| again(path, "--adjustments"))?;
             self.adjustments = before.adjustments;
         } else {
-            for dropped in before
-                .adjustments
-                .iter()
-                .filter(|path| !self.has_adjustments(path))
-            {
+            for dropped in before.adjustments.iter().filter(|path| !self.has_adjustments(path)) {
                 tell(&format!(
                     "warning: the adjustments in {} applied to the last run, and no longer do",
                     dropped.display()
@@ -72,12 +59,8 @@ impl Inputs {
     }
 
     fn load(record: &Path) -> anyhow::Result<Self> {
-        let advice = || {
-            format!(
-                "cannot read {}. Delete it, and give --roster and --adjustments again",
-                record.display()
-            )
-        };
+        let advice =
+            || format!("cannot read {}. Delete it, and give --roster and --adjustments again", record.display());
         if !record.exists() {
             return Ok(Self::default());
         }
@@ -85,9 +68,7 @@ impl Inputs {
     }
 
     fn has_adjustments(&self, path: &Path) -> bool {
-        self.adjustments
-            .iter()
-            .any(|given| is_same_path(given, path))
+        self.adjustments.iter().any(|given| is_same_path(given, path))
     }
 
     /// Stops a run that would pass over marks typed into the template, and warns of any kept in `out`.
@@ -100,14 +81,8 @@ impl Inputs {
             template.display()
         );
         for path in &self.adjustments {
-            if absolute(path)?
-                .parent()
-                .is_some_and(|folder| is_same_path(folder, out))
-            {
-                tell(&format!(
-                    "warning: {} would be lost with the results. Keep it in another folder",
-                    path.display()
-                ));
+            if absolute(path)?.parent().is_some_and(|folder| is_same_path(folder, out)) {
+                tell(&format!("warning: {} would be lost with the results. Keep it in another folder", path.display()));
             }
         }
         Ok(())
@@ -117,20 +92,12 @@ impl Inputs {
         self.roster.iter().chain(&self.adjustments).cloned()
     }
 
-    pub fn read_adjustments(
-        &self,
-        assignment: &Assignment,
-        class: &Class,
-    ) -> anyhow::Result<Adjustments> {
+    pub fn read_adjustments(&self, assignment: &Assignment, class: &Class) -> anyhow::Result<Adjustments> {
         let read = |path: &PathBuf| match fs::read(path) {
             Ok(bytes) => Ok((path.display().to_string(), bytes)),
             Err(cause) => Err(IntakeError::unreadable(path, cause)),
         };
-        let files = self
-            .adjustments
-            .iter()
-            .map(read)
-            .collect::<Result<Vec<_>, _>>()?;
+        let files = self.adjustments.iter().map(read).collect::<Result<Vec<_>, _>>()?;
         Adjustments::parse(&files, assignment, class).map_err(|mistakes| anyhow!(mistakes))
     }
 
@@ -138,14 +105,9 @@ impl Inputs {
         if self.paths().next().is_some() {
             let anchored = Self {
                 roster: self.roster.as_ref().map(absolute).transpose()?,
-                adjustments: self
-                    .adjustments
-                    .iter()
-                    .map(absolute)
-                    .collect::<io::Result<_>>()?,
+                adjustments: self.adjustments.iter().map(absolute).collect::<io::Result<_>>()?,
             };
-            let json = serde_json::to_vec_pretty(&anchored)
-                .context("cannot record --roster and --adjustments")?;
+            let json = serde_json::to_vec_pretty(&anchored).context("cannot record --roster and --adjustments")?;
             out.write(NAME, &json)?;
         }
         Ok(())
@@ -165,28 +127,15 @@ pub fn write_template(
 ) -> anyhow::Result<String> {
     let path = out.path().join(template::NAME);
     if is_filled_in(&path) {
-        return Ok(format!(
-            "{} has been filled in, so it was left as it is.\n",
-            path.display()
-        ));
+        return Ok(format!("{} has been filled in, so it was left as it is.\n", path.display()));
     }
-    out.write(
-        template::NAME,
-        &template::write(assignment, &results.submissions, &class.submissions)?,
-    )?;
-    Ok(
-        match results
-            .submissions
-            .iter()
-            .filter(|graded| graded.needs_review)
-            .count()
-        {
-            0 => String::new(),
-            waiting => format!(
-                "To review {}, copy {} to another folder, fill it in, and grade again with --adjustments.\n",
-                counted(waiting, "submission"),
-                path.display()
-            ),
-        },
-    )
+    out.write(template::NAME, &template::write(assignment, &results.submissions, &class.submissions)?)?;
+    Ok(match results.submissions.iter().filter(|graded| graded.needs_review).count() {
+        0 => String::new(),
+        waiting => format!(
+            "To review {}, copy {} to another folder, fill it in, and grade again with --adjustments.\n",
+            counted(waiting, "submission"),
+            path.display()
+        ),
+    })
 }

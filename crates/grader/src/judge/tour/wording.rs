@@ -9,10 +9,7 @@ use crate::assignment::tour::Puzzle;
 use crate::transcript::Remark;
 
 const fn puzzle(rows: usize, cols: usize, x: i32, y: i32) -> Puzzle {
-    Puzzle {
-        size: Size { rows, cols },
-        start: Point::new(x, y),
-    }
+    Puzzle { size: Size { rows, cols }, start: Point::new(x, y) }
 }
 
 /// Quick puzzles that show how a program says "no tour".
@@ -59,19 +56,12 @@ impl Wording {
                 self.with_boards.extend(masked(remarks));
                 self.empty_denials.extend(masked(reply.denials()));
                 let beside = reply.denials().find(|remark| remark.beside_board);
-                self.missing_else = self
-                    .missing_else
-                    .take()
-                    .or(beside.map(|remark| remark.text.clone()));
+                self.missing_else = self.missing_else.take().or(beside.map(|remark| remark.text.clone()));
             }
         } else if reply.finished() {
             for remark in masked(remarks) {
                 let uses = self.in_place_of_boards.entry(remark).or_default();
-                *(if solvable {
-                    &mut uses.with_a_tour
-                } else {
-                    &mut uses.without_a_tour
-                }) += 1;
+                *(if solvable { &mut uses.with_a_tour } else { &mut uses.without_a_tour }) += 1;
             }
         }
     }
@@ -85,27 +75,15 @@ impl Wording {
     }
 
     pub(super) fn claim(&self, reply: &Reply) -> Option<Claim> {
-        if reply
-            .denials()
-            .any(|remark| !self.empty_denials.contains(&remark.masked))
-        {
+        if reply.denials().any(|remark| !self.empty_denials.contains(&remark.masked)) {
             return Some(Claim::Clear);
         }
         // Without a board to compare with, a prompt cannot be told from a claim.
         if !reply.finished() || self.with_boards.is_empty() {
             return None;
         }
-        let claims: Vec<Claim> = reply
-            .reading
-            .remarks
-            .iter()
-            .filter_map(|remark| self.unknown_claim(remark))
-            .collect();
-        claims
-            .iter()
-            .find(|claim| **claim == Claim::Clear)
-            .or(claims.first())
-            .cloned()
+        let claims: Vec<Claim> = reply.reading.remarks.iter().filter_map(|remark| self.unknown_claim(remark)).collect();
+        claims.iter().find(|claim| **claim == Claim::Clear).or(claims.first()).cloned()
     }
 
     fn unknown_claim(&self, remark: &Remark) -> Option<Claim> {
@@ -123,16 +101,11 @@ impl Wording {
 
     /// Whether the reply says something that the program says to no proper puzzle.
     pub(super) fn has_new_words(&self, reply: &Reply) -> bool {
-        let is_new = |words: &String| {
-            !self.with_boards.contains(words) && !self.in_place_of_boards.contains_key(words)
-        };
+        let is_new = |words: &String| !self.with_boards.contains(words) && !self.in_place_of_boards.contains_key(words);
         masked(&reply.reading.remarks).iter().any(is_new)
     }
 }
 
 fn masked<'a>(remarks: impl IntoIterator<Item = &'a Remark>) -> HashSet<String> {
-    remarks
-        .into_iter()
-        .map(|remark| remark.masked.clone())
-        .collect()
+    remarks.into_iter().map(|remark| remark.masked.clone()).collect()
 }
