@@ -2,13 +2,13 @@
 
 use crate::results::{CaseResult, Finding};
 use crate::text::counted;
-use crate::verdict::{Fault, Verdict};
+use crate::verdict::{Bug, Fault, Verdict};
 
 pub(super) fn doubts(cases: &[CaseResult]) -> Vec<String> {
     // Unscored cases cost nothing, but an answer that could not be read may have been a wrong one.
     let counts = |case: &&CaseResult| case.scored || case.finding.verdict == Verdict::Unreadable;
     let count = |verdict| cases.iter().filter(counts).filter(|case| case.finding.verdict == verdict).count();
-    if count(Verdict::BuildFailed) == cases.len() && !cases.is_empty() {
+    if !cases.is_empty() && cases.iter().all(|case| case.finding.bug == Some(Bug::DoesNotBuild)) {
         return vec!["It does not build, so none of its logic was tried.".into()];
     }
     let mut doubts = Vec::new();
