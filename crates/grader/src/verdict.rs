@@ -76,6 +76,7 @@ pub enum Bug {
     TooManyFiles,
     NoAnswer,
     WrongOutput,
+    UndefinedBehaviour,
     // Tours.
     EdgeWrap,
     RowsAndColumns,
@@ -127,6 +128,7 @@ impl Bug {
             Self::TooManyFiles => "The program writes too much to disk",
             Self::NoAnswer => "No answer could be read",
             Self::WrongOutput => "The output is not what was expected",
+            Self::UndefinedBehaviour => "The program works only without optimisation",
             Self::EdgeWrap => "The knight wraps around an edge",
             Self::RowsAndColumns => "Rows and columns are mixed up",
             Self::NoUndo => "Moves are not undone",

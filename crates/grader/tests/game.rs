@@ -171,11 +171,12 @@ fn the_fixtures_get_their_verdicts() {
         .arg(out.path());
     run(grade.args((!cfg!(target_os = "linux")).then_some("--no-sandbox"))).expect_code(0);
     let results = support::read_json(out.path().join("results.json"));
-    let wanted: [(&str, f64, &[&str]); 5] = [
+    let wanted: [(&str, f64, &[&str]); 6] = [
         ("never-ends", 75.0, &["last-square: does-not-end", "stuck: does-not-end"]),
         ("skips-a-number", 90.0, &["numbering: skips-number"]),
         ("stuck-misses-a-move", 89.38, &["last-square: ends-early", "not-stuck: ends-early", "tour: ends-early"]),
         ("ticks-and-access-numbers", 100.0, &[]),
+        ("two-grids-side-by-side", 100.0, &[]),
         ("wraps-at-the-sides", 75.0, &["edges: edge-wrap", "stuck: does-not-end"]),
     ];
     let submissions = results["submissions"].as_array().unwrap();

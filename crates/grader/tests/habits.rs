@@ -110,21 +110,45 @@ fn what_happens_around_a_right_answer_costs_nothing() {
 }
 
 #[test]
-fn unknown_words_that_are_also_said_to_bad_input_go_to_a_person() {
+fn unknown_words_that_could_mean_something_else_go_to_a_person() {
     if !have("g++") {
         return;
     }
-    let submission = check("finnish checks-nothing");
-    assert_eq!(submission["score"], 100.0);
-    assert_contains(&submission["review"].to_string(), "Ratsu eksyi matkalla");
+    for (habits, words) in [("finnish checks-nothing", "Ratsu eksyi matkalla"), ("silent counts", "Total: 0")] {
+        let submission = check(habits);
+        assert_eq!(submission["score"], 100.0, "{habits}");
+        assert_contains(&submission["review"].to_string(), words);
+    }
 }
 
 #[test]
-fn silence_a_banner_and_an_exception_are_no_claims() {
+fn a_bug_is_not_taken_for_one_that_earns_partial_credit() {
     if !have("g++") {
         return;
     }
-    for (habits, expected) in [("silent", "unreadable"), ("silent banner", "unreadable"), ("throws", "crashed")] {
+    for (habits, expected, mistaken) in [
+        ("needs-five", "gives-up", "rows-and-columns"),
+        ("bad-offset", "not-a-knights-move", "edge-wrap"),
+        ("one-short", "unfinished-board", "gives-up"),
+    ] {
+        let submission = check(habits);
+        let bugs: Vec<&str> =
+            submission["cases"].as_array().unwrap().iter().filter_map(|case| case["bug"].as_str()).collect();
+        assert!(bugs.contains(&expected) && !bugs.contains(&mistaken), "{habits}: {bugs:?}");
+    }
+}
+
+#[test]
+fn silence_a_banner_a_boast_and_an_exception_are_no_claims() {
+    if !have("g++") {
+        return;
+    }
+    for (habits, expected) in [
+        ("silent", "unreadable"),
+        ("silent banner", "unreadable"),
+        ("silent boasts", "unreadable"),
+        ("throws", "crashed"),
+    ] {
         let submission = check(habits);
         assert_eq!((verdict(&submission, "4x4@0,0"), &submission["score"]), (expected, &80.0.into()), "{habits}");
         assert_eq!(submission["needs_review"], expected == "unreadable", "{habits}");
@@ -186,6 +210,26 @@ fn a_sound_program_with_another_dialogue_goes_to_a_person() {
     ] {
         assert_contains(&check(habits)["review"].to_string(), reason);
     }
+}
+
+#[test]
+fn a_program_that_works_only_unoptimised_goes_to_a_person() {
+    if !have("gcc") {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    // Real undefined behaviour differs between compilers, so this fault asks whether it is optimised.
+    let fault = "#ifdef __OPTIMIZE__\n__builtin_trap();\n#endif\nif (!solve(x, y, 1))";
+    let source = std::fs::read_to_string(repo("fixtures/benchmark/tour.c")).unwrap();
+    support::write(folder.path().join("tour.c"), source.replace("if (!solve(x, y, 1))", fault));
+    let mut check = grader();
+    check.args(["check", "knights-tour", "--json", "--case", "5x5@0,0"]).arg(folder.path());
+    let submission = &run(&mut check).expect_code(1).json()["submissions"][0];
+    assert_eq!(
+        [&submission["cases"][0]["verdict"], &submission["cases"][0]["bug"]],
+        ["crashed", "undefined-behaviour"]
+    );
+    assert_contains(&submission["review"].to_string(), "without optimisation it passes 1 case more, and fails 0");
 }
 
 #[test]

@@ -9,6 +9,7 @@ use crate::compile::Variant;
 use crate::files::SourceFile;
 use crate::results::{CaseResult, Examination, Exchange};
 use crate::sandbox::AfterInput;
+use crate::text::counted;
 use crate::verdict::{Bug, Verdict};
 
 /// What the checks have not caught by then, they are unlikely to.
@@ -38,14 +39,34 @@ pub(super) fn explain(
     if let Some(case) = case.filter(|_| subject.exchange(&input, &run).output != before.output)
         && examiner.run_cases(&program, slice::from_ref(case))?.cases.iter().all(|result| result.passed)
     {
-        examination.review.push(format!("It passes {} when built without optimisation, and fails it with.", case.name));
-        examination.notes.push(
-            "Your program works without optimisation and fails with it (-O2). That points to a missing `return`, \
-             a variable that is never set, or an index outside an array."
-                .into(),
-        );
+        blame_optimisation(examination, &examiner.run_cases(&program, examiner.cases)?);
     }
     Ok(())
+}
+
+/// The marks stay as they are, since the fault is real. The reviewer learns how much hangs on it.
+fn blame_optimisation(examination: &mut Examination, unoptimised: &Examination) {
+    let pairs = examination.cases.iter_mut().zip(&unoptimised.cases);
+    let mut regained = 0;
+    for (case, _) in pairs.filter(|(case, other)| case.scored && !case.passed && other.passed && is_required(case)) {
+        case.finding.bug = Some(Bug::UndefinedBehaviour);
+        regained += 1;
+    }
+    let still_failed = unoptimised.cases.iter().filter(|case| case.scored && !case.passed && is_required(case)).count();
+    examination.review.push(format!(
+        "When built without optimisation it passes {} more, and fails {still_failed}.",
+        counted(regained, "case")
+    ));
+    examination.notes.push(
+        "Your program works without optimisation and fails with it (-O2). That points to a missing `return`, \
+         a variable that is never set, or an index outside an array."
+            .into(),
+    );
+}
+
+/// Whether a failed case is more than a matter of manners.
+fn is_required(case: &CaseResult) -> bool {
+    !matches!(case.finding.bug, Some(Bug::AcceptsBadInput | Bug::OtherConvention))
 }
 
 /// The failure most worth explaining: a crash before any other, and a public case before a hidden one.
@@ -53,8 +74,7 @@ fn suspect(examination: &Examination) -> Option<(usize, Exchange)> {
     let is_suspect = |case: &CaseResult| match case.finding.verdict {
         // Waiting for an endless loop again is worth it only if the compiler saw something amiss.
         Verdict::Timeout => !examination.compiler_messages.is_empty(),
-        _ if case.finding.bug == Some(Bug::AcceptsBadInput) => false,
-        verdict => !verdict.is_right(),
+        verdict => !verdict.is_right() && is_required(case),
     };
     let cases = examination.cases.iter().enumerate();
     let suspects = cases.filter(|(_, case)| case.scored && case.exchange.is_some() && is_suspect(case));

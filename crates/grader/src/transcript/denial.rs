@@ -23,6 +23,8 @@ const IMPOSSIBLE: &str = "impossible unsolvable unsolveable insolvable insoluble
     nonexistent unsolved unsuccessful imposible impossivel impossibile unmoglich unlosbar onmogelijk niemozliw* \
     невозмож* imkansiz";
 const FAILURE: &str = "fail failed failure";
+const GOOD_NEWS: &str = "found exists complete completed success* solved congratulations done finished gefunden \
+    gelost trouve* encontrad* trovat*";
 /// After one of these, the rest of the sentence tells what may happen, and not what did.
 const HEDGES: &str = "if whether unless otherwise either may might sometimes some when whenever case say says print \
     prints report reports tell tells display displays decide* determines check checks checking note warning hint \
@@ -187,6 +189,14 @@ pub fn says_found(sentence: &str) -> bool {
     let is_lesser =
         any_in("longest best partial no not", &words) || any_in(HEDGES, &words) || sentence.contains(['?', ':']);
     any_in("tour solution", &words) && any_in("found exists", &words) && !is_lesser
+}
+
+/// Whether a sentence tells of success, or only that the work is over, with nothing in it to deny a tour.
+pub fn is_good_news(sentence: &str) -> bool {
+    let words = words(sentence);
+    let is_negative =
+        [NEGATIONS, FOREIGN_NEGATIONS, "no none nothing without zero 0 only"].iter().any(|list| any_in(list, &words));
+    any_in(GOOD_NEWS, &words) && !is_negative
 }
 
 /// Whether a sentence reports an error, or refuses the input.

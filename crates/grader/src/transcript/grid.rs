@@ -124,8 +124,11 @@ fn read_piece(rows: &[Row], place: Range<usize>, gap: u32, size: Size, tokens: &
 fn lacks_a_row(piece: &[Row], size: Size) -> bool {
     let height = piece.iter().filter(|row| !carve::is_ruler(row.cells)).count();
     let width = piece[0].cells.len();
-    let fits = |rows: usize, cols: usize| (cols..=cols.saturating_add(2)).contains(&width) && height + 1 == rows;
-    fits(size.rows, size.cols)
+    // One grid or two side by side, each perhaps with labels.
+    let holds = |grids: usize| {
+        (size.cols.saturating_mul(grids)..=size.cols.saturating_add(2).saturating_mul(grids)).contains(&width)
+    };
+    ((holds(1) || holds(2)) && height + 1 == size.rows)
         || (width == size.rows && height + 1 == size.cols)
         || (height * width + 1..=(height + 1) * width).contains(&carve::highest(piece))
 }

@@ -31,6 +31,16 @@ impl Remark {
         Self { masked: masked(&text), denial, error: !denial && denial::is_error(&text), beside_board, text }
     }
 
+    /// Whether it tells of success, which proves nothing but is surely no denial.
+    pub fn is_good_news(&self) -> bool {
+        !self.denial && denial::is_good_news(&self.text)
+    }
+
+    /// Whether it ends in a count of zero, as "Total: 0" does.
+    pub fn ends_in_zero(&self) -> bool {
+        self.text.trim_end_matches(['.', '!']).strip_suffix('0').is_some_and(|rest| rest.ends_with([' ', ':', '=']))
+    }
+
     pub(super) fn asks_for_board(&self) -> bool {
         !self.denial && denial::asks_for_board(&self.text)
     }

@@ -45,7 +45,7 @@ pub(super) fn examine(subject: &Subject<'_>, settings: &Settings, cases: &[Case]
 
     let doubtful = answers.iter().find_map(|answer| judge.doubtful_words(answer.reply));
     let review =
-        doubtful.map(|words| format!("\"{words}\" was taken to mean no tour, but it says that to bad input too."));
+        doubtful.map(|words| format!("\"{words}\" was taken to mean that there is no tour. Check that it does."));
     let convention = judge.convention.differences(&settings.inputs).map(|differences| {
         format!("Unlike the handout's, your program {differences}. Every case was translated to suit it.")
     });

@@ -35,7 +35,7 @@ impl<'a> Session<'a> {
             settings,
             convention,
             wording: Wording::default(),
-            finds_tours: false,
+            finds_tours: detour.is_some(),
             has_answered: false,
             spins_afterwards: replies.iter().any(|(_, reply)| reply.has_full_board() && reply.ran_on()),
             detour,

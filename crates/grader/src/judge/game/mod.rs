@@ -91,7 +91,7 @@ struct Play<'a> {
 impl<'a> Play<'a> {
     fn new(script: &Script, run: &'a Run, limits: &'a Limits) -> Self {
         let end = asked_for_more(run, script.moves.len() + 1).unwrap_or(run.stdout.len());
-        let shown = transcript::follow(&run.stdout[..end.min(LONGEST_GAME)], SIZE);
+        let shown = transcript::follow(&with_enters(run, end.min(LONGEST_GAME)), SIZE);
         Self { turns: script.turns(), path: script.path(), run, limits, shown }
     }
 
@@ -128,6 +128,18 @@ impl<'a> Play<'a> {
         marked.iter().for_each(|&square| drawing.mark(square));
         drawing
     }
+}
+
+/// The first `length` bytes as a player would see them: each Enter that they type ends the prompt's line.
+fn with_enters(run: &Run, length: usize) -> Vec<u8> {
+    let (mut seen, mut from) = (Vec::new(), 0);
+    for &offset in run.asked_at.iter().flatten().filter(|&&offset| offset <= length) {
+        seen.extend(run.stdout.get(from..offset).unwrap_or_default());
+        seen.extend(seen.last().filter(|&&byte| byte != b'\n').map(|_| b'\n'));
+        from = from.max(offset);
+    }
+    seen.extend(&run.stdout[from..length]);
+    seen
 }
 
 fn square_name(square: Point) -> String {

@@ -37,8 +37,10 @@ impl Judge<'_> {
     }
 
     fn unreadable(&self, reply: &Reply) -> Finding {
-        let mut message = match reply {
-            Reply { printed_nothing: true, .. } => "printed nothing".to_owned(),
+        let complaint = reply.reading.remarks.iter().find(|remark| remark.error && self.wording.is_unusual(remark));
+        let mut message = match complaint {
+            _ if reply.printed_nothing => "printed nothing".to_owned(),
+            Some(complaint) => format!("said \"{}\" to a proper size and start", complaint.text),
             _ => "printed neither a board nor a statement that there is no tour".to_owned(),
         };
         if let Some(code) = reply.exit_code.filter(|&code| code != 0) {

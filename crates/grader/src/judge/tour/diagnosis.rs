@@ -42,8 +42,10 @@ pub fn conclude(answers: &mut [Answered<'_>], finds_tours: bool) {
             answer.result.finding.bug.is_some_and(|bug| SIGNS.contains(&bug) || CAUSES.contains(&bug))
         });
     } else {
+        dismiss_chance_wraps(answers);
         name_mixed_up_sides(answers);
     }
+    name_early_success(answers);
 }
 
 /// Saying "no tour" to everything is right now and then, and earns nothing.
@@ -80,6 +82,26 @@ fn name_ignored_start(answers: &mut [Answered<'_>]) {
     }
 }
 
+/// On a narrow board, a wrong offset can land where a wrap would.
+fn dismiss_chance_wraps(answers: &mut [Answered<'_>]) {
+    if answers.iter().any(|answer| answer.result.finding.bug == Some(Bug::NotAKnightsMove)) {
+        blame(answers, Bug::NotAKnightsMove, |answer| answer.result.finding.bug == Some(Bug::EdgeWrap));
+    }
+}
+
+/// A search that is always exactly one square short has not given up: it has miscounted.
+fn name_early_success(answers: &mut [Answered<'_>]) {
+    let unfinished = || answers.iter().filter(|answer| answer.has_fault(Fault::Unvisited));
+    let is_one_short = |answer: &Answered<'_>| {
+        answer.reply.reading.board.as_ref().is_some_and(|board| board.visits().len() + 1 == board.size().area())
+    };
+    if unfinished().count() > 2 && unfinished().all(is_one_short) {
+        blame(answers, Bug::UnfinishedBoard, |answer| {
+            answer.has_fault(Fault::Unvisited) && answer.result.finding.bug == Some(Bug::GivesUp)
+        });
+    }
+}
+
 /// Every square board is right, and every oblong one is wrong whenever a board is due.
 fn name_mixed_up_sides(answers: &mut [Answered<'_>]) {
     let squares = || answers.iter().filter(|answer| answer.is_square() && answer.result.scored);
@@ -90,7 +112,9 @@ fn name_mixed_up_sides(answers: &mut [Answered<'_>]) {
         return;
     }
     let is_sign = |verdict| matches!(verdict, Verdict::Invalid | Verdict::FalseNoTour | Verdict::Crashed);
-    if oblongs().filter(|&verdict| is_sign(verdict)).count() < 3 {
+    // Denials alone may be a rule such as "no side under 5", which is another mistake.
+    let only_denies = !oblongs().any(|verdict| is_sign(verdict) && verdict != Verdict::FalseNoTour);
+    if only_denies || oblongs().filter(|&verdict| is_sign(verdict)).count() < 3 {
         return;
     }
     // Such a program also takes some starts to be off the board, and says so in place of an answer.

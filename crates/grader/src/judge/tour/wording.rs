@@ -22,11 +22,11 @@ pub const BAD_INPUTS: [Puzzle; 2] = [puzzle(3, 4, 9, 9), puzzle(0, 0, 0, 0)];
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Claim {
     Clear,
-    /// In these unknown words, which the program also says to bad input.
+    /// In these unknown words, which could mean something else.
     Doubtful(String),
 }
 
-/// All are masked remarks.
+/// Remarks are held by their [`key`].
 #[derive(Debug, Default)]
 pub struct Wording {
     /// Printed along with full boards, so a banner, a prompt or a menu.
@@ -53,13 +53,13 @@ impl Wording {
         if reply.has_full_board() {
             // A board with "no tour" where there is none may be a true claim over the search's leavings.
             if solvable {
-                self.with_boards.extend(masked(remarks));
-                self.empty_denials.extend(masked(reply.denials()));
+                self.with_boards.extend(keys(remarks));
+                self.empty_denials.extend(keys(reply.denials()));
                 let beside = reply.denials().find(|remark| remark.beside_board);
                 self.missing_else = self.missing_else.take().or(beside.map(|remark| remark.text.clone()));
             }
         } else if reply.finished() {
-            for remark in masked(remarks) {
+            for remark in keys(remarks) {
                 let uses = self.in_place_of_boards.entry(remark).or_default();
                 *(if solvable { &mut uses.with_a_tour } else { &mut uses.without_a_tour }) += 1;
             }
@@ -67,7 +67,7 @@ impl Wording {
     }
 
     pub fn hear_refusal(&mut self, reply: &Reply) {
-        self.to_bad_input.extend(masked(&reply.reading.remarks));
+        self.to_bad_input.extend(keys(&reply.reading.remarks));
     }
 
     pub fn says_no(&self, reply: &Reply) -> bool {
@@ -75,11 +75,14 @@ impl Wording {
     }
 
     pub(super) fn claim(&self, reply: &Reply) -> Option<Claim> {
-        if reply.denials().any(|remark| !self.empty_denials.contains(&remark.masked)) {
+        if reply.denials().any(|remark| !self.empty_denials.contains(&key(remark))) {
             return Some(Claim::Clear);
         }
         // Without a board to compare with, a prompt cannot be told from a claim.
         if !reply.finished() || self.with_boards.is_empty() {
+            return None;
+        }
+        if reply.reading.remarks.iter().any(|remark| remark.is_good_news() && self.is_unusual(remark)) {
             return None;
         }
         let claims: Vec<Claim> = reply.reading.remarks.iter().filter_map(|remark| self.unknown_claim(remark)).collect();
@@ -87,10 +90,13 @@ impl Wording {
     }
 
     fn unknown_claim(&self, remark: &Remark) -> Option<Claim> {
-        let uses = self.in_place_of_boards.get(&remark.masked)?;
-        if remark.error || self.with_boards.contains(&remark.masked) || uses.without_a_tour < 2 {
+        let uses = self.in_place_of_boards.get(&key(remark))?;
+        // A program that denies its own tours may have its two messages the wrong way round.
+        let is_doubtful =
+            self.to_bad_input.contains(&key(remark)) || remark.ends_in_zero() || self.missing_else.is_some();
+        if remark.error || !self.is_unusual(remark) || uses.without_a_tour < 2 {
             None
-        } else if !self.to_bad_input.contains(&remark.masked) {
+        } else if !is_doubtful {
             Some(Claim::Clear)
         } else {
             // A program that checks no input says "no tour" to bad input too, and one that never
@@ -99,13 +105,23 @@ impl Wording {
         }
     }
 
+    /// Whether the program never says this along with a tour.
+    pub(super) fn is_unusual(&self, remark: &Remark) -> bool {
+        !self.with_boards.contains(&key(remark))
+    }
+
     /// Whether the reply says something that the program says to no proper puzzle.
     pub(super) fn has_new_words(&self, reply: &Reply) -> bool {
         let is_new = |words: &String| !self.with_boards.contains(words) && !self.in_place_of_boards.contains_key(words);
-        masked(&reply.reading.remarks).iter().any(is_new)
+        keys(&reply.reading.remarks).iter().any(is_new)
     }
 }
 
-fn masked<'a>(remarks: impl IntoIterator<Item = &'a Remark>) -> HashSet<String> {
-    remarks.into_iter().map(|remark| remark.masked.clone()).collect()
+fn keys<'a>(remarks: impl IntoIterator<Item = &'a Remark>) -> HashSet<String> {
+    remarks.into_iter().map(key).collect()
+}
+
+/// Numbers are masked, except that a closing zero may be the whole answer.
+fn key(remark: &Remark) -> String {
+    format!("{}{}", remark.masked, if remark.ends_in_zero() { "0" } else { "" })
 }
