@@ -37,12 +37,12 @@ pub fn conclude(answers: &mut [Answered<'_>], finds_tours: bool) {
     }
     name_fixed_size(answers);
     name_ignored_start(answers);
+    dismiss_chance_wraps(answers);
     if let Some(cause) = commonest_cause(answers) {
         blame(answers, cause, |answer| {
             answer.result.finding.bug.is_some_and(|bug| SIGNS.contains(&bug) || CAUSES.contains(&bug))
         });
     } else {
-        dismiss_chance_wraps(answers);
         name_mixed_up_sides(answers);
     }
     name_early_success(answers);
@@ -82,7 +82,7 @@ fn name_ignored_start(answers: &mut [Answered<'_>]) {
     }
 }
 
-/// On a narrow board, a wrong offset can land where a wrap would.
+/// On a narrow board, a wrong offset can land where a wrap would. A real wrap makes no other jumps.
 fn dismiss_chance_wraps(answers: &mut [Answered<'_>]) {
     if answers.iter().any(|answer| answer.result.finding.bug == Some(Bug::NotAKnightsMove)) {
         blame(answers, Bug::NotAKnightsMove, |answer| answer.result.finding.bug == Some(Bug::EdgeWrap));
