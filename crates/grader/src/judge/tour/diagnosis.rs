@@ -43,9 +43,9 @@ pub fn conclude(answers: &mut [Answered<'_>], finds_tours: bool) {
             answer.result.finding.bug.is_some_and(|bug| SIGNS.contains(&bug) || CAUSES.contains(&bug))
         });
     } else {
+        name_early_success(answers);
         name_mixed_up_sides(answers);
     }
-    name_early_success(answers);
 }
 
 /// Saying "no tour" to everything is right now and then, and earns nothing.
@@ -92,12 +92,15 @@ fn dismiss_chance_wraps(answers: &mut [Answered<'_>]) {
 /// A search that is always exactly one square short has not given up: it has miscounted.
 fn name_early_success(answers: &mut [Answered<'_>]) {
     let unfinished = || answers.iter().filter(|answer| answer.has_fault(Fault::Unvisited));
+    // A lone 0 is read as a number, since the program may count from 0.
     let is_one_short = |answer: &Answered<'_>| {
-        answer.reply.reading.board.as_ref().is_some_and(|board| board.visits().len() + 1 == board.size().area())
+        answer.reply.reading.board.as_ref().is_some_and(|board| board.visits().len() + 1 >= board.size().area())
     };
     if unfinished().count() > 2 && unfinished().all(is_one_short) {
+        // The square that is left may happen to look like an unmarked start.
+        let is_sign = |bug| matches!(bug, Some(Bug::GivesUp | Bug::StartNotMarked));
         blame(answers, Bug::UnfinishedBoard, |answer| {
-            answer.has_fault(Fault::Unvisited) && answer.result.finding.bug == Some(Bug::GivesUp)
+            answer.result.finding.fault.is_some() && is_sign(answer.result.finding.bug)
         });
     }
 }
