@@ -153,7 +153,10 @@ fn the_points_possible_are_found_in_a_reworked_gradebook_or_missed_aloud() {
 fn a_doubtful_column_is_refused() {
     let graded = OutFolder::of("canvas");
     let sheet = |columns: &str, cells: &str| format!("Student,ID,Section,{columns}\nBo Fenn,4102,A,{cells}\n");
-    let cases: [(String, &[&str], &str); 7] = [
+    let cases: [(String, &[&str], &str); 10] = [
+        (sheet("Knight's Tour Part 1 (1),Project 2 (2)", "7,"), &[], "Part 1 (1)\n  Project 2 (2)"),
+        (sheet("Knight's Tour Part 1 (1)", "B+"), &[], "say with --column"),
+        (sheet("Knight's Tour (1),Knights tour (2)", ","), &[], "say with --column"),
         (sheet("Quiz (1)", "7"), &[], "say with --column"),
         (sheet("Knight's Tour 1 (1),Knight's Tour 2 (2)", ","), &[], "Knight's Tour 2 (2)"),
         (sheet("Lab 12 (1)", ""), &["--column", "Lab 1"], "does not name exactly one"),
@@ -167,6 +170,13 @@ fn a_doubtful_column_is_refused() {
         assert_contains(&outcome.stderr, cause);
         assert_eq!(outcome.stdout, "");
     }
+}
+
+#[test]
+fn a_column_named_much_like_the_assignment_is_taken_while_it_is_empty() {
+    let sheet = "Student,ID,Section,Quiz (1),Lab 2: Knight's Tour (2)\nPoints Possible,,,10,100\nBo Fenn,4102,A,7,\n";
+    let outcome = OutFolder::of("canvas").export("canvas", sheet, &[]).expect_code(0);
+    assert_eq!(outcome.stdout, sheet.replace(",7,", ",7,92.5"));
 }
 
 #[test]

@@ -167,6 +167,28 @@ fn it_is_set_up_and_grades_right_wrong_late_and_broken_work() {
 }
 
 #[test]
+fn a_persons_mark_needs_no_review_and_a_penalty_tells_nothing_hidden() {
+    let Some(machine) = Machine::new() else {
+        return;
+    };
+    let more = "[[group]]\nname = \"style\"\npoints = 5\n[group.manual]\n\
+                [[group]]\nname = \"zero\"\npenalty = 3\n\
+                text.cases = [{ name = \"nil\", input = \"0\", output = \"0\" }]\n";
+    write(machine.at("source/assignment/assignment.toml"), [ASSIGNMENT, more].concat());
+    let (results, staff) = machine.grade();
+    assert_eq!(results["score"], 10.0);
+    assert!(!format!("{results}{staff}").contains("Needs review") && !output(&results).contains("may change"));
+
+    // Wrong on every public case, and either right or wrong on the hidden one.
+    let [right, wrong] = [8642, 1].map(|answer| {
+        machine.submit(&program(&format!(r#"printf("%d\n", n > 9 ? {answer} : 1);"#)), ON_TIME);
+        machine.grade().0
+    });
+    assert_eq!((&right["score"], &wrong["score"], output(&right)), (&json!(1.0), &json!(0.0), output(&wrong)));
+    assert_eq!(right["tests"].as_array().unwrap().last().unwrap()["visibility"], "after_published");
+}
+
+#[test]
 fn a_failure_of_ours_is_never_a_silent_zero() {
     let Some(machine) = Machine::new() else {
         return;

@@ -21,6 +21,8 @@ use crate::verdict::Verdict;
 pub enum Source {
     Fresh,
     Cached,
+    /// There was nothing to run.
+    Refused,
 }
 
 /// Examines every submission, `jobs` at a time, and calls `done` after each. The examinations come
@@ -46,7 +48,10 @@ pub fn examine_all(
 /// Examines one submission, or finds it in the cache.
 pub fn examine_one(examiner: &Examiner<'_>, submission: &Submission, cache: Option<&Cache>) -> (Examination, Source) {
     if let Some(reason) = &submission.refused {
-        return (Examination::with_every_case(examiner.cases, &Finding::new(Verdict::Skipped, reason)), Source::Fresh);
+        return (
+            Examination::with_every_case(examiner.cases, &Finding::new(Verdict::Skipped, reason)),
+            Source::Refused,
+        );
     }
     let files = match submission.files() {
         Ok(files) => files,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Context, anyhow, ensure};
 
+use super::grade::ensure_applied;
 use super::{Status, forgive_closed_pipe, print, tell};
 use crate::export::{self, Export, Request, Site};
 use crate::files::write_atomically;
@@ -45,6 +46,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let results = Results::open(&args.dir)?;
     let folder = if args.dir.is_dir() { &args.dir } else { args.dir.parent().unwrap_or(&args.dir) };
     check_outputs(&args, folder)?;
+    ensure_applied(folder)?;
     let read = |path: &PathBuf| fs::read(path).map_err(|cause| IntakeError::unreadable(path, cause));
     let own = args.gradebook.as_ref().map(read).transpose()?;
     let request = Request {

@@ -20,6 +20,7 @@ use crate::sandbox::Sandbox;
 use crate::score::score_in_class;
 use crate::text::counted;
 use inputs::Inputs;
+pub(super) use inputs::ensure_applied;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -54,7 +55,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let assignment = Assignment::open(&args.assignment)?;
     let out_path = out_folder(args.out.as_deref(), &assignment, &args.submissions)?;
-    let given = Inputs { roster: args.roster.clone(), adjustments: args.adjustments.clone() };
+    let given = Inputs::new(args.roster.clone(), args.adjustments.clone());
     let inputs = given.or_as_before(&out_path)?;
     let own_files: Vec<PathBuf> =
         inputs.paths().chain([out_path.clone()]).chain(assignment_folder(&args.assignment)).collect();
@@ -63,7 +64,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
     let roster = inputs.roster.as_deref().map(Roster::read).transpose()?;
     let class = intake::class(&args.submissions, &assignment, roster.as_ref(), &own_files)?;
-    let adjustments = inputs.read_adjustments(&assignment, &class)?;
+    let (adjustments, digests) = inputs.read_adjustments(&assignment, &class)?;
     for warning in class.warnings.iter().chain(&adjustments.warnings) {
         tell(&format!("warning: {warning}"));
     }
@@ -89,8 +90,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         ignored: class.ignored.clone(),
         ..Results::new(&assignment, check_as(&args.assignment, &assignment), sandbox.is_contained())
     };
-    let next_step = inputs::write_template(&out, &assignment, &results, &class)?;
+    let next_step = inputs.write_template(&out, &assignment, &results, &class)?;
     publish::publish(&out, &results, &class.submissions)?;
+    inputs.remember_as_applied(digests, &out)?;
     print(&class_table(&results))?;
     print(&format!("\nThe results are in {}\n{next_step}", out_path.display()))?;
     report_unknown_times(&assignment, &results);

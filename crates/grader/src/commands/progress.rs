@@ -1,4 +1,4 @@
-//! Progress through a class, on stderr: a bar in a terminal, and a line for each submission elsewhere.
+//! Progress through a class, on stderr: a bar in a terminal, and elsewhere a line for each submission that is run.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -30,7 +30,7 @@ impl Progress {
         match source {
             Source::Cached => _ = self.cached.fetch_add(1, Relaxed),
             Source::Fresh if self.bar.is_hidden() => tell(&format!("[{done}/{}] {}", self.total, one_line(id))),
-            Source::Fresh => {}
+            Source::Fresh | Source::Refused => {}
         }
     }
 

@@ -7,6 +7,8 @@ use crate::results::Results;
 
 pub(super) const POINTS_POSSIBLE: &str = "Points Possible";
 pub(super) const POINTS_GRADE: &str = " Points Grade";
+/// What sites put in a cell that has no grade, each as a [`heading`].
+const NOT_GRADES: [&str; 7] = ["", "na", "needsgrading", "inprogress", "ex", "excused", "exempt"];
 
 /// A column for an assignment's grades.
 struct Candidate<'a> {
@@ -14,6 +16,23 @@ struct Candidate<'a> {
     cell: &'a str,
     /// The [`heading`] of the assignment's name alone.
     title: String,
+}
+
+/// Each `name` is a [`heading`].
+impl Candidate<'_> {
+    fn is_titled(&self, name: &str) -> bool {
+        !name.is_empty() && self.title == name
+    }
+
+    /// Whether `name` is the column's id, or a part of its title.
+    fn holds(&self, name: &str) -> bool {
+        let is_digit = |c: char| c.is_ascii_digit();
+        if name.chars().all(is_digit) {
+            return self.cell.split(|c| !is_digit(c)).rfind(|digits| !digits.is_empty()) == Some(name);
+        }
+        // `Lab 1` is not in `Lab 12`.
+        self.title.split_once(name).is_some_and(|(_, after)| !(name.ends_with(is_digit) && after.starts_with(is_digit)))
+    }
 }
 
 /// The assignment's name in a heading that the site wrote for an assignment.
@@ -49,12 +68,7 @@ pub(super) fn choose(table: &Table, results: &Results, request: Request<'_>) -> 
             let whole = cells().filter(|(_, cell)| is_it(cell)).map(|(at, _)| at);
             only(whole).or_else(|| named(&candidates, name))
         }
-        None => named(&candidates, &results.title).or_else(|| named(&candidates, &results.assignment)).or_else(|| {
-            // The only column may be another assignment's, whose grades must not be lost.
-            let has_grades =
-                |at| table.rows.iter().any(|row| !is_canvas_points(row) && row.get(Some(at)).is_some_and(is_grade));
-            only(candidates.iter().map(|candidate| candidate.at)).filter(|at| site == Site::Moodle || !has_grades(*at))
-        }),
+        None => guess(table, &candidates, results, site),
     };
     found.ok_or_else(|| {
         let listed: Vec<&str> = candidates.iter().map(|candidate| candidate.cell).collect();
@@ -69,24 +83,33 @@ pub(super) fn choose(table: &Table, results: &Results, request: Request<'_>) -> 
     })
 }
 
-fn is_grade(cell: &str) -> bool {
-    cell.contains(|c: char| c.is_ascii_digit())
+/// A column that is not named exactly like the assignment may be another's, whose grades must not be lost.
+fn guess(table: &Table, candidates: &[Candidate<'_>], results: &Results, site: Site) -> Option<usize> {
+    let names = [&results.title, &results.assignment].map(|name| heading(name));
+    let exact = names.iter().find_map(|name| the_one(candidates, |candidate| candidate.is_titled(name)));
+    exact.or_else(|| {
+        let alike = the_one(candidates, |candidate| names.iter().any(|name| candidate.holds(name)));
+        // A Moodle worksheet is for one assignment alone.
+        alike.or_else(|| the_one(candidates, |_| true)).filter(|at| site == Site::Moodle || !has_grades(table, *at))
+    })
+}
+
+fn has_grades(table: &Table, column: usize) -> bool {
+    let people = roster::Columns::of(table);
+    let mut cells =
+        table.rows.iter().filter(|row| people.student(row).is_some()).filter_map(|row| row.get(Some(column)));
+    cells.any(|cell| !NOT_GRADES.contains(&heading(cell).as_str()))
 }
 
 /// The one column whose title is `name`, or else the one whose heading holds it.
 fn named(candidates: &[Candidate<'_>], name: &str) -> Option<usize> {
-    let name = Some(heading(name)).filter(|name| !name.is_empty())?;
-    let holds_it = |candidate: &&Candidate<'_>| {
-        let mut numbers = candidate.cell.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
-        let is_id = name.bytes().all(|byte| byte.is_ascii_digit());
-        // `Lab 1` is not in `Lab 12`.
-        let in_title = candidate.title.split_once(&name).is_some_and(|(_, after)| {
-            !(name.ends_with(|c: char| c.is_ascii_digit()) && after.starts_with(|c: char| c.is_ascii_digit()))
-        });
-        if is_id { numbers.next_back() == Some(&name) } else { in_title }
-    };
-    let exact = candidates.iter().filter(|candidate| candidate.title == name);
-    only(exact).or_else(|| only(candidates.iter().filter(holds_it))).map(|candidate| candidate.at)
+    let name = heading(name);
+    the_one(candidates, |candidate| candidate.is_titled(&name))
+        .or_else(|| the_one(candidates, |candidate| candidate.holds(&name)))
+}
+
+fn the_one(candidates: &[Candidate<'_>], fits: impl Fn(&Candidate<'_>) -> bool) -> Option<usize> {
+    only(candidates.iter().filter(|candidate| fits(candidate))).map(|candidate| candidate.at)
 }
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {

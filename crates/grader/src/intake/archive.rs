@@ -47,7 +47,8 @@ impl Zipped {
     pub fn copy_to(&self, size: u64, sink: &mut dyn Write) -> io::Result<u64> {
         let mut archive = self.archive.borrow_mut();
         // Asking for one byte more reaches the end, where the checksum is compared.
-        let copied = io::copy(&mut archive.by_index(self.index)?.take(size.saturating_add(1)), sink)?;
+        let mut entry = archive.by_index(self.index).map_err(in_plain_words)?.take(size.saturating_add(1));
+        let copied = io::copy(&mut entry, sink).map_err(in_plain_words)?;
         if copied == size { Ok(copied) } else { Err(io::Error::other("its size is not what the archive says")) }
     }
 }
@@ -70,8 +71,17 @@ pub(super) fn list(file: &File, limits: &Limits) -> Result<Folder, String> {
     }
 }
 
-fn damaged(cause: impl std::fmt::Display) -> String {
-    format!("is damaged ({cause})")
+fn damaged(cause: impl Into<io::Error>) -> String {
+    format!("is damaged ({})", in_plain_words(cause))
+}
+
+/// The libraries' own words, such as "could not find EOCD", mean nothing to a student. The system's are kept.
+fn in_plain_words(cause: impl Into<io::Error>) -> io::Error {
+    match cause.into() {
+        cause if cause.raw_os_error().is_some() => cause,
+        cause if cause.kind() == io::ErrorKind::Unsupported => io::Error::other("it is packed in an unusual way"),
+        _ => io::Error::other("part of it is missing or garbled"),
+    }
 }
 
 fn list_zip(mut reader: Box<dyn ReadAndSeek>, limits: &Limits) -> Result<Folder, String> {
@@ -131,9 +141,10 @@ fn list_tar(reader: impl Read, limits: &Limits) -> Result<Folder, String> {
             // Its target is written from the top of the archive.
             Node::Link("../".repeat(parts.len().saturating_sub(1)) + &target())
         } else if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
-            let stored = store.keep(&mut entry).map_err(|cause| format!("cannot be unpacked ({cause})"))?;
+            let stored =
+                store.keep(&mut entry).map_err(|cause| format!("cannot be unpacked ({})", in_plain_words(cause)))?;
             if stored.size != entry.size() {
-                return Err(damaged("it ends too soon"));
+                return Err(damaged(io::ErrorKind::UnexpectedEof));
             }
             Node::File(File { size: stored.size, content: Content::Stored(stored) })
         } else {

@@ -59,6 +59,7 @@ pub struct Class {
     pub submissions: Vec<Submission>,
     /// Files that belong to no submission.
     pub ignored: Vec<Ignored>,
+    pub has_roster: bool,
     /// On the roster, with nothing handed in.
     pub missing: Vec<Student>,
     /// What the instructor should hear before the run.
@@ -161,6 +162,7 @@ pub fn class(
         origin: split.origin,
         submissions,
         ignored: split.ignored,
+        has_roster: roster.is_some(),
         missing: Vec::new(),
         warnings: split.warnings,
     };

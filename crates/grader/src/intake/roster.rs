@@ -6,6 +6,7 @@ use super::matching::{Directory, Match};
 use super::table::{self, Row, Table};
 use super::{Class, IntakeError, clock};
 use crate::assignment::Policy;
+use crate::assignment::policy::Lateness;
 use crate::results::{HandedIn, Student};
 
 const NAME: &[&str] = &["fullname", "name", "studentname", "student", "displayname"];
@@ -18,6 +19,19 @@ const ANY_ID: &[&str] = &["id", "userid"];
 const USERNAME: &[&str] = &["username", "sisloginid", "loginid", "login", "netid", "user", "githubusername"];
 const EMAIL: &[&str] = &["email", "emailaddress", "mail"];
 const HANDED_IN: &[&str] = &["handedin", "lastmodifiedsubmission", "submissiontime", "submittedat"];
+/// How a row that sums up a table is labelled.
+const SUMMARY: &[&str] = &[
+    "total",
+    "totals",
+    "subtotal",
+    "grandtotal",
+    "totalstudents",
+    "count",
+    "average",
+    "classaverage",
+    "mean",
+    "median",
+];
 
 pub const NEEDS: &str = "a row of headings with at least one of Name, ID, Username and Email";
 
@@ -55,7 +69,7 @@ impl Columns {
         }
     }
 
-    /// Who a row is about, unless it is one of the rows that Canvas adds.
+    /// Who a row is about, unless it sums up the others or is one that Canvas adds.
     pub fn student(&self, row: &Row) -> Option<Student> {
         let id = |column| Some(row.get(column)?.trim_start_matches('#').to_owned()).filter(|id| !id.is_empty());
         let name = match (row.get(self.first_name), row.get(self.last_name).or(row.get(self.name))) {
@@ -74,8 +88,15 @@ impl Columns {
         };
         let is_canvas_row =
             matches!(table::heading(student.label()).as_str(), "pointspossible" | "studenttest" | "teststudent");
-        (student != Student::default() && !is_canvas_row).then_some(student)
+        (student != Student::default() && !is_canvas_row && !is_summary(&student)).then_some(student)
     }
+}
+
+/// Whether a row has nothing but figures and a label such as `Total` where it should say who it is about.
+fn is_summary(row: &Student) -> bool {
+    let cells = [&row.name, &row.site_id, &row.student_id, &row.username, &row.email].into_iter().flatten();
+    let words = cells.flat_map(|cell| cell.split([' ', ':'])).filter(|word| word.contains(char::is_alphabetic));
+    SUMMARY.contains(&table::heading(&words.collect::<String>()).as_str())
 }
 
 /// Moodle writes `Participant 7301`, in the site's language.
@@ -139,7 +160,14 @@ impl Roster {
                     && !matches!(submission.handed_in, HandedIn::At(_))
                 {
                     match clock::parse(time).and_then(|written| written.instant(None, policy)) {
-                        Ok(instant) => submission.handed_in = HandedIn::At(instant),
+                        Ok(instant) => {
+                            if submission.handed_in == HandedIn::Late && policy.lateness(instant) == Lateness::OnTime {
+                                let doubt =
+                                    format!("The download has this late, but the roster's `{time}` is on time.");
+                                submission.review.push(doubt);
+                            }
+                            submission.handed_in = HandedIn::At(instant);
+                        }
                         Err(problem) => submission.review.push(format!("The roster's time `{time}` {problem}.")),
                     }
                 }

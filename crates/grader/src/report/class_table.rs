@@ -3,6 +3,7 @@
 use comfy_table::{CellAlignment, Table, presets};
 
 use crate::results::{Graded, Results};
+use crate::score::doubts;
 use crate::text::{counted, one_line, points};
 
 pub fn class_table(results: &Results) -> String {
@@ -41,15 +42,24 @@ fn summary(results: &Results) -> String {
     text + &format!(", seed {}.\n", results.seed)
 }
 
+pub(super) fn waiting_only_for_marks(results: &Results) -> usize {
+    results.submissions.iter().filter(|graded| graded.needs_review && doubts(graded).is_empty()).count()
+}
+
 fn to_look_at(results: &Results) -> String {
     let reasons = |graded: &Graded| format!("{}: {}", graded.id, graded.examination.review.join(" "));
-    let review = results.submissions.iter().filter(|graded| graded.needs_review).map(reasons);
+    let review = results.submissions.iter().filter(|graded| !doubts(graded).is_empty()).map(reasons);
+    let unmarked = match waiting_only_for_marks(results) {
+        0 => String::new(),
+        count => format!("\nWaiting only for a person's mark: {}.\n", counted(count, "submission")),
+    };
     let missing = results.missing.iter().map(|student| {
         let known = [&student.name, &student.username, &student.email, &student.student_id, &student.site_id];
         known.into_iter().flatten().next().cloned().unwrap_or_default()
     });
     let ignored = results.ignored.iter().map(|file| format!("{}: {}", file.path, file.reason));
     section("For a person to look at", review.collect())
+        + &unmarked
         + &section("On the roster, with nothing handed in", missing.collect())
         + &section("Not part of any submission", ignored.collect())
 }

@@ -17,6 +17,7 @@ pub struct Feedback {
     pub max_score: f64,
     /// Whether a person is still to look at the work.
     pub provisional: bool,
+    /// Empty if the work could not be graded.
     pub groups: Vec<GroupScore>,
     pub steps: Vec<ScoreStep>,
     pub comments: Vec<String>,
@@ -53,7 +54,7 @@ impl Feedback {
             score: graded.score,
             max_score: graded.max_score,
             provisional: graded.needs_review,
-            groups: graded.groups.iter().map(only_the_score_if_hidden).collect(),
+            groups: shown_groups(graded).iter().map(only_the_score_if_hidden).collect(),
             steps: graded.steps.clone(),
             comments: graded.comments.clone(),
             convention: examination.convention.clone(),
@@ -69,6 +70,12 @@ impl Feedback {
     pub fn skipped(&self) -> impl Iterator<Item = &CaseResult> {
         self.cases.iter().filter(|case| case.finding.verdict == Verdict::Skipped)
     }
+}
+
+/// The groups say nothing about work that could not be graded, even once a marker has given it a score.
+pub(super) fn shown_groups(graded: &Graded) -> &[GroupScore] {
+    let was_graded = graded.groups.iter().all(|group| group.manual || group.score.is_some());
+    if was_graded { &graded.groups } else { &[] }
 }
 
 fn only_the_score_if_hidden(group: &GroupScore) -> GroupScore {

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{Detail, Feedback, student_text};
 use crate::results::{GroupScore, ScoreStep};
+use crate::score::{cap_penalties, earned_by_cases};
 use crate::text::{one_line, printable};
 
 /// What a student reads beside a zero that Gradescope requires, and that is not theirs.
@@ -54,7 +55,7 @@ impl Report {
         let text = |feedback| printable(&student_text(feedback, Detail::AllProblems));
         let output =
             if has_hidden { format!("{}{HIDDEN_TO_COME}\n", text(&public_part(feedback))) } else { text(feedback) };
-        let groups = feedback.groups.iter().filter_map(Test::of_group);
+        let groups = feedback.groups.iter().filter_map(|group| Test::of_group(group, has_hidden));
         let steps = feedback.steps.iter().map(|step| Test::of_step(step, has_hidden));
         let review = feedback.provisional.then(|| Test::notice("Needs review: a person is still to look at this work"));
         Self::of(score, output, review.into_iter().chain(groups).chain(steps).collect())
@@ -87,9 +88,11 @@ impl Report {
 }
 
 fn public_part(feedback: &Feedback) -> Feedback {
-    let groups: Vec<GroupScore> = feedback.groups.iter().filter(|group| !group.hidden).cloned().collect();
+    let mut groups: Vec<GroupScore> = feedback.groups.iter().filter(|group| !group.hidden).cloned().collect();
+    let earned = earned_by_cases(&groups, |_| None);
+    cap_penalties(&mut groups, earned);
     Feedback {
-        score: Some(groups.iter().filter_map(|group| group.score).sum::<f64>().max(0.0)),
+        score: Some(groups.iter().filter_map(|group| group.score).sum()),
         max_score: groups.iter().map(|group| group.max_score).sum(),
         steps: Vec::new(),
         groups,
@@ -99,9 +102,10 @@ fn public_part(feedback: &Feedback) -> Feedback {
 
 impl Test {
     /// Groups that a person marks, or that carry no points, are only in the text.
-    fn of_group(group: &GroupScore) -> Option<Self> {
+    fn of_group(group: &GroupScore, has_hidden: bool) -> Option<Self> {
         let score = group.score.filter(|&score| group.max_score > 0.0 || score < 0.0)?;
-        Some(Self::new(&group.title, score, group.max_score, group.hidden))
+        // A penalty is capped at what was earned, so it can tell of the hidden groups too.
+        Some(Self::new(&group.title, score, group.max_score, group.hidden || (has_hidden && score < 0.0)))
     }
 
     fn of_step(step: &ScoreStep, hidden: bool) -> Self {

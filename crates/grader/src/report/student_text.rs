@@ -78,6 +78,7 @@ fn groups(feedback: &Feedback) -> String {
 
 fn group_mark(group: &GroupScore) -> String {
     match group.score {
+        Some(score) if score < group.max_score && group.manual => "-".into(),
         Some(score) if score < group.max_score => tick_or_cross(false),
         Some(_) if group.max_score > 0.0 || (group.passed > 0 && group.passed == group.scored) => tick_or_cross(true),
         _ => "-".into(),
@@ -181,7 +182,7 @@ fn score(feedback: &Feedback, detail: Detail) -> String {
         return "No score yet: this work could not be graded automatically, and that is not a zero.\n".into();
     };
     let mut text = String::new();
-    if !feedback.steps.is_empty() {
+    if !feedback.steps.is_empty() && !feedback.groups.is_empty() {
         let earned: f64 = feedback.groups.iter().filter_map(|group| group.score).sum();
         text += &format!("{:>7}  from the groups above\n", points(earned));
     }

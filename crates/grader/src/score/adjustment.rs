@@ -20,7 +20,8 @@ const MISTAKES_SHOWN: usize = 10;
 pub struct Adjustment {
     /// An extension.
     pub(super) due: Option<Given<DateTime>>,
-    pub(super) arrival: Option<Given<Arrival>>,
+    pub(super) arrival: Option<Given<Timestamp>>,
+    pub(super) days_late: Option<Given<u32>>,
     /// By the name of the group.
     pub(super) marks: BTreeMap<String, Given<f64>>,
     pub(super) extra: Option<Given<f64>>,
@@ -38,20 +39,10 @@ pub(super) struct Given<T> {
     pub place: String,
 }
 
-/// When the work came, according to a marker.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Arrival {
-    At(Timestamp),
-    DaysLate(u32),
-}
-
 impl Adjustment {
     /// A marker's word comes before the download's.
     pub(super) fn handed_in(&self, in_download: HandedIn) -> HandedIn {
-        match self.arrival.as_ref().map(|arrival| arrival.value) {
-            Some(Arrival::At(instant)) => HandedIn::At(instant),
-            _ => in_download,
-        }
+        self.arrival.as_ref().map_or(in_download, |arrival| HandedIn::At(arrival.value))
     }
 }
 
@@ -151,6 +142,9 @@ impl<'a> Register<'a> {
             None => Err(match closest(typed, self.people.iter().map(|(_, student)| student.label())) {
                 Some(meant) => {
                     format!("nobody in the class is `{typed}`. Did you mean `{meant}`?")
+                }
+                None if self.class.has_roster => {
+                    format!("nobody in the class is `{typed}`. Write an id from grades.csv, or add them to the roster")
                 }
                 None => format!("nobody in the class is `{typed}`. Write an id from grades.csv, or give a --roster"),
             }),

@@ -42,6 +42,20 @@ pub(super) fn score_groups(assignment: &Assignment, examination: &mut Examinatio
     scores
 }
 
+/// Lessens the penalties until together they take no more than `earned`.
+pub fn cap_penalties(groups: &mut [GroupScore], mut earned: f64) {
+    for penalty in groups.iter_mut().filter_map(|group| group.score.as_mut()).filter(|score| **score < 0.0) {
+        *penalty = round(penalty.max(-earned));
+        earned += *penalty;
+    }
+}
+
+/// The points of the groups that have cases, before any penalty. `marked` gives a mark that replaces a group's own.
+pub fn earned_by_cases(groups: &[GroupScore], marked: impl Fn(&GroupScore) -> Option<f64>) -> f64 {
+    let automatic = groups.iter().filter(|group| !group.manual);
+    automatic.filter_map(|group| marked(group).or(group.score)).filter(|score| *score > 0.0).sum()
+}
+
 fn partial_credit_notes(assignment: &Assignment, cases: &[CaseResult]) -> Vec<String> {
     let shows = |bug: Bug| {
         cases.iter().any(|case| case.scored && !case.hidden && !case.passed && case.finding.bug == Some(bug))

@@ -3,25 +3,37 @@
 use jiff::Timestamp;
 
 use super::Sum;
-use super::adjustment::{Adjustment, Arrival};
+use super::adjustment::Adjustment;
 use crate::assignment::Policy;
 use crate::assignment::policy::{Lateness, Penalty, Rule};
 use crate::results::HandedIn;
 use crate::text::{counted, points};
 
 /// Adds the steps for lateness, and returns a reason for review if a person must decide.
-pub(super) fn charge(policy: &Policy, handed_in: HandedIn, adjustment: &Adjustment, sum: &mut Sum) -> Option<String> {
-    let extended = adjustment.due.as_ref().map(|due| policy.extended_to(due.value));
+pub(super) fn charge(usual: &Policy, in_download: HandedIn, adjustment: &Adjustment, sum: &mut Sum) -> Option<String> {
+    let extended = adjustment.due.as_ref().map(|due| usual.extended_to(due.value));
     if let Some(policy) = &extended {
         sum.step(format!("Your due time was extended to {}", policy.show(policy.instant(policy.due))), 0.0);
     }
-    let policy = extended.as_ref().unwrap_or(policy);
-    match (adjustment.arrival.as_ref().map(|arrival| arrival.value), handed_in) {
-        (Some(Arrival::DaysLate(0)), _) => sum.step("A marker counted this as on time", 0.0),
-        (Some(Arrival::DaysLate(days)), _) => {
+    let policy = extended.as_ref().unwrap_or(usual);
+    match (adjustment.days_late.as_ref().map(|days| days.value), adjustment.handed_in(in_download)) {
+        (Some(0), _) => sum.step("A marker counted this as on time", 0.0),
+        (Some(days), _) => {
             charge_days(policy, days, &format!("A marker counted this as {} late", counted(days as usize, "day")), sum);
         }
-        (_, HandedIn::At(instant)) => charge_instant(policy, instant, sum),
+        (_, HandedIn::At(instant)) => {
+            charge_instant(policy, instant, sum);
+            // A mistyped year would otherwise waive the penalty unseen.
+            let is_waived = is_late(policy, in_download) && usual.lateness(instant) == Lateness::OnTime;
+            return adjustment.arrival.as_ref().filter(|_| is_waived).map(|arrival| {
+                format!(
+                    "The download has this late, but {} has it on time, at {}. \
+                     Correct that, or give days_late or reviewed.",
+                    arrival.place,
+                    policy.show(instant)
+                )
+            });
+        }
         (_, HandedIn::OnTime) => {}
         (_, HandedIn::Late) => {
             let fact = "The course site marks this late without saying by how much";
@@ -33,6 +45,13 @@ pub(super) fn charge(policy: &Policy, handed_in: HandedIn, adjustment: &Adjustme
         }
     }
     None
+}
+
+fn is_late(policy: &Policy, handed_in: HandedIn) -> bool {
+    match handed_in {
+        HandedIn::At(instant) => matches!(policy.lateness(instant), Lateness::Days(_) | Lateness::PastCutOff),
+        other => other == HandedIn::Late,
+    }
 }
 
 fn charge_instant(policy: &Policy, instant: Timestamp, sum: &mut Sum) {

@@ -7,6 +7,7 @@ mod sheet;
 pub mod template;
 
 pub use adjustment::{Adjustment, Adjustments};
+pub use groups::{cap_penalties, earned_by_cases};
 
 use crate::assignment::{Assignment, Policy};
 use crate::intake::Submission;
@@ -42,16 +43,17 @@ fn grade(
     let was_graded = examination.error.is_none() && submission.refused.is_none();
 
     let mut groups = groups::score_groups(assignment, &mut examination);
+    let given = |group: &GroupScore| adjustment.marks.get(&group.name).map(|mark| mark.value);
     for group in &mut groups {
-        let given = adjustment.marks.get(&group.name).map(|mark| mark.value);
-        group.score = if group.manual { given } else { group.score }.filter(|_| was_graded);
+        group.score = if group.manual { given(group) } else { group.score }.filter(|_| was_graded);
     }
+    let earned = earned_by_cases(&groups, given);
+    cap_penalties(&mut groups, earned);
     let mut sum = Sum::of(&groups);
-    let handed_in = adjustment.handed_in(submission.handed_in);
     if was_graded {
         remark(&groups, adjustment, &mut sum);
-        sum.not_below_zero();
-        examination.review.extend(policy.and_then(|policy| lateness::charge(policy, handed_in, adjustment, &mut sum)));
+        let doubt = policy.and_then(|policy| lateness::charge(policy, submission.handed_in, adjustment, &mut sum));
+        examination.review.extend(doubt);
         if let Some(extra) = &adjustment.extra {
             sum.step(if extra.value < 0.0 { "Taken off by a marker" } else { "Added by a marker" }, extra.value);
             sum.not_below_zero();
@@ -67,7 +69,7 @@ fn grade(
         max_score: round(assignment.max_score()),
         needs_review: !examination.review.is_empty(),
         students: submission.students.clone(),
-        handed_in,
+        handed_in: adjustment.handed_in(submission.handed_in),
         groups,
         steps: sum.steps,
         comments: adjustment.comments.clone(),
@@ -98,11 +100,21 @@ fn settle_review(review: &mut Vec<String>, groups: &[GroupScore], was_graded: bo
     }
     if !is_final {
         let unmarked = groups.iter().filter(|group| group.manual && !adjustment.marks.contains_key(&group.name));
-        review.extend(unmarked.map(|group| format!("\"{}\" waits for a person's mark.", group.title)));
+        review.extend(unmarked.map(waits_for_a_mark));
     }
     review.extend(adjustment.outdated.iter().map(|place| {
         format!("The files have changed since {place} was written. Check that row, and then clear its version.")
     }));
+}
+
+fn waits_for_a_mark(group: &GroupScore) -> String {
+    format!("\"{}\" waits for a person's mark.", group.title)
+}
+
+/// The reasons for review, but for the marks that a person gives to everyone.
+pub fn doubts(graded: &Graded) -> Vec<&String> {
+    let routine: Vec<String> = graded.groups.iter().filter(|group| group.manual).map(waits_for_a_mark).collect();
+    graded.examination.review.iter().filter(|reason| !routine.contains(reason)).collect()
 }
 
 /// A score and how it was reached. The steps always add up to the total, to the hundredth.

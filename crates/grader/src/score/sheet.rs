@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use jiff::SignedDuration;
 use jiff::civil::DateTime;
 
-use super::adjustment::{Adjustment, Arrival, Given};
+use super::adjustment::{Adjustment, Given};
 use super::groups::round;
 use super::template;
 use crate::assignment::{Assignment, Group, Policy};
@@ -129,10 +129,8 @@ impl<'a> Sheet<'a> {
                 let extension = SignedDuration::from_hours(24 * i64::from(days(cell)?));
                 give(&mut to.due, policy()?.due.saturating_add(extension), place)
             }
-            Column::HandedIn => {
-                give(&mut to.arrival, Arrival::At(clock::parse(cell)?.instant(None, policy()?)?), place)
-            }
-            Column::DaysLate => give(&mut to.arrival, Arrival::DaysLate(policy().and(Ok(days(cell)?))?), place),
+            Column::HandedIn => give(&mut to.arrival, clock::parse(cell)?.instant(None, policy()?)?, place),
+            Column::DaysLate => give(&mut to.days_late, policy().and(Ok(days(cell)?))?, place),
             Column::Mark(group) => {
                 let mut mark = to.marks.get(&group.name).cloned();
                 give(&mut mark, number(cell, 0.0..=group.points)?, place)?;

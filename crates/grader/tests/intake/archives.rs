@@ -64,7 +64,7 @@ fn a_bad_archive_affects_only_its_student() {
         ("cut.zip", sound[..sound.len() / 2].to_vec(), "is damaged"),
         ("cut-tar.tgz", tar[..tar.len() - 6].to_vec(), "is damaged"),
         ("empty.zip", Vec::new(), "is damaged"),
-        ("flipped.zip", flipped, "cannot be read"),
+        ("flipped.zip", flipped, "cannot be read (part of it is missing or garbled)"),
         ("rar.rar", b"Rar!".to_vec(), "not a zip"),
         ("up.zip", zip(&[("main.cpp", MAIN), ("a/../../up.cpp", "")]), "leaves its folder"),
         ("up-tar.tgz", tarball(&[("../up.cpp", "")]), "leaves its folder"),
@@ -130,5 +130,5 @@ fn the_handouts_folder_is_found_in_and_among_archives() {
 fn a_damaged_class_archive_is_an_error() {
     let root = folder(&[("class.zip", "PK\x03\x04 and no more")]);
     let error = intake::class(&root.path().join("class.zip"), &assignment(""), None, &[]).unwrap_err();
-    assert_contains(&error.to_string(), "class.zip: the archive is damaged");
+    assert_contains(&error.to_string(), "class.zip: the archive is damaged (part of it is missing or garbled)");
 }

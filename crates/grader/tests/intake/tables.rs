@@ -26,6 +26,22 @@ fn a_roster_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_row_that_sums_up_a_roster_is_nobody() {
+    let roster = "Name,ID,Username\nAda Mean,1,\nMean,2,mean2\nTotal,2,\nTOTAL: 2,,\n,,Class average\n";
+    let students = Roster::parse(roster.as_bytes()).unwrap().students;
+    assert_eq!(students.iter().map(|student| student.label()).collect::<Vec<_>>(), ["Ada Mean", "Mean"]);
+}
+
+#[test]
+fn a_rosters_time_does_not_silently_overrule_the_sites_late() {
+    let root = folder(&[("quillada_LATE_4101_901_a.cpp", MAIN), ("fennbo_LATE_4102_902_a.cpp", MAIN)]);
+    let roster = Roster::parse(b"Canvas ID,handed_in\n4101,2026-01-23 09:00\n4102,2027-01-23 09:00\n").unwrap();
+    let class = intake::class(root.path(), &assignment(NEW_YORK), Some(&roster), &[]).unwrap();
+    assert!(class.submissions[0].review.is_empty());
+    assert_contains(&class.submissions[1].review[0], "`2026-01-23 09:00` is on time");
+}
+
+#[test]
 fn a_roster_that_cannot_be_read_names_the_cause() {
     for (text, cause) in [
         ("", "the file is empty"),

@@ -32,6 +32,32 @@ fn reviewed_does_not_stand_in_for_a_mark_or_a_score() {
 }
 
 #[test]
+fn penalties_take_only_what_the_cases_earned() {
+    let penalty = |name| {
+        format!(
+            "[[group]]\nname = \"{name}\"\npenalty = 50\n\
+             text.cases = [{{ name = \"{name}\", output = \"2\" }}]\n"
+        )
+    };
+    let assignment = quiz(&[STYLE, &penalty("first"), &penalty("second")]).unwrap();
+    let class = class_of(&["ada/a.py"], &assignment);
+    for (is_right, sheet, expected) in [
+        (false, "id,mark:style\nada,8", [0.0, 8.0, 0.0, 0.0]),
+        (true, "id,mark:style\nada,8", [80.0, 8.0, -50.0, -30.0]),
+        (true, "id,mark:style,mark:answer\nada,8,5", [80.0, 8.0, -5.0, 0.0]),
+    ] {
+        let wrong = Finding::new(Verdict::Invalid, "wrong");
+        let mut examination = Examination::with_every_case(&assignment.drawn_cases(0), &wrong);
+        examination.cases[0].passed = is_right;
+        let marks = Adjustments::parse(&[(String::new(), sheet.into())], &assignment, &class).unwrap();
+        let graded = score_in_class(&assignment, &class.submissions[0], examination, &marks.each[0]);
+        assert_eq!(graded.groups.iter().filter_map(|group| group.score).collect::<Vec<_>>(), expected);
+        assert_eq!(graded.score, Some(8.0));
+        assert!(graded.steps.iter().all(|step| step.change < 0.0), "{:?}", graded.steps);
+    }
+}
+
+#[test]
 fn markers_files_combine_however_they_were_saved() {
     let assignment = quiz(&[STYLE]).unwrap();
     let sheets = [

@@ -78,6 +78,12 @@ fn a_marker_can_extend_or_settle_lateness() {
         (at("2027-01-27T22:00Z"), "id,days_late\nada,0", (80.0, false)),
         (HandedIn::Late, "id,handed_in\nada,2027-01-24 09:00", (70.0, false)),
         (HandedIn::Late, "id,extension_days\nada,2", (80.0, true)),
+        (HandedIn::Late, "id,handed_in\nada,2026-01-24 09:00", (80.0, true)),
+        (at("2027-01-24T14:00Z"), "id,handed_in\nada,2026-01-24 09:00", (80.0, true)),
+        (HandedIn::Late, "id,handed_in,reviewed\nada,2027-01-22 09:00,yes", (80.0, false)),
+        (HandedIn::Late, "id,handed_in,days_late\nada,2026-01-24 09:00,2", (70.0, false)),
+        (HandedIn::Late, "id,handed_in,extension_days\nada,2027-01-24 09:00,2", (80.0, false)),
+        (HandedIn::Unknown, "id,handed_in\nada,2027-01-22 09:00", (80.0, false)),
     ] {
         assert_eq!(outcome(&handed_in(when, policy, &[sheet])), (Some(expected.0), expected.1), "{sheet}");
     }

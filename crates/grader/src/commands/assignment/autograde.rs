@@ -20,7 +20,7 @@ use crate::report::Feedback;
 use crate::report::gradescope::Report;
 use crate::results::{HandedIn, Origin, Results};
 use crate::sandbox::Sandbox;
-use crate::score::{Adjustment, score_in_class};
+use crate::score::{Adjustment, doubts, score_in_class};
 
 /// What a package holds, by its path in the zip.
 pub const ASSIGNMENT_FOLDER: &str = "assignment";
@@ -98,12 +98,14 @@ fn grade(root: &Path) -> anyhow::Result<Feedback> {
     }
     let graded = score_in_class(&assignment, &submission, examination, &Adjustment::default());
     tell(&format!("Seed {}, sandbox: {}.", settings.seed, sandbox.describe()));
-    for reason in &graded.examination.review {
+    // The groups that a person marks are left to Gradescope's rubric.
+    let doubts = doubts(&graded);
+    for reason in &doubts {
         tell(&format!("Needs review: {reason}"));
     }
     let results =
         Results { origin: Origin::Gradescope, ..Results::new(&assignment, settings.check_as, sandbox.is_contained()) };
-    Ok(Feedback::new(&results, &graded))
+    Ok(Feedback { provisional: !doubts.is_empty(), ..Feedback::new(&results, &graded) })
 }
 
 fn sandbox(root: &Path) -> anyhow::Result<Sandbox> {

@@ -1,10 +1,12 @@
 //! The roster and the adjustments: remembering them from run to run, and guarding what markers typed.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf, absolute};
 use std::{fs, io};
 
 use anyhow::{Context, anyhow, ensure};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::assignment::Assignment;
 use crate::class::OutFolder;
@@ -12,19 +14,28 @@ use crate::commands::tell;
 use crate::intake::{Class, IntakeError, is_same_path};
 use crate::results::Results;
 use crate::score::{Adjustments, template};
-use crate::text::counted;
+use crate::text::{counted, shell_word};
 
 const NAME: &str = "inputs.json";
+
+/// The SHA-256 of each file, by its absolute path.
+type Digests = BTreeMap<PathBuf, String>;
 
 /// The instructor's own files that a run uses.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Inputs {
     pub roster: Option<PathBuf>,
-    pub adjustments: Vec<PathBuf>,
+    adjustments: Vec<PathBuf>,
+    /// The adjustments as they were when the results were made. Older records lack this.
+    digests: Option<Digests>,
 }
 
 impl Inputs {
+    pub fn new(roster: Option<PathBuf>, adjustments: Vec<PathBuf>) -> Self {
+        Self { roster, adjustments, digests: None }
+    }
+
     /// Takes whatever was not given from the last run into `out`, so that a forgotten flag changes no grade.
     pub fn or_as_before(mut self, out: &Path) -> anyhow::Result<Self> {
         let record = out.join(NAME);
@@ -48,12 +59,19 @@ impl Inputs {
             self.adjustments = before.adjustments;
         } else {
             for dropped in before.adjustments.iter().filter(|path| !self.has_adjustments(path)) {
+                ensure!(
+                    !dropped.exists(),
+                    "this run would drop the adjustments that the last one had. To keep them, add {}\n\
+                     To drop them, rename or delete that file",
+                    adjustments_flag(dropped)
+                );
                 tell(&format!(
                     "warning: the adjustments in {} applied to the last run, and no longer do",
                     dropped.display()
                 ));
             }
         }
+        self.digests = Some(before.digests.unwrap_or_default());
         self.guard_typing(out)?;
         Ok(self)
     }
@@ -73,13 +91,7 @@ impl Inputs {
 
     /// Stops a run that would pass over marks typed into the template, and warns of any kept in `out`.
     fn guard_typing(&self, out: &Path) -> anyhow::Result<()> {
-        let template = out.join(template::NAME);
-        ensure!(
-            !is_filled_in(&template) || self.has_adjustments(&template),
-            "{} has been filled in, and this run would ignore it. Move it out of that folder, \
-             and give its new place to --adjustments",
-            template.display()
-        );
+        self.ensure_template_is_used(out)?;
         for path in &self.adjustments {
             if absolute(path)?.parent().is_some_and(|folder| is_same_path(folder, out)) {
                 tell(&format!("warning: {} would be lost with the results. Keep it in another folder", path.display()));
@@ -88,17 +100,34 @@ impl Inputs {
         Ok(())
     }
 
+    fn ensure_template_is_used(&self, out: &Path) -> anyhow::Result<()> {
+        let template = out.join(template::NAME);
+        ensure!(
+            !is_filled_in(&template) || self.has_adjustments(&template),
+            "{} has been filled in, and this run would ignore it. Move it out of that folder, \
+             and give its new place to `grader grade` with --adjustments",
+            template.display()
+        );
+        Ok(())
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.roster.iter().chain(&self.adjustments).cloned()
     }
 
-    pub fn read_adjustments(&self, assignment: &Assignment, class: &Class) -> anyhow::Result<Adjustments> {
-        let read = |path: &PathBuf| match fs::read(path) {
-            Ok(bytes) => Ok((path.display().to_string(), bytes)),
-            Err(cause) => Err(IntakeError::unreadable(path, cause)),
-        };
-        let files = self.adjustments.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-        Adjustments::parse(&files, assignment, class).map_err(|mistakes| anyhow!(mistakes))
+    pub fn read_adjustments(&self, assignment: &Assignment, class: &Class) -> anyhow::Result<(Adjustments, Digests)> {
+        let (mut files, mut digests) = (Vec::new(), Digests::new());
+        for path in &self.adjustments {
+            let bytes = fs::read(path).map_err(|cause| IntakeError::unreadable(path, cause))?;
+            digests.insert(absolute(path)?, digest(&bytes));
+            files.push((path.display().to_string(), bytes));
+        }
+        Ok((Adjustments::parse(&files, assignment, class).map_err(|mistakes| anyhow!(mistakes))?, digests))
+    }
+
+    /// Comes after the results are written, so that a run that is cut short vouches for nothing.
+    pub fn remember_as_applied(self, digests: Digests, out: &OutFolder) -> anyhow::Result<()> {
+        Self { digests: Some(digests), ..self }.remember(out)
     }
 
     pub fn remember(&self, out: &OutFolder) -> anyhow::Result<()> {
@@ -106,36 +135,69 @@ impl Inputs {
             let anchored = Self {
                 roster: self.roster.as_ref().map(absolute).transpose()?,
                 adjustments: self.adjustments.iter().map(absolute).collect::<io::Result<_>>()?,
+                digests: self.digests.clone(),
             };
             let json = serde_json::to_vec_pretty(&anchored).context("cannot record --roster and --adjustments")?;
             out.write(NAME, &json)?;
         }
         Ok(())
     }
+
+    /// Writes the template unless someone has typed in it, perhaps during this run. Returns the next step, if any.
+    pub fn write_template(
+        &self,
+        out: &OutFolder,
+        assignment: &Assignment,
+        results: &Results,
+        class: &Class,
+    ) -> anyhow::Result<String> {
+        let path = out.path().join(template::NAME);
+        if is_filled_in(&path) {
+            return Ok(format!("{} has been filled in, so it was left as it is.\n", path.display()));
+        }
+        out.write(template::NAME, &template::write(assignment, &results.submissions, &class.submissions)?)?;
+        let in_use: String = self.adjustments.iter().map(|path| adjustments_flag(path) + " ").collect();
+        Ok(match results.submissions.iter().filter(|graded| graded.needs_review).count() {
+            0 => String::new(),
+            waiting => format!(
+                "To review {}, copy {} to a new file in another folder, fill it in, \
+                 and grade again with {in_use}--adjustments NEW_FILE\n",
+                counted(waiting, "submission"),
+                path.display()
+            ),
+        })
+    }
+}
+
+/// Fails if markers have written anything that the results in `out` do not have.
+pub fn ensure_applied(out: &Path) -> anyhow::Result<()> {
+    let inputs = Inputs::load(&out.join(NAME))?;
+    inputs.ensure_template_is_used(out)?;
+    let Some(digests) = &inputs.digests else {
+        return Ok(());
+    };
+    for path in &inputs.adjustments {
+        match fs::read(path) {
+            Ok(bytes) => ensure!(
+                digests.get(path) == Some(&digest(&bytes)),
+                "{} has changed since these results were made. Run `grader grade` again, and then export",
+                path.display()
+            ),
+            // The results may have been copied to another machine.
+            Err(cause) => tell(&format!("warning: cannot check {} for later edits: {cause}", path.display())),
+        }
+    }
+    Ok(())
+}
+
+fn digest(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn adjustments_flag(path: &Path) -> String {
+    format!("--adjustments {}", shell_word(&path.to_string_lossy()))
 }
 
 fn is_filled_in(template: &Path) -> bool {
     fs::read(template).is_ok_and(|bytes| template::is_filled_in(&bytes))
-}
-
-/// Writes the template unless someone has typed in it, perhaps during this run. Returns the next step, if any.
-pub fn write_template(
-    out: &OutFolder,
-    assignment: &Assignment,
-    results: &Results,
-    class: &Class,
-) -> anyhow::Result<String> {
-    let path = out.path().join(template::NAME);
-    if is_filled_in(&path) {
-        return Ok(format!("{} has been filled in, so it was left as it is.\n", path.display()));
-    }
-    out.write(template::NAME, &template::write(assignment, &results.submissions, &class.submissions)?)?;
-    Ok(match results.submissions.iter().filter(|graded| graded.needs_review).count() {
-        0 => String::new(),
-        waiting => format!(
-            "To review {}, copy {} to another folder, fill it in, and grade again with --adjustments.\n",
-            counted(waiting, "submission"),
-            path.display()
-        ),
-    })
 }

@@ -13,6 +13,7 @@ use minijinja::value::Serde;
 use minijinja::{Environment, Error, UndefinedBehavior, Value, context, escape_formatter};
 use sha2::{Digest, Sha256};
 
+use super::feedback::shown_groups;
 use super::{Feedback, case_label};
 use crate::files::SourceFile;
 use crate::results::{Drawing, Graded, Results};
@@ -80,7 +81,7 @@ impl Pages {
         let failed: Vec<_> = graded.examination.cases.iter().filter(|case| case.scored && !case.passed).collect();
         let context = context! {
             row => Serde(Row::new(place, graded)),
-            groups => Serde(&graded.groups),
+            groups => Serde(shown_groups(graded)),
             steps => Serde(&graded.steps),
             comments => Serde(&graded.comments),
             ignored => Serde(&graded.ignored),

@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::report::class_table::main_problem;
+use crate::report::class_table::{main_problem, waiting_only_for_marks};
+use crate::report::feedback::shown_groups;
 use crate::results::{Graded, GroupScore, HandedIn, Ignored, Results, ScoreStep, Student};
+use crate::score::doubts;
 use crate::verdict::Bug;
 
 /// The spread of scores has a band for each tenth of the points, and one more for full marks.
@@ -25,6 +27,7 @@ pub struct Overview<'a> {
     bugs: Vec<BugCount>,
     /// Those who need review first.
     rows: Vec<Row<'a>>,
+    waiting_only_for_marks: usize,
     missing: Vec<&'a str>,
     ignored: &'a [Ignored],
 }
@@ -65,6 +68,8 @@ pub struct Row<'a> {
     score: Option<f64>,
     max_score: f64,
     needs_review: bool,
+    /// Whether that is for more than a mark.
+    is_doubtful: bool,
     review: &'a [String],
     problem: String,
     bugs: BTreeSet<Bug>,
@@ -78,7 +83,7 @@ impl<'a> Overview<'a> {
     pub fn new(results: &'a Results) -> Self {
         let submissions = results.submissions.iter().enumerate();
         let mut rows: Vec<Row<'_>> = submissions.map(|(place, graded)| Row::new(place, graded)).collect();
-        rows.sort_by_key(|row| !row.needs_review);
+        rows.sort_by_key(|row| (!row.is_doubtful, !row.needs_review));
         Self {
             title: &results.title,
             seed: results.seed,
@@ -88,6 +93,7 @@ impl<'a> Overview<'a> {
             groups: group_rates(&results.submissions),
             bugs: commonest_bugs(&rows),
             rows,
+            waiting_only_for_marks: waiting_only_for_marks(results),
             missing: results.missing.iter().map(Student::label).collect(),
             ignored: &results.ignored,
         }
@@ -105,6 +111,7 @@ impl<'a> Row<'a> {
             score: graded.score,
             max_score: graded.max_score,
             needs_review: graded.needs_review,
+            is_doubtful: !doubts(graded).is_empty(),
             review: &graded.examination.review,
             problem: main_problem(graded),
             bugs: failed.filter_map(|case| case.finding.bug).collect(),
@@ -140,7 +147,7 @@ fn spread(submissions: &[Graded]) -> Option<Spread> {
 
 /// Work that could not be graded says nothing about a group, so it is left out.
 fn group_rates(submissions: &[Graded]) -> Vec<GroupRate<'_>> {
-    let graded = || submissions.iter().filter(|graded| graded.score.is_some());
+    let graded = || submissions.iter().filter(|graded| !shown_groups(graded).is_empty());
     let tally = |group: &GroupScore| {
         if group.manual { (usize::from(group.score.is_some()), 1) } else { (group.passed, group.scored) }
     };
