@@ -26,7 +26,7 @@ pub enum Claim {
     Doubtful(String),
 }
 
-/// Remarks are held by their [`key`].
+/// Remarks are held by their `key`.
 #[derive(Debug, Default)]
 pub struct Wording {
     /// Printed along with full boards, so a banner, a prompt or a menu.
