@@ -84,7 +84,7 @@ fn name_ignored_start(answers: &mut [Answered<'_>]) {
 
 /// On a narrow board, a wrong offset can land where a wrap would. A real wrap makes no other jumps.
 fn dismiss_chance_wraps(answers: &mut [Answered<'_>]) {
-    if answers.iter().any(|answer| answer.result.finding.bug == Some(Bug::NotAKnightsMove)) {
+    if answers.iter().any(|answer| answer.has_fault(Fault::IllegalJump)) {
         blame(answers, Bug::NotAKnightsMove, |answer| answer.result.finding.bug == Some(Bug::EdgeWrap));
     }
 }
