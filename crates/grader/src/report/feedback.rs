@@ -1,8 +1,8 @@
 //! All that one student may be told. Hidden cases, staff's notes and other students never get in.
 
+use knights_tour::{parse_size, parse_square};
 use serde::Serialize;
 
-use crate::assignment::tour::Puzzle;
 use crate::results::{CaseResult, Graded, GroupScore, Ignored, Results, ScoreStep};
 use crate::text::shell_word;
 use crate::verdict::{Bug, Verdict};
@@ -110,8 +110,6 @@ fn problem(results: &Results, graded: &Graded, bug: Bug, case: &CaseResult) -> P
 
 /// A case's name as it reads in a sentence: `5x5@0,0` is "5x5 from (0, 0)".
 pub fn case_label(name: &str) -> String {
-    match Puzzle::try_from(name.to_owned()) {
-        Ok(Puzzle { size, start }) => format!("{size} from {start}"),
-        Err(_) => name.to_owned(),
-    }
+    let label = |(size, start)| Some(format!("{} from {}", parse_size(size).ok()?, parse_square(start).ok()?));
+    name.split_once('@').and_then(label).unwrap_or_else(|| name.to_owned())
 }
