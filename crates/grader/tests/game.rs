@@ -198,15 +198,9 @@ fn check(arguments: &[&std::ffi::OsStr], code: i32) -> Value {
 }
 
 #[test]
-fn the_model_answers_and_the_real_game_get_full_marks() {
+fn the_real_game_gets_full_marks() {
     let program = support::knights_tour();
     assert_eq!(check(&["--program".as_ref(), program.as_ref(), "--".as_ref(), "play".as_ref()], 0)["score"], 100.0);
-    for (language, tool) in [("cpp", "g++"), ("rust", "cargo")] {
-        if have(tool) {
-            let folder = repo("fixtures/solutions/knights-path").join(language);
-            assert_eq!(check(&[folder.as_ref()], 0)["score"], 100.0, "{language}");
-        }
-    }
 }
 
 #[test]

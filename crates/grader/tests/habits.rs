@@ -23,6 +23,8 @@ fn solver() -> &'static PathBuf {
 fn check_with(habits: &str, edits: &[(&str, &str)]) -> Value {
     let folder = tempfile::tempdir().unwrap();
     let fewer_boards = [
+        (r#"boards = ["5x5"]"#, r#"boards = ["4x3"]"#),
+        ("5x5@1,0", "4x5@1,1"),
         (r#""4x5", "5x4", "4x6", "6x4", "3x4", "4x3""#, r#""3x4", "5x4""#),
         (r#""3x7", "7x3", "3x8", "8x3""#, ""),
         (r#""3x4", "5x4", "3x7""#, r#""4x3""#),

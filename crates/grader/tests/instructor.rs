@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use grader::assignment::{Assignment, built_in_names, fairness};
+use rayon::prelude::*;
 use support::{Outcome, assert_contains, copy_folder, grader, have, quick_assignment, repo, run, write};
 use tempfile::TempDir;
 
@@ -26,7 +27,7 @@ fn built_in_starters_fail_and_model_answers_pass() {
     if !have("g++") {
         return;
     }
-    for name in built_in_names() {
+    built_in_names().into_par_iter().for_each(|name| {
         let mut command = grader();
         command.args(["assignment", "validate", name, "--solutions"]).arg(repo("fixtures/solutions").join(name));
         let report = run(&mut command).expect_code(0).stdout;
@@ -35,7 +36,7 @@ fn built_in_starters_fail_and_model_answers_pass() {
             assert_contains(&report, &format!("✓ model answer {language} gets full marks: 100 / 100"));
         }
         assert!(!report.contains("warning"), "{report}");
-    }
+    });
 }
 
 #[test]

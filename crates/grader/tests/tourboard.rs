@@ -65,10 +65,8 @@ impl Checked {
 }
 
 #[test]
-fn the_model_answers_and_the_crate_get_full_marks() {
-    for folder in ["fixtures/solutions/tourboard/cpp", "fixtures/solutions/tourboard/rust", "crates/tourboard"] {
-        check(&repo(folder)).assert_full_marks();
-    }
+fn the_crate_gets_full_marks() {
+    check(&repo("crates/tourboard")).assert_full_marks();
 }
 
 #[test]
