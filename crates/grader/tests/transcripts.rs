@@ -271,3 +271,13 @@ fn a_list_has_its_first_number_as_x() {
     assert!(board.is_list() && board.is_full());
     assert_eq!((board.size(), board.first()), (Size { rows: 6, cols: 5 }, Some(Point::new(0, 1))));
 }
+
+#[test]
+fn numbers_after_the_first_row_are_not_part_of_it() {
+    let (corner, tour) = five();
+    let verdict = |path: &Path| {
+        let output = format!("Start: {}", path.plain().replacen('\n', " 53 ms\n", 1));
+        finding(&output, corner, |_| {}).unwrap().verdict.to_string()
+    };
+    assert_eq!([verdict(&tour), verdict(&tour.swapping(6, 11))], ["tour", "invalid"]);
+}

@@ -102,8 +102,7 @@ fn read_piece(rows: &[Row], place: Range<usize>, gap: u32, size: Size, tokens: &
     let is_longer = |row: &Row| row.cells.len() > width && !carve::is_ruler(row.cells);
     let has_counter = |row: &Row| row.worded || carve::highest(&[*row]) / 2 > size.area();
     if let Some(row) = above.filter(|row| is_longer(row) && lacks_a_row(&piece, size)) {
-        // A prompt that ends in a number shares its line with the first row.
-        piece.insert(0, Row { cells: &row.cells[row.cells.len() - width..], ..row });
+        piece.insert(0, Row { cells: first_row_in(row.cells, &piece, size), ..row });
     }
     if let Some(row) = below.filter(|row| is_longer(row) && has_counter(row) && lacks_a_row(&piece, size)) {
         piece.push(Row { cells: &row.cells[..width], ..*row });
@@ -118,6 +117,21 @@ fn read_piece(rows: &[Row], place: Range<usize>, gap: u32, size: Size, tokens: &
         let broken_row = broken_row.filter(|_| grid.span.end == last.span().end);
         found(Grid { broken_row, ..grid });
     });
+}
+
+/// The first row, on a line that it shares with other numbers. Those are most often the end of a prompt,
+/// so the row is the end of the line, unless only an earlier part has just the numbers that the rest lacks.
+fn first_row_in<'a>(line: &'a [Token], rest: &[Row], size: Size) -> &'a [Token] {
+    const MOST_TRAILING: usize = 4;
+    let width = rest[0].cells.len();
+    let completes_the_board = |row: &&[Token]| {
+        let cells = rest.iter().flat_map(|row| row.cells).chain(*row);
+        let mut numbers: Vec<i32> = cells.filter_map(Token::number).collect();
+        numbers.sort_unstable();
+        numbers.len() == size.area() && numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]))
+    };
+    let mut parts = line.windows(width).rev().take(MOST_TRAILING + 1);
+    parts.find(completes_the_board).unwrap_or(&line[line.len() - width..])
 }
 
 /// Whether the rows are one short of the asked board, or hold numbers too high for so few squares.
