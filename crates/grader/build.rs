@@ -4,7 +4,8 @@ use std::env;
 use std::path::PathBuf;
 
 fn main() {
-    let here = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets the manifest's folder"));
+    let here =
+        PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets the manifest's folder"));
     // `assignments` is a symlink, which `cargo package` follows. Many Windows checkouts turn it into
     // a plain file, and then the workspace's own folder serves.
     let mut folder = here.join("assignments");

@@ -7,5 +7,11 @@ use grader::intake::Roster;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = Roster::parse(bytes);
-    let _ = Assignment::from_files(TOML_NAME, vec![SourceFile { path: TOML_NAME.into(), bytes: bytes.into() }]);
+    let _ = Assignment::from_files(
+        TOML_NAME,
+        vec![SourceFile {
+            path: TOML_NAME.into(),
+            bytes: bytes.into(),
+        }],
+    );
 });

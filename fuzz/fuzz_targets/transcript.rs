@@ -9,10 +9,25 @@ use knights_tour::{Point, Size};
 
 libfuzzer_sys::fuzz_target!(|output: &[u8]| {
     for (rows, cols) in [(1, 1), (3, 4), (4, 4), (5, 5), (8, 8)] {
-        let puzzle = Puzzle { size: Size { rows, cols }, start: Point::new(0, 0) };
+        let puzzle = Puzzle {
+            size: Size { rows, cols },
+            start: Point::new(0, 0),
+        };
         let reading = transcript::read(output, puzzle.size);
-        for facing in [Facing::Any, Facing::Fixed { row_zero_on_top: true, mirrored: false }] {
-            let question = Question { puzzle, circuit: false, facing, says_no: reading.says_no(), finished: true };
+        for facing in [
+            Facing::Any,
+            Facing::Fixed {
+                row_zero_on_top: true,
+                mirrored: false,
+            },
+        ] {
+            let question = Question {
+                puzzle,
+                circuit: false,
+                facing,
+                says_no: reading.says_no(),
+                finished: true,
+            };
             let Some(finding) = judge(&reading, &question) else {
                 continue;
             };

@@ -7,7 +7,9 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 /// Decodes a saved file: UTF-8 or UTF-16, with or without a byte order mark, or else Windows-1252.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     if let Some((encoding, mark_length)) = Encoding::for_bom(bytes) {
-        return encoding.decode_without_bom_handling(&bytes[mark_length..]).0;
+        return encoding
+            .decode_without_bom_handling(&bytes[mark_length..])
+            .0;
     }
     if let Some(encoding) = unmarked_utf16(bytes) {
         return encoding.decode_without_bom_handling(bytes).0;
@@ -38,12 +40,20 @@ fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
 /// and tabs, and the marks that reverse the direction of text.
 pub fn printable(text: &str) -> String {
     // Line by line, so that an escape sequence that never ends hides no more than its own line.
-    let lines: Vec<String> = text.split('\n').map(|line| anstream::adapter::strip_str(line).to_string()).collect();
-    lines.join("\n").chars().filter(|&c| !is_obeyed(c)).collect()
+    let lines: Vec<String> = text
+        .split('\n')
+        .map(|line| anstream::adapter::strip_str(line).to_string())
+        .collect();
+    lines
+        .join("\n")
+        .chars()
+        .filter(|&c| !is_obeyed(c))
+        .collect()
 }
 
 fn is_obeyed(c: char) -> bool {
-    (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    (c.is_control() && c != '\n' && c != '\t')
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// As [`printable`], on one line.
@@ -59,19 +69,30 @@ pub fn excerpt(bytes: &[u8], limit: usize) -> String {
     }
     let (head, tail) = (&bytes[..limit / 2], &bytes[bytes.len() - limit / 2..]);
     let left_out = bytes.len() - head.len() - tail.len();
-    format!("{}\n[... {left_out} bytes left out ...]\n{}", show(head), show(tail))
+    format!(
+        "{}\n[... {left_out} bytes left out ...]\n{}",
+        show(head),
+        show(tail)
+    )
 }
 
 /// Keeps a spreadsheet from running a cell as a formula.
 pub fn spreadsheet_cell(text: &str) -> String {
     let text = printable(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{text}")
+    } else {
+        text
+    }
 }
 
 /// A word of a command that someone may paste into a shell.
 pub fn shell_word(word: &str) -> String {
     // `shlex` would quote the comma in a case's name, which no shell needs.
-    if word.chars().all(|c| c.is_alphanumeric() || "@,-_./".contains(c)) {
+    if word
+        .chars()
+        .all(|c| c.is_alphanumeric() || "@,-_./".contains(c))
+    {
         return word.to_owned();
     }
     shlex::try_quote(word).map_or_else(|_| word.to_owned(), String::from)
@@ -87,11 +108,18 @@ pub fn wrap(text: &str, width: usize) -> String {
         }
         let indent = &line[..line.len() - words.len()];
         let hanging = format!("{indent}  ");
-        let options =
-            textwrap::Options::new(width).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
-        textwrap::fill(words, options.initial_indent(indent).subsequent_indent(&hanging))
+        let options = textwrap::Options::new(width)
+            .break_words(false)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        textwrap::fill(
+            words,
+            options.initial_indent(indent).subsequent_indent(&hanging),
+        )
     };
-    text.split('\n').map(wrap_line).collect::<Vec<_>>().join("\n")
+    text.split('\n')
+        .map(wrap_line)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// "1 case" or "3 cases", for nouns whose plural adds an s.
@@ -123,10 +151,22 @@ mod tests {
 
     #[test]
     fn decodes_what_editors_save() {
-        let little: Vec<u8> = "Größe 5".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let big: Vec<u8> = "Größe 5".encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let little: Vec<u8> = "Größe 5"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        let big: Vec<u8> = "Größe 5"
+            .encode_utf16()
+            .flat_map(u16::to_be_bytes)
+            .collect();
         let marked = [&[0xff, 0xfe], &little[..]].concat();
-        for bytes in [&little, &big, &marked, "\u{feff}Größe 5".as_bytes(), b"Gr\xf6\xdfe 5"] {
+        for bytes in [
+            &little,
+            &big,
+            &marked,
+            "\u{feff}Größe 5".as_bytes(),
+            b"Gr\xf6\xdfe 5",
+        ] {
             assert_eq!(decode(bytes), "Größe 5");
         }
     }
@@ -139,13 +179,19 @@ mod tests {
 
     #[test]
     fn an_excerpt_keeps_both_ends() {
-        assert_eq!(excerpt(b"0123456789", 4), "01\n[... 6 bytes left out ...]\n89");
+        assert_eq!(
+            excerpt(b"0123456789", 4),
+            "01\n[... 6 bytes left out ...]\n89"
+        );
     }
 
     #[test]
     fn only_sentences_are_wrapped() {
         let text = "  - one two three\n  2 | 10 11 12 13\n";
-        assert_eq!(wrap(text, 12), "  - one two\n    three\n  2 | 10 11 12 13\n");
+        assert_eq!(
+            wrap(text, 12),
+            "  - one two\n    three\n  2 | 10 11 12 13\n"
+        );
     }
 
     #[test]
@@ -156,6 +202,9 @@ mod tests {
 
     #[test]
     fn points_have_no_trailing_zeros() {
-        assert_eq!([100.0, 92.5, 1.0 / 3.0, -0.001].map(points), ["100", "92.5", "0.33", "0"]);
+        assert_eq!(
+            [100.0, 92.5, 1.0 / 3.0, -0.001].map(points),
+            ["100", "92.5", "0.33", "0"]
+        );
     }
 }

@@ -20,12 +20,19 @@ fn source() -> String {
 fn load(bytes: impl Into<Vec<u8>>) -> Result<Assignment, String> {
     let mut files = built_in().files;
     files.retain(|file| file.path != "assignment.toml");
-    files.push(SourceFile { path: "assignment.toml".into(), bytes: bytes.into() });
+    files.push(SourceFile {
+        path: "assignment.toml".into(),
+        bytes: bytes.into(),
+    });
     Assignment::from_files("assignment.toml", files).map_err(|error| error.to_string())
 }
 
 fn names(cases: &[Case]) -> String {
-    cases.iter().map(|case| case.name.as_str()).collect::<Vec<_>>().join(" ")
+    cases
+        .iter()
+        .map(|case| case.name.as_str())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
@@ -41,7 +48,16 @@ fn a_seed_gives_the_same_cases_in_every_release() {
 #[test]
 fn every_draw_is_fair_varied_and_covered_by_check() {
     // The handout's search takes under two million calls on these, in any order of moves.
-    let fair = [(2, 15), (3, 4), (3, 7), (3, 8), (4, 4), (4, 5), (4, 6), (5, 5)];
+    let fair = [
+        (2, 15),
+        (3, 4),
+        (3, 7),
+        (3, 8),
+        (4, 4),
+        (4, 5),
+        (4, 6),
+        (5, 5),
+    ];
     let assignment = built_in();
     let all = assignment.all_cases();
     let mut draws = HashSet::new();
@@ -50,12 +66,26 @@ fn every_draw_is_fair_varied_and_covered_by_check() {
         assert!(cases.iter().all(|case| all.contains(case)));
         assert_contains(&names(&cases), "3x8@3,0");
         let puzzles: Vec<_> = (cases.iter())
-            .filter_map(|case| if let Task::Tour(TourTask::Solve(puzzle)) = case.task { Some(puzzle) } else { None })
+            .filter_map(|case| {
+                if let Task::Tour(TourTask::Solve(puzzle)) = case.task {
+                    Some(puzzle)
+                } else {
+                    None
+                }
+            })
             .collect();
-        let sides = || puzzles.iter().map(|puzzle| (puzzle.size.rows, puzzle.size.cols));
+        let sides = || {
+            puzzles
+                .iter()
+                .map(|puzzle| (puzzle.size.rows, puzzle.size.cols))
+        };
         assert!(sides().all(|(rows, cols)| fair.contains(&(rows.min(cols), rows.max(cols)))));
         assert!(sides().any(|(rows, cols)| rows < cols) && sides().any(|(rows, cols)| rows > cols));
-        assert!(puzzles.iter().any(|puzzle| puzzle.size.area() == 21 && !puzzle.is_solvable(false)));
+        assert!(
+            puzzles
+                .iter()
+                .any(|puzzle| puzzle.size.area() == 21 && !puzzle.is_solvable(false))
+        );
         draws.insert(names(&cases));
     }
     assert_eq!(draws.len(), 50);
@@ -69,7 +99,10 @@ fn it_reads_the_same_however_an_editor_saved_it() {
     let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
     for bytes in [windows.into_bytes(), marked.into_bytes(), little, big] {
         let saved = load(bytes).unwrap();
-        assert_eq!((saved.all_cases(), saved.hints), (built_in().all_cases(), built_in().hints));
+        assert_eq!(
+            (saved.all_cases(), saved.hints),
+            (built_in().all_cases(), built_in().hints)
+        );
     }
 }
 
@@ -80,8 +113,16 @@ fn a_mistake_is_shown_at_its_line_with_what_to_do() {
         ("points = 30", "points = \"30\"", "without quotes"),
         ("points = 30", "points = -1", "expected points from 0"),
         ("points = 30", "points = nan", "expected points from 0"),
-        ("starts = \"without-tour\"", "starts = \"without_tour\"", "did you mean `without-tour`?"),
-        ("edge-wrap = \"", "edgewrap = \"", "did you mean `edge-wrap`?"),
+        (
+            "starts = \"without-tour\"",
+            "starts = \"without_tour\"",
+            "did you mean `without-tour`?",
+        ),
+        (
+            "edge-wrap = \"",
+            "edgewrap = \"",
+            "did you mean `edge-wrap`?",
+        ),
         ("cpu_seconds = 10", "cpu_seconds = 0", "above 0"),
         ("[judge.tour]", "[judge.tours]", "did you mean `tour`?"),
         ("[\"3x8@3,0\"]", "[\"3x8\"]", "SIZE@X,Y"),
@@ -99,10 +140,22 @@ fn a_mistake_is_shown_at_its_line_with_what_to_do() {
 fn a_group_that_cannot_work_is_refused() {
     for (old, new, advice) in [
         ("3x8@3,0", "3x8@0,3", "starts off the board"),
-        ("boards = [\"5x5\"]", "boards = [\"4x4\"]", "4x4 has none of the `starts`"),
-        ("boards = [\"5x5\"]", "boards = [\"16x16\"]", "above `max_side`"),
+        (
+            "boards = [\"5x5\"]",
+            "boards = [\"4x4\"]",
+            "4x4 has none of the `starts`",
+        ),
+        (
+            "boards = [\"5x5\"]",
+            "boards = [\"16x16\"]",
+            "above `max_side`",
+        ),
         ("boards = [\"5x5\"]", "boards = [\"5x5\", \"5\"]", "twice"),
-        ("name = \"oblong\"", "name = \"tours\"", "also named `tours`"),
+        (
+            "name = \"oblong\"",
+            "name = \"tours\"",
+            "also named `tours`",
+        ),
         ("penalty = 10", "points = 10", "takes `penalty`"),
         ("[group.convention]", "", "exactly one of"),
     ] {
@@ -114,7 +167,13 @@ fn a_group_that_cannot_work_is_refused() {
 fn a_name_that_could_mean_two_things_is_an_error() {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path().join("knights-tour/assignment.toml"), source());
-    let grade = |name| run(grader().current_dir(folder.path()).args(["grade", name, "."])).expect_code(2).stderr;
+    let grade = |name| {
+        run(grader()
+            .current_dir(folder.path())
+            .args(["grade", name, "."]))
+        .expect_code(2)
+        .stderr
+    };
     assert_contains(&grade("knights-tour"), "Write `./knights-tour`");
     assert_contains(&grade("knight-tour"), "Did you mean `knights-tour`?");
 }

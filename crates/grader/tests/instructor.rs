@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 
 use grader::assignment::{Assignment, built_in_names, fairness};
 use rayon::prelude::*;
-use support::{Outcome, assert_contains, copy_folder, grader, have, quick_assignment, repo, run, write};
+use support::{
+    Outcome, assert_contains, copy_folder, grader, have, quick_assignment, repo, run, write,
+};
 use tempfile::TempDir;
 
 fn leap_year() -> PathBuf {
@@ -15,7 +17,10 @@ fn leap_year() -> PathBuf {
 }
 
 fn copy(from: impl AsRef<Path>, to: &Path, flags: &[&str]) -> Outcome {
-    run(grader().args(["assignment", "copy"]).args([from.as_ref(), to]).args(flags))
+    run(grader()
+        .args(["assignment", "copy"])
+        .args([from.as_ref(), to])
+        .args(flags))
 }
 
 fn validate(assignment: &Path) -> Outcome {
@@ -29,11 +34,19 @@ fn built_in_starters_fail_and_model_answers_pass() {
     }
     built_in_names().into_par_iter().for_each(|name| {
         let mut command = grader();
-        command.args(["assignment", "validate", name, "--solutions"]).arg(repo("fixtures/solutions").join(name));
+        command
+            .args(["assignment", "validate", name, "--solutions"])
+            .arg(repo("fixtures/solutions").join(name));
         let report = run(&mut command).expect_code(0).stdout;
         for language in ["cpp", "rust"] {
-            assert_contains(&report, &format!("✓ starter {language} builds, and leaves work to do"));
-            assert_contains(&report, &format!("✓ model answer {language} gets full marks: 100 / 100"));
+            assert_contains(
+                &report,
+                &format!("✓ starter {language} builds, and leaves work to do"),
+            );
+            assert_contains(
+                &report,
+                &format!("✓ model answer {language} gets full marks: 100 / 100"),
+            );
         }
         assert!(!report.contains("warning"), "{report}");
     });
@@ -43,31 +56,57 @@ fn built_in_starters_fail_and_model_answers_pass() {
 fn a_copy_is_the_same_assignment_and_never_overwrites() {
     let home = TempDir::new().unwrap();
     for name in built_in_names() {
-        let (whole, public) = (home.path().join(name), home.path().join(format!("{name}-public")));
+        let (whole, public) = (
+            home.path().join(name),
+            home.path().join(format!("{name}-public")),
+        );
         copy(name, &whole, &[]).expect_code(0);
         copy(&whole, &public, &["--for-students"]).expect_code(0);
         let built_in = Assignment::built_in(name).unwrap();
         assert!(Assignment::open(&whole).unwrap().files == built_in.files);
         let public = Assignment::open(&public).unwrap();
-        assert_eq!((public.all_cases(), public.hints), (built_in.all_cases(), built_in.hints));
+        assert_eq!(
+            (public.all_cases(), public.hints),
+            (built_in.all_cases(), built_in.hints)
+        );
 
         write(whole.join("assignment.toml"), "# edited");
-        assert_contains(&copy(name, &whole, &[]).expect_code(2).stderr, "nothing was written");
-        assert_eq!(fs::read(whole.join("assignment.toml")).unwrap(), b"# edited");
+        assert_contains(
+            &copy(name, &whole, &[]).expect_code(2).stderr,
+            "nothing was written",
+        );
+        assert_eq!(
+            fs::read(whole.join("assignment.toml")).unwrap(),
+            b"# edited"
+        );
     }
 }
 
 #[test]
 fn a_copy_for_students_has_no_trace_of_hidden_groups_or_answers() {
     let home = TempDir::new().unwrap();
-    let said = copy(leap_year(), home.path(), &["--for-students"]).expect_code(0).stdout;
+    let said = copy(leap_year(), home.path(), &["--for-students"])
+        .expect_code(0)
+        .stdout;
     assert_contains(&said, "leaving out 1 hidden group");
     let public = Assignment::open(home.path()).unwrap();
-    assert_eq!(public.groups.iter().map(|group| group.name.as_str()).collect::<Vec<_>>(), ["ordinary", "style"]);
+    assert_eq!(
+        public
+            .groups
+            .iter()
+            .map(|group| group.name.as_str())
+            .collect::<Vec<_>>(),
+        ["ordinary", "style"]
+    );
     assert!(!home.path().join("solutions").exists());
     for file in &public.files {
         let text = String::from_utf8_lossy(&file.bytes);
-        assert!(!["1900", "2400", "centuries"].iter().any(|secret| text.contains(secret)), "{text}");
+        assert!(
+            !["1900", "2400", "centuries"]
+                .iter()
+                .any(|secret| text.contains(secret)),
+            "{text}"
+        );
     }
 }
 
@@ -77,28 +116,45 @@ fn validate_catches_a_wrong_answer_and_a_starter_that_gives_it_away() {
         return;
     }
     let report = validate(&leap_year()).expect_code(0).stdout;
-    assert_contains(&report, "✓ starter python builds, and leaves work to do: 4 / 8");
+    assert_contains(
+        &report,
+        "✓ starter python builds, and leaves work to do: 4 / 8",
+    );
     assert_contains(&report, "✓ model answer python gets full marks: 8 / 8");
 
     let home = TempDir::new().unwrap();
     copy_folder(&leap_year(), home.path());
     let answer = fs::read_to_string(home.path().join("solutions/python/leap.py")).unwrap();
-    write(home.path().join("solutions/hasty/leap.py"), answer.replace("400", "1000"));
+    write(
+        home.path().join("solutions/hasty/leap.py"),
+        answer.replace("400", "1000"),
+    );
     write(home.path().join("starter/python/leap.py"), answer);
     let report = validate(home.path()).expect_code(1).stdout;
     assert_contains(&report, "✗ starter python gets full marks");
-    assert_contains(&report, "✗ model answer hasty gets 6.5 / 8 and fails 1 case");
+    assert_contains(
+        &report,
+        "✗ model answer hasty gets 6.5 / 8 and fails 1 case",
+    );
     assert_contains(&report, "2400 in group `centuries`");
 }
 
 #[test]
 fn validate_warns_of_unfair_cases() {
     let home = TempDir::new().unwrap();
-    let assignment = quick_assignment(home.path(), &[("\"5x5@0,0\"", "\"5x5@0,0\", \"8x8@0,0\", \"5x6@0,0\"")]);
+    let assignment = quick_assignment(
+        home.path(),
+        &[("\"5x5@0,0\"", "\"5x5@0,0\", \"8x8@0,0\", \"5x6@0,0\"")],
+    );
     fs::remove_dir_all(assignment.join("starter")).unwrap();
     let report = validate(&assignment).expect_code(0).stdout;
-    let warnings: Vec<&str> = report.lines().filter(|line| line.starts_with("warning")).collect();
-    let [slow, hopeless, untried] = warnings[..] else { panic!("{report}") };
+    let warnings: Vec<&str> = report
+        .lines()
+        .filter(|line| line.starts_with("warning"))
+        .collect();
+    let [slow, hopeless, untried] = warnings[..] else {
+        panic!("{report}")
+    };
     assert_contains(slow, "5x6@0,0 in group `tours` is unfair");
     assert_contains(slow, "may need 9.8 seconds");
     assert_contains(hopeless, "[group.goal]");
@@ -117,7 +173,25 @@ fn fairness_depends_on_circuits_and_on_the_time_limit() {
         write(home.path().join("assignment.toml"), toml);
         fairness::warnings(&Assignment::open(home.path()).unwrap()).len()
     };
-    assert_eq!([warnings(false, "6x6@0,0", 20.0), warnings(true, "6x6@0,0", 20.0)], [0, 1]);
-    assert_eq!([warnings(true, "3x10@0,0", 2.0), warnings(true, "3x10@0,0", 0.1)], [0, 1]);
-    assert_eq!([warnings(false, "5x5@0,0", 0.1), warnings(false, "5x5@1,0", 0.1)], [0, 1]);
+    assert_eq!(
+        [
+            warnings(false, "6x6@0,0", 20.0),
+            warnings(true, "6x6@0,0", 20.0)
+        ],
+        [0, 1]
+    );
+    assert_eq!(
+        [
+            warnings(true, "3x10@0,0", 2.0),
+            warnings(true, "3x10@0,0", 0.1)
+        ],
+        [0, 1]
+    );
+    assert_eq!(
+        [
+            warnings(false, "5x5@0,0", 0.1),
+            warnings(false, "5x5@1,0", 0.1)
+        ],
+        [0, 1]
+    );
 }

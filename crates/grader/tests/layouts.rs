@@ -12,7 +12,13 @@ use proptest::test_runner::{Config, RngSeed};
 use tourboard::Size;
 
 fn puzzles() -> [Puzzle; 5] {
-    [puzzle(3, 4, 0, 0), puzzle(5, 5, 2, 2), puzzle(6, 5, 1, 0), puzzle(3, 8, 3, 0), puzzle(10, 10, 3, 8)]
+    [
+        puzzle(3, 4, 0, 0),
+        puzzle(5, 5, 2, 2),
+        puzzle(6, 5, 1, 0),
+        puzzle(3, 8, 3, 0),
+        puzzle(10, 10, 3, 8),
+    ]
 }
 
 /// Fails with every layout in which `change`d tours do not get one of the `wanted` outcomes.
@@ -22,13 +28,19 @@ fn assert_in_every_layout(change: fn(&Path) -> Path, after: &str, wanted: &[&str
     for puzzle in puzzles() {
         let path = change(&Path::solving(puzzle));
         for (layout, print) in BOARDS.iter().chain(LISTS) {
-            let found = outcome(format!("Rows, columns and start?\n{}{after}", print(&path)), puzzle);
+            let found = outcome(
+                format!("Rows, columns and start?\n{}{after}", print(&path)),
+                puzzle,
+            );
             if !wanted.contains(&found.as_str()) {
                 misread.push(format!("{layout} at {}: {found}", puzzle.size));
             }
         }
     }
-    assert!(misread.is_empty(), "wanted {wanted:?}, but got {misread:#?}");
+    assert!(
+        misread.is_empty(),
+        "wanted {wanted:?}, but got {misread:#?}"
+    );
 }
 
 #[test]
@@ -44,12 +56,20 @@ fn a_bad_step_is_found_in_every_layout() {
 
 #[test]
 fn a_stuck_knight_is_found_in_every_layout() {
-    assert_in_every_layout(|path| path.first(path.squares.len() - 3), "Solved!\n", &["unvisited"]);
+    assert_in_every_layout(
+        |path| path.first(path.squares.len() - 3),
+        "Solved!\n",
+        &["unvisited"],
+    );
 }
 
 #[test]
 fn a_denial_outranks_a_partial_path_in_every_layout() {
-    assert_in_every_layout(|path| path.first(path.squares.len() - 3), "No tour.\n", &["false-no-tour"]);
+    assert_in_every_layout(
+        |path| path.first(path.squares.len() - 3),
+        "No tour.\n",
+        &["false-no-tour"],
+    );
 }
 
 const CHATTER: &[&str] = &[
@@ -84,11 +104,24 @@ struct Composed {
 
 impl Composed {
     fn print(&self, path: &Path) -> String {
-        let Self { base, width, between, frame: (left, right), rule, labels: [top, side], prompt } = *self;
+        let Self {
+            base,
+            width,
+            between,
+            frame: (left, right),
+            rule,
+            labels: [top, side],
+            prompt,
+        } = *self;
         let label = |row: usize| side.map_or(String::new(), |base| format!("{:2} ", row + base));
         let cell = |number: usize| format!("{:width$}", number as i64 + base as i64 - 1);
-        let rows = path.rows(cell, between, |index, row| format!("{}{left}{row}{right}\n{rule}", label(index)));
-        format!("{prompt}{}{rows}", top.map_or(String::new(), |base| path.ruler(base) + "\n"))
+        let rows = path.rows(cell, between, |index, row| {
+            format!("{}{left}{row}{right}\n{rule}", label(index))
+        });
+        format!(
+            "{prompt}{}{rows}",
+            top.map_or(String::new(), |base| path.ruler(base) + "\n")
+        )
     }
 }
 
@@ -126,15 +159,25 @@ impl Printer {
             Ok(index) => index.get(&[BOARDS, LISTS].concat()).1(path),
             Err(composed) => composed.print(path),
         };
-        [self.chatter[0].concat(), answer, self.chatter[1].concat()].concat().replace('\n', self.line_end)
+        [self.chatter[0].concat(), answer, self.chatter[1].concat()]
+            .concat()
+            .replace('\n', self.line_end)
     }
 }
 
 fn printer() -> impl Strategy<Value = Printer> {
     let chatter = || proptest::collection::vec(select(CHATTER), 0..4);
     let layout = prop_oneof![any::<Index>().prop_map(Ok), composed().prop_map(Err)];
-    (layout, [chatter(), chatter()], select(&["\n", "\r\n", "\r"][..]))
-        .prop_map(|(layout, chatter, line_end)| Printer { layout, chatter, line_end })
+    (
+        layout,
+        [chatter(), chatter()],
+        select(&["\n", "\r\n", "\r"][..]),
+    )
+        .prop_map(|(layout, chatter, line_end)| Printer {
+            layout,
+            chatter,
+            line_end,
+        })
 }
 
 const FRAGMENTS: &[&str] = &[

@@ -20,16 +20,29 @@ fn list<'a>(value: &'a Value, key: &str) -> &'a [Value] {
 
 /// A submission's score, its reasons for review, and how each case was judged.
 fn marks(submission: &Value) -> String {
-    let mut text = format!("== {}: {}\n", submission["id"].as_str().unwrap(), submission["score"]);
+    let mut text = format!(
+        "== {}: {}\n",
+        submission["id"].as_str().unwrap(),
+        submission["score"]
+    );
     for reason in list(submission, "review") {
         writeln!(text, "review: {}", reason.as_str().unwrap()).unwrap();
     }
     for group in list(submission, "groups") {
-        writeln!(text, "{}: {}", group["name"].as_str().unwrap(), group["score"]).unwrap();
+        writeln!(
+            text,
+            "{}: {}",
+            group["name"].as_str().unwrap(),
+            group["score"]
+        )
+        .unwrap();
         // Whether the goal finishes in time depends on the machine's speed.
-        let cases =
-            list(submission, "cases").iter().filter(|case| case["group"] == group["name"] && group["name"] != "goal");
-        let judged: Vec<(&str, String)> = cases.map(|case| (case["name"].as_str().unwrap(), judgement(case))).collect();
+        let cases = list(submission, "cases")
+            .iter()
+            .filter(|case| case["group"] == group["name"] && group["name"] != "goal");
+        let judged: Vec<(&str, String)> = cases
+            .map(|case| (case["name"].as_str().unwrap(), judgement(case)))
+            .collect();
         for alike in judged.chunk_by(|a, b| a.1 == b.1) {
             let names: Vec<&str> = alike.iter().map(|(name, _)| *name).collect();
             writeln!(text, "  {}: {}", alike[0].1, names.join(" ")).unwrap();
@@ -45,7 +58,10 @@ fn judgement(case: &Value) -> String {
 
 /// A submission's feedback, without what depends on the compiler or on the machine's speed.
 fn feedback(out: &Path, submission: &Value) -> String {
-    let path = out.join(format!("feedback/{}.txt", submission["id"].as_str().unwrap()));
+    let path = out.join(format!(
+        "feedback/{}.txt",
+        submission["id"].as_str().unwrap()
+    ));
     let text = fs::read_to_string(path).unwrap();
     let (mut kept, mut is_compilers) = (String::new(), false);
     for line in text.lines() {
@@ -57,7 +73,9 @@ fn feedback(out: &Path, submission: &Value) -> String {
             writeln!(kept, "{line}").unwrap();
         }
     }
-    let unbuilt = list(submission, "cases").iter().find(|case| case["bug"] == "does-not-build");
+    let unbuilt = list(submission, "cases")
+        .iter()
+        .find(|case| case["bug"] == "does-not-build");
     match unbuilt.and_then(|case| case["message"].as_str()?.split_once(": ")) {
         Some((_, complaint)) => kept.replace(complaint, COMPILERS_WORDS),
         None => kept,
@@ -71,7 +89,9 @@ fn assert_snapshot(name: &str, found: &str) {
         support::write(&path, found);
     }
     let stored = fs::read_to_string(path).unwrap();
-    let diff = similar::TextDiff::from_lines(&stored, found).unified_diff().to_string();
+    let diff = similar::TextDiff::from_lines(&stored, found)
+        .unified_diff()
+        .to_string();
     assert!(diff.is_empty(), "{name} has changed:\n{diff}");
 }
 
@@ -79,7 +99,12 @@ fn assert_snapshot(name: &str, found: &str) {
 fn assert_as_snapshot(name: &str, assignment: &Path, class: &str) {
     let out = tempfile::tempdir().unwrap();
     let mut grade = grader();
-    grade.arg("grade").arg(assignment).arg(repo(class)).args(["--seed", "7", "--out"]).arg(out.path());
+    grade
+        .arg("grade")
+        .arg(assignment)
+        .arg(repo(class))
+        .args(["--seed", "7", "--out"])
+        .arg(out.path());
     run(grade.args((!cfg!(target_os = "linux")).then_some("--no-sandbox"))).expect_code(0);
     let results = read_json(out.path().join("results.json"));
     let submissions = list(&results, "submissions");
@@ -87,8 +112,14 @@ fn assert_as_snapshot(name: &str, assignment: &Path, class: &str) {
     assert_snapshot(&format!("{name}.marks"), &all_marks.join("\n"));
     // Other systems word a crash in other ways.
     if cfg!(target_os = "linux") {
-        let all_feedback: Vec<String> = submissions.iter().map(|submission| feedback(out.path(), submission)).collect();
-        assert_snapshot(&format!("{name}.feedback"), &all_feedback.join("\n========\n\n"));
+        let all_feedback: Vec<String> = submissions
+            .iter()
+            .map(|submission| feedback(out.path(), submission))
+            .collect();
+        assert_snapshot(
+            &format!("{name}.feedback"),
+            &all_feedback.join("\n========\n\n"),
+        );
     }
 }
 
@@ -96,7 +127,11 @@ fn assert_as_snapshot(name: &str, assignment: &Path, class: &str) {
 fn the_sample_class() {
     if have("g++") {
         let folder = tempfile::tempdir().unwrap();
-        assert_as_snapshot("class", &quick_assignment(folder.path(), &[]), "fixtures/class");
+        assert_as_snapshot(
+            "class",
+            &quick_assignment(folder.path(), &[]),
+            "fixtures/class",
+        );
     }
 }
 
@@ -104,14 +139,22 @@ fn the_sample_class() {
 fn solvers_in_the_other_languages() {
     if have("gcc") && have("javac") && have("python3") {
         let folder = tempfile::tempdir().unwrap();
-        assert_as_snapshot("languages", &quick_assignment(folder.path(), &[]), "fixtures/languages");
+        assert_as_snapshot(
+            "languages",
+            &quick_assignment(folder.path(), &[]),
+            "fixtures/languages",
+        );
     }
 }
 
 #[test]
 fn games() {
     if have("g++") && have("gcc") {
-        assert_as_snapshot("knights-path", Path::new("knights-path"), "fixtures/knights-path");
+        assert_as_snapshot(
+            "knights-path",
+            Path::new("knights-path"),
+            "fixtures/knights-path",
+        );
     }
 }
 
@@ -126,6 +169,10 @@ fn board_classes() {
 fn an_assignment_with_expected_text() {
     if have("python3") {
         let assignment = repo("fixtures/assignments/leap-year");
-        assert_as_snapshot("leap-year", &assignment, "fixtures/assignments/leap-year/solutions");
+        assert_as_snapshot(
+            "leap-year",
+            &assignment,
+            "fixtures/assignments/leap-year/solutions",
+        );
     }
 }

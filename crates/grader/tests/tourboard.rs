@@ -16,7 +16,12 @@ fn check(folder: &Path) -> Checked {
 }
 
 fn check_with(assignment: &Path, folder: &Path, flags: &[&str]) -> Checked {
-    let outcome = run(grader().arg("check").arg(assignment).arg(folder).arg("--json").args(flags));
+    let outcome = run(grader()
+        .arg("check")
+        .arg(assignment)
+        .arg(folder)
+        .arg("--json")
+        .args(flags));
     Checked(outcome.json()["submissions"][0].take())
 }
 
@@ -39,11 +44,18 @@ fn change(file: &Path, changes: &[(&str, &str)]) {
 
 impl Checked {
     fn failed(&self) -> impl Iterator<Item = &Value> {
-        self.0["cases"].as_array().unwrap().iter().filter(|case| case["passed"] == false)
+        self.0["cases"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|case| case["passed"] == false)
     }
 
     fn failed_groups(&self) -> Vec<&str> {
-        let mut groups: Vec<&str> = self.failed().map(|case| case["group"].as_str().unwrap()).collect();
+        let mut groups: Vec<&str> = self
+            .failed()
+            .map(|case| case["group"].as_str().unwrap())
+            .collect();
         groups.dedup();
         groups
     }
@@ -51,14 +63,26 @@ impl Checked {
     #[track_caller]
     fn assert_full_marks(&self) {
         assert_eq!(self.failed().next(), None);
-        assert_eq!((&self.0["score"], &self.0["needs_review"]), (&100.0.into(), &false.into()), "{}", self.0["review"]);
+        assert_eq!(
+            (&self.0["score"], &self.0["needs_review"]),
+            (&100.0.into(), &false.into()),
+            "{}",
+            self.0["review"]
+        );
     }
 
     /// Returns the failed case's detail.
     #[track_caller]
     fn assert_fails(&self, name: &str, verdict: &str, bug: &str, message: &str) -> &str {
-        let case = self.failed().find(|case| case["name"] == name).unwrap_or_else(|| panic!("{name} passed"));
-        assert_eq!((&case["verdict"], &case["bug"]), (&verdict.into(), &bug.into()), "{case:#}");
+        let case = self
+            .failed()
+            .find(|case| case["name"] == name)
+            .unwrap_or_else(|| panic!("{name} passed"));
+        assert_eq!(
+            (&case["verdict"], &case["bug"]),
+            (&verdict.into(), &bug.into()),
+            "{case:#}"
+        );
         assert_contains(case["message"].as_str().unwrap(), message);
         case["detail"].as_str().unwrap_or_default()
     }
@@ -71,7 +95,10 @@ fn the_crate_gets_full_marks() {
 
 #[test]
 fn a_right_class_in_any_style_gets_full_marks() {
-    for folder in ["fixtures/tourboard/cpp-own-style", "fixtures/tourboard/rust-own-style"] {
+    for folder in [
+        "fixtures/tourboard/cpp-own-style",
+        "fixtures/tourboard/rust-own-style",
+    ] {
         check(&repo(folder)).assert_full_marks();
     }
 }
@@ -80,16 +107,27 @@ fn a_right_class_in_any_style_gets_full_marks() {
 fn the_starters_build_quietly_and_earn_nothing() {
     for language in ["cpp", "rust"] {
         let starter = check(&repo("assignments/tourboard/starter").join(language));
-        assert_eq!((&starter.0["score"], &starter.0["compiler_messages"]), (&0.0.into(), &"".into()));
-        assert!(starter.failed().all(|case| case["verdict"] != "build-failed"));
+        assert_eq!(
+            (&starter.0["score"], &starter.0["compiler_messages"]),
+            (&0.0.into(), &"".into())
+        );
+        assert!(
+            starter
+                .failed()
+                .all(|case| case["verdict"] != "build-failed")
+        );
     }
 }
 
 #[test]
 fn every_copy_of_the_supplied_point_is_the_same() {
-    let point = |folder: &str| fs::read(repo("assignments").join(folder).join("cpp/point.h")).unwrap();
+    let point =
+        |folder: &str| fs::read(repo("assignments").join(folder).join("cpp/point.h")).unwrap();
     for folder in ["tourboard/supplied", "tourboard/starter"] {
-        assert!(point(folder) == point("knights-tour/supplied"), "{folder} differs");
+        assert!(
+            point(folder) == point("knights-tour/supplied"),
+            "{folder} differs"
+        );
     }
 }
 
@@ -103,18 +141,41 @@ fn an_unfinished_class_keeps_what_it_has_earned() {
         "wrong-size",
         "`board.visitNumber(Point(0, 0))` should be 0, but is 99",
     );
-    checked.assert_fails("undo-once", "build-failed", "missing-method", "`void undo()`");
-    let detail = checked.assert_fails("complete-stuck", "build-failed", "missing-method", "`bool isComplete() const`");
+    checked.assert_fails(
+        "undo-once",
+        "build-failed",
+        "missing-method",
+        "`void undo()`",
+    );
+    let detail = checked.assert_fails(
+        "complete-stuck",
+        "build-failed",
+        "missing-method",
+        "`bool isComplete() const`",
+    );
     assert_contains(detail, "private");
 }
 
 #[test]
 fn a_missing_or_misdeclared_method_costs_only_its_own_group() {
-    let checked =
-        check_changed(&[("fn undo(", "fn take_back("), ("fn is_complete(&self)", "fn is_complete(&self, _: u8)")], &[]);
+    let checked = check_changed(
+        &[
+            ("fn undo(", "fn take_back("),
+            ("fn is_complete(&self)", "fn is_complete(&self, _: u8)"),
+        ],
+        &[],
+    );
     assert_eq!(checked.failed_groups(), ["undo", "completion"]);
-    assert_eq!((&checked.0["score"], &checked.0["needs_review"]), (&80.0.into(), &false.into()));
-    checked.assert_fails("undo-once", "build-failed", "missing-method", "`fn undo(&mut self) -> Option<Point>`");
+    assert_eq!(
+        (&checked.0["score"], &checked.0["needs_review"]),
+        (&80.0.into(), &false.into())
+    );
+    checked.assert_fails(
+        "undo-once",
+        "build-failed",
+        "missing-method",
+        "`fn undo(&mut self) -> Option<Point>`",
+    );
 }
 
 #[test]
@@ -128,19 +189,38 @@ fn a_class_that_fits_nothing_goes_to_review_unless_it_only_has_to_compile() {
     let toml = assignment.path().join("assignment.toml");
     let text = fs::read_to_string(&toml).unwrap();
     let groups = &text[text.find("\n[[group]]").unwrap()..text.find("[hints]").unwrap()];
-    change(&toml, &[(groups, "\n[[group]]\nname = 'builds'\npoints = 100\n[group.builds]\n")]);
+    change(
+        &toml,
+        &[(
+            groups,
+            "\n[[group]]\nname = 'builds'\npoints = 100\n[group.builds]\n",
+        )],
+    );
     check_with(assignment.path(), &submission, &[]).assert_full_marks();
 
     let broken = tempfile::tempdir().unwrap();
     write(broken.path().join("board.h"), "class Board { int side }");
     let checked = check_with(assignment.path(), broken.path(), &[]);
-    checked.assert_fails("builds", "build-failed", "does-not-build", "board.h, line 1");
+    checked.assert_fails(
+        "builds",
+        "build-failed",
+        "does-not-build",
+        "board.h, line 1",
+    );
 }
 
 #[test]
 fn an_error_in_the_students_own_file_is_a_failed_build() {
-    let checked = check_changed(&[("self.path.pop()?;", "self.path.pop()?")], &["--case", "moves-all-eight"]);
-    checked.assert_fails("moves-all-eight", "build-failed", "does-not-build", "src/lib.rs, line ");
+    let checked = check_changed(
+        &[("self.path.pop()?;", "self.path.pop()?")],
+        &["--case", "moves-all-eight"],
+    );
+    checked.assert_fails(
+        "moves-all-eight",
+        "build-failed",
+        "does-not-build",
+        "src/lib.rs, line ",
+    );
 }
 
 #[test]
@@ -154,23 +234,74 @@ fn slips_that_do_not_touch_one_another_are_each_named() {
         ],
         &[],
     );
-    assert_eq!(checked.failed_groups(), ["limit", "undo", "completion", "printing"]);
-    checked.assert_fails("limit-columns", "invalid", "size-limit", "is (15, 16), but neither side may be above 15");
-    checked.assert_fails("complete-wide-tour", "invalid", "wrong-completion", "visited 9 of the board's 12 squares");
+    assert_eq!(
+        checked.failed_groups(),
+        ["limit", "undo", "completion", "printing"]
+    );
+    checked.assert_fails(
+        "limit-columns",
+        "invalid",
+        "size-limit",
+        "is (15, 16), but neither side may be above 15",
+    );
+    checked.assert_fails(
+        "complete-wide-tour",
+        "invalid",
+        "wrong-completion",
+        "visited 9 of the board's 12 squares",
+    );
     checked.assert_fails("print-path", "invalid", "wrong-printing", "upside down");
-    let detail = checked.assert_fails("undo-once", "invalid", "wrong-undo", "should be 0, but is 3");
-    assert_contains(detail, "    board.make_move(Move::new(2, 1));\n    board.undo();\n");
+    let detail = checked.assert_fails(
+        "undo-once",
+        "invalid",
+        "wrong-undo",
+        "should be 0, but is 3",
+    );
+    assert_contains(
+        detail,
+        "    board.make_move(Move::new(2, 1));\n    board.undo();\n",
+    );
     assert_contains(detail, "-    0   0   0   0   0\n+    0   0   0   0   3\n");
 }
 
 #[test]
 fn each_slip_in_the_rules_is_caught() {
     for (old, new, case, bug, message) in [
-        ("x < self.size.cols", "x <= self.size.cols", "legal-right-edge", "wrong-legality", "leaves the board"),
-        ("MOVES.contains(&step) && ", "", "legal-not-a-knights-move", "wrong-legality", "not a knight's move"),
-        ("step) == Some(0)", "step).is_some()", "legal-visited", "wrong-legality", "lands on a visited square"),
-        ("Move::new(-1, 2)", "Move::new(1, 2)", "moves-all-eight", "wrong-moves", "lacks the move (-1, 2)"),
-        ("= self.path.len() as u32", "= 1", "move-each-way", "wrong-numbering", "should be 2, but is 1"),
+        (
+            "x < self.size.cols",
+            "x <= self.size.cols",
+            "legal-right-edge",
+            "wrong-legality",
+            "leaves the board",
+        ),
+        (
+            "MOVES.contains(&step) && ",
+            "",
+            "legal-not-a-knights-move",
+            "wrong-legality",
+            "not a knight's move",
+        ),
+        (
+            "step) == Some(0)",
+            "step).is_some()",
+            "legal-visited",
+            "wrong-legality",
+            "lands on a visited square",
+        ),
+        (
+            "Move::new(-1, 2)",
+            "Move::new(1, 2)",
+            "moves-all-eight",
+            "wrong-moves",
+            "lacks the move (-1, 2)",
+        ),
+        (
+            "= self.path.len() as u32",
+            "= 1",
+            "move-each-way",
+            "wrong-numbering",
+            "should be 2, but is 1",
+        ),
     ] {
         check_changed(&[(old, new)], &["--case", case]).assert_fails(case, "invalid", bug, message);
     }
@@ -179,7 +310,9 @@ fn each_slip_in_the_rules_is_caught() {
 #[test]
 fn overrunning_the_array_is_no_way_to_refuse_a_size() {
     let overrun = "let _ = [0; MAX_SIDE][size.rows - 1]; if size.cols > MAX_SIDE {";
-    let checked =
-        check_changed(&[("if size.rows > MAX_SIDE || size.cols > MAX_SIDE {", overrun)], &["--case", "limit-rows"]);
+    let checked = check_changed(
+        &[("if size.rows > MAX_SIDE || size.cols > MAX_SIDE {", overrun)],
+        &["--case", "limit-rows"],
+    );
     checked.assert_fails("limit-rows", "crashed", "crash", "index out of bounds");
 }

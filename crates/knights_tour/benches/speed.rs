@@ -10,8 +10,15 @@ use knights_tour::{Point, Size, parse_size, solve};
 const PROGRAM: &str = env!("CARGO_BIN_EXE_knights_tour");
 /// Makes this benchmark's own executable act as the baseline.
 const FORMAT_ONLY: &str = "--format-only";
-const LARGE_BOARDS: [&str; 7] =
-    ["1000x1000", "4000x4000", "4001x4001", "10000x10000", "3x3000001", "3000001x3", "4x2500000"];
+const LARGE_BOARDS: [&str; 7] = [
+    "1000x1000",
+    "4000x4000",
+    "4001x4001",
+    "10000x10000",
+    "3x3000001",
+    "3000001x3",
+    "4x2500000",
+];
 
 fn main() -> io::Result<ExitCode> {
     if let [_, flag, size] = &env::args().collect::<Vec<_>>()[..]
@@ -34,12 +41,20 @@ fn main() -> io::Result<ExitCode> {
 fn small_boards() -> io::Result<bool> {
     let sizes = (1..=15).flat_map(|rows| (1..=15).map(move |cols| Size { rows, cols }));
     let cases = sizes.flat_map(|size| size.squares().map(move |start| (size, start)));
-    let (size, start) = cases.max_by_key(|&(size, start)| time_to_solve(size, start)).expect("there are cases");
+    let (size, start) = cases
+        .max_by_key(|&(size, start)| time_to_solve(size, start))
+        .expect("there are cases");
     let slowest = program(&["solve", &size.to_string(), "--start", &start.to_string()]);
     let times = fastest(300, &mut [slowest, program(&["--version"])])?;
     let ratio = times[0].div_duration_f64(times[1]);
-    println!("Slowest case up to 15x15, {size} from {start}: {:.2?}", times[0]);
-    println!("--version: {:.2?}, so the ratio is {ratio:.2} (target: 3)\n", times[1]);
+    println!(
+        "Slowest case up to 15x15, {size} from {start}: {:.2?}",
+        times[0]
+    );
+    println!(
+        "--version: {:.2?}, so the ratio is {ratio:.2} (target: 3)\n",
+        times[1]
+    );
     Ok(ratio <= 3.0)
 }
 
@@ -66,14 +81,20 @@ fn large_boards() -> io::Result<bool> {
         let times = fastest(11, &mut [program(arguments), baseline])?;
         let (solving, formatting) = (times[0], times[1]);
         let ratio = solving.div_duration_f64(formatting);
-        let each = solving.as_nanos() as f64 / parse_size(board).map_err(io::Error::other)?.area() as f64;
+        let each =
+            solving.as_nanos() as f64 / parse_size(board).map_err(io::Error::other)?.area() as f64;
         let megabytes = peak_megabytes(program(arguments))?;
         let memory = megabytes.map_or("unknown".to_owned(), |megabytes| megabytes.to_string());
-        println!("{board:>12} {solving:>10.1?} {formatting:>12.1?} {ratio:>6.2} {each:>10.1} {memory:>8}");
+        println!(
+            "{board:>12} {solving:>10.1?} {formatting:>12.1?} {ratio:>6.2} {each:>10.1} {memory:>8}"
+        );
         targets_hold &= each <= 2.0 * *first_cost.get_or_insert(each);
-        targets_hold &= board != "4000x4000" || (ratio <= 4.0 && megabytes.is_none_or(|megabytes| megabytes < 100));
+        targets_hold &= board != "4000x4000"
+            || (ratio <= 4.0 && megabytes.is_none_or(|megabytes| megabytes < 100));
     }
-    println!("Targets: for 4000x4000, a ratio of 4 and 100 MB; for all, twice the first board's time for a square");
+    println!(
+        "Targets: for 4000x4000, a ratio of 4 and 100 MB; for all, twice the first board's time for a square"
+    );
     Ok(targets_hold)
 }
 
@@ -125,7 +146,9 @@ fn peak_megabytes(mut command: Command) -> io::Result<Option<u64>> {
     let mut peak = None;
     while io::copy(&mut output.by_ref().take(1 << 20), &mut io::sink())? > 0 {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
+        let kilobytes = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
         peak = peak.max(kilobytes.and_then(|number| number.parse::<u64>().ok()));
     }
     child.wait()?;

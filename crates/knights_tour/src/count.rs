@@ -14,7 +14,9 @@ const OPENING_MOVES: usize = 3;
 
 /// A board with too many paths to try them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{size} is too large to count by trying every path: choose a board of at most {limit} squares, such as 6x6")]
+#[error(
+    "{size} is too large to count by trying every path: choose a board of at most {limit} squares, such as 6x6"
+)]
 pub struct TooLargeToCount {
     size: Size,
     limit: usize,
@@ -39,24 +41,44 @@ pub fn count_tours(
     let board = Board::new(size, MOST_SQUARES_FOR_TOURS)?;
     // Starts that are mirror images begin equally many tours, so only one of them is searched.
     let mut images = BTreeMap::new();
-    for square in size.squares().filter(|&square| start.is_none_or(|start| start == square)) {
-        *images.entry(index_of(size, first_image(size, square))).or_insert(0) += 1;
+    for square in size
+        .squares()
+        .filter(|&square| start.is_none_or(|start| start == square))
+    {
+        *images
+            .entry(index_of(size, first_image(size, square)))
+            .or_insert(0) += 1;
     }
-    let paths =
-        images.into_iter().map(|(at, weight)| (Path { at, free: board.all & !(1 << at), ends: board.all }, weight));
+    let paths = images.into_iter().map(|(at, weight)| {
+        (
+            Path {
+                at,
+                free: board.all & !(1 << at),
+                ends: board.all,
+            },
+            weight,
+        )
+    });
     Ok(board.count(paths.collect(), progress))
 }
 
 /// The number of circuits. A circuit counts once, whichever way round and from whichever square it is followed.
 ///
 /// `progress` is as for [`count_tours`].
-pub fn count_circuits(size: Size, progress: impl FnMut(usize, usize)) -> Result<u64, TooLargeToCount> {
+pub fn count_circuits(
+    size: Size,
+    progress: impl FnMut(usize, usize),
+) -> Result<u64, TooLargeToCount> {
     let board = Board::new(size, MOST_SQUARES_FOR_CIRCUITS)?;
     // Every circuit uses both of a corner's moves. Leaving by one and returning by the other meets it just once.
     let [first, last] = neighbours(size, Point::new(0, 0)).collect::<Vec<_>>()[..] else {
         return Ok(0);
     };
-    let path = Path { at: first, free: board.all & !1 & !(1 << first), ends: 1 << last };
+    let path = Path {
+        at: first,
+        free: board.all & !1 & !(1 << first),
+        ends: 1 << last,
+    };
     Ok(board.count(vec![(path, 1)], progress))
 }
 
@@ -64,7 +86,11 @@ pub fn count_circuits(size: Size, progress: impl FnMut(usize, usize)) -> Result<
 fn first_image(size: Size, square: Point) -> Point {
     let x = square.x.min(size.cols as i32 - 1 - square.x);
     let y = square.y.min(size.rows as i32 - 1 - square.y);
-    if size.rows == size.cols { Point::new(x.min(y), x.max(y)) } else { Point::new(x, y) }
+    if size.rows == size.cols {
+        Point::new(x.min(y), x.max(y))
+    } else {
+        Point::new(x, y)
+    }
 }
 
 /// A set of squares, with a bit for each.
@@ -89,15 +115,22 @@ impl Board {
         if size.area().max(size.rows).max(size.cols) > limit {
             return Err(TooLargeToCount { size, limit });
         }
-        let neighbours = size.squares().map(|square| neighbours(size, square).map(|to| 1 << to).sum()).collect();
-        Ok(Self { all: (1 << size.area()) - 1, neighbours })
+        let neighbours = size
+            .squares()
+            .map(|square| neighbours(size, square).map(|to| 1 << to).sum())
+            .collect();
+        Ok(Self {
+            all: (1 << size.area()) - 1,
+            neighbours,
+        })
     }
 
     /// Adds up the ways to finish each path, times its weight.
     fn count(&self, mut paths: Vec<(Path, u64)>, mut progress: impl FnMut(usize, usize)) -> u64 {
         for _ in 0..OPENING_MOVES {
             if paths.iter().all(|(path, _)| path.free != 0) {
-                let extend = |(path, weight)| self.continuations(path).map(move |path| (path, weight));
+                let extend =
+                    |(path, weight)| self.continuations(path).map(move |path| (path, weight));
                 paths = paths.into_iter().flat_map(extend).collect();
             }
         }
@@ -113,7 +146,9 @@ impl Board {
         if path.free == 0 {
             return 1;
         }
-        self.continuations(path).map(|path| self.ways_to_finish(path)).sum()
+        self.continuations(path)
+            .map(|path| self.ways_to_finish(path))
+            .sum()
     }
 
     /// The path after each move that leaves it somewhere to end.
@@ -123,7 +158,10 @@ impl Board {
             let ways = self.neighbours[square] & path.free;
             ways & ways.wrapping_sub(1) == 0
         };
-        let cornered: Squares = members(options).filter(has_one_way_at_most).map(|square| 1 << square).sum();
+        let cornered: Squares = members(options)
+            .filter(has_one_way_at_most)
+            .map(|square| 1 << square)
+            .sum();
         members(options).filter_map(move |at| {
             let free = path.free & !(1 << at);
             // A cornered square that is not visited now has no way out, so the path must end on it.

@@ -39,7 +39,11 @@ enum Reason {
 /// ```
 pub fn tour_exists(size: Size, start: Point) -> Result<(), NoTour> {
     match obstacle_to_tour(size, start) {
-        Some(reason) => Err(NoTour { size, start: Some(start), reason }),
+        Some(reason) => Err(NoTour {
+            size,
+            start: Some(start),
+            reason,
+        }),
         None => Ok(()),
     }
 }
@@ -61,14 +65,22 @@ pub fn circuit_exists(size: Size) -> Result<(), NoTour> {
         (3, 6 | 8) => Reason::Searched,
         _ => return Ok(()),
     };
-    Err(NoTour { size, start: None, reason })
+    Err(NoTour {
+        size,
+        start: None,
+        reason,
+    })
 }
 
 fn obstacle_to_tour(size: Size, start: Point) -> Option<Reason> {
     if !size.contains(start) {
         return Some(Reason::OffBoard);
     }
-    let (across, along) = if size.rows <= size.cols { (start.y, start.x) } else { (start.x, start.y) };
+    let (across, along) = if size.rows <= size.cols {
+        (start.y, start.x)
+    } else {
+        (start.x, start.y)
+    };
     match short_and_long(size) {
         (1, 1) => None,
         (1, _) => Some(Reason::NoMoves),
@@ -94,7 +106,11 @@ fn has_odd_area(size: Size) -> bool {
 
 impl NoTour {
     fn explain(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines = if self.size.rows == 4 { "rows" } else { "columns" };
+        let lines = if self.size.rows == 4 {
+            "rows"
+        } else {
+            "columns"
+        };
         match self.reason {
             Reason::OffBoard => write!(f, "that square is not on the board"),
             Reason::NoMoves => write!(f, "the board is too narrow for the knight to move at all"),
@@ -105,7 +121,10 @@ impl NoTour {
             Reason::UnreachableCentre => {
                 write!(f, "no knight's move leads to or from the centre square")
             }
-            Reason::Searched => write!(f, "the board is so cramped that trying every possible path finds none"),
+            Reason::Searched => write!(
+                f,
+                "the board is so cramped that trying every possible path finds none"
+            ),
             Reason::WrongColour => write!(
                 f,
                 "a knight changes colour at every move, and this board has one more square of the corners' colour, \
@@ -140,7 +159,10 @@ impl fmt::Display for NoTour {
             Some(start) if corner_works || self.reason == Reason::OffBoard => {
                 write!(f, "No tour is possible on the {size} board from {start}: ")?;
             }
-            Some(_) => write!(f, "No tour is possible on the {size} board, from any square: ")?,
+            Some(_) => write!(
+                f,
+                "No tour is possible on the {size} board, from any square: "
+            )?,
         }
         self.explain(f)?;
         match self.start {

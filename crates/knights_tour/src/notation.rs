@@ -36,12 +36,17 @@ pub fn parse_size(text: &str) -> Result<Size, ParseError> {
     let side = |digits: &str| match digits.trim().parse::<usize>() {
         Ok(0) => Err("a size: a board needs at least 1 row and 1 column"),
         Ok(side) => Ok(side),
-        Err(error) if *error.kind() == IntErrorKind::PosOverflow => Err("a size that can be used: it is far too large"),
+        Err(error) if *error.kind() == IntErrorKind::PosOverflow => {
+            Err("a size that can be used: it is far too large")
+        }
         Err(_) => Err("a size: write ROWSxCOLS, such as 5x6, or 8 for 8x8"),
     };
     let side = |digits| side(digits).map_err(|expected| ParseError::new(text, expected));
     let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    Ok(Size { rows: side(rows)?, cols: side(cols)? })
+    Ok(Size {
+        rows: side(rows)?,
+        cols: side(cols)?,
+    })
 }
 
 /// Reads `X,Y`, `(X, Y)`, `X Y` or a chess name. `0,0` and `a1` are both the bottom left.
@@ -54,7 +59,12 @@ pub fn parse_size(text: &str) -> Result<Size, ParseError> {
 /// ```
 pub fn parse_square(text: &str) -> Result<Point, ParseError> {
     let square = text.parse().ok().or_else(|| chess_square(text.trim()));
-    square.ok_or_else(|| ParseError::new(text, "a square: write X,Y, such as 2,3, or a chess name, such as c4"))
+    square.ok_or_else(|| {
+        ParseError::new(
+            text,
+            "a square: write X,Y, such as 2,3, or a chess name, such as c4",
+        )
+    })
 }
 
 fn chess_square(name: &str) -> Option<Point> {
@@ -62,5 +72,8 @@ fn chess_square(name: &str) -> Option<Point> {
         return None;
     };
     let rank: i32 = name[1..].parse().ok()?;
-    Some(Point::new(i32::from(file.to_ascii_lowercase() - b'a'), rank - 1))
+    Some(Point::new(
+        i32::from(file.to_ascii_lowercase() - b'a'),
+        rank - 1,
+    ))
 }

@@ -13,5 +13,7 @@ pub fn index_of(size: Size, square: Point) -> usize {
 /// The indexes of the squares a knight's move from `square`.
 pub fn neighbours(size: Size, square: Point) -> impl Iterator<Item = usize> {
     let targets = MOVES.into_iter().map(move |step| square + step);
-    targets.filter(move |&target| size.contains(target)).map(move |target| index_of(size, target))
+    targets
+        .filter(move |&target| size.contains(target))
+        .map(move |target| index_of(size, target))
 }

@@ -12,11 +12,25 @@ fn sizes_are_read_in_every_usual_form() {
 #[test]
 fn a_bad_size_says_what_is_wrong() {
     for text in ["", "x", "5x", "x5", "5x6x7", "-5", "5.5", "five"] {
-        assert!(parse_size(text).unwrap_err().to_string().contains("ROWSxCOLS"), "{text:?}");
+        assert!(
+            parse_size(text)
+                .unwrap_err()
+                .to_string()
+                .contains("ROWSxCOLS"),
+            "{text:?}"
+        );
     }
-    assert!(parse_size("5x0").unwrap_err().to_string().contains("at least 1"));
+    assert!(
+        parse_size("5x0")
+            .unwrap_err()
+            .to_string()
+            .contains("at least 1")
+    );
     let message = parse_size(&"9".repeat(5000)).unwrap_err().to_string();
-    assert!(message.contains("too large") && message.len() < 120, "{message}");
+    assert!(
+        message.contains("too large") && message.len() < 120,
+        "{message}"
+    );
 }
 
 #[test]
@@ -28,8 +42,21 @@ fn squares_are_read_in_every_usual_form() {
 
 #[test]
 fn a_bad_square_is_quoted_harmlessly() {
-    for text in ["", "2", "1,2,3", "a0", "a-1", "é4", "a1b", "a99999999999", "\x1b[2J"] {
+    for text in [
+        "",
+        "2",
+        "1,2,3",
+        "a0",
+        "a-1",
+        "é4",
+        "a1b",
+        "a99999999999",
+        "\x1b[2J",
+    ] {
         let message = parse_square(text).unwrap_err().to_string();
-        assert!(message.contains("is not a square") && !message.contains('\x1b'), "{message}");
+        assert!(
+            message.contains("is not a square") && !message.contains('\x1b'),
+            "{message}"
+        );
     }
 }

@@ -6,16 +6,33 @@ use knights_tour::{Point, Size, circuit_exists, count_circuits, count_tours, tou
 
 /// The rows of a table in `fixtures/data`: a size, and the fields after it.
 fn table(name: &str) -> Vec<(Size, Vec<String>)> {
-    let text = fs::read_to_string(format!("{}/../../fixtures/data/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let text = fs::read_to_string(format!(
+        "{}/../../fixtures/data/{name}",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap();
     let row = |line: &str| {
         let fields: Vec<_> = line.split('\t').map(str::to_owned).collect();
-        (Size { rows: fields[0].parse().unwrap(), cols: fields[1].parse().unwrap() }, fields[2..].to_vec())
+        (
+            Size {
+                rows: fields[0].parse().unwrap(),
+                cols: fields[1].parse().unwrap(),
+            },
+            fields[2..].to_vec(),
+        )
     };
-    text.lines().filter(|line| !line.starts_with('#')).skip(1).map(row).collect()
+    text.lines()
+        .filter(|line| !line.starts_with('#'))
+        .skip(1)
+        .map(row)
+        .collect()
 }
 
 fn turned(size: Size) -> Size {
-    Size { rows: size.cols, cols: size.rows }
+    Size {
+        rows: size.cols,
+        cols: size.rows,
+    }
 }
 
 #[test]
@@ -26,8 +43,15 @@ fn existence_matches_the_table_of_starts_either_way_round() {
         let marks: Vec<_> = fields[0].chars().filter(|&mark| mark != '/').collect();
         assert_eq!(marks.len(), size.area());
         for (start, mark) in size.squares().zip(marks) {
-            assert_eq!(tour_exists(size, start).is_ok(), mark == 'T', "{size} from {start}");
-            assert_eq!(tour_exists(turned(size), Point::new(start.y, start.x)).is_ok(), mark == 'T');
+            assert_eq!(
+                tour_exists(size, start).is_ok(),
+                mark == 'T',
+                "{size} from {start}"
+            );
+            assert_eq!(
+                tour_exists(turned(size), Point::new(start.y, start.x)).is_ok(),
+                mark == 'T'
+            );
         }
     }
 }
@@ -37,8 +61,16 @@ fn counts_match_the_table() {
     let boards = table("counts.tsv");
     assert_eq!(boards.len(), 16);
     for (size, fields) in boards {
-        assert_eq!(count_tours(size, None, |_, _| ()).unwrap().to_string(), fields[0], "tours of {size}");
-        assert_eq!(count_circuits(size, |_, _| ()).unwrap().to_string(), fields[1], "circuits of {size}");
+        assert_eq!(
+            count_tours(size, None, |_, _| ()).unwrap().to_string(),
+            fields[0],
+            "tours of {size}"
+        );
+        assert_eq!(
+            count_circuits(size, |_, _| ()).unwrap().to_string(),
+            fields[1],
+            "circuits of {size}"
+        );
     }
 }
 
@@ -46,10 +78,18 @@ fn counts_match_the_table() {
 fn existence_matches_a_search_of_small_boards() {
     let sizes = (1..=15).flat_map(|rows| (1..=15).map(move |cols| Size { rows, cols }));
     for size in sizes.filter(|size| size.area() <= 30) {
-        assert_eq!(circuit_exists(size).is_ok(), count_circuits(size, |_, _| ()).unwrap() > 0, "{size}");
+        assert_eq!(
+            circuit_exists(size).is_ok(),
+            count_circuits(size, |_, _| ()).unwrap() > 0,
+            "{size}"
+        );
         for start in size.squares() {
             let tours = count_tours(size, Some(start), |_, _| ()).unwrap();
-            assert_eq!(tour_exists(size, start).is_ok(), tours > 0, "{size} from {start}");
+            assert_eq!(
+                tour_exists(size, start).is_ok(),
+                tours > 0,
+                "{size} from {start}"
+            );
         }
     }
 }
@@ -57,12 +97,28 @@ fn existence_matches_a_search_of_small_boards() {
 #[test]
 fn counting_reports_progress_to_the_end_and_refuses_large_boards() {
     let mut reports = Vec::new();
-    let tours = count_tours(Size { rows: 5, cols: 5 }, Some(Point::new(2, 2)), |done, all| reports.push((done, all)));
+    let tours = count_tours(
+        Size { rows: 5, cols: 5 },
+        Some(Point::new(2, 2)),
+        |done, all| reports.push((done, all)),
+    );
     assert_eq!(tours, Ok(64));
     assert!(reports.len() > 1 && reports.last() == Some(&(reports.len(), reports.len())));
-    assert_eq!(count_tours(Size { rows: 1, cols: 1 }, None, |_, _| ()), Ok(1));
+    assert_eq!(
+        count_tours(Size { rows: 1, cols: 1 }, None, |_, _| ()),
+        Ok(1)
+    );
     assert!(count_tours(Size { rows: 8, cols: 8 }, None, |_, _| ()).is_err());
-    assert!(count_circuits(Size { rows: usize::MAX, cols: 2 }, |_, _| ()).is_err());
+    assert!(
+        count_circuits(
+            Size {
+                rows: usize::MAX,
+                cols: 2
+            },
+            |_, _| ()
+        )
+        .is_err()
+    );
 }
 
 #[test]
@@ -78,8 +134,14 @@ fn each_refusal_gives_its_own_reason_and_a_start_that_works() {
         (3, 4, 1, 0, "outer columns", true),
         (3, 7, 3, 1, "every possible path", true),
     ] {
-        let message = tour_exists(Size { rows, cols }, Point::new(x, y)).unwrap_err().to_string();
+        let message = tour_exists(Size { rows, cols }, Point::new(x, y))
+            .unwrap_err()
+            .to_string();
         assert!(message.contains(reason), "{message}");
-        assert_eq!(message.ends_with("Try starting at (0, 0)."), has_other_start, "{message}");
+        assert_eq!(
+            message.ends_with("Try starting at (0, 0)."),
+            has_other_start,
+            "{message}"
+        );
     }
 }

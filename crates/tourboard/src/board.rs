@@ -26,7 +26,11 @@ impl TourBoard {
         if !allowed.contains(&size.rows) || !allowed.contains(&size.cols) {
             return Err(SizeError(size));
         }
-        Ok(Self { size, cells: [[UNVISITED; MAX_SIDE]; MAX_SIDE], path: Vec::new() })
+        Ok(Self {
+            size,
+            cells: [[UNVISITED; MAX_SIDE]; MAX_SIDE],
+            path: Vec::new(),
+        })
     }
 
     /// The board's rows and columns.
@@ -36,7 +40,9 @@ impl TourBoard {
 
     /// When the knight visited `square`: 1 for the start, 0 for not yet, and `None` off the board.
     pub fn visit_number(&self, square: Point) -> Option<u32> {
-        self.size.contains(square).then(|| self.cells[square.y as usize][square.x as usize])
+        self.size
+            .contains(square)
+            .then(|| self.cells[square.y as usize][square.x as usize])
     }
 
     /// Where the knight stands, once it has been placed.
@@ -107,12 +113,15 @@ impl TourBoard {
     /// ```
     pub fn access_number(&self, square: Point) -> Option<usize> {
         let reaches_unvisited = |step: &Move| self.visit_number(square + *step) == Some(UNVISITED);
-        self.size.contains(square).then(|| MOVES.into_iter().filter(reaches_unvisited).count())
+        self.size
+            .contains(square)
+            .then(|| MOVES.into_iter().filter(reaches_unvisited).count())
     }
 
     /// Whether the knight is on the board with no legal move left, as it also is at the end of a tour.
     pub fn is_stuck(&self) -> bool {
-        self.position().is_some_and(|position| self.access_number(position) == Some(0))
+        self.position()
+            .is_some_and(|position| self.access_number(position) == Some(0))
     }
 
     /// Whether every square has been visited, which makes the path a tour.
@@ -139,7 +148,10 @@ impl fmt::Display for TourBoard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width = self.size.area().to_string().len();
         for row in self.cells[..self.size.rows].iter().rev() {
-            let numbers: Vec<_> = row[..self.size.cols].iter().map(|number| format!("{number:width$}")).collect();
+            let numbers: Vec<_> = row[..self.size.cols]
+                .iter()
+                .map(|number| format!("{number:width$}"))
+                .collect();
             writeln!(f, "{}", numbers.join(" "))?;
         }
         Ok(())

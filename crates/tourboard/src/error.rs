@@ -44,7 +44,11 @@ impl fmt::Display for ParsePointError {
 
 impl fmt::Display for SizeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a board cannot be {}: each side must be from 1 to {MAX_SIDE}", self.0)
+        write!(
+            f,
+            "a board cannot be {}: each side must be from 1 to {MAX_SIDE}",
+            self.0
+        )
     }
 }
 
@@ -63,7 +67,10 @@ impl fmt::Display for MoveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoKnight(step) => write!(f, "place the knight before making the move {step}"),
-            Self::NotAKnightsMove(step) => write!(f, "{step} is not a knight's move: go 2 one way and 1 the other"),
+            Self::NotAKnightsMove(step) => write!(
+                f,
+                "{step} is not a knight's move: go 2 one way and 1 the other"
+            ),
             Self::OffBoard(step) => write!(f, "the move {step} leaves the board"),
             Self::Visited(step) => write!(f, "the move {step} lands on a visited square"),
         }

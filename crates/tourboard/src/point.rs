@@ -73,9 +73,14 @@ impl FromStr for Point {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = text.trim();
-        let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+        let bracketed = text
+            .strip_prefix('(')
+            .and_then(|rest| rest.strip_suffix(')'));
         let pair = bracketed.unwrap_or(text).trim();
-        let (x, y) = pair.split_once(',').or_else(|| pair.split_once(char::is_whitespace)).ok_or(ParsePointError)?;
+        let (x, y) = pair
+            .split_once(',')
+            .or_else(|| pair.split_once(char::is_whitespace))
+            .ok_or(ParsePointError)?;
         let number = |digits: &str| digits.trim().parse().map_err(|_| ParsePointError);
         Ok(Self::new(number(x)?, number(y)?))
     }

@@ -36,7 +36,8 @@ impl Size {
     /// Every square, from left to right and from the bottom row up.
     pub fn squares(self) -> impl Iterator<Item = Point> + Clone {
         let coordinates = |side| (0..=i32::MAX).take(side);
-        coordinates(self.rows).flat_map(move |y| coordinates(self.cols).map(move |x| Point::new(x, y)))
+        coordinates(self.rows)
+            .flat_map(move |y| coordinates(self.cols).map(move |x| Point::new(x, y)))
     }
 }
 

@@ -62,7 +62,10 @@ fn the_moves_are_the_knights_eight() {
 #[test]
 fn sides_go_from_1_to_15() {
     for (rows, cols) in [(0, 5), (5, 0), (16, 5), (5, 16), (usize::MAX, usize::MAX)] {
-        assert_eq!(TourBoard::new(Size { rows, cols }), Err(SizeError(Size { rows, cols })));
+        assert_eq!(
+            TourBoard::new(Size { rows, cols }),
+            Err(SizeError(Size { rows, cols }))
+        );
     }
     assert_eq!(empty(15, 1).visit_number(Point::new(0, 14)), Some(0));
     assert_eq!(empty(1, 15).visit_number(Point::new(0, 14)), None);
@@ -86,26 +89,57 @@ fn a_circuit_ends_a_move_from_its_start() {
 #[test]
 fn a_refused_move_says_why_and_changes_nothing() {
     let mut board = empty(3, 4);
-    assert_eq!(board.make_move(MOVES[0]), Err(MoveError::NoKnight(MOVES[0])));
+    assert_eq!(
+        board.make_move(MOVES[0]),
+        Err(MoveError::NoKnight(MOVES[0]))
+    );
     board.place(Point::new(0, 0)).unwrap();
     board.make_move(Move::new(2, 1)).unwrap();
     let before = board.clone();
-    for step in [Move::new(0, 0), Move::new(1, 1), Move::new(i32::MAX, i32::MIN)] {
+    for step in [
+        Move::new(0, 0),
+        Move::new(1, 1),
+        Move::new(i32::MAX, i32::MIN),
+    ] {
         assert_eq!(board.make_move(step), Err(MoveError::NotAKnightsMove(step)));
     }
-    assert_eq!(board.make_move(Move::new(2, 1)), Err(MoveError::OffBoard(Move::new(2, 1))));
-    assert_eq!(board.make_move(Move::new(-2, -1)), Err(MoveError::Visited(Move::new(-2, -1))));
-    assert_eq!(board.place(Point::new(1, 1)), Err(PlaceError::AlreadyPlaced(Point::new(2, 1))));
+    assert_eq!(
+        board.make_move(Move::new(2, 1)),
+        Err(MoveError::OffBoard(Move::new(2, 1)))
+    );
+    assert_eq!(
+        board.make_move(Move::new(-2, -1)),
+        Err(MoveError::Visited(Move::new(-2, -1)))
+    );
+    assert_eq!(
+        board.place(Point::new(1, 1)),
+        Err(PlaceError::AlreadyPlaced(Point::new(2, 1)))
+    );
     assert_eq!(board, before);
-    assert_eq!(MOVES.map(|step| board.is_legal(step)).iter().filter(|&&legal| legal).count(), 1);
+    assert_eq!(
+        MOVES
+            .map(|step| board.is_legal(step))
+            .iter()
+            .filter(|&&legal| legal)
+            .count(),
+        1
+    );
 }
 
 #[test]
 fn squares_off_the_board_never_panic() {
     let mut board = empty(3, 4);
-    for square in [Point::new(-1, 0), Point::new(4, 0), Point::new(0, 3), Point::new(i32::MAX, i32::MIN)] {
+    for square in [
+        Point::new(-1, 0),
+        Point::new(4, 0),
+        Point::new(0, 3),
+        Point::new(i32::MAX, i32::MIN),
+    ] {
         assert_eq!(board.place(square), Err(PlaceError::OffBoard(square)));
-        assert_eq!((board.visit_number(square), board.access_number(square)), (None, None));
+        assert_eq!(
+            (board.visit_number(square), board.access_number(square)),
+            (None, None)
+        );
     }
 }
 
@@ -113,7 +147,10 @@ fn squares_off_the_board_never_panic() {
 fn undoing_everything_empties_the_board() {
     let mut board = replay(HANDOUT_TOUR);
     assert_eq!(board.undo(), Some(Point::new(4, 0)));
-    assert_eq!((board.position(), board.visited()), (Some(Point::new(3, 2)), 24));
+    assert_eq!(
+        (board.position(), board.visited()),
+        (Some(Point::new(3, 2)), 24)
+    );
     while board.undo().is_some() {}
     assert_eq!(board, empty(5, 5));
     assert!(!board.is_stuck());
@@ -122,8 +159,11 @@ fn undoing_everything_empties_the_board() {
 #[test]
 fn access_numbers_match_the_handout_and_fall_with_each_visit() {
     let mut board = empty(8, 8);
-    let row =
-        |board: &TourBoard, y| -> Vec<_> { (0..8).filter_map(|x| board.access_number(Point::new(x, y))).collect() };
+    let row = |board: &TourBoard, y| -> Vec<_> {
+        (0..8)
+            .filter_map(|x| board.access_number(Point::new(x, y)))
+            .collect()
+    };
     assert_eq!(row(&board, 0), [2, 3, 4, 4, 4, 4, 3, 2]);
     assert_eq!(row(&board, 1), [3, 4, 6, 6, 6, 6, 4, 3]);
     assert_eq!(row(&board, 4), [4, 6, 8, 8, 8, 8, 6, 4]);

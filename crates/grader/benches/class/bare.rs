@@ -11,18 +11,24 @@ use grader::assignment::{Assignment, Case, Task};
 use rayon::prelude::*;
 
 pub fn class(assignment: &Assignment, submissions: &[PathBuf], cases: &[Case], scratch: &Path) {
-    submissions.par_iter().with_max_len(1).for_each(|submission| {
-        let folder = scratch.join(submission.file_name().unwrap());
-        let binary = folder.join("program");
-        compile(assignment, submission, &folder, &binary);
-        cases.iter().for_each(|case| run(&binary, case));
-    });
+    submissions
+        .par_iter()
+        .with_max_len(1)
+        .for_each(|submission| {
+            let folder = scratch.join(submission.file_name().unwrap());
+            let binary = folder.join("program");
+            compile(assignment, submission, &folder, &binary);
+            cases.iter().for_each(|case| run(&binary, case));
+        });
 }
 
 /// `supplied` is a new folder, for the instructor's files.
 pub fn compile(assignment: &Assignment, submission: &Path, supplied: &Path, binary: &Path) {
     fs::create_dir_all(supplied).unwrap();
-    assignment.files_under("supplied/cpp").iter().for_each(|file| file.write_under(supplied).unwrap());
+    assignment
+        .files_under("supplied/cpp")
+        .iter()
+        .for_each(|file| file.write_under(supplied).unwrap());
     let source = String::from_utf8_lossy(&assignment.file("assignment.toml").unwrap().bytes);
     let cpp = &toml::from_str::<toml::Value>(&source).unwrap()["language"]["cpp"];
     let line = (cpp["build"].as_str().unwrap())
@@ -31,7 +37,13 @@ pub fn compile(assignment: &Assignment, submission: &Path, supplied: &Path, bina
         .replace("{sources}", "KnightsTour.cpp tourboard.cpp")
         .replace("-o {program}", "");
     let mut compiler = Command::new("g++");
-    compiler.current_dir(submission).args(line.split_whitespace()).arg("-I").arg(supplied).arg("-o").arg(binary);
+    compiler
+        .current_dir(submission)
+        .args(line.split_whitespace())
+        .arg("-I")
+        .arg(supplied)
+        .arg("-o")
+        .arg(binary);
     assert!(compiler.status().unwrap().success());
 }
 
@@ -41,9 +53,21 @@ pub fn run(binary: &Path, case: &Case) {
         Task::Tour(TourTask::Attempt(puzzle, limit)) => (puzzle, Some(limit)),
         _ => return,
     };
-    let mut child = Command::new(binary).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
-    let input = format!("{}\n{}\n{}\n", puzzle.size.rows, puzzle.size.cols, puzzle.start);
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let mut child = Command::new(binary)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    let input = format!(
+        "{}\n{}\n{}\n",
+        puzzle.size.rows, puzzle.size.cols, puzzle.start
+    );
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(input.as_bytes())
+        .unwrap();
     if let Some(limit) = limit {
         let start = Instant::now();
         while child.try_wait().unwrap().is_none() && start.elapsed() < limit {

@@ -12,9 +12,14 @@ const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures");
 pub fn cpp_class(folder: &Path, count: usize) -> Vec<PathBuf> {
     class(folder, count, |number, submission| {
         for name in ["tourboard.h", "tourboard.cpp", "KnightsTour.cpp"] {
-            let source = fs::read_to_string(format!("{FIXTURES}/class/handout-order/{name}")).unwrap();
+            let source =
+                fs::read_to_string(format!("{FIXTURES}/class/handout-order/{name}")).unwrap();
             let source = with_moves(&source, number, |step| format!("Move{step}"));
-            fs::write(submission.join(name), source.replace("setw(4)", &format!("setw({})", 3 + number % 4))).unwrap();
+            fs::write(
+                submission.join(name),
+                source.replace("setw(4)", &format!("setw({})", 3 + number % 4)),
+            )
+            .unwrap();
         }
     })
 }
@@ -23,7 +28,9 @@ pub fn cpp_class(folder: &Path, count: usize) -> Vec<PathBuf> {
 pub fn c_class(folder: &Path, count: usize) -> Vec<PathBuf> {
     let source = fs::read_to_string(format!("{FIXTURES}/benchmark/tour.c")).unwrap();
     class(folder, count, |number, submission| {
-        let source = with_moves(&source, number, |step| format!("{{{}, {}}}", step.x, step.y));
+        let source = with_moves(&source, number, |step| {
+            format!("{{{}, {}}}", step.x, step.y)
+        });
         fs::write(submission.join("tour.c"), source).unwrap();
     })
 }
@@ -43,7 +50,14 @@ fn with_moves(source: &str, number: usize, spell: impl Fn(Move) -> String) -> St
     let mut moves = MOVES;
     Dice::new(&number.to_string()).shuffle(&mut moves);
     let shuffled = source.split_once("] = {").and_then(|(before, rest)| {
-        Some(format!("{before}] = {{{}}};{}", moves.map(spell).join(", "), rest.split_once("};")?.1))
+        Some(format!(
+            "{before}] = {{{}}};{}",
+            moves.map(spell).join(", "),
+            rest.split_once("};")?.1
+        ))
     });
-    format!("// Student {number}\n{}", shuffled.as_deref().unwrap_or(source))
+    format!(
+        "// Student {number}\n{}",
+        shuffled.as_deref().unwrap_or(source)
+    )
 }

@@ -25,7 +25,10 @@ const SEED: u64 = 7;
 type Part = fn(&Assignment, &Path);
 
 fn main() {
-    let named: Vec<String> = env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    let named: Vec<String> = env::args()
+        .skip(1)
+        .filter(|arg| !arg.starts_with('-'))
+        .collect();
     let assignment = Assignment::built_in("knights-tour").unwrap();
     println!("{} cores", thread::available_parallelism().unwrap());
     let parts: [(&str, Part); 5] = [
@@ -46,9 +49,19 @@ fn main() {
 fn class(assignment: &Assignment, folder: &Path) {
     let submissions = generate::cpp_class(&folder.join("class"), 100);
     let toml = folder.join("assignment/assignment.toml");
-    assignment.files.iter().for_each(|file| file.write_under(&folder.join("assignment")).unwrap());
+    assignment
+        .files
+        .iter()
+        .for_each(|file| file.write_under(&folder.join("assignment")).unwrap());
 
-    let bare = timed(|| bare::class(assignment, &submissions, &assignment.drawn_cases(SEED), &folder.join("bare")));
+    let bare = timed(|| {
+        bare::class(
+            assignment,
+            &submissions,
+            &assignment.drawn_cases(SEED),
+            &folder.join("bare"),
+        )
+    });
     let cold = grade(&toml, folder).time;
     println!("\n100 C++ submissions");
     println!("  bare loop             {:8.2} s", bare.as_secs_f64());
@@ -60,12 +73,20 @@ fn class(assignment: &Assignment, folder: &Path) {
 
     let regrade = |what: &str| {
         let time = grade(&toml, folder).time;
-        println!("  {what:22}{:8.2} s  {:.2}% of cold", time.as_secs_f64(), 100.0 * time.div_duration_f64(cold));
+        println!(
+            "  {what:22}{:8.2} s  {:.2}% of cold",
+            time.as_secs_f64(),
+            100.0 * time.div_duration_f64(cold)
+        );
     };
     regrade("nothing changed");
     edit(&toml, "points = 30", "points = 40");
     regrade("points changed");
-    edit(&submissions[0].join("KnightsTour.cpp"), "int main", "// Changed.\nint main");
+    edit(
+        &submissions[0].join("KnightsTour.cpp"),
+        "int main",
+        "// Changed.\nint main",
+    );
     regrade("one source changed");
 }
 
@@ -88,7 +109,11 @@ fn case(assignment: &Assignment, folder: &Path) {
     let each = |time: Duration| time.as_secs_f64() * 1000.0 / cases.len() as f64;
     println!("\nOne case on 3x4, the mean of {}", cases.len());
     println!("  bare spawn            {:8.2} ms", each(bare));
-    println!("  contained and judged  {:8.2} ms  {:.2} ms more", each(graded), each(graded) - each(bare));
+    println!(
+        "  contained and judged  {:8.2} ms  {:.2} ms more",
+        each(graded),
+        each(graded) - each(bare)
+    );
 }
 
 /// The submissions are in C, which compiles quickly, so that the grader's own share would show.
@@ -102,7 +127,10 @@ fn scale(_: &Assignment, folder: &Path) {
         let each = time / count as u32;
         let ratio = each.div_duration_f64(*baseline.get_or_insert(each));
         let memory = peak_kb.map_or("unknown".into(), |kb| format!("{} MB", kb / 1024));
-        println!("  {count:5}  {:4} ms each  {ratio:.2} times the first  grader's memory {memory}", each.as_millis());
+        println!(
+            "  {count:5}  {:4} ms each  {ratio:.2} times the first  grader's memory {memory}",
+            each.as_millis()
+        );
     }
 }
 
@@ -113,10 +141,17 @@ fn similarity(_: &Assignment, folder: &Path) {
         let class = folder.join(count.to_string());
         generate::cpp_class(&class, count);
         let mut command = Command::new(GRADER);
-        command.args(["similarity", "knights-tour"]).arg(class).arg("--out").arg(folder.join("out"));
+        command
+            .args(["similarity", "knights-tour"])
+            .arg(class)
+            .arg("--out")
+            .arg(folder.join("out"));
         let time = timed(|| assert!(command.output().unwrap().status.success()));
         let ratio = time.div_duration_f64(*baseline.get_or_insert(time));
-        println!("  {count:5}  {:8.2} s  {ratio:.1} times the first", time.as_secs_f64());
+        println!(
+            "  {count:5}  {:8.2} s  {ratio:.1} times the first",
+            time.as_secs_f64()
+        );
     }
 }
 
@@ -129,8 +164,16 @@ struct Graded {
 fn grade(assignment: &Path, folder: &Path) -> Graded {
     let out: PathBuf = folder.join("out");
     let mut command = Command::new(GRADER);
-    command.arg("grade").arg(assignment).arg(folder.join("class")).arg("--out").arg(&out);
-    command.args(["--seed", &SEED.to_string()]).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .arg("grade")
+        .arg(assignment)
+        .arg(folder.join("class"))
+        .arg("--out")
+        .arg(&out);
+    command
+        .args(["--seed", &SEED.to_string()])
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     let start = Instant::now();
     let mut child = command.spawn().unwrap();
     let mut peak_kb = None;
@@ -149,7 +192,13 @@ fn grade(assignment: &Path, folder: &Path) -> Graded {
 /// The most that the process itself has had resident, on Linux.
 fn peak_memory_kb(id: u32) -> Option<u64> {
     let status = fs::read_to_string(format!("/proc/{id}/status")).ok()?;
-    status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse().ok())
+    status.lines().find_map(|line| {
+        line.strip_prefix("VmHWM:")?
+            .trim()
+            .strip_suffix(" kB")?
+            .parse()
+            .ok()
+    })
 }
 
 fn edit(path: &Path, old: &str, new: &str) {

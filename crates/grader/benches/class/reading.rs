@@ -21,16 +21,28 @@ pub fn report() {
     let repeated = |text: &str| text.repeat(FLOOD_BYTES / text.len()).into_bytes();
     let mut dice = Dice::new("noise");
     let floods = [
-        ("10 MB of noise", (0..FLOOD_BYTES).map(|_| dice.below(256) as u8).collect()),
+        (
+            "10 MB of noise",
+            (0..FLOOD_BYTES).map(|_| dice.below(256) as u8).collect(),
+        ),
         ("10 MB of prompts", repeated("Invalid input, try again: ")),
         ("10 MB of digits", repeated("1 ")),
-        ("10 MB of squares", repeated("Trying (1, 2)\nBack to (0, 0)\n")),
-        ("10 MB of boards", repeated("1 0 0 0 3\n0 0 2 0 0\n0 0 0 4 0\n0 5 0 0 0\n0 0 0 0 0\n\n")),
+        (
+            "10 MB of squares",
+            repeated("Trying (1, 2)\nBack to (0, 0)\n"),
+        ),
+        (
+            "10 MB of boards",
+            repeated("1 0 0 0 3\n0 0 2 0 0\n0 0 0 4 0\n0 5 0 0 0\n0 0 0 0 0\n\n"),
+        ),
     ];
     for (name, output) in floods {
         compare(name, &output, small, false);
     }
-    let large = Size { rows: 1000, cols: 1000 };
+    let large = Size {
+        rows: 1000,
+        cols: 1000,
+    };
     compare("a 1000x1000 tour", board(large).as_bytes(), large, true);
 }
 
@@ -38,7 +50,9 @@ fn board(size: Size) -> String {
     let tour = knights_tour::solve(size, Point::default()).unwrap();
     let mut text = String::new();
     for y in (0..size.rows as i32).rev() {
-        (0..size.cols as i32).for_each(|x| write!(text, "{:8}", tour.visit_number(Point::new(x, y)).unwrap()).unwrap());
+        (0..size.cols as i32).for_each(|x| {
+            write!(text, "{:8}", tour.visit_number(Point::new(x, y)).unwrap()).unwrap()
+        });
         text.push('\n');
     }
     text
@@ -47,17 +61,35 @@ fn board(size: Size) -> String {
 fn compare(name: &str, output: &[u8], size: Size, is_tour: bool) {
     let baseline = best_of_three(|| {
         black_box(
-            String::from_utf8_lossy(output).split_whitespace().filter_map(|word| word.parse::<u32>().ok()).count(),
+            String::from_utf8_lossy(output)
+                .split_whitespace()
+                .filter_map(|word| word.parse::<u32>().ok())
+                .count(),
         );
     });
     let time = best_of_three(|| {
         let reading = transcript::read(output, size);
-        let puzzle = Puzzle { size, start: Point::default() };
-        let question =
-            Question { puzzle, circuit: false, facing: Facing::Any, says_no: reading.says_no(), finished: true };
-        assert_eq!(judge(&reading, &question).is_some_and(|finding| finding.verdict == Verdict::Tour), is_tour);
+        let puzzle = Puzzle {
+            size,
+            start: Point::default(),
+        };
+        let question = Question {
+            puzzle,
+            circuit: false,
+            facing: Facing::Any,
+            says_no: reading.says_no(),
+            finished: true,
+        };
+        assert_eq!(
+            judge(&reading, &question).is_some_and(|finding| finding.verdict == Verdict::Tour),
+            is_tour
+        );
     });
-    println!("  {name:22}{:8.2} s  {:.0} times splitting it", time.as_secs_f64(), time.div_duration_f64(baseline));
+    println!(
+        "  {name:22}{:8.2} s  {:.0} times splitting it",
+        time.as_secs_f64(),
+        time.div_duration_f64(baseline)
+    );
 }
 
 fn best_of_three(work: impl Fn()) -> Duration {

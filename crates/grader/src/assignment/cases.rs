@@ -49,7 +49,10 @@ impl Assignment {
             Dice::new(&format!("{seed} {} {first}", group.name)).shuffle(&mut order);
             order.truncate(pool.draw.unwrap_or(usize::MAX));
             order.sort_unstable();
-            order.into_iter().map(|index| pool.tasks[index].clone()).collect()
+            order
+                .into_iter()
+                .map(|index| pool.tasks[index].clone())
+                .collect()
         })
     }
 

@@ -41,16 +41,24 @@ pub fn warnings(assignment: &Assignment) -> Vec<String> {
     let Judge::Tour(settings) = &assignment.judge else {
         return Vec::new();
     };
-    let limit = assignment.run_limits.cpu.min(assignment.run_limits.wall).as_secs_f64();
-    let costs_points = |group: &&Group| group.points > 0.0 || matches!(group.kind, GroupKind::Penalty(0.001..));
+    let limit = assignment
+        .run_limits
+        .cpu
+        .min(assignment.run_limits.wall)
+        .as_secs_f64();
+    let costs_points =
+        |group: &&Group| group.points > 0.0 || matches!(group.kind, GroupKind::Penalty(0.001..));
     let mut warnings = Vec::new();
     for group in assignment.groups.iter().filter(costs_points) {
         for (puzzle, seconds) in slowest_of_each_board(group, settings.circuit) {
             let advice = if seconds.is_infinite() {
-                "may need minutes or more. Use a smaller board, or move the case to a [group.goal]".to_owned()
+                "may need minutes or more. Use a smaller board, or move the case to a [group.goal]"
+                    .to_owned()
             } else if seconds > limit {
                 let enough = (seconds * 10.0).ceil() / 10.0;
-                format!("may need {enough} seconds, and [limits.run] gives {limit}. Raise that, or use a smaller board")
+                format!(
+                    "may need {enough} seconds, and [limits.run] gives {limit}. Raise that, or use a smaller board"
+                )
             } else {
                 continue;
             };
@@ -71,8 +79,11 @@ fn slowest_of_each_board(group: &Group, circuit: bool) -> Vec<(Puzzle, f64)> {
         let Task::Tour(tour::Task::Solve(puzzle)) = *task else {
             continue;
         };
-        let seconds = most_calls(puzzle, circuit).map_or(f64::INFINITY, |calls| calls as f64 / CALLS_PER_SECOND);
-        let so_far = slowest.entry((puzzle.size.rows, puzzle.size.cols)).or_insert((puzzle, seconds));
+        let seconds = most_calls(puzzle, circuit)
+            .map_or(f64::INFINITY, |calls| calls as f64 / CALLS_PER_SECOND);
+        let so_far = slowest
+            .entry((puzzle.size.rows, puzzle.size.cols))
+            .or_insert((puzzle, seconds));
         if seconds > so_far.1 {
             *so_far = (puzzle, seconds);
         }
@@ -81,7 +92,13 @@ fn slowest_of_each_board(group: &Group, circuit: bool) -> Vec<(Puzzle, f64)> {
 }
 
 /// `None` where there are too many for any sensible limit.
-fn most_calls(Puzzle { size: Size { rows, cols }, start }: Puzzle, circuit: bool) -> Option<u64> {
+fn most_calls(
+    Puzzle {
+        size: Size { rows, cols },
+        start,
+    }: Puzzle,
+    circuit: bool,
+) -> Option<u64> {
     let (short, long) = (rows.min(cols), rows.max(cols));
     if short < 3 {
         // The knight can only go along the strip, one way or the other.
@@ -89,10 +106,14 @@ fn most_calls(Puzzle { size: Size { rows, cols }, start }: Puzzle, circuit: bool
     }
     let is_at_an_end = |at: i32| at == 0 || usize::try_from(at) == Ok(long - 1);
     let from_a_corner = !circuit && short == long && is_at_an_end(start.x) && is_at_an_end(start.y);
-    if let Some(&(_, calls)) = CALLS_FROM_A_CORNER.iter().find(|(side, _)| from_a_corner && *side == long) {
+    if let Some(&(_, calls)) = CALLS_FROM_A_CORNER
+        .iter()
+        .find(|(side, _)| from_a_corner && *side == long)
+    {
         return Some(calls);
     }
-    let &(_, _, for_a_tour, whole_tree) = CALLS.iter().find(|row| (row.0, row.1) == (short, long))?;
+    let &(_, _, for_a_tour, whole_tree) =
+        CALLS.iter().find(|row| (row.0, row.1) == (short, long))?;
     Some(if circuit { whole_tree } else { for_a_tour })
 }
 
@@ -131,7 +152,14 @@ mod tests {
     fn corners_are_quick_only_for_open_tours() {
         let calls = |name: &str, circuit| most_calls(name.to_owned().try_into().unwrap(), circuit);
         assert_eq!(calls("6x6@5,0", false), Some(85_000_000));
-        assert_eq!([calls("6x6@5,0", true), calls("6x6@1,0", false), calls("8x8@0,0", false)], [None; 3]);
+        assert_eq!(
+            [
+                calls("6x6@5,0", true),
+                calls("6x6@1,0", false),
+                calls("8x8@0,0", false)
+            ],
+            [None; 3]
+        );
         assert_eq!(calls("6x5@0,0", false), calls("5x6@2,2", false));
     }
 }

@@ -75,7 +75,11 @@ impl WrittenGroup {
             return Err("a group's name is one word of letters, digits, `-` and `_`; put the rest in `title`".into());
         }
         let pools = self.pools(judge)?;
-        if self.manual.is_none() && pools.iter().all(|pool| pool.tasks.is_empty() || pool.draw == Some(0)) {
+        if self.manual.is_none()
+            && pools
+                .iter()
+                .all(|pool| pool.tasks.is_empty() || pool.draw == Some(0))
+        {
             return Err("this group has no cases; add some, or remove the group".into());
         }
         let (kind, points) = self.worth()?;
@@ -92,22 +96,29 @@ impl WrittenGroup {
 
     fn worth(&self) -> Result<(GroupKind, f64), &'static str> {
         match (&self.points, &self.penalty) {
-            (Some(_), _) if self.goal.is_some() => {
-                Err("a correct program may run out of time on a goal, so it takes `penalty`, not `points`")
-            }
+            (Some(_), _) if self.goal.is_some() => Err(
+                "a correct program may run out of time on a goal, so it takes `penalty`, not `points`",
+            ),
             (Some(points), None) if self.manual.is_some() => Ok((GroupKind::Manual, points.0)),
             (Some(Points(0.0)), None) if self.convention.is_some() || self.bad_input.is_some() => {
                 Ok((GroupKind::Note, 0.0))
             }
             (Some(points), None) => Ok((GroupKind::Shared, points.0)),
-            (None, Some(penalty)) if self.manual.is_none() => Ok((GroupKind::Penalty(penalty.0), 0.0)),
+            (None, Some(penalty)) if self.manual.is_none() => {
+                Ok((GroupKind::Penalty(penalty.0), 0.0))
+            }
             (Some(_), Some(_)) => Err("a group has `points` or `penalty`, not both"),
             (None, _) => Err("this group needs its `points`, such as `points = 10`"),
         }
     }
 
     fn pools(&self, judge: &Judge) -> Result<Vec<Pool>, String> {
-        let only = |name: &str, task| vec![Pool { tasks: vec![(name.to_owned(), task)], draw: None }];
+        let only = |name: &str, task| {
+            vec![Pool {
+                tasks: vec![(name.to_owned(), task)],
+                draw: None,
+            }]
+        };
         let needs = |name: &str| format!("this kind of group needs `[judge.{name}]`");
         let tour = || match judge {
             Judge::Tour(settings) => Ok(settings),
@@ -117,7 +128,9 @@ impl WrittenGroup {
             self.tours.as_ref().map(|tours| tours.pools(tour()?)),
             self.goal.as_ref().map(|goal| goal.pools(tour()?)),
             self.bad_input.as_ref().map(|bad| bad.pools(tour()?)),
-            self.convention.as_ref().map(|_| tour().map(|_| only("convention", Task::Tour(tour::Task::Convention)))),
+            self.convention
+                .as_ref()
+                .map(|_| tour().map(|_| only("convention", Task::Tour(tour::Task::Convention)))),
             self.game.as_ref().map(|cases| match judge {
                 Judge::Game(_) => cases.pools(),
                 _ => Err(needs("game")),
@@ -130,7 +143,9 @@ impl WrittenGroup {
                 Judge::Text(_) => Ok(cases.pools()),
                 _ => Err(needs("text")),
             }),
-            self.builds.as_ref().map(|_| Ok(only("builds", Task::Build))),
+            self.builds
+                .as_ref()
+                .map(|_| Ok(only("builds", Task::Build))),
             self.manual.as_ref().map(|_| Ok(Vec::new())),
         ];
         let mut present = tables.into_iter().flatten();

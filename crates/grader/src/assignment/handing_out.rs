@@ -19,7 +19,9 @@ const STORED_MANIFEST: &str = "Cargo.toml.in";
 
 #[derive(Debug, thiserror::Error)]
 pub enum HandOutError {
-    #[error("every group is hidden, so students would have nothing to check. Add a public one, such as [group.builds]")]
+    #[error(
+        "every group is hidden, so students would have nothing to check. Add a public one, such as [group.builds]"
+    )]
     AllHidden,
     #[error(transparent)]
     Unwritable(#[from] toml::ser::Error),
@@ -37,7 +39,10 @@ impl Assignment {
         }
         let mut files = self.files.clone();
         for toml in files.iter_mut().filter(|file| file.path == TOML_NAME) {
-            let mut table: Table = decode(&toml.bytes).replace("\r\n", "\n").replace('\r', "\n").parse()?;
+            let mut table: Table = decode(&toml.bytes)
+                .replace("\r\n", "\n")
+                .replace('\r', "\n")
+                .parse()?;
             if let Some(Value::Array(groups)) = table.get_mut("group") {
                 groups.retain(|group| group.get("hidden") != Some(&Value::Boolean(true)));
             }
@@ -50,7 +55,10 @@ impl Assignment {
     /// The starter code for the language with this key, named as a student gets it.
     pub fn starter(&self, key: &str) -> Vec<SourceFile> {
         let mut files = self.files_under(&format!("starter/{key}"));
-        for file in files.iter_mut().filter(|file| file.name() == STORED_MANIFEST) {
+        for file in files
+            .iter_mut()
+            .filter(|file| file.name() == STORED_MANIFEST)
+        {
             file.path.truncate(file.path.len() - ".in".len());
         }
         files
@@ -58,25 +66,38 @@ impl Assignment {
 
     /// The keys of the languages that have starter code.
     pub fn starter_languages(&self) -> Vec<&str> {
-        self.languages.keys().map(String::as_str).filter(|key| !self.starter(key).is_empty()).collect()
+        self.languages
+            .keys()
+            .map(String::as_str)
+            .filter(|key| !self.starter(key).is_empty())
+            .collect()
     }
 
     /// The files from which [`Self::recorded_in`] finds this assignment, with paths from a student's folder.
     pub fn record(&self) -> Result<Vec<SourceFile>, HandOutError> {
         // A built-in one goes by name, so that it improves with the grader.
-        let mut files = if Self::built_in(&self.name).is_ok_and(|built_in| built_in.files == self.files) {
-            vec![SourceFile { path: BUILT_IN_NAME.into(), bytes: format!("{}\n", self.name).into() }]
-        } else {
-            self.for_students()?.files
-        };
+        let mut files =
+            if Self::built_in(&self.name).is_ok_and(|built_in| built_in.files == self.files) {
+                vec![SourceFile {
+                    path: BUILT_IN_NAME.into(),
+                    bytes: format!("{}\n", self.name).into(),
+                }]
+            } else {
+                self.for_students()?.files
+            };
         files.retain(|file| !file.path.starts_with("starter/") || self.needs_to_build(&file.path));
-        files.iter_mut().for_each(|file| file.path = format!("{RECORD_FOLDER}/{}", file.path));
+        files
+            .iter_mut()
+            .for_each(|file| file.path = format!("{RECORD_FOLDER}/{}", file.path));
         Ok(files)
     }
 
     fn needs_to_build(&self, path: &str) -> bool {
-        let mut folders =
-            self.languages.values().flat_map(|language| [&language.supplied, &language.harness]).flatten();
+        let mut folders = self
+            .languages
+            .values()
+            .flat_map(|language| [&language.supplied, &language.harness])
+            .flatten();
         folders.any(|folder| Path::new(path).starts_with(folder))
     }
 
@@ -85,7 +106,10 @@ impl Assignment {
         let record = folder.join(RECORD_FOLDER);
         match fs::read(record.join(BUILT_IN_NAME)) {
             Ok(name) => Some(Self::built_in(decode(&name).trim())),
-            Err(_) => record.join(TOML_NAME).is_file().then(|| Self::open(&record)),
+            Err(_) => record
+                .join(TOML_NAME)
+                .is_file()
+                .then(|| Self::open(&record)),
         }
     }
 }

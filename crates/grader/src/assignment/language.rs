@@ -89,7 +89,9 @@ impl Install {
 #[derive(Clone, Debug, Serialize)]
 pub struct Template(Vec<String>);
 
-const PLACEHOLDERS: [&str; 8] = ["tool", "standard", "sources", "main", "class", "manifest", "program", "output"];
+const PLACEHOLDERS: [&str; 8] = [
+    "tool", "standard", "sources", "main", "class", "manifest", "program", "output",
+];
 
 impl Template {
     pub fn words(&self) -> &[String] {
@@ -110,12 +112,18 @@ impl Template {
             if word.contains("{sources}") && word != "{sources}" {
                 return Err("{sources} becomes several words, so put spaces around it".into());
             }
-            let braced = word.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
+            let braced = word
+                .split('{')
+                .skip(1)
+                .filter_map(|rest| rest.split_once('}'));
             let mut names = braced.map(|(name, _)| name).filter(|name| is_word(name));
             if let Some(name) = names.find(|name| !PLACEHOLDERS.contains(name)) {
                 return Err(match closest(name, PLACEHOLDERS) {
                     Some(meant) => format!("there is no {{{name}}}; did you mean {{{meant}}}?"),
-                    None => format!("there is no {{{name}}}; use {{{}}}", PLACEHOLDERS.join("}, {")),
+                    None => format!(
+                        "there is no {{{name}}}; use {{{}}}",
+                        PLACEHOLDERS.join("}, {")
+                    ),
                 });
             }
         }
@@ -136,26 +144,40 @@ impl<'de> Deserialize<'de> for Template {
 impl Language {
     /// Whether a file's name ends as this language's sources do, in any letter case.
     pub fn owns(&self, path: &str) -> bool {
-        path.rsplit_once('.')
-            .is_some_and(|(_, ending)| self.extensions.iter().any(|own| own.eq_ignore_ascii_case(ending)))
+        path.rsplit_once('.').is_some_and(|(_, ending)| {
+            self.extensions
+                .iter()
+                .any(|own| own.eq_ignore_ascii_case(ending))
+        })
     }
 
     /// Checks the table against the files that came with the assignment.
     pub(super) fn check(&self, files: &[SourceFile]) -> Result<(), String> {
         let is_bad = |ending: &String| ending.is_empty() || ending.contains(['.', '*', '/']);
         if self.extensions.is_empty() || self.extensions.iter().any(is_bad) {
-            return Err("`extensions` lists endings without the dot, such as [\"cpp\", \"h\"]".into());
+            return Err(
+                "`extensions` lists endings without the dot, such as [\"cpp\", \"h\"]".into(),
+            );
         }
         if self.tool.is_empty() {
-            return Err("`tool` lists the compiler's or interpreter's names, such as [\"g++\"]".into());
+            return Err(
+                "`tool` lists the compiler's or interpreter's names, such as [\"g++\"]".into(),
+            );
         }
         let mut builds = self.build.iter().chain(&self.debug);
         if self.standards.is_empty() && builds.any(|build| build.mentions("{standard}")) {
-            return Err("a command uses {standard}, so list the values to try in `standards`".into());
+            return Err(
+                "a command uses {standard}, so list the values to try in `standards`".into(),
+            );
         }
-        let makes_program = self.build.as_ref().is_some_and(|build| build.mentions("{program}"));
+        let makes_program = self
+            .build
+            .as_ref()
+            .is_some_and(|build| build.mentions("{program}"));
         if self.run.mentions("{program}") && !makes_program {
-            return Err("`run` uses {program}, so `build` must write it, as in `-o {program}`".into());
+            return Err(
+                "`run` uses {program}, so `build` must write it, as in `-o {program}`".into(),
+            );
         }
         if self.harness.is_some() && !matches!(self.family, Some(Family::C | Family::Rust)) {
             return Err("a harness needs `family = \"c\"` or `family = \"rust\"`".into());
@@ -180,7 +202,10 @@ mod tests {
     #[test]
     fn quotes_keep_a_word_together() {
         let template = Template::parse("{tool} -c 'print({1: 2})' {sources}").unwrap();
-        assert_eq!(template.words(), ["{tool}", "-c", "print({1: 2})", "{sources}"]);
+        assert_eq!(
+            template.words(),
+            ["{tool}", "-c", "print({1: 2})", "{sources}"]
+        );
     }
 
     #[test]
@@ -191,7 +216,10 @@ mod tests {
             ("{tool} 'open", "never closed"),
             (" ", "empty"),
         ] {
-            assert!(Template::parse(command).unwrap_err().contains(advice), "{command}");
+            assert!(
+                Template::parse(command).unwrap_err().contains(advice),
+                "{command}"
+            );
         }
     }
 }

@@ -42,7 +42,11 @@ impl Limits {
 
     /// The same limits with `factor` times the processor time, and enough time on the clock for it.
     pub fn with_time_scaled(self, factor: f64) -> Self {
-        Self { cpu: self.cpu.mul_f64(factor), wall: self.wall.mul_f64(factor.max(1.0)), ..self }
+        Self {
+            cpu: self.cpu.mul_f64(factor),
+            wall: self.wall.mul_f64(factor.max(1.0)),
+            ..self
+        }
     }
 }
 
@@ -75,7 +79,9 @@ impl WrittenLimits {
             wall: self.wall_seconds.map_or(usual.wall.max(cpu * 10), seconds),
             memory_bytes: self.memory_mb.map_or(usual.memory_bytes, bytes),
             output_bytes: self.output_mb.map_or(usual.output_bytes, bytes),
-            processes: self.processes.map_or(usual.processes, |amount| amount.0.ceil() as u64),
+            processes: self
+                .processes
+                .map_or(usual.processes, |amount| amount.0.ceil() as u64),
             disk_bytes: self.disk_mb.map_or(usual.disk_bytes, bytes),
         }
     }
@@ -89,7 +95,9 @@ impl<'de> Deserialize<'de> for Amount {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match f64::deserialize(deserializer)? {
             value if value > 0.0 && value <= 100_000.0 => Ok(Self(value)),
-            _ => Err(D::Error::custom("expected a number above 0 and at most 100000")),
+            _ => Err(D::Error::custom(
+                "expected a number above 0 and at most 100000",
+            )),
         }
     }
 }

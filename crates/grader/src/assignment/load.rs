@@ -42,7 +42,10 @@ pub enum LoadError {
 }
 
 pub fn built_in_names() -> Vec<&'static str> {
-    BUILT_IN.dirs().filter_map(|folder| folder.path().to_str()).collect()
+    BUILT_IN
+        .dirs()
+        .filter_map(|folder| folder.path().to_str())
+        .collect()
 }
 
 impl Assignment {
@@ -69,13 +72,20 @@ impl Assignment {
     fn from_disk(toml: &Path) -> Result<Self, LoadError> {
         let folder = toml.parent().unwrap_or(Path::new(""));
         let mut files = vec![read(toml, TOML_NAME.into())?];
-        for own in OWN_FOLDERS.into_iter().chain([HANDOUT]).map(|name| folder.join(name)) {
+        for own in OWN_FOLDERS
+            .into_iter()
+            .chain([HANDOUT])
+            .map(|name| folder.join(name))
+        {
             if !own.exists() {
                 continue;
             }
             let entries = WalkDir::new(&own).follow_links(true).into_iter();
             for entry in entries.filter_entry(|entry| entry.file_name() != "target") {
-                let entry = entry.map_err(|cause| LoadError::Unreadable { path: own.clone(), cause: cause.into() })?;
+                let entry = entry.map_err(|cause| LoadError::Unreadable {
+                    path: own.clone(),
+                    cause: cause.into(),
+                })?;
                 if entry.file_type().is_file() {
                     files.push(read(entry.path(), relative(entry.path(), folder))?);
                 }
@@ -87,9 +97,15 @@ impl Assignment {
     /// Reads the `assignment.toml` among `files`, which errors call `shown_as`.
     pub fn from_files(shown_as: &str, mut files: Vec<SourceFile>) -> Result<Self, LoadError> {
         files.sort_by(|a, b| a.path.cmp(&b.path));
-        let toml = files.iter().find(|file| file.path == TOML_NAME).ok_or_else(|| unknown(shown_as))?;
-        let source = decode(&toml.bytes).replace("\r\n", "\n").replace('\r', "\n");
-        parse(&source, files).map_err(|mistake| LoadError::Mistake(mistake.render(shown_as, &source)))
+        let toml = files
+            .iter()
+            .find(|file| file.path == TOML_NAME)
+            .ok_or_else(|| unknown(shown_as))?;
+        let source = decode(&toml.bytes)
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
+        parse(&source, files)
+            .map_err(|mistake| LoadError::Mistake(mistake.render(shown_as, &source)))
     }
 }
 
@@ -97,18 +113,33 @@ fn unknown(typed: &str) -> LoadError {
     let advice = match closest(typed, built_in_names()) {
         _ if Path::new(typed).is_dir() => format!("That folder has no {TOML_NAME}"),
         Some(name) => format!("Did you mean `{name}`?"),
-        None => format!("Give a path to an {TOML_NAME}, or one of: {}", built_in_names().join(", ")),
+        None => format!(
+            "Give a path to an {TOML_NAME}, or one of: {}",
+            built_in_names().join(", ")
+        ),
     };
-    LoadError::Unknown { typed: typed.into(), advice }
+    LoadError::Unknown {
+        typed: typed.into(),
+        advice,
+    }
 }
 
 fn read(path: &Path, known_as: String) -> Result<SourceFile, LoadError> {
-    let bytes = fs::read(path).map_err(|cause| LoadError::Unreadable { path: path.into(), cause })?;
-    Ok(SourceFile { path: known_as, bytes })
+    let bytes = fs::read(path).map_err(|cause| LoadError::Unreadable {
+        path: path.into(),
+        cause,
+    })?;
+    Ok(SourceFile {
+        path: known_as,
+        bytes,
+    })
 }
 
 fn relative(path: &Path, root: &Path) -> String {
-    path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace('\\', "/")
+    path.strip_prefix(root)
+        .unwrap_or(path)
+        .to_string_lossy()
+        .replace('\\', "/")
 }
 
 fn collect_embedded(folder: &Dir<'_>, root: &Path, files: &mut Vec<SourceFile>) {
@@ -116,7 +147,10 @@ fn collect_embedded(folder: &Dir<'_>, root: &Path, files: &mut Vec<SourceFile>) 
         match entry {
             DirEntry::Dir(inner) => collect_embedded(inner, root, files),
             DirEntry::File(file) => {
-                files.push(SourceFile { path: relative(file.path(), root), bytes: file.contents().to_vec() });
+                files.push(SourceFile {
+                    path: relative(file.path(), root),
+                    bytes: file.contents().to_vec(),
+                });
             }
         }
     }
@@ -152,13 +186,21 @@ fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake> {
     check_format(source)?;
     let written: Written = toml::from_str(source)?;
     let name = written.name.get_ref();
-    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_') {
-        let advice = "the name becomes a folder's name, so it is one word of letters, digits, `-` and `_`";
+    if name.is_empty()
+        || !name
+            .chars()
+            .all(|c| c.is_alphanumeric() || c == '-' || c == '_')
+    {
+        let advice =
+            "the name becomes a folder's name, so it is one word of letters, digits, `-` and `_`";
         return Err(Mistake::new(written.name.span(), advice));
     }
     let mut languages = BTreeMap::new();
     for (key, language) in written.language {
-        language.get_ref().check(&files).map_err(|message| Mistake::new(language.span(), message))?;
+        language
+            .get_ref()
+            .check(&files)
+            .map_err(|message| Mistake::new(language.span(), message))?;
         languages.insert(key, language.into_inner());
     }
     Ok(Assignment {
@@ -179,12 +221,19 @@ fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake> {
 
 fn check_format(source: &str) -> Result<(), Mistake> {
     match toml::from_str::<Header>(source)?.format {
-        None => Err(Mistake::new(0..0, format!("the file must begin with `format = {FORMAT}`"))),
+        None => Err(Mistake::new(
+            0..0,
+            format!("the file must begin with `format = {FORMAT}`"),
+        )),
         Some(format) if *format.get_ref() > FORMAT => Err(Mistake::new(
             format.span(),
-            format!("this file is for a newer grader: this one knows format {FORMAT}. Install the latest release"),
+            format!(
+                "this file is for a newer grader: this one knows format {FORMAT}. Install the latest release"
+            ),
         )),
-        Some(format) if *format.get_ref() == 0 => Err(Mistake::new(format.span(), "the first format is 1")),
+        Some(format) if *format.get_ref() == 0 => {
+            Err(Mistake::new(format.span(), "the first format is 1"))
+        }
         Some(_) => Ok(()),
     }
 }
@@ -192,7 +241,10 @@ fn check_format(source: &str) -> Result<(), Mistake> {
 fn check_shares(written: BTreeMap<Bug, Spanned<f64>>) -> Result<BTreeMap<Bug, f64>, Mistake> {
     let check = |(bug, share): (Bug, Spanned<f64>)| match *share.get_ref() {
         value if (0.0..=1.0).contains(&value) => Ok((bug, value)),
-        _ => Err(Mistake::new(share.span(), "a share is from 0 to 1, such as 0.3 for 30%")),
+        _ => Err(Mistake::new(
+            share.span(),
+            "a share is from 0 to 1, such as 0.3 for 30%",
+        )),
     };
     written.into_iter().map(check).collect()
 }
@@ -204,17 +256,29 @@ fn check_groups(written: Vec<Spanned<WrittenGroup>>, judge: &Judge) -> Result<Ve
         let here = |message: String| Mistake::new(span.clone(), message);
         let group = table.into_inner().check(judge).map_err(here)?;
         if groups.iter().any(|earlier| earlier.name == group.name) {
-            return Err(here(format!("an earlier group is also named `{}`; rename one", group.name)));
+            return Err(here(format!(
+                "an earlier group is also named `{}`; rename one",
+                group.name
+            )));
         }
         let mut seen = HashSet::new();
-        let mut names = group.pools.iter().flat_map(|pool| &pool.tasks).map(|(name, _)| name);
+        let mut names = group
+            .pools
+            .iter()
+            .flat_map(|pool| &pool.tasks)
+            .map(|(name, _)| name);
         if let Some(name) = names.find(|name| !seen.insert(*name)) {
-            return Err(here(format!("this group has the case `{name}` twice; remove or rename one")));
+            return Err(here(format!(
+                "this group has the case `{name}` twice; remove or rename one"
+            )));
         }
         groups.push(group);
     }
     if groups.is_empty() {
-        return Err(Mistake::new(0..0, "the assignment needs at least one [[group]]"));
+        return Err(Mistake::new(
+            0..0,
+            "the assignment needs at least one [[group]]",
+        ));
     }
     Ok(groups)
 }

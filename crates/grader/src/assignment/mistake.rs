@@ -13,7 +13,10 @@ pub(super) struct Mistake {
 
 impl Mistake {
     pub fn new(span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { span, message: message.into() }
+        Self {
+            span,
+            message: message.into(),
+        }
     }
 
     pub fn render(&self, path: &str, source: &str) -> String {
@@ -47,6 +50,9 @@ impl Mistake {
 
 impl From<toml::de::Error> for Mistake {
     fn from(error: toml::de::Error) -> Self {
-        Self::new(error.span().unwrap_or(0..0), error.message().replace("expected f64", "expected a number"))
+        Self::new(
+            error.span().unwrap_or(0..0),
+            error.message().replace("expected f64", "expected a number"),
+        )
     }
 }

@@ -73,7 +73,10 @@ impl Assignment {
         let prefix = format!("{}/", folder.trim_end_matches('/'));
         let inside = |file: &SourceFile| {
             let path = file.path.strip_prefix(&prefix)?.to_owned();
-            Some(SourceFile { path, bytes: file.bytes.clone() })
+            Some(SourceFile {
+                path,
+                bytes: file.bytes.clone(),
+            })
         };
         self.files.iter().filter_map(inside).collect()
     }

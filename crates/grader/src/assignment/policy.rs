@@ -55,7 +55,11 @@ impl Policy {
     pub fn extended_to(&self, due: DateTime) -> Self {
         let moved_by = due.duration_since(self.due);
         let cut_off = self.cut_off.map(|cut_off| cut_off.saturating_add(moved_by));
-        Self { due, cut_off, ..self.clone() }
+        Self {
+            due,
+            cut_off,
+            ..self.clone()
+        }
     }
 
     /// When clocks show `clock`. In the hour that they repeat, this is the first time.
@@ -75,17 +79,34 @@ impl Policy {
             Lateness::PastCutOff
         } else {
             // A day ends when clocks show the due time again, which may be 23 or 25 hours on.
-            let day_end = |days: u32| self.due.saturating_add(SignedDuration::from_hours(24 * i64::from(days)));
-            let at_least = u32::try_from(past(self.due) / (25 * 3600)).unwrap_or(0).max(1);
-            Lateness::Days((at_least..).find(|&days| past(day_end(days)) <= 0).unwrap_or(at_least))
+            let day_end = |days: u32| {
+                self.due
+                    .saturating_add(SignedDuration::from_hours(24 * i64::from(days)))
+            };
+            let at_least = u32::try_from(past(self.due) / (25 * 3600))
+                .unwrap_or(0)
+                .max(1);
+            Lateness::Days(
+                (at_least..)
+                    .find(|&days| past(day_end(days)) <= 0)
+                    .unwrap_or(at_least),
+            )
         }
     }
 
     /// An instant as the course's clocks show it, such as `Fri 22 Jan 2027 17:00 EST`.
     pub fn show(&self, instant: Timestamp) -> String {
         let clock = self.zone.to_datetime(instant);
-        let pattern = if clock.second() == 0 { "%a %-d %b %Y %H:%M" } else { "%a %-d %b %Y %H:%M:%S" };
-        format!("{} {}", clock.strftime(pattern), self.zone.to_offset_info(instant).abbreviation())
+        let pattern = if clock.second() == 0 {
+            "%a %-d %b %Y %H:%M"
+        } else {
+            "%a %-d %b %Y %H:%M:%S"
+        };
+        format!(
+            "{} {}",
+            clock.strftime(pattern),
+            self.zone.to_offset_info(instant).abbreviation()
+        )
     }
 }
 
@@ -110,7 +131,9 @@ impl TryFrom<Written> for Policy {
         let cut_off = written.cut_off.map(|clock| clock.0);
         for (key, clock) in [("due", Some(due)), ("cut_off", cut_off)] {
             if clock.is_some_and(|clock| zone.to_ambiguous_timestamp(clock).is_ambiguous()) {
-                return Err(format!("`{key}` is a time that the clocks skip or repeat that night; choose another"));
+                return Err(format!(
+                    "`{key}` is a time that the clocks skip or repeat that night; choose another"
+                ));
             }
         }
         if cut_off.is_some_and(|cut_off| cut_off < due) {
@@ -126,7 +149,11 @@ impl TryFrom<Written> for Policy {
         Ok(Self {
             zone,
             due,
-            grace: SignedDuration::from_secs_f64(written.grace_minutes.map_or(0.0, |minutes| minutes.0 * 60.0)),
+            grace: SignedDuration::from_secs_f64(
+                written
+                    .grace_minutes
+                    .map_or(0.0, |minutes| minutes.0 * 60.0),
+            ),
             per_day,
             cut_off,
             when_unknown: written.when_unknown.unwrap_or(Rule::OnTime),
@@ -166,9 +193,17 @@ impl<'de> Deserialize<'de> for Zone {
         if let Some(zone) = TimeZone::get(&name).ok().filter(|_| is_place) {
             return Ok(Self(zone));
         }
-        let known: Vec<String> = jiff::tz::db().available().map(|name| name.to_string()).collect();
+        let known: Vec<String> = jiff::tz::db()
+            .available()
+            .map(|name| name.to_string())
+            .collect();
         let city = format!("/{}", name.replace(' ', "_").to_lowercase());
-        let places = || known.iter().map(String::as_str).filter(|known| known.contains('/'));
+        let places = || {
+            known
+                .iter()
+                .map(String::as_str)
+                .filter(|known| known.contains('/'))
+        };
         let meant = places()
             .find(|known| known.to_lowercase().ends_with(&city))
             .or_else(|| closest(&name, places()).filter(|_| is_place));
@@ -185,7 +220,9 @@ impl<'de, const MOST: u32> Deserialize<'de> for UpTo<MOST> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match f64::deserialize(deserializer)? {
             value if (0.0..=f64::from(MOST)).contains(&value) => Ok(Self(value)),
-            _ => Err(D::Error::custom(format!("expected a number from 0 to {MOST}"))),
+            _ => Err(D::Error::custom(format!(
+                "expected a number from 0 to {MOST}"
+            ))),
         }
     }
 }

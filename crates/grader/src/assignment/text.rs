@@ -52,9 +52,15 @@ pub struct Task {
 impl Cases {
     pub fn pools(&self) -> Vec<Pool> {
         let named = |case: &WrittenCase| {
-            let task = Task { input: case.input.clone(), output: case.output.clone() };
+            let task = Task {
+                input: case.input.clone(),
+                output: case.output.clone(),
+            };
             (case.name.clone(), super::Task::Text(task))
         };
-        vec![Pool { tasks: self.cases.iter().map(named).collect(), draw: self.draw }]
+        vec![Pool {
+            tasks: self.cases.iter().map(named).collect(),
+            draw: self.draw,
+        }]
     }
 }

@@ -50,7 +50,10 @@ impl TryFrom<Vec<String>> for Templates {
         for template in &templates {
             let blanks = ["{rows}", "{cols}", "{x}", "{y}"];
             if let Some(blank) = blanks.iter().find(|blank| !template.contains(*blank)) {
-                return Err(format!("{template:?} has no {blank}; each input needs {}", blanks.join(", ")));
+                return Err(format!(
+                    "{template:?} has no {blank}; each input needs {}",
+                    blanks.join(", ")
+                ));
             }
         }
         Ok(Self(templates))
@@ -80,7 +83,9 @@ impl TryFrom<String> for Puzzle {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let (size, start) = text.split_once('@').ok_or(r#"a case is SIZE@X,Y, such as "5x6@0,2""#)?;
+        let (size, start) = text
+            .split_once('@')
+            .ok_or(r#"a case is SIZE@X,Y, such as "5x6@0,2""#)?;
         Ok(Self {
             size: Board::try_from(size.to_owned())?.0,
             start: knights_tour::parse_square(start).map_err(|error| error.to_string())?,
@@ -110,7 +115,9 @@ impl TryFrom<String> for Board {
     fn try_from(text: String) -> Result<Self, String> {
         let size = knights_tour::parse_size(&text).map_err(|error| error.to_string())?;
         if size.rows.max(size.cols) > LONGEST_SIDE {
-            return Err(format!("a case's board has at most {LONGEST_SIDE} squares a side"));
+            return Err(format!(
+                "a case's board has at most {LONGEST_SIDE} squares a side"
+            ));
         }
         Ok(Self(size))
     }
@@ -155,7 +162,8 @@ impl Tours {
         all_proper(&self.cases, settings)?;
         let mut pools = vec![pool(&self.cases, Task::Solve, None)];
         for &Board(size) in &self.boards {
-            let everywhere: Vec<Puzzle> = size.squares().map(|start| Puzzle { size, start }).collect();
+            let everywhere: Vec<Puzzle> =
+                size.squares().map(|start| Puzzle { size, start }).collect();
             all_proper(&everywhere, settings)?;
             let wanted = |puzzle: &Puzzle| match self.starts {
                 Starts::All => true,
@@ -164,7 +172,9 @@ impl Tours {
             };
             let mut puzzles: Vec<Puzzle> = everywhere.into_iter().filter(wanted).collect();
             if puzzles.is_empty() {
-                return Err(format!("{size} has none of the `starts` asked for; see `knights_tour starts {size}`"));
+                return Err(format!(
+                    "{size} has none of the `starts` asked for; see `knights_tour starts {size}`"
+                ));
             }
             puzzles.retain(|puzzle| !self.cases.contains(puzzle));
             pools.push(pool(&puzzles, Task::Solve, self.draw));
@@ -186,7 +196,11 @@ impl Goal {
     pub fn pools(&self, settings: &Settings) -> Result<Vec<Pool>, String> {
         all_proper(&self.cases, settings)?;
         let each = Duration::from_secs_f64(self.cpu_seconds.0 / self.cases.len().max(1) as f64);
-        Ok(vec![pool(&self.cases, |puzzle| Task::Attempt(puzzle, each), None)])
+        Ok(vec![pool(
+            &self.cases,
+            |puzzle| Task::Attempt(puzzle, each),
+            None,
+        )])
     }
 }
 
@@ -199,10 +213,14 @@ pub(super) struct BadInput {
 
 impl BadInput {
     pub fn pools(&self, settings: &Settings) -> Result<Vec<Pool>, String> {
-        match self.cases.iter().find(|puzzle| objection(puzzle, settings).is_none()) {
-            Some(puzzle) => {
-                Err(format!("{puzzle} is good input; use a side above `max_side` or a start off the board"))
-            }
+        match self
+            .cases
+            .iter()
+            .find(|puzzle| objection(puzzle, settings).is_none())
+        {
+            Some(puzzle) => Err(format!(
+                "{puzzle} is good input; use a side above `max_side` or a start off the board"
+            )),
             None => Ok(vec![pool(&self.cases, Task::Refuse, None)]),
         }
     }
@@ -210,20 +228,31 @@ impl BadInput {
 
 fn pool(puzzles: &[Puzzle], task: impl Fn(Puzzle) -> Task, draw: Option<usize>) -> Pool {
     let named = |puzzle: &Puzzle| (puzzle.to_string(), super::Task::Tour(task(*puzzle)));
-    Pool { tasks: puzzles.iter().map(named).collect(), draw }
+    Pool {
+        tasks: puzzles.iter().map(named).collect(),
+        draw,
+    }
 }
 
 fn all_proper(puzzles: &[Puzzle], settings: &Settings) -> Result<(), String> {
-    puzzles.iter().find_map(|puzzle| objection(puzzle, settings)).map_or(Ok(()), Err)
+    puzzles
+        .iter()
+        .find_map(|puzzle| objection(puzzle, settings))
+        .map_or(Ok(()), Err)
 }
 
 /// Why a program may refuse the puzzle, if it may.
 fn objection(puzzle: &Puzzle, settings: &Settings) -> Option<String> {
     let Puzzle { size, start } = *puzzle;
     if size.rows.max(size.cols) > settings.max_side {
-        Some(format!("{size} has a side above `max_side`, which is {}", settings.max_side))
+        Some(format!(
+            "{size} has a side above `max_side`, which is {}",
+            settings.max_side
+        ))
     } else if !size.contains(start) {
-        Some(format!("{puzzle} starts off the board: X is the column and Y the row, both from 0"))
+        Some(format!(
+            "{puzzle} starts off the board: X is the column and Y the row, both from 0"
+        ))
     } else {
         None
     }

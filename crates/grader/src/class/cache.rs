@@ -26,12 +26,20 @@ impl Cache {
     /// Points, hints and deadlines are left out of the key, since they apply afterwards.
     pub fn new(out: &OutFolder, examiner: &Examiner<'_>) -> io::Result<Self> {
         let assignment = examiner.assignment;
-        let plan = (examiner.cases, &assignment.judge, assignment.run_limits, assignment.build_limits);
+        let plan = (
+            examiner.cases,
+            &assignment.judge,
+            assignment.run_limits,
+            assignment.build_limits,
+        );
         let mut common = Sha256::new();
         add(&mut common, this_build()?.as_bytes());
         add(&mut common, examiner.sandbox.describe().as_bytes());
         add(&mut common, &serde_json::to_vec(&plan)?);
-        Ok(Self { folder: out.cache(), common })
+        Ok(Self {
+            folder: out.cache(),
+            common,
+        })
     }
 
     pub(super) fn entry(&self, id: &str, toolchain: &str, files: &[SourceFile]) -> Entry {
@@ -41,7 +49,10 @@ impl Cache {
             add(&mut key, file.path.as_bytes());
             add(&mut key, &file.bytes);
         }
-        Entry { path: self.folder.join(format!("{id}.examination")), key }
+        Entry {
+            path: self.folder.join(format!("{id}.examination")),
+            key,
+        }
     }
 }
 
@@ -56,12 +67,21 @@ impl Entry {
     pub fn store(&self, examination: &Examination) {
         if let Ok(json) = serde_json::to_string(examination) {
             // An entry that cannot be written only makes the next run slower.
-            let _ = write_atomically(&self.path, format!("{}\n{json}", self.seal(&json)).as_bytes());
+            let _ = write_atomically(
+                &self.path,
+                format!("{}\n{json}", self.seal(&json)).as_bytes(),
+            );
         }
     }
 
     fn seal(&self, json: &str) -> String {
-        self.key.clone().chain_update(json).finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        self.key
+            .clone()
+            .chain_update(json)
+            .finalize()
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect()
     }
 }
 
@@ -75,5 +95,11 @@ fn add(hash: &mut Sha256, part: &[u8]) {
 fn this_build() -> io::Result<String> {
     let path = env::current_exe()?;
     let file = fs::metadata(&path)?;
-    Ok(format!("{} {} {} {:?}", env!("CARGO_PKG_VERSION"), path.display(), file.len(), file.modified()?))
+    Ok(format!(
+        "{} {} {} {:?}",
+        env!("CARGO_PKG_VERSION"),
+        path.display(),
+        file.len(),
+        file.modified()?
+    ))
 }

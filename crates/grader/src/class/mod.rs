@@ -36,17 +36,36 @@ pub fn examine_all(
 ) -> Result<Vec<Examination>, rayon::ThreadPoolBuildError> {
     let examine = |submission| {
         // A bug of ours that one submission brings out must not stop the others.
-        let (examination, source) = catch_unwind(AssertUnwindSafe(|| examine_one(examiner, submission, Some(cache))))
-            .unwrap_or_else(|_| (examiner.grader_error("the grader failed; please report this"), Source::Fresh));
+        let (examination, source) = catch_unwind(AssertUnwindSafe(|| {
+            examine_one(examiner, submission, Some(cache))
+        }))
+        .unwrap_or_else(|_| {
+            (
+                examiner.grader_error("the grader failed; please report this"),
+                Source::Fresh,
+            )
+        });
         done(submission, source);
         examination
     };
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.get().min(submissions.len().max(1))).build()?;
-    Ok(threads.install(|| submissions.par_iter().with_max_len(1).map(examine).collect()))
+    let threads = rayon::ThreadPoolBuilder::new()
+        .num_threads(jobs.get().min(submissions.len().max(1)))
+        .build()?;
+    Ok(threads.install(|| {
+        submissions
+            .par_iter()
+            .with_max_len(1)
+            .map(examine)
+            .collect()
+    }))
 }
 
 /// Examines one submission, or finds it in the cache.
-pub fn examine_one(examiner: &Examiner<'_>, submission: &Submission, cache: Option<&Cache>) -> (Examination, Source) {
+pub fn examine_one(
+    examiner: &Examiner<'_>,
+    submission: &Submission,
+    cache: Option<&Cache>,
+) -> (Examination, Source) {
     if let Some(reason) = &submission.refused {
         return (
             Examination::with_every_case(examiner.cases, &Finding::new(Verdict::Skipped, reason)),
@@ -56,12 +75,20 @@ pub fn examine_one(examiner: &Examiner<'_>, submission: &Submission, cache: Opti
     let files = match submission.files() {
         Ok(files) => files,
         Err(error) => {
-            return (examiner.grader_error(&format!("its files cannot be read: {error}")), Source::Fresh);
+            return (
+                examiner.grader_error(&format!("its files cannot be read: {error}")),
+                Source::Fresh,
+            );
         }
     };
     // Without a toolchain there is no key, and examining says what to install.
-    let entry =
-        cache.and_then(|cache| Some(cache.entry(&submission.id, &examiner.builder.fingerprint(&files).ok()?, &files)));
+    let entry = cache.and_then(|cache| {
+        Some(cache.entry(
+            &submission.id,
+            &examiner.builder.fingerprint(&files).ok()?,
+            &files,
+        ))
+    });
     if let Some(examination) = entry.as_ref().and_then(cache::Entry::load) {
         return (examination, Source::Cached);
     }

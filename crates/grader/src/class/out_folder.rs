@@ -30,16 +30,27 @@ pub struct OutFolder {
 
 impl OutFolder {
     /// Makes the folder if need be. If another run has it, calls `waiting` and waits for that to end.
-    pub fn lock(path: &Path, assignment: &str, waiting: impl FnOnce()) -> Result<Self, OutFolderError> {
+    pub fn lock(
+        path: &Path,
+        assignment: &str,
+        waiting: impl FnOnce(),
+    ) -> Result<Self, OutFolderError> {
         let lock = take_lock(&path.join("cache"), waiting).map_err(unwritable(path))?;
         let earlier = match Outline::open(&path.join(RESULTS_NAME)) {
             Ok(earlier) if earlier.assignment != assignment => {
-                return Err(OutFolderError::OtherAssignment { path: path.into(), assignment: earlier.assignment });
+                return Err(OutFolderError::OtherAssignment {
+                    path: path.into(),
+                    assignment: earlier.assignment,
+                });
             }
             Err(newer @ OpenError::Newer { .. }) => return Err(OutFolderError::Newer(newer)),
             earlier => earlier.ok(),
         };
-        let out = Self { path: path.into(), earlier, _lock: lock };
+        let out = Self {
+            path: path.into(),
+            earlier,
+            _lock: lock,
+        };
         out.remove_drafts();
         Ok(out)
     }
@@ -76,9 +87,17 @@ impl OutFolder {
 
     /// Removes what earlier runs wrote for submissions that have since left the class.
     pub fn forget_all_but(&self, is_current: impl Fn(&str) -> bool) {
-        let gone: Vec<&str> = self.earlier.iter().flat_map(Outline::ids).filter(|id| !is_current(id)).collect();
+        let gone: Vec<&str> = self
+            .earlier
+            .iter()
+            .flat_map(Outline::ids)
+            .filter(|id| !is_current(id))
+            .collect();
         for folder in SUBFOLDERS {
-            self.remove_files(folder, |name| name.rsplit_once('.').is_some_and(|(id, _)| gone.contains(&id)));
+            self.remove_files(folder, |name| {
+                name.rsplit_once('.')
+                    .is_some_and(|(id, _)| gone.contains(&id))
+            });
         }
     }
 
@@ -89,7 +108,11 @@ impl OutFolder {
     }
 
     fn remove_files(&self, folder: &str, unwanted: impl Fn(&str) -> bool) {
-        for entry in fs::read_dir(self.path.join(folder)).into_iter().flatten().flatten() {
+        for entry in fs::read_dir(self.path.join(folder))
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
             if entry.file_name().to_str().is_some_and(&unwanted) {
                 // A leftover that will not go does no harm to the new results.
                 let _ = fs::remove_file(entry.path());
@@ -103,7 +126,11 @@ const SUBFOLDERS: [&str; 2] = ["cache", "feedback"];
 
 fn take_lock(folder: &Path, waiting: impl FnOnce()) -> io::Result<File> {
     fs::create_dir_all(folder)?;
-    let lock = File::options().create(true).append(true).read(true).open(folder.join("lock"))?;
+    let lock = File::options()
+        .create(true)
+        .append(true)
+        .read(true)
+        .open(folder.join("lock"))?;
     match lock.try_lock() {
         Ok(()) => {}
         Err(TryLockError::WouldBlock) => {
@@ -116,5 +143,8 @@ fn take_lock(folder: &Path, waiting: impl FnOnce()) -> io::Result<File> {
 }
 
 fn unwritable(path: &Path) -> impl Fn(io::Error) -> OutFolderError {
-    |cause| OutFolderError::Unwritable { path: path.into(), cause }
+    |cause| OutFolderError::Unwritable {
+        path: path.into(),
+        cause,
+    }
 }

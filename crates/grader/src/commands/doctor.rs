@@ -16,10 +16,12 @@ const HEADING: Style = Style::new().bold();
 /// The built-in assignment with the most languages.
 const WIDEST: &str = "knights-tour";
 
-const CONTAINED: &str = "    They cannot read or change your files, use the network, or leave processes behind.
+const CONTAINED: &str =
+    "    They cannot read or change your files, use the network, or leave processes behind.
 ";
 
-const UNCONTAINED: &str = "    `grader check` still works: it runs your own code, with limits on time and memory.
+const UNCONTAINED: &str =
+    "    `grader check` still works: it runs your own code, with limits on time and memory.
     `grader grade` refuses. Run it in a Linux container or virtual machine, or pass
     --no-sandbox to let students' code do whatever you can. The results record that.
 ";
@@ -38,12 +40,24 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         Some(named) => Assignment::open(named)?,
         None => Assignment::built_in(WIDEST)?,
     };
-    print(&format!("grader {} on {OS} ({ARCH})\n", env!("CARGO_PKG_VERSION")))?;
+    print(&format!(
+        "grader {} on {OS} ({ARCH})\n",
+        env!("CARGO_PKG_VERSION")
+    ))?;
     let contained = Sandbox::contained();
-    print(&format!("\n{HEADING}Containment{HEADING:#}\n{}", containment(&contained)))?;
-    let tools = survey(&assignment, &contained.unwrap_or_else(|_| Sandbox::portable()));
+    print(&format!(
+        "\n{HEADING}Containment{HEADING:#}\n{}",
+        containment(&contained)
+    ))?;
+    let tools = survey(
+        &assignment,
+        &contained.unwrap_or_else(|_| Sandbox::portable()),
+    );
     let lines: String = tools.iter().map(tool).collect();
-    print(&format!("\n{HEADING}Languages of {}{HEADING:#}\n{lines}", assignment.name))?;
+    print(&format!(
+        "\n{HEADING}Languages of {}{HEADING:#}\n{lines}",
+        assignment.name
+    ))?;
     if tools.iter().any(|report| report.found.is_err()) {
         print("\nYou need only the languages that you check or grade.\n")?;
     }
@@ -52,7 +66,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
 fn containment(contained: &Result<Sandbox, SandboxError>) -> String {
     match contained {
-        Ok(_) => line(true, "Compilers and programs are contained, by Landlock and seccomp.") + CONTAINED,
+        Ok(_) => {
+            line(
+                true,
+                "Compilers and programs are contained, by Landlock and seccomp.",
+            ) + CONTAINED
+        }
         Err(reason) => line(false, &format!("Not available: {reason}.")) + UNCONTAINED,
     }
 }
@@ -65,7 +84,11 @@ fn tool(report: &ToolReport) -> String {
 }
 
 fn line(is_good: bool, text: &str) -> String {
-    let (colour, mark) = if is_good { (AnsiColor::Green, '✓') } else { (AnsiColor::Red, '✗') };
+    let (colour, mark) = if is_good {
+        (AnsiColor::Green, '✓')
+    } else {
+        (AnsiColor::Red, '✗')
+    };
     let style = colour.on_default().bold();
     format!("  {style}{mark}{style:#} {}\n", one_line(text))
 }

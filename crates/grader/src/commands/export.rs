@@ -44,10 +44,15 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let results = Results::open(&args.dir)?;
-    let folder = if args.dir.is_dir() { &args.dir } else { args.dir.parent().unwrap_or(&args.dir) };
+    let folder = if args.dir.is_dir() {
+        &args.dir
+    } else {
+        args.dir.parent().unwrap_or(&args.dir)
+    };
     check_outputs(&args, folder)?;
     ensure_applied(folder)?;
-    let read = |path: &PathBuf| fs::read(path).map_err(|cause| IntakeError::unreadable(path, cause));
+    let read =
+        |path: &PathBuf| fs::read(path).map_err(|cause| IntakeError::unreadable(path, cause));
     let own = args.gradebook.as_ref().map(read).transpose()?;
     let request = Request {
         site: args.to,
@@ -55,13 +60,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         column: args.column.as_deref(),
         include_unreviewed: args.include_unreviewed,
     };
-    let gradebook = export::gradebook(&results, request).map_err(|problem| match &args.gradebook {
-        Some(path) => IntakeError::unusable(path, problem).into(),
-        None => anyhow!(problem),
-    })?;
+    let gradebook =
+        export::gradebook(&results, request).map_err(|problem| match &args.gradebook {
+            Some(path) => IntakeError::unusable(path, problem).into(),
+            None => anyhow!(problem),
+        })?;
     if let Some(path) = &args.feedback {
-        let zip =
-            export::feedback_zip(&results, &folder.join("feedback"), request).map_err(|problem| anyhow!(problem))?;
+        let zip = export::feedback_zip(&results, &folder.join("feedback"), request)
+            .map_err(|problem| anyhow!(problem))?;
         deliver(&zip, Some(path))?;
     }
     deliver(&gradebook, args.output.as_deref())?;
@@ -71,25 +77,41 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 fn check_outputs(args: &Args, folder: &Path) -> anyhow::Result<()> {
     let inputs = [Some(folder.join(RESULTS_NAME)), args.gradebook.clone()];
     for output in args.output.iter().chain(&args.feedback) {
-        let is_input = inputs.iter().flatten().any(|input| is_same_path(input, output));
-        ensure!(!is_input, "{} is one of the inputs, which are never changed. Choose another name", output.display());
+        let is_input = inputs
+            .iter()
+            .flatten()
+            .any(|input| is_same_path(input, output));
+        ensure!(
+            !is_input,
+            "{} is one of the inputs, which are never changed. Choose another name",
+            output.display()
+        );
     }
     if let (Some(output), Some(feedback)) = (&args.output, &args.feedback) {
-        ensure!(absolute(output)? != absolute(feedback)?, "-o and --feedback name the same file. Choose another name");
+        ensure!(
+            absolute(output)? != absolute(feedback)?,
+            "-o and --feedback name the same file. Choose another name"
+        );
     }
     Ok(())
 }
 
 fn deliver(export: &Export, path: Option<&Path>) -> anyhow::Result<()> {
     match path {
-        Some(path) => {
-            write_atomically(path, &export.bytes).with_context(|| format!("cannot write {}", path.display()))?
-        }
+        Some(path) => write_atomically(path, &export.bytes)
+            .with_context(|| format!("cannot write {}", path.display()))?,
         None if io::stdout().is_terminal() => print(&printable(&decode(&export.bytes)))?,
         // The bytes may be UTF-16, and `print` would take some of them for control characters.
-        None => forgive_closed_pipe(io::stdout().write_all(&export.bytes).and_then(|()| io::stdout().flush()))?,
+        None => forgive_closed_pipe(
+            io::stdout()
+                .write_all(&export.bytes)
+                .and_then(|()| io::stdout().flush()),
+        )?,
     }
-    export.warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+    export
+        .warnings
+        .iter()
+        .for_each(|warning| tell(&format!("warning: {warning}")));
     tell(&export.summary);
     Ok(())
 }

@@ -57,9 +57,16 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let out_path = out_folder(args.out.as_deref(), &assignment, &args.submissions)?;
     let given = Inputs::new(args.roster.clone(), args.adjustments.clone());
     let inputs = given.or_as_before(&out_path)?;
-    let own_files: Vec<PathBuf> =
-        inputs.paths().chain([out_path.clone()]).chain(assignment_folder(&args.assignment)).collect();
-    let private = own_files.iter().chain([&args.submissions]).cloned().collect();
+    let own_files: Vec<PathBuf> = inputs
+        .paths()
+        .chain([out_path.clone()])
+        .chain(assignment_folder(&args.assignment))
+        .collect();
+    let private = own_files
+        .iter()
+        .chain([&args.submissions])
+        .cloned()
+        .collect();
     let sandbox = sandbox(&args)?.keeping_private(private);
 
     let roster = inputs.roster.as_deref().map(Roster::read).transpose()?;
@@ -69,7 +76,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         tell(&format!("warning: {warning}"));
     }
 
-    let waiting = || tell(&format!("Waiting for another run that is writing to {}...", out_path.display()));
+    let waiting = || {
+        tell(&format!(
+            "Waiting for another run that is writing to {}...",
+            out_path.display()
+        ))
+    };
     let out = OutFolder::lock(&out_path, &assignment.name, waiting)?;
     inputs.remember(&out)?;
     let seed = out.seed(args.seed)?;
@@ -77,7 +89,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
     let examinations = examine(&examiner, &class, &out, args.jobs)?;
 
-    let examined = class.submissions.iter().zip(examinations).zip(&adjustments.each);
+    let examined = class
+        .submissions
+        .iter()
+        .zip(examinations)
+        .zip(&adjustments.each);
     let results = Results {
         seed,
         origin: class.origin,
@@ -88,13 +104,20 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             .collect(),
         missing: class.missing.clone(),
         ignored: class.ignored.clone(),
-        ..Results::new(&assignment, check_as(&args.assignment, &assignment), sandbox.is_contained())
+        ..Results::new(
+            &assignment,
+            check_as(&args.assignment, &assignment),
+            sandbox.is_contained(),
+        )
     };
     let next_step = inputs.write_template(&out, &assignment, &results, &class)?;
     publish::publish(&out, &results, &class.submissions)?;
     inputs.remember_as_applied(digests, &out)?;
     print(&class_table(&results))?;
-    print(&format!("\nThe results are in {}\n{next_step}", out_path.display()))?;
+    print(&format!(
+        "\nThe results are in {}\n{next_step}",
+        out_path.display()
+    ))?;
     report_unknown_times(&assignment, &results);
     Ok(report_grader_errors(&results))
 }
@@ -108,15 +131,25 @@ fn examine(
     let jobs = jobs.unwrap_or_else(|| thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
     let progress = Progress::new(class.submissions.len());
     let cache = Cache::new(out, examiner)?;
-    let examinations = class::examine_all(examiner, &class.submissions, &cache, jobs, |submission, source| {
-        progress.advance(&submission.id, source);
-    })?;
+    let examinations = class::examine_all(
+        examiner,
+        &class.submissions,
+        &cache,
+        jobs,
+        |submission, source| {
+            progress.advance(&submission.id, source);
+        },
+    )?;
     progress.finish();
     Ok(examinations)
 }
 
 fn report_unknown_times(assignment: &Assignment, results: &Results) {
-    let unknown = results.submissions.iter().filter(|graded| graded.handed_in == HandedIn::Unknown).count();
+    let unknown = results
+        .submissions
+        .iter()
+        .filter(|graded| graded.handed_in == HandedIn::Unknown)
+        .count();
     if assignment.policy.is_some() && unknown > 0 {
         tell(&format!(
             "warning: the time of handing in is not known for {}, so the policy's `when_unknown` applies. \
@@ -129,7 +162,11 @@ fn report_unknown_times(assignment: &Assignment, results: &Results) {
 /// Where an assignment lies on disk, perhaps with model answers beside it.
 fn assignment_folder(typed: &Path) -> Option<PathBuf> {
     let path = typed.canonicalize().ok()?;
-    if path.is_file() { path.parent().map(Path::to_owned) } else { path.join(TOML_NAME).exists().then_some(path) }
+    if path.is_file() {
+        path.parent().map(Path::to_owned)
+    } else {
+        path.join(TOML_NAME).exists().then_some(path)
+    }
 }
 
 fn sandbox(args: &Args) -> anyhow::Result<Sandbox> {
@@ -156,10 +193,19 @@ pub(super) fn check_as(typed: &Path, assignment: &Assignment) -> String {
 }
 
 fn report_grader_errors(results: &Results) -> Status {
-    let mut errors: Vec<&String> =
-        results.submissions.iter().filter_map(|graded| graded.examination.error.as_ref()).collect();
+    let mut errors: Vec<&String> = results
+        .submissions
+        .iter()
+        .filter_map(|graded| graded.examination.error.as_ref())
+        .collect();
     errors.sort();
     errors.dedup();
-    errors.iter().for_each(|error| tell(&format!("error: some submissions have no score: {error}")));
-    if errors.is_empty() { Status::Fine } else { Status::Trouble }
+    errors
+        .iter()
+        .for_each(|error| tell(&format!("error: some submissions have no score: {error}")));
+    if errors.is_empty() {
+        Status::Fine
+    } else {
+        Status::Trouble
+    }
 }

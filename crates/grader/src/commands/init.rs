@@ -36,18 +36,27 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let (key, language) = choose_language(&assignment, args.lang.as_deref())?;
     let mut files = assignment.starter(key);
     if files.is_empty() {
-        tell(&format!("There is no starter code in {}, so begin with an empty file.", language.name));
+        tell(&format!(
+            "There is no starter code in {}, so begin with an empty file.",
+            language.name
+        ));
     }
     if let Some(earlier) = &args.from {
         let own = earlier_work(earlier, &assignment, language)?;
-        files.retain(|file| !own.iter().any(|own| own.path.eq_ignore_ascii_case(&file.path)));
+        files.retain(|file| {
+            !own.iter()
+                .any(|own| own.path.eq_ignore_ascii_case(&file.path))
+        });
         files.extend(own);
     }
     add_supplied(&mut files, &assignment, language);
     let handout = assignment.file("handout.md");
     files.extend(handout.cloned());
     files.sort_by(|a, b| a.path.cmp(&b.path));
-    let listed: String = files.iter().map(|file| format!("  {}\n", one_line(&file.path))).collect();
+    let listed: String = files
+        .iter()
+        .map(|file| format!("  {}\n", one_line(&file.path)))
+        .collect();
 
     ensure!(
         !args.dir.join(RECORD_FOLDER).exists(),
@@ -58,7 +67,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     write_new(&args.dir, &files)?;
 
     let dir = one_line(&args.dir.to_string_lossy());
-    let next = if handout.is_some() { "Read handout.md. To" } else { "To" };
+    let next = if handout.is_some() {
+        "Read handout.md. To"
+    } else {
+        "To"
+    };
     print(&format!(
         "{}\n\nWrote into {dir}:\n{listed}\n{next} see your score and the first thing to fix:\n  \
          cd {}\n  grader check\n",
@@ -68,7 +81,10 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     Ok(Status::Fine)
 }
 
-fn choose_language<'a>(assignment: &'a Assignment, typed: Option<&str>) -> anyhow::Result<(&'a str, &'a Language)> {
+fn choose_language<'a>(
+    assignment: &'a Assignment,
+    typed: Option<&str>,
+) -> anyhow::Result<(&'a str, &'a Language)> {
     let mut offered = assignment.starter_languages();
     if offered.is_empty() {
         offered = assignment.languages.keys().map(String::as_str).collect();
@@ -79,14 +95,22 @@ fn choose_language<'a>(assignment: &'a Assignment, typed: Option<&str>) -> anyho
         (None, _) => bail!("say which language you will write in: {choices}"),
     };
     let is_wanted = |name: &str| name.eq_ignore_ascii_case(wanted);
-    match assignment.languages.iter().find(|(key, language)| is_wanted(key) || is_wanted(&language.name)) {
+    match assignment
+        .languages
+        .iter()
+        .find(|(key, language)| is_wanted(key) || is_wanted(&language.name))
+    {
         Some((key, language)) => Ok((key, language)),
         None => bail!("this assignment takes no `{wanted}`. Use {choices}"),
     }
 }
 
 /// A student's sources, apart from any `main` that they wrote to try them out: the starter has its own.
-fn earlier_work(folder: &Path, assignment: &Assignment, language: &Language) -> anyhow::Result<Vec<SourceFile>> {
+fn earlier_work(
+    folder: &Path,
+    assignment: &Assignment,
+    language: &Language,
+) -> anyhow::Result<Vec<SourceFile>> {
     let main = Regex::new(r"(?m)^\s*(int|void|auto|(pub\s+)?fn)\s+main\s*\(")?;
     let mut files = intake::one(folder, assignment)?.files()?;
     files.retain(|file| language.owns(&file.path));
@@ -98,17 +122,33 @@ fn earlier_work(folder: &Path, assignment: &Assignment, language: &Language) -> 
     );
     let has_main = |file: &SourceFile| main.is_match(&decode(&file.bytes));
     // In a file that is asked for, the rest of the code is needed.
-    let is_asked_for = |file: &SourceFile| language.hand_in.iter().any(|name| name.eq_ignore_ascii_case(&file.path));
+    let is_asked_for = |file: &SourceFile| {
+        language
+            .hand_in
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(&file.path))
+    };
     for driver in files.extract_if(.., |file| has_main(file) && !is_asked_for(file)) {
-        tell(&format!("Left out {}, which has a `main` of its own.", driver.path));
+        tell(&format!(
+            "Left out {}, which has a `main` of its own.",
+            driver.path
+        ));
     }
     Ok(files)
 }
 
 /// Adds the supplied files that the code names, so that it builds without the grader. With no code, all of them.
 fn add_supplied(files: &mut Vec<SourceFile>, assignment: &Assignment, language: &Language) {
-    let mut spare = language.supplied.as_ref().map(|folder| assignment.files_under(folder)).unwrap_or_default();
-    spare.retain(|supplied| !files.iter().any(|file| file.path.eq_ignore_ascii_case(&supplied.path)));
+    let mut spare = language
+        .supplied
+        .as_ref()
+        .map(|folder| assignment.files_under(folder))
+        .unwrap_or_default();
+    spare.retain(|supplied| {
+        !files
+            .iter()
+            .any(|file| file.path.eq_ignore_ascii_case(&supplied.path))
+    });
     if files.is_empty() {
         files.append(&mut spare);
     }
@@ -116,16 +156,25 @@ fn add_supplied(files: &mut Vec<SourceFile>, assignment: &Assignment, language: 
         let stem = supplied.name().split('.').next().unwrap_or_default();
         files.iter().any(|file| decode(&file.bytes).contains(stem))
     };
-    while let Some(place) = spare.iter().position(|supplied| is_named_in(supplied, files)) {
+    while let Some(place) = spare
+        .iter()
+        .position(|supplied| is_named_in(supplied, files))
+    {
         files.push(spare.remove(place));
     }
 }
 
 /// Writes `files` under `folder`, or none of them if any is there already.
 pub(super) fn write_new(folder: &Path, files: &[SourceFile]) -> anyhow::Result<()> {
-    ensure!(!folder.is_file(), "{} is a file. Name a folder", folder.display());
+    ensure!(
+        !folder.is_file(),
+        "{} is a file. Name a folder",
+        folder.display()
+    );
     let paths = files.iter().map(|file| file.path.as_str());
-    let taken: Vec<&str> = paths.filter(|path| folder.join(path).symlink_metadata().is_ok()).collect();
+    let taken: Vec<&str> = paths
+        .filter(|path| folder.join(path).symlink_metadata().is_ok())
+        .collect();
     ensure!(
         taken.is_empty(),
         "{} already has {}, so nothing was written. Choose a new folder",

@@ -10,14 +10,31 @@ use crate::assignment::{Assignment, built_in_names};
 pub struct Args {}
 
 pub fn run(_args: Args) -> anyhow::Result<Status> {
-    let mut assignments = built_in_names().into_iter().map(Assignment::built_in).collect::<Result<Vec<_>, _>>()?;
+    let mut assignments = built_in_names()
+        .into_iter()
+        .map(Assignment::built_in)
+        .collect::<Result<Vec<_>, _>>()?;
     // Titles number the parts, so this is the order in which to do them.
-    assignments.sort_by_key(|assignment| (!assignment.title.contains(char::is_numeric), assignment.title.clone()));
+    assignments.sort_by_key(|assignment| {
+        (
+            !assignment.title.contains(char::is_numeric),
+            assignment.title.clone(),
+        )
+    });
     let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(["Name", "Title", "Starters"]);
+    table
+        .load_style(presets::NOTHING)
+        .set_header(["Name", "Title", "Starters"]);
     for assignment in &assignments {
-        table.add_row([&assignment.name, &assignment.title, &assignment.starter_languages().join(", ")]);
+        table.add_row([
+            &assignment.name,
+            &assignment.title,
+            &assignment.starter_languages().join(", "),
+        ]);
     }
-    print(&format!("{}\n\nTo begin one: grader init NAME FOLDER --lang STARTER\n", table.trim_fmt()))?;
+    print(&format!(
+        "{}\n\nTo begin one: grader init NAME FOLDER --lang STARTER\n",
+        table.trim_fmt()
+    ))?;
     Ok(Status::Fine)
 }

@@ -106,8 +106,15 @@ fn run(command: Command) -> anyhow::Result<Status> {
 }
 
 /// Where results go: `--out` or its default, but never the folder of submissions.
-fn out_folder(asked: Option<&Path>, assignment: &Assignment, submissions: &Path) -> anyhow::Result<PathBuf> {
-    let out = asked.map_or_else(|| Path::new("graded").join(&assignment.name), Path::to_owned);
+fn out_folder(
+    asked: Option<&Path>,
+    assignment: &Assignment,
+    submissions: &Path,
+) -> anyhow::Result<PathBuf> {
+    let out = asked.map_or_else(
+        || Path::new("graded").join(&assignment.name),
+        Path::to_owned,
+    );
     ensure!(
         !is_same_path(&out, submissions),
         "--out is the folder of submissions, which is never changed. Choose another"
@@ -117,7 +124,11 @@ fn out_folder(asked: Option<&Path>, assignment: &Assignment, submissions: &Path)
 
 /// Breaks long lines between words, if stdout is a terminal.
 fn wrapped(text: &str) -> String {
-    if io::stdout().is_terminal() { wrap(text, textwrap::termwidth()) } else { text.to_owned() }
+    if io::stdout().is_terminal() {
+        wrap(text, textwrap::termwidth())
+    } else {
+        text.to_owned()
+    }
 }
 
 /// Writes results to stdout, with their colours only where those are wanted.

@@ -17,10 +17,16 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(total: usize) -> Self {
-        let style = ProgressStyle::with_template("Grading {bar:30} {pos}/{len}  {eta} left  {wide_msg}");
+        let style =
+            ProgressStyle::with_template("Grading {bar:30} {pos}/{len}  {eta} left  {wide_msg}");
         let bar = ProgressBar::new(total as u64).with_style(style.expect("the template is fixed"));
         bar.tick();
-        Self { bar, total, done: AtomicUsize::new(0), cached: AtomicUsize::new(0) }
+        Self {
+            bar,
+            total,
+            done: AtomicUsize::new(0),
+            cached: AtomicUsize::new(0),
+        }
     }
 
     pub fn advance(&self, id: &str, source: Source) {
@@ -29,7 +35,9 @@ impl Progress {
         self.bar.inc(1);
         match source {
             Source::Cached => _ = self.cached.fetch_add(1, Relaxed),
-            Source::Fresh if self.bar.is_hidden() => tell(&format!("[{done}/{}] {}", self.total, one_line(id))),
+            Source::Fresh if self.bar.is_hidden() => {
+                tell(&format!("[{done}/{}] {}", self.total, one_line(id)))
+            }
             Source::Fresh | Source::Refused => {}
         }
     }
@@ -38,7 +46,10 @@ impl Progress {
         self.bar.finish_and_clear();
         let cached = self.cached.into_inner();
         if cached > 0 {
-            tell(&format!("Reused the results of {}.", counted(cached, "unchanged submission")));
+            tell(&format!(
+                "Reused the results of {}.",
+                counted(cached, "unchanged submission")
+            ));
         }
     }
 }

@@ -18,27 +18,54 @@ const BATCH: usize = 32;
 
 /// Each file is replaced whole. `results.json` goes last, so if it is new then all the rest are.
 /// `submissions` are in the order of the results.
-pub fn publish(out: &OutFolder, results: &Results, submissions: &[Submission]) -> anyhow::Result<()> {
+pub fn publish(
+    out: &OutFolder,
+    results: &Results,
+    submissions: &[Submission],
+) -> anyhow::Result<()> {
     let pages = Pages::new()?;
-    results.submissions.par_iter().try_for_each(|graded| write_feedback(out, &pages, results, graded))?;
-    stream(out, "index.html", |file| write_index(file, &pages, results, submissions))?;
+    results
+        .submissions
+        .par_iter()
+        .try_for_each(|graded| write_feedback(out, &pages, results, graded))?;
+    stream(out, "index.html", |file| {
+        write_index(file, &pages, results, submissions)
+    })?;
     out.write("grades.csv", &grades_csv(results)?)?;
-    stream(out, RESULTS_NAME, |file| Ok(serde_json::to_writer(file, results)?))?;
+    stream(out, RESULTS_NAME, |file| {
+        Ok(serde_json::to_writer(file, results)?)
+    })?;
 
-    let current: HashSet<&str> = submissions.iter().map(|submission| submission.id.as_str()).collect();
+    let current: HashSet<&str> = submissions
+        .iter()
+        .map(|submission| submission.id.as_str())
+        .collect();
     out.forget_all_but(|id| current.contains(id));
     Ok(())
 }
 
-fn write_feedback(out: &OutFolder, pages: &Pages, results: &Results, graded: &Graded) -> anyhow::Result<()> {
+fn write_feedback(
+    out: &OutFolder,
+    pages: &Pages,
+    results: &Results,
+    graded: &Graded,
+) -> anyhow::Result<()> {
     let feedback = Feedback::new(results, graded);
     let text = printable(&student_text(&feedback, Detail::AllProblems));
     out.write(&format!("feedback/{}.txt", graded.id), text.as_bytes())?;
-    out.write(&format!("feedback/{}.html", graded.id), pages.feedback(&feedback)?.as_bytes())?;
+    out.write(
+        &format!("feedback/{}.html", graded.id),
+        pages.feedback(&feedback)?.as_bytes(),
+    )?;
     Ok(())
 }
 
-fn write_index(file: &mut dyn Write, pages: &Pages, results: &Results, submissions: &[Submission]) -> io::Result<()> {
+fn write_index(
+    file: &mut dyn Write,
+    pages: &Pages,
+    results: &Results,
+    submissions: &[Submission],
+) -> io::Result<()> {
     file.write_all(pages.index(results).map_err(io::Error::other)?.as_bytes())?;
     let panel = |&(place, submission): &(usize, &Submission)| {
         // Files that cannot be read have been reported already, as the reason why there is no score.
@@ -54,7 +81,11 @@ fn write_index(file: &mut dyn Write, pages: &Pages, results: &Results, submissio
 }
 
 /// Replaces a file that is too large to build in memory.
-fn stream(out: &OutFolder, name: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+fn stream(
+    out: &OutFolder,
+    name: &str,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> anyhow::Result<()> {
     let path = out.path().join(name);
     replace_with(&path, write).with_context(|| format!("cannot write {}", path.display()))
 }

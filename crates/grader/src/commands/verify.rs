@@ -58,7 +58,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let question = Question {
         puzzle: Puzzle { size, start },
         circuit: args.circuit,
-        facing: if args.strict { Facing::Fixed { row_zero_on_top: false, mirrored: false } } else { Facing::Any },
+        facing: if args.strict {
+            Facing::Fixed {
+                row_zero_on_top: false,
+                mirrored: false,
+            }
+        } else {
+            Facing::Any
+        },
         says_no: reading.says_no(),
         finished: true,
     };
@@ -66,26 +73,43 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     print(&if args.json {
         as_json(&finding)?
     } else {
-        wrapped(&report::finding_text(&question.puzzle.to_string(), &finding))
+        wrapped(&report::finding_text(
+            &question.puzzle.to_string(),
+            &finding,
+        ))
     })?;
-    Ok(if finding.verdict.is_right() { Status::Fine } else { Status::FaultFound })
+    Ok(if finding.verdict.is_right() {
+        Status::Fine
+    } else {
+        Status::FaultFound
+    })
 }
 
 fn read_output(file: Option<&Path>) -> anyhow::Result<Vec<u8>> {
     let mut output = Vec::new();
-    let mut read = |source: &mut dyn Read| source.take(LONGEST_OUTPUT << 20).read_to_end(&mut output);
+    let mut read =
+        |source: &mut dyn Read| source.take(LONGEST_OUTPUT << 20).read_to_end(&mut output);
     let length = if let Some(path) = file.filter(|&path| path != "-") {
-        File::open(path).and_then(|mut file| read(&mut file)).with_context(|| {
-            format!("cannot read {}; name a file that holds what the program printed", path.display())
-        })?
+        File::open(path)
+            .and_then(|mut file| read(&mut file))
+            .with_context(|| {
+                format!(
+                    "cannot read {}; name a file that holds what the program printed",
+                    path.display()
+                )
+            })?
     } else {
         if io::stdin().is_terminal() {
-            tell("Paste what the program printed, then press Ctrl-D (on Windows, Ctrl-Z and Enter).");
+            tell(
+                "Paste what the program printed, then press Ctrl-D (on Windows, Ctrl-Z and Enter).",
+            );
         }
         read(&mut io::stdin()).context("cannot read standard input; name a file instead")?
     };
     if length as u64 == LONGEST_OUTPUT << 20 {
-        tell(&format!("warning: only the first {LONGEST_OUTPUT} MiB of the output were read"));
+        tell(&format!(
+            "warning: only the first {LONGEST_OUTPUT} MiB of the output were read"
+        ));
     }
     Ok(output)
 }
@@ -96,5 +120,8 @@ fn no_answer() -> Finding {
 }
 
 fn as_json(finding: &Finding) -> serde_json::Result<String> {
-    Ok(serde_json::to_string(&Finding { drawing: None, ..finding.clone() })? + "\n")
+    Ok(serde_json::to_string(&Finding {
+        drawing: None,
+        ..finding.clone()
+    })? + "\n")
 }

@@ -17,11 +17,22 @@ const MANIFEST: &str = "Cargo.toml";
 /// Makes the plan a Cargo build, if its main file belongs to a package.
 pub fn arrange(plan: &mut Plan) {
     let mut manifests: Vec<(String, Table)> = Vec::new();
-    for file in plan.other_files.iter().filter(|file| file.name() == MANIFEST) {
+    for file in plan
+        .other_files
+        .iter()
+        .filter(|file| file.name() == MANIFEST)
+    {
         // Cargo itself says what is wrong with a manifest that is not TOML.
-        manifests.push((file.path.clone(), decode(&file.bytes).parse().unwrap_or_default()));
+        manifests.push((
+            file.path.clone(),
+            decode(&file.bytes).parse().unwrap_or_default(),
+        ));
     }
-    let around_main = || manifests.iter().filter(|(path, _)| plan.main.starts_with(folder(path)));
+    let around_main = || {
+        manifests
+            .iter()
+            .filter(|(path, _)| plan.main.starts_with(folder(path)))
+    };
     let Some((own, package)) = around_main().max_by_key(|(path, _)| path.len()) else {
         return;
     };
@@ -35,7 +46,12 @@ pub fn arrange(plan: &mut Plan) {
     // Workspaces come first, so that their members know which inherited dependencies are gone.
     manifests.sort_by_key(|(path, _)| path.len());
     for (path, mut table) in manifests.into_iter().filter(|(_, table)| !table.is_empty()) {
-        Offline { manifest: &path, manifests: &paths, unavailable: &mut plan.unavailable }.trim(&mut table);
+        Offline {
+            manifest: &path,
+            manifests: &paths,
+            unavailable: &mut plan.unavailable,
+        }
+        .trim(&mut table);
         if path == own && !in_workspace {
             // Or Cargo would look for a workspace in the folders above the submission.
             table.insert("workspace".into(), Table::new().into());
@@ -64,7 +80,10 @@ impl Offline<'_> {
             self.trim(workspace);
         }
         if let Some(Value::Table(targets)) = table.get_mut("target") {
-            targets.iter_mut().filter_map(|(_, target)| target.as_table_mut()).for_each(|target| self.trim(target));
+            targets
+                .iter_mut()
+                .filter_map(|(_, target)| target.as_table_mut())
+                .for_each(|target| self.trim(target));
         }
         for key in ["dependencies", "build-dependencies"] {
             let Some(Value::Table(dependencies)) = table.get_mut(key) else {
@@ -82,9 +101,15 @@ impl Offline<'_> {
 
     fn is_here(&self, name: &str, source: &Value) -> bool {
         match source.get("path").and_then(Value::as_str) {
-            Some(path) => beside(self.manifest, &format!("{}/{MANIFEST}", path.replace('\\', "/")))
-                .is_some_and(|manifest| self.manifests.contains(&manifest)),
-            None => source.get("workspace").is_some() && !self.unavailable.iter().any(|gone| gone == name),
+            Some(path) => beside(
+                self.manifest,
+                &format!("{}/{MANIFEST}", path.replace('\\', "/")),
+            )
+            .is_some_and(|manifest| self.manifests.contains(&manifest)),
+            None => {
+                source.get("workspace").is_some()
+                    && !self.unavailable.iter().any(|gone| gone == name)
+            }
         }
     }
 }
@@ -93,14 +118,19 @@ impl Offline<'_> {
 pub fn environment(toolchain: &Toolchain, folder: &Path) -> [(OsString, OsString); 2] {
     [
         ("RUSTC".into(), toolchain.path.clone().into()),
-        ("CARGO_HOME".into(), output_in(folder).join("cargo-home").into()),
+        (
+            "CARGO_HOME".into(),
+            output_in(folder).join("cargo-home").into(),
+        ),
     ]
 }
 
 /// The program that was made from the plan's main file, by Cargo's messages in JSON.
 pub fn program(plan: &Plan, messages: &[u8]) -> Option<PathBuf> {
     let messages = String::from_utf8_lossy(messages);
-    let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
+    let artifacts = messages
+        .lines()
+        .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
     let programs = artifacts.filter_map(|artifact| {
         let is_main = Path::new(artifact["target"]["src_path"].as_str()?).ends_with(&plan.main);
         Some((is_main, PathBuf::from(artifact["executable"].as_str()?)))
@@ -112,9 +142,15 @@ pub fn program(plan: &Plan, messages: &[u8]) -> Option<PathBuf> {
 pub fn blame(plan: &mut Plan, said: &Diagnostics) -> Option<String> {
     let is_missed = |wanted: &&String| {
         let quoted = format!("`{}`", wanted.replace('-', "_"));
-        said.errors().any(|error| error.message.contains(&quoted) || error.text.contains(&format!("crate {quoted}")))
+        said.errors().any(|error| {
+            error.message.contains(&quoted) || error.text.contains(&format!("crate {quoted}"))
+        })
     };
     let missed = plan.unavailable.iter().find(is_missed)?.clone();
-    plan.review.push(format!("It needs the crate `{missed}`, and may well work where that can be fetched."));
-    Some(format!("the crate `{missed}` is not available: builds have no network, so use only the standard library"))
+    plan.review.push(format!(
+        "It needs the crate `{missed}`, and may well work where that can be fetched."
+    ));
+    Some(format!(
+        "the crate `{missed}` is not available: builds have no network, so use only the standard library"
+    ))
 }

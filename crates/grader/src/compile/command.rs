@@ -36,7 +36,10 @@ pub fn program_in(folder: &Path) -> PathBuf {
 impl Values<'_> {
     /// The program to start, and its arguments.
     pub fn fill(&self, template: &Template) -> Result<(PathBuf, Vec<OsString>), CompileError> {
-        let (first, rest) = template.words().split_first().expect("a template has a first word");
+        let (first, rest) = template
+            .words()
+            .split_first()
+            .expect("a template has a first word");
         let mut args: Vec<OsString> = Vec::new();
         let program = match first.as_str() {
             "{tool}" => {
@@ -44,12 +47,20 @@ impl Values<'_> {
                 self.toolchain.path.clone()
             }
             word if word.contains('{') => self.fill_word(word).into(),
-            name => self.toolchain.companion(name, self.language).map_err(CompileError::Toolchain)?,
+            name => self
+                .toolchain
+                .companion(name, self.language)
+                .map_err(CompileError::Toolchain)?,
         };
         for word in rest {
             if word == "{sources}" {
                 args.extend(self.plan.flags.iter().map(Into::into));
-                args.extend(self.plan.units.iter().map(|unit| self.folder.join(unit).into()));
+                args.extend(
+                    self.plan
+                        .units
+                        .iter()
+                        .map(|unit| self.folder.join(unit).into()),
+                );
             } else {
                 args.push(self.fill_word(word));
             }
@@ -62,7 +73,10 @@ impl Values<'_> {
         let mut pieces = word.split('{');
         let mut filled = OsString::from(pieces.next().unwrap_or_default());
         for piece in pieces {
-            match piece.split_once('}').and_then(|(name, after)| Some((self.value(name)?, after))) {
+            match piece
+                .split_once('}')
+                .and_then(|(name, after)| Some((self.value(name)?, after)))
+            {
                 Some((value, after)) => filled.extend([value, after.into()]),
                 None => filled.push(format!("{{{piece}")),
             }

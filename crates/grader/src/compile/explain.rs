@@ -20,7 +20,9 @@ pub struct Clues {
 impl Clues {
     pub fn new(plan: &Plan, said: &Diagnostics) -> Self {
         let own = plan.sources.iter().filter(|source| source.is_students());
-        let missing_return = said.own_warnings().find(|warning| warning.message.contains("[-Wreturn-type]"));
+        let missing_return = said
+            .own_warnings()
+            .find(|warning| warning.message.contains("[-Wreturn-type]"));
         Self {
             files: own.map(|source| source.path.clone()).collect(),
             missing_return: missing_return.and_then(|warning| warning.place.clone()),
@@ -35,37 +37,61 @@ impl Clues {
             .min_by_key(|(at, ..)| *at);
         let (place, fault) = match reported {
             Some((_, place, fault)) => (place, fault),
-            None => (self.missing_return.clone()?, "a function can reach its end without a `return`".into()),
+            None => (
+                self.missing_return.clone()?,
+                "a function can reach its end without a `return`".into(),
+            ),
         };
-        Some(one_line(&format!("In {}, line {}, {fault}.", place.file, place.line)))
+        Some(one_line(&format!(
+            "In {}, line {}, {fault}.",
+            place.file, place.line
+        )))
     }
 
     fn undefined_behaviour(&self, errors: &str) -> Option<(usize, Place, String)> {
         UNDEFINED_BEHAVIOUR.captures_iter(errors).find_map(|found| {
             let report = found[3].trim_end();
             let fault = match BAD_INDEX.captures(report) {
-                Some(index) => format!("the index {} is out of range for an array of {}", &index[1], &index[2]),
+                Some(index) => format!(
+                    "the index {} is out of range for an array of {}",
+                    &index[1], &index[2]
+                ),
                 None if report.contains("null pointer") => "a null pointer is used".into(),
                 None if report.contains("division by zero") => "a number is divided by zero".into(),
-                None if report.contains("integer overflow") => "a number grows too large for its type".into(),
-                None if report.contains("not a valid value") => "a variable is used before it has a value".into(),
+                None if report.contains("integer overflow") => {
+                    "a number grows too large for its type".into()
+                }
+                None if report.contains("not a valid value") => {
+                    "a variable is used before it has a value".into()
+                }
                 None => return None,
             };
-            Some((found.get_match().start(), self.place(&found[1], &found[2])?, fault))
+            Some((
+                found.get_match().start(),
+                self.place(&found[1], &found[2])?,
+                fault,
+            ))
         })
     }
 
     fn bad_address(&self, errors: &str) -> Option<(usize, Place, String)> {
         let found = BAD_ADDRESS.captures(errors)?;
         let start = found.get_match().start();
-        let frames = FRAME.captures_iter(&errors[start..]).filter_map(|frame| self.place(&frame[1], &frame[2]));
+        let frames = FRAME
+            .captures_iter(&errors[start..])
+            .filter_map(|frame| self.place(&frame[1], &frame[2]));
         let frames: Vec<Place> = frames.take(50).collect();
         let mut place = frames.first()?;
         let fault = match &found[1] {
             "stack-overflow" => {
                 // The stack may run out in any function; the call that fills it is the one that repeats.
                 let repeats = |place: &&Place| frames.iter().filter(|other| other == place).count();
-                match frames.iter().rev().max_by_key(repeats).filter(|call| repeats(call) > 2) {
+                match frames
+                    .iter()
+                    .rev()
+                    .max_by_key(repeats)
+                    .filter(|call| repeats(call) > 2)
+                {
                     Some(call) => {
                         place = call;
                         "the recursion never ends, so the stack overflows"
@@ -73,11 +99,19 @@ impl Clues {
                     None => "the local variables are too large for the stack",
                 }
             }
-            kind if kind.contains("buffer") || kind == "container-overflow" => "an index is out of range",
-            kind if kind.contains("use-after") => "memory is used after it was freed or went out of scope",
-            "double-free" | "free" | "bad-free" | "alloc-dealloc-mismatch" => "memory is freed wrongly, or twice",
+            kind if kind.contains("buffer") || kind == "container-overflow" => {
+                "an index is out of range"
+            }
+            kind if kind.contains("use-after") => {
+                "memory is used after it was freed or went out of scope"
+            }
+            "double-free" | "free" | "bad-free" | "alloc-dealloc-mismatch" => {
+                "memory is freed wrongly, or twice"
+            }
             "SEGV" => "a bad pointer or an index far out of range is used",
-            "ABRT" => "the program gives up, on an exception that nothing catches or a failed check",
+            "ABRT" => {
+                "the program gives up, on an exception that nothing catches or a failed check"
+            }
             _ => return None,
         };
         Some((start, place.clone(), fault.into()))
@@ -86,8 +120,13 @@ impl Clues {
     /// `text` ends with a path. In a frame a function's name comes first, and both may hold spaces.
     fn place(&self, text: &str, line: &str) -> Option<Place> {
         let text = text.replace('\\', "/");
-        let starts = [0].into_iter().chain(text.match_indices(' ').map(|(space, _)| space + 1));
+        let starts = [0]
+            .into_iter()
+            .chain(text.match_indices(' ').map(|(space, _)| space + 1));
         let mut paths = starts.filter_map(|start| beside("", &text[start..]));
-        Some(Place { file: paths.find(|path| self.files.contains(path))?, line: line.parse().ok()? })
+        Some(Place {
+            file: paths.find(|path| self.files.contains(path))?,
+            line: line.parse().ok()?,
+        })
     }
 }

@@ -34,22 +34,40 @@ pub fn leave_out_misfits(plan: &mut Plan, said: &Diagnostics) -> bool {
     let Some(mut harness) = plan.harness().cloned() else {
         return false;
     };
-    if said.errors().any(|error| error.place.as_ref().is_some_and(|place| !place.file.starts_with(OURS))) {
+    if said.errors().any(|error| {
+        error
+            .place
+            .as_ref()
+            .is_some_and(|place| !place.file.starts_with(OURS))
+    }) {
         return false;
     }
     let parts = parts(harness.text());
     let known = plan.misfits.len();
     for error in said.errors() {
-        let Some(part) = parts.iter().find(|part| part.is_behind(error, &harness.path)) else {
+        let Some(part) = parts
+            .iter()
+            .find(|part| part.is_behind(error, &harness.path))
+        else {
             continue;
         };
         if plan.misfits.iter().all(|misfit| misfit.part != part.name) {
             let reason = bounded(&error.message);
-            plan.misfits.push(Misfit { part: part.name.clone(), declaration: part.declaration.clone(), reason });
+            plan.misfits.push(Misfit {
+                part: part.name.clone(),
+                declaration: part.declaration.clone(),
+                reason,
+            });
         }
     }
-    for part in parts.iter().filter(|part| plan.misfits.iter().any(|misfit| misfit.part == part.name)) {
-        harness.edit(vec![(part.offsets.clone(), blanked(&harness.text()[part.offsets.clone()]))]);
+    for part in parts
+        .iter()
+        .filter(|part| plan.misfits.iter().any(|misfit| misfit.part == part.name))
+    {
+        harness.edit(vec![(
+            part.offsets.clone(),
+            blanked(&harness.text()[part.offsets.clone()]),
+        )]);
     }
     if let Some(source) = plan.source_mut(&harness.path) {
         *source = harness;
@@ -69,7 +87,12 @@ fn parts(text: &str) -> Vec<Part> {
         };
         if &mark[1] == "begin" {
             let declaration = mark.get(3).map_or(&mark[2], |text| text.as_str()).into();
-            open.push(Part { name: mark[2].into(), declaration, lines: number..number, offsets: start..start });
+            open.push(Part {
+                name: mark[2].into(),
+                declaration,
+                lines: number..number,
+                offsets: start..start,
+            });
         } else if let Some(mut part) = open.pop_if(|part| part.name == mark[2]) {
             (part.lines.end, part.offsets.end) = (number, offset);
             closed.push(part);
@@ -84,8 +107,13 @@ impl Part {
             // The linker gives no line, only a name such as `TourBoard::undo()`.
             (Kind::Undefined(symbol), _) => {
                 let name = words(symbol.split('(').next().unwrap_or(symbol)).last();
-                let declared = self.declaration.split_inclusive(['(', '[']).filter(|piece| piece.ends_with(['(', '[']));
-                declared.filter_map(|piece| words(piece).last()).any(|declared| Some(declared) == name)
+                let declared = self
+                    .declaration
+                    .split_inclusive(['(', '['])
+                    .filter(|piece| piece.ends_with(['(', '[']));
+                declared
+                    .filter_map(|piece| words(piece).last())
+                    .any(|declared| Some(declared) == name)
             }
             (_, Some(place)) => place.file == harness && self.lines.contains(&place.line),
             (_, None) => false,

@@ -85,7 +85,13 @@ pub struct Build {
 impl Build {
     /// For a submission that no compiler was given.
     fn refused(language: Option<String>, reason: String) -> Self {
-        Self { language, notes: Vec::new(), review: Vec::new(), messages: String::new(), program: Err(reason) }
+        Self {
+            language,
+            notes: Vec::new(),
+            review: Vec::new(),
+            messages: String::new(),
+            program: Err(reason),
+        }
     }
 }
 
@@ -94,11 +100,15 @@ impl Build {
 pub enum CompileError {
     #[error("{0}")]
     Toolchain(String),
-    #[error("cannot write to the temporary folder: {0}. Free some space there, or set TMPDIR to another")]
+    #[error(
+        "cannot write to the temporary folder: {0}. Free some space there, or set TMPDIR to another"
+    )]
     Disk(#[from] io::Error),
     #[error("the build ran out of time on the clock. Run again when the machine is less busy")]
     WallClock,
-    #[error("the compiler was stopped by the machine: {0}. Free some memory or disk space, and run again")]
+    #[error(
+        "the compiler was stopped by the machine: {0}. Free some memory or disk space, and run again"
+    )]
     Stopped(String),
     #[error(transparent)]
     Sandbox(#[from] SandboxError),
@@ -124,8 +134,11 @@ pub fn survey(assignment: &Assignment, sandbox: &Sandbox) -> Vec<ToolReport> {
 impl<'a> Builder<'a> {
     /// Starts nothing: each toolchain is looked for when a submission first needs it.
     pub fn new(assignment: &'a Assignment, sandbox: &'a Sandbox) -> Self {
-        let files_under =
-            |folder: &Option<String>| folder.as_ref().map_or_else(Vec::new, |folder| assignment.files_under(folder));
+        let files_under = |folder: &Option<String>| {
+            folder
+                .as_ref()
+                .map_or_else(Vec::new, |folder| assignment.files_under(folder))
+        };
         let kit = |language: &'a Language| Kit {
             language,
             supplied: files_under(&language.supplied),
@@ -135,7 +148,11 @@ impl<'a> Builder<'a> {
             self_test: OnceLock::new(),
             precompiled: Precompiled::default(),
         };
-        Self { assignment, sandbox, kits: assignment.languages.values().map(kit).collect() }
+        Self {
+            assignment,
+            sandbox,
+            kits: assignment.languages.values().map(kit).collect(),
+        }
     }
 
     /// Identifies all that goes into this submission's build, other than its own files.
@@ -146,7 +163,12 @@ impl<'a> Builder<'a> {
         let toolchain = self.toolchain(kit)?;
         let shared = kit.fingerprint.get_or_init(|| {
             let mut hash = Sha256::new();
-            hash.update(format!("{:?} {:?} {}", kit.language, self.assignment.folder, toolchain.identity()));
+            hash.update(format!(
+                "{:?} {:?} {}",
+                kit.language,
+                self.assignment.folder,
+                toolchain.identity()
+            ));
             for file in kit.supplied.iter().chain(&kit.harness) {
                 hash.update(format!("\0{}\0{}\0", file.path, file.bytes.len()));
                 hash.update(&file.bytes);
@@ -168,10 +190,14 @@ impl<'a> Builder<'a> {
         let Some((kit, doubt)) = choose::language(&self.kits, files) else {
             return Ok(Build::refused(None, self.no_sources()));
         };
-        let count = files.iter().filter(|file| kit.language.owns(&file.path)).count();
+        let count = files
+            .iter()
+            .filter(|file| kit.language.owns(&file.path))
+            .count();
         if count > MOST_SOURCES {
-            let reason =
-                format!("there are {count} source files, and the most is {MOST_SOURCES}: hand in only your own");
+            let reason = format!(
+                "there are {count} source files, and the most is {MOST_SOURCES}: hand in only your own"
+            );
             return Ok(Build::refused(Some(kit.language.name.clone()), reason));
         }
         let mut plan = Plan::draw_up(kit, files, self.assignment.folder.as_deref());
@@ -213,18 +239,34 @@ impl<'a> Builder<'a> {
         let program = match build.program {
             Ok(program) => program,
             Err(reason) => {
-                return Ok(Some(format!("It does not build: {reason}\n{}", build.messages)));
+                return Ok(Some(format!(
+                    "It does not build: {reason}\n{}",
+                    build.messages
+                )));
             }
         };
-        let limits = self.assignment.run_limits.with_time_scaled(program.time_scale());
-        let run = self.sandbox.run(&program.job(Vec::new(), AfterInput::Stop, limits))?;
-        Ok((run.ending != Ending::Exited(0))
-            .then(|| format!("It does not run.\n{}", excerpt(&[run.stdout, run.stderr].concat(), 600))))
+        let limits = self
+            .assignment
+            .run_limits
+            .with_time_scaled(program.time_scale());
+        let run = self
+            .sandbox
+            .run(&program.job(Vec::new(), AfterInput::Stop, limits))?;
+        Ok((run.ending != Ending::Exited(0)).then(|| {
+            format!(
+                "It does not run.\n{}",
+                excerpt(&[run.stdout, run.stderr].concat(), 600)
+            )
+        }))
     }
 
     fn toolchain<'k>(&self, kit: &'k Kit<'a>) -> Result<&'k Toolchain, CompileError> {
-        let found = kit.toolchain.get_or_init(|| Toolchain::find(kit.language, self.sandbox));
-        found.as_ref().map_err(|advice| CompileError::Toolchain(advice.clone()))
+        let found = kit
+            .toolchain
+            .get_or_init(|| Toolchain::find(kit.language, self.sandbox));
+        found
+            .as_ref()
+            .map_err(|advice| CompileError::Toolchain(advice.clone()))
     }
 
     fn workshop<'k>(&'k self, kit: &'k Kit<'a>) -> Result<Workshop<'k>, CompileError> {
@@ -238,8 +280,12 @@ impl<'a> Builder<'a> {
     }
 
     fn no_sources(&self) -> String {
-        let describe = |kit: &Kit| format!("{} (.{})", kit.language.name, kit.language.extensions[0]);
+        let describe =
+            |kit: &Kit| format!("{} (.{})", kit.language.name, kit.language.extensions[0]);
         let languages: Vec<String> = self.kits.iter().map(describe).collect();
-        format!("there are no source files in any of these languages: {}", languages.join(", "))
+        format!(
+            "there are no source files in any of these languages: {}",
+            languages.join(", ")
+        )
     }
 }

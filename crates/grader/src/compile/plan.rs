@@ -1,7 +1,9 @@
 //! What to compile: a submission's files, mended where need be, and which of them make the program.
 
 use std::io;
-use std::io::ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory};
+use std::io::ErrorKind::{
+    AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory,
+};
 use std::path::Path;
 
 use super::choose::{Choice, Handout};
@@ -41,7 +43,10 @@ impl Plan {
         let is_c = language.family == Some(Family::C);
         let mut plan = Self::default();
         let mut add = |path: String, file: &SourceFile| {
-            let file = SourceFile { path, bytes: file.bytes.clone() };
+            let file = SourceFile {
+                path,
+                bytes: file.bytes.clone(),
+            };
             if language.owns(&file.path) || (is_c && is_header(&file.path)) {
                 plan.sources.push(Source::read(&file));
             } else {
@@ -51,11 +56,21 @@ impl Plan {
         for file in files.iter().filter(|file| !steers_the_build(&file.path)) {
             add(harmless(&file.path), file);
         }
-        let is_left_out =
-            |supplied: &&SourceFile| !files.iter().any(|own| own.name().eq_ignore_ascii_case(supplied.name()));
+        let is_left_out = |supplied: &&SourceFile| {
+            !files
+                .iter()
+                .any(|own| own.name().eq_ignore_ascii_case(supplied.name()))
+        };
         for file in kit.supplied.iter().filter(is_left_out) {
             // An `#include` is led to a supplied file. Other languages look beside the main file.
-            add(if is_c { format!("{OURS}/supplied/{}", file.path) } else { file.path.clone() }, file);
+            add(
+                if is_c {
+                    format!("{OURS}/supplied/{}", file.path)
+                } else {
+                    file.path.clone()
+                },
+                file,
+            );
         }
         for file in &kit.harness {
             add(format!("{OURS}/harness/{}", file.path), file);
@@ -86,8 +101,16 @@ impl Plan {
         let choice = handout.main_among(&self.sources.iter().collect::<Vec<_>>(), |_| false);
         // With no rules for the language, a second file is as likely a module as a second program.
         self.main = choice.map(|choice| choice.path).unwrap_or_default();
-        self.class = name(&self.main).split('.').next().unwrap_or_default().into();
-        self.units = self.sources.iter().map(|source| source.path.clone()).collect();
+        self.class = name(&self.main)
+            .split('.')
+            .next()
+            .unwrap_or_default()
+            .into();
+        self.units = self
+            .sources
+            .iter()
+            .map(|source| source.path.clone())
+            .collect();
     }
 
     /// Makes the chosen file the main one.
@@ -110,7 +133,9 @@ impl Plan {
     /// The harness's own source file, if the assignment has one.
     pub fn harness(&self) -> Option<&Source> {
         let prefix = format!("{OURS}/harness/");
-        self.sources.iter().find(|source| source.path.starts_with(&prefix) && !is_header(&source.path))
+        self.sources
+            .iter()
+            .find(|source| source.path.starts_with(&prefix) && !is_header(&source.path))
     }
 
     /// Adds a note, unless it has been made already.
@@ -122,12 +147,20 @@ impl Plan {
 
     pub fn write_under(&self, folder: &Path, family: Option<Family>) -> io::Result<()> {
         for source in &self.sources {
-            source.to_file(family == Some(Family::C)).write_under(folder)?;
+            source
+                .to_file(family == Some(Family::C))
+                .write_under(folder)?;
         }
         // A file that is not source may have a name that this system refuses, and is seldom needed.
-        let mut failures = self.other_files.iter().filter_map(|file| file.write_under(folder).err());
+        let mut failures = self
+            .other_files
+            .iter()
+            .filter_map(|file| file.write_under(folder).err());
         let is_the_machines = |error: &io::Error| {
-            !matches!(error.kind(), InvalidFilename | InvalidInput | IsADirectory | NotADirectory | AlreadyExists)
+            !matches!(
+                error.kind(),
+                InvalidFilename | InvalidInput | IsADirectory | NotADirectory | AlreadyExists
+            )
         };
         failures.find(is_the_machines).map_or(Ok(()), Err)
     }
@@ -137,14 +170,20 @@ impl Plan {
 fn steers_the_build(path: &str) -> bool {
     let path = path.to_lowercase();
     path.starts_with(OURS)
-        || path.split('/').any(|part| part == ".cargo" || part.ends_with(".gch") || part.ends_with(".pch"))
+        || path
+            .split('/')
+            .any(|part| part == ".cargo" || part.ends_with(".gch") || part.ends_with(".pch"))
         || ["cargo.lock", "rust-toolchain", "rust-toolchain.toml"].contains(&name(&path))
 }
 
 /// The path with nothing in it that a compiler would take for an option or a file of options.
 pub fn harmless(path: &str) -> String {
     let mend = |part: &str| {
-        if part.starts_with(['-', '@']) { format!("_{part}") } else { part.to_owned() }
+        if part.starts_with(['-', '@']) {
+            format!("_{part}")
+        } else {
+            part.to_owned()
+        }
     };
     path.split('/').map(mend).collect::<Vec<_>>().join("/")
 }

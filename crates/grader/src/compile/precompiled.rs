@@ -42,7 +42,11 @@ impl Precompiled {
         if let Some(folder) = self.folder.get().and_then(|folder| folder.path().to_str()) {
             plan.flags.extend(["-isystem".into(), folder.into()]);
             // GCC takes it only as a unit's very first include, and students reach it through their own headers.
-            if plan.units.iter().all(|unit| opens_with(header, unit, plan, &mut Vec::new())) {
+            if plan
+                .units
+                .iter()
+                .all(|unit| opens_with(header, unit, plan, &mut Vec::new()))
+            {
                 plan.flags.extend(["-include".into(), header.clone()]);
             }
         }
@@ -62,20 +66,39 @@ fn make(workshop: &Workshop, header: &str) -> Option<TempDir> {
     plan.write_under(folder.path(), None).ok()?;
     let standard = language.standards.first().map_or("", String::as_str);
     let output = format!("{header}.gch");
-    let run = workshop.compile(language.build.as_ref()?, &plan, standard, folder.path(), Path::new(&output)).ok()?;
+    let run = workshop
+        .compile(
+            language.build.as_ref()?,
+            &plan,
+            standard,
+            folder.path(),
+            Path::new(&output),
+        )
+        .ok()?;
     // When a file includes the header a second time, GCC looks for its text beside the compiled one.
-    fs::write(folder.path().join(header), format!("#include_next <{header}>\n")).ok()?;
+    fs::write(
+        folder.path().join(header),
+        format!("#include_next <{header}>\n"),
+    )
+    .ok()?;
     (run.ending == Ending::Exited(0)).then_some(folder)
 }
 
 /// Whether nothing but include guards and other standard headers comes before `header` in a file, or
 /// in the first of the student's headers that it includes. `seen` holds the files and guards so far.
 fn opens_with(header: &str, path: &str, plan: &Plan, seen: &mut Vec<String>) -> bool {
-    let Some(source) = plan.source(path).filter(|_| !seen.iter().any(|known| known == path)) else {
+    let Some(source) = plan
+        .source(path)
+        .filter(|_| !seen.iter().any(|known| known == path))
+    else {
         return false;
     };
     seen.push(path.into());
-    let lines = source.code().lines().map(str::trim).zip(source.text().lines());
+    let lines = source
+        .code()
+        .lines()
+        .map(str::trim)
+        .zip(source.text().lines());
     for (code, text) in lines.filter(|(code, _)| !code.is_empty()) {
         if let Some(guard) = GUARD.captures(code) {
             let name = guard.get(2).map_or("", |name| name.as_str()).to_owned();
@@ -91,7 +114,8 @@ fn opens_with(header: &str, path: &str, plan: &Plan, seen: &mut Vec<String>) -> 
         };
         match include.get(2) {
             Some(own) => {
-                return beside(path, own.as_str()).is_some_and(|own| opens_with(header, &own, plan, seen));
+                return beside(path, own.as_str())
+                    .is_some_and(|own| opens_with(header, &own, plan, seen));
             }
             None if include[1] == *header => return true,
             None => {}
@@ -107,7 +131,8 @@ mod tests {
 
     #[test]
     fn only_a_file_that_includes_the_header_before_any_code_opens_with_it() {
-        let header = "// Mine.\n#ifndef A_H\n#define A_H\n#include <vector>\n#include <iostream>\n#endif";
+        let header =
+            "// Mine.\n#ifndef A_H\n#define A_H\n#include <vector>\n#include <iostream>\n#endif";
         for (unit, opens) in [
             ("#include \"a.h\"", true),
             ("int clog;\n#include \"a.h\"", false),
@@ -119,7 +144,11 @@ mod tests {
         ] {
             let mut plan = Plan::of_one_file("a.cpp", unit);
             plan.sources.push(Source::new("a.h", header));
-            assert_eq!(opens_with("iostream", "a.cpp", &plan, &mut Vec::new()), opens, "{unit}");
+            assert_eq!(
+                opens_with("iostream", "a.cpp", &plan, &mut Vec::new()),
+                opens,
+                "{unit}"
+            );
         }
     }
 }

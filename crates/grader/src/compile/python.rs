@@ -12,18 +12,31 @@ pattern!(IMPORT = r"(?m)^[ \t]*(?:from|import)[ \t][^#\n]*");
 
 /// On a terminal `input` prompts on stderr, where the judge would miss `input("No tour. Press Enter")`.
 /// It prompts on `sys.stdout` once that has another descriptor.
-const AT_STARTUP: &str = "import os, sys\nsys.stdout = open(os.dup(1), 'w', 1, 'utf-8', 'replace')\n";
+const AT_STARTUP: &str =
+    "import os, sys\nsys.stdout = open(os.dup(1), 'w', 1, 'utf-8', 'replace')\n";
 
 pub fn arrange(plan: &mut Plan, handout: Handout) {
-    plan.other_files.push(SourceFile { path: format!("{OURS}/sitecustomize.py"), bytes: AT_STARTUP.into() });
+    plan.other_files.push(SourceFile {
+        path: format!("{OURS}/sitecustomize.py"),
+        bytes: AT_STARTUP.into(),
+    });
     let imports_of = |user: &Source| imports(user, &plan.sources);
-    let is_test = |source: &Source| source.text().contains("unittest") || name(&source.path).starts_with("test");
-    let reads_input = |source: &&Source| source.text().contains("input(") || source.text().contains("stdin");
+    let is_test = |source: &Source| {
+        source.text().contains("unittest") || name(&source.path).starts_with("test")
+    };
+    let reads_input =
+        |source: &&Source| source.text().contains("input(") || source.text().contains("stdin");
     let candidates = narrowed(plan.sources.iter().collect(), |source| !is_test(source));
-    let candidates = narrowed(candidates, |source| reachable(source, imports_of).iter().any(reads_input));
-    let imported: Vec<&Source> = candidates.iter().flat_map(|source| imports_of(source)).collect();
+    let candidates = narrowed(candidates, |source| {
+        reachable(source, imports_of).iter().any(reads_input)
+    });
+    let imported: Vec<&Source> = candidates
+        .iter()
+        .flat_map(|source| imports_of(source))
+        .collect();
     let is_module = |source: &Source| {
-        name(&source.path) == "__init__.py" || imported.iter().any(|module| module.path == source.path)
+        name(&source.path) == "__init__.py"
+            || imported.iter().any(|module| module.path == source.path)
     };
     let choice = handout.main_among(&candidates, is_module);
     plan.begin_at(choice);
@@ -42,8 +55,14 @@ pub fn environment(folder: &Path) -> (OsString, OsString) {
 /// The submission's other files that `user` imports.
 fn imports<'s>(user: &Source, sources: &'s [Source]) -> Vec<&'s Source> {
     let module = |word: &str| {
-        let copies = sources.iter().filter(|source| name(&source.path).strip_suffix(".py") == Some(word));
+        let copies = sources
+            .iter()
+            .filter(|source| name(&source.path).strip_suffix(".py") == Some(word));
         nearest(copies, &user.path).filter(|source| source.path != user.path)
     };
-    IMPORT.find_iter(user.text()).flat_map(|line| words(line.as_str())).filter_map(module).collect()
+    IMPORT
+        .find_iter(user.text())
+        .flat_map(|line| words(line.as_str()))
+        .filter_map(module)
+        .collect()
 }

@@ -14,7 +14,8 @@ pub fn arrange(plan: &mut Plan, handout: Handout) {
     let own = || plan.sources.iter().filter(|source| source.is_students());
     let modules = modules(plan);
     let is_helper = |source: &Source| {
-        let is_module = modules.contains(&name(&source.path).into()) || name(&source.path) == "mod.rs";
+        let is_module =
+            modules.contains(&name(&source.path).into()) || name(&source.path) == "mod.rs";
         is_module || (name(&source.path) == "build.rs" && !source.path.contains("src/"))
     };
     let is_root = |source: &Source| match harness {
@@ -34,18 +35,32 @@ pub fn arrange(plan: &mut Plan, handout: Handout) {
 
 /// The names of the files that `mod` lines ask for.
 fn modules(plan: &Plan) -> Vec<String> {
-    let declared = plan.sources.iter().flat_map(|source| MODULE.captures_iter(source.code()));
+    let declared = plan
+        .sources
+        .iter()
+        .flat_map(|source| MODULE.captures_iter(source.code()));
     declared.map(|found| format!("{}.rs", &found[1])).collect()
 }
 
 /// Windows and macOS find `Board.rs` for `mod board;`.
 fn match_case_of_modules(plan: &mut Plan) {
     for wanted in modules(plan) {
-        if plan.sources.iter().any(|source| name(&source.path) == wanted) {
+        if plan
+            .sources
+            .iter()
+            .any(|source| name(&source.path) == wanted)
+        {
             continue;
         }
-        if let Some(source) = plan.sources.iter_mut().find(|source| name(&source.path).eq_ignore_ascii_case(&wanted)) {
-            let note = format!("{} should be named {wanted}. Some systems need the exact name.", source.path);
+        if let Some(source) = plan
+            .sources
+            .iter_mut()
+            .find(|source| name(&source.path).eq_ignore_ascii_case(&wanted))
+        {
+            let note = format!(
+                "{} should be named {wanted}. Some systems need the exact name.",
+                source.path
+            );
             source.path = format!("{}{wanted}", folder(&source.path));
             plan.note(note);
         }
@@ -59,8 +74,15 @@ fn join(plan: &mut Plan, harness: &str) {
     let Some(root) = plan.source_mut(&main) else {
         return;
     };
-    let own_mains = root.at_top_level(&MAIN).into_iter().filter_map(|found| found.get(1));
-    let renamed = own_mains.map(|name| (name.range(), "_main".to_owned())).collect();
+    let own_mains = root
+        .at_top_level(&MAIN)
+        .into_iter()
+        .filter_map(|found| found.get(1));
+    let renamed = own_mains
+        .map(|name| (name.range(), "_main".to_owned()))
+        .collect();
     root.edit(renamed);
-    root.append(&format!("#[path = \"{up}{harness}\"] mod grader_harness; fn main() {{ grader_harness::main() }}"));
+    root.append(&format!(
+        "#[path = \"{up}{harness}\"] mod grader_harness; fn main() {{ grader_harness::main() }}"
+    ));
 }

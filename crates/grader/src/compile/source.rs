@@ -33,16 +33,25 @@ pub struct Source {
 impl Source {
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
         let text = text.into();
-        Self { path: path.into(), code: without_prose(&text), text, single_byte: false }
+        Self {
+            path: path.into(),
+            code: without_prose(&text),
+            text,
+            single_byte: false,
+        }
     }
 
     /// Reads a file as any editor may have saved it.
     pub fn read(file: &SourceFile) -> Self {
         let decoded = decode(&file.bytes);
-        let single_byte = str::from_utf8(&file.bytes).is_err() && *WINDOWS_1252.encode(&decoded).0 == *file.bytes;
+        let single_byte =
+            str::from_utf8(&file.bytes).is_err() && *WINDOWS_1252.encode(&decoded).0 == *file.bytes;
         let text = decoded.replace("\r\n", "\n").replace('\r', "\n");
         // Old DOS editors end a file with Ctrl-Z.
-        Self { single_byte, ..Self::new(&file.path, text.trim_end_matches('\x1a')) }
+        Self {
+            single_byte,
+            ..Self::new(&file.path, text.trim_end_matches('\x1a'))
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -78,7 +87,10 @@ impl Source {
         } else {
             self.text.clone().into()
         };
-        SourceFile { path: self.path.clone(), bytes }
+        SourceFile {
+            path: self.path.clone(),
+            bytes,
+        }
     }
 
     pub fn is_students(&self) -> bool {
@@ -89,7 +101,11 @@ impl Source {
     pub fn end_of_block(&self, start: usize) -> Option<usize> {
         let mut depth = 0_usize;
         for (offset, brace) in self.code[start..].match_indices(['{', '}']) {
-            depth = if brace == "{" { depth + 1 } else { depth.checked_sub(1)? };
+            depth = if brace == "{" {
+                depth + 1
+            } else {
+                depth.checked_sub(1)?
+            };
             if depth == 0 {
                 return Some(start + offset + 1);
             }
@@ -106,7 +122,10 @@ impl Source {
             counted += before.len();
             depth <= 0
         };
-        pattern.captures_iter(&self.code).filter(is_outside).collect()
+        pattern
+            .captures_iter(&self.code)
+            .filter(is_outside)
+            .collect()
     }
 }
 
@@ -116,19 +135,25 @@ fn without_prose(text: &str) -> String {
         let comments = r"//[^\n]*|/\*.*?\*/";
         let raw_strings = r##"R"\(.*?\)"|r#".*?"#"##;
         let literals = r#""(?:\\.|[^"\\])*"|'(?:\\.[0-9a-fA-F{}]*|[^'\\\n])'"#;
-        Regex::new(&format!("(?s){comments}|{raw_strings}|{literals}")).expect("the pattern is valid")
+        Regex::new(&format!("(?s){comments}|{raw_strings}|{literals}"))
+            .expect("the pattern is valid")
     });
-    PROSE.replace_all(text, |found: &Captures| blanked(&found[0])).into()
+    PROSE
+        .replace_all(text, |found: &Captures| blanked(&found[0]))
+        .into()
 }
 
 /// A space for each byte, with the line breaks kept.
 pub fn blanked(text: &str) -> String {
-    text.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect()
+    text.bytes()
+        .map(|byte| if byte == b'\n' { '\n' } else { ' ' })
+        .collect()
 }
 
 /// The words of some code: its names, keywords and numbers.
 pub fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    code.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
 }
 
 /// The last part of a path.
@@ -139,7 +164,9 @@ pub fn name(path: &str) -> &str {
 /// A file's name without its ending, in lower case.
 pub fn stem(path: &str) -> String {
     let name = name(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase()
+    name.rsplit_once('.')
+        .map_or(name, |(stem, _)| stem)
+        .to_lowercase()
 }
 
 /// The folder that holds a file, with its final `/`, or nothing at the top.
@@ -169,7 +196,10 @@ pub fn distance(a: &str, b: &str) -> usize {
 
 /// Whether a file is one that C and C++ only ever include.
 pub fn is_header(path: &str) -> bool {
-    let ending = path.rsplit_once('.').map_or("", |(_, ending)| ending).to_lowercase();
+    let ending = path
+        .rsplit_once('.')
+        .map_or("", |(_, ending)| ending)
+        .to_lowercase();
     ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tpp"].contains(&&*ending)
 }
 
@@ -186,7 +216,10 @@ mod tests {
 
     #[test]
     fn paths_stay_inside_the_submission() {
-        assert_eq!(beside("src/a.cpp", "../include/./a.h").as_deref(), Some("include/a.h"));
+        assert_eq!(
+            beside("src/a.cpp", "../include/./a.h").as_deref(),
+            Some("include/a.h")
+        );
         assert_eq!(beside("a.cpp", "../a.h"), None);
         assert_eq!(distance("src/a.cpp", "old/src/a.h"), 3);
     }

@@ -41,12 +41,22 @@ impl Toolchain {
     /// The first of the language's tools that works, or advice on installing one.
     pub fn find(language: &Language, sandbox: &Sandbox) -> Result<Self, String> {
         let variable = language.tool_variable.as_deref();
-        let chosen = variable.and_then(|name| env::var(name).ok()).filter(|value| !value.trim().is_empty());
+        let chosen = variable
+            .and_then(|name| env::var(name).ok())
+            .filter(|value| !value.trim().is_empty());
         if let (Some(variable), Some(value)) = (variable, chosen) {
-            let words = if Path::new(&value).is_file() { None } else { shlex::split(&value) };
-            return Self::try_one(&words.unwrap_or_else(|| vec![value]), language, sandbox).map_err(|fault| {
-                format!("{variable} names the tool for {}, but {fault}. Correct or unset it", language.name)
-            });
+            let words = if Path::new(&value).is_file() {
+                None
+            } else {
+                shlex::split(&value)
+            };
+            return Self::try_one(&words.unwrap_or_else(|| vec![value]), language, sandbox)
+                .map_err(|fault| {
+                    format!(
+                        "{variable} names the tool for {}, but {fault}. Correct or unset it",
+                        language.name
+                    )
+                });
         }
         let mut faults = Vec::new();
         for name in &language.tool {
@@ -64,37 +74,70 @@ impl Toolchain {
         let mut path = std::path::absolute(&found).unwrap_or(found);
         let mut readable = Vec::new();
         if let Some(question) = &language.home {
-            let home = PathBuf::from(ask(&path, args, question.words())?.lines().next().unwrap_or_default());
+            let home = PathBuf::from(
+                ask(&path, args, question.words())?
+                    .lines()
+                    .next()
+                    .unwrap_or_default(),
+            );
             let names = || [name].into_iter().chain(&language.tool);
-            let inside = names().find_map(|name| in_folder(&home.join("bin"), name).or_else(|| in_folder(&home, name)));
+            let inside = names().find_map(|name| {
+                in_folder(&home.join("bin"), name).or_else(|| in_folder(&home, name))
+            });
             path = inside.unwrap_or(path);
             readable.extend(safe_to_read(&home));
         }
         let usual = ["--version".to_owned()];
-        let version = ask(&path, args, language.version.as_ref().map_or(&usual, Template::words))?;
+        let version = ask(
+            &path,
+            args,
+            language.version.as_ref().map_or(&usual, Template::words),
+        )?;
         let companions = companions(language, &path);
-        let programs = companions.iter().filter_map(|(_, found)| found.as_deref()).chain([&*path]);
+        let programs = companions
+            .iter()
+            .filter_map(|(_, found)| found.as_deref())
+            .chain([&*path]);
         readable.extend(programs.flat_map(installed_in));
         readable.sort();
         readable.dedup();
-        Ok(Self { env: environment(&path, language, sandbox), path, args: args.into(), readable, version, companions })
+        Ok(Self {
+            env: environment(&path, language, sandbox),
+            path,
+            args: args.into(),
+            readable,
+            version,
+            companions,
+        })
     }
 
     /// Where another program that a command names is, or advice on installing it.
     pub fn companion(&self, name: &str, language: &Language) -> Result<PathBuf, String> {
-        let found = self.companions.iter().find(|(known, _)| known == name).and_then(|(_, path)| path.clone());
+        let found = self
+            .companions
+            .iter()
+            .find(|(known, _)| known == name)
+            .and_then(|(_, path)| path.clone());
         found.ok_or_else(|| missing(language, &format!("`{name}` was not found")))
     }
 
     /// Changes whenever another tool would be used, or this one is replaced.
     pub fn identity(&self) -> String {
         let stamp = |path: &Path| {
-            let facts = fs::metadata(path).ok().map(|facts| (facts.len(), facts.modified().ok()));
+            let facts = fs::metadata(path)
+                .ok()
+                .map(|facts| (facts.len(), facts.modified().ok()));
             format!("{:?} {facts:?}", real(path))
         };
-        let others = self.companions.iter().filter_map(|(_, path)| path.as_deref());
+        let others = self
+            .companions
+            .iter()
+            .filter_map(|(_, path)| path.as_deref());
         let stamps: Vec<String> = others.chain([&*self.path]).map(stamp).collect();
-        format!("{:?} {:?} {} {stamps:?}", self.path, self.args, self.version)
+        format!(
+            "{:?} {:?} {} {stamps:?}",
+            self.path, self.args, self.version
+        )
     }
 
     /// By its own account, since macOS installs it under the name `g++`.
@@ -118,8 +161,14 @@ impl fmt::Display for Toolchain {
 }
 
 fn missing(language: &Language, fault: &str) -> String {
-    let advice = language.install.on_this_system().unwrap_or("install it and put it on PATH");
-    format!("{} cannot be built here: {fault}. To fix this, {advice}", language.name)
+    let advice = language
+        .install
+        .on_this_system()
+        .unwrap_or("install it and put it on PATH");
+    format!(
+        "{} cannot be built here: {fault}. To fix this, {advice}",
+        language.name
+    )
 }
 
 /// What a tool prints for some arguments. No student's file is involved, and a shim needs the user's
@@ -132,40 +181,71 @@ fn ask(tool: &Path, args: &[String], question: &[String]) -> Result<String, Stri
         args: args.iter().chain(question).map(Into::into).collect(),
         env: env::vars_os().collect(),
         readable: Vec::new(),
-        purpose: Purpose::Build { folder: folder.path().into() },
+        purpose: Purpose::Build {
+            folder: folder.path().into(),
+        },
         limits: Limits::BUILD,
         sanitized: false,
     };
-    let run = Sandbox::portable().run(&job).map_err(|error| fails(error.to_string()))?;
-    let said = if run.stdout.is_empty() { run.stderr } else { run.stdout };
+    let run = Sandbox::portable()
+        .run(&job)
+        .map_err(|error| fails(error.to_string()))?;
+    let said = if run.stdout.is_empty() {
+        run.stderr
+    } else {
+        run.stdout
+    };
     let said = String::from_utf8_lossy(&said).trim().to_owned();
     match run.ending {
         Ending::Exited(0) => Ok(said),
-        _ => Err(fails(said.lines().next().unwrap_or("it failed and printed nothing").into())),
+        _ => Err(fails(
+            said.lines()
+                .next()
+                .unwrap_or("it failed and printed nothing")
+                .into(),
+        )),
     }
 }
 
 /// Each is looked for beside the tool first, so that `java` is of the same release as `javac`.
 fn companions(language: &Language, tool: &Path) -> Vec<(String, Option<PathBuf>)> {
-    let commands = language.build.iter().chain(&language.build_project).chain(&language.debug).chain([&language.run]);
-    let names = commands.map(|command| &command.words()[0]).filter(|name| !name.contains('{'));
-    let locate = |name: &str| in_folder(real(tool).parent()?, name).or_else(|| which::which(name).ok());
+    let commands = language
+        .build
+        .iter()
+        .chain(&language.build_project)
+        .chain(&language.debug)
+        .chain([&language.run]);
+    let names = commands
+        .map(|command| &command.words()[0])
+        .filter(|name| !name.contains('{'));
+    let locate =
+        |name: &str| in_folder(real(tool).parent()?, name).or_else(|| which::which(name).ok());
     names.map(|name| (name.clone(), locate(name))).collect()
 }
 
 fn in_folder(folder: &Path, name: &str) -> Option<PathBuf> {
-    which::which_in(name, Some(folder), folder).ok().filter(|path| path.is_absolute())
+    which::which_in(name, Some(folder), folder)
+        .ok()
+        .filter(|path| path.is_absolute())
 }
 
 fn real(path: &Path) -> PathBuf {
     // On Windows the result would be a `\\?\` path, which many tools refuse.
-    if cfg!(windows) { path.into() } else { fs::canonicalize(path).unwrap_or_else(|_| path.into()) }
+    if cfg!(windows) {
+        path.into()
+    } else {
+        fs::canonicalize(path).unwrap_or_else(|_| path.into())
+    }
 }
 
 /// What a program needs to read of its own installation.
 fn installed_in(program: &Path) -> Vec<PathBuf> {
     let program = real(program);
-    match program.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent) {
+    match program
+        .parent()
+        .filter(|folder| folder.ends_with("bin"))
+        .and_then(Path::parent)
+    {
         Some(prefix) => safe_to_read(prefix),
         None => vec![program],
     }
@@ -175,14 +255,21 @@ fn installed_in(program: &Path) -> Vec<PathBuf> {
 /// or a project with a `bin` does, is opened only where programs and libraries are kept.
 fn safe_to_read(prefix: &Path) -> Vec<PathBuf> {
     let holds = |path: Option<PathBuf>| path.is_some_and(|path| real(&path).starts_with(prefix));
-    let is_hidden = prefix.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    let is_shared =
-        is_hidden || holds(env::home_dir()) || holds(env::current_dir().ok()) || holds(Some(env::temp_dir()));
+    let is_hidden = prefix
+        .file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_shared = is_hidden
+        || holds(env::home_dir())
+        || holds(env::current_dir().ok())
+        || holds(Some(env::temp_dir()));
     if prefix.join("lib").is_dir() && !is_shared {
         return vec![prefix.into()];
     }
     let parts = ["bin", "conf", "include", "lib", "lib64", "libexec"].map(|part| prefix.join(part));
-    parts.into_iter().filter(|part| part.is_absolute() && part.is_dir()).collect()
+    parts
+        .into_iter()
+        .filter(|part| part.is_absolute() && part.is_dir())
+        .collect()
 }
 
 fn environment(tool: &Path, language: &Language, sandbox: &Sandbox) -> Vec<(OsString, OsString)> {
@@ -190,12 +277,29 @@ fn environment(tool: &Path, language: &Language, sandbox: &Sandbox) -> Vec<(OsSt
     let mut search_path = OsString::from("/usr/local/bin:/usr/bin:/bin");
     if !sandbox.is_contained() {
         search_path = env::var_os("PATH").unwrap_or(search_path);
-        variables.extend(PASSED_ON.into_iter().filter_map(|name| Some((name.into(), env::var_os(name)?))));
+        variables.extend(
+            PASSED_ON
+                .into_iter()
+                .filter_map(|name| Some((name.into(), env::var_os(name)?))),
+        );
     }
     // MinGW's programs find their runtime libraries beside the compiler.
-    let folders = tool.parent().map(PathBuf::from).into_iter().chain(env::split_paths(&search_path));
-    variables.extend(env::join_paths(folders).ok().map(|joined| ("PATH".into(), joined)));
-    variables.extend(language.env.iter().map(|(name, value)| (name.into(), value.into())));
+    let folders = tool
+        .parent()
+        .map(PathBuf::from)
+        .into_iter()
+        .chain(env::split_paths(&search_path));
+    variables.extend(
+        env::join_paths(folders)
+            .ok()
+            .map(|joined| ("PATH".into(), joined)),
+    );
+    variables.extend(
+        language
+            .env
+            .iter()
+            .map(|(name, value)| (name.into(), value.into())),
+    );
     variables
 }
 
@@ -208,7 +312,11 @@ mod tests {
         let home = real(&env::home_dir().unwrap());
         for prefix in [home.clone(), home.join(".cargo"), home.join(".local")] {
             let secret = prefix.join("credentials.toml");
-            assert!(safe_to_read(&prefix).iter().all(|open| !secret.starts_with(open)));
+            assert!(
+                safe_to_read(&prefix)
+                    .iter()
+                    .all(|open| !secret.starts_with(open))
+            );
         }
     }
 }

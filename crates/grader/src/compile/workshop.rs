@@ -70,11 +70,15 @@ impl Workshop<'_> {
         let (messages, program) = match outcome {
             Outcome::Built(path) => {
                 let clues = (variant == Variant::Debug).then(|| Clues::new(&plan, &said));
-                (said.warnings(), Ok(self.program(&plan, folder, &path, clues, sanitized)?))
+                (
+                    said.warnings(),
+                    Ok(self.program(&plan, folder, &path, clues, sanitized)?),
+                )
             }
-            Outcome::Refused => {
-                (said.first_error(), Err(cargo::blame(&mut plan, &said).unwrap_or_else(|| said.reason())))
-            }
+            Outcome::Refused => (
+                said.first_error(),
+                Err(cargo::blame(&mut plan, &said).unwrap_or_else(|| said.reason())),
+            ),
             Outcome::OverLimit(reason) => (String::new(), Err(reason)),
         };
         let tidy = |lines: &[String]| lines.iter().map(|line| one_line(line)).collect();
@@ -92,7 +96,8 @@ impl Workshop<'_> {
         let language = self.language;
         if variant == Variant::Debug && !language.debug.is_empty() {
             if language.family == Some(Family::C) {
-                plan.flags.extend(c::flag_to_survive_a_missing_return(self.toolchain));
+                plan.flags
+                    .extend(c::flag_to_survive_a_missing_return(self.toolchain));
             }
             return language.debug.iter().collect();
         }
@@ -102,8 +107,17 @@ impl Workshop<'_> {
     }
 
     /// Builds, mending whatever the student's own compiler would have accepted.
-    fn try_mending(&self, command: &Template, plan: &mut Plan, folder: &Path) -> Result<Attempt, CompileError> {
-        let standards = if command.mentions("{standard}") { &self.language.standards[..] } else { &[] };
+    fn try_mending(
+        &self,
+        command: &Template,
+        plan: &mut Plan,
+        folder: &Path,
+    ) -> Result<Attempt, CompileError> {
+        let standards = if command.mentions("{standard}") {
+            &self.language.standards[..]
+        } else {
+            &[]
+        };
         let usual = standards.first().map_or("", String::as_str);
         let mut attempt = self.attempt(command, plan, usual, folder)?;
         for _ in 0..MOST_MENDINGS {
@@ -151,11 +165,19 @@ impl Workshop<'_> {
         Ok(best)
     }
 
-    fn attempt(&self, command: &Template, plan: &Plan, standard: &str, folder: &Path) -> Result<Attempt, CompileError> {
+    fn attempt(
+        &self,
+        command: &Template,
+        plan: &Plan,
+        standard: &str,
+        folder: &Path,
+    ) -> Result<Attempt, CompileError> {
         plan.write_under(folder, self.language.family)?;
         let run = self.compile(command, plan, standard, folder, &program_in(Path::new("")))?;
         let said = Diagnostics::read(&run, plan, folder);
-        let over = |what: &str, key: &str| Outcome::OverLimit(format!("the build {what} (`{key}` in [limits.build])"));
+        let over = |what: &str, key: &str| {
+            Outcome::OverLimit(format!("the build {what} (`{key}` in [limits.build])"))
+        };
         let outcome = match &run.ending {
             Ending::Exited(0) if plan.manifest.is_some() => {
                 cargo::program(plan, &run.stdout).map_or(Outcome::Refused, Outcome::Built)
@@ -185,15 +207,27 @@ impl Workshop<'_> {
         folder: &Path,
         program: &Path,
     ) -> Result<Run, CompileError> {
-        let (program, args) = self.values(plan, standard, Path::new(""), program).fill(command)?;
+        let (program, args) = self
+            .values(plan, standard, Path::new(""), program)
+            .fill(command)?;
         let mut env = self.toolchain.env.clone();
         if plan.manifest.is_some() {
             env.extend(cargo::environment(self.toolchain, folder));
         }
         let mut readable = self.toolchain.readable.clone();
         readable.extend(self.precompiled.folder());
-        let purpose = Purpose::Build { folder: folder.into() };
-        Ok(self.sandbox.run(&Job { program, args, env, readable, purpose, limits: self.limits, sanitized: false })?)
+        let purpose = Purpose::Build {
+            folder: folder.into(),
+        };
+        Ok(self.sandbox.run(&Job {
+            program,
+            args,
+            env,
+            readable,
+            purpose,
+            limits: self.limits,
+            sanitized: false,
+        })?)
     }
 
     fn program(
@@ -204,10 +238,16 @@ impl Workshop<'_> {
         clues: Option<Clues>,
         sanitized: bool,
     ) -> Result<Program, CompileError> {
-        let (path, args) = self.values(plan, "", folder.path(), path).fill(&self.language.run)?;
+        let (path, args) = self
+            .values(plan, "", folder.path(), path)
+            .fill(&self.language.run)?;
         let mut readable = self.toolchain.readable.clone();
         readable.push(folder.path().into());
-        let mut env: Vec<(OsString, OsString)> = if sanitized { c::sanitizer_options() } else { Vec::new() };
+        let mut env: Vec<(OsString, OsString)> = if sanitized {
+            c::sanitizer_options()
+        } else {
+            Vec::new()
+        };
         if self.language.family == Some(Family::Python) {
             env.push(python::environment(folder.path()));
         }
@@ -226,8 +266,21 @@ impl Workshop<'_> {
         })
     }
 
-    fn values<'v>(&'v self, plan: &'v Plan, standard: &'v str, folder: &'v Path, program: &'v Path) -> Values<'v> {
-        Values { language: self.language, toolchain: self.toolchain, plan, standard, folder, program }
+    fn values<'v>(
+        &'v self,
+        plan: &'v Plan,
+        standard: &'v str,
+        folder: &'v Path,
+        program: &'v Path,
+    ) -> Values<'v> {
+        Values {
+            language: self.language,
+            toolchain: self.toolchain,
+            plan,
+            standard,
+            folder,
+            program,
+        }
     }
 }
 
@@ -245,13 +298,22 @@ fn leave_out_strays(plan: &mut Plan, said: &Diagnostics) -> bool {
     let strays = list(plan.units.iter().filter(|unit| !is_needed(unit)));
     let is_blameless = |path: &String| is_needed(path) || !plan.units.contains(path);
     if plan.needed_units.is_empty()
-        || said.errors().all(|error| error.place.as_ref().is_some_and(|place| is_blameless(&place.file)))
+        || said.errors().all(|error| {
+            error
+                .place
+                .as_ref()
+                .is_some_and(|place| is_blameless(&place.file))
+        })
     {
         return false;
     }
     let Some(strays) = strays else { return false };
     plan.units = std::mem::take(&mut plan.needed_units);
-    plan.notes.push(format!("The build failed with {strays}, and was tried again without: {}", said.reason()));
-    plan.review.push(format!("{strays} broke the build, and had to be left out."));
+    plan.notes.push(format!(
+        "The build failed with {strays}, and was tried again without: {}",
+        said.reason()
+    ));
+    plan.review
+        .push(format!("{strays} broke the build, and had to be left out."));
     true
 }

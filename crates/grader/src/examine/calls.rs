@@ -47,10 +47,14 @@ fn remark_on(misfits: &[Misfit], examination: &mut Examination) {
     let is_blocked = |case: &&CaseResult| case.finding.bug == Some(Bug::MissingMethod);
     let blocked = examination.cases.iter().filter(is_blocked).count();
     if misfits.len() > 1 && (1..examination.cases.len()).contains(&blocked) {
-        let declarations: Vec<String> = misfits.iter().map(|misfit| format!("`{}`", misfit.declaration)).collect();
-        examination
-            .notes
-            .push(format!("These are missing, or not as the handout has them: {}.", declarations.join("; ")));
+        let declarations: Vec<String> = misfits
+            .iter()
+            .map(|misfit| format!("`{}`", misfit.declaration))
+            .collect();
+        examination.notes.push(format!(
+            "These are missing, or not as the handout has them: {}.",
+            declarations.join("; ")
+        ));
     }
     if blocked * 2 > examination.cases.len() {
         examination.review.push(format!(

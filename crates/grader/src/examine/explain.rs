@@ -20,7 +20,8 @@ pub(super) fn explain(
     files: &[SourceFile],
     examination: &mut Examination,
 ) -> Result<(), ExamineError> {
-    let Some((index, before)) = suspect(examination).filter(|_| examiner.builder.can_debug(files)) else {
+    let Some((index, before)) = suspect(examination).filter(|_| examiner.builder.can_debug(files))
+    else {
         return Ok(());
     };
     let Ok(program) = examiner.builder.build(files, Variant::Debug)?.program else {
@@ -28,7 +29,11 @@ pub(super) fn explain(
     };
     let subject = Subject::new(examiner, &program);
     let input: Vec<String> = before.input.lines().map(String::from).collect();
-    let run = subject.run(&input, AfterInput::Stop, subject.limits_within(TIME_TO_GO_WRONG))?;
+    let run = subject.run(
+        &input,
+        AfterInput::Stop,
+        subject.limits_within(TIME_TO_GO_WRONG),
+    )?;
     let failed = &mut examination.cases[index];
     if let Some(explanation) = program.explain(&run) {
         failed.finding.add_detail(&explanation);
@@ -37,7 +42,11 @@ pub(super) fn explain(
     // Judging again repeats the probes, so it is done only if the program behaved differently.
     let case = examiner.cases.iter().find(|case| failed.is_for(case));
     if let Some(case) = case.filter(|_| subject.exchange(&input, &run).output != before.output)
-        && examiner.run_cases(&program, slice::from_ref(case))?.cases.iter().all(|result| result.passed)
+        && examiner
+            .run_cases(&program, slice::from_ref(case))?
+            .cases
+            .iter()
+            .all(|result| result.passed)
     {
         blame_optimisation(examination, &examiner.run_cases(&program, examiner.cases)?);
     }
@@ -48,11 +57,17 @@ pub(super) fn explain(
 fn blame_optimisation(examination: &mut Examination, unoptimised: &Examination) {
     let pairs = examination.cases.iter_mut().zip(&unoptimised.cases);
     let mut regained = 0;
-    for (case, _) in pairs.filter(|(case, other)| case.scored && !case.passed && other.passed && is_required(case)) {
+    for (case, _) in pairs
+        .filter(|(case, other)| case.scored && !case.passed && other.passed && is_required(case))
+    {
         case.finding.bug = Some(Bug::UndefinedBehaviour);
         regained += 1;
     }
-    let still_failed = unoptimised.cases.iter().filter(|case| case.scored && !case.passed && is_required(case)).count();
+    let still_failed = unoptimised
+        .cases
+        .iter()
+        .filter(|case| case.scored && !case.passed && is_required(case))
+        .count();
     examination.review.push(format!(
         "When built without optimisation it passes {} more, and fails {still_failed}.",
         counted(regained, "case")
@@ -66,7 +81,10 @@ fn blame_optimisation(examination: &mut Examination, unoptimised: &Examination) 
 
 /// Whether a failed case is more than a matter of manners.
 fn is_required(case: &CaseResult) -> bool {
-    !matches!(case.finding.bug, Some(Bug::AcceptsBadInput | Bug::OtherConvention))
+    !matches!(
+        case.finding.bug,
+        Some(Bug::AcceptsBadInput | Bug::OtherConvention)
+    )
 }
 
 /// The failure most worth explaining: a crash before any other, and a public case before a hidden one.
@@ -77,7 +95,9 @@ fn suspect(examination: &Examination) -> Option<(usize, Exchange)> {
         verdict => !verdict.is_right() && is_required(case),
     };
     let cases = examination.cases.iter().enumerate();
-    let suspects = cases.filter(|(_, case)| case.scored && case.exchange.is_some() && is_suspect(case));
-    let (index, case) = suspects.min_by_key(|(_, case)| (case.hidden, case.finding.verdict != Verdict::Crashed))?;
+    let suspects =
+        cases.filter(|(_, case)| case.scored && case.exchange.is_some() && is_suspect(case));
+    let (index, case) =
+        suspects.min_by_key(|(_, case)| (case.hidden, case.finding.verdict != Verdict::Crashed))?;
     Some((index, case.exchange.clone()?))
 }

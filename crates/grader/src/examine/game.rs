@@ -8,7 +8,11 @@ use crate::judge::game::Judged;
 use crate::results::{CaseResult, Examination, Exchange};
 use crate::sandbox::{AfterInput, SandboxError};
 
-pub(super) fn examine(subject: &Subject<'_>, settings: &Settings, cases: &[Case]) -> Result<Examination, SandboxError> {
+pub(super) fn examine(
+    subject: &Subject<'_>,
+    settings: &Settings,
+    cases: &[Case],
+) -> Result<Examination, SandboxError> {
     let mut examination = Examination::default();
     // A loop that never ends on one kind of move says nothing about the others.
     for group in cases.chunk_by(|a, b| a.group == b.group) {
@@ -21,16 +25,28 @@ pub(super) fn examine(subject: &Subject<'_>, settings: &Settings, cases: &[Case]
                 examination.cases.push(CaseResult::new(case, skipped));
                 continue;
             }
-            let (Judged { finding, doubt }, exchange) = play(subject, settings, task, &mut patience)?;
-            examination.cases.push(CaseResult { exchange: Some(exchange), ..CaseResult::new(case, finding) });
+            let (Judged { finding, doubt }, exchange) =
+                play(subject, settings, task, &mut patience)?;
+            examination.cases.push(CaseResult {
+                exchange: Some(exchange),
+                ..CaseResult::new(case, finding)
+            });
             let is_new = |doubt: &&str| !examination.review.iter().any(|known| known == doubt);
             let doubt = doubt.filter(is_new);
             examination.review.extend(doubt.map(String::from));
         }
     }
-    let answered = examination.cases.iter().any(|case| case.finding.verdict.is_answer());
-    if answered && examination.review.is_empty() && !examination.cases.iter().any(|case| case.passed) {
-        examination.review.push("No game could be followed to its end: it may read its moves in another way.".into());
+    let answered = examination
+        .cases
+        .iter()
+        .any(|case| case.finding.verdict.is_answer());
+    if answered
+        && examination.review.is_empty()
+        && !examination.cases.iter().any(|case| case.passed)
+    {
+        examination.review.push(
+            "No game could be followed to its end: it may read its moves in another way.".into(),
+        );
     }
     Ok(examination)
 }
@@ -43,8 +59,10 @@ fn play(
 ) -> Result<(Judged, Exchange), SandboxError> {
     let (mut games, mut exchanges) = (Vec::new(), Vec::new());
     for script in &task.games {
-        let input: Vec<String> =
-            judge::game::input(task.scenario, script).into_iter().map(|pair| settings.typed(pair)).collect();
+        let input: Vec<String> = judge::game::input(task.scenario, script)
+            .into_iter()
+            .map(|pair| settings.typed(pair))
+            .collect();
         let run = subject.run(&input, AfterInput::Stop, subject.limits)?;
         let judged = judge::game::judge(task.scenario, script, &run, &subject.limits);
         if !judged.finding.verdict.is_answer() {

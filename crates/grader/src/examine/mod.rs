@@ -44,8 +44,19 @@ pub struct Examiner<'a> {
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(assignment: &'a Assignment, sandbox: &'a Sandbox, cases: &'a [Case], keep: Keep) -> Self {
-        Self { assignment, sandbox, cases, builder: Builder::new(assignment, sandbox), keep }
+    pub fn new(
+        assignment: &'a Assignment,
+        sandbox: &'a Sandbox,
+        cases: &'a [Case],
+        keep: Keep,
+    ) -> Self {
+        Self {
+            assignment,
+            sandbox,
+            cases,
+            builder: Builder::new(assignment, sandbox),
+            keep,
+        }
     }
 
     pub fn examine(&self, files: &[SourceFile]) -> Examination {
@@ -54,14 +65,19 @@ impl<'a> Examiner<'a> {
 
     /// Examines a program that is already built.
     pub fn examine_program(&self, program: &Program) -> Examination {
-        self.conclude(self.run_cases(program, self.cases).map_err(ExamineError::from))
+        self.conclude(
+            self.run_cases(program, self.cases)
+                .map_err(ExamineError::from),
+        )
     }
 
     /// What is recorded when the grader or the machine failed.
     pub fn grader_error(&self, cause: &str) -> Examination {
         Examination {
             error: Some(cause.to_owned()),
-            review: vec![format!("Not graded, through no fault of the student's: {cause}")],
+            review: vec![format!(
+                "Not graded, through no fault of the student's: {cause}"
+            )],
             unrepeatable: true,
             ..Examination::with_every_case(self.cases, &Finding::new(Verdict::GraderError, cause))
         }
@@ -75,18 +91,34 @@ impl<'a> Examiner<'a> {
         let doubts = doubts::doubts(&examination.cases);
         examination.review.extend(doubts);
         if self.keep == Keep::Excerpts {
-            examination.cases.iter_mut().filter(|case| case.passed).for_each(|case| case.exchange = None);
+            examination
+                .cases
+                .iter_mut()
+                .filter(|case| case.passed)
+                .for_each(|case| case.exchange = None);
         }
         examination
     }
 
     fn build_and_run(&self, files: &[SourceFile]) -> Result<Examination, ExamineError> {
-        let Build { language, notes, review, messages, program, .. } = self.builder.build(files, Variant::Optimised)?;
+        let Build {
+            language,
+            notes,
+            review,
+            messages,
+            program,
+            ..
+        } = self.builder.build(files, Variant::Optimised)?;
         let mut examination = match &program {
             Ok(program) => self.run_cases(program, self.cases)?,
             Err(reason) => Examination::with_every_case(self.cases, &build_failed(reason)),
         };
-        if program.is_ok() && examination.cases.iter().all(|case| !case.finding.verdict.is_answer()) {
+        if program.is_ok()
+            && examination
+                .cases
+                .iter()
+                .all(|case| !case.finding.verdict.is_answer())
+        {
             // Perhaps nothing in this language can run here, which is not the student's fault.
             self.builder.test_toolchain(files)?;
         }
@@ -109,13 +141,18 @@ impl<'a> Examiner<'a> {
             Judge::Calls(settings) => calls::examine(&subject, settings, cases, program.misfits())?,
         };
         let builds = cases.iter().filter(|case| case.task == Task::Build);
-        examination.cases.extend(builds.map(|case| CaseResult::new(case, Finding::new(Verdict::Correct, "it builds"))));
-        examination.cases.sort_by_cached_key(|result| cases.iter().position(|case| result.is_for(case)));
+        examination.cases.extend(
+            builds.map(|case| CaseResult::new(case, Finding::new(Verdict::Correct, "it builds"))),
+        );
+        examination
+            .cases
+            .sort_by_cached_key(|result| cases.iter().position(|case| result.is_for(case)));
         examination.unrepeatable |= subject.hit_wall_limit();
         if subject.hit_wall_limit() && examination.main_bug().is_some() {
-            examination
-                .review
-                .push("It was stopped while asleep or waiting, so a long pause may have cost it marks.".into());
+            examination.review.push(
+                "It was stopped while asleep or waiting, so a long pause may have cost it marks."
+                    .into(),
+            );
         }
         Ok(examination)
     }

@@ -32,30 +32,51 @@ impl<'a> Subject<'a> {
         Self {
             sandbox: examiner.sandbox,
             program,
-            limits: examiner.assignment.run_limits.with_time_scaled(program.time_scale()),
+            limits: examiner
+                .assignment
+                .run_limits
+                .with_time_scaled(program.time_scale()),
             time_scale: program.time_scale(),
             keep: examiner.keep,
             hit_wall_limit: Cell::new(false),
         }
     }
 
-    pub fn run(&self, input: &[String], after_input: AfterInput, limits: Limits) -> Result<Run, SandboxError> {
-        let mut run = self.sandbox.run(&self.program.job(input.to_vec(), after_input, limits))?;
+    pub fn run(
+        &self,
+        input: &[String],
+        after_input: AfterInput,
+        limits: Limits,
+    ) -> Result<Run, SandboxError> {
+        let mut run = self
+            .sandbox
+            .run(&self.program.job(input.to_vec(), after_input, limits))?;
         self.program.hide_folder(&mut run);
-        self.hit_wall_limit.set(self.hit_wall_limit() || run.ending == Ending::WallLimit);
+        self.hit_wall_limit
+            .set(self.hit_wall_limit() || run.ending == Ending::WallLimit);
         Ok(run)
     }
 
     /// Runs the program with an end of file after its input.
     pub fn run_to_end(&self, input: &[String]) -> Result<Run, SandboxError> {
-        self.run(input, AfterInput::EndOfFile { cpu: self.limits.cpu }, self.limits)
+        self.run(
+            input,
+            AfterInput::EndOfFile {
+                cpu: self.limits.cpu,
+            },
+            self.limits,
+        )
     }
 
     /// The limits with at most this much processor time, scaled for the language.
     pub fn limits_within(&self, cpu: Duration) -> Limits {
         let cpu = cpu.mul_f64(self.time_scale).min(self.limits.cpu);
         // A program that sleeps for ever should not get the whole wall time for each short run either.
-        Limits { cpu, wall: self.limits.wall.min(cpu * WALL_FOR_EACH_CPU), ..self.limits }
+        Limits {
+            cpu,
+            wall: self.limits.wall.min(cpu * WALL_FOR_EACH_CPU),
+            ..self.limits
+        }
     }
 
     /// What to keep of a run.
@@ -92,7 +113,12 @@ impl Patience {
 
     /// The finding for the remaining cases, once they are not worth running.
     pub fn exhausted(&self) -> Option<Finding> {
-        let reason = || format!("the program had already failed to finish {} cases", Self::RUNS);
+        let reason = || {
+            format!(
+                "the program had already failed to finish {} cases",
+                Self::RUNS
+            )
+        };
         (self.spent >= Self::RUNS).then(|| Finding::new(Verdict::Skipped, reason()))
     }
 }

@@ -7,7 +7,11 @@ use crate::judge;
 use crate::results::{CaseResult, Examination};
 use crate::sandbox::SandboxError;
 
-pub(super) fn examine(subject: &Subject<'_>, settings: &Settings, cases: &[Case]) -> Result<Examination, SandboxError> {
+pub(super) fn examine(
+    subject: &Subject<'_>,
+    settings: &Settings,
+    cases: &[Case],
+) -> Result<Examination, SandboxError> {
     let mut examination = Examination::default();
     let mut patience = Patience::default();
     for case in cases {
@@ -20,7 +24,10 @@ pub(super) fn examine(subject: &Subject<'_>, settings: &Settings, cases: &[Case]
         }
         let input: Vec<String> = task.input.lines().map(String::from).collect();
         let run = subject.run_to_end(&input)?;
-        let mut result = CaseResult::new(case, judge::text::judge(settings, task, &run, &subject.limits));
+        let mut result = CaseResult::new(
+            case,
+            judge::text::judge(settings, task, &run, &subject.limits),
+        );
         result.exchange = Some(subject.exchange(&input, &run));
         if !result.passed {
             patience.spend_on(&run);

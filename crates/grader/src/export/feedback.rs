@@ -12,13 +12,20 @@ use crate::results::Results;
 use crate::text::counted;
 
 /// Packs the files in `folder`, which is the `feedback` that `grade` wrote.
-pub fn feedback_zip(results: &Results, folder: &Path, request: Request<'_>) -> Result<Export, String> {
+pub fn feedback_zip(
+    results: &Results,
+    folder: &Path,
+    request: Request<'_>,
+) -> Result<Export, String> {
     let extension = match request.site {
         // Canvas may show the file under the name of the student's own, where only plain text is readable.
         Site::Canvas => "txt",
         Site::Moodle => "html",
         Site::Blackboard | Site::Brightspace => {
-            return Err(format!("--feedback is for Canvas and Moodle. Hand out the files in {}", folder.display()));
+            return Err(format!(
+                "--feedback is for Canvas and Moodle. Hand out the files in {}",
+                folder.display()
+            ));
         }
     };
     let site = request.site.origin();
@@ -29,18 +36,40 @@ pub fn feedback_zip(results: &Results, folder: &Path, request: Request<'_>) -> R
     }
     let (mut files, mut warnings) = (Vec::new(), Vec::new());
     for graded in &results.submissions {
-        let name = graded.students.iter().find_map(|student| student.return_as.as_ref());
-        match request.release(graded).and_then(|_| name.ok_or("the site has no file of theirs to answer")) {
+        let name = graded
+            .students
+            .iter()
+            .find_map(|student| student.return_as.as_ref());
+        match request
+            .release(graded)
+            .and_then(|_| name.ok_or("the site has no file of theirs to answer"))
+        {
             Ok(name) => {
                 let path = folder.join(format!("{}.{extension}", graded.id));
-                let unreadable = |cause| format!("cannot read {}: {cause}. Run `grader grade` again", path.display());
-                files.push((format!("{name}feedback.{extension}"), fs::read(&path).map_err(unreadable)?));
+                let unreadable = |cause| {
+                    format!(
+                        "cannot read {}: {cause}. Run `grader grade` again",
+                        path.display()
+                    )
+                };
+                files.push((
+                    format!("{name}feedback.{extension}"),
+                    fs::read(&path).map_err(unreadable)?,
+                ));
             }
             Err(reason) => warnings.push(format!("no feedback for {}: {reason}", graded.id)),
         }
     }
-    let bytes = pack(&files).map_err(|cause| format!("cannot make the zip of feedback: {cause}"))?;
-    Ok(Export { bytes, summary: format!("Packed the feedback for {}.", counted(files.len(), "submission")), warnings })
+    let bytes =
+        pack(&files).map_err(|cause| format!("cannot make the zip of feedback: {cause}"))?;
+    Ok(Export {
+        bytes,
+        summary: format!(
+            "Packed the feedback for {}.",
+            counted(files.len(), "submission")
+        ),
+        warnings,
+    })
 }
 
 fn pack(files: &[(String, Vec<u8>)]) -> io::Result<Vec<u8>> {

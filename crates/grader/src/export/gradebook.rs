@@ -26,7 +26,9 @@ pub(super) struct Gradebook {
 impl Gradebook {
     pub fn open(bytes: &[u8], results: &Results, request: Request<'_>) -> Result<Self, String> {
         // A Moodle worksheet may be in any language, but --column is then one of its headings.
-        let known = |cell: &str| roster::identifies(cell) || request.column.is_some_and(|name| heading(name) == cell);
+        let known = |cell: &str| {
+            roster::identifies(cell) || request.column.is_some_and(|name| heading(name) == cell)
+        };
         let table = Table::parse(bytes, known, roster::NEEDS)?;
         let column = column::choose(&table, results, request)?;
         let book = Self {
@@ -46,8 +48,20 @@ impl Gradebook {
             people.site_id = people.site_id.or(Some(0));
         }
         let is_comma_decimal = |cell: &String| cell.contains(',') && table::number(cell).is_ok();
-        let has_decimal_comma = table.rows.iter().flat_map(|row| &row.cells).any(is_comma_decimal);
-        Self { site, table, people, column, marked_as: None, has_crlf: false, has_decimal_comma }
+        let has_decimal_comma = table
+            .rows
+            .iter()
+            .flat_map(|row| &row.cells)
+            .any(is_comma_decimal);
+        Self {
+            site,
+            table,
+            people,
+            column,
+            marked_as: None,
+            has_crlf: false,
+            has_decimal_comma,
+        }
     }
 
     pub fn heading(&self) -> &str {
@@ -56,14 +70,30 @@ impl Gradebook {
 
     /// Each student, after the index of their row.
     pub fn students(&self) -> impl Iterator<Item = (usize, Student)> {
-        self.table.rows.iter().enumerate().filter_map(|(at, row)| Some((at, self.people.student(row)?)))
+        self.table
+            .rows
+            .iter()
+            .enumerate()
+            .filter_map(|(at, row)| Some((at, self.people.student(row)?)))
     }
 
     /// A Moodle download names a team where its worksheet has a row for each member.
     pub fn members_of_team(&self, team: &Student) -> Vec<usize> {
-        let group = self.table.column(&["group"]).filter(|_| self.site == Site::Moodle);
-        let is_member = |row: &Row| row.get(group).is_some_and(|name| heading(name) == heading(team.label()));
-        self.table.rows.iter().enumerate().filter(|(_, row)| is_member(row)).map(|(at, _)| at).collect()
+        let group = self
+            .table
+            .column(&["group"])
+            .filter(|_| self.site == Site::Moodle);
+        let is_member = |row: &Row| {
+            row.get(group)
+                .is_some_and(|name| heading(name) == heading(team.label()))
+        };
+        self.table
+            .rows
+            .iter()
+            .enumerate()
+            .filter(|(_, row)| is_member(row))
+            .map(|(at, _)| at)
+            .collect()
     }
 
     fn points_possible(&self, row: usize) -> Option<f64> {
@@ -75,26 +105,44 @@ impl Gradebook {
     }
 
     /// Writes a grade and returns any remark on it, or says why the cell was left alone.
-    pub fn fill(&mut self, at: usize, score: f64, out_of: f64) -> Result<Option<String>, &'static str> {
+    pub fn fill(
+        &mut self,
+        at: usize,
+        score: f64,
+        out_of: f64,
+    ) -> Result<Option<String>, &'static str> {
         let possible = self.points_possible(at).unwrap_or(out_of);
-        let grade = points(if out_of > 0.0 { score * possible / out_of } else { score });
+        let grade = points(if out_of > 0.0 {
+            score * possible / out_of
+        } else {
+            score
+        });
         let row = &self.table.rows[at];
         let old = row.get(Some(self.column)).unwrap_or_default();
         if ["ex", "excused", "exempt"].contains(&heading(old).as_str()) {
             return Err("the gradebook has them excused");
         }
-        if row.get(self.table.column(&["gradecanbechanged"])).is_some_and(|cell| heading(cell) == "no") {
+        if row
+            .get(self.table.column(&["gradecanbechanged"]))
+            .is_some_and(|cell| heading(cell) == "no")
+        {
             return Err("Moodle says that their grade cannot be changed");
         }
         let is_replaced = table::number(old).is_ok_and(|old| points(old) != grade);
         let remark = if self.site == Site::Moodle && score > out_of {
-            Some(format!("Moodle will skip {grade}, which is above the maximum"))
+            Some(format!(
+                "Moodle will skip {grade}, which is above the maximum"
+            ))
         } else {
             is_replaced.then(|| format!("{grade} replaces {old}"))
         };
         let cells = &mut self.table.rows[at].cells;
         cells.resize(cells.len().max(self.column + 1), String::new());
-        cells[self.column] = if self.has_decimal_comma { grade.replace('.', ",") } else { grade };
+        cells[self.column] = if self.has_decimal_comma {
+            grade.replace('.', ",")
+        } else {
+            grade
+        };
         Ok(remark)
     }
 
@@ -104,18 +152,34 @@ impl Gradebook {
         let is_readable = is_blackboard || b",;".contains(&self.table.separator);
         let mut writer = WriterBuilder::new()
             .flexible(true)
-            .delimiter(if is_readable { self.table.separator } else { b',' })
-            .terminator(if self.has_crlf { Terminator::CRLF } else { Terminator::Any(b'\n') })
-            .quote_style(if is_blackboard { QuoteStyle::Always } else { QuoteStyle::Necessary })
+            .delimiter(if is_readable {
+                self.table.separator
+            } else {
+                b','
+            })
+            .terminator(if self.has_crlf {
+                Terminator::CRLF
+            } else {
+                Terminator::Any(b'\n')
+            })
+            .quote_style(if is_blackboard {
+                QuoteStyle::Always
+            } else {
+                QuoteStyle::Necessary
+            })
             .from_writer(Vec::new());
         for row in [&self.table.header].into_iter().chain(&self.table.rows) {
             writer.write_record(&row.cells)?;
         }
-        let bytes = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
+        let bytes = writer
+            .into_inner()
+            .map_err(csv::IntoInnerError::into_error)?;
         let marked = || format!("\u{feff}{}", String::from_utf8_lossy(&bytes));
         Ok(match self.marked_as {
             Some(encoding) if encoding == UTF_8 => marked().into(),
-            Some(_) if is_blackboard => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Some(_) if is_blackboard => {
+                marked().encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
             _ => bytes,
         })
     }

@@ -78,7 +78,9 @@ pub fn gradebook(results: &Results, request: Request<'_>) -> Result<Export, Stri
     let mut filled = 0;
     for (who, row) in placed {
         let graded = who.graded;
-        let written = request.release(graded).and_then(|score| book.fill(row?, score, graded.max_score));
+        let written = request
+            .release(graded)
+            .and_then(|score| book.fill(row?, score, graded.max_score));
         match written {
             Ok(remark) => {
                 filled += 1;
@@ -88,19 +90,32 @@ pub fn gradebook(results: &Results, request: Request<'_>) -> Result<Export, Stri
         }
     }
     if filled == 0 {
-        return Err(format!("there is no grade to export\n  {}", warnings.join("\n  ")));
+        return Err(format!(
+            "there is no grade to export\n  {}",
+            warnings.join("\n  ")
+        ));
     }
     let possible = book.first_points_possible();
     let out_of = points(possible.unwrap_or(results.submissions[0].max_score));
     if possible.is_none() {
-        warnings.push(format!("the points possible are not given, so check that the site's column is out of {out_of}"));
+        warnings.push(format!(
+            "the points possible are not given, so check that the site's column is out of {out_of}"
+        ));
     }
-    let mut summary = format!("Filled in {} under \"{}\", out of {out_of}.", counted(filled, "grade"), book.heading());
+    let mut summary = format!(
+        "Filled in {} under \"{}\", out of {out_of}.",
+        counted(filled, "grade"),
+        book.heading()
+    );
     let untouched = book.students().count().saturating_sub(filled);
     if untouched > 0 {
         summary += &format!(" Left {} unchanged.", counted(untouched, "other student"));
     }
-    Ok(Export { bytes: book.to_bytes().map_err(|cause| cause.to_string())?, summary, warnings })
+    Ok(Export {
+        bytes: book.to_bytes().map_err(|cause| cause.to_string())?,
+        summary,
+        warnings,
+    })
 }
 
 /// One of the students behind a submission, as far as a site can know them.
@@ -127,12 +142,18 @@ type Placed<'a> = (Author<'a>, Result<usize, &'static str>);
 const AMBIGUOUS: &str = "they cannot be told from someone else, or have two submissions";
 
 fn authors(results: &Results, site: Site) -> Vec<Author<'_>> {
-    let has_own_ids = matches!(results.origin, Origin::Canvas | Origin::Moodle | Origin::Brightspace);
+    let has_own_ids = matches!(
+        results.origin,
+        Origin::Canvas | Origin::Moodle | Origin::Brightspace
+    );
     // Brightspace's numbers are in none of its gradebooks, and no site knows another's.
     let is_foreign = has_own_ids && (results.origin != site.origin() || site == Site::Brightspace);
     let mut authors = Vec::new();
     for graded in &results.submissions {
-        let unnamed = graded.students.is_empty().then(|| Student::named(&graded.id));
+        let unnamed = graded
+            .students
+            .is_empty()
+            .then(|| Student::named(&graded.id));
         for mut student in graded.students.iter().cloned().chain(unnamed) {
             student.site_id.take_if(|_| is_foreign);
             authors.push(Author { graded, student });
@@ -150,7 +171,8 @@ fn find_rows<'a>(authors: Vec<Author<'a>>, book: &Gradebook) -> Vec<Placed<'a>> 
         }
     }
     let (rows, listed): (Vec<usize>, Vec<Student>) = book.students().unzip();
-    let matches = Directory::new(alone.iter().map(|author| &author.student)).pair_with(&Directory::new(&listed));
+    let matches = Directory::new(alone.iter().map(|author| &author.student))
+        .pair_with(&Directory::new(&listed));
     let row = |found| match found {
         Match::One(at) => Ok(rows[at]),
         Match::Nobody => Err("they match nobody in the gradebook"),

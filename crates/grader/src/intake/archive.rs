@@ -18,8 +18,14 @@ pub(super) struct Limits {
     pub entries: usize,
 }
 
-pub(super) const CLASS: Limits = Limits { megabytes: 16_000, entries: 300_000 };
-pub(super) const STUDENT: Limits = Limits { megabytes: 250, entries: 10_000 };
+pub(super) const CLASS: Limits = Limits {
+    megabytes: 16_000,
+    entries: 300_000,
+};
+pub(super) const STUDENT: Limits = Limits {
+    megabytes: 250,
+    entries: 10_000,
+};
 
 /// Room for the headers of one entry of a tarball, which the `tar` crate reads into memory.
 const HEADER_BYTES: u64 = 1 << 20;
@@ -47,18 +53,31 @@ impl Zipped {
     pub fn copy_to(&self, size: u64, sink: &mut dyn Write) -> io::Result<u64> {
         let mut archive = self.archive.borrow_mut();
         // Asking for one byte more reaches the end, where the checksum is compared.
-        let mut entry = archive.by_index(self.index).map_err(in_plain_words)?.take(size.saturating_add(1));
+        let mut entry = archive
+            .by_index(self.index)
+            .map_err(in_plain_words)?
+            .take(size.saturating_add(1));
         let copied = io::copy(&mut entry, sink).map_err(in_plain_words)?;
-        if copied == size { Ok(copied) } else { Err(io::Error::other("its size is not what the archive says")) }
+        if copied == size {
+            Ok(copied)
+        } else {
+            Err(io::Error::other("its size is not what the archive says"))
+        }
     }
 }
 
 /// Lists an archive, known by its contents. An error ends a sentence that begins with its name.
 pub(super) fn list(file: &File, limits: &Limits) -> Result<Folder, String> {
     limits.check(file.size, 0)?;
-    let mut reader = file.open().map_err(|cause| format!("cannot be read ({cause})"))?;
+    let mut reader = file
+        .open()
+        .map_err(|cause| format!("cannot be read ({cause})"))?;
     let mut start = Vec::new();
-    reader.by_ref().take(512).read_to_end(&mut start).map_err(damaged)?;
+    reader
+        .by_ref()
+        .take(512)
+        .read_to_end(&mut start)
+        .map_err(damaged)?;
     reader.rewind().map_err(damaged)?;
     if start.starts_with(b"PK") {
         list_zip(reader, limits)
@@ -79,14 +98,18 @@ fn damaged(cause: impl Into<io::Error>) -> String {
 fn in_plain_words(cause: impl Into<io::Error>) -> io::Error {
     match cause.into() {
         cause if cause.raw_os_error().is_some() => cause,
-        cause if cause.kind() == io::ErrorKind::Unsupported => io::Error::other("it is packed in an unusual way"),
+        cause if cause.kind() == io::ErrorKind::Unsupported => {
+            io::Error::other("it is packed in an unusual way")
+        }
         _ => io::Error::other("part of it is missing or garbled"),
     }
 }
 
 fn list_zip(mut reader: Box<dyn ReadAndSeek>, limits: &Limits) -> Result<Folder, String> {
     // Counted first, since opening a zip loads its whole directory.
-    let entries = ZipIterable::try_new(&mut reader, zip::read::Config::default()).map_err(damaged)?.len();
+    let entries = ZipIterable::try_new(&mut reader, zip::read::Config::default())
+        .map_err(damaged)?
+        .len();
     limits.check(0, entries)?;
     let opened = ZipArchive::new(reader).map_err(damaged)?;
     let directory = opened.metadata();
@@ -99,14 +122,22 @@ fn list_zip(mut reader: Box<dyn ReadAndSeek>, limits: &Limits) -> Result<Folder,
             Ok(path) => path.into(),
             Err(_) => entry.name().map_err(damaged)?,
         };
-        let content = Content::Zipped(Zipped { archive: Rc::clone(&archive), index });
-        let file = File { size: entry.size(), content };
+        let content = Content::Zipped(Zipped {
+            archive: Rc::clone(&archive),
+            index,
+        });
+        let file = File {
+            size: entry.size(),
+            content,
+        };
         let node = if path.ends_with(['/', '\\']) {
             Node::Folder(Folder::new())
         } else if entry.encrypted() {
             Node::Broken("is locked with a password".into())
         } else if entry.is_symlink() {
-            let target = (file.size <= LONGEST_LINK).then(|| file.read().ok()).flatten();
+            let target = (file.size <= LONGEST_LINK)
+                .then(|| file.read().ok())
+                .flatten();
             Node::Link(decode(&target.unwrap_or_default()).into())
         } else {
             Node::File(file)
@@ -118,17 +149,25 @@ fn list_zip(mut reader: Box<dyn ReadAndSeek>, limits: &Limits) -> Result<Folder,
 
 fn list_tar(reader: impl Read, limits: &Limits) -> Result<Folder, String> {
     let ration = Cell::new(HEADER_BYTES);
-    let mut archive = tar::Archive::new(Rationed { reader, ration: &ration });
+    let mut archive = tar::Archive::new(Rationed {
+        reader,
+        ration: &ration,
+    });
     let (mut top, store, mut bytes) = (Folder::new(), Store::default(), 0u64);
     for (count, entry) in archive.entries().map_err(damaged)?.enumerate() {
         let mut entry = entry.map_err(damaged)?;
         let path = decode(&entry.path_bytes()).into_owned();
-        bytes = bytes.saturating_add(entry.size()).saturating_add(path.len() as u64);
+        bytes = bytes
+            .saturating_add(entry.size())
+            .saturating_add(path.len() as u64);
         limits.check(bytes, count + 1)?;
         ration.set(entry.size() + HEADER_BYTES);
         let kind = entry.header().entry_type();
         let target = || decode(&entry.link_name_bytes().unwrap_or_default()).into_owned();
-        let parts: Vec<&str> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+        let parts: Vec<&str> = path
+            .split('/')
+            .filter(|part| !matches!(*part, "" | "."))
+            .collect();
         let node = if kind.is_pax_global_extensions() {
             continue;
         } else if kind.is_dir() {
@@ -141,19 +180,27 @@ fn list_tar(reader: impl Read, limits: &Limits) -> Result<Folder, String> {
             // Its target is written from the top of the archive.
             Node::Link("../".repeat(parts.len().saturating_sub(1)) + &target())
         } else if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
-            let stored =
-                store.keep(&mut entry).map_err(|cause| format!("cannot be unpacked ({})", in_plain_words(cause)))?;
+            let stored = store
+                .keep(&mut entry)
+                .map_err(|cause| format!("cannot be unpacked ({})", in_plain_words(cause)))?;
             if stored.size != entry.size() {
                 return Err(damaged(io::ErrorKind::UnexpectedEof));
             }
-            Node::File(File { size: stored.size, content: Content::Stored(stored) })
+            Node::File(File {
+                size: stored.size,
+                content: Content::Stored(stored),
+            })
         } else {
             Node::Litter(tree::NOT_A_FILE)
         };
         tree::insert(&mut top, &path, node);
     }
     // A gzip's checksum comes after the last entry.
-    io::copy(&mut archive.into_inner().reader.take(HEADER_BYTES), &mut io::sink()).map_err(damaged)?;
+    io::copy(
+        &mut archive.into_inner().reader.take(HEADER_BYTES),
+        &mut io::sink(),
+    )
+    .map_err(damaged)?;
     Ok(top)
 }
 
@@ -167,7 +214,8 @@ impl<R: Read> Read for Rationed<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.reader.read(buffer)?;
         let left = self.ration.get().checked_sub(count as u64);
-        self.ration.set(left.ok_or_else(|| io::Error::other("a header is too long"))?);
+        self.ration
+            .set(left.ok_or_else(|| io::Error::other("a header is too long"))?);
         Ok(count)
     }
 }

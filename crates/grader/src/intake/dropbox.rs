@@ -12,32 +12,59 @@ pub(super) fn prefer_folder(
     wanted: Wanted<'_>,
     submission: &mut Submission,
 ) -> Vec<SourceFile> {
-    let sources = || files.iter().map(|file| file.path.as_str()).filter(|path| wanted.is_source(path));
-    let candidates: BTreeSet<_> = sources().filter_map(|path| handouts_folder(path, wanted)).collect();
+    let sources = || {
+        files
+            .iter()
+            .map(|file| file.path.as_str())
+            .filter(|path| wanted.is_source(path))
+    };
+    let candidates: BTreeSet<_> = sources()
+        .filter_map(|path| handouts_folder(path, wanted))
+        .collect();
     let Some((_, folder)) = candidates.first() else {
         return files;
     };
-    let is_above = |path: &str| !path.starts_with(folder) && folder.starts_with(kinds::parent(path));
+    let is_above =
+        |path: &str| !path.starts_with(folder) && folder.starts_with(kinds::parent(path));
     if sources().any(|path| kinds::is_manifest(path) && is_above(path)) {
         // The folder is one part of a larger Cargo project.
         return files;
     }
-    let (inside, outside) = files.into_iter().partition(|file| file.path.starts_with(folder));
-    let mut choice = Choice { folder: folder.trim_end_matches('/'), inside, outside, wanted, submission };
+    let (inside, outside) = files
+        .into_iter()
+        .partition(|file| file.path.starts_with(folder));
+    let mut choice = Choice {
+        folder: folder.trim_end_matches('/'),
+        inside,
+        outside,
+        wanted,
+        submission,
+    };
     choice.borrow_what_is_needed();
     let is_complete = choice.is_complete();
     let is_rival = |file: &&SourceFile| {
         let is_new = !choice.inside.iter().any(|kept| kept.bytes == file.bytes);
-        let in_namesake =
-            candidates.iter().any(|(_, other)| file.path.starts_with(other) && !folder.starts_with(other));
-        wanted.is_source(&file.path) && is_new && (in_namesake || (is_above(&file.path) && !is_complete))
+        let in_namesake = candidates
+            .iter()
+            .any(|(_, other)| file.path.starts_with(other) && !folder.starts_with(other));
+        wanted.is_source(&file.path)
+            && is_new
+            && (in_namesake || (is_above(&file.path) && !is_complete))
     };
     if let Some(rival) = choice.outside.iter().find(is_rival) {
-        let doubt = format!("{} was graded, but {} may belong to the answer too.", choice.folder, rival.path);
+        let doubt = format!(
+            "{} was graded, but {} may belong to the answer too.",
+            choice.folder, rival.path
+        );
         choice.submission.review.push(doubt);
     }
-    let reason = format!("outside {}, the folder that this assignment asks for", choice.folder);
-    choice.submission.leave_out_all(&mut choice.outside, &reason, |_| true);
+    let reason = format!(
+        "outside {}, the folder that this assignment asks for",
+        choice.folder
+    );
+    choice
+        .submission
+        .leave_out_all(&mut choice.outside, &reason, |_| true);
     choice.inside
 }
 
@@ -47,12 +74,16 @@ fn handouts_folder(path: &str, wanted: Wanted<'_>) -> Option<((bool, usize), Str
     let parts: Vec<&str> = kinds::parent(path).split_terminator('/').collect();
     let is_its_archive = |part: &&str| {
         let stem = kinds::stem(part);
-        let renamed = stem.rsplit_once(['-', '(']).map_or(stem, |(before, _)| before);
+        let renamed = stem
+            .rsplit_once(['-', '('])
+            .map_or(stem, |(before, _)| before);
         kinds::is_archive(part) && (wanted.is_folder(stem) || wanted.is_folder(renamed))
     };
     // A folder comes before an archive, since a `Project_1.zip` may hold both parts.
-    let depth =
-        parts.iter().position(|part| wanted.is_folder(part)).or_else(|| parts.iter().position(is_its_archive))?;
+    let depth = parts
+        .iter()
+        .position(|part| wanted.is_folder(part))
+        .or_else(|| parts.iter().position(is_its_archive))?;
     let rank = (kinds::is_archive(parts[depth]), depth);
     Some((rank, parts[..=depth].join("/") + "/"))
 }
@@ -67,7 +98,9 @@ struct Choice<'a> {
 
 impl Choice<'_> {
     fn has(&self, path: &str) -> bool {
-        self.inside.iter().any(|file| kinds::same_name(&file.path, path))
+        self.inside
+            .iter()
+            .any(|file| kinds::same_name(&file.path, path))
     }
 
     fn is_complete(&self) -> bool {
@@ -78,7 +111,12 @@ impl Choice<'_> {
     /// Borrowed files may need others in turn, so this reads on as the list grows.
     fn borrow_what_is_needed(&mut self) {
         let mut next = 0;
-        while let Some(file) = self.inside.get(next).filter(|_| !self.outside.is_empty()).cloned() {
+        while let Some(file) = self
+            .inside
+            .get(next)
+            .filter(|_| !self.outside.is_empty())
+            .cloned()
+        {
             next += 1;
             for reference in renames::references(&file) {
                 self.borrow_reference(kinds::parent(&file.path), &reference);
@@ -91,14 +129,19 @@ impl Choice<'_> {
 
     fn borrow_reference(&mut self, from: &str, reference: &str) {
         // What is reached through `..` stays where it is, so that the path still leads to it.
-        if let Some(path) = gather::resolve(from, reference).filter(|_| reference.starts_with("..")) {
+        if let Some(path) = gather::resolve(from, reference).filter(|_| reference.starts_with(".."))
+        {
             let as_folder = format!("{path}/");
-            let is_reached = |file: &SourceFile| file.path == path || file.path.starts_with(&as_folder);
+            let is_reached =
+                |file: &SourceFile| file.path == path || file.path.starts_with(&as_folder);
             while let Some(at) = self.outside.iter().position(is_reached) {
                 self.borrow(at, None);
             }
         } else if !self.has(reference)
-            && let Some(at) = self.outside.iter().position(|file| kinds::same_name(&file.path, reference))
+            && let Some(at) = self
+                .outside
+                .iter()
+                .position(|file| kinds::same_name(&file.path, reference))
         {
             self.borrow(at, gather::resolve(from, reference));
         }
@@ -107,26 +150,53 @@ impl Choice<'_> {
     /// Borrows `tourboard.cpp` only for the very `tourboard.h` that it was written with.
     fn borrow_code_for(&mut self, header: &SourceFile) {
         let wanted = self.wanted;
-        let has_its_stem = |file: &SourceFile| kinds::stem(&file.path).eq_ignore_ascii_case(kinds::stem(&header.path));
-        let is_its_code =
-            |file: &SourceFile| has_its_stem(file) && wanted.is_source(&file.path) && !kinds::is_header(&file.path);
-        let Some(at) = self.outside.iter().position(is_its_code).filter(|_| !self.inside.iter().any(is_its_code))
+        let has_its_stem = |file: &SourceFile| {
+            kinds::stem(&file.path).eq_ignore_ascii_case(kinds::stem(&header.path))
+        };
+        let is_its_code = |file: &SourceFile| {
+            has_its_stem(file) && wanted.is_source(&file.path) && !kinds::is_header(&file.path)
+        };
+        let Some(at) = self
+            .outside
+            .iter()
+            .position(is_its_code)
+            .filter(|_| !self.inside.iter().any(is_its_code))
         else {
             return;
         };
         let code = &self.outside[at];
         let its_header = format!("{}{}", kinds::parent(&code.path), header.name());
-        if self.outside.iter().any(|file| file.path == its_header && file.bytes != header.bytes) {
-            let doubt = format!("{} has no {}, and {} goes with another header.", self.folder, code.name(), code.path);
+        if self
+            .outside
+            .iter()
+            .any(|file| file.path == its_header && file.bytes != header.bytes)
+        {
+            let doubt = format!(
+                "{} has no {}, and {} goes with another header.",
+                self.folder,
+                code.name(),
+                code.path
+            );
             self.submission.review.push(doubt);
         } else {
-            self.borrow(at, Some(format!("{}{}", kinds::parent(&header.path), code.name())));
+            self.borrow(
+                at,
+                Some(format!("{}{}", kinds::parent(&header.path), code.name())),
+            );
         }
     }
 
     fn borrow(&mut self, at: usize, new_path: Option<String>) {
         let file = self.outside.remove(at);
-        self.submission.notes.push(format!("{} has no {}, so {} was used.", self.folder, file.name(), file.path));
-        self.inside.push(SourceFile { path: new_path.unwrap_or(file.path), bytes: file.bytes });
+        self.submission.notes.push(format!(
+            "{} has no {}, so {} was used.",
+            self.folder,
+            file.name(),
+            file.path
+        ));
+        self.inside.push(SourceFile {
+            path: new_path.unwrap_or(file.path),
+            bytes: file.bytes,
+        });
     }
 }

@@ -51,7 +51,11 @@ impl Tally {
 
     fn add_all(&mut self, folder: &Folder) {
         for node in folder.values() {
-            self.add(if let Node::File(file) = node { file.size } else { 0 });
+            self.add(if let Node::File(file) = node {
+                file.size
+            } else {
+                0
+            });
             if let Node::Folder(inner) = node {
                 self.add_all(inner);
             }
@@ -82,7 +86,9 @@ impl Gatherer<'_> {
                 Node::File(file) if self.wanted.is_source(name) => self.source(file, path)?,
                 Node::File(file) => self.other(file, path),
                 Node::Link(target) => self.links.push((path, target.clone())),
-                Node::Litter(reason) => self.submission.leave_out(&format!("{prefix}{name}"), *reason),
+                Node::Litter(reason) => self
+                    .submission
+                    .leave_out(&format!("{prefix}{name}"), *reason),
                 Node::Escape => return Err(format!("the path `{prefix}{name}` leaves its folder")),
                 Node::Broken(problem) => return Err(format!("{path} {problem}")),
             }
@@ -92,20 +98,31 @@ impl Gatherer<'_> {
 
     /// Takes all of an archive or none of it.
     fn archive(&mut self, file: &File, path: &str, nesting: usize) {
-        let before = (self.files.len(), self.links.len(), self.submission.ignored.len());
-        let listed = self.list(file, nesting).map_err(|problem| format!("{path} {problem}"));
-        if let Err(problem) = listed.and_then(|inside| self.folder(&inside, &format!("{path}/"), nesting + 1)) {
+        let before = (
+            self.files.len(),
+            self.links.len(),
+            self.submission.ignored.len(),
+        );
+        let listed = self
+            .list(file, nesting)
+            .map_err(|problem| format!("{path} {problem}"));
+        if let Err(problem) =
+            listed.and_then(|inside| self.folder(&inside, &format!("{path}/"), nesting + 1))
+        {
             self.files.truncate(before.0);
             self.links.truncate(before.1);
             self.submission.ignored.truncate(before.2);
-            self.submission.leave_out(path, "an archive that was refused");
+            self.submission
+                .leave_out(path, "an archive that was refused");
             self.bad_archives.push(problem);
         }
     }
 
     fn list(&mut self, file: &File, nesting: usize) -> Result<Folder, String> {
         if nesting >= DEEPEST_ARCHIVE {
-            return Err(format!("lies inside {DEEPEST_ARCHIVE} other archives, which is too many"));
+            return Err(format!(
+                "lies inside {DEEPEST_ARCHIVE} other archives, which is too many"
+            ));
         }
         if self.bad_archives.len() >= DEEPEST_ARCHIVE {
             return Err("was not opened, since several archives before it were refused".into());
@@ -114,14 +131,18 @@ impl Gatherer<'_> {
         self.unpacked.add_all(&inside);
         archive::STUDENT.check(self.unpacked.bytes, self.unpacked.files)?;
         if sites::holds_a_class(&inside) {
-            return Err("is a whole class's download; give that file itself to `grader grade`".into());
+            return Err(
+                "is a whole class's download; give that file itself to `grader grade`".into(),
+            );
         }
         Ok(inside)
     }
 
     fn source(&mut self, file: &File, path: String) -> Result<(), String> {
         self.make_room(file.size, &path)?;
-        let bytes = file.read().map_err(|cause| format!("{path} cannot be read ({cause})"))?;
+        let bytes = file
+            .read()
+            .map_err(|cause| format!("{path} cannot be read ({cause})"))?;
         self.files.push(SourceFile { path, bytes });
         Ok(())
     }
@@ -129,7 +150,9 @@ impl Gatherer<'_> {
     fn make_room(&mut self, size: u64, path: &str) -> Result<(), String> {
         self.sources.add(size);
         if self.sources.bytes > SOURCE_MEGABYTES << 20 {
-            Err(format!("with {path}, there is more than {SOURCE_MEGABYTES} MB of source code"))
+            Err(format!(
+                "with {path}, there is more than {SOURCE_MEGABYTES} MB of source code"
+            ))
         } else if self.sources.files > SOURCE_FILES {
             Err(format!("there are more than {SOURCE_FILES} source files"))
         } else if kinds::name(path).len() > LONGEST_PATH || path.len() > 3 * LONGEST_PATH {
@@ -144,7 +167,10 @@ impl Gatherer<'_> {
         let reason = if kinds::is_document(&path) {
             "a document or a picture".into()
         } else if file.size > OTHER_FILE_BYTES {
-            format!("not source code, and larger than {} KB", OTHER_FILE_BYTES >> 10)
+            format!(
+                "not source code, and larger than {} KB",
+                OTHER_FILE_BYTES >> 10
+            )
         } else if path.len() > LONGEST_PATH {
             "not source code, and its path is too long".into()
         } else if self.others.bytes > OTHER_BYTES || self.others.files >= OTHER_FILES {
@@ -166,12 +192,17 @@ impl Gatherer<'_> {
         for (path, target) in std::mem::take(&mut self.links) {
             self.link(path, &target)?;
         }
-        let has_source = self.files.iter().any(|file| self.wanted.is_source(&file.path));
+        let has_source = self
+            .files
+            .iter()
+            .any(|file| self.wanted.is_source(&file.path));
         if !has_source && !self.bad_archives.is_empty() {
             return Err(self.bad_archives.swap_remove(0));
         }
         for problem in self.bad_archives {
-            self.submission.review.push(format!("An archive was left out, and the other files graded: {problem}."));
+            self.submission.review.push(format!(
+                "An archive was left out, and the other files graded: {problem}."
+            ));
         }
         Ok(self.files)
     }
@@ -179,16 +210,27 @@ impl Gatherer<'_> {
     /// A link stands for a file of this submission, or for nothing.
     fn link(&mut self, path: String, target: &str) -> Result<(), String> {
         let resolved = resolve(kinds::parent(&path), target);
-        if let Some(file) = self.files.iter().find(|file| Some(&file.path) == resolved.as_ref()) {
+        if let Some(file) = self
+            .files
+            .iter()
+            .find(|file| Some(&file.path) == resolved.as_ref())
+        {
             let bytes = file.bytes.clone();
             self.make_room(bytes.len() as u64, &path)?;
             self.files.push(SourceFile { path, bytes });
             return Ok(());
         }
-        self.submission.leave_out(&path, "a link that leads to no file of this submission");
-        if self.wanted.is_source(&path) || (resolved.is_none() && kinds::is_project_part(kinds::name(&path))) {
-            self.submission.notes.push(format!("{path} is only a link, so it was left out. Hand in a copy instead."));
-            self.submission.review.push(format!("{path} is a link to something that was not handed in."));
+        self.submission
+            .leave_out(&path, "a link that leads to no file of this submission");
+        if self.wanted.is_source(&path)
+            || (resolved.is_none() && kinds::is_project_part(kinds::name(&path)))
+        {
+            self.submission.notes.push(format!(
+                "{path} is only a link, so it was left out. Hand in a copy instead."
+            ));
+            self.submission.review.push(format!(
+                "{path} is a link to something that was not handed in."
+            ));
         }
         Ok(())
     }

@@ -14,9 +14,14 @@ const LONGEST: usize = 200;
 /// `name` with `_` for whatever Windows forbids or a terminal obeys.
 pub(super) fn without_forbidden(name: &str) -> String {
     let is_forbidden = |c: char| {
-        c.is_control() || "<>:\"/\\|?*".contains(c) || (!c.is_ascii() && printable(&c.to_string()).is_empty())
+        c.is_control()
+            || "<>:\"/\\|?*".contains(c)
+            || (!c.is_ascii() && printable(&c.to_string()).is_empty())
     };
-    let mut safe: String = name.chars().map(|c| if is_forbidden(c) { '_' } else { c }).collect();
+    let mut safe: String = name
+        .chars()
+        .map(|c| if is_forbidden(c) { '_' } else { c })
+        .collect();
     if safe.is_empty() || safe.ends_with(['.', ' ']) {
         safe.push('_');
     }
@@ -29,7 +34,11 @@ pub(super) fn safe(name: &str) -> String {
     if id.starts_with('.') || is_windows_device(&id) {
         id.insert(0, '_');
     }
-    if id == name { id } else { with_digest(&id, name) }
+    if id == name {
+        id
+    } else {
+        with_digest(&id, name)
+    }
 }
 
 fn is_windows_device(id: &str) -> bool {

@@ -5,8 +5,12 @@ use crate::assignment::{Assignment, Language};
 const HEADERS: [&str; 9] = ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tpp"];
 const MANIFESTS: [&str; 2] = ["Cargo.toml", "Cargo.lock"];
 /// Some of these cannot be opened, but they still hold a student's work, which a person must see.
-const ARCHIVES: [&str; 11] = ["zip", "tar", "tgz", "gz", "rar", "7z", "xz", "txz", "bz2", "tbz2", "zst"];
-const DOCUMENTS: [&str; 11] = ["pdf", "doc", "docx", "odt", "rtf", "pages", "png", "jpg", "jpeg", "gif", "mp4"];
+const ARCHIVES: [&str; 11] = [
+    "zip", "tar", "tgz", "gz", "rar", "7z", "xz", "txz", "bz2", "tbz2", "zst",
+];
+const DOCUMENTS: [&str; 11] = [
+    "pdf", "doc", "docx", "odt", "rtf", "pages", "png", "jpg", "jpeg", "gif", "mp4",
+];
 
 /// What an assignment asks for.
 #[derive(Clone, Copy)]
@@ -20,7 +24,9 @@ impl<'a> Wanted<'a> {
     /// Whether a build may need it: code, a header or a manifest.
     pub fn is_source(self, path: &str) -> bool {
         let mut extensions = self.languages().flat_map(|language| &language.extensions);
-        extensions.any(|known| known.eq_ignore_ascii_case(extension(path))) || is_header(path) || is_manifest(path)
+        extensions.any(|known| known.eq_ignore_ascii_case(extension(path)))
+            || is_header(path)
+            || is_manifest(path)
     }
 
     /// Whether the handout asks for a file of this name.
@@ -31,19 +37,27 @@ impl<'a> Wanted<'a> {
 
     /// Whether the name says what the file does in a project, rather than who wrote it.
     pub fn is_project_file(self, name: &str) -> bool {
-        let is_root = ["main", "lib"].iter().any(|root| stem(name).eq_ignore_ascii_case(root));
+        let is_root = ["main", "lib"]
+            .iter()
+            .any(|root| stem(name).eq_ignore_ascii_case(root));
         self.is_hand_in(name) || is_manifest(name) || (is_root && self.is_source(name))
     }
 
     /// Whether this is the handout's folder, however it is spaced or capitalised.
     pub fn is_folder(self, name: &str) -> bool {
-        self.0.folder.as_deref().is_some_and(|folder| squash(folder) == squash(name))
+        self.0
+            .folder
+            .as_deref()
+            .is_some_and(|folder| squash(folder) == squash(name))
     }
 }
 
 /// The letters and digits of `text`, in lower case.
 pub(super) fn squash(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    text.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// The last part of a path.
@@ -61,12 +75,16 @@ pub(super) fn same_name(a: &str, b: &str) -> bool {
 }
 
 pub(super) fn extension(path: &str) -> &str {
-    name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+    name(path)
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
 }
 
 /// The name without its extension, or without both in `.tar.gz`.
 pub(super) fn stem(path: &str) -> &str {
-    let stem = name(path).rsplit_once('.').map_or(name(path), |(stem, _)| stem);
+    let stem = name(path)
+        .rsplit_once('.')
+        .map_or(name(path), |(stem, _)| stem);
     stem.strip_suffix(".tar").unwrap_or(stem)
 }
 
@@ -92,16 +110,33 @@ pub(super) fn is_document(path: &str) -> bool {
 
 /// Whether a folder of this name is a part of a project, rather than a wrapper or a student's name.
 pub(super) fn is_project_part(name: &str) -> bool {
-    is_among(name, &["src", "include", "tests", "test", "examples", "benches"])
+    is_among(
+        name,
+        &["src", "include", "tests", "test", "examples", "benches"],
+    )
 }
 
 /// Why a file or folder of this name is never a student's work.
 pub(super) fn litter(name: &str, is_folder: bool) -> Option<&'static str> {
-    let built =
-        ["target", "CMakeFiles", "_deps", "DerivedData", "node_modules", "__pycache__", "venv", "site-packages"];
-    let of_editors: &[&str] = if is_folder { &["dSYM", "xcodeproj", "xcworkspace"] } else { &["swp", "bak", "orig"] };
+    let built = [
+        "target",
+        "CMakeFiles",
+        "_deps",
+        "DerivedData",
+        "node_modules",
+        "__pycache__",
+        "venv",
+        "site-packages",
+    ];
+    let of_editors: &[&str] = if is_folder {
+        &["dSYM", "xcodeproj", "xcworkspace"]
+    } else {
+        &["swp", "bak", "orig"]
+    };
     let is_backup = !is_folder && (name.ends_with('~') || name.starts_with("~$"));
-    if is_among(name, &["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"]) || name.starts_with("._") {
+    if is_among(name, &["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"])
+        || name.starts_with("._")
+    {
         Some("added by the operating system")
     } else if is_among(name, &[".git", ".hg", ".svn"]) {
         Some("version control data")

@@ -20,11 +20,18 @@ pub(super) struct Split {
 
 impl Split {
     pub fn ignore(&mut self, path: String, reason: impl Into<String>) {
-        self.ignored.push(Ignored { path, reason: reason.into() });
+        self.ignored.push(Ignored {
+            path,
+            reason: reason.into(),
+        });
     }
 }
 
-pub(super) fn split(mut top: Folder, is_archive: bool, wanted: Wanted<'_>) -> Result<Split, String> {
+pub(super) fn split(
+    mut top: Folder,
+    is_archive: bool,
+    wanted: Wanted<'_>,
+) -> Result<Split, String> {
     let mut split = Split::default();
     let mut prefix = String::new();
     // People zip a class with its folder. On disk, a lone folder is more likely a class of one.
@@ -33,14 +40,20 @@ pub(super) fn split(mut top: Folder, is_archive: bool, wanted: Wanted<'_>) -> Re
             break;
         };
         for (beside, node) in std::mem::replace(&mut top, inner) {
-            let reason = if let Node::Litter(reason) = node { reason } else { "outside the class's folder" };
+            let reason = if let Node::Litter(reason) = node {
+                reason
+            } else {
+                "outside the class's folder"
+            };
             split.ignore(format!("{prefix}{beside}"), reason);
         }
         prefix = format!("{prefix}{name}/");
     }
     split.origin = sites::recognise(&top);
     if split.origin == Origin::Folder && !is_archive && !prefix.is_empty() {
-        split.warnings.push(format!("{prefix} is taken to hold the class, rather than one student's work"));
+        split.warnings.push(format!(
+            "{prefix} is taken to hold the class, rather than one student's work"
+        ));
     }
     if split.origin == Origin::Folder && is_one_students(&top, wanted) {
         return Err(ONE_STUDENT.into());
@@ -48,9 +61,11 @@ pub(super) fn split(mut top: Folder, is_archive: bool, wanted: Wanted<'_>) -> Re
     sites::take_parcels(&mut top, wanted, &mut split)?;
     take_plain_parcels(top, &prefix, wanted, &mut split);
     if split.parcels.is_empty() {
-        return Err("there are no submissions here. Give a course site's download, \
+        return Err(
+            "there are no submissions here. Give a course site's download, \
              or a folder with a folder, an archive or a source file for each student"
-            .into());
+                .into(),
+        );
     }
     Ok(split)
 }
@@ -62,11 +77,16 @@ fn way_to_class(top: &Folder, fewest: usize, wanted: Wanted<'_>) -> Option<Vec<S
     }
     let (name, inner) = wrapper(top, wanted)?;
     let mut way = way_to_class(inner, fewest.max(2), wanted).or_else(|| {
-        let students = inner.iter().filter(|(name, node)| holds_work(name, node, wanted));
+        let students = inner
+            .iter()
+            .filter(|(name, node)| holds_work(name, node, wanted));
         // Several source files side by side are one student's project as often as a class.
-        let (loose, bundled): (Vec<_>, Vec<_>) = students.partition(|(name, _)| wanted.is_source(name));
-        let are_programs = loose.len() >= fewest.max(2) && loose.iter().all(|(_, node)| has_main(node));
-        let is_plain_class = (bundled.len() >= fewest || are_programs) && !is_one_students(inner, wanted);
+        let (loose, bundled): (Vec<_>, Vec<_>) =
+            students.partition(|(name, _)| wanted.is_source(name));
+        let are_programs =
+            loose.len() >= fewest.max(2) && loose.iter().all(|(_, node)| has_main(node));
+        let is_plain_class =
+            (bundled.len() >= fewest || are_programs) && !is_one_students(inner, wanted);
         (is_plain_class || sites::recognise(inner) != Origin::Folder).then(Vec::new)
     })?;
     way.insert(0, name.clone());
@@ -75,7 +95,9 @@ fn way_to_class(top: &Folder, fewest: usize, wanted: Wanted<'_>) -> Option<Vec<S
 
 /// The only folder here, or the handout's folder in a dropbox that is sorted by assignment.
 fn wrapper<'a>(top: &'a Folder, wanted: Wanted<'_>) -> Option<(&'a String, &'a Folder)> {
-    let mut work = top.iter().filter(|(name, node)| matches!(node, Node::Folder(_)) || holds_work(name, node, wanted));
+    let mut work = top
+        .iter()
+        .filter(|(name, node)| matches!(node, Node::Folder(_)) || holds_work(name, node, wanted));
     let only = work.next().filter(|_| work.next().is_none());
     match only.or_else(|| top.iter().find(|(name, _)| wanted.is_folder(name)))? {
         (name, Node::Folder(inner)) => Some((name, inner)),
@@ -85,7 +107,9 @@ fn wrapper<'a>(top: &'a Folder, wanted: Wanted<'_>) -> Option<(&'a String, &'a F
 
 fn holds_work(name: &str, node: &Node, wanted: Wanted<'_>) -> bool {
     match node {
-        Node::Folder(inner) => inner.iter().any(|(name, node)| holds_work(name, node, wanted)),
+        Node::Folder(inner) => inner
+            .iter()
+            .any(|(name, node)| holds_work(name, node, wanted)),
         Node::File(_) => wanted.is_source(name) || kinds::is_archive(name),
         _ => false,
     }
@@ -93,7 +117,10 @@ fn holds_work(name: &str, node: &Node, wanted: Wanted<'_>) -> bool {
 
 fn has_main(node: &Node) -> bool {
     let Node::File(file) = node else { return false };
-    let bytes = (file.size < 1 << 20).then(|| file.read().ok()).flatten().unwrap_or_default();
+    let bytes = (file.size < 1 << 20)
+        .then(|| file.read().ok())
+        .flatten()
+        .unwrap_or_default();
     let text = crate::text::decode(&bytes);
     text.contains("main(") || text.contains("main (")
 }
@@ -102,7 +129,10 @@ fn has_main(node: &Node) -> bool {
 fn is_one_students(top: &Folder, wanted: Wanted<'_>) -> bool {
     let (mut has_own_folder, mut has_own_file) = (false, false);
     let (mut students, mut programs, mut parts) = (0, 0, 0);
-    for (name, node) in top.iter().filter(|(name, node)| holds_work(name, node, wanted)) {
+    for (name, node) in top
+        .iter()
+        .filter(|(name, node)| holds_work(name, node, wanted))
+    {
         match node {
             Node::Folder(_) if wanted.is_folder(name) || name == "src" => has_own_folder = true,
             Node::Folder(_) if kinds::is_project_part(name) => {}
@@ -121,11 +151,15 @@ fn is_one_students(top: &Folder, wanted: Wanted<'_>) -> bool {
 /// Makes a parcel of each folder, and of each archive or source file, named for its student.
 fn take_plain_parcels(top: Folder, prefix: &str, wanted: Wanted<'_>, split: &mut Split) {
     let is_named_for_student = |name: &str| {
-        let is_code = wanted.is_source(name) && !kinds::is_header(name) && !wanted.is_project_file(name);
+        let is_code =
+            wanted.is_source(name) && !kinds::is_header(name) && !wanted.is_project_file(name);
         (is_code && split.origin == Origin::Folder) || kinds::is_archive(name)
     };
-    let owners: Vec<String> =
-        top.keys().filter(|name| is_named_for_student(name)).map(|name| kinds::stem(name).to_owned()).collect();
+    let owners: Vec<String> = top
+        .keys()
+        .filter(|name| is_named_for_student(name))
+        .map(|name| kinds::stem(name).to_owned())
+        .collect();
     let mut parcels: BTreeMap<String, Folder> = BTreeMap::new();
     for (name, node) in top {
         let (stem, path) = (kinds::stem(&name).to_owned(), format!("{prefix}{name}"));
@@ -134,17 +168,26 @@ fn take_plain_parcels(top: Folder, prefix: &str, wanted: Wanted<'_>, split: &mut
             Node::Folder(contents) => parcels.entry(name).or_default().extend(contents),
             Node::Litter(reason) => split.ignore(path, reason),
             Node::Escape => split.ignore(path, "its path leaves the archive"),
-            Node::Broken(_) if !is_work => drop(parcels.entry(name.clone()).or_default().insert(name, node)),
-            _ if is_work && owners.contains(&stem) => drop(parcels.entry(stem).or_default().insert(name, node)),
+            Node::Broken(_) if !is_work => {
+                drop(parcels.entry(name.clone()).or_default().insert(name, node))
+            }
+            _ if is_work && owners.contains(&stem) => {
+                drop(parcels.entry(stem).or_default().insert(name, node))
+            }
             _ if is_work => {
-                split.warnings.push(format!("{path} was not graded, since nothing says whose it is"));
+                split.warnings.push(format!(
+                    "{path} was not graded, since nothing says whose it is"
+                ));
                 split.ignore(path, "source code that is in no student's folder");
             }
             _ => split.ignore(path, "not a folder, an archive or source code"),
         }
     }
     for (name, contents) in parcels {
-        let mut parcel = Parcel { contents, ..Parcel::default() };
+        let mut parcel = Parcel {
+            contents,
+            ..Parcel::default()
+        };
         parcel.submission.students.push(Student::named(&name));
         parcel.submission.id = name;
         split.parcels.push(parcel);

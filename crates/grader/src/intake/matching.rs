@@ -38,15 +38,27 @@ struct Keys {
 
 impl Keys {
     fn of(student: &Student) -> Self {
-        let ids = [&student.site_id, &student.student_id, &student.username, &student.email]
-            .map(|id| id.as_deref().map(plain_id));
-        let mailbox =
-            student.email.as_deref().and_then(|email| email.split_once('@')).map(|(mailbox, _)| plain_id(mailbox));
+        let ids = [
+            &student.site_id,
+            &student.student_id,
+            &student.username,
+            &student.email,
+        ]
+        .map(|id| id.as_deref().map(plain_id));
+        let mailbox = student
+            .email
+            .as_deref()
+            .and_then(|email| email.split_once('@'))
+            .map(|(mailbox, _)| plain_id(mailbox));
         let mut strays: Vec<String> = ids.iter().flatten().cloned().chain(mailbox).collect();
         if strays.is_empty() {
             strays.extend(student.name.as_deref().map(plain_id));
         }
-        Self { ids, strays, names: student.name.as_deref().map(rotations).unwrap_or_default() }
+        Self {
+            ids,
+            strays,
+            names: student.name.as_deref().map(rotations).unwrap_or_default(),
+        }
     }
 
     fn has_ids(&self) -> bool {
@@ -54,31 +66,60 @@ impl Keys {
     }
 
     fn likeness(&self, other: &Self) -> Option<Likeness> {
-        let compared = || self.ids.iter().zip(&other.ids).filter_map(|(a, b)| Some(a.as_ref()? == b.as_ref()?));
+        let compared = || {
+            self.ids
+                .iter()
+                .zip(&other.ids)
+                .filter_map(|(a, b)| Some(a.as_ref()? == b.as_ref()?))
+        };
         let agreeing = compared().filter(|same| *same).count();
         if compared().next().is_some() {
             return (agreeing > 0).then_some(Likeness::Ids(agreeing));
         }
         let same_name = self.names.iter().any(|name| other.names.contains(name));
         // Two systems may give the same number to different people.
-        let is_coincidence = !same_name && [self, other].iter().all(|keys| keys.has_ids() && !keys.names.is_empty());
-        let has_stray = (self.has_ids() || other.has_ids()) && self.strays.iter().any(|id| other.strays.contains(id));
-        if has_stray && !is_coincidence { Some(Likeness::StrayId) } else { same_name.then_some(Likeness::Name) }
+        let is_coincidence = !same_name
+            && [self, other]
+                .iter()
+                .all(|keys| keys.has_ids() && !keys.names.is_empty());
+        let has_stray = (self.has_ids() || other.has_ids())
+            && self.strays.iter().any(|id| other.strays.contains(id));
+        if has_stray && !is_coincidence {
+            Some(Likeness::StrayId)
+        } else {
+            same_name.then_some(Likeness::Name)
+        }
     }
 }
 
 /// Brightspace puts `#` before an id, and spreadsheets drop its leading zeros or add `.0`.
 fn plain_id(id: &str) -> String {
-    let id = id.trim().trim_start_matches(['#', '\'']).nfc().collect::<String>().to_lowercase();
+    let id = id
+        .trim()
+        .trim_start_matches(['#', '\''])
+        .nfc()
+        .collect::<String>()
+        .to_lowercase();
     let number = id.strip_suffix(".0").unwrap_or(&id);
-    if number.bytes().all(|byte| byte.is_ascii_digit()) { format!("0{}", number.trim_start_matches('0')) } else { id }
+    if number.bytes().all(|byte| byte.is_ascii_digit()) {
+        format!("0{}", number.trim_start_matches('0'))
+    } else {
+        id
+    }
 }
 
 fn rotations(name: &str) -> Vec<String> {
-    let plain: String = name.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).collect();
-    let words = plain.split(|c: char| c.is_whitespace() || ",._-".contains(c)).map(squash);
+    let plain: String = name
+        .nfkd()
+        .filter(|c| !('\u{300}'..='\u{36f}').contains(c))
+        .collect();
+    let words = plain
+        .split(|c: char| c.is_whitespace() || ",._-".contains(c))
+        .map(squash);
     let words: Vec<String> = words.filter(|word| !word.is_empty()).take(12).collect();
-    (0..words.len()).map(|first| words[first..].concat() + &words[..first].concat()).collect()
+    (0..words.len())
+        .map(|first| words[first..].concat() + &words[..first].concat())
+        .collect()
 }
 
 /// A list of people in which others can be looked up.
@@ -106,12 +147,23 @@ impl Directory {
     }
 
     fn best_for(&self, keys: &Keys) -> Vec<usize> {
-        let near: BTreeSet<usize> =
-            keys.strays.iter().chain(&keys.names).filter_map(|key| self.index.get(key)).flatten().copied().collect();
-        let fits: Vec<(Likeness, usize)> =
-            near.into_iter().filter_map(|at| Some((keys.likeness(&self.people[at])?, at))).collect();
+        let near: BTreeSet<usize> = keys
+            .strays
+            .iter()
+            .chain(&keys.names)
+            .filter_map(|key| self.index.get(key))
+            .flatten()
+            .copied()
+            .collect();
+        let fits: Vec<(Likeness, usize)> = near
+            .into_iter()
+            .filter_map(|at| Some((keys.likeness(&self.people[at])?, at)))
+            .collect();
         let best = fits.iter().map(|(likeness, _)| *likeness).max();
-        fits.into_iter().filter(|(likeness, _)| Some(*likeness) == best).map(|(_, at)| at).collect()
+        fits.into_iter()
+            .filter(|(likeness, _)| Some(*likeness) == best)
+            .map(|(_, at)| at)
+            .collect()
     }
 
     /// Who each of these people is in `other`. Two are paired only if each fits the other best.

@@ -43,11 +43,17 @@ pub enum IntakeError {
 
 impl IntakeError {
     pub fn unreadable(path: &Path, cause: io::Error) -> Self {
-        Self::Unreadable { path: path.into(), cause }
+        Self::Unreadable {
+            path: path.into(),
+            cause,
+        }
     }
 
     pub fn unusable(path: &Path, problem: impl ToString) -> Self {
-        Self::Unusable { path: path.into(), problem: problem.to_string() }
+        Self::Unusable {
+            path: path.into(),
+            problem: problem.to_string(),
+        }
     }
 }
 
@@ -91,16 +97,29 @@ impl Submission {
 
     /// The files to build, as they were when the submission was read.
     pub fn files(&self) -> io::Result<Vec<SourceFile>> {
-        let load = |(path, stored): &(String, Stored)| Ok(SourceFile { path: path.clone(), bytes: stored.read()? });
+        let load = |(path, stored): &(String, Stored)| {
+            Ok(SourceFile {
+                path: path.clone(),
+                bytes: stored.read()?,
+            })
+        };
         self.files.iter().map(load).collect()
     }
 
     fn leave_out(&mut self, path: &str, reason: impl Into<String>) {
-        self.ignored.push(Ignored { path: path.into(), reason: reason.into() });
+        self.ignored.push(Ignored {
+            path: path.into(),
+            reason: reason.into(),
+        });
     }
 
     /// Leaves out each of `files` that is `unwanted`.
-    fn leave_out_all(&mut self, files: &mut Vec<SourceFile>, reason: &str, unwanted: impl Fn(&SourceFile) -> bool) {
+    fn leave_out_all(
+        &mut self,
+        files: &mut Vec<SourceFile>,
+        reason: &str,
+        unwanted: impl Fn(&SourceFile) -> bool,
+    ) {
         for file in files.extract_if(.., |file| unwanted(file)) {
             self.leave_out(&file.path, reason);
         }
@@ -115,12 +134,19 @@ struct Parcel {
 }
 
 impl Parcel {
-    fn open(self, wanted: Wanted<'_>, origin: Origin, store: &Store) -> Result<Submission, IntakeError> {
+    fn open(
+        self,
+        wanted: Wanted<'_>,
+        origin: Origin,
+        store: &Store,
+    ) -> Result<Submission, IntakeError> {
         let mut submission = self.submission;
         match gather::files(&self.contents, wanted, &mut submission) {
             Ok(files) => {
                 for file in tidy::arrange(files, wanted, origin, &mut submission) {
-                    let stored = store.keep(&mut &file.bytes[..]).map_err(IntakeError::NoRoom)?;
+                    let stored = store
+                        .keep(&mut &file.bytes[..])
+                        .map_err(IntakeError::NoRoom)?;
                     submission.files.push((file.path, stored));
                 }
             }
@@ -145,16 +171,25 @@ pub fn class(
         }
         Node::File(file) if kinds::is_archive(&file_name(path)) => {
             let top = archive::list(&file, &archive::CLASS);
-            (top.map_err(|problem| IntakeError::unusable(path, format!("the archive {problem}")))?, true)
+            (
+                top.map_err(|problem| {
+                    IntakeError::unusable(path, format!("the archive {problem}"))
+                })?,
+                true,
+            )
         }
         _ => {
             let advice = "this is neither a folder nor an archive. For one student's file, use `grader check`";
             return Err(IntakeError::unusable(path, advice));
         }
     };
-    let mut split = layout::split(top, is_archive, wanted).map_err(|problem| IntakeError::unusable(path, problem))?;
+    let mut split = layout::split(top, is_archive, wanted)
+        .map_err(|problem| IntakeError::unusable(path, problem))?;
     let store = Store::default();
-    let opened = split.parcels.into_iter().map(|parcel| parcel.open(wanted, split.origin, &store));
+    let opened = split
+        .parcels
+        .into_iter()
+        .map(|parcel| parcel.open(wanted, split.origin, &store));
     let mut submissions = opened.collect::<Result<Vec<_>, _>>()?;
     ids::settle(&mut submissions);
     split.ignored.sort_by(|a, b| a.path.cmp(&b.path));
@@ -174,7 +209,9 @@ pub fn class(
 
 /// Reads one student's folder, file or archive.
 pub fn one(path: &Path, assignment: &Assignment) -> Result<Submission, IntakeError> {
-    let real = path.canonicalize().map_err(|cause| IntakeError::unreadable(path, cause))?;
+    let real = path
+        .canonicalize()
+        .map_err(|cause| IntakeError::unreadable(path, cause))?;
     let (name, contents) = match tree::list(path, &[])? {
         Node::Folder(contents) => (file_name(&real), contents),
         other => {
@@ -182,8 +219,15 @@ pub fn one(path: &Path, assignment: &Assignment) -> Result<Submission, IntakeErr
             (kinds::stem(&name).to_owned(), Folder::from([(name, other)]))
         }
     };
-    let submission = Submission { id: ids::safe(&name), ..Submission::default() };
-    Parcel { submission, contents }.open(Wanted(assignment), Origin::Folder, &Store::default())
+    let submission = Submission {
+        id: ids::safe(&name),
+        ..Submission::default()
+    };
+    Parcel {
+        submission,
+        contents,
+    }
+    .open(Wanted(assignment), Origin::Folder, &Store::default())
 }
 
 /// Whether two paths lead to one file or folder that exists.
@@ -192,5 +236,8 @@ pub fn is_same_path(a: &Path, b: &Path) -> bool {
 }
 
 fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into()
 }

@@ -13,12 +13,32 @@ const NAME: &[&str] = &["fullname", "name", "studentname", "student", "displayna
 const FIRST_NAME: &[&str] = &["firstname", "givenname", "forename", "first"];
 const LAST_NAME: &[&str] = &["lastname", "surname", "familyname", "last"];
 const SITE_ID: &[&str] = &["identifier", "canvasid", "canvasuserid", "participantid"];
-const STUDENT_ID: &[&str] =
-    &["sisuserid", "studentid", "sid", "orgdefinedid", "idnumber", "studentnumber", "studentno"];
+const STUDENT_ID: &[&str] = &[
+    "sisuserid",
+    "studentid",
+    "sid",
+    "orgdefinedid",
+    "idnumber",
+    "studentnumber",
+    "studentno",
+];
 const ANY_ID: &[&str] = &["id", "userid"];
-const USERNAME: &[&str] = &["username", "sisloginid", "loginid", "login", "netid", "user", "githubusername"];
+const USERNAME: &[&str] = &[
+    "username",
+    "sisloginid",
+    "loginid",
+    "login",
+    "netid",
+    "user",
+    "githubusername",
+];
 const EMAIL: &[&str] = &["email", "emailaddress", "mail"];
-const HANDED_IN: &[&str] = &["handedin", "lastmodifiedsubmission", "submissiontime", "submittedat"];
+const HANDED_IN: &[&str] = &[
+    "handedin",
+    "lastmodifiedsubmission",
+    "submissiontime",
+    "submittedat",
+];
 /// How a row that sums up a table is labelled.
 const SUMMARY: &[&str] = &[
     "total",
@@ -37,9 +57,11 @@ pub const NEEDS: &str = "a row of headings with at least one of Name, ID, Userna
 
 /// Whether a column with this [`table::heading`] says who a row is about.
 pub fn identifies(heading: &str) -> bool {
-    [NAME, FIRST_NAME, LAST_NAME, SITE_ID, STUDENT_ID, ANY_ID, USERNAME, EMAIL]
-        .iter()
-        .any(|list| list.contains(&heading))
+    [
+        NAME, FIRST_NAME, LAST_NAME, SITE_ID, STUDENT_ID, ANY_ID, USERNAME, EMAIL,
+    ]
+    .iter()
+    .any(|list| list.contains(&heading))
 }
 
 /// Where a table says who each row is about.
@@ -56,7 +78,10 @@ pub struct Columns {
 impl Columns {
     pub fn of(table: &Table) -> Self {
         let (student_id, any_id) = (table.column(STUDENT_ID), table.column(ANY_ID));
-        let is_canvas = table.column(&["student"]).and(table.column(&["section"])).is_some();
+        let is_canvas = table
+            .column(&["student"])
+            .and(table.column(&["section"]))
+            .is_some();
         let id_is_the_sites = is_canvas || student_id.is_some();
         Self {
             name: table.column(NAME),
@@ -71,8 +96,13 @@ impl Columns {
 
     /// Who a row is about, unless it sums up the others or is one that Canvas adds.
     pub fn student(&self, row: &Row) -> Option<Student> {
-        let id = |column| Some(row.get(column)?.trim_start_matches('#').to_owned()).filter(|id| !id.is_empty());
-        let name = match (row.get(self.first_name), row.get(self.last_name).or(row.get(self.name))) {
+        let id = |column| {
+            Some(row.get(column)?.trim_start_matches('#').to_owned()).filter(|id| !id.is_empty())
+        };
+        let name = match (
+            row.get(self.first_name),
+            row.get(self.last_name).or(row.get(self.name)),
+        ) {
             (Some(first), Some(last)) if self.last_name.is_some() || !last.contains(first) => {
                 Some(format!("{first} {last}"))
             }
@@ -86,24 +116,43 @@ impl Columns {
             email: id(self.email),
             return_as: None,
         };
-        let is_canvas_row =
-            matches!(table::heading(student.label()).as_str(), "pointspossible" | "studenttest" | "teststudent");
-        (student != Student::default() && !is_canvas_row && !is_summary(&student)).then_some(student)
+        let is_canvas_row = matches!(
+            table::heading(student.label()).as_str(),
+            "pointspossible" | "studenttest" | "teststudent"
+        );
+        (student != Student::default() && !is_canvas_row && !is_summary(&student))
+            .then_some(student)
     }
 }
 
 /// Whether a row has nothing but figures and a label such as `Total` where it should say who it is about.
 fn is_summary(row: &Student) -> bool {
-    let cells = [&row.name, &row.site_id, &row.student_id, &row.username, &row.email].into_iter().flatten();
-    let words = cells.flat_map(|cell| cell.split([' ', ':'])).filter(|word| word.contains(char::is_alphabetic));
+    let cells = [
+        &row.name,
+        &row.site_id,
+        &row.student_id,
+        &row.username,
+        &row.email,
+    ]
+    .into_iter()
+    .flatten();
+    let words = cells
+        .flat_map(|cell| cell.split([' ', ':']))
+        .filter(|word| word.contains(char::is_alphabetic));
     SUMMARY.contains(&table::heading(&words.collect::<String>()).as_str())
 }
 
 /// Moodle writes `Participant 7301`, in the site's language.
 fn without_word(id: String) -> String {
     let word = id.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_worded = word.len() < id.len() && word.chars().count() > 3 && !word.contains(|c: char| c.is_ascii_digit());
-    if is_worded { id[word.len()..].to_owned() } else { id }
+    let is_worded = word.len() < id.len()
+        && word.chars().count() > 3
+        && !word.contains(|c: char| c.is_ascii_digit());
+    if is_worded {
+        id[word.len()..].to_owned()
+    } else {
+        id
+    }
 }
 
 /// The students of a course, and when each handed in if the table says so.
@@ -121,7 +170,10 @@ impl Roster {
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let table = Table::parse(bytes, identifies, NEEDS)?;
         let (columns, handed_in) = (Columns::of(&table), table.column(HANDED_IN));
-        let mut roster = Self { students: Vec::new(), times: Vec::new() };
+        let mut roster = Self {
+            students: Vec::new(),
+            times: Vec::new(),
+        };
         for row in &table.rows {
             let Some(student) = columns.student(row) else {
                 continue;
@@ -129,7 +181,11 @@ impl Roster {
             // Someone in two sections is listed twice. Two rows with nothing but a name may be two people.
             if !(student.has_id() && roster.students.contains(&student)) {
                 roster.students.push(student);
-                roster.times.push(row.get(handed_in).filter(|time| *time != "-").map(str::to_owned));
+                roster.times.push(
+                    row.get(handed_in)
+                        .filter(|time| *time != "-")
+                        .map(str::to_owned),
+                );
             }
         }
         if roster.students.is_empty() {
@@ -141,7 +197,12 @@ impl Roster {
     /// Fills in what the download left out about each student, and lists those who handed in nothing.
     pub(super) fn call(&self, class: &mut Class, policy: Option<&Policy>) {
         let listed = Directory::new(&self.students);
-        let authors = Directory::new(class.submissions.iter().flat_map(|submission| &submission.students));
+        let authors = Directory::new(
+            class
+                .submissions
+                .iter()
+                .flat_map(|submission| &submission.students),
+        );
         let mut matches = authors.pair_with(&listed).into_iter();
         let mut seen = vec![false; self.students.len()];
         for submission in &mut class.submissions {
@@ -151,7 +212,11 @@ impl Roster {
                         Match::Nobody => "is not on the roster",
                         _ => "cannot be told from someone else, on the roster or in the download",
                     };
-                    class.warnings.push(format!("{} ({}) {problem}", student.label(), submission.id));
+                    class.warnings.push(format!(
+                        "{} ({}) {problem}",
+                        student.label(),
+                        submission.id
+                    ));
                     continue;
                 };
                 seen[at] = true;
@@ -161,20 +226,30 @@ impl Roster {
                 {
                     match clock::parse(time).and_then(|written| written.instant(None, policy)) {
                         Ok(instant) => {
-                            if submission.handed_in == HandedIn::Late && policy.lateness(instant) == Lateness::OnTime {
-                                let doubt =
-                                    format!("The download has this late, but the roster's `{time}` is on time.");
+                            if submission.handed_in == HandedIn::Late
+                                && policy.lateness(instant) == Lateness::OnTime
+                            {
+                                let doubt = format!(
+                                    "The download has this late, but the roster's `{time}` is on time."
+                                );
                                 submission.review.push(doubt);
                             }
                             submission.handed_in = HandedIn::At(instant);
                         }
-                        Err(problem) => submission.review.push(format!("The roster's time `{time}` {problem}.")),
+                        Err(problem) => submission
+                            .review
+                            .push(format!("The roster's time `{time}` {problem}.")),
                     }
                 }
             }
         }
-        class.missing =
-            self.students.iter().zip(seen).filter(|(_, seen)| !seen).map(|(student, _)| student.clone()).collect();
+        class.missing = self
+            .students
+            .iter()
+            .zip(seen)
+            .filter(|(_, seen)| !seen)
+            .map(|(student, _)| student.clone())
+            .collect();
     }
 }
 

@@ -34,7 +34,11 @@ impl Store {
         let mut file = self.lock();
         let start = file.seek(SeekFrom::End(0))?;
         let size = io::copy(bytes, &mut *file)?;
-        Ok(Stored { store: self.clone(), start, size })
+        Ok(Stored {
+            store: self.clone(),
+            start,
+            size,
+        })
     }
 
     fn lock(&self) -> MutexGuard<'_, SpooledTempFile> {

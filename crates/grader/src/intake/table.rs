@@ -34,7 +34,10 @@ impl Row {
     }
 
     fn width(&self) -> usize {
-        self.cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1)
+        self.cells
+            .iter()
+            .rposition(|cell| !cell.trim().is_empty())
+            .map_or(0, |last| last + 1)
     }
 }
 
@@ -44,7 +47,10 @@ pub fn heading(cell: &str) -> String {
 }
 
 /// Reads a file that a person named, and gives its bytes to `parse`.
-pub fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, String>) -> Result<T, IntakeError> {
+pub fn read<T>(
+    path: &Path,
+    parse: impl FnOnce(&[u8]) -> Result<T, String>,
+) -> Result<T, IntakeError> {
     let bytes = fs::read(path).map_err(|cause| IntakeError::unreadable(path, cause))?;
     parse(&bytes).map_err(|problem| IntakeError::unusable(path, problem))
 }
@@ -53,26 +59,45 @@ impl Table {
     /// The header is the row with most headings that are `known`. `needs` tells a person which those are.
     pub fn parse(bytes: &[u8], known: impl Fn(&str) -> bool, needs: &str) -> Result<Self, String> {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err("this is a workbook or an archive, not a text table. Save it as CSV".into());
+            return Err(
+                "this is a workbook or an archive, not a text table. Save it as CSV".into(),
+            );
         }
         let mut text = decode(bytes).trim_start_matches('\u{feff}').to_owned();
         if !text.contains('\n') {
             text = text.replace('\r', "\n");
         }
-        let readings = SEPARATORS.into_iter().rev().filter_map(|separator| Self::split(&text, separator, &known));
-        let best = readings.max_by_key(|(known, table)| (*known, table.header.width(), table.too_wide().is_none()));
+        let readings = SEPARATORS
+            .into_iter()
+            .rev()
+            .filter_map(|separator| Self::split(&text, separator, &known));
+        let best = readings.max_by_key(|(known, table)| {
+            (*known, table.header.width(), table.too_wide().is_none())
+        });
         let Some((_, mut table)) = best else {
-            let what = if text.trim().is_empty() { "the file is empty" } else { "no header row was found" };
+            let what = if text.trim().is_empty() {
+                "the file is empty"
+            } else {
+                "no header row was found"
+            };
             return Err(format!("{what}. It needs {needs}"));
         };
         let last = table.rows.pop().unwrap_or_else(|| table.header.clone());
         if last.cells != [END] {
-            return Err(format!("line {}: a quotation mark is opened and never closed", last.line));
+            return Err(format!(
+                "line {}: a quotation mark is opened and never closed",
+                last.line
+            ));
         }
         if let Some(row) = table.too_wide() {
-            let advice =
-                format!("Put quotes round a cell that holds `{}`", char::from(table.separator).escape_default());
-            return Err(format!("line {}: the row has more cells than the header. {advice}", row.line));
+            let advice = format!(
+                "Put quotes round a cell that holds `{}`",
+                char::from(table.separator).escape_default()
+            );
+            return Err(format!(
+                "line {}: the row has more cells than the header. {advice}",
+                row.line
+            ));
         }
         Ok(table)
     }
@@ -87,39 +112,84 @@ impl Table {
         let (mut rows, mut line, mut counted) = (Vec::new(), 1, 0);
         for record in reader.records().map_while(Result::ok) {
             // A record's position is before the blank lines that lead up to it.
-            let from = record.position().map_or(counted, |position| position.byte() as usize);
-            let start = from + text.as_bytes()[from..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
+            let from = record
+                .position()
+                .map_or(counted, |position| position.byte() as usize);
+            let start = from
+                + text.as_bytes()[from..]
+                    .iter()
+                    .take_while(|byte| b"\r\n".contains(byte))
+                    .count();
             line += text[counted..start].matches('\n').count();
             counted = start;
-            rows.push(Row { line, cells: record.iter().map(str::to_owned).collect() });
+            rows.push(Row {
+                line,
+                cells: record.iter().map(str::to_owned).collect(),
+            });
         }
         // A row of dashes or the like is as good as blank.
-        rows.retain(|row| row.cells.iter().any(|cell| cell.contains(char::is_alphanumeric)));
-        let score = |row: &Row| row.cells.iter().filter(|cell| known(&heading(cell))).count();
+        rows.retain(|row| {
+            row.cells
+                .iter()
+                .any(|cell| cell.contains(char::is_alphanumeric))
+        });
+        let score = |row: &Row| {
+            row.cells
+                .iter()
+                .filter(|cell| known(&heading(cell)))
+                .count()
+        };
         let scores = rows.iter().take(TITLE_ROWS).map(score).enumerate();
-        let (at, most) = scores.rev().max_by_key(|(_, score)| *score).filter(|(_, score)| *score > 0)?;
+        let (at, most) = scores
+            .rev()
+            .max_by_key(|(_, score)| *score)
+            .filter(|(_, score)| *score > 0)?;
         let header = rows.drain(..=at).next_back()?;
         // Files that were joined end to end repeat it.
         rows.retain(|row| row.cells != header.cells);
-        Some((most, Self { separator, header, rows }))
+        Some((
+            most,
+            Self {
+                separator,
+                header,
+                rows,
+            },
+        ))
     }
 
     fn too_wide(&self) -> Option<&Row> {
-        self.rows.iter().find(|row| row.width() > self.header.cells.len())
+        self.rows
+            .iter()
+            .find(|row| row.width() > self.header.cells.len())
     }
 
     /// The column with the first of these headings that the table has.
     pub fn column(&self, headings: &[&str]) -> Option<usize> {
-        headings.iter().find_map(|wanted| self.header.cells.iter().position(|cell| heading(cell) == *wanted))
+        headings.iter().find_map(|wanted| {
+            self.header
+                .cells
+                .iter()
+                .position(|cell| heading(cell) == *wanted)
+        })
     }
 }
 
 /// Reads a number with a decimal point or comma. An error ends a sentence that begins with the text.
 pub fn number(text: &str) -> Result<f64, &'static str> {
-    let text = text.trim().trim_start_matches('\'').replace('\u{2212}', "-");
-    if text.split_once(',').is_some_and(|(_, decimals)| decimals.len() == 3) {
-        return Err("could have a decimal comma or a thousands separator; write it without the comma");
+    let text = text
+        .trim()
+        .trim_start_matches('\'')
+        .replace('\u{2212}', "-");
+    if text
+        .split_once(',')
+        .is_some_and(|(_, decimals)| decimals.len() == 3)
+    {
+        return Err(
+            "could have a decimal comma or a thousands separator; write it without the comma",
+        );
     }
     let value = text.replace(',', ".").parse::<f64>().ok();
-    value.filter(|value| value.is_finite()).ok_or("is not a number")
+    value
+        .filter(|value| value.is_finite())
+        .ok_or("is not a number")
 }

@@ -73,12 +73,23 @@ impl File {
 /// Puts a node at a path from an archive, which may be anything at all.
 pub(super) fn insert(mut folder: &mut Folder, path: &str, mut node: Node) {
     let path = path.replace('\\', "/");
-    let mut parts: Vec<&str> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    let mut parts: Vec<&str> = path
+        .split('/')
+        .filter(|part| !matches!(*part, "" | "."))
+        .collect();
     let is_absolute = (path.starts_with('/') && !parts.is_empty()) || path.get(1..3) == Some(":/");
-    let leaves_at = if is_absolute { Some(0) } else { parts.iter().position(|part| *part == "..") };
+    let leaves_at = if is_absolute {
+        Some(0)
+    } else {
+        parts.iter().position(|part| *part == "..")
+    };
     let rest;
     if let Some(at) = leaves_at {
-        rest = if is_absolute { path.clone() } else { parts[at..].join("/") };
+        rest = if is_absolute {
+            path.clone()
+        } else {
+            parts[at..].join("/")
+        };
         parts.splice(at.., [rest.as_str()]);
         node = Node::Escape;
     } else if let Some((at, reason)) = first_litter(&parts, matches!(node, Node::Folder(_))) {
@@ -94,22 +105,35 @@ pub(super) fn insert(mut folder: &mut Folder, path: &str, mut node: Node) {
     };
     let clash = || Node::Broken("is both a file and a folder".into());
     for part in folders {
-        match folder.entry((*part).into()).or_insert_with(|| Node::Folder(Folder::new())) {
+        match folder
+            .entry((*part).into())
+            .or_insert_with(|| Node::Folder(Folder::new()))
+        {
             Node::Folder(inner) => folder = inner,
             other => return *other = clash(),
         }
     }
     match (folder.get(*name), node) {
         (Some(Node::Folder(_)), Node::Folder(_)) | (Some(Node::Broken(_)), _) => None,
-        (Some(Node::Folder(_)), _) | (Some(Node::File(_)), Node::Folder(_)) => folder.insert((*name).into(), clash()),
+        (Some(Node::Folder(_)), _) | (Some(Node::File(_)), Node::Folder(_)) => {
+            folder.insert((*name).into(), clash())
+        }
         (_, node) => folder.insert((*name).into(), node),
     };
 }
 
 /// The first part of a path that makes all of it litter, and why.
 pub(super) fn first_litter(parts: &[&str], ends_in_folder: bool) -> Option<(usize, &'static str)> {
-    let mut named = parts.iter().enumerate().filter(|(_, part)| !matches!(**part, "." | ".."));
-    named.find_map(|(at, part)| Some((at, kinds::litter(part, ends_in_folder || at + 1 < parts.len())?)))
+    let mut named = parts
+        .iter()
+        .enumerate()
+        .filter(|(_, part)| !matches!(**part, "." | ".."));
+    named.find_map(|(at, part)| {
+        Some((
+            at,
+            kinds::litter(part, ends_in_folder || at + 1 < parts.len())?,
+        ))
+    })
 }
 
 fn too_deep() -> Node {
@@ -120,14 +144,22 @@ fn too_deep() -> Node {
 pub(super) fn list(path: &Path, skip: &[PathBuf]) -> Result<Node, IntakeError> {
     let unreadable = |cause| IntakeError::unreadable(path, cause);
     let root = path.canonicalize().map_err(unreadable)?;
-    let mut walk = Walk { skip: skip.iter().filter_map(|path| path.canonicalize().ok()).collect(), seen: 0 };
+    let mut walk = Walk {
+        skip: skip
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .collect(),
+        seen: 0,
+    };
     let metadata = fs::metadata(&root).map_err(unreadable)?;
     if !metadata.is_dir() {
         return Ok(plain_file(root, &metadata));
     }
     let top = walk.folder(&root, 0).map_err(unreadable)?;
     if walk.seen > MOST_ON_DISK {
-        let advice = format!("this holds more than {MOST_ON_DISK} files. Name the folder that holds only the work");
+        let advice = format!(
+            "this holds more than {MOST_ON_DISK} files. Name the folder that holds only the work"
+        );
         return Err(IntakeError::unusable(path, advice));
     }
     Ok(Node::Folder(top.unwrap_or_default()))
@@ -135,7 +167,10 @@ pub(super) fn list(path: &Path, skip: &[PathBuf]) -> Result<Node, IntakeError> {
 
 fn plain_file(path: PathBuf, metadata: &fs::Metadata) -> Node {
     if metadata.is_file() {
-        Node::File(File { size: metadata.len(), content: Content::OnDisk(path) })
+        Node::File(File {
+            size: metadata.len(),
+            content: Content::OnDisk(path),
+        })
     } else {
         Node::Litter(NOT_A_FILE)
     }
@@ -159,10 +194,14 @@ impl Walk {
             }
             let mut name = crate::text::decode(entry.file_name().as_encoded_bytes()).into_owned();
             let node = self.entry(&entry, &name, depth);
-            match node.unwrap_or_else(|cause| Some(Node::Broken(format!("cannot be read ({cause})")))) {
+            match node
+                .unwrap_or_else(|cause| Some(Node::Broken(format!("cannot be read ({cause})"))))
+            {
                 None => skipped = true,
                 // What some tools make of a zip from Windows.
-                Some(node @ Node::File(_)) if name.contains('\\') && depth > 0 => insert(&mut folder, &name, node),
+                Some(node @ Node::File(_)) if name.contains('\\') && depth > 0 => {
+                    insert(&mut folder, &name, node)
+                }
                 Some(node) => {
                     // Two names in different encodings may read the same.
                     while folder.contains_key(&name) {
@@ -175,7 +214,12 @@ impl Walk {
         Ok((!skipped || !folder.is_empty()).then_some(folder))
     }
 
-    fn entry(&mut self, entry: &fs::DirEntry, name: &str, depth: usize) -> io::Result<Option<Node>> {
+    fn entry(
+        &mut self,
+        entry: &fs::DirEntry,
+        name: &str,
+        depth: usize,
+    ) -> io::Result<Option<Node>> {
         let (path, kind) = (entry.path(), entry.file_type()?);
         let is_graded = depth < 2 && kind.is_dir() && holds_grades(&path);
         // One level down is where `graded/ASSIGNMENT` lies, and `graded` must not become a student.
@@ -200,17 +244,32 @@ impl Walk {
 
 /// Whether an earlier `grade` wrote this folder.
 fn holds_grades(folder: &Path) -> bool {
-    ["results.json", "grades.csv", "index.html", "feedback"].iter().all(|name| folder.join(name).exists())
+    ["results.json", "grades.csv", "index.html", "feedback"]
+        .iter()
+        .all(|name| folder.join(name).exists())
 }
 
 /// Follows the links to folders that lie directly in a class's folder. The instructor made those:
 /// a student's own links are all further down.
-pub(super) fn follow_links(class: &Path, top: &mut Folder, skip: &[PathBuf]) -> Result<(), IntakeError> {
-    let root = class.canonicalize().map_err(|cause| IntakeError::unreadable(class, cause))?;
-    for (name, node) in top.iter_mut().filter(|(_, node)| matches!(node, Node::Link(_))) {
+pub(super) fn follow_links(
+    class: &Path,
+    top: &mut Folder,
+    skip: &[PathBuf],
+) -> Result<(), IntakeError> {
+    let root = class
+        .canonicalize()
+        .map_err(|cause| IntakeError::unreadable(class, cause))?;
+    for (name, node) in top
+        .iter_mut()
+        .filter(|(_, node)| matches!(node, Node::Link(_)))
+    {
         let target = root.join(name).canonicalize();
-        if let Some(folder) = target.ok().filter(|target| target.is_dir() && !root.starts_with(target)) {
-            *node = list(&folder, skip).unwrap_or_else(|error| Node::Broken(format!("is a link, and {error}")));
+        if let Some(folder) = target
+            .ok()
+            .filter(|target| target.is_dir() && !root.starts_with(target))
+        {
+            *node = list(&folder, skip)
+                .unwrap_or_else(|error| Node::Broken(format!("is a link, and {error}")));
         }
     }
     Ok(())

@@ -11,17 +11,24 @@ const LONGEST_LINE: usize = 120;
 const CONTEXT: usize = 2;
 
 pub fn diff(expected: &str, printed: &str) -> String {
-    let changes = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(expected, printed);
+    let changes = TextDiff::configure()
+        .timeout(Duration::from_secs(1))
+        .diff_lines(expected, printed);
     let mut lines = vec!["- expected, + printed".to_owned()];
     for operation in changes.grouped_ops(CONTEXT).iter().flatten() {
-        lines.extend(changes.iter_changes(operation).take(MOST_LINES).map(|change| {
-            let line = change.value().strip_suffix('\n').unwrap_or(change.value());
-            match change.tag() {
-                ChangeTag::Equal => format!("  {}", visible(line)),
-                ChangeTag::Delete => format!("- {}", visible(line)),
-                ChangeTag::Insert => format!("+ {}", visible(line)),
-            }
-        }));
+        lines.extend(
+            changes
+                .iter_changes(operation)
+                .take(MOST_LINES)
+                .map(|change| {
+                    let line = change.value().strip_suffix('\n').unwrap_or(change.value());
+                    match change.tag() {
+                        ChangeTag::Equal => format!("  {}", visible(line)),
+                        ChangeTag::Delete => format!("- {}", visible(line)),
+                        ChangeTag::Insert => format!("+ {}", visible(line)),
+                    }
+                }),
+        );
         if lines.len() > MOST_LINES {
             lines.truncate(MOST_LINES);
             lines.push("  ...".into());
@@ -51,6 +58,9 @@ mod tests {
     #[test]
     fn invisible_differences_show() {
         let shown = diff("same\na b\n", "same\na\tb\u{a0}\u{200b}\0 \n");
-        assert_eq!(shown, "- expected, + printed\n  same\n- a b\n+ a→b\\u{a0}\\u{200b}\\0·");
+        assert_eq!(
+            shown,
+            "- expected, + printed\n  same\n- a b\n+ a→b\\u{a0}\\u{200b}\\0·"
+        );
     }
 }

@@ -35,7 +35,12 @@ static LAST_WORDS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
 });
 
 /// Runtimes that are refused memory say so in these words, and then crash.
-const NO_MEMORY: [&str; 4] = ["bad_alloc", "memory allocation of", "OutOfMemoryError", "MemoryError"];
+const NO_MEMORY: [&str; 4] = [
+    "bad_alloc",
+    "memory allocation of",
+    "OutOfMemoryError",
+    "MemoryError",
+];
 
 /// A runtime's last words fit in this much, even with a long trace between them.
 const STDERR_READ: usize = 16 * 1024;
@@ -44,44 +49,77 @@ const LONGEST_CAUSE: usize = 200;
 /// What stopped the run, unless it ended by itself. An exit code alone is no failure, since correct
 /// programs return all sorts.
 pub fn failure(run: &Run, limits: &Limits) -> Option<Finding> {
-    let out_of_memory =
-        || (Verdict::OutOfMemory, Bug::TooMuchMemory, format!("needs more than {} of memory", mb(limits.memory_bytes)));
+    let out_of_memory = || {
+        (
+            Verdict::OutOfMemory,
+            Bug::TooMuchMemory,
+            format!("needs more than {} of memory", mb(limits.memory_bytes)),
+        )
+    };
     let (verdict, bug, message) = match &run.ending {
         Ending::Exited(0) => return None,
         Ending::Exited(_) | Ending::Killed(_) if was_refused_memory(run) => out_of_memory(),
-        Ending::Exited(_) => (Verdict::Crashed, Bug::Crash, format!("crashed with {}", last_words(run)?)),
+        Ending::Exited(_) => (
+            Verdict::Crashed,
+            Bug::Crash,
+            format!("crashed with {}", last_words(run)?),
+        ),
         Ending::Killed(signal) => {
             let cause = last_words(run).unwrap_or_else(|| signal.clone());
-            (Verdict::Crashed, Bug::Crash, format!("crashed with {cause}"))
+            (
+                Verdict::Crashed,
+                Bug::Crash,
+                format!("crashed with {cause}"),
+            )
         }
         Ending::MemoryLimit => out_of_memory(),
-        Ending::WaitingForInput => {
-            (Verdict::WaitingForInput, Bug::WaitsForInput, "waits for more input than it was given".into())
-        }
-        Ending::CpuLimit => {
-            (Verdict::Timeout, Bug::TooSlow, format!("still running after {} of processor time", seconds(limits.cpu)))
-        }
+        Ending::WaitingForInput => (
+            Verdict::WaitingForInput,
+            Bug::WaitsForInput,
+            "waits for more input than it was given".into(),
+        ),
+        Ending::CpuLimit => (
+            Verdict::Timeout,
+            Bug::TooSlow,
+            format!(
+                "still running after {} of processor time",
+                seconds(limits.cpu)
+            ),
+        ),
         Ending::WallLimit => {
-            let message = format!("still not finished after {}, mostly asleep or waiting", seconds(limits.wall));
+            let message = format!(
+                "still not finished after {}, mostly asleep or waiting",
+                seconds(limits.wall)
+            );
             (Verdict::Timeout, Bug::TooSlow, message)
         }
-        Ending::OutputLimit => {
-            (Verdict::OutputFlood, Bug::TooMuchOutput, format!("printed more than {}", mb(limits.output_bytes)))
-        }
+        Ending::OutputLimit => (
+            Verdict::OutputFlood,
+            Bug::TooMuchOutput,
+            format!("printed more than {}", mb(limits.output_bytes)),
+        ),
         Ending::ProcessLimit => {
-            let message = format!("started more than {} threads or processes", limits.processes);
+            let message = format!(
+                "started more than {} threads or processes",
+                limits.processes
+            );
             (Verdict::TooManyProcesses, Bug::TooManyProcesses, message)
         }
-        Ending::DiskLimit => {
-            (Verdict::DiskLimit, Bug::TooManyFiles, format!("wrote more than {} of files", mb(limits.disk_bytes)))
-        }
+        Ending::DiskLimit => (
+            Verdict::DiskLimit,
+            Bug::TooManyFiles,
+            format!("wrote more than {} of files", mb(limits.disk_bytes)),
+        ),
     };
     Some(Finding::new(verdict, message).with_bug(bug))
 }
 
 /// Whether the program went on for as long as it was allowed.
 pub fn ran_on(run: &Run) -> bool {
-    matches!(run.ending, Ending::CpuLimit | Ending::WallLimit | Ending::OutputLimit)
+    matches!(
+        run.ending,
+        Ending::CpuLimit | Ending::WallLimit | Ending::OutputLimit
+    )
 }
 
 /// Whether the program asked for more than the `lines` of input that it was given, and if so, how
@@ -89,7 +127,9 @@ pub fn ran_on(run: &Run) -> bool {
 pub fn asked_for_more(run: &Run, lines: usize) -> Option<usize> {
     let offset = run.asked_at.as_ref().and_then(|offsets| offsets.get(lines));
     let stopped = (run.ending == Ending::WaitingForInput).then_some(run.stdout.len());
-    offset.map(|&offset| offset.min(run.stdout.len())).or(stopped)
+    offset
+        .map(|&offset| offset.min(run.stdout.len()))
+        .or(stopped)
 }
 
 fn last_words(run: &Run) -> Option<String> {
@@ -119,7 +159,13 @@ mod tests {
     use super::*;
 
     fn message(ending: Ending, stderr: &str) -> Option<String> {
-        let run = Run { stdout: Vec::new(), stderr: stderr.into(), cpu: Duration::ZERO, ending, asked_at: None };
+        let run = Run {
+            stdout: Vec::new(),
+            stderr: stderr.into(),
+            cpu: Duration::ZERO,
+            ending,
+            asked_at: None,
+        };
         failure(&run, &Limits::RUN).map(|finding| finding.message)
     }
 
@@ -138,13 +184,32 @@ mod tests {
         let rust = "\nthread 'main' (7) panicked at src/main.rs:12:5:\nindex out of bounds\nnote: run with\n";
         let cpp = "terminate called after throwing an instance of 'std::out_of_range'\n  what():  too far\n";
         for (ending, stderr, cause) in [
-            (Ending::Exited(1), python, "an uncaught exception at main.py line 4: IndexError: list index out of range"),
-            (Ending::Exited(1), java, "an uncaught exception at Tour.java line 7: InputMismatchException"),
-            (Ending::Exited(101), rust, "a panic at main.rs line 12: index out of bounds"),
-            (aborted(), cpp, "an uncaught exception, std::out_of_range: too far"),
+            (
+                Ending::Exited(1),
+                python,
+                "an uncaught exception at main.py line 4: IndexError: list index out of range",
+            ),
+            (
+                Ending::Exited(1),
+                java,
+                "an uncaught exception at Tour.java line 7: InputMismatchException",
+            ),
+            (
+                Ending::Exited(101),
+                rust,
+                "a panic at main.rs line 12: index out of bounds",
+            ),
+            (
+                aborted(),
+                cpp,
+                "an uncaught exception, std::out_of_range: too far",
+            ),
             (aborted(), "", "an abort (SIGABRT)"),
         ] {
-            assert_eq!(message(ending, stderr), Some(format!("crashed with {cause}")));
+            assert_eq!(
+                message(ending, stderr),
+                Some(format!("crashed with {cause}"))
+            );
         }
     }
 

@@ -10,15 +10,24 @@ use crate::verdict::{Bug, Verdict};
 
 /// The right output counts, whatever happened after it was printed.
 pub fn judge(settings: &Settings, task: &Task, run: &Run, limits: &Limits) -> Finding {
-    let (expected, printed) = (tidy(&task.output), tidy(&String::from_utf8_lossy(&run.stdout)));
+    let (expected, printed) = (
+        tidy(&task.output),
+        tidy(&String::from_utf8_lossy(&run.stdout)),
+    );
     let agrees = if settings.ignore_case {
-        agree(settings.compare, &expected.to_lowercase(), &printed.to_lowercase())
+        agree(
+            settings.compare,
+            &expected.to_lowercase(),
+            &printed.to_lowercase(),
+        )
     } else {
         agree(settings.compare, &expected, &printed)
     };
     let failure = failure(run, limits);
     // A program that prints without end would sooner or later print the expected words.
-    let flooded = failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::OutputFlood);
+    let flooded = failure
+        .as_ref()
+        .is_some_and(|failure| failure.verdict == Verdict::OutputFlood);
     if agrees && !flooded {
         return Finding::new(Verdict::Correct, "the output is as expected");
     }
@@ -30,7 +39,12 @@ pub fn judge(settings: &Settings, task: &Task, run: &Run, limits: &Limits) -> Fi
 }
 
 fn agree(comparison: Comparison, expected: &str, printed: &str) -> bool {
-    let spaced = |text: &str| format!(" {} ", text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let spaced = |text: &str| {
+        format!(
+            " {} ",
+            text.split_whitespace().collect::<Vec<_>>().join(" ")
+        )
+    };
     match comparison {
         Comparison::Lines => expected == printed,
         Comparison::Words => spaced(expected) == spaced(printed),
@@ -43,9 +57,13 @@ fn contains_whole(text: &str, wanted: &str) -> bool {
     text.match_indices(wanted).any(|(start, _)| {
         let (before, after) = (&text[..start], &text[start + wanted.len()..]);
         let goes_back = before.ends_with(|c: char| c.is_alphanumeric() || c == '-')
-            || before.strip_suffix(['.', ',']).is_some_and(|rest| rest.ends_with(char::is_numeric));
+            || before
+                .strip_suffix(['.', ','])
+                .is_some_and(|rest| rest.ends_with(char::is_numeric));
         let goes_on = after.starts_with(char::is_alphanumeric)
-            || after.strip_prefix(['.', ',']).is_some_and(|rest| rest.starts_with(char::is_numeric));
+            || after
+                .strip_prefix(['.', ','])
+                .is_some_and(|rest| rest.starts_with(char::is_numeric));
         !goes_back && !goes_on
     })
 }
@@ -53,7 +71,9 @@ fn contains_whole(text: &str, wanted: &str) -> bool {
 /// Drops what nobody can see at the ends of lines and of the text.
 fn tidy(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}').trim_end();
-    text.lines().map(|line| format!("{}\n", line.trim_end())).collect()
+    text.lines()
+        .map(|line| format!("{}\n", line.trim_end()))
+        .collect()
 }
 
 #[cfg(test)]

@@ -8,7 +8,12 @@ use crate::text::{counted, one_line, points};
 
 pub fn class_table(results: &Results) -> String {
     let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(["Submission", "Score", "Review", "Main problem"]);
+    table.load_style(presets::NOTHING).set_header([
+        "Submission",
+        "Score",
+        "Review",
+        "Main problem",
+    ]);
     for graded in &results.submissions {
         table.add_row([
             one_line(&graded.id),
@@ -20,7 +25,12 @@ pub fn class_table(results: &Results) -> String {
     if let Some(scores) = table.column_mut(1) {
         scores.set_cell_alignment(CellAlignment::Right);
     }
-    format!("{}\n\n{}{}", table.trim_fmt(), summary(results), to_look_at(results))
+    format!(
+        "{}\n\n{}{}",
+        table.trim_fmt(),
+        summary(results),
+        to_look_at(results)
+    )
 }
 
 /// The bug that fails the most scored cases, or what kept the submission from being graded.
@@ -33,8 +43,16 @@ pub(super) fn main_problem(graded: &Graded) -> String {
 }
 
 fn summary(results: &Results) -> String {
-    let scores: Vec<f64> = results.submissions.iter().filter_map(|graded| graded.score).collect();
-    let mut text = format!("Graded {} of {}", scores.len(), counted(results.submissions.len(), "submission"));
+    let scores: Vec<f64> = results
+        .submissions
+        .iter()
+        .filter_map(|graded| graded.score)
+        .collect();
+    let mut text = format!(
+        "Graded {} of {}",
+        scores.len(),
+        counted(results.submissions.len(), "submission")
+    );
     if let (Some(first), false) = (results.submissions.first(), scores.is_empty()) {
         let mean = scores.iter().sum::<f64>() / scores.len() as f64;
         text += &format!(", mean {} / {}", points(mean), points(first.max_score));
@@ -43,21 +61,47 @@ fn summary(results: &Results) -> String {
 }
 
 pub(super) fn waiting_only_for_marks(results: &Results) -> usize {
-    results.submissions.iter().filter(|graded| graded.needs_review && doubts(graded).is_empty()).count()
+    results
+        .submissions
+        .iter()
+        .filter(|graded| graded.needs_review && doubts(graded).is_empty())
+        .count()
 }
 
 fn to_look_at(results: &Results) -> String {
-    let reasons = |graded: &Graded| format!("{}: {}", graded.id, graded.examination.review.join(" "));
-    let review = results.submissions.iter().filter(|graded| !doubts(graded).is_empty()).map(reasons);
+    let reasons =
+        |graded: &Graded| format!("{}: {}", graded.id, graded.examination.review.join(" "));
+    let review = results
+        .submissions
+        .iter()
+        .filter(|graded| !doubts(graded).is_empty())
+        .map(reasons);
     let unmarked = match waiting_only_for_marks(results) {
         0 => String::new(),
-        count => format!("\nWaiting only for a person's mark: {}.\n", counted(count, "submission")),
+        count => format!(
+            "\nWaiting only for a person's mark: {}.\n",
+            counted(count, "submission")
+        ),
     };
     let missing = results.missing.iter().map(|student| {
-        let known = [&student.name, &student.username, &student.email, &student.student_id, &student.site_id];
-        known.into_iter().flatten().next().cloned().unwrap_or_default()
+        let known = [
+            &student.name,
+            &student.username,
+            &student.email,
+            &student.student_id,
+            &student.site_id,
+        ];
+        known
+            .into_iter()
+            .flatten()
+            .next()
+            .cloned()
+            .unwrap_or_default()
     });
-    let ignored = results.ignored.iter().map(|file| format!("{}: {}", file.path, file.reason));
+    let ignored = results
+        .ignored
+        .iter()
+        .map(|file| format!("{}: {}", file.path, file.reason));
     section("For a person to look at", review.collect())
         + &unmarked
         + &section("On the roster, with nothing handed in", missing.collect())
@@ -72,7 +116,12 @@ fn section(title: &str, lines: Vec<String>) -> String {
         return String::new();
     }
     let mut text = format!("\n{title}:\n");
-    text.extend(lines.iter().take(LISTED).map(|line| format!("  {}\n", one_line(line))));
+    text.extend(
+        lines
+            .iter()
+            .take(LISTED)
+            .map(|line| format!("  {}\n", one_line(line))),
+    );
     if lines.len() > LISTED {
         text += &format!("  and {} more\n", lines.len() - LISTED);
     }

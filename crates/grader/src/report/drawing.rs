@@ -6,22 +6,32 @@ pub fn draw(drawing: &Drawing) -> String {
     let columns = drawing.rows.iter().map(Vec::len).max().unwrap_or(0);
     let label_width = drawing.rows.len().saturating_sub(1).to_string().len();
     let numbers = drawing.rows.iter().flatten().flatten();
-    let width = numbers.map(|number| number.to_string().len()).fold(2, usize::max);
+    let width = numbers
+        .map(|number| number.to_string().len())
+        .fold(2, usize::max);
 
-    let mut lines: Vec<String> =
-        (0..drawing.rows.len()).map(|y| format!("{y:>label_width$} | {}", draw_row(drawing, y, width))).collect();
+    let mut lines: Vec<String> = (0..drawing.rows.len())
+        .map(|y| format!("{y:>label_width$} | {}", draw_row(drawing, y, width)))
+        .collect();
     if !drawing.row_zero_on_top {
         lines.reverse();
     }
     let column_labels: String = (0..columns).map(|x| format!(" {x:>width$} ")).collect();
     lines.push(format!("{:label_width$}   {column_labels}", ""));
-    lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+    lines
+        .iter()
+        .map(|line| format!("{}\n", line.trim_end()))
+        .collect()
 }
 
 fn draw_row(drawing: &Drawing, y: usize, width: usize) -> String {
     let draw_cell = |(x, cell): (usize, &Option<i64>)| {
         let number = cell.map_or(".".into(), |number| number.to_string());
-        let framed = if drawing.marked.contains(&[x, y]) { format!("[{number}]") } else { format!("{number} ") };
+        let framed = if drawing.marked.contains(&[x, y]) {
+            format!("[{number}]")
+        } else {
+            format!("{number} ")
+        };
         format!("{framed:>0$}", width + 2)
     };
     drawing.rows[y].iter().enumerate().map(draw_cell).collect()
@@ -33,9 +43,19 @@ mod tests {
 
     #[test]
     fn marks_squares_without_moving_the_columns() {
-        let rows = vec![vec![Some(1), None, Some(12)], vec![Some(10), Some(7), Some(3)]];
-        let mut drawing = Drawing { rows, marked: vec![[1, 1], [2, 0]], row_zero_on_top: false };
-        assert_eq!(draw(&drawing), "1 |  10  [7]  3\n0 |   1   . [12]\n      0   1   2\n");
+        let rows = vec![
+            vec![Some(1), None, Some(12)],
+            vec![Some(10), Some(7), Some(3)],
+        ];
+        let mut drawing = Drawing {
+            rows,
+            marked: vec![[1, 1], [2, 0]],
+            row_zero_on_top: false,
+        };
+        assert_eq!(
+            draw(&drawing),
+            "1 |  10  [7]  3\n0 |   1   . [12]\n      0   1   2\n"
+        );
         drawing.row_zero_on_top = true;
         assert!(draw(&drawing).starts_with("0 |   1"));
     }

@@ -46,15 +46,27 @@ pub struct Problem {
 impl Feedback {
     pub fn new(results: &Results, graded: &Graded) -> Self {
         let examination = &graded.examination;
-        let cases: Vec<CaseResult> = examination.cases.iter().filter(|case| !case.hidden).cloned().collect();
+        let cases: Vec<CaseResult> = examination
+            .cases
+            .iter()
+            .filter(|case| !case.hidden)
+            .cloned()
+            .collect();
         Self {
             title: results.title.clone(),
             id: graded.id.clone(),
-            names: graded.students.iter().filter_map(|student| student.name.clone()).collect(),
+            names: graded
+                .students
+                .iter()
+                .filter_map(|student| student.name.clone())
+                .collect(),
             score: graded.score,
             max_score: graded.max_score,
             provisional: graded.needs_review,
-            groups: shown_groups(graded).iter().map(only_the_score_if_hidden).collect(),
+            groups: shown_groups(graded)
+                .iter()
+                .map(only_the_score_if_hidden)
+                .collect(),
             steps: graded.steps.clone(),
             comments: graded.comments.clone(),
             convention: examination.convention.clone(),
@@ -68,28 +80,48 @@ impl Feedback {
 
     /// The public cases that were not run.
     pub fn skipped(&self) -> impl Iterator<Item = &CaseResult> {
-        self.cases.iter().filter(|case| case.finding.verdict == Verdict::Skipped)
+        self.cases
+            .iter()
+            .filter(|case| case.finding.verdict == Verdict::Skipped)
     }
 }
 
 /// The groups say nothing about work that could not be graded, even once a marker has given it a score.
 pub(super) fn shown_groups(graded: &Graded) -> &[GroupScore] {
-    let was_graded = graded.groups.iter().all(|group| group.manual || group.score.is_some());
+    let was_graded = graded
+        .groups
+        .iter()
+        .all(|group| group.manual || group.score.is_some());
     if was_graded { &graded.groups } else { &[] }
 }
 
 fn only_the_score_if_hidden(group: &GroupScore) -> GroupScore {
-    if group.hidden { GroupScore { passed: 0, scored: 0, hint: None, ..group.clone() } } else { group.clone() }
+    if group.hidden {
+        GroupScore {
+            passed: 0,
+            scored: 0,
+            hint: None,
+            ..group.clone()
+        }
+    } else {
+        group.clone()
+    }
 }
 
 fn problems(results: &Results, graded: &Graded, cases: &[CaseResult]) -> Vec<Problem> {
-    let mut failures: Vec<(Bug, &CaseResult)> =
-        cases.iter().filter(|case| !case.passed).filter_map(|case| Some((case.finding.bug?, case))).collect();
+    let mut failures: Vec<(Bug, &CaseResult)> = cases
+        .iter()
+        .filter(|case| !case.passed)
+        .filter_map(|case| Some((case.finding.bug?, case)))
+        .collect();
     // What costs points comes first, and a wrong answer shows a bug better than a withheld mark does.
     failures.sort_by_key(|(_, case)| (!case.scored, case.finding.verdict.is_right()));
     let mut problems: Vec<Problem> = Vec::new();
     for (bug, case) in failures {
-        match problems.iter_mut().find(|problem| problem.example.finding.bug == Some(bug)) {
+        match problems
+            .iter_mut()
+            .find(|problem| problem.example.finding.bug == Some(bug))
+        {
             Some(problem) => problem.also.push(case.name.clone()),
             None => problems.push(problem(results, graded, bug, case)),
         }
@@ -98,18 +130,37 @@ fn problems(results: &Results, graded: &Graded, cases: &[CaseResult]) -> Vec<Pro
 }
 
 fn problem(results: &Results, graded: &Graded, bug: Bug, case: &CaseResult) -> Problem {
-    let group_hint = || graded.groups.iter().find(|group| group.name == case.group)?.hint.as_ref();
+    let group_hint = || {
+        graded
+            .groups
+            .iter()
+            .find(|group| group.name == case.group)?
+            .hint
+            .as_ref()
+    };
     Problem {
         title: bug.title().to_owned(),
         example: case.clone(),
         also: Vec::new(),
         hint: results.hints.get(&bug).or_else(group_hint).cloned(),
-        command: format!("grader check {} --case {}", shell_word(&results.check_as), shell_word(&case.name)),
+        command: format!(
+            "grader check {} --case {}",
+            shell_word(&results.check_as),
+            shell_word(&case.name)
+        ),
     }
 }
 
 /// A case's name as it reads in a sentence: `5x5@0,0` is "5x5 from (0, 0)".
 pub fn case_label(name: &str) -> String {
-    let label = |(size, start)| Some(format!("{} from {}", parse_size(size).ok()?, parse_square(start).ok()?));
-    name.split_once('@').and_then(label).unwrap_or_else(|| name.to_owned())
+    let label = |(size, start)| {
+        Some(format!(
+            "{} from {}",
+            parse_size(size).ok()?,
+            parse_square(start).ok()?
+        ))
+    };
+    name.split_once('@')
+        .and_then(label)
+        .unwrap_or_else(|| name.to_owned())
 }

@@ -8,8 +8,14 @@ use crate::text::{points, spreadsheet_cell};
 
 pub fn grades_csv(results: &Results) -> io::Result<Vec<u8>> {
     let mut sheet = csv::Writer::from_writer(Vec::new());
-    let groups = results.submissions.iter().take(1).flat_map(|graded| &graded.groups);
-    let mut header = ["id", "name", "score", "max_score", "needs_review"].map(String::from).to_vec();
+    let groups = results
+        .submissions
+        .iter()
+        .take(1)
+        .flat_map(|graded| &graded.groups);
+    let mut header = ["id", "name", "score", "max_score", "needs_review"]
+        .map(String::from)
+        .to_vec();
     header.extend(groups.map(|group| spreadsheet_cell(&group.name)));
     header.extend(["main_problem", "review"].map(String::from));
     sheet.write_record(header)?;
@@ -20,7 +26,11 @@ pub fn grades_csv(results: &Results) -> io::Result<Vec<u8>> {
 }
 
 fn row(graded: &Graded) -> Vec<String> {
-    let names: Vec<&str> = graded.students.iter().filter_map(|student| student.name.as_deref()).collect();
+    let names: Vec<&str> = graded
+        .students
+        .iter()
+        .filter_map(|student| student.name.as_deref())
+        .collect();
     let blank_if_none = |score: Option<f64>| score.map(points).unwrap_or_default();
     let mut row = vec![
         spreadsheet_cell(&graded.id),
@@ -30,6 +40,9 @@ fn row(graded: &Graded) -> Vec<String> {
         graded.needs_review.to_string(),
     ];
     row.extend(graded.groups.iter().map(|group| blank_if_none(group.score)));
-    row.extend([main_problem(graded), graded.examination.review.join(" ")].map(|text| spreadsheet_cell(&text)));
+    row.extend(
+        [main_problem(graded), graded.examination.review.join(" ")]
+            .map(|text| spreadsheet_cell(&text)),
+    );
     row
 }

@@ -47,18 +47,39 @@ enum Visibility {
 impl Report {
     pub fn new(feedback: &Feedback) -> Self {
         let Some(score) = feedback.score else {
-            let cause = feedback.skipped().next().map_or("", |case| &case.finding.message);
-            return Self::not_graded(&format!("Your upload could not be read. {}", one_line(cause)));
+            let cause = feedback
+                .skipped()
+                .next()
+                .map_or("", |case| &case.finding.message);
+            return Self::not_graded(&format!(
+                "Your upload could not be read. {}",
+                one_line(cause)
+            ));
         };
         // With hidden groups, each new submission's total would tell how it did on them.
         let has_hidden = feedback.groups.iter().any(|group| group.hidden);
         let text = |feedback| printable(&student_text(feedback, Detail::AllProblems));
-        let output =
-            if has_hidden { format!("{}{HIDDEN_TO_COME}\n", text(&public_part(feedback))) } else { text(feedback) };
-        let groups = feedback.groups.iter().filter_map(|group| Test::of_group(group, has_hidden));
-        let steps = feedback.steps.iter().map(|step| Test::of_step(step, has_hidden));
-        let review = feedback.provisional.then(|| Test::notice("Needs review: a person is still to look at this work"));
-        Self::of(score, output, review.into_iter().chain(groups).chain(steps).collect())
+        let output = if has_hidden {
+            format!("{}{HIDDEN_TO_COME}\n", text(&public_part(feedback)))
+        } else {
+            text(feedback)
+        };
+        let groups = feedback
+            .groups
+            .iter()
+            .filter_map(|group| Test::of_group(group, has_hidden));
+        let steps = feedback
+            .steps
+            .iter()
+            .map(|step| Test::of_step(step, has_hidden));
+        let review = feedback
+            .provisional
+            .then(|| Test::notice("Needs review: a person is still to look at this work"));
+        Self::of(
+            score,
+            output,
+            review.into_iter().chain(groups).chain(steps).collect(),
+        )
     }
 
     /// What stands if the autograder is cut off.
@@ -72,7 +93,11 @@ impl Report {
     }
 
     fn not_graded(cause: &str) -> Self {
-        Self::of(0.0, format!("{cause}\n{NOT_GRADED}\n"), vec![Test::notice("Not graded: this is not a zero")])
+        Self::of(
+            0.0,
+            format!("{cause}\n{NOT_GRADED}\n"),
+            vec![Test::notice("Not graded: this is not a zero")],
+        )
     }
 
     fn of(score: f64, output: String, tests: Vec<Test>) -> Self {
@@ -88,7 +113,12 @@ impl Report {
 }
 
 fn public_part(feedback: &Feedback) -> Feedback {
-    let mut groups: Vec<GroupScore> = feedback.groups.iter().filter(|group| !group.hidden).cloned().collect();
+    let mut groups: Vec<GroupScore> = feedback
+        .groups
+        .iter()
+        .filter(|group| !group.hidden)
+        .cloned()
+        .collect();
     let earned = earned_by_cases(&groups, |_| None);
     cap_penalties(&mut groups, earned);
     Feedback {
@@ -103,9 +133,16 @@ fn public_part(feedback: &Feedback) -> Feedback {
 impl Test {
     /// Groups that a person marks, or that carry no points, are only in the text.
     fn of_group(group: &GroupScore, has_hidden: bool) -> Option<Self> {
-        let score = group.score.filter(|&score| group.max_score > 0.0 || score < 0.0)?;
+        let score = group
+            .score
+            .filter(|&score| group.max_score > 0.0 || score < 0.0)?;
         // A penalty is capped at what was earned, so it can tell of the hidden groups too.
-        Some(Self::new(&group.title, score, group.max_score, group.hidden || (has_hidden && score < 0.0)))
+        Some(Self::new(
+            &group.title,
+            score,
+            group.max_score,
+            group.hidden || (has_hidden && score < 0.0),
+        ))
     }
 
     fn of_step(step: &ScoreStep, hidden: bool) -> Self {
@@ -113,7 +150,10 @@ impl Test {
     }
 
     fn notice(name: &str) -> Self {
-        Self { status: "failed", ..Self::new(name, 0.0, 0.0, false) }
+        Self {
+            status: "failed",
+            ..Self::new(name, 0.0, 0.0, false)
+        }
     }
 
     fn new(name: &str, score: f64, max_score: f64, hidden: bool) -> Self {
@@ -121,8 +161,16 @@ impl Test {
             name: one_line(name),
             score,
             max_score,
-            status: if score >= max_score { "passed" } else { "failed" },
-            visibility: if hidden { Visibility::AfterPublished } else { Visibility::Visible },
+            status: if score >= max_score {
+                "passed"
+            } else {
+                "failed"
+            },
+            visibility: if hidden {
+                Visibility::AfterPublished
+            } else {
+                Visibility::Visible
+            },
         }
     }
 }

@@ -30,17 +30,37 @@ pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
     paragraphs.push(list("From your marker", feedback.comments.clone()));
     paragraphs.push(list("Notes", notes(feedback)));
     if !feedback.compiler_messages.is_empty() {
-        paragraphs.push(format!("{HEADING}The compiler says{HEADING:#}\n{}", indent(&feedback.compiler_messages, 2)));
+        paragraphs.push(format!(
+            "{HEADING}The compiler says{HEADING:#}\n{}",
+            indent(&feedback.compiler_messages, 2)
+        ));
     }
     match detail {
         Detail::AllProblems => {
-            paragraphs.extend(feedback.problems.iter().map(|problem| problem_text("To fix", problem)));
-            let ignored = feedback.ignored.iter().map(|file| format!("{}: {}", file.path, file.reason));
+            paragraphs.extend(
+                feedback
+                    .problems
+                    .iter()
+                    .map(|problem| problem_text("To fix", problem)),
+            );
+            let ignored = feedback
+                .ignored
+                .iter()
+                .map(|file| format!("{}: {}", file.path, file.reason));
             paragraphs.push(list("Files left out", ignored.collect()));
         }
         Detail::FirstProblem => {
-            paragraphs.extend(feedback.problems.first().map(|problem| problem_text("Fix this first", problem)));
-            let later = feedback.problems.iter().skip(1).map(|problem| problem.title.clone());
+            paragraphs.extend(
+                feedback
+                    .problems
+                    .first()
+                    .map(|problem| problem_text("Fix this first", problem)),
+            );
+            let later = feedback
+                .problems
+                .iter()
+                .skip(1)
+                .map(|problem| problem.title.clone());
             paragraphs.push(list("After that", later.collect()));
         }
     }
@@ -52,26 +72,58 @@ pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
 pub fn case_text(feedback: &Feedback, case: &CaseResult) -> String {
     let mut paragraphs = vec![result_text(case)];
     paragraphs.push(indent(&feedback.compiler_messages, 2));
-    paragraphs.extend(case.exchange.iter().map(|exchange| exchange_text(exchange, usize::MAX)));
-    let hint = feedback.problems.first().and_then(|problem| problem.hint.as_ref());
+    paragraphs.extend(
+        case.exchange
+            .iter()
+            .map(|exchange| exchange_text(exchange, usize::MAX)),
+    );
+    let hint = feedback
+        .problems
+        .first()
+        .and_then(|problem| problem.hint.as_ref());
     paragraphs.extend(hint.map(|hint| indent(&format!("Hint: {hint}"), 2)));
-    paragraphs.extend(feedback.convention.iter().map(|convention| indent(convention, 2)));
+    paragraphs.extend(
+        feedback
+            .convention
+            .iter()
+            .map(|convention| indent(convention, 2)),
+    );
     join(paragraphs)
 }
 
 fn heading(feedback: &Feedback) -> String {
-    let who = if feedback.names.is_empty() { feedback.id.clone() } else { feedback.names.join(", ") };
-    format!("{HEADING}{}{HEADING:#}\n{}\n", one_line(&feedback.title), one_line(&who))
+    let who = if feedback.names.is_empty() {
+        feedback.id.clone()
+    } else {
+        feedback.names.join(", ")
+    };
+    format!(
+        "{HEADING}{}{HEADING:#}\n{}\n",
+        one_line(&feedback.title),
+        one_line(&who)
+    )
 }
 
 fn groups(feedback: &Feedback) -> String {
     if feedback.score.is_none() {
         return String::new();
     }
-    let width = feedback.groups.iter().map(|group| group.title.chars().count()).max().unwrap_or(0);
+    let width = feedback
+        .groups
+        .iter()
+        .map(|group| group.title.chars().count())
+        .max()
+        .unwrap_or(0);
     let line = |group: &GroupScore| {
         let (mark, worth, cases) = (group_mark(group), group_points(group), group_cases(group));
-        format!("{}\n", format!("{mark} {:width$}  {worth:>11}  {cases}", one_line(&group.title)).trim_end())
+        format!(
+            "{}\n",
+            format!(
+                "{mark} {:width$}  {worth:>11}  {cases}",
+                one_line(&group.title)
+            )
+            .trim_end()
+        )
     };
     feedback.groups.iter().map(line).collect()
 }
@@ -80,7 +132,9 @@ fn group_mark(group: &GroupScore) -> String {
     match group.score {
         Some(score) if score < group.max_score && group.manual => "-".into(),
         Some(score) if score < group.max_score => tick_or_cross(false),
-        Some(_) if group.max_score > 0.0 || (group.passed > 0 && group.passed == group.scored) => tick_or_cross(true),
+        Some(_) if group.max_score > 0.0 || (group.passed > 0 && group.passed == group.scored) => {
+            tick_or_cross(true)
+        }
         _ => "-".into(),
     }
 }
@@ -101,27 +155,54 @@ fn group_cases(group: &GroupScore) -> String {
         GroupScore { manual: true, .. } => "marked by a person".into(),
         GroupScore { hidden: true, .. } => "hidden cases".into(),
         GroupScore { scored: 0, .. } => "no effect on the score".into(),
-        _ => format!("{} of {} passed", group.passed, counted(group.scored, "case")),
+        _ => format!(
+            "{} of {} passed",
+            group.passed,
+            counted(group.scored, "case")
+        ),
     }
 }
 
 fn notes(feedback: &Feedback) -> Vec<String> {
-    let mut notes: Vec<String> = feedback.convention.iter().chain(&feedback.notes).cloned().collect();
+    let mut notes: Vec<String> = feedback
+        .convention
+        .iter()
+        .chain(&feedback.notes)
+        .cloned()
+        .collect();
     if let Some(case) = feedback.skipped().next() {
-        notes.push(format!("{} skipped: {}.", counted(feedback.skipped().count(), "case"), case.finding.message));
+        notes.push(format!(
+            "{} skipped: {}.",
+            counted(feedback.skipped().count(), "case"),
+            case.finding.message
+        ));
     }
     notes
 }
 
 fn problem_text(label: &str, problem: &Problem) -> String {
     let case = &problem.example;
-    let title = format!("{HEADING}{label}: {}{HEADING:#}\n", problem.title.to_lowercase());
+    let title = format!(
+        "{HEADING}{label}: {}{HEADING:#}\n",
+        problem.title.to_lowercase()
+    );
     if case.finding.verdict == Verdict::BuildFailed && case.finding.detail.is_none() {
-        let hint = problem.hint.as_ref().map_or(String::new(), |hint| indent(&format!("Hint: {hint}"), 2));
-        return format!("{title}{} {}\n{hint}", tick_or_cross(false), one_line(&case.finding.message));
+        let hint = problem
+            .hint
+            .as_ref()
+            .map_or(String::new(), |hint| indent(&format!("Hint: {hint}"), 2));
+        return format!(
+            "{title}{} {}\n{hint}",
+            tick_or_cross(false),
+            one_line(&case.finding.message)
+        );
     }
     let mut text = title + &result_text(case);
-    if let Some(exchange) = case.exchange.as_ref().filter(|_| !speaks_for_itself(&case.finding)) {
+    if let Some(exchange) = case
+        .exchange
+        .as_ref()
+        .filter(|_| !speaks_for_itself(&case.finding))
+    {
         text += &exchange_text(exchange, OUTPUT_LINES);
     }
     if !problem.also.is_empty() {
@@ -140,17 +221,29 @@ fn speaks_for_itself(finding: &Finding) -> bool {
 }
 
 fn result_text(case: &CaseResult) -> String {
-    let mark = if case.passed || case.scored { tick_or_cross(case.passed) } else { "-".into() };
+    let mark = if case.passed || case.scored {
+        tick_or_cross(case.passed)
+    } else {
+        "-".into()
+    };
     marked_finding(&mark, &case.name, &case.finding)
 }
 
 /// A judge's word on one output, for `verify`.
 pub fn finding_text(case_name: &str, finding: &Finding) -> String {
-    marked_finding(&tick_or_cross(finding.verdict.is_right()), case_name, finding)
+    marked_finding(
+        &tick_or_cross(finding.verdict.is_right()),
+        case_name,
+        finding,
+    )
 }
 
 fn marked_finding(mark: &str, case_name: &str, finding: &Finding) -> String {
-    let mut text = format!("{mark} {}: {}\n", one_line(&case_label(case_name)), one_line(&finding.message));
+    let mut text = format!(
+        "{mark} {}: {}\n",
+        one_line(&case_label(case_name)),
+        one_line(&finding.message)
+    );
     if let Some(drawing) = &finding.drawing {
         text += &format!("\n{}\n", indent(&draw(drawing), 6));
     }
@@ -161,11 +254,24 @@ fn exchange_text(exchange: &Exchange, most_lines: usize) -> String {
     let quote = |label: &str, text: &str| {
         let lines: Vec<&str> = text.trim_end().lines().collect();
         let left_out = lines.len().saturating_sub(most_lines);
-        let label = if left_out > 0 { format!("{label}, last {most_lines} lines") } else { label.to_owned() };
-        let quoted: String = lines[left_out..].iter().map(|line| indent(&format!("| {line}"), 4)).collect();
-        if lines.is_empty() { String::new() } else { format!("  {label}:\n{quoted}") }
+        let label = if left_out > 0 {
+            format!("{label}, last {most_lines} lines")
+        } else {
+            label.to_owned()
+        };
+        let quoted: String = lines[left_out..]
+            .iter()
+            .map(|line| indent(&format!("| {line}"), 4))
+            .collect();
+        if lines.is_empty() {
+            String::new()
+        } else {
+            format!("  {label}:\n{quoted}")
+        }
     };
-    quote("Input", &exchange.input) + &quote("Output", &exchange.output) + &quote("Errors", &exchange.errors)
+    quote("Input", &exchange.input)
+        + &quote("Output", &exchange.output)
+        + &quote("Errors", &exchange.errors)
 }
 
 fn some_of(names: &[String]) -> String {
@@ -188,10 +294,22 @@ fn score(feedback: &Feedback, detail: Detail) -> String {
     }
     for step in &feedback.steps {
         let sign = if step.change > 0.0 { "+" } else { "" };
-        text += &format!("{:>7}  {}\n", format!("{sign}{}", points(step.change)), one_line(&step.reason));
+        text += &format!(
+            "{:>7}  {}\n",
+            format!("{sign}{}", points(step.change)),
+            one_line(&step.reason)
+        );
     }
-    let style = if score >= feedback.max_score { GOOD } else { HEADING };
-    text += &format!("{style}Score: {} / {}{style:#}\n", points(score), points(feedback.max_score));
+    let style = if score >= feedback.max_score {
+        GOOD
+    } else {
+        HEADING
+    };
+    text += &format!(
+        "{style}Score: {} / {}{style:#}\n",
+        points(score),
+        points(feedback.max_score)
+    );
     if feedback.provisional && detail == Detail::AllProblems {
         text += "This score may change: a person is still to look at your work.\n";
     }
@@ -199,7 +317,11 @@ fn score(feedback: &Feedback, detail: Detail) -> String {
 }
 
 fn tick_or_cross(passed: bool) -> String {
-    if passed { format!("{GOOD}✓{GOOD:#}") } else { format!("{BAD}✗{BAD:#}") }
+    if passed {
+        format!("{GOOD}✓{GOOD:#}")
+    } else {
+        format!("{BAD}✗{BAD:#}")
+    }
 }
 
 fn list(title: &str, items: Vec<String>) -> String {
@@ -207,12 +329,18 @@ fn list(title: &str, items: Vec<String>) -> String {
         return String::new();
     }
     let bullet = |item: &String| indent(&format!("- {}", item.replace('\n', "\n  ")), 2);
-    format!("{HEADING}{title}{HEADING:#}\n{}", items.iter().map(bullet).collect::<String>())
+    format!(
+        "{HEADING}{title}{HEADING:#}\n{}",
+        items.iter().map(bullet).collect::<String>()
+    )
 }
 
 /// All longer text passes through here, so this is where it is made safe for a terminal.
 fn indent(text: &str, depth: usize) -> String {
-    printable(text).lines().map(|line| format!("{}\n", format!("{:depth$}{line}", "").trim_end())).collect()
+    printable(text)
+        .lines()
+        .map(|line| format!("{}\n", format!("{:depth$}{line}", "").trim_end()))
+        .collect()
 }
 
 fn join(mut paragraphs: Vec<String>) -> String {

@@ -29,14 +29,23 @@ pub struct Examination {
 impl Examination {
     /// The same finding for every case, as when nothing could be run.
     pub fn with_every_case(cases: &[Case], finding: &Finding) -> Self {
-        Self { cases: cases.iter().map(|case| CaseResult::new(case, finding.clone())).collect(), ..Self::default() }
+        Self {
+            cases: cases
+                .iter()
+                .map(|case| CaseResult::new(case, finding.clone()))
+                .collect(),
+            ..Self::default()
+        }
     }
 
     /// The bug that fails the most scored cases, or the first of several that fail as many.
     pub fn main_bug(&self) -> Option<Bug> {
         let failed = self.cases.iter().filter(|case| case.scored && !case.passed);
         let bugs: Vec<Bug> = failed.filter_map(|case| case.finding.bug).collect();
-        bugs.iter().rev().copied().max_by_key(|bug| bugs.iter().filter(|other| *other == bug).count())
+        bugs.iter()
+            .rev()
+            .copied()
+            .max_by_key(|bug| bugs.iter().filter(|other| *other == bug).count())
     }
 }
 
@@ -95,24 +104,44 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, fault: None, message: message.into(), detail: None, bug: None, drawing: None }
+        Self {
+            verdict,
+            fault: None,
+            message: message.into(),
+            detail: None,
+            bug: None,
+            drawing: None,
+        }
     }
 
     pub fn with_bug(self, bug: Bug) -> Self {
-        Self { bug: Some(bug), ..self }
+        Self {
+            bug: Some(bug),
+            ..self
+        }
     }
 
     pub fn with_detail(self, detail: impl Into<String>) -> Self {
-        Self { detail: Some(detail.into()), ..self }
+        Self {
+            detail: Some(detail.into()),
+            ..self
+        }
     }
 
     /// Adds a line to the detail.
     pub fn add_detail(&mut self, line: &str) {
-        self.detail = Some(self.detail.take().map_or(line.into(), |detail| format!("{detail}\n{line}")));
+        self.detail = Some(
+            self.detail
+                .take()
+                .map_or(line.into(), |detail| format!("{detail}\n{line}")),
+        );
     }
 
     pub fn with_drawing(self, drawing: Drawing) -> Self {
-        Self { drawing: Some(drawing), ..self }
+        Self {
+            drawing: Some(drawing),
+            ..self
+        }
     }
 }
 

@@ -15,7 +15,10 @@ pub enum OpenError {
     #[error("cannot read {}: {cause}. `grader grade` writes it", path.display())]
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("{} is damaged: {cause}. Run `grader grade` again", path.display())]
-    Damaged { path: PathBuf, cause: serde_json::Error },
+    Damaged {
+        path: PathBuf,
+        cause: serde_json::Error,
+    },
     #[error(
         "{} has format {format}, from a newer grader: this one knows format {FORMAT}. Install the latest release",
         path.display()
@@ -59,10 +62,20 @@ impl Outline {
 }
 
 fn open<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, OpenError> {
-    let path = if path.is_dir() { path.join(RESULTS_NAME) } else { path.to_owned() };
-    let bytes = fs::read(&path).map_err(|cause| OpenError::Unreadable { path: path.clone(), cause })?;
+    let path = if path.is_dir() {
+        path.join(RESULTS_NAME)
+    } else {
+        path.to_owned()
+    };
+    let bytes = fs::read(&path).map_err(|cause| OpenError::Unreadable {
+        path: path.clone(),
+        cause,
+    })?;
     let text = decode(&bytes);
-    let damaged = |cause| OpenError::Damaged { path: path.clone(), cause };
+    let damaged = |cause| OpenError::Damaged {
+        path: path.clone(),
+        cause,
+    };
     let Header { format } = serde_json::from_str(&text).map_err(damaged)?;
     if format > FORMAT {
         return Err(OpenError::Newer { path, format });

@@ -42,19 +42,30 @@ pub struct Student {
 impl Student {
     /// Someone known by nothing but a name, which may really be any of their ids.
     pub fn named(name: &str) -> Self {
-        Self { name: Some(name.into()), ..Self::default() }
+        Self {
+            name: Some(name.into()),
+            ..Self::default()
+        }
     }
 
     pub fn has_id(&self) -> bool {
-        [&self.site_id, &self.student_id, &self.username, &self.email].iter().any(|id| id.is_some())
+        [&self.site_id, &self.student_id, &self.username, &self.email]
+            .iter()
+            .any(|id| id.is_some())
     }
 
     /// Their name, or failing that whatever else is known.
     pub fn label(&self) -> &str {
-        [&self.name, &self.username, &self.email, &self.student_id, &self.site_id]
-            .into_iter()
-            .find_map(Option::as_deref)
-            .unwrap_or("an unnamed student")
+        [
+            &self.name,
+            &self.username,
+            &self.email,
+            &self.student_id,
+            &self.site_id,
+        ]
+        .into_iter()
+        .find_map(Option::as_deref)
+        .unwrap_or("an unnamed student")
     }
 }
 

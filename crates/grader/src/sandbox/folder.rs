@@ -16,7 +16,16 @@ const SMALLEST_ENTRY_BYTES: u64 = 4096;
 
 /// What a program needs of the user's environment to find its interpreter and its libraries.
 const INHERITED: &[&str] = if cfg!(windows) {
-    &["PATH", "PATHEXT", "SystemRoot", "SystemDrive", "ComSpec", "ProgramData", "ProgramFiles", "ProgramFiles(x86)"]
+    &[
+        "PATH",
+        "PATHEXT",
+        "SystemRoot",
+        "SystemDrive",
+        "ComSpec",
+        "ProgramData",
+        "ProgramFiles",
+        "ProgramFiles(x86)",
+    ]
 } else {
     &["PATH", "DEVELOPER_DIR", "SDKROOT"]
 };
@@ -30,14 +39,23 @@ pub(super) struct Folder {
 impl Folder {
     pub fn of(job: &Job) -> Result<Self, SandboxError> {
         if let Purpose::Build { folder } = &job.purpose {
-            return Ok(Self { path: folder.clone(), scratch: None });
+            return Ok(Self {
+                path: folder.clone(),
+                scratch: None,
+            });
         }
         let action = format!("make a scratch folder in {}", env::temp_dir().display());
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(PermissionsExt::from_mode(0o700));
-        let scratch = builder.prefix("grader-run-").tempdir().map_err(SandboxError::cannot(action))?;
-        Ok(Self { path: scratch.path().to_owned(), scratch: Some(scratch) })
+        let scratch = builder
+            .prefix("grader-run-")
+            .tempdir()
+            .map_err(SandboxError::cannot(action))?;
+        Ok(Self {
+            path: scratch.path().to_owned(),
+            scratch: Some(scratch),
+        })
     }
 
     #[cfg(unix)]
@@ -49,10 +67,22 @@ impl Folder {
     pub fn command(&self, job: &Job) -> Command {
         let mut command = Command::new(&job.program);
         command.args(&job.args).current_dir(&self.path).env_clear();
-        command.envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))));
-        let homes: &[&str] = if cfg!(windows) { &["HOME", "TMPDIR", "TEMP", "TMP"] } else { &["HOME", "TMPDIR"] };
+        command.envs(
+            INHERITED
+                .iter()
+                .filter_map(|name| Some((name, env::var_os(name)?))),
+        );
+        let homes: &[&str] = if cfg!(windows) {
+            &["HOME", "TMPDIR", "TEMP", "TMP"]
+        } else {
+            &["HOME", "TMPDIR"]
+        };
         command.envs(homes.iter().map(|name| (name, &self.path)));
-        let locale = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+        let locale = if cfg!(target_os = "macos") {
+            "en_US.UTF-8"
+        } else {
+            "C.UTF-8"
+        };
         command.env("LANG", locale).env("TERM", "dumb");
         command.envs(job.env.iter().cloned());
         command
@@ -77,12 +107,20 @@ impl Folder {
 
 /// On Windows a file is refused in the same way while it is being deleted.
 fn hides_contents(error: &io::Error) -> bool {
-    cfg!(unix) && matches!(error.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::InvalidFilename)
+    cfg!(unix)
+        && matches!(
+            error.kind(),
+            io::ErrorKind::PermissionDenied | io::ErrorKind::InvalidFilename
+        )
 }
 
 impl Drop for Folder {
     fn drop(&mut self) {
-        if self.scratch.take().is_some_and(|scratch| scratch.close().is_err()) {
+        if self
+            .scratch
+            .take()
+            .is_some_and(|scratch| scratch.close().is_err())
+        {
             unlock(&self.path);
             // A leftover among the temporary files is no reason to lose a result.
             let _ = fs::remove_dir_all(&self.path);

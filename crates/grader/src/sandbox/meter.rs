@@ -88,12 +88,16 @@ impl Meter {
         }
         passed(&self.limits, usage)
             .or_else(|| self.is_late().then_some(Ending::WallLimit))
-            .or_else(|| (self.measurements.is_multiple_of(DISK_PERIOD) && disk_is_over()).then_some(Ending::DiskLimit))
+            .or_else(|| {
+                (self.measurements.is_multiple_of(DISK_PERIOD) && disk_is_over())
+                    .then_some(Ending::DiskLimit)
+            })
     }
 
     /// Time in the queue for a processor is the machine's doing, and is left out.
     fn is_late(&self) -> bool {
-        self.elapsed.min(self.asleep + self.cpu) > self.limits.wall || self.elapsed > self.limits.wall * PATIENCE
+        self.elapsed.min(self.asleep + self.cpu) > self.limits.wall
+            || self.elapsed > self.limits.wall * PATIENCE
     }
 }
 
@@ -129,7 +133,12 @@ pub(super) enum Stream {
 impl Output {
     pub fn within(limits: &Limits) -> Self {
         let limit = usize::try_from(limits.output_bytes).unwrap_or(usize::MAX);
-        Self { stdout: Vec::new(), stderr: Vec::new(), flooded: false, limit }
+        Self {
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+            flooded: false,
+            limit,
+        }
     }
 
     /// Adds to a stream, and says whether it had room for all of `bytes`.

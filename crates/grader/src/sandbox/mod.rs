@@ -72,7 +72,10 @@ pub enum Purpose {
     /// A compiler, which may start other programs. It works in this folder and writes nowhere else.
     Build { folder: PathBuf },
     /// A student's program, in a fresh scratch folder.
-    Run { input: Vec<String>, after_input: AfterInput },
+    Run {
+        input: Vec<String>,
+        after_input: AfterInput,
+    },
 }
 
 /// What happens when a program has read all of its input and asks for more.
@@ -132,7 +135,9 @@ impl Sandbox {
 
     /// As [`Self::contained`], for a caller that is not the `grader` binary, which `helper` is.
     pub fn contained_with(helper: impl Into<PathBuf>) -> Result<Self, SandboxError> {
-        Ok(Self::of(Kind::Contained(contained::Pool::open(helper.into())?)))
+        Ok(Self::of(Kind::Contained(contained::Pool::open(
+            helper.into(),
+        )?)))
     }
 
     /// For root on Linux without Landlock: jobs run as another user, to whom the permissions of
@@ -150,17 +155,26 @@ impl Sandbox {
 
     /// The portable runner as it is on macOS, so that it can be tested on Linux.
     pub fn unwatched() -> Self {
-        Self::of(Kind::Portable { watches_input: false })
+        Self::of(Kind::Portable {
+            watches_input: false,
+        })
     }
 
     fn of(kind: Kind) -> Self {
-        Self { kind, private: Vec::new() }
+        Self {
+            kind,
+            private: Vec::new(),
+        }
     }
 
     /// Keeps these paths from contained jobs, even where they lie in a folder that may be read.
     /// Only what a job names as its own inside one of them stays readable.
     pub fn keeping_private(mut self, paths: Vec<PathBuf>) -> Self {
-        self.private.extend(paths.into_iter().map(|path| std::path::absolute(&path).unwrap_or(path)));
+        self.private.extend(
+            paths
+                .into_iter()
+                .map(|path| std::path::absolute(&path).unwrap_or(path)),
+        );
         self
     }
 
@@ -173,8 +187,12 @@ impl Sandbox {
         match self.kind {
             Kind::Contained(_) => "contained",
             Kind::OtherUser => "other-user",
-            Kind::Portable { watches_input: true } => "portable",
-            Kind::Portable { watches_input: false } => "unwatched",
+            Kind::Portable {
+                watches_input: true,
+            } => "portable",
+            Kind::Portable {
+                watches_input: false,
+            } => "unwatched",
         }
         .to_owned()
     }
@@ -185,7 +203,9 @@ impl Sandbox {
             Kind::Contained(pool) => pool.run(job, &self.private),
             Kind::OtherUser => contained::run_as_other_user(job),
             #[cfg(unix)]
-            Kind::Portable { watches_input } => unix::Launch::prepare(job)?.start()?.finish(*watches_input),
+            Kind::Portable { watches_input } => {
+                unix::Launch::prepare(job)?.start()?.finish(*watches_input)
+            }
             #[cfg(windows)]
             Kind::Portable { .. } => windows::run(job),
         }

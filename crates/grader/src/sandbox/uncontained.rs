@@ -32,5 +32,7 @@ pub fn run_as_other_user(_job: &Job) -> Result<Run, SandboxError> {
 }
 
 fn unavailable() -> SandboxError {
-    SandboxError("only Linux can keep students' programs from reading and changing your files".into())
+    SandboxError(
+        "only Linux can keep students' programs from reading and changing your files".into(),
+    )
 }

@@ -10,9 +10,10 @@ use std::{mem, ptr, thread};
 
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
-    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
-    JOBOBJECTINFOCLASS, JobObjectBasicAccountingInformation, JobObjectExtendedLimitInformation,
-    QueryInformationJobObject, SetInformationJobObject, TerminateJobObject,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION,
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JOBOBJECTINFOCLASS, JobObjectBasicAccountingInformation,
+    JobObjectExtendedLimitInformation, QueryInformationJobObject, SetInformationJobObject,
+    TerminateJobObject,
 };
 use windows_sys::Win32::System::Threading::{CREATE_NO_WINDOW, WaitForSingleObject};
 
@@ -30,8 +31,12 @@ pub fn run(job: &Job) -> Result<Run, SandboxError> {
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
-        .map_err(SandboxError::cannot(format!("start {}", job.program.display())))?;
-    let (Some(stdin), Some(stdout), Some(stderr)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        .map_err(SandboxError::cannot(format!(
+            "start {}",
+            job.program.display()
+        )))?;
+    let (Some(stdin), Some(stdout), Some(stderr)) =
+        (child.stdin.take(), child.stdout.take(), child.stderr.take())
     else {
         unreachable!("all three streams are piped");
     };
@@ -52,7 +57,11 @@ pub fn run(job: &Job) -> Result<Run, SandboxError> {
     let (ending, usage) = (ending.map_err(lost())?, group.usage().map_err(lost())?);
     let output = output.into_inner().unwrap_or_else(PoisonError::into_inner);
     Ok(Run {
-        ending: if output.flooded { Ending::OutputLimit } else { ending },
+        ending: if output.flooded {
+            Ending::OutputLimit
+        } else {
+            ending
+        },
         stdout: with_plain_line_ends(output.stdout),
         stderr: with_plain_line_ends(output.stderr),
         cpu: usage.cpu,
@@ -77,7 +86,13 @@ fn follow(
         }
         if let Some(status) = child.try_wait()? {
             let passed = meter::passed(&job.limits, group.usage()?);
-            return Ok(passed.unwrap_or_else(|| if disk_is_over() { Ending::DiskLimit } else { ending_of(status) }));
+            return Ok(passed.unwrap_or_else(|| {
+                if disk_is_over() {
+                    Ending::DiskLimit
+                } else {
+                    ending_of(status)
+                }
+            }));
         }
         if let Some(ending) = meter.record(group.usage()?, disk_is_over) {
             return Ok(ending);
@@ -88,7 +103,9 @@ fn follow(
 fn type_input(mut stdin: impl Write, job: &Job) {
     if let Purpose::Run { input, .. } = &job.purpose {
         // A program is free to end without reading.
-        let _ = input.iter().try_for_each(|line| stdin.write_all(format!("{line}\n").as_bytes()));
+        let _ = input
+            .iter()
+            .try_for_each(|line| stdin.write_all(format!("{line}\n").as_bytes()));
     }
 }
 
@@ -147,21 +164,27 @@ impl JobObject {
             JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
         let (address, size) = ((&raw const limits).cast(), mem::size_of_val(&limits) as u32);
         // SAFETY: the structure is the one for this class, and the call is told its size.
-        succeeded(unsafe { SetInformationJobObject(handle, JobObjectExtendedLimitInformation, address, size) })?;
+        succeeded(unsafe {
+            SetInformationJobObject(handle, JobObjectExtendedLimitInformation, address, size)
+        })?;
         Ok(object)
     }
 
     fn adopt(&self, child: &mut Child) -> io::Result<()> {
         // SAFETY: both handles are open.
-        match succeeded(unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), child.as_raw_handle()) }) {
+        match succeeded(unsafe {
+            AssignProcessToJobObject(self.0.as_raw_handle(), child.as_raw_handle())
+        }) {
             Err(_) if child.try_wait()?.is_some() => Ok(()),
             other => other,
         }
     }
 
     fn usage(&self) -> io::Result<Usage> {
-        let totals: JOBOBJECT_BASIC_ACCOUNTING_INFORMATION = self.query(JobObjectBasicAccountingInformation)?;
-        let peaks: JOBOBJECT_EXTENDED_LIMIT_INFORMATION = self.query(JobObjectExtendedLimitInformation)?;
+        let totals: JOBOBJECT_BASIC_ACCOUNTING_INFORMATION =
+            self.query(JobObjectBasicAccountingInformation)?;
+        let peaks: JOBOBJECT_EXTENDED_LIMIT_INFORMATION =
+            self.query(JobObjectExtendedLimitInformation)?;
         Ok(Usage {
             cpu: Duration::from_nanos((totals.TotalUserTime + totals.TotalKernelTime) as u64 * 100),
             memory_bytes: peaks.PeakJobMemoryUsed as u64,
@@ -174,7 +197,15 @@ impl JobObject {
         let mut answer = T::default();
         let (address, size) = ((&raw mut answer).cast(), mem::size_of::<T>() as u32);
         // SAFETY: the call writes at most `size` bytes, into a structure of plain numbers.
-        succeeded(unsafe { QueryInformationJobObject(self.0.as_raw_handle(), class, address, size, ptr::null_mut()) })?;
+        succeeded(unsafe {
+            QueryInformationJobObject(
+                self.0.as_raw_handle(),
+                class,
+                address,
+                size,
+                ptr::null_mut(),
+            )
+        })?;
         Ok(answer)
     }
 
@@ -185,5 +216,9 @@ impl JobObject {
 }
 
 fn succeeded(result: impl Into<i32>) -> io::Result<()> {
-    if result.into() == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+    if result.into() == 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(())
+    }
 }

@@ -42,7 +42,9 @@ pub(super) struct Given<T> {
 impl Adjustment {
     /// A marker's word comes before the download's.
     pub(super) fn handed_in(&self, in_download: HandedIn) -> HandedIn {
-        self.arrival.as_ref().map_or(in_download, |arrival| HandedIn::At(arrival.value))
+        self.arrival
+            .as_ref()
+            .map_or(in_download, |arrival| HandedIn::At(arrival.value))
     }
 }
 
@@ -56,8 +58,15 @@ pub struct Adjustments {
 
 impl Adjustments {
     /// Reads markers' files, each given as its name and its bytes. An error has a line for each mistake.
-    pub fn parse(files: &[(String, Vec<u8>)], assignment: &Assignment, class: &Class) -> Result<Self, String> {
-        let mut adjustments = Self { each: vec![Adjustment::default(); class.submissions.len()], warnings: Vec::new() };
+    pub fn parse(
+        files: &[(String, Vec<u8>)],
+        assignment: &Assignment,
+        class: &Class,
+    ) -> Result<Self, String> {
+        let mut adjustments = Self {
+            each: vec![Adjustment::default(); class.submissions.len()],
+            warnings: Vec::new(),
+        };
         let register = Register::new(class);
         let mut mistakes = Vec::new();
         for (name, bytes) in files {
@@ -70,7 +79,11 @@ impl Adjustments {
             let more = mistakes.drain(MISTAKES_SHOWN..).count();
             mistakes.push(format!("and {more} more"));
         }
-        if mistakes.is_empty() { Ok(adjustments) } else { Err(mistakes.join("\n")) }
+        if mistakes.is_empty() {
+            Ok(adjustments)
+        } else {
+            Err(mistakes.join("\n"))
+        }
     }
 
     /// Adds every row of a file, and returns its mistakes.
@@ -80,11 +93,18 @@ impl Adjustments {
             let place = format!("{name}, line {}", row.line);
             let added = sheet.who(row).and_then(|who| match register.find(who)? {
                 Person::Author(at) => {
-                    sheet.check_version(row, &place, &register.class.submissions[at], &mut self.each[at]);
+                    sheet.check_version(
+                        row,
+                        &place,
+                        &register.class.submissions[at],
+                        &mut self.each[at],
+                    );
                     sheet.apply(row, &place, &mut self.each[at])
                 }
                 Person::Missing(_) => {
-                    self.warnings.push(format!("{place}: {who} has handed in nothing, so this row changes nothing"));
+                    self.warnings.push(format!(
+                        "{place}: {who} has handed in nothing, so this row changes nothing"
+                    ));
                     sheet.apply(row, &place, &mut Adjustment::default())
                 }
             });
@@ -113,22 +133,44 @@ impl<'a> Register<'a> {
         let mut people = Vec::new();
         for (at, submission) in class.submissions.iter().enumerate() {
             people.push((Person::Author(at), Student::named(&submission.id)));
-            people.extend(submission.students.iter().map(|student| (Person::Author(at), student.clone())));
+            people.extend(
+                submission
+                    .students
+                    .iter()
+                    .map(|student| (Person::Author(at), student.clone())),
+            );
         }
-        people.extend(class.missing.iter().enumerate().map(|(at, student)| (Person::Missing(at), student.clone())));
+        people.extend(
+            class
+                .missing
+                .iter()
+                .enumerate()
+                .map(|(at, student)| (Person::Missing(at), student.clone())),
+        );
         let directory = Directory::new(people.iter().map(|(_, student)| student));
-        Self { class, people, directory }
+        Self {
+            class,
+            people,
+            directory,
+        }
     }
 
     fn find(&self, typed: &str) -> Result<Person, String> {
         let submissions = &self.class.submissions;
         // The template puts `'` before an id that a spreadsheet would run.
         let is_id = |id: &str| id == typed || Some(id) == typed.strip_prefix('\'');
-        if let Some(at) = submissions.iter().position(|submission| is_id(&submission.id)) {
+        if let Some(at) = submissions
+            .iter()
+            .position(|submission| is_id(&submission.id))
+        {
             return Ok(Person::Author(at));
         }
-        let fits: BTreeSet<Person> =
-            self.directory.find(&Student::named(typed)).into_iter().map(|at| self.people[at].0).collect();
+        let fits: BTreeSet<Person> = self
+            .directory
+            .find(&Student::named(typed))
+            .into_iter()
+            .map(|at| self.people[at].0)
+            .collect();
         let label = |person: &Person| match *person {
             Person::Author(at) => submissions[at].id.as_str(),
             Person::Missing(at) => self.class.missing[at].label(),
@@ -137,17 +179,29 @@ impl<'a> Register<'a> {
             Some(person) if fits.len() == 1 => Ok(*person),
             Some(_) => {
                 let labels: Vec<&str> = fits.iter().map(label).collect();
-                Err(format!("`{typed}` could be {}. Write the submission's id", labels.join(" or ")))
+                Err(format!(
+                    "`{typed}` could be {}. Write the submission's id",
+                    labels.join(" or ")
+                ))
             }
-            None => Err(match closest(typed, self.people.iter().map(|(_, student)| student.label())) {
-                Some(meant) => {
-                    format!("nobody in the class is `{typed}`. Did you mean `{meant}`?")
-                }
-                None if self.class.has_roster => {
-                    format!("nobody in the class is `{typed}`. Write an id from grades.csv, or add them to the roster")
-                }
-                None => format!("nobody in the class is `{typed}`. Write an id from grades.csv, or give a --roster"),
-            }),
+            None => Err(
+                match closest(
+                    typed,
+                    self.people.iter().map(|(_, student)| student.label()),
+                ) {
+                    Some(meant) => {
+                        format!("nobody in the class is `{typed}`. Did you mean `{meant}`?")
+                    }
+                    None if self.class.has_roster => {
+                        format!(
+                            "nobody in the class is `{typed}`. Write an id from grades.csv, or add them to the roster"
+                        )
+                    }
+                    None => format!(
+                        "nobody in the class is `{typed}`. Write an id from grades.csv, or give a --roster"
+                    ),
+                },
+            ),
         }
     }
 }

@@ -17,7 +17,13 @@ use groups::round;
 
 /// The marks for the work alone, as a student sees them at home.
 pub fn score(assignment: &Assignment, submission: &Submission, examination: Examination) -> Graded {
-    grade(assignment, None, submission, examination, &Adjustment::default())
+    grade(
+        assignment,
+        None,
+        submission,
+        examination,
+        &Adjustment::default(),
+    )
 }
 
 /// The marks that count: those for the work, and then lateness and what markers decided.
@@ -27,7 +33,13 @@ pub fn score_in_class(
     examination: Examination,
     adjustment: &Adjustment,
 ) -> Graded {
-    grade(assignment, assignment.policy.as_ref(), submission, examination, adjustment)
+    grade(
+        assignment,
+        assignment.policy.as_ref(),
+        submission,
+        examination,
+        adjustment,
+    )
 }
 
 fn grade(
@@ -37,30 +49,56 @@ fn grade(
     mut examination: Examination,
     adjustment: &Adjustment,
 ) -> Graded {
-    examination.notes.splice(0..0, submission.notes.iter().cloned());
-    examination.review.splice(0..0, submission.review.iter().cloned());
-    examination.review.extend(submission.refused.iter().map(|reason| format!("Not graded: {reason}.")));
+    examination
+        .notes
+        .splice(0..0, submission.notes.iter().cloned());
+    examination
+        .review
+        .splice(0..0, submission.review.iter().cloned());
+    examination.review.extend(
+        submission
+            .refused
+            .iter()
+            .map(|reason| format!("Not graded: {reason}.")),
+    );
     let was_graded = examination.error.is_none() && submission.refused.is_none();
 
     let mut groups = groups::score_groups(assignment, &mut examination);
     let given = |group: &GroupScore| adjustment.marks.get(&group.name).map(|mark| mark.value);
     for group in &mut groups {
-        group.score = if group.manual { given(group) } else { group.score }.filter(|_| was_graded);
+        group.score = if group.manual {
+            given(group)
+        } else {
+            group.score
+        }
+        .filter(|_| was_graded);
     }
     let earned = earned_by_cases(&groups, given);
     cap_penalties(&mut groups, earned);
     let mut sum = Sum::of(&groups);
     if was_graded {
         remark(&groups, adjustment, &mut sum);
-        let doubt = policy.and_then(|policy| lateness::charge(policy, submission.handed_in, adjustment, &mut sum));
+        let doubt = policy.and_then(|policy| {
+            lateness::charge(policy, submission.handed_in, adjustment, &mut sum)
+        });
         examination.review.extend(doubt);
         if let Some(extra) = &adjustment.extra {
-            sum.step(if extra.value < 0.0 { "Taken off by a marker" } else { "Added by a marker" }, extra.value);
+            sum.step(
+                if extra.value < 0.0 {
+                    "Taken off by a marker"
+                } else {
+                    "Added by a marker"
+                },
+                extra.value,
+            );
             sum.not_below_zero();
         }
     }
     if let Some(score) = &adjustment.final_score {
-        sum.step(format!("A marker set the score to {}", points(score.value)), score.value - sum.total);
+        sum.step(
+            format!("A marker set the score to {}", points(score.value)),
+            score.value - sum.total,
+        );
     }
     settle_review(&mut examination.review, &groups, was_graded, adjustment);
     Graded {
@@ -85,7 +123,10 @@ fn remark(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut Sum) {
         if let (Some(mark), Some(earned)) = (adjustment.marks.get(&group.name), group.score) {
             let (given, replaced) = (points(mark.value), points(earned));
             sum.step(
-                format!("A marker gave {given} for \"{}\", in place of {replaced}", group.title),
+                format!(
+                    "A marker gave {given} for \"{}\", in place of {replaced}",
+                    group.title
+                ),
                 mark.value - earned,
             );
         }
@@ -93,13 +134,26 @@ fn remark(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut Sum) {
 }
 
 /// Drops the doubts that a marker has answered. Saying "reviewed" cannot stand in for a missing mark.
-fn settle_review(review: &mut Vec<String>, groups: &[GroupScore], was_graded: bool, adjustment: &Adjustment) {
+fn settle_review(
+    review: &mut Vec<String>,
+    groups: &[GroupScore],
+    was_graded: bool,
+    adjustment: &Adjustment,
+) {
     let is_final = adjustment.final_score.is_some();
-    if is_final || (was_graded && adjustment.reviewed.as_ref().is_some_and(|reviewed| reviewed.value)) {
+    if is_final
+        || (was_graded
+            && adjustment
+                .reviewed
+                .as_ref()
+                .is_some_and(|reviewed| reviewed.value))
+    {
         review.clear();
     }
     if !is_final {
-        let unmarked = groups.iter().filter(|group| group.manual && !adjustment.marks.contains_key(&group.name));
+        let unmarked = groups
+            .iter()
+            .filter(|group| group.manual && !adjustment.marks.contains_key(&group.name));
         review.extend(unmarked.map(waits_for_a_mark));
     }
     review.extend(adjustment.outdated.iter().map(|place| {
@@ -113,8 +167,18 @@ fn waits_for_a_mark(group: &GroupScore) -> String {
 
 /// The reasons for review, but for the marks that a person gives to everyone.
 pub fn doubts(graded: &Graded) -> Vec<&String> {
-    let routine: Vec<String> = graded.groups.iter().filter(|group| group.manual).map(waits_for_a_mark).collect();
-    graded.examination.review.iter().filter(|reason| !routine.contains(reason)).collect()
+    let routine: Vec<String> = graded
+        .groups
+        .iter()
+        .filter(|group| group.manual)
+        .map(waits_for_a_mark)
+        .collect();
+    graded
+        .examination
+        .review
+        .iter()
+        .filter(|reason| !routine.contains(reason))
+        .collect()
 }
 
 /// A score and how it was reached. The steps always add up to the total, to the hundredth.
@@ -125,13 +189,19 @@ struct Sum {
 
 impl Sum {
     fn of(groups: &[GroupScore]) -> Self {
-        Self { total: round(groups.iter().filter_map(|group| group.score).sum()), steps: Vec::new() }
+        Self {
+            total: round(groups.iter().filter_map(|group| group.score).sum()),
+            steps: Vec::new(),
+        }
     }
 
     fn step(&mut self, reason: impl Into<String>, change: f64) {
         let change = round(change);
         self.total = round(self.total + change);
-        self.steps.push(ScoreStep { reason: reason.into(), change });
+        self.steps.push(ScoreStep {
+            reason: reason.into(),
+            change,
+        });
     }
 
     fn not_below_zero(&mut self) {

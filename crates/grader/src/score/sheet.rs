@@ -63,27 +63,44 @@ pub(super) fn mark_heading(group: &Group) -> String {
 impl<'a> Sheet<'a> {
     pub fn parse(bytes: &[u8], assignment: &'a Assignment) -> Result<Self, String> {
         let marks = assignment.groups.iter().filter(|group| group.points > 0.0);
-        let known: Vec<(String, Column<'a>)> = (COLUMNS.into_iter().chain(WHO.map(|name| (name, Column::Other))))
-            .map(|(name, column)| (name.to_owned(), column))
-            .chain(marks.map(|group| (mark_heading(group), Column::Mark(group))))
-            .collect();
-        let column =
-            |cell: &str| known.iter().find(|(name, _)| heading(name) == heading(cell)).map(|(_, column)| *column);
+        let known: Vec<(String, Column<'a>)> = (COLUMNS
+            .into_iter()
+            .chain(WHO.map(|name| (name, Column::Other))))
+        .map(|(name, column)| (name.to_owned(), column))
+        .chain(marks.map(|group| (mark_heading(group), Column::Mark(group))))
+        .collect();
+        let column = |cell: &str| {
+            known
+                .iter()
+                .find(|(name, _)| heading(name) == heading(cell))
+                .map(|(_, column)| *column)
+        };
         let needs = "a row of headings such as `id,override,comment`";
         let table = Table::parse(bytes, |heading| column(heading).is_some(), needs)?;
         let line = table.header.line;
-        let who = table
-            .column(&WHO)
-            .ok_or_else(|| format!("line {line}: there is no `id` column to say whose each row is"))?;
+        let who = table.column(&WHO).ok_or_else(|| {
+            format!("line {line}: there is no `id` column to say whose each row is")
+        })?;
         let mut columns = Vec::new();
         for (at, cell) in table.header.cells.iter().enumerate() {
-            let is_spare = cell.trim().is_empty() && table.rows.iter().all(|row| row.get(Some(at)).is_none());
-            columns.push(column(cell).or(is_spare.then_some(Column::Other)).ok_or_else(|| {
-                let names: Vec<&str> = known.iter().map(|(name, _)| name.as_str()).collect();
-                format!("line {line}: {}", unknown_column(cell.trim(), &names))
-            })?);
+            let is_spare =
+                cell.trim().is_empty() && table.rows.iter().all(|row| row.get(Some(at)).is_none());
+            columns.push(
+                column(cell)
+                    .or(is_spare.then_some(Column::Other))
+                    .ok_or_else(|| {
+                        let names: Vec<&str> =
+                            known.iter().map(|(name, _)| name.as_str()).collect();
+                        format!("line {line}: {}", unknown_column(cell.trim(), &names))
+                    })?,
+            );
         }
-        Ok(Self { assignment, table, who, columns })
+        Ok(Self {
+            assignment,
+            table,
+            who,
+            columns,
+        })
     }
 
     pub fn rows(&self) -> &[Row] {
@@ -91,14 +108,21 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn who<'r>(&self, row: &'r Row) -> Result<&'r str, String> {
-        row.get(Some(self.who)).ok_or_else(|| "this row has no id".into())
+        row.get(Some(self.who))
+            .ok_or_else(|| "this row has no id".into())
     }
 
     /// Notes whether the row judges files that have since changed.
-    pub fn check_version(&self, row: &Row, place: &str, submission: &Submission, adjustment: &mut Adjustment) {
-        let judges = self
-            .filled(row)
-            .any(|(_, column, _)| !matches!(column, Column::Other | Column::Due | Column::ExtensionDays));
+    pub fn check_version(
+        &self,
+        row: &Row,
+        place: &str,
+        submission: &Submission,
+        adjustment: &mut Adjustment,
+    ) {
+        let judges = self.filled(row).any(|(_, column, _)| {
+            !matches!(column, Column::Other | Column::Due | Column::ExtensionDays)
+        });
         if let Some(version) = row.get(self.table.column(&["version"]))
             && judges
             && !version.eq_ignore_ascii_case(&template::version(submission))
@@ -109,19 +133,37 @@ impl<'a> Sheet<'a> {
 
     pub fn apply(&self, row: &Row, place: &str, adjustment: &mut Adjustment) -> Result<(), String> {
         self.filled(row).try_for_each(|(name, column, cell)| {
-            self.apply_cell(column, cell, place, adjustment).map_err(|problem| format!("{name} `{cell}` {problem}"))
+            self.apply_cell(column, cell, place, adjustment)
+                .map_err(|problem| format!("{name} `{cell}` {problem}"))
         })
     }
 
     /// The heading, the column and the text of each cell that is not blank.
     fn filled<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = (&'r str, Column<'a>, &'r str)> {
-        let headed = self.table.header.cells.iter().zip(&self.columns).enumerate();
+        let headed = self
+            .table
+            .header
+            .cells
+            .iter()
+            .zip(&self.columns)
+            .enumerate();
         headed.filter_map(|(at, (name, column))| Some((name.trim(), *column, row.get(Some(at))?)))
     }
 
     /// An error ends a sentence that begins with the cell.
-    fn apply_cell(&self, column: Column<'_>, cell: &str, place: &str, to: &mut Adjustment) -> Result<(), String> {
-        let policy = || self.assignment.policy.as_ref().ok_or("means nothing, since the assignment has no [policy]");
+    fn apply_cell(
+        &self,
+        column: Column<'_>,
+        cell: &str,
+        place: &str,
+        to: &mut Adjustment,
+    ) -> Result<(), String> {
+        let policy = || {
+            self.assignment
+                .policy
+                .as_ref()
+                .ok_or("means nothing, since the assignment has no [policy]")
+        };
         let most = self.assignment.max_score();
         match column {
             Column::Due => give(&mut to.due, extension(cell, policy()?)?, place),
@@ -129,7 +171,11 @@ impl<'a> Sheet<'a> {
                 let extension = SignedDuration::from_hours(24 * i64::from(days(cell)?));
                 give(&mut to.due, policy()?.due.saturating_add(extension), place)
             }
-            Column::HandedIn => give(&mut to.arrival, clock::parse(cell)?.instant(None, policy()?)?, place),
+            Column::HandedIn => give(
+                &mut to.arrival,
+                clock::parse(cell)?.instant(None, policy()?)?,
+                place,
+            ),
             Column::DaysLate => give(&mut to.days_late, policy().and(Ok(days(cell)?))?, place),
             Column::Mark(group) => {
                 let mut mark = to.marks.get(&group.name).cloned();
@@ -154,13 +200,23 @@ impl<'a> Sheet<'a> {
 
 fn unknown_column(cell: &str, known: &[&str]) -> String {
     let as_mark = format!("mark:{cell}");
-    let group = known.iter().copied().find(|name| heading(name) == heading(&as_mark));
+    let group = known
+        .iter()
+        .copied()
+        .find(|name| heading(name) == heading(&as_mark));
     let is_a_score = ["score", "grade", "mark", "points"].contains(&heading(cell).as_str());
-    match is_a_score.then_some("override").or(group).or_else(|| closest(cell, known.iter().copied())) {
+    match is_a_score
+        .then_some("override")
+        .or(group)
+        .or_else(|| closest(cell, known.iter().copied()))
+    {
         _ if cell.is_empty() => "a column has something in it but no heading".into(),
         Some(meant) => format!("there is no column `{cell}`. Did you mean `{meant}`?"),
         None => {
-            format!("there is no column `{cell}`. Head your own remarks `note`. The columns are {}", known.join(", "))
+            format!(
+                "there is no column `{cell}`. Head your own remarks `note`. The columns are {}",
+                known.join(", ")
+            )
         }
     }
 }
@@ -168,10 +224,16 @@ fn unknown_column(cell: &str, known: &[&str]) -> String {
 /// Fills a slot. Two markers may agree, but neither silently wins over the other.
 fn give<T: PartialEq>(slot: &mut Option<Given<T>>, value: T, place: &str) -> Result<(), String> {
     match slot {
-        Some(earlier) if earlier.value != value => Err(format!("conflicts with {}. Keep one of them", earlier.place)),
+        Some(earlier) if earlier.value != value => Err(format!(
+            "conflicts with {}. Keep one of them",
+            earlier.place
+        )),
         Some(_) => Ok(()),
         None => {
-            *slot = Some(Given { value, place: place.into() });
+            *slot = Some(Given {
+                value,
+                place: place.into(),
+            });
             Ok(())
         }
     }
@@ -182,20 +244,33 @@ fn number(cell: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
     if (round(*range.start())..=round(*range.end())).contains(&value) {
         Ok(value)
     } else {
-        Err(format!("is not from {} to {}", points(*range.start()), points(*range.end())))
+        Err(format!(
+            "is not from {} to {}",
+            points(*range.start()),
+            points(*range.end())
+        ))
     }
 }
 
 fn days(cell: &str) -> Result<u32, String> {
     let days = number(cell, 0.0..=MOST_DAYS)?;
-    if days.fract() == 0.0 { Ok(days as u32) } else { Err("is not a whole number of days".into()) }
+    if days.fract() == 0.0 {
+        Ok(days as u32)
+    } else {
+        Err("is not a whole number of days".into())
+    }
 }
 
 /// A bare date keeps the usual time of day.
 fn extension(cell: &str, policy: &Policy) -> Result<DateTime, String> {
-    let due = policy.zone.to_datetime(clock::parse(cell)?.instant(Some(policy.due.time()), policy)?);
+    let due = policy
+        .zone
+        .to_datetime(clock::parse(cell)?.instant(Some(policy.due.time()), policy)?);
     if due < policy.due {
-        return Err(format!("is before the usual due time, {}", policy.show(policy.instant(policy.due))));
+        return Err(format!(
+            "is before the usual due time, {}",
+            policy.show(policy.instant(policy.due))
+        ));
     }
     Ok(due)
 }

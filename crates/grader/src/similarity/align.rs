@@ -51,7 +51,10 @@ pub fn passages<'a>(corpus: &Corpus, [a, b]: [&'a Document; 2]) -> Vec<Passage<'
         }
     }
     chosen.sort_by_key(|chain| (chain.files[0], chain.hits[0]));
-    chosen.iter().map(|chain| chain.line_up([&a.files[chain.files[0]], &b.files[chain.files[1]]])).collect()
+    chosen
+        .iter()
+        .map(|chain| chain.line_up([&a.files[chain.files[0]], &b.files[chain.files[1]]]))
+        .collect()
 }
 
 fn chains(corpus: &Corpus, a: &Document, b: &Document) -> Vec<Chain> {
@@ -61,17 +64,31 @@ fn chains(corpus: &Corpus, a: &Document, b: &Document) -> Vec<Chain> {
     }
     let (mut open, mut closed) = (Vec::<Chain>::new(), Vec::new());
     for ((file_a, at_a), fingerprint) in located(a) {
-        closed.extend(open.extract_if(.., |chain| chain.files[0] != file_a || chain.last()[0] + LONGEST_GAP < at_a));
-        for &(file_b, at_b) in places.get(&fingerprint).into_iter().flatten().take(MOST_PLACES) {
+        closed.extend(open.extract_if(.., |chain| {
+            chain.files[0] != file_a || chain.last()[0] + LONGEST_GAP < at_a
+        }));
+        for &(file_b, at_b) in places
+            .get(&fingerprint)
+            .into_iter()
+            .flatten()
+            .take(MOST_PLACES)
+        {
             let leads_here = |chain: &&mut Chain| {
                 let [last_a, last_b] = chain.last();
-                chain.files[1] == file_b && last_a < at_a && last_b < at_b && at_b <= last_b + LONGEST_GAP
+                chain.files[1] == file_b
+                    && last_a < at_a
+                    && last_b < at_b
+                    && at_b <= last_b + LONGEST_GAP
             };
             // A chain that has kept in step with this hit is a better home for it than one that must jump.
-            let drift = |chain: &&mut Chain| (at_a - chain.last()[0]).abs_diff(at_b - chain.last()[1]);
+            let drift =
+                |chain: &&mut Chain| (at_a - chain.last()[0]).abs_diff(at_b - chain.last()[1]);
             match open.iter_mut().filter(leads_here).min_by_key(drift) {
                 Some(chain) => chain.hits.push([at_a, at_b]),
-                None => open.push(Chain { files: [file_a, file_b], hits: vec![[at_a, at_b]] }),
+                None => open.push(Chain {
+                    files: [file_a, file_b],
+                    hits: vec![[at_a, at_b]],
+                }),
             }
         }
     }
@@ -82,7 +99,10 @@ fn chains(corpus: &Corpus, a: &Document, b: &Document) -> Vec<Chain> {
 /// Each fingerprint with its file and its first token.
 fn located(document: &Document) -> impl Iterator<Item = ((usize, usize), Fingerprint)> {
     document.files.iter().enumerate().flat_map(|(index, file)| {
-        file.fingerprints.iter().enumerate().map(move |(at, &fingerprint)| ((index, at), fingerprint))
+        file.fingerprints
+            .iter()
+            .enumerate()
+            .map(move |(at, &fingerprint)| ((index, at), fingerprint))
     })
 }
 
@@ -98,7 +118,10 @@ impl Chain {
     fn is_mostly_within(&self, other: &Self) -> bool {
         (0..2).any(|side| {
             let (own, others) = (self.tokens(side), other.tokens(side));
-            let overlap = own.end.min(others.end).saturating_sub(own.start.max(others.start));
+            let overlap = own
+                .end
+                .min(others.end)
+                .saturating_sub(own.start.max(others.start));
             self.files[side] == other.files[side] && overlap * 2 > own.len()
         })
     }
@@ -108,21 +131,40 @@ impl Chain {
         let [tokens_a, tokens_b] = [0, 1].map(|side| &files[side].tokens[self.tokens(side)]);
         let lines = [0, 1].map(|side| &files[side].lines[self.tokens(side)]);
         let evidence = [0, 1].map(|side| {
-            let windows = self.hits.iter().flat_map(|hit| &files[side].lines[hit[side]..hit[side] + WINDOW]);
+            let windows = self
+                .hits
+                .iter()
+                .flat_map(|hit| &files[side].lines[hit[side]..hit[side] + WINDOW]);
             windows.copied().collect::<HashSet<usize>>()
         });
-        let line = |side: usize, index| Line { index, is_evidence: evidence[side].contains(&index) };
+        let line = |side: usize, index| Line {
+            index,
+            is_evidence: evidence[side].contains(&index),
+        };
 
         let deadline = Instant::now() + Duration::from_millis(200);
         let mut anchors = Vec::new();
-        for op in capture_diff_slices_deadline(Algorithm::Myers, tokens_a, tokens_b, Some(deadline)) {
-            if let DiffOp::Equal { old_index, new_index, len } = op {
-                anchors.extend((0..len).map(|step| [lines[0][old_index + step], lines[1][new_index + step]]));
+        for op in capture_diff_slices_deadline(Algorithm::Myers, tokens_a, tokens_b, Some(deadline))
+        {
+            if let DiffOp::Equal {
+                old_index,
+                new_index,
+                len,
+            } = op
+            {
+                anchors.extend(
+                    (0..len).map(|step| [lines[0][old_index + step], lines[1][new_index + step]]),
+                );
             }
         }
         let bounds = lines.map(|lines| lines[0]..lines[lines.len() - 1] + 1);
         let rows = rows(bounds, &anchors).into_iter();
-        Passage { files, rows: rows.map(|row| [0, 1].map(|side| Some(line(side, row[side]?)))).collect() }
+        Passage {
+            files,
+            rows: rows
+                .map(|row| [0, 1].map(|side| Some(line(side, row[side]?))))
+                .collect(),
+        }
     }
 }
 
@@ -135,11 +177,13 @@ fn rows(mut left_over: [Range<usize>; 2], anchors: &[[usize; 2]]) -> Vec<[Option
             continue;
         }
         while left_over[0].start < anchor[0] || left_over[1].start < anchor[1] {
-            rows.push([0, 1].map(
-                |side| {
-                    if left_over[side].start < anchor[side] { left_over[side].next() } else { None }
-                },
-            ));
+            rows.push([0, 1].map(|side| {
+                if left_over[side].start < anchor[side] {
+                    left_over[side].next()
+                } else {
+                    None
+                }
+            }));
         }
         if *anchor != ends {
             rows.push([left_over[0].next(), left_over[1].next()]);
@@ -155,8 +199,13 @@ mod tests {
     #[test]
     fn matching_lines_share_a_row_and_every_line_appears_once() {
         let laid_out = rows([0..3, 10..15], &[[0, 10], [0, 11], [1, 13], [1, 13]]);
-        let expected =
-            [[Some(0), Some(10)], [None, Some(11)], [None, Some(12)], [Some(1), Some(13)], [Some(2), Some(14)]];
+        let expected = [
+            [Some(0), Some(10)],
+            [None, Some(11)],
+            [None, Some(12)],
+            [Some(1), Some(13)],
+            [Some(2), Some(14)],
+        ];
         assert_eq!(laid_out, expected);
     }
 }

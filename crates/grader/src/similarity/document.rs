@@ -42,17 +42,25 @@ impl Document {
         let mut documents = BTreeMap::new();
         let mut room = MOST_TOKENS;
         for file in &work.files {
-            let Some(language) = assignment.languages.values().find(|language| language.owns(&file.path)) else {
+            let Some(language) = assignment
+                .languages
+                .values()
+                .find(|language| language.owns(&file.path))
+            else {
                 continue;
             };
-            let key = language.family.map_or_else(|| language.name.clone(), |family| format!("{family:?}"));
+            let key = language
+                .family
+                .map_or_else(|| language.name.clone(), |family| format!("{family:?}"));
             let document = documents.entry(key).or_insert_with(|| Self {
                 id: work.id.clone(),
                 is_model: work.is_model,
                 files: Vec::new(),
                 is_cut_short: false,
             });
-            let text = decode(&file.bytes).replace("\r\n", "\n").replace('\r', "\n");
+            let text = decode(&file.bytes)
+                .replace("\r\n", "\n")
+                .replace('\r', "\n");
             let file = File::new(file.path.clone(), text, language.family, room);
             room -= file.tokens.len();
             document.is_cut_short = room == 0;
@@ -63,7 +71,10 @@ impl Document {
 
     /// Each fingerprint, as often as it occurs.
     pub fn fingerprints(&self) -> impl Iterator<Item = Fingerprint> {
-        self.files.iter().flat_map(|file| &file.fingerprints).copied()
+        self.files
+            .iter()
+            .flat_map(|file| &file.fingerprints)
+            .copied()
     }
 }
 
@@ -71,12 +82,22 @@ impl File {
     fn new(path: String, text: String, family: Option<Family>, most_tokens: usize) -> Self {
         let read: Vec<Token> = tokens(&text, family).take(most_tokens).collect();
         let hash = |token: &Token| {
-            if token.is_name { NAME } else { token.text.bytes().map(u64::from).fold(1, mix) }
+            if token.is_name {
+                NAME
+            } else {
+                token.text.bytes().map(u64::from).fold(1, mix)
+            }
         };
         let tokens: Vec<u64> = read.iter().map(hash).collect();
         let fingerprints = fingerprints(&tokens, &distances_to_last_use(&read));
         let lines = read.iter().map(|token| token.line).collect();
-        Self { path, text, tokens, lines, fingerprints }
+        Self {
+            path,
+            text,
+            tokens,
+            lines,
+            fingerprints,
+        }
     }
 }
 
@@ -84,7 +105,9 @@ impl File {
 fn distances_to_last_use(tokens: &[Token]) -> Vec<usize> {
     let distance = |(at, token): (usize, &Token)| {
         let reach = if token.is_name { at.min(WINDOW) } else { 0 };
-        (1..=reach).find(|back| tokens[at - back].text == token.text).unwrap_or(usize::MAX)
+        (1..=reach)
+            .find(|back| tokens[at - back].text == token.text)
+            .unwrap_or(usize::MAX)
     };
     tokens.iter().enumerate().map(distance).collect()
 }
@@ -99,11 +122,22 @@ fn fingerprints(tokens: &[u64], distances: &[usize]) -> Vec<Fingerprint> {
             return hash;
         }
         for at in 0..WINDOW {
-            hash = mix(hash, if distances[at] <= at { distances[at] as u64 } else { tokens[at] });
+            hash = mix(
+                hash,
+                if distances[at] <= at {
+                    distances[at] as u64
+                } else {
+                    tokens[at]
+                },
+            );
         }
         hash
     };
-    tokens.windows(WINDOW).zip(distances.windows(WINDOW)).map(fingerprint).collect()
+    tokens
+        .windows(WINDOW)
+        .zip(distances.windows(WINDOW))
+        .map(fingerprint)
+        .collect()
 }
 
 fn mix(hash: u64, value: u64) -> u64 {

@@ -57,13 +57,18 @@ pub struct Pair {
 pub fn compare(assignment: &Assignment, mut works: Vec<Work>) -> Comparison {
     works.sort_by(|a, b| (a.is_model, &a.id).cmp(&(b.is_model, &b.id)));
     let mut by_language: BTreeMap<String, Vec<Document>> = BTreeMap::new();
-    let documents: Vec<_> = works.par_iter().flat_map_iter(|work| Document::by_language(assignment, work)).collect();
+    let documents: Vec<_> = works
+        .par_iter()
+        .flat_map_iter(|work| Document::by_language(assignment, work))
+        .collect();
     for (language, document) in documents {
         by_language.entry(language).or_default().push(document);
     }
     let given = Document::by_language(assignment, &given_code(assignment));
-    let corpora: Vec<Corpus> =
-        by_language.into_iter().map(|(language, documents)| Corpus::new(documents, given.get(&language))).collect();
+    let corpora: Vec<Corpus> = by_language
+        .into_iter()
+        .map(|(language, documents)| Corpus::new(documents, given.get(&language)))
+        .collect();
 
     let submissions: Vec<&Work> = works.iter().filter(|work| !work.is_model).collect();
     Comparison {
@@ -77,16 +82,26 @@ pub fn compare(assignment: &Assignment, mut works: Vec<Work>) -> Comparison {
 /// The code that every student was given: starters, supplied files, harnesses and the handout's examples.
 fn given_code(assignment: &Assignment) -> Work {
     let mut files = assignment.files_under("starter");
-    let handout = assignment.file("handout.md").map(|file| decode(&file.bytes)).unwrap_or_default();
+    let handout = assignment
+        .file("handout.md")
+        .map(|file| decode(&file.bytes))
+        .unwrap_or_default();
     for language in assignment.languages.values() {
         let folders = language.supplied.iter().chain(&language.harness);
         files.extend(folders.flat_map(|folder| assignment.files_under(folder)));
         for extension in language.extensions.iter().take(1) {
             let examples = handout.split("```").skip(1).step_by(2);
-            files.extend(examples.map(|code| SourceFile { path: format!("handout.{extension}"), bytes: code.into() }));
+            files.extend(examples.map(|code| SourceFile {
+                path: format!("handout.{extension}"),
+                bytes: code.into(),
+            }));
         }
     }
-    Work { id: String::new(), is_model: true, files }
+    Work {
+        id: String::new(),
+        is_model: true,
+        files,
+    }
 }
 
 fn ranked(corpora: &[Corpus]) -> Vec<Pair> {
@@ -94,10 +109,20 @@ fn ranked(corpora: &[Corpus]) -> Vec<Pair> {
     for (index, corpus) in corpora.iter().enumerate() {
         pairs.extend(corpus.pairs().into_iter().map(|(documents, score)| {
             let [a, b] = documents.map(|document| corpus.documents[document].id.clone());
-            Pair { a, b, score: (score * 1000.0).round() / 1000.0, corpus: index, documents }
+            Pair {
+                a,
+                b,
+                score: (score * 1000.0).round() / 1000.0,
+                corpus: index,
+                documents,
+            }
         }));
     }
-    pairs.sort_by(|x, y| y.score.total_cmp(&x.score).then_with(|| (&x.a, &x.b).cmp(&(&y.a, &y.b))));
+    pairs.sort_by(|x, y| {
+        y.score
+            .total_cmp(&x.score)
+            .then_with(|| (&x.a, &x.b).cmp(&(&y.a, &y.b)))
+    });
     // Two submissions can match in two languages. The better match stands.
     let mut listed = BTreeSet::new();
     pairs.retain(|pair| listed.insert((pair.a.clone(), pair.b.clone())));
@@ -111,7 +136,8 @@ fn notes(submissions: &[&Work], corpora: &[Corpus]) -> BTreeMap<String, String> 
             parts.entry(&document.id).or_default().push((corpus, index));
         }
     }
-    let note = |work: &Work| match parts.get(work.id.as_str()) {
+    let note = |work: &Work| {
+        match parts.get(work.id.as_str()) {
         None => Some("it has no source files in the assignment's languages".to_owned()),
         Some(parts) if parts.iter().any(|(corpus, index)| corpus.documents[*index].is_cut_short) => {
             Some(format!("only its first {MOST_TOKENS} tokens were compared"))
@@ -120,6 +146,10 @@ fn notes(submissions: &[&Work], corpora: &[Corpus]) -> BTreeMap<String, String> 
             Some("too little is left once starter code and what most of the class shares are set aside".to_owned())
         }
         Some(_) => None,
+    }
     };
-    submissions.iter().filter_map(|work| Some((work.id.clone(), note(work)?))).collect()
+    submissions
+        .iter()
+        .filter_map(|work| Some((work.id.clone(), note(work)?)))
+        .collect()
 }

@@ -21,10 +21,18 @@ const LONGEST_FILE: usize = 60_000;
 
 pub fn page(title: &str, comparison: &Comparison) -> Result<String, minijinja::Error> {
     let shown = shown(&comparison.pairs);
-    let documents = |pair: &Pair| pair.documents.map(|index| &comparison.corpora[pair.corpus].documents[index]);
-    let anchors = |pair: &Pair| pair.documents.map(|index| format!("source-{}-{index}", pair.corpus));
-    let sources: BTreeMap<_, _> =
-        shown.iter().flat_map(|pair| anchors(pair).into_iter().zip(documents(pair))).collect();
+    let documents = |pair: &Pair| {
+        pair.documents
+            .map(|index| &comparison.corpora[pair.corpus].documents[index])
+    };
+    let anchors = |pair: &Pair| {
+        pair.documents
+            .map(|index| format!("source-{}-{index}", pair.corpus))
+    };
+    let sources: BTreeMap<_, _> = shown
+        .iter()
+        .flat_map(|pair| anchors(pair).into_iter().zip(documents(pair)))
+        .collect();
 
     let pair = |pair: &&Pair| {
         let passages = passages(&comparison.corpora[pair.corpus], documents(pair));
@@ -35,7 +43,8 @@ pub fn page(title: &str, comparison: &Comparison) -> Result<String, minijinja::E
             passages => passages.iter().map(passage).collect::<Value>(),
         }
     };
-    let note = |(id, note): (&String, &String)| context! { id => one_line(id), note => one_line(note) };
+    let note =
+        |(id, note): (&String, &String)| context! { id => one_line(id), note => one_line(note) };
     let page = context! {
         title => one_line(title),
         compared => counted(comparison.submissions, "submission"),
@@ -55,7 +64,10 @@ fn shown(pairs: &[Pair]) -> Vec<&Pair> {
         let brings_someone_new = seen.insert(&pair.a) | seen.insert(&pair.b);
         brings_someone_new || *rank < ALWAYS_SHOWN
     });
-    worth_showing.map(|(_, pair)| pair).take(MOST_SHOWN).collect()
+    worth_showing
+        .map(|(_, pair)| pair)
+        .take(MOST_SHOWN)
+        .collect()
 }
 
 fn percent(score: f64) -> u32 {
@@ -63,7 +75,9 @@ fn percent(score: f64) -> u32 {
 }
 
 fn passage(passage: &Passage) -> Value {
-    let texts = passage.files.map(|file| file.text.lines().collect::<Vec<_>>());
+    let texts = passage
+        .files
+        .map(|file| file.text.lines().collect::<Vec<_>>());
     let cell = |(line, text): (&Option<Line>, &Vec<&str>)| match line {
         Some(line) => context! {
             number => line.index + 1,

@@ -44,7 +44,10 @@ impl Corpus {
         let mut weights = HashMap::new();
         let mut circles = BTreeMap::new();
         for (fingerprint, holders) in holders {
-            let weight = rarity(holders.partition_point(|&holder| holder < students), students);
+            let weight = rarity(
+                holders.partition_point(|&holder| holder < students),
+                students,
+            );
             if weight > 0.0 {
                 weights.insert(fingerprint, weight);
                 *circles.entry(holders).or_insert(0.0) += weight;
@@ -54,7 +57,12 @@ impl Corpus {
         for (holders, weight) in &circles {
             holders.iter().for_each(|&holder| totals[holder] += weight);
         }
-        Self { documents, weights, totals, circles: circles.into_iter().collect() }
+        Self {
+            documents,
+            weights,
+            totals,
+            circles: circles.into_iter().collect(),
+        }
     }
 
     /// Whether sharing this fingerprint is any sign of copying.
@@ -71,10 +79,18 @@ impl Corpus {
     pub fn pairs(&self) -> BTreeMap<[usize; 2], f64> {
         let mut memberships = vec![Vec::new(); self.documents.len()];
         for circle in &self.circles {
-            circle.0.iter().for_each(|&member| memberships[member].push(circle));
+            circle
+                .0
+                .iter()
+                .for_each(|&member| memberships[member].push(circle));
         }
-        let submissions = memberships.par_iter().enumerate().filter(|(index, _)| !self.documents[*index].is_model);
-        submissions.flat_map_iter(|(index, circles)| self.best_matches(index, circles)).collect()
+        let submissions = memberships
+            .par_iter()
+            .enumerate()
+            .filter(|(index, _)| !self.documents[*index].is_model);
+        submissions
+            .flat_map_iter(|(index, circles)| self.best_matches(index, circles))
+            .collect()
     }
 
     fn best_matches(&self, own: usize, circles: &[&(Vec<usize>, f64)]) -> Vec<([usize; 2], f64)> {
@@ -85,15 +101,19 @@ impl Corpus {
             }
         }
         // Out of the smaller of the two, so that padding a copy with extra code does not hide it.
-        let score = |other: usize| shared[other] / self.totals[own].min(self.totals[other]).max(LEAST_EVIDENCE);
-        let mut matches: Vec<_> =
-            (0..shared.len()).filter(|&other| other != own && score(other) >= LOWEST_SCORE).collect();
+        let score = |other: usize| {
+            shared[other] / self.totals[own].min(self.totals[other]).max(LEAST_EVIDENCE)
+        };
+        let mut matches: Vec<_> = (0..shared.len())
+            .filter(|&other| other != own && score(other) >= LOWEST_SCORE)
+            .collect();
         matches.sort_by(|&x, &y| score(y).total_cmp(&score(x)));
         let kept = matches
             .into_iter()
             .enumerate()
             .filter(|&(rank, other)| rank < MOST_MATCHES || self.documents[other].is_model);
-        kept.map(|(_, other)| ([own.min(other), own.max(other)], score(other))).collect()
+        kept.map(|(_, other)| ([own.min(other), own.max(other)], score(other)))
+            .collect()
     }
 }
 

@@ -5,19 +5,31 @@ use crate::assignment::language::Family;
 /// Words that say what code does. They are the same for every language, as are the two lists below: a word that is
 /// only a name in one language is then treated alike in every submission in that language.
 const KEYWORDS: &[&str] = &[
-    "and", "as", "bool", "boolean", "break", "case", "catch", "char", "class", "continue", "def", "default", "delete",
-    "do", "elif", "else", "enum", "except", "False", "false", "fn", "for", "if", "impl", "in", "lambda", "let", "loop",
-    "match", "new", "None", "not", "operator", "or", "raise", "return", "Some", "struct", "switch", "throw", "True",
-    "true", "try", "void", "while", "yield",
+    "and", "as", "bool", "boolean", "break", "case", "catch", "char", "class", "continue", "def",
+    "default", "delete", "do", "elif", "else", "enum", "except", "False", "false", "fn", "for",
+    "if", "impl", "in", "lambda", "let", "loop", "match", "new", "None", "not", "operator", "or",
+    "raise", "return", "Some", "struct", "switch", "throw", "True", "true", "try", "void", "while",
+    "yield",
 ];
 
 /// Words that can come and go without changing a program.
-const DECORATIONS: &[&str] =
-    &["const", "constexpr", "final", "inline", "mut", "private", "protected", "pub", "public", "signed", "static"];
+const DECORATIONS: &[&str] = &[
+    "const",
+    "constexpr",
+    "final",
+    "inline",
+    "mut",
+    "private",
+    "protected",
+    "pub",
+    "public",
+    "signed",
+    "static",
+];
 
 const NUMBER_TYPES: &[&str] = &[
-    "auto", "i16", "i32", "i64", "i8", "int", "int32_t", "int64_t", "isize", "long", "short", "size_t", "u16", "u32",
-    "u64", "u8", "unsigned", "usize", "var",
+    "auto", "i16", "i32", "i64", "i8", "int", "int32_t", "int64_t", "isize", "long", "short",
+    "size_t", "u16", "u32", "u64", "u8", "unsigned", "usize", "var",
 ];
 
 /// Spellings that mean the same as shorter ones.
@@ -62,7 +74,11 @@ pub fn tokens(code: &str, family: Option<Family>) -> impl Iterator<Item = Token<
         };
         if let Some(text) = text {
             let is_name = kind == Piece::Word && text != "int" && !KEYWORDS.contains(&text);
-            tokens.push(Token { text, is_name, line });
+            tokens.push(Token {
+                text,
+                is_name,
+                line,
+            });
             even_out(&mut tokens);
         }
         if matches!(kind, Piece::Ignored | Piece::Text) {
@@ -83,20 +99,35 @@ enum Piece {
 
 /// The length and kind of what `code` starts with.
 fn next_piece(code: &str, first: char, family: Family) -> (usize, Piece) {
-    let through = |from: usize, end: &str| code[from..].find(end).map_or(code.len(), |at| from + at + end.len());
+    let through = |from: usize, end: &str| {
+        code[from..]
+            .find(end)
+            .map_or(code.len(), |at| from + at + end.len())
+    };
     let is_python = family == Family::Python;
     match first {
         // Braces around one statement are optional, so they say nothing.
         '{' | '}' | '\\' => (1, Piece::Ignored),
         _ if first.is_whitespace() => (code.len() - code.trim_start().len(), Piece::Ignored),
         '/' if !is_python && code.starts_with("//") => (through(2, "\n"), Piece::Ignored),
-        '/' if !is_python && code.starts_with("/*") => (block_comment(code, family == Family::Rust), Piece::Ignored),
-        '#' if family == Family::C && code[1..].trim_start().starts_with("define") => (1, Piece::Other),
+        '/' if !is_python && code.starts_with("/*") => {
+            (block_comment(code, family == Family::Rust), Piece::Ignored)
+        }
+        '#' if family == Family::C && code[1..].trim_start().starts_with("define") => {
+            (1, Piece::Other)
+        }
         '#' if family == Family::Rust => (through(1, "]"), Piece::Ignored),
         '#' => (through(1, "\n"), Piece::Ignored),
         '"' | '\'' if code.starts_with("\"\"\"") || code.starts_with("'''") => {
             // In Python these are nearly always documentation.
-            (through(3, &code[..3]), if is_python { Piece::Ignored } else { Piece::Text })
+            (
+                through(3, &code[..3]),
+                if is_python {
+                    Piece::Ignored
+                } else {
+                    Piece::Text
+                },
+            )
         }
         '\'' if family == Family::Rust && is_lifetime(code) => (1, Piece::Ignored),
         '"' | '\'' => (quoted(code, family == Family::Rust), Piece::Text),
@@ -107,13 +138,19 @@ fn next_piece(code: &str, first: char, family: Family) -> (usize, Piece) {
 
 fn word(code: &str, family: Family) -> (usize, Piece) {
     let (word, after) = code.split_at(code.find(|c| !is_word_part(c)).unwrap_or(code.len()));
-    let through = |end: &str| after.find(end).map_or(code.len(), |at| word.len() + at + end.len());
+    let through = |end: &str| {
+        after
+            .find(end)
+            .map_or(code.len(), |at| word.len() + at + end.len())
+    };
     match (family, word) {
         (Family::C, "using") | (Family::Rust, "use") | (Family::Java, "import" | "package") => {
             (through(";"), Piece::Ignored)
         }
         (Family::Python, "import" | "from") => (through("\n"), Piece::Ignored),
-        (Family::Python, "f" | "r") if after.starts_with(['"', '\'']) => (word.len(), Piece::Ignored),
+        (Family::Python, "f" | "r") if after.starts_with(['"', '\'']) => {
+            (word.len(), Piece::Ignored)
+        }
         (Family::C, "R") if after.starts_with("\"(") => (through(")\""), Piece::Text),
         (Family::Rust, "r") if after.starts_with("#\"") => (through("\"#"), Piece::Text),
         _ if word.starts_with(|c: char| c.is_ascii_digit()) => (word.len(), Piece::Other),
@@ -161,22 +198,38 @@ fn block_comment(code: &str, nests: bool) -> usize {
 
 /// Rewrites the last few tokens into their usual spelling.
 fn even_out(tokens: &mut Vec<Token>) {
-    if !matches!(tokens.last().map(|token| token.text), Some(":" | ">" | "." | "1" | "int" | "endl" | TEXT | ")" | ";"))
-    {
+    if !matches!(
+        tokens.last().map(|token| token.text),
+        Some(":" | ">" | "." | "1" | "int" | "endl" | TEXT | ")" | ";")
+    ) {
         return;
     }
     for (long, short) in REWRITES {
         let Some(start) = tokens.len().checked_sub(long.len()) else {
             continue;
         };
-        if tokens[start..].iter().zip(long).all(|(token, text)| token.text == *text) {
+        if tokens[start..]
+            .iter()
+            .zip(long)
+            .all(|(token, text)| token.text == *text)
+        {
             let line = tokens[start].line;
-            tokens.splice(start.., short.iter().map(|text| Token { text, is_name: false, line }));
+            tokens.splice(
+                start..,
+                short.iter().map(|text| Token {
+                    text,
+                    is_name: false,
+                    line,
+                }),
+            );
         }
     }
     // `++i` as a statement is `i++`.
     if let [.., plus, again, name, end] = &mut tokens[..]
-        && matches!((plus.text, again.text, end.text), ("+", "+", ")" | ";") | ("-", "-", ")" | ";"))
+        && matches!(
+            (plus.text, again.text, end.text),
+            ("+", "+", ")" | ";") | ("-", "-", ")" | ";")
+        )
         && name.is_name
     {
         std::mem::swap(plus, name);
@@ -191,7 +244,8 @@ mod tests {
     use super::*;
 
     fn read(code: &str, family: Family) -> String {
-        let texts = tokens(code, Some(family)).map(|token| if token.is_name { "N" } else { token.text });
+        let texts =
+            tokens(code, Some(family)).map(|token| if token.is_name { "N" } else { token.text });
         texts.collect::<Vec<_>>().join(" ")
     }
 
@@ -200,18 +254,36 @@ mod tests {
         let plain = "for (int i = 0; i < n; i++) cout << x << endl;";
         let disguised = "#include <x>\nusing namespace std;\nfor (unsigned long k = 0; /* ; */ k < this->m; ++k) {\n\
                          std::cout << y << \"a\\\"//\" << '\\n'; // it's\n}";
-        assert_eq!(read(plain, Family::C), "for ( int N = 0 ; N < N ; N + + ) N < < N < < \" ;");
+        assert_eq!(
+            read(plain, Family::C),
+            "for ( int N = 0 ; N < N ; N + + ) N < < N < < \" ;"
+        );
         assert_eq!(read(disguised, Family::C), read(plain, Family::C));
     }
 
     #[test]
     fn each_language_has_its_own_comments_and_quotes() {
         assert_eq!(
-            read("#[derive(A)] 'a: loop { /* /* */ x */ f('\"', r#\"\"\"#) }", Family::Rust),
+            read(
+                "#[derive(A)] 'a: loop { /* /* */ x */ f('\"', r#\"\"\"#) }",
+                Family::Rust
+            ),
             "N : loop N ( \" , \" )"
         );
-        assert_eq!(read("import os\n'''it's'''\nx = a // 2 # y\nf'{x}'", Family::Python), "N = N / / 2 \"");
-        assert_eq!(read("import a.b;\nfinal var s = \"\"\"\n\"\n\"\"\";", Family::Java), "int N = \" ;");
+        assert_eq!(
+            read(
+                "import os\n'''it's'''\nx = a // 2 # y\nf'{x}'",
+                Family::Python
+            ),
+            "N = N / / 2 \""
+        );
+        assert_eq!(
+            read(
+                "import a.b;\nfinal var s = \"\"\"\n\"\n\"\"\";",
+                Family::Java
+            ),
+            "int N = \" ;"
+        );
         assert_eq!(read("a = \"open\nb;", Family::C), "N = \" N ;");
     }
 

@@ -11,7 +11,10 @@ const BUDGET_PER_SQUARE: usize = 60;
 
 /// The whole output if it is within the budget, and otherwise its beginning and a longer end.
 pub fn abridged(output: &[u8], size: Size) -> Cow<'_, [u8]> {
-    let budget = size.area().saturating_mul(BUDGET_PER_SQUARE).saturating_add(BUDGET);
+    let budget = size
+        .area()
+        .saturating_mul(BUDGET_PER_SQUARE)
+        .saturating_add(BUDGET);
     let head = affordable(output.iter(), budget / 5);
     let tail = output.len() - affordable(output[head..].iter().rev(), budget - budget / 5);
     if head == tail {
@@ -19,12 +22,26 @@ pub fn abridged(output: &[u8], size: Size) -> Cow<'_, [u8]> {
     }
     // Dropping a multiple of the area in lines keeps in step boards that have nothing between them.
     let is_line_end = |byte: &u8| *byte == b'\n';
-    let head = output[..head].iter().rposition(is_line_end).map_or(head, |end| end + 1);
-    let dropped = output[head..tail].iter().filter(|byte| is_line_end(byte)).count();
+    let head = output[..head]
+        .iter()
+        .rposition(is_line_end)
+        .map_or(head, |end| end + 1);
+    let dropped = output[head..tail]
+        .iter()
+        .filter(|byte| is_line_end(byte))
+        .count();
     let mut line_ends = (tail..output.len()).filter(|&at| is_line_end(&output[at]));
     let period = size.area().max(1);
-    let nearby = line_ends.nth(period - 1 - dropped % period).filter(|end| end - tail < (output.len() - tail) / 2);
-    Cow::Owned([&output[..head], &output[nearby.map_or(tail, |end| end + 1)..]].concat())
+    let nearby = line_ends
+        .nth(period - 1 - dropped % period)
+        .filter(|end| end - tail < (output.len() - tail) / 2);
+    Cow::Owned(
+        [
+            &output[..head],
+            &output[nearby.map_or(tail, |end| end + 1)..],
+        ]
+        .concat(),
+    )
 }
 
 /// How many of these bytes the budget pays for. A number costs most, since every search looks at it.
@@ -54,6 +71,8 @@ mod tests {
         let flood = format!("first\n{}last", board.repeat(150_000));
         let kept = abridged(flood.as_bytes(), Size { rows: 3, cols: 4 });
         assert!(kept.len() < flood.len());
-        assert!(kept == format!("first\n{}last", board.repeat(kept.len() / board.len())).as_bytes());
+        assert!(
+            kept == format!("first\n{}last", board.repeat(kept.len() / board.len())).as_bytes()
+        );
     }
 }

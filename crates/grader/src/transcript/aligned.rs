@@ -9,13 +9,22 @@ use super::token::{self, Cell, Token};
 pub fn find(text: &str, tokens: &[Token], size: Size, found: &mut dyn FnMut(Grid)) {
     let lines: Vec<&[Token]> = token::lines(tokens).collect();
     for block in lines.split(|line| line.iter().any(Token::is_word)) {
-        let Some(block) = block.len().checked_sub(size.rows).map(|extra| &block[extra..]) else {
+        let Some(block) = block
+            .len()
+            .checked_sub(size.rows)
+            .map(|extra| &block[extra..])
+        else {
             continue;
         };
-        if block.iter().any(|line| line.len() < size.cols) && block.iter().all(|line| line.len() <= size.cols) {
+        if block.iter().any(|line| line.len() < size.cols)
+            && block.iter().all(|line| line.len() <= size.cols)
+        {
             let by_ends = || lined_up(text, block, size, |token| token.span().end);
             let by_starts = || lined_up(text, block, size, |token| token.span().start);
-            by_ends().or_else(by_starts).into_iter().for_each(&mut *found);
+            by_ends()
+                .or_else(by_starts)
+                .into_iter()
+                .for_each(&mut *found);
         }
     }
 }
@@ -24,9 +33,15 @@ fn lined_up(text: &str, block: &[&[Token]], size: Size, edge: fn(&Token) -> usiz
     let mut placed = Vec::new();
     for (row, line) in block.iter().enumerate() {
         // Looking no further back than a row is long keeps the time linear.
-        let before = text.as_bytes()[..line[0].span().start].iter().rev().take(size.cols.saturating_mul(8));
+        let before = text.as_bytes()[..line[0].span().start]
+            .iter()
+            .rev()
+            .take(size.cols.saturating_mul(8));
         let margin = line[0].span().start - before.take_while(|&&byte| byte != b'\n').count();
-        placed.extend(line.iter().map(|token| (row, edge(token) - margin, token.cell)));
+        placed.extend(
+            line.iter()
+                .map(|token| (row, edge(token) - margin, token.cell)),
+        );
     }
     let mut columns: Vec<usize> = placed.iter().map(|&(_, column, _)| column).collect();
     columns.sort_unstable();
@@ -39,5 +54,10 @@ fn lined_up(text: &str, block: &[&[Token]], size: Size, edge: fn(&Token) -> usiz
         cells[row * size.cols + columns.binary_search(&column).ok()?] = cell?;
     }
     let span = block[0][0].span().start..block.last()?.last()?.span().end;
-    Some(Grid { size, cells, span, broken_row: None })
+    Some(Grid {
+        size,
+        cells,
+        span,
+        broken_row: None,
+    })
 }

@@ -30,41 +30,81 @@ pub struct Board {
 
 /// Whether a knight can go straight from one square to the other.
 pub fn is_knights_move(from: Point, to: Point) -> bool {
-    matches!((from.x.abs_diff(to.x), from.y.abs_diff(to.y)), (1, 2) | (2, 1))
+    matches!(
+        (from.x.abs_diff(to.x), from.y.abs_diff(to.y)),
+        (1, 2) | (2, 1)
+    )
 }
 
 /// The size with its rows and columns exchanged.
 pub fn exchanged(size: Size) -> Size {
-    Size { rows: size.cols, cols: size.rows }
+    Size {
+        rows: size.cols,
+        cols: size.rows,
+    }
 }
 
 /// The square at this place in reading order.
 pub(super) fn square_at(index: usize, size: Size) -> Point {
-    Point::new((index % size.cols) as i32, (size.rows - 1 - index / size.cols) as i32)
+    Point::new(
+        (index % size.cols) as i32,
+        (size.rows - 1 - index / size.cols) as i32,
+    )
 }
 
 impl Board {
     pub(super) fn from_visits(size: Size, mut visits: Vec<Visit>, is_list: bool) -> Self {
         visits.sort_unstable_by_key(|visit| visit.number);
-        Self { size, visits, is_list, cut_off: false, is_doubtful: false, origin_unclear: false, lone_zero: None }
+        Self {
+            size,
+            visits,
+            is_list,
+            cut_off: false,
+            is_doubtful: false,
+            origin_unclear: false,
+            lone_zero: None,
+        }
     }
 
     pub(super) fn from_list(size: Size, squares: impl Iterator<Item = Point>) -> Self {
-        let visits = squares.zip(1..).map(|(square, number)| Visit { number, square });
+        let visits = squares
+            .zip(1..)
+            .map(|(square, number)| Visit { number, square });
         Self::from_visits(size, visits.collect(), true)
     }
 
     /// From cells in reading order. There may be fewer than the board has squares.
     pub(super) fn from_cells(size: Size, cells: &[Cell]) -> Self {
         // Different numbers that all have a minus sign are only drawn between dashes.
-        let is_dashed = cells.iter().all(|cell| cell.number().is_some_and(|number| number <= 0))
+        let is_dashed = cells
+            .iter()
+            .all(|cell| cell.number().is_some_and(|number| number <= 0))
             && cells.windows(2).all(|pair| pair[0] != pair[1]);
-        let undashed =
-            |cell: Cell| cell.number().filter(|_| is_dashed).map_or(cell, |n| Cell::Number(n.saturating_abs()));
-        let placed = || cells.iter().enumerate().map(|(index, &cell)| (undashed(cell), square_at(index, size)));
-        let numbered = placed().filter_map(|(cell, square)| Some(Visit { number: cell.number()?, square }));
-        let mut board = Self::from_visits(size, numbered.filter(|visit| visit.number >= 0).collect(), false);
-        let has_other_blanks = board.visits.len() + placed().filter(|(cell, _)| cell.is_knight()).count() < cells.len();
+        let undashed = |cell: Cell| {
+            cell.number()
+                .filter(|_| is_dashed)
+                .map_or(cell, |n| Cell::Number(n.saturating_abs()))
+        };
+        let placed = || {
+            cells
+                .iter()
+                .enumerate()
+                .map(|(index, &cell)| (undashed(cell), square_at(index, size)))
+        };
+        let numbered = placed().filter_map(|(cell, square)| {
+            Some(Visit {
+                number: cell.number()?,
+                square,
+            })
+        });
+        let mut board = Self::from_visits(
+            size,
+            numbered.filter(|visit| visit.number >= 0).collect(),
+            false,
+        );
+        let has_other_blanks = board.visits.len()
+            + placed().filter(|(cell, _)| cell.is_knight()).count()
+            < cells.len();
         board.drop_fillers();
         let mut knights = placed().filter(|(cell, _)| cell.is_knight());
         if let (Some((mark, square)), None) = (knights.next(), knights.next()) {
@@ -82,7 +122,14 @@ impl Board {
         let highest = self.visits.last().map_or(0, |visit| visit.number);
         for filler in [0, highest] {
             let is_visit = (1..=area).contains(&(filler as usize));
-            if !is_visit && self.visits.iter().filter(|visit| visit.number == filler).count() > 1 {
+            if !is_visit
+                && self
+                    .visits
+                    .iter()
+                    .filter(|visit| visit.number == filler)
+                    .count()
+                    > 1
+            {
                 self.visits.retain(|visit| visit.number != filler);
             }
         }
@@ -92,9 +139,18 @@ impl Board {
     fn number_the_knight(&mut self, mark: Cell, square: Point) {
         let lowest = self.visits.first().map_or(0, |visit| visit.number);
         if lowest > 1 || (lowest == 1 && mark == Cell::Mark('S')) {
-            self.visits.insert(0, Visit { number: lowest - 1, square });
+            self.visits.insert(
+                0,
+                Visit {
+                    number: lowest - 1,
+                    square,
+                },
+            );
         } else {
-            let number = self.visits.last().map_or(1, |last| last.number.saturating_add(1));
+            let number = self
+                .visits
+                .last()
+                .map_or(1, |last| last.number.saturating_add(1));
             self.visits.push(Visit { number, square });
         }
     }
@@ -116,7 +172,10 @@ impl Board {
 
     /// The same board with its lone 0 taken the other way. Only the start that was asked for can decide.
     pub fn other_reading(&self) -> Option<Self> {
-        let zero = Visit { number: 0, square: self.lone_zero? };
+        let zero = Visit {
+            number: 0,
+            square: self.lone_zero?,
+        };
         let mut other = self.clone();
         if other.visits[0] == zero {
             other.visits.remove(0);
@@ -178,8 +237,9 @@ impl Board {
 
     /// How many numbers are a knight's move from the one before.
     pub(super) fn legal_steps(&self) -> usize {
-        let is_legal =
-            |pair: &&[Visit]| pair[1].number - pair[0].number == 1 && is_knights_move(pair[0].square, pair[1].square);
+        let is_legal = |pair: &&[Visit]| {
+            pair[1].number - pair[0].number == 1 && is_knights_move(pair[0].square, pair[1].square)
+        };
         self.visits.windows(2).filter(is_legal).count()
     }
 
@@ -196,6 +256,8 @@ impl Board {
 
     /// Whether no number is higher than the count of its squares.
     pub(super) fn is_within_count(&self) -> bool {
-        self.visits.last().is_none_or(|visit| visit.number as usize <= self.size.area())
+        self.visits
+            .last()
+            .is_none_or(|visit| visit.number as usize <= self.size.area())
     }
 }

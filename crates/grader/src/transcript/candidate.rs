@@ -37,7 +37,13 @@ pub struct Candidates<'a> {
 impl<'a> Candidates<'a> {
     pub fn new(text: &'a str, size: Size) -> Self {
         let content_end = text.trim_end_matches(|c: char| !c.is_alphanumeric()).len();
-        Self { text, size, content_end, best: None, spans: Vec::new() }
+        Self {
+            text,
+            size,
+            content_end,
+            best: None,
+            spans: Vec::new(),
+        }
     }
 
     /// Whether nothing but decoration follows this place.
@@ -66,7 +72,9 @@ impl<'a> Candidates<'a> {
             _ if board.visits().is_empty() => Rank::Empty,
             (false, true) if board.is_numbering() => Rank::Partial,
             // A step off the board stretches a list over more squares than were asked for.
-            (false, false) if board.is_list() && board.visits().len() == self.size.area() => Rank::Partial,
+            (false, false) if board.is_list() && board.visits().len() == self.size.area() => {
+                Rank::Partial
+            }
             _ => Rank::Scrap,
         }
     }
@@ -84,7 +92,12 @@ impl<'a> Candidates<'a> {
                 is_rival && rank >= Rank::FullList && board.as_ref().is_some_and(Board::is_sound)
             };
             (is_tour(rank, &board), rank, span.end, span.len())
-                >= (is_tour(*best_rank, best), *best_rank, place.end, place.len())
+                >= (
+                    is_tour(*best_rank, best),
+                    *best_rank,
+                    place.end,
+                    place.len(),
+                )
         };
         if self.best.as_ref().is_none_or(wins) {
             self.best = Some((rank, span, board));
@@ -95,16 +108,21 @@ impl<'a> Candidates<'a> {
         if self.is_asked(grid.size) && is_only_ticked(grid) {
             self.consider(Rank::Partial, grid.span.clone(), None);
         } else if let Some(board) = self.board_in(grid) {
-            let end = grid.broken_row.filter(|_| board.cut_off).unwrap_or(grid.span.end);
+            let end = grid
+                .broken_row
+                .filter(|_| board.cut_off)
+                .unwrap_or(grid.span.end);
             self.offer(self.rank(&board), grid.span.start..end, board);
         }
     }
 
     /// Offers a grid with marks for blanks. Without them it may have passed for a smaller board.
     pub fn offer_with_blanks(&mut self, grid: &Grid) {
-        let is_inside = |place: &Range<usize>| grid.span.start <= place.start && place.end <= grid.span.end;
+        let is_inside =
+            |place: &Range<usize>| grid.span.start <= place.start && place.end <= grid.span.end;
         if self.is_asked(grid.size) {
-            self.best.take_if(|(rank, place, _)| *rank == Rank::FullOfAnotherSize && is_inside(place));
+            self.best
+                .take_if(|(rank, place, _)| *rank == Rank::FullOfAnotherSize && is_inside(place));
         }
         self.offer_grid(grid);
     }
@@ -132,16 +150,27 @@ impl<'a> Candidates<'a> {
 
     /// The answer, and the wording outside all boards.
     pub fn finish(self) -> (Option<Board>, Vec<Remark>) {
-        let (place, board) = self.best.and_then(|(_, span, board)| Some((span, board?))).unzip();
-        (board, remark::collect(self.text, self.spans, place.as_ref()))
+        let (place, board) = self
+            .best
+            .and_then(|(_, span, board)| Some((span, board?)))
+            .unzip();
+        (
+            board,
+            remark::collect(self.text, self.spans, place.as_ref()),
+        )
     }
 
     fn board_in(&self, grid: &Grid) -> Option<Board> {
         let mut board = Board::from_cells(grid.size, &grid.cells);
         if self.is_asked(grid.size) {
             board.cut_off = self.stops_inside_last_number(grid, &board);
-            let follows =
-                |pair: &[Cell]| pair[0].number().and_then(|n| n.checked_add(1)).map(Cell::Number) == Some(pair[1]);
+            let follows = |pair: &[Cell]| {
+                pair[0]
+                    .number()
+                    .and_then(|n| n.checked_add(1))
+                    .map(Cell::Number)
+                    == Some(pair[1])
+            };
             board.is_doubtful = grid.cells.len() > 1 && grid.cells.windows(2).all(follows);
             return Some(board);
         }
@@ -150,13 +179,16 @@ impl<'a> Candidates<'a> {
         if is_board_shaped && board.is_full() {
             return Some(board);
         }
-        self.cut_off_board(grid).or_else(|| (is_board_shaped && board.is_mostly_legal()).then_some(board))
+        self.cut_off_board(grid)
+            .or_else(|| (is_board_shaped && board.is_mostly_legal()).then_some(board))
     }
 
     /// The top of a board of the asked size, with nothing where the rest should be.
     fn cut_off_board(&self, grid: &Grid) -> Option<Board> {
         let shapes = [self.size, exchanged(self.size)];
-        let shape = shapes.into_iter().find(|shape| shape.cols == grid.size.cols && shape.rows > grid.size.rows)?;
+        let shape = shapes
+            .into_iter()
+            .find(|shape| shape.cols == grid.size.cols && shape.rows > grid.size.rows)?;
         let stops = match grid.broken_row {
             Some(end) => grid.size.rows > 1 || self.is_at_end(end),
             None => grid.size.rows > 1 && self.is_at_end(grid.span.end),
@@ -168,10 +200,19 @@ impl<'a> Candidates<'a> {
 
     /// Whether the output ends with the first digits of a number that the board lacks.
     fn stops_inside_last_number(&self, grid: &Grid, board: &Board) -> bool {
-        let Some(&Cell::Number(last)) = grid.cells.last().filter(|_| grid.span.end == self.text.len()) else {
+        let Some(&Cell::Number(last)) = grid
+            .cells
+            .last()
+            .filter(|_| grid.span.end == self.text.len())
+        else {
             return false;
         };
-        let lacks = |number: &usize| board.visits().binary_search_by_key(number, |v| v.number as usize).is_err();
+        let lacks = |number: &usize| {
+            board
+                .visits()
+                .binary_search_by_key(number, |v| v.number as usize)
+                .is_err()
+        };
         let begun = last.to_string();
         !board.is_sound()
             && (10..=grid.size.area()).filter(lacks).any(|number| {

@@ -10,14 +10,24 @@ use super::token::{Cell, Token};
 pub fn grids(rows: &[Row], size: Size, found: &mut dyn FnMut(Grid)) {
     let width = rows[0].cells.len();
     // A board that is merely counted off in reading order has rows that look like labels.
-    if (Size { rows: rows.len(), cols: width }) == size && !repeats_a_number(rows, 0..width, 0) {
+    if (Size {
+        rows: rows.len(),
+        cols: width,
+    }) == size
+        && !repeats_a_number(rows, 0..width, 0)
+    {
         return found(grid(rows, &Vec::from_iter(0..width)));
     }
-    for block in rows.split(|row| is_ruler(row.cells)).filter(|block| !block.is_empty()) {
+    for block in rows
+        .split(|row| is_ruler(row.cells))
+        .filter(|block| !block.is_empty())
+    {
         let block = without_stray_line(block, size);
         let shapes = [size, exchanged(size)];
         match shapes.into_iter().find(|&shape| holds(block, shape)) {
-            Some(shape) => block.chunks(shape.rows).for_each(|band| side_by_side(band, shape, found)),
+            Some(shape) => block
+                .chunks(shape.rows)
+                .for_each(|band| side_by_side(band, shape, found)),
             None => side_by_side(block, size, found),
         }
     }
@@ -41,22 +51,40 @@ fn counts_off<'a>(cells: impl ExactSizeIterator<Item = &'a Token>) -> bool {
     count >= 3
         && step.abs() == 1
         && (0..=1).contains(&first.min(first + step * (count - 1)))
-        && numbers.zip(2..).all(|(number, index)| number == Some(first + step * index))
+        && numbers
+            .zip(2..)
+            .all(|(number, index)| number == Some(first + step * index))
 }
 
 pub fn highest(rows: &[Row]) -> usize {
-    let numbers = rows.iter().flat_map(|row| row.cells).filter_map(Token::number);
-    numbers.max().and_then(|number| usize::try_from(number).ok()).unwrap_or(0)
+    let numbers = rows
+        .iter()
+        .flat_map(|row| row.cells)
+        .filter_map(Token::number);
+    numbers
+        .max()
+        .and_then(|number| usize::try_from(number).ok())
+        .unwrap_or(0)
 }
 
 /// Drops a sentence, an echo of the input or a line of counters that touches a whole board and is as wide.
 fn without_stray_line<'a, 'b>(block: &'a [Row<'b>], size: Size) -> &'a [Row<'b>] {
     let is_stray = |row: &Row, rest: &[Row]| {
-        let numbers = || row.cells.iter().filter_map(|token| usize::try_from(token.number()?).ok());
+        let numbers = || {
+            row.cells
+                .iter()
+                .filter_map(|token| usize::try_from(token.number()?).ok())
+        };
         let is_foreign = |number: usize| number > size.area().saturating_add(row.cells.len());
-        let is_sentence = row.worded && (numbers().any(is_foreign) || rest.last().is_some_and(|last| !last.worded));
-        let stands_out = is_sentence || numbers().all(is_foreign) || numbers().take(2).eq([size.rows, size.cols]);
-        rest.len() == size.rows && stands_out && highest(rest) <= size.area() && highest(&[*row]) > 0
+        let is_sentence = row.worded
+            && (numbers().any(is_foreign) || rest.last().is_some_and(|last| !last.worded));
+        let stands_out = is_sentence
+            || numbers().all(is_foreign)
+            || numbers().take(2).eq([size.rows, size.cols]);
+        rest.len() == size.rows
+            && stands_out
+            && highest(rest) <= size.area()
+            && highest(&[*row]) > 0
     };
     match block {
         [first, rest @ ..] if is_stray(first, rest) => rest,
@@ -80,7 +108,8 @@ fn holds(block: &[Row], shape: Size) -> bool {
 
 fn side_by_side(band: &[Row], shape: Size, found: &mut dyn FnMut(Grid)) {
     let columns = unlabelled(band, shape);
-    let is_path = |part: &[usize]| Board::from_cells(shape, &grid(band, part).cells).is_mostly_legal();
+    let is_path =
+        |part: &[usize]| Board::from_cells(shape, &grid(band, part).cells).is_mostly_legal();
     let several = band.len() == shape.rows
         && columns.len() > shape.cols
         && columns.len().is_multiple_of(shape.cols)
@@ -94,22 +123,33 @@ fn side_by_side(band: &[Row], shape: Size, found: &mut dyn FnMut(Grid)) {
 
 /// Whether the room after the first `cols` columns is clearly wider than any between them.
 fn has_gutter(row: &Row, columns: &[usize], cols: usize) -> bool {
-    let room = |index: usize| row.cells[columns[index]].span().start - row.cells[columns[index - 1]].span().end;
+    let room = |index: usize| {
+        row.cells[columns[index]].span().start - row.cells[columns[index - 1]].span().end
+    };
     (1..cols).all(|index| room(index) + 1 < room(cols))
 }
 
 /// The columns that are neither labels nor the times and dates that a log puts before each line.
 fn unlabelled(rows: &[Row], shape: Size) -> Vec<usize> {
     let column = |index: usize| rows.iter().map(move |row| &row.cells[index]);
-    let mut columns: Vec<usize> = (0..rows[0].cells.len()).filter(|&index| !counts_off(column(index))).collect();
+    let mut columns: Vec<usize> = (0..rows[0].cells.len())
+        .filter(|&index| !counts_off(column(index)))
+        .collect();
     let (before, board) = columns.split_at(columns.len().saturating_sub(shape.cols));
     let is_stamp = |&index: &usize| {
-        column(index).map(Token::number).is_sorted() && column(index).all(|token| token.number() > Some(0))
+        column(index).map(Token::number).is_sorted()
+            && column(index).all(|token| token.number() > Some(0))
     };
-    let is_within_count = |token: &Token| token.number().is_none_or(|n| n < 0 || n as usize <= shape.area());
+    let is_within_count = |token: &Token| {
+        token
+            .number()
+            .is_none_or(|n| n < 0 || n as usize <= shape.area())
+    };
     if rows.len() == shape.rows
         && before.iter().all(is_stamp)
-        && board.iter().all(|&index| column(index).all(is_within_count))
+        && board
+            .iter()
+            .all(|&index| column(index).all(is_within_count))
     {
         columns.drain(..before.len());
     }
@@ -119,16 +159,24 @@ fn unlabelled(rows: &[Row], shape: Size) -> Vec<usize> {
 /// Whether more than `allowed` numbers above zero are repeats.
 fn repeats_a_number(rows: &[Row], columns: impl Iterator<Item = usize>, allowed: usize) -> bool {
     let cells = columns.flat_map(|column| rows.iter().map(move |row| &row.cells[column]));
-    let mut numbers: Vec<i32> = cells.filter_map(Token::number).filter(|&number| number > 0).collect();
+    let mut numbers: Vec<i32> = cells
+        .filter_map(Token::number)
+        .filter(|&number| number > 0)
+        .collect();
     numbers.sort_unstable();
     numbers.windows(2).filter(|pair| pair[0] == pair[1]).count() > allowed
 }
 
 fn grid(rows: &[Row], columns: &[usize]) -> Grid {
-    let cells = rows.iter().flat_map(|row| columns.iter().filter_map(|&column| row.cells[column].cell));
+    let cells = rows
+        .iter()
+        .flat_map(|row| columns.iter().filter_map(|&column| row.cells[column].cell));
     let (top, bottom) = (rows[0].cells, rows[rows.len() - 1].cells);
     Grid {
-        size: Size { rows: rows.len(), cols: columns.len() },
+        size: Size {
+            rows: rows.len(),
+            cols: columns.len(),
+        },
         cells: cells.collect(),
         span: top[0].span().start..bottom[bottom.len() - 1].span().end,
         broken_row: None,

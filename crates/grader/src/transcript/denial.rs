@@ -30,7 +30,8 @@ const HEDGES: &str = "if whether unless otherwise either may might sometimes som
     prints report reports tell tells display displays decide* determines check checks checking note warning hint \
     tip show shows wenn falls ob si se если";
 /// With one of these, a clause is about a step of the search or about further tours.
-const PASSING: &str = "yet far more other another further additional longer means necessarily always unique";
+const PASSING: &str =
+    "yet far more other another further additional longer means necessarily always unique";
 /// Between "no" and a tour, these show that something else is being denied.
 const BREAKS: &str = "in on of for to at by from with during along the this that a was were is are needed required \
     problem* error* doubt dead move moves backtrack* repeat* square squares";
@@ -41,7 +42,8 @@ const ERRORS: &str = "error* exception* panic* traceback fault abort* assert* ov
 /// Failing at one of these is no word on the tour.
 const OTHER_TOPICS: &str = "file* directory folder command input memory allocat* read open parse number integer \
     argument* module class library pause cls term font option choice recognized";
-const BOARD_PROMPTS: &str = "rows row columns cols column size dimensions width height start starting";
+const BOARD_PROMPTS: &str =
+    "rows row columns cols column size dimensions width height start starting";
 
 const FOREIGN_NEGATIONS: &str = "kein* nicht sin ningun* pas aucun* nessun* non nao nenhum* sem geen niet brak nie \
     нет не немає yok* tidak khong ingen inget ei nu nincs neexistuje δεν";
@@ -55,7 +57,11 @@ const PHRASES: &str = "无解 無解 没有解 沒有解 不存在 找不到 未
     見つかりません 存在しません 不可能 없습니다 없음 불가능 bulunamad";
 
 fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry.strip_suffix('*').map_or(entry == word, |stem| word.starts_with(stem)))
+    list.split(' ').any(|entry| {
+        entry
+            .strip_suffix('*')
+            .map_or(entry == word, |stem| word.starts_with(stem))
+    })
 }
 
 fn any_in(list: &str, words: &[String]) -> bool {
@@ -64,13 +70,21 @@ fn any_in(list: &str, words: &[String]) -> bool {
 
 /// In lower case, without accents, and with each short form of "not" written out.
 fn words(text: &str) -> Vec<String> {
-    let plain: String = text.to_lowercase().nfd().filter(|&c| !is_combining_mark(c)).collect();
+    let plain: String = text
+        .to_lowercase()
+        .nfd()
+        .filter(|&c| !is_combining_mark(c))
+        .collect();
     let plain = plain.replace("n't", " not").replace("'s", "");
     let spelled_out = |word| match word {
-        "cannot" | "cant" | "couldnt" | "doesnt" | "didnt" | "isnt" | "wasnt" | "wont" | "dont" => "not",
+        "cannot" | "cant" | "couldnt" | "doesnt" | "didnt" | "isnt" | "wasnt" | "wont" | "dont" => {
+            "not"
+        }
         _ => word,
     };
-    let words = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words = plain
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty());
     words.map(|word| spelled_out(word).to_owned()).collect()
 }
 
@@ -81,17 +95,28 @@ pub fn is_denial(sentence: &str) -> bool {
     }
     if let Some(at) = sentence.rfind([':', '=', '?']) {
         let (label, value) = (words(&sentence[..at]), words(&sentence[at..]));
-        if matches!(&value[..], [word] if is_in("0 no none false null nil", word)) && !any_in("no not", &label) {
+        if matches!(&value[..], [word] if is_in("0 no none false null nil", word))
+            && !any_in("no not", &label)
+        {
             return is_denying_value(&label, &value[0]);
         }
     }
     let lower = sentence.to_lowercase();
     if PHRASES.split(' ').any(|phrase| lower.contains(phrase)) {
-        return !["如果", "是否", "場合", "文件"].iter().any(|hedge| lower.contains(hedge));
+        return !["如果", "是否", "場合", "文件"]
+            .iter()
+            .any(|hedge| lower.contains(hedge));
     }
-    let clauses = sentence.split([',', ';', '(', ')', '—']).flat_map(|part| part.split(" - "));
+    let clauses = sentence
+        .split([',', ';', '(', ')', '—'])
+        .flat_map(|part| part.split(" - "));
     let clauses: Vec<Vec<String>> = clauses.map(words).collect();
-    if clauses.iter().skip(1).filter_map(|words| words.first()).any(|word| is_in("backtracking retrying", word)) {
+    if clauses
+        .iter()
+        .skip(1)
+        .filter_map(|words| words.first())
+        .any(|word| is_in("backtracking retrying", word))
+    {
         return false;
     }
     for words in &clauses {
@@ -109,7 +134,11 @@ pub fn is_denial(sentence: &str) -> bool {
 
 /// Such as `Tours counted: 0` or `"solvable": false`.
 fn is_denying_value(label: &[String], value: &str) -> bool {
-    if any_in("closed circuit again another show print length time dead fail*", label) || any_in(IMPOSSIBLE, label) {
+    if any_in(
+        "closed circuit again another show print length time dead fail*",
+        label,
+    ) || any_in(IMPOSSIBLE, label)
+    {
         return false;
     }
     if value == "0" {
@@ -118,23 +147,32 @@ fn is_denying_value(label: &[String], value: &str) -> bool {
             || (any_in(TOURS, label) && any_in("count found", label));
     }
     // After a prompt for the board, the word is the program's whole answer.
-    [TOURS, ACHIEVEMENTS, BOARD_PROMPTS, "success"].iter().any(|list| any_in(list, label))
+    [TOURS, ACHIEVEMENTS, BOARD_PROMPTS, "success"]
+        .iter()
+        .any(|list| any_in(list, label))
 }
 
 /// Whether a denial begins among the first `certain` words.
 fn clause_denies(words: &[String], certain: usize) -> bool {
     let names_tour = any_in(TOURS, words);
     let is_plain = (names_tour && any_in("no", words)) || any_in("solv*", words);
-    let advice = words.iter().position(|word| word == "try").unwrap_or(words.len());
+    let advice = words
+        .iter()
+        .position(|word| word == "try")
+        .unwrap_or(words.len());
     if any_in(PASSING, &words[..advice]) || (any_in(OTHER_TOPICS, words) && !is_plain) {
         return false;
     }
-    let is_about_a_move = !names_tour && any_in("move moves step jump", words) && !any_in(EVERY_SQUARE, words);
+    let is_about_a_move =
+        !names_tour && any_in("move moves step jump", words) && !any_in(EVERY_SQUARE, words);
     (0..certain).any(|at| {
         let (before, word, after) = (&words[..at], words[at].as_str(), &words[at + 1..]);
         let near = &after[..after.len().min(5)];
         let is_option = before.last().is_some_and(|word| is_in("or for", word));
-        if is_about_a_move || is_option || any_in("not never no nothing", &before[at.saturating_sub(2)..]) {
+        if is_about_a_move
+            || is_option
+            || any_in("not never no nothing", &before[at.saturating_sub(2)..])
+        {
             false
         } else if is_in("no 0 zero without", word) {
             denies_a_tour(near) && (word != "0" || any_in(MANY_TOURS, &near[..near.len().min(3)]))
@@ -145,7 +183,9 @@ fn clause_denies(words: &[String], certain: usize) -> bool {
         } else if is_in(FAILURE, word) && after.first().is_none_or(|next| next != "to") {
             words.len() == 1 || any_in("tour search", before)
         } else if is_in(NEGATIONS, word) {
-            !any_in(IMPOSSIBLE, near) && !any_in("fail* hard difficult", near) && denies_a_deed(words, near, names_tour)
+            !any_in(IMPOSSIBLE, near)
+                && !any_in("fail* hard difficult", near)
+                && denies_a_deed(words, near, names_tour)
         } else {
             is_in(FOREIGN_NEGATIONS, word)
                 && any_in(FOREIGN_TOURS, words)
@@ -156,21 +196,29 @@ fn clause_denies(words: &[String], certain: usize) -> bool {
 
 /// Whether the words after "no" name a tour.
 fn denies_a_tour(near: &[String]) -> bool {
-    let found = near.iter().take_while(|word| is_in("finding a", word)).count();
+    let found = near
+        .iter()
+        .take_while(|word| is_in("finding a", word))
+        .count();
     let mut named = near[found..].iter().take_while(|word| !is_in(BREAKS, word));
-    named.any(|word| is_in(TOURS, word) || is_in(FOREIGN_TOURS, word) || word == "luck" || word == "success")
+    named.any(|word| {
+        is_in(TOURS, word) || is_in(FOREIGN_TOURS, word) || word == "luck" || word == "success"
+    })
 }
 
 fn denies_a_deed(clause: &[String], near: &[String], names_tour: bool) -> bool {
     let is_about_closing = any_in("closed reentrant entrant", near) && !any_in("find found", near);
-    let is_about_a_square = !names_tour && any_in("exist*", near) && any_in("square position point cell", clause);
+    let is_about_a_square =
+        !names_tour && any_in("exist*", near) && any_in("square position point cell", clause);
     if is_about_closing || is_about_a_square || any_in("time", near) {
         return false;
     }
     any_in(ACHIEVEMENTS, near)
         || (any_in("tour tours solution*", near) && !any_in("in on during of", near))
         || (any_in(DEEDS, near) && any_in(EVERY_SQUARE, clause) && !any_in("twice again", near))
-        || (names_tour && near.first().is_some_and(|word| word == "be") && any_in(DEEDS, &near[1..]))
+        || (names_tour
+            && near.first().is_some_and(|word| word == "be")
+            && any_in(DEEDS, &near[1..]))
         || (names_tour && near.first().is_some_and(|word| is_in("start begin", word)))
         || (any_in(DEEDS, near) && any_in(TOURS, near))
 }
@@ -178,24 +226,35 @@ fn denies_a_deed(clause: &[String], near: &[String], names_tour: bool) -> bool {
 /// Whether a sentence says that the knight got stuck, and that nothing more will be tried.
 pub fn says_stuck(sentence: &str) -> bool {
     let words = words(sentence);
-    let is_unsure =
-        [HEDGES, PASSING, "no not never times back* retry* try* undo*"].iter().any(|list| any_in(list, &words));
+    let is_unsure = [
+        HEDGES,
+        PASSING,
+        "no not never times back* retry* try* undo*",
+    ]
+    .iter()
+    .any(|list| any_in(list, &words));
     any_in("stuck trapped", &words) && !is_unsure && !sentence.contains(['?', ':', '='])
 }
 
 /// Whether a sentence that is no denial says outright that a tour was found.
 pub fn says_found(sentence: &str) -> bool {
     let words = words(sentence);
-    let is_lesser =
-        any_in("longest best partial no not", &words) || any_in(HEDGES, &words) || sentence.contains(['?', ':']);
+    let is_lesser = any_in("longest best partial no not", &words)
+        || any_in(HEDGES, &words)
+        || sentence.contains(['?', ':']);
     any_in("tour solution", &words) && any_in("found exists", &words) && !is_lesser
 }
 
 /// Whether a sentence tells of success, or only that the work is over, with nothing in it to deny a tour.
 pub fn is_good_news(sentence: &str) -> bool {
     let words = words(sentence);
-    let is_negative =
-        [NEGATIONS, FOREIGN_NEGATIONS, "no none nothing without zero 0 only"].iter().any(|list| any_in(list, &words));
+    let is_negative = [
+        NEGATIONS,
+        FOREIGN_NEGATIONS,
+        "no none nothing without zero 0 only",
+    ]
+    .iter()
+    .any(|list| any_in(list, &words));
     any_in(GOOD_NEWS, &words) && !is_negative
 }
 
@@ -205,10 +264,15 @@ pub fn is_error(sentence: &str) -> bool {
     let is_negative = any_in("no not unable fail*", &words);
     !sentence.ends_with('?')
         && (any_in(ERRORS, &words)
-            || words.iter().any(|word| word.ends_with("error") || word.ends_with("exception"))
+            || words
+                .iter()
+                .any(|word| word.ends_with("error") || word.ends_with("exception"))
             || (any_in(COMPLAINTS, &words) && !any_in("turns", &words))
-            || (is_negative && (any_in(OTHER_TOPICS, &words) || any_in("valid allowed supported", &words)))
-            || ["off the board", "not on the board"].iter().any(|phrase| words.join(" ").contains(phrase)))
+            || (is_negative
+                && (any_in(OTHER_TOPICS, &words) || any_in("valid allowed supported", &words)))
+            || ["off the board", "not on the board"]
+                .iter()
+                .any(|phrase| words.join(" ").contains(phrase)))
 }
 
 /// Whether a sentence is a prompt for the size or the start.
@@ -223,10 +287,15 @@ pub fn asks_for_board(sentence: &str) -> bool {
 pub fn is_bare_value(rest: &str) -> bool {
     const LONGEST: usize = 12;
     let line = &rest[..rest.floor_char_boundary(LONGEST)];
-    let Some(end) = line.find(['\n', ',', '}']).or((line.len() == rest.len()).then_some(line.len())) else {
+    let Some(end) = line
+        .find(['\n', ',', '}'])
+        .or((line.len() == rest.len()).then_some(line.len()))
+    else {
         return false;
     };
     let value = line[..end].trim_matches([' ', '\t', '.', '!']);
     (!value.is_empty() && value.bytes().all(|byte| byte.is_ascii_digit()))
-        || ["no", "none", "false", "null", "nil"].iter().any(|word| value.eq_ignore_ascii_case(word))
+        || ["no", "none", "false", "null", "nil"]
+            .iter()
+            .any(|word| value.eq_ignore_ascii_case(word))
 }

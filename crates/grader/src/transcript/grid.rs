@@ -39,7 +39,8 @@ pub fn find(tokens: &[Token], size: Size, found: &mut dyn FnMut(Grid)) {
     for block in rows.chunk_by(|a, b| a.cells.len() == b.cells.len()) {
         let usual = usual_gap(block);
         // A board may have a heavier rule across its middle.
-        let is_one_board = block.len() == size.rows && block[1..].iter().all(|row| row.gap < WORDED_GAP);
+        let is_one_board =
+            block.len() == size.rows && block[1..].iter().all(|row| row.gap < WORDED_GAP);
         for piece in block.chunk_by(|_, next| is_one_board || next.gap <= usual) {
             let place = start..start + piece.len();
             start = place.end;
@@ -65,11 +66,18 @@ fn rows(tokens: &[Token], size: Size) -> Vec<Row<'_>> {
     for line in token::lines(tokens) {
         let cells = line
             .split(Token::is_word)
-            .max_by_key(|run| if size.cols > 2 { run.len().min(size.cols) } else { run.len() })
+            .max_by_key(|run| {
+                if size.cols > 2 {
+                    run.len().min(size.cols)
+                } else {
+                    run.len()
+                }
+            })
             .unwrap_or_default();
         let worded = cells.len() < line.len();
-        let is_rule =
-            cells.iter().all(|token| token.number().is_none()) && cells.len() != size.cols && cells.len() != size.rows;
+        let is_rule = cells.iter().all(|token| token.number().is_none())
+            && cells.len() != size.cols
+            && cells.len() != size.rows;
         if cells.len() < 2 || is_rule {
             words_between |= worded || !is_rule;
             continue;
@@ -77,7 +85,8 @@ fn rows(tokens: &[Token], size: Size) -> Vec<Row<'_>> {
         // Words before a row, where the row above had none, are a prompt and begin a new board.
         let has_lead = line[0].is_word();
         words_between |= has_lead && !last_had_lead;
-        let gap = (line[0].line - last_line).min(WORDED_GAP - 1) + u32::from(words_between) * WORDED_GAP;
+        let gap =
+            (line[0].line - last_line).min(WORDED_GAP - 1) + u32::from(words_between) * WORDED_GAP;
         rows.push(Row { cells, worded, gap });
         (last_line, words_between, last_had_lead) = (line[0].line, false, has_lead);
     }
@@ -94,23 +103,48 @@ fn usual_gap(block: &[Row]) -> u32 {
 }
 
 /// Reads rows of one width, with any longer line at either end that holds a missing row.
-fn read_piece(rows: &[Row], place: Range<usize>, gap: u32, size: Size, tokens: &[Token], found: &mut dyn FnMut(Grid)) {
+fn read_piece(
+    rows: &[Row],
+    place: Range<usize>,
+    gap: u32,
+    size: Size,
+    tokens: &[Token],
+    found: &mut dyn FnMut(Grid),
+) {
     let mut piece = rows[place.clone()].to_vec();
     let width = piece[0].cells.len();
-    let above = place.start.checked_sub(1).map(|index| rows[index]).filter(|_| piece[0].gap <= gap);
+    let above = place
+        .start
+        .checked_sub(1)
+        .map(|index| rows[index])
+        .filter(|_| piece[0].gap <= gap);
     let below = rows.get(place.end).filter(|row| row.gap <= gap);
     let is_longer = |row: &Row| row.cells.len() > width && !carve::is_ruler(row.cells);
     let has_counter = |row: &Row| row.worded || carve::highest(&[*row]) / 2 > size.area();
     if let Some(row) = above.filter(|row| is_longer(row) && lacks_a_row(&piece, size)) {
-        piece.insert(0, Row { cells: first_row_in(row.cells, &piece, size), ..row });
+        piece.insert(
+            0,
+            Row {
+                cells: first_row_in(row.cells, &piece, size),
+                ..row
+            },
+        );
     }
-    if let Some(row) = below.filter(|row| is_longer(row) && has_counter(row) && lacks_a_row(&piece, size)) {
-        piece.push(Row { cells: &row.cells[..width], ..*row });
+    if let Some(row) =
+        below.filter(|row| is_longer(row) && has_counter(row) && lacks_a_row(&piece, size))
+    {
+        piece.push(Row {
+            cells: &row.cells[..width],
+            ..*row
+        });
     }
     let last = piece[piece.len() - 1].cells[width - 1];
-    let next_line = token::lines(&tokens[tokens.partition_point(|token| token.line <= last.line)..]).next();
+    let next_line =
+        token::lines(&tokens[tokens.partition_point(|token| token.line <= last.line)..]).next();
     let broken_row = next_line
-        .filter(|line| line.len() < width && !line.iter().skip(1).any(Token::is_word) && !carve::is_ruler(line))
+        .filter(|line| {
+            line.len() < width && !line.iter().skip(1).any(Token::is_word) && !carve::is_ruler(line)
+        })
         .and_then(|line| line.last().filter(|token| !token.is_word()))
         .map(|token| token.span().end);
     carve::grids(&piece, size, &mut |grid| {
@@ -128,19 +162,28 @@ fn first_row_in<'a>(line: &'a [Token], rest: &[Row], size: Size) -> &'a [Token] 
         let cells = rest.iter().flat_map(|row| row.cells).chain(*row);
         let mut numbers: Vec<i32> = cells.filter_map(Token::number).collect();
         numbers.sort_unstable();
-        numbers.len() == size.area() && numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]))
+        numbers.len() == size.area()
+            && numbers
+                .windows(2)
+                .all(|pair| pair[0].checked_add(1) == Some(pair[1]))
     };
     let mut parts = line.windows(width).rev().take(MOST_TRAILING + 1);
-    parts.find(completes_the_board).unwrap_or(&line[line.len() - width..])
+    parts
+        .find(completes_the_board)
+        .unwrap_or(&line[line.len() - width..])
 }
 
 /// Whether the rows are one short of the asked board, or hold numbers too high for so few squares.
 fn lacks_a_row(piece: &[Row], size: Size) -> bool {
-    let height = piece.iter().filter(|row| !carve::is_ruler(row.cells)).count();
+    let height = piece
+        .iter()
+        .filter(|row| !carve::is_ruler(row.cells))
+        .count();
     let width = piece[0].cells.len();
     // One grid or two side by side, each perhaps with labels.
     let holds = |grids: usize| {
-        (size.cols.saturating_mul(grids)..=size.cols.saturating_add(2).saturating_mul(grids)).contains(&width)
+        (size.cols.saturating_mul(grids)..=size.cols.saturating_add(2).saturating_mul(grids))
+            .contains(&width)
     };
     ((holds(1) || holds(2)) && height + 1 == size.rows)
         || (width == size.rows && height + 1 == size.cols)

@@ -47,7 +47,9 @@ impl Reading {
     pub fn says_no(&self) -> bool {
         let asked = self.remarks.iter().position(Remark::asks_for_board);
         let takes_back = |remark: &Remark| self.board.is_none() && denial::says_found(&remark.text);
-        let last_claim = self.remarks[asked.unwrap_or(0)..].iter().rfind(|remark| remark.denial || takes_back(remark));
+        let last_claim = self.remarks[asked.unwrap_or(0)..]
+            .iter()
+            .rfind(|remark| remark.denial || takes_back(remark));
         last_claim.is_some_and(|remark| remark.denial)
     }
 }
@@ -87,9 +89,13 @@ pub fn read(output: &[u8], size: Size) -> Reading {
 fn read_rarer_spellings(part: Range<usize>, found: &mut Candidates) {
     let (text, size) = (found.text, found.size);
     let tokens = |spelling| token::split(text, part.clone(), spelling);
-    grid::find_marked(&tokens(Spelling::Marks), size, &mut |grid| found.offer_with_blanks(&grid));
+    grid::find_marked(&tokens(Spelling::Marks), size, &mut |grid| {
+        found.offer_with_blanks(&grid)
+    });
     let plain = tokens(Spelling::Plain);
-    aligned::find(text, &plain, size, &mut |grid| found.offer_with_blanks(&grid));
+    aligned::find(text, &plain, size, &mut |grid| {
+        found.offer_with_blanks(&grid)
+    });
     found.offer_guess(&token::without_cell_words(text, &plain));
     for spelling in Spelling::run_together(size) {
         found.offer_guess(&tokens(spelling));
@@ -101,5 +107,9 @@ fn ends_of(text: &str, size: Size) -> Vec<Range<usize>> {
     let reach = size.area().saturating_mul(16).clamp(1 << 16, 1 << 18);
     let head = 0..text.floor_char_boundary(reach);
     let tail = text.floor_char_boundary(text.len().saturating_sub(reach))..text.len();
-    if head.end < tail.start { vec![head, tail] } else { std::iter::once(head.start..tail.end).collect() }
+    if head.end < tail.start {
+        vec![head, tail]
+    } else {
+        std::iter::once(head.start..tail.end).collect()
+    }
 }

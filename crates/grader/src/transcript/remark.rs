@@ -28,7 +28,13 @@ impl Remark {
     fn new(text: &str, beside_board: bool) -> Self {
         let text: String = text.chars().take(LONGEST).collect();
         let denial = denial::is_denial(&text);
-        Self { masked: masked(&text), denial, error: !denial && denial::is_error(&text), beside_board, text }
+        Self {
+            masked: masked(&text),
+            denial,
+            error: !denial && denial::is_error(&text),
+            beside_board,
+            text,
+        }
     }
 
     /// Whether it tells of success, which proves nothing but is surely no denial.
@@ -38,7 +44,10 @@ impl Remark {
 
     /// Whether it ends in a count of zero, as "Total: 0" does.
     pub fn ends_in_zero(&self) -> bool {
-        self.text.trim_end_matches(['.', '!']).strip_suffix('0').is_some_and(|rest| rest.ends_with([' ', ':', '=']))
+        self.text
+            .trim_end_matches(['.', '!'])
+            .strip_suffix('0')
+            .is_some_and(|rest| rest.ends_with([' ', ':', '=']))
     }
 
     pub(super) fn asks_for_board(&self) -> bool {
@@ -65,7 +74,11 @@ fn masked(text: &str) -> String {
 }
 
 /// The remarks in `text`, leaving out the places of `boards`.
-pub fn collect(text: &str, mut boards: Vec<Range<usize>>, answer: Option<&Range<usize>>) -> Vec<Remark> {
+pub fn collect(
+    text: &str,
+    mut boards: Vec<Range<usize>>,
+    answer: Option<&Range<usize>>,
+) -> Vec<Remark> {
     boards.sort_unstable_by_key(|span| span.start);
     boards.push(text.len()..text.len());
     let mut kept = Distinct::default();
@@ -86,7 +99,8 @@ pub fn collect(text: &str, mut boards: Vec<Range<usize>>, answer: Option<&Range<
         }
         from = from.max(board.end);
     }
-    let remark = |&(key, piece): &(u64, &str)| Remark::new(piece, [before, after].contains(&Some(key)));
+    let remark =
+        |&(key, piece): &(u64, &str)| Remark::new(piece, [before, after].contains(&Some(key)));
     kept.first.iter().chain(&kept.last).map(remark).collect()
 }
 
@@ -101,9 +115,18 @@ impl<'a> Distinct<'a> {
     fn add(&mut self, piece: &'a str) -> u64 {
         // A count of zero is a denial, so it must not be lost as a repeat of another count.
         let is_zero = !piece.contains(|c| matches!(c, '1'..='9'));
-        let letters = piece.bytes().filter(|byte| !byte.is_ascii_digit() && !matches!(byte, b' ' | b'-'));
-        let key = letters.fold(u64::from(is_zero), |key, byte| (key ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-        if self.first.iter().chain(&self.last).any(|&(known, _)| known == key) {
+        let letters = piece
+            .bytes()
+            .filter(|byte| !byte.is_ascii_digit() && !matches!(byte, b' ' | b'-'));
+        let key = letters.fold(u64::from(is_zero), |key, byte| {
+            (key ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        });
+        if self
+            .first
+            .iter()
+            .chain(&self.last)
+            .any(|&(known, _)| known == key)
+        {
             return key;
         }
         if self.first.len() < KEPT_FROM_EACH_END {
@@ -150,7 +173,9 @@ fn piece_length(text: &str) -> usize {
         let ends_here = match before {
             _ if c == '\n' => true,
             '.' | '!' => c == ' ' || c.is_uppercase(),
-            ':' | '?' | '>' => !matches!(c, ':' | '?' | '>' | '!') && !denial::is_bare_value(&text[at..]),
+            ':' | '?' | '>' => {
+                !matches!(c, ':' | '?' | '>' | '!') && !denial::is_bare_value(&text[at..])
+            }
             '。' => true,
             // A prompt with no space after it runs into the next sentence.
             'a'..='z' | ')' => c.is_ascii_uppercase() && !is_inside_a_name(&text[at + 1..]),
@@ -166,5 +191,6 @@ fn piece_length(text: &str) -> usize {
 
 /// Whether a word goes on as the parts of `NoSuchElementException` do.
 fn is_inside_a_name(rest: &str) -> bool {
-    rest.trim_start_matches(|c: char| c.is_ascii_lowercase()).starts_with(|c: char| c.is_ascii_uppercase() || c == ':')
+    rest.trim_start_matches(|c: char| c.is_ascii_lowercase())
+        .starts_with(|c: char| c.is_ascii_uppercase() || c == ':')
 }

@@ -20,7 +20,10 @@ const PADDING: usize = 1 << 20;
 pub fn seen(output: &[u8], size: Size) -> String {
     let output = from_utf16(&output[..output.len().min(LONGEST_OUTPUT)]);
     let text = decode(&abridged(&output, size));
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t')) {
+    if text
+        .bytes()
+        .all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t'))
+    {
         return text;
     }
     let mut screen = Screen::default();
@@ -44,12 +47,23 @@ pub fn seen(output: &[u8], size: Size) -> String {
 fn from_utf16(output: &[u8]) -> Cow<'_, [u8]> {
     // Box drawing can fill most of the text, so only its first characters tell.
     let pairs = || output.chunks_exact(2).take(32);
-    let is_zero =
-        |half: usize| pairs().filter(|pair| pair[half] == 0 && pair[1 - half] != 0).count() * 3 > pairs().count() * 2;
-    let unmarked =
-        [(1, UTF_16LE), (0, UTF_16BE)].into_iter().find_map(|(half, encoding)| is_zero(half).then_some(encoding));
-    match Encoding::for_bom(output).map(|(encoding, _)| encoding).or(unmarked) {
-        Some(encoding) if encoding != UTF_8 => Cow::Owned(encoding.decode(output).0.into_owned().into_bytes()),
+    let is_zero = |half: usize| {
+        pairs()
+            .filter(|pair| pair[half] == 0 && pair[1 - half] != 0)
+            .count()
+            * 3
+            > pairs().count() * 2
+    };
+    let unmarked = [(1, UTF_16LE), (0, UTF_16BE)]
+        .into_iter()
+        .find_map(|(half, encoding)| is_zero(half).then_some(encoding));
+    match Encoding::for_bom(output)
+        .map(|(encoding, _)| encoding)
+        .or(unmarked)
+    {
+        Some(encoding) if encoding != UTF_8 => {
+            Cow::Owned(encoding.decode(output).0.into_owned().into_bytes())
+        }
         _ => Cow::Borrowed(output),
     }
 }
@@ -62,7 +76,11 @@ fn decode(output: &[u8]) -> String {
         // Inside a word it is likely a Latin-1 letter. Elsewhere it may as well be part of a DOS box.
         let in_word = chunk.valid().ends_with(|c: char| c.is_ascii_alphabetic());
         let guess = |&byte: &u8| {
-            if in_word && byte >= 0xc0 { char::from(byte) } else { char::REPLACEMENT_CHARACTER }
+            if in_word && byte >= 0xc0 {
+                char::from(byte)
+            } else {
+                char::REPLACEMENT_CHARACTER
+            }
         };
         text.extend(chunk.invalid().iter().map(guess));
     }
@@ -149,7 +167,12 @@ impl Screen {
     fn escape(&mut self, chars: &mut Peekable<Chars>) {
         match chars.next_if(|&c| c != '\n') {
             Some('[') => self.control(chars),
-            Some(']') => while chars.next_if(|c| !matches!(c, '\x07' | '\x1b' | '\n')).is_some() {},
+            Some(']') => {
+                while chars
+                    .next_if(|c| !matches!(c, '\x07' | '\x1b' | '\n'))
+                    .is_some()
+                {}
+            }
             Some('(' | ')') => drop(chars.next()),
             Some('c') => self.clear(),
             _ => {}
@@ -160,7 +183,9 @@ impl Screen {
         let (mut numbers, mut index) = ([0; 2], 0);
         while let Some(c) = chars.next_if(|c| matches!(c, ' '..='?')) {
             match (c.to_digit(10), numbers.get_mut(index)) {
-                (Some(digit), Some(number)) => *number = SCREEN_SIDE.min(*number * 10 + digit as usize),
+                (Some(digit), Some(number)) => {
+                    *number = SCREEN_SIDE.min(*number * 10 + digit as usize)
+                }
                 _ => index += usize::from(c == ';'),
             }
         }
@@ -183,7 +208,11 @@ impl Screen {
                     let kept = if numbers[0] == 0 { column } else { 0 };
                     self.padded += column - kept;
                     line.truncate(kept);
-                    self.column = if self.padded < PADDING { column } else { line.len() };
+                    self.column = if self.padded < PADDING {
+                        column
+                    } else {
+                        line.len()
+                    };
                 }
             }
             _ => {}
@@ -199,12 +228,18 @@ mod tests {
 
     #[test]
     fn follows_the_cursor_and_keeps_cleared_screens() {
-        assert_eq!(seen(b"old\x1b[2J\x1b[2;3Hb\x1b[1;1H\x1b[31ma\x1b[0m"), "old\n\na\n  b");
+        assert_eq!(
+            seen(b"old\x1b[2J\x1b[2;3Hb\x1b[1;1H\x1b[31ma\x1b[0m"),
+            "old\n\na\n  b"
+        );
     }
 
     #[test]
     fn a_stray_byte_spoils_nothing_else() {
-        assert_eq!(seen(b"\xe2\x94\x82 L\xf6sung \xb3\r\n"), "│ Lösung \u{fffd}\n");
+        assert_eq!(
+            seen(b"\xe2\x94\x82 L\xf6sung \xb3\r\n"),
+            "│ Lösung \u{fffd}\n"
+        );
     }
 
     #[test]

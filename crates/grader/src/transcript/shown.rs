@@ -19,10 +19,14 @@ pub enum Shown {
 pub fn follow(output: &[u8], size: Size) -> Vec<Shown> {
     let text = screen::seen(output, size);
     let mut grids: Vec<Grid> = Vec::new();
-    for spelling in [Spelling::Plain, Spelling::Marks, Spelling::Packed].into_iter().chain(Spelling::run_together(size))
+    for spelling in [Spelling::Plain, Spelling::Marks, Spelling::Packed]
+        .into_iter()
+        .chain(Spelling::run_together(size))
     {
         let tokens = token::split(&text, 0..text.len(), spelling);
-        grid::find_marked(&tokens, size, &mut |grid| grids.extend((grid.size == size).then_some(grid)));
+        grid::find_marked(&tokens, size, &mut |grid| {
+            grids.extend((grid.size == size).then_some(grid))
+        });
     }
     grids.sort_by_key(|grid| grid.span.end);
     grids.dedup_by(|a, b| a.span.end == b.span.end && a.cells == b.cells);
@@ -39,7 +43,10 @@ pub fn follow(output: &[u8], size: Size) -> Vec<Shown> {
 
 fn wording(text: &str) -> impl Iterator<Item = Shown> {
     remark::pieces(text).map(|piece| {
-        let words: Vec<&str> = piece.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> = piece
+            .split(|c: char| !c.is_alphabetic())
+            .filter(|word| !word.is_empty())
+            .collect();
         Shown::Words(words.join(" ").to_lowercase())
     })
 }

@@ -23,7 +23,10 @@ impl Cell {
 
     /// Whether this shows the knight itself, in place of a number.
     pub fn is_knight(self) -> bool {
-        matches!(self, Self::Mark('K' | 'k' | 'N' | 'S' | '@' | '♞' | '♘' | '🐴' | '🐎'))
+        matches!(
+            self,
+            Self::Mark('K' | 'k' | 'N' | 'S' | '@' | '♞' | '♘' | '🐴' | '🐎')
+        )
     }
 }
 
@@ -59,7 +62,11 @@ pub fn lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
 /// Without the lines of nothing but dashes, which may be rules and not rows of blanks.
 pub fn without_dashed_lines(tokens: &[Token]) -> Vec<Token> {
     let is_dashed = |line: &[Token]| line.iter().all(|token| token.cell == Some(Cell::Mark('-')));
-    lines(tokens).filter(|line| !is_dashed(line)).flatten().copied().collect()
+    lines(tokens)
+        .filter(|line| !is_dashed(line))
+        .flatten()
+        .copied()
+        .collect()
 }
 
 /// Without the words that come with every square of a row, as in `Some(1), Some(14)`. `None` is then a blank.
@@ -67,9 +74,13 @@ pub fn without_cell_words(text: &str, tokens: &[Token]) -> Vec<Token> {
     let mut kept = Vec::new();
     for line in lines(tokens) {
         let mut counts = HashMap::new();
-        line.iter().for_each(|token| *counts.entry(&text[token.span()]).or_insert(0) += 1);
+        line.iter()
+            .for_each(|token| *counts.entry(&text[token.span()]).or_insert(0) += 1);
         kept.extend(line.iter().filter_map(|token| match &text[token.span()] {
-            "None" => Some(Token { cell: Some(Cell::Mark('.')), ..*token }),
+            "None" => Some(Token {
+                cell: Some(Cell::Mark('.')),
+                ..*token
+            }),
             word if token.is_word() && (counts[word] > 1 || word == "Some") => None,
             _ => Some(*token),
         }));
@@ -95,14 +106,25 @@ impl Spelling {
     pub fn run_together(size: Size) -> impl Iterator<Item = Self> {
         let digits = |number: usize| number.max(1).ilog10() as usize + 1;
         let widths = digits(size.area().saturating_sub(1)).max(2)..=digits(size.area());
-        widths.flat_map(|width| [true, false].map(|right_aligned| Self::RunTogether { width, right_aligned }))
+        widths.flat_map(|width| {
+            [true, false].map(|right_aligned| Self::RunTogether {
+                width,
+                right_aligned,
+            })
+        })
     }
 }
 
 /// The tokens in a part of `text`.
 pub fn split(text: &str, part: Range<usize>, spelling: Spelling) -> Vec<Token> {
-    let mut splitter =
-        Splitter { text: &text[..part.end], at: part.start, spelling, line: 0, opened_at: None, tokens: Vec::new() };
+    let mut splitter = Splitter {
+        text: &text[..part.end],
+        at: part.start,
+        spelling,
+        line: 0,
+        opened_at: None,
+        tokens: Vec::new(),
+    };
     while let Some(c) = splitter.rest().chars().next() {
         splitter.step(c);
     }
@@ -130,14 +152,21 @@ impl<'a> Splitter<'a> {
 
     fn take(&mut self, length: usize, cell: Option<Cell>) {
         let (start, end) = (self.at as u32, (self.at + length) as u32);
-        self.tokens.push(Token { cell, line: self.line, start, end });
+        self.tokens.push(Token {
+            cell,
+            line: self.line,
+            start,
+            end,
+        });
         self.at += length;
     }
 
     fn step(&mut self, c: char) {
         if self.spelling == Spelling::Packed && self.at_packed_row() {
             while let Some(c) = self.rest().chars().next().filter(|&c| !parts_cells(c)) {
-                let cell = c.to_digit(10).map_or(Cell::Mark(c), |digit| Cell::Number(digit as i32));
+                let cell = c
+                    .to_digit(10)
+                    .map_or(Cell::Mark(c), |digit| Cell::Number(digit as i32));
                 self.take(c.len_utf8(), Some(cell));
             }
         } else if c.is_ascii_digit() || (c == '-' && self.at_minus_sign()) {
@@ -146,7 +175,11 @@ impl<'a> Splitter<'a> {
             self.take(length, Some(Cell::Mark(mark)));
         } else if c.is_alphabetic() {
             let rest = self.rest();
-            self.take(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()), None);
+            self.take(
+                rest.find(|c: char| !c.is_alphabetic())
+                    .unwrap_or(rest.len()),
+                None,
+            );
         } else {
             self.at += c.len_utf8();
             self.decoration(c);
@@ -160,7 +193,9 @@ impl<'a> Splitter<'a> {
         }
         let row = self.rest().split(parts_cells).next().unwrap_or_default();
         row.chars().count() >= 3
-            && row.chars().all(|c| matches!(c, 'x' | 'o' | '0'..='9') || (can_mark(c) && !c.is_lowercase()))
+            && row
+                .chars()
+                .all(|c| matches!(c, 'x' | 'o' | '0'..='9') || (can_mark(c) && !c.is_lowercase()))
     }
 
     fn decoration(&mut self, c: char) {
@@ -195,9 +230,15 @@ impl<'a> Splitter<'a> {
 
     /// A dash that joins two things, or that is part of a ruled line, is no minus sign.
     fn at_minus_sign(&self) -> bool {
-        let after_negative = |last: &Token| last.span().end == self.at && last.number().is_some_and(|n| n < 0);
-        self.rest().as_bytes().get(1).is_some_and(u8::is_ascii_digit)
-            && (!self.before().is_some_and(|c| c.is_alphanumeric() || matches!(c, '-' | ')' | ']'))
+        let after_negative =
+            |last: &Token| last.span().end == self.at && last.number().is_some_and(|n| n < 0);
+        self.rest()
+            .as_bytes()
+            .get(1)
+            .is_some_and(u8::is_ascii_digit)
+            && (!self
+                .before()
+                .is_some_and(|c| c.is_alphanumeric() || matches!(c, '-' | ')' | ']'))
                 || self.tokens.last().is_some_and(after_negative))
     }
 
@@ -207,7 +248,10 @@ impl<'a> Splitter<'a> {
         let length = whole + fraction_at(rest, whole);
         if length > whole {
             // Some print a board of floats. Any other fraction is a timing or the like.
-            let value = rest[..length].parse::<f64>().ok().filter(|value| value.fract() == 0.0);
+            let value = rest[..length]
+                .parse::<f64>()
+                .ok()
+                .filter(|value| value.fract() == 0.0);
             return self.take(length, value.map(|value| Cell::Number(value as i32)));
         }
         if let Some(length) = clock_at(rest, whole).filter(|_| self.before() != Some(':')) {
@@ -217,12 +261,20 @@ impl<'a> Splitter<'a> {
         let mut left = length;
         while left > 0 {
             let piece = match self.spelling {
-                Spelling::RunTogether { width, right_aligned: true } if !negative => (left - 1) % width + 1,
+                Spelling::RunTogether {
+                    width,
+                    right_aligned: true,
+                } if !negative => (left - 1) % width + 1,
                 Spelling::RunTogether { width, .. } if !negative => left.min(width),
                 _ => left,
             };
             let too_long = if negative { i32::MIN } else { i32::MAX };
-            self.take(piece, Some(Cell::Number(self.rest()[..piece].parse().unwrap_or(too_long))));
+            self.take(
+                piece,
+                Some(Cell::Number(
+                    self.rest()[..piece].parse().unwrap_or(too_long),
+                )),
+            );
             left -= piece;
         }
     }
@@ -230,15 +282,27 @@ impl<'a> Splitter<'a> {
     /// The length and the character of a mark that stands alone here, such as `.`, `__` or `None`.
     fn mark(&self, first: char) -> Option<(usize, char)> {
         const LONGEST: usize = 5;
-        if self.spelling != Spelling::Marks || parts_cells(first) || !self.before().is_none_or(parts_cells) {
+        if self.spelling != Spelling::Marks
+            || parts_cells(first)
+            || !self.before().is_none_or(parts_cells)
+        {
             return None;
         }
-        let inside = self.rest().chars().take_while(|&c| !parts_cells(c)).take(LONGEST);
+        let inside = self
+            .rest()
+            .chars()
+            .take_while(|&c| !parts_cells(c))
+            .take(LONGEST);
         let text = &self.rest()[..inside.map(char::len_utf8).sum()];
         let mark = match text {
             "None" | "null" | "nil" | "nan" | "NaN" => '.',
             "Kn" | "KN" | "Kt" | "*K" | "*K*" | "<K>" => 'K',
-            _ if text.chars().all(|c| c == first) && text.chars().count() < LONGEST && can_mark(first) => first,
+            _ if text.chars().all(|c| c == first)
+                && text.chars().count() < LONGEST
+                && can_mark(first) =>
+            {
+                first
+            }
             _ => return None,
         };
         Some((text.len(), mark))
@@ -246,12 +310,20 @@ impl<'a> Splitter<'a> {
 }
 
 fn digits_at(text: &str, start: usize) -> usize {
-    text.as_bytes().iter().skip(start).take_while(|byte| byte.is_ascii_digit()).count()
+    text.as_bytes()
+        .iter()
+        .skip(start)
+        .take_while(|byte| byte.is_ascii_digit())
+        .count()
 }
 
 /// The length of what follows the whole part of `2.50` or `1.0e+01`.
 fn fraction_at(text: &str, start: usize) -> usize {
-    let decimals = if text[start..].starts_with('.') { digits_at(text, start + 1) } else { 0 };
+    let decimals = if text[start..].starts_with('.') {
+        digits_at(text, start + 1)
+    } else {
+        0
+    };
     if decimals == 0 {
         return 0;
     }
@@ -264,7 +336,8 @@ fn fraction_at(text: &str, start: usize) -> usize {
 
 /// The length of a time of day such as `9:30:05`, whose hours end at `start`.
 fn clock_at(text: &str, start: usize) -> Option<usize> {
-    let has_pair = |at: usize| text.as_bytes().get(at) == Some(&b':') && digits_at(text, at + 1) == 2;
+    let has_pair =
+        |at: usize| text.as_bytes().get(at) == Some(&b':') && digits_at(text, at + 1) == 2;
     let is_alone = |at: usize| text.as_bytes().get(at) != Some(&b':');
     (has_pair(start) && has_pair(start + 3) && is_alone(start + 6)).then_some(start + 6)
 }
@@ -274,7 +347,11 @@ fn is_bar(c: char) -> bool {
 }
 
 fn parts_cells(c: char) -> bool {
-    is_bar(c) || matches!(c, ' ' | '\t' | '\n' | '[' | ']' | '(' | ')' | '{' | '}' | ',' | ';' | '\'' | '"')
+    is_bar(c)
+        || matches!(
+            c,
+            ' ' | '\t' | '\n' | '[' | ']' | '(' | ')' | '{' | '}' | ',' | ';' | '\'' | '"'
+        )
 }
 
 fn can_mark(c: char) -> bool {

@@ -23,7 +23,10 @@ const NEW_YORK: &str = "[policy]\ndue = \"2027-01-22 17:00\"\ntime_zone = \"Amer
 /// The built-in assignment, with more TOML at its end.
 fn assignment(more: &str) -> Assignment {
     let mut files = Assignment::built_in("knights-tour").unwrap().files;
-    let toml = files.iter_mut().find(|file| file.path == "assignment.toml").unwrap();
+    let toml = files
+        .iter_mut()
+        .find(|file| file.path == "assignment.toml")
+        .unwrap();
     toml.bytes.extend(format!("\n{more}").bytes());
     Assignment::from_files("assignment.toml", files).unwrap()
 }
@@ -54,10 +57,19 @@ fn one<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Submission {
 }
 
 fn ids(class: &Class) -> Vec<&str> {
-    class.submissions.iter().map(|submission| submission.id.as_str()).collect()
+    class
+        .submissions
+        .iter()
+        .map(|submission| submission.id.as_str())
+        .collect()
 }
 
 fn text(submission: &Submission, path: &str) -> String {
-    let SourceFile { bytes, .. } = submission.files().unwrap().into_iter().find(|file| file.path == path).unwrap();
+    let SourceFile { bytes, .. } = submission
+        .files()
+        .unwrap()
+        .into_iter()
+        .find(|file| file.path == path)
+        .unwrap();
     String::from_utf8(bytes).unwrap()
 }

@@ -15,16 +15,39 @@ use super::*;
 fn download(site: &str, roster: Option<&str>) -> Class {
     let root = repo("fixtures/downloads").join(site);
     let roster = roster.map(|name| Roster::read(&repo("fixtures/tables").join(name)).unwrap());
-    let read = |path: &Path| intake::class(path, &assignment(NEW_YORK), roster.as_ref(), &[]).unwrap();
-    let entries = walkdir::WalkDir::new(&root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    let read =
+        |path: &Path| intake::class(path, &assignment(NEW_YORK), roster.as_ref(), &[]).unwrap();
+    let entries = walkdir::WalkDir::new(&root)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
     let files: Vec<(String, Vec<u8>)> = entries
-        .map(|entry| (entry.path().strip_prefix(&root).unwrap().display().to_string(), fs::read(entry.path()).unwrap()))
+        .map(|entry| {
+            (
+                entry
+                    .path()
+                    .strip_prefix(&root)
+                    .unwrap()
+                    .display()
+                    .to_string(),
+                fs::read(entry.path()).unwrap(),
+            )
+        })
         .collect();
-    let zipped = zip(&files.iter().map(|(path, bytes)| (path.as_str(), bytes)).collect::<Vec<_>>());
-    let (unpacked, zipped) = (read(&root), read(&folder(&[("all.zip", zipped)]).path().join("all.zip")));
+    let zipped = zip(&files
+        .iter()
+        .map(|(path, bytes)| (path.as_str(), bytes))
+        .collect::<Vec<_>>());
+    let (unpacked, zipped) = (
+        read(&root),
+        read(&folder(&[("all.zip", zipped)]).path().join("all.zip")),
+    );
     assert_eq!(ids(&unpacked), ids(&zipped));
     for (a, b) in unpacked.submissions.iter().zip(&zipped.submissions) {
-        assert_eq!((a.files().unwrap(), &a.students, a.handed_in), (b.files().unwrap(), &b.students, b.handed_in));
+        assert_eq!(
+            (a.files().unwrap(), &a.students, a.handed_in),
+            (b.files().unwrap(), &b.students, b.handed_in)
+        );
     }
     zipped
 }
@@ -33,7 +56,10 @@ fn download(site: &str, roster: Option<&str>) -> Class {
 fn assert_work(submission: &Submission, author: &str, handed_in: HandedIn) {
     assert_eq!(submission.paths(), ["KnightsTour.cpp", "tourboard.h"]);
     assert!(text(submission, "KnightsTour.cpp").starts_with(&format!("// {author}\n")));
-    assert_eq!((submission.handed_in, &submission.review), (handed_in, &Vec::new()));
+    assert_eq!(
+        (submission.handed_in, &submission.review),
+        (handed_in, &Vec::new())
+    );
 }
 
 fn at(instant: &str) -> HandedIn {
@@ -41,36 +67,71 @@ fn at(instant: &str) -> HandedIn {
 }
 
 fn missing(class: &Class) -> Vec<&str> {
-    class.missing.iter().map(|student| student.label()).collect()
+    class
+        .missing
+        .iter()
+        .map(|student| student.label())
+        .collect()
 }
 
 #[test]
 fn canvas_keeps_namesakes_apart() {
     let class = download("canvas", Some("canvas.csv"));
     assert_eq!(class.origin, Origin::Canvas);
-    assert_eq!(ids(&class), ["fennbo_4102", "quillada_4101", "quillada_4103", "例示花子_4104"]);
+    assert_eq!(
+        ids(&class),
+        [
+            "fennbo_4102",
+            "quillada_4101",
+            "quillada_4103",
+            "例示花子_4104"
+        ]
+    );
     assert_work(&class.submissions[0], "Bo Fenn", HandedIn::Late);
     assert_work(&class.submissions[1], "Ada Quill", HandedIn::OnTime);
-    assert_work(&class.submissions[2], "The other Ada Quill", HandedIn::OnTime);
-    assert_eq!(class.submissions[2].students[0].username.as_deref(), Some("aquill2"));
-    assert_eq!(class.submissions[3].review, ["No source code was handed in."]);
-    assert_eq!((missing(&class), class.warnings.len()), (vec!["Wren, Zoë"], 0));
+    assert_work(
+        &class.submissions[2],
+        "The other Ada Quill",
+        HandedIn::OnTime,
+    );
+    assert_eq!(
+        class.submissions[2].students[0].username.as_deref(),
+        Some("aquill2")
+    );
+    assert_eq!(
+        class.submissions[3].review,
+        ["No source code was handed in."]
+    );
+    assert_eq!(
+        (missing(&class), class.warnings.len()),
+        (vec!["Wren, Zoë"], 0)
+    );
 }
 
 #[test]
 fn a_roster_of_names_does_not_choose_between_namesakes() {
     let class = download("canvas", Some("roster.csv"));
-    let usernames: Vec<_> =
-        class.submissions.iter().map(|submission| submission.students[0].username.as_deref()).collect();
+    let usernames: Vec<_> = class
+        .submissions
+        .iter()
+        .map(|submission| submission.students[0].username.as_deref())
+        .collect();
     assert_eq!(usernames, [Some("b_fenn"), None, None, None]);
     assert_eq!(class.warnings.len(), 3);
 }
 
 #[test]
 fn moodle_takes_its_times_from_the_worksheet() {
-    assert_work(&download("moodle", None).submissions[0], "Ada Quill", HandedIn::Unknown);
+    assert_work(
+        &download("moodle", None).submissions[0],
+        "Ada Quill",
+        HandedIn::Unknown,
+    );
     let class = download("moodle", Some("moodle.csv"));
-    assert_eq!((class.origin, ids(&class)), (Origin::Moodle, vec!["Ada Quill_7301", "Bo Fenn_7302"]));
+    assert_eq!(
+        (class.origin, ids(&class)),
+        (Origin::Moodle, vec!["Ada Quill_7301", "Bo Fenn_7302"])
+    );
     assert_work(&class.submissions[0], "Ada Quill", at("2027-01-22T21:58Z"));
     assert_work(&class.submissions[1], "Bo Fenn", at("2027-01-23T23:30Z"));
     assert_eq!(missing(&class), ["Zoë Wren"]);
@@ -79,10 +140,24 @@ fn moodle_takes_its_times_from_the_worksheet() {
 #[test]
 fn blackboard_takes_the_latest_attempt_and_no_fields_from_comments() {
     let class = download("blackboard", Some("blackboard.xls"));
-    assert_eq!((class.origin, ids(&class)), (Origin::Blackboard, vec!["aquill", "b_fenn"]));
-    assert_work(&class.submissions[0], "Ada Quill", at("2027-01-22T21:58:07Z"));
+    assert_eq!(
+        (class.origin, ids(&class)),
+        (Origin::Blackboard, vec!["aquill", "b_fenn"])
+    );
+    assert_work(
+        &class.submissions[0],
+        "Ada Quill",
+        at("2027-01-22T21:58:07Z"),
+    );
     assert_work(&class.submissions[1], "Bo Fenn", at("2027-01-23T23:30Z"));
-    assert_eq!(class.submissions[0].ignored.iter().filter(|file| file.reason == "an earlier attempt").count(), 3);
+    assert_eq!(
+        class.submissions[0]
+            .ignored
+            .iter()
+            .filter(|file| file.reason == "an earlier attempt")
+            .count(),
+        3
+    );
     assert_eq!(missing(&class), ["Zoë Wren"]);
 }
 
@@ -112,10 +187,16 @@ fn an_attempt_that_lacks_an_earlier_file_goes_to_a_person() {
 #[test]
 fn brightspace_orders_attempts_by_time() {
     let class = download("brightspace", Some("brightspace.csv"));
-    assert_eq!((class.origin, ids(&class)), (Origin::Brightspace, vec!["Ada Quill_3101", "Bo Fenn_3102"]));
+    assert_eq!(
+        (class.origin, ids(&class)),
+        (Origin::Brightspace, vec!["Ada Quill_3101", "Bo Fenn_3102"])
+    );
     assert_work(&class.submissions[0], "Ada Quill", at("2027-01-22T21:58Z"));
     assert_work(&class.submissions[1], "Bo Fenn", at("2027-01-23T23:30Z"));
-    assert_eq!(class.submissions[1].students[0].username.as_deref(), Some("b_fenn"));
+    assert_eq!(
+        class.submissions[1].students[0].username.as_deref(),
+        Some("b_fenn")
+    );
     assert_eq!(class.ignored[0].path, "index.html");
 }
 
@@ -123,45 +204,86 @@ fn brightspace_orders_attempts_by_time() {
 fn gradescope_has_teams() {
     let class = download("gradescope", Some("roster.csv"));
     assert_eq!(class.origin, Origin::Gradescope);
-    assert_eq!(ids(&class), ["Ada Quill_S001", "Bo Fenn_002+Cy Marsh_cmarsh@example.edu"]);
-    assert_work(&class.submissions[0], "Ada Quill", at("2027-01-22T21:58:07Z"));
+    assert_eq!(
+        ids(&class),
+        ["Ada Quill_S001", "Bo Fenn_002+Cy Marsh_cmarsh@example.edu"]
+    );
+    assert_work(
+        &class.submissions[0],
+        "Ada Quill",
+        at("2027-01-22T21:58:07Z"),
+    );
     assert_work(&class.submissions[1], "Bo Fenn", at("2027-01-23T23:30Z"));
     assert_eq!(missing(&class), ["Zoë Wren"]);
 }
 
 #[test]
 fn a_folder_added_by_hand_is_graded_too() {
-    let root = folder(&[("quillada_4101_90011_main.cpp", MAIN), ("by-email/main.cpp", MAIN)]);
+    let root = folder(&[
+        ("quillada_4101_90011_main.cpp", MAIN),
+        ("by-email/main.cpp", MAIN),
+    ]);
     assert_eq!(ids(&class(root.path())), ["by-email", "quillada_4101"]);
 }
 
 #[test]
 fn a_class_inside_a_folder_is_not_one_student() {
-    let download = zip(&[("quillada_4101_90011_main.cpp", MAIN), ("fennbo_4102_90023_main.cpp", MAIN)]);
+    let download = zip(&[
+        ("quillada_4101_90011_main.cpp", MAIN),
+        ("fennbo_4102_90023_main.cpp", MAIN),
+    ]);
     let class = class(folder(&[("submissions.zip", download)]).path());
-    support::assert_contains(class.submissions[0].refused.as_ref().unwrap(), "a whole class's download");
+    support::assert_contains(
+        class.submissions[0].refused.as_ref().unwrap(),
+        "a whole class's download",
+    );
 }
 
 #[test]
 fn awkward_names_are_split_where_the_site_joined_them() {
     for (name, id, file) in [
-        ("o_neil_2_4102_90023_1_main.cpp", "o_neil_2_4102", "1_main.cpp"),
-        ("fennbo_late_12_34_20270122_main.cpp", "fennbo_12", "20270122_main.cpp"),
+        (
+            "o_neil_2_4102_90023_1_main.cpp",
+            "o_neil_2_4102",
+            "1_main.cpp",
+        ),
+        (
+            "fennbo_late_12_34_20270122_main.cpp",
+            "fennbo_12",
+            "20270122_main.cpp",
+        ),
         ("late_4102_90023_main.cpp", "late_4102", "main.cpp"),
         ("LATE_anon_x7Kq2_90023_main.cpp", "anon_x7Kq2", "main.cpp"),
     ] {
         let label = canvas::label(name).unwrap();
-        assert_eq!((label.id.as_str(), label.holds), (id, Holds::File(file.into())));
+        assert_eq!(
+            (label.id.as_str(), label.holds),
+            (id, Holds::File(file.into()))
+        );
     }
     assert_eq!(canvas::label("ada_2027_01_tour.cpp"), None);
-    assert_eq!(moodle::label("A_B_7301_assignsubmission_file_").unwrap().holds, Holds::Files);
     assert_eq!(
-        moodle::label("A_7301_assignsubmission_file_my_main.cpp").unwrap().holds,
+        moodle::label("A_B_7301_assignsubmission_file_")
+            .unwrap()
+            .holds,
+        Holds::Files
+    );
+    assert_eq!(
+        moodle::label("A_7301_assignsubmission_file_my_main.cpp")
+            .unwrap()
+            .holds,
         Holds::File("my_main.cpp".into())
     );
-    let name = brightspace::parse("1-2 - Ada - Lee-Quill - 22 January 2027 0005 - a - b.cpp").unwrap();
-    assert_eq!((name.person.as_str(), name.holds), ("Ada - Lee-Quill", Holds::File("a - b.cpp".into())));
-    assert_eq!(name.attempt.clock, Some("2027-01-22T00:05".parse().unwrap()));
+    let name =
+        brightspace::parse("1-2 - Ada - Lee-Quill - 22 January 2027 0005 - a - b.cpp").unwrap();
+    assert_eq!(
+        (name.person.as_str(), name.holds),
+        ("Ada - Lee-Quill", Holds::File("a - b.cpp".into()))
+    );
+    assert_eq!(
+        name.attempt.clock,
+        Some("2027-01-22T00:05".parse().unwrap())
+    );
 }
 
 proptest! {

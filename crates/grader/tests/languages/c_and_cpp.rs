@@ -6,16 +6,28 @@ use crate::support::assert_contains;
 use crate::{BUILDER, assert_mentions, build, files, output, reason, run};
 
 const HEADER: (&str, &str) = ("tourboard.h", "int answer();\n");
-const BODY: (&str, &str) = ("tourboard.cpp", "#include \"tourboard.h\"\nint answer() { return 42; }\n");
-const MAIN: &str = "#include <cstdio>\n#include \"tourboard.h\"\nint main() { std::printf(\"%d\", answer()); }\n";
+const BODY: (&str, &str) = (
+    "tourboard.cpp",
+    "#include \"tourboard.h\"\nint answer() { return 42; }\n",
+);
+const MAIN: &str =
+    "#include <cstdio>\n#include \"tourboard.h\"\nint main() { std::printf(\"%d\", answer()); }\n";
 const WRONG_BODY: &str = "int answer() { return 0; }\n";
 
 #[test]
 fn the_handouts_three_files_build_without_a_remark() {
-    let build = build(&[HEADER, BODY, ("KnightsTour.cpp", MAIN), ("plot.py", "print(1)")]);
+    let build = build(&[
+        HEADER,
+        BODY,
+        ("KnightsTour.cpp", MAIN),
+        ("plot.py", "print(1)"),
+    ]);
     assert_eq!(output(&build, &[]), "42");
     assert_eq!(build.language.as_deref(), Some("C++"));
-    assert_eq!((build.notes.len(), build.review.len(), &*build.messages), (0, 0, ""));
+    assert_eq!(
+        (build.notes.len(), build.review.len(), &*build.messages),
+        (0, 0, "")
+    );
 }
 
 #[test]
@@ -30,9 +42,15 @@ fn the_supplied_point_answers_to_every_name_and_reads_every_form() {
 #[test]
 fn a_students_own_point_wins_in_any_case_and_any_folder() {
     let main = "#include <StdIO.h>\n#include \"..\\Include\\Point.H\"\nint main() { printf(\"%d\", Point().mine); }";
-    let build = build(&[("src/main.cpp", main), ("include/point.h", "struct Point { int mine = 7; };")]);
+    let build = build(&[
+        ("src/main.cpp", main),
+        ("include/point.h", "struct Point { int mine = 7; };"),
+    ]);
     assert_eq!(output(&build, &[]), "7");
-    assert_mentions(&build.notes, &["the file is include/point.h", "should be <stdio.h>"]);
+    assert_mentions(
+        &build.notes,
+        &["the file is include/point.h", "should be <stdio.h>"],
+    );
 }
 
 #[test]
@@ -55,20 +73,43 @@ fn copies_and_other_programs_give_way_to_the_files_that_were_asked_for() {
         ("old/KnightsTour.cpp", "int main() {}"),
     ]);
     assert_eq!((&*output(&build, &[]), &*build.review), ("42", &[][..]));
-    assert_mentions(&build.notes, &["scratch.cpp", "tourboard - Copy.cpp", "The `main` in tourboard.cpp"]);
+    assert_mentions(
+        &build.notes,
+        &[
+            "scratch.cpp",
+            "tourboard - Copy.cpp",
+            "The `main` in tourboard.cpp",
+        ],
+    );
 }
 
 #[test]
 fn a_guess_goes_to_review() {
-    let build = build(&[HEADER, BODY, ("main.cpp", MAIN), ("second.cpp", "int main() {}"), ("draft.cpp", WRONG_BODY)]);
+    let build = build(&[
+        HEADER,
+        BODY,
+        ("main.cpp", MAIN),
+        ("second.cpp", "int main() {}"),
+        ("draft.cpp", WRONG_BODY),
+    ]);
     assert_eq!(output(&build, &[]), "42");
-    assert_mentions(&build.review, &["second.cpp may be what the student meant", "draft.cpp broke the build"]);
+    assert_mentions(
+        &build.review,
+        &[
+            "second.cpp may be what the student meant",
+            "draft.cpp broke the build",
+        ],
+    );
 }
 
 #[test]
 fn no_file_name_is_taken_for_an_option() {
     let main = MAIN.replace("tourboard.h", "-my {main}.h");
-    let build = build(&[("-my {main}.h", HEADER.1), ("@ body.cpp", "int answer() { return 42; }"), ("-o.cpp", &main)]);
+    let build = build(&[
+        ("-my {main}.h", HEADER.1),
+        ("@ body.cpp", "int answer() { return 42; }"),
+        ("-o.cpp", &main),
+    ]);
     assert_eq!(output(&build, &[]), "42");
 }
 
@@ -80,10 +121,16 @@ fn a_visual_studio_project_in_utf16_builds_with_notes() {
                 scanf_s(\" %c%d%c%d\", &open, 1, &x, &comma, 1, &y);\r\n\
                 Sleep(100000); printf(\"%d\", Board().twice(x + y)); _getch(); return;\r\n}\r\n";
     let mut sources = files(&[("Source.cpp", "")]);
-    sources[0].bytes = format!("\u{feff}{main}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    sources[0].bytes = format!("\u{feff}{main}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let build = BUILDER.build(&sources, Variant::Optimised).unwrap();
     assert_eq!(output(&build, &["(1, 20)"]), "42");
-    assert_mentions(&build.notes, &["stdafx.h", "conio.h", "`void main`", "Only Visual Studio"]);
+    assert_mentions(
+        &build.notes,
+        &["stdafx.h", "conio.h", "`void main`", "Only Visual Studio"],
+    );
 }
 
 #[test]
@@ -93,7 +140,10 @@ fn old_code_builds_although_the_library_has_taken_its_names() {
                 main() { access[0][0] = std::move(move[0]) + size; printf(\"%d\", access[0][0]); }";
     let build = build(&[("game.cpp", main)]);
     assert_eq!(output(&build, &[]), "42");
-    assert_mentions(&build.notes, &["`move`", "`access`", "gnu++14", "`int main`"]);
+    assert_mentions(
+        &build.notes,
+        &["`move`", "`access`", "gnu++14", "`int main`"],
+    );
 }
 
 #[test]
@@ -105,26 +155,48 @@ fn modern_code_builds_too() {
 
 #[test]
 fn a_failed_build_shows_only_its_first_error() {
-    let build = build(&[("my tour.cpp", "int main() {\n  std::vector<int> squares;\n  first = second;\n}\n")]);
-    assert!(reason(&build).starts_with("my tour.cpp, line 2: "), "{build:?}");
+    let build = build(&[(
+        "my tour.cpp",
+        "int main() {\n  std::vector<int> squares;\n  first = second;\n}\n",
+    )]);
+    assert!(
+        reason(&build).starts_with("my tour.cpp, line 2: "),
+        "{build:?}"
+    );
     assert_contains(&build.messages, "std::vector<int> squares;");
-    assert!(!build.messages.contains("second") && build.messages.lines().count() <= 3, "{}", build.messages);
+    assert!(
+        !build.messages.contains("second") && build.messages.lines().count() <= 3,
+        "{}",
+        build.messages
+    );
 }
 
 #[test]
 fn the_linkers_complaints_are_put_in_plain_words() {
-    assert_contains(reason(&build(&[HEADER, ("KnightsTour.cpp", MAIN)])), "`answer()` is declared and used");
-    assert_eq!(reason(&build(&[HEADER, BODY])), "there is no `main` function");
+    assert_contains(
+        reason(&build(&[HEADER, ("KnightsTour.cpp", MAIN)])),
+        "`answer()` is declared and used",
+    );
+    assert_eq!(
+        reason(&build(&[HEADER, BODY])),
+        "there is no `main` function"
+    );
 }
 
 #[test]
 fn c_builds_with_its_own_compiler_and_keeps_its_bytes() {
-    let mut sources = files(&[("tour.c", ""), ("tour.h", "#include <math.h>\n#include <stdio.h>\n")]);
+    let mut sources = files(&[
+        ("tour.c", ""),
+        ("tour.h", "#include <math.h>\n#include <stdio.h>\n"),
+    ]);
     let main = b"#include \"tour.h\"\nvoid main() { int new; scanf(\"%d\", &new);\
                  printf(\"%g %d\", sqrt(new), (unsigned char)'\xb3'); }";
     sources[0].bytes = main.into();
     let build = BUILDER.build(&sources, Variant::Optimised).unwrap();
-    assert_eq!((&*output(&build, &["49"]), build.language.as_deref()), ("7 179", Some("C")));
+    assert_eq!(
+        (&*output(&build, &["49"]), build.language.as_deref()),
+        ("7 179", Some("C"))
+    );
 }
 
 #[test]
@@ -138,13 +210,32 @@ fn a_debug_build_names_the_line_at_fault() {
     let sources = files(&[("my tour.cpp", main)]);
     assert!(BUILDER.can_debug(&sources));
     let build = BUILDER.build(&sources, Variant::Debug).unwrap();
-    let explain = |input| build.program.as_ref().unwrap().explain(&run(&build, &[input])).unwrap();
-    assert_eq!(explain("0"), "In my tour.cpp, line 8, a function can reach its end without a `return`.");
+    let explain = |input| {
+        build
+            .program
+            .as_ref()
+            .unwrap()
+            .explain(&run(&build, &[input]))
+            .unwrap()
+    };
+    assert_eq!(
+        explain("0"),
+        "In my tour.cpp, line 8, a function can reach its end without a `return`."
+    );
     assert_eq!(output(&build, &["5"]), "done");
     if run(&build, &["5"]).stderr.is_empty() {
         return crate::support::skip("the C++ compiler has no sanitizers");
     }
-    assert_eq!(explain("5"), "In my tour.cpp, line 11, the index 5 is out of range for an array of 5.");
-    assert_eq!(explain("6"), "In my tour.cpp, line 4, the recursion never ends, so the stack overflows.");
-    assert_eq!(explain("7"), "In my tour.cpp, line 13, an index is out of range.");
+    assert_eq!(
+        explain("5"),
+        "In my tour.cpp, line 11, the index 5 is out of range for an array of 5."
+    );
+    assert_eq!(
+        explain("6"),
+        "In my tour.cpp, line 4, the recursion never ends, so the stack overflows."
+    );
+    assert_eq!(
+        explain("7"),
+        "In my tour.cpp, line 13, an index is out of range."
+    );
 }

@@ -15,14 +15,19 @@ use grader::compile::{Build, Builder, Variant};
 use grader::files::SourceFile;
 use grader::sandbox::{AfterInput, Run, Sandbox};
 
-static ASSIGNMENT: LazyLock<Assignment> = LazyLock::new(|| Assignment::built_in("knights-tour").unwrap());
+static ASSIGNMENT: LazyLock<Assignment> =
+    LazyLock::new(|| Assignment::built_in("knights-tour").unwrap());
 /// Contained wherever that can be had, since a toolchain has most to lose there.
-static SANDBOX: LazyLock<Sandbox> =
-    LazyLock::new(|| Sandbox::contained_with(env!("CARGO_BIN_EXE_grader")).unwrap_or_else(|_| Sandbox::portable()));
+static SANDBOX: LazyLock<Sandbox> = LazyLock::new(|| {
+    Sandbox::contained_with(env!("CARGO_BIN_EXE_grader")).unwrap_or_else(|_| Sandbox::portable())
+});
 static BUILDER: LazyLock<Builder> = LazyLock::new(|| Builder::new(&ASSIGNMENT, &SANDBOX));
 
 fn files(files: &[(&str, &str)]) -> Vec<SourceFile> {
-    let file = |(path, text): &(&str, &str)| SourceFile { path: (*path).into(), bytes: text.as_bytes().into() };
+    let file = |(path, text): &(&str, &str)| SourceFile {
+        path: (*path).into(),
+        bytes: text.as_bytes().into(),
+    };
     files.iter().map(file).collect()
 }
 
@@ -32,17 +37,24 @@ fn build(sources: &[(&str, &str)]) -> Build {
 
 #[track_caller]
 fn run(build: &Build, input: &[&str]) -> Run {
-    let program = build.program.as_ref().unwrap_or_else(|reason| panic!("{reason}\n{}", build.messages));
+    let program = build
+        .program
+        .as_ref()
+        .unwrap_or_else(|reason| panic!("{reason}\n{}", build.messages));
     let input = input.iter().map(|line| (*line).into()).collect();
     let limits = Limits::RUN.with_time_scaled(program.time_scale());
-    let mut run = SANDBOX.run(&program.job(input, AfterInput::Stop, limits)).unwrap();
+    let mut run = SANDBOX
+        .run(&program.job(input, AfterInput::Stop, limits))
+        .unwrap();
     program.hide_folder(&mut run);
     run
 }
 
 #[track_caller]
 fn output(build: &Build, input: &[&str]) -> String {
-    String::from_utf8_lossy(&run(build, input).stdout).trim().replace('\r', "")
+    String::from_utf8_lossy(&run(build, input).stdout)
+        .trim()
+        .replace('\r', "")
 }
 
 #[track_caller]
@@ -60,7 +72,10 @@ fn assert_mentions(remarks: &[String], wanted: &[&str]) {
 /// The assignment with one change to its TOML.
 fn edited(from: &str, to: &str) -> Assignment {
     let mut files = ASSIGNMENT.files.clone();
-    let toml = files.iter_mut().find(|file| file.path == "assignment.toml").unwrap();
+    let toml = files
+        .iter_mut()
+        .find(|file| file.path == "assignment.toml")
+        .unwrap();
     let text = String::from_utf8(toml.bytes.clone()).unwrap();
     support::assert_contains(&text, from);
     toml.bytes = text.replacen(from, to, 1).into();

@@ -15,7 +15,11 @@ fn java_runs_from_any_package_and_any_file_name() {
                 System.out.print(Board.twice(new java.util.Scanner(System.in).nextInt())); } }";
     let board = "package edu.board;\npublic class Board { public static int twice(int n) { return 2 * n; }\n\
                  public static void main(String[] a) {} }";
-    let build = build(&[("Knight-1.java", main), ("Board.java", board), ("old/Board.java", "class Board { broken }")]);
+    let build = build(&[
+        ("Knight-1.java", main),
+        ("Board.java", board),
+        ("old/Board.java", "class Board { broken }"),
+    ]);
     assert_eq!((&*output(&build, &["21"]), build.review.len()), ("42", 0));
     assert_mentions(&build.notes, &["built as Knight.java"]);
 }
@@ -23,7 +27,10 @@ fn java_runs_from_any_package_and_any_file_name() {
 #[test]
 fn python_begins_at_the_file_that_imports_the_others() {
     let build = build(&[
-        ("src/solve.py", "from board import twice\nprint(twice(int(input('n? '))))\n1 / 0\n"),
+        (
+            "src/solve.py",
+            "from board import twice\nprint(twice(int(input('n? '))))\n1 / 0\n",
+        ),
         (
             "src/board.py",
             "def twice(n):\n    return 2 * n\n\nif __name__ == '__main__':\n    print(twice(int(input())))\n",
@@ -31,7 +38,10 @@ fn python_begins_at_the_file_that_imports_the_others() {
         ("src/test_solve.py", "import solve\n"),
         ("notes.py", "this is not Python"),
     ]);
-    assert_eq!((&*output(&build, &["21"]), build.review.len()), ("n? 42", 0));
+    assert_eq!(
+        (&*output(&build, &["21"]), build.review.len()),
+        ("n? 42", 0)
+    );
     let errors = String::from_utf8(run(&build, &["21"]).stderr).unwrap();
     assert_contains(&errors.replace('\\', "/"), "File \"src/solve.py\", line 3");
     assert!(build.program.unwrap().time_scale() > 1.0);
@@ -39,8 +49,14 @@ fn python_begins_at_the_file_that_imports_the_others() {
 
 #[test]
 fn a_syntax_error_in_python_is_a_failed_build() {
-    assert_contains(reason(&build(&[("a.py", "n = 1\nif n\n    pass\n")])), "a.py, line 2: SyntaxError");
-    assert_contains(reason(&build(&[("a.py", "if 1:\npass\n")])), "a.py, line 2: IndentationError");
+    assert_contains(
+        reason(&build(&[("a.py", "n = 1\nif n\n    pass\n")])),
+        "a.py, line 2: SyntaxError",
+    );
+    assert_contains(
+        reason(&build(&[("a.py", "if 1:\npass\n")])),
+        "a.py, line 2: IndentationError",
+    );
 }
 
 #[test]
@@ -52,14 +68,22 @@ fn an_instructor_adds_a_language_with_one_table() {
                  tool = ['sh']\nversion = '-c true'\nrun = '{tool} {main}'\n";
     let assignment = edited("[language.rust]", &format!("{table}[language.rust]"));
     let sources = files(&[("tour.sh", "read n\r\necho $((n * 2))\r\n")]);
-    let build = Builder::new(&assignment, &SANDBOX).build(&sources, Variant::Optimised).unwrap();
-    assert_eq!((&*output(&build, &["21"]), build.language.as_deref()), ("42", Some("Shell")));
+    let build = Builder::new(&assignment, &SANDBOX)
+        .build(&sources, Variant::Optimised)
+        .unwrap();
+    assert_eq!(
+        (&*output(&build, &["21"]), build.language.as_deref()),
+        ("42", Some("Shell"))
+    );
 }
 
 #[test]
 fn a_submission_with_no_program_says_which_languages_are_taken() {
     let build = build(&[("essay.docx", ""), ("tourboard.h", "")]);
-    assert_contains(reason(&build), "no source files in any of these languages: C (.c), C++ (.cpp)");
+    assert_contains(
+        reason(&build),
+        "no source files in any of these languages: C (.c), C++ (.cpp)",
+    );
 }
 
 #[test]
@@ -71,15 +95,25 @@ fn solvers_in_c_java_and_python_are_judged_like_any_other() {
     ] {
         if have(tool) {
             let folder = repo("fixtures/languages").join(language);
-            let checked =
-                support::run(grader().args(["check", "knights-tour"]).arg(folder).args(["--json", "--case", case]));
-            assert_eq!(checked.expect_code(0).json()["submissions"][0]["cases"][0]["verdict"], verdict);
+            let checked = support::run(
+                grader()
+                    .args(["check", "knights-tour"])
+                    .arg(folder)
+                    .args(["--json", "--case", case]),
+            );
+            assert_eq!(
+                checked.expect_code(0).json()["submissions"][0]["cases"][0]["verdict"],
+                verdict
+            );
         }
     }
 }
 
 #[test]
 fn an_answer_beside_another_languages_starter_goes_to_review() {
-    let build = build(&[("KnightsTour.cpp", "int main() {}"), ("answer.py", "print('the real work is here')")]);
+    let build = build(&[
+        ("KnightsTour.cpp", "int main() {}"),
+        ("answer.py", "print('the real work is here')"),
+    ]);
     assert_mentions(&build.review, &["both C++ and Python"]);
 }

@@ -39,12 +39,29 @@ impl Browser {
         }
         let profile = TempDir::new().unwrap();
         let mut command = Command::new("sh");
-        command.args(["-c", LAUNCH, "sh"]).args(FLAGS).arg(format!("--user-data-dir={}", profile.path().display()));
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        command
+            .args(["-c", LAUNCH, "sh"])
+            .args(FLAGS)
+            .arg(format!("--user-data-dir={}", profile.path().display()));
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let replies = BufReader::new(child.stdout.take().unwrap());
-        let mut browser = Self { child, replies, session: None, calls: 0, events: Vec::new(), _profile: profile };
+        let mut browser = Self {
+            child,
+            replies,
+            session: None,
+            calls: 0,
+            events: Vec::new(),
+            _profile: profile,
+        };
         let tab = browser.call("Target.createTarget", json!({"url": "about:blank"}));
-        let attached = browser.call("Target.attachToTarget", json!({"targetId": tab["targetId"], "flatten": true}));
+        let attached = browser.call(
+            "Target.attachToTarget",
+            json!({"targetId": tab["targetId"], "flatten": true}),
+        );
         browser.session = Some(attached["sessionId"].clone());
         for domain in ["Page", "Runtime", "Log", "Network"] {
             browser.call(&format!("{domain}.enable"), json!({}));
@@ -54,15 +71,24 @@ impl Browser {
 
     /// Loads a page in a window `width` pixels wide.
     pub fn open(&mut self, page: &Path, width: u32) {
-        let window = json!({"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false});
+        let window =
+            json!({"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false});
         self.call("Emulation.setDeviceMetricsOverride", window);
         self.events.clear();
-        self.call("Page.navigate", json!({"url": format!("file://{}", page.display())}));
+        self.call(
+            "Page.navigate",
+            json!({"url": format!("file://{}", page.display())}),
+        );
         self.wait_for_load();
     }
 
     pub fn wait_for_load(&mut self) {
-        while self.events.extract_if(.., |event| event["method"] == "Page.loadEventFired").count() == 0 {
+        while self
+            .events
+            .extract_if(.., |event| event["method"] == "Page.loadEventFired")
+            .count()
+            == 0
+        {
             let event = self.receive();
             self.events.push(event);
         }
@@ -70,7 +96,8 @@ impl Browser {
 
     #[track_caller]
     pub fn eval(&mut self, expression: &str) -> Value {
-        let request = json!({"expression": expression, "returnByValue": true, "awaitPromise": true});
+        let request =
+            json!({"expression": expression, "returnByValue": true, "awaitPromise": true});
         let reply = self.call("Runtime.evaluate", request);
         assert!(reply["exceptionDetails"].is_null(), "{expression}: {reply}");
         reply["result"]["value"].clone()
@@ -78,8 +105,12 @@ impl Browser {
 
     /// The text of each visible element that matches, with single spaces between its words.
     pub fn texts(&mut self, selector: &str) -> Vec<String> {
-        let visible = format!("[...document.querySelectorAll({selector:?})].filter(e => e.checkVisibility())");
-        let texts = self.eval(&format!(r"{visible}.map(e => (e.innerText ?? '').replace(/\s+/g, ' ').trim())"));
+        let visible = format!(
+            "[...document.querySelectorAll({selector:?})].filter(e => e.checkVisibility())"
+        );
+        let texts = self.eval(&format!(
+            r"{visible}.map(e => (e.innerText ?? '').replace(/\s+/g, ' ').trim())"
+        ));
         serde_json::from_value(texts).unwrap()
     }
 
@@ -87,20 +118,25 @@ impl Browser {
     pub fn press(&mut self, selector: &str) {
         self.eval(&format!("document.querySelector({selector:?}).focus()"));
         for kind in ["keyDown", "keyUp"] {
-            let key = json!({"type": kind, "key": "Enter", "text": "\r", "windowsVirtualKeyCode": 13});
+            let key =
+                json!({"type": kind, "key": "Enter", "text": "\r", "windowsVirtualKeyCode": 13});
             self.call("Input.dispatchKeyEvent", key);
         }
     }
 
     pub fn type_into(&mut self, selector: &str, text: &str) {
-        self.eval(&format!("{{ const box = document.querySelector({selector:?}); box.focus(); box.select() }}"));
+        self.eval(&format!(
+            "{{ const box = document.querySelector({selector:?}); box.focus(); box.select() }}"
+        ));
         self.call("Input.insertText", json!({"text": text}));
     }
 
     /// Since the page was opened: errors, refusals by its policy, dialogues, and requests for anything else.
     pub fn complaints(&self) -> Vec<&Value> {
         let is_complaint = |event: &&Value| match event["method"].as_str() {
-            Some("Log.entryAdded" | "Runtime.exceptionThrown" | "Page.javascriptDialogOpening") => true,
+            Some("Log.entryAdded" | "Runtime.exceptionThrown" | "Page.javascriptDialogOpening") => {
+                true
+            }
             Some("Network.requestWillBeSent") => event["params"]["type"] != "Document",
             _ => false,
         };

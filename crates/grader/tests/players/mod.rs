@@ -95,7 +95,11 @@ pub const HABITS: [Habits; 7] = [
     Habits {
         name: "ticks among access numbers",
         cell: |number, _, access| {
-            if number > 0 { " *".into() } else { format!(" {access}") }
+            if number > 0 {
+                " *".into()
+            } else {
+                format!(" {access}")
+            }
         },
         reprints_after_refusal: false,
         shows_last_position: true,
@@ -108,7 +112,13 @@ pub const HABITS: [Habits; 7] = [
         shows_access_numbers: true,
         ..PLAIN
     },
-    Habits { name: "silent", prompt: "", refusal: "", shows_last_position: true, ..PLAIN },
+    Habits {
+        name: "silent",
+        prompt: "",
+        refusal: "",
+        shows_last_position: true,
+        ..PLAIN
+    },
 ];
 
 struct Player<'a> {
@@ -161,7 +171,10 @@ impl Player<'_> {
     fn read(&mut self, prompt: &str) -> Result<Point, Ending> {
         self.output += prompt;
         self.asked_at.push(self.output.len());
-        match (self.input.get(self.asked_at.len() - 1), self.habits.at_end_of_input) {
+        match (
+            self.input.get(self.asked_at.len() - 1),
+            self.habits.at_end_of_input,
+        ) {
             (Some(&pair), _) => Ok(pair),
             _ if self.watched => Err(Ending::WaitingForInput),
             (None, AtEndOfInput::Exits) => Err(Ending::Exited(0)),
@@ -180,10 +193,16 @@ impl Player<'_> {
     fn accepts(&self, step: Move) -> Result<bool, Ending> {
         let (target, is_knights) = (self.knight + step, MOVES.contains(&step));
         Ok(match self.slip {
-            Some(Slip::OffsetsAddUpToThree) => step.x.abs() + step.y.abs() == 3 && self.is_free(target),
-            Some(Slip::ChecksOnlyTheIndex) => is_knights && self.board.get(index(target)) == Some(&0),
+            Some(Slip::OffsetsAddUpToThree) => {
+                step.x.abs() + step.y.abs() == 3 && self.is_free(target)
+            }
+            Some(Slip::ChecksOnlyTheIndex) => {
+                is_knights && self.board.get(index(target)) == Some(&0)
+            }
             Some(Slip::CrashesOverTheTop) if target.y < 0 => return Err(crash()),
-            Some(Slip::ForgetsVisits) => is_knights && (0..8).contains(&target.x) && (0..8).contains(&target.y),
+            Some(Slip::ForgetsVisits) => {
+                is_knights && (0..8).contains(&target.x) && (0..8).contains(&target.y)
+            }
             Some(Slip::RefusesTheLastColumn) if target.x == 7 => false,
             _ => is_knights && self.is_free(target),
         })
@@ -196,10 +215,17 @@ impl Player<'_> {
 
     fn grid(&self, cell: fn(u32, bool, usize) -> String) -> String {
         let square = |square: Point| {
-            let access = MOVES.iter().filter(|&&step| self.is_free(square + step)).count();
-            cell(self.board[index(square)], square == self.knight, access) + if square.x == 7 { "\n" } else { "" }
+            let access = MOVES
+                .iter()
+                .filter(|&&step| self.is_free(square + step))
+                .count();
+            cell(self.board[index(square)], square == self.knight, access)
+                + if square.x == 7 { "\n" } else { "" }
         };
-        grader::assignment::game::SIZE.squares().map(square).collect()
+        grader::assignment::game::SIZE
+            .squares()
+            .map(square)
+            .collect()
     }
 
     fn show(&mut self) {
@@ -221,7 +247,8 @@ impl Player<'_> {
             count += u32::from(moved || self.has(Slip::CountsRefusals));
             if moved {
                 let place = index(self.knight + step);
-                (self.board[place], self.knight) = (count, Point::new(place as i32 % 8, place as i32 / 8));
+                (self.board[place], self.knight) =
+                    (count, Point::new(place as i32 % 8, place as i32 / 8));
             } else if self.has(Slip::QuitsOnRefusal) {
                 return Ok(());
             } else {
@@ -231,6 +258,8 @@ impl Player<'_> {
         if self.habits.shows_last_position {
             self.show();
         }
-        self.habits.last_question.map_or(Ok(()), |question| self.read(question).map(drop))
+        self.habits
+            .last_question
+            .map_or(Ok(()), |question| self.read(question).map(drop))
     }
 }

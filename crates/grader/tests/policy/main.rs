@@ -39,29 +39,49 @@ const POLICY: &str = "[policy]\ndue = \"2027-01-22 17:00\"\ntime_zone = \"Americ
 const RIGHT: &str = "print(2)\n";
 
 fn quiz(more: &[&str]) -> Result<Assignment, LoadError> {
-    let toml = SourceFile { path: "assignment.toml".into(), bytes: format!("{QUIZ}{}", more.concat()).into() };
+    let toml = SourceFile {
+        path: "assignment.toml".into(),
+        bytes: format!("{QUIZ}{}", more.concat()).into(),
+    };
     Assignment::from_files("assignment.toml", vec![toml])
 }
 
 fn class_of(paths: &[&str], assignment: &Assignment) -> Class {
     let root = TempDir::new().unwrap();
-    paths.iter().for_each(|path| support::write(root.path().join(path), RIGHT));
+    paths
+        .iter()
+        .for_each(|path| support::write(root.path().join(path), RIGHT));
     intake::class(root.path(), assignment, None, &[]).unwrap()
 }
 
 /// Scores a class in which every case passed, with markers' files named `0.csv` and so on.
 fn grade(assignment: &Assignment, class: &Class, files: &[&str]) -> Result<Vec<Graded>, String> {
-    let files: Vec<_> =
-        files.iter().enumerate().map(|(at, text)| (format!("{at}.csv"), text.as_bytes().to_vec())).collect();
+    let files: Vec<_> = files
+        .iter()
+        .enumerate()
+        .map(|(at, text)| (format!("{at}.csv"), text.as_bytes().to_vec()))
+        .collect();
     let adjustments = Adjustments::parse(&files, assignment, class)?;
-    let passed = Examination::with_every_case(&assignment.drawn_cases(0), &Finding::new(Verdict::Correct, "right"));
+    let passed = Examination::with_every_case(
+        &assignment.drawn_cases(0),
+        &Finding::new(Verdict::Correct, "right"),
+    );
     let pairs = class.submissions.iter().zip(&adjustments.each);
     let graded: Vec<Graded> = pairs
-        .map(|(submission, adjustment)| score_in_class(assignment, submission, passed.clone(), adjustment))
+        .map(|(submission, adjustment)| {
+            score_in_class(assignment, submission, passed.clone(), adjustment)
+        })
         .collect();
     for one in &graded {
-        let shown = one.groups.iter().filter_map(|group| group.score).chain(one.steps.iter().map(|step| step.change));
-        assert!((shown.sum::<f64>() - one.score.unwrap_or(0.0)).abs() < 1e-9, "the steps do not add up: {one:#?}");
+        let shown = one
+            .groups
+            .iter()
+            .filter_map(|group| group.score)
+            .chain(one.steps.iter().map(|step| step.change));
+        assert!(
+            (shown.sum::<f64>() - one.score.unwrap_or(0.0)).abs() < 1e-9,
+            "the steps do not add up: {one:#?}"
+        );
     }
     Ok(graded)
 }

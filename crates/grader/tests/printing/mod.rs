@@ -10,22 +10,37 @@ use grader::transcript;
 use tourboard::{Point, Size};
 
 pub fn puzzle(rows: usize, cols: usize, x: i32, y: i32) -> Puzzle {
-    Puzzle { size: Size { rows, cols }, start: Point::new(x, y) }
+    Puzzle {
+        size: Size { rows, cols },
+        start: Point::new(x, y),
+    }
 }
 
 /// Judges as `grader verify` does, unless `change` asks otherwise.
-pub fn finding(output: impl AsRef<[u8]>, puzzle: Puzzle, change: impl FnOnce(&mut Question)) -> Option<Finding> {
+pub fn finding(
+    output: impl AsRef<[u8]>,
+    puzzle: Puzzle,
+    change: impl FnOnce(&mut Question),
+) -> Option<Finding> {
     let reading = transcript::read(output.as_ref(), puzzle.size);
-    let mut question =
-        Question { puzzle, circuit: false, facing: Facing::Any, says_no: reading.says_no(), finished: true };
+    let mut question = Question {
+        puzzle,
+        circuit: false,
+        facing: Facing::Any,
+        says_no: reading.says_no(),
+        finished: true,
+    };
     change(&mut question);
     judge(&reading, &question)
 }
 
 /// The fault if there is one, and otherwise the verdict.
 pub fn name(finding: Option<Finding>) -> String {
-    finding
-        .map_or("unreadable".into(), |found| found.fault.map_or(found.verdict.to_string(), |fault| fault.to_string()))
+    finding.map_or("unreadable".into(), |found| {
+        found
+            .fault
+            .map_or(found.verdict.to_string(), |fault| fault.to_string())
+    })
 }
 
 pub fn outcome(output: impl AsRef<[u8]>, puzzle: Puzzle) -> String {
@@ -41,11 +56,20 @@ pub struct Path {
 
 impl Path {
     pub fn solving(Puzzle { size, start }: Puzzle) -> Self {
-        Self { size, squares: knights_tour::solve(size, start).unwrap().squares().collect() }
+        Self {
+            size,
+            squares: knights_tour::solve(size, start)
+                .unwrap()
+                .squares()
+                .collect(),
+        }
     }
 
     pub fn first(&self, count: usize) -> Self {
-        Self { size: self.size, squares: self.squares[..count].to_vec() }
+        Self {
+            size: self.size,
+            squares: self.squares[..count].to_vec(),
+        }
     }
 
     /// Squares two moves apart have one colour, so this swap is the subtlest. It may leave a valid tour.
@@ -69,9 +93,18 @@ impl Path {
     }
 
     /// `row` is given the row's place from the top and its joined cells.
-    pub fn rows(&self, cell: impl Fn(usize) -> String, between: &str, row: impl Fn(usize, &str) -> String) -> String {
+    pub fn rows(
+        &self,
+        cell: impl Fn(usize) -> String,
+        between: &str,
+        row: impl Fn(usize, &str) -> String,
+    ) -> String {
         let joined = |numbers: &[usize]| join(numbers.iter().map(|&number| cell(number)), between);
-        self.numbers().iter().enumerate().map(|(index, numbers)| row(index, &joined(numbers))).collect()
+        self.numbers()
+            .iter()
+            .enumerate()
+            .map(|(index, numbers)| row(index, &joined(numbers)))
+            .collect()
     }
 
     pub fn cells(&self, cell: impl Fn(usize) -> String, between: &str) -> String {
@@ -93,11 +126,21 @@ impl Path {
 
     /// `square` is given the visit's number from 1, then x and y.
     pub fn list(&self, square: impl Fn(usize, i32, i32) -> String, between: &str) -> String {
-        join(self.squares.iter().zip(1..).map(|(at, number)| square(number, at.x, at.y)), between) + "\n"
+        join(
+            self.squares
+                .iter()
+                .zip(1..)
+                .map(|(at, number)| square(number, at.x, at.y)),
+            between,
+        ) + "\n"
     }
 
     pub fn moves(&self, step: impl Fn(usize, Point, Point) -> String) -> String {
-        self.squares.windows(2).zip(1..).map(|(pair, number)| step(number, pair[0], pair[1]) + "\n").collect()
+        self.squares
+            .windows(2)
+            .zip(1..)
+            .map(|(pair, number)| step(number, pair[0], pair[1]) + "\n")
+            .collect()
     }
 }
 

@@ -16,9 +16,12 @@ pub const READY_KIT: &str = "SANDBOX_TEST_KIT";
 
 pub const FIXTURES: [&str; 4] = ["trespass", "greed", "reading", "without_landlock"];
 
-pub const END_OF_FILE: AfterInput = AfterInput::EndOfFile { cpu: Duration::from_secs(2) };
+pub const END_OF_FILE: AfterInput = AfterInput::EndOfFile {
+    cpu: Duration::from_secs(2),
+};
 
-static KIT: LazyLock<PathBuf> = LazyLock::new(|| env::var_os(READY_KIT).map_or_else(build_fixtures, PathBuf::from));
+static KIT: LazyLock<PathBuf> =
+    LazyLock::new(|| env::var_os(READY_KIT).map_or_else(build_fixtures, PathBuf::from));
 
 fn build_fixtures() -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mischief");
@@ -26,11 +29,14 @@ fn build_fixtures() -> PathBuf {
     let changed = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
     for name in FIXTURES {
         let source = support::repo(&format!("fixtures/mischief/{name}.c"));
-        if changed(&folder.join(name)) < changed(&source).max(changed(&source.with_file_name("deeds.h"))) {
+        if changed(&folder.join(name))
+            < changed(&source).max(changed(&source.with_file_name("deeds.h")))
+        {
             // Another process may be running the old one.
             let draft = folder.join(format!("{name}.{}", std::process::id()));
             let mut cc = Command::new("cc");
-            support::run(cc.args(["-Wall", "-pthread", "-o"]).arg(&draft).arg(source)).expect_code(0);
+            support::run(cc.args(["-Wall", "-pthread", "-o"]).arg(&draft).arg(source))
+                .expect_code(0);
             fs::rename(draft, folder.join(name)).unwrap();
         }
     }
@@ -42,17 +48,25 @@ pub fn fixture(name: &str) -> PathBuf {
 }
 
 pub fn helper() -> PathBuf {
-    env::var_os(READY_KIT).map_or_else(|| env!("CARGO_BIN_EXE_grader").into(), |_| fixture("grader"))
+    env::var_os(READY_KIT).map_or_else(
+        || env!("CARGO_BIN_EXE_grader").into(),
+        |_| fixture("grader"),
+    )
 }
 
 /// The contained sandbox, or a loud skip on a machine that has none.
 pub fn contained() -> Option<Sandbox> {
-    Sandbox::contained_with(helper()).inspect_err(|error| support::skip(&error.to_string())).ok()
+    Sandbox::contained_with(helper())
+        .inspect_err(|error| support::skip(&error.to_string()))
+        .ok()
 }
 
 /// The sandboxes that see a program wait.
 pub fn watchful() -> Vec<Sandbox> {
-    contained().into_iter().chain([Sandbox::portable()]).collect()
+    contained()
+        .into_iter()
+        .chain([Sandbox::portable()])
+        .collect()
 }
 
 pub fn job(program: impl Into<PathBuf>, args: &[&str]) -> Job {
@@ -61,7 +75,10 @@ pub fn job(program: impl Into<PathBuf>, args: &[&str]) -> Job {
         args: args.iter().map(Into::into).collect(),
         env: Vec::new(),
         readable: Vec::new(),
-        purpose: Purpose::Run { input: Vec::new(), after_input: AfterInput::Stop },
+        purpose: Purpose::Run {
+            input: Vec::new(),
+            after_input: AfterInput::Stop,
+        },
         limits: Limits::RUN,
         sanitized: false,
     }
@@ -69,11 +86,20 @@ pub fn job(program: impl Into<PathBuf>, args: &[&str]) -> Job {
 
 pub fn typing(job: Job, lines: &[&str], after_input: AfterInput) -> Job {
     let input = lines.iter().map(ToString::to_string).collect();
-    Job { purpose: Purpose::Run { input, after_input }, ..job }
+    Job {
+        purpose: Purpose::Run { input, after_input },
+        ..job
+    }
 }
 
 pub fn building_in(folder: &Path, job: Job) -> Job {
-    Job { purpose: Purpose::Build { folder: folder.into() }, limits: Limits::BUILD, ..job }
+    Job {
+        purpose: Purpose::Build {
+            folder: folder.into(),
+        },
+        limits: Limits::BUILD,
+        ..job
+    }
 }
 
 pub fn shell(script: &str) -> Job {
@@ -88,7 +114,13 @@ pub fn text(bytes: &[u8]) -> String {
 pub fn expect(sandbox: &Sandbox, job: &Job, ending: Ending) -> Run {
     let run = sandbox.run(job).unwrap();
     let said = grader::text::excerpt(&[&run.stdout[..], &run.stderr].concat(), 2000);
-    assert_eq!(run.ending, ending, "{} {:?} said:\n{said}", sandbox.describe(), job.args);
+    assert_eq!(
+        run.ending,
+        ending,
+        "{} {:?} said:\n{said}",
+        sandbox.describe(),
+        job.args
+    );
     run
 }
 

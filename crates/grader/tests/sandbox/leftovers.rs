@@ -24,14 +24,19 @@ fn marked(mark: &str) -> Vec<Pid> {
         fs::read(entry.path().join("cmdline")).is_ok_and(|line| line.ends_with(ending.as_bytes()))
     };
     let entries = fs::read_dir("/proc").unwrap().flatten().filter(is_marked);
-    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)).collect()
+    entries
+        .filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+        .collect()
 }
 
 #[track_caller]
 fn await_that(condition: impl Fn() -> bool) {
     let start = Instant::now();
     while !condition() {
-        assert!(start.elapsed() < Duration::from_secs(30), "it never happened");
+        assert!(
+            start.elapsed() < Duration::from_secs(30),
+            "it never happened"
+        );
         thread::sleep(Duration::from_millis(10));
     }
 }
@@ -45,7 +50,9 @@ fn a_daemon_ends_with_its_job() {
     assert_eq!(marked(&mark), []);
 
     expect(&Sandbox::portable(), &job, Ending::Exited(0));
-    let [daemon] = marked(&mark)[..] else { panic!("uncontained, the daemon stays") };
+    let [daemon] = marked(&mark)[..] else {
+        panic!("uncontained, the daemon stays")
+    };
     kill_process(daemon, Signal::KILL).unwrap();
 }
 
@@ -54,8 +61,16 @@ fn a_daemon_ends_with_its_job() {
 fn stand_in_for_the_grader() {
     let Ok(orders) = env::var(ORDERS) else { return };
     let words: Vec<&str> = orders.split(' ').collect();
-    let sandbox = if words[0] == "contained" { contained().unwrap() } else { Sandbox::portable() };
-    expect(&sandbox, &job(fixture("greed"), &words[1..]), Ending::Exited(0));
+    let sandbox = if words[0] == "contained" {
+        contained().unwrap()
+    } else {
+        Sandbox::portable()
+    };
+    expect(
+        &sandbox,
+        &job(fixture("greed"), &words[1..]),
+        Ending::Exited(0),
+    );
 }
 
 /// Kills a grader that runs under `nohup`, and waits for the job's two processes to go.
@@ -101,7 +116,14 @@ fn a_program_killed_from_outside_is_not_to_blame() {
             await_that(|| marked(&mark).len() == 2);
             let leader = rustix::process::getpgid(Some(marked(&mark)[0])).unwrap();
             kill_process(leader, Signal::KILL).unwrap();
-            assert!(running.join().unwrap().unwrap_err().to_string().contains("killed from outside"));
+            assert!(
+                running
+                    .join()
+                    .unwrap()
+                    .unwrap_err()
+                    .to_string()
+                    .contains("killed from outside")
+            );
         });
         await_that(|| marked(&mark).is_empty());
     }

@@ -9,7 +9,9 @@ use std::process::{Command, Output};
 
 /// A path from the root of the repository.
 pub fn repo(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .join(path)
 }
 
 /// The `grader` binary, ready for arguments.
@@ -30,7 +32,13 @@ pub struct Outcome {
 impl Outcome {
     #[track_caller]
     pub fn expect_code(self, code: i32) -> Self {
-        assert_eq!(self.code, Some(code), "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.code,
+            Some(code),
+            "stdout:\n{}\nstderr:\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
@@ -70,7 +78,10 @@ pub fn copy_folder(from: &Path, to: &Path) {
     for entry in walkdir::WalkDir::new(from) {
         let entry = entry.unwrap();
         if entry.file_type().is_file() {
-            write(to.join(entry.path().strip_prefix(from).unwrap()), fs::read(entry.path()).unwrap());
+            write(
+                to.join(entry.path().strip_prefix(from).unwrap()),
+                fs::read(entry.path()).unwrap(),
+            );
         }
     }
 }
@@ -90,7 +101,10 @@ pub fn have(tool: impl AsRef<OsStr>) -> bool {
 
 /// Says loudly that a test could not be done. In CI that is a failure.
 pub fn skip(reason: &str) {
-    assert!(std::env::var_os("CI").is_none(), "CI must run every test, but {reason}");
+    assert!(
+        std::env::var_os("CI").is_none(),
+        "CI must run every test, but {reason}"
+    );
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     // Straight to stderr, since the test harness hides what `eprintln!` says in a passing test.
     let mut stderr = std::io::stderr();
@@ -103,7 +117,9 @@ pub fn knights_tour() -> PathBuf {
     let binary = grader.with_file_name(format!("knights_tour{}", std::env::consts::EXE_SUFFIX));
     if !binary.exists() {
         let mut build = Command::new(env!("CARGO"));
-        build.args(["build", "--package", "knights_tour"]).current_dir(repo(""));
+        build
+            .args(["build", "--package", "knights_tour"])
+            .current_dir(repo(""));
         run(build.args((!cfg!(debug_assertions)).then_some("--release"))).expect_code(0);
     }
     binary
@@ -115,7 +131,10 @@ pub fn quick_assignment(folder: &Path, edits: &[(&str, &str)]) -> PathBuf {
     let copy = folder.join("quick-tour");
     copy_folder(&repo("assignments/knights-tour"), &copy);
     let mut toml = fs::read_to_string(copy.join("assignment.toml")).unwrap();
-    let quicker = [("cpu_seconds = 1\n", "cpu_seconds = 0.1\n"), ("cpu_seconds = 10\n", "cpu_seconds = 1\n")];
+    let quicker = [
+        ("cpu_seconds = 1\n", "cpu_seconds = 0.1\n"),
+        ("cpu_seconds = 10\n", "cpu_seconds = 1\n"),
+    ];
     for (old, new) in quicker.iter().chain(edits) {
         assert_contains(&toml, old);
         toml = toml.replace(old, new);

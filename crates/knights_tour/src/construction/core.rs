@@ -31,17 +31,25 @@ impl Core {
     pub fn find(board: Size, start: Point) -> Self {
         let closed = circuit_exists(board).is_ok();
         let acrosses = Span::choices(board.cols, start.x as usize, board.rows);
-        let mut choices = acrosses
-            .flat_map(|across| Span::choices(board.rows, start.y as usize, board.cols).map(move |up| (across, up)));
+        let mut choices = acrosses.flat_map(|across| {
+            Span::choices(board.rows, start.y as usize, board.cols).map(move |up| (across, up))
+        });
         let core = choices.find_map(|(across, up)| Self::search(across, up, start, closed));
         core.expect("every board with a tour has a core")
     }
 
     fn search(across: Span, up: Span, start: Point, closed: bool) -> Option<Self> {
-        let size = Size { rows: up.length, cols: across.length };
+        let size = Size {
+            rows: up.length,
+            cols: across.length,
+        };
         let start = start - Point::new(across.before as i32, up.before as i32);
-        let margins =
-            [(Side::Left, across.before), (Side::Right, across.after), (Side::Down, up.before), (Side::Up, up.after)];
+        let margins = [
+            (Side::Left, across.before),
+            (Side::Right, across.after),
+            (Side::Down, up.before),
+            (Side::Up, up.after),
+        ];
         let required: Vec<_> = margins
             .into_iter()
             .filter(|&(_, margin)| margin > 0)
@@ -53,7 +61,13 @@ impl Core {
             circuit(size, start, &required)?
         } else {
             tour_exists(size, start).ok()?;
-            Puzzle { size, start, end: None, required: &required }.solve()?
+            Puzzle {
+                size,
+                start,
+                end: None,
+                required: &required,
+            }
+            .solve()?
         };
         Some(Self { across, up, path })
     }
@@ -61,7 +75,13 @@ impl Core {
 
 /// A circuit from `start`. The required moves are all at corners, so every circuit has them.
 fn circuit(size: Size, start: Point, required: &[[Point; 2]]) -> Option<Vec<Point>> {
-    let mut path = Puzzle { size, start: Point::new(0, 0), end: Some(Point::new(1, 2)), required: &[] }.solve()?;
+    let mut path = Puzzle {
+        size,
+        start: Point::new(0, 0),
+        end: Some(Point::new(1, 2)),
+        required: &[],
+    }
+    .solve()?;
     let start_at = path.iter().position(|&square| square == start)?;
     path.rotate_left(start_at);
     // The move back to the start is never made, so if an ear needs it, go round the other way.
@@ -79,7 +99,11 @@ impl Span {
         (SHORTEST_SIDE.min(total)..=LONGEST_SIDE.min(total))
             .flat_map(move |length| {
                 let befores = (at + 1).saturating_sub(length)..=at.min(total - length);
-                befores.map(move |before| Self { before, length, after: total - length - before })
+                befores.map(move |before| Self {
+                    before,
+                    length,
+                    after: total - length - before,
+                })
             })
             .filter(move |span| ears.can_fill(span.before) && ears.can_fill(span.after))
     }
@@ -92,7 +116,11 @@ impl Span {
     pub fn lines(self, breadth: usize) -> Vec<i32> {
         let ears = Lengths::for_breadth(breadth);
         let mut lines = vec![0];
-        for length in ears.fill(self.before).chain([self.length]).chain(ears.fill(self.after)) {
+        for length in ears
+            .fill(self.before)
+            .chain([self.length])
+            .chain(ears.fill(self.after))
+        {
             lines.push(lines[lines.len() - 1] + length as i32);
         }
         lines

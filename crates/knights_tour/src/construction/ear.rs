@@ -13,7 +13,12 @@ use crate::{Point, Size};
 /// The squares A, a, b and B of the picture.
 type Joint = [Point; 4];
 
-const JOINT: Joint = [Point::new(-2, 2), Point::new(0, 1), Point::new(0, 2), Point::new(-1, 0)];
+const JOINT: Joint = [
+    Point::new(-2, 2),
+    Point::new(0, 1),
+    Point::new(0, 2),
+    Point::new(-1, 0),
+];
 
 /// On four rows no one ear can cover a tile. This path covers half of a 4x3 block, and its mirror image the rest.
 const HALF_EAR: [Point; 8] = [
@@ -39,9 +44,21 @@ pub struct Lengths {
 impl Lengths {
     pub fn for_breadth(breadth: usize) -> Self {
         match breadth {
-            3 => Self { shortest: 4, step: 4, usual: 48 },
-            4 => Self { shortest: 3, step: 3, usual: 48 },
-            _ => Self { shortest: 6, step: 2, usual: 20 },
+            3 => Self {
+                shortest: 4,
+                step: 4,
+                usual: 48,
+            },
+            4 => Self {
+                shortest: 3,
+                step: 3,
+                usual: 48,
+            },
+            _ => Self {
+                shortest: 6,
+                step: 2,
+                usual: 20,
+            },
         }
     }
 
@@ -61,16 +78,28 @@ impl Lengths {
 pub fn path(size: Size, heading: Side) -> Vec<Point> {
     let turned = heading.facing_right(size);
     // Searching a long, narrow tile is slow, so it is made of the shortest ears, end to end.
-    let block_length = if turned.rows <= 4 { Lengths::for_breadth(turned.rows).shortest } else { turned.cols };
-    let block = block(Size { rows: turned.rows, cols: block_length });
+    let block_length = if turned.rows <= 4 {
+        Lengths::for_breadth(turned.rows).shortest
+    } else {
+        turned.cols
+    };
+    let block = block(Size {
+        rows: turned.rows,
+        cols: block_length,
+    });
     let mut path = block.concat();
     for x in (block_length..turned.cols).step_by(block_length) {
         for ear in &block {
-            let shifted: Vec<_> = ear.iter().map(|&square| square + Point::new(x as i32, 0)).collect();
+            let shifted: Vec<_> = ear
+                .iter()
+                .map(|&square| square + Point::new(x as i32, 0))
+                .collect();
             splice(&mut path, &shifted);
         }
     }
-    path.into_iter().map(|square| heading.turn_back(size, square)).collect()
+    path.into_iter()
+        .map(|square| heading.turn_back(size, square))
+        .collect()
 }
 
 /// The one or two ears that cover a tile which grows to the right.
@@ -79,8 +108,21 @@ fn block(size: Size) -> Vec<Vec<Point>> {
         return vec![HALF_EAR.to_vec(), HALF_EAR.map(mirror).to_vec()];
     }
     let [before, start, end, after] = JOINT;
-    let path = Puzzle { size, start, end: Some(end), required: &[] }.solve();
-    vec![[vec![before], path.expect("every size of ear has a path"), vec![after]].concat()]
+    let path = Puzzle {
+        size,
+        start,
+        end: Some(end),
+        required: &[],
+    }
+    .solve();
+    vec![
+        [
+            vec![before],
+            path.expect("every size of ear has a path"),
+            vec![after],
+        ]
+        .concat(),
+    ]
 }
 
 /// Where the ears on one side of a tile are joined to it, in that tile's coordinates.
@@ -88,7 +130,11 @@ pub fn joints(size: Size, side: Side) -> Vec<Joint> {
     let turned = side.facing_right(size);
     let [before, start, .., end, after] = HALF_EAR;
     let half = [before, start, end, after];
-    let joints = if turned.rows == 4 { vec![half, half.map(mirror)] } else { vec![JOINT] };
+    let joints = if turned.rows == 4 {
+        vec![half, half.map(mirror)]
+    } else {
+        vec![JOINT]
+    };
     let place = |square| side.turn_back(size, square + Point::new(turned.cols as i32, 0));
     joints.into_iter().map(|joint| joint.map(place)).collect()
 }
@@ -96,7 +142,9 @@ pub fn joints(size: Size, side: Side) -> Vec<Joint> {
 /// Replaces the move between the two ends of `detour`, whichever way `path` makes it, with the detour.
 pub fn splice(path: &mut Vec<Point>, detour: &[Point]) {
     let (first, last) = (detour[0], detour[detour.len() - 1]);
-    let at = path.windows(2).position(|pair| pair == [first, last] || pair == [last, first]);
+    let at = path
+        .windows(2)
+        .position(|pair| pair == [first, last] || pair == [last, first]);
     let at = at.expect("a tile's path holds the move that each of its ears replaces");
     let backwards = path[at] == last;
     path.splice(at..at + 2, detour.iter().copied());
@@ -120,7 +168,10 @@ mod tests {
         let longest = lengths.usual + lengths.shortest;
         for rows in 5..=longest {
             for cols in (1..=longest).filter(|&length| lengths.can_fill(length)) {
-                assert_eq!(path(Size { rows, cols }, Side::Right).len(), rows * cols + 2);
+                assert_eq!(
+                    path(Size { rows, cols }, Side::Right).len(),
+                    rows * cols + 2
+                );
             }
         }
     }

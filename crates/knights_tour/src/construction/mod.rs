@@ -75,22 +75,35 @@ struct Band {
 }
 
 fn grow(size: Size, start: Point, core: &Core) -> Tour {
-    let grid = Grid { xs: core.across.lines(size.rows), ys: core.up.lines(size.cols) };
+    let grid = Grid {
+        xs: core.across.lines(size.rows),
+        ys: core.up.lines(size.cols),
+    };
     let mut kinds = Vec::new();
     let mut layout = Vec::new();
     for row in bands(&grid.ys, core.up, [Side::Down, Side::Up]) {
         for column in bands(&grid.xs, core.across, [Side::Left, Side::Right]) {
-            let [left, right] = if row.heading.is_none() { column.beyond } else { [None; 2] };
+            let [left, right] = if row.heading.is_none() {
+                column.beyond
+            } else {
+                [None; 2]
+            };
             let kind = TileKind {
-                size: Size { rows: row.thickness, cols: column.thickness },
+                size: Size {
+                    rows: row.thickness,
+                    cols: column.thickness,
+                },
                 heading: row.heading.or(column.heading),
                 ears: [left, right, row.beyond[0], row.beyond[1]],
             };
             // There are a few dozen kinds at most, and the one wanted is nearly always among the latest.
-            let index = kinds.iter().rposition(|&known| known == kind).unwrap_or_else(|| {
-                kinds.push(kind);
-                kinds.len() - 1
-            });
+            let index = kinds
+                .iter()
+                .rposition(|&known| known == kind)
+                .unwrap_or_else(|| {
+                    kinds.push(kind);
+                    kinds.len() - 1
+                });
             layout.push(index as u32);
         }
     }
@@ -104,7 +117,11 @@ fn bands(lines: &[i32], core: Span, [low, high]: [Side; 2]) -> impl Iterator<Ite
         let heading = (from != core.before).then_some(if from < core.before { low } else { high });
         let more_below = from > 0 && heading != Some(high);
         let more_above = to < core.total() && heading != Some(low);
-        Band { thickness: to - from, heading, beyond: [more_below.then_some(low), more_above.then_some(high)] }
+        Band {
+            thickness: to - from,
+            heading,
+            beyond: [more_below.then_some(low), more_above.then_some(high)],
+        }
     })
 }
 

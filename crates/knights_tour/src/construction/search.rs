@@ -22,12 +22,23 @@ impl Puzzle<'_> {
     /// `None` if there is no such path, or none was found soon. The answer is the same every time.
     pub fn solve(&self) -> Option<Vec<Point>> {
         let index = |square| index_of(self.size, square);
-        let mut search = Search { squares: self.squares(), path: Vec::new(), attempt: 0, steps_left: 0 };
+        let mut search = Search {
+            squares: self.squares(),
+            path: Vec::new(),
+            attempt: 0,
+            steps_left: 0,
+        };
         for attempt in 0..ATTEMPTS {
             search.attempt = attempt;
             search.steps_left = STEPS_FOR_EACH_SQUARE * self.size.area();
             if search.visit(index(self.start), self.end.map(index)) {
-                return Some(search.path.iter().map(|&square| search.squares[square].point).collect());
+                return Some(
+                    search
+                        .path
+                        .iter()
+                        .map(|&square| search.squares[square].point)
+                        .collect(),
+                );
             }
             if search.steps_left > 0 {
                 break;
@@ -42,7 +53,14 @@ impl Puzzle<'_> {
         let square = |point: Point| {
             let neighbours: Options = neighbours(size, point).collect();
             let is_inner = is_inner(size.rows, point.y) || is_inner(size.cols, point.x);
-            Square { point, neighbours, access: neighbours.len, visited: false, partner: None, is_inner }
+            Square {
+                point,
+                neighbours,
+                access: neighbours.len,
+                visited: false,
+                partner: None,
+                is_inner,
+            }
         };
         let mut squares: Vec<_> = size.squares().map(square).collect();
         for pair in self.required {
@@ -80,10 +98,16 @@ impl Search {
             return false;
         }
         self.steps_left -= 1;
-        let owed = self.squares[at].partner.filter(|partner| self.path.last() != Some(partner));
+        let owed = self.squares[at]
+            .partner
+            .filter(|partner| self.path.last() != Some(partner));
         self.path.push(at);
         self.set_visited(at, true);
-        let finished = if self.path.len() == self.squares.len() { owed.is_none() } else { self.go_on(at, owed, end) };
+        let finished = if self.path.len() == self.squares.len() {
+            owed.is_none()
+        } else {
+            self.go_on(at, owed, end)
+        };
         if !finished {
             self.set_visited(at, false);
             self.path.pop();
@@ -92,19 +116,31 @@ impl Search {
     }
 
     fn go_on(&mut self, at: usize, owed: Option<usize>, end: Option<usize>) -> bool {
-        let mut options: Options = self.squares[at].neighbours.iter().filter(|&to| !self.squares[to].visited).collect();
+        let mut options: Options = self.squares[at]
+            .neighbours
+            .iter()
+            .filter(|&to| !self.squares[to].visited)
+            .collect();
         let is_last_move = self.path.len() + 1 == self.squares.len();
         if !is_last_move && options.iter().any(|to| self.squares[to].access == 0) {
             return false;
         }
-        options.items[..options.len].sort_unstable_by_key(|&to| (self.squares[to].access, self.tie_break(to)));
+        options.items[..options.len]
+            .sort_unstable_by_key(|&to| (self.squares[to].access, self.tie_break(to)));
         for to in options.iter() {
-            if owed.is_some_and(|owed| owed != to) || (end == Some(to) && !is_last_move) || !self.keeps_rhythm(at, to) {
+            if owed.is_some_and(|owed| owed != to)
+                || (end == Some(to) && !is_last_move)
+                || !self.keeps_rhythm(at, to)
+            {
                 continue;
             }
             // A square passed over with one way in and no way out can only be the end, and there is only one end.
-            let passed_over = options.iter().filter(|&other| other != to && Some(other) != end);
-            let mut ends = passed_over.filter(|&other| self.squares[other].access == 1).chain(end);
+            let passed_over = options
+                .iter()
+                .filter(|&other| other != to && Some(other) != end);
+            let mut ends = passed_over
+                .filter(|&other| self.squares[other].access == 1)
+                .chain(end);
             let (end, second_end) = (ends.next(), ends.next());
             if second_end.is_none() && self.visit(to, end) {
                 return true;
@@ -115,7 +151,8 @@ impl Search {
 
     /// On a tile 4 wide, a tour goes between outer and inner squares by turns, except for once, half way.
     fn keeps_rhythm(&self, from: usize, to: usize) -> bool {
-        !(self.squares[from].is_inner && self.squares[to].is_inner) || self.path.len() * 2 == self.squares.len()
+        !(self.squares[from].is_inner && self.squares[to].is_inner)
+            || self.path.len() * 2 == self.squares.len()
     }
 
     /// Shuffles the squares differently for each attempt, and alike on every machine.

@@ -15,7 +15,10 @@ impl Side {
     pub fn facing_right(self, size: Size) -> Size {
         match self {
             Self::Right | Self::Left => size,
-            Self::Up | Self::Down => Size { rows: size.cols, cols: size.rows },
+            Self::Up | Self::Down => Size {
+                rows: size.cols,
+                cols: size.rows,
+            },
         }
     }
 

@@ -72,29 +72,56 @@ impl Tour {
             return None;
         }
         let mut seen = vec![false; size.area()];
-        let is_new =
-            |&square: &Point| size.contains(square) && !std::mem::replace(&mut seen[index_of(size, square)], true);
-        let is_tour = squares.iter().all(is_new) && squares.windows(2).all(|pair| MOVES.contains(&(pair[1] - pair[0])));
-        let grid = Grid { xs: vec![0, size.cols as i32], ys: vec![0, size.rows as i32] };
+        let is_new = |&square: &Point| {
+            size.contains(square) && !std::mem::replace(&mut seen[index_of(size, square)], true)
+        };
+        let is_tour = squares.iter().all(is_new)
+            && squares
+                .windows(2)
+                .all(|pair| MOVES.contains(&(pair[1] - pair[0])));
+        let grid = Grid {
+            xs: vec![0, size.cols as i32],
+            ys: vec![0, size.rows as i32],
+        };
         is_tour.then(|| Self::from_tiles(size, start, grid, vec![Shape::new(size, squares)], &[0]))
     }
 
     /// Numbers the runs of a tiled board. `layout` gives each tile's index in `shapes`.
-    pub(crate) fn from_tiles(size: Size, start: Point, grid: Grid, shapes: Vec<Shape>, layout: &[u32]) -> Self {
+    pub(crate) fn from_tiles(
+        size: Size,
+        start: Point,
+        grid: Grid,
+        shapes: Vec<Shape>,
+        layout: &[u32],
+    ) -> Self {
         let mut runs = 0;
         let mut tiles = Vec::with_capacity(layout.len());
         for &shape in layout {
-            tiles.push(Tile { shape, first_run: runs as u32 });
+            tiles.push(Tile {
+                shape,
+                first_run: runs as u32,
+            });
             runs += shapes[shape as usize].runs().len();
         }
-        let mut tour = Self { size, start, grid, shapes, tiles, shifts: Vec::new() };
+        let mut tour = Self {
+            size,
+            start,
+            grid,
+            shapes,
+            tiles,
+            shifts: Vec::new(),
+        };
 
         let mut shifts = vec![0; runs];
         let mut next_number = 1;
         for leg in tour.legs() {
             let places = &tour.shape(leg.slot).runs()[leg.run];
             let (first, last) = (places.start as i32, places.end as i32 - 1);
-            let shift = if leg.backwards { -next_number - last } else { next_number - first };
+            let shift = if leg.backwards {
+                -next_number - last
+            } else {
+                next_number - first
+            };
             shifts[tour.tile(leg.slot).first_run as usize + leg.run] = shift;
             next_number += places.len() as i32;
         }
@@ -122,37 +149,59 @@ impl Tour {
             let corner = self.grid.corner(leg.slot);
             let squares = self.shape(leg.slot).squares(leg.run);
             let last = squares.len() - 1;
-            (0..squares.len()).map(move |step| corner + squares[if leg.backwards { last - step } else { step }])
+            (0..squares.len())
+                .map(move |step| corner + squares[if leg.backwards { last - step } else { step }])
         })
     }
 
     /// The visit numbers as a board is printed: the top row first, and each row from left to right.
     pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = u32>> {
-        let bands = self.tiles.chunks(self.grid.xs.len() - 1).zip(self.grid.ys.windows(2));
+        let bands = self
+            .tiles
+            .chunks(self.grid.xs.len() - 1)
+            .zip(self.grid.ys.windows(2));
         bands.rev().flat_map(move |(tiles, edges)| {
             let height = (edges[1] - edges[0]) as usize;
-            (0..height).rev().map(move |y| tiles.iter().flat_map(move |&tile| self.row_of_tile(tile, y)))
+            (0..height).rev().map(move |y| {
+                tiles
+                    .iter()
+                    .flat_map(move |&tile| self.row_of_tile(tile, y))
+            })
         })
     }
 
     #[inline]
     fn row_of_tile(&self, tile: Tile, y: usize) -> impl Iterator<Item = u32> {
         let shifts = &self.shifts[tile.first_run as usize..];
-        self.shapes[tile.shape as usize].row(y).iter().map(|cell| cell.visit_number(shifts))
+        self.shapes[tile.shape as usize]
+            .row(y)
+            .iter()
+            .map(|cell| cell.visit_number(shifts))
     }
 
     fn legs(&self) -> impl Iterator<Item = Leg> {
-        let first = Leg { slot: self.grid.slot_of(self.start), run: 0, backwards: false };
+        let first = Leg {
+            slot: self.grid.slot_of(self.start),
+            run: 0,
+            backwards: false,
+        };
         iter::successors(Some(first), |&leg| self.leg_after(leg))
     }
 
     fn leg_after(&self, leg: Leg) -> Option<Leg> {
         let (from, to) = self.shape(leg.slot).way_out(leg.run, leg.backwards)?;
-        let (from, to) = (self.grid.corner(leg.slot) + from, self.grid.corner(leg.slot) + to);
+        let (from, to) = (
+            self.grid.corner(leg.slot) + from,
+            self.grid.corner(leg.slot) + to,
+        );
         let slot = self.grid.slot_beside(leg.slot, to);
         let corner = self.grid.corner(slot);
         let (run, backwards) = self.shape(slot).way_in(from - corner, to - corner);
-        Some(Leg { slot, run, backwards })
+        Some(Leg {
+            slot,
+            run,
+            backwards,
+        })
     }
 
     fn tile(&self, slot: Slot) -> Tile {
@@ -166,7 +215,10 @@ impl Tour {
 
 impl fmt::Debug for Tour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Tour").field("size", &self.size).field("start", &self.start).finish_non_exhaustive()
+        f.debug_struct("Tour")
+            .field("size", &self.size)
+            .field("start", &self.start)
+            .finish_non_exhaustive()
     }
 }
 
@@ -178,13 +230,20 @@ impl Grid {
 
     fn slot_of(&self, square: Point) -> Slot {
         let band = |lines: &[i32], at| lines.partition_point(|&line| line <= at) - 1;
-        Slot { column: band(&self.xs, square.x), row: band(&self.ys, square.y) }
+        Slot {
+            column: band(&self.xs, square.x),
+            row: band(&self.ys, square.y),
+        }
     }
 
     /// Like `slot_of`, but in constant time, for a square in a tile next to `slot`.
     fn slot_beside(&self, slot: Slot, square: Point) -> Slot {
-        let band =
-            |lines: &[i32], near: usize, at| near + usize::from(at >= lines[near + 1]) - usize::from(at < lines[near]);
-        Slot { column: band(&self.xs, slot.column, square.x), row: band(&self.ys, slot.row, square.y) }
+        let band = |lines: &[i32], near: usize, at| {
+            near + usize::from(at >= lines[near + 1]) - usize::from(at < lines[near])
+        };
+        Slot {
+            column: band(&self.xs, slot.column, square.x),
+            row: band(&self.ys, slot.row, square.y),
+        }
     }
 }

@@ -36,14 +36,26 @@ impl Shape {
     pub fn new(size: Size, path: &[Point]) -> Self {
         let mut runs: Vec<Range<usize>> = Vec::new();
         let mut cells = vec![Cell::default(); size.area()];
-        for (place, &square) in path.iter().enumerate().filter(|&(_, &square)| size.contains(square)) {
+        for (place, &square) in path
+            .iter()
+            .enumerate()
+            .filter(|&(_, &square)| size.contains(square))
+        {
             match runs.last_mut() {
                 Some(run) if run.end == place => run.end += 1,
                 _ => runs.push(place..place + 1),
             }
-            cells[index_of(size, square)] = Cell { run: runs.len() as u32 - 1, place: place as i32 };
+            cells[index_of(size, square)] = Cell {
+                run: runs.len() as u32 - 1,
+                place: place as i32,
+            };
         }
-        Self { size, path: path.to_vec(), runs, cells }
+        Self {
+            size,
+            path: path.to_vec(),
+            runs,
+            cells,
+        }
     }
 
     pub fn runs(&self) -> &[Range<usize>] {
@@ -66,13 +78,20 @@ impl Shape {
     /// The squares from which and to which the knight jumps after a run, or `None` if the tour ends there.
     pub fn way_out(&self, run: usize, backwards: bool) -> Option<(Point, Point)> {
         let Range { start, end } = self.runs[run];
-        let (from, to) = if backwards { (start, start.checked_sub(1)?) } else { (end - 1, end) };
+        let (from, to) = if backwards {
+            (start, start.checked_sub(1)?)
+        } else {
+            (end - 1, end)
+        };
         Some((self.path[from], *self.path.get(to)?))
     }
 
     /// The run that a jump into the tile begins, and whether the knight then takes it backwards.
     pub fn way_in(&self, from: Point, to: Point) -> (usize, bool) {
         let cell = self.cell(to);
-        (cell.run as usize, self.path.get(cell.place as usize + 1) == Some(&from))
+        (
+            cell.run as usize,
+            self.path.get(cell.place as usize + 1) == Some(&from),
+        )
     }
 }

@@ -6,12 +6,24 @@ pub fn assert_tour(rows: usize, cols: usize, path: &[(i32, i32)]) {
     assert_eq!(path.len(), rows * cols, "{}", case());
     let mut seen = vec![false; rows * cols];
     for &(x, y) in path {
-        assert!((0..cols as i32).contains(&x) && (0..rows as i32).contains(&y), "{} leaves the board", case());
-        assert!(!seen[y as usize * cols + x as usize], "{} repeats ({x}, {y})", case());
+        assert!(
+            (0..cols as i32).contains(&x) && (0..rows as i32).contains(&y),
+            "{} leaves the board",
+            case()
+        );
+        assert!(
+            !seen[y as usize * cols + x as usize],
+            "{} repeats ({x}, {y})",
+            case()
+        );
         seen[y as usize * cols + x as usize] = true;
     }
     for pair in path.windows(2) {
-        assert!(is_knights_move(pair[0], pair[1]), "{} jumps {pair:?}", case());
+        assert!(
+            is_knights_move(pair[0], pair[1]),
+            "{} jumps {pair:?}",
+            case()
+        );
     }
 }
 

@@ -90,17 +90,40 @@ impl Call {
 impl Cases {
     pub fn pools(&self) -> Result<Vec<Pool>, String> {
         if self.random > MOST_RANDOM {
-            return Err(format!("`random` is at most {MOST_RANDOM}, since `check` runs every sequence"));
+            return Err(format!(
+                "`random` is at most {MOST_RANDOM}, since `check` runs every sequence"
+            ));
         }
         if self.draw.is_some_and(|draw| draw > self.random) {
-            return Err("`draw` is how many of the `random` sequences a class gets, so it cannot be more".into());
+            return Err(
+                "`draw` is how many of the `random` sequences a class gets, so it cannot be more"
+                    .into(),
+            );
         }
         let word = sequences::word(self.topic);
-        let task = |name: &str, calls| (format!("{word}-{name}"), super::Task::Calls(Task { calls }));
-        let fixed = sequences::fixed(self.topic).into_iter().map(|(name, calls)| task(name, calls));
-        let random =
-            (1..=self.random).map(|number| Some(task(&number.to_string(), sequences::random(self.topic, number)?)));
-        let random = random.collect::<Option<_>>().ok_or("this topic has nothing to vary; remove `random`")?;
-        Ok(vec![Pool { tasks: fixed.collect(), draw: None }, Pool { tasks: random, draw: self.draw }])
+        let task =
+            |name: &str, calls| (format!("{word}-{name}"), super::Task::Calls(Task { calls }));
+        let fixed = sequences::fixed(self.topic)
+            .into_iter()
+            .map(|(name, calls)| task(name, calls));
+        let random = (1..=self.random).map(|number| {
+            Some(task(
+                &number.to_string(),
+                sequences::random(self.topic, number)?,
+            ))
+        });
+        let random = random
+            .collect::<Option<_>>()
+            .ok_or("this topic has nothing to vary; remove `random`")?;
+        Ok(vec![
+            Pool {
+                tasks: fixed.collect(),
+                draw: None,
+            },
+            Pool {
+                tasks: random,
+                draw: self.draw,
+            },
+        ])
     }
 }

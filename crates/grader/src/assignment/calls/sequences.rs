@@ -5,17 +5,40 @@
 
 use tourboard::{MAX_SIDE, MOVES, Move, Size};
 
-use super::Call::{self, Complete, Legal, Moves, New, Number, Place, Position, Print, Squares, Undo};
+use super::Call::{
+    self, Complete, Legal, Moves, New, Number, Place, Position, Print, Squares, Undo,
+};
 use super::Topic;
 use super::walk::Walk;
 use crate::assignment::Dice;
 
 /// Offsets that a careless test takes for a knight's move.
-const NEAR_MISSES: [(i32, i32); 9] = [(0, 0), (1, 1), (2, 2), (1, 0), (0, -2), (3, 0), (0, -3), (-2, -2), (3, 1)];
+const NEAR_MISSES: [(i32, i32); 9] = [
+    (0, 0),
+    (1, 1),
+    (2, 2),
+    (1, 0),
+    (0, -2),
+    (3, 0),
+    (0, -3),
+    (-2, -2),
+    (3, 1),
+];
 
 /// The tour of 3 rows and 4 columns from (0, 0).
-const TOUR: [(i32, i32); 11] =
-    [(2, 1), (-2, 1), (1, -2), (2, 1), (-2, 1), (1, -2), (1, 2), (-2, -1), (2, -1), (-1, 2), (-2, -1)];
+const TOUR: [(i32, i32); 11] = [
+    (2, 1),
+    (-2, 1),
+    (1, -2),
+    (2, 1),
+    (-2, 1),
+    (1, -2),
+    (1, 2),
+    (-2, -1),
+    (2, -1),
+    (-1, 2),
+    (-2, -1),
+];
 
 /// How the names of a topic's cases begin.
 pub fn word(topic: Topic) -> &'static str {
@@ -36,31 +59,74 @@ pub fn fixed(topic: Topic) -> Vec<(&'static str, Vec<Call>)> {
     match topic {
         Topic::Moves => vec![("all-eight", vec![Moves])],
         Topic::Sizes => {
-            vec![("square", empty(5, 5)), ("wide", empty(3, 8)), ("smallest", empty(1, 1)), ("largest", empty(15, 15))]
+            vec![
+                ("square", empty(5, 5)),
+                ("wide", empty(3, 8)),
+                ("smallest", empty(1, 1)),
+                ("largest", empty(15, 15)),
+            ]
         }
-        Topic::Limit => vec![("rows", too_large(16, 15)), ("columns", too_large(15, 16)), ("both", too_large(20, 20))],
+        Topic::Limit => vec![
+            ("rows", too_large(16, 15)),
+            ("columns", too_large(15, 16)),
+            ("both", too_large(20, 20)),
+        ],
         Topic::Placing => vec![
             ("start", vec![New(3, 5), Place(4, 1), Squares]),
             ("position", vec![New(3, 5), Place(4, 1), Position]),
             (
                 "off-the-board",
-                vec![New(3, 5), Place(5, 0), Place(0, 3), Place(-1, 1), Place(1, -1), Place(0, 0), Squares],
+                vec![
+                    New(3, 5),
+                    Place(5, 0),
+                    Place(0, 3),
+                    Place(-1, 1),
+                    Place(1, -1),
+                    Place(0, 0),
+                    Squares,
+                ],
             ),
-            ("twice", vec![New(4, 4), Place(1, 2), Place(3, 0), Place(1, 2), Squares]),
+            (
+                "twice",
+                vec![New(4, 4), Place(1, 2), Place(3, 0), Place(1, 2), Squares],
+            ),
         ],
         Topic::Legality => legality(),
         Topic::Moving => moving(),
         Topic::Undo => undoing(),
         Topic::Completion => vec![
-            ("one-square", vec![New(1, 1), Complete, Place(0, 0), Complete]),
+            (
+                "one-square",
+                vec![New(1, 1), Complete, Place(0, 0), Complete],
+            ),
             ("wide-tour", completing(tour(false))),
             ("tall-tour", completing(tour(true))),
-            ("stuck", vec![New(1, 1), Place(0, 0), Complete, New(3, 3), Place(1, 1), Complete]),
+            (
+                "stuck",
+                vec![
+                    New(1, 1),
+                    Place(0, 0),
+                    Complete,
+                    New(3, 3),
+                    Place(1, 1),
+                    Complete,
+                ],
+            ),
         ],
         Topic::Printing => vec![
             ("wide-tour", [tour(false), vec![Print]].concat()),
             ("tall-tour", [tour(true), vec![Print]].concat()),
-            ("path", vec![New(5, 5), Place(0, 0), Call::Move(2, 1), Call::Move(2, 1), Call::Move(-1, 2), Print]),
+            (
+                "path",
+                vec![
+                    New(5, 5),
+                    Place(0, 0),
+                    Call::Move(2, 1),
+                    Call::Move(2, 1),
+                    Call::Move(-1, 2),
+                    Print,
+                ],
+            ),
         ],
     }
 }
@@ -73,10 +139,44 @@ fn legality() -> Vec<(&'static str, Vec<Call>)> {
         ("right-edge", from(7, 6, 4, 3)),
         ("bottom-edge", from(6, 7, 3, 1)),
         ("top-edge", from(6, 7, 3, 4)),
-        ("largest-board", [from(15, 15, 14, 7), from(15, 15, 0, 7), from(15, 15, 13, 13)].concat()),
-        ("not-a-knights-move", [from(8, 8, 3, 4), NEAR_MISSES.map(|(x, y)| Legal(x, y)).into()].concat()),
-        ("no-knight", vec![New(5, 5), Legal(2, 1), Legal(1, 2), Place(0, 0), Legal(2, 1)]),
-        ("visited", vec![New(5, 5), Place(0, 0), Call::Move(2, 1), Legal(-2, -1), Call::Move(1, 2), Legal(-1, -2)]),
+        (
+            "largest-board",
+            [
+                from(15, 15, 14, 7),
+                from(15, 15, 0, 7),
+                from(15, 15, 13, 13),
+            ]
+            .concat(),
+        ),
+        (
+            "not-a-knights-move",
+            [
+                from(8, 8, 3, 4),
+                NEAR_MISSES.map(|(x, y)| Legal(x, y)).into(),
+            ]
+            .concat(),
+        ),
+        (
+            "no-knight",
+            vec![
+                New(5, 5),
+                Legal(2, 1),
+                Legal(1, 2),
+                Place(0, 0),
+                Legal(2, 1),
+            ],
+        ),
+        (
+            "visited",
+            vec![
+                New(5, 5),
+                Place(0, 0),
+                Call::Move(2, 1),
+                Legal(-2, -1),
+                Call::Move(1, 2),
+                Legal(-1, -2),
+            ],
+        ),
     ]
 }
 
@@ -94,14 +194,34 @@ fn moving() -> Vec<(&'static str, Vec<Call>)> {
 }
 
 fn undoing() -> Vec<(&'static str, Vec<Call>)> {
-    let begin = |then: &[Call]| [&[New(4, 5), Place(0, 0), Call::Move(2, 1), Call::Move(2, 1)], then].concat();
+    let begin = |then: &[Call]| {
+        [
+            &[New(4, 5), Place(0, 0), Call::Move(2, 1), Call::Move(2, 1)],
+            then,
+        ]
+        .concat()
+    };
     vec![
         ("once", begin(&[Undo, Squares])),
         ("twice", begin(&[Undo, Undo, Squares])),
         ("position", begin(&[Undo, Position, Undo, Position])),
         ("then-move", begin(&[Undo, Call::Move(-1, 2), Squares])),
-        ("the-placing", vec![New(4, 5), Place(1, 2), Undo, Squares, Place(3, 0), Squares]),
-        ("on-an-empty-board", vec![New(4, 5), Undo, Place(1, 2), Undo, Undo, Place(3, 0), Squares]),
+        (
+            "the-placing",
+            vec![New(4, 5), Place(1, 2), Undo, Squares, Place(3, 0), Squares],
+        ),
+        (
+            "on-an-empty-board",
+            vec![
+                New(4, 5),
+                Undo,
+                Place(1, 2),
+                Undo,
+                Undo,
+                Place(3, 0),
+                Squares,
+            ],
+        ),
     ]
 }
 
@@ -109,8 +229,12 @@ fn undoing() -> Vec<(&'static str, Vec<Call>)> {
 pub fn random(topic: Topic, number: usize) -> Option<Vec<Call>> {
     let mut dice = Dice::new(&format!("calls {} {number}", word(topic)));
     let mut side = |least: usize, most: usize| least + dice.below(most - least + 1);
-    let size = Size { rows: side(4, 8), cols: side(4, 8) };
-    let (any_rows, any_cols, too_many) = (side(1, MAX_SIDE), side(1, MAX_SIDE), side(MAX_SIDE + 1, 25));
+    let size = Size {
+        rows: side(4, 8),
+        cols: side(4, 8),
+    };
+    let (any_rows, any_cols, too_many) =
+        (side(1, MAX_SIDE), side(1, MAX_SIDE), side(MAX_SIDE + 1, 25));
     let mut walk = Walk::begin(size, dice);
     Some(match topic {
         Topic::Moves | Topic::Completion => return None,
@@ -140,7 +264,12 @@ fn empty(rows: usize, cols: usize) -> Vec<Call> {
 
 /// The largest board is made first, so that refusing every size earns nothing.
 fn too_large(rows: usize, cols: usize) -> Vec<Call> {
-    vec![New(MAX_SIDE, MAX_SIDE), Call::Size, New(rows, cols), Call::Size]
+    vec![
+        New(MAX_SIDE, MAX_SIDE),
+        Call::Size,
+        New(rows, cols),
+        Call::Size,
+    ]
 }
 
 fn every_move() -> Vec<Call> {
@@ -148,12 +277,25 @@ fn every_move() -> Vec<Call> {
 }
 
 fn tour(is_tall: bool) -> Vec<Call> {
-    let moves = TOUR.map(|(x, y)| if is_tall { Call::Move(y, x) } else { Call::Move(x, y) });
-    [&[if is_tall { New(4, 3) } else { New(3, 4) }, Place(0, 0)][..], &moves].concat()
+    let moves = TOUR.map(|(x, y)| {
+        if is_tall {
+            Call::Move(y, x)
+        } else {
+            Call::Move(x, y)
+        }
+    });
+    [
+        &[if is_tall { New(4, 3) } else { New(3, 4) }, Place(0, 0)][..],
+        &moves,
+    ]
+    .concat()
 }
 
 fn completing(calls: Vec<Call>) -> Vec<Call> {
-    calls.into_iter().flat_map(|call| [call, Complete]).collect()
+    calls
+        .into_iter()
+        .flat_map(|call| [call, Complete])
+        .collect()
 }
 
 #[cfg(test)]

@@ -16,13 +16,20 @@ impl Walk {
         let start = Point::new(dice.below(size.cols) as i32, dice.below(size.rows) as i32);
         let mut board = TourBoard::new(size).expect("the size is within the limit");
         board.place(start).expect("the start is on the board");
-        Self { board, dice, calls: vec![New(size.rows, size.cols), Place(start.x, start.y)] }
+        Self {
+            board,
+            dice,
+            calls: vec![New(size.rows, size.cols), Place(start.x, start.y)],
+        }
     }
 
     /// Makes legal moves, or as many as there are.
     pub fn go(&mut self, moves: usize) -> &mut Self {
         for _ in 0..moves {
-            let legal: Vec<Move> = MOVES.into_iter().filter(|step| self.board.is_legal(*step)).collect();
+            let legal: Vec<Move> = MOVES
+                .into_iter()
+                .filter(|step| self.board.is_legal(*step))
+                .collect();
             self.try_one_of(&legal);
         }
         self

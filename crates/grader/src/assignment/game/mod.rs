@@ -23,22 +23,31 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { input: "{row} {col}".into() }
+        Self {
+            input: "{row} {col}".into(),
+        }
     }
 }
 
 impl Settings {
     /// The line that types a square or a move.
     pub fn typed(&self, pair: tourboard::Point) -> String {
-        self.input.replace("{row}", &pair.y.to_string()).replace("{col}", &pair.x.to_string())
+        self.input
+            .replace("{row}", &pair.y.to_string())
+            .replace("{col}", &pair.x.to_string())
     }
 }
 
 fn one_line_template<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     let template = String::deserialize(deserializer)?;
     let rest = template.replacen("{row}", "", 1).replacen("{col}", "", 1);
-    if rest.len() + "{row}{col}".len() != template.len() || rest.is_empty() || rest.contains(['{', '}', '\n']) {
-        return Err(D::Error::custom("expected one line with {row} and {col} apart, such as \"{row} {col}\""));
+    if rest.len() + "{row}{col}".len() != template.len()
+        || rest.is_empty()
+        || rest.contains(['{', '}', '\n'])
+    {
+        return Err(D::Error::custom(
+            "expected one line with {row} and {col} apart, such as \"{row} {col}\"",
+        ));
     }
     Ok(template)
 }
@@ -67,14 +76,23 @@ impl Cases {
             return Err(format!("`variants` must be from 1 to {MOST_VARIANTS}"));
         }
         if self.draw.is_some_and(|draw| draw > self.variants) {
-            return Err(format!("`draw` cannot be more than `variants`, which is {}", self.variants));
+            return Err(format!(
+                "`draw` cannot be more than `variants`, which is {}",
+                self.variants
+            ));
         }
         let pool = |&scenario: &Scenario| {
             let task = |variant| {
                 let games = scenario.games(variant);
-                (format!("{scenario}-{variant}"), super::Task::Game(Task { scenario, games }))
+                (
+                    format!("{scenario}-{variant}"),
+                    super::Task::Game(Task { scenario, games }),
+                )
             };
-            Pool { tasks: (1..=self.variants).map(task).collect(), draw: self.draw }
+            Pool {
+                tasks: (1..=self.variants).map(task).collect(),
+                draw: self.draw,
+            }
         };
         Ok(self.scenarios.iter().map(pool).collect())
     }

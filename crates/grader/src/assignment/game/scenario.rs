@@ -88,7 +88,14 @@ struct Game {
 
 impl Game {
     fn new(start: Point) -> Self {
-        Self { board: board_with_knight_on(start), knight: start, script: Script { start, moves: Vec::new() } }
+        Self {
+            board: board_with_knight_on(start),
+            knight: start,
+            script: Script {
+                start,
+                moves: Vec::new(),
+            },
+        }
     }
 
     fn anywhere(wanted: impl Fn(Point) -> bool, dice: &mut Dice) -> Option<Self> {
@@ -96,7 +103,9 @@ impl Game {
     }
 
     fn legal(&self) -> impl Iterator<Item = Move> {
-        MOVES.into_iter().filter(|&step| self.board.check_move(step).is_ok())
+        MOVES
+            .into_iter()
+            .filter(|&step| self.board.check_move(step).is_ok())
     }
 
     fn onward(&self, step: Move) -> usize {
@@ -110,7 +119,9 @@ impl Game {
 
     /// Makes a legal move to a square that is `wanted` and leaves a choice of moves.
     fn go(&mut self, wanted: impl Fn(Point) -> bool, dice: &mut Dice) -> Option<()> {
-        let steps = self.legal().filter(|&step| wanted(self.knight + step) && self.onward(step) >= 2);
+        let steps = self
+            .legal()
+            .filter(|&step| wanted(self.knight + step) && self.onward(step) >= 2);
         pick(steps, dice).map(|step| self.play(step))
     }
 
@@ -137,15 +148,23 @@ fn legal_moves(variant: usize, dice: &mut Dice) -> Option<Game> {
     let mut game = Game::new(Point::new(x, y));
     (0..LENGTH).try_for_each(|_| game.go(|_| true, dice))?;
     let path = game.script.path();
-    let reaches = |edge: i32| path[1..].iter().any(|s| s.x == edge) && path[1..].iter().any(|s| s.y == edge);
-    let is_thorough = reaches(0) && reaches(LAST) && MOVES.iter().all(|step| game.script.moves.contains(step));
+    let reaches =
+        |edge: i32| path[1..].iter().any(|s| s.x == edge) && path[1..].iter().any(|s| s.y == edge);
+    let is_thorough =
+        reaches(0) && reaches(LAST) && MOVES.iter().all(|step| game.script.moves.contains(step));
     is_thorough.then(|| game.finish(dice))?
 }
 
 /// Moves that the usual wrong tests let through, such as "the offsets add up to 3". Two come in a row.
 fn other_moves(dice: &mut Dice) -> Option<Game> {
-    const ROUNDS: [&[(i32, i32)]; 6] =
-        [&[(1, 1)], &[(0, 3)], &[(2, 2), (1, 0)], &[(3, 0)], &[(0, 2)], &[(3, 1), (2, 3)]];
+    const ROUNDS: [&[(i32, i32)]; 6] = [
+        &[(1, 1)],
+        &[(0, 3)],
+        &[(2, 2), (1, 0)],
+        &[(3, 0)],
+        &[(0, 2)],
+        &[(3, 1), (2, 3)],
+    ];
     let mut game = Game::anywhere(is_inner, dice)?;
     for round in ROUNDS {
         game.go(is_inner, dice)?;
@@ -165,7 +184,8 @@ fn over_the_edge(distance: fn(Point) -> i32, dice: &mut Dice) -> Option<Game> {
     for (line, then) in [(1, 2), (0, 1)] {
         game.go(|square| distance(square) == line, dice)?;
         let knight = game.knight;
-        let (over, others): (Vec<Move>, _) = MOVES.iter().partition(|&&step| distance(knight + step) < 0);
+        let (over, others): (Vec<Move>, _) =
+            MOVES.iter().partition(|&&step| distance(knight + step) < 0);
         // Near a corner another edge would be tested too.
         if !others.iter().all(|&step| SIZE.contains(knight + step)) {
             return None;
@@ -174,7 +194,10 @@ fn over_the_edge(distance: fn(Point) -> i32, dice: &mut Dice) -> Option<Game> {
             // If it wraps onto a visited square, it is refused for the wrong reason.
             let index = (knight + step).y * (LAST + 1) + (knight + step).x;
             let wrapped = Point::new(index % (LAST + 1), index / (LAST + 1));
-            game.board.visit_number(wrapped).is_none_or(|number| number == 0).then(|| game.play(step))?;
+            game.board
+                .visit_number(wrapped)
+                .is_none_or(|number| number == 0)
+                .then(|| game.play(step))?;
         }
         game.go(|square| distance(square) == then, dice)?;
     }
@@ -207,8 +230,16 @@ fn wander_into(wanted: impl Fn(&Game, Move) -> bool, dice: &mut Dice) -> Option<
 
 /// On the side edges, a test for being stuck that wraps around still sees a move.
 fn dead_end(variant: usize, dice: &mut Dice) -> Option<Game> {
-    let places: [fn(Point) -> bool; 4] = [is_inner, |at| at.x == 0, |at| at.x == LAST, |at| at.y == 0 || at.y == LAST];
-    wander_into(|game, step| places[variant % 4](game.knight + step) && game.onward(step) == 0, dice)
+    let places: [fn(Point) -> bool; 4] = [
+        is_inner,
+        |at| at.x == 0,
+        |at| at.x == LAST,
+        |at| at.y == 0 || at.y == LAST,
+    ];
+    wander_into(
+        |game, step| places[variant % 4](game.knight + step) && game.onward(step) == 0,
+        dice,
+    )
 }
 
 fn one_move_left(only: Move, dice: &mut Dice) -> Option<Game> {
@@ -224,7 +255,10 @@ fn one_move_left(only: Move, dice: &mut Dice) -> Option<Game> {
 fn tour(dice: &mut Dice) -> Option<Game> {
     let mut game = Game::anywhere(|_| true, dice)?;
     while let Some(fewest) = game.legal().map(|step| game.onward(step)).min() {
-        let step = pick(game.legal().filter(|&step| game.onward(step) == fewest), dice)?;
+        let step = pick(
+            game.legal().filter(|&step| game.onward(step) == fewest),
+            dice,
+        )?;
         game.play(step);
     }
     game.board.is_complete().then_some(game)

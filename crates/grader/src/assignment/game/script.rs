@@ -30,7 +30,12 @@ impl Script {
         let turn = |&step: &Move| {
             let visited = board.visited();
             let moved = board.make_move(step);
-            let turn = Turn { visited, from, step, refusal: moved.err() };
+            let turn = Turn {
+                visited,
+                from,
+                step,
+                refusal: moved.err(),
+            };
             from = moved.unwrap_or(from);
             turn
         };
@@ -39,14 +44,25 @@ impl Script {
 
     /// The squares that the knight visits, in order.
     pub fn path(&self) -> Vec<Point> {
-        let legal = self.turns().into_iter().filter(|turn| turn.refusal.is_none());
-        [self.start].into_iter().chain(legal.map(|turn| turn.from + turn.step)).collect()
+        let legal = self
+            .turns()
+            .into_iter()
+            .filter(|turn| turn.refusal.is_none());
+        [self.start]
+            .into_iter()
+            .chain(legal.map(|turn| turn.from + turn.step))
+            .collect()
     }
 }
 
 impl Serialize for Script {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq([&self.start].into_iter().chain(&self.moves).map(|pair| [pair.y, pair.x]))
+        serializer.collect_seq(
+            [&self.start]
+                .into_iter()
+                .chain(&self.moves)
+                .map(|pair| [pair.y, pair.x]),
+        )
     }
 }
 

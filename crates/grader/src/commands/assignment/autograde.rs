@@ -70,12 +70,16 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn open_assignment(root: &Path) -> anyhow::Result<Assignment> {
-    Ok(Assignment::open(&root.join("source").join(ASSIGNMENT_FOLDER))?)
+    Ok(Assignment::open(
+        &root.join("source").join(ASSIGNMENT_FOLDER),
+    )?)
 }
 
 fn check_tools(assignment: &Assignment) -> anyhow::Result<Status> {
     for report in survey(assignment, &Sandbox::portable()) {
-        let tool = report.found.map_err(|advice| anyhow!("{advice}. Add that to setup.sh"))?;
+        let tool = report
+            .found
+            .map_err(|advice| anyhow!("{advice}. Add that to setup.sh"))?;
         tell(&format!("{}: {tool}", report.language));
     }
     Ok(Status::Fine)
@@ -96,16 +100,30 @@ fn grade(root: &Path) -> anyhow::Result<Feedback> {
     if let Some(error) = &examination.error {
         bail!("{error}");
     }
-    let graded = score_in_class(&assignment, &submission, examination, &Adjustment::default());
-    tell(&format!("Seed {}, sandbox: {}.", settings.seed, sandbox.describe()));
+    let graded = score_in_class(
+        &assignment,
+        &submission,
+        examination,
+        &Adjustment::default(),
+    );
+    tell(&format!(
+        "Seed {}, sandbox: {}.",
+        settings.seed,
+        sandbox.describe()
+    ));
     // The groups that a person marks are left to Gradescope's rubric.
     let doubts = doubts(&graded);
     for reason in &doubts {
         tell(&format!("Needs review: {reason}"));
     }
-    let results =
-        Results { origin: Origin::Gradescope, ..Results::new(&assignment, settings.check_as, sandbox.is_contained()) };
-    Ok(Feedback { provisional: !doubts.is_empty(), ..Feedback::new(&results, &graded) })
+    let results = Results {
+        origin: Origin::Gradescope,
+        ..Results::new(&assignment, settings.check_as, sandbox.is_contained())
+    };
+    Ok(Feedback {
+        provisional: !doubts.is_empty(),
+        ..Feedback::new(&results, &graded)
+    })
 }
 
 fn sandbox(root: &Path) -> anyhow::Result<Sandbox> {
@@ -113,7 +131,9 @@ fn sandbox(root: &Path) -> anyhow::Result<Sandbox> {
     match Sandbox::contained_with(root.join("source").join(LAUNCHER)) {
         Ok(sandbox) => Ok(sandbox.keeping_private(vec![root.into()])),
         Err(reason) => Sandbox::as_other_user(&[root.join("source"), root.join("results")])
-            .with_context(|| format!("students' code cannot be contained ({reason}), nor run as another user")),
+            .with_context(|| {
+                format!("students' code cannot be contained ({reason}), nor run as another user")
+            }),
     }
 }
 

@@ -24,13 +24,20 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let assignment = Assignment::open(&args.assignment)?;
     // With `./` in front, a folder cannot be taken for a built-in name.
-    let path = if args.dir.starts_with(".") { args.dir.clone() } else { Path::new(".").join(&args.dir) };
+    let path = if args.dir.starts_with(".") {
+        args.dir.clone()
+    } else {
+        Path::new(".").join(&args.dir)
+    };
     let dir = one_line(&path.to_string_lossy());
     let word = shell_word(&dir);
     if args.for_students {
         let public = assignment.for_students()?;
         write_new(&args.dir, &public.files)?;
-        let hidden = counted(assignment.groups.len() - public.groups.len(), "hidden group");
+        let hidden = counted(
+            assignment.groups.len() - public.groups.len(),
+            "hidden group",
+        );
         print(&format!(
             "Wrote {dir}, leaving out {hidden}. Give it to your students, who begin with:\n  \
              grader init {word} FOLDER --lang LANGUAGE\n"

@@ -55,16 +55,23 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     );
     let at_random = || u64::from(RandomState::new().hash_one(()) as u16);
     let settings = Settings {
-        seed: args.seed.or(earlier.map(|settings| settings.seed)).unwrap_or_else(at_random),
+        seed: args
+            .seed
+            .or(earlier.map(|settings| settings.seed))
+            .unwrap_or_else(at_random),
         check_as: check_as(&args.assignment, &assignment),
     };
     let mut programs = binary::files(args.grader.as_deref())?;
     // A checkout on Windows may have given the scripts line ends that bash would not take.
     programs.extend(SCRIPTS.map(|(name, script)| file(name, script.replace("\r\n", "\n"))));
     let archive = zip(&programs, &data(&assignment, &settings)?)?;
-    write_atomically(&args.output, &archive).with_context(|| format!("cannot write {}", args.output.display()))?;
+    write_atomically(&args.output, &archive)
+        .with_context(|| format!("cannot write {}", args.output.display()))?;
 
-    let automatic = assignment.groups.iter().filter(|group| group.kind != GroupKind::Manual);
+    let automatic = assignment
+        .groups
+        .iter()
+        .filter(|group| group.kind != GroupKind::Manual);
     print(&printable(&format!(
         "Wrote {}. Everyone gets the cases of seed {}.\n\
          Upload it under Configure Autograder, and set the autograder's points to {}.\n",
@@ -84,11 +91,19 @@ fn earlier_settings(path: &Path) -> Option<Settings> {
 fn data(assignment: &Assignment, settings: &Settings) -> serde_json::Result<Vec<SourceFile>> {
     let mut files = vec![
         file(SETTINGS, serde_json::to_vec_pretty(settings)?),
-        file("unfinished.json", serde_json::to_vec_pretty(&Report::unfinished())?),
+        file(
+            "unfinished.json",
+            serde_json::to_vec_pretty(&Report::unfinished())?,
+        ),
         file("languages", languages(assignment)),
     ];
     let own = assignment.files.iter();
-    files.extend(own.map(|own| file(&format!("{ASSIGNMENT_FOLDER}/{}", own.path), own.bytes.clone())));
+    files.extend(own.map(|own| {
+        file(
+            &format!("{ASSIGNMENT_FOLDER}/{}", own.path),
+            own.bytes.clone(),
+        )
+    }));
     Ok(files)
 }
 
@@ -100,19 +115,27 @@ fn languages(assignment: &Assignment) -> String {
         Family::Python => "python\n",
         Family::Rust => concat!("rust ", env!("CARGO_PKG_RUST_VERSION"), "\n"),
     };
-    let lines: BTreeSet<&str> =
-        assignment.languages.values().filter_map(|language| language.family.map(line)).collect();
+    let lines: BTreeSet<&str> = assignment
+        .languages
+        .values()
+        .filter_map(|language| language.family.map(line))
+        .collect();
     lines.into_iter().collect()
 }
 
 fn file(path: &str, bytes: impl Into<Vec<u8>>) -> SourceFile {
-    SourceFile { path: path.into(), bytes: bytes.into() }
+    SourceFile {
+        path: path.into(),
+        bytes: bytes.into(),
+    }
 }
 
 fn zip(programs: &[SourceFile], data: &[SourceFile]) -> io::Result<Vec<u8>> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (files, mode) in [(programs, 0o755), (data, 0o644)] {
-        let options = SimpleFileOptions::default().compression_level(Some(1)).unix_permissions(mode);
+        let options = SimpleFileOptions::default()
+            .compression_level(Some(1))
+            .unix_permissions(mode);
         for file in files {
             archive.start_file(&file.path, options)?;
             archive.write_all(&file.bytes)?;

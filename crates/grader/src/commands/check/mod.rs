@@ -71,20 +71,40 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         cases = vec![find_case(&cases, name)?];
         narrow_to(&mut target.assignment, &cases[0]);
     }
-    let sandbox = if args.no_sandbox || args.program.is_some() { Sandbox::portable() } else { own_code_sandbox() };
-    let keep = if args.case.is_some() { Keep::Everything } else { Keep::Excerpts };
+    let sandbox = if args.no_sandbox || args.program.is_some() {
+        Sandbox::portable()
+    } else {
+        own_code_sandbox()
+    };
+    let keep = if args.case.is_some() {
+        Keep::Everything
+    } else {
+        Keep::Excerpts
+    };
     let check = || {
         // Made anew each time, so that a watch finds a compiler that has been installed meanwhile.
         let examiner = Examiner::new(&target.assignment, &sandbox, &cases, keep);
-        let graded = with_progress("Building and checking", || examine(&args, &target, &examiner))?;
-        let check_as = args.assignment.as_ref().map(|typed| typed.display().to_string());
+        let graded = with_progress("Building and checking", || {
+            examine(&args, &target, &examiner)
+        })?;
+        let check_as = args
+            .assignment
+            .as_ref()
+            .map(|typed| typed.display().to_string());
         let check_as = check_as.unwrap_or_else(|| target.assignment.name.clone());
         let blank = Results::new(&target.assignment, check_as, sandbox.is_contained());
-        let results = Results { submissions: vec![graded], ..blank };
+        let results = Results {
+            submissions: vec![graded],
+            ..blank
+        };
         show(&args, &results)?;
         Ok(status(&results.submissions[0]))
     };
-    if args.watch { keep_checking(&args, &target, check) } else { check() }
+    if args.watch {
+        keep_checking(&args, &target, check)
+    } else {
+        check()
+    }
 }
 
 /// For people who run their own code, the want of containment is no reason to refuse.
@@ -93,7 +113,11 @@ pub fn own_code_sandbox() -> Sandbox {
 }
 
 /// Ends only if the first look shows that this is the wrong folder, or if nothing can be printed.
-fn keep_checking(args: &Args, target: &Target, check: impl Fn() -> anyhow::Result<Status>) -> anyhow::Result<Status> {
+fn keep_checking(
+    args: &Args,
+    target: &Target,
+    check: impl Fn() -> anyhow::Result<Status>,
+) -> anyhow::Result<Status> {
     let folder = match &args.program {
         Some(program) => program,
         None => target.submission().map(|_| &target.folder)?,
@@ -101,7 +125,9 @@ fn keep_checking(args: &Args, target: &Target, check: impl Fn() -> anyhow::Resul
     let watch = Watch::new(folder);
     loop {
         let seen = snapshot(args, target);
-        if io::stdout().is_terminal() && !args.json && anstream::AutoStream::choice(&io::stdout()) != ColorChoice::Never
+        if io::stdout().is_terminal()
+            && !args.json
+            && anstream::AutoStream::choice(&io::stdout()) != ColorChoice::Never
         {
             print(CLEAR_SCREEN)?;
             io::stdout().flush()?;
@@ -126,16 +152,28 @@ fn snapshot(args: &Args, target: &Target) -> Snapshot {
     if let Some(program) = &args.program {
         let program = find_program(program).unwrap_or_default();
         let files = args.args.iter().map(Path::new).chain([program.as_path()]);
-        return Snapshot::Program(files.filter_map(|file| fs::metadata(file).ok()?.modified().ok()).collect());
+        return Snapshot::Program(
+            files
+                .filter_map(|file| fs::metadata(file).ok()?.modified().ok())
+                .collect(),
+        );
     }
-    let mut files = target.submission().ok().and_then(|submission| submission.files().ok()).unwrap_or_default();
+    let mut files = target
+        .submission()
+        .ok()
+        .and_then(|submission| submission.files().ok())
+        .unwrap_or_default();
     files.retain(|file| target.is_code(&file.path) || file.name() == "Cargo.toml");
     Snapshot::Sources(files)
 }
 
 fn find_case(cases: &[Case], name: &str) -> anyhow::Result<Case> {
     let public = || cases.iter().filter(|case| !case.hidden);
-    let plain = |name: &str| name.to_lowercase().replace('×', "x").replace([' ', '(', ')'], "");
+    let plain = |name: &str| {
+        name.to_lowercase()
+            .replace('×', "x")
+            .replace([' ', '(', ')'], "")
+    };
     if let Some(case) = public().find(|case| plain(&case.name) == plain(name)) {
         return Ok(case.clone());
     }
@@ -151,21 +189,35 @@ fn find_case(cases: &[Case], name: &str) -> anyhow::Result<Case> {
 
 /// A student may try any start on a board that the assignment uses.
 fn from_another_start<'a>(mut cases: impl Iterator<Item = &'a Case>, name: &str) -> Option<Case> {
-    let puzzle = Puzzle::try_from(name.to_owned()).ok().filter(|puzzle| puzzle.size.contains(puzzle.start))?;
+    let puzzle = Puzzle::try_from(name.to_owned())
+        .ok()
+        .filter(|puzzle| puzzle.size.contains(puzzle.start))?;
     cases.find_map(|case| {
         let task = match case.task {
-            Task::Tour(tour::Task::Solve(like)) if like.size == puzzle.size => tour::Task::Solve(puzzle),
-            Task::Tour(tour::Task::Attempt(like, cpu)) if like.size == puzzle.size => tour::Task::Attempt(puzzle, cpu),
+            Task::Tour(tour::Task::Solve(like)) if like.size == puzzle.size => {
+                tour::Task::Solve(puzzle)
+            }
+            Task::Tour(tour::Task::Attempt(like, cpu)) if like.size == puzzle.size => {
+                tour::Task::Attempt(puzzle, cpu)
+            }
             _ => return None,
         };
-        Some(Case { name: puzzle.to_string(), task: Task::Tour(task), ..case.clone() })
+        Some(Case {
+            name: puzzle.to_string(),
+            task: Task::Tour(task),
+            ..case.clone()
+        })
     })
 }
 
 /// Leaves only the case's own group, and makes the case count even if it is only worth a note.
 fn narrow_to(assignment: &mut Assignment, case: &Case) {
     assignment.groups.retain(|group| group.name == case.group);
-    for group in assignment.groups.iter_mut().filter(|group| group.kind == GroupKind::Note) {
+    for group in assignment
+        .groups
+        .iter_mut()
+        .filter(|group| group.kind == GroupKind::Note)
+    {
         group.kind = GroupKind::Shared;
     }
 }
@@ -174,34 +226,72 @@ fn examine(args: &Args, target: &Target, examiner: &Examiner<'_>) -> anyhow::Res
     let assignment = &target.assignment;
     let Some(program) = &args.program else {
         let submission = target.submission()?;
-        let mut graded = score(assignment, &submission, examine_one(examiner, &submission, None).0);
-        graded.examination.notes.extend(missing_from_hand_in(assignment, &graded));
+        let mut graded = score(
+            assignment,
+            &submission,
+            examine_one(examiner, &submission, None).0,
+        );
+        graded
+            .examination
+            .notes
+            .extend(missing_from_hand_in(assignment, &graded));
         return Ok(graded);
     };
     if matches!(assignment.judge, Judge::Calls(_)) {
-        bail!("`{}` checks a class, not a program. Give the folder with its source", assignment.name);
+        bail!(
+            "`{}` checks a class, not a program. Give the folder with its source",
+            assignment.name
+        );
     }
     let mut submission = Submission::default();
-    submission.id = program.file_name().unwrap_or_default().to_string_lossy().into();
-    Ok(score(assignment, &submission, examiner.examine_program(&ready_program(program, &args.args)?)))
+    submission.id = program
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into();
+    Ok(score(
+        assignment,
+        &submission,
+        examiner.examine_program(&ready_program(program, &args.args)?),
+    ))
 }
 
 /// A note on the files that the handout asks for and the student does not have.
 fn missing_from_hand_in(assignment: &Assignment, graded: &Graded) -> Option<String> {
     let name = graded.examination.language.as_ref()?;
-    let language = assignment.languages.values().find(|language| language.name == *name)?;
-    let is_here =
-        |asked: &&str| graded.files.iter().any(|path| Path::new(&path.to_lowercase()).ends_with(asked.to_lowercase()));
-    let missing: Vec<&str> = language.hand_in.iter().map(String::as_str).filter(|asked| !is_here(asked)).collect();
+    let language = assignment
+        .languages
+        .values()
+        .find(|language| language.name == *name)?;
+    let is_here = |asked: &&str| {
+        graded
+            .files
+            .iter()
+            .any(|path| Path::new(&path.to_lowercase()).ends_with(asked.to_lowercase()))
+    };
+    let missing: Vec<&str> = language
+        .hand_in
+        .iter()
+        .map(String::as_str)
+        .filter(|asked| !is_here(asked))
+        .collect();
     (!missing.is_empty()).then(|| {
         let asked = language.hand_in.join(", ");
-        format!("Missing from what you must hand in: {}. The handout asks for {asked}.", missing.join(", "))
+        format!(
+            "Missing from what you must hand in: {}. The handout asks for {asked}.",
+            missing.join(", ")
+        )
     })
 }
 
 fn find_program(file: &Path) -> anyhow::Result<PathBuf> {
     let found = which::which(Path::new(".").join(file)).or_else(|_| which::which(file));
-    let found = found.map_err(|_| anyhow!("{} is not a program that can be run. Is it built?", file.display()))?;
+    let found = found.map_err(|_| {
+        anyhow!(
+            "{} is not a program that can be run. Is it built?",
+            file.display()
+        )
+    })?;
     path::absolute(found).context("cannot tell which folder this is")
 }
 
@@ -211,7 +301,10 @@ fn ready_program(file: &Path, args: &[OsString]) -> anyhow::Result<Program> {
         Ok(path) if path.is_file() => path.into_os_string(),
         _ => arg.clone(),
     };
-    Ok(Program::ready(find_program(file)?, args.iter().map(absolute).collect()))
+    Ok(Program::ready(
+        find_program(file)?,
+        args.iter().map(absolute).collect(),
+    ))
 }
 
 /// The command that was typed, narrowed to one case.
@@ -220,10 +313,18 @@ fn command_for(args: &Args, case: &str) -> String {
     words.extend(args.assignment.iter().chain(&args.dir).map(OsString::from));
     words.extend(["--case".into(), case.into()]);
     words.extend(args.no_sandbox.then(|| "--no-sandbox".into()));
-    words.extend(args.program.iter().flat_map(|program| ["--program".into(), program.into()]));
+    words.extend(
+        args.program
+            .iter()
+            .flat_map(|program| ["--program".into(), program.into()]),
+    );
     words.extend(args.args.first().map(|_| "--".into()));
     words.extend(args.args.iter().cloned());
-    words.iter().map(|word| shell_word(&word.to_string_lossy())).collect::<Vec<_>>().join(" ")
+    words
+        .iter()
+        .map(|word| shell_word(&word.to_string_lossy()))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn show(args: &Args, results: &Results) -> anyhow::Result<()> {
@@ -234,13 +335,19 @@ fn show(args: &Args, results: &Results) -> anyhow::Result<()> {
     }
     if args.json {
         print(&format!("{}\n", serde_json::to_string_pretty(results)?))?;
-    } else if let (Some(_), Some(case), Some(_)) = (&args.case, feedback.cases.first(), graded.score) {
+    } else if let (Some(_), Some(case), Some(_)) =
+        (&args.case, feedback.cases.first(), graded.score)
+    {
         print(&wrapped(&case_text(&feedback, case)))?;
     } else if graded.score.is_some() {
         print(&wrapped(&student_text(&feedback, Detail::FirstProblem)))?;
     }
     if graded.score.is_none() {
-        let cause = graded.examination.cases.first().map_or("", |case| &case.finding.message);
+        let cause = graded
+            .examination
+            .cases
+            .first()
+            .map_or("", |case| &case.finding.message);
         tell(&format!("error: nothing could be checked: {cause}"));
     }
     Ok(())
@@ -249,7 +356,12 @@ fn show(args: &Args, results: &Results) -> anyhow::Result<()> {
 fn status(graded: &Graded) -> Status {
     if graded.score.is_none() {
         Status::Trouble
-    } else if graded.examination.cases.iter().any(|case| case.scored && !case.passed) {
+    } else if graded
+        .examination
+        .cases
+        .iter()
+        .any(|case| case.scored && !case.passed)
+    {
         Status::FaultFound
     } else {
         Status::Fine

@@ -22,7 +22,9 @@ impl Target {
             None => env::current_dir().context("cannot tell which folder this is")?,
         };
         // With no folder named, this may be inside the one that `grader init` set up, as `src` is.
-        let mut around = start.ancestors().take(if dir.is_some() { 1 } else { usize::MAX });
+        let mut around = start
+            .ancestors()
+            .take(if dir.is_some() { 1 } else { usize::MAX });
         let set_up = around.find_map(Self::set_up_in);
         match typed {
             Some(typed) => Self::named(typed, start, set_up.and_then(Result::ok), dir.is_none()),
@@ -37,10 +39,18 @@ impl Target {
     }
 
     fn set_up_in(folder: &Path) -> Option<Result<Self, LoadError>> {
-        Some(Assignment::recorded_in(folder)?.map(|assignment| Self { assignment, folder: folder.to_owned() }))
+        Some(Assignment::recorded_in(folder)?.map(|assignment| Self {
+            assignment,
+            folder: folder.to_owned(),
+        }))
     }
 
-    fn named(typed: &Path, folder: PathBuf, set_up: Option<Self>, is_alone: bool) -> anyhow::Result<Self> {
+    fn named(
+        typed: &Path,
+        folder: PathBuf,
+        set_up: Option<Self>,
+        is_alone: bool,
+    ) -> anyhow::Result<Self> {
         // Feedback calls an instructor's own assignment `./NAME`, wherever the student put their copy.
         let name = typed.strip_prefix(".").unwrap_or(typed);
         let set_up = set_up.filter(|own| name == Path::new(&own.assignment.name));
@@ -48,29 +58,40 @@ impl Target {
             (Ok(assignment), None) => Ok(Self { assignment, folder }),
             (Ok(assignment), Some(own)) => {
                 if !typed.exists() && own.assignment.files != assignment.files {
-                    tell("warning: this folder has your instructor's own version. A bare `grader check` uses that.");
+                    tell(
+                        "warning: this folder has your instructor's own version. A bare `grader check` uses that.",
+                    );
                 }
                 Ok(Self { assignment, ..own })
             }
             (Err(LoadError::Unknown { .. }), Some(own)) => Ok(own),
             // A lone argument may well be the student's folder.
-            (Err(unknown @ LoadError::Unknown { .. }), None) if is_alone => Ok(Self::set_up_in(typed).ok_or(unknown)??),
+            (Err(unknown @ LoadError::Unknown { .. }), None) if is_alone => {
+                Ok(Self::set_up_in(typed).ok_or(unknown)??)
+            }
             (Err(error), _) => Err(error.into()),
         }
     }
 
     /// The code as it is now, or why this is no place to look for it.
     pub fn submission(&self) -> anyhow::Result<Submission> {
-        let whole = self.folder.canonicalize().unwrap_or_else(|_| self.folder.clone());
+        let whole = self
+            .folder
+            .canonicalize()
+            .unwrap_or_else(|_| self.folder.clone());
         let home = env::home_dir().and_then(|home| home.canonicalize().ok());
         ensure!(
-            !home.is_some_and(|home| home.starts_with(&whole)) || whole.join(RECORD_FOLDER).is_dir(),
+            !home.is_some_and(|home| home.starts_with(&whole))
+                || whole.join(RECORD_FOLDER).is_dir(),
             "{} holds all of your files, not one program. Go to the folder with your code, using `cd`, and try again",
             whole.display()
         );
         let submission = intake::one(&self.folder, &self.assignment)?;
         if let Some(reason) = &submission.refused {
-            bail!("{} cannot be checked: {reason}. Is this the folder with only your code?", whole.display());
+            bail!(
+                "{} cannot be checked: {reason}. Is this the folder with only your code?",
+                whole.display()
+            );
         }
         let languages = self.assignment.languages.values();
         ensure!(
@@ -78,12 +99,18 @@ impl Target {
             "there is no code in {} that this assignment takes ({}). Go to the folder with your code, \
              or begin with `grader init`",
             whole.display(),
-            languages.map(|language| language.name.as_str()).collect::<Vec<_>>().join(", ")
+            languages
+                .map(|language| language.name.as_str())
+                .collect::<Vec<_>>()
+                .join(", ")
         );
         Ok(submission)
     }
 
     pub fn is_code(&self, path: &str) -> bool {
-        self.assignment.languages.values().any(|language| language.owns(path))
+        self.assignment
+            .languages
+            .values()
+            .any(|language| language.owns(path))
     }
 }

@@ -22,8 +22,11 @@ pub fn with_progress<T>(doing: &str, work: impl FnOnce() -> T) -> T {
 }
 
 fn show_until(ended: &Receiver<()>, doing: &str) {
-    let style = ProgressStyle::with_template("{spinner} {msg}... {elapsed}").expect("the template is fixed");
-    let spinner = ProgressBar::new_spinner().with_style(style).with_message(doing.to_owned());
+    let style = ProgressStyle::with_template("{spinner} {msg}... {elapsed}")
+        .expect("the template is fixed");
+    let spinner = ProgressBar::new_spinner()
+        .with_style(style)
+        .with_message(doing.to_owned());
     let mut ticks = 0;
     while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         ticks += 1;

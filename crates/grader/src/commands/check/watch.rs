@@ -34,7 +34,11 @@ impl Watch {
             watcher.watch(folder, RecursiveMode::Recursive)?;
             Ok(watcher)
         });
-        Self { stirs, _sender: sender, _watcher: watcher.ok() }
+        Self {
+            stirs,
+            _sender: sender,
+            _watcher: watcher.ok(),
+        }
     }
 
     /// Returns once `look` sees something other than `seen`. What it does not look at, such as build output,

@@ -33,7 +33,11 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn new(roster: Option<PathBuf>, adjustments: Vec<PathBuf>) -> Self {
-        Self { roster, adjustments, digests: None }
+        Self {
+            roster,
+            adjustments,
+            digests: None,
+        }
     }
 
     /// Takes whatever was not given from the last run into `out`, so that a forgotten flag changes no grade.
@@ -47,18 +51,31 @@ impl Inputs {
                 path.display(),
                 record.display()
             );
-            tell(&format!("Using {flag} {}, as the last run did.", path.display()));
+            tell(&format!(
+                "Using {flag} {}, as the last run did.",
+                path.display()
+            ));
             Ok(())
         };
         if self.roster.is_none() {
-            before.roster.iter().try_for_each(|path| again(path, "--roster"))?;
+            before
+                .roster
+                .iter()
+                .try_for_each(|path| again(path, "--roster"))?;
             self.roster = before.roster;
         }
         if self.adjustments.is_empty() {
-            before.adjustments.iter().try_for_each(|path| again(path, "--adjustments"))?;
+            before
+                .adjustments
+                .iter()
+                .try_for_each(|path| again(path, "--adjustments"))?;
             self.adjustments = before.adjustments;
         } else {
-            for dropped in before.adjustments.iter().filter(|path| !self.has_adjustments(path)) {
+            for dropped in before
+                .adjustments
+                .iter()
+                .filter(|path| !self.has_adjustments(path))
+            {
                 ensure!(
                     !dropped.exists(),
                     "this run would drop the adjustments that the last one had. To keep them, add {}\n\
@@ -77,8 +94,12 @@ impl Inputs {
     }
 
     fn load(record: &Path) -> anyhow::Result<Self> {
-        let advice =
-            || format!("cannot read {}. Delete it, and give --roster and --adjustments again", record.display());
+        let advice = || {
+            format!(
+                "cannot read {}. Delete it, and give --roster and --adjustments again",
+                record.display()
+            )
+        };
         if !record.exists() {
             return Ok(Self::default());
         }
@@ -86,15 +107,23 @@ impl Inputs {
     }
 
     fn has_adjustments(&self, path: &Path) -> bool {
-        self.adjustments.iter().any(|given| is_same_path(given, path))
+        self.adjustments
+            .iter()
+            .any(|given| is_same_path(given, path))
     }
 
     /// Stops a run that would pass over marks typed into the template, and warns of any kept in `out`.
     fn guard_typing(&self, out: &Path) -> anyhow::Result<()> {
         self.ensure_template_is_used(out)?;
         for path in &self.adjustments {
-            if absolute(path)?.parent().is_some_and(|folder| is_same_path(folder, out)) {
-                tell(&format!("warning: {} would be lost with the results. Keep it in another folder", path.display()));
+            if absolute(path)?
+                .parent()
+                .is_some_and(|folder| is_same_path(folder, out))
+            {
+                tell(&format!(
+                    "warning: {} would be lost with the results. Keep it in another folder",
+                    path.display()
+                ));
             }
         }
         Ok(())
@@ -115,29 +144,45 @@ impl Inputs {
         self.roster.iter().chain(&self.adjustments).cloned()
     }
 
-    pub fn read_adjustments(&self, assignment: &Assignment, class: &Class) -> anyhow::Result<(Adjustments, Digests)> {
+    pub fn read_adjustments(
+        &self,
+        assignment: &Assignment,
+        class: &Class,
+    ) -> anyhow::Result<(Adjustments, Digests)> {
         let (mut files, mut digests) = (Vec::new(), Digests::new());
         for path in &self.adjustments {
             let bytes = fs::read(path).map_err(|cause| IntakeError::unreadable(path, cause))?;
             digests.insert(absolute(path)?, digest(&bytes));
             files.push((path.display().to_string(), bytes));
         }
-        Ok((Adjustments::parse(&files, assignment, class).map_err(|mistakes| anyhow!(mistakes))?, digests))
+        Ok((
+            Adjustments::parse(&files, assignment, class).map_err(|mistakes| anyhow!(mistakes))?,
+            digests,
+        ))
     }
 
     /// Comes after the results are written, so that a run that is cut short vouches for nothing.
     pub fn remember_as_applied(self, digests: Digests, out: &OutFolder) -> anyhow::Result<()> {
-        Self { digests: Some(digests), ..self }.remember(out)
+        Self {
+            digests: Some(digests),
+            ..self
+        }
+        .remember(out)
     }
 
     pub fn remember(&self, out: &OutFolder) -> anyhow::Result<()> {
         if self.paths().next().is_some() {
             let anchored = Self {
                 roster: self.roster.as_ref().map(absolute).transpose()?,
-                adjustments: self.adjustments.iter().map(absolute).collect::<io::Result<_>>()?,
+                adjustments: self
+                    .adjustments
+                    .iter()
+                    .map(absolute)
+                    .collect::<io::Result<_>>()?,
                 digests: self.digests.clone(),
             };
-            let json = serde_json::to_vec_pretty(&anchored).context("cannot record --roster and --adjustments")?;
+            let json = serde_json::to_vec_pretty(&anchored)
+                .context("cannot record --roster and --adjustments")?;
             out.write(NAME, &json)?;
         }
         Ok(())
@@ -153,19 +198,36 @@ impl Inputs {
     ) -> anyhow::Result<String> {
         let path = out.path().join(template::NAME);
         if is_filled_in(&path) {
-            return Ok(format!("{} has been filled in, so it was left as it is.\n", path.display()));
-        }
-        out.write(template::NAME, &template::write(assignment, &results.submissions, &class.submissions)?)?;
-        let in_use: String = self.adjustments.iter().map(|path| adjustments_flag(path) + " ").collect();
-        Ok(match results.submissions.iter().filter(|graded| graded.needs_review).count() {
-            0 => String::new(),
-            waiting => format!(
-                "To review {}, copy {} to a new file in another folder, fill it in, \
-                 and grade again with {in_use}--adjustments NEW_FILE\n",
-                counted(waiting, "submission"),
+            return Ok(format!(
+                "{} has been filled in, so it was left as it is.\n",
                 path.display()
-            ),
-        })
+            ));
+        }
+        out.write(
+            template::NAME,
+            &template::write(assignment, &results.submissions, &class.submissions)?,
+        )?;
+        let in_use: String = self
+            .adjustments
+            .iter()
+            .map(|path| adjustments_flag(path) + " ")
+            .collect();
+        Ok(
+            match results
+                .submissions
+                .iter()
+                .filter(|graded| graded.needs_review)
+                .count()
+            {
+                0 => String::new(),
+                waiting => format!(
+                    "To review {}, copy {} to a new file in another folder, fill it in, \
+                 and grade again with {in_use}--adjustments NEW_FILE\n",
+                    counted(waiting, "submission"),
+                    path.display()
+                ),
+            },
+        )
     }
 }
 
@@ -184,14 +246,20 @@ pub fn ensure_applied(out: &Path) -> anyhow::Result<()> {
                 path.display()
             ),
             // The results may have been copied to another machine.
-            Err(cause) => tell(&format!("warning: cannot check {} for later edits: {cause}", path.display())),
+            Err(cause) => tell(&format!(
+                "warning: cannot check {} for later edits: {cause}",
+                path.display()
+            )),
         }
     }
     Ok(())
 }
 
 fn digest(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(bytes)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 fn adjustments_flag(path: &Path) -> String {

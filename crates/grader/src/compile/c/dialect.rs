@@ -10,7 +10,9 @@ use crate::compile::diagnostics::{Diagnostic, Diagnostics};
 use crate::compile::plan::Plan;
 use crate::compile::source::{OURS, Source, blanked, pattern};
 
-pattern!(MAIN = r"(?:\b(void|int|auto|signed|int32_t)\s+)?\b(main|_tmain)\s*\(([^(){};]*)\)[^;{}()]*\{");
+pattern!(
+    MAIN = r"(?:\b(void|int|auto|signed|int32_t)\s+)?\b(main|_tmain)\s*\(([^(){};]*)\)[^;{}()]*\{"
+);
 pattern!(
     CLASH = concat!(
         r"reference to '(\w+)' is ambiguous|redefinition of '(\w+)' as different",
@@ -18,11 +20,14 @@ pattern!(
     )
 );
 pattern!(QUALIFIED = r"extra qualification (?:'\w+::' )?on member '([^']+)'");
-pattern!(MICROSOFT = r"'(?:s?scanf_s|s?printf_s|strcpy_s|gets_s|__int64)'|`(?:s?scanf_s|s?printf_s|strcpy_s|gets_s)`");
+pattern!(
+    MICROSOFT = r"'(?:s?scanf_s|s?printf_s|strcpy_s|gets_s|__int64)'|`(?:s?scanf_s|s?printf_s|strcpy_s|gets_s)`"
+);
 
 /// Names that older or other libraries left free, and that no container has as a member.
-const ONCE_FREE: [&str; 12] =
-    ["move", "access", "index", "link", "random", "pause", "y0", "y1", "j0", "j1", "next", "prev"];
+const ONCE_FREE: [&str; 12] = [
+    "move", "access", "index", "link", "random", "pause", "y0", "y1", "j0", "j1", "next", "prev",
+];
 
 pub fn has_main(source: &Source) -> bool {
     !source.at_top_level(&MAIN).is_empty()
@@ -37,22 +42,40 @@ pub fn settle_main(plan: &mut Plan, path: &str) {
     };
     let mains = source.at_top_level(&MAIN);
     let Some(found) = mains.first() else { return };
-    let (start, name) = (found.get_match().start(), found.get(2).map_or(0..0, |name| name.range()));
-    let (returns, takes_arguments) = (found.get(1).map(|word| word.as_str()), found[3].contains(','));
+    let (start, name) = (
+        found.get_match().start(),
+        found.get(2).map_or(0..0, |name| name.range()),
+    );
+    let (returns, takes_arguments) = (
+        found.get(1).map(|word| word.as_str()),
+        found[3].contains(','),
+    );
     if !is_main && has_rival {
         let Some(end) = source.end_of_block(start) else {
             return;
         };
         source.edit(vec![(start..end, blanked(&source.text()[start..end]))]);
-        plan.note(format!("The `main` in {path} was left out, since the program has another."));
+        plan.note(format!(
+            "The `main` in {path} was left out, since the program has another."
+        ));
     } else if returns == Some("void") && mains.len() == 1 {
         source.edit(vec![(name, "void_main".into())]);
         let arguments = if takes_arguments { "count, values" } else { "" };
-        source.append(&format!("int main(int count, char **values) {{ void_main({arguments}); return 0; }}"));
-        plan.note("`void main` is not standard, and many compilers refuse it. Write `int main`.".into());
-    } else if returns.is_none() && source.code()[..start].trim_end_matches([' ', '\t']).ends_with('\n') {
+        source.append(&format!(
+            "int main(int count, char **values) {{ void_main({arguments}); return 0; }}"
+        ));
+        plan.note(
+            "`void main` is not standard, and many compilers refuse it. Write `int main`.".into(),
+        );
+    } else if returns.is_none()
+        && source.code()[..start]
+            .trim_end_matches([' ', '\t'])
+            .ends_with('\n')
+    {
         source.edit(vec![(start..start, "int ".into())]);
-        plan.note("`main` has no return type, and many compilers refuse that. Write `int main`.".into());
+        plan.note(
+            "`main` has no return type, and many compilers refuse that. Write `int main`.".into(),
+        );
     }
 }
 
@@ -71,16 +94,31 @@ pub fn mend(plan: &mut Plan, said: &Diagnostics) -> bool {
 /// A global such as `move` or `access`, whose name today's libraries have taken.
 fn rename_clash(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
     let found = CLASH.captures(&error.message)?;
-    let name = found.iter().skip(1).flatten().map(|name| name.as_str()).find(|name| ONCE_FREE.contains(name))?;
+    let name = found
+        .iter()
+        .skip(1)
+        .flatten()
+        .map(|name| name.as_str())
+        .find(|name| ONCE_FREE.contains(name))?;
     let uses = Regex::new(&format!(r"(std\s*::\s*)?\b{name}\b")).ok()?;
     let mut is_renamed = false;
-    for source in plan.sources.iter_mut().filter(|source| source.is_students()) {
-        let own = uses.captures_iter(source.code()).filter(|found| found.get(1).is_none());
-        let edits: Vec<_> = own.map(|found| (found.get_match().range(), format!("{name}_"))).collect();
+    for source in plan
+        .sources
+        .iter_mut()
+        .filter(|source| source.is_students())
+    {
+        let own = uses
+            .captures_iter(source.code())
+            .filter(|found| found.get(1).is_none());
+        let edits: Vec<_> = own
+            .map(|found| (found.get_match().range(), format!("{name}_")))
+            .collect();
         is_renamed |= !edits.is_empty();
         source.edit(edits);
     }
-    let note = format!("Your `{name}` clashes with a name in today's library, so it was built as `{name}_`.");
+    let note = format!(
+        "Your `{name}` clashes with a name in today's library, so it was built as `{name}_`."
+    );
     is_renamed.then(|| plan.note(note))
 }
 
@@ -91,8 +129,14 @@ fn unqualify(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
     let source = plan.source_mut(&place.file)?;
     let line = line_range(source.code(), place.line)?;
     let qualified = Regex::new(&format!(r"(\w+\s*::\s*){}", regex::escape(&member))).ok()?;
-    let class = qualified.captures(&source.code()[line.clone()])?.get(1)?.range();
-    source.edit(vec![(line.start + class.start..line.start + class.end, String::new())]);
+    let class = qualified
+        .captures(&source.code()[line.clone()])?
+        .get(1)?
+        .range();
+    source.edit(vec![(
+        line.start + class.start..line.start + class.end,
+        String::new(),
+    )]);
     plan.note(format!(
         "In {}, a class's name and `::` stand inside that class. Only Visual Studio allows that.",
         place.file
@@ -102,17 +146,26 @@ fn unqualify(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
 
 fn add_microsoft(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
     let path = format!("{OURS}/stand-ins/microsoft.h");
-    let found = MICROSOFT.find(&error.message).filter(|_| plan.source(&path).is_none())?;
+    let found = MICROSOFT
+        .find(&error.message)
+        .filter(|_| plan.source(&path).is_none())?;
     plan.flags.extend(["-include".into(), path.clone()]);
-    plan.sources.push(Source::new(path, include_str!("headers/microsoft.h")));
+    plan.sources
+        .push(Source::new(path, include_str!("headers/microsoft.h")));
     let name = found.as_str().trim_matches(['\'', '`']);
-    plan.note(format!("`{name}` is Microsoft's own, and other compilers lack it. It was allowed here."));
+    plan.note(format!(
+        "`{name}` is Microsoft's own, and other compilers lack it. It was allowed here."
+    ));
     Some(())
 }
 
 /// The offsets of a line, counted from 1.
 fn line_range(text: &str, line: usize) -> Option<Range<usize>> {
     let mut lines = text.split_inclusive('\n');
-    let start: usize = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
+    let start: usize = lines
+        .by_ref()
+        .take(line.checked_sub(1)?)
+        .map(str::len)
+        .sum();
     Some(start..start + lines.next()?.len())
 }

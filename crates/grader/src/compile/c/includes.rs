@@ -4,23 +4,43 @@ use std::collections::BTreeMap;
 
 use crate::compile::choose::nearest;
 use crate::compile::plan::{Plan, harmless};
-use crate::compile::source::{OURS, Source, beside, distance, folder, is_header, name, pattern, stem};
+use crate::compile::source::{
+    OURS, Source, beside, distance, folder, is_header, name, pattern, stem,
+};
 
 pattern!(INCLUDE = r#"(?m)^[ \t]*(#)[ \t]*include[ \t]*("[^"\n]+"|<[^>\n]+>)"#);
 
 /// Headers that only some compilers have, and what stands in for each where it is missing.
 const STAND_INS: [(&[&str], &str); 7] = [
-    (&["stdafx.h", "pch.h", "tchar.h"], include_str!("headers/tchar.h")),
-    (&["targetver.h", "sdkddkver.h", "process.h", "crtdbg.h", "io.h", "direct.h"], "#include <stdlib.h>\n"),
+    (
+        &["stdafx.h", "pch.h", "tchar.h"],
+        include_str!("headers/tchar.h"),
+    ),
+    (
+        &[
+            "targetver.h",
+            "sdkddkver.h",
+            "process.h",
+            "crtdbg.h",
+            "io.h",
+            "direct.h",
+        ],
+        "#include <stdlib.h>\n",
+    ),
     (&["conio.h"], include_str!("headers/conio.h")),
     (&["windows.h", "dos.h"], include_str!("headers/windows.h")),
-    (&["iostream.h", "iomanip.h", "fstream.h"], include_str!("headers/iostream.h")),
+    (
+        &["iostream.h", "iomanip.h", "fstream.h"],
+        include_str!("headers/iostream.h"),
+    ),
     (&["malloc.h", "alloc.h"], "#include <stdlib.h>\n"),
     (&["bits/stdc++.h"], include_str!("headers/everything.h")),
 ];
 
 /// Standard headers that a student's file may be named after, and that `<...>` means all the same.
-const STANDARD: [&str; 8] = ["math.h", "string.h", "time.h", "stdio.h", "stdlib.h", "limits.h", "assert.h", "memory.h"];
+const STANDARD: [&str; 8] = [
+    "math.h", "string.h", "time.h", "stdio.h", "stdlib.h", "limits.h", "assert.h", "memory.h",
+];
 
 /// What each source file includes.
 pub struct Includes(BTreeMap<String, Vec<Include>>);
@@ -48,7 +68,12 @@ impl Includes {
                 };
                 if user.code()[hash.range()] == *"#" {
                     let include = Include::find(written.as_str(), user, plan);
-                    edits.extend(include.rewritten.clone().map(|rewritten| (written.range(), rewritten)));
+                    edits.extend(
+                        include
+                            .rewritten
+                            .clone()
+                            .map(|rewritten| (written.range(), rewritten)),
+                    );
                     includes.push(include);
                 }
             }
@@ -61,11 +86,16 @@ impl Includes {
     /// The plan's sources that `user` includes.
     pub fn of<'p>(&self, user: &Source, plan: &'p Plan) -> Vec<&'p Source> {
         let includes = self.0.get(&user.path).into_iter().flatten();
-        includes.filter_map(|include| plan.source(include.target.as_ref()?)).collect()
+        includes
+            .filter_map(|include| plan.source(include.target.as_ref()?))
+            .collect()
     }
 
     pub fn is_included(&self, path: &str) -> bool {
-        self.0.values().flatten().any(|include| include.target.as_deref() == Some(path))
+        self.0
+            .values()
+            .flatten()
+            .any(|include| include.target.as_deref() == Some(path))
     }
 
     /// Adds the notes and the stand-in headers that one file calls for.
@@ -98,12 +128,16 @@ impl Include {
         let exact = beside(&user.path, &wanted).filter(|_| is_quoted && wanted == typed);
         if let Some(path) = exact {
             if plan.source(&path).is_some() {
-                return Self { target: Some(path), ..Self::default() };
+                return Self {
+                    target: Some(path),
+                    ..Self::default()
+                };
             } else if plan.other_files.iter().any(|file| file.path == path) {
                 return Self::default();
             }
         }
-        let may_be_own = is_quoted || !(wanted.contains('/') || STANDARD.contains(&&*wanted.to_lowercase()));
+        let may_be_own =
+            is_quoted || !(wanted.contains('/') || STANDARD.contains(&&*wanted.to_lowercase()));
         match search(&wanted, user, plan).filter(|_| may_be_own) {
             Some(target) => Self::led_to(target, typed, &wanted, user),
             None => Self::of_the_system(written, &wanted),
@@ -123,14 +157,20 @@ impl Include {
                 user.path, target.path
             )
         });
-        Self { target: Some(target.path.clone()), rewritten: Some(format!("\"{path}\"")), stand_in: None, note }
+        Self {
+            target: Some(target.path.clone()),
+            rewritten: Some(format!("\"{path}\"")),
+            stand_in: None,
+            note,
+        }
     }
 
     fn of_the_system(written: &str, wanted: &str) -> Self {
         let lower = wanted.to_lowercase();
         if let Some((_, text)) = STAND_INS.iter().find(|(names, _)| names.contains(&&*lower)) {
-            let note =
-                format!("{wanted} is not a standard header, and not every compiler has it. It was allowed here.");
+            let note = format!(
+                "{wanted} is not a standard header, and not every compiler has it. It was allowed here."
+            );
             return Self {
                 target: None,
                 rewritten: Some(format!("<{lower}>")),
@@ -142,7 +182,11 @@ impl Include {
         let is_standard = STANDARD.contains(&&*lower) || !lower.contains(['.', '/']);
         if is_standard && lower != wanted {
             let note = format!("{written} should be <{lower}>. Some systems need the exact name.");
-            return Self { rewritten: Some(format!("<{lower}>")), note: Some(note), ..Self::default() };
+            return Self {
+                rewritten: Some(format!("<{lower}>")),
+                note: Some(note),
+                ..Self::default()
+            };
         }
         Self::default()
     }
@@ -150,10 +194,15 @@ impl Include {
 
 /// The student's file of that name in any letter case and any folder, or else a supplied header.
 fn search<'p>(wanted: &str, user: &Source, plan: &'p Plan) -> Option<&'p Source> {
-    let others = || plan.sources.iter().filter(|source| source.path != user.path);
+    let others = || {
+        plan.sources
+            .iter()
+            .filter(|source| source.path != user.path)
+    };
     let named = || others().filter(|source| name(&source.path).eq_ignore_ascii_case(name(wanted)));
     let tail = format!("/{}", wanted.trim_start_matches(['.', '/']).to_lowercase());
-    let on_that_path = named().filter(|source| format!("/{}", source.path.to_lowercase()).ends_with(&tail));
+    let on_that_path =
+        named().filter(|source| format!("/{}", source.path.to_lowercase()).ends_with(&tail));
     // The harness cannot know whether the student's header ends in .h or .hpp, nor the student ours.
     let is_akin = |source: &&Source| {
         wanted.contains('.')

@@ -31,14 +31,20 @@ pub fn arrange(plan: &mut Plan, handout: Handout) {
         dialect::settle_main(plan, path);
     }
     if let Some(copies) = list(&units.copies) {
-        plan.note(format!("These look like spare copies, and were left out: {copies}."));
+        plan.note(format!(
+            "These look like spare copies, and were left out: {copies}."
+        ));
     }
     plan.review.extend(units.doubts);
     (plan.units, plan.needed_units) = (units.all, units.needed);
 }
 
 fn choose_main(plan: &mut Plan, handout: Handout, includes: &Includes) {
-    let own = || plan.sources.iter().filter(|source| source.is_students() && !is_header(&source.path));
+    let own = || {
+        plan.sources
+            .iter()
+            .filter(|source| source.is_students() && !is_header(&source.path))
+    };
     let mut candidates: Vec<&Source> = own().filter(|source| dialect::has_main(source)).collect();
     let has_main = !candidates.is_empty();
     if !has_main {
@@ -76,43 +82,73 @@ impl Units {
         let Some(main) = plan.source(&plan.main) else {
             return units;
         };
-        let bodies = || plan.sources.iter().filter(|source| !is_header(&source.path));
+        let bodies = || {
+            plan.sources
+                .iter()
+                .filter(|source| !is_header(&source.path))
+        };
         let body_of = |header: &Source| {
-            let fits =
-                |body: &&Source| stem(&body.path) == stem(&header.path) && body.is_students() == header.is_students();
+            let fits = |body: &&Source| {
+                stem(&body.path) == stem(&header.path) && body.is_students() == header.is_students()
+            };
             nearest(bodies().filter(fits), &header.path)
                 .filter(|_| is_header(&header.path) && stem(&header.path) != stem(&main.path))
         };
-        let leads_to = |source| includes.of(source, plan).into_iter().chain(body_of(source)).collect();
+        let leads_to = |source| {
+            includes
+                .of(source, plan)
+                .into_iter()
+                .chain(body_of(source))
+                .collect()
+        };
         let needed = reachable(main, leads_to);
         let mut used = needed.clone();
-        let mut others: Vec<&Source> = bodies().filter(|body| body.is_students() && !dialect::has_main(body)).collect();
-        others.sort_by_key(|other| (!is_asked_for(handout.language, &other.path), other.path.len()));
+        let mut others: Vec<&Source> = bodies()
+            .filter(|body| body.is_students() && !dialect::has_main(body))
+            .collect();
+        others.sort_by_key(|other| {
+            (
+                !is_asked_for(handout.language, &other.path),
+                other.path.len(),
+            )
+        });
         for other in others {
-            match used.iter().find(|kept| !is_header(&kept.path) && original_name(kept) == original_name(other)) {
+            match used
+                .iter()
+                .find(|kept| !is_header(&kept.path) && original_name(kept) == original_name(other))
+            {
                 Some(kept) if kept.text() == other.text() => {}
                 Some(kept) => units.leave_out(other, kept, plan),
                 None => used.extend(reachable(other, leads_to)),
             }
         }
         let to_compile = |sources: &[&Source]| {
-            let included: Vec<&Source> = sources.iter().flat_map(|source| includes.of(source, plan)).collect();
+            let included: Vec<&Source> = sources
+                .iter()
+                .flat_map(|source| includes.of(source, plan))
+                .collect();
             let is_unit = |source: &&&Source| {
                 source.path == main.path
-                    || !(is_header(&source.path) || included.iter().any(|other| other.path == source.path))
+                    || !(is_header(&source.path)
+                        || included.iter().any(|other| other.path == source.path))
             };
             paths(sources.iter().filter(is_unit).copied())
         };
-        (units.needed, units.all, units.read) = (to_compile(&needed), to_compile(&used), paths(used));
+        (units.needed, units.all, units.read) =
+            (to_compile(&needed), to_compile(&used), paths(used));
         units
     }
 
     /// For a class that the harness never reaches, which must still be shown to compile.
     fn add_unreached(&mut self, plan: &mut Plan) {
         let own = paths(plan.sources.iter().filter(|source| source.is_students()));
-        let (headers, bodies): (Vec<_>, Vec<_>) = own.iter().cloned().partition(|path| is_header(path));
+        let (headers, bodies): (Vec<_>, Vec<_>) =
+            own.iter().cloned().partition(|path| is_header(path));
         if bodies.is_empty() {
-            let text: String = headers.iter().map(|path| format!("#include \"../{path}\"\n")).collect();
+            let text: String = headers
+                .iter()
+                .map(|path| format!("#include \"../{path}\"\n"))
+                .collect();
             let path = format!("{OURS}/all-{}", name(&plan.main));
             plan.sources.push(Source::new(&path, text));
             self.all.push(path);
@@ -127,10 +163,13 @@ impl Units {
         let is_plain = stem(&kept.path) == original_name(kept);
         let is_beside_main = folder(&kept.path) == folder(&plan.main);
         let has_better_name = name(&kept.path) != name(&copy.path);
-        let is_clear =
-            nearest([copy, kept], "").is_some_and(|nearer| nearer.path == kept.path) && folder(&kept.path).is_empty();
+        let is_clear = nearest([copy, kept], "").is_some_and(|nearer| nearer.path == kept.path)
+            && folder(&kept.path).is_empty();
         if !(is_plain && (is_beside_main || has_better_name || is_clear)) {
-            self.doubts.push(format!("{} was used, but {} may be what the student meant.", kept.path, copy.path));
+            self.doubts.push(format!(
+                "{} was used, but {} may be what the student meant.",
+                kept.path, copy.path
+            ));
         }
         self.copies.push(copy.path.clone());
     }
@@ -145,7 +184,10 @@ fn original_name(source: &Source) -> String {
 }
 
 fn paths<'s>(sources: impl IntoIterator<Item = &'s Source>) -> Vec<String> {
-    let mut paths: Vec<String> = sources.into_iter().map(|source| source.path.clone()).collect();
+    let mut paths: Vec<String> = sources
+        .into_iter()
+        .map(|source| source.path.clone())
+        .collect();
     paths.sort();
     paths.dedup();
     paths
@@ -156,12 +198,16 @@ pub fn flag_to_survive_a_missing_return(toolchain: &Toolchain) -> Option<String>
     if toolchain.is_clang() {
         Some("-fno-strict-return".into())
     } else {
-        toolchain.gcc_release().filter(|release| *release >= 13).map(|_| "-fno-unreachable-traps".into())
+        toolchain
+            .gcc_release()
+            .filter(|release| *release >= 13)
+            .map(|_| "-fno-unreachable-traps".into())
     }
 }
 
 /// Report a fault and carry on, so that the run also shows whether the program works unoptimised.
 pub fn sanitizer_options() -> Vec<(OsString, OsString)> {
-    let address = "halt_on_error=0:detect_leaks=0:handle_abort=1:print_legend=0:quarantine_size_mb=16";
+    let address =
+        "halt_on_error=0:detect_leaks=0:handle_abort=1:print_legend=0:quarantine_size_mb=16";
     vec![("ASAN_OPTIONS".into(), address.into())]
 }

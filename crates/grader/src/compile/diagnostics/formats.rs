@@ -9,13 +9,21 @@ pattern!(RUST = r"^(error|warning)(?:\[E[0-9]+\])?: (.*)");
 pattern!(PLACE = r"^(?: *(?:-->|:::) |In file included from | +from )?(\S.*?):([0-9]+)[:,]");
 pattern!(PYTHON_PLACE = r#"^ *File "(.*)", line ([0-9]+)|\(([^()]*), line ([0-9]+)\)$"#);
 pattern!(PYTHON = r"^(?:Sorry: )?([A-Za-z]+Error: .*)");
-pattern!(UNDEFINED = r#"undefined reference to [`'](.*)'|undefined symbol: (.*)|^ +"_?(.*)", referenced from"#);
+pattern!(
+    UNDEFINED =
+        r#"undefined reference to [`'](.*)'|undefined symbol: (.*)|^ +"_?(.*)", referenced from"#
+);
 pattern!(DEFINED_TWICE = r"multiple definition of [`']([^']*)'|duplicate symbol:? '?_?([^']*)");
 
 pub fn diagnostics(printed: &str, plan: &Plan) -> Vec<Diagnostic> {
     let lines: Vec<&str> = printed.lines().collect();
-    let reader = Reader { lines: &lines, plan };
-    (0..lines.len()).filter_map(|index| reader.diagnostic_at(index)).collect()
+    let reader = Reader {
+        lines: &lines,
+        plan,
+    };
+    (0..lines.len())
+        .filter_map(|index| reader.diagnostic_at(index))
+        .collect()
 }
 
 struct Reader<'a> {
@@ -35,7 +43,12 @@ impl Reader<'_> {
     fn of_linker(&self, line: &str) -> Option<Diagnostic> {
         let symbol = |pattern: &regex::Regex| {
             let found = pattern.captures(line)?;
-            found.iter().skip(1).flatten().next().map(|name| name.as_str().replace("[abi:cxx11]", ""))
+            found
+                .iter()
+                .skip(1)
+                .flatten()
+                .next()
+                .map(|name| name.as_str().replace("[abi:cxx11]", ""))
         };
         let (kind, message) = match symbol(&UNDEFINED) {
             Some(name) if name == "main" || name.starts_with("WinMain") => {
@@ -49,68 +62,111 @@ impl Reader<'_> {
                 let name = symbol(&DEFINED_TWICE)?;
                 (
                     Kind::DefinedTwice,
-                    format!("`{name}` is defined more than once: define it in one source file, and in no header"),
+                    format!(
+                        "`{name}` is defined more than once: define it in one source file, and in no header"
+                    ),
                 )
             }
         };
-        Some(Diagnostic { kind, place: None, text: format!("linker error: {message}"), message })
+        Some(Diagnostic {
+            kind,
+            place: None,
+            text: format!("linker error: {message}"),
+            message,
+        })
     }
 
     /// As GCC, clang and javac write them.
     fn located(&self, index: usize) -> Option<Diagnostic> {
         let found = LOCATED.captures(self.lines[index])?;
         // clang and javac show the source line as it is, with a caret under it.
-        let has_caret = self.lines.get(index + 2).is_some_and(|line| line.contains('^') && !line.contains('|'));
+        let has_caret = self
+            .lines
+            .get(index + 2)
+            .is_some_and(|line| line.contains('^') && !line.contains('|'));
         let rest = self.lines[index + 1..].iter().enumerate();
         let length = rest
-            .take_while(|(at, line)| (has_caret && *at < 2) || (line.starts_with(' ') && !PLACE.is_match(line)))
+            .take_while(|(at, line)| {
+                (has_caret && *at < 2) || (line.starts_with(' ') && !PLACE.is_match(line))
+            })
             .count();
         let mut text = self.lines[index..=index + length].join("\n");
         let mut place = self.place(&found[1], &found[2]);
         if place.is_none() && &found[3] != "warning" {
             place = self.place_that_led_to(index);
             if let Some(Place { file, line }) = &place {
-                let source =
-                    self.plan.source(file).and_then(|source| source.text().lines().nth(line.saturating_sub(1)));
-                text = format!("{file}:{line}: error: {}\n{line:5} | {}", &found[4], source.unwrap_or_default());
+                let source = self
+                    .plan
+                    .source(file)
+                    .and_then(|source| source.text().lines().nth(line.saturating_sub(1)));
+                text = format!(
+                    "{file}:{line}: error: {}\n{line:5} | {}",
+                    &found[4],
+                    source.unwrap_or_default()
+                );
             }
         }
-        Some(Diagnostic { kind: kind(&found[3]), place, message: found[4].into(), text })
+        Some(Diagnostic {
+            kind: kind(&found[3]),
+            place,
+            message: found[4].into(),
+            text,
+        })
     }
 
     /// For an error inside a library's header: GCC names the student's line before it, and clang after.
     fn place_that_led_to(&self, index: usize) -> Option<Place> {
         let is_context = |line: &&&str| !LOCATED.is_match(line);
-        let after =
-            self.lines[index + 1..].iter().take_while(is_context).filter(|line| line.contains("requested here"));
+        let after = self.lines[index + 1..]
+            .iter()
+            .take_while(is_context)
+            .filter(|line| line.contains("requested here"));
         let before = self.lines[..index].iter().rev().take_while(is_context);
         after.chain(before).find_map(|line| self.place_in(line))
     }
 
     fn of_rust(&self, index: usize) -> Option<Diagnostic> {
         let found = RUST.captures(self.lines[index])?;
-        let rest = self.lines[index + 1..].iter().take_while(|line| !RUST.is_match(line));
+        let rest = self.lines[index + 1..]
+            .iter()
+            .take_while(|line| !RUST.is_match(line));
         let is_chatter = |line: &&&str| line.is_empty() || line.starts_with("For more information");
-        let block: Vec<&str> =
-            [self.lines[index]].into_iter().chain(rest.filter(|line| !is_chatter(line)).copied()).collect();
+        let block: Vec<&str> = [self.lines[index]]
+            .into_iter()
+            .chain(rest.filter(|line| !is_chatter(line)).copied())
+            .collect();
         let place = block[1..].iter().find_map(|line| self.place_in(line));
-        Some(Diagnostic { kind: kind(&found[1]), place, message: found[2].into(), text: block.join("\n") })
+        Some(Diagnostic {
+            kind: kind(&found[1]),
+            place,
+            message: found[2].into(),
+            text: block.join("\n"),
+        })
     }
 
     fn of_python(&self, index: usize) -> Option<Diagnostic> {
         let message = PYTHON.captures(self.lines[index])?[1].to_owned();
-        let start = (index.saturating_sub(4)..=index).rev().find(|&at| PYTHON_PLACE.is_match(self.lines[at]));
+        let start = (index.saturating_sub(4)..=index)
+            .rev()
+            .find(|&at| PYTHON_PLACE.is_match(self.lines[at]));
         let place = start.and_then(|start| {
             let found = PYTHON_PLACE.captures(self.lines[start])?;
             let mut parts = found.iter().skip(1).flatten();
             self.place(parts.next()?.as_str(), parts.next()?.as_str())
         });
         let text = self.lines[start.unwrap_or(index)..=index].join("\n");
-        Some(Diagnostic { kind: Kind::Error, place, message, text })
+        Some(Diagnostic {
+            kind: Kind::Error,
+            place,
+            message,
+            text,
+        })
     }
 
     fn place_in(&self, line: &str) -> Option<Place> {
-        PLACE.captures(line).and_then(|found| self.place(&found[1], &found[2]))
+        PLACE
+            .captures(line)
+            .and_then(|found| self.place(&found[1], &found[2]))
     }
 
     /// Cargo names a file from its own workspace, which may be a folder of the submission.
@@ -122,10 +178,17 @@ impl Reader<'_> {
             .clone()
             .find(|path| **path == file)
             .or_else(|| paths.find(|path| path.ends_with(&format!("/{file}"))))?;
-        Some(Place { file: known.clone(), line: line.parse().ok()? })
+        Some(Place {
+            file: known.clone(),
+            line: line.parse().ok()?,
+        })
     }
 }
 
 fn kind(severity: &str) -> Kind {
-    if severity == "warning" { Kind::Warning } else { Kind::Error }
+    if severity == "warning" {
+        Kind::Warning
+    } else {
+        Kind::Error
+    }
 }

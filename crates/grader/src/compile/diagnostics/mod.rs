@@ -61,23 +61,37 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     pub fn read(run: &Run, plan: &Plan, folder: &Path) -> Self {
-        let printed = if run.stderr.is_empty() { &run.stdout } else { &run.stderr };
+        let printed = if run.stderr.is_empty() {
+            &run.stdout
+        } else {
+            &run.stderr
+        };
         let printed = String::from_utf8_lossy(&printed[..printed.len().min(MOST_BYTES_READ)]);
-        Self::parse(&without_folder(&printable(&printed), folder).replace(['‘', '’'], "'"), plan)
+        Self::parse(
+            &without_folder(&printable(&printed), folder).replace(['‘', '’'], "'"),
+            plan,
+        )
     }
 
     fn parse(raw: &str, plan: &Plan) -> Self {
-        Self { all: formats::diagnostics(raw, plan), raw: raw.into() }
+        Self {
+            all: formats::diagnostics(raw, plan),
+            raw: raw.into(),
+        }
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.all.iter().filter(|diagnostic| diagnostic.kind != Kind::Warning)
+        self.all
+            .iter()
+            .filter(|diagnostic| diagnostic.kind != Kind::Warning)
     }
 
     /// The warnings about the student's own lines.
     pub fn own_warnings(&self) -> impl Iterator<Item = &Diagnostic> {
         let is_own = |place: &Place| !place.file.starts_with(OURS);
-        self.all.iter().filter(move |found| found.kind == Kind::Warning && found.place.as_ref().is_some_and(is_own))
+        self.all.iter().filter(move |found| {
+            found.kind == Kind::Warning && found.place.as_ref().is_some_and(is_own)
+        })
     }
 
     /// A few warnings, each once, however many units included its header.
@@ -93,21 +107,29 @@ impl Diagnostics {
 
     /// The student's first error, ahead of any that it caused in a harness or in the linker.
     fn first(&self) -> Option<&Diagnostic> {
-        self.errors().min_by_key(|error| match (&error.place, &error.kind) {
-            (Some(place), _) => u8::from(place.file.starts_with(OURS)),
-            (None, Kind::Error) => 3,
-            (None, _) => 2,
-        })
+        self.errors()
+            .min_by_key(|error| match (&error.place, &error.kind) {
+                (Some(place), _) => u8::from(place.file.starts_with(OURS)),
+                (None, Kind::Error) => 3,
+                (None, _) => 2,
+            })
     }
 
     pub fn first_error(&self) -> String {
-        self.first().map_or_else(|| bounded(&excerpt(self.raw.as_bytes(), 1500)), |error| bounded(&error.text))
+        self.first().map_or_else(
+            || bounded(&excerpt(self.raw.as_bytes(), 1500)),
+            |error| bounded(&error.text),
+        )
     }
 
     /// Why the build failed, in one line.
     pub fn reason(&self) -> String {
         let reason = match self.first() {
-            Some(Diagnostic { place: Some(place), message, .. }) => {
+            Some(Diagnostic {
+                place: Some(place),
+                message,
+                ..
+            }) => {
                 format!("{}, line {}: {message}", place.file, place.line)
             }
             Some(error) => error.message.clone(),
@@ -118,33 +140,47 @@ impl Diagnostics {
 
     /// The system's complaint, if it is why the build failed. A student's own line may hold the same words.
     pub fn machine_fault(&self) -> Option<String> {
-        let mut own_words = self.raw.lines().filter(|line| !line.starts_with(' ') || line.contains("= note:"));
-        let line = own_words
-            .find(|line| MACHINE_FAULTS.iter().any(|fault| line.contains(fault)) && !line.contains("#error"))?;
+        let mut own_words = self
+            .raw
+            .lines()
+            .filter(|line| !line.starts_with(' ') || line.contains("= note:"));
+        let line = own_words.find(|line| {
+            MACHINE_FAULTS.iter().any(|fault| line.contains(fault)) && !line.contains("#error")
+        })?;
         Some(bounded(line))
     }
 
     /// No standard finds a missing file or a missing body.
     pub fn may_depend_on_the_standard(&self) -> bool {
-        let lacks_file = |message: &str| message.contains("No such file") || message.contains("file not found");
-        self.first().is_some_and(|error| error.place.is_some() && !lacks_file(&error.message))
+        let lacks_file =
+            |message: &str| message.contains("No such file") || message.contains("file not found");
+        self.first()
+            .is_some_and(|error| error.place.is_some() && !lacks_file(&error.message))
     }
 
     pub fn gets_further_than(&self, other: &Self) -> bool {
-        let count =
-            |said: &Self| said.errors().filter(|error| error.kind == Kind::Error && error.place.is_some()).count();
+        let count = |said: &Self| {
+            said.errors()
+                .filter(|error| error.kind == Kind::Error && error.place.is_some())
+                .count()
+        };
         // A compiler that does not know the standard complains of no line at all.
-        let is_about_code = self.first().is_some_and(|error| error.place.is_some() || error.kind != Kind::Error);
+        let is_about_code = self
+            .first()
+            .is_some_and(|error| error.place.is_some() || error.kind != Kind::Error);
         is_about_code && count(self) < count(other)
     }
 }
 
 /// The text without the path of a temporary folder, by either of the names that it may have.
 pub fn without_folder(text: &str, folder: &Path) -> String {
-    let names = fs::canonicalize(folder).into_iter().chain([folder.to_owned()]);
+    let names = fs::canonicalize(folder)
+        .into_iter()
+        .chain([folder.to_owned()]);
     names.fold(text.to_owned(), |text, name| {
         let name = name.display().to_string();
-        text.replace(&format!("{name}{}", std::path::MAIN_SEPARATOR), "").replace(&name, ".")
+        text.replace(&format!("{name}{}", std::path::MAIN_SEPARATOR), "")
+            .replace(&name, ".")
     })
 }
 
@@ -158,7 +194,11 @@ pub fn bounded(text: &str) -> String {
             None => line.into(),
         }
     };
-    text.lines().take(MOST_LINES).map(shorten).collect::<Vec<_>>().join("\n")
+    text.lines()
+        .take(MOST_LINES)
+        .map(shorten)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 #[cfg(test)]
@@ -166,7 +206,10 @@ mod tests {
     use super::*;
 
     fn parse(raw: &str) -> Diagnostics {
-        Diagnostics::parse(raw, &Plan::of_one_file("my tour.cpp", "int a;\nsort(b, e);\n"))
+        Diagnostics::parse(
+            raw,
+            &Plan::of_one_file("my tour.cpp", "int a;\nsort(b, e);\n"),
+        )
     }
 
     #[test]
@@ -175,7 +218,10 @@ mod tests {
         let clang = "/usr/include/algo.h:45:23: error: no match for '<'\n  a < b\n    ^\n\
                      my tour.cpp:2:5: note: in instantiation of 'sort' requested here\n";
         for raw in [gcc, clang] {
-            assert_eq!(parse(raw).first_error(), "my tour.cpp:2: error: no match for '<'\n    2 | sort(b, e);");
+            assert_eq!(
+                parse(raw).first_error(),
+                "my tour.cpp:2: error: no match for '<'\n    2 | sort(b, e);"
+            );
         }
     }
 
@@ -186,7 +232,12 @@ mod tests {
             "ld.lld: error: undefined symbol: Board::undo()",
             "Undefined symbols for architecture arm64:\n  \"Board::undo()\", referenced from:\n",
         ] {
-            assert!(parse(raw).reason().starts_with("`Board::undo()` is declared and used"), "{raw}");
+            assert!(
+                parse(raw)
+                    .reason()
+                    .starts_with("`Board::undo()` is declared and used"),
+                "{raw}"
+            );
         }
     }
 

@@ -18,8 +18,14 @@ struct Allowance {
     output_bytes: u64,
 }
 
-const BRIEF: Allowance = Allowance { cpu: Duration::from_millis(250), output_bytes: 64 * 1024 };
-const THOROUGH: Allowance = Allowance { cpu: Duration::from_millis(500), output_bytes: 1024 * 1024 };
+const BRIEF: Allowance = Allowance {
+    cpu: Duration::from_millis(250),
+    output_bytes: 64 * 1024,
+};
+const THOROUGH: Allowance = Allowance {
+    cpu: Duration::from_millis(500),
+    output_bytes: 1024 * 1024,
+};
 
 /// In each round after the first, this many probes may run out of time. Then the evidence so far has to do.
 const MOST_ENDLESS_PROBES: usize = 4;
@@ -47,7 +53,10 @@ struct Try {
 
 impl Try {
     fn new(template: usize) -> Self {
-        Self { evidence: Evidence::new(template), replies: Vec::new() }
+        Self {
+            evidence: Evidence::new(template),
+            replies: Vec::new(),
+        }
     }
 
     /// Takes in a reply, and says whether it showed a board that fits with the others.
@@ -58,13 +67,20 @@ impl Try {
     }
 
     fn is_over(&self) -> bool {
-        let is_mute =
-            self.replies.len() == 2 && !self.replies.iter().any(|(_, reply)| reply.finished() || reply.has_answer());
+        let is_mute = self.replies.len() == 2
+            && !self
+                .replies
+                .iter()
+                .any(|(_, reply)| reply.finished() || reply.has_answer());
         is_mute || self.evidence.is_hopeless() || self.evidence.settled().is_some()
     }
 
     fn found(self, convention: Convention) -> Probed {
-        Probed { convention, detour: None, replies: self.replies }
+        Probed {
+            convention,
+            detour: None,
+            replies: self.replies,
+        }
     }
 }
 
@@ -80,7 +96,13 @@ pub(super) struct Prober<'a> {
 
 impl<'a> Prober<'a> {
     pub fn new(subject: &'a Subject<'a>, templates: &'a Templates) -> Self {
-        Self { subject, templates: templates.all(), reads_to_end: None, endless_probes: 0, may_be_greedy: true }
+        Self {
+            subject,
+            templates: templates.all(),
+            reads_to_end: None,
+            endless_probes: 0,
+            may_be_greedy: true,
+        }
     }
 
     pub fn ask(&self, input: &Input, limits: Limits) -> Result<(Run, Reply), SandboxError> {
@@ -100,7 +122,10 @@ impl<'a> Prober<'a> {
 
     fn limits_within(&self, Allowance { cpu, output_bytes }: Allowance) -> Limits {
         let limits = self.subject.limits_within(cpu);
-        Limits { output_bytes: limits.output_bytes.min(output_bytes), ..limits }
+        Limits {
+            output_bytes: limits.output_bytes.min(output_bytes),
+            ..limits
+        }
     }
 
     pub fn find_convention(&mut self) -> Result<Probed, SandboxError> {
@@ -122,7 +147,11 @@ impl<'a> Prober<'a> {
         }
         let convention = Evidence::best_guess(attempts.iter().map(|attempt| &attempt.evidence));
         let attempt = attempts.swap_remove(convention.template);
-        let detour = if attempt.evidence.follows_the_start(convention) { None } else { self.find_detour()? };
+        let detour = if attempt.evidence.follows_the_start(convention) {
+            None
+        } else {
+            self.find_detour()?
+        };
         Ok(detour.unwrap_or_else(|| attempt.found(convention)))
     }
 
@@ -167,36 +196,60 @@ impl<'a> Prober<'a> {
                 if self.endless_probes >= MOST_ENDLESS_PROBES {
                     return Ok(None);
                 }
-                let evidence = self.try_briefly(index, &detour.template(template), detour.probes())?.evidence;
+                let evidence = self
+                    .try_briefly(index, &detour.template(template), detour.probes())?
+                    .evidence;
                 if let Some(convention) = evidence.plausible() {
-                    return Ok(Some(Probed { convention, detour: Some(detour), replies: Vec::new() }));
+                    return Ok(Some(Probed {
+                        convention,
+                        detour: Some(detour),
+                        replies: Vec::new(),
+                    }));
                 }
             }
         }
         Ok(None)
     }
 
-    fn probe(&mut self, template: &str, typed: Typed, limits: Limits) -> Result<Reply, SandboxError> {
-        let input = Input { lines: typed.lines(template), size: Convention::default().understood(typed).size };
+    fn probe(
+        &mut self,
+        template: &str,
+        typed: Typed,
+        limits: Limits,
+    ) -> Result<Reply, SandboxError> {
+        let input = Input {
+            lines: typed.lines(template),
+            size: Convention::default().understood(typed).size,
+        };
         let (mut run, mut reply) = self.ask(&input, limits)?;
         if self.reads_to_end.is_none() && waits_in_silence(&run, &input) {
             self.reads_to_end = Some(self.still_waits_after_more(&input)?);
             (run, reply) = self.ask(&input, limits)?;
         }
-        let is_endless = matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) && !reply.has_answer();
+        let is_endless =
+            matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) && !reply.has_answer();
         self.endless_probes += usize::from(is_endless);
         Ok(reply)
     }
 
     /// Tells a program that reads to the end of its input from one that wants another number.
     fn still_waits_after_more(&self, input: &Input) -> Result<bool, SandboxError> {
-        let longer = Input { lines: [&input.lines[..]; 4].concat(), size: input.size };
-        Ok(waits_in_silence(&self.ask(&longer, self.brief_limits())?.0, &longer))
+        let longer = Input {
+            lines: [&input.lines[..]; 4].concat(),
+            size: input.size,
+        };
+        Ok(waits_in_silence(
+            &self.ask(&longer, self.brief_limits())?.0,
+            &longer,
+        ))
     }
 }
 
 /// Whether the program took every line without a word, and then asked for more.
 fn waits_in_silence(run: &Run, input: &Input) -> bool {
-    let first_read = run.asked_at.as_ref().and_then(|offsets| offsets.first().copied());
+    let first_read = run
+        .asked_at
+        .as_ref()
+        .and_then(|offsets| offsets.first().copied());
     first_read.is_some() && asked_for_more(run, input.lines.len()) == first_read
 }

@@ -29,7 +29,11 @@ impl<'a> Session<'a> {
     /// Settles the program's convention.
     pub fn open(subject: &'a Subject<'a>, settings: &'a Settings) -> Result<Self, SandboxError> {
         let mut prober = Prober::new(subject, &settings.inputs);
-        let Probed { convention, detour, replies } = prober.find_convention()?;
+        let Probed {
+            convention,
+            detour,
+            replies,
+        } = prober.find_convention()?;
         let mut session = Self {
             prober,
             settings,
@@ -37,7 +41,9 @@ impl<'a> Session<'a> {
             wording: Wording::default(),
             finds_tours: detour.is_some(),
             has_answered: false,
-            spins_afterwards: replies.iter().any(|(_, reply)| reply.has_full_board() && reply.ran_on()),
+            spins_afterwards: replies
+                .iter()
+                .any(|(_, reply)| reply.has_full_board() && reply.ran_on()),
             detour,
         };
         for (typed, reply) in replies.iter().filter(|(_, reply)| reply.has_full_board()) {
@@ -49,7 +55,11 @@ impl<'a> Session<'a> {
     /// The time limit is generous, for slow but sound searches. It takes an answer to earn all of it.
     pub fn fair_limits(&self) -> Limits {
         let subject = self.prober.subject;
-        if self.has_answered { subject.limits } else { subject.limits_within(TIME_UNTIL_FIRST_ANSWER) }
+        if self.has_answered {
+            subject.limits
+        } else {
+            subject.limits_within(TIME_UNTIL_FIRST_ANSWER)
+        }
     }
 
     pub fn is_solvable(&self, puzzle: Puzzle) -> bool {
@@ -68,13 +78,19 @@ impl<'a> Session<'a> {
         if let Some(patience) = patience.filter(|_| !self.is_answer(&reply)) {
             patience.spend_on(&run);
         }
-        Ok(Outcome::Ran(Box::new(reply), self.prober.subject.exchange(&input.lines, &run)))
+        Ok(Outcome::Ran(
+            Box::new(reply),
+            self.prober.subject.exchange(&input.lines, &run),
+        ))
     }
 
     pub fn offer_bad_input(&self, puzzle: Puzzle) -> Result<Outcome, SandboxError> {
         let input = self.input(puzzle);
         let (run, reply) = self.prober.ask(&input, self.prober.brief_limits())?;
-        Ok(Outcome::Ran(Box::new(reply), self.prober.subject.exchange(&input.lines, &run)))
+        Ok(Outcome::Ran(
+            Box::new(reply),
+            self.prober.subject.exchange(&input.lines, &run),
+        ))
     }
 
     /// Hears how the program says "no tour", and what it says to bad input.
@@ -83,19 +99,29 @@ impl<'a> Session<'a> {
             self.solve(puzzle, self.prober.brief_limits(), None)?;
         }
         for puzzle in BAD_INPUTS {
-            let (_, reply) = self.prober.ask(&self.input(puzzle), self.prober.brief_limits())?;
+            let (_, reply) = self
+                .prober
+                .ask(&self.input(puzzle), self.prober.brief_limits())?;
             self.wording.hear_refusal(&reply);
         }
         Ok(())
     }
 
     pub fn into_judge(self) -> Judge<'a> {
-        Judge { settings: self.settings, convention: self.convention, wording: self.wording }
+        Judge {
+            settings: self.settings,
+            convention: self.convention,
+            wording: self.wording,
+        }
     }
 
     /// A program that spins after each answer would use its whole limit on every case, so once it has
     /// done that, a brief run is tried first.
-    fn ask_sparingly(&mut self, input: &Input, limits: Limits) -> Result<(Run, Reply), SandboxError> {
+    fn ask_sparingly(
+        &mut self,
+        input: &Input,
+        limits: Limits,
+    ) -> Result<(Run, Reply), SandboxError> {
         let brief = self.prober.brief_limits();
         if self.spins_afterwards && brief.cpu < limits.cpu {
             let (run, reply) = self.prober.ask(input, brief)?;
@@ -114,7 +140,10 @@ impl<'a> Session<'a> {
 
     fn input(&self, puzzle: Puzzle) -> Input {
         let template = &self.settings.inputs.all()[self.convention.template];
-        Input { lines: self.convention.typed(puzzle).lines(template), size: puzzle.size }
+        Input {
+            lines: self.convention.typed(puzzle).lines(template),
+            size: puzzle.size,
+        }
     }
 
     fn hear(&mut self, puzzle: Puzzle, reply: &Reply) {

@@ -27,8 +27,16 @@ pub fn parse(name: &str) -> Option<Name<'_>> {
     name.match_indices("_attempt_").find_map(|(at, marker)| {
         let (time, rest) = name[at + marker.len()..].split_at_checked(TIME_LENGTH)?;
         let clock = DateTime::strptime("%Y-%m-%d-%H-%M-%S", time).ok()?;
-        let file = if rest == ".txt" { None } else { Some(rest.strip_prefix('_').filter(|file| !file.is_empty())?) };
-        Some(Name { owner: &name[..at], clock, file })
+        let file = if rest == ".txt" {
+            None
+        } else {
+            Some(rest.strip_prefix('_').filter(|file| !file.is_empty())?)
+        };
+        Some(Name {
+            owner: &name[..at],
+            clock,
+            file,
+        })
     })
 }
 
@@ -49,12 +57,23 @@ impl Receipt {
             Some(line.split_once(':')?.1.trim())
         }
         let lines: Vec<&str> = text.trim().lines().collect();
-        let person = lines.first().and_then(|line| value(line)?.strip_suffix(')')?.rsplit_once('('));
-        let submitted = lines.iter().take(4).find_map(|line| line.strip_prefix("Date Submitted:"));
-        let files = lines.iter().rposition(|line| line.trim_end() == "Files:").map_or(&[][..], |at| &lines[at..]);
+        let person = lines
+            .first()
+            .and_then(|line| value(line)?.strip_suffix(')')?.rsplit_once('('));
+        let submitted = lines
+            .iter()
+            .take(4)
+            .find_map(|line| line.strip_prefix("Date Submitted:"));
+        let files = lines
+            .iter()
+            .rposition(|line| line.trim_end() == "Files:")
+            .map_or(&[][..], |at| &lines[at..]);
         let originals = files.windows(2).filter_map(|pair| {
             let original = pair[0].trim().strip_prefix("Original filename:")?.trim();
-            let original = original.rsplit(['/', '\\']).next().filter(|name| !name.is_empty())?;
+            let original = original
+                .rsplit(['/', '\\'])
+                .next()
+                .filter(|name| !name.is_empty())?;
             Some((value(pair[1])?.to_owned(), original.to_owned()))
         });
         Self {
@@ -66,24 +85,38 @@ impl Receipt {
 }
 
 pub(super) fn labels(top: &Folder, policy: Option<&Policy>) -> BTreeMap<String, Label> {
-    let names: Vec<(&String, Name<'_>)> = top.keys().filter_map(|written| Some((written, parse(written)?))).collect();
+    let names: Vec<(&String, Name<'_>)> = top
+        .keys()
+        .filter_map(|written| Some((written, parse(written)?)))
+        .collect();
     let mut receipts = BTreeMap::new();
     for (written, name) in names.iter().filter(|(_, name)| name.file.is_none()) {
         if let Node::File(file) = &top[*written]
-            && let Some(bytes) = (file.size <= LONGEST_RECEIPT).then(|| file.read().ok()).flatten()
+            && let Some(bytes) = (file.size <= LONGEST_RECEIPT)
+                .then(|| file.read().ok())
+                .flatten()
         {
             let mut receipt = Receipt::parse(&decode(&bytes));
-            receipt.person.take_if(|(_, username)| !name.owner.ends_with(&format!("_{username}")));
+            receipt
+                .person
+                .take_if(|(_, username)| !name.owner.ends_with(&format!("_{username}")));
             receipts.insert((name.owner, name.clock), receipt);
         }
     }
-    let from_receipt =
-        receipts.iter().find_map(|((owner, _), receipt)| owner.strip_suffix(&receipt.person.as_ref()?.1));
-    let title = from_receipt.unwrap_or_else(|| shared_title(names.iter().map(|(_, name)| name.owner).collect()));
+    let from_receipt = receipts
+        .iter()
+        .find_map(|((owner, _), receipt)| owner.strip_suffix(&receipt.person.as_ref()?.1));
+    let title = from_receipt
+        .unwrap_or_else(|| shared_title(names.iter().map(|(_, name)| name.owner).collect()));
     let no_receipt = Receipt::default();
     let labelled = names.iter().map(|(written, name)| {
-        let receipt = receipts.get(&(name.owner, name.clock)).unwrap_or(&no_receipt);
-        ((*written).clone(), label(written, name, title, receipt, policy))
+        let receipt = receipts
+            .get(&(name.owner, name.clock))
+            .unwrap_or(&no_receipt);
+        (
+            (*written).clone(),
+            label(written, name, title, receipt, policy),
+        )
     });
     labelled.collect()
 }
@@ -92,21 +125,38 @@ pub(super) fn labels(top: &Folder, policy: Option<&Policy>) -> BTreeMap<String, 
 fn shared_title(owners: BTreeSet<&str>) -> &str {
     let first = owners.first().copied().unwrap_or_default();
     let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
-    starts.find(|start| owners.iter().all(|owner| owner.starts_with(start))).unwrap_or_default()
+    starts
+        .find(|start| owners.iter().all(|owner| owner.starts_with(start)))
+        .unwrap_or_default()
 }
 
-fn label(written: &str, name: &Name<'_>, title: &str, receipt: &Receipt, policy: Option<&Policy>) -> Label {
+fn label(
+    written: &str,
+    name: &Name<'_>,
+    title: &str,
+    receipt: &Receipt,
+    policy: Option<&Policy>,
+) -> Label {
     let (full_name, username) = receipt.person.clone().unzip();
-    let username = username.unwrap_or_else(|| name.owner.strip_prefix(title).unwrap_or(name.owner).into());
+    let username =
+        username.unwrap_or_else(|| name.owner.strip_prefix(title).unwrap_or(name.owner).into());
     let holds = match name.file {
-        Some(file) => Holds::File(receipt.originals.get(written).map_or(file, String::as_str).into()),
+        Some(file) => Holds::File(
+            receipt
+                .originals
+                .get(written)
+                .map_or(file, String::as_str)
+                .into(),
+        ),
         None => Holds::Record("Blackboard's receipt"),
     };
     let (handed_in, doubt) = match (policy, &receipt.zone) {
         (Some(policy), Some(zone)) => match clock::in_named_zone(name.clock, zone, policy) {
             Some(instant) => (HandedIn::At(instant), None),
             None => {
-                let doubt = format!("Blackboard gives the time in {zone}, which is not the assignment's time zone.");
+                let doubt = format!(
+                    "Blackboard gives the time in {zone}, which is not the assignment's time zone."
+                );
                 (HandedIn::Local(name.clock), Some(doubt))
             }
         },
@@ -114,8 +164,15 @@ fn label(written: &str, name: &Name<'_>, title: &str, receipt: &Receipt, policy:
     };
     Label {
         id: username.clone(),
-        student: Student { name: full_name, username: Some(username), ..Student::default() },
-        attempt: Attempt { clock: Some(name.clock), written: name.clock.strftime("%Y-%m-%d %H:%M:%S").to_string() },
+        student: Student {
+            name: full_name,
+            username: Some(username),
+            ..Student::default()
+        },
+        attempt: Attempt {
+            clock: Some(name.clock),
+            written: name.clock.strftime("%Y-%m-%d %H:%M:%S").to_string(),
+        },
         handed_in,
         holds,
         doubt,

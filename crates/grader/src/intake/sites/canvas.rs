@@ -28,7 +28,11 @@ fn contents<'a>(fields: &[&'a str]) -> Option<(Holds, Option<&'a str>)> {
 }
 
 fn handed_in(is_late: bool) -> HandedIn {
-    if is_late { HandedIn::Late } else { HandedIn::OnTime }
+    if is_late {
+        HandedIn::Late
+    } else {
+        HandedIn::OnTime
+    }
 }
 
 fn anonymous(fields: &[&str]) -> Option<Label> {
@@ -39,13 +43,25 @@ fn anonymous(fields: &[&str]) -> Option<Label> {
     let (holds, attachment) = contents(rest)?;
     let return_as = attachment.map(|attachment| format!("anon_{code}_{attachment}_"));
     let id = format!("anon_{code}");
-    let student = Student { name: Some(id.clone()), return_as, ..Student::default() };
-    Some(Label { id, student, handed_in: handed_in(is_late), holds, ..Label::default() })
+    let student = Student {
+        name: Some(id.clone()),
+        return_as,
+        ..Student::default()
+    };
+    Some(Label {
+        id,
+        student,
+        handed_in: handed_in(is_late),
+        holds,
+        ..Label::default()
+    })
 }
 
 fn named(fields: &[&str]) -> Option<Label> {
     // A name may end in a number and a file's name may begin with one, but ids are seldom short.
-    let places = || (1..fields.len()).filter(|&at| is_id(fields[at]) && contents(&fields[at + 1..]).is_some());
+    let places = || {
+        (1..fields.len()).filter(|&at| is_id(fields[at]) && contents(&fields[at + 1..]).is_some())
+    };
     let at = places()
         .next()
         .filter(|&at| is_late_marker(fields[at - 1]))
@@ -59,12 +75,22 @@ fn named(fields: &[&str]) -> Option<Label> {
     }
     let (holds, attachment) = contents(&fields[at + 1..])?;
     // Canvas takes the first two numbers in a returned file's name for the ids.
-    let words: Vec<&str> = name_fields.iter().copied().filter(|field| !is_number(field)).collect();
+    let words: Vec<&str> = name_fields
+        .iter()
+        .copied()
+        .filter(|field| !is_number(field))
+        .collect();
     let student = Student {
         name: Some(name.clone()).filter(|name| !name.is_empty()),
         site_id: Some(user.into()),
         return_as: attachment.map(|attachment| format!("{}_{user}_{attachment}_", words.join("_"))),
         ..Student::default()
     };
-    Some(Label { id: format!("{name}_{user}"), student, handed_in: handed_in(is_late), holds, ..Label::default() })
+    Some(Label {
+        id: format!("{name}_{user}"),
+        student,
+        handed_in: handed_in(is_late),
+        holds,
+        ..Label::default()
+    })
 }

@@ -46,8 +46,8 @@ pub fn parse(metadata: &str) -> Result<BTreeMap<String, (Vec<Student>, HandedIn)
             max_total_scalar_bytes: 1 << 28,
         },
     };
-    let records: BTreeMap<String, Record> =
-        serde_saphyr::from_str_with_options(metadata, options).map_err(|cause| cause.to_string())?;
+    let records: BTreeMap<String, Record> = serde_saphyr::from_str_with_options(metadata, options)
+        .map_err(|cause| cause.to_string())?;
     let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
     let student = |who: Submitter| Student {
         name: given(who.name),
@@ -56,23 +56,37 @@ pub fn parse(metadata: &str) -> Result<BTreeMap<String, (Vec<Student>, HandedIn)
         ..Student::default()
     };
     let read = |record: Record| {
-        let instant = record.created_at.and_then(|time| clock::parse(&time).ok()?.exact());
+        let instant = record
+            .created_at
+            .and_then(|time| clock::parse(&time).ok()?.exact());
         (
-            record.submitters.into_iter().flatten().map(student).collect(),
+            record
+                .submitters
+                .into_iter()
+                .flatten()
+                .map(student)
+                .collect(),
             instant.map_or(HandedIn::Unknown, HandedIn::At),
         )
     };
-    Ok(records.into_iter().map(|(folder, record)| (folder, read(record))).collect())
+    Ok(records
+        .into_iter()
+        .map(|(folder, record)| (folder, read(record)))
+        .collect())
 }
 
 pub(super) fn take_parcels(top: &mut Folder, split: &mut Split) -> Result<(), String> {
     let metadata = match top.remove(METADATA) {
-        Some(Node::File(file)) if file.size <= LONGEST_METADATA => file.read().map_err(|cause| cause.to_string()),
+        Some(Node::File(file)) if file.size <= LONGEST_METADATA => {
+            file.read().map_err(|cause| cause.to_string())
+        }
         _ => Err("it is too large, or not a file".into()),
     };
     let mut records = metadata
         .and_then(|bytes| parse(&decode(&bytes)))
-        .map_err(|cause| format!("{METADATA} cannot be read, so export the submissions again: {cause}"))?;
+        .map_err(|cause| {
+            format!("{METADATA} cannot be read, so export the submissions again: {cause}")
+        })?;
     split.ignore(METADATA.into(), "Gradescope's list of who handed in what");
     for name in top.keys().filter(|name| is_submission(name)) {
         records.entry(name.clone()).or_default();
@@ -81,14 +95,26 @@ pub(super) fn take_parcels(top: &mut Folder, split: &mut Split) -> Result<(), St
         let contents = match top.remove(&folder) {
             Some(Node::Folder(contents)) => contents,
             Some(other) => Folder::from([(folder.clone(), other)]),
-            None => Folder::from([(folder.clone(), Node::Broken(format!("is in {METADATA} but not in the export")))]),
+            None => Folder::from([(
+                folder.clone(),
+                Node::Broken(format!("is in {METADATA} but not in the export")),
+            )]),
         };
-        let mut submission =
-            Submission { id: id(&students).unwrap_or(folder), students, handed_in, ..Submission::default() };
+        let mut submission = Submission {
+            id: id(&students).unwrap_or(folder),
+            students,
+            handed_in,
+            ..Submission::default()
+        };
         if submission.students.is_empty() {
-            submission.review.push("Gradescope names no student for this submission.".into());
+            submission
+                .review
+                .push("Gradescope names no student for this submission.".into());
         }
-        split.parcels.push(Parcel { submission, contents });
+        split.parcels.push(Parcel {
+            submission,
+            contents,
+        });
     }
     Ok(())
 }
@@ -96,8 +122,16 @@ pub(super) fn take_parcels(top: &mut Folder, split: &mut Split) -> Result<(), St
 /// Made of the students, since the folder's number changes each time that they hand in.
 fn id(students: &[Student]) -> Option<String> {
     let each = |student: &Student| {
-        let parts = [student.name.as_ref(), student.student_id.as_ref().or(student.email.as_ref())];
-        parts.into_iter().flatten().cloned().collect::<Vec<_>>().join("_")
+        let parts = [
+            student.name.as_ref(),
+            student.student_id.as_ref().or(student.email.as_ref()),
+        ];
+        parts
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect::<Vec<_>>()
+            .join("_")
     };
     let mut names: Vec<String> = students.iter().map(each).collect();
     names.sort();

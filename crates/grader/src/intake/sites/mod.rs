@@ -54,33 +54,54 @@ const TYPED_ANSWER: &str = "an answer typed into the course site";
 
 /// The site whose names most of these are.
 pub(super) fn recognise(top: &Folder) -> Origin {
-    if top.contains_key(gradescope::METADATA) && top.keys().any(|name| gradescope::is_submission(name)) {
+    if top.contains_key(gradescope::METADATA)
+        && top.keys().any(|name| gradescope::is_submission(name))
+    {
         return Origin::Gradescope;
     }
-    let names = || top.iter().filter(|(_, node)| !matches!(node, Node::Litter(_)));
+    let names = || {
+        top.iter()
+            .filter(|(_, node)| !matches!(node, Node::Litter(_)))
+    };
     let count = |reads: fn(&str) -> bool| names().filter(|(name, _)| reads(name)).count();
     // Canvas's names are the easiest to write by chance, but it never sends folders.
-    let of_canvas = names().filter(|(name, node)| !matches!(node, Node::Folder(_)) && canvas::label(name).is_some());
+    let of_canvas = names()
+        .filter(|(name, node)| !matches!(node, Node::Folder(_)) && canvas::label(name).is_some());
     let counts = [
         (Origin::Canvas, of_canvas.count()),
-        (Origin::Brightspace, count(|name| brightspace::parse(name).is_some())),
-        (Origin::Blackboard, count(|name| blackboard::parse(name).is_some())),
+        (
+            Origin::Brightspace,
+            count(|name| brightspace::parse(name).is_some()),
+        ),
+        (
+            Origin::Blackboard,
+            count(|name| blackboard::parse(name).is_some()),
+        ),
         (Origin::Moodle, count(|name| moodle::label(name).is_some())),
     ];
     let best = counts.into_iter().max_by_key(|(_, count)| *count);
-    best.filter(|(_, count)| *count > 0 && count * 3 >= names().count()).map_or(Origin::Folder, |(origin, _)| origin)
+    best.filter(|(_, count)| *count > 0 && count * 3 >= names().count())
+        .map_or(Origin::Folder, |(origin, _)| origin)
 }
 
 /// Whether this is a site's download with more than one student in it.
 pub(super) fn holds_a_class(top: &Folder) -> bool {
     let labels = labels(top, recognise(top), None);
-    labels.values().map(|label| &label.id).collect::<BTreeSet<_>>().len() > 1
+    labels
+        .values()
+        .map(|label| &label.id)
+        .collect::<BTreeSet<_>>()
+        .len()
+        > 1
 }
 
 /// The label of each name in `top` that the site wrote.
 fn labels(top: &Folder, origin: Origin, policy: Option<&Policy>) -> BTreeMap<String, Label> {
-    let each =
-        |label: fn(&str) -> Option<Label>| top.keys().filter_map(|name| Some((name.clone(), label(name)?))).collect();
+    let each = |label: fn(&str) -> Option<Label>| {
+        top.keys()
+            .filter_map(|name| Some((name.clone(), label(name)?)))
+            .collect()
+    };
     match origin {
         Origin::Folder | Origin::Gradescope => BTreeMap::new(),
         Origin::Canvas => each(canvas::label),
@@ -91,17 +112,28 @@ fn labels(top: &Folder, origin: Origin, policy: Option<&Policy>) -> BTreeMap<Str
 }
 
 /// Moves what the site wrote from `top` into parcels. What is left, a person put there.
-pub(super) fn take_parcels(top: &mut Folder, wanted: Wanted<'_>, split: &mut Split) -> Result<(), String> {
+pub(super) fn take_parcels(
+    top: &mut Folder,
+    wanted: Wanted<'_>,
+    split: &mut Split,
+) -> Result<(), String> {
     if split.origin == Origin::Gradescope {
         return gradescope::take_parcels(top, split);
     }
     let mut by_student: BTreeMap<String, Vec<Item>> = BTreeMap::new();
     for (name, label) in labels(top, split.origin, wanted.0.policy.as_ref()) {
         if let Some(node) = top.remove(&name) {
-            by_student.entry(label.id.clone()).or_default().push(Item { name, label, node });
+            by_student
+                .entry(label.id.clone())
+                .or_default()
+                .push(Item { name, label, node });
         }
     }
-    split.parcels.extend(by_student.into_values().filter_map(|items| latest_attempt(items, wanted)));
+    split.parcels.extend(
+        by_student
+            .into_values()
+            .filter_map(|items| latest_attempt(items, wanted)),
+    );
     Ok(())
 }
 
@@ -119,16 +151,25 @@ impl Item {
             (Holds::Files, Node::Folder(inner)) => inner.keys().map(String::as_str).collect(),
             _ => Vec::new(),
         };
-        names.into_iter().filter(|name| wanted.is_source(name) || kinds::is_archive(name)).collect()
+        names
+            .into_iter()
+            .filter(|name| wanted.is_source(name) || kinds::is_archive(name))
+            .collect()
     }
 }
 
 fn latest_attempt(items: Vec<Item>, wanted: Wanted<'_>) -> Option<Parcel> {
     // Among equals, the label of a file says most: feedback goes back under it.
-    let rank = |item: &&Item| (item.label.attempt.clone(), !matches!(item.label.holds, Holds::Record(_)));
+    let rank = |item: &&Item| {
+        (
+            item.label.attempt.clone(),
+            !matches!(item.label.holds, Holds::Record(_)),
+        )
+    };
     let last = items.iter().max_by_key(rank)?.label.clone();
-    let (latest, earlier): (Vec<Item>, Vec<Item>) =
-        items.into_iter().partition(|item| item.label.attempt == last.attempt);
+    let (latest, earlier): (Vec<Item>, Vec<Item>) = items
+        .into_iter()
+        .partition(|item| item.label.attempt == last.attempt);
     let mut submission = Submission {
         id: last.id,
         students: vec![last.student],
@@ -138,7 +179,10 @@ fn latest_attempt(items: Vec<Item>, wanted: Wanted<'_>) -> Option<Parcel> {
     };
     submission.review.extend(last.doubt);
     if !earlier.is_empty() {
-        submission.notes.push(format!("Your latest attempt, of {}, was graded.", last.attempt.written));
+        submission.notes.push(format!(
+            "Your latest attempt, of {}, was graded.",
+            last.attempt.written
+        ));
     }
     for item in earlier {
         submission.leave_out(&item.name, "an earlier attempt");
@@ -147,25 +191,31 @@ fn latest_attempt(items: Vec<Item>, wanted: Wanted<'_>) -> Option<Parcel> {
     for item in latest {
         match (item.label.holds, item.node) {
             (Holds::Record(what), _) => submission.leave_out(&item.name, what),
-            (Holds::Files, Node::Folder(inner)) => {
-                inner.into_iter().for_each(|(name, node)| add(&mut contents, name, node))
-            }
+            (Holds::Files, Node::Folder(inner)) => inner
+                .into_iter()
+                .for_each(|(name, node)| add(&mut contents, name, node)),
             (Holds::Files, node) => add(&mut contents, item.name, node),
             (Holds::File(name), node) => {
-                let node =
-                    kinds::litter(&name, false).filter(|_| matches!(node, Node::File(_))).map_or(node, Node::Litter);
+                let node = kinds::litter(&name, false)
+                    .filter(|_| matches!(node, Node::File(_)))
+                    .map_or(node, Node::Litter);
                 add(&mut contents, name, node);
             }
         }
     }
-    Some(Parcel { submission, contents })
+    Some(Parcel {
+        submission,
+        contents,
+    })
 }
 
 /// Adds a node, as a numbered copy if its name is taken.
 fn add(contents: &mut Folder, name: String, node: Node) {
     let (stem, ending) = name.split_at(kinds::stem(&name).len());
     let copies = (1..).map(|copy| format!("{stem} ({copy}){ending}"));
-    let free = std::iter::once(name.clone()).chain(copies).find(|name| !contents.contains_key(name));
+    let free = std::iter::once(name.clone())
+        .chain(copies)
+        .find(|name| !contents.contains_key(name));
     contents.insert(free.unwrap_or(name), node);
 }
 
@@ -176,26 +226,41 @@ fn doubts(latest: &[Item], earlier: &[Item], wanted: Wanted<'_>) -> Vec<String> 
         return doubts;
     };
     let now: Vec<&str> = latest.iter().flat_map(|item| item.work(wanted)).collect();
-    let is_lacking = |name: &&str| wanted.is_hand_in(name) && !now.iter().any(|kept| kinds::same_name(kept, name));
+    let is_lacking = |name: &&str| {
+        wanted.is_hand_in(name) && !now.iter().any(|kept| kinds::same_name(kept, name))
+    };
     let has_folders = latest.iter().any(|item| match &item.node {
         Node::Folder(inner) => inner.values().any(|node| matches!(node, Node::Folder(_))),
         _ => false,
     });
     if !has_folders
         && !now.iter().any(|name| kinds::is_archive(name))
-        && let Some(name) = earlier.iter().flat_map(|item| item.work(wanted)).find(is_lacking)
+        && let Some(name) = earlier
+            .iter()
+            .flat_map(|item| item.work(wanted))
+            .find(is_lacking)
     {
-        doubts.push(format!("The latest attempt was graded, but only an earlier one has {name}."));
+        doubts.push(format!(
+            "The latest attempt was graded, but only an earlier one has {name}."
+        ));
     }
-    if earlier.iter().any(|item| item.label.attempt.clock.is_none()) {
-        doubts.push("The times of the attempts cannot be read, so the one graded may not be the latest.".into());
+    if earlier
+        .iter()
+        .any(|item| item.label.attempt.clock.is_none())
+    {
+        doubts.push(
+            "The times of the attempts cannot be read, so the one graded may not be the latest."
+                .into(),
+        );
     }
     let is_too_late = |item: &Item| match (&wanted.0.policy, item.label.handed_in) {
         (Some(policy), HandedIn::At(instant)) => policy.lateness(instant) == Lateness::PastCutOff,
         _ => false,
     };
     if is_too_late(last) && !earlier.iter().all(is_too_late) {
-        doubts.push("The latest attempt came after the cut-off, but an earlier one came before it.".into());
+        doubts.push(
+            "The latest attempt came after the cut-off, but an earlier one came before it.".into(),
+        );
     }
     doubts
 }

@@ -15,15 +15,28 @@ pub fn about(view: &View, question: &Question) -> Option<Finding> {
         return None;
     } else if omits_only_the_start(view, size) {
         let detail = "Every other square is there, so this may be a tour. Print the start as the first square.";
-        (Bug::StartNotMarked, "the list of squares leaves out the start".into(), detail)
+        (
+            Bug::StartNotMarked,
+            "the list of squares leaves out the start".into(),
+            detail,
+        )
     } else if is_padded_tour(view, size) {
         let message = format!("a {size} tour is printed inside a {} array", view.size);
-        (Bug::NoAnswer, message, "Print only the rows and the columns that were asked for.")
+        (
+            Bug::NoAnswer,
+            message,
+            "Print only the rows and the columns that were asked for.",
+        )
     } else {
         return None;
     };
-    let finding = Finding::new(Verdict::Unreadable, message).with_detail(detail).with_bug(bug);
-    Some(Finding { drawing: view.drawing(&[]), ..finding })
+    let finding = Finding::new(Verdict::Unreadable, message)
+        .with_detail(detail)
+        .with_bug(bug);
+    Some(Finding {
+        drawing: view.drawing(&[]),
+        ..finding
+    })
 }
 
 /// A list of the moves alone may be right, or may come from a search that forgot its start.
@@ -34,19 +47,35 @@ fn omits_only_the_start(view: &View, size: Size) -> bool {
     let (visited, first) = (view.visited(), view.visits[0].square);
     visited.len() == view.visits.len()
         && !view.possible_starts.contains(&first)
-        && view.possible_starts.iter().any(|start| !visited.contains(start) && is_knights_move(*start, first))
+        && view
+            .possible_starts
+            .iter()
+            .any(|start| !visited.contains(start) && is_knights_move(*start, first))
 }
 
 /// Whether the path fills a rectangle of the asked size, inside the whole fixed array or a border all round.
 fn is_padded_tour(view: &View, size: Size) -> bool {
     let squares = || view.visits.iter().map(|visit| visit.square);
     let extent = |along: &dyn Fn(tourboard::Point) -> i32| {
-        let (low, high) = (squares().map(along).min().unwrap_or(0), squares().map(along).max().unwrap_or(0));
+        let (low, high) = (
+            squares().map(along).min().unwrap_or(0),
+            squares().map(along).max().unwrap_or(0),
+        );
         (low as usize, (high - low) as usize + 1)
     };
     let ((left, cols), (bottom, rows)) = (extent(&|square| square.x), extent(&|square| square.y));
-    let is_whole_array = view.size == Size { rows: MAX_SIDE, cols: MAX_SIDE };
-    let has_border = left > 0 && left == bottom && view.size == Size { rows: rows + 2 * left, cols: cols + 2 * left };
+    let is_whole_array = view.size
+        == Size {
+            rows: MAX_SIDE,
+            cols: MAX_SIDE,
+        };
+    let has_border = left > 0
+        && left == bottom
+        && view.size
+            == Size {
+                rows: rows + 2 * left,
+                cols: cols + 2 * left,
+            };
     view.visits.len() == size.area()
         && [size, exchanged(size)].contains(&Size { rows, cols })
         && (is_whole_array || has_border)

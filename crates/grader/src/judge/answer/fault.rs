@@ -20,13 +20,25 @@ struct Flaw {
 }
 
 /// In the order of [`Fault`]. Each may take it that those before it found nothing.
-const CHECKS: [fn(&View, &Question) -> Option<Flaw>; 9] =
-    [truncated, wrong_size, unvisited, duplicate, bad_step, skipped_number, late_count, wrong_start, not_closed];
+const CHECKS: [fn(&View, &Question) -> Option<Flaw>; 9] = [
+    truncated,
+    wrong_size,
+    unvisited,
+    duplicate,
+    bad_step,
+    skipped_number,
+    late_count,
+    wrong_start,
+    not_closed,
+];
 
 pub fn judge_board(view: &View, question: &Question) -> Finding {
     let Some(flaw) = CHECKS.iter().find_map(|check| check(view, question)) else {
         let finding = Finding::new(Verdict::Tour, format!("a valid {}", question.goal()));
-        return Finding { drawing: view.drawing(&[]), ..finding };
+        return Finding {
+            drawing: view.drawing(&[]),
+            ..finding
+        };
     };
     Finding {
         verdict: Verdict::Invalid,
@@ -59,20 +71,38 @@ fn wrong_size(view: &View, question: &Question) -> Option<Flaw> {
         return None;
     }
     // An 8x8 board is more likely the handout's own than one side used twice.
-    let uses_one_side =
-        printed.rows == printed.cols && printed.rows != 8 && [asked.rows, asked.cols].contains(&printed.rows);
+    let uses_one_side = printed.rows == printed.cols
+        && printed.rows != 8
+        && [asked.rows, asked.cols].contains(&printed.rows);
     let (bug, cause) = match printed {
         _ if printed == exchanged(asked) => (Bug::RowsAndColumns, " The two are exchanged."),
-        _ if uses_one_side => (Bug::RowsAndColumns, " One of the two numbers is used for both."),
+        _ if uses_one_side => (
+            Bug::RowsAndColumns,
+            " One of the two numbers is used for both.",
+        ),
         _ => (Bug::FixedSize, ""),
     };
-    let shape = |size: tourboard::Size| format!("{} and {}", counted(size.rows, "row"), counted(size.cols, "column"));
-    let subject = if view.is_list { "The squares in the list spread over" } else { "It has" };
+    let shape = |size: tourboard::Size| {
+        format!(
+            "{} and {}",
+            counted(size.rows, "row"),
+            counted(size.cols, "column")
+        )
+    };
+    let subject = if view.is_list {
+        "The squares in the list spread over"
+    } else {
+        "It has"
+    };
     Some(Flaw {
         fault: Fault::WrongSize,
         bug,
         message: format!("the board is {printed}, not {asked}"),
-        detail: format!("{subject} {}, but {} were asked for.{cause}", shape(printed), shape(asked)),
+        detail: format!(
+            "{subject} {}, but {} were asked for.{cause}",
+            shape(printed),
+            shape(asked)
+        ),
         marked: Vec::new(),
     })
 }
@@ -86,7 +116,10 @@ fn unvisited(view: &View, question: &Question) -> Option<Flaw> {
     }
     let visited = view.visited();
     let blanks = area - visited.len();
-    let marked = view.size.squares().filter(|square| !visited.contains(square));
+    let marked = view
+        .size
+        .squares()
+        .filter(|square| !visited.contains(square));
     let (bug, detail) = why_unvisited(view, question, &visited);
     Some(Flaw {
         fault: Fault::Unvisited,
@@ -97,7 +130,11 @@ fn unvisited(view: &View, question: &Question) -> Option<Flaw> {
             if blanks == 1 { "is" } else { "are" }
         ),
         detail,
-        marked: if blanks <= MOST_MARKED { marked.collect() } else { Vec::new() },
+        marked: if blanks <= MOST_MARKED {
+            marked.collect()
+        } else {
+            Vec::new()
+        },
     })
 }
 
@@ -110,22 +147,38 @@ fn why_unvisited(view: &View, question: &Question, visited: &HashSet<Point>) -> 
     };
     let is_open = |square: Point| view.size.contains(square) && !visited.contains(&square);
 
-    if is_open(start) && is_knights_move(start, first.square) && !view.possible_starts.contains(&first.square) {
-        (Bug::StartNotMarked, format!("The start, {start}, has no number. It counts as the first visit."))
+    if is_open(start)
+        && is_knights_move(start, first.square)
+        && !view.possible_starts.contains(&first.square)
+    {
+        (
+            Bug::StartNotMarked,
+            format!("The start, {start}, has no number. It counts as the first visit."),
+        )
     } else if undo::has_leftover_branches(&view.visits) {
-        (Bug::NoUndo, "Some numbers are there twice as well, left over from moves that led nowhere.".into())
+        (
+            Bug::NoUndo,
+            "Some numbers are there twice as well, left over from moves that led nowhere.".into(),
+        )
     } else if question.truth().is_err() {
         let goal = question.goal();
-        (Bug::UnfinishedBoard, format!("There is no {goal} from {start}, so the program should say that."))
+        (
+            Bug::UnfinishedBoard,
+            format!("There is no {goal} from {start}, so the program should say that."),
+        )
     } else if view.is_path() && !MOVES.iter().any(|&step| is_open(last.square + step)) {
         let (square, number) = (last.square, last.number);
-        let detail =
-            format!("The knight is stuck on {square} at move {number}. The search must go back and try another move.");
+        let detail = format!(
+            "The knight is stuck on {square} at move {number}. The search must go back and try another move."
+        );
         (Bug::GivesUp, detail)
     } else {
         (
             Bug::UnfinishedBoard,
-            format!("The numbers stop at {}, on {}. A tour visits every square.", last.number, last.square),
+            format!(
+                "The numbers stop at {}, on {}. A tour visits every square.",
+                last.number, last.square
+            ),
         )
     }
 }
@@ -133,10 +186,17 @@ fn why_unvisited(view: &View, question: &Question, visited: &HashSet<Point>) -> 
 fn duplicate(view: &View, _: &Question) -> Option<Flaw> {
     if view.is_list {
         let mut seen = HashMap::new();
-        let (earlier, again) = view.visits.iter().find_map(|v| Some((seen.insert(v.square, v.number)?, v)))?;
+        let (earlier, again) = view
+            .visits
+            .iter()
+            .find_map(|v| Some((seen.insert(v.square, v.number)?, v)))?;
         return Some(Flaw {
             fault: Fault::Duplicate,
-            bug: if earlier == view.visits[0].number { Bug::StartNotMarked } else { Bug::RepeatedNumber },
+            bug: if earlier == view.visits[0].number {
+                Bug::StartNotMarked
+            } else {
+                Bug::RepeatedNumber
+            },
             message: format!("{} is visited twice", again.square),
             detail: format!(
                 "The knight is there at move {earlier} and again at move {}. A tour visits each square once.",
@@ -148,7 +208,11 @@ fn duplicate(view: &View, _: &Question) -> Option<Flaw> {
     let (a, b) = view.steps().find(|(a, b)| a.number == b.number)?;
     Some(Flaw {
         fault: Fault::Duplicate,
-        bug: if undo::has_leftover_branches(&view.visits) { Bug::NoUndo } else { Bug::RepeatedNumber },
+        bug: if undo::has_leftover_branches(&view.visits) {
+            Bug::NoUndo
+        } else {
+            Bug::RepeatedNumber
+        },
         message: format!("the number {} appears twice", a.number),
         detail: format!(
             "It is on {} and on {}. Each number belongs on one square.",
@@ -161,23 +225,52 @@ fn duplicate(view: &View, _: &Question) -> Option<Flaw> {
 
 fn bad_step(view: &View, _: &Question) -> Option<Flaw> {
     let (from, to) = view.bad_steps().next()?;
-    let all: Vec<_> = view.bad_steps().map(|(from, to)| to.square - from.square).collect();
+    let all: Vec<_> = view
+        .bad_steps()
+        .map(|(from, to)| to.square - from.square)
+        .collect();
     let wraps = wrap::explains(&all, view.size, view.is_list || view.turn.exchanged);
-    let is_counted_off = all.len() * 2 > view.visits.len() && all.iter().all(|&step| step == all[0]);
+    let is_counted_off =
+        all.len() * 2 > view.visits.len() && all.iter().all(|&step| step == all[0]);
     // On a small board a jump can look like a wrap by chance, and so can counting off the squares.
     let (bug, reason) = if (!wraps || all.len() > 1) && undo::is_search_order(&view.visits) {
-        (Bug::NoUndo, format!("The knight was stuck on {}, and the search went back but left it marked.", from.square))
+        (
+            Bug::NoUndo,
+            format!(
+                "The knight was stuck on {}, and the search went back but left it marked.",
+                from.square
+            ),
+        )
     } else if wraps && !is_counted_off {
-        (Bug::EdgeWrap, "That is off one edge and back on at the opposite one.".into())
+        (
+            Bug::EdgeWrap,
+            "That is off one edge and back on at the opposite one.".into(),
+        )
     } else {
-        (Bug::NotAKnightsMove, "A knight goes 2 one way and 1 the other.".into())
+        (
+            Bug::NotAKnightsMove,
+            "A knight goes 2 one way and 1 the other.".into(),
+        )
     };
-    let what = if bug == Bug::EdgeWrap { "wraps around the edge of the board" } else { "is not a knight's move" };
+    let what = if bug == Bug::EdgeWrap {
+        "wraps around the edge of the board"
+    } else {
+        "is not a knight's move"
+    };
     Some(Flaw {
-        fault: if wraps { Fault::WrapAround } else { Fault::IllegalJump },
+        fault: if wraps {
+            Fault::WrapAround
+        } else {
+            Fault::IllegalJump
+        },
         bug,
         message: format!("move {} → {} {what}", from.number, to.number),
-        detail: format!("It goes from {} to {}: {}. {reason}", from.square, to.square, distance(view, from, to)),
+        detail: format!(
+            "It goes from {} to {}: {}. {reason}",
+            from.square,
+            to.square,
+            distance(view, from, to)
+        ),
         marked: vec![from.square, to.square],
     })
 }
@@ -185,15 +278,25 @@ fn bad_step(view: &View, _: &Question) -> Option<Flaw> {
 /// Such as "2 across and 2 down", as the board is drawn.
 fn distance(view: &View, from: Visit, to: Visit) -> String {
     let step = to.square - from.square;
-    let way = if (step.y < 0) == view.turn.row_zero_on_top || step.y == 0 { "up" } else { "down" };
+    let way = if (step.y < 0) == view.turn.row_zero_on_top || step.y == 0 {
+        "up"
+    } else {
+        "down"
+    };
     format!("{} across and {} {way}", step.x.abs(), step.y.abs())
 }
 
 fn skipped_number(view: &View, _: &Question) -> Option<Flaw> {
-    let (from, to) = view.steps().find(|(from, to)| to.number - from.number != 1)?;
+    let (from, to) = view
+        .steps()
+        .find(|(from, to)| to.number - from.number != 1)?;
     Some(Flaw {
         fault: Fault::IllegalJump,
-        bug: if undo::is_search_order(&view.visits) { Bug::NoUndo } else { Bug::WrongNumbering },
+        bug: if undo::is_search_order(&view.visits) {
+            Bug::NoUndo
+        } else {
+            Bug::WrongNumbering
+        },
         message: format!("no square has the number {}", i64::from(from.number) + 1),
         detail: format!(
             "The count goes from {} on {} to {} on {}. When a move is undone, its number must be used again.",
@@ -218,9 +321,19 @@ fn wrong_start(view: &View, question: &Question) -> Option<Flaw> {
     let (start, first) = (question.puzzle.start, view.visits.first()?.square);
     let (bug, cause) = match first {
         _ if first == start => return None,
-        _ if first == Point::new(start.y, start.x) => (Bug::RowsAndColumns, " It looks as if x and y are exchanged."),
-        _ if view.possible_starts.iter().any(|&start| is_knights_move(start, first)) => {
-            (Bug::StartNotMarked, " That is one move later, as if the start was not marked before the search began.")
+        _ if first == Point::new(start.y, start.x) => (
+            Bug::RowsAndColumns,
+            " It looks as if x and y are exchanged.",
+        ),
+        _ if view
+            .possible_starts
+            .iter()
+            .any(|&start| is_knights_move(start, first)) =>
+        {
+            (
+                Bug::StartNotMarked,
+                " That is one move later, as if the start was not marked before the search began.",
+            )
         }
         _ => (Bug::WrongStart, ""),
     };
@@ -228,7 +341,9 @@ fn wrong_start(view: &View, question: &Question) -> Option<Flaw> {
         fault: Fault::WrongStart,
         bug,
         message: format!("the tour begins on {first}, not on {start}"),
-        detail: format!("Every step is a knight's move, but the first number is on {first}.{cause}"),
+        detail: format!(
+            "Every step is a knight's move, but the first number is on {first}.{cause}"
+        ),
         marked: vec![first, start],
     })
 }

@@ -33,13 +33,20 @@ pub enum Facing {
     /// In any corner, and rows and columns may be exchanged.
     Any,
     /// At the bottom left, unless it is at the top, or mirrored to the right.
-    Fixed { row_zero_on_top: bool, mirrored: bool },
+    Fixed {
+        row_zero_on_top: bool,
+        mirrored: bool,
+    },
 }
 
 impl Question {
     fn truth(&self) -> Result<(), NoTour> {
         tour_exists(self.puzzle.size, self.puzzle.start)?;
-        if self.circuit { circuit_exists(self.puzzle.size) } else { Ok(()) }
+        if self.circuit {
+            circuit_exists(self.puzzle.size)
+        } else {
+            Ok(())
+        }
     }
 
     fn goal(&self) -> &'static str {
@@ -49,7 +56,10 @@ impl Question {
 
 /// Judges the answer in a reading, if it has one. A full board outranks a claim, and a claim a partial board.
 pub fn judge(reading: &Reading, question: &Question) -> Option<Finding> {
-    let view = reading.board.as_ref().map(|board| View::new(board, question));
+    let view = reading
+        .board
+        .as_ref()
+        .map(|board| View::new(board, question));
     match view {
         Some(view) if view.is_full => Some(fault::judge_board(&view, question)),
         _ if question.says_no => Some(judge_denial(question)),
@@ -63,7 +73,10 @@ pub fn judge(reading: &Reading, question: &Question) -> Option<Finding> {
 fn judge_denial(question: &Question) -> Finding {
     let goal = question.goal();
     if question.truth().is_err() {
-        return Finding::new(Verdict::NoTour, format!("says that there is no {goal}, which is true"));
+        return Finding::new(
+            Verdict::NoTour,
+            format!("says that there is no {goal}, which is true"),
+        );
     }
     let Puzzle { size, start } = question.puzzle;
     Finding::new(Verdict::FalseNoTour, format!("says that there is no {goal}, but there is one"))

@@ -33,7 +33,11 @@ pub fn steps(task: &Task) -> Vec<Step> {
             (Call::Moves, _) => Expected::Moves,
             (Call::New(rows, cols), _) => {
                 board = TourBoard::new(Size { rows, cols }).ok();
-                if board.is_some() { plain(ACCEPTED) } else { Expected::RefusedOrCut }
+                if board.is_some() {
+                    plain(ACCEPTED)
+                } else {
+                    Expected::RefusedOrCut
+                }
             }
             (_, Some(board)) => answer(call, board),
             (_, None) => Expected::WithinLimit,
@@ -47,7 +51,10 @@ fn answer(call: Call, board: &mut TourBoard) -> Expected {
     match call {
         Call::Size => {
             let Size { rows, cols } = board.size();
-            Expected::Answer(format!("({rows}, {cols})"), Some("the rows come first, and then the columns".into()))
+            Expected::Answer(
+                format!("({rows}, {cols})"),
+                Some("the rows come first, and then the columns".into()),
+            )
         }
         Call::Number(x, y) => match board.visit_number(Point::new(x, y)) {
             Some(number) => plain(number),
@@ -62,11 +69,16 @@ fn answer(call: Call, board: &mut TourBoard) -> Expected {
             plain(DONE)
         }
         Call::Complete => {
-            let reason =
-                format!("the knight has visited {} of the board's {} squares", board.visited(), board.size().area());
+            let reason = format!(
+                "the knight has visited {} of the board's {} squares",
+                board.visited(),
+                board.size().area()
+            );
             Expected::Answer(board.is_complete().to_string(), Some(reason))
         }
-        Call::Moves | Call::New(..) | Call::Squares | Call::Print => Expected::Board(Box::new(board.clone())),
+        Call::Moves | Call::New(..) | Call::Squares | Call::Print => {
+            Expected::Board(Box::new(board.clone()))
+        }
     }
 }
 
@@ -75,14 +87,20 @@ fn plain(answer: impl Display) -> Expected {
 }
 
 fn either<T>(outcome: Result<T, impl Display>, yes: &str, no: &str) -> Expected {
-    outcome.map_or_else(|refusal| Expected::Answer(no.into(), Some(refusal.to_string())), |_| plain(yes))
+    outcome.map_or_else(
+        |refusal| Expected::Answer(no.into(), Some(refusal.to_string())),
+        |_| plain(yes),
+    )
 }
 
 fn landing(outcome: Result<Point, impl Display>, yes: &str, no: &str) -> Expected {
     match outcome {
-        Ok(square) => {
-            Expected::Answer(yes.into(), Some(format!("it lands on {square}, which is on the board and unvisited")))
-        }
+        Ok(square) => Expected::Answer(
+            yes.into(),
+            Some(format!(
+                "it lands on {square}, which is on the board and unvisited"
+            )),
+        ),
         refused => either(refused, yes, no),
     }
 }

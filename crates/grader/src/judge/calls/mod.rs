@@ -21,14 +21,25 @@ use protocol::Reply;
 const HEADER: &str = "header";
 
 /// What a runtime says when a program stops because it overran its array, and not by its own choice.
-const OVERRUNS: [&str; 6] =
-    ["out of bounds", "out of range for slice", "smashing", "corrupt", "malloc", "buffer overflow"];
+const OVERRUNS: [&str; 6] = [
+    "out of bounds",
+    "out of range for slice",
+    "smashing",
+    "corrupt",
+    "malloc",
+    "buffer overflow",
+];
 
 /// The finding for a task that needs a part of the harness which the class does not fit.
 pub fn blocked(task: &Task, misfits: &[Misfit]) -> Option<Finding> {
-    let mut needed = [HEADER].into_iter().chain(task.calls.iter().map(|call| call.name()));
+    let mut needed = [HEADER]
+        .into_iter()
+        .chain(task.calls.iter().map(|call| call.name()));
     let misfit = needed.find_map(|name| misfits.iter().find(|misfit| misfit.part == name))?;
-    let message = format!("this needs `{}`, which is missing or not as the handout has it", misfit.declaration);
+    let message = format!(
+        "this needs `{}`, which is missing or not as the handout has it",
+        misfit.declaration
+    );
     let finding = Finding::new(Verdict::BuildFailed, message).with_bug(Bug::MissingMethod);
     Some(finding.with_detail(format!("The compiler says: {}", misfit.reason)))
 }
@@ -40,7 +51,11 @@ pub fn judge(settings: &Settings, task: &Task, run: &Run, limits: &Limits) -> Fi
     let mut story = Story::default();
     for step in expected::steps(task) {
         let wanted = protocol::requests(&step).len();
-        let answered = unread.iter().take(wanted).take_while(|reply| reply.answer.is_some()).count();
+        let answered = unread
+            .iter()
+            .take(wanted)
+            .take_while(|reply| reply.answer.is_some())
+            .count();
         let (own, rest) = unread.split_at(answered);
         if step.expected == Expected::RefusedOrCut && is_refusal(unread.first(), run) {
             return Finding::new(Verdict::Correct, "the size is refused");
@@ -76,17 +91,18 @@ fn is_refusal(reply: Option<&Reply>, run: &Run) -> bool {
 /// The finding for a run that ended before a call had answered.
 fn stopped(during: Option<&Reply>, run: &Run, limits: &Limits) -> Finding {
     match (failure(run, limits), during) {
-        (Some(failure), Some(reply)) => {
-            Finding { message: format!("`{}`: {}", reply.code, failure.message), ..failure }
-        }
+        (Some(failure), Some(reply)) => Finding {
+            message: format!("`{}`: {}", reply.code, failure.message),
+            ..failure
+        },
         (Some(failure), None) => failure,
-        (None, Some(reply)) => {
-            Finding::new(Verdict::Crashed, format!("`{}` ends the program, where it should return", reply.code))
-                .with_bug(Bug::Crash)
-        }
-        (None, None) => {
-            Finding::new(Verdict::Unreadable, "the harness did not make every call").with_bug(Bug::NoAnswer)
-        }
+        (None, Some(reply)) => Finding::new(
+            Verdict::Crashed,
+            format!("`{}` ends the program, where it should return", reply.code),
+        )
+        .with_bug(Bug::Crash),
+        (None, None) => Finding::new(Verdict::Unreadable, "the harness did not make every call")
+            .with_bug(Bug::NoAnswer),
     }
 }
 
@@ -102,10 +118,17 @@ impl Story {
         if matches!(step.call, Call::New(..)) {
             *self = Self::default();
         }
-        if matches!(step.call, Call::New(..) | Call::Place(..) | Call::Move(..) | Call::Undo) {
+        if matches!(
+            step.call,
+            Call::New(..) | Call::Place(..) | Call::Move(..) | Call::Undo
+        ) {
             let is_refused = reply.answer.as_deref() == Some(protocol::REFUSED);
             self.calls.push(step.call);
-            self.lines.push(format!("{};{}", reply.code, if is_refused { "  // refused" } else { "" }));
+            self.lines.push(format!(
+                "{};{}",
+                reply.code,
+                if is_refused { "  // refused" } else { "" }
+            ));
         }
     }
 
@@ -114,9 +137,16 @@ impl Story {
             return finding;
         }
         let last = last.map(|reply| format!("{};  // goes wrong", reply.code));
-        let calls = self.lines.iter().chain(&last).map(|line| format!("    {line}"));
-        let lines: Vec<String> =
-            ["These calls show it:".into()].into_iter().chain(calls).chain(finding.detail.clone()).collect();
+        let calls = self
+            .lines
+            .iter()
+            .chain(&last)
+            .map(|line| format!("    {line}"));
+        let lines: Vec<String> = ["These calls show it:".into()]
+            .into_iter()
+            .chain(calls)
+            .chain(finding.detail.clone())
+            .collect();
         finding.with_detail(lines.join("\n"))
     }
 
@@ -125,7 +155,13 @@ impl Story {
             Call::Moves => Bug::WrongMoves,
             Call::Print => Bug::WrongPrinting,
             Call::Complete => Bug::WrongCompletion,
-            _ if matches!(step.expected, Expected::RefusedOrCut | Expected::WithinLimit) => Bug::SizeLimit,
+            _ if matches!(
+                step.expected,
+                Expected::RefusedOrCut | Expected::WithinLimit
+            ) =>
+            {
+                Bug::SizeLimit
+            }
             Call::New(..) | Call::Size => Bug::WrongSize,
             _ if self.calls.contains(&Call::Undo) => Bug::WrongUndo,
             Call::Place(..) | Call::Legal(..) | Call::Move(..) => Bug::WrongLegality,

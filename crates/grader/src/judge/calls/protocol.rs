@@ -29,15 +29,19 @@ pub struct Reply {
 pub fn input(task: &Task) -> Vec<String> {
     let mut all: Vec<String> = expected::steps(task).iter().flat_map(requests).collect();
     all.push("end 0 0".into());
-    all.chunks(REQUESTS_TO_A_LINE).map(|line| line.join(" ")).collect()
+    all.chunks(REQUESTS_TO_A_LINE)
+        .map(|line| line.join(" "))
+        .collect()
 }
 
 pub fn requests(step: &Step) -> Vec<String> {
     let name = step.call.name();
     match (step.call, &step.expected) {
-        (Call::Squares, Expected::Board(board)) => {
-            board.size().squares().map(|square| format!("{name} {} {}", square.x, square.y)).collect()
-        }
+        (Call::Squares, Expected::Board(board)) => board
+            .size()
+            .squares()
+            .map(|square| format!("{name} {} {}", square.x, square.y))
+            .collect(),
         (Call::New(rows, cols), _) => vec![format!("{name} {rows} {cols}")],
         (Call::Number(x, y) | Call::Place(x, y) | Call::Legal(x, y) | Call::Move(x, y), _) => {
             vec![format!("{name} {x} {y}")]
@@ -47,11 +51,17 @@ pub fn requests(step: &Step) -> Vec<String> {
 }
 
 pub fn replies(output: &[u8]) -> Vec<Reply> {
-    let text = |bytes: &[u8]| one_line(String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_REPLY)]).trim());
+    let text = |bytes: &[u8]| {
+        one_line(String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_REPLY)]).trim())
+    };
     let mut replies: Vec<Reply> = Vec::new();
     for line in output.split_inclusive(|byte| *byte == b'\n') {
         if let Some(code) = line.strip_prefix(b"@@call ") {
-            replies.push(Reply { code: text(code), printed: Vec::new(), answer: None });
+            replies.push(Reply {
+                code: text(code),
+                printed: Vec::new(),
+                answer: None,
+            });
         } else if let Some(reply) = replies.last_mut().filter(|reply| reply.answer.is_none()) {
             match line.strip_prefix(b"@@answer ") {
                 Some(answer) => reply.answer = Some(text(answer)),
@@ -66,7 +76,14 @@ pub fn replies(output: &[u8]) -> Vec<Reply> {
 pub fn readable(output: &[u8]) -> Vec<u8> {
     let mut text = Vec::new();
     for reply in replies(output) {
-        text.extend(format!("{} → {}\n", reply.code, reply.answer.as_deref().unwrap_or("no answer")).bytes());
+        text.extend(
+            format!(
+                "{} → {}\n",
+                reply.code,
+                reply.answer.as_deref().unwrap_or("no answer")
+            )
+            .bytes(),
+        );
         if !reply.printed.trim_ascii().is_empty() {
             text.extend(reply.printed.trim_ascii_end());
             text.push(b'\n');

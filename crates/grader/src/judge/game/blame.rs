@@ -12,7 +12,8 @@ use crate::verdict::{Bug, Verdict};
 
 const NO_START: &str = "Its first board does not show the start as the handout counts squares, or is in a layout that \
                         was misread.";
-const GAPS: &str = "It plays by the rules, but not every board could be found: it may redraw them in place.";
+const GAPS: &str =
+    "It plays by the rules, but not every board could be found: it may redraw them in place.";
 
 /// For a game whose boards are right until `reached` squares are visited, and never after.
 pub fn went_astray(play: &Play, scenario: Scenario, reached: usize) -> Judged {
@@ -22,7 +23,8 @@ pub fn went_astray(play: &Play, scenario: Scenario, reached: usize) -> Judged {
     // What follows a wrong board comes of that, even a crash.
     let changed = next_changes(play, reached);
     if changed.is_none()
-        && let Some(stopped) = stopped_early(play).or_else(|| stopped_unseen(play, scenario, reached))
+        && let Some(stopped) =
+            stopped_early(play).or_else(|| stopped_unseen(play, scenario, reached))
     {
         return stopped;
     }
@@ -40,15 +42,27 @@ pub fn went_astray(play: &Play, scenario: Scenario, reached: usize) -> Judged {
 fn never_began(play: &Play) -> Judged {
     let start = play.path[0];
     if play.grids().next().is_some() {
-        let finding = wrong(Bug::WrongBoard, format!("no board shows the knight on its start, {}", square_name(start)))
-            .with_detail("Rows and columns count from 0 at the top left, and the row is typed first.")
-            .with_drawing(play.drawing(1, &[start]));
-        return Judged { finding, doubt: Some(NO_START) };
+        let finding = wrong(
+            Bug::WrongBoard,
+            format!(
+                "no board shows the knight on its start, {}",
+                square_name(start)
+            ),
+        )
+        .with_detail("Rows and columns count from 0 at the top left, and the row is typed first.")
+        .with_drawing(play.drawing(1, &[start]));
+        return Judged {
+            finding,
+            doubt: Some(NO_START),
+        };
     }
     let unreadable = || {
-        Finding::new(Verdict::Unreadable, "no 8x8 board could be found in the output")
-            .with_detail("Show the board before each move, as eight rows of eight squares.")
-            .with_bug(Bug::NoAnswer)
+        Finding::new(
+            Verdict::Unreadable,
+            "no 8x8 board could be found in the output",
+        )
+        .with_detail("Show the board before each move, as eight rows of eight squares.")
+        .with_bug(Bug::NoAnswer)
     };
     breakdown(play).unwrap_or_else(unreadable).into()
 }
@@ -56,14 +70,16 @@ fn never_began(play: &Play) -> Judged {
 /// What stopped the program, unless that was only the end of the script.
 fn breakdown(play: &Play) -> Option<Finding> {
     let read_it_all = play.run.asked_at.is_some() && play.stopped_after().is_none();
-    failure(play.run, play.limits).filter(|_| !read_it_all && play.run.ending != Ending::WaitingForInput)
+    failure(play.run, play.limits)
+        .filter(|_| !read_it_all && play.run.ending != Ending::WaitingForInput)
 }
 
 /// How the next board differs from the one that shows `reached` squares.
 fn next_changes(play: &Play, reached: usize) -> Option<Vec<Point>> {
     let (place, right) = play.showing(reached).next()?;
-    let mut later =
-        play.grids().filter(|&(other, cells)| other > place && !position::shows(cells, &play.path[..reached]));
+    let mut later = play
+        .grids()
+        .filter(|&(other, cells)| other > place && !position::shows(cells, &play.path[..reached]));
     later.find_map(|(_, cells)| position::changes(right, cells))
 }
 
@@ -75,7 +91,11 @@ fn landing(turn: &Turn) -> Point {
 }
 
 fn move_name(turn: &Turn) -> String {
-    format!("the move {} from {}", offsets(turn.step), square_name(turn.from))
+    format!(
+        "the move {} from {}",
+        offsets(turn.step),
+        square_name(turn.from)
+    )
 }
 
 fn offsets(step: Move) -> String {
@@ -84,43 +104,77 @@ fn offsets(step: Move) -> String {
 
 /// For a program that is known to have stopped reading before the moves ran out.
 pub fn stopped_early(play: &Play) -> Option<Judged> {
-    play.stopped_after().filter(|&read| read < play.turns.len()).map(|read| stopped(play, read))
+    play.stopped_after()
+        .filter(|&read| read < play.turns.len())
+        .map(|read| stopped(play, read))
 }
 
 /// Where the system cannot tell what was read, the last board has to.
 fn stopped_unseen(play: &Play, scenario: Scenario, reached: usize) -> Option<Judged> {
-    let is_tight = |turn: &Turn| (reached..=reached + 1).contains(&turn.visited) && moves_left(play, turn).len() == 1;
+    let is_tight = |turn: &Turn| {
+        (reached..=reached + 1).contains(&turn.visited) && moves_left(play, turn).len() == 1
+    };
     let read = match play.turns.iter().position(is_tight) {
-        Some(tight) if matches!(scenario, Scenario::OneMoveLeft | Scenario::Tour | Scenario::LastSquare) => tight,
+        Some(tight)
+            if matches!(
+                scenario,
+                Scenario::OneMoveLeft | Scenario::Tour | Scenario::LastSquare
+            ) =>
+        {
+            tight
+        }
         _ => breakdown(play).and(play.turns.iter().position(|turn| turn.visited == reached))? + 1,
     };
     (play.run.asked_at.is_none() && read < play.turns.len()).then(|| stopped(play, read))
 }
 
 fn moves_left(play: &Play, turn: &Turn) -> Vec<Move> {
-    let is_free = |square: Point| SIZE.contains(square) && !play.path[..turn.visited].contains(&square);
-    MOVES.into_iter().filter(|&step| is_free(turn.from + step)).collect()
+    let is_free =
+        |square: Point| SIZE.contains(square) && !play.path[..turn.visited].contains(&square);
+    MOVES
+        .into_iter()
+        .filter(|&step| is_free(turn.from + step))
+        .collect()
 }
 
 /// For a program that crashed or ended the game after reading this many moves.
 fn stopped(play: &Play, read: usize) -> Judged {
-    let (last, next) = (read.checked_sub(1).map(|index| &play.turns[index]), &play.turns[read]);
+    let (last, next) = (
+        read.checked_sub(1).map(|index| &play.turns[index]),
+        &play.turns[read],
+    );
     let moment = last.map_or("the start".into(), move_name);
     if let Some(mut finding) = breakdown(play) {
         finding.add_detail(&format!("That was after {moment}."));
-        return finding.with_drawing(play.drawing(next.visited, &[next.from])).into();
+        return finding
+            .with_drawing(play.drawing(next.visited, &[next.from]))
+            .into();
     }
     let left = moves_left(play, next);
-    let targets: Vec<Point> = left.iter().map(|&step| next.from + step).chain([next.from]).collect();
+    let targets: Vec<Point> = left
+        .iter()
+        .map(|&step| next.from + step)
+        .chain([next.from])
+        .collect();
     let detail = if last.is_some_and(|last| last.refusal.is_some()) {
         format!("It ended after {moment}. When a move is refused, ask for another.")
     } else {
-        format!("The knight is on {}, and can still make the move {}.", square_name(next.from), offsets(left[0]))
+        format!(
+            "The knight is on {}, and can still make the move {}.",
+            square_name(next.from),
+            offsets(left[0])
+        )
     };
-    wrong(Bug::EndsEarly, format!("the game ends with {} left", counted(left.len(), "legal move")))
-        .with_detail(detail)
-        .with_drawing(play.drawing(next.visited, &targets))
-        .into()
+    wrong(
+        Bug::EndsEarly,
+        format!(
+            "the game ends with {} left",
+            counted(left.len(), "legal move")
+        ),
+    )
+    .with_detail(detail)
+    .with_drawing(play.drawing(next.visited, &targets))
+    .into()
 }
 
 fn not_refused(play: &Play, turn: &Turn, seen_landing: bool) -> Finding {
@@ -128,18 +182,41 @@ fn not_refused(play: &Play, turn: &Turn, seen_landing: bool) -> Finding {
     let (bug, why) = match turn.refusal {
         Some(MoveError::OffBoard(_)) => {
             let over_a_side = (0..SIZE.rows as i32).contains(&target.y);
-            let bug = if over_a_side { Bug::EdgeWrap } else { Bug::LeavesBoard };
-            (bug, format!("It leads to {}, which is off the board.", square_name(target)))
+            let bug = if over_a_side {
+                Bug::EdgeWrap
+            } else {
+                Bug::LeavesBoard
+            };
+            (
+                bug,
+                format!(
+                    "It leads to {}, which is off the board.",
+                    square_name(target)
+                ),
+            )
         }
-        Some(MoveError::Visited(_)) => {
-            (Bug::Revisits, format!("The knight has already been on {}.", square_name(target)))
-        }
-        _ => (Bug::NotAKnightsMove, "A knight goes 2 one way and 1 the other.".into()),
+        Some(MoveError::Visited(_)) => (
+            Bug::Revisits,
+            format!("The knight has already been on {}.", square_name(target)),
+        ),
+        _ => (
+            Bug::NotAKnightsMove,
+            "A knight goes 2 one way and 1 the other.".into(),
+        ),
     };
     let (outcome, marked) = if seen_landing {
-        (format!("Your next board has the knight on {}.", square_name(landing(turn))), vec![turn.from, landing(turn)])
+        (
+            format!(
+                "Your next board has the knight on {}.",
+                square_name(landing(turn))
+            ),
+            vec![turn.from, landing(turn)],
+        )
     } else {
-        ("A refused move changes nothing, but your boards are wrong from here on.".into(), vec![turn.from])
+        (
+            "A refused move changes nothing, but your boards are wrong from here on.".into(),
+            vec![turn.from],
+        )
     };
     wrong(bug, format!("{} is not refused", move_name(turn)))
         .with_detail(format!("{why} {outcome}"))
@@ -148,16 +225,30 @@ fn not_refused(play: &Play, turn: &Turn, seen_landing: bool) -> Finding {
 
 fn not_made(play: &Play, turn: &Turn, changed: &[Point]) -> Finding {
     let target = turn.from + turn.step;
-    let mut later = play.turns.iter().filter(|later| later.visited > turn.visited);
-    let went_on_from_here =
-        !changed.contains(&target) && later.any(|later| changed.contains(&(turn.from + later.step)));
+    let mut later = play
+        .turns
+        .iter()
+        .filter(|later| later.visited > turn.visited);
+    let went_on_from_here = !changed.contains(&target)
+        && later.any(|later| changed.contains(&(turn.from + later.step)));
     let (bug, what, detail) = if changed.is_empty() || went_on_from_here {
-        (Bug::RefusesLegalMove, "is not made", "which is on the board and not yet visited")
+        (
+            Bug::RefusesLegalMove,
+            "is not made",
+            "which is on the board and not yet visited",
+        )
     } else {
-        (Bug::WrongBoard, "is shown wrongly", "but your next board does not show that square added to the others")
+        (
+            Bug::WrongBoard,
+            "is shown wrongly",
+            "but your next board does not show that square added to the others",
+        )
     };
     wrong(bug, format!("{} {what}", move_name(turn)))
-        .with_detail(format!("It is a knight's move to {}, {detail}.", square_name(target)))
+        .with_detail(format!(
+            "It is a knight's move to {}, {detail}.",
+            square_name(target)
+        ))
         .with_drawing(play.drawing(turn.visited, &[turn.from, target]))
 }
 
@@ -166,16 +257,31 @@ pub fn missing_board(play: &Play) -> Option<Judged> {
     let start = play.path[0];
     if let Some(visited) = (1..play.path.len()).find(|&visited| play.place_of(visited).is_none()) {
         let square = play.path[visited - 1];
-        let finding = wrong(Bug::WrongBoard, format!("no board shows the knight on {}", square_name(square)))
-            .with_detail("Show the board before each move.")
-            .with_drawing(play.drawing(visited, &[square]));
-        return Some(Judged { finding, doubt: Some(GAPS) });
+        let finding = wrong(
+            Bug::WrongBoard,
+            format!("no board shows the knight on {}", square_name(square)),
+        )
+        .with_detail("Show the board before each move.")
+        .with_drawing(play.drawing(visited, &[square]));
+        return Some(Judged {
+            finding,
+            doubt: Some(GAPS),
+        });
     }
-    (!play.showing(1).any(|(_, cells)| position::marks_start(cells, start))).then(|| {
-        wrong(Bug::StartNotMarked, format!("the start, {}, looks unvisited on the board", square_name(start)))
-            .with_detail("The start is the first visit, so it holds the number 1.")
-            .with_drawing(play.drawing(1, &[start]))
-            .into()
+    (!play
+        .showing(1)
+        .any(|(_, cells)| position::marks_start(cells, start)))
+    .then(|| {
+        wrong(
+            Bug::StartNotMarked,
+            format!(
+                "the start, {}, looks unvisited on the board",
+                square_name(start)
+            ),
+        )
+        .with_detail("The start is the first visit, so it holds the number 1.")
+        .with_drawing(play.drawing(1, &[start]))
+        .into()
     })
 }
 
@@ -184,16 +290,37 @@ pub fn wrong_number(play: &Play) -> Option<Judged> {
     let visited = (1..=play.path.len()).rfind(|&visited| play.place_of(visited).is_some())?;
     // A second grid may show the same squares in another way. It is the numbered one that counts.
     let path = &play.path[..visited];
-    let (index, number) = play.showing(visited).find_map(|(_, cells)| position::first_wrong_number(cells, path))?;
-    let refused = play.turns.iter().find(|turn| turn.visited == index && turn.refusal.is_some());
+    let (index, number) = play
+        .showing(visited)
+        .find_map(|(_, cells)| position::first_wrong_number(cells, path))?;
+    let refused = play
+        .turns
+        .iter()
+        .find(|turn| turn.visited == index && turn.refusal.is_some());
     let (bug, detail) = match refused {
-        Some(turn) => {
-            (Bug::SkipsNumber, format!("Just before, {} was refused. That must not count as a visit.", move_name(turn)))
-        }
-        None => (Bug::WrongNumbering, "The start is 1, and each move that is made adds 1.".into()),
+        Some(turn) => (
+            Bug::SkipsNumber,
+            format!(
+                "Just before, {} was refused. That must not count as a visit.",
+                move_name(turn)
+            ),
+        ),
+        None => (
+            Bug::WrongNumbering,
+            "The start is 1, and each move that is made adds 1.".into(),
+        ),
     };
     let mut drawing = play.drawing(index + 1, &[path[index]]);
     drawing.rows[path[index].y as usize][path[index].x as usize] = Some(number.into());
-    let message = format!("visit {}, to {}, gets the number {number}", index + 1, square_name(path[index]));
-    Some(wrong(bug, message).with_detail(detail).with_drawing(drawing).into())
+    let message = format!(
+        "visit {}, to {}, gets the number {number}",
+        index + 1,
+        square_name(path[index])
+    );
+    Some(
+        wrong(bug, message)
+            .with_detail(detail)
+            .with_drawing(drawing)
+            .into(),
+    )
 }

@@ -16,7 +16,8 @@ use crate::verdict::{Bug, Verdict};
 pub const SPARE_MOVE: Move = Move::new(3, 3);
 pub const SPARE_MOVES: usize = 4;
 
-const UNCLEAR: &str = "It reads more input after the knight is stuck, and it is not clear whether that is a move.";
+const UNCLEAR: &str =
+    "It reads more input after the knight is stuck, and it is not clear whether that is a move.";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Next {
@@ -33,12 +34,20 @@ pub fn judge(play: &Play) -> Judged {
     }
     let knight = play.path[play.path.len() - 1];
     let drawing = play.drawing(play.path.len(), &[knight]);
-    let stuck = format!("From {}, every knight's move is off the board or to a visited square.", square_name(knight));
-    let next = play.run.asked_at.as_ref().map_or_else(|| by_repeats(play), |asked_at| by_prompt(play, asked_at));
+    let stuck = format!(
+        "From {}, every knight's move is off the board or to a visited square.",
+        square_name(knight)
+    );
+    let next = play
+        .run
+        .asked_at
+        .as_ref()
+        .map_or_else(|| by_repeats(play), |asked_at| by_prompt(play, asked_at));
     let finding = match (next, failure(play.run, play.limits)) {
-        (Next::Move | Next::ProbablyMove, _) => {
-            wrong(Bug::DoesNotEnd, "asks for another move when the knight is stuck")
-        }
+        (Next::Move | Next::ProbablyMove, _) => wrong(
+            Bug::DoesNotEnd,
+            "asks for another move when the knight is stuck",
+        ),
         (Next::Nothing, Some(failure)) => failure,
         _ => return Finding::new(Verdict::Correct, praise(Scenario::DeadEnd)).into(),
     };
@@ -69,7 +78,9 @@ fn is_farewell(words: &str) -> bool {
         "any key",
         "press enter",
     ];
-    PHRASES.iter().any(|phrase| format!(" {words} ").contains(&format!(" {phrase} ")))
+    PHRASES
+        .iter()
+        .any(|phrase| format!(" {words} ").contains(&format!(" {phrase} ")))
 }
 
 /// Compares the last words before the next read with those before the reads of moves.
@@ -79,13 +90,24 @@ fn by_prompt(play: &Play, asked_at: &[usize]) -> Next {
         return Next::Nothing;
     }
     let shown_before = |line: usize| {
-        let printed = play.run.stdout.get(asked_at[line - 1]..asked_at[line]).unwrap_or_default();
-        follow(&printed[printed.len().saturating_sub(LONGEST_GAME / lines)..], SIZE)
+        let printed = play
+            .run
+            .stdout
+            .get(asked_at[line - 1]..asked_at[line])
+            .unwrap_or_default();
+        follow(
+            &printed[printed.len().saturating_sub(LONGEST_GAME / lines)..],
+            SIZE,
+        )
     };
     let earlier: Vec<Vec<Shown>> = (1..lines).map(shown_before).collect();
     let now = shown_before(lines);
     let prompt = words(&now).next_back();
-    if earlier.iter().any(|shown| words(shown).next_back() == prompt) && prompt.is_some() {
+    if earlier
+        .iter()
+        .any(|shown| words(shown).next_back() == prompt)
+        && prompt.is_some()
+    {
         // A status line is no prompt: a program that asks in silence may have said goodbye before it.
         return if asked_at.len() > lines + 1 || !words(&now).any(is_farewell) {
             Next::Move
@@ -93,18 +115,25 @@ fn by_prompt(play: &Play, asked_at: &[usize]) -> Next {
             Next::OtherQuestion
         };
     }
-    let has_prompts = earlier.iter().any(|shown| matches!(shown.last(), Some(Shown::Words(_))));
+    let has_prompts = earlier
+        .iter()
+        .any(|shown| matches!(shown.last(), Some(Shown::Words(_))));
     let read_every_spare = asked_at.len() > lines + SPARE_MOVES;
     match prompt {
         _ if !read_every_spare || words(&now).any(is_farewell) => Next::OtherQuestion,
         None if !has_prompts => Next::Move,
-        Some(_) if has_prompts && by_repeats_in(play, &whole_output(play)) != Next::Move => Next::OtherQuestion,
+        Some(_) if has_prompts && by_repeats_in(play, &whole_output(play)) != Next::Move => {
+            Next::OtherQuestion
+        }
         _ => Next::ProbablyMove,
     }
 }
 
 fn whole_output(play: &Play) -> Vec<Shown> {
-    follow(&play.run.stdout[..play.run.stdout.len().min(LONGEST_GAME)], SIZE)
+    follow(
+        &play.run.stdout[..play.run.stdout.len().min(LONGEST_GAME)],
+        SIZE,
+    )
 }
 
 fn by_repeats(play: &Play) -> Next {
@@ -114,18 +143,27 @@ fn by_repeats(play: &Play) -> Next {
 /// Looks for something that is printed once for each spare move, before any new game.
 fn by_repeats_in(play: &Play, shown: &[Shown]) -> Next {
     let squares = play.path.len();
-    let place = play.place_of(squares - 1).or(play.place_of(squares)).unwrap_or(0).min(shown.len());
+    let place = play
+        .place_of(squares - 1)
+        .or(play.place_of(squares))
+        .unwrap_or(0)
+        .min(shown.len());
     let (during, after) = shown.split_at(place);
     let is_routine = |text: &str| words(during).filter(|&earlier| earlier == text).count() >= 2;
     let is_new_game = |shown: &Shown| match shown {
         Shown::Words(words) => is_farewell(words) && !is_routine(words),
-        Shown::Grid(cells) => position::shows(cells, &[SPARE_MOVE]) && position::marks_start(cells, SPARE_MOVE),
+        Shown::Grid(cells) => {
+            position::shows(cells, &[SPARE_MOVE]) && position::marks_start(cells, SPARE_MOVE)
+        }
     };
-    let (game, new_game) = after.split_at(after.iter().position(is_new_game).unwrap_or(after.len()));
+    let (game, new_game) =
+        after.split_at(after.iter().position(is_new_game).unwrap_or(after.len()));
     // A program that spins prints the same few things for ever.
     let game = &game[..game.len().min(50 * SPARE_MOVES)];
     let repeats = |text: &&str| words(game).filter(|other| other == text).count() >= SPARE_MOVES;
-    let boards = game.iter().filter(|shown| matches!(shown, Shown::Grid(cells) if position::shows(cells, &play.path)));
+    let boards = game
+        .iter()
+        .filter(|shown| matches!(shown, Shown::Grid(cells) if position::shows(cells, &play.path)));
     if words(game).filter(repeats).any(is_routine) || boards.count() > SPARE_MOVES {
         Next::Move
     } else if !new_game.is_empty() {

@@ -29,20 +29,36 @@ pub struct Judged {
 
 impl From<Finding> for Judged {
     fn from(finding: Finding) -> Self {
-        Self { finding, doubt: None }
+        Self {
+            finding,
+            doubt: None,
+        }
     }
 }
 
 /// What to type, a pair to each line: the start, the moves and, after an end, some moves that must go unread.
 pub fn input(scenario: Scenario, script: &Script) -> Vec<Point> {
-    let spare = std::iter::repeat_n(end::SPARE_MOVE, if scenario.must_end() { end::SPARE_MOVES } else { 0 });
-    [script.start].into_iter().chain(script.moves.iter().copied()).chain(spare).collect()
+    let spare = std::iter::repeat_n(
+        end::SPARE_MOVE,
+        if scenario.must_end() {
+            end::SPARE_MOVES
+        } else {
+            0
+        },
+    );
+    [script.start]
+        .into_iter()
+        .chain(script.moves.iter().copied())
+        .chain(spare)
+        .collect()
 }
 
 /// Judges a run on the [`input`] for a script.
 pub fn judge(scenario: Scenario, script: &Script, run: &Run, limits: &Limits) -> Judged {
     let play = Play::new(script, run, limits);
-    let reached = (1..=play.path.len()).rfind(|&visited| play.place_of(visited).is_some()).unwrap_or(0);
+    let reached = (1..=play.path.len())
+        .rfind(|&visited| play.place_of(visited).is_some())
+        .unwrap_or(0);
     // The board is shown before each move, so the last position need not be.
     if reached + 1 < play.path.len() {
         return blame::went_astray(&play, scenario, reached);
@@ -60,7 +76,9 @@ pub fn judge(scenario: Scenario, script: &Script, run: &Run, limits: &Limits) ->
 /// Which of a case's games decides it. One refusal is enough to show the numbering, unless another spoils it.
 pub fn deciding(games: &[Judged]) -> usize {
     let first = |wanted: fn(&Finding) -> bool| games.iter().position(|game| wanted(&game.finding));
-    first(|finding| finding.bug == Some(Bug::SkipsNumber)).or(first(|finding| finding.verdict.is_right())).unwrap_or(0)
+    first(|finding| finding.bug == Some(Bug::SkipsNumber))
+        .or(first(|finding| finding.verdict.is_right()))
+        .unwrap_or(0)
 }
 
 fn praise(scenario: Scenario) -> &'static str {
@@ -92,20 +110,30 @@ impl<'a> Play<'a> {
     fn new(script: &Script, run: &'a Run, limits: &'a Limits) -> Self {
         let end = asked_for_more(run, script.moves.len() + 1).unwrap_or(run.stdout.len());
         let shown = transcript::follow(&with_enters(run, end.min(LONGEST_GAME)), SIZE);
-        Self { turns: script.turns(), path: script.path(), run, limits, shown }
+        Self {
+            turns: script.turns(),
+            path: script.path(),
+            run,
+            limits,
+            shown,
+        }
     }
 
     /// Each grid, with its place among what was shown.
     fn grids(&self) -> impl Iterator<Item = (usize, &[Cell])> {
-        self.shown.iter().enumerate().filter_map(|(place, shown)| match shown {
-            Shown::Grid(cells) => Some((place, &cells[..])),
-            Shown::Words(_) => None,
-        })
+        self.shown
+            .iter()
+            .enumerate()
+            .filter_map(|(place, shown)| match shown {
+                Shown::Grid(cells) => Some((place, &cells[..])),
+                Shown::Words(_) => None,
+            })
     }
 
     /// The grids that show the position with this many squares visited.
     fn showing(&self, visited: usize) -> impl Iterator<Item = (usize, &[Cell])> {
-        self.grids().filter(move |(_, cells)| position::shows(cells, &self.path[..visited]))
+        self.grids()
+            .filter(move |(_, cells)| position::shows(cells, &self.path[..visited]))
     }
 
     fn place_of(&self, visited: usize) -> Option<usize> {
@@ -124,7 +152,11 @@ impl<'a> Play<'a> {
         for (square, number) in self.path[..visited].iter().zip(1..) {
             rows[square.y as usize][square.x as usize] = Some(number);
         }
-        let mut drawing = Drawing { rows, marked: Vec::new(), row_zero_on_top: true };
+        let mut drawing = Drawing {
+            rows,
+            marked: Vec::new(),
+            row_zero_on_top: true,
+        };
         marked.iter().for_each(|&square| drawing.mark(square));
         drawing
     }
@@ -133,7 +165,12 @@ impl<'a> Play<'a> {
 /// The first `length` bytes as a player would see them: each Enter that they type ends the prompt's line.
 fn with_enters(run: &Run, length: usize) -> Vec<u8> {
     let (mut seen, mut from) = (Vec::new(), 0);
-    for &offset in run.asked_at.iter().flatten().filter(|&&offset| offset <= length) {
+    for &offset in run
+        .asked_at
+        .iter()
+        .flatten()
+        .filter(|&&offset| offset <= length)
+    {
         seen.extend(run.stdout.get(from..offset).unwrap_or_default());
         seen.extend(seen.last().filter(|&&byte| byte != b'\n').map(|_| b'\n'));
         from = from.max(offset);

@@ -24,8 +24,11 @@ impl Judge<'_> {
             says_no: self.wording.says_no(reply),
             finished: reply.finished(),
         };
-        let answer = answer::judge(&reply.reading, &question).filter(|answer| !is_unfinished_search(answer, reply));
-        answer.or_else(|| reply.failure.clone()).unwrap_or_else(|| self.unreadable(reply))
+        let answer = answer::judge(&reply.reading, &question)
+            .filter(|answer| !is_unfinished_search(answer, reply));
+        answer
+            .or_else(|| reply.failure.clone())
+            .unwrap_or_else(|| self.unreadable(reply))
     }
 
     /// The unknown words that were taken for "no tour" with some doubt.
@@ -37,7 +40,11 @@ impl Judge<'_> {
     }
 
     fn unreadable(&self, reply: &Reply) -> Finding {
-        let complaint = reply.reading.remarks.iter().find(|remark| remark.error && self.wording.is_unusual(remark));
+        let complaint = reply
+            .reading
+            .remarks
+            .iter()
+            .find(|remark| remark.error && self.wording.is_unusual(remark));
         let mut message = match complaint {
             _ if reply.printed_nothing => "printed nothing".to_owned(),
             Some(complaint) => format!("said \"{}\" to a proper size and start", complaint.text),
@@ -59,34 +66,45 @@ impl Judge<'_> {
     /// Refusing and clamping both cope with a board that is too large. A start off the board must be refused.
     pub fn refusal(&self, puzzle: Puzzle, reply: &Reply) -> Finding {
         let too_large = puzzle.size.rows.max(puzzle.size.cols) > self.settings.max_side;
-        let what =
-            if too_large { format!("a side above {}", self.settings.max_side) } else { "a start off the board".into() };
+        let what = if too_large {
+            format!("a side above {}", self.settings.max_side)
+        } else {
+            "a start off the board".into()
+        };
         let wrong = |verdict, what_it_does: &str| {
-            Finding::new(verdict, format!("given {what}, it {what_it_does}")).with_bug(Bug::AcceptsBadInput)
+            Finding::new(verdict, format!("given {what}, it {what_it_does}"))
+                .with_bug(Bug::AcceptsBadInput)
         };
         let objects = self.wording.has_new_words(reply);
         let board = reply.reading.board.as_ref().filter(|board| board.is_full());
         match &reply.failure {
             // Asking again and again is what a careful program does when its input has ended.
-            Some(failure) if !(reply.finished() || objects && failure.verdict == Verdict::OutputFlood) => {
+            Some(failure)
+                if !(reply.finished() || objects && failure.verdict == Verdict::OutputFlood) =>
+            {
                 wrong(failure.verdict, &format!("fails: {}", failure.message))
             }
             _ if objects => Finding::new(Verdict::Correct, format!("objects to {what}")),
             _ if board.is_some_and(|board| !too_large || board.size() == puzzle.size) => {
                 wrong(Verdict::Invalid, "prints a board as if nothing were wrong")
             }
-            _ if !too_large && self.wording.says_no(reply) => {
-                wrong(Verdict::Invalid, "says that there is no tour, and not what is wrong")
-            }
+            _ if !too_large && self.wording.says_no(reply) => wrong(
+                Verdict::Invalid,
+                "says that there is no tour, and not what is wrong",
+            ),
             _ => Finding::new(Verdict::Correct, format!("copes with {what}")),
         }
     }
 
     pub fn convention(&self, saw_boards: bool) -> Finding {
         match self.convention.differences(&self.settings.inputs) {
-            _ if !saw_boards => Finding::new(Verdict::Invalid, "no board was printed that could show its convention"),
+            _ if !saw_boards => Finding::new(
+                Verdict::Invalid,
+                "no board was printed that could show its convention",
+            ),
             Some(differences) => {
-                Finding::new(Verdict::Invalid, format!("your program {differences}")).with_bug(Bug::OtherConvention)
+                Finding::new(Verdict::Invalid, format!("your program {differences}"))
+                    .with_bug(Bug::OtherConvention)
             }
             None => Finding::new(Verdict::Correct, "squares are named as in the handout"),
         }

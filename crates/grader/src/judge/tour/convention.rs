@@ -58,7 +58,8 @@ impl Convention {
         let base = i32::from(self.counts_from_one);
         Typed {
             sides: exchanged_if(self.columns_first, [size.rows, size.cols]),
-            start: exchanged_if(self.y_first, [start.x, start.y]).map(|number| number.saturating_add(base)),
+            start: exchanged_if(self.y_first, [start.x, start.y])
+                .map(|number| number.saturating_add(base)),
         }
     }
 
@@ -67,23 +68,36 @@ impl Convention {
         let base = i32::from(self.counts_from_one);
         let [rows, cols] = exchanged_if(self.columns_first, typed.sides);
         let [x, y] = exchanged_if(self.y_first, typed.start).map(|number| number - base);
-        Puzzle { size: Size { rows, cols }, start: Point::new(x, y) }
+        Puzzle {
+            size: Size { rows, cols },
+            start: Point::new(x, y),
+        }
     }
 
     /// Where the start appears in the printed board, counted from its bottom left.
     pub(super) fn printed_start(self, Puzzle { size, start }: Puzzle) -> Point {
-        let flipped_if = |flip: bool, at: i32, length: usize| if flip { length as i32 - 1 - at } else { at };
-        Point::new(flipped_if(self.mirrored, start.x, size.cols), flipped_if(self.row_zero_on_top, start.y, size.rows))
+        let flipped_if =
+            |flip: bool, at: i32, length: usize| if flip { length as i32 - 1 - at } else { at };
+        Point::new(
+            flipped_if(self.mirrored, start.x, size.cols),
+            flipped_if(self.row_zero_on_top, start.y, size.rows),
+        )
     }
 
     pub(super) fn facing(self) -> Facing {
-        Facing::Fixed { row_zero_on_top: self.row_zero_on_top, mirrored: self.mirrored }
+        Facing::Fixed {
+            row_zero_on_top: self.row_zero_on_top,
+            mirrored: self.mirrored,
+        }
     }
 
     /// How this differs from the handout's, as a phrase to follow "your program".
     pub fn differences(self, templates: &Templates) -> Option<String> {
         let template = templates.all()[self.template].replace(['{', '}'], "");
-        let input = format!("reads its input as `{}`", template.lines().collect::<Vec<_>>().join("`, `"));
+        let input = format!(
+            "reads its input as `{}`",
+            template.lines().collect::<Vec<_>>().join("`, `")
+        );
         let phrases = [
             (self.template != 0, input.as_str()),
             (self.columns_first, "takes the first side as the width"),
@@ -92,7 +106,11 @@ impl Convention {
             (self.row_zero_on_top, "prints the first row at the top"),
             (self.mirrored, "prints the first column on the right"),
         ];
-        let phrases: Vec<&str> = phrases.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text).collect();
+        let phrases: Vec<&str> = phrases
+            .into_iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, text)| text)
+            .collect();
         match phrases.split_last()? {
             (only, []) => Some((*only).to_owned()),
             (last, others) => Some(format!("{} and {last}", others.join(", "))),
@@ -101,7 +119,11 @@ impl Convention {
 }
 
 fn exchanged_if<T>(exchange: bool, [first, second]: [T; 2]) -> [T; 2] {
-    if exchange { [second, first] } else { [first, second] }
+    if exchange {
+        [second, first]
+    } else {
+        [first, second]
+    }
 }
 
 #[cfg(test)]
@@ -110,11 +132,23 @@ mod tests {
 
     #[test]
     fn every_convention_solves_the_same_square() {
-        let puzzle = Puzzle { size: Size { rows: 3, cols: 8 }, start: Point::new(3, 0) };
+        let puzzle = Puzzle {
+            size: Size { rows: 3, cols: 8 },
+            start: Point::new(3, 0),
+        };
         for convention in Convention::all_with(0) {
             assert_eq!(convention.understood(convention.typed(puzzle)), puzzle);
         }
-        let row_first_from_one = Convention { y_first: true, counts_from_one: true, ..Convention::default() };
-        assert_eq!(row_first_from_one.typed(puzzle).lines("{rows} {cols}\n{x},{y}"), ["3 8", "1,4"]);
+        let row_first_from_one = Convention {
+            y_first: true,
+            counts_from_one: true,
+            ..Convention::default()
+        };
+        assert_eq!(
+            row_first_from_one
+                .typed(puzzle)
+                .lines("{rows} {cols}\n{x},{y}"),
+            ["3 8", "1,4"]
+        );
     }
 }

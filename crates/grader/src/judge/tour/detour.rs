@@ -13,7 +13,13 @@ pub enum Detour {
 }
 
 impl Detour {
-    pub const ALL: [Self; 5] = [Self::MoreAfter, Self::EnterFirst, Self::ChoiceFirst, Self::StartFirst, Self::OneSide];
+    pub const ALL: [Self; 5] = [
+        Self::MoreAfter,
+        Self::EnterFirst,
+        Self::ChoiceFirst,
+        Self::StartFirst,
+        Self::OneSide,
+    ];
 
     /// One of the assignment's input templates, changed to suit this dialogue.
     pub fn template(self, template: &str) -> String {
@@ -22,8 +28,9 @@ impl Detour {
             Self::EnterFirst => format!("\n{template}"),
             Self::ChoiceFirst => format!("1\n{template}"),
             Self::StartFirst => {
-                let (start, sides): (Vec<&str>, Vec<&str>) =
-                    template.lines().partition(|line| line.contains("{x}") || line.contains("{y}"));
+                let (start, sides): (Vec<&str>, Vec<&str>) = template
+                    .lines()
+                    .partition(|line| line.contains("{x}") || line.contains("{y}"));
                 [start, sides].concat().join("\n")
             }
             Self::OneSide => template.replace("\n{cols}", "").replace(" {cols}", ""),
@@ -32,7 +39,10 @@ impl Detour {
 
     /// Three probes, each of which gets a tour from a program that holds this dialogue.
     pub fn probes(self) -> impl Iterator<Item = Typed> {
-        PROBES.into_iter().filter(move |typed| self != Self::OneSide || typed.sides[0] == typed.sides[1]).take(3)
+        PROBES
+            .into_iter()
+            .filter(move |typed| self != Self::OneSide || typed.sides[0] == typed.sides[1])
+            .take(3)
     }
 
     /// What the program does, to follow "it".

@@ -21,36 +21,54 @@ pub struct Reply {
 impl Reply {
     /// Reads what was printed up to the first read beyond the `lines` of input, if that is given.
     pub fn new(run: &Run, lines: Option<usize>, size: Size, limits: &Limits) -> Self {
-        let end = lines.and_then(|lines| asked_for_more(run, lines)).unwrap_or(run.stdout.len());
+        let end = lines
+            .and_then(|lines| asked_for_more(run, lines))
+            .unwrap_or(run.stdout.len());
         let failure = failure(run, limits);
         let mut reading = transcript::read(&run.stdout[..end], size);
         let first_read = run.asked_at.as_ref().and_then(|offsets| offsets.first());
-        if let Some((banner, rest)) = first_read.and_then(|&offset| run.stdout[..end].split_at_checked(offset))
-            && transcript::read(banner, size).remarks.iter().any(|remark| remark.denial)
+        if let Some((banner, rest)) =
+            first_read.and_then(|&offset| run.stdout[..end].split_at_checked(offset))
+            && transcript::read(banner, size)
+                .remarks
+                .iter()
+                .any(|remark| remark.denial)
         {
             // What was printed before the program had read anything cannot be about this board.
             reading.remarks = transcript::read(rest, size).remarks;
         }
         // At a terminal both streams show alike. An exception's text, though, is no answer.
-        if failure.as_ref().is_none_or(|failure| failure.verdict != Verdict::Crashed) {
+        if failure
+            .as_ref()
+            .is_none_or(|failure| failure.verdict != Verdict::Crashed)
+        {
             merge(&mut reading, transcript::read(&run.stderr, size));
         }
         Self {
             reading,
             failure,
-            exit_code: if let Ending::Exited(code) = run.ending { Some(code) } else { None },
-            printed_nothing: run.stdout.trim_ascii().is_empty() && run.stderr.trim_ascii().is_empty(),
+            exit_code: if let Ending::Exited(code) = run.ending {
+                Some(code)
+            } else {
+                None
+            },
+            printed_nothing: run.stdout.trim_ascii().is_empty()
+                && run.stderr.trim_ascii().is_empty(),
         }
     }
 
     /// Whether the program had said all that it had to say.
     pub fn finished(&self) -> bool {
-        self.failure.as_ref().is_none_or(|failure| failure.verdict == Verdict::WaitingForInput)
+        self.failure
+            .as_ref()
+            .is_none_or(|failure| failure.verdict == Verdict::WaitingForInput)
     }
 
     /// Whether the program went on for as long as it was allowed.
     pub fn ran_on(&self) -> bool {
-        self.failure.as_ref().is_some_and(|failure| matches!(failure.verdict, Verdict::Timeout | Verdict::OutputFlood))
+        self.failure.as_ref().is_some_and(|failure| {
+            matches!(failure.verdict, Verdict::Timeout | Verdict::OutputFlood)
+        })
     }
 
     pub fn has_full_board(&self) -> bool {
@@ -69,7 +87,9 @@ impl Reply {
 }
 
 fn merge(stdout: &mut Reading, stderr: Reading) {
-    if !stdout.board.as_ref().is_some_and(Board::is_full) && stderr.board.as_ref().is_some_and(Board::is_full) {
+    if !stdout.board.as_ref().is_some_and(Board::is_full)
+        && stderr.board.as_ref().is_some_and(Board::is_full)
+    {
         stdout.board = stderr.board;
     }
     stdout.remarks.extend(stderr.remarks);

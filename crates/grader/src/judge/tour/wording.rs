@@ -9,7 +9,10 @@ use crate::assignment::tour::Puzzle;
 use crate::transcript::Remark;
 
 const fn puzzle(rows: usize, cols: usize, x: i32, y: i32) -> Puzzle {
-    Puzzle { size: Size { rows, cols }, start: Point::new(x, y) }
+    Puzzle {
+        size: Size { rows, cols },
+        start: Point::new(x, y),
+    }
 }
 
 /// Quick puzzles that show how a program says "no tour".
@@ -56,12 +59,19 @@ impl Wording {
                 self.with_boards.extend(keys(remarks));
                 self.empty_denials.extend(keys(reply.denials()));
                 let beside = reply.denials().find(|remark| remark.beside_board);
-                self.missing_else = self.missing_else.take().or(beside.map(|remark| remark.text.clone()));
+                self.missing_else = self
+                    .missing_else
+                    .take()
+                    .or(beside.map(|remark| remark.text.clone()));
             }
         } else if reply.finished() {
             for remark in keys(remarks) {
                 let uses = self.in_place_of_boards.entry(remark).or_default();
-                *(if solvable { &mut uses.with_a_tour } else { &mut uses.without_a_tour }) += 1;
+                *(if solvable {
+                    &mut uses.with_a_tour
+                } else {
+                    &mut uses.without_a_tour
+                }) += 1;
             }
         }
     }
@@ -75,25 +85,43 @@ impl Wording {
     }
 
     pub(super) fn claim(&self, reply: &Reply) -> Option<Claim> {
-        if reply.denials().any(|remark| !self.empty_denials.contains(&key(remark))) {
+        if reply
+            .denials()
+            .any(|remark| !self.empty_denials.contains(&key(remark)))
+        {
             return Some(Claim::Clear);
         }
         // Without a board to compare with, a prompt cannot be told from a claim.
         if !reply.finished() || self.with_boards.is_empty() {
             return None;
         }
-        if reply.reading.remarks.iter().any(|remark| remark.is_good_news() && self.is_unusual(remark)) {
+        if reply
+            .reading
+            .remarks
+            .iter()
+            .any(|remark| remark.is_good_news() && self.is_unusual(remark))
+        {
             return None;
         }
-        let claims: Vec<Claim> = reply.reading.remarks.iter().filter_map(|remark| self.unknown_claim(remark)).collect();
-        claims.iter().find(|claim| **claim == Claim::Clear).or(claims.first()).cloned()
+        let claims: Vec<Claim> = reply
+            .reading
+            .remarks
+            .iter()
+            .filter_map(|remark| self.unknown_claim(remark))
+            .collect();
+        claims
+            .iter()
+            .find(|claim| **claim == Claim::Clear)
+            .or(claims.first())
+            .cloned()
     }
 
     fn unknown_claim(&self, remark: &Remark) -> Option<Claim> {
         let uses = self.in_place_of_boards.get(&key(remark))?;
         // A program that denies its own tours may have its two messages the wrong way round.
-        let is_doubtful =
-            self.to_bad_input.contains(&key(remark)) || remark.ends_in_zero() || self.missing_else.is_some();
+        let is_doubtful = self.to_bad_input.contains(&key(remark))
+            || remark.ends_in_zero()
+            || self.missing_else.is_some();
         if remark.error || !self.is_unusual(remark) || uses.without_a_tour < 2 {
             None
         } else if !is_doubtful {
@@ -112,7 +140,9 @@ impl Wording {
 
     /// Whether the reply says something that the program says to no proper puzzle.
     pub(super) fn has_new_words(&self, reply: &Reply) -> bool {
-        let is_new = |words: &String| !self.with_boards.contains(words) && !self.in_place_of_boards.contains_key(words);
+        let is_new = |words: &String| {
+            !self.with_boards.contains(words) && !self.in_place_of_boards.contains_key(words)
+        };
         keys(&reply.reading.remarks).iter().any(is_new)
     }
 }
@@ -123,5 +153,9 @@ fn keys<'a>(remarks: impl IntoIterator<Item = &'a Remark>) -> HashSet<String> {
 
 /// Numbers are masked, except that a closing zero may be the whole answer.
 fn key(remark: &Remark) -> String {
-    format!("{}{}", remark.masked, if remark.ends_in_zero() { "0" } else { "" })
+    format!(
+        "{}{}",
+        remark.masked,
+        if remark.ends_in_zero() { "0" } else { "" }
+    )
 }

@@ -17,7 +17,12 @@ type Square = [usize; 2];
 
 pub fn svg(drawing: &Drawing) -> String {
     let columns = drawing.rows.iter().map(Vec::len).max().unwrap_or(0);
-    Picture { drawing, rows: drawing.rows.len(), columns }.to_string()
+    Picture {
+        drawing,
+        rows: drawing.rows.len(),
+        columns,
+    }
+    .to_string()
 }
 
 struct Picture<'a> {
@@ -29,8 +34,15 @@ struct Picture<'a> {
 impl Display for Picture<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let (width, height) = (MARGIN + self.columns * SIDE, self.rows * SIDE + MARGIN);
-        write!(out, r#"<svg class="board" width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#)?;
-        write!(out, r#"role="img" aria-label="Your {}x{} board."#, self.rows, self.columns)?;
+        write!(
+            out,
+            r#"<svg class="board" width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#
+        )?;
+        write!(
+            out,
+            r#"role="img" aria-label="Your {}x{} board."#,
+            self.rows, self.columns
+        )?;
         for [x, y] in self.marked() {
             write!(out, " Marked: column {x}, row {y}.")?;
         }
@@ -45,7 +57,11 @@ impl Display for Picture<'_> {
 
 impl Picture<'_> {
     fn corner(&self, [x, y]: Square) -> (usize, usize) {
-        let down = if self.drawing.row_zero_on_top { y } else { self.rows - 1 - y };
+        let down = if self.drawing.row_zero_on_top {
+            y
+        } else {
+            self.rows - 1 - y
+        };
         (MARGIN + x * SIDE, down * SIDE)
     }
 
@@ -55,12 +71,19 @@ impl Picture<'_> {
     }
 
     fn marked(&self) -> impl Iterator<Item = Square> {
-        self.drawing.marked.iter().copied().filter(|&[x, y]| x < self.columns && y < self.rows)
+        self.drawing
+            .marked
+            .iter()
+            .copied()
+            .filter(|&[x, y]| x < self.columns && y < self.rows)
     }
 
     fn squares(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let (width, height) = (self.columns * SIDE, self.rows * SIDE);
-        write!(out, r#"<path class="light" d="M{MARGIN} 0h{width}v{height}h-{width}z"/><path class="dark" d=""#)?;
+        write!(
+            out,
+            r#"<path class="light" d="M{MARGIN} 0h{width}v{height}h-{width}z"/><path class="dark" d=""#
+        )?;
         for y in 0..self.rows {
             for x in (y % 2..self.columns).step_by(2) {
                 let (left, top) = self.corner([x, y]);
@@ -71,16 +94,27 @@ impl Picture<'_> {
         let inner = SIDE - 4;
         self.marked().try_for_each(|square| {
             let (left, top) = self.corner(square);
-            write!(out, r#"<rect class="fault" x="{}" y="{}" width="{inner}" height="{inner}"/>"#, left + 2, top + 2)
+            write!(
+                out,
+                r#"<rect class="fault" x="{}" y="{}" width="{inner}" height="{inner}"/>"#,
+                left + 2,
+                top + 2
+            )
         })
     }
 
     /// The path is a solid line. The step at fault is dashed, and what follows it is faint.
     fn path(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let steps = steps(self.drawing);
-        let is_jump = |[from, to]: &[Square; 2]| from[0].abs_diff(to[0]) * from[1].abs_diff(to[1]) != 2;
-        let is_marked = |step: &[Square; 2]| step.iter().all(|square| self.drawing.marked.contains(square));
-        let fault = steps.iter().position(|step| is_jump(step) && is_marked(step));
+        let is_jump =
+            |[from, to]: &[Square; 2]| from[0].abs_diff(to[0]) * from[1].abs_diff(to[1]) != 2;
+        let is_marked = |step: &[Square; 2]| {
+            step.iter()
+                .all(|square| self.drawing.marked.contains(square))
+        };
+        let fault = steps
+            .iter()
+            .position(|step| is_jump(step) && is_marked(step));
         let (sound, rest) = steps.split_at(fault.unwrap_or(steps.len()));
         let (faulty, later) = rest.split_at(rest.len().min(1));
         for (class, lines) in [("moves later", later), ("moves", sound), ("jump", faulty)] {
@@ -109,7 +143,11 @@ impl Picture<'_> {
             let (x, y) = self.centre(square);
             write!(out, r#"<text x="{x}" y="{y}""#)?;
             if number.to_string().len() > ROOMY_DIGITS {
-                write!(out, r#" textLength="{}" lengthAdjust="spacingAndGlyphs""#, SIDE - 6)?;
+                write!(
+                    out,
+                    r#" textLength="{}" lengthAdjust="spacingAndGlyphs""#,
+                    SIDE - 6
+                )?;
             }
             write!(out, ">{number}</text>")?;
         }
@@ -119,11 +157,20 @@ impl Picture<'_> {
     fn coordinates(&self, out: &mut Formatter<'_>) -> fmt::Result {
         write!(out, r#"<g class="axes">"#)?;
         for y in 0..self.rows {
-            write!(out, r#"<text x="{}" y="{}">{y}</text>"#, MARGIN / 2 - 1, self.centre([0, y]).1)?;
+            write!(
+                out,
+                r#"<text x="{}" y="{}">{y}</text>"#,
+                MARGIN / 2 - 1,
+                self.centre([0, y]).1
+            )?;
         }
         let below = self.rows * SIDE + MARGIN / 2 + 1;
         for x in 0..self.columns {
-            write!(out, r#"<text x="{}" y="{below}">{x}</text>"#, self.centre([x, 0]).0)?;
+            write!(
+                out,
+                r#"<text x="{}" y="{below}">{x}</text>"#,
+                self.centre([x, 0]).0
+            )?;
         }
         write!(out, "</g>")
     }
@@ -131,19 +178,29 @@ impl Picture<'_> {
 
 fn numbered(drawing: &Drawing) -> impl Iterator<Item = (Square, i64)> {
     let rows = drawing.rows.iter().enumerate();
-    rows.flat_map(|(y, row)| row.iter().enumerate().filter_map(move |(x, cell)| Some(([x, y], (*cell)?))))
+    rows.flat_map(|(y, row)| {
+        row.iter()
+            .enumerate()
+            .filter_map(move |(x, cell)| Some(([x, y], (*cell)?)))
+    })
 }
 
 /// The steps from each number to the next, where neither is on two squares.
 fn steps(drawing: &Drawing) -> Vec<[Square; 2]> {
     let mut places: BTreeMap<i64, Option<Square>> = BTreeMap::new();
     // A 0 at fault is a square that was never visited. Any other is the start of a count from 0.
-    let is_visit = |&(square, number): &(Square, i64)| number > 0 || (number == 0 && !drawing.marked.contains(&square));
+    let is_visit = |&(square, number): &(Square, i64)| {
+        number > 0 || (number == 0 && !drawing.marked.contains(&square))
+    };
     for (square, number) in numbered(drawing).filter(is_visit) {
-        places.entry(number).and_modify(|place| *place = None).or_insert(Some(square));
+        places
+            .entry(number)
+            .and_modify(|place| *place = None)
+            .or_insert(Some(square));
     }
-    let step_from =
-        |(number, from): (&i64, &Option<Square>)| Some([(*from)?, (*places.get(&number.checked_add(1)?)?)?]);
+    let step_from = |(number, from): (&i64, &Option<Square>)| {
+        Some([(*from)?, (*places.get(&number.checked_add(1)?)?)?])
+    };
     places.iter().filter_map(step_from).collect()
 }
 
@@ -153,7 +210,10 @@ mod tests {
 
     fn drawing(rows: &[&[i64]], marked: &[Square]) -> Drawing {
         Drawing {
-            rows: rows.iter().map(|row| row.iter().copied().map(Some).collect()).collect(),
+            rows: rows
+                .iter()
+                .map(|row| row.iter().copied().map(Some).collect())
+                .collect(),
             marked: marked.to_vec(),
             row_zero_on_top: false,
         }
@@ -167,9 +227,18 @@ mod tests {
 
     #[test]
     fn row_zero_is_at_the_bottom_and_the_faulty_step_stands_out() {
-        let picture = svg(&drawing(&[&[1, 0, 3], &[0, 0, 2]], &[[2, 1], [2, 0], [9, 9]]));
-        assert!(picture.contains(r#"class="moves" d="M46 72L142 24""#), "{picture}");
-        assert!(picture.contains(r#"class="jump" d="M142 24L142 72""#), "{picture}");
+        let picture = svg(&drawing(
+            &[&[1, 0, 3], &[0, 0, 2]],
+            &[[2, 1], [2, 0], [9, 9]],
+        ));
+        assert!(
+            picture.contains(r#"class="moves" d="M46 72L142 24""#),
+            "{picture}"
+        );
+        assert!(
+            picture.contains(r#"class="jump" d="M142 24L142 72""#),
+            "{picture}"
+        );
         assert_eq!(picture.matches(r#"class="fault""#).count(), 2);
     }
 }

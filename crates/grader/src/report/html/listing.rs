@@ -22,7 +22,10 @@ pub struct Listing<'a> {
 
 pub fn listings(files: &[SourceFile], class_size: usize) -> Vec<Listing<'_>> {
     let allowance = (FOR_THE_CLASS / class_size.max(1)).clamp(LEAST_EACH, MOST_EACH);
-    let longest = longest_shown(files.iter().map(|file| file.bytes.len()).collect(), allowance);
+    let longest = longest_shown(
+        files.iter().map(|file| file.bytes.len()).collect(),
+        allowance,
+    );
     files.iter().map(|file| listing(file, longest)).collect()
 }
 
@@ -42,13 +45,26 @@ fn longest_shown(mut lengths: Vec<usize>, mut allowance: usize) -> usize {
 fn listing(file: &SourceFile, longest: usize) -> Listing<'_> {
     let whole = decode(&file.bytes);
     let is_binary = whole.contains('\0');
-    let shown = if is_binary { "" } else { &whole[..whole.floor_char_boundary(longest)] };
+    let shown = if is_binary {
+        ""
+    } else {
+        &whole[..whole.floor_char_boundary(longest)]
+    };
     // Stripping an escape sequence would hide the code after it from the marker.
-    let text = shown.replace("\r\n", "\n").replace('\r', "\n").replace('\x1b', "␛");
+    let text = shown
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
+        .replace('\x1b', "␛");
     Listing {
         path: &file.path,
-        gutter: (1..=text.lines().count()).map(|line| line.to_string() + "\n").collect(),
-        left_out: if is_binary { file.bytes.len() } else { whole.len() - shown.len() },
+        gutter: (1..=text.lines().count())
+            .map(|line| line.to_string() + "\n")
+            .collect(),
+        left_out: if is_binary {
+            file.bytes.len()
+        } else {
+            whole.len() - shown.len()
+        },
         text,
     }
 }
@@ -59,10 +75,21 @@ mod tests {
 
     #[test]
     fn only_the_huge_file_is_cut() {
-        let file = |bytes: Vec<u8>| SourceFile { path: "a".into(), bytes };
-        let files = [file(vec![b'x'; 10 * MOST_EACH]), file(b"one\r\ntwo\rthree".to_vec())];
-        let [huge, small] = &listings(&files, 1)[..] else { panic!("there are two files") };
+        let file = |bytes: Vec<u8>| SourceFile {
+            path: "a".into(),
+            bytes,
+        };
+        let files = [
+            file(vec![b'x'; 10 * MOST_EACH]),
+            file(b"one\r\ntwo\rthree".to_vec()),
+        ];
+        let [huge, small] = &listings(&files, 1)[..] else {
+            panic!("there are two files")
+        };
         assert_eq!(huge.text.len() + files[1].bytes.len(), MOST_EACH);
-        assert_eq!((small.text.as_str(), small.gutter.as_str(), small.left_out), ("one\ntwo\nthree", "1\n2\n3\n", 0));
+        assert_eq!(
+            (small.text.as_str(), small.gutter.as_str(), small.left_out),
+            ("one\ntwo\nthree", "1\n2\n3\n", 0)
+        );
     }
 }

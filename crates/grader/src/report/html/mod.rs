@@ -41,27 +41,40 @@ pub struct Pages {
 impl Pages {
     pub fn new() -> Result<Self, Error> {
         let mut templates = Environment::new();
-        let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build()?;
+        let syntax = SyntaxConfig::builder()
+            .trim_blocks(true)
+            .lstrip_blocks(true)
+            .build()?;
         templates.set_syntax(syntax);
         templates.set_undefined_behavior(UndefinedBehavior::SemiStrict);
         templates.set_formatter(|out, state, value| match value.as_str() {
-            Some(text) if !value.is_safe() && !is_plain(text) => escape_formatter(out, state, &printable(text).into()),
+            Some(text) if !value.is_safe() && !is_plain(text) => {
+                escape_formatter(out, state, &printable(text).into())
+            }
             _ => escape_formatter(out, state, value),
         });
         templates.add_filter("points", points);
         templates.add_filter("counted", |count: usize, noun: &str| counted(count, noun));
         templates.add_filter("case_label", |name: &str| case_label(name));
-        templates.add_filter("board", |drawing: Serde<Drawing>| Value::from_safe_string(board::svg(&drawing)));
+        templates.add_filter("board", |drawing: Serde<Drawing>| {
+            Value::from_safe_string(board::svg(&drawing))
+        });
         for (name, source) in TEMPLATES {
             templates.add_template(name, source)?;
         }
-        Ok(Self { templates, feedback_style: inline(&[PAGE_STYLE, FEEDBACK_STYLE]) })
+        Ok(Self {
+            templates,
+            feedback_style: inline(&[PAGE_STYLE, FEEDBACK_STYLE]),
+        })
     }
 
     /// The page that is handed to one student.
     pub fn feedback(&self, feedback: &Feedback) -> Result<String, Error> {
         let style = self.feedback_style.clone();
-        self.render("feedback.html", context! { feedback => Serde(feedback), style })
+        self.render(
+            "feedback.html",
+            context! { feedback => Serde(feedback), style },
+        )
     }
 
     /// The beginning of the staff's page. Each submission's [`Self::panel`] is to follow it, so that a large
@@ -76,9 +89,19 @@ impl Pages {
     }
 
     /// The part of the staff's page about the submission at `place` in the results, with its source.
-    pub fn panel(&self, results: &Results, place: usize, files: &[SourceFile]) -> Result<String, Error> {
+    pub fn panel(
+        &self,
+        results: &Results,
+        place: usize,
+        files: &[SourceFile],
+    ) -> Result<String, Error> {
         let graded: &Graded = &results.submissions[place];
-        let failed: Vec<_> = graded.examination.cases.iter().filter(|case| case.scored && !case.passed).collect();
+        let failed: Vec<_> = graded
+            .examination
+            .cases
+            .iter()
+            .filter(|case| case.scored && !case.passed)
+            .collect();
         let context = context! {
             row => Serde(Row::new(place, graded)),
             groups => Serde(shown_groups(graded)),
@@ -101,7 +124,8 @@ impl Pages {
 
 /// Whether [`printable`] would change nothing, which is quick to see for most text.
 fn is_plain(text: &str) -> bool {
-    text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t'))
+    text.bytes()
+        .all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t'))
 }
 
 /// A style or a script, with the hash by which a page's policy allows it.

@@ -82,7 +82,9 @@ pub struct Row<'a> {
 impl<'a> Overview<'a> {
     pub fn new(results: &'a Results) -> Self {
         let submissions = results.submissions.iter().enumerate();
-        let mut rows: Vec<Row<'_>> = submissions.map(|(place, graded)| Row::new(place, graded)).collect();
+        let mut rows: Vec<Row<'_>> = submissions
+            .map(|(place, graded)| Row::new(place, graded))
+            .collect();
         rows.sort_by_key(|row| (!row.is_doubtful, !row.needs_review));
         Self {
             title: &results.title,
@@ -102,12 +104,20 @@ impl<'a> Overview<'a> {
 
 impl<'a> Row<'a> {
     pub fn new(place: usize, graded: &'a Graded) -> Self {
-        let failed = graded.examination.cases.iter().filter(|case| case.scored && !case.passed);
+        let failed = graded
+            .examination
+            .cases
+            .iter()
+            .filter(|case| case.scored && !case.passed);
         let only_stops_at_zero = |step: &ScoreStep| step.change > 0.0 && graded.score == Some(0.0);
         Self {
             place,
             id: &graded.id,
-            names: graded.students.iter().filter_map(|student| student.name.as_deref()).collect(),
+            names: graded
+                .students
+                .iter()
+                .filter_map(|student| student.name.as_deref())
+                .collect(),
             score: graded.score,
             max_score: graded.max_score,
             needs_review: graded.needs_review,
@@ -116,7 +126,8 @@ impl<'a> Row<'a> {
             problem: main_problem(graded),
             bugs: failed.filter_map(|case| case.finding.bug).collect(),
             language: graded.examination.language.as_deref(),
-            handed_in: (graded.handed_in != HandedIn::Unknown).then(|| graded.handed_in.to_string()),
+            handed_in: (graded.handed_in != HandedIn::Unknown)
+                .then(|| graded.handed_in.to_string()),
             changes: graded
                 .steps
                 .iter()
@@ -128,13 +139,20 @@ impl<'a> Row<'a> {
 }
 
 fn spread(submissions: &[Graded]) -> Option<Spread> {
-    let mut scores: Vec<f64> = submissions.iter().filter_map(|graded| graded.score).collect();
+    let mut scores: Vec<f64> = submissions
+        .iter()
+        .filter_map(|graded| graded.score)
+        .collect();
     scores.sort_by(f64::total_cmp);
     let last = scores.len().checked_sub(1)?;
     let max_score = submissions[0].max_score;
     let mut bands = [0; TENTHS + 1];
     for score in &scores {
-        let band = if *score >= max_score { TENTHS } else { (score * TENTHS as f64 / max_score) as usize };
+        let band = if *score >= max_score {
+            TENTHS
+        } else {
+            (score * TENTHS as f64 / max_score) as usize
+        };
         bands[band] += 1;
     }
     Some(Spread {
@@ -147,15 +165,33 @@ fn spread(submissions: &[Graded]) -> Option<Spread> {
 
 /// Work that could not be graded says nothing about a group, so it is left out.
 fn group_rates(submissions: &[Graded]) -> Vec<GroupRate<'_>> {
-    let graded = || submissions.iter().filter(|graded| !shown_groups(graded).is_empty());
+    let graded = || {
+        submissions
+            .iter()
+            .filter(|graded| !shown_groups(graded).is_empty())
+    };
     let tally = |group: &GroupScore| {
-        if group.manual { (usize::from(group.score.is_some()), 1) } else { (group.passed, group.scored) }
+        if group.manual {
+            (usize::from(group.score.is_some()), 1)
+        } else {
+            (group.passed, group.scored)
+        }
     };
     let mut rates = Vec::new();
     for group in graded().take(1).flat_map(|graded| &graded.groups) {
-        let everyones = graded().flat_map(|graded| &graded.groups).filter(|other| other.name == group.name);
-        let (done, out_of) = everyones.map(tally).fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
-        rates.push(GroupRate { title: &group.title, hidden: group.hidden, manual: group.manual, done, out_of });
+        let everyones = graded()
+            .flat_map(|graded| &graded.groups)
+            .filter(|other| other.name == group.name);
+        let (done, out_of) = everyones
+            .map(tally)
+            .fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+        rates.push(GroupRate {
+            title: &group.title,
+            hidden: group.hidden,
+            manual: group.manual,
+            done,
+            out_of,
+        });
     }
     rates
 }
@@ -165,7 +201,11 @@ fn commonest_bugs(rows: &[Row<'_>]) -> Vec<BugCount> {
     for bug in rows.iter().flat_map(|row| &row.bugs) {
         *counts.entry(*bug).or_default() += 1;
     }
-    let counted = |(name, submissions): (Bug, usize)| BugCount { name, title: name.title(), submissions };
+    let counted = |(name, submissions): (Bug, usize)| BugCount {
+        name,
+        title: name.title(),
+        submissions,
+    };
     let mut bugs: Vec<BugCount> = counts.into_iter().map(counted).collect();
     bugs.sort_by_key(|bug| Reverse(bug.submissions));
     bugs

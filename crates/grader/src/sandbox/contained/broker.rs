@@ -35,7 +35,10 @@ impl Broker {
         }
         let (decision, flags) = if SIGNALS.contains(&c_long::from(call.data.nr)) {
             // These arguments are in registers, so they cannot change after we have looked.
-            (self.permit_signal(&call), libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32)
+            (
+                self.permit_signal(&call),
+                libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+            )
         } else {
             // A path could, so we make the change ourselves.
             (self.change_mode(&call), 0)
@@ -44,7 +47,12 @@ impl Broker {
             Ok(()) => (0, flags),
             Err(error) => (-error.raw_os_error().unwrap_or(libc::EINVAL), 0),
         };
-        let answer = libc::seccomp_notif_resp { id: call.id, val: 0, error, flags };
+        let answer = libc::seccomp_notif_resp {
+            id: call.id,
+            val: 0,
+            error,
+            flags,
+        };
         // SAFETY: this request reads a `seccomp_notif_resp`.
         unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_SEND, &answer) };
     }
@@ -52,10 +60,11 @@ impl Broker {
     fn permit_signal(&self, call: &seccomp_notif) -> io::Result<()> {
         let leader = self.leader.as_raw_pid();
         let [target, second, third, ..] = call.data.args.map(|argument| argument as c_int);
-        let names_a_thread = [libc::SYS_tgkill, libc::SYS_rt_tgsigqueueinfo].contains(&call.data.nr.into());
+        let names_a_thread =
+            [libc::SYS_tgkill, libc::SYS_rt_tgsigqueueinfo].contains(&call.data.nr.into());
         let signal = if names_a_thread { third } else { second };
-        let reaches_leader =
-            [0, leader, -leader].contains(&target) || Path::new(&format!("/proc/{leader}/task/{target}")).exists();
+        let reaches_leader = [0, leader, -leader].contains(&target)
+            || Path::new(&format!("/proc/{leader}/task/{target}")).exists();
         let permitted = if reaches_leader {
             // A job that dies of this signal is taken for a victim of the machine.
             signal != libc::SIGKILL
@@ -63,7 +72,11 @@ impl Broker {
             // SAFETY: the call touches no memory.
             target > 0 && unsafe { libc::getsid(target) } == leader
         };
-        if permitted { Ok(()) } else { Err(Errno::PERM.into()) }
+        if permitted {
+            Ok(())
+        } else {
+            Err(Errno::PERM.into())
+        }
     }
 
     fn change_mode(&self, call: &seccomp_notif) -> io::Result<()> {
@@ -82,7 +95,10 @@ impl Broker {
         let file = rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
         let handle = format!("/proc/self/fd/{}", file.as_raw_fd());
         let place = fs::read_link(&handle)?;
-        if !place.parent().is_some_and(|parent| parent.starts_with(&self.folder)) {
+        if !place
+            .parent()
+            .is_some_and(|parent| parent.starts_with(&self.folder))
+        {
             return Err(Errno::PERM.into());
         }
         fs::set_permissions(handle, PermissionsExt::from_mode(mode as u32 & 0o777))
@@ -95,5 +111,7 @@ fn path_at(caller: &Path, address: u64) -> io::Result<PathBuf> {
     let length = File::open(caller.join("mem"))?.read_at(&mut bytes, address)?;
     let text = CStr::from_bytes_until_nul(&bytes[..length]).map_err(|_| Errno::NAMETOOLONG)?;
     let path = Path::new(OsStr::from_bytes(text.to_bytes()));
-    Ok(path.strip_prefix("/proc/self").map_or_else(|_| path.to_owned(), |rest| caller.join(rest)))
+    Ok(path
+        .strip_prefix("/proc/self")
+        .map_or_else(|_| path.to_owned(), |rest| caller.join(rest)))
 }

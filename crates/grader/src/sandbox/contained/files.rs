@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use std::{env, fs, io};
 
 use landlock::{
-    ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr, RulesetCreated,
-    RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
+    ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
+    RulesetCreated, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
 };
 use rustix::fs::{Mode, OFlags};
 
@@ -19,7 +19,17 @@ const OLDEST: ABI = ABI::V2;
 const NEWEST: ABI = ABI::V6;
 
 /// Installed software.
-const SOFTWARE: &[&str] = &["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/gnu/store", "/snap"];
+const SOFTWARE: &[&str] = &[
+    "/usr",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/nix/store",
+    "/gnu/store",
+    "/snap",
+];
 
 /// What compilers and runtimes ask about the machine.
 const FACTS: &[&str] = &[
@@ -34,8 +44,17 @@ const FACTS: &[&str] = &[
 ];
 
 /// How the names begin of what is readable in `/etc`. The rest can hold passwords and keys.
-const SETTINGS: &[&str] =
-    &["ld.so.", "ld-musl", "localtime", "timezone", "os-release", "java", "crypto-policies", "python", "clang"];
+const SETTINGS: &[&str] = &[
+    "ld.so.",
+    "ld-musl",
+    "localtime",
+    "timezone",
+    "os-release",
+    "java",
+    "crypto-policies",
+    "python",
+    "clang",
+];
 
 /// The job's controlling terminal is its own, so `/dev/tty` is too.
 const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/full", "/dev/tty"];
@@ -53,7 +72,8 @@ pub fn rules(
     })?;
     let readable = readable(job, &hidden(private));
     let read = AccessFs::from_read(NEWEST);
-    let use_device = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate | AccessFs::IoctlDev;
+    let use_device =
+        AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate | AccessFs::IoctlDev;
     let own = AccessFs::from_all(NEWEST) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
     let grants = (readable.iter().map(|path| (path.as_path(), read)))
         .chain(DEVICES.iter().map(|path| (Path::new(path), use_device)))
@@ -72,7 +92,11 @@ pub fn rules(
 /// Binds this process, which may also read its own folder in `/proc`. Returns that folder.
 pub fn enforce(mut rules: RulesetCreated) -> io::Result<OwnedFd> {
     let own_proc = open(Path::new("/proc/self"))?;
-    allow(&mut rules, own_proc.as_fd(), AccessFs::ReadFile | AccessFs::ReadDir)?;
+    allow(
+        &mut rules,
+        own_proc.as_fd(),
+        AccessFs::ReadFile | AccessFs::ReadDir,
+    )?;
     let status = rules.restrict_self().map_err(io::Error::other)?;
     if status.ruleset == RulesetStatus::NotEnforced || !status.no_new_privs {
         return Err(io::ErrorKind::Unsupported.into());
@@ -92,12 +116,22 @@ fn empty_rules() -> Result<RulesetCreated, RulesetError> {
 }
 
 fn open(path: &Path) -> io::Result<OwnedFd> {
-    Ok(rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?)
+    Ok(rustix::fs::open(
+        path,
+        OFlags::PATH | OFlags::CLOEXEC,
+        Mode::empty(),
+    )?)
 }
 
 /// Rights that only a folder can have are left out for a file.
-fn allow(rules: &mut RulesetCreated, file: BorrowedFd, access: BitFlags<AccessFs>) -> io::Result<()> {
-    rules.add_rule(PathBeneath::new(file, access)).map_err(io::Error::other)?;
+fn allow(
+    rules: &mut RulesetCreated,
+    file: BorrowedFd,
+    access: BitFlags<AccessFs>,
+) -> io::Result<()> {
+    rules
+        .add_rule(PathBeneath::new(file, access))
+        .map_err(io::Error::other)?;
     Ok(())
 }
 
@@ -111,24 +145,38 @@ fn hidden(private: &[PathBuf]) -> Vec<PathBuf> {
 
 /// The real place of a path, whose last parts need not exist yet.
 fn resolve(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
-        (Some(parent), Some(name)) => resolve(parent).join(name),
-        _ => path.to_owned(),
-    })
+    path.canonicalize()
+        .unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+            (Some(parent), Some(name)) => resolve(parent).join(name),
+            _ => path.to_owned(),
+        })
 }
 
 /// Where installed software and its settings really are.
 static SYSTEM: LazyLock<BTreeSet<PathBuf>> = LazyLock::new(|| {
     let is_setting = |entry: &fs::DirEntry| {
         let name = entry.file_name();
-        SETTINGS.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
+        SETTINGS
+            .iter()
+            .any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
     };
-    let settings = entries(Path::new("/etc")).filter(is_setting).map(|entry| entry.path());
-    SOFTWARE.iter().map(PathBuf::from).chain(settings).filter_map(|path| path.canonicalize().ok()).collect()
+    let settings = entries(Path::new("/etc"))
+        .filter(is_setting)
+        .map(|entry| entry.path());
+    SOFTWARE
+        .iter()
+        .map(PathBuf::from)
+        .chain(settings)
+        .filter_map(|path| path.canonicalize().ok())
+        .collect()
 });
 
 fn readable(job: &Job, hidden: &[PathBuf]) -> Vec<PathBuf> {
-    let own = job.readable.iter().chain([&job.program]).filter_map(|path| path.canonicalize().ok());
+    let own = job
+        .readable
+        .iter()
+        .chain([&job.program])
+        .filter_map(|path| path.canonicalize().ok());
     let mut readable: Vec<PathBuf> = FACTS.iter().map(PathBuf::from).collect();
     for path in SYSTEM.iter().cloned().chain(own) {
         add_around(path, hidden, &mut readable);
@@ -142,7 +190,9 @@ fn add_around(path: PathBuf, hidden: &[PathBuf], readable: &mut Vec<PathBuf>) {
         readable.push(path);
     } else if !hidden.contains(&path) {
         // A link is judged by where it leads.
-        for entry in entries(&path).filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink())) {
+        for entry in
+            entries(&path).filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()))
+        {
             add_around(entry.path(), hidden, readable);
         }
     }

@@ -86,9 +86,19 @@ impl Filter {
     }
 
     fn install_with(&self, flags: c_ulong) -> io::Result<c_int> {
-        let program = libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_ptr().cast_mut() };
+        let program = libc::sock_fprog {
+            len: self.0.len() as u16,
+            filter: self.0.as_ptr().cast_mut(),
+        };
         // SAFETY: the kernel only reads `program`, and only during the call.
-        match unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) } {
+        match unsafe {
+            libc::syscall(
+                libc::SYS_seccomp,
+                libc::SECCOMP_SET_MODE_FILTER,
+                flags,
+                &program,
+            )
+        } {
             -1 => Err(io::Error::last_os_error()),
             result => Ok(result as c_int),
         }
@@ -102,7 +112,12 @@ impl Filter {
 }
 
 fn statement(code: u32, k: u32) -> sock_filter {
-    sock_filter { code: code as u16, jt: 0, jf: 0, k }
+    sock_filter {
+        code: code as u16,
+        jt: 0,
+        jf: 0,
+        k,
+    }
 }
 
 fn load(offset: usize) -> sock_filter {
@@ -111,7 +126,11 @@ fn load(offset: usize) -> sock_filter {
 
 /// Skips `if_true` or `if_false` statements.
 fn jump(comparison: u32, value: u32, if_true: usize, if_false: usize) -> sock_filter {
-    sock_filter { jt: if_true as u8, jf: if_false as u8, ..statement(BPF_JMP | comparison | BPF_K, value) }
+    sock_filter {
+        jt: if_true as u8,
+        jf: if_false as u8,
+        ..statement(BPF_JMP | comparison | BPF_K, value)
+    }
 }
 
 fn give(answer: Answer) -> sock_filter {

@@ -10,7 +10,9 @@ use crate::sandbox::{Job, Purpose, SandboxError};
 /// Removes links that lead out of the folder, and pipes, on which a reader would wait for ever.
 pub fn defuse(job: &Job) -> Result<(), SandboxError> {
     match &job.purpose {
-        Purpose::Build { folder } => clear(folder).map_err(SandboxError::cannot(format!("tidy {}", folder.display()))),
+        Purpose::Build { folder } => {
+            clear(folder).map_err(SandboxError::cannot(format!("tidy {}", folder.display())))
+        }
         Purpose::Run { .. } => Ok(()),
     }
 }
@@ -20,8 +22,13 @@ fn clear(folder: &Path) -> io::Result<()> {
     // A build that left something unlistable has passed its limit on the disk, and is not used.
     for entry in WalkDir::new(&folder).into_iter().flatten() {
         let is_plain = entry.file_type().is_file() || entry.file_type().is_dir();
-        let leads_inside =
-            || entry.path_is_symlink() && entry.path().canonicalize().is_ok_and(|end| end.starts_with(&folder));
+        let leads_inside = || {
+            entry.path_is_symlink()
+                && entry
+                    .path()
+                    .canonicalize()
+                    .is_ok_and(|end| end.starts_with(&folder))
+        };
         if !is_plain && !leads_inside() {
             fs::remove_file(entry.path())?;
         }

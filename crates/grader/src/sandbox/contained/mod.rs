@@ -30,7 +30,10 @@ const SUPERVISE: &str = "--supervise";
 static THIS_BINARY_SUPERVISES: AtomicBool = AtomicBool::new(false);
 
 pub fn take_over_if_helper() {
-    if env::args_os().nth(1).is_some_and(|first| first == SUPERVISE) {
+    if env::args_os()
+        .nth(1)
+        .is_some_and(|first| first == SUPERVISE)
+    {
         process::exit(i32::from(supervisor::serve().is_err()));
     }
     THIS_BINARY_SUPERVISES.store(true, Ordering::Relaxed);
@@ -41,7 +44,9 @@ pub fn own_helper() -> Result<PathBuf, SandboxError> {
     if THIS_BINARY_SUPERVISES.load(Ordering::Relaxed) {
         Ok("/proc/self/exe".into())
     } else {
-        Err(SandboxError("only the grader's own binary can supervise a contained program".into()))
+        Err(SandboxError(
+            "only the grader's own binary can supervise a contained program".into(),
+        ))
     }
 }
 
@@ -55,18 +60,28 @@ fn trial(
     let script = format!("read line && ! read line || exit 2; {condition}");
     let job = Job {
         program: "/bin/sh".into(),
-        args: ["-c".into(), script.into()].into_iter().chain(args).collect(),
+        args: ["-c".into(), script.into()]
+            .into_iter()
+            .chain(args)
+            .collect(),
         env: Vec::new(),
         readable: Vec::new(),
         purpose: Purpose::Run {
             input: vec![String::new()],
-            after_input: AfterInput::EndOfFile { cpu: Limits::RUN.cpu },
+            after_input: AfterInput::EndOfFile {
+                cpu: Limits::RUN.cpu,
+            },
         },
-        limits: Limits { wall: Duration::from_secs(10), ..Limits::RUN },
+        limits: Limits {
+            wall: Duration::from_secs(10),
+            ..Limits::RUN
+        },
         sanitized: false,
     };
     match run(&job)?.ending {
         Ending::Exited(code @ (0 | 1)) => Ok(code == 0),
-        other => Err(SandboxError(format!("a trivial program does not run properly on this machine ({other:?})"))),
+        other => Err(SandboxError(format!(
+            "a trivial program does not run properly on this machine ({other:?})"
+        ))),
     }
 }

@@ -17,12 +17,17 @@ const STRANGER: u32 = 64_999;
 
 pub fn try_out_other_user(private: &[PathBuf]) -> Result<(), SandboxError> {
     if !rustix::process::geteuid().is_root() {
-        return Err(SandboxError("only root can run a program as another user".into()));
+        return Err(SandboxError(
+            "only root can run a program as another user".into(),
+        ));
     }
     for path in private {
         let is_closed = r#"! [ -r "$0" ] && ! [ -w "$0" ] && ! [ -x "$0" ]"#;
         if !trial(is_closed, vec![path.into()], run_as_other_user)? {
-            return Err(SandboxError(format!("other users can open {0}. Run `chmod go= {0}`", path.display())));
+            return Err(SandboxError(format!(
+                "other users can open {0}. Run `chmod go= {0}`",
+                path.display()
+            )));
         }
     }
     Ok(())
@@ -48,5 +53,7 @@ pub fn run_as_other_user(job: &Job) -> Result<Run, SandboxError> {
 }
 
 fn hand_over(folder: &Path) -> io::Result<()> {
-    WalkDir::new(folder).into_iter().try_for_each(|entry| lchown(entry?.path(), Some(STRANGER), Some(STRANGER)))
+    WalkDir::new(folder)
+        .into_iter()
+        .try_for_each(|entry| lchown(entry?.path(), Some(STRANGER), Some(STRANGER)))
 }

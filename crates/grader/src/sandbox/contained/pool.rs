@@ -24,20 +24,29 @@ pub struct Pool {
 impl Pool {
     /// Contains a trivial job, since only a trial shows what a kernel or a container allows.
     pub fn open(helper: PathBuf) -> Result<Self, SandboxError> {
-        let pool = Self { helper, idle: Arc::default() };
+        let pool = Self {
+            helper,
+            idle: Arc::default(),
+        };
         if trial("kill -0 $$", Vec::new(), |job| pool.run(job, &[]))? {
             Ok(pool)
         } else {
-            Err(SandboxError("a contained program cannot signal itself on this machine".into()))
+            Err(SandboxError(
+                "a contained program cannot signal itself on this machine".into(),
+            ))
         }
     }
 
     pub fn run(&self, job: &Job, private: &[PathBuf]) -> Result<Run, SandboxError> {
-        let request = wire::encode_request(job, private).map_err(SandboxError::cannot("describe a job"))?;
+        let request =
+            wire::encode_request(job, private).map_err(SandboxError::cannot("describe a job"))?;
         let spare = self.idle().pop();
         let mut supervisor = spare.map_or_else(|| Supervisor::start(&self.helper), Ok)?;
         let outcome = supervisor.ask(&request).map_err(|cause| {
-            SandboxError(format!("the supervisor of {} ended early ({cause}). Try again", job.program.display()))
+            SandboxError(format!(
+                "the supervisor of {} ended early ({cause}). Try again",
+                job.program.display()
+            ))
         })?;
         self.idle().push(supervisor);
         outcome
@@ -66,7 +75,10 @@ impl Supervisor {
             .stdout(Stdio::piped())
             .spawn()
             .map(Self)
-            .map_err(SandboxError::cannot(format!("start {} as a supervisor", helper.display())))
+            .map_err(SandboxError::cannot(format!(
+                "start {} as a supervisor",
+                helper.display()
+            )))
     }
 
     fn ask(&mut self, request: &[u8]) -> io::Result<Result<Run, SandboxError>> {

@@ -11,7 +11,8 @@ use std::{fs, thread};
 use landlock::RulesetCreated;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags,
 };
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
 use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
@@ -57,11 +58,15 @@ fn reap_all() {
 
 fn supervise(job: &Job, private: &[PathBuf], priority: i32) -> Result<Run, SandboxError> {
     let mut launch = Launch::prepare(job)?;
-    let folder = launch.folder().canonicalize().map_err(SandboxError::cannot("find the job's folder"))?;
+    let folder = launch
+        .folder()
+        .canonicalize()
+        .map_err(SandboxError::cannot("find the job's folder"))?;
     let mut rules = Some(files::rules(job, &folder, launch.terminal(), private)?);
     let filter = syscalls::filter()?;
     let task_limit = task_limit(job);
-    let (ours, theirs) = UnixStream::pair().map_err(SandboxError::cannot("connect to a program"))?;
+    let (ours, theirs) =
+        UnixStream::pair().map_err(SandboxError::cannot("connect to a program"))?;
     let confine = move || {
         let rules = rules.take().ok_or(io::ErrorKind::InvalidInput)?;
         rustix::process::setpriority_process(None, priority)?;
@@ -72,11 +77,17 @@ fn supervise(job: &Job, private: &[PathBuf], priority: i32) -> Result<Run, Sandb
     let running = launch.start().map_err(name_a_busy_listener)?;
 
     // Landlock knows the job's folder in /proc by an inode that lasts only while it is held open.
-    let [listener, _own_proc] = receive(&ours).map_err(SandboxError::cannot("take over a program's requests"))?;
+    let [listener, _own_proc] =
+        receive(&ours).map_err(SandboxError::cannot("take over a program's requests"))?;
     let leader = running.leader();
-    let broker = Broker { listener, leader, folder };
-    let guard =
-        thread::Builder::new().spawn(move || guard(&broker, leader)).map_err(SandboxError::cannot("start a thread"))?;
+    let broker = Broker {
+        listener,
+        leader,
+        folder,
+    };
+    let guard = thread::Builder::new()
+        .spawn(move || guard(&broker, leader))
+        .map_err(SandboxError::cannot("start a thread"))?;
     let outcome = running.finish(true);
     // The thread ends when the last process is reaped.
     reap_all();
@@ -92,7 +103,13 @@ fn confine_self(
     parent: &UnixStream,
 ) -> io::Result<()> {
     if task_limit.is_some() {
-        rustix::process::setrlimit(Resource::Nproc, Rlimit { current: task_limit, maximum: task_limit })?;
+        rustix::process::setrlimit(
+            Resource::Nproc,
+            Rlimit {
+                current: task_limit,
+                maximum: task_limit,
+            },
+        )?;
     }
     let own_proc = files::enforce(rules)?;
     drop_capabilities()?;
@@ -105,20 +122,32 @@ fn drop_capabilities() -> io::Result<()> {
     // at each `exec` would turn address randomisation back on. Other users may not set this bit.
     let _ = rustix::thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
     let none = CapabilitySet::empty();
-    Ok(rustix::thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?)
+    Ok(rustix::thread::set_capabilities(
+        None,
+        CapabilitySets {
+            effective: none,
+            permitted: none,
+            inheritable: none,
+        },
+    )?)
 }
 
 /// The kernel counts all of a user's threads, so its limit can only be a loose one behind ours.
 fn task_limit(job: &Job) -> Option<u64> {
     let load = fs::read_to_string("/proc/loadavg").ok()?;
     let on_the_machine: u64 = load.split_once('/')?.1.split(' ').next()?.parse().ok()?;
-    let ceiling = rustix::process::getrlimit(Resource::Nproc).maximum.unwrap_or(u64::MAX);
+    let ceiling = rustix::process::getrlimit(Resource::Nproc)
+        .maximum
+        .unwrap_or(u64::MAX);
     Some(ceiling.min(on_the_machine + job.limits.processes + SPARE_TASKS))
 }
 
 /// A process can have only one seccomp listener, and the system's word for that says little.
 fn name_a_busy_listener(error: SandboxError) -> SandboxError {
-    if error.0.ends_with(&io::Error::from_raw_os_error(libc::EBUSY).to_string()) {
+    if error
+        .0
+        .ends_with(&io::Error::from_raw_os_error(libc::EBUSY).to_string())
+    {
         let reason = "something else already answers this process's system calls (seccomp notifications), \
                       as LXD and some set-ups of WSL do. Use a Docker container or a virtual machine";
         return SandboxError(reason.into());
@@ -130,7 +159,10 @@ fn name_a_busy_listener(error: SandboxError) -> SandboxError {
 fn guard(broker: &Broker, leader: Pid) {
     let lifeline = rustix::stdio::stdin();
     loop {
-        let mut sources = [PollFd::new(&lifeline, PollFlags::IN), PollFd::new(&broker.listener, PollFlags::IN)];
+        let mut sources = [
+            PollFd::new(&lifeline, PollFlags::IN),
+            PollFd::new(&broker.listener, PollFlags::IN),
+        ];
         let polled = rustix::io::retry_on_intr(|| poll(&mut sources, None));
         if polled.is_err() || !sources[0].revents().is_empty() {
             let _ = rustix::process::kill_process_group(leader, Signal::KILL);
@@ -149,17 +181,29 @@ fn send(socket: &UnixStream, descriptors: [OwnedFd; 2]) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
     let mut control = SendAncillaryBuffer::new(&mut space);
     control.push(SendAncillaryMessage::ScmRights(&borrowed));
-    rustix::net::sendmsg(socket, &[IoSlice::new(&[0])], &mut control, SendFlags::empty())?;
+    rustix::net::sendmsg(
+        socket,
+        &[IoSlice::new(&[0])],
+        &mut control,
+        SendFlags::empty(),
+    )?;
     Ok(())
 }
 
 fn receive(socket: &UnixStream) -> io::Result<[OwnedFd; 2]> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
     let mut control = RecvAncillaryBuffer::new(&mut space);
-    rustix::net::recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut control, RecvFlags::DONTWAIT)?;
+    rustix::net::recvmsg(
+        socket,
+        &mut [IoSliceMut::new(&mut [0])],
+        &mut control,
+        RecvFlags::DONTWAIT,
+    )?;
     let descriptors: Vec<OwnedFd> = match control.drain().next() {
         Some(RecvAncillaryMessage::ScmRights(descriptors)) => descriptors.collect(),
         _ => Vec::new(),
     };
-    descriptors.try_into().map_err(|_| io::ErrorKind::UnexpectedEof.into())
+    descriptors
+        .try_into()
+        .map_err(|_| io::ErrorKind::UnexpectedEof.into())
 }

@@ -28,13 +28,20 @@ const CHANGES_OF_MODE: &[c_long] = &[
     SYS_chmod,
 ];
 
-pub const SIGNALS: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
+pub const SIGNALS: &[c_long] = &[
+    SYS_kill,
+    SYS_tkill,
+    SYS_tgkill,
+    SYS_rt_sigqueueinfo,
+    SYS_rt_tgsigqueueinfo,
+];
 
 /// Tools that copy files make these calls, and nothing depends on their effect.
 const CHANGES_OF_OWNER_OR_TIME: &[c_long] = &[SYS_fchown, SYS_fchownat, SYS_utimensat];
 
 #[cfg(target_arch = "x86_64")]
-const OLD_CHANGES_OF_OWNER_OR_TIME: &[c_long] = &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+const OLD_CHANGES_OF_OWNER_OR_TIME: &[c_long] =
+    &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
 
 /// A file system may lack any of these. `fallocate` can take space without growing a file.
 const OPTIONAL_ON_FILES: &[c_long] = &[
@@ -50,8 +57,14 @@ const OPTIONAL_ON_FILES: &[c_long] = &[
 ];
 
 /// Ways around the other rules or around the limits. Callers take them for missing, and fall back.
-const DETOURS: &[c_long] =
-    &[SYS_clone3, SYS_openat2, SYS_io_uring_setup, SYS_pidfd_send_signal, SYS_memfd_create, SYS_memfd_secret];
+const DETOURS: &[c_long] = &[
+    SYS_clone3,
+    SYS_openat2,
+    SYS_io_uring_setup,
+    SYS_pidfd_send_signal,
+    SYS_memfd_create,
+    SYS_memfd_secret,
+];
 
 /// What is shared with the user's other processes, or outlasts the job.
 const SHARED_OBJECTS: &[c_long] = &[
@@ -74,8 +87,14 @@ const SHARED_OBJECTS: &[c_long] = &[
 ];
 
 /// Views into the kernel and into what others do.
-const WINDOWS_ON_THE_SYSTEM: &[c_long] =
-    &[SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_syslog, SYS_inotify_add_watch, SYS_fanotify_init];
+const WINDOWS_ON_THE_SYSTEM: &[c_long] = &[
+    SYS_bpf,
+    SYS_perf_event_open,
+    SYS_userfaultfd,
+    SYS_syslog,
+    SYS_inotify_add_watch,
+    SYS_fanotify_init,
+];
 
 pub fn filter() -> Result<Filter, SandboxError> {
     let mut filter = filter_for_other_user()?;
@@ -86,8 +105,8 @@ pub fn filter() -> Result<Filter, SandboxError> {
 
 /// The rules that a change of user does not make needless.
 pub fn filter_for_other_user() -> Result<Filter, SandboxError> {
-    let architecture =
-        ARCHITECTURE.ok_or_else(|| SandboxError("programs can be contained only on x86-64 and ARM64".into()))?;
+    let architecture = ARCHITECTURE
+        .ok_or_else(|| SandboxError("programs can be contained only on x86-64 and ARM64".into()))?;
     let mut filter = Filter::new(architecture, NEWEST_CALL);
     filter.always(DETOURS, Answer::Fail(ENOSYS));
     filter.always(SHARED_OBJECTS, REFUSE);
@@ -104,8 +123,16 @@ fn guard_files(filter: &mut Filter) {
     filter.always(OPTIONAL_ON_FILES, Answer::Fail(EOPNOTSUPP));
     filter.always(&[SYS_truncate], REFUSE);
     // Older Landlock lets a file be emptied by opening it to read, and opened for `ioctl` alone.
-    let sly = [O_RDONLY | O_TRUNC, O_RDWR | O_WRONLY, O_RDWR | O_WRONLY | O_TRUNC];
-    let sly_flags = |index| Argument { index, mask: O_RDWR | O_WRONLY | O_TRUNC, one_of: &sly };
+    let sly = [
+        O_RDONLY | O_TRUNC,
+        O_RDWR | O_WRONLY,
+        O_RDWR | O_WRONLY | O_TRUNC,
+    ];
+    let sly_flags = |index| Argument {
+        index,
+        mask: O_RDWR | O_WRONLY | O_TRUNC,
+        one_of: &sly,
+    };
     filter.when(SYS_openat, sly_flags(2), REFUSE);
     #[cfg(target_arch = "x86_64")]
     {
@@ -113,32 +140,70 @@ fn guard_files(filter: &mut Filter) {
         filter.always(OLD_CHANGES_OF_OWNER_OR_TIME, Answer::Pretend);
     }
     // Only a terminal's controls: others change the attributes of files that are open to read.
-    let for_terminals = Argument { index: 1, mask: 0xff00, one_of: &[(b'T' as c_int) << 8] };
+    let for_terminals = Argument {
+        index: 1,
+        mask: 0xff00,
+        one_of: &[(b'T' as c_int) << 8],
+    };
     filter.unless(SYS_ioctl, for_terminals, Answer::Fail(ENOTTY));
-    filter.when(SYS_ioctl, exactly(1, &[TIOCSTI as c_int, TIOCSETD as c_int]), REFUSE);
+    filter.when(
+        SYS_ioctl,
+        exactly(1, &[TIOCSTI as c_int, TIOCSETD as c_int]),
+        REFUSE,
+    );
 }
 
 fn guard_network(filter: &mut Filter) {
     filter.always(&[SYS_socket, SYS_connect, SYS_bind], Answer::Fail(EACCES));
     // One of a pair of datagram sockets can still write to any named socket.
-    let connected = Argument { index: 1, mask: 0xf, one_of: &[SOCK_STREAM, SOCK_SEQPACKET] };
+    let connected = Argument {
+        index: 1,
+        mask: 0xf,
+        one_of: &[SOCK_STREAM, SOCK_SEQPACKET],
+    };
     filter.unless(SYS_socketpair, connected, Answer::Fail(EACCES));
     filter.unless(SYS_socketpair, exactly(0, &[AF_UNIX]), Answer::Fail(EACCES));
 }
 
 fn guard_processes(filter: &mut Filter) {
     const F_SETOWN_EX: c_int = 15;
-    filter.unless(SYS_clone, Argument { index: 0, mask: CLONE_NEWUSER, one_of: &[0] }, REFUSE);
+    filter.unless(
+        SYS_clone,
+        Argument {
+            index: 0,
+            mask: CLONE_NEWUSER,
+            one_of: &[0],
+        },
+        REFUSE,
+    );
     // This would make the supervisor a debugger, which must then reap every thread.
     filter.when(SYS_ptrace, exactly(0, &[PTRACE_TRACEME as c_int]), REFUSE);
     filter.always(SIGNALS, Answer::AskSupervisor);
-    filter.when(SYS_fcntl, exactly(1, &[F_SETOWN, F_SETOWN_EX, F_SETLEASE]), REFUSE);
+    filter.when(
+        SYS_fcntl,
+        exactly(1, &[F_SETOWN, F_SETOWN_EX, F_SETLEASE]),
+        REFUSE,
+    );
     filter.unless(SYS_prlimit64, exactly(0, &[0]), REFUSE);
     // A job that lowered its own priority could keep a place in the queue for ever.
-    filter.always(&[SYS_setpriority, SYS_ioprio_set, SYS_sched_setaffinity], Answer::Pretend);
-    filter.always(&[SYS_sched_setparam, SYS_sched_setscheduler, SYS_sched_setattr], REFUSE);
+    filter.always(
+        &[SYS_setpriority, SYS_ioprio_set, SYS_sched_setaffinity],
+        Answer::Pretend,
+    );
+    filter.always(
+        &[
+            SYS_sched_setparam,
+            SYS_sched_setscheduler,
+            SYS_sched_setattr,
+        ],
+        REFUSE,
+    );
 }
 
 fn exactly(index: usize, one_of: &[c_int]) -> Argument<'_> {
-    Argument { index, mask: !0, one_of }
+    Argument {
+        index,
+        mask: !0,
+        one_of,
+    }
 }

@@ -35,8 +35,20 @@ pub fn read_request(mut source: impl BufRead) -> io::Result<(Job, Vec<PathBuf>)>
 
 pub fn write_reply(mut sink: impl Write, outcome: Outcome) -> io::Result<()> {
     match outcome {
-        Ok(Run { stdout, stderr, cpu, ending, asked_at }) => {
-            let summary = Summary { stdout: stdout.len(), stderr: stderr.len(), cpu, ending, asked_at };
+        Ok(Run {
+            stdout,
+            stderr,
+            cpu,
+            ending,
+            asked_at,
+        }) => {
+            let summary = Summary {
+                stdout: stdout.len(),
+                stderr: stderr.len(),
+                cpu,
+                ending,
+                asked_at,
+            };
             sink.write_all(&line_of(&Ok::<_, String>(summary))?)?;
             sink.write_all(&stdout)?;
             sink.write_all(&stderr)?;
@@ -47,14 +59,26 @@ pub fn write_reply(mut sink: impl Write, outcome: Outcome) -> io::Result<()> {
 }
 
 pub fn read_reply(mut source: impl BufRead) -> io::Result<Outcome> {
-    let Summary { stdout, stderr, cpu, ending, asked_at } = match read_line(&mut source)? {
+    let Summary {
+        stdout,
+        stderr,
+        cpu,
+        ending,
+        asked_at,
+    } = match read_line(&mut source)? {
         Ok(summary) => summary,
         Err(reason) => return Ok(Err(SandboxError(reason))),
     };
     let (mut stdout, mut stderr) = (vec![0; stdout], vec![0; stderr]);
     source.read_exact(&mut stdout)?;
     source.read_exact(&mut stderr)?;
-    Ok(Ok(Run { stdout, stderr, cpu, ending, asked_at }))
+    Ok(Ok(Run {
+        stdout,
+        stderr,
+        cpu,
+        ending,
+        asked_at,
+    }))
 }
 
 fn line_of(value: &impl Serialize) -> io::Result<Vec<u8>> {

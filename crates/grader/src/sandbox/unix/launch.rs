@@ -35,9 +35,11 @@ impl<'a> Launch<'a> {
     pub fn prepare(job: &'a Job) -> Result<Self, SandboxError> {
         let folder = Folder::of(job)?;
         let mut command = folder.command(job);
-        let terminal =
-            Terminal::open().map_err(SandboxError::cannot("open a pseudo-terminal (is /dev/pts mounted?)"))?;
-        let stderr = connect(&mut command, job, &terminal).map_err(SandboxError::cannot("connect to a program"))?;
+        let terminal = Terminal::open().map_err(SandboxError::cannot(
+            "open a pseudo-terminal (is /dev/pts mounted?)",
+        ))?;
+        let stderr = connect(&mut command, job, &terminal)
+            .map_err(SandboxError::cannot("connect to a program"))?;
         let backstops = backstops(job);
         let parent = rustix::process::getpid();
         let enter = move || {
@@ -53,7 +55,13 @@ impl<'a> Launch<'a> {
         };
         // SAFETY: `enter` only makes system calls. It takes no lock and allocates nothing.
         unsafe { command.pre_exec(enter) };
-        Ok(Self { job, command, folder, terminal, stderr })
+        Ok(Self {
+            job,
+            command,
+            folder,
+            terminal,
+            stderr,
+        })
     }
 
     #[cfg(target_os = "linux")]
@@ -69,9 +77,13 @@ impl<'a> Launch<'a> {
 
     pub fn start(mut self) -> Result<Running<'a>, SandboxError> {
         let job = self.job;
-        let memory_kills = matches!(job.purpose, Purpose::Build { .. }).then(host::memory_kills).flatten();
-        let child =
-            spawn(&mut self.command).map_err(SandboxError::cannot(format!("start {}", job.program.display())))?;
+        let memory_kills = matches!(job.purpose, Purpose::Build { .. })
+            .then(host::memory_kills)
+            .flatten();
+        let child = spawn(&mut self.command).map_err(SandboxError::cannot(format!(
+            "start {}",
+            job.program.display()
+        )))?;
         Ok(Running {
             job,
             group: Group::led_by(&child),
@@ -93,7 +105,10 @@ fn connect(command: &mut Command, job: &Job, terminal: &Terminal) -> io::Result<
         Purpose::Build { .. } => Stdio::null(),
         Purpose::Run { .. } => terminal.theirs.try_clone()?.into(),
     };
-    command.stdin(stdin).stdout(terminal.theirs.try_clone()?).stderr(writer);
+    command
+        .stdin(stdin)
+        .stdout(terminal.theirs.try_clone()?)
+        .stderr(writer);
     Ok(reader)
 }
 
@@ -102,7 +117,9 @@ fn connect(command: &mut Command, job: &Job, terminal: &Terminal) -> io::Result<
 fn spawn(command: &mut Command) -> io::Result<Child> {
     for _ in 0..500 {
         match command.spawn() {
-            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => thread::sleep(Duration::from_millis(4)),
+            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
+                thread::sleep(Duration::from_millis(4))
+            }
             other => return other,
         }
     }
@@ -118,7 +135,11 @@ fn backstops(job: &Job) -> Vec<(Resource, Rlimit)> {
         (Resource::Stack, STACK_BYTES, u64::MAX),
         (Resource::Nofile, OPEN_FILES, OPEN_FILES),
         (Resource::Cpu, seconds, seconds + 1),
-        (Resource::Fsize, limits.disk_bytes + 1, limits.disk_bytes + 1),
+        (
+            Resource::Fsize,
+            limits.disk_bytes + 1,
+            limits.disk_bytes + 1,
+        ),
     ];
     // macOS counts its shared libraries against this one, and refuses a value that is too low.
     if cfg!(target_os = "linux") && !job.sanitized {
@@ -128,7 +149,13 @@ fn backstops(job: &Job) -> Vec<(Resource, Rlimit)> {
     let within_reach = |(resource, soft, hard): (Resource, u64, u64)| {
         let ceiling = getrlimit(resource).maximum.unwrap_or(u64::MAX);
         let maximum = Some(hard.min(ceiling)).filter(|&hard| hard != u64::MAX);
-        (resource, Rlimit { current: Some(soft.min(ceiling)), maximum })
+        (
+            resource,
+            Rlimit {
+                current: Some(soft.min(ceiling)),
+                maximum,
+            },
+        )
     };
     wanted.into_iter().map(within_reach).collect()
 }

@@ -22,7 +22,12 @@ pub fn settle_child(parent: Pid) -> io::Result<()> {
         // With the same addresses each time, a stray index does the same harm each time.
         libc::personality(libc::ADDR_NO_RANDOMIZE as _);
         // Whatever the grader was handed by its own parent is not for the job.
-        libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC);
+        libc::syscall(
+            libc::SYS_close_range,
+            3,
+            u32::MAX,
+            libc::CLOSE_RANGE_CLOEXEC,
+        );
     }
     Ok(())
 }
@@ -45,7 +50,11 @@ pub fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
 }
 
 /// The fields of `stat` that we use.
@@ -72,7 +81,10 @@ impl Stat {
         let bytes = fs::read(folder.join("stat")).ok()?;
         // The name, in brackets, is the program's to choose.
         let after_name = bytes.rsplit(|&byte| byte == b')').next()?;
-        let fields: Vec<&str> = str::from_utf8(after_name).ok()?.split_ascii_whitespace().collect();
+        let fields: Vec<&str> = str::from_utf8(after_name)
+            .ok()?
+            .split_ascii_whitespace()
+            .collect();
         // As numbered in proc(5).
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
         let state = match *fields.first()? {
@@ -129,12 +141,15 @@ pub fn nameless_file_bytes(leader: Pid) -> u64 {
     let descriptors = members(leader).flat_map(|process| entries(&folder_of(process).join("fd")));
     let files = descriptors.filter_map(|descriptor| fs::metadata(descriptor).ok());
     let nameless = files.filter(|file| file.is_file() && file.nlink() == 0);
-    let sizes: std::collections::BTreeMap<u64, u64> = nameless.map(|file| (file.ino(), file.len())).collect();
+    let sizes: std::collections::BTreeMap<u64, u64> =
+        nameless.map(|file| (file.ino(), file.len())).collect();
     sizes.values().sum()
 }
 
 /// How many processes the kernel has killed for lack of memory since it started.
 pub fn memory_kills() -> Option<u64> {
     let counts = fs::read_to_string("/proc/vmstat").ok()?;
-    counts.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
+    counts
+        .lines()
+        .find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
 }

@@ -55,7 +55,13 @@ fn task_info(process: Pid) -> Option<libc::proc_taskinfo> {
     // SAFETY: the structure is plain numbers, and the call is told its size.
     unsafe {
         let mut info: libc::proc_taskinfo = mem::zeroed();
-        let filled = libc::proc_pidinfo(process.as_raw_pid(), libc::PROC_PIDTASKINFO, 0, (&raw mut info).cast(), bytes);
+        let filled = libc::proc_pidinfo(
+            process.as_raw_pid(),
+            libc::PROC_PIDTASKINFO,
+            0,
+            (&raw mut info).cast(),
+            bytes,
+        );
         (filled == bytes).then_some(info)
     }
 }

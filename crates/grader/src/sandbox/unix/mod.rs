@@ -100,7 +100,11 @@ impl Running<'_> {
         let (mut pause, mut streak) = (SHORTEST_PAUSE, 0_u64);
         loop {
             let eventful = self.await_event(pause, typist.has_keys())?;
-            pause = if eventful { SHORTEST_PAUSE } else { (pause + pause / 4).min(self.meter.interval) };
+            pause = if eventful {
+                SHORTEST_PAUSE
+            } else {
+                (pause + pause / 4).min(self.meter.interval)
+            };
             streak = if eventful { streak + 1 } else { 0 };
             if streak > LONGEST_STREAK {
                 thread::sleep(SHORTEST_PAUSE);
@@ -130,9 +134,17 @@ impl Running<'_> {
 
     /// Waits for output, for room to type, or for stderr to close, as it does when the job ends.
     fn await_event(&self, pause: Duration, typing: bool) -> io::Result<bool> {
-        let wanted = if typing { PollFlags::IN | PollFlags::OUT } else { PollFlags::IN };
+        let wanted = if typing {
+            PollFlags::IN | PollFlags::OUT
+        } else {
+            PollFlags::IN
+        };
         let mut sources = vec![PollFd::new(&self.terminal.ours, wanted)];
-        sources.extend(self.stderr.iter().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
+        sources.extend(
+            self.stderr
+                .iter()
+                .map(|pipe| PollFd::new(pipe, PollFlags::IN)),
+        );
         let timeout = Timespec::try_from(pause).map_err(io::Error::other)?;
         Ok(rustix::io::retry_on_intr(|| poll(&mut sources, Some(&timeout)))? > 0)
     }
@@ -150,7 +162,11 @@ impl Running<'_> {
     fn measure(&mut self) -> Option<Ending> {
         let leader = self.leader();
         let disk_is_over = || {
-            let room = self.job.limits.disk_bytes.checked_sub(host::nameless_file_bytes(leader));
+            let room = self
+                .job
+                .limits
+                .disk_bytes
+                .checked_sub(host::nameless_file_bytes(leader));
             room.is_none_or(|room| self.folder.holds_more_than(room))
         };
         self.meter.record(host::usage(leader), disk_is_over)
@@ -204,9 +220,11 @@ impl Running<'_> {
                 self.job.program.display()
             )));
         }
-        let free = rustix::fs::statvfs(self.folder.path()).map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize));
+        let free = rustix::fs::statvfs(self.folder.path())
+            .map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize));
         // A run that wrote nothing cannot have failed for lack of space.
-        let wrote = matches!(self.job.purpose, Purpose::Build { .. }) || self.folder.holds_more_than(0);
+        let wrote =
+            matches!(self.job.purpose, Purpose::Build { .. }) || self.folder.holds_more_than(0);
         if wrote && free.is_ok_and(|free| free < NEARLY_FULL_BYTES) {
             return Err(SandboxError(format!(
                 "the disk that holds {} is full. Free some space, or set TMPDIR to a folder on another disk",

@@ -5,7 +5,9 @@ use std::process::{Child, ExitStatus};
 use std::time::Duration;
 use std::{io, mem};
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
+};
 
 use super::host;
 use crate::sandbox::meter::Usage;
@@ -26,7 +28,10 @@ pub struct Exit {
 
 impl Group {
     pub fn led_by(child: &Child) -> Self {
-        Self { leader: Pid::from_child(child), reaped: false }
+        Self {
+            leader: Pid::from_child(child),
+            reaped: false,
+        }
     }
 
     pub fn leader(&self) -> Pid {
@@ -65,13 +70,20 @@ impl Group {
         // SAFETY: as above.
         unsafe { libc::getrusage(libc::RUSAGE_SELF, &mut ours) };
         // A child's peak starts at its parent's size, so only a clearly higher one is its own.
-        let peak = if theirs.ru_maxrss > ours.ru_maxrss * 2 { theirs.ru_maxrss } else { 0 };
+        let peak = if theirs.ru_maxrss > ours.ru_maxrss * 2 {
+            theirs.ru_maxrss
+        } else {
+            0
+        };
         let usage = Usage {
             cpu: duration(theirs.ru_utime) + duration(theirs.ru_stime),
             memory_bytes: peak as u64 * PEAK_UNIT_BYTES,
             ..Usage::default()
         };
-        Ok(Exit { status: ExitStatus::from_raw(status), usage })
+        Ok(Exit {
+            status: ExitStatus::from_raw(status),
+            usage,
+        })
     }
 }
 

@@ -7,7 +7,8 @@ use std::io::{self, Write};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::termios::{
-    InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Winsize, tcgetattr, tcsetattr, tcsetwinsize,
+    InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Winsize, tcgetattr,
+    tcsetattr, tcsetwinsize,
 };
 
 /// The key that ends a read. It is no part of any UTF-8 text, so input needs no escaping.
@@ -29,7 +30,11 @@ impl Terminal {
         let ours = rustix::fs::open("/dev/ptmx", flags, Mode::empty())?;
         rustix::pty::grantpt(&ours)?;
         rustix::pty::unlockpt(&ours)?;
-        let theirs = rustix::fs::open(rustix::pty::ptsname(&ours, Vec::new())?, flags, Mode::empty())?;
+        let theirs = rustix::fs::open(
+            rustix::pty::ptsname(&ours, Vec::new())?,
+            flags,
+            Mode::empty(),
+        )?;
         rustix::io::ioctl_fionbio(&ours, true)?;
 
         let mut modes = tcgetattr(&theirs)?;
@@ -40,8 +45,19 @@ impl Terminal {
         modes.special_codes[SpecialCodeIndex::VKILL] = libc::_POSIX_VDISABLE;
         modes.special_codes[SpecialCodeIndex::VEOF] = END_OF_FILE;
         tcsetattr(&theirs, OptionalActions::Now, &modes)?;
-        tcsetwinsize(&theirs, Winsize { ws_row: 50, ws_col: 200, ws_xpixel: 0, ws_ypixel: 0 })?;
-        Ok(Self { ours: ours.into(), theirs: theirs.into() })
+        tcsetwinsize(
+            &theirs,
+            Winsize {
+                ws_row: 50,
+                ws_col: 200,
+                ws_xpixel: 0,
+                ws_ypixel: 0,
+            },
+        )?;
+        Ok(Self {
+            ours: ours.into(),
+            theirs: theirs.into(),
+        })
     }
 
     /// Whether something was typed that the program has not read.
@@ -55,7 +71,14 @@ impl Terminal {
     pub fn press(&self, keys: &[u8]) -> io::Result<usize> {
         self.silence_echo();
         match (&self.ours).write(keys) {
-            Err(error) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted) => Ok(0),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted
+                ) =>
+            {
+                Ok(0)
+            }
             Err(error) if is_hung_up(&error) => Ok(0),
             other => other,
         }

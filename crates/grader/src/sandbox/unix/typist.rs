@@ -79,7 +79,11 @@ impl<'a> Typist<'a> {
         if self.stage == Stage::Absent || self.has_keys() || run.terminal.has_unread_input()? {
             return Ok(Turn::Nothing);
         }
-        if self.asked_at.is_some() { self.answer(run) } else { Ok(self.offer(run)) }
+        if self.asked_at.is_some() {
+            self.answer(run)
+        } else {
+            Ok(self.offer(run))
+        }
     }
 
     fn answer(&mut self, run: &mut Running) -> io::Result<Turn> {
@@ -94,7 +98,9 @@ impl<'a> Typist<'a> {
             _ => return Ok(Turn::Nothing),
         }
         run.collect_output()?;
-        self.asked_at.get_or_insert_default().push(run.output.stdout.len());
+        self.asked_at
+            .get_or_insert_default()
+            .push(run.output.stdout.len());
         match self.lines.next() {
             Some(line) => self.keys = keys_for(line),
             None if self.after_input == AfterInput::Stop => return Ok(Turn::Stop),
@@ -105,7 +111,8 @@ impl<'a> Typist<'a> {
 
     /// A program that checks for keys in a busy loop is never seen to wait.
     fn may_be_spinning_for_input(&self, run: &Running) -> bool {
-        self.asked_at.as_ref().is_some_and(Vec::is_empty) && run.meter.cpu() > run.job.limits.cpu / 2
+        self.asked_at.as_ref().is_some_and(Vec::is_empty)
+            && run.meter.cpu() > run.job.limits.cpu / 2
     }
 
     fn stop_watching(&mut self) -> Turn {

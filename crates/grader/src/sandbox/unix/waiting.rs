@@ -11,7 +11,12 @@ use super::Activity;
 use super::linux::{Stat, State, members, threads};
 use super::terminal::Terminal;
 
-const READS: &[libc::c_long] = &[libc::SYS_read, libc::SYS_readv, libc::SYS_preadv2, libc::SYS_splice];
+const READS: &[libc::c_long] = &[
+    libc::SYS_read,
+    libc::SYS_readv,
+    libc::SYS_preadv2,
+    libc::SYS_splice,
+];
 const POLLS: &[libc::c_long] = &[
     libc::SYS_ppoll,
     #[cfg(target_arch = "x86_64")]
@@ -55,7 +60,10 @@ pub fn activity(leader: Pid, terminal: &Terminal, thorough: bool) -> Activity {
 fn look(processes: &[Pid], device: u64, thorough: bool) -> Option<Activity> {
     let (mut waits, mut works) = (false, false);
     for folder in processes.iter().copied().flat_map(threads) {
-        let thread = Thread { folder: &folder, device };
+        let thread = Thread {
+            folder: &folder,
+            device,
+        };
         match thread.state() {
             State::Runnable | State::HeldUp => works = true,
             State::Inert => {}
@@ -72,7 +80,11 @@ fn look(processes: &[Pid], device: u64, thorough: bool) -> Option<Activity> {
             _ => {}
         }
     }
-    if works { Some(Activity::Other) } else { waits.then_some(Activity::Waiting) }
+    if works {
+        Some(Activity::Other)
+    } else {
+        waits.then_some(Activity::Waiting)
+    }
 }
 
 struct Thread<'a> {
@@ -105,27 +117,42 @@ impl Thread<'_> {
         } else {
             return Some(false);
         };
-        Some(awaited.into_iter().any(|descriptor| self.is_terminal(descriptor)))
+        Some(
+            awaited
+                .into_iter()
+                .any(|descriptor| self.is_terminal(descriptor)),
+        )
     }
 
     fn is_terminal(&self, descriptor: u64) -> bool {
         let dev_tty = rustix::fs::makedev(5, 0);
-        fs::metadata(self.folder.join(format!("fd/{descriptor}")))
-            .is_ok_and(|file| file.file_type().is_char_device() && [self.device, dev_tty].contains(&file.rdev()))
+        fs::metadata(self.folder.join(format!("fd/{descriptor}"))).is_ok_and(|file| {
+            file.file_type().is_char_device() && [self.device, dev_tty].contains(&file.rdev())
+        })
     }
 
     /// The descriptors to read from, in an array of `pollfd`.
     fn polled(&self, address: u64, count: u64) -> Option<Vec<u64>> {
         let entries = self.words_at(address, count.min(MOST_DESCRIPTORS))?;
-        let for_reading = entries.into_iter().filter(|entry| (entry >> 32) & libc::POLLIN as u64 != 0);
-        Some(for_reading.map(|entry| entry & u64::from(u32::MAX)).collect())
+        let for_reading = entries
+            .into_iter()
+            .filter(|entry| (entry >> 32) & libc::POLLIN as u64 != 0);
+        Some(
+            for_reading
+                .map(|entry| entry & u64::from(u32::MAX))
+                .collect(),
+        )
     }
 
     /// The descriptors in an `fd_set`.
     fn selected(&self, address: u64, count: u64) -> Option<Vec<u64>> {
         let count = count.min(MOST_DESCRIPTORS);
         let words = self.words_at(address, count.div_ceil(64))?;
-        Some((0..count).filter(|bit| words[*bit as usize / 64] >> (bit % 64) & 1 == 1).collect())
+        Some(
+            (0..count)
+                .filter(|bit| words[*bit as usize / 64] >> (bit % 64) & 1 == 1)
+                .collect(),
+        )
     }
 
     /// The descriptors to read from, in lines such as `tfd: 0 events: 19 data: 0`.
@@ -142,7 +169,18 @@ impl Thread<'_> {
 
     fn words_at(&self, address: u64, count: u64) -> Option<Vec<u64>> {
         let mut bytes = vec![0; count as usize * 8];
-        File::open(self.folder.join("mem")).ok()?.read_exact_at(&mut bytes, address).ok()?;
-        Some(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect())
+        File::open(self.folder.join("mem"))
+            .ok()?
+            .read_exact_at(&mut bytes, address)
+            .ok()?;
+        Some(
+            bytes
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(u64::from_le_bytes)
+                .collect(),
+        )
     }
 }

@@ -119,6 +119,9 @@ pub enum Algorithm {
 /// A start off the board is a slip of the user's, not a board with no tour.
 pub fn require_on_board(size: Size, start: Point) -> anyhow::Result<Point> {
     let (right, top) = (size.cols - 1, size.rows - 1);
-    ensure!(size.contains(start), "{start} is not on the {size} board: x goes from 0 to {right} and y from 0 to {top}");
+    ensure!(
+        size.contains(start),
+        "{start} is not on the {size} board: x goes from 0 to {right} and y from 0 to {top}"
+    );
     Ok(start)
 }

@@ -22,7 +22,11 @@ pub fn ask(prompt: &str) -> io::Result<Option<String>> {
 
 fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
     let mut line = Vec::new();
-    if input.take(LONGEST_LINE as u64).read_until(b'\n', &mut line)? == 0 {
+    if input
+        .take(LONGEST_LINE as u64)
+        .read_until(b'\n', &mut line)?
+        == 0
+    {
         return Ok(None);
     }
     if line.len() == LONGEST_LINE && !line.ends_with(b"\n") {
@@ -51,5 +55,9 @@ pub fn note(message: impl Display) {
 
 /// A count and its noun, such as `1 move` or `8,250,732 moves`.
 pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        indicatif::HumanCount(count),
+        if count == 1 { "" } else { "s" }
+    )
 }

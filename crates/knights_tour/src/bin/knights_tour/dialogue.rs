@@ -26,8 +26,9 @@ pub fn run() -> Result<()> {
 /// Asks until the answer makes sense.
 fn insist<T>(prompt: &str, parse: impl Fn(&str) -> Result<T>) -> Result<T> {
     loop {
-        let answer =
-            ask(prompt)?.context("the input ended early: give the rows, the columns and the start, a line each")?;
+        let answer = ask(prompt)?.context(
+            "the input ended early: give the rows, the columns and the start, a line each",
+        )?;
         match parse(&answer) {
             Ok(value) => return Ok(value),
             Err(problem) => writeln!(io::stdout(), "Sorry, {problem}.")?,
@@ -40,7 +41,9 @@ fn parse_side(text: &str) -> Result<usize> {
     match text.parse() {
         Ok(side @ 1..=MAX_SIDE) => Ok(side),
         Ok(0) => bail!("a board needs at least one row and one column"),
-        _ if is_number => bail!("the most is {MAX_SIDE} here. For a larger board, run `knights_tour solve ROWSxCOLS`"),
+        _ if is_number => bail!(
+            "the most is {MAX_SIDE} here. For a larger board, run `knights_tour solve ROWSxCOLS`"
+        ),
         _ => bail!("that must be one whole number from 1 to {MAX_SIDE}"),
     }
 }

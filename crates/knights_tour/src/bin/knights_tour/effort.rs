@@ -27,7 +27,14 @@ pub struct Effort {
 
 impl Effort {
     pub fn new(budget: u64) -> Self {
-        Self { moves: 0, budget, bar: progress_bar(budget, "{bar:30} {human_pos} of at most {human_len} moves tried") }
+        Self {
+            moves: 0,
+            budget,
+            bar: progress_bar(
+                budget,
+                "{bar:30} {human_pos} of at most {human_len} moves tried",
+            ),
+        }
     }
 
     pub fn count_move(&mut self) -> Result<(), GaveUp> {
@@ -49,5 +56,6 @@ impl Effort {
 
 /// A bar on stderr that shows only in a terminal, and is cleared when dropped.
 pub fn progress_bar(length: u64, template: &'static str) -> ProgressBar {
-    ProgressBar::new(length).with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+    ProgressBar::new(length)
+        .with_style(ProgressStyle::with_template(template).expect("the template is valid"))
 }

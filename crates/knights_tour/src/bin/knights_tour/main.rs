@@ -48,7 +48,11 @@ fn run(command: Option<Command>) -> anyhow::Result<Outcome> {
         None => dialogue::run()?,
         Some(Command::Solve(request)) => return solve::run(&request),
         Some(Command::Starts { size, circuit }) => starts::run(size, circuit)?,
-        Some(Command::Count { size, start, circuit }) => count::run(size, start, circuit)?,
+        Some(Command::Count {
+            size,
+            start,
+            circuit,
+        }) => count::run(size, start, circuit)?,
         Some(Command::Play { size }) => game::run(size)?,
         Some(Command::Completions { shell }) => {
             // `generate` panics if it cannot write, so it writes to memory.
@@ -61,5 +65,7 @@ fn run(command: Option<Command>) -> anyhow::Result<Outcome> {
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -17,11 +17,17 @@ const MOST_SQUARES_TO_EXHAUST: usize = 28;
 
 pub fn run(request: &Request) -> Result<Outcome> {
     let start = require_on_board(request.size, request.start)?;
-    let built = match if request.circuit { solve_circuit(request.size, start) } else { solve(request.size, start) } {
+    let built = match if request.circuit {
+        solve_circuit(request.size, start)
+    } else {
+        solve(request.size, start)
+    } {
         Ok(tour) => tour,
         Err(SolveError::NoTour(why)) => {
             note(why);
-            if matches!(request.algorithm, Algorithm::Backtrack) && request.size.area() <= MOST_SQUARES_TO_EXHAUST {
+            if matches!(request.algorithm, Algorithm::Backtrack)
+                && request.size.area() <= MOST_SQUARES_TO_EXHAUST
+            {
                 confirm_none(request);
             }
             return Ok(Outcome::NoTour);
@@ -30,7 +36,9 @@ pub fn run(request: &Request) -> Result<Outcome> {
     };
     let tour = match request.algorithm {
         Algorithm::Auto => Some(built),
-        Algorithm::Backtrack => demonstrate("Backtracking", request, |effort| search(request, effort)),
+        Algorithm::Backtrack => {
+            demonstrate("Backtracking", request, |effort| search(request, effort))
+        }
         Algorithm::Warnsdorff => demonstrate("Warnsdorff's rule", request, |effort| {
             warnsdorff::walk(request.size, start, request.circuit, effort)
         }),
@@ -74,16 +82,32 @@ fn confirm_none(request: &Request) {
 /// The path that backtracking finds, which is empty if it shows that there is none.
 fn search(request: &Request, effort: &mut Effort) -> Result<Vec<Point>, GaveUp> {
     let mut board = TourBoard::new(request.size).map_err(|_| GaveUp::BoardTooLarge)?;
-    board.place(request.start).expect("the start is on the board, which is empty");
-    let is_goal = if request.circuit { TourBoard::is_circuit } else { TourBoard::is_complete };
+    board
+        .place(request.start)
+        .expect("the start is on the board, which is empty");
+    let is_goal = if request.circuit {
+        TourBoard::is_circuit
+    } else {
+        TourBoard::is_complete
+    };
     let solved = backtrack::solve_problem(&mut board, is_goal, effort)?;
-    Ok(if solved { backtrack::path(board) } else { Vec::new() })
+    Ok(if solved {
+        backtrack::path(board)
+    } else {
+        Vec::new()
+    })
 }
 
 fn write(tour: &Tour, request: &Request) -> Result<()> {
-    let Some(path) = request.output.as_ref().filter(|path| path.as_os_str() != "-") else {
+    let Some(path) = request
+        .output
+        .as_ref()
+        .filter(|path| path.as_os_str() != "-")
+    else {
         let format = request.format.unwrap_or(Format::Board);
-        return format.write(tour, &mut unbuffered_stdout()?).context("cannot write the tour");
+        return format
+            .write(tour, &mut unbuffered_stdout()?)
+            .context("cannot write the tour");
     };
     let format = request.format.unwrap_or_else(|| Format::for_file(path));
     let written = File::create(path).and_then(|mut file| format.write(tour, &mut file));

@@ -39,9 +39,17 @@ pub fn files(given: Option<&Path>) -> anyhow::Result<Vec<SourceFile>> {
 fn own_libraries() -> anyhow::Result<Vec<SourceFile>> {
     let maps = fs::read("/proc/self/maps").context("cannot list the grader's libraries")?;
     let maps = String::from_utf8_lossy(&maps);
-    let mut paths: Vec<&str> = maps.lines().filter_map(|line| Some(&line[line.find('/')?..])).collect();
+    let mut paths: Vec<&str> = maps
+        .lines()
+        .filter_map(|line| Some(&line[line.find('/')?..]))
+        .collect();
     paths.dedup();
-    let library = |path: &str| Some(read(Path::new(path), packaged_name(path.rsplit('/').next()?)?));
+    let library = |path: &str| {
+        Some(read(
+            Path::new(path),
+            packaged_name(path.rsplit('/').next()?)?,
+        ))
+    };
     paths.into_iter().filter_map(library).collect()
 }
 
@@ -62,7 +70,10 @@ fn packaged_name(file: &str) -> Option<String> {
 
 fn read(path: &Path, packaged_as: String) -> anyhow::Result<SourceFile> {
     let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(SourceFile { path: packaged_as, bytes })
+    Ok(SourceFile {
+        path: packaged_as,
+        bytes,
+    })
 }
 
 #[cfg(test)]

@@ -20,7 +20,11 @@ You can also type a chess name such as b3, or undo, hint, access, help or quit."
 
 pub fn run(size: Size) -> Result<()> {
     let board = TourBoard::new(size)?;
-    let view = if io::stdout().is_terminal() { View::Marked } else { View::Plain };
+    let view = if io::stdout().is_terminal() {
+        View::Marked
+    } else {
+        View::Plain
+    };
     Ok(Game { board, view }.play(&mut anstream::stdout())?)
 }
 
@@ -42,8 +46,11 @@ impl Game {
             if self.board.is_stuck() {
                 return writeln!(out, "{}", self.ending());
             }
-            let prompt =
-                if self.board.visited() == 0 { "Start (row col): " } else { "Move (row and column offsets): " };
+            let prompt = if self.board.visited() == 0 {
+                "Start (row col): "
+            } else {
+                "Move (row and column offsets): "
+            };
             let reply = match ask(prompt)?.map(|line| line.to_lowercase()).as_deref() {
                 None | Some("quit" | "q" | "exit") => {
                     return writeln!(out, "You stopped after {}.", self.progress());
@@ -52,7 +59,10 @@ impl Game {
                 Some("help" | "?") => Some(HELP.to_owned()),
                 Some("undo") => Some(self.undo()),
                 Some("hint") => Some(self.hint()),
-                Some("access") => Some(format!("Access numbers:\n{}", self.view.access_numbers(&self.board))),
+                Some("access") => Some(format!(
+                    "Access numbers:\n{}",
+                    self.view.access_numbers(&self.board)
+                )),
                 Some(line) => self.enter(line).err(),
             };
             if let Some(reply) = reply {
@@ -65,16 +75,19 @@ impl Game {
     fn enter(&mut self, line: &str) -> Result<(), String> {
         let size = self.board.size();
         let Some(position) = self.board.position() else {
-            let entry = Entry::parse(line).ok_or("Refused: type a row and a column, such as 0 0, or help.")?;
+            let entry = Entry::parse(line)
+                .ok_or("Refused: type a row and a column, such as 0 0, or help.")?;
             return self.board.place(entry.as_square(size)).map_err(|_| {
                 let (bottom, right) = (size.rows - 1, size.cols - 1);
                 format!("Refused: that is off the board. Rows go from 0 to {bottom} and columns from 0 to {right}.")
             });
         };
-        let entry =
-            Entry::parse(line).ok_or("Refused: type a row offset and a column offset, such as 2 -1, or help.")?;
+        let entry = Entry::parse(line)
+            .ok_or("Refused: type a row offset and a column offset, such as 2 -1, or help.")?;
         let moved = self.board.make_move(entry.as_move(position));
-        moved.map(drop).map_err(|error| format!("Refused: {}.", broken_rule(error)))
+        moved
+            .map(drop)
+            .map_err(|error| format!("Refused: {}.", broken_rule(error)))
     }
 
     fn undo(&mut self) -> String {
@@ -86,14 +99,23 @@ impl Game {
 
     fn hint(&self) -> String {
         let onward = |square: Point| self.board.access_number(square).unwrap_or(0);
-        let legal = MOVES.into_iter().filter_map(|step| Some((step, self.board.check_move(step).ok()?)));
+        let legal = MOVES
+            .into_iter()
+            .filter_map(|step| Some((step, self.board.check_move(step).ok()?)));
         // A square with no onward move ends the game, so it is advised only when nothing else is left.
-        let best: Option<(Move, Point)> = legal.min_by_key(|&(_, target)| (onward(target) == 0, onward(target)));
+        let best: Option<(Move, Point)> =
+            legal.min_by_key(|&(_, target)| (onward(target) == 0, onward(target)));
         let Some((step, target)) = best else {
             return "Hint: start in a corner, such as 0 0. Corners are the hardest squares to reach later.".to_owned();
         };
-        let (square, moves) = (describe(self.board.size(), target), counted(onward(target) as u64, "onward move"));
-        format!("Hint: {} goes to {square}, which has {moves}.", offsets(step))
+        let (square, moves) = (
+            describe(self.board.size(), target),
+            counted(onward(target) as u64, "onward move"),
+        );
+        format!(
+            "Hint: {} goes to {square}, which has {moves}.",
+            offsets(step)
+        )
     }
 
     fn ending(&self) -> String {
@@ -101,21 +123,29 @@ impl Game {
         if self.board.is_circuit() {
             format!("A circuit! You visited {progress} and ended a knight's move from the start.")
         } else if self.board.is_complete() {
-            format!("A tour! You visited {progress}, though the last is not a knight's move from the first.")
+            format!(
+                "A tour! You visited {progress}, though the last is not a knight's move from the first."
+            )
         } else {
             format!("A dead end: the knight is stuck after {progress}.")
         }
     }
 
     fn progress(&self) -> String {
-        format!("{} of {}", self.board.visited(), counted(self.board.size().area() as u64, "square"))
+        format!(
+            "{} of {}",
+            self.board.visited(),
+            counted(self.board.size().area() as u64, "square")
+        )
     }
 }
 
 fn broken_rule(error: MoveError) -> &'static str {
     match error {
         MoveError::NoKnight(_) => "the knight is not on the board yet",
-        MoveError::NotAKnightsMove(_) => "that is not a knight's move, which goes two one way and one the other",
+        MoveError::NotAKnightsMove(_) => {
+            "that is not a knight's move, which goes two one way and one the other"
+        }
         MoveError::OffBoard(_) => "that move goes off the board",
         MoveError::Visited(_) => "that square has already been visited",
     }

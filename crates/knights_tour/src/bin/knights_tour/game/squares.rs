@@ -49,7 +49,13 @@ pub fn offsets(step: Move) -> String {
 
 /// A square in both of the ways that the player knows, such as `b3 (row 5, column 1)`.
 pub fn describe(size: Size, square: Point) -> String {
-    format!("{}{} (row {}, column {})", file(square.x), square.y + 1, flip(size, square.y), square.x)
+    format!(
+        "{}{} (row {}, column {})",
+        file(square.x),
+        square.y + 1,
+        flip(size, square.y),
+        square.x
+    )
 }
 
 /// The chess letter of a column.

@@ -13,7 +13,9 @@ const LEGAL: Style = black_on(114).bold();
 const LABEL: Style = Style::new().dimmed();
 
 const fn black_on(background: u8) -> Style {
-    Ansi256Color(16).on_default().bg_color(Some(Color::Ansi256(Ansi256Color(background))))
+    Ansi256Color(16)
+        .on_default()
+        .bg_color(Some(Color::Ansi256(Ansi256Color(background))))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,9 +37,11 @@ impl View {
 
     /// Each unvisited square's access number.
     pub fn access_numbers(self, board: &TourBoard) -> String {
-        self.draw(board, |square| match (board.visit_number(square), board.access_number(square)) {
-            (Some(0), Some(access)) => access.to_string(),
-            _ => "-".to_owned(),
+        self.draw(board, |square| {
+            match (board.visit_number(square), board.access_number(square)) {
+                (Some(0), Some(access)) => access.to_string(),
+                _ => "-".to_owned(),
+            }
         })
     }
 
@@ -48,17 +52,29 @@ impl View {
         let rows = (0..size.rows as i32).rev().map(|y| {
             let squares = columns().map(|x| Point::new(x, y));
             match self {
-                Self::Plain => squares.map(|square| format!(" {:>width$}", text(square))).collect::<String>() + "\n",
+                Self::Plain => {
+                    squares
+                        .map(|square| format!(" {:>width$}", text(square)))
+                        .collect::<String>()
+                        + "\n"
+                }
                 Self::Marked => {
-                    let cells: String =
-                        squares.map(|square| marked_cell(board, square, &text(square), width)).collect();
-                    format!("{LABEL}{:>3}{LABEL:#} {cells} {LABEL}{}{LABEL:#}\n", flip(size, y), y + 1)
+                    let cells: String = squares
+                        .map(|square| marked_cell(board, square, &text(square), width))
+                        .collect();
+                    format!(
+                        "{LABEL}{:>3}{LABEL:#} {cells} {LABEL}{}{LABEL:#}\n",
+                        flip(size, y),
+                        y + 1
+                    )
                 }
             }
         });
         let rows: String = rows.collect();
         let labels = |label: fn(i32) -> String| {
-            let labels: String = columns().map(|x| format!(" {:>width$} ", label(x))).collect();
+            let labels: String = columns()
+                .map(|x| format!(" {:>width$} ", label(x)))
+                .collect();
             format!("    {LABEL}{labels}{LABEL:#}\n")
         };
         match self {
@@ -81,5 +97,7 @@ fn marked_cell(board: &TourBoard, square: Point, text: &str, width: usize) -> St
 }
 
 fn is_legal_target(board: &TourBoard, square: Point) -> bool {
-    board.position().is_some_and(|position| board.is_legal(square - position))
+    board
+        .position()
+        .is_some_and(|position| board.is_legal(square - position))
 }

@@ -78,12 +78,30 @@ const fn four_digit_table(padding: u8) -> [u32; 10_000] {
 mod tests {
     #[test]
     fn every_width_matches_the_standard_formatter() {
-        let numbers = [1, 9, 10, 9_999, 10_000, 10_001, 1_234_567, 99_999_999, 100_000_000];
+        let numbers = [
+            1,
+            9,
+            10,
+            9_999,
+            10_000,
+            10_001,
+            1_234_567,
+            99_999_999,
+            100_000_000,
+        ];
         for (count, largest) in (1..).zip(numbers) {
             let mut text = Vec::new();
-            super::write([numbers[..count].iter().copied()].into_iter(), largest, &mut text).unwrap();
+            super::write(
+                [numbers[..count].iter().copied()].into_iter(),
+                largest,
+                &mut text,
+            )
+            .unwrap();
             let width = largest.to_string().len();
-            let expected: Vec<_> = numbers[..count].iter().map(|number| format!("{number:width$}")).collect();
+            let expected: Vec<_> = numbers[..count]
+                .iter()
+                .map(|number| format!("{number:width$}"))
+                .collect();
             assert_eq!(String::from_utf8(text).unwrap(), expected.join(" ") + "\n");
         }
     }

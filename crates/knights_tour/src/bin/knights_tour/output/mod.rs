@@ -35,7 +35,9 @@ impl Format {
         let mut out = BufWriter::new(out);
         match self {
             Self::Board => grid::write(tour.rows(), tour.size().area() as u32, &mut out)?,
-            Self::Moves => tour.squares().try_for_each(|square| writeln!(out, "{},{}", square.x, square.y))?,
+            Self::Moves => tour
+                .squares()
+                .try_for_each(|square| writeln!(out, "{},{}", square.x, square.y))?,
             Self::Json => write_json(tour, &mut out)?,
             Self::Svg => svg::write(tour, &mut out)?,
         }
@@ -46,17 +48,27 @@ impl Format {
 fn write_json(tour: &Tour, out: &mut impl Write) -> io::Result<()> {
     let (rows, cols, Point { x, y }) = (tour.size().rows, tour.size().cols, start(tour));
     let circuit = closing_square(tour).is_some();
-    write!(out, r#"{{"rows":{rows},"cols":{cols},"start":[{x},{y}],"circuit":{circuit},"moves":[[{x},{y}]"#)?;
-    tour.squares().skip(1).try_for_each(|square| write!(out, ",[{},{}]", square.x, square.y))?;
+    write!(
+        out,
+        r#"{{"rows":{rows},"cols":{cols},"start":[{x},{y}],"circuit":{circuit},"moves":[[{x},{y}]"#
+    )?;
+    tour.squares()
+        .skip(1)
+        .try_for_each(|square| write!(out, ",[{},{}]", square.x, square.y))?;
     writeln!(out, "]}}")
 }
 
 fn start(tour: &Tour) -> Point {
-    tour.squares().next().expect("a tour has at least one square")
+    tour.squares()
+        .next()
+        .expect("a tour has at least one square")
 }
 
 /// The tour's last square, if the tour is a circuit.
 fn closing_square(tour: &Tour) -> Option<Point> {
     let (start, last_number) = (start(tour), tour.size().area() as u32);
-    MOVES.into_iter().map(|step| start + step).find(|&square| tour.visit_number(square) == Some(last_number))
+    MOVES
+        .into_iter()
+        .map(|step| start + step)
+        .find(|&square| tour.visit_number(square) == Some(last_number))
 }

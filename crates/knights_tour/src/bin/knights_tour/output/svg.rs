@@ -25,7 +25,12 @@ pub fn write(tour: &Tour, out: &mut impl Write) -> io::Result<()> {
         write_axes(size, out)?;
     } else {
         write_disc(size, start(tour), &colour(0.0), out)?;
-        write_disc(size, tour.squares().last().unwrap_or_default(), &colour(1.0), out)?;
+        write_disc(
+            size,
+            tour.squares().last().unwrap_or_default(),
+            &colour(1.0),
+            out,
+        )?;
     }
     writeln!(out, "</svg>")
 }
@@ -35,8 +40,13 @@ fn write_header(tour: &Tour, out: &mut impl Write) -> io::Result<()> {
     let (width, height) = (size.cols as i64 * SQUARE, size.rows as i64 * SQUARE);
     let (full_width, full_height) = (width + 2 * MARGIN, height + 2 * MARGIN);
     let scale = (LARGEST_DISPLAY / full_width.max(full_height) as f64).min(1.0);
-    let [shown_width, shown_height] = [full_width, full_height].map(|side| (side as f64 * scale).ceil());
-    let kind = if closing_square(tour).is_some() { "circuit" } else { "tour" };
+    let [shown_width, shown_height] =
+        [full_width, full_height].map(|side| (side as f64 * scale).ceil());
+    let kind = if closing_square(tour).is_some() {
+        "circuit"
+    } else {
+        "tour"
+    };
     let (start, tile) = (start(tour), 2 * SQUARE);
     // The pattern starts at the bottom left, which is a dark square on a chessboard.
     write!(
@@ -58,8 +68,15 @@ fn write_header(tour: &Tour, out: &mut impl Write) -> io::Result<()> {
 
 fn write_path(tour: &Tour, out: &mut impl Write) -> io::Result<()> {
     let size = tour.size();
-    let thickness = if size.rows.max(size.cols) <= LONGEST_LABELLED_SIDE { 6 } else { 14 };
-    writeln!(out, r#"<g fill="none" stroke-width="{thickness}" stroke-linecap="round" stroke-linejoin="round">"#)?;
+    let thickness = if size.rows.max(size.cols) <= LONGEST_LABELLED_SIDE {
+        6
+    } else {
+        14
+    };
+    writeln!(
+        out,
+        r#"<g fill="none" stroke-width="{thickness}" stroke-linecap="round" stroke-linejoin="round">"#
+    )?;
     let moves_in_a_shade = size.area().div_ceil(SHADES);
     let mut squares = tour.squares().map(|square| centre(size, square)).skip(1);
     let (mut x, mut y) = centre(size, start(tour));
@@ -74,7 +91,10 @@ fn write_path(tour: &Tour, out: &mut impl Write) -> io::Result<()> {
     }
     if closing_square(tour).is_some() {
         let (stroke, (start_x, start_y)) = (colour(1.0), centre(size, start(tour)));
-        writeln!(out, r#"<path stroke="{stroke}" stroke-dasharray="2 14" d="M{x},{y} {start_x},{start_y}"/>"#)?;
+        writeln!(
+            out,
+            r#"<path stroke="{stroke}" stroke-dasharray="2 14" d="M{x},{y} {start_x},{start_y}"/>"#
+        )?;
     }
     writeln!(out, "</g>")
 }
@@ -90,10 +110,17 @@ fn write_numbers(tour: &Tour, out: &mut impl Write) -> io::Result<()> {
             write_disc(size, square, &shade, out)?;
             "#fff"
         } else {
-            writeln!(out, r##"<circle cx="{x}" cy="{y}" r="25" fill="#fff" stroke="{shade}" stroke-width="4"/>"##)?;
+            writeln!(
+                out,
+                r##"<circle cx="{x}" cy="{y}" r="25" fill="#fff" stroke="{shade}" stroke-width="4"/>"##
+            )?;
             "#222"
         };
-        writeln!(out, r#"<text x="{x}" y="{}" fill="{ink}">{number}</text>"#, y + font_size * 7 / 20)?;
+        writeln!(
+            out,
+            r#"<text x="{x}" y="{}" fill="{ink}">{number}</text>"#,
+            y + font_size * 7 / 20
+        )?;
     }
     writeln!(out, "</g>")
 }
@@ -101,14 +128,23 @@ fn write_numbers(tour: &Tour, out: &mut impl Write) -> io::Result<()> {
 /// Marks one end of the path.
 fn write_disc(size: Size, square: Point, fill: &str, out: &mut impl Write) -> io::Result<()> {
     let (x, y) = centre(size, square);
-    writeln!(out, r##"<circle cx="{x}" cy="{y}" r="38" fill="{fill}" stroke="#fff" stroke-width="5"/>"##)
+    writeln!(
+        out,
+        r##"<circle cx="{x}" cy="{y}" r="38" fill="{fill}" stroke="#fff" stroke-width="5"/>"##
+    )
 }
 
 fn write_axes(size: Size, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, r##"<g font-size="28" fill="#555">"##)?;
     let mut label = |(x, y), text| writeln!(out, r#"<text x="{x}" y="{y}">{text}</text>"#);
     for x in 0..size.cols as i32 {
-        label((centre(size, Point::new(x, 0)).0, size.rows as i64 * SQUARE + 40), x)?;
+        label(
+            (
+                centre(size, Point::new(x, 0)).0,
+                size.rows as i64 * SQUARE + 40,
+            ),
+            x,
+        )?;
     }
     for y in 0..size.rows as i32 {
         label((-MARGIN / 2, centre(size, Point::new(0, y)).1 + 10), y)?;
@@ -119,16 +155,24 @@ fn write_axes(size: Size, out: &mut impl Write) -> io::Result<()> {
 /// In a picture, y runs downwards.
 fn centre(size: Size, square: Point) -> (i64, i64) {
     let row_from_top = size.rows as i64 - 1 - i64::from(square.y);
-    (i64::from(square.x) * SQUARE + SQUARE / 2, row_from_top * SQUARE + SQUARE / 2)
+    (
+        i64::from(square.x) * SQUARE + SQUARE / 2,
+        row_from_top * SQUARE + SQUARE / 2,
+    )
 }
 
 /// Blue at 0, through purple, to orange at 1. The ends differ for colour-blind readers too.
 fn colour(progress: f64) -> String {
-    const STOPS: [[f64; 3]; 3] = [[16.0, 98.0, 190.0], [142.0, 58.0, 150.0], [222.0, 92.0, 12.0]];
+    const STOPS: [[f64; 3]; 3] = [
+        [16.0, 98.0, 190.0],
+        [142.0, 58.0, 150.0],
+        [222.0, 92.0, 12.0],
+    ];
     let (from, to, part) = match progress * 2.0 {
         part @ ..1.0 => (STOPS[0], STOPS[1], part),
         part => (STOPS[1], STOPS[2], part - 1.0),
     };
-    let [red, green, blue] = [0, 1, 2].map(|channel| (from[channel] + (to[channel] - from[channel]) * part) as u8);
+    let [red, green, blue] =
+        [0, 1, 2].map(|channel| (from[channel] + (to[channel] - from[channel]) * part) as u8);
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
