@@ -2,7 +2,7 @@
 #![no_main]
 
 use grader::assignment::{Assignment, TOML_NAME};
-use grader::files::SourceFile;
+use grader::text::SourceFile;
 use grader::intake::Roster;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -3,7 +3,7 @@
 
 use grader::assignment::tour::Puzzle;
 use grader::judge::answer::{Facing, Question, judge};
-use grader::verdict::Verdict;
+use grader::results::Verdict;
 use grader::{report, transcript};
 use knights_tour::{Point, Size};
 

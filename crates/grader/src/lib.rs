@@ -4,19 +4,15 @@
 //! Each module imports only from those listed above it.
 #![doc(hidden)]
 
-pub mod files;
-
 pub mod text;
-
-pub mod verdict;
-
-pub mod assignment;
 
 pub mod results;
 
-pub mod intake;
-
 pub mod sandbox;
+
+pub mod assignment;
+
+pub mod intake;
 
 pub mod compile;
 

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use grader::assignment::tour::Task as TourTask;
 use grader::assignment::{Assignment, Case, Task};
-use grader::files::SourceFile;
+use grader::text::SourceFile;
 use support::{assert_contains, grader, run, write};
 
 fn built_in() -> Assignment {

@@ -31,7 +31,7 @@ impl OutFolder {
         .unwrap();
         let mut results = Results {
             origin: class.origin,
-            ..Results::new(&assignment, String::new(), true)
+            ..assignment.blank_results(String::new(), true)
         };
         let folder = TempDir::new().unwrap();
         for (submission, points) in class.submissions.iter().zip([92.5, 60.0, 0.0, 0.0]) {

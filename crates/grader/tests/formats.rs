@@ -48,7 +48,7 @@ fn a_stored_seed_draws_the_stored_cases() {
         stored
             .iter()
             .zip(&drawn)
-            .all(|(result, case)| result.is_for(case))
+            .all(|(result, case)| case.gave(result))
     );
 }
 

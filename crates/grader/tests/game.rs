@@ -7,14 +7,15 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
-use grader::assignment::Limits;
-use grader::assignment::game::{Scenario, Scenario::*};
+use grader::assignment::game::Scenario::{self, *};
 use grader::judge::game::{Judged, deciding, input, judge};
-use grader::verdict::Bug;
-use players::{HABITS, Habits, Slip};
+use grader::results::Bug;
+use grader::sandbox::Limits;
 use serde_json::Value;
-use support::{assert_contains, grader, have, repo, run};
 use tourboard::{MOVES, MoveError, Point};
+
+use players::{HABITS, Habits, Slip};
+use support::{assert_contains, grader, have, repo, run};
 
 const SCENARIOS: [Scenario; 12] = [
     LegalMoves,

@@ -7,8 +7,8 @@ use std::fs;
 
 use grader::assignment::tour::Puzzle;
 use grader::judge::answer::Facing;
+use grader::results::Bug;
 use grader::transcript::read;
-use grader::verdict::Bug;
 use printing::{Path, finding, name, outcome, puzzle};
 use tourboard::{Point, Size};
 

@@ -7,8 +7,8 @@ use std::time::Duration;
 use grader::assignment::Dice;
 use grader::assignment::tour::Puzzle;
 use grader::judge::answer::{Facing, Question, judge};
+use grader::results::Verdict;
 use grader::transcript;
-use grader::verdict::Verdict;
 use tourboard::{Point, Size};
 
 use crate::timed;

@@ -6,6 +6,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::{Assignment, Group, calls, game, text, tour};
+use crate::results::{CaseResult, Examination, Finding};
 
 /// One thing to try on a submission.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -14,6 +15,37 @@ pub struct Case {
     pub name: String,
     pub hidden: bool,
     pub task: Task,
+}
+
+impl Case {
+    /// A scored result, which passes if the answer was right.
+    pub fn result(&self, finding: Finding) -> CaseResult {
+        CaseResult {
+            group: self.group.clone(),
+            name: self.name.clone(),
+            label: None,
+            passed: finding.verdict.is_right(),
+            scored: true,
+            hidden: self.hidden,
+            finding,
+            exchange: None,
+        }
+    }
+
+    pub fn gave(&self, result: &CaseResult) -> bool {
+        self.group == result.group && self.name == result.name
+    }
+}
+
+/// The same finding for every case, as when nothing could be run.
+pub fn with_every_case(cases: &[Case], finding: &Finding) -> Examination {
+    Examination {
+        cases: cases
+            .iter()
+            .map(|case| case.result(finding.clone()))
+            .collect(),
+        ..Examination::default()
+    }
 }
 
 /// What a case asks for.

@@ -7,7 +7,7 @@ use std::path::Path;
 use toml::{Table, Value};
 
 use super::{Assignment, FORMAT, LoadError, TOML_NAME};
-use crate::files::SourceFile;
+use crate::text::SourceFile;
 use crate::text::decode;
 
 /// Holds the record in a student's folder. Being hidden, it is never taken for their work.

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Amount;
-use crate::files::SourceFile;
-use crate::text::closest;
+use crate::sandbox::Amount;
+use crate::text::{SourceFile, closest};
 
 /// `[language.KEY]`.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -12,10 +12,10 @@ use walkdir::WalkDir;
 use super::group::WrittenGroup;
 use super::limits::LimitsTable;
 use super::mistake::Mistake;
-use super::{Assignment, FORMAT, Group, Judge, Language, Limits, Policy};
-use crate::files::SourceFile;
-use crate::text::{closest, decode};
-use crate::verdict::Bug;
+use super::{Assignment, FORMAT, Group, Judge, Language, Policy};
+use crate::results::Bug;
+use crate::sandbox::Limits;
+use crate::text::{SourceFile, closest, decode};
 
 pub const TOML_NAME: &str = "assignment.toml";
 

@@ -6,7 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize, Serializer};
 use tourboard::{MAX_SIDE, Point, Size};
 
-use super::{Amount, Pool};
+use super::Pool;
+use crate::sandbox::Amount;
 
 /// Boards are listed square by square and drawn in feedback, so they stay modest.
 const LONGEST_SIDE: usize = 100;

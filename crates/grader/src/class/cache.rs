@@ -7,8 +7,8 @@ use sha2::{Digest, Sha256};
 
 use super::OutFolder;
 use crate::examine::Examiner;
-use crate::files::{SourceFile, write_atomically};
 use crate::results::Examination;
+use crate::text::{SourceFile, write_atomically};
 
 pub struct Cache {
     folder: PathBuf,

@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::files::{DRAFT_PREFIX, write_atomically};
 use crate::results::{OpenError, Outline, RESULTS_NAME};
+use crate::text::{DRAFT_PREFIX, write_atomically};
 
 /// New seeds are short enough to read out.
 const SEEDS: u64 = 1_000_000;

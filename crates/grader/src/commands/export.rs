@@ -8,11 +8,10 @@ use anyhow::{Context, anyhow, ensure};
 
 use super::grade::ensure_applied;
 use super::{Status, forgive_closed_pipe, print, tell};
-use crate::export::{self, Export, Request, Site};
-use crate::files::write_atomically;
-use crate::intake::{IntakeError, is_same_path};
-use crate::results::{RESULTS_NAME, Results};
-use crate::text::{decode, printable};
+use crate::export::{self, Export, Request};
+use crate::intake::IntakeError;
+use crate::results::{RESULTS_NAME, Results, Site};
+use crate::text::{decode, is_same_path, printable, write_atomically};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -104,8 +104,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             .collect(),
         missing: class.missing.clone(),
         ignored: class.ignored.clone(),
-        ..Results::new(
-            &assignment,
+        ..assignment.blank_results(
             check_as(&args.assignment, &assignment),
             sandbox.is_contained(),
         )

@@ -10,8 +10,8 @@ use regex::Regex;
 use super::{Status, print, tell};
 use crate::assignment::handing_out::RECORD_FOLDER;
 use crate::assignment::{Assignment, Language};
-use crate::files::SourceFile;
 use crate::intake;
+use crate::text::SourceFile;
 use crate::text::{decode, one_line, shell_word};
 
 #[derive(clap::Args)]

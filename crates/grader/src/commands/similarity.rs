@@ -8,9 +8,9 @@ use comfy_table::{Table, presets};
 
 use super::{Status, out_folder, print, tell};
 use crate::assignment::Assignment;
-use crate::files::write_atomically;
 use crate::intake::{self, Submission};
 use crate::similarity::{Comparison, LOWEST_SCORE, PAGE_NAME, Work, compare, page};
+use crate::text::write_atomically;
 use crate::text::{counted, one_line};
 
 /// Longer lists are left to the page and to `--json`.

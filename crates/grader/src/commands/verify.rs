@@ -11,7 +11,7 @@ use super::{Status, print, tell, wrapped};
 use crate::assignment::tour::Puzzle;
 use crate::judge::answer::{Facing, Question, judge};
 use crate::results::Finding;
-use crate::verdict::Verdict;
+use crate::results::Verdict;
 use crate::{report, transcript};
 
 const EXAMPLES: &str = "\

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::Kit;
 use super::source::{Source, distance, is_header, name, stem};
 use crate::assignment::Language;
-use crate::files::SourceFile;
+use crate::text::SourceFile;
 
 /// Words in a path that mark a file as no part of the program.
 const SET_ASIDE: [&str; 10] = [

@@ -2,8 +2,8 @@
 
 use super::diagnostics::{Diagnostics, Place};
 use super::plan::Plan;
-use super::source::{beside, pattern};
-use crate::text::one_line;
+use super::source::beside;
+use crate::text::{one_line, pattern};
 
 pattern!(UNDEFINED_BEHAVIOUR = r"(?m)^(.*?):([0-9]+):[0-9]+: runtime error: (.*)");
 pattern!(BAD_ADDRESS = r"ERROR: AddressSanitizer: (?:attempting )?([A-Za-z-]+)");

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use super::diagnostics::{Diagnostic, Diagnostics, Kind, bounded};
 use super::plan::Plan;
-use super::source::{OURS, blanked, pattern, words};
+use super::source::{OURS, blanked, words};
+use crate::text::pattern;
 
 pattern!(MARK = r"^\s*// (begin|end) ([a-z_]+)(?:: *(.*?))?\s*$");
 

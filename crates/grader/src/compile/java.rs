@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::choose::{Handout, nearest, reachable};
 use super::plan::Plan;
-use super::source::{Source, folder, name, pattern, words};
+use super::source::{Source, folder, name, words};
+use crate::text::pattern;
 
 pattern!(MAIN = r"\bvoid\s+main\s*\(");
 pattern!(PACKAGE = r"\bpackage\s+([^\s;]+)\s*;");

@@ -10,7 +10,7 @@ use super::choose::{Choice, Handout};
 use super::source::{OURS, Source, is_header, name};
 use super::{Kit, Misfit, c, java, python, rust};
 use crate::assignment::language::Family;
-use crate::files::SourceFile;
+use crate::text::SourceFile;
 
 #[derive(Debug, Default)]
 pub struct Plan {

@@ -11,9 +11,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use tempfile::TempDir;
 
 use super::plan::Plan;
-use super::source::{beside, pattern};
+use super::source::beside;
 use super::workshop::{Workshop, new_folder};
 use crate::sandbox::Ending;
+use crate::text::pattern;
 
 /// Making the header costs about what it saves in this many builds.
 const BUILDS_TO_REPAY: usize = 4;

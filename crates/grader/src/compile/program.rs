@@ -8,8 +8,7 @@ use tempfile::TempDir;
 use super::Misfit;
 use super::diagnostics::without_folder;
 use super::explain::Clues;
-use crate::assignment::Limits;
-use crate::sandbox::{AfterInput, Job, Purpose, Run};
+use crate::sandbox::{AfterInput, Job, Limits, Purpose, Run};
 
 /// A built submission. Its files are removed when it is dropped.
 #[derive(Debug)]

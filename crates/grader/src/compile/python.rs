@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::choose::{Handout, narrowed, nearest, reachable};
 use super::plan::Plan;
-use super::source::{OURS, Source, name, pattern, words};
-use crate::files::SourceFile;
+use super::source::{OURS, Source, name, words};
+use crate::text::{SourceFile, pattern};
 
 pattern!(IMPORT = r"(?m)^[ \t]*(?:from|import)[ \t][^#\n]*");
 

@@ -3,7 +3,8 @@
 use super::cargo;
 use super::choose::{Handout, narrowed};
 use super::plan::Plan;
-use super::source::{Source, distance, folder, name, pattern};
+use super::source::{Source, distance, folder, name};
+use crate::text::pattern;
 
 pattern!(MAIN = r"\bfn\s+(main)\s*\(");
 pattern!(MODULE = r"\bmod\s+([A-Za-z0-9_]+)\s*;");

@@ -6,20 +6,11 @@ use std::sync::LazyLock;
 use encoding_rs::WINDOWS_1252;
 use regex::{Captures, Regex};
 
-use crate::files::SourceFile;
+use crate::text::SourceFile;
 use crate::text::decode;
 
 /// The folder, inside a build's own, for all that the student did not write.
 pub const OURS: &str = ".grader";
-
-/// Declares a pattern that is compiled when it is first used.
-macro_rules! pattern {
-    ($name:ident = $pattern:expr) => {
-        static $name: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the pattern is valid"));
-    };
-}
-pub(super) use pattern;
 
 #[derive(Clone, Debug)]
 pub struct Source {

@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
+use crate::assignment::Language;
 use crate::assignment::language::Template;
-use crate::assignment::{Language, Limits};
-use crate::sandbox::{Ending, Job, Purpose, Sandbox};
+use crate::sandbox::{Ending, Job, Limits, Purpose, Sandbox};
 use crate::text::one_line;
 
 /// What compilers on macOS and Windows need in order to find their system's libraries and linker.

@@ -15,9 +15,9 @@ use super::plan::Plan;
 use super::precompiled::Precompiled;
 use super::toolchain::Toolchain;
 use super::{Build, CompileError, Program, Variant, c, cargo, harness, python};
+use crate::assignment::Language;
 use crate::assignment::language::{Family, Template};
-use crate::assignment::{Language, Limits};
-use crate::sandbox::{Ending, Job, Purpose, Run, Sandbox};
+use crate::sandbox::{Ending, Job, Limits, Purpose, Run, Sandbox};
 use crate::text::one_line;
 
 /// Each mending removes its own cause, so this is only a backstop.
@@ -187,7 +187,7 @@ impl Workshop<'_> {
                 Some(fault) => return Err(CompileError::Stopped(fault)),
                 None => Outcome::Refused,
             },
-            Ending::Killed(cause) => return Err(CompileError::Stopped(cause.clone())),
+            Ending::Killed(cause) => return Err(CompileError::Stopped(cause.name.clone())),
             Ending::WallLimit => return Err(CompileError::WallClock),
             Ending::CpuLimit => over("took too long", "cpu_seconds"),
             Ending::MemoryLimit => over("needed too much memory", "memory_mb"),

@@ -5,9 +5,9 @@ use crate::assignment::calls::Settings;
 use crate::assignment::{Case, Task};
 use crate::compile::Misfit;
 use crate::judge::calls::{blocked, input, judge, readable};
+use crate::results::Bug;
 use crate::results::{CaseResult, Examination};
 use crate::sandbox::SandboxError;
-use crate::verdict::Bug;
 
 pub(super) fn examine(
     subject: &Subject<'_>,
@@ -26,12 +26,12 @@ pub(super) fn examine(
             (group, patience) = (&case.group, Patience::default());
         }
         if let Some(finding) = blocked(task, misfits).or_else(|| patience.exhausted()) {
-            examination.cases.push(CaseResult::new(case, finding));
+            examination.cases.push(case.result(finding));
             continue;
         }
         let input = input(task);
         let mut run = subject.run_to_end(&input)?;
-        let mut result = CaseResult::new(case, judge(settings, task, &run, &subject.limits));
+        let mut result = case.result(judge(settings, task, &run, &subject.limits));
         run.stdout = readable(&run.stdout);
         result.exchange = Some(subject.exchange(&input, &run));
         if !result.passed {

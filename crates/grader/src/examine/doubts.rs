@@ -1,8 +1,8 @@
 //! When the verdicts are not enough, and a person should look.
 
+use crate::results::{Bug, Fault, Verdict};
 use crate::results::{CaseResult, Finding};
 use crate::text::counted;
-use crate::verdict::{Bug, Fault, Verdict};
 
 pub(super) fn doubts(cases: &[CaseResult]) -> Vec<String> {
     // Unscored cases cost nothing, but an answer that could not be read may have been a wrong one.

@@ -6,11 +6,11 @@ use std::time::Duration;
 use super::subject::Subject;
 use super::{ExamineError, Examiner};
 use crate::compile::Variant;
-use crate::files::SourceFile;
+use crate::results::{Bug, Verdict};
 use crate::results::{CaseResult, Examination, Exchange};
 use crate::sandbox::AfterInput;
+use crate::text::SourceFile;
 use crate::text::counted;
-use crate::verdict::{Bug, Verdict};
 
 /// What the checks have not caught by then, they are unlikely to.
 const TIME_TO_GO_WRONG: Duration = Duration::from_secs(2);
@@ -40,7 +40,7 @@ pub(super) fn explain(
     }
 
     // Judging again repeats the probes, so it is done only if the program behaved differently.
-    let case = examiner.cases.iter().find(|case| failed.is_for(case));
+    let case = examiner.cases.iter().find(|case| case.gave(failed));
     if let Some(case) = case.filter(|_| subject.exchange(&input, &run).output != before.output)
         && examiner
             .run_cases(&program, slice::from_ref(case))?

@@ -22,14 +22,14 @@ pub(super) fn examine(
                 continue;
             };
             if let Some(skipped) = patience.exhausted() {
-                examination.cases.push(CaseResult::new(case, skipped));
+                examination.cases.push(case.result(skipped));
                 continue;
             }
             let (Judged { finding, doubt }, exchange) =
                 play(subject, settings, task, &mut patience)?;
             examination.cases.push(CaseResult {
                 exchange: Some(exchange),
-                ..CaseResult::new(case, finding)
+                ..case.result(finding)
             });
             let is_new = |doubt: &&str| !examination.review.iter().any(|known| known == doubt);
             let doubt = doubt.filter(is_new);

@@ -4,13 +4,10 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use super::{Examiner, Keep};
-use crate::assignment::Limits;
 use crate::compile::Program;
-use crate::judge::ending::ran_on;
-use crate::results::{Exchange, Finding};
-use crate::sandbox::{AfterInput, Ending, Run, Sandbox, SandboxError};
+use crate::results::{Exchange, Finding, Verdict};
+use crate::sandbox::{AfterInput, Ending, Limits, Run, Sandbox, SandboxError};
 use crate::text::{excerpt, printable};
-use crate::verdict::Verdict;
 
 /// Enough for a 15x15 board with its prompts, and little enough to keep for a thousand students.
 const EXCERPT_BYTES: usize = 2000;
@@ -108,7 +105,7 @@ impl Patience {
 
     /// Takes note of a run that gave no answer.
     pub fn spend_on(&mut self, run: &Run) {
-        self.spent += usize::from(ran_on(run));
+        self.spent += usize::from(run.ran_on());
     }
 
     /// The finding for the remaining cases, once they are not worth running.

@@ -4,7 +4,7 @@ use super::subject::{Patience, Subject};
 use crate::assignment::text::Settings;
 use crate::assignment::{Case, Task};
 use crate::judge;
-use crate::results::{CaseResult, Examination};
+use crate::results::Examination;
 use crate::sandbox::SandboxError;
 
 pub(super) fn examine(
@@ -19,15 +19,12 @@ pub(super) fn examine(
             continue;
         };
         if let Some(skipped) = patience.exhausted() {
-            examination.cases.push(CaseResult::new(case, skipped));
+            examination.cases.push(case.result(skipped));
             continue;
         }
         let input: Vec<String> = task.input.lines().map(String::from).collect();
         let run = subject.run_to_end(&input)?;
-        let mut result = CaseResult::new(
-            case,
-            judge::text::judge(settings, task, &run, &subject.limits),
-        );
+        let mut result = case.result(judge::text::judge(settings, task, &run, &subject.limits));
         result.exchange = Some(subject.exchange(&input, &run));
         if !result.passed {
             patience.spend_on(&run);

@@ -5,7 +5,7 @@ use super::gradebook::Gradebook;
 use super::{AMBIGUOUS, Author, Placed, Request, Site, authors};
 use crate::intake::matching::{Directory, Match};
 use crate::intake::table::{Row, Table};
-use crate::results::{Origin, Results, Student};
+use crate::results::{Results, Student};
 use crate::text::{points, spreadsheet_cell};
 
 const GIVE_GRADEBOOK: &str = "Export the gradebook from the site, and give it with --gradebook";
@@ -25,7 +25,7 @@ pub(super) fn gradebook<'a>(
     );
     let (header, column) = header(site, request.column.unwrap_or(&results.title))?;
     let mut authors = authors(results, site);
-    if results.origin == Origin::Folder
+    if results.origin == Site::Folder
         && site != Site::Moodle
         && !authors.iter().any(|author| author.student.has_id())
     {
@@ -43,7 +43,7 @@ pub(super) fn gradebook<'a>(
     {
         return Err(format!(
             "the results hold no ids that {} knows students by. {GIVE_GRADEBOOK}",
-            site.origin()
+            site
         ));
     }
     let mut rows = Vec::new();
@@ -112,6 +112,7 @@ fn header(site: Site, title: &str) -> Result<(Vec<String>, usize), String> {
             ]),
             2,
         ),
+        Site::Folder | Site::Gradescope => return Err(GIVE_GRADEBOOK.into()),
         Site::Blackboard if title.contains('|') => (cells(&["Username", title]), 1),
         Site::Blackboard => {
             return Err(format!(
@@ -153,6 +154,7 @@ fn row(site: Site, student: &Student, out_of: &str) -> Option<Vec<String>> {
             ]
             .concat()
         }),
+        Site::Folder | Site::Gradescope => None,
         Site::Blackboard => any(&[username]).then(|| cells(&[username, ""])),
         Site::Brightspace => {
             any(&[student_id, username]).then(|| cells(&[student_id, username, "", "#"]))

@@ -66,6 +66,7 @@ fn title(site: Site, cell: &str) -> Option<&str> {
                 .to_ascii_lowercase()
                 .rfind(&POINTS_GRADE.to_ascii_lowercase())?],
         ),
+        Site::Folder | Site::Gradescope => None,
         Site::Moodle => (heading(cell) == "grade").then_some(cell),
     }
 }
@@ -108,7 +109,7 @@ pub(super) fn choose(
     };
     found.ok_or_else(|| {
         let listed: Vec<&str> = candidates.iter().map(|candidate| candidate.cell).collect();
-        let site = site.origin();
+        let site = site;
         match request.column {
             _ if listed.is_empty() => {
                 format!("no column is headed as {site} heads its grades. Check --to, or give --column a whole heading")
@@ -203,6 +204,7 @@ pub(super) fn points_possible(
         )
     };
     let written = match site {
+        Site::Folder | Site::Gradescope => None,
         Site::Canvas => canvas_points(table, column),
         Site::Brightspace => labelled(cell, "maxpoints"),
         Site::Blackboard

@@ -21,14 +21,14 @@ pub fn feedback_zip(
         // Canvas may show the file under the name of the student's own, where only plain text is readable.
         Site::Canvas => "txt",
         Site::Moodle => "html",
-        Site::Blackboard | Site::Brightspace => {
+        _ => {
             return Err(format!(
                 "--feedback is for Canvas and Moodle. Hand out the files in {}",
                 folder.display()
             ));
         }
     };
-    let site = request.site.origin();
+    let site = request.site;
     if results.origin != site {
         return Err(format!(
             "{site} returns feedback by the names in its own download, and these results are not of one"

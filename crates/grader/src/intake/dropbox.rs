@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::kinds::{self, Wanted};
 use super::{Submission, gather, renames};
-use crate::files::SourceFile;
+use crate::text::SourceFile;
 
 /// The files of the handout's folder and what they need from outside it, or else all of `files`.
 pub(super) fn prefer_folder(

@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::kinds::{self, Wanted};
 use super::tree::{File, Folder, Node};
 use super::{Submission, archive, ids, sites};
-use crate::files::SourceFile;
+use crate::text::SourceFile;
 use crate::text::decode;
 
 const DEEPEST_ARCHIVE: usize = 4;

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use super::kinds::{self, Wanted};
 use super::tree::{Folder, Node};
 use super::{Parcel, sites};
-use crate::results::{Ignored, Origin, Student};
+use crate::results::{Ignored, Site, Student};
 
 const ONE_STUDENT: &str = "this looks like one student's work, not a class. Check it with `grader check`, \
                            or give `grade` a folder that holds a folder for each student";
 
 #[derive(Default)]
 pub(super) struct Split {
-    pub origin: Origin,
+    pub origin: Site,
     pub parcels: Vec<Parcel>,
     pub ignored: Vec<Ignored>,
     pub warnings: Vec<String>,
@@ -50,12 +50,12 @@ pub(super) fn split(
         prefix = format!("{prefix}{name}/");
     }
     split.origin = sites::recognise(&top);
-    if split.origin == Origin::Folder && !is_archive && !prefix.is_empty() {
+    if split.origin == Site::Folder && !is_archive && !prefix.is_empty() {
         split.warnings.push(format!(
             "{prefix} is taken to hold the class, rather than one student's work"
         ));
     }
-    if split.origin == Origin::Folder && is_one_students(&top, wanted) {
+    if split.origin == Site::Folder && is_one_students(&top, wanted) {
         return Err(ONE_STUDENT.into());
     }
     sites::take_parcels(&mut top, wanted, &mut split)?;
@@ -72,7 +72,7 @@ pub(super) fn split(
 
 /// The wrapper folders above a class of at least `fewest` students, if there is one.
 fn way_to_class(top: &Folder, fewest: usize, wanted: Wanted<'_>) -> Option<Vec<String>> {
-    if sites::recognise(top) != Origin::Folder {
+    if sites::recognise(top) != Site::Folder {
         return None;
     }
     let (name, inner) = wrapper(top, wanted)?;
@@ -87,7 +87,7 @@ fn way_to_class(top: &Folder, fewest: usize, wanted: Wanted<'_>) -> Option<Vec<S
             loose.len() >= fewest.max(2) && loose.iter().all(|(_, node)| has_main(node));
         let is_plain_class =
             (bundled.len() >= fewest || are_programs) && !is_one_students(inner, wanted);
-        (is_plain_class || sites::recognise(inner) != Origin::Folder).then(Vec::new)
+        (is_plain_class || sites::recognise(inner) != Site::Folder).then(Vec::new)
     })?;
     way.insert(0, name.clone());
     Some(way)
@@ -153,7 +153,7 @@ fn take_plain_parcels(top: Folder, prefix: &str, wanted: Wanted<'_>, split: &mut
     let is_named_for_student = |name: &str| {
         let is_code =
             wanted.is_source(name) && !kinds::is_header(name) && !wanted.is_project_file(name);
-        (is_code && split.origin == Origin::Folder) || kinds::is_archive(name)
+        (is_code && split.origin == Site::Folder) || kinds::is_archive(name)
     };
     let owners: Vec<String> = top
         .keys()

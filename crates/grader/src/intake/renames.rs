@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::Submission;
 use super::kinds::{self, Wanted};
-use crate::files::SourceFile;
-use crate::results::Origin;
+use crate::results::Site;
+use crate::text::SourceFile;
 use crate::text::decode;
 
 const UUID_LENGTH: usize = 36;
@@ -96,7 +96,7 @@ pub(super) fn references(file: &SourceFile) -> Vec<String> {
 pub(super) fn restore(
     files: Vec<SourceFile>,
     wanted: Wanted<'_>,
-    origin: Origin,
+    origin: Site,
     submission: &mut Submission,
 ) -> Vec<SourceFile> {
     let is_suspect = |file: &SourceFile| {
@@ -144,7 +144,7 @@ pub(super) fn restore(
             continue;
         }
         // Canvas numbers uploads in order. Anywhere else, the student's own build used the plain name.
-        copies.sort_by_key(|(copy, _)| (origin != Origin::Canvas && *copy == 0, *copy));
+        copies.sort_by_key(|(copy, _)| (origin != Site::Canvas && *copy == 0, *copy));
         let Some((_, file)) = copies.pop() else {
             continue;
         };

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 
 use super::kinds::{self, Wanted};
 use super::{Submission, dropbox, renames};
-use crate::files::SourceFile;
-use crate::results::Origin;
+use crate::results::Site;
+use crate::text::SourceFile;
 
 /// The files to build, sorted by path.
 pub(super) fn arrange(
     files: Vec<SourceFile>,
     wanted: Wanted<'_>,
-    origin: Origin,
+    origin: Site,
     submission: &mut Submission,
 ) -> Vec<SourceFile> {
     let files = renames::restore(files, wanted, origin, submission);

@@ -5,11 +5,9 @@ use std::time::Duration;
 
 use regex::Regex;
 
-use crate::assignment::Limits;
-use crate::results::Finding;
-use crate::sandbox::{Ending, Run};
+use crate::results::{Bug, Finding, Verdict};
+use crate::sandbox::{Ending, Limits, Run};
 use crate::text::{excerpt, one_line, points};
-use crate::verdict::{Bug, Verdict};
 
 /// What each language's runtime writes as it dies, and how to say that.
 static LAST_WORDS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
@@ -65,7 +63,7 @@ pub fn failure(run: &Run, limits: &Limits) -> Option<Finding> {
             format!("crashed with {}", last_words(run)?),
         ),
         Ending::Killed(signal) => {
-            let cause = last_words(run).unwrap_or_else(|| signal.clone());
+            let cause = last_words(run).unwrap_or_else(|| signal.name.clone());
             (
                 Verdict::Crashed,
                 Bug::Crash,
@@ -114,24 +112,6 @@ pub fn failure(run: &Run, limits: &Limits) -> Option<Finding> {
     Some(Finding::new(verdict, message).with_bug(bug))
 }
 
-/// Whether the program went on for as long as it was allowed.
-pub fn ran_on(run: &Run) -> bool {
-    matches!(
-        run.ending,
-        Ending::CpuLimit | Ending::WallLimit | Ending::OutputLimit
-    )
-}
-
-/// Whether the program asked for more than the `lines` of input that it was given, and if so, how
-/// much it had printed by then.
-pub fn asked_for_more(run: &Run, lines: usize) -> Option<usize> {
-    let offset = run.asked_at.as_ref().and_then(|offsets| offsets.get(lines));
-    let stopped = (run.ending == Ending::WaitingForInput).then_some(run.stdout.len());
-    offset
-        .map(|&offset| offset.min(run.stdout.len()))
-        .or(stopped)
-}
-
 fn last_words(run: &Run) -> Option<String> {
     let stderr = excerpt(&run.stderr, STDERR_READ);
     LAST_WORDS.iter().find_map(|(pattern, wording)| {
@@ -176,7 +156,10 @@ mod tests {
 
     #[test]
     fn each_runtime_has_its_crash_named() {
-        let aborted = || Ending::Killed("an abort (SIGABRT)".into());
+        let aborted = Ending::Killed(crate::sandbox::Death {
+            name: "an abort (SIGABRT)".into(),
+            is_abort: true,
+        });
         let python = "Traceback (most recent call last):\n  File \"/b/main.py\", line 9, in <module>\n    go()\n  \
                       File \"/b/main.py\", line 4, in go\n    b[9]\n    ~^^^\nIndexError: list index out of range\n";
         let java = "Exception in thread \"main\" java.util.InputMismatchException\n\
@@ -200,11 +183,11 @@ mod tests {
                 "a panic at main.rs line 12: index out of bounds",
             ),
             (
-                aborted(),
+                aborted.clone(),
                 cpp,
                 "an uncaught exception, std::out_of_range: too far",
             ),
-            (aborted(), "", "an abort (SIGABRT)"),
+            (aborted.clone(), "", "an abort (SIGABRT)"),
         ] {
             assert_eq!(
                 message(ending, stderr),

@@ -2,11 +2,9 @@
 
 use super::diff::diff;
 use super::ending::failure;
-use crate::assignment::Limits;
 use crate::assignment::text::{Comparison, Settings, Task};
-use crate::results::Finding;
-use crate::sandbox::Run;
-use crate::verdict::{Bug, Verdict};
+use crate::results::{Bug, Finding, Verdict};
+use crate::sandbox::{Limits, Run};
 
 /// The right output counts, whatever happened after it was printed.
 pub fn judge(settings: &Settings, task: &Task, run: &Run, limits: &Limits) -> Finding {

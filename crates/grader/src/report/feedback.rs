@@ -3,9 +3,9 @@
 use knights_tour::{parse_size, parse_square};
 use serde::Serialize;
 
+use crate::results::{Bug, Verdict};
 use crate::results::{CaseResult, Graded, GroupScore, Ignored, Results, ScoreStep};
 use crate::text::shell_word;
-use crate::verdict::{Bug, Verdict};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Feedback {

@@ -3,9 +3,9 @@
 use anstyle::{AnsiColor, Style};
 
 use super::{Feedback, Problem, case_label, draw};
+use crate::results::{Bug, Verdict};
 use crate::results::{CaseResult, Exchange, Finding, GroupScore};
 use crate::text::{counted, one_line, points, printable};
-use crate::verdict::{Bug, Verdict};
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 const BAD: Style = AnsiColor::Red.on_default().bold();

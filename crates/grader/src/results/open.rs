@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::{FORMAT, Results};
 use crate::text::decode;
@@ -61,24 +62,27 @@ impl Outline {
     }
 }
 
-fn open<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, OpenError> {
+fn open<T: DeserializeOwned>(path: &Path) -> Result<T, OpenError> {
     let path = if path.is_dir() {
         path.join(RESULTS_NAME)
     } else {
         path.to_owned()
     };
-    let bytes = fs::read(&path).map_err(|cause| OpenError::Unreadable {
-        path: path.clone(),
-        cause,
-    })?;
-    let text = decode(&bytes);
-    let damaged = |cause| OpenError::Damaged {
-        path: path.clone(),
-        cause,
+    let bytes = match fs::read(&path) {
+        Ok(bytes) => bytes,
+        Err(cause) => return Err(OpenError::Unreadable { path, cause }),
     };
-    let Header { format } = serde_json::from_str(&text).map_err(damaged)?;
+    let text = decode(&bytes);
+    let Header { format } = parse(&text, &path)?;
     if format > FORMAT {
         return Err(OpenError::Newer { path, format });
     }
-    serde_json::from_str(&text).map_err(damaged)
+    parse(&text, &path)
+}
+
+fn parse<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T, OpenError> {
+    serde_json::from_str(text).map_err(|cause| OpenError::Damaged {
+        path: path.into(),
+        cause,
+    })
 }

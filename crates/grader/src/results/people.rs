@@ -4,20 +4,23 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// The kind of download that a class came in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// Where a class came from, or where its grades go. `export --to` takes those with a gradebook.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-pub enum Origin {
+pub enum Site {
+    /// No site at all.
     #[default]
+    #[value(skip)]
     Folder,
     Canvas,
     Moodle,
     Blackboard,
     Brightspace,
+    #[value(skip)]
     Gradescope,
 }
 
-impl fmt::Display for Origin {
+impl fmt::Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(self, f)
     }

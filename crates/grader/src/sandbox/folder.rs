@@ -9,7 +9,7 @@ use std::{env, fs, io};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::{Job, Purpose, SandboxError};
+use super::job::{Job, Purpose, SandboxError};
 
 /// What every file and folder counts for at least, so that a flood of empty ones meets the limit.
 const SMALLEST_ENTRY_BYTES: u64 = 4096;
@@ -31,7 +31,7 @@ const INHERITED: &[&str] = if cfg!(windows) {
 };
 
 /// A build's own folder, or a run's scratch folder, which is removed afterwards.
-pub(super) struct Folder {
+pub struct Folder {
     path: PathBuf,
     scratch: Option<TempDir>,
 }

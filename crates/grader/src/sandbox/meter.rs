@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Ending, Job, Purpose};
-use crate::assignment::Limits;
+use super::job::{Ending, Job, Purpose};
+use super::limits::Limits;
 
 /// How often a job is measured. Builds are most of a class's time, and their limits are loose.
 const RUN_INTERVAL: Duration = Duration::from_millis(10);
@@ -20,7 +20,7 @@ const DISK_PERIOD: u32 = 5;
 
 /// What all the processes of a job are using.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Usage {
+pub struct Usage {
     pub cpu: Duration,
     pub memory_bytes: u64,
     /// Threads, where the system counts them, or else processes.
@@ -29,7 +29,7 @@ pub(super) struct Usage {
     pub runnable: bool,
 }
 
-pub(super) struct Meter {
+pub struct Meter {
     pub interval: Duration,
     limits: Limits,
     cpu: Duration,
@@ -103,7 +103,7 @@ impl Meter {
 
 /// The limit that `usage` is over. A job that ended by itself is held to this too, so that its
 /// verdict does not depend on when it was last measured.
-pub(super) fn passed(limits: &Limits, usage: Usage) -> Option<Ending> {
+pub fn passed(limits: &Limits, usage: Usage) -> Option<Ending> {
     if usage.tasks > limits.processes {
         Some(Ending::ProcessLimit)
     } else if usage.memory_bytes > limits.memory_bytes {
@@ -117,7 +117,7 @@ pub(super) fn passed(limits: &Limits, usage: Usage) -> Option<Ending> {
 
 /// The beginning of what a job printed. Each stream has the limit to itself, so that a flood on
 /// one costs nothing of the other.
-pub(super) struct Output {
+pub struct Output {
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     pub flooded: bool,
@@ -125,7 +125,7 @@ pub(super) struct Output {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Stream {
+pub enum Stream {
     Stdout,
     Stderr,
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Job, Run, SandboxError};
+use super::job::{Job, Run, SandboxError};
 
 pub fn take_over_if_helper() {}
 
@@ -11,9 +11,9 @@ pub fn own_helper() -> Result<PathBuf, SandboxError> {
 }
 
 #[derive(Clone, Debug)]
-pub enum Pool {}
+pub enum Supervisors {}
 
-impl Pool {
+impl Supervisors {
     pub fn open(_helper: PathBuf) -> Result<Self, SandboxError> {
         Err(unavailable())
     }

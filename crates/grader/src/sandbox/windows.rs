@@ -18,8 +18,8 @@ use windows_sys::Win32::System::JobObjects::{
 use windows_sys::Win32::System::Threading::{CREATE_NO_WINDOW, WaitForSingleObject};
 
 use super::folder::Folder;
+use super::job::{Death, Ending, Job, Purpose, Run, SandboxError};
 use super::meter::{self, Meter, Output, Stream, Usage};
-use super::{Ending, Job, Purpose, Run, SandboxError};
 
 pub fn run(job: &Job) -> Result<Run, SandboxError> {
     let folder = Folder::of(job)?;
@@ -52,9 +52,9 @@ pub fn run(job: &Job) -> Result<Run, SandboxError> {
         let _ = child.kill();
         ending
     });
-    let lost = || SandboxError::cannot::<io::Error>("follow a running program");
-    child.wait().map_err(lost())?;
-    let (ending, usage) = (ending.map_err(lost())?, group.usage().map_err(lost())?);
+    child.wait().map_err(SandboxError::lost)?;
+    let ending = ending.map_err(SandboxError::lost)?;
+    let usage = group.usage().map_err(SandboxError::lost)?;
     let output = output.into_inner().unwrap_or_else(PoisonError::into_inner);
     Ok(Run {
         ending: if output.flooded {
@@ -134,6 +134,7 @@ fn with_plain_line_ends(mut bytes: Vec<u8>) -> Vec<u8> {
 
 /// A process that dies of an exception has the exception's number as its exit code.
 fn ending_of(status: ExitStatus) -> Ending {
+    const ABORT: u32 = 0xc000_0409;
     let code = status.code().unwrap_or_default();
     let name = match code as u32 {
         0xc000_0005 => "an access violation",
@@ -142,11 +143,14 @@ fn ending_of(status: ExitStatus) -> Ending {
         0xc000_00fd => "a stack overflow",
         0xc000_0135 | 0xc000_0139 => "a missing DLL",
         0xc000_0374 => "a damaged heap",
-        0xc000_0409 => "an abort",
+        ABORT => "an abort",
         0xc000_0000..0xd000_0000 => "an exception",
         _ => return Ending::Exited(code),
     };
-    Ending::Killed(format!("{name} ({code:#010X})"))
+    Ending::Killed(Death {
+        name: format!("{name} ({code:#010X})"),
+        is_abort: code as u32 == ABORT,
+    })
 }
 
 /// Holds a job's processes. Windows ends them when this is closed, even by the grader's death.

@@ -1,9 +1,9 @@
 //! The points that each group's cases earn.
 
 use crate::assignment::{Assignment, Group, GroupKind};
+use crate::results::{Bug, Verdict};
 use crate::results::{CaseResult, Examination, GroupScore};
 use crate::text::points;
-use crate::verdict::{Bug, Verdict};
 
 /// Scores each group, and settles which of its cases count.
 pub(super) fn score_groups(

@@ -12,8 +12,8 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use grader::assignment::Assignment;
-use grader::files::SourceFile;
 use grader::intake::{self, Class, Submission};
+use grader::text::SourceFile;
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 

@@ -4,7 +4,7 @@ use std::fs;
 
 use grader::intake::Roster;
 use grader::intake::sites::{Holds, blackboard, brightspace, canvas, moodle};
-use grader::results::{HandedIn, Origin};
+use grader::results::{HandedIn, Site};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -77,7 +77,7 @@ fn missing(class: &Class) -> Vec<&str> {
 #[test]
 fn canvas_keeps_namesakes_apart() {
     let class = download("canvas", Some("canvas.csv"));
-    assert_eq!(class.origin, Origin::Canvas);
+    assert_eq!(class.origin, Site::Canvas);
     assert_eq!(
         ids(&class),
         [
@@ -130,7 +130,7 @@ fn moodle_takes_its_times_from_the_worksheet() {
     let class = download("moodle", Some("moodle.csv"));
     assert_eq!(
         (class.origin, ids(&class)),
-        (Origin::Moodle, vec!["Ada Quill_7301", "Bo Fenn_7302"])
+        (Site::Moodle, vec!["Ada Quill_7301", "Bo Fenn_7302"])
     );
     assert_work(&class.submissions[0], "Ada Quill", at("2027-01-22T21:58Z"));
     assert_work(&class.submissions[1], "Bo Fenn", at("2027-01-23T23:30Z"));
@@ -142,7 +142,7 @@ fn blackboard_takes_the_latest_attempt_and_no_fields_from_comments() {
     let class = download("blackboard", Some("blackboard.xls"));
     assert_eq!(
         (class.origin, ids(&class)),
-        (Origin::Blackboard, vec!["aquill", "b_fenn"])
+        (Site::Blackboard, vec!["aquill", "b_fenn"])
     );
     assert_work(
         &class.submissions[0],
@@ -189,7 +189,7 @@ fn brightspace_orders_attempts_by_time() {
     let class = download("brightspace", Some("brightspace.csv"));
     assert_eq!(
         (class.origin, ids(&class)),
-        (Origin::Brightspace, vec!["Ada Quill_3101", "Bo Fenn_3102"])
+        (Site::Brightspace, vec!["Ada Quill_3101", "Bo Fenn_3102"])
     );
     assert_work(&class.submissions[0], "Ada Quill", at("2027-01-22T21:58Z"));
     assert_work(&class.submissions[1], "Bo Fenn", at("2027-01-23T23:30Z"));
@@ -203,7 +203,7 @@ fn brightspace_orders_attempts_by_time() {
 #[test]
 fn gradescope_has_teams() {
     let class = download("gradescope", Some("roster.csv"));
-    assert_eq!(class.origin, Origin::Gradescope);
+    assert_eq!(class.origin, Site::Gradescope);
     assert_eq!(
         ids(&class),
         ["Ada Quill_S001", "Bo Fenn_002+Cy Marsh_cmarsh@example.edu"]

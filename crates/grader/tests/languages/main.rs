@@ -10,10 +10,10 @@ mod rust;
 
 use std::sync::LazyLock;
 
-use grader::assignment::{Assignment, Limits};
+use grader::assignment::Assignment;
 use grader::compile::{Build, Builder, Variant};
-use grader::files::SourceFile;
-use grader::sandbox::{AfterInput, Run, Sandbox};
+use grader::sandbox::{AfterInput, Limits, Run, Sandbox};
+use grader::text::SourceFile;
 
 static ASSIGNMENT: LazyLock<Assignment> =
     LazyLock::new(|| Assignment::built_in("knights-tour").unwrap());

@@ -9,9 +9,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use browser::Browser;
-use grader::files::SourceFile;
 use grader::report::{Feedback, Pages};
 use grader::results::Results;
+use grader::text::SourceFile;
 use serde_json::{Value, json};
 use support::{assert_contains, grader, have, read_json, run, write};
 use tempfile::TempDir;

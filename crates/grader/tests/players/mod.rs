@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use grader::sandbox::{Ending, Run};
+use grader::sandbox::{Death, Ending, Run};
 use tourboard::{MOVES, Move, Point};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -160,7 +160,10 @@ fn index(square: Point) -> usize {
 }
 
 fn crash() -> Ending {
-    Ending::Killed("a segmentation fault (SIGSEGV)".into())
+    Ending::Killed(Death {
+        name: "a segmentation fault (SIGSEGV)".into(),
+        is_abort: false,
+    })
 }
 
 impl Player<'_> {

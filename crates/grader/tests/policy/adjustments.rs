@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use grader::assignment::with_every_case;
 use grader::score::template;
 
 use super::support::{assert_contains, repo};
@@ -70,7 +71,7 @@ fn penalties_take_only_what_the_cases_earned() {
         ),
     ] {
         let wrong = Finding::new(Verdict::Invalid, "wrong");
-        let mut examination = Examination::with_every_case(&assignment.drawn_cases(0), &wrong);
+        let mut examination = with_every_case(&assignment.drawn_cases(0), &wrong);
         examination.cases[0].passed = is_right;
         let marks =
             Adjustments::parse(&[(String::new(), sheet.into())], &assignment, &class).unwrap();

@@ -7,12 +7,11 @@ mod adjustments;
 mod deadlines;
 mod regrades;
 
-use grader::assignment::{Assignment, LoadError};
-use grader::files::SourceFile;
+use grader::assignment::{Assignment, LoadError, with_every_case};
 use grader::intake::{self, Class};
-use grader::results::{Examination, Finding, Graded};
+use grader::results::{Finding, Graded, Verdict};
 use grader::score::{Adjustments, score_in_class};
-use grader::verdict::Verdict;
+use grader::text::SourceFile;
 use tempfile::TempDir;
 
 /// Its cases are worth 80 points.
@@ -62,7 +61,7 @@ fn grade(assignment: &Assignment, class: &Class, files: &[&str]) -> Result<Vec<G
         .map(|(at, text)| (format!("{at}.csv"), text.as_bytes().to_vec()))
         .collect();
     let adjustments = Adjustments::parse(&files, assignment, class)?;
-    let passed = Examination::with_every_case(
+    let passed = with_every_case(
         &assignment.drawn_cases(0),
         &Finding::new(Verdict::Correct, "right"),
     );

@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 use std::{env, fs};
 
-use grader::assignment::Limits;
-use grader::sandbox::{AfterInput, Ending, Job, Purpose, Run, Sandbox};
+use grader::sandbox::{AfterInput, Ending, Job, Limits, Purpose, Run, Sandbox};
 
 use crate::support;
 

@@ -3,8 +3,7 @@
 use std::thread;
 use std::time::Duration;
 
-use grader::assignment::Limits;
-use grader::sandbox::{Ending, Job, Sandbox};
+use grader::sandbox::{Death, Ending, Job, Limits, Sandbox};
 
 use crate::kit::{expect, fixture, job, text, watchful};
 use crate::support::have;
@@ -146,12 +145,18 @@ fn crashes_are_named() {
         expect(
             &sandbox,
             &greed("crash", Limits::RUN),
-            Ending::Killed("a segmentation fault (SIGSEGV)".into()),
+            Ending::Killed(Death {
+                name: "a segmentation fault (SIGSEGV)".into(),
+                is_abort: false,
+            }),
         );
         expect(
             &sandbox,
             &greed("abort", Limits::RUN),
-            Ending::Killed("an abort (SIGABRT)".into()),
+            Ending::Killed(Death {
+                name: "an abort (SIGABRT)".into(),
+                is_abort: true,
+            }),
         );
     }
 }

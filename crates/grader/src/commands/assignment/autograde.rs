@@ -14,13 +14,13 @@ use crate::class::examine_one;
 use crate::commands::{Status, tell};
 use crate::compile::survey;
 use crate::examine::{Examiner, Keep};
-use crate::files::write_atomically;
 use crate::intake;
 use crate::report::Feedback;
 use crate::report::gradescope::Report;
-use crate::results::{HandedIn, Origin, Results};
+use crate::results::{HandedIn, Results, Site};
 use crate::sandbox::Sandbox;
 use crate::score::{Adjustment, doubts, score_in_class};
+use crate::text::write_atomically;
 
 /// What a package holds, by its path in the zip.
 pub const ASSIGNMENT_FOLDER: &str = "assignment";
@@ -117,8 +117,8 @@ fn grade(root: &Path) -> anyhow::Result<Feedback> {
         tell(&format!("Needs review: {reason}"));
     }
     let results = Results {
-        origin: Origin::Gradescope,
-        ..Results::new(&assignment, settings.check_as, sandbox.is_contained())
+        origin: Site::Gradescope,
+        ..assignment.blank_results(settings.check_as, sandbox.is_contained())
     };
     Ok(Feedback {
         provisional: !doubts.is_empty(),

@@ -17,8 +17,8 @@ use crate::assignment::language::Family;
 use crate::assignment::{Assignment, GroupKind};
 use crate::commands::grade::check_as;
 use crate::commands::{Status, print};
-use crate::files::{SourceFile, write_atomically};
 use crate::report::gradescope::Report;
+use crate::text::{SourceFile, write_atomically};
 use crate::text::{points, printable};
 
 const SCRIPTS: [(&str, &str); 3] = [

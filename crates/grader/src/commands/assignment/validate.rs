@@ -10,12 +10,12 @@ use crate::assignment::{Assignment, fairness};
 use crate::commands::check::{own_code_sandbox, with_progress};
 use crate::commands::{Status, print};
 use crate::examine::{Examiner, Keep};
-use crate::files::SourceFile;
 use crate::intake::{self, Submission};
+use crate::results::Verdict;
 use crate::results::{CaseResult, Examination};
 use crate::score::score;
+use crate::text::SourceFile;
 use crate::text::{counted, one_line, points, printable};
-use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

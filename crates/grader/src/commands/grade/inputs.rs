@@ -11,10 +11,10 @@ use sha2::{Digest, Sha256};
 use crate::assignment::Assignment;
 use crate::class::OutFolder;
 use crate::commands::tell;
-use crate::intake::{Class, IntakeError, is_same_path};
+use crate::intake::{Class, IntakeError};
 use crate::results::Results;
 use crate::score::{Adjustments, template};
-use crate::text::{counted, shell_word};
+use crate::text::{counted, is_same_path, shell_word};
 
 const NAME: &str = "inputs.json";
 

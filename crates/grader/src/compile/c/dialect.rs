@@ -8,7 +8,8 @@ use regex::Regex;
 
 use crate::compile::diagnostics::{Diagnostic, Diagnostics};
 use crate::compile::plan::Plan;
-use crate::compile::source::{OURS, Source, blanked, pattern};
+use crate::compile::source::{OURS, Source, blanked};
+use crate::text::pattern;
 
 pattern!(
     MAIN = r"(?:\b(void|int|auto|signed|int32_t)\s+)?\b(main|_tmain)\s*\(([^(){};]*)\)[^;{}()]*\{"

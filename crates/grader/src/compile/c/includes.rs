@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::compile::choose::nearest;
 use crate::compile::plan::{Plan, harmless};
-use crate::compile::source::{
-    OURS, Source, beside, distance, folder, is_header, name, pattern, stem,
-};
+use crate::compile::source::{OURS, Source, beside, distance, folder, is_header, name, stem};
+use crate::text::pattern;
 
 pattern!(INCLUDE = r#"(?m)^[ \t]*(#)[ \t]*include[ \t]*("[^"\n]+"|<[^>\n]+>)"#);
 

@@ -2,7 +2,8 @@
 
 use super::{Diagnostic, Kind, Place};
 use crate::compile::plan::Plan;
-use crate::compile::source::{beside, pattern};
+use crate::compile::source::beside;
+use crate::text::pattern;
 
 pattern!(LOCATED = r"^(\S.*?):([0-9]+):(?:[0-9]+:)? (fatal error|error|warning): (.*)");
 pattern!(RUST = r"^(error|warning)(?:\[E[0-9]+\])?: (.*)");

@@ -4,12 +4,10 @@ use std::time::Duration;
 
 use tourboard::Size;
 
-use crate::assignment::Limits;
 use crate::assignment::tour::Templates;
 use crate::examine::subject::Subject;
-use crate::judge::ending::asked_for_more;
 use crate::judge::tour::{Convention, Detour, Evidence, PROBES, ROOMY_PROBES, Reply, Typed};
-use crate::sandbox::{AfterInput, Ending, Run, SandboxError};
+use crate::sandbox::{AfterInput, Ending, Limits, Run, SandboxError};
 
 /// A program that reads in the wrong form often asks again without end, so probes are cut short.
 #[derive(Clone, Copy)]
@@ -251,5 +249,5 @@ fn waits_in_silence(run: &Run, input: &Input) -> bool {
         .asked_at
         .as_ref()
         .and_then(|offsets| offsets.first().copied());
-    first_read.is_some() && asked_for_more(run, input.lines.len()) == first_read
+    first_read.is_some() && run.asked_for_more(input.lines.len()) == first_read
 }

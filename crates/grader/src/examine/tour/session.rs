@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use super::Outcome;
 use super::probing::{Input, Probed, Prober};
-use crate::assignment::Limits;
 use crate::assignment::tour::{Puzzle, Settings};
 use crate::examine::subject::{Patience, Subject};
 use crate::judge::tour::{BAD_INPUTS, Convention, Detour, Judge, NO_TOURS, Reply, Wording};
-use crate::sandbox::{Run, SandboxError};
+use crate::sandbox::{Limits, Run, SandboxError};
 
 /// The smallest boards come first, and take a few thousand calls.
 const TIME_UNTIL_FIRST_ANSWER: Duration = Duration::from_secs(2);

@@ -5,8 +5,8 @@ use tourboard::{MAX_SIDE, Size};
 use super::Question;
 use super::view::View;
 use crate::results::Finding;
+use crate::results::{Bug, Verdict};
 use crate::transcript::{exchanged, is_knights_move};
-use crate::verdict::{Bug, Verdict};
 
 /// An `unreadable` finding, if the board is such an answer.
 pub fn about(view: &View, question: &Question) -> Option<Finding> {

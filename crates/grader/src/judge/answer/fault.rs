@@ -7,9 +7,9 @@ use tourboard::{MOVES, Point};
 use super::view::View;
 use super::{Question, undo, wrap};
 use crate::results::Finding;
+use crate::results::{Bug, Fault, Verdict};
 use crate::text::counted;
 use crate::transcript::{Visit, exchanged, is_knights_move};
-use crate::verdict::{Bug, Fault, Verdict};
 
 struct Flaw {
     fault: Fault,

@@ -9,9 +9,9 @@ use super::protocol::{ACCEPTED, NONE, REFUSED, Reply};
 use crate::assignment::calls::{Call, Settings};
 use crate::judge::diff::diff;
 use crate::results::Finding;
+use crate::results::Verdict;
 use crate::text::counted;
 use crate::transcript::{self, Board, exchanged};
-use crate::verdict::Verdict;
 
 /// Far more than any board of 15 by 15 with its borders.
 const MOST_PRINTED: usize = 1 << 16;

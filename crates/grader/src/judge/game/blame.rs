@@ -6,9 +6,9 @@ use super::{Judged, Play, position, square_name, wrong};
 use crate::assignment::game::{SIZE, Scenario, Turn};
 use crate::judge::ending::failure;
 use crate::results::Finding;
+use crate::results::{Bug, Verdict};
 use crate::sandbox::Ending;
 use crate::text::counted;
-use crate::verdict::{Bug, Verdict};
 
 const NO_START: &str = "Its first board does not show the start as the handout counts squares, or is in a layout that \
                         was misread.";

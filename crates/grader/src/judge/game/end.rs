@@ -8,8 +8,8 @@ use super::{Judged, LONGEST_GAME, Play, blame, position, praise, square_name, wr
 use crate::assignment::game::{SIZE, Scenario};
 use crate::judge::ending::failure;
 use crate::results::Finding;
+use crate::results::{Bug, Verdict};
 use crate::transcript::{Shown, follow};
-use crate::verdict::{Bug, Verdict};
 
 /// Typed after the last move. A game that goes on answers each of them, which shows even where the
 /// system cannot tell what was read.

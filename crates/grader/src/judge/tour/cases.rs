@@ -5,7 +5,7 @@ use super::{Convention, Reply, Wording};
 use crate::assignment::tour::{Puzzle, Settings};
 use crate::judge::answer::{self, Question};
 use crate::results::Finding;
-use crate::verdict::{Bug, Verdict};
+use crate::results::{Bug, Verdict};
 
 /// A judge for one program.
 pub struct Judge<'a> {

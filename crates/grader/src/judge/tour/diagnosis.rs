@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Reply;
 use crate::assignment::tour::Puzzle;
 use crate::results::CaseResult;
-use crate::verdict::{Bug, Fault, Verdict};
+use crate::results::{Bug, Fault, Verdict};
 
 /// Bugs that one board shows beyond doubt, and the vaguer signs that they also cause.
 const CAUSES: [Bug; 3] = [Bug::EdgeWrap, Bug::NoUndo, Bug::StartNotMarked];

@@ -2,12 +2,10 @@
 
 use tourboard::Size;
 
-use crate::assignment::Limits;
-use crate::judge::ending::{asked_for_more, failure};
-use crate::results::Finding;
-use crate::sandbox::{Ending, Run};
+use crate::judge::ending::failure;
+use crate::results::{Finding, Verdict};
+use crate::sandbox::{Ending, Limits, Run};
 use crate::transcript::{self, Board, Reading, Remark};
-use crate::verdict::Verdict;
 
 /// A run, read. It is small, so a whole submission's replies can be kept and compared.
 pub struct Reply {
@@ -22,7 +20,7 @@ impl Reply {
     /// Reads what was printed up to the first read beyond the `lines` of input, if that is given.
     pub fn new(run: &Run, lines: Option<usize>, size: Size, limits: &Limits) -> Self {
         let end = lines
-            .and_then(|lines| asked_for_more(run, lines))
+            .and_then(|lines| run.asked_for_more(lines))
             .unwrap_or(run.stdout.len());
         let failure = failure(run, limits);
         let mut reading = transcript::read(&run.stdout[..end], size);

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::files::SourceFile;
+use crate::text::SourceFile;
 use crate::text::decode;
 
 /// The bytes of source in the whole page, unless that would leave a submission less than the least below.

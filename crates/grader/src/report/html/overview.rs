@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use crate::report::class_table::{main_problem, waiting_only_for_marks};
 use crate::report::feedback::shown_groups;
+use crate::results::Bug;
 use crate::results::{Graded, GroupScore, HandedIn, Ignored, Results, ScoreStep, Student};
 use crate::score::doubts;
-use crate::verdict::Bug;
 
 /// The spread of scores has a band for each tenth of the points, and one more for full marks.
 const TENTHS: usize = 10;

@@ -81,14 +81,14 @@ impl Broker {
 
     fn change_mode(&self, call: &seccomp_notif) -> io::Result<()> {
         let caller = PathBuf::from(format!("/proc/{}", call.pid));
-        let descriptor = |number: u64| match number as c_int {
-            libc::AT_FDCWD => caller.join("cwd"),
-            number => caller.join(format!("fd/{number}")),
-        };
+
         let [first, second, third, ..] = call.data.args;
         let (path, mode) = match c_long::from(call.data.nr) {
-            libc::SYS_fchmod => (descriptor(first), second),
-            libc::SYS_fchmodat => (descriptor(first).join(path_at(&caller, second)?), third),
+            libc::SYS_fchmod => (descriptor(&caller, first), second),
+            libc::SYS_fchmodat => (
+                descriptor(&caller, first).join(path_at(&caller, second)?),
+                third,
+            ),
             _ => (caller.join("cwd").join(path_at(&caller, first)?), second),
         };
         // Once it is open, no link can be swapped under us.
@@ -102,6 +102,14 @@ impl Broker {
             return Err(Errno::PERM.into());
         }
         fs::set_permissions(handle, PermissionsExt::from_mode(mode as u32 & 0o777))
+    }
+}
+
+/// Where one of the caller's descriptors leads.
+fn descriptor(caller: &Path, number: u64) -> PathBuf {
+    match number as c_int {
+        libc::AT_FDCWD => caller.join("cwd"),
+        number => caller.join(format!("fd/{number}")),
     }
 }
 

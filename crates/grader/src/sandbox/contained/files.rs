@@ -12,7 +12,7 @@ use landlock::{
 };
 use rustix::fs::{Mode, OFlags};
 
-use crate::sandbox::{Job, SandboxError};
+use crate::sandbox::job::{Job, SandboxError};
 
 /// The first version under which a build can move a file between its own folders.
 const OLDEST: ABI = ABI::V2;
@@ -78,14 +78,14 @@ pub fn rules(
     let grants = (readable.iter().map(|path| (path.as_path(), read)))
         .chain(DEVICES.iter().map(|path| (Path::new(path), use_device)))
         .chain([(folder, own)]);
-    let refused = || SandboxError::cannot::<io::Error>("write the rules for a program's files");
+    let action = "write the rules for a program's files";
     for (path, access) in grants {
         // What this machine lacks needs no rule.
         if let Ok(file) = open(path) {
-            allow(&mut rules, file.as_fd(), access).map_err(refused())?;
+            allow(&mut rules, file.as_fd(), access).map_err(SandboxError::cannot(action))?;
         }
     }
-    allow(&mut rules, terminal, use_device).map_err(refused())?;
+    allow(&mut rules, terminal, use_device).map_err(SandboxError::cannot(action))?;
     Ok(rules)
 }
 
@@ -154,12 +154,6 @@ fn resolve(path: &Path) -> PathBuf {
 
 /// Where installed software and its settings really are.
 static SYSTEM: LazyLock<BTreeSet<PathBuf>> = LazyLock::new(|| {
-    let is_setting = |entry: &fs::DirEntry| {
-        let name = entry.file_name();
-        SETTINGS
-            .iter()
-            .any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
-    };
     let settings = entries(Path::new("/etc"))
         .filter(is_setting)
         .map(|entry| entry.path());
@@ -170,6 +164,13 @@ static SYSTEM: LazyLock<BTreeSet<PathBuf>> = LazyLock::new(|| {
         .filter_map(|path| path.canonicalize().ok())
         .collect()
 });
+
+fn is_setting(entry: &fs::DirEntry) -> bool {
+    let name = entry.file_name();
+    SETTINGS
+        .iter()
+        .any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
+}
 
 fn readable(job: &Job, hidden: &[PathBuf]) -> Vec<PathBuf> {
     let own = job

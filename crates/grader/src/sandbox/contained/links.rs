@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
-use crate::sandbox::{Job, Purpose, SandboxError};
+use crate::sandbox::job::{Job, Purpose, SandboxError};
 
 /// Removes links that lead out of the folder, and pipes, on which a reader would wait for ever.
 pub fn defuse(job: &Job) -> Result<(), SandboxError> {
@@ -22,14 +22,11 @@ fn clear(folder: &Path) -> io::Result<()> {
     // A build that left something unlistable has passed its limit on the disk, and is not used.
     for entry in WalkDir::new(&folder).into_iter().flatten() {
         let is_plain = entry.file_type().is_file() || entry.file_type().is_dir();
-        let leads_inside = || {
-            entry.path_is_symlink()
-                && entry
-                    .path()
-                    .canonicalize()
-                    .is_ok_and(|end| end.starts_with(&folder))
-        };
-        if !is_plain && !leads_inside() {
+        if is_plain {
+            continue;
+        }
+        let end = entry.path().canonicalize();
+        if !(entry.path_is_symlink() && end.is_ok_and(|end| end.starts_with(&folder))) {
             fs::remove_file(entry.path())?;
         }
     }

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{links, syscalls, trial};
-use crate::sandbox::unix::Launch;
-use crate::sandbox::{Job, Run, SandboxError};
+use super::trial::trial;
+use super::{links, syscalls};
+use crate::sandbox::job::{Job, Run, SandboxError};
+use crate::sandbox::unix::{Launch, follow};
 
 /// A user and a group that distributions leave unassigned, within the range that containers map.
 const STRANGER: u32 = 64_999;
@@ -47,7 +48,7 @@ pub fn run_as_other_user(job: &Job) -> Result<Run, SandboxError> {
     };
     // SAFETY: `confine` only makes system calls. It takes no lock and allocates nothing.
     unsafe { launch.command.uid(STRANGER).gid(STRANGER).pre_exec(confine) };
-    let run = launch.start()?.finish(true)?;
+    let run = follow(launch.start()?, true)?;
     links::defuse(job)?;
     Ok(run)
 }

@@ -20,8 +20,8 @@ use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 use super::broker::Broker;
 use super::filter::Filter;
 use super::{files, links, syscalls, wire};
-use crate::sandbox::unix::Launch;
-use crate::sandbox::{Job, Run, SandboxError};
+use crate::sandbox::job::{Job, Run, SandboxError};
+use crate::sandbox::unix::{Launch, follow};
 
 /// How many more threads the user may start while a job runs, before its forks fail.
 const SPARE_TASKS: u64 = 2048;
@@ -88,7 +88,7 @@ fn supervise(job: &Job, private: &[PathBuf], priority: i32) -> Result<Run, Sandb
     let guard = thread::Builder::new()
         .spawn(move || guard(&broker, leader))
         .map_err(SandboxError::cannot("start a thread"))?;
-    let outcome = running.finish(true);
+    let outcome = follow(running, true);
     // The thread ends when the last process is reaped.
     reap_all();
     let _ = guard.join();

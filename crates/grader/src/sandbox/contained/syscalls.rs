@@ -5,7 +5,7 @@
 use libc::*;
 
 use super::filter::{Answer, Argument, Filter};
-use crate::sandbox::SandboxError;
+use crate::sandbox::job::SandboxError;
 
 /// The kernel's name for this architecture, if its calls are listed here.
 const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
@@ -128,15 +128,22 @@ fn guard_files(filter: &mut Filter) {
         O_RDWR | O_WRONLY,
         O_RDWR | O_WRONLY | O_TRUNC,
     ];
-    let sly_flags = |index| Argument {
-        index,
+    let sly_flags = Argument {
+        index: 2,
         mask: O_RDWR | O_WRONLY | O_TRUNC,
         one_of: &sly,
     };
-    filter.when(SYS_openat, sly_flags(2), REFUSE);
+    filter.when(SYS_openat, sly_flags, REFUSE);
     #[cfg(target_arch = "x86_64")]
     {
-        filter.when(SYS_open, sly_flags(1), REFUSE);
+        filter.when(
+            SYS_open,
+            Argument {
+                index: 1,
+                ..sly_flags
+            },
+            REFUSE,
+        );
         filter.always(OLD_CHANGES_OF_OWNER_OR_TIME, Answer::Pretend);
     }
     // Only a terminal's controls: others change the attributes of files that are open to read.

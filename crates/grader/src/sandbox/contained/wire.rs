@@ -8,7 +8,10 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::sandbox::{Ending, Job, Run, SandboxError};
+use crate::sandbox::job::{Ending, Job, Run, SandboxError};
+
+/// The first argument of a supervisor.
+pub const SUPERVISE: &str = "--supervise";
 
 type Outcome = Result<Run, SandboxError>;
 

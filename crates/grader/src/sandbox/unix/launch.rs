@@ -9,12 +9,13 @@ use std::time::Duration;
 use rustix::fs::Mode;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+use super::host;
 use super::process::Group;
+use super::running::Running;
 use super::terminal::Terminal;
-use super::{Running, host};
 use crate::sandbox::folder::Folder;
+use crate::sandbox::job::{Job, Purpose, SandboxError};
 use crate::sandbox::meter::{Meter, Output};
-use crate::sandbox::{Job, Purpose, SandboxError};
 
 const STACK_BYTES: u64 = 8 << 20;
 const OPEN_FILES: u64 = 1024;
@@ -130,12 +131,12 @@ fn spawn(command: &mut Command) -> io::Result<Child> {
 fn backstops(job: &Job) -> Vec<(Resource, Rlimit)> {
     let limits = &job.limits;
     let seconds = limits.cpu.as_secs() + 2;
-    let mut wanted = vec![
-        (Resource::Core, 0, 0),
-        (Resource::Stack, STACK_BYTES, u64::MAX),
-        (Resource::Nofile, OPEN_FILES, OPEN_FILES),
-        (Resource::Cpu, seconds, seconds + 1),
-        (
+    let mut backstops = vec![
+        backstop(Resource::Core, 0, 0),
+        backstop(Resource::Stack, STACK_BYTES, u64::MAX),
+        backstop(Resource::Nofile, OPEN_FILES, OPEN_FILES),
+        backstop(Resource::Cpu, seconds, seconds + 1),
+        backstop(
             Resource::Fsize,
             limits.disk_bytes + 1,
             limits.disk_bytes + 1,
@@ -144,20 +145,22 @@ fn backstops(job: &Job) -> Vec<(Resource, Rlimit)> {
     // macOS counts its shared libraries against this one, and refuses a value that is too low.
     if cfg!(target_os = "linux") && !job.sanitized {
         let bytes = limits.memory_bytes * 2 + RESERVABLE_BYTES;
-        wanted.push((Resource::Data, bytes, bytes));
+        backstops.push(backstop(Resource::Data, bytes, bytes));
     }
-    let within_reach = |(resource, soft, hard): (Resource, u64, u64)| {
-        let ceiling = getrlimit(resource).maximum.unwrap_or(u64::MAX);
-        let maximum = Some(hard.min(ceiling)).filter(|&hard| hard != u64::MAX);
-        (
-            resource,
-            Rlimit {
-                current: Some(soft.min(ceiling)),
-                maximum,
-            },
-        )
-    };
-    wanted.into_iter().map(within_reach).collect()
+    backstops
+}
+
+/// No process may raise a limit above the one that it was given.
+fn backstop(resource: Resource, soft: u64, hard: u64) -> (Resource, Rlimit) {
+    let ceiling = getrlimit(resource).maximum.unwrap_or(u64::MAX);
+    let maximum = Some(hard.min(ceiling)).filter(|&hard| hard != u64::MAX);
+    (
+        resource,
+        Rlimit {
+            current: Some(soft.min(ceiling)),
+            maximum,
+        },
+    )
 }
 
 /// A signal that is ignored, as `nohup` ignores the hang-up, would stay so in the program.

@@ -8,7 +8,6 @@ use std::{fs, io};
 
 use rustix::process::{Pid, Signal};
 
-pub(super) use super::waiting::activity;
 use crate::sandbox::meter::Usage;
 
 /// The last steps of a child before it becomes the job.
@@ -85,8 +84,6 @@ impl Stat {
             .ok()?
             .split_ascii_whitespace()
             .collect();
-        // As numbered in proc(5).
-        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
         let state = match *fields.first()? {
             "R" => State::Runnable,
             "S" => State::Asleep,
@@ -95,12 +92,17 @@ impl Stat {
         };
         Some(Self {
             state,
-            ticks: (14..=17).filter_map(field).sum(),
-            threads: field(20)?,
-            address_space: field(23)?,
-            resident_pages: field(24)?,
+            ticks: (14..=17).filter_map(|number| field(&fields, number)).sum(),
+            threads: field(&fields, 20)?,
+            address_space: field(&fields, 23)?,
+            resident_pages: field(&fields, 24)?,
         })
     }
+}
+
+/// By its number in proc(5), of the fields that follow the name.
+fn field(fields: &[&str], number: usize) -> Option<u64> {
+    fields.get(number - 3)?.parse().ok()
 }
 
 pub fn usage(leader: Pid) -> Usage {

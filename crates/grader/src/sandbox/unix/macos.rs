@@ -6,7 +6,7 @@ use std::{io, mem};
 
 use rustix::process::Pid;
 
-use super::Activity;
+use super::activity::Activity;
 use super::terminal::Terminal;
 use crate::sandbox::meter::Usage;
 

@@ -10,6 +10,7 @@ use rustix::process::{
 };
 
 use super::host;
+use crate::sandbox::job::Death;
 use crate::sandbox::meter::Usage;
 
 /// The unit of `ru_maxrss`.
@@ -100,7 +101,14 @@ fn duration(time: libc::timeval) -> Duration {
     Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
 }
 
-pub fn signal_name(signal: i32) -> String {
+pub fn death_by(signal: i32) -> Death {
+    Death {
+        name: signal_name(signal),
+        is_abort: signal == libc::SIGABRT,
+    }
+}
+
+fn signal_name(signal: i32) -> String {
     let name = match signal {
         libc::SIGSEGV => "a segmentation fault (SIGSEGV)",
         libc::SIGABRT => "an abort (SIGABRT)",

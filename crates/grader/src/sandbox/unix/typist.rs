@@ -3,9 +3,11 @@
 use std::time::Duration;
 use std::{io, slice};
 
+use super::activity::Activity;
+use super::host;
+use super::running::Running;
 use super::terminal::{END_OF_FILE, Terminal, keys_for};
-use super::{Activity, Running, host};
-use crate::sandbox::{AfterInput, Job, Purpose};
+use crate::sandbox::job::{AfterInput, Job, Purpose};
 
 /// Where we cannot see a program wait, it gets its next line when it falls asleep, or else after
 /// this much work. Given lines too early, Java's `Scanner` swallows those meant for the next one.
@@ -33,7 +35,8 @@ enum Stage {
     Absent,
 }
 
-pub enum Turn {
+/// What came of a look at the program.
+pub enum Typing {
     Nothing,
     Typed,
     Stop,
@@ -74,10 +77,10 @@ impl<'a> Typist<'a> {
     }
 
     /// Looks at the program, and answers it if it wants input.
-    pub fn attend(&mut self, run: &mut Running) -> io::Result<Turn> {
+    pub fn attend(&mut self, run: &mut Running) -> io::Result<Typing> {
         // The order matters: a program seen in a read after the terminal was seen empty wants more.
         if self.stage == Stage::Absent || self.has_keys() || run.terminal.has_unread_input()? {
-            return Ok(Turn::Nothing);
+            return Ok(Typing::Nothing);
         }
         if self.asked_at.is_some() {
             self.answer(run)
@@ -86,7 +89,7 @@ impl<'a> Typist<'a> {
         }
     }
 
-    fn answer(&mut self, run: &mut Running) -> io::Result<Turn> {
+    fn answer(&mut self, run: &mut Running) -> io::Result<Typing> {
         let has_lines = self.lines.len() > 0;
         match host::activity(run.leader(), &run.terminal, !has_lines) {
             Activity::Waiting => {}
@@ -95,7 +98,7 @@ impl<'a> Typist<'a> {
             _ if has_lines && self.may_be_spinning_for_input(run) => {
                 return Ok(self.stop_watching());
             }
-            _ => return Ok(Turn::Nothing),
+            _ => return Ok(Typing::Nothing),
         }
         run.collect_output()?;
         self.asked_at
@@ -103,10 +106,10 @@ impl<'a> Typist<'a> {
             .push(run.output.stdout.len());
         match self.lines.next() {
             Some(line) => self.keys = keys_for(line),
-            None if self.after_input == AfterInput::Stop => return Ok(Turn::Stop),
+            None if self.after_input == AfterInput::Stop => return Ok(Typing::Stop),
             None => self.end_input(run),
         }
-        Ok(Turn::Typed)
+        Ok(Typing::Typed)
     }
 
     /// A program that checks for keys in a busy loop is never seen to wait.
@@ -115,26 +118,26 @@ impl<'a> Typist<'a> {
             && run.meter.cpu() > run.job.limits.cpu / 2
     }
 
-    fn stop_watching(&mut self) -> Turn {
+    fn stop_watching(&mut self) -> Typing {
         self.asked_at = None;
-        Turn::Nothing
+        Typing::Nothing
     }
 
-    fn offer(&mut self, run: &mut Running) -> Turn {
+    fn offer(&mut self, run: &mut Running) -> Typing {
         if self.stage == Stage::EndOffered {
             self.end_input(run);
-            return Turn::Typed;
+            return Typing::Typed;
         }
         let usage = host::usage(run.leader());
         if usage.runnable && usage.cpu < self.cpu_at_last_line + WORK_BETWEEN_LINES {
-            return Turn::Nothing;
+            return Typing::Nothing;
         }
         self.cpu_at_last_line = usage.cpu;
         match self.lines.next() {
             Some(line) => self.keys = keys_for(line),
             None => (self.keys, self.stage) = (vec![END_OF_FILE], Stage::EndOffered),
         }
-        Turn::Typed
+        Typing::Typed
     }
 
     fn end_input(&mut self, run: &mut Running) {

@@ -1,13 +1,12 @@
 //! Sees whether a job waits for input, from the system call in which each of its threads sleeps.
 
 use std::fs::{self, File};
-
 use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
 use std::path::Path;
 
 use rustix::process::Pid;
 
-use super::Activity;
+use super::activity::Activity;
 use super::linux::{Stat, State, members, threads};
 use super::terminal::Terminal;
 
@@ -102,8 +101,7 @@ impl Thread<'_> {
     fn is_waiting_in(&self, call: &str) -> Option<bool> {
         let mut words = call.split_ascii_whitespace();
         let number = words.next()?.parse().ok()?;
-        let mut argument = || u64::from_str_radix(words.next()?.strip_prefix("0x")?, 16).ok();
-        let (first, second) = (argument()?, argument()?);
+        let (first, second) = (hexadecimal(words.next()?)?, hexadecimal(words.next()?)?);
         let awaited = if READS.contains(&number) {
             vec![first]
         } else if number == libc::SYS_sendfile {
@@ -158,13 +156,7 @@ impl Thread<'_> {
     /// The descriptors to read from, in lines such as `tfd: 0 events: 19 data: 0`.
     fn registered_with(&self, epoll: u64) -> Option<Vec<u64>> {
         let listing = fs::read_to_string(self.folder.join(format!("fdinfo/{epoll}"))).ok()?;
-        let for_reading = |line: &str| {
-            let mut words = line.strip_prefix("tfd:")?.split_ascii_whitespace();
-            let descriptor = words.next()?.parse().ok()?;
-            let events = u32::from_str_radix(words.nth(1)?, 16).ok()?;
-            (events & libc::EPOLLIN as u32 != 0).then_some(descriptor)
-        };
-        Some(listing.lines().filter_map(for_reading).collect())
+        Some(listing.lines().filter_map(registered_for_reading).collect())
     }
 
     fn words_at(&self, address: u64, count: u64) -> Option<Vec<u64>> {
@@ -183,4 +175,15 @@ impl Thread<'_> {
                 .collect(),
         )
     }
+}
+
+fn hexadecimal(word: &str) -> Option<u64> {
+    u64::from_str_radix(word.strip_prefix("0x")?, 16).ok()
+}
+
+fn registered_for_reading(line: &str) -> Option<u64> {
+    let mut words = line.strip_prefix("tfd:")?.split_ascii_whitespace();
+    let descriptor = words.next()?.parse().ok()?;
+    let events = u32::from_str_radix(words.nth(1)?, 16).ok()?;
+    (events & libc::EPOLLIN as u32 != 0).then_some(descriptor)
 }

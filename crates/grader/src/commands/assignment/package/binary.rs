@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use anyhow::{Context, ensure};
 
-use crate::files::SourceFile;
+use crate::text::SourceFile;
 
 /// How a little-endian 64-bit ELF file begins, and its machine's number for x86-64, at byte 18.
 const ELF: &[u8] = b"\x7fELF\x02\x01";

@@ -8,28 +8,29 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{SUPERVISE, trial, wire};
-use crate::sandbox::{Job, Run, SandboxError};
+use super::trial::trial;
+use super::wire::{self, SUPERVISE};
+use crate::sandbox::job::{Job, Run, SandboxError};
 
 /// What a contained job has in place of the user's own `PATH`.
 const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// As many supervisors as there have been jobs at one time.
 #[derive(Clone, Debug)]
-pub struct Pool {
+pub struct Supervisors {
     helper: PathBuf,
     idle: Arc<Mutex<Vec<Supervisor>>>,
 }
 
-impl Pool {
-    /// Contains a trivial job, since only a trial shows what a kernel or a container allows.
+impl Supervisors {
+    /// Fails unless a trivial job can be contained.
     pub fn open(helper: PathBuf) -> Result<Self, SandboxError> {
-        let pool = Self {
+        let supervisors = Self {
             helper,
             idle: Arc::default(),
         };
-        if trial("kill -0 $$", Vec::new(), |job| pool.run(job, &[]))? {
-            Ok(pool)
+        if trial("kill -0 $$", Vec::new(), |job| supervisors.run(job, &[]))? {
+            Ok(supervisors)
         } else {
             Err(SandboxError(
                 "a contained program cannot signal itself on this machine".into(),

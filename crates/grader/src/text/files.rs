@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use super::decode::decode_lines;
+
 /// A file of a submission or of an assignment.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceFile {
@@ -13,9 +15,20 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
+    pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self {
+            path: path.into(),
+            bytes: bytes.into(),
+        }
+    }
     /// The last part of the path.
     pub fn name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or(&self.path)
+        super::path::name(&self.path)
+    }
+
+    /// The contents, decoded, with `\n` between lines.
+    pub fn text(&self) -> String {
+        decode_lines(&self.bytes)
     }
 
     /// Writes the file at its path under `folder`, making the folders on the way.
@@ -54,3 +67,8 @@ pub fn replace_with(
 
 /// How the name of a file begins while it is being written. A killed run may leave one behind.
 pub const DRAFT_PREFIX: &str = ".draft-";
+
+/// Whether two paths lead to one file or folder that exists.
+pub fn is_same_path(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}

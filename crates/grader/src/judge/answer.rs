@@ -10,8 +10,8 @@ use knights_tour::{NoTour, circuit_exists, tour_exists};
 
 use crate::assignment::tour::Puzzle;
 use crate::results::Finding;
+use crate::results::{Bug, Verdict};
 use crate::transcript::Reading;
-use crate::verdict::{Bug, Verdict};
 use view::View;
 
 /// What was asked, and what the caller knows of the run.

@@ -1,21 +1,12 @@
-//! The stored types: what was found in a submission, and the marks that came of it.
-//!
-//! Old `results.json` files must open for ever, so a new field needs `#[serde(default)]`.
-
-mod examination;
-mod open;
-mod people;
+//! A class's results, and each submission's marks.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use examination::{CaseResult, Drawing, Examination, Exchange, Finding};
-pub use open::{OpenError, Outline, RESULTS_NAME};
-pub use people::{HandedIn, Ignored, Origin, Student};
-
-use crate::assignment::Assignment;
-use crate::verdict::Bug;
+use super::examination::Examination;
+use super::people::{HandedIn, Ignored, Site, Student};
+use super::verdict::Bug;
 
 /// The newest `results.json` that this release knows.
 pub const FORMAT: u32 = 1;
@@ -33,32 +24,13 @@ pub struct Results {
     pub seed: u64,
     /// Whether students' code ran in the sandbox.
     pub contained: bool,
-    pub origin: Origin,
+    pub origin: Site,
     pub hints: BTreeMap<Bug, String>,
     pub submissions: Vec<Graded>,
     /// On the roster, with nothing handed in.
     pub missing: Vec<Student>,
     /// Files that belong to no submission.
     pub ignored: Vec<Ignored>,
-}
-
-impl Results {
-    /// Results with nobody in them yet.
-    pub fn new(assignment: &Assignment, check_as: String, contained: bool) -> Self {
-        Self {
-            format: FORMAT,
-            assignment: assignment.name.clone(),
-            title: assignment.title.clone(),
-            check_as,
-            seed: 0,
-            contained,
-            origin: Origin::Folder,
-            hints: assignment.hints.clone(),
-            submissions: Vec::new(),
-            missing: Vec::new(),
-            ignored: Vec::new(),
-        }
-    }
 }
 
 /// One submission and its marks.

@@ -16,7 +16,7 @@ use super::tree::{Folder, Node};
 use super::{Parcel, Submission};
 use crate::assignment::Policy;
 use crate::assignment::policy::Lateness;
-use crate::results::{HandedIn, Origin, Student};
+use crate::results::{HandedIn, Site, Student};
 
 /// What the name of a file or folder at the top of a download says.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,11 +53,11 @@ pub enum Holds {
 const TYPED_ANSWER: &str = "an answer typed into the course site";
 
 /// The site whose names most of these are.
-pub(super) fn recognise(top: &Folder) -> Origin {
+pub(super) fn recognise(top: &Folder) -> Site {
     if top.contains_key(gradescope::METADATA)
         && top.keys().any(|name| gradescope::is_submission(name))
     {
-        return Origin::Gradescope;
+        return Site::Gradescope;
     }
     let names = || {
         top.iter()
@@ -68,20 +68,20 @@ pub(super) fn recognise(top: &Folder) -> Origin {
     let of_canvas = names()
         .filter(|(name, node)| !matches!(node, Node::Folder(_)) && canvas::label(name).is_some());
     let counts = [
-        (Origin::Canvas, of_canvas.count()),
+        (Site::Canvas, of_canvas.count()),
         (
-            Origin::Brightspace,
+            Site::Brightspace,
             count(|name| brightspace::parse(name).is_some()),
         ),
         (
-            Origin::Blackboard,
+            Site::Blackboard,
             count(|name| blackboard::parse(name).is_some()),
         ),
-        (Origin::Moodle, count(|name| moodle::label(name).is_some())),
+        (Site::Moodle, count(|name| moodle::label(name).is_some())),
     ];
     let best = counts.into_iter().max_by_key(|(_, count)| *count);
     best.filter(|(_, count)| *count > 0 && count * 3 >= names().count())
-        .map_or(Origin::Folder, |(origin, _)| origin)
+        .map_or(Site::Folder, |(origin, _)| origin)
 }
 
 /// Whether this is a site's download with more than one student in it.
@@ -96,18 +96,18 @@ pub(super) fn holds_a_class(top: &Folder) -> bool {
 }
 
 /// The label of each name in `top` that the site wrote.
-fn labels(top: &Folder, origin: Origin, policy: Option<&Policy>) -> BTreeMap<String, Label> {
+fn labels(top: &Folder, origin: Site, policy: Option<&Policy>) -> BTreeMap<String, Label> {
     let each = |label: fn(&str) -> Option<Label>| {
         top.keys()
             .filter_map(|name| Some((name.clone(), label(name)?)))
             .collect()
     };
     match origin {
-        Origin::Folder | Origin::Gradescope => BTreeMap::new(),
-        Origin::Canvas => each(canvas::label),
-        Origin::Moodle => each(moodle::label),
-        Origin::Blackboard => blackboard::labels(top, policy),
-        Origin::Brightspace => brightspace::labels(top.keys(), policy),
+        Site::Folder | Site::Gradescope => BTreeMap::new(),
+        Site::Canvas => each(canvas::label),
+        Site::Moodle => each(moodle::label),
+        Site::Blackboard => blackboard::labels(top, policy),
+        Site::Brightspace => brightspace::labels(top.keys(), policy),
     }
 }
 
@@ -117,7 +117,7 @@ pub(super) fn take_parcels(
     wanted: Wanted<'_>,
     split: &mut Split,
 ) -> Result<(), String> {
-    if split.origin == Origin::Gradescope {
+    if split.origin == Site::Gradescope {
         return gradescope::take_parcels(top, split);
     }
     let mut by_student: BTreeMap<String, Vec<Item>> = BTreeMap::new();

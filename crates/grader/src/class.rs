@@ -8,13 +8,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rayon::prelude::*;
 
-pub use cache::Cache;
-pub use out_folder::{OutFolder, OutFolderError};
-
+use crate::assignment::with_every_case;
 use crate::examine::Examiner;
 use crate::intake::Submission;
-use crate::results::{Examination, Finding};
-use crate::verdict::Verdict;
+use crate::results::{Examination, Finding, Verdict};
+
+pub use cache::Cache;
+pub use out_folder::{OutFolder, OutFolderError};
 
 /// How an examination was come by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +68,7 @@ pub fn examine_one(
 ) -> (Examination, Source) {
     if let Some(reason) = &submission.refused {
         return (
-            Examination::with_every_case(examiner.cases, &Finding::new(Verdict::Skipped, reason)),
+            with_every_case(examiner.cases, &Finding::new(Verdict::Skipped, reason)),
             Source::Refused,
         );
     }

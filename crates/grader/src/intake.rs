@@ -25,8 +25,8 @@ use std::path::{Path, PathBuf};
 pub use roster::Roster;
 
 use crate::assignment::Assignment;
-use crate::files::SourceFile;
-use crate::results::{HandedIn, Ignored, Origin, Student};
+use crate::results::{HandedIn, Ignored, Site, Student};
+use crate::text::SourceFile;
 use kinds::Wanted;
 use store::{Store, Stored};
 use tree::{Folder, Node};
@@ -60,7 +60,7 @@ impl IntakeError {
 /// Everything in a download, accounted for.
 #[derive(Debug)]
 pub struct Class {
-    pub origin: Origin,
+    pub origin: Site,
     /// Sorted by id.
     pub submissions: Vec<Submission>,
     /// Files that belong to no submission.
@@ -137,7 +137,7 @@ impl Parcel {
     fn open(
         self,
         wanted: Wanted<'_>,
-        origin: Origin,
+        origin: Site,
         store: &Store,
     ) -> Result<Submission, IntakeError> {
         let mut submission = self.submission;
@@ -227,12 +227,7 @@ pub fn one(path: &Path, assignment: &Assignment) -> Result<Submission, IntakeErr
         submission,
         contents,
     }
-    .open(Wanted(assignment), Origin::Folder, &Store::default())
-}
-
-/// Whether two paths lead to one file or folder that exists.
-pub fn is_same_path(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+    .open(Wanted(assignment), Site::Folder, &Store::default())
 }
 
 fn file_name(path: &Path) -> String {

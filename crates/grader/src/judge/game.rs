@@ -9,13 +9,10 @@ mod position;
 
 use tourboard::Point;
 
-use crate::assignment::Limits;
 use crate::assignment::game::{SIZE, Scenario, Script, Turn};
-use crate::judge::ending::asked_for_more;
-use crate::results::{Drawing, Finding};
-use crate::sandbox::Run;
+use crate::results::{Bug, Drawing, Finding, Verdict};
+use crate::sandbox::{Limits, Run};
 use crate::transcript::{self, Cell, Shown};
-use crate::verdict::{Bug, Verdict};
 
 /// Far more than the boards of a whole tour take. What comes after is a program spinning.
 const LONGEST_GAME: usize = 1 << 19;
@@ -108,7 +105,9 @@ struct Play<'a> {
 
 impl<'a> Play<'a> {
     fn new(script: &Script, run: &'a Run, limits: &'a Limits) -> Self {
-        let end = asked_for_more(run, script.moves.len() + 1).unwrap_or(run.stdout.len());
+        let end = run
+            .asked_for_more(script.moves.len() + 1)
+            .unwrap_or(run.stdout.len());
         let shown = transcript::follow(&with_enters(run, end.min(LONGEST_GAME)), SIZE);
         Self {
             turns: script.turns(),

@@ -4,18 +4,16 @@ mod compare;
 mod expected;
 mod protocol;
 
-pub use protocol::{input, readable};
-
-use crate::assignment::Limits;
 use crate::assignment::calls::{Call, Settings, Task};
 use crate::compile::Misfit;
 use crate::judge::ending::failure;
-use crate::results::Finding;
-use crate::sandbox::{Ending, Run};
+use crate::results::{Bug, Finding, Verdict};
+use crate::sandbox::{Ending, Limits, Run};
 use crate::text::excerpt;
-use crate::verdict::{Bug, Verdict};
 use expected::{Expected, Step};
 use protocol::Reply;
+
+pub use protocol::{input, readable};
 
 /// The part of a harness that every call needs, if the harness has one.
 const HEADER: &str = "header";
@@ -78,7 +76,7 @@ pub fn judge(settings: &Settings, task: &Task, run: &Run, limits: &Limits) -> Fi
 fn is_refusal(reply: Option<&Reply>, run: &Run) -> bool {
     let chose_to_stop = match &run.ending {
         Ending::Exited(_) => true,
-        Ending::Killed(cause) => cause.contains("abort"),
+        Ending::Killed(death) => death.is_abort,
         _ => false,
     };
     let errors = excerpt(&run.stderr, 4096);

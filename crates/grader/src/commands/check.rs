@@ -21,12 +21,12 @@ use crate::assignment::{Assignment, Case, GroupKind, Judge, Task};
 use crate::class::examine_one;
 use crate::compile::Program;
 use crate::examine::{Examiner, Keep};
-use crate::files::SourceFile;
 use crate::intake::Submission;
 use crate::report::{Detail, Feedback, case_text, student_text};
 use crate::results::{Graded, Results};
 use crate::sandbox::Sandbox;
 use crate::score::score;
+use crate::text::SourceFile;
 use crate::text::{closest, shell_word};
 use target::Target;
 use watch::Watch;
@@ -92,7 +92,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             .as_ref()
             .map(|typed| typed.display().to_string());
         let check_as = check_as.unwrap_or_else(|| target.assignment.name.clone());
-        let blank = Results::new(&target.assignment, check_as, sandbox.is_contained());
+        let blank = target
+            .assignment
+            .blank_results(check_as, sandbox.is_contained());
         let results = Results {
             submissions: vec![graded],
             ..blank

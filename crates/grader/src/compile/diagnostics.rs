@@ -6,9 +6,9 @@ use std::fs;
 use std::path::Path;
 
 use super::plan::Plan;
-use super::source::{OURS, pattern};
+use super::source::OURS;
 use crate::sandbox::Run;
-use crate::text::{excerpt, one_line, printable};
+use crate::text::{excerpt, one_line, pattern, printable};
 
 const MOST_WARNINGS: usize = 3;
 const MOST_LINES: usize = 14;

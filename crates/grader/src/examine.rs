@@ -9,12 +9,11 @@ mod subject;
 mod text;
 mod tour;
 
-use crate::assignment::{Assignment, Case, Judge, Task};
+use crate::assignment::{Assignment, Case, Judge, Task, with_every_case};
 use crate::compile::{Build, Builder, CompileError, Program, Variant};
-use crate::files::SourceFile;
-use crate::results::{CaseResult, Examination, Finding};
+use crate::results::{Bug, Examination, Finding, Verdict};
 use crate::sandbox::{Sandbox, SandboxError};
-use crate::verdict::{Bug, Verdict};
+use crate::text::SourceFile;
 use subject::Subject;
 
 /// A failure of the grader or the machine. A student's failure is never an error.
@@ -79,7 +78,7 @@ impl<'a> Examiner<'a> {
                 "Not graded, through no fault of the student's: {cause}"
             )],
             unrepeatable: true,
-            ..Examination::with_every_case(self.cases, &Finding::new(Verdict::GraderError, cause))
+            ..with_every_case(self.cases, &Finding::new(Verdict::GraderError, cause))
         }
     }
 
@@ -111,7 +110,7 @@ impl<'a> Examiner<'a> {
         } = self.builder.build(files, Variant::Optimised)?;
         let mut examination = match &program {
             Ok(program) => self.run_cases(program, self.cases)?,
-            Err(reason) => Examination::with_every_case(self.cases, &build_failed(reason)),
+            Err(reason) => with_every_case(self.cases, &build_failed(reason)),
         };
         if program.is_ok()
             && examination
@@ -141,12 +140,12 @@ impl<'a> Examiner<'a> {
             Judge::Calls(settings) => calls::examine(&subject, settings, cases, program.misfits())?,
         };
         let builds = cases.iter().filter(|case| case.task == Task::Build);
-        examination.cases.extend(
-            builds.map(|case| CaseResult::new(case, Finding::new(Verdict::Correct, "it builds"))),
-        );
         examination
             .cases
-            .sort_by_cached_key(|result| cases.iter().position(|case| result.is_for(case)));
+            .extend(builds.map(|case| case.result(Finding::new(Verdict::Correct, "it builds"))));
+        examination
+            .cases
+            .sort_by_cached_key(|result| cases.iter().position(|case| case.gave(result)));
         examination.unrepeatable |= subject.hit_wall_limit();
         if subject.hit_wall_limit() && examination.main_bug().is_some() {
             examination.review.push(

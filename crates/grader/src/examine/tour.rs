@@ -5,11 +5,10 @@ mod session;
 
 use super::subject::{Patience, Subject};
 use crate::assignment::tour::{Puzzle, Settings, Task};
-use crate::assignment::{self, Case, Limits};
+use crate::assignment::{self, Case};
 use crate::judge::tour::{Answered, Detour, Judge, Reply, conclude};
-use crate::results::{CaseResult, Examination, Exchange, Finding};
-use crate::sandbox::SandboxError;
-use crate::verdict::Verdict;
+use crate::results::{CaseResult, Examination, Exchange, Finding, Verdict};
+use crate::sandbox::{Limits, SandboxError};
 use session::Session;
 
 /// A case, and what became of it.
@@ -156,7 +155,7 @@ impl Trial<'_> {
             }
             (Task::Refuse(puzzle), Outcome::Ran(reply, _)) => judge.refusal(puzzle, reply),
         };
-        let mut result = CaseResult::new(self.case, finding);
+        let mut result = self.case.result(finding);
         if let Outcome::Ran(_, exchange) = &self.outcome {
             result.exchange = Some(exchange.clone());
         }

@@ -18,7 +18,7 @@ use self::document::{Document, MOST_TOKENS};
 pub use self::page::{PAGE_NAME, page};
 use self::rank::Corpus;
 use crate::assignment::Assignment;
-use crate::files::SourceFile;
+use crate::text::SourceFile;
 use crate::text::decode;
 
 /// Pairs that score less than this are not listed.

@@ -20,8 +20,7 @@ use anyhow::ensure;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::assignment::Assignment;
-use crate::intake::is_same_path;
-use crate::text::{printable, wrap};
+use crate::text::{is_same_path, printable, wrap};
 
 const EXAMPLES: &str = "\
 Examples for students:

@@ -30,8 +30,8 @@ pub use harness::Misfit;
 pub use program::Program;
 
 use crate::assignment::{Assignment, Language};
-use crate::files::SourceFile;
 use crate::sandbox::{AfterInput, Ending, Sandbox, SandboxError};
+use crate::text::SourceFile;
 use crate::text::excerpt;
 use plan::Plan;
 use precompiled::Precompiled;

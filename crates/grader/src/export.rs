@@ -10,29 +10,9 @@ pub use feedback::feedback_zip;
 use std::fmt;
 
 use crate::intake::matching::{Directory, Match};
-use crate::results::{Graded, Origin, Results, Student};
+use crate::results::{Graded, Results, Site, Student};
 use crate::text::{counted, points};
 use gradebook::Gradebook;
-
-/// A course site that imports grades.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Site {
-    Canvas,
-    Moodle,
-    Blackboard,
-    Brightspace,
-}
-
-impl Site {
-    fn origin(self) -> Origin {
-        match self {
-            Self::Canvas => Origin::Canvas,
-            Self::Moodle => Origin::Moodle,
-            Self::Blackboard => Origin::Blackboard,
-            Self::Brightspace => Origin::Brightspace,
-        }
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -144,10 +124,10 @@ const AMBIGUOUS: &str = "they cannot be told from someone else, or have two subm
 fn authors(results: &Results, site: Site) -> Vec<Author<'_>> {
     let has_own_ids = matches!(
         results.origin,
-        Origin::Canvas | Origin::Moodle | Origin::Brightspace
+        Site::Canvas | Site::Moodle | Site::Brightspace
     );
     // Brightspace's numbers are in none of its gradebooks, and no site knows another's.
-    let is_foreign = has_own_ids && (results.origin != site.origin() || site == Site::Brightspace);
+    let is_foreign = has_own_ids && (results.origin != site || site == Site::Brightspace);
     let mut authors = Vec::new();
     for graded in &results.submissions {
         let unnamed = graded

@@ -15,22 +15,25 @@ use sha2::{Digest, Sha256};
 
 use super::feedback::shown_groups;
 use super::{Feedback, case_label};
-use crate::files::SourceFile;
 use crate::results::{Drawing, Graded, Results};
+use crate::text::SourceFile;
 use crate::text::{counted, points, printable};
 use overview::{Overview, Row};
 
 const TEMPLATES: [(&str, &str); 5] = [
-    ("base.html", include_str!("templates/base.html")),
-    ("parts.html", include_str!("templates/parts.html")),
-    ("feedback.html", include_str!("templates/feedback.html")),
-    ("index.html", include_str!("templates/index.html")),
-    ("panel.html", include_str!("templates/panel.html")),
+    ("base.html", include_str!("html/templates/base.html")),
+    ("parts.html", include_str!("html/templates/parts.html")),
+    (
+        "feedback.html",
+        include_str!("html/templates/feedback.html"),
+    ),
+    ("index.html", include_str!("html/templates/index.html")),
+    ("panel.html", include_str!("html/templates/panel.html")),
 ];
-const PAGE_STYLE: &str = include_str!("assets/page.css");
-const FEEDBACK_STYLE: &str = include_str!("assets/feedback.css");
-const INDEX_STYLE: &str = include_str!("assets/index.css");
-const TABLE_SCRIPT: &str = include_str!("assets/table.js");
+const PAGE_STYLE: &str = include_str!("html/assets/page.css");
+const FEEDBACK_STYLE: &str = include_str!("html/assets/feedback.css");
+const INDEX_STYLE: &str = include_str!("html/assets/index.css");
+const TABLE_SCRIPT: &str = include_str!("html/assets/table.js");
 
 /// The compiled templates. Many threads may share them.
 pub struct Pages {

@@ -1,73 +1,38 @@
-//! Follows one job from its start to its end, on Linux and macOS.
-
-mod launch;
-#[cfg(target_os = "linux")]
-mod linux;
-#[cfg(target_os = "macos")]
-mod macos;
-mod process;
-mod terminal;
-mod typist;
-#[cfg(target_os = "linux")]
-mod waiting;
+//! A job that has started: its output, what it has used, and how it ended.
 
 use std::io::{self, PipeReader, Read};
 use std::os::unix::process::ExitStatusExt;
-use std::thread;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
-pub(super) use self::launch::Launch;
-#[cfg(target_os = "linux")]
-use self::linux as host;
-#[cfg(target_os = "macos")]
-use self::macos as host;
-use self::process::{Exit, Group};
-use self::terminal::Terminal;
-use self::typist::{Turn, Typist};
-use super::folder::Folder;
-use super::meter::{self, Meter, Output, Stream};
-use super::{Ending, Job, Purpose, Run, SandboxError};
+use super::host;
+use super::process::{self, Exit, Group};
+use super::terminal::{self, Terminal};
+use crate::sandbox::folder::Folder;
+use crate::sandbox::job::{Ending, Job, Purpose, SandboxError};
+use crate::sandbox::meter::{self, Meter, Output, Stream};
 
 /// No event says that a program has begun to wait, so we look: this soon after anything happened,
 /// and then less and less often.
-const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
-
-/// After this many events in a row, output is left to gather, since it is the program that pays
-/// for waking us at every line.
-const LONGEST_STREAK: u64 = 64;
+pub const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
 
 /// With less than this free, a job's failure may well be the disk's.
 const NEARLY_FULL_BYTES: u64 = 16 << 20;
 
-/// What a job is doing about its input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(target_os = "macos", expect(dead_code, reason = "macOS never says"))]
-enum Activity {
-    /// Anything but waiting for input.
-    Other,
-    /// One thread waits for input, while another is at work.
-    Listening,
-    /// It waits for input, and does nothing else.
-    Waiting,
-    /// The system does not say.
-    Unknown,
-}
-
 /// A job that has started. Dropping it ends all of its processes, and then removes its folder.
-pub(super) struct Running<'a> {
-    job: &'a Job,
-    group: Group,
-    folder: Folder,
-    terminal: Terminal,
+pub struct Running<'a> {
+    pub job: &'a Job,
+    pub group: Group,
+    pub folder: Folder,
+    pub terminal: Terminal,
     /// Until every process has closed it.
-    stderr: Option<PipeReader>,
-    output: Output,
-    meter: Meter,
+    pub stderr: Option<PipeReader>,
+    pub output: Output,
+    pub meter: Meter,
     /// The machine's count before a build, whose compiler may lose a child and merely fail.
-    memory_kills: Option<u64>,
+    pub memory_kills: Option<u64>,
 }
 
 impl Running<'_> {
@@ -76,64 +41,8 @@ impl Running<'_> {
         self.group.leader()
     }
 
-    /// Feeds and measures the job until it ends. Unless `watch_input`, it is never seen to wait.
-    pub fn finish(mut self, watch_input: bool) -> Result<Run, SandboxError> {
-        let mut typist = Typist::new(self.job, watch_input);
-        let lost = || SandboxError::cannot::<io::Error>("follow a running program");
-        let stopped = self.follow(&mut typist).map_err(lost())?;
-        let exit = self.stop().map_err(lost())?;
-        let ending = match stopped {
-            Some(ending) => ending,
-            None => self.own_ending(&exit)?,
-        };
-        Ok(Run {
-            stdout: self.output.stdout,
-            stderr: self.output.stderr,
-            cpu: exit.usage.cpu.max(self.meter.cpu()),
-            ending,
-            asked_at: typist.asked_at(),
-        })
-    }
-
-    /// Returns when the job has ended, or with the reason to stop it.
-    fn follow(&mut self, typist: &mut Typist) -> io::Result<Option<Ending>> {
-        let (mut pause, mut streak) = (SHORTEST_PAUSE, 0_u64);
-        loop {
-            let eventful = self.await_event(pause, typist.has_keys())?;
-            pause = if eventful {
-                SHORTEST_PAUSE
-            } else {
-                (pause + pause / 4).min(self.meter.interval)
-            };
-            streak = if eventful { streak + 1 } else { 0 };
-            if streak > LONGEST_STREAK {
-                thread::sleep(SHORTEST_PAUSE);
-            }
-            self.collect_output()?;
-            if self.output.flooded {
-                return Ok(Some(Ending::OutputLimit));
-            }
-            if self.group.leader_has_ended()? {
-                return Ok(None);
-            }
-            let due = self.meter.is_due();
-            if due && let Some(ending) = self.measure() {
-                return Ok(Some(ending));
-            }
-            // While output pours in, looking after every line would cost more than the program does.
-            if due || !eventful {
-                match typist.attend(self)? {
-                    Turn::Stop => return Ok(Some(Ending::WaitingForInput)),
-                    Turn::Typed => pause = SHORTEST_PAUSE,
-                    Turn::Nothing => {}
-                }
-            }
-            typist.press_keys(&self.terminal)?;
-        }
-    }
-
     /// Waits for output, for room to type, or for stderr to close, as it does when the job ends.
-    fn await_event(&self, pause: Duration, typing: bool) -> io::Result<bool> {
+    pub fn await_event(&self, pause: Duration, typing: bool) -> io::Result<bool> {
         let wanted = if typing {
             PollFlags::IN | PollFlags::OUT
         } else {
@@ -149,7 +58,7 @@ impl Running<'_> {
         Ok(rustix::io::retry_on_intr(|| poll(&mut sources, Some(&timeout)))? > 0)
     }
 
-    fn collect_output(&mut self) -> io::Result<()> {
+    pub fn collect_output(&mut self) -> io::Result<()> {
         drain(&self.terminal.ours, Stream::Stdout, &mut self.output)?;
         if let Some(pipe) = &self.stderr
             && drain(pipe, Stream::Stderr, &mut self.output)? == Flow::Closed
@@ -159,20 +68,19 @@ impl Running<'_> {
         Ok(())
     }
 
-    fn measure(&mut self) -> Option<Ending> {
+    pub fn measure(&mut self) -> Option<Ending> {
         let leader = self.leader();
-        let disk_is_over = || {
+        self.meter.record(host::usage(leader), || {
             let room = self
                 .job
                 .limits
                 .disk_bytes
                 .checked_sub(host::nameless_file_bytes(leader));
             room.is_none_or(|room| self.folder.holds_more_than(room))
-        };
-        self.meter.record(host::usage(leader), disk_is_over)
+        })
     }
 
-    fn stop(&mut self) -> io::Result<Exit> {
+    pub fn stop(&mut self) -> io::Result<Exit> {
         self.collect_output()?;
         self.group.kill();
         // Sweeping is slow, and when stderr has closed there is nobody left to find.
@@ -190,7 +98,7 @@ impl Running<'_> {
     }
 
     /// How a job ended that we did not stop.
-    fn own_ending(&self, exit: &Exit) -> Result<Ending, SandboxError> {
+    pub fn own_ending(&self, exit: &Exit) -> Result<Ending, SandboxError> {
         let (limits, signal) = (&self.job.limits, exit.status.signal());
         if self.output.flooded {
             return Ok(Ending::OutputLimit);
@@ -206,7 +114,7 @@ impl Running<'_> {
         }
         Ok(match signal {
             Some(libc::SIGXCPU) => Ending::CpuLimit,
-            Some(signal) => Ending::Killed(process::signal_name(signal)),
+            Some(signal) => Ending::Killed(process::death_by(signal)),
             None => Ending::Exited(exit.status.code().unwrap_or_default()),
         })
     }

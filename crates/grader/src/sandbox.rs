@@ -4,23 +4,22 @@
 #[cfg(target_os = "linux")]
 mod contained;
 #[cfg(not(target_os = "linux"))]
-#[path = "uncontained.rs"]
+#[path = "sandbox/uncontained.rs"]
 mod contained;
 mod folder;
+mod job;
+mod limits;
 mod meter;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
-use std::ffi::OsString;
+use std::env;
 use std::path::PathBuf;
-use std::time::Duration;
-use std::{env, io};
 
-use serde::{Deserialize, Serialize};
-
-use crate::assignment::Limits;
+pub use job::{AfterInput, Death, Ending, Job, Purpose, Run, SandboxError};
+pub use limits::{Amount, Limits};
 
 /// A way of running programs.
 #[derive(Clone, Debug)]
@@ -31,101 +30,13 @@ pub struct Sandbox {
 
 #[derive(Clone, Debug)]
 enum Kind {
-    Contained(contained::Pool),
+    Contained(contained::Supervisors),
     OtherUser,
     Portable { watches_input: bool },
 }
 
 /// With this set, the portable runner does not look for programs that wait, as it cannot on macOS.
 const UNWATCHED_INPUT: &str = "GRADER_UNWATCHED_INPUT";
-
-/// What to run.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Job {
-    /// An absolute path.
-    pub program: PathBuf,
-    pub args: Vec<OsString>,
-    /// Added to a small fixed environment. `HOME` and `TMPDIR` lead to the scratch folder.
-    pub env: Vec<(OsString, OsString)>,
-    /// What may be read and executed besides the system's own folders and the program itself.
-    pub readable: Vec<PathBuf>,
-    pub purpose: Purpose,
-    #[serde(with = "LimitsOnTheWire")]
-    pub limits: Limits,
-    /// Whether the program was built with sanitizers, which reserve far more memory than they use.
-    pub sanitized: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Limits")]
-struct LimitsOnTheWire {
-    cpu: Duration,
-    wall: Duration,
-    memory_bytes: u64,
-    output_bytes: u64,
-    processes: u64,
-    disk_bytes: u64,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Purpose {
-    /// A compiler, which may start other programs. It works in this folder and writes nowhere else.
-    Build { folder: PathBuf },
-    /// A student's program, in a fresh scratch folder.
-    Run {
-        input: Vec<String>,
-        after_input: AfterInput,
-    },
-}
-
-/// What happens when a program has read all of its input and asks for more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum AfterInput {
-    /// It is stopped at once, where the system can tell.
-    Stop,
-    /// It gets an end of file, and at most this much more processor time, within its limit.
-    EndOfFile { cpu: Duration },
-}
-
-/// What a job did.
-#[derive(Clone, Debug)]
-pub struct Run {
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
-    pub cpu: Duration,
-    pub ending: Ending,
-    /// Where the system can tell: the length of `stdout` when each line of input was asked for. One
-    /// entry more than there are lines means that the program asked for more than it was given.
-    pub asked_at: Option<Vec<usize>>,
-}
-
-/// How a run ended.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
-    Exited(i32),
-    /// By a signal or a Windows exception, named as in "a segmentation fault (SIGSEGV)".
-    Killed(String),
-    /// It asked for more input than there was, and was stopped.
-    WaitingForInput,
-    CpuLimit,
-    WallLimit,
-    MemoryLimit,
-    OutputLimit,
-    ProcessLimit,
-    DiskLimit,
-}
-
-/// A failure of the sandbox or the machine, never of the program. The text gives the next step.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct SandboxError(String);
-
-impl SandboxError {
-    /// For `map_err`: what could not be done, followed by the system's reason.
-    fn cannot<E: Into<io::Error>>(action: impl std::fmt::Display) -> impl FnOnce(E) -> Self {
-        move |cause| Self(format!("cannot {action}: {}", cause.into()))
-    }
-}
 
 impl Sandbox {
     /// Full containment, or why this machine cannot give it.
@@ -135,7 +46,7 @@ impl Sandbox {
 
     /// As [`Self::contained`], for a caller that is not the `grader` binary, which `helper` is.
     pub fn contained_with(helper: impl Into<PathBuf>) -> Result<Self, SandboxError> {
-        Ok(Self::of(Kind::Contained(contained::Pool::open(
+        Ok(Self::of(Kind::Contained(contained::Supervisors::open(
             helper.into(),
         )?)))
     }
@@ -145,6 +56,11 @@ impl Sandbox {
     pub fn as_other_user(private: &[PathBuf]) -> Result<Self, SandboxError> {
         contained::try_out_other_user(private)?;
         Ok(Self::of(Kind::OtherUser))
+    }
+
+    /// For people who run their own code, the want of containment is no reason to refuse.
+    pub fn for_own_code() -> Self {
+        Self::contained().unwrap_or_else(|_| Self::portable())
     }
 
     /// Limits but no containment, on any system. Only on Linux does it see a program wait for input.
@@ -200,11 +116,11 @@ impl Sandbox {
     /// Runs a job to its end. Many threads may call this at once.
     pub fn run(&self, job: &Job) -> Result<Run, SandboxError> {
         match &self.kind {
-            Kind::Contained(pool) => pool.run(job, &self.private),
+            Kind::Contained(supervisors) => supervisors.run(job, &self.private),
             Kind::OtherUser => contained::run_as_other_user(job),
             #[cfg(unix)]
             Kind::Portable { watches_input } => {
-                unix::Launch::prepare(job)?.start()?.finish(*watches_input)
+                unix::follow(unix::Launch::prepare(job)?.start()?, *watches_input)
             }
             #[cfg(windows)]
             Kind::Portable { .. } => windows::run(job),

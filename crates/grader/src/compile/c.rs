@@ -5,13 +5,14 @@ mod includes;
 
 use std::ffi::OsString;
 
-pub use dialect::mend;
-
 use super::choose::{Handout, is_asked_for, list, nearest, reachable};
 use super::plan::Plan;
-use super::source::{OURS, Source, folder, is_header, name, pattern, stem};
+use super::source::{OURS, Source, folder, is_header, name, stem};
 use super::toolchain::Toolchain;
+use crate::text::pattern;
 use includes::Includes;
+
+pub use dialect::mend;
 
 // What file managers, course sites and careful students add to the name of a copy.
 pattern!(COPY_MARK = r"(?:[ _.-]*(?:\([0-9]+\)|copy|old|backup|bak|orig)|[ -]+[0-9]+)+$");

@@ -18,15 +18,16 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use cases::{Case, Dice, Pool, Task};
+use crate::results::{Bug, Results, Site};
+use crate::sandbox::Limits;
+use crate::text::SourceFile;
+
+pub use cases::{Case, Dice, Pool, Task, with_every_case};
 pub use group::{Group, GroupKind};
 pub use language::Language;
-pub use limits::{Amount, Limits};
+
 pub use load::{LoadError, TOML_NAME, built_in_names};
 pub use policy::Policy;
-
-use crate::files::SourceFile;
-use crate::verdict::Bug;
 
 /// The newest `assignment.toml` that this release knows.
 pub const FORMAT: u32 = 1;
@@ -79,6 +80,23 @@ impl Assignment {
             })
         };
         self.files.iter().filter_map(inside).collect()
+    }
+
+    /// Results with nobody in them yet. `check_as` is what a student types to repeat a case.
+    pub fn blank_results(&self, check_as: String, contained: bool) -> Results {
+        Results {
+            format: crate::results::FORMAT,
+            assignment: self.name.clone(),
+            title: self.title.clone(),
+            check_as,
+            seed: 0,
+            contained,
+            origin: Site::Folder,
+            hints: self.hints.clone(),
+            submissions: Vec::new(),
+            missing: Vec::new(),
+            ignored: Vec::new(),
+        }
     }
 
     pub fn max_score(&self) -> f64 {

@@ -1,0 +1,17 @@
+//! The stored types: what was found in a submission, and the marks that came of it.
+//!
+//! Old `results.json` files must open for ever, so a new field needs `#[serde(default)]`.
+
+mod examination;
+mod finding;
+mod graded;
+mod open;
+mod people;
+mod verdict;
+
+pub use examination::{CaseResult, Examination};
+pub use finding::{Drawing, Exchange, Finding};
+pub use graded::{FORMAT, Graded, GroupScore, Results, ScoreStep};
+pub use open::{OpenError, Outline, RESULTS_NAME};
+pub use people::{HandedIn, Ignored, Site, Student};
+pub use verdict::{Bug, Fault, Verdict};

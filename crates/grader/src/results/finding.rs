@@ -1,0 +1,101 @@
+//! A judge's word on one output, and what is kept to show it.
+
+use serde::{Deserialize, Serialize};
+use tourboard::Point;
+
+use super::verdict::{Bug, Fault, Verdict};
+
+/// A judge's word on one output.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub verdict: Verdict,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Fault>,
+    /// One line, to follow the case's name: "move 7 → 8 is not a knight's move".
+    pub message: String,
+    /// Whole sentences that say more, or lines to be shown as they are, such as a diff.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// Set whenever the answer is not right and the student can do something about it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bug: Option<Bug>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drawing: Option<Drawing>,
+}
+
+impl Finding {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self {
+            verdict,
+            fault: None,
+            message: message.into(),
+            detail: None,
+            bug: None,
+            drawing: None,
+        }
+    }
+
+    /// A wrong answer, with the bug behind it.
+    pub fn wrong(bug: Bug, message: impl Into<String>) -> Self {
+        Self::new(Verdict::Invalid, message).with_bug(bug)
+    }
+
+    pub fn with_bug(self, bug: Bug) -> Self {
+        Self {
+            bug: Some(bug),
+            ..self
+        }
+    }
+
+    pub fn with_detail(self, detail: impl Into<String>) -> Self {
+        Self {
+            detail: Some(detail.into()),
+            ..self
+        }
+    }
+
+    /// Adds a line to the detail.
+    pub fn add_detail(&mut self, line: &str) {
+        match &mut self.detail {
+            Some(detail) => *detail += &format!("\n{line}"),
+            None => self.detail = Some(line.into()),
+        }
+    }
+
+    pub fn with_drawing(self, drawing: Drawing) -> Self {
+        Self {
+            drawing: Some(drawing),
+            ..self
+        }
+    }
+}
+
+/// A student's board, to be drawn in feedback.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Drawing {
+    /// `rows[y][x]` is a visit number as the student counts them, or `None` for a blank square.
+    pub rows: Vec<Vec<Option<i64>>>,
+    /// The squares at fault, as `[x, y]`.
+    pub marked: Vec<[usize; 2]>,
+    /// Whether to draw `rows[0]` at the top. Handout A has it at the bottom.
+    pub row_zero_on_top: bool,
+}
+
+impl Drawing {
+    /// Marks a square, if it is on the board.
+    pub fn mark(&mut self, square: Point) {
+        if let (Ok(x), Ok(y)) = (usize::try_from(square.x), usize::try_from(square.y))
+            && self.rows.get(y).is_some_and(|row| x < row.len())
+        {
+            self.marked.push([x, y]);
+        }
+    }
+}
+
+/// What was typed into a program and, in printable excerpts, what came out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Exchange {
+    pub input: String,
+    pub output: String,
+    pub errors: String,
+}

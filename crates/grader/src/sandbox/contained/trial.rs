@@ -1,0 +1,43 @@
+//! Tries a way of running programs, since only that shows what a kernel or a container allows.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use crate::sandbox::job::{AfterInput, Ending, Job, Purpose, Run, SandboxError};
+use crate::sandbox::limits::Limits;
+
+/// Whether a line of shell holds. It first reads to the end of its input, since a kernel whose
+/// terminals fail at that would cost students their marks.
+pub fn trial(
+    condition: &str,
+    args: Vec<OsString>,
+    run: impl Fn(&Job) -> Result<Run, SandboxError>,
+) -> Result<bool, SandboxError> {
+    let script = format!("read line && ! read line || exit 2; {condition}");
+    let job = Job {
+        program: "/bin/sh".into(),
+        args: ["-c".into(), script.into()]
+            .into_iter()
+            .chain(args)
+            .collect(),
+        env: Vec::new(),
+        readable: Vec::new(),
+        purpose: Purpose::Run {
+            input: vec![String::new()],
+            after_input: AfterInput::EndOfFile {
+                cpu: Limits::RUN.cpu,
+            },
+        },
+        limits: Limits {
+            wall: Duration::from_secs(10),
+            ..Limits::RUN
+        },
+        sanitized: false,
+    };
+    match run(&job)?.ending {
+        Ending::Exited(code @ (0 | 1)) => Ok(code == 0),
+        other => Err(SandboxError(format!(
+            "a trivial program does not run properly on this machine ({other:?})"
+        ))),
+    }
+}

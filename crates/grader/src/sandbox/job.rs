@@ -1,0 +1,125 @@
+//! What the sandbox is asked to run, and what comes back.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+use std::{fmt, io};
+
+use serde::{Deserialize, Serialize};
+
+use super::limits::Limits;
+
+/// What to run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    /// An absolute path.
+    pub program: PathBuf,
+    pub args: Vec<OsString>,
+    /// Added to a small fixed environment. `HOME` and `TMPDIR` lead to the scratch folder.
+    pub env: Vec<(OsString, OsString)>,
+    /// What may be read and executed besides the system's own folders and the program itself.
+    pub readable: Vec<PathBuf>,
+    pub purpose: Purpose,
+
+    pub limits: Limits,
+    /// Whether the program was built with sanitizers, which reserve far more memory than they use.
+    pub sanitized: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Purpose {
+    /// A compiler, which may start other programs. It works in this folder and writes nowhere else.
+    Build { folder: PathBuf },
+    /// A student's program, in a fresh scratch folder.
+    Run {
+        input: Vec<String>,
+        after_input: AfterInput,
+    },
+}
+
+/// What happens when a program has read all of its input and asks for more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum AfterInput {
+    /// It is stopped at once, where the system can tell.
+    Stop,
+    /// It gets an end of file, and at most this much more processor time, within its limit.
+    EndOfFile { cpu: Duration },
+}
+
+/// What a job did.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    pub cpu: Duration,
+    pub ending: Ending,
+    /// Where the system can tell: the length of `stdout` when each line of input was asked for. One
+    /// entry more than there are lines means that the program asked for more than it was given.
+    pub asked_at: Option<Vec<usize>>,
+}
+
+impl Run {
+    /// Whether the program went on for as long as it was allowed.
+    pub fn ran_on(&self) -> bool {
+        matches!(
+            self.ending,
+            Ending::CpuLimit | Ending::WallLimit | Ending::OutputLimit
+        )
+    }
+
+    /// How much the program had printed when it first read, where the system can tell.
+    pub fn first_read(&self) -> Option<usize> {
+        self.asked_at.as_ref()?.first().copied()
+    }
+
+    /// How much the program had printed when it asked for more than its `lines` of input, if it did.
+    pub fn asked_for_more(&self, lines: usize) -> Option<usize> {
+        match self
+            .asked_at
+            .as_ref()
+            .and_then(|offsets| offsets.get(lines))
+        {
+            Some(&offset) => Some(offset.min(self.stdout.len())),
+            None => (self.ending == Ending::WaitingForInput).then_some(self.stdout.len()),
+        }
+    }
+}
+
+/// How a run ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Killed(Death),
+    /// It asked for more input than there was, and was stopped.
+    WaitingForInput,
+    CpuLimit,
+    WallLimit,
+    MemoryLimit,
+    OutputLimit,
+    ProcessLimit,
+    DiskLimit,
+}
+
+/// The signal or the Windows exception that ended a program.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Death {
+    /// Such as "a segmentation fault (SIGSEGV)".
+    pub name: String,
+    /// Whether the program stopped itself, as it does on a failed assertion.
+    pub is_abort: bool,
+}
+
+/// A failure of the sandbox or the machine, never of the program. The text gives the next step.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct SandboxError(pub(super) String);
+
+impl SandboxError {
+    pub(super) fn lost(cause: io::Error) -> Self {
+        Self::cannot("follow a running program")(cause)
+    }
+    /// For `map_err`: what could not be done, followed by the system's reason.
+    pub(super) fn cannot<E: Into<io::Error>>(action: impl fmt::Display) -> impl FnOnce(E) -> Self {
+        move |cause| Self(format!("cannot {action}: {}", cause.into()))
+    }
+}

@@ -1,0 +1,19 @@
+//! Follows one job from its start to its end, on Linux and macOS.
+
+mod activity;
+mod follow;
+mod host;
+mod launch;
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
+mod process;
+mod running;
+mod terminal;
+mod typist;
+#[cfg(target_os = "linux")]
+mod waiting;
+
+pub(super) use self::follow::follow;
+pub(super) use self::launch::Launch;

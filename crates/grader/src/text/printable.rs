@@ -1,0 +1,85 @@
+//! Other people's text, made safe for a terminal, a spreadsheet or a shell.
+
+/// Removes what a terminal would obey: escape sequences, control characters other than line feeds
+/// and tabs, and the marks that reverse the direction of text.
+pub fn printable(text: &str) -> String {
+    // Line by line, so that an escape sequence that never ends hides no more than its own line.
+    let lines: Vec<String> = text
+        .split('\n')
+        .map(|line| anstream::adapter::strip_str(line).to_string())
+        .collect();
+    lines
+        .join("\n")
+        .chars()
+        .filter(|&c| !is_obeyed(c))
+        .collect()
+}
+
+fn is_obeyed(c: char) -> bool {
+    (c.is_control() && c != '\n' && c != '\t')
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// As [`printable`], on one line.
+pub fn one_line(text: &str) -> String {
+    printable(text).replace(['\n', '\t'], " ")
+}
+
+/// Printable text of about `limit` bytes at most: the beginning and the end of `bytes`.
+pub fn excerpt(bytes: &[u8], limit: usize) -> String {
+    if bytes.len() <= limit {
+        return printable(&String::from_utf8_lossy(bytes));
+    }
+    let half = limit / 2;
+    let head = excerpt(&bytes[..half], half);
+    let tail = excerpt(&bytes[bytes.len() - half..], half);
+    let left_out = bytes.len() - 2 * half;
+    format!("{head}\n[... {left_out} bytes left out ...]\n{tail}")
+}
+
+/// Keeps a spreadsheet from running a cell as a formula.
+pub fn spreadsheet_cell(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{text}")
+    } else {
+        text
+    }
+}
+
+/// A word of a command that someone may paste into a shell.
+pub fn shell_word(word: &str) -> String {
+    // `shlex` would quote the comma in a case's name, which no shell needs.
+    if word
+        .chars()
+        .all(|c| c.is_alphanumeric() || "@,-_./".contains(c))
+    {
+        return word.to_owned();
+    }
+    shlex::try_quote(word).map_or_else(|_| word.to_owned(), String::from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_printable_steers_a_terminal() {
+        let hostile = "a\x1b[2Jb\x1b]0;title\nc\r\u{9b}\u{202e}\td";
+        assert_eq!(printable(hostile), "ab\nc\td");
+    }
+
+    #[test]
+    fn an_excerpt_keeps_both_ends() {
+        assert_eq!(
+            excerpt(b"0123456789", 4),
+            "01\n[... 6 bytes left out ...]\n89"
+        );
+    }
+
+    #[test]
+    fn formulas_stay_text() {
+        assert_eq!(spreadsheet_cell(" =1+1"), "' =1+1");
+        assert_eq!(spreadsheet_cell("a=b"), "a=b");
+    }
+}

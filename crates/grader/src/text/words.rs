@@ -1,0 +1,114 @@
+//! The small parts of a sentence: counts, points, lists and suggestions.
+
+/// Breaks sentences that are wider than `width` between words. Boards, quoted output and commands
+/// are left whole, so that they can be compared and pasted.
+pub fn wrap(text: &str, width: usize) -> String {
+    let lines: Vec<String> = text
+        .split('\n')
+        .map(|line| wrap_line(line, width))
+        .collect();
+    lines.join("\n")
+}
+
+fn wrap_line(line: &str, width: usize) -> String {
+    if line.contains('|') || line.contains("grader check") {
+        return line.to_owned();
+    }
+    let words = line.trim_start();
+    let indent = &line[..line.len() - words.len()];
+    let hanging = format!("{indent}  ");
+    let options = textwrap::Options::new(width)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .initial_indent(indent)
+        .subsequent_indent(&hanging);
+    textwrap::fill(words, options)
+}
+
+/// "1 case" or "3 cases", for nouns whose plural adds an s.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Points to two decimal places, without trailing zeros.
+pub fn points(value: f64) -> String {
+    // Adding zero turns a negative zero into a plain one.
+    let text = format!("{:.2}", (value * 100.0).round() / 100.0 + 0.0);
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// The candidate that `typed` is most likely a slip for.
+pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    candidates
+        .into_iter()
+        .map(|candidate| (strsim::jaro(&typed, &candidate.to_lowercase()), candidate))
+        .filter(|(likeness, _)| *likeness > 0.75)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
+}
+
+/// "a, b and c", or the first few and a count of the rest. Empty if there are no names.
+pub fn list(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 4;
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    match &names[..] {
+        [] | [_] => names.concat(),
+        _ if names.len() > SHOWN + 1 => {
+            format!(
+                "{} and {} more",
+                names[..SHOWN].join(", "),
+                names.len() - SHOWN
+            )
+        }
+        [others @ .., last] => format!("{} and {last}", others.join(", ")),
+    }
+}
+
+/// The letters and digits of `text`, in lower case.
+pub fn squash(text: &str) -> String {
+    text.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+/// Whether `name` is nothing but letters, digits, `-` and `_`.
+pub fn is_one_word(name: &str) -> bool {
+    !name.is_empty()
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || c == '-' || c == '_')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_sentences_are_wrapped() {
+        let text = "  - one two three\n  2 | 10 11 12 13\n";
+        assert_eq!(
+            wrap(text, 12),
+            "  - one two\n    three\n  2 | 10 11 12 13\n"
+        );
+    }
+
+    #[test]
+    fn points_have_no_trailing_zeros() {
+        assert_eq!(
+            [100.0, 92.5, 1.0 / 3.0, -0.001].map(points),
+            ["100", "92.5", "0.33", "0"]
+        );
+    }
+
+    #[test]
+    fn a_long_list_is_cut_short() {
+        let names = ["a", "b", "c", "d", "e", "f"];
+        let lists = [1, 2, 5, 6].map(|count| list(&names[..count]));
+        assert_eq!(
+            lists,
+            ["a", "a and b", "a, b, c, d and e", "a, b, c, d and 2 more"]
+        );
+    }
+}
