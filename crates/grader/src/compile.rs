@@ -21,22 +21,23 @@ mod source;
 mod toolchain;
 mod workshop;
 
+use std::fmt::Write;
+use std::io;
 use std::sync::OnceLock;
-use std::{fmt::Write, io};
 
 use sha2::{Digest, Sha256};
 
-pub use harness::Misfit;
-pub use program::Program;
-
 use crate::assignment::{Assignment, Language};
+use crate::results::{Doubt, sentences};
 use crate::sandbox::{AfterInput, Ending, Sandbox, SandboxError};
-use crate::text::SourceFile;
-use crate::text::excerpt;
+use crate::text::{SourceFile, excerpt};
 use plan::Plan;
 use precompiled::Precompiled;
 use toolchain::Toolchain;
 use workshop::Workshop;
+
+pub use harness::Misfit;
+pub use program::Program;
 
 /// Far more than any coursework has. Working out which files need which takes more than linear time.
 const MOST_SOURCES: usize = 200;
@@ -75,7 +76,7 @@ pub struct Build {
     /// What was tolerated, for the student.
     pub notes: Vec<String>,
     /// What was guessed, for staff.
-    pub review: Vec<String>,
+    pub doubts: Vec<Doubt>,
     /// The compiler's first error, or its first few warnings.
     pub messages: String,
     /// The program, or one line on why there is none.
@@ -88,7 +89,7 @@ impl Build {
         Self {
             language,
             notes: Vec::new(),
-            review: Vec::new(),
+            doubts: Vec::new(),
             messages: String::new(),
             program: Err(reason),
         }
@@ -178,7 +179,7 @@ impl<'a> Builder<'a> {
                 hex
             })
         });
-        Ok(format!("{shared}{}", doubt.unwrap_or_default()))
+        Ok(format!("{shared}{}", sentences(doubt.as_slice())))
     }
 
     /// Whether the submission's language has a [`Variant::Debug`] build.
@@ -201,7 +202,7 @@ impl<'a> Builder<'a> {
             return Ok(Build::refused(Some(kit.language.name.clone()), reason));
         }
         let mut plan = Plan::draw_up(kit, files, self.assignment.folder.as_deref());
-        plan.review.extend(doubt);
+        plan.doubts.extend(doubt);
         let build = self.workshop(kit)?.build(plan, variant)?;
         if build.program.is_err() {
             self.test_kit(kit)?;

@@ -11,7 +11,7 @@ mod tour;
 
 use crate::assignment::{Assignment, Case, Judge, Task, with_every_case};
 use crate::compile::{Build, Builder, CompileError, Program, Variant};
-use crate::results::{Bug, Examination, Finding, Verdict};
+use crate::results::{Bug, Doubt, Examination, Finding, Verdict};
 use crate::sandbox::{Sandbox, SandboxError};
 use crate::text::SourceFile;
 use subject::Subject;
@@ -74,9 +74,9 @@ impl<'a> Examiner<'a> {
     pub fn grader_error(&self, cause: &str) -> Examination {
         Examination {
             error: Some(cause.to_owned()),
-            review: vec![format!(
-                "Not graded, through no fault of the student's: {cause}"
-            )],
+            doubts: vec![Doubt::GraderError {
+                cause: cause.into(),
+            }],
             unrepeatable: true,
             ..with_every_case(self.cases, &Finding::new(Verdict::GraderError, cause))
         }
@@ -88,7 +88,7 @@ impl<'a> Examiner<'a> {
             Err(error) => return self.grader_error(&error.to_string()),
         };
         let doubts = doubts::doubts(&examination.cases);
-        examination.review.extend(doubts);
+        examination.doubts.extend(doubts);
         if self.keep == Keep::Excerpts {
             examination
                 .cases
@@ -103,7 +103,7 @@ impl<'a> Examiner<'a> {
         let Build {
             language,
             notes,
-            review,
+            doubts,
             messages,
             program,
             ..
@@ -124,7 +124,7 @@ impl<'a> Examiner<'a> {
         examination.language = language;
         examination.compiler_messages = messages;
         examination.notes.splice(0..0, notes);
-        examination.review.splice(0..0, review);
+        examination.doubts.splice(0..0, doubts);
         explain::explain(self, files, &mut examination)?;
         Ok(examination)
     }
@@ -148,10 +148,7 @@ impl<'a> Examiner<'a> {
             .sort_by_cached_key(|result| cases.iter().position(|case| case.gave(result)));
         examination.unrepeatable |= subject.hit_wall_limit();
         if subject.hit_wall_limit() && examination.main_bug().is_some() {
-            examination.review.push(
-                "It was stopped while asleep or waiting, so a long pause may have cost it marks."
-                    .into(),
-            );
+            examination.doubts.push(Doubt::Paused);
         }
         Ok(examination)
     }

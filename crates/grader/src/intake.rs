@@ -22,14 +22,14 @@ mod tree;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use roster::Roster;
-
 use crate::assignment::Assignment;
-use crate::results::{HandedIn, Ignored, Site, Student};
+use crate::results::{Doubt, HandedIn, Ignored, Site, Student};
 use crate::text::SourceFile;
 use kinds::Wanted;
 use store::{Store, Stored};
 use tree::{Folder, Node};
+
+pub use roster::Roster;
 
 #[derive(Debug, thiserror::Error)]
 pub enum IntakeError {
@@ -83,7 +83,7 @@ pub struct Submission {
     /// For the student.
     pub notes: Vec<String>,
     /// For staff: why a person should look.
-    pub review: Vec<String>,
+    pub doubts: Vec<Doubt>,
     /// Why it cannot be graded at all.
     pub refused: Option<String>,
     files: Vec<(String, Stored)>,

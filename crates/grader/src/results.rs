@@ -2,13 +2,16 @@
 //!
 //! Old `results.json` files must open for ever, so a new field needs `#[serde(default)]`.
 
+mod doubt;
 mod examination;
 mod finding;
 mod graded;
 mod open;
 mod people;
+mod review;
 mod verdict;
 
+pub use doubt::{Doubt, sentences};
 pub use examination::{CaseResult, Examination};
 pub use finding::{Drawing, Exchange, Finding};
 pub use graded::{FORMAT, Graded, GroupScore, Results, ScoreStep};

@@ -3,17 +3,20 @@
 mod adjustment;
 mod groups;
 mod lateness;
+
+use sum::{Sum, round};
+
+use crate::assignment::{Assignment, Policy};
+use crate::intake::Submission;
+use crate::results::{Doubt, Examination, Graded, GroupScore};
+use crate::text::points;
+
 mod sheet;
+mod sum;
 pub mod template;
 
 pub use adjustment::{Adjustment, Adjustments};
 pub use groups::{cap_penalties, earned_by_cases};
-
-use crate::assignment::{Assignment, Policy};
-use crate::intake::Submission;
-use crate::results::{Examination, Graded, GroupScore, ScoreStep};
-use crate::text::points;
-use groups::round;
 
 /// The marks for the work alone, as a student sees them at home.
 pub fn score(assignment: &Assignment, submission: &Submission, examination: Examination) -> Graded {
@@ -53,14 +56,13 @@ fn grade(
         .notes
         .splice(0..0, submission.notes.iter().cloned());
     examination
-        .review
-        .splice(0..0, submission.review.iter().cloned());
-    examination.review.extend(
-        submission
-            .refused
-            .iter()
-            .map(|reason| format!("Not graded: {reason}.")),
-    );
+        .doubts
+        .splice(0..0, submission.doubts.iter().cloned());
+    examination
+        .doubts
+        .extend(submission.refused.iter().map(|reason| Doubt::Refused {
+            reason: reason.clone(),
+        }));
     let was_graded = examination.error.is_none() && submission.refused.is_none();
 
     let mut groups = groups::score_groups(assignment, &mut examination);
@@ -81,7 +83,7 @@ fn grade(
         let doubt = policy.and_then(|policy| {
             lateness::charge(policy, submission.handed_in, adjustment, &mut sum)
         });
-        examination.review.extend(doubt);
+        examination.doubts.extend(doubt);
         if let Some(extra) = &adjustment.extra {
             sum.step(
                 if extra.value < 0.0 {
@@ -100,12 +102,12 @@ fn grade(
             score.value - sum.total,
         );
     }
-    settle_review(&mut examination.review, &groups, was_graded, adjustment);
+    settle_review(&mut examination.doubts, &groups, was_graded, adjustment);
     Graded {
         id: submission.id.clone(),
         score: (was_graded || adjustment.final_score.is_some()).then_some(sum.total),
         max_score: round(assignment.max_score()),
-        needs_review: !examination.review.is_empty(),
+        needs_review: !examination.doubts.is_empty(),
         students: submission.students.clone(),
         handed_in: adjustment.handed_in(submission.handed_in),
         groups,
@@ -135,78 +137,27 @@ fn remark(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut Sum) {
 
 /// Drops the doubts that a marker has answered. Saying "reviewed" cannot stand in for a missing mark.
 fn settle_review(
-    review: &mut Vec<String>,
+    doubts: &mut Vec<Doubt>,
     groups: &[GroupScore],
     was_graded: bool,
     adjustment: &Adjustment,
 ) {
     let is_final = adjustment.final_score.is_some();
-    if is_final
-        || (was_graded
-            && adjustment
-                .reviewed
-                .as_ref()
-                .is_some_and(|reviewed| reviewed.value))
-    {
-        review.clear();
+    let is_reviewed = adjustment
+        .reviewed
+        .as_ref()
+        .is_some_and(|reviewed| reviewed.value);
+    if is_final || (was_graded && is_reviewed) {
+        doubts.clear();
     }
-    if !is_final {
-        let unmarked = groups
-            .iter()
-            .filter(|group| group.manual && !adjustment.marks.contains_key(&group.name));
-        review.extend(unmarked.map(waits_for_a_mark));
-    }
-    review.extend(adjustment.outdated.iter().map(|place| {
-        format!("The files have changed since {place} was written. Check that row, and then clear its version.")
-    }));
-}
-
-fn waits_for_a_mark(group: &GroupScore) -> String {
-    format!("\"{}\" waits for a person's mark.", group.title)
-}
-
-/// The reasons for review, but for the marks that a person gives to everyone.
-pub fn doubts(graded: &Graded) -> Vec<&String> {
-    let routine: Vec<String> = graded
-        .groups
-        .iter()
-        .filter(|group| group.manual)
-        .map(waits_for_a_mark)
-        .collect();
-    graded
-        .examination
-        .review
-        .iter()
-        .filter(|reason| !routine.contains(reason))
-        .collect()
-}
-
-/// A score and how it was reached. The steps always add up to the total, to the hundredth.
-struct Sum {
-    total: f64,
-    steps: Vec<ScoreStep>,
-}
-
-impl Sum {
-    fn of(groups: &[GroupScore]) -> Self {
-        Self {
-            total: round(groups.iter().filter_map(|group| group.score).sum()),
-            steps: Vec::new(),
+    for group in groups.iter().filter(|group| group.manual && !is_final) {
+        if !adjustment.marks.contains_key(&group.name) {
+            doubts.push(Doubt::WaitsForMark {
+                group: group.title.clone(),
+            });
         }
     }
-
-    fn step(&mut self, reason: impl Into<String>, change: f64) {
-        let change = round(change);
-        self.total = round(self.total + change);
-        self.steps.push(ScoreStep {
-            reason: reason.into(),
-            change,
-        });
-    }
-
-    fn not_below_zero(&mut self) {
-        if self.total < 0.0 {
-            self.step("A score does not go below zero", -self.total);
-        }
+    for place in adjustment.outdated.iter().cloned() {
+        doubts.push(Doubt::FilesChanged { place });
     }
 }

@@ -68,30 +68,39 @@ impl Policy {
     }
 
     pub fn lateness(&self, handed_in: Timestamp) -> Lateness {
-        // Whole seconds, since no course site shows a student anything finer.
-        let past = |clock| handed_in.as_second() - self.instant(clock).as_second();
-        let grace = self.grace.as_secs();
-        if past(self.due) <= 0 {
-            Lateness::OnTime
-        } else if past(self.due) <= grace {
-            Lateness::WithinGrace
-        } else if self.cut_off.is_some_and(|cut_off| past(cut_off) > grace) {
-            Lateness::PastCutOff
-        } else {
-            // A day ends when clocks show the due time again, which may be 23 or 25 hours on.
-            let day_end = |days: u32| {
-                self.due
-                    .saturating_add(SignedDuration::from_hours(24 * i64::from(days)))
-            };
-            let at_least = u32::try_from(past(self.due) / (25 * 3600))
-                .unwrap_or(0)
-                .max(1);
-            Lateness::Days(
-                (at_least..)
-                    .find(|&days| past(day_end(days)) <= 0)
-                    .unwrap_or(at_least),
-            )
+        let (late_by, grace) = (self.seconds_past(self.due, handed_in), self.grace.as_secs());
+        if late_by <= 0 {
+            return Lateness::OnTime;
         }
+        if late_by <= grace {
+            return Lateness::WithinGrace;
+        }
+        if self
+            .cut_off
+            .is_some_and(|cut_off| self.seconds_past(cut_off, handed_in) > grace)
+        {
+            return Lateness::PastCutOff;
+        }
+        // A day ends when clocks show the due time again, which may be 23 or 25 hours on.
+        let mut days = u32::try_from(late_by / (25 * 3600)).unwrap_or(0).max(1);
+        while self.seconds_past(self.days_after_due(days), handed_in) > 0 {
+            days += 1;
+        }
+        Lateness::Days(days)
+    }
+
+    /// Whole seconds, since no course site shows a student anything finer.
+    fn seconds_past(&self, clock: DateTime, handed_in: Timestamp) -> i64 {
+        handed_in.as_second() - self.instant(clock).as_second()
+    }
+
+    pub fn days_after_due(&self, days: u32) -> DateTime {
+        self.due
+            .saturating_add(SignedDuration::from_hours(24 * i64::from(days)))
+    }
+
+    pub fn show_clock(&self, clock: DateTime) -> String {
+        self.show(self.instant(clock))
     }
 
     /// An instant as the course's clocks show it, such as `Fri 22 Jan 2027 17:00 EST`.
@@ -173,7 +182,8 @@ impl<'de> Deserialize<'de> for Clock {
             _ => String::new(),
         };
         let text = text.trim().replace('T', " ");
-        let advice = "write a real date and a 24-hour time, such as \"2027-01-22 17:00\"; the zone goes in `time_zone`";
+        let advice = "write a real date and a 24-hour time, such as \"2027-01-22 17:00\"; \
+                      the zone goes in `time_zone`";
         ["%Y-%m-%d %H:%M:%S", "%Y-%m-%d %H:%M"]
             .into_iter()
             .find_map(|pattern| DateTime::strptime(pattern, &text).ok())
@@ -193,20 +203,19 @@ impl<'de> Deserialize<'de> for Zone {
         if let Some(zone) = TimeZone::get(&name).ok().filter(|_| is_place) {
             return Ok(Self(zone));
         }
-        let known: Vec<String> = jiff::tz::db()
+        let mut places: Vec<String> = jiff::tz::db()
             .available()
             .map(|name| name.to_string())
             .collect();
+        places.retain(|known| known.contains('/'));
         let city = format!("/{}", name.replace(' ', "_").to_lowercase());
-        let places = || {
-            known
-                .iter()
-                .map(String::as_str)
-                .filter(|known| known.contains('/'))
-        };
-        let meant = places()
-            .find(|known| known.to_lowercase().ends_with(&city))
-            .or_else(|| closest(&name, places()).filter(|_| is_place));
+        let mut meant = places
+            .iter()
+            .map(String::as_str)
+            .find(|place| place.to_lowercase().ends_with(&city));
+        if meant.is_none() && is_place {
+            meant = closest(&name, places.iter().map(String::as_str));
+        }
         Err(D::Error::custom(format!(
             "`{name}` does not name a place's time zone; write one such as \"{}\"",
             meant.unwrap_or("America/New_York")

@@ -9,6 +9,7 @@ use super::choose::{Handout, is_asked_for, list, nearest, reachable};
 use super::plan::Plan;
 use super::source::{OURS, Source, folder, is_header, name, stem};
 use super::toolchain::Toolchain;
+use crate::results::Doubt;
 use crate::text::pattern;
 use includes::Includes;
 
@@ -36,7 +37,7 @@ pub fn arrange(plan: &mut Plan, handout: Handout) {
             "These look like spare copies, and were left out: {copies}."
         ));
     }
-    plan.review.extend(units.doubts);
+    plan.doubts.extend(units.doubts);
     (plan.units, plan.needed_units) = (units.all, units.needed);
 }
 
@@ -74,7 +75,7 @@ struct Units {
     /// Those, and all that they include.
     read: Vec<String>,
     copies: Vec<String>,
-    doubts: Vec<String>,
+    doubts: Vec<Doubt>,
 }
 
 impl Units {
@@ -167,10 +168,10 @@ impl Units {
         let is_clear = nearest([copy, kept], "").is_some_and(|nearer| nearer.path == kept.path)
             && folder(&kept.path).is_empty();
         if !(is_plain && (is_beside_main || has_better_name || is_clear)) {
-            self.doubts.push(format!(
-                "{} was used, but {} may be what the student meant.",
-                kept.path, copy.path
-            ));
+            self.doubts.push(Doubt::TwoCopies {
+                used: kept.path.clone(),
+                other: copy.path.clone(),
+            });
         }
         self.copies.push(copy.path.clone());
     }

@@ -10,7 +10,8 @@ use super::diagnostics::Diagnostics;
 use super::plan::Plan;
 use super::source::{beside, folder};
 use super::toolchain::Toolchain;
-use crate::text::decode;
+use crate::results::Doubt;
+use crate::text::{decode, one_line};
 
 const MANIFEST: &str = "Cargo.toml";
 
@@ -147,9 +148,9 @@ pub fn blame(plan: &mut Plan, said: &Diagnostics) -> Option<String> {
         })
     };
     let missed = plan.unavailable.iter().find(is_missed)?.clone();
-    plan.review.push(format!(
-        "It needs the crate `{missed}`, and may well work where that can be fetched."
-    ));
+    plan.doubts.push(Doubt::NeedsCrate {
+        name: one_line(&missed),
+    });
     Some(format!(
         "the crate `{missed}` is not available: builds have no network, so use only the standard library"
     ))

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::Kit;
 use super::source::{Source, distance, is_header, name, stem};
 use crate::assignment::Language;
+use crate::results::Doubt;
 use crate::text::SourceFile;
 
 /// Words in a path that mark a file as no part of the program.
@@ -16,7 +17,7 @@ const SET_ASIDE: [&str; 10] = [
 pub fn language<'k, 'a>(
     kits: &'k [Kit<'a>],
     files: &[SourceFile],
-) -> Option<(&'k Kit<'a>, Option<String>)> {
+) -> Option<(&'k Kit<'a>, Option<Doubt>)> {
     let mut present: Vec<_> = kits
         .iter()
         .filter_map(|kit| Some((evidence(kit, files)?, kit)))
@@ -32,9 +33,10 @@ pub fn language<'k, 'a>(
         .filter(|(evidence, _)| is_close(*evidence))
         .map(|(_, other)| {
             let (chosen, other) = (&kit.language.name, &other.language.name);
-            format!(
-                "There are sources in both {chosen} and {other}. Those in {chosen} were graded."
-            )
+            Doubt::TwoLanguages {
+                graded: chosen.clone(),
+                other: other.clone(),
+            }
         });
     Some((kit, doubt))
 }
@@ -91,7 +93,7 @@ pub struct Handout<'a> {
 pub struct Choice {
     pub path: String,
     pub note: Option<String>,
-    pub doubt: Option<String>,
+    pub doubt: Option<Doubt>,
 }
 
 impl Handout<'_> {
@@ -128,19 +130,19 @@ impl Handout<'_> {
                 .iter()
                 .filter(|other| other.text() != best.text() && !is_helper(other))
         };
-        let tied = list(
-            rivals()
-                .filter(|other| grounds(other) == grounds(best))
-                .map(|other| &other.path),
-        );
+        let tied: Vec<String> = rivals()
+            .filter(|other| grounds(other) == grounds(best))
+            .map(|other| other.path.clone())
+            .collect();
         let others = list(rivals().map(|other| &other.path));
         let path = best.path.clone();
         Some(Choice {
             note: others.map(|others| {
                 format!("{path} was graded, and not {others}. Hand in one program only.")
             }),
-            doubt: tied.map(|tied| {
-                format!("{path} was graded, but {tied} may be what the student meant.")
+            doubt: (!tied.is_empty()).then(|| Doubt::TwoPrograms {
+                graded: path.clone(),
+                others: tied,
             }),
             path,
         })

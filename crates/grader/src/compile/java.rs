@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::choose::{Handout, nearest, reachable};
 use super::plan::Plan;
 use super::source::{Source, folder, name, words};
+use crate::results::Doubt;
 use crate::text::pattern;
 
 pattern!(MAIN = r"\bvoid\s+main\s*\(");
@@ -18,7 +19,7 @@ pub fn arrange(plan: &mut Plan, handout: Handout) {
         .filter(|source| MAIN.is_match(source.code()))
         .collect();
     if candidates.is_empty() {
-        plan.review.push("No Java file has a `main` method.".into());
+        plan.doubts.push(Doubt::NoMain);
         candidates = plan.sources.iter().collect();
     }
     let used: Vec<&Source> = candidates

@@ -10,6 +10,7 @@ use super::choose::{Choice, Handout};
 use super::source::{OURS, Source, is_header, name};
 use super::{Kit, Misfit, c, java, python, rust};
 use crate::assignment::language::Family;
+use crate::results::Doubt;
 use crate::text::SourceFile;
 
 #[derive(Debug, Default)]
@@ -34,7 +35,7 @@ pub struct Plan {
     /// The parts that have been taken out of the harness.
     pub misfits: Vec<Misfit>,
     pub notes: Vec<String>,
-    pub review: Vec<String>,
+    pub doubts: Vec<Doubt>,
 }
 
 impl Plan {
@@ -118,7 +119,7 @@ impl Plan {
         if let Some(choice) = choice {
             self.main = choice.path;
             self.notes.extend(choice.note);
-            self.review.extend(choice.doubt);
+            self.doubts.extend(choice.doubt);
         }
     }
 

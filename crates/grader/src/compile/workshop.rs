@@ -17,6 +17,7 @@ use super::toolchain::Toolchain;
 use super::{Build, CompileError, Program, Variant, c, cargo, harness, python};
 use crate::assignment::Language;
 use crate::assignment::language::{Family, Template};
+use crate::results::Doubt;
 use crate::sandbox::{Ending, Job, Limits, Purpose, Run, Sandbox};
 use crate::text::one_line;
 
@@ -85,7 +86,7 @@ impl Workshop<'_> {
         Ok(Build {
             language: Some(self.language.name.clone()),
             notes: tidy(&plan.notes),
-            review: tidy(&plan.review),
+            doubts: plan.doubts,
             messages,
             program,
         })
@@ -295,7 +296,13 @@ pub fn new_folder() -> Result<TempDir, CompileError> {
 /// Drops the units that the program may not need, if they may be what broke the build.
 fn leave_out_strays(plan: &mut Plan, said: &Diagnostics) -> bool {
     let is_needed = |path: &String| plan.needed_units.contains(path);
-    let strays = list(plan.units.iter().filter(|unit| !is_needed(unit)));
+    let files: Vec<String> = plan
+        .units
+        .iter()
+        .filter(|unit| !is_needed(unit))
+        .cloned()
+        .collect();
+    let strays = list(&files);
     let is_blameless = |path: &String| is_needed(path) || !plan.units.contains(path);
     if plan.needed_units.is_empty()
         || said.errors().all(|error| {
@@ -313,7 +320,6 @@ fn leave_out_strays(plan: &mut Plan, said: &Diagnostics) -> bool {
         "The build failed with {strays}, and was tried again without: {}",
         said.reason()
     ));
-    plan.review
-        .push(format!("{strays} broke the build, and had to be left out."));
+    plan.doubts.push(Doubt::FilesBrokeBuild { files });
     true
 }

@@ -5,8 +5,7 @@ use crate::assignment::calls::Settings;
 use crate::assignment::{Case, Task};
 use crate::compile::Misfit;
 use crate::judge::calls::{blocked, input, judge, readable};
-use crate::results::Bug;
-use crate::results::{CaseResult, Examination};
+use crate::results::{Bug, CaseResult, Doubt, Examination};
 use crate::sandbox::SandboxError;
 
 pub(super) fn examine(
@@ -57,10 +56,9 @@ fn remark_on(misfits: &[Misfit], examination: &mut Examination) {
         ));
     }
     if blocked * 2 > examination.cases.len() {
-        examination.review.push(format!(
-            "The code compiles alone, but {blocked} of {} cases could not call it. \
-             It may be right, with other names or types.",
-            examination.cases.len()
-        ));
+        examination.doubts.push(Doubt::CannotBeCalled {
+            blocked,
+            cases: examination.cases.len(),
+        });
     }
 }

@@ -6,11 +6,9 @@ use std::time::Duration;
 use super::subject::Subject;
 use super::{ExamineError, Examiner};
 use crate::compile::Variant;
-use crate::results::{Bug, Verdict};
-use crate::results::{CaseResult, Examination, Exchange};
+use crate::results::{Bug, CaseResult, Doubt, Examination, Exchange, Verdict};
 use crate::sandbox::AfterInput;
 use crate::text::SourceFile;
-use crate::text::counted;
 
 /// What the checks have not caught by then, they are unlikely to.
 const TIME_TO_GO_WRONG: Duration = Duration::from_secs(2);
@@ -68,10 +66,10 @@ fn blame_optimisation(examination: &mut Examination, unoptimised: &Examination) 
         .iter()
         .filter(|case| case.scored && !case.passed && is_required(case))
         .count();
-    examination.review.push(format!(
-        "When built without optimisation it passes {} more, and fails {still_failed}.",
-        counted(regained, "case")
-    ));
+    examination.doubts.push(Doubt::WorksUnoptimised {
+        regained,
+        still_failed,
+    });
     examination.notes.push(
         "Your program works without optimisation and fails with it (-O2). That points to a missing `return`, \
          a variable that is never set, or an index outside an array."

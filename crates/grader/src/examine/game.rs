@@ -5,7 +5,7 @@ use crate::assignment::game::{self, Settings};
 use crate::assignment::{Case, Task};
 use crate::judge;
 use crate::judge::game::Judged;
-use crate::results::{CaseResult, Examination, Exchange};
+use crate::results::{CaseResult, Doubt, Examination, Exchange};
 use crate::sandbox::{AfterInput, SandboxError};
 
 pub(super) fn examine(
@@ -31,9 +31,8 @@ pub(super) fn examine(
                 exchange: Some(exchange),
                 ..case.result(finding)
             });
-            let is_new = |doubt: &&str| !examination.review.iter().any(|known| known == doubt);
-            let doubt = doubt.filter(is_new);
-            examination.review.extend(doubt.map(String::from));
+            let doubt = doubt.filter(|doubt| !examination.doubts.contains(doubt));
+            examination.doubts.extend(doubt);
         }
     }
     let answered = examination
@@ -41,12 +40,10 @@ pub(super) fn examine(
         .iter()
         .any(|case| case.finding.verdict.is_answer());
     if answered
-        && examination.review.is_empty()
+        && examination.doubts.is_empty()
         && !examination.cases.iter().any(|case| case.passed)
     {
-        examination.review.push(
-            "No game could be followed to its end: it may read its moves in another way.".into(),
-        );
+        examination.doubts.push(Doubt::NoGameFollowed);
     }
     Ok(examination)
 }

@@ -7,7 +7,7 @@ use super::subject::{Patience, Subject};
 use crate::assignment::tour::{Puzzle, Settings, Task};
 use crate::assignment::{self, Case};
 use crate::judge::tour::{Answered, Detour, Judge, Reply, conclude};
-use crate::results::{CaseResult, Examination, Exchange, Finding, Verdict};
+use crate::results::{CaseResult, Doubt, Examination, Exchange, Finding, Verdict};
 use crate::sandbox::{Limits, SandboxError};
 use session::Session;
 
@@ -65,16 +65,14 @@ pub(super) fn examine(
     let doubtful = answers
         .iter()
         .find_map(|answer| judge.doubtful_words(answer.reply));
-    let review = doubtful.map(|words| {
-        format!("\"{words}\" was taken to mean that there is no tour. Check that it does.")
-    });
+    let review = doubtful.map(|words| Doubt::UnknownDenial { words });
     let convention = judge.convention.differences(&settings.inputs).map(|differences| {
-        format!("Unlike the handout's, your program {differences}. Every case was translated to suit it.")
-    });
+format!("Unlike the handout's, your program {differences}. Every case was translated to suit it.")
+});
     let mut examination = Examination {
         convention,
         notes: notes(&judge, &trials, &results),
-        review: review.into_iter().collect(),
+        doubts: review.into_iter().collect(),
         cases: results,
         ..Examination::default()
     };
@@ -83,9 +81,9 @@ pub(super) fn examine(
             0,
             format!("Your program {habit}. Make it read the rows, the columns and the start, and nothing else."),
         );
-        examination.review.push(format!(
-            "It finds tours, but it {habit}, so the cases did not reach it as meant."
-        ));
+        examination.doubts.push(Doubt::OtherDialogue {
+            habit: habit.into(),
+        });
     }
     Ok(examination)
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::kinds::{self, Wanted};
 use super::{Submission, gather, renames};
+use crate::results::Doubt;
 use crate::text::SourceFile;
 
 /// The files of the handout's folder and what they need from outside it, or else all of `files`.
@@ -52,11 +53,11 @@ pub(super) fn prefer_folder(
             && (in_namesake || (is_above(&file.path) && !is_complete))
     };
     if let Some(rival) = choice.outside.iter().find(is_rival) {
-        let doubt = format!(
-            "{} was graded, but {} may belong to the answer too.",
-            choice.folder, rival.path
-        );
-        choice.submission.review.push(doubt);
+        let doubt = Doubt::FileOutsideFolder {
+            folder: choice.folder.into(),
+            file: rival.path.clone(),
+        };
+        choice.submission.doubts.push(doubt);
     }
     let reason = format!(
         "outside {}, the folder that this assignment asks for",
@@ -171,13 +172,12 @@ impl Choice<'_> {
             .iter()
             .any(|file| file.path == its_header && file.bytes != header.bytes)
         {
-            let doubt = format!(
-                "{} has no {}, and {} goes with another header.",
-                self.folder,
-                code.name(),
-                code.path
-            );
-            self.submission.review.push(doubt);
+            let doubt = Doubt::CodeForAnotherHeader {
+                folder: self.folder.into(),
+                missing: code.name().into(),
+                file: code.path.clone(),
+            };
+            self.submission.doubts.push(doubt);
         } else {
             self.borrow(
                 at,

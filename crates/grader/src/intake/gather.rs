@@ -5,8 +5,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::kinds::{self, Wanted};
 use super::tree::{File, Folder, Node};
 use super::{Submission, archive, ids, sites};
-use crate::text::SourceFile;
-use crate::text::decode;
+use crate::results::Doubt;
+use crate::text::{SourceFile, decode};
 
 const DEEPEST_ARCHIVE: usize = 4;
 const SOURCE_MEGABYTES: u64 = 8;
@@ -200,9 +200,9 @@ impl Gatherer<'_> {
             return Err(self.bad_archives.swap_remove(0));
         }
         for problem in self.bad_archives {
-            self.submission.review.push(format!(
-                "An archive was left out, and the other files graded: {problem}."
-            ));
+            self.submission
+                .doubts
+                .push(Doubt::ArchiveLeftOut { problem });
         }
         Ok(self.files)
     }
@@ -228,9 +228,9 @@ impl Gatherer<'_> {
             self.submission.notes.push(format!(
                 "{path} is only a link, so it was left out. Hand in a copy instead."
             ));
-            self.submission.review.push(format!(
-                "{path} is a link to something that was not handed in."
-            ));
+            self.submission
+                .doubts
+                .push(Doubt::LinkToNothing { file: path });
         }
         Ok(())
     }

@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::Submission;
 use super::kinds::{self, Wanted};
-use crate::results::Site;
-use crate::text::SourceFile;
-use crate::text::decode;
+use crate::results::{Doubt, Site};
+use crate::text::{SourceFile, decode};
 
 const UUID_LENGTH: usize = 36;
 
@@ -159,10 +158,10 @@ pub(super) fn restore(
                 "There are several versions of {path}. {} was graded.",
                 file.path
             ));
-            submission.review.push(format!(
-                "There are different versions of {path}, and {} was graded.",
-                file.path
-            ));
+            submission.doubts.push(Doubt::NumberedVersions {
+                file: path.clone(),
+                graded: file.path.clone(),
+            });
         } else if file.path != path {
             submission.notes.push(format!(
                 "{} was graded as {}.",

@@ -7,7 +7,7 @@ use super::table::{self, Row, Table};
 use super::{Class, IntakeError, clock};
 use crate::assignment::Policy;
 use crate::assignment::policy::Lateness;
-use crate::results::{HandedIn, Student};
+use crate::results::{Doubt, HandedIn, Student};
 
 const NAME: &[&str] = &["fullname", "name", "studentname", "student", "displayname"];
 const FIRST_NAME: &[&str] = &["firstname", "givenname", "forename", "first"];
@@ -229,16 +229,15 @@ impl Roster {
                             if submission.handed_in == HandedIn::Late
                                 && policy.lateness(instant) == Lateness::OnTime
                             {
-                                let doubt = format!(
-                                    "The download has this late, but the roster's `{time}` is on time."
-                                );
-                                submission.review.push(doubt);
+                                let doubt = Doubt::RosterHasItOnTime { time: time.clone() };
+                                submission.doubts.push(doubt);
                             }
                             submission.handed_in = HandedIn::At(instant);
                         }
-                        Err(problem) => submission
-                            .review
-                            .push(format!("The roster's time `{time}` {problem}.")),
+                        Err(problem) => submission.doubts.push(Doubt::RosterTimeUnreadable {
+                            time: time.clone(),
+                            problem,
+                        }),
                     }
                 }
             }

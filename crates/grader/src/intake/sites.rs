@@ -16,7 +16,7 @@ use super::tree::{Folder, Node};
 use super::{Parcel, Submission};
 use crate::assignment::Policy;
 use crate::assignment::policy::Lateness;
-use crate::results::{HandedIn, Site, Student};
+use crate::results::{Doubt, HandedIn, Site, Student};
 
 /// What the name of a file or folder at the top of a download says.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,7 +28,7 @@ pub struct Label {
     pub handed_in: HandedIn,
     pub holds: Holds,
     /// Why a person should look.
-    pub doubt: Option<String>,
+    pub doubt: Option<Doubt>,
 }
 
 /// One of a student's attempts. Later ones sort later.
@@ -174,10 +174,10 @@ fn latest_attempt(items: Vec<Item>, wanted: Wanted<'_>) -> Option<Parcel> {
         id: last.id,
         students: vec![last.student],
         handed_in: last.handed_in,
-        review: doubts(&latest, &earlier, wanted),
+        doubts: doubts(&latest, &earlier, wanted),
         ..Submission::default()
     };
-    submission.review.extend(last.doubt);
+    submission.doubts.extend(last.doubt);
     if !earlier.is_empty() {
         submission.notes.push(format!(
             "Your latest attempt, of {}, was graded.",
@@ -220,7 +220,7 @@ fn add(contents: &mut Folder, name: String, node: Node) {
 }
 
 /// Why grading only the latest attempt may wrong the student.
-fn doubts(latest: &[Item], earlier: &[Item], wanted: Wanted<'_>) -> Vec<String> {
+fn doubts(latest: &[Item], earlier: &[Item], wanted: Wanted<'_>) -> Vec<Doubt> {
     let mut doubts = Vec::new();
     let (Some(last), Some(_)) = (latest.first(), earlier.first()) else {
         return doubts;
@@ -240,27 +240,20 @@ fn doubts(latest: &[Item], earlier: &[Item], wanted: Wanted<'_>) -> Vec<String> 
             .flat_map(|item| item.work(wanted))
             .find(is_lacking)
     {
-        doubts.push(format!(
-            "The latest attempt was graded, but only an earlier one has {name}."
-        ));
+        doubts.push(Doubt::FileOnlyInEarlierAttempt { file: name.into() });
     }
     if earlier
         .iter()
         .any(|item| item.label.attempt.clock.is_none())
     {
-        doubts.push(
-            "The times of the attempts cannot be read, so the one graded may not be the latest."
-                .into(),
-        );
+        doubts.push(Doubt::AttemptsOutOfOrder);
     }
     let is_too_late = |item: &Item| match (&wanted.0.policy, item.label.handed_in) {
         (Some(policy), HandedIn::At(instant)) => policy.lateness(instant) == Lateness::PastCutOff,
         _ => false,
     };
     if is_too_late(last) && !earlier.iter().all(is_too_late) {
-        doubts.push(
-            "The latest attempt came after the cut-off, but an earlier one came before it.".into(),
-        );
+        doubts.push(Doubt::LatestAfterCutOff);
     }
     doubts
 }

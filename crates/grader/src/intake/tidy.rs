@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::kinds::{self, Wanted};
 use super::{Submission, dropbox, renames};
-use crate::results::Site;
+use crate::results::{Doubt, Site};
 use crate::text::SourceFile;
 
 /// The files to build, sorted by path.
@@ -20,9 +20,7 @@ pub(super) fn arrange(
     let mut files = merge_archives(files, wanted, submission);
     strip_wrappers(&mut files, "", wanted, submission);
     if !files.iter().any(|file| wanted.is_source(&file.path)) {
-        submission
-            .review
-            .push("No source code was handed in.".into());
+        submission.doubts.push(Doubt::NoSource);
     }
     without_clashes(files, wanted, submission)
 }
@@ -75,9 +73,9 @@ fn merge_archives(
                 submission.notes.push(format!(
                     "{shown} holds another version of your code, which was not graded."
                 ));
-                submission.review.push(format!(
-                    "There are two versions of the code. The one in {shown} was left out."
-                ));
+                submission.doubts.push(Doubt::VersionInArchive {
+                    archive: shown.into(),
+                });
             }
             continue;
         }
@@ -148,10 +146,7 @@ fn without_clashes(
         }
         submission.leave_out(&file.path, "another file or folder has the same path");
         if wanted.is_source(&file.path) && earlier != Some(&file) {
-            submission.review.push(format!(
-                "There are two versions of {}, and one was left out.",
-                file.path
-            ));
+            submission.doubts.push(Doubt::SamePath { file: file.path });
         }
     }
     kept.into_values().collect()

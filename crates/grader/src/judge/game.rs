@@ -10,7 +10,7 @@ mod position;
 use tourboard::Point;
 
 use crate::assignment::game::{SIZE, Scenario, Script, Turn};
-use crate::results::{Bug, Drawing, Finding, Verdict};
+use crate::results::{Bug, Doubt, Drawing, Finding, Verdict};
 use crate::sandbox::{Limits, Run};
 use crate::transcript::{self, Cell, Shown};
 
@@ -21,7 +21,7 @@ const LONGEST_GAME: usize = 1 << 19;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Judged {
     pub finding: Finding,
-    pub doubt: Option<&'static str>,
+    pub doubt: Option<Doubt>,
 }
 
 impl From<Finding> for Judged {

@@ -2,8 +2,7 @@
 
 use comfy_table::{CellAlignment, Table, presets};
 
-use crate::results::{Graded, Results};
-use crate::score::doubts;
+use crate::results::{Graded, Results, sentences};
 use crate::text::{counted, one_line, points};
 
 pub fn class_table(results: &Results) -> String {
@@ -64,18 +63,17 @@ pub(super) fn waiting_only_for_marks(results: &Results) -> usize {
     results
         .submissions
         .iter()
-        .filter(|graded| graded.needs_review && doubts(graded).is_empty())
+        .filter(|graded| graded.needs_review && !graded.is_doubtful())
         .count()
 }
 
 fn to_look_at(results: &Results) -> String {
-    let reasons =
-        |graded: &Graded| format!("{}: {}", graded.id, graded.examination.review.join(" "));
-    let review = results
+    let doubtful = results
         .submissions
         .iter()
-        .filter(|graded| !doubts(graded).is_empty())
-        .map(reasons);
+        .filter(|graded| graded.is_doubtful());
+    let doubts =
+        doubtful.map(|graded| format!("{}: {}", graded.id, sentences(&graded.examination.doubts)));
     let unmarked = match waiting_only_for_marks(results) {
         0 => String::new(),
         count => format!(
@@ -83,26 +81,15 @@ fn to_look_at(results: &Results) -> String {
             counted(count, "submission")
         ),
     };
-    let missing = results.missing.iter().map(|student| {
-        let known = [
-            &student.name,
-            &student.username,
-            &student.email,
-            &student.student_id,
-            &student.site_id,
-        ];
-        known
-            .into_iter()
-            .flatten()
-            .next()
-            .cloned()
-            .unwrap_or_default()
-    });
+    let missing = results
+        .missing
+        .iter()
+        .map(|student| student.label().to_owned());
     let ignored = results
         .ignored
         .iter()
         .map(|file| format!("{}: {}", file.path, file.reason));
-    section("For a person to look at", review.collect())
+    section("For a person to look at", doubts.collect())
         + &unmarked
         + &section("On the roster, with nothing handed in", missing.collect())
         + &section("Not part of any submission", ignored.collect())

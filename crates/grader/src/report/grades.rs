@@ -3,7 +3,7 @@
 use std::io;
 
 use super::class_table::main_problem;
-use crate::results::{Graded, Results};
+use crate::results::{Graded, Results, sentences};
 use crate::text::{points, spreadsheet_cell};
 
 pub fn grades_csv(results: &Results) -> io::Result<Vec<u8>> {
@@ -41,7 +41,7 @@ fn row(graded: &Graded) -> Vec<String> {
     ];
     row.extend(graded.groups.iter().map(|group| blank_if_none(group.score)));
     row.extend(
-        [main_problem(graded), graded.examination.review.join(" ")]
+        [main_problem(graded), sentences(&graded.examination.doubts)]
             .map(|text| spreadsheet_cell(&text)),
     );
     row

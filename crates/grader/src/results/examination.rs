@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::doubt::Doubt;
 use super::finding::{Exchange, Finding};
 use crate::results::Bug;
 
@@ -14,7 +15,8 @@ pub struct Examination {
     /// Remarks for the student that cost nothing. They never quote a hidden case.
     pub notes: Vec<String>,
     /// Why a person should look, for staff only.
-    pub review: Vec<String>,
+    #[serde(flatten, with = "super::review")]
+    pub doubts: Vec<Doubt>,
     /// The compiler's first error, or its warnings.
     pub compiler_messages: String,
     /// What went wrong with the grader or the machine.

@@ -41,7 +41,7 @@ pub struct Graded {
     /// Absent, never zero, when the grader or the machine failed.
     pub score: Option<f64>,
     pub max_score: f64,
-    /// Whether a person should look before the score is used. `review` says why.
+    /// Whether a person should look before the score is used. The doubts say why.
     pub needs_review: bool,
     pub students: Vec<Student>,
     pub handed_in: HandedIn,
@@ -55,6 +55,16 @@ pub struct Graded {
     pub ignored: Vec<Ignored>,
     #[serde(flatten)]
     pub examination: Examination,
+}
+
+impl Graded {
+    /// Whether it needs review for more than the marks that a person gives to everyone.
+    pub fn is_doubtful(&self) -> bool {
+        self.examination
+            .doubts
+            .iter()
+            .any(|doubt| !doubt.is_routine())
+    }
 }
 
 /// The points for one group of cases.

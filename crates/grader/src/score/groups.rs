@@ -1,8 +1,8 @@
 //! The points that each group's cases earn.
 
+use super::sum::round;
 use crate::assignment::{Assignment, Group, GroupKind};
-use crate::results::{Bug, Verdict};
-use crate::results::{CaseResult, Examination, GroupScore};
+use crate::results::{Bug, CaseResult, Examination, GroupScore, Verdict};
 use crate::text::points;
 
 /// Scores each group, and settles which of its cases count.
@@ -131,9 +131,4 @@ fn turn_into_notes(group: &Group, examination: &mut Examination) {
 
 fn share(part: f64, whole: usize) -> f64 {
     part / whole.max(1) as f64
-}
-
-/// To hundredths, so that the points that a student is shown add up. Adding zero clears a minus sign.
-pub(super) fn round(points: f64) -> f64 {
-    (points * 100.0).round() / 100.0 + 0.0
 }

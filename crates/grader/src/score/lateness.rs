@@ -2,20 +2,19 @@
 
 use jiff::Timestamp;
 
-use super::Sum;
 use super::adjustment::Adjustment;
-use crate::assignment::Policy;
-use crate::assignment::policy::{Lateness, Penalty, Rule};
-use crate::results::HandedIn;
+use super::sum::Sum;
+use crate::assignment::policy::{Lateness, Penalty, Policy, Rule};
+use crate::results::{Doubt, HandedIn};
 use crate::text::{counted, points};
 
-/// Adds the steps for lateness, and returns a reason for review if a person must decide.
-pub(super) fn charge(
+/// Adds the steps for lateness, and returns a doubt if a person must decide.
+pub fn charge(
     usual: &Policy,
     in_download: HandedIn,
     adjustment: &Adjustment,
     sum: &mut Sum,
-) -> Option<String> {
+) -> Option<Doubt> {
     let extended = adjustment
         .due
         .as_ref()
@@ -24,60 +23,52 @@ pub(super) fn charge(
         sum.step(
             format!(
                 "Your due time was extended to {}",
-                policy.show(policy.instant(policy.due))
+                policy.show_clock(policy.due)
             ),
             0.0,
         );
     }
     let policy = extended.as_ref().unwrap_or(usual);
-    match (
-        adjustment.days_late.as_ref().map(|days| days.value),
-        adjustment.handed_in(in_download),
-    ) {
-        (Some(0), _) => sum.step("A marker counted this as on time", 0.0),
-        (Some(days), _) => {
-            charge_days(
-                policy,
-                days,
-                &format!(
-                    "A marker counted this as {} late",
-                    counted(days as usize, "day")
-                ),
-                sum,
-            );
-        }
-        (_, HandedIn::At(instant)) => {
+    if let Some(days) = &adjustment.days_late {
+        charge_markers_count(policy, days.value, sum);
+        return None;
+    }
+    let (rule, fact, doubt) = match adjustment.handed_in(in_download) {
+        HandedIn::OnTime => return None,
+        HandedIn::At(instant) => {
             charge_instant(policy, instant, sum);
             // A mistyped year would otherwise waive the penalty unseen.
+            let arrival = adjustment.arrival.as_ref()?;
             let is_waived =
                 is_late(policy, in_download) && usual.lateness(instant) == Lateness::OnTime;
-            return adjustment
-                .arrival
-                .as_ref()
-                .filter(|_| is_waived)
-                .map(|arrival| {
-                    format!(
-                        "The download has this late, but {} has it on time, at {}. \
-                     Correct that, or give days_late or reviewed.",
-                        arrival.place,
-                        policy.show(instant)
-                    )
-                });
+            return is_waived.then(|| Doubt::MarkerHasItOnTime {
+                place: arrival.place.clone(),
+                time: policy.show(instant),
+            });
         }
-        (_, HandedIn::OnTime) => {}
-        (_, HandedIn::Late) => {
-            let fact = "The course site marks this late without saying by how much";
-            return apply_rule(
-                policy,
-                policy.when_marked_late,
-                fact,
-                extended.is_some(),
-                sum,
-            );
-        }
-        (_, HandedIn::Unknown | HandedIn::Local(_)) => {
-            let fact = "The time of handing in is not known";
-            return apply_rule(policy, policy.when_unknown, fact, extended.is_some(), sum);
+        HandedIn::Late => (
+            policy.when_marked_late,
+            "The course site marks this late without saying by how much",
+            Doubt::LateByUnknownTime,
+        ),
+        HandedIn::Unknown | HandedIn::Local(_) => (
+            policy.when_unknown,
+            "The time of handing in is not known",
+            Doubt::TimeUnknown,
+        ),
+    };
+    match rule {
+        Rule::OnTime => sum.step(format!("{fact}, so it counts as on time"), 0.0),
+        // The work may well have come within an extension.
+        Rule::OneDay if extended.is_none() => charge_days(
+            policy,
+            1,
+            &format!("{fact}, so it counts as 1 day late"),
+            sum,
+        ),
+        Rule::OneDay | Rule::Review => {
+            sum.step(format!("{fact}, and nothing was taken off"), 0.0);
+            return Some(doubt);
         }
     }
     None
@@ -93,57 +84,40 @@ fn is_late(policy: &Policy, handed_in: HandedIn) -> bool {
     }
 }
 
+fn charge_markers_count(policy: &Policy, days: u32, sum: &mut Sum) {
+    if days == 0 {
+        return sum.step("A marker counted this as on time", 0.0);
+    }
+    let why = format!(
+        "A marker counted this as {} late",
+        counted(days as usize, "day")
+    );
+    charge_days(policy, days, &why, sum);
+}
+
 fn charge_instant(policy: &Policy, instant: Timestamp, sum: &mut Sum) {
     let when = format!("Handed in {}", policy.show(instant));
-    let due = policy.show(policy.instant(policy.due));
+    let due = policy.show_clock(policy.due);
     match policy.lateness(instant) {
         Lateness::OnTime => {}
         Lateness::WithinGrace => {
             sum.step(format!("{when}, within the grace period after {due}"), 0.0)
         }
         Lateness::Days(days) => {
-            charge_days(
-                policy,
-                days,
-                &format!(
-                    "{when} and due {due}, so {} late",
-                    counted(days as usize, "day")
-                ),
-                sum,
+            let why = format!(
+                "{when} and due {due}, so {} late",
+                counted(days as usize, "day")
             );
+            charge_days(policy, days, &why, sum);
         }
         Lateness::PastCutOff => {
-            let cut_off = policy.show(policy.instant(policy.cut_off.unwrap_or(policy.due)));
+            let cut_off = policy.show_clock(policy.cut_off.unwrap_or(policy.due));
             sum.step(
                 format!("{when}, after the cut-off of {cut_off}"),
                 -sum.total,
             );
         }
     }
-}
-
-fn apply_rule(
-    policy: &Policy,
-    rule: Rule,
-    fact: &str,
-    has_extension: bool,
-    sum: &mut Sum,
-) -> Option<String> {
-    match rule {
-        Rule::OnTime => sum.step(format!("{fact}, so it counts as on time"), 0.0),
-        // The work may well have come within an extension.
-        Rule::OneDay if !has_extension => charge_days(
-            policy,
-            1,
-            &format!("{fact}, so it counts as 1 day late"),
-            sum,
-        ),
-        Rule::OneDay | Rule::Review => {
-            sum.step(format!("{fact}, and nothing was taken off"), 0.0);
-            return Some(format!("{fact}. Give its handed_in or days_late."));
-        }
-    }
-    None
 }
 
 fn charge_days(policy: &Policy, days: u32, why: &str, sum: &mut Sum) {

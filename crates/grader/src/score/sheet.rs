@@ -6,7 +6,7 @@ use jiff::SignedDuration;
 use jiff::civil::DateTime;
 
 use super::adjustment::{Adjustment, Given};
-use super::groups::round;
+use super::sum::round;
 use super::template;
 use crate::assignment::{Assignment, Group, Policy};
 use crate::intake::table::{self, Row, Table, heading};

@@ -8,7 +8,7 @@ use super::sheet::mark_heading;
 use crate::assignment::{Assignment, GroupKind};
 use crate::intake::Submission;
 use crate::intake::table::{Table, heading};
-use crate::results::{Graded, Student};
+use crate::results::{Graded, Student, sentences};
 use crate::text::{points, spreadsheet_cell};
 
 pub const NAME: &str = "review-template.csv";
@@ -47,7 +47,7 @@ pub fn write(
             spreadsheet_cell(&names.join("; ")),
             version(submission),
             graded.score.map(points).unwrap_or_default(),
-            spreadsheet_cell(&graded.examination.review.join(" ")),
+            spreadsheet_cell(&sentences(&graded.examination.doubts)),
         ];
         row.resize(header.len(), String::new());
         sheet.write_record(row)?;

@@ -60,7 +60,7 @@ fn nested_archives_and_wrappers_are_unwrapped() {
         for submission in &class.submissions {
             assert_eq!(submission.paths(), ["KnightsTour.cpp", "tourboard.h"]);
             assert_eq!(text(submission, "KnightsTour.cpp"), MAIN);
-            assert!(submission.review.is_empty());
+            assert!(submission.doubts.is_empty());
         }
     }
 }
@@ -177,7 +177,7 @@ fn loose_files_come_before_an_archive_beside_them() {
         assert_eq!(
             (
                 text(&submission, "main.cpp").as_str(),
-                submission.review.len()
+                submission.doubts.len()
             ),
             (MAIN, doubts)
         );
@@ -203,7 +203,7 @@ fn the_handouts_folder_is_found_in_and_among_archives() {
         assert_eq!(
             (
                 text(&submission, "tourboard.h").as_str(),
-                submission.review.len()
+                submission.doubts.len()
             ),
             ("part 2", 0)
         );

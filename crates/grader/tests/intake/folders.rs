@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use grader::results::Doubt;
+
 use super::support::assert_contains;
 use super::*;
 
@@ -53,9 +55,9 @@ fn every_file_of_a_mixed_class_is_accounted_for() {
     assert!(
         [ada, bo, cy]
             .iter()
-            .all(|submission| submission.review.is_empty())
+            .all(|submission| submission.doubts.is_empty())
     );
-    assert_eq!(dee.review, ["No source code was handed in."]);
+    assert_eq!(dee.doubts, [Doubt::NoSource]);
     let ignored: Vec<&str> = class
         .ignored
         .iter()
@@ -191,7 +193,7 @@ fn renamed_files_get_their_names_back() {
             submission.notes,
             [format!("{name} was graded as tourboard.h.")]
         );
-        assert!(submission.review.is_empty());
+        assert!(submission.doubts.is_empty());
     }
     assert_eq!(
         one(&[("Cargo-1.toml", ""), ("main-1.rs", "")]).paths(),
@@ -221,14 +223,14 @@ fn two_versions_of_a_file_go_to_a_person() {
         ("tourboard (1).h", "copy"),
     ]);
     assert_eq!(text(&submission, "tourboard.h"), "plain");
-    assert_eq!(submission.review.len(), 1);
+    assert_eq!(submission.doubts.len(), 1);
     assert!(
         one(&[
             ("main.cpp", MAIN),
             ("tourboard.h", "same"),
             ("tourboard (1).h", "same")
         ])
-        .review
+        .doubts
         .is_empty()
     );
 }
@@ -259,7 +261,7 @@ fn the_handouts_folder_is_preferred() {
         (
             submission.ignored.len(),
             submission.notes.len(),
-            submission.review.len()
+            submission.doubts.len()
         ),
         (3, 0, 0)
     );
@@ -298,7 +300,7 @@ fn the_other_folder_lends_only_what_is_needed() {
         ("Project_1/tourboard.h", "all in the header"),
     ]);
     assert_eq!(changed.paths(), ["main.cpp", "tourboard.h"]);
-    assert_eq!(changed.review.len(), 1);
+    assert_eq!(changed.doubts.len(), 1);
 }
 
 #[cfg(unix)]
@@ -323,5 +325,5 @@ fn links_stay_inside_and_pipes_are_not_opened() {
     let ada = &class.submissions[0];
     assert_eq!(ada.paths(), ["main.cpp", "real.h", "tourboard.h"]);
     assert_eq!(text(ada, "tourboard.h"), "mine");
-    assert_eq!((ada.ignored.len(), ada.review.len()), (5, 2));
+    assert_eq!((ada.ignored.len(), ada.doubts.len()), (5, 2));
 }

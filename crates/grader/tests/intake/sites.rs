@@ -4,7 +4,7 @@ use std::fs;
 
 use grader::intake::Roster;
 use grader::intake::sites::{Holds, blackboard, brightspace, canvas, moodle};
-use grader::results::{HandedIn, Site};
+use grader::results::{Doubt, HandedIn, Site};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -57,7 +57,7 @@ fn assert_work(submission: &Submission, author: &str, handed_in: HandedIn) {
     assert_eq!(submission.paths(), ["KnightsTour.cpp", "tourboard.h"]);
     assert!(text(submission, "KnightsTour.cpp").starts_with(&format!("// {author}\n")));
     assert_eq!(
-        (submission.handed_in, &submission.review),
+        (submission.handed_in, &submission.doubts),
         (handed_in, &Vec::new())
     );
 }
@@ -98,10 +98,7 @@ fn canvas_keeps_namesakes_apart() {
         class.submissions[2].students[0].username.as_deref(),
         Some("aquill2")
     );
-    assert_eq!(
-        class.submissions[3].review,
-        ["No source code was handed in."]
-    );
+    assert_eq!(class.submissions[3].doubts, [Doubt::NoSource]);
     assert_eq!(
         (missing(&class), class.warnings.len()),
         (vec!["Wren, Zoë"], 0)
@@ -166,7 +163,7 @@ fn blackboards_zone_must_be_the_assignments() {
     let tokyo = assignment(&NEW_YORK.replace("America/New_York", "Asia/Tokyo"));
     let class = intake::class(&repo("fixtures/downloads/blackboard"), &tokyo, None, &[]).unwrap();
     assert!(matches!(class.submissions[0].handed_in, HandedIn::Local(_)));
-    support::assert_contains(&class.submissions[0].review[0], "EST");
+    support::assert_contains(&class.submissions[0].doubts[0].to_string(), "EST");
 }
 
 #[test]
@@ -179,8 +176,10 @@ fn an_attempt_that_lacks_an_earlier_file_goes_to_a_person() {
     let class = class(root.path());
     assert_eq!(ids(&class), ["a_b", "cy"]);
     assert_eq!(
-        class.submissions[0].review,
-        ["The latest attempt was graded, but only an earlier one has KnightsTour.cpp."]
+        class.submissions[0].doubts,
+        [Doubt::FileOnlyInEarlierAttempt {
+            file: "KnightsTour.cpp".into()
+        }]
     );
 }
 

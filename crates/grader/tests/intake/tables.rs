@@ -63,9 +63,9 @@ fn a_rosters_time_does_not_silently_overrule_the_sites_late() {
         Roster::parse(b"Canvas ID,handed_in\n4101,2026-01-23 09:00\n4102,2027-01-23 09:00\n")
             .unwrap();
     let class = intake::class(root.path(), &assignment(NEW_YORK), Some(&roster), &[]).unwrap();
-    assert!(class.submissions[0].review.is_empty());
+    assert!(class.submissions[0].doubts.is_empty());
     assert_contains(
-        &class.submissions[1].review[0],
+        &class.submissions[1].doubts[0].to_string(),
         "`2026-01-23 09:00` is on time",
     );
 }

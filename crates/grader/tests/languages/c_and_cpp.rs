@@ -25,7 +25,7 @@ fn the_handouts_three_files_build_without_a_remark() {
     assert_eq!(output(&build, &[]), "42");
     assert_eq!(build.language.as_deref(), Some("C++"));
     assert_eq!(
-        (build.notes.len(), build.review.len(), &*build.messages),
+        (build.notes.len(), build.doubts.len(), &*build.messages),
         (0, 0, "")
     );
 }
@@ -57,7 +57,7 @@ fn a_students_own_point_wins_in_any_case_and_any_folder() {
 fn an_included_source_file_is_compiled_once() {
     let main = MAIN.replace("tourboard.h", "tourboard.cpp");
     let build = build(&[HEADER, BODY, ("KnightsTour.cpp", &main)]);
-    assert_eq!((&*output(&build, &[]), build.review.len()), ("42", 0));
+    assert_eq!((&*output(&build, &[]), build.doubts.len()), ("42", 0));
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn copies_and_other_programs_give_way_to_the_files_that_were_asked_for() {
         ("old/tourboard.cpp", WRONG_BODY),
         ("old/KnightsTour.cpp", "int main() {}"),
     ]);
-    assert_eq!((&*output(&build, &[]), &*build.review), ("42", &[][..]));
+    assert_eq!((&*output(&build, &[]), &*build.doubts), ("42", &[][..]));
     assert_mentions(
         &build.notes,
         &[
@@ -94,7 +94,7 @@ fn a_guess_goes_to_review() {
     ]);
     assert_eq!(output(&build, &[]), "42");
     assert_mentions(
-        &build.review,
+        &build.doubts,
         &[
             "second.cpp may be what the student meant",
             "draft.cpp broke the build",

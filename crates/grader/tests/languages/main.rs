@@ -63,7 +63,8 @@ fn reason(build: &Build) -> &str {
 }
 
 #[track_caller]
-fn assert_mentions(remarks: &[String], wanted: &[&str]) {
+fn assert_mentions(remarks: &[impl ToString], wanted: &[&str]) {
+    let remarks: Vec<String> = remarks.iter().map(ToString::to_string).collect();
     for wanted in wanted {
         support::assert_contains(&remarks.join("\n"), wanted);
     }

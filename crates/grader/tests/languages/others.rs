@@ -20,7 +20,7 @@ fn java_runs_from_any_package_and_any_file_name() {
         ("Board.java", board),
         ("old/Board.java", "class Board { broken }"),
     ]);
-    assert_eq!((&*output(&build, &["21"]), build.review.len()), ("42", 0));
+    assert_eq!((&*output(&build, &["21"]), build.doubts.len()), ("42", 0));
     assert_mentions(&build.notes, &["built as Knight.java"]);
 }
 
@@ -39,7 +39,7 @@ fn python_begins_at_the_file_that_imports_the_others() {
         ("notes.py", "this is not Python"),
     ]);
     assert_eq!(
-        (&*output(&build, &["21"]), build.review.len()),
+        (&*output(&build, &["21"]), build.doubts.len()),
         ("n? 42", 0)
     );
     let errors = String::from_utf8(run(&build, &["21"]).stderr).unwrap();
@@ -115,5 +115,5 @@ fn an_answer_beside_another_languages_starter_goes_to_review() {
         ("KnightsTour.cpp", "int main() {}"),
         ("answer.py", "print('the real work is here')"),
     ]);
-    assert_mentions(&build.review, &["both C++ and Python"]);
+    assert_mentions(&build.doubts, &["both C++ and Python"]);
 }

@@ -11,7 +11,7 @@ fn modules_build_in_the_edition_that_they_need() {
         "mod board;\nfn main() { if let Some(n) = board::answer() && n > 0 { print!(\"{n}\") } }";
     let board = "pub fn answer() -> Option<u8> { Some(42) }\nfn main() {}";
     let build = build(&[("my tour.rs", main), ("Board.rs", board)]);
-    assert_eq!((&*output(&build, &[]), build.review.len()), ("42", 0));
+    assert_eq!((&*output(&build, &[]), build.doubts.len()), ("42", 0));
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn a_workspace_builds_offline_whatever_it_asks_of_cargo() {
             "fn main() { print!(\"{}\", board::ANSWER) }",
         ),
     ]);
-    assert_eq!((&*output(&build, &[]), build.review.len()), ("42", 0));
+    assert_eq!((&*output(&build, &[]), build.doubts.len()), ("42", 0));
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn a_crate_that_cannot_be_fetched_goes_to_review() {
         ("src/main.rs", "use text_io::read;\nfn main() {}"),
     ]);
     assert_contains(reason(&build), "the crate `text-io` is not available");
-    assert_mentions(&build.review, &["`text-io`"]);
+    assert_mentions(&build.doubts, &["`text-io`"]);
 }
 
 #[test]

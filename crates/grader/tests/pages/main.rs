@@ -8,13 +8,14 @@ mod support;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use browser::Browser;
 use grader::report::{Feedback, Pages};
-use grader::results::Results;
+use grader::results::{Doubt, Results};
 use grader::text::SourceFile;
 use serde_json::{Value, json};
-use support::{assert_contains, grader, have, read_json, run, write};
 use tempfile::TempDir;
+
+use browser::Browser;
+use support::{assert_contains, grader, have, read_json, run, write};
 
 const HOSTILE: &str =
     "\"'></pre></title></script><img src=x onerror=window.owned=1><script>window.owned=1</script>";
@@ -172,12 +173,13 @@ fn feedback_keeps_secrets(out: &Path) {
     let page = fs::read_to_string(out.join("feedback/markup.html")).unwrap();
     assert_contains(&page, "hidden cases");
     let results = Results::open(out).unwrap();
-    let staff_only = results
+    let staff_only: Vec<String> = results
         .submissions
         .iter()
-        .flat_map(|graded| &graded.examination.review)
-        .map(String::as_str);
-    for secret in staff_only.chain([
+        .flat_map(|graded| &graded.examination.doubts)
+        .map(Doubt::to_string)
+        .collect();
+    for secret in staff_only.iter().map(String::as_str).chain([
         HIDDEN_BOARD,
         "bad-jump",
         "Zoë",

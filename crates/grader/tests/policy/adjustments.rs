@@ -3,6 +3,7 @@
 use std::fs;
 
 use grader::assignment::with_every_case;
+use grader::results::Doubt;
 use grader::score::template;
 
 use super::support::{assert_contains, repo};
@@ -35,7 +36,7 @@ fn reviewed_does_not_stand_in_for_a_mark_or_a_score() {
     class
         .submissions
         .iter_mut()
-        .for_each(|submission| submission.review.push("Doubtful.".into()));
+        .for_each(|submission| submission.doubts.push(Doubt::NoSource));
     let outcomes = |sheet| {
         grade(&assignment, &class, &[sheet])
             .unwrap()

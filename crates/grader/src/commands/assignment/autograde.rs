@@ -19,7 +19,7 @@ use crate::report::Feedback;
 use crate::report::gradescope::Report;
 use crate::results::{HandedIn, Results, Site};
 use crate::sandbox::Sandbox;
-use crate::score::{Adjustment, doubts, score_in_class};
+use crate::score::{Adjustment, score_in_class};
 use crate::text::write_atomically;
 
 /// What a package holds, by its path in the zip.
@@ -112,16 +112,20 @@ fn grade(root: &Path) -> anyhow::Result<Feedback> {
         sandbox.describe()
     ));
     // The groups that a person marks are left to Gradescope's rubric.
-    let doubts = doubts(&graded);
-    for reason in &doubts {
-        tell(&format!("Needs review: {reason}"));
+    for doubt in graded
+        .examination
+        .doubts
+        .iter()
+        .filter(|doubt| !doubt.is_routine())
+    {
+        tell(&format!("Needs review: {doubt}"));
     }
     let results = Results {
         origin: Site::Gradescope,
         ..assignment.blank_results(settings.check_as, sandbox.is_contained())
     };
     Ok(Feedback {
-        provisional: !doubts.is_empty(),
+        provisional: graded.is_doubtful(),
         ..Feedback::new(&results, &graded)
     })
 }

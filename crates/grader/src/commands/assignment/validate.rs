@@ -80,7 +80,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let mut statuses = vec![Status::Fine];
     for (sample, examination) in samples.iter().zip(examinations) {
         if sample.role == Role::ModelAnswer && examination.error.is_none() {
-            let doubts = examination.review.iter();
+            let doubts = examination.doubts.iter();
             warnings
                 .extend(doubts.map(|doubt| format!("{} would go to review: {doubt}", sample.name)));
         }

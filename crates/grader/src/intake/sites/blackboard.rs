@@ -8,7 +8,7 @@ use super::{Attempt, Holds, Label, handed_in_at};
 use crate::assignment::Policy;
 use crate::intake::clock;
 use crate::intake::tree::{Folder, Node};
-use crate::results::{HandedIn, Student};
+use crate::results::{Doubt, HandedIn, Student};
 use crate::text::decode;
 
 const TIME_LENGTH: usize = "2027-01-22-16-58-07".len();
@@ -154,9 +154,7 @@ fn label(
         (Some(policy), Some(zone)) => match clock::in_named_zone(name.clock, zone, policy) {
             Some(instant) => (HandedIn::At(instant), None),
             None => {
-                let doubt = format!(
-                    "Blackboard gives the time in {zone}, which is not the assignment's time zone."
-                );
+                let doubt = Doubt::OtherTimeZone { zone: zone.clone() };
                 (HandedIn::Local(name.clock), Some(doubt))
             }
         },

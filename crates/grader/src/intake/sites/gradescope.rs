@@ -8,7 +8,7 @@ use super::is_number;
 use crate::intake::layout::Split;
 use crate::intake::tree::{Folder, Node};
 use crate::intake::{Parcel, Submission, clock};
-use crate::results::{HandedIn, Student};
+use crate::results::{Doubt, HandedIn, Student};
 use crate::text::decode;
 
 pub(super) const METADATA: &str = "submission_metadata.yml";
@@ -107,9 +107,7 @@ pub(super) fn take_parcels(top: &mut Folder, split: &mut Split) -> Result<(), St
             ..Submission::default()
         };
         if submission.students.is_empty() {
-            submission
-                .review
-                .push("Gradescope names no student for this submission.".into());
+            submission.doubts.push(Doubt::NoStudent);
         }
         split.parcels.push(Parcel {
             submission,

@@ -5,15 +5,9 @@ use tourboard::{MOVES, Move, MoveError, Point};
 use super::{Judged, Play, position, square_name, wrong};
 use crate::assignment::game::{SIZE, Scenario, Turn};
 use crate::judge::ending::failure;
-use crate::results::Finding;
-use crate::results::{Bug, Verdict};
+use crate::results::{Bug, Doubt, Finding, Verdict};
 use crate::sandbox::Ending;
 use crate::text::counted;
-
-const NO_START: &str = "Its first board does not show the start as the handout counts squares, or is in a layout that \
-                        was misread.";
-const GAPS: &str =
-    "It plays by the rules, but not every board could be found: it may redraw them in place.";
 
 /// For a game whose boards are right until `reached` squares are visited, and never after.
 pub fn went_astray(play: &Play, scenario: Scenario, reached: usize) -> Judged {
@@ -53,7 +47,7 @@ fn never_began(play: &Play) -> Judged {
         .with_drawing(play.drawing(1, &[start]));
         return Judged {
             finding,
-            doubt: Some(NO_START),
+            doubt: Some(Doubt::StartNotShown),
         };
     }
     let unreadable = || {
@@ -265,7 +259,7 @@ pub fn missing_board(play: &Play) -> Option<Judged> {
         .with_drawing(play.drawing(visited, &[square]));
         return Some(Judged {
             finding,
-            doubt: Some(GAPS),
+            doubt: Some(Doubt::BoardsMissing),
         });
     }
     (!play

@@ -7,17 +7,13 @@ use tourboard::Move;
 use super::{Judged, LONGEST_GAME, Play, blame, position, praise, square_name, wrong};
 use crate::assignment::game::{SIZE, Scenario};
 use crate::judge::ending::failure;
-use crate::results::Finding;
-use crate::results::{Bug, Verdict};
+use crate::results::{Bug, Doubt, Finding, Verdict};
 use crate::transcript::{Shown, follow};
 
 /// Typed after the last move. A game that goes on answers each of them, which shows even where the
 /// system cannot tell what was read.
 pub const SPARE_MOVE: Move = Move::new(3, 3);
 pub const SPARE_MOVES: usize = 4;
-
-const UNCLEAR: &str =
-    "It reads more input after the knight is stuck, and it is not clear whether that is a move.";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Next {
@@ -53,7 +49,7 @@ pub fn judge(play: &Play) -> Judged {
     };
     Judged {
         finding: finding.with_detail(stuck).with_drawing(drawing),
-        doubt: (next == Next::ProbablyMove).then_some(UNCLEAR),
+        doubt: (next == Next::ProbablyMove).then_some(Doubt::ReadsOnWhenStuck),
     }
 }
 

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use crate::report::class_table::{main_problem, waiting_only_for_marks};
 use crate::report::feedback::shown_groups;
-use crate::results::Bug;
-use crate::results::{Graded, GroupScore, HandedIn, Ignored, Results, ScoreStep, Student};
-use crate::score::doubts;
+use crate::results::{
+    Bug, Doubt, Graded, GroupScore, HandedIn, Ignored, Results, ScoreStep, Student,
+};
 
 /// The spread of scores has a band for each tenth of the points, and one more for full marks.
 const TENTHS: usize = 10;
@@ -70,7 +70,7 @@ pub struct Row<'a> {
     needs_review: bool,
     /// Whether that is for more than a mark.
     is_doubtful: bool,
-    review: &'a [String],
+    review: Vec<String>,
     problem: String,
     bugs: BTreeSet<Bug>,
     language: Option<&'a str>,
@@ -121,8 +121,13 @@ impl<'a> Row<'a> {
             score: graded.score,
             max_score: graded.max_score,
             needs_review: graded.needs_review,
-            is_doubtful: !doubts(graded).is_empty(),
-            review: &graded.examination.review,
+            is_doubtful: graded.is_doubtful(),
+            review: graded
+                .examination
+                .doubts
+                .iter()
+                .map(Doubt::to_string)
+                .collect(),
             problem: main_problem(graded),
             bugs: failed.filter_map(|case| case.finding.bug).collect(),
             language: graded.examination.language.as_deref(),
