@@ -1,8 +1,8 @@
 //! The names, receipts and times in course sites' downloads are read without a panic.
 #![no_main]
 
-use grader::intake::clock;
-use grader::intake::sites::{blackboard, brightspace, canvas, gradescope, moodle};
+use grader::course::clock;
+use grader::course::sites::{blackboard, brightspace, canvas, gradescope, moodle};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     canvas::label(text);

@@ -3,7 +3,7 @@
 
 use grader::assignment::{Assignment, TOML_NAME};
 use grader::text::SourceFile;
-use grader::intake::Roster;
+use grader::course::Roster;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = Roster::parse(bytes);

@@ -6,7 +6,7 @@ pub mod fairness;
 pub mod game;
 mod group;
 pub mod handing_out;
-pub mod language;
+
 mod limits;
 mod load;
 mod mistake;
@@ -18,13 +18,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::build::{Builder, Language};
 use crate::results::{Bug, Results, Site};
-use crate::sandbox::Limits;
+use crate::sandbox::{Limits, Sandbox};
 use crate::text::SourceFile;
 
 pub use cases::{Case, Dice, Pool, Task, with_every_case};
 pub use group::{Group, GroupKind};
-pub use language::Language;
 
 pub use load::{LoadError, TOML_NAME, built_in_names};
 pub use policy::Policy;
@@ -72,14 +72,42 @@ impl Assignment {
     /// The files under one of the assignment's folders, such as `starter/cpp`, with paths from there.
     pub fn files_under(&self, folder: &str) -> Vec<SourceFile> {
         let prefix = format!("{}/", folder.trim_end_matches('/'));
-        let inside = |file: &SourceFile| {
-            let path = file.path.strip_prefix(&prefix)?.to_owned();
-            Some(SourceFile {
-                path,
-                bytes: file.bytes.clone(),
+        let files = self.files.iter();
+        files
+            .filter_map(|file| {
+                Some(SourceFile::new(
+                    file.path.strip_prefix(&prefix)?,
+                    &*file.bytes,
+                ))
             })
-        };
-        self.files.iter().filter_map(inside).collect()
+            .collect()
+    }
+
+    /// The files that stand in for those that a submission in this language leaves out.
+    pub fn supplied(&self, language: &Language) -> Vec<SourceFile> {
+        language
+            .supplied
+            .iter()
+            .flat_map(|folder| self.files_under(folder))
+            .collect()
+    }
+
+    pub fn harness(&self, language: &Language) -> Vec<SourceFile> {
+        language
+            .harness
+            .iter()
+            .flat_map(|folder| self.files_under(folder))
+            .collect()
+    }
+
+    /// The first of the languages whose sources end as this file does.
+    pub fn language_of(&self, path: &str) -> Option<&Language> {
+        self.languages.values().find(|language| language.owns(path))
+    }
+
+    /// Starts nothing: each toolchain is looked for when a submission first needs it.
+    pub fn builder<'a>(&'a self, sandbox: &'a Sandbox) -> Builder<'a> {
+        Builder::new(&self.languages, sandbox, self.build_limits, self.run_limits)
     }
 
     /// Results with nobody in them yet. `check_as` is what a student types to repeat a case.

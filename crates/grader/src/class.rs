@@ -8,17 +8,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rayon::prelude::*;
 
-use crate::assignment::with_every_case;
 use crate::examine::Examiner;
-use crate::intake::Submission;
-use crate::results::{Examination, Finding, Verdict};
+use crate::results::Examination;
+use crate::submission::Submission;
 
 pub use cache::Cache;
 pub use out_folder::{OutFolder, OutFolderError};
 
 /// How an examination was come by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum Freshness {
     Fresh,
     Cached,
     /// There was nothing to run.
@@ -32,7 +31,7 @@ pub fn examine_all(
     submissions: &[Submission],
     cache: &Cache,
     jobs: NonZeroUsize,
-    done: impl Fn(&Submission, Source) + Sync,
+    done: impl Fn(&Submission, Freshness) + Sync,
 ) -> Result<Vec<Examination>, rayon::ThreadPoolBuildError> {
     let examine = |submission| {
         // A bug of ours that one submission brings out must not stop the others.
@@ -42,7 +41,7 @@ pub fn examine_all(
         .unwrap_or_else(|_| {
             (
                 examiner.grader_error("the grader failed; please report this"),
-                Source::Fresh,
+                Freshness::Fresh,
             )
         });
         done(submission, source);
@@ -65,36 +64,17 @@ pub fn examine_one(
     examiner: &Examiner<'_>,
     submission: &Submission,
     cache: Option<&Cache>,
-) -> (Examination, Source) {
-    if let Some(reason) = &submission.refused {
-        return (
-            with_every_case(examiner.cases, &Finding::new(Verdict::Skipped, reason)),
-            Source::Refused,
-        );
+) -> (Examination, Freshness) {
+    if submission.refused.is_some() {
+        return (examiner.examine(submission), Freshness::Refused);
     }
-    let files = match submission.files() {
-        Ok(files) => files,
-        Err(error) => {
-            return (
-                examiner.grader_error(&format!("its files cannot be read: {error}")),
-                Source::Fresh,
-            );
-        }
-    };
-    // Without a toolchain there is no key, and examining says what to install.
-    let entry = cache.and_then(|cache| {
-        Some(cache.entry(
-            &submission.id,
-            &examiner.builder.fingerprint(&files).ok()?,
-            &files,
-        ))
-    });
+    let entry = cache.and_then(|cache| cache.entry(examiner, submission));
     if let Some(examination) = entry.as_ref().and_then(cache::Entry::load) {
-        return (examination, Source::Cached);
+        return (examination, Freshness::Cached);
     }
-    let examination = examiner.examine(&files);
+    let examination = examiner.examine(submission);
     if let Some(entry) = entry.filter(|_| !examination.unrepeatable) {
         entry.store(&examination);
     }
-    (examination, Source::Fresh)
+    (examination, Freshness::Fresh)
 }

@@ -7,6 +7,7 @@ mod export;
 mod grade;
 mod init;
 mod list;
+mod model_answers;
 mod progress;
 mod publish;
 mod similarity;

@@ -10,17 +10,19 @@ mod text;
 mod tour;
 
 use crate::assignment::{Assignment, Case, Judge, Task, with_every_case};
-use crate::compile::{Build, Builder, CompileError, Program, Variant};
+use crate::build::{BuildError, Builder, Program, Sources, Variant};
 use crate::results::{Bug, Doubt, Examination, Finding, Verdict};
 use crate::sandbox::{Sandbox, SandboxError};
-use crate::text::SourceFile;
+use crate::submission::Submission;
 use subject::Subject;
 
 /// A failure of the grader or the machine. A student's failure is never an error.
 #[derive(Debug, thiserror::Error)]
 enum ExamineError {
+    #[error("its files cannot be read: {0}")]
+    Files(#[from] std::io::Error),
     #[error(transparent)]
-    Compile(#[from] CompileError),
+    Compile(#[from] BuildError),
     #[error(transparent)]
     Sandbox(#[from] SandboxError),
 }
@@ -53,13 +55,16 @@ impl<'a> Examiner<'a> {
             assignment,
             sandbox,
             cases,
-            builder: Builder::new(assignment, sandbox),
+            builder: assignment.builder(sandbox),
             keep,
         }
     }
 
-    pub fn examine(&self, files: &[SourceFile]) -> Examination {
-        self.conclude(self.build_and_run(files))
+    pub fn examine(&self, submission: &Submission) -> Examination {
+        if let Some(reason) = &submission.refused {
+            return with_every_case(self.cases, &Finding::new(Verdict::Skipped, reason));
+        }
+        self.conclude(self.build_and_run(submission))
     }
 
     /// Examines a program that is already built.
@@ -99,33 +104,35 @@ impl<'a> Examiner<'a> {
         examination
     }
 
-    fn build_and_run(&self, files: &[SourceFile]) -> Result<Examination, ExamineError> {
-        let Build {
-            language,
-            notes,
-            doubts,
-            messages,
-            program,
-            ..
-        } = self.builder.build(files, Variant::Optimised)?;
-        let mut examination = match &program {
+    fn build_and_run(&self, submission: &Submission) -> Result<Examination, ExamineError> {
+        let mut examination = match submission.sources(self.assignment)? {
+            Ok(sources) => self.examine_sources(&sources)?,
+            Err(reason) => with_every_case(self.cases, &build_failed(&reason)),
+        };
+        let language = submission.language.as_ref();
+        examination.language = language.map(|key| self.assignment.languages[key].name.clone());
+        Ok(examination)
+    }
+
+    fn examine_sources(&self, sources: &Sources) -> Result<Examination, ExamineError> {
+        let build = self.builder.build(sources, Variant::Optimised)?;
+        let mut examination = match &build.program {
             Ok(program) => self.run_cases(program, self.cases)?,
             Err(reason) => with_every_case(self.cases, &build_failed(reason)),
         };
-        if program.is_ok()
+        if build.program.is_ok()
             && examination
                 .cases
                 .iter()
                 .all(|case| !case.finding.verdict.is_answer())
         {
             // Perhaps nothing in this language can run here, which is not the student's fault.
-            self.builder.test_toolchain(files)?;
+            self.builder.test_toolchain(&sources.language)?;
         }
-        examination.language = language;
-        examination.compiler_messages = messages;
-        examination.notes.splice(0..0, notes);
-        examination.doubts.splice(0..0, doubts);
-        explain::explain(self, files, &mut examination)?;
+        examination.compiler_messages = build.messages;
+        examination.notes.splice(0..0, build.notes);
+        examination.doubts.splice(0..0, build.doubts);
+        explain::explain(self, sources, &mut examination)?;
         Ok(examination)
     }
 

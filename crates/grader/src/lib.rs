@@ -10,26 +10,28 @@ pub mod results;
 
 pub mod sandbox;
 
-pub mod assignment;
+pub mod source;
 
-pub mod intake;
-
-pub mod compile;
+pub mod build;
 
 pub mod transcript;
 
+pub mod assignment;
+
 pub mod judge;
+
+pub mod submission;
+
+pub mod course;
 
 pub mod examine;
 
-pub mod class;
-
-pub mod score;
+pub mod marks;
 
 pub mod report;
 
-pub mod export;
-
 pub mod similarity;
+
+pub mod class;
 
 pub mod commands;

@@ -1,5 +1,7 @@
 //! `grader export`, from each site's download to its gradebook.
 
+use grader::course::people;
+
 mod support;
 
 use std::fs;
@@ -8,12 +10,13 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use grader::assignment::Assignment;
-use grader::intake::table::Table;
-use grader::intake::{self, Roster, roster};
+use grader::course::table::Table;
+use grader::course::{self, Roster};
+use grader::marks::score;
 use grader::results::{Examination, Graded, Results};
-use grader::score::score;
-use support::{Outcome, assert_contains, repo, run, write};
 use tempfile::TempDir;
+
+use support::{Outcome, assert_contains, repo, run, write};
 
 /// A folder as `grade` leaves it, in which the submissions scored 92.5, 60, 0 and 0 out of 100.
 struct OutFolder(TempDir);
@@ -22,7 +25,7 @@ impl OutFolder {
     fn new(download: &str, roster: Option<&str>, edit: impl Fn(&mut [Graded])) -> Self {
         let assignment = Assignment::built_in("knights-tour").unwrap();
         let roster = roster.map(|name| Roster::read(&table(name)).unwrap());
-        let class = intake::class(
+        let class = course::read_class(
             &repo("fixtures/downloads").join(download),
             &assignment,
             roster.as_ref(),
@@ -91,7 +94,7 @@ impl OutFolder {
         let said = Outcome::from(output).expect_code(0).stderr;
         assert_eq!(before[..3], after[..3], "the encoding is kept");
         let [before, after] =
-            [before, after].map(|bytes| Table::parse(&bytes, roster::identifies, "").unwrap());
+            [before, after].map(|bytes| Table::parse(&bytes, people::identifies, "").unwrap());
         assert_eq!(
             (&before.header.cells, before.rows.len()),
             (&after.header.cells, after.rows.len())

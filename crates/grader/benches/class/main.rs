@@ -13,7 +13,7 @@ use std::{env, fs, thread};
 
 use grader::assignment::tour::Task as TourTask;
 use grader::assignment::{Assignment, Case, Task};
-use grader::compile::Program;
+use grader::build::Program;
 use grader::examine::{Examiner, Keep};
 use grader::results::Results;
 use grader::sandbox::Sandbox;

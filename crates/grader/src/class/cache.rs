@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 use super::OutFolder;
 use crate::examine::Examiner;
 use crate::results::Examination;
+use crate::submission::Submission;
 use crate::text::{SourceFile, write_atomically};
 
 pub struct Cache {
@@ -29,6 +30,7 @@ impl Cache {
         let plan = (
             examiner.cases,
             &assignment.judge,
+            &assignment.folder,
             assignment.run_limits,
             assignment.build_limits,
         );
@@ -42,17 +44,29 @@ impl Cache {
         })
     }
 
-    pub(super) fn entry(&self, id: &str, toolchain: &str, files: &[SourceFile]) -> Entry {
+    /// There is none without a toolchain or readable files, and examining then says what is wrong.
+    pub(super) fn entry(&self, examiner: &Examiner<'_>, submission: &Submission) -> Option<Entry> {
+        let assignment = examiner.assignment;
         let mut key = self.common.clone();
-        add(&mut key, toolchain.as_bytes());
-        for file in files {
-            add(&mut key, file.path.as_bytes());
-            add(&mut key, &file.bytes);
+        add_files(&mut key, &submission.files().ok()?);
+        match &submission.language {
+            Some(name) => {
+                let language = &assignment.languages[name];
+                add(&mut key, format!("{language:?}").as_bytes());
+                add(
+                    &mut key,
+                    examiner.builder.toolchain(name).ok()?.identity().as_bytes(),
+                );
+                add_files(&mut key, &assignment.supplied(language));
+                add_files(&mut key, &assignment.harness(language));
+            }
+            // What it is told names every language.
+            None => add(&mut key, format!("{:?}", assignment.languages).as_bytes()),
         }
-        Entry {
-            path: self.folder.join(format!("{id}.examination")),
+        Some(Entry {
+            path: self.folder.join(format!("{}.examination", submission.id)),
             key,
-        }
+        })
     }
 }
 
@@ -75,13 +89,7 @@ impl Entry {
     }
 
     fn seal(&self, json: &str) -> String {
-        self.key
-            .clone()
-            .chain_update(json)
-            .finalize()
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect()
+        hex::encode(self.key.clone().chain_update(json).finalize())
     }
 }
 
@@ -89,6 +97,14 @@ impl Entry {
 fn add(hash: &mut Sha256, part: &[u8]) {
     hash.update((part.len() as u64).to_le_bytes());
     hash.update(part);
+}
+
+fn add_files(hash: &mut Sha256, files: &[SourceFile]) {
+    hash.update((files.len() as u64).to_le_bytes());
+    for file in files {
+        add(hash, file.path.as_bytes());
+        add(hash, &file.bytes);
+    }
 }
 
 /// Changes whenever the grader is rebuilt, even under the same version number.

@@ -13,23 +13,22 @@ use std::time::SystemTime;
 use anstream::ColorChoice;
 use anyhow::{Context, anyhow, bail};
 
-pub use waiting::with_progress;
-
 use super::{Status, print, tell, wrapped};
 use crate::assignment::tour::{self, Puzzle};
 use crate::assignment::{Assignment, Case, GroupKind, Judge, Task};
+use crate::build::Program;
 use crate::class::examine_one;
-use crate::compile::Program;
 use crate::examine::{Examiner, Keep};
-use crate::intake::Submission;
+use crate::marks::score;
 use crate::report::{Detail, Feedback, case_text, student_text};
 use crate::results::{Graded, Results};
 use crate::sandbox::Sandbox;
-use crate::score::score;
-use crate::text::SourceFile;
-use crate::text::{closest, shell_word};
+use crate::submission::Submission;
+use crate::text::{SourceFile, closest, shell_word};
 use target::Target;
 use watch::Watch;
+
+pub use waiting::with_progress;
 
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
@@ -74,7 +73,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let sandbox = if args.no_sandbox || args.program.is_some() {
         Sandbox::portable()
     } else {
-        own_code_sandbox()
+        Sandbox::for_own_code()
     };
     let keep = if args.case.is_some() {
         Keep::Everything
@@ -107,11 +106,6 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     } else {
         check()
     }
-}
-
-/// For people who run their own code, the want of containment is no reason to refuse.
-pub fn own_code_sandbox() -> Sandbox {
-    Sandbox::contained().unwrap_or_else(|_| Sandbox::portable())
 }
 
 /// Ends only if the first look shows that this is the wrong folder, or if nothing can be printed.

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::{Status, print};
 use crate::assignment::Assignment;
-use crate::compile::{ToolReport, survey};
+use crate::build::Toolchain;
 use crate::sandbox::{Sandbox, SandboxError};
 use crate::text::one_line;
 
@@ -49,16 +49,21 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         "\n{HEADING}Containment{HEADING:#}\n{}",
         containment(&contained)
     ))?;
-    let tools = survey(
-        &assignment,
-        &contained.unwrap_or_else(|_| Sandbox::portable()),
-    );
-    let lines: String = tools.iter().map(tool).collect();
+    let sandbox = contained.unwrap_or_else(|_| Sandbox::portable());
+    let (mut lines, mut any_is_missing) = (String::new(), false);
+    for language in assignment.languages.values() {
+        let found = Toolchain::find(language, &sandbox);
+        any_is_missing |= found.is_err();
+        lines += &match found {
+            Ok(toolchain) => line(true, &format!("{}: {toolchain}", language.name)),
+            Err(advice) => line(false, &advice),
+        };
+    }
     print(&format!(
         "\n{HEADING}Languages of {}{HEADING:#}\n{lines}",
         assignment.name
     ))?;
-    if tools.iter().any(|report| report.found.is_err()) {
+    if any_is_missing {
         print("\nYou need only the languages that you check or grade.\n")?;
     }
     Ok(Status::Fine)
@@ -73,13 +78,6 @@ fn containment(contained: &Result<Sandbox, SandboxError>) -> String {
             ) + CONTAINED
         }
         Err(reason) => line(false, &format!("Not available: {reason}.")) + UNCONTAINED,
-    }
-}
-
-fn tool(report: &ToolReport) -> String {
-    match &report.found {
-        Ok(tool) => line(true, &format!("{}: {tool}", report.language)),
-        Err(advice) => line(false, advice),
     }
 }
 

@@ -8,9 +8,10 @@ use anyhow::{Context, anyhow, ensure};
 
 use super::grade::ensure_applied;
 use super::{Status, forgive_closed_pipe, print, tell};
-use crate::export::{self, Export, Request};
-use crate::intake::IntakeError;
+use crate::course::export::{self, Export, Request};
+use crate::course::sites;
 use crate::results::{RESULTS_NAME, Results, Site};
+use crate::submission::InputError;
 use crate::text::{decode, is_same_path, printable, write_atomically};
 
 #[derive(clap::Args)]
@@ -50,18 +51,17 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     };
     check_outputs(&args, folder)?;
     ensure_applied(folder)?;
-    let read =
-        |path: &PathBuf| fs::read(path).map_err(|cause| IntakeError::unreadable(path, cause));
+    let read = |path: &PathBuf| fs::read(path).map_err(|cause| InputError::unreadable(path, cause));
     let own = args.gradebook.as_ref().map(read).transpose()?;
     let request = Request {
-        site: args.to,
+        site: sites::of(args.to).with_context(|| format!("{} imports no gradebook", args.to))?,
         gradebook: own.as_deref(),
         column: args.column.as_deref(),
         include_unreviewed: args.include_unreviewed,
     };
     let gradebook =
         export::gradebook(&results, request).map_err(|problem| match &args.gradebook {
-            Some(path) => IntakeError::unusable(path, problem).into(),
+            Some(path) => InputError::unusable(path, problem).into(),
             None => anyhow!(problem),
         })?;
     if let Some(path) = &args.feedback {

@@ -12,12 +12,12 @@ use super::progress::Progress;
 use super::{Status, out_folder, print, publish, tell};
 use crate::assignment::{Assignment, TOML_NAME, built_in_names};
 use crate::class::{self, Cache, OutFolder};
+use crate::course::{self, Class, Roster};
 use crate::examine::{Examiner, Keep};
-use crate::intake::{self, Class, Roster};
+use crate::marks::score_in_class;
 use crate::report::class_table;
 use crate::results::{Examination, HandedIn, Results};
 use crate::sandbox::Sandbox;
-use crate::score::score_in_class;
 use crate::text::counted;
 use inputs::Inputs;
 pub(super) use inputs::ensure_applied;
@@ -70,7 +70,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let sandbox = sandbox(&args)?.keeping_private(private);
 
     let roster = inputs.roster.as_deref().map(Roster::read).transpose()?;
-    let class = intake::class(&args.submissions, &assignment, roster.as_ref(), &own_files)?;
+    let class = course::read_class(&args.submissions, &assignment, roster.as_ref(), &own_files)?;
     let (adjustments, digests) = inputs.read_adjustments(&assignment, &class)?;
     for warning in class.warnings.iter().chain(&adjustments.warnings) {
         tell(&format!("warning: {warning}"));

@@ -5,14 +5,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use regex::Regex;
 
 use super::{Status, print, tell};
+use crate::assignment::Assignment;
 use crate::assignment::handing_out::RECORD_FOLDER;
-use crate::assignment::{Assignment, Language};
-use crate::intake;
-use crate::text::SourceFile;
-use crate::text::{decode, one_line, shell_word};
+use crate::build::Language;
+use crate::course;
+use crate::source::{Family, Source, has_main};
+use crate::text::{SourceFile, decode, one_line, shell_word};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -94,12 +94,10 @@ fn choose_language<'a>(
         (Some(wanted), _) | (None, &[wanted]) => wanted,
         (None, _) => bail!("say which language you will write in: {choices}"),
     };
-    let is_wanted = |name: &str| name.eq_ignore_ascii_case(wanted);
-    match assignment
-        .languages
-        .iter()
-        .find(|(key, language)| is_wanted(key) || is_wanted(&language.name))
-    {
+    let mut languages = assignment.languages.iter();
+    match languages.find(|(key, language)| {
+        wanted.eq_ignore_ascii_case(key) || wanted.eq_ignore_ascii_case(&language.name)
+    }) {
         Some((key, language)) => Ok((key, language)),
         None => bail!("this assignment takes no `{wanted}`. Use {choices}"),
     }
@@ -111,8 +109,7 @@ fn earlier_work(
     assignment: &Assignment,
     language: &Language,
 ) -> anyhow::Result<Vec<SourceFile>> {
-    let main = Regex::new(r"(?m)^\s*(int|void|auto|(pub\s+)?fn)\s+main\s*\(")?;
-    let mut files = intake::one(folder, assignment)?.files()?;
+    let mut files = course::read_one(folder, assignment)?.files()?;
     files.retain(|file| language.owns(&file.path));
     ensure!(
         !files.is_empty(),
@@ -120,15 +117,7 @@ fn earlier_work(
         language.name,
         folder.display()
     );
-    let has_main = |file: &SourceFile| main.is_match(&decode(&file.bytes));
-    // In a file that is asked for, the rest of the code is needed.
-    let is_asked_for = |file: &SourceFile| {
-        language
-            .hand_in
-            .iter()
-            .any(|name| name.eq_ignore_ascii_case(&file.path))
-    };
-    for driver in files.extract_if(.., |file| has_main(file) && !is_asked_for(file)) {
+    for driver in files.extract_if(.., |file| is_a_driver(file, language)) {
         tell(&format!(
             "Left out {}, which has a `main` of its own.",
             driver.path
@@ -137,13 +126,19 @@ fn earlier_work(
     Ok(files)
 }
 
+/// In a file that is asked for, the rest of the code is needed. Java and Python allow several mains.
+fn is_a_driver(file: &SourceFile, language: &Language) -> bool {
+    matches!(language.family, Some(Family::C | Family::Rust))
+        && has_main(&Source::read(file), language.family)
+        && !language
+            .hand_in
+            .iter()
+            .any(|asked| asked.eq_ignore_ascii_case(&file.path))
+}
+
 /// Adds the supplied files that the code names, so that it builds without the grader. With no code, all of them.
 fn add_supplied(files: &mut Vec<SourceFile>, assignment: &Assignment, language: &Language) {
-    let mut spare = language
-        .supplied
-        .as_ref()
-        .map(|folder| assignment.files_under(folder))
-        .unwrap_or_default();
+    let mut spare = assignment.supplied(language);
     spare.retain(|supplied| {
         !files
             .iter()
@@ -152,16 +147,17 @@ fn add_supplied(files: &mut Vec<SourceFile>, assignment: &Assignment, language: 
     if files.is_empty() {
         files.append(&mut spare);
     }
-    let is_named_in = |supplied: &SourceFile, files: &[SourceFile]| {
-        let stem = supplied.name().split('.').next().unwrap_or_default();
-        files.iter().any(|file| decode(&file.bytes).contains(stem))
-    };
     while let Some(place) = spare
         .iter()
         .position(|supplied| is_named_in(supplied, files))
     {
         files.push(spare.remove(place));
     }
+}
+
+fn is_named_in(supplied: &SourceFile, files: &[SourceFile]) -> bool {
+    let stem = supplied.name().split('.').next().unwrap_or_default();
+    files.iter().any(|file| decode(&file.bytes).contains(stem))
 }
 
 /// Writes `files` under `folder`, or none of them if any is there already.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::tell;
-use crate::class::Source;
+use crate::class::Freshness;
 use crate::text::{counted, one_line};
 
 pub struct Progress {
@@ -29,16 +29,16 @@ impl Progress {
         }
     }
 
-    pub fn advance(&self, id: &str, source: Source) {
+    pub fn advance(&self, id: &str, source: Freshness) {
         let done = self.done.fetch_add(1, Relaxed) + 1;
         self.bar.set_message(one_line(id));
         self.bar.inc(1);
         match source {
-            Source::Cached => _ = self.cached.fetch_add(1, Relaxed),
-            Source::Fresh if self.bar.is_hidden() => {
+            Freshness::Cached => _ = self.cached.fetch_add(1, Relaxed),
+            Freshness::Fresh if self.bar.is_hidden() => {
                 tell(&format!("[{done}/{}] {}", self.total, one_line(id)))
             }
-            Source::Fresh | Source::Refused => {}
+            Freshness::Fresh | Freshness::Refused => {}
         }
     }
 

@@ -7,11 +7,10 @@ use anyhow::Context;
 use rayon::prelude::*;
 
 use crate::class::OutFolder;
-use crate::intake::Submission;
 use crate::report::{Detail, Feedback, Pages, grades_csv, student_text};
 use crate::results::{Graded, RESULTS_NAME, Results};
-use crate::text::printable;
-use crate::text::replace_with;
+use crate::submission::Submission;
+use crate::text::{printable, replace_with};
 
 /// How many submissions' sources are in memory at a time.
 const BATCH: usize = 32;

@@ -1,17 +1,15 @@
 //! `grader similarity`: pairs of submissions that are worth a look.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use comfy_table::{Table, presets};
 
-use super::{Status, out_folder, print, tell};
+use super::{Status, model_answers, out_folder, print, tell};
 use crate::assignment::Assignment;
-use crate::intake::{self, Submission};
+use crate::course;
 use crate::similarity::{Comparison, LOWEST_SCORE, PAGE_NAME, Work, compare, page};
-use crate::text::write_atomically;
-use crate::text::{counted, one_line};
+use crate::text::{counted, one_line, write_atomically};
 
 /// Longer lists are left to the page and to `--json`.
 const LISTED: usize = 20;
@@ -39,12 +37,20 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let assignment = Assignment::open(&args.assignment)?;
     let out = out_folder(args.out.as_deref(), &assignment, &args.submissions)?;
-    let mut works = match &args.solutions {
-        Some(folder) => model_answers(folder, &assignment)?,
-        None => Vec::new(),
-    };
+    let mut works = Vec::new();
+    if let Some(folder) = &args.solutions {
+        for answer in model_answers::read(folder, &assignment)? {
+            // No submission's id has a slash, so this cannot be mistaken for one.
+            let id = format!("model-solution/{}", answer.id);
+            works.push(Work {
+                id,
+                is_model: true,
+                files: answer.files()?,
+            });
+        }
+    }
     let skip: Vec<PathBuf> = args.solutions.iter().chain([&out]).cloned().collect();
-    let class = intake::class(&args.submissions, &assignment, None, &skip)?;
+    let class = course::read_class(&args.submissions, &assignment, None, &skip)?;
     class
         .warnings
         .iter()
@@ -58,11 +64,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
 
     let mut comparison = compare(&assignment, works);
-    let refusal =
-        |submission: &Submission| Some((submission.id.clone(), submission.refused.clone()?));
-    comparison
-        .notes
-        .extend(class.submissions.iter().filter_map(refusal));
+    for submission in &class.submissions {
+        if let Some(reason) = &submission.refused {
+            comparison
+                .notes
+                .insert(submission.id.clone(), reason.clone());
+        }
+    }
     let path = out.join(PAGE_NAME);
     write_atomically(&path, page(&assignment.title, &comparison)?.as_bytes()).with_context(
         || {
@@ -89,53 +97,6 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         ))?;
     }
     Ok(Status::Fine)
-}
-
-/// Each folder in `folder` is one answer, unless `folder` holds code itself and so is the only one.
-fn model_answers(folder: &Path, assignment: &Assignment) -> anyhow::Result<Vec<Work>> {
-    let unreadable = || {
-        format!(
-            "cannot read the folder of model answers {}",
-            folder.display()
-        )
-    };
-    let entries = fs::read_dir(folder)
-        .with_context(unreadable)?
-        .map(|entry| Ok(entry?.path()));
-    let mut paths = entries
-        .collect::<std::io::Result<Vec<PathBuf>>>()
-        .with_context(unreadable)?;
-    let is_code = |path: &str| {
-        assignment
-            .languages
-            .values()
-            .any(|language| language.owns(path))
-    };
-    if paths
-        .iter()
-        .any(|path| path.is_file() && is_code(&path.to_string_lossy()))
-    {
-        paths = vec![folder.to_owned()];
-    }
-    let mut answers = Vec::new();
-    for path in paths.iter().filter(|path| path.is_dir()) {
-        let answer = intake::one(path, assignment)?;
-        // No submission's id has a slash, so this cannot be mistaken for one.
-        answers.push(Work {
-            id: format!("model-solution/{}", answer.id),
-            is_model: true,
-            files: answer.files()?,
-        });
-    }
-    ensure!(
-        answers
-            .iter()
-            .flat_map(|answer| &answer.files)
-            .any(|file| is_code(&file.path)),
-        "there is no source code in {}. Give --solutions a folder with a folder for each language, such as cpp",
-        folder.display()
-    );
-    Ok(answers)
 }
 
 fn summary(comparison: &Comparison) -> String {

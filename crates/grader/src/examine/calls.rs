@@ -3,7 +3,7 @@
 use super::subject::{Patience, Subject};
 use crate::assignment::calls::Settings;
 use crate::assignment::{Case, Task};
-use crate::compile::Misfit;
+use crate::build::Misfit;
 use crate::judge::calls::{blocked, input, judge, readable};
 use crate::results::{Bug, CaseResult, Doubt, Examination};
 use crate::sandbox::SandboxError;

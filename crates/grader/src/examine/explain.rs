@@ -5,24 +5,26 @@ use std::time::Duration;
 
 use super::subject::Subject;
 use super::{ExamineError, Examiner};
-use crate::compile::Variant;
+use crate::build::{Sources, Variant};
 use crate::results::{Bug, CaseResult, Doubt, Examination, Exchange, Verdict};
 use crate::sandbox::AfterInput;
-use crate::text::SourceFile;
 
 /// What the checks have not caught by then, they are unlikely to.
 const TIME_TO_GO_WRONG: Duration = Duration::from_secs(2);
 
 pub(super) fn explain(
     examiner: &Examiner<'_>,
-    files: &[SourceFile],
+    sources: &Sources,
     examination: &mut Examination,
 ) -> Result<(), ExamineError> {
-    let Some((index, before)) = suspect(examination).filter(|_| examiner.builder.can_debug(files))
-    else {
+    let Some((index, before)) = suspect(examination).filter(|_| {
+        !examiner.assignment.languages[&sources.language]
+            .debug
+            .is_empty()
+    }) else {
         return Ok(());
     };
-    let Ok(program) = examiner.builder.build(files, Variant::Debug)?.program else {
+    let Ok(program) = examiner.builder.build(sources, Variant::Debug)?.program else {
         return Ok(());
     };
     let subject = Subject::new(examiner, &program);

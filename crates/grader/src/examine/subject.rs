@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use super::{Examiner, Keep};
-use crate::compile::Program;
+use crate::build::Program;
 use crate::results::{Exchange, Finding, Verdict};
 use crate::sandbox::{AfterInput, Ending, Limits, Run, Sandbox, SandboxError};
 use crate::text::{excerpt, printable};

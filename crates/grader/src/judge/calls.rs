@@ -5,7 +5,7 @@ mod expected;
 mod protocol;
 
 use crate::assignment::calls::{Call, Settings, Task};
-use crate::compile::Misfit;
+use crate::build::Misfit;
 use crate::judge::ending::failure;
 use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::{Ending, Limits, Run};

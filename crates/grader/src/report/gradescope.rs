@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::{Detail, Feedback, student_text};
+use crate::marks::{cap_penalties, earned_by_cases};
 use crate::results::{GroupScore, ScoreStep};
-use crate::score::{cap_penalties, earned_by_cases};
 use crate::text::{one_line, printable};
 
 /// What a student reads beside a zero that Gradescope requires, and that is not theirs.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Work;
 use super::tokens::{Token, tokens};
 use crate::assignment::Assignment;
-use crate::assignment::language::Family;
+use crate::source::Family;
 use crate::text::decode;
 
 /// How many tokens make a fingerprint: about one line. Fewer would match by chance, and more would be easy to break.

@@ -1,6 +1,6 @@
 //! Splits source code into tokens, leaving out or evening out whatever is easy to change in a copy.
 
-use crate::assignment::language::Family;
+use crate::source::Family;
 
 /// Words that say what code does. They are the same for every language, as are the two lists below: a word that is
 /// only a name in one language is then treated alike in every submission in that language.

@@ -214,7 +214,7 @@ fn the_handouts_folder_is_found_in_and_among_archives() {
 fn a_damaged_class_archive_is_an_error() {
     let root = folder(&[("class.zip", "PK\x03\x04 and no more")]);
     let error =
-        intake::class(&root.path().join("class.zip"), &assignment(""), None, &[]).unwrap_err();
+        course::read_class(&root.path().join("class.zip"), &assignment(""), None, &[]).unwrap_err();
     assert_contains(
         &error.to_string(),
         "class.zip: the archive is damaged (part of it is missing or garbled)",

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use grader::results::Doubt;
+use grader::submission::Submission;
 
 use super::support::assert_contains;
 use super::*;
@@ -29,7 +30,7 @@ fn every_file_of_a_mixed_class_is_accounted_for() {
         ("graded/knights-tour/results.json", "{}"),
     ]);
     let skip = [root.path().join("graded/knights-tour")];
-    let class = intake::class(root.path(), &assignment(""), None, &skip).unwrap();
+    let class = course::read_class(root.path(), &assignment(""), None, &skip).unwrap();
     assert_eq!(ids(&class), ["ada", "bo", "cy", "dee"]);
     let [ada, bo, cy, dee] = &class.submissions[..] else {
         unreachable!()
@@ -147,7 +148,7 @@ fn one_students_folder_is_not_a_class() {
                 .map(|path| (*path, code(path)))
                 .collect::<Vec<_>>(),
         );
-        let error = intake::class(root.path(), &assignment(""), None, &[]).unwrap_err();
+        let error = course::read_class(root.path(), &assignment(""), None, &[]).unwrap_err();
         assert_contains(&error.to_string(), "grader check");
     }
     assert_eq!(

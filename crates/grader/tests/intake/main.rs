@@ -12,7 +12,8 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use grader::assignment::Assignment;
-use grader::intake::{self, Class, Submission};
+use grader::course::{self, Class};
+use grader::submission::Submission;
 use grader::text::SourceFile;
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
@@ -49,11 +50,11 @@ fn zip<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Vec<u8> {
 }
 
 fn class(path: &Path) -> Class {
-    intake::class(path, &assignment(""), None, &[]).unwrap()
+    course::read_class(path, &assignment(""), None, &[]).unwrap()
 }
 
 fn one<T: AsRef<[u8]>>(files: &[(&str, T)]) -> Submission {
-    intake::one(folder(files).path(), &assignment("")).unwrap()
+    course::read_one(folder(files).path(), &assignment("")).unwrap()
 }
 
 fn ids(class: &Class) -> Vec<&str> {

@@ -2,9 +2,11 @@
 
 use std::fs;
 
-use grader::intake::Roster;
-use grader::intake::sites::{Holds, blackboard, brightspace, canvas, moodle};
+use grader::course::Roster;
+use grader::course::label::Holds;
+use grader::course::sites::{blackboard, brightspace, canvas, moodle};
 use grader::results::{Doubt, HandedIn, Site};
+use grader::submission::Submission;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -15,8 +17,9 @@ use super::*;
 fn download(site: &str, roster: Option<&str>) -> Class {
     let root = repo("fixtures/downloads").join(site);
     let roster = roster.map(|name| Roster::read(&repo("fixtures/tables").join(name)).unwrap());
-    let read =
-        |path: &Path| intake::class(path, &assignment(NEW_YORK), roster.as_ref(), &[]).unwrap();
+    let read = |path: &Path| {
+        course::read_class(path, &assignment(NEW_YORK), roster.as_ref(), &[]).unwrap()
+    };
     let entries = walkdir::WalkDir::new(&root)
         .into_iter()
         .flatten()
@@ -161,7 +164,8 @@ fn blackboard_takes_the_latest_attempt_and_no_fields_from_comments() {
 #[test]
 fn blackboards_zone_must_be_the_assignments() {
     let tokyo = assignment(&NEW_YORK.replace("America/New_York", "Asia/Tokyo"));
-    let class = intake::class(&repo("fixtures/downloads/blackboard"), &tokyo, None, &[]).unwrap();
+    let class =
+        course::read_class(&repo("fixtures/downloads/blackboard"), &tokyo, None, &[]).unwrap();
     assert!(matches!(class.submissions[0].handed_in, HandedIn::Local(_)));
     support::assert_contains(&class.submissions[0].doubts[0].to_string(), "EST");
 }

@@ -1,6 +1,6 @@
 //! Rosters and times as people save them.
 
-use grader::intake::{Roster, clock};
+use grader::course::{Roster, clock};
 
 use super::support::assert_contains;
 use super::*;
@@ -62,7 +62,7 @@ fn a_rosters_time_does_not_silently_overrule_the_sites_late() {
     let roster =
         Roster::parse(b"Canvas ID,handed_in\n4101,2026-01-23 09:00\n4102,2027-01-23 09:00\n")
             .unwrap();
-    let class = intake::class(root.path(), &assignment(NEW_YORK), Some(&roster), &[]).unwrap();
+    let class = course::read_class(root.path(), &assignment(NEW_YORK), Some(&roster), &[]).unwrap();
     assert!(class.submissions[0].doubts.is_empty());
     assert_contains(
         &class.submissions[1].doubts[0].to_string(),
@@ -94,7 +94,7 @@ fn a_folder_may_be_named_for_anything_on_the_roster() {
     let root = folder(
         &["7/a.cpp", "BF/a.cpp", "wren_zoe/a.cpp", "cy marsh/a.cpp"].map(|path| (path, MAIN)),
     );
-    let class = intake::class(
+    let class = course::read_class(
         root.path(),
         &assignment(""),
         Some(&Roster::parse(roster.as_bytes()).unwrap()),

@@ -1,9 +1,9 @@
 //! C and C++, as written for other compilers and handed in untidily.
 
-use grader::compile::Variant;
+use grader::build::Variant;
 
 use crate::support::assert_contains;
-use crate::{BUILDER, assert_mentions, build, files, output, reason, run};
+use crate::{BUILDER, assert_mentions, build, output, reason, run, sources};
 
 const HEADER: (&str, &str) = ("tourboard.h", "int answer();\n");
 const BODY: (&str, &str) = (
@@ -23,7 +23,7 @@ fn the_handouts_three_files_build_without_a_remark() {
         ("plot.py", "print(1)"),
     ]);
     assert_eq!(output(&build, &[]), "42");
-    assert_eq!(build.language.as_deref(), Some("C++"));
+
     assert_eq!(
         (build.notes.len(), build.doubts.len(), &*build.messages),
         (0, 0, "")
@@ -120,11 +120,11 @@ fn a_visual_studio_project_in_utf16_builds_with_notes() {
                 void main() {\r\n char open, comma; int x, y;\r\n\
                 scanf_s(\" %c%d%c%d\", &open, 1, &x, &comma, 1, &y);\r\n\
                 Sleep(100000); printf(\"%d\", Board().twice(x + y)); _getch(); return;\r\n}\r\n";
-    let mut sources = files(&[("Source.cpp", "")]);
-    sources[0].bytes = format!("\u{feff}{main}")
+    let utf16: Vec<u8> = format!("\u{feff}{main}")
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
+    let sources = sources(&[("Source.cpp", utf16)]);
     let build = BUILDER.build(&sources, Variant::Optimised).unwrap();
     assert_eq!(output(&build, &["(1, 20)"]), "42");
     assert_mentions(
@@ -185,17 +185,16 @@ fn the_linkers_complaints_are_put_in_plain_words() {
 
 #[test]
 fn c_builds_with_its_own_compiler_and_keeps_its_bytes() {
-    let mut sources = files(&[
-        ("tour.c", ""),
-        ("tour.h", "#include <math.h>\n#include <stdio.h>\n"),
-    ]);
     let main = b"#include \"tour.h\"\nvoid main() { int new; scanf(\"%d\", &new);\
                  printf(\"%g %d\", sqrt(new), (unsigned char)'\xb3'); }";
-    sources[0].bytes = main.into();
+    let sources = sources(&[
+        ("tour.c", &main[..]),
+        ("tour.h", b"#include <math.h>\n#include <stdio.h>\n"),
+    ]);
     let build = BUILDER.build(&sources, Variant::Optimised).unwrap();
     assert_eq!(
-        (&*output(&build, &["49"]), build.language.as_deref()),
-        ("7 179", Some("C"))
+        (&*output(&build, &["49"]), &*sources.language),
+        ("7 179", "c")
     );
 }
 
@@ -207,8 +206,8 @@ fn a_debug_build_names_the_line_at_fault() {
                 int main() {\n  int n, *heap = new int[7]; scanf(\"%d\", &n);\n\
                 if (n == 5) board[0][n] = 1;\n  if (n == 6) forever(0);\n  if (n == 7) heap[n] = 1;\n\
                 half(n); puts(\"done\");\n}\n";
-    let sources = files(&[("my tour.cpp", main)]);
-    assert!(BUILDER.can_debug(&sources));
+    let sources = sources(&[("my tour.cpp", main)]);
+
     let build = BUILDER.build(&sources, Variant::Debug).unwrap();
     let explain = |input| {
         build

@@ -1,34 +1,33 @@
 //! What is the machine's fault is never a student's, and no shortcut changes a verdict.
 
 use grader::assignment::Assignment;
-use grader::compile::{Builder, Variant, survey};
+use grader::build::{Toolchain, Variant};
 
 use crate::support::{assert_contains, have};
-use crate::{ASSIGNMENT, BUILDER, SANDBOX, edited, files, output, reason};
+use crate::{SANDBOX, edited, output, reason, sources};
 
 const TOOLS: &str = "tool = [\"g++\", \"clang++\"]\ntool_variable = \"CXX\"";
 const EMPTY: [(&str, &str); 1] = [("main.cpp", "int main() {}")];
 
 fn error_of(assignment: &Assignment) -> String {
-    Builder::new(assignment, &SANDBOX)
-        .build(&files(&EMPTY), Variant::Optimised)
+    assignment
+        .builder(&SANDBOX)
+        .build(&sources(&EMPTY), Variant::Optimised)
         .unwrap_err()
         .to_string()
 }
 
 #[test]
 fn a_missing_compiler_is_an_error_that_says_what_to_install() {
-    let mut assignment = edited(TOOLS, "tool = ['no-such-compiler']");
+    let assignment = edited(TOOLS, "tool = ['no-such-compiler']");
     assert_contains(
         &error_of(&assignment),
         "`no-such-compiler` was not found. To fix this, run `",
     );
-    assignment
-        .languages
-        .retain(|key, _| key == "cpp" || key == "rust");
-    let reports = survey(&assignment, &SANDBOX);
-    assert_eq!(reports[0].found, Err(error_of(&assignment)));
-    assert_contains(reports[1].found.as_ref().unwrap(), "(rustc 1.");
+    let [cpp, rust] =
+        ["cpp", "rust"].map(|key| Toolchain::find(&assignment.languages[key], &SANDBOX));
+    assert_eq!(cpp.unwrap_err(), error_of(&assignment));
+    assert_contains(&rust.unwrap().to_string(), "(rustc 1.");
 }
 
 #[test]
@@ -43,30 +42,10 @@ fn a_compiler_that_builds_nothing_is_an_error() {
 fn a_build_over_its_limit_is_the_students() {
     let assignment = edited("[limits.build]", "[limits.build]\noutput_mb = 0.01");
     let noisy = format!("int main() {{}}\n{}", "#warning again\n".repeat(2000));
-    let build = Builder::new(&assignment, &SANDBOX)
-        .build(&files(&[("main.cpp", &noisy)]), Variant::Optimised);
+    let build = assignment
+        .builder(&SANDBOX)
+        .build(&sources(&[("main.cpp", &noisy)]), Variant::Optimised);
     assert_contains(reason(&build.unwrap()), "the build printed too much");
-}
-
-#[test]
-fn the_fingerprint_covers_what_this_submission_uses_and_no_more() {
-    let of = |assignment: &Assignment| {
-        Builder::new(assignment, &SANDBOX)
-            .fingerprint(&files(&EMPTY))
-            .unwrap()
-    };
-    let usual = BUILDER.fingerprint(&files(&EMPTY)).unwrap();
-    assert_eq!(of(&edited("-X utf8", "-X dev")), usual);
-    assert_ne!(of(&edited("-O2", "-O1")), usual);
-    let mut other_point = ASSIGNMENT.clone();
-    other_point
-        .files
-        .iter_mut()
-        .find(|file| file.name() == "point.h")
-        .unwrap()
-        .bytes
-        .push(b'\n');
-    assert_ne!(of(&other_point), usual);
 }
 
 #[test]
@@ -75,11 +54,11 @@ fn clang_builds_what_was_written_for_gcc_or_for_turbo_cpp() {
         return;
     }
     let assignment = edited(TOOLS, "tool = ['clang++']");
-    let builder = Builder::new(&assignment, &SANDBOX);
+    let builder = assignment.builder(&SANDBOX);
     let main = "#include <iostream.h>\n#include <conio.h>\nbool done() {}\n\
                 void main() { clrscr(); done(); cout << 42; }";
     let build = builder
-        .build(&files(&[("TOUR.CPP", main)]), Variant::Debug)
+        .build(&sources(&[("TOUR.CPP", main)]), Variant::Debug)
         .unwrap();
     assert_eq!(output(&build, &[]), "42");
     assert_contains(&build.messages, "TOUR.CPP:3:");
@@ -91,10 +70,10 @@ fn the_precompiled_header_changes_no_verdict() {
         return;
     }
     let assignment = edited(TOOLS, "tool = ['g++']");
-    let builder = Builder::new(&assignment, &SANDBOX);
+    let builder = assignment.builder(&SANDBOX);
     let build = |main| {
         builder
-            .build(&files(&[("main.cpp", main)]), Variant::Optimised)
+            .build(&sources(&[("main.cpp", main)]), Variant::Optimised)
             .unwrap()
     };
     for _ in 0..5 {

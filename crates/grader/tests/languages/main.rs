@@ -11,8 +11,9 @@ mod rust;
 use std::sync::LazyLock;
 
 use grader::assignment::Assignment;
-use grader::compile::{Build, Builder, Variant};
+use grader::build::{Build, Builder, Sources, Variant};
 use grader::sandbox::{AfterInput, Limits, Run, Sandbox};
+use grader::submission::Submission;
 use grader::text::SourceFile;
 
 static ASSIGNMENT: LazyLock<Assignment> =
@@ -21,18 +22,28 @@ static ASSIGNMENT: LazyLock<Assignment> =
 static SANDBOX: LazyLock<Sandbox> = LazyLock::new(|| {
     Sandbox::contained_with(env!("CARGO_BIN_EXE_grader")).unwrap_or_else(|_| Sandbox::portable())
 });
-static BUILDER: LazyLock<Builder> = LazyLock::new(|| Builder::new(&ASSIGNMENT, &SANDBOX));
+static BUILDER: LazyLock<Builder> = LazyLock::new(|| ASSIGNMENT.builder(&SANDBOX));
 
-fn files(files: &[(&str, &str)]) -> Vec<SourceFile> {
-    let file = |(path, text): &(&str, &str)| SourceFile {
-        path: (*path).into(),
-        bytes: text.as_bytes().into(),
-    };
-    files.iter().map(file).collect()
+fn submission(assignment: &Assignment, files: &[(&str, impl AsRef<[u8]>)]) -> Submission {
+    let files = files
+        .iter()
+        .map(|(path, bytes)| SourceFile::new(*path, bytes.as_ref()));
+    Submission::of_files(files.collect(), assignment).unwrap()
 }
 
-fn build(sources: &[(&str, &str)]) -> Build {
-    BUILDER.build(&files(sources), Variant::Optimised).unwrap()
+fn sources_in(assignment: &Assignment, files: &[(&str, impl AsRef<[u8]>)]) -> Sources {
+    submission(assignment, files)
+        .sources(assignment)
+        .unwrap()
+        .unwrap()
+}
+
+fn sources(files: &[(&str, impl AsRef<[u8]>)]) -> Sources {
+    sources_in(&ASSIGNMENT, files)
+}
+
+fn build(files: &[(&str, &str)]) -> Build {
+    BUILDER.build(&sources(files), Variant::Optimised).unwrap()
 }
 
 #[track_caller]

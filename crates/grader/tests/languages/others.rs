@@ -1,9 +1,12 @@
 //! Java, Python, and a language that an instructor adds.
 
-use grader::compile::{Builder, Variant};
+use grader::build::Variant;
 
 use crate::support::{self, assert_contains, grader, have, repo};
-use crate::{SANDBOX, assert_mentions, build, edited, files, output, reason, run};
+use crate::{
+    ASSIGNMENT, SANDBOX, assert_mentions, build, edited, output, reason, run, sources_in,
+    submission,
+};
 
 #[test]
 fn java_runs_from_any_package_and_any_file_name() {
@@ -67,21 +70,22 @@ fn an_instructor_adds_a_language_with_one_table() {
     let table = "[language.shell]\nname = 'Shell'\nextensions = ['sh']\n\
                  tool = ['sh']\nversion = '-c true'\nrun = '{tool} {main}'\n";
     let assignment = edited("[language.rust]", &format!("{table}[language.rust]"));
-    let sources = files(&[("tour.sh", "read n\r\necho $((n * 2))\r\n")]);
-    let build = Builder::new(&assignment, &SANDBOX)
+    let sources = sources_in(&assignment, &[("tour.sh", "read n\r\necho $((n * 2))\r\n")]);
+    let build = assignment
+        .builder(&SANDBOX)
         .build(&sources, Variant::Optimised)
         .unwrap();
     assert_eq!(
-        (&*output(&build, &["21"]), build.language.as_deref()),
-        ("42", Some("Shell"))
+        (&*output(&build, &["21"]), &*sources.language),
+        ("42", "shell")
     );
 }
 
 #[test]
 fn a_submission_with_no_program_says_which_languages_are_taken() {
-    let build = build(&[("essay.docx", ""), ("tourboard.h", "")]);
+    let essay = submission(&ASSIGNMENT, &[("essay.docx", ""), ("tourboard.h", "")]);
     assert_contains(
-        reason(&build),
+        &essay.sources(&ASSIGNMENT).unwrap().unwrap_err(),
         "no source files in any of these languages: C (.c), C++ (.cpp)",
     );
 }
@@ -111,9 +115,12 @@ fn solvers_in_c_java_and_python_are_judged_like_any_other() {
 
 #[test]
 fn an_answer_beside_another_languages_starter_goes_to_review() {
-    let build = build(&[
-        ("KnightsTour.cpp", "int main() {}"),
-        ("answer.py", "print('the real work is here')"),
-    ]);
-    assert_mentions(&build.doubts, &["both C++ and Python"]);
+    let both = submission(
+        &ASSIGNMENT,
+        &[
+            ("KnightsTour.cpp", "int main() {}"),
+            ("answer.py", "print('the real work is here')"),
+        ],
+    );
+    assert_mentions(&both.doubts, &["both C++ and Python"]);
 }

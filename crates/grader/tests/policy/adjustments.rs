@@ -3,8 +3,8 @@
 use std::fs;
 
 use grader::assignment::with_every_case;
+use grader::marks::template;
 use grader::results::Doubt;
-use grader::score::template;
 
 use super::support::{assert_contains, repo};
 use super::*;

@@ -8,9 +8,9 @@ mod deadlines;
 mod regrades;
 
 use grader::assignment::{Assignment, LoadError, with_every_case};
-use grader::intake::{self, Class};
+use grader::course::{self, Class};
+use grader::marks::{Adjustments, score_in_class};
 use grader::results::{Finding, Graded, Verdict};
-use grader::score::{Adjustments, score_in_class};
 use grader::text::SourceFile;
 use tempfile::TempDir;
 
@@ -50,7 +50,7 @@ fn class_of(paths: &[&str], assignment: &Assignment) -> Class {
     paths
         .iter()
         .for_each(|path| support::write(root.path().join(path), RIGHT));
-    intake::class(root.path(), assignment, None, &[]).unwrap()
+    course::read_class(root.path(), assignment, None, &[]).unwrap()
 }
 
 /// Scores a class in which every case passed, with markers' files named `0.csv` and so on.

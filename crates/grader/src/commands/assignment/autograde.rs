@@ -10,16 +10,17 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::assignment::Assignment;
+use crate::build::Toolchain;
 use crate::class::examine_one;
 use crate::commands::{Status, tell};
-use crate::compile::survey;
+use crate::course;
 use crate::examine::{Examiner, Keep};
-use crate::intake;
+use crate::marks::{Adjustment, score_in_class};
 use crate::report::Feedback;
 use crate::report::gradescope::Report;
 use crate::results::{HandedIn, Results, Site};
 use crate::sandbox::Sandbox;
-use crate::score::{Adjustment, score_in_class};
+use crate::submission::InputError;
 use crate::text::write_atomically;
 
 /// What a package holds, by its path in the zip.
@@ -76,11 +77,10 @@ fn open_assignment(root: &Path) -> anyhow::Result<Assignment> {
 }
 
 fn check_tools(assignment: &Assignment) -> anyhow::Result<Status> {
-    for report in survey(assignment, &Sandbox::portable()) {
-        let tool = report
-            .found
+    for language in assignment.languages.values() {
+        let toolchain = Toolchain::find(language, &Sandbox::portable())
             .map_err(|advice| anyhow!("{advice}. Add that to setup.sh"))?;
-        tell(&format!("{}: {tool}", report.language));
+        tell(&format!("{}: {toolchain}", language.name));
     }
     Ok(Status::Fine)
 }
@@ -89,7 +89,7 @@ fn grade(root: &Path) -> anyhow::Result<Feedback> {
     let assignment = open_assignment(root)?;
     let settings: Settings = read_json(&root.join("source").join(SETTINGS))?;
     let sandbox = sandbox(root)?;
-    let mut submission = intake::one(&root.join("submission"), &assignment)?;
+    let mut submission = course::read_one(&root.join("submission"), &assignment)?;
     submission.id = "Your submission".into();
     if assignment.policy.is_some() {
         submission.handed_in = handed_in(root);
@@ -151,6 +151,7 @@ fn handed_in(root: &Path) -> HandedIn {
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
-    let read = || anyhow::Ok(serde_json::from_slice(&fs::read(path)?)?);
-    read().with_context(|| format!("cannot read {}", path.display()))
+    let bytes = fs::read(path).map_err(|cause| InputError::unreadable(path, cause))?;
+    Ok(serde_json::from_slice(&bytes)
+        .map_err(|cause| InputError::unreadable(path, cause.into()))?)
 }

@@ -13,13 +13,12 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::autograde::{ASSIGNMENT_FOLDER, LAUNCHER, SETTINGS, Settings};
-use crate::assignment::language::Family;
 use crate::assignment::{Assignment, GroupKind};
 use crate::commands::grade::check_as;
 use crate::commands::{Status, print};
 use crate::report::gradescope::Report;
-use crate::text::{SourceFile, write_atomically};
-use crate::text::{points, printable};
+use crate::source::Family;
+use crate::text::{SourceFile, points, printable, write_atomically};
 
 const SCRIPTS: [(&str, &str); 3] = [
     ("setup.sh", include_str!("package/setup.sh")),

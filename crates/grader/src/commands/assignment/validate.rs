@@ -1,20 +1,17 @@
 //! `grader assignment validate`: model answers must get full marks, starters must not, and cases must be fair.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
 use rayon::prelude::*;
 
 use crate::assignment::{Assignment, fairness};
-use crate::commands::check::{own_code_sandbox, with_progress};
-use crate::commands::{Status, print};
+use crate::commands::check::with_progress;
+use crate::commands::{Status, model_answers, print};
 use crate::examine::{Examiner, Keep};
-use crate::intake::{self, Submission};
-use crate::results::Verdict;
-use crate::results::{CaseResult, Examination};
-use crate::score::score;
-use crate::text::SourceFile;
+use crate::marks::score;
+use crate::results::{CaseResult, Examination, Verdict};
+use crate::sandbox::Sandbox;
+use crate::submission::Submission;
 use crate::text::{counted, one_line, points, printable};
 
 #[derive(clap::Args)]
@@ -33,7 +30,7 @@ pub struct Args {
 struct Sample {
     role: Role,
     name: String,
-    files: Vec<SourceFile>,
+    submission: Submission,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,18 +43,25 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let assignment = Assignment::open(&args.assignment)?;
     let beside = Some(args.assignment.join("solutions")).filter(|folder| folder.is_dir());
     let solutions = args.solutions.or(beside);
-    let mut samples = starters(&assignment);
+    let mut samples = starters(&assignment)?;
     if let Some(folder) = &solutions {
-        samples.extend(model_answers(folder, &assignment)?);
+        for submission in model_answers::read(folder, &assignment)? {
+            let name = format!("model answer {}", submission.id);
+            samples.push(Sample {
+                role: Role::ModelAnswer,
+                name,
+                submission,
+            });
+        }
     }
 
-    let (sandbox, cases) = (own_code_sandbox(), assignment.all_cases());
+    let (sandbox, cases) = (Sandbox::for_own_code(), assignment.all_cases());
     let examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
     let examinations: Vec<Examination> =
         with_progress("Trying the starters and model answers", || {
             samples
                 .par_iter()
-                .map(|sample| examiner.examine(&sample.files))
+                .map(|sample| examiner.examine(&sample.submission))
                 .collect()
         });
 
@@ -80,7 +84,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let mut statuses = vec![Status::Fine];
     for (sample, examination) in samples.iter().zip(examinations) {
         if sample.role == Role::ModelAnswer && examination.error.is_none() {
-            let doubts = examination.doubts.iter();
+            let doubts = sample.submission.doubts.iter().chain(&examination.doubts);
             warnings
                 .extend(doubts.map(|doubt| format!("{} would go to review: {doubt}", sample.name)));
         }
@@ -104,62 +108,17 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         .unwrap_or(Status::Fine))
 }
 
-fn starters(assignment: &Assignment) -> Vec<Sample> {
-    let sample = |key| Sample {
-        role: Role::Starter,
-        name: format!("starter {key}"),
-        files: assignment.starter(key),
-    };
-    assignment
-        .starter_languages()
-        .into_iter()
-        .map(sample)
-        .collect()
-}
-
-/// Each folder in `folder`, or `folder` itself if the code lies straight in it.
-fn model_answers(folder: &Path, assignment: &Assignment) -> anyhow::Result<Vec<Sample>> {
-    let is_code = |name: &str| {
-        name == "Cargo.toml"
-            || assignment
-                .languages
-                .values()
-                .any(|language| language.owns(name))
-    };
-    let entries =
-        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
-    let mut paths: Vec<PathBuf> = entries
-        .map(|entry| Ok(entry?.path()))
-        .collect::<std::io::Result<_>>()?;
-    let name = |path: &Path| {
-        path.file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
-    };
-    if paths
-        .iter()
-        .any(|path| path.is_file() && is_code(&name(path)))
-    {
-        paths = vec![folder.to_owned()];
-    } else {
-        paths.retain(|path| path.is_dir() && !name(path).starts_with('.'));
-        paths.sort();
+fn starters(assignment: &Assignment) -> std::io::Result<Vec<Sample>> {
+    let mut samples = Vec::new();
+    for key in assignment.starter_languages() {
+        let submission = Submission::of_files(assignment.starter(key), assignment)?;
+        samples.push(Sample {
+            role: Role::Starter,
+            name: format!("starter {key}"),
+            submission,
+        });
     }
-    ensure!(
-        !paths.is_empty(),
-        "{} holds no model answer. Give each a folder there, such as `cpp` or `rust`",
-        folder.display()
-    );
-    let sample = |path: &PathBuf| {
-        let answer = intake::one(path, assignment)?;
-        Ok(Sample {
-            role: Role::ModelAnswer,
-            name: format!("model answer {}", answer.id),
-            files: answer.files()?,
-        })
-    };
-    paths.iter().map(sample).collect()
+    Ok(samples)
 }
 
 /// Whether a sample did as it should, and the rest of a sentence that begins with its name.

@@ -8,7 +8,8 @@ use anyhow::{Context, bail, ensure};
 use crate::assignment::handing_out::RECORD_FOLDER;
 use crate::assignment::{Assignment, LoadError, built_in_names};
 use crate::commands::tell;
-use crate::intake::{self, Submission};
+use crate::course;
+use crate::submission::Submission;
 
 pub struct Target {
     pub assignment: Assignment,
@@ -86,7 +87,7 @@ impl Target {
             "{} holds all of your files, not one program. Go to the folder with your code, using `cd`, and try again",
             whole.display()
         );
-        let submission = intake::one(&self.folder, &self.assignment)?;
+        let submission = course::read_one(&self.folder, &self.assignment)?;
         if let Some(reason) = &submission.refused {
             bail!(
                 "{} cannot be checked: {reason}. Is this the folder with only your code?",

@@ -11,9 +11,10 @@ use sha2::{Digest, Sha256};
 use crate::assignment::Assignment;
 use crate::class::OutFolder;
 use crate::commands::tell;
-use crate::intake::{Class, IntakeError};
+use crate::course::Class;
+use crate::marks::{Adjustments, template};
 use crate::results::Results;
-use crate::score::{Adjustments, template};
+use crate::submission::InputError;
 use crate::text::{counted, is_same_path, shell_word};
 
 const NAME: &str = "inputs.json";
@@ -151,7 +152,7 @@ impl Inputs {
     ) -> anyhow::Result<(Adjustments, Digests)> {
         let (mut files, mut digests) = (Vec::new(), Digests::new());
         for path in &self.adjustments {
-            let bytes = fs::read(path).map_err(|cause| IntakeError::unreadable(path, cause))?;
+            let bytes = fs::read(path).map_err(|cause| InputError::unreadable(path, cause))?;
             digests.insert(absolute(path)?, digest(&bytes));
             files.push((path.display().to_string(), bytes));
         }

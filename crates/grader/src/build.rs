@@ -1,0 +1,33 @@
+//! Turns the [`Sources`] of a submission into a [`Program`], by the commands of its [`Language`].
+//!
+//! What is wrong with a submission is a value in its [`Build`]. A [`BuildError`] is always the
+//! machine's fault or ours.
+
+mod builder;
+mod c;
+mod cargo;
+mod command;
+mod compiler;
+mod diagnostics;
+mod error;
+mod harness;
+mod language;
+mod plan;
+mod precompiled;
+mod program;
+mod python;
+mod retries;
+mod rust;
+mod sanitizer;
+mod sources;
+mod template;
+mod toolchain;
+
+pub use builder::{Build, Builder, Variant};
+pub use error::BuildError;
+pub use language::Language;
+pub use plan::Misfit;
+pub use program::Program;
+pub use sources::{Link, Sources, Target, harmless};
+pub use template::Template;
+pub use toolchain::Toolchain;

@@ -1,0 +1,181 @@
+//! Building a Cargo project with no network.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value};
+
+use super::command::output_in;
+use super::diagnostics::Diagnostics;
+use super::plan::Plan;
+use super::sources::Sources;
+use super::toolchain::Toolchain;
+use crate::results::Doubt;
+use crate::text::path::{self, beside};
+use crate::text::{decode, one_line};
+
+const MANIFEST: &str = "Cargo.toml";
+
+/// Makes the plan a Cargo build, if its main file belongs to a package.
+pub fn prepare(plan: &mut Plan) {
+    let mut manifests = manifests(&plan.sources);
+    let main = &plan.sources.main;
+    let around_main: Vec<&Manifest> = manifests
+        .iter()
+        .filter(|manifest| main.starts_with(path::folder(&manifest.path)))
+        .collect();
+    let Some(package) = around_main.last() else {
+        return;
+    };
+    // Some course sites keep no folders, which leaves `main.rs` beside the manifest.
+    let is_in_src = main[path::folder(&package.path).len()..].starts_with("src/");
+    if !is_in_src && !package.table.contains_key("bin") {
+        return;
+    }
+    let own = package.path.clone();
+    let in_workspace = around_main
+        .iter()
+        .any(|manifest| manifest.table.contains_key("workspace"));
+    let paths: Vec<String> = manifests
+        .iter()
+        .map(|manifest| manifest.path.clone())
+        .collect();
+    manifests.retain(|manifest| !manifest.table.is_empty());
+    for Manifest { path, mut table } in manifests {
+        Offline {
+            manifest: &path,
+            manifests: &paths,
+            unavailable: &mut plan.unavailable,
+        }
+        .trim(&mut table);
+        if path == own && !in_workspace {
+            // Or Cargo would look for a workspace in the folders above the submission.
+            table.insert("workspace".into(), Table::new().into());
+        }
+        if let Some(file) = plan
+            .sources
+            .other_files
+            .iter_mut()
+            .find(|file| file.path == path)
+        {
+            file.bytes = table.to_string().into();
+        }
+    }
+    plan.manifest = Some(own);
+}
+
+struct Manifest {
+    path: String,
+    /// Empty if it is not TOML. Cargo itself says what is wrong with that.
+    table: Table,
+}
+
+/// Workspaces come first, so that their members know which inherited dependencies are gone.
+fn manifests(sources: &Sources) -> Vec<Manifest> {
+    let files = sources
+        .other_files
+        .iter()
+        .filter(|file| file.name() == MANIFEST);
+    let mut manifests: Vec<Manifest> = files
+        .map(|file| Manifest {
+            path: file.path.clone(),
+            table: decode(&file.bytes).parse().unwrap_or_default(),
+        })
+        .collect();
+    manifests.sort_by_key(|manifest| manifest.path.len());
+    manifests
+}
+
+/// Takes out of one manifest what cannot be fetched, which often the program does not even use.
+struct Offline<'a> {
+    manifest: &'a str,
+    manifests: &'a [String],
+    unavailable: &'a mut Vec<String>,
+}
+
+impl Offline<'_> {
+    fn trim(&mut self, table: &mut Table) {
+        // Without its own profile, every project is optimised alike.
+        for key in ["dev-dependencies", "profile", "patch", "replace"] {
+            table.remove(key);
+        }
+        if let Some(Value::Table(workspace)) = table.get_mut("workspace") {
+            self.trim(workspace);
+        }
+        if let Some(Value::Table(targets)) = table.get_mut("target") {
+            targets
+                .iter_mut()
+                .filter_map(|(_, target)| target.as_table_mut())
+                .for_each(|target| self.trim(target));
+        }
+        for key in ["dependencies", "build-dependencies"] {
+            let Some(Value::Table(dependencies)) = table.get_mut(key) else {
+                continue;
+            };
+            dependencies.retain(|name, source| {
+                let is_here = self.is_here(name, source);
+                if !is_here {
+                    self.unavailable.push(name.to_owned());
+                }
+                is_here
+            });
+        }
+    }
+
+    fn is_here(&self, name: &str, source: &Value) -> bool {
+        match source.get("path").and_then(Value::as_str) {
+            Some(path) => beside(
+                self.manifest,
+                &format!("{}/{MANIFEST}", path.replace('\\', "/")),
+            )
+            .is_some_and(|manifest| self.manifests.contains(&manifest)),
+            None => {
+                source.get("workspace").is_some()
+                    && !self.unavailable.iter().any(|gone| gone == name)
+            }
+        }
+    }
+}
+
+/// Keeps Cargo to the real compiler, and away from the user's own settings and credentials.
+pub fn environment(toolchain: &Toolchain, folder: &Path) -> [(OsString, OsString); 2] {
+    [
+        ("RUSTC".into(), toolchain.path.clone().into()),
+        (
+            "CARGO_HOME".into(),
+            output_in(folder).join("cargo-home").into(),
+        ),
+    ]
+}
+
+/// The program that was made from the plan's main file, by Cargo's messages in JSON.
+pub fn program(plan: &Plan, messages: &[u8]) -> Option<PathBuf> {
+    let messages = String::from_utf8_lossy(messages);
+    let artifacts = messages
+        .lines()
+        .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
+    let programs = artifacts.filter_map(|artifact| {
+        let is_main =
+            Path::new(artifact["target"]["src_path"].as_str()?).ends_with(&plan.sources.main);
+        Some((is_main, PathBuf::from(artifact["executable"].as_str()?)))
+    });
+    programs.max().map(|(_, path)| path)
+}
+
+/// Why the build failed, if it was for want of a crate. That is for a person to judge.
+pub fn blame(plan: &mut Plan, said: &Diagnostics) -> Option<String> {
+    let name = one_line(plan.unavailable.iter().find(|name| is_missed(name, said))?);
+    let reason = format!(
+        "the crate `{name}` is not available: \
+         builds have no network, so use only the standard library"
+    );
+    plan.sources.doubts.push(Doubt::NeedsCrate { name });
+    Some(reason)
+}
+
+fn is_missed(name: &str, said: &Diagnostics) -> bool {
+    let quoted = format!("`{}`", name.replace('-', "_"));
+    said.errors().any(|error| {
+        error.message.contains(&quoted) || error.text.contains(&format!("crate {quoted}"))
+    })
+}

@@ -1,0 +1,104 @@
+//! Filling in a command's placeholders.
+
+use std::env::consts::EXE_SUFFIX;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::BuildError;
+use super::language::Language;
+use super::plan::Plan;
+use super::template::Template;
+use super::toolchain::Toolchain;
+use crate::source::OURS;
+
+/// What the placeholders stand for.
+pub struct Placeholders<'a> {
+    pub language: &'a Language,
+    pub toolchain: &'a Toolchain,
+    pub plan: &'a Plan,
+    pub standard: &'a str,
+    /// What the plan's paths are relative to. A build runs there and leaves this empty, so that the
+    /// compiler names files as the student does.
+    pub folder: &'a Path,
+    pub program: &'a Path,
+}
+
+pub struct CommandLine {
+    pub program: PathBuf,
+    pub args: Vec<OsString>,
+}
+
+/// `{output}`: the folder for whatever a build makes.
+pub fn output_in(folder: &Path) -> PathBuf {
+    folder.join(OURS).join("output")
+}
+
+/// `{program}`.
+pub fn program_in(folder: &Path) -> PathBuf {
+    output_in(folder).join(format!("program{EXE_SUFFIX}"))
+}
+
+impl Placeholders<'_> {
+    pub fn fill(&self, template: &Template) -> Result<CommandLine, BuildError> {
+        let (first, rest) = template
+            .words()
+            .split_first()
+            .expect("a template has a first word");
+        let mut args: Vec<OsString> = Vec::new();
+        let program = match first.as_str() {
+            "{tool}" => {
+                args.extend(self.toolchain.args.iter().map(Into::into));
+                self.toolchain.path.clone()
+            }
+            word if word.contains('{') => self.fill_word(word).into(),
+            name => self
+                .toolchain
+                .companion(name, self.language)
+                .map_err(BuildError::Toolchain)?,
+        };
+        for word in rest {
+            if word == "{sources}" {
+                args.extend(self.plan.flags.iter().map(Into::into));
+                args.extend(
+                    self.plan
+                        .sources
+                        .units
+                        .iter()
+                        .map(|unit| self.folder.join(unit).into()),
+                );
+            } else {
+                args.push(self.fill_word(word));
+            }
+        }
+        Ok(CommandLine { program, args })
+    }
+
+    /// In one pass, so that braces in a student's file name stay as they are.
+    fn fill_word(&self, word: &str) -> OsString {
+        let mut pieces = word.split('{');
+        let mut filled = OsString::from(pieces.next().unwrap_or_default());
+        for piece in pieces {
+            match piece
+                .split_once('}')
+                .and_then(|(name, after)| Some((self.value(name)?, after)))
+            {
+                Some((value, after)) => filled.extend([value, after.into()]),
+                None => filled.push(format!("{{{piece}")),
+            }
+        }
+        filled
+    }
+
+    fn value(&self, placeholder: &str) -> Option<OsString> {
+        Some(match placeholder {
+            "tool" => self.toolchain.path.clone().into(),
+            "standard" => self.standard.into(),
+            "main" => self.folder.join(&self.plan.sources.main).into(),
+            "class" => self.plan.sources.class.clone().into(),
+            "manifest" => self.folder.join(self.plan.manifest.as_ref()?).into(),
+            "program" => self.program.into(),
+            "output" => output_in(self.folder).into(),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! One call of the compiler, and what came of it.
+
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::cargo;
+use super::command::{Placeholders, program_in};
+use super::diagnostics::Diagnostics;
+use super::error::BuildError;
+use super::language::Language;
+use super::plan::Plan;
+use super::template::Template;
+use super::toolchain::Toolchain;
+use crate::sandbox::{Ending, Job, Limits, Purpose, Run, Sandbox};
+
+pub struct Compiler<'a> {
+    pub language: &'a Language,
+    pub toolchain: &'a Toolchain,
+    pub sandbox: &'a Sandbox,
+    pub limits: Limits,
+    /// Where the precompiled header is. Builds may read it, but not write it.
+    pub precompiled: Option<PathBuf>,
+}
+
+pub struct Attempt {
+    pub said: Diagnostics,
+    pub outcome: Outcome,
+}
+
+#[derive(PartialEq)]
+pub enum Outcome {
+    Built(Built),
+    Refused,
+    /// Another try would only use as much again.
+    OverLimit(String),
+}
+
+#[derive(PartialEq)]
+pub struct Built {
+    pub path: PathBuf,
+    pub sanitized: bool,
+}
+
+impl Compiler<'_> {
+    /// Writes the plan's files into `folder`, and builds them there.
+    pub fn attempt(
+        &self,
+        command: &Template,
+        plan: &Plan,
+        standard: &str,
+        folder: &Path,
+    ) -> Result<Attempt, BuildError> {
+        plan.write_under(folder, self.language.family)?;
+        let run = self.run(command, plan, standard, folder, &program_in(Path::new("")))?;
+        let said = Diagnostics::read(&run, &plan.sources, folder);
+        let outcome = match &run.ending {
+            Ending::Exited(0) => {
+                let sanitized = command.mentions("-fsanitize");
+                let made = match plan.manifest {
+                    Some(_) => cargo::program(plan, &run.stdout),
+                    None => Some(program_in(folder)),
+                };
+                made.map_or(Outcome::Refused, |path| {
+                    Outcome::Built(Built { path, sanitized })
+                })
+            }
+            Ending::Exited(_) | Ending::WaitingForInput => match said.machine_fault() {
+                Some(fault) => return Err(BuildError::Stopped(fault)),
+                None => Outcome::Refused,
+            },
+            Ending::Killed(death) => return Err(BuildError::Stopped(death.name.clone())),
+            Ending::WallLimit => return Err(BuildError::WallClock),
+            Ending::CpuLimit => over_limit("took too long", "cpu_seconds"),
+            Ending::MemoryLimit => over_limit("needed too much memory", "memory_mb"),
+            Ending::OutputLimit => over_limit("printed too much", "output_mb"),
+            Ending::ProcessLimit => over_limit("started too many processes", "processes"),
+            Ending::DiskLimit => over_limit("wrote too much to disk", "disk_mb"),
+        };
+        Ok(Attempt { said, outcome })
+    }
+
+    /// Runs a build command in `folder`, which holds the plan's files.
+    pub fn run(
+        &self,
+        command: &Template,
+        plan: &Plan,
+        standard: &str,
+        folder: &Path,
+        program: &Path,
+    ) -> Result<Run, BuildError> {
+        let placeholders = Placeholders {
+            language: self.language,
+            toolchain: self.toolchain,
+            plan,
+            standard,
+            folder: Path::new(""),
+            program,
+        };
+        let command = placeholders.fill(command)?;
+        let mut env = self.toolchain.env.clone();
+        if plan.manifest.is_some() {
+            env.extend(cargo::environment(self.toolchain, folder));
+        }
+        Ok(self.sandbox.run(&Job {
+            program: command.program,
+            args: command.args,
+            env,
+            readable: [&self.toolchain.readable, self.precompiled.as_slice()].concat(),
+            purpose: Purpose::Build {
+                folder: folder.into(),
+            },
+            limits: self.limits,
+            sanitized: false,
+        })?)
+    }
+}
+
+fn over_limit(what: &str, key: &str) -> Outcome {
+    Outcome::OverLimit(format!("the build {what} (`{key}` in [limits.build])"))
+}
+
+/// A temporary folder that only this user can enter, by an absolute path.
+pub fn new_folder() -> Result<TempDir, BuildError> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    Ok(builder.prefix("grader-build-").tempdir()?)
+}

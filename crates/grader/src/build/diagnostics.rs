@@ -1,0 +1,229 @@
+//! Reading what compilers and linkers print, to find the first real error.
+
+mod diagnostic;
+mod formats;
+
+use std::fs;
+use std::path::Path;
+
+use super::sources::Sources;
+use crate::sandbox::Run;
+use crate::text::{excerpt, one_line, pattern, printable};
+
+pub use diagnostic::{Diagnostic, Kind, Place};
+
+const MOST_WARNINGS: usize = 3;
+const MOST_LINES: usize = 14;
+const MOST_COLUMNS: usize = 240;
+/// The first error is all that is shown, so a flood of later ones is not read.
+const MOST_BYTES_READ: usize = 400_000;
+
+/// What the system says when it, and not the code, is why a tool failed.
+const MACHINE_FAULTS: [&str; 6] = [
+    "No space left on device",
+    "Disk quota exceeded",
+    "not enough space on the disk",
+    "Too many open files",
+    "Resource temporarily unavailable",
+    "Killed signal terminated program",
+];
+
+/// All that one build said.
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    all: Vec<Diagnostic>,
+    raw: String,
+}
+
+impl Diagnostics {
+    pub fn read(run: &Run, sources: &Sources, folder: &Path) -> Self {
+        let printed = if run.stderr.is_empty() {
+            &run.stdout
+        } else {
+            &run.stderr
+        };
+        let printed = String::from_utf8_lossy(&printed[..printed.len().min(MOST_BYTES_READ)]);
+        Self::parse(
+            &without_folder(&printable(&printed), folder).replace(['‘', '’'], "'"),
+            sources,
+        )
+    }
+
+    fn parse(raw: &str, sources: &Sources) -> Self {
+        Self {
+            all: formats::diagnostics(raw, sources),
+            raw: raw.into(),
+        }
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.all
+            .iter()
+            .filter(|diagnostic| diagnostic.kind != Kind::Warning)
+    }
+
+    /// The warnings about the student's own lines.
+    pub fn own_warnings(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.all
+            .iter()
+            .filter(|found| found.kind == Kind::Warning && found.is_in_students_file())
+    }
+
+    /// A few warnings, each once, however many units included its header.
+    pub fn warnings(&self) -> String {
+        let mut shown: Vec<String> = Vec::new();
+        for text in self.own_warnings().map(|warning| bounded(&warning.text)) {
+            if shown.len() < MOST_WARNINGS && !shown.contains(&text) {
+                shown.push(text);
+            }
+        }
+        shown.join("\n")
+    }
+
+    /// The student's first error, ahead of any that it caused in a harness or in the linker.
+    fn first(&self) -> Option<&Diagnostic> {
+        self.errors().min_by_key(|error| match error.kind {
+            _ if error.is_in_students_file() => 0,
+            _ if error.place.is_some() => 1,
+            Kind::Undefined(_) | Kind::DefinedTwice => 2,
+            Kind::Error | Kind::Warning => 3,
+        })
+    }
+
+    pub fn first_error(&self) -> String {
+        self.first().map_or_else(
+            || bounded(&excerpt(self.raw.as_bytes(), 1500)),
+            |error| bounded(&error.text),
+        )
+    }
+
+    /// Why the build failed, in one line.
+    pub fn reason(&self) -> String {
+        let reason = match self.first() {
+            Some(Diagnostic {
+                place: Some(place),
+                message,
+                ..
+            }) => {
+                format!("{}, line {}: {message}", place.file, place.line)
+            }
+            Some(error) => error.message.clone(),
+            None => "the compiler made no program".into(),
+        };
+        one_line(&bounded(&reason))
+    }
+
+    /// The system's complaint, if it is why the build failed. A student's own line may hold the same words.
+    pub fn machine_fault(&self) -> Option<String> {
+        let mut own_words = self
+            .raw
+            .lines()
+            .filter(|line| !line.starts_with(' ') || line.contains("= note:"));
+        let line = own_words.find(|line| {
+            MACHINE_FAULTS.iter().any(|fault| line.contains(fault)) && !line.contains("#error")
+        })?;
+        Some(bounded(line))
+    }
+
+    /// No standard finds a missing file or a missing body.
+    pub fn may_depend_on_the_standard(&self) -> bool {
+        self.first().is_some_and(|error| {
+            let lacks_file =
+                error.message.contains("No such file") || error.message.contains("file not found");
+            error.place.is_some() && !lacks_file
+        })
+    }
+
+    pub fn gets_further_than(&self, other: &Self) -> bool {
+        // A compiler that does not know the standard complains of no line at all.
+        let is_about_code = self
+            .first()
+            .is_some_and(|error| error.place.is_some() || error.kind != Kind::Error);
+        is_about_code && self.errors_in_code() < other.errors_in_code()
+    }
+
+    fn errors_in_code(&self) -> usize {
+        self.errors()
+            .filter(|error| error.kind == Kind::Error && error.place.is_some())
+            .count()
+    }
+}
+
+/// The text without the path of a temporary folder, by either of the names that it may have.
+pub fn without_folder(text: &str, folder: &Path) -> String {
+    let names = fs::canonicalize(folder)
+        .into_iter()
+        .chain([folder.to_owned()]);
+    names.fold(text.to_owned(), |text, name| {
+        let name = name.display().to_string();
+        text.replace(&format!("{name}{}", std::path::MAIN_SEPARATOR), "")
+            .replace(&name, ".")
+    })
+}
+
+/// The first lines of a message, none of them very long, and with no mention of our own folder.
+pub fn bounded(text: &str) -> String {
+    let lines: Vec<String> = text.lines().take(MOST_LINES).map(shortened).collect();
+    lines.join("\n")
+}
+
+fn shortened(line: &str) -> String {
+    pattern!(OUR_FOLDER = r"(?:[^\s:]*/)?\.grader[/\\]");
+    let line = OUR_FOLDER.replace_all(line, "");
+    match line.char_indices().nth(MOST_COLUMNS) {
+        Some((end, _)) => format!("{}...", &line[..end]),
+        None => line.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(raw: &str) -> Diagnostics {
+        Diagnostics::parse(
+            raw,
+            &Sources::of_one_file("my tour.cpp", "int a;\nsort(b, e);\n"),
+        )
+    }
+
+    #[test]
+    fn an_error_inside_the_library_is_put_at_the_line_that_caused_it() {
+        let gcc = "my tour.cpp:2:5:   required from here\n/usr/include/algo.h:45:23: error: no match for '<'\n";
+        let clang = "/usr/include/algo.h:45:23: error: no match for '<'\n  a < b\n    ^\n\
+                     my tour.cpp:2:5: note: in instantiation of 'sort' requested here\n";
+        for raw in [gcc, clang] {
+            assert_eq!(
+                parse(raw).first_error(),
+                "my tour.cpp:2: error: no match for '<'\n    2 | sort(b, e);"
+            );
+        }
+    }
+
+    #[test]
+    fn every_linker_is_understood() {
+        for raw in [
+            "a.cpp:(.text+0x5): undefined reference to `Board::undo()'\ncollect2: error: ld returned 1",
+            "ld.lld: error: undefined symbol: Board::undo()",
+            "Undefined symbols for architecture arm64:\n  \"Board::undo()\", referenced from:\n",
+        ] {
+            assert!(
+                parse(raw)
+                    .reason()
+                    .starts_with("`Board::undo()` is declared and used"),
+                "{raw}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_full_disk_is_the_machines_fault_unless_the_student_only_says_so() {
+        assert!(
+            parse("my tour.cpp:2:1: fatal error: error writing to a.s: No space left on device")
+                .machine_fault()
+                .is_some()
+        );
+        let quoted = "my tour.cpp:1:2: error: #error No space left on device\n    1 | #error No space left on device";
+        assert_eq!(parse(quoted).machine_fault(), None);
+    }
+}

@@ -1,0 +1,191 @@
+//! The forms in which GCC, clang, rustc, javac, Python and the linkers report an error.
+
+use regex::Regex;
+
+use super::diagnostic::{Diagnostic, Kind, Place};
+use crate::build::sources::Sources;
+use crate::text::path::beside;
+use crate::text::pattern;
+
+pattern!(LOCATED = r"^(\S.*?):([0-9]+):(?:[0-9]+:)? (fatal error|error|warning): (.*)");
+pattern!(RUST = r"^(error|warning)(?:\[E[0-9]+\])?: (.*)");
+pattern!(PLACE = r"^(?: *(?:-->|:::) |In file included from | +from )?(\S.*?):([0-9]+)[:,]");
+pattern!(PYTHON_PLACE = r#"^ *File "(.*)", line ([0-9]+)|\(([^()]*), line ([0-9]+)\)$"#);
+pattern!(PYTHON = r"^(?:Sorry: )?([A-Za-z]+Error: .*)");
+pattern!(
+    UNDEFINED =
+        r#"undefined reference to [`'](.*)'|undefined symbol: (.*)|^ +"_?(.*)", referenced from"#
+);
+pattern!(DEFINED_TWICE = r"multiple definition of [`']([^']*)'|duplicate symbol:? '?_?([^']*)");
+
+pub fn diagnostics(printed: &str, sources: &Sources) -> Vec<Diagnostic> {
+    let lines: Vec<&str> = printed.lines().collect();
+    let reader = Reader {
+        lines: &lines,
+        sources,
+    };
+    (0..lines.len())
+        .filter_map(|index| reader.diagnostic_at(index))
+        .collect()
+}
+
+struct Reader<'a> {
+    lines: &'a [&'a str],
+    sources: &'a Sources,
+}
+
+impl Reader<'_> {
+    fn diagnostic_at(&self, index: usize) -> Option<Diagnostic> {
+        let line = self.lines[index];
+        of_linker(line)
+            .or_else(|| self.located(index))
+            .or_else(|| self.of_rust(index))
+            .or_else(|| self.of_python(index))
+    }
+
+    /// As GCC, clang and javac write them.
+    fn located(&self, index: usize) -> Option<Diagnostic> {
+        let found = LOCATED.captures(self.lines[index])?;
+        // clang and javac show the source line as it is, with a caret under it.
+        let has_caret = self
+            .lines
+            .get(index + 2)
+            .is_some_and(|line| line.contains('^') && !line.contains('|'));
+        let rest = self.lines[index + 1..].iter().enumerate();
+        let length = rest
+            .take_while(|(at, line)| {
+                (has_caret && *at < 2) || (line.starts_with(' ') && !PLACE.is_match(line))
+            })
+            .count();
+        let mut text = self.lines[index..=index + length].join("\n");
+        let mut place = self.place(&found[1], &found[2]);
+        if place.is_none() && &found[3] != "warning" {
+            place = self.place_that_led_to(index);
+            if let Some(Place { file, line }) = &place {
+                let source = self
+                    .sources
+                    .get(file)
+                    .and_then(|source| source.text().lines().nth(line.saturating_sub(1)));
+                text = format!(
+                    "{file}:{line}: error: {}\n{line:5} | {}",
+                    &found[4],
+                    source.unwrap_or_default()
+                );
+            }
+        }
+        Some(Diagnostic {
+            kind: kind(&found[3]),
+            place,
+            message: found[4].into(),
+            text,
+        })
+    }
+
+    /// For an error inside a library's header: GCC names the student's line before it, and clang after.
+    fn place_that_led_to(&self, index: usize) -> Option<Place> {
+        let after = self.lines[index + 1..]
+            .iter()
+            .take_while(|line| !LOCATED.is_match(line))
+            .filter(|line| line.contains("requested here"));
+        let before = self.lines[..index]
+            .iter()
+            .rev()
+            .take_while(|line| !LOCATED.is_match(line));
+        after.chain(before).find_map(|line| self.place_in(line))
+    }
+
+    fn of_rust(&self, index: usize) -> Option<Diagnostic> {
+        let found = RUST.captures(self.lines[index])?;
+        let rest = self.lines[index + 1..]
+            .iter()
+            .take_while(|line| !RUST.is_match(line));
+        let mut block = vec![self.lines[index]];
+        block.extend(
+            rest.filter(|line| !line.is_empty() && !line.starts_with("For more information")),
+        );
+        let place = block[1..].iter().find_map(|line| self.place_in(line));
+        Some(Diagnostic {
+            kind: kind(&found[1]),
+            place,
+            message: found[2].into(),
+            text: block.join("\n"),
+        })
+    }
+
+    fn of_python(&self, index: usize) -> Option<Diagnostic> {
+        let message = PYTHON.captures(self.lines[index])?[1].to_owned();
+        let start = (index.saturating_sub(4)..=index)
+            .rev()
+            .find(|&at| PYTHON_PLACE.is_match(self.lines[at]));
+        let place = start.and_then(|start| {
+            let found = PYTHON_PLACE.captures(self.lines[start])?;
+            let mut parts = found.iter().skip(1).flatten();
+            self.place(parts.next()?.as_str(), parts.next()?.as_str())
+        });
+        let text = self.lines[start.unwrap_or(index)..=index].join("\n");
+        Some(Diagnostic {
+            kind: Kind::Error,
+            place,
+            message,
+            text,
+        })
+    }
+
+    fn place_in(&self, line: &str) -> Option<Place> {
+        PLACE
+            .captures(line)
+            .and_then(|found| self.place(&found[1], &found[2]))
+    }
+
+    /// Cargo names a file from its own workspace, which may be a folder of the submission.
+    fn place(&self, file: &str, line: &str) -> Option<Place> {
+        let file = file.replace('\\', "/");
+        let file = beside("", &file).filter(|_| !file.starts_with('/'))?;
+        let mut paths = self.sources.files.iter().map(|source| &source.path);
+        let known = paths
+            .clone()
+            .find(|path| **path == file)
+            .or_else(|| paths.find(|path| path.ends_with(&format!("/{file}"))))?;
+        Some(Place {
+            file: known.clone(),
+            line: line.parse().ok()?,
+        })
+    }
+}
+
+fn kind(severity: &str) -> Kind {
+    if severity == "warning" {
+        Kind::Warning
+    } else {
+        Kind::Error
+    }
+}
+
+fn of_linker(line: &str) -> Option<Diagnostic> {
+    let (kind, message) = if let Some(name) = symbol(&UNDEFINED, line) {
+        let message = if name == "main" || name.starts_with("WinMain") {
+            "there is no `main` function".into()
+        } else {
+            format!("`{name}` is declared and used, but none of the files gives its body")
+        };
+        (Kind::Undefined(name), message)
+    } else {
+        let name = symbol(&DEFINED_TWICE, line)?;
+        let advice = "define it in one source file, and in no header";
+        (
+            Kind::DefinedTwice,
+            format!("`{name}` is defined more than once: {advice}"),
+        )
+    };
+    Some(Diagnostic {
+        kind,
+        place: None,
+        text: format!("linker error: {message}"),
+        message,
+    })
+}
+
+fn symbol(pattern: &Regex, line: &str) -> Option<String> {
+    let name = pattern.captures(line)?.iter().skip(1).flatten().next()?;
+    Some(name.as_str().replace("[abi:cxx11]", ""))
+}

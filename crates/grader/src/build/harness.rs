@@ -1,0 +1,108 @@
+//! Leaving out the parts of a harness that a student's class does not fit, so that the rest can run.
+//!
+//! A part is the lines from `// begin NAME: DECLARATION` to `// end NAME`. Parts may nest, and
+//! several may share a name.
+
+use std::ops::Range;
+
+use super::diagnostics::{Diagnostic, Diagnostics, Kind, bounded};
+use super::plan::{Misfit, Plan};
+use crate::source::{blanked, words};
+use crate::text::pattern;
+
+pattern!(MARK = r"^\s*// (begin|end) ([a-z_]+)(?:: *(.*?))?\s*$");
+
+struct Part {
+    name: String,
+    declaration: String,
+    lines: Range<usize>,
+    offsets: Range<usize>,
+}
+
+/// Takes out each part that has an error, and says whether there was one. While the student's own
+/// files have errors, those may be the cause, and nothing is taken out.
+pub fn leave_out_misfits(plan: &mut Plan, said: &Diagnostics) -> bool {
+    let Some(mut harness) = plan.sources.harness().cloned() else {
+        return false;
+    };
+    if said.errors().any(Diagnostic::is_in_students_file) {
+        return false;
+    }
+    let parts = parts(harness.text());
+    let known = plan.misfits.len();
+    for error in said.errors() {
+        let Some(part) = parts
+            .iter()
+            .find(|part| part.is_behind(error, &harness.path))
+        else {
+            continue;
+        };
+        if plan.misfits.iter().all(|misfit| misfit.part != part.name) {
+            let reason = bounded(&error.message);
+            plan.misfits.push(Misfit {
+                part: part.name.clone(),
+                declaration: part.declaration.clone(),
+                reason,
+            });
+        }
+    }
+    for part in parts
+        .iter()
+        .filter(|part| plan.misfits.iter().any(|misfit| misfit.part == part.name))
+    {
+        harness.edit(vec![(
+            part.offsets.clone(),
+            blanked(&harness.text()[part.offsets.clone()]),
+        )]);
+    }
+    if let Some(source) = plan.sources.get_mut(&harness.path) {
+        *source = harness;
+    }
+    plan.misfits.len() > known
+}
+
+/// Inner parts come before those around them.
+fn parts(text: &str) -> Vec<Part> {
+    let (mut open, mut closed) = (Vec::<Part>::new(), Vec::new());
+    let mut offset = 0;
+    for (line, number) in text.split_inclusive('\n').zip(1..) {
+        let start = offset;
+        offset += line.len();
+        let Some(mark) = MARK.captures(line) else {
+            continue;
+        };
+        if &mark[1] == "begin" {
+            let declaration = mark.get(3).map_or(&mark[2], |text| text.as_str()).into();
+            open.push(Part {
+                name: mark[2].into(),
+                declaration,
+                lines: number..number,
+                offsets: start..start,
+            });
+        } else if let Some(mut part) = open.pop_if(|part| part.name == mark[2]) {
+            (part.lines.end, part.offsets.end) = (number, offset);
+            closed.push(part);
+        }
+    }
+    closed
+}
+
+impl Part {
+    fn is_behind(&self, error: &Diagnostic, harness: &str) -> bool {
+        match (&error.kind, &error.place) {
+            // The linker gives no line, only a name such as `TourBoard::undo()`.
+            (Kind::Undefined(symbol), _) => {
+                let name = words(symbol.split('(').next().unwrap_or(symbol)).last();
+                let declared = self
+                    .declaration
+                    .split_inclusive(['(', '['])
+                    .filter(|piece| piece.ends_with(['(', '[']));
+                declared
+                    .filter_map(|piece| words(piece).last())
+                    .any(|declared| Some(declared) == name)
+            }
+            (_, Some(place)) => place.file == harness && self.lines.contains(&place.line),
+            (_, None) => false,
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! How to recognise, build and run a submission in one language.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::template::Template;
+use crate::sandbox::Amount;
+use crate::source::Family;
+use crate::text::{SourceFile, path};
+
+/// `[language.KEY]`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Language {
+    /// As people write it, such as `C++`.
+    pub name: String,
+    /// The endings of its source files, without the dot.
+    pub extensions: Vec<String>,
+    /// The files that the handout asks for.
+    #[serde(default)]
+    pub hand_in: Vec<String>,
+    pub family: Option<Family>,
+    /// The assignment's folder of files that stand in for those that a submission leaves out.
+    pub supplied: Option<String>,
+    /// The assignment's folder of files that hold the `main` of every submission.
+    pub harness: Option<String>,
+    /// The names under which the compiler or interpreter may be found, best first.
+    pub tool: Vec<String>,
+    /// An environment variable that overrides `tool`.
+    pub tool_variable: Option<String>,
+    /// The arguments that make the tool print its version, if not `--version`.
+    pub version: Option<Template>,
+    /// The arguments that make the tool print the folder that it is installed in.
+    pub home: Option<Template>,
+    #[serde(default)]
+    pub install: Install,
+    /// The values for `{standard}`, tried in order until one builds.
+    #[serde(default)]
+    pub standards: Vec<String>,
+    pub build: Option<Template>,
+    /// Takes the place of `build` for a Cargo project.
+    pub build_project: Option<Template>,
+    /// Builds that help to explain a crash, tried in order until one works.
+    #[serde(default)]
+    pub debug: Vec<Template>,
+    /// A standard header that is worth compiling once for a whole class.
+    pub precompile: Option<String>,
+    pub run: Template,
+    /// Environment variables for the build and the program.
+    #[serde(default)]
+    pub env: BTreeMap<String, String>,
+    /// Multiplies the time that a run may take.
+    pub time_scale: Option<Amount>,
+    /// A program that must build and run, or else the toolchain is broken.
+    pub self_test: Option<String>,
+}
+
+/// How to install the tool on each system.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Install {
+    linux: Option<String>,
+    macos: Option<String>,
+    windows: Option<String>,
+}
+
+impl Install {
+    pub fn on_this_system(&self) -> Option<&str> {
+        match std::env::consts::OS {
+            "macos" => self.macos.as_deref(),
+            "windows" => self.windows.as_deref(),
+            _ => self.linux.as_deref(),
+        }
+    }
+}
+
+impl Language {
+    /// Whether a file's name ends as this language's sources do, in any letter case.
+    pub fn owns(&self, path: &str) -> bool {
+        path::has_extension(path, &self.extensions)
+    }
+
+    /// Whether the handout asks for a file of this name.
+    pub fn asks_for(&self, path: &str) -> bool {
+        self.hand_in
+            .iter()
+            .any(|asked| path::same_name(asked, path))
+    }
+
+    /// Checks the table against the files that came with the assignment.
+    pub fn check(&self, files: &[SourceFile]) -> Result<(), String> {
+        if self.extensions.is_empty()
+            || self
+                .extensions
+                .iter()
+                .any(|ending| ending.is_empty() || ending.contains(['.', '*', '/']))
+        {
+            return Err(
+                "`extensions` lists endings without the dot, such as [\"cpp\", \"h\"]".into(),
+            );
+        }
+        if self.tool.is_empty() {
+            return Err(
+                "`tool` lists the compiler's or interpreter's names, such as [\"g++\"]".into(),
+            );
+        }
+        let mut builds = self.build.iter().chain(&self.debug);
+        if self.standards.is_empty() && builds.any(|build| build.mentions("{standard}")) {
+            return Err(
+                "a command uses {standard}, so list the values to try in `standards`".into(),
+            );
+        }
+        let makes_program = self
+            .build
+            .as_ref()
+            .is_some_and(|build| build.mentions("{program}"));
+        if self.run.mentions("{program}") && !makes_program {
+            return Err(
+                "`run` uses {program}, so `build` must write it, as in `-o {program}`".into(),
+            );
+        }
+        if self.harness.is_some() && !matches!(self.family, Some(Family::C | Family::Rust)) {
+            return Err("a harness needs `family = \"c\"` or `family = \"rust\"`".into());
+        }
+        for (key, folder) in [("supplied", &self.supplied), ("harness", &self.harness)] {
+            let Some(folder) = folder else { continue };
+            let prefix = format!("{}/", folder.trim_end_matches('/'));
+            if !files.iter().any(|file| file.path.starts_with(&prefix)) {
+                return Err(format!(
+                    "there are no files in `{folder}`; \
+                     put them under `{key}/` beside this file, or remove `{key}`"
+                ));
+            }
+        }
+        Ok(())
+    }
+}

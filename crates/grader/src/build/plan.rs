@@ -1,0 +1,65 @@
+//! One build under way: the sources as they have been mended so far, and what the compiler is told.
+
+use std::io;
+use std::io::ErrorKind::{
+    AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory,
+};
+use std::path::Path;
+
+use super::sources::Sources;
+use crate::source::Family;
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub sources: Sources,
+    /// `{manifest}`: the `Cargo.toml` of a Cargo project.
+    pub manifest: Option<String>,
+    /// Crates that the project asks for and that cannot be fetched.
+    pub unavailable: Vec<String>,
+    /// Arguments that go to the compiler before the units.
+    pub flags: Vec<String>,
+    /// The parts that have been taken out of the harness.
+    pub misfits: Vec<Misfit>,
+}
+
+impl Plan {
+    pub fn new(sources: Sources) -> Self {
+        Self {
+            sources,
+            ..Self::default()
+        }
+    }
+
+    pub fn write_under(&self, folder: &Path, family: Option<Family>) -> io::Result<()> {
+        for source in &self.sources.files {
+            source
+                .to_file(family == Some(Family::C))
+                .write_under(folder)?;
+        }
+        for file in &self.sources.other_files {
+            match file.write_under(folder) {
+                // A file that is not source may have a name that this system refuses, and is seldom needed.
+                Err(error) if is_about_the_name(&error) => {}
+                written => written?,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_about_the_name(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        InvalidFilename | InvalidInput | IsADirectory | NotADirectory | AlreadyExists
+    )
+}
+
+/// A part of the harness that did not compile or link with the student's code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Misfit {
+    pub part: String,
+    /// What the part needs of the class.
+    pub declaration: String,
+    /// The compiler's complaint, on one line.
+    pub reason: String,
+}

@@ -1,0 +1,131 @@
+//! A program that is ready to run.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use tempfile::TempDir;
+
+use super::command::Placeholders;
+use super::compiler::{Built, Compiler};
+use super::diagnostics::without_folder;
+use super::error::BuildError;
+use super::plan::Plan;
+use super::sanitizer::Clues;
+use super::{Misfit, c, python};
+use crate::sandbox::{AfterInput, Job, Limits, Purpose, Run};
+use crate::source::Family;
+
+/// A built submission. Its files are removed when it is dropped.
+#[derive(Debug)]
+pub struct Program {
+    path: PathBuf,
+    args: Vec<OsString>,
+    env: Vec<(OsString, OsString)>,
+    readable: Vec<PathBuf>,
+    sanitized: bool,
+    time_scale: f64,
+    /// Only a debug build has these.
+    pub(super) clues: Option<Clues>,
+    misfits: Vec<Misfit>,
+    folder: Option<TempDir>,
+}
+
+impl Program {
+    /// A program that the user has built already.
+    pub fn ready(path: PathBuf, args: Vec<OsString>) -> Self {
+        Self {
+            path: std::path::absolute(&path).unwrap_or(path),
+            args,
+            env: Vec::new(),
+            readable: Vec::new(),
+            sanitized: false,
+            time_scale: 1.0,
+            clues: None,
+            misfits: Vec::new(),
+            folder: None,
+        }
+    }
+
+    /// What a build left in `folder`.
+    pub(super) fn built(
+        compiler: &Compiler,
+        plan: &Plan,
+        folder: TempDir,
+        built: &Built,
+    ) -> Result<Self, BuildError> {
+        let Compiler {
+            language,
+            toolchain,
+            ..
+        } = *compiler;
+        let placeholders = Placeholders {
+            language,
+            toolchain,
+            plan,
+            standard: "",
+            folder: folder.path(),
+            program: &built.path,
+        };
+        let command = placeholders.fill(&language.run)?;
+        let mut env = Vec::new();
+        if built.sanitized {
+            env.push(c::sanitizer_options());
+        }
+        if language.family == Some(Family::Python) {
+            env.push(python::environment(folder.path()));
+        }
+        env.extend(toolchain.env.clone());
+        Ok(Self {
+            path: command.program,
+            args: command.args,
+            env,
+            readable: [&toolchain.readable[..], &[folder.path().into()]].concat(),
+            sanitized: built.sanitized,
+            time_scale: language.time_scale.map_or(1.0, |scale| scale.0),
+            clues: None,
+            misfits: plan.misfits.clone(),
+            folder: Some(folder),
+        })
+    }
+
+    /// One run of the program. The limits are used as they are: see [`Self::time_scale`].
+    pub fn job(&self, input: Vec<String>, after_input: AfterInput, limits: Limits) -> Job {
+        Job {
+            program: self.path.clone(),
+            args: self.args.clone(),
+            env: self.env.clone(),
+            readable: self.readable.clone(),
+            purpose: Purpose::Run { input, after_input },
+            limits,
+            sanitized: self.sanitized,
+        }
+    }
+
+    /// How many times the usual time a program in this language may take.
+    pub fn time_scale(&self) -> f64 {
+        self.time_scale
+    }
+
+    /// The parts of the harness that had to be left out of this program.
+    pub fn misfits(&self) -> &[Misfit] {
+        &self.misfits
+    }
+
+    /// For a run of a debug build, a sentence on what went wrong and at which of the student's lines.
+    pub fn explain(&self, run: &Run) -> Option<String> {
+        self.clues.as_ref()?.explain(&self.tidy(&run.stderr))
+    }
+
+    /// Takes the temporary folder out of a run's errors, so that a traceback names files as the student does.
+    pub fn hide_folder(&self, run: &mut Run) {
+        run.stderr = self.tidy(&run.stderr).into();
+    }
+
+    fn tidy(&self, errors: &[u8]) -> String {
+        let errors = String::from_utf8_lossy(errors);
+        match &self.folder {
+            Some(folder) => without_folder(&errors, folder.path()),
+            None => errors.into(),
+        }
+    }
+}

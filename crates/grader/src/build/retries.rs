@@ -1,0 +1,150 @@
+//! One call of the compiler for a good submission, and a few more for one that was written for
+//! another compiler or another standard.
+
+use std::path::Path;
+
+use super::command::program_in;
+use super::compiler::{Attempt, Built, Compiler, Outcome};
+use super::diagnostics::Diagnostics;
+use super::error::BuildError;
+use super::plan::Plan;
+use super::sources::Sources;
+use super::template::Template;
+use super::{c, harness};
+use crate::results::Doubt;
+use crate::source::Family;
+use crate::text::list;
+
+/// Each mending removes its own cause, so this is only a backstop.
+const MOST_MENDINGS: usize = 16;
+
+/// Tries each command until one is not refused. A language with none needs no build.
+pub fn build_with_retries(
+    compiler: &Compiler,
+    commands: &[&Template],
+    plan: &mut Plan,
+    folder: &Path,
+) -> Result<Attempt, BuildError> {
+    let Some((command, fallbacks)) = commands.split_first() else {
+        plan.write_under(folder, compiler.language.family)?;
+        let built = Built {
+            path: program_in(folder),
+            sanitized: false,
+        };
+        return Ok(Attempt {
+            said: Diagnostics::default(),
+            outcome: Outcome::Built(built),
+        });
+    };
+    let attempt = Retries {
+        compiler,
+        command,
+        folder,
+    }
+    .with_mendings(plan)?;
+    if attempt.outcome == Outcome::Refused && !fallbacks.is_empty() {
+        return build_with_retries(compiler, fallbacks, plan, folder);
+    }
+    Ok(attempt)
+}
+
+/// The tries with one command.
+struct Retries<'a> {
+    compiler: &'a Compiler<'a>,
+    command: &'a Template,
+    folder: &'a Path,
+}
+
+impl Retries<'_> {
+    /// The usual one first.
+    fn standards(&self) -> &[String] {
+        if self.command.mentions("{standard}") {
+            &self.compiler.language.standards
+        } else {
+            &[]
+        }
+    }
+
+    fn attempt(&self, plan: &Plan, standard: &str) -> Result<Attempt, BuildError> {
+        self.compiler
+            .attempt(self.command, plan, standard, self.folder)
+    }
+
+    /// Builds, mending whatever the student's own compiler would have accepted.
+    fn with_mendings(&self, plan: &mut Plan) -> Result<Attempt, BuildError> {
+        let usual = self.standards().first().map_or("", String::as_str);
+        let is_c = self.compiler.language.family == Some(Family::C);
+        let mut attempt = self.attempt(plan, usual)?;
+        for _ in 0..MOST_MENDINGS {
+            if attempt.outcome != Outcome::Refused {
+                break;
+            }
+            let is_mended = is_c && c::mend(plan, &attempt.said);
+            if !is_mended && !harness::leave_out_misfits(plan, &attempt.said) {
+                attempt = self.with_other_standards(attempt, plan)?;
+                if attempt.outcome != Outcome::Refused
+                    || !leave_out_strays(&mut plan.sources, &attempt.said)
+                {
+                    break;
+                }
+            }
+            attempt = self.attempt(plan, usual)?;
+        }
+        Ok(attempt)
+    }
+
+    /// The first of the other standards that builds, or else the one with the fewest errors, which
+    /// is most likely the one that the student wrote for.
+    fn with_other_standards(
+        &self,
+        mut best: Attempt,
+        plan: &mut Plan,
+    ) -> Result<Attempt, BuildError> {
+        let Some((usual, others)) = self.standards().split_first() else {
+            return Ok(best);
+        };
+        for standard in others {
+            if !best.said.may_depend_on_the_standard() {
+                break;
+            }
+            let attempt = self.attempt(plan, standard)?;
+            if matches!(attempt.outcome, Outcome::Built(_)) {
+                let language = &self.compiler.language.name;
+                plan.sources.note(format!(
+                    "The code does not build as {language} {usual}, so it was built as {standard}."
+                ));
+                return Ok(attempt);
+            }
+            if attempt.said.gets_further_than(&best.said) {
+                best = attempt;
+            }
+        }
+        Ok(best)
+    }
+}
+
+/// Drops the units that the program may not need, if they may be what broke the build.
+fn leave_out_strays(sources: &mut Sources, said: &Diagnostics) -> bool {
+    let mut strays = sources.units.clone();
+    strays.retain(|unit| !sources.needed_units.contains(unit));
+    // The linker's errors have no place, so they may be anyone's.
+    let may_be_to_blame = said.errors().any(|error| {
+        error
+            .place
+            .as_ref()
+            .is_none_or(|place| strays.contains(&place.file))
+    });
+    if sources.needed_units.is_empty() || strays.is_empty() || !may_be_to_blame {
+        return false;
+    }
+    sources.units = std::mem::take(&mut sources.needed_units);
+    sources.note(format!(
+        "The build failed with {}, and was tried again without: {}",
+        list(&strays),
+        said.reason()
+    ));
+    sources
+        .doubts
+        .push(Doubt::FilesBrokeBuild { files: strays });
+    true
+}

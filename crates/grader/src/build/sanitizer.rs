@@ -1,0 +1,147 @@
+//! Turning a sanitizer's report into one sentence about the student's own line.
+
+use super::diagnostics::{Diagnostics, Place};
+use super::sources::Sources;
+use crate::text::path::beside;
+use crate::text::{one_line, pattern};
+
+pattern!(UNDEFINED_BEHAVIOUR = r"(?m)^(.*?):([0-9]+):[0-9]+: runtime error: (.*)");
+pattern!(BAD_ADDRESS = r"ERROR: AddressSanitizer: (?:attempting )?([A-Za-z-]+)");
+pattern!(FRAME = r"(?m)^ +#[0-9]+ 0x[0-9a-f]+ in (.*?):([0-9]+)(?::[0-9]+)?\r?$");
+pattern!(BAD_INDEX = r"^index (-?[0-9]+) out of bounds for type '[^\[]*\[([0-9]+)\]");
+
+/// What a debug build knows about its sources.
+#[derive(Debug)]
+pub struct Clues {
+    files: Vec<String>,
+    missing_return: Option<Place>,
+}
+
+/// A fault that a run reported.
+struct Report {
+    /// Where in the run's errors.
+    offset: usize,
+    place: Place,
+    fault: String,
+}
+
+impl Clues {
+    pub fn new(sources: &Sources, said: &Diagnostics) -> Self {
+        let missing_return = said
+            .own_warnings()
+            .find(|warning| warning.message.contains("[-Wreturn-type]"));
+        Self {
+            files: sources.own().map(|source| source.path.clone()).collect(),
+            missing_return: missing_return.and_then(|warning| warning.place.clone()),
+        }
+    }
+
+    /// The first fault that the run reported, or else a missing `return`, which only the compiler reports.
+    pub fn explain(&self, errors: &str) -> Option<String> {
+        let reported = [self.undefined_behaviour(errors), self.bad_address(errors)]
+            .into_iter()
+            .flatten()
+            .min_by_key(|report| report.offset);
+        let (place, fault) = match reported {
+            Some(report) => (report.place, report.fault),
+            None => (
+                self.missing_return.clone()?,
+                "a function can reach its end without a `return`".into(),
+            ),
+        };
+        Some(one_line(&format!(
+            "In {}, line {}, {fault}.",
+            place.file, place.line
+        )))
+    }
+
+    fn undefined_behaviour(&self, errors: &str) -> Option<Report> {
+        UNDEFINED_BEHAVIOUR.captures_iter(errors).find_map(|found| {
+            let report = found[3].trim_end();
+            let fault = match BAD_INDEX.captures(report) {
+                Some(index) => format!(
+                    "the index {} is out of range for an array of {}",
+                    &index[1], &index[2]
+                ),
+                None if report.contains("null pointer") => "a null pointer is used".into(),
+                None if report.contains("division by zero") => "a number is divided by zero".into(),
+                None if report.contains("integer overflow") => {
+                    "a number grows too large for its type".into()
+                }
+                None if report.contains("not a valid value") => {
+                    "a variable is used before it has a value".into()
+                }
+                None => return None,
+            };
+            Some(Report {
+                offset: found.get_match().start(),
+                place: self.place(&found[1], &found[2])?,
+                fault,
+            })
+        })
+    }
+
+    fn bad_address(&self, errors: &str) -> Option<Report> {
+        let found = BAD_ADDRESS.captures(errors)?;
+        let start = found.get_match().start();
+        let frames = FRAME
+            .captures_iter(&errors[start..])
+            .filter_map(|frame| self.place(&frame[1], &frame[2]));
+        let frames: Vec<Place> = frames.take(50).collect();
+        let mut place = frames.first()?;
+        let fault = match &found[1] {
+            "stack-overflow" => match repeated_call(&frames) {
+                Some(call) => {
+                    place = call;
+                    "the recursion never ends, so the stack overflows"
+                }
+                None => "the local variables are too large for the stack",
+            },
+            kind if kind.contains("buffer") || kind == "container-overflow" => {
+                "an index is out of range"
+            }
+            kind if kind.contains("use-after") => {
+                "memory is used after it was freed or went out of scope"
+            }
+            "double-free" | "free" | "bad-free" | "alloc-dealloc-mismatch" => {
+                "memory is freed wrongly, or twice"
+            }
+            "SEGV" => "a bad pointer or an index far out of range is used",
+            "ABRT" => {
+                "the program gives up, on an exception that nothing catches or a failed check"
+            }
+            _ => return None,
+        };
+        Some(Report {
+            offset: start,
+            place: place.clone(),
+            fault: fault.into(),
+        })
+    }
+
+    /// `text` ends with a path. In a frame a function's name comes first, and both may hold spaces.
+    fn place(&self, text: &str, line: &str) -> Option<Place> {
+        let text = text.replace('\\', "/");
+        let starts = [0]
+            .into_iter()
+            .chain(text.match_indices(' ').map(|(space, _)| space + 1));
+        let mut paths = starts.filter_map(|start| beside("", &text[start..]));
+        Some(Place {
+            file: paths.find(|path| self.files.contains(path))?,
+            line: line.parse().ok()?,
+        })
+    }
+}
+
+/// The stack may run out in any function. The call that fills it is the one that repeats.
+fn repeated_call(frames: &[Place]) -> Option<&Place> {
+    let commonest = frames
+        .iter()
+        .rev()
+        .max_by_key(|call| repeats(call, frames))?;
+    (repeats(commonest, frames) > 2).then_some(commonest)
+}
+
+fn repeats(call: &Place, frames: &[Place]) -> usize {
+    frames.iter().filter(|other| *other == call).count()
+}

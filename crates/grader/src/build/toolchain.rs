@@ -1,0 +1,326 @@
+//! Finding a language's real compiler or interpreter, behind whatever shim stands for it.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{env, fmt, fs};
+
+use super::language::Language;
+use super::template::Template;
+use crate::sandbox::{Ending, Job, Limits, Purpose, Sandbox};
+use crate::text::one_line;
+
+/// What compilers on macOS and Windows need in order to find their system's libraries and linker.
+const PASSED_ON: [&str; 10] = [
+    "DEVELOPER_DIR",
+    "SDKROOT",
+    "JAVA_HOME",
+    "INCLUDE",
+    "LIB",
+    "PATHEXT",
+    "ProgramData",
+    "ProgramFiles",
+    "ProgramFiles(x86)",
+    "VCINSTALLDIR",
+];
+
+#[derive(Debug)]
+pub struct Toolchain {
+    /// Links are not followed here, since `clang++` is a link to `clang` and goes by its name.
+    pub path: PathBuf,
+    /// The further words of a variable such as `CXX="g++ -m64"`.
+    pub args: Vec<String>,
+    /// The folders that the tool is installed in.
+    pub readable: Vec<PathBuf>,
+    pub env: Vec<(OsString, OsString)>,
+    version: String,
+    /// The other programs that the language's commands name, such as `cargo` and `java`.
+    companions: BTreeMap<String, PathBuf>,
+}
+
+impl Toolchain {
+    /// The first of the language's tools that works, or advice on installing one.
+    pub fn find(language: &Language, sandbox: &Sandbox) -> Result<Self, String> {
+        let variable = language.tool_variable.as_deref();
+        let chosen = variable
+            .and_then(|name| env::var(name).ok())
+            .filter(|value| !value.trim().is_empty());
+        if let (Some(variable), Some(value)) = (variable, chosen) {
+            let words = if Path::new(&value).is_file() {
+                None
+            } else {
+                shlex::split(&value)
+            };
+            return Self::try_one(&words.unwrap_or_else(|| vec![value]), language, sandbox)
+                .map_err(|fault| {
+                    format!(
+                        "{variable} names the tool for {}, but {fault}. Correct or unset it",
+                        language.name
+                    )
+                });
+        }
+        let mut faults = Vec::new();
+        for name in &language.tool {
+            match Self::try_one(std::slice::from_ref(name), language, sandbox) {
+                Ok(toolchain) => return Ok(toolchain),
+                Err(fault) => faults.push(fault),
+            }
+        }
+        Err(missing(language, &faults.join(", and ")))
+    }
+
+    fn try_one(words: &[String], language: &Language, sandbox: &Sandbox) -> Result<Self, String> {
+        let (name, args) = words.split_first().ok_or("it is empty")?;
+        let found = which::which(name).map_err(|_| format!("`{name}` was not found"))?;
+        let mut path = std::path::absolute(&found).unwrap_or(found);
+        let mut readable = Vec::new();
+        if let Some(question) = &language.home {
+            let home = PathBuf::from(
+                ask(&path, args, question.words())?
+                    .lines()
+                    .next()
+                    .unwrap_or_default(),
+            );
+            let inside = [name].into_iter().chain(&language.tool).find_map(|name| {
+                in_folder(&home.join("bin"), name).or_else(|| in_folder(&home, name))
+            });
+            path = inside.unwrap_or(path);
+            readable.extend(safe_to_read(&home));
+        }
+        let usual = ["--version".to_owned()];
+        let version = ask(
+            &path,
+            args,
+            language.version.as_ref().map_or(&usual, Template::words),
+        )?;
+        let companions = companions(language, &path);
+        let programs = companions.values().chain([&path]);
+        readable.extend(programs.flat_map(|program| installed_in(program)));
+        readable.sort();
+        readable.dedup();
+        Ok(Self {
+            env: environment(&path, language, sandbox),
+            path,
+            args: args.into(),
+            readable,
+            version,
+            companions,
+        })
+    }
+
+    /// Where another program that a command names is, or advice on installing it.
+    pub fn companion(&self, name: &str, language: &Language) -> Result<PathBuf, String> {
+        let found = self.companions.get(name).cloned();
+        found.ok_or_else(|| missing(language, &format!("`{name}` was not found")))
+    }
+
+    /// Changes whenever another tool would be used, or this one is replaced.
+    pub fn identity(&self) -> String {
+        let mut identity = format!("{:?} {:?} {}", self.path, self.args, self.version);
+        for path in self.companions.values().chain([&self.path]) {
+            let stamp = fs::metadata(path)
+                .ok()
+                .map(|file| (file.len(), file.modified().ok()));
+            identity += &format!(" {:?} {stamp:?}", real(path));
+        }
+        identity
+    }
+
+    /// By its own account, since macOS installs it under the name `g++`.
+    pub fn is_clang(&self) -> bool {
+        self.version.contains("clang")
+    }
+
+    /// The first number of the version, if this is GCC.
+    pub fn gcc_release(&self) -> Option<u32> {
+        let (_, after_vendor) = self.version.lines().next()?.rsplit_once(") ")?;
+        let release = after_vendor.split('.').next()?.parse().ok();
+        release.filter(|_| self.version.contains("Free Software Foundation"))
+    }
+}
+
+impl fmt::Display for Toolchain {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let version = one_line(self.version.lines().next().unwrap_or_default());
+        write!(formatter, "{} ({version})", self.path.display())
+    }
+}
+
+fn missing(language: &Language, fault: &str) -> String {
+    let advice = language
+        .install
+        .on_this_system()
+        .unwrap_or("install it and put it on PATH");
+    format!(
+        "{} cannot be built here: {fault}. To fix this, {advice}",
+        language.name
+    )
+}
+
+/// What a tool prints for some arguments. No student's file is involved, and a shim needs the user's
+/// home and environment to find what it stands for, so this is not contained.
+fn ask(tool: &Path, args: &[String], question: &[String]) -> Result<String, String> {
+    let folder = tempfile::tempdir().map_err(|error| does_not_work(tool, error))?;
+    let job = Job {
+        program: tool.into(),
+        args: args.iter().chain(question).map(Into::into).collect(),
+        env: env::vars_os().collect(),
+        readable: Vec::new(),
+        purpose: Purpose::Build {
+            folder: folder.path().into(),
+        },
+        limits: Limits::BUILD,
+        sanitized: false,
+    };
+    let run = Sandbox::portable()
+        .run(&job)
+        .map_err(|error| does_not_work(tool, error))?;
+    let said = if run.stdout.is_empty() {
+        run.stderr
+    } else {
+        run.stdout
+    };
+    let said = String::from_utf8_lossy(&said).trim().to_owned();
+    match run.ending {
+        Ending::Exited(0) => Ok(said),
+        _ => Err(does_not_work(
+            tool,
+            said.lines()
+                .next()
+                .unwrap_or("it failed and printed nothing"),
+        )),
+    }
+}
+
+fn does_not_work(tool: &Path, cause: impl ToString) -> String {
+    format!(
+        "{} does not work ({})",
+        tool.display(),
+        one_line(&cause.to_string())
+    )
+}
+
+/// Each is looked for beside the tool first, so that `java` is of the same release as `javac`.
+fn companions(language: &Language, tool: &Path) -> BTreeMap<String, PathBuf> {
+    let builds = language
+        .build
+        .iter()
+        .chain(&language.build_project)
+        .chain(&language.debug);
+    let names = builds
+        .chain([&language.run])
+        .map(|command| &command.words()[0]);
+    let mut found = BTreeMap::new();
+    for name in names.filter(|name| !name.contains('{')) {
+        let beside = real(tool)
+            .parent()
+            .and_then(|folder| in_folder(folder, name));
+        if let Some(path) = beside.or_else(|| which::which(name).ok()) {
+            found.insert(name.clone(), path);
+        }
+    }
+    found
+}
+
+fn in_folder(folder: &Path, name: &str) -> Option<PathBuf> {
+    which::which_in(name, Some(folder), folder)
+        .ok()
+        .filter(|path| path.is_absolute())
+}
+
+fn real(path: &Path) -> PathBuf {
+    // On Windows the result would be a `\\?\` path, which many tools refuse.
+    if cfg!(windows) {
+        path.into()
+    } else {
+        fs::canonicalize(path).unwrap_or_else(|_| path.into())
+    }
+}
+
+/// What a program needs to read of its own installation.
+fn installed_in(program: &Path) -> Vec<PathBuf> {
+    let program = real(program);
+    match program
+        .parent()
+        .filter(|folder| folder.ends_with("bin"))
+        .and_then(Path::parent)
+    {
+        Some(prefix) => safe_to_read(prefix),
+        None => vec![program],
+    }
+}
+
+/// An installation's folder. One that may hold private files too, as a home, `~/.local`, `~/.cargo`
+/// or a project with a `bin` does, is opened only where programs and libraries are kept.
+fn safe_to_read(prefix: &Path) -> Vec<PathBuf> {
+    let is_hidden = prefix
+        .file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let private = [
+        env::home_dir(),
+        env::current_dir().ok(),
+        Some(env::temp_dir()),
+    ];
+    let is_shared = is_hidden
+        || private
+            .iter()
+            .flatten()
+            .any(|path| real(path).starts_with(prefix));
+    if prefix.join("lib").is_dir() && !is_shared {
+        return vec![prefix.into()];
+    }
+    let parts = ["bin", "conf", "include", "lib", "lib64", "libexec"].map(|part| prefix.join(part));
+    parts
+        .into_iter()
+        .filter(|part| part.is_absolute() && part.is_dir())
+        .collect()
+}
+
+fn environment(tool: &Path, language: &Language, sandbox: &Sandbox) -> Vec<(OsString, OsString)> {
+    let mut variables: Vec<(OsString, OsString)> = Vec::new();
+    let mut search_path = OsString::from("/usr/local/bin:/usr/bin:/bin");
+    if !sandbox.is_contained() {
+        search_path = env::var_os("PATH").unwrap_or(search_path);
+        variables.extend(
+            PASSED_ON
+                .into_iter()
+                .filter_map(|name| Some((name.into(), env::var_os(name)?))),
+        );
+    }
+    // MinGW's programs find their runtime libraries beside the compiler.
+    let folders = tool
+        .parent()
+        .map(PathBuf::from)
+        .into_iter()
+        .chain(env::split_paths(&search_path));
+    variables.extend(
+        env::join_paths(folders)
+            .ok()
+            .map(|joined| ("PATH".into(), joined)),
+    );
+    variables.extend(
+        language
+            .env
+            .iter()
+            .map(|(name, value)| (name.into(), value.into())),
+    );
+    variables
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tool_in_the_home_does_not_open_the_home() {
+        let home = real(&env::home_dir().unwrap());
+        for prefix in [home.clone(), home.join(".cargo"), home.join(".local")] {
+            let secret = prefix.join("credentials.toml");
+            assert!(
+                safe_to_read(&prefix)
+                    .iter()
+                    .all(|open| !secret.starts_with(open))
+            );
+        }
+    }
+}

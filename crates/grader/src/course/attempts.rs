@@ -1,0 +1,160 @@
+//! Collecting each student's latest attempt from a download.
+
+use std::collections::BTreeMap;
+
+use super::label::{Attempt, Holds, Label};
+use crate::assignment::policy::Lateness;
+use crate::results::{Doubt, HandedIn};
+use crate::submission::node::{Folder, Node};
+use crate::submission::{Submission, Upload, Wanted, kinds};
+use crate::text::path;
+
+/// Moves what has a label from `top` into an upload for each student.
+pub fn take_latest(
+    top: &mut Folder,
+    labels: BTreeMap<String, Label>,
+    wanted: Wanted<'_>,
+) -> Vec<Upload> {
+    let mut by_student: BTreeMap<String, Vec<Item>> = BTreeMap::new();
+    for (name, label) in labels {
+        if let Some(node) = top.remove(&name) {
+            by_student
+                .entry(label.id.clone())
+                .or_default()
+                .push(Item { name, label, node });
+        }
+    }
+    by_student
+        .into_values()
+        .filter_map(|items| latest_attempt(items, wanted))
+        .collect()
+}
+
+struct Item {
+    name: String,
+    label: Label,
+    node: Node,
+}
+
+impl Item {
+    /// The names of the source files and archives at its top.
+    fn work(&self, wanted: Wanted<'_>) -> Vec<&str> {
+        let mut names = match (&self.label.holds, &self.node) {
+            (Holds::File(name), _) => vec![name.as_str()],
+            (Holds::Files, Node::Folder(inner)) => inner.keys().map(String::as_str).collect(),
+            _ => Vec::new(),
+        };
+        names.retain(|name| wanted.is_source(name) || kinds::is_archive(name));
+        names
+    }
+
+    /// Among equals, the label of a file says most: feedback goes back under it.
+    fn rank(&self) -> (&Attempt, bool) {
+        (
+            &self.label.attempt,
+            !matches!(self.label.holds, Holds::Record(_)),
+        )
+    }
+
+    fn has_folders(&self) -> bool {
+        matches!(&self.node, Node::Folder(inner) if inner.values().any(|node| matches!(node, Node::Folder(_))))
+    }
+
+    fn is_past_cut_off(&self, wanted: Wanted<'_>) -> bool {
+        match (&wanted.0.policy, self.label.handed_in) {
+            (Some(policy), HandedIn::At(instant)) => {
+                policy.lateness(instant) == Lateness::PastCutOff
+            }
+            _ => false,
+        }
+    }
+
+    fn add_to(self, upload: &mut Upload) {
+        let contents = &mut upload.contents;
+        match (self.label.holds, self.node) {
+            (Holds::Record(what), _) => upload.submission.leave_out(&self.name, what),
+            (Holds::Files, Node::Folder(inner)) => {
+                for (name, node) in inner {
+                    add(contents, name, node);
+                }
+            }
+            (Holds::Files, node) => add(contents, self.name, node),
+            (Holds::File(name), node) => match (kinds::litter(&name, false), node) {
+                (Some(reason), Node::File(_)) => add(contents, name, Node::Litter(reason)),
+                (_, node) => add(contents, name, node),
+            },
+        }
+    }
+}
+
+fn latest_attempt(items: Vec<Item>, wanted: Wanted<'_>) -> Option<Upload> {
+    let last = items.iter().max_by_key(|item| item.rank())?.label.clone();
+    let (latest, earlier): (Vec<Item>, Vec<Item>) = items
+        .into_iter()
+        .partition(|item| item.label.attempt == last.attempt);
+    let mut submission = Submission::new(last.id, vec![last.student], last.handed_in);
+    if !earlier.is_empty() {
+        submission.doubts = doubts(&latest, &earlier, wanted);
+        submission.notes.push(format!(
+            "Your latest attempt, of {}, was graded.",
+            last.attempt.written
+        ));
+    }
+    submission.doubts.extend(last.doubt);
+    for item in earlier {
+        submission.leave_out(&item.name, "an earlier attempt");
+    }
+    let mut upload = Upload {
+        submission,
+        contents: Folder::new(),
+    };
+    for item in latest {
+        item.add_to(&mut upload);
+    }
+    Some(upload)
+}
+
+/// Adds a node, as a numbered copy if its name is taken.
+fn add(contents: &mut Folder, name: String, node: Node) {
+    let (stem, ending) = name.split_at(path::stem(&name).len());
+    let copies = (1..).map(|copy| format!("{stem} ({copy}){ending}"));
+    let free = std::iter::once(name.clone())
+        .chain(copies)
+        .find(|name| !contents.contains_key(name));
+    contents.insert(free.unwrap_or(name), node);
+}
+
+/// Why grading only the latest attempt may wrong the student.
+fn doubts(latest: &[Item], earlier: &[Item], wanted: Wanted<'_>) -> Vec<Doubt> {
+    let mut doubts = Vec::new();
+    if let Some(file) = only_in_earlier(latest, earlier, wanted) {
+        doubts.push(Doubt::FileOnlyInEarlierAttempt { file: file.into() });
+    }
+    if earlier
+        .iter()
+        .any(|item| item.label.attempt.clock.is_none())
+    {
+        doubts.push(Doubt::AttemptsOutOfOrder);
+    }
+    if latest.iter().any(|item| item.is_past_cut_off(wanted))
+        && !earlier.iter().all(|item| item.is_past_cut_off(wanted))
+    {
+        doubts.push(Doubt::LatestAfterCutOff);
+    }
+    doubts
+}
+
+/// A file that the handout asks for and the latest attempt lacks, as far as its top level shows.
+fn only_in_earlier<'a>(
+    latest: &[Item],
+    earlier: &'a [Item],
+    wanted: Wanted<'_>,
+) -> Option<&'a str> {
+    let now: Vec<&str> = latest.iter().flat_map(|item| item.work(wanted)).collect();
+    if latest.iter().any(Item::has_folders) || now.iter().any(|name| kinds::is_archive(name)) {
+        return None;
+    }
+    let mut before = earlier.iter().flat_map(|item| item.work(wanted));
+    before
+        .find(|name| wanted.is_hand_in(name) && !now.iter().any(|kept| path::same_name(kept, name)))
+}

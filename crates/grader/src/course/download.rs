@@ -1,0 +1,70 @@
+//! Reading a whole class, or one student's work.
+
+use std::path::{Path, PathBuf};
+
+use super::class::Class;
+use super::roster::Roster;
+use super::{layout, sites};
+use crate::assignment::Assignment;
+use crate::results::Site;
+use crate::submission::node::Node;
+use crate::submission::{
+    InputError, Submission, Unpacker, Upload, Wanted, archive, disk, ids, kinds,
+};
+
+/// `skip` names the instructor's own files that may lie inside `path`.
+pub fn read_class(
+    path: &Path,
+    assignment: &Assignment,
+    roster: Option<&Roster>,
+    skip: &[PathBuf],
+) -> Result<Class, InputError> {
+    let wanted = Wanted(assignment);
+    let split = match disk::list(path, skip)? {
+        Node::Folder(mut top) => {
+            disk::follow_links(path, &mut top, skip)?;
+            layout::split(top, false, wanted)
+        }
+        Node::File(file) if kinds::is_archive(&disk::file_name(path)) => {
+            match archive::list(&file, &archive::CLASS) {
+                Ok(top) => layout::split(top, true, wanted),
+                Err(problem) => Err(format!("the archive {problem}")),
+            }
+        }
+        _ => Err(NOT_A_CLASS.into()),
+    };
+    let mut split = split.map_err(|problem| InputError::unusable(path, problem))?;
+    let unpacker = unpacker(assignment, split.origin);
+    let opened = split
+        .uploads
+        .into_iter()
+        .map(|upload| unpacker.open(upload));
+    let mut submissions = opened.collect::<Result<Vec<_>, _>>()?;
+    ids::settle(&mut submissions);
+    split.ignored.sort_by(|a, b| a.path.cmp(&b.path));
+    let mut class = Class {
+        origin: split.origin,
+        submissions,
+        ignored: split.ignored,
+        has_roster: roster.is_some(),
+        missing: Vec::new(),
+        warnings: split.warnings,
+    };
+    if let Some(roster) = roster {
+        roster.call(&mut class, assignment.policy.as_ref());
+    }
+    Ok(class)
+}
+
+const NOT_A_CLASS: &str =
+    "this is neither a folder nor an archive. For one student's file, use `grader check`";
+
+/// Reads one student's folder, file or archive.
+pub fn read_one(path: &Path, assignment: &Assignment) -> Result<Submission, InputError> {
+    unpacker(assignment, Site::Folder).open(Upload::at(path)?)
+}
+
+fn unpacker(assignment: &Assignment, origin: Site) -> Unpacker<'_> {
+    let numbers_uploads = sites::of(origin).is_some_and(|site| site.quirks().numbers_uploads);
+    Unpacker::new(Wanted(assignment), numbers_uploads, sites::holds_a_class)
+}

@@ -1,0 +1,52 @@
+//! The students behind each submission, as far as a site can know them.
+
+use std::fmt;
+
+use crate::course::site::{CourseSite, DownloadIds};
+use crate::course::sites;
+use crate::results::{Graded, Results, Student};
+
+#[derive(Clone)]
+pub struct Author<'a> {
+    pub graded: &'a Graded,
+    pub student: Student,
+}
+
+pub struct Placed<'a> {
+    pub author: Author<'a>,
+    /// The index of their row, or why they have none.
+    pub row: Result<usize, &'static str>,
+}
+
+pub const AMBIGUOUS: &str = "they cannot be told from someone else, or have two submissions";
+
+impl fmt::Display for Author<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (id, label) = (&self.graded.id, self.student.label());
+        if id.starts_with(label) && self.graded.students.len() < 2 {
+            f.write_str(id)
+        } else {
+            write!(f, "{label} ({id})")
+        }
+    }
+}
+
+pub fn authors<'a>(results: &'a Results, site: &dyn CourseSite) -> Vec<Author<'a>> {
+    let is_foreign = match sites::of(results.origin).map(|origin| origin.quirks().download_ids) {
+        None | Some(DownloadIds::Absent) => false,
+        Some(DownloadIds::InGradebook) => results.origin != site.site(),
+        Some(DownloadIds::DownloadOnly) => true,
+    };
+    let mut authors = Vec::new();
+    for graded in &results.submissions {
+        let unnamed = graded
+            .students
+            .is_empty()
+            .then(|| Student::named(&graded.id));
+        for mut student in graded.students.iter().cloned().chain(unnamed) {
+            student.site_id.take_if(|_| is_foreign);
+            authors.push(Author { graded, student });
+        }
+    }
+    authors
+}

@@ -1,0 +1,167 @@
+//! Which column of a gradebook takes the grades, and how many points it is out of.
+
+use super::Request;
+use crate::course::people::{self, Columns};
+use crate::course::site::{CourseSite, OutOf};
+use crate::course::table::{self, Row, Table, heading};
+use crate::results::Results;
+
+/// What sites put in a cell that has no grade, each as a [`heading`].
+const NOT_GRADES: [&str; 7] = [
+    "",
+    "na",
+    "needsgrading",
+    "inprogress",
+    "ex",
+    "excused",
+    "exempt",
+];
+
+/// A column for an assignment's grades.
+struct Candidate<'a> {
+    at: usize,
+    cell: &'a str,
+    /// The [`heading`] of the assignment's name alone.
+    title: String,
+}
+
+/// Each `name` is a [`heading`].
+impl Candidate<'_> {
+    fn is_titled(&self, name: &str) -> bool {
+        !name.is_empty() && self.title == name
+    }
+
+    /// Whether `name` is the column's id, or a part of its title.
+    fn holds(&self, name: &str) -> bool {
+        if name.chars().all(is_digit) {
+            return self
+                .cell
+                .split(|c| !is_digit(c))
+                .rfind(|digits| !digits.is_empty())
+                == Some(name);
+        }
+        // `Lab 1` is not in `Lab 12`.
+        self.title
+            .split_once(name)
+            .is_some_and(|(_, after)| !(name.ends_with(is_digit) && after.starts_with(is_digit)))
+    }
+}
+
+fn is_digit(c: char) -> bool {
+    c.is_ascii_digit()
+}
+
+pub fn choose(table: &Table, results: &Results, request: Request<'_>) -> Result<usize, String> {
+    let mut candidates = Vec::new();
+    for at in 0..table.header.cells.len() {
+        if let Some(title) = request.site.title(table, at) {
+            candidates.push(Candidate {
+                at,
+                cell: table.heading_of(at),
+                title: heading(title),
+            });
+        }
+    }
+    let found = match request.column {
+        Some(name) => headed(table, name).or_else(|| named(&candidates, name)),
+        None => guess(table, &candidates, results, request.site),
+    };
+    found.ok_or_else(|| advice(&candidates, request))
+}
+
+fn advice(candidates: &[Candidate<'_>], request: Request<'_>) -> String {
+    let listed: String = candidates
+        .iter()
+        .map(|candidate| format!("\n  {}", candidate.cell))
+        .collect();
+    match request.column {
+        _ if candidates.is_empty() => format!(
+            "no column is headed as {} heads its grades. \
+             Check --to, or give --column a whole heading",
+            request.site.site()
+        ),
+        Some(name) => format!("`{name}` does not name exactly one of these columns:{listed}"),
+        None => format!("say with --column which of these takes the grades:{listed}"),
+    }
+}
+
+/// The one column whose whole heading is `name`, unless that says who a row is about.
+fn headed(table: &Table, name: &str) -> Option<usize> {
+    let name = Some(heading(name)).filter(|name| !people::identifies(name))?;
+    only((0..table.header.cells.len()).filter(|&at| heading(table.heading_of(at)) == name))
+}
+
+/// A column that is not named exactly like the assignment may be another's, whose grades must not be lost.
+fn guess(
+    table: &Table,
+    candidates: &[Candidate<'_>],
+    results: &Results,
+    site: &dyn CourseSite,
+) -> Option<usize> {
+    let names = [&results.title, &results.assignment].map(|name| heading(name));
+    let exact = names
+        .iter()
+        .find_map(|name| the_one(candidates, |candidate| candidate.is_titled(name)));
+    exact.or_else(|| {
+        let alike = the_one(candidates, |candidate| {
+            names.iter().any(|name| candidate.holds(name))
+        });
+
+        alike
+            .or_else(|| the_one(candidates, |_| true))
+            .filter(|at| site.quirks().has_worksheets || !has_grades(table, *at))
+    })
+}
+
+fn has_grades(table: &Table, column: usize) -> bool {
+    let people = Columns::of(table);
+    let mut cells = table
+        .rows
+        .iter()
+        .filter(|row| people.student(row).is_some())
+        .filter_map(|row| row.get(Some(column)));
+    cells.any(|cell| !NOT_GRADES.contains(&heading(cell).as_str()))
+}
+
+/// The one column whose title is `name`, or else the one whose heading holds it.
+fn named(candidates: &[Candidate<'_>], name: &str) -> Option<usize> {
+    let name = heading(name);
+    the_one(candidates, |candidate| candidate.is_titled(&name))
+        .or_else(|| the_one(candidates, |candidate| candidate.holds(&name)))
+}
+
+fn the_one(candidates: &[Candidate<'_>], fits: impl Fn(&Candidate<'_>) -> bool) -> Option<usize> {
+    only(candidates.iter().filter(|candidate| fits(candidate))).map(|candidate| candidate.at)
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
+/// What the column is out of for the student in `row`, if the gradebook says.
+pub fn points_possible(
+    site: &dyn CourseSite,
+    table: &Table,
+    column: usize,
+    row: &Row,
+) -> Result<Option<f64>, String> {
+    let cell = table.heading_of(column);
+    let written = match site.out_of(table, column, row) {
+        OutOf::Points(Some(written)) => written,
+        OutOf::Points(None) => return Ok(None),
+        OutOf::NotPoints => {
+            return Err(format!(
+                "the column \"{cell}\" does not take points. \
+                 Set it to points on the site, and export again"
+            ));
+        }
+    };
+    let problem = match table::number(written) {
+        Ok(possible) if possible > 0.0 => return Ok(Some(possible)),
+        Ok(_) => "would make every grade zero",
+        Err(problem) => problem,
+    };
+    Err(format!(
+        "the column \"{cell}\" is out of `{written}`, which {problem}"
+    ))
+}

@@ -1,0 +1,84 @@
+//! The zip with which Canvas or Moodle hands each student their feedback.
+
+use std::fs;
+use std::io::{self, Cursor, Write};
+use std::path::Path;
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::{Export, Request};
+use crate::results::{Graded, Results};
+use crate::text::{SourceFile, counted};
+
+/// Packs the files in `folder`, which is the `feedback` that `grade` wrote.
+pub fn feedback_zip(
+    results: &Results,
+    folder: &Path,
+    request: Request<'_>,
+) -> Result<Export, String> {
+    let Some(extension) = request.site.quirks().feedback_extension else {
+        return Err(format!(
+            "--feedback is for Canvas and Moodle. Hand out the files in {}",
+            folder.display()
+        ));
+    };
+    let site = request.site.site();
+    if results.origin != site {
+        return Err(format!(
+            "{site} returns feedback by the names in its own download, \
+             and these results are not of one"
+        ));
+    }
+    let (mut files, mut warnings) = (Vec::new(), Vec::new());
+    for graded in &results.submissions {
+        match return_as(graded, request) {
+            Ok(name) => {
+                let bytes = read(&folder.join(format!("{}.{extension}", graded.id)))?;
+                files.push(SourceFile::new(
+                    format!("{name}feedback.{extension}"),
+                    bytes,
+                ));
+            }
+            Err(reason) => warnings.push(format!("no feedback for {}: {reason}", graded.id)),
+        }
+    }
+    let bytes =
+        pack(&files).map_err(|cause| format!("cannot make the zip of feedback: {cause}"))?;
+    Ok(Export {
+        bytes,
+        summary: format!(
+            "Packed the feedback for {}.",
+            counted(files.len(), "submission")
+        ),
+        warnings,
+    })
+}
+
+/// How the name of a submission's feedback must begin, or why it gets none.
+fn return_as<'a>(graded: &'a Graded, request: Request<'_>) -> Result<&'a str, &'static str> {
+    request.release(graded)?;
+    let name = graded
+        .students
+        .iter()
+        .find_map(|student| student.return_as.as_deref());
+    name.ok_or("the site has no file of theirs to answer")
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, String> {
+    fs::read(path).map_err(|cause| {
+        format!(
+            "cannot read {}: {cause}. Run `grader grade` again",
+            path.display()
+        )
+    })
+}
+
+fn pack(files: &[SourceFile]) -> io::Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for SourceFile { path, bytes } in files {
+        zip.start_file(path, SimpleFileOptions::default())?;
+        zip.write_all(bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}

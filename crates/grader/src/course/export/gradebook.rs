@@ -1,0 +1,164 @@
+//! A site's gradebook, in which one column can be filled in and nothing else changed.
+
+use std::io;
+
+use csv::{QuoteStyle, Terminator, WriterBuilder};
+use encoding_rs::{Encoding, UTF_8};
+
+use super::{Request, column};
+use crate::course::people::{self, Columns};
+use crate::course::site::CourseSite;
+use crate::course::table::{self, Table, heading};
+use crate::results::{Results, Student};
+use crate::text::points;
+
+pub struct Gradebook {
+    site: &'static dyn CourseSite,
+    table: Table,
+    people: Columns,
+    /// Where the grades go.
+    column: usize,
+    /// What the file's byte order mark said, if it had one.
+    marked_as: Option<&'static Encoding>,
+    has_crlf: bool,
+    has_decimal_comma: bool,
+}
+
+impl Gradebook {
+    pub fn open(bytes: &[u8], results: &Results, request: Request<'_>) -> Result<Self, String> {
+        // A Moodle worksheet may be in any language, but --column is then one of its headings.
+        let named = request.column.map(heading);
+        let table = Table::parse(
+            bytes,
+            |cell| people::identifies(cell) || named.as_deref() == Some(cell),
+            people::NEEDS,
+        )?;
+        let column = column::choose(&table, results, request)?;
+        let book = Self {
+            marked_as: Encoding::for_bom(bytes).map(|(encoding, _)| encoding),
+            has_crlf: bytes.contains(&b'\r'),
+            ..Self::new(request.site, table, column)
+        };
+        for (row, _) in book.students() {
+            column::points_possible(book.site, &book.table, column, &book.table.rows[row])?;
+        }
+        Ok(book)
+    }
+
+    pub fn new(site: &'static dyn CourseSite, table: Table, column: usize) -> Self {
+        let mut cells = table.rows.iter().flat_map(|row| &row.cells);
+        let has_decimal_comma = cells.any(|cell| cell.contains(',') && table::number(cell).is_ok());
+        Self {
+            site,
+            people: site.people(&table),
+            table,
+            column,
+            marked_as: None,
+            has_crlf: false,
+            has_decimal_comma,
+        }
+    }
+
+    pub fn heading(&self) -> &str {
+        self.table.heading_of(self.column)
+    }
+
+    /// Each student, after the index of their row.
+    pub fn students(&self) -> impl Iterator<Item = (usize, Student)> {
+        self.table
+            .rows
+            .iter()
+            .enumerate()
+            .filter_map(|(at, row)| Some((at, self.people.student(row)?)))
+    }
+
+    pub fn rows_of_team(&self, team: &Student) -> Vec<usize> {
+        self.site.rows_of_team(&self.table, team)
+    }
+
+    fn points_possible(&self, row: usize) -> Option<f64> {
+        column::points_possible(self.site, &self.table, self.column, &self.table.rows[row]).ok()?
+    }
+
+    pub fn first_points_possible(&self) -> Option<f64> {
+        self.points_possible(self.students().next()?.0)
+    }
+
+    /// Writes a grade and returns any remark on it, or says why the cell was left alone.
+    pub fn fill(
+        &mut self,
+        at: usize,
+        score: f64,
+        out_of: f64,
+    ) -> Result<Option<String>, &'static str> {
+        let possible = self.points_possible(at).unwrap_or(out_of);
+        let grade = points(if out_of > 0.0 {
+            score * possible / out_of
+        } else {
+            score
+        });
+        let row = &self.table.rows[at];
+        let old = row.get(Some(self.column)).unwrap_or_default();
+        if ["ex", "excused", "exempt"].contains(&heading(old).as_str()) {
+            return Err("the gradebook has them excused");
+        }
+        if let Some(reason) = self.site.lock(&self.table, row) {
+            return Err(reason);
+        }
+        let is_replaced = table::number(old).is_ok_and(|old| points(old) != grade);
+        let remark = if self.site.quirks().skips_grades_above_maximum && score > out_of {
+            Some(format!(
+                "{} will skip {grade}, which is above the maximum",
+                self.site.site()
+            ))
+        } else {
+            is_replaced.then(|| format!("{grade} replaces {old}"))
+        };
+        let cells = &mut self.table.rows[at].cells;
+        cells.resize(cells.len().max(self.column + 1), String::new());
+        cells[self.column] = if self.has_decimal_comma {
+            grade.replace('.', ",")
+        } else {
+            grade
+        };
+        Ok(remark)
+    }
+
+    /// The table as it came, without any title above it, in an encoding that the site reads.
+    pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
+        let wants_own_dialect = self.site.quirks().wants_own_dialect;
+        let is_readable = wants_own_dialect || b",;".contains(&self.table.separator);
+        let mut writer = WriterBuilder::new()
+            .flexible(true)
+            .delimiter(if is_readable {
+                self.table.separator
+            } else {
+                b','
+            })
+            .terminator(if self.has_crlf {
+                Terminator::CRLF
+            } else {
+                Terminator::Any(b'\n')
+            })
+            .quote_style(if wants_own_dialect {
+                QuoteStyle::Always
+            } else {
+                QuoteStyle::Necessary
+            })
+            .from_writer(Vec::new());
+        for row in [&self.table.header].into_iter().chain(&self.table.rows) {
+            writer.write_record(&row.cells)?;
+        }
+        let bytes = writer
+            .into_inner()
+            .map_err(csv::IntoInnerError::into_error)?;
+        let marked = format!("\u{feff}{}", String::from_utf8_lossy(&bytes));
+        Ok(match self.marked_as {
+            Some(encoding) if encoding == UTF_8 => marked.into(),
+            Some(_) if wants_own_dialect => {
+                marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            _ => bytes,
+        })
+    }
+}

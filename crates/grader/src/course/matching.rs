@@ -1,0 +1,181 @@
+//! Telling which of two lists' entries are the same person. It never guesses between two.
+
+use std::collections::{BTreeSet, HashMap};
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::results::Student;
+use crate::text::squash;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Match {
+    Nobody,
+    /// The person at this index.
+    One(usize),
+    /// More than one person fits equally well, on one side or the other.
+    Ambiguous,
+}
+
+/// How sure it is that two entries are one person, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    Name,
+    /// An id turns up as another kind of id, or as a folder's name.
+    StrayId,
+    /// This many ids of the same kind agree.
+    Ids(usize),
+}
+
+/// What is known of someone, in forms that can be compared.
+struct Keys {
+    /// The site's id, the institution's, the username and the email address.
+    ids: [Option<String>; 4],
+    /// Every id, and the start of the email address. For someone known by a name alone, that name.
+    strays: Vec<String>,
+    /// The name's letters, begun at each of its words, since lists disagree on which comes first.
+    names: Vec<String>,
+}
+
+impl Keys {
+    fn of(student: &Student) -> Self {
+        let ids = [
+            &student.site_id,
+            &student.student_id,
+            &student.username,
+            &student.email,
+        ]
+        .map(|id| id.as_deref().map(plain_id));
+        let mailbox = student
+            .email
+            .as_deref()
+            .and_then(|email| email.split_once('@'))
+            .map(|(mailbox, _)| plain_id(mailbox));
+        let mut strays: Vec<String> = ids.iter().flatten().cloned().chain(mailbox).collect();
+        if strays.is_empty() {
+            strays.extend(student.name.as_deref().map(plain_id));
+        }
+        Self {
+            ids,
+            strays,
+            names: student.name.as_deref().map(rotations).unwrap_or_default(),
+        }
+    }
+
+    fn has_ids(&self) -> bool {
+        self.ids.iter().any(Option::is_some)
+    }
+
+    fn likeness(&self, other: &Self) -> Option<Likeness> {
+        let pairs = self.ids.iter().zip(&other.ids);
+        let compared: Vec<bool> = pairs
+            .filter_map(|(a, b)| Some(a.as_ref()? == b.as_ref()?))
+            .collect();
+        if !compared.is_empty() {
+            let agreeing = compared.into_iter().filter(|same| *same).count();
+            return (agreeing > 0).then_some(Likeness::Ids(agreeing));
+        }
+        let same_name = self.names.iter().any(|name| other.names.contains(name));
+        // Two systems may give the same number to different people.
+        let is_coincidence = !same_name
+            && [self, other]
+                .iter()
+                .all(|keys| keys.has_ids() && !keys.names.is_empty());
+        let has_stray = (self.has_ids() || other.has_ids())
+            && self.strays.iter().any(|id| other.strays.contains(id));
+        if has_stray && !is_coincidence {
+            Some(Likeness::StrayId)
+        } else {
+            same_name.then_some(Likeness::Name)
+        }
+    }
+}
+
+/// Brightspace puts `#` before an id, and spreadsheets drop its leading zeros or add `.0`.
+fn plain_id(id: &str) -> String {
+    let id = id
+        .trim()
+        .trim_start_matches(['#', '\''])
+        .nfc()
+        .collect::<String>()
+        .to_lowercase();
+    let number = id.strip_suffix(".0").unwrap_or(&id);
+    if number.bytes().all(|byte| byte.is_ascii_digit()) {
+        format!("0{}", number.trim_start_matches('0'))
+    } else {
+        id
+    }
+}
+
+fn rotations(name: &str) -> Vec<String> {
+    let plain: String = name
+        .nfkd()
+        .filter(|c| !('\u{300}'..='\u{36f}').contains(c))
+        .collect();
+    let words = plain
+        .split(|c: char| c.is_whitespace() || ",._-".contains(c))
+        .map(squash);
+    let words: Vec<String> = words.filter(|word| !word.is_empty()).take(12).collect();
+    (0..words.len())
+        .map(|first| words[first..].concat() + &words[..first].concat())
+        .collect()
+}
+
+/// A list of people in which others can be looked up.
+pub struct Directory {
+    people: Vec<Keys>,
+    /// Who has each id or form of a name, so that a look-up compares only a few.
+    index: HashMap<String, Vec<usize>>,
+}
+
+impl Directory {
+    pub fn new<'a>(people: impl IntoIterator<Item = &'a Student>) -> Self {
+        let people: Vec<Keys> = people.into_iter().map(Keys::of).collect();
+        let mut index: HashMap<String, Vec<usize>> = HashMap::new();
+        for (at, keys) in people.iter().enumerate() {
+            for key in keys.strays.iter().chain(&keys.names) {
+                index.entry(key.clone()).or_default().push(at);
+            }
+        }
+        Self { people, index }
+    }
+
+    /// Those who fit `student` best.
+    pub fn find(&self, student: &Student) -> Vec<usize> {
+        self.best_for(&Keys::of(student))
+    }
+
+    fn best_for(&self, keys: &Keys) -> Vec<usize> {
+        let near: BTreeSet<usize> = keys
+            .strays
+            .iter()
+            .chain(&keys.names)
+            .filter_map(|key| self.index.get(key))
+            .flatten()
+            .copied()
+            .collect();
+        let fits: Vec<(Likeness, usize)> = near
+            .into_iter()
+            .filter_map(|at| Some((keys.likeness(&self.people[at])?, at)))
+            .collect();
+        let best = fits.iter().map(|(likeness, _)| *likeness).max();
+        fits.into_iter()
+            .filter(|(likeness, _)| Some(*likeness) == best)
+            .map(|(_, at)| at)
+            .collect()
+    }
+
+    /// Who each of these people is in `other`. Two are paired only if each fits the other best.
+    pub fn pair_with(&self, other: &Self) -> Vec<Match> {
+        (0..self.people.len())
+            .map(|own| self.match_in(other, own))
+            .collect()
+    }
+
+    fn match_in(&self, other: &Self, own: usize) -> Match {
+        match other.best_for(&self.people[own])[..] {
+            [] => Match::Nobody,
+            [at] if self.best_for(&other.people[at]) == [own] => Match::One(at),
+            _ => Match::Ambiguous,
+        }
+    }
+}

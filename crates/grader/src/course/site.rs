@@ -1,0 +1,96 @@
+//! What the grader must know about a course site.
+
+use std::collections::BTreeMap;
+
+use super::label::Label;
+use super::people::Columns;
+use super::table::{Row, Table};
+use crate::assignment::Policy;
+use crate::results::{Site, Student};
+use crate::submission::node::{Folder, Node};
+
+pub const GIVE_GRADEBOOK: &str = "Export the gradebook from the site, and give it with --gradebook";
+
+pub trait CourseSite: Sync {
+    fn site(&self) -> Site;
+
+    fn quirks(&self) -> Quirks;
+
+    /// Whether the site would give this name to something at the top of a download.
+    fn wrote(&self, name: &str, node: &Node) -> bool;
+
+    /// The label of each name in `top` that the site wrote.
+    fn labels(&self, top: &Folder, policy: Option<&Policy>) -> BTreeMap<String, Label>;
+
+    /// The assignment's name, if this column of a gradebook holds an assignment's grades.
+    fn title<'t>(&self, table: &'t Table, column: usize) -> Option<&'t str>;
+
+    /// What the column is out of for the student in `row`.
+    fn out_of<'t>(&self, table: &'t Table, column: usize, row: &'t Row) -> OutOf<'t>;
+
+    /// The top of a gradebook that the site would import, for an assignment with this title.
+    fn new_gradebook(&self, title: &str, out_of: &str) -> Result<NewGradebook, String>;
+
+    /// A student's row in that, with no grade yet, if they have an id that the site reads.
+    fn new_row(&self, student: &Student, out_of: &str) -> Option<Vec<String>>;
+
+    /// Where a gradebook says who each row is about.
+    fn people(&self, table: &Table) -> Columns {
+        Columns::of(table)
+    }
+
+    /// The rows of a team's members, for a site whose downloads name only the team.
+    fn rows_of_team(&self, _table: &Table, _team: &Student) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// Why the site would take no grade for this row.
+    fn lock(&self, _table: &Table, _row: &Row) -> Option<&'static str> {
+        None
+    }
+}
+
+/// Where a site departs from the plainest way.
+#[derive(Clone, Copy, Default)]
+pub struct Quirks {
+    /// It numbers a student's uploads of one name in order.
+    pub numbers_uploads: bool,
+    pub download_ids: DownloadIds,
+    /// The kind of file in which it can hand feedback back.
+    pub feedback_extension: Option<&'static str>,
+    /// A gradebook is for one assignment alone, and knows students only by the site's own ids.
+    pub has_worksheets: bool,
+    pub skips_grades_above_maximum: bool,
+    /// It wants its separator, its quotes and its UTF-16 back as it wrote them.
+    pub wants_own_dialect: bool,
+}
+
+/// What the site's own numbers for students, in its downloads, are good for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum DownloadIds {
+    #[default]
+    Absent,
+    /// Its gradebooks have the same ones.
+    InGradebook,
+    DownloadOnly,
+}
+
+pub enum OutOf<'t> {
+    /// As the gradebook writes the number, if it does.
+    Points(Option<&'t str>),
+    /// It takes letters, a scale or the like.
+    NotPoints,
+}
+
+pub struct NewGradebook {
+    pub header: Vec<String>,
+    /// Which of the headings is over the grades.
+    pub column: usize,
+    /// Any that the site wants above the students'.
+    pub rows: Vec<Vec<String>>,
+}
+
+/// An id as a cell's text.
+pub fn or_blank(id: &Option<String>) -> &str {
+    id.as_deref().unwrap_or_default()
+}

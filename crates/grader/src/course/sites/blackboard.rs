@@ -1,0 +1,235 @@
+//! Blackboard. Its downloads name files `<title>_<username>_attempt_<time>_<file>`, with a receipt
+//! for each attempt, and its gradebooks head a column `<title> [...] |<id>`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::civil::DateTime;
+
+use crate::assignment::Policy;
+use crate::course::clock;
+use crate::course::label::{Attempt, Holds, Label, handed_in_at, is_number};
+use crate::course::site::{CourseSite, GIVE_GRADEBOOK, NewGradebook, OutOf, Quirks};
+use crate::course::table::{Row, Table, labelled, text_cells};
+use crate::results::{Doubt, HandedIn, Site, Student};
+use crate::submission::node::{Folder, Node};
+use crate::text::decode;
+
+const TIME_LENGTH: usize = "2027-01-22-16-58-07".len();
+const LONGEST_RECEIPT: u64 = 1 << 20;
+
+/// How the heading of a column that does not take points ends its brackets.
+const NOT_POINTS: [&str; 4] = ["Letter]", "Percentage]", "Text]", "Incomplete]"];
+
+pub struct Blackboard;
+
+impl CourseSite for Blackboard {
+    fn site(&self) -> Site {
+        Site::Blackboard
+    }
+
+    fn quirks(&self) -> Quirks {
+        Quirks {
+            wants_own_dialect: true,
+            ..Quirks::default()
+        }
+    }
+
+    fn wrote(&self, name: &str, _: &Node) -> bool {
+        parse(name).is_some()
+    }
+
+    fn labels(&self, top: &Folder, policy: Option<&Policy>) -> BTreeMap<String, Label> {
+        labels(top, policy)
+    }
+
+    fn title<'t>(&self, table: &'t Table, column: usize) -> Option<&'t str> {
+        let (title, id) = table.heading_of(column).rsplit_once('|')?;
+        is_number(id.trim()).then(|| title.rsplit_once('[').map_or(title, |(title, _)| title))
+    }
+
+    fn out_of<'t>(&self, table: &'t Table, column: usize, _: &'t Row) -> OutOf<'t> {
+        let cell = table.heading_of(column);
+        if NOT_POINTS.iter().any(|kind| cell.contains(kind)) {
+            return OutOf::NotPoints;
+        }
+        OutOf::Points(labelled(cell, "totalpts"))
+    }
+
+    fn new_gradebook(&self, title: &str, _: &str) -> Result<NewGradebook, String> {
+        if !title.contains('|') {
+            return Err(format!(
+                "Blackboard knows a column only by its id. {GIVE_GRADEBOOK}"
+            ));
+        }
+        Ok(NewGradebook {
+            header: text_cells(&["Username", title]),
+            column: 1,
+            rows: Vec::new(),
+        })
+    }
+
+    fn new_row(&self, student: &Student, _: &str) -> Option<Vec<String>> {
+        Some(text_cells(&[student.username.as_ref()?, ""]))
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Name<'a> {
+    /// The title and the username, either of which may hold underscores.
+    pub owner: &'a str,
+    pub clock: DateTime,
+    /// Absent for the receipt.
+    pub file: Option<&'a str>,
+}
+
+pub fn parse(name: &str) -> Option<Name<'_>> {
+    name.match_indices("_attempt_").find_map(|(at, marker)| {
+        let (time, rest) = name[at + marker.len()..].split_at_checked(TIME_LENGTH)?;
+        let clock = DateTime::strptime("%Y-%m-%d-%H-%M-%S", time).ok()?;
+        let file = if rest == ".txt" {
+            None
+        } else {
+            Some(rest.strip_prefix('_').filter(|file| !file.is_empty())?)
+        };
+        Some(Name {
+            owner: &name[..at],
+            clock,
+            file,
+        })
+    })
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Receipt {
+    /// The full name and the username.
+    pub person: Option<(String, String)>,
+    /// Such as `EST`.
+    pub zone: Option<String>,
+    /// What the student called each file, by its name in the download.
+    pub originals: BTreeMap<String, String>,
+}
+
+impl Receipt {
+    /// Reads the first lines and the last section. What lies between is the student's own text.
+    pub fn parse(text: &str) -> Self {
+        fn value(line: &str) -> Option<&str> {
+            Some(line.split_once(':')?.1.trim())
+        }
+        let lines: Vec<&str> = text.trim().lines().collect();
+        let person = lines
+            .first()
+            .and_then(|line| value(line)?.strip_suffix(')')?.rsplit_once('('));
+        let submitted = lines
+            .iter()
+            .take(4)
+            .find_map(|line| line.strip_prefix("Date Submitted:"));
+        let files = lines
+            .iter()
+            .rposition(|line| line.trim_end() == "Files:")
+            .map_or(&[][..], |at| &lines[at..]);
+        let originals = files.windows(2).filter_map(|pair| {
+            let original = pair[0].trim().strip_prefix("Original filename:")?.trim();
+            let original = original
+                .rsplit(['/', '\\'])
+                .next()
+                .filter(|name| !name.is_empty())?;
+            Some((value(pair[1])?.to_owned(), original.to_owned()))
+        });
+        Self {
+            person: person.map(|(name, username)| (name.trim().into(), username.into())),
+            zone: submitted.and_then(|time| clock::parse(time).ok()?.zone),
+            originals: originals.collect(),
+        }
+    }
+}
+
+fn labels(top: &Folder, policy: Option<&Policy>) -> BTreeMap<String, Label> {
+    let names: Vec<(&String, Name<'_>)> = top
+        .keys()
+        .filter_map(|written| Some((written, parse(written)?)))
+        .collect();
+    let mut receipts = BTreeMap::new();
+    for (written, name) in names.iter().filter(|(_, name)| name.file.is_none()) {
+        if let Node::File(file) = &top[*written]
+            && let Some(bytes) = file.read_within(LONGEST_RECEIPT)
+        {
+            let mut receipt = Receipt::parse(&decode(&bytes));
+            receipt
+                .person
+                .take_if(|(_, username)| !name.owner.ends_with(&format!("_{username}")));
+            receipts.insert((name.owner, name.clock), receipt);
+        }
+    }
+    let from_receipt = receipts
+        .iter()
+        .find_map(|((owner, _), receipt)| owner.strip_suffix(&receipt.person.as_ref()?.1));
+    let title = from_receipt
+        .unwrap_or_else(|| shared_title(names.iter().map(|(_, name)| name.owner).collect()));
+    let no_receipt = Receipt::default();
+    let labelled = names.iter().map(|(written, name)| {
+        let receipt = receipts
+            .get(&(name.owner, name.clock))
+            .unwrap_or(&no_receipt);
+        (
+            (*written).clone(),
+            label(written, name, title, receipt, policy),
+        )
+    });
+    labelled.collect()
+}
+
+/// What all the owners begin with, up to and with an underscore.
+fn shared_title(owners: BTreeSet<&str>) -> &str {
+    let first = owners.first().copied().unwrap_or_default();
+    let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
+    starts
+        .find(|start| owners.iter().all(|owner| owner.starts_with(start)))
+        .unwrap_or_default()
+}
+
+fn label(
+    written: &str,
+    name: &Name<'_>,
+    title: &str,
+    receipt: &Receipt,
+    policy: Option<&Policy>,
+) -> Label {
+    let (full_name, username) = receipt.person.clone().unzip();
+    let username =
+        username.unwrap_or_else(|| name.owner.strip_prefix(title).unwrap_or(name.owner).into());
+    let holds = match name.file {
+        Some(file) => Holds::File(
+            receipt
+                .originals
+                .get(written)
+                .map_or(file, String::as_str)
+                .into(),
+        ),
+        None => Holds::Record("Blackboard's receipt"),
+    };
+    let (handed_in, doubt) = match (policy, &receipt.zone) {
+        (Some(policy), Some(zone)) => match clock::in_named_zone(name.clock, zone, policy) {
+            Some(instant) => (HandedIn::At(instant), None),
+            None => {
+                let doubt = Doubt::OtherTimeZone { zone: zone.clone() };
+                (HandedIn::Local(name.clock), Some(doubt))
+            }
+        },
+        _ => (handed_in_at(Some(name.clock), policy), None),
+    };
+    Label {
+        id: username.clone(),
+        student: Student {
+            name: full_name,
+            username: Some(username),
+            ..Student::default()
+        },
+        attempt: Attempt {
+            clock: Some(name.clock),
+            written: name.clock.strftime("%Y-%m-%d %H:%M:%S").to_string(),
+        },
+        handed_in,
+        holds,
+        doubt,
+    }
+}

@@ -1,0 +1,152 @@
+//! Brightspace. Its downloads name things `<number>-<number> - <Full Name> - Jan 22, 2027 458 PM`,
+//! and its gradebooks head a column `<title> Points Grade`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::civil::DateTime;
+
+use crate::assignment::Policy;
+use crate::course::clock;
+use crate::course::label::{Attempt, Holds, Label, handed_in_at, is_number};
+use crate::course::site::{CourseSite, DownloadIds, NewGradebook, OutOf, Quirks, or_blank};
+use crate::course::table::{Row, Table, labelled, text_cells};
+use crate::results::{Site, Student};
+use crate::submission::node::{Folder, Node};
+
+const POINTS_GRADE: &str = " Points Grade";
+
+pub struct Brightspace;
+
+impl CourseSite for Brightspace {
+    fn site(&self) -> Site {
+        Site::Brightspace
+    }
+
+    fn quirks(&self) -> Quirks {
+        Quirks {
+            download_ids: DownloadIds::DownloadOnly,
+            ..Quirks::default()
+        }
+    }
+
+    fn wrote(&self, name: &str, _: &Node) -> bool {
+        parse(name).is_some()
+    }
+
+    fn labels(&self, top: &Folder, policy: Option<&Policy>) -> BTreeMap<String, Label> {
+        let names: BTreeMap<&String, Name<'_>> = top
+            .keys()
+            .filter_map(|written| Some((written, parse(written)?)))
+            .collect();
+        let [first, second] =
+            [0, 1].map(|at| BTreeSet::from_iter(names.values().map(|name| name.numbers[at])).len());
+        let students_number = usize::from(second > first);
+        let labels = names
+            .into_iter()
+            .map(|(written, name)| (written.clone(), name.label(students_number, policy)));
+        labels.collect()
+    }
+
+    fn title<'t>(&self, table: &'t Table, column: usize) -> Option<&'t str> {
+        let cell = table.heading_of(column);
+        let end = cell
+            .to_ascii_lowercase()
+            .rfind(&POINTS_GRADE.to_ascii_lowercase())?;
+        Some(&cell[..end])
+    }
+
+    fn out_of<'t>(&self, table: &'t Table, column: usize, _: &'t Row) -> OutOf<'t> {
+        OutOf::Points(labelled(table.heading_of(column), "maxpoints"))
+    }
+
+    fn new_gradebook(&self, title: &str, _: &str) -> Result<NewGradebook, String> {
+        let ending = if title.contains(POINTS_GRADE) {
+            ""
+        } else {
+            POINTS_GRADE
+        };
+        let title = format!("{title}{ending}");
+        Ok(NewGradebook {
+            header: text_cells(&["OrgDefinedId", "Username", &title, "End-of-Line Indicator"]),
+            column: 2,
+            rows: Vec::new(),
+        })
+    }
+
+    fn new_row(&self, student: &Student, _: &str) -> Option<Vec<String>> {
+        student.student_id.as_ref().or(student.username.as_ref())?;
+        Some(text_cells(&[
+            or_blank(&student.student_id),
+            or_blank(&student.username),
+            "",
+            "#",
+        ]))
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Name<'a> {
+    /// One is the student's, and the other the assignment's.
+    pub numbers: [&'a str; 2],
+    pub person: String,
+    pub attempt: Attempt,
+    pub holds: Holds,
+}
+
+impl Name<'_> {
+    fn label(self, students_number: usize, policy: Option<&Policy>) -> Label {
+        let number = self.numbers[students_number];
+        Label {
+            id: format!("{}_{number}", self.person),
+            student: Student {
+                name: Some(self.person),
+                site_id: Some(number.into()),
+                ..Student::default()
+            },
+            handed_in: handed_in_at(self.attempt.clock, policy),
+            attempt: self.attempt,
+            holds: self.holds,
+            doubt: None,
+        }
+    }
+}
+
+pub fn parse(name: &str) -> Option<Name<'_>> {
+    let fields: Vec<&str> = name.split(" - ").collect();
+    let (first, second) = fields[0]
+        .split_once('-')
+        .filter(|(a, b)| is_number(a) && is_number(b))?;
+    let at = (2..fields.len()).find(|&at| has_year(fields[at]))?;
+    let file = fields[at + 1..].join(" - ");
+    Some(Name {
+        numbers: [first, second],
+        person: fields[1..at].join(" - "),
+        attempt: Attempt {
+            clock: time(fields[at]),
+            written: fields[at].into(),
+        },
+        holds: if file.is_empty() {
+            Holds::Files
+        } else {
+            Holds::File(file)
+        },
+    })
+}
+
+fn has_year(field: &str) -> bool {
+    field
+        .split([' ', ','])
+        .any(|word| word.len() == 4 && word.starts_with("20") && is_number(word))
+}
+
+/// Puts back the colon, which a file's name cannot hold.
+fn time(written: &str) -> Option<DateTime> {
+    let end = written.rfind(|c: char| c.is_ascii_digit())? + 1;
+    let (hours, minutes) = written.split_at_checked(end.checked_sub(2)?)?;
+    clock::parse(&format!(
+        "{}:{minutes}",
+        hours.trim_end_matches(['_', ':', '.', '-'])
+    ))
+    .ok()?
+    .clock()
+}

@@ -1,0 +1,198 @@
+//! Canvas. Its downloads name files `<name>[_LATE]_<user>_<attachment>_<file>`, and its gradebooks
+//! head a column `<title> (<id>)`.
+
+use std::collections::BTreeMap;
+
+use crate::assignment::Policy;
+use crate::course::label::{Holds, Label, TYPED_ANSWER, is_number, label_each};
+use crate::course::site::{CourseSite, DownloadIds, NewGradebook, OutOf, Quirks, or_blank};
+use crate::course::table::{self, Row, Table, heading, text_cells};
+use crate::results::{HandedIn, Site, Student};
+use crate::submission::node::{Folder, Node};
+
+const POINTS_POSSIBLE: &str = "Points Possible";
+
+pub struct Canvas;
+
+impl CourseSite for Canvas {
+    fn site(&self) -> Site {
+        Site::Canvas
+    }
+
+    fn quirks(&self) -> Quirks {
+        Quirks {
+            numbers_uploads: true,
+            download_ids: DownloadIds::InGradebook,
+            // It may show the file under the name of the student's own, where only plain text is readable.
+            feedback_extension: Some("txt"),
+            ..Quirks::default()
+        }
+    }
+
+    fn wrote(&self, name: &str, node: &Node) -> bool {
+        !matches!(node, Node::Folder(_)) && label(name).is_some()
+    }
+
+    fn labels(&self, top: &Folder, _: Option<&Policy>) -> BTreeMap<String, Label> {
+        label_each(top, label)
+    }
+
+    fn title<'t>(&self, table: &'t Table, column: usize) -> Option<&'t str> {
+        let cell = table.heading_of(column);
+        match cell
+            .strip_suffix(')')
+            .and_then(|open| open.rsplit_once('('))
+        {
+            Some((title, id)) if is_number(id.trim()) => Some(title),
+            _ => table::number(points_possible(table, column)?)
+                .is_ok()
+                .then_some(cell),
+        }
+    }
+
+    fn out_of<'t>(&self, table: &'t Table, column: usize, _: &'t Row) -> OutOf<'t> {
+        OutOf::Points(points_possible(table, column))
+    }
+
+    fn new_gradebook(&self, title: &str, out_of: &str) -> Result<NewGradebook, String> {
+        Ok(NewGradebook {
+            header: text_cells(&[
+                "Student",
+                "ID",
+                "SIS User ID",
+                "SIS Login ID",
+                "Section",
+                title,
+            ]),
+            column: 5,
+            rows: vec![text_cells(&[
+                &format!("    {POINTS_POSSIBLE}"),
+                "",
+                "",
+                "",
+                "",
+                out_of,
+            ])],
+        })
+    }
+
+    fn new_row(&self, student: &Student, _: &str) -> Option<Vec<String>> {
+        let [site_id, student_id, username] =
+            [&student.site_id, &student.student_id, &student.username].map(or_blank);
+        if site_id.is_empty() && student_id.is_empty() && username.is_empty() {
+            return None;
+        }
+        Some(text_cells(&[
+            or_blank(&student.name),
+            site_id,
+            student_id,
+            username,
+            "",
+            "",
+        ]))
+    }
+}
+
+fn points_possible(table: &Table, column: usize) -> Option<&str> {
+    let wanted = heading(POINTS_POSSIBLE);
+    let row = table
+        .rows
+        .iter()
+        .find(|row| row.cells.iter().any(|cell| heading(cell) == wanted))?;
+    row.get(Some(column))
+}
+
+pub fn label(name: &str) -> Option<Label> {
+    let fields: Vec<&str> = name.split('_').collect();
+    anonymous(&fields).or_else(|| named(&fields))
+}
+
+fn is_late_marker(field: &str) -> bool {
+    field.eq_ignore_ascii_case("late")
+}
+
+fn is_id(field: &str) -> bool {
+    is_number(field) && !field.starts_with('0')
+}
+
+/// What the fields after the student's id hold, and the attachment's id if there is one.
+fn contents<'a>(fields: &[&'a str]) -> Option<(Holds, Option<&'a str>)> {
+    match fields {
+        ["text.html" | "link.html"] => Some((Holds::Record(TYPED_ANSWER), None)),
+        [attachment, file @ ..] if is_id(attachment) && !file.concat().is_empty() => {
+            Some((Holds::File(file.join("_")), Some(attachment)))
+        }
+        _ => None,
+    }
+}
+
+fn handed_in(is_late: bool) -> HandedIn {
+    if is_late {
+        HandedIn::Late
+    } else {
+        HandedIn::OnTime
+    }
+}
+
+fn anonymous(fields: &[&str]) -> Option<Label> {
+    let is_late = is_late_marker(fields.first()?);
+    let ["anon", code, rest @ ..] = &fields[usize::from(is_late)..] else {
+        return None;
+    };
+    let (holds, attachment) = contents(rest)?;
+    let return_as = attachment.map(|attachment| format!("anon_{code}_{attachment}_"));
+    let id = format!("anon_{code}");
+    let student = Student {
+        name: Some(id.clone()),
+        return_as,
+        ..Student::default()
+    };
+    Some(Label {
+        id,
+        student,
+        handed_in: handed_in(is_late),
+        holds,
+        ..Label::default()
+    })
+}
+
+/// A name may end in a number and a file's name may begin with one, but ids are seldom short.
+fn place_of_user(fields: &[&str]) -> Option<usize> {
+    let mut places =
+        (1..fields.len()).filter(|&at| is_id(fields[at]) && contents(&fields[at + 1..]).is_some());
+    let first = places.clone().next()?;
+    if is_late_marker(fields[first - 1]) {
+        return Some(first);
+    }
+    Some(places.find(|&at| fields[at].len() >= 3).unwrap_or(first))
+}
+
+fn named(fields: &[&str]) -> Option<Label> {
+    let at = place_of_user(fields)?;
+    let is_late = at > 1 && is_late_marker(fields[at - 1]);
+    let name_fields = &fields[..at - usize::from(is_late)];
+    let (name, user) = (name_fields.join("_"), fields[at]);
+    if name.chars().any(|c| c.is_ascii_uppercase() || c == ' ') {
+        return None;
+    }
+    let (holds, attachment) = contents(&fields[at + 1..])?;
+    // Canvas takes the first two numbers in a returned file's name for the ids.
+    let words: Vec<&str> = name_fields
+        .iter()
+        .copied()
+        .filter(|field| !is_number(field))
+        .collect();
+    let student = Student {
+        name: Some(name.clone()).filter(|name| !name.is_empty()),
+        site_id: Some(user.into()),
+        return_as: attachment.map(|attachment| format!("{}_{user}_{attachment}_", words.join("_"))),
+        ..Student::default()
+    };
+    Some(Label {
+        id: format!("{name}_{user}"),
+        student,
+        handed_in: handed_in(is_late),
+        holds,
+        ..Label::default()
+    })
+}

@@ -1,0 +1,99 @@
+//! A file of adjustments for a marker to fill in, listing those who need review.
+
+use std::io;
+
+use sha2::{Digest, Sha256};
+
+use super::sheet::mark_heading;
+use crate::assignment::{Assignment, GroupKind};
+use crate::course::table::{Table, heading};
+use crate::results::{Graded, Student, sentences};
+use crate::submission::Submission;
+use crate::text::{points, spreadsheet_cell};
+
+pub const NAME: &str = "review-template.csv";
+
+/// The columns that `grade` fills in. All the rest are the marker's.
+const WRITTEN: [&str; 5] = ["id", "name", "version", "score_so_far", "why"];
+
+/// `graded` and `submissions` are in the same order.
+pub fn write(
+    assignment: &Assignment,
+    graded: &[Graded],
+    submissions: &[Submission],
+) -> io::Result<Vec<u8>> {
+    let mut header = WRITTEN.map(String::from).to_vec();
+    header.extend(
+        assignment
+            .groups
+            .iter()
+            .filter(|group| group.kind == GroupKind::Manual)
+            .map(mark_heading),
+    );
+    if assignment.policy.is_some() {
+        header.extend(["due", "handed_in", "days_late"].map(String::from));
+    }
+    header.extend(["extra", "override", "comment", "reviewed"].map(String::from));
+    let mut sheet = csv::Writer::from_writer(Vec::new());
+    sheet.write_record(&header)?;
+    for (graded, submission) in graded
+        .iter()
+        .zip(submissions)
+        .filter(|(graded, _)| graded.needs_review)
+    {
+        let names: Vec<&str> = graded.students.iter().map(Student::label).collect();
+        let mut row = vec![
+            spreadsheet_cell(&graded.id),
+            spreadsheet_cell(&names.join("; ")),
+            version(submission),
+            graded.score.map(points).unwrap_or_default(),
+            spreadsheet_cell(&sentences(&graded.examination.doubts)),
+        ];
+        row.resize(header.len(), String::new());
+        sheet.write_record(row)?;
+    }
+    let bytes = sheet
+        .into_inner()
+        .map_err(csv::IntoInnerError::into_error)?;
+    // Without the mark, Excel would garble the ids and then save them garbled.
+    Ok(if bytes.is_ascii() {
+        bytes
+    } else {
+        ["\u{feff}".as_bytes(), &bytes].concat()
+    })
+}
+
+/// Whether someone has typed in a template. One that can no longer be read is taken to be theirs too.
+pub fn is_filled_in(bytes: &[u8]) -> bool {
+    let is_written = |cell: &str| WRITTEN.iter().any(|name| heading(name) == heading(cell));
+    let Ok(table) = Table::parse(bytes, is_written, "") else {
+        return !bytes.is_empty();
+    };
+    let mut theirs = table
+        .header
+        .cells
+        .iter()
+        .enumerate()
+        .filter(|(_, cell)| !is_written(cell));
+    theirs.any(|(at, _)| table.rows.iter().any(|row| row.get(Some(at)).is_some()))
+}
+
+/// Changes when the files' contents do. Markers keep it in their files, so it is the same in every release.
+pub(super) fn version(submission: &Submission) -> String {
+    let mut files: Vec<_> = submission
+        .files()
+        .unwrap_or_default()
+        .iter()
+        .map(|file| Sha256::digest(&file.bytes))
+        .collect();
+    files.sort();
+    let digest = files
+        .iter()
+        .fold(Sha256::new(), Sha256::chain_update)
+        .finalize();
+    // The letter keeps a spreadsheet from reading it as a number.
+    format!(
+        "v{:08x}",
+        u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]])
+    )
+}

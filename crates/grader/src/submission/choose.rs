@@ -1,0 +1,115 @@
+//! Choosing among what a student handed in: the language, the main file, and one copy of each file.
+
+mod c;
+mod includes;
+mod java;
+mod language;
+mod main_file;
+mod python;
+mod rust;
+
+use crate::assignment::Assignment;
+use crate::build::{Language, Sources, harmless};
+use crate::source::Source;
+use crate::source::{Family, OURS, is_header};
+use crate::text::{SourceFile, path};
+use main_file::Handout;
+
+pub use language::{language, no_language};
+
+/// Far more than any coursework has. Working out which files need which takes more than linear time.
+const MOST_SOURCES: usize = 200;
+
+/// The program in `files`, in the language with this key, or why it cannot be built.
+pub fn sources(
+    assignment: &Assignment,
+    key: &str,
+    files: &[SourceFile],
+) -> Result<Sources, String> {
+    let language = &assignment.languages[key];
+    let count = files
+        .iter()
+        .filter(|file| language.owns(&file.path))
+        .count();
+    if count > MOST_SOURCES {
+        return Err(format!(
+            "there are {count} source files, and the most is {MOST_SOURCES}: hand in only your own"
+        ));
+    }
+    let mut sources = Sources {
+        language: key.into(),
+        ..Sources::default()
+    };
+    for file in with_the_assignments(files, assignment, language) {
+        if language.owns(&file.path)
+            || (language.family == Some(Family::C) && is_header(&file.path))
+        {
+            sources.files.push(Source::read(&file));
+        } else {
+            sources.other_files.push(file);
+        }
+    }
+    sources.files.sort_by(|a, b| a.path.cmp(&b.path));
+    let handout = Handout {
+        language,
+        folder: assignment.folder.as_deref(),
+    };
+    match language.family {
+        Some(Family::C) => c::choose(&mut sources, handout),
+        Some(Family::Rust) => rust::choose(&mut sources, handout),
+        Some(Family::Java) => java::choose(&mut sources, handout),
+        Some(Family::Python) => python::choose(&mut sources, handout),
+        None => use_every_source(&mut sources, handout),
+    }
+    Ok(sources)
+}
+
+/// The student's files, the supplied files that they left out, and the harness.
+fn with_the_assignments(
+    own: &[SourceFile],
+    assignment: &Assignment,
+    language: &Language,
+) -> Vec<SourceFile> {
+    let mut files = Vec::new();
+    for file in own.iter().filter(|file| !steers_the_build(&file.path)) {
+        files.push(SourceFile::new(harmless(&file.path), &*file.bytes));
+    }
+    for mut file in assignment.supplied(language) {
+        // An `#include` is led to a supplied file. Other languages look beside the main file.
+        if language.family == Some(Family::C) {
+            file.path = format!("{OURS}/supplied/{}", file.path);
+        }
+        if !own.iter().any(|own| path::same_name(&own.path, &file.path)) {
+            files.push(file);
+        }
+    }
+    for file in assignment.harness(language) {
+        files.push(SourceFile::new(
+            format!("{OURS}/harness/{}", file.path),
+            file.bytes,
+        ));
+    }
+    files
+}
+
+/// Whether a file would change how the tools behave, or take the place of one of ours.
+fn steers_the_build(path: &str) -> bool {
+    let path = path.to_lowercase();
+    path.starts_with(OURS)
+        || path
+            .split('/')
+            .any(|part| part == ".cargo" || part.ends_with(".gch") || part.ends_with(".pch"))
+        || ["cargo.lock", "rust-toolchain", "rust-toolchain.toml"].contains(&path::name(&path))
+}
+
+/// With no rules for the language, a second file is as likely a module as a second program.
+fn use_every_source(sources: &mut Sources, handout: Handout) {
+    let main = handout.main_among(&Vec::from_iter(&sources.files), |_| false);
+    sources.main = main.path;
+    sources.class = path::stem(&sources.main).into();
+    sources.units = sources
+        .files
+        .iter()
+        .map(|source| source.path.clone())
+        .collect();
+}

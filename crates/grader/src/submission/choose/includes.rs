@@ -1,0 +1,73 @@
+//! Following each `#include` to the file that the student's own system would have found.
+
+use std::collections::BTreeMap;
+
+use crate::build::{Link, Sources, Target, harmless};
+use crate::source::Source;
+use crate::source::{Include, includes, is_header, is_standard_header};
+use crate::submission::copies::nearest;
+use crate::text::path;
+
+pub fn links(sources: &Sources) -> BTreeMap<String, Vec<Link>> {
+    let mut all = BTreeMap::new();
+    for user in &sources.files {
+        let links = includes(user).into_iter().map(|include| Link {
+            target: follow(&include, user, sources),
+            include,
+        });
+        all.insert(user.path.clone(), links.collect());
+    }
+    all
+}
+
+fn follow(include: &Include, user: &Source, sources: &Sources) -> Target {
+    let wanted = harmless(&include.path());
+    if include.is_quoted
+        && wanted == include.typed
+        && let Some(path) = path::beside(&user.path, &wanted)
+    {
+        if sources.get(&path).is_some() {
+            return Target::AsTyped(path);
+        }
+        if sources.other_files.iter().any(|file| file.path == path) {
+            return Target::OtherFile;
+        }
+    }
+    if !include.is_quoted && (wanted.contains('/') || is_standard_header(&wanted)) {
+        return Target::System;
+    }
+    search(&wanted, user, sources).map_or(Target::System, |found| {
+        Target::Elsewhere(found.path.clone())
+    })
+}
+
+/// The student's file of that name in any letter case and any folder, or else a supplied header.
+fn search<'s>(wanted: &str, user: &Source, sources: &'s Sources) -> Option<&'s Source> {
+    let others = sources
+        .files
+        .iter()
+        .filter(|source| source.path != user.path);
+    let named = others
+        .clone()
+        .filter(|source| path::same_name(&source.path, wanted));
+    let tail = format!("/{}", wanted.trim_start_matches(['.', '/']).to_lowercase());
+    let on_that_path = named
+        .clone()
+        .filter(|source| format!("/{}", source.path.to_lowercase()).ends_with(&tail));
+    nearest(on_that_path, &user.path)
+        .or_else(|| nearest(named, &user.path))
+        .or_else(|| {
+            nearest(
+                others.filter(|source| is_akin(source, wanted, user)),
+                &user.path,
+            )
+        })
+}
+
+/// The harness cannot know whether the student's header ends in .h or .hpp, nor the student ours.
+fn is_akin(header: &Source, wanted: &str, user: &Source) -> bool {
+    wanted.contains('.')
+        && is_header(&header.path)
+        && path::same_stem(&header.path, wanted)
+        && !(header.is_students() && user.is_students())
+}

@@ -1,0 +1,51 @@
+//! Which files make up a Python program.
+
+use super::main_file::{Handout, is_among, narrowed, paths, reachable};
+use crate::build::Sources;
+use crate::source::Source;
+use crate::source::python_imports;
+use crate::submission::copies::nearest;
+use crate::text::path;
+
+pub fn choose(sources: &mut Sources, handout: Handout) {
+    let all = &sources.files;
+    let candidates = narrowed(Vec::from_iter(all), |source| !is_test(source));
+    let candidates = narrowed(candidates, |source| {
+        with_imports(source, all).into_iter().any(reads_input)
+    });
+    let imported: Vec<&Source> = candidates
+        .iter()
+        .flat_map(|user| imports(user, all))
+        .collect();
+    let main = handout.main_among(&candidates, |source| {
+        path::name(&source.path) == "__init__.py" || is_among(source, &imported)
+    });
+    main.record_in(sources);
+    if let Some(main) = sources.get(&sources.main) {
+        sources.units = paths(&with_imports(main, &sources.files));
+    }
+}
+
+fn is_test(source: &Source) -> bool {
+    source.text().contains("unittest") || path::name(&source.path).starts_with("test")
+}
+
+fn reads_input(source: &Source) -> bool {
+    source.text().contains("input(") || source.text().contains("stdin")
+}
+
+fn with_imports<'s>(main: &'s Source, sources: &'s [Source]) -> Vec<&'s Source> {
+    reachable(main, |user| imports(user, sources))
+}
+
+/// The submission's other files that `user` imports.
+fn imports<'s>(user: &Source, sources: &'s [Source]) -> Vec<&'s Source> {
+    let mut modules = Vec::new();
+    for word in python_imports(user) {
+        let copies = sources
+            .iter()
+            .filter(|source| path::name(&source.path).strip_suffix(".py") == Some(word));
+        modules.extend(nearest(copies, &user.path).filter(|module| module.path != user.path));
+    }
+    modules
+}

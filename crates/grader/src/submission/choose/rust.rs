@@ -1,0 +1,53 @@
+//! Which file is the root of a Rust program.
+
+use super::main_file::{Handout, narrowed};
+use crate::build::Sources;
+use crate::source::{Family, has_main, rust_modules};
+use crate::text::path;
+
+pub fn choose(sources: &mut Sources, handout: Handout) {
+    let modules: Vec<String> = sources.files.iter().flat_map(rust_modules).collect();
+    for module in &modules {
+        match_case(sources, module);
+    }
+    let has_harness = sources.harness().is_some();
+    let candidates = narrowed(sources.own().collect(), |source| {
+        if has_harness {
+            path::name(&source.path) == "lib.rs"
+        } else {
+            has_main(source, Some(Family::Rust))
+        }
+    });
+    let main = handout.main_among(&candidates, |source| is_helper(&source.path, &modules));
+    main.record_in(sources);
+    sources.units = vec![sources.main.clone()];
+}
+
+fn is_helper(path: &str, modules: &[String]) -> bool {
+    let name = path::name(path);
+    let is_build_script = name == "build.rs" && !path.contains("src/");
+    is_build_script || name == "mod.rs" || modules.iter().any(|module| module == name)
+}
+
+/// Windows and macOS find `Board.rs` for `mod board;`.
+fn match_case(sources: &mut Sources, wanted: &str) {
+    if sources
+        .files
+        .iter()
+        .any(|source| path::name(&source.path) == wanted)
+    {
+        return;
+    }
+    if let Some(source) = sources
+        .files
+        .iter_mut()
+        .find(|source| path::same_name(&source.path, wanted))
+    {
+        let note = format!(
+            "{} should be named {wanted}. Some systems need the exact name.",
+            source.path
+        );
+        source.path = format!("{}{wanted}", path::folder(&source.path));
+        sources.note(note);
+    }
+}

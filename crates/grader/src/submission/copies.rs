@@ -1,0 +1,133 @@
+//! What a file's name says about being a copy, and which of several copies is meant.
+
+use crate::source::Source;
+use crate::text::path;
+
+const UUID_LENGTH: usize = 36;
+/// What file managers and careful students add to the name of a spare copy.
+const SPARE: [&str; 5] = ["copy", "old", "backup", "bak", "orig"];
+/// Words in a path that mark a file as no part of the program.
+const SET_ASIDE: [&str; 10] = [
+    "test", "tests", "tester", "example", "examples", "benches", "old", "backup", "backups", "bak",
+];
+/// Course sites and browsers count copies in this many digits. A longer number is the student's own.
+const UPLOAD_DIGITS: usize = 3;
+const ANY_DIGITS: usize = 9;
+
+/// A stem, and the number that followed it. Higher is later, and 0 is none.
+pub struct Numbered<'a> {
+    pub stem: &'a str,
+    pub number: u32,
+}
+
+/// Takes off what a course site or a browser adds, as in `tourboard-1` and `tourboard (2)`.
+pub fn without_upload_number(stem: &str) -> Numbered<'_> {
+    let mut plain = Numbered { stem, number: 0 };
+    while let Some(last) =
+        last_number(plain.stem, UPLOAD_DIGITS).filter(|last| !last.stem.is_empty())
+    {
+        plain = Numbered {
+            stem: last.stem,
+            number: last.number.max(plain.number),
+        };
+    }
+    plain
+}
+
+/// In lower case, the stem of the file that this one may be a copy of, as `tourboard - Copy` is.
+pub fn original_stem(path: &str) -> String {
+    let lower = path::stem(path).to_lowercase();
+    let mut stem = lower.strip_prefix("copy of ").unwrap_or(&lower);
+    while let Some(shorter) = without_last_mark(stem).filter(|shorter| !shorter.is_empty()) {
+        stem = shorter;
+    }
+    stem.to_owned()
+}
+
+fn without_last_mark(stem: &str) -> Option<&str> {
+    let spare = SPARE.iter().find_map(|word| stem.strip_suffix(word));
+    let shorter = spare.or_else(|| Some(last_number(stem, ANY_DIGITS)?.stem))?;
+    Some(shorter.trim_end_matches([' ', '_', '.', '-']))
+}
+
+fn last_number(stem: &str, most_digits: usize) -> Option<Numbered<'_>> {
+    if let Some(rest) = without_uuid(stem) {
+        return Some(Numbered {
+            stem: rest.strip_suffix(['-', '_'])?,
+            number: u32::MAX,
+        });
+    }
+    let (stem, digits) = match stem
+        .strip_suffix(')')
+        .and_then(|open| open.rsplit_once('('))
+    {
+        Some((rest, digits)) => (rest.trim_end_matches([' ', '+', '_']), digits),
+        None => stem.rsplit_once(['-', ' '])?,
+    };
+    if digits.len() > most_digits || digits.starts_with('+') {
+        return None;
+    }
+    Some(Numbered {
+        stem,
+        number: digits.parse().ok()?,
+    })
+}
+
+fn without_uuid(stem: &str) -> Option<&str> {
+    let (rest, uuid) = stem.split_at_checked(stem.len().checked_sub(UUID_LENGTH)?)?;
+    let is_uuid = uuid.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+        && uuid.chars().all(|c| c == '-' || c.is_ascii_hexdigit());
+    is_uuid.then_some(rest)
+}
+
+pub fn is_set_aside(path: &str) -> bool {
+    let mut words = path.split(|c: char| !c.is_alphabetic());
+    words.any(|word| {
+        SET_ASIDE
+            .iter()
+            .any(|aside| aside.eq_ignore_ascii_case(word))
+    })
+}
+
+/// Of several copies of a file, the one that `user` most likely means.
+pub fn nearest<'s>(copies: impl IntoIterator<Item = &'s Source>, user: &str) -> Option<&'s Source> {
+    copies.into_iter().min_by_key(|copy| {
+        let is_stray = is_set_aside(&copy.path) && !is_set_aside(user);
+        (
+            !copy.is_students(),
+            is_stray,
+            path::distance(&copy.path, user),
+            copy.path.len(),
+            &copy.path,
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_mark_of_a_copy_leads_to_the_original() {
+        for name in [
+            "Board - Copy (2)",
+            "board_old",
+            "Copy of board",
+            "board-2024",
+            "board.bak",
+        ] {
+            assert_eq!(original_stem(&format!("src/{name}.cpp")), "board", "{name}");
+        }
+        assert_eq!(
+            ["old.cpp", "board2.cpp"].map(original_stem),
+            ["old", "board2"]
+        );
+    }
+
+    #[test]
+    fn only_a_short_number_is_an_uploads() {
+        let stems = ["board-2 (1)", "board-2024", "board_old"].map(without_upload_number);
+        let found = stems.map(|numbered| (numbered.stem, numbered.number));
+        assert_eq!(found, [("board", 2), ("board-2024", 0), ("board_old", 0)]);
+    }
+}

@@ -1,0 +1,153 @@
+//! Listing a folder on disk, within limits and without following a student's links.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::error::InputError;
+use super::node::{Content, File, Folder, NOT_A_FILE, Node};
+use super::{kinds, tree};
+use crate::text::decode;
+
+const MOST_ON_DISK: usize = 300_000;
+
+/// Lists a file or folder on disk, as if the paths in `skip` were not there.
+pub fn list(path: &Path, skip: &[PathBuf]) -> Result<Node, InputError> {
+    let mut walk = Walk {
+        skip: skip
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .collect(),
+        seen: 0,
+    };
+    let top = walk
+        .root(path)
+        .map_err(|cause| InputError::unreadable(path, cause))?;
+    if walk.seen > MOST_ON_DISK {
+        let advice = format!(
+            "this holds more than {MOST_ON_DISK} files. Name the folder that holds only the work"
+        );
+        return Err(InputError::unusable(path, advice));
+    }
+    Ok(top)
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into()
+}
+
+fn plain_file(path: PathBuf, metadata: &fs::Metadata) -> Node {
+    if metadata.is_file() {
+        Node::File(File {
+            size: metadata.len(),
+            content: Content::OnDisk(path),
+        })
+    } else {
+        Node::Litter(NOT_A_FILE)
+    }
+}
+
+struct Walk {
+    skip: Vec<PathBuf>,
+    seen: usize,
+}
+
+impl Walk {
+    fn root(&mut self, path: &Path) -> io::Result<Node> {
+        let root = path.canonicalize()?;
+        let metadata = fs::metadata(&root)?;
+        if !metadata.is_dir() {
+            return Ok(plain_file(root, &metadata));
+        }
+        Ok(Node::Folder(self.folder(&root, 0)?.unwrap_or_default()))
+    }
+    /// `None` for a folder that holds nothing but the instructor's own files.
+    fn folder(&mut self, path: &Path, depth: usize) -> io::Result<Option<Folder>> {
+        let mut folder = Folder::new();
+        let mut skipped = false;
+        for entry in fs::read_dir(path)? {
+            let entry = entry?;
+            self.seen += 1;
+            if self.seen > MOST_ON_DISK {
+                break;
+            }
+            let mut name = decode(entry.file_name().as_encoded_bytes()).into_owned();
+            let node = self.entry(&entry, &name, depth);
+            match node
+                .unwrap_or_else(|cause| Some(Node::Broken(format!("cannot be read ({cause})"))))
+            {
+                None => skipped = true,
+                // What some tools make of a zip from Windows.
+                Some(node @ Node::File(_)) if name.contains('\\') && depth > 0 => {
+                    tree::insert(&mut folder, &name, node)
+                }
+                Some(node) => {
+                    // Two names in different encodings may read the same.
+                    while folder.contains_key(&name) {
+                        name.insert(0, '_');
+                    }
+                    folder.insert(name, node);
+                }
+            }
+        }
+        Ok((!skipped || !folder.is_empty()).then_some(folder))
+    }
+
+    fn entry(
+        &mut self,
+        entry: &fs::DirEntry,
+        name: &str,
+        depth: usize,
+    ) -> io::Result<Option<Node>> {
+        let (path, kind) = (entry.path(), entry.file_type()?);
+        let is_graded = depth < 2 && kind.is_dir() && holds_grades(&path);
+        // One level down is where `graded/ASSIGNMENT` lies, and `graded` must not become a student.
+        if self.skip.contains(&path) || (is_graded && depth == 1) {
+            return Ok(None);
+        }
+        Ok(if let Some(reason) = kinds::litter(name, kind.is_dir()) {
+            Some(Node::Litter(reason))
+        } else if is_graded {
+            Some(Node::Litter("the results of an earlier run"))
+        } else if kind.is_symlink() {
+            Some(Node::Link(fs::read_link(&path)?.to_string_lossy().into()))
+        } else if !kind.is_dir() {
+            Some(plain_file(path, &entry.metadata()?))
+        } else if depth >= tree::DEEPEST {
+            Some(tree::too_deep())
+        } else {
+            self.folder(&path, depth + 1)?.map(Node::Folder)
+        })
+    }
+}
+
+/// Whether an earlier `grade` wrote this folder.
+fn holds_grades(folder: &Path) -> bool {
+    ["results.json", "grades.csv", "index.html", "feedback"]
+        .iter()
+        .all(|name| folder.join(name).exists())
+}
+
+/// Follows the links to folders that lie directly in a class's folder. The instructor made those:
+/// a student's own links are all further down.
+pub fn follow_links(class: &Path, top: &mut Folder, skip: &[PathBuf]) -> Result<(), InputError> {
+    let root = class
+        .canonicalize()
+        .map_err(|cause| InputError::unreadable(class, cause))?;
+    for (name, node) in top
+        .iter_mut()
+        .filter(|(_, node)| matches!(node, Node::Link(_)))
+    {
+        let target = root.join(name).canonicalize();
+        if let Some(folder) = target
+            .ok()
+            .filter(|target| target.is_dir() && !root.starts_with(target))
+        {
+            *node = list(&folder, skip)
+                .unwrap_or_else(|error| Node::Broken(format!("is a link, and {error}")));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,216 @@
+//! Choosing the handout's folder when a student hands in several, such as both parts of the project.
+
+use std::collections::BTreeSet;
+
+use super::kinds::{self, Wanted};
+use super::{Submission, gather};
+use crate::results::Doubt;
+use crate::source::{is_header, is_manifest, references};
+use crate::text::{SourceFile, path};
+
+/// The files of the handout's folder and what they need from outside it, or else all of `files`.
+pub fn prefer_folder(
+    files: Vec<SourceFile>,
+    wanted: Wanted<'_>,
+    submission: &mut Submission,
+) -> Vec<SourceFile> {
+    let sources = files.iter().filter(|file| wanted.is_source(&file.path));
+    let candidates: BTreeSet<Candidate> = sources
+        .filter_map(|file| handouts_folder(&file.path, wanted))
+        .collect();
+    let Some(Candidate { folder, .. }) = candidates.first() else {
+        return files;
+    };
+    if files
+        .iter()
+        .any(|file| is_manifest(&file.path) && is_above(&file.path, folder))
+    {
+        // The folder is one part of a larger Cargo project.
+        return files;
+    }
+    let (inside, outside) = files
+        .into_iter()
+        .partition(|file| file.path.starts_with(folder));
+    let name = folder.trim_end_matches('/');
+    let mut choice = Choice {
+        folder: name,
+        inside,
+        outside,
+        wanted,
+        submission,
+    };
+    choice.borrow_what_is_needed();
+    if let Some(file) = choice.rival(folder, &candidates) {
+        choice.submission.doubts.push(Doubt::FileOutsideFolder {
+            folder: name.into(),
+            file,
+        });
+    }
+    let reason = format!("outside {name}, the folder that this assignment asks for");
+    choice
+        .submission
+        .leave_out_all(&mut choice.outside, &reason, |_| true);
+    choice.inside
+}
+
+/// Whether a file lies in one of the folders that lead to `folder`.
+fn is_above(path: &str, folder: &str) -> bool {
+    !path.starts_with(folder) && folder.starts_with(path::folder(path))
+}
+
+/// A folder or an archive that has the handout's name. The best sorts first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    is_archive: bool,
+    depth: usize,
+    /// With its final `/`.
+    folder: String,
+}
+
+/// The start of `path`, as far as the handout's folder or an archive of that name.
+fn handouts_folder(path: &str, wanted: Wanted<'_>) -> Option<Candidate> {
+    let parts: Vec<&str> = path::folder(path).split_terminator('/').collect();
+    // A folder comes before an archive, since a `Project_1.zip` may hold both parts.
+    let folder = parts.iter().position(|part| wanted.is_folder(part));
+    let depth = folder.or_else(|| parts.iter().position(|part| is_its_archive(part, wanted)))?;
+    Some(Candidate {
+        is_archive: kinds::is_archive(parts[depth]),
+        depth,
+        folder: parts[..=depth].join("/") + "/",
+    })
+}
+
+fn is_its_archive(name: &str, wanted: Wanted<'_>) -> bool {
+    let stem = path::stem(name);
+    let renamed = stem
+        .rsplit_once(['-', '('])
+        .map_or(stem, |(before, _)| before);
+    kinds::is_archive(name) && (wanted.is_folder(stem) || wanted.is_folder(renamed))
+}
+
+struct Choice<'a> {
+    folder: &'a str,
+    inside: Vec<SourceFile>,
+    outside: Vec<SourceFile>,
+    wanted: Wanted<'a>,
+    submission: &'a mut Submission,
+}
+
+impl Choice<'_> {
+    fn has(&self, path: &str) -> bool {
+        self.inside
+            .iter()
+            .any(|file| path::same_name(&file.path, path))
+    }
+
+    fn is_complete(&self) -> bool {
+        let mut lists = self.wanted.languages().map(|language| &language.hand_in);
+        lists.any(|asked| !asked.is_empty() && asked.iter().all(|path| self.has(path)))
+    }
+
+    /// A source outside `folder` that may belong to the answer too.
+    fn rival(&self, folder: &str, candidates: &BTreeSet<Candidate>) -> Option<String> {
+        let is_complete = self.is_complete();
+        let rival = self.outside.iter().find(|file| {
+            let is_new = !self.inside.iter().any(|kept| kept.bytes == file.bytes);
+            let in_namesake = candidates.iter().any(|other| {
+                file.path.starts_with(&other.folder) && !folder.starts_with(&other.folder)
+            });
+            let may_be_missed = is_above(&file.path, folder) && !is_complete;
+            self.wanted.is_source(&file.path) && is_new && (in_namesake || may_be_missed)
+        });
+        rival.map(|file| file.path.clone())
+    }
+
+    /// Borrowed files may need others in turn, so this reads on as the list grows.
+    fn borrow_what_is_needed(&mut self) {
+        let mut next = 0;
+        while let Some(file) = self
+            .inside
+            .get(next)
+            .filter(|_| !self.outside.is_empty())
+            .cloned()
+        {
+            next += 1;
+            for reference in references(&file) {
+                self.borrow_reference(&file.path, &reference);
+            }
+            if is_header(&file.path) {
+                self.borrow_code_for(&file);
+            }
+        }
+    }
+
+    fn borrow_reference(&mut self, from: &str, reference: &str) {
+        // What is reached through `..` stays where it is, so that the path still leads to it.
+        if let Some(path) = gather::resolve(from, reference).filter(|_| reference.starts_with(".."))
+        {
+            let as_folder = format!("{path}/");
+            while let Some(at) = self
+                .outside
+                .iter()
+                .position(|file| file.path == path || file.path.starts_with(&as_folder))
+            {
+                self.borrow(at, None);
+            }
+        } else if !self.has(reference)
+            && let Some(at) = self
+                .outside
+                .iter()
+                .position(|file| path::same_name(&file.path, reference))
+        {
+            self.borrow(at, gather::resolve(from, reference));
+        }
+    }
+
+    /// Borrows `tourboard.cpp` only for the very `tourboard.h` that it was written with.
+    fn borrow_code_for(&mut self, header: &SourceFile) {
+        if self.code_for(header, &self.inside).is_some() {
+            return;
+        }
+        let Some(at) = self.code_for(header, &self.outside) else {
+            return;
+        };
+        let code = &self.outside[at];
+        let its_header = format!("{}{}", path::folder(&code.path), header.name());
+        if self
+            .outside
+            .iter()
+            .any(|file| file.path == its_header && file.bytes != header.bytes)
+        {
+            let doubt = Doubt::CodeForAnotherHeader {
+                folder: self.folder.into(),
+                missing: code.name().into(),
+                file: code.path.clone(),
+            };
+            self.submission.doubts.push(doubt);
+        } else {
+            self.borrow(
+                at,
+                Some(format!("{}{}", path::folder(&header.path), code.name())),
+            );
+        }
+    }
+
+    fn code_for(&self, header: &SourceFile, files: &[SourceFile]) -> Option<usize> {
+        files.iter().position(|file| {
+            path::same_stem(&file.path, &header.path)
+                && self.wanted.is_source(&file.path)
+                && !is_header(&file.path)
+        })
+    }
+
+    fn borrow(&mut self, at: usize, new_path: Option<String>) {
+        let file = self.outside.remove(at);
+        self.submission.notes.push(format!(
+            "{} has no {}, so {} was used.",
+            self.folder,
+            file.name(),
+            file.path
+        ));
+        self.inside.push(SourceFile {
+            path: new_path.unwrap_or(file.path),
+            bytes: file.bytes,
+        });
+    }
+}

@@ -1,0 +1,254 @@
+//! Reading the files of one submission, through its archives and within limits.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::kinds::{self, Wanted};
+use super::node::{File, Folder, Node};
+use super::{Submission, archive, ids};
+use crate::results::Doubt;
+use crate::text::{SourceFile, decode, path};
+
+const DEEPEST_ARCHIVE: usize = 4;
+const SOURCE_MEGABYTES: u64 = 8;
+const SOURCE_FILES: usize = 1_000;
+const OTHER_FILE_BYTES: u64 = 256 << 10;
+const OTHER_BYTES: u64 = 2 << 20;
+const OTHER_FILES: usize = 200;
+const LONGEST_PATH: usize = 240;
+
+/// The files worth keeping, or why the submission cannot be graded. An archive's files lie in a
+/// folder that has the archive's name.
+pub fn files(
+    contents: &Folder,
+    wanted: Wanted<'_>,
+    is_a_class: fn(&Folder) -> bool,
+    submission: &mut Submission,
+) -> Result<Vec<SourceFile>, String> {
+    let mut gatherer = Gatherer {
+        wanted,
+        is_a_class,
+        submission,
+        files: Vec::new(),
+        links: Vec::new(),
+        bad_archives: Vec::new(),
+        sources: Tally::default(),
+        others: Tally::default(),
+        unpacked: Tally::default(),
+    };
+    gatherer.folder(contents, "", 0)?;
+    gatherer.finish()
+}
+
+#[derive(Default)]
+struct Tally {
+    bytes: u64,
+    files: usize,
+}
+
+impl Tally {
+    fn add(&mut self, size: u64) {
+        self.bytes = self.bytes.saturating_add(size);
+        self.files += 1;
+    }
+
+    fn add_all(&mut self, folder: &Folder) {
+        for node in folder.values() {
+            self.add(if let Node::File(file) = node {
+                file.size
+            } else {
+                0
+            });
+            if let Node::Folder(inner) = node {
+                self.add_all(inner);
+            }
+        }
+    }
+}
+
+struct Gatherer<'a> {
+    wanted: Wanted<'a>,
+    is_a_class: fn(&Folder) -> bool,
+    submission: &'a mut Submission,
+    files: Vec<SourceFile>,
+    /// Each link's path and target.
+    links: Vec<(String, String)>,
+    bad_archives: Vec<String>,
+    sources: Tally,
+    others: Tally,
+    /// Over all of the submission's archives, so that many small bombs count as one large one.
+    unpacked: Tally,
+}
+
+impl Gatherer<'_> {
+    fn folder(&mut self, folder: &Folder, prefix: &str, nesting: usize) -> Result<(), String> {
+        for (name, node) in folder {
+            let path = format!("{prefix}{}", portable(name));
+            match node {
+                Node::Folder(inner) => self.folder(inner, &format!("{path}/"), nesting)?,
+                Node::File(file) if kinds::is_archive(name) => self.archive(file, &path, nesting),
+                Node::File(file) if self.wanted.is_source(name) => self.source(file, path)?,
+                Node::File(file) => self.other(file, path),
+                Node::Link(target) => self.links.push((path, target.clone())),
+                Node::Litter(reason) => self
+                    .submission
+                    .leave_out(&format!("{prefix}{name}"), *reason),
+                Node::Escape => return Err(format!("the path `{prefix}{name}` leaves its folder")),
+                Node::Broken(problem) => return Err(format!("{path} {problem}")),
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes all of an archive or none of it.
+    fn archive(&mut self, file: &File, path: &str, nesting: usize) {
+        let (files, links) = (self.files.len(), self.links.len());
+        let ignored = self.submission.ignored.len();
+        let listed = self
+            .list(file, nesting)
+            .map_err(|problem| format!("{path} {problem}"));
+        if let Err(problem) =
+            listed.and_then(|inside| self.folder(&inside, &format!("{path}/"), nesting + 1))
+        {
+            self.files.truncate(files);
+            self.links.truncate(links);
+            self.submission.ignored.truncate(ignored);
+            self.submission
+                .leave_out(path, "an archive that was refused");
+            self.bad_archives.push(problem);
+        }
+    }
+
+    fn list(&mut self, file: &File, nesting: usize) -> Result<Folder, String> {
+        if nesting >= DEEPEST_ARCHIVE {
+            return Err(format!(
+                "lies inside {DEEPEST_ARCHIVE} other archives, which is too many"
+            ));
+        }
+        if self.bad_archives.len() >= DEEPEST_ARCHIVE {
+            return Err("was not opened, since several archives before it were refused".into());
+        }
+        let inside = archive::list(file, &archive::STUDENT)?;
+        self.unpacked.add_all(&inside);
+        archive::STUDENT.check(self.unpacked.bytes, self.unpacked.files)?;
+        if (self.is_a_class)(&inside) {
+            return Err(
+                "is a whole class's download; give that file itself to `grader grade`".into(),
+            );
+        }
+        Ok(inside)
+    }
+
+    fn source(&mut self, file: &File, path: String) -> Result<(), String> {
+        self.make_room(file.size, &path)?;
+        let bytes = file
+            .read()
+            .map_err(|cause| format!("{path} cannot be read ({cause})"))?;
+        self.files.push(SourceFile { path, bytes });
+        Ok(())
+    }
+
+    fn make_room(&mut self, size: u64, path: &str) -> Result<(), String> {
+        self.sources.add(size);
+        if self.sources.bytes > SOURCE_MEGABYTES << 20 {
+            Err(format!(
+                "with {path}, there is more than {SOURCE_MEGABYTES} MB of source code"
+            ))
+        } else if self.sources.files > SOURCE_FILES {
+            Err(format!("there are more than {SOURCE_FILES} source files"))
+        } else if path::name(path).len() > LONGEST_PATH || path.len() > 3 * LONGEST_PATH {
+            Err(format!("the path {path} is too long"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Keeps small text files, which a program may include or read.
+    fn other(&mut self, file: &File, path: String) {
+        let reason = if kinds::is_document(&path) {
+            "a document or a picture".into()
+        } else if file.size > OTHER_FILE_BYTES {
+            format!(
+                "not source code, and larger than {} KB",
+                OTHER_FILE_BYTES >> 10
+            )
+        } else if path.len() > LONGEST_PATH {
+            "not source code, and its path is too long".into()
+        } else if self.others.bytes > OTHER_BYTES || self.others.files >= OTHER_FILES {
+            "not source code, and there are too many such files".into()
+        } else {
+            match file.read() {
+                Ok(bytes) if decode(&bytes).contains('\0') => "a binary file".into(),
+                Ok(bytes) => {
+                    self.others.add(file.size);
+                    return self.files.push(SourceFile { path, bytes });
+                }
+                Err(cause) => format!("not source code, and cannot be read ({cause})"),
+            }
+        };
+        self.submission.leave_out(&path, reason);
+    }
+
+    fn finish(mut self) -> Result<Vec<SourceFile>, String> {
+        for (path, target) in std::mem::take(&mut self.links) {
+            self.link(path, &target)?;
+        }
+        let has_source = self
+            .files
+            .iter()
+            .any(|file| self.wanted.is_source(&file.path));
+        if !has_source && !self.bad_archives.is_empty() {
+            return Err(self.bad_archives.swap_remove(0));
+        }
+        for problem in self.bad_archives {
+            self.submission
+                .doubts
+                .push(Doubt::ArchiveLeftOut { problem });
+        }
+        Ok(self.files)
+    }
+
+    /// A link stands for a file of this submission, or for nothing.
+    fn link(&mut self, path: String, target: &str) -> Result<(), String> {
+        let resolved = resolve(&path, target);
+        if let Some(file) = self
+            .files
+            .iter()
+            .find(|file| Some(&file.path) == resolved.as_ref())
+        {
+            let bytes = file.bytes.clone();
+            self.make_room(bytes.len() as u64, &path)?;
+            self.files.push(SourceFile { path, bytes });
+            return Ok(());
+        }
+        self.submission
+            .leave_out(&path, "a link that leads to no file of this submission");
+        if self.wanted.is_source(&path)
+            || (resolved.is_none() && kinds::is_project_part(path::name(&path)))
+        {
+            self.submission.notes.push(format!(
+                "{path} is only a link, so it was left out. Hand in a copy instead."
+            ));
+            self.submission
+                .doubts
+                .push(Doubt::LinkToNothing { file: path });
+        }
+        Ok(())
+    }
+}
+
+/// Where a path that was typed in `file` leads, unless it leaves the submission.
+pub fn resolve(file: &str, typed: &str) -> Option<String> {
+    if typed.starts_with(['/', '\\']) {
+        return None;
+    }
+    let parts = typed.split(['/', '\\']).map(|part| match part {
+        "" | "." | ".." => part.to_owned(),
+        name => portable(name),
+    });
+    path::beside(file, &parts.collect::<Vec<_>>().join("/"))
+}
+
+/// A name that every system can hold, with accents composed as they are in an `#include`.
+fn portable(name: &str) -> String {
+    ids::without_forbidden(&name.nfc().collect::<String>())
+}

@@ -1,0 +1,105 @@
+//! What a file is, judging by its name.
+
+use crate::assignment::Assignment;
+use crate::build::Language;
+use crate::source::{is_header, is_manifest};
+use crate::text::{path, squash};
+
+/// Some of these cannot be opened, but they still hold a student's work, which a person must see.
+const ARCHIVES: [&str; 11] = [
+    "zip", "tar", "tgz", "gz", "rar", "7z", "xz", "txz", "bz2", "tbz2", "zst",
+];
+const DOCUMENTS: [&str; 11] = [
+    "pdf", "doc", "docx", "odt", "rtf", "pages", "png", "jpg", "jpeg", "gif", "mp4",
+];
+
+/// What an assignment asks for.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a>(pub &'a Assignment);
+
+impl<'a> Wanted<'a> {
+    pub fn languages(self) -> impl Iterator<Item = &'a Language> {
+        self.0.languages.values()
+    }
+
+    /// Whether a build may need it: code, a header or a manifest.
+    pub fn is_source(self, path: &str) -> bool {
+        self.0.language_of(path).is_some() || is_header(path) || is_manifest(path)
+    }
+
+    /// Whether the handout asks for a file of this name.
+    pub fn is_hand_in(self, path: &str) -> bool {
+        self.languages().any(|language| language.asks_for(path))
+    }
+
+    /// Whether the name says what the file does in a project, rather than who wrote it.
+    pub fn is_project_file(self, name: &str) -> bool {
+        let is_root = ["main", "lib"]
+            .iter()
+            .any(|root| path::stem(name).eq_ignore_ascii_case(root));
+        self.is_hand_in(name) || is_manifest(name) || (is_root && self.is_source(name))
+    }
+
+    /// Whether this is the handout's folder, however it is spaced or capitalised.
+    pub fn is_folder(self, name: &str) -> bool {
+        self.0
+            .folder
+            .as_deref()
+            .is_some_and(|folder| squash(folder) == squash(name))
+    }
+}
+
+fn is_among(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+pub fn is_archive(path: &str) -> bool {
+    path::has_extension(path, &ARCHIVES)
+}
+
+pub fn is_document(path: &str) -> bool {
+    path::has_extension(path, &DOCUMENTS)
+}
+
+/// Whether a folder of this name is a part of a project, rather than a wrapper or a student's name.
+pub fn is_project_part(name: &str) -> bool {
+    is_among(
+        name,
+        &["src", "include", "tests", "test", "examples", "benches"],
+    )
+}
+
+/// Why a file or folder of this name is never a student's work.
+pub fn litter(name: &str, is_folder: bool) -> Option<&'static str> {
+    let built = [
+        "target",
+        "CMakeFiles",
+        "_deps",
+        "DerivedData",
+        "node_modules",
+        "__pycache__",
+        "venv",
+        "site-packages",
+    ];
+    let of_editors: &[&str] = if is_folder {
+        &["dSYM", "xcodeproj", "xcworkspace"]
+    } else {
+        &["swp", "bak", "orig"]
+    };
+    let is_backup = !is_folder && (name.ends_with('~') || name.starts_with("~$"));
+    if is_among(name, &["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"])
+        || name.starts_with("._")
+    {
+        Some("added by the operating system")
+    } else if is_among(name, &[".git", ".hg", ".svn"]) {
+        Some("version control data")
+    } else if name.starts_with('.') {
+        Some("hidden settings")
+    } else if is_folder && (built.contains(&name) || name.starts_with("cmake-build-")) {
+        Some("build output")
+    } else if is_backup || of_editors.contains(&path::extension(name)) {
+        Some("left by an editor")
+    } else {
+        None
+    }
+}

@@ -1,0 +1,62 @@
+//! Where files wait to be graded: in memory while they are few, and then in one temporary file.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tempfile::SpooledTempFile;
+
+const IN_MEMORY: usize = 8 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Store(Arc<Mutex<SpooledTempFile>>);
+
+/// A file's bytes in a [`Store`].
+#[derive(Clone, Debug)]
+pub struct Stored {
+    store: Store,
+    start: u64,
+    pub size: u64,
+}
+
+/// An empty file that moves from memory to disk as it grows.
+pub fn scratch() -> SpooledTempFile {
+    SpooledTempFile::new(IN_MEMORY)
+}
+
+impl Default for Store {
+    fn default() -> Self {
+        Self(Arc::new(Mutex::new(scratch())))
+    }
+}
+
+impl Store {
+    pub fn keep(&self, bytes: &mut dyn Read) -> io::Result<Stored> {
+        let mut file = self.lock();
+        let start = file.seek(SeekFrom::End(0))?;
+        let size = io::copy(bytes, &mut *file)?;
+        Ok(Stored {
+            store: self.clone(),
+            start,
+            size,
+        })
+    }
+
+    fn lock(&self) -> MutexGuard<'_, SpooledTempFile> {
+        // Every use begins with a seek, so a panic elsewhere leaves nothing to repair.
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Stored {
+    pub fn copy_to(&self, sink: &mut dyn io::Write) -> io::Result<u64> {
+        let mut file = self.store.lock();
+        file.seek(SeekFrom::Start(self.start))?;
+        io::copy(&mut Read::by_ref(&mut *file).take(self.size), sink)
+    }
+
+    pub fn read(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.copy_to(&mut bytes)?;
+        Ok(bytes)
+    }
+}

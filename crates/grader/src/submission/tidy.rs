@@ -1,0 +1,183 @@
+//! Putting a submission's files where its author had them: out of archives and wrapper folders.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::copies::without_upload_number;
+use super::kinds::{self, Wanted};
+use super::renames::{self, Newest};
+use super::{Submission, folders};
+use crate::results::Doubt;
+use crate::text::{SourceFile, path};
+
+/// The files to build, sorted by path.
+pub fn arrange(
+    files: Vec<SourceFile>,
+    wanted: Wanted<'_>,
+    newest: Newest,
+    submission: &mut Submission,
+) -> Vec<SourceFile> {
+    let files = renames::restore(files, wanted, newest, submission);
+    let files = folders::prefer_folder(files, wanted, submission);
+    let mut files = merge_archives(files, wanted, submission);
+    strip_wrappers(&mut files, "", wanted, submission);
+    if !files.iter().any(|file| wanted.is_source(&file.path)) {
+        submission.doubts.push(Doubt::NoSource);
+    }
+    without_clashes(files, wanted, submission)
+}
+
+/// The innermost archive that a path leads through, with its `/`, or nothing for a loose file.
+fn archive_of(path: &str) -> &str {
+    let mut folder = path::folder(path);
+    while let Some(named) = folder
+        .strip_suffix('/')
+        .filter(|named| !kinds::is_archive(named))
+    {
+        folder = path::folder(named);
+    }
+    folder
+}
+
+/// Unpacks each archive where it lies, unless it is another copy of code that is already there.
+fn merge_archives(
+    files: Vec<SourceFile>,
+    wanted: Wanted<'_>,
+    submission: &mut Submission,
+) -> Vec<SourceFile> {
+    let mut layers: BTreeMap<Layer, Vec<SourceFile>> = BTreeMap::new();
+    for file in files {
+        layers.entry(Layer::of(&file.path)).or_default().push(file);
+    }
+    let mut merged: Vec<SourceFile> = Vec::new();
+    for (Layer { archive, .. }, mut files) in layers {
+        let sources: Vec<&SourceFile> = files
+            .iter()
+            .filter(|file| wanted.is_source(&file.path))
+            .collect();
+        if sources
+            .iter()
+            .any(|file| namesakes(file, &merged).next().is_some())
+        {
+            let is_same = sources
+                .iter()
+                .all(|file| namesakes(file, &merged).any(|kept| kept.bytes == file.bytes));
+            leave_out_archive(archive.trim_end_matches('/'), is_same, submission);
+            continue;
+        }
+        if !archive.is_empty() {
+            strip_wrappers(&mut files, &archive, wanted, submission);
+            let folders = archive.split_inclusive('/');
+            let outside: String = folders
+                .take_while(|part| !kinds::is_archive(part.trim_end_matches('/')))
+                .collect();
+            files
+                .iter_mut()
+                .for_each(|file| file.path.insert_str(0, &outside));
+        }
+        merged.append(&mut files);
+    }
+    merged
+}
+
+/// Loose files sort first, and then the archives, the one with the highest copy number first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Layer {
+    nesting: usize,
+    copy: Reverse<u32>,
+    archive: String,
+}
+
+impl Layer {
+    fn of(path: &str) -> Self {
+        let archive = archive_of(path);
+        let stem = path::stem(archive.trim_end_matches('/'));
+        Self {
+            nesting: archive
+                .split('/')
+                .filter(|part| kinds::is_archive(part))
+                .count(),
+            copy: Reverse(without_upload_number(stem).number),
+            archive: archive.to_owned(),
+        }
+    }
+}
+
+fn namesakes<'a>(
+    file: &SourceFile,
+    others: &'a [SourceFile],
+) -> impl Iterator<Item = &'a SourceFile> {
+    others
+        .iter()
+        .filter(|other| path::same_name(&other.path, &file.path))
+}
+
+fn leave_out_archive(archive: &str, is_same: bool, submission: &mut Submission) {
+    submission.leave_out(archive, "another copy of files that were graded");
+    if !is_same {
+        submission.notes.push(format!(
+            "{archive} holds another version of your code, which was not graded."
+        ));
+        submission.doubts.push(Doubt::VersionInArchive {
+            archive: archive.into(),
+        });
+    }
+}
+
+/// Removes `known` from the start of each path, and then the folders that hold all of the code.
+fn strip_wrappers(
+    files: &mut Vec<SourceFile>,
+    known: &str,
+    wanted: Wanted<'_>,
+    submission: &mut Submission,
+) {
+    let sources: Vec<&str> = files
+        .iter()
+        .map(|file| file.path.as_str())
+        .filter(|path| wanted.is_source(path))
+        .collect();
+    let mut wrapper = known.to_owned();
+    for part in sources
+        .first()
+        .map_or("", |path| &path::folder(path)[known.len()..])
+        .split_terminator('/')
+    {
+        let deeper = format!("{wrapper}{part}/");
+        if kinds::is_project_part(part) || !sources.iter().all(|path| path.starts_with(&deeper)) {
+            break;
+        }
+        wrapper = deeper;
+    }
+    submission.leave_out_all(files, "outside the folder that holds the code", |file| {
+        !file.path.starts_with(&wrapper)
+    });
+    files
+        .iter_mut()
+        .for_each(|file| file.path.replace_range(..wrapper.len(), ""));
+}
+
+/// Sorts the files, and leaves out any whose path is already another file's or a folder's.
+fn without_clashes(
+    files: Vec<SourceFile>,
+    wanted: Wanted<'_>,
+    submission: &mut Submission,
+) -> Vec<SourceFile> {
+    let folders: Vec<String> = files
+        .iter()
+        .map(|file| path::folder(&file.path).to_owned())
+        .collect();
+    let mut kept: BTreeMap<String, SourceFile> = BTreeMap::new();
+    for file in files {
+        let as_folder = format!("{}/", file.path);
+        let earlier = kept.get(&file.path);
+        if earlier.is_none() && !folders.iter().any(|folder| folder.starts_with(&as_folder)) {
+            kept.insert(file.path.clone(), file);
+            continue;
+        }
+        submission.leave_out(&file.path, "another file or folder has the same path");
+        if wanted.is_source(&file.path) && earlier != Some(&file) {
+            submission.doubts.push(Doubt::SamePath { file: file.path });
+        }
+    }
+    kept.into_values().collect()
+}
