@@ -1,133 +1,17 @@
 //! An assignment: its TOML file, the files beside it, and the cases that a seed draws from it.
 
-pub mod calls;
-mod cases;
-pub mod fairness;
-pub mod game;
+mod definition;
+mod draw;
 mod group;
 pub mod handing_out;
-
+mod judging;
 mod limits;
 mod load;
 mod mistake;
+mod parse;
 pub mod policy;
-pub mod text;
-pub mod tour;
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
-
-use crate::build::{Builder, Language};
-use crate::results::{Bug, Results, Site};
-use crate::sandbox::{Limits, Sandbox};
-use crate::text::SourceFile;
-
-pub use cases::{Case, Dice, Pool, Task, with_every_case};
+pub use definition::{Assignment, FORMAT};
 pub use group::{Group, GroupKind};
-
 pub use load::{LoadError, TOML_NAME, built_in_names};
 pub use policy::Policy;
-
-/// The newest `assignment.toml` that this release knows.
-pub const FORMAT: u32 = 1;
-
-/// A checked `assignment.toml`, with the files that came with it.
-#[derive(Clone, Debug)]
-pub struct Assignment {
-    pub name: String,
-    pub title: String,
-    /// The folder that the handout asks for, which is preferred when a student hands in several.
-    pub folder: Option<String>,
-    pub judge: Judge,
-    pub run_limits: Limits,
-    pub build_limits: Limits,
-    /// By the key of their table, such as `cpp`.
-    pub languages: BTreeMap<String, Language>,
-    pub groups: Vec<Group>,
-    pub hints: BTreeMap<Bug, String>,
-    /// The share of a failed case's points that it still earns, by the bug that failed it.
-    pub partial_credit: BTreeMap<Bug, f64>,
-    pub policy: Option<Policy>,
-    /// Every file in the assignment's folder, `assignment.toml` included.
-    pub files: Vec<SourceFile>,
-}
-
-/// How a program's output is judged.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub enum Judge {
-    Tour(tour::Settings),
-    Game(game::Settings),
-    Calls(calls::Settings),
-    Text(text::Settings),
-}
-
-impl Assignment {
-    /// One of the assignment's own files, by its path from `assignment.toml`.
-    pub fn file(&self, path: &str) -> Option<&SourceFile> {
-        self.files.iter().find(|file| file.path == path)
-    }
-
-    /// The files under one of the assignment's folders, such as `starter/cpp`, with paths from there.
-    pub fn files_under(&self, folder: &str) -> Vec<SourceFile> {
-        let prefix = format!("{}/", folder.trim_end_matches('/'));
-        let files = self.files.iter();
-        files
-            .filter_map(|file| {
-                Some(SourceFile::new(
-                    file.path.strip_prefix(&prefix)?,
-                    &*file.bytes,
-                ))
-            })
-            .collect()
-    }
-
-    /// The files that stand in for those that a submission in this language leaves out.
-    pub fn supplied(&self, language: &Language) -> Vec<SourceFile> {
-        language
-            .supplied
-            .iter()
-            .flat_map(|folder| self.files_under(folder))
-            .collect()
-    }
-
-    pub fn harness(&self, language: &Language) -> Vec<SourceFile> {
-        language
-            .harness
-            .iter()
-            .flat_map(|folder| self.files_under(folder))
-            .collect()
-    }
-
-    /// The first of the languages whose sources end as this file does.
-    pub fn language_of(&self, path: &str) -> Option<&Language> {
-        self.languages.values().find(|language| language.owns(path))
-    }
-
-    /// Starts nothing: each toolchain is looked for when a submission first needs it.
-    pub fn builder<'a>(&'a self, sandbox: &'a Sandbox) -> Builder<'a> {
-        Builder::new(&self.languages, sandbox, self.build_limits, self.run_limits)
-    }
-
-    /// Results with nobody in them yet. `check_as` is what a student types to repeat a case.
-    pub fn blank_results(&self, check_as: String, contained: bool) -> Results {
-        Results {
-            format: crate::results::FORMAT,
-            assignment: self.name.clone(),
-            title: self.title.clone(),
-            check_as,
-            seed: 0,
-            contained,
-            origin: Site::Folder,
-            hints: self.hints.clone(),
-            submissions: Vec::new(),
-            missing: Vec::new(),
-            ignored: Vec::new(),
-        }
-    }
-
-    pub fn max_score(&self) -> f64 {
-        self.groups.iter().map(|group| group.points).sum()
-    }
-}

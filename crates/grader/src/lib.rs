@@ -16,9 +16,9 @@ pub mod build;
 
 pub mod transcript;
 
-pub mod assignment;
+pub mod judges;
 
-pub mod judge;
+pub mod assignment;
 
 pub mod submission;
 

@@ -10,7 +10,7 @@ mod student_text;
 
 pub use class_table::class_table;
 pub use drawing::draw;
-pub use feedback::{Feedback, Problem, case_label};
+pub use feedback::{Feedback, Problem};
 pub use grades::grades_csv;
 pub use html::Pages;
 pub use student_text::{Detail, case_text, finding_text, student_text};

@@ -24,7 +24,7 @@ use std::ops::Range;
 
 use tourboard::Size;
 
-pub use board::{Board, Visit, exchanged, is_knights_move};
+pub use board::{Board, Rectangle, Visit, exchanged, is_knights_move};
 pub use remark::Remark;
 pub use shown::{Shown, follow};
 pub use token::Cell;

@@ -6,8 +6,9 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use grader::assignment::tour::Task as TourTask;
-use grader::assignment::{Assignment, Case, Task};
+use grader::assignment::Assignment;
+use grader::judges::Case;
+use grader::judges::tour::Task;
 use rayon::prelude::*;
 
 pub fn class(assignment: &Assignment, submissions: &[PathBuf], cases: &[Case], scratch: &Path) {
@@ -29,11 +30,15 @@ pub fn compile(assignment: &Assignment, submission: &Path, supplied: &Path, bina
         .files_under("supplied/cpp")
         .iter()
         .for_each(|file| file.write_under(supplied).unwrap());
-    let source = String::from_utf8_lossy(&assignment.file("assignment.toml").unwrap().bytes);
-    let cpp = &toml::from_str::<toml::Value>(&source).unwrap()["language"]["cpp"];
-    let line = (cpp["build"].as_str().unwrap())
+    let cpp = &assignment.languages["cpp"];
+    let line = cpp
+        .build
+        .as_ref()
+        .unwrap()
+        .words()
+        .join(" ")
         .replace("{tool} ", "")
-        .replace("{standard}", cpp["standards"][0].as_str().unwrap())
+        .replace("{standard}", &cpp.standards[0])
         .replace("{sources}", "KnightsTour.cpp tourboard.cpp")
         .replace("-o {program}", "");
     let mut compiler = Command::new("g++");
@@ -48,9 +53,9 @@ pub fn compile(assignment: &Assignment, submission: &Path, supplied: &Path, bina
 }
 
 pub fn run(binary: &Path, case: &Case) {
-    let (puzzle, limit) = match case.task {
-        Task::Tour(TourTask::Solve(puzzle) | TourTask::Refuse(puzzle)) => (puzzle, None),
-        Task::Tour(TourTask::Attempt(puzzle, limit)) => (puzzle, Some(limit)),
+    let (puzzle, limit) = match case.task.get() {
+        Some(&(Task::Solve(puzzle) | Task::Refuse(puzzle))) => (puzzle, None),
+        Some(&Task::Attempt(puzzle, limit)) => (puzzle, Some(limit)),
         _ => return,
     };
     let mut child = Command::new(binary)

@@ -11,10 +11,11 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use grader::assignment::tour::Task as TourTask;
-use grader::assignment::{Assignment, Case, Task};
+use grader::assignment::Assignment;
 use grader::build::Program;
 use grader::examine::{Examiner, Keep};
+use grader::judges::Case;
+use grader::judges::tour::Task;
 use grader::results::Results;
 use grader::sandbox::Sandbox;
 
@@ -95,8 +96,10 @@ fn case(assignment: &Assignment, folder: &Path) {
     let submission = &generate::cpp_class(folder, 1)[0];
     let binary = folder.join("program");
     bare::compile(assignment, submission, &folder.join("supplied"), &binary);
-    let is_tiny = |case: &Case| matches!(case.task, Task::Tour(TourTask::Solve(puzzle)) if puzzle.size.area() == 12);
-    let tiny: Vec<Case> = assignment.all_cases().into_iter().filter(is_tiny).collect();
+    let mut tiny = assignment.all_cases();
+    tiny.retain(
+        |case| matches!(case.task.get(), Some(Task::Solve(puzzle)) if puzzle.size.area() == 12),
+    );
     let cases: Vec<Case> = tiny.iter().cycle().take(1000).cloned().collect();
 
     let bare = timed(|| cases.iter().for_each(|case| bare::run(&binary, case)));

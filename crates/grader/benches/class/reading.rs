@@ -4,11 +4,9 @@ use std::fmt::Write;
 use std::hint::black_box;
 use std::time::Duration;
 
-use grader::assignment::Dice;
-use grader::assignment::tour::Puzzle;
-use grader::judge::answer::{Facing, Question, judge};
+use grader::judges::Dice;
+use grader::judges::tour::{Facing, Puzzle, Question, verify};
 use grader::results::Verdict;
-use grader::transcript;
 use tourboard::{Point, Size};
 
 use crate::timed;
@@ -68,7 +66,6 @@ fn compare(name: &str, output: &[u8], size: Size, is_tour: bool) {
         );
     });
     let time = best_of_three(|| {
-        let reading = transcript::read(output, size);
         let puzzle = Puzzle {
             size,
             start: Point::default(),
@@ -77,11 +74,9 @@ fn compare(name: &str, output: &[u8], size: Size, is_tour: bool) {
             puzzle,
             circuit: false,
             facing: Facing::Any,
-            says_no: reading.says_no(),
-            finished: true,
         };
         assert_eq!(
-            judge(&reading, &question).is_some_and(|finding| finding.verdict == Verdict::Tour),
+            verify(output, &question).is_some_and(|finding| finding.verdict == Verdict::Tour),
             is_tour
         );
     });

@@ -1,8 +1,17 @@
 //! A group of cases that share some points.
 
-use serde::{Deserialize, Deserializer, de::Error};
+use std::collections::HashSet;
 
-use super::{Judge, Pool, Task, calls, game, text, tour};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, ValueDeserializer};
+
+use super::mistake::Mistake;
+use crate::judges::{
+    AnyJudge, AnyTask, Case, CaseSet, GroupTable, NoKeys, Pool, Stakes, TableError,
+};
+use crate::text::is_one_word;
 
 /// A checked `[[group]]`.
 #[derive(Clone, Debug)]
@@ -31,10 +40,18 @@ pub enum GroupKind {
     Manual,
 }
 
-/// A `[[group]]` as it is written.
+/// The task of `[group.builds]`, which no judge sees.
+#[derive(Debug)]
+pub struct MustBuild;
+
+/// The tables that a group may have under any judge.
+const BUILDS: &str = "builds";
+const MANUAL: &str = "manual";
+
+/// A `[[group]]` as it is written, without its table of cases.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct WrittenGroup {
+struct WrittenGroup {
     name: String,
     title: Option<String>,
     points: Option<Points>,
@@ -42,20 +59,7 @@ pub(super) struct WrittenGroup {
     hint: Option<String>,
     #[serde(default)]
     hidden: bool,
-    tours: Option<tour::Tours>,
-    goal: Option<tour::Goal>,
-    bad_input: Option<tour::BadInput>,
-    convention: Option<NoKeys>,
-    game: Option<game::Cases>,
-    calls: Option<calls::Cases>,
-    text: Option<text::Cases>,
-    builds: Option<NoKeys>,
-    manual: Option<NoKeys>,
 }
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct NoKeys {}
 
 struct Points(f64);
 
@@ -68,92 +72,135 @@ impl<'de> Deserialize<'de> for Points {
     }
 }
 
+impl Group {
+    pub(super) fn read(mut value: Spanned<DeValue<'_>>, judge: &AnyJudge) -> Result<Self, Mistake> {
+        let span = value.span();
+        let known = [judge.tables(), &[BUILDS, MANUAL]].concat();
+        let tables = take_tables(&mut value, &known)?;
+        let written = WrittenGroup::deserialize(ValueDeserializer::from(value))?;
+        let group = only_table(&tables, &known).and_then(|table| written.with_cases(table, judge));
+        group.map_err(|error| match error {
+            TableError::AtKey(error) => error.into(),
+            TableError::InGroup(advice) => Mistake::new(span, advice),
+        })
+    }
+
+    /// Whether its cases can change a score.
+    pub fn moves_points(&self) -> bool {
+        match self.kind {
+            GroupKind::Penalty(penalty) => penalty > 0.0,
+            _ => self.points > 0.0,
+        }
+    }
+}
+
+/// Takes the tables of cases out of a group, and leaves its own keys.
+fn take_tables<'a>(
+    group: &mut Spanned<DeValue<'a>>,
+    known: &[&str],
+) -> Result<DeTable<'a>, Mistake> {
+    let DeValue::Table(keys) = group.get_mut() else {
+        return Ok(DeTable::new());
+    };
+    let mut tables = DeTable::new();
+    for (key, value) in std::mem::take(keys) {
+        if known.contains(&&**key.get_ref()) {
+            tables.insert(key, value);
+        } else if value.get_ref().is_table() {
+            let message = format!(
+                "unknown table `{}` for this judge, expected one of `{}`",
+                key.get_ref(),
+                known.join("`, `")
+            );
+            return Err(Mistake::new(key.span(), message));
+        } else {
+            keys.insert(key, value);
+        }
+    }
+    Ok(tables)
+}
+
+fn only_table<'a>(tables: &'a DeTable<'a>, known: &[&str]) -> Result<GroupTable<'a>, TableError> {
+    match tables.iter().next() {
+        Some((name, value)) if tables.len() == 1 => Ok(GroupTable {
+            name: name.get_ref(),
+            value: value.clone(),
+        }),
+        _ => Err(format!(
+            "a group has exactly one of [group.{}]",
+            known.join("], [group.")
+        )
+        .into()),
+    }
+}
+
 impl WrittenGroup {
-    pub fn check(self, judge: &Judge) -> Result<Group, String> {
-        let plain = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
-        if self.name.is_empty() || !self.name.chars().all(plain) {
-            return Err("a group's name is one word of letters, digits, `-` and `_`; put the rest in `title`".into());
+    fn with_cases(self, table: GroupTable, judge: &AnyJudge) -> Result<Group, TableError> {
+        if !is_one_word(&self.name) {
+            let advice = "a group's name is one word of letters, digits, `-` and `_`; \
+                          put the rest in `title`";
+            return Err(advice.to_owned().into());
         }
-        let pools = self.pools(judge)?;
-        if self.manual.is_none()
-            && pools
-                .iter()
-                .all(|pool| pool.tasks.is_empty() || pool.draw == Some(0))
-        {
-            return Err("this group has no cases; add some, or remove the group".into());
+        let is_manual = table.name == MANUAL;
+        let CaseSet { mut pools, stakes } = read_cases(table, judge)?;
+        if !is_manual {
+            check_cases(&pools)?;
         }
-        let (kind, points) = self.worth()?;
+        for case in pools.iter_mut().flat_map(|pool| &mut pool.cases) {
+            case.group.clone_from(&self.name);
+            case.hidden = self.hidden;
+        }
         Ok(Group {
+            kind: self.kind(is_manual, stakes).map_err(str::to_owned)?,
             title: self.title.unwrap_or_else(|| self.name.clone()),
             name: self.name,
-            points,
+            points: self.points.map_or(0.0, |points| points.0),
             hint: self.hint,
             hidden: self.hidden,
-            kind,
             pools,
         })
     }
 
-    fn worth(&self) -> Result<(GroupKind, f64), &'static str> {
+    fn kind(&self, is_manual: bool, stakes: Stakes) -> Result<GroupKind, &'static str> {
         match (&self.points, &self.penalty) {
-            (Some(_), _) if self.goal.is_some() => Err(
-                "a correct program may run out of time on a goal, so it takes `penalty`, not `points`",
-            ),
-            (Some(points), None) if self.manual.is_some() => Ok((GroupKind::Manual, points.0)),
-            (Some(Points(0.0)), None) if self.convention.is_some() || self.bad_input.is_some() => {
-                Ok((GroupKind::Note, 0.0))
+            (Some(_), _) if stakes == Stakes::Goal => {
+                Err("a correct program may run out of time on a goal, \
+                 so it takes `penalty`, not `points`")
             }
-            (Some(points), None) => Ok((GroupKind::Shared, points.0)),
-            (None, Some(penalty)) if self.manual.is_none() => {
-                Ok((GroupKind::Penalty(penalty.0), 0.0))
-            }
+            (Some(_), None) if is_manual => Ok(GroupKind::Manual),
+            (Some(Points(0.0)), None) if stakes == Stakes::Manners => Ok(GroupKind::Note),
+            (Some(_), None) => Ok(GroupKind::Shared),
+            (None, Some(penalty)) if !is_manual => Ok(GroupKind::Penalty(penalty.0)),
             (Some(_), Some(_)) => Err("a group has `points` or `penalty`, not both"),
             (None, _) => Err("this group needs its `points`, such as `points = 10`"),
         }
     }
+}
 
-    fn pools(&self, judge: &Judge) -> Result<Vec<Pool>, String> {
-        let only = |name: &str, task| {
-            vec![Pool {
-                tasks: vec![(name.to_owned(), task)],
-                draw: None,
-            }]
-        };
-        let needs = |name: &str| format!("this kind of group needs `[judge.{name}]`");
-        let tour = || match judge {
-            Judge::Tour(settings) => Ok(settings),
-            _ => Err(needs("tour")),
-        };
-        let tables = [
-            self.tours.as_ref().map(|tours| tours.pools(tour()?)),
-            self.goal.as_ref().map(|goal| goal.pools(tour()?)),
-            self.bad_input.as_ref().map(|bad| bad.pools(tour()?)),
-            self.convention
-                .as_ref()
-                .map(|_| tour().map(|_| only("convention", Task::Tour(tour::Task::Convention)))),
-            self.game.as_ref().map(|cases| match judge {
-                Judge::Game(_) => cases.pools(),
-                _ => Err(needs("game")),
-            }),
-            self.calls.as_ref().map(|cases| match judge {
-                Judge::Calls(_) => cases.pools(),
-                _ => Err(needs("calls")),
-            }),
-            self.text.as_ref().map(|cases| match judge {
-                Judge::Text(_) => Ok(cases.pools()),
-                _ => Err(needs("text")),
-            }),
-            self.builds
-                .as_ref()
-                .map(|_| Ok(only("builds", Task::Build))),
-            self.manual.as_ref().map(|_| Ok(Vec::new())),
-        ];
-        let mut present = tables.into_iter().flatten();
-        match (present.next(), present.next()) {
-            (Some(pools), None) => pools,
-            _ => Err("a group has exactly one of [group.tours], [group.goal], [group.bad_input], \
-                      [group.convention], [group.game], [group.calls], [group.text], [group.builds] and [group.manual]"
-                .into()),
-        }
+fn read_cases(table: GroupTable, judge: &AnyJudge) -> Result<CaseSet, TableError> {
+    let cases = match table.name {
+        BUILDS => vec![Case::new(BUILDS, AnyTask::new(MustBuild))],
+        MANUAL => Vec::new(),
+        _ => return judge.read_cases(table),
+    };
+    table.read::<NoKeys>()?;
+    Ok(CaseSet::required(vec![Pool::always(cases)]))
+}
+
+fn check_cases(pools: &[Pool]) -> Result<(), String> {
+    if pools
+        .iter()
+        .all(|pool| pool.cases.is_empty() || pool.draw == Some(0))
+    {
+        return Err("this group has no cases; add some, or remove the group".into());
+    }
+    let mut seen = HashSet::new();
+    let mut cases = pools.iter().flat_map(|pool| &pool.cases);
+    match cases.find(|case| !seen.insert(&case.name)) {
+        Some(case) => Err(format!(
+            "this group has the case `{}` twice; remove or rename one",
+            case.name
+        )),
+        None => Ok(()),
     }
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use super::{Assignment, FORMAT, LoadError, TOML_NAME};
-use crate::text::SourceFile;
-use crate::text::decode;
+use super::definition::{Assignment, FORMAT};
+use super::load::{LoadError, TOML_NAME};
+use crate::text::{SourceFile, decode};
 
 /// Holds the record in a student's folder. Being hidden, it is never taken for their work.
 pub const RECORD_FOLDER: &str = ".grader";
@@ -39,10 +39,7 @@ impl Assignment {
         }
         let mut files = self.files.clone();
         for toml in files.iter_mut().filter(|file| file.path == TOML_NAME) {
-            let mut table: Table = decode(&toml.bytes)
-                .replace("\r\n", "\n")
-                .replace('\r', "\n")
-                .parse()?;
+            let mut table: Table = toml.text().parse()?;
             if let Some(Value::Array(groups)) = table.get_mut("group") {
                 groups.retain(|group| group.get("hidden") != Some(&Value::Boolean(true)));
             }

@@ -1,22 +1,14 @@
-//! Finding an assignment, built in or on disk, and checking its TOML.
+//! Finding an assignment, built in or on disk.
 
-use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use include_dir::{Dir, DirEntry, include_dir};
-use serde::Deserialize;
-use toml::Spanned;
 use walkdir::WalkDir;
 
-use super::group::WrittenGroup;
-use super::limits::LimitsTable;
-use super::mistake::Mistake;
-use super::{Assignment, FORMAT, Group, Judge, Policy};
-use crate::build::Language;
-use crate::results::Bug;
-use crate::sandbox::Limits;
-use crate::text::{SourceFile, closest, decode};
+use super::definition::Assignment;
+use super::parse::parse;
+use crate::text::{SourceFile, closest};
 
 pub const TOML_NAME: &str = "assignment.toml";
 
@@ -102,9 +94,7 @@ impl Assignment {
             .iter()
             .find(|file| file.path == TOML_NAME)
             .ok_or_else(|| unknown(shown_as))?;
-        let source = decode(&toml.bytes)
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
+        let source = toml.text();
         parse(&source, files)
             .map_err(|mistake| LoadError::Mistake(mistake.render(shown_as, &source)))
     }
@@ -155,131 +145,4 @@ fn collect_embedded(folder: &Dir<'_>, root: &Path, files: &mut Vec<SourceFile>) 
             }
         }
     }
-}
-
-/// Read first and alone, since a newer format may have keys that this release would call mistakes.
-#[derive(Deserialize)]
-struct Header {
-    format: Option<Spanned<u32>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Written {
-    #[serde(rename = "format")]
-    _format: u32,
-    name: Spanned<String>,
-    title: Option<String>,
-    folder: Option<String>,
-    judge: Judge,
-    #[serde(default)]
-    limits: LimitsTable,
-    language: BTreeMap<String, Spanned<Language>>,
-    group: Vec<Spanned<WrittenGroup>>,
-    #[serde(default)]
-    hints: BTreeMap<Bug, String>,
-    #[serde(default)]
-    partial_credit: BTreeMap<Bug, Spanned<f64>>,
-    policy: Option<Policy>,
-}
-
-fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake> {
-    check_format(source)?;
-    let written: Written = toml::from_str(source)?;
-    let name = written.name.get_ref();
-    if name.is_empty()
-        || !name
-            .chars()
-            .all(|c| c.is_alphanumeric() || c == '-' || c == '_')
-    {
-        let advice =
-            "the name becomes a folder's name, so it is one word of letters, digits, `-` and `_`";
-        return Err(Mistake::new(written.name.span(), advice));
-    }
-    let mut languages = BTreeMap::new();
-    for (key, language) in written.language {
-        language
-            .get_ref()
-            .check(&files)
-            .map_err(|message| Mistake::new(language.span(), message))?;
-        languages.insert(key, language.into_inner());
-    }
-    Ok(Assignment {
-        title: written.title.unwrap_or_else(|| name.clone()),
-        name: name.clone(),
-        folder: written.folder,
-        groups: check_groups(written.group, &written.judge)?,
-        judge: written.judge,
-        run_limits: written.limits.run.or(Limits::RUN),
-        build_limits: written.limits.build.or(Limits::BUILD),
-        languages,
-        hints: written.hints,
-        partial_credit: check_shares(written.partial_credit)?,
-        policy: written.policy,
-        files,
-    })
-}
-
-fn check_format(source: &str) -> Result<(), Mistake> {
-    match toml::from_str::<Header>(source)?.format {
-        None => Err(Mistake::new(
-            0..0,
-            format!("the file must begin with `format = {FORMAT}`"),
-        )),
-        Some(format) if *format.get_ref() > FORMAT => Err(Mistake::new(
-            format.span(),
-            format!(
-                "this file is for a newer grader: this one knows format {FORMAT}. Install the latest release"
-            ),
-        )),
-        Some(format) if *format.get_ref() == 0 => {
-            Err(Mistake::new(format.span(), "the first format is 1"))
-        }
-        Some(_) => Ok(()),
-    }
-}
-
-fn check_shares(written: BTreeMap<Bug, Spanned<f64>>) -> Result<BTreeMap<Bug, f64>, Mistake> {
-    let check = |(bug, share): (Bug, Spanned<f64>)| match *share.get_ref() {
-        value if (0.0..=1.0).contains(&value) => Ok((bug, value)),
-        _ => Err(Mistake::new(
-            share.span(),
-            "a share is from 0 to 1, such as 0.3 for 30%",
-        )),
-    };
-    written.into_iter().map(check).collect()
-}
-
-fn check_groups(written: Vec<Spanned<WrittenGroup>>, judge: &Judge) -> Result<Vec<Group>, Mistake> {
-    let mut groups: Vec<Group> = Vec::new();
-    for table in written {
-        let span = table.span();
-        let here = |message: String| Mistake::new(span.clone(), message);
-        let group = table.into_inner().check(judge).map_err(here)?;
-        if groups.iter().any(|earlier| earlier.name == group.name) {
-            return Err(here(format!(
-                "an earlier group is also named `{}`; rename one",
-                group.name
-            )));
-        }
-        let mut seen = HashSet::new();
-        let mut names = group
-            .pools
-            .iter()
-            .flat_map(|pool| &pool.tasks)
-            .map(|(name, _)| name);
-        if let Some(name) = names.find(|name| !seen.insert(*name)) {
-            return Err(here(format!(
-                "this group has the case `{name}` twice; remove or rename one"
-            )));
-        }
-        groups.push(group);
-    }
-    if groups.is_empty() {
-        return Err(Mistake::new(
-            0..0,
-            "the assignment needs at least one [[group]]",
-        ));
-    }
-    Ok(groups)
 }

@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::text::closest;
 
-pub(super) struct Mistake {
+pub struct Mistake {
     span: Range<usize>,
     message: String,
 }

@@ -37,7 +37,7 @@ impl Cache {
         let mut common = Sha256::new();
         add(&mut common, this_build()?.as_bytes());
         add(&mut common, examiner.sandbox.describe().as_bytes());
-        add(&mut common, &serde_json::to_vec(&plan)?);
+        add(&mut common, format!("{plan:?}").as_bytes());
         Ok(Self {
             folder: out.cache(),
             common,

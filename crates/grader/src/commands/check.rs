@@ -14,17 +14,16 @@ use anstream::ColorChoice;
 use anyhow::{Context, anyhow, bail};
 
 use super::{Status, print, tell, wrapped};
-use crate::assignment::tour::{self, Puzzle};
-use crate::assignment::{Assignment, Case, GroupKind, Judge, Task};
+use crate::assignment::{Assignment, GroupKind};
 use crate::build::Program;
-use crate::class::examine_one;
 use crate::examine::{Examiner, Keep};
+use crate::judges::Case;
 use crate::marks::score;
 use crate::report::{Detail, Feedback, case_text, student_text};
 use crate::results::{Graded, Results};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
-use crate::text::{SourceFile, closest, shell_word};
+use crate::text::{SourceFile, shell_word};
 use target::Target;
 use watch::Watch;
 
@@ -67,7 +66,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let mut target = Target::find(args.assignment.as_deref(), args.dir.as_deref())?;
     let mut cases = target.assignment.all_cases();
     if let Some(name) = &args.case {
-        cases = vec![find_case(&cases, name)?];
+        cases = vec![
+            target
+                .assignment
+                .case_named(name)
+                .map_err(anyhow::Error::msg)?,
+        ];
         narrow_to(&mut target.assignment, &cases[0]);
     }
     let sandbox = if args.no_sandbox || args.program.is_some() {
@@ -163,49 +167,6 @@ fn snapshot(args: &Args, target: &Target) -> Snapshot {
     Snapshot::Sources(files)
 }
 
-fn find_case(cases: &[Case], name: &str) -> anyhow::Result<Case> {
-    let public = || cases.iter().filter(|case| !case.hidden);
-    let plain = |name: &str| {
-        name.to_lowercase()
-            .replace('×', "x")
-            .replace([' ', '(', ')'], "")
-    };
-    if let Some(case) = public().find(|case| plain(&case.name) == plain(name)) {
-        return Ok(case.clone());
-    }
-    if let Some(case) = from_another_start(public(), name) {
-        return Ok(case);
-    }
-    let names = || public().map(|case| case.name.as_str());
-    match closest(name, names()).or(names().next()) {
-        Some(other) => bail!("this assignment has no case `{name}`. One that it has is `{other}`"),
-        None => bail!("this assignment has no public cases"),
-    }
-}
-
-/// A student may try any start on a board that the assignment uses.
-fn from_another_start<'a>(mut cases: impl Iterator<Item = &'a Case>, name: &str) -> Option<Case> {
-    let puzzle = Puzzle::try_from(name.to_owned())
-        .ok()
-        .filter(|puzzle| puzzle.size.contains(puzzle.start))?;
-    cases.find_map(|case| {
-        let task = match case.task {
-            Task::Tour(tour::Task::Solve(like)) if like.size == puzzle.size => {
-                tour::Task::Solve(puzzle)
-            }
-            Task::Tour(tour::Task::Attempt(like, cpu)) if like.size == puzzle.size => {
-                tour::Task::Attempt(puzzle, cpu)
-            }
-            _ => return None,
-        };
-        Some(Case {
-            name: puzzle.to_string(),
-            task: Task::Tour(task),
-            ..case.clone()
-        })
-    })
-}
-
 /// Leaves only the case's own group, and makes the case count even if it is only worth a note.
 fn narrow_to(assignment: &mut Assignment, case: &Case) {
     assignment.groups.retain(|group| group.name == case.group);
@@ -222,18 +183,14 @@ fn examine(args: &Args, target: &Target, examiner: &Examiner<'_>) -> anyhow::Res
     let assignment = &target.assignment;
     let Some(program) = &args.program else {
         let submission = target.submission()?;
-        let mut graded = score(
-            assignment,
-            &submission,
-            examine_one(examiner, &submission, None).0,
-        );
+        let mut graded = score(assignment, &submission, examiner.examine(&submission));
         graded
             .examination
             .notes
             .extend(missing_from_hand_in(assignment, &graded));
         return Ok(graded);
     };
-    if matches!(assignment.judge, Judge::Calls(_)) {
+    if assignment.judge.needs_source() {
         bail!(
             "`{}` checks a class, not a program. Give the folder with its source",
             assignment.name

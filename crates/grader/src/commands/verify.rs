@@ -8,11 +8,9 @@ use anyhow::{Context, ensure};
 use tourboard::{Point, Size};
 
 use super::{Status, print, tell, wrapped};
-use crate::assignment::tour::Puzzle;
-use crate::judge::answer::{Facing, Question, judge};
-use crate::results::Finding;
-use crate::results::Verdict;
-use crate::{report, transcript};
+use crate::judges::tour::{Facing, Puzzle, Question, verify};
+use crate::report;
+use crate::results::{Finding, Verdict};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -54,7 +52,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         size.cols - 1,
         size.rows - 1
     );
-    let reading = transcript::read(&read_output(args.file.as_deref())?, size);
+    let output = read_output(args.file.as_deref())?;
     let question = Question {
         puzzle: Puzzle { size, start },
         circuit: args.circuit,
@@ -66,17 +64,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         } else {
             Facing::Any
         },
-        says_no: reading.says_no(),
-        finished: true,
     };
-    let finding = judge(&reading, &question).unwrap_or_else(no_answer);
+    let finding = verify(&output, &question).unwrap_or_else(no_answer);
     print(&if args.json {
         as_json(&finding)?
     } else {
-        wrapped(&report::finding_text(
-            &question.puzzle.to_string(),
-            &finding,
-        ))
+        wrapped(&report::finding_text(&question.puzzle.label(), &finding))
     })?;
     Ok(if finding.verdict.is_right() {
         Status::Fine

@@ -1,10 +1,8 @@
 //! All that one student may be told. Hidden cases, staff's notes and other students never get in.
 
-use knights_tour::{parse_size, parse_square};
 use serde::Serialize;
 
-use crate::results::{Bug, Verdict};
-use crate::results::{CaseResult, Graded, GroupScore, Ignored, Results, ScoreStep};
+use crate::results::{Bug, CaseResult, Graded, GroupScore, Ignored, Results, ScoreStep, Verdict};
 use crate::text::shell_word;
 
 #[derive(Clone, Debug, Serialize)]
@@ -149,18 +147,4 @@ fn problem(results: &Results, graded: &Graded, bug: Bug, case: &CaseResult) -> P
             shell_word(&case.name)
         ),
     }
-}
-
-/// A case's name as it reads in a sentence: `5x5@0,0` is "5x5 from (0, 0)".
-pub fn case_label(name: &str) -> String {
-    let label = |(size, start)| {
-        Some(format!(
-            "{} from {}",
-            parse_size(size).ok()?,
-            parse_square(start).ok()?
-        ))
-    };
-    name.split_once('@')
-        .and_then(label)
-        .unwrap_or_else(|| name.to_owned())
 }

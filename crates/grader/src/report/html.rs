@@ -13,11 +13,10 @@ use minijinja::value::Serde;
 use minijinja::{Environment, Error, UndefinedBehavior, Value, context, escape_formatter};
 use sha2::{Digest, Sha256};
 
+use super::Feedback;
 use super::feedback::shown_groups;
-use super::{Feedback, case_label};
 use crate::results::{Drawing, Graded, Results};
-use crate::text::SourceFile;
-use crate::text::{counted, points, printable};
+use crate::text::{SourceFile, counted, points, printable};
 use overview::{Overview, Row};
 
 const TEMPLATES: [(&str, &str); 5] = [
@@ -58,7 +57,7 @@ impl Pages {
         });
         templates.add_filter("points", points);
         templates.add_filter("counted", |count: usize, noun: &str| counted(count, noun));
-        templates.add_filter("case_label", |name: &str| case_label(name));
+
         templates.add_filter("board", |drawing: Serde<Drawing>| {
             Value::from_safe_string(board::svg(&drawing))
         });

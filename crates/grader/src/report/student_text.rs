@@ -2,9 +2,8 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Feedback, Problem, case_label, draw};
-use crate::results::{Bug, Verdict};
-use crate::results::{CaseResult, Exchange, Finding, GroupScore};
+use super::{Feedback, Problem, draw};
+use crate::results::{Bug, CaseResult, Exchange, Finding, GroupScore, Verdict};
 use crate::text::{counted, one_line, points, printable};
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -226,22 +225,22 @@ fn result_text(case: &CaseResult) -> String {
     } else {
         "-".into()
     };
-    marked_finding(&mark, &case.name, &case.finding)
-}
-
-/// A judge's word on one output, for `verify`.
-pub fn finding_text(case_name: &str, finding: &Finding) -> String {
     marked_finding(
-        &tick_or_cross(finding.verdict.is_right()),
-        case_name,
-        finding,
+        &mark,
+        case.label.as_ref().unwrap_or(&case.name),
+        &case.finding,
     )
 }
 
-fn marked_finding(mark: &str, case_name: &str, finding: &Finding) -> String {
+/// A judge's word on one output, for `verify`.
+pub fn finding_text(label: &str, finding: &Finding) -> String {
+    marked_finding(&tick_or_cross(finding.verdict.is_right()), label, finding)
+}
+
+fn marked_finding(mark: &str, label: &str, finding: &Finding) -> String {
     let mut text = format!(
         "{mark} {}: {}\n",
-        one_line(&case_label(case_name)),
+        one_line(label),
         one_line(&finding.message)
     );
     if let Some(drawing) = &finding.drawing {

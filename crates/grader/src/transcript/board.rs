@@ -28,6 +28,25 @@ pub struct Board {
     lone_zero: Option<Point>,
 }
 
+/// The smallest part of a board that holds some squares.
+pub struct Rectangle {
+    /// The one with the lowest `x` and `y`.
+    pub corner: Point,
+    pub size: Size,
+}
+
+impl Rectangle {
+    pub fn around(squares: impl Iterator<Item = Point> + Clone) -> Option<Self> {
+        let (xs, ys) = (squares.clone().map(|at| at.x), squares.map(|at| at.y));
+        let corner = Point::new(xs.clone().min()?, ys.clone().min()?);
+        let size = Size {
+            rows: ys.max()?.abs_diff(corner.y) as usize + 1,
+            cols: xs.max()?.abs_diff(corner.x) as usize + 1,
+        };
+        Some(Self { corner, size })
+    }
+}
+
 /// Whether a knight can go straight from one square to the other.
 pub fn is_knights_move(from: Point, to: Point) -> bool {
     matches!(

@@ -1,11 +1,14 @@
 //! What the tests that drive the real binary share.
-#![allow(dead_code, reason = "each test file uses its own part of this")]
+#![allow(dead_code, reason = "each test binary uses its own part of this")]
 
 use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::LazyLock;
+
+use grader::assignment::{Assignment, TOML_NAME};
 
 /// A path from the root of the repository.
 pub fn repo(path: &str) -> PathBuf {
@@ -111,18 +114,19 @@ pub fn skip(reason: &str) {
     writeln!(stderr, "\n*** SKIPPED {test}: {reason} ***").unwrap();
 }
 
-/// The `knights_tour` binary of this workspace, built if need be.
-pub fn knights_tour() -> PathBuf {
-    let grader = Path::new(env!("CARGO_BIN_EXE_grader"));
-    let binary = grader.with_file_name(format!("knights_tour{}", std::env::consts::EXE_SUFFIX));
-    if !binary.exists() {
+/// The `knights_tour` binary of this workspace. Only Cargo can tell whether it is up to date.
+pub fn knights_tour() -> &'static Path {
+    static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
         let mut build = Command::new(env!("CARGO"));
+        // Asked for as `cargo test --workspace` asks, it is already built with these features.
         build
-            .args(["build", "--package", "knights_tour"])
+            .args(["build", "--workspace", "--bins", "--tests", "--quiet"])
             .current_dir(repo(""));
         run(build.args((!cfg!(debug_assertions)).then_some("--release"))).expect_code(0);
-    }
-    binary
+        let name = format!("knights_tour{}", std::env::consts::EXE_SUFFIX);
+        Path::new(env!("CARGO_BIN_EXE_grader")).with_file_name(name)
+    });
+    &BINARY
 }
 
 /// Writes the built-in `knights-tour` into `folder`, with shorter waits for programs that never end
@@ -141,4 +145,20 @@ pub fn quick_assignment(folder: &Path, edits: &[(&str, &str)]) -> PathBuf {
     }
     write(copy.join("assignment.toml"), toml);
     copy
+}
+
+/// A built-in assignment with each of `edits` made once to its TOML.
+pub fn edited(name: &str, edits: &[(&str, &str)]) -> Result<Assignment, String> {
+    let mut files = Assignment::built_in(name).unwrap().files;
+    let toml = files
+        .iter_mut()
+        .find(|file| file.path == TOML_NAME)
+        .unwrap();
+    let mut text = toml.text();
+    for (old, new) in edits {
+        assert_contains(&text, old);
+        text = text.replacen(old, new, 1);
+    }
+    toml.bytes = text.into();
+    Assignment::from_files(TOML_NAME, files).map_err(|error| error.to_string())
 }

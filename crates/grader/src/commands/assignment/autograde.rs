@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::assignment::Assignment;
 use crate::build::Toolchain;
-use crate::class::examine_one;
 use crate::commands::{Status, tell};
 use crate::course;
 use crate::examine::{Examiner, Keep};
@@ -96,7 +95,7 @@ fn grade(root: &Path) -> anyhow::Result<Feedback> {
     }
     let cases = assignment.drawn_cases(settings.seed);
     let examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
-    let (examination, _) = examine_one(&examiner, &submission, None);
+    let examination = examiner.examine(&submission);
     if let Some(error) = &examination.error {
         bail!("{error}");
     }

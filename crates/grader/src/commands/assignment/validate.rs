@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use crate::assignment::{Assignment, fairness};
+use crate::assignment::Assignment;
 use crate::commands::check::with_progress;
 use crate::commands::{Status, model_answers, print};
 use crate::examine::{Examiner, Keep};
@@ -65,7 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
                 .collect()
         });
 
-    let mut warnings = fairness::warnings(&assignment);
+    let mut warnings = assignment.unfairness();
     if solutions.is_none() {
         warnings.push(
             "no model answer was tried, so full marks may be out of reach. Pass --solutions DIR."

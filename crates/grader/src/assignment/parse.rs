@@ -1,0 +1,140 @@
+//! Checking `assignment.toml`.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+use toml::de::{DeTable, Deserializer};
+
+use super::definition::{Assignment, FORMAT};
+use super::group::Group;
+use super::limits::LimitsTable;
+use super::mistake::Mistake;
+use super::policy::Policy;
+use crate::build::Language;
+use crate::judges::AnyJudge;
+use crate::results::Bug;
+use crate::sandbox::Limits;
+use crate::text::{SourceFile, is_one_word};
+
+/// Read first and alone, since a newer format may have keys that this release would call mistakes.
+#[derive(Deserialize)]
+struct Header {
+    format: Option<Spanned<u32>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    #[serde(rename = "format")]
+    _format: u32,
+    name: Spanned<String>,
+    title: Option<String>,
+    folder: Option<String>,
+    judge: AnyJudge,
+    #[serde(default)]
+    limits: LimitsTable,
+    language: BTreeMap<String, Spanned<Language>>,
+    /// What a group may hold depends on the judge, so they are read afterwards.
+    #[serde(rename = "group")]
+    _groups: Vec<IgnoredAny>,
+    #[serde(default)]
+    hints: BTreeMap<Bug, String>,
+    #[serde(default)]
+    partial_credit: BTreeMap<Bug, Spanned<f64>>,
+    policy: Option<Policy>,
+}
+
+pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake> {
+    let document = DeTable::parse(source)?;
+    check_format(Header::deserialize(Deserializer::from(document.clone()))?)?;
+    let written = Written::deserialize(Deserializer::from(document.clone()))?;
+    let name = written.name.get_ref();
+    if !is_one_word(name) {
+        let advice = "the name becomes a folder's name, \
+                      so it is one word of letters, digits, `-` and `_`";
+        return Err(Mistake::new(written.name.span(), advice));
+    }
+    let mut languages = BTreeMap::new();
+    for (key, language) in written.language {
+        language
+            .get_ref()
+            .check(&files)
+            .map_err(|message| Mistake::new(language.span(), message))?;
+        languages.insert(key, language.into_inner());
+    }
+    Ok(Assignment {
+        title: written.title.unwrap_or_else(|| name.clone()),
+        name: name.clone(),
+        folder: written.folder,
+        groups: read_groups(document.get_ref(), &written.judge)?,
+        judge: written.judge,
+        run_limits: written.limits.run.or(Limits::RUN),
+        build_limits: written.limits.build.or(Limits::BUILD),
+        languages,
+        hints: written.hints,
+        partial_credit: check_shares(written.partial_credit)?,
+        policy: written.policy,
+        files,
+    })
+}
+
+fn check_format(header: Header) -> Result<(), Mistake> {
+    let Some(format) = header.format else {
+        return Err(Mistake::new(
+            0..0,
+            format!("the file must begin with `format = {FORMAT}`"),
+        ));
+    };
+    let advice = match *format.get_ref() {
+        0 => "the first format is 1".into(),
+        1..=FORMAT => return Ok(()),
+        _ => format!(
+            "this file is for a newer grader: this one knows format {FORMAT}. \
+             Install the latest release"
+        ),
+    };
+    Err(Mistake::new(format.span(), advice))
+}
+
+fn check_shares(written: BTreeMap<Bug, Spanned<f64>>) -> Result<BTreeMap<Bug, f64>, Mistake> {
+    if let Some(share) = written
+        .values()
+        .find(|share| !(0.0..=1.0).contains(share.get_ref()))
+    {
+        return Err(Mistake::new(
+            share.span(),
+            "a share is from 0 to 1, such as 0.3 for 30%",
+        ));
+    }
+    Ok(written
+        .into_iter()
+        .map(|(bug, share)| (bug, share.into_inner()))
+        .collect())
+}
+
+fn read_groups(document: &DeTable<'_>, judge: &AnyJudge) -> Result<Vec<Group>, Mistake> {
+    let mut groups: Vec<Group> = Vec::new();
+    let written = document
+        .get("group")
+        .and_then(|value| value.get_ref().as_array());
+    for value in written.into_iter().flatten() {
+        let group = Group::read(value.clone(), judge)?;
+        if groups.iter().any(|earlier| earlier.name == group.name) {
+            let advice = format!(
+                "an earlier group is also named `{}`; rename one",
+                group.name
+            );
+            return Err(Mistake::new(value.span(), advice));
+        }
+        groups.push(group);
+    }
+    if groups.is_empty() {
+        return Err(Mistake::new(
+            0..0,
+            "the assignment needs at least one [[group]]",
+        ));
+    }
+    Ok(groups)
+}

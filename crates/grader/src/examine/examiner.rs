@@ -1,0 +1,205 @@
+//! Takes one submission through every step.
+
+use std::io;
+
+use super::runner::Sandboxed;
+use super::{doubts, explain};
+use crate::assignment::Assignment;
+use crate::build::{BuildError, Builder, Program, Sources, Variant};
+use crate::judges::{Case, Judgement, Runner};
+use crate::results::{Bug, Doubt, Examination, Finding, Verdict};
+use crate::sandbox::{Sandbox, SandboxError};
+use crate::submission::Submission;
+
+/// Enough for a 15x15 board with its prompts, and little enough to keep for a thousand students.
+const EXCERPT_BYTES: usize = 2000;
+
+/// A failure of the grader or the machine. A student's failure is never an error.
+#[derive(Debug, thiserror::Error)]
+enum ExamineError {
+    #[error("its files cannot be read: {0}")]
+    Files(#[from] io::Error),
+    #[error(transparent)]
+    Build(#[from] BuildError),
+    #[error(transparent)]
+    Sandbox(#[from] SandboxError),
+}
+
+/// How much of each run's input and output an examination keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    /// Excerpts, for the cases that did not pass.
+    Excerpts,
+    Everything,
+}
+
+/// Examines submissions on one set of cases. Many threads may share it.
+pub struct Examiner<'a> {
+    pub assignment: &'a Assignment,
+    pub sandbox: &'a Sandbox,
+    pub cases: &'a [Case],
+    pub builder: Builder<'a>,
+    keep: Keep,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(
+        assignment: &'a Assignment,
+        sandbox: &'a Sandbox,
+        cases: &'a [Case],
+        keep: Keep,
+    ) -> Self {
+        Self {
+            assignment,
+            sandbox,
+            cases,
+            builder: assignment.builder(sandbox),
+            keep,
+        }
+    }
+
+    pub fn examine(&self, submission: &Submission) -> Examination {
+        match &submission.refused {
+            Some(reason) => self.without_a_run(Finding::new(Verdict::Skipped, reason)),
+            None => self.conclude(|| self.examine_files(submission)),
+        }
+    }
+
+    /// Examines a program that is already built.
+    pub fn examine_program(&self, program: &Program) -> Examination {
+        self.conclude(|| {
+            let mut runner = self.runner(program);
+            let judgement = runner.judge(self.cases)?;
+            Ok(examination_of(judgement, runner.hit_wall_limit))
+        })
+    }
+
+    /// Examines whatever stands in for a program.
+    pub fn examine_scripted(&self, program: &mut dyn Runner) -> Examination {
+        self.conclude(|| {
+            let judgement = self.assignment.judge_program(program, self.cases)?;
+            Ok(examination_of(judgement, false))
+        })
+    }
+
+    /// What is recorded when the grader or the machine failed.
+    pub fn grader_error(&self, cause: &str) -> Examination {
+        Examination {
+            error: Some(cause.to_owned()),
+            doubts: vec![Doubt::GraderError {
+                cause: cause.into(),
+            }],
+            unrepeatable: true,
+            ..self.without_a_run(Finding::new(Verdict::GraderError, cause))
+        }
+    }
+
+    fn conclude(&self, examine: impl FnOnce() -> Result<Examination, ExamineError>) -> Examination {
+        let mut examination = match examine() {
+            Ok(examination) => examination,
+            Err(error) => return self.grader_error(&error.to_string()),
+        };
+        examination
+            .doubts
+            .extend(doubts::doubts(&examination.cases));
+        if self.keep == Keep::Excerpts {
+            for case in examination.cases.iter_mut().filter(|case| case.passed) {
+                case.exchange = None;
+            }
+        }
+        examination
+    }
+
+    fn examine_files(&self, submission: &Submission) -> Result<Examination, ExamineError> {
+        let mut examination = match submission.sources(self.assignment)? {
+            Ok(sources) => self.build_and_run(&sources)?,
+            Err(reason) => self.unbuilt(&reason),
+        };
+        let language = submission.language.as_ref();
+        examination.language = language.map(|key| self.assignment.languages[key].name.clone());
+        Ok(examination)
+    }
+
+    fn build_and_run(&self, sources: &Sources) -> Result<Examination, ExamineError> {
+        let build = self.builder.build(sources, Variant::Optimised)?;
+        let mut examination = match &build.program {
+            Ok(program) => self.run(program, sources, !build.messages.is_empty())?,
+            Err(reason) => self.unbuilt(reason),
+        };
+        examination.compiler_messages = build.messages;
+        examination.notes.splice(0..0, build.notes);
+        examination.doubts.splice(0..0, build.doubts);
+        Ok(examination)
+    }
+
+    fn run(
+        &self,
+        program: &Program,
+        sources: &Sources,
+        has_warnings: bool,
+    ) -> Result<Examination, ExamineError> {
+        let mut runner = self.runner(program);
+        let mut judgement = runner.judge(self.cases)?;
+        if !judgement
+            .results()
+            .any(|case| case.finding.verdict.is_answer())
+        {
+            // Perhaps nothing in this language can run here, which is not the student's fault.
+            self.builder.test_toolchain(&sources.language)?;
+        }
+        let can_debug = !self.assignment.languages[&sources.language]
+            .debug
+            .is_empty();
+        if can_debug
+            && let Some(suspect) = explain::suspect(&judgement, has_warnings)
+            && let Ok(debug) = self.builder.build(sources, Variant::Debug)?.program
+        {
+            explain::explain(
+                &mut self.runner(&debug),
+                &suspect,
+                self.cases,
+                &mut judgement,
+            )?;
+        }
+        Ok(examination_of(judgement, runner.hit_wall_limit))
+    }
+
+    fn runner<'p>(&'p self, program: &'p Program) -> Sandboxed<'p> {
+        let kept_bytes = match self.keep {
+            Keep::Excerpts => EXCERPT_BYTES,
+            Keep::Everything => usize::MAX,
+        };
+        Sandboxed::new(self.assignment, self.sandbox, program, kept_bytes)
+    }
+
+    fn unbuilt(&self, reason: &str) -> Examination {
+        self.without_a_run(Finding::new(Verdict::BuildFailed, reason).with_bug(Bug::DoesNotBuild))
+    }
+
+    /// The same finding for every case.
+    fn without_a_run(&self, finding: Finding) -> Examination {
+        Examination {
+            cases: self
+                .cases
+                .iter()
+                .map(|case| case.result(finding.clone()))
+                .collect(),
+            ..Examination::default()
+        }
+    }
+}
+
+fn examination_of(judgement: Judgement, unrepeatable: bool) -> Examination {
+    Examination {
+        convention: judgement.convention,
+        notes: judgement.notes,
+        doubts: judgement.doubts,
+        cases: judgement
+            .cases
+            .into_iter()
+            .map(|case| case.result)
+            .collect(),
+        unrepeatable,
+        ..Examination::default()
+    }
+}

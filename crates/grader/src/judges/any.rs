@@ -1,0 +1,107 @@
+//! Whichever judge an assignment names. This is the only place that lists them.
+
+use std::ops::Deref;
+
+use serde::Deserialize;
+
+use super::calls::CallsJudge;
+use super::cases::{AnyTask, Case, CaseSet, Pool};
+use super::game::GameJudge;
+use super::judge::{GroupTable, Judge, TableError};
+use super::judgement::Judgement;
+use super::runner::Runner;
+use super::text::TextJudge;
+use super::tour::TourJudge;
+use crate::sandbox::{Limits, SandboxError};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AnyJudge {
+    Tour(TourJudge),
+    Game(GameJudge),
+    Calls(CallsJudge),
+    Text(TextJudge),
+}
+
+impl Deref for AnyJudge {
+    type Target = dyn UntypedJudge;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Tour(judge) => judge,
+            Self::Game(judge) => judge,
+            Self::Calls(judge) => judge,
+            Self::Text(judge) => judge,
+        }
+    }
+}
+
+/// A [`Judge`] with its own types hidden. It passes over cases that are not its own.
+pub trait UntypedJudge {
+    fn tables(&self) -> &'static [&'static str];
+    fn needs_source(&self) -> bool;
+    fn read_cases(&self, table: GroupTable) -> Result<CaseSet, TableError>;
+    fn learn_and_judge(
+        &self,
+        program: &mut dyn Runner,
+        cases: &[Case],
+    ) -> Result<Judgement, SandboxError>;
+    fn warnings(&self, cases: &[Case], limits: Limits) -> Vec<String>;
+    fn case_like(&self, name: &str, listed: &[Case]) -> Option<Case>;
+}
+
+impl<J: Judge> UntypedJudge for J {
+    fn tables(&self) -> &'static [&'static str] {
+        J::TABLES
+    }
+
+    fn needs_source(&self) -> bool {
+        J::NEEDS_SOURCE
+    }
+
+    fn read_cases(&self, table: GroupTable) -> Result<CaseSet, TableError> {
+        let CaseSet { pools, stakes } = self.cases(table)?;
+        let pools = pools.into_iter().map(|Pool { cases, draw }| Pool {
+            cases: cases.iter().map(untyped::<J>).collect(),
+            draw,
+        });
+        Ok(CaseSet {
+            pools: pools.collect(),
+            stakes,
+        })
+    }
+
+    fn learn_and_judge(
+        &self,
+        program: &mut dyn Runner,
+        cases: &[Case],
+    ) -> Result<Judgement, SandboxError> {
+        let cases = typed::<J>(cases);
+        if cases.is_empty() {
+            return Ok(Judgement::default());
+        }
+        let habits = self.learn(program)?;
+        self.judge(program, &habits, &cases)
+    }
+
+    fn warnings(&self, cases: &[Case], limits: Limits) -> Vec<String> {
+        self.unfairness(&typed::<J>(cases), limits)
+    }
+
+    fn case_like(&self, name: &str, listed: &[Case]) -> Option<Case> {
+        Some(untyped::<J>(
+            &self.unlisted_case(name, &typed::<J>(listed))?,
+        ))
+    }
+}
+
+fn untyped<J: Judge>(case: &Case<J::Task>) -> Case {
+    case.with_task(AnyTask::new(case.task.clone()))
+}
+
+fn typed<J: Judge>(cases: &[Case]) -> Vec<Case<J::Task>> {
+    let cases = cases.iter();
+    cases
+        .filter_map(|case| Some(case.with_task(case.task.get::<J::Task>()?.clone())))
+        .collect()
+}

@@ -1,0 +1,97 @@
+//! The `calls` judge makes sequences of calls on a student's class, through a harness, and compares
+//! each answer with the `tourboard` crate's.
+
+mod call;
+mod compare;
+mod expected;
+mod finding;
+mod protocol;
+mod sequences;
+mod settings;
+mod story;
+mod walk;
+
+use super::cases::{Case, CaseSet};
+use super::judge::{GroupTable, Judge, TableError};
+use super::judgement::{Judgement, Tried, by_group};
+use super::runner::{Input, Runner};
+use crate::build::Misfit;
+use crate::results::Doubt;
+use crate::sandbox::SandboxError;
+use settings::Sequences;
+
+pub use call::Call;
+pub use settings::CallsJudge;
+
+impl Judge for CallsJudge {
+    type Task = Vec<Call>;
+    type Habits = ();
+
+    const TABLES: &[&str] = &["calls"];
+    const NEEDS_SOURCE: bool = true;
+
+    fn cases(&self, table: GroupTable) -> Result<CaseSet<Vec<Call>>, TableError> {
+        Ok(CaseSet::required(table.read::<Sequences>()?.pools()?))
+    }
+
+    fn learn(&self, _: &mut dyn Runner) -> Result<(), SandboxError> {
+        Ok(())
+    }
+
+    fn judge(
+        &self,
+        program: &mut dyn Runner,
+        _: &(),
+        cases: &[Case<Vec<Call>>],
+    ) -> Result<Judgement, SandboxError> {
+        let misfits = program.conditions().misfits.clone();
+        let mut judgement = Judgement::default();
+        let mut callable = Vec::new();
+        for case in cases {
+            match finding::blocked(&case.task, &misfits) {
+                Some(finding) => judgement.add_unrun(case, finding),
+                None => callable.push(case.clone()),
+            }
+        }
+        remark_on(
+            &misfits,
+            cases.len() - callable.len(),
+            cases.len(),
+            &mut judgement,
+        );
+        // A method that never returns must not cost the groups that do not call it.
+        for group in by_group(&callable) {
+            judgement.try_each(group, |calls| self.try_calls(program, calls))?;
+        }
+        Ok(judgement)
+    }
+}
+
+impl CallsJudge {
+    fn try_calls(&self, program: &mut dyn Runner, calls: &[Call]) -> Result<Tried, SandboxError> {
+        let limits = program.conditions().limits;
+        let input = Input::ending(protocol::input(calls), limits);
+        let mut run = program.run(&input, limits)?;
+        let finding = finding::of_run(self, calls, &run, &limits);
+        run.stdout = protocol::readable(&run.stdout);
+        Ok(Tried::once(finding, input, &run, program.conditions()))
+    }
+}
+
+fn remark_on(misfits: &[Misfit], blocked: usize, cases: usize, judgement: &mut Judgement) {
+    if misfits.len() > 1 && (1..cases).contains(&blocked) {
+        let declarations: Vec<String> = misfits
+            .iter()
+            .map(|misfit| format!("`{}`", misfit.declaration))
+            .collect();
+        judgement.notes.push(format!(
+            "These are missing, or not as the handout has them: {}.",
+            declarations.join("; ")
+        ));
+    }
+    if blocked * 2 > cases {
+        judgement
+            .doubts
+            .push(Doubt::CannotBeCalled { blocked, cases });
+    }
+}

@@ -1,0 +1,203 @@
+//! How one answer differs from what was expected, in a student's words.
+
+use super::expected::{ACCEPTED, NONE, REFUSED};
+
+use std::collections::BTreeSet;
+
+use tourboard::{MAX_SIDE, MOVES, Point, Size, TourBoard};
+
+use super::call::Call;
+use super::expected::{Expected, Step};
+use super::protocol::Response;
+use super::settings::CallsJudge;
+use crate::judges::diff::diff;
+use crate::results::{Finding, Verdict};
+use crate::text::counted;
+use crate::transcript::{self, Board, exchanged};
+
+/// Far more than any board of 15 by 15 with its borders.
+const MOST_PRINTED: usize = 1 << 16;
+
+/// `responses` holds a response with an answer for each of the step's requests.
+pub fn difference(judge: &CallsJudge, step: &Step, responses: &[Response]) -> Option<Finding> {
+    let response = responses.first()?;
+    let (code, answer) = (&response.code, response.answer.as_deref()?);
+    match &step.expected {
+        Expected::Answer(expected, _) if answer == expected => None,
+        Expected::Answer(expected, reason) => {
+            let reason = reason
+                .as_ref()
+                .map_or(String::new(), |reason| format!(": {reason}"));
+            Some(wrong(format!(
+                "`{code}` should be {}, but is {}{reason}",
+                spelt(expected),
+                spelt(answer)
+            )))
+        }
+        Expected::Moves => of_moves(code, answer),
+        Expected::Board(board) if step.call == Call::Print => of_printing(judge, board, response),
+        Expected::Board(board) => of_squares(board, responses),
+        Expected::RefusedOrCut => None,
+        Expected::WithinLimit => {
+            let is_within = pairs(answer)
+                .first()
+                .is_some_and(|sides| sides.x.max(sides.y) <= MAX_SIDE as i32);
+            (!is_within).then(|| {
+                wrong(format!(
+                    "`{code}` is {answer}, but neither side may be above {MAX_SIDE}"
+                ))
+            })
+        }
+    }
+}
+
+fn wrong(message: String) -> Finding {
+    Finding::new(Verdict::Invalid, message)
+}
+
+/// An answer in the terms of both languages.
+fn spelt(answer: &str) -> &str {
+    match answer {
+        ACCEPTED => "accepted (true, or Ok)",
+        REFUSED => "refused (false, or Err)",
+        NONE => "nothing (-1, or None)",
+        other => other,
+    }
+}
+
+/// The points in text such as `(2, 1) (1, 2)`.
+fn pairs(answer: &str) -> Vec<Point> {
+    answer
+        .split_inclusive(')')
+        .filter_map(|pair| pair.parse().ok())
+        .collect()
+}
+
+fn of_moves(code: &str, answer: &str) -> Option<Finding> {
+    let mut listed = pairs(answer);
+    listed.sort();
+    let mut eight = MOVES;
+    eight.sort();
+    let message = match (
+        eight.iter().find(|step| !listed.contains(step)),
+        listed.len(),
+    ) {
+        (Some(step), _) => format!("`{code}` lacks the move {step}"),
+        (None, 8) => return None,
+        (None, count) => format!(
+            "`{code}` holds {}, where a knight has 8",
+            counted(count, "move")
+        ),
+    };
+    Some(wrong(message).with_detail(format!(
+        "The moves, sorted:\n{}",
+        diff(&lines(&eight), &lines(&listed))
+    )))
+}
+
+fn lines(moves: &[Point]) -> String {
+    moves.iter().map(|step| format!("{step}\n")).collect()
+}
+
+fn of_squares(board: &TourBoard, responses: &[Response]) -> Option<Finding> {
+    let size = board.size();
+    let expected: Vec<String> = size
+        .squares()
+        .map(|square| board.visit_number(square).unwrap_or(0).to_string())
+        .collect();
+    let answered: Vec<String> = responses
+        .iter()
+        .filter_map(|response| response.answer.clone())
+        .collect();
+    let first = (0..expected.len()).find(|&index| expected[index] != answered[index])?;
+    let message = format!(
+        "`{}` should be {}, but is {}",
+        responses[first].code,
+        expected[first],
+        spelt(&answered[first])
+    );
+    let picture = diff(&drawn(&expected, size), &drawn(&answered, size));
+    Some(wrong(message).with_detail(format!(
+        "The number on each square, with (0, 0) at the bottom left:\n{picture}"
+    )))
+}
+
+fn drawn(cells: &[String], size: Size) -> String {
+    let mut text = String::new();
+    for row in cells.chunks(size.cols).rev() {
+        text.extend(row.iter().map(|cell| format!("{cell:>4}")));
+        text.push('\n');
+    }
+    text
+}
+
+fn of_printing(judge: &CallsJudge, board: &TourBoard, response: &Response) -> Option<Finding> {
+    let size = board.size();
+    let printed = &response.printed[response.printed.len().saturating_sub(MOST_PRINTED)..];
+    let seen = transcript::read(printed, size)
+        .board
+        .filter(|seen| !seen.is_list());
+    let text = String::from_utf8_lossy(printed).replace("\r\n", "\n");
+    let mut verdict = Verdict::Invalid;
+    let fault = match &seen {
+        Some(seen) => misprint(judge, seen, board)?,
+        None if !text.contains(|c: char| c.is_ascii_digit()) => "prints no numbers".into(),
+        None => {
+            verdict = Verdict::Unreadable;
+            format!("prints nothing that could be read as a {size} board")
+        }
+    };
+    let picture = diff(
+        &board.to_string(),
+        &format!("{}\n", text.trim_matches('\n')),
+    );
+    let detail = format!(
+        "Any layout will do, so long as it shows these numbers in these places:\n{picture}"
+    );
+    Some(Finding::new(verdict, format!("`{}` {fault}", response.code)).with_detail(detail))
+}
+
+/// What is wrong with the board that was seen, if anything.
+fn misprint(judge: &CallsJudge, seen: &Board, board: &TourBoard) -> Option<String> {
+    let size = board.size();
+    let (top, right) = (size.rows as i32 - 1, size.cols as i32 - 1);
+    let is_upside_down = is_picture_of(seen, board, size, |at| Point::new(at.x, top - at.y));
+    if is_picture_of(seen, board, size, |at| at) || (is_upside_down && judge.either_way_up) {
+        return None;
+    }
+    let is_turned = is_picture_of(seen, board, exchanged(size), |at| Point::new(at.y, at.x))
+        || is_picture_of(seen, board, exchanged(size), |at| {
+            Point::new(at.y, right - at.x)
+        });
+    Some(if is_upside_down {
+        "prints the board upside down: the row y = 0 comes last".into()
+    } else if is_turned {
+        "prints each column as a row".into()
+    } else if seen.size() != size {
+        format!("prints a {} board, where this one is {size}", seen.size())
+    } else if seen.is_cut_off() {
+        "prints only part of the board".into()
+    } else {
+        "prints other numbers than the board holds".into()
+    })
+}
+
+/// Whether what was seen is of this size, and shows each of the board's numbers where `place` puts its square.
+fn is_picture_of(
+    seen: &Board,
+    board: &TourBoard,
+    size: Size,
+    place: impl Fn(Point) -> Point,
+) -> bool {
+    let numbered = board
+        .size()
+        .squares()
+        .filter_map(|square| Some((board.visit_number(square)? as i32, place(square))));
+    let expected: BTreeSet<(i32, Point)> = numbered.filter(|(number, _)| *number != 0).collect();
+    let shown = seen
+        .visits()
+        .iter()
+        .filter(|visit| visit.number != 0)
+        .map(|visit| (visit.number, visit.square));
+    seen.size() == size && !seen.is_cut_off() && shown.collect::<BTreeSet<_>>() == expected
+}

@@ -1,0 +1,105 @@
+//! Judges one run of the harness.
+
+use super::call::Call;
+use super::compare;
+use super::expected::{self, Expected, REFUSED};
+use super::protocol::{self, Response};
+use super::settings::CallsJudge;
+use super::story::Story;
+use crate::build::Misfit;
+use crate::judges::ending::failure;
+use crate::results::{Bug, Finding, Verdict};
+use crate::sandbox::{Ending, Limits, Run};
+use crate::text::excerpt;
+
+/// The part of a harness that every call needs, if the harness has one.
+const HEADER: &str = "header";
+
+/// What a runtime says when a program stops because it overran its array, and not by its own choice.
+const OVERRUNS: [&str; 6] = [
+    "out of bounds",
+    "out of range for slice",
+    "smashing",
+    "corrupt",
+    "malloc",
+    "buffer overflow",
+];
+
+/// The finding for a task that needs a part of the harness which the class does not fit.
+pub fn blocked(calls: &[Call], misfits: &[Misfit]) -> Option<Finding> {
+    let mut needed = [HEADER]
+        .into_iter()
+        .chain(calls.iter().map(|call| call.name()));
+    let misfit = needed.find_map(|name| misfits.iter().find(|misfit| misfit.part == name))?;
+    let message = format!(
+        "this needs `{}`, which is missing or not as the handout has it",
+        misfit.declaration
+    );
+    let finding = Finding::new(Verdict::BuildFailed, message).with_bug(Bug::MissingMethod);
+    Some(finding.with_detail(format!("The compiler says: {}", misfit.reason)))
+}
+
+/// The first answer that differs from the crate's, with the calls that led to it.
+pub fn of_run(judge: &CallsJudge, calls: &[Call], run: &Run, limits: &Limits) -> Finding {
+    let responses = protocol::responses(&run.stdout);
+    let mut unread = &responses[..];
+    let mut story = Story::default();
+    for step in expected::steps(calls) {
+        let wanted = protocol::requests(&step).len();
+        let answered = unread
+            .iter()
+            .take(wanted)
+            .take_while(|response| response.answer.is_some())
+            .count();
+        let (own, rest) = unread.split_at(answered);
+        if step.expected == Expected::RefusedOrCut && is_refusal(unread.first(), run) {
+            return Finding::new(Verdict::Correct, "the size is refused");
+        }
+        if answered < wanted {
+            return story.told_before(stopped(rest.first(), run, limits), rest.first());
+        }
+        if let Some(finding) = compare::difference(judge, &step, own) {
+            let bug = story.bug_behind(&step);
+            let last = own.first().filter(|_| step.call != Call::Squares);
+            return story.told_before(finding.with_bug(bug), last);
+        }
+        story.add(&step, &own[0]);
+        unread = rest;
+    }
+    Finding::new(Verdict::Correct, "every answer is right")
+}
+
+/// A class may refuse a size with an error, an exception, a failed assertion or by ending the program.
+fn is_refusal(response: Option<&Response>, run: &Run) -> bool {
+    let chose_to_stop = match &run.ending {
+        Ending::Exited(_) => true,
+        Ending::Killed(death) => death.is_abort,
+        _ => false,
+    };
+    let errors = excerpt(&run.stderr, 4096);
+    response.is_some_and(|response| match &response.answer {
+        Some(answer) => answer == REFUSED,
+        None => chose_to_stop && !OVERRUNS.iter().any(|words| errors.contains(words)),
+    })
+}
+
+/// The finding for a run that ended before a call had answered.
+fn stopped(during: Option<&Response>, run: &Run, limits: &Limits) -> Finding {
+    match (failure(run, limits), during) {
+        (Some(failure), Some(response)) => Finding {
+            message: format!("`{}`: {}", response.code, failure.message),
+            ..failure
+        },
+        (Some(failure), None) => failure,
+        (None, Some(response)) => Finding::new(
+            Verdict::Crashed,
+            format!(
+                "`{}` ends the program, where it should return",
+                response.code
+            ),
+        )
+        .with_bug(Bug::Crash),
+        (None, None) => Finding::new(Verdict::Unreadable, "the harness did not make every call")
+            .with_bug(Bug::NoAnswer),
+    }
+}

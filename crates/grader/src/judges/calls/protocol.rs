@@ -1,0 +1,92 @@
+//! What the grader types into a harness, and how the harness responds.
+//!
+//! A request is a name and two numbers, and `end 0 0` follows the last. For each, the harness prints
+//! `@@call` and the code that it is about to run, and then `@@answer` and the outcome.
+
+use super::call::Call;
+use super::expected::{self, Expected, Step};
+use crate::text::one_line;
+
+/// A terminal takes lines of a limited length: 1024 bytes on macOS.
+const REQUESTS_TO_A_LINE: usize = 40;
+const LONGEST_RESPONSE: usize = 200;
+
+pub struct Response {
+    /// The call as the student would write it.
+    pub code: String,
+    /// What the class printed during the call.
+    pub printed: Vec<u8>,
+    /// Missing if the call never returned.
+    pub answer: Option<String>,
+}
+
+/// The lines that make a harness carry out a task.
+pub fn input(calls: &[Call]) -> Vec<String> {
+    let mut all: Vec<String> = expected::steps(calls).iter().flat_map(requests).collect();
+    all.push("end 0 0".into());
+    all.chunks(REQUESTS_TO_A_LINE)
+        .map(|line| line.join(" "))
+        .collect()
+}
+
+pub fn requests(step: &Step) -> Vec<String> {
+    let name = step.call.name();
+    match (step.call, &step.expected) {
+        (Call::Squares, Expected::Board(board)) => board
+            .size()
+            .squares()
+            .map(|square| format!("{name} {} {}", square.x, square.y))
+            .collect(),
+        (Call::New(rows, cols), _) => vec![format!("{name} {rows} {cols}")],
+        (Call::Number(x, y) | Call::Place(x, y) | Call::Legal(x, y) | Call::Move(x, y), _) => {
+            vec![format!("{name} {x} {y}")]
+        }
+        _ => vec![format!("{name} 0 0")],
+    }
+}
+
+pub fn responses(output: &[u8]) -> Vec<Response> {
+    let mut responses: Vec<Response> = Vec::new();
+    for line in output.split_inclusive(|byte| *byte == b'\n') {
+        if let Some(code) = line.strip_prefix(b"@@call ") {
+            responses.push(Response {
+                code: text(code),
+                printed: Vec::new(),
+                answer: None,
+            });
+        } else if let Some(response) = responses
+            .last_mut()
+            .filter(|response| response.answer.is_none())
+        {
+            match line.strip_prefix(b"@@answer ") {
+                Some(answer) => response.answer = Some(text(answer)),
+                None => response.printed.extend(line),
+            }
+        }
+    }
+    responses
+}
+
+fn text(bytes: &[u8]) -> String {
+    one_line(String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_RESPONSE)]).trim())
+}
+
+/// A harness's output for a person: each call with its answer, and then whatever it printed.
+pub fn readable(output: &[u8]) -> Vec<u8> {
+    let mut text = Vec::new();
+    for response in responses(output) {
+        text.extend(
+            format!(
+                "{} → {}\n",
+                response.code,
+                response.answer.as_deref().unwrap_or("no answer")
+            )
+            .bytes(),
+        );
+        if !response.printed.trim_ascii().is_empty() {
+            text.extend(response.printed.trim_ascii_end());
+            text.push(b'\n');
+        }
+    }
+    text
+}

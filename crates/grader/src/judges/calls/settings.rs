@@ -1,0 +1,61 @@
+//! The `calls` judge's part of `assignment.toml`.
+
+use serde::Deserialize;
+
+use super::call::Call;
+use super::sequences::{self, Topic};
+use crate::judges::cases::{Case, Pool};
+
+const MOST_RANDOM: usize = 200;
+
+/// `[judge.calls]`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CallsJudge {
+    /// Whether a board may also be printed with the row y = 0 at the top.
+    pub either_way_up: bool,
+}
+
+/// `[group.calls]`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sequences {
+    topic: Topic,
+    /// How many random sequences there are besides the fixed ones.
+    #[serde(default)]
+    random: usize,
+    /// How many of those `grade` draws.
+    draw: Option<usize>,
+}
+
+impl Sequences {
+    pub fn pools(&self) -> Result<Vec<Pool<Vec<Call>>>, String> {
+        if self.random > MOST_RANDOM {
+            return Err(format!(
+                "`random` is at most {MOST_RANDOM}, since `check` runs every sequence"
+            ));
+        }
+        if self.draw.is_some_and(|draw| draw > self.random) {
+            return Err(
+                "`draw` is how many of the `random` sequences a class gets, \
+                        so it cannot be more"
+                    .into(),
+            );
+        }
+        let word = sequences::word(self.topic);
+        let fixed = sequences::fixed(self.topic).into_iter();
+        let fixed = fixed.map(|(name, calls)| Case::new(format!("{word}-{name}"), calls));
+        let mut random = Pool {
+            cases: Vec::new(),
+            draw: self.draw,
+        };
+        for number in 1..=self.random {
+            let calls = sequences::random(self.topic, number)
+                .ok_or("this topic has nothing to vary; remove `random`")?;
+            random
+                .cases
+                .push(Case::new(format!("{word}-{number}"), calls));
+        }
+        Ok(vec![Pool::always(fixed.collect()), random])
+    }
+}

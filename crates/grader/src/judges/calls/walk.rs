@@ -1,0 +1,65 @@
+//! A random path over a board, and the calls that make it.
+
+use tourboard::{MOVES, Move, Point, Size, TourBoard};
+
+use super::call::Call::{self, New, Place, Undo};
+use crate::judges::dice::Dice;
+
+pub struct Walk {
+    board: TourBoard,
+    dice: Dice,
+    calls: Vec<Call>,
+}
+
+impl Walk {
+    pub fn begin(size: Size, mut dice: Dice) -> Self {
+        let start = Point::new(dice.below(size.cols) as i32, dice.below(size.rows) as i32);
+        let mut board = TourBoard::new(size).expect("the size is within the limit");
+        board.place(start).expect("the start is on the board");
+        Self {
+            board,
+            dice,
+            calls: vec![New(size.rows, size.cols), Place(start.x, start.y)],
+        }
+    }
+
+    /// Makes legal moves, or as many as there are.
+    pub fn go(&mut self, moves: usize) -> &mut Self {
+        for _ in 0..moves {
+            let legal: Vec<Move> = MOVES
+                .into_iter()
+                .filter(|step| self.board.is_legal(*step))
+                .collect();
+            self.try_one_of(&legal);
+        }
+        self
+    }
+
+    /// Makes a legal move, and then tries moves whether they are legal or not.
+    pub fn try_any(&mut self, moves: usize) -> &mut Self {
+        self.go(1);
+        (1..moves).for_each(|_| self.try_one_of(&MOVES));
+        self
+    }
+
+    fn try_one_of(&mut self, steps: &[Move]) {
+        if !steps.is_empty() {
+            let step = steps[self.dice.below(steps.len())];
+            // A refusal is as much part of the sequence as a move.
+            self.board.make_move(step).ok();
+            self.calls.push(Call::Move(step.x, step.y));
+        }
+    }
+
+    pub fn back(&mut self, moves: usize) -> &mut Self {
+        for _ in 0..moves {
+            self.board.undo();
+            self.calls.push(Undo);
+        }
+        self
+    }
+
+    pub fn then(&self, calls: &[Call]) -> Vec<Call> {
+        [&self.calls, calls].concat()
+    }
+}

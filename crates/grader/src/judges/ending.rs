@@ -1,0 +1,189 @@
+//! How a run ended, in a student's words.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use regex::Regex;
+
+use crate::results::{Bug, Finding, Verdict};
+use crate::sandbox::{Ending, Limits, Run};
+use crate::text::{excerpt, one_line, points};
+
+/// What each language's runtime writes as it dies, and how to say that.
+static LAST_WORDS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
+    [
+        (r"(?m)^thread .* panicked at (?:.*[/\\])?(.+?):(\d+):\d+:\n(.*)", "a panic at $1 line $2: $3"),
+        (r"(?m)^thread .* has overflowed its stack", "a stack overflow: the recursion never ends"),
+        (r"after throwing an instance of '(.+)'\n\s*what\(\):\s*(.*)", "an uncaught exception, $1: $2"),
+        (r"after throwing an instance of '(.+)'", "an uncaught exception of type $1"),
+        (r"uncaught exception of type (.+)", "an uncaught exception, $1"),
+        (r"([^\s/]+):(\d+):.*Assertion (.+) failed", "a failed assertion at $1 line $2: $3"),
+        (
+            r#"Exception in thread ".*" (?:\w+\.)*(\w+.*)\n(?:\s+at java\..*\n)*\s+at .*\((\w+\.java):(\d+)\)"#,
+            "an uncaught exception at $2 line $3: $1",
+        ),
+        (r#"Exception in thread ".*" (?:\w+\.)*(\w+.*)"#, "an uncaught exception, $1"),
+        (
+            r#"File "(?:.*[/\\])?(.+)", line (\d+).*\n(?:(?:    |  \[).*\n)*(\w.*)\s*\z"#,
+            "an uncaught exception at $1 line $2: $3",
+        ),
+    ]
+    .map(|(pattern, wording)| (Regex::new(pattern).expect("the patterns are fixed"), wording))
+    .into()
+});
+
+/// Runtimes that are refused memory say so in these words, and then crash.
+const NO_MEMORY: [&str; 4] = [
+    "bad_alloc",
+    "memory allocation of",
+    "OutOfMemoryError",
+    "MemoryError",
+];
+
+/// A runtime's last words fit in this much, even with a long trace between them.
+const STDERR_READ: usize = 16 * 1024;
+const LONGEST_CAUSE: usize = 200;
+
+/// What stopped the run, unless it ended by itself. An exit code alone is no failure, since correct
+/// programs return all sorts.
+pub fn failure(run: &Run, limits: &Limits) -> Option<Finding> {
+    Some(match &run.ending {
+        Ending::Exited(0) => return None,
+        Ending::Exited(_) | Ending::Killed(_) if was_refused_memory(run) => out_of_memory(limits),
+        Ending::Exited(_) => crash(&last_words(run)?),
+        Ending::Killed(death) => crash(last_words(run).as_ref().unwrap_or(&death.name)),
+        Ending::MemoryLimit => out_of_memory(limits),
+        Ending::WaitingForInput => Finding::new(
+            Verdict::WaitingForInput,
+            "waits for more input than it was given",
+        )
+        .with_bug(Bug::WaitsForInput),
+        Ending::CpuLimit => timeout(format!(
+            "still running after {} of processor time",
+            seconds(limits.cpu)
+        )),
+        Ending::WallLimit => timeout(format!(
+            "still not finished after {}, mostly asleep or waiting",
+            seconds(limits.wall)
+        )),
+        Ending::OutputLimit => {
+            let message = format!("printed more than {}", mb(limits.output_bytes));
+            Finding::new(Verdict::OutputFlood, message).with_bug(Bug::TooMuchOutput)
+        }
+        Ending::ProcessLimit => {
+            let message = format!(
+                "started more than {} threads or processes",
+                limits.processes
+            );
+            Finding::new(Verdict::TooManyProcesses, message).with_bug(Bug::TooManyProcesses)
+        }
+        Ending::DiskLimit => {
+            let message = format!("wrote more than {} of files", mb(limits.disk_bytes));
+            Finding::new(Verdict::DiskLimit, message).with_bug(Bug::TooManyFiles)
+        }
+    })
+}
+
+fn crash(cause: &str) -> Finding {
+    Finding::new(Verdict::Crashed, format!("crashed with {cause}")).with_bug(Bug::Crash)
+}
+
+fn timeout(message: String) -> Finding {
+    Finding::new(Verdict::Timeout, message).with_bug(Bug::TooSlow)
+}
+
+fn out_of_memory(limits: &Limits) -> Finding {
+    let message = format!("needs more than {} of memory", mb(limits.memory_bytes));
+    Finding::new(Verdict::OutOfMemory, message).with_bug(Bug::TooMuchMemory)
+}
+
+fn last_words(run: &Run) -> Option<String> {
+    let stderr = excerpt(&run.stderr, STDERR_READ);
+    LAST_WORDS.iter().find_map(|(pattern, wording)| {
+        let mut cause = String::new();
+        pattern.captures(&stderr)?.expand(wording, &mut cause);
+        Some(one_line(&cause).chars().take(LONGEST_CAUSE).collect())
+    })
+}
+
+fn was_refused_memory(run: &Run) -> bool {
+    let stderr = excerpt(&run.stderr, STDERR_READ);
+    NO_MEMORY.iter().any(|words| stderr.contains(words))
+}
+
+fn seconds(time: Duration) -> String {
+    format!("{} s", points(time.as_secs_f64()))
+}
+
+fn mb(bytes: u64) -> String {
+    format!("{} MB", points(bytes as f64 / f64::from(1 << 20)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn message(ending: Ending, stderr: &str) -> Option<String> {
+        let run = Run {
+            stdout: Vec::new(),
+            stderr: stderr.into(),
+            cpu: Duration::ZERO,
+            ending,
+            asked_at: None,
+        };
+        failure(&run, &Limits::RUN).map(|finding| finding.message)
+    }
+
+    #[test]
+    fn an_exit_code_alone_is_no_crash() {
+        assert_eq!(message(Ending::Exited(1), "No tour is possible.\n"), None);
+    }
+
+    #[test]
+    fn each_runtime_has_its_crash_named() {
+        let aborted = Ending::Killed(crate::sandbox::Death {
+            name: "an abort (SIGABRT)".into(),
+            is_abort: true,
+        });
+        let python = "Traceback (most recent call last):\n  File \"/b/main.py\", line 9, in <module>\n    go()\n  \
+                      File \"/b/main.py\", line 4, in go\n    b[9]\n    ~^^^\nIndexError: list index out of range\n";
+        let java = "Exception in thread \"main\" java.util.InputMismatchException\n\
+                    \tat java.base/java.util.Scanner.next(Scanner.java:1594)\n\tat Tour.main(Tour.java:7)\n";
+        let rust = "\nthread 'main' (7) panicked at src/main.rs:12:5:\nindex out of bounds\nnote: run with\n";
+        let cpp = "terminate called after throwing an instance of 'std::out_of_range'\n  what():  too far\n";
+        for (ending, stderr, cause) in [
+            (
+                Ending::Exited(1),
+                python,
+                "an uncaught exception at main.py line 4: IndexError: list index out of range",
+            ),
+            (
+                Ending::Exited(1),
+                java,
+                "an uncaught exception at Tour.java line 7: InputMismatchException",
+            ),
+            (
+                Ending::Exited(101),
+                rust,
+                "a panic at main.rs line 12: index out of bounds",
+            ),
+            (
+                aborted.clone(),
+                cpp,
+                "an uncaught exception, std::out_of_range: too far",
+            ),
+            (aborted.clone(), "", "an abort (SIGABRT)"),
+        ] {
+            assert_eq!(
+                message(ending, stderr),
+                Some(format!("crashed with {cause}"))
+            );
+        }
+    }
+
+    #[test]
+    fn a_refused_allocation_is_out_of_memory() {
+        let message = message(Ending::Exited(1), "MemoryError\n");
+        assert_eq!(message.as_deref(), Some("needs more than 512 MB of memory"));
+    }
+}

@@ -1,0 +1,122 @@
+//! The `game` judge plays games of knight's path, and follows them by the boards that are shown.
+//!
+//! A move that is wrongly made or wrongly refused sends every later board astray. So a game was
+//! played by the rules if a board near its end is right, whatever was printed on the way.
+
+mod blame;
+mod end;
+mod play;
+mod position;
+mod scenario;
+mod script;
+mod settings;
+
+use super::cases::{Case, CaseSet};
+use super::judge::{GroupTable, Judge, TableError};
+use super::judgement::{Judgement, Tried, by_group};
+use super::runner::{Input, Runner};
+use crate::results::{Bug, Doubt, Finding, Verdict};
+use crate::sandbox::SandboxError;
+use play::{Judged, Play};
+use settings::Scenarios;
+
+pub use scenario::Scenario;
+pub use script::{SIZE, Script};
+pub use settings::{GameJudge, Task};
+
+impl Judge for GameJudge {
+    type Task = Task;
+    type Habits = ();
+
+    const TABLES: &[&str] = &["game"];
+
+    fn cases(&self, table: GroupTable) -> Result<CaseSet<Task>, TableError> {
+        Ok(CaseSet::required(table.read::<Scenarios>()?.pools()?))
+    }
+
+    fn learn(&self, _: &mut dyn Runner) -> Result<(), SandboxError> {
+        Ok(())
+    }
+
+    fn judge(
+        &self,
+        program: &mut dyn Runner,
+        _: &(),
+        cases: &[Case<Task>],
+    ) -> Result<Judgement, SandboxError> {
+        let mut judgement = Judgement::default();
+        // A loop that never ends on one kind of move says nothing about the others.
+        for group in by_group(cases) {
+            judgement.try_each(group, |task| self.play_all(program, task))?;
+        }
+        let has_answered = judgement
+            .results()
+            .any(|case| case.finding.verdict.is_answer());
+        let has_passed = judgement.results().any(|case| case.passed);
+        if has_answered && !has_passed && judgement.doubts.is_empty() {
+            judgement.doubts.push(Doubt::NoGameFollowed);
+        }
+        Ok(judgement)
+    }
+}
+
+impl GameJudge {
+    /// One refusal is enough to show the numbering, unless another spoils it.
+    fn play_all(&self, program: &mut dyn Runner, task: &Task) -> Result<Tried, SandboxError> {
+        let mut games = Vec::new();
+        for script in &task.games {
+            games.push(self.play(program, task.scenario, script)?);
+        }
+        let endless_runs = games.iter().map(|game| game.endless_runs).sum();
+        let spoilt = games
+            .iter()
+            .position(|game| game.finding.bug == Some(Bug::SkipsNumber));
+        let right = games
+            .iter()
+            .position(|game| game.finding.verdict.is_right());
+        let deciding = games.swap_remove(spoilt.or(right).unwrap_or(0));
+        Ok(Tried {
+            endless_runs,
+            ..deciding
+        })
+    }
+
+    fn play(
+        &self,
+        program: &mut dyn Runner,
+        scenario: Scenario,
+        script: &Script,
+    ) -> Result<Tried, SandboxError> {
+        let mut pairs = [&[script.start], &script.moves[..]].concat();
+        if scenario.must_end() {
+            pairs.extend([end::SPARE_MOVE; end::SPARE_MOVES]);
+        }
+        let input = Input::typed(pairs.into_iter().map(|pair| self.typed(pair)).collect());
+        let limits = program.conditions().limits;
+        let run = program.run(&input, limits)?;
+        let Judged { finding, doubt } = judge_game(&Play::new(script, &run, &limits), scenario);
+        Ok(Tried {
+            exchange: program.conditions().exchange(&input, &run),
+            endless_runs: usize::from(run.ran_on() && !finding.verdict.is_answer()),
+            finding,
+            input,
+            doubt,
+        })
+    }
+}
+
+fn judge_game(play: &Play, scenario: Scenario) -> Judged {
+    let reached = play.furthest_shown().unwrap_or(0);
+    // The board is shown before each move, so the last position need not be.
+    if reached + 1 < play.path.len() {
+        return blame::went_astray(play, scenario, reached);
+    }
+    let fault = match scenario {
+        Scenario::LegalMoves => blame::missing_board(play).or_else(|| blame::wrong_number(play)),
+        Scenario::Numbering => blame::wrong_number(play),
+        Scenario::DeadEnd | Scenario::LastSquare => return end::judge(play),
+        Scenario::Tour => blame::stopped_early(play),
+        _ => None,
+    };
+    fault.unwrap_or_else(|| Finding::new(Verdict::Correct, scenario.praise()).into())
+}

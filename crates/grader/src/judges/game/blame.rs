@@ -1,0 +1,321 @@
+//! Finds the move at which a game went wrong, and says what happened.
+
+use tourboard::{MOVES, Move, MoveError, Point};
+
+use super::play::{Judged, Play, square_name};
+use super::position::{self, Misnumbered};
+use super::scenario::Scenario;
+use super::script::{SIZE, Turn};
+use crate::judges::ending::failure;
+use crate::results::{Bug, Doubt, Finding, Verdict};
+use crate::sandbox::Ending;
+use crate::text::counted;
+
+/// For a game whose boards are right until `reached` squares are visited, and never after.
+pub fn went_astray(play: &Play, scenario: Scenario, reached: usize) -> Judged {
+    if reached == 0 {
+        return never_began(play);
+    }
+    // What follows a wrong board comes of that, even a crash.
+    let changed = next_changes(play, reached);
+    if changed.is_none()
+        && let Some(stopped) =
+            stopped_early(play).or_else(|| stopped_unseen(play, scenario, reached))
+    {
+        return stopped;
+    }
+    let changed = changed.unwrap_or_default();
+    let mut turns = play.turns.iter().filter(|turn| turn.visited == reached);
+    let taken = turns
+        .clone()
+        .find(|turn| turn.refusal.is_some() && changed.contains(&landing(turn)));
+    match taken.or(turns.next()) {
+        Some(turn) if turn.refusal.is_some() => not_refused(play, turn, taken.is_some()),
+        Some(turn) => not_made(play, turn, &changed),
+        None => Finding::wrong(Bug::WrongBoard, "the board does not follow the game"),
+    }
+    .into()
+}
+
+fn never_began(play: &Play) -> Judged {
+    let start = play.path[0];
+    if play.grids().next().is_some() {
+        let finding = Finding::wrong(
+            Bug::WrongBoard,
+            format!(
+                "no board shows the knight on its start, {}",
+                square_name(start)
+            ),
+        )
+        .with_detail("Rows and columns count from 0 at the top left, and the row is typed first.")
+        .with_drawing(play.drawing(1, &[start]));
+        return Judged {
+            finding,
+            doubt: Some(Doubt::StartNotShown),
+        };
+    }
+    let unreadable = Finding::new(
+        Verdict::Unreadable,
+        "no 8x8 board could be found in the output",
+    )
+    .with_detail("Show the board before each move, as eight rows of eight squares.")
+    .with_bug(Bug::NoAnswer);
+    breakdown(play).unwrap_or(unreadable).into()
+}
+
+/// What stopped the program, unless that was only the end of the script.
+fn breakdown(play: &Play) -> Option<Finding> {
+    let read_it_all = play.run.asked_at.is_some() && play.stopped_after().is_none();
+    failure(play.run, play.limits)
+        .filter(|_| !read_it_all && play.run.ending != Ending::WaitingForInput)
+}
+
+/// How the next board differs from the one that shows `reached` squares.
+fn next_changes(play: &Play, reached: usize) -> Option<Vec<Point>> {
+    let (place, right) = play.showing(reached).next()?;
+    let mut later = play
+        .grids()
+        .filter(|&(other, cells)| other > place && !position::shows(cells, &play.path[..reached]));
+    later.find_map(|(_, cells)| position::changes(right, cells))
+}
+
+/// Where a move lands if the board is taken for one long row, as it is in the skeleton.
+fn landing(turn: &Turn) -> Point {
+    let (target, width) = (turn.from + turn.step, SIZE.cols as i32);
+    let index = (target.y * width + target.x).rem_euclid(SIZE.area() as i32);
+    Point::new(index % width, index / width)
+}
+
+fn move_name(turn: &Turn) -> String {
+    format!(
+        "the move {} from {}",
+        offsets(turn.step),
+        square_name(turn.from)
+    )
+}
+
+fn offsets(step: Move) -> String {
+    format!("`{} {}`", step.y, step.x)
+}
+
+/// For a program that is known to have stopped reading before the moves ran out.
+pub fn stopped_early(play: &Play) -> Option<Judged> {
+    play.stopped_after()
+        .filter(|&read| read < play.turns.len())
+        .map(|read| stopped(play, read))
+}
+
+/// macOS and Windows do not report reads, so infer the stopping move from the last board.
+fn stopped_unseen(play: &Play, scenario: Scenario, reached: usize) -> Option<Judged> {
+    if play.run.asked_at.is_some() {
+        return None;
+    }
+    let has_tight_spots = matches!(
+        scenario,
+        Scenario::OneMoveLeft | Scenario::Tour | Scenario::LastSquare
+    );
+    let tight = play.turns.iter().position(|turn| {
+        (reached..=reached + 1).contains(&turn.visited) && moves_left(play, turn).len() == 1
+    });
+    let read = match tight {
+        Some(tight) if has_tight_spots => tight,
+        _ if breakdown(play).is_none() => return None,
+        _ => play.turns.iter().position(|turn| turn.visited == reached)? + 1,
+    };
+    (read < play.turns.len()).then(|| stopped(play, read))
+}
+
+fn moves_left(play: &Play, turn: &Turn) -> Vec<Move> {
+    let visited = &play.path[..turn.visited];
+    let mut moves = MOVES.to_vec();
+    moves.retain(|&step| SIZE.contains(turn.from + step) && !visited.contains(&(turn.from + step)));
+    moves
+}
+
+/// For a program that crashed or ended the game after reading this many moves.
+fn stopped(play: &Play, read: usize) -> Judged {
+    let (last, next) = (
+        read.checked_sub(1).map(|index| &play.turns[index]),
+        &play.turns[read],
+    );
+    let moment = last.map_or("the start".into(), move_name);
+    if let Some(mut finding) = breakdown(play) {
+        finding.add_detail(&format!("That was after {moment}."));
+        return finding
+            .with_drawing(play.drawing(next.visited, &[next.from]))
+            .into();
+    }
+    let left = moves_left(play, next);
+    let targets: Vec<Point> = left
+        .iter()
+        .map(|&step| next.from + step)
+        .chain([next.from])
+        .collect();
+    let detail = if last.is_some_and(|last| last.refusal.is_some()) {
+        format!("It ended after {moment}. When a move is refused, ask for another.")
+    } else {
+        format!(
+            "The knight is on {}, and can still make the move {}.",
+            square_name(next.from),
+            offsets(left[0])
+        )
+    };
+    Finding::wrong(
+        Bug::EndsEarly,
+        format!(
+            "the game ends with {} left",
+            counted(left.len(), "legal move")
+        ),
+    )
+    .with_detail(detail)
+    .with_drawing(play.drawing(next.visited, &targets))
+    .into()
+}
+
+fn not_refused(play: &Play, turn: &Turn, seen_landing: bool) -> Finding {
+    let target = turn.from + turn.step;
+    let (bug, why) = match turn.refusal {
+        Some(MoveError::OffBoard(_)) => {
+            let over_a_side = (0..SIZE.rows as i32).contains(&target.y);
+            let bug = if over_a_side {
+                Bug::EdgeWrap
+            } else {
+                Bug::LeavesBoard
+            };
+            (
+                bug,
+                format!(
+                    "It leads to {}, which is off the board.",
+                    square_name(target)
+                ),
+            )
+        }
+        Some(MoveError::Visited(_)) => (
+            Bug::Revisits,
+            format!("The knight has already been on {}.", square_name(target)),
+        ),
+        _ => (
+            Bug::NotAKnightsMove,
+            "A knight goes 2 one way and 1 the other.".into(),
+        ),
+    };
+    let (outcome, marked) = if seen_landing {
+        (
+            format!(
+                "Your next board has the knight on {}.",
+                square_name(landing(turn))
+            ),
+            vec![turn.from, landing(turn)],
+        )
+    } else {
+        (
+            "A refused move changes nothing, but your boards are wrong from here on.".into(),
+            vec![turn.from],
+        )
+    };
+    Finding::wrong(bug, format!("{} is not refused", move_name(turn)))
+        .with_detail(format!("{why} {outcome}"))
+        .with_drawing(play.drawing(turn.visited, &marked))
+}
+
+fn not_made(play: &Play, turn: &Turn, changed: &[Point]) -> Finding {
+    let target = turn.from + turn.step;
+    let mut later = play
+        .turns
+        .iter()
+        .filter(|later| later.visited > turn.visited);
+    let went_on_from_here = !changed.contains(&target)
+        && later.any(|later| changed.contains(&(turn.from + later.step)));
+    let (bug, what, detail) = if changed.is_empty() || went_on_from_here {
+        (
+            Bug::RefusesLegalMove,
+            "is not made",
+            "which is on the board and not yet visited",
+        )
+    } else {
+        (
+            Bug::WrongBoard,
+            "is shown wrongly",
+            "but your next board does not show that square added to the others",
+        )
+    };
+    Finding::wrong(bug, format!("{} {what}", move_name(turn)))
+        .with_detail(format!(
+            "It is a knight's move to {}, {detail}.",
+            square_name(target)
+        ))
+        .with_drawing(play.drawing(turn.visited, &[turn.from, target]))
+}
+
+/// The first position, short of the last, that was never shown.
+pub fn missing_board(play: &Play) -> Option<Judged> {
+    let start = play.path[0];
+    if let Some(visited) = (1..play.path.len()).find(|&visited| play.place_of(visited).is_none()) {
+        let square = play.path[visited - 1];
+        let finding = Finding::wrong(
+            Bug::WrongBoard,
+            format!("no board shows the knight on {}", square_name(square)),
+        )
+        .with_detail("Show the board before each move.")
+        .with_drawing(play.drawing(visited, &[square]));
+        return Some(Judged {
+            finding,
+            doubt: Some(Doubt::BoardsMissing),
+        });
+    }
+    (!play
+        .showing(1)
+        .any(|(_, cells)| position::marks_start(cells, start)))
+    .then(|| {
+        Finding::wrong(
+            Bug::StartNotMarked,
+            format!(
+                "the start, {}, looks unvisited on the board",
+                square_name(start)
+            ),
+        )
+        .with_detail("The start is the first visit, so it holds the number 1.")
+        .with_drawing(play.drawing(1, &[start]))
+        .into()
+    })
+}
+
+/// The first number on the last right board that does not follow from the one before.
+pub fn wrong_number(play: &Play) -> Option<Judged> {
+    let visited = play.furthest_shown()?;
+    // A second grid may show the same squares in another way. It is the numbered one that counts.
+    let path = &play.path[..visited];
+    let Misnumbered { index, number } = play
+        .showing(visited)
+        .find_map(|(_, cells)| position::first_wrong_number(cells, path))?;
+    let refused = play
+        .turns
+        .iter()
+        .find(|turn| turn.visited == index && turn.refusal.is_some());
+    let (bug, detail) = match refused {
+        Some(turn) => (
+            Bug::SkipsNumber,
+            format!(
+                "Just before, {} was refused. That must not count as a visit.",
+                move_name(turn)
+            ),
+        ),
+        None => (
+            Bug::WrongNumbering,
+            "The start is 1, and each move that is made adds 1.".into(),
+        ),
+    };
+    let mut drawing = play.drawing(index + 1, &[path[index]]);
+    drawing.rows[path[index].y as usize][path[index].x as usize] = Some(number.into());
+    let message = format!(
+        "visit {}, to {}, gets the number {number}",
+        index + 1,
+        square_name(path[index])
+    );
+    Some(
+        Finding::wrong(bug, message)
+            .with_detail(detail)
+            .with_drawing(drawing)
+            .into(),
+    )
+}

@@ -1,0 +1,103 @@
+//! The `game` judge's part of `assignment.toml`.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use tourboard::Point;
+
+use super::scenario::Scenario;
+use super::script::Script;
+use crate::judges::cases::{Case, Pool};
+
+const MOST_VARIANTS: usize = 50;
+
+/// `[judge.game]`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct GameJudge {
+    /// How a start or a move is typed.
+    #[serde(deserialize_with = "one_line_template")]
+    input: String,
+}
+
+impl Default for GameJudge {
+    fn default() -> Self {
+        Self {
+            input: "{row} {col}".into(),
+        }
+    }
+}
+
+impl GameJudge {
+    /// The line that types a square or a move.
+    pub fn typed(&self, pair: Point) -> String {
+        self.input
+            .replace("{row}", &pair.y.to_string())
+            .replace("{col}", &pair.x.to_string())
+    }
+}
+
+fn one_line_template<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let template = String::deserialize(deserializer)?;
+    let rest = template.replacen("{row}", "", 1).replacen("{col}", "", 1);
+    if rest.len() + "{row}{col}".len() != template.len()
+        || rest.is_empty()
+        || rest.contains(['{', '}', '\n'])
+    {
+        return Err(D::Error::custom(
+            "expected one line with {row} and {col} apart, such as \"{row} {col}\"",
+        ));
+    }
+    Ok(template)
+}
+
+/// `[group.game]`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenarios {
+    scenarios: Vec<Scenario>,
+    /// How many different games there are of each scenario.
+    variants: usize,
+    /// How many of those `grade` plays.
+    draw: Option<usize>,
+}
+
+/// The games of one case. Only [`Scenario::Numbering`] has more than one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Task {
+    pub scenario: Scenario,
+    pub games: Vec<Script>,
+}
+
+impl Scenarios {
+    pub fn pools(&self) -> Result<Vec<Pool<Task>>, String> {
+        if !(1..=MOST_VARIANTS).contains(&self.variants) {
+            return Err(format!("`variants` must be from 1 to {MOST_VARIANTS}"));
+        }
+        if self.draw.is_some_and(|draw| draw > self.variants) {
+            return Err(format!(
+                "`draw` cannot be more than `variants`, which is {}",
+                self.variants
+            ));
+        }
+        Ok(self
+            .scenarios
+            .iter()
+            .map(|&scenario| self.pool(scenario))
+            .collect())
+    }
+
+    fn pool(&self, scenario: Scenario) -> Pool<Task> {
+        let mut cases = Vec::new();
+        for variant in 1..=self.variants {
+            let games = scenario.games(variant);
+            cases.push(Case::new(
+                format!("{scenario}-{variant}"),
+                Task { scenario, games },
+            ));
+        }
+        Pool {
+            cases,
+            draw: self.draw,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! What every judge does.
+
+use std::fmt::Debug;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+use toml::de::{DeValue, ValueDeserializer};
+
+use super::cases::{Case, CaseSet};
+use super::judgement::Judgement;
+use super::runner::Runner;
+use crate::sandbox::{Limits, SandboxError};
+
+/// A judge's own fields are its `[judge.NAME]` table in `assignment.toml`.
+pub trait Judge {
+    /// What one case asks for.
+    type Task: Clone + Debug + Send + Sync + 'static;
+    /// How a program talks, where programs may differ.
+    type Habits;
+
+    /// The names of the tables in which a group may list its cases, as in `[group.NAME]`.
+    const TABLES: &[&str];
+    /// Whether it calls a student's class through a harness, and so cannot judge a ready program.
+    const NEEDS_SOURCE: bool = false;
+
+    fn cases(&self, table: GroupTable) -> Result<CaseSet<Self::Task>, TableError>;
+
+    /// Finds out how the program talks, by runs that are not scored.
+    fn learn(&self, program: &mut dyn Runner) -> Result<Self::Habits, SandboxError>;
+
+    fn judge(
+        &self,
+        program: &mut dyn Runner,
+        habits: &Self::Habits,
+        cases: &[Case<Self::Task>],
+    ) -> Result<Judgement, SandboxError>;
+
+    /// A warning for each way in which one group's cases could cost a correct program points.
+    fn unfairness(&self, _cases: &[Case<Self::Task>], _limits: Limits) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The case that a student means by `name`, if it is like one of those that are `listed`.
+    fn unlisted_case(&self, _name: &str, _listed: &[Case<Self::Task>]) -> Option<Case<Self::Task>> {
+        None
+    }
+}
+
+/// The table in which a group lists its cases.
+pub struct GroupTable<'a> {
+    pub name: &'a str,
+    pub value: Spanned<DeValue<'a>>,
+}
+
+impl GroupTable<'_> {
+    pub fn read<T: DeserializeOwned>(self) -> Result<T, TableError> {
+        T::deserialize(ValueDeserializer::from(self.value)).map_err(TableError::AtKey)
+    }
+}
+
+/// A table that is only its name.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NoKeys {}
+
+pub enum TableError {
+    AtKey(toml::de::Error),
+    InGroup(String),
+}
+
+impl From<String> for TableError {
+    fn from(advice: String) -> Self {
+        Self::InGroup(advice)
+    }
+}

@@ -1,0 +1,116 @@
+//! What a judge found, and the loop that runs or skips each case.
+
+use super::cases::Case;
+use super::runner::{Conditions, Input};
+use crate::results::{CaseResult, Doubt, Exchange, Finding, Verdict};
+use crate::sandbox::{Run, SandboxError};
+
+/// What a judge found in one program.
+#[derive(Debug, Default)]
+pub struct Judgement {
+    /// In any order.
+    pub cases: Vec<JudgedCase>,
+    /// How the program names squares, when that is not as in the handout.
+    pub convention: Option<String>,
+    pub notes: Vec<String>,
+    pub doubts: Vec<Doubt>,
+}
+
+#[derive(Debug)]
+pub struct JudgedCase {
+    pub result: CaseResult,
+    /// What would repeat the run, if there was one.
+    pub input: Option<Input>,
+}
+
+/// What came of running one case.
+pub struct Tried {
+    pub finding: Finding,
+    pub input: Input,
+    pub exchange: Exchange,
+    pub doubt: Option<Doubt>,
+    /// How many runs used up their limits without an answer.
+    pub endless_runs: usize,
+}
+
+impl Tried {
+    /// For a case that is one run.
+    pub fn once(finding: Finding, input: Input, run: &Run, conditions: &Conditions) -> Self {
+        Self {
+            exchange: conditions.exchange(&input, run),
+            endless_runs: usize::from(run.ran_on() && !finding.verdict.is_right()),
+            doubt: None,
+            finding,
+            input,
+        }
+    }
+}
+
+impl Judgement {
+    /// Tries each case in turn, and skips the rest once several have never finished.
+    pub fn try_each<'c, T: 'c>(
+        &mut self,
+        cases: impl IntoIterator<Item = &'c Case<T>>,
+        mut try_case: impl FnMut(&T) -> Result<Tried, SandboxError>,
+    ) -> Result<(), SandboxError> {
+        let mut patience = Patience::default();
+        for case in cases {
+            if let Some(skipped) = patience.exhausted() {
+                self.add_unrun(case, skipped);
+                continue;
+            }
+            let tried = try_case(&case.task)?;
+            patience.endless_runs += tried.endless_runs;
+            let result = CaseResult {
+                exchange: Some(tried.exchange),
+                ..case.result(tried.finding)
+            };
+            self.cases.push(JudgedCase {
+                result,
+                input: Some(tried.input),
+            });
+            if let Some(doubt) = tried.doubt.filter(|doubt| !self.doubts.contains(doubt)) {
+                self.doubts.push(doubt);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn add_unrun<T>(&mut self, case: &Case<T>, finding: Finding) {
+        self.cases.push(JudgedCase {
+            result: case.result(finding),
+            input: None,
+        });
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().map(|case| &case.result)
+    }
+}
+
+/// The cases, group by group.
+pub fn by_group<T>(cases: &[Case<T>]) -> impl Iterator<Item = &[Case<T>]> {
+    cases.chunk_by(|a, b| a.group == b.group)
+}
+
+/// Keeps a program that never finishes from holding up the class.
+#[derive(Default)]
+pub struct Patience {
+    pub endless_runs: usize,
+}
+
+impl Patience {
+    const RUNS: usize = 3;
+
+    /// The finding for the remaining cases, once they are not worth running.
+    pub fn exhausted(&self) -> Option<Finding> {
+        if self.endless_runs < Self::RUNS {
+            return None;
+        }
+        let reason = format!(
+            "the program had already failed to finish {} cases",
+            Self::RUNS
+        );
+        Some(Finding::new(Verdict::Skipped, reason))
+    }
+}

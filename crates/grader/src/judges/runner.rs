@@ -1,0 +1,78 @@
+//! A program, as a judge sees it.
+
+use std::time::Duration;
+
+use crate::build::Misfit;
+use crate::results::Exchange;
+use crate::sandbox::{AfterInput, Limits, Run, SandboxError};
+use crate::text::{excerpt, printable};
+
+/// A program that sleeps for ever should not get the whole wall time for each short run.
+const WALL_FOR_EACH_CPU: u32 = 10;
+
+/// A built submission in the sandbox or, in a test, a script that imitates one.
+pub trait Runner {
+    fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError>;
+
+    fn conditions(&self) -> &Conditions;
+}
+
+/// All that one run is given.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Input {
+    pub args: Vec<String>,
+    pub lines: Vec<String>,
+    pub after: AfterInput,
+}
+
+impl Input {
+    /// A program that asks for more than these lines is stopped.
+    pub fn typed(lines: Vec<String>) -> Self {
+        Self {
+            args: Vec::new(),
+            lines,
+            after: AfterInput::Stop,
+        }
+    }
+
+    /// These lines, and then an end of file.
+    pub fn ending(lines: Vec<String>, limits: Limits) -> Self {
+        Self {
+            after: AfterInput::EndOfFile { cpu: limits.cpu },
+            ..Self::typed(lines)
+        }
+    }
+}
+
+/// What holds for every run of one program.
+#[derive(Clone, Debug)]
+pub struct Conditions {
+    /// The assignment's limits for a run, with time scaled for the language.
+    pub limits: Limits,
+    pub time_scale: f64,
+    /// How much of each output to keep for feedback.
+    pub kept_bytes: usize,
+    /// The parts of the harness that had to be left out of the program.
+    pub misfits: Vec<Misfit>,
+}
+
+impl Conditions {
+    /// The limits with at most this much processor time, scaled for the language.
+    pub fn limits_within(&self, cpu: Duration) -> Limits {
+        let cpu = cpu.mul_f64(self.time_scale).min(self.limits.cpu);
+        Limits {
+            cpu,
+            wall: self.limits.wall.min(cpu * WALL_FOR_EACH_CPU),
+            ..self.limits
+        }
+    }
+
+    /// What to keep of a run.
+    pub fn exchange(&self, input: &Input, run: &Run) -> Exchange {
+        Exchange {
+            input: printable(&input.lines.join("\n")),
+            output: excerpt(&run.stdout, self.kept_bytes),
+            errors: excerpt(&run.stderr, self.kept_bytes),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! A stand-in for a program, by which a judge is tested with no compiler and no process.
+
+use super::runner::{Conditions, Input, Runner};
+use crate::sandbox::{Limits, Run, SandboxError};
+
+pub struct Scripted<F> {
+    pub conditions: Conditions,
+    /// What each run so far was given.
+    pub inputs: Vec<Input>,
+    script: F,
+}
+
+impl<F: FnMut(&Input, Limits) -> Run> Scripted<F> {
+    pub fn new(script: F) -> Self {
+        let conditions = Conditions {
+            limits: Limits::RUN,
+            time_scale: 1.0,
+            kept_bytes: usize::MAX,
+            misfits: Vec::new(),
+        };
+        Self {
+            conditions,
+            inputs: Vec::new(),
+            script,
+        }
+    }
+}
+
+impl<F: FnMut(&Input, Limits) -> Run> Runner for Scripted<F> {
+    fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
+        self.inputs.push(input.clone());
+        Ok((self.script)(input, limits))
+    }
+
+    fn conditions(&self) -> &Conditions {
+        &self.conditions
+    }
+}

@@ -1,0 +1,78 @@
+//! Answers that may hold a right tour, badly printed. Only a person can say what they are worth.
+
+use tourboard::{MAX_SIDE, Size};
+
+use super::question::Question;
+use super::view::View;
+use crate::results::{Bug, Finding, Verdict};
+use crate::transcript::{Rectangle, exchanged, is_knights_move};
+
+/// An `unreadable` finding, if the board is such an answer.
+pub fn about(view: &View, question: &Question) -> Option<Finding> {
+    let size = question.puzzle.size;
+    let (bug, message, detail) = if view.is_cut_off || !view.is_path() {
+        return None;
+    } else if omits_only_the_start(view, size) {
+        let detail = "Every other square is there, so this may be a tour. Print the start as the first square.";
+        (
+            Bug::StartNotMarked,
+            "the list of squares leaves out the start".into(),
+            detail,
+        )
+    } else if is_padded_tour(view, size) {
+        let message = format!("a {size} tour is printed inside a {} array", view.size);
+        (
+            Bug::NoAnswer,
+            message,
+            "Print only the rows and the columns that were asked for.",
+        )
+    } else {
+        return None;
+    };
+    let finding = Finding::new(Verdict::Unreadable, message)
+        .with_detail(detail)
+        .with_bug(bug);
+    Some(Finding {
+        drawing: view.drawing(&[]),
+        ..finding
+    })
+}
+
+/// A list of the moves alone may be right, or may come from a search that forgot its start.
+fn omits_only_the_start(view: &View, size: Size) -> bool {
+    if !view.is_list || view.size != size || view.visits.len() + 1 != size.area() {
+        return false;
+    }
+    let (visited, first) = (view.visited(), view.visits[0].square);
+    visited.len() == view.visits.len()
+        && !view.possible_starts.contains(&first)
+        && view
+            .possible_starts
+            .iter()
+            .any(|start| !visited.contains(start) && is_knights_move(*start, first))
+}
+
+/// Whether the path fills a rectangle of the asked size, inside the whole fixed array or a border all round.
+fn is_padded_tour(view: &View, size: Size) -> bool {
+    let Some(Rectangle {
+        corner,
+        size: filled,
+    }) = Rectangle::around(view.visits.iter().map(|visit| visit.square))
+    else {
+        return false;
+    };
+    let is_whole_array = view.size
+        == Size {
+            rows: MAX_SIDE,
+            cols: MAX_SIDE,
+        };
+    let border = corner.x as usize;
+    let with_border = Size {
+        rows: filled.rows + 2 * border,
+        cols: filled.cols + 2 * border,
+    };
+    let has_border = border > 0 && corner.x == corner.y && view.size == with_border;
+    view.visits.len() == size.area()
+        && [size, exchanged(size)].contains(&filled)
+        && (is_whole_array || has_border)
+}

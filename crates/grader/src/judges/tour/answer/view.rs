@@ -1,0 +1,198 @@
+//! A printed board, turned so that its squares have the names that the question gives them.
+
+use std::collections::HashSet;
+
+use tourboard::{Point, Size};
+
+use super::question::{Facing, Question};
+use crate::results::Drawing;
+use crate::transcript::{Board, Visit, exchanged, is_knights_move};
+
+/// The longest side of a board that is still worth drawing.
+const LARGEST_DRAWN: usize = 30;
+
+/// One of the eight ways to hold a board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Orientation {
+    pub row_zero_on_top: bool,
+    mirrored: bool,
+    pub exchanged: bool,
+}
+
+impl Orientation {
+    /// Those that a facing allows for this board, the plainest first.
+    fn allowed(board: &Board, question: &Question) -> Vec<Self> {
+        if let Facing::Fixed {
+            row_zero_on_top,
+            mirrored,
+        } = question.facing
+        {
+            return vec![Self {
+                row_zero_on_top,
+                mirrored,
+                exchanged: false,
+            }];
+        }
+        let mut all = Vec::new();
+        for mirrored in [false, true] {
+            for exchanged in [false, true] {
+                all.extend([false, true].map(|row_zero_on_top| Self {
+                    row_zero_on_top,
+                    mirrored,
+                    exchanged,
+                }));
+            }
+        }
+        all.retain(|orientation| orientation.size(board.size()) == question.puzzle.size);
+        all
+    }
+
+    fn size(self, printed: Size) -> Size {
+        if self.exchanged {
+            exchanged(printed)
+        } else {
+            printed
+        }
+    }
+
+    /// The question's name for a square of the printed board.
+    fn square(self, printed: Point, size: Size) -> Point {
+        self.exchange(self.flip(printed, size))
+    }
+
+    fn printed_at(self, square: Point, size: Size) -> Point {
+        self.flip(self.exchange(square), size)
+    }
+
+    fn flip(self, square: Point, size: Size) -> Point {
+        let x = if self.mirrored {
+            size.cols as i32 - 1 - square.x
+        } else {
+            square.x
+        };
+        let y = if self.row_zero_on_top {
+            size.rows as i32 - 1 - square.y
+        } else {
+            square.y
+        };
+        Point::new(x, y)
+    }
+
+    fn exchange(self, square: Point) -> Point {
+        if self.exchanged {
+            Point::new(square.y, square.x)
+        } else {
+            square
+        }
+    }
+
+    /// The first of `allowed` by which the board begins on `start`.
+    fn fitting(allowed: &[Self], board: &Board, start: Point) -> Option<Self> {
+        let first = board.visits().first()?.square;
+        allowed
+            .iter()
+            .copied()
+            .find(|orientation| orientation.square(first, board.size()) == start)
+    }
+}
+
+/// A board in the question's own coordinates.
+pub struct View {
+    pub size: Size,
+    /// From the lowest number to the highest.
+    pub visits: Vec<Visit>,
+    pub is_list: bool,
+    pub is_full: bool,
+    pub is_cut_off: bool,
+    pub orientation: Orientation,
+    /// The squares that an allowed orientation would call the start.
+    pub possible_starts: Vec<Point>,
+}
+
+impl View {
+    /// Takes the orientation, and the reading of a lone 0, by which the board begins where it was asked to.
+    pub fn new(board: &Board, question: &Question) -> Self {
+        let (allowed, start) = (Orientation::allowed(board, question), question.puzzle.start);
+        if let Some(orientation) = Orientation::fitting(&allowed, board, start) {
+            return Self::held(board, orientation, &allowed, start);
+        }
+        if let Some(other) = board.other_reading()
+            && let Some(orientation) = Orientation::fitting(&allowed, &other, start)
+        {
+            return Self::held(&other, orientation, &allowed, start);
+        }
+        Self::held(
+            board,
+            allowed.first().copied().unwrap_or_default(),
+            &allowed,
+            start,
+        )
+    }
+
+    fn held(
+        board: &Board,
+        orientation: Orientation,
+        allowed: &[Orientation],
+        start: Point,
+    ) -> Self {
+        let printed = board.size();
+        let visits = board.visits().iter().map(|visit| Visit {
+            square: orientation.square(visit.square, printed),
+            ..*visit
+        });
+        let starts = allowed
+            .iter()
+            .map(|other| orientation.square(other.printed_at(start, printed), printed));
+        Self {
+            size: orientation.size(printed),
+            visits: visits.collect(),
+            is_list: board.is_list(),
+            is_full: board.is_full(),
+            is_cut_off: board.is_cut_off(),
+            orientation,
+            possible_starts: starts.collect(),
+        }
+    }
+
+    pub fn visited(&self) -> HashSet<Point> {
+        self.visits.iter().map(|visit| visit.square).collect()
+    }
+
+    /// Each visit with the next.
+    pub fn steps(&self) -> impl Iterator<Item = (Visit, Visit)> {
+        self.visits.windows(2).map(|pair| (pair[0], pair[1]))
+    }
+
+    /// The steps from a number to the one after it that are not knight's moves.
+    pub fn bad_steps(&self) -> impl Iterator<Item = (Visit, Visit)> {
+        self.steps().filter(|(from, to)| {
+            to.number - from.number == 1 && !is_knights_move(from.square, to.square)
+        })
+    }
+
+    /// Whether the numbers follow on, and every step is a knight's move.
+    pub fn is_path(&self) -> bool {
+        self.steps().all(|(from, to)| {
+            to.number - from.number == 1 && is_knights_move(from.square, to.square)
+        })
+    }
+
+    /// The board with these squares marked, unless it is too large to draw.
+    pub fn drawing(&self, marked: &[Point]) -> Option<Drawing> {
+        if self.size.rows.max(self.size.cols) > LARGEST_DRAWN {
+            return None;
+        }
+        let mut rows = vec![vec![None; self.size.cols]; self.size.rows];
+        // A square that a list names twice shows its first visit.
+        for visit in self.visits.iter().rev() {
+            rows[visit.square.y as usize][visit.square.x as usize] = Some(i64::from(visit.number));
+        }
+        let mut drawing = Drawing {
+            rows,
+            marked: Vec::new(),
+            row_zero_on_top: self.orientation.row_zero_on_top,
+        };
+        marked.iter().for_each(|&square| drawing.mark(square));
+        Some(drawing)
+    }
+}

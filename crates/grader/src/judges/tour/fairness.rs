@@ -1,0 +1,183 @@
+//! Cases on which the handout's search may run out of time, though it is written correctly.
+//!
+//! Students may try the eight moves in any order, so a case is fair only if the worst order finishes.
+
+use std::collections::BTreeMap;
+
+use tourboard::Size;
+
+use super::puzzle::{Puzzle, Task};
+use crate::judges::cases::Case;
+use crate::sandbox::Limits;
+
+/// What unpolished C++ manages on a slow machine: a quarter of the least that plain C++ does.
+const CALLS_PER_SECOND: f64 = 5e6;
+
+/// The most recursive calls from any start of one board.
+struct Bounds {
+    /// With the short side as its rows.
+    size: Size,
+    /// For a tour, in every order of moves.
+    for_a_tour: u64,
+    /// It holds for a circuit too.
+    whole_tree: u64,
+}
+
+const fn bounds(rows: usize, cols: usize, for_a_tour: u64, whole_tree: u64) -> Bounds {
+    Bounds {
+        size: Size { rows, cols },
+        for_a_tour,
+        whole_tree,
+    }
+}
+
+/// Boards that are not here take far more.
+const CALLS: [Bounds; 16] = [
+    bounds(3, 3, 15, 15),
+    bounds(3, 4, 71, 71),
+    bounds(3, 5, 407, 407),
+    bounds(3, 6, 2_311, 2_311),
+    bounds(3, 7, 14_731, 14_731),
+    bounds(3, 8, 58_005, 87_777),
+    bounds(3, 9, 516_359, 516_359),
+    bounds(3, 10, 1_829_421, 3_031_101),
+    bounds(3, 11, 17_767_903, 17_767_903),
+    bounds(3, 12, 103_472_107, 103_472_107),
+    bounds(4, 4, 2_223, 2_223),
+    bounds(4, 5, 35_661, 35_661),
+    bounds(4, 6, 607_733, 674_019),
+    bounds(4, 7, 12_000_000, 13_882_995),
+    bounds(5, 5, 1_829_421, 1_829_421),
+    bounds(5, 6, 49_000_000, 102_528_871),
+];
+/// For a tour from a corner, which is much quicker on these square boards.
+const CALLS_FROM_A_CORNER: [(usize, u64); 2] = [(5, 100_538), (6, 85_000_000)];
+
+/// A sentence for each board of one group on which a correct program could lose points to the clock.
+pub fn warnings(cases: &[Case<Task>], circuit: bool, limits: Limits) -> Vec<String> {
+    let limit = limits.cpu.min(limits.wall).as_secs_f64();
+    let mut warnings = Vec::new();
+    for Slowest { case, seconds } in slowest_of_each_board(cases, circuit) {
+        let advice = if seconds.is_infinite() {
+            "may need minutes or more. Use a smaller board, or move the case to a [group.goal]"
+                .to_owned()
+        } else if seconds > limit {
+            let enough = (seconds * 10.0).ceil() / 10.0;
+            format!(
+                "may need {enough} seconds, and [limits.run] gives {limit}. \
+                 Raise that, or use a smaller board"
+            )
+        } else {
+            continue;
+        };
+        warnings.push(format!(
+            "{} in group `{}` is unfair: in an unlucky order of moves, \
+             the handout's search {advice}.",
+            case.name, case.group
+        ));
+    }
+    warnings
+}
+
+struct Slowest<'a> {
+    case: &'a Case<Task>,
+    seconds: f64,
+}
+
+fn slowest_of_each_board(cases: &[Case<Task>], circuit: bool) -> Vec<Slowest<'_>> {
+    let mut by_size: BTreeMap<Size, Slowest> = BTreeMap::new();
+    for case in cases {
+        let Task::Solve(puzzle) = case.task else {
+            continue;
+        };
+        let seconds = most_calls(puzzle, circuit)
+            .map_or(f64::INFINITY, |calls| calls as f64 / CALLS_PER_SECOND);
+        if by_size
+            .get(&puzzle.size)
+            .is_none_or(|so_far| seconds > so_far.seconds)
+        {
+            by_size.insert(puzzle.size, Slowest { case, seconds });
+        }
+    }
+    by_size.into_values().collect()
+}
+
+/// `None` where there are too many for any sensible limit.
+fn most_calls(Puzzle { size, start }: Puzzle, circuit: bool) -> Option<u64> {
+    let (short, long) = (size.rows.min(size.cols), size.rows.max(size.cols));
+    if short < 3 {
+        // The knight can only go along the strip, one way or the other.
+        return Some(long as u64);
+    }
+    let ends = [0, long as i32 - 1];
+    let from_a_corner =
+        !circuit && short == long && ends.contains(&start.x) && ends.contains(&start.y);
+    if from_a_corner
+        && let Some(&(_, calls)) = CALLS_FROM_A_CORNER.iter().find(|(side, _)| *side == long)
+    {
+        return Some(calls);
+    }
+    let bounds = CALLS.iter().find(|bounds| {
+        bounds.size
+            == Size {
+                rows: short,
+                cols: long,
+            }
+    })?;
+    Some(if circuit {
+        bounds.whole_tree
+    } else {
+        bounds.for_a_tour
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use tourboard::{MOVES, TourBoard};
+
+    use super::*;
+
+    fn whole_tree(board: &mut TourBoard) -> u64 {
+        let mut calls = 1;
+        for step in MOVES {
+            if board.is_legal(step) {
+                board.make_move(step).unwrap();
+                calls += whole_tree(board);
+                board.undo();
+            }
+        }
+        calls
+    }
+
+    #[test]
+    fn the_table_agrees_with_a_search_of_the_small_boards() {
+        for Bounds {
+            size,
+            whole_tree: listed,
+            ..
+        } in CALLS.into_iter().filter(|row| row.whole_tree < 100_000)
+        {
+            let from = |start| {
+                let mut board = TourBoard::new(size).unwrap();
+                board.place(start).unwrap();
+                whole_tree(&mut board)
+            };
+            assert_eq!(size.squares().map(from).max(), Some(listed), "{size}");
+        }
+    }
+
+    #[test]
+    fn corners_are_quick_only_for_open_tours() {
+        let calls = |name: &str, circuit| most_calls(name.to_owned().try_into().unwrap(), circuit);
+        assert_eq!(calls("6x6@5,0", false), Some(85_000_000));
+        assert_eq!(
+            [
+                calls("6x6@5,0", true),
+                calls("6x6@1,0", false),
+                calls("8x8@0,0", false)
+            ],
+            [None; 3]
+        );
+        assert_eq!(calls("6x5@0,0", false), calls("5x6@2,2", false));
+    }
+}

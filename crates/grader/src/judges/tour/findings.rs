@@ -1,0 +1,116 @@
+//! Each kind of tour case, judged in the program's own convention and wording.
+
+use super::answer::{self, Question};
+use super::habits::Habits;
+use super::puzzle::Puzzle;
+use super::reply::Reply;
+use super::settings::TourJudge;
+use crate::results::{Bug, Finding, Verdict};
+
+/// Judges replies by what is known of the program that gave them.
+pub struct Findings<'a> {
+    pub judge: &'a TourJudge,
+    pub habits: &'a Habits,
+}
+
+impl Findings<'_> {
+    /// The answer that the reply holds, or else what went wrong before one was printed.
+    pub fn solution(&self, puzzle: Puzzle, reply: &Reply) -> Finding {
+        let question = Question {
+            puzzle,
+            circuit: self.judge.circuit,
+            facing: self.habits.convention.facing(),
+        };
+        let answer = answer::judge(reply, self.habits.wording.says_no(reply), &question)
+            .filter(|answer| !is_unfinished_search(answer, reply));
+        answer
+            .or_else(|| reply.failure.clone())
+            .unwrap_or_else(|| self.unreadable(reply))
+    }
+
+    fn unreadable(&self, reply: &Reply) -> Finding {
+        let complaint = reply
+            .reading
+            .remarks
+            .iter()
+            .find(|remark| remark.error && self.habits.wording.is_unusual(remark));
+        let mut message = match complaint {
+            _ if reply.printed_nothing => "printed nothing".to_owned(),
+            Some(complaint) => format!("said \"{}\" to a proper size and start", complaint.text),
+            _ => "printed neither a board nor a statement that there is no tour".to_owned(),
+        };
+        if let Some(code) = reply.exit_code.filter(|&code| code != 0) {
+            message += &format!(", and ended with exit code {code}");
+        }
+        let finding = Finding::new(Verdict::Unreadable, message).with_bug(Bug::NoAnswer);
+        match reply.denials().next() {
+            Some(denial) => finding.with_detail(format!(
+                "It prints \"{}\" when it has found a tour as well, so those words tell nothing.",
+                denial.text
+            )),
+            None => finding,
+        }
+    }
+
+    /// Refusing and clamping both cope with a board that is too large. A start off the board must be refused.
+    pub fn refusal(&self, puzzle: Puzzle, reply: &Reply) -> Finding {
+        let too_large = puzzle.size.rows.max(puzzle.size.cols) > self.judge.max_side;
+        let what = if too_large {
+            format!("a side above {}", self.judge.max_side)
+        } else {
+            "a start off the board".into()
+        };
+        let objects = self.habits.wording.has_new_words(reply);
+        let board = reply.reading.board.as_ref().filter(|board| board.is_full());
+        match &reply.failure {
+            // Asking again and again is what a careful program does when its input has ended.
+            Some(failure)
+                if !(reply.finished() || objects && failure.verdict == Verdict::OutputFlood) =>
+            {
+                mishandled(
+                    &what,
+                    failure.verdict,
+                    &format!("fails: {}", failure.message),
+                )
+            }
+            _ if objects => Finding::new(Verdict::Correct, format!("objects to {what}")),
+            _ if board.is_some_and(|board| !too_large || board.size() == puzzle.size) => {
+                mishandled(
+                    &what,
+                    Verdict::Invalid,
+                    "prints a board as if nothing were wrong",
+                )
+            }
+            _ if !too_large && self.habits.wording.says_no(reply) => mishandled(
+                &what,
+                Verdict::Invalid,
+                "says that there is no tour, and not what is wrong",
+            ),
+            _ => Finding::new(Verdict::Correct, format!("copes with {what}")),
+        }
+    }
+
+    pub fn convention(&self) -> Finding {
+        match self.habits.convention.differences(&self.judge.inputs) {
+            _ if !self.habits.finds_tours => Finding::new(
+                Verdict::Invalid,
+                "no board was printed that could show its convention",
+            ),
+            Some(differences) => {
+                Finding::wrong(Bug::OtherConvention, format!("your program {differences}"))
+            }
+            None => Finding::new(Verdict::Correct, "squares are named as in the handout"),
+        }
+    }
+}
+
+/// A search that was stopped may have printed the numbers of its work so far, or "no way on" at a
+/// dead end. Neither is held against it as an answer.
+fn is_unfinished_search(answer: &Finding, reply: &Reply) -> bool {
+    reply.ran_on && !reply.has_full_board() && !answer.verdict.is_right()
+}
+
+fn mishandled(bad_input: &str, verdict: Verdict, what_it_does: &str) -> Finding {
+    Finding::new(verdict, format!("given {bad_input}, it {what_it_does}"))
+        .with_bug(Bug::AcceptsBadInput)
+}

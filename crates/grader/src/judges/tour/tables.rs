@@ -1,0 +1,153 @@
+//! The tables in which a group lists its boards and starts.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::puzzle::{CaseSize, Puzzle, Task};
+use super::settings::TourJudge;
+use crate::judges::cases::{Case, CaseSet, Pool, Stakes};
+use crate::judges::judge::{GroupTable, NoKeys, TableError};
+use crate::sandbox::Amount;
+
+pub const TABLES: &[&str] = &["tours", "goal", "bad_input", "convention"];
+
+pub fn cases(judge: &TourJudge, table: GroupTable) -> Result<CaseSet<Task>, TableError> {
+    let (pools, stakes) = match table.name {
+        "tours" => (table.read::<Tours>()?.pools(judge)?, Stakes::Required),
+        "goal" => (vec![table.read::<Goal>()?.pool(judge)?], Stakes::Goal),
+        "bad_input" => (
+            vec![table.read::<BadInput>()?.pool(judge)?],
+            Stakes::Manners,
+        ),
+        _ => {
+            table.read::<NoKeys>()?;
+            let case = Case::new("convention", Task::Convention);
+            (vec![Pool::always(vec![case])], Stakes::Manners)
+        }
+    };
+    Ok(CaseSet { pools, stakes })
+}
+
+/// `[group.tours]`.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Tours {
+    /// Always run.
+    cases: Vec<Puzzle>,
+    boards: Vec<CaseSize>,
+    starts: Starts,
+    /// How many starts to draw on each board.
+    draw: Option<usize>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Starts {
+    #[default]
+    All,
+    WithTour,
+    WithoutTour,
+}
+
+impl Tours {
+    fn pools(&self, judge: &TourJudge) -> Result<Vec<Pool<Task>>, String> {
+        all_proper(&self.cases, judge)?;
+        let mut pools = vec![pool(&self.cases, Task::Solve, None)];
+        for &CaseSize(size) in &self.boards {
+            let mut puzzles: Vec<Puzzle> =
+                size.squares().map(|start| Puzzle { size, start }).collect();
+            all_proper(&puzzles, judge)?;
+            puzzles.retain(|puzzle| match self.starts {
+                Starts::All => true,
+                Starts::WithTour => puzzle.is_solvable(judge.circuit),
+                Starts::WithoutTour => !puzzle.is_solvable(judge.circuit),
+            });
+            if puzzles.is_empty() {
+                return Err(format!(
+                    "{size} has none of the `starts` asked for; see `knights_tour starts {size}`"
+                ));
+            }
+            puzzles.retain(|puzzle| !self.cases.contains(puzzle));
+            pools.push(pool(&puzzles, Task::Solve, self.draw));
+        }
+        Ok(pools)
+    }
+}
+
+/// `[group.goal]`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Goal {
+    cases: Vec<Puzzle>,
+    /// Shared between the cases.
+    cpu_seconds: Amount,
+}
+
+impl Goal {
+    fn pool(&self, judge: &TourJudge) -> Result<Pool<Task>, String> {
+        all_proper(&self.cases, judge)?;
+        let each = Duration::from_secs_f64(self.cpu_seconds.0 / self.cases.len().max(1) as f64);
+        Ok(pool(
+            &self.cases,
+            |puzzle| Task::Attempt(puzzle, each),
+            None,
+        ))
+    }
+}
+
+/// `[group.bad_input]`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BadInput {
+    cases: Vec<Puzzle>,
+}
+
+impl BadInput {
+    fn pool(&self, judge: &TourJudge) -> Result<Pool<Task>, String> {
+        match self
+            .cases
+            .iter()
+            .find(|puzzle| objection(puzzle, judge).is_none())
+        {
+            Some(puzzle) => Err(format!(
+                "{puzzle} is good input; use a side above `max_side` or a start off the board"
+            )),
+            None => Ok(pool(&self.cases, Task::Refuse, None)),
+        }
+    }
+}
+
+fn pool(puzzles: &[Puzzle], task: impl Fn(Puzzle) -> Task, draw: Option<usize>) -> Pool<Task> {
+    Pool {
+        cases: puzzles
+            .iter()
+            .map(|&puzzle| puzzle.case(task(puzzle)))
+            .collect(),
+        draw,
+    }
+}
+
+fn all_proper(puzzles: &[Puzzle], judge: &TourJudge) -> Result<(), String> {
+    puzzles
+        .iter()
+        .find_map(|puzzle| objection(puzzle, judge))
+        .map_or(Ok(()), Err)
+}
+
+/// Why a program may refuse the puzzle, if it may.
+fn objection(puzzle: &Puzzle, judge: &TourJudge) -> Option<String> {
+    let Puzzle { size, start } = *puzzle;
+    if size.rows.max(size.cols) > judge.max_side {
+        Some(format!(
+            "{size} has a side above `max_side`, which is {}",
+            judge.max_side
+        ))
+    } else if !size.contains(start) {
+        Some(format!(
+            "{puzzle} starts off the board: X is the column and Y the row, both from 0"
+        ))
+    } else {
+        None
+    }
+}

@@ -1,0 +1,135 @@
+//! Runs the cases, the cheapest first and the goal last. They are judged only afterwards, since a
+//! later reply may show what an earlier one meant.
+
+use super::findings::Findings;
+use super::habits::{Habits, brief_limits};
+use super::puzzle::Task;
+use super::reply::{Asked, Reply};
+use crate::judges::cases::Case;
+use crate::judges::judgement::{JudgedCase, Patience};
+use crate::judges::runner::{Input, Runner};
+use crate::results::{CaseResult, Exchange, Finding, Verdict};
+use crate::sandbox::{Limits, SandboxError};
+
+/// A case, and what became of it.
+pub struct Trial<'a> {
+    pub case: &'a Case<Task>,
+    outcome: Outcome,
+}
+
+enum Outcome {
+    Ran(Box<Heard>),
+    Skipped(Finding),
+    /// The probes have the answer.
+    NeedsNoRun,
+}
+
+/// What is kept of a run. It is small, unlike the output.
+struct Heard {
+    input: Input,
+    reply: Reply,
+    exchange: Exchange,
+}
+
+pub fn run_all<'a>(
+    program: &mut dyn Runner,
+    habits: &mut Habits,
+    circuit: bool,
+    cases: &'a [Case<Task>],
+) -> Result<Vec<Trial<'a>>, SandboxError> {
+    let mut queue: Vec<&Case<Task>> = cases.iter().collect();
+    // A search that cannot tell when to stop still gets its marks for the tours that it finds.
+    queue.sort_by_key(|case| match case.task {
+        Task::Solve(puzzle) if puzzle.is_solvable(circuit) => (0, puzzle.size.area()),
+        Task::Solve(puzzle) => (1, puzzle.size.area()),
+        _ => (2, 0),
+    });
+    let mut patience = Patience::default();
+    let mut trials = Vec::new();
+    for case in queue {
+        let outcome = run_one(program, habits, case.task, &mut patience)?;
+        trials.push(Trial { case, outcome });
+    }
+    Ok(trials)
+}
+
+fn run_one(
+    program: &mut dyn Runner,
+    habits: &mut Habits,
+    task: Task,
+    patience: &mut Patience,
+) -> Result<Outcome, SandboxError> {
+    let conditions = program.conditions().clone();
+    let Asked { input, run, reply } = match (task, patience.exhausted()) {
+        (Task::Convention, _) => return Ok(Outcome::NeedsNoRun),
+        (_, Some(skipped)) => return Ok(Outcome::Skipped(skipped)),
+        (Task::Solve(puzzle), None) => {
+            let asked = habits.solve(program, puzzle, habits.fair_limits(&conditions))?;
+            patience.endless_runs +=
+                usize::from(asked.reply.ran_on && !habits.is_answer(&asked.reply));
+            asked
+        }
+        (Task::Attempt(puzzle, cpu), None) => habits.solve(
+            program,
+            puzzle,
+            Limits {
+                cpu,
+                ..conditions.limits
+            },
+        )?,
+        (Task::Refuse(puzzle), None) => habits.ask(program, puzzle, brief_limits(&conditions))?,
+    };
+    let exchange = conditions.exchange(&input, &run);
+    Ok(Outcome::Ran(Box::new(Heard {
+        input,
+        reply,
+        exchange,
+    })))
+}
+
+impl Trial<'_> {
+    /// The reply, if this was a proper puzzle and was run.
+    pub fn reply(&self) -> Option<&Reply> {
+        match &self.outcome {
+            Outcome::Ran(heard) if self.case.task.proper_puzzle().is_some() => Some(&heard.reply),
+            _ => None,
+        }
+    }
+
+    /// By this reply alone.
+    pub fn judged(&self, findings: &Findings) -> JudgedCase {
+        let finding = match (self.case.task, &self.outcome) {
+            (_, Outcome::Skipped(skipped)) => skipped.clone(),
+            (Task::Convention, _) | (_, Outcome::NeedsNoRun) => findings.convention(),
+            (Task::Solve(puzzle) | Task::Attempt(puzzle, _), Outcome::Ran(heard)) => {
+                findings.solution(puzzle, &heard.reply)
+            }
+            (Task::Refuse(puzzle), Outcome::Ran(heard)) => findings.refusal(puzzle, &heard.reply),
+        };
+        let mut judged = JudgedCase {
+            result: self.case.result(finding),
+            input: None,
+        };
+        if let Outcome::Ran(heard) = &self.outcome {
+            judged.result.exchange = Some(heard.exchange.clone());
+            judged.input = Some(heard.input.clone());
+        }
+        if matches!(self.case.task, Task::Attempt(..)) {
+            excuse_unfinished_goal(&mut judged.result);
+        }
+        judged
+    }
+}
+
+/// The handout's search may need billions of moves on a goal, so only a wrong answer counts there.
+fn excuse_unfinished_goal(result: &mut CaseResult) {
+    match result.finding.verdict {
+        Verdict::Timeout | Verdict::OutputFlood | Verdict::OutOfMemory | Verdict::DiskLimit => {
+            result.scored = false;
+            result.finding.bug = None;
+            result.finding.message += ", which costs nothing";
+        }
+        Verdict::Skipped | Verdict::Unreadable | Verdict::WaitingForInput => result.scored = false,
+        _ => {}
+    }
+}

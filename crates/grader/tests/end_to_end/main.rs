@@ -1,0 +1,14 @@
+//! The tests that use real compilers, real processes and a real browser.
+
+mod gradescope;
+mod habits;
+mod instructor;
+mod languages;
+mod pages;
+mod regrade;
+mod sandbox;
+mod snapshots;
+mod student;
+#[path = "../support/mod.rs"]
+mod support;
+mod tourboard;

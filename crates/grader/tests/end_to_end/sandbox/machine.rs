@@ -1,0 +1,150 @@
+//! Other users, other kernels, and the machine's own failures.
+
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs};
+
+use grader::sandbox::{Ending, Sandbox};
+use tempfile::tempdir;
+
+use super::kit::{
+    FIXTURES, READY_KIT, contained, expect, fixture, helper, is_root, job, shell, watchful,
+};
+use crate::support::{assert_contains, grader, have, read_json, run, write};
+
+const NOBODY: u32 = 65534;
+
+#[test]
+fn a_missing_program_is_our_failure() {
+    for sandbox in watchful() {
+        let error = sandbox.run(&job("/no/such/compiler", &[])).unwrap_err();
+        assert_contains(&error.to_string(), "cannot start /no/such/compiler");
+    }
+}
+
+fn without_landlock() -> Command {
+    let mut command = Command::new(fixture("without_landlock"));
+    command.arg(helper());
+    command
+}
+
+#[test]
+fn without_landlock_grade_refuses_and_runs_nothing() {
+    let folder = tempdir().unwrap();
+    let (class, trace) = (folder.path().join("class"), folder.path().join("trace"));
+    write(
+        class.join("student/tour.c"),
+        format!("#include <stdio.h>\nint main() {{ fopen({trace:?}, \"w\"); }}"),
+    );
+    let grade = |flags: &[&str]| {
+        run(without_landlock()
+            .args(["grade", "knights-tour", "class"])
+            .args(flags)
+            .current_dir(&folder))
+    };
+
+    let refusal = grade(&[]).expect_code(2).stderr;
+    assert_contains(&refusal, "no Landlock");
+    assert_contains(&refusal, "--no-sandbox");
+    assert!(!trace.exists());
+
+    grade(&["--no-sandbox"]).expect_code(0);
+    assert!(trace.exists());
+    assert_eq!(
+        read_json(folder.path().join("graded/knights-tour/results.json"))["contained"],
+        false
+    );
+}
+
+#[test]
+fn doctor_tells_what_is_there_and_what_to_install() {
+    if contained().is_some() && have("g++") {
+        let report = run(grader().arg("doctor").env_remove("CXX"))
+            .expect_code(0)
+            .stdout;
+        assert_contains(&report, "✓ Compilers and programs are contained");
+        assert_contains(&report, "✓ C++: /");
+    }
+    let report = run(without_landlock()
+        .arg("doctor")
+        .env_clear()
+        .env("PATH", "/nowhere"))
+    .expect_code(0)
+    .stdout;
+    assert_contains(&report, "✗ Not available: this Linux has no Landlock");
+    assert_contains(&report, "apt install g++");
+}
+
+#[test]
+fn another_user_is_kept_out_by_permissions_alone() {
+    let folder = tempdir().unwrap();
+    let private = [folder.path().to_owned()];
+    let set_mode = |mode| fs::set_permissions(&folder, PermissionsExt::from_mode(mode)).unwrap();
+    set_mode(0o755);
+    let refusal = Sandbox::as_other_user(&private).unwrap_err().to_string();
+    assert_contains(
+        &refusal,
+        if is_root() {
+            "other users can open"
+        } else {
+            "only root"
+        },
+    );
+    if is_root() {
+        set_mode(0o700);
+        write(folder.path().join("cases"), "secret");
+        let job = shell(&format!(
+            "touch own && ! cat {}/cases && ! setsid true",
+            folder.path().display()
+        ));
+        expect(
+            &Sandbox::as_other_user(&private).unwrap(),
+            &job,
+            Ending::Exited(0),
+        );
+        expect(&Sandbox::portable(), &job, Ending::Exited(1));
+    }
+}
+
+/// Root runs the tests again as another user. Anyone else has just run them as one.
+#[test]
+fn an_ordinary_user_gets_the_same() {
+    if !is_root() || contained().is_none() {
+        return;
+    }
+    let kit = tempfile::Builder::new()
+        .permissions(PermissionsExt::from_mode(0o755))
+        .tempdir()
+        .unwrap();
+    let binaries = [("grader", helper()), ("tests", env::current_exe().unwrap())];
+    for (name, path) in FIXTURES
+        .map(|name| (name, fixture(name)))
+        .into_iter()
+        .chain(binaries)
+    {
+        let copy: PathBuf = kit.path().join(name);
+        fs::hard_link(&path, &copy)
+            .or_else(|_| fs::copy(&path, &copy).map(drop))
+            .unwrap();
+    }
+    let mut tests = Command::new(kit.path().join("tests"));
+    tests.args([
+        "containment::",
+        "leftovers::",
+        "input::every_way",
+        "limits::disk",
+        "limits::processes",
+    ]);
+    tests
+        .env(READY_KIT, kit.path())
+        .env("PATH", "/usr/bin:/bin")
+        .env("CI", "true")
+        .env_remove("TMPDIR");
+    let outcome = run(tests.current_dir(&kit).uid(NOBODY).gid(NOBODY)).expect_code(0);
+    assert_contains(
+        &outcome.stdout,
+        "containment::other_files_cannot_be_read ... ok",
+    );
+}

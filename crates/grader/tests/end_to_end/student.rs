@@ -1,0 +1,291 @@
+//! A student's path: `list`, `init` and `check`, with and without `--watch`.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+use crate::support::{
+    Outcome, assert_contains, copy_folder, grader, have, read_json, repo, run, write,
+};
+use grader::assignment::{Assignment, built_in_names};
+use tempfile::TempDir;
+
+fn grader_in(folder: &Path, words: &str) -> Outcome {
+    run(grader().current_dir(folder).args(words.split(' ')))
+}
+
+/// A folder that holds the instructor's `leap-year`, as `course`, and a student's `work` on it.
+fn leap_year() -> TempDir {
+    let home = TempDir::new().unwrap();
+    copy_folder(
+        &repo("fixtures/assignments/leap-year"),
+        &home.path().join("course"),
+    );
+    grader_in(home.path(), "init course work").expect_code(0);
+    home
+}
+
+fn leap_year_answer() -> Vec<u8> {
+    fs::read(repo(
+        "fixtures/assignments/leap-year/solutions/python/leap.py",
+    ))
+    .unwrap()
+}
+
+/// The command that feedback gives for a case, without its first word.
+fn repeat_command(feedback: &str) -> &str {
+    feedback
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("Run it again: grader "))
+        .expect(feedback)
+}
+
+#[test]
+fn list_names_each_assignment_and_its_starters() {
+    let listed = run(grader().arg("list")).expect_code(0).stdout;
+    for name in built_in_names() {
+        let line = listed
+            .lines()
+            .find(|line| line.trim().starts_with(name))
+            .expect(name);
+        assert_contains(line, &Assignment::built_in(name).unwrap().title);
+        assert_contains(line, "cpp, rust");
+    }
+}
+
+#[test]
+fn starters_build_by_themselves_without_warnings() {
+    if !have("make") || !have("g++") {
+        return;
+    }
+    for name in built_in_names() {
+        for (language, build) in [
+            ("cpp", ["make", "CXX=g++ -fsyntax-only"]),
+            ("rust", ["cargo", "check"]),
+        ] {
+            let home = TempDir::new().unwrap();
+            grader_in(home.path(), &format!("init {name} . --lang {language}")).expect_code(0);
+            assert!(home.path().join("handout.md").is_file());
+            let mut command = Command::new(build[0]);
+            // Linking is left to the test that validates each assignment.
+            let built = run(command
+                .arg(build[1])
+                .current_dir(&home)
+                .env_remove("CARGO_TARGET_DIR"))
+            .expect_code(0);
+            assert!(
+                !built.stderr.contains("warning"),
+                "{name} in {language}: {}",
+                built.stderr
+            );
+        }
+    }
+}
+
+#[test]
+fn init_changes_nothing_where_a_file_is_in_the_way() {
+    let home = TempDir::new().unwrap();
+    write(home.path().join("work/tourboard.h"), "mine");
+    let refusal = grader_in(home.path(), "init knights-tour work --lang C++")
+        .expect_code(2)
+        .stderr;
+    assert_contains(&refusal, "already has tourboard.h");
+    assert_eq!(fs::read_dir(home.path().join("work")).unwrap().count(), 1);
+    assert_eq!(
+        fs::read(home.path().join("work/tourboard.h")).unwrap(),
+        b"mine"
+    );
+
+    for (words, advice) in [
+        ("init knights-tour new", "--lang cpp or --lang rust"),
+        ("init knights-tour new --lang go", "takes no `go`"),
+        (
+            "init knights-tour new --lang rust --from work",
+            "no Rust code in work",
+        ),
+        ("init knights-tour work/tourboard.h --lang cpp", "is a file"),
+    ] {
+        assert_contains(&grader_in(home.path(), words).expect_code(2).stderr, advice);
+        assert!(!home.path().join("new").exists());
+    }
+}
+
+#[test]
+fn part_two_starts_from_the_students_own_part_one() {
+    let home = TempDir::new().unwrap();
+    let read = |path: &str| fs::read_to_string(home.path().join(path)).unwrap();
+    write(home.path().join("one/src/lib.rs"), "// my board");
+    write(home.path().join("one/src/point.rs"), "// my point");
+    write(home.path().join("one/src/main.rs"), "fn main() {}");
+    write(home.path().join("one/target/debug/build.rs"), "");
+    let said = grader_in(home.path(), "init knights-tour two --lang rust --from one")
+        .expect_code(0)
+        .stderr;
+    assert_contains(&said, "Left out src/main.rs");
+    assert_eq!(
+        [read("two/src/lib.rs"), read("two/src/point.rs")],
+        ["// my board", "// my point"]
+    );
+    assert_contains(&read("two/src/main.rs"), "fn solve_problem");
+    assert!(!home.path().join("two/target").exists());
+}
+
+#[test]
+fn a_bare_check_knows_an_instructors_own_assignment() {
+    if !have("python3") {
+        return;
+    }
+    let home = leap_year();
+    let work = home.path().join("work");
+    fs::remove_dir_all(home.path().join("course")).unwrap();
+    assert!(work.join("dialogue.py").is_file());
+    assert!(
+        !fs::read_to_string(work.join(".grader/assignment.toml"))
+            .unwrap()
+            .contains("1900")
+    );
+
+    let first = grader_in(&work, "check").expect_code(1).stdout;
+    assert_contains(&first, "Score: 2.5 / 7");
+    assert_contains(&first, "Hint: Every fourth year");
+    assert_contains(
+        &grader_in(&work, repeat_command(&first))
+            .expect_code(1)
+            .stdout,
+        "2024 is a common year",
+    );
+    let from_outside = grader_in(home.path(), "check work").expect_code(1).stdout;
+    grader_in(home.path(), repeat_command(&from_outside)).expect_code(1);
+
+    write(work.join("leap.py"), leap_year_answer());
+    fs::create_dir(work.join("notes")).unwrap();
+    let passed = grader_in(&work.join("notes"), "check")
+        .expect_code(0)
+        .stdout;
+    assert!(!passed.contains("hand in"), "{passed}");
+    fs::rename(work.join("leap.py"), work.join("main.py")).unwrap();
+    assert_contains(
+        &grader_in(&work, "check").expect_code(0).stdout,
+        "Missing from what you must hand in: leap.py",
+    );
+}
+
+#[test]
+fn the_command_in_returned_feedback_works_in_the_students_folder() {
+    if !have("python3") {
+        return;
+    }
+    let home = leap_year();
+    copy_folder(
+        &home.path().join("work"),
+        &home.path().join("class/student"),
+    );
+    grader_in(home.path(), "grade course class --out out --no-sandbox").expect_code(0);
+    let files = &read_json(home.path().join("out/results.json"))["submissions"][0]["files"];
+    assert!(!files.to_string().contains(".grader"), "{files}");
+    let feedback = fs::read_to_string(home.path().join("out/feedback/student.txt")).unwrap();
+    let again = grader_in(&home.path().join("work"), repeat_command(&feedback)).expect_code(1);
+    assert_contains(&again.stdout, "2024 is a common year");
+}
+
+#[test]
+fn check_refuses_a_folder_that_is_not_one_program() {
+    let home = TempDir::new().unwrap();
+    write(home.path().join("essays/notes.txt"), "");
+    write(home.path().join("other/main.cpp"), "int main() {}");
+    let essays = home.path().join("essays");
+    assert_contains(
+        &grader_in(&essays, "check").expect_code(2).stderr,
+        "grader check NAME",
+    );
+    assert_contains(
+        &grader_in(&essays, "check knights-tour")
+            .expect_code(2)
+            .stderr,
+        "there is no code in",
+    );
+    assert_contains(
+        &grader_in(&essays, "check knights-tour --watch")
+            .expect_code(2)
+            .stderr,
+        "there is no code in",
+    );
+    let mut at_home = grader();
+    at_home
+        .args(["check", "knights-tour"])
+        .current_dir(&home)
+        .env("HOME", home.path())
+        .env("USERPROFILE", home.path());
+    assert_contains(
+        &run(&mut at_home).expect_code(2).stderr,
+        "holds all of your files",
+    );
+}
+
+/// A running `check --watch`, and the scores that it prints.
+struct Watching(Child, Receiver<String>);
+
+impl Watching {
+    fn start(folder: &Path) -> Self {
+        let mut command = grader();
+        command
+            .args(["check", "--watch"])
+            .current_dir(folder)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut child = command.spawn().unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .map_while(Result::ok);
+        let (sender, scores) = mpsc::channel();
+        thread::spawn(move || {
+            lines
+                .filter(|line| line.starts_with("Score"))
+                .try_for_each(|line| sender.send(line))
+        });
+        Self(child, scores)
+    }
+
+    fn next_score(&self) -> String {
+        self.1
+            .recv_timeout(Duration::from_secs(120))
+            .expect("another check")
+    }
+}
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[test]
+fn a_watch_checks_again_for_a_saved_source_and_for_nothing_else() {
+    if !have("python3") {
+        return;
+    }
+    let home = leap_year();
+    let work = home.path().join("work");
+    let watching = Watching::start(&work);
+    assert_eq!(watching.next_score(), "Score: 2.5 / 7");
+
+    // A check set off by any of these would print the old score before the new one.
+    for output in [
+        "target/debug/made.py",
+        "leap.o",
+        "output.txt",
+        ".leap.py.swp",
+    ] {
+        write(work.join(output), "1");
+    }
+    thread::sleep(Duration::from_secs(1));
+    // As editors save: to a new file, which then takes the old one's place.
+    write(work.join("draft"), leap_year_answer());
+    fs::rename(work.join("draft"), work.join("leap.py")).unwrap();
+    assert_eq!(watching.next_score(), "Score: 5 / 7");
+}

@@ -1,0 +1,304 @@
+//! Files written for format 1 open whole in every release. The fixtures are frozen: never edit them.
+
+use std::fs;
+
+use grader::assignment::policy::{Penalty, Rule};
+use grader::assignment::{Assignment, Group, GroupKind, Policy, TOML_NAME};
+use grader::judges::{Input, Scripted};
+use grader::results::{Doubt, Results};
+use grader::sandbox::{Ending, Limits};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use toml::Table;
+
+use crate::scripts::{graded, printing};
+use crate::support::{assert_contains, copy_folder, grader, have, read_json, repo, run, write};
+
+/// A frozen TOML, beside the supplied files and harnesses of the folder that it came from.
+fn frozen(name: &str, came_from: &str) -> Assignment {
+    let mut files = Assignment::open(&repo(came_from).join(name)).unwrap().files;
+    let toml = files
+        .iter_mut()
+        .find(|file| file.path == TOML_NAME)
+        .unwrap();
+    toml.bytes = fs::read(repo(&format!("fixtures/formats/{name}-1.toml"))).unwrap();
+    Assignment::from_files(name, files).unwrap()
+}
+
+#[test]
+fn every_key_of_an_assignment_for_each_judge_opens() {
+    for (name, came_from) in FROZEN {
+        let assignment = frozen(name, came_from);
+        let written: Table = assignment.file(TOML_NAME).unwrap().text().parse().unwrap();
+        for (key, value) in written {
+            assert_opened(&assignment, &key, value);
+        }
+    }
+}
+
+const FROZEN: [(&str, &str); 4] = [
+    ("knights-tour", "assignments"),
+    ("tourboard", "assignments"),
+    ("knights-path", "assignments"),
+    ("leap-year", "fixtures/assignments"),
+];
+
+/// Compares what a key became with the same key read alone, where no default can get in.
+#[track_caller]
+fn assert_opened(assignment: &Assignment, key: &str, value: toml::Value) {
+    match key {
+        "format" => assert_eq!(value.as_integer(), Some(1)),
+        "name" => assert_read_as(&assignment.name, value),
+        "title" => assert_read_as(&assignment.title, value),
+        "folder" => assert_read_as(&assignment.folder, value),
+        "judge" => assert_read_as(&assignment.judge, value),
+        "language" => assert_read_as(&assignment.languages, value),
+        "hints" => assert_read_as(&assignment.hints, value),
+        "partial_credit" => assert_read_as(&assignment.partial_credit, value),
+        "policy" => assert_policy(assignment.policy.as_ref().unwrap()),
+        "limits" => {
+            assert_limits(assignment.run_limits, value.get("run"));
+            assert_limits(assignment.build_limits, value.get("build"));
+        }
+        "group" => {
+            let written = value.as_array().unwrap();
+            assert_eq!(assignment.groups.len(), written.len());
+            for (group, written) in assignment.groups.iter().zip(written) {
+                assert_group(group, written);
+            }
+        }
+        _ => panic!("nothing compares `{key}`"),
+    }
+}
+
+#[track_caller]
+fn assert_read_as<T: serde::de::DeserializeOwned + std::fmt::Debug>(
+    opened: &T,
+    value: toml::Value,
+) {
+    assert_eq!(
+        format!("{opened:?}"),
+        format!("{:?}", value.try_into::<T>().unwrap())
+    );
+}
+
+fn number(value: &toml::Value) -> f64 {
+    value.clone().try_into().unwrap()
+}
+
+fn assert_limits(limits: Limits, written: Option<&toml::Value>) {
+    const MEGABYTE: f64 = 1048576.0;
+    for (key, value) in written
+        .and_then(toml::Value::as_table)
+        .into_iter()
+        .flatten()
+    {
+        let opened = match key.as_str() {
+            "cpu_seconds" => limits.cpu.as_secs_f64(),
+            "wall_seconds" => limits.wall.as_secs_f64(),
+            "memory_mb" => limits.memory_bytes as f64 / MEGABYTE,
+            "output_mb" => limits.output_bytes as f64 / MEGABYTE,
+            "disk_mb" => limits.disk_bytes as f64 / MEGABYTE,
+            "processes" => limits.processes as f64,
+            _ => panic!("nothing compares `{key}`"),
+        };
+        assert_eq!(opened, number(value), "{key}");
+    }
+}
+
+fn assert_group(group: &Group, written: &toml::Value) {
+    let [name, title, hint] =
+        ["name", "title", "hint"].map(|key| written.get(key).and_then(toml::Value::as_str));
+    assert_eq!(
+        [
+            Some(&*group.name),
+            Some(&group.title),
+            group.hint.as_deref()
+        ],
+        [name, title, hint]
+    );
+    assert_eq!(group.hidden, written.get("hidden").is_some());
+    assert_eq!(group.points, written.get("points").map_or(0.0, number));
+    let kind = match written.get("penalty") {
+        Some(penalty) => GroupKind::Penalty(number(penalty)),
+        None if written.get("manual").is_some() => GroupKind::Manual,
+        None if group.points == 0.0 => GroupKind::Note,
+        None => GroupKind::Shared,
+    };
+    assert_eq!(group.kind, kind);
+    let mut tables = written.as_table().unwrap().values();
+    let draw = tables
+        .find_map(|table| table.get("draw"))
+        .map(|draw| number(draw) as usize);
+    assert_eq!(group.pools.last().unwrap().draw, draw, "{}", group.name);
+}
+
+fn assert_policy(policy: &Policy) {
+    let times = [policy.due, policy.cut_off.unwrap()].map(|clock| policy.show_clock(clock));
+    assert_eq!(
+        times,
+        ["Fri 22 Jan 2027 17:00 EST", "Wed 27 Jan 2027 17:00 EST"]
+    );
+    assert_eq!(
+        (policy.grace.as_mins(), policy.per_day),
+        (15, Penalty::Percent(10.0))
+    );
+    assert_eq!(
+        [policy.when_unknown, policy.when_marked_late],
+        [Rule::OnTime, Rule::OneDay]
+    );
+}
+
+/// Each `.cases` file lists what the first release ran: a group, a case, and a digest of its input.
+#[test]
+fn every_case_of_each_assignment_is_what_it_was() {
+    for (name, came_from) in FROZEN {
+        let assignment = frozen(name, came_from);
+        let mut silent = Scripted::new(|_: &Input, _| printing("", Ending::Exited(0)));
+        let mut found = String::new();
+        for case in graded(&assignment, &assignment.all_cases(), &mut silent)
+            .examination
+            .cases
+        {
+            let digest = hex::encode(&Sha256::digest(case.exchange.unwrap().input)[..4]);
+            found += &format!("{} {} {digest}\n", case.group, case.name);
+        }
+        let stored = fs::read_to_string(repo(&format!("fixtures/formats/{name}-1.cases"))).unwrap();
+        assert_eq!(found, stored, "{name}");
+    }
+}
+
+#[test]
+fn a_stored_seed_draws_the_stored_cases() {
+    let results = Results::open(&repo("fixtures/formats/results-1.json")).unwrap();
+    let drawn = frozen("knights-tour", "assignments").drawn_cases(results.seed);
+    let drawn: Vec<&str> = drawn.iter().map(|case| case.name.as_str()).collect();
+    let mut stored: Vec<&str> = results.submissions[0]
+        .examination
+        .cases
+        .iter()
+        .map(|case| case.name.as_str())
+        .collect();
+    // Cases that only make notes are not stored.
+    stored.extend(["convention", "2x16@0,0", "3x4@7,7"]);
+    assert_eq!(drawn, stored);
+}
+
+#[track_caller]
+fn assert_keeps(old: &Value, new: &Value) {
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => {
+            for (key, value) in old {
+                assert_keeps(
+                    value,
+                    new.get(key).unwrap_or_else(|| panic!("`{key}` is lost")),
+                );
+            }
+        }
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            for (old, new) in old.iter().zip(new) {
+                assert_keeps(old, new);
+            }
+        }
+        _ => assert_eq!(old, new),
+    }
+}
+
+#[test]
+fn doubts_that_were_stored_as_sentences_still_tell_a_routine_mark() {
+    let results = Results::open(&repo("fixtures/formats/results-1.json")).unwrap();
+    let doubts = &results.submissions[2].examination.doubts;
+    assert!(matches!(doubts[0], Doubt::Unclassified { .. }));
+    assert_eq!(
+        doubts[1..],
+        [Doubt::WaitsForMark {
+            group: "Style".into()
+        }]
+    );
+}
+
+/// `course-1` holds a class, a roster, a marker's file, and the `--out` that was made of them.
+#[test]
+fn an_out_folder_opens_whole_and_regrades_as_it_was_graded() {
+    let course = tempfile::tempdir().unwrap();
+    copy_folder(&repo("fixtures/formats/course-1"), course.path());
+    let (out, here) = (
+        course.path().join("out"),
+        course.path().to_str().unwrap().replace('\\', "/"),
+    );
+    let inputs = fs::read_to_string(out.join("inputs.json")).unwrap();
+    write(
+        out.join("inputs.json"),
+        inputs.replace("/tmp/course", &here),
+    );
+    let before = read_json(out.join("results.json"));
+    assert_keeps(
+        &before,
+        &serde_json::to_value(Results::open(&out).unwrap()).unwrap(),
+    );
+
+    let mut export = grader();
+    export.arg("export").arg(&out).args(["--to", "brightspace"]);
+    assert_contains(
+        &run(&mut export).expect_code(0).stdout,
+        ",ada,10,#\n,bo,5,#\n",
+    );
+    let marks = fs::read_to_string(course.path().join("marks.csv")).unwrap();
+    write(course.path().join("marks.csv"), format!("{marks}\n"));
+    assert_contains(&run(&mut export).expect_code(2).stderr, "has changed since");
+
+    if have("python3") {
+        let mut grade = grader();
+        grade
+            .arg("grade")
+            .arg(repo("fixtures/assignments/leap-year"))
+            .arg(course.path().join("class"));
+        run(grade.arg("--no-sandbox").arg("--out").arg(&out)).expect_code(0);
+        let after = read_json(out.join("results.json"));
+        assert_eq!(
+            [&after["seed"], &after["missing"]],
+            [&before["seed"], &before["missing"]]
+        );
+        for at in 0..3 {
+            for key in ["id", "score", "review", "students", "groups", "comments"] {
+                assert_keeps(
+                    &before["submissions"][at][key],
+                    &after["submissions"][at][key],
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn results_open_whole_and_export() {
+    let path = repo("fixtures/formats/results-1.json");
+    assert_keeps(
+        &read_json(&path),
+        &serde_json::to_value(Results::open(&path).unwrap()).unwrap(),
+    );
+    let exported = run(grader().arg("export").arg(&path).args(["--to", "canvas"])).expect_code(0);
+    assert_contains(&exported.stdout, "Bo Fenn,4102,4102,bfenn,,24.6");
+}
+
+#[test]
+fn results_of_a_newer_format_are_refused_and_kept() {
+    let out = tempfile::tempdir().unwrap();
+    let newer = r#"{"format": 2, "everything": "else"}"#;
+    write(out.path().join("results.json"), newer);
+    let export = run(grader()
+        .arg("export")
+        .arg(out.path())
+        .args(["--to", "canvas"]));
+    let grade = run(grader()
+        .args(["grade", "knights-tour", "--no-sandbox", "--out"])
+        .arg(out.path())
+        .arg(repo("fixtures/class")));
+    for outcome in [export, grade] {
+        assert_contains(&outcome.expect_code(2).stderr, "from a newer grader");
+    }
+    assert_eq!(
+        fs::read_to_string(out.path().join("results.json")).unwrap(),
+        newer
+    );
+}

@@ -1,0 +1,22 @@
+//! The tests that need no compiler. A script stands in for each student's program.
+
+mod assignment;
+mod calls;
+mod export;
+mod formats;
+mod game;
+mod layers;
+mod layouts;
+mod marks;
+mod players;
+mod printing;
+mod scripts;
+mod similarity;
+mod solvers;
+mod submissions;
+#[path = "../support/mod.rs"]
+mod support;
+mod tour;
+mod transcripts;
+mod verify;
+mod wording;

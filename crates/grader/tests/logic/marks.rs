@@ -1,0 +1,95 @@
+//! Deadlines and adjustments change marks as the manual says.
+
+mod adjustments;
+mod deadlines;
+mod regrades;
+
+use grader::assignment::{Assignment, LoadError};
+use grader::course::{self, Class};
+use grader::marks::{Adjustments, score_in_class};
+use grader::results::{Examination, Finding, Graded, Verdict};
+use grader::text::SourceFile;
+use tempfile::TempDir;
+
+/// Its cases are worth 80 points.
+const QUIZ: &str = r#"format = 1
+name = "quiz"
+[judge.text]
+[language.python]
+name = "Python"
+extensions = ["py"]
+family = "python"
+tool = ["python3", "python"]
+home = "-c 'import sys; print(sys.base_prefix)'"
+build = "{tool} -I -S -m py_compile {sources}"
+run = "{tool} -B -S {main}"
+self_test = "import sys"
+[[group]]
+name = "answer"
+points = 80
+[group.text]
+cases = [{ name = "corner", output = "2" }]
+"#;
+const STYLE: &str = "[[group]]\nname = \"style\"\npoints = 20\n[group.manual]\n";
+const POLICY: &str = "[policy]\ndue = \"2027-01-22 17:00\"\ntime_zone = \"America/New_York\"\n";
+const RIGHT: &str = "print(2)\n";
+
+fn quiz(more: &[&str]) -> Result<Assignment, LoadError> {
+    let toml = SourceFile {
+        path: "assignment.toml".into(),
+        bytes: format!("{QUIZ}{}", more.concat()).into(),
+    };
+    Assignment::from_files("assignment.toml", vec![toml])
+}
+
+fn class_of(paths: &[&str], assignment: &Assignment) -> Class {
+    let root = TempDir::new().unwrap();
+    paths
+        .iter()
+        .for_each(|path| crate::support::write(root.path().join(path), RIGHT));
+    course::read_class(root.path(), assignment, None, &[]).unwrap()
+}
+
+/// Scores a class in which every case passed, with markers' files named `0.csv` and so on.
+fn grade(assignment: &Assignment, class: &Class, files: &[&str]) -> Result<Vec<Graded>, String> {
+    let files: Vec<_> = files
+        .iter()
+        .enumerate()
+        .map(|(at, text)| (format!("{at}.csv"), text.as_bytes().to_vec()))
+        .collect();
+    let adjustments = Adjustments::parse(&files, assignment, class)?;
+    let passed = with_every_case(assignment, &Finding::new(Verdict::Correct, "right"));
+    let pairs = class.submissions.iter().zip(&adjustments.each);
+    let graded: Vec<Graded> = pairs
+        .map(|(submission, adjustment)| {
+            score_in_class(assignment, submission, passed.clone(), adjustment)
+        })
+        .collect();
+    for one in &graded {
+        let shown = one
+            .groups
+            .iter()
+            .filter_map(|group| group.score)
+            .chain(one.steps.iter().map(|step| step.change));
+        assert!(
+            (shown.sum::<f64>() - one.score.unwrap_or(0.0)).abs() < 1e-9,
+            "the steps do not add up: {one:#?}"
+        );
+    }
+    Ok(graded)
+}
+
+fn outcome(graded: &Graded) -> (Option<f64>, bool) {
+    (graded.score, graded.needs_review)
+}
+
+fn with_every_case(assignment: &Assignment, finding: &Finding) -> Examination {
+    let cases = assignment
+        .drawn_cases(0)
+        .into_iter()
+        .map(|case| case.result(finding.clone()));
+    Examination {
+        cases: cases.collect(),
+        ..Examination::default()
+    }
+}

@@ -1,0 +1,140 @@
+//! Ways to print a path, right or wrong, and the verdict that an output gets.
+
+pub mod layouts;
+
+use grader::judges::tour::{Facing, Puzzle, Question, verify};
+use grader::results::Finding;
+use tourboard::{Point, Size};
+
+/// Judges as `grader verify` does, unless `change` asks otherwise.
+pub fn finding(
+    output: impl AsRef<[u8]>,
+    puzzle: Puzzle,
+    change: impl FnOnce(&mut Question),
+) -> Option<Finding> {
+    let mut question = Question {
+        puzzle,
+        circuit: false,
+        facing: Facing::Any,
+    };
+    change(&mut question);
+    verify(output.as_ref(), &question)
+}
+
+/// The fault if there is one, and otherwise the verdict.
+pub fn name(finding: Option<Finding>) -> String {
+    finding.map_or("unreadable".into(), |found| {
+        found
+            .fault
+            .map_or(found.verdict.to_string(), |fault| fault.to_string())
+    })
+}
+
+pub fn outcome(output: impl AsRef<[u8]>, puzzle: Puzzle) -> String {
+    name(finding(output, puzzle, |_| {}))
+}
+
+/// Squares in the order of their visits.
+#[derive(Clone, Debug)]
+pub struct Path {
+    pub size: Size,
+    pub squares: Vec<Point>,
+}
+
+impl Path {
+    pub fn solving(Puzzle { size, start }: Puzzle) -> Self {
+        Self {
+            size,
+            squares: knights_tour::solve(size, start)
+                .unwrap()
+                .squares()
+                .collect(),
+        }
+    }
+
+    pub fn first(&self, count: usize) -> Self {
+        Self {
+            size: self.size,
+            squares: self.squares[..count].to_vec(),
+        }
+    }
+
+    /// Squares two moves apart have one colour, so this swap is the subtlest. It may leave a valid tour.
+    pub fn swapping(&self, a: usize, b: usize) -> Self {
+        let mut path = self.clone();
+        path.squares.swap(a, b);
+        path
+    }
+
+    pub fn is_tour(&self) -> bool {
+        knights_tour::Tour::from_squares(self.size, &self.squares).is_some()
+    }
+
+    /// Visit numbers from 1, with 0 for a blank, from the top row down.
+    pub fn numbers(&self) -> Vec<Vec<usize>> {
+        let mut rows = vec![vec![0; self.size.cols]; self.size.rows];
+        for (index, square) in self.squares.iter().enumerate() {
+            rows[self.size.rows - 1 - square.y as usize][square.x as usize] = index + 1;
+        }
+        rows
+    }
+
+    /// `row` is given the row's place from the top and its joined cells.
+    pub fn rows(
+        &self,
+        cell: impl Fn(usize) -> String,
+        between: &str,
+        row: impl Fn(usize, &str) -> String,
+    ) -> String {
+        let joined = |numbers: &[usize]| join(numbers.iter().map(|&number| cell(number)), between);
+        self.numbers()
+            .iter()
+            .enumerate()
+            .map(|(index, numbers)| row(index, &joined(numbers)))
+            .collect()
+    }
+
+    pub fn cells(&self, cell: impl Fn(usize) -> String, between: &str) -> String {
+        self.rows(cell, between, |_, row| format!("{row}\n"))
+    }
+
+    pub fn lines(&self, row: impl Fn(usize, &str) -> String) -> String {
+        self.rows(|number| format!("{number:3}"), " ", row)
+    }
+
+    pub fn plain(&self) -> String {
+        self.lines(|_, row| format!("{row}\n"))
+    }
+
+    /// Column labels that count from `base`.
+    pub fn ruler(&self, base: usize) -> String {
+        join((0..self.size.cols).map(|x| format!("{:3}", x + base)), " ")
+    }
+
+    /// `square` is given the visit's number from 1, then x and y.
+    pub fn list(&self, square: impl Fn(usize, i32, i32) -> String, between: &str) -> String {
+        join(
+            self.squares
+                .iter()
+                .zip(1..)
+                .map(|(at, number)| square(number, at.x, at.y)),
+            between,
+        ) + "\n"
+    }
+
+    pub fn moves(&self, step: impl Fn(usize, Point, Point) -> String) -> String {
+        self.squares
+            .windows(2)
+            .zip(1..)
+            .map(|(pair, number)| step(number, pair[0], pair[1]) + "\n")
+            .collect()
+    }
+}
+
+pub fn join(parts: impl Iterator<Item = String>, between: &str) -> String {
+    parts.collect::<Vec<_>>().join(between)
+}
+
+pub fn chess(x: i32, y: i32) -> String {
+    format!("{}{}", char::from(b'a' + x as u8), y + 1)
+}
