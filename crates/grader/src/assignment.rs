@@ -12,6 +12,7 @@ mod parse;
 pub mod policy;
 
 pub use definition::{Assignment, FORMAT};
+pub use draw::new_seed;
 pub use group::{Group, GroupKind};
 pub use load::{LoadError, TOML_NAME, built_in_names};
 pub use policy::Policy;

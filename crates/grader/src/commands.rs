@@ -8,20 +8,19 @@ mod grade;
 mod init;
 mod list;
 mod model_answers;
-mod progress;
-mod publish;
-mod similarity;
-mod verify;
 
-use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::ensure;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::assignment::Assignment;
-use crate::text::{is_same_path, printable, wrap};
+use output::{Status, print, tell};
+
+mod output;
+mod paths;
+mod progress;
+mod similarity;
+mod verify;
+mod waiting;
 
 const EXAMPLES: &str = "\
 Examples for students:
@@ -67,16 +66,6 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// How a command ended, which is its exit code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Status {
-    Fine = 0,
-    /// The student's work has a fault, or no answer could be read.
-    FaultFound = 1,
-    /// Bad usage or input, or a failure of the grader or the machine.
-    Trouble = 2,
-}
-
 pub fn main() -> ExitCode {
     let status = run(Cli::parse().command).unwrap_or_else(|error| {
         tell(&format!("error: {error:#}"));
@@ -103,49 +92,4 @@ fn run(command: Command) -> anyhow::Result<Status> {
             Ok(Status::Fine)
         }
     }
-}
-
-/// Where results go: `--out` or its default, but never the folder of submissions.
-fn out_folder(
-    asked: Option<&Path>,
-    assignment: &Assignment,
-    submissions: &Path,
-) -> anyhow::Result<PathBuf> {
-    let out = asked.map_or_else(
-        || Path::new("graded").join(&assignment.name),
-        Path::to_owned,
-    );
-    ensure!(
-        !is_same_path(&out, submissions),
-        "--out is the folder of submissions, which is never changed. Choose another"
-    );
-    Ok(out)
-}
-
-/// Breaks long lines between words, if stdout is a terminal.
-fn wrapped(text: &str) -> String {
-    if io::stdout().is_terminal() {
-        wrap(text, textwrap::termwidth())
-    } else {
-        text.to_owned()
-    }
-}
-
-/// Writes results to stdout, with their colours only where those are wanted.
-fn print(text: &str) -> io::Result<()> {
-    forgive_closed_pipe(anstream::stdout().write_all(text.as_bytes()))
-}
-
-/// A reader that stops early, as `head` does, is no error.
-fn forgive_closed_pipe(written: io::Result<()>) -> io::Result<()> {
-    match written {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        other => other,
-    }
-}
-
-/// Writes a line of progress, warning or error to stderr. It may quote anyone's text.
-fn tell(line: &str) {
-    // With stderr gone there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{}", printable(line));
 }

@@ -1,9 +1,11 @@
 //! Examinations, lateness and adjustments into marks. Nothing here touches a file or a process.
 
 mod adjustment;
+mod adjustments;
+mod columns;
 mod groups;
 mod lateness;
-
+mod register;
 mod sheet;
 mod sum;
 pub mod template;
@@ -14,7 +16,8 @@ use crate::submission::Submission;
 use crate::text::points;
 use sum::{Sum, round};
 
-pub use adjustment::{Adjustment, Adjustments};
+pub use adjustment::Adjustment;
+pub use adjustments::Adjustments;
 pub use groups::{cap_penalties, earned_by_cases};
 
 /// The marks for the work alone, as a student sees them at home.
@@ -51,55 +54,31 @@ fn grade(
     mut examination: Examination,
     adjustment: &Adjustment,
 ) -> Graded {
-    examination
-        .notes
-        .splice(0..0, submission.notes.iter().cloned());
-    examination
-        .doubts
-        .splice(0..0, submission.doubts.iter().cloned());
-    examination
-        .doubts
-        .extend(submission.refused.iter().map(|reason| Doubt::Refused {
-            reason: reason.clone(),
-        }));
+    add_remarks_on_files(submission, &mut examination);
     let was_graded = examination.error.is_none() && submission.refused.is_none();
 
     let mut groups = groups::score_groups(assignment, &mut examination);
-    let given = |group: &GroupScore| adjustment.marks.get(&group.name).map(|mark| mark.value);
     for group in &mut groups {
-        group.score = if group.manual {
-            given(group)
-        } else {
-            group.score
+        if !was_graded {
+            group.score = None;
+        } else if group.manual {
+            group.score = adjustment.mark_for(group);
         }
-        .filter(|_| was_graded);
     }
-    let earned = earned_by_cases(&groups, given);
+    let earned = earned_by_cases(&groups, |group| adjustment.mark_for(group));
     cap_penalties(&mut groups, earned);
     let mut sum = Sum::of(&groups);
     if was_graded {
         remark(&groups, adjustment, &mut sum);
-        let doubt = policy.and_then(|policy| {
-            lateness::charge(policy, submission.handed_in, adjustment, &mut sum)
-        });
-        examination.doubts.extend(doubt);
-        if let Some(extra) = &adjustment.extra {
-            sum.step(
-                if extra.value < 0.0 {
-                    "Taken off by a marker"
-                } else {
-                    "Added by a marker"
-                },
-                extra.value,
-            );
-            sum.not_below_zero();
+        if let Some(policy) = policy {
+            let doubt = lateness::charge(policy, submission.handed_in, adjustment, &mut sum);
+            examination.doubts.extend(doubt);
         }
+        add_extra(adjustment, &mut sum);
     }
     if let Some(score) = &adjustment.final_score {
-        sum.step(
-            format!("A marker set the score to {}", points(score.value)),
-            score.value - sum.total,
-        );
+        let reason = format!("A marker set the score to {}", points(score.value));
+        sum.step(reason, score.value - sum.total);
     }
     settle_review(&mut examination.doubts, &groups, was_graded, adjustment);
     Graded {
@@ -115,6 +94,27 @@ fn grade(
         files: submission.paths(),
         ignored: submission.ignored.clone(),
         examination,
+    }
+}
+
+/// What was noticed when the files were chosen comes before what was found by running them.
+fn add_remarks_on_files(submission: &Submission, examination: &mut Examination) {
+    examination.notes.splice(0..0, submission.notes.clone());
+    examination.doubts.splice(0..0, submission.doubts.clone());
+    if let Some(reason) = submission.refused.clone() {
+        examination.doubts.push(Doubt::Refused { reason });
+    }
+}
+
+fn add_extra(adjustment: &Adjustment, sum: &mut Sum) {
+    if let Some(extra) = &adjustment.extra {
+        let how = if extra.value < 0.0 {
+            "Taken off"
+        } else {
+            "Added"
+        };
+        sum.step(format!("{how} by a marker"), extra.value);
+        sum.not_below_zero();
     }
 }
 

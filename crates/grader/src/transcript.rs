@@ -1,19 +1,22 @@
 //! Reads what a program printed: the board that is its answer, and the wording around it.
 //!
 //! The bytes become the text that a person would have seen (`screen`), and that becomes numbers,
-//! marks and words (`token`). Three searches offer candidates: rows of equal width (`grid`), runs of
+//! marks and words (`token`). Three searches offer candidates: rows of equal width (`blocks`), runs of
 //! numbers with no shape (`run`) and lists of squares (`list`). The best is the answer (`candidate`),
 //! and what lies outside them all is wording (`remark`). Each step takes linear time, and the middle of
 //! a flood is left out (`abridge`).
 
 mod abridge;
 mod aligned;
+mod blocks;
 mod board;
 mod candidate;
 mod carve;
 mod denial;
 mod grid;
 mod list;
+mod reading;
+mod records;
 mod remark;
 mod run;
 mod screen;
@@ -25,34 +28,13 @@ use std::ops::Range;
 use tourboard::Size;
 
 pub use board::{Board, Rectangle, Visit, exchanged, is_knights_move};
+pub use reading::Reading;
 pub use remark::Remark;
 pub use shown::{Shown, follow};
 pub use token::Cell;
 
 use candidate::Candidates;
 use token::Spelling;
-
-/// What was found in one output.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Reading {
-    /// The best candidate for the answer: whole or partial, and of any size.
-    pub board: Option<Board>,
-    /// The distinct pieces of wording outside boards, in order: all of them, or the first and last few dozen.
-    pub remarks: Vec<Remark>,
-}
-
-impl Reading {
-    /// Whether this output, taken alone, says that there is no tour. What comes before the program has
-    /// asked for a board is a banner. With no board to go by, a later word of success takes a denial back.
-    pub fn says_no(&self) -> bool {
-        let asked = self.remarks.iter().position(Remark::asks_for_board);
-        let takes_back = |remark: &Remark| self.board.is_none() && denial::says_found(&remark.text);
-        let last_claim = self.remarks[asked.unwrap_or(0)..]
-            .iter()
-            .rfind(|remark| remark.denial || takes_back(remark));
-        last_claim.is_some_and(|remark| remark.denial)
-    }
-}
 
 /// Reads the output of a program that was asked for a tour of a board of this size.
 ///
@@ -68,7 +50,7 @@ pub fn read(output: &[u8], size: Size) -> Reading {
     let text = screen::seen(output, size);
     let mut found = Candidates::new(&text, size);
     let tokens = token::split(&text, 0..text.len(), Spelling::Plain);
-    grid::find(&tokens, size, &mut |grid| found.offer_grid(&grid));
+    blocks::find(&tokens, size, &mut |grid| found.offer_grid(&grid));
     run::find(&tokens, &mut found);
     list::find(&tokens, &mut found);
     drop(tokens);
@@ -77,28 +59,22 @@ pub fn read(output: &[u8], size: Size) -> Reading {
             read_rarer_spellings(part, &mut found);
         }
     }
-    let (board, mut remarks) = found.finish();
-    // Beside a board, "stuck" only tells how that path ended. In place of one, it is the answer.
-    if let Some(last) = remarks.last_mut().filter(|_| board.is_none()) {
-        last.denial |= denial::says_stuck(&last.text);
-    }
-    Reading { board, remarks }
+    found.finish()
 }
 
 /// Tries the spellings that would misread an ordinary board, such as `*` for a square and not a border.
 fn read_rarer_spellings(part: Range<usize>, found: &mut Candidates) {
     let (text, size) = (found.text, found.size);
-    let tokens = |spelling| token::split(text, part.clone(), spelling);
-    grid::find_marked(&tokens(Spelling::Marks), size, &mut |grid| {
-        found.offer_with_blanks(&grid)
-    });
-    let plain = tokens(Spelling::Plain);
+
+    let marked = token::split(text, part.clone(), Spelling::Marks);
+    blocks::find_marked(&marked, size, &mut |grid| found.offer_with_blanks(&grid));
+    let plain = token::split(text, part.clone(), Spelling::Plain);
     aligned::find(text, &plain, size, &mut |grid| {
         found.offer_with_blanks(&grid)
     });
     found.offer_guess(&token::without_cell_words(text, &plain));
     for spelling in Spelling::run_together(size) {
-        found.offer_guess(&tokens(spelling));
+        found.offer_guess(&token::split(text, part.clone(), spelling));
     }
 }
 

@@ -1,5 +1,7 @@
 //! Which of an assignment's cases are run.
 
+use std::hash::{BuildHasher, RandomState};
+
 use super::definition::Assignment;
 use crate::judges::{Case, Dice, Pool};
 use crate::text::closest;
@@ -49,6 +51,11 @@ impl Assignment {
     fn pools(&self) -> impl Iterator<Item = &Pool> {
         self.groups.iter().flat_map(|group| &group.pools)
     }
+}
+
+/// Short enough to read out.
+pub fn new_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
 }
 
 fn draw(pool: &Pool, seed: u64) -> Vec<Case> {

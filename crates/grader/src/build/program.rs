@@ -9,9 +9,9 @@ use super::command::Placeholders;
 use super::compiler::{Built, Compiler};
 use super::diagnostics::without_folder;
 use super::error::BuildError;
-use super::plan::Plan;
+use super::plan::{Misfit, Plan};
 use super::sanitizer::Clues;
-use super::{Misfit, c, python};
+use super::{c, python};
 use crate::sandbox::{AfterInput, Job, Limits, Purpose, Run};
 use crate::source::Family;
 

@@ -5,7 +5,7 @@ use std::{env, fs, io};
 
 use sha2::{Digest, Sha256};
 
-use super::OutFolder;
+use super::out_folder::OutFolder;
 use crate::examine::Examiner;
 use crate::results::Examination;
 use crate::submission::Submission;
@@ -18,7 +18,7 @@ pub struct Cache {
 }
 
 /// The place for one submission's examination.
-pub(super) struct Entry {
+pub struct Entry {
     path: PathBuf,
     key: Sha256,
 }
@@ -45,7 +45,7 @@ impl Cache {
     }
 
     /// There is none without a toolchain or readable files, and examining then says what is wrong.
-    pub(super) fn entry(&self, examiner: &Examiner<'_>, submission: &Submission) -> Option<Entry> {
+    pub fn entry(&self, examiner: &Examiner<'_>, submission: &Submission) -> Option<Entry> {
         let assignment = examiner.assignment;
         let mut key = self.common.clone();
         add_files(&mut key, &submission.files().ok()?);

@@ -1,15 +1,12 @@
 //! The folder that `grade` writes: its lock, its seed, and what earlier runs left there.
 
 use std::fs::{self, File, TryLockError};
-use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::assignment::new_seed;
 use crate::results::{OpenError, Outline, RESULTS_NAME};
 use crate::text::{DRAFT_PREFIX, write_atomically};
-
-/// New seeds are short enough to read out.
-const SEEDS: u64 = 1_000_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum OutFolderError {
@@ -70,7 +67,7 @@ impl OutFolder {
         let seed = asked_for
             .or(self.earlier.as_ref().map(|earlier| earlier.seed))
             .or_else(|| fs::read_to_string(&file).ok()?.parse().ok())
-            .unwrap_or_else(|| RandomState::new().hash_one(()) % SEEDS);
+            .unwrap_or_else(new_seed);
         write_atomically(&file, seed.to_string().as_bytes()).map_err(unwritable(&file))?;
         Ok(seed)
     }

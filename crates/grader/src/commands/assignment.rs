@@ -5,7 +5,7 @@ mod copy;
 mod package;
 mod validate;
 
-use super::Status;
+use super::output::Status;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Status, print};
+use super::output::{Status, print};
 use crate::assignment::Assignment;
 use crate::build::Toolchain;
 use crate::sandbox::{Sandbox, SandboxError};

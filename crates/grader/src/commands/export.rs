@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Context, anyhow, ensure};
 
-use super::grade::ensure_applied;
-use super::{Status, forgive_closed_pipe, print, tell};
+use super::output::{Status, forgive_closed_pipe, print, tell, warn};
+use super::progress::Progress;
+use crate::class::ensure_applied;
 use crate::course::export::{self, Export, Request};
 use crate::course::sites;
 use crate::results::{RESULTS_NAME, Results, Site};
@@ -50,9 +51,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         args.dir.parent().unwrap_or(&args.dir)
     };
     check_outputs(&args, folder)?;
-    ensure_applied(folder)?;
-    let read = |path: &PathBuf| fs::read(path).map_err(|cause| InputError::unreadable(path, cause));
-    let own = args.gradebook.as_ref().map(read).transpose()?;
+    ensure_applied(folder, &|event| Progress::default().show(event))?;
+    let own = match &args.gradebook {
+        Some(path) => Some(fs::read(path).map_err(|cause| InputError::unreadable(path, cause))?),
+        None => None,
+    };
     let request = Request {
         site: sites::of(args.to).with_context(|| format!("{} imports no gradebook", args.to))?,
         gradebook: own.as_deref(),
@@ -107,10 +110,7 @@ fn deliver(export: &Export, path: Option<&Path>) -> anyhow::Result<()> {
                 .and_then(|()| io::stdout().flush()),
         )?,
     }
-    export
-        .warnings
-        .iter()
-        .for_each(|warning| tell(&format!("warning: {warning}")));
+    export.warnings.iter().for_each(|warning| warn(warning));
     tell(&export.summary);
     Ok(())
 }

@@ -1,26 +1,19 @@
 //! `grader grade`: a whole class, from a folder or an archive to results and feedback.
 
-mod inputs;
-
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
-use std::thread;
+use std::path::PathBuf;
 
 use anyhow::anyhow;
 
+use super::output::{Status, print, tell};
+use super::paths::{assignment_folder, check_as, out_folder};
 use super::progress::Progress;
-use super::{Status, out_folder, print, publish, tell};
-use crate::assignment::{Assignment, TOML_NAME, built_in_names};
-use crate::class::{self, Cache, OutFolder};
-use crate::course::{self, Class, Roster};
-use crate::examine::{Examiner, Keep};
-use crate::marks::score_in_class;
+use crate::assignment::Assignment;
+use crate::class;
 use crate::report::class_table;
-use crate::results::{Examination, HandedIn, Results};
+use crate::results::{HandedIn, Results};
 use crate::sandbox::Sandbox;
 use crate::text::counted;
-use inputs::Inputs;
-pub(super) use inputs::ensure_applied;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -54,93 +47,55 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let assignment = Assignment::open(&args.assignment)?;
-    let out_path = out_folder(args.out.as_deref(), &assignment, &args.submissions)?;
-    let given = Inputs::new(args.roster.clone(), args.adjustments.clone());
-    let inputs = given.or_as_before(&out_path)?;
-    let own_files: Vec<PathBuf> = inputs
-        .paths()
-        .chain([out_path.clone()])
-        .chain(assignment_folder(&args.assignment))
-        .collect();
-    let private = own_files
-        .iter()
-        .chain([&args.submissions])
-        .cloned()
-        .collect();
-    let sandbox = sandbox(&args)?.keeping_private(private);
-
-    let roster = inputs.roster.as_deref().map(Roster::read).transpose()?;
-    let class = course::read_class(&args.submissions, &assignment, roster.as_ref(), &own_files)?;
-    let (adjustments, digests) = inputs.read_adjustments(&assignment, &class)?;
-    for warning in class.warnings.iter().chain(&adjustments.warnings) {
-        tell(&format!("warning: {warning}"));
-    }
-
-    let waiting = || {
-        tell(&format!(
-            "Waiting for another run that is writing to {}...",
-            out_path.display()
-        ))
+    let out = out_folder(args.out.as_deref(), &assignment, &args.submissions)?;
+    let request = class::Request {
+        assignment: &assignment,
+        check_as: check_as(&args.assignment, &assignment),
+        assignment_folder: assignment_folder(&args.assignment),
+        submissions: &args.submissions,
+        out: &out,
+        sandbox: sandbox(&args)?,
+        seed: args.seed,
+        roster: args.roster,
+        adjustments: args.adjustments,
+        jobs: args.jobs,
     };
-    let out = OutFolder::lock(&out_path, &assignment.name, waiting)?;
-    inputs.remember(&out)?;
-    let seed = out.seed(args.seed)?;
-    let cases = assignment.drawn_cases(seed);
-    let examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
-    let examinations = examine(&examiner, &class, &out, args.jobs)?;
-
-    let examined = class
-        .submissions
-        .iter()
-        .zip(examinations)
-        .zip(&adjustments.each);
-    let results = Results {
-        seed,
-        origin: class.origin,
-        submissions: examined
-            .map(|((submission, examination), adjustment)| {
-                score_in_class(&assignment, submission, examination, adjustment)
-            })
-            .collect(),
-        missing: class.missing.clone(),
-        ignored: class.ignored.clone(),
-        ..assignment.blank_results(
-            check_as(&args.assignment, &assignment),
-            sandbox.is_contained(),
-        )
-    };
-    let next_step = inputs.write_template(&out, &assignment, &results, &class)?;
-    publish::publish(&out, &results, &class.submissions)?;
-    inputs.remember_as_applied(digests, &out)?;
-    print(&class_table(&results))?;
+    let progress = Progress::default();
+    let outcome = class::grade(request, &|event| progress.show(event))?;
+    print(&class_table(&outcome.results))?;
     print(&format!(
-        "\nThe results are in {}\n{next_step}",
-        out_path.display()
+        "\nThe results are in {}\n{}",
+        out.display(),
+        next_step(&outcome)
     ))?;
-    report_unknown_times(&assignment, &results);
-    Ok(report_grader_errors(&results))
+    report_unknown_times(&assignment, &outcome.results);
+    Ok(report_grader_errors(&outcome.results))
 }
 
-fn examine(
-    examiner: &Examiner<'_>,
-    class: &Class,
-    out: &OutFolder,
-    jobs: Option<NonZeroUsize>,
-) -> anyhow::Result<Vec<Examination>> {
-    let jobs = jobs.unwrap_or_else(|| thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
-    let progress = Progress::new(class.submissions.len());
-    let cache = Cache::new(out, examiner)?;
-    let examinations = class::examine_all(
-        examiner,
-        &class.submissions,
-        &cache,
-        jobs,
-        |submission, source| {
-            progress.advance(&submission.id, source);
-        },
-    )?;
-    progress.finish();
-    Ok(examinations)
+fn next_step(outcome: &class::Outcome) -> String {
+    let template = outcome.template.display();
+    if outcome.template_is_filled_in {
+        return format!("{template} has been filled in, so it was left as it is.\n");
+    }
+    let waiting = outcome
+        .results
+        .submissions
+        .iter()
+        .filter(|graded| graded.needs_review)
+        .count();
+    if waiting == 0 {
+        return String::new();
+    }
+    let in_use: String = outcome
+        .adjustments
+        .iter()
+        .map(|path| class::adjustments_flag(path) + " ")
+        .collect();
+    format!(
+        "To review {}, copy {template} to a new file in another folder, fill it in, \
+         and grade again with {in_use}--adjustments NEW_FILE\n",
+        counted(waiting, "submission")
+    )
 }
 
 fn report_unknown_times(assignment: &Assignment, results: &Results) {
@@ -158,16 +113,6 @@ fn report_unknown_times(assignment: &Assignment, results: &Results) {
     }
 }
 
-/// Where an assignment lies on disk, perhaps with model answers beside it.
-fn assignment_folder(typed: &Path) -> Option<PathBuf> {
-    let path = typed.canonicalize().ok()?;
-    if path.is_file() {
-        path.parent().map(Path::to_owned)
-    } else {
-        path.join(TOML_NAME).exists().then_some(path)
-    }
-}
-
 fn sandbox(args: &Args) -> anyhow::Result<Sandbox> {
     if args.no_sandbox {
         tell("warning: with --no-sandbox, students' code can read and change whatever you can.");
@@ -180,15 +125,6 @@ fn sandbox(args: &Args) -> anyhow::Result<Sandbox> {
              `grader doctor` says more."
         )
     })
-}
-
-/// What a student types for `ASSIGNMENT` to repeat a case that `typed` was checked on.
-pub(super) fn check_as(typed: &Path, assignment: &Assignment) -> String {
-    match typed.to_str() {
-        Some(name) if built_in_names().contains(&name) => name.to_owned(),
-        // The instructor's own path means nothing on a student's machine.
-        _ => format!("./{}", assignment.name),
-    }
 }
 
 fn report_grader_errors(results: &Results) -> Status {

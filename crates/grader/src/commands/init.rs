@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 
-use super::{Status, print, tell};
+use super::output::{Status, print, tell};
 use crate::assignment::Assignment;
 use crate::assignment::handing_out::RECORD_FOLDER;
 use crate::build::Language;

@@ -2,7 +2,7 @@
 
 use comfy_table::{Table, presets};
 
-use super::{Status, print};
+use super::output::{Status, print};
 use crate::assignment::{Assignment, built_in_names};
 
 #[derive(clap::Args)]

@@ -1,55 +1,68 @@
 //! Progress through a class, on stderr: a bar in a terminal, and elsewhere a line for each submission that is run.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::tell;
-use crate::class::Freshness;
+use super::output::{tell, warn};
+use crate::class::{Event, Freshness};
 use crate::text::{counted, one_line};
 
+#[derive(Default)]
 pub struct Progress {
-    bar: ProgressBar,
-    total: usize,
+    bar: OnceLock<ProgressBar>,
     done: AtomicUsize,
     cached: AtomicUsize,
 }
 
 impl Progress {
-    pub fn new(total: usize) -> Self {
-        let style =
-            ProgressStyle::with_template("Grading {bar:30} {pos}/{len}  {eta} left  {wide_msg}");
-        let bar = ProgressBar::new(total as u64).with_style(style.expect("the template is fixed"));
-        bar.tick();
-        Self {
-            bar,
-            total,
-            done: AtomicUsize::new(0),
-            cached: AtomicUsize::new(0),
+    pub fn show(&self, event: Event) {
+        match event {
+            Event::Warning(warning) => warn(&warning),
+            Event::Reusing { flag, path } => tell(&format!(
+                "Using {flag} {}, as the last run did.",
+                path.display()
+            )),
+            Event::Waiting { out } => tell(&format!(
+                "Waiting for another run that is writing to {}...",
+                out.display()
+            )),
+            Event::Examining { total } => self.bar.get_or_init(|| bar(total)).tick(),
+            Event::Examined { id, freshness } => self.advance(id, freshness),
+            Event::AllExamined => self.finish(),
         }
     }
 
-    pub fn advance(&self, id: &str, source: Freshness) {
+    fn advance(&self, id: &str, freshness: Freshness) {
+        let Some(bar) = self.bar.get() else { return };
         let done = self.done.fetch_add(1, Relaxed) + 1;
-        self.bar.set_message(one_line(id));
-        self.bar.inc(1);
-        match source {
-            Freshness::Cached => _ = self.cached.fetch_add(1, Relaxed),
-            Freshness::Fresh if self.bar.is_hidden() => {
-                tell(&format!("[{done}/{}] {}", self.total, one_line(id)))
-            }
-            Freshness::Fresh | Freshness::Refused => {}
+        bar.set_message(one_line(id));
+        bar.inc(1);
+        if freshness == Freshness::Cached {
+            self.cached.fetch_add(1, Relaxed);
+        } else if freshness == Freshness::Fresh && bar.is_hidden() {
+            let total = bar.length().unwrap_or_default();
+            tell(&format!("[{done}/{total}] {}", one_line(id)));
         }
     }
 
-    pub fn finish(self) {
-        self.bar.finish_and_clear();
-        let cached = self.cached.into_inner();
-        if cached > 0 {
+    fn finish(&self) {
+        if let Some(bar) = self.bar.get() {
+            bar.finish_and_clear();
+        }
+        if let cached @ 1.. = self.cached.load(Relaxed) {
             tell(&format!(
                 "Reused the results of {}.",
                 counted(cached, "unchanged submission")
             ));
         }
     }
+}
+
+fn bar(total: usize) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("Grading {bar:30} {pos}/{len}  {eta} left  {wide_msg}");
+    ProgressBar::new(total as u64).with_style(style.expect("the template is fixed"))
 }

@@ -1,11 +1,14 @@
 //! `grader similarity`: pairs of submissions that are worth a look.
 
+use super::model_answers;
+
 use std::path::PathBuf;
 
 use anyhow::Context;
 use comfy_table::{Table, presets};
 
-use super::{Status, model_answers, out_folder, print, tell};
+use super::output::{Status, print, warn};
+use super::paths::out_folder;
 use crate::assignment::Assignment;
 use crate::course;
 use crate::similarity::{Comparison, LOWEST_SCORE, PAGE_NAME, Work, compare, page};
@@ -51,10 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
     let skip: Vec<PathBuf> = args.solutions.iter().chain([&out]).cloned().collect();
     let class = course::read_class(&args.submissions, &assignment, None, &skip)?;
-    class
-        .warnings
-        .iter()
-        .for_each(|warning| tell(&format!("warning: {warning}")));
+    class.warnings.iter().for_each(|warning| warn(warning));
     for submission in &class.submissions {
         works.push(Work {
             id: submission.id.clone(),

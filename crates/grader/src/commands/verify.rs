@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use tourboard::{Point, Size};
 
-use super::{Status, print, tell, wrapped};
+use super::output::{Status, print, tell, warn, wrapped};
 use crate::judges::tour::{Facing, Puzzle, Question, verify};
 use crate::report;
 use crate::results::{Finding, Verdict};
@@ -79,29 +79,27 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn read_output(file: Option<&Path>) -> anyhow::Result<Vec<u8>> {
-    let mut output = Vec::new();
-    let mut read =
-        |source: &mut dyn Read| source.take(LONGEST_OUTPUT << 20).read_to_end(&mut output);
-    let length = if let Some(path) = file.filter(|&path| path != "-") {
-        File::open(path)
-            .and_then(|mut file| read(&mut file))
+    if let Some(path) = file.filter(|&path| path != "-") {
+        return File::open(path)
+            .and_then(read_within_limit)
             .with_context(|| {
                 format!(
                     "cannot read {}; name a file that holds what the program printed",
                     path.display()
                 )
-            })?
-    } else {
-        if io::stdin().is_terminal() {
-            tell(
-                "Paste what the program printed, then press Ctrl-D (on Windows, Ctrl-Z and Enter).",
-            );
-        }
-        read(&mut io::stdin()).context("cannot read standard input; name a file instead")?
-    };
-    if length as u64 == LONGEST_OUTPUT << 20 {
-        tell(&format!(
-            "warning: only the first {LONGEST_OUTPUT} MiB of the output were read"
+            });
+    }
+    if io::stdin().is_terminal() {
+        tell("Paste what the program printed, then press Ctrl-D (on Windows, Ctrl-Z and Enter).");
+    }
+    read_within_limit(io::stdin()).context("cannot read standard input; name a file instead")
+}
+
+fn read_within_limit(source: impl Read) -> io::Result<Vec<u8>> {
+    let mut output = Vec::new();
+    if source.take(LONGEST_OUTPUT << 20).read_to_end(&mut output)? as u64 == LONGEST_OUTPUT << 20 {
+        warn(&format!(
+            "only the first {LONGEST_OUTPUT} MiB of the output were read"
         ));
     }
     Ok(output)

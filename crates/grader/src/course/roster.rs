@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use super::class::Class;
+use super::clock;
 use super::matching::{Directory, Match};
 use super::people::{Columns, NEEDS, identifies};
 use super::table::{self, Table};
-use super::{Class, clock};
 use crate::assignment::Policy;
 use crate::assignment::policy::Lateness;
 use crate::results::{Doubt, HandedIn, Student};

@@ -14,49 +14,47 @@ pub(super) fn score_groups(
     for group in &assignment.groups {
         if group.kind == GroupKind::Note {
             turn_into_notes(group, examination);
-            continue;
+        } else {
+            scores.push(score_group(assignment, group, &mut examination.cases));
         }
-        let mut cases: Vec<&mut CaseResult> = examination
-            .cases
-            .iter_mut()
-            .filter(|case| case.group == group.name)
-            .collect();
-        cases
-            .iter_mut()
-            .for_each(|case| case.scored &= counts(group, case));
-        let scored = cases.iter().filter(|case| case.scored).count();
-        let passed = cases
-            .iter()
-            .filter(|case| case.scored && case.passed)
-            .count();
-        let failed = cases.iter().filter(|case| case.scored && !case.passed);
-        let partial: f64 = failed
-            .filter_map(|case| assignment.partial_credit.get(&case.finding.bug?))
-            .sum();
-        let score = match group.kind {
-            GroupKind::Penalty(penalty) => {
-                Some(-penalty * share((scored - passed) as f64, cases.len()))
-            }
-            GroupKind::Manual => None,
-            GroupKind::Shared | GroupKind::Note => {
-                Some(group.points * share(passed as f64 + partial, scored))
-            }
-        };
-        scores.push(GroupScore {
-            name: group.name.clone(),
-            title: group.title.clone(),
-            score: score.map(round),
-            max_score: group.points,
-            passed,
-            scored,
-            hidden: group.hidden,
-            manual: group.kind == GroupKind::Manual,
-            hint: group.hint.clone(),
-        });
     }
     let notes = partial_credit_notes(assignment, &examination.cases);
     examination.notes.extend(notes);
     scores
+}
+
+fn score_group(assignment: &Assignment, group: &Group, cases: &mut [CaseResult]) -> GroupScore {
+    let (mut all, mut scored, mut passed, mut partial) = (0, 0, 0, 0.0);
+    for case in cases.iter_mut().filter(|case| case.group == group.name) {
+        case.scored &= counts(group, case);
+        all += 1;
+        scored += usize::from(case.scored);
+        if case.scored && case.passed {
+            passed += 1;
+        } else if case.scored
+            && let Some(bug) = case.finding.bug
+        {
+            partial += assignment.partial_credit.get(&bug).unwrap_or(&0.0);
+        }
+    }
+    let score = match group.kind {
+        GroupKind::Penalty(penalty) => Some(-penalty * share((scored - passed) as f64, all)),
+        GroupKind::Manual => None,
+        GroupKind::Shared | GroupKind::Note => {
+            Some(group.points * share(passed as f64 + partial, scored))
+        }
+    };
+    GroupScore {
+        name: group.name.clone(),
+        title: group.title.clone(),
+        score: score.map(round),
+        max_score: group.points,
+        passed,
+        scored,
+        hidden: group.hidden,
+        manual: group.kind == GroupKind::Manual,
+        hint: group.hint.clone(),
+    }
 }
 
 /// Lessens the penalties until together they take no more than `earned`.
@@ -81,23 +79,20 @@ pub fn earned_by_cases(groups: &[GroupScore], marked: impl Fn(&GroupScore) -> Op
 }
 
 fn partial_credit_notes(assignment: &Assignment, cases: &[CaseResult]) -> Vec<String> {
-    let shows = |bug: Bug| {
-        cases.iter().any(|case| {
-            case.scored && !case.hidden && !case.passed && case.finding.bug == Some(bug)
-        })
-    };
-    let given = assignment
-        .partial_credit
+    let failed = cases
         .iter()
-        .filter(|(bug, share)| shows(**bug) && **share > 0.0);
-    let note = |(bug, share): (&Bug, &f64)| {
-        format!(
-            "Each case that fails because {} still earns {}% of its points.",
-            bug.title().to_lowercase(),
-            points(share * 100.0)
-        )
-    };
-    given.map(note).collect()
+        .filter(|case| case.scored && !case.hidden && !case.passed);
+    let shown: Vec<Bug> = failed.filter_map(|case| case.finding.bug).collect();
+    let mut notes = Vec::new();
+    for (bug, &share) in &assignment.partial_credit {
+        if shown.contains(bug) && share > 0.0 {
+            let (cause, percent) = (bug.title().to_lowercase(), points(share * 100.0));
+            notes.push(format!(
+                "Each case that fails because {cause} still earns {percent}% of its points."
+            ));
+        }
+    }
+    notes
 }
 
 fn counts(group: &Group, case: &CaseResult) -> bool {

@@ -1,4 +1,4 @@
-//! One marker's file of adjustments: its columns, and what their cells may hold.
+//! One marker's file of adjustments, and what its cells may hold.
 
 use std::ops::RangeInclusive;
 
@@ -6,48 +6,22 @@ use jiff::SignedDuration;
 use jiff::civil::DateTime;
 
 use super::adjustment::{Adjustment, Given};
+use super::columns::{Column, Headings, WHO};
 use super::sum::round;
 use super::template;
-use crate::assignment::{Assignment, Group, Policy};
+use crate::assignment::{Assignment, Policy};
 use crate::course::clock;
-use crate::course::table::{self, Row, Table, heading};
+use crate::course::table::{self, Row, Table};
 use crate::submission::Submission;
-use crate::text::{closest, points, printable};
+use crate::text::{points, printable};
 
-/// The headings that can name the student, the best first.
-const WHO: [&str; 6] = ["id", "submission", "student", "username", "email", "name"];
 const MOST_DAYS: f64 = 366.0;
 
-#[derive(Clone, Copy)]
-enum Column<'a> {
-    Due,
-    ExtensionDays,
-    HandedIn,
-    DaysLate,
-    Mark(&'a Group),
-    Extra,
-    Override,
-    Comment,
-    Reviewed,
-    /// It changes no mark.
-    Other,
+struct Cell<'a> {
+    heading: &'a str,
+    column: Column<'a>,
+    text: &'a str,
 }
-
-const COLUMNS: [(&str, Column<'static>); 13] = [
-    ("due", Column::Due),
-    ("extension_days", Column::ExtensionDays),
-    ("handed_in", Column::HandedIn),
-    ("days_late", Column::DaysLate),
-    ("extra", Column::Extra),
-    ("override", Column::Override),
-    ("comment", Column::Comment),
-    ("reviewed", Column::Reviewed),
-    ("note", Column::Other),
-    ("marker", Column::Other),
-    ("why", Column::Other),
-    ("score_so_far", Column::Other),
-    ("version", Column::Other),
-];
 
 pub(super) struct Sheet<'a> {
     assignment: &'a Assignment,
@@ -56,45 +30,26 @@ pub(super) struct Sheet<'a> {
     columns: Vec<Column<'a>>,
 }
 
-/// The heading of the column for a group's mark.
-pub(super) fn mark_heading(group: &Group) -> String {
-    format!("mark:{}", group.name)
-}
-
 impl<'a> Sheet<'a> {
     pub fn parse(bytes: &[u8], assignment: &'a Assignment) -> Result<Self, String> {
-        let marks = assignment.groups.iter().filter(|group| group.points > 0.0);
-        let known: Vec<(String, Column<'a>)> = (COLUMNS
-            .into_iter()
-            .chain(WHO.map(|name| (name, Column::Other))))
-        .map(|(name, column)| (name.to_owned(), column))
-        .chain(marks.map(|group| (mark_heading(group), Column::Mark(group))))
-        .collect();
-        let column = |cell: &str| {
-            known
-                .iter()
-                .find(|(name, _)| heading(name) == heading(cell))
-                .map(|(_, column)| *column)
-        };
+        let known = Headings::of(assignment);
         let needs = "a row of headings such as `id,override,comment`";
-        let table = Table::parse(bytes, |heading| column(heading).is_some(), needs)?;
+        let table = Table::parse(bytes, |cell| known.column(cell).is_some(), needs)?;
         let line = table.header.line;
-        let who = table.column(&WHO).ok_or_else(|| {
-            format!("line {line}: there is no `id` column to say whose each row is")
-        })?;
+        let Some(who) = table.column(&WHO) else {
+            return Err(format!(
+                "line {line}: there is no `id` column to say whose each row is"
+            ));
+        };
         let mut columns = Vec::new();
         for (at, cell) in table.header.cells.iter().enumerate() {
             let is_spare =
                 cell.trim().is_empty() && table.rows.iter().all(|row| row.get(Some(at)).is_none());
-            columns.push(
-                column(cell)
-                    .or(is_spare.then_some(Column::Other))
-                    .ok_or_else(|| {
-                        let names: Vec<&str> =
-                            known.iter().map(|(name, _)| name.as_str()).collect();
-                        format!("line {line}: {}", unknown_column(cell.trim(), &names))
-                    })?,
-            );
+            match known.column(cell) {
+                Some(column) => columns.push(column),
+                None if is_spare => columns.push(Column::Other),
+                None => return Err(format!("line {line}: {}", known.complaint(cell.trim()))),
+            }
         }
         Ok(Self {
             assignment,
@@ -121,8 +76,11 @@ impl<'a> Sheet<'a> {
         submission: &Submission,
         adjustment: &mut Adjustment,
     ) {
-        let judges = self.filled(row).any(|(_, column, _)| {
-            !matches!(column, Column::Other | Column::Due | Column::ExtensionDays)
+        let judges = self.filled(row).any(|cell| {
+            !matches!(
+                cell.column,
+                Column::Other | Column::Due | Column::ExtensionDays
+            )
         });
         if let Some(version) = row.get(self.table.column(&["version"]))
             && judges
@@ -133,22 +91,27 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn apply(&self, row: &Row, place: &str, adjustment: &mut Adjustment) -> Result<(), String> {
-        self.filled(row).try_for_each(|(name, column, cell)| {
-            self.apply_cell(column, cell, place, adjustment)
-                .map_err(|problem| format!("{name} `{cell}` {problem}"))
-        })
+        for Cell {
+            heading,
+            column,
+            text,
+        } in self.filled(row)
+        {
+            self.apply_cell(column, text, place, adjustment)
+                .map_err(|problem| format!("{heading} `{text}` {problem}"))?;
+        }
+        Ok(())
     }
 
-    /// The heading, the column and the text of each cell that is not blank.
-    fn filled<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = (&'r str, Column<'a>, &'r str)> {
-        let headed = self
-            .table
-            .header
-            .cells
-            .iter()
-            .zip(&self.columns)
-            .enumerate();
-        headed.filter_map(|(at, (name, column))| Some((name.trim(), *column, row.get(Some(at))?)))
+    /// The cells that are not blank.
+    fn filled<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = Cell<'r>> {
+        self.columns.iter().enumerate().filter_map(|(at, &column)| {
+            Some(Cell {
+                heading: self.table.header.cells[at].trim(),
+                column,
+                text: row.get(Some(at))?,
+            })
+        })
     }
 
     /// An error ends a sentence that begins with the cell.
@@ -159,25 +122,25 @@ impl<'a> Sheet<'a> {
         place: &str,
         to: &mut Adjustment,
     ) -> Result<(), String> {
-        let policy = || {
-            self.assignment
-                .policy
-                .as_ref()
-                .ok_or("means nothing, since the assignment has no [policy]")
-        };
+        let policy = self.assignment.policy.as_ref();
+        let policy = policy.ok_or("means nothing, since the assignment has no [policy]");
         let most = self.assignment.max_score();
         match column {
-            Column::Due => give(&mut to.due, extension(cell, policy()?)?, place),
+            Column::Due => give(&mut to.due, extension(cell, policy?)?, place),
             Column::ExtensionDays => {
                 let extension = SignedDuration::from_hours(24 * i64::from(days(cell)?));
-                give(&mut to.due, policy()?.due.saturating_add(extension), place)
+                give(&mut to.due, policy?.due.saturating_add(extension), place)
             }
             Column::HandedIn => give(
                 &mut to.arrival,
-                clock::parse(cell)?.instant(None, policy()?)?,
+                clock::parse(cell)?.instant(None, policy?)?,
                 place,
             ),
-            Column::DaysLate => give(&mut to.days_late, policy().and(Ok(days(cell)?))?, place),
+            Column::DaysLate => {
+                let days = days(cell)?;
+                policy?;
+                give(&mut to.days_late, days, place)
+            }
             Column::Mark(group) => {
                 let mut mark = to.marks.get(&group.name).cloned();
                 give(&mut mark, number(cell, 0.0..=group.points)?, place)?;
@@ -195,29 +158,6 @@ impl<'a> Sheet<'a> {
                 Ok(())
             }
             Column::Other => Ok(()),
-        }
-    }
-}
-
-fn unknown_column(cell: &str, known: &[&str]) -> String {
-    let as_mark = format!("mark:{cell}");
-    let group = known
-        .iter()
-        .copied()
-        .find(|name| heading(name) == heading(&as_mark));
-    let is_a_score = ["score", "grade", "mark", "points"].contains(&heading(cell).as_str());
-    match is_a_score
-        .then_some("override")
-        .or(group)
-        .or_else(|| closest(cell, known.iter().copied()))
-    {
-        _ if cell.is_empty() => "a column has something in it but no heading".into(),
-        Some(meant) => format!("there is no column `{cell}`. Did you mean `{meant}`?"),
-        None => {
-            format!(
-                "there is no column `{cell}`. Head your own remarks `note`. The columns are {}",
-                known.join(", ")
-            )
         }
     }
 }

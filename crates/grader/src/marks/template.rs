@@ -4,7 +4,7 @@ use std::io;
 
 use sha2::{Digest, Sha256};
 
-use super::sheet::mark_heading;
+use super::columns::mark_heading;
 use crate::assignment::{Assignment, GroupKind};
 use crate::course::table::{Table, heading};
 use crate::results::{Graded, Student, sentences};
@@ -65,7 +65,6 @@ pub fn write(
 
 /// Whether someone has typed in a template. One that can no longer be read is taken to be theirs too.
 pub fn is_filled_in(bytes: &[u8]) -> bool {
-    let is_written = |cell: &str| WRITTEN.iter().any(|name| heading(name) == heading(cell));
     let Ok(table) = Table::parse(bytes, is_written, "") else {
         return !bytes.is_empty();
     };
@@ -76,6 +75,10 @@ pub fn is_filled_in(bytes: &[u8]) -> bool {
         .enumerate()
         .filter(|(_, cell)| !is_written(cell));
     theirs.any(|(at, _)| table.rows.iter().any(|row| row.get(Some(at)).is_some()))
+}
+
+fn is_written(cell: &str) -> bool {
+    WRITTEN.iter().any(|name| heading(name) == heading(cell))
 }
 
 /// Changes when the files' contents do. Markers keep it in their files, so it is the same in every release.

@@ -25,16 +25,17 @@ pub fn draw(drawing: &Drawing) -> String {
 }
 
 fn draw_row(drawing: &Drawing, y: usize, width: usize) -> String {
-    let draw_cell = |(x, cell): (usize, &Option<i64>)| {
+    let mut row = String::new();
+    for (x, cell) in drawing.rows[y].iter().enumerate() {
         let number = cell.map_or(".".into(), |number| number.to_string());
         let framed = if drawing.marked.contains(&[x, y]) {
             format!("[{number}]")
         } else {
             format!("{number} ")
         };
-        format!("{framed:>0$}", width + 2)
-    };
-    drawing.rows[y].iter().enumerate().map(draw_cell).collect()
+        row += &format!("{framed:>0$}", width + 2);
+    }
+    row
 }
 
 #[cfg(test)]

@@ -128,19 +128,13 @@ fn problems(results: &Results, graded: &Graded, cases: &[CaseResult]) -> Vec<Pro
 }
 
 fn problem(results: &Results, graded: &Graded, bug: Bug, case: &CaseResult) -> Problem {
-    let group_hint = || {
-        graded
-            .groups
-            .iter()
-            .find(|group| group.name == case.group)?
-            .hint
-            .as_ref()
-    };
+    let group = graded.groups.iter().find(|group| group.name == case.group);
+    let group_hint = group.and_then(|group| group.hint.as_ref());
     Problem {
         title: bug.title().to_owned(),
         example: case.clone(),
         also: Vec::new(),
-        hint: results.hints.get(&bug).or_else(group_hint).cloned(),
+        hint: results.hints.get(&bug).or(group_hint).cloned(),
         command: format!(
             "grader check {} --case {}",
             shell_word(&results.check_as),

@@ -31,7 +31,7 @@ fn row(graded: &Graded) -> Vec<String> {
         .iter()
         .filter_map(|student| student.name.as_deref())
         .collect();
-    let blank_if_none = |score: Option<f64>| score.map(points).unwrap_or_default();
+
     let mut row = vec![
         spreadsheet_cell(&graded.id),
         spreadsheet_cell(&names.join("; ")),
@@ -45,4 +45,8 @@ fn row(graded: &Graded) -> Vec<String> {
             .map(|text| spreadsheet_cell(&text)),
     );
     row
+}
+
+fn blank_if_none(score: Option<f64>) -> String {
+    score.map(points).unwrap_or_default()
 }

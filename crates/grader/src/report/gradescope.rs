@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Detail, Feedback, student_text};
+use super::feedback::Feedback;
+use super::student_text::{Detail, student_text};
 use crate::marks::{cap_penalties, earned_by_cases};
 use crate::results::{GroupScore, ScoreStep};
 use crate::text::{one_line, printable};
@@ -58,7 +59,7 @@ impl Report {
         };
         // With hidden groups, each new submission's total would tell how it did on them.
         let has_hidden = feedback.groups.iter().any(|group| group.hidden);
-        let text = |feedback| printable(&student_text(feedback, Detail::AllProblems));
+
         let output = if has_hidden {
             format!("{}{HIDDEN_TO_COME}\n", text(&public_part(feedback)))
         } else {
@@ -110,6 +111,10 @@ impl Report {
             tests,
         }
     }
+}
+
+fn text(feedback: &Feedback) -> String {
+    printable(&student_text(feedback, Detail::AllProblems))
 }
 
 fn public_part(feedback: &Feedback) -> Feedback {

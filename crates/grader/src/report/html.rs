@@ -13,8 +13,7 @@ use minijinja::value::Serde;
 use minijinja::{Environment, Error, UndefinedBehavior, Value, context, escape_formatter};
 use sha2::{Digest, Sha256};
 
-use super::Feedback;
-use super::feedback::shown_groups;
+use super::feedback::{Feedback, shown_groups};
 use crate::results::{Drawing, Graded, Results};
 use crate::text::{SourceFile, counted, points, printable};
 use overview::{Overview, Row};

@@ -2,7 +2,8 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Feedback, Problem, draw};
+use super::drawing::draw;
+use super::feedback::{Feedback, Problem};
 use crate::results::{Bug, CaseResult, Exchange, Finding, GroupScore, Verdict};
 use crate::text::{counted, one_line, points, printable};
 
@@ -113,18 +114,14 @@ fn groups(feedback: &Feedback) -> String {
         .map(|group| group.title.chars().count())
         .max()
         .unwrap_or(0);
-    let line = |group: &GroupScore| {
-        let (mark, worth, cases) = (group_mark(group), group_points(group), group_cases(group));
-        format!(
-            "{}\n",
-            format!(
-                "{mark} {:width$}  {worth:>11}  {cases}",
-                one_line(&group.title)
-            )
-            .trim_end()
-        )
-    };
-    feedback.groups.iter().map(line).collect()
+    let mut text = String::new();
+    for group in &feedback.groups {
+        let (mark, title) = (group_mark(group), one_line(&group.title));
+        let (worth, cases) = (group_points(group), group_cases(group));
+        text += format!("{mark} {title:width$}  {worth:>11}  {cases}").trim_end();
+        text.push('\n');
+    }
+    text
 }
 
 fn group_mark(group: &GroupScore) -> String {
@@ -250,27 +247,23 @@ fn marked_finding(mark: &str, label: &str, finding: &Finding) -> String {
 }
 
 fn exchange_text(exchange: &Exchange, most_lines: usize) -> String {
-    let quote = |label: &str, text: &str| {
-        let lines: Vec<&str> = text.trim_end().lines().collect();
-        let left_out = lines.len().saturating_sub(most_lines);
-        let label = if left_out > 0 {
-            format!("{label}, last {most_lines} lines")
-        } else {
-            label.to_owned()
-        };
-        let quoted: String = lines[left_out..]
-            .iter()
-            .map(|line| indent(&format!("| {line}"), 4))
-            .collect();
-        if lines.is_empty() {
-            String::new()
-        } else {
-            format!("  {label}:\n{quoted}")
-        }
+    quote("Input", &exchange.input, most_lines)
+        + &quote("Output", &exchange.output, most_lines)
+        + &quote("Errors", &exchange.errors, most_lines)
+}
+
+fn quote(label: &str, text: &str, most_lines: usize) -> String {
+    let lines: Vec<&str> = text.trim_end().lines().collect();
+    let left_out = lines.len().saturating_sub(most_lines);
+    let mut quoted = match left_out {
+        _ if lines.is_empty() => return String::new(),
+        0 => format!("  {label}:\n"),
+        _ => format!("  {label}, last {most_lines} lines:\n"),
     };
-    quote("Input", &exchange.input)
-        + &quote("Output", &exchange.output)
-        + &quote("Errors", &exchange.errors)
+    for line in &lines[left_out..] {
+        quoted += &indent(&format!("| {line}"), 4);
+    }
+    quoted
 }
 
 fn some_of(names: &[String]) -> String {
@@ -327,11 +320,11 @@ fn list(title: &str, items: Vec<String>) -> String {
     if items.is_empty() {
         return String::new();
     }
-    let bullet = |item: &String| indent(&format!("- {}", item.replace('\n', "\n  ")), 2);
-    format!(
-        "{HEADING}{title}{HEADING:#}\n{}",
-        items.iter().map(bullet).collect::<String>()
-    )
+    let mut text = format!("{HEADING}{title}{HEADING:#}\n");
+    for item in items {
+        text += &indent(&format!("- {}", item.replace('\n', "\n  ")), 2);
+    }
+    text
 }
 
 /// All longer text passes through here, so this is where it is made safe for a terminal.

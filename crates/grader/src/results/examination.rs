@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::doubt::Doubt;
 use super::finding::{Exchange, Finding};
-use crate::results::Bug;
+use super::verdict::Bug;
 
 /// All that was found in one submission.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use std::{fs, io};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{FORMAT, Results};
+use super::graded::{FORMAT, Results};
 use crate::text::decode;
 
 pub const RESULTS_NAME: &str = "results.json";

@@ -58,36 +58,29 @@ pub fn passages<'a>(corpus: &Corpus, [a, b]: [&'a Document; 2]) -> Vec<Passage<'
 }
 
 fn chains(corpus: &Corpus, a: &Document, b: &Document) -> Vec<Chain> {
-    let mut places: HashMap<Fingerprint, Vec<(usize, usize)>> = HashMap::new();
-    for (place, fingerprint) in located(b).filter(|&(_, fingerprint)| corpus.counts(fingerprint)) {
-        places.entry(fingerprint).or_default().push(place);
+    let mut in_b: HashMap<Fingerprint, Vec<Place>> = HashMap::new();
+    for place in places(b).filter(|place| corpus.counts(place.fingerprint)) {
+        in_b.entry(place.fingerprint).or_default().push(place);
     }
     let (mut open, mut closed) = (Vec::<Chain>::new(), Vec::new());
-    for ((file_a, at_a), fingerprint) in located(a) {
+    for here in places(a) {
         closed.extend(open.extract_if(.., |chain| {
-            chain.files[0] != file_a || chain.last()[0] + LONGEST_GAP < at_a
+            chain.files[0] != here.file || chain.last()[0] + LONGEST_GAP < here.at
         }));
-        for &(file_b, at_b) in places
-            .get(&fingerprint)
-            .into_iter()
-            .flatten()
-            .take(MOST_PLACES)
-        {
-            let leads_here = |chain: &&mut Chain| {
-                let [last_a, last_b] = chain.last();
-                chain.files[1] == file_b
-                    && last_a < at_a
-                    && last_b < at_b
-                    && at_b <= last_b + LONGEST_GAP
-            };
-            // A chain that has kept in step with this hit is a better home for it than one that must jump.
-            let drift =
-                |chain: &&mut Chain| (at_a - chain.last()[0]).abs_diff(at_b - chain.last()[1]);
-            match open.iter_mut().filter(leads_here).min_by_key(drift) {
-                Some(chain) => chain.hits.push([at_a, at_b]),
+        let matches = in_b.get(&here.fingerprint).into_iter().flatten();
+        for there in matches.take(MOST_PLACES) {
+            let hit = [here.at, there.at];
+            // A chain that has kept in step with this hit is a better home for it than one that
+            // must jump.
+            let home = open
+                .iter_mut()
+                .filter(|chain| chain.files[1] == there.file && chain.leads_to(hit))
+                .min_by_key(|chain| chain.drift(hit));
+            match home {
+                Some(chain) => chain.hits.push(hit),
                 None => open.push(Chain {
-                    files: [file_a, file_b],
-                    hits: vec![[at_a, at_b]],
+                    files: [here.file, there.file],
+                    hits: vec![hit],
                 }),
             }
         }
@@ -96,19 +89,38 @@ fn chains(corpus: &Corpus, a: &Document, b: &Document) -> Vec<Chain> {
     closed
 }
 
-/// Each fingerprint with its file and its first token.
-fn located(document: &Document) -> impl Iterator<Item = ((usize, usize), Fingerprint)> {
-    document.files.iter().enumerate().flat_map(|(index, file)| {
-        file.fingerprints
-            .iter()
-            .enumerate()
-            .map(move |(at, &fingerprint)| ((index, at), fingerprint))
+/// Where a fingerprint occurs in a document.
+struct Place {
+    fingerprint: Fingerprint,
+    file: usize,
+    /// Its first token.
+    at: usize,
+}
+
+fn places(document: &Document) -> impl Iterator<Item = Place> {
+    document.files.iter().enumerate().flat_map(|(file, code)| {
+        let fingerprints = code.fingerprints.iter().enumerate();
+        fingerprints.map(move |(at, &fingerprint)| Place {
+            fingerprint,
+            file,
+            at,
+        })
     })
 }
 
 impl Chain {
     fn last(&self) -> [usize; 2] {
         self.hits[self.hits.len() - 1]
+    }
+
+    fn leads_to(&self, [a, b]: [usize; 2]) -> bool {
+        let [last_a, last_b] = self.last();
+        last_a < a && last_b < b && b <= last_b + LONGEST_GAP
+    }
+
+    fn drift(&self, [a, b]: [usize; 2]) -> usize {
+        let [last_a, last_b] = self.last();
+        (a - last_a).abs_diff(b - last_b)
     }
 
     fn tokens(&self, side: usize) -> Range<usize> {
@@ -137,10 +149,6 @@ impl Chain {
                 .flat_map(|hit| &files[side].lines[hit[side]..hit[side] + WINDOW]);
             windows.copied().collect::<HashSet<usize>>()
         });
-        let line = |side: usize, index| Line {
-            index,
-            is_evidence: evidence[side].contains(&index),
-        };
 
         let deadline = Instant::now() + Duration::from_millis(200);
         let mut anchors = Vec::new();
@@ -158,12 +166,17 @@ impl Chain {
             }
         }
         let bounds = lines.map(|lines| lines[0]..lines[lines.len() - 1] + 1);
-        let rows = rows(bounds, &anchors).into_iter();
+        let rows = rows(bounds, &anchors).into_iter().map(|row| {
+            [0, 1].map(|side| {
+                row[side].map(|index| Line {
+                    index,
+                    is_evidence: evidence[side].contains(&index),
+                })
+            })
+        });
         Passage {
             files,
-            rows: rows
-                .map(|row| [0, 1].map(|side| Some(line(side, row[side]?))))
-                .collect(),
+            rows: rows.collect(),
         }
     }
 }

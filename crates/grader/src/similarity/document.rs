@@ -1,8 +1,10 @@
 //! One submission's code in one language, with a fingerprint for every short run of its tokens.
 
+use crate::text::SourceFile;
+use std::iter::zip;
+
 use std::collections::BTreeMap;
 
-use super::Work;
 use super::tokens::{Token, tokens};
 use crate::assignment::Assignment;
 use crate::source::Family;
@@ -17,6 +19,13 @@ pub const MOST_TOKENS: usize = 50_000;
 const NAME: u64 = 0;
 
 pub type Fingerprint = u64;
+
+/// A submission or a model answer.
+pub struct Work {
+    pub id: String,
+    pub is_model: bool,
+    pub files: Vec<SourceFile>,
+}
 
 pub struct Document {
     pub id: String,
@@ -81,15 +90,11 @@ impl Document {
 impl File {
     fn new(path: String, text: String, family: Option<Family>, most_tokens: usize) -> Self {
         let read: Vec<Token> = tokens(&text, family).take(most_tokens).collect();
-        let hash = |token: &Token| {
-            if token.is_name {
-                NAME
-            } else {
-                token.text.bytes().map(u64::from).fold(1, mix)
-            }
-        };
         let tokens: Vec<u64> = read.iter().map(hash).collect();
-        let fingerprints = fingerprints(&tokens, &distances_to_last_use(&read));
+        let distances = distances_to_last_use(&read);
+        let fingerprints = zip(tokens.windows(WINDOW), distances.windows(WINDOW))
+            .map(|(tokens, distances)| fingerprint(tokens, distances))
+            .collect();
         let lines = read.iter().map(|token| token.line).collect();
         Self {
             path,
@@ -103,41 +108,44 @@ impl File {
 
 /// For each name, how many tokens ago it was last used. Uses more than a window ago do not matter.
 fn distances_to_last_use(tokens: &[Token]) -> Vec<usize> {
-    let distance = |(at, token): (usize, &Token)| {
+    let mut distances = Vec::with_capacity(tokens.len());
+    for (at, token) in tokens.iter().enumerate() {
         let reach = if token.is_name { at.min(WINDOW) } else { 0 };
-        (1..=reach)
-            .find(|back| tokens[at - back].text == token.text)
-            .unwrap_or(usize::MAX)
-    };
-    tokens.iter().enumerate().map(distance).collect()
+        let distance = (1..=reach).find(|back| tokens[at - back].text == token.text);
+        distances.push(distance.unwrap_or(usize::MAX));
+    }
+    distances
 }
 
 /// A fingerprint keeps which names in its window are the same name, though not what they are called.
 /// So `a[i] = a[j]` matches `board[x] = board[y]`, but not `a[i] = b[i]`.
-fn fingerprints(tokens: &[u64], distances: &[usize]) -> Vec<Fingerprint> {
-    let fingerprint = |(tokens, distances): (&[u64], &[usize])| {
-        let mut hash = 1;
-        // Bare data, such as the table of a knight's moves, is alike in honest work, so it all counts as one thing.
-        if !tokens.contains(&NAME) {
-            return hash;
-        }
-        for at in 0..WINDOW {
-            hash = mix(
-                hash,
-                if distances[at] <= at {
-                    distances[at] as u64
-                } else {
-                    tokens[at]
-                },
-            );
-        }
-        hash
-    };
-    tokens
-        .windows(WINDOW)
-        .zip(distances.windows(WINDOW))
-        .map(fingerprint)
-        .collect()
+fn fingerprint(tokens: &[u64], distances: &[usize]) -> Fingerprint {
+    let mut hash = 1;
+    // Bare data, such as the table of a knight's moves, is alike in honest work, so it all counts
+    // as one thing.
+    if !tokens.contains(&NAME) {
+        return hash;
+    }
+    for at in 0..WINDOW {
+        let is_repeat = distances[at] <= at;
+        hash = mix(
+            hash,
+            if is_repeat {
+                distances[at] as u64
+            } else {
+                tokens[at]
+            },
+        );
+    }
+    hash
+}
+
+fn hash(token: &Token) -> u64 {
+    if token.is_name {
+        NAME
+    } else {
+        token.text.bytes().map(u64::from).fold(1, mix)
+    }
 }
 
 fn mix(hash: u64, value: u64) -> u64 {

@@ -1,12 +1,16 @@
 //! The self-contained page that shows the best pairs side by side.
 
+use super::rank::LOWEST_SCORE;
+
+use std::iter::zip;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use minijinja::{Environment, Value, context};
 
 use super::align::{Line, Passage, passages};
+use super::compare::{Comparison, Pair};
 use super::document::{Document, File};
-use super::{Comparison, LOWEST_SCORE, Pair};
 use crate::text::{counted, excerpt, one_line};
 
 pub const PAGE_NAME: &str = "similarity.html";
@@ -21,41 +25,51 @@ const LONGEST_FILE: usize = 60_000;
 
 pub fn page(title: &str, comparison: &Comparison) -> Result<String, minijinja::Error> {
     let shown = shown(&comparison.pairs);
-    let documents = |pair: &Pair| {
-        pair.documents
-            .map(|index| &comparison.corpora[pair.corpus].documents[index])
-    };
-    let anchors = |pair: &Pair| {
-        pair.documents
-            .map(|index| format!("source-{}-{index}", pair.corpus))
-    };
-    let sources: BTreeMap<_, _> = shown
+    let mut sources = BTreeMap::new();
+    for pair in &shown {
+        sources.extend(zip(anchors(pair), documents(comparison, pair)));
+    }
+    let sources = sources
+        .into_iter()
+        .map(|(anchor, document)| source(anchor, document));
+    let notes = comparison
+        .notes
         .iter()
-        .flat_map(|pair| anchors(pair).into_iter().zip(documents(pair)))
-        .collect();
-
-    let pair = |pair: &&Pair| {
-        let passages = passages(&comparison.corpora[pair.corpus], documents(pair));
-        context! {
-            ids => vec![one_line(&pair.a), one_line(&pair.b)],
-            anchors => anchors(pair).to_vec(),
-            percent => percent(pair.score),
-            passages => passages.iter().map(passage).collect::<Value>(),
-        }
-    };
-    let note =
-        |(id, note): (&String, &String)| context! { id => one_line(id), note => one_line(note) };
+        .map(|(id, note)| context! { id => one_line(id), note => one_line(note) });
     let page = context! {
         title => one_line(title),
         compared => counted(comparison.submissions, "submission"),
         lowest => percent(LOWEST_SCORE),
         not_shown => comparison.pairs.len() - shown.len(),
-        pairs => shown.iter().map(pair).collect::<Value>(),
-        notes => comparison.notes.iter().map(note).collect::<Value>(),
-        sources => sources.into_iter().map(|(anchor, document)| source(anchor, document)).collect::<Value>(),
+        pairs => shown.iter().map(|pair| side_by_side(comparison, pair)).collect::<Value>(),
+        notes => notes.collect::<Value>(),
+        sources => sources.collect::<Value>(),
     };
     // The name's ending is what turns escaping on.
     Environment::new().render_named_str(PAGE_NAME, include_str!("page.html"), page)
+}
+
+fn documents<'a>(comparison: &'a Comparison, pair: &Pair) -> [&'a Document; 2] {
+    let corpus = &comparison.corpora[pair.corpus];
+    pair.documents.map(|index| &corpus.documents[index])
+}
+
+fn anchors(pair: &Pair) -> [String; 2] {
+    pair.documents
+        .map(|index| format!("source-{}-{index}", pair.corpus))
+}
+
+fn side_by_side(comparison: &Comparison, pair: &Pair) -> Value {
+    let passages = passages(
+        &comparison.corpora[pair.corpus],
+        documents(comparison, pair),
+    );
+    context! {
+        ids => vec![one_line(&pair.a), one_line(&pair.b)],
+        anchors => anchors(pair).to_vec(),
+        percent => percent(pair.score),
+        passages => passages.iter().map(passage).collect::<Value>(),
+    }
 }
 
 fn shown(pairs: &[Pair]) -> Vec<&Pair> {
@@ -75,30 +89,33 @@ fn percent(score: f64) -> u32 {
 }
 
 fn passage(passage: &Passage) -> Value {
-    let texts = passage
+    let [left, right] = passage
         .files
         .map(|file| file.text.lines().collect::<Vec<_>>());
-    let cell = |(line, text): (&Option<Line>, &Vec<&str>)| match line {
+    let rows = passage.rows.iter().take(MOST_ROWS);
+    context! {
+        paths => passage.files.iter().map(|file| one_line(&file.path)).collect::<Value>(),
+        rows => rows.map(|&[a, b]| vec![cell(a, &left), cell(b, &right)]).collect::<Value>(),
+        more => passage.rows.len().saturating_sub(MOST_ROWS),
+    }
+}
+
+fn cell(line: Option<Line>, text: &[&str]) -> Value {
+    match line {
         Some(line) => context! {
             number => line.index + 1,
             text => excerpt(text[line.index].as_bytes(), LONGEST_LINE),
             evidence => line.is_evidence,
         },
         None => Value::from(()),
-    };
-    let row = |row: &[Option<Line>; 2]| row.iter().zip(&texts).map(cell).collect::<Value>();
-    context! {
-        paths => passage.files.iter().map(|file| one_line(&file.path)).collect::<Value>(),
-        rows => passage.rows.iter().take(MOST_ROWS).map(row).collect::<Value>(),
-        more => passage.rows.len().saturating_sub(MOST_ROWS),
     }
 }
 
 fn source(anchor: String, document: &Document) -> Value {
-    let file = |file: &File| {
-        let text = excerpt(file.text.as_bytes(), LONGEST_FILE);
-        context! { path => one_line(&file.path), text }
-    };
     let files = document.files.iter().filter(|file| !file.tokens.is_empty());
-    context! { anchor, id => one_line(&document.id), files => files.map(file).collect::<Value>() }
+    context! { anchor, id => one_line(&document.id), files => files.map(listing).collect::<Value>() }
+}
+
+fn listing(file: &File) -> Value {
+    context! { path => one_line(&file.path), text => excerpt(file.text.as_bytes(), LONGEST_FILE) }
 }

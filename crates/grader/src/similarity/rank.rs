@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 
 use rayon::prelude::*;
 
-use super::LOWEST_SCORE;
 use super::document::{Document, Fingerprint};
 
+/// Pairs that score less than this are not listed.
+pub const LOWEST_SCORE: f64 = 0.25;
 /// Fewer than this many submissions with the same code may be a ring of copies, even if they are most of a class.
 const SMALLEST_MAJORITY: usize = 10;
 /// A score is out of at least this much weight, some ten lines, so that a stub cannot match everything.
@@ -20,8 +21,14 @@ pub struct Corpus {
     weights: HashMap<Fingerprint, f64>,
     /// The weight of each document's fingerprints.
     totals: Vec<f64>,
-    /// Each set of documents that share something, and the weight of what just they share.
-    circles: Vec<(Vec<usize>, f64)>,
+    circles: Vec<Circle>,
+}
+
+/// A set of documents that share something.
+struct Circle {
+    members: Vec<usize>,
+    /// Of what they share with nobody else.
+    weight: f64,
 }
 
 impl Corpus {
@@ -61,7 +68,10 @@ impl Corpus {
             documents,
             weights,
             totals,
-            circles: circles.into_iter().collect(),
+            circles: circles
+                .into_iter()
+                .map(|(members, weight)| Circle { members, weight })
+                .collect(),
         }
     }
 
@@ -79,10 +89,9 @@ impl Corpus {
     pub fn pairs(&self) -> BTreeMap<[usize; 2], f64> {
         let mut memberships = vec![Vec::new(); self.documents.len()];
         for circle in &self.circles {
-            circle
-                .0
-                .iter()
-                .for_each(|&member| memberships[member].push(circle));
+            for &member in &circle.members {
+                memberships[member].push(circle);
+            }
         }
         let submissions = memberships
             .par_iter()
@@ -93,26 +102,26 @@ impl Corpus {
             .collect()
     }
 
-    fn best_matches(&self, own: usize, circles: &[&(Vec<usize>, f64)]) -> Vec<([usize; 2], f64)> {
-        let mut shared = vec![0.0; self.documents.len()];
-        for (members, weight) in circles {
-            for &member in members {
-                shared[member] += weight;
+    fn best_matches(&self, own: usize, circles: &[&Circle]) -> BTreeMap<[usize; 2], f64> {
+        let mut scores = vec![0.0; self.documents.len()];
+        for circle in circles {
+            for &member in &circle.members {
+                scores[member] += circle.weight;
             }
         }
-        // Out of the smaller of the two, so that padding a copy with extra code does not hide it.
-        let score = |other: usize| {
-            shared[other] / self.totals[own].min(self.totals[other]).max(LEAST_EVIDENCE)
-        };
-        let mut matches: Vec<_> = (0..shared.len())
-            .filter(|&other| other != own && score(other) >= LOWEST_SCORE)
+        for (score, total) in scores.iter_mut().zip(&self.totals) {
+            // Out of the smaller of the two, so that padding a copy with extra code does not hide it.
+            *score /= total.min(self.totals[own]).max(LEAST_EVIDENCE);
+        }
+        let mut matches: Vec<_> = (0..scores.len())
+            .filter(|&other| other != own && scores[other] >= LOWEST_SCORE)
             .collect();
-        matches.sort_by(|&x, &y| score(y).total_cmp(&score(x)));
-        let kept = matches
+        matches.sort_by(|&x, &y| scores[y].total_cmp(&scores[x]));
+        matches
             .into_iter()
             .enumerate()
-            .filter(|&(rank, other)| rank < MOST_MATCHES || self.documents[other].is_model);
-        kept.map(|(_, other)| ([own.min(other), own.max(other)], score(other)))
+            .filter(|&(rank, other)| rank < MOST_MATCHES || self.documents[other].is_model)
+            .map(|(_, other)| ([own.min(other), own.max(other)], scores[other]))
             .collect()
     }
 }

@@ -99,29 +99,24 @@ enum Piece {
 
 /// The length and kind of what `code` starts with.
 fn next_piece(code: &str, first: char, family: Family) -> (usize, Piece) {
-    let through = |from: usize, end: &str| {
-        code[from..]
-            .find(end)
-            .map_or(code.len(), |at| from + at + end.len())
-    };
     let is_python = family == Family::Python;
     match first {
         // Braces around one statement are optional, so they say nothing.
         '{' | '}' | '\\' => (1, Piece::Ignored),
         _ if first.is_whitespace() => (code.len() - code.trim_start().len(), Piece::Ignored),
-        '/' if !is_python && code.starts_with("//") => (through(2, "\n"), Piece::Ignored),
+        '/' if !is_python && code.starts_with("//") => (through(code, 2, "\n"), Piece::Ignored),
         '/' if !is_python && code.starts_with("/*") => {
             (block_comment(code, family == Family::Rust), Piece::Ignored)
         }
         '#' if family == Family::C && code[1..].trim_start().starts_with("define") => {
             (1, Piece::Other)
         }
-        '#' if family == Family::Rust => (through(1, "]"), Piece::Ignored),
-        '#' => (through(1, "\n"), Piece::Ignored),
+        '#' if family == Family::Rust => (through(code, 1, "]"), Piece::Ignored),
+        '#' => (through(code, 1, "\n"), Piece::Ignored),
         '"' | '\'' if code.starts_with("\"\"\"") || code.starts_with("'''") => {
             // In Python these are nearly always documentation.
             (
-                through(3, &code[..3]),
+                through(code, 3, &code[..3]),
                 if is_python {
                     Piece::Ignored
                 } else {
@@ -138,24 +133,31 @@ fn next_piece(code: &str, first: char, family: Family) -> (usize, Piece) {
 
 fn word(code: &str, family: Family) -> (usize, Piece) {
     let (word, after) = code.split_at(code.find(|c| !is_word_part(c)).unwrap_or(code.len()));
-    let through = |end: &str| {
-        after
-            .find(end)
-            .map_or(code.len(), |at| word.len() + at + end.len())
-    };
+
     match (family, word) {
         (Family::C, "using") | (Family::Rust, "use") | (Family::Java, "import" | "package") => {
-            (through(";"), Piece::Ignored)
+            (through(code, word.len(), ";"), Piece::Ignored)
         }
-        (Family::Python, "import" | "from") => (through("\n"), Piece::Ignored),
+        (Family::Python, "import" | "from") => (through(code, word.len(), "\n"), Piece::Ignored),
         (Family::Python, "f" | "r") if after.starts_with(['"', '\'']) => {
             (word.len(), Piece::Ignored)
         }
-        (Family::C, "R") if after.starts_with("\"(") => (through(")\""), Piece::Text),
-        (Family::Rust, "r") if after.starts_with("#\"") => (through("\"#"), Piece::Text),
+        (Family::C, "R") if after.starts_with("\"(") => {
+            (through(code, word.len(), ")\""), Piece::Text)
+        }
+        (Family::Rust, "r") if after.starts_with("#\"") => {
+            (through(code, word.len(), "\"#"), Piece::Text)
+        }
         _ if word.starts_with(|c: char| c.is_ascii_digit()) => (word.len(), Piece::Other),
         _ => (word.len(), Piece::Word),
     }
+}
+
+/// The length of `code` up to and with the first `end` after `from`.
+fn through(code: &str, from: usize, end: &str) -> usize {
+    code[from..]
+        .find(end)
+        .map_or(code.len(), |at| from + at + end.len())
 }
 
 fn is_word_part(c: char) -> bool {

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::gather;
 use super::kinds::{self, Wanted};
-use super::{Submission, gather};
+use super::work::Submission;
 use crate::results::Doubt;
 use crate::source::{is_header, is_manifest, references};
 use crate::text::{SourceFile, path};

@@ -4,7 +4,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::kinds::{self, Wanted};
 use super::node::{File, Folder, Node};
-use super::{Submission, archive, ids};
+use super::work::Submission;
+use super::{archive, ids};
 use crate::results::Doubt;
 use crate::text::{SourceFile, decode, path};
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
-use super::Submission;
+use super::work::Submission;
 use crate::text::printable;
 
 /// In bytes, which leaves room for a suffix and an extension.

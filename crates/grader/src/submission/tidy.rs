@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::copies::without_upload_number;
+use super::folders;
 use super::kinds::{self, Wanted};
 use super::renames::{self, Newest};
-use super::{Submission, folders};
+use super::work::Submission;
 use crate::results::Doubt;
 use crate::text::{SourceFile, path};
 

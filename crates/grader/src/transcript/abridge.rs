@@ -21,16 +21,16 @@ pub fn abridged(output: &[u8], size: Size) -> Cow<'_, [u8]> {
         return Cow::Borrowed(output);
     }
     // Dropping a multiple of the area in lines keeps in step boards that have nothing between them.
-    let is_line_end = |byte: &u8| *byte == b'\n';
+
     let head = output[..head]
         .iter()
-        .rposition(is_line_end)
+        .rposition(|&byte| byte == b'\n')
         .map_or(head, |end| end + 1);
     let dropped = output[head..tail]
         .iter()
-        .filter(|byte| is_line_end(byte))
+        .filter(|&&byte| byte == b'\n')
         .count();
-    let mut line_ends = (tail..output.len()).filter(|&at| is_line_end(&output[at]));
+    let mut line_ends = (tail..output.len()).filter(|&at| output[at] == b'\n');
     let period = size.area().max(1);
     let nearby = line_ends
         .nth(period - 1 - dropped % period)
@@ -47,18 +47,23 @@ pub fn abridged(output: &[u8], size: Size) -> Cow<'_, [u8]> {
 /// How many of these bytes the budget pays for. A number costs most, since every search looks at it.
 fn affordable<'a>(bytes: impl Iterator<Item = &'a u8>, budget: usize) -> usize {
     let (mut spent, mut before) = (0, b' ');
-    let pays_for = |&&byte: &&u8| {
-        spent += match byte {
-            b'0'..=b'9' => 3 * usize::from(!before.is_ascii_digit()),
-            b'a'..=b'z' | b'A'..=b'Z' => usize::from(!before.is_ascii_alphabetic()),
-            b'\n' | b'\t' | b'.' | b':' | b'?' | b'!' | b'>' => 1,
-            b' '..=b'~' => 0,
-            _ => 2,
-        };
-        before = byte;
-        spent <= budget
-    };
-    bytes.take_while(pays_for).count()
+    bytes
+        .take_while(|&&byte| {
+            spent += cost(byte, before);
+            before = byte;
+            spent <= budget
+        })
+        .count()
+}
+
+fn cost(byte: u8, before: u8) -> usize {
+    match byte {
+        b'0'..=b'9' => 3 * usize::from(!before.is_ascii_digit()),
+        b'a'..=b'z' | b'A'..=b'Z' => usize::from(!before.is_ascii_alphabetic()),
+        b'\n' | b'\t' | b'.' | b':' | b'?' | b'!' | b'>' => 1,
+        b' '..=b'~' => 0,
+        _ => 2,
+    }
 }
 
 #[cfg(test)]

@@ -19,12 +19,12 @@ pub fn find(text: &str, tokens: &[Token], size: Size, found: &mut dyn FnMut(Grid
         if block.iter().any(|line| line.len() < size.cols)
             && block.iter().all(|line| line.len() <= size.cols)
         {
-            let by_ends = || lined_up(text, block, size, |token| token.span().end);
-            let by_starts = || lined_up(text, block, size, |token| token.span().start);
-            by_ends()
-                .or_else(by_starts)
-                .into_iter()
-                .for_each(&mut *found);
+            let by_ends = lined_up(text, block, size, |token| token.span().end);
+            if let Some(grid) =
+                by_ends.or_else(|| lined_up(text, block, size, |token| token.span().start))
+            {
+                found(grid);
+            }
         }
     }
 }

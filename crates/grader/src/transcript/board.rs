@@ -99,35 +99,23 @@ impl Board {
             .iter()
             .all(|cell| cell.number().is_some_and(|number| number <= 0))
             && cells.windows(2).all(|pair| pair[0] != pair[1]);
-        let undashed = |cell: Cell| {
-            cell.number()
-                .filter(|_| is_dashed)
-                .map_or(cell, |n| Cell::Number(n.saturating_abs()))
-        };
-        let placed = || {
-            cells
-                .iter()
-                .enumerate()
-                .map(|(index, &cell)| (undashed(cell), square_at(index, size)))
-        };
-        let numbered = placed().filter_map(|(cell, square)| {
-            Some(Visit {
-                number: cell.number()?,
-                square,
-            })
-        });
-        let mut board = Self::from_visits(
-            size,
-            numbered.filter(|visit| visit.number >= 0).collect(),
-            false,
-        );
-        let has_other_blanks = board.visits.len()
-            + placed().filter(|(cell, _)| cell.is_knight()).count()
-            < cells.len();
+        let mut visits = Vec::with_capacity(cells.len());
+        let mut knights = Vec::new();
+        for (index, &cell) in cells.iter().enumerate() {
+            match cell {
+                Cell::Number(number) if number >= 0 || is_dashed => visits.push(Visit {
+                    number: number.saturating_abs(),
+                    square: square_at(index, size),
+                }),
+                _ if cell.is_knight() => knights.push(index),
+                _ => {}
+            }
+        }
+        let has_other_blanks = visits.len() + knights.len() < cells.len();
+        let mut board = Self::from_visits(size, visits, false);
         board.drop_fillers();
-        let mut knights = placed().filter(|(cell, _)| cell.is_knight());
-        if let (Some((mark, square)), None) = (knights.next(), knights.next()) {
-            board.number_the_knight(mark, square);
+        if let [knight] = knights[..] {
+            board.number_the_knight(cells[knight], square_at(knight, size));
         }
         if !has_other_blanks {
             board.settle_lone_zero();
@@ -256,10 +244,13 @@ impl Board {
 
     /// How many numbers are a knight's move from the one before.
     pub(super) fn legal_steps(&self) -> usize {
-        let is_legal = |pair: &&[Visit]| {
-            pair[1].number - pair[0].number == 1 && is_knights_move(pair[0].square, pair[1].square)
-        };
-        self.visits.windows(2).filter(is_legal).count()
+        let steps = self
+            .visits
+            .windows(2)
+            .filter(|pair| pair[1].number - pair[0].number == 1);
+        steps
+            .filter(|pair| is_knights_move(pair[0].square, pair[1].square))
+            .count()
     }
 
     /// Whether so many of its steps are knight's moves that it cannot be chance.

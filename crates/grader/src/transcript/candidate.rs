@@ -5,9 +5,12 @@ use std::ops::Range;
 use tourboard::Size;
 
 use super::board::{Board, exchanged};
-use super::grid::{self, Grid};
-use super::remark::{self, Remark};
+use super::reading::Reading;
 use super::token::{Cell, Token};
+use super::{denial, remark};
+
+use super::blocks;
+use super::grid::Grid;
 
 /// From the weakest claim to be the answer to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +25,30 @@ pub enum Rank {
     FullGrid,
 }
 
+struct Candidate {
+    rank: Rank,
+    span: Range<usize>,
+    /// There is none if it shows a path but not the order of its squares.
+    board: Option<Board>,
+}
+
+impl Candidate {
+    fn is_tour(&self) -> bool {
+        self.rank >= Rank::FullList && self.board.as_ref().is_some_and(Board::is_sound)
+    }
+
+    /// Of two that are as good, the one that ends later wins, and then the longer.
+    fn beats(&self, other: &Self) -> bool {
+        let (own, others) = (&self.span, &other.span);
+        // Of two readings of the same text, one that makes a tour is no accident.
+        let are_rivals = own != others && others.start < own.end && own.start < others.end;
+        if are_rivals && self.is_tour() != other.is_tour() {
+            return self.is_tour();
+        }
+        (self.rank, own.end, own.len()) >= (other.rank, others.end, others.len())
+    }
+}
+
 /// What the searches have offered so far.
 pub struct Candidates<'a> {
     pub text: &'a str,
@@ -29,8 +56,7 @@ pub struct Candidates<'a> {
     pub size: Size,
     /// Where the last letter or digit of the text ends.
     content_end: usize,
-    /// It has no board if it shows a path but not the order of its squares.
-    best: Option<(Rank, Range<usize>, Option<Board>)>,
+    best: Option<Candidate>,
     spans: Vec<Range<usize>>,
 }
 
@@ -57,11 +83,15 @@ impl<'a> Candidates<'a> {
     }
 
     pub fn has_full_answer(&self) -> bool {
-        matches!(self.best, Some((Rank::FullList | Rank::FullGrid, ..)))
+        self.best
+            .as_ref()
+            .is_some_and(|best| best.rank >= Rank::FullList)
     }
 
     pub fn has_sound_grid(&self) -> bool {
-        matches!(&self.best, Some((Rank::FullGrid, _, Some(board))) if board.is_sound())
+        self.best
+            .as_ref()
+            .is_some_and(|best| best.rank == Rank::FullGrid && best.is_tour())
     }
 
     pub fn rank(&self, board: &Board) -> Rank {
@@ -85,22 +115,9 @@ impl<'a> Candidates<'a> {
 
     fn consider(&mut self, rank: Rank, span: Range<usize>, board: Option<Board>) {
         self.spans.push(span.clone());
-        let wins = |(best_rank, place, best): &(Rank, Range<usize>, Option<Board>)| {
-            // Of two readings of the same text, one that makes a tour is no accident.
-            let is_rival = *place != span && place.start < span.end && span.start < place.end;
-            let is_tour = |rank: Rank, board: &Option<Board>| {
-                is_rival && rank >= Rank::FullList && board.as_ref().is_some_and(Board::is_sound)
-            };
-            (is_tour(rank, &board), rank, span.end, span.len())
-                >= (
-                    is_tour(*best_rank, best),
-                    *best_rank,
-                    place.end,
-                    place.len(),
-                )
-        };
-        if self.best.as_ref().is_none_or(wins) {
-            self.best = Some((rank, span, board));
+        let candidate = Candidate { rank, span, board };
+        if self.best.as_ref().is_none_or(|best| candidate.beats(best)) {
+            self.best = Some(candidate);
         }
     }
 
@@ -118,11 +135,12 @@ impl<'a> Candidates<'a> {
 
     /// Offers a grid with marks for blanks. Without them it may have passed for a smaller board.
     pub fn offer_with_blanks(&mut self, grid: &Grid) {
-        let is_inside =
-            |place: &Range<usize>| grid.span.start <= place.start && place.end <= grid.span.end;
         if self.is_asked(grid.size) {
-            self.best
-                .take_if(|(rank, place, _)| *rank == Rank::FullOfAnotherSize && is_inside(place));
+            self.best.take_if(|best| {
+                best.rank == Rank::FullOfAnotherSize
+                    && grid.span.start <= best.span.start
+                    && best.span.end <= grid.span.end
+            });
         }
         self.offer_grid(grid);
     }
@@ -130,7 +148,7 @@ impl<'a> Candidates<'a> {
     /// Offers the last grid in tokens that were split in an unlikely way, if the result bears that way out.
     pub fn offer_guess(&mut self, tokens: &[Token]) {
         let mut last = None;
-        grid::find(tokens, self.size, &mut |grid| {
+        blocks::find(tokens, self.size, &mut |grid| {
             if self.is_asked(grid.size) {
                 last = Some(grid);
             }
@@ -140,7 +158,11 @@ impl<'a> Candidates<'a> {
         };
         let guess = Board::from_cells(grid.size, &grid.cells);
         let steps_to_beat = match &self.best {
-            Some((_, place, Some(best))) if *place == grid.span => best.legal_steps(),
+            Some(Candidate {
+                span,
+                board: Some(best),
+                ..
+            }) if *span == grid.span => best.legal_steps(),
             _ => 0,
         };
         if guess.is_mostly_legal() && guess.legal_steps() > steps_to_beat {
@@ -149,29 +171,26 @@ impl<'a> Candidates<'a> {
     }
 
     /// The answer, and the wording outside all boards.
-    pub fn finish(self) -> (Option<Board>, Vec<Remark>) {
-        let (place, board) = self
-            .best
-            .and_then(|(_, span, board)| Some((span, board?)))
-            .unzip();
-        (
-            board,
-            remark::collect(self.text, self.spans, place.as_ref()),
-        )
+    pub fn finish(self) -> Reading {
+        let answer = self.best.filter(|best| best.board.is_some());
+        let place = answer.as_ref().map(|answer| &answer.span);
+        let mut remarks = remark::collect(self.text, self.spans, place);
+        // Beside a board, "stuck" only tells how that path ended. In place of one, it is the answer.
+        if let Some(last) = remarks.last_mut().filter(|_| answer.is_none()) {
+            last.denial |= denial::says_stuck(&last.text);
+        }
+        Reading {
+            board: answer.and_then(|answer| answer.board),
+            remarks,
+        }
     }
 
     fn board_in(&self, grid: &Grid) -> Option<Board> {
         let mut board = Board::from_cells(grid.size, &grid.cells);
         if self.is_asked(grid.size) {
             board.cut_off = self.stops_inside_last_number(grid, &board);
-            let follows = |pair: &[Cell]| {
-                pair[0]
-                    .number()
-                    .and_then(|n| n.checked_add(1))
-                    .map(Cell::Number)
-                    == Some(pair[1])
-            };
-            board.is_doubtful = grid.cells.len() > 1 && grid.cells.windows(2).all(follows);
+            board.is_doubtful =
+                grid.cells.len() > 1 && grid.cells.windows(2).all(|pair| follows(pair[0], pair[1]));
             return Some(board);
         }
         let is_board_shaped = grid.size.rows.min(grid.size.cols) >= 3;
@@ -207,15 +226,15 @@ impl<'a> Candidates<'a> {
         else {
             return false;
         };
-        let lacks = |number: &usize| {
-            board
-                .visits()
-                .binary_search_by_key(number, |v| v.number as usize)
+        let visits = board.visits();
+        let mut lacking = (10..=grid.size.area()).filter(|number| {
+            visits
+                .binary_search_by_key(number, |visit| visit.number as usize)
                 .is_err()
-        };
+        });
         let begun = last.to_string();
         !board.is_sound()
-            && (10..=grid.size.area()).filter(lacks).any(|number| {
+            && lacking.any(|number| {
                 let whole = number.to_string();
                 whole.len() > begun.len() && whole.starts_with(&begun)
             })
@@ -229,4 +248,9 @@ fn is_only_ticked(grid: &Grid) -> bool {
     let first = marks.next();
     let is_blank = matches!(first, Some(Cell::Mark('.' | '_' | '-' | ' ' | '·')));
     !(has_numbers || (is_blank && marks.all(|cell| Some(cell) == first)))
+}
+
+fn follows(cell: Cell, next: Cell) -> bool {
+    let expected = cell.number().and_then(|number| number.checked_add(1));
+    expected.is_some() && expected == next.number()
 }

@@ -69,28 +69,28 @@ pub fn highest(rows: &[Row]) -> usize {
 
 /// Drops a sentence, an echo of the input or a line of counters that touches a whole board and is as wide.
 fn without_stray_line<'a, 'b>(block: &'a [Row<'b>], size: Size) -> &'a [Row<'b>] {
-    let is_stray = |row: &Row, rest: &[Row]| {
-        let numbers = || {
-            row.cells
-                .iter()
-                .filter_map(|token| usize::try_from(token.number()?).ok())
-        };
-        let is_foreign = |number: usize| number > size.area().saturating_add(row.cells.len());
-        let is_sentence = row.worded
-            && (numbers().any(is_foreign) || rest.last().is_some_and(|last| !last.worded));
-        let stands_out = is_sentence
-            || numbers().all(is_foreign)
-            || numbers().take(2).eq([size.rows, size.cols]);
-        rest.len() == size.rows
-            && stands_out
-            && highest(rest) <= size.area()
-            && highest(&[*row]) > 0
-    };
     match block {
-        [first, rest @ ..] if is_stray(first, rest) => rest,
-        [rest @ .., last] if is_stray(last, rest) => rest,
+        [first, rest @ ..] if is_stray(first, rest, size) => rest,
+        [rest @ .., last] if is_stray(last, rest, size) => rest,
         _ => block,
     }
+}
+
+fn is_stray(row: &Row, rest: &[Row], size: Size) -> bool {
+    if rest.len() != size.rows || highest(rest) > size.area() || highest(&[*row]) == 0 {
+        return false;
+    }
+    let numbers = row.cells.iter().filter_map(Token::number);
+    let numbers: Vec<usize> = numbers
+        .filter_map(|number| number.try_into().ok())
+        .collect();
+    let highest_near_miss = size.area().saturating_add(row.cells.len());
+    let foreign = numbers
+        .iter()
+        .filter(|&&number| number > highest_near_miss)
+        .count();
+    let is_sentence = row.worded && (foreign > 0 || rest.last().is_some_and(|last| !last.worded));
+    is_sentence || foreign == numbers.len() || numbers.starts_with(&[size.rows, size.cols])
 }
 
 /// Whether the block is one board of this shape, or several with nothing between them.
@@ -108,14 +108,14 @@ fn holds(block: &[Row], shape: Size) -> bool {
 
 fn side_by_side(band: &[Row], shape: Size, found: &mut dyn FnMut(Grid)) {
     let columns = unlabelled(band, shape);
-    let is_path =
-        |part: &[usize]| Board::from_cells(shape, &grid(band, part).cells).is_mostly_legal();
     let several = band.len() == shape.rows
         && columns.len() > shape.cols
         && columns.len().is_multiple_of(shape.cols)
         && (has_gutter(&band[band.len() - 1], &columns, shape.cols)
             || (repeats_a_number(band, columns.iter().copied(), shape.area() / 2)
-                && columns.chunks(shape.cols).any(is_path)));
+                && columns
+                    .chunks(shape.cols)
+                    .any(|part| is_path(band, part, shape))));
     for part in columns.chunks(if several { shape.cols } else { usize::MAX }) {
         found(grid(band, part));
     }
@@ -123,42 +123,49 @@ fn side_by_side(band: &[Row], shape: Size, found: &mut dyn FnMut(Grid)) {
 
 /// Whether the room after the first `cols` columns is clearly wider than any between them.
 fn has_gutter(row: &Row, columns: &[usize], cols: usize) -> bool {
-    let room = |index: usize| {
-        row.cells[columns[index]].span().start - row.cells[columns[index - 1]].span().end
-    };
-    (1..cols).all(|index| room(index) + 1 < room(cols))
+    let mut rooms = columns
+        .windows(2)
+        .take(cols)
+        .map(|pair| row.cells[pair[1]].span().start - row.cells[pair[0]].span().end);
+    let gutter = rooms.next_back().unwrap_or(0);
+    rooms.all(|room| room + 1 < gutter)
+}
+
+fn is_path(band: &[Row], columns: &[usize], shape: Size) -> bool {
+    Board::from_cells(shape, &grid(band, columns).cells).is_mostly_legal()
 }
 
 /// The columns that are neither labels nor the times and dates that a log puts before each line.
 fn unlabelled(rows: &[Row], shape: Size) -> Vec<usize> {
-    let column = |index: usize| rows.iter().map(move |row| &row.cells[index]);
     let mut columns: Vec<usize> = (0..rows[0].cells.len())
-        .filter(|&index| !counts_off(column(index)))
+        .filter(|&index| !counts_off(column(rows, index)))
         .collect();
     let (before, board) = columns.split_at(columns.len().saturating_sub(shape.cols));
-    let is_stamp = |&index: &usize| {
-        column(index).map(Token::number).is_sorted()
-            && column(index).all(|token| token.number() > Some(0))
-    };
-    let is_within_count = |token: &Token| {
-        token
-            .number()
-            .is_none_or(|n| n < 0 || n as usize <= shape.area())
-    };
+    let mut numbers = board
+        .iter()
+        .flat_map(|&index| column(rows, index))
+        .filter_map(Token::number);
     if rows.len() == shape.rows
-        && before.iter().all(is_stamp)
-        && board
-            .iter()
-            .all(|&index| column(index).all(is_within_count))
+        && before.iter().all(|&index| is_stamp(rows, index))
+        && numbers.all(|number| number < 0 || number as usize <= shape.area())
     {
         columns.drain(..before.len());
     }
     columns
 }
 
+fn is_stamp(rows: &[Row], index: usize) -> bool {
+    column(rows, index).map(Token::number).is_sorted()
+        && column(rows, index).all(|token| token.number() > Some(0))
+}
+
+fn column<'a>(rows: &[Row<'a>], index: usize) -> impl ExactSizeIterator<Item = &'a Token> {
+    rows.iter().map(move |row| &row.cells[index])
+}
+
 /// Whether more than `allowed` numbers above zero are repeats.
 fn repeats_a_number(rows: &[Row], columns: impl Iterator<Item = usize>, allowed: usize) -> bool {
-    let cells = columns.flat_map(|column| rows.iter().map(move |row| &row.cells[column]));
+    let cells = columns.flat_map(|index| column(rows, index));
     let mut numbers: Vec<i32> = cells
         .filter_map(Token::number)
         .filter(|&number| number > 0)

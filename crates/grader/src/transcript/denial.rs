@@ -76,16 +76,21 @@ fn words(text: &str) -> Vec<String> {
         .filter(|&c| !is_combining_mark(c))
         .collect();
     let plain = plain.replace("n't", " not").replace("'s", "");
-    let spelled_out = |word| match word {
-        "cannot" | "cant" | "couldnt" | "doesnt" | "didnt" | "isnt" | "wasnt" | "wont" | "dont" => {
-            "not"
-        }
-        _ => word,
-    };
     let words = plain
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty());
     words.map(|word| spelled_out(word).to_owned()).collect()
+}
+
+fn spelled_out(word: &str) -> &str {
+    if is_in(
+        "cannot cant couldnt doesnt didnt isnt wasnt wont dont",
+        word,
+    ) {
+        "not"
+    } else {
+        word
+    }
 }
 
 /// Whether a sentence says that there is no tour.

@@ -99,9 +99,10 @@ pub fn collect(
         }
         from = from.max(board.end);
     }
-    let remark =
-        |&(key, piece): &(u64, &str)| Remark::new(piece, [before, after].contains(&Some(key)));
-    kept.first.iter().chain(&kept.last).map(remark).collect()
+    let pieces = kept.first.iter().chain(&kept.last);
+    pieces
+        .map(|&(key, piece)| Remark::new(piece, [before, after].contains(&Some(key))))
+        .collect()
 }
 
 /// The first and the last pieces that differ in more than their numbers.

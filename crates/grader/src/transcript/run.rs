@@ -1,5 +1,7 @@
 //! Reads runs of numbers that have no shape: a board written out flat, or the numbers of squares in order.
 
+use tourboard::Point;
+
 use std::ops::Range;
 
 use tourboard::Size;
@@ -62,24 +64,18 @@ fn without_outer_lines(run: &[Token]) -> impl Iterator<Item = &[Token]> {
 
 /// On a 1x1 board, the tour is a 1 that ends its line.
 fn find_single_square(tokens: &[Token], found: &mut Candidates) {
-    let is_tour = |line: &&[Token]| match line {
-        [.., before, _]
-            if before.is_word() && !found.text[span(line)].contains([':', '?', '>']) =>
-        {
-            false
-        }
+    let tours = token::lines(tokens).filter(|line| ends_with_a_bare_one(line, found.text));
+    if let Some([.., one]) = tours.last() {
+        let board = Board::from_cells(found.size, &[Cell::Number(1)]);
+        found.offer(Rank::FullGrid, one.span(), board);
+    }
+}
+
+/// After a word that is no prompt, as in "Found 1", it is part of a sentence.
+fn ends_with_a_bare_one(line: &[Token], text: &str) -> bool {
+    match line {
+        [.., before, _] if before.is_word() && !text[span(line)].contains([':', '?', '>']) => false,
         _ => line.last().and_then(Token::number) == Some(1),
-    };
-    if let Some(last) = token::lines(tokens)
-        .filter(is_tour)
-        .last()
-        .and_then(<[Token]>::last)
-    {
-        found.offer(
-            Rank::FullGrid,
-            last.span(),
-            Board::from_cells(found.size, &[Cell::Number(1)]),
-        );
     }
 }
 
@@ -99,65 +95,64 @@ fn is_rectangle(run: &[Token]) -> bool {
 }
 
 fn offer_whole(run: &[Token], found: &mut Candidates) {
-    let (size, area) = (found.size, found.size.area());
-    let extra = run.len() - area;
-    // Saves laying out a long list of coordinates as a board.
-    let reaches_half = |window: &[Token]| {
-        area <= SMALL_AREA
-            || window
-                .iter()
-                .any(|token| token.number() > i32::try_from(area / 2).ok())
-    };
-    let ends_line = |end: usize| {
-        run.get(end)
-            .is_none_or(|next| next.line != run[end - 1].line)
-    };
-    let starts = if run.len().is_multiple_of(area) {
-        extra..extra + 1
-    } else {
-        0..extra + 1
-    };
-    let windows = starts
-        .filter(|start| ends_line(start + area))
-        .map(|start| &run[start..start + area]);
-    let windows: Vec<_> = if extra <= STRAYS || run.len().is_multiple_of(area) {
-        windows.collect()
-    } else {
-        vec![]
-    };
-    let boards = windows
-        .into_iter()
-        .filter(|window| !is_ruler(window) && reaches_half(window))
-        .flat_map(|window| {
-            let readings = [
-                as_square_numbers(window, size),
-                as_board(window, exchanged(size)),
-                as_board(window, size),
-            ];
-            readings
+    let size = found.size;
+    let extra = run.len() - size.area();
+    let mut readings = Vec::new();
+    for window in windows(run, size.area()) {
+        let boards = [
+            as_square_numbers(window, size),
+            as_board(window, exchanged(size)),
+            as_board(window, size),
+        ];
+        readings.extend(
+            boards
                 .into_iter()
                 .flatten()
-                .map(move |board| (span(window), board))
-        });
+                .map(|board| (span(window), board)),
+        );
+    }
     // With its first square again at the end, it is a circuit. Any other extra square is a fault.
-    let whole = (extra == 1)
-        .then(|| as_square_numbers(run, size))
-        .flatten()
-        .filter(Board::is_mostly_legal);
-    let best = boards
-        .chain(whole.map(|board| (span(run), board)))
-        .max_by_key(|(_, board)| board.legal_steps());
-    match best {
+    if extra == 1
+        && let Some(board) = as_square_numbers(run, size).filter(Board::is_mostly_legal)
+    {
+        readings.push((span(run), board));
+    }
+    match readings
+        .into_iter()
+        .max_by_key(|(_, board)| board.legal_steps())
+    {
+        Some((place, board)) if board.is_sound() => found.offer(found.rank(&board), place, board),
         Some((place, board)) if board.is_mostly_legal() || (extra == 0 && board.is_full()) => {
-            let rank = if board.is_sound() {
-                found.rank(&board)
-            } else {
-                found.rank(&board).min(Rank::FullList)
-            };
-            found.offer(rank, place, board);
+            found.offer(found.rank(&board).min(Rank::FullList), place, board);
         }
         _ => _ = offer_other_size(run, found),
     }
+}
+
+/// The parts of a run that may be the answer: the last of several boards, or one between strays.
+fn windows(run: &[Token], area: usize) -> Vec<&[Token]> {
+    let extra = run.len() - area;
+    let starts = match extra {
+        _ if run.len().is_multiple_of(area) => extra..=extra,
+        ..=STRAYS => 0..=extra,
+        _ => return Vec::new(),
+    };
+    starts
+        .filter(|start| ends_line(run, start + area))
+        .map(|start| &run[start..start + area])
+        .filter(|window| !is_ruler(window) && reaches_half(window))
+        .collect()
+}
+
+fn ends_line(run: &[Token], end: usize) -> bool {
+    run.get(end)
+        .is_none_or(|next| next.line != run[end - 1].line)
+}
+
+/// Saves laying out a long list of coordinates as a board.
+fn reaches_half(window: &[Token]) -> bool {
+    let half = i32::try_from(window.len() / 2).ok();
+    window.len() <= SMALL_AREA || window.iter().any(|token| token.number() > half)
 }
 
 /// A run that is a tour of some square board, as from a program with a fixed size.
@@ -204,26 +199,31 @@ fn as_square_numbers(run: &[Token], size: Size) -> Option<Board> {
     let numbers = run
         .iter()
         .map(|token| usize::try_from(token.number()?).ok());
-    let mut numbers: Vec<usize> = numbers.collect::<Option<_>>()?;
+    let numbers: Vec<usize> = numbers.collect::<Option<_>>()?;
     let (lowest, highest) = (*numbers.iter().min()?, *numbers.iter().max()?);
     let closes = numbers.len() > size.area() && numbers.first() == numbers.last();
-    let bases = [1, 0]
-        .into_iter()
-        .filter(|&base| lowest >= base && highest - base < size.area());
-    let ways = bases.flat_map(|base| [(base, exchanged(size)), (base, size)]);
-    let legal_steps = |&(base, shape): &(usize, Size)| {
-        let square = |number: usize| square_at(number - base, shape);
-        numbers
-            .windows(2)
-            .filter(|pair| is_knights_move(square(pair[0]), square(pair[1])))
-            .count()
-    };
-    let (steps, (base, shape)) = ways
-        .map(|way| (legal_steps(&way), way))
-        .max_by_key(|&(steps, _)| steps)?;
-    if closes && steps + 1 == numbers.len() {
-        numbers.pop();
+    let mut best = None;
+    for base in [1, 0] {
+        if lowest < base || highest - base >= size.area() {
+            continue;
+        }
+        for shape in [exchanged(size), size] {
+            let squares: Vec<Point> = numbers
+                .iter()
+                .map(|number| square_at(number - base, shape))
+                .collect();
+            let steps = squares
+                .windows(2)
+                .filter(|pair| is_knights_move(pair[0], pair[1]))
+                .count();
+            if best.as_ref().is_none_or(|(most, _, _)| steps >= *most) {
+                best = Some((steps, shape, squares));
+            }
+        }
     }
-    (steps * 2 >= numbers.len())
-        .then(|| Board::from_list(shape, numbers.iter().map(|n| square_at(n - base, shape))))
+    let (steps, shape, mut squares) = best?;
+    if closes && steps + 1 == squares.len() {
+        squares.pop();
+    }
+    (steps * 2 >= squares.len()).then(|| Board::from_list(shape, squares.into_iter()))
 }

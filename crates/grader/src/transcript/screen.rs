@@ -45,27 +45,27 @@ pub fn seen(output: &[u8], size: Size) -> String {
 
 /// Windows PowerShell saves a program's output as UTF-16.
 fn from_utf16(output: &[u8]) -> Cow<'_, [u8]> {
-    // Box drawing can fill most of the text, so only its first characters tell.
-    let pairs = || output.chunks_exact(2).take(32);
-    let is_zero = |half: usize| {
-        pairs()
-            .filter(|pair| pair[half] == 0 && pair[1 - half] != 0)
-            .count()
-            * 3
-            > pairs().count() * 2
-    };
-    let unmarked = [(1, UTF_16LE), (0, UTF_16BE)]
-        .into_iter()
-        .find_map(|(half, encoding)| is_zero(half).then_some(encoding));
-    match Encoding::for_bom(output)
-        .map(|(encoding, _)| encoding)
-        .or(unmarked)
-    {
+    let marked = Encoding::for_bom(output).map(|(encoding, _)| encoding);
+    match marked.or_else(|| unmarked_utf16(output)) {
         Some(encoding) if encoding != UTF_8 => {
             Cow::Owned(encoding.decode(output).0.into_owned().into_bytes())
         }
         _ => Cow::Borrowed(output),
     }
+}
+
+/// Box drawing can fill most of the text, so only its first characters tell.
+fn unmarked_utf16(output: &[u8]) -> Option<&'static Encoding> {
+    let pairs = output.chunks_exact(2).take(32);
+    for (high, encoding) in [(1, UTF_16LE), (0, UTF_16BE)] {
+        let ascii = pairs
+            .clone()
+            .filter(|pair| pair[high] == 0 && pair[1 - high] != 0);
+        if ascii.count() * 3 > pairs.len() * 2 {
+            return Some(encoding);
+        }
+    }
+    None
 }
 
 /// Unlike a saved file, output may mix encodings, so one stray byte must not change how the rest is read.
@@ -75,32 +75,35 @@ fn decode(output: &[u8]) -> String {
         text.push_str(chunk.valid());
         // Inside a word it is likely a Latin-1 letter. Elsewhere it may as well be part of a DOS box.
         let in_word = chunk.valid().ends_with(|c: char| c.is_ascii_alphabetic());
-        let guess = |&byte: &u8| {
-            if in_word && byte >= 0xc0 {
+        for &byte in chunk.invalid() {
+            let is_letter = in_word && byte >= 0xc0;
+            text.push(if is_letter {
                 char::from(byte)
             } else {
                 char::REPLACEMENT_CHARACTER
-            }
-        };
-        text.extend(chunk.invalid().iter().map(guess));
+            });
+        }
     }
     text
 }
 
 /// The ASCII form of a digit, a space or a sign that has one.
 fn plain(c: char) -> char {
-    let shifted = |from: char, to: u8| char::from(to + (c as u32 - from as u32) as u8);
     match c {
         '\t' | ' '..='~' => c,
-        '！'..='～' => shifted('！', b'!'),
-        '\u{660}'..='\u{669}' => shifted('\u{660}', b'0'),
-        '\u{6f0}'..='\u{6f9}' => shifted('\u{6f0}', b'0'),
-        '\u{966}'..='\u{96f}' => shifted('\u{966}', b'0'),
+        '！'..='～' => shifted(c, '！', b'!'),
+        '\u{660}'..='\u{669}' => shifted(c, '\u{660}', b'0'),
+        '\u{6f0}'..='\u{6f9}' => shifted(c, '\u{6f0}', b'0'),
+        '\u{966}'..='\u{96f}' => shifted(c, '\u{966}', b'0'),
         '−' => '-',
         '’' => '\'',
         _ if c.is_whitespace() || c.is_control() => ' ',
         _ => c,
     }
+}
+
+fn shifted(c: char, from: char, to: u8) -> char {
+    char::from(to + (c as u32 - from as u32) as u8)
 }
 
 #[derive(Default)]

@@ -2,7 +2,8 @@
 
 use tourboard::Size;
 
-use super::grid::{self, Grid};
+use super::blocks;
+use super::grid::Grid;
 use super::token::{self, Cell, Spelling};
 use super::{remark, screen};
 
@@ -24,7 +25,7 @@ pub fn follow(output: &[u8], size: Size) -> Vec<Shown> {
         .chain(Spelling::run_together(size))
     {
         let tokens = token::split(&text, 0..text.len(), spelling);
-        grid::find_marked(&tokens, size, &mut |grid| {
+        blocks::find_marked(&tokens, size, &mut |grid| {
             grids.extend((grid.size == size).then_some(grid))
         });
     }

@@ -61,9 +61,8 @@ pub fn lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
 
 /// Without the lines of nothing but dashes, which may be rules and not rows of blanks.
 pub fn without_dashed_lines(tokens: &[Token]) -> Vec<Token> {
-    let is_dashed = |line: &[Token]| line.iter().all(|token| token.cell == Some(Cell::Mark('-')));
     lines(tokens)
-        .filter(|line| !is_dashed(line))
+        .filter(|line| line.iter().any(|token| token.cell != Some(Cell::Mark('-'))))
         .flatten()
         .copied()
         .collect()
@@ -104,7 +103,6 @@ pub enum Spelling {
 impl Spelling {
     /// The ways in which a board's numbers can touch, whether they count from 0 or from 1.
     pub fn run_together(size: Size) -> impl Iterator<Item = Self> {
-        let digits = |number: usize| number.max(1).ilog10() as usize + 1;
         let widths = digits(size.area().saturating_sub(1)).max(2)..=digits(size.area());
         widths.flat_map(|width| {
             [true, false].map(|right_aligned| Self::RunTogether {
@@ -230,16 +228,19 @@ impl<'a> Splitter<'a> {
 
     /// A dash that joins two things, or that is part of a ruled line, is no minus sign.
     fn at_minus_sign(&self) -> bool {
-        let after_negative =
-            |last: &Token| last.span().end == self.at && last.number().is_some_and(|n| n < 0);
-        self.rest()
+        let before_digit = self
+            .rest()
             .as_bytes()
             .get(1)
-            .is_some_and(u8::is_ascii_digit)
-            && (!self
-                .before()
-                .is_some_and(|c| c.is_alphanumeric() || matches!(c, '-' | ')' | ']'))
-                || self.tokens.last().is_some_and(after_negative))
+            .is_some_and(u8::is_ascii_digit);
+        let joins = self
+            .before()
+            .is_some_and(|c| c.is_alphanumeric() || matches!(c, '-' | ')' | ']'));
+        let after_negative = self
+            .tokens
+            .last()
+            .is_some_and(|last| last.span().end == self.at && last.number().is_some_and(|n| n < 0));
+        before_digit && (!joins || after_negative)
     }
 
     fn number(&mut self) {
@@ -309,6 +310,10 @@ impl<'a> Splitter<'a> {
     }
 }
 
+fn digits(number: usize) -> usize {
+    number.max(1).ilog10() as usize + 1
+}
+
 fn digits_at(text: &str, start: usize) -> usize {
     text.as_bytes()
         .iter()
@@ -336,10 +341,10 @@ fn fraction_at(text: &str, start: usize) -> usize {
 
 /// The length of a time of day such as `9:30:05`, whose hours end at `start`.
 fn clock_at(text: &str, start: usize) -> Option<usize> {
-    let has_pair =
+    let is_pair_at =
         |at: usize| text.as_bytes().get(at) == Some(&b':') && digits_at(text, at + 1) == 2;
-    let is_alone = |at: usize| text.as_bytes().get(at) != Some(&b':');
-    (has_pair(start) && has_pair(start + 3) && is_alone(start + 6)).then_some(start + 6)
+    let end = start + 6;
+    (is_pair_at(start) && is_pair_at(start + 3) && !text[end..].starts_with(':')).then_some(end)
 }
 
 fn is_bar(c: char) -> bool {

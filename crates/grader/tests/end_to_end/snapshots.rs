@@ -221,7 +221,10 @@ fn one_job_with_clang_and_the_portable_runner_gives_the_same_marks() {
 #[test]
 fn solvers_in_the_other_languages() {
     if have("gcc") && have("javac") && have("python3") {
-        Sample::new("languages", None, "fixtures/languages").assert_as_snapshot();
+        // Whether Python searches the whole of 5x5 within the shorter wait depends on the machine.
+        let folder = TempDir::new().unwrap();
+        let assignment = quick_assignment(folder.path(), &[(r#", "5x5@1,0""#, "")]);
+        Sample::new("languages", Some(&assignment), "fixtures/languages").assert_as_snapshot();
     }
 }
 

@@ -69,19 +69,19 @@ fn file_of(path: &str, module: &str, sources: &BTreeMap<String, String>) -> Opti
         .find(|file| sources.contains_key(file))
 }
 
-/// The files that lie on a circle of imports, or lead to one.
+/// The files that lie on a circle of imports, or between two circles.
 fn tangled(mut imports: Imports) -> Imports {
-    while let Some(leaf) = imports
-        .iter()
-        .find(|(_, named)| named.is_empty())
-        .map(|(file, _)| file.clone())
-    {
-        imports.remove(&leaf);
-        for named in imports.values_mut() {
-            named.remove(&leaf);
+    loop {
+        let before = imports.clone();
+        let imported: BTreeSet<&String> = before.values().flatten().collect();
+        imports.retain(|file, named| {
+            named.retain(|other| before.contains_key(other));
+            !named.is_empty() && imported.contains(file)
+        });
+        if imports == before {
+            return imports;
         }
     }
-    imports
 }
 
 /// The first `depth` parts of a module's path.

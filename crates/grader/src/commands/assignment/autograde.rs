@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::assignment::Assignment;
 use crate::build::Toolchain;
-use crate::commands::{Status, tell};
+use crate::commands::output::{Status, tell};
 use crate::course;
 use crate::examine::{Examiner, Keep};
 use crate::marks::{Adjustment, score_in_class};

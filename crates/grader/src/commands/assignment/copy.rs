@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::assignment::{Assignment, TOML_NAME};
 use crate::commands::init::write_new;
-use crate::commands::{Status, print};
+use crate::commands::output::{Status, print};
 use crate::text::{counted, one_line, shell_word};
 
 #[derive(clap::Args)]

@@ -4,7 +4,6 @@ mod binary;
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 
@@ -13,9 +12,9 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::autograde::{ASSIGNMENT_FOLDER, LAUNCHER, SETTINGS, Settings};
-use crate::assignment::{Assignment, GroupKind};
-use crate::commands::grade::check_as;
-use crate::commands::{Status, print};
+use crate::assignment::{Assignment, GroupKind, new_seed};
+use crate::commands::output::{Status, print};
+use crate::commands::paths::check_as;
 use crate::report::gradescope::Report;
 use crate::source::Family;
 use crate::text::{SourceFile, points, printable, write_atomically};
@@ -52,17 +51,17 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         "{} exists and is not an autograder. Remove it, or choose another name",
         args.output.display()
     );
-    let at_random = || u64::from(RandomState::new().hash_one(()) as u16);
     let settings = Settings {
         seed: args
             .seed
             .or(earlier.map(|settings| settings.seed))
-            .unwrap_or_else(at_random),
+            .unwrap_or_else(new_seed),
         check_as: check_as(&args.assignment, &assignment),
     };
     let mut programs = binary::files(args.grader.as_deref())?;
     // A checkout on Windows may have given the scripts line ends that bash would not take.
-    programs.extend(SCRIPTS.map(|(name, script)| file(name, script.replace("\r\n", "\n"))));
+    programs
+        .extend(SCRIPTS.map(|(name, script)| SourceFile::new(name, script.replace("\r\n", "\n"))));
     let archive = zip(&programs, &data(&assignment, &settings)?)?;
     write_atomically(&args.output, &archive)
         .with_context(|| format!("cannot write {}", args.output.display()))?;
@@ -89,17 +88,17 @@ fn earlier_settings(path: &Path) -> Option<Settings> {
 
 fn data(assignment: &Assignment, settings: &Settings) -> serde_json::Result<Vec<SourceFile>> {
     let mut files = vec![
-        file(SETTINGS, serde_json::to_vec_pretty(settings)?),
-        file(
+        SourceFile::new(SETTINGS, serde_json::to_vec_pretty(settings)?),
+        SourceFile::new(
             "unfinished.json",
             serde_json::to_vec_pretty(&Report::unfinished())?,
         ),
-        file("languages", languages(assignment)),
+        SourceFile::new("languages", languages(assignment)),
     ];
     let own = assignment.files.iter();
     files.extend(own.map(|own| {
-        file(
-            &format!("{ASSIGNMENT_FOLDER}/{}", own.path),
+        SourceFile::new(
+            format!("{ASSIGNMENT_FOLDER}/{}", own.path),
             own.bytes.clone(),
         )
     }));
@@ -108,25 +107,17 @@ fn data(assignment: &Assignment, settings: &Settings) -> serde_json::Result<Vec<
 
 /// What `setup.sh` is to install, one to a line.
 fn languages(assignment: &Assignment) -> String {
-    let line = |family| match family {
+    let families = assignment
+        .languages
+        .values()
+        .filter_map(|language| language.family);
+    let lines = families.map(|family| match family {
         Family::C => "c\n",
         Family::Java => "java\n",
         Family::Python => "python\n",
         Family::Rust => concat!("rust ", env!("CARGO_PKG_RUST_VERSION"), "\n"),
-    };
-    let lines: BTreeSet<&str> = assignment
-        .languages
-        .values()
-        .filter_map(|language| language.family.map(line))
-        .collect();
-    lines.into_iter().collect()
-}
-
-fn file(path: &str, bytes: impl Into<Vec<u8>>) -> SourceFile {
-    SourceFile {
-        path: path.into(),
-        bytes: bytes.into(),
-    }
+    });
+    BTreeSet::from_iter(lines).into_iter().collect()
 }
 
 fn zip(programs: &[SourceFile], data: &[SourceFile]) -> io::Result<Vec<u8>> {

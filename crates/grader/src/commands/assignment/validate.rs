@@ -1,12 +1,14 @@
 //! `grader assignment validate`: model answers must get full marks, starters must not, and cases must be fair.
 
+use crate::commands::model_answers;
+
 use std::path::PathBuf;
 
 use rayon::prelude::*;
 
 use crate::assignment::Assignment;
-use crate::commands::check::with_progress;
-use crate::commands::{Status, model_answers, print};
+use crate::commands::output::{Status, print};
+use crate::commands::waiting::with_progress;
 use crate::examine::{Examiner, Keep};
 use crate::marks::score;
 use crate::results::{CaseResult, Examination, Verdict};
@@ -102,10 +104,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             .map(|warning| format!("warning: {}\n", one_line(warning))),
     );
     print(&printable(&text))?;
-    Ok(statuses
-        .into_iter()
-        .max_by_key(|status| *status as u8)
-        .unwrap_or(Status::Fine))
+    Ok(statuses.into_iter().max().unwrap_or(Status::Fine))
 }
 
 fn starters(assignment: &Assignment) -> std::io::Result<Vec<Sample>> {
@@ -138,15 +137,8 @@ fn assess(assignment: &Assignment, role: Role, examination: Examination) -> (Sta
         points(graded.score.unwrap_or_default()),
         points(automatic)
     );
-    let Examination {
-        cases,
-        compiler_messages,
-        ..
-    } = &graded.examination;
-    let failed: Vec<&CaseResult> = cases
-        .iter()
-        .filter(|case| case.scored && !case.passed)
-        .collect();
+    let compiler_messages = &graded.examination.compiler_messages;
+    let failed: Vec<&CaseResult> = graded.examination.failures().collect();
     match (role, failed.first()) {
         (Role::ModelAnswer, None) => (Status::Fine, format!("gets full marks: {marks}")),
         (Role::Starter, None) => (

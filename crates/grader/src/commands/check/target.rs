@@ -7,7 +7,7 @@ use anyhow::{Context, bail, ensure};
 
 use crate::assignment::handing_out::RECORD_FOLDER;
 use crate::assignment::{Assignment, LoadError, built_in_names};
-use crate::commands::tell;
+use crate::commands::output::tell;
 use crate::course;
 use crate::submission::Submission;
 
@@ -109,9 +109,6 @@ impl Target {
     }
 
     pub fn is_code(&self, path: &str) -> bool {
-        self.assignment
-            .languages
-            .values()
-            .any(|language| language.owns(path))
+        self.assignment.language_of(path).is_some()
     }
 }

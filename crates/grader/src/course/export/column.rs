@@ -1,6 +1,6 @@
 //! Which column of a gradebook takes the grades, and how many points it is out of.
 
-use super::Request;
+use super::request::Request;
 use crate::course::people::{self, Columns};
 use crate::course::site::{CourseSite, OutOf};
 use crate::course::table::{self, Row, Table, heading};

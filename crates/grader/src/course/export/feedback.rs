@@ -7,7 +7,7 @@ use std::path::Path;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{Export, Request};
+use super::request::{Export, Request};
 use crate::results::{Graded, Results};
 use crate::text::{SourceFile, counted};
 

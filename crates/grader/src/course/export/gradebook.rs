@@ -5,7 +5,8 @@ use std::io;
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 use encoding_rs::{Encoding, UTF_8};
 
-use super::{Request, column};
+use super::column;
+use super::request::Request;
 use crate::course::people::{self, Columns};
 use crate::course::site::CourseSite;
 use crate::course::table::{self, Table, heading};

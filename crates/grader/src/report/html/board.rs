@@ -106,15 +106,11 @@ impl Picture<'_> {
     /// The path is a solid line. The step at fault is dashed, and what follows it is faint.
     fn path(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let steps = steps(self.drawing);
-        let is_jump =
-            |[from, to]: &[Square; 2]| from[0].abs_diff(to[0]) * from[1].abs_diff(to[1]) != 2;
-        let is_marked = |step: &[Square; 2]| {
-            step.iter()
-                .all(|square| self.drawing.marked.contains(square))
-        };
+
+        let marked = &self.drawing.marked;
         let fault = steps
             .iter()
-            .position(|step| is_jump(step) && is_marked(step));
+            .position(|step| is_jump(step) && step.iter().all(|square| marked.contains(square)));
         let (sound, rest) = steps.split_at(fault.unwrap_or(steps.len()));
         let (faulty, later) = rest.split_at(rest.len().min(1));
         for (class, lines) in [("moves later", later), ("moves", sound), ("jump", faulty)] {
@@ -176,6 +172,10 @@ impl Picture<'_> {
     }
 }
 
+fn is_jump([from, to]: &[Square; 2]) -> bool {
+    from[0].abs_diff(to[0]) * from[1].abs_diff(to[1]) != 2
+}
+
 fn numbered(drawing: &Drawing) -> impl Iterator<Item = (Square, i64)> {
     let rows = drawing.rows.iter().enumerate();
     rows.flat_map(|(y, row)| {
@@ -189,19 +189,24 @@ fn numbered(drawing: &Drawing) -> impl Iterator<Item = (Square, i64)> {
 fn steps(drawing: &Drawing) -> Vec<[Square; 2]> {
     let mut places: BTreeMap<i64, Option<Square>> = BTreeMap::new();
     // A 0 at fault is a square that was never visited. Any other is the start of a count from 0.
-    let is_visit = |&(square, number): &(Square, i64)| {
-        number > 0 || (number == 0 && !drawing.marked.contains(&square))
-    };
-    for (square, number) in numbered(drawing).filter(is_visit) {
+    for (square, number) in numbered(drawing) {
+        if number < 0 || (number == 0 && drawing.marked.contains(&square)) {
+            continue;
+        }
         places
             .entry(number)
             .and_modify(|place| *place = None)
             .or_insert(Some(square));
     }
-    let step_from = |(number, from): (&i64, &Option<Square>)| {
-        Some([(*from)?, (*places.get(&number.checked_add(1)?)?)?])
-    };
-    places.iter().filter_map(step_from).collect()
+    let mut steps = Vec::new();
+    for ((number, from), (next, to)) in places.iter().zip(places.iter().skip(1)) {
+        if let (Some(from), Some(to)) = (from, to)
+            && next - number == 1
+        {
+            steps.push([*from, *to]);
+        }
+    }
+    steps
 }
 
 #[cfg(test)]

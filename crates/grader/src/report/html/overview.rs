@@ -7,9 +7,7 @@ use serde::Serialize;
 
 use crate::report::class_table::{main_problem, waiting_only_for_marks};
 use crate::report::feedback::shown_groups;
-use crate::results::{
-    Bug, Doubt, Graded, GroupScore, HandedIn, Ignored, Results, ScoreStep, Student,
-};
+use crate::results::{Bug, Doubt, Graded, HandedIn, Ignored, Results, ScoreStep, Student};
 
 /// The spread of scores has a band for each tenth of the points, and one more for full marks.
 const TENTHS: usize = 10;
@@ -170,33 +168,26 @@ fn spread(submissions: &[Graded]) -> Option<Spread> {
 
 /// Work that could not be graded says nothing about a group, so it is left out.
 fn group_rates(submissions: &[Graded]) -> Vec<GroupRate<'_>> {
-    let graded = || {
-        submissions
-            .iter()
-            .filter(|graded| !shown_groups(graded).is_empty())
-    };
-    let tally = |group: &GroupScore| {
-        if group.manual {
-            (usize::from(group.score.is_some()), 1)
-        } else {
-            (group.passed, group.scored)
+    let mut rates: Vec<GroupRate<'_>> = Vec::new();
+    for graded in submissions {
+        for (at, group) in shown_groups(graded).iter().enumerate() {
+            if at == rates.len() {
+                rates.push(GroupRate {
+                    title: &group.title,
+                    hidden: group.hidden,
+                    manual: group.manual,
+                    done: 0,
+                    out_of: 0,
+                });
+            }
+            if group.manual {
+                rates[at].done += usize::from(group.score.is_some());
+                rates[at].out_of += 1;
+            } else {
+                rates[at].done += group.passed;
+                rates[at].out_of += group.scored;
+            }
         }
-    };
-    let mut rates = Vec::new();
-    for group in graded().take(1).flat_map(|graded| &graded.groups) {
-        let everyones = graded()
-            .flat_map(|graded| &graded.groups)
-            .filter(|other| other.name == group.name);
-        let (done, out_of) = everyones
-            .map(tally)
-            .fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
-        rates.push(GroupRate {
-            title: &group.title,
-            hidden: group.hidden,
-            manual: group.manual,
-            done,
-            out_of,
-        });
     }
     rates
 }
@@ -206,12 +197,14 @@ fn commonest_bugs(rows: &[Row<'_>]) -> Vec<BugCount> {
     for bug in rows.iter().flat_map(|row| &row.bugs) {
         *counts.entry(*bug).or_default() += 1;
     }
-    let counted = |(name, submissions): (Bug, usize)| BugCount {
-        name,
-        title: name.title(),
-        submissions,
-    };
-    let mut bugs: Vec<BugCount> = counts.into_iter().map(counted).collect();
+    let mut bugs = Vec::new();
+    for (name, submissions) in counts {
+        bugs.push(BugCount {
+            name,
+            title: name.title(),
+            submissions,
+        });
+    }
     bugs.sort_by_key(|bug| Reverse(bug.submissions));
     bugs
 }

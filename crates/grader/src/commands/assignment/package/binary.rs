@@ -1,5 +1,7 @@
 //! A grader for Gradescope's machines, with the libraries that it needs there.
 
+use crate::text;
+
 use std::path::Path;
 use std::{env, fs};
 
@@ -44,13 +46,13 @@ fn own_libraries() -> anyhow::Result<Vec<SourceFile>> {
         .filter_map(|line| Some(&line[line.find('/')?..]))
         .collect();
     paths.dedup();
-    let library = |path: &str| {
-        Some(read(
-            Path::new(path),
-            packaged_name(path.rsplit('/').next()?)?,
-        ))
-    };
-    paths.into_iter().filter_map(library).collect()
+    let mut libraries = Vec::new();
+    for path in paths {
+        if let Some(name) = packaged_name(text::path::name(path)) {
+            libraries.push(read(Path::new(path), name)?);
+        }
+    }
+    Ok(libraries)
 }
 
 /// A library's file may carry a longer version than its name does, before or after the `.so`.

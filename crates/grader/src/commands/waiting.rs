@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::commands::tell;
+use super::output::tell;
 
 const TICK: Duration = Duration::from_millis(200);
 /// Where stderr is no terminal, a line is written after this many ticks, and again as often.

@@ -6,11 +6,15 @@ use std::io::{self, Write};
 use anyhow::Context;
 use rayon::prelude::*;
 
-use crate::class::OutFolder;
+use crate::assignment::Assignment;
 use crate::report::{Detail, Feedback, Pages, grades_csv, student_text};
 use crate::results::{Graded, RESULTS_NAME, Results};
 use crate::submission::Submission;
 use crate::text::{printable, replace_with};
+
+use super::inputs::is_filled_in;
+use super::out_folder::OutFolder;
+use crate::marks::template;
 
 /// How many submissions' sources are in memory at a time.
 const BATCH: usize = 32;
@@ -43,6 +47,23 @@ pub fn publish(
     Ok(())
 }
 
+/// Writes the template unless someone has typed in it, perhaps during this run. Says whether it did.
+pub fn write_template(
+    out: &OutFolder,
+    assignment: &Assignment,
+    results: &Results,
+    submissions: &[Submission],
+) -> anyhow::Result<bool> {
+    if is_filled_in(&out.path().join(template::NAME)) {
+        return Ok(false);
+    }
+    out.write(
+        template::NAME,
+        &template::write(assignment, &results.submissions, submissions)?,
+    )?;
+    Ok(true)
+}
+
 fn write_feedback(
     out: &OutFolder,
     pages: &Pages,
@@ -66,13 +87,17 @@ fn write_index(
     submissions: &[Submission],
 ) -> io::Result<()> {
     file.write_all(pages.index(results).map_err(io::Error::other)?.as_bytes())?;
-    let panel = |&(place, submission): &(usize, &Submission)| {
-        // Files that cannot be read have been reported already, as the reason why there is no score.
-        pages.panel(results, place, &submission.files().unwrap_or_default())
-    };
-    let placed: Vec<_> = submissions.iter().enumerate().collect();
-    for batch in placed.chunks(BATCH) {
-        for text in batch.par_iter().map(panel).collect::<Vec<_>>() {
+    for first in (0..submissions.len()).step_by(BATCH) {
+        let batch = first..submissions.len().min(first + BATCH);
+        let panels = batch.into_par_iter().map(|place| {
+            // Files that cannot be read have been reported already, as the reason why there is no score.
+            pages.panel(
+                results,
+                place,
+                &submissions[place].files().unwrap_or_default(),
+            )
+        });
+        for text in panels.collect::<Vec<_>>() {
             file.write_all(text.map_err(io::Error::other)?.as_bytes())?;
         }
     }

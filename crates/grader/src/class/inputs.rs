@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::assignment::Assignment;
-use crate::class::OutFolder;
-use crate::commands::tell;
 use crate::course::Class;
 use crate::marks::{Adjustments, template};
-use crate::results::Results;
 use crate::submission::InputError;
-use crate::text::{counted, is_same_path, shell_word};
+use crate::text::{is_same_path, shell_word};
+
+use super::event::{Event, Listener};
+use super::out_folder::OutFolder;
 
 const NAME: &str = "inputs.json";
 
@@ -27,7 +27,7 @@ type Digests = BTreeMap<PathBuf, String>;
 #[serde(default)]
 pub struct Inputs {
     pub roster: Option<PathBuf>,
-    adjustments: Vec<PathBuf>,
+    pub adjustments: Vec<PathBuf>,
     /// The adjustments as they were when the results were made. Older records lack this.
     digests: Option<Digests>,
 }
@@ -42,69 +42,55 @@ impl Inputs {
     }
 
     /// Takes whatever was not given from the last run into `out`, so that a forgotten flag changes no grade.
-    pub fn or_as_before(mut self, out: &Path) -> anyhow::Result<Self> {
+    pub fn or_as_before(mut self, out: &Path, progress: Listener) -> anyhow::Result<Self> {
         let record = out.join(NAME);
         let before = Self::load(&record)?;
-        let again = |path: &Path, flag: &str| {
-            ensure!(
-                path.exists(),
-                "the last run used {flag} {}, which is gone. Give {flag} its new place, or delete {} to do without",
-                path.display(),
-                record.display()
-            );
-            tell(&format!(
-                "Using {flag} {}, as the last run did.",
-                path.display()
-            ));
-            Ok(())
-        };
-        if self.roster.is_none() {
-            before
-                .roster
-                .iter()
-                .try_for_each(|path| again(path, "--roster"))?;
-            self.roster = before.roster;
+        if self.roster.is_none()
+            && let Some(roster) = before.roster
+        {
+            reuse("--roster", &roster, &record, progress)?;
+            self.roster = Some(roster);
         }
         if self.adjustments.is_empty() {
-            before
-                .adjustments
-                .iter()
-                .try_for_each(|path| again(path, "--adjustments"))?;
+            for path in &before.adjustments {
+                reuse("--adjustments", path, &record, progress)?;
+            }
             self.adjustments = before.adjustments;
         } else {
-            for dropped in before
-                .adjustments
-                .iter()
-                .filter(|path| !self.has_adjustments(path))
-            {
-                ensure!(
-                    !dropped.exists(),
-                    "this run would drop the adjustments that the last one had. To keep them, add {}\n\
-                     To drop them, rename or delete that file",
-                    adjustments_flag(dropped)
-                );
-                tell(&format!(
-                    "warning: the adjustments in {} applied to the last run, and no longer do",
-                    dropped.display()
-                ));
-            }
+            self.guard_dropping(&before.adjustments, progress)?;
         }
         self.digests = Some(before.digests.unwrap_or_default());
-        self.guard_typing(out)?;
+        self.guard_typing(out, progress)?;
         Ok(self)
     }
 
+    fn guard_dropping(&self, before: &[PathBuf], progress: Listener) -> anyhow::Result<()> {
+        for dropped in before.iter().filter(|path| !self.has_adjustments(path)) {
+            ensure!(
+                !dropped.exists(),
+                "this run would drop the adjustments that the last one had. To keep them, add {}\n\
+                 To drop them, rename or delete that file",
+                adjustments_flag(dropped)
+            );
+            progress(Event::Warning(format!(
+                "the adjustments in {} applied to the last run, and no longer do",
+                dropped.display()
+            )));
+        }
+        Ok(())
+    }
+
     fn load(record: &Path) -> anyhow::Result<Self> {
-        let advice = || {
+        if !record.exists() {
+            return Ok(Self::default());
+        }
+        let parsed = fs::read(record).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
+        parsed.with_context(|| {
             format!(
                 "cannot read {}. Delete it, and give --roster and --adjustments again",
                 record.display()
             )
-        };
-        if !record.exists() {
-            return Ok(Self::default());
-        }
-        serde_json::from_slice(&fs::read(record).with_context(advice)?).with_context(advice)
+        })
     }
 
     fn has_adjustments(&self, path: &Path) -> bool {
@@ -114,17 +100,17 @@ impl Inputs {
     }
 
     /// Stops a run that would pass over marks typed into the template, and warns of any kept in `out`.
-    fn guard_typing(&self, out: &Path) -> anyhow::Result<()> {
+    fn guard_typing(&self, out: &Path, progress: Listener) -> anyhow::Result<()> {
         self.ensure_template_is_used(out)?;
         for path in &self.adjustments {
             if absolute(path)?
                 .parent()
                 .is_some_and(|folder| is_same_path(folder, out))
             {
-                tell(&format!(
-                    "warning: {} would be lost with the results. Keep it in another folder",
+                progress(Event::Warning(format!(
+                    "{} would be lost with the results. Keep it in another folder",
                     path.display()
-                ));
+                )));
             }
         }
         Ok(())
@@ -188,52 +174,22 @@ impl Inputs {
         }
         Ok(())
     }
+}
 
-    /// Writes the template unless someone has typed in it, perhaps during this run. Returns the next step, if any.
-    pub fn write_template(
-        &self,
-        out: &OutFolder,
-        assignment: &Assignment,
-        results: &Results,
-        class: &Class,
-    ) -> anyhow::Result<String> {
-        let path = out.path().join(template::NAME);
-        if is_filled_in(&path) {
-            return Ok(format!(
-                "{} has been filled in, so it was left as it is.\n",
-                path.display()
-            ));
-        }
-        out.write(
-            template::NAME,
-            &template::write(assignment, &results.submissions, &class.submissions)?,
-        )?;
-        let in_use: String = self
-            .adjustments
-            .iter()
-            .map(|path| adjustments_flag(path) + " ")
-            .collect();
-        Ok(
-            match results
-                .submissions
-                .iter()
-                .filter(|graded| graded.needs_review)
-                .count()
-            {
-                0 => String::new(),
-                waiting => format!(
-                    "To review {}, copy {} to a new file in another folder, fill it in, \
-                 and grade again with {in_use}--adjustments NEW_FILE\n",
-                    counted(waiting, "submission"),
-                    path.display()
-                ),
-            },
-        )
-    }
+fn reuse(flag: &'static str, path: &Path, record: &Path, progress: Listener) -> anyhow::Result<()> {
+    ensure!(
+        path.exists(),
+        "the last run used {flag} {}, which is gone. \
+         Give {flag} its new place, or delete {} to do without",
+        path.display(),
+        record.display()
+    );
+    progress(Event::Reusing { flag, path });
+    Ok(())
 }
 
 /// Fails if markers have written anything that the results in `out` do not have.
-pub fn ensure_applied(out: &Path) -> anyhow::Result<()> {
+pub fn ensure_applied(out: &Path, progress: Listener) -> anyhow::Result<()> {
     let inputs = Inputs::load(&out.join(NAME))?;
     inputs.ensure_template_is_used(out)?;
     let Some(digests) = &inputs.digests else {
@@ -247,26 +203,23 @@ pub fn ensure_applied(out: &Path) -> anyhow::Result<()> {
                 path.display()
             ),
             // The results may have been copied to another machine.
-            Err(cause) => tell(&format!(
-                "warning: cannot check {} for later edits: {cause}",
+            Err(cause) => progress(Event::Warning(format!(
+                "cannot check {} for later edits: {cause}",
                 path.display()
-            )),
+            ))),
         }
     }
     Ok(())
 }
 
 fn digest(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    hex::encode(Sha256::digest(bytes))
 }
 
-fn adjustments_flag(path: &Path) -> String {
+pub fn adjustments_flag(path: &Path) -> String {
     format!("--adjustments {}", shell_word(&path.to_string_lossy()))
 }
 
-fn is_filled_in(template: &Path) -> bool {
+pub fn is_filled_in(template: &Path) -> bool {
     fs::read(template).is_ok_and(|bytes| template::is_filled_in(&bytes))
 }

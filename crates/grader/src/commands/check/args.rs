@@ -1,0 +1,57 @@
+//! What may be typed after `grader check`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use crate::text::shell_word;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  grader check
+  grader check --watch
+  grader check knights-tour my-tour --case 5x5@0,0
+  grader check knights-path --program knights_tour -- play")]
+pub struct Args {
+    /// A built-in name, or a path to an assignment's folder or TOML file [default: as given to `grader init`]
+    pub assignment: Option<PathBuf>,
+    /// The folder with your code [default: the current one]
+    pub dir: Option<PathBuf>,
+    /// Run one case, and show its input and whole output
+    #[arg(long, value_name = "NAME")]
+    pub case: Option<String>,
+    /// Check again whenever you save a change, until you press Ctrl+C
+    #[arg(long)]
+    pub watch: bool,
+    /// Print the results as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Check a program that is already built. It is trusted, so it is not contained
+    #[arg(long, value_name = "FILE")]
+    pub program: Option<PathBuf>,
+    /// Use the portable runner even where containment is available
+    #[arg(long)]
+    pub no_sandbox: bool,
+    /// Arguments for --program
+    #[arg(last = true, requires = "program")]
+    pub args: Vec<OsString>,
+}
+
+/// The command that was typed, narrowed to one case.
+pub fn command_for(args: &Args, case: &str) -> String {
+    let mut words: Vec<OsString> = vec!["grader".into(), "check".into()];
+    words.extend(args.assignment.iter().chain(&args.dir).map(OsString::from));
+    words.extend(["--case".into(), case.into()]);
+    words.extend(args.no_sandbox.then(|| "--no-sandbox".into()));
+    words.extend(
+        args.program
+            .iter()
+            .flat_map(|program| ["--program".into(), program.into()]),
+    );
+    words.extend(args.args.first().map(|_| "--".into()));
+    words.extend(args.args.iter().cloned());
+    words
+        .iter()
+        .map(|word| shell_word(&word.to_string_lossy()))
+        .collect::<Vec<_>>()
+        .join(" ")
+}

@@ -1,0 +1,34 @@
+//! The program that `--program` names.
+
+use std::ffi::OsString;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, anyhow};
+
+use crate::build::Program;
+
+pub fn find(file: &Path) -> anyhow::Result<PathBuf> {
+    let found = which::which(Path::new(".").join(file)).or_else(|_| which::which(file));
+    let found = found.map_err(|_| {
+        anyhow!(
+            "{} is not a program that can be run. Is it built?",
+            file.display()
+        )
+    })?;
+    path::absolute(found).context("cannot tell which folder this is")
+}
+
+pub fn program(file: &Path, args: &[OsString]) -> anyhow::Result<Program> {
+    Ok(Program::ready(
+        find(file)?,
+        args.iter().map(anchored).collect(),
+    ))
+}
+
+/// Programs run in a scratch folder, so paths from here have to be made absolute.
+fn anchored(arg: &OsString) -> OsString {
+    match path::absolute(arg) {
+        Ok(path) if path.is_file() => path.into_os_string(),
+        _ => arg.clone(),
+    }
+}

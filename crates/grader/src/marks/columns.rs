@@ -1,0 +1,87 @@
+//! The columns that a marker's file may have.
+
+use crate::assignment::{Assignment, Group};
+use crate::course::table::heading;
+use crate::text::closest;
+
+/// The headings that can name the student, the best first.
+pub const WHO: [&str; 6] = ["id", "submission", "student", "username", "email", "name"];
+
+#[derive(Clone, Copy)]
+pub enum Column<'a> {
+    Due,
+    ExtensionDays,
+    HandedIn,
+    DaysLate,
+    Mark(&'a Group),
+    Extra,
+    Override,
+    Comment,
+    Reviewed,
+    /// It changes no mark.
+    Other,
+}
+
+const COLUMNS: [(&str, Column<'static>); 13] = [
+    ("due", Column::Due),
+    ("extension_days", Column::ExtensionDays),
+    ("handed_in", Column::HandedIn),
+    ("days_late", Column::DaysLate),
+    ("extra", Column::Extra),
+    ("override", Column::Override),
+    ("comment", Column::Comment),
+    ("reviewed", Column::Reviewed),
+    ("note", Column::Other),
+    ("marker", Column::Other),
+    ("why", Column::Other),
+    ("score_so_far", Column::Other),
+    ("version", Column::Other),
+];
+
+/// The heading of the column for a group's mark.
+pub(super) fn mark_heading(group: &Group) -> String {
+    format!("mark:{}", group.name)
+}
+
+/// Every heading that means something for one assignment.
+pub struct Headings<'a>(Vec<(String, Column<'a>)>);
+
+impl<'a> Headings<'a> {
+    pub fn of(assignment: &'a Assignment) -> Self {
+        let mut known = Vec::from(COLUMNS.map(|(name, column)| (name.to_owned(), column)));
+        known.extend(WHO.map(|name| (name.to_owned(), Column::Other)));
+        for group in assignment.groups.iter().filter(|group| group.points > 0.0) {
+            known.push((mark_heading(group), Column::Mark(group)));
+        }
+        Self(known)
+    }
+
+    pub fn column(&self, cell: &str) -> Option<Column<'a>> {
+        let known = self
+            .0
+            .iter()
+            .find(|(name, _)| heading(name) == heading(cell));
+        known.map(|(_, column)| *column)
+    }
+
+    /// What to say of a heading that is none of these.
+    pub fn complaint(&self, cell: &str) -> String {
+        let names: Vec<&str> = self.0.iter().map(|(name, _)| name.as_str()).collect();
+        let meant = match self.column(&format!("mark:{cell}")) {
+            _ if cell.is_empty() => return "a column has something in it but no heading".into(),
+            _ if ["score", "grade", "mark", "points"].contains(&&*heading(cell)) => {
+                Some("override".into())
+            }
+            Some(Column::Mark(group)) => Some(mark_heading(group)),
+            _ => closest(cell, names.iter().copied()).map(str::to_owned),
+        };
+        let advice = match meant {
+            Some(meant) => format!("Did you mean `{meant}`?"),
+            None => format!(
+                "Head your own remarks `note`. The columns are {}",
+                names.join(", ")
+            ),
+        };
+        format!("there is no column `{cell}`. {advice}")
+    }
+}

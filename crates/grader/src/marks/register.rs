@@ -1,0 +1,93 @@
+//! Finds whom a marker's row is about.
+
+use std::collections::BTreeSet;
+
+use crate::course::Class;
+use crate::course::matching::Directory;
+use crate::results::Student;
+use crate::text::closest;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Person {
+    /// Of the submission at this index.
+    Author(usize),
+    Missing(usize),
+}
+
+/// Every way in which a marker may name someone.
+pub struct Register<'a> {
+    pub class: &'a Class,
+    people: Vec<(Person, Student)>,
+    directory: Directory,
+}
+
+impl<'a> Register<'a> {
+    pub fn new(class: &'a Class) -> Self {
+        let mut people = Vec::new();
+        for (at, submission) in class.submissions.iter().enumerate() {
+            people.push((Person::Author(at), Student::named(&submission.id)));
+            people.extend(
+                submission
+                    .students
+                    .iter()
+                    .map(|student| (Person::Author(at), student.clone())),
+            );
+        }
+        people.extend(
+            class
+                .missing
+                .iter()
+                .enumerate()
+                .map(|(at, student)| (Person::Missing(at), student.clone())),
+        );
+        let directory = Directory::new(people.iter().map(|(_, student)| student));
+        Self {
+            class,
+            people,
+            directory,
+        }
+    }
+
+    pub fn find(&self, typed: &str) -> Result<Person, String> {
+        // The template puts `'` before an id that a spreadsheet would run.
+        let ids = [typed, typed.strip_prefix('\'').unwrap_or(typed)];
+        let mut submissions = self.class.submissions.iter();
+        if let Some(at) = submissions.position(|submission| ids.contains(&&*submission.id)) {
+            return Ok(Person::Author(at));
+        }
+        let found = self.directory.find(&Student::named(typed));
+        let fits: BTreeSet<Person> = found.into_iter().map(|at| self.people[at].0).collect();
+        match fits.first() {
+            Some(person) if fits.len() == 1 => Ok(*person),
+            Some(_) => {
+                let labels: Vec<&str> = fits.iter().map(|person| self.label(*person)).collect();
+                let labels = labels.join(" or ");
+                Err(format!(
+                    "`{typed}` could be {labels}. Write the submission's id"
+                ))
+            }
+            None => Err(format!(
+                "nobody in the class is `{typed}`. {}",
+                self.advice(typed)
+            )),
+        }
+    }
+
+    fn label(&self, person: Person) -> &str {
+        match person {
+            Person::Author(at) => &self.class.submissions[at].id,
+            Person::Missing(at) => self.class.missing[at].label(),
+        }
+    }
+
+    fn advice(&self, typed: &str) -> String {
+        let labels = self.people.iter().map(|(_, student)| student.label());
+        match closest(typed, labels) {
+            Some(meant) => format!("Did you mean `{meant}`?"),
+            None if self.class.has_roster => {
+                "Write an id from grades.csv, or add them to the roster".into()
+            }
+            None => "Write an id from grades.csv, or give a --roster".into(),
+        }
+    }
+}
