@@ -5,6 +5,7 @@ mod draw;
 mod group;
 pub mod handing_out;
 mod judging;
+mod languages;
 mod limits;
 mod load;
 mod mistake;

@@ -1,5 +1,7 @@
 //! Checking `assignment.toml`.
 
+use super::languages;
+
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
@@ -47,8 +49,9 @@ struct Written {
 }
 
 pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake> {
-    let document = DeTable::parse(source)?;
+    let mut document = DeTable::parse(source)?;
     check_format(Header::deserialize(Deserializer::from(document.clone()))?)?;
+    languages::fill_in(document.get_mut())?;
     let written = Written::deserialize(Deserializer::from(document.clone()))?;
     let name = written.name.get_ref();
     if !is_one_word(name) {

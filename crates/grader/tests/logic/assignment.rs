@@ -7,7 +7,7 @@ use grader::judges::Case;
 use grader::judges::tour::Task;
 use grader::text::SourceFile;
 
-use crate::support::{assert_contains, grader, run, write};
+use crate::support::{assert_contains, edited, grader, run, write};
 
 fn built_in() -> Assignment {
     Assignment::built_in("knights-tour").unwrap()
@@ -183,4 +183,47 @@ fn a_name_that_could_mean_two_things_is_an_error() {
     };
     assert_contains(&grade("knights-tour"), "Write `./knights-tour`");
     assert_contains(&grade("knight-tour"), "Did you mean `knights-tour`?");
+}
+
+fn with_c_table(keys: &str) -> Result<Assignment, String> {
+    edited(
+        "knights-tour",
+        &[("[language.c]", &format!("[language.c]\n{keys}"))],
+    )
+}
+
+#[test]
+fn a_language_table_says_only_what_differs() {
+    let assignment = with_c_table("standards = ['c99']\ndebug = []\ninstall.haiku = 1");
+    assert_contains(&assignment.unwrap_err(), "haiku");
+    let assignment =
+        with_c_table("standards = ['c99']\ndebug = []\ninstall.macos = 'ask'").unwrap();
+    let c = &assignment.languages["c"];
+    assert_eq!((&c.standards[..], &*c.name), (&["c99".to_owned()][..], "C"));
+    assert!(c.debug.is_empty() && c.build.is_some());
+    let install = format!("{:?}", c.install);
+    assert!(
+        install.contains("\"ask\"") && install.contains("winget"),
+        "{install}"
+    );
+}
+
+#[test]
+fn a_complete_language_table_gets_no_defaults() {
+    let assignment =
+        with_c_table("name = 'C'\nextensions = ['c']\ntool = ['tcc']\nrun = 'tcc -run {main}'");
+    let c = &assignment.unwrap().languages["c"];
+    assert!(c.build.is_none() && c.debug.is_empty() && c.family.is_none());
+}
+
+#[test]
+fn a_language_that_is_not_built_in_is_told_which_are() {
+    let mistake = edited(
+        "knights-tour",
+        &[("[language.python]", "[language.Python3]")],
+    );
+    assert_contains(
+        &mistake.unwrap_err(),
+        "`java`, `python` and `rust`. For any other",
+    );
 }

@@ -36,6 +36,20 @@ fn every_key_of_an_assignment_for_each_judge_opens() {
     }
 }
 
+/// The frozen files spell out every key that is now a default.
+#[test]
+fn the_built_in_languages_are_those_that_were_spelt_out() {
+    for name in ["knights-tour", "knights-path"] {
+        let today = Assignment::built_in(name).unwrap();
+        let spelt_out = format!("{:?}", frozen(name, "assignments").languages);
+        assert_eq!(format!("{:?}", today.languages), spelt_out);
+        assert_eq!(
+            format!("{:?}", today.for_students().unwrap().languages),
+            spelt_out
+        );
+    }
+}
+
 const FROZEN: [(&str, &str); 4] = [
     ("knights-tour", "assignments"),
     ("tourboard", "assignments"),

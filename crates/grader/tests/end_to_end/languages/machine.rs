@@ -6,7 +6,13 @@ use grader::build::{Toolchain, Variant};
 use super::{SANDBOX, edited, output, reason, sources};
 use crate::support::{assert_contains, have};
 
-const TOOLS: &str = "tool = [\"g++\", \"clang++\"]\ntool_variable = \"CXX\"";
+/// The built-in assignment with more keys in its table for C++, and deaf to `CXX`.
+fn cpp_with(keys: &str) -> Assignment {
+    edited(
+        "[language.cpp]",
+        &format!("[language.cpp]\ntool_variable = 'UNSET'\n{keys}"),
+    )
+}
 const EMPTY: [(&str, &str); 1] = [("main.cpp", "int main() {}")];
 
 fn error_of(assignment: &Assignment) -> String {
@@ -19,7 +25,7 @@ fn error_of(assignment: &Assignment) -> String {
 
 #[test]
 fn a_missing_compiler_is_an_error_that_says_what_to_install() {
-    let assignment = edited(TOOLS, "tool = ['no-such-compiler']");
+    let assignment = cpp_with("tool = ['no-such-compiler']");
     assert_contains(
         &error_of(&assignment),
         "`no-such-compiler` was not found. To fix this, run `",
@@ -33,7 +39,9 @@ fn a_missing_compiler_is_an_error_that_says_what_to_install() {
 #[test]
 fn a_compiler_that_builds_nothing_is_an_error() {
     assert_contains(
-        &error_of(&edited("-O2", "--no-such-flag")),
+        &error_of(&cpp_with(
+            "build = '{tool} --no-such-flag {sources} -o {program}'",
+        )),
         "fails even on a trivial C++ program",
     );
 }
@@ -53,7 +61,7 @@ fn clang_builds_what_was_written_for_gcc_or_for_turbo_cpp() {
     if !have("clang++") {
         return;
     }
-    let assignment = edited(TOOLS, "tool = ['clang++']");
+    let assignment = cpp_with("tool = ['clang++']");
     let builder = assignment.builder(&SANDBOX);
     let main = "#include <iostream.h>\n#include <conio.h>\nbool done() {}\n\
                 void main() { clrscr(); done(); cout << 42; }";
@@ -69,7 +77,7 @@ fn the_precompiled_header_changes_no_verdict() {
     if !have("g++") {
         return;
     }
-    let assignment = edited(TOOLS, "tool = ['g++']");
+    let assignment = cpp_with("tool = ['g++']");
     let builder = assignment.builder(&SANDBOX);
     let build = |main| {
         builder

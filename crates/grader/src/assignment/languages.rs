@@ -1,0 +1,55 @@
+//! The languages that the grader knows, from which an assignment's tables are filled in.
+
+use toml::Spanned;
+
+use super::mistake::Mistake;
+use crate::text::list;
+
+use toml::de::{DeTable, DeValue};
+
+const BUILT_IN: &str = include_str!("languages.toml");
+
+/// No language can do without these. A table that has them all is complete, and means just what
+/// it says: that is how a key such as `debug` is done without.
+const ESSENTIAL: [&str; 4] = ["name", "extensions", "tool", "run"];
+
+/// Adds to each incomplete `[language.KEY]` what it lacks of the built-in language of that key.
+pub fn fill_in(document: &mut DeTable<'_>) -> Result<(), Mistake> {
+    let Some(DeValue::Table(tables)) = document.get_mut("language").map(Spanned::get_mut) else {
+        return Ok(());
+    };
+    let built_in = DeTable::parse(BUILT_IN)?.into_inner();
+    for (key, table) in tables.iter_mut() {
+        let DeValue::Table(table) = table.get_mut() else {
+            continue;
+        };
+        let given = ESSENTIAL.into_iter().filter(|key| table.contains_key(*key));
+        match (given.count(), built_in.get(key)) {
+            (count, Some(defaults)) if count < ESSENTIAL.len() => {
+                add_missing(table, defaults.get_ref())
+            }
+            (0, None) => return Err(Mistake::new(key.span(), unknown(&built_in))),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn unknown(built_in: &DeTable<'_>) -> String {
+    let known: Vec<String> = built_in.keys().map(|key| format!("`{key}`")).collect();
+    format!(
+        "the grader knows {}. For any other language, \
+         give its `name`, `extensions`, `tool` and `run`",
+        list(&known)
+    )
+}
+
+fn add_missing<'a>(table: &mut DeTable<'a>, defaults: &DeValue<'a>) {
+    for (key, default) in defaults.as_table().into_iter().flatten() {
+        match table.get_mut(key).map(Spanned::get_mut) {
+            Some(DeValue::Table(inner)) => add_missing(inner, default.get_ref()),
+            Some(_) => {}
+            None => drop(table.insert(key.clone(), default.clone())),
+        }
+    }
+}
