@@ -47,6 +47,7 @@ use token::Spelling;
 /// assert_eq!(reading.remarks[1].masked, "done in # ms");
 /// ```
 pub fn read(output: &[u8], size: Size) -> Reading {
+    let size = readable(size);
     let text = screen::seen(output, size);
     let mut found = Candidates::new(&text, size);
     let tokens = token::split(&text, 0..text.len(), Spelling::Plain);
@@ -60,6 +61,19 @@ pub fn read(output: &[u8], size: Size) -> Reading {
         }
     }
     found.finish()
+}
+
+/// A program may be asked for any size, such as 0x0, but the searches need one with squares that
+/// have names. Whatever board is printed in reply to no size is found as one of another size.
+fn readable(size: Size) -> Size {
+    const MOST: usize = i32::MAX as usize;
+    match size.area() {
+        0 => Size { rows: 8, cols: 8 },
+        _ => Size {
+            rows: size.rows.min(MOST),
+            cols: size.cols.min(MOST),
+        },
+    }
 }
 
 /// Tries the spellings that would misread an ordinary board, such as `*` for a square and not a border.

@@ -290,3 +290,10 @@ fn circuits_can_be_required() {
     );
     assert_eq!(finding(&graded, "5x5@0,0").fault, Some(Fault::NotClosed));
 }
+
+#[test]
+fn numbers_in_a_prompt_do_not_upset_the_reading_of_a_board_with_no_squares() {
+    for habits in ["range-in-prompt finnish", "range-in-prompt counts silent"] {
+        assert_eq!(check(habits).score, Some(100.0), "{habits}");
+    }
+}

@@ -462,3 +462,20 @@ fn numbers_after_the_first_row_are_not_part_of_it() {
         ["tour", "invalid"]
     );
 }
+
+#[test]
+fn a_reply_to_a_size_with_no_squares_is_read() {
+    let (_, tour) = five();
+    for (rows, cols) in [(0, 0), (0, 5), (5, 0)] {
+        let size = Size { rows, cols };
+        for prompt in [
+            "Rows (max 15): 1 2\n3 4\n",
+            "Rows, from 1 to 15: 0 0 0\n",
+            "(0, 0) (1, 1)\n",
+        ] {
+            assert_eq!(read(prompt.as_bytes(), size).board, None, "{prompt}");
+        }
+        let board = read(tour.plain().as_bytes(), size).board.unwrap();
+        assert!(board.is_full() && board.size() == tour.size);
+    }
+}
