@@ -16,7 +16,7 @@ pub struct Visit {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     size: Size,
-    /// Sorted by number.
+    /// Sorted by number, and all on the board.
     visits: Vec<Visit>,
     is_list: bool,
     pub(super) cut_off: bool,
@@ -72,7 +72,13 @@ pub(super) fn square_at(index: usize, size: Size) -> Point {
 }
 
 impl Board {
-    pub(super) fn from_visits(size: Size, mut visits: Vec<Visit>, is_list: bool) -> Self {
+    /// There is no board if a visit lies outside `size`.
+    pub(super) fn from_visits(size: Size, visits: Vec<Visit>) -> Option<Self> {
+        let fits = visits.iter().all(|visit| size.contains(visit.square));
+        fits.then(|| Self::sorted(size, visits, true))
+    }
+
+    fn sorted(size: Size, mut visits: Vec<Visit>, is_list: bool) -> Self {
         visits.sort_unstable_by_key(|visit| visit.number);
         Self {
             size,
@@ -85,15 +91,16 @@ impl Board {
         }
     }
 
-    pub(super) fn from_list(size: Size, squares: impl Iterator<Item = Point>) -> Self {
+    pub(super) fn from_list(size: Size, squares: impl Iterator<Item = Point>) -> Option<Self> {
         let visits = squares
             .zip(1..)
             .map(|(square, number)| Visit { number, square });
-        Self::from_visits(size, visits.collect(), true)
+        Self::from_visits(size, visits.collect())
     }
 
     /// From cells in reading order. There may be fewer than the board has squares.
     pub(super) fn from_cells(size: Size, cells: &[Cell]) -> Self {
+        let cells = &cells[..cells.len().min(size.area())];
         // Different numbers that all have a minus sign are only drawn between dashes.
         let is_dashed = cells
             .iter()
@@ -112,7 +119,7 @@ impl Board {
             }
         }
         let has_other_blanks = visits.len() + knights.len() < cells.len();
-        let mut board = Self::from_visits(size, visits, false);
+        let mut board = Self::sorted(size, visits, false);
         board.drop_fillers();
         if let [knight] = knights[..] {
             board.number_the_knight(cells[knight], square_at(knight, size));

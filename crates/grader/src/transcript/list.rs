@@ -83,6 +83,14 @@ fn reach(asked: Size) -> RangeInclusive<i32> {
 fn offer(records: Records, mut places: Vec<usize>, found: &mut Candidates) {
     trim(records, &mut places, found.text, found.size);
     let squares = squares(records, &places, found.size.area());
+    // The squares that moves come from, and a start that is written apart, have not been checked yet.
+    let reach = reach(found.size);
+    if !squares
+        .iter()
+        .all(|at| reach.contains(&at.x) && reach.contains(&at.y))
+    {
+        return;
+    }
     // A move's number and one coordinate can pass for a path.
     if counts_evenly(&squares) {
         return;
@@ -95,10 +103,10 @@ fn offer(records: Records, mut places: Vec<usize>, found: &mut Candidates) {
     else {
         return;
     };
-    let mut board = Board::from_list(size, squares.iter().map(|&square| square - origin));
-    if let Some(numbered) = numbered(records, &places, &board) {
-        board = numbered;
-    }
+    let Some(listed) = Board::from_list(size, squares.iter().map(|&square| square - origin)) else {
+        return;
+    };
+    let mut board = numbered(records, &places, &listed).unwrap_or(listed);
     if squares.len() < 4
         || !(board.is_mostly_legal()
             || (found.is_asked(size) && board.is_full() && records.is_plain))
@@ -268,7 +276,7 @@ fn numbered_by(shift: isize, records: Records, places: &[usize], listed: &Board)
         .all(|pair| pair[0].number.checked_sub(1) == Some(pair[1].number));
     let zeros = visits.iter().filter(|visit| visit.number == 0).count();
     visits.retain(|visit| visit.number >= i32::from(zeros > 1));
-    let board = Board::from_visits(listed.size(), visits, true);
+    let board = Board::from_visits(listed.size(), visits)?;
     (is_counting_down || board.legal_steps() > listed.legal_steps()).then_some(board)
 }
 

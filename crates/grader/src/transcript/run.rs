@@ -225,5 +225,8 @@ fn as_square_numbers(run: &[Token], size: Size) -> Option<Board> {
     if closes && steps + 1 == squares.len() {
         squares.pop();
     }
-    (steps * 2 >= squares.len()).then(|| Board::from_list(shape, squares.into_iter()))
+    if steps * 2 < squares.len() {
+        return None;
+    }
+    Board::from_list(shape, squares.into_iter())
 }

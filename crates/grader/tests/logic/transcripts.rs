@@ -479,3 +479,33 @@ fn a_reply_to_a_size_with_no_squares_is_read() {
         assert!(board.is_full() && board.size() == tour.size);
     }
 }
+
+#[test]
+fn moves_from_squares_far_off_the_board_are_no_tour() {
+    let (puzzle, path) = five();
+    for far in [
+        [i32::MAX, i32::MIN],
+        [i32::MAX, 0],
+        [0, i32::MIN],
+        [1000, -1000],
+    ] {
+        let mut output = String::new();
+        for (index, pair) in path.squares.windows(2).enumerate() {
+            let x = match index {
+                7 => far[0],
+                15 => far[1],
+                _ => pair[0].x,
+            };
+            output += &format!("({x}, {}) -> {}\n", pair[0].y, pair[1]);
+        }
+        assert_ne!(outcome(&output, puzzle), "tour", "{output}");
+        if let Some(board) = read(output.as_bytes(), puzzle.size).board {
+            assert!(
+                board
+                    .visits()
+                    .iter()
+                    .all(|visit| board.size().contains(visit.square))
+            );
+        }
+    }
+}
