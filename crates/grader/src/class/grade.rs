@@ -1,7 +1,6 @@
 //! From a download to results and feedback.
 
 use std::num::NonZeroUsize;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::thread;
 
@@ -122,16 +121,7 @@ fn examine_all(
         .par_iter()
         .with_max_len(1)
         .map(|submission| {
-            // A bug of ours that one submission brings out must not stop the others.
-            let (examination, freshness) = catch_unwind(AssertUnwindSafe(|| {
-                examine_one(examiner, submission, &cache)
-            }))
-            .unwrap_or_else(|_| {
-                (
-                    examiner.grader_error("the grader failed; please report this"),
-                    Freshness::Fresh,
-                )
-            });
+            let (examination, freshness) = examine_one(examiner, submission, &cache);
             progress(Event::Examined {
                 id: &submission.id,
                 freshness,

@@ -1,5 +1,7 @@
 //! Takes one submission through every step.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use std::io;
 
 use super::runner::Sandboxed;
@@ -83,7 +85,7 @@ impl<'a> Examiner<'a> {
     }
 
     /// What is recorded when the grader or the machine failed.
-    pub fn grader_error(&self, cause: &str) -> Examination {
+    fn grader_error(&self, cause: &str) -> Examination {
         Examination {
             error: Some(cause.to_owned()),
             doubts: vec![Doubt::GraderError {
@@ -95,9 +97,11 @@ impl<'a> Examiner<'a> {
     }
 
     fn conclude(&self, examine: impl FnOnce() -> Result<Examination, ExamineError>) -> Examination {
-        let mut examination = match examine() {
-            Ok(examination) => examination,
-            Err(error) => return self.grader_error(&error.to_string()),
+        // A bug of ours that one submission brings out costs it nothing, and stops no other.
+        let mut examination = match catch_unwind(AssertUnwindSafe(examine)) {
+            Ok(Ok(examination)) => examination,
+            Ok(Err(error)) => return self.grader_error(&error.to_string()),
+            Err(_) => return self.grader_error("the grader failed; please report this"),
         };
         examination
             .doubts

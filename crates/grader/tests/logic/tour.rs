@@ -297,3 +297,17 @@ fn numbers_in_a_prompt_do_not_upset_the_reading_of_a_board_with_no_squares() {
         assert_eq!(check(habits).score, Some(100.0), "{habits}");
     }
 }
+
+#[test]
+fn a_panic_of_ours_is_a_grader_error_and_no_score() {
+    let assignment = edited("knights-tour", &[]).unwrap();
+    let mut panicking = Scripted::new(|_: &Input, _| panic!("a bug in the grader"));
+    let graded = graded(&assignment, &assignment.drawn_cases(7), &mut panicking);
+    assert_eq!((graded.score, graded.needs_review), (None, true));
+    assert!(matches!(
+        graded.examination.doubts[..],
+        [Doubt::GraderError { .. }]
+    ));
+    assert_eq!(finding(&graded, "5x5@0,0").verdict, Verdict::GraderError);
+    assert!(graded.examination.unrepeatable);
+}
