@@ -3,6 +3,8 @@
 //! It learns a program's `habits`, runs the `trials`, judges each `answer` alone, and then looks
 //! for the one bug behind them all (`diagnosis`).
 
+use habits::Wording;
+
 mod answer;
 mod diagnosis;
 mod fairness;
@@ -120,5 +122,6 @@ impl Judge for TourJudge {
 /// ```
 pub fn verify(output: &[u8], question: &Question) -> Option<Finding> {
     let reply = Reply::of_output(output, question.puzzle.size);
-    answer::judge(&reply, reply.reading.says_no(), question)
+    // With one reply, there is nothing to learn the program's own words from.
+    answer::judge(&reply, Wording::default().says_no(&reply), question)
 }

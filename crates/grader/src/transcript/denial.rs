@@ -244,7 +244,8 @@ pub fn says_stuck(sentence: &str) -> bool {
 /// Whether a sentence that is no denial says outright that a tour was found.
 pub fn says_found(sentence: &str) -> bool {
     let words = words(sentence);
-    let is_lesser = any_in("longest best partial no not", &words)
+    let is_lesser = any_in("longest best partial no not only", &words)
+        || any_in(PASSING, &words)
         || any_in(HEDGES, &words)
         || sentence.contains(['?', ':']);
     any_in("tour solution", &words) && any_in("found exists", &words) && !is_lesser

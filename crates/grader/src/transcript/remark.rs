@@ -50,7 +50,13 @@ impl Remark {
             .is_some_and(|rest| rest.ends_with([' ', ':', '=']))
     }
 
-    pub(super) fn asks_for_board(&self) -> bool {
+    /// Whether it says outright that a tour was found.
+    pub fn says_found(&self) -> bool {
+        !self.denial && denial::says_found(&self.text)
+    }
+
+    /// Whether it is a prompt for the size or the start.
+    pub fn asks_for_board(&self) -> bool {
         !self.denial && denial::asks_for_board(&self.text)
     }
 }

@@ -1,5 +1,13 @@
 //! The wording around boards, and which of it says that there is no tour.
 
+use crate::solvers::solve;
+
+use crate::scripts::printing;
+use crate::support::repo;
+use grader::assignment::Assignment;
+use grader::judges::{Input, Scripted};
+use grader::sandbox::Ending;
+
 use std::fs;
 
 use grader::judges::tour::Puzzle;
@@ -47,24 +55,43 @@ fn a_denial_survives_a_spin_at_the_end_of_input() {
     assert_eq!(outcome(output, Puzzle::new(4, 4, 0, 0)), "no-tour");
 }
 
+/// How a sound solver is judged that prints this for one puzzle, where its reads are not seen.
+fn as_graded(output: &str, assignment: &Assignment) -> String {
+    let case = assignment.case_named("4x4@0,0").unwrap();
+    let mut program = Scripted::new(|input: &Input, _| match input.lines.join(" ").as_str() {
+        "4 4 (0, 0)" => printing(output, Ending::Exited(0)),
+        _ => solve("as-in-the-handout", input),
+    });
+    let judgement = assignment.judge_program(&mut program, &[case]).unwrap();
+    judgement.cases[0].result.finding.verdict.to_string()
+}
+
+/// Both `verify` and grading must give this verdict.
+#[track_caller]
+fn assert_each_is(outputs: &[String], wanted: &str) {
+    let assignment = Assignment::built_in("knights-tour").unwrap();
+    let mut misread = Vec::new();
+    for output in outputs {
+        let verdicts = [
+            outcome(output, Puzzle::new(4, 4, 0, 0)),
+            as_graded(output, &assignment),
+        ];
+        if verdicts != [wanted; 2] {
+            misread.push((output, verdicts));
+        }
+    }
+    assert!(misread.is_empty(), "not {wanted}: {misread:#?}");
+}
+
 #[track_caller]
 fn assert_each_line_is(file: &str, wanted: &str) {
-    let lines = fs::read_to_string(crate::support::repo("fixtures/transcripts/wording").join(file))
-        .unwrap();
-    let judged = |line: &str| {
-        outcome(
-            format!("Rows: Columns: Start: {line}\n"),
-            Puzzle::new(4, 4, 0, 0),
-        )
-    };
-    let misread: Vec<&str> = lines
+    let lines = fs::read_to_string(repo("fixtures/transcripts/wording").join(file)).unwrap();
+    let outputs: Vec<String> = lines
         .lines()
-        .filter(|line| judged(line) != wanted)
+        .map(|line| format!("Rows: Columns: Start: {line}\n"))
         .collect();
-    assert!(
-        lines.lines().count() > 50 && misread.is_empty(),
-        "not {wanted}: {misread:#?}"
-    );
+    assert!(outputs.len() > 50);
+    assert_each_is(&outputs, wanted);
 }
 
 #[test]
@@ -76,5 +103,16 @@ fn denials_are_recognised() {
 fn other_wording_is_no_denial() {
     assert_each_line_is("not-denials.txt", "unreadable");
     let banner = "Small boards have no tour.\nRows: Columns: Start: ";
-    assert_eq!(outcome(banner, Puzzle::new(4, 4, 0, 0)), "unreadable");
+    assert_each_is(&[banner.into()], "unreadable");
+}
+
+#[test]
+fn the_last_claim_stands() {
+    assert_each_is(&["No tour found.\nA tour exists.\n".into()], "unreadable");
+    let denials = [
+        "A tour exists.\nNo tour found.\n",
+        "No tour found.\nA tour exists only on larger boards.\n",
+        "No tour found.\nA tour exists from other squares.\n",
+    ];
+    assert_each_is(&denials.map(String::from), "no-tour");
 }

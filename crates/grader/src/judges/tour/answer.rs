@@ -1,16 +1,16 @@
 //! Judges one output by the rules of chess: a tour, a wrong board, or a claim that there is none.
 
-use super::puzzle::Puzzle;
-use super::reply::Reply;
-use crate::results::{Bug, Finding, Verdict};
-use view::View;
-
 mod fault;
 mod misprint;
 mod question;
 mod undo;
 mod view;
 mod wrap;
+
+use super::puzzle::Puzzle;
+use super::reply::Reply;
+use crate::results::{Bug, Finding, Verdict};
+use view::View;
 
 pub use question::{Facing, Question};
 

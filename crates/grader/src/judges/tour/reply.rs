@@ -45,18 +45,7 @@ impl Reply {
             .filter(|_| input.after == AfterInput::Stop);
         let stdout = &run.stdout[..asked_for_more.unwrap_or(run.stdout.len())];
         let failure = failure(run, limits);
-        let mut reading = transcript::read(stdout, size);
-        if let Some((banner, rest)) = run
-            .first_read()
-            .and_then(|offset| stdout.split_at_checked(offset))
-            && transcript::read(banner, size)
-                .remarks
-                .iter()
-                .any(|remark| remark.denial)
-        {
-            // What was printed before the program had read anything cannot be about this board.
-            reading.remarks = transcript::read(rest, size).remarks;
-        }
+        let mut reading = past_the_banner(stdout, run.first_read(), size);
         // At a terminal both streams show alike. An exception's text, though, is no answer.
         if failure
             .as_ref()
@@ -81,7 +70,7 @@ impl Reply {
     /// For an output that was saved, with nothing known of its run.
     pub fn of_output(output: &[u8], size: Size) -> Self {
         Self {
-            reading: transcript::read(output, size),
+            reading: past_the_banner(output, None, size),
             failure: None,
             exit_code: None,
             printed_nothing: output.trim_ascii().is_empty(),
@@ -100,15 +89,43 @@ impl Reply {
         self.reading.board.as_ref().is_some_and(Board::is_full)
     }
 
-    /// The remarks that are known ways of saying "no tour".
+    /// The remarks that are known ways of saying "no tour". With no board to go by, a later word of
+    /// success takes them back.
     pub fn denials(&self) -> impl Iterator<Item = &Remark> {
-        self.reading.remarks.iter().filter(|remark| remark.denial)
+        let Reading { board, remarks } = &self.reading;
+        let success = remarks
+            .iter()
+            .rposition(|remark| board.is_none() && remark.says_found());
+        remarks[success.unwrap_or(0)..]
+            .iter()
+            .filter(|remark| remark.denial)
     }
 
     /// Whether it holds an answer that can be read without knowing the program's own wording.
     pub fn has_answer(&self) -> bool {
         self.has_full_board() || self.denials().next().is_some()
     }
+}
+
+/// What was printed before the program had read anything cannot be about this board. Where its
+/// reads were not seen, its first prompt stands for the first of them.
+fn past_the_banner(output: &[u8], first_read: Option<usize>, size: Size) -> Reading {
+    let mut reading = transcript::read(output, size);
+    if let Some((banner, rest)) = first_read.and_then(|at| output.split_at_checked(at)) {
+        if transcript::read(banner, size)
+            .remarks
+            .iter()
+            .any(|remark| remark.denial)
+        {
+            reading.remarks = transcript::read(rest, size).remarks;
+        }
+    } else if let Some(prompt) = reading.remarks.iter().position(Remark::asks_for_board) {
+        // They stay as remarks, since comparing replies may yet show one to be the answer.
+        for remark in &mut reading.remarks[..prompt] {
+            remark.denial = false;
+        }
+    }
+    reading
 }
 
 fn merge(stdout: &mut Reading, stderr: Reading) {
