@@ -191,7 +191,7 @@ impl fmt::Display for Doubt {
             Self::Paused => f.write_str("It was stopped while asleep or waiting, so a long pause may have cost it marks."),
             Self::BoardsMisshapen => f.write_str("None of its boards came out whole and the right size: its layout may have been misread."),
             Self::UnknownDenial { words } => write!(f, "\"{words}\" was taken to mean that there is no tour. Check that it does."),
-            Self::OtherDialogue { habit } => write!(f, "It finds tours, but it {habit}, so the cases did not reach it as meant."),
+            Self::OtherDialogue { habit } => write!(f, "It {habit}, unlike the handout's program. The cases were typed to suit it."),
             Self::CannotBeCalled { blocked, cases } => write!(f, "The code compiles alone, but {blocked} of {cases} cases could not call it. \
                  It may be right, with other names or types."),
             Self::StartNotShown => f.write_str("Its first board does not show the start as the handout counts squares, \

@@ -282,6 +282,26 @@ fn a_sound_program_with_another_dialogue_goes_to_a_person() {
 }
 
 #[test]
+fn a_dialogue_that_works_is_used_for_the_cases() {
+    for habits in [
+        "bare checks-nothing asks-for-more",
+        "checks-nothing press-enter",
+        "bare checks-nothing menu",
+    ] {
+        let graded = check(habits);
+        assert_eq!(graded.score, Some(100.0), "{habits}");
+        assert!(matches!(
+            graded.examination.doubts[..],
+            [Doubt::OtherDialogue { .. }]
+        ));
+    }
+    assert!(check("bare checks-nothing menu bad-offset").score < Some(100.0));
+    let square_only = check("bare checks-nothing one-side");
+    let passed = square_only.groups.iter().map(|group| group.passed);
+    assert!(passed.take(3).eq([5, 0, 0]) && square_only.needs_review);
+}
+
+#[test]
 fn circuits_can_be_required() {
     let all = ("starts = \"with-tour\"", "starts = \"all\"");
     let graded = check_with(

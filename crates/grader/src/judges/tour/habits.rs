@@ -50,12 +50,13 @@ impl Habits {
             reads_to_end,
             probes,
         } = probing::probe(program, templates)?;
+        let template = &templates[convention.template];
         let mut habits = Self {
             convention,
             detour,
             wording: Wording::default(),
             finds_tours: detour.is_some(),
-            template: templates[convention.template].clone(),
+            template: detour.map_or_else(|| template.clone(), |detour| detour.template(template)),
             circuit: judge.circuit,
             reads_to_end,
             has_answered: false,
