@@ -2,8 +2,8 @@
 #![no_main]
 
 use grader::assignment::{Assignment, TOML_NAME};
-use grader::text::SourceFile;
 use grader::course::Roster;
+use grader::text::SourceFile;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = Roster::parse(bytes);

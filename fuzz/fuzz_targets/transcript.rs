@@ -4,12 +4,31 @@
 use grader::judges::tour::{Facing, Puzzle, Question, verify};
 use grader::report;
 use grader::results::Verdict;
+use grader::transcript::read;
 
 libfuzzer_sys::fuzz_target!(|output: &[u8]| {
-    for (rows, cols) in [(1, 1), (3, 4), (4, 4), (5, 5), (8, 8)] {
+    for (rows, cols) in [(0, 0), (0, 5), (1, 1), (3, 4), (4, 4), (5, 5), (8, 8)] {
         let puzzle = Puzzle::new(rows, cols, 0, 0);
-        for facing in [Facing::Any, Facing::Fixed { row_zero_on_top: true, mirrored: false }] {
-            let question = Question { puzzle, circuit: false, facing };
+        if let Some(board) = read(output, puzzle.size).board {
+            assert!(
+                board
+                    .visits()
+                    .iter()
+                    .all(|visit| board.size().contains(visit.square))
+            );
+        }
+        for facing in [
+            Facing::Any,
+            Facing::Fixed {
+                row_zero_on_top: true,
+                mirrored: false,
+            },
+        ] {
+            let question = Question {
+                puzzle,
+                circuit: false,
+                facing,
+            };
             let Some(finding) = verify(output, &question) else {
                 continue;
             };

@@ -258,7 +258,7 @@ proptest! {
     #[test]
     fn jumbled_fragments_never_panic(
         fragments in proptest::collection::vec(select(FRAGMENTS), 0..120),
-        [rows, cols] in [select(&[1, 2, 3, 4, usize::MAX][..]), select(&[1, 2, 3, 4, usize::MAX][..])],
+        [rows, cols] in [select(&[0, 1, 2, 3, 4, usize::MAX][..]), select(&[0, 1, 2, 3, 4, usize::MAX][..])],
     ) {
         let output = fragments.concat();
         let board = read(output.as_bytes(), Size { rows, cols }).board;

@@ -1,10 +1,12 @@
 //! The tests that need no compiler. A script stands in for each student's program.
 
+mod any_program;
 mod assignment;
 mod calls;
 mod export;
 mod formats;
 mod game;
+mod judges;
 mod layers;
 mod layouts;
 mod marks;
