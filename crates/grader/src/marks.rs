@@ -118,7 +118,8 @@ fn add_extra(adjustment: &Adjustment, sum: &mut Sum) {
     }
 }
 
-/// A person's mark for a group that has cases is a step, so that the student still sees what the cases earned.
+/// A person's mark for a group that has cases is a step, so that the student still sees what the
+/// cases earned.
 fn remark(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut Sum) {
     for group in groups.iter().filter(|group| !group.manual) {
         if let (Some(mark), Some(earned)) = (adjustment.marks.get(&group.name), group.score) {
@@ -134,7 +135,8 @@ fn remark(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut Sum) {
     }
 }
 
-/// Drops the doubts that a marker has answered. Saying "reviewed" cannot stand in for a missing mark.
+/// Drops the doubts that a marker has answered. Saying "reviewed" cannot stand in for a missing
+/// mark.
 fn settle_review(
     doubts: &mut Vec<Doubt>,
     groups: &[GroupScore],

@@ -63,7 +63,8 @@ impl Sandbox {
         Self::contained().unwrap_or_else(|_| Self::portable())
     }
 
-    /// Limits but no containment, on any system. Only on Linux does it see a program wait for input.
+    /// Limits but no containment, on any system. Only on Linux does it see a program wait for
+    /// input.
     pub fn portable() -> Self {
         let watches_input = cfg!(target_os = "linux") && env::var_os(UNWATCHED_INPUT).is_none();
         Self::of(Kind::Portable { watches_input })

@@ -1,10 +1,10 @@
 //! Reads what a program printed: the board that is its answer, and the wording around it.
 //!
 //! The bytes become the text that a person would have seen (`screen`), and that becomes numbers,
-//! marks and words (`token`). Three searches offer candidates: rows of equal width (`blocks`), runs of
-//! numbers with no shape (`run`) and lists of squares (`list`). The best is the answer (`candidate`),
-//! and what lies outside them all is wording (`remark`). Each step takes linear time, and the middle of
-//! a flood is left out (`abridge`).
+//! marks and words (`token`). Three searches offer candidates: rows of equal width (`blocks`), runs
+//! of numbers with no shape (`run`) and lists of squares (`list`). The best is the answer
+//! (`candidate`), and what lies outside them all is wording (`remark`). Each step takes linear
+//! time, and the middle of a flood is left out (`abridge`).
 
 mod abridge;
 mod aligned;
@@ -76,7 +76,8 @@ fn readable(size: Size) -> Size {
     }
 }
 
-/// Tries the spellings that would misread an ordinary board, such as `*` for a square and not a border.
+/// Tries the spellings that would misread an ordinary board, such as `*` for a square and not a
+/// border.
 fn read_rarer_spellings(part: Range<usize>, found: &mut Candidates) {
     let (text, size) = (found.text, found.size);
 

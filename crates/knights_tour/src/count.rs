@@ -1,4 +1,5 @@
-//! Counts tours and circuits by trying every path. It never consults the rules in `existence`, so it can check them.
+//! Counts tours and circuits by trying every path. It never consults the rules in `existence`, so
+//! it can check them.
 
 use std::collections::BTreeMap;
 use std::iter;
@@ -6,7 +7,8 @@ use std::iter;
 use crate::squares::{index_of, neighbours};
 use crate::{Point, Size};
 
-/// Each extra square about doubles the time. These keep the longest count, of 5x8, to half a minute.
+/// Each extra square about doubles the time. These keep the longest count, of 5x8, to half a
+/// minute.
 const MOST_SQUARES_FOR_TOURS: usize = 40;
 const MOST_SQUARES_FOR_CIRCUITS: usize = 42;
 /// Progress is reported after each way of making this many opening moves.
@@ -15,7 +17,8 @@ const OPENING_MOVES: usize = 3;
 /// A board with too many paths to try them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "{size} is too large to count by trying every path: choose a board of at most {limit} squares, such as 6x6"
+    "{size} is too large to count by trying every path: choose a board of at most {limit} squares, \
+     such as 6x6"
 )]
 pub struct TooLargeToCount {
     size: Size,
@@ -24,7 +27,8 @@ pub struct TooLargeToCount {
 
 /// The number of tours from `start`, or from any square. A tour and its reverse count as two.
 ///
-/// `progress` is called now and then with how many parts of the work are done, and how many there are.
+/// `progress` is called now and then with how many parts of the work are done, and how many there
+/// are.
 ///
 /// ```
 /// use knights_tour::{Point, Size, count_tours};
@@ -62,7 +66,8 @@ pub fn count_tours(
     Ok(board.count(paths.collect(), progress))
 }
 
-/// The number of circuits. A circuit counts once, whichever way round and from whichever square it is followed.
+/// The number of circuits. A circuit counts once, whichever way round and from whichever square it
+/// is followed.
 ///
 /// `progress` is as for [`count_tours`].
 pub fn count_circuits(
@@ -70,7 +75,8 @@ pub fn count_circuits(
     progress: impl FnMut(usize, usize),
 ) -> Result<u64, TooLargeToCount> {
     let board = Board::new(size, MOST_SQUARES_FOR_CIRCUITS)?;
-    // Every circuit uses both of a corner's moves. Leaving by one and returning by the other meets it just once.
+    // Every circuit uses both of a corner's moves. Leaving by one and returning by the other meets
+    // it just once.
     let [first, last] = neighbours(size, Point::new(0, 0)).collect::<Vec<_>>()[..] else {
         return Ok(0);
     };

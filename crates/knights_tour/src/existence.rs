@@ -4,7 +4,8 @@ use std::fmt;
 
 use crate::{Point, Size};
 
-/// Why there is no tour, or no circuit. It displays as whole sentences, which name a start that works if any does.
+/// Why there is no tour, or no circuit. It displays as whole sentences, which name a start that
+/// works if any does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct NoTour {
     size: Size,
@@ -48,7 +49,8 @@ pub fn tour_exists(size: Size, start: Point) -> Result<(), NoTour> {
     }
 }
 
-/// Whether the board has a circuit (Schwenk, 1991). One passes through every square, so the start does not matter.
+/// Whether the board has a circuit (Schwenk, 1991). One passes through every square, so the start
+/// does not matter.
 ///
 /// ```
 /// use knights_tour::{Size, circuit_exists};
@@ -116,7 +118,8 @@ impl NoTour {
             Reason::NoMoves => write!(f, "the board is too narrow for the knight to move at all"),
             Reason::TwoWide => write!(
                 f,
-                "on a board 2 squares wide every move goes 2 along it, so the knight never reaches the squares between"
+                "on a board 2 squares wide every move goes 2 along it, so the knight never reaches \
+                 the squares between"
             ),
             Reason::UnreachableCentre => {
                 write!(f, "no knight's move leads to or from the centre square")
@@ -127,22 +130,25 @@ impl NoTour {
             ),
             Reason::WrongColour => write!(
                 f,
-                "a knight changes colour at every move, and this board has one more square of the corners' colour, \
-                 so a tour must start on that colour"
+                "a knight changes colour at every move, and this board has one more square of \
+                 the corners' colour, so a tour must start on that colour"
             ),
             Reason::InnerLine => write!(
                 f,
-                "from the two outer {lines} a knight can only reach the two inner ones, so a path that starts on \
-                 an inner one must go in and out by turns, and then meets outer squares of only one colour"
+                "from the two outer {lines} a knight can only reach the two inner ones, so a \
+                 path that starts on an inner one must go in and out by turns, and then meets \
+                 outer squares of only one colour"
             ),
             Reason::OddArea => write!(
                 f,
-                "a knight changes colour at every move, so it cannot be back at its start after an odd number of moves"
+                "a knight changes colour at every move, so it cannot be back at its start after an \
+                 odd number of moves"
             ),
             Reason::FourWide => write!(
                 f,
-                "from the two outer {lines} a knight can only reach the two inner ones, so a circuit must go in \
-                 and out by turns, and then meets outer squares of only one colour"
+                "from the two outer {lines} a knight can only reach the two inner ones, so a \
+                 circuit must go in and out by turns, and then meets outer squares of only one \
+                 colour"
             ),
         }
     }

@@ -1,7 +1,7 @@
 //! Finds a knight's tour on any board, or says why there is none.
 //!
-//! A *tour* visits every square once. A *circuit* is a tour that ends a knight's move from its start.
-//! In a [`Point`], `x` is the column, `y` is the row, and (0, 0) is at the bottom left.
+//! A *tour* visits every square once. A *circuit* is a tour that ends a knight's move from its
+//! start. In a [`Point`], `x` is the column, `y` is the row, and (0, 0) is at the bottom left.
 //!
 //! ```
 //! use knights_tour::{Point, Size, solve};

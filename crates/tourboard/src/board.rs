@@ -93,7 +93,8 @@ impl TourBoard {
         Ok(target)
     }
 
-    /// Takes back the last move, or the placing of the knight, and returns the square that is free again.
+    /// Takes back the last move, or the placing of the knight, and returns the square that is free
+    /// again.
     pub fn undo(&mut self) -> Option<Point> {
         let square = self.path.pop()?;
         self.cells[square.y as usize][square.x as usize] = UNVISITED;
@@ -118,7 +119,8 @@ impl TourBoard {
             .then(|| MOVES.into_iter().filter(reaches_unvisited).count())
     }
 
-    /// Whether the knight is on the board with no legal move left, as it also is at the end of a tour.
+    /// Whether the knight is on the board with no legal move left, as it also is at the end of a
+    /// tour.
     pub fn is_stuck(&self) -> bool {
         self.position()
             .is_some_and(|position| self.access_number(position) == Some(0))

@@ -4,7 +4,8 @@ use std::fmt;
 
 use crate::Point;
 
-/// A board's size. It has no `new`: naming the fields keeps rows and columns from being swapped unnoticed.
+/// A board's size. It has no `new`: naming the fields keeps rows and columns from being swapped
+/// unnoticed.
 ///
 /// ```
 /// use tourboard::{Point, Size};

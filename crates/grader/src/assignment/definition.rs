@@ -40,7 +40,8 @@ impl Assignment {
         self.files.iter().find(|file| file.path == path)
     }
 
-    /// The files under one of the assignment's folders, such as `starter/cpp`, with paths from there.
+    /// The files under one of the assignment's folders, such as `starter/cpp`, with paths from
+    /// there.
     pub fn files_under(&self, folder: &str) -> Vec<SourceFile> {
         let prefix = format!("{}/", folder.trim_end_matches('/'));
         let files = self.files.iter();

@@ -1,5 +1,5 @@
-//! What students are given: an assignment without its secrets, starter code, and the record by which
-//! `grader check` knows what a folder is for.
+//! What students are given: an assignment without its secrets, starter code, and the record by
+//! which `grader check` knows what a folder is for.
 
 use std::fs;
 use std::path::Path;
@@ -14,13 +14,15 @@ use crate::text::{SourceFile, decode};
 pub const RECORD_FOLDER: &str = ".grader";
 /// In that folder, the name of a built-in assignment. Any other assignment is there itself.
 const BUILT_IN_NAME: &str = "built-in";
-/// Cargo leaves a folder that holds a manifest out of a package, so starters keep theirs under this name.
+/// Cargo leaves a folder that holds a manifest out of a package, so starters keep theirs under this
+/// name.
 const STORED_MANIFEST: &str = "Cargo.toml.in";
 
 #[derive(Debug, thiserror::Error)]
 pub enum HandOutError {
     #[error(
-        "every group is hidden, so students would have nothing to check. Add a public one, such as [group.builds]"
+        "every group is hidden, so students would have nothing to check. Add a public one, such as \
+         [group.builds]"
     )]
     AllHidden,
     #[error(transparent)]
@@ -32,7 +34,8 @@ pub enum HandOutError {
 }
 
 impl Assignment {
-    /// The assignment without its hidden groups. Its TOML is written afresh, since any comment may give one away.
+    /// The assignment without its hidden groups. Its TOML is written afresh, since any comment may
+    /// give one away.
     pub fn for_students(&self) -> Result<Self, HandOutError> {
         if self.groups.iter().all(|group| group.hidden) {
             return Err(HandOutError::AllHidden);
@@ -70,7 +73,8 @@ impl Assignment {
             .collect()
     }
 
-    /// The files from which [`Self::recorded_in`] finds this assignment, with paths from a student's folder.
+    /// The files from which [`Self::recorded_in`] finds this assignment, with paths from a
+    /// student's folder.
     pub fn record(&self) -> Result<Vec<SourceFile>, HandOutError> {
         // A built-in one goes by name, so that it improves with the grader.
         let mut files =

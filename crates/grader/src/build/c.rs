@@ -24,7 +24,8 @@ pub fn prepare(plan: &mut Plan) {
     }
 }
 
-/// Newer compilers stop a program at a missing `return` even unoptimised, where older ones carry on.
+/// Newer compilers stop a program at a missing `return` even unoptimised, where older ones carry
+/// on.
 pub fn debug_flag(language: &Language, toolchain: &Toolchain) -> Option<String> {
     if language.family != Some(Family::C) {
         None

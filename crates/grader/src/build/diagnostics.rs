@@ -113,7 +113,8 @@ impl Diagnostics {
         one_line(&bounded(&reason))
     }
 
-    /// The system's complaint, if it is why the build failed. A student's own line may hold the same words.
+    /// The system's complaint, if it is why the build failed. A student's own line may hold the
+    /// same words.
     pub fn machine_fault(&self) -> Option<String> {
         let mut own_words = self
             .raw

@@ -16,7 +16,8 @@ pub enum BuildError {
     #[error("the build ran out of time on the clock. Run again when the machine is less busy")]
     WallClock,
     #[error(
-        "the compiler was stopped by the machine: {0}. Free some memory or disk space, and run again"
+        "the compiler was stopped by the machine: {0}. Free some memory or disk space, and run \
+         again"
     )]
     Stopped(String),
     #[error(transparent)]

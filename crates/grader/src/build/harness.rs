@@ -1,4 +1,5 @@
-//! Leaving out the parts of a harness that a student's class does not fit, so that the rest can run.
+//! Leaving out the parts of a harness that a student's class does not fit, so that the rest can
+//! run.
 //!
 //! A part is the lines from `// begin NAME: DECLARATION` to `// end NAME`. Parts may nest, and
 //! several may share a name.

@@ -38,7 +38,8 @@ impl Plan {
         }
         for file in &self.sources.other_files {
             match file.write_under(folder) {
-                // A file that is not source may have a name that this system refuses, and is seldom needed.
+                // A file that is not source may have a name that this system refuses, and is seldom
+                // needed.
                 Err(error) if is_about_the_name(&error) => {}
                 written => written?,
             }

@@ -42,7 +42,8 @@ impl Precompiled {
         }
         let folder = self.folder.get()?.path().to_str()?;
         plan.flags.extend(["-isystem".into(), folder.into()]);
-        // GCC takes it only as a unit's very first include, and students reach it through their own headers.
+        // GCC takes it only as a unit's very first include, and students reach it through their own
+        // headers.
         let sources = &plan.sources;
         if sources
             .units
@@ -75,7 +76,8 @@ fn make(compiler: &Compiler, header: &str) -> Option<TempDir> {
             Path::new(&output),
         )
         .ok()?;
-    // When a file includes the header a second time, GCC looks for its text beside the compiled one.
+    // When a file includes the header a second time, GCC looks for its text beside the compiled
+    // one.
     fs::write(
         folder.path().join(header),
         format!("#include_next <{header}>\n"),
@@ -84,8 +86,9 @@ fn make(compiler: &Compiler, header: &str) -> Option<TempDir> {
     (run.ending == Ending::Exited(0)).then_some(folder)
 }
 
-/// Whether nothing but include guards and other standard headers comes before `header` in a file, or
-/// in the first of the student's headers that it includes. `seen` holds the files and guards so far.
+/// Whether nothing but include guards and other standard headers comes before `header` in a file,
+/// or in the first of the student's headers that it includes. `seen` holds the files and guards so
+/// far.
 fn opens_with(header: &str, path: &str, sources: &Sources, seen: &mut Vec<String>) -> bool {
     let Some(source) = sources
         .get(path)

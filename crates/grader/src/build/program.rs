@@ -111,12 +111,14 @@ impl Program {
         &self.misfits
     }
 
-    /// For a run of a debug build, a sentence on what went wrong and at which of the student's lines.
+    /// For a run of a debug build, a sentence on what went wrong and at which of the student's
+    /// lines.
     pub fn explain(&self, run: &Run) -> Option<String> {
         self.clues.as_ref()?.explain(&self.tidy(&run.stderr))
     }
 
-    /// Takes the temporary folder out of a run's errors, so that a traceback names files as the student does.
+    /// Takes the temporary folder out of a run's errors, so that a traceback names files as the
+    /// student does.
     pub fn hide_folder(&self, run: &mut Run) {
         run.stderr = self.tidy(&run.stderr).into();
     }

@@ -7,8 +7,8 @@ use super::plan::Plan;
 use crate::source::OURS;
 use crate::text::SourceFile;
 
-/// On a terminal `input` prompts on stderr, where the judge would miss `input("No tour. Press Enter")`.
-/// It prompts on `sys.stdout` once that has another descriptor.
+/// On a terminal `input` prompts on stderr, where the judge would miss `input("No tour. Press
+/// Enter")`. It prompts on `sys.stdout` once that has another descriptor.
 const AT_STARTUP: &str =
     "import os, sys\nsys.stdout = open(os.dup(1), 'w', 1, 'utf-8', 'replace')\n";
 

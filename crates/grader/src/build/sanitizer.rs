@@ -36,7 +36,8 @@ impl Clues {
         }
     }
 
-    /// The first fault that the run reported, or else a missing `return`, which only the compiler reports.
+    /// The first fault that the run reported, or else a missing `return`, which only the compiler
+    /// reports.
     pub fn explain(&self, errors: &str) -> Option<String> {
         let reported = [self.undefined_behaviour(errors), self.bad_address(errors)]
             .into_iter()

@@ -157,8 +157,8 @@ fn missing(language: &Language, fault: &str) -> String {
     )
 }
 
-/// What a tool prints for some arguments. No student's file is involved, and a shim needs the user's
-/// home and environment to find what it stands for, so this is not contained.
+/// What a tool prints for some arguments. No student's file is involved, and a shim needs the
+/// user's home and environment to find what it stands for, so this is not contained.
 fn ask(tool: &Path, args: &[String], question: &[String]) -> Result<String, String> {
     let folder = tempfile::tempdir().map_err(|error| does_not_work(tool, error))?;
     let job = Job {

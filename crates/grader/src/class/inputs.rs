@@ -1,4 +1,5 @@
-//! The roster and the adjustments: remembering them from run to run, and guarding what markers typed.
+//! The roster and the adjustments: remembering them from run to run, and guarding what markers
+//! typed.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf, absolute};
@@ -41,7 +42,8 @@ impl Inputs {
         }
     }
 
-    /// Takes whatever was not given from the last run into `out`, so that a forgotten flag changes no grade.
+    /// Takes whatever was not given from the last run into `out`, so that a forgotten flag changes
+    /// no grade.
     pub fn or_as_before(mut self, out: &Path, progress: Listener) -> anyhow::Result<Self> {
         let record = out.join(NAME);
         let before = Self::load(&record)?;
@@ -99,7 +101,8 @@ impl Inputs {
             .any(|given| is_same_path(given, path))
     }
 
-    /// Stops a run that would pass over marks typed into the template, and warns of any kept in `out`.
+    /// Stops a run that would pass over marks typed into the template, and warns of any kept in
+    /// `out`.
     fn guard_typing(&self, out: &Path, progress: Listener) -> anyhow::Result<()> {
         self.ensure_template_is_used(out)?;
         for path in &self.adjustments {
@@ -199,7 +202,8 @@ pub fn ensure_applied(out: &Path, progress: Listener) -> anyhow::Result<()> {
         match fs::read(path) {
             Ok(bytes) => ensure!(
                 digests.get(path) == Some(&digest(&bytes)),
-                "{} has changed since these results were made. Run `grader grade` again, and then export",
+                "{} has changed since these results were made. Run `grader grade` again, and then \
+                 export",
                 path.display()
             ),
             // The results may have been copied to another machine.

@@ -26,7 +26,8 @@ pub struct OutFolder {
 }
 
 impl OutFolder {
-    /// Makes the folder if need be. If another run has it, calls `waiting` and waits for that to end.
+    /// Makes the folder if need be. If another run has it, calls `waiting` and waits for that to
+    /// end.
     pub fn lock(
         path: &Path,
         assignment: &str,
@@ -60,8 +61,8 @@ impl OutFolder {
         self.path.join("cache")
     }
 
-    /// The seed to grade with: the one asked for, or else the one used here before, or else a new one.
-    /// It is stored at once, so that a run that is cut short carries on with the same cases.
+    /// The seed to grade with: the one asked for, or else the one used here before, or else a new
+    /// one. It is stored at once, so that a run that is cut short carries on with the same cases.
     pub fn seed(&self, asked_for: Option<u64>) -> Result<u64, OutFolderError> {
         let file = self.cache().join("seed");
         let seed = asked_for

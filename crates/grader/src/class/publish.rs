@@ -47,7 +47,8 @@ pub fn publish(
     Ok(())
 }
 
-/// Writes the template unless someone has typed in it, perhaps during this run. Says whether it did.
+/// Writes the template unless someone has typed in it, perhaps during this run. Says whether it
+/// did.
 pub fn write_template(
     out: &OutFolder,
     assignment: &Assignment,
@@ -90,7 +91,8 @@ fn write_index(
     for first in (0..submissions.len()).step_by(BATCH) {
         let batch = first..submissions.len().min(first + BATCH);
         let panels = batch.into_par_iter().map(|place| {
-            // Files that cannot be read have been reported already, as the reason why there is no score.
+            // Files that cannot be read have been reported already, as the reason why there is no
+            // score.
             pages.panel(
                 results,
                 place,

@@ -37,7 +37,8 @@ pub struct Args {
     /// A CSV of the students in the course, or its gradebook [default: as in the last run into DIR]
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// A marker's CSV of extensions, marks and comments; repeat for each [default: as in the last run into DIR]
+    /// A marker's CSV of extensions, marks and comments; repeat for each [default: as in the last
+    /// run into DIR]
     #[arg(long, value_name = "FILE")]
     adjustments: Vec<PathBuf>,
     /// Run students' code with limits but no containment. The results record this
@@ -106,8 +107,8 @@ fn report_unknown_times(assignment: &Assignment, results: &Results) {
         .count();
     if assignment.policy.is_some() && unknown > 0 {
         tell(&format!(
-            "warning: the time of handing in is not known for {}, so the policy's `when_unknown` applies. \
-             A `handed_in` column in the roster or the adjustments can give it",
+            "warning: the time of handing in is not known for {}, so the policy's `when_unknown` \
+             applies. A `handed_in` column in the roster or the adjustments can give it",
             counted(unknown, "submission")
         ));
     }
@@ -120,9 +121,9 @@ fn sandbox(args: &Args) -> anyhow::Result<Sandbox> {
     }
     Sandbox::contained().map_err(|error| {
         anyhow!(
-            "students' code cannot be contained on this machine: {error}\n\
-             Grade in a Linux container or virtual machine, or pass --no-sandbox to run it uncontained. \
-             `grader doctor` says more."
+            "students' code cannot be contained on this machine: {error}\nGrade in a Linux \
+             container or virtual machine, or pass --no-sandbox to run it uncontained. `grader \
+             doctor` says more."
         )
     })
 }

@@ -60,7 +60,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
     ensure!(
         !args.dir.join(RECORD_FOLDER).exists(),
-        "{} is set up already, and nothing was changed. Run `grader check` there, or choose a new folder",
+        "{} is set up already, and nothing was changed. Run `grader check` there, or choose a new \
+         folder",
         args.dir.display()
     );
     files.extend(assignment.record()?);
@@ -103,7 +104,8 @@ fn choose_language<'a>(
     }
 }
 
-/// A student's sources, apart from any `main` that they wrote to try them out: the starter has its own.
+/// A student's sources, apart from any `main` that they wrote to try them out: the starter has its
+/// own.
 fn earlier_work(
     folder: &Path,
     assignment: &Assignment,
@@ -113,7 +115,8 @@ fn earlier_work(
     files.retain(|file| language.owns(&file.path));
     ensure!(
         !files.is_empty(),
-        "there is no {} code in {}. Give --from the folder of your earlier part, and --lang its language",
+        "there is no {} code in {}. Give --from the folder of your earlier part, and --lang its \
+         language",
         language.name,
         folder.display()
     );
@@ -126,7 +129,8 @@ fn earlier_work(
     Ok(files)
 }
 
-/// In a file that is asked for, the rest of the code is needed. Java and Python allow several mains.
+/// In a file that is asked for, the rest of the code is needed. Java and Python allow several
+/// mains.
 fn is_a_driver(file: &SourceFile, language: &Language) -> bool {
     matches!(language.family, Some(Family::C | Family::Rust))
         && has_main(&Source::read(file), language.family)
@@ -136,7 +140,8 @@ fn is_a_driver(file: &SourceFile, language: &Language) -> bool {
             .any(|asked| asked.eq_ignore_ascii_case(&file.path))
 }
 
-/// Adds the supplied files that the code names, so that it builds without the grader. With no code, all of them.
+/// Adds the supplied files that the code names, so that it builds without the grader. With no code,
+/// all of them.
 fn add_supplied(files: &mut Vec<SourceFile>, assignment: &Assignment, language: &Language) {
     let mut spare = assignment.supplied(language);
     spare.retain(|supplied| {

@@ -1,4 +1,5 @@
-//! Progress through a class, on stderr: a bar in a terminal, and elsewhere a line for each submission that is run.
+//! Progress through a class, on stderr: a bar in a terminal, and elsewhere a line for each
+//! submission that is run.
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;

@@ -106,8 +106,14 @@ fn read_within_limit(source: impl Read) -> io::Result<Vec<u8>> {
 }
 
 fn no_answer() -> Finding {
-    Finding::new(Verdict::Unreadable, "no answer could be found in the output")
-        .with_detail("Print the board with each square's visit number, or a sentence such as \"There is no tour.\"")
+    Finding::new(
+        Verdict::Unreadable,
+        "no answer could be found in the output",
+    )
+    .with_detail(
+        "Print the board with each square's visit number, or a sentence such as \"There \
+             is no tour.\"",
+    )
 }
 
 fn as_json(finding: &Finding) -> serde_json::Result<String> {

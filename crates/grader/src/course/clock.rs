@@ -42,7 +42,8 @@ impl Moment {
             .ok()
     }
 
-    /// The instant, by the course's clocks unless another zone is written. A bare date means `time`.
+    /// The instant, by the course's clocks unless another zone is written. A bare date means
+    /// `time`.
     pub fn instant(&self, time: Option<Time>, policy: &Policy) -> Result<Timestamp, String> {
         let clock = DateTime::from_parts(
             self.date,
@@ -61,7 +62,8 @@ impl Moment {
     }
 }
 
-/// When clocks in a zone showed `clock`. An abbreviation means something only if it is the course's own.
+/// When clocks in a zone showed `clock`. An abbreviation means something only if it is the course's
+/// own.
 pub(super) fn in_named_zone(clock: DateTime, zone: &str, policy: &Policy) -> Option<Timestamp> {
     let both = policy.zone.to_ambiguous_timestamp(clock);
     let mut instants = [both.earlier(), both.later()].into_iter().flatten();
@@ -94,7 +96,8 @@ fn offset(zone: &str) -> Option<Offset> {
     Offset::from_seconds(minutes * if signed.starts_with('-') { -60 } else { 60 }).ok()
 }
 
-/// Reads a date, perhaps with a time and a zone. An error ends a sentence that begins with the text.
+/// Reads a date, perhaps with a time and a zone. An error ends a sentence that begins with the
+/// text.
 pub fn parse(text: &str) -> Result<Moment, String> {
     const UNREADABLE: &str = "is not a date that can be read; write it as 2027-01-22 17:00";
     let (date, time, zone) = match text.split_once(':') {

@@ -11,8 +11,8 @@ use crate::submission::{Submission, Upload, Wanted, kinds};
 use crate::text::{SourceFile, path};
 
 const LONGEST_PROGRAM: u64 = 1 << 20;
-const ONE_STUDENT: &str = "this looks like one student's work, not a class. Check it with `grader check`, \
-                           or give `grade` a folder that holds a folder for each student";
+const ONE_STUDENT: &str = "this looks like one student's work, not a class. Check it with `grader \
+    check`, or give `grade` a folder that holds a folder for each student";
 
 pub(super) fn split(
     mut top: Folder,

@@ -124,7 +124,8 @@ fn id(row: &Row, column: Option<usize>) -> Option<String> {
     (!id.is_empty()).then(|| id.to_owned())
 }
 
-/// Whether a row has nothing but figures and a label such as `Total` where it should say who it is about.
+/// Whether a row has nothing but figures and a label such as `Total` where it should say who it is
+/// about.
 fn is_summary(row: &Student) -> bool {
     let cells = [
         &row.name,

@@ -42,7 +42,8 @@ impl Roster {
             let Some(student) = columns.student(row) else {
                 continue;
             };
-            // Someone in two sections is listed twice. Two rows with nothing but a name may be two people.
+            // Someone in two sections is listed twice. Two rows with nothing but a name may be two
+            // people.
             if !(student.has_id() && roster.students.contains(&student)) {
                 roster.students.push(student);
                 roster.times.push(
@@ -58,7 +59,8 @@ impl Roster {
         Ok(roster)
     }
 
-    /// Fills in what the download left out about each student, and lists those who handed in nothing.
+    /// Fills in what the download left out about each student, and lists those who handed in
+    /// nothing.
     pub(super) fn call(&self, class: &mut Class, policy: Option<&Policy>) {
         let listed = Directory::new(&self.students);
         let authors = Directory::new(

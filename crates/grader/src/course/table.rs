@@ -56,7 +56,8 @@ pub fn read<T>(
 }
 
 impl Table {
-    /// The header is the row with most headings that are `known`. `needs` tells a person which those are.
+    /// The header is the row with most headings that are `known`. `needs` tells a person which
+    /// those are.
     pub fn parse(bytes: &[u8], known: impl Fn(&str) -> bool, needs: &str) -> Result<Self, String> {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(
@@ -183,7 +184,8 @@ fn rows(text: &str, separator: u8) -> Vec<Row> {
     rows
 }
 
-/// Reads a number with a decimal point or comma. An error ends a sentence that begins with the text.
+/// Reads a number with a decimal point or comma. An error ends a sentence that begins with the
+/// text.
 pub fn number(text: &str) -> Result<f64, &'static str> {
     let text = text
         .trim()

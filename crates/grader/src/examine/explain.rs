@@ -17,7 +17,8 @@ pub struct Suspect {
     input: Input,
 }
 
-/// The failure most worth explaining: a crash before any other, and a public case before a hidden one.
+/// The failure most worth explaining: a crash before any other, and a public case before a hidden
+/// one.
 pub fn suspect(judgement: &Judgement, has_warnings: bool) -> Option<Suspect> {
     let cases = judgement.cases.iter().enumerate();
     let suspects =

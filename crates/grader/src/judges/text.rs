@@ -130,7 +130,8 @@ fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Whether `wanted` is in `text` other than as part of a longer word or number: 5 is not in 15, -5 or 5.2.
+/// Whether `wanted` is in `text` other than as part of a longer word or number: 5 is not in 15, -5
+/// or 5.2.
 fn contains_whole(text: &str, wanted: &str) -> bool {
     wanted.is_empty()
         || text.match_indices(wanted).any(|(start, _)| {

@@ -18,7 +18,8 @@ pub struct Adjustments {
 }
 
 impl Adjustments {
-    /// Reads markers' files, each given as its name and its bytes. An error has a line for each mistake.
+    /// Reads markers' files, each given as its name and its bytes. An error has a line for each
+    /// mistake.
     pub fn parse(
         files: &[(String, Vec<u8>)],
         assignment: &Assignment,

@@ -69,7 +69,8 @@ pub fn cap_penalties(groups: &mut [GroupScore], mut earned: f64) {
     }
 }
 
-/// The points of the groups that have cases, before any penalty. `marked` gives a mark that replaces a group's own.
+/// The points of the groups that have cases, before any penalty. `marked` gives a mark that
+/// replaces a group's own.
 pub fn earned_by_cases(groups: &[GroupScore], marked: impl Fn(&GroupScore) -> Option<f64>) -> f64 {
     let automatic = groups.iter().filter(|group| !group.manual);
     automatic

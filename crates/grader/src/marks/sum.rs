@@ -2,7 +2,8 @@
 
 use crate::results::{GroupScore, ScoreStep};
 
-/// To hundredths, so that the points that a student is shown add up. Adding zero clears a minus sign.
+/// To hundredths, so that the points that a student is shown add up. Adding zero clears a minus
+/// sign.
 pub fn round(points: f64) -> f64 {
     (points * 100.0).round() / 100.0 + 0.0
 }

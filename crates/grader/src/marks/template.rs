@@ -63,7 +63,8 @@ pub fn write(
     })
 }
 
-/// Whether someone has typed in a template. One that can no longer be read is taken to be theirs too.
+/// Whether someone has typed in a template. One that can no longer be read is taken to be theirs
+/// too.
 pub fn is_filled_in(bytes: &[u8]) -> bool {
     let Ok(table) = Table::parse(bytes, is_written, "") else {
         return !bytes.is_empty();
@@ -81,7 +82,8 @@ fn is_written(cell: &str) -> bool {
     WRITTEN.iter().any(|name| heading(name) == heading(cell))
 }
 
-/// Changes when the files' contents do. Markers keep it in their files, so it is the same in every release.
+/// Changes when the files' contents do. Markers keep it in their files, so it is the same in every
+/// release.
 pub(super) fn version(submission: &Submission) -> String {
     let mut files: Vec<_> = submission
         .files()

@@ -84,7 +84,8 @@ impl Feedback {
     }
 }
 
-/// The groups say nothing about work that could not be graded, even once a marker has given it a score.
+/// The groups say nothing about work that could not be graded, even once a marker has given it a
+/// score.
 pub(super) fn shown_groups(graded: &Graded) -> &[GroupScore] {
     let was_graded = graded
         .groups
@@ -112,7 +113,8 @@ fn problems(results: &Results, graded: &Graded, cases: &[CaseResult]) -> Vec<Pro
         .filter(|case| !case.passed)
         .filter_map(|case| Some((case.finding.bug?, case)))
         .collect();
-    // What costs points comes first, and a wrong answer shows a bug better than a withheld mark does.
+    // What costs points comes first, and a wrong answer shows a bug better than a withheld mark
+    // does.
     failures.sort_by_key(|(_, case)| (!case.scored, case.finding.verdict.is_right()));
     let mut problems: Vec<Problem> = Vec::new();
     for (bug, case) in failures {

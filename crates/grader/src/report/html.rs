@@ -1,7 +1,7 @@
 //! Results as web pages, each one file that asks for nothing else.
 //!
-//! Students' text is kept harmless twice over: the templates escape it, and each page's policy lets the
-//! browser use no style or script but the page's own.
+//! Students' text is kept harmless twice over: the templates escape it, and each page's policy lets
+//! the browser use no style or script but the page's own.
 
 mod board;
 mod listing;
@@ -78,8 +78,8 @@ impl Pages {
         )
     }
 
-    /// The beginning of the staff's page. Each submission's [`Self::panel`] is to follow it, so that a large
-    /// class's sources are never all in memory.
+    /// The beginning of the staff's page. Each submission's [`Self::panel`] is to follow it, so
+    /// that a large class's sources are never all in memory.
     pub fn index(&self, results: &Results) -> Result<String, Error> {
         let context = context! {
             class => Serde(Overview::new(results)),
@@ -89,7 +89,8 @@ impl Pages {
         self.render("index.html", context)
     }
 
-    /// The part of the staff's page about the submission at `place` in the results, with its source.
+    /// The part of the staff's page about the submission at `place` in the results, with its
+    /// source.
     pub fn panel(
         &self,
         results: &Results,

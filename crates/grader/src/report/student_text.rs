@@ -1,4 +1,5 @@
-//! One student's feedback as text. It has colours, which files and pipes strip; nothing relies on them.
+//! One student's feedback as text. It has colours, which files and pipes strip; nothing relies on
+//! them.
 
 use anstyle::{AnsiColor, Style};
 
@@ -277,7 +278,9 @@ fn some_of(names: &[String]) -> String {
 
 fn score(feedback: &Feedback, detail: Detail) -> String {
     let Some(score) = feedback.score else {
-        return "No score yet: this work could not be graded automatically, and that is not a zero.\n".into();
+        return "No score yet: this work could not be graded automatically, and that is not a \
+             zero.\n"
+            .into();
     };
     let mut text = String::new();
     if !feedback.steps.is_empty() && !feedback.groups.is_empty() {

@@ -162,57 +162,171 @@ impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoStudent => f.write_str("Gradescope names no student for this submission."),
-            Self::FileOnlyInEarlierAttempt { file } => write!(f, "The latest attempt was graded, but only an earlier one has {file}."),
-            Self::AttemptsOutOfOrder => f.write_str("The times of the attempts cannot be read, so the one graded may not be the latest."),
-            Self::LatestAfterCutOff => f.write_str("The latest attempt came after the cut-off, but an earlier one came before it."),
+            Self::FileOnlyInEarlierAttempt { file } => write!(
+                f,
+                "The latest attempt was graded, but only an earlier one has {file}."
+            ),
+            Self::AttemptsOutOfOrder => f.write_str(
+                "The times of the attempts cannot be read, so the one graded may not be the \
+                 latest.",
+            ),
+            Self::LatestAfterCutOff => f.write_str(
+                "The latest attempt came after the cut-off, but an earlier one came before it.",
+            ),
             Self::Refused { reason } => write!(f, "Not graded: {reason}."),
             Self::NoSource => f.write_str("No source code was handed in."),
-            Self::ArchiveLeftOut { problem } => write!(f, "An archive was left out, and the other files graded: {problem}."),
-            Self::LinkToNothing { file } => write!(f, "{file} is a link to something that was not handed in."),
-            Self::NumberedVersions { file, graded } => write!(f, "There are different versions of {file}, and {graded} was graded."),
-            Self::VersionInArchive { archive } => write!(f, "There are two versions of the code. The one in {archive} was left out."),
-            Self::SamePath { file } => write!(f, "There are two versions of {file}, and one was left out."),
-            Self::FileOutsideFolder { folder, file } => write!(f, "{folder} was graded, but {file} may belong to the answer too."),
-            Self::CodeForAnotherHeader { folder, missing, file } => write!(f, "{folder} has no {missing}, and {file} goes with another header."),
-            Self::TwoLanguages { graded, other } => write!(f, "There are sources in both {graded} and {other}. Those in {graded} were graded."),
-            Self::TwoPrograms { graded, others } => write!(f, "{graded} was graded, but {} may be what the student meant.", list(others)),
-            Self::TwoCopies { used, other } => write!(f, "{used} was used, but {other} may be what the student meant."),
+            Self::ArchiveLeftOut { problem } => write!(
+                f,
+                "An archive was left out, and the other files graded: {problem}."
+            ),
+            Self::LinkToNothing { file } => {
+                write!(f, "{file} is a link to something that was not handed in.")
+            }
+            Self::NumberedVersions { file, graded } => write!(
+                f,
+                "There are different versions of {file}, and {graded} was graded."
+            ),
+            Self::VersionInArchive { archive } => write!(
+                f,
+                "There are two versions of the code. The one in {archive} was left out."
+            ),
+            Self::SamePath { file } => {
+                write!(f, "There are two versions of {file}, and one was left out.")
+            }
+            Self::FileOutsideFolder { folder, file } => write!(
+                f,
+                "{folder} was graded, but {file} may belong to the answer too."
+            ),
+            Self::CodeForAnotherHeader {
+                folder,
+                missing,
+                file,
+            } => write!(
+                f,
+                "{folder} has no {missing}, and {file} goes with another header."
+            ),
+            Self::TwoLanguages { graded, other } => write!(
+                f,
+                "There are sources in both {graded} and {other}. Those in {graded} were graded."
+            ),
+            Self::TwoPrograms { graded, others } => write!(
+                f,
+                "{graded} was graded, but {} may be what the student meant.",
+                list(others)
+            ),
+            Self::TwoCopies { used, other } => write!(
+                f,
+                "{used} was used, but {other} may be what the student meant."
+            ),
             Self::NoMain => f.write_str("No Java file has a `main` method."),
             Self::DoesNotBuild => f.write_str("It does not build, so none of its logic was tried."),
-            Self::NeedsCrate { name } => write!(f, "It needs the crate `{name}`, and may well work where that can be fetched."),
-            Self::FilesBrokeBuild { files } => write!(f, "{} broke the build, and had to be left out.", list(files)),
-            Self::WorksUnoptimised { regained, still_failed } => write!(f, "When built without optimisation it passes {} more, and fails {still_failed}.", counted(*regained, "case")),
-            Self::NoAnswer => f.write_str("No case got an answer: it may show a menu, read its input in another way, or never end."),
-            Self::Unreadable { cases } => write!(f, "No answer could be read in {}.", counted(*cases, "case")),
-            Self::WaitedForInput { cases } => write!(f, "It waited for more input in {}.", counted(*cases, "case")),
-            Self::Flooded { cases } => write!(f, "It printed more than the limit before it had answered in {}.", counted(*cases, "case")),
-            Self::Slow { cases } => write!(f, "It may be right but slow: time ran out in {}.", counted(*cases, "case")),
+            Self::NeedsCrate { name } => write!(
+                f,
+                "It needs the crate `{name}`, and may well work where that can be fetched."
+            ),
+            Self::FilesBrokeBuild { files } => write!(
+                f,
+                "{} broke the build, and had to be left out.",
+                list(files)
+            ),
+            Self::WorksUnoptimised {
+                regained,
+                still_failed,
+            } => write!(
+                f,
+                "When built without optimisation it passes {} more, and fails {still_failed}.",
+                counted(*regained, "case")
+            ),
+            Self::NoAnswer => f.write_str(
+                "No case got an answer: it may show a menu, read its input in another way, or \
+                 never end.",
+            ),
+            Self::Unreadable { cases } => {
+                write!(f, "No answer could be read in {}.", counted(*cases, "case"))
+            }
+            Self::WaitedForInput { cases } => write!(
+                f,
+                "It waited for more input in {}.",
+                counted(*cases, "case")
+            ),
+            Self::Flooded { cases } => write!(
+                f,
+                "It printed more than the limit before it had answered in {}.",
+                counted(*cases, "case")
+            ),
+            Self::Slow { cases } => write!(
+                f,
+                "It may be right but slow: time ran out in {}.",
+                counted(*cases, "case")
+            ),
             Self::Skipped { cases } => write!(f, "The grader skipped {}.", counted(*cases, "case")),
-            Self::Paused => f.write_str("It was stopped while asleep or waiting, so a long pause may have cost it marks."),
-            Self::BoardsMisshapen => f.write_str("None of its boards came out whole and the right size: its layout may have been misread."),
-            Self::UnknownDenial { words } => write!(f, "\"{words}\" was taken to mean that there is no tour. Check that it does."),
-            Self::OtherDialogue { habit } => write!(f, "It {habit}, unlike the handout's program. The cases were typed to suit it."),
-            Self::CannotBeCalled { blocked, cases } => write!(f, "The code compiles alone, but {blocked} of {cases} cases could not call it. \
-                 It may be right, with other names or types."),
-            Self::StartNotShown => f.write_str("Its first board does not show the start as the handout counts squares, \
-                 or is in a layout that was misread."),
-            Self::BoardsMissing => f.write_str("It plays by the rules, but not every board could be found: \
-                 it may redraw them in place."),
-            Self::ReadsOnWhenStuck => f.write_str("It reads more input after the knight is stuck, \
-                 and it is not clear whether that is a move."),
-            Self::NoGameFollowed => f.write_str("No game could be followed to its end: it may read its moves in another way."),
-            Self::TimeUnknown => f.write_str("The time of handing in is not known. Give its handed_in or days_late."),
-            Self::LateByUnknownTime => f.write_str("The course site marks this late without saying by how much. \
-                 Give its handed_in or days_late."),
-            Self::OtherTimeZone { zone } => write!(f, "Blackboard gives the time in {zone}, which is not the assignment's time zone."),
-            Self::RosterTimeUnreadable { time, problem } => write!(f, "The roster's time `{time}` {problem}."),
-            Self::RosterHasItOnTime { time } => write!(f, "The download has this late, but the roster's `{time}` is on time."),
-            Self::MarkerHasItOnTime { place, time } => write!(f, "The download has this late, but {place} has it on time, at {time}. \
-                 Correct that, or give days_late or reviewed."),
+            Self::Paused => f.write_str(
+                "It was stopped while asleep or waiting, so a long pause may have cost it marks.",
+            ),
+            Self::BoardsMisshapen => f.write_str(
+                "None of its boards came out whole and the right size: its layout may have been \
+                 misread.",
+            ),
+            Self::UnknownDenial { words } => write!(
+                f,
+                "\"{words}\" was taken to mean that there is no tour. Check that it does."
+            ),
+            Self::OtherDialogue { habit } => write!(
+                f,
+                "It {habit}, unlike the handout's program. The cases were typed to suit it."
+            ),
+            Self::CannotBeCalled { blocked, cases } => write!(
+                f,
+                "The code compiles alone, but {blocked} of {cases} cases could not call it. It \
+                 may be right, with other names or types."
+            ),
+            Self::StartNotShown => f.write_str(
+                "Its first board does not show the start as the handout counts squares, or is in \
+                 a layout that was misread.",
+            ),
+            Self::BoardsMissing => f.write_str(
+                "It plays by the rules, but not every board could be found: it may redraw them \
+                 in place.",
+            ),
+            Self::ReadsOnWhenStuck => f.write_str(
+                "It reads more input after the knight is stuck, and it is not clear whether that \
+                 is a move.",
+            ),
+            Self::NoGameFollowed => f.write_str(
+                "No game could be followed to its end: it may read its moves in another way.",
+            ),
+            Self::TimeUnknown => {
+                f.write_str("The time of handing in is not known. Give its handed_in or days_late.")
+            }
+            Self::LateByUnknownTime => f.write_str(
+                "The course site marks this late without saying by how much. Give its handed_in \
+                 or days_late.",
+            ),
+            Self::OtherTimeZone { zone } => write!(
+                f,
+                "Blackboard gives the time in {zone}, which is not the assignment's time zone."
+            ),
+            Self::RosterTimeUnreadable { time, problem } => {
+                write!(f, "The roster's time `{time}` {problem}.")
+            }
+            Self::RosterHasItOnTime { time } => write!(
+                f,
+                "The download has this late, but the roster's `{time}` is on time."
+            ),
+            Self::MarkerHasItOnTime { place, time } => write!(
+                f,
+                "The download has this late, but {place} has it on time, at {time}. Correct \
+                 that, or give days_late or reviewed."
+            ),
             Self::WaitsForMark { group } => write!(f, "\"{group}\" waits for a person's mark."),
-            Self::FilesChanged { place } => write!(f, "The files have changed since {place} was written. \
-                 Check that row, and then clear its version."),
-            Self::GraderError { cause } => write!(f, "Not graded, through no fault of the student's: {cause}"),
+            Self::FilesChanged { place } => write!(
+                f,
+                "The files have changed since {place} was written. Check that row, and then \
+                 clear its version."
+            ),
+            Self::GraderError { cause } => {
+                write!(f, "Not graded, through no fault of the student's: {cause}")
+            }
             Self::Unclassified { sentence } => f.write_str(sentence),
         }
     }

@@ -21,13 +21,15 @@ pub enum OpenError {
         cause: serde_json::Error,
     },
     #[error(
-        "{} has format {format}, from a newer grader: this one knows format {FORMAT}. Install the latest release",
+        "{} has format {format}, from a newer grader: this one knows format {FORMAT}. Install the \
+         latest release",
         path.display()
     )]
     Newer { path: PathBuf, format: u32 },
 }
 
-/// The little that a regrade needs of earlier results, which is much quicker to read than the whole.
+/// The little that a regrade needs of earlier results, which is much quicker to read than the
+/// whole.
 #[derive(Deserialize)]
 pub struct Outline {
     pub assignment: String,

@@ -1,4 +1,5 @@
-//! How doubts are stored: their sentences in `review`, and in the same order their kinds in `doubts`.
+//! How doubts are stored: their sentences in `review`, and in the same order their kinds in
+//! `doubts`.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 

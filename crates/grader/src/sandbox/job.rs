@@ -72,7 +72,8 @@ impl Run {
         self.asked_at.as_ref()?.first().copied()
     }
 
-    /// How much the program had printed when it asked for more than its `lines` of input, if it did.
+    /// How much the program had printed when it asked for more than its `lines` of input, if it
+    /// did.
     pub fn asked_for_more(&self, lines: usize) -> Option<usize> {
         match self
             .asked_at

@@ -181,7 +181,8 @@ impl Chain {
     }
 }
 
-/// Lays out two ranges of lines so that each pair in `anchors` shares a row, unless one of them already has a row.
+/// Lays out two ranges of lines so that each pair in `anchors` shares a row, unless one of them
+/// already has a row.
 fn rows(mut left_over: [Range<usize>; 2], anchors: &[[usize; 2]]) -> Vec<[Option<usize>; 2]> {
     let mut rows = Vec::new();
     let ends = [left_over[0].end, left_over[1].end];

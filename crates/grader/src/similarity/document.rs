@@ -10,7 +10,8 @@ use crate::assignment::Assignment;
 use crate::source::Family;
 use crate::text::decode;
 
-/// How many tokens make a fingerprint: about one line. Fewer would match by chance, and more would be easy to break.
+/// How many tokens make a fingerprint: about one line. Fewer would match by chance, and more would
+/// be easy to break.
 pub const WINDOW: usize = 9;
 /// Some thousands of lines. Past this, a submission is mostly a library or generated data.
 pub const MOST_TOKENS: usize = 50_000;
@@ -117,8 +118,8 @@ fn distances_to_last_use(tokens: &[Token]) -> Vec<usize> {
     distances
 }
 
-/// A fingerprint keeps which names in its window are the same name, though not what they are called.
-/// So `a[i] = a[j]` matches `board[x] = board[y]`, but not `a[i] = b[i]`.
+/// A fingerprint keeps which names in its window are the same name, though not what they are
+/// called. So `a[i] = a[j]` matches `board[x] = board[y]`, but not `a[i] = b[i]`.
 fn fingerprint(tokens: &[u64], distances: &[usize]) -> Fingerprint {
     let mut hash = 1;
     // Bare data, such as the table of a knight's moves, is alike in honest work, so it all counts

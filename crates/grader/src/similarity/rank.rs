@@ -1,4 +1,5 @@
-//! Weighs each fingerprint by how rare it is, and scores the pairs among the documents of one language.
+//! Weighs each fingerprint by how rare it is, and scores the pairs among the documents of one
+//! language.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -8,11 +9,14 @@ use super::document::{Document, Fingerprint};
 
 /// Pairs that score less than this are not listed.
 pub const LOWEST_SCORE: f64 = 0.25;
-/// Fewer than this many submissions with the same code may be a ring of copies, even if they are most of a class.
+/// Fewer than this many submissions with the same code may be a ring of copies, even if they are
+/// most of a class.
 const SMALLEST_MAJORITY: usize = 10;
-/// A score is out of at least this much weight, some ten lines, so that a stub cannot match everything.
+/// A score is out of at least this much weight, some ten lines, so that a stub cannot match
+/// everything.
 const LEAST_EVIDENCE: f64 = 80.0;
-/// Only this many of a submission's best matches are listed, so that a large ring cannot bury the other pairs.
+/// Only this many of a submission's best matches are listed, so that a large ring cannot bury the
+/// other pairs.
 const MOST_MATCHES: usize = 10;
 
 pub struct Corpus {
@@ -110,7 +114,8 @@ impl Corpus {
             }
         }
         for (score, total) in scores.iter_mut().zip(&self.totals) {
-            // Out of the smaller of the two, so that padding a copy with extra code does not hide it.
+            // Out of the smaller of the two, so that padding a copy with extra code does not hide
+            // it.
             *score /= total.min(self.totals[own]).max(LEAST_EVIDENCE);
         }
         let mut matches: Vec<_> = (0..scores.len())

@@ -2,8 +2,9 @@
 
 use crate::source::Family;
 
-/// Words that say what code does. They are the same for every language, as are the two lists below: a word that is
-/// only a name in one language is then treated alike in every submission in that language.
+/// Words that say what code does. They are the same for every language, as are the two lists below:
+/// a word that is only a name in one language is then treated alike in every submission in that
+/// language.
 const KEYWORDS: &[&str] = &[
     "and", "as", "bool", "boolean", "break", "case", "catch", "char", "class", "continue", "def",
     "default", "delete", "do", "elif", "else", "enum", "except", "False", "false", "fn", "for",
@@ -170,7 +171,8 @@ fn is_lifetime(code: &str) -> bool {
     chars.next().is_some_and(is_word_part) && chars.next() != Some('\'')
 }
 
-/// The length of a quoted literal. A quote that is never closed spoils only its own line, where that is the rule.
+/// The length of a quoted literal. A quote that is never closed spoils only its own line, where
+/// that is the rule.
 fn quoted(code: &str, may_span_lines: bool) -> usize {
     let bytes = code.as_bytes();
     let mut at = 1;

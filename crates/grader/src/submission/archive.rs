@@ -1,4 +1,5 @@
-//! Listing zips and tarballs within limits. Nothing is ever written under a name that an archive chose.
+//! Listing zips and tarballs within limits. Nothing is ever written under a name that an archive
+//! chose.
 
 use std::cell::{Cell, RefCell};
 use std::io::{self, Read, Seek};

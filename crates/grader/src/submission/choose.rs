@@ -17,7 +17,8 @@ use main_file::Handout;
 
 pub use language::{language, no_language};
 
-/// Far more than any coursework has. Working out which files need which takes more than linear time.
+/// Far more than any coursework has. Working out which files need which takes more than linear
+/// time.
 const MOST_SOURCES: usize = 200;
 
 /// The program in `files`, in the language with this key, or why it cannot be built.

@@ -10,7 +10,8 @@ const SPARE: [&str; 5] = ["copy", "old", "backup", "bak", "orig"];
 const SET_ASIDE: [&str; 10] = [
     "test", "tests", "tester", "example", "examples", "benches", "old", "backup", "backups", "bak",
 ];
-/// Course sites and browsers count copies in this many digits. A longer number is the student's own.
+/// Course sites and browsers count copies in this many digits. A longer number is the student's
+/// own.
 const UPLOAD_DIGITS: usize = 3;
 const ANY_DIGITS: usize = 9;
 

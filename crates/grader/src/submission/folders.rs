@@ -1,4 +1,5 @@
-//! Choosing the handout's folder when a student hands in several, such as both parts of the project.
+//! Choosing the handout's folder when a student hands in several, such as both parts of the
+//! project.
 
 use std::collections::BTreeSet;
 

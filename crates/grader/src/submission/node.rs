@@ -24,7 +24,8 @@ pub enum Node {
     Litter(&'static str),
     /// An archive's entry whose path leaves its folder.
     Escape,
-    /// It may be a student's work, but cannot be read. This ends a sentence that begins with its name.
+    /// It may be a student's work, but cannot be read. This ends a sentence that begins with its
+    /// name.
     Broken(String),
 }
 
@@ -102,7 +103,8 @@ impl Zipped {
     }
 }
 
-/// The libraries' own words, such as "could not find EOCD", mean nothing to a student. The system's are kept.
+/// The libraries' own words, such as "could not find EOCD", mean nothing to a student. The system's
+/// are kept.
 pub fn in_plain_words(cause: impl Into<io::Error>) -> io::Error {
     match cause.into() {
         cause if cause.raw_os_error().is_some() => cause,

@@ -59,7 +59,8 @@ impl Submission {
             .collect()
     }
 
-    /// What to build, or why there is nothing. It is worked out on demand, since a regrade seldom needs it.
+    /// What to build, or why there is nothing. It is worked out on demand, since a regrade seldom
+    /// needs it.
     pub fn sources(&self, assignment: &Assignment) -> io::Result<Result<Sources, String>> {
         Ok(match &self.language {
             Some(key) => choose::sources(assignment, key, &self.files()?),

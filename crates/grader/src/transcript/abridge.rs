@@ -44,7 +44,8 @@ pub fn abridged(output: &[u8], size: Size) -> Cow<'_, [u8]> {
     )
 }
 
-/// How many of these bytes the budget pays for. A number costs most, since every search looks at it.
+/// How many of these bytes the budget pays for. A number costs most, since every search looks at
+/// it.
 fn affordable<'a>(bytes: impl Iterator<Item = &'a u8>, budget: usize) -> usize {
     let (mut spent, mut before) = (0, b' ');
     bytes

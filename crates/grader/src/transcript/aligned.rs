@@ -1,4 +1,5 @@
-//! Finds boards whose unvisited squares are only spaces, by the columns in which their numbers stand.
+//! Finds boards whose unvisited squares are only spaces, by the columns in which their numbers
+//! stand.
 
 use tourboard::Size;
 

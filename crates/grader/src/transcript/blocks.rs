@@ -72,7 +72,8 @@ fn rows(tokens: &[Token], size: Size) -> Vec<Row<'_>> {
     rows
 }
 
-/// The median, so that a double-spaced board holds together and boards with a line between them do not.
+/// The median, so that a double-spaced board holds together and boards with a line between them do
+/// not.
 fn usual_gap(block: &[Row]) -> u32 {
     let mut gaps: Vec<u32> = block[1..].iter().map(|row| row.gap).collect();
     match gaps.len() {
@@ -131,8 +132,9 @@ fn is_longer(row: &Row, width: usize) -> bool {
     row.cells.len() > width && !carve::is_ruler(row.cells)
 }
 
-/// The first row, on a line that it shares with other numbers. Those are most often the end of a prompt,
-/// so the row is the end of the line, unless only an earlier part has just the numbers that the rest lacks.
+/// The first row, on a line that it shares with other numbers. Those are most often the end of a
+/// prompt, so the row is the end of the line, unless only an earlier part has just the numbers that
+/// the rest lacks.
 fn first_row_in<'a>(line: &'a [Token], rest: &[Row], size: Size) -> &'a [Token] {
     const MOST_TRAILING: usize = 4;
     let width = rest[0].cells.len();

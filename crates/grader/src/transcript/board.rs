@@ -11,8 +11,8 @@ pub struct Visit {
     pub square: Point,
 }
 
-/// A board as it was printed: `x` from the left, and `y` from the bottom row. In a list of pairs the
-/// first number is `x` and the second is `y`, both made to count from 0.
+/// A board as it was printed: `x` from the left, and `y` from the bottom row. In a list of pairs
+/// the first number is `x` and the second is `y`, both made to count from 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     size: Size,
@@ -20,7 +20,8 @@ pub struct Board {
     visits: Vec<Visit>,
     is_list: bool,
     pub(super) cut_off: bool,
-    /// Whether it may be something else: a piece of a larger board, or a key to the squares' numbers.
+    /// Whether it may be something else: a piece of a larger board, or a key to the squares'
+    /// numbers.
     pub(super) is_doubtful: bool,
     /// Whether a list may count its squares from 0 or from 1.
     pub(super) origin_unclear: bool,
@@ -130,7 +131,8 @@ impl Board {
         board
     }
 
-    /// Drops what fills unvisited squares: many zeros, or many of one number too high to be a visit.
+    /// Drops what fills unvisited squares: many zeros, or many of one number too high to be a
+    /// visit.
     fn drop_fillers(&mut self) {
         let area = self.size.area();
         let highest = self.visits.last().map_or(0, |visit| visit.number);
@@ -149,7 +151,8 @@ impl Board {
         }
     }
 
-    /// The knight stands for the latest number, unless it is an `S` for the start or the first number is missing.
+    /// The knight stands for the latest number, unless it is an `S` for the start or the first
+    /// number is missing.
     fn number_the_knight(&mut self, mark: Cell, square: Point) {
         let lowest = self.visits.first().map_or(0, |visit| visit.number);
         if lowest > 1 || (lowest == 1 && mark == Cell::Mark('S')) {
@@ -169,7 +172,8 @@ impl Board {
         }
     }
 
-    /// A lone 0 is a blank if the count runs to the end without it, or if it spoils a path that is sound otherwise.
+    /// A lone 0 is a blank if the count runs to the end without it, or if it spoils a path that is
+    /// sound otherwise.
     fn settle_lone_zero(&mut self) {
         let [Visit { number: 0, square }, next, .., last] = self.visits[..] else {
             return;
@@ -184,7 +188,8 @@ impl Board {
         }
     }
 
-    /// The same board with its lone 0 taken the other way. Only the start that was asked for can decide.
+    /// The same board with its lone 0 taken the other way. Only the start that was asked for can
+    /// decide.
     pub fn other_reading(&self) -> Option<Self> {
         let zero = Visit {
             number: 0,

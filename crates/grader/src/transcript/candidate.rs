@@ -145,7 +145,8 @@ impl<'a> Candidates<'a> {
         self.offer_grid(grid);
     }
 
-    /// Offers the last grid in tokens that were split in an unlikely way, if the result bears that way out.
+    /// Offers the last grid in tokens that were split in an unlikely way, if the result bears that
+    /// way out.
     pub fn offer_guess(&mut self, tokens: &[Token]) {
         let mut last = None;
         blocks::find(tokens, self.size, &mut |grid| {
@@ -175,7 +176,8 @@ impl<'a> Candidates<'a> {
         let answer = self.best.filter(|best| best.board.is_some());
         let place = answer.as_ref().map(|answer| &answer.span);
         let mut remarks = remark::collect(self.text, self.spans, place);
-        // Beside a board, "stuck" only tells how that path ended. In place of one, it is the answer.
+        // Beside a board, "stuck" only tells how that path ended. In place of one, it is the
+        // answer.
         if let Some(last) = remarks.last_mut().filter(|_| answer.is_none()) {
             last.denial |= denial::says_stuck(&last.text);
         }

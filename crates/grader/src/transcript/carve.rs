@@ -33,7 +33,8 @@ pub fn grids(rows: &[Row], size: Size, found: &mut dyn FnMut(Grid)) {
     }
 }
 
-/// Whether these cells are labels. Neighbours on a knight's path never differ by 1, so no path looks like this.
+/// Whether these cells are labels. Neighbours on a knight's path never differ by 1, so no path
+/// looks like this.
 pub fn is_ruler(cells: &[Token]) -> bool {
     counts_off(cells.iter())
 }
@@ -67,7 +68,8 @@ pub fn highest(rows: &[Row]) -> usize {
         .unwrap_or(0)
 }
 
-/// Drops a sentence, an echo of the input or a line of counters that touches a whole board and is as wide.
+/// Drops a sentence, an echo of the input or a line of counters that touches a whole board and is
+/// as wide.
 fn without_stray_line<'a, 'b>(block: &'a [Row<'b>], size: Size) -> &'a [Row<'b>] {
     match block {
         [first, rest @ ..] if is_stray(first, rest, size) => rest,

@@ -8,50 +8,53 @@ use unicode_normalization::char::is_combining_mark;
 
 // Each list is of words without accents. A `*` stands for any ending.
 
-const TOURS: &str = "tour tours solution* soln path paths route routes way ways walk walks circuit* cycle* answer* \
-    sequence* result results journey* traversal* trip trips";
+const TOURS: &str = "tour tours solution* soln path paths route routes way ways walk walks \
+    circuit* cycle* answer* sequence* result results journey* traversal* trip trips";
 const MANY_TOURS: &str = "tours solutions paths routes ways";
 /// What a program can fail to do.
-const ACHIEVEMENTS: &str = "possible solvable solveable soluble feasible doable achievable attainable tourable \
-    found find exist* solve solved complete completed completable finish toured done succeed* successful available";
+const ACHIEVEMENTS: &str = "possible solvable solveable soluble feasible doable achievable \
+    attainable tourable found find exist* solve solved complete completed completable finish \
+    toured done succeed* successful available";
 /// What it can fail to do to a tour, or to every square.
-const DEEDS: &str = "have has admit* allow* contain* yield* lead* produce* give* make made get generate* construct* \
-    build built compute* perform* form* visit* cover* reach* fill* travers* locate* discover* achieve* do is be";
+const DEEDS: &str = "have has admit* allow* contain* yield* lead* produce* give* make made get \
+    generate* construct* build built compute* perform* form* visit* cover* reach* fill* travers* \
+    locate* discover* achieve* do is be";
 const EVERY_SQUARE: &str = "all every each whole entire full";
 const NEGATIONS: &str = "not never unable fail failed fails";
-const IMPOSSIBLE: &str = "impossible unsolvable unsolveable insolvable insoluble infeasible unfeasible untourable \
-    nonexistent unsolved unsuccessful imposible impossivel impossibile unmoglich unlosbar onmogelijk niemozliw* \
-    невозмож* imkansiz";
+const IMPOSSIBLE: &str = "impossible unsolvable unsolveable insolvable insoluble infeasible \
+    unfeasible untourable nonexistent unsolved unsuccessful imposible impossivel impossibile \
+    unmoglich unlosbar onmogelijk niemozliw* невозмож* imkansiz";
 const FAILURE: &str = "fail failed failure";
-const GOOD_NEWS: &str = "found exists complete completed success* solved congratulations done finished gefunden \
-    gelost trouve* encontrad* trovat*";
+const GOOD_NEWS: &str = "found exists complete completed success* solved congratulations done \
+    finished gefunden gelost trouve* encontrad* trovat*";
 /// After one of these, the rest of the sentence tells what may happen, and not what did.
-const HEDGES: &str = "if whether unless otherwise either may might sometimes some when whenever case say says print \
-    prints report reports tell tells display displays decide* determines check checks checking note warning hint \
-    tip show shows wenn falls ob si se если";
+const HEDGES: &str = "if whether unless otherwise either may might sometimes some when whenever \
+    case say says print prints report reports tell tells display displays decide* determines \
+    check checks checking note warning hint tip show shows wenn falls ob si se если";
 /// With one of these, a clause is about a step of the search or about further tours.
 const PASSING: &str =
     "yet far more other another further additional longer means necessarily always unique";
 /// Between "no" and a tour, these show that something else is being denied.
-const BREAKS: &str = "in on of for to at by from with during along the this that a was were is are needed required \
-    problem* error* doubt dead move moves backtrack* repeat* square squares";
-const COMPLAINTS: &str = "invalid illegal bad wrong incorrect outside bounds range must expected unexpected \
-    unrecogni* unknown exceed* too ungultig* invalid* неверн* некорректн*";
-const ERRORS: &str = "error* exception* panic* traceback fault abort* assert* overflow* fatal usage eof terminate \
-    fehler* erreur* errore erro ошибк*";
+const BREAKS: &str = "in on of for to at by from with during along the this that a was were is \
+    are needed required problem* error* doubt dead move moves backtrack* repeat* square squares";
+const COMPLAINTS: &str = "invalid illegal bad wrong incorrect outside bounds range must expected \
+    unexpected unrecogni* unknown exceed* too ungultig* invalid* неверн* некорректн*";
+const ERRORS: &str = "error* exception* panic* traceback fault abort* assert* overflow* fatal \
+    usage eof terminate fehler* erreur* errore erro ошибк*";
 /// Failing at one of these is no word on the tour.
-const OTHER_TOPICS: &str = "file* directory folder command input memory allocat* read open parse number integer \
-    argument* module class library pause cls term font option choice recognized";
+const OTHER_TOPICS: &str = "file* directory folder command input memory allocat* read open parse \
+    number integer argument* module class library pause cls term font option choice recognized";
 const BOARD_PROMPTS: &str =
     "rows row columns cols column size dimensions width height start starting";
 
-const FOREIGN_NEGATIONS: &str = "kein* nicht sin ningun* pas aucun* nessun* non nao nenhum* sem geen niet brak nie \
-    нет не немає yok* tidak khong ingen inget ei nu nincs neexistuje δεν";
-const FOREIGN_TOURS: &str = "losung* losbar moglich gefunden existiert rundreise springertour weg tour solucion* \
-    posible recorrido camino existe* encontr* solution* possible parcours chemin trouve* soluzion* possibile esiste \
-    percorso solucao solucoes possivel passeio caminho oplossing* mogelijk rozwiaz* istnieje znaleziono решени* \
-    обход* маршрут* пут* существует найден* розв* cozum* solusi ditemukan nghiem giai losning* ratkaisu* soluti* \
-    megoldas* reseni λυση";
+const FOREIGN_NEGATIONS: &str = "kein* nicht sin ningun* pas aucun* nessun* non nao nenhum* sem \
+    geen niet brak nie нет не немає yok* tidak khong ingen inget ei nu nincs neexistuje δεν";
+const FOREIGN_TOURS: &str = "losung* losbar moglich gefunden existiert rundreise springertour weg \
+    tour solucion* posible recorrido camino existe* encontr* solution* possible parcours chemin \
+    trouve* soluzion* possibile esiste percorso solucao solucoes possivel passeio caminho \
+    oplossing* mogelijk rozwiaz* istnieje znaleziono решени* обход* маршрут* пут* существует \
+    найден* розв* cozum* solusi ditemukan nghiem giai losning* ratkaisu* soluti* megoldas* \
+    reseni λυση";
 /// For scripts that put no spaces between words, and for denials of one word.
 const PHRASES: &str = "无解 無解 没有解 沒有解 不存在 找不到 未找到 没有找到 无法完成 解なし 解はありません 解がありません \
     見つかりません 存在しません 不可能 없습니다 없음 불가능 bulunamad";
@@ -251,7 +254,8 @@ pub fn says_found(sentence: &str) -> bool {
     any_in("tour solution", &words) && any_in("found exists", &words) && !is_lesser
 }
 
-/// Whether a sentence tells of success, or only that the work is over, with nothing in it to deny a tour.
+/// Whether a sentence tells of success, or only that the work is over, with nothing in it to deny a
+/// tour.
 pub fn is_good_news(sentence: &str) -> bool {
     let words = words(sentence);
     let is_negative = [
@@ -289,7 +293,8 @@ pub fn asks_for_board(sentence: &str) -> bool {
         && !any_in("again another new different", &words)
 }
 
-/// Whether the line goes on with no more than a value for the label before it, such as `0` or `false`.
+/// Whether the line goes on with no more than a value for the label before it, such as `0` or
+/// `false`.
 pub fn is_bare_value(rest: &str) -> bool {
     const LONGEST: usize = 12;
     let line = &rest[..rest.floor_char_boundary(LONGEST)];

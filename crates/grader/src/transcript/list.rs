@@ -1,8 +1,8 @@
 //! Finds lists of squares in any notation.
 //!
 //! A list is a record that repeats, such as `Move 3: (1, 2)`. So the square is at a fixed stride
-//! among the output's numbers, and each stride is tried. Records belong together when the same words
-//! stand between them, or when they are a knight's move apart.
+//! among the output's numbers, and each stride is tried. Records belong together when the same
+//! words stand between them, or when they are a knight's move apart.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -83,7 +83,8 @@ fn reach(asked: Size) -> RangeInclusive<i32> {
 fn offer(records: Records, mut places: Vec<usize>, found: &mut Candidates) {
     trim(records, &mut places, found.text, found.size);
     let squares = squares(records, &places, found.size.area());
-    // The squares that moves come from, and a start that is written apart, have not been checked yet.
+    // The squares that moves come from, and a start that is written apart, have not been checked
+    // yet.
     let reach = reach(found.size);
     if !squares
         .iter()
@@ -169,7 +170,8 @@ fn is_echo(pair: Point, next: Point, size: Size) -> bool {
     pair == next || [size, exchanged(size)].contains(&Size { rows, cols })
 }
 
-/// The path of records that each hold a move, from one square to another. A move from the wrong square shows in it.
+/// The path of records that each hold a move, from one square to another. A move from the wrong
+/// square shows in it.
 fn chained_moves(records: Records, places: &[usize]) -> Option<Vec<Point>> {
     let arrow = records.fields[places[places.len() / 2]].joint;
     let moves = places
@@ -280,7 +282,8 @@ fn numbered_by(shift: isize, records: Records, places: &[usize], listed: &Board)
     (is_counting_down || board.legal_steps() > listed.legal_steps()).then_some(board)
 }
 
-/// Whether the output ends inside the list's last line, or inside a line that begins as that one does.
+/// Whether the output ends inside the list's last line, or inside a line that begins as that one
+/// does.
 fn stops_midway(text: &str, list: &Range<usize>) -> bool {
     const LONGEST_LINE: usize = 80;
     let rest = &text[list.end..];

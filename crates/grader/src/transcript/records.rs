@@ -85,7 +85,8 @@ fn chess_file(text: &str, word: &Token, next: Option<&Token>) -> Option<i32> {
 pub struct Records<'a> {
     pub fields: &'a [Field],
     pub stride: usize,
-    /// Whether they hold too little else to be misread, so that even a list with no legal step is a list.
+    /// Whether they hold too little else to be misread, so that even a list with no legal step is a
+    /// list.
     pub is_plain: bool,
 }
 
@@ -109,7 +110,8 @@ impl Records<'_> {
         )
     }
 
-    /// A hash of all that stands between this record's square and the next one's, but for numbers and padding.
+    /// A hash of all that stands between this record's square and the next one's, but for numbers
+    /// and padding.
     pub fn layout_after(self, at: usize, text: &str) -> u32 {
         let between =
             &text[self.fields[at + 1].end as usize..self.fields[at + self.stride].start as usize];

@@ -1,4 +1,5 @@
-//! Reads runs of numbers that have no shape: a board written out flat, or the numbers of squares in order.
+//! Reads runs of numbers that have no shape: a board written out flat, or the numbers of squares in
+//! order.
 
 use tourboard::Point;
 
@@ -30,7 +31,8 @@ pub fn find(tokens: &[Token], found: &mut Candidates) {
         .filter(|run| run.len() >= SHORTEST_PART.min(area).max(3))
     {
         if is_rectangle(run) {
-            // That is a board. But if it is a sound tour when read as numbers of squares, it was meant so.
+            // That is a board. But if it is a sound tour when read as numbers of squares, it was
+            // meant so.
             let last = &run[run.len().saturating_sub(area)..];
             let list = (run.len() <= area.saturating_add(STRAYS))
                 .then(|| as_square_numbers(last, found.size));

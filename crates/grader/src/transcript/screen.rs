@@ -68,12 +68,14 @@ fn unmarked_utf16(output: &[u8]) -> Option<&'static Encoding> {
     None
 }
 
-/// Unlike a saved file, output may mix encodings, so one stray byte must not change how the rest is read.
+/// Unlike a saved file, output may mix encodings, so one stray byte must not change how the rest is
+/// read.
 fn decode(output: &[u8]) -> String {
     let mut text = String::with_capacity(output.len());
     for chunk in output.utf8_chunks() {
         text.push_str(chunk.valid());
-        // Inside a word it is likely a Latin-1 letter. Elsewhere it may as well be part of a DOS box.
+        // Inside a word it is likely a Latin-1 letter. Elsewhere it may as well be part of a DOS
+        // box.
         let in_word = chunk.valid().ends_with(|c: char| c.is_ascii_alphabetic());
         for &byte in chunk.invalid() {
             let is_letter = in_word && byte >= 0xc0;

@@ -16,7 +16,8 @@ pub enum Shown {
     Words(String),
 }
 
-/// The grids of this size and the wording around them. A grid that can be read in several ways is there in each.
+/// The grids of this size and the wording around them. A grid that can be read in several ways is
+/// there in each.
 pub fn follow(output: &[u8], size: Size) -> Vec<Shown> {
     let text = screen::seen(output, size);
     let mut grids: Vec<Grid> = Vec::new();

@@ -68,7 +68,8 @@ pub fn without_dashed_lines(tokens: &[Token]) -> Vec<Token> {
         .collect()
 }
 
-/// Without the words that come with every square of a row, as in `Some(1), Some(14)`. `None` is then a blank.
+/// Without the words that come with every square of a row, as in `Some(1), Some(14)`. `None` is
+/// then a blank.
 pub fn without_cell_words(text: &str, tokens: &[Token]) -> Vec<Token> {
     let mut kept = Vec::new();
     for line in lines(tokens) {
@@ -184,7 +185,8 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// Whether what begins here, up to a space, is too long to be a label and too plain to be a word or a rule.
+    /// Whether what begins here, up to a space, is too long to be a label and too plain to be a
+    /// word or a rule.
     fn at_packed_row(&self) -> bool {
         if !self.before().is_none_or(parts_cells) {
             return false;

@@ -1,4 +1,5 @@
-//! Chooses the core: a small tile that holds the start, has a tour, and leaves margins that ears can fill.
+//! Chooses the core: a small tile that holds the start, has a tour, and leaves margins that ears
+//! can fill.
 
 use super::ear::{self, Lengths};
 use super::search::Puzzle;
@@ -26,8 +27,8 @@ pub struct Span {
 impl Core {
     /// The board must have a tour from `start`. If it has a circuit, the core's path is one.
     ///
-    /// The choice depends only on the nearby edges and on small remainders, so large boards meet no case that the
-    /// tests' sweep of small ones does not.
+    /// The choice depends only on the nearby edges and on small remainders, so large boards meet no
+    /// case that the tests' sweep of small ones does not.
     pub fn find(board: Size, start: Point) -> Self {
         let closed = circuit_exists(board).is_ok();
         let acrosses = Span::choices(board.cols, start.x as usize, board.rows);

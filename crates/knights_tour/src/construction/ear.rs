@@ -20,7 +20,8 @@ const JOINT: Joint = [
     Point::new(-1, 0),
 ];
 
-/// On four rows no one ear can cover a tile. This path covers half of a 4x3 block, and its mirror image the rest.
+/// On four rows no one ear can cover a tile. This path covers half of a 4x3 block, and its mirror
+/// image the rest.
 const HALF_EAR: [Point; 8] = [
     Point::new(-2, 2),
     Point::new(0, 3),
@@ -139,7 +140,8 @@ pub fn joints(size: Size, side: Side) -> Vec<Joint> {
     joints.into_iter().map(|joint| joint.map(place)).collect()
 }
 
-/// Replaces the move between the two ends of `detour`, whichever way `path` makes it, with the detour.
+/// Replaces the move between the two ends of `detour`, whichever way `path` makes it, with the
+/// detour.
 pub fn splice(path: &mut Vec<Point>, detour: &[Point]) {
     let (first, last) = (detour[0], detour[detour.len() - 1]);
     let at = path

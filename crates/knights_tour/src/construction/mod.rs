@@ -1,8 +1,8 @@
 //! Builds a tour of any board in time linear in its area.
 //!
-//! A search finds a tour of a small *core* that holds the start. The margins around the core are cut into *ears*:
-//! tiles with a path that can take the place of one move in the tile next door. Ears grow to the left and right of
-//! the core, and then up and down from every tile in that band.
+//! A search finds a tour of a small *core* that holds the start. The margins around the core are
+//! cut into *ears*: tiles with a path that can take the place of one move in the tile next door.
+//! Ears grow to the left and right of the core, and then up and down from every tile in that band.
 
 mod core;
 mod ear;
@@ -28,7 +28,8 @@ pub enum SolveError {
     TooLarge(Size),
 }
 
-/// A tour from `start`. The same arguments always give the same tour, which is a circuit if the board has one.
+/// A tour from `start`. The same arguments always give the same tour, which is a circuit if the
+/// board has one.
 pub fn solve(size: Size, start: Point) -> Result<Tour, SolveError> {
     if size.area() > MAX_AREA {
         return Err(SolveError::TooLarge(size));
@@ -96,7 +97,8 @@ fn grow(size: Size, start: Point, core: &Core) -> Tour {
                 heading: row.heading.or(column.heading),
                 ears: [left, right, row.beyond[0], row.beyond[1]],
             };
-            // There are a few dozen kinds at most, and the one wanted is nearly always among the latest.
+            // There are a few dozen kinds at most, and the one wanted is nearly always among the
+            // latest.
             let index = kinds
                 .iter()
                 .rposition(|&known| known == kind)

@@ -92,7 +92,8 @@ struct Search {
 }
 
 impl Search {
-    /// Adds `at` to the path and tries to finish it, on `end` if that is known. Failure changes nothing.
+    /// Adds `at` to the path and tries to finish it, on `end` if that is known. Failure changes
+    /// nothing.
     fn visit(&mut self, at: usize, end: Option<usize>) -> bool {
         if self.steps_left == 0 {
             return false;
@@ -134,7 +135,8 @@ impl Search {
             {
                 continue;
             }
-            // A square passed over with one way in and no way out can only be the end, and there is only one end.
+            // A square passed over with one way in and no way out can only be the end, and there is
+            // only one end.
             let passed_over = options
                 .iter()
                 .filter(|&other| other != to && Some(other) != end);
@@ -149,7 +151,8 @@ impl Search {
         false
     }
 
-    /// On a tile 4 wide, a tour goes between outer and inner squares by turns, except for once, half way.
+    /// On a tile 4 wide, a tour goes between outer and inner squares by turns, except for once,
+    /// half way.
     fn keeps_rhythm(&self, from: usize, to: usize) -> bool {
         !(self.squares[from].is_inner && self.squares[to].is_inner)
             || self.path.len() * 2 == self.squares.len()

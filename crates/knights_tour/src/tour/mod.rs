@@ -1,7 +1,7 @@
 //! A finished tour, stored as a grid of tiles so that no list of its squares is ever needed.
 //!
-//! The knight may enter a tile several times. Within each such *run* the visit numbers are the tile's own plus a
-//! constant, so one number for each run describes the whole tour.
+//! The knight may enter a tile several times. Within each such *run* the visit numbers are the
+//! tile's own plus a constant, so one number for each run describes the whole tour.
 
 mod shape;
 

@@ -32,7 +32,8 @@ impl Cell {
 }
 
 impl Shape {
-    /// `path` holds every square of the tile once. Next to each end of a run is the outside square that it joins.
+    /// `path` holds every square of the tile once. Next to each end of a run is the outside square
+    /// that it joins.
     pub fn new(size: Size, path: &[Point]) -> Self {
         let mut runs: Vec<Range<usize>> = Vec::new();
         let mut cells = vec![Cell::default(); size.area()];
@@ -75,7 +76,8 @@ impl Shape {
         &self.cells[y * self.size.cols..][..self.size.cols]
     }
 
-    /// The squares from which and to which the knight jumps after a run, or `None` if the tour ends there.
+    /// The squares from which and to which the knight jumps after a run, or `None` if the tour ends
+    /// there.
     pub fn way_out(&self, run: usize, backwards: bool) -> Option<(Point, Point)> {
         let Range { start, end } = self.runs[run];
         let (from, to) = if backwards {

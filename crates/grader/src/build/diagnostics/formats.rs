@@ -81,7 +81,8 @@ impl Reader<'_> {
         })
     }
 
-    /// For an error inside a library's header: GCC names the student's line before it, and clang after.
+    /// For an error inside a library's header: GCC names the student's line before it, and clang
+    /// after.
     fn place_that_led_to(&self, index: usize) -> Option<Place> {
         let after = self.lines[index + 1..]
             .iter()

@@ -35,7 +35,8 @@ pub struct Args {
     /// The zip to write. It holds any hidden cases, so keep it from students
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Which cases to draw, for the whole class [default: as in the zip that this replaces, or else at random]
+    /// Which cases to draw, for the whole class [default: as in the zip that this replaces, or else
+    /// at random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// A grader built for Linux on x86-64 [default: this one]

@@ -1,4 +1,5 @@
-//! `grader assignment validate`: model answers must get full marks, starters must not, and cases must be fair.
+//! `grader assignment validate`: model answers must get full marks, starters must not, and cases
+//! must be fair.
 
 use crate::commands::model_answers;
 
@@ -23,7 +24,8 @@ use crate::text::{counted, one_line, points, printable};
 pub struct Args {
     /// A built-in name, or a path to an assignment's folder or TOML file
     assignment: PathBuf,
-    /// A folder with a folder for each model answer [default: `solutions` in the assignment's folder]
+    /// A folder with a folder for each model answer [default: `solutions` in the assignment's
+    /// folder]
     #[arg(long, value_name = "DIR")]
     solutions: Option<PathBuf>,
 }

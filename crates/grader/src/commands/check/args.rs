@@ -12,7 +12,8 @@ use crate::text::shell_word;
   grader check knights-tour my-tour --case 5x5@0,0
   grader check knights-path --program knights_tour -- play")]
 pub struct Args {
-    /// A built-in name, or a path to an assignment's folder or TOML file [default: as given to `grader init`]
+    /// A built-in name, or a path to an assignment's folder or TOML file [default: as given to
+    /// `grader init`]
     pub assignment: Option<PathBuf>,
     /// The folder with your code [default: the current one]
     pub dir: Option<PathBuf>,

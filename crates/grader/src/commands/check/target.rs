@@ -31,8 +31,8 @@ impl Target {
             Some(typed) => Self::named(typed, start, set_up.and_then(Result::ok), dir.is_none()),
             None => Ok(set_up.with_context(|| {
                 format!(
-                    "`grader init` did not set this folder up. Go to the one that it made, or name the assignment: \
-                     `grader check NAME`, where NAME is one of {}",
+                    "`grader init` did not set this folder up. Go to the one that it made, or \
+                     name the assignment: `grader check NAME`, where NAME is one of {}",
                     built_in_names().join(", ")
                 )
             })??),
@@ -52,7 +52,8 @@ impl Target {
         set_up: Option<Self>,
         is_alone: bool,
     ) -> anyhow::Result<Self> {
-        // Feedback calls an instructor's own assignment `./NAME`, wherever the student put their copy.
+        // Feedback calls an instructor's own assignment `./NAME`, wherever the student put their
+        // copy.
         let name = typed.strip_prefix(".").unwrap_or(typed);
         let set_up = set_up.filter(|own| name == Path::new(&own.assignment.name));
         match (Assignment::open(typed), set_up) {
@@ -60,7 +61,8 @@ impl Target {
             (Ok(assignment), Some(own)) => {
                 if !typed.exists() && own.assignment.files != assignment.files {
                     tell(
-                        "warning: this folder has your instructor's own version. A bare `grader check` uses that.",
+                        "warning: this folder has your instructor's own version. A bare `grader \
+                         check` uses that.",
                     );
                 }
                 Ok(Self { assignment, ..own })
@@ -84,7 +86,8 @@ impl Target {
         ensure!(
             !home.is_some_and(|home| home.starts_with(&whole))
                 || whole.join(RECORD_FOLDER).is_dir(),
-            "{} holds all of your files, not one program. Go to the folder with your code, using `cd`, and try again",
+            "{} holds all of your files, not one program. Go to the folder with your code, using \
+             `cd`, and try again",
             whole.display()
         );
         let submission = course::read_one(&self.folder, &self.assignment)?;
@@ -97,8 +100,8 @@ impl Target {
         let languages = self.assignment.languages.values();
         ensure!(
             submission.paths().iter().any(|path| self.is_code(path)),
-            "there is no code in {} that this assignment takes ({}). Go to the folder with your code, \
-             or begin with `grader init`",
+            "there is no code in {} that this assignment takes ({}). Go to the folder with your \
+             code, or begin with `grader init`",
             whole.display(),
             languages
                 .map(|language| language.name.as_str())

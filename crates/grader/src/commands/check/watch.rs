@@ -15,9 +15,11 @@ use super::target::Target;
 use crate::commands::output::{Status, print, tell};
 use crate::text::SourceFile;
 
-/// Editors save in several steps, and "save all" in several files, so a change counts after this much quiet.
+/// Editors save in several steps, and "save all" in several files, so a change counts after this
+/// much quiet.
 const QUIET: Duration = Duration::from_millis(200);
-/// Network drives, and Windows drives under WSL, report no changes. So the files are also looked at this often.
+/// Network drives, and Windows drives under WSL, report no changes. So the files are also looked at
+/// this often.
 const POLL: Duration = Duration::from_secs(2);
 
 struct Watch {
@@ -45,8 +47,8 @@ impl Watch {
         }
     }
 
-    /// Returns once `look` sees something other than `seen`. What it does not look at, such as build output,
-    /// may change freely.
+    /// Returns once `look` sees something other than `seen`. What it does not look at, such as
+    /// build output, may change freely.
     fn until_changed<T: PartialEq>(&self, seen: &T, look: impl Fn() -> T) {
         loop {
             if self.stirs.recv_timeout(POLL).is_ok() {
@@ -90,7 +92,8 @@ pub fn keep_checking(
     }
 }
 
-/// What a watch compares. It holds only what goes into a build, so a student's own build is no change.
+/// What a watch compares. It holds only what goes into a build, so a student's own build is no
+/// change.
 #[derive(PartialEq)]
 enum Snapshot {
     Sources(Vec<SourceFile>),

@@ -91,7 +91,8 @@ fn headed(table: &Table, name: &str) -> Option<usize> {
     only((0..table.header.cells.len()).filter(|&at| heading(table.heading_of(at)) == name))
 }
 
-/// A column that is not named exactly like the assignment may be another's, whose grades must not be lost.
+/// A column that is not named exactly like the assignment may be another's, whose grades must not
+/// be lost.
 fn guess(
     table: &Table,
     candidates: &[Candidate<'_>],

@@ -23,7 +23,8 @@ impl CourseSite for Canvas {
         Quirks {
             numbers_uploads: true,
             download_ids: DownloadIds::InGradebook,
-            // It may show the file under the name of the student's own, where only plain text is readable.
+            // It may show the file under the name of the student's own, where only plain text is
+            // readable.
             feedback_extension: Some("txt"),
             ..Quirks::default()
         }

@@ -1,4 +1,5 @@
-//! Gradescope's export: a `submission_<number>` folder for each, and one file that says whose they are.
+//! Gradescope's export: a `submission_<number>` folder for each, and one file that says whose they
+//! are.
 
 use std::collections::BTreeMap;
 
@@ -81,7 +82,8 @@ impl Submitter {
 
 /// Who handed in each folder, and when.
 pub fn parse(metadata: &str) -> Result<BTreeMap<String, Record>, String> {
-    // The file also holds every test result of every attempt, which is more than the parser expects.
+    // The file also holds every test result of every attempt, which is more than the parser
+    // expects.
     let options = serde_saphyr::options! {
         budget: serde_saphyr::budget! {
             max_events: 50_000_000,

@@ -182,7 +182,8 @@ fn misprint(judge: &CallsJudge, seen: &Board, board: &TourBoard) -> Option<Strin
     })
 }
 
-/// Whether what was seen is of this size, and shows each of the board's numbers where `place` puts its square.
+/// Whether what was seen is of this size, and shows each of the board's numbers where `place` puts
+/// its square.
 fn is_picture_of(
     seen: &Board,
     board: &TourBoard,

@@ -15,7 +15,8 @@ use crate::text::excerpt;
 /// The part of a harness that every call needs, if the harness has one.
 const HEADER: &str = "header";
 
-/// What a runtime says when a program stops because it overran its array, and not by its own choice.
+/// What a runtime says when a program stops because it overran its array, and not by its own
+/// choice.
 const OVERRUNS: [&str; 6] = [
     "out of bounds",
     "out of range for slice",
@@ -69,7 +70,8 @@ pub fn of_run(judge: &CallsJudge, calls: &[Call], run: &Run, limits: &Limits) ->
     Finding::new(Verdict::Correct, "every answer is right")
 }
 
-/// A class may refuse a size with an error, an exception, a failed assertion or by ending the program.
+/// A class may refuse a size with an error, an exception, a failed assertion or by ending the
+/// program.
 fn is_refusal(response: Option<&Response>, run: &Run) -> bool {
     let chose_to_stop = match &run.ending {
         Ending::Exited(_) => true,

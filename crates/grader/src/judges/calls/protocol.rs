@@ -1,7 +1,7 @@
 //! What the grader types into a harness, and how the harness responds.
 //!
-//! A request is a name and two numbers, and `end 0 0` follows the last. For each, the harness prints
-//! `@@call` and the code that it is about to run, and then `@@answer` and the outcome.
+//! A request is a name and two numbers, and `end 0 0` follows the last. For each, the harness
+//! prints `@@call` and the code that it is about to run, and then `@@answer` and the outcome.
 
 use super::call::Call;
 use super::expected::{self, Expected, Step};

@@ -1,6 +1,7 @@
 //! Decides whether a program ended the game when the knight was stuck.
 //!
-//! It has failed to only if it asks for another move. It may ask anything else, such as "play again?".
+//! It has failed to only if it asks for another move. It may ask anything else, such as "play
+//! again?".
 
 use tourboard::Move;
 
@@ -101,7 +102,8 @@ fn by_prompt(play: &Play, asked_at: &[usize]) -> Next {
         .any(|shown| words(shown).next_back() == prompt)
         && prompt.is_some()
     {
-        // A status line is no prompt: a program that asks in silence may have said goodbye before it.
+        // A status line is no prompt: a program that asks in silence may have said goodbye before
+        // it.
         return if asked_at.len() > lines + 1 || !words(&now).any(is_farewell) {
             Next::Move
         } else {

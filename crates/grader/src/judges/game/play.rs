@@ -78,7 +78,8 @@ impl<'a> Play<'a> {
         self.showing(visited).next().map(|(place, _)| place)
     }
 
-    /// How many moves the program read before it stopped, if it is known to have stopped before the script did.
+    /// How many moves the program read before it stopped, if it is known to have stopped before the
+    /// script did.
     pub fn stopped_after(&self) -> Option<usize> {
         let asked = self.run.asked_at.as_ref()?.len();
         (asked <= self.turns.len() + 1).then_some(asked.saturating_sub(1))
@@ -100,7 +101,8 @@ impl<'a> Play<'a> {
     }
 }
 
-/// The first `length` bytes as a player would see them: each Enter that they type ends the prompt's line.
+/// The first `length` bytes as a player would see them: each Enter that they type ends the prompt's
+/// line.
 fn with_enters(run: &Run, length: usize) -> Vec<u8> {
     let (mut seen, mut from) = (Vec::new(), 0);
     for &offset in run

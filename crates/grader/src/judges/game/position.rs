@@ -10,7 +10,8 @@ pub fn cell(cells: &[Cell], square: Point) -> Cell {
 }
 
 /// Whether the squares of `path` stand out from all the others. The start need not, since a board
-/// that counts from 0 may hide it, and the numbers are not checked: other scenarios are about those.
+/// that counts from 0 may hide it, and the numbers are not checked: other scenarios are about
+/// those.
 pub fn shows(cells: &[Cell], path: &[Point]) -> bool {
     let Some((&knight, _)) = path.split_last() else {
         return false;

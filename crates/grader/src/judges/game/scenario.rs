@@ -184,7 +184,8 @@ fn legal_moves(variant: usize, dice: &mut Dice) -> Option<Game> {
     game.finish(dice)
 }
 
-/// Moves that the usual wrong tests let through, such as "the offsets add up to 3". Two come in a row.
+/// Moves that the usual wrong tests let through, such as "the offsets add up to 3". Two come in a
+/// row.
 fn other_moves(dice: &mut Dice) -> Option<Game> {
     const ROUNDS: [&[(i32, i32)]; 6] = [
         &[(1, 1)],

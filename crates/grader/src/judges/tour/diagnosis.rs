@@ -178,7 +178,8 @@ fn name_mixed_up_sides(answers: &mut [Answered<'_>]) {
         return;
     }
     for answer in answers.iter_mut().filter(|answer| !answer.is_square()) {
-        // Such a program also takes some starts to be off the board, and says so in place of an answer.
+        // Such a program also takes some starts to be off the board, and says so in place of an
+        // answer.
         if WRONG.contains(&answer.verdict()) || answer.verdict() == Verdict::Unreadable {
             let finding = &mut answer.result.finding;
             finding.add_detail(

@@ -1,6 +1,7 @@
 //! Cases on which the handout's search may run out of time, though it is written correctly.
 //!
-//! Students may try the eight moves in any order, so a case is fair only if the worst order finishes.
+//! Students may try the eight moves in any order, so a case is fair only if the worst order
+//! finishes.
 
 use std::collections::BTreeMap;
 
@@ -53,7 +54,8 @@ const CALLS: [Bounds; 16] = [
 /// For a tour from a corner, which is much quicker on these square boards.
 const CALLS_FROM_A_CORNER: [(usize, u64); 2] = [(5, 100_538), (6, 85_000_000)];
 
-/// A sentence for each board of one group on which a correct program could lose points to the clock.
+/// A sentence for each board of one group on which a correct program could lose points to the
+/// clock.
 pub fn warnings(cases: &[Case<Task>], circuit: bool, limits: Limits) -> Vec<String> {
     let limit = limits.cpu.min(limits.wall).as_secs_f64();
     let mut warnings = Vec::new();

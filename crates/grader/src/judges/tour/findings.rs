@@ -52,7 +52,8 @@ impl Findings<'_> {
         }
     }
 
-    /// Refusing and clamping both cope with a board that is too large. A start off the board must be refused.
+    /// Refusing and clamping both cope with a board that is too large. A start off the board must
+    /// be refused.
     pub fn refusal(&self, puzzle: Puzzle, reply: &Reply) -> Finding {
         let too_large = puzzle.size.rows.max(puzzle.size.cols) > self.judge.max_side;
         let what = if too_large {

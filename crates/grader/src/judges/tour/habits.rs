@@ -69,7 +69,8 @@ impl Habits {
         Ok(habits)
     }
 
-    /// The time limit is generous, for slow but sound searches. It takes an answer to earn all of it.
+    /// The time limit is generous, for slow but sound searches. It takes an answer to earn all of
+    /// it.
     pub fn fair_limits(&self, conditions: &Conditions) -> Limits {
         if self.has_answered {
             conditions.limits
@@ -124,8 +125,8 @@ impl Habits {
         reply.has_full_board() || self.wording.says_no(reply)
     }
 
-    /// A program that spins after each answer would use its whole limit on every case, so once it has
-    /// done that, a brief run is tried first.
+    /// A program that spins after each answer would use its whole limit on every case, so once it
+    /// has done that, a brief run is tried first.
     fn ask_sparingly(
         &self,
         program: &mut dyn Runner,

@@ -38,7 +38,8 @@ pub struct Reply {
 }
 
 impl Reply {
-    /// Reads what was printed up to the first read beyond the input, unless that has an end of file.
+    /// Reads what was printed up to the first read beyond the input, unless that has an end of
+    /// file.
     pub fn new(run: &Run, input: &Input, size: Size, limits: &Limits) -> Self {
         let asked_for_more = run
             .asked_for_more(input.lines.len())

@@ -1,4 +1,5 @@
-//! A student's board as SVG, with the knight's path and the squares at fault. It holds only numbers.
+//! A student's board as SVG, with the knight's path and the squares at fault. It holds only
+//! numbers.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
@@ -128,7 +129,8 @@ impl Picture<'_> {
     }
 
     fn numbers(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        // A line of no length with round ends is a disc, which keeps the path from crossing a number.
+        // A line of no length with round ends is a disc, which keeps the path from crossing a
+        // number.
         write!(out, r#"<path class="discs" d=""#)?;
         for (square, _) in numbered(self.drawing) {
             let (x, y) = self.centre(square);

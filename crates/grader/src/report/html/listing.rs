@@ -5,7 +5,8 @@ use serde::Serialize;
 use crate::text::SourceFile;
 use crate::text::decode;
 
-/// The bytes of source in the whole page, unless that would leave a submission less than the least below.
+/// The bytes of source in the whole page, unless that would leave a submission less than the least
+/// below.
 const FOR_THE_CLASS: usize = 48 << 20;
 const LEAST_EACH: usize = 32 << 10;
 const MOST_EACH: usize = 512 << 10;
@@ -29,7 +30,8 @@ pub fn listings(files: &[SourceFile], class_size: usize) -> Vec<Listing<'_>> {
     files.iter().map(|file| listing(file, longest)).collect()
 }
 
-/// The length at which to cut files so that they fit. One huge file takes nothing from the small ones.
+/// The length at which to cut files so that they fit. One huge file takes nothing from the small
+/// ones.
 fn longest_shown(mut lengths: Vec<usize>, mut allowance: usize) -> usize {
     lengths.sort_unstable();
     for (done, length) in lengths.iter().enumerate() {

@@ -148,8 +148,9 @@ fn name_a_busy_listener(error: SandboxError) -> SandboxError {
         .0
         .ends_with(&io::Error::from_raw_os_error(libc::EBUSY).to_string())
     {
-        let reason = "something else already answers this process's system calls (seccomp notifications), \
-                      as LXD and some set-ups of WSL do. Use a Docker container or a virtual machine";
+        let reason = "something else already answers this process's system calls (seccomp \
+             notifications), as LXD and some set-ups of WSL do. Use a Docker container or a \
+             virtual machine";
         return SandboxError(reason.into());
     }
     error

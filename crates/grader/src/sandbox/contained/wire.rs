@@ -1,4 +1,5 @@
-//! What the grader and a supervisor say to each other: a line of JSON each way, and then the output.
+//! What the grader and a supervisor say to each other: a line of JSON each way, and then the
+//! output.
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, Write};

@@ -114,7 +114,8 @@ pub fn usage(leader: Pid) -> Usage {
         };
         usage.runnable |= stat.state == State::Runnable;
         if stat.threads > 1 && (!usage.runnable || stat.resident_pages == 0) {
-            // The process's own file shows only its first thread, and no memory once that has ended.
+            // The process's own file shows only its first thread, and no memory once that has
+            // ended.
             for thread in threads(process).filter_map(|thread| Stat::read(&thread)) {
                 usage.runnable |= thread.state == State::Runnable;
                 stat.resident_pages = stat.resident_pages.max(thread.resident_pages);

@@ -135,7 +135,8 @@ impl Running<'_> {
             matches!(self.job.purpose, Purpose::Build { .. }) || self.folder.holds_more_than(0);
         if wrote && free.is_ok_and(|free| free < NEARLY_FULL_BYTES) {
             return Err(SandboxError(format!(
-                "the disk that holds {} is full. Free some space, or set TMPDIR to a folder on another disk",
+                "the disk that holds {} is full. Free some space, or set TMPDIR to a folder on \
+                 another disk",
                 self.folder.path().display()
             )));
         }

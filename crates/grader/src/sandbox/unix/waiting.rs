@@ -41,7 +41,8 @@ pub fn activity(leader: Pid, terminal: &Terminal, thorough: bool) -> Activity {
     let Ok(device) = terminal.theirs.metadata().map(|metadata| metadata.rdev()) else {
         return Activity::Unknown;
     };
-    // Finding the other processes is slow, so it is done only if the first one leaves the question open.
+    // Finding the other processes is slow, so it is done only if the first one leaves the question
+    // open.
     match look(&[leader], device, thorough) {
         Some(Activity::Waiting) | None => {}
         Some(settled) => return settled,

@@ -111,7 +111,8 @@ impl Units {
         units
     }
 
-    /// A copy is no guess when the one that is kept stands beside the main file, under the plain name.
+    /// A copy is no guess when the one that is kept stands beside the main file, under the plain
+    /// name.
     fn leave_out(&mut self, copy: &Source, kept: &Source, main: &str) {
         let is_plain = path::stem(&kept.path).to_lowercase() == original_stem(&kept.path);
         let is_beside_main = path::folder(&kept.path) == path::folder(main);

@@ -65,7 +65,8 @@ fn needs<'s>(user: &Source, sources: &'s [Source]) -> Vec<&'s Source> {
     needed
 }
 
-/// javac insists that a file is named for its public class, but course sites rename what is uploaded.
+/// javac insists that a file is named for its public class, but course sites rename what is
+/// uploaded.
 fn name_for_its_class(sources: &mut Sources, path: String) -> String {
     let Some(class) = sources.get(&path).and_then(java::public_class) else {
         return path;

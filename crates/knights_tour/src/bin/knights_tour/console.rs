@@ -34,12 +34,14 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
         // What was cut off might have changed its meaning, so make sure that the rest is refused.
         line.extend(b"...");
     }
-    // Some Windows programs start their text with a byte order mark, and text pasted from a handout has real minuses.
+    // Some Windows programs start their text with a byte order mark, and text pasted from a handout
+    // has real minuses.
     let line = String::from_utf8_lossy(&line).replace('\u{2212}', "-");
     Ok(Some(line.trim_start_matches('\u{feff}').trim().to_owned()))
 }
 
-/// Stdout without its search of every write for a line's end, which is a tenth of the cost of a large board.
+/// Stdout without its search of every write for a line's end, which is a tenth of the cost of a
+/// large board.
 pub fn unbuffered_stdout() -> io::Result<File> {
     #[cfg(unix)]
     let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();

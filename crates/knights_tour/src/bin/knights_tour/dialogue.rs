@@ -1,4 +1,5 @@
-//! Part 2 of the coursework: ask for the rows, the columns and the start, then print a tour or say there is none.
+//! Part 2 of the coursework: ask for the rows, the columns and the start, then print a tour or say
+//! there is none.
 
 use std::io::{self, Write};
 

@@ -12,7 +12,8 @@ use crate::effort::{Effort, GaveUp};
 use crate::output::Format;
 use crate::{Outcome, backtrack, warnsdorff};
 
-/// On a board this small, backtracking shows within a moment that there is no tour, which is worth seeing.
+/// On a board this small, backtracking shows within a moment that there is no tour, which is worth
+/// seeing.
 const MOST_SQUARES_TO_EXHAUST: usize = 28;
 
 pub fn run(request: &Request) -> Result<Outcome> {
@@ -63,7 +64,8 @@ fn demonstrate(
     match &found {
         Ok(_) => note(format_args!("{name} found a {goal} after trying {moves}.")),
         Err(why) => note(format_args!(
-            "{name} gave up after trying {moves}: {why}.\nA {goal} does exist: leave out --algorithm to see one."
+            "{name} gave up after trying {moves}: {why}.\nA {goal} does exist: leave out \
+             --algorithm to see one."
         )),
     }
     Tour::from_squares(request.size, &found.ok()?)

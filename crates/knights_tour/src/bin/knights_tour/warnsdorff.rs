@@ -1,4 +1,5 @@
-//! Warnsdorff's rule: always move to the square with the fewest onward moves. It is quick, but it can get stuck.
+//! Warnsdorff's rule: always move to the square with the fewest onward moves. It is quick, but it
+//! can get stuck.
 
 use knights_tour::{Point, Size};
 use tourboard::MOVES;

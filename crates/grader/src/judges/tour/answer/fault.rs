@@ -142,8 +142,8 @@ fn unvisited(view: &View, question: &Question) -> Option<Flaw> {
 fn why_unvisited(view: &View, question: &Question, visited: &HashSet<Point>) -> (Bug, String) {
     let start = question.puzzle.start;
     let [first, .., last] = view.visits[..] else {
-        let detail = "The board is empty, or has only its start. It was printed before the search, or after every \
-                      move had been undone.";
+        let detail = "The board is empty, or has only its start. It was printed before the search, or \
+             after every move had been undone.";
         return (Bug::UnfinishedBoard, detail.into());
     };
     if is_open(start, view, visited)
@@ -172,7 +172,8 @@ fn why_unvisited(view: &View, question: &Question, visited: &HashSet<Point>) -> 
     {
         let (square, number) = (last.square, last.number);
         let detail = format!(
-            "The knight is stuck on {square} at move {number}. The search must go back and try another move."
+            "The knight is stuck on {square} at move {number}. The search must go back and try \
+             another move."
         );
         (Bug::GivesUp, detail)
     } else {
@@ -206,7 +207,8 @@ fn duplicate(view: &View, _: &Question) -> Option<Flaw> {
             },
             message: format!("{} is visited twice", again.square),
             detail: format!(
-                "The knight is there at move {earlier} and again at move {}. A tour visits each square once.",
+                "The knight is there at move {earlier} and again at move {}. A tour visits each \
+                 square once.",
                 again.number
             ),
             marked: vec![again.square],
@@ -306,7 +308,8 @@ fn skipped_number(view: &View, _: &Question) -> Option<Flaw> {
         },
         message: format!("no square has the number {}", i64::from(from.number) + 1),
         detail: format!(
-            "The count goes from {} on {} to {} on {}. When a move is undone, its number must be used again.",
+            "The count goes from {} on {} to {} on {}. When a move is undone, its number must be \
+             used again.",
             from.number, from.square, to.number, to.square
         ),
         marked: vec![from.square, to.square],
@@ -362,7 +365,8 @@ fn not_closed(view: &View, question: &Question) -> Option<Flaw> {
         bug: Bug::NotACircuit,
         message: "the tour is not a circuit".into(),
         detail: format!(
-            "It ends on {}, and the start, {}, is {} from there. A circuit ends a knight's move from its start.",
+            "It ends on {}, and the start, {}, is {} from there. A circuit ends a knight's move \
+             from its start.",
             last.square,
             first.square,
             distance(view, last, first)

@@ -13,7 +13,8 @@ pub fn about(view: &View, question: &Question) -> Option<Finding> {
     let (bug, message, detail) = if view.is_cut_off || !view.is_path() {
         return None;
     } else if omits_only_the_start(view, size) {
-        let detail = "Every other square is there, so this may be a tour. Print the start as the first square.";
+        let detail = "Every other square is there, so this may be a tour. Print the start as the \
+             first square.";
         (
             Bug::StartNotMarked,
             "the list of squares leaves out the start".into(),
@@ -52,7 +53,8 @@ fn omits_only_the_start(view: &View, size: Size) -> bool {
             .any(|start| !visited.contains(start) && is_knights_move(*start, first))
 }
 
-/// Whether the path fills a rectangle of the asked size, inside the whole fixed array or a border all round.
+/// Whether the path fills a rectangle of the asked size, inside the whole fixed array or a border
+/// all round.
 fn is_padded_tour(view: &View, size: Size) -> bool {
     let Some(Rectangle {
         corner,

@@ -13,7 +13,8 @@ fn numbers_by_square(visits: &[Visit]) -> HashMap<Point, i32> {
         .collect()
 }
 
-/// Whether the squares are in the order of a search that goes back from dead ends and leaves them marked.
+/// Whether the squares are in the order of a search that goes back from dead ends and leaves them
+/// marked.
 pub fn is_search_order(visits: &[Visit]) -> bool {
     let numbers = numbers_by_square(visits);
     let mut path: Vec<Point> = Vec::new();
@@ -44,7 +45,8 @@ fn around(square: Point, numbers: &HashMap<Point, i32>) -> impl Iterator<Item = 
         .filter_map(move |step| numbers.get(&(square + step)).copied())
 }
 
-/// Whether numbers repeat because branches were left standing: each is a knight's move from the number below it.
+/// Whether numbers repeat because branches were left standing: each is a knight's move from the
+/// number below it.
 pub fn has_leftover_branches(visits: &[Visit]) -> bool {
     let numbers = numbers_by_square(visits);
     let has_repeats = visits

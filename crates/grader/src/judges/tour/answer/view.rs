@@ -110,7 +110,8 @@ pub struct View {
 }
 
 impl View {
-    /// Takes the orientation, and the reading of a lone 0, by which the board begins where it was asked to.
+    /// Takes the orientation, and the reading of a lone 0, by which the board begins where it was
+    /// asked to.
     pub fn new(board: &Board, question: &Question) -> Self {
         let (allowed, start) = (Orientation::allowed(board, question), question.puzzle.start);
         if let Some(orientation) = Orientation::fitting(&allowed, board, start) {

@@ -11,7 +11,8 @@ const fn probe(sides: [usize; 2], start: [i32; 2]) -> Typed {
 }
 
 /// The first four are on the board, and start a tour, in every convention, and together tell all
-/// conventions apart. The rest are for programs that fail some of those. All are fair to the handout's search.
+/// conventions apart. The rest are for programs that fail some of those. All are fair to the
+/// handout's search.
 pub const PROBES: [Typed; 7] = [
     probe([3, 7], [1, 1]),
     probe([5, 5], [1, 3]),

@@ -11,10 +11,12 @@ use crate::judges::runner::{Conditions, Input, Runner};
 use crate::judges::tour::reply::{Asked, Reply, ask};
 use crate::sandbox::{Ending, Limits, SandboxError};
 
-/// In each round after the first, this many probes may run out of time. Then the evidence so far has to do.
+/// In each round after the first, this many probes may run out of time. Then the evidence so far
+/// has to do.
 const MOST_ENDLESS_PROBES: usize = 4;
 
-/// For runs that a sound program finishes at once. One that reads in the wrong form often asks again without end.
+/// For runs that a sound program finishes at once. One that reads in the wrong form often asks
+/// again without end.
 pub fn brief_limits(conditions: &Conditions) -> Limits {
     cut_short(conditions, Duration::from_millis(250), 64 << 10)
 }

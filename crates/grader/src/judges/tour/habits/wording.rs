@@ -49,7 +49,8 @@ impl Wording {
     pub fn hear(&mut self, reply: &Reply, solvable: bool) {
         let remarks = &reply.reading.remarks;
         if reply.has_full_board() {
-            // A board with "no tour" where there is none may be a true claim over the search's leavings.
+            // A board with "no tour" where there is none may be a true claim over the search's
+            // leavings.
             if solvable {
                 self.with_boards.extend(keys(remarks));
                 self.empty_denials.extend(keys(reply.denials()));

@@ -79,7 +79,10 @@ impl Game {
                 .ok_or("Refused: type a row and a column, such as 0 0, or help.")?;
             return self.board.place(entry.as_square(size)).map_err(|_| {
                 let (bottom, right) = (size.rows - 1, size.cols - 1);
-                format!("Refused: that is off the board. Rows go from 0 to {bottom} and columns from 0 to {right}.")
+                format!(
+                    "Refused: that is off the board. Rows go from 0 to {bottom} and columns \
+                     from 0 to {right}."
+                )
             });
         };
         let entry = Entry::parse(line)
@@ -102,11 +105,14 @@ impl Game {
         let legal = MOVES
             .into_iter()
             .filter_map(|step| Some((step, self.board.check_move(step).ok()?)));
-        // A square with no onward move ends the game, so it is advised only when nothing else is left.
+        // A square with no onward move ends the game, so it is advised only when nothing else is
+        // left.
         let best: Option<(Move, Point)> =
             legal.min_by_key(|&(_, target)| (onward(target) == 0, onward(target)));
         let Some((step, target)) = best else {
-            return "Hint: start in a corner, such as 0 0. Corners are the hardest squares to reach later.".to_owned();
+            return "Hint: start in a corner, such as 0 0. Corners are the hardest squares to \
+                 reach later."
+                .to_owned();
         };
         let (square, moves) = (
             describe(self.board.size(), target),
@@ -124,7 +130,8 @@ impl Game {
             format!("A circuit! You visited {progress} and ended a knight's move from the start.")
         } else if self.board.is_complete() {
             format!(
-                "A tour! You visited {progress}, though the last is not a knight's move from the first."
+                "A tour! You visited {progress}, though the last is not a knight's move from the \
+                 first."
             )
         } else {
             format!("A dead end: the knight is stuck after {progress}.")

@@ -22,7 +22,8 @@ const fn black_on(background: u8) -> Style {
 pub enum View {
     /// Bare numbers and dots, for a pipe or a file.
     Plain,
-    /// Labels, colours and marks, for a terminal. The marks are characters, so they survive `NO_COLOR`.
+    /// Labels, colours and marks, for a terminal. The marks are characters, so they survive
+    /// `NO_COLOR`.
     Marked,
 }
 
