@@ -2,7 +2,7 @@
 //
 // To fit another interface, edit the lines between each `begin` and its `end`, and the declaration after
 // the colon, which students are shown. A part that does not compile is left out, and costs only the cases
-// that need it. docs/judge-calls.md lists the calls and their answers.
+// that need it. docs/judges.md lists the calls and their answers.
 #include <iostream>
 
 #include <cstdio>

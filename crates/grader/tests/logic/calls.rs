@@ -25,7 +25,8 @@ pub enum Slip {
     NoLimitOnColumns,
 }
 
-/// What the harness prints around a class with these slips. A size above the limit gets `too_large`.
+/// What the harness prints around a class with these slips. A size above the limit gets
+/// `too_large`.
 pub fn harness(slips: &[Slip], too_large: Option<&Run>, input: &Input) -> Run {
     let mut class = Class {
         slips,

@@ -1,4 +1,5 @@
-//! Files written for format 1 open whole in every release. The fixtures are frozen: never edit them.
+//! Files written for format 1 open whole in every release. The fixtures are frozen: never edit
+//! them.
 
 use std::fs;
 

@@ -9,6 +9,7 @@ mod game;
 mod judges;
 mod layers;
 mod layouts;
+mod manual;
 mod marks;
 mod players;
 mod printing;

@@ -59,7 +59,8 @@ impl Path {
         }
     }
 
-    /// Squares two moves apart have one colour, so this swap is the subtlest. It may leave a valid tour.
+    /// Squares two moves apart have one colour, so this swap is the subtlest. It may leave a valid
+    /// tour.
     pub fn swapping(&self, a: usize, b: usize) -> Self {
         let mut path = self.clone();
         path.squares.swap(a, b);

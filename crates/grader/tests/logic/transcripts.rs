@@ -175,7 +175,8 @@ fn a_lone_zero_is_a_blank_or_the_start() {
         "no-tour"
     );
 
-    // From the second square of a tour there is a path of 24, whose blank is a knight's move from its start.
+    // From the second square of a tour there is a path of 24, whose blank is a knight's move from
+    // its start.
     let (corner, path) = five();
     let from_zero = path.cells(|n| (n - 1).to_string(), " ");
     let second = Puzzle {
