@@ -6,8 +6,8 @@ use std::path::PathBuf;
 fn main() {
     let here =
         PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets the manifest's folder"));
-    // `assignments` is a symlink, which `cargo package` follows. Many Windows checkouts turn it into
-    // a plain file, and then the workspace's own folder serves.
+    // `assignments` is a symlink, which `cargo package` follows. Many Windows checkouts turn it
+    // into a plain file, and then the workspace's own folder serves.
     let mut folder = here.join("assignments");
     if !folder.is_dir() {
         folder = here.join("../../assignments");

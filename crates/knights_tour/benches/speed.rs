@@ -1,4 +1,5 @@
-//! Times the real program against baselines measured in the same run: `cargo bench -p knights_tour`.
+//! Times the real program against baselines measured in the same run: `cargo bench -p
+//! knights_tour`.
 
 use std::io::{self, Read, Write};
 use std::process::{Command, ExitCode, Stdio};
@@ -93,12 +94,14 @@ fn large_boards() -> io::Result<bool> {
             || (ratio <= 4.0 && megabytes.is_none_or(|megabytes| megabytes < 100));
     }
     println!(
-        "Targets: for 4000x4000, a ratio of 4 and 100 MB; for all, twice the first board's time for a square"
+        "Targets: for 4000x4000, a ratio of 4 and 100 MB; for all, twice the first board's time \
+         for a square"
     );
     Ok(targets_hold)
 }
 
-/// The least that printing could cost: as many eight-digit numbers as the board has squares, each from two look-ups.
+/// The least that printing could cost: as many eight-digit numbers as the board has squares, each
+/// from two look-ups.
 fn format_only(size: Size) -> io::Result<()> {
     let digits = |number: u32| [1000, 100, 10, 1].map(|unit| b'0' + (number / unit % 10) as u8);
     let table: Vec<[u8; 4]> = (0..10_000).map(digits).collect();
@@ -123,7 +126,8 @@ fn program(arguments: &[&str]) -> Command {
     command
 }
 
-/// Each command's best time. They take turns, so that a busy moment hurts them alike, and their output is discarded.
+/// Each command's best time. They take turns, so that a busy moment hurts them alike, and their
+/// output is discarded.
 fn fastest(rounds: usize, commands: &mut [Command]) -> io::Result<Vec<Duration>> {
     let mut best = vec![Duration::MAX; commands.len()];
     for _ in 0..rounds {

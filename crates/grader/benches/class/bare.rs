@@ -1,4 +1,5 @@
-//! The baseline: compile with the assignment's flags and run its cases, with no checks and no containment.
+//! The baseline: compile with the assignment's flags and run its cases, with no checks and no
+//! containment.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

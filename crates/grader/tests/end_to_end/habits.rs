@@ -42,7 +42,8 @@ fn a_program_that_works_only_unoptimised_goes_to_a_person() {
         return;
     }
     let folder = tempfile::tempdir().unwrap();
-    // Real undefined behaviour differs between compilers, so this fault asks whether it is optimised.
+    // Real undefined behaviour differs between compilers, so this fault asks whether it is
+    // optimised.
     let fault = "#ifdef __OPTIMIZE__\n__builtin_trap();\n#endif\nif (!solve(x, y, 1))";
     let source = std::fs::read_to_string(repo("fixtures/benchmark/tour.c")).unwrap();
     crate::support::write(

@@ -27,6 +27,7 @@ fn validate(assignment: &Path) -> Outcome {
 }
 
 #[test]
+#[ignore = "runs every case of every built-in assignment; CI runs it"]
 fn built_in_starters_fail_and_model_answers_pass() {
     if !have("g++") {
         return;

@@ -1,13 +1,13 @@
-//! Every sample class is graded, and its results and feedback are compared with `fixtures/snapshots`.
+//! Every sample class is graded, and its results and feedback are compared with
+//! `fixtures/snapshots`.
 //!
-//! After a change that is meant to alter them, run the tests with `UPDATE_SNAPSHOTS=1` and read the diff.
+//! After a change that is meant to alter them, run the tests with `UPDATE_SNAPSHOTS=1` and read the
+//! diff.
 
 use std::fmt::Write;
 use std::path::Path;
 use std::process::Command;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-use std::{env, fs, thread};
+use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -164,11 +164,14 @@ impl Sample {
 }
 
 #[test]
+#[ignore = "grades a whole class; CI runs it"]
 fn the_sample_class() {
     if !have("g++") {
         return;
     }
     let mut class = Sample::class();
+    // More jobs than cores make the machine busy, which must change no mark.
+    class.grade.args(["--jobs", "8"]);
     let outcome = class.assert_as_snapshot();
     assert_contains(&outcome.stdout, "Graded 15 of 15 submissions");
     assert_contains(&outcome.stderr, "[15/15]");
@@ -177,27 +180,6 @@ fn the_sample_class() {
         &grades,
         "\nhandout-order,handout-order,100,100,false,30,25,25,20,0,,\n",
     );
-}
-
-#[test]
-#[ignore = "grades the whole class again; CI runs it"]
-fn eight_jobs_beside_busy_loops_give_the_same_marks() {
-    let mut class = Sample::class();
-    let done = AtomicBool::new(false);
-    let output = thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| {
-                while !done.load(Relaxed) {
-                    std::hint::spin_loop()
-                }
-            });
-        }
-        let output = class.grade.args(["--jobs", "8"]).output();
-        done.store(true, Relaxed);
-        output
-    });
-    Outcome::from(output.unwrap()).expect_code(0);
-    class.assert_marks();
 }
 
 /// As on a Mac: clang, no containment, and no way to see that a program waits for input.
@@ -219,6 +201,7 @@ fn one_job_with_clang_and_the_portable_runner_gives_the_same_marks() {
 }
 
 #[test]
+#[ignore = "grades a whole class; CI runs it"]
 fn solvers_in_the_other_languages() {
     if have("gcc") && have("javac") && have("python3") {
         // Whether Python searches the whole of 5x5 within the shorter wait depends on the machine.

@@ -58,6 +58,7 @@ fn list_names_each_assignment_and_its_starters() {
 }
 
 #[test]
+#[ignore = "builds every starter; CI runs it"]
 fn starters_build_by_themselves_without_warnings() {
     if !have("make") || !have("g++") {
         return;

@@ -92,6 +92,7 @@ fn the_crate_gets_full_marks() {
 }
 
 #[test]
+#[ignore = "builds the starters against every part of the harness; CI runs it"]
 fn the_starters_build_quietly_and_earn_nothing() {
     for language in ["cpp", "rust"] {
         let starter = check(&repo("assignments/tourboard/starter").join(language));

@@ -38,9 +38,19 @@ fn check_every_start(size: Size) {
 }
 
 #[test]
+fn every_start_on_every_board_up_to_15x15() {
+    check_every_board(15);
+}
+
+#[test]
+#[ignore = "checks 90,000 starts; CI runs it"]
 fn every_start_on_every_board_up_to_24x24() {
-    for rows in 1..=24 {
-        for cols in 1..=24 {
+    check_every_board(24);
+}
+
+fn check_every_board(longest_side: usize) {
+    for rows in 1..=longest_side {
+        for cols in 1..=longest_side {
             check_every_start(Size { rows, cols });
         }
     }

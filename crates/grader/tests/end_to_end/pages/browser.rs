@@ -9,7 +9,8 @@ use tempfile::TempDir;
 
 use crate::support::have;
 
-/// Chromium speaks on descriptors 3 and 4, which a shell can set up. As root it needs `--no-sandbox`.
+/// Chromium speaks on descriptors 3 and 4, which a shell can set up. As root it needs
+/// `--no-sandbox`.
 const LAUNCH: &str = r#"[ "$(id -u)" = 0 ] && set -- --no-sandbox "$@"; exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#;
 const FLAGS: [&str; 8] = [
     "--headless",
@@ -131,7 +132,8 @@ impl Browser {
         self.call("Input.insertText", json!({"text": text}));
     }
 
-    /// Since the page was opened: errors, refusals by its policy, dialogues, and requests for anything else.
+    /// Since the page was opened: errors, refusals by its policy, dialogues, and requests for
+    /// anything else.
     pub fn complaints(&self) -> Vec<&Value> {
         let is_complaint = |event: &&Value| match event["method"].as_str() {
             Some("Log.entryAdded" | "Runtime.exceptionThrown" | "Page.javascriptDialogOpening") => {
