@@ -1,5 +1,5 @@
 //! Grading a whole class: its inputs, the cache, the output folder, and publishing. Nothing here
-//! prints, so anything may call [`grade`].
+//! prints, so anything may call `grade`.
 
 mod cache;
 mod event;

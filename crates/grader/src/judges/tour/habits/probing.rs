@@ -52,8 +52,8 @@ pub fn probe(program: &mut dyn Runner, templates: &[String]) -> Result<Probed, S
         may_be_greedy: true,
     };
     // A sound program is settled here, in three or four runs.
-    for index in 0..templates.len() {
-        let evidence = prober.try_briefly(index, &templates[index], PROBES)?;
+    for (index, template) in templates.iter().enumerate() {
+        let evidence = prober.try_briefly(index, template, PROBES)?;
         if let Some(convention) = evidence.settled() {
             return Ok(prober.found(convention, evidence.probes));
         }
