@@ -49,6 +49,9 @@ impl Solver<'_> {
     }
 
     fn say(&mut self, text: &str) {
+        if self.has("no-prompts") && text.ends_with("? ") {
+            return;
+        }
         self.run.stdout.extend(text.bytes());
     }
 

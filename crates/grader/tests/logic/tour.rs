@@ -331,3 +331,8 @@ fn a_panic_of_ours_is_a_grader_error_and_no_score() {
     assert_eq!(finding(&graded, "5x5@0,0").verdict, Verdict::GraderError);
     assert!(graded.examination.unrepeatable);
 }
+
+#[test]
+fn unknown_words_are_learnt_from_a_program_that_prints_none_beside_its_boards() {
+    assert_full_marks("no-prompts finnish");
+}

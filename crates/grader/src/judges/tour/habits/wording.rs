@@ -27,6 +27,7 @@ pub enum Claim {
 /// Remarks are held by their `key`.
 #[derive(Clone, Debug, Default)]
 pub struct Wording {
+    has_printed_a_board: bool,
     /// Printed along with full boards, so a banner, a prompt or a menu.
     with_boards: HashSet<String>,
     /// Those of them that sound like "no tour".
@@ -52,6 +53,7 @@ impl Wording {
             // A board with "no tour" where there is none may be a true claim over the search's
             // leavings.
             if solvable {
+                self.has_printed_a_board = true;
                 self.with_boards.extend(keys(remarks));
                 self.empty_denials.extend(keys(reply.denials()));
                 let beside = reply.denials().find(|remark| remark.beside_board);
@@ -88,7 +90,7 @@ impl Wording {
             return Some(Claim::Clear);
         }
         // Without a board to compare with, a prompt cannot be told from a claim.
-        if !reply.finished() || self.with_boards.is_empty() {
+        if !reply.finished() || !self.has_printed_a_board {
             return None;
         }
         if reply
