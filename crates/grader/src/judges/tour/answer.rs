@@ -13,6 +13,7 @@ use crate::results::{Bug, Finding, Verdict};
 use view::View;
 
 pub use question::{Facing, Question};
+pub use view::Orientation;
 
 /// Judges the answer in a reply, if it has one. A full board outranks a claim that there is no
 /// tour, and a claim outranks a partial board, which counts only if the program had finished.

@@ -15,7 +15,7 @@ const LARGEST_DRAWN: usize = 30;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Orientation {
     pub row_zero_on_top: bool,
-    mirrored: bool,
+    pub mirrored: bool,
     pub exchanged: bool,
 }
 
@@ -64,7 +64,8 @@ impl Orientation {
         self.flip(self.exchange(square), size)
     }
 
-    fn flip(self, square: Point, size: Size) -> Point {
+    /// The square as it lies once the board is turned over. Doing it twice undoes it.
+    pub fn flip(self, square: Point, size: Size) -> Point {
         let x = if self.mirrored {
             size.cols as i32 - 1 - square.x
         } else {

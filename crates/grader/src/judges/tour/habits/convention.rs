@@ -2,7 +2,7 @@
 
 use tourboard::{Point, Size};
 
-use crate::judges::tour::answer::Facing;
+use crate::judges::tour::answer::{Facing, Orientation};
 use crate::judges::tour::puzzle::Puzzle;
 use crate::judges::tour::settings::Templates;
 
@@ -99,17 +99,12 @@ impl Convention {
 
     /// Where the start appears in the printed board, counted from its bottom left.
     pub fn printed_start(self, Puzzle { size, start }: Puzzle) -> Point {
-        let x = if self.mirrored {
-            size.cols as i32 - 1 - start.x
-        } else {
-            start.x
+        let orientation = Orientation {
+            row_zero_on_top: self.row_zero_on_top,
+            mirrored: self.mirrored,
+            exchanged: false,
         };
-        let y = if self.row_zero_on_top {
-            size.rows as i32 - 1 - start.y
-        } else {
-            start.y
-        };
-        Point::new(x, y)
+        orientation.flip(start, size)
     }
 
     pub fn facing(self) -> Facing {
