@@ -6,12 +6,14 @@
 mod any;
 pub mod calls;
 mod cases;
+mod detour;
 mod dice;
 mod diff;
 mod ending;
 pub mod game;
 mod judge;
 mod judgement;
+mod remembering;
 mod runner;
 mod scripted;
 pub mod text;

@@ -14,6 +14,7 @@ use crate::assignment::{Assignment, Policy};
 use crate::results::{Doubt, Examination, Graded, GroupScore};
 use crate::submission::Submission;
 use crate::text::points;
+use groups::share_earned;
 use sum::{Sum, round};
 
 pub use adjustment::Adjustment;
@@ -67,6 +68,8 @@ fn grade(
     }
     let earned = earned_by_cases(&groups, |group| adjustment.mark_for(group));
     cap_penalties(&mut groups, earned);
+    let share = share_earned(&groups);
+    examination.doubts.retain(|doubt| doubt.matters_at(share));
     let mut sum = Sum::of(&groups);
     if was_graded {
         remark(&groups, adjustment, &mut sum);

@@ -9,6 +9,7 @@ mod graded;
 mod open;
 mod people;
 mod review;
+mod settling;
 mod verdict;
 
 pub use doubt::{Doubt, sentences};

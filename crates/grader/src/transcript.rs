@@ -22,6 +22,8 @@ mod run;
 mod screen;
 mod shown;
 mod token;
+mod tone;
+mod words;
 
 use std::ops::Range;
 

@@ -142,15 +142,11 @@ impl WrittenGroup {
             return Err(advice.to_owned().into());
         }
         let is_manual = table.name == MANUAL;
-        let CaseSet { mut pools, stakes } = read_cases(table, judge)?;
+        let CaseSet { pools, stakes } = read_cases(table, judge)?;
         if !is_manual {
             check_cases(&pools)?;
         }
-        for case in pools.iter_mut().flat_map(|pool| &mut pool.cases) {
-            case.group.clone_from(&self.name);
-            case.hidden = self.hidden;
-        }
-        Ok(Group {
+        let mut group = Group {
             kind: self.kind(is_manual, stakes).map_err(str::to_owned)?,
             title: self.title.unwrap_or_else(|| self.name.clone()),
             name: self.name,
@@ -158,7 +154,14 @@ impl WrittenGroup {
             hint: self.hint,
             hidden: self.hidden,
             pools,
-        })
+        };
+        let counts = group.moves_points();
+        for case in group.pools.iter_mut().flat_map(|pool| &mut pool.cases) {
+            case.group.clone_from(&group.name);
+            case.hidden = group.hidden;
+            case.counts = counts;
+        }
+        Ok(group)
     }
 
     fn kind(&self, is_manual: bool, stakes: Stakes) -> Result<GroupKind, &'static str> {

@@ -25,4 +25,32 @@ impl Assignment {
             .sort_by_cached_key(|judged| cases.iter().position(|case| case.gave(&judged.result)));
         Ok(judgement)
     }
+
+    /// As [`Self::judge_program`], with each case judged as it would be beside the `others`.
+    pub fn judge_among(
+        &self,
+        program: &mut dyn Runner,
+        cases: &[Case],
+        others: &[Case],
+    ) -> Result<Judgement, SandboxError> {
+        let mut alone = self.judge_program(program, cases)?;
+        if others.is_empty() || !alone.depends_on_other_cases {
+            return Ok(alone);
+        }
+        let mut all = others.to_vec();
+        for case in cases {
+            if !others.iter().any(|other| other.is(case)) {
+                all.push(case.clone());
+            }
+        }
+        for judged in self.judge_program(program, &all)?.cases {
+            let place = cases.iter().position(|case| case.gave(&judged.result));
+            if let Some(place) = place
+                && judged.result.finding.verdict != Verdict::Skipped
+            {
+                alone.cases[place] = judged;
+            }
+        }
+        Ok(alone)
+    }
 }

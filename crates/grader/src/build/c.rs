@@ -2,6 +2,7 @@
 
 mod dialect;
 mod includes;
+mod indirect;
 
 use std::ffi::OsString;
 

@@ -27,13 +27,13 @@ pub use args::Args;
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let mut target = Target::find(args.assignment.as_deref(), args.dir.as_deref())?;
     let mut cases = target.assignment.all_cases();
+    let mut others = Vec::new();
     if let Some(name) = &args.case {
-        cases = vec![
-            target
-                .assignment
-                .case_named(name)
-                .map_err(anyhow::Error::msg)?,
-        ];
+        let case = target
+            .assignment
+            .case_named(name)
+            .map_err(anyhow::Error::msg)?;
+        others = std::mem::replace(&mut cases, vec![case]);
         narrow_to(&mut target.assignment, &cases[0]);
     }
     let sandbox = if args.no_sandbox || args.program.is_some() {
@@ -42,9 +42,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         Sandbox::for_own_code()
     };
     if args.watch {
-        watch::keep_checking(&args, &target, || check(&args, &target, &sandbox, &cases))
+        watch::keep_checking(&args, &target, || {
+            check(&args, &target, &sandbox, &cases, &others)
+        })
     } else {
-        check(&args, &target, &sandbox, &cases)
+        check(&args, &target, &sandbox, &cases, &others)
     }
 }
 
@@ -53,6 +55,7 @@ fn check(
     target: &Target,
     sandbox: &Sandbox,
     cases: &[Case],
+    others: &[Case],
 ) -> anyhow::Result<Status> {
     let keep = if args.case.is_some() {
         Keep::Everything
@@ -60,7 +63,8 @@ fn check(
         Keep::Excerpts
     };
     // Made anew each time, so that a watch finds a compiler that has been installed meanwhile.
-    let examiner = Examiner::new(&target.assignment, sandbox, cases, keep);
+    let mut examiner = Examiner::new(&target.assignment, sandbox, cases, keep);
+    examiner.other_cases = others;
     let graded = with_progress("Building and checking", || examine(args, target, &examiner))?;
     let check_as = match &args.assignment {
         Some(typed) => typed.display().to_string(),

@@ -41,6 +41,9 @@ pub struct Examiner<'a> {
     pub sandbox: &'a Sandbox,
     pub cases: &'a [Case],
     pub builder: Builder<'a>,
+    /// The assignment's other cases, when only some are asked for. They are run if they could
+    /// change what those show.
+    pub other_cases: &'a [Case],
     keep: Keep,
 }
 
@@ -56,6 +59,7 @@ impl<'a> Examiner<'a> {
             sandbox,
             cases,
             builder: assignment.builder(sandbox),
+            other_cases: &[],
             keep,
         }
     }
@@ -71,7 +75,7 @@ impl<'a> Examiner<'a> {
     pub fn examine_program(&self, program: &Program) -> Examination {
         self.conclude(|| {
             let mut runner = self.runner(program);
-            let judgement = runner.judge(self.cases)?;
+            let judgement = self.judge(&mut runner)?;
             Ok(examination_of(judgement, runner.hit_wall_limit))
         })
     }
@@ -79,7 +83,9 @@ impl<'a> Examiner<'a> {
     /// Examines whatever stands in for a program.
     pub fn examine_scripted(&self, program: &mut dyn Runner) -> Examination {
         self.conclude(|| {
-            let judgement = self.assignment.judge_program(program, self.cases)?;
+            let judgement = self
+                .assignment
+                .judge_among(program, self.cases, self.other_cases)?;
             Ok(examination_of(judgement, false))
         })
     }
@@ -103,9 +109,11 @@ impl<'a> Examiner<'a> {
             Ok(Err(error)) => return self.grader_error(&error.to_string()),
             Err(_) => return self.grader_error("the grader failed; please report this"),
         };
-        examination
-            .doubts
-            .extend(doubts::doubts(&examination.cases));
+        let Examination { doubts, cases, .. } = &mut examination;
+        doubts.extend(doubts::doubts(self.cases, cases));
+        if doubts.is_empty() {
+            doubts.extend(doubts::unexplained(cases));
+        }
         if self.keep == Keep::Excerpts {
             for case in examination.cases.iter_mut().filter(|case| case.passed) {
                 case.exchange = None;
@@ -143,7 +151,7 @@ impl<'a> Examiner<'a> {
         has_warnings: bool,
     ) -> Result<Examination, ExamineError> {
         let mut runner = self.runner(program);
-        let mut judgement = runner.judge(self.cases)?;
+        let mut judgement = self.judge(&mut runner)?;
         if !judgement
             .results()
             .any(|case| case.finding.verdict.is_answer())
@@ -166,6 +174,19 @@ impl<'a> Examiner<'a> {
             )?;
         }
         Ok(examination_of(judgement, runner.hit_wall_limit))
+    }
+
+    fn judge(&self, runner: &mut Sandboxed) -> Result<Judgement, SandboxError> {
+        let mut judgement = self
+            .assignment
+            .judge_among(runner, self.cases, self.other_cases)?;
+        let has_cost_marks = judgement
+            .results()
+            .any(|case| case.is_failure() && case.finding.bug.is_some());
+        if runner.hit_wall_limit && has_cost_marks {
+            judgement.doubts.push(Doubt::Paused);
+        }
+        Ok(judgement)
     }
 
     fn runner<'p>(&'p self, program: &'p Program) -> Sandboxed<'p> {

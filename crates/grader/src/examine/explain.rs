@@ -80,6 +80,7 @@ fn blame_optimisation(judgement: &mut Judgement, unoptimised: &Judgement) {
     for (case, other) in judgement.cases.iter_mut().zip(unoptimised.results()) {
         if is_required_failure(&case.result) && other.passed {
             case.result.finding.bug = Some(Bug::UndefinedBehaviour);
+            case.result.finding.guessed = false;
             regained += 1;
         }
     }

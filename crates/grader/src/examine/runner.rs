@@ -3,7 +3,6 @@
 use crate::assignment::Assignment;
 use crate::build::Program;
 use crate::judges::{Case, Conditions, Input, Judgement, Runner};
-use crate::results::Doubt;
 use crate::sandbox::{Ending, Limits, Run, Sandbox, SandboxError};
 
 pub struct Sandboxed<'a> {
@@ -39,14 +38,7 @@ impl<'a> Sandboxed<'a> {
 
     /// The cases come back in their own order.
     pub fn judge(&mut self, cases: &[Case]) -> Result<Judgement, SandboxError> {
-        let mut judgement = self.assignment.judge_program(self, cases)?;
-        let has_cost_marks = judgement
-            .results()
-            .any(|case| case.is_failure() && case.finding.bug.is_some());
-        if self.hit_wall_limit && has_cost_marks {
-            judgement.doubts.push(Doubt::Paused);
-        }
-        Ok(judgement)
+        self.assignment.judge_program(self, cases)
     }
 }
 

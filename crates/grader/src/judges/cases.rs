@@ -14,6 +14,8 @@ pub struct Case<T = AnyTask> {
     /// How it reads in a sentence, where its name does not.
     pub label: Option<String>,
     pub hidden: bool,
+    /// Whether its group can move points.
+    pub counts: bool,
     pub task: T,
 }
 
@@ -25,6 +27,7 @@ impl<T> Case<T> {
             name: name.into(),
             label: None,
             hidden: false,
+            counts: true,
             task,
         }
     }
@@ -35,22 +38,27 @@ impl<T> Case<T> {
             name: self.name.clone(),
             label: self.label.clone(),
             hidden: self.hidden,
+            counts: self.counts,
             task,
         }
     }
 
-    /// A scored result, which passes if the answer was right.
+    /// A result that passes if the answer was right.
     pub fn result(&self, finding: Finding) -> CaseResult {
         CaseResult {
             group: self.group.clone(),
             name: self.name.clone(),
             label: self.label.clone(),
             passed: finding.verdict.is_right(),
-            scored: true,
+            scored: self.counts,
             hidden: self.hidden,
             finding,
             exchange: None,
         }
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        self.group == other.group && self.name == other.name
     }
 
     pub fn gave(&self, result: &CaseResult) -> bool {

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::{Ending, Limits, Run};
-use crate::text::{excerpt, one_line, points};
+use crate::text::{excerpt, one_line, pattern, points};
 
 /// What each language's runtime writes as it dies, and how to say that.
 static LAST_WORDS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
@@ -32,6 +32,16 @@ static LAST_WORDS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     .into()
 });
 
+// What runtimes say when a library or a screen is missing. The group holds the library's name.
+pattern!(
+    LACKS = concat!(
+        r"(?m)^(?:ModuleNotFound|Import)Error: No module named '([\w.]+)'",
+        r"|NoClassDefFoundError: (?:Could not initialize class )?([\w./]+)",
+        r"|error while loading shared libraries: ([\w.+-]+)",
+        r"|java\.awt\.(?:HeadlessException|AWTError)|libawt_xawt|no \$DISPLAY|libtk\d",
+    )
+);
+
 /// Runtimes that are refused memory say so in these words, and then crash.
 const NO_MEMORY: [&str; 4] = [
     "bad_alloc",
@@ -50,7 +60,10 @@ pub fn failure(run: &Run, limits: &Limits) -> Option<Finding> {
     Some(match &run.ending {
         Ending::Exited(0) => return None,
         Ending::Exited(_) | Ending::Killed(_) if was_refused_memory(run) => out_of_memory(limits),
-        Ending::Exited(_) => crash(&last_words(run)?),
+        Ending::Exited(_) => match what_it_lacks(run) {
+            Some(lack) => lack,
+            None => crash(&last_words(run)?),
+        },
         Ending::Killed(death) => crash(last_words(run).as_ref().unwrap_or(&death.name)),
         Ending::MemoryLimit => out_of_memory(limits),
         Ending::WaitingForInput => Finding::new(
@@ -104,6 +117,16 @@ fn last_words(run: &Run) -> Option<String> {
         pattern.captures(&stderr)?.expand(wording, &mut cause);
         Some(one_line(&cause).chars().take(LONGEST_CAUSE).collect())
     })
+}
+
+fn what_it_lacks(run: &Run) -> Option<Finding> {
+    let stderr = excerpt(&run.stderr, STDERR_READ);
+    let found = LACKS.captures(&stderr)?;
+    let message = match found.iter().skip(1).flatten().next() {
+        Some(name) => format!("needs `{}`, which is not installed here", name.as_str()),
+        None => "needs a screen to open a window on".into(),
+    };
+    Some(Finding::new(Verdict::Crashed, message).with_bug(Bug::NeedsPackage))
 }
 
 fn was_refused_memory(run: &Run) -> bool {
@@ -178,6 +201,24 @@ mod tests {
                 message(ending, stderr),
                 Some(format!("crashed with {cause}"))
             );
+        }
+    }
+
+    #[test]
+    fn what_the_machine_lacks_is_named() {
+        for (stderr, lack) in [
+            ("ModuleNotFoundError: No module named 'numpy'\n", "`numpy`"),
+            (
+                "Exception in thread \"main\" java.awt.HeadlessException:\n",
+                "a screen",
+            ),
+            (
+                "_tkinter.TclError: no display name and no $DISPLAY\n",
+                "a screen",
+            ),
+        ] {
+            let message = message(Ending::Exited(1), stderr).unwrap();
+            assert!(message.starts_with(&format!("needs {lack}")), "{message}");
         }
     }
 

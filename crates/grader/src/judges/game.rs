@@ -5,6 +5,7 @@
 
 mod blame;
 mod end;
+mod habits;
 mod play;
 mod position;
 mod scenario;
@@ -14,19 +15,21 @@ mod settings;
 use super::cases::{Case, CaseSet};
 use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::{Judgement, Tried, by_group};
-use super::runner::{Input, Runner};
+use super::runner::Runner;
 use crate::results::{Bug, Doubt, Finding, Verdict};
 use crate::sandbox::SandboxError;
+use crate::text::joined;
 use play::{Judged, Play};
 use settings::Scenarios;
 
+pub use habits::Habits;
 pub use scenario::Scenario;
 pub use script::{SIZE, Script};
 pub use settings::{GameJudge, Task};
 
 impl Judge for GameJudge {
     type Task = Task;
-    type Habits = ();
+    type Habits = Habits;
 
     const TABLES: &[&str] = &["game"];
 
@@ -34,20 +37,20 @@ impl Judge for GameJudge {
         Ok(CaseSet::required(table.read::<Scenarios>()?.pools()?))
     }
 
-    fn learn(&self, _: &mut dyn Runner) -> Result<(), SandboxError> {
-        Ok(())
+    fn learn(&self, program: &mut dyn Runner) -> Result<Habits, SandboxError> {
+        Habits::learn(program, self)
     }
 
     fn judge(
         &self,
         program: &mut dyn Runner,
-        _: &(),
+        habits: &Habits,
         cases: &[Case<Task>],
     ) -> Result<Judgement, SandboxError> {
         let mut judgement = Judgement::default();
         // A loop that never ends on one kind of move says nothing about the others.
         for group in by_group(cases) {
-            judgement.try_each(group, |task| self.play_all(program, task))?;
+            judgement.try_each(group, |task| play_all(program, habits, task))?;
         }
         let has_answered = judgement
             .results()
@@ -56,56 +59,61 @@ impl Judge for GameJudge {
         if has_answered && !has_passed && judgement.doubts.is_empty() {
             judgement.doubts.push(Doubt::NoGameFollowed);
         }
+        let differences = habits.differences(self);
+        if let Some(habit) = joined(&differences) {
+            judgement.convention = Some(format!(
+                "Unlike the handout's, your game {habit}. Every game was translated to suit it."
+            ));
+            let doubt = habits
+                .changes_the_task()
+                .then_some(Doubt::OtherDialogue { habit });
+            judgement.doubts.extend(doubt);
+        }
         Ok(judgement)
     }
 }
 
-impl GameJudge {
-    /// One refusal is enough to show the numbering, unless another spoils it.
-    fn play_all(&self, program: &mut dyn Runner, task: &Task) -> Result<Tried, SandboxError> {
-        let mut games = Vec::new();
-        for script in &task.games {
-            games.push(self.play(program, task.scenario, script)?);
-        }
-        let endless_runs = games.iter().map(|game| game.endless_runs).sum();
-        let spoilt = games
-            .iter()
-            .position(|game| game.finding.bug == Some(Bug::SkipsNumber));
-        let right = games
-            .iter()
-            .position(|game| game.finding.verdict.is_right());
-        let deciding = games.swap_remove(spoilt.or(right).unwrap_or(0));
-        Ok(Tried {
-            endless_runs,
-            ..deciding
-        })
+/// One refusal is enough to show the numbering, unless another spoils it.
+fn play_all(program: &mut dyn Runner, habits: &Habits, task: &Task) -> Result<Tried, SandboxError> {
+    let mut games = Vec::new();
+    for script in &task.games {
+        games.push(play(program, habits, task.scenario, script)?);
     }
-
-    fn play(
-        &self,
-        program: &mut dyn Runner,
-        scenario: Scenario,
-        script: &Script,
-    ) -> Result<Tried, SandboxError> {
-        let mut pairs = [&[script.start], &script.moves[..]].concat();
-        if scenario.must_end() {
-            pairs.extend([end::SPARE_MOVE; end::SPARE_MOVES]);
-        }
-        let input = Input::typed(pairs.into_iter().map(|pair| self.typed(pair)).collect());
-        let limits = program.conditions().limits;
-        let run = program.run(&input, limits)?;
-        let Judged { finding, doubt } = judge_game(&Play::new(script, &run, &limits), scenario);
-        Ok(Tried {
-            exchange: program.conditions().exchange(&input, &run),
-            endless_runs: usize::from(run.ran_on() && !finding.verdict.is_answer()),
-            finding,
-            input,
-            doubt,
-        })
-    }
+    let endless_runs = games.iter().map(|game| game.endless_runs).sum();
+    let spoilt = games
+        .iter()
+        .position(|game| game.finding.bug == Some(Bug::SkipsNumber));
+    let right = games
+        .iter()
+        .position(|game| game.finding.verdict.is_right());
+    let deciding = games.swap_remove(spoilt.or(right).unwrap_or(0));
+    Ok(Tried {
+        endless_runs,
+        ..deciding
+    })
 }
 
-fn judge_game(play: &Play, scenario: Scenario) -> Judged {
+fn play(
+    program: &mut dyn Runner,
+    habits: &Habits,
+    scenario: Scenario,
+    script: &Script,
+) -> Result<Tried, SandboxError> {
+    let spares = if scenario.must_end() { end::SPARES } else { 0 };
+    let input = habits.input(script, spares);
+    let limits = program.conditions().limits;
+    let run = habits.by_turns(program.run(&input, limits)?);
+    let Judged { finding, doubt } = judge_game(&Play::new(script, &run, &limits), habits, scenario);
+    Ok(Tried {
+        exchange: program.conditions().exchange(&input, &run),
+        endless_runs: usize::from(run.ran_on() && !finding.verdict.is_answer()),
+        finding,
+        input,
+        doubt,
+    })
+}
+
+fn judge_game(play: &Play, habits: &Habits, scenario: Scenario) -> Judged {
     let reached = play.furthest_shown().unwrap_or(0);
     // The board is shown before each move, so the last position need not be.
     if reached + 1 < play.path.len() {
@@ -114,7 +122,7 @@ fn judge_game(play: &Play, scenario: Scenario) -> Judged {
     let fault = match scenario {
         Scenario::LegalMoves => blame::missing_board(play).or_else(|| blame::wrong_number(play)),
         Scenario::Numbering => blame::wrong_number(play),
-        Scenario::DeadEnd | Scenario::LastSquare => return end::judge(play),
+        Scenario::DeadEnd | Scenario::LastSquare => return end::judge(play, habits),
         Scenario::Tour => blame::stopped_early(play),
         _ => None,
     };

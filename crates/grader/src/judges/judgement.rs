@@ -14,6 +14,8 @@ pub struct Judgement {
     pub convention: Option<String>,
     pub notes: Vec<String>,
     pub doubts: Vec<Doubt>,
+    /// Whether these cases might be judged otherwise, if the assignment's others were run as well.
+    pub depends_on_other_cases: bool,
 }
 
 #[derive(Debug)]
@@ -69,7 +71,10 @@ impl Judgement {
                 result,
                 input: Some(tried.input),
             });
-            if let Some(doubt) = tried.doubt.filter(|doubt| !self.doubts.contains(doubt)) {
+            if let Some(doubt) = tried
+                .doubt
+                .filter(|doubt| case.counts && !self.doubts.contains(doubt))
+            {
                 self.doubts.push(doubt);
             }
         }

@@ -35,11 +35,19 @@ impl Input {
         }
     }
 
+    fn as_text(&self) -> String {
+        let args = (!self.args.is_empty()).then(|| format!("(arguments) {}", self.args.join(" ")));
+        Vec::from_iter(args.into_iter().chain(self.lines.clone())).join("\n")
+    }
+
     /// These lines, and then an end of file.
     pub fn ending(lines: Vec<String>, limits: Limits) -> Self {
+        Self::typed(lines).then_the_end(limits)
+    }
+    pub fn then_the_end(self, limits: Limits) -> Self {
         Self {
             after: AfterInput::EndOfFile { cpu: limits.cpu },
-            ..Self::typed(lines)
+            ..self
         }
     }
 }
@@ -70,7 +78,7 @@ impl Conditions {
     /// What to keep of a run.
     pub fn exchange(&self, input: &Input, run: &Run) -> Exchange {
         Exchange {
-            input: printable(&input.lines.join("\n")),
+            input: printable(&input.as_text()),
             output: excerpt(&run.stdout, self.kept_bytes),
             errors: excerpt(&run.stderr, self.kept_bytes),
         }

@@ -1,14 +1,15 @@
 //! The `tour` judge types a board and a start, and checks the answer by the rules of chess.
 //!
-//! It learns a program's `habits`, runs the `trials`, judges each `answer` alone, and then looks
-//! for the one bug behind them all (`diagnosis`).
-
-use habits::Wording;
+//! It learns a program's `habits` and runs the `trials`. It judges each `answer` alone, and then
+//! all the `answers` together, to name the bugs (`diagnosis`) and to settle what counts (`credit`).
 
 mod answer;
+mod answers;
+mod credit;
 mod diagnosis;
 mod fairness;
 mod findings;
+mod greed;
 mod habits;
 mod puzzle;
 mod remarks;
@@ -21,11 +22,13 @@ use super::cases::{Case, CaseSet};
 use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::{JudgedCase, Judgement};
 use super::runner::Runner;
-use crate::results::Finding;
+use crate::results::{CaseResult, Doubt, Finding, Verdict};
 use crate::sandbox::{Limits, SandboxError};
-use diagnosis::Answered;
+use credit::Search;
+use diagnosis::Diagnosis;
 use findings::Findings;
-use reply::Reply;
+use habits::Wording;
+use reply::{Reply, Share};
 use trials::Trial;
 
 pub use answer::{Facing, Question};
@@ -47,41 +50,37 @@ impl Judge for TourJudge {
         Habits::learn(program, self)
     }
 
+    /// Where the probes left several conventions, the cases decide between them.
     fn judge(
         &self,
         program: &mut dyn Runner,
         habits: &Habits,
         cases: &[Case<Task>],
     ) -> Result<Judgement, SandboxError> {
-        let mut habits = habits.clone();
-        let trials = trials::run_all(program, &mut habits, self.circuit, cases)?;
-        let mut replies = trials.iter().filter_map(Trial::reply);
-        if replies.any(|reply| reply.finished() && !reply.has_answer()) {
-            habits.learn_wording(program)?;
+        let first = self.judge_with(program, habits.clone(), cases)?;
+        let is_slow = first
+            .results()
+            .any(|case| case.is_failure() && case.finding.verdict == Verdict::Timeout);
+        if is_slow || !first.results().any(CaseResult::is_failure) {
+            return Ok(first);
         }
-        let findings = Findings {
-            judge: self,
-            habits: &habits,
-        };
-        let mut judged: Vec<JudgedCase> =
-            trials.iter().map(|trial| trial.judged(&findings)).collect();
-        let mut answers = Vec::new();
-        for (trial, JudgedCase { result, .. }) in trials.iter().zip(&mut judged) {
-            if let (Some(puzzle), Some(reply)) = (trial.case.task.proper_puzzle(), trial.reply()) {
-                answers.push(Answered {
-                    puzzle,
-                    reply,
-                    result,
+        for &rival in &habits.rivals {
+            let rival = habits.assuming(rival);
+            let mut other = self.judge_with(program, rival.clone(), cases)?;
+            if tours_found(&other) > tours_found(&first) {
+                let [used, other_way] = [&rival, habits].map(|habits| {
+                    habits
+                        .differences()
+                        .unwrap_or("names them as the handout does".into())
                 });
+                other.doubts.push(Doubt::TwoConventions {
+                    used,
+                    other: other_way,
+                });
+                return Ok(other);
             }
         }
-        diagnosis::conclude(&mut answers, habits.finds_tours);
-        Ok(Judgement {
-            convention: remarks::convention(&habits, self),
-            notes: remarks::notes(&habits, &trials, &judged),
-            doubts: remarks::doubts(&habits, &trials),
-            cases: judged,
-        })
+        Ok(first)
     }
 
     fn unfairness(&self, cases: &[Case<Task>], limits: Limits) -> Vec<String> {
@@ -96,6 +95,7 @@ impl Judge for TourJudge {
         listed.iter().find_map(|like| {
             let task = match like.task {
                 Task::Solve(other) if other.size == puzzle.size => Task::Solve(puzzle),
+                Task::Backtrack(other) if other.size == puzzle.size => Task::Backtrack(puzzle),
                 Task::Attempt(other, cpu) if other.size == puzzle.size => {
                     Task::Attempt(puzzle, cpu)
                 }
@@ -103,10 +103,67 @@ impl Judge for TourJudge {
             };
             Some(Case {
                 group: like.group.clone(),
+                counts: like.counts,
                 ..puzzle.case(task)
             })
         })
     }
+}
+
+impl TourJudge {
+    fn judge_with(
+        &self,
+        program: &mut dyn Runner,
+        mut habits: Habits,
+        cases: &[Case<Task>],
+    ) -> Result<Judgement, SandboxError> {
+        let trials = trials::run_all(program, &mut habits, self.circuit, cases)?;
+        let mut replies = trials.iter().filter_map(Trial::reply);
+        if replies.any(|reply| reply.finished() && !reply.has_answer()) {
+            habits.learn_wording(program)?;
+        }
+        let findings = Findings {
+            judge: self,
+            habits: &habits,
+        };
+        let answers = findings.answers(trials.iter().filter_map(Trial::answered));
+        let diagnosis = Diagnosis::of(&answers, habits.reads == Share::All);
+        let judged = trials
+            .iter()
+            .map(|trial| trial.judged(&findings, &diagnosis));
+        let mut judged: Vec<JudgedCase> = judged.collect();
+        let search = match answers.finds_tours(&diagnosis.slips) {
+            _ if diagnosis.is_greedy => Search::Greedy,
+            true => Search::FindsTours,
+            false => Search::FindsHardlyAny,
+        };
+        let withheld = credit::withhold(search, &trials, &mut judged);
+        credit::charge_once(&trials, &mut judged, self.circuit);
+
+        let mut judgement = Judgement {
+            convention: remarks::convention(&habits),
+            notes: remarks::notes(&habits, &trials, &judged),
+            doubts: remarks::doubts(&habits, &trials, &judged),
+            depends_on_other_cases: !trials
+                .iter()
+                .zip(&judged)
+                .all(|(trial, case)| credit::is_sure(trial.case.task, &case.result, &answers)),
+            cases: judged,
+        };
+        judgement.notes.extend(withheld);
+        if let Some(seen) = remarks::unread_input(&habits, &answers) {
+            judgement.notes.push(format!("Your program {seen}."));
+            judgement.doubts.push(Doubt::NeverRead { seen });
+        }
+        Ok(judgement)
+    }
+}
+
+fn tours_found(judgement: &Judgement) -> usize {
+    let results = judgement.results();
+    results
+        .filter(|case| case.scored && case.finding.verdict == Verdict::Tour)
+        .count()
 }
 
 /// Judges one saved output, if it holds an answer.
@@ -123,5 +180,10 @@ impl Judge for TourJudge {
 pub fn verify(output: &[u8], question: &Question) -> Option<Finding> {
     let reply = Reply::of_output(output, question.puzzle.size);
     // With one reply, there is nothing to learn the program's own words from.
-    answer::judge(&reply, Wording::default().says_no(&reply), question)
+    answer::judge(
+        &reply,
+        Wording::default().says_no(&reply),
+        question,
+        &answer::SLIPS,
+    )
 }

@@ -26,13 +26,13 @@ pub(super) fn score_groups(
 fn score_group(assignment: &Assignment, group: &Group, cases: &mut [CaseResult]) -> GroupScore {
     let (mut all, mut scored, mut passed, mut partial) = (0, 0, 0, 0.0);
     for case in cases.iter_mut().filter(|case| case.group == group.name) {
-        case.scored &= counts(group, case);
+        case.scored &= !is_excused(group, case);
         all += 1;
         scored += usize::from(case.scored);
         if case.scored && case.passed {
             passed += 1;
         } else if case.scored
-            && let Some(bug) = case.finding.bug
+            && let Some(bug) = case.finding.seen_bug()
         {
             partial += assignment.partial_credit.get(&bug).unwrap_or(&0.0);
         }
@@ -79,35 +79,38 @@ pub fn earned_by_cases(groups: &[GroupScore], marked: impl Fn(&GroupScore) -> Op
         .sum()
 }
 
+/// What the cases earned, penalties included, as a share of what they could have.
+pub(super) fn share_earned(groups: &[GroupScore]) -> f64 {
+    let automatic = groups.iter().filter(|group| !group.manual);
+    let earned: f64 = automatic.clone().filter_map(|group| group.score).sum();
+    let most: f64 = automatic.map(|group| round(group.max_score)).sum();
+    if most > 0.0 { earned / most } else { 1.0 }
+}
+
 fn partial_credit_notes(assignment: &Assignment, cases: &[CaseResult]) -> Vec<String> {
     let failed = cases
         .iter()
         .filter(|case| case.scored && !case.hidden && !case.passed);
-    let shown: Vec<Bug> = failed.filter_map(|case| case.finding.bug).collect();
+    let shown: Vec<Bug> = failed.filter_map(|case| case.finding.seen_bug()).collect();
     let mut notes = Vec::new();
     for (bug, &share) in &assignment.partial_credit {
         if shown.contains(bug) && share > 0.0 {
             let (cause, percent) = (bug.title().to_lowercase(), points(share * 100.0));
             notes.push(format!(
-                "Each case that fails because {cause} still earns {percent}% of its points."
+                "Each case whose output shows that {cause} still earns {percent}% of its points."
             ));
         }
     }
     notes
 }
 
-fn counts(group: &Group, case: &CaseResult) -> bool {
-    match group.kind {
-        // A penalty is for a wrong answer, and a program that never ran gave none.
-        GroupKind::Penalty(penalty) => {
-            penalty > 0.0
-                && !matches!(
-                    case.finding.verdict,
-                    Verdict::BuildFailed | Verdict::Skipped | Verdict::GraderError
-                )
-        }
-        _ => group.points > 0.0,
-    }
+/// A penalty is for a wrong answer, and a program that never ran gave none.
+fn is_excused(group: &Group, case: &CaseResult) -> bool {
+    matches!(group.kind, GroupKind::Penalty(_))
+        && matches!(
+            case.finding.verdict,
+            Verdict::BuildFailed | Verdict::Skipped | Verdict::GraderError
+        )
 }
 
 /// Another convention needs no note from here: the examination always names it.

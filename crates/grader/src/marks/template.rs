@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use super::columns::mark_heading;
 use crate::assignment::{Assignment, GroupKind};
 use crate::course::table::{Table, heading};
-use crate::results::{Graded, Student, sentences};
+use crate::results::{Doubt, Graded, Student};
 use crate::submission::Submission;
 use crate::text::{points, spreadsheet_cell};
 
@@ -47,7 +47,7 @@ pub fn write(
             spreadsheet_cell(&names.join("; ")),
             version(submission),
             graded.score.map(points).unwrap_or_default(),
-            spreadsheet_cell(&sentences(&graded.examination.doubts)),
+            spreadsheet_cell(&why(graded)),
         ];
         row.resize(header.len(), String::new());
         sheet.write_record(row)?;
@@ -101,4 +101,9 @@ pub(super) fn version(submission: &Submission) -> String {
         "v{:08x}",
         u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]])
     )
+}
+
+fn why(graded: &Graded) -> String {
+    let doubts = graded.examination.doubts.iter();
+    Vec::from_iter(doubts.map(Doubt::in_full)).join(" ")
 }

@@ -113,9 +113,14 @@ fn problems(results: &Results, graded: &Graded, cases: &[CaseResult]) -> Vec<Pro
         .filter(|case| !case.passed)
         .filter_map(|case| Some((case.finding.bug?, case)))
         .collect();
-    // What costs points comes first, and a wrong answer shows a bug better than a withheld mark
-    // does.
-    failures.sort_by_key(|(_, case)| (!case.scored, case.finding.verdict.is_right()));
+    // What costs points comes first, and the best example of a bug is a case that shows it.
+    failures.sort_by_key(|(bug, case)| {
+        (
+            !case.scored,
+            case.finding.seen_bug().is_none(),
+            bug.is_symptom(),
+        )
+    });
     let mut problems: Vec<Problem> = Vec::new();
     for (bug, case) in failures {
         match problems

@@ -56,6 +56,10 @@ pub enum Doubt {
         graded: String,
         others: Vec<String>,
     },
+    OtherProgram {
+        graded: String,
+        others: Vec<String>,
+    },
     TwoCopies {
         used: String,
         other: String,
@@ -93,9 +97,25 @@ pub enum Doubt {
         cases: usize,
     },
     Paused,
+    NeedsPackage {
+        seen: String,
+    },
+    Unexplained {
+        seen: String,
+    },
 
     // One judge's own.
+    NeverRead {
+        seen: String,
+    },
+    TwoConventions {
+        used: String,
+        other: String,
+    },
     BoardsMisshapen,
+    NotUnderstood {
+        cases: usize,
+    },
     UnknownDenial {
         words: String,
     },
@@ -149,6 +169,15 @@ impl Doubt {
     /// Whether it is only a mark that a person gives to everyone.
     pub fn is_routine(&self) -> bool {
         matches!(self, Self::WaitsForMark { .. })
+    }
+
+    /// Whether it is worth a person's time, for work that earned this share of its points.
+    pub fn matters_at(&self, share: f64) -> bool {
+        match self {
+            Self::Unexplained { .. } => share < 0.5,
+            Self::OtherProgram { .. } => share < 1.0,
+            _ => true,
+        }
     }
 }
 
@@ -214,6 +243,11 @@ impl fmt::Display for Doubt {
                 "{graded} was graded, but {} may be what the student meant.",
                 list(others)
             ),
+            Self::OtherProgram { graded, others } => write!(
+                f,
+                "{graded} was graded and lost marks, and there is another program in {}.",
+                list(others)
+            ),
             Self::TwoCopies { used, other } => write!(
                 f,
                 "{used} was used, but {other} may be what the student meant."
@@ -263,9 +297,26 @@ impl fmt::Display for Doubt {
             Self::Paused => f.write_str(
                 "It was stopped while asleep or waiting, so a long pause may have cost it marks.",
             ),
+            Self::NeedsPackage { seen } => write!(f, "It {seen}, and may well work at home."),
+            Self::Unexplained { seen } => write!(
+                f,
+                "It scores low, and its output does not show why. Most often: {seen}."
+            ),
+            Self::NeverRead { seen } => write!(f, "It may never have seen the cases: it {seen}."),
+            Self::TwoConventions { used, other } => write!(
+                f,
+                "Its boards fit two ways of naming squares, which give different marks. It passes \
+                 more if it {used} than if it {other}."
+            ),
             Self::BoardsMisshapen => f.write_str(
                 "None of its boards came out whole and the right size: its layout may have been \
                  misread.",
+            ),
+            Self::NotUnderstood { cases } => write!(
+                f,
+                "It prints real tours, but in {} a board that makes no sense, and may have been \
+                 misread.",
+                counted(*cases, "case")
             ),
             Self::UnknownDenial { words } => write!(
                 f,

@@ -19,6 +19,10 @@ pub struct Finding {
     /// Set whenever the answer is not right and the student can do something about it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bug: Option<Bug>,
+    /// Whether the bug was inferred from other cases, and does not show in this one. It then
+    /// chooses the hint, and moves no points.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub guessed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub drawing: Option<Drawing>,
 }
@@ -31,6 +35,7 @@ impl Finding {
             message: message.into(),
             detail: None,
             bug: None,
+            guessed: false,
             drawing: None,
         }
     }
@@ -52,6 +57,12 @@ impl Finding {
             detail: Some(detail.into()),
             ..self
         }
+    }
+
+    /// The bug that this output itself shows, if the answer was wrong.
+    pub fn seen_bug(&self) -> Option<Bug> {
+        self.bug
+            .filter(|_| !self.guessed && !self.verdict.is_right())
     }
 
     /// Adds a line to the detail.

@@ -60,7 +60,7 @@ pub enum Fault {
     NotClosed,
 }
 
-/// The likely cause of a failed case. Feedback reports each once, and an assignment's `[hints]`
+/// What is wrong in a failed case. Feedback reports each once, and an assignment's `[hints]`
 /// are keyed by these names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -77,7 +77,11 @@ pub enum Bug {
     NoAnswer,
     WrongOutput,
     UndefinedBehaviour,
+    NeedsPackage,
     // Tours.
+    FalseNoTour,
+    NotATour,
+    RefusesGoodInput,
     EdgeWrap,
     RowsAndColumns,
     NoUndo,
@@ -115,6 +119,17 @@ pub enum Bug {
 }
 
 impl Bug {
+    /// Whether it says only that an answer was wrong, and nothing of why.
+    pub fn is_symptom(self) -> bool {
+        matches!(
+            self,
+            Self::FalseNoTour
+                | Self::AlwaysSaysNo
+                | Self::NotATour
+                | Self::WrongStart
+                | Self::WrongBoard
+        )
+    }
     /// The bug's name, as a heading for a student or an instructor.
     pub fn title(self) -> &'static str {
         match self {
@@ -129,6 +144,10 @@ impl Bug {
             Self::NoAnswer => "No answer could be read",
             Self::WrongOutput => "The output is not what was expected",
             Self::UndefinedBehaviour => "The program works only without optimisation",
+            Self::NeedsPackage => "The program needs something that is not installed",
+            Self::FalseNoTour => "It says that there is no tour, where there is one",
+            Self::NotATour => "The board is not a tour",
+            Self::RefusesGoodInput => "A proper size or start is refused",
             Self::EdgeWrap => "The knight wraps around an edge",
             Self::RowsAndColumns => "Rows and columns are mixed up",
             Self::NoUndo => "Moves are not undone",

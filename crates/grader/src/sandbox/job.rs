@@ -67,6 +67,11 @@ impl Run {
         )
     }
 
+    /// Where the system can tell. It is one more than the program was given, if it wanted more.
+    pub fn lines_asked_for(&self) -> Option<usize> {
+        self.asked_at.as_ref().map(Vec::len)
+    }
+
     /// How much the program had printed when it first read, where the system can tell.
     pub fn first_read(&self) -> Option<usize> {
         self.asked_at.as_ref()?.first().copied()

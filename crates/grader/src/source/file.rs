@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::Encoding;
 use regex::{Captures, Regex};
 
 use crate::text::SourceFile;
-use crate::text::decode;
+use crate::text::encoding_of;
 
 /// The folder, inside a build's own, for all that the student did not write.
 pub const OURS: &str = ".grader";
@@ -20,8 +20,8 @@ pub struct Source {
     pub path: String,
     text: String,
     code: String,
-    /// Whether it was saved in an old encoding with one byte to a character.
-    single_byte: bool,
+    /// The encoding that it was saved in, if that has one byte to a character.
+    single_byte: Option<&'static Encoding>,
 }
 
 impl Source {
@@ -31,14 +31,13 @@ impl Source {
             path: path.into(),
             code: without_prose(&text),
             text,
-            single_byte: false,
+            single_byte: None,
         }
     }
 
     /// Reads a file as any editor may have saved it.
     pub fn read(file: &SourceFile) -> Self {
-        let single_byte = str::from_utf8(&file.bytes).is_err()
-            && *WINDOWS_1252.encode(&decode(&file.bytes)).0 == *file.bytes;
+        let single_byte = Some(encoding_of(&file.bytes)).filter(|saved| saved.is_single_byte());
         // Old DOS editors end a file with Ctrl-Z.
         Self {
             single_byte,
@@ -74,10 +73,9 @@ impl Source {
 
     /// The file to compile: in UTF-8, unless the compiler takes literals byte by byte.
     pub fn to_file(&self, keep_bytes: bool) -> SourceFile {
-        let bytes = if keep_bytes && self.single_byte {
-            WINDOWS_1252.encode(&self.text).0.into()
-        } else {
-            self.text.clone().into()
+        let bytes = match self.single_byte.filter(|_| keep_bytes) {
+            Some(encoding) => encoding.encode(&self.text).0.into(),
+            None => self.text.clone().into(),
         };
         SourceFile {
             path: self.path.clone(),

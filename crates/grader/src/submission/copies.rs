@@ -81,6 +81,21 @@ fn without_uuid(stem: &str) -> Option<&str> {
     is_uuid.then_some(rest)
 }
 
+/// Whether a file or folder has another's name and then more, as `tour_final` and `Project_1 (2)`
+/// do, and that does not mark it as a spare.
+pub fn may_be_later_version(path: &str, of: &str) -> bool {
+    let [name, original] = [path, of].map(|path| path::stem(path).to_lowercase());
+    let Some(added) = name
+        .strip_prefix(&original)
+        .filter(|added| !added.is_empty())
+    else {
+        return false;
+    };
+    let is_longer_number = original.ends_with(|c: char| c.is_ascii_digit())
+        && added.starts_with(|c: char| c.is_ascii_digit());
+    !is_longer_number && !is_set_aside(added) && !SPARE.iter().any(|word| added.contains(word))
+}
+
 pub fn is_set_aside(path: &str) -> bool {
     let mut words = path.split(|c: char| !c.is_alphabetic());
     words.any(|word| {

@@ -1,6 +1,8 @@
 //! Choosing the handout's folder when a student hands in several, such as both parts of the
 //! project.
 
+use super::copies::{is_set_aside, may_be_later_version};
+
 use std::collections::BTreeSet;
 
 use super::gather;
@@ -119,9 +121,28 @@ impl Choice<'_> {
                 file.path.starts_with(&other.folder) && !folder.starts_with(&other.folder)
             });
             let may_be_missed = is_above(&file.path, folder) && !is_complete;
-            self.wanted.is_source(&file.path) && is_new && (in_namesake || may_be_missed)
+            let may_be_meant = in_namesake || may_be_missed || self.is_in_second_set(file);
+            self.wanted.is_source(&file.path) && is_new && may_be_meant
         });
         rival.map(|file| file.path.clone())
+    }
+
+    /// Whether a file is in a folder that is named after ours, or has every source that ours has.
+    fn is_in_second_set(&self, file: &SourceFile) -> bool {
+        let folder = path::folder(&file.path);
+        let mut parts = folder.split_terminator('/');
+        let mut sources = self
+            .inside
+            .iter()
+            .filter(|own| self.wanted.is_source(&own.path));
+        let beside = self
+            .outside
+            .iter()
+            .filter(|other| other.path.starts_with(folder));
+        let has_them_all =
+            sources.all(|own| beside.clone().any(|other| other.name() == own.name()));
+        parts.any(|part| may_be_later_version(part, self.folder))
+            || (has_them_all && !is_set_aside(folder) && self.has(&file.path))
     }
 
     /// Borrowed files may need others in turn, so this reads on as the list grows.

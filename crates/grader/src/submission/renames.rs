@@ -93,6 +93,8 @@ struct Names<'a> {
     wanted: Wanted<'a>,
     /// In lower case.
     in_code: HashSet<String>,
+    /// Whether any file has the name of a source as it stands.
+    has_sources: bool,
 }
 
 impl<'a> Names<'a> {
@@ -101,12 +103,14 @@ impl<'a> Names<'a> {
         Self {
             wanted,
             in_code: named.map(|path| path::name(&path).to_lowercase()).collect(),
+            has_sources: files.iter().any(|file| wanted.is_source(&file.path)),
         }
     }
 
     /// Whether the student chose the name that a file has now.
     fn is_meant(&self, path: &str, original: &str) -> bool {
-        let is_parked = !self.wanted.is_source(path)
+        let is_parked = self.has_sources
+            && !self.wanted.is_source(path)
             && path::extension(path) == "txt"
             && !self.is_expected(original);
         is_parked

@@ -81,6 +81,14 @@ pub fn is_one_word(name: &str) -> bool {
             .all(|c| c.is_alphanumeric() || c == '-' || c == '_')
 }
 
+/// All of the phrases, as in "a, b and c", if there are any.
+pub fn joined(phrases: &[String]) -> Option<String> {
+    Some(match phrases.split_last()? {
+        (only, []) => only.clone(),
+        (last, others) => format!("{} and {last}", others.join(", ")),
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

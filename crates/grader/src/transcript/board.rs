@@ -266,13 +266,13 @@ impl Board {
     }
 
     /// Whether so many of its steps are knight's moves that it cannot be chance.
-    pub(super) fn is_mostly_legal(&self) -> bool {
+    pub fn is_mostly_legal(&self) -> bool {
         let legal = self.legal_steps();
         legal >= 3 && legal * 3 >= (self.visits.len() - 1) * 2
     }
 
     /// Whether it has a number for each square, and every step is a knight's move.
-    pub(super) fn is_sound(&self) -> bool {
+    pub fn is_sound(&self) -> bool {
         self.visits.len() == self.size.area() && self.legal_steps() + 1 == self.visits.len()
     }
 

@@ -7,7 +7,7 @@ use tourboard::Size;
 use super::board::{Board, exchanged};
 use super::reading::Reading;
 use super::token::{Cell, Token};
-use super::{denial, remark};
+use super::{remark, tone};
 
 use super::blocks;
 use super::grid::Grid;
@@ -175,15 +175,17 @@ impl<'a> Candidates<'a> {
     pub fn finish(self) -> Reading {
         let answer = self.best.filter(|best| best.board.is_some());
         let place = answer.as_ref().map(|answer| &answer.span);
+        let signs = remark::signs(self.text, &self.spans);
         let mut remarks = remark::collect(self.text, self.spans, place);
         // Beside a board, "stuck" only tells how that path ended. In place of one, it is the
         // answer.
         if let Some(last) = remarks.last_mut().filter(|_| answer.is_none()) {
-            last.denial |= denial::says_stuck(&last.text);
+            last.denial |= tone::says_stuck(&last.text);
         }
         Reading {
             board: answer.and_then(|answer| answer.board),
             remarks,
+            signs,
         }
     }
 

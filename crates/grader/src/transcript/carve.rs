@@ -140,7 +140,7 @@ fn is_path(band: &[Row], columns: &[usize], shape: Size) -> bool {
 /// The columns that are neither labels nor the times and dates that a log puts before each line.
 fn unlabelled(rows: &[Row], shape: Size) -> Vec<usize> {
     let mut columns: Vec<usize> = (0..rows[0].cells.len())
-        .filter(|&index| !counts_off(column(rows, index)))
+        .filter(|&index| !counts_off(column(rows, index)) && !labels_two_rows(rows, index, shape))
         .collect();
     let (before, board) = columns.split_at(columns.len().saturating_sub(shape.cols));
     let mut numbers = board
@@ -154,6 +154,16 @@ fn unlabelled(rows: &[Row], shape: Size) -> Vec<usize> {
         columns.drain(..before.len());
     }
     columns
+}
+
+/// Two labels are too few to be sure of, unless they stand at the side of rows that are too long.
+fn labels_two_rows(rows: &[Row], index: usize, shape: Size) -> bool {
+    let width = rows[0].cells.len();
+    let is_spare = (index == 0 && (1..=2).contains(&width.saturating_sub(shape.cols)))
+        || (index + 1 == width && width.checked_sub(2) == Some(shape.cols));
+    let mut labels: Vec<Option<i32>> = column(rows, index).take(3).map(Token::number).collect();
+    labels.sort_unstable();
+    shape.rows == 2 && is_spare && matches!(labels[..], [Some(0), Some(1)] | [Some(1), Some(2)])
 }
 
 fn is_stamp(rows: &[Row], index: usize) -> bool {

@@ -11,4 +11,6 @@ pub struct Reading {
     /// The distinct pieces of wording outside boards, in order: all of them, or the first and last
     /// few dozen.
     pub remarks: Vec<Remark>,
+    /// A few short pieces outside boards that are not words, such as `-1` or `:(`.
+    pub signs: Vec<String>,
 }

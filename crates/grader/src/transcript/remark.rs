@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::denial;
+use super::{denial, tone};
 
 /// How many distinct remarks are kept from each end of the output.
 const KEPT_FROM_EACH_END: usize = 40;
@@ -31,7 +31,7 @@ impl Remark {
         Self {
             masked: masked(&text),
             denial,
-            error: !denial && denial::is_error(&text),
+            error: !denial && tone::is_error(&text),
             beside_board,
             text,
         }
@@ -39,7 +39,7 @@ impl Remark {
 
     /// Whether it tells of success, which proves nothing but is surely no denial.
     pub fn is_good_news(&self) -> bool {
-        !self.denial && denial::is_good_news(&self.text)
+        !self.denial && tone::is_good_news(&self.text)
     }
 
     /// Whether it ends in a count of zero, as "Total: 0" does.
@@ -52,12 +52,12 @@ impl Remark {
 
     /// Whether it says outright that a tour was found.
     pub fn says_found(&self) -> bool {
-        !self.denial && denial::says_found(&self.text)
+        !self.denial && tone::says_found(&self.text)
     }
 
     /// Whether it is a prompt for the size or the start.
     pub fn asks_for_board(&self) -> bool {
-        !self.denial && denial::asks_for_board(&self.text)
+        !self.denial && tone::asks_for_board(&self.text)
     }
 }
 
@@ -111,6 +111,21 @@ pub fn collect(
         .collect()
 }
 
+/// The short pieces without words that stand before the first of `boards` or after the last.
+pub fn signs(text: &str, boards: &[Range<usize>]) -> Vec<String> {
+    const MOST: usize = 8;
+    const LONGEST_SIGN: usize = 8;
+    let first = boards.iter().map(|span| span.start).min().unwrap_or(0);
+    let last = boards.iter().map(|span| span.end).max().unwrap_or(0);
+    let outside = [text.get(..first), text.get(last..)].into_iter().flatten();
+    outside
+        .flat_map(|part| all_pieces(part).take(KEPT_FROM_EACH_END))
+        .filter(|piece| !is_wording(piece) && piece.chars().count() <= LONGEST_SIGN)
+        .take(MOST)
+        .map(String::from)
+        .collect()
+}
+
 /// The first and the last pieces that differ in more than their numbers.
 #[derive(Default)]
 struct Distinct<'a> {
@@ -159,6 +174,10 @@ fn is_wording(piece: &str) -> bool {
 
 /// The sentences and prompts in text that holds no board.
 pub fn pieces(text: &str) -> impl Iterator<Item = &str> {
+    all_pieces(text).filter(|piece| is_wording(piece))
+}
+
+fn all_pieces(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     std::iter::from_fn(move || {
         rest = rest.trim_start();
@@ -166,7 +185,6 @@ pub fn pieces(text: &str) -> impl Iterator<Item = &str> {
         rest = after;
         (!piece.is_empty()).then(|| piece.trim_end())
     })
-    .filter(|piece| is_wording(piece))
 }
 
 /// Up to the end of the line, of a sentence, or of a prompt. A label keeps its value.
@@ -180,9 +198,7 @@ fn piece_length(text: &str) -> usize {
         let ends_here = match before {
             _ if c == '\n' => true,
             '.' | '!' => c == ' ' || c.is_uppercase(),
-            ':' | '?' | '>' => {
-                !matches!(c, ':' | '?' | '>' | '!') && !denial::is_bare_value(&text[at..])
-            }
+            ':' | '?' | '>' => !matches!(c, ':' | '?' | '>' | '!') && !is_bare_value(&text[at..]),
             '。' => true,
             // A prompt with no space after it runs into the next sentence.
             'a'..='z' | ')' => c.is_ascii_uppercase() && !is_inside_a_name(&text[at + 1..]),
@@ -200,4 +216,22 @@ fn piece_length(text: &str) -> usize {
 fn is_inside_a_name(rest: &str) -> bool {
     rest.trim_start_matches(|c: char| c.is_ascii_lowercase())
         .starts_with(|c: char| c.is_ascii_uppercase() || c == ':')
+}
+
+/// Whether the line goes on with no more than a value for the label before it, such as `0` or
+/// `false`.
+fn is_bare_value(rest: &str) -> bool {
+    const LONGEST: usize = 12;
+    let line = &rest[..rest.floor_char_boundary(LONGEST)];
+    let Some(end) = line
+        .find(['\n', ',', '}'])
+        .or((line.len() == rest.len()).then_some(line.len()))
+    else {
+        return false;
+    };
+    let value = line[..end].trim_matches([' ', '\t', '.', '!']);
+    (!value.is_empty() && value.bytes().all(|byte| byte.is_ascii_digit()))
+        || ["no", "none", "false", "null", "nil"]
+            .iter()
+            .any(|word| value.eq_ignore_ascii_case(word))
 }

@@ -34,7 +34,10 @@ pub fn find(tokens: &[Token], found: &mut Candidates) {
             // That is a board. But if it is a sound tour when read as numbers of squares, it was
             // meant so.
             let last = &run[run.len().saturating_sub(area)..];
-            let list = (run.len() <= area.saturating_add(STRAYS))
+            let is_one_to_a_line = token::lines(run)
+                .last()
+                .is_some_and(|line| line.len() == area);
+            let list = (is_one_to_a_line || run.len() <= area.saturating_add(STRAYS))
                 .then(|| as_square_numbers(last, found.size));
             if let Some(list) = list.flatten().filter(Board::is_sound) {
                 found.offer(Rank::FullGrid, span(run), list);

@@ -1,6 +1,8 @@
 //! Mending what Visual Studio and older compilers accept and today's GCC and clang do not.
 //!
-//! No mending moves a line, and none adds a header that would hide a missing `#include`.
+//! No mending moves a line.
+
+use super::indirect;
 
 use std::ops::Range;
 
@@ -90,6 +92,7 @@ pub fn mend(plan: &mut Plan, said: &Diagnostics) -> bool {
         is_mended |= rename_clash(plan, error)
             .or_else(|| unqualify(plan, error))
             .or_else(|| add_microsoft(plan, error))
+            .or_else(|| indirect::add_header(plan, error))
             .is_some();
     }
     is_mended

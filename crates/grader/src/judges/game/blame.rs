@@ -75,7 +75,7 @@ fn next_changes(play: &Play, reached: usize) -> Option<Vec<Point>> {
     let (place, right) = play.showing(reached).next()?;
     let mut later = play
         .grids()
-        .filter(|&(other, cells)| other > place && !position::shows(cells, &play.path[..reached]));
+        .filter(|&(other, cells)| other > place && !play.shows(cells, reached));
     later.find_map(|(_, cells)| position::changes(right, cells))
 }
 

@@ -1,11 +1,10 @@
 //! Decides whether a program ended the game when the knight was stuck.
 //!
 //! It has failed to only if it asks for another move. It may ask anything else, such as "play
-//! again?".
+//! again?". What it says at the end is compared with what it says in play, so no words are known.
 
-use tourboard::Move;
-
-use super::play::{Judged, LONGEST_GAME, Play, square_name};
+use super::habits::{Habits, SPARE_SQUARE};
+use super::play::{Judged, LONGEST_GAME, Play, square_name, words};
 use super::scenario::Scenario;
 use super::script::SIZE;
 use super::{blame, position};
@@ -13,10 +12,9 @@ use crate::judges::ending::failure;
 use crate::results::{Bug, Doubt, Finding, Verdict};
 use crate::transcript::{Shown, follow};
 
-/// Typed after the last move. A game that goes on answers each of them, which shows even where the
-/// system cannot tell what was read.
-pub const SPARE_MOVE: Move = Move::new(3, 3);
-pub const SPARE_MOVES: usize = 4;
+/// How many lines are typed after the last move. A game that goes on answers each of them, which
+/// shows even where the system cannot tell what was read.
+pub const SPARES: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Next {
@@ -27,7 +25,7 @@ enum Next {
     ProbablyMove,
 }
 
-pub fn judge(play: &Play) -> Judged {
+pub fn judge(play: &Play, habits: &Habits) -> Judged {
     if let Some(stopped) = blame::stopped_early(play) {
         return stopped;
     }
@@ -38,8 +36,8 @@ pub fn judge(play: &Play) -> Judged {
         square_name(knight)
     );
     let next = match &play.run.asked_at {
-        Some(asked_at) => by_prompt(play, asked_at),
-        None => by_repeats(play, &play.shown),
+        Some(asked_at) => by_prompt(play, asked_at, habits),
+        None => by_repeats(play, &play.shown, habits),
     };
     let finding = match (next, failure(play.run, play.limits)) {
         (Next::Move | Next::ProbablyMove, _) => Finding::wrong(
@@ -55,34 +53,8 @@ pub fn judge(play: &Play) -> Judged {
     }
 }
 
-fn words(shown: &[Shown]) -> impl DoubleEndedIterator<Item = &str> {
-    shown.iter().filter_map(|shown| match shown {
-        Shown::Words(words) => Some(&words[..]),
-        Shown::Grid(_) => None,
-    })
-}
-
-/// Whether this is about a new game, or about closing the window.
-fn is_farewell(words: &str) -> bool {
-    const PHRASES: [&str; 10] = [
-        "play again",
-        "another game",
-        "new game",
-        "restart",
-        "replay",
-        "y n",
-        "yes no",
-        "y or n",
-        "any key",
-        "press enter",
-    ];
-    PHRASES
-        .iter()
-        .any(|phrase| format!(" {words} ").contains(&format!(" {phrase} ")))
-}
-
-/// Compares the last words before the next read with those before the reads of moves.
-fn by_prompt(play: &Play, asked_at: &[usize]) -> Next {
+/// Compares what it printed before its next read with what it printed before the reads of moves.
+fn by_prompt(play: &Play, asked_at: &[usize], habits: &Habits) -> Next {
     let lines = play.turns.len() + 1;
     if asked_at.len() <= lines {
         return Next::Nothing;
@@ -90,92 +62,60 @@ fn by_prompt(play: &Play, asked_at: &[usize]) -> Next {
     let mut earlier = Vec::new();
     for reads in asked_at[..=lines].windows(2) {
         let printed = play.run.stdout.get(reads[0]..reads[1]).unwrap_or_default();
-        earlier.push(follow(
-            &printed[printed.len().saturating_sub(LONGEST_GAME / lines)..],
-            SIZE,
-        ));
+        let end = &printed[printed.len().saturating_sub(LONGEST_GAME / lines)..];
+        earlier.push(follow(end, SIZE));
     }
     let now = earlier.pop().unwrap_or_default();
     let prompt = words(&now).next_back();
-    if earlier
+    let is_move_prompt = earlier
         .iter()
-        .any(|shown| words(shown).next_back() == prompt)
-        && prompt.is_some()
-    {
-        // A status line is no prompt: a program that asks in silence may have said goodbye before
-        // it.
-        return if asked_at.len() > lines + 1 || !words(&now).any(is_farewell) {
-            Next::Move
-        } else {
-            Next::OtherQuestion
-        };
+        .any(|shown| words(shown).next_back() == prompt);
+    let has_news = words(&now).any(|said| !words(&earlier.concat()).any(|other| other == said));
+    let spares_read = asked_at.len() - lines;
+    // A status line is no prompt: a program may announce the end above it, and then pause.
+    if is_move_prompt && prompt.is_some() && (spares_read > 1 || !has_news) {
+        return Next::Move;
     }
-    let has_prompts = earlier
-        .iter()
-        .any(|shown| matches!(shown.last(), Some(Shown::Words(_))));
-    let read_every_spare = asked_at.len() > lines + SPARE_MOVES;
-    match prompt {
-        _ if !read_every_spare || words(&now).any(is_farewell) => Next::OtherQuestion,
-        None if !has_prompts => Next::Move,
-        Some(_) if has_prompts && by_repeats(play, &whole_output(play)) != Next::Move => {
-            Next::OtherQuestion
-        }
-        _ => Next::ProbablyMove,
+    if spares_read <= SPARES {
+        return Next::OtherQuestion;
     }
-}
-
-fn whole_output(play: &Play) -> Vec<Shown> {
-    follow(
+    let whole = follow(
         &play.run.stdout[..play.run.stdout.len().min(LONGEST_GAME)],
         SIZE,
-    )
+    );
+    match by_repeats(play, &whole, habits) {
+        Next::OtherQuestion => Next::OtherQuestion,
+        _ if has_news => Next::ProbablyMove,
+        _ => Next::Move,
+    }
 }
 
-/// Looks for something that is printed once for each spare move, before any new game.
-fn by_repeats(play: &Play, shown: &[Shown]) -> Next {
+/// Looks for something that is printed once for each spare line, before any new game.
+fn by_repeats(play: &Play, shown: &[Shown], habits: &Habits) -> Next {
     let squares = play.path.len();
-    let place = play
-        .place_of(squares - 1)
-        .or(play.place_of(squares))
-        .unwrap_or(0)
-        .min(shown.len());
-    let (during, after) = shown.split_at(place);
-    let end = after
-        .iter()
-        .position(|shown| begins_new_game(shown, during));
+    let place = play.place_of(squares - 1).or(play.place_of(squares));
+    let after = shown.get(place.unwrap_or(0)..).unwrap_or_default();
+    let end = after.iter().position(is_new_game);
     // A program that spins prints the same few things for ever.
-    let game = &after[..end.unwrap_or(after.len()).min(50 * SPARE_MOVES)];
-    let repeated: Vec<&str> = words(game)
-        .filter(|text| times(text, game) >= SPARE_MOVES)
-        .collect();
+    let game = &after[..end.unwrap_or(after.len()).min(50 * SPARES)];
+    let mut repeated =
+        words(game).filter(|said| words(game).filter(|other| other == said).count() >= SPARES);
     let boards = game
         .iter()
-        .filter(|shown| matches!(shown, Shown::Grid(cells) if position::shows(cells, &play.path)));
-    if repeated.iter().any(|text| is_routine(text, during)) || boards.count() > SPARE_MOVES {
+        .filter(|shown| matches!(shown, Shown::Grid(cells) if play.shows(cells, squares)));
+    if boards.count() > SPARES
+        || repeated
+            .clone()
+            .any(|said| habits.says_in_play.contains(said))
+    {
         Next::Move
-    } else if end.is_some() {
+    } else if end.is_some() || repeated.next().is_some() {
         Next::OtherQuestion
-    } else if !repeated.is_empty() {
-        Next::ProbablyMove
     } else {
         Next::Nothing
     }
 }
 
-fn times(text: &str, shown: &[Shown]) -> usize {
-    words(shown).filter(|&other| other == text).count()
-}
-
-fn is_routine(text: &str, during_game: &[Shown]) -> bool {
-    times(text, during_game) >= 2
-}
-
-/// A new game takes the first spare move for its start.
-fn begins_new_game(shown: &Shown, during_game: &[Shown]) -> bool {
-    match shown {
-        Shown::Words(words) => is_farewell(words) && !is_routine(words, during_game),
-        Shown::Grid(cells) => {
-            position::shows(cells, &[SPARE_MOVE]) && position::marks_start(cells, SPARE_MOVE)
-        }
-    }
+fn is_new_game(shown: &Shown) -> bool {
+    matches!(shown, Shown::Grid(cells) if position::shows(cells, &[SPARE_SQUARE], None))
 }

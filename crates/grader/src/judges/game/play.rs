@@ -35,6 +35,8 @@ pub struct Play<'a> {
     pub limits: &'a Limits,
     /// Up to the first read beyond the script, where the system can tell.
     pub shown: Vec<Shown>,
+    /// What its first board has on unvisited squares.
+    blank: Option<Cell>,
 }
 
 impl<'a> Play<'a> {
@@ -43,7 +45,12 @@ impl<'a> Play<'a> {
             .asked_for_more(script.moves.len() + 1)
             .unwrap_or(run.stdout.len());
         let shown = transcript::follow(&with_enters(run, end.min(LONGEST_GAME)), SIZE);
+        let blank = shown.iter().find_map(|shown| match shown {
+            Shown::Grid(cells) => position::blank_of(cells),
+            Shown::Words(_) => None,
+        });
         Self {
+            blank,
             turns: script.turns(),
             path: script.path(),
             run,
@@ -66,7 +73,11 @@ impl<'a> Play<'a> {
     /// The grids that show the position with this many squares visited.
     pub fn showing(&self, visited: usize) -> impl Iterator<Item = (usize, &[Cell])> {
         self.grids()
-            .filter(move |(_, cells)| position::shows(cells, &self.path[..visited]))
+            .filter(move |(_, cells)| self.shows(cells, visited))
+    }
+
+    pub fn shows(&self, cells: &[Cell], visited: usize) -> bool {
+        position::shows(cells, &self.path[..visited], self.blank)
     }
 
     /// How many squares are visited in the last position that was shown rightly.
@@ -123,4 +134,11 @@ fn with_enters(run: &Run, length: usize) -> Vec<u8> {
 
 pub fn square_name(square: Point) -> String {
     format!("row {}, column {}", square.y, square.x)
+}
+
+pub fn words(shown: &[Shown]) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    shown.iter().filter_map(|shown| match shown {
+        Shown::Words(words) => Some(&words[..]),
+        Shown::Grid(_) => None,
+    })
 }

@@ -5,6 +5,9 @@ use tourboard::Point;
 use super::script::SIZE;
 use crate::transcript::Cell;
 
+/// So many squares may be marked as the knight's next moves.
+const FEW: usize = 8;
+
 pub fn cell(cells: &[Cell], square: Point) -> Cell {
     cells[square.y as usize * SIZE.cols + square.x as usize]
 }
@@ -12,7 +15,8 @@ pub fn cell(cells: &[Cell], square: Point) -> Cell {
 /// Whether the squares of `path` stand out from all the others. The start need not, since a board
 /// that counts from 0 may hide it, and the numbers are not checked: other scenarios are about
 /// those.
-pub fn shows(cells: &[Cell], path: &[Point]) -> bool {
+/// `blank` is what an unvisited square holds, if that is known: a full board has none to go by.
+pub fn shows(cells: &[Cell], path: &[Point], blank: Option<Cell>) -> bool {
     let Some((&knight, _)) = path.split_last() else {
         return false;
     };
@@ -25,6 +29,7 @@ pub fn shows(cells: &[Cell], path: &[Point]) -> bool {
         .filter(|s| !path.contains(s))
         .map(|s| cell(cells, s))
         .collect();
+    others.extend(blank.filter(|_| others.len() <= FEW));
     others.dedup();
     if others.iter().any(|other| other.is_knight()) {
         return false;
@@ -47,13 +52,24 @@ pub fn shows(cells: &[Cell], path: &[Point]) -> bool {
     !(others.iter().any(|other| visited.contains(other)) || (is_numbered && has_stray_number))
 }
 
+/// What fills a board on which a game has barely begun.
+pub fn blank_of(cells: &[Cell]) -> Option<Cell> {
+    let mut firsts = cells.iter().take(2 * FEW).copied();
+    firsts.find(|&cell| count(cells, cell) + 2 * FEW > cells.len())
+}
+
+/// Whether some square stands out from all the others.
+pub fn has_one_visit(cells: &[Cell]) -> bool {
+    cells.iter().any(|&cell| count(cells, cell) == 1)
+}
+
+fn count(cells: &[Cell], wanted: Cell) -> usize {
+    cells.iter().filter(|&&cell| cell == wanted).count()
+}
+
 /// Whether the start can be told from the squares that were never visited.
 pub fn marks_start(cells: &[Cell], start: Point) -> bool {
-    cells
-        .iter()
-        .filter(|&&other| other == cell(cells, start))
-        .count()
-        == 1
+    count(cells, cell(cells, start)) == 1
 }
 
 /// A visit whose number does not follow on.

@@ -2,7 +2,6 @@
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
-use tourboard::Point;
 
 use super::scenario::Scenario;
 use super::script::Script;
@@ -16,7 +15,7 @@ const MOST_VARIANTS: usize = 50;
 pub struct GameJudge {
     /// How a start or a move is typed.
     #[serde(deserialize_with = "one_line_template")]
-    input: String,
+    pub(super) input: String,
 }
 
 impl Default for GameJudge {
@@ -24,15 +23,6 @@ impl Default for GameJudge {
         Self {
             input: "{row} {col}".into(),
         }
-    }
-}
-
-impl GameJudge {
-    /// The line that types a square or a move.
-    pub fn typed(&self, pair: Point) -> String {
-        self.input
-            .replace("{row}", &pair.y.to_string())
-            .replace("{col}", &pair.x.to_string())
     }
 }
 

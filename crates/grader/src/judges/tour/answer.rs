@@ -1,6 +1,8 @@
 //! Judges one output by the rules of chess: a tour, a wrong board, or a claim that there is none.
 
+mod blanks;
 mod fault;
+mod flaw;
 mod misprint;
 mod question;
 mod undo;
@@ -15,20 +17,31 @@ use view::View;
 pub use question::{Facing, Question};
 pub use view::Orientation;
 
-/// Judges the answer in a reply, if it has one. A full board outranks a claim that there is no
-/// tour, and a claim outranks a partial board, which counts only if the program had finished.
-pub fn judge(reply: &Reply, says_no: bool, question: &Question) -> Option<Finding> {
-    let view = reply
-        .reading
-        .board
-        .as_ref()
-        .map(|board| View::new(board, question));
-    match view {
-        Some(view) if view.is_full => Some(fault::judge_board(&view, question)),
-        _ if says_no => Some(judge_denial(question)),
-        Some(view) if reply.finished() => {
-            misprint::about(&view, question).or_else(|| Some(fault::judge_board(&view, question)))
+/// The bugs that one board can seem to show by chance. Each is named only if it is believed.
+pub const SLIPS: [Bug; 5] = [
+    Bug::EdgeWrap,
+    Bug::NoUndo,
+    Bug::StartNotMarked,
+    Bug::RowsAndColumns,
+    Bug::GivesUp,
+];
+
+/// Judges the answer in a reply, if it has one. A claim that there is no tour outranks a partial
+/// board, which counts only if the program had finished. It outranks a full one only if it is true.
+pub fn judge(
+    reply: &Reply,
+    says_no: bool,
+    question: &Question,
+    believed: &[Bug],
+) -> Option<Finding> {
+    let is_true_claim = says_no && question.truth().is_err();
+    match reply.board().map(|board| View::new(board, question)) {
+        Some(view) if view.is_full && !is_true_claim => {
+            Some(fault::judge_board(&view, question, believed))
         }
+        _ if says_no => Some(judge_denial(question)),
+        Some(view) if reply.finished() => misprint::about(&view, question)
+            .or_else(|| Some(fault::judge_board(&view, question, believed))),
         _ => None,
     }
 }
@@ -46,9 +59,6 @@ fn judge_denial(question: &Question) -> Finding {
         Verdict::FalseNoTour,
         format!("says that there is no {goal}, but there is one"),
     )
-    .with_detail(format!(
-        "The {size} board has a {goal} from {start}. A search may say no \
-             only after it has tried every move from every square that it reached."
-    ))
-    .with_bug(Bug::GivesUp)
+    .with_detail(format!("The {size} board has a {goal} from {start}."))
+    .with_bug(Bug::FalseNoTour)
 }

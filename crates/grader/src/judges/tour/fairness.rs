@@ -89,7 +89,7 @@ struct Slowest<'a> {
 fn slowest_of_each_board(cases: &[Case<Task>], circuit: bool) -> Vec<Slowest<'_>> {
     let mut by_size: BTreeMap<Size, Slowest> = BTreeMap::new();
     for case in cases {
-        let Task::Solve(puzzle) = case.task else {
+        let Some(puzzle) = case.task.required_puzzle() else {
             continue;
         };
         let seconds = most_calls(puzzle, circuit)

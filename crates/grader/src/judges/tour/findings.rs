@@ -1,6 +1,7 @@
 //! Each kind of tour case, judged in the program's own convention and wording.
 
-use super::answer::{self, Question};
+use super::answer::{self, Question, SLIPS};
+use super::answers::{Answer, Answers};
 use super::habits::Habits;
 use super::puzzle::Puzzle;
 use super::reply::Reply;
@@ -15,17 +16,47 @@ pub struct Findings<'a> {
 
 impl Findings<'_> {
     /// The answer that the reply holds, or else what went wrong before one was printed.
-    pub fn solution(&self, puzzle: Puzzle, reply: &Reply) -> Finding {
+    pub fn solution(&self, puzzle: Puzzle, reply: &Reply, believed: &[Bug]) -> Finding {
         let question = Question {
             puzzle,
             circuit: self.judge.circuit,
             facing: self.habits.convention.facing(),
         };
-        let answer = answer::judge(reply, self.habits.wording.says_no(reply), &question)
-            .filter(|answer| !is_unfinished_search(answer, reply));
-        answer
-            .or_else(|| reply.failure.clone())
-            .unwrap_or_else(|| self.unreadable(reply))
+        answer::judge(
+            reply,
+            self.habits.wording.says_no(reply),
+            &question,
+            believed,
+        )
+        .filter(|answer| !is_unfinished_search(answer, reply))
+        .or_else(|| self.refused(puzzle, reply))
+        .or_else(|| reply.failure.clone())
+        .unwrap_or_else(|| self.unreadable(reply))
+    }
+
+    /// The replies to the probes and to the cases, each taken at its face value.
+    pub fn answers<'a>(
+        &'a self,
+        cases: impl Iterator<Item = (&'a str, Puzzle, &'a Reply)>,
+    ) -> Answers<'a> {
+        let probes = self
+            .habits
+            .probes()
+            .map(|(puzzle, reply)| ("", puzzle, reply));
+        let answers = probes.chain(cases).map(|(group, puzzle, reply)| Answer {
+            group,
+            puzzle,
+            board: reply.board(),
+            finding: self.solution(puzzle, reply, &SLIPS),
+        });
+        Answers(answers.collect())
+    }
+
+    fn refused(&self, puzzle: Puzzle, reply: &Reply) -> Option<Finding> {
+        let solvable = puzzle.is_solvable(self.judge.circuit);
+        let words = &self.habits.wording.refusal(reply, solvable)?.text;
+        let message = format!("said \"{words}\" to a proper size and start");
+        Some(Finding::wrong(Bug::RefusesGoodInput, message))
     }
 
     fn unreadable(&self, reply: &Reply) -> Finding {
@@ -92,8 +123,8 @@ impl Findings<'_> {
     }
 
     pub fn convention(&self) -> Finding {
-        match self.habits.convention.differences(&self.judge.inputs) {
-            _ if !self.habits.finds_tours => Finding::new(
+        match self.habits.differences() {
+            _ if !self.habits.wording.has_printed_a_board => Finding::new(
                 Verdict::Invalid,
                 "no board was printed that could show its convention",
             ),

@@ -1,7 +1,11 @@
 //! How one program talks: what to type for it, and what its words mean.
 
+use crate::text::joined;
+
+use std::collections::HashSet;
+
 mod convention;
-mod detour;
+mod dialogue;
 mod evidence;
 mod probing;
 mod wording;
@@ -9,32 +13,39 @@ mod wording;
 use std::time::Duration;
 
 use super::puzzle::Puzzle;
-use super::reply::{self, Asked, Reply};
+use super::reply::{self, Asked, Reply, Share};
 use super::settings::TourJudge;
-use crate::judges::runner::{Conditions, Input, Runner};
+use crate::judges::runner::{Conditions, Runner};
 use crate::sandbox::{Limits, SandboxError};
-use probing::Probed;
+
+use evidence::{Evidence, Probe};
 use wording::{BAD_INPUTS, NO_TOURS};
 
 pub use convention::Convention;
-pub use detour::Detour;
+pub use dialogue::Dialogue;
 pub use probing::brief_limits;
 pub use wording::{Claim, Wording};
 
 /// The smallest boards come first, and take a few thousand calls.
 const TIME_UNTIL_FIRST_ANSWER: Duration = Duration::from_secs(2);
 
+/// Each costs a run of every case.
+const MOST_RIVALS: usize = 3;
+
 /// All that is known of a program's ways. Probes begin it, and every later reply adds to it.
 #[derive(Clone, Debug)]
 pub struct Habits {
+    pub dialogue: Dialogue,
     pub convention: Convention,
-    /// Set if the program works, but only in a dialogue that is not the handout's.
-    pub detour: Option<Detour>,
+    /// The other conventions that the probes' boards fit as well.
+    pub rivals: Vec<Convention>,
     pub wording: Wording,
-    /// Whether it has printed a full board for a puzzle that has a tour.
-    pub finds_tours: bool,
-    /// What is typed for it, with blanks for the size and the start.
-    template: String,
+    /// How much of a case it reads before it answers.
+    pub reads: Share,
+    probes: Vec<Probe>,
+    /// What it prints before every answer, if that has a board in it.
+    banner: Vec<u8>,
+    handouts_form: String,
     circuit: bool,
     reads_to_end: bool,
     has_answered: bool,
@@ -43,30 +54,66 @@ pub struct Habits {
 
 impl Habits {
     pub fn learn(program: &mut dyn Runner, judge: &TourJudge) -> Result<Self, SandboxError> {
-        let templates = judge.inputs.all();
-        let Probed {
-            convention,
-            detour,
-            reads_to_end,
-            probes,
-        } = probing::probe(program, templates)?;
-        let template = &templates[convention.template];
-        let mut habits = Self {
-            convention,
-            detour,
+        let forms = judge.inputs.all();
+        let probed = probing::probe(program, forms)?;
+        let best = Evidence::best(&probed.evidence).expect("an assignment has at least one form");
+        let survivors = best.survivors();
+        let mut rivals = survivors[1..].to_vec();
+        let is_open = best.starts_explained() > 0 && !best.is_settled();
+        rivals.retain(|rival| is_open && !rival.mirrored);
+        rivals.truncate(MOST_RIVALS);
+        let habits = Self {
+            dialogue: best.dialogue.clone(),
+            convention: survivors[0],
+            rivals,
             wording: Wording::default(),
-            finds_tours: detour.is_some(),
-            template: detour.map_or_else(|| template.clone(), |detour| detour.template(template)),
+            reads: share_read(best, &probed.evidence),
+            probes: best.probes.clone(),
+            banner: best.banner(),
+            handouts_form: forms[0].clone(),
             circuit: judge.circuit,
-            reads_to_end,
+            reads_to_end: probed.reads_to_end,
             has_answered: false,
             spins_afterwards: false,
         };
-        for probe in probes.iter().filter(|probe| probe.reply.has_full_board()) {
+        Ok(habits.assuming(habits.convention))
+    }
+
+    /// What the probes alone show, if the program has this convention.
+    pub fn assuming(&self, convention: Convention) -> Self {
+        let mut habits = Self {
+            convention,
+            wording: Wording::default(),
+            ..self.clone()
+        };
+        for probe in self
+            .probes
+            .iter()
+            .filter(|probe| probe.reply.has_full_board())
+        {
             habits.spins_afterwards |= probe.reply.ran_on;
             habits.hear(convention.understood(probe.typed), &probe.reply);
         }
-        Ok(habits)
+        habits
+    }
+
+    /// The probes that were proper puzzles to this program, and its replies.
+    pub fn probes(&self) -> impl Iterator<Item = (Puzzle, &Reply)> {
+        let probes = self.probes.iter();
+        probes
+            .map(|probe| (self.convention.understood(probe.typed), &probe.reply))
+            .filter(|(puzzle, _)| puzzle.size.contains(puzzle.start))
+    }
+
+    /// How it differs from the handout's program, as a phrase to follow "it".
+    pub fn differences(&self) -> Option<String> {
+        let mut phrases = self.dialogue.differences(&self.handouts_form);
+        phrases.extend(self.convention.differences());
+        joined(&phrases)
+    }
+
+    pub fn can_ask(&self, puzzle: Puzzle) -> bool {
+        self.dialogue.can_type(self.convention.typed(puzzle))
     }
 
     /// The time limit is generous, for slow but sound searches. It takes an answer to earn all of
@@ -86,13 +133,11 @@ impl Habits {
         puzzle: Puzzle,
         limits: Limits,
     ) -> Result<Asked, SandboxError> {
-        let lines = self.convention.typed(puzzle).lines(&self.template);
-        let input = if self.reads_to_end {
-            Input::ending(lines, limits)
-        } else {
-            Input::typed(lines)
-        };
-        reply::ask(program, input, puzzle.size, limits)
+        let mut input = self.dialogue.input(self.convention.typed(puzzle));
+        if self.reads_to_end {
+            input = input.then_the_end(limits);
+        }
+        reply::ask(program, input, puzzle.size, limits, &self.banner)
     }
 
     /// Puts a proper puzzle to the program, and learns from the reply.
@@ -112,7 +157,9 @@ impl Habits {
     pub fn learn_wording(&mut self, program: &mut dyn Runner) -> Result<(), SandboxError> {
         let brief = brief_limits(program.conditions());
         for puzzle in NO_TOURS {
-            self.solve(program, puzzle, brief)?;
+            if self.can_ask(puzzle) {
+                self.solve(program, puzzle, brief)?;
+            }
         }
         for puzzle in BAD_INPUTS {
             let reply = self.ask(program, puzzle, brief)?.reply;
@@ -145,8 +192,34 @@ impl Habits {
 
     fn hear(&mut self, puzzle: Puzzle, reply: &Reply) {
         let solvable = puzzle.is_solvable(self.circuit);
-        self.finds_tours |= solvable && reply.has_full_board();
+
         self.has_answered |= reply.finished() || reply.has_full_board();
         self.wording.hear(reply, solvable);
+    }
+}
+
+/// Only a program that has not been seen to follow the start can have missed it.
+fn share_read(best: &Evidence, all: &[Evidence]) -> Share {
+    if best.starts_explained() >= 2 {
+        return Share::All;
+    }
+    if best
+        .probes
+        .iter()
+        .all(|probe| probe.reply.read == Some(Share::None))
+    {
+        return Share::None;
+    }
+    // One that takes numbers however they are spaced, and answers after three, has not read four.
+    let whole_forms = all.iter().filter(|other| other.answers_after(Share::All));
+    let lengths: HashSet<usize> = whole_forms.map(|other| other.dialogue.lines()).collect();
+    let takes_too_few = best.starts_explained() == 0
+        && !best.follows_the_size()
+        && lengths.len() > 1
+        && all.iter().any(|other| other.answers_after(Share::Part));
+    if takes_too_few || best.answers_after(Share::Part) {
+        Share::Part
+    } else {
+        Share::All
     }
 }

@@ -92,6 +92,8 @@ impl TryFrom<String> for CaseSize {
 pub enum Task {
     /// The right answer, within the time limit.
     Solve(Puzzle),
+    /// The same, from a search that takes moves back.
+    Backtrack(Puzzle),
     /// No wrong answer within this much processor time.
     Attempt(Puzzle, Duration),
     /// To cope with a board that is too large or a start that is off it.
@@ -104,8 +106,20 @@ impl Task {
     /// The puzzle, if it is one that a program must solve or call impossible.
     pub fn proper_puzzle(self) -> Option<Puzzle> {
         match self {
-            Self::Solve(puzzle) | Self::Attempt(puzzle, _) => Some(puzzle),
-            Self::Refuse(_) | Self::Convention => None,
+            Self::Attempt(puzzle, _) => Some(puzzle),
+            _ => self.required_puzzle(),
         }
+    }
+
+    /// The puzzle, if the right answer is required in time.
+    pub fn required_puzzle(self) -> Option<Puzzle> {
+        match self {
+            Self::Solve(puzzle) | Self::Backtrack(puzzle) => Some(puzzle),
+            Self::Attempt(..) | Self::Refuse(_) | Self::Convention => None,
+        }
+    }
+
+    pub fn needs_backtracking(self) -> bool {
+        matches!(self, Self::Backtrack(_))
     }
 }

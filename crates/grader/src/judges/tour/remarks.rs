@@ -1,11 +1,12 @@
 //! What is said of a whole submission, besides its cases.
 
-use super::habits::{Claim, Detour, Habits};
+use super::answers::Answers;
+use super::habits::{Claim, Habits};
 use super::puzzle::Task;
-use super::settings::TourJudge;
+use super::reply::Share;
 use super::trials::Trial;
 use crate::judges::judgement::JudgedCase;
-use crate::results::{CaseResult, Doubt, Verdict};
+use crate::results::{Bug, CaseResult, Doubt, Verdict};
 
 /// `judged` is in the order of `trials`.
 pub fn notes(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<String> {
@@ -16,12 +17,7 @@ pub fn notes(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<St
         .filter(|(_, result)| !result.hidden)
         .collect();
     let mut notes = Vec::new();
-    if let Some(habit) = habits.detour.map(Detour::description) {
-        notes.push(format!(
-            "Your program {habit}. \
-             Make it read the rows, the columns and the start, and nothing else."
-        ));
-    }
+
     if let Some(goal) = goal_with(Verdict::Tour, &public) {
         notes.push(format!(
             "Well done: your program found a tour of {goal}, which is the goal."
@@ -60,22 +56,58 @@ fn goal_with(verdict: Verdict, trials: &[(&Trial, &CaseResult)]) -> Option<Strin
         })
 }
 
-pub fn doubts(habits: &Habits, trials: &[Trial]) -> Vec<Doubt> {
-    let mut claims = trials
-        .iter()
-        .filter_map(|trial| habits.wording.claim(trial.reply()?));
+pub fn doubts(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<Doubt> {
+    let counted = trials.iter().filter(|trial| trial.case.counts);
+    let mut claims = counted.filter_map(|trial| habits.wording.claim(trial.reply()?));
     let unknown_denial = claims.find_map(|claim| match claim {
         Claim::Doubtful(words) => Some(Doubt::UnknownDenial { words }),
         Claim::Clear => None,
     });
-    let other_dialogue = habits.detour.map(|detour| Doubt::OtherDialogue {
-        habit: detour.description().into(),
-    });
-    unknown_denial.into_iter().chain(other_dialogue).collect()
+    let other_dialogue = habits.dialogue.change_of_task();
+    let other_dialogue = other_dialogue.map(|habit| Doubt::OtherDialogue { habit });
+    [unknown_denial, other_dialogue, not_understood(judged)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
-pub fn convention(habits: &Habits, judge: &TourJudge) -> Option<String> {
-    let differences = habits.convention.differences(&judge.inputs)?;
+/// A program that prints real tours seldom prints nonsense too, so that may be our misreading.
+fn not_understood(judged: &[JudgedCase]) -> Option<Doubt> {
+    let mut results = judged.iter().map(|case| &case.result);
+    let odd = results.clone().filter(|result| {
+        result.is_failure()
+            && matches!(
+                result.finding.seen_bug(),
+                Some(Bug::NotATour | Bug::CutOffBoard)
+            )
+    });
+    let cases = odd.count();
+    (cases > 0 && results.any(|result| result.finding.verdict == Verdict::Tour))
+        .then_some(Doubt::NotUnderstood { cases })
+}
+
+/// What shows that the cases never reached the program, to follow "it".
+pub fn unread_input(habits: &Habits, answers: &Answers) -> Option<String> {
+    let board = answers.only_board().map(|board| {
+        let what = if board.is_sound() {
+            "valid tour"
+        } else {
+            "board"
+        };
+        format!("prints the same {} {what} whatever is typed", board.size())
+    });
+    let has_ended = habits.probes().any(|(_, reply)| reply.finished());
+    match (habits.reads, board) {
+        (Share::None, Some(board)) => Some(format!("reads no input, and {board}")),
+        (_, Some(board)) => Some(board),
+        (Share::None, None) if has_ended => Some("reads no input".into()),
+        (Share::Part, None) => Some("answers before it has read both sides and the start".into()),
+        _ => None,
+    }
+}
+
+pub fn convention(habits: &Habits) -> Option<String> {
+    let differences = habits.differences()?;
     Some(format!(
         "Unlike the handout's, your program {differences}. Every case was translated to suit it."
     ))

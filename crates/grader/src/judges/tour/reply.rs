@@ -15,38 +15,55 @@ pub struct Asked {
     pub reply: Reply,
 }
 
+/// `banner` is what the program is known to print before every answer.
 pub fn ask(
     program: &mut dyn Runner,
     input: Input,
     size: Size,
     limits: Limits,
+    banner: &[u8],
 ) -> Result<Asked, SandboxError> {
     let run = program.run(&input, limits)?;
-    let reply = Reply::new(&run, &input, size, &limits);
+    let reply = Reply::new(&run, &input, size, &limits, banner);
     Ok(Asked { input, run, reply })
 }
 
+/// How much of its input a program read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Share {
+    None,
+    Part,
+    All,
+}
+
+impl Share {
+    fn of(run: &Run, input: &Input) -> Option<Self> {
+        Some(match run.lines_asked_for()? {
+            count if count >= input.lines.len() => Self::All,
+            0 => Self::None,
+            _ => Self::Part,
+        })
+    }
+}
+
 /// A run, read. It is small, so a whole submission's replies can be kept and compared.
+#[derive(Clone, Debug)]
 pub struct Reply {
     pub reading: Reading,
     /// What stopped the run, unless it ended by itself.
     pub failure: Option<Finding>,
     pub exit_code: Option<i32>,
     pub printed_nothing: bool,
+    /// Where the system can tell.
+    pub read: Option<Share>,
     /// Whether the program went on for as long as it was allowed.
     pub ran_on: bool,
 }
 
 impl Reply {
-    /// Reads what was printed up to the first read beyond the input, unless that has an end of
-    /// file.
-    pub fn new(run: &Run, input: &Input, size: Size, limits: &Limits) -> Self {
-        let asked_for_more = run
-            .asked_for_more(input.lines.len())
-            .filter(|_| input.after == AfterInput::Stop);
-        let stdout = &run.stdout[..asked_for_more.unwrap_or(run.stdout.len())];
+    fn new(run: &Run, input: &Input, size: Size, limits: &Limits, banner: &[u8]) -> Self {
         let failure = failure(run, limits);
-        let mut reading = past_the_banner(stdout, run.first_read(), size);
+        let mut reading = read_answer(run, input, size, banner);
         // At a terminal both streams show alike. An exception's text, though, is no answer.
         if failure
             .as_ref()
@@ -64,6 +81,7 @@ impl Reply {
             },
             printed_nothing: run.stdout.trim_ascii().is_empty()
                 && run.stderr.trim_ascii().is_empty(),
+            read: Share::of(run, input),
             ran_on: run.ran_on(),
         }
     }
@@ -71,7 +89,8 @@ impl Reply {
     /// For an output that was saved, with nothing known of its run.
     pub fn of_output(output: &[u8], size: Size) -> Self {
         Self {
-            reading: past_the_banner(output, None, size),
+            reading: read_unwatched(output, size),
+            read: None,
             failure: None,
             exit_code: None,
             printed_nothing: output.trim_ascii().is_empty(),
@@ -86,14 +105,23 @@ impl Reply {
             .is_none_or(|failure| failure.verdict == Verdict::WaitingForInput)
     }
 
+    pub fn board(&self) -> Option<&Board> {
+        self.reading.board.as_ref()
+    }
+
+    pub fn has_sound_board(&self) -> bool {
+        self.board()
+            .is_some_and(|board| board.is_full() && board.is_sound())
+    }
+
     pub fn has_full_board(&self) -> bool {
-        self.reading.board.as_ref().is_some_and(Board::is_full)
+        self.board().is_some_and(Board::is_full)
     }
 
     /// The remarks that are known ways of saying "no tour". With no board to go by, a later word of
     /// success takes them back.
     pub fn denials(&self) -> impl Iterator<Item = &Remark> {
-        let Reading { board, remarks } = &self.reading;
+        let Reading { board, remarks, .. } = &self.reading;
         let success = remarks
             .iter()
             .rposition(|remark| board.is_none() && remark.says_found());
@@ -108,19 +136,40 @@ impl Reply {
     }
 }
 
-/// What was printed before the program had read anything cannot be about this board. Where its
-/// reads were not seen, its first prompt stands for the first of them.
-fn past_the_banner(output: &[u8], first_read: Option<usize>, size: Size) -> Reading {
+/// What was printed before the program read anything is its banner, and what came after it asked
+/// for more than the case has is no answer either.
+fn read_answer(run: &Run, input: &Input, size: Size, banner: &[u8]) -> Reading {
+    let asked_for_more = run.asked_for_more(input.lines.len());
+    let end = asked_for_more.filter(|_| input.after == AfterInput::Stop);
+    let stdout = &run.stdout[..end.unwrap_or(run.stdout.len())];
+    let past_banner = if stdout.starts_with(banner) {
+        banner.len()
+    } else {
+        0
+    };
+    let reads = run.asked_at.iter().flatten().take(input.lines.len());
+    let mut reads = reads.map(|&at| at.clamp(past_banner, stdout.len()));
+    let Some(first) = reads.next() else {
+        return read_unwatched(&stdout[past_banner..], size);
+    };
+    let last = reads.last().unwrap_or(first).max(first);
+    let mut questions = transcript::read(&stdout[first..last], size);
+    let mut answer = transcript::read(&stdout[last..], size);
+    // A program that wants fewer lines than were typed answers before its last read.
+    if answer.board.is_none() && !answer.remarks.iter().any(|remark| remark.denial) {
+        answer.board = questions.board.filter(Board::is_full);
+    }
+    for remark in &mut questions.remarks {
+        remark.beside_board = false;
+    }
+    answer.remarks.splice(0..0, questions.remarks);
+    answer
+}
+
+/// Where a program's reads were not seen, its first prompt stands for the first of them.
+fn read_unwatched(output: &[u8], size: Size) -> Reading {
     let mut reading = transcript::read(output, size);
-    if let Some((banner, rest)) = first_read.and_then(|at| output.split_at_checked(at)) {
-        if transcript::read(banner, size)
-            .remarks
-            .iter()
-            .any(|remark| remark.denial)
-        {
-            reading.remarks = transcript::read(rest, size).remarks;
-        }
-    } else if let Some(prompt) = reading.remarks.iter().position(Remark::asks_for_board) {
+    if let Some(prompt) = reading.remarks.iter().position(Remark::asks_for_board) {
         // They stay as remarks, since comparing replies may yet show one to be the answer.
         for remark in &mut reading.remarks[..prompt] {
             remark.denial = false;
@@ -136,4 +185,5 @@ fn merge(stdout: &mut Reading, stderr: Reading) {
         stdout.board = stderr.board;
     }
     stdout.remarks.extend(stderr.remarks);
+    stdout.signs.extend(stderr.signs);
 }

@@ -39,6 +39,7 @@ struct Tours {
     starts: Starts,
     /// How many starts to draw on each board.
     draw: Option<usize>,
+    needs_backtracking: bool,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -53,7 +54,12 @@ enum Starts {
 impl Tours {
     fn pools(&self, judge: &TourJudge) -> Result<Vec<Pool<Task>>, String> {
         all_proper(&self.cases, judge)?;
-        let mut pools = vec![pool(&self.cases, Task::Solve, None)];
+        let task = if self.needs_backtracking {
+            Task::Backtrack
+        } else {
+            Task::Solve
+        };
+        let mut pools = vec![pool(&self.cases, task, None)];
         for &CaseSize(size) in &self.boards {
             let mut puzzles: Vec<Puzzle> =
                 size.squares().map(|start| Puzzle { size, start }).collect();
@@ -69,7 +75,7 @@ impl Tours {
                 ));
             }
             puzzles.retain(|puzzle| !self.cases.contains(puzzle));
-            pools.push(pool(&puzzles, Task::Solve, self.draw));
+            pools.push(pool(&puzzles, task, self.draw));
         }
         Ok(pools)
     }

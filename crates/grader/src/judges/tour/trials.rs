@@ -1,14 +1,17 @@
 //! Runs the cases, the cheapest first and the goal last. They are judged only afterwards, since a
 //! later reply may show what an earlier one meant.
 
+use super::credit::excuse_unfinished_goal;
+use super::diagnosis::Diagnosis;
+
 use super::findings::Findings;
 use super::habits::{Habits, brief_limits};
-use super::puzzle::Task;
+use super::puzzle::{Puzzle, Task};
 use super::reply::{Asked, Reply};
 use crate::judges::cases::Case;
 use crate::judges::judgement::{JudgedCase, Patience};
 use crate::judges::runner::{Input, Runner};
-use crate::results::{CaseResult, Exchange, Finding, Verdict};
+use crate::results::{Bug, Exchange, Finding};
 use crate::sandbox::{Limits, SandboxError};
 
 /// A case, and what became of it.
@@ -19,7 +22,7 @@ pub struct Trial<'a> {
 
 enum Outcome {
     Ran(Box<Heard>),
-    Skipped(Finding),
+    NotRun(Finding),
     /// The probes have the answer.
     NeedsNoRun,
 }
@@ -39,10 +42,10 @@ pub fn run_all<'a>(
 ) -> Result<Vec<Trial<'a>>, SandboxError> {
     let mut queue: Vec<&Case<Task>> = cases.iter().collect();
     // A search that cannot tell when to stop still gets its marks for the tours that it finds.
-    queue.sort_by_key(|case| match case.task {
-        Task::Solve(puzzle) if puzzle.is_solvable(circuit) => (0, puzzle.size.area()),
-        Task::Solve(puzzle) => (1, puzzle.size.area()),
-        _ => (2, 0),
+    queue.sort_by_key(|case| match case.task.required_puzzle() {
+        Some(puzzle) if puzzle.is_solvable(circuit) => (0, puzzle.size.area()),
+        Some(puzzle) => (1, puzzle.size.area()),
+        None => (2, 0),
     });
     let mut patience = Patience::default();
     let mut trials = Vec::new();
@@ -62,8 +65,15 @@ fn run_one(
     let conditions = program.conditions().clone();
     let Asked { input, run, reply } = match (task, patience.exhausted()) {
         (Task::Convention, _) => return Ok(Outcome::NeedsNoRun),
-        (_, Some(skipped)) => return Ok(Outcome::Skipped(skipped)),
-        (Task::Solve(puzzle), None) => {
+        (_, Some(skipped)) => return Ok(Outcome::NotRun(skipped)),
+        _ if task
+            .proper_puzzle()
+            .is_some_and(|puzzle| !habits.can_ask(puzzle)) =>
+        {
+            let message = "asks for one side only, so it cannot be given this board";
+            return Ok(Outcome::NotRun(Finding::wrong(Bug::FixedSize, message)));
+        }
+        (Task::Solve(puzzle) | Task::Backtrack(puzzle), None) => {
             let asked = habits.solve(program, puzzle, habits.fair_limits(&conditions))?;
             patience.endless_runs +=
                 usize::from(asked.reply.ran_on && !habits.is_answer(&asked.reply));
@@ -96,13 +106,26 @@ impl Trial<'_> {
         }
     }
 
-    /// By this reply alone.
-    pub fn judged(&self, findings: &Findings) -> JudgedCase {
+    /// Its group, its puzzle and its reply, if it has them.
+    pub fn answered(&self) -> Option<(&str, Puzzle, &Reply)> {
+        Some((
+            &self.case.group,
+            self.case.task.proper_puzzle()?,
+            self.reply()?,
+        ))
+    }
+
+    pub fn judged(&self, findings: &Findings, diagnosis: &Diagnosis) -> JudgedCase {
         let finding = match (self.case.task, &self.outcome) {
-            (_, Outcome::Skipped(skipped)) => skipped.clone(),
+            (_, Outcome::NotRun(finding)) => finding.clone(),
             (Task::Convention, _) | (_, Outcome::NeedsNoRun) => findings.convention(),
-            (Task::Solve(puzzle) | Task::Attempt(puzzle, _), Outcome::Ran(heard)) => {
-                findings.solution(puzzle, &heard.reply)
+            (
+                Task::Solve(puzzle) | Task::Backtrack(puzzle) | Task::Attempt(puzzle, _),
+                Outcome::Ran(heard),
+            ) => {
+                let mut finding = findings.solution(puzzle, &heard.reply, &diagnosis.slips);
+                diagnosis.name(puzzle, &mut finding);
+                finding
             }
             (Task::Refuse(puzzle), Outcome::Ran(heard)) => findings.refusal(puzzle, &heard.reply),
         };
@@ -118,18 +141,5 @@ impl Trial<'_> {
             excuse_unfinished_goal(&mut judged.result);
         }
         judged
-    }
-}
-
-/// The handout's search may need billions of moves on a goal, so only a wrong answer counts there.
-fn excuse_unfinished_goal(result: &mut CaseResult) {
-    match result.finding.verdict {
-        Verdict::Timeout | Verdict::OutputFlood | Verdict::OutOfMemory | Verdict::DiskLimit => {
-            result.scored = false;
-            result.finding.bug = None;
-            result.finding.message += ", which costs nothing";
-        }
-        Verdict::Skipped | Verdict::Unreadable | Verdict::WaitingForInput => result.scored = false,
-        _ => {}
     }
 }

@@ -124,7 +124,7 @@ impl<'a> Row<'a> {
                 .examination
                 .doubts
                 .iter()
-                .map(Doubt::to_string)
+                .map(Doubt::in_full)
                 .collect(),
             problem: main_problem(graded),
             bugs: failed.filter_map(|case| case.finding.bug).collect(),

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::build::{Language, Sources};
 use crate::results::Doubt;
 use crate::source::Source;
-use crate::submission::copies::is_set_aside;
+use crate::submission::copies::{is_set_aside, may_be_later_version};
 use crate::text::list;
 use crate::text::path;
 
@@ -22,8 +22,10 @@ pub struct MainFile {
     pub path: String,
     /// The other programs.
     rivals: Vec<String>,
-    /// Those of them that lost only on a hunch.
+    /// Those of them that lost only on a hunch, or may be a later version.
     tied: Vec<String>,
+    /// Those that lost only for their name or place, and are not set aside.
+    misnamed: Vec<String>,
 }
 
 /// A file that is ahead on any of these is no guess.
@@ -59,8 +61,10 @@ impl Handout<'_> {
         for (grounds, other) in &ranked {
             if grounds.stands_alone && other.text() != best.text() {
                 main.rivals.push(other.path.clone());
-                if grounds == best_grounds {
+                if grounds == best_grounds || may_be_later_version(&other.path, &best.path) {
                     main.tied.push(other.path.clone());
+                } else if grounds.is_in_use {
+                    main.misnamed.push(other.path.clone());
                 }
             }
         }
@@ -104,6 +108,12 @@ impl MainFile {
             sources.doubts.push(Doubt::TwoPrograms {
                 graded: self.path.clone(),
                 others: self.tied,
+            });
+        }
+        if !self.misnamed.is_empty() {
+            sources.doubts.push(Doubt::OtherProgram {
+                graded: self.path.clone(),
+                others: self.misnamed,
             });
         }
         sources.main = self.path;

@@ -9,10 +9,10 @@ use crate::text::path;
 
 pub fn choose(sources: &mut Sources, handout: Handout) {
     let all = &sources.files;
-    let candidates = narrowed(Vec::from_iter(all), |source| !is_test(source));
-    let candidates = narrowed(candidates, |source| {
+    let candidates = narrowed(Vec::from_iter(all), |source| {
         with_imports(source, all).into_iter().any(reads_input)
     });
+    let candidates = narrowed(candidates, |source| !is_test(source));
     let imported: Vec<&Source> = candidates
         .iter()
         .flat_map(|user| imports(user, all))
@@ -26,8 +26,10 @@ pub fn choose(sources: &mut Sources, handout: Handout) {
     }
 }
 
+/// A file called `main` is the program, whatever it imports.
 fn is_test(source: &Source) -> bool {
-    source.text().contains("unittest") || path::name(&source.path).starts_with("test")
+    let uses_tests = source.text().contains("unittest") && !path::same_stem(&source.path, "main");
+    uses_tests || path::name(&source.path).starts_with("test")
 }
 
 fn reads_input(source: &Source) -> bool {

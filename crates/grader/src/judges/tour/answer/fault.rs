@@ -4,53 +4,58 @@ use std::collections::{HashMap, HashSet};
 
 use tourboard::{MOVES, Point, Size};
 
+use super::flaw::Flaw;
 use super::question::Question;
 use super::view::View;
-use super::{undo, wrap};
+use super::{blanks, undo, wrap};
 use crate::results::{Bug, Fault, Finding, Verdict};
 use crate::text::counted;
 use crate::transcript::{Visit, exchanged, is_knights_move};
 
-struct Flaw {
-    fault: Fault,
-    bug: Bug,
-    message: String,
-    detail: String,
-    marked: Vec<Point>,
-}
-
-/// In the order of [`Fault`]. Each may take it that those before it found nothing.
-const CHECKS: [fn(&View, &Question) -> Option<Flaw>; 9] = [
-    truncated,
-    wrong_size,
-    unvisited,
-    duplicate,
-    bad_step,
-    skipped_number,
-    late_count,
-    wrong_start,
-    not_closed,
-];
-
-pub fn judge_board(view: &View, question: &Question) -> Finding {
-    let Some(flaw) = CHECKS.iter().find_map(|check| check(view, question)) else {
+/// `believed` are the slips that it may be told of.
+pub fn judge_board(view: &View, question: &Question, believed: &[Bug]) -> Finding {
+    let Some(flaw) = first_flaw(view, question, believed) else {
         let finding = Finding::new(Verdict::Tour, format!("a valid {}", question.goal()));
         return Finding {
             drawing: view.drawing(&[]),
             ..finding
         };
     };
+    let is_about_the_path = flaw.fault > Fault::WrongSize && !believed.contains(&flaw.bug);
+    let bug = if is_about_the_path && is_no_knights_path(view) {
+        Bug::NotATour
+    } else {
+        flaw.bug
+    };
     Finding {
-        verdict: Verdict::Invalid,
         fault: Some(flaw.fault),
-        message: flaw.message,
-        detail: Some(flaw.detail),
-        bug: Some(flaw.bug),
         drawing: view.drawing(&flaw.marked),
+        ..Finding::wrong(bug, flaw.message).with_detail(flaw.detail)
     }
 }
 
-fn truncated(view: &View, _: &Question) -> Option<Flaw> {
+/// In the order of [`Fault`]. Each check may take it that those before it found nothing.
+fn first_flaw(view: &View, question: &Question, believed: &[Bug]) -> Option<Flaw> {
+    truncated(view)
+        .or_else(|| wrong_size(view, question, believed))
+        .or_else(|| blanks::unvisited(view, question, believed))
+        .or_else(|| duplicate(view, believed))
+        .or_else(|| bad_step(view, believed))
+        .or_else(|| skipped_number(view, believed))
+        .or_else(|| late_count(view))
+        .or_else(|| wrong_start(view, question, believed))
+        .or_else(|| not_closed(view, question))
+}
+
+/// Whether so few of its steps are knight's moves that no one slip in a search explains it.
+fn is_no_knights_path(view: &View) -> bool {
+    let legal = view
+        .steps()
+        .filter(|(from, to)| is_knights_move(from.square, to.square));
+    view.visits.len() > 5 && legal.count() * 3 < view.visits.len()
+}
+
+fn truncated(view: &View) -> Option<Flaw> {
     let what = if view.is_list { "list" } else { "board" };
     view.is_cut_off.then(|| Flaw {
         fault: Fault::Truncated,
@@ -65,7 +70,7 @@ fn truncated(view: &View, _: &Question) -> Option<Flaw> {
     })
 }
 
-fn wrong_size(view: &View, question: &Question) -> Option<Flaw> {
+fn wrong_size(view: &View, question: &Question, believed: &[Bug]) -> Option<Flaw> {
     let (asked, printed) = (question.puzzle.size, view.size);
     if printed == asked {
         return None;
@@ -75,6 +80,7 @@ fn wrong_size(view: &View, question: &Question) -> Option<Flaw> {
         && printed.rows != 8
         && [asked.rows, asked.cols].contains(&printed.rows);
     let (bug, cause) = match printed {
+        _ if !believed.contains(&Bug::RowsAndColumns) => (Bug::FixedSize, ""),
         _ if printed == exchanged(asked) => (Bug::RowsAndColumns, " The two are exchanged."),
         _ if uses_one_side => (
             Bug::RowsAndColumns,
@@ -108,90 +114,7 @@ fn shape(size: Size) -> String {
     )
 }
 
-fn unvisited(view: &View, question: &Question) -> Option<Flaw> {
-    /// More marks than this would hide the path.
-    const MOST_MARKED: usize = 12;
-    let area = view.size.area();
-    if view.visits.len() >= area {
-        return None;
-    }
-    let visited = view.visited();
-    let blanks = area - visited.len();
-    let marked = view
-        .size
-        .squares()
-        .filter(|square| !visited.contains(square));
-    let (bug, detail) = why_unvisited(view, question, &visited);
-    Some(Flaw {
-        fault: Fault::Unvisited,
-        bug,
-        message: format!(
-            "{blanks} of {} {} never visited",
-            counted(area, "square"),
-            if blanks == 1 { "is" } else { "are" }
-        ),
-        detail,
-        marked: if blanks <= MOST_MARKED {
-            marked.collect()
-        } else {
-            Vec::new()
-        },
-    })
-}
-
-fn why_unvisited(view: &View, question: &Question, visited: &HashSet<Point>) -> (Bug, String) {
-    let start = question.puzzle.start;
-    let [first, .., last] = view.visits[..] else {
-        let detail = "The board is empty, or has only its start. It was printed before the search, or \
-             after every move had been undone.";
-        return (Bug::UnfinishedBoard, detail.into());
-    };
-    if is_open(start, view, visited)
-        && is_knights_move(start, first.square)
-        && !view.possible_starts.contains(&first.square)
-    {
-        (
-            Bug::StartNotMarked,
-            format!("The start, {start}, has no number. It counts as the first visit."),
-        )
-    } else if undo::has_leftover_branches(&view.visits) {
-        (
-            Bug::NoUndo,
-            "Some numbers are there twice as well, left over from moves that led nowhere.".into(),
-        )
-    } else if question.truth().is_err() {
-        let goal = question.goal();
-        (
-            Bug::UnfinishedBoard,
-            format!("There is no {goal} from {start}, so the program should say that."),
-        )
-    } else if view.is_path()
-        && !MOVES
-            .iter()
-            .any(|&step| is_open(last.square + step, view, visited))
-    {
-        let (square, number) = (last.square, last.number);
-        let detail = format!(
-            "The knight is stuck on {square} at move {number}. The search must go back and try \
-             another move."
-        );
-        (Bug::GivesUp, detail)
-    } else {
-        (
-            Bug::UnfinishedBoard,
-            format!(
-                "The numbers stop at {}, on {}. A tour visits every square.",
-                last.number, last.square
-            ),
-        )
-    }
-}
-
-fn is_open(square: Point, view: &View, visited: &HashSet<Point>) -> bool {
-    view.size.contains(square) && !visited.contains(&square)
-}
-
-fn duplicate(view: &View, _: &Question) -> Option<Flaw> {
+fn duplicate(view: &View, believed: &[Bug]) -> Option<Flaw> {
     if view.is_list {
         let mut seen = HashMap::new();
         let (earlier, again) = view
@@ -200,7 +123,7 @@ fn duplicate(view: &View, _: &Question) -> Option<Flaw> {
             .find_map(|v| Some((seen.insert(v.square, v.number)?, v)))?;
         return Some(Flaw {
             fault: Fault::Duplicate,
-            bug: if earlier == view.visits[0].number {
+            bug: if believed.contains(&Bug::StartNotMarked) && earlier == view.visits[0].number {
                 Bug::StartNotMarked
             } else {
                 Bug::RepeatedNumber
@@ -217,7 +140,7 @@ fn duplicate(view: &View, _: &Question) -> Option<Flaw> {
     let (a, b) = view.steps().find(|(a, b)| a.number == b.number)?;
     Some(Flaw {
         fault: Fault::Duplicate,
-        bug: if undo::has_leftover_branches(&view.visits) {
+        bug: if believed.contains(&Bug::NoUndo) && undo::has_leftover_branches(&view.visits) {
             Bug::NoUndo
         } else {
             Bug::RepeatedNumber
@@ -232,7 +155,7 @@ fn duplicate(view: &View, _: &Question) -> Option<Flaw> {
     })
 }
 
-fn bad_step(view: &View, _: &Question) -> Option<Flaw> {
+fn bad_step(view: &View, believed: &[Bug]) -> Option<Flaw> {
     let (from, to) = view.bad_steps().next()?;
     let all: Vec<_> = view
         .bad_steps()
@@ -242,24 +165,25 @@ fn bad_step(view: &View, _: &Question) -> Option<Flaw> {
     let is_counted_off =
         all.len() * 2 > view.visits.len() && all.iter().all(|&step| step == all[0]);
     // On a small board a jump can look like a wrap by chance, and so can counting off the squares.
-    let (bug, reason) = if (!wraps || all.len() > 1) && undo::is_search_order(&view.visits) {
-        (
-            Bug::NoUndo,
-            format!(
-                "The knight was stuck on {}, and the search went back but left it marked.",
-                from.square
-            ),
-        )
-    } else if wraps && !is_counted_off {
+    let may_be_wrap = wraps && !is_counted_off && believed.contains(&Bug::EdgeWrap);
+    let may_be_undo = believed.contains(&Bug::NoUndo) && !(may_be_wrap && all.len() == 1);
+    let (bug, reason) = if may_be_undo && undo::keeps_failed_moves(&view.visits) {
+        let reason = "led nowhere, and the search went back but kept that move.";
+        (Bug::NoUndo, format!("{} {reason}", from.square))
+    } else if may_be_wrap {
         (
             Bug::EdgeWrap,
             "That is off one edge and back on at the opposite one.".into(),
         )
     } else {
-        (
-            Bug::NotAKnightsMove,
-            "A knight goes 2 one way and 1 the other.".into(),
-        )
+        // A slip in the list of moves makes the same few wrong steps again and again.
+        let is_offset = all.iter().collect::<HashSet<_>>().len() <= MOVES.len() / 2;
+        let bug = if is_offset {
+            Bug::NotAKnightsMove
+        } else {
+            Bug::NotATour
+        };
+        (bug, "A knight goes 2 one way and 1 the other.".into())
     };
     let what = if bug == Bug::EdgeWrap {
         "wraps around the edge of the board"
@@ -295,13 +219,13 @@ fn distance(view: &View, from: Visit, to: Visit) -> String {
     format!("{} across and {} {way}", step.x.abs(), step.y.abs())
 }
 
-fn skipped_number(view: &View, _: &Question) -> Option<Flaw> {
+fn skipped_number(view: &View, believed: &[Bug]) -> Option<Flaw> {
     let (from, to) = view
         .steps()
         .find(|(from, to)| to.number - from.number != 1)?;
     Some(Flaw {
         fault: Fault::IllegalJump,
-        bug: if undo::is_search_order(&view.visits) {
+        bug: if believed.contains(&Bug::NoUndo) && undo::is_search_order(&view.visits) {
             Bug::NoUndo
         } else {
             Bug::WrongNumbering
@@ -316,7 +240,7 @@ fn skipped_number(view: &View, _: &Question) -> Option<Flaw> {
     })
 }
 
-fn late_count(view: &View, _: &Question) -> Option<Flaw> {
+fn late_count(view: &View) -> Option<Flaw> {
     let first = view.visits.first().filter(|first| first.number > 1)?;
     Some(Flaw {
         fault: Fault::WrongStart,
@@ -327,18 +251,19 @@ fn late_count(view: &View, _: &Question) -> Option<Flaw> {
     })
 }
 
-fn wrong_start(view: &View, question: &Question) -> Option<Flaw> {
+fn wrong_start(view: &View, question: &Question, believed: &[Bug]) -> Option<Flaw> {
     let (start, first) = (question.puzzle.start, view.visits.first()?.square);
     let (bug, cause) = match first {
         _ if first == start => return None,
-        _ if first == Point::new(start.y, start.x) => (
+        _ if believed.contains(&Bug::RowsAndColumns) && first == Point::new(start.y, start.x) => (
             Bug::RowsAndColumns,
             " It looks as if x and y are exchanged.",
         ),
-        _ if view
-            .possible_starts
-            .iter()
-            .any(|&start| is_knights_move(start, first)) =>
+        _ if believed.contains(&Bug::StartNotMarked)
+            && view
+                .possible_starts
+                .iter()
+                .any(|&start| is_knights_move(start, first)) =>
         {
             (
                 Bug::StartNotMarked,

@@ -34,6 +34,19 @@ pub fn is_search_order(visits: &[Visit]) -> bool {
     true
 }
 
+/// Whether each jump is from a move that led nowhere to the next that was tried in its place.
+pub fn keeps_failed_moves(visits: &[Visit]) -> bool {
+    is_search_order(visits) || (1..visits.len()).all(|at| follows_its_alternatives(visits, at))
+}
+
+/// Whether a visit is a knight's move from an earlier square, as are all the visits between them.
+fn follows_its_alternatives(visits: &[Visit], at: usize) -> bool {
+    (at.saturating_sub(MOVES.len())..at).any(|from| {
+        let mut tried = visits[from + 1..=at].iter();
+        tried.all(|visit| is_knights_move(visits[from].square, visit.square))
+    })
+}
+
 /// Whether every square around this one had been visited before the move numbered `now`.
 fn is_dead_end(square: Point, now: i32, numbers: &HashMap<Point, i32>) -> bool {
     around(square, numbers).all(|number| number < now)

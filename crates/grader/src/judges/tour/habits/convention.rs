@@ -4,13 +4,10 @@ use tourboard::{Point, Size};
 
 use crate::judges::tour::answer::{Facing, Orientation};
 use crate::judges::tour::puzzle::Puzzle;
-use crate::judges::tour::settings::Templates;
 
 /// The default is the handout's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Convention {
-    /// Which of the assignment's input templates the program reads.
-    pub template: usize,
     pub columns_first: bool,
     pub y_first: bool,
     pub counts_from_one: bool,
@@ -26,27 +23,16 @@ pub struct Typed {
     pub start: [i32; 2],
 }
 
-impl Typed {
-    pub fn lines(self, template: &str) -> Vec<String> {
-        let text = template
-            .replace("{rows}", &self.sides[0].to_string())
-            .replace("{cols}", &self.sides[1].to_string())
-            .replace("{x}", &self.start[0].to_string())
-            .replace("{y}", &self.start[1].to_string());
-        text.lines().map(String::from).collect()
-    }
-}
-
 impl Convention {
-    /// Every convention with this template, those nearest to the handout's first.
-    pub fn all_with(template: usize) -> Vec<Self> {
-        let mut all: Vec<Self> = (0..32).map(|bits| Self::numbered(template, bits)).collect();
+    /// Those nearest to the handout's come first.
+    pub fn all() -> Vec<Self> {
+        let mut all: Vec<Self> = (0..32).map(Self::numbered).collect();
         // Nobody is likely to print a board from right to left, so that choice comes last of all.
         all.sort_by_key(|convention| (convention.mirrored, convention.departures()));
         all
     }
 
-    fn numbered(template: usize, bits: u8) -> Self {
+    fn numbered(bits: u8) -> Self {
         let [
             row_zero_on_top,
             counts_from_one,
@@ -55,7 +41,6 @@ impl Convention {
             mirrored,
         ] = [1, 2, 4, 8, 16].map(|bit| bits & bit != 0);
         Self {
-            template,
             columns_first,
             y_first,
             counts_from_one,
@@ -114,30 +99,17 @@ impl Convention {
         }
     }
 
-    /// How this differs from the handout's, as a phrase to follow "your program".
-    pub fn differences(self, templates: &Templates) -> Option<String> {
-        let template = templates.all()[self.template].replace(['{', '}'], "");
-        let input = format!(
-            "reads its input as `{}`",
-            template.lines().collect::<Vec<_>>().join("`, `")
-        );
+    /// How this differs from the handout's, as phrases to follow "it".
+    pub fn differences(self) -> Vec<String> {
         let phrases = [
-            (self.template != 0, input.as_str()),
             (self.columns_first, "takes the first side as the width"),
             (self.y_first, "takes the start's row before its column"),
             (self.counts_from_one, "counts rows and columns from 1"),
             (self.row_zero_on_top, "prints the first row at the top"),
             (self.mirrored, "prints the first column on the right"),
         ];
-        let phrases: Vec<&str> = phrases
-            .into_iter()
-            .filter(|(applies, _)| *applies)
-            .map(|(_, text)| text)
-            .collect();
-        match phrases.split_last()? {
-            (only, []) => Some((*only).to_owned()),
-            (last, others) => Some(format!("{} and {last}", others.join(", "))),
-        }
+        let phrases = phrases.into_iter().filter(|(applies, _)| *applies);
+        phrases.map(|(_, text)| text.to_owned()).collect()
     }
 }
 
@@ -159,7 +131,7 @@ mod tests {
             size: Size { rows: 3, cols: 8 },
             start: Point::new(3, 0),
         };
-        for convention in Convention::all_with(0) {
+        for convention in Convention::all() {
             assert_eq!(convention.understood(convention.typed(puzzle)), puzzle);
         }
         let row_first_from_one = Convention {
@@ -167,11 +139,7 @@ mod tests {
             counts_from_one: true,
             ..Convention::default()
         };
-        assert_eq!(
-            row_first_from_one
-                .typed(puzzle)
-                .lines("{rows} {cols}\n{x},{y}"),
-            ["3 8", "1,4"]
-        );
+        let Typed { sides, start } = row_first_from_one.typed(puzzle);
+        assert_eq!((sides, start), ([3, 8], [1, 4]));
     }
 }

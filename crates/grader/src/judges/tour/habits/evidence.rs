@@ -3,8 +3,11 @@
 use std::collections::HashSet;
 
 use super::convention::{Convention, Typed};
+use super::dialogue::Dialogue;
 use crate::judges::tour::puzzle::Puzzle;
-use crate::judges::tour::reply::Reply;
+use crate::judges::tour::reply::{Asked, Reply, Share};
+use crate::transcript;
+use tourboard::Size;
 
 const fn probe(sides: [usize; 2], start: [i32; 2]) -> Typed {
     Typed { sides, start }
@@ -23,18 +26,24 @@ pub const PROBES: [Typed; 7] = [
     probe([7, 3], [2, 0]),
 ];
 
+/// Whether a dialogue gets a board at all. It is square, and few faulty searches fail on it.
+pub const OPENING_PROBE: Typed = probe([5, 5], [1, 1]);
+
 /// Roomy boards, for a greedy search that gave up on the others.
 pub const ROOMY_PROBES: [Typed; 2] = [probe([6, 9], [1, 3]), probe([8, 7], [3, 2])];
 
-/// The probes that were typed with one template, and their replies.
+/// The probes that were typed in one dialogue, and their replies.
 pub struct Evidence {
-    pub template: usize,
+    pub dialogue: Dialogue,
     pub probes: Vec<Probe>,
 }
 
+#[derive(Clone, Debug)]
 pub struct Probe {
     pub typed: Typed,
     pub reply: Reply,
+    /// The beginning of its output.
+    pub opening: Vec<u8>,
     /// The size of its board, and where that begins as it was printed.
     printed: Option<Puzzle>,
 }
@@ -56,7 +65,7 @@ impl Probe {
 }
 
 /// How well a convention explains the replies. The earlier fields count for more.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Support {
     starts_explained: usize,
     shapes_explained: usize,
@@ -64,15 +73,16 @@ struct Support {
 }
 
 impl Evidence {
-    pub fn new(template: usize) -> Self {
+    pub fn new(dialogue: Dialogue) -> Self {
         Self {
-            template,
+            dialogue,
             probes: Vec::new(),
         }
     }
 
     /// Takes in a reply, and says whether it showed a board that fits with the others.
-    pub fn add(&mut self, typed: Typed, reply: Reply) -> bool {
+    pub fn add(&mut self, typed: Typed, Asked { run, reply, .. }: Asked) -> bool {
+        const LONGEST_BANNER: usize = 8 << 10;
         let board = reply
             .reading
             .board
@@ -87,6 +97,7 @@ impl Evidence {
         self.probes.push(Probe {
             typed,
             reply,
+            opening: run.stdout.into_iter().take(LONGEST_BANNER).collect(),
             printed,
         });
         printed.is_some() && !self.candidates().is_empty()
@@ -103,59 +114,106 @@ impl Evidence {
             .count()
     }
 
-    /// Whether more probes with this template would tell nothing.
+    /// Whether more probes in this dialogue would tell nothing.
     pub fn is_complete(&self) -> bool {
         let is_mute = self.probes.len() == 2
             && !self
                 .probes
                 .iter()
                 .any(|probe| probe.reply.finished() || probe.reply.has_answer());
-        is_mute || self.is_hopeless() || self.settled().is_some()
+        is_mute || self.is_hopeless() || self.is_settled()
     }
 
     /// Whether many boards fit no convention.
     fn is_hopeless(&self) -> bool {
-        let mut all = Convention::all_with(self.template).into_iter();
+        let mut all = Convention::all().into_iter();
         self.boards().count() >= 5
             && all.all(|each| self.boards().filter(|probe| probe.fits(each)).count() < 2)
     }
 
     /// The conventions that fit every board so far.
     fn candidates(&self) -> Vec<Convention> {
-        let mut all = Convention::all_with(self.template);
+        let mut all = Convention::all();
         all.retain(|&convention| self.boards().all(|probe| probe.fits(convention)));
         all
     }
 
-    /// The likeliest convention that fits, once there are too many boards for that to be chance.
-    pub fn plausible(&self) -> Option<Convention> {
-        self.candidates()
-            .first()
-            .copied()
-            .filter(|_| self.boards().count() >= 3)
+    /// Whether there are too many boards for chance, and they leave nothing to find out. Square
+    /// boards cannot show which side comes first.
+    pub fn is_settled(&self) -> bool {
+        let most = if self.dialogue.has_one_side() { 2 } else { 1 };
+        self.boards().count() >= 3 && (1..=most).contains(&self.candidates().len())
     }
 
-    /// The convention, once the boards leave only one.
-    pub fn settled(&self) -> Option<Convention> {
-        self.plausible().filter(|_| self.candidates().len() == 1)
+    /// How many different starts the best convention explains.
+    pub fn starts_explained(&self) -> usize {
+        self.best_support().starts_explained
     }
 
-    /// Whether the program has shown that it understood the start, read in this convention.
-    pub fn follows_the_start(&self, convention: Convention) -> bool {
-        self.support(convention).starts_explained >= 2
+    /// Whether boards of several shapes show that the size was understood.
+    pub fn follows_the_size(&self) -> bool {
+        let shaped = self.boards().filter(|probe| {
+            Convention::all()
+                .into_iter()
+                .any(|each| probe.has_shape_of(each))
+        });
+        shaped
+            .map(|probe| probe.typed.sides)
+            .collect::<HashSet<_>>()
+            .len()
+            >= 2
     }
 
-    /// The best reading of evidence that settled nothing, given for each template in turn. Ties go
-    /// to the handout's convention.
-    pub fn best_guess(all: &[Self]) -> Convention {
-        let conventions = all
-            .iter()
-            .flat_map(|evidence| Convention::all_with(evidence.template));
+    /// Whether it has answered, and always after reading this much.
+    pub fn answers_after(&self, share: Share) -> bool {
+        let replies = self.probes.iter().map(|probe| &probe.reply);
+        let mut answers = replies.filter(|reply| reply.has_answer()).peekable();
+        answers.peek().is_some() && answers.all(|reply| reply.read == Some(share))
+    }
+
+    /// The lines with which its answers on boards of several sizes all begin, if they hold a board.
+    /// This finds an example board even where the system cannot tell when a program reads.
+    pub fn banner(&self) -> Vec<u8> {
+        let mut boards = self.boards();
+        let Some(first) = boards.next().filter(|_| self.follows_the_size()) else {
+            return Vec::new();
+        };
+        let mut common = &first.opening[..];
+        for other in boards {
+            let alike = common
+                .iter()
+                .zip(&other.opening)
+                .take_while(|(a, b)| a == b);
+            common = &common[..alike.count()];
+        }
+        let lines = &common[..common.iter().rposition(|&byte| byte == b'\n').unwrap_or(0)];
+        let board = transcript::read(lines, Size { rows: 8, cols: 8 }).board;
+        if board.is_some_and(|board| board.is_full()) {
+            lines.to_vec()
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// The one whose best convention explains most, or the first of several.
+    pub fn best(all: &[Self]) -> Option<&Self> {
         // `max_by_key` takes the last of equals.
-        conventions
+        all.iter()
             .rev()
-            .max_by_key(|&each| all[each.template].support(each))
-            .unwrap_or_default()
+            .max_by_key(|evidence| evidence.best_support())
+    }
+
+    /// The conventions that explain most, those nearest to the handout's first.
+    pub fn survivors(&self) -> Vec<Convention> {
+        let best = self.best_support();
+        let mut all = Convention::all();
+        all.retain(|&convention| self.support(convention) == best);
+        all
+    }
+
+    fn best_support(&self) -> Support {
+        let all = Convention::all().into_iter();
+        all.map(|each| self.support(each)).max().unwrap_or_default()
     }
 
     fn support(&self, convention: Convention) -> Support {

@@ -1,19 +1,25 @@
-//! Unscored runs that find out how a program wants to be spoken to.
+//! Unscored runs that strike out dialogues and conventions, until those are left that suit a
+//! program.
 
 use std::time::Duration;
 
 use tourboard::Size;
 
 use super::convention::{Convention, Typed};
-use super::detour::Detour;
-use super::evidence::{Evidence, PROBES, Probe, ROOMY_PROBES};
+use super::dialogue::Dialogue;
+use super::evidence::{Evidence, OPENING_PROBE, PROBES, ROOMY_PROBES};
+use crate::judges::remembering::Remembering;
 use crate::judges::runner::{Conditions, Input, Runner};
-use crate::judges::tour::reply::{Asked, Reply, ask};
+use crate::judges::tour::reply::{Asked, Share, ask};
 use crate::sandbox::{Ending, Limits, SandboxError};
 
 /// In each round after the first, this many probes may run out of time. Then the evidence so far
 /// has to do.
 const MOST_ENDLESS_PROBES: usize = 4;
+/// A convention that explains this many starts shows that the dialogue is the right one.
+const CONVINCING_STARTS: usize = 3;
+/// How many of the unlisted dialogues may have all the probes, for having got a board.
+const MOST_FOLLOWED_UP: usize = 8;
 
 /// For runs that a sound program finishes at once. One that reads in the wrong form often asks
 /// again without end.
@@ -35,51 +41,27 @@ fn cut_short(conditions: &Conditions, cpu: Duration, output_bytes: u64) -> Limit
 
 /// What the probes found.
 pub struct Probed {
-    pub convention: Convention,
-    /// Set if the program works, but only in a dialogue that is not the handout's.
-    pub detour: Option<Detour>,
+    /// For each dialogue that was tried in earnest, the assignment's own first.
+    pub evidence: Vec<Evidence>,
     pub reads_to_end: bool,
-    /// Those that were typed in the convention's template.
-    pub probes: Vec<Probe>,
 }
 
-pub fn probe(program: &mut dyn Runner, templates: &[String]) -> Result<Probed, SandboxError> {
+pub fn probe(program: &mut dyn Runner, forms: &[String]) -> Result<Probed, SandboxError> {
     let mut prober = Prober {
-        program,
-        templates,
+        program: Remembering::new(program),
         reads_to_end: None,
         endless_probes: 0,
         may_be_greedy: true,
     };
-    // A sound program is settled here, in three or four runs.
-    for (index, template) in templates.iter().enumerate() {
-        let evidence = prober.try_briefly(index, template, PROBES)?;
-        if let Some(convention) = evidence.settled() {
-            return Ok(prober.found(convention, evidence.probes));
-        }
-    }
-    prober.endless_probes = 0;
-    let mut all = Vec::new();
-    for index in 0..templates.len() {
-        let evidence = prober.try_thoroughly(index)?;
-        if let Some(convention) = evidence.settled() {
-            return Ok(prober.found(convention, evidence.probes));
-        }
-        all.push(evidence);
-    }
-    let guess = Evidence::best_guess(&all);
-    let evidence = all.swap_remove(guess.template);
-    if !evidence.follows_the_start(guess)
-        && let Some(probed) = prober.find_detour()?
-    {
-        return Ok(probed);
-    }
-    Ok(prober.found(guess, evidence.probes))
+    let evidence = prober.eliminate(forms)?;
+    Ok(Probed {
+        evidence,
+        reads_to_end: prober.reads_to_end == Some(true),
+    })
 }
 
 struct Prober<'a> {
-    program: &'a mut dyn Runner,
-    templates: &'a [String],
+    program: Remembering<'a>,
     /// Whether the program reads all of its input before it does anything, once that is known.
     reads_to_end: Option<bool>,
     endless_probes: usize,
@@ -88,106 +70,139 @@ struct Prober<'a> {
 }
 
 impl Prober<'_> {
-    fn found(&self, convention: Convention, probes: Vec<Probe>) -> Probed {
-        Probed {
-            convention,
-            detour: None,
-            reads_to_end: self.reads_to_end == Some(true),
-            probes,
+    fn eliminate(&mut self, forms: &[String]) -> Result<Vec<Evidence>, SandboxError> {
+        // A sound program is settled here, in three or four runs.
+        for form in forms {
+            let evidence = self.try_briefly(Dialogue::plain(form), &PROBES)?;
+            if evidence.is_settled() {
+                return Ok(vec![evidence]);
+            }
         }
+        self.endless_probes = 0;
+        let mut all = Vec::new();
+        for form in forms {
+            all.push(self.try_thoroughly(Dialogue::plain(form))?);
+            if all.iter().any(is_convincing) {
+                return Ok(all);
+            }
+        }
+        self.endless_probes = 0;
+        for dialogue in others_worth_trying(forms, &all) {
+            if self.is_out_of_patience() || all.len() >= forms.len() + MOST_FOLLOWED_UP {
+                break;
+            }
+            let opening = self.try_briefly(dialogue, &[OPENING_PROBE])?;
+            if opening.starts_explained() == 0 {
+                continue;
+            }
+            let evidence = self.try_thoroughly(opening.dialogue)?;
+            if is_convincing(&evidence) {
+                return Ok(vec![evidence]);
+            }
+            all.push(evidence);
+        }
+        // It takes a start that was followed to show that the handout's dialogue was not used.
+        let others = all.split_off(forms.len());
+        all.extend(
+            others
+                .into_iter()
+                .filter(|other| other.starts_explained() >= 2),
+        );
+        Ok(all)
     }
 
     /// Stops at the first probe that does not fit.
     fn try_briefly(
         &mut self,
-        index: usize,
-        template: &str,
-        probes: impl IntoIterator<Item = Typed>,
+        dialogue: Dialogue,
+        probes: &[Typed],
     ) -> Result<Evidence, SandboxError> {
-        let mut evidence = Evidence::new(index);
-        for typed in probes {
-            let reply = self.reply_to(template, typed, brief_limits(self.program.conditions()))?;
-            if !evidence.add(typed, reply) || evidence.is_complete() {
+        let mut evidence = Evidence::new(dialogue);
+        let limits = brief_limits(self.program.conditions());
+        for &typed in probes {
+            let asked = self.type_in(&evidence.dialogue, typed, limits)?;
+            if !evidence.add(typed, asked) || evidence.is_complete() {
                 break;
             }
         }
         Ok(evidence)
     }
 
-    fn try_thoroughly(&mut self, index: usize) -> Result<Evidence, SandboxError> {
-        let template = &self.templates[index];
-        let mut evidence = Evidence::new(index);
+    fn try_thoroughly(&mut self, dialogue: Dialogue) -> Result<Evidence, SandboxError> {
+        let mut evidence = Evidence::new(dialogue);
+        let conditions = self.program.conditions().clone();
         for typed in PROBES {
-            if self.has_enough(&evidence) {
-                break;
+            if self.is_worth_typing(typed, &evidence) {
+                let asked =
+                    self.type_in(&evidence.dialogue, typed, thorough_limits(&conditions))?;
+                evidence.add(typed, asked);
             }
-            let reply =
-                self.reply_to(template, typed, thorough_limits(self.program.conditions()))?;
-            evidence.add(typed, reply);
         }
         for typed in ROOMY_PROBES {
-            if self.has_enough(&evidence) || !self.may_be_greedy || evidence.denials() == 0 {
-                break;
+            if self.is_worth_typing(typed, &evidence)
+                && self.may_be_greedy
+                && evidence.denials() > 0
+            {
+                let asked = self.type_in(&evidence.dialogue, typed, brief_limits(&conditions))?;
+                self.may_be_greedy = asked.reply.finished() || asked.reply.has_answer();
+                evidence.add(typed, asked);
             }
-            let reply = self.reply_to(template, typed, brief_limits(self.program.conditions()))?;
-            self.may_be_greedy = reply.finished() || reply.has_answer();
-            evidence.add(typed, reply);
         }
         Ok(evidence)
     }
 
-    fn has_enough(&self, evidence: &Evidence) -> bool {
-        evidence.is_complete() || self.endless_probes >= MOST_ENDLESS_PROBES
+    fn is_worth_typing(&self, typed: Typed, evidence: &Evidence) -> bool {
+        evidence.dialogue.can_type(typed) && !evidence.is_complete() && !self.is_out_of_patience()
     }
 
-    fn find_detour(&mut self) -> Result<Option<Probed>, SandboxError> {
-        self.endless_probes = 0;
-        for detour in Detour::ALL {
-            for (index, template) in self.templates.iter().enumerate() {
-                if self.endless_probes >= MOST_ENDLESS_PROBES {
-                    return Ok(None);
-                }
-                let evidence =
-                    self.try_briefly(index, &detour.template(template), detour.probes())?;
-                if let Some(convention) = evidence.plausible() {
-                    return Ok(Some(Probed {
-                        detour: Some(detour),
-                        ..self.found(convention, Vec::new())
-                    }));
-                }
-            }
-        }
-        Ok(None)
+    fn is_out_of_patience(&self) -> bool {
+        self.endless_probes >= MOST_ENDLESS_PROBES
     }
 
-    fn reply_to(
+    fn type_in(
         &mut self,
-        template: &str,
+        dialogue: &Dialogue,
         typed: Typed,
         limits: Limits,
-    ) -> Result<Reply, SandboxError> {
-        let lines = typed.lines(template);
+    ) -> Result<Asked, SandboxError> {
+        let input = dialogue.input(typed);
         let size = Convention::default().understood(typed).size;
-        let mut asked = self.ask(&lines, size, limits)?;
+        let mut asked = self.ask(input.clone(), size, limits)?;
         if self.reads_to_end.is_none() && waits_in_silence(&asked) {
             // A program that only wants another number does not take three times as many again.
-            let longer = [&lines[..]; 4].concat();
+            let longer = Input::typed([&input.lines[..]; 4].concat());
             let brief = brief_limits(self.program.conditions());
-            self.reads_to_end = Some(waits_in_silence(&self.ask(&longer, size, brief)?));
-            asked = self.ask(&lines, size, limits)?;
+            self.reads_to_end = Some(waits_in_silence(&self.ask(longer, size, brief)?));
+            asked = self.ask(input, size, limits)?;
         }
         let is_out_of_time = matches!(asked.run.ending, Ending::CpuLimit | Ending::WallLimit);
         self.endless_probes += usize::from(is_out_of_time && !asked.reply.has_answer());
-        Ok(asked.reply)
+        Ok(asked)
     }
 
-    fn ask(&mut self, lines: &[String], size: Size, limits: Limits) -> Result<Asked, SandboxError> {
-        let input = match self.reads_to_end {
-            Some(true) => Input::ending(lines.to_vec(), limits),
-            _ => Input::typed(lines.to_vec()),
-        };
-        ask(self.program, input, size, limits)
+    fn ask(&mut self, mut input: Input, size: Size, limits: Limits) -> Result<Asked, SandboxError> {
+        if self.reads_to_end == Some(true) {
+            input = input.then_the_end(limits);
+        }
+        ask(&mut self.program, input, size, limits, &[])
     }
+}
+
+fn is_convincing(evidence: &Evidence) -> bool {
+    evidence.is_settled() || evidence.starts_explained() >= CONVINCING_STARTS
+}
+
+/// What the assignment's own forms have shown strikes out whole kinds of dialogue.
+fn others_worth_trying(forms: &[String], listed: &[Evidence]) -> Vec<Dialogue> {
+    let mut probes = listed.iter().flat_map(|evidence| &evidence.probes);
+    if probes.all(|probe| probe.reply.read == Some(Share::None)) {
+        return Dialogue::with_arguments();
+    }
+    let mut others = Dialogue::others(forms);
+    if listed.iter().any(Evidence::follows_the_size) {
+        others.retain(Dialogue::begins_with_the_size);
+    }
+    others
 }
 
 /// Whether the program took every line without a word, and then asked for more.

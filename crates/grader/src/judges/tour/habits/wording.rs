@@ -1,4 +1,7 @@
 //! What one program's words mean, learnt by comparing its replies.
+//!
+//! What it prints where there is no tour, and never with a tour, is its "no". The words that the
+//! reader knows only spare the comparison, or make a person check its result.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,74 +11,87 @@ use crate::transcript::Remark;
 
 /// Quick puzzles that show how a program says "no tour".
 pub const NO_TOURS: [Puzzle; 3] = [
-    Puzzle::new(3, 5, 0, 0),
+    Puzzle::new(2, 6, 0, 0),
     Puzzle::new(4, 4, 1, 1),
     Puzzle::new(4, 5, 1, 1),
 ];
 
 /// Puzzles that show what a program says to bad input.
-pub const BAD_INPUTS: [Puzzle; 2] = [Puzzle::new(3, 4, 9, 9), Puzzle::new(0, 0, 0, 0)];
+pub const BAD_INPUTS: [Puzzle; 2] = [Puzzle::new(4, 4, 9, 9), Puzzle::new(0, 0, 0, 0)];
 
 /// How a reply says that there is no tour.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Claim {
     Clear,
-    /// In these unknown words, which could mean something else.
+    /// In these words, which read as an error.
     Doubtful(String),
 }
 
-/// Remarks are held by their `key`.
+/// Where each remark and sign was heard, by its `key`.
 #[derive(Clone, Debug, Default)]
 pub struct Wording {
-    has_printed_a_board: bool,
-    /// Printed along with full boards, so a banner, a prompt or a menu.
-    with_boards: HashSet<String>,
-    /// Those of them that sound like "no tour".
-    empty_denials: HashSet<String>,
-    in_place_of_boards: HashMap<String, Uses>,
-    to_bad_input: HashSet<String>,
+    uses: HashMap<String, Uses>,
+    pub has_printed_a_board: bool,
+    has_denied_in_known_words: bool,
     /// A denial printed right beside a full board.
     pub missing_else: Option<String>,
 }
 
-/// How often a remark stood in place of a board.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Uses {
-    with_a_tour: usize,
-    without_a_tour: usize,
+    /// So it is a banner, a prompt or a menu.
+    with_boards: bool,
+    /// How often it stood in place of a board, on puzzles with a tour and on those without.
+    in_place_of_tours: usize,
+    for_no_tour: usize,
+    to_bad_input: bool,
+}
+
+impl Uses {
+    /// A program that checks no input says "no tour" to bad input too, and one that gives up says
+    /// it where there is a tour. Words that are used for both are more likely a refusal.
+    fn mean_no(self) -> bool {
+        !self.with_boards && self.for_no_tour >= 2 && !self.may_refuse()
+    }
+
+    fn may_refuse(self) -> bool {
+        !self.with_boards && self.to_bad_input && self.in_place_of_tours > 0
+    }
 }
 
 impl Wording {
     /// Learns from a reply to a proper puzzle.
     pub fn hear(&mut self, reply: &Reply, solvable: bool) {
-        let remarks = &reply.reading.remarks;
-        if reply.has_full_board() {
-            // A board with "no tour" where there is none may be a true claim over the search's
-            // leavings.
-            if solvable {
-                self.has_printed_a_board = true;
-                self.with_boards.extend(keys(remarks));
-                self.empty_denials.extend(keys(reply.denials()));
-                let beside = reply.denials().find(|remark| remark.beside_board);
-                self.missing_else = self
-                    .missing_else
-                    .take()
-                    .or(beside.map(|remark| remark.text.clone()));
-            }
-        } else if reply.finished() {
-            for remark in keys(remarks) {
-                let uses = self.in_place_of_boards.entry(remark).or_default();
-                if solvable {
-                    uses.with_a_tour += 1;
-                } else {
-                    uses.without_a_tour += 1;
-                }
+        let denies = reply.denials().next().is_some();
+        if !reply.has_full_board() {
+            self.has_denied_in_known_words |= denies;
+            let count = usize::from(reply.finished());
+            self.note(reply, |uses| match solvable {
+                true => uses.in_place_of_tours += count,
+                false => uses.for_no_tour += count,
+            });
+        // A wrong board with a denial may be what the search left behind.
+        } else if solvable && (reply.has_sound_board() || !denies) {
+            self.has_printed_a_board = true;
+            self.note(reply, |uses| uses.with_boards = true);
+            if let Some(beside) = reply.denials().find(|remark| remark.beside_board) {
+                self.missing_else.get_or_insert(beside.text.clone());
             }
         }
     }
 
     pub fn hear_refusal(&mut self, reply: &Reply) {
-        self.to_bad_input.extend(keys(&reply.reading.remarks));
+        self.note(reply, |uses| uses.to_bad_input = true);
+    }
+
+    fn note(&mut self, reply: &Reply, record: impl Fn(&mut Uses)) {
+        for key in keys(reply) {
+            record(self.uses.entry(key).or_default());
+        }
+    }
+
+    fn uses(&self, key: &str) -> Uses {
+        self.uses.get(key).copied().unwrap_or_default()
     }
 
     pub fn says_no(&self, reply: &Reply) -> bool {
@@ -83,76 +99,73 @@ impl Wording {
     }
 
     pub fn claim(&self, reply: &Reply) -> Option<Claim> {
-        if reply
-            .denials()
-            .any(|remark| !self.empty_denials.contains(&key(remark)))
-        {
-            return Some(Claim::Clear);
+        let may_be_leftovers = self.has_printed_a_board && !reply.has_sound_board();
+        if reply.denials().any(|remark| self.is_unusual(remark)) {
+            return (may_be_leftovers || !reply.has_full_board()).then_some(Claim::Clear);
         }
+        let remarks = reply.reading.remarks.iter();
+        let boasts = remarks
+            .clone()
+            .any(|said| said.says_found() && self.is_unusual(said));
         // Without a board to compare with, a prompt cannot be told from a claim.
-        if !reply.finished() || !self.has_printed_a_board {
+        if boasts || reply.has_full_board() || !reply.finished() || !self.has_printed_a_board {
             return None;
         }
-        if reply
-            .reading
-            .remarks
-            .iter()
-            .any(|remark| remark.is_good_news() && self.is_unusual(remark))
-        {
-            return None;
-        }
-        let claims: Vec<Claim> = reply
-            .reading
-            .remarks
-            .iter()
-            .filter_map(|remark| self.unknown_claim(remark))
-            .collect();
-        claims
-            .iter()
-            .find(|claim| **claim == Claim::Clear)
-            .or(claims.first())
-            .cloned()
+        let mut signs = reply.reading.signs.iter();
+        let by_sign = signs
+            .any(|sign| self.uses(sign).mean_no())
+            .then_some(Claim::Clear);
+        // Words say more than a sign does, and one that reads as an error needs checking.
+        remarks
+            .filter_map(|remark| self.learnt_claim(remark))
+            .max()
+            .or(by_sign)
     }
 
-    fn unknown_claim(&self, remark: &Remark) -> Option<Claim> {
-        let uses = self.in_place_of_boards.get(&key(remark))?;
-        // A program that denies its own tours may have its two messages the wrong way round.
-        let is_doubtful = self.to_bad_input.contains(&key(remark))
-            || remark.ends_in_zero()
-            || self.missing_else.is_some();
-        if remark.error || !self.is_unusual(remark) || uses.without_a_tour < 2 {
+    fn learnt_claim(&self, remark: &Remark) -> Option<Claim> {
+        if !self.uses(&key(remark)).mean_no() || remark.is_good_news() {
             None
-        } else if !is_doubtful {
-            Some(Claim::Clear)
+        // A program that denies its own tours may have its two messages the wrong way round.
+        } else if remark.error || self.missing_else.is_some() {
+            Some(Claim::Doubtful(remark.text.clone()))
         } else {
-            // A program that checks no input says "no tour" to bad input too, and one that never
-            // says it where a tour exists has most likely searched.
-            (uses.with_a_tour == 0).then(|| Claim::Doubtful(remark.text.clone()))
+            Some(Claim::Clear)
         }
+    }
+
+    /// The words in this reply with which the program refuses bad input, if they cannot be its
+    /// "no" as well.
+    pub fn refusal<'r>(&self, reply: &'r Reply, solvable: bool) -> Option<&'r Remark> {
+        let has_a_no =
+            self.has_denied_in_known_words || self.uses.values().any(|uses| uses.mean_no());
+        let mut remarks = reply.reading.remarks.iter();
+        let refusal = remarks.find(|remark| {
+            self.uses(&key(remark)).may_refuse() && (has_a_no || (solvable && remark.error))
+        });
+        refusal.filter(|_| self.has_printed_a_board && reply.finished())
     }
 
     /// Whether the program never says this along with a tour.
     pub fn is_unusual(&self, remark: &Remark) -> bool {
-        !self.with_boards.contains(&key(remark))
+        !self.uses(&key(remark)).with_boards
     }
 
     /// Whether the reply says something that the program says to no proper puzzle.
     pub fn has_new_words(&self, reply: &Reply) -> bool {
-        keys(&reply.reading.remarks).iter().any(|words| {
-            !self.with_boards.contains(words) && !self.in_place_of_boards.contains_key(words)
+        reply.reading.remarks.iter().any(|remark| {
+            let uses = self.uses(&key(remark));
+            !uses.with_boards && uses.in_place_of_tours + uses.for_no_tour == 0
         })
     }
 }
 
-fn keys<'a>(remarks: impl IntoIterator<Item = &'a Remark>) -> HashSet<String> {
-    remarks.into_iter().map(key).collect()
+fn keys(reply: &Reply) -> HashSet<String> {
+    let remarks = reply.reading.remarks.iter().map(key);
+    remarks.chain(reply.reading.signs.clone()).collect()
 }
 
 /// Numbers are masked, except that a closing zero may be the whole answer.
 fn key(remark: &Remark) -> String {
-    format!(
-        "{}{}",
-        remark.masked,
-        if remark.ends_in_zero() { "0" } else { "" }
-    )
+    let zero = if remark.ends_in_zero() { "0" } else { "" };
+    format!("{}{zero}", remark.masked)
 }

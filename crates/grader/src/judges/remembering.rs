@@ -1,0 +1,47 @@
+//! Spares the runs whose outcome is already known, while many ways of talking are tried.
+
+use super::runner::{Conditions, Input, Runner};
+use crate::sandbox::{Limits, Run, SandboxError};
+
+/// A program that left at a menu leaves there whatever would have been typed next. So one run
+/// strikes out every input that begins with the lines that it read.
+pub struct Remembering<'a> {
+    program: &'a mut dyn Runner,
+    known: Vec<(Input, Run)>,
+}
+
+impl<'a> Remembering<'a> {
+    pub fn new(program: &'a mut dyn Runner) -> Self {
+        Self {
+            program,
+            known: Vec::new(),
+        }
+    }
+}
+
+impl Runner for Remembering<'_> {
+    fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
+        let mut known = self.known.iter();
+        if let Some((_, run)) = known.find(|(earlier, run)| would_repeat(run, earlier, input)) {
+            return Ok(run.clone());
+        }
+        let run = self.program.run(input, limits)?;
+        // With other limits, a run that was cut short might end in another way.
+        if !run.ran_on() {
+            self.known.push((input.clone(), run.clone()));
+        }
+        Ok(run)
+    }
+
+    fn conditions(&self) -> &Conditions {
+        self.program.conditions()
+    }
+}
+
+fn would_repeat(run: &Run, earlier: &Input, input: &Input) -> bool {
+    let read = run
+        .lines_asked_for()
+        .and_then(|count| earlier.lines.get(..count));
+    earlier == input
+        || (earlier.args == input.args && read.is_some_and(|read| input.lines.starts_with(read)))
+}

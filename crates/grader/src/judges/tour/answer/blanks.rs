@@ -1,0 +1,103 @@
+//! Why a board has squares that were never visited.
+
+use std::collections::HashSet;
+
+use tourboard::{MOVES, Point};
+
+use super::flaw::Flaw;
+use super::question::Question;
+use super::undo;
+use super::view::View;
+use crate::results::{Bug, Fault};
+use crate::text::counted;
+use crate::transcript::is_knights_move;
+
+pub fn unvisited(view: &View, question: &Question, believed: &[Bug]) -> Option<Flaw> {
+    /// More marks than this would hide the path.
+    const MOST_MARKED: usize = 12;
+    let area = view.size.area();
+    if view.visits.len() >= area {
+        return None;
+    }
+    let visited = view.visited();
+    let blanks = area - visited.len();
+    let marked = view
+        .size
+        .squares()
+        .filter(|square| !visited.contains(square));
+    let (bug, detail) = why_unvisited(view, question, &visited, believed);
+    Some(Flaw {
+        fault: Fault::Unvisited,
+        bug,
+        message: format!(
+            "{blanks} of {} {} never visited",
+            counted(area, "square"),
+            if blanks == 1 { "is" } else { "are" }
+        ),
+        detail,
+        marked: if blanks <= MOST_MARKED {
+            marked.collect()
+        } else {
+            Vec::new()
+        },
+    })
+}
+
+fn why_unvisited(
+    view: &View,
+    question: &Question,
+    visited: &HashSet<Point>,
+    believed: &[Bug],
+) -> (Bug, String) {
+    let start = question.puzzle.start;
+    let [first, .., last] = view.visits[..] else {
+        let detail = "The board is empty, or has only its start. It was printed before the search, or \
+             after every move had been undone.";
+        return (Bug::UnfinishedBoard, detail.into());
+    };
+    if believed.contains(&Bug::StartNotMarked)
+        && is_open(start, view, visited)
+        && is_knights_move(start, first.square)
+        && !view.possible_starts.contains(&first.square)
+    {
+        (
+            Bug::StartNotMarked,
+            format!("The start, {start}, has no number. It counts as the first visit."),
+        )
+    } else if believed.contains(&Bug::NoUndo) && undo::has_leftover_branches(&view.visits) {
+        (
+            Bug::NoUndo,
+            "Some numbers are there twice as well, left over from moves that led nowhere.".into(),
+        )
+    } else if question.truth().is_err() {
+        let goal = question.goal();
+        (
+            Bug::UnfinishedBoard,
+            format!("There is no {goal} from {start}, so the program should say that."),
+        )
+    } else if believed.contains(&Bug::GivesUp)
+        && view.is_path()
+        && !MOVES
+            .iter()
+            .any(|&step| is_open(last.square + step, view, visited))
+    {
+        let (square, number) = (last.square, last.number);
+        let detail = format!(
+            "The knight is stuck on {square} at move {number}. The search must go back and try \
+             another move."
+        );
+        (Bug::GivesUp, detail)
+    } else {
+        (
+            Bug::UnfinishedBoard,
+            format!(
+                "The numbers stop at {}, on {}. A tour visits every square.",
+                last.number, last.square
+            ),
+        )
+    }
+}
+
+fn is_open(square: Point, view: &View, visited: &HashSet<Point>) -> bool {
+    view.size.contains(square) && !visited.contains(&square)
+}

@@ -1,0 +1,207 @@
+//! What can be seen in all of a program's answers together, probes included.
+
+use std::collections::{BTreeMap, HashSet};
+
+use tourboard::{MOVES, Size};
+
+use super::answer::SLIPS;
+use super::greed::Rule;
+use super::puzzle::Puzzle;
+use crate::results::{Bug, Fault, Finding, Verdict};
+use crate::transcript::Board;
+
+/// A reply to a proper puzzle, judged alone.
+pub struct Answer<'a> {
+    /// Empty for a probe.
+    pub group: &'a str,
+    pub puzzle: Puzzle,
+    pub board: Option<&'a Board>,
+    pub finding: Finding,
+}
+
+impl Answer<'_> {
+    fn is(&self, verdict: Verdict) -> bool {
+        self.finding.verdict == verdict
+    }
+
+    fn shows(&self, bug: Bug) -> bool {
+        self.finding.bug == Some(bug)
+    }
+
+    fn is_square(&self) -> bool {
+        self.puzzle.size.rows == self.puzzle.size.cols
+    }
+}
+
+pub struct Answers<'a>(pub Vec<Answer<'a>>);
+
+impl<'a> Answers<'a> {
+    fn with(&self, verdict: Verdict) -> impl Iterator<Item = &Answer<'a>> + Clone {
+        self.0.iter().filter(move |answer| answer.is(verdict))
+    }
+
+    fn with_fault(&self, fault: Fault) -> impl Iterator<Item = &Answer<'a>> + Clone {
+        self.0
+            .iter()
+            .filter(move |answer| answer.finding.fault == Some(fault))
+    }
+
+    /// The boards that were taken for the answer, right or wrong.
+    fn boards(&self) -> impl Iterator<Item = (Puzzle, &'a Board)> + Clone {
+        let judged = self.with(Verdict::Tour).chain(self.with(Verdict::Invalid));
+        judged.filter_map(|answer| Some((answer.puzzle, answer.board?)))
+    }
+
+    fn tours(&self) -> impl Iterator<Item = &'a Board> + Clone {
+        self.with(Verdict::Tour).filter_map(|answer| answer.board)
+    }
+
+    pub fn has_boards(&self) -> bool {
+        self.boards().next().is_some()
+    }
+
+    /// The one board that it prints for several sizes, if it has no other.
+    pub fn only_board(&self) -> Option<&'a Board> {
+        let mut boards = self.boards().map(|(_, board)| board);
+        let first = boards.next().filter(|_| self.has_fixed_size())?;
+        boards
+            .all(|board| board.visits() == first.visits())
+            .then_some(first)
+    }
+
+    pub fn has_fixed_size(&self) -> bool {
+        let wrong = self.with_fault(Fault::WrongSize);
+        let asked: HashSet<Size> = wrong.clone().map(|answer| answer.puzzle.size).collect();
+        let printed: HashSet<Size> = wrong
+            .filter_map(|wrong| Some(wrong.board?.size()))
+            .collect();
+        asked.len() > 1 && printed.len() == 1
+    }
+
+    /// Whether different starts on one board always give a path from one and the same square.
+    pub fn ignores_the_start(&self) -> bool {
+        let (mut sizes, mut asked, mut printed) = (HashSet::new(), HashSet::new(), HashSet::new());
+        for (Puzzle { size, start }, board) in self.boards() {
+            if let Some(first) = board.first() {
+                sizes.insert(size);
+                asked.insert((size, start));
+                printed.insert((size, first));
+            }
+        }
+        asked.len() > sizes.len() + 1 && printed.len() == sizes.len()
+    }
+
+    /// The slips that at least half of the wrong boards show, in a program whose boards depend on
+    /// its input.
+    pub fn slips(&self) -> Vec<Bug> {
+        let boards = self.boards().map(|(_, board)| board);
+        if !are_different(boards) || self.ignores_the_start() || self.has_fixed_size() {
+            return Vec::new();
+        }
+        let wrong = self
+            .with(Verdict::Invalid)
+            .filter(|answer| answer.finding.fault.is_some());
+        let mut slips = SLIPS.to_vec();
+        slips.retain(|&slip| {
+            let shown = wrong.clone().filter(|answer| answer.shows(slip)).count();
+            match slip {
+                // Where there is no tour, getting stuck is not giving up.
+                Bug::GivesUp => shown > 0 && !self.is_always_one_short(),
+                // On a narrow board a wrong offset can land where a wrap would.
+                Bug::EdgeWrap if self.with_fault(Fault::IllegalJump).count() > 0 => false,
+                _ => shown > 0 && shown * 2 >= wrong.clone().count(),
+            }
+        });
+        slips
+    }
+
+    /// A search that is always exactly one square short has not given up: it has miscounted.
+    fn is_always_one_short(&self) -> bool {
+        let mut boards = self
+            .with_fault(Fault::Unvisited)
+            .filter_map(|answer| answer.board);
+        boards.clone().count() > 2
+            && boards.all(|board| board.visits().len() + 1 >= board.size().area())
+    }
+
+    /// Whether its "no" tells anything: it has found different tours, slips aside, and one for
+    /// every three that it denied. Each group counts alike, however many of its cases were run.
+    pub fn finds_tours(&self, slips: &[Bug]) -> bool {
+        let found = self.0.iter().filter(|answer| is_found(answer, slips));
+        let mut counts: BTreeMap<&str, (f64, f64)> = BTreeMap::new();
+        for answer in found.clone() {
+            counts.entry(answer.group).or_default().0 += 1.0;
+        }
+        for answer in self.with(Verdict::FalseNoTour) {
+            counts.entry(answer.group).or_default().1 += 1.0;
+        }
+        let shares = counts
+            .values()
+            .map(|(found, denied)| found / (found + denied));
+        are_different(found.filter_map(|answer| answer.board))
+            && shares.sum::<f64>() * 4.0 >= counts.len() as f64
+    }
+
+    /// Whether some tour could not have come from a rule of thumb alone.
+    pub fn shows_backtracking(&self) -> bool {
+        self.rules_of_thumb().next().is_none()
+    }
+
+    fn rules_of_thumb(&self) -> impl Iterator<Item = Rule> {
+        Rule::ALL
+            .into_iter()
+            .filter(|rule| self.tours().all(|tour| rule.made(tour)))
+    }
+
+    /// Whether one rule of thumb made all its tours, and it gives up only where that rule can fail.
+    pub fn is_greedy(&self) -> bool {
+        let stuck = self.0.iter().filter(|answer| answer.shows(Bug::GivesUp));
+        let mut failed = self.with(Verdict::FalseNoTour).chain(stuck).peekable();
+        failed.peek().is_some()
+            && are_different(self.tours())
+            && self
+                .rules_of_thumb()
+                .any(|rule| failed.clone().all(|answer| rule.can_fail(answer.puzzle)))
+    }
+
+    /// How many of the knight's moves its tours use, if they are long enough to need them all.
+    pub fn moves_used(&self) -> Option<usize> {
+        const ENOUGH_STEPS: usize = 8 * MOVES.len();
+        let steps = self.tours().flat_map(|tour| tour.visits().windows(2));
+        let steps: Vec<_> = steps.map(|pair| pair[1].square - pair[0].square).collect();
+        (steps.len() >= ENOUGH_STEPS).then(|| steps.iter().collect::<HashSet<_>>().len())
+    }
+
+    /// Whether square boards get their tours, and oblong ones only wrong answers. Denials alone may
+    /// be a rule such as "no side under 5", which is another mistake.
+    pub fn fails_only_oblongs(&self) -> bool {
+        let mut tours = self.with(Verdict::Tour).peekable();
+        let broken = self
+            .with(Verdict::Invalid)
+            .chain(self.with(Verdict::Crashed));
+        let mut wrong = broken.clone().chain(self.with(Verdict::FalseNoTour));
+        let mut not_refused = broken.filter(|answer| !answer.shows(Bug::FixedSize));
+        tours.peek().is_some()
+            && tours.all(Answer::is_square)
+            && not_refused.next().is_some()
+            && wrong.all(|answer| !answer.is_square())
+    }
+}
+
+/// Whether the search got to the end of the board that was asked for.
+fn is_found(answer: &Answer, slips: &[Bug]) -> bool {
+    let is_slip = slips
+        .iter()
+        .any(|&slip| slip != Bug::GivesUp && answer.shows(slip));
+    let is_near = answer.board.is_some_and(|board| {
+        board.size() == answer.puzzle.size && board.is_full() && board.is_mostly_legal()
+    });
+    let is_one_short = answer.finding.fault == Some(Fault::Unvisited);
+    answer.is(Verdict::Tour)
+        || (answer.is(Verdict::Invalid) && (is_slip || (is_near && !is_one_short)))
+}
+
+fn are_different<'a>(mut boards: impl Iterator<Item = &'a Board>) -> bool {
+    let first = boards.next();
+    boards.any(|board| Some(board) != first)
+}

@@ -1,0 +1,78 @@
+//! The words that the reader knows, and finding them in a sentence.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+pub static KNOWN: LazyLock<Lists> =
+    LazyLock::new(|| toml::from_str(include_str!("words.toml")).expect("the lists are valid"));
+
+/// Each is described in `words.toml`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lists {
+    pub tours: String,
+    pub many_tours: String,
+    pub achievements: String,
+    pub deeds: String,
+    pub every_square: String,
+    pub negations: String,
+    pub impossible: String,
+    pub failure: String,
+    pub good_news: String,
+    pub hedges: String,
+    pub passing: String,
+    pub breaks: String,
+    pub complaints: String,
+    pub errors: String,
+    pub other_topics: String,
+    pub board_prompts: String,
+    pub foreign_negations: String,
+    pub foreign_tours: String,
+    pub phrases: String,
+    pub short_negations: String,
+    pub phrase_hedges: String,
+    pub other_labels: String,
+    pub circumstances: String,
+}
+
+pub fn has_phrase(list: &str, text: &str) -> bool {
+    list.split_ascii_whitespace()
+        .any(|phrase| text.contains(phrase))
+}
+
+pub fn is_in(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|entry| {
+        entry
+            .strip_suffix('*')
+            .map_or(entry == word, |stem| word.starts_with(stem))
+    })
+}
+
+pub fn any_in(list: &str, words: &[String]) -> bool {
+    words.iter().any(|word| is_in(list, word))
+}
+
+/// In lower case, without accents, and with each short form of "not" written out.
+pub fn words(text: &str) -> Vec<String> {
+    let plain: String = text
+        .to_lowercase()
+        .nfd()
+        .filter(|&c| !is_combining_mark(c))
+        .collect();
+    let plain = plain.replace("n't", " not").replace("'s", "");
+    let words = plain
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty());
+    words.map(|word| spelled_out(word).to_owned()).collect()
+}
+
+fn spelled_out(word: &str) -> &str {
+    if is_in(&KNOWN.short_negations, word) {
+        "not"
+    } else {
+        word
+    }
+}
