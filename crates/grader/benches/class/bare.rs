@@ -55,7 +55,9 @@ pub fn compile(assignment: &Assignment, submission: &Path, supplied: &Path, bina
 
 pub fn run(binary: &Path, case: &Case) {
     let (puzzle, limit) = match case.task.get() {
-        Some(&(Task::Solve(puzzle) | Task::Refuse(puzzle))) => (puzzle, None),
+        Some(&(Task::Solve(puzzle) | Task::Backtrack(puzzle) | Task::Refuse(puzzle))) => {
+            (puzzle, None)
+        }
         Some(&Task::Attempt(puzzle, limit)) => (puzzle, Some(limit)),
         _ => return,
     };

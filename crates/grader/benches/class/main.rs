@@ -1,7 +1,9 @@
 //! Times the grader against baselines in the same run: `cargo bench -p grader [-- PART...]`.
 //!
-//! The parts are `class`, `case`, `scale`, `reading` and `similarity`. With none named, all run.
+//! The parts are `accuracy`, `class`, `case`, `scale`, `reading` and `similarity`. With none
+//! named, all run.
 
+mod accuracy;
 mod bare;
 mod generate;
 mod reading;
@@ -32,7 +34,8 @@ fn main() {
         .collect();
     let assignment = Assignment::built_in("knights-tour").unwrap();
     println!("{} cores", thread::available_parallelism().unwrap());
-    let parts: [(&str, Part); 5] = [
+    let parts: [(&str, Part); 6] = [
+        ("accuracy", |_, _| accuracy::report()),
         ("class", class),
         ("case", case),
         ("scale", scale),

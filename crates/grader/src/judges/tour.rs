@@ -50,7 +50,7 @@ impl Judge for TourJudge {
         Habits::learn(program, self)
     }
 
-    /// Where the probes left several conventions, the cases decide between them.
+    /// Where the probes left several ways of talking, the cases decide between them.
     fn judge(
         &self,
         program: &mut dyn Runner,
@@ -64,14 +64,13 @@ impl Judge for TourJudge {
         if is_slow || !first.results().any(CaseResult::is_failure) {
             return Ok(first);
         }
-        for &rival in &habits.rivals {
-            let rival = habits.assuming(rival);
+        for rival in &habits.rivals {
             let mut other = self.judge_with(program, rival.clone(), cases)?;
             if tours_found(&other) > tours_found(&first) {
-                let [used, other_way] = [&rival, habits].map(|habits| {
+                let [used, other_way] = [rival, habits].map(|habits| {
                     habits
                         .differences()
-                        .unwrap_or("names them as the handout does".into())
+                        .unwrap_or("does as the handout says".into())
                 });
                 other.doubts.push(Doubt::TwoConventions {
                     used,

@@ -305,7 +305,7 @@ impl fmt::Display for Doubt {
             Self::NeverRead { seen } => write!(f, "It may never have seen the cases: it {seen}."),
             Self::TwoConventions { used, other } => write!(
                 f,
-                "Its boards fit two ways of naming squares, which give different marks. It passes \
+                "Its answers fit two ways of reading its input, which give different marks. It passes \
                  more if it {used} than if it {other}."
             ),
             Self::BoardsMisshapen => f.write_str(

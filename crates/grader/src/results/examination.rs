@@ -71,4 +71,10 @@ impl CaseResult {
     pub fn is_failure(&self) -> bool {
         self.scored && !self.passed
     }
+
+    /// Takes the case out of the score, and adds why to its message.
+    pub fn excuse(&mut self, words: &str) {
+        self.scored = false;
+        self.finding.message += &format!(", {words}");
+    }
 }

@@ -51,8 +51,15 @@ pub fn sources(
         }
     }
     sources.files.sort_by(|a, b| a.path.cmp(&b.path));
+    let mut supplied = assignment.supplied(language);
+    supplied.retain(|ours| {
+        !files
+            .iter()
+            .any(|own| path::same_name(&own.path, &ours.path))
+    });
     let handout = Handout {
         language,
+        supplied: &supplied,
         folder: assignment.folder.as_deref(),
     };
     match language.family {

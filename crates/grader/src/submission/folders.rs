@@ -1,10 +1,9 @@
 //! Choosing the handout's folder when a student hands in several, such as both parts of the
 //! project.
 
-use super::copies::{is_set_aside, may_be_later_version};
-
 use std::collections::BTreeSet;
 
+use super::copies::{is_set_aside, may_be_later_version};
 use super::gather;
 use super::kinds::{self, Wanted};
 use super::work::Submission;

@@ -48,9 +48,9 @@ fn judged_by(scenario: Scenario, play: impl Fn(&[Point]) -> Run) -> Judged {
         },
     );
     let mut program = Scripted::new(|input: &Input, _| play(&players::pairs(input)));
-    let mut judgement = GameJudge::default()
-        .judge(&mut program, &(), &[case])
-        .unwrap();
+    let judge = GameJudge::default();
+    let habits = judge.learn(&mut program).unwrap();
+    let mut judgement = judge.judge(&mut program, &habits, &[case]).unwrap();
     Judged {
         finding: judgement.cases.remove(0).result.finding,
         doubt: judgement.doubts.pop(),
@@ -159,10 +159,34 @@ fn a_game_that_stops_or_refuses_too_much_is_told_so() {
 }
 
 #[test]
-fn a_board_that_counts_squares_another_way_goes_to_a_person() {
+fn a_game_that_takes_squares_is_played_that_way_and_goes_to_a_person() {
+    let habits = Habits {
+        takes_squares: true,
+        ..HABITS[0]
+    };
+    for scenario in [Visited, LeftEdge, DeadEnd, Tour] {
+        let Judged { finding, doubt } = judged(scenario, habits, None, true);
+        assert!(
+            finding.verdict.is_right(),
+            "{scenario}: {}",
+            finding.message
+        );
+        assert_contains(&doubt.unwrap().to_string(), "takes the square to move to");
+    }
+    let forgetful = judged(Visited, habits, Some(Slip::ForgetsVisits), true);
+    assert_eq!(forgetful.finding.bug, Some(Bug::Revisits));
+}
+
+#[test]
+fn a_board_that_shows_another_start_goes_to_a_person() {
     let judged = judged_by(Visited, |typed| {
-        let shifted = [&[typed[0] + Point::new(1, 1)], &typed[1..]].concat();
-        players::play(HABITS[0], None, &shifted, true)
+        let moves = typed.get(1..).unwrap_or_default();
+        players::play(
+            HABITS[0],
+            None,
+            &[&[Point::new(7, 0)], moves].concat(),
+            true,
+        )
     });
     assert_eq!(
         (judged.finding.bug, judged.doubt),

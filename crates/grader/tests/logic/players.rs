@@ -39,6 +39,7 @@ pub struct Habits {
     pub shows_last_position: bool,
     pub last_question: Option<&'static str>,
     pub at_end_of_input: AtEndOfInput,
+    pub takes_squares: bool,
 }
 
 const PLAIN: Habits = Habits {
@@ -51,6 +52,7 @@ const PLAIN: Habits = Habits {
     shows_last_position: false,
     last_question: None,
     at_end_of_input: AtEndOfInput::Exits,
+    takes_squares: false,
 };
 
 pub const HABITS: [Habits; 7] = [
@@ -134,12 +136,13 @@ struct Player<'a> {
     asked_at: Vec<usize>,
 }
 
-/// The squares and moves that are typed, each as its row and then its column.
+/// The squares and moves that are typed, each as its row and then its column, up to the first line
+/// that is not a pair.
 pub fn pairs(input: &Input) -> Vec<Point> {
     let typed = input
         .lines
         .iter()
-        .map(|line| line.parse::<Point>().unwrap());
+        .map_while(|line| line.parse::<Point>().ok());
     typed.map(|pair| Point::new(pair.y, pair.x)).collect()
 }
 
@@ -151,7 +154,7 @@ pub fn play(habits: Habits, slip: Option<Slip>, input: &[Point], watched: bool) 
         input,
         watched,
         board: [0; 64],
-        knight: input[0],
+        knight: input.first().copied().unwrap_or_default(),
         output: "Start: ".into(),
         asked_at: Vec::new(),
     };
@@ -252,7 +255,10 @@ impl Player<'_> {
             if moved || self.habits.reprints_after_refusal {
                 self.show();
             }
-            let step = self.read(self.habits.prompt)?;
+            let mut step = self.read(self.habits.prompt)?;
+            if self.habits.takes_squares {
+                step = step - self.knight;
+            }
             moved = self.accepts(step)?;
             count += u32::from(moved || self.has(Slip::CountsRefusals));
             if moved {

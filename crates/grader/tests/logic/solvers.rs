@@ -22,6 +22,7 @@ pub fn solve(habits: &str, input: &Input) -> Run {
         after: input.after,
         unread: VecDeque::new(),
         has_failed: false,
+        args: &input.args,
         run: Run {
             asked_at: Some(Vec::new()),
             ..printing("", Ending::Exited(0))
@@ -40,6 +41,7 @@ struct Solver<'a> {
     unread: VecDeque<char>,
     /// As with `cin`, nothing more is read after a number that was not one.
     has_failed: bool,
+    args: &'a [String],
     run: Run,
 }
 
@@ -124,6 +126,14 @@ impl Solver<'_> {
 
     fn read_start(&mut self) -> Result<Point, Ending> {
         self.say("Start? ");
+        if self.has("chess-names") {
+            self.skip_spaces()?;
+            let file = self
+                .unread
+                .pop_front()
+                .map_or(-1, |file| file as i32 - 'a' as i32);
+            return Ok(Point::new(file, self.read_number()? - 1));
+        }
         let has_brackets = !self.has("bare") && !self.has("comma");
         if has_brackets {
             self.read_mark()?;
@@ -156,6 +166,17 @@ impl Solver<'_> {
     }
 
     fn read_puzzle(&mut self) -> Result<Puzzle, Ending> {
+        if self.has("reads-nothing") {
+            return Ok(Puzzle::new(8, 8, 0, 0));
+        }
+        if self.has("arguments") {
+            self.unread.extend(self.args.join(" ").chars());
+            self.lines = [].iter();
+            if self.args.len() < 4 {
+                self.say("Usage: tour rows columns x y\n");
+                return Err(Ending::Exited(2));
+            }
+        }
         while self.has("reads-to-end") && self.read_line()? {}
         if self.has("press-enter") {
             self.say("Press Enter to begin.\n");
@@ -164,7 +185,9 @@ impl Solver<'_> {
         }
         if self.has("menu") {
             self.say("1 to solve, 2 to leave\n");
-            self.read_number()?;
+            if self.read_number()? != 1 {
+                return Err(Ending::Exited(0));
+            }
         }
         let early_start = if self.has("start-first") {
             Some(self.read_start()?)
@@ -191,6 +214,9 @@ impl Solver<'_> {
     fn main(&mut self) -> Result<(), Ending> {
         if self.has("banner") {
             self.say("No tour is possible on some boards.\n");
+        }
+        if self.has("example-board") {
+            self.say("For example:\n3 6 11 8\n12 9 2 5\n1 4 7 10\n\n");
         }
         let puzzle = self.read_puzzle()?;
         let is_good = TourBoard::new(puzzle.size).is_ok() && puzzle.size.contains(puzzle.start);
@@ -221,10 +247,21 @@ impl Solver<'_> {
         }
         if (size.area() == 64 && self.has("wrong-on-8x8"))
             || (size.rows.min(size.cols) < 5 && self.has("needs-five"))
+            || (self.has("knows-one-tour") && (size.area(), start) != (25, Point::new(0, 0)))
         {
             return Ok(None);
         }
-        if !self.has("bad-offset") && !self.has("one-short") {
+        if self.has("canned") {
+            return Ok(Some(size.squares().collect()));
+        }
+        let slips = [
+            "bad-offset",
+            "one-short",
+            "greedy",
+            "keeps-failed-moves",
+            "start-unmarked",
+        ];
+        if !slips.iter().any(|slip| self.has(slip)) {
             return Ok(knights_tour::solve(size, start)
                 .ok()
                 .map(|tour| tour.squares().collect()));
@@ -235,10 +272,15 @@ impl Solver<'_> {
             wanted: size.area() - usize::from(self.has("one-short")),
             path: vec![start],
             steps: 0,
+            most_tried: if self.has("greedy") { 1 } else { MOVES.len() },
+            looks_ahead: !self.has("bad-offset") && !self.has("one-short"),
+            undoes: !self.has("keeps-failed-moves"),
+            unmarked: 0,
         };
         if self.has("bad-offset") {
             search.moves[7].y = -2;
         }
+        search.unmarked = usize::from(self.has("start-unmarked"));
         Ok(search.extend()?.then_some(search.path))
     }
 
@@ -256,7 +298,10 @@ impl Solver<'_> {
         } else {
             vec![vec![0; size.cols]; size.rows]
         };
-        for (number, square) in (1..).zip(path) {
+        for (number, square) in (1..)
+            .zip(path)
+            .skip(usize::from(self.has("start-unmarked")))
+        {
             let (line, place) = if is_sideways {
                 (square.x, square.y)
             } else {
@@ -289,6 +334,12 @@ impl Solver<'_> {
             return Err(Ending::CpuLimit);
         } else if self.has("finnish") {
             self.say("Ratsu eksyi matkalla.\n");
+        } else if let Some(words) = self
+            .habits
+            .iter()
+            .find_map(|habit| habit.strip_prefix("says:"))
+        {
+            self.say(&format!("{words}\n"));
         } else if self.has("to-stderr") {
             self.run.stderr = NO_TOUR.into();
         } else if !self.has("silent") {
@@ -319,9 +370,21 @@ struct Search {
     wanted: usize,
     path: Vec<Point>,
     steps: usize,
+    most_tried: usize,
+    /// By Warnsdorff's rule.
+    looks_ahead: bool,
+    undoes: bool,
+    /// How many of the path's first squares look free.
+    unmarked: usize,
 }
 
 impl Search {
+    fn exits(&self, from: Point) -> Vec<Point> {
+        let mut exits = Vec::from(self.moves.map(|step| from + step));
+        exits.retain(|to| self.size.contains(*to) && !self.path[self.unmarked..].contains(to));
+        exits
+    }
+
     fn extend(&mut self) -> Result<bool, Ending> {
         self.steps += 1;
         if self.steps > MOST_STEPS {
@@ -330,16 +393,21 @@ impl Search {
         if self.path.len() == self.wanted {
             return Ok(true);
         }
-        let from = self.path[self.path.len() - 1];
-        for to in self.moves.map(|step| from + step) {
-            if self.size.contains(to) && !self.path.contains(&to) {
-                self.path.push(to);
-                if self.extend()? {
-                    return Ok(true);
-                }
+        let length = self.path.len();
+        let mut exits = self.exits(self.path[length - 1]);
+        if self.looks_ahead {
+            exits.sort_by_key(|&to| self.exits(to).len());
+        }
+        for to in exits.into_iter().take(self.most_tried) {
+            self.path.push(to);
+            if self.extend()? {
+                return Ok(true);
+            }
+            if self.undoes {
                 self.path.pop();
             }
         }
+        self.path.truncate(length);
         Ok(false)
     }
 }

@@ -63,7 +63,6 @@ fn conventions() -> impl Iterator<Item = (Convention, String)> {
         let habits: Vec<&str> = (0..5).filter(|&at| has[at]).map(|at| names[at]).collect();
         (
             Convention {
-                template: 0,
                 columns_first,
                 y_first,
                 counts_from_one,
@@ -141,6 +140,7 @@ fn an_instructor_can_put_points_on_the_convention_and_on_bad_input() {
 fn what_happens_around_a_right_answer_costs_nothing() {
     for habits in [
         "banner",
+        "example-board",
         "reads-to-end",
         "to-stderr",
         "plays-again",
@@ -156,26 +156,45 @@ fn what_happens_around_a_right_answer_costs_nothing() {
 }
 
 #[test]
-fn unknown_words_that_could_mean_something_else_go_to_a_person() {
-    for (habits, words) in [
-        ("finnish checks-nothing", "Ratsu eksyi matkalla."),
-        ("silent counts", "Total: 0"),
+fn what_is_printed_only_where_there_is_no_tour_means_no() {
+    for habits in [
+        "finnish checks-nothing",
+        "silent counts",
+        "says:0",
+        "says:-1",
+        "says::(",
+        "says:解けません",
+        "says:Nope no-prompts",
     ] {
-        let graded = check(habits);
-        assert_eq!(graded.score, Some(100.0), "{habits}");
-        assert_eq!(
-            graded.examination.doubts,
-            [Doubt::UnknownDenial {
-                words: words.into()
-            }]
-        );
+        assert_full_marks(habits);
     }
 }
 
 #[test]
-fn a_bug_is_not_taken_for_one_that_earns_partial_credit() {
+fn a_no_that_reads_as_an_error_goes_to_a_person() {
+    let graded = check("says:Error!");
+    let words = "Error!".into();
+    assert_eq!(
+        (graded.score, graded.examination.doubts),
+        (Some(100.0), vec![Doubt::UnknownDenial { words }])
+    );
+}
+
+#[test]
+fn unknown_words_mean_no_from_a_program_that_also_says_them_wrongly() {
+    let [known, unknown] =
+        ["", "finnish"].map(|words| check(&format!("needs-five checks-nothing {words}")));
+    assert_eq!(unknown.score, known.score);
+}
+
+#[test]
+fn a_bug_is_named_only_if_the_answers_show_it() {
     for (habits, expected, mistaken) in [
-        ("needs-five", Bug::GivesUp, Bug::RowsAndColumns),
+        ("needs-five", Bug::FalseNoTour, Bug::GivesUp),
+        ("needs-five", Bug::FalseNoTour, Bug::RowsAndColumns),
+        ("canned", Bug::NotATour, Bug::EdgeWrap),
+        ("keeps-failed-moves", Bug::NoUndo, Bug::NotAKnightsMove),
+        ("start-unmarked", Bug::StartNotMarked, Bug::UnfinishedBoard),
         ("bad-offset", Bug::NotAKnightsMove, Bug::EdgeWrap),
         ("one-short", Bug::UnfinishedBoard, Bug::GivesUp),
     ] {
@@ -267,38 +286,130 @@ fn a_partial_board_is_no_answer_from_a_program_that_was_stopped() {
 }
 
 #[test]
-fn a_sound_program_with_another_dialogue_goes_to_a_person() {
-    for (habits, reason) in [
+fn another_order_of_questions_or_a_detour_is_only_a_note() {
+    for (habits, named) in [
         (
             "bare checks-nothing asks-for-more",
-            "asks for more input after the start",
+            "asks an extra question after the start",
         ),
         ("checks-nothing press-enter", "waits for Enter"),
-        ("bare checks-nothing menu", "something else before the rows"),
-        ("bare checks-nothing one-side", "one side only"),
+        ("bare start-first", "`x y`, `rows`, `cols`"),
+        ("chess-names", "`b3`"),
     ] {
-        assert_contains(&sentences(&check(habits).examination.doubts), reason);
+        assert_contains(&assert_full_marks(habits).convention.unwrap(), named);
     }
 }
 
 #[test]
-fn a_dialogue_that_works_is_used_for_the_cases() {
-    for habits in [
-        "bare checks-nothing asks-for-more",
-        "checks-nothing press-enter",
-        "bare checks-nothing menu",
+fn a_dialogue_that_changes_the_task_is_used_and_goes_to_a_person() {
+    for (habits, reason) in [
+        ("bare checks-nothing menu", "needs the choice `1`"),
+        ("bare arguments", "takes arguments"),
     ] {
         let graded = check(habits);
         assert_eq!(graded.score, Some(100.0), "{habits}");
-        assert!(matches!(
-            graded.examination.doubts[..],
-            [Doubt::OtherDialogue { .. }]
-        ));
+        assert_contains(&sentences(&graded.examination.doubts), reason);
     }
     assert!(check("bare checks-nothing menu bad-offset").score < Some(100.0));
     let square_only = check("bare checks-nothing one-side");
     let passed = square_only.groups.iter().map(|group| group.passed);
-    assert!(passed.take(3).eq([5, 0, 0]) && square_only.needs_review);
+    assert_eq!(Vec::from_iter(passed.take(3)), [5, 0, 0]);
+    assert!(square_only.needs_review);
+}
+
+#[test]
+fn a_program_that_reads_nothing_is_told_so_and_goes_to_a_person() {
+    let doubts = sentences(&check("reads-nothing").examination.doubts);
+    assert_contains(
+        &doubts,
+        "reads no input, and prints the same 8x8 valid tour",
+    );
+}
+
+#[test]
+fn a_greedy_search_earns_nothing_for_backtracking_or_for_saying_no() {
+    let graded = check("greedy");
+    let earned: Vec<f64> = graded
+        .groups
+        .iter()
+        .filter_map(|group| group.score)
+        .collect();
+    assert!(earned[0] > 0.0 && earned[2..4] == [0.0, 0.0], "{earned:?}");
+    assert!(graded.score < Some(60.0) && !graded.needs_review);
+    assert_eq!(finding(&graded, "3x8@3,0").bug, Some(Bug::GivesUp));
+}
+
+#[test]
+fn boards_that_no_search_made_earn_nothing_else() {
+    assert_eq!(check("canned").score, Some(0.0));
+    let graded = check("knows-one-tour");
+    assert_eq!(graded.score, Some(6.0));
+    assert_contains(&sentences(&graded.examination.doubts), "does not show why");
+}
+
+#[test]
+fn a_slip_is_paid_for_only_on_the_cases_that_show_it() {
+    let graded = check("keeps-failed-moves");
+    for group in graded.groups.iter().filter(|group| group.max_score > 0.0) {
+        let cases = graded.examination.cases.iter();
+        let cases: Vec<_> = cases.filter(|case| case.group == group.name).collect();
+        let shown = cases
+            .iter()
+            .filter(|case| case.finding.seen_bug() == Some(Bug::NoUndo));
+        let share = (group.passed as f64 + 0.3 * shown.count() as f64) / cases.len() as f64;
+        assert!(
+            (group.score.unwrap() - share * group.max_score).abs() < 0.01,
+            "{group:?}"
+        );
+    }
+    assert!(graded.score < Some(100.0));
+}
+
+#[test]
+fn a_bug_that_has_cost_its_cases_costs_nothing_more_on_the_goal() {
+    assert_eq!(
+        check("needs-five wrong-on-8x8").score,
+        check("needs-five").score
+    );
+}
+
+#[test]
+fn a_case_that_is_worth_no_points_causes_no_doubt() {
+    let assignment = edited("knights-tour", &[]).unwrap();
+    let mut spinning = Scripted::new(|input: &Input, _| match input.lines.last() {
+        Some(start) if start == "(7, 7)" => printing("Again? ".repeat(99), Ending::OutputLimit),
+        _ => solve("as-in-the-handout", input),
+    });
+    let graded = graded(&assignment, &assignment.drawn_cases(7), &mut spinning);
+    assert_eq!((graded.score, graded.needs_review), (Some(100.0), false));
+}
+
+#[test]
+fn one_case_alone_gets_the_hint_that_the_full_run_gave_it() {
+    let assignment = edited("knights-tour", &[]).unwrap();
+    for habits in ["one-short", "greedy", "keeps-failed-moves"] {
+        let mut solver = Scripted::new(|input: &Input, _| solve(habits, input));
+        let all = assignment.all_cases();
+        let full = graded(&assignment, &all, &mut solver);
+        let mut failures = full.examination.failures();
+        let failure = failures.find(|case| case.finding.bug.is_some()).unwrap();
+        let case = assignment.case_named(&failure.name).unwrap();
+        let alone = assignment.judge_among(&mut solver, &[case], &all).unwrap();
+        assert_eq!(alone.cases[0].result.finding, failure.finding, "{habits}");
+    }
+}
+
+#[test]
+fn a_right_program_is_run_only_for_its_cases_and_four_probes() {
+    let assignment = edited("knights-tour", &[]).unwrap();
+    let cases = assignment.drawn_cases(7);
+    let mut solver = Scripted::new(|input: &Input, _| solve("as-in-the-handout", input));
+    graded(&assignment, &cases, &mut solver);
+    assert!(
+        solver.inputs.len() < cases.len() + 4,
+        "{}",
+        solver.inputs.len()
+    );
 }
 
 #[test]

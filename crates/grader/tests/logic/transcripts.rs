@@ -425,7 +425,7 @@ fn a_classic_bug_is_named_only_on_evidence() {
     );
     assert_eq!(
         bug("1 2 3\n4 5 6\n7 8 9\n10 11 12\n", Puzzle::new(4, 3, 0, 3)),
-        Bug::NotAKnightsMove
+        Bug::NotATour
     );
     assert_eq!(
         bug(

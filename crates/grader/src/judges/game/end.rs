@@ -93,17 +93,18 @@ fn by_prompt(play: &Play, asked_at: &[usize], habits: &Habits) -> Next {
 /// Looks for something that is printed once for each spare line, before any new game.
 fn by_repeats(play: &Play, shown: &[Shown], habits: &Habits) -> Next {
     let squares = play.path.len();
-    let place = play.place_of(squares - 1).or(play.place_of(squares));
+    let before_the_end = play.showing(squares - 1).last().map(|(place, _)| place);
+    let place = before_the_end.or(play.place_of(squares));
     let after = shown.get(place.unwrap_or(0)..).unwrap_or_default();
     let end = after.iter().position(is_new_game);
     // A program that spins prints the same few things for ever.
     let game = &after[..end.unwrap_or(after.len()).min(50 * SPARES)];
     let mut repeated =
         words(game).filter(|said| words(game).filter(|other| other == said).count() >= SPARES);
-    let boards = game
-        .iter()
-        .filter(|shown| matches!(shown, Shown::Grid(cells) if play.shows(cells, squares)));
-    if boards.count() > SPARES
+    let mut boards: Vec<&Shown> = game.iter().collect();
+    boards.retain(|shown| matches!(shown, Shown::Grid(cells) if play.shows(cells, squares)));
+    let mut unchanged = boards.chunk_by(|a, b| a == b);
+    if unchanged.any(|boards| boards.len() > SPARES)
         || repeated
             .clone()
             .any(|said| habits.says_in_play.contains(said))
@@ -117,5 +118,6 @@ fn by_repeats(play: &Play, shown: &[Shown], habits: &Habits) -> Next {
 }
 
 fn is_new_game(shown: &Shown) -> bool {
-    matches!(shown, Shown::Grid(cells) if position::shows(cells, &[SPARE_SQUARE], None))
+    matches!(shown, Shown::Grid(cells)
+        if position::shows(cells, &[SPARE_SQUARE], None) && position::marks_start(cells, SPARE_SQUARE))
 }

@@ -45,10 +45,13 @@ impl<'a> Play<'a> {
             .asked_for_more(script.moves.len() + 1)
             .unwrap_or(run.stdout.len());
         let shown = transcript::follow(&with_enters(run, end.min(LONGEST_GAME)), SIZE);
-        let blank = shown.iter().find_map(|shown| match shown {
-            Shown::Grid(cells) => position::blank_of(cells),
+        let grids = shown.iter().filter_map(|shown| match shown {
+            Shown::Grid(cells) => Some(cells),
             Shown::Words(_) => None,
         });
+        let blank = grids
+            .take(position::FEW)
+            .find_map(|cells| position::blank_of(cells));
         Self {
             blank,
             turns: script.turns(),

@@ -6,7 +6,7 @@ use super::script::SIZE;
 use crate::transcript::Cell;
 
 /// So many squares may be marked as the knight's next moves.
-const FEW: usize = 8;
+pub const FEW: usize = 8;
 
 pub fn cell(cells: &[Cell], square: Point) -> Cell {
     cells[square.y as usize * SIZE.cols + square.x as usize]
@@ -14,8 +14,7 @@ pub fn cell(cells: &[Cell], square: Point) -> Cell {
 
 /// Whether the squares of `path` stand out from all the others. The start need not, since a board
 /// that counts from 0 may hide it, and the numbers are not checked: other scenarios are about
-/// those.
-/// `blank` is what an unvisited square holds, if that is known: a full board has none to go by.
+/// those. `blank` is what an unvisited square holds, if known: a full board has none to go by.
 pub fn shows(cells: &[Cell], path: &[Point], blank: Option<Cell>) -> bool {
     let Some((&knight, _)) = path.split_last() else {
         return false;

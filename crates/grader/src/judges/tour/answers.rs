@@ -17,6 +17,8 @@ pub struct Answer<'a> {
     pub puzzle: Puzzle,
     pub board: Option<&'a Board>,
     pub finding: Finding,
+    /// Each slip that could have made this board.
+    pub fits: Vec<Bug>,
 }
 
 impl Answer<'_> {
@@ -25,7 +27,7 @@ impl Answer<'_> {
     }
 
     fn shows(&self, bug: Bug) -> bool {
-        self.finding.bug == Some(bug)
+        self.finding.bug == Some(bug) || self.fits.contains(&bug)
     }
 
     fn is_square(&self) -> bool {
@@ -58,6 +60,10 @@ impl<'a> Answers<'a> {
 
     pub fn has_boards(&self) -> bool {
         self.boards().next().is_some()
+    }
+
+    pub fn has_tours(&self) -> bool {
+        self.tours().next().is_some()
     }
 
     /// The one board that it prints for several sizes, if it has no other.

@@ -1,7 +1,6 @@
 //! Right answers that earn nothing, and wrong ones that cost nothing more.
 
 use super::answers::Answers;
-
 use super::puzzle::Task;
 use super::trials::Trial;
 use crate::judges::judgement::JudgedCase;
@@ -70,24 +69,7 @@ pub fn charge_once(trials: &[Trial], judged: &mut [JudgedCase], circuit: bool) {
         let is_charged =
             misses_tours || result.finding.bug.is_some_and(|bug| charged.contains(&bug));
         if matches!(trial.case.task, Task::Attempt(..)) && result.is_failure() && is_charged {
-            excuse(result, "which costs nothing more");
+            result.excuse("which costs nothing more");
         }
     }
-}
-
-/// The handout's search may need billions of moves on a goal, so only a wrong answer counts there.
-pub fn excuse_unfinished_goal(result: &mut CaseResult) {
-    match result.finding.verdict {
-        Verdict::Timeout | Verdict::OutputFlood | Verdict::OutOfMemory | Verdict::DiskLimit => {
-            result.finding.bug = None;
-            excuse(result, "which costs nothing");
-        }
-        Verdict::Skipped | Verdict::Unreadable | Verdict::WaitingForInput => result.scored = false,
-        _ => {}
-    }
-}
-
-fn excuse(result: &mut CaseResult, words: &str) {
-    result.scored = false;
-    result.finding.message += &format!(", {words}");
 }

@@ -41,7 +41,9 @@ impl Diagnosis {
 
     /// `finding` was made knowing only the slips.
     pub fn name(&self, puzzle: Puzzle, finding: &mut Finding) {
-        if self.ignores_the_start && finding.fault > Some(Fault::WrongSize) {
+        let is_a_path =
+            finding.fault > Some(Fault::WrongSize) && finding.bug != Some(Bug::NotATour);
+        if self.ignores_the_start && is_a_path {
             finding.bug = Some(Bug::IgnoresStart);
         } else if finding.verdict == Verdict::FalseNoTour {
             self.explain_denial(finding);

@@ -43,11 +43,19 @@ impl Findings<'_> {
             .habits
             .probes()
             .map(|(puzzle, reply)| ("", puzzle, reply));
-        let answers = probes.chain(cases).map(|(group, puzzle, reply)| Answer {
-            group,
-            puzzle,
-            board: reply.board(),
-            finding: self.solution(puzzle, reply, &SLIPS),
+        let answers = probes.chain(cases).map(|(group, puzzle, reply)| {
+            let finding = self.solution(puzzle, reply, &SLIPS);
+            let mut fits = SLIPS.to_vec();
+            fits.retain(|&slip| {
+                finding.fault.is_some() && self.solution(puzzle, reply, &[slip]).bug == Some(slip)
+            });
+            Answer {
+                group,
+                puzzle,
+                board: reply.board(),
+                finding,
+                fits,
+            }
         });
         Answers(answers.collect())
     }

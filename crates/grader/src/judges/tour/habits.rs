@@ -1,15 +1,12 @@
 //! How one program talks: what to type for it, and what its words mean.
 
-use crate::text::joined;
-
-use std::collections::HashSet;
-
 mod convention;
 mod dialogue;
 mod evidence;
 mod probing;
 mod wording;
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use super::puzzle::Puzzle;
@@ -17,8 +14,9 @@ use super::reply::{self, Asked, Reply, Share};
 use super::settings::TourJudge;
 use crate::judges::runner::{Conditions, Runner};
 use crate::sandbox::{Limits, SandboxError};
-
+use crate::text::joined;
 use evidence::{Evidence, Probe};
+use probing::Probed;
 use wording::{BAD_INPUTS, NO_TOURS};
 
 pub use convention::Convention;
@@ -37,8 +35,8 @@ const MOST_RIVALS: usize = 3;
 pub struct Habits {
     pub dialogue: Dialogue,
     pub convention: Convention,
-    /// The other conventions that the probes' boards fit as well.
-    pub rivals: Vec<Convention>,
+    /// The other ways of talking that the probes have not struck out.
+    pub rivals: Vec<Self>,
     pub wording: Wording,
     /// How much of a case it reads before it answers.
     pub reads: Share,
@@ -54,45 +52,43 @@ pub struct Habits {
 
 impl Habits {
     pub fn learn(program: &mut dyn Runner, judge: &TourJudge) -> Result<Self, SandboxError> {
-        let forms = judge.inputs.all();
-        let probed = probing::probe(program, forms)?;
-        let best = Evidence::best(&probed.evidence).expect("an assignment has at least one form");
-        let survivors = best.survivors();
-        let mut rivals = survivors[1..].to_vec();
-        let is_open = best.starts_explained() > 0 && !best.is_settled();
-        rivals.retain(|rival| is_open && !rival.mirrored);
-        rivals.truncate(MOST_RIVALS);
-        let habits = Self {
-            dialogue: best.dialogue.clone(),
-            convention: survivors[0],
-            rivals,
+        let probed = probing::probe(program, judge.inputs.all())?;
+        let survivors = Evidence::survivors_among(&probed.evidence).into_iter();
+        let mut all = survivors
+            .map(|(evidence, convention)| Self::assuming(evidence, convention, &probed, judge));
+        let likeliest = all.next().expect("an assignment has at least one form");
+        Ok(Self {
+            rivals: all.take(MOST_RIVALS).collect(),
+            ..likeliest
+        })
+    }
+
+    /// What the probes alone show, if the program has this dialogue and this convention.
+    fn assuming(
+        evidence: &Evidence,
+        convention: Convention,
+        probed: &Probed,
+        judge: &TourJudge,
+    ) -> Self {
+        let mut habits = Self {
+            dialogue: evidence.dialogue.clone(),
+            convention,
+            rivals: Vec::new(),
             wording: Wording::default(),
-            reads: share_read(best, &probed.evidence),
-            probes: best.probes.clone(),
-            banner: best.banner(),
-            handouts_form: forms[0].clone(),
+            reads: share_read(evidence, &probed.evidence),
+            probes: evidence.probes.clone(),
+            banner: evidence.banner(),
+            handouts_form: judge.inputs.all()[0].clone(),
             circuit: judge.circuit,
             reads_to_end: probed.reads_to_end,
             has_answered: false,
             spins_afterwards: false,
         };
-        Ok(habits.assuming(habits.convention))
-    }
-
-    /// What the probes alone show, if the program has this convention.
-    pub fn assuming(&self, convention: Convention) -> Self {
-        let mut habits = Self {
-            convention,
-            wording: Wording::default(),
-            ..self.clone()
-        };
-        for probe in self
-            .probes
-            .iter()
-            .filter(|probe| probe.reply.has_full_board())
-        {
-            habits.spins_afterwards |= probe.reply.ran_on;
-            habits.hear(convention.understood(probe.typed), &probe.reply);
+        for probe in &evidence.probes {
+            if probe.reply.has_full_board() {
+                habits.spins_afterwards |= probe.reply.ran_on;
+                habits.hear(convention.understood(probe.typed), &probe.reply);
+            }
         }
         habits
     }

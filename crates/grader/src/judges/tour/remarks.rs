@@ -101,7 +101,9 @@ pub fn unread_input(habits: &Habits, answers: &Answers) -> Option<String> {
         (Share::None, Some(board)) => Some(format!("reads no input, and {board}")),
         (_, Some(board)) => Some(board),
         (Share::None, None) if has_ended => Some("reads no input".into()),
-        (Share::Part, None) => Some("answers before it has read both sides and the start".into()),
+        (Share::Part, None) if !answers.has_tours() => {
+            Some("answers before it has read both sides and the start".into())
+        }
         _ => None,
     }
 }

@@ -1,9 +1,7 @@
 //! Runs the cases, the cheapest first and the goal last. They are judged only afterwards, since a
 //! later reply may show what an earlier one meant.
 
-use super::credit::excuse_unfinished_goal;
 use super::diagnosis::Diagnosis;
-
 use super::findings::Findings;
 use super::habits::{Habits, brief_limits};
 use super::puzzle::{Puzzle, Task};
@@ -11,7 +9,7 @@ use super::reply::{Asked, Reply};
 use crate::judges::cases::Case;
 use crate::judges::judgement::{JudgedCase, Patience};
 use crate::judges::runner::{Input, Runner};
-use crate::results::{Bug, Exchange, Finding};
+use crate::results::{Bug, CaseResult, Exchange, Finding, Verdict};
 use crate::sandbox::{Limits, SandboxError};
 
 /// A case, and what became of it.
@@ -141,5 +139,17 @@ impl Trial<'_> {
             excuse_unfinished_goal(&mut judged.result);
         }
         judged
+    }
+}
+
+/// The handout's search may need billions of moves on a goal, so only a wrong answer counts there.
+fn excuse_unfinished_goal(result: &mut CaseResult) {
+    match result.finding.verdict {
+        Verdict::Timeout | Verdict::OutputFlood | Verdict::OutOfMemory | Verdict::DiskLimit => {
+            result.finding.bug = None;
+            result.excuse("which costs nothing");
+        }
+        Verdict::Skipped | Verdict::Unreadable | Verdict::WaitingForInput => result.scored = false,
+        _ => {}
     }
 }

@@ -6,14 +6,15 @@ use crate::build::{Language, Sources};
 use crate::results::Doubt;
 use crate::source::Source;
 use crate::submission::copies::{is_set_aside, may_be_later_version};
-use crate::text::list;
-use crate::text::path;
+use crate::text::{SourceFile, list, path};
 
 /// What the handout says about where a program begins.
 #[derive(Clone, Copy)]
 pub struct Handout<'a> {
     pub language: &'a Language,
     pub folder: Option<&'a str>,
+    /// The assignment's own files, none of which is a student's program.
+    pub supplied: &'a [SourceFile],
 }
 
 /// The file that was chosen, if there was any to choose.
@@ -74,7 +75,7 @@ impl Handout<'_> {
     fn grounds(self, source: &Source, is_helper: bool) -> Grounds {
         let mut parts = source.path.split('/');
         Grounds {
-            stands_alone: !is_helper,
+            stands_alone: !is_helper && !self.supplied.iter().any(|file| file.path == source.path),
             is_in_use: !is_set_aside(&source.path),
             is_asked_for: self.language.asks_for(&source.path),
             is_in_folder: self

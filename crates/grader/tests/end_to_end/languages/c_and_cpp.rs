@@ -72,7 +72,10 @@ fn copies_and_other_programs_give_way_to_the_files_that_were_asked_for() {
         ("old/tourboard.cpp", WRONG_BODY),
         ("old/KnightsTour.cpp", "int main() {}"),
     ]);
-    assert_eq!((&*output(&build, &[]), &*build.doubts), ("42", &[][..]));
+    assert_eq!(output(&build, &[]), "42");
+    assert!(
+        matches!(&build.doubts[..], [doubt] if !doubt.matters_at(1.0) && doubt.matters_at(0.9))
+    );
     assert_mentions(
         &build.notes,
         &[

@@ -56,13 +56,14 @@ fn why_unvisited(
         return (Bug::UnfinishedBoard, detail.into());
     };
     if believed.contains(&Bug::StartNotMarked)
-        && is_open(start, view, visited)
+        // The knight may have come back to the start later, since that looked free.
+        && (is_open(start, view, visited) || first.number == 2)
         && is_knights_move(start, first.square)
         && !view.possible_starts.contains(&first.square)
     {
         (
             Bug::StartNotMarked,
-            format!("The start, {start}, has no number. It counts as the first visit."),
+            format!("The start, {start}, does not have the number 1. It is the first visit."),
         )
     } else if believed.contains(&Bug::NoUndo) && undo::has_leftover_branches(&view.visits) {
         (

@@ -6,7 +6,7 @@ use super::convention::{Convention, Typed};
 use super::dialogue::Dialogue;
 use crate::judges::tour::puzzle::Puzzle;
 use crate::judges::tour::reply::{Asked, Reply, Share};
-use crate::transcript;
+use crate::transcript::{self, Board};
 use tourboard::Size;
 
 const fn probe(sides: [usize; 2], start: [i32; 2]) -> Typed {
@@ -26,8 +26,8 @@ pub const PROBES: [Typed; 7] = [
     probe([7, 3], [2, 0]),
 ];
 
-/// Whether a dialogue gets a board at all. It is square, and few faulty searches fail on it.
-pub const OPENING_PROBE: Typed = probe([5, 5], [1, 1]);
+/// Whether a dialogue gets a board that follows the start. Few faulty searches fail on the first.
+pub const OPENING_PROBES: [Typed; 2] = [probe([5, 5], [1, 1]), probe([5, 5], [1, 3])];
 
 /// Roomy boards, for a greedy search that gave up on the others.
 pub const ROOMY_PROBES: [Typed; 2] = [probe([6, 9], [1, 3]), probe([8, 7], [3, 2])];
@@ -87,7 +87,7 @@ impl Evidence {
             .reading
             .board
             .as_ref()
-            .filter(|board| board.is_full() || reply.finished());
+            .filter(|board| board.is_full() || (reply.finished() && has_no_gap(board)));
         let printed = board.and_then(|board| {
             Some(Puzzle {
                 size: board.size(),
@@ -195,16 +195,43 @@ impl Evidence {
         }
     }
 
-    /// The one whose best convention explains most, or the first of several.
-    pub fn best(all: &[Self]) -> Option<&Self> {
+    /// The dialogues and conventions that are left, the likeliest first.
+    pub fn survivors_among(all: &[Self]) -> Vec<(&Self, Convention)> {
         // `max_by_key` takes the last of equals.
-        all.iter()
-            .rev()
-            .max_by_key(|evidence| evidence.best_support())
+        let Some(best) = all.iter().rev().max_by_key(|each| each.standing()) else {
+            return Vec::new();
+        };
+        let mut survivors = Vec::from_iter(best.survivors().into_iter().map(|each| (best, each)));
+        if best.starts_explained() == 0 || best.is_settled() {
+            survivors.truncate(1);
+        }
+        let likeliest = survivors[0].1;
+        survivors.retain(|&(_, each)| each == likeliest || !each.mirrored);
+        // A search that seldom succeeds says no alike to the right dialogue and to the wrong ones.
+        if best.starts_explained() < 2 {
+            let others = all.iter().filter(|other| other.dialogue != best.dialogue);
+            let answered = others.filter(|other| other.best_support().answers > 0);
+            survivors.splice(
+                1..1,
+                answered.take(2).map(|other| (other, other.survivors()[0])),
+            );
+        }
+        survivors
+    }
+
+    /// A dialogue that garbles the start gets boards as well, so only starts that were followed
+    /// put it ahead of an earlier one that was answered.
+    fn standing(&self) -> (Option<Support>, bool) {
+        let support = self.best_support();
+        let is_answered = support.answers > 0;
+        (
+            (support.starts_explained >= 2).then_some(support),
+            is_answered,
+        )
     }
 
     /// The conventions that explain most, those nearest to the handout's first.
-    pub fn survivors(&self) -> Vec<Convention> {
+    fn survivors(&self) -> Vec<Convention> {
         let best = self.best_support();
         let mut all = Convention::all();
         all.retain(|&convention| self.support(convention) == best);
@@ -230,4 +257,10 @@ impl Evidence {
             answers: self.boards().count() + self.denials(),
         }
     }
+}
+
+/// A board that is printed with its sides exchanged has lost numbers, and shows no convention.
+fn has_no_gap(board: &Board) -> bool {
+    let mut pairs = board.visits().windows(2);
+    pairs.all(|pair| pair[1].number.abs_diff(pair[0].number) <= 1)
 }

@@ -7,7 +7,7 @@ use tourboard::Size;
 
 use super::convention::{Convention, Typed};
 use super::dialogue::Dialogue;
-use super::evidence::{Evidence, OPENING_PROBE, PROBES, ROOMY_PROBES};
+use super::evidence::{Evidence, OPENING_PROBES, PROBES, ROOMY_PROBES};
 use crate::judges::remembering::Remembering;
 use crate::judges::runner::{Conditions, Input, Runner};
 use crate::judges::tour::reply::{Asked, Share, ask};
@@ -91,7 +91,7 @@ impl Prober<'_> {
             if self.is_out_of_patience() || all.len() >= forms.len() + MOST_FOLLOWED_UP {
                 break;
             }
-            let opening = self.try_briefly(dialogue, &[OPENING_PROBE])?;
+            let opening = self.try_briefly(dialogue, &OPENING_PROBES)?;
             if opening.starts_explained() == 0 {
                 continue;
             }

@@ -31,6 +31,8 @@ pub enum Claim {
 #[derive(Clone, Debug, Default)]
 pub struct Wording {
     uses: HashMap<String, Uses>,
+    /// How many puzzles with no tour it has been given.
+    asked_without_tour: usize,
     pub has_printed_a_board: bool,
     has_denied_in_known_words: bool,
     /// A denial printed right beside a full board.
@@ -49,9 +51,11 @@ struct Uses {
 
 impl Uses {
     /// A program that checks no input says "no tour" to bad input too, and one that gives up says
-    /// it where there is a tour. Words that are used for both are more likely a refusal.
-    fn mean_no(self) -> bool {
-        !self.with_boards && self.for_no_tour >= 2 && !self.may_refuse()
+    /// it where there is a tour. Words that are used for both are more likely a refusal, unless the
+    /// program says nothing else on any of the puzzles that have no tour.
+    fn mean_no(self, asked_without_tour: usize) -> bool {
+        let is_its_only_no = self.for_no_tour >= asked_without_tour.max(2 * NO_TOURS.len());
+        !self.with_boards && self.for_no_tour >= 2 && (!self.may_refuse() || is_its_only_no)
     }
 
     fn may_refuse(self) -> bool {
@@ -63,6 +67,7 @@ impl Wording {
     /// Learns from a reply to a proper puzzle.
     pub fn hear(&mut self, reply: &Reply, solvable: bool) {
         let denies = reply.denials().next().is_some();
+        self.asked_without_tour += usize::from(!solvable);
         if !reply.has_full_board() {
             self.has_denied_in_known_words |= denies;
             let count = usize::from(reply.finished());
@@ -99,7 +104,11 @@ impl Wording {
     }
 
     pub fn claim(&self, reply: &Reply) -> Option<Claim> {
-        let may_be_leftovers = self.has_printed_a_board && !reply.has_sound_board();
+        // A lone 0 may be the one square that a search from 1 could not reach.
+        let may_be_leftovers = (self.has_printed_a_board && !reply.has_sound_board())
+            || reply
+                .board()
+                .is_some_and(|board| board.other_reading().is_some());
         if reply.denials().any(|remark| self.is_unusual(remark)) {
             return (may_be_leftovers || !reply.has_full_board()).then_some(Claim::Clear);
         }
@@ -113,7 +122,7 @@ impl Wording {
         }
         let mut signs = reply.reading.signs.iter();
         let by_sign = signs
-            .any(|sign| self.uses(sign).mean_no())
+            .any(|sign| self.uses(sign).mean_no(self.asked_without_tour))
             .then_some(Claim::Clear);
         // Words say more than a sign does, and one that reads as an error needs checking.
         remarks
@@ -123,7 +132,7 @@ impl Wording {
     }
 
     fn learnt_claim(&self, remark: &Remark) -> Option<Claim> {
-        if !self.uses(&key(remark)).mean_no() || remark.is_good_news() {
+        if !self.uses(&key(remark)).mean_no(self.asked_without_tour) || remark.is_good_news() {
             None
         // A program that denies its own tours may have its two messages the wrong way round.
         } else if remark.error || self.missing_else.is_some() {
@@ -136,8 +145,11 @@ impl Wording {
     /// The words in this reply with which the program refuses bad input, if they cannot be its
     /// "no" as well.
     pub fn refusal<'r>(&self, reply: &'r Reply, solvable: bool) -> Option<&'r Remark> {
-        let has_a_no =
-            self.has_denied_in_known_words || self.uses.values().any(|uses| uses.mean_no());
+        let has_a_no = self.has_denied_in_known_words
+            || self
+                .uses
+                .values()
+                .any(|uses| uses.mean_no(self.asked_without_tour));
         let mut remarks = reply.reading.remarks.iter();
         let refusal = remarks.find(|remark| {
             self.uses(&key(remark)).may_refuse() && (has_a_no || (solvable && remark.error))
