@@ -131,7 +131,7 @@ impl TourJudge {
             .iter()
             .map(|trial| trial.judged(&findings, &diagnosis));
         let mut judged: Vec<JudgedCase> = judged.collect();
-        let search = match answers.finds_tours(&diagnosis.slips) {
+        let search = match answers.finds_tours() {
             _ if diagnosis.is_greedy => Search::Greedy,
             true => Search::FindsTours,
             false => Search::FindsHardlyAny,

@@ -266,7 +266,7 @@ impl Board {
     }
 
     /// Whether so many of its steps are knight's moves that it cannot be chance.
-    pub fn is_mostly_legal(&self) -> bool {
+    pub(super) fn is_mostly_legal(&self) -> bool {
         let legal = self.legal_steps();
         legal >= 3 && legal * 3 >= (self.visits.len() - 1) * 2
     }

@@ -130,10 +130,10 @@ impl<'a> Answers<'a> {
             && boards.all(|board| board.visits().len() + 1 >= board.size().area())
     }
 
-    /// Whether its "no" tells anything: it has found different tours, slips aside, and one for
-    /// every three that it denied. Each group counts alike, however many of its cases were run.
-    pub fn finds_tours(&self, slips: &[Bug]) -> bool {
-        let found = self.0.iter().filter(|answer| is_found(answer, slips));
+    /// Whether its "no" tells anything: it has found different tours, and one for every three that
+    /// it denied. Each group counts alike, however many of its cases were run.
+    pub fn finds_tours(&self) -> bool {
+        let found = self.0.iter().filter(|answer| is_found(answer));
         let mut counts: BTreeMap<&str, (f64, f64)> = BTreeMap::new();
         for answer in found.clone() {
             counts.entry(answer.group).or_default().0 += 1.0;
@@ -194,17 +194,13 @@ impl<'a> Answers<'a> {
     }
 }
 
-/// Whether the search got to the end of the board that was asked for.
-fn is_found(answer: &Answer, slips: &[Bug]) -> bool {
-    let is_slip = slips
-        .iter()
-        .any(|&slip| slip != Bug::GivesUp && answer.shows(slip));
-    let is_near = answer.board.is_some_and(|board| {
-        board.size() == answer.puzzle.size && board.is_full() && board.is_mostly_legal()
+/// A tour that begins on another square or with another number is a tour all the same.
+fn is_found(answer: &Answer) -> bool {
+    let is_sound = answer.board.is_some_and(|board| {
+        board.size() == answer.puzzle.size && board.is_full() && board.is_sound()
     });
     let is_one_short = answer.finding.fault == Some(Fault::Unvisited);
-    answer.is(Verdict::Tour)
-        || (answer.is(Verdict::Invalid) && (is_slip || (is_near && !is_one_short)))
+    answer.is(Verdict::Tour) || (is_sound && !is_one_short)
 }
 
 fn are_different<'a>(mut boards: impl Iterator<Item = &'a Board>) -> bool {
