@@ -305,8 +305,8 @@ impl fmt::Display for Doubt {
             Self::NeverRead { seen } => write!(f, "It may never have seen the cases: it {seen}."),
             Self::TwoConventions { used, other } => write!(
                 f,
-                "Its answers fit two ways of reading its input, which give different marks. It passes \
-                 more if it {used} than if it {other}."
+                "Its answers fit two ways of reading its input, which give different marks. It \
+                 passes more if it {used} than if it {other}."
             ),
             Self::BoardsMisshapen => f.write_str(
                 "None of its boards came out whole and the right size: its layout may have been \

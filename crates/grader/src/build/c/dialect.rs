@@ -2,11 +2,11 @@
 //!
 //! No mending moves a line.
 
-use super::indirect;
-
 use std::ops::Range;
 
 use regex::Regex;
+
+use super::indirect;
 
 use crate::build::diagnostics::{Diagnostic, Diagnostics};
 use crate::build::plan::Plan;

@@ -118,6 +118,8 @@ fn by_repeats(play: &Play, shown: &[Shown], habits: &Habits) -> Next {
 }
 
 fn is_new_game(shown: &Shown) -> bool {
-    matches!(shown, Shown::Grid(cells)
-        if position::shows(cells, &[SPARE_SQUARE], None) && position::marks_start(cells, SPARE_SQUARE))
+    let Shown::Grid(cells) = shown else {
+        return false;
+    };
+    position::shows(cells, &[SPARE_SQUARE], None) && position::marks_start(cells, SPARE_SQUARE)
 }

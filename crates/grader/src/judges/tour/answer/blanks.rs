@@ -51,8 +51,8 @@ fn why_unvisited(
 ) -> (Bug, String) {
     let start = question.puzzle.start;
     let [first, .., last] = view.visits[..] else {
-        let detail = "The board is empty, or has only its start. It was printed before the search, or \
-             after every move had been undone.";
+        let detail = "The board is empty, or has only its start. It was printed before the \
+             search, or after every move had been undone.";
         return (Bug::UnfinishedBoard, detail.into());
     };
     if believed.contains(&Bug::StartNotMarked)
