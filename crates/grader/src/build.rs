@@ -8,6 +8,7 @@ mod c;
 mod cargo;
 mod command;
 mod compiler;
+mod data;
 mod diagnostics;
 mod error;
 mod harness;

@@ -4,10 +4,13 @@
 mod cache;
 mod event;
 mod grade;
+mod guards;
 mod inputs;
 mod out_folder;
 mod publish;
+mod seen;
 
 pub use event::{Event, Freshness};
 pub use grade::{Outcome, Request, grade};
-pub use inputs::{adjustments_flag, ensure_applied};
+pub use guards::is_written_by_grade;
+pub use inputs::{adjustments_flag, ensure_applied, recorded_inputs};

@@ -8,6 +8,7 @@ mod download;
 pub mod export;
 pub mod label;
 mod layout;
+mod listing;
 pub mod matching;
 pub mod people;
 mod roster;

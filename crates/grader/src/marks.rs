@@ -18,7 +18,7 @@ use groups::share_earned;
 use sum::{Sum, round};
 
 pub use adjustment::Adjustment;
-pub use adjustments::Adjustments;
+pub use adjustments::{Adjustments, Versions};
 pub use groups::{cap_penalties, earned_by_cases};
 
 /// The marks for the work alone, as a student sees them at home.
@@ -71,10 +71,17 @@ fn grade(
     let share = share_earned(&groups);
     examination.doubts.retain(|doubt| doubt.matters_at(share));
     let mut sum = Sum::of(&groups);
-    if was_graded {
+    if let Some(mark) = &adjustment.before_lateness {
+        let reason = format!("A marker gave the work {}", points(mark.value));
+        sum.step(reason, mark.value - sum.total);
+        examination.doubts.retain(Doubt::is_about_lateness);
+    } else if was_graded {
         remark(&groups, adjustment, &mut sum);
+    }
+    let was_graded = was_graded || adjustment.before_lateness.is_some();
+    if was_graded {
         if let Some(policy) = policy {
-            let doubt = lateness::charge(policy, submission.handed_in, adjustment, &mut sum);
+            let doubt = lateness::charge(policy, submission, adjustment, &mut sum);
             examination.doubts.extend(doubt);
         }
         add_extra(adjustment, &mut sum);
@@ -154,7 +161,8 @@ fn settle_review(
     if is_final || (was_graded && is_reviewed) {
         doubts.clear();
     }
-    for group in groups.iter().filter(|group| group.manual && !is_final) {
+    let is_marked = is_final || adjustment.before_lateness.is_some();
+    for group in groups.iter().filter(|group| group.manual && !is_marked) {
         if !adjustment.marks.contains_key(&group.name) {
             doubts.push(Doubt::WaitsForMark {
                 group: group.title.clone(),

@@ -133,3 +133,10 @@ impl Sandbox {
 pub fn take_over_if_helper() {
     contained::take_over_if_helper();
 }
+
+/// Has Ctrl-C and its like remove the temporary folders, except on Windows.
+pub fn clear_up_when_interrupted() {
+    // Leftovers are no reason not to grade.
+    #[cfg(unix)]
+    let _ = unix::clear_up_when_interrupted();
+}

@@ -5,10 +5,14 @@ mod files;
 pub mod path;
 mod pattern;
 mod printable;
+mod temporary;
 mod words;
 
-pub use decode::{decode, decode_lines, encoding_of};
-pub use files::{DRAFT_PREFIX, SourceFile, is_same_path, replace_with, write_atomically};
+pub use decode::{decode, decode_and_name, decode_output, with_plain_line_ends};
+pub use files::{
+    DRAFT_PREFIX, SourceFile, is_same_path, read_within, replace_with, write_atomically,
+};
 pub(crate) use pattern::pattern;
-pub use printable::{excerpt, one_line, printable, shell_word, spreadsheet_cell};
+pub use printable::{excerpt, one_line, printable, shell_word, spreadsheet_cell, spreadsheet_file};
+pub use temporary::{TempFolder, remove_temp_folders_and};
 pub use words::{closest, counted, is_one_word, joined, list, points, squash, wrap};

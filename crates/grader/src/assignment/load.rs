@@ -1,14 +1,14 @@
 //! Finding an assignment, built in or on disk.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use include_dir::{Dir, DirEntry, include_dir};
 use walkdir::WalkDir;
 
 use super::definition::Assignment;
 use super::parse::parse;
-use crate::text::{SourceFile, closest};
+use crate::text::{SourceFile, closest, read_within};
 
 pub const TOML_NAME: &str = "assignment.toml";
 
@@ -16,6 +16,9 @@ pub const TOML_NAME: &str = "assignment.toml";
 /// model answers or a class's downloads, is never read and so never copied to students.
 const OWN_FOLDERS: [&str; 3] = ["starter", "supplied", "harness"];
 const HANDOUT: &str = "handout.md";
+
+const TOML_MEGABYTES: u64 = 4;
+const FILE_MEGABYTES: u64 = 64;
 
 static BUILT_IN: Dir<'_> = include_dir!("$ASSIGNMENTS_FOLDER");
 
@@ -116,7 +119,12 @@ fn unknown(typed: &str) -> LoadError {
 }
 
 fn read(path: &Path, known_as: String) -> Result<SourceFile, LoadError> {
-    let bytes = fs::read(path).map_err(|cause| LoadError::Unreadable {
+    let megabytes = if known_as == TOML_NAME {
+        TOML_MEGABYTES
+    } else {
+        FILE_MEGABYTES
+    };
+    let bytes = read_within(path, megabytes).map_err(|cause| LoadError::Unreadable {
         path: path.into(),
         cause,
     })?;

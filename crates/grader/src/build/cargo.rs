@@ -19,7 +19,7 @@ const MANIFEST: &str = "Cargo.toml";
 /// Makes the plan a Cargo build, if its main file belongs to a package.
 pub fn prepare(plan: &mut Plan) {
     let mut manifests = manifests(&plan.sources);
-    let main = &plan.sources.main;
+    let main = plan.sources.main.clone();
     let around_main: Vec<&Manifest> = manifests
         .iter()
         .filter(|manifest| main.starts_with(path::folder(&manifest.path)))
@@ -48,6 +48,9 @@ pub fn prepare(plan: &mut Plan) {
             unavailable: &mut plan.unavailable,
         }
         .trim(&mut table);
+        if path == own {
+            keep_one_program(&mut table, &main[path::folder(&own).len()..]);
+        }
         if path == own && !in_workspace {
             // Or Cargo would look for a workspace in the folders above the submission.
             table.insert("workspace".into(), Table::new().into());
@@ -62,6 +65,18 @@ pub fn prepare(plan: &mut Plan) {
         }
     }
     plan.manifest = Some(own);
+}
+
+/// `cargo run` builds only the program that is run, so a broken spare one does no harm at home.
+fn keep_one_program(manifest: &mut Table, main: &str) {
+    let Some(Value::Table(package)) = manifest.get_mut("package") else {
+        return;
+    };
+    package.insert("autobins".into(), false.into());
+    package.remove("default-run");
+    let program = [("name", "program"), ("path", main)];
+    let program = Table::from_iter(program.map(|(key, value)| (key.into(), value.into())));
+    manifest.insert("bin".into(), vec![program].into());
 }
 
 struct Manifest {

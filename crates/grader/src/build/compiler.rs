@@ -1,8 +1,7 @@
 //! One call of the compiler, and what came of it.
 
+use crate::text::TempFolder;
 use std::path::{Path, PathBuf};
-
-use tempfile::TempDir;
 
 use super::cargo;
 use super::command::{Placeholders, program_in};
@@ -107,6 +106,7 @@ impl Compiler<'_> {
             args: command.args,
             env,
             readable: [&self.toolchain.readable, self.precompiled.as_slice()].concat(),
+            files: Vec::new(),
             purpose: Purpose::Build {
                 folder: folder.into(),
             },
@@ -120,10 +120,6 @@ fn over_limit(what: &str, key: &str) -> Outcome {
     Outcome::OverLimit(format!("the build {what} (`{key}` in [limits.build])"))
 }
 
-/// A temporary folder that only this user can enter, by an absolute path.
-pub fn new_folder() -> Result<TempDir, BuildError> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    Ok(builder.prefix("grader-build-").tempdir()?)
+pub fn new_folder() -> Result<TempFolder, BuildError> {
+    Ok(TempFolder::new("grader-build-")?)
 }

@@ -1,9 +1,7 @@
 //! One build under way: the sources as they have been mended so far, and what the compiler is told.
 
 use std::io;
-use std::io::ErrorKind::{
-    AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory,
-};
+
 use std::path::Path;
 
 use super::sources::Sources;
@@ -37,22 +35,10 @@ impl Plan {
                 .write_under(folder)?;
         }
         for file in &self.sources.other_files {
-            match file.write_under(folder) {
-                // A file that is not source may have a name that this system refuses, and is seldom
-                // needed.
-                Err(error) if is_about_the_name(&error) => {}
-                written => written?,
-            }
+            file.write_under_if_possible(folder)?;
         }
         Ok(())
     }
-}
-
-fn is_about_the_name(error: &io::Error) -> bool {
-    matches!(
-        error.kind(),
-        InvalidFilename | InvalidInput | IsADirectory | NotADirectory | AlreadyExists
-    )
 }
 
 /// A part of the harness that did not compile or link with the student's code.

@@ -8,12 +8,11 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use tempfile::TempDir;
-
 use super::compiler::{Compiler, new_folder};
 use super::plan::Plan;
 use super::sources::Sources;
 use crate::sandbox::Ending;
+use crate::text::TempFolder;
 use crate::text::path::beside;
 use crate::text::pattern;
 
@@ -26,7 +25,7 @@ pattern!(INCLUDE = r#"^\s*#\s*include\s*(?:<([a-z_]+)>|"([^"]+)")"#);
 #[derive(Default)]
 pub struct Precompiled {
     builds: AtomicUsize,
-    folder: OnceLock<TempDir>,
+    folder: OnceLock<TempFolder>,
 }
 
 impl Precompiled {
@@ -57,7 +56,7 @@ impl Precompiled {
 }
 
 /// A failure here only makes the builds slower.
-fn make(compiler: &Compiler, header: &str) -> Option<TempDir> {
+fn make(compiler: &Compiler, header: &str) -> Option<TempFolder> {
     let (language, folder) = (compiler.language, new_folder().ok()?);
     let mut plan = Plan::new(Sources::of_one_file(
         "precompiled.h",

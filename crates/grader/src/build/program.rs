@@ -3,17 +3,16 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use tempfile::TempDir;
-
 use super::command::Placeholders;
 use super::compiler::{Built, Compiler};
 use super::diagnostics::without_folder;
 use super::error::BuildError;
 use super::plan::{Misfit, Plan};
 use super::sanitizer::Clues;
-use super::{c, python};
+use super::{c, data, python};
 use crate::sandbox::{AfterInput, Job, Limits, Purpose, Run};
 use crate::source::Family;
+use crate::text::{SourceFile, TempFolder};
 
 /// A built submission. Its files are removed when it is dropped.
 #[derive(Debug)]
@@ -22,12 +21,13 @@ pub struct Program {
     args: Vec<OsString>,
     env: Vec<(OsString, OsString)>,
     readable: Vec<PathBuf>,
+    data: Vec<SourceFile>,
     sanitized: bool,
     time_scale: f64,
     /// Only a debug build has these.
     pub(super) clues: Option<Clues>,
     misfits: Vec<Misfit>,
-    folder: Option<TempDir>,
+    folder: Option<TempFolder>,
 }
 
 impl Program {
@@ -38,6 +38,7 @@ impl Program {
             args,
             env: Vec::new(),
             readable: Vec::new(),
+            data: Vec::new(),
             sanitized: false,
             time_scale: 1.0,
             clues: None,
@@ -50,7 +51,7 @@ impl Program {
     pub(super) fn built(
         compiler: &Compiler,
         plan: &Plan,
-        folder: TempDir,
+        folder: TempFolder,
         built: &Built,
     ) -> Result<Self, BuildError> {
         let Compiler {
@@ -72,7 +73,7 @@ impl Program {
             env.push(c::sanitizer_options());
         }
         if language.family == Some(Family::Python) {
-            env.push(python::environment(folder.path()));
+            env.extend(python::environment(folder.path()));
         }
         env.extend(toolchain.env.clone());
         Ok(Self {
@@ -80,6 +81,7 @@ impl Program {
             args: command.args,
             env,
             readable: [&toolchain.readable[..], &[folder.path().into()]].concat(),
+            data: data::beside_the_program(&plan.sources),
             sanitized: built.sanitized,
             time_scale: language.time_scale.map_or(1.0, |scale| scale.0),
             clues: None,
@@ -95,6 +97,7 @@ impl Program {
             args: self.args.clone(),
             env: self.env.clone(),
             readable: self.readable.clone(),
+            files: self.data.clone(),
             purpose: Purpose::Run { input, after_input },
             limits,
             sanitized: self.sanitized,

@@ -1,23 +1,58 @@
-//! What a Python program needs in order to talk as it does at a terminal.
+//! What a Python program needs in order to run as it does at home, and alike every time.
 
 use std::ffi::OsString;
 use std::path::Path;
 
 use super::plan::Plan;
-use crate::source::OURS;
-use crate::text::SourceFile;
+use crate::source::{OURS, Source};
+use crate::text::{SourceFile, pattern};
 
-/// On a terminal `input` prompts on stderr, where the judge would miss `input("No tour. Press
-/// Enter")`. It prompts on `sys.stdout` once that has another descriptor.
-const AT_STARTUP: &str =
-    "import os, sys\nsys.stdout = open(os.dup(1), 'w', 1, 'utf-8', 'replace')\n";
+const AT_STARTUP: &str = include_str!("python/sitecustomize.py");
+const SEMAPHORES: &str = include_str!("python/grader_semaphores.py");
+
+pattern!(CODING_LINE = r"\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)");
+pattern!(USES_PROCESSES = r"\bmultiprocessing\b|\bProcessPoolExecutor\b");
+pattern!(USES_CHANCE = r"\b(?:import|from)\b.*\brandom\b");
 
 pub fn prepare(plan: &mut Plan) {
-    let startup = SourceFile::new(format!("{OURS}/sitecustomize.py"), AT_STARTUP);
-    plan.sources.other_files.push(startup);
+    let sources = &mut plan.sources;
+    sources.files.iter_mut().for_each(declare_utf8);
+    let mut startup = AT_STARTUP.to_owned();
+    // Each import slows every run, so only a program that needs one pays for it.
+    if sources
+        .files
+        .iter()
+        .any(|file| USES_PROCESSES.is_match(file.text()))
+    {
+        startup += "import grader_semaphores\n";
+        let path = format!("{OURS}/grader_semaphores.py");
+        sources.other_files.push(SourceFile::new(path, SEMAPHORES));
+    }
+    if sources
+        .files
+        .iter()
+        .any(|file| USES_CHANCE.is_match(file.text()))
+    {
+        startup += "import random\nrandom.seed(0)\n";
+    }
+    let path = format!("{OURS}/sitecustomize.py");
+    sources.other_files.push(SourceFile::new(path, startup));
 }
 
-/// Makes Python run [`AT_STARTUP`].
-pub fn environment(folder: &Path) -> (OsString, OsString) {
-    ("PYTHONPATH".into(), folder.join(OURS).into())
+/// Sources are written out in UTF-8, whatever they were saved in.
+fn declare_utf8(source: &mut Source) {
+    let name = CODING_LINE
+        .captures(source.text())
+        .and_then(|found| found.get(1));
+    if let Some(place) = name.map(|name| name.range()) {
+        source.edit(vec![(place, "utf-8".into())]);
+    }
+}
+
+/// Makes Python run [`AT_STARTUP`], and keep the order of a set from one run to the next.
+pub fn environment(folder: &Path) -> [(OsString, OsString); 2] {
+    [
+        ("PYTHONPATH".into(), folder.join(OURS).into()),
+        ("PYTHONHASHSEED".into(), "0".into()),
+    ]
 }

@@ -10,7 +10,7 @@ use super::error::BuildError;
 use super::plan::Plan;
 use super::sources::Sources;
 use super::template::Template;
-use super::{c, harness};
+use super::{c, harness, rust};
 use crate::results::Doubt;
 use crate::source::Family;
 use crate::text::list;
@@ -73,13 +73,17 @@ impl Retries<'_> {
     /// Builds, mending whatever the student's own compiler would have accepted.
     fn with_mendings(&self, plan: &mut Plan) -> Result<Attempt, BuildError> {
         let usual = self.standards().first().map_or("", String::as_str);
-        let is_c = self.compiler.language.family == Some(Family::C);
+
         let mut attempt = self.attempt(plan, usual)?;
         for _ in 0..MOST_MENDINGS {
             if attempt.outcome != Outcome::Refused {
                 break;
             }
-            let is_mended = is_c && c::mend(plan, &attempt.said);
+            let is_mended = match self.compiler.language.family {
+                Some(Family::C) => c::mend(plan, &attempt.said),
+                Some(Family::Rust) => rust::mend(plan),
+                _ => false,
+            };
             if !is_mended && !harness::leave_out_misfits(plan, &attempt.said) {
                 attempt = self.with_other_standards(attempt, plan)?;
                 if attempt.outcome != Outcome::Refused

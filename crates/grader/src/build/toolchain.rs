@@ -160,12 +160,14 @@ fn missing(language: &Language, fault: &str) -> String {
 /// What a tool prints for some arguments. No student's file is involved, and a shim needs the
 /// user's home and environment to find what it stands for, so this is not contained.
 fn ask(tool: &Path, args: &[String], question: &[String]) -> Result<String, String> {
-    let folder = tempfile::tempdir().map_err(|error| does_not_work(tool, error))?;
+    let folder =
+        crate::text::TempFolder::new("grader-tool-").map_err(|error| does_not_work(tool, error))?;
     let job = Job {
         program: tool.into(),
         args: args.iter().chain(question).map(Into::into).collect(),
         env: env::vars_os().collect(),
         readable: Vec::new(),
+        files: Vec::new(),
         purpose: Purpose::Build {
             folder: folder.path().into(),
         },

@@ -8,13 +8,15 @@ use rayon::prelude::*;
 
 use super::cache::{Cache, Entry};
 use super::event::{Event, Freshness, Listener};
-use super::inputs::Inputs;
+use super::guards::ensure_class_is_kept;
+use super::inputs::{Digests, Inputs};
 use super::out_folder::OutFolder;
 use super::publish::{publish, write_template};
+use super::seen::Seen;
 use crate::assignment::Assignment;
 use crate::course::{self, Class, Roster};
 use crate::examine::{Examiner, Keep};
-use crate::marks::{score_in_class, template};
+use crate::marks::{Adjustments, score_in_class, template};
 use crate::results::{Examination, Results};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
@@ -23,7 +25,9 @@ pub struct Request<'a> {
     pub assignment: &'a Assignment,
     /// What a student types in place of `ASSIGNMENT` to repeat a case.
     pub check_as: String,
-    /// Where the assignment lies on disk, perhaps with model answers beside it.
+    /// What the assignment was opened from, unless it is built in.
+    pub assignment_path: Option<&'a Path>,
+    /// Where it lies on disk, perhaps with model answers beside it.
     pub assignment_folder: Option<PathBuf>,
     pub submissions: &'a Path,
     pub out: &'a Path,
@@ -34,6 +38,8 @@ pub struct Request<'a> {
     pub adjustments: Vec<PathBuf>,
     /// With none, one for each core.
     pub jobs: Option<NonZeroUsize>,
+    /// Whether most of the earlier results in `out` may be removed.
+    pub replace: bool,
 }
 
 /// What is now in the output folder.
@@ -46,57 +52,120 @@ pub struct Outcome {
     pub template_is_filled_in: bool,
 }
 
-pub fn grade(request: Request<'_>, progress: Listener) -> anyhow::Result<Outcome> {
-    let assignment = request.assignment;
-    let inputs =
-        Inputs::new(request.roster, request.adjustments).or_as_before(request.out, progress)?;
-    let mut own_files: Vec<PathBuf> = inputs.paths().chain(request.assignment_folder).collect();
-    own_files.push(request.out.into());
-    let private = [&own_files[..], &[request.submissions.into()]].concat();
-    let sandbox = request.sandbox.keeping_private(private);
-
-    let roster = inputs.roster.as_deref().map(Roster::read).transpose()?;
-    let class = course::read_class(request.submissions, assignment, roster.as_ref(), &own_files)?;
-    let (adjustments, digests) = inputs.read_adjustments(assignment, &class)?;
-    for warning in class.warnings.iter().chain(&adjustments.warnings) {
-        progress(Event::Warning(warning.clone()));
-    }
-
-    let out = OutFolder::lock(request.out, &assignment.name, || {
-        progress(Event::Waiting { out: request.out })
-    })?;
-    inputs.remember(&out)?;
-    let seed = out.seed(request.seed)?;
-    let cases = assignment.drawn_cases(seed);
-    let examiner = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts);
-    let examinations = examine_all(&examiner, &class, &out, request.jobs, progress)?;
-
-    let mut results = Results {
-        seed,
-        origin: class.origin,
-        missing: class.missing.clone(),
-        ignored: class.ignored.clone(),
-        ..assignment.blank_results(request.check_as, sandbox.is_contained())
+pub fn grade(request: &Request<'_>, progress: Listener) -> anyhow::Result<Outcome> {
+    let lock = || {
+        let waiting = || progress(Event::Waiting { out: request.out });
+        OutFolder::lock(request.out, &request.assignment.name, waiting)
     };
-    for (at, examination) in examinations.into_iter().enumerate() {
-        let (submission, adjustment) = (&class.submissions[at], &adjustments.each[at]);
-        results.submissions.push(score_in_class(
-            assignment,
-            submission,
-            examination,
-            adjustment,
-        ));
-    }
-    let template_is_filled_in = !write_template(&out, assignment, &results, &class.submissions)?;
-    publish(&out, &results, &class.submissions)?;
-    let adjustments = inputs.adjustments.clone();
-    inputs.remember_as_applied(digests, &out)?;
+    // What the last run recorded is read under the lock. A new folder is made only for sound input.
+    let early = OutFolder::is_in_use(request.out).then(lock).transpose()?;
+    let read = read(request, progress)?;
+    let out = match early {
+        Some(out) => out,
+        None if OutFolder::is_in_use(request.out) => return grade(request, progress),
+        None => lock()?,
+    };
+    ensure_class_is_kept(&out, &read.class, request.replace, progress)?;
+    read.inputs.remember(&out)?;
+    let results = mark(request, &read, &out, progress)?;
+
+    let submissions = &read.class.submissions;
+    let template_is_filled_in = !write_template(&out, request.assignment, &results, submissions)?;
+    publish(&out, &results, submissions)?;
+    let adjustments = read.inputs.adjustments.clone();
+    read.inputs
+        .remember_as_applied(read.digests, read.seen, read.adjustments.versions, &out)?;
     Ok(Outcome {
         results,
         adjustments,
         template: request.out.join(template::NAME),
         template_is_filled_in,
     })
+}
+
+/// All that a run is given, read and checked.
+struct Read {
+    inputs: Inputs,
+    digests: Digests,
+    seen: Vec<Seen>,
+    /// The instructor's files and folders.
+    own_files: Vec<PathBuf>,
+    class: Class,
+    adjustments: Adjustments,
+}
+
+fn read(request: &Request<'_>, progress: Listener) -> anyhow::Result<Read> {
+    let assignment = request.assignment;
+    let given = Inputs::new(request.roster.clone(), request.adjustments.clone());
+    let inputs = given.or_as_before(request.out, progress)?;
+    let mut own_files: Vec<PathBuf> = inputs
+        .paths()
+        .chain(request.assignment_folder.clone())
+        .collect();
+    own_files.push(request.out.into());
+
+    let digests = inputs.digests()?;
+    let of_assignment = request
+        .assignment_path
+        .map(|path| Seen::assignment(path, assignment));
+    let of_submissions = Seen::submissions(request.submissions, assignment, &own_files);
+    let roster = inputs.roster.as_deref().map(Roster::read).transpose()?;
+    let class = course::read_class(request.submissions, assignment, roster.as_ref(), &own_files)?;
+    let adjustments = inputs.read_adjustments(assignment, &class)?;
+    for warning in class.warnings.iter().chain(&adjustments.warnings) {
+        progress(Event::Warning(warning.clone()));
+    }
+    let seen = of_assignment
+        .into_iter()
+        .chain([of_submissions])
+        .collect::<Result<_, _>>()?;
+    Ok(Read {
+        inputs,
+        digests,
+        seen,
+        own_files,
+        class,
+        adjustments,
+    })
+}
+
+fn mark(
+    request: &Request<'_>,
+    read: &Read,
+    out: &OutFolder,
+    progress: Listener,
+) -> anyhow::Result<Results> {
+    let (assignment, class) = (request.assignment, &read.class);
+    let private = [&read.own_files[..], &[request.submissions.into()]].concat();
+    let sandbox = request.sandbox.clone().keeping_private(private);
+    let seed = out.seed(request.seed)?;
+    let cases = assignment.drawn_cases(seed);
+    let examiner = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts);
+    let examinations = examine_all(&examiner, class, out, request.jobs, progress)?;
+
+    let mut results = Results {
+        seed,
+        origin: class.origin,
+        missing: class.missing.clone(),
+        ignored: class.ignored.clone(),
+        ..assignment.blank_results(request.check_as.clone(), sandbox.is_contained())
+    };
+    for (at, examination) in examinations.into_iter().enumerate() {
+        let adjustment = &read.adjustments.each[at];
+        let graded = score_in_class(assignment, &class.submissions[at], examination, adjustment);
+        for place in adjustment
+            .marks_without_a_score()
+            .filter(|_| graded.score.is_none())
+        {
+            progress(Event::Warning(format!(
+                "{place}: {} could not be graded, so a group's mark gives it no score. Give \
+                 before_lateness or override",
+                graded.id
+            )));
+        }
+        results.submissions.push(graded);
+    }
+    Ok(results)
 }
 
 /// The examinations come in the order of the submissions.

@@ -7,30 +7,30 @@ use std::{fs, io};
 
 use anyhow::{Context, anyhow, ensure};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use crate::assignment::Assignment;
-use crate::course::Class;
-use crate::marks::{Adjustments, template};
-use crate::submission::InputError;
+use crate::assignment::{Assignment, TOML_NAME};
+use crate::course::{Class, table};
+use crate::marks::{Adjustments, Versions, template};
 use crate::text::{is_same_path, shell_word};
 
 use super::event::{Event, Listener};
-use super::out_folder::OutFolder;
-
-const NAME: &str = "inputs.json";
+use super::guards::{ensure_grades_untouched, ensure_not_written};
+use super::out_folder::{INPUTS, OutFolder};
+use super::seen::{Seen, digest};
 
 /// The SHA-256 of each file, by its absolute path.
-type Digests = BTreeMap<PathBuf, String>;
+pub type Digests = BTreeMap<PathBuf, String>;
 
 /// The instructor's own files that a run uses.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Inputs {
     pub roster: Option<PathBuf>,
     pub adjustments: Vec<PathBuf>,
-    /// The adjustments as they were when the results were made. Older records lack this.
+    /// Those files as they were when the results were made. Older records lack the roster, or all.
     digests: Option<Digests>,
+    seen: Vec<Seen>,
+    versions: Versions,
 }
 
 impl Inputs {
@@ -38,14 +38,14 @@ impl Inputs {
         Self {
             roster,
             adjustments,
-            digests: None,
+            ..Self::default()
         }
     }
 
     /// Takes whatever was not given from the last run into `out`, so that a forgotten flag changes
     /// no grade.
     pub fn or_as_before(mut self, out: &Path, progress: Listener) -> anyhow::Result<Self> {
-        let record = out.join(NAME);
+        let record = out.join(INPUTS);
         let before = Self::load(&record)?;
         if self.roster.is_none()
             && let Some(roster) = before.roster
@@ -62,21 +62,25 @@ impl Inputs {
             self.guard_dropping(&before.adjustments, progress)?;
         }
         self.digests = Some(before.digests.unwrap_or_default());
+        (self.seen, self.versions) = (before.seen, before.versions);
+        ensure_not_written(out, self.paths())?;
         self.guard_typing(out, progress)?;
         Ok(self)
     }
 
     fn guard_dropping(&self, before: &[PathBuf], progress: Listener) -> anyhow::Result<()> {
-        for dropped in before.iter().filter(|path| !self.has_adjustments(path)) {
-            ensure!(
-                !dropped.exists(),
-                "this run would drop the adjustments that the last one had. To keep them, add {}\n\
-                 To drop them, rename or delete that file",
-                adjustments_flag(dropped)
-            );
+        let dropped = before.iter().filter(|path| !self.has_adjustments(path));
+        let (kept, gone): (Vec<_>, Vec<_>) = dropped.partition(|path| path.exists());
+        ensure!(
+            kept.is_empty(),
+            "this run would drop the adjustments that the last one had. To keep them, add {}\n\
+             To drop a file's, rename or delete it",
+            Vec::from_iter(kept.into_iter().map(|path| adjustments_flag(path))).join(" ")
+        );
+        for path in gone {
             progress(Event::Warning(format!(
                 "the adjustments in {} applied to the last run, and no longer do",
-                dropped.display()
+                path.display()
             )));
         }
         Ok(())
@@ -105,6 +109,7 @@ impl Inputs {
     /// `out`.
     fn guard_typing(&self, out: &Path, progress: Listener) -> anyhow::Result<()> {
         self.ensure_template_is_used(out)?;
+        ensure_grades_untouched(out)?;
         for path in &self.adjustments {
             if absolute(path)?
                 .parent()
@@ -134,48 +139,57 @@ impl Inputs {
         self.roster.iter().chain(&self.adjustments).cloned()
     }
 
+    /// Call it before the files are used, so that an edit during the run counts as a change.
+    pub fn digests(&self) -> anyhow::Result<Digests> {
+        let mut digests = Digests::new();
+        for path in self.paths() {
+            digests.insert(absolute(&path)?, digest(&table::read(&path)?));
+        }
+        Ok(digests)
+    }
+
     pub fn read_adjustments(
         &self,
         assignment: &Assignment,
         class: &Class,
-    ) -> anyhow::Result<(Adjustments, Digests)> {
-        let (mut files, mut digests) = (Vec::new(), Digests::new());
+    ) -> anyhow::Result<Adjustments> {
+        let mut files = Vec::new();
         for path in &self.adjustments {
-            let bytes = fs::read(path).map_err(|cause| InputError::unreadable(path, cause))?;
-            digests.insert(absolute(path)?, digest(&bytes));
-            files.push((path.display().to_string(), bytes));
+            files.push((path.display().to_string(), table::read(path)?));
         }
-        Ok((
-            Adjustments::parse(&files, assignment, class).map_err(|mistakes| anyhow!(mistakes))?,
-            digests,
-        ))
+        Adjustments::parse(&files, assignment, class, &self.versions)
+            .map_err(|mistakes| anyhow!(mistakes))
     }
 
     /// Comes after the results are written, so that a run that is cut short vouches for nothing.
-    pub fn remember_as_applied(self, digests: Digests, out: &OutFolder) -> anyhow::Result<()> {
+    pub fn remember_as_applied(
+        self,
+        digests: Digests,
+        seen: Vec<Seen>,
+        versions: Versions,
+        out: &OutFolder,
+    ) -> anyhow::Result<()> {
         Self {
             digests: Some(digests),
+            seen,
+            versions,
             ..self
         }
         .remember(out)
     }
 
     pub fn remember(&self, out: &OutFolder) -> anyhow::Result<()> {
-        if self.paths().next().is_some() {
-            let anchored = Self {
-                roster: self.roster.as_ref().map(absolute).transpose()?,
-                adjustments: self
-                    .adjustments
-                    .iter()
-                    .map(absolute)
-                    .collect::<io::Result<_>>()?,
-                digests: self.digests.clone(),
-            };
-            let json = serde_json::to_vec_pretty(&anchored)
-                .context("cannot record --roster and --adjustments")?;
-            out.write(NAME, &json)?;
-        }
-        Ok(())
+        let anchored = Self {
+            roster: self.roster.as_ref().map(absolute).transpose()?,
+            adjustments: self
+                .adjustments
+                .iter()
+                .map(absolute)
+                .collect::<io::Result<_>>()?,
+            ..self.clone()
+        };
+        let json = serde_json::to_vec_pretty(&anchored).context("cannot record the inputs")?;
+        Ok(out.write(INPUTS, &json)?)
     }
 }
 
@@ -191,17 +205,31 @@ fn reuse(flag: &'static str, path: &Path, record: &Path, progress: Listener) -> 
     Ok(())
 }
 
-/// Fails if markers have written anything that the results in `out` do not have.
+/// Fails if any input has changed since the results in `out` were made, or markers have typed
+/// anything that those do not have.
 pub fn ensure_applied(out: &Path, progress: Listener) -> anyhow::Result<()> {
-    let inputs = Inputs::load(&out.join(NAME))?;
+    let inputs = Inputs::load(&out.join(INPUTS))?;
     inputs.ensure_template_is_used(out)?;
+    ensure_grades_untouched(out)?;
     let Some(digests) = &inputs.digests else {
         return Ok(());
     };
-    for path in &inputs.adjustments {
-        match fs::read(path) {
-            Ok(bytes) => ensure!(
-                digests.get(path) == Some(&digest(&bytes)),
+    let is_first_release = inputs.seen.is_empty();
+    let roster = inputs.roster.iter().filter(|_| !is_first_release);
+    let tables = roster.chain(&inputs.adjustments).map(|path| {
+        (
+            path,
+            fs::read(path).map(|bytes| digests.get(path) != Some(&digest(&bytes))),
+        )
+    });
+    let others = inputs
+        .seen
+        .iter()
+        .map(|seen| (&seen.path, seen.has_changed()));
+    for (path, has_changed) in tables.chain(others) {
+        match has_changed {
+            Ok(has_changed) => ensure!(
+                !has_changed,
                 "{} has changed since these results were made. Run `grader grade` again, and then \
                  export",
                 path.display()
@@ -216,8 +244,14 @@ pub fn ensure_applied(out: &Path, progress: Listener) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn digest(bytes: &[u8]) -> String {
-    hex::encode(Sha256::digest(bytes))
+/// Every file that the results in `out` were made from.
+pub fn recorded_inputs(out: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let inputs = Inputs::load(&out.join(INPUTS))?;
+    let others = inputs
+        .seen
+        .iter()
+        .flat_map(|seen| [seen.path.clone(), seen.path.join(TOML_NAME)]);
+    Ok(inputs.paths().chain(others).collect())
 }
 
 pub fn adjustments_flag(path: &Path) -> String {

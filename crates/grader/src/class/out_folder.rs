@@ -1,5 +1,6 @@
 //! The folder that `grade` writes: its lock, its seed, and what earlier runs left there.
 
+use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -7,6 +8,12 @@ use std::path::{Path, PathBuf};
 use crate::assignment::new_seed;
 use crate::results::{OpenError, Outline, RESULTS_NAME};
 use crate::text::{DRAFT_PREFIX, write_atomically};
+
+pub const GRADES: &str = "grades.csv";
+/// Of that file as it was written.
+pub const GRADES_DIGEST: &str = "cache/grades-digest";
+pub const INDEX: &str = "index.html";
+pub const INPUTS: &str = "inputs.json";
 
 #[derive(Debug, thiserror::Error)]
 pub enum OutFolderError {
@@ -57,6 +64,15 @@ impl OutFolder {
         &self.path
     }
 
+    /// Whether a run has ever taken the lock of this folder.
+    pub fn is_in_use(path: &Path) -> bool {
+        path.join("cache").exists()
+    }
+
+    pub fn earlier(&self) -> Option<&Outline> {
+        self.earlier.as_ref()
+    }
+
     pub(super) fn cache(&self) -> PathBuf {
         self.path.join("cache")
     }
@@ -85,12 +101,8 @@ impl OutFolder {
 
     /// Removes what earlier runs wrote for submissions that have since left the class.
     pub fn forget_all_but(&self, is_current: impl Fn(&str) -> bool) {
-        let gone: Vec<&str> = self
-            .earlier
-            .iter()
-            .flat_map(Outline::ids)
-            .filter(|id| !is_current(id))
-            .collect();
+        let earlier = self.earlier.iter().flat_map(Outline::ids);
+        let gone: HashSet<&str> = earlier.filter(|id| !is_current(id)).collect();
         for folder in SUBFOLDERS {
             self.remove_files(folder, |name| {
                 name.rsplit_once('.')
@@ -120,7 +132,7 @@ impl OutFolder {
 }
 
 /// The folders that hold a file for each submission, named by its id.
-const SUBFOLDERS: [&str; 2] = ["cache", "feedback"];
+pub const SUBFOLDERS: [&str; 2] = ["cache", "feedback"];
 
 fn take_lock(folder: &Path, waiting: impl FnOnce()) -> io::Result<File> {
     fs::create_dir_all(folder)?;

@@ -13,7 +13,8 @@ use crate::submission::Submission;
 use crate::text::{printable, replace_with};
 
 use super::inputs::is_filled_in;
-use super::out_folder::OutFolder;
+use super::out_folder::{GRADES, GRADES_DIGEST, INDEX, OutFolder};
+use super::seen::digest;
 use crate::marks::template;
 
 /// How many submissions' sources are in memory at a time.
@@ -31,10 +32,12 @@ pub fn publish(
         .submissions
         .par_iter()
         .try_for_each(|graded| write_feedback(out, &pages, results, graded))?;
-    stream(out, "index.html", |file| {
+    stream(out, INDEX, |file| {
         write_index(file, &pages, results, submissions)
     })?;
-    out.write("grades.csv", &grades_csv(results)?)?;
+    let grades = grades_csv(results)?;
+    out.write(GRADES_DIGEST, digest(&grades).as_bytes())?;
+    out.write(GRADES, &grades)?;
     stream(out, RESULTS_NAME, |file| {
         Ok(serde_json::to_writer(file, results)?)
     })?;

@@ -22,7 +22,7 @@ const CONTAINED: &str =
 
 const UNCONTAINED: &str =
     "    `grader check` still works: it runs your own code, with limits on time and memory.
-    `grader grade` refuses. Run it in a Linux container or virtual machine, or pass
+    `grader grade` refuses. Run it in a Linux virtual machine, or pass
     --no-sandbox to let students' code do whatever you can. The results record that.
 ";
 

@@ -1,6 +1,5 @@
 //! `grader export`: a gradebook that a course site can import.
 
-use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf, absolute};
 
@@ -8,10 +7,11 @@ use anyhow::{Context, anyhow, ensure};
 
 use super::output::{Status, forgive_closed_pipe, print, tell, warn};
 use super::progress::Progress;
-use crate::class::ensure_applied;
+use crate::class::{ensure_applied, is_written_by_grade, recorded_inputs};
 use crate::course::export::{self, Export, Request};
-use crate::course::sites;
-use crate::results::{RESULTS_NAME, Results, Site};
+use crate::course::{sites, table};
+use crate::marks::template;
+use crate::results::{Results, Site};
 use crate::submission::InputError;
 use crate::text::{decode, is_same_path, printable, write_atomically};
 
@@ -52,10 +52,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     };
     check_outputs(&args, folder)?;
     ensure_applied(folder, &|event| Progress::default().show(event))?;
-    let own = match &args.gradebook {
-        Some(path) => Some(fs::read(path).map_err(|cause| InputError::unreadable(path, cause))?),
-        None => None,
-    };
+    let own = args.gradebook.as_deref().map(table::read).transpose()?;
     let request = Request {
         site: sites::of(args.to).with_context(|| format!("{} imports no gradebook", args.to))?,
         gradebook: own.as_deref(),
@@ -77,12 +74,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 fn check_outputs(args: &Args, folder: &Path) -> anyhow::Result<()> {
-    let inputs = [Some(folder.join(RESULTS_NAME)), args.gradebook.clone()];
+    let mut inputs = recorded_inputs(folder)?;
+    inputs.extend([args.dir.clone(), folder.join(template::NAME)]);
+    inputs.extend(args.gradebook.clone());
     for output in args.output.iter().chain(&args.feedback) {
-        let is_input = inputs
-            .iter()
-            .flatten()
-            .any(|input| is_same_path(input, output));
+        let is_input = is_written_by_grade(folder, output)
+            || inputs.iter().any(|input| is_same_path(input, output));
         ensure!(
             !is_input,
             "{} is one of the inputs, which are never changed. Choose another name",

@@ -34,13 +34,16 @@ pub struct Args {
     /// How many submissions to grade at a time [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// A CSV of the students in the course, or its gradebook [default: as in the last run into DIR]
+    /// A table of the course's students, or its gradebook [default: as in the last run into DIR]
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// A marker's CSV of extensions, marks and comments; repeat for each [default: as in the last
+    /// A marker's table of extensions, marks and comments; repeat for each [default: as in the last
     /// run into DIR]
     #[arg(long, value_name = "FILE")]
     adjustments: Vec<PathBuf>,
+    /// Go on even if that removes most of the submissions from the results in DIR
+    #[arg(long)]
+    replace: bool,
     /// Run students' code with limits but no containment. The results record this
     #[arg(long)]
     no_sandbox: bool,
@@ -49,10 +52,13 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let assignment = Assignment::open(&args.assignment)?;
     let out = out_folder(args.out.as_deref(), &assignment, &args.submissions)?;
+    let folder = assignment_folder(&args.assignment);
     let request = class::Request {
         assignment: &assignment,
         check_as: check_as(&args.assignment, &assignment),
-        assignment_folder: assignment_folder(&args.assignment),
+        assignment_path: folder.is_some().then_some(&args.assignment),
+        assignment_folder: folder,
+        replace: args.replace,
         submissions: &args.submissions,
         out: &out,
         sandbox: sandbox(&args)?,
@@ -62,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         jobs: args.jobs,
     };
     let progress = Progress::default();
-    let outcome = class::grade(request, &|event| progress.show(event))?;
+    let outcome = class::grade(&request, &|event| progress.show(event))?;
     print(&class_table(&outcome.results))?;
     print(&format!(
         "\nThe results are in {}\n{}",
@@ -122,7 +128,7 @@ fn sandbox(args: &Args) -> anyhow::Result<Sandbox> {
     Sandbox::contained().map_err(|error| {
         anyhow!(
             "students' code cannot be contained on this machine: {error}\nGrade in a Linux \
-             container or virtual machine, or pass --no-sandbox to run it uncontained. `grader \
+             virtual machine, or pass --no-sandbox to run it uncontained. `grader \
              doctor` says more."
         )
     })
@@ -132,6 +138,7 @@ fn report_grader_errors(results: &Results) -> Status {
     let mut errors: Vec<&String> = results
         .submissions
         .iter()
+        .filter(|graded| graded.score.is_none())
         .filter_map(|graded| graded.examination.error.as_ref())
         .collect();
     errors.sort();

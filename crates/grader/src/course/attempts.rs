@@ -48,12 +48,15 @@ impl Item {
         names
     }
 
-    /// Among equals, the label of a file says most: feedback goes back under it.
-    fn rank(&self) -> (&Attempt, bool) {
-        (
-            &self.label.attempt,
-            !matches!(self.label.holds, Holds::Record(_)),
-        )
+    /// Among equals, feedback goes back under the label of a source file, or else of an archive.
+    fn rank(&self, wanted: Wanted<'_>) -> (&Attempt, u8) {
+        let fitness = match &self.label.holds {
+            Holds::Record(_) => 0,
+            Holds::File(name) if wanted.is_source(name) || name.ends_with(".txt") => 3,
+            Holds::File(name) if kinds::is_archive(name) => 2,
+            _ => 1,
+        };
+        (&self.label.attempt, fitness)
     }
 
     fn has_folders(&self) -> bool {
@@ -88,7 +91,13 @@ impl Item {
 }
 
 fn latest_attempt(items: Vec<Item>, wanted: Wanted<'_>) -> Option<Upload> {
-    let last = items.iter().max_by_key(|item| item.rank())?.label.clone();
+    let mut last = items
+        .iter()
+        .max_by_key(|item| item.rank(wanted))?
+        .label
+        .clone();
+    last.student.return_zipped = last.student.return_as.is_some()
+        && matches!(&last.holds, Holds::File(name) if kinds::is_archive(name));
     let (latest, earlier): (Vec<Item>, Vec<Item>) = items
         .into_iter()
         .partition(|item| item.label.attempt == last.attempt);

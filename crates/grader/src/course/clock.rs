@@ -1,25 +1,26 @@
 //! Dates and times as people, spreadsheets and course sites write them.
 
-use jiff::Timestamp;
+mod date;
+
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::Offset;
+use jiff::{SignedDuration, Timestamp};
 
 use crate::assignment::Policy;
+use date::UNREADABLE;
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
+/// The halves of the day, which some languages write before the time.
+const MORNING: [&str; 4] = ["AM", "上午", "午前", "오전"];
+const AFTERNOON: [&str; 4] = ["PM", "下午", "午後", "오후"];
+
+/// Abbreviations that are too well known to stand for a zone which has only a number.
+const TAKEN_NAMES: [&str; 16] = [
+    "EST", "EDT", "CST", "CDT", "MST", "MDT", "PST", "PDT", "BST", "CET", "CEST", "EET", "IST",
+    "JST", "AEST", "AEDT",
 ];
+
+/// How far from the due time a date may be, if its year was not written out.
+const NEARBY: SignedDuration = SignedDuration::from_hours(24 * 180);
 
 /// As much of a moment as was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +29,7 @@ pub struct Moment {
     pub time: Option<Time>,
     /// An abbreviation such as `EST`, or an offset such as `-05:00`.
     pub zone: Option<String>,
+    is_year_implied: bool,
 }
 
 impl Moment {
@@ -51,12 +53,19 @@ impl Moment {
                 .or(time)
                 .ok_or("has no time of day; add one, such as 17:00")?,
         );
+        if self.is_year_implied && clock.duration_since(policy.due).abs() > NEARBY {
+            return Err(format!(
+                "reads as {}, far from the due date; write it as 2027-01-22 17:00",
+                self.date
+            ));
+        }
         let Some(zone) = &self.zone else {
             return Ok(policy.instant(clock));
         };
         in_named_zone(clock, zone, policy).ok_or_else(|| {
             format!(
-                "is in {zone}, not the assignment's zone that day; write an offset such as -05:00"
+                "ends in {zone}, which is not the assignment's zone that day; write a 24-hour time, \
+                 and any other zone as an offset such as -05:00"
             )
         })
     }
@@ -68,13 +77,20 @@ pub(super) fn in_named_zone(clock: DateTime, zone: &str, policy: &Policy) -> Opt
     let both = policy.zone.to_ambiguous_timestamp(clock);
     let mut instants = [both.earlier(), both.later()].into_iter().flatten();
     let own = instants.find(|instant| {
-        policy
-            .zone
-            .to_offset_info(*instant)
-            .abbreviation()
-            .eq_ignore_ascii_case(zone)
+        let own = policy.zone.to_offset_info(*instant);
+        own.abbreviation().eq_ignore_ascii_case(zone)
+            || (own.abbreviation().starts_with(['+', '-']) && may_name_a_numbered_zone(zone))
     });
     own.or_else(|| offset(zone)?.to_timestamp(clock).ok())
+}
+
+/// Java prints `SGT` where the time zone database has only `+08`.
+fn may_name_a_numbered_zone(name: &str) -> bool {
+    (3..=4).contains(&name.len())
+        && name.ends_with('T')
+        && name.bytes().all(|byte| byte.is_ascii_uppercase())
+        && offset(name).is_none()
+        && !TAKEN_NAMES.contains(&name)
 }
 
 fn offset(zone: &str) -> Option<Offset> {
@@ -96,77 +112,84 @@ fn offset(zone: &str) -> Option<Offset> {
     Offset::from_seconds(minutes * if signed.starts_with('-') { -60 } else { 60 }).ok()
 }
 
-/// Reads a date, perhaps with a time and a zone. An error ends a sentence that begins with the
-/// text.
+/// Reads a date, perhaps with a time and a zone. Every word must be understood. An error ends a
+/// sentence that begins with the text.
 pub fn parse(text: &str) -> Result<Moment, String> {
-    const UNREADABLE: &str = "is not a date that can be read; write it as 2027-01-22 17:00";
-    let (date, time, zone) = match text.split_once(':') {
-        None => (text, None, None),
-        Some((before, after)) => {
-            let date = before.trim_end_matches(|c: char| c.is_ascii_digit());
-            let (time, zone) = time_and_zone(&before[date.len()..], after).ok_or(UNREADABLE)?;
-            (date, Some(time), zone)
-        }
-    };
-    let [year, month, day] = year_month_day(date)?
-        .filter(|[year, ..]| (2000..3000).contains(year))
-        .ok_or(UNREADABLE)?;
-    let [month, day] = [month, day].map(|number| i8::try_from(number).unwrap_or(0));
-    let date = Date::new(year, month, day).map_err(|_| "is not a day of the calendar")?;
-    Ok(Moment { date, time, zone })
-}
-
-fn time_and_zone(hours: &str, after: &str) -> Option<(Time, Option<String>)> {
-    let (numbers, words) = after.split_at(
-        after
-            .find(|c: char| !c.is_ascii_digit() && c != ':' && c != '.')
-            .unwrap_or(after.len()),
-    );
-    let (minutes, seconds) = numbers.split_once(':').unwrap_or((numbers, "0"));
-    let words = words.to_uppercase().replace('.', "").replace("O'CLOCK", "");
-    let (words, mut hour) = (words.trim(), hours.parse::<i8>().ok()?);
-    let half = ["AM", "PM"]
-        .into_iter()
-        .find(|half| words.split_whitespace().next() == Some(half));
-    if let Some(half) = half {
-        hour = Some(hour).filter(|hour| (1..=12).contains(hour))? % 12
-            + if half == "PM" { 12 } else { 0 };
+    if let Some(moment) = from_excel(text) {
+        return Ok(moment);
     }
-    let zone = words[half.map_or(0, str::len)..].trim();
-    let time = Time::new(
-        hour,
-        minutes.parse().ok()?,
-        seconds.split('.').next()?.parse().ok()?,
-        0,
-    )
-    .ok()?;
-    Some((time, Some(zone.to_owned()).filter(|zone| !zone.is_empty())))
+    let text = text.to_uppercase();
+    let (mut day, mut time, mut zone) = (&text[..], None, None);
+    if let Some((before, after)) = text.split_once(':') {
+        day = before.trim_end_matches(|c: char| c.is_ascii_digit());
+        let (hours, mut half) = (&before[day.len()..], None);
+        if let Some((rest, found)) =
+            halves().find_map(|(name, half)| Some((day.trim_end().strip_suffix(name)?, half)))
+        {
+            (day, half) = (rest, Some(found));
+        }
+        let (clock, name) = time_and_zone(hours, after, half).ok_or(UNREADABLE)?;
+        (time, zone) = (Some(clock), name);
+    }
+    let date::Day {
+        date,
+        is_year_implied,
+    } = date::parse(day)?;
+    Ok(Moment {
+        date,
+        time,
+        zone,
+        is_year_implied,
+    })
 }
 
-fn year_month_day(text: &str) -> Result<Option<[i16; 3]>, String> {
-    let numbers = text
-        .split(|c: char| !c.is_ascii_digit())
-        .filter(|digits| !digits.is_empty());
-    let numbers: Vec<i16> = numbers.map(|digits| digits.parse().unwrap_or(0)).collect();
-    let lower = text.to_lowercase();
-    // The last such word, since a weekday in another language may begin like a month.
-    let mut words = lower
-        .rsplit(|c: char| !c.is_alphabetic())
-        .filter(|word| word.len() >= 3);
-    let month = words.find_map(|word| (1..).zip(MONTHS).find(|(_, month)| month.starts_with(word)));
-    Ok(match (month, &numbers[..]) {
-        (Some((month, _)), &[year, day] | &[day, year]) if year > 31 => Some([year, month, day]),
-        (None, &[year, month, day]) if year > 31 => Some([year, month, day]),
-        (None, &[day, month, year]) if day > 12 || day == month || text.contains('.') => {
-            Some([year, month, day])
-        }
-        (None, &[month, day, year]) if day > 12 => Some([year, month, day]),
-        (None, &[_, _, year]) if year > 31 => {
-            return Err(
-                "could have the day or the month first; write the year first, as in 2027-01-22"
-                    .into(),
-            );
-        }
-        _ => None,
+/// Whether two texts are the same moment, to the minute, since a spreadsheet drops the seconds.
+pub fn are_alike(first: &str, second: &str) -> bool {
+    let [one, other] = [first, second].map(|text| {
+        let Moment {
+            date, time, zone, ..
+        } = parse(text).ok()?;
+        Some((date, time.map(|time| (time.hour(), time.minute())), zone))
+    });
+    first == second || (one.is_some() && one == other)
+}
+
+/// Each name for a half of the day, and the hour at which that begins.
+fn halves() -> impl Iterator<Item = (&'static str, i8)> {
+    let morning = MORNING.into_iter().map(|name| (name, 0));
+    morning.chain(AFTERNOON.map(|name| (name, 12)))
+}
+
+fn from_excel(text: &str) -> Option<Moment> {
+    let days: f64 = text.trim().replace(',', ".").parse().ok()?;
+    let seconds = (days.fract() * 86_400.0).round().min(86_399.0) as i64;
+    Some(Moment {
+        date: date::from_excel(days as i32)?,
+        time: (seconds > 0).then(|| Time::midnight() + SignedDuration::from_secs(seconds)),
+        zone: None,
+        is_year_implied: true,
     })
+}
+
+/// `half` is the half of the day, if that came before the hours.
+fn time_and_zone(hours: &str, after: &str, mut half: Option<i8>) -> Option<(Time, Option<String>)> {
+    let end = after.find(|c: char| !c.is_ascii_digit() && c != ':' && c != '.');
+    let (numbers, words) = after.split_at(end.unwrap_or(after.len()));
+    let (minutes, seconds) = numbers.split_once(':').unwrap_or((numbers, "0"));
+    let words = words.replace('.', "").replace("O'CLOCK", "");
+    let mut words: Vec<&str> = words.split_whitespace().collect();
+    if let Some((_, found)) = halves().find(|(name, _)| words.first() == Some(name)) {
+        words.remove(0);
+        if half.replace(found).is_some() {
+            return None;
+        }
+    }
+    let hour = match (hours.parse().ok()?, half) {
+        (hour, None) => hour,
+        (hour @ 1..=12, Some(half)) => hour % 12 + half,
+        _ => return None,
+    };
+    let seconds = seconds.split('.').next()?.parse().ok()?;
+    let time = Time::new(hour, minutes.parse().ok()?, seconds, 0).ok()?;
+    Some((time, (!words.is_empty()).then(|| words.join(" "))))
 }

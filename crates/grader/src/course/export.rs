@@ -1,7 +1,7 @@
 //! Results into a gradebook that a course site can import, and a zip that returns the feedback.
 
-use crate::course::matching::{Directory, Match};
-use crate::results::{Results, Student};
+use crate::course::listing::Found;
+use crate::results::Results;
 use crate::text::{counted, points};
 use authors::{AMBIGUOUS, Author, Placed, authors};
 use gradebook::Gradebook;
@@ -22,6 +22,7 @@ pub fn gradebook(results: &Results, request: Request<'_>) -> Result<Export, Stri
     let (mut book, placed) = match request.gradebook {
         Some(bytes) => {
             let book = Gradebook::open(bytes, results, request)?;
+            warnings.extend(book.warning().map(|text| format!("the gradebook: {text}")));
             let placed = find_rows(authors(results, request.site), &book);
             (book, placed)
         }
@@ -32,7 +33,7 @@ pub fn gradebook(results: &Results, request: Request<'_>) -> Result<Export, Stri
         let graded = who.graded;
         let written = request
             .release(graded)
-            .and_then(|score| book.fill(row?, score, graded.max_score));
+            .and_then(|score| book.fill(row?, &who.student, score, graded.max_score));
         match written {
             Ok(remark) => {
                 filled += 1;
@@ -71,26 +72,21 @@ pub fn gradebook(results: &Results, request: Request<'_>) -> Result<Export, Stri
 }
 
 fn find_rows<'a>(authors: Vec<Author<'a>>, book: &Gradebook) -> Vec<Placed<'a>> {
-    let (mut placed, mut alone) = (Vec::new(), Vec::new());
-    for author in authors {
-        match &book.rows_of_team(&author.student)[..] {
-            [] => alone.push(author),
-            rows => placed.extend(rows.iter().map(|&row| Placed {
-                author: author.clone(),
-                row: Ok(row),
-            })),
-        }
-    }
-    let (rows, listed): (Vec<usize>, Vec<Student>) = book.students().unzip();
-    let matches = Directory::new(alone.iter().map(|author| &author.student))
-        .pair_with(&Directory::new(&listed));
-    for (author, found) in alone.into_iter().zip(matches) {
-        let row = match found {
-            Match::One(at) => Ok(rows[at]),
-            Match::Nobody => Err("they match nobody in the gradebook"),
-            Match::Ambiguous => Err(AMBIGUOUS),
+    let found = book.find(&Vec::from_iter(
+        authors.iter().map(|author| &author.student),
+    ));
+    let mut placed = Vec::new();
+    for (author, found) in authors.into_iter().zip(found) {
+        let rows = match found {
+            Found::Alone(row) => vec![Ok(row)],
+            Found::Team(rows) => rows.into_iter().map(Ok).collect(),
+            Found::Nobody => vec![Err("they match nobody in the gradebook")],
+            Found::Ambiguous => vec![Err(AMBIGUOUS)],
         };
-        placed.push(Placed { author, row });
+        placed.extend(rows.into_iter().map(|row| Placed {
+            author: author.clone(),
+            row,
+        }));
     }
     placed
 }

@@ -106,17 +106,39 @@ fn plain_id(id: &str) -> String {
     }
 }
 
-fn rotations(name: &str) -> Vec<String> {
+/// The words of a name, without case or accents.
+fn plain_words(name: &str, is_between: fn(char) -> bool) -> Vec<String> {
     let plain: String = name
         .nfkd()
         .filter(|c| !('\u{300}'..='\u{36f}').contains(c))
         .collect();
-    let words = plain
-        .split(|c: char| c.is_whitespace() || ",._-".contains(c))
-        .map(squash);
-    let words: Vec<String> = words.filter(|word| !word.is_empty()).take(12).collect();
+    let words = plain.split(is_between).map(squash);
+    words.filter(|word| !word.is_empty()).take(12).collect()
+}
+
+/// The runs of letters in a name.
+pub fn name_words(name: &str) -> Vec<String> {
+    plain_words(name, |c| !c.is_alphabetic() && c != '\'')
+}
+
+fn rotations(name: &str) -> Vec<String> {
+    let words = plain_words(name, |c| c.is_whitespace() || ",._-".contains(c));
     (0..words.len())
         .map(|first| words[first..].concat() + &words[..first].concat())
+        .collect()
+}
+
+/// What follows the beginning that all these names share, if they are named as classroom tools
+/// name their clones: `cs2-tour-USERNAME`.
+pub fn usernames_of_clones<'a>(names: &[&'a str]) -> Option<Vec<&'a str>> {
+    let [first, _, ..] = names else {
+        return None;
+    };
+    let mut starts = first.rmatch_indices('-').map(|(at, _)| &first[..=at]);
+    let shared = starts.find(|start| names.iter().all(|name| name.starts_with(start)))?;
+    let rests = names.iter().map(|name| &name[shared.len()..]);
+    rests
+        .map(|rest| rest.contains(char::is_alphabetic).then_some(rest))
         .collect()
 }
 
@@ -129,7 +151,15 @@ pub struct Directory {
 
 impl Directory {
     pub fn new<'a>(people: impl IntoIterator<Item = &'a Student>) -> Self {
-        let people: Vec<Keys> = people.into_iter().map(Keys::of).collect();
+        let students = Vec::from_iter(people);
+        let mut people: Vec<Keys> = students.iter().copied().map(Keys::of).collect();
+        if !people.iter().any(Keys::has_ids) {
+            let names = Vec::from_iter(students.iter().map(|student| student.label()));
+            let usernames = usernames_of_clones(&names).unwrap_or_default();
+            for (keys, username) in people.iter_mut().zip(usernames) {
+                keys.strays.push(plain_id(username));
+            }
+        }
         let mut index: HashMap<String, Vec<usize>> = HashMap::new();
         for (at, keys) in people.iter().enumerate() {
             for key in keys.strays.iter().chain(&keys.names) {

@@ -49,7 +49,15 @@ const SUMMARY: &[&str] = &[
     "median",
 ];
 
-pub const NEEDS: &str = "a row of headings with at least one of Name, ID, Username and Email";
+const HANDED_IN: &[&str] = &[
+    "handedin",
+    "lastmodifiedsubmission",
+    "submissiontime",
+    "submittedat",
+];
+
+pub const NEEDS: &str =
+    "a row of headings in English, with at least one of Name, ID, Username and Email";
 
 /// Whether a column with this [`table::heading`] says who a row is about.
 pub fn identifies(heading: &str) -> bool {
@@ -65,19 +73,18 @@ pub struct Columns {
     name: Option<usize>,
     first_name: Option<usize>,
     last_name: Option<usize>,
-    pub site_id: Option<usize>,
+    site_id: Option<usize>,
     student_id: Option<usize>,
     username: Option<usize>,
     email: Option<usize>,
+    handed_in: Option<usize>,
 }
 
 impl Columns {
     pub fn of(table: &Table) -> Self {
         let (student_id, any_id) = (table.column(STUDENT_ID), table.column(ANY_ID));
-        let is_canvas = table
-            .column(&["student"])
-            .and(table.column(&["section"]))
-            .is_some();
+        let has = |heading| table.column(&[heading]).is_some();
+        let is_canvas = has("section") && (has("student") || has("sisloginid"));
         let id_is_the_sites = is_canvas || student_id.is_some();
         Self {
             name: table.column(NAME),
@@ -87,7 +94,22 @@ impl Columns {
             student_id: student_id.or(any_id.filter(|_| !id_is_the_sites)),
             username: table.column(USERNAME),
             email: table.column(EMAIL),
+            handed_in: table.column(HANDED_IN),
         }
+    }
+
+    /// With this column for the site's ids, unless a heading says where those are.
+    pub fn or_site_id_in(mut self, column: usize) -> Self {
+        if self.site_id.is_none() {
+            self.site_id = Some(column);
+            self.student_id.take_if(|at| *at == column);
+        }
+        self
+    }
+
+    /// When the student in a row handed in, as it is written.
+    pub fn time<'r>(&self, row: &'r Row) -> Option<&'r str> {
+        row.get(self.handed_in).filter(|time| *time != "-")
     }
 
     /// Who a row is about, unless it sums up the others or is one that Canvas adds.
@@ -107,7 +129,7 @@ impl Columns {
             student_id: id(row, self.student_id),
             username: id(row, self.username),
             email: id(row, self.email),
-            return_as: None,
+            ..Student::default()
         };
         let is_canvas_row = matches!(
             table::heading(student.label()).as_str(),

@@ -1,139 +1,284 @@
 //! The list of a course's students, from a plain table or any course site's gradebook.
 
-use std::path::Path;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
 
 use super::class::Class;
-use super::clock;
-use super::matching::{Directory, Match};
+use super::listing::{Found, Listing};
+use super::matching::name_words;
 use super::people::{Columns, NEEDS, identifies};
-use super::table::{self, Table};
+use super::site::CourseSite;
+use super::table::{self, Row, Table};
+use super::{clock, sites};
 use crate::assignment::Policy;
 use crate::assignment::policy::Lateness;
 use crate::results::{Doubt, HandedIn, Student};
 use crate::submission::{InputError, Submission};
-
-const HANDED_IN: &[&str] = &[
-    "handedin",
-    "lastmodifiedsubmission",
-    "submissiontime",
-    "submittedat",
-];
+use crate::text::{list, squash};
 
 /// The students of a course, and when each handed in if the table says so.
 #[derive(Clone, Debug)]
 pub struct Roster {
-    pub students: Vec<Student>,
-    times: Vec<Option<String>>,
+    path: PathBuf,
+    table: Table,
 }
 
 impl Roster {
     pub fn read(path: &Path) -> Result<Self, InputError> {
-        table::read(path, Self::parse)
+        let roster = Self::parse(&table::read(path)?);
+        Ok(Self {
+            path: path.into(),
+            ..roster.map_err(|problem| InputError::unusable(path, problem))?
+        })
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let table = Table::parse(bytes, identifies, NEEDS)?;
-        let (columns, handed_in) = (Columns::of(&table), table.column(HANDED_IN));
-        let mut roster = Self {
-            students: Vec::new(),
-            times: Vec::new(),
-        };
-        for row in &table.rows {
-            let Some(student) = columns.student(row) else {
-                continue;
-            };
-            // Someone in two sections is listed twice. Two rows with nothing but a name may be two
-            // people.
-            if !(student.has_id() && roster.students.contains(&student)) {
-                roster.students.push(student);
-                roster.times.push(
-                    row.get(handed_in)
-                        .filter(|time| *time != "-")
-                        .map(str::to_owned),
-                );
-            }
-        }
-        if roster.students.is_empty() {
+        let columns = Columns::of(&table);
+        if table.rows.iter().all(|row| columns.student(row).is_none()) {
             return Err("there are no students below the header".into());
         }
-        Ok(roster)
+        Ok(Self {
+            path: PathBuf::new(),
+            table,
+        })
+    }
+
+    pub fn students(&self) -> Vec<Student> {
+        let (listing, _) = self.listing(&Columns::of(&self.table), None);
+        listing
+            .students
+            .into_iter()
+            .map(|(_, student)| student)
+            .collect()
+    }
+
+    /// Each student once, and the first two rows that give someone different times.
+    fn listing(
+        &self,
+        columns: &Columns,
+        site: Option<&'static dyn CourseSite>,
+    ) -> (Listing<'_>, Option<[&Row; 2]>) {
+        let mut listing = Listing::new(&self.table, columns, site);
+        let (mut once, mut places, mut clash) = (Vec::new(), HashMap::new(), None);
+        for (at, student) in std::mem::take(&mut listing.students) {
+            // Someone in two sections is listed twice. Two rows with nothing but a name may be two
+            // people.
+            let place = match places.entry(student.clone()) {
+                Entry::Occupied(earlier) if student.has_id() => *earlier.get(),
+                entry => {
+                    entry.insert_entry(once.len());
+                    once.push((at, student));
+                    continue;
+                }
+            };
+            let rows = [once[place].0, at].map(|at| &self.table.rows[at]);
+            match rows.map(|row| columns.time(row)) {
+                [Some(first), Some(second)] if !clock::are_alike(first, second) => {
+                    clash = clash.or(Some(rows))
+                }
+                [None, _] => once[place].0 = at,
+                _ => {}
+            }
+        }
+        listing.students = once;
+        (listing, clash)
+    }
+
+    /// The site's own way of reading the table is used if it finds more of the class.
+    fn columns_for(&self, authors: &[&Student], site: Option<&'static dyn CourseSite>) -> Columns {
+        let ways = site.map(|site| site.people(&self.table)).into_iter();
+        let best = ways
+            .chain([Columns::of(&self.table)])
+            .max_by_key(|columns| {
+                let found = self.listing(columns, site).0.find(authors);
+                found
+                    .iter()
+                    .filter(|found| matches!(found, Found::Alone(_)))
+                    .count()
+            });
+        best.expect("there is a plain way")
     }
 
     /// Fills in what the download left out about each student, and lists those who handed in
     /// nothing.
-    pub(super) fn call(&self, class: &mut Class, policy: Option<&Policy>) {
-        let listed = Directory::new(&self.students);
-        let authors = Directory::new(
-            class
-                .submissions
-                .iter()
-                .flat_map(|submission| &submission.students),
-        );
-        let mut matches = authors.pair_with(&listed).into_iter();
-        let mut seen = vec![false; self.students.len()];
+    pub(super) fn call(
+        &self,
+        class: &mut Class,
+        policy: Option<&Policy>,
+    ) -> Result<(), InputError> {
+        let site = sites::of(class.origin);
+        let authors = Vec::from_iter(class.submissions.iter().flat_map(|each| &each.students));
+        let columns = self.columns_for(&authors, site);
+        let (listing, clash) = self.listing(&columns, site);
+        if let (Some([first, second]), Some(_)) = (clash, policy) {
+            let problem = format!(
+                "lines {} and {} give one student different times. Keep that of the attempt to grade",
+                first.line, second.line
+            );
+            return Err(InputError::unusable(&self.path, problem));
+        }
+        let found = listing.find(&authors);
+        let mut call = Call {
+            table: &self.table,
+            columns: &columns,
+            site,
+            policy,
+            absent: listing.students.into_iter().collect(),
+            renamed: Vec::new(),
+            warnings: Vec::new(),
+        };
+        let mut found = found.into_iter();
         for submission in &mut class.submissions {
-            let mut arrivals = Vec::new();
-            for (student, found) in submission.students.iter_mut().zip(&mut matches) {
-                let Match::One(at) = found else {
-                    let problem = match found {
-                        Match::Nobody => "is not on the roster",
-                        _ => "cannot be told from someone else, on the roster or in the download",
-                    };
-                    class.warnings.push(format!(
-                        "{} ({}) {problem}",
-                        student.label(),
-                        submission.id
-                    ));
+            call.enrol(submission, &mut found);
+        }
+        let encoding = self.table.warning();
+        class
+            .warnings
+            .extend(encoding.map(|text| format!("{}: {text}", self.path.display())));
+        class.warnings.extend(call.warning_of_teams());
+        class.warnings.extend(call.warnings);
+        class.missing = call.absent.into_values().collect();
+        Ok(())
+    }
+}
+
+/// Going through a class with the roster.
+struct Call<'a> {
+    table: &'a Table,
+    columns: &'a Columns,
+    site: Option<&'static dyn CourseSite>,
+    policy: Option<&'a Policy>,
+    /// By the index of their row.
+    absent: BTreeMap<usize, Student>,
+    /// The authors whose ids the roster has under quite other names.
+    renamed: Vec<String>,
+    warnings: Vec<String>,
+}
+
+impl Call<'_> {
+    /// Takes an item of `found` for each of the submission's authors.
+    fn enrol(&mut self, submission: &mut Submission, found: &mut impl Iterator<Item = Found>) {
+        for (author, found) in std::mem::take(&mut submission.students)
+            .into_iter()
+            .zip(found)
+        {
+            let problem = match found {
+                Found::Alone(row) => {
+                    self.add(row, author, submission);
                     continue;
-                };
-                seen[at] = true;
-                fill_in(student, self.students[at].clone());
-                arrivals.extend(self.times[at].as_deref());
-            }
-            for time in arrivals {
-                if let Some(policy) = policy {
-                    take_time(submission, time, policy);
                 }
-            }
+                Found::Team(rows) => {
+                    for row in rows {
+                        let member = Student {
+                            return_as: author.return_as.clone(),
+                            ..Student::default()
+                        };
+                        self.add(row, member, submission);
+                    }
+                    continue;
+                }
+                Found::Nobody => "is not on the roster",
+                Found::Ambiguous => {
+                    "cannot be told from someone else, on the roster or in the download"
+                }
+            };
+            self.warnings
+                .push(format!("{} ({}) {problem}", author.label(), submission.id));
+            submission.students.push(author);
         }
-        class.missing = self
-            .students
-            .iter()
-            .zip(seen)
-            .filter(|(_, seen)| !seen)
-            .map(|(student, _)| student.clone())
-            .collect();
+    }
+
+    fn add(&mut self, at: usize, author: Student, submission: &mut Submission) {
+        let row = &self.table.rows[at];
+        let listed = self
+            .absent
+            .remove(&at)
+            .or_else(|| self.columns.student(row));
+        let Some(listed) = listed else {
+            return;
+        };
+        if let (Some(own), Some(other)) = (&author.name, &listed.name)
+            && !name_words(other)
+                .iter()
+                .any(|word| squash(own).contains(word))
+        {
+            self.renamed.push(own.clone());
+        }
+        let time = self.columns.time(row);
+        let is_timed = matches!(submission.handed_in, HandedIn::At(_))
+            && submission
+                .students
+                .iter()
+                .all(|other| other.listed_time.is_none());
+        if let (Some(time), Some(policy), false) = (time, self.policy, is_timed) {
+            take_time(submission, time, policy);
+        }
+        let status = self
+            .site
+            .map(|site| site.status(self.table, row))
+            .unwrap_or_default();
+        if let (Some(time), Some(policy)) = (status.extension, self.policy) {
+            let due = instant(submission, time, policy).map(|due| policy.zone.to_datetime(due));
+            submission.extension = submission
+                .extension
+                .max(due.filter(|&due| due > policy.due));
+        }
+        if status.is_draft && !submission.doubts.contains(&Doubt::OnlyADraft) {
+            submission.doubts.push(Doubt::OnlyADraft);
+        }
+        submission.students.push(Student {
+            // A download has at best a folder's or a squashed name.
+            name: listed.name.or(author.name),
+            site_id: author.site_id.or(listed.site_id),
+            student_id: author.student_id.or(listed.student_id),
+            username: author.username.or(listed.username),
+            email: author.email.or(listed.email),
+            listed_time: time.filter(|_| !is_timed).map(str::to_owned),
+            ..author
+        });
+    }
+
+    fn warning_of_teams(&self) -> Option<String> {
+        let site = self
+            .site
+            .filter(|site| site.quirks().names_teams_by_a_member)?;
+        (!self.renamed.is_empty() && !self.absent.is_empty()).then(|| {
+            format!(
+                "the roster has other names for {}. If those are teams, {} gives only one member of \
+                 each, so the rest are listed as having handed in nothing: give them no zeros",
+                list(&self.renamed),
+                site.site()
+            )
+        })
     }
 }
 
-/// The roster's time counts only where the download has none.
+/// A team's work came when its last member's did.
 fn take_time(submission: &mut Submission, time: &str, policy: &Policy) {
-    if matches!(submission.handed_in, HandedIn::At(_)) {
+    let Some(instant) = instant(submission, time, policy) else {
         return;
-    }
-    match clock::parse(time).and_then(|written| written.instant(None, policy)) {
-        Ok(instant) => {
-            if submission.handed_in == HandedIn::Late
-                && policy.lateness(instant) == Lateness::OnTime
-            {
-                submission
-                    .doubts
-                    .push(Doubt::RosterHasItOnTime { time: time.into() });
-            }
-            submission.handed_in = HandedIn::At(instant);
+    };
+    submission.handed_in = match submission.handed_in {
+        HandedIn::At(other) => HandedIn::At(instant.max(other)),
+        HandedIn::Late if policy.lateness(instant) == Lateness::OnTime => {
+            submission
+                .doubts
+                .push(Doubt::RosterHasItOnTime { time: time.into() });
+            HandedIn::At(instant)
         }
-        Err(problem) => submission.doubts.push(Doubt::RosterTimeUnreadable {
-            time: time.into(),
-            problem,
-        }),
-    }
+        _ => HandedIn::At(instant),
+    };
 }
 
-fn fill_in(student: &mut Student, listed: Student) {
-    // A download has at best a folder's or a squashed name.
-    student.name = listed.name.or(student.name.take());
-    student.site_id = student.site_id.take().or(listed.site_id);
-    student.student_id = student.student_id.take().or(listed.student_id);
-    student.username = student.username.take().or(listed.username);
-    student.email = student.email.take().or(listed.email);
+/// A time that cannot be read becomes a doubt.
+fn instant(submission: &mut Submission, time: &str, policy: &Policy) -> Option<jiff::Timestamp> {
+    let read = clock::parse(time).and_then(|written| written.instant(None, policy));
+    let doubt = |problem| Doubt::RosterTimeUnreadable {
+        time: time.into(),
+        problem,
+    };
+    read.map_err(|problem| submission.doubts.push(doubt(problem)))
+        .ok()
 }

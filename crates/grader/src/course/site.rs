@@ -1,6 +1,6 @@
 //! What the grader must know about a course site.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::label::Label;
 use super::people::Columns;
@@ -39,9 +39,20 @@ pub trait CourseSite: Sync {
         Columns::of(table)
     }
 
-    /// The rows of a team's members, for a site whose downloads name only the team.
-    fn rows_of_team(&self, _table: &Table, _team: &Student) -> Vec<usize> {
-        Vec::new()
+    /// The rows of each team's members, by the [`super::table::heading`] of its name, for a site
+    /// whose downloads name only the team.
+    fn teams(&self, _table: &Table) -> HashMap<String, Vec<usize>> {
+        HashMap::new()
+    }
+
+    /// Whether a row that has the id in a download's name can be trusted to be about its author.
+    fn confirms(&self, _row: &Row, _author: &Student) -> bool {
+        true
+    }
+
+    /// What a gradebook adds about the submission of the student in a row.
+    fn status<'t>(&self, _table: &'t Table, _row: &'t Row) -> Status<'t> {
+        Status::default()
     }
 
     /// Why the site would take no grade for this row.
@@ -58,11 +69,17 @@ pub struct Quirks {
     pub download_ids: DownloadIds,
     /// The kind of file in which it can hand feedback back.
     pub feedback_extension: Option<&'static str>,
+    /// It gives that file the name of the student's own.
+    pub renames_feedback: bool,
     /// A gradebook is for one assignment alone, and knows students only by the site's own ids.
     pub has_worksheets: bool,
     pub skips_grades_above_maximum: bool,
     /// It wants its separator, its quotes and its UTF-16 back as it wrote them.
     pub wants_own_dialect: bool,
+    /// It files a team's work under the team's name and the id of one member.
+    pub names_teams_by_a_member: bool,
+    /// What to know before importing a gradebook that the site did not write.
+    pub new_gradebook_advice: Option<&'static str>,
 }
 
 /// What the site's own numbers for students, in its downloads, are good for.
@@ -73,6 +90,13 @@ pub enum DownloadIds {
     /// Its gradebooks have the same ones.
     InGradebook,
     DownloadOnly,
+}
+
+#[derive(Default)]
+pub struct Status<'t> {
+    /// The student's own due time, as it is written.
+    pub extension: Option<&'t str>,
+    pub is_draft: bool,
 }
 
 pub enum OutOf<'t> {

@@ -1,44 +1,43 @@
-//! Tables as people save them: any common separator and encoding, with titles and blank rows.
+//! Tables as people save them: a workbook, or text with any common separator and encoding, with
+//! titles and blank rows.
 
-use std::fs;
+mod delimited;
+mod row;
+mod workbook;
+
+use std::collections::HashMap;
 use std::path::Path;
+use std::sync::OnceLock;
+
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::submission::InputError;
-use crate::text::{decode, spreadsheet_cell, squash};
+use crate::text::{decode_and_name, list, read_within, spreadsheet_cell, squash};
 
+pub use row::Row;
+
+const MEGABYTES: u64 = 20;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down the header may be.
 const TITLE_ROWS: usize = 30;
-/// Put after the last line. Only a quotation mark that is never closed keeps it from being a row.
-const END: &str = "\u{1}end";
 
 #[derive(Clone, Debug)]
 pub struct Table {
     pub separator: u8,
+    pub encoding: &'static Encoding,
     pub header: Row,
     /// Those below the header that are not blank.
     pub rows: Vec<Row>,
+    /// The first row that begins with each word, once that is asked for.
+    by_label: OnceLock<HashMap<String, usize>>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Row {
-    pub line: usize,
-    /// Exactly as they were saved.
-    pub cells: Vec<String>,
-}
+/// Says whether a [`heading`] is one that the table's reader knows.
+type Known<'a> = &'a dyn Fn(&str) -> bool;
 
-impl Row {
-    /// A cell without the spaces round it, unless it is blank.
-    pub fn get(&self, column: Option<usize>) -> Option<&str> {
-        Some(self.cells.get(column?)?.trim()).filter(|cell| !cell.is_empty())
-    }
-
-    fn width(&self) -> usize {
-        self.cells
-            .iter()
-            .rposition(|cell| !cell.trim().is_empty())
-            .map_or(0, |last| last + 1)
-    }
+/// The bytes of a table that a person named.
+pub fn read(path: &Path) -> Result<Vec<u8>, InputError> {
+    read_within(path, MEGABYTES).map_err(|cause| InputError::unreadable(path, cause))
 }
 
 /// A heading without its case, spaces and punctuation.
@@ -46,100 +45,152 @@ pub fn heading(cell: &str) -> String {
     squash(cell)
 }
 
-/// Reads a file that a person named, and gives its bytes to `parse`.
-pub fn read<T>(
-    path: &Path,
-    parse: impl FnOnce(&[u8]) -> Result<T, String>,
-) -> Result<T, InputError> {
-    let bytes = fs::read(path).map_err(|cause| InputError::unreadable(path, cause))?;
-    parse(&bytes).map_err(|problem| InputError::unusable(path, problem))
-}
-
 impl Table {
+    pub fn new(header: Row, rows: Vec<Row>) -> Self {
+        Self {
+            separator: b',',
+            encoding: UTF_8,
+            header,
+            rows,
+            by_label: OnceLock::new(),
+        }
+    }
+
     /// The header is the row with most headings that are `known`. `needs` tells a person which
     /// those are.
     pub fn parse(bytes: &[u8], known: impl Fn(&str) -> bool, needs: &str) -> Result<Self, String> {
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        let table = if bytes.starts_with(b"PK\x03\x04") {
+            Self::of_workbook(bytes, &known)?
+        } else if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err("this is an old or a locked workbook. Save it as .xlsx or CSV".into());
+        } else {
+            Self::of_text(bytes, &known)?
+        };
+        let is_empty = bytes.trim_ascii().is_empty();
+        let what = if is_empty {
+            "the file is empty"
+        } else {
+            "no header row was found"
+        };
+        table.ok_or_else(|| format!("{what}. It needs {needs}"))
+    }
+
+    fn of_workbook(bytes: &[u8], known: Known) -> Result<Option<Self>, String> {
+        let mut sheets = workbook::sheets(bytes)?;
+        sheets.retain(|sheet| find_header(&sheet.rows, known).is_some());
+        if sheets.len() > 1 {
+            let names = Vec::from_iter(sheets.into_iter().map(|sheet| sheet.name));
+            return Err(format!(
+                "the sheets {} each hold a table. Save the one that you mean in a file of its own",
+                list(&names)
+            ));
+        }
+        let Some(mut sheet) = sheets.pop() else {
+            return Ok(None);
+        };
+        // A workbook does not keep the blank headings at the end of its header.
+        let width = sheet.rows.iter().map(Row::width).max().unwrap_or(0);
+        if let Some(Header { at, .. }) = find_header(&sheet.rows, known) {
+            sheet.rows[at].cells.resize(width, String::new());
+        }
+        Self::of_rows(sheet.rows, known)
+    }
+
+    fn of_text(bytes: &[u8], known: Known) -> Result<Option<Self>, String> {
+        let (text, encoding) = decode_and_name(bytes);
+        let mut text = text.trim_start_matches('\u{feff}').to_owned();
+        if text.contains('\0') {
             return Err(
-                "this is a workbook or an archive, not a text table. Save it as CSV".into(),
+                "this is not text in an encoding that is known. Save it as CSV UTF-8".into(),
             );
         }
-        let mut text = decode(bytes).trim_start_matches('\u{feff}').to_owned();
         if !text.contains('\n') {
             text = text.replace('\r', "\n");
         }
-        let readings = SEPARATORS
-            .into_iter()
-            .rev()
-            .filter_map(|separator| Self::split(&text, separator, &known));
-        let best = readings.max_by_key(|(known, table)| {
-            (*known, table.header.width(), table.too_wide().is_none())
-        });
-        let Some((_, mut table)) = best else {
-            let what = if text.trim().is_empty() {
-                "the file is empty"
-            } else {
-                "no header row was found"
-            };
-            return Err(format!("{what}. It needs {needs}"));
+        // `max_by_key` takes the last of equals.
+        let separators = SEPARATORS.into_iter().rev();
+        let fits = separators.map(|separator| (fit(&text, separator, known), separator));
+        let Some((fit, separator)) = fits.max_by_key(|(fit, _)| *fit) else {
+            return Ok(None);
         };
-        let last = table.rows.pop().unwrap_or_else(|| table.header.clone());
-        if last.cells != [END] {
-            return Err(format!(
-                "line {}: a quotation mark is opened and never closed",
-                last.line
-            ));
-        }
-        if let Some(row) = table.too_wide() {
-            let advice = format!(
-                "Put quotes round a cell that holds `{}`",
-                char::from(table.separator).escape_default()
-            );
-            return Err(format!(
-                "line {}: the row has more cells than the header. {advice}",
-                row.line
-            ));
-        }
-        Ok(table)
-    }
-
-    /// The table with this separator, and how many of its headings are `known`.
-    fn split(text: &str, separator: u8, known: impl Fn(&str) -> bool) -> Option<(usize, Self)> {
-        let mut rows = rows(&format!("{text}\n{END}"), separator);
-        // A row of dashes or the like is as good as blank.
-        rows.retain(|row| {
-            row.cells
-                .iter()
-                .any(|cell| cell.contains(char::is_alphanumeric))
-        });
-        let scores = rows.iter().take(TITLE_ROWS).map(|row| {
-            row.cells
-                .iter()
-                .filter(|cell| known(&heading(cell)))
-                .count()
-        });
-        let (at, most) = scores
-            .enumerate()
-            .rev()
-            .max_by_key(|(_, score)| *score)
-            .filter(|(_, score)| *score > 0)?;
-        let header = rows.drain(..=at).next_back()?;
-        // Files that were joined end to end repeat it.
-        rows.retain(|row| row.cells != header.cells);
-        Some((
-            most,
-            Self {
-                separator,
-                header,
-                rows,
-            },
-        ))
-    }
-
-    fn too_wide(&self) -> Option<&Row> {
-        self.rows
+        // A table with no header is read only for the sake of any stray quotation mark at its top.
+        let most = if fit.is_some() {
+            usize::MAX
+        } else {
+            TITLE_ROWS
+        };
+        let rows = row::collect(delimited::rows(&text, separator).take(most))?;
+        let Some(table) = Self::of_rows(rows, known)? else {
+            return Ok(None);
+        };
+        if let Some(row) = table
+            .rows
             .iter()
-            .find(|row| row.width() > self.header.cells.len())
+            .find(|row| row.width() > table.header.cells.len())
+        {
+            return Err(format!(
+                "line {}: the row has more cells than the header. Put quotes round a cell that \
+                 holds `{}`",
+                row.line,
+                char::from(separator).escape_default()
+            ));
+        }
+        Ok(Some(Self {
+            separator,
+            encoding,
+            ..table
+        }))
+    }
+
+    fn of_rows(mut rows: Vec<Row>, known: Known) -> Result<Option<Self>, String> {
+        let Some(Header { at, .. }) = find_header(&rows, known) else {
+            return Ok(None);
+        };
+        let header = rows[at].clone();
+        let is_repeat = |row: &Row| {
+            row.filled().map(heading).eq(header.filled().map(heading))
+                && row.width() == header.width()
+        };
+        if let Some(other) = rows
+            .iter()
+            .find(|row| is_a_header(row, known) && !is_repeat(row))
+        {
+            return Err(format!(
+                "line {}: this is a second header, unlike that on line {}. Keep each table in a \
+                 file of its own",
+                other.line.max(header.line),
+                other.line.min(header.line)
+            ));
+        }
+        rows.drain(..=at);
+        // Files that were joined end to end repeat it.
+        rows.retain(|row| !is_repeat(row));
+        Ok(Some(Self::new(header, rows)))
+    }
+
+    /// What to tell whoever saved it, if its encoding had to be guessed.
+    pub fn warning(&self) -> Option<String> {
+        (self.encoding.output_encoding() != UTF_8).then(|| {
+            format!(
+                "it is not in UTF-8, and was read as {}. If any letters look wrong, save it as CSV UTF-8",
+                self.encoding.name()
+            )
+        })
+    }
+
+    /// The row whose first cell with letters is this [`heading`].
+    pub fn row_labelled(&self, label: &str) -> Option<&Row> {
+        let by_label = self.by_label.get_or_init(|| {
+            let rows = self.rows.iter().enumerate().rev();
+            let labels = rows.filter_map(|(at, row)| {
+                let label = row
+                    .filled()
+                    .find(|cell| cell.contains(char::is_alphabetic))?;
+                Some((heading(label), at))
+            });
+            labels.collect()
+        });
+        Some(&self.rows[*by_label.get(label)?])
     }
 
     pub fn heading_of(&self, column: usize) -> &str {
@@ -157,31 +208,53 @@ impl Table {
     }
 }
 
-fn rows(text: &str, separator: u8) -> Vec<Row> {
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    let (mut rows, mut line, mut counted) = (Vec::new(), 1, 0);
-    for record in reader.records().map_while(Result::ok) {
-        // A record's position is before the blank lines that lead up to it.
-        let from = record
-            .position()
-            .map_or(counted, |position| position.byte() as usize);
-        let start = from
-            + text.as_bytes()[from..]
-                .iter()
-                .take_while(|byte| b"\r\n".contains(byte))
-                .count();
-        line += text[counted..start].matches('\n').count();
-        counted = start;
-        rows.push(Row {
-            line,
-            cells: record.iter().map(str::to_owned).collect(),
-        });
-    }
-    rows
+struct Header {
+    at: usize,
+    known_headings: usize,
+}
+
+fn find_header(rows: &[Row], known: Known) -> Option<Header> {
+    let top = rows.iter().take(TITLE_ROWS).enumerate().rev();
+    let headers = top.map(|(at, row)| Header {
+        at,
+        known_headings: known_headings(row, known),
+    });
+    headers
+        .filter(|header| header.known_headings > 0)
+        .max_by_key(|header| header.known_headings)
+}
+
+fn known_headings(row: &Row, known: Known) -> usize {
+    row.filled().filter(|cell| known(&heading(cell))).count()
+}
+
+/// A title or a student's row may have a heading's word in it, but hardly several.
+fn is_a_header(row: &Row, known: Known) -> bool {
+    row.filled()
+        .next()
+        .is_some_and(|first| known(&heading(first)))
+        && known_headings(row, known) > (row.filled().count() / 2).max(1)
+}
+
+/// How well a separator suits the top of a text. The earlier fields count for more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    known_headings: usize,
+    width: usize,
+    has_no_wider_row: bool,
+}
+
+fn fit(text: &str, separator: u8, known: Known) -> Option<Fit> {
+    let top = delimited::rows(text, separator).take(10 * TITLE_ROWS);
+    let top = row::collect(top.filter(Result::is_ok)).ok()?;
+    let Header { at, known_headings } = find_header(&top, known)?;
+    Some(Fit {
+        known_headings,
+        width: top[at].width(),
+        has_no_wider_row: top[at..]
+            .iter()
+            .all(|row| row.width() <= top[at].cells.len()),
+    })
 }
 
 /// Reads a number with a decimal point or comma. An error ends a sentence that begins with the

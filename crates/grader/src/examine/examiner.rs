@@ -1,8 +1,8 @@
 //! Takes one submission through every step.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
 
 use super::runner::Sandboxed;
 use super::{doubts, explain};
@@ -44,6 +44,8 @@ pub struct Examiner<'a> {
     /// The assignment's other cases, when only some are asked for. They are run if they could
     /// change what those show.
     pub other_cases: &'a [Case],
+    /// When every run must be over, where the grader itself would be stopped.
+    pub deadline: Option<Instant>,
     keep: Keep,
 }
 
@@ -60,6 +62,7 @@ impl<'a> Examiner<'a> {
             cases,
             builder: assignment.builder(sandbox),
             other_cases: &[],
+            deadline: None,
             keep,
         }
     }
@@ -180,6 +183,7 @@ impl<'a> Examiner<'a> {
         let mut judgement = self
             .assignment
             .judge_among(runner, self.cases, self.other_cases)?;
+        runner.own_up(&mut judgement);
         let has_cost_marks = judgement
             .results()
             .any(|case| case.is_failure() && case.finding.bug.is_some());
@@ -194,7 +198,9 @@ impl<'a> Examiner<'a> {
             Keep::Excerpts => EXCERPT_BYTES,
             Keep::Everything => usize::MAX,
         };
-        Sandboxed::new(self.assignment, self.sandbox, program, kept_bytes)
+        let mut runner = Sandboxed::new(self.assignment, self.sandbox, program, kept_bytes);
+        runner.deadline = self.deadline;
+        runner
     }
 
     fn unbuilt(&self, reason: &str) -> Examination {

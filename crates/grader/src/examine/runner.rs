@@ -3,7 +3,11 @@
 use crate::assignment::Assignment;
 use crate::build::Program;
 use crate::judges::{Case, Conditions, Input, Judgement, Runner};
+use crate::results::{Doubt, Finding, Verdict};
 use crate::sandbox::{Ending, Limits, Run, Sandbox, SandboxError};
+use std::time::{Duration, Instant};
+
+const SHORTEST_RUN: Duration = Duration::from_secs(1);
 
 pub struct Sandboxed<'a> {
     assignment: &'a Assignment,
@@ -12,6 +16,10 @@ pub struct Sandboxed<'a> {
     conditions: Conditions,
     /// Whether any run was stopped by the clock, which a busy machine can cause.
     pub hit_wall_limit: bool,
+    /// When all runs must be over.
+    pub deadline: Option<Instant>,
+    /// The runs that it cut short or left out.
+    cut_short: Vec<Input>,
 }
 
 impl<'a> Sandboxed<'a> {
@@ -33,6 +41,8 @@ impl<'a> Sandboxed<'a> {
             program,
             conditions,
             hit_wall_limit: false,
+            deadline: None,
+            cut_short: Vec::new(),
         }
     }
 
@@ -40,19 +50,75 @@ impl<'a> Sandboxed<'a> {
     pub fn judge(&mut self, cases: &[Case]) -> Result<Judgement, SandboxError> {
         self.assignment.judge_program(self, cases)
     }
+
+    /// Marks as not run each failed case that the deadline may have cost its answer.
+    pub fn own_up(&self, judgement: &mut Judgement) {
+        let mut cases = 0;
+        for case in judgement
+            .cases
+            .iter_mut()
+            .filter(|_| !self.cut_short.is_empty())
+        {
+            let is_cut = case
+                .input
+                .as_ref()
+                .is_some_and(|input| self.cut_short.contains(input));
+            let result = &mut case.result;
+            if !result.passed && (is_cut || result.finding.verdict == Verdict::Skipped) {
+                result.finding = Finding::new(
+                    Verdict::Skipped,
+                    "the autograder's time for all the cases ran out",
+                );
+                cases += usize::from(result.scored);
+            }
+        }
+        judgement
+            .doubts
+            .extend((cases > 0).then_some(Doubt::OutOfTime { cases }));
+    }
+
+    /// Time spent waiting for a processor is not counted against a run, so it gets half of what
+    /// is left.
+    fn time_for_a_run(&self) -> Option<Duration> {
+        Some(self.deadline?.saturating_duration_since(Instant::now()) / 2)
+    }
 }
 
 impl Runner for Sandboxed<'_> {
     fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
-        let mut job = self.program.job(input.lines.clone(), input.after, limits);
+        let wall = self
+            .time_for_a_run()
+            .map_or(limits.wall, |time| time.min(limits.wall));
+        let is_hurried = wall < limits.wall;
+        let mut job = self
+            .program
+            .job(input.lines.clone(), input.after, Limits { wall, ..limits });
         job.args.extend(input.args.iter().map(Into::into));
-        let mut run = self.sandbox.run(&job)?;
+        let mut run = if is_hurried && wall < SHORTEST_RUN {
+            not_run()
+        } else {
+            self.sandbox.run(&job)?
+        };
         self.program.hide_folder(&mut run);
-        self.hit_wall_limit |= run.ending == Ending::WallLimit;
+        match run.ending {
+            Ending::WallLimit if is_hurried => self.cut_short.push(input.clone()),
+            Ending::WallLimit => self.hit_wall_limit = true,
+            _ => {}
+        }
         Ok(run)
     }
 
     fn conditions(&self) -> &Conditions {
         &self.conditions
+    }
+}
+
+fn not_run() -> Run {
+    Run {
+        stdout: Vec::new(),
+        stderr: Vec::new(),
+        cpu: Duration::ZERO,
+        ending: Ending::WallLimit,
+        asked_at: None,
     }
 }

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use similar::{ChangeTag, TextDiff};
+use similar::TextDiff;
 
 /// A diff is for reading, so it shows this many lines, each this long, at most.
 const MOST_LINES: usize = 30;
 const LONGEST_LINE: usize = 120;
+/// Characters kept before a difference that is far along its line.
+const LEAD: usize = 30;
 /// Lines kept on either side of a change.
 const CONTEXT: usize = 2;
 
@@ -16,19 +18,20 @@ pub fn diff(expected: &str, printed: &str) -> String {
         .diff_lines(expected, printed);
     let mut lines = vec!["- expected, + printed".to_owned()];
     for operation in changes.grouped_ops(CONTEXT).iter().flatten() {
-        lines.extend(
-            changes
-                .iter_changes(operation)
-                .take(MOST_LINES)
-                .map(|change| {
-                    let line = change.value().strip_suffix('\n').unwrap_or(change.value());
-                    match change.tag() {
-                        ChangeTag::Equal => format!("  {}", visible(line)),
-                        ChangeTag::Delete => format!("- {}", visible(line)),
-                        ChangeTag::Insert => format!("+ {}", visible(line)),
-                    }
-                }),
-        );
+        let (old, new) = (operation.old_range(), operation.new_range());
+        for change in changes.iter_changes(operation).take(MOST_LINES) {
+            // A line is compared with the one in the same place on the other side.
+            let (sign, other) = match (change.old_index(), change.new_index()) {
+                (Some(at), None) => ('-', changes.new_slice(new.start + at - old.start)),
+                (None, Some(at)) => ('+', changes.old_slice(old.start + at - new.start)),
+                _ => (' ', None),
+            };
+            let line = change.value().strip_suffix('\n').unwrap_or(change.value());
+            lines.push(format!(
+                "{sign} {}",
+                around_difference(line, other.unwrap_or(""))
+            ));
+        }
         if lines.len() > MOST_LINES {
             lines.truncate(MOST_LINES);
             lines.push("  ...".into());
@@ -38,11 +41,33 @@ pub fn diff(expected: &str, printed: &str) -> String {
     lines.join("\n")
 }
 
+/// The part of a long line in which it first differs from another.
+fn around_difference(line: &str, other: &str) -> String {
+    let alike = line
+        .chars()
+        .zip(other.chars())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let skipped = if alike < LONGEST_LINE - LEAD {
+        0
+    } else {
+        alike - LEAD
+    };
+    let part: String = line.chars().skip(skipped).take(LONGEST_LINE).collect();
+    let before = if skipped > 0 { "…" } else { "" };
+    let after = if line.chars().count() > skipped + LONGEST_LINE {
+        "…"
+    } else {
+        ""
+    };
+    format!("{before}{}{after}", visible(&part))
+}
+
 /// Tabs become →, spaces at the end ·, and other unseen characters their escapes.
 fn visible(line: &str) -> String {
     let end_of_text = line.trim_end_matches(' ').len();
     let mut shown = String::new();
-    for (offset, c) in line.char_indices().take(LONGEST_LINE) {
+    for (offset, c) in line.char_indices() {
         match c {
             '\t' => shown.push('→'),
             ' ' if offset >= end_of_text => shown.push('·'),
@@ -64,6 +89,17 @@ mod tests {
         assert_eq!(
             shown,
             "- expected, + printed\n  same\n- a b\n+ a→b\\u{a0}\\u{200b}\\0·"
+        );
+    }
+
+    #[test]
+    fn a_long_line_is_shown_where_it_differs() {
+        let start = "x".repeat(300);
+        let shown = diff(&format!("{start}cat\n"), &format!("{start}dog\n"));
+        let lead = &start[..LEAD];
+        assert_eq!(
+            shown,
+            format!("- expected, + printed\n- …{lead}cat\n+ …{lead}dog")
         );
     }
 }

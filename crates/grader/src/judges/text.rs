@@ -1,6 +1,8 @@
 //! The `text` judge compares what a program prints with an expected text. It is a whole judge in
 //! one file: the example to copy.
 
+use std::collections::HashSet;
+
 use serde::Deserialize;
 
 use super::cases::{Case, CaseSet, Pool};
@@ -9,8 +11,9 @@ use super::ending::failure;
 use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::{Judgement, Tried};
 use super::runner::{Input, Runner};
-use crate::results::{Bug, Finding, Verdict};
+use crate::results::{Bug, Doubt, Finding, Verdict};
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
+use crate::text::decode_output;
 
 /// `[judge.text]`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -49,6 +52,9 @@ pub struct Example {
     #[serde(default)]
     input: String,
     output: String,
+    /// What must not be printed as well, such as the opposite answer.
+    #[serde(default)]
+    without: Vec<String>,
 }
 
 impl Judge for TextJudge {
@@ -78,6 +84,10 @@ impl Judge for TextJudge {
     ) -> Result<Judgement, SandboxError> {
         let mut judgement = Judgement::default();
         judgement.try_each(cases, |example| self.try_example(program, example))?;
+        if gives_one_answer_to_all(&judgement, cases) {
+            let seen = "passes cases that have different answers by printing the same".into();
+            judgement.doubts.push(Doubt::NeverRead { seen });
+        }
         Ok(judgement)
     }
 }
@@ -91,31 +101,56 @@ impl TextJudge {
         let limits = program.conditions().limits;
         let input = Input::ending(example.input.lines().map(String::from).collect(), limits);
         let run = program.run(&input, limits)?;
-        let finding = self.finding(&example.output, &run, &limits);
+        let finding = self.finding(example, &run, &limits);
         Ok(Tried::once(finding, input, &run, program.conditions()))
     }
 
-    /// The right output counts, whatever happened after it was printed.
-    fn finding(&self, expected: &str, run: &Run, limits: &Limits) -> Finding {
-        let (expected, printed) = (tidy(expected), tidy(&String::from_utf8_lossy(&run.stdout)));
-        let agrees = if self.ignore_case {
-            agree(
-                self.compare,
-                &expected.to_lowercase(),
-                &printed.to_lowercase(),
-            )
+    fn folded(&self, text: &str) -> String {
+        if self.ignore_case {
+            tidy(text).to_lowercase()
         } else {
-            agree(self.compare, &expected, &printed)
-        };
-        // A program that prints without end would sooner or later print the expected words.
-        if agrees && run.ending != Ending::OutputLimit {
-            return Finding::new(Verdict::Correct, "the output is as expected");
+            tidy(text)
         }
-        failure(run, limits).unwrap_or_else(|| {
-            Finding::wrong(Bug::WrongOutput, "the output is not what was expected")
-                .with_detail(diff(&expected, &printed))
-        })
     }
+
+    /// The right output counts, whatever happened after it was printed.
+    fn finding(&self, example: &Example, run: &Run, limits: &Limits) -> Finding {
+        let printed = decode_output(&run.stdout);
+        let (wanted, found) = (self.folded(&example.output), self.folded(&printed));
+        // A program that prints without end would sooner or later print the expected words.
+        if !agree(self.compare, &wanted, &found) || run.ending == Ending::OutputLimit {
+            return failure(run, limits).unwrap_or_else(|| {
+                Finding::wrong(Bug::WrongOutput, "the output is not what was expected")
+                    .with_detail(diff(&tidy(&example.output), &tidy(&printed)))
+            });
+        }
+        // "not a leap year" holds "a leap year", and either may be the answer.
+        let (wanted, found) = (single_spaced(&wanted), single_spaced(&found));
+        let is_printed = |other: &&String| {
+            let other = single_spaced(&self.folded(other));
+            let rest = if wanted.contains(&other) {
+                found.replace(&wanted, " ")
+            } else {
+                found.clone()
+            };
+            contains_whole(&rest, &other)
+        };
+        match example.without.iter().find(is_printed) {
+            Some(other) => Finding::wrong(Bug::WrongOutput, format!("it prints \"{other}\"")),
+            None => Finding::new(Verdict::Correct, "the output is as expected"),
+        }
+    }
+}
+
+/// Whether one and the same output passed every case, though they do not all expect the same.
+fn gives_one_answer_to_all(judgement: &Judgement, cases: &[Case<Example>]) -> bool {
+    let outputs = judgement
+        .results()
+        .map(|case| Some(&case.exchange.as_ref().filter(|_| case.passed)?.output));
+    let outputs: Option<HashSet<_>> = outputs.collect();
+    let inputs: HashSet<_> = cases.iter().map(|case| &case.task.input).collect();
+    let expected: HashSet<_> = cases.iter().map(|case| &case.task.output).collect();
+    inputs.len() > 1 && expected.len() > 1 && outputs.is_some_and(|outputs| outputs.len() == 1)
 }
 
 fn agree(strictness: Strictness, expected: &str, printed: &str) -> bool {
@@ -136,16 +171,27 @@ fn contains_whole(text: &str, wanted: &str) -> bool {
     wanted.is_empty()
         || text.match_indices(wanted).any(|(start, _)| {
             let (before, after) = (&text[..start], &text[start + wanted.len()..]);
-            let goes_back = before.ends_with(|c: char| c.is_alphanumeric() || c == '-')
+            let goes_back = (before.ends_with(|c| joins(c) || c == '-')
+                && !wanted.starts_with(is_unspaced))
                 || before
                     .strip_suffix(['.', ','])
                     .is_some_and(|rest| rest.ends_with(char::is_numeric));
-            let goes_on = after.starts_with(char::is_alphanumeric)
+            let goes_on = (after.starts_with(joins) && !wanted.ends_with(is_unspaced))
                 || after
                     .strip_prefix(['.', ','])
                     .is_some_and(|rest| rest.starts_with(char::is_numeric));
             !goes_back && !goes_on
         })
+}
+
+/// Whether a character makes one word with a letter or a digit beside it.
+fn joins(c: char) -> bool {
+    c.is_alphanumeric() && !is_unspaced(c)
+}
+
+/// Thai, Khmer, Japanese, Chinese and their neighbours put no spaces between words.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..='\u{9fff}')
 }
 
 /// Drops what nobody can see at the ends of lines and of the text.
@@ -168,6 +214,13 @@ mod tests {
         assert!(passes(Strictness::Words, "5\n  apples"));
         assert!(!passes(Strictness::Words, "Total: 5 apples"));
         assert!(passes(Strictness::Contains, "How many? Total:5 apples."));
+        assert!(agree(
+            Strictness::Contains,
+            "是闰年",
+            "请输入年份2024年是闰年啊"
+        ));
+        assert!(agree(Strictness::Contains, "5", "共有5个"));
+        assert!(!agree(Strictness::Contains, "5个", "共有15个"));
         for other in ["15 apples", "-5 apples", "2.5 apples", "5 applesauce"] {
             assert!(!passes(Strictness::Contains, other), "{other}");
         }

@@ -16,6 +16,8 @@ pub struct Adjustment {
     pub(super) days_late: Option<Given<u32>>,
     /// By the name of the group.
     pub(super) marks: BTreeMap<String, Given<f64>>,
+    /// In place of all the groups' marks.
+    pub(super) before_lateness: Option<Given<f64>>,
     pub(super) extra: Option<Given<f64>>,
     pub(super) final_score: Option<Given<f64>>,
     pub(super) reviewed: Option<Given<bool>>,
@@ -32,6 +34,12 @@ pub(super) struct Given<T> {
 }
 
 impl Adjustment {
+    /// The rows whose marks for groups cannot count, if the work itself could not be graded.
+    pub fn marks_without_a_score(&self) -> impl Iterator<Item = &str> {
+        let has_score = self.final_score.is_some() || self.before_lateness.is_some();
+        let marks = self.marks.values().filter(move |_| !has_score);
+        marks.take(1).map(|mark| mark.place.as_str())
+    }
     pub(super) fn mark_for(&self, group: &GroupScore) -> Option<f64> {
         self.marks.get(&group.name).map(|mark| mark.value)
     }

@@ -1,13 +1,23 @@
 //! Gathers the rows of all markers' files into an adjustment for each submission.
 
+use crate::submission::Submission;
+use std::collections::BTreeMap;
+
+use sha2::{Digest, Sha256};
+
 use super::adjustment::Adjustment;
 use super::register::{Person, Register};
 use super::sheet::Sheet;
+use super::template;
 use crate::assignment::Assignment;
 use crate::course::Class;
+use crate::course::table::Row;
 
 /// More mistakes than this at once would only bury the first.
 const MISTAKES_SHOWN: usize = 10;
+
+/// For each row with no version of its own, by its digest: that of the files when it first applied.
+pub type Versions = BTreeMap<String, String>;
 
 /// The adjustments for a class.
 #[derive(Debug)]
@@ -15,6 +25,7 @@ pub struct Adjustments {
     /// In the order of the class's submissions.
     pub each: Vec<Adjustment>,
     pub warnings: Vec<String>,
+    pub versions: Versions,
 }
 
 impl Adjustments {
@@ -24,16 +35,18 @@ impl Adjustments {
         files: &[(String, Vec<u8>)],
         assignment: &Assignment,
         class: &Class,
+        earlier: &Versions,
     ) -> Result<Self, String> {
         let mut adjustments = Self {
             each: vec![Adjustment::default(); class.submissions.len()],
             warnings: Vec::new(),
+            versions: Versions::new(),
         };
-        let register = Register::new(class);
+        let register = Register::new(class, MISTAKES_SHOWN);
         let mut mistakes = Vec::new();
         for (name, bytes) in files {
             match Sheet::parse(bytes, assignment) {
-                Ok(sheet) => mistakes.extend(adjustments.add(name, &sheet, &register)),
+                Ok(sheet) => mistakes.extend(adjustments.add(name, &sheet, &register, earlier)),
                 Err(problem) => mistakes.push(format!("{name}: {problem}")),
             }
         }
@@ -49,21 +62,29 @@ impl Adjustments {
     }
 
     /// Adds every row of a file, and returns its mistakes.
-    fn add(&mut self, name: &str, sheet: &Sheet<'_>, register: &Register<'_>) -> Vec<String> {
+    fn add(
+        &mut self,
+        name: &str,
+        sheet: &Sheet<'_>,
+        register: &Register<'_>,
+        earlier: &Versions,
+    ) -> Vec<String> {
+        self.warnings
+            .extend(sheet.warning().map(|text| format!("{name}: {text}")));
         let mut mistakes = Vec::new();
         for row in sheet.rows() {
             let place = format!("{name}, line {}", row.line);
-            let added = sheet.who(row).and_then(|who| match register.find(who)? {
+            let added = person(sheet, row, register).and_then(|person| match person {
                 Person::Author(at) => {
-                    sheet.check_version(
-                        row,
-                        &place,
-                        &register.class.submissions[at],
-                        &mut self.each[at],
-                    );
+                    if sheet.judges(row)
+                        && self.is_outdated(sheet, row, &register.class.submissions[at], earlier)
+                    {
+                        self.each[at].outdated.push(place.clone());
+                    }
                     sheet.apply(row, &place, &mut self.each[at])
                 }
                 Person::Missing(_) => {
+                    let who = sheet.who(row)?;
                     self.warnings.push(format!(
                         "{place}: {who} has handed in nothing, so this row changes nothing"
                     ));
@@ -73,5 +94,48 @@ impl Adjustments {
             mistakes.extend(added.err().map(|problem| format!("{place}: {problem}")));
         }
         mistakes
+    }
+
+    /// Whether the student has replaced the files that a row judges.
+    fn is_outdated(
+        &mut self,
+        sheet: &Sheet<'_>,
+        row: &Row,
+        submission: &Submission,
+        earlier: &Versions,
+    ) -> bool {
+        let now = template::version(submission);
+        if let Some(written) = sheet.version(row) {
+            return !written.eq_ignore_ascii_case(&now);
+        }
+        let key = hex::encode(&Sha256::digest(sheet.gist(row))[..16]);
+        let first = earlier.get(&key).unwrap_or(&now);
+        self.versions.insert(key, first.clone());
+        *first != now
+    }
+}
+
+/// Whom a row is about, unless it is about several people.
+fn person(sheet: &Sheet<'_>, row: &Row, register: &Register<'_>) -> Result<Person, String> {
+    let who = sheet.who(row)?;
+    let person = register.find(who)?;
+    for name in sheet.other_names(row) {
+        let fits = register.fitting(name);
+        if let Some(&other) = fits.first().filter(|_| !fits.contains(&person)) {
+            return Err(format!(
+                "`{who}` is {}, but `{name}` is {}. Was one column sorted without the others?",
+                register.label(person),
+                register.label(other)
+            ));
+        }
+    }
+    match sheet
+        .rows_inside(row)
+        .find(|start| !register.fitting(start).is_empty())
+    {
+        Some(other) => Err(format!(
+            "the row for `{other}` is inside one of this row's cells. Close the quotation mark"
+        )),
+        None => Ok(person),
     }
 }

@@ -14,6 +14,7 @@ pub enum Column<'a> {
     HandedIn,
     DaysLate,
     Mark(&'a Group),
+    BeforeLateness,
     Extra,
     Override,
     Comment,
@@ -22,11 +23,12 @@ pub enum Column<'a> {
     Other,
 }
 
-const COLUMNS: [(&str, Column<'static>); 13] = [
+const COLUMNS: [(&str, Column<'static>); 14] = [
     ("due", Column::Due),
     ("extension_days", Column::ExtensionDays),
     ("handed_in", Column::HandedIn),
     ("days_late", Column::DaysLate),
+    ("before_lateness", Column::BeforeLateness),
     ("extra", Column::Extra),
     ("override", Column::Override),
     ("comment", Column::Comment),
@@ -44,7 +46,14 @@ pub(super) fn mark_heading(group: &Group) -> String {
 }
 
 /// Every heading that means something for one assignment.
-pub struct Headings<'a>(Vec<(String, Column<'a>)>);
+pub struct Headings<'a>(Vec<Heading<'a>>);
+
+struct Heading<'a> {
+    name: String,
+    /// Its name as a [`heading`].
+    loosely: String,
+    column: Column<'a>,
+}
 
 impl<'a> Headings<'a> {
     pub fn of(assignment: &'a Assignment) -> Self {
@@ -53,20 +62,32 @@ impl<'a> Headings<'a> {
         for group in assignment.groups.iter().filter(|group| group.points > 0.0) {
             known.push((mark_heading(group), Column::Mark(group)));
         }
-        Self(known)
+        let headings = known.into_iter().map(|(name, column)| Heading {
+            loosely: heading(&name),
+            name,
+            column,
+        });
+        Self(headings.collect())
     }
 
+    /// Whether any column has this [`heading`].
+    pub fn has(&self, loosely: &str) -> bool {
+        self.0.iter().any(|known| known.loosely == loosely)
+    }
+
+    /// Two groups may differ only in their punctuation, and then it must be exact.
     pub fn column(&self, cell: &str) -> Option<Column<'a>> {
-        let known = self
-            .0
-            .iter()
-            .find(|(name, _)| heading(name) == heading(cell));
-        known.map(|(_, column)| *column)
+        let (loosely, exactly) = (heading(cell), cell.replace(' ', ""));
+        let mut alike = Vec::from_iter(self.0.iter().filter(|known| known.loosely == loosely));
+        if alike.len() > 1 {
+            alike.retain(|known| known.name == exactly);
+        }
+        alike.first().map(|known| known.column)
     }
 
     /// What to say of a heading that is none of these.
     pub fn complaint(&self, cell: &str) -> String {
-        let names: Vec<&str> = self.0.iter().map(|(name, _)| name.as_str()).collect();
+        let names: Vec<&str> = self.0.iter().map(|known| known.name.as_str()).collect();
         let meant = match self.column(&format!("mark:{cell}")) {
             _ if cell.is_empty() => return "a column has something in it but no heading".into(),
             _ if ["score", "grade", "mark", "points"].contains(&&*heading(cell)) => {

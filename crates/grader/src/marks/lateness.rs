@@ -6,19 +6,21 @@ use super::adjustment::Adjustment;
 use super::sum::Sum;
 use crate::assignment::policy::{Lateness, Penalty, Policy, Rule};
 use crate::results::{Doubt, HandedIn};
+use crate::submission::Submission;
 use crate::text::{counted, points};
 
 /// Adds the steps for lateness, and returns a doubt if a person must decide.
 pub fn charge(
     usual: &Policy,
-    in_download: HandedIn,
+    submission: &Submission,
     adjustment: &Adjustment,
     sum: &mut Sum,
 ) -> Option<Doubt> {
-    let extended = adjustment
-        .due
-        .as_ref()
-        .map(|due| usual.extended_to(due.value));
+    let in_download = submission.handed_in;
+    let markers = adjustment.due.as_ref().map(|due| due.value);
+    let extended = markers
+        .or(submission.extension)
+        .map(|due| usual.extended_to(due));
     if let Some(policy) = &extended {
         sum.step(
             format!(

@@ -1,6 +1,7 @@
 //! Finds whom a marker's row is about.
 
-use std::collections::BTreeSet;
+use std::cell::Cell;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::course::Class;
 use crate::course::matching::Directory;
@@ -19,10 +20,13 @@ pub struct Register<'a> {
     pub class: &'a Class,
     people: Vec<(Person, Student)>,
     directory: Directory,
+    by_id: HashMap<&'a str, usize>,
+    /// Each costs a look at the whole class.
+    suggestions_left: Cell<usize>,
 }
 
 impl<'a> Register<'a> {
-    pub fn new(class: &'a Class) -> Self {
+    pub fn new(class: &'a Class, suggestions: usize) -> Self {
         let mut people = Vec::new();
         for (at, submission) in class.submissions.iter().enumerate() {
             people.push((Person::Author(at), Student::named(&submission.id)));
@@ -45,23 +49,34 @@ impl<'a> Register<'a> {
             class,
             people,
             directory,
+            by_id: class
+                .submissions
+                .iter()
+                .zip(0..)
+                .map(|(each, at)| (each.id.as_str(), at))
+                .collect(),
+            suggestions_left: Cell::new(suggestions),
         }
+    }
+
+    /// Everyone whom a marker may mean.
+    pub fn fitting(&self, typed: &str) -> BTreeSet<Person> {
+        let found = self.directory.find(&Student::named(typed));
+        found.into_iter().map(|at| self.people[at].0).collect()
     }
 
     pub fn find(&self, typed: &str) -> Result<Person, String> {
         // The template puts `'` before an id that a spreadsheet would run.
         let ids = [typed, typed.strip_prefix('\'').unwrap_or(typed)];
-        let mut submissions = self.class.submissions.iter();
-        if let Some(at) = submissions.position(|submission| ids.contains(&&*submission.id)) {
+        if let Some(&at) = ids.iter().find_map(|id| self.by_id.get(id)) {
             return Ok(Person::Author(at));
         }
-        let found = self.directory.find(&Student::named(typed));
-        let fits: BTreeSet<Person> = found.into_iter().map(|at| self.people[at].0).collect();
+        let fits = self.fitting(typed);
         match fits.first() {
             Some(person) if fits.len() == 1 => Ok(*person),
             Some(_) => {
                 let labels: Vec<&str> = fits.iter().map(|person| self.label(*person)).collect();
-                let labels = labels.join(" or ");
+                let labels = labels[..labels.len().min(5)].join(" or ");
                 Err(format!(
                     "`{typed}` could be {labels}. Write the submission's id"
                 ))
@@ -73,7 +88,7 @@ impl<'a> Register<'a> {
         }
     }
 
-    fn label(&self, person: Person) -> &str {
+    pub fn label(&self, person: Person) -> &str {
         match person {
             Person::Author(at) => &self.class.submissions[at].id,
             Person::Missing(at) => self.class.missing[at].label(),
@@ -82,7 +97,9 @@ impl<'a> Register<'a> {
 
     fn advice(&self, typed: &str) -> String {
         let labels = self.people.iter().map(|(_, student)| student.label());
-        match closest(typed, labels) {
+        let left = self.suggestions_left.get();
+        self.suggestions_left.set(left.saturating_sub(1));
+        match (left > 0).then(|| closest(typed, labels)).flatten() {
             Some(meant) => format!("Did you mean `{meant}`?"),
             None if self.class.has_roster => {
                 "Write an id from grades.csv, or add them to the roster".into()

@@ -1,5 +1,6 @@
 //! One marker's file of adjustments, and what its cells may hold.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use jiff::SignedDuration;
@@ -8,11 +9,11 @@ use jiff::civil::DateTime;
 use super::adjustment::{Adjustment, Given};
 use super::columns::{Column, Headings, WHO};
 use super::sum::round;
-use super::template;
+
 use crate::assignment::{Assignment, Policy};
 use crate::course::clock;
 use crate::course::table::{self, Row, Table};
-use crate::submission::Submission;
+
 use crate::text::{points, printable};
 
 const MOST_DAYS: f64 = 366.0;
@@ -27,6 +28,9 @@ pub(super) struct Sheet<'a> {
     assignment: &'a Assignment,
     table: Table,
     who: usize,
+    /// The other columns that name the student.
+    names: Vec<usize>,
+    version: Option<usize>,
     columns: Vec<Column<'a>>,
 }
 
@@ -34,7 +38,7 @@ impl<'a> Sheet<'a> {
     pub fn parse(bytes: &[u8], assignment: &'a Assignment) -> Result<Self, String> {
         let known = Headings::of(assignment);
         let needs = "a row of headings such as `id,override,comment`";
-        let table = Table::parse(bytes, |cell| known.column(cell).is_some(), needs)?;
+        let table = Table::parse(bytes, |cell| known.has(cell), needs)?;
         let line = table.header.line;
         let Some(who) = table.column(&WHO) else {
             return Err(format!(
@@ -51,7 +55,10 @@ impl<'a> Sheet<'a> {
                 None => return Err(format!("line {line}: {}", known.complaint(cell.trim()))),
             }
         }
+        let names = WHO.iter().filter_map(|name| table.column(&[name]));
         Ok(Self {
+            names: names.filter(|&at| at != who).collect(),
+            version: table.column(&["version"]),
             assignment,
             table,
             who,
@@ -68,26 +75,45 @@ impl<'a> Sheet<'a> {
             .ok_or_else(|| "this row has no id".into())
     }
 
-    /// Notes whether the row judges files that have since changed.
-    pub fn check_version(
-        &self,
-        row: &Row,
-        place: &str,
-        submission: &Submission,
-        adjustment: &mut Adjustment,
-    ) {
-        let judges = self.filled(row).any(|cell| {
+    pub fn warning(&self) -> Option<String> {
+        self.table.warning()
+    }
+
+    /// The row's other ways of naming the student.
+    pub fn other_names<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = &'r str> {
+        self.names.iter().filter_map(|&at| row.get(Some(at)))
+    }
+
+    /// How each later line of a cell begins, if it could be a row of its own.
+    pub fn rows_inside<'r>(&self, row: &'r Row) -> impl Iterator<Item = &'r str> {
+        let separator = char::from(self.table.separator);
+        let lines = row.cells.iter().flat_map(|cell| cell.lines().skip(1));
+        let width = self.columns.len();
+        let full = lines.filter(move |line| width > 1 && line.split(separator).count() >= width);
+        let who = self.who;
+        full.filter_map(move |line| line.split(separator).nth(who))
+    }
+
+    /// Whether the row is about the files, and not only about when they were due.
+    pub fn judges(&self, row: &Row) -> bool {
+        self.filled(row).any(|cell| {
             !matches!(
                 cell.column,
                 Column::Other | Column::Due | Column::ExtensionDays
             )
-        });
-        if let Some(version) = row.get(self.table.column(&["version"]))
-            && judges
-            && !version.eq_ignore_ascii_case(&template::version(submission))
-        {
-            adjustment.outdated.push(place.into());
-        }
+        })
+    }
+
+    pub fn version<'r>(&self, row: &'r Row) -> Option<&'r str> {
+        row.get(self.version)
+    }
+
+    /// What the row says, however it is saved.
+    pub fn gist(&self, row: &Row) -> String {
+        let cells = self
+            .filled(row)
+            .map(|cell| format!("{}={}", table::heading(cell.heading), cell.text));
+        Vec::from_iter(cells.collect::<BTreeSet<_>>()).join("\n")
     }
 
     pub fn apply(&self, row: &Row, place: &str, adjustment: &mut Adjustment) -> Result<(), String> {
@@ -146,6 +172,9 @@ impl<'a> Sheet<'a> {
                 give(&mut mark, number(cell, 0.0..=group.points)?, place)?;
                 to.marks.extend(mark.map(|mark| (group.name.clone(), mark)));
                 Ok(())
+            }
+            Column::BeforeLateness => {
+                give(&mut to.before_lateness, number(cell, 0.0..=most)?, place)
             }
             Column::Extra => give(&mut to.extra, number(cell, -most..=most)?, place),
             Column::Override => give(&mut to.final_score, number(cell, 0.0..=most)?, place),

@@ -9,7 +9,7 @@ use crate::assignment::{Assignment, GroupKind};
 use crate::course::table::{Table, heading};
 use crate::results::{Doubt, Graded, Student};
 use crate::submission::Submission;
-use crate::text::{points, spreadsheet_cell};
+use crate::text::{points, spreadsheet_cell, spreadsheet_file};
 
 pub const NAME: &str = "review-template.csv";
 
@@ -55,12 +55,7 @@ pub fn write(
     let bytes = sheet
         .into_inner()
         .map_err(csv::IntoInnerError::into_error)?;
-    // Without the mark, Excel would garble the ids and then save them garbled.
-    Ok(if bytes.is_ascii() {
-        bytes
-    } else {
-        ["\u{feff}".as_bytes(), &bytes].concat()
-    })
+    Ok(spreadsheet_file(bytes))
 }
 
 /// Whether someone has typed in a template. One that can no longer be read is taken to be theirs

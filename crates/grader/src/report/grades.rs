@@ -4,7 +4,7 @@ use std::io;
 
 use super::class_table::main_problem;
 use crate::results::{Graded, Results, sentences};
-use crate::text::{points, spreadsheet_cell};
+use crate::text::{points, spreadsheet_cell, spreadsheet_file};
 
 pub fn grades_csv(results: &Results) -> io::Result<Vec<u8>> {
     let mut sheet = csv::Writer::from_writer(Vec::new());
@@ -22,7 +22,11 @@ pub fn grades_csv(results: &Results) -> io::Result<Vec<u8>> {
     for graded in &results.submissions {
         sheet.write_record(row(graded))?;
     }
-    sheet.into_inner().map_err(csv::IntoInnerError::into_error)
+    Ok(spreadsheet_file(
+        sheet
+            .into_inner()
+            .map_err(csv::IntoInnerError::into_error)?,
+    ))
 }
 
 fn row(graded: &Graded) -> Vec<String> {

@@ -73,9 +73,11 @@ impl Report {
             .steps
             .iter()
             .map(|step| Test::of_step(step, has_hidden));
+        // A doubt may come from a hidden case.
+        let notice = "Needs review: a person is still to look at this work";
         let review = feedback
             .provisional
-            .then(|| Test::notice("Needs review: a person is still to look at this work"));
+            .then(|| Test::notice(notice, has_hidden));
         Self::of(
             score,
             output,
@@ -97,7 +99,7 @@ impl Report {
         Self::of(
             0.0,
             format!("{cause}\n{NOT_GRADED}\n"),
-            vec![Test::notice("Not graded: this is not a zero")],
+            vec![Test::notice("Not graded: this is not a zero", false)],
         )
     }
 
@@ -130,6 +132,7 @@ fn public_part(feedback: &Feedback) -> Feedback {
         score: Some(groups.iter().filter_map(|group| group.score).sum()),
         max_score: groups.iter().map(|group| group.max_score).sum(),
         steps: Vec::new(),
+        provisional: false,
         groups,
         ..feedback.clone()
     }
@@ -154,10 +157,10 @@ impl Test {
         Self::new(&step.reason, step.change, 0.0, hidden)
     }
 
-    fn notice(name: &str) -> Self {
+    fn notice(name: &str, hidden: bool) -> Self {
         Self {
             status: "failed",
-            ..Self::new(name, 0.0, 0.0, false)
+            ..Self::new(name, 0.0, 0.0, hidden)
         }
     }
 

@@ -17,6 +17,7 @@ pub enum Doubt {
     },
     AttemptsOutOfOrder,
     LatestAfterCutOff,
+    OnlyADraft,
 
     // Which files make up the program.
     Refused {
@@ -97,6 +98,9 @@ pub enum Doubt {
         cases: usize,
     },
     Paused,
+    OutOfTime {
+        cases: usize,
+    },
     NeedsPackage {
         seen: String,
     },
@@ -171,6 +175,17 @@ impl Doubt {
         matches!(self, Self::WaitsForMark { .. })
     }
 
+    /// Whether it is about when the work came, which no mark for the work settles.
+    pub fn is_about_lateness(&self) -> bool {
+        matches!(
+            self,
+            Self::LatestAfterCutOff
+                | Self::OtherTimeZone { .. }
+                | Self::RosterTimeUnreadable { .. }
+                | Self::RosterHasItOnTime { .. }
+        )
+    }
+
     /// Whether it is worth a person's time, for work that earned this share of its points.
     pub fn matters_at(&self, share: f64) -> bool {
         match self {
@@ -201,6 +216,12 @@ impl fmt::Display for Doubt {
             ),
             Self::LatestAfterCutOff => f.write_str(
                 "The latest attempt came after the cut-off, but an earlier one came before it.",
+            ),
+            Self::OnlyADraft => f.write_str("The course site has it as a draft, never submitted."),
+            Self::OutOfTime { cases } => write!(
+                f,
+                "The autograder's time ran out, so {} had no fair run.",
+                counted(*cases, "case")
             ),
             Self::Refused { reason } => write!(f, "Not graded: {reason}."),
             Self::NoSource => f.write_str("No source code was handed in."),
@@ -373,7 +394,7 @@ impl fmt::Display for Doubt {
             Self::FilesChanged { place } => write!(
                 f,
                 "The files have changed since {place} was written. Check that row, and then \
-                 clear its version."
+                 clear its version, or add a note if it has none."
             ),
             Self::GraderError { cause } => {
                 write!(f, "Not graded, through no fault of the student's: {cause}")

@@ -7,7 +7,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::graded::{FORMAT, Results};
-use crate::text::decode;
+use super::people::Student;
+use crate::text::decode_output;
 
 pub const RESULTS_NAME: &str = "results.json";
 
@@ -40,6 +41,7 @@ pub struct Outline {
 #[derive(Deserialize)]
 struct Named {
     id: String,
+    students: Vec<Student>,
 }
 
 #[derive(Deserialize)]
@@ -62,6 +64,13 @@ impl Outline {
     pub fn ids(&self) -> impl Iterator<Item = &str> {
         self.submissions.iter().map(|named| named.id.as_str())
     }
+
+    /// Each submission's id and its students.
+    pub fn authors(&self) -> impl Iterator<Item = (&str, &[Student])> {
+        self.submissions
+            .iter()
+            .map(|named| (named.id.as_str(), &named.students[..]))
+    }
 }
 
 fn open<T: DeserializeOwned>(path: &Path) -> Result<T, OpenError> {
@@ -74,7 +83,7 @@ fn open<T: DeserializeOwned>(path: &Path) -> Result<T, OpenError> {
         Ok(bytes) => bytes,
         Err(cause) => return Err(OpenError::Unreadable { path, cause }),
     };
-    let text = decode(&bytes);
+    let text = decode_output(&bytes);
     let Header { format } = parse(&text, &path)?;
     if format > FORMAT {
         return Err(OpenError::Newer { path, format });

@@ -27,7 +27,7 @@ impl fmt::Display for Site {
 }
 
 /// What is known of a student, for matching them to a gradebook.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Student {
     pub name: Option<String>,
@@ -40,6 +40,12 @@ pub struct Student {
     /// How a file's name must begin for the course site to return it to them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub return_as: Option<String>,
+    /// Whether the site will give that file an archive's name.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub return_zipped: bool,
+    /// When they handed in, as the roster has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub listed_time: Option<String>,
 }
 
 impl Student {

@@ -17,6 +17,10 @@ impl Doubt {
             Self::LatestAfterCutOff => {
                 "To grade the earlier attempt, remove the latest from an unpacked download."
             }
+            Self::OnlyADraft => "Mark it reviewed if drafts count, or give an override.",
+            Self::OutOfTime { .. } => {
+                "Allow more minutes, or grade the export with `grader grade`."
+            }
             Self::Refused { .. } => "Repair its files and grade again, or give an override.",
             Self::NoSource => "Ask the student for the code, or mark it reviewed to keep the zero.",
             Self::FileOnlyInEarlierAttempt { .. }
@@ -74,7 +78,9 @@ impl Doubt {
             | Self::RosterHasItOnTime { .. } => GIVE_TIME,
             Self::MarkerHasItOnTime { .. } => "Correct that, or give days_late or reviewed.",
             Self::WaitsForMark { .. } => "Give it in that group's mark column.",
-            Self::FilesChanged { .. } => "Check that row, and then clear its version.",
+            Self::FilesChanged { .. } => {
+                "Check that row, and then clear its version, or add a note if it has none."
+            }
             Self::GraderError { .. } => "Mend the cause and grade again, or give an override.",
             Self::Unclassified { .. } => "Grade again to learn more.",
         }

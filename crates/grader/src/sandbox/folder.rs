@@ -1,15 +1,12 @@
 //! The folder that a job works in, and the command that starts it there.
 
-#[cfg(unix)]
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, io};
-
-use tempfile::TempDir;
+use std::{env, io};
 use walkdir::WalkDir;
 
 use super::job::{Job, Purpose, SandboxError};
+use crate::text::TempFolder;
 
 /// What every file and folder counts for at least, so that a flood of empty ones meets the limit.
 const SMALLEST_ENTRY_BYTES: u64 = 4096;
@@ -33,7 +30,7 @@ const INHERITED: &[&str] = if cfg!(windows) {
 /// A build's own folder, or a run's scratch folder, which is removed afterwards.
 pub struct Folder {
     path: PathBuf,
-    scratch: Option<TempDir>,
+    _scratch: Option<TempFolder>,
 }
 
 impl Folder {
@@ -41,20 +38,18 @@ impl Folder {
         if let Purpose::Build { folder } = &job.purpose {
             return Ok(Self {
                 path: folder.clone(),
-                scratch: None,
+                _scratch: None,
             });
         }
         let action = format!("make a scratch folder in {}", env::temp_dir().display());
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(PermissionsExt::from_mode(0o700));
-        let scratch = builder
-            .prefix("grader-run-")
-            .tempdir()
-            .map_err(SandboxError::cannot(action))?;
+        let scratch = TempFolder::new("grader-run-").map_err(SandboxError::cannot(&action))?;
+        for file in &job.files {
+            let written = file.write_under_if_possible(scratch.path());
+            written.map_err(SandboxError::cannot(&action))?;
+        }
         Ok(Self {
             path: scratch.path().to_owned(),
-            scratch: Some(scratch),
+            _scratch: Some(scratch),
         })
     }
 
@@ -112,29 +107,4 @@ fn hides_contents(error: &io::Error) -> bool {
             error.kind(),
             io::ErrorKind::PermissionDenied | io::ErrorKind::InvalidFilename
         )
-}
-
-impl Drop for Folder {
-    fn drop(&mut self) {
-        if self
-            .scratch
-            .take()
-            .is_some_and(|scratch| scratch.close().is_err())
-        {
-            unlock(&self.path);
-            // A leftover among the temporary files is no reason to lose a result.
-            let _ = fs::remove_dir_all(&self.path);
-        }
-    }
-}
-
-/// Gives back the permissions that a program took from its folders.
-fn unlock(folder: &Path) {
-    #[cfg(unix)]
-    let _ = fs::set_permissions(folder, PermissionsExt::from_mode(0o700));
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            unlock(&entry.path());
-        }
-    }
 }

@@ -8,6 +8,7 @@ use std::{fmt, io};
 use serde::{Deserialize, Serialize};
 
 use super::limits::Limits;
+use crate::text::SourceFile;
 
 /// What to run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,8 +20,9 @@ pub struct Job {
     pub env: Vec<(OsString, OsString)>,
     /// What may be read and executed besides the system's own folders and the program itself.
     pub readable: Vec<PathBuf>,
+    /// What a run finds in its scratch folder.
+    pub files: Vec<SourceFile>,
     pub purpose: Purpose,
-
     pub limits: Limits,
     /// Whether the program was built with sanitizers, which reserve far more memory than they use.
     pub sanitized: bool,

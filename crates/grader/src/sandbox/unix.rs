@@ -3,6 +3,7 @@
 mod activity;
 mod follow;
 mod host;
+mod interrupt;
 mod launch;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -17,3 +18,7 @@ mod waiting;
 
 pub(super) use self::follow::follow;
 pub(super) use self::launch::Launch;
+
+pub use interrupt::clear_up_when_interrupted;
+#[cfg(target_os = "linux")]
+pub use process::FROM_OUTSIDE;

@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 use encoding_rs::Encoding;
 use regex::{Captures, Regex};
 
-use crate::text::SourceFile;
-use crate::text::encoding_of;
+use crate::text::{SourceFile, decode_and_name, with_plain_line_ends};
 
 /// The folder, inside a build's own, for all that the student did not write.
 pub const OURS: &str = ".grader";
@@ -37,11 +36,14 @@ impl Source {
 
     /// Reads a file as any editor may have saved it.
     pub fn read(file: &SourceFile) -> Self {
-        let single_byte = Some(encoding_of(&file.bytes)).filter(|saved| saved.is_single_byte());
+        let (text, encoding) = decode_and_name(&file.bytes);
         // Old DOS editors end a file with Ctrl-Z.
         Self {
-            single_byte,
-            ..Self::new(&file.path, file.text().trim_end_matches('\x1a'))
+            single_byte: encoding.is_single_byte().then_some(encoding),
+            ..Self::new(
+                &file.path,
+                with_plain_line_ends(&text).trim_end_matches('\x1a'),
+            )
         }
     }
 

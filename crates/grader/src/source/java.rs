@@ -19,7 +19,12 @@ pub fn types(source: &Source) -> Vec<&str> {
         .collect()
 }
 
+/// The class that the file must be named for. Beside a `main` that is in no class, every type is
+/// a member of the file's own.
 pub fn public_class(source: &Source) -> Option<String> {
+    if !source.at_top_level(&MAIN).is_empty() {
+        return None;
+    }
     let mut declared = source.at_top_level(&TYPE).into_iter();
     let class = declared.find(|found| found.get(1).is_some())?[2].to_owned();
     let is_a_name = words(&class).eq([class.as_str()]);

@@ -7,7 +7,7 @@ use super::node::{File, Folder, Node};
 use super::work::Submission;
 use super::{archive, ids};
 use crate::results::Doubt;
-use crate::text::{SourceFile, decode, path};
+use crate::text::{SourceFile, decode_output, path};
 
 const DEEPEST_ARCHIVE: usize = 4;
 const SOURCE_MEGABYTES: u64 = 8;
@@ -178,7 +178,7 @@ impl Gatherer<'_> {
             "not source code, and there are too many such files".into()
         } else {
             match file.read() {
-                Ok(bytes) if decode(&bytes).contains('\0') => "a binary file".into(),
+                Ok(bytes) if decode_output(&bytes).contains('\0') => "a binary file".into(),
                 Ok(bytes) => {
                     self.others.add(file.size);
                     return self.files.push(SourceFile { path, bytes });

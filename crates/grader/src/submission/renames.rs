@@ -71,10 +71,16 @@ struct Original {
 /// The source that a file probably was before it was renamed, if it was.
 fn original(path: &str, wanted: Wanted<'_>) -> Option<Original> {
     // Some sites accept only text files, and Notepad adds the ending unasked.
-    let bare = path
-        .strip_suffix(".txt")
-        .filter(|bare| wanted.is_source(bare))
-        .unwrap_or(path);
+    let bare = path.strip_suffix(".txt").unwrap_or(path);
+    // Canvas numbered such a file before its last ending.
+    let unnumbered = without_upload_number(bare);
+    if bare != path && !wanted.is_source(bare) && wanted.is_source(unnumbered.stem) {
+        return Some(Original {
+            path: unnumbered.stem.to_string(),
+            number: unnumbered.number.max(1),
+        });
+    }
+    let bare = if wanted.is_source(bare) { bare } else { path };
     let plain = without_upload_number(path::stem(bare));
     let original = format!(
         "{}{}.{}",

@@ -16,6 +16,8 @@ pub struct Submission {
     pub id: String,
     pub students: Vec<Student>,
     pub handed_in: HandedIn,
+    /// The due time that the course site gave these students, if that is later than the usual one.
+    pub extension: Option<jiff::civil::DateTime>,
     pub ignored: Vec<Ignored>,
     /// For the student.
     pub notes: Vec<String>,

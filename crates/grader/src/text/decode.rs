@@ -1,51 +1,32 @@
-//! Bytes into text, however they were saved.
+//! Bytes into text. No other file decides on an encoding.
 
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 
-/// Decodes a saved file.
+/// Decodes what a person saved, in the encoding that its byte order mark or its contents show.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_of(bytes).decode(bytes).0
+    decode_and_name(bytes).0
 }
 
-pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
-        return encoding;
-    }
-    if let Some(encoding) = unmarked_utf16(bytes) {
-        return encoding;
-    }
-    if str::from_utf8(bytes).is_ok() {
-        return UTF_8;
-    }
+/// As [`decode`], with the encoding that was used.
+pub fn decode_and_name(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Deny)
+    let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    (text, encoding)
 }
 
-/// In UTF-16, text that is mostly ASCII has a zero in every other byte.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    if is_mostly_zero_at(1, bytes) {
-        Some(UTF_16LE)
-    } else if is_mostly_zero_at(0, bytes) {
-        Some(UTF_16BE)
-    } else {
-        None
-    }
+/// Decodes what a program wrote. That may be cut short or mix encodings, so none is guessed: it is
+/// UTF-8 unless a byte order mark says otherwise, and a stray byte spoils only itself.
+pub fn decode_output(bytes: &[u8]) -> Cow<'_, str> {
+    UTF_8.decode(bytes).0
 }
 
-fn is_mostly_zero_at(half: usize, bytes: &[u8]) -> bool {
-    let pairs = bytes.chunks_exact(2).take(512);
-    let total = pairs.len();
-    let zeros = pairs.filter(|pair| pair[half] == 0 && pair[1 - half] != 0);
-    zeros.count() * 4 > total * 3
-}
-
-/// As [`decode`], with `\n` for every kind of line end.
-pub fn decode_lines(bytes: &[u8]) -> String {
-    decode(bytes).replace("\r\n", "\n").replace('\r', "\n")
+/// With `\n` for every kind of line end.
+pub fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 #[cfg(test)]
@@ -54,19 +35,12 @@ mod tests {
 
     #[test]
     fn decodes_what_editors_save() {
-        let little: Vec<u8> = "Größe 5"
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect();
-        let big: Vec<u8> = "Größe 5"
-            .encode_utf16()
-            .flat_map(u16::to_be_bytes)
-            .collect();
-        let marked = [&[0xff, 0xfe], &little[..]].concat();
+        let wide = "\u{feff}Größe 5".encode_utf16();
+        let little: Vec<u8> = wide.clone().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = wide.flat_map(u16::to_be_bytes).collect();
         for bytes in [
             &little,
             &big,
-            &marked,
             "\u{feff}Größe 5".as_bytes(),
             b"Gr\xf6\xdfe 5",
         ] {

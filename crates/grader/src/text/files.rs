@@ -1,13 +1,13 @@
 //! Files held in memory, and writing files so that a failure leaves the old ones whole.
 
 use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
-use super::decode::decode_lines;
+use super::decode::{decode, with_plain_line_ends};
 
 /// A file of a submission or of an assignment.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct SourceFile {
     /// Relative, with `/` between its parts, none of which is `..`.
     pub path: String,
@@ -28,7 +28,7 @@ impl SourceFile {
 
     /// The contents, decoded, with `\n` between lines.
     pub fn text(&self) -> String {
-        decode_lines(&self.bytes)
+        with_plain_line_ends(&decode(&self.bytes))
     }
 
     /// Writes the file at its path under `folder`, making the folders on the way.
@@ -37,6 +37,34 @@ impl SourceFile {
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         fs::write(path, &self.bytes)
     }
+
+    /// For a file that is not source, which may have a name that this system refuses, and is seldom
+    /// needed.
+    pub fn write_under_if_possible(&self, folder: &Path) -> io::Result<()> {
+        use io::ErrorKind::{
+            AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory,
+        };
+        self.write_under(folder)
+            .or_else(|error| match error.kind() {
+                InvalidFilename | InvalidInput | IsADirectory | NotADirectory | AlreadyExists => {
+                    Ok(())
+                }
+                _ => Err(error),
+            })
+    }
+}
+
+/// Reads a file, and no more of it than shows that it is too large.
+pub fn read_within(path: &Path, megabytes: u64) -> io::Result<Vec<u8>> {
+    let (mut bytes, most) = (Vec::new(), megabytes << 20);
+    fs::File::open(path)?
+        .take(most + 1)
+        .read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > most {
+        let problem = format!("it is over the limit of {megabytes} MB. Is it the right file?");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, problem));
+    }
+    Ok(bytes)
 }
 
 /// Replaces `path` with `bytes`. A reader sees the old file or the new one, never a part.

@@ -47,6 +47,15 @@ pub fn spreadsheet_cell(text: &str) -> String {
     }
 }
 
+/// Without a byte order mark, Excel would garble UTF-8 and then save it garbled.
+pub fn spreadsheet_file(table: Vec<u8>) -> Vec<u8> {
+    if table.is_ascii() {
+        table
+    } else {
+        ["\u{feff}".as_bytes(), &table].concat()
+    }
+}
+
 /// A word of a command that someone may paste into a shell.
 pub fn shell_word(word: &str) -> String {
     // `shlex` would quote the comma in a case's name, which no shell needs.

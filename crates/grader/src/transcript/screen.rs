@@ -1,13 +1,12 @@
 //! Turns printed bytes into the text that a person at a terminal would have seen.
 
-use std::borrow::Cow;
 use std::iter::Peekable;
 use std::str::Chars;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use tourboard::Size;
 
 use super::abridge::abridged;
+use crate::text::decode_output;
 
 /// Tokens keep their places in 32 bits.
 const LONGEST_OUTPUT: usize = 1 << 30;
@@ -18,8 +17,8 @@ const PADDING: usize = 1 << 20;
 
 /// Plain text with `\n` between lines. Screens that were cleared stay in it, one after another.
 pub fn seen(output: &[u8], size: Size) -> String {
-    let output = from_utf16(&output[..output.len().min(LONGEST_OUTPUT)]);
-    let text = decode(&abridged(&output, size));
+    let output = decode_output(&output[..output.len().min(LONGEST_OUTPUT)]);
+    let text = decode_output(&abridged(output.as_bytes(), size)).into_owned();
     if text
         .bytes()
         .all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t'))
@@ -35,58 +34,12 @@ pub fn seen(output: &[u8], size: Size) -> String {
             // A line that a bare return would overwrite is kept, as a cleared screen is.
             '\n' | '\r' | '\x0b' | '\x0c' | '\u{85}' | '\u{2028}' => screen.new_line(),
             '\x08' => screen.column = screen.column.saturating_sub(1),
-            '\x07' | '\u{200b}'..='\u{200f}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' => {}
+            '\0' | '\x07' | '\u{200b}'..='\u{200f}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' => {}
             _ => screen.put(plain(c)),
         }
     }
     screen.flush();
     screen.past
-}
-
-/// Windows PowerShell saves a program's output as UTF-16.
-fn from_utf16(output: &[u8]) -> Cow<'_, [u8]> {
-    let marked = Encoding::for_bom(output).map(|(encoding, _)| encoding);
-    match marked.or_else(|| unmarked_utf16(output)) {
-        Some(encoding) if encoding != UTF_8 => {
-            Cow::Owned(encoding.decode(output).0.into_owned().into_bytes())
-        }
-        _ => Cow::Borrowed(output),
-    }
-}
-
-/// Box drawing can fill most of the text, so only its first characters tell.
-fn unmarked_utf16(output: &[u8]) -> Option<&'static Encoding> {
-    let pairs = output.chunks_exact(2).take(32);
-    for (high, encoding) in [(1, UTF_16LE), (0, UTF_16BE)] {
-        let ascii = pairs
-            .clone()
-            .filter(|pair| pair[high] == 0 && pair[1 - high] != 0);
-        if ascii.count() * 3 > pairs.len() * 2 {
-            return Some(encoding);
-        }
-    }
-    None
-}
-
-/// Unlike a saved file, output may mix encodings, so one stray byte must not change how the rest is
-/// read.
-fn decode(output: &[u8]) -> String {
-    let mut text = String::with_capacity(output.len());
-    for chunk in output.utf8_chunks() {
-        text.push_str(chunk.valid());
-        // Inside a word it is likely a Latin-1 letter. Elsewhere it may as well be part of a DOS
-        // box.
-        let in_word = chunk.valid().ends_with(|c: char| c.is_ascii_alphabetic());
-        for &byte in chunk.invalid() {
-            let is_letter = in_word && byte >= 0xc0;
-            text.push(if is_letter {
-                char::from(byte)
-            } else {
-                char::REPLACEMENT_CHARACTER
-            });
-        }
-    }
-    text
 }
 
 /// The ASCII form of a digit, a space or a sign that has one.
@@ -243,7 +196,7 @@ mod tests {
     fn a_stray_byte_spoils_nothing_else() {
         assert_eq!(
             seen(b"\xe2\x94\x82 L\xf6sung \xb3\r\n"),
-            "│ Lösung \u{fffd}\n"
+            "│ L\u{fffd}sung \u{fffd}\n"
         );
     }
 

@@ -348,3 +348,26 @@ fn packaging_again_keeps_the_seed_and_overwrites_nothing_else() {
         "Linux on x86-64",
     );
 }
+
+#[test]
+fn what_does_not_fit_in_the_time_is_said_and_a_hidden_doubt_stays_hidden() {
+    let Some(machine) = Machine::new() else {
+        return;
+    };
+    let path = machine.at("source/settings.json");
+    let mut settings = read_json(&path);
+    settings["minutes"] = json!(0.25);
+    write(&path, settings.to_string());
+    machine.submit(
+        &program(r#"if (n > 2) sleep(600); printf("%d\n", 2 * n);"#),
+        ON_TIME,
+    );
+    let (results, said) = machine.grade();
+    assert_contains(
+        &said,
+        "The autograder's time ran out, so 1 case had no fair run",
+    );
+    assert_eq!(results["score"], 6.0);
+    assert_eq!(results["tests"][0]["visibility"], "after_published");
+    assert!(!output(&results).contains("person"), "{results}");
+}

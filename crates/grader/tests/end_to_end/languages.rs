@@ -1,5 +1,6 @@
 //! Builds small submissions with the real compilers, and runs what comes out.
 
+mod at_home;
 mod c_and_cpp;
 mod machine;
 mod others;

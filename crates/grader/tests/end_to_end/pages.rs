@@ -95,7 +95,10 @@ fn the_class_is_summed_up(browser: &mut Browser) {
     ] {
         assert_contains(&page, fact);
     }
-    assert_contains(&browser.texts("#review li").join("\n"), "markup No ");
+    assert_contains(
+        &browser.texts("#review li").join("\n"),
+        "markup It may never",
+    );
     let bands = browser.texts("#spread b");
     assert_eq!((bands[0].as_str(), bands[10].as_str()), ("2", "1"));
     assert_contains(&browser.texts("#groups tr").join("\n"), "secret hidden 33%");

@@ -1,7 +1,9 @@
 //! Every judge, on programs that print nonsense and on sound programs whose output is damaged.
 
 use grader::judges::Input;
+use grader::judges::Scripted;
 use grader::results::CaseResult;
+use grader::sandbox::Ending;
 use grader::sandbox::Run;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -9,6 +11,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use crate::any_program::{CALLS, GAME, NEXT_RUN, TOUR, ending_of};
+use crate::scripts::{graded, printing};
 use crate::{calls, players, solvers};
 
 /// Parted by `|`.
@@ -119,4 +122,25 @@ proptest! {
     fn a_damaged_board_class_is_judged_soundly(damage in damage()) {
         CALLS.judge(damage.to(|input| calls::harness(&[], None, input)));
     }
+}
+
+#[test]
+fn printing_every_answer_does_not_pass_unasked() {
+    let path = crate::support::repo("fixtures/assignments/leap-year");
+    let careful = grader::assignment::Assignment::open(&path).unwrap();
+    let mut files = careful.files.clone();
+    for file in &mut files {
+        file.bytes = file
+            .text()
+            .replace("without = [\"", "without = [\"never ")
+            .into();
+    }
+    let careless = grader::assignment::Assignment::from_files("", files).unwrap();
+    let all =
+        "2023 is a common year. 2024 is a leap year. 1900 is a common year. 2400 is a leap year.";
+    let mut program = Scripted::new(|_: &Input, _| printing(all, Ending::Exited(0)));
+    let [caught, doubted] = [careful, careless]
+        .map(|assignment| graded(&assignment, &assignment.all_cases(), &mut program));
+    assert_eq!((caught.score, caught.is_doubtful()), (Some(0.0), false));
+    assert_eq!((doubted.score, doubted.is_doubtful()), (Some(8.0), true));
 }

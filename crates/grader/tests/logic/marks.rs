@@ -2,6 +2,7 @@
 
 mod adjustments;
 mod deadlines;
+mod mistakes;
 mod regrades;
 
 use grader::assignment::{Assignment, LoadError};
@@ -57,7 +58,7 @@ fn grade(assignment: &Assignment, class: &Class, files: &[&str]) -> Result<Vec<G
         .enumerate()
         .map(|(at, text)| (format!("{at}.csv"), text.as_bytes().to_vec()))
         .collect();
-    let adjustments = Adjustments::parse(&files, assignment, class)?;
+    let adjustments = Adjustments::parse(&files, assignment, class, &Default::default())?;
     let passed = with_every_case(assignment, &Finding::new(Verdict::Correct, "right"));
     let pairs = class.submissions.iter().zip(&adjustments.each);
     let graded: Vec<Graded> = pairs

@@ -2,6 +2,8 @@
 
 mod archives;
 mod folders;
+mod matching;
+mod packing;
 mod sites;
 mod tables;
 

@@ -26,6 +26,13 @@ pattern!(
     MICROSOFT = r"'(?:s?scanf_s|s?printf_s|strcpy_s|gets_s|__int64)'|`(?:s?scanf_s|s?printf_s|strcpy_s|gets_s)`"
 );
 
+pattern!(
+    ONCE_A_WARNING = concat!(
+        r"\[-W(?:error=)?(implicit-function-declaration|implicit-int|int-conversion",
+        r"|incompatible-(?:function-)?pointer-types|return-mismatch)\]",
+    )
+);
+
 /// Names that older or other libraries left free, and that no container has as a member.
 const ONCE_FREE: [&str; 12] = [
     "move", "access", "index", "link", "random", "pause", "y0", "y1", "j0", "j1", "next", "prev",
@@ -92,6 +99,7 @@ pub fn mend(plan: &mut Plan, said: &Diagnostics) -> bool {
         is_mended |= rename_clash(plan, error)
             .or_else(|| unqualify(plan, error))
             .or_else(|| add_microsoft(plan, error))
+            .or_else(|| allow_old_c(plan, error))
             .or_else(|| indirect::add_header(plan, error))
             .is_some();
     }
@@ -166,6 +174,12 @@ fn add_microsoft(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
         "`{name}` is Microsoft's own, and other compilers lack it. It was allowed here."
     ));
     Some(())
+}
+
+/// C that GCC 14 and clang 16 refuse, and that older compilers only warn of.
+fn allow_old_c(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
+    let flag = format!("-Wno-error={}", &ONCE_A_WARNING.captures(&error.text)?[1]);
+    (!plan.flags.contains(&flag)).then(|| plan.flags.push(flag))
 }
 
 /// The offsets of a line, counted from 1.

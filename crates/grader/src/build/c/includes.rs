@@ -109,11 +109,15 @@ fn stand_in(header: &str) -> Option<&'static str> {
 }
 
 fn add_stand_in(plan: &mut Plan, header: &str, text: &str) {
-    let folder = format!("{OURS}/stand-ins");
+    // A compiler that has the real header uses it. But the real `getch` would wait for a key on a
+    // console that nobody sees.
+    let (search, folder) = match header {
+        "conio.h" => ("-I", format!("{OURS}/stand-ins/first")),
+        _ => ("-idirafter", format!("{OURS}/stand-ins")),
+    };
     let path = format!("{folder}/{header}");
     if !plan.flags.contains(&folder) {
-        // Searched last, so a compiler that has the real header uses it.
-        plan.flags.extend(["-idirafter".into(), folder]);
+        plan.flags.extend([search.into(), folder]);
     }
     if plan.sources.get(&path).is_none() {
         plan.sources.files.push(Source::new(path, text));

@@ -4,6 +4,7 @@
 
 use std::fs;
 use std::path::{self, Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, bail};
 use serde::de::DeserializeOwned;
@@ -32,7 +33,17 @@ pub const SETTINGS: &str = "settings.json";
 pub struct Settings {
     pub seed: u64,
     pub check_as: String,
+    /// After how long Gradescope stops the autograder.
+    #[serde(default = "usual_minutes")]
+    pub minutes: f64,
 }
+
+fn usual_minutes() -> f64 {
+    10.0
+}
+
+/// The rest of the time is for starting up and for writing the results.
+const SHARE_FOR_RUNS: f64 = 0.9;
 
 /// What we use of `submission_metadata.json`.
 #[derive(Default, Deserialize)]
@@ -87,6 +98,8 @@ fn check_tools(assignment: &Assignment) -> anyhow::Result<Status> {
 fn grade(root: &Path) -> anyhow::Result<Feedback> {
     let assignment = open_assignment(root)?;
     let settings: Settings = read_json(&root.join("source").join(SETTINGS))?;
+    let deadline =
+        Instant::now() + Duration::try_from_secs_f64(settings.minutes * 60.0 * SHARE_FOR_RUNS)?;
     let sandbox = sandbox(root)?;
     let mut submission = course::read_one(&root.join("submission"), &assignment)?;
     submission.id = "Your submission".into();
@@ -94,7 +107,8 @@ fn grade(root: &Path) -> anyhow::Result<Feedback> {
         submission.handed_in = handed_in(root);
     }
     let cases = assignment.drawn_cases(settings.seed);
-    let examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
+    let mut examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
+    examiner.deadline = Some(deadline);
     let examination = examiner.examine(&submission);
     if let Some(error) = &examination.error {
         bail!("{error}");

@@ -39,6 +39,10 @@ pub struct Args {
     /// at random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// The autograder's timeout on Gradescope. Cases that would not finish within it are left
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    minutes: u16,
     /// A grader built for Linux on x86-64 [default: this one]
     #[arg(long, value_name = "FILE")]
     grader: Option<PathBuf>,
@@ -58,6 +62,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             .or(earlier.map(|settings| settings.seed))
             .unwrap_or_else(new_seed),
         check_as: check_as(&args.assignment, &assignment),
+        minutes: args.minutes.into(),
     };
     let mut programs = binary::files(args.grader.as_deref())?;
     // A checkout on Windows may have given the scripts line ends that bash would not take.

@@ -3,7 +3,7 @@
 use super::authors::{AMBIGUOUS, Author, Placed, authors};
 use super::gradebook::Gradebook;
 use super::request::Request;
-use crate::course::matching::{Directory, Match};
+use crate::course::matching::{Directory, Match, usernames_of_clones};
 use crate::course::site::{GIVE_GRADEBOOK, NewGradebook};
 use crate::course::table::{Row, Table};
 use crate::results::{Results, Site};
@@ -49,17 +49,15 @@ pub fn gradebook<'a>(
         });
         placed.push(Placed { author, row });
     }
-    let table = Table {
-        separator: b',',
-        header: Row {
+    let rows = rows.into_iter().map(|cells| Row { line: 0, cells });
+    let table = Table::new(
+        Row {
             line: 0,
             cells: header,
         },
-        rows: rows
-            .into_iter()
-            .map(|cells| Row { line: 0, cells })
-            .collect(),
-    };
+        rows.collect(),
+    );
+    warnings.extend(site.quirks().new_gradebook_advice.map(String::from));
     Ok((Gradebook::new(site, table, column), placed))
 }
 
@@ -67,11 +65,18 @@ fn take_folders_for_usernames(authors: &mut [Author<'_>], warnings: &mut Vec<Str
     if authors.iter().any(|author| author.student.has_id()) {
         return;
     }
-    warnings.push(
-        "with no --gradebook and no roster, each folder's name is taken to be a username".into(),
-    );
-    for author in authors {
-        author.student.username = Some(author.graded.id.clone());
+    let ids = Vec::from_iter(authors.iter().map(|author| author.graded.id.as_str()));
+    let of_clones = usernames_of_clones(&ids);
+    let part = if of_clones.is_some() {
+        "the end of "
+    } else {
+        ""
+    };
+    warnings.push(format!(
+        "with no --gradebook and no ids from a roster, {part}each folder's name is taken to be a username"
+    ));
+    for (author, username) in authors.iter_mut().zip(of_clones.unwrap_or(ids)) {
+        author.student.username = Some(username.into());
     }
 }
 

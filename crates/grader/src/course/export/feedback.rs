@@ -8,7 +8,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::request::{Export, Request};
-use crate::results::{Graded, Results};
+use crate::results::{Graded, Results, Student};
 use crate::text::{SourceFile, counted};
 
 /// Packs the files in `folder`, which is the `feedback` that `grade` wrote.
@@ -33,20 +33,19 @@ pub fn feedback_zip(
     let (mut files, mut warnings) = (Vec::new(), Vec::new());
     for graded in &results.submissions {
         match return_as(graded, request) {
-            Ok(name) => {
+            Ok((name, student)) => {
                 let bytes = read(&folder.join(format!("{}.{extension}", graded.id)))?;
-                files.push(SourceFile::new(
-                    format!("{name}feedback.{extension}"),
-                    bytes,
-                ));
+                let mut file = SourceFile::new(format!("feedback.{extension}"), bytes);
+                if student.return_zipped && request.site.quirks().renames_feedback {
+                    file = SourceFile::new("feedback.zip", pack(&[file])?);
+                }
+                files.push(SourceFile::new(format!("{name}{}", file.path), file.bytes));
             }
             Err(reason) => warnings.push(format!("no feedback for {}: {reason}", graded.id)),
         }
     }
-    let bytes =
-        pack(&files).map_err(|cause| format!("cannot make the zip of feedback: {cause}"))?;
     Ok(Export {
-        bytes,
+        bytes: pack(&files)?,
         summary: format!(
             "Packed the feedback for {}.",
             counted(files.len(), "submission")
@@ -56,12 +55,15 @@ pub fn feedback_zip(
 }
 
 /// How the name of a submission's feedback must begin, or why it gets none.
-fn return_as<'a>(graded: &'a Graded, request: Request<'_>) -> Result<&'a str, &'static str> {
+fn return_as<'a>(
+    graded: &'a Graded,
+    request: Request<'_>,
+) -> Result<(&'a str, &'a Student), &'static str> {
     request.release(graded)?;
     let name = graded
         .students
         .iter()
-        .find_map(|student| student.return_as.as_deref());
+        .find_map(|student| Some((student.return_as.as_deref()?, student)));
     name.ok_or("the site has no file of theirs to answer")
 }
 
@@ -74,7 +76,11 @@ fn read(path: &Path) -> Result<Vec<u8>, String> {
     })
 }
 
-fn pack(files: &[SourceFile]) -> io::Result<Vec<u8>> {
+fn pack(files: &[SourceFile]) -> Result<Vec<u8>, String> {
+    zip(files).map_err(|cause| format!("cannot make the zip of feedback: {cause}"))
+}
+
+fn zip(files: &[SourceFile]) -> io::Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for SourceFile { path, bytes } in files {
         zip.start_file(path, SimpleFileOptions::default())?;

@@ -7,8 +7,10 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::column;
 use super::request::Request;
+use crate::course::clock;
+use crate::course::listing::{Found, Listing};
 use crate::course::people::{self, Columns};
-use crate::course::site::CourseSite;
+use crate::course::site::{CourseSite, OutOf};
 use crate::course::table::{self, Table, heading};
 use crate::results::{Results, Student};
 use crate::text::points;
@@ -19,8 +21,7 @@ pub struct Gradebook {
     people: Columns,
     /// Where the grades go.
     column: usize,
-    /// What the file's byte order mark said, if it had one.
-    marked_as: Option<&'static Encoding>,
+    has_byte_order_mark: bool,
     has_crlf: bool,
     has_decimal_comma: bool,
 }
@@ -36,7 +37,7 @@ impl Gradebook {
         )?;
         let column = column::choose(&table, results, request)?;
         let book = Self {
-            marked_as: Encoding::for_bom(bytes).map(|(encoding, _)| encoding),
+            has_byte_order_mark: Encoding::for_bom(bytes).is_some(),
             has_crlf: bytes.contains(&b'\r'),
             ..Self::new(request.site, table, column)
         };
@@ -47,14 +48,13 @@ impl Gradebook {
     }
 
     pub fn new(site: &'static dyn CourseSite, table: Table, column: usize) -> Self {
-        let mut cells = table.rows.iter().flat_map(|row| &row.cells);
-        let has_decimal_comma = cells.any(|cell| cell.contains(',') && table::number(cell).is_ok());
+        let has_decimal_comma = has_decimal_comma(site, &table, column);
         Self {
             site,
             people: site.people(&table),
             table,
             column,
-            marked_as: None,
+            has_byte_order_mark: false,
             has_crlf: false,
             has_decimal_comma,
         }
@@ -73,8 +73,12 @@ impl Gradebook {
             .filter_map(|(at, row)| Some((at, self.people.student(row)?)))
     }
 
-    pub fn rows_of_team(&self, team: &Student) -> Vec<usize> {
-        self.site.rows_of_team(&self.table, team)
+    pub fn find(&self, authors: &[&Student]) -> Vec<Found> {
+        Listing::new(&self.table, &self.people, Some(self.site)).find(authors)
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        self.table.warning()
     }
 
     fn points_possible(&self, row: usize) -> Option<f64> {
@@ -89,6 +93,7 @@ impl Gradebook {
     pub fn fill(
         &mut self,
         at: usize,
+        student: &Student,
         score: f64,
         out_of: f64,
     ) -> Result<Option<String>, &'static str> {
@@ -105,6 +110,13 @@ impl Gradebook {
         }
         if let Some(reason) = self.site.lock(&self.table, row) {
             return Err(reason);
+        }
+        if let (Some(graded), Some(now)) = (&student.listed_time, self.people.time(row))
+            && !clock::are_alike(graded, now)
+        {
+            return Err(
+                "the gradebook shows that they have handed in again. Download and grade that",
+            );
         }
         let is_replaced = table::number(old).is_ok_and(|old| points(old) != grade);
         let remark = if self.site.quirks().skips_grades_above_maximum && score > out_of {
@@ -125,7 +137,7 @@ impl Gradebook {
         Ok(remark)
     }
 
-    /// The table as it came, without any title above it, in an encoding that the site reads.
+    /// The table as it came, without any title above it. Only Blackboard reads UTF-16.
     pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
         let wants_own_dialect = self.site.quirks().wants_own_dialect;
         let is_readable = wants_own_dialect || b",;".contains(&self.table.separator);
@@ -153,13 +165,33 @@ impl Gradebook {
         let bytes = writer
             .into_inner()
             .map_err(csv::IntoInnerError::into_error)?;
-        let marked = format!("\u{feff}{}", String::from_utf8_lossy(&bytes));
-        Ok(match self.marked_as {
-            Some(encoding) if encoding == UTF_8 => marked.into(),
-            Some(_) if wants_own_dialect => {
-                marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
-            }
-            _ => bytes,
+        let text = String::from_utf8_lossy(&bytes);
+        let encoding = self.table.encoding;
+        let is_utf16 = encoding != encoding.output_encoding();
+        Ok(if is_utf16 && wants_own_dialect {
+            let marked = format!("\u{feff}{text}");
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if encoding == UTF_8 && self.has_byte_order_mark {
+            format!("\u{feff}{text}").into()
+        } else {
+            encoding.encode(&text).0.into()
         })
     }
+}
+
+/// Goes by grades and maximums alone, since a comment may look like a number.
+fn has_decimal_comma(site: &dyn CourseSite, table: &Table, column: usize) -> bool {
+    let mut graded = Vec::from_iter(0..table.header.cells.len());
+    graded.retain(|&at| at == column || site.title(table, at).is_some());
+    table.rows.iter().any(|row| {
+        let maximum = match site.out_of(table, column, row) {
+            OutOf::Points(written) => written,
+            OutOf::NotPoints => None,
+        };
+        let mut cells = graded
+            .iter()
+            .filter_map(|&at| row.get(Some(at)))
+            .chain(maximum);
+        cells.any(|cell| cell.contains(',') && table::number(cell).is_ok())
+    })
 }

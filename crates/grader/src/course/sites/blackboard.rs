@@ -52,7 +52,9 @@ impl CourseSite for Blackboard {
         if NOT_POINTS.iter().any(|kind| cell.contains(kind)) {
             return OutOf::NotPoints;
         }
-        OutOf::Points(labelled(cell, "totalpts"))
+        // In every language, the points follow the colon in the brackets.
+        let bracket = cell.rsplit_once('[').map_or("", |(_, inside)| inside);
+        OutOf::Points(labelled(bracket, ""))
     }
 
     fn new_gradebook(&self, title: &str, _: &str) -> Result<NewGradebook, String> {

@@ -89,6 +89,10 @@ pub struct Name<'a> {
     /// One is the student's, and the other the assignment's.
     pub numbers: [&'a str; 2],
     pub person: String,
+    /// Some courses put the institution's id before the name.
+    pub student_id: Option<&'a str>,
+    /// What the submission's id is made from.
+    known_as: String,
     pub attempt: Attempt,
     pub holds: Holds,
 }
@@ -97,10 +101,11 @@ impl Name<'_> {
     fn label(self, students_number: usize, policy: Option<&Policy>) -> Label {
         let number = self.numbers[students_number];
         Label {
-            id: format!("{}_{number}", self.person),
+            id: format!("{}_{number}", self.known_as),
             student: Student {
                 name: Some(self.person),
                 site_id: Some(number.into()),
+                student_id: self.student_id.map(String::from),
                 ..Student::default()
             },
             handed_in: handed_in_at(self.attempt.clock, policy),
@@ -116,14 +121,31 @@ pub fn parse(name: &str) -> Option<Name<'_>> {
     let (first, second) = fields[0]
         .split_once('-')
         .filter(|(a, b)| is_number(a) && is_number(b))?;
-    let at = (2..fields.len()).find(|&at| has_year(fields[at]))?;
+    let at = (1..fields.len())
+        .find(|&at| has_year(fields[at]) && (at > 1 || fields[at].contains("- ")))?;
+    // Some have no space between the name and its hyphen.
+    let joined = fields[at].rsplit_once("- ");
+    let written = joined.map_or(fields[at], |(_, time)| time);
+    let mut person = Vec::from_iter(
+        fields[1..at]
+            .iter()
+            .copied()
+            .chain(joined.map(|(name, _)| name)),
+    );
+    let known_as = person[..(at - 1).max(1)].join(" - ");
+    let has_id = person.len() > 1
+        && !person[0].contains(' ')
+        && person[0].contains(|c: char| c.is_ascii_digit());
+    let student_id = has_id.then(|| person.remove(0));
     let file = fields[at + 1..].join(" - ");
     Some(Name {
         numbers: [first, second],
-        person: fields[1..at].join(" - "),
+        person: person.join(" - "),
+        student_id,
+        known_as,
         attempt: Attempt {
-            clock: time(fields[at]),
-            written: fields[at].into(),
+            clock: time(written),
+            written: written.into(),
         },
         holds: if file.is_empty() {
             Holds::Files
@@ -143,10 +165,8 @@ fn has_year(field: &str) -> bool {
 fn time(written: &str) -> Option<DateTime> {
     let end = written.rfind(|c: char| c.is_ascii_digit())? + 1;
     let (hours, minutes) = written.split_at_checked(end.checked_sub(2)?)?;
-    clock::parse(&format!(
-        "{}:{minutes}",
-        hours.trim_end_matches(['_', ':', '.', '-'])
-    ))
-    .ok()?
-    .clock()
+    let hours = hours.trim_end_matches(['_', ':', '.', '-']);
+    let moment = clock::parse(&format!("{hours}:{minutes}")).ok()?;
+    // These names have no zone, so that would be a word that was not understood.
+    moment.clock().filter(|_| moment.zone.is_none())
 }

@@ -22,9 +22,9 @@ impl CourseSite for Canvas {
     fn quirks(&self) -> Quirks {
         Quirks {
             numbers_uploads: true,
+            names_teams_by_a_member: true,
             download_ids: DownloadIds::InGradebook,
-            // It may show the file under the name of the student's own, where only plain text is
-            // readable.
+            renames_feedback: true,
             feedback_extension: Some("txt"),
             ..Quirks::default()
         }
@@ -95,12 +95,9 @@ impl CourseSite for Canvas {
 }
 
 fn points_possible(table: &Table, column: usize) -> Option<&str> {
-    let wanted = heading(POINTS_POSSIBLE);
-    let row = table
-        .rows
-        .iter()
-        .find(|row| row.cells.iter().any(|cell| heading(cell) == wanted))?;
-    row.get(Some(column))
+    table
+        .row_labelled(&heading(POINTS_POSSIBLE))?
+        .get(Some(column))
 }
 
 pub fn label(name: &str) -> Option<Label> {
@@ -183,11 +180,17 @@ fn named(fields: &[&str]) -> Option<Label> {
         .copied()
         .filter(|field| !is_number(field))
         .collect();
-    let student = Student {
-        name: Some(name.clone()).filter(|name| !name.is_empty()),
-        site_id: Some(user.into()),
-        return_as: attachment.map(|attachment| format!("{}_{user}_{attachment}_", words.join("_"))),
-        ..Student::default()
+    let student = match name.strip_suffix("_question") {
+        // A quiz has the question's number here, and runs the student's into their name.
+        Some(owner) if owner.ends_with(|c: char| c.is_ascii_digit()) => {
+            Student::named(owner.trim_end_matches(|c: char| c.is_ascii_digit()))
+        }
+        _ => Student {
+            name: Some(name.clone()).filter(|name| !name.is_empty()),
+            site_id: Some(user.into()),
+            return_as: attachment.map(|id| format!("{}_{user}_{id}_", words.join("_"))),
+            ..Student::default()
+        },
     };
     Some(Label {
         id: format!("{name}_{user}"),

@@ -11,7 +11,7 @@ use crate::course::label::is_number;
 use crate::results::{Doubt, HandedIn, Student};
 use crate::submission::node::{Folder, Node};
 use crate::submission::{Submission, Upload};
-use crate::text::decode;
+use crate::text::decode_output;
 
 const METADATA: &str = "submission_metadata.yml";
 const LONGEST_METADATA: u64 = 256 << 20;
@@ -90,8 +90,19 @@ pub fn parse(metadata: &str) -> Result<BTreeMap<String, Record>, String> {
             max_nodes: 20_000_000,
             max_total_scalar_bytes: 1 << 28,
         },
+        // A commit's id such as 123e4567 looks like a number that is too large.
+        non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString,
     };
-    serde_saphyr::from_str_with_options(metadata, options).map_err(|cause| cause.to_string())
+    // Ruby ends a document after some long texts, and Gradescope goes on with the next submission.
+    let lines = metadata.lines().map(|line| {
+        if matches!(line.trim_end(), "..." | "---") {
+            ""
+        } else {
+            line
+        }
+    });
+    serde_saphyr::from_str_with_options(&Vec::from_iter(lines).join("\n"), options)
+        .map_err(|cause| cause.to_string())
 }
 
 pub fn take_uploads(top: &mut Folder, split: &mut Split) -> Result<(), String> {
@@ -102,7 +113,7 @@ pub fn take_uploads(top: &mut Folder, split: &mut Split) -> Result<(), String> {
         _ => Err("it is too large, or not a file".into()),
     };
     let mut records = metadata
-        .and_then(|bytes| parse(&decode(&bytes)))
+        .and_then(|bytes| parse(&decode_output(&bytes)))
         .map_err(|cause| {
             format!("{METADATA} cannot be read, so export the submissions again: {cause}")
         })?;

@@ -1,15 +1,19 @@
 //! Moodle. Its downloads name folders `<Full Name>_<participant>_assignsubmission_file`, and its
 //! grades go back in a worksheet for one assignment.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::assignment::Policy;
 use crate::course::label::{Holds, Label, TYPED_ANSWER, is_number, label_each};
+use crate::course::matching::name_words;
 use crate::course::people::Columns;
-use crate::course::site::{CourseSite, DownloadIds, NewGradebook, OutOf, Quirks, or_blank};
+use crate::course::site::{CourseSite, DownloadIds, NewGradebook, OutOf, Quirks, Status, or_blank};
 use crate::course::table::{Row, Table, heading, text_cells};
 use crate::results::{Site, Student};
 use crate::submission::node::{Folder, Node};
+
+/// A folder with such a word in its name may have a team's number in place of a participant's.
+const TEAM_WORDS: [&str; 6] = ["team", "group", "gruppe", "groupe", "grupo", "equipo"];
 
 pub struct Moodle;
 
@@ -24,6 +28,11 @@ impl CourseSite for Moodle {
             feedback_extension: Some("html"),
             has_worksheets: true,
             skips_grades_above_maximum: true,
+            new_gradebook_advice: Some(
+                "Moodle will skip everyone who has a grade already, unless you tick the import \
+                 form's box that allows updating records modified more recently. If students \
+                 worked in teams, use --gradebook, since a team's number is no participant's",
+            ),
             ..Quirks::default()
         }
     }
@@ -68,6 +77,10 @@ impl CourseSite for Moodle {
     }
 
     fn new_row(&self, student: &Student, out_of: &str) -> Option<Vec<String>> {
+        let words = name_words(student.label());
+        if student.return_as.is_some() && words.iter().any(|word| TEAM_WORDS.contains(&&**word)) {
+            return None;
+        }
         let participant = format!("Participant {}", student.site_id.as_ref()?);
         let mut row = text_cells(&[&participant, or_blank(&student.name), "", out_of]);
         // Moodle's own way to write "never", which is no formula.
@@ -77,20 +90,37 @@ impl CourseSite for Moodle {
 
     /// In every language, the participant comes first.
     fn people(&self, table: &Table) -> Columns {
-        let mut people = Columns::of(table);
-        people.site_id.get_or_insert(0);
-        people
+        Columns::of(table).or_site_id_in(0)
     }
 
-    fn rows_of_team(&self, table: &Table, team: &Student) -> Vec<usize> {
-        let (group, name) = (table.column(&["group"]), heading(team.label()));
-        let rows = 0..table.rows.len();
-        rows.filter(|&at| {
-            table.rows[at]
-                .get(group)
-                .is_some_and(|cell| heading(cell) == name)
-        })
-        .collect()
+    fn teams(&self, table: &Table) -> HashMap<String, Vec<usize>> {
+        let (group, mut teams) = (table.column(&["group"]), HashMap::<_, Vec<_>>::new());
+        for (at, row) in table.rows.iter().enumerate() {
+            if let Some(name) = row.get(group) {
+                teams.entry(heading(name)).or_default().push(at);
+            }
+        }
+        teams
+    }
+
+    /// Teams and participants are numbered separately, so the row must have the folder's name too.
+    fn confirms(&self, row: &Row, author: &Student) -> bool {
+        let own: HashSet<String> = name_words(author.label()).into_iter().collect();
+        let cells = row
+            .cells
+            .iter()
+            .map(|cell| HashSet::from_iter(name_words(cell)));
+        let mut cells = cells.filter(|words| !words.is_empty());
+        cells.any(|words| words.is_subset(&own) || own.is_subset(&words))
+    }
+
+    fn status<'t>(&self, table: &'t Table, row: &'t Row) -> Status<'t> {
+        let cell = row.get(table.column(&["status"])).unwrap_or_default();
+        let extension = cell.split_once("Extension granted until:");
+        Status {
+            extension: extension.and_then(|(_, rest)| rest.trim().split(" - ").next()),
+            is_draft: cell.starts_with("Draft"),
+        }
     }
 
     fn lock(&self, table: &Table, row: &Row) -> Option<&'static str> {

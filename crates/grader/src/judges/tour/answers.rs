@@ -130,12 +130,12 @@ impl<'a> Answers<'a> {
             && boards.all(|board| board.visits().len() + 1 >= board.size().area())
     }
 
-    /// Whether its "no" tells anything: it has found different tours, and one for every three that
-    /// it denied. Each group counts alike, however many of its cases were run.
+    /// Whether its "no" tells anything: it has found a tour for every three that it denied.
+    /// Each group counts alike, however many of its cases were run.
     pub fn finds_tours(&self) -> bool {
         let found = self.0.iter().filter(|answer| is_found(answer));
         let mut counts: BTreeMap<&str, (f64, f64)> = BTreeMap::new();
-        for answer in found.clone() {
+        for answer in found {
             counts.entry(answer.group).or_default().0 += 1.0;
         }
         for answer in self.with(Verdict::FalseNoTour) {
@@ -144,8 +144,7 @@ impl<'a> Answers<'a> {
         let shares = counts
             .values()
             .map(|(found, denied)| found / (found + denied));
-        are_different(found.filter_map(|answer| answer.board))
-            && shares.sum::<f64>() * 4.0 >= counts.len() as f64
+        !counts.is_empty() && shares.sum::<f64>() * 4.0 >= counts.len() as f64
     }
 
     /// Whether some tour could not have come from a rule of thumb alone.

@@ -14,6 +14,7 @@ use rustix::io::Errno;
 use rustix::process::Pid;
 
 use super::syscalls::SIGNALS;
+use crate::sandbox::unix::FROM_OUTSIDE;
 
 pub struct Broker {
     pub listener: OwnedFd,
@@ -66,8 +67,8 @@ impl Broker {
         let reaches_leader = [0, leader, -leader].contains(&target)
             || Path::new(&format!("/proc/{leader}/task/{target}")).exists();
         let permitted = if reaches_leader {
-            // A job that dies of this signal is taken for a victim of the machine.
-            signal != libc::SIGKILL
+            // A job that dies of one of these is taken for a victim of the machine.
+            !FROM_OUTSIDE.contains(&signal)
         } else {
             // SAFETY: the call touches no memory.
             target > 0 && unsafe { libc::getsid(target) } == leader

@@ -149,8 +149,8 @@ fn name_a_busy_listener(error: SandboxError) -> SandboxError {
         .ends_with(&io::Error::from_raw_os_error(libc::EBUSY).to_string())
     {
         let reason = "something else already answers this process's system calls (seccomp \
-             notifications), as LXD and some set-ups of WSL do. Use a Docker container or a \
-             virtual machine";
+             notifications), as LXD does, and WSL with mirrored networking. In WSL, take \
+             `networkingMode=mirrored` out of .wslconfig and run `wsl --shutdown`";
         return SandboxError(reason.into());
     }
     error

@@ -15,6 +15,21 @@ use crate::sandbox::job::{Job, Run, SandboxError};
 /// What a contained job has in place of the user's own `PATH`.
 const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
+/// What builds and runs rely on: a line of shell that tries it, and what to say if that fails.
+const NEEDS: [(&str, &str); 2] = [
+    (
+        "kill -0 $$",
+        "a contained program cannot signal itself on this machine",
+    ),
+    // A linker does this last, and the supervisor must read the file's name from its memory.
+    (
+        ": > made && chmod 700 made && [ -x made ] || exit 1",
+        "a contained compiler cannot make a program here. Either reading a child's memory is \
+         forbidden (set kernel.yama.ptrace_scope to 1), or the temporary folder is mounted noexec \
+         (set TMPDIR to another)",
+    ),
+];
+
 /// As many supervisors as there have been jobs at one time.
 #[derive(Clone, Debug)]
 pub struct Supervisors {
@@ -29,13 +44,12 @@ impl Supervisors {
             helper,
             idle: Arc::default(),
         };
-        if trial("kill -0 $$", Vec::new(), |job| supervisors.run(job, &[]))? {
-            Ok(supervisors)
-        } else {
-            Err(SandboxError(
-                "a contained program cannot signal itself on this machine".into(),
-            ))
+        for (condition, problem) in NEEDS {
+            if !trial(condition, Vec::new(), |job| supervisors.run(job, &[]))? {
+                return Err(SandboxError(problem.into()));
+            }
         }
+        Ok(supervisors)
     }
 
     pub fn run(&self, job: &Job, private: &[PathBuf]) -> Result<Run, SandboxError> {

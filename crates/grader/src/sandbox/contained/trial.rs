@@ -22,6 +22,7 @@ pub fn trial(
             .collect(),
         env: Vec::new(),
         readable: Vec::new(),
+        files: Vec::new(),
         purpose: Purpose::Run {
             input: vec![String::new()],
             after_input: AfterInput::EndOfFile {

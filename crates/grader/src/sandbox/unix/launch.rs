@@ -50,7 +50,11 @@ impl<'a> Launch<'a> {
             rustix::process::umask(Mode::WGRP | Mode::WOTH);
             reset_signals();
             for &(resource, limit) in &backstops {
-                setrlimit(resource, limit)?;
+                let set = setrlimit(resource, limit);
+                // macOS lets only the first thread lower the limit on the stack.
+                if !(cfg!(target_os = "macos") && resource == Resource::Stack) {
+                    set?;
+                }
             }
             host::settle_child(parent)
         };

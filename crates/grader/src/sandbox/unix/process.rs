@@ -16,6 +16,15 @@ use crate::sandbox::meter::Usage;
 /// The unit of `ru_maxrss`.
 const PEAK_UNIT_BYTES: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 
+/// The signals by which people and systems end a program. No fault of its own sends them.
+pub const FROM_OUTSIDE: [i32; 5] = [
+    libc::SIGKILL,
+    libc::SIGTERM,
+    libc::SIGINT,
+    libc::SIGHUP,
+    libc::SIGQUIT,
+];
+
 /// The leader stays unreaped until the group is killed, so that its id cannot pass to a stranger.
 pub struct Group {
     leader: Pid,
@@ -119,9 +128,7 @@ fn signal_name(signal: i32) -> String {
         libc::SIGSYS => "a forbidden system call (SIGSYS)",
         libc::SIGPIPE => "a broken pipe (SIGPIPE)",
         libc::SIGALRM => "an alarm (SIGALRM)",
-        libc::SIGINT => "an interrupt (SIGINT)",
-        libc::SIGTERM => "a request to end (SIGTERM)",
-        libc::SIGHUP => "a hang-up (SIGHUP)",
+
         _ => return format!("signal {signal}"),
     };
     name.to_owned()

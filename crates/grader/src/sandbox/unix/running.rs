@@ -110,7 +110,9 @@ impl Running<'_> {
             return Ok(Ending::DiskLimit);
         }
         if !exit.status.success() {
-            self.rule_out_the_machine(signal)?;
+            // Java and Python catch a signal, and exit with its number above 128.
+            let caught = exit.status.code().map(|code| code - 128);
+            self.rule_out_the_machine(signal.or(caught))?;
         }
         Ok(match signal {
             Some(libc::SIGXCPU) => Ending::CpuLimit,
@@ -126,6 +128,12 @@ impl Running<'_> {
                 "{} was killed from outside, most likely because this machine ran out of memory. \
                  Close other programs or lower --jobs, and try again",
                 self.job.program.display()
+            )));
+        }
+        if signal.is_some_and(|signal| process::FROM_OUTSIDE.contains(&signal)) {
+            let program = self.job.program.display();
+            return Err(SandboxError(format!(
+                "{program} was ended from outside. Try again"
             )));
         }
         let free = rustix::fs::statvfs(self.folder.path())

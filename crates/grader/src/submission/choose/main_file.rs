@@ -97,6 +97,11 @@ fn hunches(source: &Source) -> impl Ord + use<> {
 }
 
 impl MainFile {
+    /// Makes these rivals a doubt only if this file loses marks.
+    pub fn prefer_to(&mut self, is_spare: impl Fn(&str) -> bool) {
+        self.misnamed
+            .extend(self.tied.extract_if(.., |other| is_spare(other)));
+    }
     /// Makes this the main file, and says what was passed over.
     pub fn record_in(self, sources: &mut Sources) {
         if !self.rivals.is_empty() {

@@ -72,6 +72,7 @@ pub fn job(program: impl Into<PathBuf>, args: &[&str]) -> Job {
         args: args.iter().map(Into::into).collect(),
         env: Vec::new(),
         readable: Vec::new(),
+        files: Vec::new(),
         purpose: Purpose::Run {
             input: Vec::new(),
             after_input: AfterInput::Stop,

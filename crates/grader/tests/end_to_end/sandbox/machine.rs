@@ -24,6 +24,80 @@ fn a_missing_program_is_our_failure() {
     }
 }
 
+#[test]
+fn a_program_that_is_ended_from_outside_is_our_failure() {
+    for script in ["kill -TERM $$", "kill -HUP $$", "exit 143"] {
+        let error = Sandbox::portable().run(&shell(script)).unwrap_err();
+        assert_contains(&error.to_string(), "ended from outside");
+    }
+    if let Some(sandbox) = contained() {
+        expect(&sandbox, &shell("kill -TERM $$"), Ending::Exited(1));
+    }
+}
+
+#[test]
+fn an_interrupted_run_leaves_no_temporary_files() {
+    if !have("python3") {
+        return;
+    }
+    let folder = tempdir().unwrap();
+    let temp = folder.path().join("temp");
+    fs::create_dir(&temp).unwrap();
+    write(
+        folder.path().join("class/ada/main.py"),
+        "import time\ntime.sleep(60)",
+    );
+    let mut command = grader();
+    command
+        .args(["grade", "knights-tour", "class", "--no-sandbox"])
+        .current_dir(&folder);
+    let mut child = command
+        .env("TMPDIR", &temp)
+        .stderr(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    // One for the build, and one for a run.
+    while fs::read_dir(&temp).unwrap().count() < 2 {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    run(Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())])).expect_code(0);
+    assert!(!child.wait().unwrap().success());
+    assert_eq!(fs::read_dir(&temp).unwrap().count(), 0);
+}
+
+#[test]
+fn where_a_childs_memory_cannot_be_read_grade_refuses() {
+    if contained().is_none() || !have("gcc") {
+        return;
+    }
+    let folder = tempdir().unwrap();
+    // Only the supervisor reads from an offset like an address.
+    let refusal = "#include <errno.h>\n#include <sys/syscall.h>\n#include <unistd.h>\n\
+        ssize_t pread64(int file, void *to, size_t count, off_t at) {\n\
+          if (at >> 32) return errno = EACCES, -1;\n\
+          return syscall(SYS_pread64, file, to, count, at); }";
+    write(folder.path().join("refuse.c"), refusal);
+    run(Command::new("gcc")
+        .args(["-shared", "-fPIC", "refuse.c", "-o", "refuse.so"])
+        .current_dir(&folder))
+    .expect_code(0);
+    let script = folder.path().join("helper");
+    let library = folder.path().join("refuse.so");
+    write(
+        &script,
+        format!(
+            "#!/bin/sh\nLD_PRELOAD={library:?} exec {:?} \"$@\"\n",
+            helper()
+        ),
+    );
+    fs::set_permissions(&script, PermissionsExt::from_mode(0o755)).unwrap();
+    assert_contains(
+        &Sandbox::contained_with(script).unwrap_err().to_string(),
+        "ptrace_scope",
+    );
+}
+
 fn without_landlock() -> Command {
     let mut command = Command::new(fixture("without_landlock"));
     command.arg(helper());

@@ -73,8 +73,13 @@ fn penalties_take_only_what_the_cases_earned() {
         let wrong = Finding::new(Verdict::Invalid, "wrong");
         let mut examination = super::with_every_case(&assignment, &wrong);
         examination.cases[0].passed = is_right;
-        let marks =
-            Adjustments::parse(&[(String::new(), sheet.into())], &assignment, &class).unwrap();
+        let marks = Adjustments::parse(
+            &[(String::new(), sheet.into())],
+            &assignment,
+            &class,
+            &Default::default(),
+        )
+        .unwrap();
         let graded = score_in_class(
             &assignment,
             &class.submissions[0],

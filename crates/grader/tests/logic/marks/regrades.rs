@@ -5,6 +5,8 @@ use std::fs;
 use super::*;
 use crate::support::{Outcome, assert_contains, grader, have, read_json, run, write};
 
+mod guards;
+
 struct Course(TempDir);
 
 impl Course {

@@ -1,5 +1,7 @@
 //! Rosters and times as people save them.
 
+use crate::support::repo;
+use grader::course::table::{self, Table};
 use grader::course::{Roster, clock};
 
 use super::*;
@@ -8,7 +10,7 @@ use crate::support::assert_contains;
 #[test]
 fn a_roster_reads_the_same_however_it_was_saved() {
     let plain = "Name,Username\n\"Wren, Zoë\",zwren\nBo Fenn,b_fenn\n";
-    let expected = Roster::parse(plain.as_bytes()).unwrap().students;
+    let expected = Roster::parse(plain.as_bytes()).unwrap().students();
     assert_eq!(
         expected
             .iter()
@@ -27,14 +29,14 @@ fn a_roster_reads_the_same_however_it_was_saved() {
     ];
     for bytes in saved {
         assert_eq!(
-            Roster::parse(&bytes).unwrap().students,
+            Roster::parse(&bytes).unwrap().students(),
             expected,
             "{}",
             String::from_utf8_lossy(&bytes)
         );
     }
     assert_eq!(
-        Roster::parse(b"Name\nQuill, Ada\n").unwrap().students[0].label(),
+        Roster::parse(b"Name\nQuill, Ada\n").unwrap().students()[0].label(),
         "Quill, Ada"
     );
 }
@@ -43,7 +45,7 @@ fn a_roster_reads_the_same_however_it_was_saved() {
 fn a_row_that_sums_up_a_roster_is_nobody() {
     let roster =
         "Name,ID,Username\nAda Mean,1,\nMean,2,mean2\nTotal,2,\nTOTAL: 2,,\n,,Class average\n";
-    let students = Roster::parse(roster.as_bytes()).unwrap().students;
+    let students = Roster::parse(roster.as_bytes()).unwrap().students();
     assert_eq!(
         students
             .iter()
@@ -82,6 +84,19 @@ fn a_roster_that_cannot_be_read_names_the_cause() {
             "line 3: the row has more cells",
         ),
         ("Name,ID\nAda,1\n\"Bo,2\nCy,3\n", "line 3: a quotation mark"),
+        (
+            "ID,Name\n1,\"Ada\n2,Bo \"B\" Fenn\n",
+            "line 2: a quotation mark is opened here",
+        ),
+        (
+            "ID,Name\n1,Ada\nID,Name,Email\n2,Bo,b@example.edu\n",
+            "line 3: this is a second header",
+        ),
+        ("N\0a\0m\0e\0\n\0", "Save it as CSV UTF-8"),
+        (
+            &format!("ID\n{}", "1\n".repeat(200_000)),
+            "may have 200000 rows",
+        ),
     ] {
         assert_contains(&Roster::parse(text.as_bytes()).unwrap_err(), cause);
     }
@@ -121,6 +136,14 @@ fn times_are_read_as_written_or_refused() {
         "22.1.2027 17:05",
         "Friday, 22 January 2027 17:05:00 o'clock GMT",
         "Jan 22nd, 2027 at 5:05\u{202f}p.m.",
+        "2027/1/22 下午5:05",
+        "2027年1月22日 (金) 午後5:05",
+        "2027. 1. 22. 오후 5:05",
+        "2027-01-22 PM 5:05",
+        "Freitag, 22. Januar 2027, 17:05",
+        "1/22/27 17:05",
+        "22-Jan-27 17:05",
+        "46409.711805556",
     ] {
         assert_eq!(
             clock::parse(text).unwrap().clock(),
@@ -138,8 +161,11 @@ fn times_are_read_as_written_or_refused() {
     );
     for text in [
         "2027-02-30",
-        "22/01/27",
-        "46409.7",
+        "2027-01-22 midnight",
+        "2027-01-22 evening 5:05",
+        "Monday 22 January 2027 17:05",
+        "2027-01-22 AM 5:05 PM",
+        "1/2/27",
         "2027-01-22 25:00",
         "2027-01-22 13:00 PM",
         "2027-01-22 5pm",
@@ -147,4 +173,35 @@ fn times_are_read_as_written_or_refused() {
     ] {
         assert!(clock::parse(text).is_err(), "{text}");
     }
+}
+
+#[test]
+fn a_workbooks_cells_read_as_they_look() {
+    let bytes = table::read(&repo("fixtures/tables/marks.xlsx")).unwrap();
+    let table = Table::parse(&bytes, |heading| heading == "id", "").unwrap();
+    let rows = Vec::from_iter(table.rows.iter().map(|row| (row.line, row.cells.join("|"))));
+    let wanted = [
+        (4, "ada|2027-02-03 18:30:00|12.5|Très bien|true"),
+        (5, "bo|2027-02-03|7"),
+        (6, "cy|2027-02-03 00:00:00|85%"),
+    ];
+    assert_eq!(rows, wanted.map(|(line, cells)| (line, cells.to_owned())));
+}
+
+#[test]
+fn a_file_over_its_limit_is_refused_unread() {
+    let root = folder(&[("big", "")]);
+    let path = root.path().join("big");
+    std::fs::File::create(&path)
+        .unwrap()
+        .set_len(1 << 30)
+        .unwrap();
+    assert_contains(
+        &Roster::read(&path).unwrap_err().to_string(),
+        "limit of 20 MB",
+    );
+    assert_contains(
+        &Assignment::open(&path).unwrap_err().to_string(),
+        "limit of 4 MB",
+    );
 }

@@ -1,0 +1,36 @@
+//! The files that a program was handed in with, and may open as it runs.
+
+use super::sources::Sources;
+use crate::source::OURS;
+use crate::text::{SourceFile, path};
+
+/// Each by its path from where the program is run. At home that was its main file's folder or one
+/// above it, so a file is there as it looks from each of those.
+pub fn beside_the_program(sources: &Sources) -> Vec<SourceFile> {
+    let home = path::folder(&sources.main);
+    let below_top = home.rmatch_indices('/').map(|(at, _)| &home[..=at]);
+    let mut wanted = Vec::from_iter(&sources.other_files);
+    wanted.retain(|file| !file.path.starts_with(OURS) && may_be_opened(file, sources));
+    let mut files: Vec<SourceFile> = Vec::new();
+    for folder in below_top.chain([""]) {
+        for file in &wanted {
+            if let Some(path) = file.path.strip_prefix(folder)
+                && !files.iter().any(|nearer| nearer.path == path)
+            {
+                files.push(SourceFile::new(path, &*file.bytes));
+            }
+        }
+    }
+    files
+}
+
+/// Copying a README for every run would slow a whole class. A name may be put together as the
+/// program runs, so its ending is enough.
+fn may_be_opened(file: &SourceFile, sources: &Sources) -> bool {
+    let name = file.name();
+    let ending = &name[name.rfind('.').unwrap_or(0)..];
+    sources
+        .files
+        .iter()
+        .any(|source| source.text().contains(ending))
+}

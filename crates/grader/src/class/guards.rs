@@ -1,0 +1,119 @@
+//! What a run must not destroy: its own inputs, marks typed into its outputs, and earlier results.
+
+use crate::course::matching::Directory;
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+
+use super::event::{Event, Listener};
+use super::out_folder::{GRADES, GRADES_DIGEST, INDEX, INPUTS, OutFolder, SUBFOLDERS};
+use super::seen::digest;
+use crate::course::Class;
+use crate::course::table::{self, Table};
+use crate::report::grades_csv;
+use crate::results::{RESULTS_NAME, Results};
+use crate::text::{counted, is_same_path, list, points};
+
+/// Whether `grade` would write over this file. It leaves a filled-in template alone.
+pub fn is_written_by_grade(out: &Path, path: &Path) -> bool {
+    let real = path.canonicalize().ok();
+    let folder = real.as_deref().and_then(Path::parent).unwrap_or(path);
+    [GRADES, INDEX, INPUTS, RESULTS_NAME]
+        .iter()
+        .any(|name| is_same_path(&out.join(name), path))
+        || SUBFOLDERS
+            .iter()
+            .any(|name| is_same_path(&out.join(name), folder))
+}
+
+pub fn ensure_not_written(out: &Path, inputs: impl Iterator<Item = PathBuf>) -> anyhow::Result<()> {
+    for input in inputs {
+        ensure!(
+            !is_written_by_grade(out, &input),
+            "{} is an input, and the results would be written over it. Rename it, or choose \
+             another --out",
+            input.display()
+        );
+    }
+    Ok(())
+}
+
+/// Fails if `grades.csv` holds anything that the results do not.
+pub fn ensure_grades_untouched(out: &Path) -> anyhow::Result<()> {
+    let path = out.join(GRADES);
+    let Ok(bytes) = table::read(&path) else {
+        return Ok(());
+    };
+    let is_as_written =
+        fs::read_to_string(out.join(GRADES_DIGEST)).is_ok_and(|it| it == digest(&bytes));
+    ensure!(
+        is_as_written || bytes.is_empty() || agrees_with_results(&bytes, out) == Some(true),
+        "{} has been edited, or is not the grader's. Nothing that is typed there counts, and it \
+         would be lost. Put any marks in a file for --adjustments, and then move or delete it",
+        path.display()
+    );
+    Ok(())
+}
+
+/// A spreadsheet may have sorted it and saved it again.
+fn agrees_with_results(bytes: &[u8], out: &Path) -> Option<bool> {
+    let ours = grades_csv(&Results::open(out).ok()?).ok()?;
+    let [ours, theirs] =
+        [&ours, bytes].map(|bytes| Table::parse(bytes, |cell| cell == "maxscore", ""));
+    Some(marks(&theirs.ok()?).is_subset(&marks(&ours.ok()?)))
+}
+
+/// Each row's numbers and id.
+fn marks(table: &Table) -> HashSet<Vec<String>> {
+    let rows = table.rows.iter().map(|row| {
+        let numbers = row
+            .cells
+            .iter()
+            .map(|cell| table::number(cell).map_or(String::new(), points));
+        // A spreadsheet may rewrite an id's leading zeros and its accents.
+        let id = row.cells[0].replace(|c: char| !c.is_ascii_alphabetic(), "");
+        numbers.chain([id]).collect()
+    });
+    rows.collect()
+}
+
+/// A download that lacks most of the last one's students is likely a latecomer's or another
+/// section's.
+pub fn ensure_class_is_kept(
+    out: &OutFolder,
+    class: &Class,
+    replace: bool,
+    progress: Listener,
+) -> anyhow::Result<()> {
+    let Some(earlier) = out.earlier() else {
+        return Ok(());
+    };
+    let ids: HashSet<&str> = class
+        .submissions
+        .iter()
+        .map(|each| each.id.as_str())
+        .collect();
+    let now = Directory::new(class.submissions.iter().flat_map(|each| &each.students));
+    let gone = earlier.authors().filter(|(id, students)| {
+        !ids.contains(id) && students.iter().all(|student| now.find(student).is_empty())
+    });
+    let gone = Vec::from_iter(gone.map(|(id, _)| id));
+    let (count, folder) = (counted(gone.len(), "submission"), out.path().display());
+    ensure!(
+        replace || gone.len() * 2 <= earlier.ids().count(),
+        "{folder} has the results of {count} that this run would remove: {}.\nTo add latecomers, \
+         put their work into the first download, unpacked, and grade that again: only theirs is \
+         run. For another section, choose another --out. To remove them, pass --replace",
+        list(&gone)
+    );
+    if !gone.is_empty() {
+        let warning = format!(
+            "the results of {count} no longer here are removed: {}",
+            list(&gone)
+        );
+        progress(Event::Warning(warning));
+    }
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! A day, as people and spreadsheets write it.
+
+use jiff::ToSpan;
+use jiff::civil::{Date, date};
+
+pub const UNREADABLE: &str = "is not a date that can be read; write it as 2027-01-22 17:00";
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+/// A line for each day from Monday, with its name in several languages.
+const WEEKDAYS: &str = include_str!("weekdays.txt");
+
+/// What may stand between a date's parts and means nothing more.
+const JOINERS: [&str; 18] = [
+    "t", "at", "on", "of", "the", "st", "nd", "rd", "th", "um", "à", "de", "年", "月", "日", "년",
+    "월", "일",
+];
+
+pub struct Day {
+    pub date: Date,
+    /// Whether its year was not written out, so that the date may have been meant another way.
+    pub is_year_implied: bool,
+}
+
+/// An error ends a sentence that begins with the text.
+pub fn parse(text: &str) -> Result<Day, String> {
+    let lower = text.to_lowercase();
+    let mut words: Vec<&str> = lower.split(|c: char| !c.is_alphabetic()).collect();
+    words.retain(|word| !word.is_empty() && !JOINERS.contains(word));
+    // The last such word, since a weekday in another language may begin like a month.
+    let month = words.iter().rposition(|word| month_named(word).is_some());
+    let month = month.and_then(|at| month_named(words.remove(at)));
+    let [year, month, day] = year_month_day(text, month)?;
+    let is_year_implied = year < 100;
+    let year = if is_year_implied { year + 2000 } else { year };
+    if !(2000..3000).contains(&year) {
+        return Err(UNREADABLE.into());
+    }
+    let [month, day] = [month, day].map(|number| i8::try_from(number).unwrap_or(0));
+    let date = Date::new(year, month, day).map_err(|_| "is not a day of the calendar")?;
+    match words.iter().find(|word| !names_the_weekday(word, date)) {
+        Some(word) => Err(format!(
+            "has `{word}`, which is neither a month nor that date's weekday; write it as \
+             2027-01-22 17:00"
+        )),
+        None => Ok(Day {
+            date,
+            is_year_implied,
+        }),
+    }
+}
+
+/// Excel counts days from here, and shows the count in a cell that has lost its format.
+pub fn from_excel(days: i32) -> Option<Date> {
+    const THIS_CENTURY: std::ops::Range<i32> = 36_526..73_051;
+    THIS_CENTURY
+        .contains(&days)
+        .then(|| date(1899, 12, 30) + days.days())
+}
+
+fn month_named(word: &str) -> Option<i16> {
+    let mut months = (1..).zip(MONTHS);
+    let (number, _) = months.find(|(_, month)| word.len() >= 3 && month.starts_with(word))?;
+    Some(number)
+}
+
+fn names_the_weekday(word: &str, date: Date) -> bool {
+    let names = WEEKDAYS
+        .lines()
+        .nth(date.weekday().to_monday_zero_offset() as usize);
+    let mut names = names.unwrap_or_default().split(' ');
+    word.len() >= 2 && names.any(|name| name.starts_with(word))
+}
+
+fn year_month_day(text: &str, named_month: Option<i16>) -> Result<[i16; 3], &'static str> {
+    let runs = text.split(|c: char| !c.is_ascii_digit());
+    let numbers = runs.filter(|digits| !digits.is_empty()).map(str::parse);
+    let numbers: Vec<i16> = numbers.collect::<Result<_, _>>().map_err(|_| UNREADABLE)?;
+    Ok(match (named_month, &numbers[..]) {
+        (Some(month), &[year, day]) if year > 31 => [year, month, day],
+        (Some(month), &[day, year]) => [year, month, day],
+        (None, &[year, month, day]) if year > 31 => [year, month, day],
+        (None, &[day, month, year]) if day > 12 || day == month || text.contains('.') => {
+            [year, month, day]
+        }
+        (None, &[month, day, year]) if day > 12 => [year, month, day],
+        (None, &[_, _, _]) => {
+            return Err(
+                "could have the day or the month first; write the year first, as in 2027-01-22. \
+                 Excel rewrites that in a CSV, so save as .xlsx or format the column as text",
+            );
+        }
+        _ => return Err(UNREADABLE),
+    })
+}

@@ -1,0 +1,114 @@
+//! The rows of an Excel workbook's sheets, with each cell as a CSV would have it.
+
+use std::io::{self, Cursor, Read};
+use std::iter;
+
+use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+
+use super::row::{self, Row};
+
+const UNPACKED_MEGABYTES: u64 = 200;
+/// Excel's own limit.
+const MOST_COLUMNS: usize = 16_384;
+const NOT_A_WORKBOOK: &str =
+    "this is neither a text table nor a sound .xlsx workbook. Save it as CSV";
+
+pub struct Sheet {
+    pub name: String,
+    pub rows: Vec<Row>,
+}
+
+/// Those that a person can see.
+pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
+    check_size(bytes)?;
+    let mut book = Xlsx::new(Cursor::new(bytes)).map_err(|_| NOT_A_WORKBOOK)?;
+    let mut listed = book.sheets_metadata().to_vec();
+    listed.retain(|sheet| {
+        sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet
+    });
+    let (mut sheets, mut room) = (Vec::new(), (UNPACKED_MEGABYTES << 20) as usize);
+    for sheet in listed {
+        let rows = rows(&mut book, &sheet.name, &mut room)?;
+        sheets.push(Sheet {
+            name: sheet.name,
+            rows,
+        });
+    }
+    Ok(sheets)
+}
+
+fn too_large() -> String {
+    format!("the workbook unpacks to more than {UNPACKED_MEGABYTES} MB")
+}
+
+/// The sizes that a zip states need not be true, so it is really unpacked.
+fn check_size(bytes: &[u8]) -> Result<(), String> {
+    let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|_| NOT_A_WORKBOOK)?;
+    let mut room = UNPACKED_MEGABYTES << 20;
+    for index in 0..zip.len() {
+        let part = zip.by_index(index).map_err(|_| NOT_A_WORKBOOK)?;
+        let size = io::copy(&mut part.take(room + 1), &mut io::sink());
+        room = room
+            .checked_sub(size.map_err(|_| NOT_A_WORKBOOK)?)
+            .ok_or_else(too_large)?;
+    }
+    Ok(())
+}
+
+/// `room` is in bytes. Cells may share one long text, or lie far apart.
+fn rows(book: &mut Xlsx<Cursor<&[u8]>>, name: &str, room: &mut usize) -> Result<Vec<Row>, String> {
+    let damaged = |cause: XlsxError| format!("the sheet `{name}` cannot be read: {cause}");
+    let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
+    let mut rows: Vec<Row> = Vec::new();
+    while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
+        let format = reader
+            .styles()
+            .get(style)
+            .and_then(|style| style.number_format.as_ref());
+        let text = text_of(
+            cell.get_value(),
+            format.map_or("", |format| &format.format_code),
+        );
+        let (line, column) = cell.get_position();
+        let (line, column) = (line as usize + 1, (column as usize).min(MOST_COLUMNS));
+        if text.is_empty() {
+            continue;
+        }
+        let row = rows.pop_if(|row| row.line == line);
+        let mut cells = row.map(|row| row.cells).unwrap_or_default();
+        let gap = column.saturating_sub(cells.len());
+        let size = text.len() + (gap + 1) * size_of::<String>();
+        *room = room.checked_sub(size).ok_or_else(too_large)?;
+        cells.extend(iter::repeat_n(String::new(), gap).chain([text]));
+        rows.push(Row { line, cells });
+    }
+    row::collect(rows.into_iter().map(Ok))
+}
+
+fn text_of(value: &DataRef, format: &str) -> String {
+    match value {
+        DataRef::Empty => String::new(),
+        DataRef::SharedString(text) => (*text).into(),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
+            text.clone()
+        }
+        DataRef::Int(number) => number.to_string(),
+        // Excel keeps 85% as 0.85, which must not pass for a mark.
+        DataRef::Float(number) if format.contains('%') => format!("{}%", number * 100.0),
+        DataRef::Float(number) => number.to_string(),
+        DataRef::Bool(truth) => truth.to_string(),
+        DataRef::DateTime(moment) => date_and_time(moment, format),
+        DataRef::Error(error) => error.to_string(),
+    }
+}
+
+/// Only its format tells a bare date from that day's first minute.
+fn date_and_time(moment: &ExcelDateTime, format: &str) -> String {
+    let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
+    let date = format!("{year}-{month:02}-{day:02}");
+    if (hour, minute, second) == (0, 0, 0) && !format.contains(['h', 'H']) {
+        date
+    } else {
+        format!("{date} {hour:02}:{minute:02}:{second:02}")
+    }
+}

@@ -1,0 +1,29 @@
+//! Clearing up when the grader is told to stop.
+
+use std::{io, mem, ptr, thread};
+
+use signal_hook::iterator::Signals;
+use signal_hook::low_level::emulate_default_handler;
+
+use crate::text::remove_temp_folders_and;
+
+pub fn clear_up_when_interrupted() -> io::Result<()> {
+    let wanted = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
+    let mut signals = Signals::new(wanted.into_iter().filter(|&signal| !is_ignored(signal)))?;
+    thread::Builder::new().spawn(move || {
+        for signal in signals.forever() {
+            remove_temp_folders_and(|| drop(emulate_default_handler(signal)));
+        }
+    })?;
+    Ok(())
+}
+
+/// As the hang-up is under `nohup`.
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: the structure is plain numbers, and a null action only asks for the present one.
+    unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        libc::sigaction(signal, ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}

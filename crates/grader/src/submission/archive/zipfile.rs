@@ -1,0 +1,66 @@
+//! Listing a zip, whose files are unpacked only when they are wanted.
+
+use encoding_rs::{Encoding, IBM866};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use zip::ZipArchive;
+use zip::unstable::read::ZipIterable;
+
+use super::capacity::{Capacity, damaged};
+use crate::submission::node::{Content, File, Folder, Node, ReadAndSeek, Zipped};
+use crate::submission::tree;
+use crate::text::{decode, decode_and_name};
+
+const LONGEST_LINK: u64 = 4096;
+
+pub fn list(mut reader: Box<dyn ReadAndSeek>, capacity: &Capacity) -> Result<Folder, String> {
+    // Counted first, since opening a zip loads its whole directory.
+    let counted = ZipIterable::try_new(&mut reader, zip::read::Config::default());
+    capacity.check_listing(0, counted.map_err(damaged)?.len())?;
+    let opened = ZipArchive::new(reader).map_err(damaged)?;
+    let directory = opened.metadata();
+    let archive = Rc::new(RefCell::new(opened));
+    let entries = (0..directory.len()).map(|index| directory.entry(index));
+    let entries: Vec<_> = entries.collect::<Result<_, _>>().map_err(damaged)?;
+    // One name is too short to show its encoding, and all were written by one machine.
+    let mut names = Vec::from_iter(entries.iter().map(|entry| entry.name_raw()));
+    names.retain(|name| str::from_utf8(name).is_err());
+    let encoding = foreign_encoding(&names.join(&b'\n'));
+    let mut top = Folder::new();
+    for (index, entry) in entries.iter().enumerate() {
+        let path = match (str::from_utf8(entry.name_raw()), encoding) {
+            (Ok(path), _) => path.into(),
+            (Err(_), Some(encoding)) => encoding.decode(entry.name_raw()).0,
+            (Err(_), None) => entry.name().map_err(damaged)?,
+        };
+        let content = Content::Zipped(Zipped {
+            archive: Rc::clone(&archive),
+            index,
+        });
+        let file = File {
+            size: entry.size(),
+            content,
+        };
+        let node = if path.ends_with(['/', '\\']) {
+            Node::Folder(Folder::new())
+        } else if entry.encrypted() {
+            Node::Broken("is locked with a password".into())
+        } else if entry.is_symlink() {
+            Node::Link(decode(&file.read_within(LONGEST_LINK).unwrap_or_default()).into())
+        } else {
+            Node::File(file)
+        };
+        tree::insert(&mut top, &path, node);
+    }
+    Ok(top)
+}
+
+/// The encoding of names that are not in the format's own, Western DOS's, which no detector knows.
+/// There an accent stands alone, as in `Müller`, and in other scripts whole words are not ASCII.
+fn foreign_encoding(names: &[u8]) -> Option<&'static Encoding> {
+    let (text, encoding) = decode_and_name(names);
+    let mut runs = text.split(|c: char| c.is_ascii());
+    let has_words = runs.any(|run| run.chars().count() > 1);
+    (has_words && (encoding == IBM866 || !encoding.is_single_byte())).then_some(encoding)
+}
