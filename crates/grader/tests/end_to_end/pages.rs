@@ -227,7 +227,15 @@ fn a_class_without_scores_has_pages(browser: &mut Browser, out: &Path) {
 
 /// Puts markup, a long word and a change of direction in every text of the results.
 fn poison(value: &mut Value, key: &str) {
-    const WORDS_OF_OURS: [&str; 6] = ["verdict", "fault", "bug", "origin", "handed_in", "id"];
+    const WORDS_OF_OURS: [&str; 7] = [
+        "verdict",
+        "fault",
+        "bug",
+        "origin",
+        "handed_in",
+        "id",
+        "kind",
+    ];
     match value {
         Value::String(text) if !WORDS_OF_OURS.contains(&key) => {
             *text += &format!("\u{202e}{HOSTILE}{:w<200}", "")

@@ -12,7 +12,7 @@ import sys
 import threading
 import time
 
-import _multiprocessing
+import _multiprocessing  # type: ignore[import-not-found]
 
 RECURSIVE = 0
 
