@@ -67,6 +67,9 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup default 1.95.0 && rustup target add "$TARGET"
+      # The parsers' grammars are C.
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y musl-tools
       - run: cargo build --release --locked --workspace --target "$TARGET"
       - name: Attach the binaries to the release
         env:

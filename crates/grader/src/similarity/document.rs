@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 
 use super::tokens::{Token, tokens};
 use crate::assignment::Assignment;
-use crate::source::Family;
-use crate::text::decode;
+use crate::source::{MOST_BYTES, Source};
 
 /// How many tokens make a fingerprint: about one line. Fewer would match by chance, and more would
 /// be easy to break.
@@ -68,12 +67,9 @@ impl Document {
                 files: Vec::new(),
                 is_cut_short: false,
             });
-            let text = decode(&file.bytes)
-                .replace("\r\n", "\n")
-                .replace('\r', "\n");
-            let file = File::new(file.path.clone(), text, language.family, room);
+            let file = File::new(&Source::read(file), room);
             room -= file.tokens.len();
-            document.is_cut_short = room == 0;
+            document.is_cut_short |= room == 0 || file.text.len() > MOST_BYTES;
             document.files.push(file);
         }
         documents
@@ -89,8 +85,9 @@ impl Document {
 }
 
 impl File {
-    fn new(path: String, text: String, family: Option<Family>, most_tokens: usize) -> Self {
-        let read: Vec<Token> = tokens(&text, family).take(most_tokens).collect();
+    fn new(source: &Source, most_tokens: usize) -> Self {
+        let mut read = tokens(source);
+        read.truncate(most_tokens);
         let tokens: Vec<u64> = read.iter().map(hash).collect();
         let distances = distances_to_last_use(&read);
         let fingerprints = zip(tokens.windows(WINDOW), distances.windows(WINDOW))
@@ -98,8 +95,8 @@ impl File {
             .collect();
         let lines = read.iter().map(|token| token.line).collect();
         Self {
-            path,
-            text,
+            path: source.path.clone(),
+            text: source.text().into(),
             tokens,
             lines,
             fingerprints,

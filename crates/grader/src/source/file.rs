@@ -1,10 +1,11 @@
 //! A source file as text that can be searched and mended.
 
+use super::grammar::Grammar;
+use super::syntax::{Node, Syntax};
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{Arc, OnceLock};
 
 use encoding_rs::Encoding;
-use regex::{Captures, Regex};
 
 use crate::text::{SourceFile, decode_and_name, with_plain_line_ends};
 
@@ -18,18 +19,24 @@ pub type Edit = (Range<usize>, String);
 pub struct Source {
     pub path: String,
     text: String,
-    code: String,
+    /// Made when first needed, and shared with copies of the same text.
+    parsed: Arc<OnceLock<Parsed>>,
     /// The encoding that it was saved in, if that has one byte to a character.
     single_byte: Option<&'static Encoding>,
 }
 
+#[derive(Debug)]
+struct Parsed {
+    syntax: Syntax,
+    code: String,
+}
+
 impl Source {
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
-        let text = text.into();
         Self {
             path: path.into(),
-            code: without_prose(&text),
-            text,
+            text: text.into(),
+            parsed: Arc::default(),
             single_byte: None,
         }
     }
@@ -53,7 +60,24 @@ impl Source {
 
     /// The text with its comments and literals blanked, so that offsets in one hold in the other.
     pub fn code(&self) -> &str {
-        &self.code
+        &self.parsed().code
+    }
+
+    pub fn syntax(&self) -> &Syntax {
+        &self.parsed().syntax
+    }
+
+    /// The whole file, as a node of its syntax tree.
+    pub fn root(&self) -> Node<'_> {
+        self.syntax().root(&self.text)
+    }
+
+    fn parsed(&self) -> &Parsed {
+        self.parsed.get_or_init(|| {
+            let syntax = Syntax::parse(&self.text, Grammar::of(&self.path));
+            let code = without_prose(&self.text, syntax.root(&self.text));
+            Parsed { syntax, code }
+        })
     }
 
     /// Makes replacements, which are in order and do not overlap.
@@ -64,7 +88,7 @@ impl Source {
         for (range, replacement) in edits.into_iter().rev() {
             self.text.replace_range(range, &replacement);
         }
-        self.code = without_prose(&self.text);
+        self.parsed = Arc::default();
     }
 
     /// Adds lines at the end, where they shift no line that the student wrote.
@@ -88,52 +112,15 @@ impl Source {
     pub fn is_students(&self) -> bool {
         !self.path.starts_with(OURS)
     }
-
-    /// The offset just after the `}` that closes the first `{` from `start` on.
-    pub fn end_of_block(&self, start: usize) -> Option<usize> {
-        let mut depth = 0_usize;
-        for (offset, brace) in self.code[start..].match_indices(['{', '}']) {
-            depth = if brace == "{" {
-                depth + 1
-            } else {
-                depth.checked_sub(1)?
-            };
-            if depth == 0 {
-                return Some(start + offset + 1);
-            }
-        }
-        None
-    }
-
-    /// The matches of `pattern` in the code that lie outside all braces.
-    pub fn at_top_level<'s>(&'s self, pattern: &Regex) -> Vec<Captures<'s>> {
-        let mut outside = Vec::new();
-        let (mut opened, mut closed, mut counted) = (0, 0, 0);
-        for found in pattern.captures_iter(&self.code) {
-            let before = &self.code[counted..found.get_match().start()];
-            opened += before.matches('{').count();
-            closed += before.matches('}').count();
-            counted += before.len();
-            if opened <= closed {
-                outside.push(found);
-            }
-        }
-        outside
-    }
 }
 
-/// Blanks comments, strings and characters as C, C++, Java and Rust write them.
-fn without_prose(text: &str) -> String {
-    static PROSE: LazyLock<Regex> = LazyLock::new(|| {
-        let comments = r"//[^\n]*|/\*.*?\*/";
-        let raw_strings = r##"R"\(.*?\)"|r#".*?"#"##;
-        let literals = r#""(?:\\.|[^"\\])*"|'(?:\\.[0-9a-fA-F{}]*|[^'\\\n])'"#;
-        Regex::new(&format!("(?s){comments}|{raw_strings}|{literals}"))
-            .expect("the pattern is valid")
-    });
-    PROSE
-        .replace_all(text, |found: &Captures| blanked(&found[0]))
-        .into()
+fn without_prose(text: &str, root: Node) -> String {
+    let is_prose = |node: Node| node.is_comment() || node.is_quoted();
+    let mut code = text.to_owned();
+    for node in root.down_to(is_prose).filter(|&node| is_prose(node)) {
+        code.replace_range(node.range(), &blanked(node.text()));
+    }
+    code
 }
 
 /// A space for each byte, with the line breaks kept.
@@ -155,8 +142,11 @@ mod tests {
 
     #[test]
     fn code_has_no_comments_or_literals_and_keeps_its_offsets() {
-        let source = Source::new("a", "a /* é\n */ '\"' b \"\\\"{\" <'c> // }\nd");
-        assert_eq!(words(source.code()).collect::<String>(), "abcd");
+        let source = Source::new(
+            "a.rs",
+            "fn a<'c>() { /* é\n */ b('\"', \"\\\"{\"); // }\nd }",
+        );
+        assert_eq!(words(source.code()).collect::<String>(), "fnacbd");
         assert_eq!(source.code().find('d'), source.text().find('d'));
     }
 }

@@ -1,53 +1,67 @@
 //! The classes in a Java file.
 
-use super::file::{Source, words};
-use crate::text::{path, pattern};
+use super::file::Source;
+use super::syntax::Node;
+use crate::text::path;
 
-pattern!(MAIN = r"\bvoid\s+main\s*\(");
-pattern!(PACKAGE = r"\bpackage\s+([^\s;]+)\s*;");
-pattern!(TYPE = r"\b(public\s+(?:[a-z]+\s+)*?)?(?:class|interface|enum|record)\s+([^\s<({]+)");
+const TYPES: [&str; 4] = [
+    "class_declaration",
+    "interface_declaration",
+    "enum_declaration",
+    "record_declaration",
+];
 
-pub(super) fn main_offset(source: &Source) -> Option<usize> {
-    MAIN.find(source.code()).map(|found| found.start())
+pub(super) fn main(source: &Source) -> Option<Node<'_>> {
+    let mut methods = source.root().find(&["method_declaration"]);
+    methods.find(|method| {
+        name(*method) == Some("main") && method.child("type").map(Node::text) == Some("void")
+    })
+}
+
+fn name(declaration: Node<'_>) -> Option<&str> {
+    declaration.child("name").map(Node::text)
+}
+
+fn top_level_types(source: &Source) -> impl Iterator<Item = Node<'_>> {
+    let outside = source.root().down_to(|node| node.is(&TYPES));
+    outside.filter(|node| node.is(&TYPES))
 }
 
 /// The types that the file declares at its top level.
 pub fn types(source: &Source) -> Vec<&str> {
-    let declared = source.at_top_level(&TYPE).into_iter();
-    declared
-        .filter_map(|found| Some(found.get(2)?.as_str()))
-        .collect()
+    top_level_types(source).filter_map(name).collect()
+}
+
+/// The names of the types around `main`, from the outermost in.
+fn around_main(source: &Source) -> Option<Vec<&str>> {
+    let around = main(source)?.ancestors().filter(|node| node.is(&TYPES));
+    let mut names: Vec<&str> = around.filter_map(name).collect();
+    names.reverse();
+    Some(names)
 }
 
 /// The class that the file must be named for. Beside a `main` that is in no class, every type is
 /// a member of the file's own.
 pub fn public_class(source: &Source) -> Option<String> {
-    if !source.at_top_level(&MAIN).is_empty() {
+    if around_main(source).is_some_and(|around| around.is_empty()) {
         return None;
     }
-    let mut declared = source.at_top_level(&TYPE).into_iter();
-    let class = declared.find(|found| found.get(1).is_some())?[2].to_owned();
-    let is_a_name = words(&class).eq([class.as_str()]);
-    is_a_name.then_some(class)
+    let public = top_level_types(source).find(|class| {
+        let mut modifiers = class.parts().filter(|part| part.is(&["modifiers"]));
+        modifiers.any(|part| part.find(&["public"]).next().is_some())
+    })?;
+    name(public).map(String::from)
 }
 
 /// The full name of the class that holds `main`.
 pub fn main_class(source: &Source) -> String {
-    let main = main_offset(source).unwrap_or(0);
-    let mut around = Vec::new();
-    for found in TYPE.captures_iter(source.code()) {
-        let start = found.get_match().start();
-        if start < main && source.end_of_block(start).is_none_or(|end| end > main) {
-            around.push(found[2].to_owned());
-        }
-    }
-    let class = if around.is_empty() {
-        path::stem(&source.path).into()
-    } else {
-        around.join("$")
+    let class = match around_main(source) {
+        Some(around) if !around.is_empty() => around.join("$"),
+        _ => path::stem(&source.path).into(),
     };
-    match PACKAGE.captures(source.code()) {
-        Some(package) => format!("{}.{class}", &package[1]),
+    let package = source.root().find(&["package_declaration"]).next();
+    match package.and_then(|package| package.parts().last()) {
+        Some(package) => format!("{}.{class}", package.text()),
         None => class,
     }
 }

@@ -5,18 +5,11 @@ use std::ops::Range;
 use super::family::Family;
 use super::file::Source;
 use super::java;
-use crate::text::pattern;
+use super::syntax::Node;
 
-pattern!(
-    C_MAIN =
-        r"(?:\b(void|int|auto|signed|int32_t)\s+)?\b(main|_tmain)\s*\(([^(){};]*)\)[^;{}()]*\{"
-);
-pattern!(RUST_MAIN = r"\bfn\s+(main)\s*\(");
-pattern!(ANY_MAIN = r"\bmain\s*\(");
-
-/// The head of a `main` in C or C++.
+/// A `main` in C or C++.
 pub struct CMain {
-    pub start: usize,
+    pub whole: Range<usize>,
     pub name: Range<usize>,
     /// The type before the name, if there is one.
     pub returns: Option<String>,
@@ -27,28 +20,60 @@ pub fn has_main(source: &Source, family: Option<Family>) -> bool {
     match family {
         Some(Family::C) => !c_mains(source).is_empty(),
         Some(Family::Rust) => !rust_mains(source).is_empty(),
-        Some(Family::Java) => java::main_offset(source).is_some(),
-        Some(Family::Python) | None => ANY_MAIN.is_match(source.text()),
+        Some(Family::Java) => java::main(source).is_some(),
+        Some(Family::Python) | None => false,
     }
 }
 
 /// There may be several, of which `#ifdef` keeps one.
 pub fn c_mains(source: &Source) -> Vec<CMain> {
-    let heads = source.at_top_level(&C_MAIN).into_iter();
-    heads
-        .map(|head| CMain {
-            start: head.get_match().start(),
-            name: head.get(2).map_or(0..0, |name| name.range()),
-            returns: head.get(1).map(|word| word.as_str().to_owned()),
-            takes_arguments: head[3].contains(','),
-        })
+    let is_scope = |node: Node| node.is(&["field_declaration_list", "namespace_definition"]);
+    let names = source.root().down_to(is_scope);
+    names
+        .filter(|name| name.is_name() && ["main", "_tmain"].contains(&name.text()))
+        .filter_map(|name| c_main(source, name))
         .collect()
+}
+
+/// It goes by what stands around the name. A `main` with no type is not in the grammars, and one
+/// with a macro for a loop may parse as a mistake, yet both build.
+fn c_main(source: &Source, name: Node) -> Option<CMain> {
+    let head = name.parent()?;
+    let after = source.code()[name.range().end..].trim_start();
+    let (parameters, rest) = after.strip_prefix('(')?.split_once(')')?;
+    let opening = rest.find(['{', '}', ';', '(', ')'])?;
+    if head.is(&["qualified_identifier"]) || !rest[opening..].starts_with('{') {
+        return None;
+    }
+    let definition = head.parent().filter(|_| head.is(&["function_declarator"]));
+    let returns = definition.and_then(|definition| definition.child("type"));
+    let start = returns.unwrap_or(name).range().start;
+    let body = source.code().len() - rest.len() + opening;
+    Some(CMain {
+        whole: start..end_of_block(source.code(), body),
+        name: name.range(),
+        returns: returns.map(|word| word.text().to_owned()),
+        takes_arguments: parameters.contains(','),
+    })
+}
+
+fn end_of_block(code: &str, opening: usize) -> usize {
+    let mut depth = 0;
+    let closing = code[opening..].find(|c| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        depth == 0
+    });
+    closing.map_or(code.len(), |at| opening + at + 1)
 }
 
 /// The place of the name of each `fn main`.
 pub fn rust_mains(source: &Source) -> Vec<Range<usize>> {
-    let heads = source.at_top_level(&RUST_MAIN).into_iter();
-    heads
-        .filter_map(|head| Some(head.get(1)?.range()))
+    let is_scope = |node: Node| node.is(&["block", "declaration_list"]);
+    let items = source.root().down_to(is_scope);
+    items
+        .filter(|item| item.is(&["function_item"]))
+        .filter_map(|function| function.child("name"))
+        .filter(|name| name.text() == "main")
+        .map(Node::range)
         .collect()
 }

@@ -3,14 +3,12 @@
 use std::ops::Range;
 
 use super::family::is_manifest;
-use super::file::{Source, words};
+use super::file::Source;
+use super::syntax::Node;
 use crate::text::{SourceFile, pattern};
 
-pattern!(INCLUDE = r#"(?m)^[ \t]*(#)[ \t]*include[ \t]*("[^"\n]+"|<[^>\n]+>)"#);
-pattern!(MODULE = r"\bmod\s+([A-Za-z0-9_]+)\s*;");
-pattern!(IMPORT = r"(?m)^[ \t]*(?:from|import)[ \t][^#\n]*");
+// A manifest that does not parse still names its files.
 pattern!(PATH_KEY = r#"path\s*=\s*"([^"\n]*)""#);
-pattern!(PATH_ATTRIBUTE = r#"(?m)^[ \t]*#\[path\s*=\s*"([^"\n]*)""#);
 
 /// One `#include` line.
 #[derive(Clone, Debug)]
@@ -31,48 +29,55 @@ impl Include {
 
 /// The `#include` lines that are not inside a comment.
 pub fn includes(source: &Source) -> Vec<Include> {
-    let mut includes = Vec::new();
-    for found in INCLUDE.captures_iter(source.text()) {
-        if let (Some(hash), Some(name)) = (found.get(1), found.get(2))
-            && source.code()[hash.range()] == *"#"
-        {
-            includes.push(Include {
-                place: name.range(),
-                typed: name.as_str()[1..name.len() - 1].to_owned(),
-                is_quoted: name.as_str().starts_with('"'),
-            });
-        }
-    }
-    includes
+    let directives = source.root().find(&["#include", "preproc_directive"]);
+    directives
+        .filter(|directive| directive.text().ends_with("include"))
+        .filter_map(|directive| include_after(source.text(), directive.range().end))
+        .collect()
+}
+
+/// A header's name is no string: `"lib\util.h"` has no escape in it.
+fn include_after(text: &str, directive_end: usize) -> Option<Include> {
+    let rest = text[directive_end..].trim_start_matches([' ', '\t']);
+    let is_quoted = rest.starts_with('"');
+    let line = rest.strip_prefix(['"', '<'])?.lines().next()?;
+    let (typed, _) = line.split_once(if is_quoted { '"' } else { '>' })?;
+    let start = text.len() - rest.len();
+    Some(Include {
+        place: start..start + typed.len() + 2,
+        typed: typed.into(),
+        is_quoted,
+    })
 }
 
 /// The names of the files that `mod` lines ask for.
 pub fn rust_modules(source: &Source) -> Vec<String> {
-    let declared = MODULE.captures_iter(source.code());
-    declared.map(|found| format!("{}.rs", &found[1])).collect()
+    let modules = source.root().find(&["mod_item"]);
+    modules
+        .filter(|module| module.child("body").is_none())
+        .filter_map(|module| Some(format!("{}.rs", module.child("name")?.text())))
+        .collect()
 }
 
-/// Every word on an `import` line, any of which may be a module.
+/// Every name in an `import`, any of which may be a module.
 pub fn python_imports(source: &Source) -> impl Iterator<Item = &str> {
-    IMPORT
-        .find_iter(source.text())
-        .flat_map(|line| words(line.as_str()))
+    let imports = source
+        .root()
+        .find(&["import_statement", "import_from_statement"]);
+    imports.flat_map(|import| import.find(&["identifier"]).map(Node::text))
 }
 
 /// The paths that a file of any kind names: in `#include` and `mod` lines, or as a `path`.
 pub fn references(file: &SourceFile) -> Vec<String> {
     let source = Source::read(file);
-    let paths = if is_manifest(&file.path) {
-        &PATH_KEY
-    } else {
-        &PATH_ATTRIBUTE
-    };
+    if is_manifest(&file.path) {
+        let keys = PATH_KEY.captures_iter(source.text());
+        return keys.map(|found| found[1].to_owned()).collect();
+    }
     let mut named: Vec<String> = includes(&source).iter().map(Include::path).collect();
     named.extend(rust_modules(&source));
-    named.extend(
-        paths
-            .captures_iter(source.text())
-            .map(|found| found[1].to_owned()),
-    );
+    let attributes = source.root().find(&["attribute"]);
+    let paths = attributes.filter(|attribute| attribute.text().starts_with("path"));
+    named.extend(paths.filter_map(|path| Some(path.child("value")?.text().replace('"', ""))));
     named
 }

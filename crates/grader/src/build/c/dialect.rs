@@ -48,7 +48,7 @@ pub fn settle_main(sources: &mut Sources, path: &str) {
         return;
     };
     let note = match &c_mains(source)[..] {
-        [main, ..] if is_rival => leave_out(source, main),
+        [main, ..] if is_rival => Some(leave_out(source, main)),
         [main] if main.returns.as_deref() == Some("void") => Some(wrap_void(source, main)),
         [main, ..] if main.returns.is_none() => add_return_type(source, main),
         _ => None,
@@ -58,13 +58,13 @@ pub fn settle_main(sources: &mut Sources, path: &str) {
     }
 }
 
-fn leave_out(source: &mut Source, main: &CMain) -> Option<String> {
-    let whole = main.start..source.end_of_block(main.start)?;
+fn leave_out(source: &mut Source, main: &CMain) -> String {
+    let whole = main.whole.clone();
     source.edit(vec![(whole.clone(), blanked(&source.text()[whole]))]);
-    Some(format!(
+    format!(
         "The `main` in {} was left out, since the program has another.",
         source.path
-    ))
+    )
 }
 
 fn wrap_void(source: &mut Source, main: &CMain) -> String {
@@ -82,13 +82,13 @@ fn wrap_void(source: &mut Source, main: &CMain) -> String {
 
 fn add_return_type(source: &mut Source, main: &CMain) -> Option<String> {
     // Anything else on its line may be a type that is not known here.
-    if !source.code()[..main.start]
+    if !source.code()[..main.name.start]
         .trim_end_matches([' ', '\t'])
         .ends_with('\n')
     {
         return None;
     }
-    source.edit(vec![(main.start..main.start, "int ".into())]);
+    source.edit(vec![(main.name.start..main.name.start, "int ".into())]);
     Some("`main` has no return type, and many compilers refuse that. Write `int main`.".into())
 }
 
