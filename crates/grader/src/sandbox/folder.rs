@@ -1,6 +1,6 @@
 //! The folder that a job works in, and the command that starts it there.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, io};
 use walkdir::WalkDir;
@@ -54,7 +54,7 @@ impl Folder {
     }
 
     #[cfg(unix)]
-    pub fn path(&self) -> &Path {
+    pub fn path(&self) -> &std::path::Path {
         &self.path
     }
 
