@@ -11,6 +11,7 @@ mod load;
 mod mistake;
 mod parse;
 pub mod policy;
+mod requirement;
 
 pub use definition::{Assignment, FORMAT};
 pub use draw::new_seed;

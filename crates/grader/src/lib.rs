@@ -16,6 +16,8 @@ pub mod build;
 
 pub mod transcript;
 
+pub mod requirements;
+
 pub mod judges;
 
 pub mod assignment;

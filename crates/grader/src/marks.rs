@@ -6,6 +6,7 @@ mod columns;
 mod groups;
 mod lateness;
 mod register;
+mod requirements;
 mod sheet;
 mod sum;
 pub mod template;
@@ -58,6 +59,8 @@ fn grade(
     add_remarks_on_files(submission, &mut examination);
     let was_graded = examination.error.is_none() && submission.refused.is_none();
 
+    let doubts = requirements::doubts(assignment, &examination);
+    examination.doubts.extend(doubts);
     let mut groups = groups::score_groups(assignment, &mut examination);
     for group in &mut groups {
         if !was_graded {

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use super::group::Group;
 use super::policy::Policy;
+use super::requirement::Required;
 use crate::build::{Builder, Language};
 use crate::judges::AnyJudge;
+use crate::requirements::{Check, Requirement};
 use crate::results::{Bug, Results, Site};
 use crate::sandbox::{Limits, Sandbox};
 use crate::text::SourceFile;
@@ -26,6 +28,7 @@ pub struct Assignment {
     /// By the key of their table, such as `cpp`.
     pub languages: BTreeMap<String, Language>,
     pub groups: Vec<Group>,
+    pub requirements: Vec<Required>,
     pub hints: BTreeMap<Bug, String>,
     /// The share of a failed case's points that it still earns, by the bug that failed it.
     pub partial_credit: BTreeMap<Bug, f64>,
@@ -75,6 +78,19 @@ impl Assignment {
     /// The first of the languages whose sources end as this file does.
     pub fn language_of(&self, path: &str) -> Option<&Language> {
         self.languages.values().find(|language| language.owns(path))
+    }
+
+    /// What to look for in the source.
+    pub fn source_checks(&self) -> Vec<Requirement> {
+        self.requirements
+            .iter()
+            .map(|required| required.requirement.clone())
+            .collect()
+    }
+
+    pub fn forbids_stored_answers(&self) -> bool {
+        let mut all = self.requirements.iter();
+        all.any(|required| matches!(required.requirement.check, Check::NoStoredAnswers))
     }
 
     /// Starts nothing: each toolchain is looked for when a submission first needs it.

@@ -38,6 +38,8 @@ pub enum GroupKind {
     Note,
     /// A person gives the points.
     Manual,
+    /// The requirement of the same name earns the points or, if it is not met, costs this many.
+    Requirement { penalty: f64 },
 }
 
 /// The task of `[group.builds]`, which no judge sees.
@@ -61,7 +63,7 @@ struct WrittenGroup {
     hidden: bool,
 }
 
-struct Points(f64);
+pub(super) struct Points(pub f64);
 
 impl<'de> Deserialize<'de> for Points {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

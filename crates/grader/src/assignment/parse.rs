@@ -14,6 +14,7 @@ use super::group::Group;
 use super::limits::LimitsTable;
 use super::mistake::Mistake;
 use super::policy::Policy;
+use super::requirement::{Required, WrittenRequirement};
 use crate::build::Language;
 use crate::judges::AnyJudge;
 use crate::results::Bug;
@@ -42,6 +43,8 @@ struct Written {
     #[serde(rename = "group")]
     _groups: Vec<IgnoredAny>,
     #[serde(default)]
+    requirement: Vec<Spanned<WrittenRequirement>>,
+    #[serde(default)]
     hints: BTreeMap<Bug, String>,
     #[serde(default)]
     partial_credit: BTreeMap<Bug, Spanned<f64>>,
@@ -67,11 +70,14 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
             .map_err(|message| Mistake::new(language.span(), message))?;
         languages.insert(key, language.into_inner());
     }
+    let mut groups = read_groups(document.get_ref(), &written.judge)?;
+    let requirements = read_requirements(written.requirement, &mut groups)?;
     Ok(Assignment {
         title: written.title.unwrap_or_else(|| name.clone()),
         name: name.clone(),
         folder: written.folder,
-        groups: read_groups(document.get_ref(), &written.judge)?,
+        groups,
+        requirements,
         judge: written.judge,
         run_limits: written.limits.run.or(Limits::RUN),
         build_limits: written.limits.build.or(Limits::BUILD),
@@ -140,4 +146,33 @@ fn read_groups(document: &DeTable<'_>, judge: &AnyJudge) -> Result<Vec<Group>, M
         ));
     }
     Ok(groups)
+}
+
+/// Adds a group for each that is worth points.
+fn read_requirements(
+    written: Vec<Spanned<WrittenRequirement>>,
+    groups: &mut Vec<Group>,
+) -> Result<Vec<Required>, Mistake> {
+    let mut requirements: Vec<Required> = Vec::new();
+    for one in written {
+        let span = one.span();
+        let (required, group) = one
+            .into_inner()
+            .read()
+            .map_err(|advice| Mistake::new(span.clone(), advice))?;
+        let name = &required.requirement.name;
+        let is_a_groups = group.is_some() && groups.iter().any(|group| group.name == *name);
+        if is_a_groups
+            || requirements
+                .iter()
+                .any(|earlier| earlier.requirement.name == *name)
+        {
+            let advice =
+                format!("a group or another requirement is also named `{name}`; rename one");
+            return Err(Mistake::new(span, advice));
+        }
+        groups.extend(group);
+        requirements.push(required);
+    }
+    Ok(requirements)
 }

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::results::Doubt;
-use crate::source::Source;
-use crate::source::{Include, OURS, is_header};
+use crate::source::{Family, Include, OURS, Source, has_main, is_header};
 use crate::text::{SourceFile, path};
 
 #[derive(Clone, Debug, Default)]
@@ -81,6 +80,15 @@ impl Sources {
     /// The sources that the student handed in.
     pub fn own(&self) -> impl Iterator<Item = &Source> {
         self.files.iter().filter(|source| source.is_students())
+    }
+
+    /// Those of them that are part of the program.
+    pub fn own_in_use(&self, family: Family) -> impl Iterator<Item = &Source> {
+        self.own().filter(move |source| match family {
+            Family::C => self.in_use.contains(&source.path),
+            Family::Java | Family::Python => self.units.contains(&source.path),
+            Family::Rust => source.path == self.main || !has_main(source, Some(family)),
+        })
     }
 
     /// The harness's own source file, if the assignment has one.

@@ -81,6 +81,7 @@ fn check(
 /// Leaves only the case's own group, and makes the case count even if it is only worth a note.
 fn narrow_to(assignment: &mut Assignment, case: &Case) {
     assignment.groups.retain(|group| group.name == case.group);
+    assignment.requirements.clear();
     for group in assignment
         .groups
         .iter_mut()
@@ -171,7 +172,9 @@ fn show(args: &Args, results: &Results) -> anyhow::Result<()> {
 fn status(graded: &Graded) -> Status {
     if graded.score.is_none() {
         Status::Trouble
-    } else if graded.examination.failures().next().is_some() {
+    } else if graded.examination.failures().next().is_some()
+        || graded.costly_requirement().is_some()
+    {
         Status::FaultFound
     } else {
         Status::Fine

@@ -9,6 +9,7 @@ use super::{doubts, explain};
 use crate::assignment::Assignment;
 use crate::build::{BuildError, Builder, Program, Sources, Variant};
 use crate::judges::{Case, Judgement, Runner};
+use crate::requirements::{self, Behaviour};
 use crate::results::{Bug, Doubt, Examination, Finding, Verdict};
 use crate::sandbox::{Sandbox, SandboxError};
 use crate::submission::Submission;
@@ -112,6 +113,13 @@ impl<'a> Examiner<'a> {
             Ok(Err(error)) => return self.grader_error(&error.to_string()),
             Err(_) => return self.grader_error("the grader failed; please report this"),
         };
+        if examination.requirements.is_empty() {
+            let checks = self.assignment.source_checks();
+            let untold = checks
+                .iter()
+                .map(|check| check.untold("there is no source to read"));
+            examination.requirements = untold.collect();
+        }
         let Examination { doubts, cases, .. } = &mut examination;
         doubts.extend(doubts::doubts(self.cases, cases));
         if doubts.is_empty() {
@@ -137,10 +145,26 @@ impl<'a> Examiner<'a> {
 
     fn build_and_run(&self, sources: &Sources) -> Result<Examination, ExamineError> {
         let build = self.builder.build(sources, Variant::Optimised)?;
+        let mut behaviour = Behaviour {
+            builds: build.program.is_ok(),
+            unlisted_failure: None,
+        };
         let mut examination = match &build.program {
-            Ok(program) => self.run(program, sources, !build.messages.is_empty())?,
+            Ok(program) => {
+                let mut runner = self.runner(program);
+                let mut judgement = self.run(&mut runner, sources, !build.messages.is_empty())?;
+                behaviour.unlisted_failure = judgement.unlisted_failure.take();
+                examination_of(judgement, runner.hit_wall_limit)
+            }
             Err(reason) => self.unbuilt(reason),
         };
+        let family = self.assignment.languages[&sources.language].family;
+        examination.requirements = requirements::check(
+            &self.assignment.source_checks(),
+            sources,
+            family,
+            &behaviour,
+        );
         examination.compiler_messages = build.messages;
         examination.notes.splice(0..0, build.notes);
         examination.doubts.splice(0..0, build.doubts);
@@ -149,12 +173,11 @@ impl<'a> Examiner<'a> {
 
     fn run(
         &self,
-        program: &Program,
+        runner: &mut Sandboxed,
         sources: &Sources,
         has_warnings: bool,
-    ) -> Result<Examination, ExamineError> {
-        let mut runner = self.runner(program);
-        let mut judgement = self.judge(&mut runner)?;
+    ) -> Result<Judgement, ExamineError> {
+        let mut judgement = self.judge(runner)?;
         if !judgement
             .results()
             .any(|case| case.finding.verdict.is_answer())
@@ -176,7 +199,7 @@ impl<'a> Examiner<'a> {
                 &mut judgement,
             )?;
         }
-        Ok(examination_of(judgement, runner.hit_wall_limit))
+        Ok(judgement)
     }
 
     fn judge(&self, runner: &mut Sandboxed) -> Result<Judgement, SandboxError> {

@@ -34,6 +34,7 @@ impl<'a> Sandboxed<'a> {
             time_scale: program.time_scale(),
             kept_bytes,
             misfits: program.misfits().to_vec(),
+            tries_unlisted: assignment.forbids_stored_answers(),
         };
         Self {
             assignment,

@@ -14,6 +14,8 @@ pub struct Judgement {
     pub convention: Option<String>,
     pub notes: Vec<String>,
     pub doubts: Vec<Doubt>,
+    /// What went wrong in a case that is not listed, where all that are went right.
+    pub unlisted_failure: Option<String>,
     /// Whether these cases might be judged otherwise, if the assignment's others were run as well.
     pub depends_on_other_cases: bool,
 }

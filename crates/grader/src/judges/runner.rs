@@ -62,6 +62,8 @@ pub struct Conditions {
     pub kept_bytes: usize,
     /// The parts of the harness that had to be left out of the program.
     pub misfits: Vec<Misfit>,
+    /// Whether a program that passes every case is also given some that are not listed.
+    pub tries_unlisted: bool,
 }
 
 impl Conditions {

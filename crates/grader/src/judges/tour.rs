@@ -17,6 +17,7 @@ mod reply;
 mod settings;
 mod tables;
 mod trials;
+mod unlisted;
 
 use super::cases::{Case, CaseSet};
 use super::judge::{GroupTable, Judge, TableError};
@@ -148,7 +149,11 @@ impl TourJudge {
                 .zip(&judged)
                 .all(|(trial, case)| credit::is_sure(trial.case.task, &case.result, &answers)),
             cases: judged,
+            unlisted_failure: None,
         };
+        if program.conditions().tries_unlisted && !judgement.results().any(CaseResult::is_failure) {
+            judgement.unlisted_failure = unlisted::failure(program, &findings, cases)?;
+        }
         judgement.notes.extend(withheld);
         if let Some(seen) = remarks::unread_input(&habits, &answers) {
             judgement.notes.push(format!("Your program {seen}."));

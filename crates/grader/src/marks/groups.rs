@@ -1,5 +1,6 @@
 //! The points that each group's cases earn.
 
+use super::requirements;
 use super::sum::round;
 use crate::assignment::{Assignment, Group, GroupKind};
 use crate::results::{Bug, CaseResult, Examination, GroupScore, Verdict};
@@ -15,7 +16,7 @@ pub(super) fn score_groups(
         if group.kind == GroupKind::Note {
             turn_into_notes(group, examination);
         } else {
-            scores.push(score_group(assignment, group, &mut examination.cases));
+            scores.push(score_group(assignment, group, examination));
         }
     }
     let notes = partial_credit_notes(assignment, &examination.cases);
@@ -23,9 +24,17 @@ pub(super) fn score_groups(
     scores
 }
 
-fn score_group(assignment: &Assignment, group: &Group, cases: &mut [CaseResult]) -> GroupScore {
+fn score_group(
+    assignment: &Assignment,
+    group: &Group,
+    examination: &mut Examination,
+) -> GroupScore {
     let (mut all, mut scored, mut passed, mut partial) = (0, 0, 0, 0.0);
-    for case in cases.iter_mut().filter(|case| case.group == group.name) {
+    for case in examination
+        .cases
+        .iter_mut()
+        .filter(|case| case.group == group.name)
+    {
         case.scored &= !is_excused(group, case);
         all += 1;
         scored += usize::from(case.scored);
@@ -40,6 +49,9 @@ fn score_group(assignment: &Assignment, group: &Group, cases: &mut [CaseResult])
     let score = match group.kind {
         GroupKind::Penalty(penalty) => Some(-penalty * share((scored - passed) as f64, all)),
         GroupKind::Manual => None,
+        GroupKind::Requirement { penalty } => {
+            Some(requirements::points_for(group, penalty, examination))
+        }
         GroupKind::Shared | GroupKind::Note => {
             Some(group.points * share(passed as f64 + partial, scored))
         }
@@ -53,6 +65,7 @@ fn score_group(assignment: &Assignment, group: &Group, cases: &mut [CaseResult])
         scored,
         hidden: group.hidden,
         manual: group.kind == GroupKind::Manual,
+        requirement: matches!(group.kind, GroupKind::Requirement { .. }),
         hint: group.hint.clone(),
     }
 }

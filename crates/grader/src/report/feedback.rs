@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::results::RequirementResult;
 use crate::results::{Bug, CaseResult, Graded, GroupScore, Ignored, Results, ScoreStep, Verdict};
 use crate::text::shell_word;
 
@@ -18,6 +19,7 @@ pub struct Feedback {
     /// Empty if the work could not be graded.
     pub groups: Vec<GroupScore>,
     pub steps: Vec<ScoreStep>,
+    pub requirements: Vec<RequirementResult>,
     pub comments: Vec<String>,
     pub convention: Option<String>,
     pub notes: Vec<String>,
@@ -66,6 +68,14 @@ impl Feedback {
                 .map(only_the_score_if_hidden)
                 .collect(),
             steps: graded.steps.clone(),
+            requirements: examination
+                .requirements
+                .iter()
+                .map(|result| RequirementResult {
+                    unsure: None,
+                    ..result.clone()
+                })
+                .collect(),
             comments: graded.comments.clone(),
             convention: examination.convention.clone(),
             notes: examination.notes.clone(),

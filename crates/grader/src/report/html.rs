@@ -108,6 +108,7 @@ impl Pages {
             row => Serde(Row::new(place, graded)),
             groups => Serde(shown_groups(graded)),
             steps => Serde(&graded.steps),
+            requirements => Serde(&graded.examination.requirements),
             comments => Serde(&graded.comments),
             ignored => Serde(&graded.ignored),
             notes => Serde(&graded.examination.notes),

@@ -27,7 +27,7 @@ pub enum Detail {
 }
 
 pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
-    let mut paragraphs = vec![heading(feedback), groups(feedback)];
+    let mut paragraphs = vec![heading(feedback), groups(feedback), requirements(feedback)];
     paragraphs.push(list("From your marker", feedback.comments.clone()));
     paragraphs.push(list("Notes", notes(feedback)));
     if !feedback.compiler_messages.is_empty() {
@@ -150,6 +150,9 @@ fn group_points(group: &GroupScore) -> String {
 fn group_cases(group: &GroupScore) -> String {
     match group {
         GroupScore { manual: true, .. } => "marked by a person".into(),
+        GroupScore {
+            requirement: true, ..
+        } => "read from the source".into(),
         GroupScore { hidden: true, .. } => "hidden cases".into(),
         GroupScore { scored: 0, .. } => "no effect on the score".into(),
         _ => format!(
@@ -158,6 +161,22 @@ fn group_cases(group: &GroupScore) -> String {
             counted(group.scored, "case")
         ),
     }
+}
+
+fn requirements(feedback: &Feedback) -> String {
+    if feedback.requirements.is_empty() {
+        return String::new();
+    }
+    let mut text = format!("{HEADING}In the source{HEADING:#}\n");
+    for result in &feedback.requirements {
+        let mark = result.met.map_or("?".into(), tick_or_cross);
+        text += &format!(
+            "{mark} {}: {}\n",
+            one_line(&result.title),
+            one_line(&result.seen())
+        );
+    }
+    text
 }
 
 fn notes(feedback: &Feedback) -> Vec<String> {

@@ -135,6 +135,16 @@ pub enum Doubt {
     ReadsOnWhenStuck,
     NoGameFollowed,
 
+    // The source.
+    RequirementUnmet {
+        title: String,
+        seen: String,
+    },
+    RequirementUntold {
+        title: String,
+        seen: String,
+    },
+
     // Lateness.
     TimeUnknown,
     LateByUnknownTime,
@@ -191,6 +201,7 @@ impl Doubt {
         match self {
             Self::Unexplained { .. } => share < 0.5,
             Self::OtherProgram { .. } => share < 1.0,
+            Self::RequirementUnmet { .. } => share > 0.0,
             _ => true,
         }
     }
@@ -367,6 +378,10 @@ impl fmt::Display for Doubt {
             Self::NoGameFollowed => f.write_str(
                 "No game could be followed to its end: it may read its moves in another way.",
             ),
+            Self::RequirementUnmet { title, seen } => write!(f, "\"{title}\" is not met: {seen}."),
+            Self::RequirementUntold { title, seen } => {
+                write!(f, "It is not clear whether \"{title}\" is met: {seen}.")
+            }
             Self::TimeUnknown => {
                 f.write_str("The time of handing in is not known. Give its handed_in or days_late.")
             }

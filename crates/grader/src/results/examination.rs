@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::doubt::Doubt;
 use super::finding::{Exchange, Finding};
+use super::requirement::RequirementResult;
 use super::verdict::Bug;
 
 /// All that was found in one submission.
@@ -22,6 +23,8 @@ pub struct Examination {
     /// What went wrong with the grader or the machine.
     pub error: Option<String>,
     pub cases: Vec<CaseResult>,
+    #[serde(default)]
+    pub requirements: Vec<RequirementResult>,
     /// Whether a busy machine may have shaped a verdict, so that this must not be cached.
     #[serde(skip)]
     pub unrepeatable: bool,

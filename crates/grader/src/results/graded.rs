@@ -58,6 +58,11 @@ pub struct Graded {
 }
 
 impl Graded {
+    /// The first requirement that cost points.
+    pub fn costly_requirement(&self) -> Option<&GroupScore> {
+        let mut requirements = self.groups.iter().filter(|group| group.requirement);
+        requirements.find(|group| group.score.is_some_and(|score| score < group.max_score))
+    }
     /// Whether it needs review for more than the marks that a person gives to everyone.
     pub fn is_doubtful(&self) -> bool {
         self.examination
@@ -81,6 +86,9 @@ pub struct GroupScore {
     pub hidden: bool,
     /// Whether a person gives these points.
     pub manual: bool,
+    /// Whether the points are for the requirement of this name, and not for cases.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub requirement: bool,
     pub hint: Option<String>,
 }
 

@@ -174,6 +174,12 @@ impl<'s> Node<'s> {
         self.children().find(|node| node.field() == field)
     }
 
+    /// The next of its parent's children.
+    pub fn next(self) -> Option<Self> {
+        let next = self.entry().end;
+        (next < self.parent()?.entry().end).then(|| self.at(next))
+    }
+
     /// Itself and all its descendants, in the order of the text.
     pub fn all(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
         (self.index..self.entry().end).map(move |index| self.at(index))

@@ -13,6 +13,7 @@ mod manual;
 mod marks;
 mod players;
 mod printing;
+mod requirements;
 mod scripts;
 mod similarity;
 mod solvers;

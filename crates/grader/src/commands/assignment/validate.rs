@@ -12,7 +12,7 @@ use crate::commands::output::{Status, print};
 use crate::commands::waiting::with_progress;
 use crate::examine::{Examiner, Keep};
 use crate::marks::score;
-use crate::results::{CaseResult, Examination, Verdict};
+use crate::results::{CaseResult, Examination, Graded, Verdict};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
 use crate::text::{counted, one_line, points, printable};
@@ -87,12 +87,17 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     );
     let mut statuses = vec![Status::Fine];
     for (sample, examination) in samples.iter().zip(examinations) {
-        if sample.role == Role::ModelAnswer && examination.error.is_none() {
-            let doubts = sample.submission.doubts.iter().chain(&examination.doubts);
+        let graded = score(&assignment, &sample.submission, examination);
+        if sample.role == Role::ModelAnswer && graded.score.is_some() {
+            let doubts = graded
+                .examination
+                .doubts
+                .iter()
+                .filter(|doubt| !doubt.is_routine());
             warnings
                 .extend(doubts.map(|doubt| format!("{} would go to review: {doubt}", sample.name)));
         }
-        let (status, verdict) = assess(&assignment, sample.role, examination);
+        let (status, verdict) = assess(sample.role, &graded);
         text += &format!(
             "{} {} {verdict}\n",
             if status == Status::Fine { '✓' } else { '✗' },
@@ -123,11 +128,11 @@ fn starters(assignment: &Assignment) -> std::io::Result<Vec<Sample>> {
 }
 
 /// Whether a sample did as it should, and the rest of a sentence that begins with its name.
-fn assess(assignment: &Assignment, role: Role, examination: Examination) -> (Status, String) {
-    if let Some(error) = &examination.error {
+fn assess(role: Role, graded: &Graded) -> (Status, String) {
+    if let Some(error) = &graded.examination.error {
         return (Status::Trouble, format!("could not be tried: {error}"));
     }
-    let graded = score(assignment, &Submission::default(), examination);
+
     let automatic: f64 = graded
         .groups
         .iter()
@@ -142,6 +147,10 @@ fn assess(assignment: &Assignment, role: Role, examination: Examination) -> (Sta
     let compiler_messages = &graded.examination.compiler_messages;
     let failed: Vec<&CaseResult> = graded.examination.failures().collect();
     match (role, failed.first()) {
+        (Role::ModelAnswer, None) if let Some(group) = graded.costly_requirement() => (
+            Status::FaultFound,
+            format!("gets {marks}, and does not meet `{}`", group.name),
+        ),
         (Role::ModelAnswer, None) => (Status::Fine, format!("gets full marks: {marks}")),
         (Role::Starter, None) => (
             Status::FaultFound,

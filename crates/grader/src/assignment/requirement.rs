@@ -1,0 +1,141 @@
+//! `[[requirement]]`: something to look for in the source, and what hangs on it.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::group::{Group, GroupKind, Points};
+use crate::requirements::{Check, Queries, Requirement};
+use crate::source::{Grammar, words};
+use crate::text::is_one_word;
+
+/// A requirement, with whether a person is asked when it is not met. Its points are a [`Group`] of
+/// the same name.
+#[derive(Clone, Debug)]
+pub struct Required {
+    pub requirement: Requirement,
+    pub asks: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WrittenRequirement {
+    name: String,
+    title: Option<String>,
+    check: Kind,
+    #[serde(rename = "type")]
+    type_name: Option<String>,
+    side: Option<u16>,
+    names: Option<Vec<String>>,
+    query: Option<BTreeMap<Grammar, String>>,
+    forbid: Option<bool>,
+    #[serde(default)]
+    ask: bool,
+    points: Option<Points>,
+    penalty: Option<Points>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Kind {
+    Recursion,
+    Type,
+    Array,
+    Forbidden,
+    NoStoredAnswers,
+    Query,
+}
+
+impl WrittenRequirement {
+    /// With its group, if it is worth points.
+    pub fn read(mut self) -> Result<(Required, Option<Group>), String> {
+        if !is_one_word(&self.name) {
+            return Err(
+                "a requirement's name is one word of letters, digits, `-` and `_`; \
+                        put the rest in `title`"
+                    .into(),
+            );
+        }
+        let requirement = Requirement {
+            check: self.take_check()?,
+            title: self.title.take().unwrap_or_else(|| self.name.clone()),
+            name: self.name.clone(),
+        };
+        if let Some(key) = self.spare_key() {
+            return Err(format!("this `check` has no use for `{key}`; remove it"));
+        }
+        let group = self.group(&requirement)?;
+        Ok((
+            Required {
+                requirement,
+                asks: self.ask,
+            },
+            group,
+        ))
+    }
+
+    fn take_check(&mut self) -> Result<Check, String> {
+        Ok(match self.check {
+            Kind::Recursion => Check::Recursion,
+            Kind::NoStoredAnswers => Check::NoStoredAnswers,
+            Kind::Type => Check::Type(
+                self.type_name
+                    .take()
+                    .ok_or("give the type's name, such as `type = \"TourBoard\"`")?,
+            ),
+            Kind::Array => Check::Array(
+                self.side
+                    .take()
+                    .ok_or("give the array's side, such as `side = 15`")?
+                    .into(),
+            ),
+            Kind::Forbidden => {
+                let names = self.names.take().filter(|names| {
+                    !names.is_empty() && names.iter().all(|name| words(name).next().is_some())
+                });
+                Check::Forbidden(
+                    names.ok_or("list what is forbidden, such as `names = [\"system\"]`")?,
+                )
+            }
+            Kind::Query => {
+                let queries = self.query.take().filter(|queries| !queries.is_empty());
+                let queries = queries.ok_or("give a query for each language, such as `query.cpp = \"(goto_statement) @here\"`")?;
+                Check::Query(Queries::new(queries, self.forbid.take().unwrap_or(false))?)
+            }
+        })
+    }
+
+    /// One that the check did not take.
+    fn spare_key(&self) -> Option<&'static str> {
+        let given = [
+            ("type", self.type_name.is_some()),
+            ("side", self.side.is_some()),
+            ("names", self.names.is_some()),
+            ("query", self.query.is_some()),
+            ("forbid", self.forbid.is_some()),
+        ];
+        given
+            .into_iter()
+            .find_map(|(key, is_given)| is_given.then_some(key))
+    }
+
+    fn group(&self, requirement: &Requirement) -> Result<Option<Group>, String> {
+        let (points, penalty) = match (&self.points, &self.penalty) {
+            (Some(_), Some(_)) => {
+                return Err("a requirement has `points` or `penalty`, not both".into());
+            }
+            (Some(points), None) => (points.0, 0.0),
+            (None, Some(penalty)) => (0.0, penalty.0),
+            (None, None) => (0.0, 0.0),
+        };
+        Ok((points + penalty > 0.0).then(|| Group {
+            name: requirement.name.clone(),
+            title: requirement.title.clone(),
+            points,
+            hint: None,
+            hidden: false,
+            kind: GroupKind::Requirement { penalty },
+            pools: Vec::new(),
+        }))
+    }
+}

@@ -1,0 +1,128 @@
+//! An array for the board, whose size is fixed when the program is written.
+
+use super::code::Code;
+use super::outcome::Outcome;
+use crate::source::{Constants, Node, Source};
+
+/// An array, or something that serves as one.
+struct Table<'s> {
+    source: &'s Source,
+    node: Node<'s>,
+    /// Each that is a constant.
+    sides: Vec<Option<i64>>,
+}
+
+pub fn check(code: &Code, side: i64) -> Outcome {
+    let constants = Constants::of(&Vec::from_iter(&code.sources.files));
+    let mut tables = Vec::new();
+    for definition in code.reached().map(|item| item.definition) {
+        for node in definition.own_nodes() {
+            let sides = sides(node, &constants);
+            if !sides.is_empty() {
+                tables.push(Table {
+                    source: definition.source,
+                    node,
+                    sides,
+                });
+            }
+        }
+    }
+    let grids = tables.iter().filter(|table| table.may_be_a_board());
+    let grid = grids.min_by_key(|table| table.sides.iter().all(Option::is_some));
+    let (outcome, table) = match (tables.iter().find(|table| table.holds(side)), grid) {
+        (Some(table), _) => (
+            Outcome::met(format!("a fixed array of {}", table.size())),
+            table,
+        ),
+        (None, Some(table)) if table.sides.contains(&None) => {
+            let message = format!(
+                "this table gets its size while the program runs, and is no fixed array of {side} by {side}"
+            );
+            (Outcome::unmet(message), table)
+        }
+        (None, Some(table)) => (
+            Outcome::unmet(format!(
+                "this array of {} is smaller than {side} by {side}",
+                table.size()
+            )),
+            table,
+        ),
+        (None, None) => {
+            return Outcome::unmet(format!("there is no fixed array of {side} by {side}"));
+        }
+    };
+    outcome.at(table.source, table.node.line())
+}
+
+impl Table<'_> {
+    fn holds(&self, side: i64) -> bool {
+        match self.sides[..] {
+            // A longer one is more likely a buffer for text.
+            [Some(squares)] => squares == side * side,
+            [Some(rows), Some(cols)] => rows.min(cols) >= side,
+            _ => false,
+        }
+    }
+
+    /// A table of the eight moves is none.
+    fn may_be_a_board(&self) -> bool {
+        self.sides.len() == 2 && !self.sides.contains(&Some(2))
+    }
+
+    fn size(&self) -> String {
+        Vec::from_iter(self.sides.iter().flatten().map(i64::to_string)).join(" by ")
+    }
+}
+
+/// Empty for what is no table.
+fn sides(node: Node, constants: &Constants) -> Vec<Option<i64>> {
+    if node.is(&["array_creation_expression"]) {
+        let sides = node.find(&["dimensions_expr"]);
+        return sides.map(|side| constants.value(side)).collect();
+    }
+    let levels = std::iter::successors(level(node), |outer| level(outer.element?));
+    levels
+        .take(3)
+        .map(|level| constants.value(level.length?))
+        .collect()
+}
+
+/// One dimension of a table.
+struct Level<'s> {
+    length: Option<Node<'s>>,
+    element: Option<Node<'s>>,
+}
+
+fn level(node: Node) -> Option<Level> {
+    let (length, element) = match node.kind() {
+        // `int board[15][15]`
+        "array_declarator" => (node.child("size"), node.child("declarator")),
+        // `[[u8; 15]; 15]` and `[[0; 15]; 15]`
+        "array_type" | "array_expression" => (Some(node.child("length")?), node.parts().next()),
+        // `[0] * 15`
+        "binary_operator" => (
+            node.child("right"),
+            node.child("left")
+                .filter(|left| left.is(&["list"]))?
+                .parts()
+                .next(),
+        ),
+        // `[row for _ in range(15)]`
+        "list_comprehension" => {
+            let range = node.parts().nth(1)?.child("right")?.child("arguments")?;
+            (range.parts().last(), node.child("body"))
+        }
+        "type_descriptor" => return level(node.child("type")?),
+        "qualified_identifier" => return level(node.child("name")?),
+        "template_type" | "generic_type" => {
+            let mut arguments = node.parts().nth(1)?.parts();
+            match (node.last_name()?.text(), arguments.next()) {
+                ("array", element) => (arguments.next(), element),
+                ("vector" | "Vec", element) => (None, element),
+                _ => return None,
+            }
+        }
+        _ => return None,
+    };
+    Some(Level { length, element })
+}

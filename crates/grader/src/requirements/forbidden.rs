@@ -1,0 +1,67 @@
+//! Calls and imports that the handout rules out.
+
+use super::code::Code;
+use super::outcome::Outcome;
+use crate::source::{Mention, Node, Receiver, words};
+
+const IMPORTS: [&str; 5] = [
+    "preproc_include",
+    "use_declaration",
+    "import_declaration",
+    "import_statement",
+    "import_from_statement",
+];
+
+pub fn check(code: &Code, names: &[String]) -> Outcome {
+    let mut uses = names.iter().filter_map(|name| first_use(code, name));
+    uses.next()
+        .unwrap_or_else(|| Outcome::met("nothing forbidden is called or imported"))
+}
+
+fn first_use(code: &Code, name: &str) -> Option<Outcome> {
+    let path: Vec<&str> = words(name).collect();
+    for file in &code.files {
+        if let Some(import) = file
+            .root()
+            .find(&IMPORTS)
+            .find(|import| imports(*import, &path))
+        {
+            return Some(Outcome::unmet(format!("`{name}` is imported")).at(file, import.line()));
+        }
+    }
+    code.items.iter().find_map(|item| {
+        let call = item
+            .mentions
+            .iter()
+            .find(|mention| calls(code, mention, &path))?;
+        Some(
+            Outcome::unmet(format!("`{name}` is called"))
+                .at(item.definition.source, call.node.line()),
+        )
+    })
+}
+
+/// `use std::{fs, thread}` has `std::thread`, so the parts need only come in order. The student's
+/// own headers are no library.
+fn imports(import: Node, path: &[&str]) -> bool {
+    let names = import
+        .all()
+        .filter(|node| node.is_name() || node.is(&["system_lib_string"]));
+    let mut parts = names.flat_map(|name| words(name.text()));
+    path.iter().all(|wanted| parts.any(|part| part == *wanted))
+}
+
+/// A function that the student wrote is their own, whatever it is called.
+fn calls(code: &Code, mention: &Mention, path: &[&str]) -> bool {
+    let Some((&name, scopes)) = path.split_last() else {
+        return false;
+    };
+    let is_meant = match (mention.receiver, scopes.last()) {
+        (Receiver::Scope(scope) | Receiver::Object(scope), Some(wanted)) => {
+            words(scope).last() == Some(wanted)
+        }
+        (Receiver::Scope("std"), None) => true,
+        _ => !code.defines(name),
+    };
+    mention.is_call && mention.name == name && is_meant
+}

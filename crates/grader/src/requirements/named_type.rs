@@ -1,0 +1,88 @@
+//! A type of a given name, whose data the program works with.
+
+use std::collections::HashSet;
+
+use super::code::{Code, Item};
+use super::outcome::Outcome;
+use crate::source::{Defines, Definition, Receiver, is_declared};
+use crate::text::squash;
+
+/// `tour_board` passes for `TourBoard`, as C would spell it.
+pub fn check(code: &Code, name: &str) -> Outcome {
+    let named = code.items.iter().filter(|item| {
+        item.definition.kind == Defines::Type && squash(item.definition.name) == squash(name)
+    });
+    let best = named
+        .map(|item| of_one(code, item))
+        .max_by_key(|outcome| outcome.met);
+    best.unwrap_or_else(|| Outcome::unmet(format!("no type is called `{name}`")))
+}
+
+fn of_one(code: &Code, item: &Item) -> Outcome {
+    let Definition {
+        name, source, node, ..
+    } = item.definition;
+    let fields = fields(code, item.definition);
+    let outcome = if !item.is_reached {
+        Outcome::unmet(format!(
+            "`{name}` is defined, but the program never uses it"
+        ))
+    } else if is_made_of_another(item.definition)
+        || code.reached().any(|user| works_with(user, name, &fields))
+    {
+        Outcome::met(format!("`{name}` is defined and used"))
+    } else if fields.is_empty() {
+        Outcome::unmet(format!("`{name}` holds no data"))
+    } else {
+        Outcome::unmet(format!(
+            "a `{name}` is made, but nothing that the program calls uses its data"
+        ))
+    };
+    outcome.at(source, node.line())
+}
+
+/// An alias, a derived class or a tuple has no fields of its own to look for.
+fn is_made_of_another(class: Definition) -> bool {
+    let body = class.node.all().find(|node| node.field() == "body");
+    body.is_none_or(|body| body.is(&["ordered_field_declaration_list"]))
+        || class
+            .node
+            .children()
+            .any(|part| part.is(&["base_class_clause", "superclass"]))
+}
+
+fn fields<'s>(code: &Code<'s>, class: Definition<'s>) -> HashSet<&'s str> {
+    // `typedef struct board { ... } TourBoard` has its fields in another type's body.
+    let members = class
+        .node
+        .find(&["field_identifier"])
+        .chain(class.own_nodes());
+    let declared = members.filter(|node| node.is_name() && is_declared(*node));
+    let mut fields: HashSet<&str> = declared.map(|node| node.text()).collect();
+    // Python's are made by giving them a value.
+    let methods = code
+        .items
+        .iter()
+        .filter(|item| item.definition.owner == Some(class.name));
+    let own = methods
+        .flat_map(|method| &method.mentions)
+        .filter(|mention| mention.receiver == Receiver::Own);
+    fields.extend(
+        own.filter(|mention| !mention.is_call)
+            .map(|mention| mention.name),
+    );
+    fields.remove(class.name);
+    fields
+}
+
+fn works_with(user: &Item, class: &str, fields: &HashSet<&str>) -> bool {
+    let function = user.definition;
+    let is_member = function.owner == Some(class);
+    let mut data = user
+        .mentions
+        .iter()
+        .filter(|mention| !mention.is_call && fields.contains(mention.name));
+    function.kind != Defines::Type
+        && !function.is_constructor()
+        && data.any(|mention| is_member || matches!(mention.receiver, Receiver::Object(_)))
+}

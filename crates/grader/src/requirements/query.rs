@@ -1,0 +1,96 @@
+//! An instructor's own tree-sitter query.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use tree_sitter::{Query, QueryCursor, QueryCursorOptions, QueryCursorState, StreamingIterator};
+
+use super::code::Code;
+use super::outcome::Outcome;
+use crate::source::{Grammar, Source};
+
+/// The search reports after every hundred steps.
+const MOST_REPORTS: usize = 50_000;
+const MOST_OPEN_MATCHES: u32 = 256;
+
+#[derive(Clone, Debug)]
+pub struct Queries {
+    by_grammar: BTreeMap<Grammar, String>,
+    /// Whether a match fails the requirement.
+    forbids: bool,
+}
+
+struct TooCostly;
+
+impl Queries {
+    pub fn new(by_grammar: BTreeMap<Grammar, String>, forbids: bool) -> Result<Self, String> {
+        for (grammar, text) in &by_grammar {
+            let query = Query::new(grammar.language(), text)
+                .map_err(|error| format!("the {grammar:?} query is wrong. {error}"))?;
+            if query.capture_names().is_empty() {
+                return Err(format!(
+                    "the {grammar:?} query needs a capture, such as `@here`, to say which line to show"
+                ));
+            }
+        }
+        Ok(Self {
+            by_grammar,
+            forbids,
+        })
+    }
+
+    pub(super) fn check(&self, code: &Code) -> Outcome {
+        let grammar = Grammar::of(&code.sources.main);
+        let text = self.by_grammar.get(&grammar);
+        let Some(query) = text.and_then(|text| Query::new(grammar.language(), text).ok()) else {
+            return Outcome::untold("the assignment has no query for this language");
+        };
+        for file in &code.files {
+            match first_match(&query, grammar, file) {
+                Ok(None) => {}
+                Ok(Some(line)) if self.forbids => {
+                    return Outcome::unmet("this is not allowed").at(file, line);
+                }
+                Ok(Some(line)) => return Outcome::met("this is what was asked for").at(file, line),
+                Err(TooCostly) => {
+                    return Outcome::untold("the code is too large for this search").at(file, 1);
+                }
+            }
+        }
+        let outcome = if self.forbids {
+            Outcome::met
+        } else {
+            Outcome::unmet
+        };
+        outcome("nothing of the kind is in the code")
+    }
+}
+
+/// Its line.
+fn first_match(query: &Query, grammar: Grammar, file: &Source) -> Result<Option<usize>, TooCostly> {
+    let tree = grammar.parse(file.text()).ok_or(TooCostly)?;
+    let mut reports = 0;
+    let mut count = |_: &QueryCursorState| {
+        reports += 1;
+        match reports {
+            ..MOST_REPORTS => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        }
+    };
+    let mut cursor = QueryCursor::new();
+    cursor.set_match_limit(MOST_OPEN_MATCHES);
+    let options = QueryCursorOptions::new().progress_callback(&mut count);
+    let line = cursor
+        .matches_with_options(query, tree.root_node(), file.text().as_bytes(), options)
+        .map_deref(|found| {
+            found
+                .captures()
+                .first()
+                .map(|capture| capture.node.start_position().row + 1)
+        })
+        .find_map(|line| line);
+    if line.is_none() && (reports >= MOST_REPORTS || cursor.did_exceed_match_limit()) {
+        return Err(TooCostly);
+    }
+    Ok(line)
+}

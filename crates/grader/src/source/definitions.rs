@@ -1,0 +1,155 @@
+//! The functions and types that a file defines, in any of the five languages.
+
+use std::ops::RangeInclusive;
+
+use super::file::Source;
+use super::grammar::Grammar;
+use super::syntax::Node;
+
+const FUNCTIONS: [&str; 4] = [
+    "function_definition",
+    "function_item",
+    "method_declaration",
+    "constructor_declaration",
+];
+const MACROS: [&str; 3] = ["preproc_function_def", "preproc_def", "macro_definition"];
+pub const LAMBDAS: [&str; 3] = ["lambda_expression", "closure_expression", "lambda"];
+const CLASSES: [&str; 8] = [
+    "class_specifier",
+    "struct_specifier",
+    "struct_item",
+    "enum_item",
+    "class_declaration",
+    "record_declaration",
+    "interface_declaration",
+    "class_definition",
+];
+const ALIASES: [&str; 3] = ["type_definition", "alias_declaration", "type_item"];
+
+#[derive(Clone, Copy)]
+pub struct Definition<'s> {
+    pub source: &'s Source,
+    pub node: Node<'s>,
+    pub kind: Defines,
+    pub name: &'s str,
+    /// The type of which it is a member.
+    pub owner: Option<&'s str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Defines {
+    /// All that stands outside the others. It has no name.
+    File,
+    Type,
+    Function,
+    /// One that is put in a variable, whose name it takes. Any other is part of what holds it.
+    Lambda,
+    Macro,
+}
+
+/// The file itself, and then each definition in it.
+pub fn definitions(source: &Source) -> impl Iterator<Item = Definition<'_>> {
+    source.root().all().filter_map(move |node| {
+        let (kind, name) = defined_by(node)?;
+        let owner = owner_of(node);
+        Some(Definition {
+            source,
+            node,
+            kind,
+            name,
+            owner,
+        })
+    })
+}
+
+fn defined_by(node: Node<'_>) -> Option<(Defines, &str)> {
+    let (kind, name) = match node.parent() {
+        None => return Some((Defines::File, "")),
+        Some(_) if node.is(&FUNCTIONS) => (Defines::Function, own_name(node)?),
+        Some(_) if node.is(&MACROS) => (Defines::Macro, node.child("name")?),
+        Some(_) if node.is(&ALIASES) => (Defines::Type, own_name(node)?),
+        Some(_) if node.is(&CLASSES) => (Defines::Type, node.child("body").and(own_name(node))?),
+        Some(holder) if node.is(&LAMBDAS) && ["value", "right"].contains(&node.field()) => {
+            let mut sides = ["declarator", "pattern", "name", "left"].into_iter();
+            (
+                Defines::Lambda,
+                sides.find_map(|side| holder.child(side))?.last_name()?,
+            )
+        }
+        Some(_) => return None,
+    };
+    Some((kind, name.text()))
+}
+
+/// Without its scope: `solve` for `Board::solve`, and the whole of `operator<<`.
+fn own_name(definition: Node) -> Option<Node> {
+    let mut name = definition
+        .child("name")
+        .or(definition.child("declarator"))?
+        .declared();
+    while let Some(inner) = name.child("name") {
+        name = inner;
+    }
+    Some(name)
+}
+
+fn owner_of(definition: Node<'_>) -> Option<&str> {
+    let declared = definition.child("declarator").map(Node::declared);
+    let scopes = declared.into_iter().flat_map(Node::all);
+    let scope = scopes.rev().find(|part| part.field() == "scope");
+    let name = scope.or_else(|| {
+        let mut around = definition.ancestors();
+        let class =
+            around.find(|node| node.is(&CLASSES) || node.is(&["impl_item", "trait_item"]))?;
+        class.child("name").or(class.child("type"))
+    });
+    Some(name?.last_name()?.text())
+}
+
+impl<'s> Definition<'s> {
+    /// Its nodes, without those of the definitions inside it.
+    pub fn own_nodes(self) -> impl Iterator<Item = Node<'s>> {
+        self.node
+            .down_to(move |node| node != self.node && defined_by(node).is_some())
+    }
+
+    pub fn is_constructor(self) -> bool {
+        self.owner
+            .is_some_and(|owner| [owner, "new", "__init__"].contains(&self.name))
+    }
+
+    /// Whether it stands inside a function.
+    pub fn is_nested(self) -> bool {
+        self.node.ancestors().any(|node| node.is(&FUNCTIONS))
+    }
+
+    /// Whether the language or a library calls it, where the program only names its type.
+    pub fn is_called_unseen(self) -> bool {
+        let block = self.node.ancestors().find(|node| node.is(&["impl_item"]));
+        let is_of_a_trait = block.is_some_and(|block| block.child("trait").is_some());
+        let is_special = ["operator", "~", "__"]
+            .iter()
+            .any(|start| self.name.starts_with(start));
+        let overrides = ["run", "call", "toString", "compare", "compareTo"].contains(&self.name);
+        let is_java = self.source.syntax().grammar == Grammar::Java;
+        is_of_a_trait || is_special || (is_java && overrides) || self.owner == Some(self.name)
+    }
+
+    /// How many arguments a call may have. Only C++ and Java tell functions apart by that.
+    pub fn arity(self) -> RangeInclusive<usize> {
+        let overloads = matches!(self.source.syntax().grammar, Grammar::Cpp | Grammar::Java);
+        let list = self.node.all().find(|node| node.field() == "parameters");
+        match list {
+            Some(list)
+                if overloads && self.kind == Defines::Function && !list.text().contains("...") =>
+            {
+                let parameters = list.parts().filter(|parameter| parameter.text() != "void");
+                let required = parameters
+                    .clone()
+                    .filter(|one| one.child("default_value").is_none());
+                required.count()..=parameters.count()
+            }
+            _ => 0..=usize::MAX,
+        }
+    }
+}

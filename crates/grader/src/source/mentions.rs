@@ -1,0 +1,218 @@
+//! The names that a definition uses, and which of them it calls.
+
+use super::definitions::{Defines, Definition};
+use super::file::words;
+use super::syntax::Node;
+use crate::text::pattern;
+
+pattern!(IN_MACRO = r"(\w+)\s*(\()?");
+
+/// What a name may be the last part of, and still be what is called.
+const PATHS: [&str; 8] = [
+    "qualified_identifier",
+    "scoped_identifier",
+    "field_expression",
+    "attribute",
+    "template_function",
+    "template_method",
+    "generic_function",
+    "dependent_name",
+];
+
+#[derive(Clone, Copy)]
+pub struct Mention<'s> {
+    pub name: &'s str,
+    pub node: Node<'s>,
+    pub is_call: bool,
+    /// Where they can be counted.
+    pub arguments: Option<usize>,
+    pub receiver: Receiver<'s>,
+}
+
+/// What stands before the name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Receiver<'s> {
+    None,
+    /// `this`, `self` or the like.
+    Own,
+    /// The word before `::`.
+    Scope(&'s str),
+    /// The expression before `.` or `->`.
+    Object(&'s str),
+}
+
+impl<'s> Definition<'s> {
+    pub fn mentions(self) -> Vec<Mention<'s>> {
+        let mut mentions = Vec::new();
+        for node in self.own_nodes() {
+            if node.is(&["preproc_arg"]) {
+                mentions.extend(in_macro(node));
+            } else if (node.is_name() || node.is(&["this"])) && !self.only_announces(node) {
+                mentions.push(self.mention(node));
+            }
+        }
+        mentions
+    }
+
+    /// Whether a name is only being defined, declared or imported there.
+    fn only_announces(self, name: Node) -> bool {
+        let mut around = name.ancestors().take_while(|node| *node != self.node);
+        let is_imported = around.clone().any(|node| {
+            node.is(&[
+                "import_from_statement",
+                "import_declaration",
+                "use_declaration",
+            ])
+        });
+        let is_renamed = around
+            .clone()
+            .any(|node| node.is(&["aliased_import", "use_as_clause"]));
+        let is_outside_code = matches!(self.kind, Defines::File | Defines::Type);
+        let is_in_a_prototype = around.any(|node| {
+            node.is(&["declaration", "field_declaration", "friend_declaration"])
+                && node.find(&["function_declarator"]).next().is_some()
+        });
+        let is_of_a_block = name
+            .parent()
+            .is_some_and(|parent| parent.is(&["impl_item"]));
+        is_declared(name)
+            || is_of_a_block
+            || (is_imported && !is_renamed)
+            || (is_outside_code && is_in_a_prototype)
+    }
+
+    fn mention(self, name: Node<'s>) -> Mention<'s> {
+        let mut callee = name;
+        while let Some(path) = callee
+            .parent()
+            .filter(|path| path.is(&PATHS) && path.last_name() == Some(name))
+        {
+            callee = path;
+        }
+        // In Rust's macros nothing is parsed, and arguments are any tokens in round brackets.
+        let arguments = callee.next().filter(|next| {
+            next.is(&[
+                "argument_list",
+                "arguments",
+                "token_tree",
+                "generator_expression",
+            ]) && next.text().starts_with('(')
+        });
+        // `: rows(rows)` only sets a member.
+        let arguments = arguments.filter(|list| {
+            !list
+                .parent()
+                .is_some_and(|parent| parent.is(&["field_initializer"]))
+        });
+        // `again(again, n)` and `(*this)(n)` are how a function with no name calls itself.
+        let first = arguments.and_then(|list| list.parts().next());
+        let is_own_call = first
+            .is_some_and(|first| first.text() == name.text() && self.kind == Defines::Lambda)
+            || (name.text() == "self" && arguments.is_some())
+            || self.source.text()[name.range().start..].starts_with("this)(");
+        Mention {
+            name: if is_own_call { self.name } else { name.text() },
+            node: name,
+            is_call: is_own_call || arguments.is_some(),
+            arguments: arguments.map(|list| list.parts().count()),
+            receiver: if is_own_call {
+                Receiver::Own
+            } else {
+                self.receiver(name, callee)
+            },
+        }
+    }
+
+    fn receiver(self, name: Node<'s>, callee: Node<'s>) -> Receiver<'s> {
+        let before = self.source.code()[..name.range().start].trim_end();
+        let Some(mark) = ["::", "->", "."]
+            .into_iter()
+            .find(|mark| before.ends_with(mark))
+        else {
+            return Receiver::None;
+        };
+        let before = before[..before.len() - mark.len()].trim_end();
+        let word = before
+            .rsplit(|c: char| !c.is_alphanumeric() && c != '_')
+            .next()
+            .unwrap_or("");
+        let object = callee
+            .parts()
+            .next()
+            .or(name.parent().and_then(|call| call.child("object")));
+        match (mark, word) {
+            (_, "this" | "self" | "Self" | "cls" | "crate") => Receiver::Own,
+            ("::", "") => Receiver::None,
+            ("::", _) => Receiver::Scope(word),
+            _ => Receiver::Object(object.map_or(word, Node::text)),
+        }
+    }
+
+    /// The code that gives an object its type: the expression itself, and the statement that first
+    /// has its first name.
+    pub fn origin_of(self, object: &'s str) -> String {
+        let first = words(object).next();
+        let name = self
+            .node
+            .all()
+            .find(|node| node.is_name() && Some(node.text()) == first);
+        let start = name.map_or(0, |name| name.range().start);
+        let code = self.source.code();
+        let from = code[..start]
+            .rfind([';', '{', '}', '\n', ','])
+            .map_or(0, |at| at + 1);
+        let rest = code[from..]
+            .split([';', '{', '\n'])
+            .next()
+            .filter(|_| name.is_some());
+        format!("{object} {}", rest.unwrap_or(""))
+    }
+}
+
+/// Whether this is where a variable, a field, a parameter or a function gets its name.
+pub fn is_declared(name: Node) -> bool {
+    let mut whole = name;
+    while let Some(path) = whole
+        .parent()
+        .filter(|path| path.is(&["qualified_identifier"]))
+    {
+        whole = path;
+    }
+    let Some(parent) = whole.parent() else {
+        return false;
+    };
+    let is_listed = parent.is(&[
+        "parameters",
+        "closure_parameters",
+        "reference_declarator",
+        "pattern_list",
+        "typed_parameter",
+    ]);
+    let is_assigned =
+        parent.is(&["assignment", "for_statement", "for_in_clause"]) && whole.field() == "left";
+    let is_named_here = whole.field() == "name"
+        && !parent.is(&PATHS)
+        && !parent.is(&[
+            "method_invocation",
+            "template_type",
+            "scoped_type_identifier",
+            "struct_expression",
+        ])
+        && (!parent.is(&["struct_specifier"]) || parent.child("body").is_some());
+    is_listed || is_assigned || is_named_here || ["declarator", "pattern"].contains(&whole.field())
+}
+
+/// The body of a `#define` is not parsed.
+fn in_macro(body: Node<'_>) -> impl Iterator<Item = Mention<'_>> {
+    IN_MACRO
+        .captures_iter(body.text())
+        .filter_map(move |found| {
+            Some(Mention {
+                name: found.get(1)?.as_str(),
+                node: body,
+                is_call: found.get(2).is_some(),
+                arguments: None,
+                receiver: Receiver::None,
+            })
+        })
+}

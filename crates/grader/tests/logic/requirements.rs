@@ -1,0 +1,70 @@
+//! What is read from the source, and what hangs on it.
+
+mod checks;
+mod recursion;
+mod stakes;
+
+use grader::assignment::Assignment;
+use grader::requirements::{self, Behaviour};
+use grader::results::RequirementResult;
+use grader::submission::Submission;
+use grader::text::SourceFile;
+
+use crate::support::edited;
+
+/// The built-in solver's assignment, with one more requirement, named `extra`.
+fn with_requirement(keys: &str) -> Result<Assignment, String> {
+    let table = format!("[[requirement]]\nname = \"extra\"\n{keys}\n[partial_credit]");
+    edited("knights-tour", &[("[partial_credit]", &table)])
+}
+
+/// For files that are taken to build.
+fn results(assignment: &Assignment, files: &[(&str, &str)]) -> Vec<RequirementResult> {
+    let files = files
+        .iter()
+        .map(|&(path, text)| SourceFile::new(path, text));
+    let submission = Submission::of_files(files.collect(), assignment).unwrap();
+    let sources = submission.sources(assignment).unwrap().unwrap();
+    let family = assignment.languages[&sources.language].family;
+    let behaviour = Behaviour {
+        builds: true,
+        unlisted_failure: None,
+    };
+    requirements::check(&assignment.source_checks(), &sources, family, &behaviour)
+}
+
+fn result(name: &str, files: &[(&str, &str)]) -> RequirementResult {
+    let mut all = results(&Assignment::built_in("knights-tour").unwrap(), files).into_iter();
+    all.find(|result| result.name == name).unwrap()
+}
+
+/// Each program is an ending and its text. The line to be shown, if any, has `HERE` in it.
+#[track_caller]
+fn assert_all(assignment: &Assignment, name: &str, met: Option<bool>, programs: &[(&str, &str)]) {
+    let mut faults = Vec::new();
+    for (ending, text) in programs {
+        let mut all = results(assignment, &[(&format!("Main.{ending}"), text)]).into_iter();
+        let result = all.find(|result| result.name == name).unwrap();
+        let line = text
+            .lines()
+            .position(|line| line.contains("HERE"))
+            .map(|index| index + 1);
+        if result.met != met
+            || result.unsure.is_some()
+            || line.is_some_and(|line| result.line != Some(line))
+        {
+            faults.push(format!("{text}\n{result:?}"));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+}
+
+#[track_caller]
+fn assert_built_in(name: &str, met: Option<bool>, programs: &[(&str, &str)]) {
+    assert_all(
+        &Assignment::built_in("knights-tour").unwrap(),
+        name,
+        met,
+        programs,
+    );
+}

@@ -1,0 +1,58 @@
+//! What a result earns, and when it sends the work to a person.
+
+use grader::marks::score;
+use grader::results::{Examination, Finding, Verdict};
+use grader::submission::Submission;
+
+use super::with_requirement;
+
+/// The score and whether a person is asked, where every case has this verdict.
+fn marks(stakes: &str, met: Option<bool>, verdict: Verdict) -> (f64, bool) {
+    let mut assignment = with_requirement(&format!("check = 'recursion'\n{stakes}")).unwrap();
+    assignment
+        .requirements
+        .retain(|required| required.requirement.name == "extra");
+    let mut result = assignment.source_checks()[0].untold("");
+    result.met = met;
+    let cases = assignment.drawn_cases(1);
+    let examination = Examination {
+        cases: cases
+            .iter()
+            .map(|case| case.result(Finding::new(verdict, "")))
+            .collect(),
+        requirements: vec![result],
+        language: Some("C".into()),
+        ..Examination::default()
+    };
+    let graded = score(&assignment, &Submission::default(), examination);
+    (graded.score.unwrap(), graded.needs_review)
+}
+
+#[test]
+fn only_what_was_seen_moves_points() {
+    for (stakes, met, unmet, untold) in [
+        ("", (100.0, false), (100.0, false), (100.0, false)),
+        ("ask = true", (100.0, false), (100.0, true), (100.0, true)),
+        ("points = 10", (110.0, false), (100.0, false), (110.0, true)),
+        ("penalty = 30", (100.0, false), (70.0, false), (100.0, true)),
+    ] {
+        let all = [Some(true), Some(false), None].map(|met| marks(stakes, met, Verdict::Tour));
+        assert_eq!(all, [met, unmet, untold], "{stakes}");
+    }
+}
+
+#[test]
+fn work_that_earns_nothing_is_not_sent_for_its_source() {
+    assert_eq!(
+        marks("ask = true", Some(false), Verdict::Invalid),
+        (0.0, false)
+    );
+    assert_eq!(
+        marks("points = 10", None, Verdict::BuildFailed),
+        (0.0, false)
+    );
+    assert_eq!(
+        marks("penalty = 10", Some(false), Verdict::Invalid),
+        (0.0, false)
+    );
+}
