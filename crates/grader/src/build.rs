@@ -6,6 +6,7 @@
 mod builder;
 mod c;
 mod cargo;
+pub mod class;
 mod command;
 mod compiler;
 mod data;

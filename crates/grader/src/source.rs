@@ -1,6 +1,7 @@
 //! What can be read from source code without compiling it: its text, its syntax tree, its includes,
 //! its mains, and what it defines and uses.
 
+pub mod class;
 mod constants;
 mod definitions;
 mod family;

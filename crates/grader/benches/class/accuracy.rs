@@ -13,13 +13,18 @@ pub fn report() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/corpus");
     let entries = fs::read_dir(folder).unwrap();
     let mut batches: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
-    batches.retain(|batch| name(batch).starts_with("batch"));
     batches.sort();
-    println!("\nMarks     programs  right and final  sent to a person  wrong and final");
+    println!("\nMarks       programs  right and final  sent to a person  wrong and final");
+    for kind in ["batch", "classes"] {
+        report_on(batches.iter().filter(|batch| name(batch).starts_with(kind)));
+    }
+}
+
+fn report_on<'a>(batches: impl Iterator<Item = &'a PathBuf>) {
     let mut all = Vec::new();
     for batch in batches {
-        let marked = corpus::grade(&batch);
-        print_shares(&name(&batch), &marked);
+        let marked = corpus::grade(batch);
+        print_shares(&name(batch), &marked);
         all.extend(marked);
     }
     print_shares("all", &all);
@@ -48,5 +53,5 @@ fn print_shares(name: &str, marked: &[Marked]) {
         .count();
     let [right, sent, wrong] = [all - sent - wrong, sent, wrong]
         .map(|count| format!("{count} ({:.0}%)", 100.0 * count as f64 / all as f64));
-    println!("  {name:8}{all:8}{right:>17}{sent:>18}{wrong:>17}");
+    println!("  {name:10}{all:8}{right:>17}{sent:>18}{wrong:>17}");
 }

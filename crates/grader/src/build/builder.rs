@@ -15,7 +15,7 @@ use super::retries::build_with_retries;
 use super::sanitizer::Clues;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
-use super::{c, cargo, python, rust};
+use super::{c, cargo, class, python, rust};
 use crate::results::Doubt;
 use crate::sandbox::{AfterInput, Ending, Limits, Sandbox};
 use crate::source::Family;
@@ -158,7 +158,7 @@ impl<'a> Builder<'a> {
             limits: self.build_limits,
             precompiled: None,
         };
-        let commands = if variant == Variant::Debug && !tools.language.debug.is_empty() {
+        let commands: Vec<_> = if variant == Variant::Debug && !tools.language.debug.is_empty() {
             plan.flags
                 .extend(c::debug_flag(tools.language, compiler.toolchain));
             tools.language.debug.iter().collect()
@@ -168,7 +168,11 @@ impl<'a> Builder<'a> {
                 .manifest
                 .as_ref()
                 .and(tools.language.build_project.as_ref());
-            Vec::from_iter(project.or(tools.language.build.as_ref()))
+            let first = project.or(tools.language.build.as_ref());
+            first
+                .into_iter()
+                .chain(&tools.language.build_otherwise)
+                .collect()
         };
         let folder = new_folder()?;
         fs::create_dir_all(output_in(folder.path()))?;
@@ -209,6 +213,9 @@ fn plan_for(language: &Language, sources: Sources) -> Plan {
         Some(Family::Rust) => rust::prepare(&mut plan, language),
         Some(Family::Python) => python::prepare(&mut plan),
         Some(Family::Java) | None => {}
+    }
+    if let Some(name) = &language.class {
+        class::prepare(&mut plan, name);
     }
     plan
 }

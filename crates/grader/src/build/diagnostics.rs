@@ -169,7 +169,7 @@ pub fn bounded(text: &str) -> String {
 }
 
 fn shortened(line: &str) -> String {
-    pattern!(OUR_FOLDER = r"(?:[^\s:]*/)?\.grader[/\\]");
+    pattern!(OUR_FOLDER = r"(?:[^\s:]*/)?\.grader[/\\](?:harness[/\\]\.\./\.\./)?");
     let line = OUR_FOLDER.replace_all(line, "");
     match line.char_indices().nth(MOST_COLUMNS) {
         Some((end, _)) => format!("{}...", &line[..end]),

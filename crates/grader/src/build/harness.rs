@@ -11,7 +11,7 @@ use super::plan::{Misfit, Plan};
 use crate::source::{blanked, words};
 use crate::text::pattern;
 
-pattern!(MARK = r"^\s*// (begin|end) ([a-z_]+)(?:: *(.*?))?\s*$");
+pattern!(MARK = r"^\s*// (begin|end) ([a-z_0-9]+)(?:: *(.*?))?\s*$");
 
 struct Part {
     name: String,

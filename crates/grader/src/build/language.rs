@@ -25,6 +25,8 @@ pub struct Language {
     pub supplied: Option<String>,
     /// The assignment's folder of files that hold the `main` of every submission.
     pub harness: Option<String>,
+    /// In place of that: the C++ class for which a harness is written to fit each submission.
+    pub class: Option<String>,
     /// The names under which the compiler or interpreter may be found, best first.
     pub tool: Vec<String>,
     /// An environment variable that overrides `tool`.
@@ -39,6 +41,8 @@ pub struct Language {
     #[serde(default)]
     pub standards: Vec<String>,
     pub build: Option<Template>,
+    /// Tried if `build` fails, as where a compiler has no sanitizers.
+    pub build_otherwise: Option<Template>,
     /// Takes the place of `build` for a Cargo project.
     pub build_project: Option<Template>,
     /// Builds that help to explain a crash, tried in order until one works.
@@ -105,7 +109,11 @@ impl Language {
                 "`tool` lists the compiler's or interpreter's names, such as [\"g++\"]".into(),
             );
         }
-        let mut builds = self.build.iter().chain(&self.debug);
+        let mut builds = self
+            .build
+            .iter()
+            .chain(&self.build_otherwise)
+            .chain(&self.debug);
         if self.standards.is_empty() && builds.any(|build| build.mentions("{standard}")) {
             return Err(
                 "a command uses {standard}, so list the values to try in `standards`".into(),
@@ -122,6 +130,11 @@ impl Language {
         }
         if self.harness.is_some() && !matches!(self.family, Some(Family::C | Family::Rust)) {
             return Err("a harness needs `family = \"c\"` or `family = \"rust\"`".into());
+        }
+        if self.class.is_some()
+            && (self.harness.is_some() || self.family != Some(Family::C) || !self.owns("a.cpp"))
+        {
+            return Err("`class` is for C++ only, and takes the place of `harness`".into());
         }
         for (key, folder) in [("supplied", &self.supplied), ("harness", &self.harness)] {
             let Some(folder) = folder else { continue };

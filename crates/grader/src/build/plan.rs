@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::sources::Sources;
 use crate::source::Family;
+use crate::source::class::Outline;
 
 #[derive(Debug, Default)]
 pub struct Plan {
@@ -18,6 +19,8 @@ pub struct Plan {
     pub flags: Vec<String>,
     /// The parts that have been taken out of the harness.
     pub misfits: Vec<Misfit>,
+    /// What the harness was written for, if it was written for this submission.
+    pub class: Option<Outline>,
 }
 
 impl Plan {

@@ -12,6 +12,7 @@ use super::sanitizer::Clues;
 use super::{c, data, python};
 use crate::sandbox::{AfterInput, Job, Limits, Purpose, Run};
 use crate::source::Family;
+use crate::source::class::Outline;
 use crate::text::{SourceFile, TempFolder};
 
 /// A built submission. Its files are removed when it is dropped.
@@ -27,6 +28,7 @@ pub struct Program {
     /// Only a debug build has these.
     pub(super) clues: Option<Clues>,
     misfits: Vec<Misfit>,
+    class: Option<Outline>,
     folder: Option<TempFolder>,
 }
 
@@ -43,6 +45,7 @@ impl Program {
             time_scale: 1.0,
             clues: None,
             misfits: Vec::new(),
+            class: None,
             folder: None,
         }
     }
@@ -86,6 +89,7 @@ impl Program {
             time_scale: language.time_scale.map_or(1.0, |scale| scale.0),
             clues: None,
             misfits: plan.misfits.clone(),
+            class: plan.class.clone(),
             folder: Some(folder),
         })
     }
@@ -112,6 +116,11 @@ impl Program {
     /// The parts of the harness that had to be left out of this program.
     pub fn misfits(&self) -> &[Misfit] {
         &self.misfits
+    }
+
+    /// The class that its harness was written for.
+    pub fn class(&self) -> Option<&Outline> {
+        self.class.as_ref()
     }
 
     /// For a run of a debug build, a sentence on what went wrong and at which of the student's

@@ -10,7 +10,7 @@ use super::error::BuildError;
 use super::plan::Plan;
 use super::sources::Sources;
 use super::template::Template;
-use super::{c, harness, rust};
+use super::{c, class, harness, rust};
 use crate::results::Doubt;
 use crate::source::Family;
 use crate::text::list;
@@ -80,7 +80,13 @@ impl Retries<'_> {
                 break;
             }
             let is_mended = match self.compiler.language.family {
-                Some(Family::C) => c::mend(plan, &attempt.said),
+                Some(Family::C) => {
+                    let class = self.compiler.language.class.as_ref();
+                    c::mend(plan, &attempt.said)
+                        || class.is_some_and(|name| {
+                            class::add_missing_bodies(plan, &attempt.said, name)
+                        })
+                }
                 Some(Family::Rust) => rust::mend(plan),
                 _ => false,
             };

@@ -248,6 +248,7 @@ fn examination_of(judgement: Judgement, unrepeatable: bool) -> Examination {
         convention: judgement.convention,
         notes: judgement.notes,
         doubts: judgement.doubts,
+        roles: judgement.roles,
         cases: judgement
             .cases
             .into_iter()

@@ -34,6 +34,7 @@ impl<'a> Sandboxed<'a> {
             time_scale: program.time_scale(),
             kept_bytes,
             misfits: program.misfits().to_vec(),
+            class: program.class().cloned(),
             tries_unlisted: assignment.forbids_stored_answers(),
         };
         Self {
@@ -95,6 +96,7 @@ impl Runner for Sandboxed<'_> {
             .program
             .job(input.lines.clone(), input.after, Limits { wall, ..limits });
         job.args.extend(input.args.iter().map(Into::into));
+        job.files.extend(input.files.clone());
         let mut run = if is_hurried && wall < SHORTEST_RUN {
             not_run()
         } else {

@@ -9,6 +9,7 @@ use super::cases::{AnyTask, Case, CaseSet, Pool};
 use super::game::GameJudge;
 use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::Judgement;
+use super::roles::RolesJudge;
 use super::runner::Runner;
 use super::text::TextJudge;
 use super::tour::TourJudge;
@@ -20,6 +21,7 @@ pub enum AnyJudge {
     Tour(TourJudge),
     Game(GameJudge),
     Calls(CallsJudge),
+    Roles(RolesJudge),
     Text(TextJudge),
 }
 
@@ -31,6 +33,7 @@ impl Deref for AnyJudge {
             Self::Tour(judge) => judge,
             Self::Game(judge) => judge,
             Self::Calls(judge) => judge,
+            Self::Roles(judge) => judge,
             Self::Text(judge) => judge,
         }
     }

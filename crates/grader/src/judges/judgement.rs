@@ -2,7 +2,7 @@
 
 use super::cases::Case;
 use super::runner::{Conditions, Input};
-use crate::results::{CaseResult, Doubt, Exchange, Finding, Verdict};
+use crate::results::{CaseResult, Doubt, Exchange, Finding, MethodRole, Verdict};
 use crate::sandbox::{Run, SandboxError};
 
 /// What a judge found in one program.
@@ -14,6 +14,7 @@ pub struct Judgement {
     pub convention: Option<String>,
     pub notes: Vec<String>,
     pub doubts: Vec<Doubt>,
+    pub roles: Vec<MethodRole>,
     /// What went wrong in a case that is not listed, where all that are went right.
     pub unlisted_failure: Option<String>,
     /// Whether these cases might be judged otherwise, if the assignment's others were run as well.

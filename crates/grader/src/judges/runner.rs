@@ -5,7 +5,8 @@ use std::time::Duration;
 use crate::build::Misfit;
 use crate::results::Exchange;
 use crate::sandbox::{AfterInput, Limits, Run, SandboxError};
-use crate::text::{excerpt, printable};
+use crate::source::class::Outline;
+use crate::text::{SourceFile, excerpt, printable};
 
 /// A program that sleeps for ever should not get the whole wall time for each short run.
 const WALL_FOR_EACH_CPU: u32 = 10;
@@ -23,6 +24,8 @@ pub struct Input {
     pub args: Vec<String>,
     pub lines: Vec<String>,
     pub after: AfterInput,
+    /// Put in the folder that it runs in.
+    pub files: Vec<SourceFile>,
 }
 
 impl Input {
@@ -32,6 +35,7 @@ impl Input {
             args: Vec::new(),
             lines,
             after: AfterInput::Stop,
+            files: Vec::new(),
         }
     }
 
@@ -62,6 +66,8 @@ pub struct Conditions {
     pub kept_bytes: usize,
     /// The parts of the harness that had to be left out of the program.
     pub misfits: Vec<Misfit>,
+    /// The class that the harness was written for, if it was written for this program.
+    pub class: Option<Outline>,
     /// Whether a program that passes every case is also given some that are not listed.
     pub tries_unlisted: bool,
 }

@@ -17,6 +17,7 @@ impl<F: FnMut(&Input, Limits) -> Run> Scripted<F> {
             time_scale: 1.0,
             kept_bytes: usize::MAX,
             misfits: Vec::new(),
+            class: None,
             tries_unlisted: false,
         };
         Self {

@@ -149,7 +149,7 @@ impl TourJudge {
                 .zip(&judged)
                 .all(|(trial, case)| credit::is_sure(trial.case.task, &case.result, &answers)),
             cases: judged,
-            unlisted_failure: None,
+            ..Judgement::default()
         };
         if program.conditions().tries_unlisted && !judgement.results().any(CaseResult::is_failure) {
             judgement.unlisted_failure = unlisted::failure(program, &findings, cases)?;

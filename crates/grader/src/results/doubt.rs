@@ -130,6 +130,9 @@ pub enum Doubt {
         blocked: usize,
         cases: usize,
     },
+    ClassUnclear {
+        seen: String,
+    },
     StartNotShown,
     BoardsMissing,
     ReadsOnWhenStuck,
@@ -362,6 +365,10 @@ impl fmt::Display for Doubt {
                 f,
                 "The code compiles alone, but {blocked} of {cases} cases could not call it. It \
                  may be right, with other names or types."
+            ),
+            Self::ClassUnclear { seen } => write!(
+                f,
+                "Nothing was taken off for this, which may be a slip: {seen}."
             ),
             Self::StartNotShown => f.write_str(
                 "Its first board does not show the start as the handout counts squares, or is in \

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::doubt::Doubt;
 use super::finding::{Exchange, Finding};
+use super::method_role::MethodRole;
 use super::requirement::RequirementResult;
 use super::verdict::Bug;
 
@@ -25,6 +26,9 @@ pub struct Examination {
     pub cases: Vec<CaseResult>,
     #[serde(default)]
     pub requirements: Vec<RequirementResult>,
+    /// For a class whose methods may have any names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub roles: Vec<MethodRole>,
     /// Whether a busy machine may have shaped a verdict, so that this must not be cached.
     #[serde(skip)]
     pub unrepeatable: bool,

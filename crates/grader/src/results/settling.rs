@@ -63,7 +63,9 @@ impl Doubt {
                 "Mark it reviewed if the course allows that, or take points off with extra."
             }
             Self::CannotBeCalled { .. } => "Read the class, and mark the groups that were not run.",
-            Self::RequirementUnmet { .. } | Self::RequirementUntold { .. } => {
+            Self::ClassUnclear { .. }
+            | Self::RequirementUnmet { .. }
+            | Self::RequirementUntold { .. } => {
                 "Read the source, then mark it reviewed or take points off with extra."
             }
             Self::Unreadable { .. }

@@ -100,6 +100,7 @@ pub enum Bug {
     AcceptsBadInput,
     // The board class.
     MissingMethod,
+    WrongMembers,
     WrongSize,
     SizeLimit,
     WrongMoves,
@@ -165,6 +166,7 @@ impl Bug {
             Self::OtherConvention => "Squares are not named as in the handout",
             Self::AcceptsBadInput => "Bad input is not refused",
             Self::MissingMethod => "A method is missing or declared differently",
+            Self::WrongMembers => "A member is missing or declared differently",
             Self::WrongSize => "A new board has the wrong size or contents",
             Self::SizeLimit => "The limit of 15 is not kept",
             Self::WrongMoves => "The eight moves are wrong",

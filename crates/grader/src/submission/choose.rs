@@ -9,7 +9,7 @@ mod python;
 mod rust;
 
 use crate::assignment::Assignment;
-use crate::build::{Language, Sources, harmless};
+use crate::build::{Language, Sources, class, harmless};
 use crate::source::Source;
 use crate::source::{Family, OURS, is_header};
 use crate::text::{SourceFile, path};
@@ -49,6 +49,10 @@ pub fn sources(
         } else {
             sources.other_files.push(file);
         }
+    }
+    if let Some(name) = &language.class {
+        let harness = class::placeholder(&sources, name, |path| language.asks_for(path));
+        sources.files.push(harness);
     }
     sources.files.sort_by(|a, b| a.path.cmp(&b.path));
     let mut supplied = assignment.supplied(language);

@@ -89,6 +89,18 @@ pub fn joined(phrases: &[String]) -> Option<String> {
     })
 }
 
+/// The words of `isOnBoard` or `is_on_board`, in lower case and without digits.
+pub fn words_of_name(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (letter, before) in name.chars().zip(" ".chars().chain(name.chars())) {
+        if letter.is_uppercase() && before.is_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

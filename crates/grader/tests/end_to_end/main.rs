@@ -14,3 +14,4 @@ mod student;
 #[path = "../support/mod.rs"]
 mod support;
 mod tourboard;
+mod tourboard_open;

@@ -82,7 +82,7 @@ impl<'a> Presence<'a> {
 fn rank(path: &str, language: &Language) -> Option<Rank> {
     if is_header(path) {
         // A class may live in its header alone, but a program may not.
-        language.harness.is_some().then_some(Rank::Headers)
+        (language.harness.is_some() || language.class.is_some()).then_some(Rank::Headers)
     } else if is_set_aside(path) {
         Some(Rank::SetAside)
     } else if language.asks_for(path) {

@@ -1,0 +1,144 @@
+//! The `roles` judge marks a C++ board class whose methods have any names.
+//!
+//! It makes calls in a `lab`, and finds the ways of `sizing` a board and of making a `walk` on it.
+//! It tries every method in many `states`, and gives each the `role` that it `fit`s, under the
+//! `convention` that fits the class best. A name only breaks a tie, or raises a doubt.
+
+mod casting;
+mod complaint;
+mod convention;
+mod demand;
+mod detours;
+mod fit;
+mod lab;
+mod members;
+mod methods;
+mod moves;
+mod new_board;
+mod outcome;
+mod role;
+mod settings;
+mod signature;
+mod sizing;
+mod states;
+mod story;
+mod survey;
+mod walk;
+
+use super::cases::{Case, CaseSet};
+use super::judge::{GroupTable, Judge, TableError};
+use super::judgement::Judgement;
+use super::runner::Runner;
+use crate::build::class::CLASS_PART;
+use crate::results::{Bug, Doubt, Finding, MethodRole, Verdict};
+use crate::sandbox::SandboxError;
+use crate::source::class::Outline;
+use lab::Lab;
+use members::Shape;
+use outcome::Outcomes;
+use settings::Part;
+use sizing::Sizing;
+use survey::Survey;
+
+pub use settings::{RolesJudge, Topic};
+
+impl Judge for RolesJudge {
+    type Task = Topic;
+    type Habits = ();
+    const TABLES: &[&str] = &["roles"];
+    const NEEDS_SOURCE: bool = true;
+
+    fn cases(&self, table: GroupTable) -> Result<CaseSet<Topic>, TableError> {
+        Ok(CaseSet::required(vec![table.read::<Part>()?.pool()]))
+    }
+
+    fn learn(&self, _: &mut dyn Runner) -> Result<(), SandboxError> {
+        Ok(())
+    }
+
+    /// Roles are found and tested by the same calls, so the whole class is tried whatever the cases.
+    fn judge(
+        &self,
+        program: &mut dyn Runner,
+        _: &(),
+        cases: &[Case<Topic>],
+    ) -> Result<Judgement, SandboxError> {
+        let conditions = program.conditions().clone();
+        let misfit = conditions
+            .misfits
+            .iter()
+            .find(|misfit| misfit.part == CLASS_PART);
+        let class = match (&conditions.class, misfit) {
+            (Some(class), None) => class,
+            (_, Some(misfit)) => {
+                return Ok(uncalled(
+                    cases,
+                    &format!("the class cannot be called: {}", misfit.reason),
+                ));
+            }
+            (None, None) => {
+                return Ok(uncalled(
+                    cases,
+                    "no file defines the class that the handout asks for",
+                ));
+            }
+        };
+        let mut outcomes = Outcomes::default();
+        let roles = self.examine(&mut Lab::new(program, class), class, &mut outcomes)?;
+        Ok(Judgement {
+            roles,
+            ..outcomes.judgement(cases)
+        })
+    }
+}
+
+impl RolesJudge {
+    fn examine(
+        &self,
+        lab: &mut Lab,
+        class: &Outline,
+        outcomes: &mut Outcomes,
+    ) -> Result<Vec<MethodRole>, SandboxError> {
+        let sizing = Sizing::find(lab, class)?;
+        let shape = Shape::of(lab, &sizing)?;
+        members::check(class, shape.as_ref(), outcomes);
+        let table = moves::check(lab, class, &sizing, outcomes)?;
+        let Some(shape) = shape.filter(|shape| shape.can_be_read(class)) else {
+            outcomes.leave_untried("no board could be made and looked into");
+            return Ok(Vec::new());
+        };
+        let mut survey = Survey::make(lab, class, &sizing, shape, table)?;
+        let boards = new_board::Boards::make(lab, class, &sizing)?;
+        let convention = methods::likeliest_convention(
+            &survey,
+            self,
+            |convention| boards.are_zeroed(convention),
+            outcomes,
+        );
+        boards.check(convention, outcomes);
+        let mut roles = methods::check(lab, &mut survey, self, convention, outcomes)?;
+        roles.extend(sizing.roles(class));
+        roles.sort_by_key(|role| {
+            class
+                .methods
+                .iter()
+                .position(|method| method.declaration == role.method)
+        });
+        Ok(roles)
+    }
+}
+
+fn uncalled(cases: &[Case<Topic>], reason: &str) -> Judgement {
+    let mut judgement = Judgement::default();
+    for case in cases {
+        judgement.add_unrun(
+            case,
+            Finding::new(Verdict::BuildFailed, reason).with_bug(Bug::MissingMethod),
+        );
+    }
+    judgement.doubts.push(Doubt::CannotBeCalled {
+        blocked: cases.len(),
+        cases: cases.len(),
+    });
+    judgement
+}

@@ -1,0 +1,309 @@
+//! One thing that can be called on a class.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::types::{Takes, Types};
+use crate::results::MethodRole;
+use crate::source::definitions::{Defines, Definition};
+use crate::source::file::Source;
+use crate::source::syntax::Node;
+
+#[derive(Clone, Debug)]
+pub struct Method {
+    pub name: String,
+    pub called: Called,
+    /// As the student wrote it, on one line.
+    pub declaration: String,
+    /// Without the last ones, if they have defaults and nothing is known to pass for them.
+    pub parameters: Vec<Parameter>,
+    pub returns_truth: bool,
+    pub is_const: bool,
+    /// Where its body is, or else its declaration.
+    pub file: String,
+    pub line: usize,
+    /// The place of the `;` that ends its declaration in the class's file, if it has no body there.
+    pub semicolon: Option<Range<usize>>,
+    pub has_body: bool,
+    /// Whether its body does nothing but return a constant.
+    pub is_stub: bool,
+    /// The functions that it calls, directly or through others.
+    pub calls: BTreeSet<String>,
+}
+
+/// How a call is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Called {
+    Constructor,
+    Destructor,
+    /// `board.name(...)`
+    Member,
+    /// `board.name(...) = number`, for one that returns `int &`.
+    Assigned,
+    /// `name(board, ...)`
+    Free,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: String,
+    /// Without `const`, `&` or brackets.
+    pub type_name: String,
+    pub takes: Takes,
+    /// Whether the method can answer through it.
+    pub is_writable: bool,
+    pub has_default: bool,
+}
+
+impl Method {
+    /// None for data. Two for a method that gives a square both to read and to write.
+    pub(super) fn read(
+        member: Node,
+        source: &Source,
+        types: &Types,
+        all: &[Definition],
+    ) -> Vec<Self> {
+        let called = match member.child("declarator").map(Node::declared) {
+            _ if types.is_constructor(member) => Called::Constructor,
+            Some(name) if name.is(&["destructor_name"]) => Called::Destructor,
+            _ => Called::Member,
+        };
+        let Some(method) = Self::new(member, source, called, types, all) else {
+            return Vec::new();
+        };
+        let is_number = member
+            .child("type")
+            .is_some_and(|returns| types.meaning(returns.text()) == Takes::Number);
+        let assigned = (is_number && is_writable(member)).then(|| {
+            let mut assigned = Self {
+                called: Called::Assigned,
+                semicolon: None,
+                ..method.clone()
+            };
+            assigned.parameters.push(Parameter {
+                name: "number".into(),
+                type_name: "int".into(),
+                takes: Takes::Number,
+                is_writable: false,
+                has_default: false,
+            });
+            assigned
+        });
+        [method].into_iter().chain(assigned).collect()
+    }
+
+    pub(super) fn read_free(
+        node: Node,
+        source: &Source,
+        types: &Types,
+        all: &[Definition],
+    ) -> impl Iterator<Item = Self> {
+        let function = Self::new(node, source, Called::Free, types, all).filter(|function| {
+            !function.name.contains("::")
+                && function
+                    .parameters
+                    .iter()
+                    .any(|one| one.takes == Takes::Board)
+        });
+        function.into_iter()
+    }
+
+    /// The one that the compiler writes, or that default arguments make.
+    pub(super) fn default_constructor(class: Definition) -> Self {
+        Self {
+            name: class.name.into(),
+            called: Called::Constructor,
+            declaration: format!("{}()", class.name),
+            parameters: Vec::new(),
+            returns_truth: false,
+            is_const: false,
+            file: class.source.path.clone(),
+            line: class.node.line(),
+            semicolon: None,
+            has_body: true,
+            is_stub: false,
+            calls: BTreeSet::new(),
+        }
+    }
+
+    /// For a constructor whose every parameter has a default.
+    pub(super) fn needs_no_arguments(&self) -> bool {
+        self.called == Called::Constructor
+            && self
+                .parameters
+                .first()
+                .is_some_and(|first| first.has_default)
+    }
+
+    pub fn with_role(&self, role: Option<&str>) -> MethodRole {
+        MethodRole {
+            method: self.declaration.clone(),
+            role: role.map(str::to_owned),
+            file: self.file.clone(),
+            line: self.line,
+        }
+    }
+
+    fn new(
+        node: Node,
+        source: &Source,
+        called: Called,
+        types: &Types,
+        all: &[Definition],
+    ) -> Option<Self> {
+        let head = head(node)?;
+        if node
+            .children()
+            .any(|part| part.is(&["delete_method_clause"]))
+        {
+            return None;
+        }
+        let name: String = head.declared().text().split_whitespace().collect();
+        let mut parameters = parameters(head, types);
+        let body = body_of(head, &name, &parameters, types, all);
+        for (parameter, named) in parameters
+            .iter_mut()
+            .zip(body.into_iter().flat_map(|body| names_in(body, types)))
+        {
+            if parameter.name.is_empty() {
+                parameter.name = named;
+            }
+        }
+        while parameters
+            .pop_if(|last| last.has_default && last.takes == Takes::Unknown)
+            .is_some()
+        {}
+        let written = &source.code()[node.range().start..head.range().end];
+        Some(Self {
+            declaration: Vec::from_iter(written.split_whitespace()).join(" "),
+            returns_truth: node
+                .child("type")
+                .is_some_and(|returns| returns.text() == "bool"),
+            is_const: is_const(head),
+            file: body.map_or(source, |body| body.source).path.clone(),
+            line: body.map_or(node, |body| body.node).line(),
+            semicolon: node
+                .children()
+                .find(|part| part.is(&[";"]))
+                .map(Node::range),
+            has_body: body.is_some(),
+            is_stub: called != Called::Destructor && body.is_some_and(is_stub),
+            calls: body.map(|body| calls(body, all)).unwrap_or_default(),
+            name,
+            called,
+            parameters,
+        })
+    }
+}
+
+/// The name and the parameters.
+fn head(function: Node) -> Option<Node> {
+    function
+        .child("declarator")?
+        .find(&["function_declarator"])
+        .next()
+}
+
+fn is_const(head: Node) -> bool {
+    head.children().any(|part| part.text() == "const")
+}
+
+/// Whether a parameter or a result is a reference to something that may be changed.
+fn is_writable(declaration: Node) -> bool {
+    let is_reference = declaration
+        .child("declarator")
+        .is_some_and(|declarator| declarator.text().starts_with('&'));
+    is_reference && !declaration.children().any(|part| part.text() == "const")
+}
+
+fn parameters(head: Node, types: &Types) -> Vec<Parameter> {
+    let all = head.child("parameters").into_iter().flat_map(Node::parts);
+    all.filter(|node| node.text() != "void")
+        .map(|node| parameter(node, types))
+        .collect()
+}
+
+fn parameter(node: Node, types: &Types) -> Parameter {
+    let type_name = node.child("type").map_or("", Node::text);
+    let declarator = node.child("declarator");
+    let is_array = declarator.is_some_and(|declarator| declarator.text().contains(['*', '[']));
+    let takes = match types.meaning(type_name) {
+        Takes::Point if is_array => Takes::Array,
+        Takes::List if !is_writable(node) => Takes::Unknown,
+        _ if is_array => Takes::Unknown,
+        takes => takes,
+    };
+    Parameter {
+        name: declarator
+            .map(Node::declared)
+            .filter(|name| name.is_name())
+            .map_or("", Node::text)
+            .into(),
+        type_name: Vec::from_iter(type_name.split_whitespace()).join(" "),
+        takes,
+        is_writable: is_writable(node),
+        has_default: node.child("default_value").is_some(),
+    }
+}
+
+fn names_in(body: Definition, types: &Types) -> Vec<String> {
+    let all = head(body.node)
+        .into_iter()
+        .flat_map(|head| parameters(head, types));
+    all.map(|parameter| parameter.name).collect()
+}
+
+fn body_of<'s>(
+    declared: Node,
+    name: &str,
+    wanted: &[Parameter],
+    types: &Types,
+    all: &[Definition<'s>],
+) -> Option<Definition<'s>> {
+    let namesakes = all.iter().filter(|one| {
+        one.kind == Defines::Function
+            && one.name.split_whitespace().collect::<String>() == name
+            && one.owner.is_none_or(|owner| owner == types.class)
+    });
+    let mut bodies = namesakes.filter_map(|one| Some((*one, head(one.node)?)));
+    let found = bodies.find(|(_, head)| {
+        let kinds = parameters(*head, types).into_iter().map(|one| one.takes);
+        is_const(*head) == is_const(declared) && kinds.eq(wanted.iter().map(|one| one.takes))
+    });
+    Some(found?.0)
+}
+
+fn is_stub(function: Definition) -> bool {
+    let mut statements = function
+        .node
+        .child("body")
+        .into_iter()
+        .flat_map(Node::parts);
+    let is_idle = |statement: Node| {
+        let mut names = statement
+            .all()
+            .filter(|node| node.is_name() && !node.is(&["type_identifier"]));
+        statement.text().starts_with("(void)")
+            || (statement.is(&["return_statement"]) && names.next().is_none())
+    };
+    !function.is_constructor() && statements.all(is_idle)
+}
+
+fn calls(function: Definition, all: &[Definition]) -> BTreeSet<String> {
+    let (mut found, mut waiting) = (BTreeSet::new(), vec![function]);
+    while let Some(caller) = waiting.pop() {
+        for call in caller
+            .mentions()
+            .into_iter()
+            .filter(|mention| mention.is_call)
+        {
+            if found.insert(call.name.to_owned()) {
+                waiting.extend(
+                    all.iter()
+                        .filter(|one| one.kind == Defines::Function && one.name == call.name),
+                );
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,104 @@
+//! Where a student may have put the knight's moves.
+
+use tourboard::Point;
+
+use super::types::{Takes, Types, full_name};
+use crate::source::constants::Constants;
+use crate::source::definitions::{Defines, Definition};
+use crate::source::syntax::Node;
+
+#[derive(Clone, Debug, Default)]
+pub struct Moves {
+    /// The arrays of points that can be read while the program runs.
+    pub tables: Vec<Table>,
+    /// The pairs of numbers that are written out in each function or file, for a table that cannot.
+    pub written: Vec<Vec<Point>>,
+    /// Whether some function has both a loop and a -2, as one that works the moves out would.
+    pub may_be_computed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    /// With its namespaces.
+    pub name: String,
+    pub is_member: bool,
+}
+
+impl Moves {
+    pub(super) fn of(class: Definition, all: &[Definition], types: &Types) -> Self {
+        let mut moves = Self::default();
+        for definition in all {
+            let is_member = definition.node == class.node;
+            if is_member || definition.kind == Defines::File {
+                let names = definition
+                    .own_nodes()
+                    .filter_map(|node| table_in(node, types));
+                moves.tables.extend(names.map(|name| Table {
+                    name: if is_member {
+                        name.text().into()
+                    } else {
+                        full_name(name, name.text())
+                    },
+                    is_member,
+                }));
+            }
+            moves.written.extend(written_in(*definition));
+            let text = definition.node.text();
+            moves.may_be_computed |=
+                definition.kind == Defines::Function && text.contains("for") && text.contains("-2");
+        }
+        moves.tables.truncate(8);
+        moves
+    }
+}
+
+/// The name, if this declarator makes an array of points, or of pairs of numbers.
+fn table_in<'s>(declarator: Node<'s>, types: &Types) -> Option<Node<'s>> {
+    let declaration = declarator
+        .parent()
+        .filter(|parent| parent.is(&["declaration", "field_declaration"]))?;
+    let element = declaration
+        .child("type")
+        .filter(|_| declarator.field() == "declarator")?
+        .text();
+    let (name, shape) = (
+        declarator.declared(),
+        declarator.text().split(['=', '{']).next()?,
+    );
+    let is_table = match types.meaning(element) {
+        Takes::List => true,
+        Takes::Point => shape.contains('[') || element.contains("array"),
+        Takes::Number => shape.replace(' ', "").ends_with("][2]"),
+        _ => false,
+    };
+    let is_promise =
+        declaration.text().starts_with("extern") && !declarator.is(&["init_declarator"]);
+    let is_data = name.is_name() && !shape.contains('(') && name.text() != "m_board";
+    (is_table && is_data && !is_promise).then_some(name)
+}
+
+/// `{2, 1}` and `Move(2, 1)`, or else one list of the eight `x` and one of the eight `y`.
+fn written_in(definition: Definition) -> Option<Vec<Point>> {
+    let lists = definition
+        .own_nodes()
+        .filter(|node| node.is(&["initializer_list", "argument_list"]));
+    let lists: Vec<Vec<i32>> = lists.filter_map(small_numbers).collect();
+    let pairs = lists
+        .iter()
+        .filter(|list| list.len() == 2 && **list != [0, 0]);
+    let pairs: Vec<Point> = pairs.map(|pair| Point::new(pair[0], pair[1])).collect();
+    let mut columns = lists.iter().filter(|list| list.len() > 5);
+    match (columns.next(), columns.next()) {
+        (Some(xs), Some(ys)) => Some(xs.iter().zip(ys).map(|(&x, &y)| Point::new(x, y)).collect()),
+        _ => (!pairs.is_empty()).then_some(pairs),
+    }
+}
+
+fn small_numbers(list: Node) -> Option<Vec<i32>> {
+    let numbers = list.parts().map(|part| {
+        Constants::default()
+            .value(part)
+            .filter(|value| value.abs() <= 3)
+    });
+    numbers.map(|number| Some(number? as i32)).collect()
+}

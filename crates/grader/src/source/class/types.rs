@@ -1,0 +1,92 @@
+//! What the types in a class's declarations stand for.
+
+use crate::source::definitions::{Defines, Definition};
+use crate::source::file::words;
+use crate::source::syntax::Node;
+
+const NUMBERS: [&str; 8] = [
+    "int", "unsigned", "long", "short", "size_t", "int32_t", "uint32_t", "uint8_t",
+];
+const POINTS: [&str; 4] = ["Point", "Point2D", "Move", "pair"];
+
+/// What is passed for a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Takes {
+    Number,
+    Point,
+    Output,
+    Input,
+    Board,
+    /// An array of points, for the method to fill.
+    Array,
+    /// A vector of points, likewise.
+    List,
+    Unknown,
+}
+
+pub struct Types<'s> {
+    pub class: &'s str,
+    own: Vec<Definition<'s>>,
+    enums: Vec<&'s str>,
+}
+
+impl<'s> Types<'s> {
+    pub fn new(class: &'s str, all: &[Definition<'s>]) -> Self {
+        let own = all.iter().filter(|one| one.kind == Defines::Type);
+        let enums = all
+            .iter()
+            .flat_map(|one| one.own_nodes())
+            .filter(|node| node.is(&["enum_specifier"]));
+        Self {
+            class,
+            own: own.copied().collect(),
+            enums: enums
+                .filter_map(|node| Some(node.child("name")?.text()))
+                .collect(),
+        }
+    }
+
+    pub fn meaning(&self, written: &str) -> Takes {
+        let has = |names: &[&str]| words(written).any(|word| names.contains(&word));
+        let own = self.own.iter().find(|one| has(&[one.name]));
+        let alias_of = own.and_then(|one| one.node.child("type")).map(Node::text);
+        if has(&["vector"]) {
+            Takes::List
+        } else if words(written).last() == Some(self.class) {
+            Takes::Board
+        } else if has(&["ostream"]) {
+            Takes::Output
+        } else if has(&["istream"]) {
+            Takes::Input
+        } else if has(&POINTS) {
+            Takes::Point
+        } else if has(&NUMBERS)
+            || has(&self.enums)
+            || alias_of.is_some_and(|aliased| words(aliased).all(|word| NUMBERS.contains(&word)))
+        {
+            Takes::Number
+        } else if own.is_some() {
+            // The student's own `Square`, say. If two numbers do not make one, it will not compile.
+            Takes::Point
+        } else {
+            Takes::Unknown
+        }
+    }
+
+    pub fn is_constructor(&self, member: Node) -> bool {
+        member
+            .child("declarator")
+            .is_some_and(|declarator| declarator.declared().text() == self.class)
+    }
+}
+
+/// As it is written from outside every namespace.
+pub fn full_name(node: Node, name: &str) -> String {
+    let spaces = node
+        .ancestors()
+        .filter(|node| node.is(&["namespace_definition"]));
+    let spaces = spaces.filter_map(|space| space.child("name"));
+    spaces.fold(name.to_owned(), |name, space| {
+        format!("{}::{name}", space.text())
+    })
+}
