@@ -14,6 +14,7 @@ mod marks;
 mod players;
 mod printing;
 mod requirements;
+mod roles;
 mod scripts;
 mod similarity;
 mod solvers;

@@ -133,9 +133,10 @@ impl<'a> Fit<'a> {
         // On an empty board, too many roles give the same answers.
         let needs_a_knight = !matches!(role.topic(), Topic::Marking | Topic::Getters);
         may_have_role
-            && self
-                .tests()
-                .any(|test| test.bad.is_none() && !(needs_a_knight && test.scene.path.is_empty()))
+            && self.tests().any(|test| {
+                let has_died = matches!(test.observation.seen.end, End::Faulted | End::Endless);
+                test.bad.is_none() && (has_died || !needs_a_knight || !test.scene.path.is_empty())
+            })
     }
 
     pub fn tests(&self) -> impl Iterator<Item = Test<'a>> {
