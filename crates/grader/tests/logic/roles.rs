@@ -124,7 +124,12 @@ fn a_death_of_the_harness_is_put_down_to_the_call_that_caused_it() {
         (spins, "`board.isFree(3, 1)` never finishes"),
     ] {
         let (graded, runs) = grade(|input| harness(input, is_free));
-        assert_eq!(failed_groups(&graded), ["methods"]);
+        assert_eq!(
+            failed_groups(&graded),
+            ["methods"],
+            "{:?}",
+            graded.examination.doubts
+        );
         assert_contains(&finding(&graded, "squares").message, words);
         assert!(runs < 20, "{runs}");
     }

@@ -162,14 +162,14 @@ fn nearest(reading: &Reading, method: usize, named: &[Role]) -> Cast {
     let fits = reading
         .fits(method)
         .filter(|fit| walks_by_index || !fit.guess.form.is_index());
-    let Some(fit) = closest(fits, named) else {
+    let Some(fit) = closest(fits.filter(|fit| fit.failures().next().is_some()), named) else {
         return unknown(reading, method);
     };
     let (role, closeness) = (fit.guess.role, fit.closeness());
     let is_certain = matches!(role, Role::Copy | Role::Destroy) || reading.survey.walks_by(method);
     let is_named = named.contains(&role);
     let Some(failure) = fit.failures().next() else {
-        return Cast::Right(fit.guess);
+        return unknown(reading, method);
     };
     if is_certain
         || closeness >= CLOSE

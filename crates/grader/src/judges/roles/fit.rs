@@ -214,7 +214,8 @@ impl<'a> Fit<'a> {
     }
 
     pub fn is_perfect(&self) -> bool {
-        self.failures().next().is_none()
+        !self.reading.survey.tried[&self.guess.method].is_cut_short
+            && self.failures().next().is_none()
     }
 
     pub fn is_tested_and_perfect(&self) -> bool {

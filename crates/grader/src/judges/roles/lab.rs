@@ -15,6 +15,7 @@ pub const DIRT: i64 = 99;
 const ARGUMENTS: usize = 6;
 /// Each death of the harness costs a run.
 const MOST_DEATHS: usize = 40;
+const MOST_DEATHS_OF_ONE: usize = 4;
 
 /// A method's or a table's number, or one of the harness's own calls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -176,6 +177,16 @@ impl<'a> Lab<'a> {
                 .all(|misfit| misfit.part != part_of_call(which))
     }
 
+    /// Whether a method killed the harness so often that it is tried no more.
+    pub fn has_given_up_on(&self, method: usize) -> bool {
+        let suspect = Suspect {
+            which: method as i32,
+            is_in_base: false,
+        };
+        self.deaths.values().sum::<usize>() >= MOST_DEATHS
+            || self.deaths.get(&suspect) >= Some(&MOST_DEATHS_OF_ONE)
+    }
+
     /// What came of each, in order. The harness is started again after a trial that kills it.
     pub fn try_all(&mut self, trials: &[Trial]) -> Result<Vec<Seen>, SandboxError> {
         let mut seen = vec![Seen::default(); trials.len()];
@@ -202,7 +213,7 @@ impl<'a> Lab<'a> {
                     End::Faulted
                 };
                 *self.deaths.entry(trials[index].suspect()).or_default() +=
-                    if run.ran_on() { 4 } else { 1 };
+                    if run.ran_on() { MOST_DEATHS_OF_ONE } else { 1 };
             }
             has_died = true;
         }
@@ -216,7 +227,8 @@ impl<'a> Lab<'a> {
             .iter()
             .all(|argument| !matches!(argument, ..0 | 15 | 16));
         let deaths = self.deaths.get(&trial.suspect()).copied().unwrap_or(0);
-        self.deaths.values().sum::<usize>() < MOST_DEATHS && deaths < if is_safe { 4 } else { 2 }
+        self.deaths.values().sum::<usize>() < MOST_DEATHS
+            && deaths < if is_safe { MOST_DEATHS_OF_ONE } else { 2 }
     }
 
     fn run<'t>(

@@ -29,6 +29,8 @@ pub struct Survey<'a> {
 pub struct Tried {
     pub signature: Signature,
     pub observations: Vec<Observation>,
+    /// Whether some calls were given up. The rest may then fit a role by chance.
+    pub is_cut_short: bool,
 }
 
 pub struct Observation {
@@ -56,6 +58,7 @@ impl<'a> Survey<'a> {
                 Tried {
                     signature,
                     observations: Vec::new(),
+                    is_cut_short: false,
                 },
             )
         });
@@ -178,6 +181,9 @@ impl<'a> Survey<'a> {
                 }),
                 None => self.states[state].seen = seen,
             }
+        }
+        for (&method, tried) in &mut self.tried {
+            tried.is_cut_short = lab.has_given_up_on(method);
         }
         Ok(())
     }
