@@ -38,7 +38,7 @@ fn built_in_starters_fail_and_model_answers_pass() {
             .args(["assignment", "validate", name, "--solutions"])
             .arg(repo("fixtures/solutions").join(name));
         let report = run(&mut command).expect_code(0).stdout;
-        for language in ["cpp", "rust"] {
+        for language in Assignment::built_in(name).unwrap().starter_languages() {
             assert_contains(
                 &report,
                 &format!("✓ starter {language} builds, and leaves work to do"),

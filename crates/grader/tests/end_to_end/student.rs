@@ -50,10 +50,21 @@ fn list_names_each_assignment_and_its_starters() {
     for name in built_in_names() {
         let line = listed
             .lines()
-            .find(|line| line.trim().starts_with(name))
+            .find(|line| line.split_whitespace().next() == Some(name))
             .expect(name);
         assert_contains(line, &Assignment::built_in(name).unwrap().title);
-        assert_contains(line, "cpp, rust");
+        assert!(
+            line.trim_end().ends_with(&languages_of(name).join(", ")),
+            "{line}"
+        );
+    }
+}
+
+fn languages_of(name: &str) -> &[&str] {
+    if name == "tourboard-open" {
+        &["cpp"]
+    } else {
+        &["cpp", "rust"]
     }
 }
 
@@ -68,6 +79,9 @@ fn starters_build_by_themselves_without_warnings() {
             ("cpp", ["make", "CXX=g++ -fsyntax-only"]),
             ("rust", ["cargo", "check"]),
         ] {
+            if !languages_of(name).contains(&language) {
+                continue;
+            }
             let home = TempDir::new().unwrap();
             grader_in(home.path(), &format!("init {name} . --lang {language}")).expect_code(0);
             assert!(home.path().join("handout.md").is_file());

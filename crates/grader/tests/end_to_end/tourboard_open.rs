@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use crate::support::{assert_contains, copy_folder, grader, have, repo, run, write};
 
 /// Is told each square and its number.
-const SQUARES: &str = "fixtures/solutions/tourboard-open/squares";
+const SQUARES: &str = "fixtures/solutions/tourboard-open/cpp";
 /// Keeps its knight, and moves by offsets.
 const OFFSETS: &str = "fixtures/solutions/tourboard/cpp";
 
