@@ -11,6 +11,7 @@ mod load;
 mod mistake;
 mod parse;
 pub mod policy;
+mod repairs;
 mod requirement;
 
 pub use definition::{Assignment, FORMAT};

@@ -11,6 +11,7 @@ mod command;
 mod compiler;
 mod data;
 mod diagnostics;
+mod draft;
 mod error;
 mod harness;
 mod language;
@@ -26,6 +27,7 @@ mod template;
 mod toolchain;
 
 pub use builder::{Build, Builder, Variant};
+pub use diagnostics::{Diagnostic, Diagnostics};
 pub use error::BuildError;
 pub use language::Language;
 pub use plan::Misfit;

@@ -6,3 +6,5 @@ mod explain;
 mod runner;
 
 pub use examiner::{Examiner, Keep};
+
+pub use runner::Sandboxed;

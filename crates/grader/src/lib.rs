@@ -28,6 +28,8 @@ pub mod course;
 
 pub mod examine;
 
+pub mod repair;
+
 pub mod marks;
 
 pub mod report;

@@ -6,6 +6,7 @@ mod columns;
 mod groups;
 mod lateness;
 mod register;
+mod repair;
 mod requirements;
 mod sheet;
 mod sum;
@@ -78,8 +79,13 @@ fn grade(
         let reason = format!("A marker gave the work {}", points(mark.value));
         sum.step(reason, mark.value - sum.total);
         examination.doubts.retain(Doubt::is_about_lateness);
-    } else if was_graded {
+    } else if groups
+        .iter()
+        .any(|group| !group.manual && adjustment.marks.contains_key(&group.name))
+    {
         remark(&groups, adjustment, &mut sum);
+    } else if was_graded {
+        repair::credit(assignment, &examination, &groups, &mut sum);
     }
     let was_graded = was_graded || adjustment.before_lateness.is_some();
     if was_graded {

@@ -13,4 +13,4 @@ pub use drawing::draw;
 pub use feedback::{Feedback, Problem};
 pub use grades::grades_csv;
 pub use html::Pages;
-pub use student_text::{Detail, case_text, finding_text, student_text};
+pub use student_text::{Detail, case_text, finding_text, repair_text, student_text};

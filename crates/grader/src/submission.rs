@@ -25,3 +25,5 @@ pub use error::InputError;
 pub use kinds::Wanted;
 pub use upload::{Unpacker, Upload};
 pub use work::Submission;
+
+pub use choose::sources as choose_sources;

@@ -1,12 +1,13 @@
 //! Times the grader against baselines in the same run: `cargo bench -p grader [-- PART...]`.
 //!
-//! The parts are `accuracy`, `class`, `case`, `scale`, `reading` and `similarity`. With none
-//! named, all run.
+//! The parts are `accuracy`, `slips`, `class`, `case`, `scale`, `reading` and `similarity`. With
+//! none named, all run.
 
 mod accuracy;
 mod bare;
 mod generate;
 mod reading;
+mod slips;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -34,8 +35,9 @@ fn main() {
         .collect();
     let assignment = Assignment::built_in("knights-tour").unwrap();
     println!("{} cores", thread::available_parallelism().unwrap());
-    let parts: [(&str, Part); 6] = [
+    let parts: [(&str, Part); 7] = [
         ("accuracy", |_, _| accuracy::report()),
+        ("slips", |_, _| slips::report()),
         ("class", class),
         ("case", case),
         ("scale", scale),

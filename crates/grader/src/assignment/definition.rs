@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::group::Group;
 use super::policy::Policy;
+use super::repairs::Repairs;
 use super::requirement::Required;
 use crate::build::{Builder, Language};
 use crate::judges::AnyJudge;
@@ -33,6 +34,8 @@ pub struct Assignment {
     /// The share of a failed case's points that it still earns, by the bug that failed it.
     pub partial_credit: BTreeMap<Bug, f64>,
     pub policy: Option<Policy>,
+    /// With none, no slip is looked for.
+    pub repair: Option<Repairs>,
     /// Every file in the assignment's folder, `assignment.toml` included.
     pub files: Vec<SourceFile>,
 }
@@ -93,6 +96,15 @@ impl Assignment {
         all.any(|required| matches!(required.requirement.check, Check::NoStoredAnswers))
     }
 
+    /// Whether feedback that is written now may show a repair's edit.
+    pub fn may_show_edits(&self) -> bool {
+        let is_past_due = self
+            .policy
+            .as_ref()
+            .is_none_or(|policy| policy.instant(policy.due) < jiff::Timestamp::now());
+        is_past_due && self.repair.is_some_and(|repair| repair.show_edit)
+    }
+
     /// Starts nothing: each toolchain is looked for when a submission first needs it.
     pub fn builder<'a>(&'a self, sandbox: &'a Sandbox) -> Builder<'a> {
         Builder::new(&self.languages, sandbox, self.build_limits, self.run_limits)
@@ -107,6 +119,7 @@ impl Assignment {
             check_as,
             seed: 0,
             contained,
+            shows_edits: false,
             origin: Site::Folder,
             hints: self.hints.clone(),
             submissions: Vec::new(),

@@ -14,6 +14,7 @@ use super::group::Group;
 use super::limits::LimitsTable;
 use super::mistake::Mistake;
 use super::policy::Policy;
+use super::repairs::Repairs;
 use super::requirement::{Required, WrittenRequirement};
 use crate::build::Language;
 use crate::judges::AnyJudge;
@@ -49,6 +50,7 @@ struct Written {
     #[serde(default)]
     partial_credit: BTreeMap<Bug, Spanned<f64>>,
     policy: Option<Policy>,
+    repair: Option<Repairs>,
 }
 
 pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake> {
@@ -85,6 +87,7 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
         hints: written.hints,
         partial_credit: check_shares(written.partial_credit)?,
         policy: written.policy,
+        repair: written.repair,
         files,
     })
 }

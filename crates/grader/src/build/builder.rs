@@ -6,6 +6,8 @@ use std::sync::OnceLock;
 
 use super::command::output_in;
 use super::compiler::{Compiler, Outcome, new_folder};
+use super::diagnostics::Diagnostics;
+use super::draft;
 use super::error::BuildError;
 use super::language::Language;
 use super::plan::Plan;
@@ -44,6 +46,10 @@ pub enum Variant {
     Optimised,
     /// Unoptimised, with what checks the compiler offers.
     Debug,
+    /// For trying edits: quick to make, and with every error.
+    Draft,
+    /// For a language that needs no build to run, with its check of the syntax left out.
+    Unchecked,
 }
 
 /// What came of building a submission.
@@ -55,6 +61,7 @@ pub struct Build {
     pub doubts: Vec<Doubt>,
     /// The compiler's first error, or its first few warnings.
     pub messages: String,
+    pub said: Diagnostics,
     /// The program, or one line on why there is none.
     pub program: Result<Program, String>,
 }
@@ -162,8 +169,16 @@ impl<'a> Builder<'a> {
             plan.flags
                 .extend(c::debug_flag(tools.language, compiler.toolchain));
             tools.language.debug.iter().collect()
+        } else if variant == Variant::Unchecked {
+            Vec::new()
         } else {
-            compiler.precompiled = tools.precompiled.offer(&compiler, &mut plan);
+            if variant == Variant::Draft {
+                plan.is_draft = true;
+                plan.flags
+                    .extend(draft::flags(tools.language, compiler.toolchain));
+            } else {
+                compiler.precompiled = tools.precompiled.offer(&compiler, &mut plan);
+            }
             let project = plan
                 .manifest
                 .as_ref()
@@ -200,6 +215,7 @@ impl<'a> Builder<'a> {
                 .collect(),
             doubts: plan.sources.doubts,
             messages,
+            said,
             program,
         })
     }

@@ -9,7 +9,7 @@ use super::language::Language;
 use super::plan::Plan;
 use super::template::Template;
 use super::toolchain::Toolchain;
-use crate::source::OURS;
+use crate::source::{Family, OURS};
 
 /// What the placeholders stand for.
 pub struct Placeholders<'a> {
@@ -67,6 +67,10 @@ impl Placeholders<'_> {
                         .map(|unit| self.folder.join(unit).into()),
                 );
             } else {
+                // rustc is given only the root of the program.
+                if word == "{main}" && self.language.family == Some(Family::Rust) {
+                    args.extend(self.plan.flags.iter().map(Into::into));
+                }
                 args.push(self.fill_word(word));
             }
         }

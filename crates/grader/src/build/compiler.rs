@@ -100,6 +100,10 @@ impl Compiler<'_> {
         let mut env = self.toolchain.env.clone();
         if plan.manifest.is_some() {
             env.extend(cargo::environment(self.toolchain, folder));
+            env.extend(
+                plan.is_draft
+                    .then(|| ("RUSTFLAGS".into(), plan.flags.join(" ").into())),
+            );
         }
         Ok(self.sandbox.run(&Job {
             program: command.program,

@@ -15,8 +15,8 @@ pub use diagnostic::{Diagnostic, Kind, Place};
 const MOST_WARNINGS: usize = 3;
 const MOST_LINES: usize = 14;
 const MOST_COLUMNS: usize = 240;
-/// The first error is all that is shown, so a flood of later ones is not read.
-const MOST_BYTES_READ: usize = 400_000;
+/// Enough for an error in each of some hundreds of edits. A flood beyond that is not read.
+const MOST_BYTES_READ: usize = 2_000_000;
 
 /// What the system says when it, and not the code, is why a tool failed.
 const MACHINE_FAULTS: [&str; 6] = [
@@ -60,6 +60,11 @@ impl Diagnostics {
         self.all
             .iter()
             .filter(|diagnostic| diagnostic.kind != Kind::Warning)
+    }
+
+    /// All of it, as it was printed.
+    pub fn text(&self) -> &str {
+        &self.raw
     }
 
     /// The warnings about the student's own lines.

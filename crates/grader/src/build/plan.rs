@@ -17,6 +17,8 @@ pub struct Plan {
     pub unavailable: Vec<String>,
     /// Arguments that go to the compiler before the units.
     pub flags: Vec<String>,
+    /// Whether errors are expected, so that no other standard is worth trying.
+    pub is_draft: bool,
     /// The parts that have been taken out of the harness.
     pub misfits: Vec<Misfit>,
     /// What the harness was written for, if it was written for this submission.

@@ -91,6 +91,9 @@ impl Retries<'_> {
                 _ => false,
             };
             if !is_mended && !harness::leave_out_misfits(plan, &attempt.said) {
+                if plan.is_draft {
+                    break;
+                }
                 attempt = self.with_other_standards(attempt, plan)?;
                 if attempt.outcome != Outcome::Refused
                     || !leave_out_strays(&mut plan.sources, &attempt.said)

@@ -31,6 +31,7 @@ impl Cache {
             examiner.cases,
             &assignment.judge,
             &assignment.folder,
+            assignment.repair.map(|repair| repair.most_edits()),
             assignment.source_checks(),
             assignment.run_limits,
             assignment.build_limits,

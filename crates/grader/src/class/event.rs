@@ -22,6 +22,10 @@ pub enum Event<'a> {
         id: &'a str,
         freshness: Freshness,
     },
+    /// A submission has failed, and its slip is being looked for.
+    Repairing {
+        id: &'a str,
+    },
     AllExamined,
 }
 

@@ -17,6 +17,7 @@ use crate::assignment::Assignment;
 use crate::course::{self, Class, Roster};
 use crate::examine::{Examiner, Keep};
 use crate::marks::{Adjustments, score_in_class, template};
+use crate::repair;
 use crate::results::{Examination, Results};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
@@ -145,6 +146,7 @@ fn mark(
 
     let mut results = Results {
         seed,
+        shows_edits: assignment.may_show_edits(),
         origin: class.origin,
         missing: class.missing.clone(),
         ignored: class.ignored.clone(),
@@ -190,7 +192,7 @@ fn examine_all(
         .par_iter()
         .with_max_len(1)
         .map(|submission| {
-            let (examination, freshness) = examine_one(examiner, submission, &cache);
+            let (examination, freshness) = examine_one(examiner, submission, &cache, progress);
             progress(Event::Examined {
                 id: &submission.id,
                 freshness,
@@ -206,6 +208,7 @@ fn examine_one(
     examiner: &Examiner<'_>,
     submission: &Submission,
     cache: &Cache,
+    progress: Listener,
 ) -> (Examination, Freshness) {
     if submission.refused.is_some() {
         return (examiner.examine(submission), Freshness::Refused);
@@ -214,7 +217,11 @@ fn examine_one(
     if let Some(examination) = entry.as_ref().and_then(Entry::load) {
         return (examination, Freshness::Cached);
     }
-    let examination = examiner.examine(submission);
+    let mut examination = examiner.examine(submission);
+    if repair::is_worth_looking(examiner, &examination) {
+        progress(Event::Repairing { id: &submission.id });
+        repair::look_for(examiner, submission, &mut examination, &|| false);
+    }
     if let Some(entry) = entry.filter(|_| !examination.unrepeatable) {
         entry.store(&examination);
     }

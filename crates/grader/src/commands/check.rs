@@ -11,8 +11,10 @@ use crate::assignment::{Assignment, GroupKind};
 use crate::examine::{Examiner, Keep};
 use crate::judges::Case;
 use crate::marks::score;
-use crate::report::{Detail, Feedback, case_text, student_text};
-use crate::results::{Graded, HandedIn, Results};
+use crate::repair;
+use crate::report::{Detail, Feedback, case_text, repair_text, student_text};
+use crate::results::Examination;
+use crate::results::{Graded, HandedIn, Repair, Results};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
 use crate::submission::disk::file_name;
@@ -26,6 +28,10 @@ pub use args::Args;
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let mut target = Target::find(args.assignment.as_deref(), args.dir.as_deref())?;
+    target
+        .assignment
+        .repair
+        .take_if(|_| args.no_repair || args.case.is_some() || args.program.is_some());
     let mut cases = target.assignment.all_cases();
     let mut others = Vec::new();
     if let Some(name) = &args.case {
@@ -42,11 +48,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         Sandbox::for_own_code()
     };
     if args.watch {
-        watch::keep_checking(&args, &target, || {
-            check(&args, &target, &sandbox, &cases, &others)
+        watch::keep_checking(&args, &target, |is_stale| {
+            check(&args, &target, &sandbox, &cases, &others, is_stale)
         })
     } else {
-        check(&args, &target, &sandbox, &cases, &others)
+        check(&args, &target, &sandbox, &cases, &others, &|| false)
     }
 }
 
@@ -56,6 +62,7 @@ fn check(
     sandbox: &Sandbox,
     cases: &[Case],
     others: &[Case],
+    is_stale: &dyn Fn() -> bool,
 ) -> anyhow::Result<Status> {
     let keep = if args.case.is_some() {
         Keep::Everything
@@ -65,7 +72,8 @@ fn check(
     // Made anew each time, so that a watch finds a compiler that has been installed meanwhile.
     let mut examiner = Examiner::new(&target.assignment, sandbox, cases, keep);
     examiner.other_cases = others;
-    let graded = with_progress("Building and checking", || examine(args, target, &examiner))?;
+    let (submission, mut examination) =
+        with_progress("Building and checking", || examine(args, target, &examiner))?;
     let check_as = match &args.assignment {
         Some(typed) => typed.display().to_string(),
         None => target.assignment.name.clone(),
@@ -73,8 +81,26 @@ fn check(
     let mut results = target
         .assignment
         .blank_results(check_as, sandbox.is_contained());
-    results.submissions.push(graded);
-    show(args, &results)?;
+    results.submissions = vec![marked(&target.assignment, &submission, examination.clone())];
+    if !args.json {
+        show(args, &results)?;
+    }
+    if repair::is_worth_looking(&examiner, &examination) {
+        with_progress("Looking for the line", || {
+            repair::look_for(&examiner, &submission, &mut examination, is_stale)
+        });
+        examination.repair = examination.repair.as_ref().map(Repair::without_diffs);
+        results.submissions = vec![marked(&target.assignment, &submission, examination)];
+        if !args.json {
+            print(&wrapped(&repair_text(&Feedback::new(
+                &results,
+                &results.submissions[0],
+            ))))?;
+        }
+    }
+    if args.json {
+        show(args, &results)?;
+    }
     Ok(status(&results.submissions[0]))
 }
 
@@ -91,29 +117,36 @@ fn narrow_to(assignment: &mut Assignment, case: &Case) {
     }
 }
 
-fn examine(args: &Args, target: &Target, examiner: &Examiner<'_>) -> anyhow::Result<Graded> {
-    let assignment = &target.assignment;
+fn examine(
+    args: &Args,
+    target: &Target,
+    examiner: &Examiner<'_>,
+) -> anyhow::Result<(Submission, Examination)> {
     let Some(program) = &args.program else {
         let submission = target.submission()?;
-        let mut graded = score(assignment, &submission, examiner.examine(&submission));
-        graded
-            .examination
-            .notes
-            .extend(missing_from_hand_in(assignment, &graded));
-        return Ok(graded);
+        let examination = examiner.examine(&submission);
+        return Ok((submission, examination));
     };
-    if assignment.judge.needs_source() {
+    if target.assignment.judge.needs_source() {
         bail!(
             "`{}` checks a class, not a program. Give the folder with its source",
-            assignment.name
+            target.assignment.name
         );
     }
     let submission = Submission::new(file_name(program), Vec::new(), HandedIn::Unknown);
-    Ok(score(
-        assignment,
-        &submission,
+    Ok((
+        submission,
         examiner.examine_program(&ready::program(program, &args.args)?),
     ))
+}
+
+fn marked(assignment: &Assignment, submission: &Submission, examination: Examination) -> Graded {
+    let mut graded = score(assignment, submission, examination);
+    graded
+        .examination
+        .notes
+        .extend(missing_from_hand_in(assignment, &graded));
+    graded
 }
 
 /// A note on the files that the handout asks for and the student does not have.

@@ -47,10 +47,14 @@ pub struct Args {
     /// Run students' code with limits but no containment. The results record this
     #[arg(long)]
     no_sandbox: bool,
+    /// Do not look for the slips in failing programs, nor give marks for them
+    #[arg(long, env = "GRADER_NO_REPAIR")]
+    no_repair: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let assignment = Assignment::open(&args.assignment)?;
+    let mut assignment = Assignment::open(&args.assignment)?;
+    assignment.repair.take_if(|_| args.no_repair);
     let out = out_folder(args.out.as_deref(), &assignment, &args.submissions)?;
     let folder = assignment_folder(&args.assignment);
     let request = class::Request {

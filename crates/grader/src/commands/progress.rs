@@ -32,6 +32,9 @@ impl Progress {
             )),
             Event::Examining { total } => self.bar.get_or_init(|| bar(total)).tick(),
             Event::Examined { id, freshness } => self.advance(id, freshness),
+            Event::Repairing { id } => {
+                self.say_doing(format!("looking for a slip in {}", one_line(id)))
+            }
             Event::AllExamined => self.finish(),
         }
     }
@@ -46,6 +49,13 @@ impl Progress {
         } else if freshness == Freshness::Fresh && bar.is_hidden() {
             let total = bar.length().unwrap_or_default();
             tell(&format!("[{done}/{total}] {}", one_line(id)));
+        }
+    }
+
+    fn say_doing(&self, doing: String) {
+        match self.bar.get() {
+            Some(bar) if !bar.is_hidden() => bar.set_message(doing),
+            _ => tell(&format!("({doing})")),
         }
     }
 

@@ -75,6 +75,11 @@ impl<'a> Examiner<'a> {
         }
     }
 
+    /// Examines an edited copy, with no second build to explain a failure.
+    pub fn examine_sources(&self, sources: &Sources) -> Examination {
+        self.conclude(|| self.build_and_run(sources, false))
+    }
+
     /// Examines a program that is already built.
     pub fn examine_program(&self, program: &Program) -> Examination {
         self.conclude(|| {
@@ -135,7 +140,7 @@ impl<'a> Examiner<'a> {
 
     fn examine_files(&self, submission: &Submission) -> Result<Examination, ExamineError> {
         let mut examination = match submission.sources(self.assignment)? {
-            Ok(sources) => self.build_and_run(&sources)?,
+            Ok(sources) => self.build_and_run(&sources, true)?,
             Err(reason) => self.unbuilt(&reason),
         };
         let language = submission.language.as_ref();
@@ -143,7 +148,11 @@ impl<'a> Examiner<'a> {
         Ok(examination)
     }
 
-    fn build_and_run(&self, sources: &Sources) -> Result<Examination, ExamineError> {
+    fn build_and_run(
+        &self,
+        sources: &Sources,
+        explains: bool,
+    ) -> Result<Examination, ExamineError> {
         let build = self.builder.build(sources, Variant::Optimised)?;
         let mut behaviour = Behaviour {
             builds: build.program.is_ok(),
@@ -152,7 +161,10 @@ impl<'a> Examiner<'a> {
         let mut examination = match &build.program {
             Ok(program) => {
                 let mut runner = self.runner(program);
-                let mut judgement = self.run(&mut runner, sources, !build.messages.is_empty())?;
+                let mut judgement = self.run(&mut runner, sources)?;
+                if explains {
+                    self.explain(sources, &mut judgement, !build.messages.is_empty())?;
+                }
                 behaviour.unlisted_failure = judgement.unlisted_failure.take();
                 examination_of(judgement, runner.hit_wall_limit)
             }
@@ -171,13 +183,8 @@ impl<'a> Examiner<'a> {
         Ok(examination)
     }
 
-    fn run(
-        &self,
-        runner: &mut Sandboxed,
-        sources: &Sources,
-        has_warnings: bool,
-    ) -> Result<Judgement, ExamineError> {
-        let mut judgement = self.judge(runner)?;
+    fn run(&self, runner: &mut Sandboxed, sources: &Sources) -> Result<Judgement, ExamineError> {
+        let judgement = self.judge(runner)?;
         if !judgement
             .results()
             .any(|case| case.finding.verdict.is_answer())
@@ -185,21 +192,25 @@ impl<'a> Examiner<'a> {
             // Perhaps nothing in this language can run here, which is not the student's fault.
             self.builder.test_toolchain(&sources.language)?;
         }
+        Ok(judgement)
+    }
+
+    fn explain(
+        &self,
+        sources: &Sources,
+        judgement: &mut Judgement,
+        has_warnings: bool,
+    ) -> Result<(), ExamineError> {
         let can_debug = !self.assignment.languages[&sources.language]
             .debug
             .is_empty();
         if can_debug
-            && let Some(suspect) = explain::suspect(&judgement, has_warnings)
+            && let Some(suspect) = explain::suspect(judgement, has_warnings)
             && let Ok(debug) = self.builder.build(sources, Variant::Debug)?.program
         {
-            explain::explain(
-                &mut self.runner(&debug),
-                &suspect,
-                self.cases,
-                &mut judgement,
-            )?;
+            explain::explain(&mut self.runner(&debug), &suspect, self.cases, judgement)?;
         }
-        Ok(judgement)
+        Ok(())
     }
 
     fn judge(&self, runner: &mut Sandboxed) -> Result<Judgement, SandboxError> {
@@ -216,7 +227,7 @@ impl<'a> Examiner<'a> {
         Ok(judgement)
     }
 
-    fn runner<'p>(&'p self, program: &'p Program) -> Sandboxed<'p> {
+    pub fn runner<'p>(&'p self, program: &'p Program) -> Sandboxed<'p> {
         let kept_bytes = match self.keep {
             Keep::Excerpts => EXCERPT_BYTES,
             Keep::Everything => usize::MAX,

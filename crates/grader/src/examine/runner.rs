@@ -5,6 +5,7 @@ use crate::build::Program;
 use crate::judges::{Case, Conditions, Input, Judgement, Runner};
 use crate::results::{Doubt, Finding, Verdict};
 use crate::sandbox::{Ending, Limits, Run, Sandbox, SandboxError};
+use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
 const SHORTEST_RUN: Duration = Duration::from_secs(1);
@@ -18,6 +19,8 @@ pub struct Sandboxed<'a> {
     pub hit_wall_limit: bool,
     /// When all runs must be over.
     pub deadline: Option<Instant>,
+    /// Added to the program's environment.
+    pub env: Vec<(OsString, OsString)>,
     /// The runs that it cut short or left out.
     cut_short: Vec<Input>,
 }
@@ -44,6 +47,7 @@ impl<'a> Sandboxed<'a> {
             conditions,
             hit_wall_limit: false,
             deadline: None,
+            env: Vec::new(),
             cut_short: Vec::new(),
         }
     }
@@ -96,9 +100,10 @@ impl Runner for Sandboxed<'_> {
             .program
             .job(input.lines.clone(), input.after, Limits { wall, ..limits });
         job.args.extend(input.args.iter().map(Into::into));
+        job.env.extend(self.env.clone());
         job.files.extend(input.files.clone());
         let mut run = if is_hurried && wall < SHORTEST_RUN {
-            not_run()
+            Run::silent(Ending::WallLimit)
         } else {
             self.sandbox.run(&job)?
         };
@@ -113,15 +118,5 @@ impl Runner for Sandboxed<'_> {
 
     fn conditions(&self) -> &Conditions {
         &self.conditions
-    }
-}
-
-fn not_run() -> Run {
-    Run {
-        stdout: Vec::new(),
-        stderr: Vec::new(),
-        cpu: Duration::ZERO,
-        ending: Ending::WallLimit,
-        asked_at: None,
     }
 }

@@ -39,6 +39,9 @@ impl Deref for AnyJudge {
     }
 }
 
+/// Says whether a program may pass a case.
+pub type Sieve<'a> = Box<dyn Fn(&mut dyn Runner, &Case) -> Result<bool, SandboxError> + 'a>;
+
 /// A [`Judge`] with its own types hidden. It passes over cases that are not its own.
 pub trait UntypedJudge {
     fn tables(&self) -> &'static [&'static str];
@@ -49,6 +52,9 @@ pub trait UntypedJudge {
         program: &mut dyn Runner,
         cases: &[Case],
     ) -> Result<Judgement, SandboxError>;
+    /// Learns a program's habits, for trying edits of it on single cases.
+    fn sieve(&self, original: &mut dyn Runner) -> Result<Sieve<'_>, SandboxError>;
+    fn effort_of(&self, case: &Case) -> Option<u64>;
     fn warnings(&self, cases: &[Case], limits: Limits) -> Vec<String>;
     fn case_like(&self, name: &str, listed: &[Case]) -> Option<Case>;
 }
@@ -85,6 +91,20 @@ impl<J: Judge> UntypedJudge for J {
         }
         let habits = self.learn(program)?;
         self.judge(program, &habits, &cases)
+    }
+
+    fn sieve(&self, original: &mut dyn Runner) -> Result<Sieve<'_>, SandboxError> {
+        let habits = self.learn(original)?;
+        Ok(Box::new(move |program, case| {
+            match &typed::<J>(std::slice::from_ref(case))[..] {
+                [case] => self.may_pass(program, &habits, case),
+                _ => Ok(true),
+            }
+        }))
+    }
+
+    fn effort_of(&self, case: &Case) -> Option<u64> {
+        self.effort(case.task.get::<J::Task>()?)
     }
 
     fn warnings(&self, cases: &[Case], limits: Limits) -> Vec<String> {

@@ -36,6 +36,23 @@ pub trait Judge {
         cases: &[Case<Self::Task>],
     ) -> Result<Judgement, SandboxError>;
 
+    /// Whether a program that is a small edit from the one with these habits may pass a case. It is
+    /// asked of hundreds of edits, so it should take one run.
+    fn may_pass(
+        &self,
+        program: &mut dyn Runner,
+        habits: &Self::Habits,
+        case: &Case<Self::Task>,
+    ) -> Result<bool, SandboxError> {
+        let judgement = self.judge(program, habits, std::slice::from_ref(case))?;
+        Ok(judgement.results().all(|result| result.passed))
+    }
+
+    /// Roughly how many steps a right program may take on a case. None if it is not worth trying edits on.
+    fn effort(&self, _task: &Self::Task) -> Option<u64> {
+        Some(0)
+    }
+
     /// A warning for each way in which one group's cases could cost a correct program points.
     fn unfairness(&self, _cases: &[Case<Self::Task>], _limits: Limits) -> Vec<String> {
         Vec::new()

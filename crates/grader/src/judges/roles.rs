@@ -56,6 +56,11 @@ impl Judge for RolesJudge {
         Ok(())
     }
 
+    /// A slip costs a class little here, and is shown in its method already.
+    fn effort(&self, _: &Topic) -> Option<u64> {
+        None
+    }
+
     /// Roles are found and tested by the same calls, so the whole class is tried whatever the cases.
     fn judge(
         &self,

@@ -15,6 +15,7 @@ mod puzzle;
 mod remarks;
 mod reply;
 mod settings;
+mod sieve;
 mod tables;
 mod trials;
 mod unlisted;
@@ -81,6 +82,28 @@ impl Judge for TourJudge {
             }
         }
         Ok(first)
+    }
+
+    fn may_pass(
+        &self,
+        program: &mut dyn Runner,
+        habits: &Habits,
+        case: &Case<Task>,
+    ) -> Result<bool, SandboxError> {
+        match case.task.required_puzzle() {
+            Some(puzzle) => sieve::may_pass(self, program, habits, puzzle),
+            None => Ok(true),
+        }
+    }
+
+    /// A program that finds nothing passes a case with no tour, so those say less, and come after the
+    /// smallest tours.
+    fn effort(&self, task: &Task) -> Option<u64> {
+        let puzzle = task.required_puzzle()?;
+        Some(
+            fairness::most_calls(puzzle, self.circuit)?
+                + 100 * u64::from(!puzzle.is_solvable(self.circuit)),
+        )
     }
 
     fn unfairness(&self, cases: &[Case<Task>], limits: Limits) -> Vec<String> {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::results::Repair;
 use crate::results::RequirementResult;
 use crate::results::{Bug, CaseResult, Graded, GroupScore, Ignored, Results, ScoreStep, Verdict};
 use crate::text::shell_word;
@@ -24,6 +25,7 @@ pub struct Feedback {
     pub convention: Option<String>,
     pub notes: Vec<String>,
     pub compiler_messages: String,
+    pub repair: Option<Repair>,
     /// Each bug once, in the order in which to fix them.
     pub problems: Vec<Problem>,
     /// The public cases.
@@ -80,6 +82,7 @@ impl Feedback {
             convention: examination.convention.clone(),
             notes: examination.notes.clone(),
             compiler_messages: examination.compiler_messages.clone(),
+            repair: shown_repair(results, graded),
             problems: problems(results, graded, &cases),
             cases,
             ignored: graded.ignored.clone(),
@@ -102,6 +105,23 @@ pub(super) fn shown_groups(graded: &Graded) -> &[GroupScore] {
         .iter()
         .all(|group| group.manual || group.score.is_some());
     if was_graded { &graded.groups } else { &[] }
+}
+
+/// A slip that only hidden cases show would tell what they try. With two, it is not known which of
+/// them the public cases show.
+fn shown_repair(results: &Results, graded: &Graded) -> Option<Repair> {
+    let (repair, examination) = (graded.examination.repair.as_ref()?, &graded.examination);
+    let is_public = match repair.edits.len() {
+        1 => examination.failures().any(|case| !case.hidden),
+        _ => !examination.failures().any(|case| case.hidden),
+    };
+    is_public.then(|| {
+        if results.shows_edits {
+            repair.clone()
+        } else {
+            repair.without_diffs()
+        }
+    })
 }
 
 fn only_the_score_if_hidden(group: &GroupScore) -> GroupScore {

@@ -133,6 +133,8 @@ fn public_part(feedback: &Feedback) -> Feedback {
         max_score: groups.iter().map(|group| group.max_score).sum(),
         steps: Vec::new(),
         provisional: false,
+        // That there is one says that the hidden cases pass once it is made.
+        repair: None,
         groups,
         ..feedback.clone()
     }

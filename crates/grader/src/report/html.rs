@@ -108,6 +108,7 @@ impl Pages {
             row => Serde(Row::new(place, graded)),
             groups => Serde(shown_groups(graded)),
             steps => Serde(&graded.steps),
+            repair => Serde(&graded.examination.repair),
             roles => Serde(&graded.examination.roles),
             requirements => Serde(&graded.examination.requirements),
             comments => Serde(&graded.comments),

@@ -36,6 +36,7 @@ pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
             indent(&feedback.compiler_messages, 2)
         ));
     }
+    paragraphs.push(slips(feedback));
     match detail {
         Detail::AllProblems => {
             paragraphs.extend(
@@ -90,6 +91,38 @@ pub fn case_text(feedback: &Feedback, case: &CaseResult) -> String {
             .map(|convention| indent(convention, 2)),
     );
     join(paragraphs)
+}
+
+/// What `check` adds once it has found the line. Empty if it has not.
+pub fn repair_text(feedback: &Feedback) -> String {
+    match feedback.repair {
+        Some(_) if feedback.steps.is_empty() => format!("\n{}", slips(feedback)),
+        Some(_) => format!(
+            "\n{}\n{}",
+            slips(feedback),
+            score(feedback, Detail::FirstProblem)
+        ),
+        None => String::new(),
+    }
+}
+
+fn slips(feedback: &Feedback) -> String {
+    let mut text = String::new();
+    for edit in feedback.repair.iter().flat_map(|repair| &repair.edits) {
+        text += &format!(
+            "{HEADING}Look at {}, line {}{HEADING:#}\n",
+            one_line(&edit.file),
+            edit.line
+        );
+        text += &indent(&format!("{} | {}", edit.line, edit.before), 4);
+        text += &indent(&edit.problem, 2);
+        text += &quote(
+            "One way to mend it",
+            edit.diff.as_deref().unwrap_or_default(),
+            usize::MAX,
+        );
+    }
+    text
 }
 
 fn heading(feedback: &Feedback) -> String {

@@ -148,6 +148,10 @@ pub enum Doubt {
         seen: String,
     },
 
+    RepairCutShort {
+        cause: String,
+    },
+
     // Lateness.
     TimeUnknown,
     LateByUnknownTime,
@@ -389,6 +393,10 @@ impl fmt::Display for Doubt {
             Self::RequirementUntold { title, seen } => {
                 write!(f, "It is not clear whether \"{title}\" is met: {seen}.")
             }
+            Self::RepairCutShort { cause } => write!(
+                f,
+                "The search for a slip, which might have raised the mark, was cut short: {cause}."
+            ),
             Self::TimeUnknown => {
                 f.write_str("The time of handing in is not known. Give its handed_in or days_late.")
             }

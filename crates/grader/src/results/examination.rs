@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::doubt::Doubt;
 use super::finding::{Exchange, Finding};
 use super::method_role::MethodRole;
+use super::repair::Repair;
 use super::requirement::RequirementResult;
 use super::verdict::Bug;
 
@@ -29,6 +30,8 @@ pub struct Examination {
     /// For a class whose methods may have any names.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub roles: Vec<MethodRole>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repair: Option<Repair>,
     /// Whether a busy machine may have shaped a verdict, so that this must not be cached.
     #[serde(skip)]
     pub unrepeatable: bool,

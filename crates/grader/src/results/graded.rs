@@ -24,6 +24,9 @@ pub struct Results {
     pub seed: u64,
     /// Whether students' code ran in the sandbox.
     pub contained: bool,
+    /// Whether feedback shows a repair's edit as well as its line.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shows_edits: bool,
     pub origin: Site,
     pub hints: BTreeMap<Bug, String>,
     pub submissions: Vec<Graded>,

@@ -49,7 +49,7 @@ impl Doubt {
             Self::Slow { .. } | Self::Skipped { .. } | Self::Paused => {
                 "Run a case that it did not finish, and see whether it answers in the end."
             }
-            Self::Unexplained { .. } => {
+            Self::Unexplained { .. } | Self::RepairCutShort { .. } => {
                 "Look in the source for one small slip, and give an override if there is one."
             }
             Self::NeverRead { .. } | Self::NoAnswer | Self::NoGameFollowed => {

@@ -78,6 +78,9 @@ pub enum Bug {
     WrongOutput,
     UndefinedBehaviour,
     NeedsPackage,
+    /// Takes the place of a guess, once a repair has been found.
+    Slip,
+
     // Tours.
     FalseNoTour,
     NotATour,
@@ -146,6 +149,7 @@ impl Bug {
             Self::WrongOutput => "The output is not what was expected",
             Self::UndefinedBehaviour => "The program works only without optimisation",
             Self::NeedsPackage => "The program needs something that is not installed",
+            Self::Slip => "A small slip makes the answers wrong",
             Self::FalseNoTour => "It says that there is no tour, where there is one",
             Self::NotATour => "The board is not a tour",
             Self::RefusesGoodInput => "A proper size or start is refused",

@@ -61,6 +61,16 @@ pub struct Run {
 }
 
 impl Run {
+    /// Stands for one that was never made.
+    pub fn silent(ending: Ending) -> Self {
+        Self {
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+            cpu: Duration::ZERO,
+            ending,
+            asked_at: None,
+        }
+    }
     /// Whether the program went on for as long as it was allowed.
     pub fn ran_on(&self) -> bool {
         matches!(

@@ -7,6 +7,7 @@ mod instructor;
 mod languages;
 mod pages;
 mod regrade;
+mod repair;
 mod requirements;
 mod sandbox;
 mod snapshots;

@@ -13,6 +13,7 @@ mod manual;
 mod marks;
 mod players;
 mod printing;
+mod repair;
 mod requirements;
 mod roles;
 mod scripts;

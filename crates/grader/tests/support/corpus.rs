@@ -8,7 +8,7 @@ use std::process::Command;
 use grader::results::{Graded, Results};
 use serde::Deserialize;
 
-/// The labels are for the cases that this seed draws.
+/// The labels are for the cases that this seed draws, with no marks for a repair.
 const SEED: &str = "7";
 
 /// A row of `labels.tsv`.
@@ -82,7 +82,7 @@ fn grade_class(batch: &Path, assignment: &str) -> Vec<Graded> {
     let out = tempfile::tempdir().unwrap();
     let mut grader = Command::new(env!("CARGO_BIN_EXE_grader"));
     grader
-        .args(["grade", assignment, "--seed", SEED])
+        .args(["grade", assignment, "--seed", SEED, "--no-repair"])
         .arg(batch.join(assignment));
     let output = grader.arg("--out").arg(out.path()).output().unwrap();
     assert!(output.status.success(), "{output:?}");

@@ -17,10 +17,13 @@ pub fn repo(path: &str) -> PathBuf {
         .join(path)
 }
 
-/// The `grader` binary, ready for arguments.
+/// The `grader` binary, ready for arguments. It looks for no slips, which would slow every test.
 pub fn grader() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_grader"));
-    command.env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE");
+    command
+        .env("NO_COLOR", "1")
+        .env_remove("CLICOLOR_FORCE")
+        .env("GRADER_NO_REPAIR", "true");
     command
 }
 

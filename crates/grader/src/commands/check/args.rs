@@ -32,6 +32,9 @@ pub struct Args {
     /// Use the portable runner even where containment is available
     #[arg(long)]
     pub no_sandbox: bool,
+    /// Do not look for the line that is wrong
+    #[arg(long, env = "GRADER_NO_REPAIR")]
+    pub no_repair: bool,
     /// Arguments for --program
     #[arg(last = true, requires = "program")]
     pub args: Vec<OsString>,

@@ -47,6 +47,11 @@ impl Watch {
         }
     }
 
+    /// Whether anything in the folder has been touched since this was last asked.
+    fn is_stirred(&self) -> bool {
+        self.stirs.try_recv().is_ok()
+    }
+
     /// Returns once `look` sees something other than `seen`. What it does not look at, such as
     /// build output, may change freely.
     fn until_changed<T: PartialEq>(&self, seen: &T, look: impl Fn() -> T) {
@@ -64,11 +69,13 @@ impl Watch {
 
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
+/// `check` is given a way to tell that a new save has made its work stale.
+///
 /// Ends only if the first look shows that this is the wrong folder, or if nothing can be printed.
 pub fn keep_checking(
     args: &Args,
     target: &Target,
-    check: impl Fn() -> anyhow::Result<Status>,
+    check: impl Fn(&dyn Fn() -> bool) -> anyhow::Result<Status>,
 ) -> anyhow::Result<Status> {
     let folder = match &args.program {
         Some(program) => program,
@@ -84,11 +91,13 @@ pub fn keep_checking(
             print(CLEAR_SCREEN)?;
             io::stdout().flush()?;
         }
-        if let Err(error) = check() {
+        if let Err(error) = check(&|| watch.is_stirred() && snapshot(args, target) != seen) {
             tell(&format!("error: {error:#}"));
         }
         tell("\nWatching: save a change to check again, or press Ctrl+C to stop.\n");
-        watch.until_changed(&seen, || snapshot(args, target));
+        if snapshot(args, target) == seen {
+            watch.until_changed(&seen, || snapshot(args, target));
+        }
     }
 }
 

@@ -105,7 +105,7 @@ fn slowest_of_each_board(cases: &[Case<Task>], circuit: bool) -> Vec<Slowest<'_>
 }
 
 /// `None` where there are too many for any sensible limit.
-fn most_calls(Puzzle { size, start }: Puzzle, circuit: bool) -> Option<u64> {
+pub fn most_calls(Puzzle { size, start }: Puzzle, circuit: bool) -> Option<u64> {
     let (short, long) = (size.rows.min(size.cols), size.rows.max(size.cols));
     if short < 3 {
         // The knight can only go along the strip, one way or the other.

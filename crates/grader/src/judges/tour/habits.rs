@@ -41,6 +41,7 @@ pub struct Habits {
     /// How much of a case it reads before it answers.
     pub reads: Share,
     probes: Vec<Probe>,
+    starts_explained: usize,
     /// What it prints before every answer, if that has a board in it.
     banner: Vec<u8>,
     handouts_form: String,
@@ -77,6 +78,7 @@ impl Habits {
             wording: Wording::default(),
             reads: share_read(evidence, &probed.evidence),
             probes: evidence.probes.clone(),
+            starts_explained: evidence.starts_explained(),
             banner: evidence.banner(),
             handouts_form: judge.inputs.all()[0].clone(),
             circuit: judge.circuit,
@@ -110,6 +112,19 @@ impl Habits {
 
     pub fn can_ask(&self, puzzle: Puzzle) -> bool {
         self.dialogue.can_type(self.convention.typed(puzzle))
+    }
+
+    /// Whether the probes' tours showed how it names squares.
+    pub fn follows_the_start(&self) -> bool {
+        self.starts_explained >= 3
+    }
+
+    pub fn as_in_handout(&self) -> Self {
+        Self {
+            dialogue: Dialogue::plain(&self.handouts_form),
+            convention: Convention::default(),
+            ..self.clone()
+        }
     }
 
     /// The time limit is generous, for slow but sound searches. It takes an answer to earn all of

@@ -1,0 +1,41 @@
+//! `[repair]`: what a program earns that is one or two slips from right.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Repairs {
+    /// The share of the repaired program's mark.
+    #[serde(deserialize_with = "share")]
+    pub one_edit: f64,
+    /// With none, a second slip is not looked for.
+    #[serde(default, deserialize_with = "share")]
+    pub two_edits: f64,
+    /// Whether the feedback that `grade` writes after the deadline shows the edit itself.
+    #[serde(default)]
+    pub show_edit: bool,
+}
+
+fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    match f64::deserialize(deserializer)? {
+        share if (0.0..=1.0).contains(&share) => Ok(share),
+        _ => Err(D::Error::custom(
+            "a share is from 0 to 1, such as 0.75 for 75%",
+        )),
+    }
+}
+
+impl Repairs {
+    pub fn most_edits(self) -> usize {
+        if self.two_edits > 0.0 { 2 } else { 1 }
+    }
+
+    pub fn share_for(self, edits: usize) -> f64 {
+        if edits == 1 {
+            self.one_edit
+        } else {
+            self.two_edits
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Every small edit that a program's syntax suggests, the likeliest first.
+//!
+//! Ranks run from 0, for code that can hardly be meant as it is written, to 9. No types are known
+//! here: the compiler weeds out what does not fit.
+
+mod expressions;
+mod habits;
+mod insertions;
+mod names;
+mod omissions;
+mod outline;
+mod statements;
+mod tables;
+
+use std::collections::HashSet;
+
+use super::edit::{Edit, Proposals};
+use crate::source::{Defines, Definition, Source};
+use outline::Outline;
+
+/// A larger program is not searched.
+const MOST_BYTES: usize = 40_000;
+
+pub fn propose(sources: &[&Source]) -> Vec<Edit> {
+    if sources
+        .iter()
+        .map(|source| source.text().len())
+        .sum::<usize>()
+        > MOST_BYTES
+    {
+        return Vec::new();
+    }
+    let outline = Outline::of(sources);
+    let mut edits = Vec::new();
+    for &definition in outline
+        .definitions
+        .iter()
+        .filter(|definition| !is_stub(**definition))
+    {
+        let mut proposals = Proposals::new(definition.source);
+        tables::propose(&mut proposals, definition);
+        for node in definition
+            .own_nodes()
+            .filter(|node| !tables::is_in_a_table(*node))
+        {
+            habits::propose(&mut proposals, node, definition, &outline);
+            expressions::propose(&mut proposals, node);
+            omissions::propose(&mut proposals, node, definition, &outline);
+            statements::propose(&mut proposals, node, definition, &outline);
+        }
+        names::propose(&mut proposals, definition, &outline);
+        insertions::propose(&mut proposals, definition, &outline);
+        edits.extend(proposals.edits);
+    }
+    edits.sort_by_key(|edit| edit.rank);
+    let mut seen = HashSet::new();
+    edits.retain(|edit| seen.insert((edit.file.clone(), edit.changes.clone())));
+    edits
+}
+
+/// To fill in a function that the student has not written would be to do the assignment.
+fn is_stub(definition: Definition) -> bool {
+    let mut body = definition
+        .node
+        .child("body")
+        .into_iter()
+        .flat_map(|body| body.all());
+    definition.kind == Defines::Function
+        && !definition.is_constructor()
+        && !body.any(|node| node.is_name())
+}

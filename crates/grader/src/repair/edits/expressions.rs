@@ -1,0 +1,304 @@
+//! Operators, numbers and tests.
+
+use super::outline::{ASSIGNMENTS, SUBSCRIPTS};
+use crate::repair::edit::{Problem, Proposals};
+use crate::source::{Family, Node};
+
+const OPERATIONS: [&str; 6] = [
+    "binary_expression",
+    "binary_operator",
+    "boolean_operator",
+    "comparison_operator",
+    "update_expression",
+    "range_expression",
+];
+const NUMBERS: [&str; 4] = [
+    "number_literal",
+    "integer_literal",
+    "decimal_integer_literal",
+    "integer",
+];
+const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
+
+/// What was typed, what may have been meant, the rank, and the problem.
+const OPERATORS: [(&str, &str, u8, Problem); 42] = [
+    ("<=", "<", 1, Problem::TooMany),
+    (">=", ">", 3, Problem::TooMany),
+    ("..=", "..", 1, Problem::TooMany),
+    (">", ">=", 1, Problem::TooFew),
+    ("<", "<=", 3, Problem::TooFew),
+    ("..", "..=", 3, Problem::TooFew),
+    ("==", "!=", 3, Problem::Test),
+    ("!=", "==", 3, Problem::Test),
+    ("==", ">", 4, Problem::Test),
+    ("==", "<", 7, Problem::Test),
+    ("<", ">", 6, Problem::Test),
+    (">", "<", 5, Problem::Test),
+    ("<", ">=", 6, Problem::Test),
+    (">=", "<", 6, Problem::Test),
+    ("<=", ">=", 4, Problem::Test),
+    (">=", "<=", 6, Problem::Test),
+    ("<=", "==", 3, Problem::Test),
+    (">=", "==", 5, Problem::Test),
+    ("||", "&&", 3, Problem::Test),
+    ("&&", "||", 3, Problem::Test),
+    ("or", "and", 3, Problem::Test),
+    ("and", "or", 3, Problem::Test),
+    ("in", "not in", 4, Problem::Test),
+    ("not in", "in", 4, Problem::Test),
+    ("is", "==", 1, Problem::Test),
+    ("is", "is not", 4, Problem::Test),
+    ("is not", "is", 4, Problem::Test),
+    ("&", "&&", 1, Problem::Test),
+    ("|", "||", 1, Problem::Test),
+    ("&", "and", 1, Problem::Test),
+    ("+", "-", 5, Problem::Operator),
+    ("-", "+", 5, Problem::Operator),
+    ("+", "*", 4, Problem::Operator),
+    ("*", "+", 6, Problem::Operator),
+    ("/", "%", 3, Problem::Operator),
+    ("%", "/", 3, Problem::Operator),
+    ("/", "//", 1, Problem::Operator),
+    ("++", "--", 4, Problem::Operator),
+    ("--", "++", 4, Problem::Operator),
+    ("+=", "-=", 4, Problem::Operator),
+    ("-=", "+=", 4, Problem::Operator),
+    ("+=", "=", 6, Problem::Operator),
+];
+
+pub fn propose(proposals: &mut Proposals, node: Node) {
+    let Some(parent) = node.parent() else { return };
+    if parent.is(&OPERATIONS) || parent.is(&ASSIGNMENTS) {
+        let is_python = proposals.is(Family::Python);
+        let fitting = OPERATORS.iter().filter(|(typed, meant, ..)| {
+            node.kind() == *typed && (is_python || !["//", "and"].contains(meant))
+        });
+        for &(_, meant, rank, problem) in fitting {
+            proposals.replace(node, meant, rank, problem);
+        }
+    }
+    match node.kind() {
+        _ if node.is(&NUMBERS) => number(proposals, node, parent),
+        "true" | "false" => proposals.replace(
+            node,
+            proposals.truth(node.kind() == "false"),
+            3,
+            Problem::Number,
+        ),
+        "update_expression" => increment(proposals, node, parent),
+        "unary_expression" | "not_operator" | "unary_operator" => {
+            if let Some(operand) = node
+                .parts()
+                .next()
+                .filter(|_| !node.text().starts_with(['*', '&']))
+            {
+                proposals.replace(node, operand.text(), 4, Problem::Test);
+            }
+        }
+        _ if node.is(&OPERATIONS) => operation(proposals, node),
+        _ => {}
+    }
+    if is_a_value(node, parent) && !node.is(&NUMBERS) {
+        let rank = if node.is(&OPERATIONS) || parent.is(&ASSIGNMENTS) {
+            5
+        } else {
+            6
+        };
+        for step in [" + 1", " - 1"] {
+            proposals.replace(
+                node,
+                format!("{}{step}", node.text()),
+                rank,
+                Problem::Number,
+            );
+        }
+    }
+    if is_a_test(node, parent) {
+        let not = if proposals.is(Family::Python) {
+            "not "
+        } else {
+            "!"
+        };
+        let operand = if node.is(&OPERATIONS) {
+            format!("({})", node.text())
+        } else {
+            node.text().into()
+        };
+        proposals.replace(
+            node,
+            format!("{not}{operand}"),
+            if node.is(&OPERATIONS) { 7 } else { 4 },
+            Problem::Test,
+        );
+    }
+    reorder(proposals, node);
+}
+
+fn operator(operation: Node) -> &'static str {
+    let mut signs = operation
+        .children()
+        .filter(|part| part.field().starts_with("operator"));
+    signs.next().map_or("", Node::kind)
+}
+
+fn number(proposals: &mut Proposals, node: Node, parent: Node) {
+    let Ok(value) = node.text().parse::<i32>() else {
+        return;
+    };
+    // A bound such as 7 or 9 is more likely wrong than a 0, a 1 or the limit.
+    let rank = match value {
+        7 | 9 => 1,
+        _ if value >= 15 || parent.is(&["return_statement"]) => 6,
+        _ => 4,
+    };
+    for other in [value.saturating_add(1), value.saturating_sub(1)] {
+        proposals.replace(
+            node,
+            other.to_string(),
+            rank + u8::from(other < 0),
+            Problem::Number,
+        );
+    }
+    if value != 0 {
+        proposals.replace(node, value.saturating_neg().to_string(), 7, Problem::Number);
+    }
+    if (4..15).contains(&value) {
+        for other in [8, 15].into_iter().filter(|&other| other != value) {
+            proposals.replace(node, other.to_string(), 5, Problem::Number);
+        }
+    }
+}
+
+/// Only where its value is used does it matter which side the sign is on.
+fn increment(proposals: &mut Proposals, node: Node, parent: Node) {
+    let Some(name) = node
+        .parts()
+        .next()
+        .filter(|_| !parent.is(&["expression_statement", "for_statement"]))
+    else {
+        return;
+    };
+    let (name, sign) = (
+        name.text(),
+        if node.text().contains("++") {
+            "++"
+        } else {
+            "--"
+        },
+    );
+    let other_side = if node.text().starts_with(sign) {
+        format!("{name}{sign}")
+    } else {
+        format!("{sign}{name}")
+    };
+    proposals.replace(
+        node,
+        format!("{name} {} 1", &sign[..1]),
+        2,
+        Problem::Assigns,
+    );
+    proposals.replace(node, other_side, 1, Problem::Number);
+}
+
+fn operation(proposals: &mut Proposals, node: Node) {
+    let (Some(left), Some(right)) = (node.parts().next(), node.parts().last()) else {
+        return;
+    };
+    let [and, or] = if proposals.is(Family::Python) {
+        ["and", "or"]
+    } else {
+        ["&&", "||"]
+    };
+    match operator(node) {
+        "+" | "-" if right.is(&NUMBERS) => proposals.replace(node, left.text(), 2, Problem::Number),
+        "&&" | "||" | "and" | "or" => {
+            proposals.replace(node, left.text(), 7, Problem::Test);
+            proposals.replace(node, right.text(), 8, Problem::Test);
+            // The bounds must be checked before the square is looked at.
+            if left.find(&SUBSCRIPTS).next().is_some() {
+                proposals.swap(left, right, 3);
+            }
+        }
+        "<" | ">=" if left.is_name() || left.is(&["field_expression"]) => {
+            let is_upper = operator(node) == "<";
+            let lower = format!("{} {} 0", left.text(), if is_upper { ">=" } else { "<" });
+            let whole = node
+                .ancestors()
+                .take_while(|around| around.is(&OPERATIONS))
+                .last();
+            if whole.is_some_and(|whole| !whole.text().contains(&lower)) && !right.is(&NUMBERS) {
+                proposals.replace(
+                    node,
+                    format!(
+                        "{lower} {} {}",
+                        if is_upper { and } else { or },
+                        node.text()
+                    ),
+                    2,
+                    Problem::MissingTest,
+                );
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Where a number that is one out does harm.
+fn is_a_value(node: Node, parent: Node) -> bool {
+    let is_last = parent.parts().last() == Some(node);
+    let is_plain = node.is_name()
+        || node.is(&[
+            "field_expression",
+            "attribute",
+            "field_access",
+            "call_expression",
+            "method_invocation",
+            "call",
+            "type_cast_expression",
+        ])
+        || matches!(operator(node), "*" | "+" | "-");
+    let is_counted = parent.is(&["argument_list", "arguments"])
+        || COMPARISONS.contains(&operator(parent))
+        || parent.is(&["range_expression"]);
+    is_plain
+        && (is_last && is_counted
+            || matches!(node.field(), "right" | "value")
+                && !parent.is(&OPERATIONS)
+                && !parent.is(&SUBSCRIPTS)
+                && !parent.is(&["field_expression"]))
+}
+
+fn is_a_test(node: Node, parent: Node) -> bool {
+    let is_wrapper = |node: Node| node.is(&["condition_clause", "parenthesized_expression"]);
+    let is_condition =
+        node.field() == "condition" || (is_wrapper(parent) && parent.field() == "condition");
+    let is_joined = matches!(operator(parent), "&&" | "||" | "and" | "or") && !node.is(&OPERATIONS);
+    let is_a_filter = node.field() == "body" && parent.is(&["closure_expression"]);
+    (is_condition || is_joined || is_a_filter)
+        && !is_wrapper(node)
+        && parent.parts().any(|part| part == node)
+}
+
+/// Two arguments, the two halves of a pair, or two indexes.
+fn reorder(proposals: &mut Proposals, node: Node) {
+    if node.is(&[
+        "argument_list",
+        "arguments",
+        "tuple",
+        "tuple_expression",
+        "tuple_pattern",
+        "pattern_list",
+        "expression_list",
+        "initializer_list",
+    ]) {
+        let parts = Vec::from_iter(node.parts().filter(|part| !part.is_quoted()).take(6));
+        for two in parts.windows(2) {
+            proposals.swap(two[0], two[1], 5);
+        }
+    } else if node.is(&SUBSCRIPTS)
+        && let Some(inner) = node.parts().next().filter(|inner| inner.is(&SUBSCRIPTS))
+        && let (Some(first), Some(second)) = (inner.parts().last(), node.parts().last())
+    {
+        proposals.swap(first, second, 2);
+    }
+}

@@ -1,0 +1,343 @@
+//! A statement that was left out. It is made only from what the student wrote elsewhere, such as the
+//! opposite of a step.
+
+use super::outline::{
+    ASSIGNMENTS, Outline, SUBSCRIPTS, arguments, before_name, called, expression_of, parameters,
+};
+use crate::repair::edit::{Problem, Proposals, statement_of};
+use crate::source::{Defines, Definition, Family, Node, words};
+
+/// A call of a library's that adds to a list or a set, and those that take that back. `_` stands for
+/// the first argument.
+const OPPOSITES: [(&str, &str); 14] = [
+    ("push_back", "pop_back()"),
+    ("emplace_back", "pop_back()"),
+    ("push", "pop()"),
+    ("append", "pop()"),
+    ("add", "remove(_)"),
+    ("put", "remove(_)"),
+    ("insert", "erase(_)"),
+    ("insert", "remove(&_)"),
+    ("addLast", "removeLast()"),
+    ("remove", "add(_)"),
+    ("erase", "insert(_)"),
+    ("discard", "add(_)"),
+    ("pop_back", "push_back(_)"),
+    ("pop", "append(_)"),
+];
+/// A function with more statements than this is no `mark` or `undo`.
+const SHORT: usize = 4;
+
+pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outline) {
+    let statements = Vec::from_iter(
+        function
+            .node
+            .child("body")
+            .into_iter()
+            .flat_map(Node::parts),
+    );
+    for call in function.own_nodes() {
+        let Some((callee, statement)) = outline.callee(call).zip(statement_of(call)) else {
+            continue;
+        };
+        if outline.is_recursive(callee) && outline.is_recursive(function) {
+            around_recursion(proposals, function, outline, statement, &statements);
+        } else if outline.is_recursive(callee) {
+            mark_the_start(proposals, call, statement, callee, outline);
+        }
+    }
+    let Some(&last) = statements
+        .last()
+        .filter(|_| function.kind == Defines::Function)
+    else {
+        return;
+    };
+    let is_open_ended = !last.text().starts_with("return");
+    if is_open_ended
+        && function
+            .own_nodes()
+            .any(|node| node.is(&["return_statement"]) && node.parts().next().is_some())
+    {
+        for truth in [false, true] {
+            proposals.insert_after(
+                last,
+                &format!("return {}", proposals.truth(truth)),
+                0,
+                Problem::Result,
+            );
+        }
+    }
+    if function.is_constructor() {
+        for field in outline
+            .shared
+            .iter()
+            .filter(|field| !words(function.node.text()).any(|word| word == **field))
+        {
+            proposals.insert_after(last, &format!("{field} = 0"), 2, Problem::Missing);
+        }
+    } else if statements.len() <= SHORT && steps(function).next().is_some() {
+        in_a_helper(proposals, function, outline, &statements);
+    }
+}
+
+/// The statements of a function that may change something.
+fn steps(function: Definition<'_>) -> impl Iterator<Item = Node<'_>> {
+    let expressions = function.own_nodes().filter_map(expression_of);
+    expressions
+        .filter(|step| {
+            (step.is(&ASSIGNMENTS) || step.is(&["update_expression"]) || called(*step).is_some())
+                && !step.text().contains(['"', '\n'])
+        })
+        .take(24)
+}
+
+/// Whatever is done before the call should be undone after it, and the other way round.
+fn around_recursion(
+    proposals: &mut Proposals,
+    function: Definition,
+    outline: &Outline,
+    statement: Node,
+    body: &[Node],
+) {
+    for step in steps(function).filter(|step| {
+        outline
+            .callee(*step)
+            .is_none_or(|callee| !outline.is_recursive(callee))
+    }) {
+        let is_outermost = statement_of(step).is_some_and(|own| body.contains(&own));
+        for opposite in opposites(proposals, step, function, outline) {
+            match (step.range().start < statement.range().start, is_outermost) {
+                (true, false) => proposals.insert_after(statement, &opposite, 2, Problem::Missing),
+                (true, true) => at_the_end(proposals, body, &opposite),
+                (false, false) => {
+                    proposals.insert_before(statement, &opposite, 4, Problem::Missing)
+                }
+                (false, true) => body.iter().take(3).for_each(|first| {
+                    proposals.insert_before(*first, &opposite, 4, Problem::Missing)
+                }),
+            }
+        }
+    }
+}
+
+/// Before the result, if there is one.
+fn at_the_end(proposals: &mut Proposals, body: &[Node], statement: &str) {
+    let Some(&last) = body.last() else { return };
+    if last.text().starts_with("return")
+        || (proposals.is(Family::Rust) && !last.text().ends_with([';', '}']))
+    {
+        proposals.insert_before(last, statement, 2, Problem::Missing);
+    } else {
+        proposals.insert_after(last, statement, 2, Problem::Missing);
+    }
+}
+
+/// `undo` may lack the opposite of one of `mark`'s steps.
+fn in_a_helper(proposals: &mut Proposals, function: Definition, outline: &Outline, body: &[Node]) {
+    let others = outline.functions().filter(|other| {
+        other.owner == function.owner
+            && other.name != function.name
+            && other.name != "main"
+            && !other.is_constructor()
+    });
+    for other in others {
+        for step in steps(other)
+            .filter(|step| outline.callee(*step).is_none())
+            .take(SHORT + 2)
+        {
+            for opposite in opposites(proposals, step, function, outline)
+                .into_iter()
+                .take(3)
+            {
+                if !function.node.text().contains(&opposite) {
+                    at_the_end(proposals, body, &opposite);
+                    proposals.insert_before(body[0], &opposite, 6, Problem::Missing);
+                }
+            }
+        }
+    }
+}
+
+/// `within` is where it is to stand.
+fn opposites(
+    proposals: &Proposals,
+    step: Node,
+    within: Definition,
+    outline: &Outline,
+) -> Vec<String> {
+    let text = step.text();
+    for (sign, opposite) in [("++", "--"), ("--", "++"), ("+=", "-="), ("-=", "+=")] {
+        if step.children().any(|part| part.kind() == sign) {
+            return vec![text.replacen(sign, opposite, 1)];
+        }
+    }
+    match (step.child("left"), step.child("right")) {
+        (Some(place), Some(value)) => {
+            let mut all = of_assignment(proposals, place, value, within);
+            all.extend(
+                value
+                    .find(&["update_expression"])
+                    .flat_map(|inner| opposites(proposals, inner, within, outline)),
+            );
+            all.rotate_right(usize::from(value.is(&["update_expression"])));
+            all
+        }
+        _ => of_call(proposals, step, within, outline),
+    }
+}
+
+fn of_assignment(
+    proposals: &Proposals,
+    place: Node,
+    value: Node,
+    within: Definition,
+) -> Vec<String> {
+    let [yes, no] = [true, false].map(|truth| proposals.truth(truth));
+    let mut values: Vec<String> = match value.text() {
+        _ if !place.is(&SUBSCRIPTS) && !place.text().contains('.') => return Vec::new(),
+        "true" | "True" => vec![no.into()],
+        "false" | "False" => vec![yes.into()],
+        "0" | "-1" => parameters(within)
+            .into_iter()
+            .rev()
+            .take(3)
+            .flat_map(|name| [name.into(), format!("{name} + 1")])
+            .collect(),
+        _ => vec!["0".into(), "-1".into()],
+    };
+    if proposals.is(Family::Python) || value.text().starts_with("Some") {
+        values.push("None".into());
+    }
+    let mut all = Vec::from_iter(
+        values
+            .iter()
+            .map(|value| format!("{} = {value}", place.text())),
+    );
+    all.extend(
+        proposals
+            .is(Family::Python)
+            .then(|| format!("del {}", place.text())),
+    );
+    all
+}
+
+fn of_call(
+    proposals: &Proposals,
+    call: Node,
+    within: Definition,
+    outline: &Outline,
+) -> Vec<String> {
+    let (receiver, given) = (
+        before_name(call),
+        Vec::from_iter(arguments(call).into_iter().map(Node::text)),
+    );
+    let Some(callee) = outline.callee(call) else {
+        let name = called(call).map_or("", Node::text);
+        let subjects = if given.is_empty() {
+            parameters(within)
+        } else {
+            vec![given[0]]
+        };
+        let opposites = OPPOSITES.iter().filter(|(adds, _)| *adds == name);
+        let mut all = Vec::from_iter(opposites.flat_map(|(_, opposite)| {
+            subjects.iter().map(move |subject| {
+                format!(
+                    "{receiver}{}",
+                    opposite.replace("_)", &format!("{subject})"))
+                )
+            })
+        }));
+        all.extend(
+            (name == "add" && proposals.is(Family::Java))
+                .then(|| format!("{receiver}remove({receiver}size() - 1)")),
+        );
+        return all;
+    };
+    // The student's own `undo`, with as many of the same arguments as it takes.
+    let others = outline.functions().filter(|other| {
+        other.owner == callee.owner
+            && other.name != "main"
+            && !other.is_constructor()
+            && steps(*other).next().is_some()
+            && !outline.is_recursive(*other)
+    });
+    let calls = others.flat_map(|other| {
+        let count = parameters(other).len();
+        let lists = match count.checked_sub(given.len()) {
+            _ if other.name == callee.name => {
+                vec![[&given[..count.min(given.len()).saturating_sub(1)], &["0"]].concat()]
+            }
+            None | Some(0) => vec![given[..count].to_vec()],
+            Some(_) => parameters(within)
+                .into_iter()
+                .rev()
+                .take(2)
+                .map(|number| [&given[..], &[number]].concat())
+                .collect(),
+        };
+        lists
+            .into_iter()
+            .map(move |list| format!("{receiver}{}({})", other.name, list.join(", ")))
+    });
+    calls.collect()
+}
+
+/// The search marks each square that it goes to, and nothing marks the first. So its marking step
+/// is tried before it is called, on the arguments that it is given.
+fn mark_the_start(
+    proposals: &mut Proposals,
+    call: Node,
+    statement: Node,
+    search: Definition,
+    outline: &Outline,
+) {
+    let Some(inner) = search.own_nodes().find(|node| {
+        outline
+            .callee(*node)
+            .is_some_and(|callee| callee.name == search.name)
+    }) else {
+        return;
+    };
+    let given = Vec::from_iter(
+        arguments(call)
+            .into_iter()
+            .map(|argument| argument.text().trim_start_matches("&mut ")),
+    );
+    let mut meanings = Vec::from_iter(
+        arguments(inner)
+            .into_iter()
+            .map(Node::text)
+            .zip(given.iter().copied()),
+    );
+    meanings.extend(parameters(search).into_iter().zip(given.iter().copied()));
+    let receiver = before_name(call);
+    for step in steps(search).filter(|step| step.range().end <= inner.range().start) {
+        let marked = step.child("left").filter(|place| place.is(&SUBSCRIPTS));
+        let same = renamed(step, &meanings);
+        for text in [
+            Some(same),
+            marked.map(|place| format!("{} = 1", renamed(place, &meanings))),
+        ]
+        .into_iter()
+        .flatten()
+        {
+            let text = if receiver.is_empty() {
+                text
+            } else {
+                format!("{receiver}{}", text.trim_start_matches("self."))
+            };
+            proposals.insert_before(statement, &text, 2, Problem::Missing);
+        }
+    }
+}
+
+fn renamed(node: Node, meanings: &[(&str, &str)]) -> String {
+    let mut text = node.text().to_owned();
+    for name in node.all().rev().filter(|name| name.is(&["identifier"])) {
+        if let Some((_, meaning)) = meanings.iter().find(|(own, _)| *own == name.text()) {
+            let start = name.range().start - node.range().start;
+            text.replace_range(start..start + name.text().len(), meaning);
+        }
+    }
+    text
+}

@@ -1,0 +1,413 @@
+//! The search itself, within its budgets.
+
+use std::io;
+
+use super::copy::Copy;
+use super::edit::{Edit, Problem};
+use super::schemata::Schema;
+use super::sieve::Sieve;
+use super::{edits, fixes};
+use crate::build::{Build, BuildError, Diagnostics, Program, Variant};
+use crate::examine::Examiner;
+use crate::results::{Bug, Examination, RepairEdit};
+use crate::sandbox::SandboxError;
+use crate::source::Family;
+use crate::submission::Submission;
+
+/// How many edits go into each build. A slip is usually found in the first.
+const BATCHES: [usize; 3] = [150, 350, 400];
+/// Java takes a tenth of a second to start.
+const BATCHES_IN_JAVA: [usize; 3] = [120, 160, 170];
+/// So that the files can still be parsed, and Java's methods are not too long.
+const MOST_BYTES_IN_A_BATCH: usize = 250_000;
+/// Each round takes out the edits that did not compile.
+const MOST_ROUNDS: usize = 6;
+/// Of those that need a build of their own: so many of the likeliest first, and so many more last.
+const MOST_BUILT_ALONE: usize = 4;
+const MOST_FIXES: usize = 20;
+const MOST_CONFIRMATIONS: usize = 6;
+
+const RANKS_AFTER_AN_ODD_REPAIR: u8 = 2;
+
+pub struct Search<'a> {
+    pub examiner: &'a Examiner<'a>,
+    pub should_stop: &'a dyn Fn() -> bool,
+}
+
+pub struct Found {
+    pub edits: Vec<RepairEdit>,
+    /// Of the repaired program.
+    pub examination: Examination,
+    /// Whether an edit is to the output's layout, or to what another compiler may accept.
+    pub may_only_suit_us: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Stopped {
+    #[error("time ran out")]
+    ByCaller,
+    #[error("{0}")]
+    Grader(String),
+    #[error(transparent)]
+    Files(#[from] io::Error),
+    #[error(transparent)]
+    Build(#[from] BuildError),
+    #[error(transparent)]
+    Sandbox(#[from] SandboxError),
+}
+
+/// A program with one more edit made, and how it fares.
+struct Step<'a> {
+    edit: Edit,
+    copy: Copy<'a>,
+    examination: Examination,
+}
+
+/// One build, and the places in their batch of the edits that it holds.
+struct Together {
+    program: Program,
+    numbers: Vec<usize>,
+}
+
+/// The best of the edits so far, and what is left of the budget.
+struct Standing<'a> {
+    best: Option<Step<'a>>,
+    failures: usize,
+    confirmations: usize,
+    /// The edit that got furthest through the sieve without getting through it, and how far.
+    nearest: Option<(usize, Edit)>,
+}
+
+fn failures(examination: &Examination) -> usize {
+    examination.failures().count()
+}
+
+fn builds(examination: &Examination) -> bool {
+    examination.main_bug() != Some(Bug::DoesNotBuild)
+}
+
+/// An edit elsewhere can make up for a slip, by turning the whole board round. The repaired program
+/// then has habits that are not the handout's.
+fn oddness(examination: &Examination) -> usize {
+    examination.convention.as_ref().map_or(0, String::len)
+}
+
+fn batches(mut edits: Vec<Edit>, family: Family) -> Vec<Vec<Edit>> {
+    let mut alone = Vec::from_iter(
+        edits.extract_if(.., |edit| edit.unit.is_none() && family != Family::Python),
+    );
+    let likely = alone
+        .iter()
+        .take(MOST_BUILT_ALONE)
+        .take_while(|edit| edit.rank <= 2)
+        .count();
+    let mut later = alone.split_off(likely);
+    later.truncate(MOST_BUILT_ALONE);
+    edits.splice(0..0, alone);
+    edits.sort_by_key(|edit| edit.rank);
+    let mut edits = edits.into_iter();
+    let sizes = if family == Family::Java {
+        BATCHES_IN_JAVA
+    } else {
+        BATCHES
+    };
+    let mut batches = Vec::from(sizes.map(|size| Vec::from_iter(edits.by_ref().take(size))));
+    batches.push(later);
+    batches
+}
+
+impl<'a> Search<'a> {
+    pub fn run(
+        &self,
+        submission: &Submission,
+        examination: &Examination,
+    ) -> Result<Option<Found>, Stopped> {
+        let assignment = self.examiner.assignment;
+        let Some(mut copy) = submission
+            .sources(assignment)?
+            .ok()
+            .and_then(|sources| Copy::new(assignment, sources))
+        else {
+            return Ok(None);
+        };
+        let mut found = Found {
+            edits: Vec::new(),
+            examination: examination.clone(),
+            may_only_suit_us: false,
+        };
+        for _ in 0..assignment.repair.map_or(0, |repair| repair.most_edits()) {
+            let step = if builds(&found.examination) {
+                self.best_edit(&copy, &found.examination)?
+            } else {
+                self.best_fix(&copy)?
+            };
+            let Some(step) = step else { break };
+            found.may_only_suit_us |= match step.edit.problem {
+                Problem::Output => true,
+                Problem::Declaration => copy.family == Family::C,
+                _ => false,
+            };
+            found.edits.push(copy.describe(&step.edit));
+            (copy, found.examination) = (step.copy, step.examination);
+            if failures(&found.examination) == 0 {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    fn go_on(&self) -> Result<(), Stopped> {
+        if (self.should_stop)() {
+            Err(Stopped::ByCaller)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn build(&self, copy: &Copy, variant: Variant) -> Result<Build, Stopped> {
+        self.go_on()?;
+        Ok(self.examiner.builder.build(&copy.sources, variant)?)
+    }
+
+    /// Makes an edit for real, and runs every case.
+    fn confirm(
+        &self,
+        original: &Copy<'a>,
+        edit: &Edit,
+        standing: &mut Standing<'a>,
+    ) -> Result<(), Stopped> {
+        let Some(copy) = original.edited(edit) else {
+            return Ok(());
+        };
+        self.go_on()?;
+        standing.confirmations += 1;
+        let examination = self.examiner.examine_sources(&copy.sources);
+        if let Some(cause) = examination.error {
+            return Err(Stopped::Grader(cause));
+        }
+        let is_plainer = standing
+            .best
+            .as_ref()
+            .is_some_and(|best| oddness(&examination) < oddness(&best.examination));
+        if failures(&examination) < standing.failures
+            || (failures(&examination) == standing.failures && is_plainer)
+        {
+            standing.failures = failures(&examination);
+            standing.best = Some(Step {
+                edit: edit.clone(),
+                copy,
+                examination,
+            });
+        }
+        Ok(())
+    }
+
+    /// One after which it builds or, failing that, gets further.
+    fn best_fix(&self, original: &Copy<'a>) -> Result<Option<Step<'a>>, Stopped> {
+        let said = self.build(original, Variant::Draft)?.said;
+        let mut standing = Standing::new(usize::MAX);
+        for fix in fixes::propose(&original.files(), &said)
+            .into_iter()
+            .take(MOST_FIXES)
+        {
+            let Some(copy) = original.edited(&fix) else {
+                continue;
+            };
+            let build = self.build(&copy, Variant::Draft)?;
+            if build.program.is_ok() {
+                self.confirm(original, &fix, &mut standing)?;
+            } else if standing.nearest.is_none() && gets_further(&build.said, &said) {
+                standing.nearest = Some((0, fix));
+            }
+            if standing.failures == 0 || !standing.is_open_to(0) {
+                break;
+            }
+        }
+        self.best_of(original, standing)
+    }
+
+    /// One after which it passes every case or, failing that, more of them.
+    fn best_edit(
+        &self,
+        original: &Copy<'a>,
+        examination: &Examination,
+    ) -> Result<Option<Step<'a>>, Stopped> {
+        let mut standing = Standing::new(failures(examination));
+        let mut sieve = None;
+        for batch in batches(edits::propose(&original.files()), original.family) {
+            if standing.failures == 0 || !standing.is_open_to(0) {
+                break;
+            }
+            let together = self.build_together(original, &batch)?;
+            if sieve.is_none() {
+                sieve = self.sieve(original, together.as_ref(), examination)?;
+            }
+            let Some(sieve) = &sieve else { break };
+            for (number, edit) in batch.iter().enumerate() {
+                if standing.is_open_to(edit.rank)
+                    && let Some(depth) =
+                        self.depth(original, edit, number, together.as_ref(), sieve)?
+                {
+                    self.weigh(original, edit, depth, sieve, &mut standing)?;
+                }
+            }
+        }
+        self.best_of(original, standing)
+    }
+
+    /// With no edit chosen, a build of many is the student's own program.
+    fn sieve(
+        &self,
+        original: &Copy,
+        together: Option<&Together>,
+        examination: &Examination,
+    ) -> Result<Option<Sieve<'a>>, Stopped> {
+        let alone = if together.is_none() {
+            self.build_alone(original)?
+        } else {
+            None
+        };
+        let program = together
+            .map(|together| &together.program)
+            .or(alone.as_ref());
+        Ok(program
+            .map(|program| Sieve::new(self.examiner, program, examination, original.family))
+            .transpose()?)
+    }
+
+    fn build_alone(&self, copy: &Copy) -> Result<Option<Program>, Stopped> {
+        let variant = if copy.family == Family::Python {
+            Variant::Unchecked
+        } else {
+            Variant::Draft
+        };
+        Ok(self.build(copy, variant)?.program.ok())
+    }
+
+    /// How far an edit gets through the sieve, if it builds.
+    fn depth(
+        &self,
+        original: &Copy,
+        edit: &Edit,
+        number: usize,
+        together: Option<&Together>,
+        sieve: &Sieve,
+    ) -> Result<Option<usize>, Stopped> {
+        self.go_on()?;
+        let alone = match original.family != Family::Python && edit.unit.is_some() {
+            true => None,
+            false => original
+                .edited(edit)
+                .map(|copy| self.build_alone(&copy))
+                .transpose()?
+                .flatten(),
+        };
+        let shared = together.filter(|together| together.numbers.contains(&number));
+        let program = alone.as_ref().or(shared.map(|together| &together.program));
+        Ok(program
+            .map(|program| sieve.depth(program, number))
+            .transpose()?)
+    }
+
+    fn weigh(
+        &self,
+        original: &Copy<'a>,
+        edit: &Edit,
+        depth: usize,
+        sieve: &Sieve,
+        standing: &mut Standing<'a>,
+    ) -> Result<(), Stopped> {
+        if depth == sieve.len() {
+            return self.confirm(original, edit, standing);
+        }
+        if depth
+            > standing
+                .nearest
+                .as_ref()
+                .map_or(0, |(furthest, _)| *furthest)
+        {
+            standing.nearest = Some((depth, edit.clone()));
+        }
+        Ok(())
+    }
+
+    fn best_of(
+        &self,
+        original: &Copy<'a>,
+        mut standing: Standing<'a>,
+    ) -> Result<Option<Step<'a>>, Stopped> {
+        if let Some((_, edit)) = standing.nearest.take().filter(|_| standing.best.is_none()) {
+            self.confirm(original, &edit, &mut standing)?;
+        }
+        Ok(standing.best)
+    }
+
+    /// Python needs no build, so its edits are made one at a time.
+    fn build_together(&self, original: &Copy, batch: &[Edit]) -> Result<Option<Together>, Stopped> {
+        if original.family == Family::Python || batch.iter().all(|edit| edit.unit.is_none()) {
+            return Ok(None);
+        }
+        let (mut numbers, mut bytes) = (Vec::from_iter(0..batch.len()), 0);
+        numbers.retain(|&number| {
+            batch[number].unit.as_ref().is_some_and(|unit| {
+                bytes += unit.len();
+                bytes <= MOST_BYTES_IN_A_BATCH
+            })
+        });
+        for _ in 0..MOST_ROUNDS {
+            let edits = numbers.iter().map(|&number| (number, &batch[number]));
+            let files = original.files().into_iter().enumerate();
+            let schemata =
+                Vec::from_iter(files.map(|(place, file)| Schema::new(file, place, edits.clone())));
+            let Some(copy) = original.with_files(schemata.iter().map(Schema::file).collect())
+            else {
+                break;
+            };
+            let build = self.build(&copy, Variant::Draft)?;
+            if let Ok(program) = build.program {
+                return Ok(Some(Together { program, numbers }));
+            }
+            let misfits = Vec::from_iter(
+                schemata
+                    .iter()
+                    .flat_map(|schema| schema.misfits(&build.said)),
+            );
+            if misfits.is_empty() {
+                break;
+            }
+            numbers.retain(|number| !misfits.contains(number));
+        }
+        Ok(None)
+    }
+}
+
+impl Standing<'_> {
+    fn new(failures: usize) -> Self {
+        Self {
+            best: None,
+            failures,
+            confirmations: 0,
+            nearest: None,
+        }
+    }
+
+    /// Whether edits of this rank are still worth trying.
+    fn is_open_to(&self, rank: u8) -> bool {
+        let is_settled = self.best.as_ref().is_some_and(|best| {
+            self.failures == 0
+                && (oddness(&best.examination) == 0
+                    || rank > best.edit.rank + RANKS_AFTER_AN_ODD_REPAIR)
+        });
+        !is_settled && self.confirmations < MOST_CONFIRMATIONS
+    }
+}
+
+/// Whether the first error now comes on a later line, or is all that there was to mend in its file.
+fn gets_further(now: &Diagnostics, before: &Diagnostics) -> bool {
+    let [first_now, first_before] =
+        [now, before].map(|said| said.errors().find_map(|error| error.place.as_ref()));
+    let is_later = first_now
+        .zip(first_before)
+        .is_some_and(|(now, before)| now.file != before.file || now.line > before.line + 1);
+    is_later && now.errors().count() <= before.errors().count()
+}

@@ -1,0 +1,152 @@
+//! A few small cases, which strike out nearly every edit in one run.
+
+use std::time::Duration;
+
+use super::schemata::CHOICE;
+use crate::build::Program;
+use crate::examine::{Examiner, Sandboxed};
+use crate::judges::{self, Case, Conditions, Input, Runner};
+use crate::results::Examination;
+use crate::sandbox::{Ending, Limits, Run, SandboxError};
+use crate::source::Family;
+
+/// Of those that the program fails, and of those that it passes.
+const MOST_CASES: usize = 6;
+/// A right program is through a small case in a fiftieth of this.
+const LEAST_TIME: Duration = Duration::from_millis(50);
+const MOST_TIME: Duration = Duration::from_millis(500);
+/// Unoptimised, and choosing between edits at every statement.
+const STEPS_PER_SECOND: f64 = 200_000.0;
+const TIME_TO_START_JAVA: Duration = Duration::from_millis(600);
+const MOST_OUTPUT: u64 = 64 << 10;
+
+const NO_EDIT: usize = 1 << 20;
+
+/// A judge may spend a hundred more on a program that never answers, and learn nothing by them.
+const MOST_PROBES: usize = 16;
+
+pub struct Sieve<'a> {
+    examiner: &'a Examiner<'a>,
+    may_pass: judges::Sieve<'a>,
+    /// The smallest first, and those that the program fails before those that it passes.
+    cases: Vec<(u64, &'a Case)>,
+    family: Family,
+}
+
+/// Holds every run to a short time.
+struct Hurried<'a> {
+    program: Sandboxed<'a>,
+    cpu: Duration,
+    has_run_out: bool,
+}
+
+/// Falls silent after so many runs.
+struct Rationed<'a> {
+    program: Sandboxed<'a>,
+    runs: usize,
+}
+
+impl<'a> Sieve<'a> {
+    pub fn new(
+        examiner: &'a Examiner<'a>,
+        original: &Program,
+        examination: &Examination,
+        family: Family,
+    ) -> Result<Self, SandboxError> {
+        let judge = &examiner.assignment.judge;
+        let results = examiner
+            .cases
+            .iter()
+            .zip(&examination.cases)
+            .filter(|(_, result)| result.scored);
+        let mut all = Vec::from_iter(
+            results
+                .filter_map(|(case, result)| Some((result.passed, judge.effort_of(case)?, case))),
+        );
+        all.sort_by_key(|(passed, effort, _)| (*passed, *effort));
+        let chosen = all.chunk_by(|a, b| a.0 == b.0).flat_map(spread);
+        Ok(Self {
+            cases: chosen.map(|&(_, effort, case)| (effort, case)).collect(),
+            may_pass: judge.sieve(&mut Rationed {
+                program: choosing(examiner, original, NO_EDIT),
+                runs: MOST_PROBES,
+            })?,
+            examiner,
+            family,
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.cases.len()
+    }
+
+    /// How many of the cases an edit gets through before one strikes it out.
+    pub fn depth(&self, program: &Program, choice: usize) -> Result<usize, SandboxError> {
+        for (depth, &(effort, case)) in self.cases.iter().enumerate() {
+            let time = LEAST_TIME + Duration::from_secs_f64(effort as f64 / STEPS_PER_SECOND);
+            let start = if self.family == Family::Java {
+                TIME_TO_START_JAVA
+            } else {
+                Duration::ZERO
+            };
+            let cpu = time.min(MOST_TIME).mul_f64(program.time_scale()) + start;
+            let mut runner = Hurried {
+                program: choosing(self.examiner, program, choice),
+                cpu,
+                has_run_out: false,
+            };
+
+            let may_pass = (self.may_pass)(&mut runner, case)?;
+            // A large case may only need longer. The real build will tell.
+            let may_be_slow = runner.has_run_out && time > MOST_TIME && depth > 0;
+            if !may_pass && !may_be_slow {
+                return Ok(depth);
+            }
+        }
+        Ok(self.cases.len())
+    }
+}
+
+/// Cases that are listed together tend to fail together, so they are taken from all along the list.
+fn spread<T>(all: &[T]) -> impl Iterator<Item = &T> {
+    all.iter().step_by(all.len().div_ceil(MOST_CASES))
+}
+
+fn choosing<'p>(examiner: &'p Examiner, program: &'p Program, choice: usize) -> Sandboxed<'p> {
+    let mut runner = examiner.runner(program);
+    runner.env.push((CHOICE.into(), choice.to_string().into()));
+    runner
+}
+
+impl Runner for Hurried<'_> {
+    fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
+        let cpu = limits.cpu.min(self.cpu);
+        let limits = Limits {
+            cpu,
+            wall: limits.wall.min(cpu * 20),
+            output_bytes: limits.output_bytes.min(MOST_OUTPUT),
+            ..limits
+        };
+        let run = self.program.run(input, limits)?;
+        self.has_run_out |= run.ran_on();
+        Ok(run)
+    }
+
+    fn conditions(&self) -> &Conditions {
+        self.program.conditions()
+    }
+}
+
+impl Runner for Rationed<'_> {
+    fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
+        let Some(left) = self.runs.checked_sub(1) else {
+            return Ok(Run::silent(Ending::Exited(0)));
+        };
+        self.runs = left;
+        self.program.run(input, limits)
+    }
+
+    fn conditions(&self) -> &Conditions {
+        self.program.conditions()
+    }
+}

@@ -1,0 +1,255 @@
+//! Finding a slip, what it earns, and what each reader is shown.
+
+#[path = "../support/slips.rs"]
+mod slips;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use grader::results::{Graded, Results};
+use tempfile::TempDir;
+
+use crate::support::{
+    assert_contains, copy_folder, grader, have, quick_assignment, repo, run, write,
+};
+
+const ASSIGNMENT: &str = r#"
+format = 1
+name = "sums"
+[judge.text]
+[[group]]
+name = "small"
+points = 10
+text.cases = [{ name = "three", input = "3", output = "6" }, { name = "four", input = "4", output = "10" }]
+[[group]]
+name = "secret"
+points = 10
+hidden = true
+text.cases = [{ name = "negative", input = "-9", output = "none" }]
+[language.python]
+[repair]
+one_edit = 0.75
+two_edits = 0.5
+"#;
+const RIGHT: &str = "n = int(input())
+total = 0
+k = 1
+while k <= n:
+    total += k
+    k += 1
+print('none' if n < 0 else total)
+";
+
+struct Course(TempDir);
+
+impl Course {
+    fn of_sums(toml: &str, programs: &[(&str, &str)]) -> Self {
+        let course = Self(TempDir::new().unwrap());
+        write(course.at("sums/assignment.toml"), toml);
+        for (name, text) in programs {
+            write(course.at(&format!("class/{name}/sums.py")), text);
+        }
+        course
+    }
+
+    fn at(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    fn grader(&self, words: &str) -> Command {
+        let mut command = grader();
+        command
+            .env_remove("GRADER_NO_REPAIR")
+            .current_dir(self.at(""))
+            .args(words.split(' '));
+        command.args((!cfg!(target_os = "linux")).then_some("--no-sandbox"));
+        command
+    }
+
+    fn grade(&self, assignment: &str) -> Vec<Graded> {
+        run(&mut self.grader(&format!("grade {assignment} class --seed 7 --out out")))
+            .expect_code(0);
+        Results::open(&self.at("out")).unwrap().submissions
+    }
+
+    fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.at("out").join(path)).unwrap()
+    }
+}
+
+fn marks(class: &[Graded]) -> Vec<(&str, f64, Vec<usize>)> {
+    let each = class.iter().map(|graded| {
+        let edits = graded
+            .examination
+            .repair
+            .iter()
+            .flat_map(|repair| &repair.edits);
+        (
+            &*graded.id,
+            graded.score.unwrap(),
+            edits.map(|edit| edit.line).collect(),
+        )
+    });
+    each.collect()
+}
+
+#[test]
+fn a_repair_earns_a_share_and_shows_the_student_only_the_line() {
+    if !have("python3") {
+        return;
+    }
+    let (one, hidden) = (
+        RIGHT.replace("<= n", "< n"),
+        RIGHT.replace("n < 0", "n == 0"),
+    );
+    let two = one.replace("< n:", "< n");
+    let programs = [
+        ("hidden", &*hidden),
+        ("one", &one),
+        ("right", RIGHT),
+        ("stub", "input()\nprint(0)"),
+        ("two", &two),
+    ];
+    let course = Course::of_sums(ASSIGNMENT, &programs);
+    let class = course.grade("./sums");
+    assert_eq!(
+        marks(&class),
+        [
+            ("hidden", 15.0, vec![7]),
+            ("one", 15.0, vec![4]),
+            ("right", 20.0, vec![]),
+            ("stub", 0.0, vec![]),
+            ("two", 10.0, vec![4, 4])
+        ]
+    );
+    assert!(!class[4].needs_review);
+    let told = course.read("feedback/one.txt");
+    assert_contains(
+        &told,
+        "Look at sums.py, line 4\n    4 | while k < n:\n  This stops one value short.",
+    );
+    assert_contains(
+        &told,
+        "+5  With one slip mended it would earn 20, and 75% of that is 15",
+    );
+    assert_contains(&course.read("index.html"), "+ while k &lt;= n:");
+    assert!(!told.contains("<=") && !course.read("feedback/one.html").contains("k &lt;="));
+    assert!(!course.read("feedback/hidden.txt").contains("line 7"));
+
+    write(
+        course.at("sums/assignment.toml"),
+        format!("{ASSIGNMENT}show_edit = true"),
+    );
+    course.grade("./sums");
+    assert_contains(&course.read("feedback/one.txt"), "+ while k <= n:");
+    write(
+        course.at("sums/assignment.toml"),
+        format!(
+            "{ASSIGNMENT}show_edit = true\n[policy]\ndue = '2999-01-01 12:00'\ntime_zone = 'UTC'"
+        ),
+    );
+    course.grade("./sums");
+    assert!(!course.read("feedback/one.txt").contains("<="));
+}
+
+#[test]
+fn check_gives_its_result_first_and_a_flag_or_a_missing_table_turns_the_search_off() {
+    if !have("python3") {
+        return;
+    }
+    let one = RIGHT.replace("<= n", "< n");
+    let course = Course::of_sums(ASSIGNMENT, &[("one", &one)]);
+    let said = run(&mut course.grader("check ./sums class/one"))
+        .expect_code(1)
+        .stdout;
+    let (first, later) = said.split_once("Look at sums.py, line 4").unwrap();
+    assert_contains(first, "Score: 10 / 20");
+    assert_contains(later, "Score: 15 / 20");
+    let json = run(&mut course.grader("check ./sums class/one --json")).json();
+    let edit = &json["submissions"][0]["repair"]["edits"][0];
+    assert!(edit["line"] == 4 && edit["diff"].is_null());
+    assert_eq!(
+        marks(&course.grade("./sums --no-repair")),
+        [("one", 10.0, vec![])]
+    );
+    write(
+        course.at("sums/assignment.toml"),
+        ASSIGNMENT.split("[repair]").next().unwrap(),
+    );
+    assert_eq!(marks(&course.grade("./sums")), [("one", 10.0, vec![])]);
+}
+
+#[test]
+#[ignore = "slow: builds each program several times"]
+fn a_slip_is_found_in_each_language_and_under_each_judge() {
+    if !["gcc", "g++", "javac", "python3"].into_iter().all(have) {
+        return;
+    }
+    let batch = repo("fixtures/slips/batch-1");
+    let all = slips::read(&batch);
+    for (assignment, chosen) in [
+        (
+            "knights-tour",
+            &[
+                "never clears the square when backing up",
+                "lost minus sign repeats one move and drops another",
+                "dot on a pointer; does not compile",
+                "range leaves out the last move",
+                "missing mut; does not compile",
+                "square numbered before counting",
+                "all rows are one list",
+            ][..],
+        ),
+        ("knights-path", &["move wraps over the right edge"]),
+        ("tourboard", &["undo clears the mirrored square"]),
+    ] {
+        let course = Course(TempDir::new().unwrap());
+        let slips = Vec::from_iter(
+            chosen
+                .iter()
+                .map(|what| all.iter().find(|slip| slip.what == *what).unwrap()),
+        );
+        let lines = (0..)
+            .zip(&slips)
+            .map(|(number, slip)| slip.write(&batch, &course.at(&format!("class/slip-{number}"))));
+        let lines = Vec::from_iter(lines);
+        for ((slip, line), graded) in slips.iter().zip(lines).zip(course.grade(assignment)) {
+            let is_settled = graded.score >= Some(75.0) && !graded.needs_review;
+            assert!(
+                slip.is_found(line, &graded) && is_settled,
+                "{slip:?} {:?} {:?}",
+                graded.examination.repair,
+                graded.examination.doubts
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow: searches in vain"]
+fn a_program_with_no_search_gets_no_repair() {
+    if !have("g++") {
+        return;
+    }
+    let course = Course(TempDir::new().unwrap());
+    quick_assignment(course.0.path(), &[]);
+    for (name, from) in [
+        ("starter", "assignments/knights-tour/starter/cpp"),
+        ("says-no", "fixtures/class/always-says-no"),
+        ("canned", "fixtures/class/canned-board"),
+        (
+            "greedy",
+            "fixtures/corpus/batch-3/knights-tour/fewest-exits-only",
+        ),
+    ] {
+        copy_folder(&repo(from), &course.at("class").join(name));
+    }
+    for graded in course.grade("./quick-tour") {
+        assert!(
+            graded.examination.repair.is_none() && graded.score < Some(75.0),
+            "{}",
+            graded.id
+        );
+    }
+}

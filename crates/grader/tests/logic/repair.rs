@@ -1,0 +1,101 @@
+//! The edits that a syntax tree suggests.
+
+use std::fs;
+
+use grader::repair::edits::propose;
+use grader::source::Source;
+
+use crate::support::repo;
+
+/// Each edit's rank, and the text after it.
+fn edited(source: &Source) -> Vec<(u8, String)> {
+    let (edits, text) = (propose(&[source]), source.text());
+    edits
+        .iter()
+        .map(|edit| (edit.rank, edit.applied_to(text, 0..text.len())))
+        .collect()
+}
+
+#[test]
+fn a_common_slip_is_among_the_first_edits() {
+    for (ending, right, typed, wrong) in [
+        (
+            "c",
+            "int f(int x) { if (x == 1) return 2; return 0; }",
+            "==",
+            "=",
+        ),
+        (
+            "c",
+            "void f(int x) { if (x) g(x); h(x); }",
+            "(x) g",
+            "(x); g",
+        ),
+        (
+            "cpp",
+            "bool f(int x) { for (;;) { if (f(x)) return true; } return false; }",
+            "if (f(x)) return true",
+            "return f(x)",
+        ),
+        (
+            "java",
+            "class B { int w; B(int w) { this.w = w; } }",
+            "this.",
+            "",
+        ),
+        ("rs", "fn f(b: &mut B) { g(b); }", "g(b)", "g(b.clone())"),
+        ("c", "int f(int x) { return 0 <= x && x < 8; }", " && x", ""),
+        (
+            "rs",
+            "fn f(n: u8) { for y in (0..n).rev() { g(y); } }",
+            "(0..n).rev()",
+            "n..0",
+        ),
+        ("cpp", "void f() { int b[3][3] = {0}; g(b); }", " = {0}", ""),
+        ("py", "def f(b):\n    b[0] = 0\n", "= 0", "== 0"),
+    ] {
+        let all = edited(&Source::new(
+            format!("a.{ending}"),
+            right.replace(typed, wrong),
+        ));
+        assert!(
+            all.iter().any(|(rank, text)| *rank <= 1 && text == right),
+            "{right}"
+        );
+    }
+}
+
+#[test]
+fn a_function_that_is_not_written_gets_no_edit() {
+    let stubs = Source::new(
+        "a.cpp",
+        "bool solve(int x, int y) { return false; }\nvoid undo(int x) {}",
+    );
+    assert_eq!(edited(&stubs), []);
+}
+
+#[test]
+fn every_edit_of_a_real_program_can_be_made() {
+    let files = walkdir::WalkDir::new(repo("fixtures/slips/batch-2"))
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    let mut count = 0;
+    for path in files.filter(|path| path.is_file()) {
+        let source = Source::new(
+            path.to_string_lossy(),
+            String::from_utf8_lossy(&fs::read(&path).unwrap()),
+        );
+        for edit in propose(&[&source]) {
+            assert!(
+                edit.changes
+                    .windows(2)
+                    .all(|two| two[0].0.end <= two[1].0.start),
+                "{edit:?}"
+            );
+            let part = edit.unit.clone().unwrap_or(0..source.text().len());
+            count +=
+                usize::from(edit.applied_to(source.text(), part.clone()) != source.text()[part]);
+        }
+    }
+    assert!(count > 5000, "{count}");
+}
