@@ -73,7 +73,8 @@ impl Requirement {
             Check::NoStoredAnswers => stored::check(code, behaviour.unlisted_failure.as_deref()),
             Check::Query(queries) => queries.check(code),
         };
-        // The grammars know no macros, so code that builds may not parse. What is found in it holds.
+        // The grammars know no macros, so code that builds may not parse. What is found in it
+        // holds.
         let stands = behaviour.builds && outcome.met != Some(false);
         let mut flaws = code
             .files

@@ -99,7 +99,10 @@ impl WrittenRequirement {
             }
             Kind::Query => {
                 let queries = self.query.take().filter(|queries| !queries.is_empty());
-                let queries = queries.ok_or("give a query for each language, such as `query.cpp = \"(goto_statement) @here\"`")?;
+                let queries = queries.ok_or(
+                    "give a query for each language, \
+                     such as `query.cpp = \"(goto_statement) @here\"`",
+                )?;
                 Check::Query(Queries::new(queries, self.forbid.take().unwrap_or(false))?)
             }
         })

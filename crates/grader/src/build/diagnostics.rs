@@ -209,7 +209,8 @@ mod tests {
     #[test]
     fn every_linker_is_understood() {
         for raw in [
-            "a.cpp:(.text+0x5): undefined reference to `Board::undo()'\ncollect2: error: ld returned 1",
+            "a.cpp:(.text+0x5): undefined reference to `Board::undo()'\n\
+             collect2: error: ld returned 1",
             "ld.lld: error: undefined symbol: Board::undo()",
             "Undefined symbols for architecture arm64:\n  \"Board::undo()\", referenced from:\n",
         ] {

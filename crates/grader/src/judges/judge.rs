@@ -48,7 +48,8 @@ pub trait Judge {
         Ok(judgement.results().all(|result| result.passed))
     }
 
-    /// Roughly how many steps a right program may take on a case. None if it is not worth trying edits on.
+    /// Roughly how many steps a right program may take on a case. None if it is not worth trying
+    /// edits on.
     fn effort(&self, _task: &Self::Task) -> Option<u64> {
         Some(0)
     }

@@ -61,7 +61,8 @@ impl Judge for RolesJudge {
         None
     }
 
-    /// Roles are found and tested by the same calls, so the whole class is tried whatever the cases.
+    /// Roles are found and tested by the same calls, so the whole class is tried whatever the
+    /// cases.
     fn judge(
         &self,
         program: &mut dyn Runner,

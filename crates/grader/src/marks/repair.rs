@@ -1,12 +1,13 @@
 //! The mark for a program that is a slip or two from right.
 
+use super::requirements::points_for;
 use super::sum::{Sum, round};
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, GroupKind};
 use crate::results::{Examination, GroupScore};
 use crate::text::points;
 
-/// Raises what the cases earned to a share of what the repaired program earns. That passes them all,
-/// so only its requirements can cost it anything.
+/// Raises what the cases earned to a share of what the repaired program earns. That passes them
+/// all, so only its requirements can cost it anything.
 pub(super) fn credit(
     assignment: &Assignment,
     examination: &Examination,
@@ -17,16 +18,14 @@ pub(super) fn credit(
         return;
     };
     let automatic = groups.iter().filter(|group| !group.manual);
-    let own: f64 = automatic.clone().filter_map(|group| group.score).sum();
-    let repaired: f64 = automatic
-        .filter_map(|group| {
-            if group.requirement {
-                group.score
-            } else {
-                Some(group.max_score)
-            }
-        })
-        .sum();
+    let own: f64 = automatic.filter_map(|group| group.score).sum();
+    // Its penalties are not capped at the little that the broken program earned.
+    let repaired = assignment.groups.iter().map(|group| match group.kind {
+        GroupKind::Manual => 0.0,
+        GroupKind::Requirement { penalty } => points_for(group, penalty, examination),
+        _ => group.points,
+    });
+    let repaired: f64 = repaired.sum();
     let share = repairs.share_for(repair.edits.len());
     let raised = round(share * repaired);
     if raised > own {
@@ -37,6 +36,9 @@ pub(super) fn credit(
         };
         let (percent, repaired, raised_to) =
             (points(share * 100.0), points(repaired), points(raised));
-        sum.step(format!("With {slips} mended it would earn {repaired}, and {percent}% of that is {raised_to}"), raised - own);
+        let reason = format!(
+            "With {slips} mended it would earn {repaired}, and {percent}% of that is {raised_to}"
+        );
+        sum.step(reason, raised - own);
     }
 }

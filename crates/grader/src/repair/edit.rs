@@ -58,7 +58,8 @@ impl Problem {
             }
             Self::TooFew => "This stops one value short. Try it with the values at each end.",
             Self::Test => {
-                "This test is not true when you mean it to be. Try it on a square that should pass and one that should not."
+                "This test is not true when you mean it to be. Try it on a square that should \
+                 pass and one that should not."
             }
             Self::MissingTest => "This test lets through something that it should stop.",
             Self::Operator => "This works out something other than what you mean.",
@@ -77,7 +78,8 @@ impl Problem {
             }
             Self::Result => "What is found here does not get back to the caller as it should.",
             Self::Missing => {
-                "A step is missing about here. Follow one move by hand, from being made to being taken back."
+                "A step is missing about here. Follow one move by hand, from being made to being \
+                 taken back."
             }
             Self::Extra => "This step does harm where it stands.",
             Self::Table => "This table does not hold the knight's eight moves.",

@@ -15,7 +15,7 @@ mod tables;
 use std::collections::HashSet;
 
 use super::edit::{Edit, Proposals};
-use crate::source::{Defines, Definition, Source};
+use crate::source::{Defines, Definition, Family, Source};
 use outline::Outline;
 
 /// A larger program is not searched.
@@ -50,6 +50,11 @@ pub fn propose(sources: &[&Source]) -> Vec<Edit> {
         }
         names::propose(&mut proposals, definition, &outline);
         insertions::propose(&mut proposals, definition, &outline);
+        if matches!(proposals.grammar().family(), Family::C | Family::Java) {
+            proposals
+                .edits
+                .retain(|edit| outline.is_in_scope(edit, definition));
+        }
         edits.extend(proposals.edits);
     }
     edits.sort_by_key(|edit| edit.rank);

@@ -270,6 +270,21 @@ impl Fixes<'_> {
         if self.is(Family::Rust) {
             self.of_casts(number);
         }
+        let passed = self.source.root().all().filter(|node| {
+            node.line() == number
+                && node.is_name()
+                && node
+                    .parent()
+                    .is_some_and(|list| list.is(&["argument_list"]))
+        });
+        for name in Vec::from_iter(passed.filter(|_| self.is(Family::C)).take(4)) {
+            self.add(
+                name.range(),
+                format!("&{}", name.text()),
+                4,
+                Problem::Syntax,
+            );
+        }
     }
 
     /// An index must be a `usize`, and both sides of a comparison of one type.

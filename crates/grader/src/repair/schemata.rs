@@ -1,5 +1,5 @@
-//! Many edits in one build. Each statement that has some becomes a choice between its versions, made
-//! by a number that the program reads as it starts.
+//! Many edits in one build. Each statement that has some becomes a choice between its versions,
+//! made by a number that the program reads as it starts.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -16,7 +16,9 @@ const IN_C: &str = "#ifndef GRADER_EDIT
 #include <stdlib.h>
 #define GRADER_EDIT grader_edit
 static int grader_edit;
-__attribute__((constructor(101))) static void grader_choose(void) { grader_edit = atoi(getenv(\"GRADER_EDIT\")); }
+__attribute__((constructor(101))) static void grader_choose(void) {
+    grader_edit = atoi(getenv(\"GRADER_EDIT\"));
+}
 #endif
 ";
 const IN_RUST: &str = "
@@ -64,7 +66,8 @@ impl<'a> Schema<'a> {
                 format!("GraderEdit{place}.CHOICE"),
                 "",
                 format!(
-                    "\nclass GraderEdit{place} {{ static final int CHOICE = Integer.parseInt(System.getenv(\"{CHOICE}\")); }}\n"
+                    "\nclass GraderEdit{place} {{ static final int CHOICE = \
+                     Integer.parseInt(System.getenv(\"{CHOICE}\")); }}\n"
                 ),
             ),
         };
@@ -160,8 +163,8 @@ impl<'a> Schema<'a> {
         misfits
     }
 
-    /// An edit can make an error away from itself, as when it takes out a `return`. Those that change
-    /// whole statements go first, and then the less likely half of the function's others.
+    /// An edit can make an error away from itself, as when it takes out a `return`. Those that
+    /// change whole statements go first, and then the less likely half of the function's others.
     fn suspects_near(&self, offset: usize) -> Vec<usize> {
         let functions = definitions(self.source).filter(|one| one.kind == Defines::Function);
         let Some(function) = functions

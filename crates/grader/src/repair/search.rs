@@ -245,6 +245,7 @@ impl<'a> Search<'a> {
             let Some(sieve) = &sieve else { break };
             for (number, edit) in batch.iter().enumerate() {
                 if standing.is_open_to(edit.rank)
+                    && !standing.has_repaired(edit)
                     && let Some(depth) =
                         self.depth(original, edit, number, together.as_ref(), sieve)?
                 {
@@ -399,6 +400,15 @@ impl Standing<'_> {
                     || rank > best.edit.rank + RANKS_AFTER_AN_ODD_REPAIR)
         });
         !is_settled && self.confirmations < MOST_CONFIRMATIONS
+    }
+
+    /// One statement can often be changed in many ways to the same end.
+    fn has_repaired(&self, edit: &Edit) -> bool {
+        self.failures == 0
+            && self
+                .best
+                .as_ref()
+                .is_some_and(|best| (&best.edit.file, &best.edit.unit) == (&edit.file, &edit.unit))
     }
 }
 

@@ -36,7 +36,8 @@ pub fn check(code: &Code, side: i64) -> Outcome {
         ),
         (None, Some(table)) if table.sides.contains(&None) => {
             let message = format!(
-                "this table gets its size while the program runs, and is no fixed array of {side} by {side}"
+                "this table gets its size while the program runs, and is no fixed array of \
+                 {side} by {side}"
             );
             (Outcome::unmet(message), table)
         }

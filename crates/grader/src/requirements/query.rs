@@ -29,7 +29,8 @@ impl Queries {
                 .map_err(|error| format!("the {grammar:?} query is wrong. {error}"))?;
             if query.capture_names().is_empty() {
                 return Err(format!(
-                    "the {grammar:?} query needs a capture, such as `@here`, to say which line to show"
+                    "the {grammar:?} query needs a capture, such as `@here`, to say which line \
+                     to show"
                 ));
             }
         }

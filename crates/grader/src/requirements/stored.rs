@@ -170,8 +170,8 @@ fn path_length(squares: impl Iterator<Item = Point>) -> Option<usize> {
     (path.len() >= SHORTEST_TOUR).then_some(path.len())
 }
 
-/// Each is known by where its path has got to, since a stray 1 beside it may lead into it too. A grid
-/// that counts from 0 has a 1 as well.
+/// Each is known by where its path has got to, since a stray 1 beside it may lead into it too. A
+/// grid that counts from 0 has a 1 as well.
 fn grids_in(numbers: &[Number]) -> impl Iterator<Item = usize> {
     let ones = (0..numbers.len()).filter(|&at| numbers[at].value == 1);
     ones.filter_map(|start| {

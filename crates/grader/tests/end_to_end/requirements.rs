@@ -84,7 +84,8 @@ fn stored_answers() -> String {
         }
     }
     format!(
-        "#include <cstdio>\nclass TourBoard {{}};\nint main() {{\nint r, c, x, y;\nTourBoard board;\n\
+        "#include <cstdio>\nclass TourBoard {{}};\nint main() {{\nint r, c, x, y;\n\
+         TourBoard board;\n\
          if (scanf(\"%d %d (%d, %d)\", &r, &c, &x, &y) != 4) return 1;\n{branches}puts(\"No tour is possible.\");\n}}"
     )
 }

@@ -190,7 +190,8 @@ fn a_right_class_gets_full_marks_unasked() {
             SQUARES,
             &[(
                 PRIVATE,
-                "void ask() { do std::cin >> m_rows >> m_cols; while (m_rows > 15 || m_cols > 15); }\nprivate:",
+                "void ask() { do std::cin >> m_rows >> m_cols; while (m_rows > 15 || m_cols > \
+                 15); }\nprivate:",
             )],
             "void ask() gives a board its size",
         ),
@@ -198,7 +199,8 @@ fn a_right_class_gets_full_marks_unasked() {
             SQUARES,
             &[(
                 PRIVATE,
-                "void getSize(int &r, int &c) const { r = m_rows; c = m_cols; }\nstatic int maxSize() { return 15; }\nprivate:",
+                "void getSize(int &r, int &c) const { r = m_rows; c = m_cols; }\n\
+                 static int maxSize() { return 15; }\nprivate:",
             )],
             "gives the rows and the columns",
         ),
@@ -206,7 +208,8 @@ fn a_right_class_gets_full_marks_unasked() {
             SQUARES,
             &[(
                 PRIVATE,
-                "int ways(Point p, Point out[8]) const { int n = 0; for (Move m : MOVES) if (isLegal(p + m)) out[n++] = p + m; return n; }\nprivate:",
+                "int ways(Point p, Point out[8]) const { int n = 0; for (Move m : MOVES) if \
+                 (isLegal(p + m)) out[n++] = p + m; return n; }\nprivate:",
             )],
             "the legal moves",
         ),
@@ -378,7 +381,8 @@ fn one_slip_costs_a_little_and_is_named() {
             &[
                 ("bool TourBoard::isOnBoard", "bool isOnBoard"),
                 (
-                    "(Point p) const {\n    return p.x >= 0 && p.x < m_cols && p.y >= 0 && p.y < m_rows;",
+                    "(Point p) const {\n    return p.x >= 0 && p.x < m_cols && p.y >= 0 && p.y < \
+                     m_rows;",
                     "(Point p) { return true;",
                 ),
             ],

@@ -99,3 +99,15 @@ fn every_edit_of_a_real_program_can_be_made() {
     }
     assert!(count > 5000, "{count}");
 }
+
+#[test]
+fn no_edit_names_a_variable_that_is_out_of_sight() {
+    let text =
+        "void f(int x) { for (int i = 0; i < x; i++) g(i); for (int j = 0; j < x; j++) h(j); }";
+    let all = edited(&Source::new("a.c", text));
+    assert!(all.iter().any(|(_, text)| text.contains("h(x)")));
+    assert!(
+        !all.iter()
+            .any(|(_, text)| text.contains("h(i)") || text.contains("g(j)"))
+    );
+}

@@ -1,8 +1,9 @@
 // Makes the calls that trials.txt lists on a student's board, and prints what came of each.
 //
-// The file begins with 1 if each answer is to be flushed. Then `B COUNT CALL...` gives the calls that set a
-// board up, and each `T CALL` is tried on a board in that state. A call is its number and six arguments.
-// An answer is `@@ENDING ROWS COLUMNS | NUMBERS | FIRST SECOND VALUE...`, the last for each changed square.
+// The file begins with 1 if each answer is to be flushed. Then `B COUNT CALL...` gives the calls
+// that set a board up, and each `T CALL` is tried on a board in that state. A call is its number
+// and six arguments. An answer is `@@ENDING ROWS COLUMNS | NUMBERS | FIRST SECOND VALUE...`, the
+// last for each changed square.
 #ifndef GRADER_TRIALS_H
 #define GRADER_TRIALS_H
 
@@ -70,7 +71,9 @@ typename std::enable_if<std::is_class<T>::value && sizeof(T) == 2 * sizeof(int)>
 template <class T> auto keep_as(const T &list, Rank<2>) -> decltype(list.begin(), void()) {
     for (const auto &item : list) keep(item);
 }
-template <class T> auto keep_as(const T &pointer, Rank<2>) -> decltype(std::declval<typename std::enable_if<std::is_pointer<T>::value && sizeof *pointer == 2 * sizeof(int), int>::type>(), void()) {
+template <class T>
+auto keep_as(const T &pointer, Rank<2>) ->
+    typename std::enable_if<std::is_pointer<T>::value && sizeof *pointer == 2 * sizeof(int)>::type {
     for (int move = 0; pointer && move < 8; ++move) keep(pointer[move]);
 }
 template <class T, std::size_t N> void keep_as(const T (&list)[N], Rank<3>) {
@@ -96,8 +99,8 @@ template <class T> void operator,(const T &value, Keep) { keep(value); }
 
 static View view;
 static bool is_writing;
-// The board's two sides, whether it is fixed, whether it can hold 225, whether each count is an integer,
-// and whether the bounds checker sees both of its indexes.
+// The board's two sides, whether it is fixed, whether it can hold 225, whether each count is an
+// integer, and whether the bounds checker sees both of its indexes.
 static long shape[7];
 
 template <class T> GRADER_UNCHECKED void exchange(const T &member, long &seen) {

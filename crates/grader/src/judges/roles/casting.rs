@@ -57,7 +57,8 @@ pub fn cast(reading: &Reading, method: usize) -> Cast {
     }
 }
 
-/// `isLegal` may do perfectly what `isOnBoard` is for, and a `mark` that marks nothing what `isFree` is.
+/// `isLegal` may do perfectly what `isOnBoard` is for, and a `mark` that marks nothing what
+/// `isFree` is.
 fn against_its_name(perfect: &Fit, named: &[Role]) -> Option<Cast> {
     let (reading, Guess { method, role, .. }) = (perfect.reading, perfect.guess);
     let words = words_of_name(&perfect.method.name);
@@ -113,8 +114,8 @@ fn checked_for_gaps(fit: &Fit) -> Cast {
         .unwrap_or(Cast::Right(fit.guess))
 }
 
-/// A method that says whether it moved the knight, yet refuses only some kinds of bad move, may have
-/// lost a check.
+/// A method that says whether it moved the knight, yet refuses only some kinds of bad move, may
+/// have lost a check.
 fn lost_check(fit: &Fit) -> Option<Cast> {
     let is_a_referee = fit.guess.role == Role::Mark && fit.method.returns_truth;
     let refusals = is_a_referee
@@ -206,7 +207,8 @@ fn may_be_meant(fit: &Fit) -> bool {
             complaint::misprint(fit, &test)
                 .is_some_and(|misprint| misprint.verdict != Verdict::Invalid)
         });
-    // Counting the moves on an empty board, or telling more kinds of square apart, is as likely as a slip.
+    // Counting the moves on an empty board, or telling more kinds of square apart, is as likely as
+    // a slip.
     let has_variants = role.topic() == Topic::Onward || role == Role::Status;
     is_out_of_step
         || (is_an_extra && role.topic() != Topic::Undoing)

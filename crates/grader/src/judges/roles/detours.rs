@@ -121,8 +121,8 @@ fn states_after(fit: &Fit) -> Vec<State> {
         .collect()
 }
 
-/// The one that takes the fewest calls to show, and whether it is sure. An `odometer` may count every
-/// move that was ever made.
+/// The one that takes the fewest calls to show, and whether it is sure. An `odometer` may count
+/// every move that was ever made.
 fn first_slip(reading: &Reading, right: &[Guess]) -> Option<(Slip, bool)> {
     let fits = Vec::from_iter(right.iter().map(|&guess| reading.fit(guess)));
     let failures = fits.iter().filter_map(|fit| {

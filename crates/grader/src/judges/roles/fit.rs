@@ -199,7 +199,8 @@ impl<'a> Fit<'a> {
         })
     }
 
-    /// The calls that went wrong: first the proper ones, then bad ones of a kind that it checks for.
+    /// The calls that went wrong: first the proper ones, then bad ones of a kind that it checks
+    /// for.
     pub fn failures(&self) -> impl Iterator<Item = Test<'a>> {
         let proper = self
             .tests()

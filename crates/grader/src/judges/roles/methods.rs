@@ -58,7 +58,8 @@ pub fn likeliest_convention(
                 .into(),
         );
     } else if tried.iter().any(|(_, other, _)| *other < faults) {
-        outcomes.unsure(Topic::Bodies, Slip::new("the class may mean `x` to count rows, unlike the handout, and would then lose less"));
+        let doubt = "the class may mean `x` to count rows, and would then lose less";
+        outcomes.unsure(Topic::Bodies, Slip::new(doubt));
     }
     best
 }
@@ -211,7 +212,8 @@ fn record(
                 is_sure,
             }) => outcomes.add(guess.role.topic(), slip.clone(), *is_sure),
             Some(Cast::Unknown(slip)) => outcomes.unsure(Topic::Bodies, slip.clone()),
-            // The compiler writes no default constructor for a class with a member that needs arguments.
+            // The compiler writes no default constructor for a class with a member that needs
+            // arguments.
             None if method.called == Called::Constructor && method.parameters.is_empty() => {
                 drop(roles.pop())
             }

@@ -170,8 +170,8 @@ fn probe(
 }
 
 impl Step {
-    /// Names come first, so that `m_rows(cols)` shows as a slip. A method with no parameters may read
-    /// the size from the keyboard.
+    /// Names come first, so that `m_rows(cols)` shows as a slip. A method with no parameters may
+    /// read the size from the keyboard.
     fn of(index: usize, method: &Method, seen: &Seen) -> Option<Self> {
         let [first, second] = PROBE.map(i64::from);
         let size = (seen.rows, seen.cols);

@@ -17,7 +17,8 @@ const LARGEST: Size = Size {
 /// How far along the small tour the board is from which detours are taken.
 pub const BEFORE_DETOUR: usize = 3;
 
-/// A board, and a walk on it. The walk's pairs are passed as they are, whatever they mean to the class.
+/// A board, and a walk on it. The walk's pairs are passed as they are, whatever they mean to the
+/// class.
 #[derive(Clone)]
 pub struct Plan {
     pub size: Size,

@@ -127,8 +127,8 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// The states after a call that leaves `left` squares of the small tour marked: at once, and when
-    /// the tour has been taken up again to its end.
+    /// The states after a call that leaves `left` squares of the small tour marked: at once, and
+    /// when the tour has been taken up again to its end.
     pub fn after(&self, observation: &Observation, left: usize) -> Vec<State> {
         let Some(walker) = &self.walker else {
             return Vec::new();

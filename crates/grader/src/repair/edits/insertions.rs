@@ -1,5 +1,5 @@
-//! A statement that was left out. It is made only from what the student wrote elsewhere, such as the
-//! opposite of a step.
+//! A statement that was left out. It is made only from what the student wrote elsewhere, such as
+//! the opposite of a step.
 
 use super::outline::{
     ASSIGNMENTS, Outline, SUBSCRIPTS, arguments, before_name, called, expression_of, parameters,
@@ -7,8 +7,8 @@ use super::outline::{
 use crate::repair::edit::{Problem, Proposals, statement_of};
 use crate::source::{Defines, Definition, Family, Node, words};
 
-/// A call of a library's that adds to a list or a set, and those that take that back. `_` stands for
-/// the first argument.
+/// A call of a library's that adds to a list or a set, and those that take that back. `_` stands
+/// for the first argument.
 const OPPOSITES: [(&str, &str); 14] = [
     ("push_back", "pop_back()"),
     ("emplace_back", "pop_back()"),

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::source::{Defines, Definition, Node, Source, definitions, is_declared};
+use crate::repair::edit::{Edit, is_block};
+use crate::source::{Defines, Definition, Node, Source, definitions, is_declared, words};
 
 pub const CALLS: [&str; 3] = ["call_expression", "method_invocation", "call"];
 pub const ASSIGNMENTS: [&str; 4] = [
@@ -31,6 +32,8 @@ pub struct Outline<'s> {
     pub definitions: Vec<Definition<'s>>,
     /// The fields and the globals.
     pub shared: BTreeSet<&'s str>,
+    /// Where each local variable and parameter is declared.
+    locals: Vec<Node<'s>>,
 }
 
 impl<'s> Outline<'s> {
@@ -51,9 +54,19 @@ impl<'s> Outline<'s> {
         });
         let mut shared: BTreeSet<&str> = declared.map(Node::text).collect();
         shared.retain(|name| definitions.iter().all(|one| one.name != *name));
+        let inner = definitions
+            .iter()
+            .filter(|one| one.kind == Defines::Function)
+            .flat_map(|one| one.own_nodes());
+        let mut locals =
+            Vec::from_iter(inner.filter(|node| node.is(&["identifier"]) && is_declared(*node)));
+        locals.retain(|name| {
+            !shared.contains(name.text()) && definitions.iter().all(|one| one.name != name.text())
+        });
         Self {
             definitions,
             shared,
+            locals,
         }
     }
 
@@ -62,6 +75,25 @@ impl<'s> Outline<'s> {
             .iter()
             .copied()
             .filter(|one| matches!(one.kind, Defines::Function | Defines::Lambda))
+    }
+
+    /// Whether each local variable that an edit brings in can be seen there. A C compiler reports a
+    /// name that cannot only once for each function, so it would take a build to find each such edit.
+    pub fn is_in_scope(&self, edit: &Edit, function: Definition) -> bool {
+        edit.changes.iter().all(|(place, new)| {
+            let old = &function.source.text()[place.clone()];
+            let mut added = words(new).filter(|word| !words(old).any(|known| known == *word));
+            added.all(|word| {
+                let mut namesakes = self
+                    .locals
+                    .iter()
+                    .filter(|name| name.text() == word)
+                    .peekable();
+                namesakes.peek().is_none()
+                    || new.contains(&format!(".{word}"))
+                    || namesakes.any(|name| can_be_seen(*name, place.start, function))
+            })
+        })
     }
 
     /// The student's function that a call names.
@@ -138,4 +170,13 @@ pub fn parameters(function: Definition<'_>) -> Vec<&str> {
         .map(Node::text)
         .filter(|name| *name != "self")
         .collect()
+}
+
+fn can_be_seen(declared: Node, at: usize, function: Definition) -> bool {
+    let mut around = declared.ancestors();
+    let scope = around
+        .clone()
+        .find(|node| is_block(*node) || node.is(&LOOPS) || *node == function.node);
+    around.any(|node| node == function.node)
+        && scope.is_some_and(|scope| (declared.range().end..=scope.range().end).contains(&at))
 }

@@ -11,7 +11,8 @@ fn a_type_counts_when_its_data_is_worked_with() {
         &[
             (
                 "cpp",
-                "class TourBoard { int n; void mark(); }; // HERE\nvoid TourBoard::mark() { n++; }\nint main() { TourBoard b; b.mark(); }",
+                "class TourBoard { int n; void mark(); }; // HERE\n\
+                 void TourBoard::mark() { n++; }\nint main() { TourBoard b; b.mark(); }",
             ),
             (
                 "cpp",
@@ -19,19 +20,24 @@ fn a_type_counts_when_its_data_is_worked_with() {
             ),
             (
                 "c",
-                "typedef struct { int n; } tour_board;\nvoid mark(tour_board *b) { b->n++; }\nint main() { mark(0); }",
+                "typedef struct { int n; } tour_board;\nvoid mark(tour_board *b) { b->n++; }\n\
+                 int main() { mark(0); }",
             ),
             (
                 "rs",
-                "struct TourBoard { n: u8 }\nimpl TourBoard { fn mark(&mut self) { self.n += 1 } }\nfn main() { TourBoard::default().mark() }",
+                "struct TourBoard { n: u8 }\n\
+                 impl TourBoard { fn mark(&mut self) { self.n += 1 } }\n\
+                 fn main() { TourBoard::default().mark() }",
             ),
             (
                 "java",
-                "class TourBoard { int n; void mark() { n++; } }\nclass Main { public static void main(String[] a) { new TourBoard().mark(); } }",
+                "class TourBoard { int n; void mark() { n++; } }\n\
+                 class Main { public static void main(String[] a) { new TourBoard().mark(); } }",
             ),
             (
                 "py",
-                "class TourBoard:\n    def __init__(self):\n        self.n = 0\n    def mark(self):\n        self.n += 1\nTourBoard().mark()",
+                "class TourBoard:\n    def __init__(self):\n        self.n = 0\n    def \
+                 mark(self):\n        self.n += 1\nTourBoard().mark()",
             ),
         ],
     );
@@ -42,15 +48,18 @@ fn a_type_counts_when_its_data_is_worked_with() {
             ("cpp", "int main() { int TourBoard; }"),
             (
                 "cpp",
-                "class TourBoard { public: void print() {} }; // HERE\nint main() { TourBoard b; b.print(); }",
+                "class TourBoard { public: void print() {} }; // HERE\n\
+                 int main() { TourBoard b; b.print(); }",
             ),
             (
                 "cpp",
-                "struct TourBoard { int n; TourBoard() { n = 0; } void mark() { n++; } };\nint main() { TourBoard b; }",
+                "struct TourBoard { int n; TourBoard() { n = 0; } void mark() { n++; } };\n\
+                 int main() { TourBoard b; }",
             ),
             (
                 "cpp",
-                "struct TourBoard { int n; TourBoard(); };\nTourBoard::TourBoard() {}\nvoid show(TourBoard &);\nint main() {}",
+                "struct TourBoard { int n; TourBoard(); };\nTourBoard::TourBoard() {}\n\
+                 void show(TourBoard &);\nint main() {}",
             ),
             (
                 "c",
@@ -58,7 +67,8 @@ fn a_type_counts_when_its_data_is_worked_with() {
             ),
             (
                 "rs",
-                "struct TourBoard { n: u8 }\nimpl TourBoard { fn mark(&mut self) { self.n += 1 } }\nfn main() {}",
+                "struct TourBoard { n: u8 }\n\
+                 impl TourBoard { fn mark(&mut self) { self.n += 1 } }\nfn main() {}",
             ),
             ("py", "class TourBoard:\n    pass\nTourBoard()"),
         ],
@@ -73,12 +83,14 @@ fn an_array_is_fixed_when_its_sides_are_constants() {
         &[
             (
                 "c",
-                "#define N 13 // squares\n#define M (N + 2)\nint board[M][M]; // HERE\nint main() {}",
+                "#define N 13 // squares\n#define M (N + 2)\nint board[M][M]; // HERE\n\
+                 int main() {}",
             ),
             ("c", "enum { N = 15 };\nint main() { int board[N * N]; }"),
             (
                 "cpp",
-                "struct B { static constexpr int N = 15; std::array<std::array<int, N>, B::N> cells; };\nint main() { B b; }",
+                "struct B { static constexpr int N = 15; std::array<std::array<int, N>, B::N> \
+                 cells; };\nint main() { B b; }",
             ),
             (
                 "cpp",
@@ -90,7 +102,8 @@ fn an_array_is_fixed_when_its_sides_are_constants() {
             ),
             (
                 "java",
-                "class Main { static final int N = 15; int[][] board = new int[N][N];\npublic static void main(String[] a) {} }",
+                "class Main { static final int N = 15; int[][] board = new int[N][N];\n\
+                 public static void main(String[] a) {} }",
             ),
             ("py", "MAX = 15\nboard = [[0] * MAX for _ in range(MAX)]"),
         ],
@@ -101,7 +114,8 @@ fn an_array_is_fixed_when_its_sides_are_constants() {
         &[
             (
                 "cpp",
-                "int moves[8][2];\nstruct B { std::vector<std::vector<int>> cells; }; // HERE\nint main() { B b; }",
+                "int moves[8][2];\nstruct B { std::vector<std::vector<int>> cells; }; // HERE\n\
+                 int main() { B b; }",
             ),
             ("cpp", "int board[8][8]; // HERE\nint main() {}"),
             (
@@ -118,7 +132,8 @@ fn an_array_is_fixed_when_its_sides_are_constants() {
             ),
             (
                 "java",
-                "class Main { public static void main(String[] a) {\nint[][] board = new int[n][n]; // HERE\n} }",
+                "class Main { public static void main(String[] a) {\n\
+                 int[][] board = new int[n][n]; // HERE\n} }",
             ),
             ("py", "n = 15\nboard = [[0] * n for _ in range(n)]  # HERE"),
         ],
@@ -145,11 +160,13 @@ fn a_stored_tour_is_found_however_it_is_written() {
             ("py", &format!("TOURS = {{(3, 4): [{pairs}]}}")),
             (
                 "java",
-                "class Main { int[] path = {0, 6, 8, 1, 7, 9, 2, 11, 5, 3, 10, 4};\npublic static void main(String[] a) {} }",
+                "class Main { int[] path = {0, 6, 8, 1, 7, 9, 2, 11, 5, 3, 10, 4};\n\
+                 public static void main(String[] a) {} }",
             ),
             (
                 "cpp",
-                "int main() { puts(\"1 4 7 10\\n12 9 2 5\\n3 6 11 8\"); puts(\"3 6 11 8\\n12 9 2 5\\n1 4 7 10\"); }",
+                "int main() { puts(\"1 4 7 10\\n12 9 2 5\\n3 6 11 8\"); puts(\"3 6 11 8\\n\
+                 12 9 2 5\\n1 4 7 10\"); }",
             ),
         ],
     );
@@ -185,7 +202,8 @@ fn an_example_a_test_and_other_numbers_are_no_stored_answers() {
             (
                 "py",
                 &format!(
-                    "'''{GRID}\n{GRID}'''\nmoves = [(2,1),(1,2),(-1,2),(-2,1),(-2,-1),(-1,-2),(1,-2),(2,-1)]"
+                    "'''{GRID}\n{GRID}'''\n\
+                     moves = [(2,1),(1,2),(-1,2),(-2,1),(-2,-1),(-1,-2),(1,-2),(2,-1)]"
                 ),
             ),
         ],

@@ -14,11 +14,13 @@ fn a_search_that_calls_itself_is_found_at_its_line() {
             ),
             (
                 "c",
-                "#define TRY(n) if (go(n)) return 1\nint go(int n) { TRY(1); TRY(2); }\nint main() { go(0); }",
+                "#define TRY(n) if (go(n)) return 1\nint go(int n) { TRY(1); TRY(2); }\n\
+                 int main() { go(0); }",
             ),
             (
                 "cpp",
-                "bool b(int);\nbool a(int n) { for (;;) b(n); } // HERE\nbool b(int n) { return a(n); }\nint main() { a(1); }",
+                "bool b(int);\nbool a(int n) { for (;;) b(n); } // HERE\n\
+                 bool b(int n) { return a(n); }\nint main() { a(1); }",
             ),
             (
                 "cpp",
@@ -27,7 +29,8 @@ fn a_search_that_calls_itself_is_found_at_its_line() {
             ),
             (
                 "cpp",
-                "struct B { bool go() { for (;;) { B next = *this; next.go(); } } };\nint main() { B().go(); }",
+                "struct B { bool go() { for (;;) { B next = *this; next.go(); } } };\n\
+                 int main() { B().go(); }",
             ),
             (
                 "cpp",
@@ -36,57 +39,70 @@ fn a_search_that_calls_itself_is_found_at_its_line() {
             ),
             (
                 "cpp",
-                "int main() { std::function<bool(int)> go = [&](int n) { for (;;) go(n); }; go(1); }",
+                "int main() { std::function<bool(int)> go = [&](int n) { for (;;) go(n); }; \
+                 go(1); }",
             ),
             (
                 "cpp",
-                "int main() { auto go = [&](auto &again, int n) { for (;;) again(again, n); }; go(go, 1); }",
+                "int main() { auto go = [&](auto &again, int n) { for (;;) again(again, n); }; \
+                 go(go, 1); }",
             ),
             (
                 "cpp",
-                "struct S { bool operator()(int n) { for (;;) (*this)(n); } };\nint main() { S s; s(1); }",
+                "struct S { bool operator()(int n) { for (;;) (*this)(n); } };\n\
+                 int main() { S s; s(1); }",
             ),
             (
                 "cpp",
-                "struct S { S() { go(0); } bool go(int n = 1, int m = 2) { for (;;) go(); } };\nint main() { S s; }",
+                "struct S { S() { go(0); } bool go(int n = 1, int m = 2) { for (;;) go(); } };\n\
+                 int main() { S s; }",
             ),
             (
                 "cpp",
-                "template <class T> bool go(T &t) { return std::any_of(a, b, [&](int) { return go<T>(t); }); }\n\
+                "template <class T> bool go(T &t) { return std::any_of(a, b, [&](int) { return \
+                 go<T>(t); }); }\n\
                  int main() { int n; go(n); }",
             ),
             (
                 "cpp",
-                "namespace k { bool go(int n) { return go(1) || go(2); } }\nint main() { k::go(1); }",
+                "namespace k { bool go(int n) { return go(1) || go(2); } }\n\
+                 int main() { k::go(1); }",
             ),
             (
                 "cpp",
-                "bool go(Point p, int n) { for (;;) go(p, n); }\nbool go(int x, int y) { return go(Point(x, y), 1); }\n\
+                "bool go(Point p, int n) { for (;;) go(p, n); }\n\
+                 bool go(int x, int y) { return go(Point(x, y), 1); }\n\
                  int main() { bool found(go(1, 2)); }",
             ),
             (
                 "rs",
-                "fn go(n: u8) -> bool { M.iter().any(|m| go(n + m)) }\nfn main() { println!(\"{}\", go(1)); }",
+                "fn go(n: u8) -> bool { M.iter().any(|m| go(n + m)) }\n\
+                 fn main() { println!(\"{}\", go(1)); }",
             ),
             (
                 "rs",
-                "struct B;\nimpl B { fn go(&mut self) { loop { self.go(); } } }\nfn main() { B.go() }",
+                "struct B;\nimpl B { fn go(&mut self) { loop { self.go(); } } }\n\
+                 fn main() { B.go() }",
             ),
             (
                 "rs",
-                "struct B;\nimpl B { fn go(b: &B) { loop { Self::go(b); B::go(b); } } }\nfn main() { B::go(&B) }",
+                "struct B;\nimpl B { fn go(b: &B) { loop { Self::go(b); B::go(b); } } }\n\
+                 fn main() { B::go(&B) }",
             ),
             (
                 "rs",
-                "struct B;\nimpl B { fn go(&self) { loop { let mut next = self.clone();\nnext.go(); } } }\nfn main() { B.go() }",
+                "struct B;\nimpl B { fn go(&self) { loop { let mut next = self.clone();\n\
+                 next.go(); } } }\nfn main() { B.go() }",
             ),
             (
                 "rs",
-                "fn go() { loop { go() } }\nfn run() { go() }\nfn main() { std::thread::spawn(run); }",
+                "fn go() { loop { go() } }\nfn run() { go() }\n\
+                 fn main() { std::thread::spawn(run); }",
             ),
             (
                 "java",
-                "class Main { static boolean go(int n) { for (;;) go(n); }\npublic static void main(String[] a) { go(1); } }",
+                "class Main { static boolean go(int n) { for (;;) go(n); }\n\
+                 public static void main(String[] a) { go(1); } }",
             ),
             (
                 "java",
@@ -100,28 +116,34 @@ fn a_search_that_calls_itself_is_found_at_its_line() {
             ),
             (
                 "java",
-                "class Main implements Runnable { void go() { for (;;) go(); }\npublic void run() { go(); }\n\
+                "class Main implements Runnable { void go() { for (;;) go(); }\n\
+                 public void run() { go(); }\n\
                   public static void main(String[] a) { new Thread(new Main()).start(); } }",
             ),
             (
                 "py",
-                "def go(n):\n    return any(go(m) for m in n)  # HERE\nif __name__ == '__main__':\n    print(f'{go(1)}')",
+                "def go(n):\n    return any(go(m) for m in n)  # HERE\n\
+                 if __name__ == '__main__':\n    print(f'{go(1)}')",
             ),
             (
                 "py",
-                "class B:\n    def run(self):\n        def go(n):\n            for m in n:\n                yield from go(m)\n        go(1)\nB().run()",
+                "class B:\n    def run(self):\n        def go(n):\n            for m in \
+                 n:\n                yield from go(m)\n        go(1)\nB().run()",
             ),
             (
                 "py",
-                "class B:\n    def go(self):\n        while 1:\n            self.go()\ndef main():\n    B().go()\nmain()",
+                "class B:\n    def go(self):\n        while 1:\n            self.go()\n\
+                 def main():\n    B().go()\nmain()",
             ),
             (
                 "py",
-                "class T(threading.Thread):\n    def run(self):\n        while 1:\n            self.run()\nT().start()",
+                "class T(threading.Thread):\n    def run(self):\n        while \
+                 1:\n            self.run()\nT().start()",
             ),
             (
                 "cpp",
-                "#define rep(i) for (;;)\nbool go() { rep(k) if (go()) return 1; }\nint main() { go(); }",
+                "#define rep(i) for (;;)\nbool go() { rep(k) if (go()) return 1; }\n\
+                 int main() { go(); }",
             ),
             ("py", "go = lambda n: any(map(go, n))\ngo(1)"),
         ],
@@ -136,11 +158,13 @@ fn a_call_of_a_namesake_is_no_recursion() {
         &[
             (
                 "cpp",
-                "struct B { int size() { return path.size(); } };\nint main() {\nwhile (B().size()) {} // HERE\n}",
+                "struct B { int size() { return path.size(); } };\nint main() {\n\
+                 while (B().size()) {} // HERE\n}",
             ),
             (
                 "cpp",
-                "void go(int x, int y) {}\nvoid go(int x) { for (;;) go(x, 1); }\nint main() { go(1); }",
+                "void go(int x, int y) {}\nvoid go(int x) { for (;;) go(x, 1); }\n\
+                 int main() { go(1); }",
             ),
             (
                 "cpp",
@@ -160,19 +184,23 @@ fn a_call_of_a_namesake_is_no_recursion() {
             ),
             (
                 "cpp",
-                "struct A { void show() {} };\nstruct B { A a; void show() { a.show(); } };\nint main() { B().show(); }",
+                "struct A { void show() {} };\nstruct B { A a; void show() { a.show(); } };\n\
+                 int main() { B().show(); }",
             ),
             (
                 "rs",
-                "struct B { len: V }\nimpl B { fn len(&self) -> u8 { self.len.len() } }\nfn main() { b.len(); }",
+                "struct B { len: V }\nimpl B { fn len(&self) -> u8 { self.len.len() } }\n\
+                 fn main() { b.len(); }",
             ),
             (
                 "rs",
-                "struct B;\nimpl B { fn new() -> B { B(Vec::new(), Vec::new()) } }\nfn main() { B::new(); }",
+                "struct B;\nimpl B { fn new() -> B { B(Vec::new(), Vec::new()) } }\n\
+                 fn main() { B::new(); }",
             ),
             (
                 "rs",
-                "struct B;\nfn go() {}\nimpl B { fn go(&self) { loop { go() } } }\nfn main() { B.go() }",
+                "struct B;\nfn go() {}\nimpl B { fn go(&self) { loop { go() } } }\n\
+                 fn main() { B.go() }",
             ),
             (
                 "java",
@@ -181,7 +209,8 @@ fn a_call_of_a_namesake_is_no_recursion() {
             ),
             (
                 "py",
-                "class B:\n    def print(self):\n        for row in self.rows:\n            print(row)\nB().print()",
+                "class B:\n    def print(self):\n        for row in \
+                 self.rows:\n            print(row)\nB().print()",
             ),
             (
                 "py",
@@ -203,7 +232,8 @@ fn a_recursive_function_that_nothing_calls_does_not_count() {
             ),
             (
                 "cpp",
-                "struct B { bool go(); };\nbool B::go() { for (;;) go(); } // HERE\nint main() { B b; }",
+                "struct B { bool go(); };\nbool B::go() { for (;;) go(); } // HERE\n\
+                 int main() { B b; }",
             ),
             (
                 "cpp",
@@ -219,7 +249,8 @@ fn a_recursive_function_that_nothing_calls_does_not_count() {
             ),
             (
                 "java",
-                "class Main { static void go() { for (;;) go(); }\npublic static void main(String[] a) {} }",
+                "class Main { static void go() { for (;;) go(); }\n\
+                 public static void main(String[] a) {} }",
             ),
             (
                 "py",
@@ -242,7 +273,8 @@ fn a_recursive_function_that_nothing_calls_does_not_count() {
 fn recursion_that_is_no_search_is_met_with_a_doubt() {
     for text in [
         "int digits(int n) { return n ? 1 + digits(n / 10) : 0; }\nint main() { digits(9); }",
-        "int ask() { int n; cin >> n; if (n < 1) return ask(); if (n > 15) return ask(); }\nint main() { ask(); }",
+        "int ask() { int n; cin >> n; if (n < 1) return ask(); if (n > 15) return ask(); }\n\
+         int main() { ask(); }",
     ] {
         let result = result("recursion", &[("main.cpp", text)]);
         assert_eq!(

@@ -1,13 +1,22 @@
 //! What a result earns, and when it sends the work to a person.
 
 use grader::marks::score;
-use grader::results::{Examination, Finding, Verdict};
+use grader::results::{Examination, Finding, Repair, RepairEdit, Verdict};
 use grader::submission::Submission;
 
 use super::with_requirement;
 
 /// The score and whether a person is asked, where every case has this verdict.
 fn marks(stakes: &str, met: Option<bool>, verdict: Verdict) -> (f64, bool) {
+    marks_with(stakes, met, verdict, None)
+}
+
+fn marks_with(
+    stakes: &str,
+    met: Option<bool>,
+    verdict: Verdict,
+    repair: Option<Repair>,
+) -> (f64, bool) {
     let mut assignment = with_requirement(&format!("check = 'recursion'\n{stakes}")).unwrap();
     assignment
         .requirements
@@ -21,6 +30,7 @@ fn marks(stakes: &str, met: Option<bool>, verdict: Verdict) -> (f64, bool) {
             .map(|case| case.result(Finding::new(verdict, "")))
             .collect(),
         requirements: vec![result],
+        repair,
         language: Some("C".into()),
         ..Examination::default()
     };
@@ -54,5 +64,21 @@ fn work_that_earns_nothing_is_not_sent_for_its_source() {
     assert_eq!(
         marks("penalty = 10", Some(false), Verdict::Invalid),
         (0.0, false)
+    );
+}
+
+#[test]
+fn a_repair_earns_its_share_of_what_is_left_after_a_penalty() {
+    let edit = RepairEdit {
+        file: "a.c".into(),
+        line: 1,
+        before: String::new(),
+        problem: String::new(),
+        diff: None,
+    };
+    let repair = Some(Repair { edits: vec![edit] });
+    assert_eq!(
+        marks_with("penalty = 20", Some(false), Verdict::Invalid, repair),
+        (60.0, false)
     );
 }
