@@ -198,10 +198,12 @@ fn tours_found(judgement: &Judgement) -> usize {
 /// ```
 /// use grader::judges::tour::{Facing, Puzzle, Question, verify};
 ///
-/// let question = Question { puzzle: Puzzle::new(3, 4, 0, 2), circuit: false, facing: Facing::Any
-/// }; let tour = verify(b"1 4 7 10\n8 11 2 5\n3 6 9 12\n", &question).unwrap();
-/// assert_eq!(tour.message, "a valid tour"); assert!(!verify(b"There is no tour.",
-/// &question).unwrap().verdict.is_right()); assert!(verify(b"Goodbye.", &question).is_none()); ```
+/// let question = Question { puzzle: Puzzle::new(3, 4, 0, 2), circuit: false, facing: Facing::Any };
+/// let tour = verify(b"1 4 7 10\n8 11 2 5\n3 6 9 12\n", &question).unwrap();
+/// assert_eq!(tour.message, "a valid tour");
+/// assert!(!verify(b"There is no tour.", &question).unwrap().verdict.is_right());
+/// assert!(verify(b"Goodbye.", &question).is_none());
+/// ```
 pub fn verify(output: &[u8], question: &Question) -> Option<Finding> {
     let reply = Reply::of_output(output, question.puzzle.size);
     // With one reply, there is nothing to learn the program's own words from.
