@@ -1,6 +1,9 @@
 //! One small change to a source, and what it says about the line.
 
+use std::collections::HashSet;
 use std::ops::Range;
+
+use serde::Deserialize;
 
 use crate::source::{self, Family, Grammar, Node, Source};
 
@@ -24,7 +27,8 @@ pub struct Edit {
     pub unit: Option<Range<usize>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Problem {
     TooMany,
     TooFew,
@@ -103,6 +107,14 @@ impl Edit {
         }
         edited
     }
+}
+
+/// The likeliest first, and each only once.
+pub fn in_order(mut edits: Vec<Edit>) -> Vec<Edit> {
+    edits.sort_by_key(|edit| edit.rank);
+    let mut seen = HashSet::new();
+    edits.retain(|edit| seen.insert((edit.file.clone(), edit.changes.clone())));
+    edits
 }
 
 /// The edits that are proposed for one file.

@@ -3,18 +3,18 @@
 //! Ranks run from 0, for code that can hardly be meant as it is written, to 9. No types are known
 //! here: the compiler weeds out what does not fit.
 
+mod borrowings;
 mod expressions;
 mod habits;
 mod insertions;
 mod names;
 mod omissions;
 mod outline;
+mod rewrites;
 mod statements;
 mod tables;
 
-use std::collections::HashSet;
-
-use super::edit::{Edit, Proposals};
+use super::edit::{Edit, Proposals, in_order};
 use crate::source::{Defines, Definition, Family, Source};
 use outline::Outline;
 
@@ -48,6 +48,8 @@ pub fn propose(sources: &[&Source]) -> Vec<Edit> {
             omissions::propose(&mut proposals, node, definition, &outline);
             statements::propose(&mut proposals, node, definition, &outline);
         }
+        rewrites::propose(&mut proposals, definition);
+        borrowings::propose(&mut proposals, definition);
         names::propose(&mut proposals, definition, &outline);
         insertions::propose(&mut proposals, definition, &outline);
         if matches!(proposals.grammar().family(), Family::C | Family::Java) {
@@ -57,10 +59,7 @@ pub fn propose(sources: &[&Source]) -> Vec<Edit> {
         }
         edits.extend(proposals.edits);
     }
-    edits.sort_by_key(|edit| edit.rank);
-    let mut seen = HashSet::new();
-    edits.retain(|edit| seen.insert((edit.file.clone(), edit.changes.clone())));
-    edits
+    in_order(edits)
 }
 
 /// To fill in a function that the student has not written would be to do the assignment.

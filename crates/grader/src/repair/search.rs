@@ -219,7 +219,7 @@ impl<'a> Search<'a> {
             } else if standing.nearest.is_none() && gets_further(&build.said, &said) {
                 standing.nearest = Some((0, fix));
             }
-            if standing.failures == 0 || !standing.is_open_to(0) {
+            if standing.is_over() {
                 break;
             }
         }
@@ -235,7 +235,7 @@ impl<'a> Search<'a> {
         let mut standing = Standing::new(failures(examination));
         let mut sieve = None;
         for batch in batches(edits::propose(&original.files()), original.family) {
-            if standing.failures == 0 || !standing.is_open_to(0) {
+            if standing.is_over() {
                 break;
             }
             let together = self.build_together(original, &batch)?;
@@ -402,6 +402,10 @@ impl Standing<'_> {
         !is_settled && self.confirmations < MOST_CONFIRMATIONS
     }
 
+    fn is_over(&self) -> bool {
+        self.failures == 0 || !self.is_open_to(0)
+    }
+
     /// One statement can often be changed in many ways to the same end.
     fn has_repaired(&self, edit: &Edit) -> bool {
         self.failures == 0
@@ -412,7 +416,7 @@ impl Standing<'_> {
     }
 }
 
-/// Whether the first error now comes on a later line, or is all that there was to mend in its file.
+/// Whether the first error now comes on a later line or in another file, with no more errors in all.
 fn gets_further(now: &Diagnostics, before: &Diagnostics) -> bool {
     let [first_now, first_before] =
         [now, before].map(|said| said.errors().find_map(|error| error.place.as_ref()));

@@ -1,6 +1,6 @@
 //! Operators, numbers and tests.
 
-use super::outline::{ASSIGNMENTS, SUBSCRIPTS};
+use super::outline::{ASSIGNMENTS, CALLS, NUMBERS, SUBSCRIPTS};
 use crate::repair::edit::{Problem, Proposals};
 use crate::source::{Family, Node};
 
@@ -12,12 +12,7 @@ const OPERATIONS: [&str; 6] = [
     "update_expression",
     "range_expression",
 ];
-const NUMBERS: [&str; 4] = [
-    "number_literal",
-    "integer_literal",
-    "decimal_integer_literal",
-    "integer",
-];
+
 const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
 
 /// What was typed, what may have been meant, the rank, and the problem.
@@ -215,7 +210,10 @@ fn operation(proposals: &mut Proposals, node: Node) {
             proposals.replace(node, left.text(), 7, Problem::Test);
             proposals.replace(node, right.text(), 8, Problem::Test);
             // The bounds must be checked before the square is looked at.
-            if left.find(&SUBSCRIPTS).next().is_some() {
+            if left
+                .all()
+                .any(|part| part.is(&SUBSCRIPTS) || part.is(&CALLS))
+            {
                 proposals.swap(left, right, 3);
             }
         }
@@ -265,7 +263,8 @@ fn is_a_value(node: Node, parent: Node) -> bool {
             || matches!(node.field(), "right" | "value")
                 && !parent.is(&OPERATIONS)
                 && !parent.is(&SUBSCRIPTS)
-                && !parent.is(&["field_expression"]))
+                && !parent.is(&["field_expression"])
+            || node.field() == "body" && parent.is(&["list_comprehension"]))
 }
 
 fn is_a_test(node: Node, parent: Node) -> bool {
@@ -290,6 +289,9 @@ fn reorder(proposals: &mut Proposals, node: Node) {
         "pattern_list",
         "expression_list",
         "initializer_list",
+        "array_initializer",
+        "parameter_list",
+        "formal_parameters",
     ]) {
         let parts = Vec::from_iter(node.parts().filter(|part| !part.is_quoted()).take(6));
         for two in parts.windows(2) {

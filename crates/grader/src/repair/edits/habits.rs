@@ -32,18 +32,7 @@ pub fn propose(proposals: &mut Proposals, node: Node, function: Definition, outl
         Grammar::C | Grammar::Cpp if node.is(&["binary_expression"]) => chained(proposals, node),
         Grammar::Python => in_python(proposals, node, function, outline),
         Grammar::Cpp => by_value(proposals, node, function, outline),
-        Grammar::Java if node.is(&["character_literal"]) => {
-            proposals.replace(node, node.text().replace('\'', "\""), 3, Problem::Output)
-        }
-        Grammar::Rust if node.text() == "println" => {
-            proposals.replace(node, "print", 4, Problem::Output)
-        }
         _ => {}
-    }
-    if node.is(&["concatenated_string", "identifier", "qualified_identifier"])
-        && node.text().ends_with("endl")
-    {
-        proposals.replace(node, "\" \"", 6, Problem::Output);
     }
 }
 
@@ -208,15 +197,12 @@ fn of_library_call(proposals: &mut Proposals, call: Node, name: Node) {
             2,
             Problem::Input,
         ),
-        ("parse" | "to_string" | "split", _) if proposals.is(Family::Rust) => {
-            proposals.replace(name, format!("trim().{}", name.text()), 2, Problem::Input)
-        }
         ("parseInt", [text]) => {
             proposals.replace(*text, format!("{}.trim()", text.text()), 2, Problem::Input)
         }
         ("rev", []) => proposals.replace(call, receiver.trim_end_matches('.'), 5, Problem::Order),
         ("input", _) => proposals.replace(call, format!("int({})", call.text()), 2, Problem::Input),
-        ("println", [_]) => proposals.replace(name, "print", 4, Problem::Output),
+
         ("print", [.., last]) if proposals.is(Family::Python) && !call.text().contains("end") => {
             proposals.replace(
                 *last,
@@ -227,9 +213,6 @@ fn of_library_call(proposals: &mut Proposals, call: Node, name: Node) {
         }
         ("clone" | "copy", []) => {
             proposals.replace(call, receiver.trim_end_matches('.'), 1, Problem::Copy)
-        }
-        ("range", [_, stop, step]) if stop.text() == "0" && step.text() == "-1" => {
-            proposals.replace(*stop, "-1", 0, Problem::TooFew)
         }
         ("abs", [inner]) => proposals.replace(call, inner.text(), 7, Problem::Operator),
         _ => {}
@@ -343,6 +326,7 @@ fn in_python(proposals: &mut Proposals, node: Node, function: Definition, outlin
     {
         let as_member = format!("self.{}", node.text());
         if proposals.source.text().contains(&as_member)
+            || outline.shared.contains(node.text())
             || outline.functions().any(|own| own.name == node.text())
         {
             proposals.replace(node, as_member, 3, Problem::WrongVariable);

@@ -37,9 +37,9 @@ pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outlin
         .iter()
         .flat_map(|one| one.own_nodes())
         .filter(|node| node.is_name());
-    let members: BTreeSet<&str> = everywhere
-        .filter(|name| is_member(*name))
-        .map(Node::text)
+    let used = everywhere.filter(|name| is_member(*name)).map(Node::text);
+    let members: BTreeSet<&str> = used
+        .chain(outline.functions().map(|one| one.name))
         .collect();
     let mut variables: Vec<&str> = Vec::new();
     for name in names
@@ -88,7 +88,9 @@ fn is_member(name: Node) -> bool {
 
 /// Names that are used in one way, as arguments or as indexes, may stand for each other.
 fn way_of_use(name: Node) -> Option<&'static str> {
-    let parent = name.parent()?;
+    let parent = name
+        .ancestors()
+        .find(|around| !around.is(&["reference_expression"]))?;
     let is_index = parent.is(&["subscript_argument_list"])
         || (parent.is(&SUBSCRIPTS) && parent.parts().next() != Some(name));
     if is_index {
@@ -123,6 +125,10 @@ fn exchange_on_line(proposals: &mut Proposals, name: Node, partner: &str) {
         .all()
         .filter(|node| node.is_name() && node.line() == name.line());
     let both = Vec::from_iter(on_line.filter(|node| [name.text(), partner].contains(&node.text())));
+    let next = both.iter().skip_while(|node| **node != name).nth(1);
+    if let Some(&next) = next.filter(|_| both.len() > 2) {
+        proposals.swap(name, next, 4);
+    }
     if both.first() == Some(&name) && both.len() > 1 {
         let exchanged = both.iter().map(|node| {
             (

@@ -111,7 +111,8 @@ fn of_name(proposals: &mut Proposals, name: Node, function: Definition) {
         let tails = sums.filter_map(|sum| {
             let (left, right) = (
                 sum.child("left")?,
-                sum.child("right").filter(|right| right.is_name())?,
+                sum.child("right")
+                    .filter(|right| right.is_name() || right.text() == "2")?,
             );
             (left.text() == name.text() || !right.text().contains(char::is_lowercase))
                 .then(|| &sum.text()[left.text().len()..])

@@ -18,6 +18,13 @@ pub const SUBSCRIPTS: [&str; 4] = [
     "index_expression",
     "subscript",
 ];
+
+pub const NUMBERS: [&str; 4] = [
+    "number_literal",
+    "integer_literal",
+    "decimal_integer_literal",
+    "integer",
+];
 pub const LOOPS: [&str; 7] = [
     "for_statement",
     "for_range_loop",

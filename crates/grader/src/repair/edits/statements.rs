@@ -135,6 +135,11 @@ fn of_any(proposals: &mut Proposals, statement: Node) {
             Problem::Extra,
         );
     }
+    if inner.is(&ASSIGNMENTS)
+        && let Some(sign) = inner.children().find(|part| part.is(&["="]))
+    {
+        proposals.replace(sign, "+=", 5, Problem::Operator);
+    }
     let Some(next) = following(statement) else {
         return;
     };
@@ -143,11 +148,6 @@ fn of_any(proposals: &mut Proposals, statement: Node) {
         || (is_a_choice(statement) && is_simple(next))
     {
         proposals.swap(statement, next, 5);
-    }
-    if inner.is(&ASSIGNMENTS)
-        && let Some(sign) = inner.children().find(|part| part.is(&["="]))
-    {
-        proposals.replace(sign, "+=", 6, Problem::Operator);
     }
 }
 

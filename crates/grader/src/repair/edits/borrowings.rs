@@ -1,0 +1,93 @@
+//! An expression in place of one that the student wrote rightly elsewhere in the function.
+
+use super::outline::{CALLS, NUMBERS, SUBSCRIPTS, arguments};
+use crate::repair::edit::{Problem, Proposals};
+use crate::source::{Definition, Node, is_declared};
+
+/// For each place.
+const MOST_TRIED: usize = 3;
+
+pub fn propose(proposals: &mut Proposals, function: Definition) {
+    let pairs = Vec::from_iter(function.own_nodes().filter_map(coordinates));
+    for own in &pairs {
+        let mut tried = vec![own.map(Node::text)];
+        for other in pairs.iter().map(|pair| pair.map(Node::text)) {
+            let is_apart = other.iter().all(|text| !tried[0].contains(text));
+            if is_apart && !tried.contains(&other) && tried.len() <= MOST_TRIED {
+                tried.push(other);
+                let changes = [0, 1].map(|at| (own[at].range(), other[at].to_owned()));
+                proposals.add(own[0], changes.into(), 3, Problem::Name);
+            }
+        }
+    }
+    for number in function.own_nodes().filter(|node| node.is(&NUMBERS)) {
+        in_place_of_a_number(proposals, number, function);
+    }
+}
+
+/// The two halves of a square, as in `board[y][x]` or `undo(x, y)`.
+fn coordinates(node: Node) -> Option<[Node; 2]> {
+    if node.is(&SUBSCRIPTS) {
+        let inner = node.parts().next().filter(|inner| inner.is(&SUBSCRIPTS))?;
+        return Some([index(inner)?, index(node)?]);
+    }
+    let given = arguments(node);
+    match given[..] {
+        [first, second] if node.is(&CALLS) && first.is_name() && second.is_name() => {
+            Some([first, second])
+        }
+        _ => None,
+    }
+}
+
+fn index(subscript: Node) -> Option<Node> {
+    let last = subscript.parts().last()?;
+    if last.is(&["subscript_argument_list"]) {
+        last.parts().next()
+    } else {
+        Some(last)
+    }
+}
+
+/// `8` for the number of rows, or `[0]` for `[i]`. The variables that are declared nearest are tried.
+fn in_place_of_a_number(proposals: &mut Proposals, number: Node, function: Definition) {
+    let is_an_index = number.parent().is_some_and(|parent| {
+        parent.is(&SUBSCRIPTS)
+            || parent.is(&["subscript_argument_list"])
+            || parent.field() == "arguments"
+    });
+    let rank = match number.text() {
+        "0" if is_an_index => 6,
+        "8" | "15" | "64" | "225" => 5,
+        _ => return,
+    };
+    let before = function.own_nodes().take_while(|node| *node != number);
+    let declared = Vec::from_iter(before.filter(|node| node.is_name() && is_declared(*node)));
+    for name in declared.iter().rev().take(MOST_TRIED) {
+        proposals.replace(number, name.text(), rank, Problem::Number);
+    }
+    // The board's own measures may be anywhere in the file.
+    let measures = proposals
+        .source
+        .root()
+        .all()
+        .filter(|node| is_a_measure(*node));
+    let mut measures = Vec::from_iter(measures.map(Node::text).filter(|_| !is_an_index));
+    measures.sort_unstable();
+    measures.dedup();
+    for measure in measures.into_iter().take(2 * MOST_TRIED) {
+        proposals.replace(number, measure, rank - 1, Problem::Number);
+    }
+}
+
+/// `rows`, `self.width` or `rows * cols`.
+fn is_a_measure(node: Node) -> bool {
+    let name = node.text().to_lowercase();
+    let is_one = ["rows", "cols", "columns", "width", "height"]
+        .iter()
+        .any(|end| name.ends_with(end));
+    let is_a_product = node
+        .child("operator")
+        .is_some_and(|sign| sign.text() == "*");
+    is_one && (is_a_product || node.is(&["identifier", "attribute", "field_expression"]))
+}
