@@ -10,6 +10,7 @@ mod copy;
 pub mod edit;
 pub mod edits;
 mod fixes;
+mod rewrites;
 mod schemata;
 mod search;
 mod sieve;

@@ -10,11 +10,13 @@ mod insertions;
 mod names;
 mod omissions;
 mod outline;
-mod rewrites;
+
+mod start;
 mod statements;
 mod tables;
 
 use super::edit::{Edit, Proposals, in_order};
+use super::rewrites;
 use crate::source::{Defines, Definition, Family, Source};
 use outline::Outline;
 
@@ -52,7 +54,7 @@ pub fn propose(sources: &[&Source]) -> Vec<Edit> {
         borrowings::propose(&mut proposals, definition);
         names::propose(&mut proposals, definition, &outline);
         insertions::propose(&mut proposals, definition, &outline);
-        if matches!(proposals.grammar().family(), Family::C | Family::Java) {
+        if !proposals.is(Family::Python) {
             proposals
                 .edits
                 .retain(|edit| outline.is_in_scope(edit, definition));

@@ -7,7 +7,8 @@ mod punctuation;
 
 use std::ops::Range;
 
-use super::edit::{Edit, Problem, in_order};
+use super::edit::{Edit, Problem, Proposals, in_order};
+use super::{edits, rewrites};
 use crate::build::Diagnostics;
 use crate::source::{Family, Source};
 
@@ -39,10 +40,19 @@ pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<Edit> {
         {
             fixes.of_rustc(&error.text);
             fixes.on_line(place.line);
+            let mut proposals = Proposals::new(source);
+            rewrites::propose_fixes(&mut proposals, fixes.line(place.line).end);
+            fixes.edits.extend(proposals.edits);
         }
         fixes.of_parser();
         edits.extend(fixes.edits);
     }
+    // Code that can hardly be meant as it is written, such as a path with no `return`, is an
+    // error in some languages.
+    let suspicious = edits::propose(sources)
+        .into_iter()
+        .take_while(|edit| edit.rank == 0);
+    edits.extend(suspicious.map(|edit| Edit { rank: 3, ..edit }));
     in_order(edits)
 }
 

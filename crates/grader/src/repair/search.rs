@@ -21,10 +21,13 @@ const BATCHES_IN_JAVA: [usize; 3] = [120, 160, 170];
 /// So that the files can still be parsed, and Java's methods are not too long.
 const MOST_BYTES_IN_A_BATCH: usize = 250_000;
 /// Each round takes out the edits that did not compile.
-const MOST_ROUNDS: usize = 6;
+const MOST_ROUNDS: usize = 9;
+/// A compiler may report one error at a time. So after this many rounds, each also drops the less
+/// likely half.
+const PATIENT_ROUNDS: usize = 5;
 /// Of those that need a build of their own: so many of the likeliest first, and so many more last.
 const MOST_BUILT_ALONE: usize = 4;
-const MOST_FIXES: usize = 20;
+const MOST_FIXES: usize = 25;
 const MOST_CONFIRMATIONS: usize = 6;
 
 const RANKS_AFTER_AN_ODD_REPAIR: u8 = 2;
@@ -355,7 +358,7 @@ impl<'a> Search<'a> {
                 bytes <= MOST_BYTES_IN_A_BATCH
             })
         });
-        for _ in 0..MOST_ROUNDS {
+        for round in 1..=MOST_ROUNDS {
             let edits = numbers.iter().map(|&number| (number, &batch[number]));
             let files = original.files().into_iter().enumerate();
             let schemata =
@@ -373,10 +376,10 @@ impl<'a> Search<'a> {
                     .iter()
                     .flat_map(|schema| schema.misfits(&build.said)),
             );
-            if misfits.is_empty() {
-                break;
-            }
             numbers.retain(|number| !misfits.contains(number));
+            if misfits.is_empty() || round >= PATIENT_ROUNDS {
+                numbers.truncate(numbers.len() / 2);
+            }
         }
         Ok(None)
     }

@@ -1,17 +1,20 @@
 //! An expression in place of one that the student wrote rightly elsewhere in the function.
 
+use super::names::are_partners;
 use super::outline::{CALLS, NUMBERS, SUBSCRIPTS, arguments};
 use crate::repair::edit::{Problem, Proposals};
 use crate::source::{Definition, Node, is_declared};
 
 /// For each place.
-const MOST_TRIED: usize = 3;
+const MOST_TRIED: usize = 4;
 
 pub fn propose(proposals: &mut Proposals, function: Definition) {
     let pairs = Vec::from_iter(function.own_nodes().filter_map(coordinates));
+    let mut known = Vec::from_iter(pairs.iter().map(|pair| pair.map(Node::text)));
+    known.extend(declared_pairs(function));
     for own in &pairs {
         let mut tried = vec![own.map(Node::text)];
-        for other in pairs.iter().map(|pair| pair.map(Node::text)) {
+        for &other in &known {
             let is_apart = other.iter().all(|text| !tried[0].contains(text));
             if is_apart && !tried.contains(&other) && tried.len() <= MOST_TRIED {
                 tried.push(other);
@@ -25,19 +28,33 @@ pub fn propose(proposals: &mut Proposals, function: Definition) {
     }
 }
 
-/// The two halves of a square, as in `board[y][x]` or `undo(x, y)`.
+/// The two halves of a square, as in `board[y][x]`, `undo(x, y)` or `solve(board, x, y, 1)`.
 fn coordinates(node: Node) -> Option<[Node; 2]> {
     if node.is(&SUBSCRIPTS) {
         let inner = node.parts().next().filter(|inner| inner.is(&SUBSCRIPTS))?;
         return Some([index(inner)?, index(node)?]);
     }
     let given = arguments(node);
-    match given[..] {
-        [first, second] if node.is(&CALLS) && first.is_name() && second.is_name() => {
-            Some([first, second])
-        }
-        _ => None,
-    }
+    let mut pairs = given.array_windows().copied().filter(|_| node.is(&CALLS));
+    pairs.find(|[first, second]| {
+        first.is_name()
+            && second.is_name()
+            && (given.len() == 2 || are_partners(first.text(), second.text()))
+    })
+}
+
+/// Such as `newX` and `newY`, both ways round.
+fn declared_pairs(function: Definition<'_>) -> Vec<[&str; 2]> {
+    let declared = function
+        .own_nodes()
+        .filter(|node| node.is_name() && is_declared(*node));
+    let names = Vec::from_iter(declared.map(Node::text));
+    let pairs = names
+        .array_windows()
+        .filter(|[first, second]| are_partners(first, second));
+    pairs
+        .flat_map(|&[first, second]| [[first, second], [second, first]])
+        .collect()
 }
 
 fn index(subscript: Node) -> Option<Node> {

@@ -93,7 +93,8 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
         _ if node.is(&OPERATIONS) => operation(proposals, node),
         _ => {}
     }
-    if is_a_value(node, parent) && !node.is(&NUMBERS) {
+    // Rust cannot tell the type of what is parsed once something is added to it.
+    if is_a_value(node, parent) && !node.is(&NUMBERS) && !node.text().contains(".parse()") {
         let rank = if node.is(&OPERATIONS) || parent.is(&ASSIGNMENTS) {
             5
         } else {

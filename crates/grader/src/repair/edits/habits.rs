@@ -8,6 +8,10 @@ use crate::text::squash;
 pub fn propose(proposals: &mut Proposals, node: Node, function: Definition, outline: &Outline) {
     equals_signs(proposals, node);
     hidden_variable(proposals, node, function, outline);
+    // `setUp;` names a function, and does not call it.
+    if let Some(name) = expression_of(node).filter(|name| name.is_name()) {
+        proposals.replace(name, format!("{}()", name.text()), 0, Problem::NoEffect);
+    }
     if let Some(name) = called(node) {
         of_library_call(proposals, node, name);
     }
@@ -147,7 +151,7 @@ fn hidden_variable(proposals: &mut Proposals, node: Node, function: Definition, 
         && let Some(name) = node.all().find(|name| name.is_name() && is_declared(*name))
     {
         let mut earlier = function.own_nodes().take_while(|other| *other != node);
-        if outline.shared.contains(name.text())
+        if outline.shared_with(function).contains(name.text())
             || earlier.any(|other| other.text() == name.text() && is_declared(other))
         {
             proposals.add(
@@ -281,7 +285,8 @@ fn in_python(proposals: &mut Proposals, node: Node, function: Definition, outlin
             } else {
                 "global"
             };
-            let is_outside = function.is_nested() || outline.shared.contains(name.text());
+            let is_outside =
+                function.is_nested() || outline.shared_with(function).contains(name.text());
             if let Some(first) = function
                 .node
                 .child("body")
@@ -326,7 +331,7 @@ fn in_python(proposals: &mut Proposals, node: Node, function: Definition, outlin
     {
         let as_member = format!("self.{}", node.text());
         if proposals.source.text().contains(&as_member)
-            || outline.shared.contains(node.text())
+            || outline.shared_with(function).contains(node.text())
             || outline.functions().any(|own| own.name == node.text())
         {
             proposals.replace(node, as_member, 3, Problem::WrongVariable);

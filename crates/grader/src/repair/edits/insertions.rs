@@ -4,6 +4,7 @@
 use super::outline::{
     ASSIGNMENTS, Outline, SUBSCRIPTS, arguments, before_name, called, expression_of, parameters,
 };
+use super::start;
 use crate::repair::edit::{Problem, Proposals, statement_of};
 use crate::source::{Defines, Definition, Family, Node, words};
 
@@ -43,7 +44,7 @@ pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outlin
         if outline.is_recursive(callee) && outline.is_recursive(function) {
             around_recursion(proposals, function, outline, statement, &statements);
         } else if outline.is_recursive(callee) {
-            mark_the_start(proposals, call, statement, callee, outline);
+            start::propose(proposals, call, function, callee, outline);
         }
     }
     let Some(&last) = statements
@@ -52,11 +53,12 @@ pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outlin
     else {
         return;
     };
-    let is_open_ended = !last.text().starts_with("return");
+    let is_a_value = proposals.is(Family::Rust) && !last.text().ends_with([';', '}']);
+    let is_open_ended = !last.text().starts_with("return") && !is_a_value;
     if is_open_ended
-        && function
-            .own_nodes()
-            .any(|node| node.is(&["return_statement"]) && node.parts().next().is_some())
+        && function.own_nodes().any(|node| {
+            node.is(&["return_statement", "return_expression"]) && node.parts().next().is_some()
+        })
     {
         for truth in [false, true] {
             proposals.insert_after(
@@ -69,9 +71,9 @@ pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outlin
     }
     if function.is_constructor() {
         for field in outline
-            .shared
-            .iter()
-            .filter(|field| !words(function.node.text()).any(|word| word == **field))
+            .shared_with(function)
+            .into_iter()
+            .filter(|field| !words(function.node.text()).any(|word| word == *field))
         {
             proposals.insert_after(last, &format!("{field} = 0"), 2, Problem::Missing);
         }
@@ -81,7 +83,7 @@ pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outlin
 }
 
 /// The statements of a function that may change something.
-fn steps(function: Definition<'_>) -> impl Iterator<Item = Node<'_>> {
+pub fn steps(function: Definition<'_>) -> impl Iterator<Item = Node<'_>> {
     let expressions = function.own_nodes().filter_map(expression_of);
     expressions
         .filter(|step| {
@@ -280,64 +282,4 @@ fn of_call(
             .map(move |list| format!("{receiver}{}({})", other.name, list.join(", ")))
     });
     calls.collect()
-}
-
-/// The search marks each square that it goes to, and nothing marks the first. So its marking step
-/// is tried before it is called, on the arguments that it is given.
-fn mark_the_start(
-    proposals: &mut Proposals,
-    call: Node,
-    statement: Node,
-    search: Definition,
-    outline: &Outline,
-) {
-    let Some(inner) = search.own_nodes().find(|node| {
-        outline
-            .callee(*node)
-            .is_some_and(|callee| callee.name == search.name)
-    }) else {
-        return;
-    };
-    let given = Vec::from_iter(
-        arguments(call)
-            .into_iter()
-            .map(|argument| argument.text().trim_start_matches("&mut ")),
-    );
-    let mut meanings = Vec::from_iter(
-        arguments(inner)
-            .into_iter()
-            .map(Node::text)
-            .zip(given.iter().copied()),
-    );
-    meanings.extend(parameters(search).into_iter().zip(given.iter().copied()));
-    let receiver = before_name(call);
-    for step in steps(search).filter(|step| step.range().end <= inner.range().start) {
-        let marked = step.child("left").filter(|place| place.is(&SUBSCRIPTS));
-        let same = renamed(step, &meanings);
-        for text in [
-            Some(same),
-            marked.map(|place| format!("{} = 1", renamed(place, &meanings))),
-        ]
-        .into_iter()
-        .flatten()
-        {
-            let text = if receiver.is_empty() {
-                text
-            } else {
-                format!("{receiver}{}", text.trim_start_matches("self."))
-            };
-            proposals.insert_before(statement, &text, 2, Problem::Missing);
-        }
-    }
-}
-
-fn renamed(node: Node, meanings: &[(&str, &str)]) -> String {
-    let mut text = node.text().to_owned();
-    for name in node.all().rev().filter(|name| name.is(&["identifier"])) {
-        if let Some((_, meaning)) = meanings.iter().find(|(own, _)| *own == name.text()) {
-            let start = name.range().start - node.range().start;
-            text.replace_range(start..start + name.text().len(), meaning);
-        }
-    }
-    text
 }

@@ -46,7 +46,7 @@ pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outlin
         .iter()
         .filter(|name| !is_member(**name) && !is_called(**name) && name.text() != function.name)
         .map(|name| name.text())
-        .chain(outline.shared.iter().copied())
+        .chain(outline.shared_with(function))
     {
         if !variables.contains(&name) {
             variables.push(name);
@@ -106,7 +106,7 @@ fn is_called(name: Node) -> bool {
         || name.field() == "macro"
 }
 
-fn are_partners(name: &str, other: &str) -> bool {
+pub fn are_partners(name: &str, other: &str) -> bool {
     let (name, other) = (name.to_lowercase(), other.to_lowercase());
     let both_ways = PARTNERS.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
     both_ways.into_iter().any(|(typed, meant)| {

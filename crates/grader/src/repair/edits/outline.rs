@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::repair::edit::{Edit, is_block};
-use crate::source::{Defines, Definition, Node, Source, definitions, is_declared, words};
+use crate::source::{Defines, Definition, Family, Node, Source, definitions, is_declared, words};
 
 pub const CALLS: [&str; 3] = ["call_expression", "method_invocation", "call"];
 pub const ASSIGNMENTS: [&str; 4] = [
@@ -37,44 +37,52 @@ pub const LOOPS: [&str; 7] = [
 
 pub struct Outline<'s> {
     pub definitions: Vec<Definition<'s>>,
-    /// The fields and the globals.
-    pub shared: BTreeSet<&'s str>,
+    /// The fields and the globals, each with the type or the file that declares it.
+    shared: Vec<(&'s str, Definition<'s>)>,
     /// Where each local variable and parameter is declared.
     locals: Vec<Node<'s>>,
 }
 
 impl<'s> Outline<'s> {
     pub fn of(sources: &[&'s Source]) -> Self {
-        let definitions: Vec<Definition> = sources
-            .iter()
-            .flat_map(|source| definitions(source))
-            .take(200)
-            .collect();
-        let outer = definitions
-            .iter()
-            .filter(|one| matches!(one.kind, Defines::File | Defines::Type));
-        let declared = outer.flat_map(|one| one.own_nodes()).filter(|node| {
-            let mut around = node.ancestors();
-            node.is_name()
-                && is_declared(*node)
-                && !around.any(|node| node.is(&["function_declarator"]))
-        });
-        let mut shared: BTreeSet<&str> = declared.map(Node::text).collect();
-        shared.retain(|name| definitions.iter().all(|one| one.name != *name));
-        let inner = definitions
-            .iter()
-            .filter(|one| one.kind == Defines::Function)
-            .flat_map(|one| one.own_nodes());
-        let mut locals =
-            Vec::from_iter(inner.filter(|node| node.is(&["identifier"]) && is_declared(*node)));
-        locals.retain(|name| {
-            !shared.contains(name.text()) && definitions.iter().all(|one| one.name != name.text())
-        });
+        let all = sources.iter().flat_map(|source| definitions(source));
+        let definitions: Vec<Definition> = all.take(200).collect();
+        let (mut shared, mut locals) = (Vec::new(), Vec::new());
+        for &holder in &definitions {
+            let mut names = Vec::from_iter(
+                holder
+                    .own_nodes()
+                    .filter(|node| node.is_name() && is_declared(*node)),
+            );
+            names.retain(|name| definitions.iter().all(|one| one.name != name.text()));
+            if matches!(holder.kind, Defines::File | Defines::Type) {
+                names.retain(|name| {
+                    !name
+                        .ancestors()
+                        .any(|node| node.is(&["function_declarator"]))
+                });
+                shared.extend(names.iter().map(|name| (name.text(), holder)));
+            } else if holder.kind == Defines::Function {
+                locals.extend(names.iter().filter(|name| name.is(&["identifier"])));
+            }
+        }
         Self {
             definitions,
             shared,
             locals,
         }
+    }
+
+    /// The globals and fields that a function can use by their bare names.
+    pub fn shared_with(&self, function: Definition) -> BTreeSet<&'s str> {
+        let family = function.source.syntax().grammar.family();
+        let in_sight = self.shared.iter().filter(|(_, holder)| {
+            let is_its_own = function.owner == Some(holder.name) && family != Family::Rust;
+            let is_around =
+                family == Family::Java && function.node.ancestors().any(|node| node == holder.node);
+            holder.kind == Defines::File || is_its_own || is_around
+        });
+        in_sight.map(|(name, _)| *name).collect()
     }
 
     pub fn functions(&self) -> impl Iterator<Item = Definition<'s>> {
@@ -84,11 +92,13 @@ impl<'s> Outline<'s> {
             .filter(|one| matches!(one.kind, Defines::Function | Defines::Lambda))
     }
 
-    /// Whether each local variable that an edit brings in can be seen there. A C compiler reports a
-    /// name that cannot only once for each function, so it would take a build to find each such edit.
+    /// Whether each variable that an edit brings in can be seen there. A C compiler reports a name
+    /// that cannot only once for each function, so it would take a build to find each such edit.
     pub fn is_in_scope(&self, edit: &Edit, function: Definition) -> bool {
+        let (text, shared) = (function.source.text(), self.shared_with(function));
         edit.changes.iter().all(|(place, new)| {
-            let old = &function.source.text()[place.clone()];
+            let old = &text[place.clone()];
+            let is_a_member = text[..place.start].ends_with(['.', '>']);
             let mut added = words(new).filter(|word| !words(old).any(|known| known == *word));
             added.all(|word| {
                 let mut namesakes = self
@@ -96,8 +106,12 @@ impl<'s> Outline<'s> {
                     .iter()
                     .filter(|name| name.text() == word)
                     .peekable();
-                namesakes.peek().is_none()
-                    || new.contains(&format!(".{word}"))
+                (namesakes.peek().is_none() && self.shared.iter().all(|(name, _)| *name != word))
+                    || shared.contains(word)
+                    || is_a_member
+                    || [".", "->"]
+                        .iter()
+                        .any(|dot| new.contains(&format!("{dot}{word}")))
                     || namesakes.any(|name| can_be_seen(*name, place.start, function))
             })
         })
