@@ -26,7 +26,8 @@ const MOST_ROUNDS: usize = 9;
 /// likely half.
 const PATIENT_ROUNDS: usize = 5;
 /// Of those that need a build of their own: so many of the likeliest first, and so many more last.
-const MOST_BUILT_ALONE: usize = 4;
+const MOST_BUILT_FIRST: usize = 4;
+const MOST_BUILT_LAST: usize = 12;
 const MOST_FIXES: usize = 25;
 const MOST_CONFIRMATIONS: usize = 6;
 
@@ -101,11 +102,11 @@ fn batches(mut edits: Vec<Edit>, family: Family) -> Vec<Vec<Edit>> {
     );
     let likely = alone
         .iter()
-        .take(MOST_BUILT_ALONE)
+        .take(MOST_BUILT_FIRST)
         .take_while(|edit| edit.rank <= 2)
         .count();
     let mut later = alone.split_off(likely);
-    later.truncate(MOST_BUILT_ALONE);
+    later.truncate(MOST_BUILT_LAST);
     edits.splice(0..0, alone);
     edits.sort_by_key(|edit| edit.rank);
     let mut edits = edits.into_iter();
