@@ -258,7 +258,8 @@ fn is_a_value(node: Node, parent: Node) -> bool {
         || matches!(operator(node), "*" | "+" | "-");
     let is_counted = parent.is(&["argument_list", "arguments"])
         || COMPARISONS.contains(&operator(parent))
-        || parent.is(&["range_expression"]);
+        || parent.is(&["range_expression"])
+        || (node.is(&CALLS) && (parent.is(&SUBSCRIPTS) || parent.is(&["subscript_argument_list"])));
     is_plain
         && (is_last && is_counted
             || matches!(node.field(), "right" | "value")
