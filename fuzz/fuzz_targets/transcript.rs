@@ -24,11 +24,7 @@ libfuzzer_sys::fuzz_target!(|output: &[u8]| {
                 mirrored: false,
             },
         ] {
-            let question = Question {
-                puzzle,
-                circuit: false,
-                facing,
-            };
+            let question = Question { facing, ..Question::new(puzzle) };
             let Some(finding) = verify(output, &question) else {
                 continue;
             };

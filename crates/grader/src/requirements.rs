@@ -1,6 +1,7 @@
 //! What a handout requires of the source, beyond what the program prints.
 
 mod array;
+mod behaviour;
 mod code;
 mod forbidden;
 mod named_type;
@@ -15,6 +16,7 @@ use crate::source::{Family, MOST_BYTES, Source};
 use code::Code;
 use outcome::Outcome;
 
+pub use behaviour::Behaviour;
 pub use query::Queries;
 
 /// A `[[requirement]]`, without what it is worth.
@@ -36,14 +38,6 @@ pub enum Check {
     Forbidden(Vec<String>),
     NoStoredAnswers,
     Query(Queries),
-}
-
-/// What building and running the program showed.
-pub struct Behaviour {
-    pub builds: bool,
-    /// What went wrong on a board that the assignment does not list, though all that it lists went
-    /// right.
-    pub unlisted_failure: Option<String>,
 }
 
 impl Requirement {
@@ -70,7 +64,7 @@ impl Requirement {
             Check::Type(name) => named_type::check(code, name),
             Check::Array(side) => array::check(code, *side),
             Check::Forbidden(names) => forbidden::check(code, names),
-            Check::NoStoredAnswers => stored::check(code, behaviour.unlisted_failure.as_deref()),
+            Check::NoStoredAnswers => stored::check(code, behaviour),
             Check::Query(queries) => queries.check(code),
         };
         // The grammars know no macros, so code that builds may not parse. What is found in it

@@ -12,6 +12,7 @@ mod blocks;
 mod board;
 mod candidate;
 mod carve;
+mod counts;
 mod denial;
 mod grid;
 mod list;
@@ -30,6 +31,7 @@ use std::ops::Range;
 use tourboard::Size;
 
 pub use board::{Board, Rectangle, Visit, exchanged, is_knights_move};
+pub use counts::Counts;
 pub use reading::Reading;
 pub use remark::Remark;
 pub use shown::{Shown, follow};
@@ -52,17 +54,36 @@ pub fn read(output: &[u8], size: Size) -> Reading {
     let size = readable(size);
     let text = screen::seen(output, size);
     let mut found = Candidates::new(&text, size);
-    let tokens = token::split(&text, 0..text.len(), Spelling::Plain);
+    search(&mut found);
+    found.finish()
+}
+
+/// Every full board or list of this size in an output, in order.
+pub fn read_all(output: &[u8], size: Size) -> Vec<Board> {
+    let size = readable(size);
+    let text = screen::seen(output, size);
+    let mut found = Candidates::new(&text, size).keeping_all();
+    search(&mut found);
+    found.take_all()
+}
+
+/// Reads the output of a program that was asked how many tours there are.
+pub fn read_counts(output: &[u8], size: Size) -> Counts {
+    counts::find(&screen::seen(output, readable(size)))
+}
+
+fn search(found: &mut Candidates) {
+    let (text, size) = (found.text, found.size);
+    let tokens = token::split(text, 0..text.len(), Spelling::Plain);
     blocks::find(&tokens, size, &mut |grid| found.offer_grid(&grid));
-    run::find(&tokens, &mut found);
-    list::find(&tokens, &mut found);
+    run::find(&tokens, found);
+    list::find(&tokens, found);
     drop(tokens);
     if !found.has_sound_grid() {
-        for part in ends_of(&text, size) {
-            read_rarer_spellings(part, &mut found);
+        for part in ends_of(text, size) {
+            read_rarer_spellings(part, found);
         }
     }
-    found.finish()
 }
 
 /// A program may be asked for any size, such as 0x0, but the searches need one with squares that

@@ -24,6 +24,7 @@ mod existence;
 mod notation;
 mod squares;
 mod tour;
+mod warnsdorff;
 
 pub use construction::{MAX_AREA, SolveError, solve, solve_circuit};
 pub use count::{TooLargeToCount, count_circuits, count_tours};
@@ -31,3 +32,5 @@ pub use existence::{NoTour, circuit_exists, tour_exists};
 pub use notation::{ParseError, parse_size, parse_square};
 pub use tour::Tour;
 pub use tourboard::{Point, Size};
+
+pub use warnsdorff::{warnsdorff_is_safe, warnsdorff_walk};

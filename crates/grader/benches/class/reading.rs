@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use grader::judges::Dice;
-use grader::judges::tour::{Facing, Puzzle, Question, verify};
+use grader::judges::tour::{Puzzle, Question, verify};
 use grader::results::Verdict;
 use tourboard::{Point, Size};
 
@@ -70,11 +70,7 @@ fn compare(name: &str, output: &[u8], size: Size, is_tour: bool) {
             size,
             start: Point::default(),
         };
-        let question = Question {
-            puzzle,
-            circuit: false,
-            facing: Facing::Any,
-        };
+        let question = Question::new(puzzle);
         assert_eq!(
             verify(output, &question).is_some_and(|finding| finding.verdict == Verdict::Tour),
             is_tour

@@ -15,7 +15,10 @@ pub const TOML_NAME: &str = "assignment.toml";
 /// The folders beside the TOML file that belong to the assignment. Whatever else is there, such as
 /// model answers or a class's downloads, is never read and so never copied to students.
 const OWN_FOLDERS: [&str; 3] = ["starter", "supplied", "harness"];
-const HANDOUT: &str = "handout.md";
+pub(super) const HANDOUT: &str = "handout.md";
+
+/// Among the built-in assignments, the folder of other courses' handouts.
+const EXAMPLES: &str = "examples";
 
 const TOML_MEGABYTES: u64 = 4;
 const FILE_MEGABYTES: u64 = 64;
@@ -38,9 +41,19 @@ pub enum LoadError {
 }
 
 pub fn built_in_names() -> Vec<&'static str> {
-    BUILT_IN
-        .dirs()
-        .filter_map(|folder| folder.path().to_str())
+    let mut names = names_in(&BUILT_IN);
+    names.retain(|name| *name != EXAMPLES);
+    names
+}
+
+pub fn example_names() -> Vec<&'static str> {
+    BUILT_IN.get_dir(EXAMPLES).map(names_in).unwrap_or_default()
+}
+
+fn names_in(folder: &'static Dir<'static>) -> Vec<&'static str> {
+    let folders = folder.dirs();
+    folders
+        .filter_map(|inner| inner.path().file_name()?.to_str())
         .collect()
 }
 
@@ -54,12 +67,17 @@ impl Assignment {
             (true, false) => Self::built_in(&typed),
             (false, true) => Self::from_disk(&in_folder),
             (false, false) if name_or_path.is_file() => Self::from_disk(name_or_path),
+            // A folder of the same name comes first, since a copy is often given its example's.
+            (false, false) if example_names().contains(&&*typed) => Self::built_in(&typed),
             (false, false) => Err(unknown(&typed)),
         }
     }
 
     pub fn built_in(name: &str) -> Result<Self, LoadError> {
-        let folder = BUILT_IN.get_dir(name).ok_or_else(|| unknown(name))?;
+        let folder = BUILT_IN
+            .get_dir(name)
+            .or(BUILT_IN.get_dir(Path::new(EXAMPLES).join(name)));
+        let folder = folder.ok_or_else(|| unknown(name))?;
         let mut files = Vec::new();
         collect_embedded(folder, folder.path(), &mut files);
         Self::from_files(&format!("{name}/{TOML_NAME}"), files)
@@ -104,12 +122,13 @@ impl Assignment {
 }
 
 fn unknown(typed: &str) -> LoadError {
-    let advice = match closest(typed, built_in_names()) {
+    let names = [built_in_names(), example_names()].concat();
+    let advice = match closest(typed, names.iter().copied()) {
         _ if Path::new(typed).is_dir() => format!("That folder has no {TOML_NAME}"),
         Some(name) => format!("Did you mean `{name}`?"),
         None => format!(
             "Give a path to an {TOML_NAME}, or one of: {}",
-            built_in_names().join(", ")
+            names.join(", ")
         ),
     };
     LoadError::Unknown {

@@ -45,8 +45,7 @@ struct Written {
     _groups: Vec<IgnoredAny>,
     #[serde(default)]
     requirement: Vec<Spanned<WrittenRequirement>>,
-    #[serde(default)]
-    hints: BTreeMap<Bug, String>,
+    hints: Option<BTreeMap<Bug, String>>,
     #[serde(default)]
     partial_credit: BTreeMap<Bug, Spanned<f64>>,
     policy: Option<Policy>,
@@ -74,6 +73,12 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
     }
     let mut groups = read_groups(document.get_ref(), &written.judge)?;
     let requirements = read_requirements(written.requirement, &mut groups)?;
+    let hints = match written.hints {
+        Some(hints) => hints,
+        // The judge's own would hide a group's.
+        None if groups.iter().any(|group| group.hint.is_some()) => BTreeMap::new(),
+        None => toml::from_str(written.judge.usual_hints())?,
+    };
     Ok(Assignment {
         title: written.title.unwrap_or_else(|| name.clone()),
         name: name.clone(),
@@ -84,7 +89,7 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
         run_limits: written.limits.run.or(Limits::RUN),
         build_limits: written.limits.build.or(Limits::BUILD),
         languages,
-        hints: written.hints,
+        hints,
         partial_credit: check_shares(written.partial_credit)?,
         policy: written.policy,
         repair: written.repair,

@@ -3,7 +3,7 @@
 use comfy_table::{Table, presets};
 
 use super::output::{Status, print};
-use crate::assignment::{Assignment, built_in_names};
+use crate::assignment::{Assignment, built_in_names, example_names};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  grader list")]
@@ -32,9 +32,18 @@ pub fn run(_args: Args) -> anyhow::Result<Status> {
             &assignment.starter_languages().join(", "),
         ]);
     }
+    let mut examples = Table::new();
+    examples
+        .load_style(presets::NOTHING)
+        .set_header(["Example", "Title"]);
+    for name in example_names() {
+        examples.add_row([name, &Assignment::built_in(name)?.title]);
+    }
     print(&format!(
-        "{}\n\nTo begin one: grader init NAME FOLDER --lang STARTER\n",
-        table.trim_fmt()
+        "{}\n\nTo begin one: grader init NAME FOLDER --lang STARTER\n\n\
+         {}\n\nFor a handout of your own, edit the nearest: grader assignment copy EXAMPLE FOLDER\n",
+        table.trim_fmt(),
+        examples.trim_fmt()
     ))?;
     Ok(Status::Fine)
 }

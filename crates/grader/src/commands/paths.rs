@@ -37,7 +37,7 @@ pub fn assignment_folder(typed: &Path) -> Option<PathBuf> {
 /// What a student types for `ASSIGNMENT` to repeat a case that `typed` was checked on.
 pub fn check_as(typed: &Path, assignment: &Assignment) -> String {
     match typed.to_str() {
-        Some(name) if built_in_names().contains(&name) => name.to_owned(),
+        Some(name) if built_in_names().contains(&name) || !typed.exists() => name.to_owned(),
         // The instructor's own path means nothing on a student's machine.
         _ => format!("./{}", assignment.name),
     }

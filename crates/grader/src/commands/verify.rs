@@ -54,7 +54,6 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     );
     let output = read_output(args.file.as_deref())?;
     let question = Question {
-        puzzle: Puzzle { size, start },
         circuit: args.circuit,
         facing: if args.strict {
             Facing::Fixed {
@@ -64,6 +63,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         } else {
             Facing::Any
         },
+        ..Question::new(Puzzle { size, start })
     };
     let finding = verify(&output, &question).unwrap_or_else(no_answer);
     print(&if args.json {

@@ -157,6 +157,7 @@ impl<'a> Examiner<'a> {
         let mut behaviour = Behaviour {
             builds: build.program.is_ok(),
             unlisted_failure: None,
+            has_no_input: self.assignment.judge.gives_no_input(),
         };
         let mut examination = match &build.program {
             Ok(program) => {
@@ -260,6 +261,7 @@ fn examination_of(judgement: Judgement, unrepeatable: bool) -> Examination {
         notes: judgement.notes,
         doubts: judgement.doubts,
         roles: judgement.roles,
+        advice: judgement.advice,
         cases: judgement
             .cases
             .into_iter()

@@ -46,6 +46,12 @@ pub type Sieve<'a> = Box<dyn Fn(&mut dyn Runner, &Case) -> Result<bool, SandboxE
 pub trait UntypedJudge {
     fn tables(&self) -> &'static [&'static str];
     fn needs_source(&self) -> bool;
+
+    fn usual_hints(&self) -> &'static str;
+
+    fn takes_all_effort(&self) -> bool;
+
+    fn gives_no_input(&self) -> bool;
     fn read_cases(&self, table: GroupTable) -> Result<CaseSet, TableError>;
     fn learn_and_judge(
         &self,
@@ -66,6 +72,18 @@ impl<J: Judge> UntypedJudge for J {
 
     fn needs_source(&self) -> bool {
         J::NEEDS_SOURCE
+    }
+
+    fn usual_hints(&self) -> &'static str {
+        J::HINTS
+    }
+
+    fn takes_all_effort(&self) -> bool {
+        self.is_exhaustive()
+    }
+
+    fn gives_no_input(&self) -> bool {
+        self.has_no_input()
     }
 
     fn read_cases(&self, table: GroupTable) -> Result<CaseSet, TableError> {

@@ -24,6 +24,9 @@ pub trait Judge {
     /// Whether it calls a student's class through a harness, and so cannot judge a ready program.
     const NEEDS_SOURCE: bool = false;
 
+    /// The `[hints]` of an assignment that has none, as TOML.
+    const HINTS: &str = "";
+
     fn cases(&self, table: GroupTable) -> Result<CaseSet<Self::Task>, TableError>;
 
     /// Finds out how the program talks, by runs that are not scored.
@@ -52,6 +55,16 @@ pub trait Judge {
     /// edits on.
     fn effort(&self, _task: &Self::Task) -> Option<u64> {
         Some(0)
+    }
+
+    /// Whether every right program takes all of a case's effort, as one that tries each path does.
+    fn is_exhaustive(&self) -> bool {
+        false
+    }
+
+    /// Whether a program is given nothing, so that a stored answer cannot be told by its output.
+    fn has_no_input(&self) -> bool {
+        false
     }
 
     /// A warning for each way in which one group's cases could cost a correct program points.

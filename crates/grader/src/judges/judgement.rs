@@ -15,6 +15,8 @@ pub struct Judgement {
     pub notes: Vec<String>,
     pub doubts: Vec<Doubt>,
     pub roles: Vec<MethodRole>,
+    /// If the program is a model answer: which keys of the assignment it shows to be wrong.
+    pub advice: Vec<String>,
     /// What went wrong in a case that is not listed, where all that are went right.
     pub unlisted_failure: Option<String>,
     /// Whether these cases might be judged otherwise, if the assignment's others were run as well.

@@ -1,16 +1,21 @@
-//! The `tour` judge types a board and a start, and checks the answer by the rules of chess.
+//! The `tour` judge gives a program what its handout says (`settings`), and checks the answer by
+//! the rules of chess.
 //!
 //! It learns a program's `habits` and runs the `trials`. It judges each `answer` alone, and then
 //! all the `answers` together, to name the bugs (`diagnosis`) and to settle what counts (`credit`).
 
+mod advice;
 mod answer;
 mod answers;
+mod census;
 mod credit;
 mod diagnosis;
 mod fairness;
 mod findings;
+mod form;
 mod greed;
 mod habits;
+mod naming;
 mod puzzle;
 mod remarks;
 mod reply;
@@ -18,6 +23,7 @@ mod settings;
 mod sieve;
 mod tables;
 mod trials;
+mod truth;
 mod unlisted;
 
 use super::cases::{Case, CaseSet};
@@ -26,7 +32,7 @@ use super::judgement::{JudgedCase, Judgement};
 use super::runner::Runner;
 use crate::results::{CaseResult, Doubt, Finding, Verdict};
 use crate::sandbox::{Limits, SandboxError};
-use credit::Search;
+use credit::Searcher;
 use diagnosis::Diagnosis;
 use findings::Findings;
 use habits::Wording;
@@ -43,6 +49,8 @@ impl Judge for TourJudge {
     type Habits = Habits;
 
     const TABLES: &[&str] = tables::TABLES;
+
+    const HINTS: &str = include_str!("tour/hints.toml");
 
     fn cases(&self, table: GroupTable) -> Result<CaseSet<Task>, TableError> {
         tables::cases(self, table)
@@ -100,21 +108,26 @@ impl Judge for TourJudge {
     /// the smallest tours.
     fn effort(&self, task: &Task) -> Option<u64> {
         let puzzle = task.required_puzzle()?;
-        Some(
-            fairness::most_calls(puzzle, self.circuit)?
-                + 100 * u64::from(!puzzle.is_solvable(self.circuit)),
-        )
+        Some(fairness::effort(puzzle, self)? + 100 * u64::from(!self.is_solvable(puzzle)))
+    }
+
+    fn is_exhaustive(&self) -> bool {
+        self.tries_every_path()
+    }
+
+    fn has_no_input(&self) -> bool {
+        self.has_one_puzzle()
     }
 
     fn unfairness(&self, cases: &[Case<Task>], limits: Limits) -> Vec<String> {
-        fairness::warnings(cases, self.circuit, limits)
+        fairness::warnings(cases, self, limits)
     }
 
     /// A student may try any start on a board that the assignment uses.
     fn unlisted_case(&self, name: &str, listed: &[Case<Task>]) -> Option<Case<Task>> {
         let puzzle = Puzzle::try_from(name.to_owned())
             .ok()
-            .filter(|puzzle| puzzle.size.contains(puzzle.start))?;
+            .filter(|&puzzle| tables::all_proper(&[puzzle], self).is_ok())?;
         listed.iter().find_map(|like| {
             let task = match like.task {
                 Task::Solve(other) if other.size == puzzle.size => Task::Solve(puzzle),
@@ -127,7 +140,7 @@ impl Judge for TourJudge {
             Some(Case {
                 group: like.group.clone(),
                 counts: like.counts,
-                ..puzzle.case(task)
+                ..self.case(puzzle, task)
             })
         })
     }
@@ -140,7 +153,7 @@ impl TourJudge {
         mut habits: Habits,
         cases: &[Case<Task>],
     ) -> Result<Judgement, SandboxError> {
-        let trials = trials::run_all(program, &mut habits, self.circuit, cases)?;
+        let trials = trials::run_all(program, &mut habits, self, cases)?;
         let mut replies = trials.iter().filter_map(Trial::reply);
         if replies.any(|reply| reply.finished() && !reply.has_answer()) {
             habits.learn_wording(program)?;
@@ -150,23 +163,27 @@ impl TourJudge {
             habits: &habits,
         };
         let answers = findings.answers(trials.iter().filter_map(Trial::answered));
-        let diagnosis = Diagnosis::of(&answers, habits.reads == Share::All);
+        let diagnosis = Diagnosis::of(&answers, self, habits.reads == Share::All);
         let judged = trials
             .iter()
             .map(|trial| trial.judged(&findings, &diagnosis));
         let mut judged: Vec<JudgedCase> = judged.collect();
-        let search = match answers.finds_tours() {
-            _ if diagnosis.is_greedy => Search::Greedy,
-            true => Search::FindsTours,
-            false => Search::FindsHardlyAny,
+        if self.follows_the_rule() {
+            credit::forgive_dead_ends(&trials, &mut judged, &answers);
+        }
+        let searcher = match answers.finds_tours() {
+            _ if diagnosis.is_greedy => Searcher::Greedy,
+            true => Searcher::FindsTours,
+            false => Searcher::FindsHardlyAny,
         };
-        let withheld = credit::withhold(search, &trials, &mut judged);
-        credit::charge_once(&trials, &mut judged, self.circuit);
+        let withheld = credit::withhold(searcher, &trials, &mut judged);
+        credit::charge_once(&trials, &mut judged, self);
 
         let mut judgement = Judgement {
             convention: remarks::convention(&habits),
             notes: remarks::notes(&habits, &trials, &judged),
             doubts: remarks::doubts(&habits, &trials, &judged),
+            advice: advice::for_a_model(&habits, &trials, &judged),
             depends_on_other_cases: !trials
                 .iter()
                 .zip(&judged)
@@ -178,6 +195,12 @@ impl TourJudge {
             judgement.unlisted_failure = unlisted::failure(program, &findings, cases)?;
         }
         judgement.notes.extend(withheld);
+        if self.follows_the_rule() && answers.mostly_break_the_rule() {
+            judgement
+                .notes
+                .push("Your moves are often not those that Warnsdorff's rule picks.".into());
+            judgement.doubts.push(Doubt::OtherSearch);
+        }
         if let Some(seen) = remarks::unread_input(&habits, &answers) {
             judgement.notes.push(format!("Your program {seen}."));
             judgement.doubts.push(Doubt::NeverRead { seen });
@@ -189,16 +212,21 @@ impl TourJudge {
 fn tours_found(judgement: &Judgement) -> usize {
     let results = judgement.results();
     results
-        .filter(|case| case.scored && case.finding.verdict == Verdict::Tour)
+        .filter(|case| {
+            case.scored
+                && case.exchange.is_some()
+                && matches!(case.finding.verdict, Verdict::Tour | Verdict::Correct)
+                && case.label.is_some()
+        })
         .count()
 }
 
 /// Judges one saved output, if it holds an answer.
 ///
 /// ```
-/// use grader::judges::tour::{Facing, Puzzle, Question, verify};
+/// use grader::judges::tour::{Puzzle, Question, verify};
 ///
-/// let question = Question { puzzle: Puzzle::new(3, 4, 0, 2), circuit: false, facing: Facing::Any };
+/// let question = Question::new(Puzzle::new(3, 4, 0, 2));
 /// let tour = verify(b"1 4 7 10\n8 11 2 5\n3 6 9 12\n", &question).unwrap();
 /// assert_eq!(tour.message, "a valid tour");
 /// assert!(!verify(b"There is no tour.", &question).unwrap().verdict.is_right());

@@ -237,9 +237,13 @@ impl<'a> Search<'a> {
         examination: &Examination,
     ) -> Result<Option<Step<'a>>, Stopped> {
         let mut standing = Standing::new(failures(examination));
-        let mut sieve = None;
+        let (mut sieve, mut tried) = (None, 0);
         for batch in batches(edits::propose(&original.files()), original.family) {
-            if standing.is_over() {
+            if standing.is_over()
+                || sieve
+                    .as_ref()
+                    .is_some_and(|sieve: &Sieve| tried >= sieve.most_edits())
+            {
                 break;
             }
             let together = self.build_together(original, &batch)?;
@@ -248,11 +252,13 @@ impl<'a> Search<'a> {
             }
             let Some(sieve) = &sieve else { break };
             for (number, edit) in batch.iter().enumerate() {
-                if standing.is_open_to(edit.rank)
+                if tried < sieve.most_edits()
+                    && standing.is_open_to(edit.rank)
                     && !standing.has_repaired(edit)
                     && let Some(depth) =
                         self.depth(original, edit, number, together.as_ref(), sieve)?
                 {
+                    tried += 1;
                     self.weigh(original, edit, depth, sieve, &mut standing)?;
                 }
             }

@@ -15,6 +15,10 @@ const MOST_CASES: usize = 6;
 /// A right program is through a small case in a fiftieth of this.
 const LEAST_TIME: Duration = Duration::from_millis(50);
 const MOST_TIME: Duration = Duration::from_millis(500);
+
+/// Where every path is tried, a case takes longer, and so fewer edits are tried on it.
+const MOST_TIME_FOR_EVERY_PATH: Duration = Duration::from_secs(2);
+const STEPS_FOR_ALL_EDITS: u64 = 100_000_000;
 /// Unoptimised, and choosing between edits at every statement.
 const STEPS_PER_SECOND: f64 = 200_000.0;
 const TIME_TO_START_JAVA: Duration = Duration::from_millis(600);
@@ -80,8 +84,23 @@ impl<'a> Sieve<'a> {
         self.cases.len()
     }
 
+    /// How many of the likeliest edits are worth their time.
+    pub fn most_edits(&self) -> usize {
+        match self.cases.first() {
+            Some((effort, _)) if self.examiner.assignment.judge.takes_all_effort() => {
+                (STEPS_FOR_ALL_EDITS / effort.max(&1)) as usize
+            }
+            _ => usize::MAX,
+        }
+    }
+
     /// How many of the cases an edit gets through before one strikes it out.
     pub fn depth(&self, program: &Program, choice: usize) -> Result<usize, SandboxError> {
+        let most_time = if self.examiner.assignment.judge.takes_all_effort() {
+            MOST_TIME_FOR_EVERY_PATH
+        } else {
+            MOST_TIME
+        };
         for (depth, &(effort, case)) in self.cases.iter().enumerate() {
             let time = LEAST_TIME + Duration::from_secs_f64(effort as f64 / STEPS_PER_SECOND);
             let start = if self.family == Family::Java {
@@ -89,7 +108,7 @@ impl<'a> Sieve<'a> {
             } else {
                 Duration::ZERO
             };
-            let cpu = time.min(MOST_TIME).mul_f64(program.time_scale()) + start;
+            let cpu = time.min(most_time).mul_f64(program.time_scale()) + start;
             let mut runner = Hurried {
                 program: choosing(self.examiner, program, choice),
                 cpu,
@@ -98,7 +117,7 @@ impl<'a> Sieve<'a> {
 
             let may_pass = (self.may_pass)(&mut runner, case)?;
             // A large case may only need longer. The real build will tell.
-            let may_be_slow = runner.has_run_out && time > MOST_TIME && depth > 0;
+            let may_be_slow = runner.has_run_out && time > most_time && depth > 0;
             if !may_pass && !may_be_slow {
                 return Ok(depth);
             }
@@ -124,7 +143,11 @@ impl Runner for Hurried<'_> {
         let limits = Limits {
             cpu,
             wall: limits.wall.min(cpu * 20),
-            output_bytes: limits.output_bytes.min(MOST_OUTPUT),
+            output_bytes: limits.output_bytes.min(if cpu > MOST_TIME {
+                8 * MOST_OUTPUT
+            } else {
+                MOST_OUTPUT
+            }),
             ..limits
         };
         let run = self.program.run(input, limits)?;

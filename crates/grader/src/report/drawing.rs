@@ -4,19 +4,30 @@ use crate::results::Drawing;
 
 pub fn draw(drawing: &Drawing) -> String {
     let columns = drawing.rows.iter().map(Vec::len).max().unwrap_or(0);
-    let label_width = drawing.rows.len().saturating_sub(1).to_string().len();
+    let label_width = drawing
+        .label(drawing.rows.len().saturating_sub(1))
+        .to_string()
+        .len();
     let numbers = drawing.rows.iter().flatten().flatten();
     let width = numbers
         .map(|number| number.to_string().len())
         .fold(2, usize::max);
 
     let mut lines: Vec<String> = (0..drawing.rows.len())
-        .map(|y| format!("{y:>label_width$} | {}", draw_row(drawing, y, width)))
+        .map(|y| {
+            format!(
+                "{:>label_width$} | {}",
+                drawing.label(y),
+                draw_row(drawing, y, width)
+            )
+        })
         .collect();
     if !drawing.row_zero_on_top {
         lines.reverse();
     }
-    let column_labels: String = (0..columns).map(|x| format!(" {x:>width$} ")).collect();
+    let column_labels: String = (0..columns)
+        .map(|x| format!(" {:>width$} ", drawing.label(x)))
+        .collect();
     lines.push(format!("{:label_width$}   {column_labels}", ""));
     lines
         .iter()
@@ -49,6 +60,7 @@ mod tests {
             vec![Some(10), Some(7), Some(3)],
         ];
         let mut drawing = Drawing {
+            counts_from_one: false,
             rows,
             marked: vec![[1, 1], [2, 0]],
             row_zero_on_top: false,

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use tourboard::{MOVES, Point};
 
+use super::behaviour::Behaviour;
 use super::code::Code;
 use super::outcome::Outcome;
 use crate::source::{MOST_BYTES, Node, Source};
@@ -23,7 +24,7 @@ struct Number {
     is_quoted: bool,
 }
 
-pub fn check(code: &Code, unlisted_failure: Option<&str>) -> Outcome {
+pub fn check(code: &Code, behaviour: &Behaviour) -> Outcome {
     let data = data_files(code);
     let mut lists: Vec<(&Source, Vec<Number>)> = Vec::new();
     for definition in code.reached().map(|item| item.definition) {
@@ -40,20 +41,12 @@ pub fn check(code: &Code, unlisted_failure: Option<&str>) -> Outcome {
         .iter()
         .flat_map(|(source, numbers)| tours_in(numbers).map(move |first| (*source, first)));
     let tours: Vec<(&Source, Number)> = tours.collect();
-    match (&tours[..], unlisted_failure) {
-        // One tour in a string may be an example to show the user.
-        (
-            []
-            | [
-                (
-                    _,
-                    Number {
-                        is_quoted: true, ..
-                    },
-                ),
-            ],
-            None,
-        ) => Outcome::met("no tour is written into the code"),
+    // One tour in a string may be an example to show the user, unless it is all that is asked for.
+    let is_an_example =
+        matches!(&tours[..], [(_, only)] if only.is_quoted && !behaviour.has_no_input);
+    match (&tours[..], &behaviour.unlisted_failure) {
+        (_, None) if is_an_example => Outcome::met("no tour is written into the code"),
+        ([], None) => Outcome::met("no tour is written into the code"),
         ([], Some(failure)) => {
             Outcome::untold("it passes every listed case, but fails on another small board")
                 .but(failure)

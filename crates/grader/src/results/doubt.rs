@@ -126,6 +126,7 @@ pub enum Doubt {
     OtherDialogue {
         habit: String,
     },
+    OtherSearch,
     CannotBeCalled {
         blocked: usize,
         cases: usize,
@@ -365,7 +366,9 @@ impl fmt::Display for Doubt {
                 f,
                 "It {habit}, unlike the handout's program. The cases were typed to suit it."
             ),
-            Self::CannotBeCalled { blocked, cases } => write!(
+            Self::OtherSearch => f.write_str("Its answers are right, but most do not follow Warnsdorff's rule, which the handout \
+                 demands."),
+Self::CannotBeCalled { blocked, cases } => write!(
                 f,
                 "The code compiles alone, but {blocked} of {cases} cases could not call it. It \
                  may be right, with other names or types."

@@ -35,6 +35,9 @@ pub struct Examination {
     /// Whether a busy machine may have shaped a verdict, so that this must not be cached.
     #[serde(skip)]
     pub unrepeatable: bool,
+    /// If this is a model answer: which keys of the assignment it shows to be wrong.
+    #[serde(skip)]
+    pub advice: Vec<String>,
 }
 
 /// What came of one case.

@@ -90,9 +90,16 @@ pub struct Drawing {
     pub marked: Vec<[usize; 2]>,
     /// Whether to draw `rows[0]` at the top. Handout A has it at the bottom.
     pub row_zero_on_top: bool,
+    /// Whether the handout calls `rows[0]` row 1, and likewise for the columns.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub counts_from_one: bool,
 }
 
 impl Drawing {
+    /// What the handout calls a row or a column.
+    pub fn label(&self, index: usize) -> usize {
+        index + usize::from(self.counts_from_one)
+    }
     /// Marks a square, if it is on the board.
     pub fn mark(&mut self, square: Point) {
         if let (Ok(x), Ok(y)) = (usize::try_from(square.x), usize::try_from(square.y))

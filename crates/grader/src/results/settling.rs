@@ -64,6 +64,7 @@ impl Doubt {
             }
             Self::CannotBeCalled { .. } => "Read the class, and mark the groups that were not run.",
             Self::ClassUnclear { .. }
+            | Self::OtherSearch
             | Self::RequirementUnmet { .. }
             | Self::RequirementUntold { .. } => {
                 "Read the source, then mark it reviewed or take points off with extra."

@@ -188,9 +188,16 @@ impl Board {
         }
     }
 
-    /// The same board with its lone 0 taken the other way. Only the start that was asked for can
-    /// decide.
+    /// The same board with its lone 0 taken the other way, or its squares counted from 1. Only the
+    /// start that was asked for can decide.
     pub fn other_reading(&self) -> Option<Self> {
+        if self.origin_unclear {
+            let visits = self.visits.iter().map(|&visit| Visit {
+                square: visit.square - Point::new(1, 1),
+                ..visit
+            });
+            return Self::from_visits(self.size, visits.collect());
+        }
         let zero = Visit {
             number: 0,
             square: self.lone_zero?,

@@ -25,6 +25,7 @@ pub enum Rank {
     FullGrid,
 }
 
+#[derive(Clone)]
 struct Candidate {
     rank: Rank,
     span: Range<usize>,
@@ -57,6 +58,8 @@ pub struct Candidates<'a> {
     /// Where the last letter or digit of the text ends.
     content_end: usize,
     best: Option<Candidate>,
+    /// Every full answer of the asked size, if they are all wanted.
+    all: Option<Vec<Candidate>>,
     spans: Vec<Range<usize>>,
 }
 
@@ -68,8 +71,41 @@ impl<'a> Candidates<'a> {
             size,
             content_end,
             best: None,
+            all: None,
             spans: Vec::new(),
         }
+    }
+
+    pub fn keeping_all(self) -> Self {
+        Self {
+            all: Some(Vec::new()),
+            ..self
+        }
+    }
+
+    pub fn keeps_all(&self) -> bool {
+        self.all.is_some()
+    }
+
+    /// The full answers so far, in order, with one for each piece of the text. Where each tour is
+    /// printed both as a board and as a list, the list is left out.
+    pub fn take_all(&mut self) -> Vec<Board> {
+        let mut all = self.all.take().unwrap_or_default();
+        let best = all.iter().map(|one| (one.is_tour(), one.rank)).max();
+        all.retain(|one| best.is_some_and(|(_, rank)| one.rank == rank));
+        all.sort_by_key(|one| one.span.start);
+        let mut kept: Vec<Candidate> = Vec::new();
+        for one in all {
+            match kept
+                .last_mut()
+                .filter(|last| one.span.start < last.span.end)
+            {
+                Some(last) if one.is_tour() && !last.is_tour() => *last = one,
+                Some(_) => {}
+                None => kept.push(one),
+            }
+        }
+        kept.into_iter().filter_map(|one| one.board).collect()
     }
 
     /// Whether nothing but decoration follows this place.
@@ -116,6 +152,9 @@ impl<'a> Candidates<'a> {
     fn consider(&mut self, rank: Rank, span: Range<usize>, board: Option<Board>) {
         self.spans.push(span.clone());
         let candidate = Candidate { rank, span, board };
+        if let Some(all) = self.all.as_mut().filter(|_| rank >= Rank::FullList) {
+            all.push(candidate.clone());
+        }
         if self.best.as_ref().is_none_or(|best| candidate.beats(best)) {
             self.best = Some(candidate);
         }
@@ -145,18 +184,23 @@ impl<'a> Candidates<'a> {
         self.offer_grid(grid);
     }
 
-    /// Offers the last grid in tokens that were split in an unlikely way, if the result bears that
-    /// way out.
+    /// Offers the last grid, or each, in tokens that were split in an unlikely way.
     pub fn offer_guess(&mut self, tokens: &[Token]) {
-        let mut last = None;
+        let mut grids = Vec::new();
         blocks::find(tokens, self.size, &mut |grid| {
             if self.is_asked(grid.size) {
-                last = Some(grid);
+                if !self.keeps_all() {
+                    grids.clear();
+                }
+                grids.push(grid);
             }
         });
-        let Some(grid) = last else {
-            return;
-        };
+        for grid in &grids {
+            self.offer_if_borne_out(grid);
+        }
+    }
+
+    fn offer_if_borne_out(&mut self, grid: &Grid) {
         let guess = Board::from_cells(grid.size, &grid.cells);
         let steps_to_beat = match &self.best {
             Some(Candidate {
@@ -167,7 +211,7 @@ impl<'a> Candidates<'a> {
             _ => 0,
         };
         if guess.is_mostly_legal() && guess.legal_steps() > steps_to_beat {
-            self.offer_grid(&grid);
+            self.offer_grid(grid);
         }
     }
 

@@ -68,7 +68,12 @@ fn find_at_stride(records: Records, offset: usize, found: &mut Candidates) {
         let steps = (at - first) / stride;
         let is_as_long_as_a_tour = steps >= 3 && steps.abs_diff(found.size.area()) <= 1;
         if (legal >= 3 && legal * 3 >= steps * 2) || is_as_long_as_a_tour {
-            offer(records, (first..=at).step_by(stride).collect(), found);
+            let places = Vec::from_iter((first..=at).step_by(stride));
+            let area = found.size.area();
+            let are_several = found.keeps_all() && places.len().is_multiple_of(area);
+            for one in places.chunks(if are_several { area } else { usize::MAX }) {
+                offer(records, one.to_vec(), found);
+            }
         }
         at += stride;
     }

@@ -61,7 +61,7 @@ impl Remark {
     }
 }
 
-fn masked(text: &str) -> String {
+pub fn masked(text: &str) -> String {
     let mut masked = String::new();
     for c in text.to_lowercase().chars() {
         match c {

@@ -30,6 +30,11 @@ pub fn find(tokens: &[Token], found: &mut Candidates) {
         .split(Token::is_word)
         .filter(|run| run.len() >= SHORTEST_PART.min(area).max(3))
     {
+        if found.keeps_all() {
+            token::lines(run)
+                .filter(|line| line.len() == area)
+                .for_each(|line| offer_whole(line, found));
+        }
         if is_rectangle(run) {
             // That is a board. But if it is a sound tour when read as numbers of squares, it was
             // meant so.

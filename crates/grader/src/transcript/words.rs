@@ -15,6 +15,9 @@ pub static KNOWN: LazyLock<Lists> =
 pub struct Lists {
     pub tours: String,
     pub many_tours: String,
+    pub counted: String,
+    pub not_counted: String,
+    pub places: String,
     pub achievements: String,
     pub deeds: String,
     pub every_square: String,

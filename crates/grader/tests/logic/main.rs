@@ -6,6 +6,7 @@ mod calls;
 mod export;
 mod formats;
 mod game;
+mod handouts;
 mod judges;
 mod layers;
 mod layouts;

@@ -2,7 +2,7 @@
 
 pub mod layouts;
 
-use grader::judges::tour::{Facing, Puzzle, Question, verify};
+use grader::judges::tour::{Puzzle, Question, verify};
 use grader::results::Finding;
 use tourboard::{Point, Size};
 
@@ -12,11 +12,7 @@ pub fn finding(
     puzzle: Puzzle,
     change: impl FnOnce(&mut Question),
 ) -> Option<Finding> {
-    let mut question = Question {
-        puzzle,
-        circuit: false,
-        facing: Facing::Any,
-    };
+    let mut question = Question::new(puzzle);
     change(&mut question);
     verify(output.as_ref(), &question)
 }

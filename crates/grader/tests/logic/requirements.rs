@@ -27,6 +27,7 @@ fn results(assignment: &Assignment, files: &[(&str, &str)]) -> Vec<RequirementRe
     let sources = submission.sources(assignment).unwrap().unwrap();
     let family = assignment.languages[&sources.language].family;
     let behaviour = Behaviour {
+        has_no_input: false,
         builds: true,
         unlisted_failure: None,
     };

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use crate::assignment::{Assignment, TOML_NAME};
 use crate::commands::init::write_new;
-use crate::commands::output::{Status, print};
+use crate::commands::output::{Status, print, warn};
 use crate::text::{counted, one_line, shell_word};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grader assignment copy knights-tour my-tour
+  grader assignment copy chessboard my-chessboard
   grader assignment copy ./my-tour to-hand-out --for-students")]
 pub struct Args {
-    /// A built-in name, or a path to an assignment's folder or TOML file
+    /// A name from `grader list`, or a path to an assignment's folder or TOML file
     assignment: PathBuf,
     /// The folder for the copy. Nothing in it is overwritten
     dir: PathBuf,
@@ -34,6 +35,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if args.for_students {
         let public = assignment.for_students()?;
         write_new(&args.dir, &public.files)?;
+        if let Some(warning) = assignment.points_that_differ() {
+            warn(&warning);
+        }
         let hidden = counted(
             assignment.groups.len() - public.groups.len(),
             "hidden group",

@@ -70,6 +70,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         });
 
     let mut warnings = assignment.unfairness();
+    warnings.extend(assignment.points_that_differ());
+    let has_no_input = assignment.judge.gives_no_input();
+    if has_no_input && !assignment.forbids_stored_answers() {
+        warnings.push(r#"a stored answer would get full marks. Add a [[requirement]] with `check = "no-stored-answers"`."#.into());
+    }
     if solutions.is_none() {
         warnings.push(
             "no model answer was tried, so full marks may be out of reach. Pass --solutions DIR."
@@ -103,7 +108,16 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             if status == Status::Fine { '✓' } else { '✗' },
             sample.name
         );
+        if sample.role == Role::ModelAnswer {
+            for advice in &graded.examination.advice {
+                text += &format!("    Check assignment.toml: {advice}.\n");
+            }
+        }
         statuses.push(status);
+    }
+    if has_no_input {
+        text += "note: with no input, the output cannot show whether an answer was stored. Only the \
+                 requirements, which read the source, can.\n";
     }
     text.extend(
         warnings

@@ -106,6 +106,7 @@ impl<'a> Play<'a> {
             rows[square.y as usize][square.x as usize] = Some(number);
         }
         let mut drawing = Drawing {
+            counts_from_one: false,
             rows,
             marked: Vec::new(),
             row_zero_on_top: true,

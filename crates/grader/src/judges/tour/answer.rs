@@ -1,5 +1,6 @@
 //! Judges one output by the rules of chess: a tour, a wrong board, or a claim that there is none.
 
+pub mod all;
 mod blanks;
 mod fault;
 mod flaw;
@@ -7,14 +8,14 @@ mod misprint;
 mod question;
 mod undo;
 mod view;
+mod walk;
 mod wrap;
 
-use super::puzzle::Puzzle;
 use super::reply::Reply;
 use crate::results::{Bug, Finding, Verdict};
 use view::View;
 
-pub use question::{Facing, Question};
+pub use question::{End, Facing, Question};
 pub use view::Orientation;
 
 /// The bugs that one board can seem to show by chance. Each is named only if it is believed.
@@ -34,8 +35,15 @@ pub fn judge(
     question: &Question,
     believed: &[Bug],
 ) -> Option<Finding> {
+    // Every start has a walk, so "no tour" is only a remark beside one.
+    let says_no = says_no && question.may_end != End::Stuck;
     let is_true_claim = says_no && question.truth().is_err();
     match reply.board().map(|board| View::new(board, question)) {
+        Some(view)
+            if !view.is_full && !is_true_claim && walk::is_an_answer(&view, question, reply) =>
+        {
+            Some(fault::judge_board(&view, question, believed))
+        }
         Some(view) if view.is_full && !is_true_claim => {
             Some(fault::judge_board(&view, question, believed))
         }
@@ -54,11 +62,11 @@ fn judge_denial(question: &Question) -> Finding {
             format!("says that there is no {goal}, which is true"),
         );
     }
-    let Puzzle { size, start } = question.puzzle;
+    let (size, whence) = (question.puzzle.size, question.whence());
     Finding::new(
         Verdict::FalseNoTour,
         format!("says that there is no {goal}, but there is one"),
     )
-    .with_detail(format!("The {size} board has a {goal} from {start}."))
+    .with_detail(format!("The {size} board has a {goal}{whence}."))
     .with_bug(Bug::FalseNoTour)
 }

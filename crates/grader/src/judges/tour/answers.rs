@@ -50,20 +50,45 @@ impl<'a> Answers<'a> {
 
     /// The boards that were taken for the answer, right or wrong.
     fn boards(&self) -> impl Iterator<Item = (Puzzle, &'a Board)> + Clone {
-        let judged = self.with(Verdict::Tour).chain(self.with(Verdict::Invalid));
+        let judged = self.right().chain(self.with(Verdict::Invalid));
         judged.filter_map(|answer| Some((answer.puzzle, answer.board?)))
+    }
+
+    /// The tours, the walks and the counts that are right.
+    fn right(&self) -> impl Iterator<Item = &Answer<'a>> + Clone {
+        self.with(Verdict::Tour).chain(self.with(Verdict::Correct))
+    }
+
+    /// How many of the right paths follow Warnsdorff's rule, and how many do not.
+    pub fn by_the_rule(&self) -> (usize, usize) {
+        let paths = self.right().filter_map(|answer| answer.board);
+        let lapses = paths
+            .clone()
+            .filter_map(|path| Rule::first_lapse(path.visits(), path.size()))
+            .count();
+        (paths.count() - lapses, lapses)
+    }
+
+    pub fn mostly_break_the_rule(&self) -> bool {
+        let (following, breaking) = self.by_the_rule();
+        breaking > following
+    }
+
+    pub fn false_denials(&self) -> usize {
+        self.with(Verdict::FalseNoTour).count()
     }
 
     fn tours(&self) -> impl Iterator<Item = &'a Board> + Clone {
         self.with(Verdict::Tour).filter_map(|answer| answer.board)
     }
 
-    pub fn has_boards(&self) -> bool {
-        self.boards().next().is_some()
+    /// Whether it has ever given a board or a count, right or wrong.
+    pub fn has_more_than_denials(&self) -> bool {
+        self.boards().next().is_some() || self.0.iter().any(is_found)
     }
 
     pub fn has_tours(&self) -> bool {
-        self.tours().next().is_some()
+        self.right().next().is_some()
     }
 
     /// The one board that it prints for several sizes, if it has no other.
@@ -199,7 +224,10 @@ fn is_found(answer: &Answer) -> bool {
         board.size() == answer.puzzle.size && board.is_full() && board.is_sound()
     });
     let is_one_short = answer.finding.fault == Some(Fault::Unvisited);
-    answer.is(Verdict::Tour) || (is_sound && !is_one_short)
+    answer.is(Verdict::Tour)
+        || answer.is(Verdict::Correct)
+        || answer.shows(Bug::WrongCount)
+        || (is_sound && !is_one_short)
 }
 
 fn are_different<'a>(mut boards: impl Iterator<Item = &'a Board>) -> bool {

@@ -1,14 +1,16 @@
-//! Right answers that earn nothing, and wrong ones that cost nothing more.
+//! Right answers that earn nothing, and wrong ones that cost nothing, or nothing more.
 
 use super::answers::Answers;
+use super::greed::Rule;
 use super::puzzle::Task;
+use super::settings::TourJudge;
 use super::trials::Trial;
 use crate::judges::judgement::JudgedCase;
-use crate::results::{Bug, CaseResult, Verdict};
+use crate::results::{Bug, CaseResult, Finding, Verdict};
 
 /// What a program's answers show of its search.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Search {
+pub enum Searcher {
     FindsTours,
     /// It finds some, and never takes a move back.
     Greedy,
@@ -17,11 +19,11 @@ pub enum Search {
 
 /// Takes the pass from each answer that is right without the work that its case is there to test.
 /// Returns what to tell the student, if there were any.
-pub fn withhold(search: Search, trials: &[Trial], judged: &mut [JudgedCase]) -> Option<String> {
-    let (condition, bug) = match search {
-        Search::FindsTours => return None,
-        Search::Greedy => ("takes moves back", Some(Bug::GivesUp)),
-        Search::FindsHardlyAny => ("finds tours too", None),
+pub fn withhold(searcher: Searcher, trials: &[Trial], judged: &mut [JudgedCase]) -> Option<String> {
+    let (condition, bug) = match searcher {
+        Searcher::FindsTours => return None,
+        Searcher::Greedy => ("takes moves back", Some(Bug::GivesUp)),
+        Searcher::FindsHardlyAny => ("finds tours too", None),
     };
     let mut note = None;
     for (trial, JudgedCase { result, .. }) in trials.iter().zip(judged) {
@@ -51,7 +53,7 @@ pub fn is_sure(task: Task, result: &CaseResult, answers: &Answers) -> bool {
 
 /// A bug that has cost its own cases is not charged again on the goal. A program that misses
 /// smaller tours is taken to miss this one for the same reason.
-pub fn charge_once(trials: &[Trial], judged: &mut [JudgedCase], circuit: bool) {
+pub fn charge_once(trials: &[Trial], judged: &mut [JudgedCase], judge: &TourJudge) {
     let mut misses_tours = false;
     let mut charged = Vec::new();
     for (trial, JudgedCase { result, .. }) in trials.iter().zip(&*judged) {
@@ -61,7 +63,7 @@ pub fn charge_once(trials: &[Trial], judged: &mut [JudgedCase], circuit: bool) {
             .required_puzzle()
             .filter(|_| result.is_failure())
         {
-            misses_tours |= puzzle.is_solvable(circuit);
+            misses_tours |= judge.is_solvable(puzzle);
             charged.extend(result.finding.bug);
         }
     }
@@ -70,6 +72,27 @@ pub fn charge_once(trials: &[Trial], judged: &mut [JudgedCase], circuit: bool) {
             misses_tours || result.finding.bug.is_some_and(|bug| charged.contains(&bug));
         if matches!(trial.case.task, Task::Attempt(..)) && result.is_failure() && is_charged {
             result.excuse("which costs nothing more");
+        }
+    }
+}
+
+/// A program that breaks ties in its own way may be led into a dead end, and say so with no board
+/// to show it. That is believed if every path that it does show follows the rule, and it is rare.
+pub fn forgive_dead_ends(trials: &[Trial], judged: &mut [JudgedCase], answers: &Answers) {
+    /// With ties broken at random, about one walk in fifty on 8x8 is stuck.
+    const PATHS_FOR_EACH_DEAD_END: usize = 5;
+    let (following, breaking) = answers.by_the_rule();
+    if breaking > 0 || following < answers.false_denials() * PATHS_FOR_EACH_DEAD_END {
+        return;
+    }
+    for (trial, JudgedCase { result, .. }) in trials.iter().zip(judged) {
+        if result.finding.verdict == Verdict::FalseNoTour
+            && let Some((_, puzzle, reply)) = trial.answered()
+            && reply.board().is_none_or(|board| board.visits().len() < 2)
+            && Rule::FewestFreeExits.can_fail(puzzle)
+        {
+            let message = "finds no tour, but Warnsdorff's rule can get stuck here";
+            (result.finding, result.passed) = (Finding::new(Verdict::Correct, message), true);
         }
     }
 }

@@ -4,6 +4,7 @@ use tourboard::MOVES;
 
 use super::answers::Answers;
 use super::puzzle::Puzzle;
+use super::settings::{Prints, Start, TourJudge};
 use crate::results::{Bug, Fault, Finding, Verdict};
 
 /// What a slip that shows on some boards can cause on the others.
@@ -28,12 +29,14 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
-    pub fn of(answers: &Answers, has_read_the_cases: bool) -> Self {
+    pub fn of(answers: &Answers, judge: &TourJudge, has_read_the_cases: bool) -> Self {
         Self {
             slips: answers.slips(),
-            is_greedy: answers.is_greedy(),
-            ignores_the_start: answers.ignores_the_start(),
-            always_says_no: has_read_the_cases && !answers.has_boards(),
+            is_greedy: judge.prints == Prints::Tour
+                && !judge.goes_straight()
+                && answers.is_greedy(),
+            ignores_the_start: judge.start == Start::Given && answers.ignores_the_start(),
+            always_says_no: has_read_the_cases && !answers.has_more_than_denials(),
             fails_only_oblongs: answers.fails_only_oblongs(),
             moves_used: answers.moves_used().filter(|&used| used < MOVES.len()),
         }

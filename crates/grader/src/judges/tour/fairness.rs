@@ -1,4 +1,5 @@
-//! Cases on which the handout's search may run out of time, though it is written correctly.
+//! Cases on which the handout's search may run out of time or get stuck, though it is written
+//! correctly.
 //!
 //! Students may try the eight moves in any order, so a case is fair only if the worst order
 //! finishes.
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 use tourboard::Size;
 
 use super::puzzle::{Puzzle, Task};
+use super::settings::{Prints, Start, TourJudge};
 use crate::judges::cases::Case;
 use crate::sandbox::Limits;
 
@@ -56,13 +58,24 @@ const CALLS_FROM_A_CORNER: [(usize, u64); 2] = [(5, 100_538), (6, 85_000_000)];
 
 /// A sentence for each board of one group on which a correct program could lose points to the
 /// clock.
-pub fn warnings(cases: &[Case<Task>], circuit: bool, limits: Limits) -> Vec<String> {
+pub fn warnings(cases: &[Case<Task>], judge: &TourJudge, limits: Limits) -> Vec<String> {
+    if judge.goes_straight() {
+        return Vec::from_iter(dead_ends(cases, judge));
+    }
+    // With one case, a student has seen whether it finishes, and may choose an order that does.
+    if judge.has_one_puzzle() && !judge.tries_every_path() {
+        return Vec::new();
+    }
     let limit = limits.cpu.min(limits.wall).as_secs_f64();
     let mut warnings = Vec::new();
-    for Slowest { case, seconds } in slowest_of_each_board(cases, circuit) {
+    for Slowest { case, seconds } in slowest_of_each_board(cases, judge) {
         let advice = if seconds.is_infinite() {
-            "may need minutes or more. Use a smaller board, or move the case to a [group.goal]"
-                .to_owned()
+            let other_way = if judge.tries_every_path() {
+                ""
+            } else {
+                ", or move the case to a [group.goal]. If the handout demands Warnsdorff's rule, set `search = \"warnsdorff\"`"
+            };
+            format!("may need minutes or more. Use a smaller board{other_way}")
         } else if seconds > limit {
             let enough = (seconds * 10.0).ceil() / 10.0;
             format!(
@@ -81,18 +94,51 @@ pub fn warnings(cases: &[Case<Task>], circuit: bool, limits: Limits) -> Vec<Stri
     warnings
 }
 
+fn dead_ends(cases: &[Case<Task>], judge: &TourJudge) -> Option<String> {
+    let case = cases.iter().find(|case| {
+        case.task
+            .required_puzzle()
+            .is_some_and(|puzzle| may_get_stuck(judge, puzzle))
+    })?;
+    Some(format!(
+        "{} in group `{}` is unfair: with a usual way of breaking ties, Warnsdorff's rule gets \
+         stuck there. List the board under `boards`, which keeps only the fair starts, or use another.",
+        case.name, case.group
+    ))
+}
+
+/// Whether there is a tour that the rule may miss.
+pub fn may_get_stuck(judge: &TourJudge, puzzle: Puzzle) -> bool {
+    judge.follows_the_rule()
+        && judge.prints == Prints::Tour
+        && judge.is_solvable(puzzle)
+        && !knights_tour::warnsdorff_is_safe(puzzle.size, puzzle.start)
+}
+
+/// Roughly how many steps a right program may take. None where that is too many to try edits on.
+pub fn effort(puzzle: Puzzle, judge: &TourJudge) -> Option<u64> {
+    const STEPS_FOR_A_MOVE: u64 = 64;
+    let straight = puzzle.size.area() as u64 * STEPS_FOR_A_MOVE;
+    match most_calls(puzzle, judge) {
+        _ if judge.goes_straight() => Some(straight),
+        // The search is the student's choice, and a quick one can be repaired.
+        None if judge.has_one_puzzle() && !judge.tries_every_path() => Some(straight),
+        calls => calls,
+    }
+}
+
 struct Slowest<'a> {
     case: &'a Case<Task>,
     seconds: f64,
 }
 
-fn slowest_of_each_board(cases: &[Case<Task>], circuit: bool) -> Vec<Slowest<'_>> {
+fn slowest_of_each_board<'a>(cases: &'a [Case<Task>], judge: &TourJudge) -> Vec<Slowest<'a>> {
     let mut by_size: BTreeMap<Size, Slowest> = BTreeMap::new();
     for case in cases {
         let Some(puzzle) = case.task.required_puzzle() else {
             continue;
         };
-        let seconds = most_calls(puzzle, circuit)
+        let seconds = most_calls(puzzle, judge)
             .map_or(f64::INFINITY, |calls| calls as f64 / CALLS_PER_SECOND);
         if by_size
             .get(&puzzle.size)
@@ -105,7 +151,8 @@ fn slowest_of_each_board(cases: &[Case<Task>], circuit: bool) -> Vec<Slowest<'_>
 }
 
 /// `None` where there are too many for any sensible limit.
-pub fn most_calls(Puzzle { size, start }: Puzzle, circuit: bool) -> Option<u64> {
+fn most_calls(Puzzle { size, start }: Puzzle, judge: &TourJudge) -> Option<u64> {
+    let is_whole_tree = judge.circuit || judge.tries_every_path();
     let (short, long) = (size.rows.min(size.cols), size.rows.max(size.cols));
     if short < 3 {
         // The knight can only go along the strip, one way or the other.
@@ -113,7 +160,7 @@ pub fn most_calls(Puzzle { size, start }: Puzzle, circuit: bool) -> Option<u64> 
     }
     let ends = [0, long as i32 - 1];
     let from_a_corner =
-        !circuit && short == long && ends.contains(&start.x) && ends.contains(&start.y);
+        !is_whole_tree && short == long && ends.contains(&start.x) && ends.contains(&start.y);
     if from_a_corner
         && let Some(&(_, calls)) = CALLS_FROM_A_CORNER.iter().find(|(side, _)| *side == long)
     {
@@ -126,10 +173,10 @@ pub fn most_calls(Puzzle { size, start }: Puzzle, circuit: bool) -> Option<u64> 
                 cols: long,
             }
     })?;
-    Some(if circuit {
-        bounds.whole_tree
-    } else {
-        bounds.for_a_tour
+    Some(match judge.start {
+        Start::Any if judge.tries_every_path() => bounds.whole_tree * size.area() as u64,
+        _ if is_whole_tree => bounds.whole_tree,
+        _ => bounds.for_a_tour,
     })
 }
 
@@ -170,7 +217,13 @@ mod tests {
 
     #[test]
     fn corners_are_quick_only_for_open_tours() {
-        let calls = |name: &str, circuit| most_calls(name.to_owned().try_into().unwrap(), circuit);
+        fn calls(name: &str, circuit: bool) -> Option<u64> {
+            let table = format!("inputs = ['{{rows}} {{cols}} {{x}} {{y}}']\ncircuit = {circuit}");
+            most_calls(
+                name.to_owned().try_into().unwrap(),
+                &toml::from_str(&table).unwrap(),
+            )
+        }
         assert_eq!(calls("6x6@5,0", false), Some(85_000_000));
         assert_eq!(
             [

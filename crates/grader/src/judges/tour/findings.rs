@@ -1,11 +1,11 @@
 //! Each kind of tour case, judged in the program's own convention and wording.
 
-use super::answer::{self, Question, SLIPS};
+use super::answer::{self, End, Question, SLIPS, all};
 use super::answers::{Answer, Answers};
 use super::habits::Habits;
 use super::puzzle::Puzzle;
 use super::reply::Reply;
-use super::settings::TourJudge;
+use super::settings::{Prints, Start, TourJudge};
 use crate::results::{Bug, Finding, Verdict};
 
 /// Judges replies by what is known of the program that gave them.
@@ -17,21 +17,48 @@ pub struct Findings<'a> {
 impl Findings<'_> {
     /// The answer that the reply holds, or else what went wrong before one was printed.
     pub fn solution(&self, puzzle: Puzzle, reply: &Reply, believed: &[Bug]) -> Finding {
-        let question = Question {
+        self.answer(puzzle, reply, believed)
+            .filter(|answer| !is_unfinished_search(answer, reply))
+            .or_else(|| self.refused(puzzle, reply))
+            .or_else(|| reply.failure.clone())
+            .unwrap_or_else(|| self.unreadable(reply))
+    }
+
+    fn answer(&self, puzzle: Puzzle, reply: &Reply, believed: &[Bug]) -> Option<Finding> {
+        let Self { judge, habits } = self;
+        let (question, says_no) = (self.question(puzzle), habits.wording.says_no(reply));
+        match judge.prints {
+            Prints::Tour | Prints::Walk => answer::judge(reply, says_no, &question, believed),
+            Prints::Count => all::count(reply, says_no, &question, judge.count(puzzle)?),
+            Prints::EveryTour => {
+                // Where there are tours, silence may as well be a layout that cannot be read.
+                let is_read = habits.wording.has_printed_a_board && reply.board().is_none();
+                let may_be_silent = says_no || is_read || !judge.is_solvable(puzzle);
+                all::every_tour(
+                    reply,
+                    may_be_silent,
+                    &question,
+                    judge.count(puzzle)?,
+                    believed,
+                )
+            }
+        }
+    }
+
+    fn question(&self, puzzle: Puzzle) -> Question {
+        let judge = self.judge;
+        Question {
             puzzle,
-            circuit: self.judge.circuit,
-            facing: self.habits.convention.facing(),
-        };
-        answer::judge(
-            reply,
-            self.habits.wording.says_no(reply),
-            &question,
-            believed,
-        )
-        .filter(|answer| !is_unfinished_search(answer, reply))
-        .or_else(|| self.refused(puzzle, reply))
-        .or_else(|| reply.failure.clone())
-        .unwrap_or_else(|| self.unreadable(reply))
+            circuit: judge.circuit,
+            facing: self.habits.facing(),
+            any_start: judge.start == Start::Any,
+            may_end: match judge.prints {
+                Prints::Walk => End::Stuck,
+                _ if judge.follows_the_rule() => End::StuckByTheRule,
+                _ => End::Full,
+            },
+            naming: judge.naming,
+        }
     }
 
     /// The replies to the probes and to the cases, each taken at its face value.
@@ -61,7 +88,7 @@ impl Findings<'_> {
     }
 
     fn refused(&self, puzzle: Puzzle, reply: &Reply) -> Option<Finding> {
-        let solvable = puzzle.is_solvable(self.judge.circuit);
+        let solvable = self.judge.is_solvable(puzzle);
         let words = &self.habits.wording.refusal(reply, solvable)?.text;
         let message = format!("said \"{words}\" to a proper size and start");
         Some(Finding::wrong(Bug::RefusesGoodInput, message))
@@ -76,13 +103,22 @@ impl Findings<'_> {
         let mut message = match complaint {
             _ if reply.printed_nothing => "printed nothing".to_owned(),
             Some(complaint) => format!("said \"{}\" to a proper size and start", complaint.text),
-            _ => "printed neither a board nor a statement that there is no tour".to_owned(),
+            _ => match self.judge.prints {
+                Prints::Count => "printed no number of tours",
+                Prints::Walk => "printed no board",
+                _ => "printed neither a board nor a statement that there is no tour",
+            }
+            .to_owned(),
         };
         if let Some(code) = reply.exit_code.filter(|&code| code != 0) {
             message += &format!(", and ended with exit code {code}");
         }
         let finding = Finding::new(Verdict::Unreadable, message).with_bug(Bug::NoAnswer);
-        match reply.denials().next() {
+        match reply
+            .denials()
+            .next()
+            .filter(|_| self.judge.prints != Prints::Walk)
+        {
             Some(denial) => finding.with_detail(format!(
                 "It prints \"{}\" when it has found a tour as well, so those words tell nothing.",
                 denial.text
@@ -132,7 +168,7 @@ impl Findings<'_> {
 
     pub fn convention(&self) -> Finding {
         match self.habits.differences() {
-            _ if !self.habits.wording.has_printed_a_board => Finding::new(
+            _ if !self.habits.has_shown_itself() => Finding::new(
                 Verdict::Invalid,
                 "no board was printed that could show its convention",
             ),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tourboard::{MOVES, Point, Size};
 
 use super::puzzle::Puzzle;
-use crate::transcript::Board;
+use crate::transcript::{Board, Visit};
 
 /// Above this, there are too many ways of breaking ties to try them all.
 const LARGEST_EXPLORED: usize = 36;
@@ -17,6 +17,14 @@ pub enum Rule {
     FewestFreeExits,
     FewestExitsOnAnEmptyBoard,
     FarthestFromTheCentre,
+}
+
+/// A move that Warnsdorff's rule would not have made.
+pub struct Lapse {
+    pub taken: Visit,
+    pub exits: usize,
+    pub better: Point,
+    pub fewest_exits: usize,
 }
 
 impl Rule {
@@ -33,6 +41,24 @@ impl Rule {
             visited.insert(pair[0].square);
             self.picks(pair[0].square, tour.size(), &visited)
                 .contains(&pair[1].square)
+        })
+    }
+
+    /// Some programs leave a square with no way on until last, which is still the rule.
+    pub fn first_lapse(path: &[Visit], size: Size) -> Option<Lapse> {
+        let mut visited = HashSet::new();
+        path.array_windows().find_map(|&[from, taken]| {
+            visited.insert(from.square);
+            let ways_on = |square| exits(square, size, &visited).count();
+            let open = exits(from.square, size, &visited).filter(|&square| ways_on(square) > 0);
+            let better = open.min_by_key(|&square| ways_on(square))?;
+            let lapse = Lapse {
+                taken,
+                exits: ways_on(taken.square),
+                better,
+                fewest_exits: ways_on(better),
+            };
+            (lapse.exits > lapse.fewest_exits).then_some(lapse)
         })
     }
 

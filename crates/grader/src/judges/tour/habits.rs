@@ -3,25 +3,29 @@
 mod convention;
 mod dialogue;
 mod evidence;
+mod plan;
 mod probing;
 mod wording;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::answer::Facing;
 use super::puzzle::Puzzle;
-use super::reply::{self, Asked, Reply, Share};
-use super::settings::TourJudge;
+use super::reply::{self, Asked, Reply, Share, Sought};
+use super::settings::{Prints, Sides, Start, TourJudge};
 use crate::judges::runner::{Conditions, Runner};
 use crate::sandbox::{Limits, SandboxError};
 use crate::text::joined;
 use evidence::{Evidence, Probe};
+use plan::Plan;
 use probing::Probed;
-use wording::{BAD_INPUTS, NO_TOURS};
+use wording::{BAD_INPUTS, NO_TOURS, SQUARE_NO_TOURS};
 
 pub use convention::Convention;
 pub use dialogue::Dialogue;
-pub use probing::brief_limits;
+
 pub use wording::{Claim, Wording};
 
 /// The smallest boards come first, and take a few thousand calls.
@@ -44,8 +48,7 @@ pub struct Habits {
     starts_explained: usize,
     /// What it prints before every answer, if that has a board in it.
     banner: Vec<u8>,
-    handouts_form: String,
-    circuit: bool,
+    pub plan: Arc<Plan>,
     reads_to_end: bool,
     has_answered: bool,
     spins_afterwards: bool,
@@ -53,10 +56,11 @@ pub struct Habits {
 
 impl Habits {
     pub fn learn(program: &mut dyn Runner, judge: &TourJudge) -> Result<Self, SandboxError> {
-        let probed = probing::probe(program, judge.inputs.all())?;
+        let plan = Arc::new(Plan::new(judge));
+        let probed = probing::probe(program, &plan)?;
         let survivors = Evidence::survivors_among(&probed.evidence).into_iter();
         let mut all = survivors
-            .map(|(evidence, convention)| Self::assuming(evidence, convention, &probed, judge));
+            .map(|(evidence, convention)| Self::assuming(evidence, convention, &probed, &plan));
         let likeliest = all.next().expect("an assignment has at least one form");
         Ok(Self {
             rivals: all.take(MOST_RIVALS).collect(),
@@ -69,7 +73,7 @@ impl Habits {
         evidence: &Evidence,
         convention: Convention,
         probed: &Probed,
-        judge: &TourJudge,
+        plan: &Arc<Plan>,
     ) -> Self {
         let mut habits = Self {
             dialogue: evidence.dialogue.clone(),
@@ -80,15 +84,15 @@ impl Habits {
             probes: evidence.probes.clone(),
             starts_explained: evidence.starts_explained(),
             banner: evidence.banner(),
-            handouts_form: judge.inputs.all()[0].clone(),
-            circuit: judge.circuit,
+            plan: Arc::clone(plan),
             reads_to_end: probed.reads_to_end,
-            has_answered: false,
+            // A program can be hurried only where its first cases are quick.
+            has_answered: plan.judge.fixed_size().is_some() || plan.judge.tries_every_path(),
             spins_afterwards: false,
         };
         for probe in &evidence.probes {
             if probe.reply.has_full_board() {
-                habits.spins_afterwards |= probe.reply.ran_on;
+                habits.spins_afterwards |= probe.reply.ran_on && habits.is_answer(&probe.reply);
                 habits.hear(convention.understood(probe.typed), &probe.reply);
             }
         }
@@ -105,24 +109,45 @@ impl Habits {
 
     /// How it differs from the handout's program, as a phrase to follow "it".
     pub fn differences(&self) -> Option<String> {
-        let mut phrases = self.dialogue.differences(&self.handouts_form);
-        phrases.extend(self.convention.differences());
+        let mut phrases = self.dialogue.differences(&self.plan.judge);
+        phrases.extend(self.convention.differences(&self.plan.judge));
         joined(&phrases)
     }
 
     pub fn can_ask(&self, puzzle: Puzzle) -> bool {
-        self.dialogue.can_type(self.convention.typed(puzzle))
+        self.plan.judge.cannot_set(puzzle).is_none()
+            && self.dialogue.can_type(self.convention.typed(puzzle))
+    }
+
+    /// It cannot be known where the start is never typed, or where the only board is too slow to
+    /// probe.
+    pub fn facing(&self) -> Facing {
+        let judge = &self.plan.judge;
+        let is_unseen =
+            judge.fixed_size().is_some() && self.probes.iter().all(|probe| probe.signs.is_empty());
+        if judge.start != Start::Given || is_unseen {
+            Facing::Any
+        } else {
+            self.convention.facing()
+        }
+    }
+
+    /// Whether it has given an answer that could show its convention.
+    pub fn has_shown_itself(&self) -> bool {
+        let needs_no_tour = matches!(self.plan.judge.prints, Prints::Count | Prints::Walk);
+        self.wording.has_printed_a_board
+            || (needs_no_tour && (self.starts_explained > 0 || self.probes.is_empty()))
     }
 
     /// Whether the probes' tours showed how it names squares.
     pub fn follows_the_start(&self) -> bool {
-        self.starts_explained >= 3
+        self.starts_explained >= self.plan.enough()
     }
 
     pub fn as_in_handout(&self) -> Self {
         Self {
-            dialogue: Dialogue::plain(&self.handouts_form),
-            convention: Convention::default(),
+            dialogue: self.plan.handouts().clone(),
+            convention: self.plan.conventions[0],
             ..self.clone()
         }
     }
@@ -148,7 +173,12 @@ impl Habits {
         if self.reads_to_end {
             input = input.then_the_end(limits);
         }
-        reply::ask(program, input, puzzle.size, limits, &self.banner)
+        let sought = Sought {
+            size: puzzle.size,
+            prints: self.plan.judge.prints,
+            banner: &self.banner,
+        };
+        reply::ask(program, input, limits, sought)
     }
 
     /// Puts a proper puzzle to the program, and learns from the reply.
@@ -166,21 +196,33 @@ impl Habits {
 
     /// Hears how the program says "no tour", and what it says to bad input.
     pub fn learn_wording(&mut self, program: &mut dyn Runner) -> Result<(), SandboxError> {
-        let brief = brief_limits(program.conditions());
-        for puzzle in NO_TOURS {
+        let brief = self.plan.brief_limits(program.conditions());
+        let judge = &self.plan.judge;
+        if judge.prints != Prints::Tour || judge.fixed_size().is_some() {
+            return Ok(());
+        }
+        let has_start = judge.start == Start::Given;
+        let no_tours = if has_start && judge.sides == Sides::Both {
+            NO_TOURS
+        } else {
+            SQUARE_NO_TOURS
+        };
+        for puzzle in no_tours {
             if self.can_ask(puzzle) {
                 self.solve(program, puzzle, brief)?;
             }
         }
-        for puzzle in BAD_INPUTS {
+        for puzzle in BAD_INPUTS.into_iter().skip(usize::from(!has_start)) {
             let reply = self.ask(program, puzzle, brief)?.reply;
             self.wording.hear_refusal(&reply);
         }
         Ok(())
     }
 
+    /// Whether a run that was stopped had already given all of its answer.
     pub fn is_answer(&self, reply: &Reply) -> bool {
-        reply.has_full_board() || self.wording.says_no(reply)
+        !self.plan.judge.tries_every_path()
+            && (reply.has_full_board() || self.wording.says_no(reply))
     }
 
     /// A program that spins after each answer would use its whole limit on every case, so once it
@@ -191,7 +233,7 @@ impl Habits {
         puzzle: Puzzle,
         limits: Limits,
     ) -> Result<Asked, SandboxError> {
-        let brief = brief_limits(program.conditions());
+        let brief = self.plan.brief_limits(program.conditions());
         if self.spins_afterwards && brief.cpu < limits.cpu {
             let asked = self.ask(program, puzzle, brief)?;
             if self.is_answer(&asked.reply) {
@@ -202,7 +244,7 @@ impl Habits {
     }
 
     fn hear(&mut self, puzzle: Puzzle, reply: &Reply) {
-        let solvable = puzzle.is_solvable(self.circuit);
+        let solvable = self.plan.judge.is_solvable(puzzle);
 
         self.has_answered |= reply.finished() || reply.has_full_board();
         self.wording.hear(reply, solvable);
@@ -211,7 +253,7 @@ impl Habits {
 
 /// Only a program that has not been seen to follow the start can have missed it.
 fn share_read(best: &Evidence, all: &[Evidence]) -> Share {
-    if best.starts_explained() >= 2 {
+    if best.is_followed() || best.dialogue.lines() == 0 {
         return Share::All;
     }
     if best

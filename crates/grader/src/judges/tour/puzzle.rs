@@ -6,8 +6,6 @@ use std::time::Duration;
 use serde::Deserialize;
 use tourboard::{Point, Size};
 
-use crate::judges::cases::Case;
-
 /// Boards are listed square by square and drawn in feedback, so they stay modest.
 const LONGEST_SIDE: usize = 100;
 
@@ -39,13 +37,6 @@ impl Puzzle {
     /// As it reads in a sentence: "5x6 from (0, 2)".
     pub fn label(self) -> String {
         format!("{} from {}", self.size, self.start)
-    }
-
-    pub fn case(self, task: Task) -> Case<Task> {
-        Case {
-            label: Some(self.label()),
-            ..Case::new(self.to_string(), task)
-        }
     }
 }
 

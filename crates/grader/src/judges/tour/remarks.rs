@@ -4,6 +4,7 @@ use super::answers::Answers;
 use super::habits::{Claim, Habits};
 use super::puzzle::Task;
 use super::reply::Share;
+use super::settings::Prints;
 use super::trials::Trial;
 use crate::judges::judgement::JudgedCase;
 use crate::results::{Bug, CaseResult, Doubt, Verdict};
@@ -38,7 +39,9 @@ pub fn notes(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<St
             failure.message
         ));
     }
-    if let Some(words) = &habits.wording.missing_else {
+    if let Some(words) = &habits.wording.missing_else
+        && habits.plan.judge.prints == Prints::Tour
+    {
         notes.push(format!(
             "Your program prints \"{words}\" right beside a tour. An `else` may be missing."
         ));
@@ -51,19 +54,23 @@ fn goal_with(verdict: Verdict, trials: &[(&Trial, &CaseResult)]) -> Option<Strin
     trials
         .iter()
         .find_map(|(trial, result)| match trial.case.task {
-            Task::Attempt(puzzle, _) if result.finding.verdict == verdict => Some(puzzle.label()),
+            Task::Attempt(..) if result.finding.verdict == verdict => result.label.clone(),
             _ => None,
         })
 }
 
 pub fn doubts(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<Doubt> {
-    let counted = trials.iter().filter(|trial| trial.case.counts);
+    // Where every tour is printed, no board is already a "no".
+    let needs_words = habits.plan.judge.prints == Prints::Tour;
+    let counted = trials
+        .iter()
+        .filter(|trial| trial.case.counts && needs_words);
     let mut claims = counted.filter_map(|trial| habits.wording.claim(trial.reply()?));
     let unknown_denial = claims.find_map(|claim| match claim {
         Claim::Doubtful(words) => Some(Doubt::UnknownDenial { words }),
         Claim::Clear => None,
     });
-    let other_dialogue = habits.dialogue.change_of_task();
+    let other_dialogue = habits.dialogue.change_of_task(habits.plan.handouts());
     let other_dialogue = other_dialogue.map(|habit| Doubt::OtherDialogue { habit });
     [unknown_denial, other_dialogue, not_understood(judged)]
         .into_iter()

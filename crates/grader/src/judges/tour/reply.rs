@@ -2,11 +2,13 @@
 
 use tourboard::Size;
 
+use super::census::Census;
+use super::settings::Prints;
 use crate::judges::ending::failure;
 use crate::judges::runner::{Input, Runner};
 use crate::results::{Finding, Verdict};
 use crate::sandbox::{AfterInput, Ending, Limits, Run, SandboxError};
-use crate::transcript::{self, Board, Reading, Remark};
+use crate::transcript::{self, Board, Counts, Reading, Remark};
 
 /// One run of a program that was asked for a board of some size.
 pub struct Asked {
@@ -15,16 +17,23 @@ pub struct Asked {
     pub reply: Reply,
 }
 
-/// `banner` is what the program is known to print before every answer.
+/// What to look for in an output.
+#[derive(Clone, Copy)]
+pub struct Sought<'a> {
+    pub size: Size,
+    pub prints: Prints,
+    /// What the program is known to print before every answer.
+    pub banner: &'a [u8],
+}
+
 pub fn ask(
     program: &mut dyn Runner,
     input: Input,
-    size: Size,
     limits: Limits,
-    banner: &[u8],
+    sought: Sought,
 ) -> Result<Asked, SandboxError> {
     let run = program.run(&input, limits)?;
-    let reply = Reply::new(&run, &input, size, &limits, banner);
+    let reply = Reply::new(&run, &input, &limits, sought);
     Ok(Asked { input, run, reply })
 }
 
@@ -50,6 +59,10 @@ impl Share {
 #[derive(Clone, Debug)]
 pub struct Reply {
     pub reading: Reading,
+    /// Empty unless every tour was asked for.
+    pub census: Census,
+    /// Empty unless their number was.
+    pub counts: Counts,
     /// What stopped the run, unless it ended by itself.
     pub failure: Option<Finding>,
     pub exit_code: Option<i32>,
@@ -61,9 +74,15 @@ pub struct Reply {
 }
 
 impl Reply {
-    fn new(run: &Run, input: &Input, size: Size, limits: &Limits, banner: &[u8]) -> Self {
+    fn new(run: &Run, input: &Input, limits: &Limits, sought: Sought) -> Self {
+        let Sought {
+            size,
+            prints,
+            banner,
+        } = sought;
         let failure = failure(run, limits);
-        let mut reading = read_answer(run, input, size, banner);
+        let parts = Parts::of(run, input, banner);
+        let mut reading = parts.read(size);
         // At a terminal both streams show alike. An exception's text, though, is no answer.
         if failure
             .as_ref()
@@ -74,6 +93,14 @@ impl Reply {
         Self {
             reading,
             failure,
+            census: match prints {
+                Prints::EveryTour => Census::of(transcript::read_all(parts.answer, size)),
+                _ => Census::default(),
+            },
+            counts: match prints {
+                Prints::Count => transcript::read_counts(parts.answer, size),
+                _ => Counts::default(),
+            },
             exit_code: if let Ending::Exited(code) = run.ending {
                 Some(code)
             } else {
@@ -90,6 +117,8 @@ impl Reply {
     pub fn of_output(output: &[u8], size: Size) -> Self {
         Self {
             reading: read_unwatched(output, size),
+            census: Census::default(),
+            counts: Counts::default(),
             read: None,
             failure: None,
             exit_code: None,
@@ -118,6 +147,10 @@ impl Reply {
         self.board().is_some_and(Board::is_full)
     }
 
+    pub fn has_a_count(&self) -> bool {
+        self.finished() && !self.counts.values.is_empty()
+    }
+
     /// The remarks that are known ways of saying "no tour". With no board to go by, a later word of
     /// success takes them back.
     pub fn denials(&self) -> impl Iterator<Item = &Remark> {
@@ -132,38 +165,59 @@ impl Reply {
 
     /// Whether it holds an answer that can be read without knowing the program's own wording.
     pub fn has_answer(&self) -> bool {
-        self.has_full_board() || self.denials().next().is_some()
+        self.has_full_board() || self.denials().next().is_some() || self.has_a_count()
     }
 }
 
-/// What was printed before the program read anything is its banner, and what came after it asked
-/// for more than the case has is no answer either.
-fn read_answer(run: &Run, input: &Input, size: Size, banner: &[u8]) -> Reading {
-    let asked_for_more = run.asked_for_more(input.lines.len());
-    let end = asked_for_more.filter(|_| input.after == AfterInput::Stop);
-    let stdout = &run.stdout[..end.unwrap_or(run.stdout.len())];
-    let past_banner = if stdout.starts_with(banner) {
-        banner.len()
-    } else {
-        0
-    };
-    let reads = run.asked_at.iter().flatten().take(input.lines.len());
-    let mut reads = reads.map(|&at| at.clamp(past_banner, stdout.len()));
-    let Some(first) = reads.next() else {
-        return read_unwatched(&stdout[past_banner..], size);
-    };
-    let last = reads.last().unwrap_or(first).max(first);
-    let mut questions = transcript::read(&stdout[first..last], size);
-    let mut answer = transcript::read(&stdout[last..], size);
-    // A program that wants fewer lines than were typed answers before its last read.
-    if answer.board.is_none() && !answer.remarks.iter().any(|remark| remark.denial) {
-        answer.board = questions.board.filter(Board::is_full);
+/// An output, cut where the program read. What came before it read anything is its banner, and
+/// what came after it asked for more than the case has is no answer either.
+struct Parts<'a> {
+    /// Between its first read and its last, if those were seen.
+    questions: Option<&'a [u8]>,
+    answer: &'a [u8],
+}
+
+impl<'a> Parts<'a> {
+    fn of(run: &'a Run, input: &Input, banner: &[u8]) -> Self {
+        let asked_for_more = run.asked_for_more(input.lines.len());
+        let end = asked_for_more.filter(|_| input.after == AfterInput::Stop);
+        let stdout = &run.stdout[..end.unwrap_or(run.stdout.len())];
+        let past_banner = if stdout.starts_with(banner) {
+            banner.len()
+        } else {
+            0
+        };
+        let reads = run.asked_at.iter().flatten().take(input.lines.len());
+        let mut reads = reads.map(|&at| at.clamp(past_banner, stdout.len()));
+        let Some(first) = reads.next() else {
+            return Self {
+                questions: None,
+                answer: &stdout[past_banner..],
+            };
+        };
+        let last = reads.last().unwrap_or(first).max(first);
+        Self {
+            questions: Some(&stdout[first..last]),
+            answer: &stdout[last..],
+        }
     }
-    for remark in &mut questions.remarks {
-        remark.beside_board = false;
+
+    fn read(&self, size: Size) -> Reading {
+        let Some(questions) = self.questions else {
+            return read_unwatched(self.answer, size);
+        };
+        let mut questions = transcript::read(questions, size);
+        let mut answer = transcript::read(self.answer, size);
+        // A program that wants fewer lines than were typed answers before its last read.
+        if answer.board.is_none() && !answer.remarks.iter().any(|remark| remark.denial) {
+            answer.board = questions.board.filter(Board::is_full);
+        }
+        for remark in &mut questions.remarks {
+            remark.beside_board = false;
+        }
+        answer.remarks.splice(0..0, questions.remarks);
+        answer
     }
-    answer.remarks.splice(0..0, questions.remarks);
-    answer
 }
 
 /// Where a program's reads were not seen, its first prompt stands for the first of them.

@@ -1,52 +1,208 @@
-//! `[judge.tour]`: how input is typed, and what counts as an answer.
+//! `[judge.tour]` describes a handout: what a program gets, what it prints, and how it searches.
 
 use serde::Deserialize;
-use tourboard::MAX_SIDE;
+use tourboard::{MAX_SIDE, Point, Size};
+
+use super::form::{Form, Given};
+use super::naming::{Naming, Origin};
+use super::puzzle::CaseSize;
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(try_from = "Written")]
 pub struct TourJudge {
-    /// The ways in which a program may expect its input. The first is the handout's.
-    pub inputs: Templates,
-    /// Whether the tour must end a knight's move from its start.
-    #[serde(default)]
+    /// The ways in which a program may expect its input. The first is the handout's, and is empty
+    /// if nothing is typed.
+    pub inputs: Vec<Form>,
+    pub arguments: Form,
+    pub sides: Sides,
+    pub start: Start,
+    pub naming: Naming,
+    pub prints: Prints,
+    /// Whether a tour must end a knight's move from its start.
     pub circuit: bool,
+    pub search: Search,
     /// The longest side that a program must handle.
-    #[serde(default = "handout_max_side")]
     pub max_side: usize,
 }
 
-fn handout_max_side() -> usize {
-    MAX_SIDE
+/// How a program knows its board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sides {
+    Both,
+    One,
+    Fixed(Size),
 }
 
-/// One or more texts that each hold `{rows}`, `{cols}`, `{x}` and `{y}`.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Vec<String>")]
-pub struct Templates(Vec<String>);
-
-impl Templates {
-    pub fn all(&self) -> &[String] {
-        &self.0
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    Given,
+    Fixed(Point),
+    /// One tour may begin anywhere, and every tour means those from every square.
+    Any,
 }
 
-impl TryFrom<Vec<String>> for Templates {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Prints {
+    #[default]
+    Tour,
+    EveryTour,
+    Count,
+    /// A path that ends only when the knight has no move.
+    Walk,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Search {
+    #[default]
+    Backtracking,
+    Warnsdorff,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    inputs: Option<Vec<Form>>,
+    arguments: Option<Form>,
+    board: Option<CaseSize>,
+    start: Option<String>,
+    #[serde(default)]
+    counts_from: u8,
+    #[serde(default)]
+    origin: Origin,
+    #[serde(default)]
+    prints: Prints,
+    #[serde(default)]
+    circuit: bool,
+    #[serde(default)]
+    search: Search,
+    max_side: Option<usize>,
+}
+
+impl TryFrom<Written> for TourJudge {
     type Error = String;
 
-    fn try_from(templates: Vec<String>) -> Result<Self, String> {
-        if templates.is_empty() {
-            return Err(r#"give at least one, such as "{rows}\n{cols}\n({x}, {y})""#.into());
+    fn try_from(written: Written) -> Result<Self, String> {
+        if written.inputs.is_none() && written.arguments.is_none() {
+            return Err(r#"say what a program gets: `inputs = ["{n} {row} {col}"]`, `arguments = "{n}"`, or `inputs = []` for nothing"#.into());
         }
-        for template in &templates {
-            let blanks = ["{rows}", "{cols}", "{x}", "{y}"];
-            if let Some(blank) = blanks.iter().find(|blank| !template.contains(*blank)) {
+        let arguments = written.arguments.clone().unwrap_or_default();
+        let inputs = written.inputs.clone().filter(|inputs| !inputs.is_empty());
+        let inputs = inputs.unwrap_or_else(|| vec![Form::default()]);
+        let handouts = inputs[0].after(&arguments);
+        let given = handouts.given()?;
+        for input in &inputs {
+            if input.after(&arguments).given()? != given {
                 return Err(format!(
-                    "{template:?} has no {blank}; each input needs {}",
-                    blanks.join(", ")
+                    "{:?} does not have the same blanks as the first of `inputs`",
+                    input.written
                 ));
             }
         }
-        Ok(Self(templates))
+        let sides = written.sides(given)?;
+        let judge = Self {
+            start: written.start(given)?,
+            naming: Naming {
+                counts_from_one: written.counts_from_one(&handouts)?,
+                row_first: handouts.has_row_first(),
+                origin: written.origin,
+            },
+            max_side: written.max_side.unwrap_or(match sides {
+                Sides::Fixed(size) => size.rows.max(size.cols),
+                _ => MAX_SIDE,
+            }),
+            prints: written.prints,
+            circuit: written.circuit,
+            search: written.search,
+            inputs,
+            arguments,
+            sides,
+        };
+        judge.clash().map_or(Ok(judge), |clash| Err(clash.into()))
+    }
+}
+
+impl Written {
+    fn sides(&self, given: Given) -> Result<Sides, &'static str> {
+        match (given.sides, self.board) {
+            (0, Some(CaseSize(size))) => Ok(Sides::Fixed(size)),
+            (0, None) => {
+                Err(r#"the program is given no size, so say which it is: `board = "8x8"`"#)
+            }
+            (_, Some(_)) => Err("the program is given its size, so remove `board`"),
+            (1, None) => Ok(Sides::One),
+            (_, None) => Ok(Sides::Both),
+        }
+    }
+
+    fn start(&self, given: Given) -> Result<Start, String> {
+        match &self.start {
+            Some(_) if given.start => {
+                Err("the program is given its start, so remove `start`".into())
+            }
+            Some(square) => knights_tour::parse_square(square)
+                .map(Start::Fixed)
+                .map_err(|error| format!("`start`: {error}")),
+            None if given.start => Ok(Start::Given),
+            None => Ok(Start::Any),
+        }
+    }
+
+    /// Chess names begin with a1.
+    fn counts_from_one(&self, handouts: &Form) -> Result<bool, &'static str> {
+        match self.counts_from {
+            0 | 1 => Ok(self.counts_from == 1 || handouts.text.contains("{file}")),
+            _ => Err("`counts_from` is 0 or 1"),
+        }
+    }
+}
+
+impl TourJudge {
+    /// Whether the answer takes trying every path.
+    pub fn tries_every_path(&self) -> bool {
+        matches!(self.prints, Prints::EveryTour | Prints::Count)
+    }
+
+    /// Whether a right program never takes a move back, and so is quick on any board.
+    pub fn goes_straight(&self) -> bool {
+        self.prints == Prints::Walk || self.search == Search::Warnsdorff
+    }
+
+    /// The rule does not aim for a circuit, so a program that wants one must try again.
+    pub fn follows_the_rule(&self) -> bool {
+        self.search == Search::Warnsdorff && !self.circuit
+    }
+
+    pub fn is_square(&self) -> bool {
+        match self.sides {
+            Sides::Both => false,
+            Sides::One => true,
+            Sides::Fixed(size) => size.rows == size.cols,
+        }
+    }
+
+    pub fn fixed_size(&self) -> Option<Size> {
+        match self.sides {
+            Sides::Fixed(size) => Some(size),
+            _ => None,
+        }
+    }
+
+    pub fn has_one_puzzle(&self) -> bool {
+        self.fixed_size().is_some() && self.start != Start::Given
+    }
+
+    /// Keys that make no sense together.
+    fn clash(&self) -> Option<&'static str> {
+        if self.tries_every_path() && self.search == Search::Warnsdorff {
+            Some("Warnsdorff's rule finds one tour, and not all of them: remove `search`")
+        } else if self.circuit && self.prints == Prints::Walk {
+            Some("a walk need not be a tour, let alone a circuit: remove `circuit`")
+        } else if self.circuit && self.tries_every_path() && self.start == Start::Any {
+            Some(r#"a circuit can be followed from any square, so fix one: `start = "0,0"`"#)
+        } else {
+            None
+        }
     }
 }

@@ -37,7 +37,7 @@ fn ask(
     let finding = Findings { judge, habits }.solution(puzzle, &reply, &[]);
     let is_right = match finding.fault {
         Some(Fault::WrongStart) => !habits.follows_the_start(),
-        _ if finding.verdict == Verdict::Unreadable => !puzzle.is_solvable(judge.circuit),
+        _ if finding.verdict == Verdict::Unreadable => !judge.is_solvable(puzzle),
         _ => finding.verdict.is_right(),
     };
     Ok((is_right, reply.has_full_board()))

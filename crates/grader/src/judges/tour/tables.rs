@@ -4,13 +4,18 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::fairness;
 use super::puzzle::{CaseSize, Puzzle, Task};
-use super::settings::TourJudge;
+use super::settings::{Prints, Start, TourJudge};
+use super::truth::MOST_COUNTED_SQUARES;
 use crate::judges::cases::{Case, CaseSet, Pool, Stakes};
 use crate::judges::judge::{GroupTable, NoKeys, TableError};
 use crate::sandbox::Amount;
 
 pub const TABLES: &[&str] = &["tours", "goal", "bad_input", "convention"];
+
+/// On a larger board it takes too long to find every start that is fair to Warnsdorff's rule.
+const MOST_SIFTED_SQUARES: usize = 400;
 
 pub fn cases(judge: &TourJudge, table: GroupTable) -> Result<CaseSet<Task>, TableError> {
     let (pools, stakes) = match table.name {
@@ -52,19 +57,26 @@ enum Starts {
 }
 
 impl Tours {
-    fn pools(&self, judge: &TourJudge) -> Result<Vec<Pool<Task>>, String> {
+    fn pools(mut self, judge: &TourJudge) -> Result<Vec<Pool<Task>>, String> {
         all_proper(&self.cases, judge)?;
+        if self.needs_backtracking && judge.goes_straight() {
+            return Err(
+                "this handout's search takes no move back, so remove `needs_backtracking`".into(),
+            );
+        }
+        if self.cases.is_empty() && self.boards.is_empty() {
+            self.boards.extend(judge.fixed_size().map(CaseSize));
+        }
         let task = if self.needs_backtracking {
             Task::Backtrack
         } else {
             Task::Solve
         };
-        let mut pools = vec![pool(&self.cases, task, None)];
+        let mut pools = vec![pool(judge, &self.cases, task, None)];
         for &CaseSize(size) in &self.boards {
-            let mut puzzles: Vec<Puzzle> =
-                size.squares().map(|start| Puzzle { size, start }).collect();
+            let mut puzzles = judge.puzzles_on(size);
             all_proper(&puzzles, judge)?;
-            puzzles.retain(|puzzle| match self.starts {
+            puzzles.retain(|&puzzle| match self.starts {
                 Starts::All => true,
                 Starts::WithTour => puzzle.is_solvable(judge.circuit),
                 Starts::WithoutTour => !puzzle.is_solvable(judge.circuit),
@@ -74,11 +86,28 @@ impl Tours {
                     "{size} has none of the `starts` asked for; see `knights_tour starts {size}`"
                 ));
             }
+            let mut puzzles = fair_to_the_rule(puzzles, judge)?;
             puzzles.retain(|puzzle| !self.cases.contains(puzzle));
-            pools.push(pool(&puzzles, task, self.draw));
+            pools.push(pool(judge, &puzzles, task, self.draw));
         }
         Ok(pools)
     }
+}
+
+/// Where none is fair they all stay, and `validate` warns of them.
+fn fair_to_the_rule(puzzles: Vec<Puzzle>, judge: &TourJudge) -> Result<Vec<Puzzle>, String> {
+    if !judge.follows_the_rule() || judge.prints == Prints::Walk || judge.start != Start::Given {
+        return Ok(puzzles);
+    }
+    if puzzles[0].size.area() > MOST_SIFTED_SQUARES {
+        return Err(format!(
+            "above {MOST_SIFTED_SQUARES} squares, list each start under `cases`"
+        ));
+    }
+    let mut fair = puzzles.clone();
+    fair.retain(|&puzzle| !fairness::may_get_stuck(judge, puzzle));
+    let has_a_tour = fair.iter().any(|&puzzle| judge.is_solvable(puzzle));
+    Ok(if has_a_tour { fair } else { puzzles })
 }
 
 /// `[group.goal]`.
@@ -95,6 +124,7 @@ impl Goal {
         all_proper(&self.cases, judge)?;
         let each = Duration::from_secs_f64(self.cpu_seconds.0 / self.cases.len().max(1) as f64);
         Ok(pool(
+            judge,
             &self.cases,
             |puzzle| Task::Attempt(puzzle, each),
             None,
@@ -111,6 +141,13 @@ struct BadInput {
 
 impl BadInput {
     fn pool(&self, judge: &TourJudge) -> Result<Pool<Task>, String> {
+        if let Some(reason) = self
+            .cases
+            .iter()
+            .find_map(|&puzzle| judge.cannot_set(puzzle))
+        {
+            return Err(reason);
+        }
         match self
             .cases
             .iter()
@@ -119,26 +156,42 @@ impl BadInput {
             Some(puzzle) => Err(format!(
                 "{puzzle} is good input; use a side above `max_side` or a start off the board"
             )),
-            None => Ok(pool(&self.cases, Task::Refuse, None)),
+            None => Ok(pool(judge, &self.cases, Task::Refuse, None)),
         }
     }
 }
 
-fn pool(puzzles: &[Puzzle], task: impl Fn(Puzzle) -> Task, draw: Option<usize>) -> Pool<Task> {
+fn pool(
+    judge: &TourJudge,
+    puzzles: &[Puzzle],
+    task: impl Fn(Puzzle) -> Task,
+    draw: Option<usize>,
+) -> Pool<Task> {
     Pool {
         cases: puzzles
             .iter()
-            .map(|&puzzle| puzzle.case(task(puzzle)))
+            .map(|&puzzle| judge.case(puzzle, task(puzzle)))
             .collect(),
         draw,
     }
 }
 
-fn all_proper(puzzles: &[Puzzle], judge: &TourJudge) -> Result<(), String> {
-    puzzles
-        .iter()
-        .find_map(|puzzle| objection(puzzle, judge))
-        .map_or(Ok(()), Err)
+pub fn all_proper(puzzles: &[Puzzle], judge: &TourJudge) -> Result<(), String> {
+    for &puzzle in puzzles {
+        if let Some(reason) = judge
+            .cannot_set(puzzle)
+            .or_else(|| objection(&puzzle, judge))
+        {
+            return Err(reason);
+        }
+        if judge.tries_every_path() && puzzle.size.area() > MOST_COUNTED_SQUARES {
+            return Err(format!(
+                "{} has too many tours to count: use at most {MOST_COUNTED_SQUARES} squares",
+                puzzle.size
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// Why a program may refuse the puzzle, if it may.

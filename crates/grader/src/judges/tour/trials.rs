@@ -3,9 +3,10 @@
 
 use super::diagnosis::Diagnosis;
 use super::findings::Findings;
-use super::habits::{Habits, brief_limits};
+use super::habits::Habits;
 use super::puzzle::{Puzzle, Task};
 use super::reply::{Asked, Reply};
+use super::settings::TourJudge;
 use crate::judges::cases::Case;
 use crate::judges::judgement::{JudgedCase, Patience};
 use crate::judges::runner::{Input, Runner};
@@ -35,13 +36,13 @@ struct Heard {
 pub fn run_all<'a>(
     program: &mut dyn Runner,
     habits: &mut Habits,
-    circuit: bool,
+    judge: &TourJudge,
     cases: &'a [Case<Task>],
 ) -> Result<Vec<Trial<'a>>, SandboxError> {
     let mut queue: Vec<&Case<Task>> = cases.iter().collect();
     // A search that cannot tell when to stop still gets its marks for the tours that it finds.
     queue.sort_by_key(|case| match case.task.required_puzzle() {
-        Some(puzzle) if puzzle.is_solvable(circuit) => (0, puzzle.size.area()),
+        Some(puzzle) if judge.is_solvable(puzzle) => (0, puzzle.size.area()),
         Some(puzzle) => (1, puzzle.size.area()),
         None => (2, 0),
     });
@@ -85,7 +86,9 @@ fn run_one(
                 ..conditions.limits
             },
         )?,
-        (Task::Refuse(puzzle), None) => habits.ask(program, puzzle, brief_limits(&conditions))?,
+        (Task::Refuse(puzzle), None) => {
+            habits.ask(program, puzzle, habits.plan.brief_limits(&conditions))?
+        }
     };
     let exchange = conditions.exchange(&input, &run);
     Ok(Outcome::Ran(Box::new(Heard {

@@ -1,8 +1,9 @@
 //! Boards that the assignment does not list, on which stored answers give out.
 
 use super::answer::SLIPS;
+use super::fairness;
 use super::findings::Findings;
-use super::habits::brief_limits;
+
 use super::puzzle::{Puzzle, Task};
 use crate::judges::cases::Case;
 use crate::judges::runner::Runner;
@@ -32,10 +33,11 @@ pub fn failure(
         let is_allowed = puzzle.size.rows.max(puzzle.size.cols) <= judge.max_side;
         is_allowed
             && !sizes.contains(&puzzle.size)
-            && puzzle.is_solvable(judge.circuit)
+            && judge.is_solvable(puzzle)
+            && !fairness::may_get_stuck(judge, puzzle)
             && habits.can_ask(puzzle)
     });
-    let limits = brief_limits(program.conditions());
+    let limits = habits.plan.brief_limits(program.conditions());
     for puzzle in fair.take(3) {
         let reply = habits.ask(program, puzzle, limits)?.reply;
         if reply.ran_on {
@@ -43,7 +45,11 @@ pub fn failure(
         }
         let finding = findings.solution(puzzle, &reply, &SLIPS);
         if !finding.verdict.is_right() {
-            return Ok(Some(format!("on {}: {}", puzzle.label(), finding.message)));
+            return Ok(Some(format!(
+                "on {}: {}",
+                judge.label(puzzle),
+                finding.message
+            )));
         }
     }
     Ok(None)

@@ -1,9 +1,7 @@
 //! A statement that was left out. It is made only from what the student wrote elsewhere, such as
 //! the opposite of a step.
 
-use super::outline::{
-    ASSIGNMENTS, Outline, SUBSCRIPTS, arguments, before_name, called, expression_of, parameters,
-};
+use super::outline::{Outline, SUBSCRIPTS, arguments, before_name, called, parameters, steps};
 use super::start;
 use crate::repair::edit::{Problem, Proposals, statement_of};
 use crate::source::{Defines, Definition, Family, Node, words};
@@ -80,17 +78,6 @@ pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outlin
     } else if statements.len() <= SHORT && steps(function).next().is_some() {
         in_a_helper(proposals, function, outline, &statements);
     }
-}
-
-/// The statements of a function that may change something.
-pub fn steps(function: Definition<'_>) -> impl Iterator<Item = Node<'_>> {
-    let expressions = function.own_nodes().filter_map(expression_of);
-    expressions
-        .filter(|step| {
-            (step.is(&ASSIGNMENTS) || step.is(&["update_expression"]) || called(*step).is_some())
-                && !step.text().contains(['"', '\n'])
-        })
-        .take(24)
 }
 
 /// Whatever is done before the call should be undone after it, and the other way round.

@@ -201,3 +201,14 @@ fn can_be_seen(declared: Node, at: usize, function: Definition) -> bool {
     around.any(|node| node == function.node)
         && scope.is_some_and(|scope| (declared.range().end..=scope.range().end).contains(&at))
 }
+
+/// The statements of a function that may change something.
+pub fn steps(function: Definition<'_>) -> impl Iterator<Item = Node<'_>> {
+    let expressions = function.own_nodes().filter_map(expression_of);
+    expressions
+        .filter(|step| {
+            (step.is(&ASSIGNMENTS) || step.is(&["update_expression"]) || called(*step).is_some())
+                && !step.text().contains(['"', '\n'])
+        })
+        .take(24)
+}

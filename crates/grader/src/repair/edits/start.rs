@@ -1,8 +1,7 @@
 //! The search marks each square that it goes to, and nothing marks the first. So its marking steps
 //! are tried before it is called, on what its caller has.
 
-use super::insertions::steps;
-use super::outline::{Outline, SUBSCRIPTS, arguments, before_name, parameters};
+use super::outline::{Outline, SUBSCRIPTS, arguments, before_name, parameters, steps};
 use crate::repair::edit::{Problem, Proposals, statement_of};
 use crate::source::{Definition, Node, is_declared};
 

@@ -44,7 +44,8 @@ impl Display for Picture<'_> {
             r#"role="img" aria-label="Your {}x{} board."#,
             self.rows, self.columns
         )?;
-        for [x, y] in self.marked() {
+        for square in self.marked() {
+            let [x, y] = square.map(|index| self.drawing.label(index));
             write!(out, " Marked: column {x}, row {y}.")?;
         }
         write!(out, r#"">"#)?;
@@ -157,17 +158,19 @@ impl Picture<'_> {
         for y in 0..self.rows {
             write!(
                 out,
-                r#"<text x="{}" y="{}">{y}</text>"#,
+                r#"<text x="{}" y="{}">{}</text>"#,
                 MARGIN / 2 - 1,
-                self.centre([0, y]).1
+                self.centre([0, y]).1,
+                self.drawing.label(y)
             )?;
         }
         let below = self.rows * SIDE + MARGIN / 2 + 1;
         for x in 0..self.columns {
             write!(
                 out,
-                r#"<text x="{}" y="{below}">{x}</text>"#,
-                self.centre([x, 0]).0
+                r#"<text x="{}" y="{below}">{}</text>"#,
+                self.centre([x, 0]).0,
+                self.drawing.label(x)
             )?;
         }
         write!(out, "</g>")
@@ -217,6 +220,7 @@ mod tests {
 
     fn drawing(rows: &[&[i64]], marked: &[Square]) -> Drawing {
         Drawing {
+            counts_from_one: false,
             rows: rows
                 .iter()
                 .map(|row| row.iter().copied().map(Some).collect())

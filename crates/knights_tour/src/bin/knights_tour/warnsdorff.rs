@@ -1,7 +1,6 @@
-//! Warnsdorff's rule: always move to the square with the fewest onward moves. It is quick, but it
-//! can get stuck.
+//! A tour by Warnsdorff's rule, or why it gave none.
 
-use knights_tour::{Point, Size};
+use knights_tour::{Point, Size, warnsdorff_walk};
 use tourboard::MOVES;
 
 use crate::effort::{Effort, GaveUp};
@@ -13,24 +12,14 @@ pub fn walk(
     circuit: bool,
     effort: &mut Effort,
 ) -> Result<Vec<Point>, GaveUp> {
-    let mut visited = vec![false; size.area()];
-    let index = |square: Point| square.y as usize * size.cols + square.x as usize;
-    let mut path = vec![start];
-    let mut position = start;
-    while path.len() < size.area() {
-        visited[index(position)] = true;
-        let is_free = |&square: &Point| size.contains(square) && !visited[index(square)];
-        let onward = |from: Point| {
-            MOVES
-                .into_iter()
-                .map(move |step| from + step)
-                .filter(is_free)
-        };
-        position = onward(position)
-            .min_by_key(|&next| onward(next).count())
-            .ok_or(GaveUp::Stuck)?;
+    let (mut path, mut position) = (vec![start], start);
+    for next in warnsdorff_walk(size, start, MOVES).skip(1) {
         effort.count_move()?;
-        path.push(position);
+        path.push(next);
+        position = next;
+    }
+    if path.len() < size.area() {
+        return Err(GaveUp::Stuck);
     }
     if circuit && !MOVES.contains(&(start - position)) {
         return Err(GaveUp::OpenEnded);

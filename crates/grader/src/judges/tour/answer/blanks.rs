@@ -55,7 +55,7 @@ fn why_unvisited(
              search, or after every move had been undone.";
         return (Bug::UnfinishedBoard, detail.into());
     };
-    if believed.contains(&Bug::StartNotMarked)
+    if believed.contains(&Bug::StartNotMarked) && !question.any_start
         // The knight may have come back to the start later, since that looked free.
         && (is_open(start, view, visited) || first.number == 2)
         && is_knights_move(start, first.square)
@@ -63,7 +63,10 @@ fn why_unvisited(
     {
         (
             Bug::StartNotMarked,
-            format!("The start, {start}, does not have the number 1. It is the first visit."),
+            format!(
+                "The start, {}, does not have the number 1. It is the first visit.",
+                view.name(start)
+            ),
         )
     } else if believed.contains(&Bug::NoUndo) && undo::has_leftover_branches(&view.visits) {
         (
@@ -71,18 +74,13 @@ fn why_unvisited(
             "Some numbers are there twice as well, left over from moves that led nowhere.".into(),
         )
     } else if question.truth().is_err() {
-        let goal = question.goal();
+        let (goal, whence) = (question.goal(), question.whence());
         (
             Bug::UnfinishedBoard,
-            format!("There is no {goal} from {start}, so the program should say that."),
+            format!("There is no {goal}{whence}, so the program should say that."),
         )
-    } else if believed.contains(&Bug::GivesUp)
-        && view.is_path()
-        && !MOVES
-            .iter()
-            .any(|&step| is_open(last.square + step, view, visited))
-    {
-        let (square, number) = (last.square, last.number);
+    } else if believed.contains(&Bug::GivesUp) && view.is_path() && way_on(view).is_none() {
+        let (square, number) = (view.name(last.square), last.number);
         let detail = format!(
             "The knight is stuck on {square} at move {number}. The search must go back and try \
              another move."
@@ -93,7 +91,8 @@ fn why_unvisited(
             Bug::UnfinishedBoard,
             format!(
                 "The numbers stop at {}, on {}. A tour visits every square.",
-                last.number, last.square
+                last.number,
+                view.name(last.square)
             ),
         )
     }
@@ -101,4 +100,11 @@ fn why_unvisited(
 
 fn is_open(square: Point, view: &View, visited: &HashSet<Point>) -> bool {
     view.size.contains(square) && !visited.contains(&square)
+}
+
+/// A square that the knight could still go to.
+pub fn way_on(view: &View) -> Option<Point> {
+    let (visited, last) = (view.visited(), view.visits.last()?);
+    let mut squares = MOVES.into_iter().map(|step| last.square + step);
+    squares.find(|&square| is_open(square, view, &visited))
 }

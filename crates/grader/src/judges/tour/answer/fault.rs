@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use tourboard::{MOVES, Point, Size};
 
 use super::flaw::Flaw;
-use super::question::Question;
+use super::question::{End, Question};
 use super::view::View;
-use super::{blanks, undo, wrap};
+use super::{blanks, undo, walk, wrap};
 use crate::results::{Bug, Fault, Finding, Verdict};
 use crate::text::counted;
 use crate::transcript::{Visit, exchanged, is_knights_move};
@@ -15,7 +15,19 @@ use crate::transcript::{Visit, exchanged, is_knights_move};
 /// `believed` are the slips that it may be told of.
 pub fn judge_board(view: &View, question: &Question, believed: &[Bug]) -> Finding {
     let Some(flaw) = first_flaw(view, question, believed) else {
-        let finding = Finding::new(Verdict::Tour, format!("a valid {}", question.goal()));
+        let finding = match view.visits.len() {
+            squares if squares == view.size.area() => {
+                Finding::new(Verdict::Tour, format!("a valid {}", question.goal()))
+            }
+            squares if question.may_end == End::Stuck => Finding::new(
+                Verdict::Correct,
+                format!("a valid walk, stuck after {}", counted(squares, "square")),
+            ),
+            _ => Finding::new(
+                Verdict::Correct,
+                "Warnsdorff's rule leads to this dead end, which is no fault",
+            ),
+        };
         return Finding {
             drawing: view.drawing(&[]),
             ..finding
@@ -36,14 +48,16 @@ pub fn judge_board(view: &View, question: &Question, believed: &[Bug]) -> Findin
 
 /// In the order of [`Fault`]. Each check may take it that those before it found nothing.
 fn first_flaw(view: &View, question: &Question, believed: &[Bug]) -> Option<Flaw> {
+    let may_have_blanks = question.may_end != End::Full && !view.visits.is_empty();
     truncated(view)
         .or_else(|| wrong_size(view, question, believed))
-        .or_else(|| blanks::unvisited(view, question, believed))
+        .or_else(|| blanks::unvisited(view, question, believed).filter(|_| !may_have_blanks))
         .or_else(|| duplicate(view, believed))
         .or_else(|| bad_step(view, believed))
         .or_else(|| skipped_number(view, believed))
         .or_else(|| late_count(view))
         .or_else(|| wrong_start(view, question, believed))
+        .or_else(|| walk::bad_end(view, question))
         .or_else(|| not_closed(view, question))
 }
 
@@ -128,7 +142,7 @@ fn duplicate(view: &View, believed: &[Bug]) -> Option<Flaw> {
             } else {
                 Bug::RepeatedNumber
             },
-            message: format!("{} is visited twice", again.square),
+            message: format!("{} is visited twice", view.name(again.square)),
             detail: format!(
                 "The knight is there at move {earlier} and again at move {}. A tour visits each \
                  square once.",
@@ -148,8 +162,8 @@ fn duplicate(view: &View, believed: &[Bug]) -> Option<Flaw> {
         message: format!("the number {} appears twice", a.number),
         detail: format!(
             "It is on {} and on {}. Each number belongs on one square.",
-            a.square.min(b.square),
-            a.square.max(b.square)
+            view.name(a.square.min(b.square)),
+            view.name(a.square.max(b.square))
         ),
         marked: vec![a.square, b.square],
     })
@@ -169,7 +183,7 @@ fn bad_step(view: &View, believed: &[Bug]) -> Option<Flaw> {
     let may_be_undo = believed.contains(&Bug::NoUndo) && !(may_be_wrap && all.len() == 1);
     let (bug, reason) = if may_be_undo && undo::keeps_failed_moves(&view.visits) {
         let reason = "led nowhere, and the search went back but kept that move.";
-        (Bug::NoUndo, format!("{} {reason}", from.square))
+        (Bug::NoUndo, format!("{} {reason}", view.name(from.square)))
     } else if may_be_wrap {
         (
             Bug::EdgeWrap,
@@ -200,8 +214,8 @@ fn bad_step(view: &View, believed: &[Bug]) -> Option<Flaw> {
         message: format!("move {} → {} {what}", from.number, to.number),
         detail: format!(
             "It goes from {} to {}: {}. {reason}",
-            from.square,
-            to.square,
+            view.name(from.square),
+            view.name(to.square),
             distance(view, from, to)
         ),
         marked: vec![from.square, to.square],
@@ -234,7 +248,10 @@ fn skipped_number(view: &View, believed: &[Bug]) -> Option<Flaw> {
         detail: format!(
             "The count goes from {} on {} to {} on {}. When a move is undone, its number must be \
              used again.",
-            from.number, from.square, to.number, to.square
+            from.number,
+            view.name(from.square),
+            to.number,
+            view.name(to.square)
         ),
         marked: vec![from.square, to.square],
     })
@@ -254,7 +271,7 @@ fn late_count(view: &View) -> Option<Flaw> {
 fn wrong_start(view: &View, question: &Question, believed: &[Bug]) -> Option<Flaw> {
     let (start, first) = (question.puzzle.start, view.visits.first()?.square);
     let (bug, cause) = match first {
-        _ if first == start => return None,
+        _ if first == start || question.any_start => return None,
         _ if believed.contains(&Bug::RowsAndColumns) && first == Point::new(start.y, start.x) => (
             Bug::RowsAndColumns,
             " It looks as if x and y are exchanged.",
@@ -272,14 +289,21 @@ fn wrong_start(view: &View, question: &Question, believed: &[Bug]) -> Option<Fla
         }
         _ => (Bug::WrongStart, ""),
     };
+    let marked = vec![first, start];
+    let (first, start) = (view.name(first), view.name(start));
+    let what = if question.may_end == End::Stuck {
+        "walk"
+    } else {
+        "tour"
+    };
     Some(Flaw {
         fault: Fault::WrongStart,
         bug,
-        message: format!("the tour begins on {first}, not on {start}"),
+        message: format!("the {what} begins on {first}, not on {start}"),
         detail: format!(
             "Every step is a knight's move, but the first number is on {first}.{cause}"
         ),
-        marked: vec![first, start],
+        marked,
     })
 }
 
@@ -292,8 +316,8 @@ fn not_closed(view: &View, question: &Question) -> Option<Flaw> {
         detail: format!(
             "It ends on {}, and the start, {}, is {} from there. A circuit ends a knight's move \
              from its start.",
-            last.square,
-            first.square,
+            view.name(last.square),
+            view.name(first.square),
             distance(view, last, first)
         ),
         marked: vec![last.square, first.square],

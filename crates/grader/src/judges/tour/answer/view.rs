@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use tourboard::{Point, Size};
 
 use super::question::{Facing, Question};
+use crate::judges::tour::naming::{Naming, Origin};
 use crate::results::Drawing;
 use crate::transcript::{Board, Visit, exchanged, is_knights_move};
 
@@ -36,7 +37,8 @@ impl Orientation {
         let mut all = Vec::new();
         for mirrored in [false, true] {
             for exchanged in [false, true] {
-                all.extend([false, true].map(|row_zero_on_top| Self {
+                let top = question.naming.origin == Origin::TopLeft;
+                all.extend([top, !top].map(|row_zero_on_top| Self {
                     row_zero_on_top,
                     mirrored,
                     exchanged,
@@ -108,26 +110,30 @@ pub struct View {
     pub orientation: Orientation,
     /// The squares that an allowed orientation would call the start.
     pub possible_starts: Vec<Point>,
+    naming: Naming,
 }
 
 impl View {
     /// Takes the orientation, and the reading of a lone 0, by which the board begins where it was
     /// asked to.
     pub fn new(board: &Board, question: &Question) -> Self {
-        let (allowed, start) = (Orientation::allowed(board, question), question.puzzle.start);
-        if let Some(orientation) = Orientation::fitting(&allowed, board, start) {
-            return Self::held(board, orientation, &allowed, start);
+        let (mut allowed, start) = (Orientation::allowed(board, question), question.puzzle.start);
+        if question.any_start {
+            allowed.truncate(1);
         }
-        if let Some(other) = board.other_reading()
+        if let Some(orientation) = Orientation::fitting(&allowed, board, start) {
+            return Self::held(board, orientation, &allowed, question);
+        }
+        if let Some(other) = board.other_reading().filter(|_| !question.any_start)
             && let Some(orientation) = Orientation::fitting(&allowed, &other, start)
         {
-            return Self::held(&other, orientation, &allowed, start);
+            return Self::held(&other, orientation, &allowed, question);
         }
         Self::held(
             board,
             allowed.first().copied().unwrap_or_default(),
             &allowed,
-            start,
+            question,
         )
     }
 
@@ -135,8 +141,9 @@ impl View {
         board: &Board,
         orientation: Orientation,
         allowed: &[Orientation],
-        start: Point,
+        question: &Question,
     ) -> Self {
+        let start = question.puzzle.start;
         let printed = board.size();
         let visits = board.visits().iter().map(|visit| Visit {
             square: orientation.square(visit.square, printed),
@@ -153,7 +160,12 @@ impl View {
             is_cut_off: board.is_cut_off(),
             orientation,
             possible_starts: starts.collect(),
+            naming: question.naming,
         }
+    }
+
+    pub fn name(&self, square: Point) -> String {
+        self.naming.name(square)
     }
 
     pub fn visited(&self) -> HashSet<Point> {
@@ -193,6 +205,7 @@ impl View {
             rows,
             marked: Vec::new(),
             row_zero_on_top: self.orientation.row_zero_on_top,
+            counts_from_one: self.naming.counts_from_one,
         };
         marked.iter().for_each(|&square| drawing.mark(square));
         Some(drawing)

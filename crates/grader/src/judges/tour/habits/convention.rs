@@ -3,9 +3,11 @@
 use tourboard::{Point, Size};
 
 use crate::judges::tour::answer::{Facing, Orientation};
+use crate::judges::tour::naming::Origin;
 use crate::judges::tour::puzzle::Puzzle;
+use crate::judges::tour::settings::{Prints, Sides, Start, TourJudge};
 
-/// The default is the handout's.
+/// The order of the sides and of the coordinates is as against the handout's own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Convention {
     pub columns_first: bool,
@@ -17,48 +19,52 @@ pub struct Convention {
 }
 
 /// Four numbers in the order in which they are typed, whatever they mean to the program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Typed {
     pub sides: [usize; 2],
     pub start: [i32; 2],
 }
 
 impl Convention {
-    /// Those nearest to the handout's come first.
-    pub fn all() -> Vec<Self> {
-        let mut all: Vec<Self> = (0..32).map(Self::numbered).collect();
+    /// Those that make a difference under a handout: its own, and then the nearest to it.
+    pub fn all_for(judge: &TourJudge) -> Vec<Self> {
+        let handouts = Self {
+            counts_from_one: judge.naming.counts_from_one,
+            row_zero_on_top: judge.naming.origin == Origin::TopLeft,
+            ..Self::default()
+        };
+        let (has_start, has_board) = (judge.start == Start::Given, judge.prints != Prints::Count);
+        let may_differ = [
+            has_start && has_board,
+            has_start,
+            has_start && (has_board || !judge.is_square()),
+            has_start && judge.sides == Sides::Both,
+            has_start && has_board,
+        ];
+        let mut all = Vec::new();
+        for bits in 0..32 {
+            let differs = [1, 2, 4, 8, 16].map(|bit| bits & bit != 0);
+            if differs
+                .iter()
+                .zip(may_differ)
+                .all(|(&does, may)| may || !does)
+            {
+                all.push((handouts.changed(differs), u8::count_ones(bits)));
+            }
+        }
         // Nobody is likely to print a board from right to left, so that choice comes last of all.
-        all.sort_by_key(|convention| (convention.mirrored, convention.departures()));
-        all
+        all.sort_by_key(|&(convention, departures)| (convention.mirrored, departures));
+        all.into_iter().map(|(convention, _)| convention).collect()
     }
 
-    fn numbered(bits: u8) -> Self {
-        let [
-            row_zero_on_top,
-            counts_from_one,
-            y_first,
-            columns_first,
-            mirrored,
-        ] = [1, 2, 4, 8, 16].map(|bit| bits & bit != 0);
+    fn changed(self, [origin, base, y_first, columns_first, mirrored]: [bool; 5]) -> Self {
         Self {
-            columns_first,
+            row_zero_on_top: self.row_zero_on_top != origin,
+            counts_from_one: self.counts_from_one != base,
             y_first,
-            counts_from_one,
-            row_zero_on_top,
+            columns_first,
             mirrored,
         }
-    }
-
-    /// In how many of its choices it is not the handout's.
-    fn departures(self) -> usize {
-        let choices = [
-            self.columns_first,
-            self.y_first,
-            self.counts_from_one,
-            self.row_zero_on_top,
-            self.mirrored,
-        ];
-        choices.into_iter().filter(|&differs| differs).count()
     }
 
     /// What to type so that the program solves `puzzle`.
@@ -100,16 +106,39 @@ impl Convention {
     }
 
     /// How this differs from the handout's, as phrases to follow "it".
-    pub fn differences(self) -> Vec<String> {
+    pub fn differences(self, judge: &TourJudge) -> Vec<String> {
+        let naming = judge.naming;
+        let order = if naming.row_first {
+            "column before its row"
+        } else {
+            "row before its column"
+        };
+        let edge = if self.row_zero_on_top {
+            "top"
+        } else {
+            "bottom"
+        };
         let phrases = [
-            (self.columns_first, "takes the first side as the width"),
-            (self.y_first, "takes the start's row before its column"),
-            (self.counts_from_one, "counts rows and columns from 1"),
-            (self.row_zero_on_top, "prints the first row at the top"),
-            (self.mirrored, "prints the first column on the right"),
+            (
+                self.columns_first,
+                "takes the first side as the width".into(),
+            ),
+            (self.y_first, format!("takes the start's {order}")),
+            (
+                self.counts_from_one != naming.counts_from_one,
+                format!(
+                    "counts rows and columns from {}",
+                    u8::from(self.counts_from_one)
+                ),
+            ),
+            (
+                self.row_zero_on_top != (naming.origin == Origin::TopLeft),
+                format!("prints the first row at the {edge}"),
+            ),
+            (self.mirrored, "prints the first column on the right".into()),
         ];
         let phrases = phrases.into_iter().filter(|(applies, _)| *applies);
-        phrases.map(|(_, text)| text.to_owned()).collect()
+        phrases.map(|(_, text)| text).collect()
     }
 }
 
@@ -131,7 +160,8 @@ mod tests {
             size: Size { rows: 3, cols: 8 },
             start: Point::new(3, 0),
         };
-        for convention in Convention::all() {
+        let judge = toml::from_str("inputs = ['{rows} {cols} {x} {y}']").unwrap();
+        for convention in Convention::all_for(&judge) {
             assert_eq!(convention.understood(convention.typed(puzzle)), puzzle);
         }
         let row_first_from_one = Convention {

@@ -3,6 +3,7 @@
 use super::convention::Typed;
 use crate::judges::detour::Detour;
 use crate::judges::runner::Input;
+use crate::judges::tour::settings::{Sides, Start, TourJudge};
 
 const SIZES: [&str; 4] = [
     "{rows}\n{cols}",
@@ -18,16 +19,14 @@ const STARTS: [&str; 6] = [
     "{file}{y}",
     "{FILE}{y}",
 ];
-const ONE_LINE: &str = "{rows} {cols} {x} {y}";
-const ONE_LINE_ONE_SIDE: &str = "{rows} {x} {y}";
 
 /// What is typed for a program, with blanks for the numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dialogue {
-    /// As in the assignment's `inputs`. `{file}` is `{x}` as a letter.
+    /// As in the assignment's `inputs` and `arguments`. `{file}` is `{x}` as a letter.
     form: String,
     detour: Option<(Detour, Place)>,
-    as_arguments: bool,
+    arguments: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,46 +37,50 @@ enum Place {
 }
 
 impl Dialogue {
-    pub fn plain(form: impl Into<String>) -> Self {
+    fn plain(form: impl Into<String>) -> Self {
         Self {
             form: form.into(),
             detour: None,
-            as_arguments: false,
+            arguments: String::new(),
         }
     }
 
-    /// Those to try when none of the assignment's own forms works.
-    pub fn others(listed: &[String]) -> Vec<Self> {
-        let mut all = detours(listed, Place::First, &Detour::COMMON);
-        all.extend(
-            other_forms()
-                .filter(|form| !listed.contains(form))
-                .map(Self::plain),
-        );
+    pub fn listed(judge: &TourJudge) -> Vec<Self> {
+        let forms = judge.inputs.iter();
+        forms
+            .map(|form| Self {
+                arguments: judge.arguments.text.clone(),
+                ..Self::plain(&form.text)
+            })
+            .collect()
+    }
+
+    /// Those to try when none of the assignment's own works.
+    pub fn others(judge: &TourJudge) -> Vec<Self> {
+        let listed = Self::listed(judge);
+        let mut all = detours(&listed, Place::First, &Detour::COMMON);
+        let forms = other_forms(judge).into_iter().map(Self::plain);
+        all.extend(forms.filter(|other| !listed.contains(other)));
         for place in [Place::Last, Place::BeforeTheStart] {
-            all.extend(detours(listed, place, &Detour::COMMON[1..]));
+            all.extend(detours(&listed, place, &Detour::COMMON[1..]));
         }
-        all.extend(detours(listed, Place::First, &Detour::RARE));
+        all.extend(detours(&listed, Place::First, &Detour::RARE));
         all
     }
 
     /// Those for a program that reads nothing.
-    pub fn with_arguments() -> Vec<Self> {
-        let dialogues = [ONE_LINE, ONE_LINE_ONE_SIDE].map(|form| Self {
-            as_arguments: true,
-            ..Self::plain(form)
-        });
-        dialogues.into()
+    pub fn with_arguments(judge: &TourJudge) -> Vec<Self> {
+        let lines = one_line_forms(judge).into_iter();
+        lines
+            .map(|arguments| Self {
+                arguments,
+                ..Self::plain("")
+            })
+            .collect()
     }
 
     pub fn input(&self, typed: Typed) -> Input {
         let text = filled(&self.form, typed);
-        if self.as_arguments {
-            return Input {
-                args: text.split(' ').map(String::from).collect(),
-                ..Input::typed(Vec::new())
-            };
-        }
         let mut lines: Vec<String> = text.lines().map(String::from).collect();
         if let Some((detour, place)) = self.detour {
             let at = match place {
@@ -87,7 +90,11 @@ impl Dialogue {
             };
             lines.splice(at..at, detour.lines());
         }
-        Input::typed(lines)
+        let arguments = filled(&self.arguments, typed);
+        Input {
+            args: arguments.split_whitespace().map(String::from).collect(),
+            ..Input::typed(lines)
+        }
     }
 
     pub fn lines(&self) -> usize {
@@ -109,32 +116,47 @@ impl Dialogue {
     }
 
     pub fn has_one_side(&self) -> bool {
-        !self.form.contains("{cols}")
+        let has = |blank| self.form.contains(blank) || self.arguments.contains(blank);
+        has("{rows}") && !has("{cols}")
     }
 
     pub fn can_type(&self, typed: Typed) -> bool {
         !self.has_one_side() || typed.sides[0] == typed.sides[1]
     }
 
-    /// How it differs from the handout's form, as phrases to follow "it".
-    pub fn differences(&self, handouts: &str) -> Vec<String> {
-        let lines = self
-            .form
-            .replace(['{', '}'], "")
-            .replace("filey", "b3")
-            .replace("FILEy", "B3");
-        let form = format!(
-            "reads its input as `{}`",
-            Vec::from_iter(lines.lines()).join("`, `")
-        );
+    /// How it differs from the handout's, as phrases to follow "it".
+    pub fn differences(&self, judge: &TourJudge) -> Vec<String> {
+        let handouts = &Self::listed(judge)[0];
         let mut phrases = Vec::new();
-        if self.as_arguments {
-            phrases.push(format!("takes `{lines}` as arguments"));
-        } else if self.form != handouts {
-            phrases.push(form);
+        if self.arguments != handouts.arguments && !self.arguments.is_empty() {
+            phrases.push(format!(
+                "takes `{}` as arguments",
+                shown(&self.arguments, judge)
+            ));
+        } else if self.form != handouts.form {
+            phrases.push(format!(
+                "reads its input as `{}`",
+                shown(&self.form, judge).replace('\n', "`, `")
+            ));
         }
         phrases.extend(self.describe_detour());
         phrases
+    }
+
+    /// The keys of `[judge.tour]` that would make it the handout's.
+    pub fn as_keys(&self) -> String {
+        let [form, arguments] = [&self.form, &self.arguments].map(|text| {
+            if self.has_one_side() {
+                text.replace("{rows}", "{n}")
+            } else {
+                text.clone()
+            }
+        });
+        match arguments.is_empty() {
+            true => format!("`inputs = [{form:?}]`, with no `arguments`"),
+            false if form.is_empty() => format!("`arguments = {arguments:?}`, with no `inputs`"),
+            false => format!("`arguments = {arguments:?}` and `inputs = [{form:?}]`"),
+        }
     }
 
     fn describe_detour(&self) -> Option<String> {
@@ -148,10 +170,12 @@ impl Dialogue {
     }
 
     /// How it changes the task, and not only the typing, to follow "it".
-    pub fn change_of_task(&self) -> Option<String> {
-        if self.as_arguments {
+    pub fn change_of_task(&self, handouts: &Self) -> Option<String> {
+        if self.arguments != handouts.arguments && self.arguments.is_empty() {
+            Some("reads input, and takes no arguments".into())
+        } else if self.arguments != handouts.arguments {
             Some("takes arguments, and reads no input".into())
-        } else if self.has_one_side() {
+        } else if self.has_one_side() && !handouts.has_one_side() {
             Some("asks for one side only".into())
         } else {
             self.describe_detour()
@@ -160,28 +184,91 @@ impl Dialogue {
     }
 }
 
-fn detours(forms: &[String], place: Place, detours: &[Detour]) -> Vec<Dialogue> {
+/// A form in the words of the handout.
+fn shown(form: &str, judge: &TourJudge) -> String {
+    let mut form = form
+        .trim_end()
+        .replace("{file}{y}", "b3")
+        .replace("{FILE}{y}", "B3");
+    for (blank, spelling) in [("{rows}", "{n}"), ("{x}", "{col}"), ("{y}", "{row}")] {
+        if judge.inputs[0]
+            .after(&judge.arguments)
+            .written
+            .contains(spelling)
+            && !(spelling == "{n}" && form.contains("{cols}"))
+        {
+            form = form.replace(blank, spelling);
+        }
+    }
+    form.replace(['{', '}'], "")
+}
+
+fn detours(listed: &[Dialogue], place: Place, detours: &[Detour]) -> Vec<Dialogue> {
     let mut all = Vec::new();
     for &detour in detours {
-        all.extend(forms.iter().map(|form| Dialogue {
+        all.extend(listed.iter().map(|dialogue| Dialogue {
             detour: Some((detour, place)),
-            ..Dialogue::plain(form)
+            ..dialogue.clone()
         }));
     }
     all
 }
 
-fn other_forms() -> impl Iterator<Item = String> {
-    let mut forms = vec![ONE_LINE.to_owned()];
-    for size in SIZES {
-        forms.extend(STARTS.map(|start| format!("{size}\n{start}")));
+/// The ways of typing the start, with its halves in the handout's order.
+fn starts(judge: &TourJudge) -> Vec<String> {
+    match judge.start {
+        Start::Given if judge.naming.row_first => STARTS[..4]
+            .iter()
+            .map(|start| {
+                start
+                    .replace("{x}", "{_}")
+                    .replace("{y}", "{x}")
+                    .replace("{_}", "{y}")
+            })
+            .collect(),
+        Start::Given => STARTS.map(String::from).into(),
+        _ => vec![String::new()],
     }
-    for size in &SIZES[..2] {
-        forms.extend(STARTS[..5].iter().map(|start| format!("{start}\n{size}")));
+}
+
+/// The whole size and the start, and then the same with one side.
+fn one_line_forms(judge: &TourJudge) -> Vec<String> {
+    let sizes: &[&str] = match judge.sides {
+        Sides::Both => &["{rows} {cols}", "{rows}"],
+        Sides::One => &["{rows}", "{rows} {cols}"],
+        Sides::Fixed(_) => &[""],
+    };
+    let start = starts(judge).get(1).cloned().unwrap_or_default();
+    sizes
+        .iter()
+        .map(|size| format!("{size} {start}").trim().to_owned())
+        .collect()
+}
+
+fn other_forms(judge: &TourJudge) -> Vec<String> {
+    let (starts, one_line) = (starts(judge), one_line_forms(judge));
+    let (sizes, rarer_sizes): (&[&str], &[&str]) = match judge.sides {
+        Sides::Both => (&SIZES, &["{rows}"]),
+        Sides::One => (&["{rows}"], &SIZES[..1]),
+        Sides::Fixed(_) => (&[""], &[]),
+    };
+    let mut forms = one_line[..1].to_vec();
+    for size in sizes {
+        forms.extend(starts.iter().map(|start| format!("{size}\n{start}")));
     }
-    forms.extend(STARTS.map(|start| format!("{{rows}}\n{start}")));
-    forms.push(ONE_LINE_ONE_SIDE.into());
-    forms.into_iter()
+    for size in sizes.iter().take(2) {
+        forms.extend(
+            starts
+                .iter()
+                .take(5)
+                .map(|start| format!("{start}\n{size}")),
+        );
+    }
+    for size in rarer_sizes {
+        forms.extend(starts.iter().map(|start| format!("{size}\n{start}")));
+    }
+    forms.extend_from_slice(&one_line[1..]);
+    forms.iter().map(|form| form.trim().to_owned()).collect()
 }
 
 fn filled(form: &str, Typed { sides, start }: Typed) -> String {

@@ -4,36 +4,15 @@ use std::collections::HashSet;
 
 use super::convention::{Convention, Typed};
 use super::dialogue::Dialogue;
-use crate::judges::tour::puzzle::Puzzle;
+use super::plan::{Plan, Sign};
 use crate::judges::tour::reply::{Asked, Reply, Share};
-use crate::transcript::{self, Board};
+use crate::judges::tour::settings::Start;
+use crate::transcript;
 use tourboard::Size;
 
-const fn probe(sides: [usize; 2], start: [i32; 2]) -> Typed {
-    Typed { sides, start }
-}
-
-/// The first four are on the board, and start a tour, in every convention, and together tell all
-/// conventions apart. The rest are for programs that fail some of those. All are fair to the
-/// handout's search.
-pub const PROBES: [Typed; 7] = [
-    probe([3, 7], [1, 1]),
-    probe([5, 5], [1, 3]),
-    probe([7, 3], [2, 2]),
-    probe([5, 5], [2, 4]),
-    probe([5, 5], [3, 3]),
-    probe([3, 7], [1, 3]),
-    probe([7, 3], [2, 0]),
-];
-
-/// Whether a dialogue gets a board that follows the start. Few faulty searches fail on the first.
-pub const OPENING_PROBES: [Typed; 2] = [probe([5, 5], [1, 1]), probe([5, 5], [1, 3])];
-
-/// Roomy boards, for a greedy search that gave up on the others.
-pub const ROOMY_PROBES: [Typed; 2] = [probe([6, 9], [1, 3]), probe([8, 7], [3, 2])];
-
 /// The probes that were typed in one dialogue, and their replies.
-pub struct Evidence {
+pub struct Evidence<'p> {
+    plan: &'p Plan,
     pub dialogue: Dialogue,
     pub probes: Vec<Probe>,
 }
@@ -44,23 +23,14 @@ pub struct Probe {
     pub reply: Reply,
     /// The beginning of its output.
     pub opening: Vec<u8>,
-    /// The size of its board, and where that begins as it was printed.
-    printed: Option<Puzzle>,
+    /// Empty if it has no board and no count.
+    pub signs: Vec<Sign>,
 }
 
 impl Probe {
     fn has_shape_of(&self, convention: Convention) -> bool {
-        self.printed
-            .is_some_and(|printed| printed.size == convention.understood(self.typed).size)
-    }
-
-    fn fits(&self, convention: Convention) -> bool {
-        let asked = convention.understood(self.typed);
-        self.printed
-            == Some(Puzzle {
-                start: convention.printed_start(asked),
-                ..asked
-            })
+        let asked = convention.understood(self.typed).size;
+        matches!(self.signs[..], [Sign::Start(size, _)] if size == asked)
     }
 }
 
@@ -72,9 +42,10 @@ struct Support {
     answers: usize,
 }
 
-impl Evidence {
-    pub fn new(dialogue: Dialogue) -> Self {
+impl<'p> Evidence<'p> {
+    pub fn new(plan: &'p Plan, dialogue: Dialogue) -> Self {
         Self {
+            plan,
             dialogue,
             probes: Vec::new(),
         }
@@ -83,28 +54,29 @@ impl Evidence {
     /// Takes in a reply, and says whether it showed a board that fits with the others.
     pub fn add(&mut self, typed: Typed, Asked { run, reply, .. }: Asked) -> bool {
         const LONGEST_BANNER: usize = 8 << 10;
-        let board = reply
-            .reading
-            .board
-            .as_ref()
-            .filter(|board| board.is_full() || (reply.finished() && has_no_gap(board)));
-        let printed = board.and_then(|board| {
-            Some(Puzzle {
-                size: board.size(),
-                start: board.first()?,
-            })
-        });
+        let signs = self.plan.signs(&reply);
+        let shows_something = !signs.is_empty();
         self.probes.push(Probe {
             typed,
             reply,
             opening: run.stdout.into_iter().take(LONGEST_BANNER).collect(),
-            printed,
+            signs,
         });
-        printed.is_some() && !self.candidates().is_empty()
+        shows_something && !self.candidates().is_empty()
+    }
+
+    fn fits(&self, probe: &Probe, convention: Convention) -> bool {
+        self.plan
+            .expected(convention, probe.typed)
+            .is_some_and(|sign| probe.signs.contains(&sign))
+    }
+
+    fn conventions(&self) -> impl Iterator<Item = Convention> {
+        self.plan.conventions.iter().copied()
     }
 
     fn boards(&self) -> impl Iterator<Item = &Probe> {
-        self.probes.iter().filter(|probe| probe.printed.is_some())
+        self.probes.iter().filter(|probe| !probe.signs.is_empty())
     }
 
     pub fn denials(&self) -> usize {
@@ -126,15 +98,15 @@ impl Evidence {
 
     /// Whether many boards fit no convention.
     fn is_hopeless(&self) -> bool {
-        let mut all = Convention::all().into_iter();
+        let mut all = self.conventions();
         self.boards().count() >= 5
-            && all.all(|each| self.boards().filter(|probe| probe.fits(each)).count() < 2)
+            && all.all(|each| self.boards().filter(|probe| self.fits(probe, each)).count() < 2)
     }
 
     /// The conventions that fit every board so far.
     fn candidates(&self) -> Vec<Convention> {
-        let mut all = Convention::all();
-        all.retain(|&convention| self.boards().all(|probe| probe.fits(convention)));
+        let mut all = self.plan.conventions.clone();
+        all.retain(|&convention| self.boards().all(|probe| self.fits(probe, convention)));
         all
     }
 
@@ -142,7 +114,7 @@ impl Evidence {
     /// boards cannot show which side comes first.
     pub fn is_settled(&self) -> bool {
         let most = if self.dialogue.has_one_side() { 2 } else { 1 };
-        self.boards().count() >= 3 && (1..=most).contains(&self.candidates().len())
+        self.boards().count() >= self.plan.enough() && (1..=most).contains(&self.candidates().len())
     }
 
     /// How many different starts the best convention explains.
@@ -150,13 +122,21 @@ impl Evidence {
         self.best_support().starts_explained
     }
 
+    /// Whether the answers have been seen to follow what was typed.
+    pub fn is_followed(&self) -> bool {
+        self.starts_explained() >= self.plan.enough().min(2)
+    }
+
+    /// Whether any probe got a board or a count.
+    pub fn has_signs(&self) -> bool {
+        self.boards().next().is_some()
+    }
+
     /// Whether boards of several shapes show that the size was understood.
     pub fn follows_the_size(&self) -> bool {
-        let shaped = self.boards().filter(|probe| {
-            Convention::all()
-                .into_iter()
-                .any(|each| probe.has_shape_of(each))
-        });
+        let shaped = self
+            .boards()
+            .filter(|probe| self.conventions().any(|each| probe.has_shape_of(each)));
         shaped
             .map(|probe| probe.typed.sides)
             .collect::<HashSet<_>>()
@@ -208,7 +188,7 @@ impl Evidence {
         let likeliest = survivors[0].1;
         survivors.retain(|&(_, each)| each == likeliest || !each.mirrored);
         // A search that seldom succeeds says no alike to the right dialogue and to the wrong ones.
-        if best.starts_explained() < 2 {
+        if !best.is_followed() {
             let others = all.iter().filter(|other| other.dialogue != best.dialogue);
             let answered = others.filter(|other| other.best_support().answers > 0);
             survivors.splice(
@@ -224,28 +204,29 @@ impl Evidence {
     fn standing(&self) -> (Option<Support>, bool) {
         let support = self.best_support();
         let is_answered = support.answers > 0;
-        (
-            (support.starts_explained >= 2).then_some(support),
-            is_answered,
-        )
+        (self.is_followed().then_some(support), is_answered)
     }
 
     /// The conventions that explain most, those nearest to the handout's first.
     fn survivors(&self) -> Vec<Convention> {
         let best = self.best_support();
-        let mut all = Convention::all();
+        let mut all = self.plan.conventions.clone();
         all.retain(|&convention| self.support(convention) == best);
         all
     }
 
     fn best_support(&self) -> Support {
-        let all = Convention::all().into_iter();
+        let all = self.conventions();
         all.map(|each| self.support(each)).max().unwrap_or_default()
     }
 
     fn support(&self, convention: Convention) -> Support {
-        let fitting = self.boards().filter(|probe| probe.fits(convention));
-        let starts: HashSet<[i32; 2]> = fitting.map(|probe| probe.typed.start).collect();
+        let fitting = self.boards().filter(|probe| self.fits(probe, convention));
+        // With no start to type, it is the sizes that differ.
+        let has_start = self.plan.judge.start == Start::Given;
+        let starts: HashSet<_> = fitting
+            .map(|probe| (probe.typed.start, (!has_start).then_some(probe.typed.sides)))
+            .collect();
         // A program that ignores the start fits some convention on one start by chance.
         let by_chance = starts.len() == 1 && self.boards().count() > 1;
         Support {
@@ -257,10 +238,4 @@ impl Evidence {
             answers: self.boards().count() + self.denials(),
         }
     }
-}
-
-/// A board that is printed with its sides exchanged has lost numbers, and shows no convention.
-fn has_no_gap(board: &Board) -> bool {
-    let mut pairs = board.visits().windows(2);
-    pairs.all(|pair| pair[1].number.abs_diff(pair[0].number) <= 1)
 }

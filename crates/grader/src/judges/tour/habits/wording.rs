@@ -16,6 +16,13 @@ pub const NO_TOURS: [Puzzle; 3] = [
     Puzzle::new(4, 5, 1, 1),
 ];
 
+/// The same, where the board is square or the start is not given.
+pub const SQUARE_NO_TOURS: [Puzzle; 3] = [
+    Puzzle::new(2, 2, 0, 0),
+    Puzzle::new(3, 3, 0, 0),
+    Puzzle::new(4, 4, 0, 0),
+];
+
 /// Puzzles that show what a program says to bad input.
 pub const BAD_INPUTS: [Puzzle; 2] = [Puzzle::new(4, 4, 9, 9), Puzzle::new(0, 0, 0, 0)];
 

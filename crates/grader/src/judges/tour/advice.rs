@@ -1,0 +1,131 @@
+//! If a program is the instructor's model answer, where it differs from `[judge.tour]` it is the
+//! table that is wrong. This says which key.
+
+use super::greed::Rule;
+use super::habits::Habits;
+use super::reply::Reply;
+use super::settings::{Prints, Search, Start, TourJudge};
+use super::trials::Trial;
+use crate::judges::judgement::JudgedCase;
+use crate::results::{Bug, CaseResult, Verdict};
+use crate::transcript;
+
+pub fn for_a_model(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<String> {
+    let mut advice = from_habits(habits);
+    let results = trials
+        .iter()
+        .zip(judged)
+        .filter(|(_, case)| case.result.is_failure());
+    let mut failures = results.filter_map(|(trial, case)| Some((trial.reply()?, &case.result)));
+    advice.extend(
+        failures.find_map(|(reply, result)| from_failure(&habits.plan.judge, reply, result)),
+    );
+    advice
+}
+
+fn from_habits(habits: &Habits) -> Vec<String> {
+    let (own, handouts) = (habits.convention, habits.plan.conventions[0]);
+    let (base, corner) = (
+        u8::from(own.counts_from_one),
+        if own.row_zero_on_top { "top" } else { "bottom" },
+    );
+    let advice = [
+        (
+            !habits.plan.dialogues.contains(&habits.dialogue),
+            format!(
+                "it is not given its input as `inputs` says. Try {}",
+                habits.dialogue.as_keys()
+            ),
+        ),
+        (
+            own.columns_first,
+            "it takes the sides the other way round. Exchange {rows} and {cols} in `inputs`".into(),
+        ),
+        (
+            own.y_first,
+            "it takes the start the other way round. Exchange the row and the column in `inputs`"
+                .into(),
+        ),
+        (
+            own.counts_from_one != handouts.counts_from_one,
+            format!("it counts from {base}. Set `counts_from = {base}`"),
+        ),
+        (
+            own.row_zero_on_top != handouts.row_zero_on_top,
+            format!("it prints the first row at the {corner}. Set `origin = \"{corner}-left\"`"),
+        ),
+    ];
+    let advice = advice.into_iter().filter(|(applies, _)| *applies);
+    advice.map(|(_, text)| text).collect()
+}
+
+fn from_failure(judge: &TourJudge, reply: &Reply, result: &CaseResult) -> Option<String> {
+    let board = reply.board();
+    let follows_the_rule =
+        board.is_some_and(|board| Rule::first_lapse(board.visits(), board.size()).is_none());
+    let advice = match result.finding.bug? {
+        Bug::FixedSize => {
+            let size = board?.size();
+            return Some(format!(
+                "it prints a {size} board. If the handout fixes that, set `board = \"{size}\"` and give no size in `inputs`"
+            ));
+        }
+        _ if judge.prints == Prints::Count && reply.has_sound_board() => {
+            r#"it prints boards. Set `prints = "tour"` or `prints = "every-tour"`"#
+        }
+        _ if judge.prints != Prints::Count && board.is_none() && prints_a_count(result) => {
+            r#"it prints a number of tours. Set `prints = "count"`"#
+        }
+        Bug::MissedTours if reply.census.different == 1 => {
+            r#"it prints one tour. Set `prints = "tour"`"#
+        }
+        Bug::MissedTours | Bug::WrongCount if !judge.circuit => {
+            "if only closed tours count, set `circuit = true`; if the handout fixes the start, set `start`"
+        }
+        Bug::NotACircuit => "its tours are open. Remove `circuit`",
+        Bug::GivesUp | Bug::UnfinishedBoard
+            if follows_the_rule && judge.search != Search::Warnsdorff =>
+        {
+            r#"it follows Warnsdorff's rule and never goes back. Set `search = "warnsdorff"`"#
+        }
+        Bug::GivesUp if board.is_none() => {
+            r#"it never takes a move back. Set `search = "warnsdorff"`"#
+        }
+        Bug::GivesUp | Bug::UnfinishedBoard | Bug::BreaksTheRule => {
+            r#"it stops when the knight is stuck. Set `prints = "walk"`"#
+        }
+        Bug::IgnoresStart => {
+            "it always begins on one square. Give no start in `inputs`, and perhaps set `start`"
+        }
+        Bug::WrongStart if judge.start != Start::Given => {
+            "it begins on another square. Correct `start`, or remove it"
+        }
+        Bug::WrongStart => {
+            "it begins on another square. Check `counts_from`, `origin` and the order in `inputs`"
+        }
+        Bug::TooSlow if judge.goes_straight() => {
+            "it runs out of time. If it backtracks, remove `search` and use smaller boards"
+        }
+        Bug::TooSlow => {
+            "it runs out of time. Use smaller `boards`, or raise `cpu_seconds` in [limits.run]"
+        }
+        Bug::TooMuchOutput => "it prints more than is allowed. Raise `output_mb` in [limits.run]",
+        _ if result.finding.verdict == Verdict::WaitingForInput => {
+            "it waits for more. Put all that it reads in `inputs`"
+        }
+        _ if !result.finding.verdict.is_answer() => {
+            "it gives no answer. Check that `inputs` and `arguments` are what it reads"
+        }
+        _ => return None,
+    };
+    Some(advice.into())
+}
+
+fn prints_a_count(result: &CaseResult) -> bool {
+    let output = result
+        .exchange
+        .as_ref()
+        .map_or("", |exchange| &exchange.output);
+    let counts = transcript::read_counts(output.as_bytes(), tourboard::Size { rows: 8, cols: 8 });
+    counts.are_named && counts.values != [0]
+}

@@ -1,0 +1,89 @@
+//! Answers that are about all the tours: each of them, or their number.
+
+use super::question::Question;
+use super::view::View;
+use super::{fault, judge_denial};
+use crate::judges::tour::reply::Reply;
+use crate::results::{Bug, Finding, Verdict};
+use crate::text::{counted, list};
+
+/// Each is valid, none is repeated, and none is missing. `may_be_silent` is whether printing no
+/// board is the program's way to say that there is none.
+pub fn every_tour(
+    reply: &Reply,
+    may_be_silent: bool,
+    question: &Question,
+    truth: u64,
+    believed: &[Bug],
+) -> Option<Finding> {
+    let census = &reply.census;
+    let mut findings = census
+        .specimens
+        .iter()
+        .map(|board| fault::judge_board(&View::new(board, question), question, believed));
+    if let Some(wrong) = findings.find(|finding| !finding.verdict.is_right()) {
+        return Some(wrong);
+    }
+    let goal = question.goal();
+    if let Some(board) = &census.repeated {
+        let finding = Finding::wrong(
+            Bug::RepeatedTour,
+            format!("this {goal} is printed more than once"),
+        );
+        return Some(Finding {
+            drawing: View::new(board, question).drawing(&[]),
+            ..finding
+        });
+    }
+    let all = counted(truth as usize, goal);
+    match census.different as u64 {
+        0 if reply.finished() && may_be_silent => Some(judge_denial(question)),
+        0 => super::judge(reply, false, question, believed),
+        printed if printed == truth => {
+            Some(Finding::new(Verdict::Tour, format!("all {all}, each once")))
+        }
+        printed => reply.finished().then(|| {
+            Finding::wrong(Bug::MissedTours, format!("prints {printed} of the {all}"))
+                .with_detail("Each of those is valid, but the others are never printed.")
+        }),
+    }
+}
+
+pub fn count(reply: &Reply, says_no: bool, question: &Question, truth: u64) -> Option<Finding> {
+    let (counts, goal) = (&reply.counts, question.goal());
+    // Beside "no tours", a number that is not called a count is an echo or a time.
+    let values = if says_no && !counts.are_named {
+        &[0]
+    } else {
+        &counts.values[..]
+    };
+    let has_the_truth = values.contains(&(truth as i64));
+    let right = counted(truth as usize, goal);
+    let finding = match *values {
+        [] => return None,
+        [_, _, ..] if has_the_truth && counts.are_named => {
+            let numbers = list(&Vec::from_iter(values.iter().map(i64::to_string)));
+            Finding::new(
+                Verdict::Unreadable,
+                format!("gives several numbers of {goal}s: {numbers}"),
+            )
+            .with_detail("Print one total, at the end.")
+            .with_bug(Bug::NoAnswer)
+        }
+        _ if has_the_truth && truth > 0 => {
+            Finding::new(Verdict::Correct, format!("counts {right}, which is right"))
+        }
+        _ if has_the_truth => judge_denial(question),
+        [.., 0] => judge_denial(question),
+        [.., last] => Finding::wrong(
+            Bug::WrongCount,
+            format!(
+                "counts {last}, but the {} board has {right}{}",
+                question.puzzle.size,
+                question.whence()
+            ),
+        ),
+    };
+    // What it had counted when it was stopped is no answer.
+    Some(finding).filter(|finding| reply.finished() || finding.verdict.is_right())
+}

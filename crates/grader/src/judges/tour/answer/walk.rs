@@ -1,0 +1,59 @@
+//! A path that may end before the board is full.
+
+use super::blanks::way_on;
+use super::flaw::Flaw;
+use super::question::{End, Question};
+use super::view::View;
+use crate::judges::tour::greed::Rule;
+use crate::judges::tour::reply::Reply;
+use crate::results::{Bug, Fault};
+use crate::text::counted;
+
+/// Whether a partial board is what the program answers, whatever it says beside it.
+pub fn is_an_answer(view: &View, question: &Question, reply: &Reply) -> bool {
+    let is_a_dead_end = view.visits.len() > 1 && view.is_path() && way_on(view).is_none();
+    match question.may_end {
+        End::Full => false,
+        End::Stuck => is_a_dead_end || (reply.finished() && !view.visits.is_empty()),
+        End::StuckByTheRule => is_a_dead_end,
+    }
+}
+
+/// What is wrong with where a sound path ends.
+pub fn bad_end(view: &View, question: &Question) -> Option<Flaw> {
+    let last = view
+        .visits
+        .last()
+        .filter(|_| view.visits.len() < view.size.area())?;
+    if let Some(free) = way_on(view) {
+        return Some(Flaw {
+            fault: Fault::Unvisited,
+            bug: Bug::StopsEarly,
+            message: format!("the knight stops at {}, and is not stuck", last.number),
+            detail: format!(
+                "It is on {}, and could still go to {}.",
+                view.name(last.square),
+                view.name(free)
+            ),
+            marked: vec![last.square, free],
+        });
+    }
+    let lapse = Rule::first_lapse(&view.visits, view.size)
+        .filter(|_| question.may_end == End::StuckByTheRule)?;
+    Some(Flaw {
+        fault: Fault::Unvisited,
+        bug: Bug::BreaksTheRule,
+        message: format!(
+            "the knight is stuck at {}, and move {} is not the rule's",
+            last.number, lapse.taken.number
+        ),
+        detail: format!(
+            "It goes to {}, which then has {}. {} would have had {}.",
+            view.name(lapse.taken.square),
+            counted(lapse.exits, "onward move"),
+            view.name(lapse.better),
+            lapse.fewest_exits
+        ),
+        marked: vec![lapse.taken.square, lapse.better],
+    })
+}

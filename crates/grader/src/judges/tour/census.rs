@@ -1,0 +1,40 @@
+//! The many boards of one output, summed up so that a reply stays small.
+
+use std::collections::HashSet;
+
+use tourboard::Point;
+
+use crate::transcript::{Board, is_knights_move};
+
+#[derive(Clone, Debug, Default)]
+pub struct Census {
+    /// The first of each kind that could be judged differently: sound or not, closed or not, and
+    /// from each start.
+    pub specimens: Vec<Board>,
+    pub different: usize,
+    /// The first that is printed again.
+    pub repeated: Option<Board>,
+}
+
+impl Census {
+    pub fn of(boards: Vec<Board>) -> Self {
+        let (mut census, mut kinds, mut paths) = (Self::default(), HashSet::new(), HashSet::new());
+        for board in boards {
+            let visits = board.visits();
+            let path: Vec<Point> = visits.iter().map(|visit| visit.square).collect();
+            let is_closed = matches!(path[..], [first, .., last] if is_knights_move(first, last));
+            if kinds.insert((
+                board.is_sound(),
+                is_closed,
+                visits.first().map(|first| (first.square, first.number > 1)),
+            )) {
+                census.specimens.push(board.clone());
+            }
+            if !paths.insert(path) {
+                census.repeated.get_or_insert(board);
+            }
+        }
+        census.different = paths.len();
+        census
+    }
+}

@@ -1,0 +1,234 @@
+//! What can be learnt of a program under one handout, and by which probes.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use tourboard::{Point, Size};
+
+use super::convention::{Convention, Typed};
+use super::dialogue::Dialogue;
+use crate::judges::runner::Conditions;
+use crate::judges::tour::puzzle::Puzzle;
+use crate::judges::tour::reply::Reply;
+use crate::judges::tour::settings::{Prints, Sides, Start, TourJudge};
+use crate::sandbox::Limits;
+use crate::transcript::{Board, exchanged};
+
+const fn probe(sides: [usize; 2], start: [i32; 2]) -> Typed {
+    Typed { sides, start }
+}
+
+/// For a backtracking search that is given both sides and a start. The first four are on the board,
+/// and start a tour, in every convention, and together tell all conventions apart. The rest are for
+/// programs that fail some of those. All are fair to that search.
+const PROBES: [Typed; 7] = [
+    probe([3, 7], [1, 1]),
+    probe([5, 5], [1, 3]),
+    probe([7, 3], [2, 2]),
+    probe([5, 5], [2, 4]),
+    probe([5, 5], [3, 3]),
+    probe([3, 7], [1, 3]),
+    probe([7, 3], [2, 0]),
+];
+
+/// Whether a dialogue gets a board that follows the start. Few faulty searches fail on the first.
+const OPENING_PROBES: [Typed; 2] = [probe([5, 5], [1, 1]), probe([5, 5], [1, 3])];
+
+/// Roomy boards, for a greedy search that gave up on the others.
+const ROOMY_PROBES: [Typed; 2] = [probe([6, 9], [1, 3]), probe([8, 7], [3, 2])];
+
+/// So many answers that fit a convention are not chance.
+const ENOUGH: usize = 3;
+
+/// No probe starts further than this from the first square.
+const REACH: i32 = 6;
+
+/// What a reply shows of the puzzle that the program took it for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sign {
+    /// The size of its board, and where that begins as it was printed.
+    Start(Size, Point),
+    Shape(Size),
+    Count(u64),
+}
+
+#[derive(Debug)]
+pub struct Plan {
+    pub judge: TourJudge,
+    /// Those that the assignment lists, the handout's first.
+    pub dialogues: Vec<Dialogue>,
+    /// Those that make a difference, the handout's first and then the nearest to it.
+    pub conventions: Vec<Convention>,
+    pub probes: Vec<Typed>,
+    pub opening_probes: Vec<Typed>,
+    pub roomy_probes: Vec<Typed>,
+}
+
+impl Plan {
+    pub fn new(judge: &TourJudge) -> Self {
+        let mut plan = Self {
+            judge: judge.clone(),
+            dialogues: Dialogue::listed(judge),
+            conventions: Convention::all_for(judge),
+            probes: PROBES.into(),
+            opening_probes: OPENING_PROBES.into(),
+            roomy_probes: ROOMY_PROBES.into(),
+        };
+        let gets_everything = judge.sides == Sides::Both && judge.start == Start::Given;
+        if !gets_everything || judge.circuit || judge.goes_straight() || judge.tries_every_path() {
+            plan.probes = plan.telling_probes();
+            plan.opening_probes = plan.probes.iter().copied().take(2).collect();
+            plan.roomy_probes.clear();
+        }
+        plan
+    }
+
+    pub fn handouts(&self) -> &Dialogue {
+        &self.dialogues[0]
+    }
+
+    pub fn enough(&self) -> usize {
+        ENOUGH.min(self.probes.len()).max(1)
+    }
+
+    /// For runs that a sound program finishes at once. One that reads in the wrong form often asks
+    /// again without end.
+    pub fn brief_limits(&self, conditions: &Conditions) -> Limits {
+        self.cut_short(conditions, Duration::from_millis(250), 64 << 10)
+    }
+
+    pub fn thorough_limits(&self, conditions: &Conditions) -> Limits {
+        self.cut_short(conditions, Duration::from_millis(500), 1 << 20)
+    }
+
+    fn cut_short(&self, conditions: &Conditions, cpu: Duration, output_bytes: u64) -> Limits {
+        let patience = if self.judge.tries_every_path() || self.judge.circuit {
+            8
+        } else {
+            1
+        };
+        let limits = conditions.limits_within(cpu * patience);
+        Limits {
+            output_bytes: limits.output_bytes.min(output_bytes * u64::from(patience)),
+            ..limits
+        }
+    }
+
+    /// What a right program with this convention would show.
+    pub fn expected(&self, convention: Convention, typed: Typed) -> Option<Sign> {
+        let puzzle = convention.understood(typed);
+        match self.judge.prints {
+            _ if !puzzle.size.contains(puzzle.start) => None,
+            Prints::Count => self.judge.count(puzzle).map(Sign::Count),
+            _ if self.judge.start != Start::Given => {
+                Some(Sign::Shape(puzzle.size.min(exchanged(puzzle.size))))
+            }
+            _ => Some(Sign::Start(puzzle.size, convention.printed_start(puzzle))),
+        }
+    }
+
+    /// A count of zero shows nothing, since any misreading gives that.
+    pub fn signs(&self, reply: &Reply) -> Vec<Sign> {
+        let board = reply
+            .board()
+            .filter(|board| board.is_full() || (reply.finished() && has_no_gap(board)));
+        match board {
+            _ if self.judge.prints == Prints::Count => {
+                let counts = reply
+                    .counts
+                    .values
+                    .iter()
+                    .filter(|&&count| count > 0 && reply.finished());
+                counts.map(|&count| Sign::Count(count as u64)).collect()
+            }
+            Some(board) if self.judge.start != Start::Given => {
+                vec![Sign::Shape(board.size().min(exchanged(board.size())))]
+            }
+            Some(board) => {
+                Vec::from_iter(board.first().map(|first| Sign::Start(board.size(), first)))
+            }
+            None => Vec::new(),
+        }
+    }
+
+    /// Each is, of those that have an answer in the most conventions, the one that tells most of
+    /// them apart.
+    fn telling_probes(&self) -> Vec<Typed> {
+        let most = if self.judge.tries_every_path() {
+            ENOUGH + 1
+        } else {
+            PROBES.len()
+        };
+        let puzzles = self
+            .quick_sizes()
+            .into_iter()
+            .flat_map(|size| self.judge.puzzles_on(size));
+        let near = puzzles.filter(|puzzle| {
+            self.judge.start != Start::Given || puzzle.start.x.max(puzzle.start.y) < REACH
+        });
+        let mut left = Vec::from_iter(
+            near.filter(|&puzzle| self.has_an_answer(puzzle))
+                .map(|puzzle| self.conventions[0].typed(puzzle)),
+        );
+        let mut chosen: Vec<Typed> = Vec::new();
+        while chosen.len() < most
+            && let Some(best) = left
+                .iter()
+                .rev()
+                .copied()
+                .max_by_key(|&typed| self.worth(typed, &chosen))
+        {
+            left.retain(|&typed| typed != best);
+            chosen.push(best);
+        }
+        chosen
+    }
+
+    fn worth(&self, typed: Typed, chosen: &[Typed]) -> (usize, usize, bool) {
+        let conventions = self.conventions.iter();
+        let answered = conventions
+            .clone()
+            .filter(|each| self.has_an_answer(each.understood(typed)));
+        let probes = [chosen, &[typed]].concat();
+        let outcomes: HashSet<Vec<Option<Sign>>> = conventions
+            .map(|&each| {
+                probes
+                    .iter()
+                    .map(|&probe| self.expected(each, probe))
+                    .collect()
+            })
+            .collect();
+        let is_new = chosen.iter().all(|other| other.start != typed.start);
+        (answered.count(), outcomes.len(), is_new)
+    }
+
+    fn has_an_answer(&self, puzzle: Puzzle) -> bool {
+        puzzle.size.contains(puzzle.start) && self.judge.is_solvable(puzzle)
+    }
+
+    /// Boards on which the handout's search is soon done.
+    fn quick_sizes(&self) -> Vec<Size> {
+        let judge = &self.judge;
+        let sides: &[[usize; 2]] = match judge.sides {
+            Sides::Fixed(_) if judge.has_one_puzzle() => &[],
+            Sides::Fixed(size) => &[[size.rows, size.cols]],
+            Sides::One if judge.goes_straight() => &[[8, 8], [6, 6]],
+            Sides::Both if judge.goes_straight() => &[[6, 8], [8, 6], [5, 6], [6, 5]],
+            Sides::One if judge.circuit => &[[6, 6]],
+            Sides::Both if judge.circuit => &[[3, 10], [10, 3]],
+            Sides::One => &[[5, 5]],
+            Sides::Both if judge.start == Start::Given => &[[3, 7], [7, 3], [4, 5], [5, 4]],
+            Sides::Both => &[[3, 4], [3, 7], [5, 4]],
+        };
+        let allowed = sides
+            .iter()
+            .filter(|[rows, cols]| *rows.max(cols) <= judge.max_side);
+        allowed.map(|&[rows, cols]| Size { rows, cols }).collect()
+    }
+}
+
+/// A board that is printed with its sides exchanged has lost numbers, and shows no convention.
+fn has_no_gap(board: &Board) -> bool {
+    let mut pairs = board.visits().windows(2);
+    pairs.all(|pair| pair[1].number.abs_diff(pair[0].number) <= 1)
+}

@@ -1,0 +1,93 @@
+//! Which puzzles a handout can set, and their right answers.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use knights_tour::{count_circuits, count_tours};
+use tourboard::{Point, Size};
+
+use super::puzzle::{Puzzle, Task};
+use super::settings::{Prints, Sides, Start, TourJudge};
+use crate::judges::cases::Case;
+
+/// A larger board takes `knights_tour` more than a few seconds to count.
+pub const MOST_COUNTED_SQUARES: usize = 36;
+
+/// The size, the start if there is one, and whether only circuits count.
+type Counted = (Size, Option<Point>, bool);
+
+/// Every student's answers are held to the same few counts.
+static COUNTS: Mutex<BTreeMap<Counted, u64>> = Mutex::new(BTreeMap::new());
+
+impl TourJudge {
+    /// Where the program chooses, a corner stands for its start: it has a tour if any square has.
+    pub fn puzzles_on(&self, size: Size) -> Vec<Puzzle> {
+        let starts = match self.start {
+            Start::Given => size.squares().collect(),
+            Start::Fixed(start) => vec![start],
+            Start::Any => vec![Point::new(0, 0)],
+        };
+        starts
+            .into_iter()
+            .map(|start| Puzzle { size, start })
+            .collect()
+    }
+
+    /// Why a program could not be told this puzzle, if it could not.
+    pub fn cannot_set(&self, puzzle: Puzzle) -> Option<String> {
+        let size = puzzle.size;
+        match self.sides {
+            Sides::One if size.rows != size.cols => Some(format!(
+                "the program is given one side, so it cannot be given {size}"
+            )),
+            Sides::Fixed(board) if board != size => {
+                Some(format!("`board` is {board}, so no case can be on {size}"))
+            }
+            _ if self.start != Start::Given && self.puzzles_on(size) != [puzzle] => Some(format!(
+                r#"the program is given no start, so write `boards = ["{size}"]` for {puzzle}"#
+            )),
+            _ => None,
+        }
+    }
+
+    /// Whether the right answer is anything but "there is none".
+    pub fn is_solvable(&self, puzzle: Puzzle) -> bool {
+        self.prints == Prints::Walk || puzzle.is_solvable(self.circuit)
+    }
+
+    /// A tour and its reverse count as two, and so does a circuit in its two directions.
+    pub fn count(&self, Puzzle { size, start }: Puzzle) -> Option<u64> {
+        if size.area() > MOST_COUNTED_SQUARES {
+            return None;
+        }
+        let start = Some(start).filter(|_| self.start != Start::Any);
+        let mut known = COUNTS.lock().unwrap_or_else(PoisonError::into_inner);
+        let count = match known.get(&(size, start, self.circuit)) {
+            Some(&count) => count,
+            None if self.circuit => 2 * count_circuits(size, |_, _| ()).ok()?,
+            None => count_tours(size, start, |_, _| ()).ok()?,
+        };
+        known.insert((size, start, self.circuit), count);
+        Some(count)
+    }
+
+    /// As it reads in a sentence: "5x6 from (0, 2)".
+    pub fn label(&self, puzzle: Puzzle) -> String {
+        match self.start {
+            Start::Any => puzzle.size.to_string(),
+            _ => format!("{} from {}", puzzle.size, self.naming.name(puzzle.start)),
+        }
+    }
+
+    pub fn case(&self, puzzle: Puzzle, task: Task) -> Case<Task> {
+        let name = if self.start == Start::Any {
+            puzzle.size.to_string()
+        } else {
+            puzzle.to_string()
+        };
+        Case {
+            label: Some(self.label(puzzle)),
+            ..Case::new(name, task)
+        }
+    }
+}

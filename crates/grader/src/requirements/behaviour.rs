@@ -1,0 +1,10 @@
+//! What building and running a program showed, which some checks need beside its source.
+
+pub struct Behaviour {
+    pub builds: bool,
+    /// What went wrong on a board that the assignment does not list, though all that it lists went
+    /// right.
+    pub unlisted_failure: Option<String>,
+    /// Whether the assignment gives a program nothing, so that one stored answer is enough.
+    pub has_no_input: bool,
+}

@@ -1,0 +1,166 @@
+//! Finds the number of tours among the numbers that a program printed.
+
+use std::collections::HashMap;
+
+use super::remark::masked;
+use super::words::{KNOWN, any_in, is_in, words};
+use crate::text::pattern;
+
+// What is no count, whatever stands beside it: "5x5", "(0, 4)", "0.35", "12ms" and "e4".
+pattern!(
+    OTHER_NUMBERS = r"(?i)\d+ ?(?:x|×|\*|by|-by-) ?\d+|[(\[]\d+, ?\d+[)\]]|\d+[.:]\d+|\b\d+[a-zµ]+\b|\b[a-h]\d\b"
+);
+pattern!(NUMBER = r"-?(?:\d{1,3}(?:,\d{3})+\b|\d+)");
+
+/// The answer comes at the end, and a log before it may be long.
+const LINES_READ: usize = 2000;
+/// Of a line, and of the numbers that are kept.
+const LONGEST_LINE: usize = 400;
+const MOST_KEPT: usize = 8;
+
+/// The numbers with the best claim to be the count.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// All different, in the order of their last printing.
+    pub values: Vec<i64>,
+    /// Whether their own sentences call them numbers of tours.
+    pub are_named: bool,
+}
+
+/// From the weakest claim to the strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    /// On the way to the total, as in "Tour 304 found". Only the last can be the answer.
+    Logged,
+    Bare,
+    Named,
+}
+
+pub fn find(text: &str) -> Counts {
+    let mut lines = Vec::from_iter(
+        text.lines()
+            .rev()
+            .take(LINES_READ)
+            .map(|line| &line[line.ceil_char_boundary(line.len().saturating_sub(LONGEST_LINE))..]),
+    );
+    lines.reverse();
+    let mut repeats: HashMap<String, usize> = HashMap::new();
+    for line in &lines {
+        *repeats.entry(masked(line)).or_default() += 1;
+    }
+    let mut found = Vec::new();
+    for line in lines {
+        let is_a_log = repeats[&masked(line)] > 1;
+        let claims = claims_in(line).into_iter();
+        found.extend(
+            claims.map(|(claim, value)| (if is_a_log { Claim::Logged } else { claim }, value)),
+        );
+    }
+    let best = found.iter().map(|(claim, _)| *claim).max();
+    let most = if best == Some(Claim::Logged) {
+        1
+    } else {
+        MOST_KEPT
+    };
+    let mut values = Vec::new();
+    for (claim, value) in found.into_iter().rev() {
+        if Some(claim) == best && values.len() < most && !values.contains(&value) {
+            values.insert(0, value);
+        }
+    }
+    Counts {
+        values,
+        are_named: best == Some(Claim::Named),
+    }
+}
+
+fn claims_in(line: &str) -> Vec<(Claim, i64)> {
+    let line = OTHER_NUMBERS.replace_all(line, " ");
+    let numbers = Vec::from_iter(NUMBER.find_iter(&line));
+    let is_a_row = numbers.len() > 2 && !line.contains(char::is_alphabetic);
+    let claims = numbers.iter().filter(|_| !is_a_row).filter_map(|number| {
+        let claim = claim(&line[..number.start()], &line[number.end()..])?;
+        Some((claim, number.as_str().replace(',', "").parse().ok()?))
+    });
+    claims.collect()
+}
+
+/// By the text on each side of a number. There is none if it counts something else.
+fn claim(before: &str, after: &str) -> Option<Claim> {
+    let ends_a_clause = |c: char| c.is_ascii_digit() || ",;().!".contains(c);
+    let label = words(before.rsplit(ends_a_clause).next().unwrap_or_default());
+    let noun = words(
+        after
+            .split(|c| ends_a_clause(c) || c == ':')
+            .next()
+            .unwrap_or_default(),
+    );
+    let (last, near) = (
+        label.last().map_or("", String::as_str),
+        &noun[..noun.len().min(5)],
+    );
+    let is_a_value =
+        before.trim_end().ends_with([':', '=', '>']) || is_in("is are was were of", last);
+    let subject = near
+        .iter()
+        .find(|word| is_in(&KNOWN.counted, word) || is_in(&KNOWN.not_counted, word));
+    let is_a_place = is_in(&KNOWN.places, last) && !before.trim_end().ends_with(':');
+    if is_a_place {
+        None
+    } else if is_in("tour solution path route number no", last) && !is_a_value {
+        Some(Claim::Logged)
+    } else if let Some(subject) =
+        subject.filter(|_| !is_in(&KNOWN.breaks, &near[0]) || is_in(&KNOWN.not_counted, &near[0]))
+    {
+        is_in(&KNOWN.counted, subject).then_some(Claim::Named)
+    } else if label
+        .iter()
+        .rev()
+        .take(3)
+        .any(|word| is_in(&KNOWN.not_counted, word))
+        && !any_in(&KNOWN.counted, &label)
+    {
+        None
+    } else if any_in("total count found", &label)
+        || (is_a_value && any_in(&KNOWN.counted, &words(before)))
+    {
+        Some(Claim::Named)
+    } else {
+        Some(Claim::Bare)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::find;
+
+    #[test]
+    fn the_count_is_told_from_other_numbers() {
+        for text in [
+            "304",
+            "There are 304 tours of the 5x5 board from (0, 0).",
+            "From row 0, column 0 on a board of size 5 there are 304 different knight's tours",
+            "Number of tours on a 5 by 5 board starting at 0 0 is 304\nTime: 12 ms",
+            "Tours: 304, calls: 1735079",
+            "Found 304 in 0.35 s (1,735,079 moves tried)",
+            "Tour 608 found\nTotal: 304",
+            "Tours so far: 303\nTours so far: 304",
+            "1 14 9 20 3\n24 19 2 15 10\nTotal solutions = 304\nElapsed 2 seconds",
+            "n = 5, row = 0, col = 0 -> 304 tours",
+            "Total moves: 99\nTotal tours: 304",
+            "304 tours, of which 0 are closed",
+        ] {
+            assert_eq!(find(text).values, [304], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_log_is_not_the_total() {
+        let log: String = (1..=304)
+            .map(|tour| format!("Tour {tour} found\n"))
+            .collect();
+        assert_eq!(find(&(log + "There are 608 tours.")).values, [608]);
+        assert_eq!(find("1,728 tours").values, [1728]);
+        assert!(find("No tours from (0, 1) on 5x5.").values.is_empty());
+    }
+}
