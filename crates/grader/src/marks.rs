@@ -73,7 +73,9 @@ fn grade(
     let earned = earned_by_cases(&groups, |group| adjustment.mark_for(group));
     cap_penalties(&mut groups, earned);
     let share = share_earned(&groups);
-    examination.doubts.retain(|doubt| doubt.matters_at(share));
+    examination
+        .doubts
+        .retain(|doubt| doubt.matters_at(share, earned));
     let mut sum = Sum::of(&groups);
     if let Some(mark) = &adjustment.before_lateness {
         let reason = format!("A marker gave the work {}", points(mark.value));

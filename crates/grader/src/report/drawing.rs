@@ -26,7 +26,7 @@ pub fn draw(drawing: &Drawing) -> String {
         lines.reverse();
     }
     let column_labels: String = (0..columns)
-        .map(|x| format!(" {:>width$} ", drawing.label(x)))
+        .map(|x| format!(" {:>width$} ", drawing.column_label(x)))
         .collect();
     lines.push(format!("{:label_width$}   {column_labels}", ""));
     lines
@@ -61,6 +61,7 @@ mod tests {
         ];
         let mut drawing = Drawing {
             counts_from_one: false,
+            lettered: false,
             rows,
             marked: vec![[1, 1], [2, 0]],
             row_zero_on_top: false,

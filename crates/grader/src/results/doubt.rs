@@ -204,12 +204,13 @@ impl Doubt {
         )
     }
 
-    /// Whether it is worth a person's time, for work that earned this share of its points.
-    pub fn matters_at(&self, share: f64) -> bool {
+    /// Whether it is worth a person's time, for work that keeps this share of its points, and
+    /// `earned` so many before any penalty.
+    pub fn matters_at(&self, share: f64, earned: f64) -> bool {
         match self {
             Self::Unexplained { .. } => share < 0.5,
             Self::OtherProgram { .. } => share < 1.0,
-            Self::RequirementUnmet { .. } => share > 0.0,
+            Self::RequirementUnmet { .. } => earned > 0.0,
             _ => true,
         }
     }

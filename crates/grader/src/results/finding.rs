@@ -82,7 +82,7 @@ impl Finding {
 }
 
 /// A student's board, to be drawn in feedback.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Drawing {
     /// `rows[y][x]` is a visit number as the student counts them, or `None` for a blank square.
     pub rows: Vec<Vec<Option<i64>>>,
@@ -93,10 +93,18 @@ pub struct Drawing {
     /// Whether the handout calls `rows[0]` row 1, and likewise for the columns.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub counts_from_one: bool,
+    /// Whether it calls the columns a, b, c and so on.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lettered: bool,
 }
 
 impl Drawing {
-    /// What the handout calls a row or a column.
+    pub fn column_label(&self, x: usize) -> String {
+        let letter = ('a'..='z').nth(x).filter(|_| self.lettered);
+        letter.map_or(self.label(x).to_string(), String::from)
+    }
+
+    /// The handout's number for a row or a column.
     pub fn label(&self, index: usize) -> usize {
         index + usize::from(self.counts_from_one)
     }

@@ -105,7 +105,10 @@ fn claim(before: &str, after: &str) -> Option<Claim> {
         .iter()
         .find(|word| is_in(&KNOWN.counted, word) || is_in(&KNOWN.not_counted, word));
     let is_a_place = is_in(&KNOWN.places, last) && !before.trim_end().ends_with(':');
-    if is_a_place {
+    // "Tried 1735079 paths" tells of the work.
+    let is_work =
+        is_in(&KNOWN.tried, last) || near.iter().take(2).any(|word| is_in(&KNOWN.tried, word));
+    if is_a_place || is_work {
         None
     } else if is_in("tour solution path route number no", last) && !is_a_value {
         Some(Claim::Logged)
@@ -148,6 +151,7 @@ mod tests {
             "1 14 9 20 3\n24 19 2 15 10\nTotal solutions = 304\nElapsed 2 seconds",
             "n = 5, row = 0, col = 0 -> 304 tours",
             "Total moves: 99\nTotal tours: 304",
+            "There are 304 tours.\nTried 1735079 paths in 0.2 seconds.",
             "304 tours, of which 0 are closed",
         ] {
             assert_eq!(find(text).values, [304], "{text}");

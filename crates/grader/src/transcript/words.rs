@@ -18,6 +18,7 @@ pub struct Lists {
     pub counted: String,
     pub not_counted: String,
     pub places: String,
+    pub tried: String,
     pub achievements: String,
     pub deeds: String,
     pub every_square: String,

@@ -2,6 +2,7 @@
 
 mod gradescope;
 mod habits;
+mod handouts;
 mod hard_programs;
 mod instructor;
 mod languages;

@@ -406,7 +406,12 @@ fn keys_that_cannot_be_meant_are_refused() {
     for (name, old, new, advice) in [
         ("chessboard", r#"board = "8x8""#, "", "say which it is"),
         ("chessboard", "{col} {row}", "{col}", "has no {y}"),
-        ("chessboard", "{col} {row}", "{size}", "{size} is no blank"),
+        (
+            "chessboard",
+            "{col} {row}",
+            "{size}",
+            "cannot fill in {size}",
+        ),
         ("chessboard", "counts_from = 1", "counts_from = 2", "0 or 1"),
         (
             "chessboard",

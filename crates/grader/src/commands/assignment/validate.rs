@@ -108,9 +108,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             if status == Status::Fine { '✓' } else { '✗' },
             sample.name
         );
-        if sample.role == Role::ModelAnswer {
-            for advice in &graded.examination.advice {
-                text += &format!("    Check assignment.toml: {advice}.\n");
+        let advice = graded.examination.advice.iter();
+        for advice in advice.filter(|_| sample.role == Role::ModelAnswer) {
+            match status {
+                Status::Fine => warnings.push(format!("{} passes, but {advice}.", sample.name)),
+                _ => text += &format!("    Check assignment.toml: {advice}.\n"),
             }
         }
         statuses.push(status);

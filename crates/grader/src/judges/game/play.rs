@@ -107,6 +107,7 @@ impl<'a> Play<'a> {
         }
         let mut drawing = Drawing {
             counts_from_one: false,
+            lettered: false,
             rows,
             marked: Vec::new(),
             row_zero_on_top: true,

@@ -79,6 +79,9 @@ fn from_failure(judge: &TourJudge, reply: &Reply, result: &CaseResult) -> Option
         Bug::MissedTours if reply.census.different == 1 => {
             r#"it prints one tour. Set `prints = "tour"`"#
         }
+        Bug::MissedTours | Bug::WrongCount if matches!(judge.start, Start::Fixed(_)) => {
+            "if tours from every square count, remove `start`; if only closed ones do, set `circuit = true`"
+        }
         Bug::MissedTours | Bug::WrongCount if !judge.circuit => {
             "if only closed tours count, set `circuit = true`; if the handout fixes the start, set `start`"
         }
@@ -102,6 +105,9 @@ fn from_failure(judge: &TourJudge, reply: &Reply, result: &CaseResult) -> Option
         }
         Bug::WrongStart => {
             "it begins on another square. Check `counts_from`, `origin` and the order in `inputs`"
+        }
+        Bug::TooSlow if judge.circuit => {
+            "it runs out of time on a circuit. List only `cases` that it finishes, or use a [group.goal]"
         }
         Bug::TooSlow if judge.goes_straight() => {
             "it runs out of time. If it backtracks, remove `search` and use smaller boards"

@@ -15,7 +15,7 @@ use super::reply::Reply;
 use crate::results::{Bug, Finding, Verdict};
 use view::View;
 
-pub use question::{End, Facing, Question};
+pub use question::{Facing, Question};
 pub use view::Orientation;
 
 /// The bugs that one board can seem to show by chance. Each is named only if it is believed.
@@ -36,7 +36,7 @@ pub fn judge(
     believed: &[Bug],
 ) -> Option<Finding> {
     // Every start has a walk, so "no tour" is only a remark beside one.
-    let says_no = says_no && question.may_end != End::Stuck;
+    let says_no = says_no && !question.is_a_walk;
     let is_true_claim = says_no && question.truth().is_err();
     match reply.board().map(|board| View::new(board, question)) {
         Some(view)

@@ -59,6 +59,12 @@ const CALLS_FROM_A_CORNER: [(usize, u64); 2] = [(5, 100_538), (6, 85_000_000)];
 /// A sentence for each board of one group on which a correct program could lose points to the
 /// clock.
 pub fn warnings(cases: &[Case<Task>], judge: &TourJudge, limits: Limits) -> Vec<String> {
+    if judge.goes_straight() && judge.circuit && !judge.has_one_puzzle() {
+        let case = cases
+            .iter()
+            .find(|case| case.task.required_puzzle().is_some());
+        return Vec::from_iter(case.map(|case| format!("group `{}` may be unfair: a search for a circuit that backtracks can take minutes from some starts, even in Warnsdorff's order. Have the handout say to begin again with other ties, or use a [group.goal].", case.group)));
+    }
     if judge.goes_straight() {
         return Vec::from_iter(dead_ends(cases, judge));
     }

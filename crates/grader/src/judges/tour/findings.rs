@@ -1,6 +1,6 @@
 //! Each kind of tour case, judged in the program's own convention and wording.
 
-use super::answer::{self, End, Question, SLIPS, all};
+use super::answer::{self, Question, SLIPS, all};
 use super::answers::{Answer, Answers};
 use super::habits::Habits;
 use super::puzzle::Puzzle;
@@ -52,11 +52,8 @@ impl Findings<'_> {
             circuit: judge.circuit,
             facing: self.habits.facing(),
             any_start: judge.start == Start::Any,
-            may_end: match judge.prints {
-                Prints::Walk => End::Stuck,
-                _ if judge.follows_the_rule() => End::StuckByTheRule,
-                _ => End::Full,
-            },
+            is_a_walk: judge.prints == Prints::Walk,
+            by_the_rule: judge.follows_the_rule(),
             naming: judge.naming,
         }
     }

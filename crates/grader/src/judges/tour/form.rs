@@ -74,21 +74,22 @@ impl Form {
             _ => None,
         };
         let advice =
-            "a size is {n}, or {rows} and {cols}; a start is {x} and {y}, or {col} and {row}";
+            "a size is {n}, or {rows} and {cols}; a start is {row} and {col}, or {file}{rank}";
         match (unknown, lacking) {
             // Beside a whole size and start, braces are only text to be typed.
-            (Some(blank), _) if given.sides < 2 || !given.start => {
-                Err(format!("{} is no blank: {advice}", blank.as_str()))
-            }
+            (Some(blank), _) if given.sides < 2 || !given.start => Err(format!(
+                "the grader cannot fill in {}: {advice}",
+                blank.as_str()
+            )),
             (_, Some(blank)) => Err(format!("{written:?} has no {blank}: {advice}")),
             _ => Ok(given),
         }
     }
 
-    pub fn has_row_first(&self) -> bool {
+    pub fn has_in_order(&self, first: &str, second: &str) -> bool {
         self.text
-            .find("{x}")
-            .zip(self.text.find("{y}"))
-            .is_some_and(|(x, y)| y < x)
+            .find(first)
+            .zip(self.text.find(second))
+            .is_some_and(|(first, second)| first < second)
     }
 }

@@ -8,6 +8,8 @@ use tourboard::Point;
 pub struct Naming {
     pub counts_from_one: bool,
     pub row_first: bool,
+    /// As in chess: `b3`.
+    pub lettered: bool,
     pub origin: Origin,
 }
 
@@ -26,6 +28,9 @@ impl Naming {
         let [column, row] =
             [square.x, square.y].map(|at| i64::from(at) + i64::from(self.counts_from_one));
         match self {
+            Self { lettered: true, .. } if (1..=26).contains(&column) => {
+                format!("{}{row}", char::from(b'a' + column as u8 - 1))
+            }
             Self {
                 row_first: true, ..
             } => format!("(row {row}, column {column})"),

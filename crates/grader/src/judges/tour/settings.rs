@@ -57,6 +57,7 @@ pub enum Prints {
 pub enum Search {
     #[default]
     Backtracking,
+    #[serde(alias = "Warnsdorff")]
     Warnsdorff,
 }
 
@@ -105,7 +106,8 @@ impl TryFrom<Written> for TourJudge {
             start: written.start(given)?,
             naming: Naming {
                 counts_from_one: written.counts_from_one(&handouts)?,
-                row_first: handouts.has_row_first(),
+                row_first: handouts.has_in_order("{y}", "{x}"),
+                lettered: handouts.text.contains("{file}"),
                 origin: written.origin,
             },
             max_side: written.max_side.unwrap_or(match sides {

@@ -170,7 +170,7 @@ impl Picture<'_> {
                 out,
                 r#"<text x="{}" y="{below}">{}</text>"#,
                 self.centre([x, 0]).0,
-                self.drawing.label(x)
+                self.drawing.column_label(x)
             )?;
         }
         write!(out, "</g>")
@@ -221,6 +221,7 @@ mod tests {
     fn drawing(rows: &[&[i64]], marked: &[Square]) -> Drawing {
         Drawing {
             counts_from_one: false,
+            lettered: false,
             rows: rows
                 .iter()
                 .map(|row| row.iter().copied().map(Some).collect())

@@ -74,7 +74,7 @@ fn copies_and_other_programs_give_way_to_the_files_that_were_asked_for() {
     ]);
     assert_eq!(output(&build, &[]), "42");
     assert!(
-        matches!(&build.doubts[..], [doubt] if !doubt.matters_at(1.0) && doubt.matters_at(0.9))
+        matches!(&build.doubts[..], [doubt] if !doubt.matters_at(1.0, 10.0) && doubt.matters_at(0.9, 10.0))
     );
     assert_mentions(
         &build.notes,

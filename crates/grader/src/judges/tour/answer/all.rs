@@ -61,7 +61,7 @@ pub fn count(reply: &Reply, says_no: bool, question: &Question, truth: u64) -> O
     let right = counted(truth as usize, goal);
     let finding = match *values {
         [] => return None,
-        [_, _, ..] if has_the_truth && counts.are_named => {
+        [.., last] if has_the_truth && last != truth as i64 && counts.are_named => {
             let numbers = list(&Vec::from_iter(values.iter().map(i64::to_string)));
             Finding::new(
                 Verdict::Unreadable,

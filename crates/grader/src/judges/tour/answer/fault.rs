@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use tourboard::{MOVES, Point, Size};
 
 use super::flaw::Flaw;
-use super::question::{End, Question};
+use super::question::Question;
 use super::view::View;
 use super::{blanks, undo, walk, wrap};
 use crate::results::{Bug, Fault, Finding, Verdict};
@@ -19,7 +19,7 @@ pub fn judge_board(view: &View, question: &Question, believed: &[Bug]) -> Findin
             squares if squares == view.size.area() => {
                 Finding::new(Verdict::Tour, format!("a valid {}", question.goal()))
             }
-            squares if question.may_end == End::Stuck => Finding::new(
+            squares if question.is_a_walk => Finding::new(
                 Verdict::Correct,
                 format!("a valid walk, stuck after {}", counted(squares, "square")),
             ),
@@ -48,7 +48,7 @@ pub fn judge_board(view: &View, question: &Question, believed: &[Bug]) -> Findin
 
 /// In the order of [`Fault`]. Each check may take it that those before it found nothing.
 fn first_flaw(view: &View, question: &Question, believed: &[Bug]) -> Option<Flaw> {
-    let may_have_blanks = question.may_end != End::Full && !view.visits.is_empty();
+    let may_have_blanks = (question.is_a_walk || question.by_the_rule) && !view.visits.is_empty();
     truncated(view)
         .or_else(|| wrong_size(view, question, believed))
         .or_else(|| blanks::unvisited(view, question, believed).filter(|_| !may_have_blanks))
@@ -291,11 +291,7 @@ fn wrong_start(view: &View, question: &Question, believed: &[Bug]) -> Option<Fla
     };
     let marked = vec![first, start];
     let (first, start) = (view.name(first), view.name(start));
-    let what = if question.may_end == End::Stuck {
-        "walk"
-    } else {
-        "tour"
-    };
+    let what = if question.is_a_walk { "walk" } else { "tour" };
     Some(Flaw {
         fault: Fault::WrongStart,
         bug,

@@ -13,19 +13,11 @@ pub struct Question {
     pub facing: Facing,
     /// Whether the path may begin on another square than the puzzle's.
     pub any_start: bool,
-    pub may_end: End,
+    /// Whether the path may end whenever the knight has no move.
+    pub is_a_walk: bool,
+    /// Whether it may end there only if Warnsdorff's rule led to it, in a walk or not.
+    pub by_the_rule: bool,
     pub naming: Naming,
-}
-
-/// When a path may end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
-    /// On a full board.
-    Full,
-    /// When the knight has no move.
-    Stuck,
-    /// When it has no move, if Warnsdorff's rule led it there.
-    StuckByTheRule,
 }
 
 /// Where (0, 0) is on a printed board.
@@ -48,7 +40,8 @@ impl Question {
             circuit: false,
             facing: Facing::Any,
             any_start: false,
-            may_end: End::Full,
+            is_a_walk: false,
+            by_the_rule: false,
             naming: Naming::default(),
         }
     }

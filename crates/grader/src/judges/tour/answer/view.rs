@@ -206,6 +206,7 @@ impl View {
             marked: Vec::new(),
             row_zero_on_top: self.orientation.row_zero_on_top,
             counts_from_one: self.naming.counts_from_one,
+            lettered: self.naming.lettered,
         };
         marked.iter().for_each(|&square| drawing.mark(square));
         Some(drawing)

@@ -2,7 +2,7 @@
 
 use super::blanks::way_on;
 use super::flaw::Flaw;
-use super::question::{End, Question};
+use super::question::Question;
 use super::view::View;
 use crate::judges::tour::greed::Rule;
 use crate::judges::tour::reply::Reply;
@@ -12,10 +12,10 @@ use crate::text::counted;
 /// Whether a partial board is what the program answers, whatever it says beside it.
 pub fn is_an_answer(view: &View, question: &Question, reply: &Reply) -> bool {
     let is_a_dead_end = view.visits.len() > 1 && view.is_path() && way_on(view).is_none();
-    match question.may_end {
-        End::Full => false,
-        End::Stuck => is_a_dead_end || (reply.finished() && !view.visits.is_empty()),
-        End::StuckByTheRule => is_a_dead_end,
+    if question.is_a_walk {
+        is_a_dead_end || (reply.finished() && !view.visits.is_empty())
+    } else {
+        is_a_dead_end && question.by_the_rule
     }
 }
 
@@ -38,8 +38,7 @@ pub fn bad_end(view: &View, question: &Question) -> Option<Flaw> {
             marked: vec![last.square, free],
         });
     }
-    let lapse = Rule::first_lapse(&view.visits, view.size)
-        .filter(|_| question.may_end == End::StuckByTheRule)?;
+    let lapse = Rule::first_lapse(&view.visits, view.size).filter(|_| question.by_the_rule)?;
     Some(Flaw {
         fault: Fault::Unvisited,
         bug: Bug::BreaksTheRule,

@@ -60,7 +60,20 @@ impl Dialogue {
         let listed = Self::listed(judge);
         let mut all = detours(&listed, Place::First, &Detour::COMMON);
         let forms = other_forms(judge).into_iter().map(Self::plain);
-        all.extend(forms.filter(|other| !listed.contains(other)));
+        let beside_arguments = starts(judge)
+            .into_iter()
+            .chain(SIZES.map(|size| in_order(size, judge)))
+            .map(|form| Self {
+                form,
+                ..listed[0].clone()
+            });
+        let beside_arguments = beside_arguments
+            .filter(|other| !other.arguments.is_empty() && other.has_the_blanks_of(&listed[0]));
+        all.extend(
+            beside_arguments
+                .chain(forms)
+                .filter(|other| !listed.contains(other)),
+        );
         for place in [Place::Last, Place::BeforeTheStart] {
             all.extend(detours(&listed, place, &Detour::COMMON[1..]));
         }
@@ -68,15 +81,27 @@ impl Dialogue {
         all
     }
 
-    /// Those for a program that reads nothing.
+    /// Those for a program that reads nothing until it has its arguments.
     pub fn with_arguments(judge: &TourJudge) -> Vec<Self> {
         let lines = one_line_forms(judge).into_iter();
-        lines
-            .map(|arguments| Self {
-                arguments,
-                ..Self::plain("")
-            })
-            .collect()
+        let mut all = Vec::from_iter(lines.map(|arguments| Self {
+            arguments,
+            ..Self::plain("")
+        }));
+        if judge.sides == Sides::One && judge.start == Start::Given {
+            let forms = starts(judge).into_iter().take(3);
+            all.extend(forms.map(|form| Self {
+                arguments: "{rows}".into(),
+                ..Self::plain(form)
+            }));
+        }
+        all
+    }
+
+    fn has_the_blanks_of(&self, other: &Self) -> bool {
+        ["{rows}", "{cols}", "{y}"]
+            .iter()
+            .all(|blank| self.form.contains(blank) == other.form.contains(blank))
     }
 
     pub fn input(&self, typed: Typed) -> Input {
@@ -152,6 +177,7 @@ impl Dialogue {
                 text.clone()
             }
         });
+        let form = form.replace("{file}{y}", "{file}{rank}");
         match arguments.is_empty() {
             true => format!("`inputs = [{form:?}]`, with no `arguments`"),
             false if form.is_empty() => format!("`arguments = {arguments:?}`, with no `inputs`"),
@@ -174,7 +200,14 @@ impl Dialogue {
         if self.arguments != handouts.arguments && self.arguments.is_empty() {
             Some("reads input, and takes no arguments".into())
         } else if self.arguments != handouts.arguments {
-            Some("takes arguments, and reads no input".into())
+            Some(
+                if self.form.is_empty() {
+                    "takes arguments, and reads no input"
+                } else {
+                    "takes its size as an argument"
+                }
+                .into(),
+            )
         } else if self.has_one_side() && !handouts.has_one_side() {
             Some("asks for one side only".into())
         } else {
@@ -214,21 +247,34 @@ fn detours(listed: &[Dialogue], place: Place, detours: &[Detour]) -> Vec<Dialogu
     all
 }
 
-/// The ways of typing the start, with its halves in the handout's order.
+/// The ways of typing the start. A chess name has an order of its own.
 fn starts(judge: &TourJudge) -> Vec<String> {
+    let count = if judge.naming.row_first {
+        4
+    } else {
+        STARTS.len()
+    };
     match judge.start {
-        Start::Given if judge.naming.row_first => STARTS[..4]
+        Start::Given => STARTS[..count]
             .iter()
-            .map(|start| {
-                start
-                    .replace("{x}", "{_}")
-                    .replace("{y}", "{x}")
-                    .replace("{_}", "{y}")
-            })
+            .map(|start| in_order(start, judge))
             .collect(),
-        Start::Given => STARTS.map(String::from).into(),
         _ => vec![String::new()],
     }
+}
+
+/// With the sides, and the halves of the start, in the handout's order.
+fn in_order(form: &str, judge: &TourJudge) -> String {
+    let (handouts, mut form) = (judge.inputs[0].after(&judge.arguments), form.to_owned());
+    for [first, second] in [["{rows}", "{cols}"], ["{x}", "{y}"]] {
+        if handouts.has_in_order(second, first) && form.contains(second) {
+            form = form
+                .replace(first, "{}")
+                .replace(second, first)
+                .replace("{}", second);
+        }
+    }
+    form
 }
 
 /// The whole size and the start, and then the same with one side.
@@ -241,7 +287,11 @@ fn one_line_forms(judge: &TourJudge) -> Vec<String> {
     let start = starts(judge).get(1).cloned().unwrap_or_default();
     sizes
         .iter()
-        .map(|size| format!("{size} {start}").trim().to_owned())
+        .map(|size| {
+            format!("{} {start}", in_order(size, judge))
+                .trim()
+                .to_owned()
+        })
         .collect()
 }
 
@@ -252,8 +302,9 @@ fn other_forms(judge: &TourJudge) -> Vec<String> {
         Sides::One => (&["{rows}"], &SIZES[..1]),
         Sides::Fixed(_) => (&[""], &[]),
     };
+    let sizes = Vec::from_iter(sizes.iter().map(|size| in_order(size, judge)));
     let mut forms = one_line[..1].to_vec();
-    for size in sizes {
+    for size in &sizes {
         forms.extend(starts.iter().map(|start| format!("{size}\n{start}")));
     }
     for size in sizes.iter().take(2) {

@@ -156,7 +156,10 @@ impl<'p> Prober<'_, 'p> {
         let mut asked = self.ask(input.clone(), size, limits)?;
         if self.reads_to_end.is_none() && waits_in_silence(&asked) {
             // A program that only wants another number does not take three times as many again.
-            let longer = Input::typed([&input.lines[..]; 4].concat());
+            let longer = Input {
+                lines: [&input.lines[..]; 4].concat(),
+                ..input.clone()
+            };
             let brief = self.plan.brief_limits(self.program.conditions());
             self.reads_to_end = Some(waits_in_silence(&self.ask(longer, size, brief)?));
             asked = self.ask(input, size, limits)?;
