@@ -4,6 +4,7 @@
 //! among the output's numbers, and each stride is tried. Records belong together when the same
 //! words stand between them, or when they are a knight's move apart.
 
+use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
 
 use tourboard::{Point, Size};
@@ -69,10 +70,43 @@ fn find_at_stride(records: Records, offset: usize, found: &mut Candidates) {
         let is_as_long_as_a_tour = steps >= 3 && steps.abs_diff(found.size.area()) <= 1;
         if (legal >= 3 && legal * 3 >= steps * 2) || is_as_long_as_a_tour {
             let places = Vec::from_iter((first..=at).step_by(stride));
-            let area = found.size.area();
-            let are_several = found.keeps_all() && places.len().is_multiple_of(area);
-            for one in places.chunks(if are_several { area } else { usize::MAX }) {
-                offer(records, one.to_vec(), found);
+            if found.keeps_all() {
+                for one in each_tour(records, &places, found.size.area()) {
+                    offer(records, one.to_vec(), found);
+                }
+            } else {
+                offer(records, places, found);
+            }
+
+            /// Parts lists that follow each other. A heading such as "From a1:" may have run into the first, and
+            /// a circuit may end with its start again, so the sound ones are found first.
+            fn each_tour<'p>(
+                records: Records,
+                places: &'p [usize],
+                area: usize,
+            ) -> Vec<&'p [usize]> {
+                let squares = Vec::from_iter(places.iter().map(|&at| records.square(at)));
+                let (mut lists, mut done, mut at) = (Vec::new(), 0, 0);
+                while at < places.len() {
+                    if !squares.get(at..at + area).is_some_and(is_a_path) {
+                        at += 1;
+                        continue;
+                    }
+                    lists.extend(places[done..at].rchunks_exact(area).rev());
+                    lists.push(&places[at..at + area]);
+                    at += area;
+                    done = at;
+                }
+                lists.extend(places[done..].chunks_exact(area));
+                lists
+            }
+
+            fn is_a_path(squares: &[Point]) -> bool {
+                let mut seen = HashSet::new();
+                squares
+                    .windows(2)
+                    .all(|pair| is_knights_move(pair[0], pair[1]))
+                    && squares.iter().all(|square| seen.insert(square))
             }
         }
         at += stride;

@@ -76,8 +76,8 @@ fn each_example_is_copied_by_name_and_its_model_answer_passes() {
 }
 
 #[test]
-#[ignore = "slow: builds some fifty programs"]
-fn right_and_wrong_programs_are_told_apart_under_ten_handouts() {
+#[ignore = "slow: builds dozens of programs"]
+fn right_and_wrong_programs_are_told_apart_under_each_handout() {
     if !["gcc", "g++", "javac", "python3"].into_iter().all(have) {
         return;
     }

@@ -168,7 +168,10 @@ fn every_tour_is_read_in_any_layout() {
     for layout in layouts {
         assert_right(&mark(&example("all-tours"), |numbers| {
             let (size, tours) = every_tour(numbers);
-            tours.iter().map(|tour| layout(size, tour)).collect()
+            let heading = format!("From ({}, {}):\n", numbers[1], numbers[2]);
+            tours
+                .iter()
+                .fold(heading, |text, tour| text + &layout(size, tour))
         }));
     }
 }

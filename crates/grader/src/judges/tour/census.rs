@@ -11,7 +11,9 @@ pub struct Census {
     /// The first of each kind that could be judged differently: sound or not, closed or not, and
     /// from each start.
     pub specimens: Vec<Board>,
+    /// Of those that are sound.
     pub different: usize,
+    pub unsound: usize,
     /// The first that is printed again.
     pub repeated: Option<Board>,
 }
@@ -30,7 +32,9 @@ impl Census {
             )) {
                 census.specimens.push(board.clone());
             }
-            if !paths.insert(path) {
+            if !board.is_sound() {
+                census.unsound += 1;
+            } else if !paths.insert(path) {
                 census.repeated.get_or_insert(board);
             }
         }

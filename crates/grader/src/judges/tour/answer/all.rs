@@ -22,7 +22,16 @@ pub fn every_tour(
         .iter()
         .map(|board| fault::judge_board(&View::new(board, question), question, believed));
     if let Some(wrong) = findings.find(|finding| !finding.verdict.is_right()) {
-        return Some(wrong);
+        // One odd board beside all the tours may be a heading or an example that was misread.
+        let may_be_misread = census.unsound == 1 && truth > 1 && census.different as u64 == truth;
+        return Some(if may_be_misread {
+            Finding {
+                verdict: Verdict::Unreadable,
+                ..wrong
+            }
+        } else {
+            wrong
+        });
     }
     let goal = question.goal();
     if let Some(board) = &census.repeated {
