@@ -1,16 +1,23 @@
 //! Grading a whole class: its inputs, the cache, the output folder, and publishing. Nothing here
 //! prints, so anything may call `grade`.
 
+mod basis;
 mod cache;
 mod event;
+mod export;
 mod grade;
 mod guards;
 mod inputs;
+mod journal;
 mod out_folder;
 mod publish;
 mod seen;
 
-pub use event::{Event, Freshness};
+pub use basis::{Basis, Examined};
+pub use event::{Event, Freshness, Listener};
+pub use export::results_to_export;
 pub use grade::{Outcome, Request, grade};
 pub use guards::is_written_by_grade;
-pub use inputs::{adjustments_flag, ensure_applied, recorded_inputs};
+pub use inputs::{adjustments_flag, recorded_inputs};
+pub use journal::Journal;
+pub use publish::up_to_date;

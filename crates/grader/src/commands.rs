@@ -18,6 +18,7 @@ use output::{Status, print, tell};
 mod output;
 mod paths;
 mod progress;
+mod review;
 mod similarity;
 mod verify;
 mod waiting;
@@ -30,6 +31,7 @@ Examples for students:
 
 Examples for instructors:
   grader grade knights-tour submissions.zip
+  grader review graded/knights-tour
   grader export graded/knights-tour --to canvas --gradebook course.csv -o import.csv";
 
 /// Builds, runs and grades Knight's Tour coursework
@@ -52,6 +54,8 @@ enum Command {
     Verify(verify::Args),
     /// Grade a class from a folder or a course site's download
     Grade(grade::Args),
+    /// Finish the marking of a graded class in a browser
+    Review(review::Args),
     /// Write a gradebook that a course site can import
     Export(export::Args),
     /// Rank pairs of submissions that are worth a look
@@ -81,6 +85,7 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::Check(args) => check::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Grade(args) => grade::run(args),
+        Command::Review(args) => review::run(args),
         Command::Export(args) => export::run(args),
         Command::Similarity(args) => similarity::run(args),
         Command::Assignment(command) => assignment::run(command),

@@ -38,4 +38,6 @@ pub mod similarity;
 
 pub mod class;
 
+pub mod review;
+
 pub mod commands;

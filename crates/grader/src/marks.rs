@@ -3,8 +3,11 @@
 mod adjustment;
 mod adjustments;
 mod columns;
+mod decision;
 mod groups;
 mod lateness;
+mod ledger;
+mod marking;
 mod register;
 mod repair;
 mod requirements;
@@ -13,15 +16,19 @@ mod sum;
 pub mod template;
 
 use crate::assignment::{Assignment, Policy};
-use crate::results::{Doubt, Examination, Graded, GroupScore};
+use crate::results::{Doubt, Examination, Graded, GroupScore, RubricMark};
 use crate::submission::Submission;
-use crate::text::points;
+use crate::text::{list, points};
 use groups::share_earned;
 use sum::{Sum, round};
 
 pub use adjustment::Adjustment;
 pub use adjustments::{Adjustments, Versions};
+pub use decision::{Comment, Decision, Edited, EditedFile, Item, Marked};
 pub use groups::{cap_penalties, earned_by_cases};
+pub use ledger::{Act, Change, Entry, Ledger, WHOLE_CLASS};
+pub use marking::Marking;
+pub use sheet::{days, extension, number};
 
 /// The marks for the work alone, as a student sees them at home.
 pub fn score(assignment: &Assignment, submission: &Submission, examination: Examination) -> Graded {
@@ -81,6 +88,9 @@ fn grade(
         let reason = format!("A marker gave the work {}", points(mark.value));
         sum.step(reason, mark.value - sum.total);
         examination.doubts.retain(Doubt::is_about_lateness);
+    } else if let Some(edited) = &adjustment.edited {
+        take_edited(edited, &groups, &mut sum);
+        examination.doubts.retain(Doubt::is_about_lateness);
     } else if groups
         .iter()
         .any(|group| !group.manual && adjustment.marks.contains_key(&group.name))
@@ -89,8 +99,10 @@ fn grade(
     } else if was_graded {
         repair::credit(assignment, &examination, &groups, &mut sum);
     }
-    let was_graded = was_graded || adjustment.before_lateness.is_some();
+    let was_graded =
+        was_graded || adjustment.before_lateness.is_some() || adjustment.edited.is_some();
     if was_graded {
+        add_items(adjustment, &mut sum);
         if let Some(policy) = policy {
             let doubt = lateness::charge(policy, submission, adjustment, &mut sum);
             examination.doubts.extend(doubt);
@@ -112,6 +124,8 @@ fn grade(
         groups,
         steps: sum.steps,
         comments: adjustment.comments.clone(),
+        rubric: rubric(assignment, adjustment),
+        line_comments: adjustment.line_comments.clone(),
         files: submission.paths(),
         ignored: submission.ignored.clone(),
         examination,
@@ -137,6 +151,49 @@ fn add_extra(adjustment: &Adjustment, sum: &mut Sum) {
         sum.step(format!("{how} by a marker"), extra.value);
         sum.not_below_zero();
     }
+}
+
+/// Those of a manual group are in its own mark, unless a mark for the whole work has replaced that.
+fn add_items(adjustment: &Adjustment, sum: &mut Sum) {
+    let change = match adjustment.before_lateness {
+        Some(_) => adjustment.items.iter().map(|item| item.points).sum(),
+        None => adjustment.points_of_items(None),
+    };
+    if change != 0.0 {
+        sum.step("From the rubric", change);
+        sum.not_below_zero();
+    }
+}
+
+fn rubric(assignment: &Assignment, adjustment: &Adjustment) -> Vec<RubricMark> {
+    let marks = adjustment.items.iter().map(|item| {
+        let group = assignment
+            .groups
+            .iter()
+            .find(|group| Some(&group.name) == item.group.as_ref());
+        RubricMark {
+            title: item.title.clone(),
+            points: item.points,
+            group: group.map(|group| group.title.clone()),
+        }
+    });
+    marks.collect()
+}
+
+fn take_edited(edited: &Edited, groups: &[GroupScore], sum: &mut Sum) {
+    let automatic = groups.iter().filter(|group| !group.manual);
+    let own: f64 = automatic.filter_map(|group| group.score).sum();
+    let files = list(&Vec::from_iter(
+        edited.files.iter().map(|file| file.path.clone()),
+    ));
+    sum.step(
+        format!(
+            "With a marker's edit to {files}, it earns {}",
+            points(edited.score)
+        ),
+        edited.score - own,
+    );
+    sum.step("For needing that edit", -edited.penalty.min(edited.score));
 }
 
 /// A person's mark for a group that has cases is a step, so that the student still sees what the
@@ -183,4 +240,9 @@ fn settle_review(
     for place in adjustment.outdated.iter().cloned() {
         doubts.push(Doubt::FilesChanged { place });
     }
+    doubts.extend(adjustment.reopened.iter().cloned());
+    let has_a_score = was_graded || is_final;
+    doubts.retain(|doubt| {
+        !(has_a_score && doubt.can_be_settled() && adjustment.settled.contains(&doubt.kind()))
+    });
 }

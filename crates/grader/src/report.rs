@@ -9,8 +9,9 @@ mod html;
 mod student_text;
 
 pub use class_table::class_table;
+pub use class_table::main_problem;
 pub use drawing::draw;
 pub use feedback::{Feedback, Problem};
 pub use grades::grades_csv;
-pub use html::Pages;
+pub use html::{Pages, STAFF_STYLE, inline};
 pub use student_text::{Detail, case_text, finding_text, repair_text, student_text};

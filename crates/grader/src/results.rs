@@ -18,7 +18,7 @@ mod verdict;
 pub use doubt::{Doubt, sentences};
 pub use examination::{CaseResult, Examination};
 pub use finding::{Drawing, Exchange, Finding};
-pub use graded::{FORMAT, Graded, GroupScore, Results, ScoreStep};
+pub use graded::{FORMAT, Graded, GroupScore, LineComment, Results, RubricMark, ScoreStep};
 pub use method_role::MethodRole;
 pub use open::{OpenError, Outline, RESULTS_NAME};
 pub use people::{HandedIn, Ignored, Site, Student};

@@ -14,5 +14,5 @@ mod tokens;
 
 pub use compare::{Comparison, Pair, compare};
 pub use document::Work;
-pub use page::{PAGE_NAME, page};
+pub use page::{PAGE_NAME, page, page_before_comparing, side_by_side};
 pub use rank::LOWEST_SCORE;

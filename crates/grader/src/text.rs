@@ -15,4 +15,6 @@ pub use files::{
 pub(crate) use pattern::pattern;
 pub use printable::{excerpt, one_line, printable, shell_word, spreadsheet_cell, spreadsheet_file};
 pub use temporary::{TempFolder, remove_temp_folders_and};
-pub use words::{closest, counted, is_one_word, joined, list, points, squash, words_of_name, wrap};
+pub use words::{
+    closest, counted, is_one_word, joined, list, points, signed, squash, words_of_name, wrap,
+};

@@ -67,9 +67,9 @@ pub fn read_all(output: &[u8], size: Size) -> Vec<Board> {
     found.take_all()
 }
 
-/// Reads the output of a program that was asked how many tours there are.
-pub fn read_counts(output: &[u8], size: Size) -> Counts {
-    counts::find(&screen::seen(output, readable(size)))
+/// Reads the output of a program that was asked how many tours there are, or how many circuits.
+pub fn read_counts(output: &[u8], size: Size, of_circuits: bool) -> Counts {
+    counts::find(&screen::seen(output, readable(size)), of_circuits)
 }
 
 fn search(found: &mut Candidates) {

@@ -7,6 +7,7 @@ mod accuracy;
 mod bare;
 mod generate;
 mod reading;
+mod review;
 mod slips;
 
 use std::path::{Path, PathBuf};
@@ -127,6 +128,7 @@ fn case(assignment: &Assignment, folder: &Path) {
 /// The submissions are in C, which compiles quickly, so that the grader's own share would show.
 fn scale(_: &Assignment, folder: &Path) {
     println!("\nC submissions, cold");
+    let mut pages = Vec::new();
     let mut baseline = None;
     for count in [100, 1000] {
         let folder = folder.join(count.to_string());
@@ -139,6 +141,19 @@ fn scale(_: &Assignment, folder: &Path) {
             "  {count:5}  {:4} ms each  {ratio:.2} times the first  grader's memory {memory}",
             each.as_millis()
         );
+        pages.push((count, review::times(&folder.join("out"))));
+    }
+    println!("\nThe marking page on those, in ms: median, longest, and median against the first");
+    for (count, times) in &pages {
+        for ((what, [median, longest]), [first, _]) in
+            ["open", "save", "queue"].iter().zip(times).zip(pages[0].1)
+        {
+            let [median_ms, longest_ms] = [median, longest].map(|time| time.as_secs_f64() * 1000.0);
+            println!(
+                "  {count:5}  {what:6}{median_ms:6.1}{longest_ms:7.1}{:6.1} times",
+                median.div_duration_f64(first)
+            );
+        }
     }
 }
 

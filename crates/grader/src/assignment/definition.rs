@@ -120,6 +120,7 @@ impl Assignment {
             seed: 0,
             contained,
             shows_edits: false,
+            marks_digest: None,
             origin: Site::Folder,
             hints: self.hints.clone(),
             submissions: Vec::new(),

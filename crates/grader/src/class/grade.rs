@@ -6,17 +6,19 @@ use std::thread;
 
 use rayon::prelude::*;
 
+use super::basis::{Basis, Examined, Record};
 use super::cache::{Cache, Entry};
 use super::event::{Event, Freshness, Listener};
 use super::guards::ensure_class_is_kept;
-use super::inputs::{Digests, Inputs};
+use super::inputs::{Digests, Inputs, is_filled_in};
+use super::journal::Journal;
 use super::out_folder::OutFolder;
-use super::publish::{publish, write_template};
+use super::publish::publish;
 use super::seen::Seen;
 use crate::assignment::Assignment;
 use crate::course::{self, Class, Roster};
 use crate::examine::{Examiner, Keep};
-use crate::marks::{Adjustments, score_in_class, template};
+use crate::marks::{Adjustments, template};
 use crate::repair;
 use crate::results::{Examination, Results};
 use crate::sandbox::Sandbox;
@@ -68,19 +70,17 @@ pub fn grade(request: &Request<'_>, progress: Listener) -> anyhow::Result<Outcom
     };
     ensure_class_is_kept(&out, &read.class, request.replace, progress)?;
     read.inputs.remember(&out)?;
-    let results = mark(request, &read, &out, progress)?;
-
-    let submissions = &read.class.submissions;
-    let template_is_filled_in = !write_template(&out, request.assignment, &results, submissions)?;
-    publish(&out, &results, submissions)?;
+    let basis = examine(request, &read, &out, progress)?;
+    let results = publish(&out, &basis, progress)?;
+    let template = request.out.join(template::NAME);
     let adjustments = read.inputs.adjustments.clone();
     read.inputs
         .remember_as_applied(read.digests, read.seen, read.adjustments.versions, &out)?;
     Ok(Outcome {
         results,
         adjustments,
-        template: request.out.join(template::NAME),
-        template_is_filled_in,
+        template_is_filled_in: is_filled_in(&template),
+        template,
     })
 }
 
@@ -97,6 +97,8 @@ struct Read {
 
 fn read(request: &Request<'_>, progress: Listener) -> anyhow::Result<Read> {
     let assignment = request.assignment;
+    // A damaged file of marks is reported before anything is run.
+    Journal::open(request.out)?;
     let given = Inputs::new(request.roster.clone(), request.adjustments.clone());
     let inputs = given.or_as_before(request.out, progress)?;
     let mut own_files: Vec<PathBuf> = inputs
@@ -130,12 +132,12 @@ fn read(request: &Request<'_>, progress: Listener) -> anyhow::Result<Read> {
     })
 }
 
-fn mark(
+fn examine(
     request: &Request<'_>,
     read: &Read,
     out: &OutFolder,
     progress: Listener,
-) -> anyhow::Result<Results> {
+) -> anyhow::Result<Basis> {
     let (assignment, class) = (request.assignment, &read.class);
     let private = [&read.own_files[..], &[request.submissions.into()]].concat();
     let sandbox = request.sandbox.clone().keeping_private(private);
@@ -144,7 +146,7 @@ fn mark(
     let examiner = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts);
     let examinations = examine_all(&examiner, class, out, request.jobs, progress)?;
 
-    let mut results = Results {
+    let results = Results {
         seed,
         shows_edits: assignment.may_show_edits(),
         origin: class.origin,
@@ -152,22 +154,19 @@ fn mark(
         ignored: class.ignored.clone(),
         ..assignment.blank_results(request.check_as.clone(), sandbox.is_contained())
     };
-    for (at, examination) in examinations.into_iter().enumerate() {
-        let adjustment = &read.adjustments.each[at];
-        let graded = score_in_class(assignment, &class.submissions[at], examination, adjustment);
-        for place in adjustment
-            .marks_without_a_score()
-            .filter(|_| graded.score.is_none())
-        {
-            progress(Event::Warning(format!(
-                "{place}: {} could not be graded, so a group's mark gives it no score. Give \
-                 before_lateness or override",
-                graded.id
-            )));
-        }
-        results.submissions.push(graded);
-    }
-    Ok(results)
+    let works = examinations
+        .into_par_iter()
+        .enumerate()
+        .map(|(at, examination)| {
+            Examined::keep(
+                out,
+                &class.submissions[at],
+                examination,
+                &read.adjustments.each[at],
+            )
+        });
+    let works = works.collect::<anyhow::Result<_>>()?;
+    Basis::keep(out, assignment, Record { results, works })
 }
 
 /// The examinations come in the order of the submissions.

@@ -1,5 +1,6 @@
 //! What a run must not destroy: its own inputs, marks typed into its outputs, and earlier results.
 
+use super::journal::MARKS;
 use crate::course::matching::Directory;
 use std::collections::HashSet;
 use std::fs;
@@ -25,6 +26,7 @@ pub fn is_written_by_grade(out: &Path, path: &Path) -> bool {
         .any(|name| is_same_path(&out.join(name), path))
         || SUBFOLDERS
             .iter()
+            .chain(&["marking", MARKS])
             .any(|name| is_same_path(&out.join(name), folder))
 }
 

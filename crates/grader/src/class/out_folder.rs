@@ -15,6 +15,8 @@ pub const GRADES_DIGEST: &str = "cache/grades-digest";
 pub const INDEX: &str = "index.html";
 pub const INPUTS: &str = "inputs.json";
 
+pub const SOURCES: &str = "marking/sources";
+
 #[derive(Debug, thiserror::Error)]
 pub enum OutFolderError {
     #[error("cannot write to {}: {cause}. Free some space, or choose another --out", path.display())]
@@ -112,7 +114,7 @@ impl OutFolder {
     }
 
     fn remove_drafts(&self) {
-        for folder in SUBFOLDERS.into_iter().chain(["."]) {
+        for folder in SUBFOLDERS.into_iter().chain([".", "marking"]) {
             self.remove_files(folder, |name| name.starts_with(DRAFT_PREFIX));
         }
     }
@@ -132,7 +134,7 @@ impl OutFolder {
 }
 
 /// The folders that hold a file for each submission, named by its id.
-pub const SUBFOLDERS: [&str; 2] = ["cache", "feedback"];
+pub const SUBFOLDERS: [&str; 3] = ["cache", "feedback", SOURCES];
 
 fn take_lock(folder: &Path, waiting: impl FnOnce()) -> io::Result<File> {
     fs::create_dir_all(folder)?;

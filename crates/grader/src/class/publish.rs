@@ -2,17 +2,21 @@
 
 use std::collections::HashSet;
 use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::Context;
 use rayon::prelude::*;
 
-use crate::assignment::Assignment;
 use crate::report::{Detail, Feedback, Pages, grades_csv, student_text};
 use crate::results::{Graded, RESULTS_NAME, Results};
-use crate::submission::Submission;
+use crate::similarity;
 use crate::text::{printable, replace_with};
 
+use super::basis::Basis;
+use super::event::{Event, Listener};
+use super::guards::ensure_grades_untouched;
 use super::inputs::is_filled_in;
+use super::journal::Journal;
 use super::out_folder::{GRADES, GRADES_DIGEST, INDEX, OutFolder};
 use super::seen::digest;
 use crate::marks::template;
@@ -20,21 +24,45 @@ use crate::marks::template;
 /// How many submissions' sources are in memory at a time.
 const BATCH: usize = 32;
 
+/// The results in `out`, written afresh if the marking page has marks that they lack.
+pub fn up_to_date(out: &Path, progress: Listener) -> anyhow::Result<Results> {
+    let results = Results::open(out)?;
+    if results.marks_digest == Journal::open(out)?.ledger.digest() {
+        return Ok(results);
+    }
+    let folder = OutFolder::lock(out, &results.assignment, || {
+        progress(Event::Waiting { out })
+    })?;
+    ensure_grades_untouched(out)?;
+    publish(&folder, &Basis::open(out)?, progress)
+}
+
 /// Each file is replaced whole. `results.json` goes last, so if it is new then all the rest are.
-/// `submissions` are in the order of the results.
-pub fn publish(
-    out: &OutFolder,
-    results: &Results,
-    submissions: &[Submission],
-) -> anyhow::Result<()> {
+pub fn publish(out: &OutFolder, basis: &Basis, progress: Listener) -> anyhow::Result<Results> {
+    let ledger = Journal::open(out.path())?.ledger;
+    let results = basis.results(&ledger);
+    for warning in basis.warnings(&ledger, &results) {
+        progress(Event::Warning(warning));
+    }
+    write_template(out, basis, &results)?;
+    write_all(out, basis, &results)?;
+    Ok(results)
+}
+
+fn write_all(out: &OutFolder, basis: &Basis, results: &Results) -> anyhow::Result<()> {
     let pages = Pages::new()?;
+    // The class page links to it.
+    if !out.path().join(similarity::PAGE_NAME).exists() {
+        out.write(
+            similarity::PAGE_NAME,
+            similarity::page_before_comparing(&results.title)?.as_bytes(),
+        )?;
+    }
     results
         .submissions
         .par_iter()
         .try_for_each(|graded| write_feedback(out, &pages, results, graded))?;
-    stream(out, INDEX, |file| {
-        write_index(file, &pages, results, submissions)
-    })?;
+    stream(out, INDEX, |file| write_index(file, &pages, results, basis))?;
     let grades = grades_csv(results)?;
     out.write(GRADES_DIGEST, digest(&grades).as_bytes())?;
     out.write(GRADES, &grades)?;
@@ -42,30 +70,25 @@ pub fn publish(
         Ok(serde_json::to_writer(file, results)?)
     })?;
 
-    let current: HashSet<&str> = submissions
+    let current: HashSet<&str> = results
+        .submissions
         .iter()
-        .map(|submission| submission.id.as_str())
+        .map(|graded| graded.id.as_str())
         .collect();
     out.forget_all_but(|id| current.contains(id));
     Ok(())
 }
 
-/// Writes the template unless someone has typed in it, perhaps during this run. Says whether it
-/// did.
-pub fn write_template(
-    out: &OutFolder,
-    assignment: &Assignment,
-    results: &Results,
-    submissions: &[Submission],
-) -> anyhow::Result<bool> {
-    if is_filled_in(&out.path().join(template::NAME)) {
-        return Ok(false);
+/// Unless someone has typed in it, perhaps during this run.
+fn write_template(out: &OutFolder, basis: &Basis, results: &Results) -> anyhow::Result<()> {
+    if !is_filled_in(&out.path().join(template::NAME)) {
+        let versions = Vec::from_iter(basis.record.works.iter().map(|work| work.version.clone()));
+        out.write(
+            template::NAME,
+            &template::write(&basis.assignment, &results.submissions, &versions)?,
+        )?;
     }
-    out.write(
-        template::NAME,
-        &template::write(assignment, &results.submissions, submissions)?,
-    )?;
-    Ok(true)
+    Ok(())
 }
 
 fn write_feedback(
@@ -88,22 +111,19 @@ fn write_index(
     file: &mut dyn Write,
     pages: &Pages,
     results: &Results,
-    submissions: &[Submission],
+    basis: &Basis,
 ) -> io::Result<()> {
     file.write_all(pages.index(results).map_err(io::Error::other)?.as_bytes())?;
-    for first in (0..submissions.len()).step_by(BATCH) {
-        let batch = first..submissions.len().min(first + BATCH);
-        let panels = batch.into_par_iter().map(|place| {
-            // Files that cannot be read have been reported already, as the reason why there is no
-            // score.
-            pages.panel(
-                results,
-                place,
-                &submissions[place].files().unwrap_or_default(),
-            )
+    let count = results.submissions.len();
+    for first in (0..count).step_by(BATCH) {
+        let batch = (first..count.min(first + BATCH)).into_par_iter();
+        let panels = batch.map(|place| {
+            pages
+                .panel(results, place, &basis.files(place)?)
+                .map_err(io::Error::other)
         });
         for text in panels.collect::<Vec<_>>() {
-            file.write_all(text.map_err(io::Error::other)?.as_bytes())?;
+            file.write_all(text?.as_bytes())?;
         }
     }
     Ok(())

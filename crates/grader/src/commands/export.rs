@@ -7,11 +7,11 @@ use anyhow::{Context, anyhow, ensure};
 
 use super::output::{Status, forgive_closed_pipe, print, tell, warn};
 use super::progress::Progress;
-use crate::class::{ensure_applied, is_written_by_grade, recorded_inputs};
+use crate::class::{is_written_by_grade, recorded_inputs, results_to_export};
 use crate::course::export::{self, Export, Request};
 use crate::course::{sites, table};
 use crate::marks::template;
-use crate::results::{Results, Site};
+use crate::results::Site;
 use crate::submission::InputError;
 use crate::text::{decode, is_same_path, printable, write_atomically};
 
@@ -44,14 +44,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let results = Results::open(&args.dir)?;
     let folder = if args.dir.is_dir() {
         &args.dir
     } else {
         args.dir.parent().unwrap_or(&args.dir)
     };
     check_outputs(&args, folder)?;
-    ensure_applied(folder, &|event| Progress::default().show(event))?;
+    let results = results_to_export(&args.dir, folder, &|event| Progress::default().show(event))?;
     let own = args.gradebook.as_deref().map(table::read).transpose()?;
     let request = Request {
         site: sites::of(args.to).with_context(|| format!("{} imports no gradebook", args.to))?,

@@ -1,7 +1,7 @@
 //! `grader grade`: a whole class, from a folder or an archive to results and feedback.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 
@@ -13,7 +13,7 @@ use crate::class;
 use crate::report::class_table;
 use crate::results::{HandedIn, Results};
 use crate::sandbox::Sandbox;
-use crate::text::counted;
+use crate::text::{counted, shell_word};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -77,13 +77,13 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     print(&format!(
         "\nThe results are in {}\n{}",
         out.display(),
-        next_step(&outcome)
+        next_step(&outcome, &out)
     ))?;
     report_unknown_times(&assignment, &outcome.results);
     Ok(report_grader_errors(&outcome.results))
 }
 
-fn next_step(outcome: &class::Outcome) -> String {
+fn next_step(outcome: &class::Outcome, out: &Path) -> String {
     let template = outcome.template.display();
     if outcome.template_is_filled_in {
         return format!("{template} has been filled in, so it was left as it is.\n");
@@ -103,9 +103,11 @@ fn next_step(outcome: &class::Outcome) -> String {
         .map(|path| class::adjustments_flag(path) + " ")
         .collect();
     format!(
-        "To review {}, copy {template} to a new file in another folder, fill it in, \
+        "To review {} in the browser: grader review {}\n\
+         Or copy {template} to a new file in another folder, fill it in, \
          and grade again with {in_use}--adjustments NEW_FILE\n",
-        counted(waiting, "submission")
+        counted(waiting, "submission"),
+        shell_word(&out.to_string_lossy())
     )
 }
 

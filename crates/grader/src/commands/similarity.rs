@@ -1,7 +1,9 @@
 //! `grader similarity`: pairs of submissions that are worth a look.
 
 use super::model_answers;
+use crate::results::{Outline, Student};
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -72,14 +74,25 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         }
     }
     let path = out.join(PAGE_NAME);
-    write_atomically(&path, page(&assignment.title, &comparison)?.as_bytes()).with_context(
-        || {
-            format!(
-                "cannot write {}. Free some space, or choose another --out",
-                path.display()
-            )
-        },
-    )?;
+    let graded = Outline::open(&out).ok();
+    // The results have the roster's names, which a download may lack.
+    let own = class
+        .submissions
+        .iter()
+        .map(|each| (each.id.as_str(), &each.students[..]));
+    let students: HashMap<_, _> = own
+        .chain(graded.iter().flat_map(Outline::authors))
+        .collect();
+    let name = |id: &str| {
+        Student::names(students.get(id).copied().unwrap_or_default()).unwrap_or(id.into())
+    };
+    let text = page(&assignment.title, &comparison, &name, graded.is_some())?;
+    write_atomically(&path, text.as_bytes()).with_context(|| {
+        format!(
+            "cannot write {}. Free some space, or choose another --out",
+            path.display()
+        )
+    })?;
 
     if args.json {
         let json = serde_json::json!({

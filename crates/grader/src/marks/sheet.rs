@@ -209,7 +209,8 @@ fn give<T: PartialEq>(slot: &mut Option<Given<T>>, value: T, place: &str) -> Res
     }
 }
 
-fn number(cell: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
+/// Like the next two, it fails with the end of a sentence that begins with the cell.
+pub fn number(cell: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
     let value = round(table::number(cell)?);
     if (round(*range.start())..=round(*range.end())).contains(&value) {
         Ok(value)
@@ -222,7 +223,7 @@ fn number(cell: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
     }
 }
 
-fn days(cell: &str) -> Result<u32, String> {
+pub fn days(cell: &str) -> Result<u32, String> {
     let days = number(cell, 0.0..=MOST_DAYS)?;
     if days.fract() == 0.0 {
         Ok(days as u32)
@@ -232,7 +233,7 @@ fn days(cell: &str) -> Result<u32, String> {
 }
 
 /// A bare date keeps the usual time of day.
-fn extension(cell: &str, policy: &Policy) -> Result<DateTime, String> {
+pub fn extension(cell: &str, policy: &Policy) -> Result<DateTime, String> {
     let due = policy
         .zone
         .to_datetime(clock::parse(cell)?.instant(Some(policy.due.time()), policy)?);

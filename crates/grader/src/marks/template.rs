@@ -16,11 +16,11 @@ pub const NAME: &str = "review-template.csv";
 /// The columns that `grade` fills in. All the rest are the marker's.
 const WRITTEN: [&str; 5] = ["id", "name", "version", "score_so_far", "why"];
 
-/// `graded` and `submissions` are in the same order.
+/// `versions` are in the order of `graded`.
 pub fn write(
     assignment: &Assignment,
     graded: &[Graded],
-    submissions: &[Submission],
+    versions: &[String],
 ) -> io::Result<Vec<u8>> {
     let mut header = WRITTEN.map(String::from).to_vec();
     header.extend(
@@ -36,16 +36,16 @@ pub fn write(
     header.extend(["extra", "override", "comment", "reviewed"].map(String::from));
     let mut sheet = csv::Writer::from_writer(Vec::new());
     sheet.write_record(&header)?;
-    for (graded, submission) in graded
+    for (graded, version) in graded
         .iter()
-        .zip(submissions)
+        .zip(versions)
         .filter(|(graded, _)| graded.needs_review)
     {
         let names: Vec<&str> = graded.students.iter().map(Student::label).collect();
         let mut row = vec![
             spreadsheet_cell(&graded.id),
             spreadsheet_cell(&names.join("; ")),
-            version(submission),
+            version.clone(),
             graded.score.map(points).unwrap_or_default(),
             spreadsheet_cell(&why(graded)),
         ];
@@ -79,7 +79,7 @@ fn is_written(cell: &str) -> bool {
 
 /// Changes when the files' contents do. Markers keep it in their files, so it is the same in every
 /// release.
-pub(super) fn version(submission: &Submission) -> String {
+pub fn version(submission: &Submission) -> String {
     let mut files: Vec<_> = submission
         .files()
         .unwrap_or_default()

@@ -33,7 +33,7 @@ pub fn class_table(results: &Results) -> String {
 }
 
 /// The bug that fails the most scored cases, or what kept the submission from being graded.
-pub(super) fn main_problem(graded: &Graded) -> String {
+pub fn main_problem(graded: &Graded) -> String {
     match graded.examination.main_bug() {
         Some(bug) => bug.title().into(),
         None if graded.score.is_none() => "Not graded".into(),
@@ -54,7 +54,11 @@ fn summary(results: &Results) -> String {
     );
     if let (Some(first), false) = (results.submissions.first(), scores.is_empty()) {
         let mean = scores.iter().sum::<f64>() / scores.len() as f64;
-        text += &format!(", mean {} / {}", points(mean), points(first.max_score));
+        text += &format!(
+            ", mean {} / {}",
+            points((mean * 10.0).round() / 10.0),
+            points(first.max_score)
+        );
     }
     text + &format!(", seed {}.\n", results.seed)
 }

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::results::Repair;
-use crate::results::RequirementResult;
 use crate::results::{Bug, CaseResult, Graded, GroupScore, Ignored, Results, ScoreStep, Verdict};
+use crate::results::{LineComment, RequirementResult, RubricMark};
 use crate::text::shell_word;
 
 #[derive(Clone, Debug, Serialize)]
@@ -22,6 +22,9 @@ pub struct Feedback {
     pub steps: Vec<ScoreStep>,
     pub requirements: Vec<RequirementResult>,
     pub comments: Vec<String>,
+    pub rubric: Vec<RubricMark>,
+    /// In the order of the source.
+    pub line_comments: Vec<LineComment>,
     pub convention: Option<String>,
     pub notes: Vec<String>,
     pub compiler_messages: String,
@@ -54,6 +57,8 @@ impl Feedback {
             .filter(|case| !case.hidden)
             .cloned()
             .collect();
+        let mut line_comments = graded.line_comments.clone();
+        line_comments.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         Self {
             title: results.title.clone(),
             id: graded.id.clone(),
@@ -79,6 +84,8 @@ impl Feedback {
                 })
                 .collect(),
             comments: graded.comments.clone(),
+            rubric: graded.rubric.clone(),
+            line_comments,
             convention: examination.convention.clone(),
             notes: examination.notes.clone(),
             compiler_messages: examination.compiler_messages.clone(),

@@ -15,10 +15,14 @@ use sha2::{Digest, Sha256};
 
 use super::feedback::{Feedback, shown_groups};
 use crate::results::{Drawing, Graded, Results};
-use crate::text::{SourceFile, counted, points, printable};
+use crate::text::{SourceFile, counted, points, printable, signed};
 use overview::{Overview, Row};
 
-const TEMPLATES: [(&str, &str); 5] = [
+const TEMPLATES: [(&str, &str); 6] = [
+    (
+        "similarity.html",
+        include_str!("html/templates/similarity.html"),
+    ),
     ("base.html", include_str!("html/templates/base.html")),
     ("parts.html", include_str!("html/templates/parts.html")),
     (
@@ -29,7 +33,11 @@ const TEMPLATES: [(&str, &str); 5] = [
     ("panel.html", include_str!("html/templates/panel.html")),
 ];
 const PAGE_STYLE: &str = include_str!("html/assets/page.css");
+const BOARD_STYLE: &str = include_str!("html/assets/board.css");
 const FEEDBACK_STYLE: &str = include_str!("html/assets/feedback.css");
+const PASSAGE_STYLE: &str = include_str!("html/assets/passage.css");
+/// What a page needs for all that `parts.html` can draw.
+pub const STAFF_STYLE: [&str; 3] = [PAGE_STYLE, BOARD_STYLE, PASSAGE_STYLE];
 const INDEX_STYLE: &str = include_str!("html/assets/index.css");
 const TABLE_SCRIPT: &str = include_str!("html/assets/table.js");
 
@@ -55,6 +63,7 @@ impl Pages {
             _ => escape_formatter(out, state, value),
         });
         templates.add_filter("points", points);
+        templates.add_filter("signed", signed);
         templates.add_filter("counted", |count: usize, noun: &str| counted(count, noun));
 
         templates.add_filter("board", |drawing: Serde<Drawing>| {
@@ -65,7 +74,7 @@ impl Pages {
         }
         Ok(Self {
             templates,
-            feedback_style: inline(&[PAGE_STYLE, FEEDBACK_STYLE]),
+            feedback_style: inline(&[PAGE_STYLE, BOARD_STYLE, FEEDBACK_STYLE]),
         })
     }
 
@@ -111,7 +120,7 @@ impl Pages {
             repair => Serde(&graded.examination.repair),
             roles => Serde(&graded.examination.roles),
             requirements => Serde(&graded.examination.requirements),
-            comments => Serde(&graded.comments),
+            comments => Serde(&graded.comments), rubric => Serde(&graded.rubric), line_comments => Serde(&graded.line_comments),
             ignored => Serde(&graded.ignored),
             notes => Serde(&graded.examination.notes),
             convention => Serde(&graded.examination.convention),
@@ -122,7 +131,12 @@ impl Pages {
         self.render("panel.html", context)
     }
 
-    fn render(&self, template: &str, context: Value) -> Result<String, Error> {
+    /// For another page, which may use `base.html` and `parts.html`.
+    pub fn add(&mut self, name: &'static str, template: &'static str) -> Result<(), Error> {
+        self.templates.add_template(name, template)
+    }
+
+    pub fn render(&self, template: &str, context: Value) -> Result<String, Error> {
         self.templates.get_template(template)?.render(context)
     }
 }
@@ -134,7 +148,7 @@ fn is_plain(text: &str) -> bool {
 }
 
 /// A style or a script, with the hash by which a page's policy allows it.
-fn inline(parts: &[&str]) -> Value {
+pub fn inline(parts: &[&str]) -> Value {
     // Browsers hash what they parsed, in which every line ends with a line feed alone.
     let text = parts.concat().replace("\r\n", "\n");
     let hash = format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(&text)));

@@ -5,8 +5,10 @@ use anstyle::{AnsiColor, Style};
 
 use super::drawing::draw;
 use super::feedback::{Feedback, Problem};
-use crate::results::{Bug, CaseResult, Exchange, Finding, GroupScore, Verdict};
-use crate::text::{counted, one_line, points, printable};
+use crate::results::{
+    Bug, CaseResult, Exchange, Finding, GroupScore, LineComment, RubricMark, Verdict,
+};
+use crate::text::{counted, one_line, points, printable, signed};
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -28,7 +30,12 @@ pub enum Detail {
 
 pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
     let mut paragraphs = vec![heading(feedback), groups(feedback), requirements(feedback)];
+    paragraphs.push(list(
+        "From the rubric",
+        feedback.rubric.iter().map(rubric_mark).collect(),
+    ));
     paragraphs.push(list("From your marker", feedback.comments.clone()));
+    paragraphs.extend(feedback.line_comments.iter().map(line_comment));
     paragraphs.push(list("Notes", notes(feedback)));
     if !feedback.compiler_messages.is_empty() {
         paragraphs.push(format!(
@@ -123,6 +130,28 @@ fn slips(feedback: &Feedback) -> String {
         );
     }
     text
+}
+
+fn rubric_mark(mark: &RubricMark) -> String {
+    let group = mark
+        .group
+        .as_ref()
+        .map_or(String::new(), |title| format!(" in {title}"));
+    format!("{} ({}{group})", mark.title, signed(mark.points))
+}
+
+fn line_comment(comment: &LineComment) -> String {
+    let LineComment {
+        file,
+        line,
+        code,
+        text,
+    } = comment;
+    let place = format!(
+        "{HEADING}Your marker on {}, line {line}{HEADING:#}\n",
+        one_line(file)
+    );
+    place + &indent(&format!("{line} | {code}"), 4) + &indent(text, 2)
 }
 
 fn heading(feedback: &Feedback) -> String {
@@ -233,7 +262,7 @@ fn problem_text(label: &str, problem: &Problem) -> String {
     let case = &problem.example;
     let title = format!(
         "{HEADING}{label}: {}{HEADING:#}\n",
-        problem.title.to_lowercase()
+        problem.title[..1].to_lowercase() + &problem.title[1..]
     );
     if case.finding.verdict == Verdict::BuildFailed && case.finding.detail.is_none() {
         let hint = problem
@@ -340,12 +369,7 @@ fn score(feedback: &Feedback, detail: Detail) -> String {
         text += &format!("{:>7}  from the groups above\n", points(earned));
     }
     for step in &feedback.steps {
-        let sign = if step.change > 0.0 { "+" } else { "" };
-        text += &format!(
-            "{:>7}  {}\n",
-            format!("{sign}{}", points(step.change)),
-            one_line(&step.reason)
-        );
+        text += &format!("{:>7}  {}\n", signed(step.change), one_line(&step.reason));
     }
     let style = if score >= feedback.max_score {
         GOOD

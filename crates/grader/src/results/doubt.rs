@@ -178,6 +178,16 @@ pub enum Doubt {
     FilesChanged {
         place: String,
     },
+    MarkedOtherFiles {
+        marker: String,
+    },
+    MarkersDisagree {
+        first: String,
+        second: String,
+    },
+    MarkDoesNotFit {
+        seen: String,
+    },
     GraderError {
         cause: String,
     },
@@ -191,6 +201,20 @@ impl Doubt {
     /// Whether it is only a mark that a person gives to everyone.
     pub fn is_routine(&self) -> bool {
         matches!(self, Self::WaitsForMark { .. })
+    }
+
+    /// Its name in `results.json`.
+    pub fn kind(&self) -> String {
+        let stored = serde_json::to_value(self).unwrap_or_default();
+        stored["kind"].as_str().unwrap_or_default().into()
+    }
+
+    /// Whether a marker's word is enough, with no mark given or chosen.
+    pub fn can_be_settled(&self) -> bool {
+        !matches!(
+            self,
+            Self::WaitsForMark { .. } | Self::MarkersDisagree { .. }
+        )
     }
 
     /// Whether it is about when the work came, which no mark for the work settles.
@@ -430,7 +454,10 @@ Self::CannotBeCalled { blocked, cases } => write!(
                 "The files have changed since {place} was written. Check that row, and then \
                  clear its version, or add a note if it has none."
             ),
-            Self::GraderError { cause } => {
+            Self::MarkedOtherFiles { marker } => write!(f, "The files have changed since {marker} marked them. Those marks still apply."),
+Self::MarkersDisagree { first, second } => write!(f, "{first}, and without seeing that, {second}. The second counts for now."),
+Self::MarkDoesNotFit { seen } => write!(f, "{seen}, which the assignment no longer allows. That mark is left out."),
+Self::GraderError { cause } => {
                 write!(f, "Not graded, through no fault of the student's: {cause}")
             }
             Self::Unclassified { sentence } => f.write_str(sentence),

@@ -27,6 +27,9 @@ pub struct Results {
     /// Whether feedback shows a repair's edit as well as its line.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shows_edits: bool,
+    /// Tells which of the marking page's actions these results take in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marks_digest: Option<String>,
     pub origin: Site,
     pub hints: BTreeMap<Bug, String>,
     pub submissions: Vec<Graded>,
@@ -53,6 +56,10 @@ pub struct Graded {
     pub steps: Vec<ScoreStep>,
     /// What markers wrote for the student.
     pub comments: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub line_comments: Vec<LineComment>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rubric: Vec<RubricMark>,
     /// The files that were graded.
     pub files: Vec<String>,
     pub ignored: Vec<Ignored>,
@@ -101,4 +108,22 @@ pub struct ScoreStep {
     /// For the student, with the arithmetic.
     pub reason: String,
     pub change: f64,
+}
+
+/// A rubric item that a marker applied.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RubricMark {
+    pub title: String,
+    pub points: f64,
+    /// The title of the group whose mark it changes, if not the whole work's.
+    pub group: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LineComment {
+    pub file: String,
+    pub line: usize,
+    /// The line as the marker saw it.
+    pub code: String,
+    pub text: String,
 }

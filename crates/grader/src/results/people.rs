@@ -63,6 +63,12 @@ impl Student {
             .any(|id| id.is_some())
     }
 
+    /// Those of a team, if any is known.
+    pub fn names(team: &[Self]) -> Option<String> {
+        let names = Vec::from_iter(team.iter().filter_map(|student| student.name.as_deref()));
+        (!names.is_empty()).then(|| names.join(", "))
+    }
+
     /// Their name, or failing that whatever else is known.
     pub fn label(&self) -> &str {
         [

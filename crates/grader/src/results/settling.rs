@@ -87,6 +87,10 @@ impl Doubt {
             Self::FilesChanged { .. } => {
                 "Check that row, and then clear its version, or add a note if it has none."
             }
+            Self::MarkedOtherFiles { .. } | Self::MarkDoesNotFit { .. } => {
+                "Look at it again in `grader review`."
+            }
+            Self::MarkersDisagree { .. } => "Choose one in `grader review`.",
             Self::GraderError { .. } => "Mend the cause and grade again, or give an override.",
             Self::Unclassified { .. } => "Grade again to learn more.",
         }

@@ -1,12 +1,13 @@
 //! The self-contained page that shows the best pairs side by side.
 
 use super::rank::LOWEST_SCORE;
+use crate::report::{Pages, STAFF_STYLE, inline};
 
 use std::iter::zip;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use minijinja::{Environment, Value, context};
+use minijinja::{Value, context};
 
 use super::align::{Line, Passage, passages};
 use super::compare::{Comparison, Pair};
@@ -23,7 +24,23 @@ const MOST_ROWS: usize = 400;
 const LONGEST_LINE: usize = 2_000;
 const LONGEST_FILE: usize = 60_000;
 
-pub fn page(title: &str, comparison: &Comparison) -> Result<String, minijinja::Error> {
+/// What to call the submission with an id.
+pub type Naming<'a> = &'a dyn Fn(&str) -> String;
+
+pub fn page_before_comparing(title: &str) -> Result<String, minijinja::Error> {
+    Pages::new()?.render(
+        PAGE_NAME,
+        context! { title => one_line(title), style => inline(&STAFF_STYLE) },
+    )
+}
+
+/// `has_class_page` is whether `index.html` lies beside it.
+pub fn page(
+    title: &str,
+    comparison: &Comparison,
+    name: Naming,
+    has_class_page: bool,
+) -> Result<String, minijinja::Error> {
     let shown = shown(&comparison.pairs);
     let mut sources = BTreeMap::new();
     for pair in &shown {
@@ -31,22 +48,21 @@ pub fn page(title: &str, comparison: &Comparison) -> Result<String, minijinja::E
     }
     let sources = sources
         .into_iter()
-        .map(|(anchor, document)| source(anchor, document));
+        .map(|(anchor, document)| source(anchor, document, name));
     let notes = comparison
         .notes
         .iter()
-        .map(|(id, note)| context! { id => one_line(id), note => one_line(note) });
+        .map(|(id, note)| context! { name => one_line(&name(id)), note => one_line(note) });
     let page = context! {
         title => one_line(title),
-        compared => counted(comparison.submissions, "submission"),
+        style => inline(&STAFF_STYLE), has_class_page, compared => counted(comparison.submissions, "submission"),
         lowest => percent(LOWEST_SCORE),
         not_shown => comparison.pairs.len() - shown.len(),
-        pairs => shown.iter().map(|pair| side_by_side(comparison, pair)).collect::<Value>(),
+        pairs => shown.iter().map(|pair| side_by_side(comparison, pair, name)).collect::<Value>(),
         notes => notes.collect::<Value>(),
         sources => sources.collect::<Value>(),
     };
-    // The name's ending is what turns escaping on.
-    Environment::new().render_named_str(PAGE_NAME, include_str!("page.html"), page)
+    Pages::new()?.render(PAGE_NAME, page)
 }
 
 fn documents<'a>(comparison: &'a Comparison, pair: &Pair) -> [&'a Document; 2] {
@@ -59,13 +75,14 @@ fn anchors(pair: &Pair) -> [String; 2] {
         .map(|index| format!("source-{}-{index}", pair.corpus))
 }
 
-fn side_by_side(comparison: &Comparison, pair: &Pair) -> Value {
+/// For the `passages` of `parts.html`.
+pub fn side_by_side(comparison: &Comparison, pair: &Pair, name: Naming) -> Value {
     let passages = passages(
         &comparison.corpora[pair.corpus],
         documents(comparison, pair),
     );
     context! {
-        ids => vec![one_line(&pair.a), one_line(&pair.b)],
+        names => vec![one_line(&name(&pair.a)), one_line(&name(&pair.b))],
         anchors => anchors(pair).to_vec(),
         percent => percent(pair.score),
         passages => passages.iter().map(passage).collect::<Value>(),
@@ -111,9 +128,9 @@ fn cell(line: Option<Line>, text: &[&str]) -> Value {
     }
 }
 
-fn source(anchor: String, document: &Document) -> Value {
+fn source(anchor: String, document: &Document, name: Naming) -> Value {
     let files = document.files.iter().filter(|file| !file.tokens.is_empty());
-    context! { anchor, id => one_line(&document.id), files => files.map(listing).collect::<Value>() }
+    context! { anchor, name => one_line(&name(&document.id)), files => files.map(listing).collect::<Value>() }
 }
 
 fn listing(file: &File) -> Value {

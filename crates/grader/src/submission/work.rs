@@ -2,6 +2,8 @@
 
 use std::io;
 
+use serde::{Deserialize, Serialize};
+
 use super::choose;
 use super::store::{Store, Stored};
 use crate::assignment::Assignment;
@@ -10,7 +12,7 @@ use crate::results::{Doubt, HandedIn, Ignored, Student};
 use crate::text::SourceFile;
 
 /// One student's work, or one team's.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Submission {
     /// Unique in the class whatever its letter case, and safe as a file name.
     pub id: String,
@@ -27,6 +29,7 @@ pub struct Submission {
     pub refused: Option<String>,
     /// The key of the language that it is graded in, if it has sources in any.
     pub language: Option<String>,
+    #[serde(skip)]
     files: Vec<(String, Stored)>,
 }
 

@@ -25,6 +25,8 @@ pub struct Counts {
     pub values: Vec<i64>,
     /// Whether their own sentences call them numbers of tours.
     pub are_named: bool,
+    /// The last few with a weaker claim, logs aside.
+    pub others: Vec<i64>,
 }
 
 /// From the weakest claim to the strongest.
@@ -32,11 +34,15 @@ pub struct Counts {
 enum Claim {
     /// On the way to the total, as in "Tour 304 found". Only the last can be the answer.
     Logged,
+    /// Of the closed tours, where all were asked for.
+    Part,
     Bare,
     Named,
+    /// Of the closed tours, where those were.
+    Circuits,
 }
 
-pub fn find(text: &str) -> Counts {
+pub fn find(text: &str, of_circuits: bool) -> Counts {
     let mut lines = Vec::from_iter(
         text.lines()
             .rev()
@@ -51,7 +57,7 @@ pub fn find(text: &str) -> Counts {
     let mut found = Vec::new();
     for line in lines {
         let is_a_log = repeats[&masked(line)] > 1;
-        let claims = claims_in(line).into_iter();
+        let claims = claims_in(line, of_circuits).into_iter();
         found.extend(
             claims.map(|(claim, value)| (if is_a_log { Claim::Logged } else { claim }, value)),
         );
@@ -62,6 +68,11 @@ pub fn find(text: &str) -> Counts {
     } else {
         MOST_KEPT
     };
+    let weaker = found
+        .iter()
+        .rev()
+        .filter(|(claim, _)| Some(*claim) < best && *claim > Claim::Logged);
+    let others = weaker.take(MOST_KEPT).map(|(_, value)| *value).collect();
     let mut values = Vec::new();
     for (claim, value) in found.into_iter().rev() {
         if Some(claim) == best && values.len() < most && !values.contains(&value) {
@@ -70,23 +81,24 @@ pub fn find(text: &str) -> Counts {
     }
     Counts {
         values,
-        are_named: best == Some(Claim::Named),
+        others,
+        are_named: best >= Some(Claim::Named),
     }
 }
 
-fn claims_in(line: &str) -> Vec<(Claim, i64)> {
+fn claims_in(line: &str, of_circuits: bool) -> Vec<(Claim, i64)> {
     let line = OTHER_NUMBERS.replace_all(line, " ");
     let numbers = Vec::from_iter(NUMBER.find_iter(&line));
     let is_a_row = numbers.len() > 2 && !line.contains(char::is_alphabetic);
     let claims = numbers.iter().filter(|_| !is_a_row).filter_map(|number| {
-        let claim = claim(&line[..number.start()], &line[number.end()..])?;
+        let claim = claim(&line[..number.start()], &line[number.end()..], of_circuits)?;
         Some((claim, number.as_str().replace(',', "").parse().ok()?))
     });
     claims.collect()
 }
 
 /// By the text on each side of a number. There is none if it counts something else.
-fn claim(before: &str, after: &str) -> Option<Claim> {
+fn claim(before: &str, after: &str, of_circuits: bool) -> Option<Claim> {
     let ends_a_clause = |c: char| c.is_ascii_digit() || ",;().!".contains(c);
     let label = words(before.rsplit(ends_a_clause).next().unwrap_or_default());
     let noun = words(
@@ -112,6 +124,12 @@ fn claim(before: &str, after: &str) -> Option<Claim> {
         None
     } else if is_in("tour solution path route number no", last) && !is_a_value {
         Some(Claim::Logged)
+    } else if is_about_circuits(&[&label, near].concat()) && !any_in(&KNOWN.not_counted, near) {
+        Some(if of_circuits {
+            Claim::Circuits
+        } else {
+            Claim::Part
+        })
     } else if let Some(subject) =
         subject.filter(|_| !is_in(&KNOWN.breaks, &near[0]) || is_in(&KNOWN.not_counted, &near[0]))
     {
@@ -131,6 +149,10 @@ fn claim(before: &str, after: &str) -> Option<Claim> {
     } else {
         Some(Claim::Bare)
     }
+}
+
+fn is_about_circuits(clause: &[String]) -> bool {
+    any_in("closed circuit* cycle* reentrant entrant", clause) && !any_in("open not", clause)
 }
 
 #[cfg(test)]
@@ -154,7 +176,7 @@ mod tests {
             "There are 304 tours.\nTried 1735079 paths in 0.2 seconds.",
             "304 tours, of which 0 are closed",
         ] {
-            assert_eq!(find(text).values, [304], "{text}");
+            assert_eq!(find(text, false).values, [304], "{text}");
         }
     }
 
@@ -163,8 +185,21 @@ mod tests {
         let log: String = (1..=304)
             .map(|tour| format!("Tour {tour} found\n"))
             .collect();
-        assert_eq!(find(&(log + "There are 608 tours.")).values, [608]);
-        assert_eq!(find("1,728 tours").values, [1728]);
-        assert!(find("No tours from (0, 1) on 5x5.").values.is_empty());
+        assert_eq!(find(&(log + "There are 608 tours."), false).values, [608]);
+        assert_eq!(find("1,728 tours", false).values, [1728]);
+        for text in [
+            "Found 4542 tours, of which 16 are closed.",
+            "Closed tours: 16\nAll tours: 4542",
+        ] {
+            assert_eq!(
+                [false, true].map(|closed| find(text, closed).values),
+                [[4542], [16]]
+            );
+        }
+        assert!(
+            find("No tours from (0, 1) on 5x5.", false)
+                .values
+                .is_empty()
+        );
     }
 }

@@ -33,7 +33,7 @@ fn assert_marked_as_labelled(results: &Results) {
         let is_as_labelled = match graded.id.split('-').next().unwrap() {
             "right" => has_full_marks && !graded.needs_review,
             "habit" => has_full_marks && examination.convention.is_some(),
-            "slow" => has_full_marks || graded.needs_review,
+
             _ => !has_full_marks,
         };
         assert!(

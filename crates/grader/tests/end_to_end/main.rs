@@ -1,5 +1,6 @@
 //! The tests that use real compilers, real processes and a real browser.
 
+mod browser;
 mod gradescope;
 mod habits;
 mod handouts;
@@ -10,6 +11,7 @@ mod pages;
 mod regrade;
 mod repair;
 mod requirements;
+mod review;
 mod sandbox;
 mod snapshots;
 mod student;

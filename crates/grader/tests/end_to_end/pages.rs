@@ -1,8 +1,6 @@
 //! The pages that `grade` writes, in a real browser.
 #![cfg(unix)]
 
-mod browser;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,8 +10,8 @@ use grader::text::SourceFile;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::browser::Browser;
 use crate::support::{assert_contains, grader, have, read_json, run, write};
-use browser::Browser;
 
 const HOSTILE: &str =
     "\"'></pre></title></script><img src=x onerror=window.owned=1><script>window.owned=1</script>";
@@ -258,6 +256,8 @@ fn any_text_stays_text(browser: &mut Browser, out: &Path) {
         victim[key] = json!([""]);
     }
     victim["students"] = json!([{"name": ""}]);
+    victim["rubric"] = json!([{"title": "", "points": -1, "group": ""}]);
+    victim["line_comments"] = json!([{"file": "", "line": 1, "code": "", "text": ""}]);
     victim["steps"] = json!([{"reason": "", "change": 1}]);
     victim["ignored"] = json!([{"path": "", "reason": ""}]);
     victim["id"] = HOSTILE.into();

@@ -132,6 +132,10 @@ fn prints_a_count(result: &CaseResult) -> bool {
         .exchange
         .as_ref()
         .map_or("", |exchange| &exchange.output);
-    let counts = transcript::read_counts(output.as_bytes(), tourboard::Size { rows: 8, cols: 8 });
+    let counts = transcript::read_counts(
+        output.as_bytes(),
+        tourboard::Size { rows: 8, cols: 8 },
+        false,
+    );
     counts.are_named && counts.values != [0]
 }

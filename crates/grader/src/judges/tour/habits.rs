@@ -175,7 +175,7 @@ impl Habits {
         }
         let sought = Sought {
             size: puzzle.size,
-            prints: self.plan.judge.prints,
+            judge: &self.plan.judge,
             banner: &self.banner,
         };
         reply::ask(program, input, limits, sought)

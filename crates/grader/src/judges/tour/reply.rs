@@ -3,7 +3,7 @@
 use tourboard::Size;
 
 use super::census::Census;
-use super::settings::Prints;
+use super::settings::{Prints, TourJudge};
 use crate::judges::ending::failure;
 use crate::judges::runner::{Input, Runner};
 use crate::results::{Finding, Verdict};
@@ -21,7 +21,7 @@ pub struct Asked {
 #[derive(Clone, Copy)]
 pub struct Sought<'a> {
     pub size: Size,
-    pub prints: Prints,
+    pub judge: &'a TourJudge,
     /// What the program is known to print before every answer.
     pub banner: &'a [u8],
 }
@@ -77,7 +77,7 @@ impl Reply {
     fn new(run: &Run, input: &Input, limits: &Limits, sought: Sought) -> Self {
         let Sought {
             size,
-            prints,
+            judge,
             banner,
         } = sought;
         let failure = failure(run, limits);
@@ -93,12 +93,12 @@ impl Reply {
         Self {
             reading,
             failure,
-            census: match prints {
+            census: match judge.prints {
                 Prints::EveryTour => Census::of(transcript::read_all(parts.answer, size)),
                 _ => Census::default(),
             },
-            counts: match prints {
-                Prints::Count => transcript::read_counts(parts.answer, size),
+            counts: match judge.prints {
+                Prints::Count => transcript::read_counts(parts.answer, size, judge.circuit),
                 _ => Counts::default(),
             },
             exit_code: if let Ending::Exited(code) = run.ending {

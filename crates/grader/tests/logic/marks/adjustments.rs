@@ -172,7 +172,7 @@ fn the_template_reads_back_and_notices_new_files() {
     let blank = template::write(
         &assignment,
         &grade(&assignment, &class, &[]).unwrap(),
-        &class.submissions,
+        &[template::version(&class.submissions[0])],
     )
     .unwrap();
     let blank = String::from_utf8(blank).unwrap();

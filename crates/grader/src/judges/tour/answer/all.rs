@@ -67,14 +67,20 @@ pub fn count(reply: &Reply, says_no: bool, question: &Question, truth: u64) -> O
         &counts.values[..]
     };
     let has_the_truth = values.contains(&(truth as i64));
+    let is_another_total = has_the_truth && counts.are_named;
+    // A small number may be the size or the start.
+    let is_in_passing = !has_the_truth
+        && truth > question.puzzle.size.rows.max(question.puzzle.size.cols) as u64
+        && counts.others.contains(&(truth as i64));
     let right = counted(truth as usize, goal);
     let finding = match *values {
         [] => return None,
-        [.., last] if has_the_truth && last != truth as i64 && counts.are_named => {
-            let numbers = list(&Vec::from_iter(values.iter().map(i64::to_string)));
+        [.., last] if last != truth as i64 && (is_another_total || is_in_passing) => {
+            let all = counts.others.iter().chain(values);
+            let numbers = list(&Vec::from_iter(all.map(i64::to_string)));
             Finding::new(
                 Verdict::Unreadable,
-                format!("gives several numbers of {goal}s: {numbers}"),
+                format!("does not make clear which number counts the {goal}s: {numbers}"),
             )
             .with_detail("Print one total, at the end.")
             .with_bug(Bug::NoAnswer)

@@ -175,7 +175,7 @@ impl<'p> Prober<'_, 'p> {
         }
         let sought = Sought {
             size,
-            prints: self.plan.judge.prints,
+            judge: &self.plan.judge,
             banner: &[],
         };
         ask(&mut self.program, input, limits, sought)

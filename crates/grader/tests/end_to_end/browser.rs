@@ -1,13 +1,16 @@
 //! Headless Chromium, driven by its DevTools protocol through a pipe.
+#![cfg(unix)]
 
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Duration;
+use std::{env, fs, thread};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::have;
+use crate::support::{have, skip};
 
 /// Chromium speaks on descriptors 3 and 4, which a shell can set up. As root it needs
 /// `--no-sandbox`.
@@ -72,15 +75,97 @@ impl Browser {
 
     /// Loads a page in a window `width` pixels wide.
     pub fn open(&mut self, page: &Path, width: u32) {
+        self.visit(&format!("file://{}", page.display()), width);
+    }
+
+    pub fn visit(&mut self, link: &str, width: u32) {
         let window =
-            json!({"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false});
+            json!({"width": width, "height": 700, "deviceScaleFactor": 1, "mobile": false});
         self.call("Emulation.setDeviceMetricsOverride", window);
         self.events.clear();
-        self.call(
-            "Page.navigate",
-            json!({"url": format!("file://{}", page.display())}),
-        );
+        self.call("Page.navigate", json!({"url": link}));
         self.wait_for_load();
+    }
+
+    /// Presses each key, and waits until the page has done what it asks.
+    pub fn keys(&mut self, keys: &[&str]) {
+        for &key in keys {
+            let (text, code) = match key {
+                "Enter" => ("\r", 13),
+                "Tab" => ("", 9),
+                letter => (letter, 0),
+            };
+            for kind in ["keyDown", "keyUp"] {
+                self.call(
+                    "Input.dispatchKeyEvent",
+                    json!({"type": kind, "key": key, "text": text, "windowsVirtualKeyCode": code}),
+                );
+            }
+            self.wait_until_idle();
+        }
+    }
+
+    /// A page that is being left gives an error, and is not idle.
+    pub fn wait_until_idle(&mut self) {
+        let is_idle = "new Promise(done => setTimeout(() =>
+            done(document.readyState == 'complete' && document.body.ariaBusy == 'false'), 20))";
+        for _ in 0..6000 {
+            let reply = self.exchange(
+                "Runtime.evaluate",
+                json!({"expression": is_idle, "awaitPromise": true}),
+            );
+            if reply["result"]["result"]["value"] == true {
+                return;
+            }
+            thread::sleep(Duration::from_millis(10));
+        }
+        panic!("the page stays busy");
+    }
+
+    /// Types where the focus is.
+    pub fn say(&mut self, text: &str) {
+        self.call("Input.insertText", json!({"text": text}));
+    }
+
+    pub fn save_downloads_in(&mut self, folder: &Path) {
+        self.call(
+            "Page.setDownloadBehavior",
+            json!({"behavior": "allow", "downloadPath": folder}),
+        );
+    }
+
+    pub fn choose_file(&mut self, selector: &str, file: &Path) {
+        let found = self.call(
+            "Runtime.evaluate",
+            json!({"expression": format!("document.querySelector({selector:?})")}),
+        );
+        self.call(
+            "DOM.setFileInputFiles",
+            json!({"files": [file], "objectId": found["result"]["objectId"]}),
+        );
+    }
+
+    /// By axe-core, in light colours and in dark. `.ci/install-tools` fetches it.
+    #[track_caller]
+    pub fn assert_is_accessible(&mut self) {
+        let cache = env::var_os("XDG_CACHE_HOME")
+            .map_or(env::home_dir().unwrap().join(".cache"), PathBuf::from);
+        let Ok(axe) =
+            fs::read_to_string(cache.join("knights-tour-axe/node_modules/axe-core/axe.min.js"))
+        else {
+            return skip("axe-core is not installed");
+        };
+        self.eval(&(axe + ";0"));
+        for scheme in ["dark", "light"] {
+            self.call(
+                "Emulation.setEmulatedMedia",
+                json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]}),
+            );
+            let faults = self.eval(
+                "axe.run().then(run => run.violations.map(one => [one.id, one.nodes[0].html]))",
+            );
+            assert_eq!(faults, json!([]), "{scheme}");
+        }
     }
 
     pub fn wait_for_load(&mut self) {
@@ -129,7 +214,7 @@ impl Browser {
         self.eval(&format!(
             "{{ const box = document.querySelector({selector:?}); box.focus(); box.select() }}"
         ));
-        self.call("Input.insertText", json!({"text": text}));
+        self.say(text);
     }
 
     /// Since the page was opened: errors, refusals by its policy, dialogues, and requests for
@@ -139,13 +224,24 @@ impl Browser {
             Some("Log.entryAdded" | "Runtime.exceptionThrown" | "Page.javascriptDialogOpening") => {
                 true
             }
-            Some("Network.requestWillBeSent") => event["params"]["type"] != "Document",
+            Some("Network.requestWillBeSent") => {
+                let is_ours = event["params"]["request"]["url"]
+                    .as_str()
+                    .is_some_and(|url| url.starts_with("http://127.0.0.1:"));
+                event["params"]["type"] != "Document" && !is_ours
+            }
             _ => false,
         };
         self.events.iter().filter(is_complaint).collect()
     }
 
     fn call(&mut self, method: &str, params: Value) -> Value {
+        let message = self.exchange(method, params);
+        assert!(message["error"].is_null(), "{method}: {message}");
+        message["result"].clone()
+    }
+
+    fn exchange(&mut self, method: &str, params: Value) -> Value {
         self.calls += 1;
         let mut request = json!({"id": self.calls, "method": method, "params": params});
         if let Some(session) = &self.session {
@@ -155,8 +251,7 @@ impl Browser {
         loop {
             let message = self.receive();
             if message["id"] == self.calls {
-                assert!(message["error"].is_null(), "{method}: {message}");
-                return message["result"].clone();
+                return message;
             }
             self.events.push(message);
         }

@@ -1,0 +1,58 @@
+//! `grader review`: finishes the marking in a browser.
+
+use std::env;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::ensure;
+
+use super::output::{Status, print, tell, warn};
+use super::progress::Progress;
+use crate::results::Outline;
+use crate::review::Server;
+use crate::text::one_line;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  grader review graded/knights-tour
+  grader review graded/knights-tour --marker assistant --no-open")]
+pub struct Args {
+    /// The folder that `grade` wrote
+    out: PathBuf,
+    /// Who is marking, as it is recorded with each mark [default: your user name]
+    #[arg(long, value_name = "NAME")]
+    marker: Option<String>,
+    /// Only print the link, and start no browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    Outline::open(&args.out)?;
+    ensure!(
+        args.out.is_dir(),
+        "{} is a file. Give the folder that `grade` wrote",
+        args.out.display()
+    );
+    let marker = args
+        .marker
+        .or(env::var("USER").or(env::var("USERNAME")).ok());
+    let marker = one_line(marker.as_deref().unwrap_or("marker").trim());
+    ensure!(!marker.is_empty(), "--marker needs a name");
+    let server = Server::open(&args.out, marker.clone())?;
+    print(&format!("{}\n", server.link()))?;
+    io::stdout().flush()?;
+    tell(&format!(
+        "Marking as {marker}. Keep that link to yourself. Each action is saved at once, so press \
+         Ctrl+C when you like."
+    ));
+    if !args.no_open
+        && let Err(cause) = open::that_detached(server.link_for_one_use())
+    {
+        warn(&format!(
+            "no browser could be started ({cause}), so open the link yourself"
+        ));
+    }
+    server.serve(&|event| Progress::default().show(event));
+    Ok(Status::Fine)
+}

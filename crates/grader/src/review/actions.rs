@@ -1,0 +1,349 @@
+//! What each form of the page does.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, bail, ensure};
+
+use super::desk::{Desk, View};
+use super::door::random_word;
+use super::form::{Done, Form};
+use super::{highlight, queue};
+use crate::assignment::{Assignment, Group, GroupKind};
+use crate::marks::{self, Change, Comment, Decision, Edited, Item, Marked, WHOLE_CLASS};
+use crate::results::{Doubt, LineComment};
+use crate::text::{counted, one_line};
+
+/// A line is quoted up to this many bytes.
+const LONGEST_QUOTE: usize = 300;
+
+pub fn act(desk: &mut Desk, form: &Form) -> anyhow::Result<Done> {
+    match form.action.as_str() {
+        "view" => view(desk, form),
+        "next" => {
+            let place = form.get("key").map(|key| desk.place_of(key)).transpose()?;
+            let id = place.map(|place| desk.all()[place].id.clone());
+            desk.skipped.retain(|skipped| Some(skipped) != id.as_ref());
+            desk.skipped.extend(id);
+            queue::hand_out(desk, place)
+        }
+        "undo" => undo(desk, form),
+        "item" => item(desk, form),
+        "accept" => {
+            let saved = decide(desk, form)?;
+            let next = queue::hand_out(desk, None)
+                .unwrap_or_else(|error| Done::saying(format!("{error:#}.")));
+            Ok(Done {
+                said: format!("{} {}", saved.said, next.said),
+                ..next
+            })
+        }
+        _ => decide(desk, form),
+    }
+}
+
+/// On each submission that the form is `on`, as one action.
+fn decide(desk: &mut Desk, form: &Form) -> anyhow::Result<Done> {
+    let places = form
+        .all("on")
+        .iter()
+        .map(|sight| desk.place_in_sight(sight));
+    let places: Vec<usize> = places.collect::<Result<_, _>>()?;
+    let (marking, mut changes) = (desk.marking()?, Vec::new());
+    for &place in &places {
+        let decisions = decisions(desk, form, place)?;
+        changes.extend(
+            decisions
+                .into_iter()
+                .map(|decision| desk.change(place, decision)),
+        );
+    }
+    let last = changes.last().context("Tick at least one submission")?;
+    let whom = match places[..] {
+        [place] => desk.name(place),
+        _ => counted(places.len(), "submission"),
+    };
+    let said = format!("Saved for {whom}: {}.", marking.describe(&last.decision));
+    desk.record(changes, None)?;
+    Ok(Done::saying(said))
+}
+
+/// The last is the one to tell of.
+fn decisions(desk: &Desk, form: &Form, place: usize) -> anyhow::Result<Vec<Decision>> {
+    let assignment = &desk.basis()?.assignment;
+    let policy = assignment
+        .policy
+        .as_ref()
+        .context("This assignment has no deadline");
+    let decision = match form.action.as_str() {
+        "accept" => return accept(desk, place),
+        "settle" => return settle(desk, place, form.get("doubt")),
+        "take" => return take(desk, form, place),
+        "apply" | "take-off" => {
+            let item = form
+                .get("item")
+                .filter(|id| desk.ledger().rubric().iter().any(|line| line.id == *id));
+            Decision::Apply {
+                item: item.context("That item is not in the rubric")?.into(),
+                value: form.action == "apply",
+            }
+        }
+        "mark" => mark(assignment, form)?,
+        "comment" => Decision::Comment {
+            comment: random_word(4)?,
+            value: Some(comment(desk, form, place)?),
+        },
+        "remove-comment" => Decision::Comment {
+            comment: form.words("comment")?,
+            value: None,
+        },
+        "extend" => {
+            let policy = policy?;
+            Decision::Due {
+                value: form.read("due", |text| marks::extension(text, policy))?,
+            }
+        }
+        "days-late" => {
+            policy?;
+            Decision::DaysLate {
+                value: form.read("days", marks::days)?,
+            }
+        }
+        "drop-edit" => Decision::Edit { value: None },
+        other => bail!("There is no action `{other}`"),
+    };
+    Ok(vec![decision])
+}
+
+pub fn manual_groups(assignment: &Assignment) -> impl Iterator<Item = &Group> {
+    assignment
+        .groups
+        .iter()
+        .filter(|group| group.kind == GroupKind::Manual)
+}
+
+/// A manual group with no mark gets its full points, from which its rubric items are taken.
+pub fn accept(desk: &Desk, place: usize) -> anyhow::Result<Vec<Decision>> {
+    let graded = &desk.all()[place];
+    let mut decisions = Vec::new();
+    for group in manual_groups(&desk.basis()?.assignment) {
+        let waits = Doubt::WaitsForMark {
+            group: group.title.clone(),
+        };
+        if graded.examination.doubts.contains(&waits) {
+            decisions.push(Decision::Mark {
+                of: Marked::Group(group.name.clone()),
+                value: Some(group.points),
+            });
+        }
+    }
+    let standing = desk.ledger().standing(&graded.id);
+    let disputed = standing.iter().filter(|slot| slot.rival().is_some());
+    decisions.extend(disputed.map(|slot| slot.latest.change.decision.clone()));
+    decisions.extend(settle(desk, place, None)?);
+    decisions.push(Decision::Accept);
+    let mut slots = HashSet::new();
+    decisions.retain(|decision| slots.insert(decision.slot()));
+    Ok(decisions)
+}
+
+/// The doubts of one kind, or of every kind.
+fn settle(desk: &Desk, place: usize, kind: Option<&str>) -> anyhow::Result<Vec<Decision>> {
+    let graded = &desk.all()[place];
+    ensure!(
+        graded.score.is_some(),
+        "{} has no score to keep. Set its mark first",
+        desk.name(place)
+    );
+    let doubts = graded
+        .examination
+        .doubts
+        .iter()
+        .filter(|doubt| doubt.can_be_settled());
+    let mut kinds = Vec::from_iter(
+        doubts
+            .map(Doubt::kind)
+            .filter(|own| kind.is_none_or(|kind| kind == own)),
+    );
+    kinds.sort();
+    kinds.dedup();
+    Ok(kinds
+        .into_iter()
+        .map(|doubt| Decision::Settle { doubt })
+        .collect())
+}
+
+/// On one submission's page, a blank takes the mark away.
+fn mark(assignment: &Assignment, form: &Form) -> anyhow::Result<Decision> {
+    let (of, most) = match form.get("of").unwrap_or("work") {
+        "work" => (Marked::Work, assignment.max_score()),
+        "final" => (Marked::Final, assignment.max_score()),
+        other => {
+            let group = assignment
+                .groups
+                .iter()
+                .find(|group| other.strip_prefix("group ") == Some(&group.name));
+            let group = group.context("There is no such group")?;
+            (Marked::Group(group.name.clone()), group.points)
+        }
+    };
+    let value = form.read("points", |text| marks::number(text, 0.0..=most))?;
+    ensure!(
+        value.is_some() || form.get("may-remove").is_some(),
+        "Type the mark first"
+    );
+    Ok(Decision::Mark { of, value })
+}
+
+fn comment(desk: &Desk, form: &Form, place: usize) -> anyhow::Result<Comment> {
+    let text = form.words("comment")?;
+    let Some(line) = form.get("line") else {
+        return Ok(Comment::General { text });
+    };
+    let files = desk.files(place)?;
+    let file = form
+        .get("file")
+        .and_then(|number| files.get(number.parse::<usize>().ok()?.checked_sub(1)?))
+        .context("There is no such file")?;
+    let source = highlight::shown(file);
+    let found = line
+        .parse::<usize>()
+        .ok()
+        .and_then(|line| Some((line, source.lines().nth(line.checked_sub(1)?)?.trim())));
+    let (line, code) = found.with_context(|| format!("{} has no line {line}", file.path))?;
+    let code = one_line(&code[..code.floor_char_boundary(LONGEST_QUOTE)]);
+    Ok(Comment::OnALine(LineComment {
+        file: file.path.clone(),
+        line,
+        code,
+        text,
+    }))
+}
+
+/// It takes the place of an earlier mark for the work.
+fn take(desk: &Desk, form: &Form, place: usize) -> anyhow::Result<Vec<Decision>> {
+    let trial = desk
+        .trials
+        .get(&desk.all()[place].id)
+        .filter(|trial| Some(&*trial.id) == form.get("trial"));
+    let trial = trial.context("The copy has been edited since. Regrade it again")?;
+    let most = desk.basis()?.assignment.max_score();
+    let penalty = form.read("penalty", |text| marks::number(text, 0.0..=most))?;
+    let edited = Edited {
+        files: trial.files.clone(),
+        score: trial.score,
+        penalty: penalty.context("State the penalty, even if it is 0")?,
+    };
+    let mut decisions = vec![Decision::Mark {
+        of: Marked::Work,
+        value: None,
+    }];
+    decisions.retain(|cleared| !desk.change(place, cleared.clone()).replaces.is_empty());
+    decisions.push(Decision::Edit {
+        value: Some(edited),
+    });
+    Ok(decisions)
+}
+
+/// A new item is applied at once to the submission in hand.
+fn item(desk: &mut Desk, form: &Form) -> anyhow::Result<Done> {
+    let assignment = &desk.basis()?.assignment;
+    let group = manual_groups(assignment).find(|group| Some(&*group.name) == form.get("group"));
+    let range = group.map_or(-assignment.max_score()..=assignment.max_score(), |group| {
+        -group.points..=0.0
+    });
+    let value = Item {
+        title: one_line(&form.words("title")?),
+        points: form
+            .read("points", |text| marks::number(text, range.clone()))?
+            .context("Give its points, such as -2")?,
+        group: group.map(|group| group.name.clone()),
+    };
+    let said = format!("Saved \"{}\".", value.title);
+    let mut changes: Vec<Change> = Vec::new();
+    let item = match form.get("item") {
+        Some(id) => {
+            let rubric = desk.ledger().rubric();
+            let line = rubric
+                .iter()
+                .find(|line| line.id == id)
+                .context("That item is not in the rubric")?;
+            let last = line.standing.latest.entry;
+            ensure!(
+                form.get("seen") == Some(&last.id),
+                "{} has changed that item since this page showed it",
+                last.by
+            );
+            id.to_owned()
+        }
+        None => {
+            let item = random_word(4)?;
+            for sight in form.all("on") {
+                changes.push(desk.change(
+                    desk.place_in_sight(sight)?,
+                    Decision::Apply {
+                        item: item.clone(),
+                        value: true,
+                    },
+                ));
+            }
+            item
+        }
+    };
+    changes.insert(
+        0,
+        desk.ledger()
+            .change(WHOLE_CLASS, "", Decision::Item { item, value }),
+    );
+    desk.record(changes, None)?;
+    Ok(Done::saying(said))
+}
+
+/// The action that is named, or else this marker's latest.
+fn undo(desk: &mut Desk, form: &Form) -> anyhow::Result<Done> {
+    let ledger = desk.ledger();
+    let standing = ledger
+        .entries()
+        .filter(|entry| entry.undoes.is_none() && ledger.undoing(entry).is_none());
+    let meant = standing.filter(|entry| {
+        form.get("entry")
+            .map_or(entry.by == desk.marker, |id| entry.id == id)
+    });
+    let entry = meant
+        .max_by_key(|entry| entry.at)
+        .context("There is nothing to undo")?
+        .clone();
+    if let Some(later) = ledger.in_the_way_of_undoing(&entry) {
+        bail!("{} has changed that since. Undo that first", later.by);
+    }
+    let last = entry.changes.last().context("There is nothing to undo")?;
+    let said = format!(
+        "Undone: {} {}.",
+        entry.by,
+        desk.marking()?.describe(&last.decision)
+    );
+    let is_about_one = entry
+        .changes
+        .iter()
+        .all(|change| [&*last.submission, WHOLE_CLASS].contains(&&*change.submission));
+    let place = desk.place_of_id(&last.submission).filter(|_| is_about_one);
+    desk.record(Vec::new(), Some(&entry))?;
+    Ok(Done {
+        go: place.map(|place| format!("?s={}", desk.class.keys[place])),
+        ..Done::saying(said)
+    })
+}
+
+fn view(desk: &mut Desk, form: &Form) -> anyhow::Result<Done> {
+    let [part, parts] =
+        ["part", "parts"].map(|name| form.get(name).map_or(Some(1), |text| text.parse().ok()));
+    let share = part
+        .zip(parts)
+        .filter(|(part, parts)| (1..=*parts).contains(part));
+    let (part, parts) = share.context("A share is such as part 2 of 3")?;
+    desk.view = View {
+        hides_names: form.get("hide").is_some(),
+        part,
+        parts,
+    };
+    Ok(Done::default())
+}

@@ -1,0 +1,303 @@
+//! The class as one marker has it: the marks as they stand, kept in step with the folder.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::thread;
+use std::time::SystemTime;
+
+use anyhow::{Context, anyhow};
+use jiff::Timestamp;
+use sha2::{Digest, Sha256};
+
+use super::claims::Seat;
+use super::door::random_word;
+use super::trial::Trial;
+use crate::class::{Basis, Journal};
+use crate::marks::{Change, Decision, Entry, Ledger, Marking, WHOLE_CLASS};
+use crate::results::{Graded, Results, Student};
+use crate::similarity::{Comparison, Work, compare};
+use crate::text::{SourceFile, squash};
+
+pub struct Desk {
+    pub out: PathBuf,
+    pub marker: String,
+    /// Of this run's own file of marks.
+    file_name: String,
+    journal: Journal,
+    pub seat: Seat,
+    pub class: Class,
+    pub view: View,
+    /// The ids that this marker has passed over, the latest last.
+    pub skipped: Vec<String>,
+    /// The latest edited copy of each submission, by id.
+    pub trials: HashMap<String, Trial>,
+}
+
+/// What a regrade replaces.
+pub struct Class {
+    /// A folder from the first release has none, and can only be read.
+    basis: Option<Arc<Basis>>,
+    graded_at: Option<SystemTime>,
+    pub results: Results,
+    /// Whether each needed a person before anyone marked here.
+    pub needed_a_person: Vec<bool>,
+    /// What stands for each id in a link, since an id holds a name.
+    pub keys: Vec<String>,
+    pub comparison: Arc<OnceLock<Comparison>>,
+}
+
+pub struct View {
+    pub hides_names: bool,
+    /// The marker takes every `parts`th submission, from the `part`th.
+    pub part: usize,
+    pub parts: usize,
+}
+
+impl Class {
+    fn open(out: &Path, ledger: &Ledger) -> anyhow::Result<Self> {
+        let graded_at = graded_at(out);
+        let basis = graded_at
+            .map(|_| Basis::open(out))
+            .transpose()?
+            .map(Arc::new);
+        let (results, before) = match &basis {
+            Some(basis) => (basis.results(ledger), basis.results(&Ledger::default())),
+            None => (Results::open(out)?, Results::open(out)?),
+        };
+        let comparison = Arc::default();
+        if let Some(basis) = basis.clone() {
+            let comparison = Arc::clone(&comparison);
+            thread::spawn(move || compare_into(&comparison, &basis));
+        }
+        Ok(Self {
+            needed_a_person: before
+                .submissions
+                .iter()
+                .map(|graded| graded.needs_review)
+                .collect(),
+            keys: results
+                .submissions
+                .iter()
+                .map(|graded| short_digest(&graded.id))
+                .collect(),
+            basis,
+            graded_at,
+            results,
+            comparison,
+        })
+    }
+}
+
+fn graded_at(out: &Path) -> Option<SystemTime> {
+    fs::metadata(Basis::path_in(out))
+        .and_then(|file| file.modified())
+        .ok()
+}
+
+fn compare_into(comparison: &OnceLock<Comparison>, basis: &Basis) {
+    let works = basis
+        .record
+        .works
+        .iter()
+        .enumerate()
+        .map(|(place, work)| Work {
+            id: work.submission.id.clone(),
+            is_model: false,
+            files: basis.files(place).unwrap_or_default(),
+        });
+    comparison.get_or_init(|| compare(&basis.assignment, works.collect()));
+}
+
+fn short_digest(text: &str) -> String {
+    hex::encode(&Sha256::digest(text)[..8])
+}
+
+impl Desk {
+    pub fn open(out: &Path, marker: String) -> anyhow::Result<Self> {
+        let journal = Journal::open(out)?;
+        let name: String = squash(&marker)
+            .chars()
+            .filter(char::is_ascii_alphanumeric)
+            .take(20)
+            .collect();
+        let file_name = format!(
+            "{}-{name}-{}",
+            Timestamp::now().strftime("%Y-%m-%d"),
+            random_word(4)?
+        );
+        Ok(Self {
+            class: Class::open(out, &journal.ledger)?,
+            seat: Seat::new(out, &file_name),
+            file_name,
+            out: out.into(),
+            view: View {
+                hides_names: false,
+                part: 1,
+                parts: 1,
+            },
+            skipped: Vec::new(),
+            trials: HashMap::new(),
+            marker,
+            journal,
+        })
+    }
+
+    /// Takes in a regrade and other markers' actions. Nobody else acts until the lock is dropped.
+    pub fn catch_up(&mut self) -> anyhow::Result<Option<File>> {
+        let path = self.out.join("marking/lock");
+        let lock = self.class.basis.as_ref().map(|_| {
+            File::options()
+                .create(true)
+                .append(true)
+                .read(true)
+                .open(&path)
+        });
+        let lock = lock
+            .transpose()
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        lock.as_ref().map(File::lock).transpose()?;
+        let has_grown = self.journal.catch_up()?;
+        if graded_at(&self.out) != self.class.graded_at {
+            self.class = Class::open(&self.out, self.ledger())?;
+            self.trials.clear();
+        } else if has_grown {
+            self.score_again(0..self.all().len());
+        }
+        Ok(lock)
+    }
+
+    pub fn basis(&self) -> anyhow::Result<&Arc<Basis>> {
+        let basis = self.class.basis.as_ref();
+        basis.context(
+            "An earlier release graded this folder. To mark it here, run `grader grade` again",
+        )
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.journal.ledger
+    }
+
+    pub fn marking(&self) -> anyhow::Result<Marking<'_>> {
+        Ok(Marking::new(&self.basis()?.assignment, self.ledger()))
+    }
+
+    pub fn all(&self) -> &[Graded] {
+        &self.class.results.submissions
+    }
+
+    pub fn files(&self, place: usize) -> anyhow::Result<Vec<SourceFile>> {
+        let files = self.class.basis.as_ref().map(|basis| basis.files(place));
+        Ok(files
+            .transpose()
+            .context("cannot read its source. Run `grader grade` again")?
+            .unwrap_or_default())
+    }
+
+    pub fn place_of(&self, key: &str) -> anyhow::Result<usize> {
+        let place = self.class.keys.iter().position(|known| known == key);
+        place.context("That submission is not in the class")
+    }
+
+    pub fn place_of_id(&self, id: &str) -> Option<usize> {
+        self.all().iter().position(|graded| graded.id == id)
+    }
+
+    pub fn name(&self, place: usize) -> String {
+        let graded = &self.all()[place];
+        match self.view.hides_names {
+            true => format!("Submission {}", &self.class.keys[place][..5]),
+            false => Student::names(&graded.students).unwrap_or(graded.id.clone()),
+        }
+    }
+
+    pub fn is_mine(&self, place: usize) -> bool {
+        place % self.view.parts + 1 == self.view.part
+    }
+
+    /// In a folder that can only be read, nobody can get in another's way.
+    pub fn claim(&mut self, place: Option<usize>) -> io::Result<()> {
+        let submission = place.map(|place| &*self.class.results.submissions[place].id);
+        match self.class.basis {
+            Some(_) => self.seat.claim(&self.marker, submission),
+            None => Ok(()),
+        }
+    }
+
+    /// A submission as the marker is shown it. An action names this, and is refused if it is stale.
+    pub fn sight(&self, place: usize) -> String {
+        let (graded, key) = (&self.all()[place], &self.class.keys[place]);
+        let state = (
+            self.ledger().revision(&graded.id),
+            self.version(place),
+            graded.score,
+            &graded.examination.doubts,
+        );
+        format!("{key}:{}", short_digest(&format!("{state:?}")))
+    }
+
+    pub fn place_in_sight(&self, sight: &str) -> anyhow::Result<usize> {
+        let place = self.place_of(sight.split(':').next().unwrap_or_default())?;
+        if self.sight(place) == sight {
+            return Ok(place);
+        }
+        let last = self.ledger().history(&self.all()[place].id).next_back();
+        let who = last.map_or(String::new(), |act| format!(", last by {}", act.entry.by));
+        Err(anyhow!(
+            "{} has changed since this page showed it{who}. Look again, and repeat that if you still mean it",
+            self.name(place)
+        ))
+    }
+
+    pub fn version(&self, place: usize) -> &str {
+        self.class
+            .basis
+            .as_ref()
+            .map_or("", |basis| &basis.record.works[place].version)
+    }
+
+    pub fn change(&self, place: usize, decision: Decision) -> Change {
+        self.ledger()
+            .change(&self.all()[place].id, self.version(place), decision)
+    }
+
+    /// It is on the disk before anything else knows of it.
+    pub fn record(&mut self, changes: Vec<Change>, undoes: Option<&Entry>) -> anyhow::Result<()> {
+        self.basis()?;
+        let touched = changes
+            .iter()
+            .chain(undoes.iter().flat_map(|entry| &entry.changes));
+        let touched: BTreeSet<String> = touched.map(|change| change.submission.clone()).collect();
+        let entry = Entry {
+            id: random_word(8)?,
+            at: Timestamp::now(),
+            by: self.marker.clone(),
+            undoes: undoes.map(|entry| entry.id.clone()),
+            changes,
+        };
+        self.journal
+            .append(&self.file_name, entry)
+            .with_context(|| format!("cannot write to {}", self.out.join("marks").display()))?;
+        let places = (0..self.all().len()).filter(|&place| {
+            touched.contains(WHOLE_CLASS) || touched.contains(&self.all()[place].id)
+        });
+        self.score_again(Vec::from_iter(places));
+        Ok(())
+    }
+
+    /// One that nobody has marked here cannot have changed.
+    fn score_again(&mut self, places: impl IntoIterator<Item = usize>) {
+        let Some(basis) = &self.class.basis else {
+            return;
+        };
+        let marking = Marking::new(&basis.assignment, &self.journal.ledger);
+        for place in places {
+            let work = &basis.record.works[place];
+            if marking.ledger.history(&work.submission.id).next().is_some() {
+                self.class.results.submissions[place] = work.graded(&marking);
+            }
+        }
+    }
+}

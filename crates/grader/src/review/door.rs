@@ -1,0 +1,92 @@
+//! Who is let in: only a request that has the token, and that no other site's page has made.
+//!
+//! The token is part of every path. A cookie would be sent to every other port of this machine too.
+
+use std::net::SocketAddr;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use sha2::{Digest, Sha256};
+
+use super::http::{Head, Response};
+
+pub struct Door {
+    address: SocketAddr,
+    token: String,
+    /// It leads to the token, once.
+    ticket: String,
+    is_ticket_used: AtomicBool,
+}
+
+/// So many bytes from the system's source of randomness, in hexadecimal.
+pub fn random_word(bytes: usize) -> anyhow::Result<String> {
+    let mut random = vec![0; bytes];
+    getrandom::fill(&mut random).map_err(|cause| anyhow::anyhow!("no random numbers: {cause}"))?;
+    Ok(hex::encode(random))
+}
+
+impl Door {
+    pub fn new(address: SocketAddr) -> anyhow::Result<Self> {
+        Ok(Self {
+            address,
+            token: random_word(24)?,
+            ticket: random_word(24)?,
+            is_ticket_used: AtomicBool::new(false),
+        })
+    }
+
+    pub fn link(&self) -> String {
+        format!("http://{}/{}/", self.address, self.token)
+    }
+
+    pub fn link_for_one_use(&self) -> String {
+        format!("http://{}/{}/", self.address, self.ticket)
+    }
+
+    /// What follows the token in a target that was let in.
+    pub fn inside<'a>(&self, head: &'a Head) -> &'a str {
+        head.target.get(self.token.len() + 2..).unwrap_or_default()
+    }
+
+    pub fn turn_away(&self, head: &Head) -> Option<Response> {
+        if !self.is_from_our_page(head) {
+            return Some(Response::text(403, "This page answers only itself."));
+        }
+        let word = head
+            .target
+            .strip_prefix('/')
+            .and_then(|rest| rest.split_once('/'));
+        match word.map(|(word, _)| word) {
+            Some(word) if is_secret(word, &self.token) => None,
+            Some(word)
+                if is_secret(word, &self.ticket)
+                    && !self.is_ticket_used.swap(true, Ordering::SeqCst) =>
+            {
+                Some(Response::text(303, "").with("Location", self.link()))
+            }
+            _ => Some(Response::text(
+                403,
+                "Open the link that `grader review` printed.",
+            )),
+        }
+    }
+
+    /// Another name in `Host` is a site that has pointed its own name at this machine.
+    fn is_from_our_page(&self, head: &Head) -> bool {
+        let names = [
+            self.address.to_string(),
+            format!("localhost:{}", self.address.port()),
+        ];
+        let [host] = Vec::from_iter(head.values("host"))[..] else {
+            return false;
+        };
+        let is_ours = |origin: &str| origin.strip_prefix("http://") == Some(host);
+        names.iter().any(|name| name == host)
+            && head.values("origin").all(is_ours)
+            && (head.method == "GET" || head.values("origin").next().is_some())
+    }
+}
+
+/// The time that it takes to compare digests says nothing of the secret.
+fn is_secret(word: &str, secret: &str) -> bool {
+    Sha256::digest(word) == Sha256::digest(secret)
+}

@@ -1,0 +1,68 @@
+//! `grader export`, started from the page. The browser saves the files.
+
+use std::path::Path;
+
+use anyhow::{Context, anyhow};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use clap::ValueEnum;
+
+use super::form::{Done, Download, Form};
+use crate::class::results_to_export;
+use crate::course::export::{self, Export, Request};
+use crate::course::sites;
+use crate::results::Site;
+use crate::text::path;
+
+pub fn run(out: &Path, form: &Form) -> anyhow::Result<Done> {
+    let site = Site::from_str(form.get("site").unwrap_or_default(), true)
+        .ok()
+        .and_then(sites::of);
+    let gradebook = form
+        .get("gradebook")
+        .map(|text| BASE64_STANDARD.decode(text))
+        .transpose()?;
+    let request = Request {
+        site: site.context("Choose a course site")?,
+        gradebook: gradebook.as_deref(),
+        column: form.get("column"),
+        include_unreviewed: form.get("unreviewed").is_some(),
+    };
+    let results = results_to_export(out, out, &|_| ())?;
+    // It goes back in the form in which it came, and Blackboard calls a table with tabs `.xls`.
+    let is_tabbed = form
+        .get("gradebook-name")
+        .is_some_and(|name| path::has_extension(name, &["xls", "txt", "tsv"]));
+    let mut exports = vec![(
+        if is_tabbed {
+            "import.xls"
+        } else {
+            "import.csv"
+        },
+        export::gradebook(&results, request),
+    )];
+    if form.get("feedback").is_some() {
+        exports.push((
+            "feedback.zip",
+            export::feedback_zip(&results, &out.join("feedback"), request),
+        ));
+    }
+    let mut done = Done::default();
+    for (name, export) in exports {
+        let Export {
+            bytes,
+            summary,
+            warnings,
+        } = export.map_err(|problem| anyhow!(problem))?;
+        done.said.extend(
+            [summary]
+                .into_iter()
+                .chain(warnings)
+                .map(|line| line.replace(", and --include-unreviewed was not given", "") + "\n"),
+        );
+        done.downloads.push(Download {
+            name: name.into(),
+            base64: BASE64_STANDARD.encode(bytes),
+        });
+    }
+    Ok(done)
+}

@@ -1,0 +1,89 @@
+//! A file as lines of coloured pieces, from the syntax tree that the grader reads it by.
+
+use serde::Serialize;
+
+use crate::source::{Node, Source};
+use crate::text::SourceFile;
+
+/// Of one file.
+const MOST_BYTES: usize = 200_000;
+
+/// Its class in the style sheet, which is empty for plain text, and its text.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Piece(&'static str, String);
+
+/// Stripping an escape sequence would hide the code after it from the marker.
+pub fn shown(file: &SourceFile) -> String {
+    let mut text = file.text().replace('\x1b', "␛");
+    text.truncate(if text.contains('\0') {
+        0
+    } else {
+        text.floor_char_boundary(MOST_BYTES)
+    });
+    text
+}
+
+pub fn lines(file: &SourceFile, is_code: bool) -> Vec<Vec<Piece>> {
+    let source = Source::new(file.path.clone(), shown(file));
+    let (text, mut done) = (source.text(), 0);
+    let mut lines = vec![Vec::new()];
+    let tokens = is_code.then(|| source.root().down_to(|node| !class_of(node).is_empty()));
+    for token in tokens
+        .into_iter()
+        .flatten()
+        .filter(|node| !class_of(*node).is_empty())
+    {
+        add(
+            &mut lines,
+            "",
+            text.get(done..token.range().start).unwrap_or_default(),
+        );
+        add(&mut lines, class_of(token), token.text());
+        done = token.range().end;
+    }
+    add(&mut lines, "", text.get(done..).unwrap_or_default());
+    lines.pop_if(|last| last.is_empty());
+    lines
+}
+
+fn add(lines: &mut Vec<Vec<Piece>>, class: &'static str, text: &str) {
+    for (count, part) in text.split('\n').enumerate() {
+        if count > 0 {
+            lines.push(Vec::new());
+        }
+        if let Some(line) = lines.last_mut().filter(|_| !part.is_empty()) {
+            line.push(Piece(class, part.into()));
+        }
+    }
+}
+
+fn class_of(node: Node) -> &'static str {
+    let (kind, text) = (node.kind(), node.text());
+    match node {
+        _ if node.is_comment() => "comment",
+        _ if node.is_quoted() || node.is(&["system_lib_string"]) => "string",
+        _ if !node.is_leaf() => "",
+        _ if text.starts_with(|c: char| c.is_ascii_digit()) => "literal",
+        _ if kind.ends_with("_type") || kind == "type_identifier" => "type",
+        // A keyword is its own kind.
+        _ if kind.eq_ignore_ascii_case(text) && text.ends_with(char::is_alphabetic) => "keyword",
+        _ => "",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_character_keeps_its_line() {
+        let text = "/* one\r\ntwo */ int é = 1;\n\nif (\"<b>\" ((\n";
+        let lines = lines(&SourceFile::new("a.c", text), true);
+        let plain = lines
+            .iter()
+            .map(|line| line.iter().map(|piece| &*piece.1).collect::<String>());
+        assert!(plain.eq(text.lines()));
+        assert_eq!(lines[1][0], Piece("comment", "two */".into()));
+        assert_eq!(lines[1][2], Piece("type", "int".into()));
+    }
+}

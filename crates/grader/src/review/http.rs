@@ -1,0 +1,173 @@
+//! One request on each connection, within limits that hold before anything is known of who asks.
+//!
+//! The small servers that exist read a header of any length, and make room for any body that is
+//! announced. So only the parsing is a library's.
+
+use std::io::{self, Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Duration;
+
+const LONGEST_HEAD: usize = 16 << 10;
+/// Enough for a gradebook of thousands.
+const LONGEST_BODY: u64 = 8 << 20;
+const MOST_CONNECTIONS: usize = 64;
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub struct Head {
+    pub method: String,
+    /// The path and the query.
+    pub target: String,
+    headers: Vec<(String, String)>,
+}
+
+pub struct Response {
+    pub status: u16,
+    pub headers: Vec<(&'static str, String)>,
+    pub body: String,
+}
+
+pub trait Handler: Sync {
+    /// What to answer without reading the body, if the request is not let in.
+    fn turn_away(&self, head: &Head) -> Option<Response>;
+
+    fn answer(&self, head: &Head, body: &[u8]) -> Response;
+}
+
+impl Head {
+    /// `name` is in lower case.
+    pub fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        let named = self.headers.iter().filter(move |(key, _)| key == name);
+        named.map(|(_, value)| value.as_str())
+    }
+}
+
+impl Response {
+    pub fn new(status: u16, kind: &str, body: impl Into<String>) -> Self {
+        Self {
+            status,
+            headers: vec![("Content-Type", format!("{kind}; charset=utf-8"))],
+            body: body.into(),
+        }
+    }
+
+    pub fn text(status: u16, body: impl Into<String>) -> Self {
+        Self::new(status, "text/plain", body).with("Content-Security-Policy", "default-src 'none'")
+    }
+
+    pub fn with(mut self, name: &'static str, value: impl Into<String>) -> Self {
+        self.headers.push((name, value.into()));
+        self
+    }
+}
+
+pub fn serve(listener: &TcpListener, handler: &dyn Handler) {
+    let open = AtomicUsize::new(0);
+    thread::scope(|scope| {
+        for stream in listener.incoming().flatten() {
+            let place = Place::among(&open);
+            if open.load(Ordering::Relaxed) <= MOST_CONNECTIONS {
+                // A browser that has gone away needs no answer.
+                scope.spawn(move || (converse(stream, handler).ok(), drop(place)));
+            }
+        }
+    });
+}
+
+/// Counts a connection for as long as it lasts, even if its thread panics.
+struct Place<'a>(&'a AtomicUsize);
+
+impl<'a> Place<'a> {
+    fn among(open: &'a AtomicUsize) -> Self {
+        open.fetch_add(1, Ordering::Relaxed);
+        Self(open)
+    }
+}
+
+impl Drop for Place<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
+fn converse(mut stream: TcpStream, handler: &dyn Handler) -> io::Result<()> {
+    stream.set_read_timeout(Some(PATIENCE))?;
+    stream.set_write_timeout(Some(PATIENCE))?;
+    let Response {
+        status,
+        headers,
+        body,
+    } = respond(&mut stream, handler)?;
+    let mut head = format!(
+        "HTTP/1.1 {status} \r\nConnection: close\r\nContent-Length: {}\r\nCache-Control: no-store\r\n\
+         X-Content-Type-Options: nosniff\r\nReferrer-Policy: no-referrer\r\n\
+         Cross-Origin-Resource-Policy: same-origin\r\n",
+        body.len()
+    );
+    head.extend(
+        headers
+            .iter()
+            .map(|(name, value)| format!("{name}: {value}\r\n")),
+    );
+    stream.write_all((head + "\r\n" + &body).as_bytes())?;
+    // To close with something unread would reset the connection, and lose the answer.
+    stream.shutdown(Shutdown::Write)?;
+    io::copy(&mut stream.take(4 * LONGEST_BODY), &mut io::sink()).map(drop)
+}
+
+fn respond(stream: &mut TcpStream, handler: &dyn Handler) -> io::Result<Response> {
+    let Some((head, mut body)) = read_head(stream)? else {
+        return Ok(Response::text(
+            400,
+            "The request is malformed, or its head is too long.",
+        ));
+    };
+    if let Some(refusal) = handler.turn_away(&head) {
+        return Ok(refusal);
+    }
+    let length = head
+        .values("content-length")
+        .next()
+        .map_or(Ok(0), str::parse::<u64>);
+    let Some(length) = length.ok().filter(|length| *length <= LONGEST_BODY) else {
+        return Ok(Response::text(
+            413,
+            format!("That is over the limit of {} MB.", LONGEST_BODY >> 20),
+        ));
+    };
+    stream
+        .take(length.saturating_sub(body.len() as u64))
+        .read_to_end(&mut body)?;
+    body.truncate(length as usize);
+    Ok(handler.answer(&head, &body))
+}
+
+/// With as much of the body as came along.
+fn read_head(stream: &mut TcpStream) -> io::Result<Option<(Head, Vec<u8>)>> {
+    let (mut bytes, mut filled) = (vec![0; LONGEST_HEAD], 0);
+    loop {
+        let count = stream.read(&mut bytes[filled..])?;
+        filled += count;
+        let mut headers = [httparse::EMPTY_HEADER; 64];
+        let mut request = httparse::Request::new(&mut headers);
+        match request.parse(&bytes[..filled]) {
+            Ok(httparse::Status::Complete(length)) => {
+                let headers = request.headers.iter().map(|header| {
+                    (
+                        header.name.to_lowercase(),
+                        String::from_utf8_lossy(header.value).into(),
+                    )
+                });
+                let head = Head {
+                    method: request.method.unwrap_or_default().into(),
+                    target: request.path.unwrap_or_default().into(),
+                    headers: headers.collect(),
+                };
+                return Ok(Some((head, bytes[length..filled].into())));
+            }
+            Ok(httparse::Status::Partial) if count > 0 && filled < LONGEST_HEAD => {}
+            _ => return Ok(None),
+        }
+    }
+}

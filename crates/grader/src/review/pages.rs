@@ -1,0 +1,131 @@
+//! The marking page's screens, from the templates that the reports use too.
+
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+
+use super::actions::manual_groups;
+
+use super::desk::Desk;
+use super::http::Response;
+use super::queue;
+use super::sheet::{self, Middle};
+use crate::marks::{Decision, Marking};
+use crate::report::{Pages, STAFF_STYLE, inline};
+
+const TEMPLATES: [(&str, &str); 6] = [
+    ("review.html", include_str!("templates/review.html")),
+    ("forms.html", include_str!("templates/forms.html")),
+    ("queue.html", include_str!("templates/queue.html")),
+    ("sheet.html", include_str!("templates/sheet.html")),
+    ("rubric.html", include_str!("templates/rubric.html")),
+    ("export.html", include_str!("templates/export.html")),
+];
+
+pub struct Site {
+    pages: Pages,
+    style: Value,
+    script: Value,
+    policy: String,
+}
+
+impl Site {
+    pub fn new() -> anyhow::Result<Self> {
+        let mut pages = Pages::new()?;
+        for (name, template) in TEMPLATES {
+            pages.add(name, template)?;
+        }
+        let style = inline(&[&STAFF_STYLE[..], &[include_str!("assets/review.css")]].concat());
+        let script = inline(&[include_str!("assets/review.js")]);
+        let policy = format!(
+            "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
+             connect-src 'self'; style-src {}; script-src {}",
+            style.get_attr("hash")?,
+            script.get_attr("hash")?
+        );
+        Ok(Self {
+            pages,
+            style,
+            script,
+            policy,
+        })
+    }
+
+    /// A query holds only keys and words of ours, so it needs no decoding.
+    pub fn show(&self, desk: &mut Desk, query: &str) -> anyhow::Result<Response> {
+        let (template, page) = match Vec::from_iter(query.split(['&', '=']))[..] {
+            ["s", key, ref rest @ ..] => ("sheet.html", submission(desk, key, rest)?),
+            ["export"] => (
+                "export.html",
+                context! { site => desk.class.results.origin.to_string() },
+            ),
+            ["rubric"] => ("rubric.html", uses_of_items(desk)),
+            _ => (
+                "queue.html",
+                context! { sections => Serde(queue::sections(desk)) },
+            ),
+        };
+        let context = context! {
+            page,
+            style => self.style.clone(),
+            script => self.script.clone(),
+            is_served => true,
+            title => &*desk.class.results.title,
+            marker => &*desk.marker,
+            progress => Serde(queue::progress(desk)),
+            view => context! { hides_names => desk.view.hides_names, part => desk.view.part, parts => desk.view.parts },
+            scheme => desk.marking().ok().as_ref().map(scheme),
+            read_only => desk.basis().err().map(|reason| reason.to_string()),
+        };
+        let html = self.pages.render(template, context)?;
+        Ok(Response::new(200, "text/html", html).with("Content-Security-Policy", &self.policy))
+    }
+}
+
+fn submission(desk: &mut Desk, key: &str, rest: &[&str]) -> anyhow::Result<Value> {
+    let place = desk.place_of(key)?;
+    let middle = match rest {
+        ["edit"] => Middle::Editor,
+        ["beside", other] => Middle::Beside(desk.place_of(other)?),
+        _ => Middle::Source,
+    };
+    let holder = desk
+        .seat
+        .others()
+        .holder(&desk.all()[place].id)
+        .map(String::from);
+    // A submission can be read though the disk is full.
+    let _ = desk.claim(holder.is_none().then_some(place));
+    Ok(context! { holder, ..sheet::context(desk, place, middle)? })
+}
+
+/// What marks can be given for.
+fn scheme(marking: &Marking) -> Value {
+    let assignment = marking.assignment;
+    let rubric = marking.rubric.iter().map(|line| context! {
+        id => line.id,
+        item => Serde(line.item),
+        seen => &*line.standing.latest.entry.id,
+        by => &*line.standing.latest.entry.by,
+        rival => line.standing.rival().map(|act| format!("{} {}", act.entry.by, marking.describe(&act.change.decision))),
+    });
+    let groups = assignment.groups.iter().filter(|group| group.points > 0.0);
+    context! {
+        rubric => rubric.collect::<Value>(),
+        groups => groups.map(|group| context! { name => &*group.name, title => &*group.title, points => group.points }).collect::<Value>(),
+        manual => manual_groups(assignment).map(|group| group.name.clone()).collect::<Value>(),
+        due => assignment.policy.as_ref().map(|policy| policy.show_clock(policy.due)),
+    }
+}
+
+/// The id of an item for each time that it is applied.
+fn uses_of_items(desk: &Desk) -> Value {
+    let standing = desk
+        .all()
+        .iter()
+        .flat_map(|graded| desk.ledger().standing(&graded.id));
+    let applied = standing.filter_map(|slot| match &slot.latest.change.decision {
+        Decision::Apply { item, value: true } => Some(item.clone()),
+        _ => None,
+    });
+    context! { uses => applied.collect::<Value>() }
+}

@@ -1,0 +1,90 @@
+//! Grading a marker's edited copy. The student's own files are never touched.
+
+use std::path::Path;
+
+use anyhow::{Context, anyhow, bail, ensure};
+use similar::TextDiff;
+
+use super::door::random_word;
+use super::form::Form;
+use super::highlight;
+use crate::assignment::Assignment;
+use crate::class::{Basis, recorded_inputs};
+use crate::examine::{Examiner, Keep};
+use crate::marks::{EditedFile, score};
+use crate::results::Graded;
+use crate::sandbox::Sandbox;
+use crate::submission::Submission;
+use crate::text::{SourceFile, printable, with_plain_line_ends};
+
+pub struct Trial {
+    pub id: String,
+    /// Only those that were changed.
+    pub files: Vec<EditedFile>,
+    pub graded: Graded,
+    /// For all but the groups that a person marks.
+    pub score: f64,
+}
+
+/// The files that can be edited, as the page shows them.
+pub fn editable(files: &[SourceFile], assignment: &Assignment) -> Vec<EditedFile> {
+    let code = files
+        .iter()
+        .filter(|file| assignment.language_of(&file.path).is_some());
+    let whole = code.filter(|file| highlight::shown(file).len() >= file.text().len());
+    whole
+        .map(|file| EditedFile {
+            path: file.path.clone(),
+            text: printable(&file.text()),
+        })
+        .collect()
+}
+
+/// The form has a `text` for each editable file, in order.
+pub fn run(basis: &Basis, out: &Path, place: usize, form: &Form) -> anyhow::Result<Trial> {
+    let (assignment, mut files) = (&basis.assignment, basis.files(place)?);
+    let texts = form
+        .all("text")
+        .iter()
+        .map(|text| with_plain_line_ends(text));
+    let pairs = editable(&files, assignment)
+        .into_iter()
+        .zip(texts)
+        .filter(|(old, new)| old.text != *new);
+    let edited = Vec::from_iter(pairs.map(|(old, text)| EditedFile { text, ..old }));
+    ensure!(!edited.is_empty(), "Nothing has been changed");
+    for file in &mut files {
+        if let Some(new) = edited.iter().find(|new| new.path == file.path) {
+            file.bytes = new.text.clone().into();
+        }
+    }
+    let sandbox = Sandbox::contained().map_err(|cause| {
+        anyhow!("An edited copy is run only contained, which this machine cannot do: {cause}")
+    })?;
+    let sandbox = sandbox.keeping_private([recorded_inputs(out)?, vec![out.into()]].concat());
+    let cases = assignment.drawn_cases(basis.record.results.seed);
+    let copy = Submission::of_files(files, assignment).context("cannot keep the copy")?;
+    let examination = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts).examine(&copy);
+    if let Some(cause) = examination.error {
+        bail!("The copy could not be graded: {cause}");
+    }
+    let graded = score(assignment, &copy, examination);
+    Ok(Trial {
+        id: random_word(8)?,
+        files: edited,
+        score: graded.score.unwrap_or_default(),
+        graded,
+    })
+}
+
+pub fn diff(originals: &[EditedFile], edited: &[EditedFile]) -> String {
+    let diffs = edited.iter().map(|new| {
+        let old = originals
+            .iter()
+            .find(|old| old.path == new.path)
+            .map_or("", |old| &old.text);
+        let changes = TextDiff::from_lines(old, &new.text);
+        format!("{}\n{}", new.path, changes.unified_diff().context_radius(1))
+    });
+    diffs.collect()
+}

@@ -1,0 +1,111 @@
+//! A small graded class to mark.
+
+use std::fs;
+use std::path::PathBuf;
+
+use grader::results::{Graded, Results};
+use tempfile::TempDir;
+
+use super::served::Served;
+use crate::support::{Outcome, grader, have, run, write};
+
+const ASSIGNMENT: &str = r#"
+format = 1
+name = "double"
+[judge.text]
+[policy]
+due = "2027-01-22 17:00"
+time_zone = "UTC"
+points_per_day = 10
+[[group]]
+name = "small"
+points = 60
+text.cases = [{ name = "two", input = "2", output = "4" }]
+[[group]]
+name = "secret"
+points = 30
+hidden = true
+text.cases = [{ name = "big", input = "4321", output = "8642" }]
+[[group]]
+name = "style"
+points = 10
+manual = {}
+[language.python]
+"#;
+pub const RIGHT: &str = "n = int(input())\nprint(2 * n)\n";
+pub const MARKUP: &str = "</textarea></code><img src=x onerror=window.owned=1>";
+const ROSTER: &str = "Student,ID,SIS Login ID,handed_in
+broken,1,broken,2027-01-22 12:00
+late,2,late,2027-01-23 12:00
+markup,3,markup,2027-01-22 12:00
+right,4,right,2027-01-22 12:00
+";
+
+pub struct Course(TempDir);
+
+impl Course {
+    pub fn graded() -> Option<Self> {
+        let course = have("python3").then(|| Self(TempDir::new().unwrap()))?;
+        write(course.at("double/assignment.toml"), ASSIGNMENT);
+        write(course.at("roster.csv"), ROSTER);
+        let broken = RIGHT.replace("n)", "n");
+        let markup = format!("# {MARKUP}\nprint(input(), {MARKUP:?})\n");
+        for (name, text) in [
+            ("broken", &*broken),
+            ("late", RIGHT),
+            ("markup", &markup),
+            ("right", RIGHT),
+        ] {
+            write(course.at(&format!("class/{name}/double.py")), text);
+        }
+        course.grade("--roster roster.csv");
+        Some(course)
+    }
+
+    pub fn at(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.at(path)).unwrap()
+    }
+
+    pub fn run(&self, words: &str) -> Outcome {
+        run(grader().args(words.split_whitespace()).current_dir(&self.0))
+    }
+
+    #[track_caller]
+    pub fn grade(&self, flags: &str) -> Outcome {
+        self.run(&format!("grade ./double class --out out {flags}"))
+            .expect_code(0)
+    }
+
+    pub fn serve(&self, marker: &str) -> Served {
+        Served::start(&self.at("out"), marker)
+    }
+
+    /// As `export` finds it, with no `grade` first.
+    #[track_caller]
+    pub fn exported(&self, id: &str) -> Graded {
+        self.run("export out --to canvas --include-unreviewed")
+            .expect_code(0);
+        let mut all = Results::open(&self.at("out"))
+            .unwrap()
+            .submissions
+            .into_iter();
+        all.find(|graded| graded.id == id).unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_mark(&self, id: &str, score: f64, doubts: &[&str]) {
+        let graded = self.exported(id);
+        let kinds = Vec::from_iter(graded.examination.doubts.iter().map(|doubt| doubt.kind()));
+        assert_eq!(
+            (graded.score, kinds),
+            (
+                Some(score),
+                Vec::from_iter(doubts.iter().map(|kind| kind.to_string()))
+            )
+        );
+    }
+}

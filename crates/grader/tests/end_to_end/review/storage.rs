@@ -1,0 +1,268 @@
+//! No mark is lost, and none overwrites another in silence.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use grader::results::{Results, Student};
+
+use super::course::Course;
+use super::served::{Served, field};
+use crate::support::{assert_contains, copy_folder, repo, write};
+
+fn style(points: &str) -> [(&str, &str); 2] {
+    [("of", "group style"), ("points", points)]
+}
+
+fn file_of_marks(course: &Course) -> PathBuf {
+    fs::read_dir(course.at("out/marks"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path()
+}
+
+#[test]
+fn a_later_mark_replaces_an_earlier_one_and_can_be_undone() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    let served = course.serve("first");
+    for points in ["4", "7,5"] {
+        served.act_on("right", "mark", &style(points));
+    }
+    course.assert_mark("right", 97.5, &[]);
+    assert_contains(
+        &served.page(&served.query_of("right")),
+        "first gave 4 for style",
+    );
+    for (score, doubts) in [(94.0, &[][..]), (90.0, &["waits-for-mark"])] {
+        served.act("undo", &[]);
+        course.assert_mark("right", score, doubts);
+    }
+    assert_contains(&served.post("undo", &[]).body, "nothing to undo");
+    for bad in ["11", "-1", "NaN", "lots", ""] {
+        let sight = served.sight("right");
+        assert_eq!(
+            served
+                .post("mark", &[&[("on", &*sight)], &style(bad)[..]].concat())
+                .status,
+            409,
+            "{bad}"
+        );
+    }
+}
+
+#[test]
+fn a_stale_page_is_refused_whole() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    let (first, second) = (course.serve("first"), course.serve("second"));
+    let (right, late) = (second.sight("right"), second.sight("late"));
+    first.act_on("right", "mark", &style("4"));
+    let refused = second.post("mark", &[("on", &late), ("on", &right), ("points", "50")]);
+    assert_contains(
+        &refused.body,
+        "right has changed since this page showed it, last by first",
+    );
+    course.assert_mark("right", 94.0, &[]);
+    course.assert_mark("late", 80.0, &["waits-for-mark"]);
+
+    second.act(
+        "mark",
+        &[
+            ("on", &late),
+            ("on", &second.sight("right")),
+            ("points", "50"),
+        ],
+    );
+    course.assert_mark("right", 50.0, &[]);
+    course.assert_mark("late", 40.0, &[]);
+
+    first.act("item", &[("title", "Untidy"), ("points", "-1")]);
+    let rubric = second.page("?rubric");
+    let (item, seen) = (field("item", &rubric), field("seen", &rubric));
+    let change = [
+        ("item", &*item),
+        ("seen", &seen),
+        ("title", "Untidy"),
+        ("points", "-2"),
+    ];
+    first.act("item", &change);
+    assert_contains(
+        &second.post("item", &change).body,
+        "first has changed that item",
+    );
+}
+
+#[test]
+fn two_markers_are_never_handed_one_student() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    let markers = ["a", "b", "c", "d", "e"].map(|name| course.serve(name));
+    let mut handed = std::thread::scope(|scope| {
+        let asking = markers
+            .each_ref()
+            .map(|served| scope.spawn(|| served.act("next", &[])["go"].to_string()));
+        Vec::from(asking.map(|thread| thread.join().unwrap()))
+    });
+    handed.sort();
+    handed.dedup();
+    assert_eq!((handed.len(), &*handed[0]), (5, "\"?\""));
+}
+
+#[test]
+fn a_class_is_split_and_names_are_hidden() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    let served = course.serve("first");
+    let query = served.query_of("late");
+    served.act("view", &[("part", "2"), ("parts", "2")]);
+    assert_eq!(
+        ["broken", "late", "markup", "right"]
+            .map(|name| served.page("").contains(&format!(">{name}<"))),
+        [false, true, false, true]
+    );
+    served.act("view", &[("hide", "on")]);
+    assert!(!served.page("").contains("broken") && !served.page(&query).contains(">late<"));
+}
+
+#[test]
+fn marks_from_two_laptops_merge_and_a_disagreement_is_asked_about() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    copy_folder(&course.at("out"), &course.at("laptop"));
+    let (here, there) = (
+        course.serve("first"),
+        Served::start(&course.at("laptop"), "second"),
+    );
+    here.act_on("right", "mark", &style("4"));
+    there.act_on("right", "mark", &style("6"));
+    there.act_on("broken", "settle", &[("doubt", "does-not-build")]);
+    for copy in ["out/marks", "out/marks/again"] {
+        copy_folder(&course.at("laptop/marks"), &course.at(copy));
+    }
+    course.assert_mark("broken", 0.0, &["waits-for-mark"]);
+    course.assert_mark("right", 96.0, &["markers-disagree"]);
+    here.act_on("right", "accept", &[]);
+    course.assert_mark("right", 96.0, &[]);
+}
+
+#[test]
+fn a_full_disk_loses_nothing_that_was_acknowledged() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    // No file may grow past one block, so some action is cut off in the middle of its line.
+    let mut cramped = Command::new("sh");
+    cramped.args([
+        "-c",
+        "trap '' XFSZ; ulimit -f 1; exec \"$0\" \"$@\"",
+        env!("CARGO_BIN_EXE_grader"),
+    ]);
+    let served = Served::start_by(cramped, &course.at("out"), "first");
+    let saved = (1..=10).take_while(|points| {
+        let fields = [
+            ("on", &*served.sight("right")),
+            ("of", "group style"),
+            ("points", &points.to_string()),
+        ];
+        served.post("mark", &fields).status == 200
+    });
+    let last = saved.last().unwrap();
+    assert!(
+        last < 10
+            && fs::read_to_string(file_of_marks(&course))
+                .unwrap()
+                .ends_with("}\n")
+    );
+    drop(served);
+    course.assert_mark("right", 90.0 + f64::from(last), &[]);
+}
+
+#[test]
+fn a_torn_last_line_is_passed_over_and_other_damage_is_named() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    course.serve("first").act_on("right", "mark", &style("4"));
+    let (path, line) = (
+        file_of_marks(&course),
+        fs::read_to_string(file_of_marks(&course)).unwrap(),
+    );
+    for saved in [
+        format!("{line}{}", &line[..40]),
+        format!("\u{feff}{}\r\n\r\n", line.trim_end()),
+    ] {
+        write(&path, saved);
+        course.assert_mark("right", 94.0, &[]);
+    }
+    let newer = line
+        .replace("\"format\":1", "\"format\":2")
+        .replace("\"mark\"", "\"later\"");
+    for (saved, error) in [
+        (format!("{}\n{line}", &line[..40]), "line 1, is damaged"),
+        (newer, "newer grader"),
+    ] {
+        write(&path, saved);
+        for command in [
+            "export out --to canvas",
+            "grade ./double class --out out",
+            "review out --no-open",
+        ] {
+            assert_contains(&course.run(command).expect_code(2).stderr, error);
+        }
+    }
+}
+
+#[test]
+fn a_markers_file_keeps_working_beside_the_page() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    write(
+        course.at("marks.csv"),
+        "id,mark:style,extra\nright,5,1\nlate,6,\n",
+    );
+    course.grade("--adjustments marks.csv");
+    course.serve("first").act_on("right", "mark", &style("8"));
+    course.assert_mark("right", 99.0, &[]);
+    course.assert_mark("late", 86.0, &[]);
+    assert_contains(
+        &course.grade("").stderr,
+        "marks.csv, line 2 is overruled by first",
+    );
+
+    let toml = course.read("double/assignment.toml");
+    write(
+        course.at("double/assignment.toml"),
+        toml.replace("points = 10\nmanual", "points = 7\nmanual"),
+    );
+    course.grade("");
+    course.assert_mark("right", 96.0, &["mark-does-not-fit"]);
+}
+
+#[test]
+fn a_folder_of_the_first_release_is_shown_and_left_as_it_is() {
+    let home = tempfile::TempDir::new().unwrap();
+    copy_folder(&repo("fixtures/formats/course-1/out"), home.path());
+    let served = Served::start(home.path(), "first");
+    let id = Results::open(home.path()).unwrap().submissions.remove(0);
+    let name = Student::names(&id.students).unwrap_or(id.id);
+    assert_contains(&served.page(&served.query_of(&name)), "<h2>Points</h2>");
+    for query in ["", "?rubric", "?export"] {
+        assert_contains(&served.page(query), "run `grader grade` again");
+    }
+    assert_eq!(
+        served
+            .post("accept", &[("on", &served.sight(&name))])
+            .status,
+        409
+    );
+    assert!(!home.path().join("marks").exists() && !home.path().join("marking").exists());
+}

@@ -1,0 +1,144 @@
+//! A running `grader review`, and requests to it as its page makes them.
+#![allow(
+    dead_code,
+    reason = "the tests and the benchmark each use their own part"
+)]
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use regex::Regex;
+use serde_json::{Map, Value, json};
+
+pub struct Served {
+    child: Child,
+    pub link: String,
+    pub host: String,
+    /// With the token.
+    pub path: String,
+}
+
+#[derive(Debug)]
+pub struct Answer {
+    pub status: u16,
+    pub head: String,
+    pub body: String,
+}
+
+impl Served {
+    pub fn start(out: &Path, marker: &str) -> Self {
+        Self::start_by(Command::new(env!("CARGO_BIN_EXE_grader")), out, marker)
+    }
+
+    pub fn start_by(mut grader: Command, out: &Path, marker: &str) -> Self {
+        grader
+            .arg("review")
+            .arg(out)
+            .args(["--marker", marker, "--no-open"]);
+        let mut child = grader
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let link = BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        let (host, path) = link
+            .strip_prefix("http://")
+            .unwrap()
+            .split_once('/')
+            .unwrap();
+        Self {
+            child,
+            host: host.into(),
+            path: format!("/{path}"),
+            link,
+        }
+    }
+
+    pub fn send(&self, request: &str) -> Answer {
+        let (mut stream, mut answer) = (TcpStream::connect(&self.host).unwrap(), String::new());
+        stream.write_all(request.as_bytes()).unwrap();
+        stream.read_to_string(&mut answer).unwrap();
+        let (head, body) = answer.split_once("\r\n\r\n").unwrap();
+        Answer {
+            status: head[9..12].parse().unwrap(),
+            head: head.into(),
+            body: body.into(),
+        }
+    }
+
+    #[track_caller]
+    pub fn page(&self, query: &str) -> String {
+        let answer = self.send(&format!(
+            "GET {}{query} HTTP/1.1\r\nHost: {}\r\n\r\n",
+            self.path, self.host
+        ));
+        assert_eq!(answer.status, 200, "{}", answer.body);
+        answer.body
+    }
+
+    pub fn post(&self, action: &str, fields: &[(&str, &str)]) -> Answer {
+        let mut lists = Map::new();
+        for (name, value) in fields {
+            lists
+                .entry(*name)
+                .or_insert(json!([]))
+                .as_array_mut()
+                .unwrap()
+                .push(json!(value));
+        }
+        let body = json!({"action": action, "fields": lists}).to_string();
+        let Self { host, path, .. } = self;
+        self.send(&format!("POST {path}act HTTP/1.1\r\nHost: {host}\r\nOrigin: http://{host}\r\nContent-Length: {}\r\n\r\n{body}", body.len()))
+    }
+
+    #[track_caller]
+    pub fn act(&self, action: &str, fields: &[(&str, &str)]) -> Value {
+        let answer = self.post(action, fields);
+        assert_eq!(answer.status, 200, "{}", answer.body);
+        serde_json::from_str(&answer.body).unwrap()
+    }
+
+    /// The query of the page that the queue links a name to.
+    #[track_caller]
+    pub fn query_of(&self, name: &str) -> String {
+        first(&format!(r#"href="(\?s=\w+)"><bdi>{name}<"#), &self.page(""))
+    }
+
+    /// What an action on that submission must name, as its page has it now.
+    #[track_caller]
+    pub fn sight(&self, name: &str) -> String {
+        field("on", &self.page(&self.query_of(name)))
+    }
+
+    #[track_caller]
+    pub fn act_on(&self, name: &str, action: &str, fields: &[(&str, &str)]) -> Value {
+        self.act(action, &[&[("on", &*self.sight(name))], fields].concat())
+    }
+}
+
+/// The value of the page's first hidden field of this name.
+#[track_caller]
+pub fn field(name: &str, page: &str) -> String {
+    first(
+        &format!(r#"type="hidden" name="{name}" value="([^"]*)""#),
+        page,
+    )
+}
+
+#[track_caller]
+fn first(pattern: &str, page: &str) -> String {
+    Regex::new(pattern).unwrap().captures(page).expect(pattern)[1].into()
+}
+
+/// As `kill -9` does, so every test shows that nothing waits to be saved.
+impl Drop for Served {
+    fn drop(&mut self) {
+        let _ = (self.child.kill(), self.child.wait());
+    }
+}
