@@ -20,6 +20,7 @@ enum Reason {
     NoMoves,
     TwoWide,
     UnreachableCentre,
+    SixPieces,
     /// No short argument covers these few small cases.
     Searched,
     WrongColour,
@@ -88,7 +89,8 @@ fn obstacle_to_tour(size: Size, start: Point) -> Option<Reason> {
         (1, _) => Some(Reason::NoMoves),
         (2, _) => Some(Reason::TwoWide),
         (3, 3) => Some(Reason::UnreachableCentre),
-        (3, 5 | 6) | (4, 4) => Some(Reason::Searched),
+        (3, 5 | 6) => Some(Reason::Searched),
+        (4, 4) => Some(Reason::SixPieces),
         _ if has_odd_area(size) && across % 2 != along % 2 => Some(Reason::WrongColour),
         (3, 4) if matches!(along, 1 | 2) => Some(Reason::InnerLine),
         (4, _) if matches!(across, 1 | 2) => Some(Reason::InnerLine),
@@ -124,6 +126,12 @@ impl NoTour {
             Reason::UnreachableCentre => {
                 write!(f, "no knight's move leads to or from the centre square")
             }
+            Reason::SixPieces => write!(
+                f,
+                "taking the four centre squares out of a tour would cut it into at most five \
+                 pieces, but without them the board falls into six parts that no move joins: each \
+                 corner alone, and two rings of four edge squares"
+            ),
             Reason::Searched => write!(
                 f,
                 "the board is so cramped that trying every possible path finds none"

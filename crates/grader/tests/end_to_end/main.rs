@@ -10,6 +10,7 @@ mod languages;
 mod pages;
 mod regrade;
 mod repair;
+mod replay;
 mod requirements;
 mod review;
 mod sandbox;

@@ -182,6 +182,12 @@ fn failures_have_their_own_exit_codes_and_print_no_result() {
             "after trying 2,222 moves",
         ),
         ("solve 5 --start -1,0", 2, "not on the 5x5 board"),
+        ("solve 5 --format html", 2, "add --algorithm backtrack"),
+        (
+            "solve 16 --algorithm warnsdorff --format html",
+            2,
+            "up to 15x15",
+        ),
         ("solve 0x5", 2, "at least 1"),
         ("solve 10001x10000", 2, "100 million"),
         ("solve 4294967296x4294967296", 2, "too large"),

@@ -127,7 +127,7 @@ fn each_refusal_gives_its_own_reason_and_a_start_that_works() {
         (1, 9, 0, 0, "too narrow", false),
         (9, 2, 0, 0, "2 squares wide", false),
         (3, 3, 0, 0, "centre square", false),
-        (4, 4, 0, 0, "every possible path", false),
+        (4, 4, 0, 0, "six parts", false),
         (7, 7, 1, 0, "corners' colour", true),
         (4, 9, 0, 1, "outer rows", true),
         (9, 4, 1, 0, "outer columns", true),

@@ -18,11 +18,12 @@ pub fn solve_problem(
     }
     for step in MOVES {
         if board.make_move(step).is_ok() {
-            effort.count_move()?;
+            effort.count_move(step)?;
             if solve_problem(board, is_goal, effort)? {
                 return Ok(true);
             }
             board.undo();
+            effort.count_undo();
         }
     }
     Ok(false)

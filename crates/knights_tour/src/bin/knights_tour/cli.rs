@@ -1,6 +1,6 @@
 //! The commands, their flags and their help.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -24,6 +24,7 @@ Examples:
   knights_tour solve 5x5 --start 2,2
   knights_tour solve 8 --circuit -o tour.svg
   knights_tour solve 3x8 --start 3,0 --algorithm warnsdorff
+  knights_tour solve 3x4 --algorithm backtrack -o search.html
 
 Exit codes: 0 a tour was found, 1 there is none, 2 bad input, 3 the chosen algorithm gave up";
 
@@ -98,7 +99,7 @@ pub struct Request {
     /// How many moves backtrack or warnsdorff may try before giving up
     #[arg(long, value_name = "MOVES", default_value_t = 20_000_000)]
     pub budget: u64,
-    /// How to write the tour [default: svg or json if FILE ends in that, otherwise board]
+    /// How to write the tour [default: svg, json or html if FILE ends in that, otherwise board]
     #[arg(long, value_enum)]
     pub format: Option<Format>,
     /// Write the tour to this file
@@ -106,7 +107,27 @@ pub struct Request {
     pub output: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+impl Request {
+    /// None stands for stdout.
+    pub fn file(&self) -> Option<&Path> {
+        self.output
+            .as_deref()
+            .filter(|path| path.as_os_str() != "-")
+    }
+
+    pub fn format(&self) -> Format {
+        let ending = self.file().and_then(Path::extension).unwrap_or_default();
+        self.format
+            .unwrap_or(match ending.to_ascii_lowercase().to_str() {
+                Some("svg") => Format::Svg,
+                Some("json") => Format::Json,
+                Some("html") if self.algorithm != Algorithm::Auto => Format::Html,
+                _ => Format::Board,
+            })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Algorithm {
     /// Build it directly, which never fails and never takes long
     Auto,
@@ -114,6 +135,16 @@ pub enum Algorithm {
     Backtrack,
     /// Always take the square with the fewest onward moves, and never go back
     Warnsdorff,
+}
+
+impl Algorithm {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "The construction",
+            Self::Backtrack => "Backtracking",
+            Self::Warnsdorff => "Warnsdorff's rule",
+        }
+    }
 }
 
 /// A start off the board is a slip of the user's, not a board with no tour.

@@ -9,7 +9,7 @@ use tourboard::MAX_SIDE;
 
 use crate::cli::require_on_board;
 use crate::console::ask;
-use crate::output::Format;
+use crate::output::write_board;
 
 pub fn run() -> Result<()> {
     let rows = insist("Number of rows: ", parse_side)?;
@@ -18,7 +18,7 @@ pub fn run() -> Result<()> {
     let prompt = "Starting square (x, y), counted from zero at the bottom left: ";
     let start = insist(prompt, |text| require_on_board(size, parse_square(text)?))?;
     match solve(size, start) {
-        Ok(tour) => Format::Board.write(&tour, &mut io::stdout().lock())?,
+        Ok(tour) => write_board(&tour, &mut io::stdout().lock())?,
         Err(why) => writeln!(io::stdout(), "{why}")?,
     }
     Ok(())

@@ -1,7 +1,10 @@
 //! Counts the moves that a teaching algorithm tries, shows progress, and stops it at its budget.
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tourboard::MAX_SIDE;
+use tourboard::{MAX_SIDE, MOVES, Move};
+
+/// A replay holds this many moves, in a page of about 220 kB.
+pub const MOST_RECORDED: u64 = 100_000;
 
 /// A search that ends sooner than this shows no progress at all.
 const MOVES_BETWEEN_UPDATES: u64 = 1 << 21;
@@ -19,8 +22,16 @@ pub enum GaveUp {
     BoardTooLarge,
 }
 
+#[derive(Default)]
+pub struct Spent {
+    pub moves: u64,
+    /// If they were recorded: a move's letter, or `u` for an undo.
+    pub steps: String,
+}
+
 pub struct Effort {
-    moves: u64,
+    spent: Spent,
+    moves_to_record: u64,
     budget: u64,
     bar: ProgressBar,
 }
@@ -28,7 +39,8 @@ pub struct Effort {
 impl Effort {
     pub fn new(budget: u64) -> Self {
         Self {
-            moves: 0,
+            spent: Spent::default(),
+            moves_to_record: 0,
             budget,
             bar: progress_bar(
                 budget,
@@ -37,21 +49,50 @@ impl Effort {
         }
     }
 
-    pub fn count_move(&mut self) -> Result<(), GaveUp> {
-        if self.moves == self.budget {
+    pub fn recording(budget: u64) -> Self {
+        Self {
+            moves_to_record: MOST_RECORDED,
+            ..Self::new(budget)
+        }
+    }
+
+    pub fn count_move(&mut self, step: Move) -> Result<(), GaveUp> {
+        if self.spent.moves == self.budget {
             return Err(GaveUp::OverBudget);
         }
-        self.moves += 1;
-        if self.moves.is_multiple_of(MOVES_BETWEEN_UPDATES) {
-            self.bar.set_position(self.moves);
+        self.spent.moves += 1;
+        if self.is_recording() {
+            self.spent.steps.push(letter_of(step));
+        }
+        if self.spent.moves.is_multiple_of(MOVES_BETWEEN_UPDATES) {
+            self.bar.set_position(self.spent.moves);
         }
         Ok(())
     }
 
-    /// Clears the progress bar and returns the number of moves tried.
-    pub fn finish(self) -> u64 {
-        self.moves
+    pub fn count_undo(&mut self) {
+        if self.is_recording() {
+            self.spent.steps.push('u');
+        }
     }
+
+    fn is_recording(&self) -> bool {
+        self.spent.moves <= self.moves_to_record
+    }
+
+    /// Clears the progress bar.
+    pub fn finish(self) -> Spent {
+        self.spent
+    }
+}
+
+/// The digit of its place among the eight moves.
+pub fn letter_of(step: Move) -> char {
+    let mut lettered = ('0'..).zip(MOVES);
+    lettered
+        .find(|&(_, other)| other == step)
+        .expect("a knight made the move")
+        .0
 }
 
 /// A bar on stderr that shows only in a terminal, and is cleared when dropped.

@@ -10,6 +10,7 @@ mod dialogue;
 mod effort;
 mod game;
 mod output;
+mod replay;
 mod solve;
 mod starts;
 mod warnsdorff;

@@ -14,7 +14,7 @@ pub fn walk(
 ) -> Result<Vec<Point>, GaveUp> {
     let (mut path, mut position) = (vec![start], start);
     for next in warnsdorff_walk(size, start, MOVES).skip(1) {
-        effort.count_move()?;
+        effort.count_move(next - position)?;
         path.push(next);
         position = next;
     }

@@ -3,11 +3,13 @@
 mod grid;
 mod svg;
 
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
 
 use knights_tour::{Point, Tour};
 use tourboard::MOVES;
+
+pub type Out = BufWriter<File>;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -19,30 +21,30 @@ pub enum Format {
     Json,
     /// A picture of the knight's path
     Svg,
+    /// A page that replays the search of backtrack or warnsdorff, on boards up to 15x15
+    Html,
 }
 
 impl Format {
-    /// The format that a file's name suggests.
-    pub fn for_file(path: &Path) -> Self {
-        match path.extension() {
-            Some(extension) if extension.eq_ignore_ascii_case("svg") => Self::Svg,
-            Some(extension) if extension.eq_ignore_ascii_case("json") => Self::Json,
-            _ => Self::Board,
-        }
-    }
-
-    pub fn write(self, tour: &Tour, out: &mut dyn Write) -> io::Result<()> {
-        let mut out = BufWriter::new(out);
+    /// How it writes a tour, unless it shows the search for one.
+    pub fn of_a_tour(self) -> Option<fn(&Tour, &mut Out) -> io::Result<()>> {
         match self {
-            Self::Board => grid::write(tour.rows(), tour.size().area() as u32, &mut out)?,
-            Self::Moves => tour
-                .squares()
-                .try_for_each(|square| writeln!(out, "{},{}", square.x, square.y))?,
-            Self::Json => write_json(tour, &mut out)?,
-            Self::Svg => svg::write(tour, &mut out)?,
+            Self::Board => Some(write_board),
+            Self::Moves => Some(write_moves),
+            Self::Json => Some(write_json),
+            Self::Svg => Some(svg::write),
+            Self::Html => None,
         }
-        out.flush()
     }
+}
+
+pub fn write_board(tour: &Tour, out: &mut impl Write) -> io::Result<()> {
+    grid::write(tour.rows(), tour.size().area() as u32, out)
+}
+
+fn write_moves(tour: &Tour, out: &mut impl Write) -> io::Result<()> {
+    tour.squares()
+        .try_for_each(|square| writeln!(out, "{},{}", square.x, square.y))
 }
 
 fn write_json(tour: &Tour, out: &mut impl Write) -> io::Result<()> {
