@@ -15,7 +15,7 @@ use crate::marks::{Entry, Ledger};
 use crate::text::{decode_output, read_within};
 
 pub const MARKS: &str = "marks";
-const ENDING: &str = "jsonl";
+const ENDING: &str = ".jsonl";
 const MOST_MEGABYTES: u64 = 256;
 
 /// The newest line that this release knows.
@@ -65,7 +65,8 @@ impl Journal {
         Ok(has_grown)
     }
 
-    /// A name that begins with a dot is a draft, or macOS's litter.
+    /// A name that begins with a dot is a draft, or macOS's litter. A mailer or a copy may have
+    /// added to a name's ending.
     fn files(&self) -> io::Result<Vec<PathBuf>> {
         if !self.folder.exists() {
             return Ok(Vec::new());
@@ -75,12 +76,11 @@ impl Journal {
         for entry in
             entries.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
         {
-            let path = entry?.into_path();
-            paths.extend(
-                path.extension()
-                    .is_some_and(|ending| ending == ENDING)
-                    .then_some(path),
-            );
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().to_lowercase();
+            if !entry.file_type().is_dir() && name.contains(ENDING) {
+                paths.push(entry.into_path());
+            }
         }
         Ok(paths)
     }
@@ -124,7 +124,7 @@ impl Journal {
         })?;
         line.push(b'\n');
         fs::create_dir_all(&self.folder)?;
-        let path = self.folder.join(format!("{name}.{ENDING}"));
+        let path = self.folder.join(format!("{name}{ENDING}"));
         let mut file = File::options().create(true).append(true).open(&path)?;
         let length = file.metadata()?.len();
         let written = file

@@ -35,6 +35,7 @@ pub struct Sieve<'a> {
     /// The smallest first, and those that the program fails before those that it passes.
     cases: Vec<(u64, &'a Case)>,
     family: Family,
+    time_scale: f64,
 }
 
 /// Holds every run to a short time.
@@ -77,6 +78,7 @@ impl<'a> Sieve<'a> {
             })?,
             examiner,
             family,
+            time_scale: original.time_scale(),
         })
     }
 
@@ -88,7 +90,7 @@ impl<'a> Sieve<'a> {
     pub fn most_edits(&self) -> usize {
         match self.cases.first() {
             Some((effort, _)) if self.examiner.assignment.judge.takes_all_effort() => {
-                (STEPS_FOR_ALL_EDITS / effort.max(&1)) as usize
+                ((STEPS_FOR_ALL_EDITS / effort.max(&1)) as f64 / self.time_scale) as usize
             }
             _ => usize::MAX,
         }

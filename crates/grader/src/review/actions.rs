@@ -75,7 +75,7 @@ fn decisions(desk: &Desk, form: &Form, place: usize) -> anyhow::Result<Vec<Decis
         .as_ref()
         .context("This assignment has no deadline");
     let decision = match form.action.as_str() {
-        "accept" => return accept(desk, place),
+        "accept" | "accept-all" => return accept(desk, place),
         "settle" => return settle(desk, place, form.get("doubt")),
         "take" => return take(desk, form, place),
         "apply" | "take-off" => {

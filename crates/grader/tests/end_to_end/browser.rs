@@ -203,6 +203,9 @@ impl Browser {
     /// Focuses an element and presses Enter, as someone with no mouse would.
     pub fn press(&mut self, selector: &str) {
         self.eval(&format!("document.querySelector({selector:?}).focus()"));
+        // A wait for the page that this opens must not be ended by an earlier page.
+        self.events
+            .retain(|event| event["method"] != "Page.loadEventFired");
         for kind in ["keyDown", "keyUp"] {
             let key =
                 json!({"type": kind, "key": "Enter", "text": "\r", "windowsVirtualKeyCode": 13});

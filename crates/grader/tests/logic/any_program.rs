@@ -26,7 +26,7 @@ pub struct Exam {
 }
 
 impl Exam {
-    fn of(name: &str) -> Self {
+    pub fn of(name: &str) -> Self {
         let mut files = Assignment::built_in(name).unwrap().files;
         let toml = files
             .iter_mut()

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::any_program::{CALLS, GAME, NEXT_RUN, TOUR, ending_of};
+use crate::any_program::{CALLS, Exam, GAME, NEXT_RUN, TOUR, ending_of};
 use crate::scripts::{graded, printing};
 use crate::{calls, players, solvers};
 
@@ -89,6 +89,13 @@ proptest! {
     #[test]
     fn nonsense_is_no_solver(script in script()) {
         prop_assert!(fails_some(&TOUR.judge_bytes(&script)));
+    }
+
+    #[test]
+    fn nonsense_meets_no_other_handout(script in script()) {
+        for name in ["all-tours", "count-tours", "until-stuck", "chessboard"] {
+            prop_assert!(fails_some(&Exam::of(name).judge_bytes(&script)), "{name}");
+        }
     }
 
     #[test]

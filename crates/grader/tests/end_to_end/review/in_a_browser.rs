@@ -38,6 +38,21 @@ fn a_class_is_marked_through_a_restart_a_regrade_and_an_export() {
     students_get_it_all(&course);
 }
 
+#[test]
+fn those_who_wait_for_a_mark_are_accepted_together() {
+    let (Some(course), Some(mut browser)) = (Course::graded(), Browser::start()) else {
+        return;
+    };
+    let served = course.serve("first");
+    visit(&mut browser, &served, "");
+    browser.eval("document.querySelector('.waiting [data-ticks-all]').click()");
+    browser.press(".waiting [data-action=accept-all]");
+    browser.wait_until_idle();
+    assert_eq!(browser.texts("tbody th"), ["broken"]);
+    course.assert_mark("right", 100.0, &[]);
+    course.assert_mark("late", 90.0, &[]);
+}
+
 fn visit(browser: &mut Browser, served: &Served, query: &str) {
     browser.visit(&format!("{}{query}", served.link), LAPTOP);
     browser.wait_until_idle();
