@@ -69,3 +69,19 @@ fn assert_built_in(name: &str, met: Option<bool>, programs: &[(&str, &str)]) {
         programs,
     );
 }
+
+/// Otherwise nothing could be found wanting in a submission that keeps one of these files.
+#[test]
+fn all_the_code_that_students_are_given_parses() {
+    for name in grader::assignment::built_in_names() {
+        let assignment = Assignment::built_in(name).unwrap();
+        for file in assignment
+            .files
+            .iter()
+            .filter(|file| assignment.language_of(&file.path).is_some())
+        {
+            let flaw = grader::source::Source::read(file).syntax().flaw;
+            assert_eq!(flaw, None, "{name}/{}", file.path);
+        }
+    }
+}
