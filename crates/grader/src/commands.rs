@@ -5,6 +5,7 @@ mod check;
 mod doctor;
 mod export;
 mod grade;
+mod hand_in;
 mod init;
 mod list;
 mod model_answers;
@@ -22,11 +23,13 @@ mod review;
 mod similarity;
 mod verify;
 mod waiting;
+mod zips;
 
 const EXAMPLES: &str = "\
 Examples for students:
   grader init knights-tour my-tour --lang cpp
   grader check knights-tour my-tour --watch
+  grader hand-in knights-tour my-tour
   ./my-program | grader verify --size 5x5 --start 0,0
 
 Examples for instructors:
@@ -50,6 +53,8 @@ enum Command {
     Init(init::Args),
     /// Build and check one submission, or check a ready program
     Check(check::Args),
+    /// Make the zip to hand in, and check it
+    HandIn(hand_in::Args),
     /// Judge one printed output
     Verify(verify::Args),
     /// Grade a class from a folder or a course site's download
@@ -83,6 +88,7 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::List(args) => list::run(args),
         Command::Init(args) => init::run(args),
         Command::Check(args) => check::run(args),
+        Command::HandIn(args) => hand_in::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Grade(args) => grade::run(args),
         Command::Review(args) => review::run(args),

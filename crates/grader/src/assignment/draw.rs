@@ -31,7 +31,9 @@ impl Assignment {
         let mut names = public.iter().map(|case| case.name.as_str());
         Err(match closest(name, names.clone()).or(names.next()) {
             Some(other) => {
-                format!("this assignment has no case `{name}`. One that it has is `{other}`")
+                format!(
+                    "this assignment has no case `{name}`. One that it has is `{other}`, and --list shows them all"
+                )
             }
             None => "this assignment has no public cases".into(),
         })

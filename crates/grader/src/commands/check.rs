@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-use target::Target;
 
 use super::output::{Status, print, tell, wrapped};
 use super::waiting::with_progress;
@@ -18,6 +17,7 @@ use crate::results::{Graded, HandedIn, Repair, Results};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
 use crate::submission::disk::file_name;
+use crate::text::{one_line, shell_word};
 
 mod args;
 mod ready;
@@ -25,9 +25,33 @@ mod target;
 mod watch;
 
 pub use args::Args;
+pub use target::Target;
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let mut target = Target::find(args.assignment.as_deref(), args.dir.as_deref())?;
+    let target = Target::find(args.assignment.as_deref(), args.dir.as_deref())?;
+    if args.list {
+        print(&wrapped(&listing(&target.assignment)))?;
+        return Ok(Status::Fine);
+    }
+    run_on(&args, target)
+}
+
+/// The names that `--case` takes, under their groups.
+fn listing(assignment: &Assignment) -> String {
+    let (cases, mut text) = (assignment.all_cases(), String::new());
+    for group in &assignment.groups {
+        let own = cases
+            .iter()
+            .filter(|case| case.group == group.name && !case.hidden);
+        let names = Vec::from_iter(own.map(|case| shell_word(&one_line(&case.name))));
+        if !names.is_empty() {
+            text += &format!("{}\n  {}\n", one_line(&group.title), names.join(" "));
+        }
+    }
+    text
+}
+
+pub fn run_on(args: &Args, mut target: Target) -> anyhow::Result<Status> {
     target
         .assignment
         .repair
@@ -48,11 +72,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         Sandbox::for_own_code()
     };
     if args.watch {
-        watch::keep_checking(&args, &target, |is_stale| {
-            check(&args, &target, &sandbox, &cases, &others, is_stale)
+        watch::keep_checking(args, &target, |is_stale| {
+            check(args, &target, &sandbox, &cases, &others, is_stale)
         })
     } else {
-        check(&args, &target, &sandbox, &cases, &others, &|| false)
+        check(args, &target, &sandbox, &cases, &others, &|| false)
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 
-use super::output::{Status, print, tell};
+use super::output::{Status, print, tell, warn};
 use crate::assignment::Assignment;
 use crate::assignment::handing_out::RECORD_FOLDER;
 use crate::build::Language;
@@ -43,6 +43,12 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     }
     if let Some(earlier) = &args.from {
         let own = earlier_work(earlier, &assignment, language)?;
+        if is_untouched(&own, earlier, key) {
+            warn(&format!(
+                "the code in {} is still its starter. Finish that part first, or this one cannot work.",
+                earlier.display()
+            ));
+        }
         files.retain(|file| {
             !own.iter()
                 .any(|own| own.path.eq_ignore_ascii_case(&file.path))
@@ -67,6 +73,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     files.extend(assignment.record()?);
     write_new(&args.dir, &files)?;
 
+    let reminder = reminder_of_placeholders(&files).unwrap_or_default();
     let dir = one_line(&args.dir.to_string_lossy());
     let next = if handout.is_some() {
         "Read handout.md. To"
@@ -74,7 +81,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         "To"
     };
     print(&format!(
-        "{}\n\nWrote into {dir}:\n{listed}\n{next} see your score and the first thing to fix:\n  \
+        "{}\n\nWrote into {dir}:\n{listed}\n{reminder}{next} see your score and the first thing to fix:\n  \
          cd {}\n  grader check\n",
         one_line(&assignment.title),
         shell_word(&dir)
@@ -127,6 +134,37 @@ fn earlier_work(
         ));
     }
     Ok(files)
+}
+
+fn is_untouched(own: &[SourceFile], folder: &Path, key: &str) -> bool {
+    let Some(Ok(earlier)) = Assignment::recorded_in(folder) else {
+        return false;
+    };
+    let mut given = earlier.starter(key);
+    given.extend(
+        earlier
+            .languages
+            .get(key)
+            .into_iter()
+            .flat_map(|language| earlier.supplied(language)),
+    );
+    own.iter().all(|file| given.contains(file))
+}
+
+fn reminder_of_placeholders(files: &[SourceFile]) -> Option<String> {
+    let placeholders = files.iter().filter(|file| {
+        let text = decode(&file.bytes);
+        text.lines()
+            .next()
+            .is_some_and(|line| line.contains("A placeholder."))
+    });
+    let names = Vec::from_iter(placeholders.map(|file| one_line(&file.path)));
+    (!names.is_empty()).then(|| {
+        format!(
+            "First copy your own code from the earlier part over {}. `grader init --from FOLDER` does that for you.\n\n",
+            names.join(" and ")
+        )
+    })
 }
 
 /// In a file that is asked for, the rest of the code is needed. Java and Python allow several

@@ -89,6 +89,22 @@ impl Conditions {
             input: printable(&input.as_text()),
             output: excerpt(&run.stdout, self.kept_bytes),
             errors: excerpt(&run.stderr, self.kept_bytes),
+            conversation: (run.asked_at.as_ref())
+                .filter(|reads| self.kept_bytes == usize::MAX && !reads.is_empty())
+                .map(|reads| conversation(&run.stdout, reads, &input.lines)),
         }
     }
+}
+
+/// As a terminal would show it.
+fn conversation(output: &[u8], reads: &[usize], lines: &[String]) -> String {
+    let (mut shown, mut from) = (Vec::new(), 0);
+    for (&read, line) in reads.iter().zip(lines) {
+        let read = read.clamp(from, output.len());
+        shown.extend(&output[from..read]);
+        shown.extend(format!("«{line}»\n").bytes());
+        from = read;
+    }
+    shown.extend(&output[from..]);
+    excerpt(&shown, usize::MAX)
 }

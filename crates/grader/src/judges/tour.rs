@@ -26,6 +26,8 @@ mod trials;
 mod truth;
 mod unlisted;
 
+use std::time::Duration;
+
 use super::cases::{Case, CaseSet};
 use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::{JudgedCase, Judgement};
@@ -123,25 +125,35 @@ impl Judge for TourJudge {
         fairness::warnings(cases, self, limits)
     }
 
-    /// A student may try any start on a board that the assignment uses.
+    /// A student may try any board and start. Where that is harder than every listed case, running
+    /// out of time is no fault.
     fn unlisted_case(&self, name: &str, listed: &[Case<Task>]) -> Option<Case<Task>> {
+        const TIME_FOR_A_HARD_CASE: Duration = Duration::from_secs(10);
         let puzzle = Puzzle::try_from(name.to_owned())
             .ok()
             .filter(|&puzzle| tables::all_proper(&[puzzle], self).is_ok())?;
-        listed.iter().find_map(|like| {
-            let task = match like.task {
-                Task::Solve(other) if other.size == puzzle.size => Task::Solve(puzzle),
-                Task::Backtrack(other) if other.size == puzzle.size => Task::Backtrack(puzzle),
-                Task::Attempt(other, cpu) if other.size == puzzle.size => {
-                    Task::Attempt(puzzle, cpu)
-                }
-                _ => return None,
-            };
-            Some(Case {
-                group: like.group.clone(),
-                counts: like.counts,
-                ..self.case(puzzle, task)
+        let on_its_board = listed.iter().find_map(|like| match like.task {
+            Task::Solve(other) if other.size == puzzle.size => Some((like, Task::Solve(puzzle))),
+            Task::Backtrack(other) if other.size == puzzle.size => {
+                Some((like, Task::Backtrack(puzzle)))
+            }
+            Task::Attempt(other, cpu) if other.size == puzzle.size => {
+                Some((like, Task::Attempt(puzzle, cpu)))
+            }
+            _ => None,
+        });
+        let effort = |like: &Case<Task>| fairness::effort(like.task.required_puzzle()?, self);
+        let (like, task) = on_its_board.or_else(|| {
+            let hardest = listed.iter().max_by_key(|like| effort(like))?;
+            Some(match fairness::effort(puzzle, self) {
+                own @ Some(_) if own <= effort(hardest) => (hardest, Task::Solve(puzzle)),
+                _ => (hardest, Task::Attempt(puzzle, TIME_FOR_A_HARD_CASE)),
             })
+        })?;
+        Some(Case {
+            group: like.group.clone(),
+            counts: like.counts,
+            ..self.case(puzzle, task)
         })
     }
 }

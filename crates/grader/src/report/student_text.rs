@@ -329,8 +329,15 @@ fn marked_finding(mark: &str, label: &str, finding: &Finding) -> String {
 }
 
 fn exchange_text(exchange: &Exchange, most_lines: usize) -> String {
+    let (label, output) = match &exchange.conversation {
+        Some(conversation) => (
+            "Output, with each «line» where your program read it",
+            conversation,
+        ),
+        None => ("Output", &exchange.output),
+    };
     quote("Input", &exchange.input, most_lines)
-        + &quote("Output", &exchange.output, most_lines)
+        + &quote(label, output, most_lines)
         + &quote("Errors", &exchange.errors, most_lines)
 }
 

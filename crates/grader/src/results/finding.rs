@@ -124,4 +124,7 @@ pub struct Exchange {
     pub input: String,
     pub output: String,
     pub errors: String,
+    /// The output with each typed line where it was read, if all of it is kept and that is known.
+    #[serde(skip)]
+    pub conversation: Option<String>,
 }

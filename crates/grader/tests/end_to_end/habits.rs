@@ -23,16 +23,18 @@ fn the_workspace_solver_gets_full_marks_on_every_case() {
 }
 
 #[test]
-fn one_case_can_be_any_start_on_a_board_of_the_assignment() {
+fn one_case_can_be_any_board_and_start() {
     let check = |case| {
         run(grader()
             .args(["check", "knights-tour", "--case", case, "--program"])
             .arg(knights_tour()))
     };
     assert_contains(&check("8x8@a1").expect_code(0).stdout, "✓ 8x8 from (0, 0)");
+    assert_contains(&check("9x9@0,0").expect_code(0).stdout, "✓ 9x9 from (0, 0)");
+    assert_contains(&check("3x6@1,1").expect_code(0).stdout, "✓ 3x6 from (1, 1)");
     assert_contains(
-        &check("9x9@0,0").expect_code(2).stderr,
-        "has no case `9x9@0,0`",
+        &check("5x6@9,0").expect_code(2).stderr,
+        "has no case `5x6@9,0`",
     );
 }
 

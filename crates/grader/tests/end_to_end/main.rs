@@ -3,6 +3,7 @@
 mod browser;
 mod gradescope;
 mod habits;
+mod hand_in;
 mod handouts;
 mod hard_programs;
 mod instructor;

@@ -150,6 +150,60 @@ fn part_two_starts_from_the_students_own_part_one() {
 }
 
 #[test]
+fn init_says_when_part_two_lacks_a_finished_part_one() {
+    for (language, placeholder) in [
+        ("cpp", "tourboard.cpp and tourboard.h"),
+        ("rust", "src/lib.rs"),
+    ] {
+        let home = TempDir::new().unwrap();
+        let init = |words: &str| {
+            grader_in(home.path(), &format!("init {words} --lang {language}")).expect_code(0)
+        };
+        assert!(!init("tourboard one").stdout.contains("earlier part"));
+        assert_contains(
+            &init("knights-tour bare").stdout,
+            &format!("earlier part over {placeholder}."),
+        );
+        assert_contains(
+            &init("knights-tour early --from one").stderr,
+            "still its starter",
+        );
+        copy_folder(
+            &repo(&format!("fixtures/solutions/tourboard/{language}")),
+            &home.path().join("one"),
+        );
+        let ready = init("knights-tour two --from one");
+        assert!(!ready.stderr.contains("starter") && !ready.stdout.contains("earlier part"));
+    }
+}
+
+#[test]
+fn the_list_of_cases_leaves_out_hidden_ones() {
+    let home = TempDir::new().unwrap();
+    let assignment = "format = 1\nname = 'double'\n[judge.text]\n[language.python]\n\
+        [[group]]\nname = 'open'\npoints = 1\n\
+        text.cases = [{ name = 'a small one', input = '2', output = '4' }]\n\
+        [[group]]\nname = 'secret'\npoints = 1\nhidden = true\n\
+        text.cases = [{ name = 'big', input = '9', output = '18' }]";
+    write(home.path().join("double.toml"), assignment);
+    let listed = grader_in(home.path(), "check double.toml --list")
+        .expect_code(0)
+        .stdout;
+    assert_eq!(listed, "open\n  'a small one'\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn one_case_is_shown_as_a_conversation() {
+    if have("g++") {
+        let words = "check knights-tour fixtures/solutions/knights-tour/cpp --case 3x9@0,0";
+        let said = grader_in(&repo(""), words).expect_code(0).stdout;
+        assert_contains(&said, ": «3»\n");
+        assert_contains(&said, ": «(0, 0)»\n");
+    }
+}
+
+#[test]
 fn a_bare_check_knows_an_instructors_own_assignment() {
     if !have("python3") {
         return;

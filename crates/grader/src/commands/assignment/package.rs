@@ -4,17 +4,17 @@ mod binary;
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{self, Cursor, Write};
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
+use zip::ZipArchive;
 
 use super::autograde::{ASSIGNMENT_FOLDER, LAUNCHER, SETTINGS, Settings};
 use crate::assignment::{Assignment, GroupKind, new_seed};
 use crate::commands::output::{Status, print};
 use crate::commands::paths::check_as;
+use crate::commands::zips::zip;
 use crate::report::gradescope::Report;
 use crate::source::Family;
 use crate::text::{SourceFile, points, printable, write_atomically};
@@ -124,18 +124,4 @@ fn languages(assignment: &Assignment) -> String {
         Family::Rust => concat!("rust ", env!("CARGO_PKG_RUST_VERSION"), "\n"),
     });
     BTreeSet::from_iter(lines).into_iter().collect()
-}
-
-fn zip(programs: &[SourceFile], data: &[SourceFile]) -> io::Result<Vec<u8>> {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (files, mode) in [(programs, 0o755), (data, 0o644)] {
-        let options = SimpleFileOptions::default()
-            .compression_level(Some(1))
-            .unix_permissions(mode);
-        for file in files {
-            archive.start_file(&file.path, options)?;
-            archive.write_all(&file.bytes)?;
-        }
-    }
-    Ok(archive.finish()?.into_inner())
 }

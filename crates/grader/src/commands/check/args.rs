@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::text::shell_word;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(after_help = "Examples:
   grader check
   grader check --watch
@@ -17,9 +17,13 @@ pub struct Args {
     pub assignment: Option<PathBuf>,
     /// The folder with your code [default: the current one]
     pub dir: Option<PathBuf>,
-    /// Run one case, and show its input and whole output
+    /// Run one case, and show its input and whole output. For a tour, it may be any board and
+    /// start, such as 5x6@0,0
     #[arg(long, value_name = "NAME")]
     pub case: Option<String>,
+    /// List the cases, and run nothing
+    #[arg(long, alias = "list-cases", conflicts_with_all = ["case", "watch", "json"])]
+    pub list: bool,
     /// Check again whenever you save a change, until you press Ctrl+C
     #[arg(long)]
     pub watch: bool,

@@ -1,0 +1,132 @@
+//! `grader hand-in`: the zip that the handout asks for, checked as the instructor will get it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use jiff::Timestamp;
+
+use super::check::{self, Target};
+use super::output::{Status, print, wrapped};
+use super::zips::zip;
+use crate::assignment::Assignment;
+use crate::assignment::policy::{Lateness, Policy};
+use crate::submission::{Submission, Wanted};
+use crate::text::{SourceFile, counted, one_line, write_atomically};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  grader hand-in
+  grader hand-in knights-tour my-tour -o Project_1.zip")]
+pub struct Args {
+    /// A built-in name, or a path to an assignment's folder or TOML file [default: as given to
+    /// `grader init`]
+    assignment: Option<PathBuf>,
+    /// The folder with your code [default: the current one]
+    dir: Option<PathBuf>,
+    /// The zip to write [default: beside your folder, with the name that the handout gives it]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let target = Target::find(args.assignment.as_deref(), args.dir.as_deref())?;
+    let submission = target.submission()?;
+    let path = match args.output {
+        Some(path) => path,
+        None => beside(&target)?,
+    };
+    // A slip of the fingers must not put a zip in the place of a source file.
+    ensure!(
+        path.extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("zip")),
+        "give -o a name that ends in .zip"
+    );
+    let files = contents(&target.assignment, &submission)?;
+    write_atomically(&path, &zip(&[], &files)?).with_context(|| {
+        format!(
+            "cannot write {}. Choose another place with -o",
+            path.display()
+        )
+    })?;
+
+    let (folder, assignment) = (path.clone(), target.assignment);
+    let deadline = deadline(assignment.policy.as_ref(), Timestamp::now());
+    let typed = check::Args {
+        assignment: args.assignment,
+        dir: args.dir,
+        no_repair: true,
+        ..Default::default()
+    };
+    let status = check::run_on(&typed, Target { assignment, folder })?;
+    print(&wrapped(&format!(
+        "\n{}\n{deadline}\n",
+        receipt(&path, &files, &submission)
+    )))?;
+    Ok(status)
+}
+
+/// Inside the folder, it would soon be an older copy of the code beside it.
+fn beside(Target { assignment, folder }: &Target) -> anyhow::Result<PathBuf> {
+    let folder = std::path::absolute(folder)?;
+    let name = assignment.folder.as_ref().unwrap_or(&assignment.name);
+    let parent = match folder.file_name() {
+        Some(_) => folder.with_file_name(""),
+        None => folder.join(".."),
+    };
+    Ok(parent.join(format!("{name}.zip")))
+}
+
+/// All that the grader reads of the work, but for papers that were handed out with it.
+fn contents(assignment: &Assignment, submission: &Submission) -> anyhow::Result<Vec<SourceFile>> {
+    let mut handed_out = assignment.starter(submission.language.as_deref().unwrap_or_default());
+    handed_out.retain(|file| file.name() == "Makefile");
+    handed_out.extend(assignment.file("handout.md").cloned());
+    let mut files = submission.files()?;
+    files.retain(|file| Wanted(assignment).is_hand_in(&file.path) || !handed_out.contains(file));
+    if let Some(folder) = &assignment.folder {
+        for file in &mut files {
+            file.path = format!("{folder}/{}", file.path);
+        }
+    }
+    Ok(files)
+}
+
+fn receipt(path: &Path, files: &[SourceFile], submission: &Submission) -> String {
+    let mut text = format!(
+        "That is the check of {}, which holds:\n",
+        one_line(&path.to_string_lossy())
+    );
+    for file in files {
+        text += &format!("  {}\n", one_line(&file.path));
+    }
+    for file in submission
+        .ignored
+        .iter()
+        .filter(|file| !file.path.starts_with('.'))
+    {
+        text += &format!(
+            "Left out {}: {}.\n",
+            one_line(&file.path),
+            one_line(&file.reason)
+        );
+    }
+    text
+}
+
+fn deadline(policy: Option<&Policy>, now: Timestamp) -> String {
+    let upload = "Nothing has been sent: upload the zip yourself.";
+    let Some(policy) = policy else {
+        return format!("{upload} Your instructor gives the deadline.");
+    };
+    let unless = "unless you have an extension";
+    let standing = match policy.lateness(now) {
+        Lateness::OnTime => "is due".into(),
+        Lateness::WithinGrace => "is just within its grace period. It was due".into(),
+        Lateness::Days(days) => format!(
+            "is {} late, {unless}. It was due",
+            counted(days as usize, "day")
+        ),
+        Lateness::PastCutOff => format!("is too late to earn marks, {unless}. It was due"),
+    };
+    format!("{upload} It {standing} {}.", policy.show_clock(policy.due))
+}
