@@ -24,7 +24,10 @@ libfuzzer_sys::fuzz_target!(|output: &[u8]| {
                 mirrored: false,
             },
         ] {
-            let question = Question { facing, ..Question::new(puzzle) };
+            let question = Question {
+                facing,
+                ..Question::new(puzzle)
+            };
             let Some(finding) = verify(output, &question) else {
                 continue;
             };

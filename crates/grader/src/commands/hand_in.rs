@@ -99,10 +99,11 @@ fn receipt(path: &Path, files: &[SourceFile], submission: &Submission) -> String
     for file in files {
         text += &format!("  {}\n", one_line(&file.path));
     }
+    let is_hidden = |path: &str| path.split('/').any(|name| name.starts_with('.'));
     for file in submission
         .ignored
         .iter()
-        .filter(|file| !file.path.starts_with('.'))
+        .filter(|file| !is_hidden(&file.path))
     {
         text += &format!(
             "Left out {}: {}.\n",

@@ -42,6 +42,9 @@ pattern!(
     )
 );
 
+// How Rust and Python mark a gap in a starter.
+pattern!(GAP = r"^.* at (.+ line \d+): (?:not (?:yet )?implemented|NotImplementedError)(.*)");
+
 /// Runtimes that are refused memory say so in these words, and then crash.
 const NO_MEMORY: [&str; 4] = [
     "bad_alloc",
@@ -98,7 +101,14 @@ pub fn failure(run: &Run, limits: &Limits) -> Option<Finding> {
 }
 
 fn crash(cause: &str) -> Finding {
-    Finding::new(Verdict::Crashed, format!("crashed with {cause}")).with_bug(Bug::Crash)
+    let (message, bug) = match GAP.captures(cause) {
+        Some(gap) => (
+            format!("{} is not written yet{}", &gap[1], &gap[2]),
+            Bug::NotWritten,
+        ),
+        None => (format!("crashed with {cause}"), Bug::Crash),
+    };
+    Finding::new(Verdict::Crashed, message).with_bug(bug)
 }
 
 fn timeout(message: String) -> Finding {

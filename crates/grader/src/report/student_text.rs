@@ -29,7 +29,14 @@ pub enum Detail {
 }
 
 pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
-    let mut paragraphs = vec![heading(feedback), groups(feedback), requirements(feedback)];
+    let mut paragraphs = vec![heading(feedback)];
+    // At home, rows of zeros would only push the compiler's error off the screen.
+    let mut verdicts = feedback.cases.iter().map(|case| case.finding.verdict);
+    let was_not_built =
+        !feedback.cases.is_empty() && verdicts.all(|verdict| verdict == Verdict::BuildFailed);
+    if !(was_not_built && matches!(detail, Detail::FirstProblem)) {
+        paragraphs.extend([groups(feedback), requirements(feedback)]);
+    }
     paragraphs.push(list(
         "From the rubric",
         feedback.rubric.iter().map(rubric_mark).collect(),

@@ -78,6 +78,7 @@ pub enum Bug {
     WrongOutput,
     UndefinedBehaviour,
     NeedsPackage,
+    NotWritten,
     /// Takes the place of a guess, once a repair has been found.
     Slip,
 
@@ -155,6 +156,7 @@ impl Bug {
             Self::WrongOutput => "The output is not what was expected",
             Self::UndefinedBehaviour => "The program works only without optimisation",
             Self::NeedsPackage => "The program needs something that is not installed",
+            Self::NotWritten => "A part is not written yet",
             Self::Slip => "A small slip makes the answers wrong",
             Self::FalseNoTour => "It says that there is no tour, where there is one",
             Self::NotATour => "The board is not a tour",

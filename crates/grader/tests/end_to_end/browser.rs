@@ -35,6 +35,10 @@ pub struct Browser {
     _profile: TempDir,
 }
 
+#[cfg_attr(
+    not(target_os = "linux"),
+    expect(dead_code, reason = "the marking page is tested on Linux")
+)]
 impl Browser {
     /// A browser with one blank tab, if Chromium is installed.
     pub fn start() -> Option<Self> {

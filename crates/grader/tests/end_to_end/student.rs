@@ -178,6 +178,34 @@ fn init_says_when_part_two_lacks_a_finished_part_one() {
 }
 
 #[test]
+fn a_gap_in_the_starter_is_no_crash_and_an_error_has_no_rows_of_zeros() {
+    let home = TempDir::new().unwrap();
+    grader_in(home.path(), "init tourboard one --lang rust").expect_code(0);
+    let said = grader_in(home.path(), "check one --no-repair")
+        .expect_code(1)
+        .stdout;
+    assert_contains(&said, "A part is not written yet");
+    assert!(!said.contains("crash"), "{said}");
+    write(home.path().join("one/src/lib.rs"), "fn");
+    let said = grader_in(home.path(), "check one --no-repair")
+        .expect_code(1)
+        .stdout;
+    assert_contains(&said, "The compiler says");
+    assert!(!said.contains("cases passed"), "{said}");
+}
+
+#[test]
+fn a_board_printed_where_there_is_no_tour_is_told_so() {
+    let home = TempDir::new().unwrap();
+    write(
+        home.path().join("out.txt"),
+        "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15 16\n",
+    );
+    let said = grader_in(home.path(), "verify out.txt --size 4x4 --start 0,0").expect_code(1);
+    assert_contains(&said.stdout, "The 4x4 board has no tour");
+}
+
+#[test]
 fn the_list_of_cases_leaves_out_hidden_ones() {
     let home = TempDir::new().unwrap();
     let assignment = "format = 1\nname = 'double'\n[judge.text]\n[language.python]\n\

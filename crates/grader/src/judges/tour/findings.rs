@@ -20,7 +20,7 @@ impl Findings<'_> {
         self.answer(puzzle, reply, believed)
             .filter(|answer| !is_unfinished_search(answer, reply))
             .or_else(|| self.refused(puzzle, reply))
-            .or_else(|| reply.failure.clone())
+            .or_else(|| self.failure(reply))
             .unwrap_or_else(|| self.unreadable(reply))
     }
 
@@ -82,6 +82,16 @@ impl Findings<'_> {
             }
         });
         Answers(answers.collect())
+    }
+
+    fn failure(&self, reply: &Reply) -> Option<Finding> {
+        let mut failure = reply.failure.clone()?;
+        if failure.verdict == Verdict::Timeout && !self.habits.has_answered {
+            failure.add_detail(
+                "A program gets the handout's whole time once it has answered any board.",
+            );
+        }
+        Some(failure)
     }
 
     fn refused(&self, puzzle: Puzzle, reply: &Reply) -> Option<Finding> {

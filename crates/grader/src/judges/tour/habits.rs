@@ -50,7 +50,7 @@ pub struct Habits {
     banner: Vec<u8>,
     pub plan: Arc<Plan>,
     reads_to_end: bool,
-    has_answered: bool,
+    pub(super) has_answered: bool,
     spins_afterwards: bool,
 }
 

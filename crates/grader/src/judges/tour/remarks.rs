@@ -24,7 +24,8 @@ pub fn notes(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<St
             "Well done: your program found a tour of {goal}, which is the goal."
         ));
     }
-    if let Some(goal) = goal_with(Verdict::Timeout, &public) {
+    let has_more_to_fix = public.iter().any(|(_, result)| result.is_failure());
+    if let Some(goal) = goal_with(Verdict::Timeout, &public).filter(|_| !has_more_to_fix) {
         notes.push(format!(
             "{goal} did not finish in time. That costs nothing: with most orders of the moves, \
              a correct search needs billions of steps there. \

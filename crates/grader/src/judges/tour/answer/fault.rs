@@ -39,11 +39,18 @@ pub fn judge_board(view: &View, question: &Question, believed: &[Bug]) -> Findin
     } else {
         flaw.bug
     };
-    Finding {
+    let mut finding = Finding {
         fault: Some(flaw.fault),
         drawing: view.drawing(&flaw.marked),
         ..Finding::wrong(bug, flaw.message).with_detail(flaw.detail)
+    };
+    if !question.is_a_walk && question.truth().is_err() {
+        let (size, goal, whence) = (question.puzzle.size, question.goal(), question.whence());
+        finding.add_detail(&format!(
+            "The {size} board has no {goal}{whence}, so there is none to print."
+        ));
     }
+    finding
 }
 
 /// In the order of [`Fault`]. Each check may take it that those before it found nothing.
