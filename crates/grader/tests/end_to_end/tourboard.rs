@@ -194,3 +194,28 @@ fn overrunning_the_array_is_no_way_to_refuse_a_size() {
     );
     checked.assert_fails("limit-rows", "crashed", "crash", "index out of bounds");
 }
+
+#[test]
+fn an_undo_that_writes_before_the_array_fails_though_it_does_no_harm() {
+    if !crate::support::have("g++") {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    copy_folder(&repo("fixtures/solutions/tourboard/cpp"), folder.path());
+    let changes = [
+        (
+            "void TourBoard::undo() {\n    if (m_visited == 0) return;",
+            "void TourBoard::undo() {",
+        ),
+        ("    --m_visited;", "    if (m_visited > 0) --m_visited;"),
+    ];
+    change(&folder.path().join("tourboard.cpp"), &changes);
+    let checked = check_with(Path::new("tourboard"), folder.path(), &["--no-repair"]);
+    assert_eq!(checked.failed_groups(), ["undo"]);
+    assert_eq!(checked.0["needs_review"], false);
+    let details = String::from_iter(checked.failed().filter_map(|case| case["detail"].as_str()));
+    assert_contains(
+        &details,
+        "tourboard.cpp, line 54, the index -1 is out of range",
+    );
+}
