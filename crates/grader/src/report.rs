@@ -7,6 +7,7 @@ mod grades;
 pub mod gradescope;
 mod html;
 mod student_text;
+mod watch_text;
 
 pub use class_table::class_table;
 pub use class_table::main_problem;
@@ -15,3 +16,4 @@ pub use feedback::{Feedback, Problem};
 pub use grades::grades_csv;
 pub use html::{Pages, STAFF_STYLE, inline};
 pub use student_text::{Detail, case_text, finding_text, repair_text, student_text};
+pub use watch_text::{case_list_text, first_fix_text, more_help_text, news_text};

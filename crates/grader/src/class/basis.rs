@@ -53,7 +53,8 @@ impl Examined {
         examination: Examination,
         adjustment: &Adjustment,
     ) -> anyhow::Result<Self> {
-        // Files that cannot be read have been reported already, as the reason why there is no score.
+        // Files that cannot be read have been reported already, as the reason why there is no
+        // score.
         out.write(
             &format!("{SOURCES}/{}.zip", submission.id),
             &zipped(&submission.files().unwrap_or_default())?,

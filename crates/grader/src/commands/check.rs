@@ -4,51 +4,42 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 
-use super::output::{Status, print, tell, wrapped};
+use self::show::Stage;
+use super::output::{Status, print, wrapped};
 use super::waiting::with_progress;
 use crate::assignment::{Assignment, GroupKind};
 use crate::examine::{Examiner, Keep};
 use crate::judges::Case;
 use crate::marks::score;
 use crate::repair;
-use crate::report::{Detail, Feedback, case_text, repair_text, student_text};
+
 use crate::results::Examination;
 use crate::results::{Graded, HandedIn, Repair, Results};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
 use crate::submission::disk::file_name;
-use crate::text::{one_line, shell_word};
 
 mod args;
+mod keys;
 mod ready;
+mod screen;
+mod show;
 mod target;
 mod watch;
 
 pub use args::Args;
 pub use target::Target;
 
+/// Is told of a check's results at each of its stages.
+type Show<'a> = &'a dyn Fn(&Results, Stage) -> anyhow::Result<()>;
+
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let target = Target::find(args.assignment.as_deref(), args.dir.as_deref())?;
     if args.list {
-        print(&wrapped(&listing(&target.assignment)))?;
+        print(&wrapped(&show::listing(&target.assignment)))?;
         return Ok(Status::Fine);
     }
     run_on(&args, target)
-}
-
-/// The names that `--case` takes, under their groups.
-fn listing(assignment: &Assignment) -> String {
-    let (cases, mut text) = (assignment.all_cases(), String::new());
-    for group in &assignment.groups {
-        let own = cases
-            .iter()
-            .filter(|case| case.group == group.name && !case.hidden);
-        let names = Vec::from_iter(own.map(|case| shell_word(&one_line(&case.name))));
-        if !names.is_empty() {
-            text += &format!("{}\n  {}\n", one_line(&group.title), names.join(" "));
-        }
-    }
-    text
 }
 
 pub fn run_on(args: &Args, mut target: Target) -> anyhow::Result<Status> {
@@ -72,11 +63,12 @@ pub fn run_on(args: &Args, mut target: Target) -> anyhow::Result<Status> {
         Sandbox::for_own_code()
     };
     if args.watch {
-        watch::keep_checking(args, &target, |is_stale| {
-            check(args, &target, &sandbox, &cases, &others, is_stale)
+        watch::keep_checking(args, &target, |is_stale, show| {
+            check(args, &target, &sandbox, &cases, &others, is_stale, show)
         })
     } else {
-        check(args, &target, &sandbox, &cases, &others, &|| false)
+        let show = |results: &Results, stage| show::results(args, results, stage);
+        check(args, &target, &sandbox, &cases, &others, &|| false, &show)
     }
 }
 
@@ -87,6 +79,7 @@ fn check(
     cases: &[Case],
     others: &[Case],
     is_stale: &dyn Fn() -> bool,
+    show: Show,
 ) -> anyhow::Result<Status> {
     let keep = if args.case.is_some() {
         Keep::Everything
@@ -106,25 +99,15 @@ fn check(
         .assignment
         .blank_results(check_as, sandbox.is_contained());
     results.submissions = vec![marked(&target.assignment, &submission, examination.clone())];
-    if !args.json {
-        show(args, &results)?;
-    }
+    show(&results, Stage::Judged)?;
     if repair::is_worth_looking(&examiner, &examination) {
         with_progress("Looking for the line", || {
             repair::look_for(&examiner, &submission, &mut examination, is_stale)
         });
         examination.repair = examination.repair.as_ref().map(Repair::without_diffs);
         results.submissions = vec![marked(&target.assignment, &submission, examination)];
-        if !args.json {
-            print(&wrapped(&repair_text(&Feedback::new(
-                &results,
-                &results.submissions[0],
-            ))))?;
-        }
     }
-    if args.json {
-        show(args, &results)?;
-    }
+    show(&results, Stage::Finished)?;
     Ok(status(&results.submissions[0]))
 }
 
@@ -198,32 +181,6 @@ fn missing_from_hand_in(assignment: &Assignment, graded: &Graded) -> Option<Stri
             missing.join(", ")
         )
     })
-}
-
-fn show(args: &Args, results: &Results) -> anyhow::Result<()> {
-    let graded = &results.submissions[0];
-    let mut feedback = Feedback::new(results, graded);
-    for problem in &mut feedback.problems {
-        problem.command = args::command_for(args, &problem.example.name);
-    }
-    if args.json {
-        print(&format!("{}\n", serde_json::to_string_pretty(results)?))?;
-    } else if let (Some(_), Some(case), Some(_)) =
-        (&args.case, feedback.cases.first(), graded.score)
-    {
-        print(&wrapped(&case_text(&feedback, case)))?;
-    } else if graded.score.is_some() {
-        print(&wrapped(&student_text(&feedback, Detail::FirstProblem)))?;
-    }
-    if graded.score.is_none() {
-        let cause = graded
-            .examination
-            .cases
-            .first()
-            .map_or("", |case| &case.finding.message);
-        tell(&format!("error: nothing could be checked: {cause}"));
-    }
-    Ok(())
 }
 
 fn status(graded: &Graded) -> Status {

@@ -426,7 +426,8 @@ impl Standing<'_> {
     }
 }
 
-/// Whether the first error now comes on a later line or in another file, with no more errors in all.
+/// Whether the first error now comes on a later line or in another file, with no more errors in
+/// all.
 fn gets_further(now: &Diagnostics, before: &Diagnostics) -> bool {
     let [first_now, first_before] =
         [now, before].map(|said| said.errors().find_map(|error| error.place.as_ref()));

@@ -49,6 +49,11 @@ pub struct Problem {
 }
 
 impl Feedback {
+    /// Otherwise the code did not build.
+    pub fn was_run(&self) -> bool {
+        let mut verdicts = self.cases.iter().map(|case| case.finding.verdict);
+        self.cases.is_empty() || verdicts.any(|verdict| verdict != Verdict::BuildFailed)
+    }
     pub fn new(results: &Results, graded: &Graded) -> Self {
         let examination = &graded.examination;
         let cases: Vec<CaseResult> = examination

@@ -31,10 +31,7 @@ pub enum Detail {
 pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
     let mut paragraphs = vec![heading(feedback)];
     // At home, rows of zeros would only push the compiler's error off the screen.
-    let mut verdicts = feedback.cases.iter().map(|case| case.finding.verdict);
-    let was_not_built =
-        !feedback.cases.is_empty() && verdicts.all(|verdict| verdict == Verdict::BuildFailed);
-    if !(was_not_built && matches!(detail, Detail::FirstProblem)) {
+    if feedback.was_run() || detail == Detail::AllProblems {
         paragraphs.extend([groups(feedback), requirements(feedback)]);
     }
     paragraphs.push(list(
@@ -44,12 +41,7 @@ pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
     paragraphs.push(list("From your marker", feedback.comments.clone()));
     paragraphs.extend(feedback.line_comments.iter().map(line_comment));
     paragraphs.push(list("Notes", notes(feedback)));
-    if !feedback.compiler_messages.is_empty() {
-        paragraphs.push(format!(
-            "{HEADING}The compiler says{HEADING:#}\n{}",
-            indent(&feedback.compiler_messages, 2)
-        ));
-    }
+    paragraphs.push(compiler_text(feedback));
     paragraphs.push(slips(feedback));
     match detail {
         Detail::AllProblems => {
@@ -120,7 +112,17 @@ pub fn repair_text(feedback: &Feedback) -> String {
     }
 }
 
-fn slips(feedback: &Feedback) -> String {
+pub(super) fn compiler_text(feedback: &Feedback) -> String {
+    match feedback.compiler_messages.as_str() {
+        "" => String::new(),
+        messages => format!(
+            "{HEADING}The compiler says{HEADING:#}\n{}",
+            indent(messages, 2)
+        ),
+    }
+}
+
+pub(super) fn slips(feedback: &Feedback) -> String {
     let mut text = String::new();
     for edit in feedback.repair.iter().flat_map(|repair| &repair.edits) {
         text += &format!(
@@ -174,7 +176,7 @@ fn heading(feedback: &Feedback) -> String {
     )
 }
 
-fn groups(feedback: &Feedback) -> String {
+pub(super) fn groups(feedback: &Feedback) -> String {
     if feedback.score.is_none() {
         return String::new();
     }
@@ -232,7 +234,7 @@ fn group_cases(group: &GroupScore) -> String {
     }
 }
 
-fn requirements(feedback: &Feedback) -> String {
+pub(super) fn requirements(feedback: &Feedback) -> String {
     if feedback.requirements.is_empty() {
         return String::new();
     }
@@ -265,7 +267,7 @@ fn notes(feedback: &Feedback) -> Vec<String> {
     notes
 }
 
-fn problem_text(label: &str, problem: &Problem) -> String {
+pub(super) fn problem_text(label: &str, problem: &Problem) -> String {
     let case = &problem.example;
     let title = format!(
         "{HEADING}{label}: {}{HEADING:#}\n",
@@ -335,7 +337,7 @@ fn marked_finding(mark: &str, label: &str, finding: &Finding) -> String {
     text + &indent(finding.detail.as_deref().unwrap_or_default(), 2)
 }
 
-fn exchange_text(exchange: &Exchange, most_lines: usize) -> String {
+pub(super) fn exchange_text(exchange: &Exchange, most_lines: usize) -> String {
     let (label, output) = match &exchange.conversation {
         Some(conversation) => (
             "Output, with each «line» where your program read it",
@@ -362,7 +364,7 @@ fn quote(label: &str, text: &str, most_lines: usize) -> String {
     quoted
 }
 
-fn some_of(names: &[String]) -> String {
+pub(super) fn some_of(names: &[String]) -> String {
     match names.split_at_checked(NAMED_CASES) {
         Some((named, rest)) if !rest.is_empty() => {
             format!("{} and {} more", named.join(", "), rest.len())
@@ -371,7 +373,7 @@ fn some_of(names: &[String]) -> String {
     }
 }
 
-fn score(feedback: &Feedback, detail: Detail) -> String {
+pub(super) fn score(feedback: &Feedback, detail: Detail) -> String {
     let Some(score) = feedback.score else {
         return "No score yet: this work could not be graded automatically, and that is not a \
              zero.\n"
@@ -409,7 +411,7 @@ fn tick_or_cross(passed: bool) -> String {
     }
 }
 
-fn list(title: &str, items: Vec<String>) -> String {
+pub(super) fn list(title: &str, items: Vec<String>) -> String {
     if items.is_empty() {
         return String::new();
     }
@@ -428,7 +430,7 @@ fn indent(text: &str, depth: usize) -> String {
         .collect()
 }
 
-fn join(mut paragraphs: Vec<String>) -> String {
+pub(super) fn join(mut paragraphs: Vec<String>) -> String {
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     paragraphs.join("\n")
 }

@@ -52,7 +52,8 @@ impl Seat {
         Ok(())
     }
 
-    /// It clears away what ended runs have left. A claim is no mark, so a damaged one is passed over.
+    /// It clears away what ended runs have left. A claim is no mark, so a damaged one is passed
+    /// over.
     pub fn others(&self) -> Claims {
         let entries = fs::read_dir(self.lock_path.with_file_name(""))
             .into_iter()

@@ -78,8 +78,9 @@ fn find_at_stride(records: Records, offset: usize, found: &mut Candidates) {
                 offer(records, places, found);
             }
 
-            /// Parts lists that follow each other. A heading such as "From a1:" may have run into the first, and
-            /// a circuit may end with its start again, so the sound ones are found first.
+            /// Parts lists that follow each other. A heading such as "From a1:" may have run into
+            /// the first, and a circuit may end with its start again, so the sound ones are found
+            /// first.
             fn each_tour<'p>(
                 records: Records,
                 places: &'p [usize],

@@ -21,3 +21,4 @@ mod student;
 mod support;
 mod tourboard;
 mod tourboard_open;
+mod watch;

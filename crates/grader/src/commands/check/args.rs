@@ -24,7 +24,7 @@ pub struct Args {
     /// List the cases, and run nothing
     #[arg(long, alias = "list-cases", conflicts_with_all = ["case", "watch", "json"])]
     pub list: bool,
-    /// Check again whenever you save a change, until you press Ctrl+C
+    /// Check again whenever you save a change, until you press q or Ctrl+C
     #[arg(long)]
     pub watch: bool,
     /// Print the results as JSON

@@ -1,5 +1,6 @@
 //! Checking again whenever a student saves a change.
 
+use std::cell::RefCell;
 use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
@@ -10,10 +11,15 @@ use anstream::ColorChoice;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::args::Args;
-use super::ready;
+use super::keys::{self, Key};
+use super::screen::Screen;
+use super::show::{self, Stage};
 use super::target::Target;
+use super::{Show, ready};
 use crate::commands::output::{Status, print, tell};
-use crate::text::SourceFile;
+use crate::report::news_text;
+use crate::results::{CaseResult, Results};
+use crate::text::{SourceFile, printable};
 
 /// Editors save in several steps, and "save all" in several files, so a change counts after this
 /// much quiet.
@@ -25,7 +31,7 @@ const POLL: Duration = Duration::from_secs(2);
 struct Watch {
     stirs: Receiver<()>,
     /// Keeps the channel open even when there is no watcher.
-    _sender: SyncSender<()>,
+    sender: SyncSender<()>,
     _watcher: Option<RecommendedWatcher>,
 }
 
@@ -42,7 +48,7 @@ impl Watch {
         );
         Self {
             stirs,
-            _sender: sender,
+            sender,
             _watcher: watcher.ok(),
         }
     }
@@ -52,17 +58,11 @@ impl Watch {
         self.stirs.try_recv().is_ok()
     }
 
-    /// Returns once `look` sees something other than `seen`. What it does not look at, such as
-    /// build output, may change freely.
-    fn until_changed<T: PartialEq>(&self, seen: &T, look: impl Fn() -> T) {
-        loop {
-            if self.stirs.recv_timeout(POLL).is_ok() {
-                let began = Instant::now();
-                while self.stirs.recv_timeout(QUIET).is_ok() && began.elapsed() < POLL {}
-            }
-            if look() != *seen {
-                return;
-            }
+    /// Returns once the folder has been touched and is quiet again, or it is time to look anyway.
+    fn wait(&self, is_interrupted: impl Fn() -> bool) {
+        if self.stirs.recv_timeout(POLL).is_ok() && !is_interrupted() {
+            let began = Instant::now();
+            while self.stirs.recv_timeout(QUIET).is_ok() && began.elapsed() < POLL {}
         }
     }
 }
@@ -71,33 +71,109 @@ const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
 /// `check` is given a way to tell that a new save has made its work stale.
 ///
-/// Ends only if the first look shows that this is the wrong folder, or if nothing can be printed.
+/// Ends on a quit, if the first look shows that this is the wrong folder, or if nothing can be
+/// printed.
 pub fn keep_checking(
     args: &Args,
     target: &Target,
-    check: impl Fn(&dyn Fn() -> bool) -> anyhow::Result<Status>,
+    check: impl Fn(&dyn Fn() -> bool, Show) -> anyhow::Result<Status>,
 ) -> anyhow::Result<Status> {
     let folder = match &args.program {
         Some(program) => program,
         None => target.submission().map(|_| &target.folder)?,
     };
     let watch = Watch::new(folder);
+    let viewer = RefCell::new(Viewer::new(args, watch.sender.clone()));
+    let has_order = || {
+        viewer
+            .borrow_mut()
+            .screen
+            .as_mut()
+            .is_some_and(Screen::take_keys)
+    };
     loop {
         let seen = snapshot(args, target);
-        if io::stdout().is_terminal()
-            && !args.json
-            && anstream::AutoStream::choice(&io::stdout()) != ColorChoice::Never
-        {
+        let has_changed = || snapshot(args, target) != seen;
+        viewer.borrow().begin()?;
+        let checked = check(
+            &|| has_order() || (watch.is_stirred() && has_changed()),
+            &|results, stage| viewer.borrow_mut().show(results, stage),
+        );
+        viewer.borrow_mut().end(checked.err())?;
+        while !has_order() && !has_changed() {
+            watch.wait(has_order);
+        }
+        let order = viewer
+            .borrow_mut()
+            .screen
+            .as_mut()
+            .and_then(|screen| screen.order.take());
+        if order == Some(Key::Quit) {
+            return Ok(Status::Fine);
+        }
+    }
+}
+
+/// Shows each check on the screen or, where there are no keys, as `check` alone would.
+struct Viewer<'a> {
+    args: &'a Args,
+    screen: Option<Screen>,
+    /// Of the check before this one.
+    earlier: Option<Vec<CaseResult>>,
+}
+
+impl<'a> Viewer<'a> {
+    fn new(args: &'a Args, stir: SyncSender<()>) -> Self {
+        let has_keys = !args.json && args.case.is_none() && keys::can_be_read();
+        // One waiting stir is as good as many.
+        let screen = has_keys.then(|| Screen::new(keys::listen(move || _ = stir.try_send(()))));
+        Self {
+            args,
+            screen,
+            earlier: None,
+        }
+    }
+
+    fn begin(&self) -> io::Result<()> {
+        let takes_escapes = anstream::AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        if self.screen.is_none() && !self.args.json && io::stdout().is_terminal() && takes_escapes {
             print(CLEAR_SCREEN)?;
-            io::stdout().flush()?;
         }
-        if let Err(error) = check(&|| watch.is_stirred() && snapshot(args, target) != seen) {
-            tell(&format!("error: {error:#}"));
+        io::stdout().flush()
+    }
+
+    fn show(&mut self, results: &Results, stage: Stage) -> anyhow::Result<()> {
+        let feedback = show::feedback(self.args, results);
+        let news = self
+            .earlier
+            .as_ref()
+            .map(|earlier| news_text(earlier, &feedback.cases));
+        // Code that does not build breaks no case in particular.
+        if stage == Stage::Finished && feedback.was_run() {
+            self.earlier = Some(feedback.cases.clone());
         }
-        tell("\nWatching: save a change to check again, or press Ctrl+C to stop.\n");
-        if snapshot(args, target) == seen {
-            watch.until_changed(&seen, || snapshot(args, target));
+        let news = news.filter(|_| feedback.was_run()).unwrap_or_default();
+        if let Some(screen) = &mut self.screen {
+            let trouble = show::trouble(results).map(|trouble| printable(&trouble));
+            return Ok(screen.show(news, trouble.map_or(Ok(feedback), Err))?);
         }
+        if stage == Stage::Judged && !self.args.json {
+            print(&news)?;
+        }
+        show::results(self.args, results, stage)
+    }
+
+    fn end(&mut self, error: Option<anyhow::Error>) -> io::Result<()> {
+        let error = error.map(|error| printable(&format!("error: {error:#}")));
+        match (&mut self.screen, error) {
+            (Some(screen), Some(error)) => screen.show(String::new(), Err(error))?,
+            (Some(_), None) => {}
+            (None, error) => {
+                error.inspect(|error| tell(error));
+                tell("\nWatching: save a change to check again, or press Ctrl+C to stop.\n");
+            }
+        }
+        Ok(())
     }
 }
 

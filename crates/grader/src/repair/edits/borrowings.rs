@@ -66,7 +66,8 @@ fn index(subscript: Node) -> Option<Node> {
     }
 }
 
-/// `8` for the number of rows, or `[0]` for `[i]`. The variables that are declared nearest are tried.
+/// `8` for the number of rows, or `[0]` for `[i]`. The variables that are declared nearest are
+/// tried.
 fn in_place_of_a_number(proposals: &mut Proposals, number: Node, function: Definition) {
     let is_an_index = number.parent().is_some_and(|parent| {
         parent.is(&SUBSCRIPTS)

@@ -1,0 +1,49 @@
+//! The keys that a student presses at a watch.
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+
+use console::Term;
+
+pub const LEGEND: &str = "h more help, l list cases, r rerun, q quit. Saving checks again.";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Key {
+    Help,
+    List,
+    Rerun,
+    Quit,
+}
+
+/// A job in the background would be stopped if it read the keyboard.
+pub fn can_be_read() -> bool {
+    #[cfg(unix)]
+    if rustix::termios::tcgetpgrp(io::stdin()).ok() != Some(rustix::process::getpgrp()) {
+        return false;
+    }
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
+}
+
+/// `wake` is called after each key. Reading ends with a quit, which leaves the terminal as it was.
+pub fn listen(wake: impl Fn() + Send + 'static) -> Receiver<Key> {
+    let (sender, keys) = mpsc::channel();
+    thread::spawn(move || {
+        loop {
+            let key = match Term::stdout().read_key() {
+                Ok(console::Key::Char('h' | 'H' | '?')) => Key::Help,
+                Ok(console::Key::Char('l' | 'L')) => Key::List,
+                Ok(console::Key::Char('r' | 'R')) => Key::Rerun,
+                Ok(console::Key::Char('q' | 'Q')) | Err(_) => Key::Quit,
+                Ok(_) => continue,
+            };
+            let is_heard = sender.send(key).is_ok();
+            wake();
+            if key == Key::Quit || !is_heard {
+                return;
+            }
+        }
+    });
+    keys
+}

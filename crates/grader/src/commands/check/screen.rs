@@ -1,0 +1,93 @@
+//! A watch in a terminal, which is drawn afresh after each check and each key.
+
+use std::io::{self, Write};
+use std::sync::mpsc::Receiver;
+
+use console::{Term, truncate_str};
+
+use super::keys::{Key, LEGEND};
+use crate::commands::output::print;
+use crate::report::{Feedback, case_list_text, first_fix_text, more_help_text};
+use crate::text::wrap;
+
+/// The hint, the command and the score, which stay when the middle is cut.
+const LAST_ROWS: usize = 6;
+
+pub struct Screen {
+    keys: Receiver<Key>,
+    /// The key whose page is open in place of the first thing to fix.
+    page: Option<Key>,
+    /// A rerun or a quit that is still to be carried out.
+    pub order: Option<Key>,
+    /// What the last save changed.
+    news: String,
+    /// Or why there is none.
+    feedback: Result<Feedback, String>,
+}
+
+impl Screen {
+    pub fn new(keys: Receiver<Key>) -> Self {
+        Self {
+            keys,
+            page: None,
+            order: None,
+            news: String::new(),
+            feedback: Err(String::new()),
+        }
+    }
+
+    pub fn show(&mut self, news: String, feedback: Result<Feedback, String>) -> io::Result<()> {
+        (self.news, self.feedback) = (news, feedback);
+        self.draw()
+    }
+
+    /// Turns to the page that is asked for, and says whether there is an order.
+    pub fn take_keys(&mut self) -> bool {
+        while let Ok(key) = self.keys.try_recv() {
+            if let Key::Rerun | Key::Quit = key {
+                self.order = Some(key);
+            } else {
+                self.page = Some(key).filter(|&key| Some(key) != self.page);
+                // If the terminal is gone, the next check says so.
+                let _ = self.draw();
+            }
+        }
+        self.order.is_some()
+    }
+
+    fn draw(&self) -> io::Result<()> {
+        let (rows, columns) = Term::stdout().size();
+        let body = match (&self.feedback, self.page) {
+            (Err(why), _) => format!("{why}\n"),
+            (Ok(feedback), Some(Key::Help)) => more_help_text(feedback),
+            (Ok(feedback), Some(_)) => case_list_text(feedback),
+            (Ok(feedback), None) => first_fix_text(feedback),
+        };
+        let mut text = wrap(&format!("{}{body}", self.news), columns.into());
+        if self.page.is_none() {
+            // The legend takes a row, and so does a spinner below it.
+            text = fitted(&text, usize::from(rows).saturating_sub(2), columns.into());
+        }
+        let back = self
+            .page
+            .map_or("", |_| "Press that key again to go back.\n");
+        Term::stdout().clear_screen()?;
+        print(&format!("{text}{back}{LEGEND}\n"))?;
+        io::stdout().flush()
+    }
+}
+
+fn fitted(text: &str, rows: usize, columns: usize) -> String {
+    let mut lines = Vec::from_iter(text.lines());
+    if lines.len() > rows {
+        lines.retain(|line| !line.is_empty());
+    }
+    if lines.len() > rows && rows > LAST_ROWS {
+        let middle = rows - LAST_ROWS - 1..lines.len() - LAST_ROWS;
+        lines.splice(middle, ["  ... h shows the rest"]);
+    }
+    let cut = lines
+        .iter()
+        .map(|line| truncate_str(line, columns, "…").into_owned() + "\n");
+    cut.collect()
+}

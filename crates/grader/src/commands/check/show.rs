@@ -1,0 +1,73 @@
+//! What `grader check` prints.
+
+use super::args::{self, Args};
+use crate::assignment::Assignment;
+use crate::commands::output::{print, tell, wrapped};
+use crate::report::{Detail, Feedback, case_text, repair_text, student_text};
+use crate::results::Results;
+use crate::text::{one_line, shell_word};
+
+/// How far one check has come.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    Judged,
+    /// The search for the line is over, if there was one.
+    Finished,
+}
+
+/// Adds to what is on stdout.
+pub fn results(args: &Args, results: &Results, stage: Stage) -> anyhow::Result<()> {
+    let feedback = feedback(args, results);
+    match stage {
+        Stage::Judged if args.json => {}
+        Stage::Finished if args.json => {
+            print(&format!("{}\n", serde_json::to_string_pretty(results)?))?
+        }
+        Stage::Finished => print(&wrapped(&repair_text(&feedback)))?,
+        Stage::Judged if feedback.score.is_none() => {}
+        Stage::Judged => print(&wrapped(&match (&args.case, feedback.cases.first()) {
+            (Some(_), Some(case)) => case_text(&feedback, case),
+            _ => student_text(&feedback, Detail::FirstProblem),
+        }))?,
+    }
+    if let Some(trouble) = trouble(results).filter(|_| stage == Stage::Finished) {
+        tell(&trouble);
+    }
+    Ok(())
+}
+
+pub fn feedback(args: &Args, results: &Results) -> Feedback {
+    let mut feedback = Feedback::new(results, &results.submissions[0]);
+    for problem in &mut feedback.problems {
+        problem.command = args::command_for(args, &problem.example.name);
+    }
+    feedback
+}
+
+pub fn trouble(results: &Results) -> Option<String> {
+    let graded = &results.submissions[0];
+    let cause = graded
+        .examination
+        .cases
+        .first()
+        .map_or("", |case| &case.finding.message);
+    graded
+        .score
+        .is_none()
+        .then(|| format!("error: nothing could be checked: {cause}"))
+}
+
+/// The names that `--case` takes, under their groups.
+pub fn listing(assignment: &Assignment) -> String {
+    let (cases, mut text) = (assignment.all_cases(), String::new());
+    for group in &assignment.groups {
+        let own = cases
+            .iter()
+            .filter(|case| case.group == group.name && !case.hidden);
+        let names = Vec::from_iter(own.map(|case| shell_word(&one_line(&case.name))));
+        if !names.is_empty() {
+            text += &format!("{}\n  {}\n", one_line(&group.title), names.join(" "));
+        }
+    }
+    text
+}

@@ -1,0 +1,86 @@
+//! The pages of `check --watch`.
+
+use super::feedback::Feedback;
+use super::student_text::{
+    Detail, compiler_text, exchange_text, groups, join, list, problem_text, requirements, score,
+    slips, some_of, student_text,
+};
+use crate::results::CaseResult;
+use crate::text::{counted, one_line};
+
+/// With nothing to fix, the usual summary.
+pub fn first_fix_text(feedback: &Feedback) -> String {
+    let Some(problem) = feedback.problems.first() else {
+        return student_text(feedback, Detail::FirstProblem);
+    };
+    let messages = (!feedback.was_run()).then(|| compiler_text(feedback));
+    join(vec![
+        slips(feedback),
+        messages.unwrap_or_default(),
+        problem_text("Fix this first", problem),
+        score(feedback, Detail::FirstProblem),
+    ])
+}
+
+/// Every problem with its hint, and the most urgent last, where it stays on the screen.
+pub fn more_help_text(feedback: &Feedback) -> String {
+    let Some((first, later)) = feedback.problems.split_first() else {
+        return first_fix_text(feedback);
+    };
+    let mut paragraphs = Vec::from_iter(
+        later
+            .iter()
+            .rev()
+            .map(|problem| problem_text("Later", problem)),
+    );
+    paragraphs.extend([
+        compiler_text(feedback),
+        problem_text("Fix this first", first),
+    ]);
+    let exchange = first
+        .example
+        .exchange
+        .as_ref()
+        .filter(|_| first.example.finding.drawing.is_some());
+    paragraphs.extend(exchange.map(|exchange| exchange_text(exchange, usize::MAX)));
+    paragraphs.push(slips(feedback));
+    join(paragraphs)
+}
+
+pub fn case_list_text(feedback: &Feedback) -> String {
+    let failing = feedback.groups.iter().filter_map(|group| {
+        let own = feedback
+            .cases
+            .iter()
+            .filter(|case| case.group == group.name && case.is_failure());
+        let names = Vec::from_iter(own.map(|case| one_line(&case.name)));
+        (!names.is_empty()).then(|| format!("{}: {}", one_line(&group.title), some_of(&names)))
+    });
+    join(vec![
+        groups(feedback),
+        requirements(feedback),
+        list("Failing", failing.collect()),
+    ])
+}
+
+/// What a save fixed and broke. Both checks ran the same cases.
+pub fn news_text(before: &[CaseResult], after: &[CaseResult]) -> String {
+    let news = |verb: &str, is_meant: fn(&CaseResult, &CaseResult) -> bool| {
+        let mut changed = before
+            .iter()
+            .zip(after)
+            .filter(|(old, new)| is_meant(old, new));
+        let (_, first) = changed.next()?;
+        let name = one_line(first.label.as_ref().unwrap_or(&first.name));
+        Some(match changed.count() {
+            0 => format!("{verb} {name}"),
+            others => format!("{verb} {name} and {}", counted(others, "more case")),
+        })
+    };
+    let fixed = news("fixed", |old, new| old.is_failure() && new.passed);
+    let broke = news("broke", |old, new| old.passed && new.is_failure());
+    match Vec::from_iter(fixed.into_iter().chain(broke)).join(", but ") {
+        none if none.is_empty() => "No case was fixed or broken since the last check.\n\n".into(),
+        changes => format!("Your last save {changes}.\n\n"),
+    }
+}
