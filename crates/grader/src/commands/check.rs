@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 
-use self::show::Stage;
+use self::show::{Show, Stage};
 use super::output::{Status, print, wrapped};
 use super::waiting::with_progress;
 use crate::assignment::{Assignment, GroupKind};
@@ -25,13 +25,11 @@ mod ready;
 mod screen;
 mod show;
 mod target;
+mod viewer;
 mod watch;
 
 pub use args::Args;
 pub use target::Target;
-
-/// Is told of a check's results at each of its stages.
-type Show<'a> = &'a dyn Fn(&Results, Stage) -> anyhow::Result<()>;
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let target = Target::find(args.assignment.as_deref(), args.dir.as_deref())?;

@@ -15,6 +15,9 @@ pub enum Stage {
     Finished,
 }
 
+/// Is told of a check's results at each of its stages.
+pub type Show<'a> = &'a dyn Fn(&Results, Stage) -> anyhow::Result<()>;
+
 /// Adds to what is on stdout.
 pub fn results(args: &Args, results: &Results, stage: Stage) -> anyhow::Result<()> {
     let feedback = feedback(args, results);
