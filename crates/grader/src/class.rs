@@ -14,6 +14,7 @@ mod publish;
 mod seen;
 
 pub use basis::{Basis, Examined};
+pub use cache::{Cache, Entry};
 pub use event::{Event, Freshness, Listener};
 pub use export::results_to_export;
 pub use grade::{Outcome, Request, grade};

@@ -1,10 +1,14 @@
 //! One submission, from its files to an examination: build, learn, judge and explain.
 
+mod ahead;
 mod doubts;
+mod earlier_part;
 mod examiner;
 mod explain;
+mod first_look;
 mod runner;
 
 pub use examiner::{Examiner, Keep};
 
+pub use first_look::FirstLook;
 pub use runner::Sandboxed;

@@ -16,7 +16,7 @@ mod settling;
 mod verdict;
 
 pub use doubt::{Doubt, sentences};
-pub use examination::{CaseResult, Examination};
+pub use examination::{CaseResult, EarlierPart, Examination};
 pub use finding::{Drawing, Exchange, Finding};
 pub use graded::{FORMAT, Graded, GroupScore, LineComment, Results, RubricMark, ScoreStep};
 pub use method_role::MethodRole;

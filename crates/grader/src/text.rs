@@ -2,6 +2,7 @@
 
 mod decode;
 mod files;
+mod fingerprint;
 pub mod path;
 mod pattern;
 mod printable;
@@ -12,6 +13,7 @@ pub use decode::{decode, decode_and_name, decode_output, with_plain_line_ends};
 pub use files::{
     DRAFT_PREFIX, SourceFile, is_same_path, read_within, replace_with, write_atomically,
 };
+pub use fingerprint::Fingerprint;
 pub(crate) use pattern::pattern;
 pub use printable::{excerpt, one_line, printable, shell_word, spreadsheet_cell, spreadsheet_file};
 pub use temporary::{TempFolder, remove_temp_folders_and};

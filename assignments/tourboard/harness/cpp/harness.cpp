@@ -36,12 +36,14 @@ template <class P> auto shown(P point, long) -> decltype(both(point.getX(), poin
     return both(point.getX(), point.getY());
 }
 
-// Memory that is not zero, so that a square that is never set shows on every run, with room to spare for a
-// board that overruns its array.
+// Not zero, so that a square that is never set shows on every run, unless the grader asks for `zeros`.
+char unset = 99;
+
+// With room to spare for a board that overruns its array.
 void *used_memory(std::size_t size) {
     const std::size_t room = size + 65536;
     volatile char *memory = static_cast<char *>(::operator new(room));
-    for (std::size_t at = 0; at < room; ++at) memory[at] = at % 4 == 0 ? 99 : 0;
+    for (std::size_t at = 0; at < room; ++at) memory[at] = at % 4 == 0 ? unset : 0;
     return const_cast<char *>(memory);
 }
 
@@ -61,6 +63,7 @@ int main() {
 
 void harness::make(const Call &call) {
     const std::string pair = both(call.a, call.b);
+    if (call.name == "zeros") unset = 0;
     if (call.name == "moves") {
         // begin moves: const Move MOVES[8]
         calling("MOVES");

@@ -1,7 +1,7 @@
 //! Times the grader against baselines in the same run: `cargo bench -p grader [-- PART...]`.
 //!
-//! The parts are `accuracy`, `slips`, `class`, `case`, `scale`, `reading` and `similarity`. With
-//! none named, all run.
+//! The parts are `accuracy`, `slips`, `check`, `class`, `case`, `scale`, `reading` and
+//! `similarity`. With none named, all run.
 
 mod accuracy;
 mod bare;
@@ -9,6 +9,7 @@ mod generate;
 mod reading;
 mod review;
 mod slips;
+mod student;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -36,9 +37,10 @@ fn main() {
         .collect();
     let assignment = Assignment::built_in("knights-tour").unwrap();
     println!("{} cores", thread::available_parallelism().unwrap());
-    let parts: [(&str, Part); 7] = [
+    let parts: [(&str, Part); 8] = [
         ("accuracy", |_, _| accuracy::report()),
         ("slips", |_, _| slips::report()),
+        ("check", |_, folder| student::report(folder)),
         ("class", class),
         ("case", case),
         ("scale", scale),

@@ -16,6 +16,9 @@ use crate::text::SourceFile;
 /// The newest `assignment.toml` that this release knows.
 pub const FORMAT: u32 = 1;
 
+/// The built-in assignments whose work a later one may build on.
+pub const EARLIER_PARTS: [&str; 2] = ["tourboard", "tourboard-open"];
+
 /// A checked `assignment.toml`, with the files that came with it.
 #[derive(Clone, Debug)]
 pub struct Assignment {
@@ -23,6 +26,8 @@ pub struct Assignment {
     pub title: String,
     /// The folder that the handout asks for, which is preferred when a student hands in several.
     pub folder: Option<String>,
+    /// The built-in assignments for one of which part of the code was written.
+    pub builds_on: Vec<String>,
     pub judge: AnyJudge,
     pub run_limits: Limits,
     pub build_limits: Limits,

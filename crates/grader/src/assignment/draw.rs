@@ -28,6 +28,9 @@ impl Assignment {
         if let Some(case) = listed.or_else(|| self.judge.case_like(name, &public)) {
             return Ok(case);
         }
+        if let Some(reason) = self.judge.why_no_case(name) {
+            return Err(format!("there can be no such case. {reason}"));
+        }
         let mut names = public.iter().map(|case| case.name.as_str());
         Err(match closest(name, names.clone()).or(names.next()) {
             Some(other) => {

@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
-use super::definition::{Assignment, FORMAT};
+use super::definition::{Assignment, EARLIER_PARTS, FORMAT};
 use super::group::Group;
 use super::limits::LimitsTable;
 use super::mistake::Mistake;
@@ -36,6 +36,8 @@ struct Written {
     name: Spanned<String>,
     title: Option<String>,
     folder: Option<String>,
+    #[serde(default)]
+    builds_on: Vec<Spanned<String>>,
     judge: AnyJudge,
     #[serde(default)]
     limits: LimitsTable,
@@ -83,6 +85,7 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
         title: written.title.unwrap_or_else(|| name.clone()),
         name: name.clone(),
         folder: written.folder,
+        builds_on: check_earlier_parts(written.builds_on)?,
         groups,
         requirements,
         judge: written.judge,
@@ -113,6 +116,17 @@ fn check_format(header: Header) -> Result<(), Mistake> {
         ),
     };
     Err(Mistake::new(format.span(), advice))
+}
+
+fn check_earlier_parts(names: Vec<Spanned<String>>) -> Result<Vec<String>, Mistake> {
+    let mut all = names.iter();
+    match all.find(|name| !EARLIER_PARTS.contains(&name.get_ref().as_str())) {
+        Some(name) => Err(Mistake::new(
+            name.span(),
+            format!("use `{}`", EARLIER_PARTS.join("` or `")),
+        )),
+        None => Ok(names.into_iter().map(Spanned::into_inner).collect()),
+    }
 }
 
 fn check_shares(written: BTreeMap<Bug, Spanned<f64>>) -> Result<BTreeMap<Bug, f64>, Mistake> {

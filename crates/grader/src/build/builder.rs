@@ -15,9 +15,11 @@ use super::precompiled::Precompiled;
 use super::program::Program;
 use super::retries::build_with_retries;
 use super::sanitizer::Clues;
+use super::shelf::Shelf;
 use super::sources::Sources;
+use super::template::Template;
 use super::toolchain::Toolchain;
-use super::{c, cargo, class, python, rust};
+use super::{c, cargo, class, python, rust, warnings};
 use crate::results::Doubt;
 use crate::sandbox::{AfterInput, Ending, Limits, Sandbox};
 use crate::source::Family;
@@ -30,6 +32,8 @@ pub struct Builder<'a> {
     run_limits: Limits,
     /// By the key of the language's table.
     tools: BTreeMap<&'a str, Tools<'a>>,
+    /// Where to keep what a later check can use again.
+    pub shelf: Option<Shelf>,
 }
 
 /// One language on this machine. Each part is made when a submission first needs it.
@@ -37,7 +41,8 @@ struct Tools<'a> {
     language: &'a Language,
     toolchain: OnceLock<Result<Toolchain, String>>,
     self_test: OnceLock<Result<(), String>>,
-    precompiled: Precompiled,
+    /// By variant.
+    precompiled: [Precompiled; 4],
 }
 
 /// Which of a language's builds to make.
@@ -61,6 +66,8 @@ pub struct Build {
     pub doubts: Vec<Doubt>,
     /// The compiler's first error, or its first few warnings.
     pub messages: String,
+    /// The same with further warnings, for a program that fails.
+    pub messages_on_failure: String,
     pub said: Diagnostics,
     /// The program, or one line on why there is none.
     pub program: Result<Program, String>,
@@ -80,7 +87,7 @@ impl<'a> Builder<'a> {
                 language,
                 toolchain: OnceLock::new(),
                 self_test: OnceLock::new(),
-                precompiled: Precompiled::default(),
+                precompiled: Default::default(),
             };
             tools.insert(key.as_str(), unmade);
         }
@@ -89,6 +96,7 @@ impl<'a> Builder<'a> {
             build_limits,
             run_limits,
             tools,
+            shelf: None,
         }
     }
 
@@ -164,41 +172,32 @@ impl<'a> Builder<'a> {
             sandbox: self.sandbox,
             limits: self.build_limits,
             precompiled: None,
+            shelf: self.shelf.as_ref(),
         };
-        let commands: Vec<_> = if variant == Variant::Debug && !tools.language.debug.is_empty() {
-            plan.flags
-                .extend(c::debug_flag(tools.language, compiler.toolchain));
-            tools.language.debug.iter().collect()
-        } else if variant == Variant::Unchecked {
-            Vec::new()
-        } else {
-            if variant == Variant::Draft {
-                plan.is_draft = true;
-                plan.flags
-                    .extend(draft::flags(tools.language, compiler.toolchain));
-            } else {
-                compiler.precompiled = tools.precompiled.offer(&compiler, &mut plan);
-            }
-            let project = plan
-                .manifest
-                .as_ref()
-                .and(tools.language.build_project.as_ref());
-            let first = project.or(tools.language.build.as_ref());
-            first
-                .into_iter()
-                .chain(&tools.language.build_otherwise)
-                .collect()
-        };
+        let commands = commands_for(tools.language, &plan, variant);
+        let flags = commands
+            .first()
+            .map_or_else(Vec::new, |command| flags_for(&compiler, command, variant));
+        plan.flags.extend(flags.clone());
+        plan.is_draft = variant == Variant::Draft;
+        if let Some(command) = commands.first() {
+            compiler.precompiled =
+                tools.precompiled[variant as usize].offer(&compiler, command, &flags, &mut plan);
+        }
         let folder = new_folder()?;
         fs::create_dir_all(output_in(folder.path()))?;
         let attempt = build_with_retries(&compiler, &commands, &mut plan, folder.path())?;
         let said = attempt.said;
+        let mut messages_on_failure = String::new();
         let (messages, program) = match attempt.outcome {
             Outcome::Built(built) => {
                 let mut program = Program::built(&compiler, &plan, folder, &built)?;
                 program.clues =
                     (variant == Variant::Debug).then(|| Clues::new(&plan.sources, &said));
-                (said.warnings(), Ok(program))
+                let is_usual = |warning: &_| flags.is_empty() || !warnings::is_further(warning);
+                messages_on_failure = said
+                    .warnings(|warning| is_usual(warning) || warnings::is_telling(warning, &said));
+                (said.warnings(is_usual), Ok(program))
             }
             Outcome::Refused => {
                 let reason = cargo::blame(&mut plan, &said).unwrap_or_else(|| said.reason());
@@ -215,6 +214,7 @@ impl<'a> Builder<'a> {
                 .collect(),
             doubts: plan.sources.doubts,
             messages,
+            messages_on_failure,
             said,
             program,
         })
@@ -234,4 +234,28 @@ fn plan_for(language: &Language, sources: Sources) -> Plan {
         class::prepare(&mut plan, name);
     }
     plan
+}
+
+/// To be tried in order.
+fn commands_for<'l>(language: &'l Language, plan: &Plan, variant: Variant) -> Vec<&'l Template> {
+    match variant {
+        Variant::Unchecked => Vec::new(),
+        Variant::Debug if !language.debug.is_empty() => language.debug.iter().collect(),
+        _ => {
+            let project = plan.manifest.as_ref().and(language.build_project.as_ref());
+            let first = project.or(language.build.as_ref());
+            first.into_iter().chain(&language.build_otherwise).collect()
+        }
+    }
+}
+
+/// What we add to the assignment's command.
+fn flags_for(compiler: &Compiler, command: &Template, variant: Variant) -> Vec<String> {
+    let (language, toolchain) = (compiler.language, compiler.toolchain);
+    match variant {
+        Variant::Optimised if compiler.is_like_gcc() => warnings::flags(command),
+        Variant::Debug => Vec::from_iter(c::debug_flag(language, toolchain)),
+        Variant::Draft => draft::flags(language, toolchain),
+        _ => Vec::new(),
+    }
 }

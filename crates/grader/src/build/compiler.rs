@@ -1,6 +1,5 @@
 //! One call of the compiler, and what came of it.
 
-use crate::text::TempFolder;
 use std::path::{Path, PathBuf};
 
 use super::cargo;
@@ -9,9 +8,12 @@ use super::diagnostics::Diagnostics;
 use super::error::BuildError;
 use super::language::Language;
 use super::plan::Plan;
+use super::shelf::Shelf;
 use super::template::Template;
 use super::toolchain::Toolchain;
 use crate::sandbox::{Ending, Job, Limits, Purpose, Run, Sandbox};
+use crate::source::Family;
+use crate::text::{Fingerprint, TempFolder};
 
 pub struct Compiler<'a> {
     pub language: &'a Language,
@@ -20,6 +22,7 @@ pub struct Compiler<'a> {
     pub limits: Limits,
     /// Where the precompiled header is. Builds may read it, but not write it.
     pub precompiled: Option<PathBuf>,
+    pub shelf: Option<&'a Shelf>,
 }
 
 pub struct Attempt {
@@ -42,17 +45,15 @@ pub struct Built {
 }
 
 impl Compiler<'_> {
-    /// Writes the plan's files into `folder`, and builds them there.
-    pub fn attempt(
+    /// What a command's run in `folder` came to.
+    pub fn attempt_of(
         &self,
+        run: &Run,
         command: &Template,
         plan: &Plan,
-        standard: &str,
         folder: &Path,
     ) -> Result<Attempt, BuildError> {
-        plan.write_under(folder, self.language.family)?;
-        let run = self.run(command, plan, standard, folder, &program_in(Path::new("")))?;
-        let said = Diagnostics::read(&run, &plan.sources, folder);
+        let said = Diagnostics::read(run, &plan.sources, folder);
         let outcome = match &run.ending {
             Ending::Exited(0) => {
                 let sanitized = command.mentions("-fsanitize");
@@ -77,6 +78,20 @@ impl Compiler<'_> {
             Ending::DiskLimit => over_limit("wrote too much to disk", "disk_mb"),
         };
         Ok(Attempt { said, outcome })
+    }
+
+    /// Whether it takes GCC's options, as clang does too.
+    pub fn is_like_gcc(&self) -> bool {
+        self.language.family == Some(Family::C)
+            && (self.toolchain.is_clang() || self.toolchain.gcc_release().is_some())
+    }
+
+    /// Takes in all that shapes a call's result, but for the files.
+    pub fn fingerprint(&self, command: &Template, flags: &[String], standard: &str) -> Fingerprint {
+        let call = (command, flags, standard, &self.language.env);
+        Fingerprint::default()
+            .with(self.toolchain.identity())
+            .with(format!("{call:?}"))
     }
 
     /// Runs a build command in `folder`, which holds the plan's files.

@@ -74,10 +74,11 @@ impl Diagnostics {
             .filter(|found| found.kind == Kind::Warning && found.is_in_students_file())
     }
 
-    /// A few warnings, each once, however many units included its header.
-    pub fn warnings(&self) -> String {
+    /// A few of the warnings that are `wanted`, each once, however many units included its header.
+    pub fn warnings(&self, wanted: impl Fn(&Diagnostic) -> bool) -> String {
         let mut shown: Vec<String> = Vec::new();
-        for text in self.own_warnings().map(|warning| bounded(&warning.text)) {
+        for warning in self.own_warnings().filter(|warning| wanted(warning)) {
+            let text = bounded(&warning.text);
             if shown.len() < MOST_WARNINGS && !shown.contains(&text) {
                 shown.push(text);
             }
@@ -98,7 +99,7 @@ impl Diagnostics {
     pub fn first_error(&self) -> String {
         self.first().map_or_else(
             || bounded(&excerpt(self.raw.as_bytes(), 1500)),
-            |error| bounded(&error.text),
+            |error| bounded(&format!("{}\n{}", error.text, error.notes)),
         )
     }
 
@@ -204,6 +205,22 @@ mod tests {
                 "my tour.cpp:2: error: no match for '<'\n    2 | sort(b, e);"
             );
         }
+    }
+
+    #[test]
+    fn an_error_comes_with_the_students_own_declaration_that_it_nearly_fits() {
+        let raw = "my tour.cpp:2:6: error: no declaration matches 'bool Board::done()'\n\
+                   In file included from my tour.cpp:1:\n\
+                   /usr/include/done.h:9:1: note: candidate: 'void done(long)'\n\
+                   my tour.cpp:1:10: note: candidate is: 'bool Board::done() const'\n    1 | int a;\n\
+                   my tour.cpp:1:7: note: 'class Board' defined here\n\
+                   my tour.cpp:2:9: error: another\n\
+                   my tour.cpp:1:1: note: candidate is: 'another'\n";
+        assert_eq!(
+            parse(raw).first_error(),
+            "my tour.cpp:2:6: error: no declaration matches 'bool Board::done()'\n\
+             my tour.cpp:1:10: note: candidate is: 'bool Board::done() const'\n    1 | int a;"
+        );
     }
 
     #[test]

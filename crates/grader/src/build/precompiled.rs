@@ -1,4 +1,4 @@
-//! One standard header, compiled once for a whole class.
+//! One standard header, compiled once for a whole class, or for all of a student's checks.
 //!
 //! It is put on the include path. It is forced only on units that would have begun by including it
 //! anyway, so no program sees a name that it would not have seen.
@@ -11,10 +11,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::compiler::{Compiler, new_folder};
 use super::plan::Plan;
 use super::sources::Sources;
+use super::template::Template;
 use crate::sandbox::Ending;
 use crate::text::TempFolder;
 use crate::text::path::beside;
-use crate::text::pattern;
+use crate::text::{pattern, write_atomically};
 
 /// Making the header costs about what it saves in this many builds.
 const BUILDS_TO_REPAY: usize = 4;
@@ -22,24 +23,58 @@ const BUILDS_TO_REPAY: usize = 4;
 pattern!(GUARD = r"^#\s*(ifndef|define)\s+(\w*_(?:H|h|HPP|INCLUDED)_*)$|^#\s*pragma\s+once$");
 pattern!(INCLUDE = r#"^\s*#\s*include\s*(?:<([a-z_]+)>|"([^"]+)")"#);
 
+/// GCC uses a header only with the options that it was made with, so each command has its own.
 #[derive(Default)]
 pub struct Precompiled {
     builds: AtomicUsize,
-    folder: OnceLock<TempFolder>,
+    made: OnceLock<Made>,
+}
+
+enum Made {
+    Temporary(TempFolder),
+    Shelved(PathBuf),
+}
+
+/// How the header is made.
+struct Recipe<'a> {
+    compiler: &'a Compiler<'a>,
+    command: &'a Template,
+    flags: &'a [String],
+    header: &'a str,
 }
 
 impl Precompiled {
     /// Puts the header on the plan's include path if it is ready, and returns its folder. One build
-    /// makes it, and none waits.
-    pub fn offer(&self, compiler: &Compiler, plan: &mut Plan) -> Option<PathBuf> {
+    /// makes it, and none waits. `flags` are those that every build by this command gets.
+    pub fn offer(
+        &self,
+        compiler: &Compiler,
+        command: &Template,
+        flags: &[String],
+        plan: &mut Plan,
+    ) -> Option<PathBuf> {
         let header = compiler.language.precompile.as_ref()?;
+        let recipe = Recipe {
+            compiler,
+            command,
+            flags,
+            header,
+        };
+        let turn = if compiler.shelf.is_some() {
+            0
+        } else {
+            BUILDS_TO_REPAY
+        };
         if compiler.toolchain.gcc_release().is_some()
-            && self.builds.fetch_add(1, Ordering::Relaxed) == BUILDS_TO_REPAY
-            && let Some(folder) = make(compiler, header)
+            && self.builds.fetch_add(1, Ordering::Relaxed) == turn
+            && let Some(made) = recipe.obtain()
         {
-            self.folder.get_or_init(|| folder);
+            self.made.get_or_init(|| made);
         }
-        let folder = self.folder.get()?.path().to_str()?;
+        let folder = match self.made.get()? {
+            Made::Temporary(folder) => folder.path().to_str()?,
+            Made::Shelved(place) => place.to_str()?,
+        };
         plan.flags.extend(["-isystem".into(), folder.into()]);
         // GCC takes it only as a unit's very first include, and students reach it through their own
         // headers.
@@ -56,33 +91,81 @@ impl Precompiled {
 }
 
 /// A failure here only makes the builds slower.
-fn make(compiler: &Compiler, header: &str) -> Option<TempFolder> {
-    let (language, folder) = (compiler.language, new_folder().ok()?);
-    let mut plan = Plan::new(Sources::of_one_file(
-        "precompiled.h",
-        &format!("#include <{header}>\n"),
-    ));
-    plan.flags = vec!["-x".into(), "c++-header".into()];
-    plan.write_under(folder.path(), None).ok()?;
-    let standard = language.standards.first().map_or("", String::as_str);
-    let output = format!("{header}.gch");
-    let run = compiler
-        .run(
-            language.build.as_ref()?,
-            &plan,
-            standard,
-            folder.path(),
-            Path::new(&output),
+impl Recipe<'_> {
+    fn obtain(&self) -> Option<Made> {
+        let Some(shelf) = self.compiler.shelf else {
+            return self.make().map(Made::Temporary);
+        };
+        let key = self
+            .compiler
+            .fingerprint(self.command, self.flags, self.standard());
+        let place = shelf.place(key.with(self.header))?;
+        // GCC would stop at a header that is cut short, and the student would get the blame.
+        let lengths = place.join("lengths");
+        if self
+            .lengths_in(&place)
+            .is_none_or(|now| fs::read_to_string(&lengths).ok() != Some(now))
+        {
+            let folder = self.make()?;
+            for name in self.files() {
+                write_atomically(
+                    &place.join(&name),
+                    &fs::read(folder.path().join(&name)).ok()?,
+                )
+                .ok()?;
+            }
+            write_atomically(&lengths, self.lengths_in(&place)?.as_bytes()).ok()?;
+        }
+        Some(Made::Shelved(place))
+    }
+
+    fn make(&self) -> Option<TempFolder> {
+        let (header, folder) = (self.header, new_folder().ok()?);
+        let mut plan = Plan::new(Sources::of_one_file(
+            "precompiled.h",
+            &format!("#include <{header}>\n"),
+        ));
+        plan.flags = [self.flags, &["-x".into(), "c++-header".into()]].concat();
+        plan.write_under(folder.path(), None).ok()?;
+        let [text, compiled] = self.files();
+        let run = self
+            .compiler
+            .run(
+                self.command,
+                &plan,
+                self.standard(),
+                folder.path(),
+                Path::new(&compiled),
+            )
+            .ok()?;
+        fs::write(
+            folder.path().join(text),
+            format!("#include_next <{header}>\n"),
         )
         .ok()?;
-    // When a file includes the header a second time, GCC looks for its text beside the compiled
-    // one.
-    fs::write(
-        folder.path().join(header),
-        format!("#include_next <{header}>\n"),
-    )
-    .ok()?;
-    (run.ending == Ending::Exited(0)).then_some(folder)
+        (run.ending == Ending::Exited(0)).then_some(folder)
+    }
+
+    /// When a file includes the header a second time, GCC looks for its text beside the compiled
+    /// one.
+    fn files(&self) -> [String; 2] {
+        [self.header.into(), format!("{}.gch", self.header)]
+    }
+
+    fn lengths_in(&self, place: &Path) -> Option<String> {
+        let files = self.files().into_iter();
+        files
+            .map(|name| Some(format!("{}\n", fs::metadata(place.join(name)).ok()?.len())))
+            .collect()
+    }
+
+    fn standard(&self) -> &str {
+        self.compiler
+            .language
+            .standards
+            .first()
+            .map_or("", String::as_str)
+    }
 }
 
 /// Whether nothing but include guards and other standard headers comes before `header` in a file,

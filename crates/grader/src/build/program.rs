@@ -10,7 +10,7 @@ use super::error::BuildError;
 use super::plan::{Misfit, Plan};
 use super::sanitizer::Clues;
 use super::{c, data, python};
-use crate::sandbox::{AfterInput, Job, Limits, Purpose, Run};
+use crate::sandbox::{AfterInput, Ending, Job, Limits, Purpose, Run};
 use crate::source::Family;
 use crate::source::class::Outline;
 use crate::text::{SourceFile, TempFolder};
@@ -129,10 +129,18 @@ impl Program {
         self.clues.as_ref()?.explain(&self.tidy(&run.stderr))
     }
 
-    /// Takes the temporary folder out of a run's errors, so that a traceback names files as the
-    /// student does.
-    pub fn hide_folder(&self, run: &mut Run) {
+    /// Puts a run in the student's terms: a traceback names files as they do, and a trap is no
+    /// "illegal instruction".
+    pub fn make_plain(&self, run: &mut Run) {
         run.stderr = self.tidy(&run.stderr).into();
+        if let Ending::Killed(death) = &mut run.ending
+            && self.sanitized
+            && ["SIGILL", "SIGTRAP"]
+                .iter()
+                .any(|trap| death.name.contains(trap))
+        {
+            death.name = "a failed check, as for an index outside an array".into();
+        }
     }
 
     fn tidy(&self, errors: &[u8]) -> String {

@@ -7,6 +7,7 @@ use super::command::program_in;
 use super::compiler::{Attempt, Built, Compiler, Outcome};
 use super::diagnostics::Diagnostics;
 use super::error::BuildError;
+use super::pieces::Pieces;
 use super::plan::Plan;
 use super::sources::Sources;
 use super::template::Template;
@@ -65,9 +66,30 @@ impl Retries<'_> {
         }
     }
 
+    /// Writes the plan's files into the folder, and builds them there.
     fn attempt(&self, plan: &Plan, standard: &str) -> Result<Attempt, BuildError> {
-        self.compiler
-            .attempt(self.command, plan, standard, self.folder)
+        let Self {
+            compiler,
+            command,
+            folder,
+        } = *self;
+        plan.write_under(folder, compiler.language.family)?;
+        let can_be_split = compiler.is_like_gcc()
+            && command.mentions("{sources}")
+            && command.mentions("{program}");
+        let pieces = compiler.shelf.filter(|_| can_be_split).map(|shelf| Pieces {
+            compiler,
+            shelf,
+            command,
+            plan,
+            standard,
+            folder,
+        });
+        let run = match pieces.as_ref().map(Pieces::build).transpose()?.flatten() {
+            Some(run) => run,
+            None => compiler.run(command, plan, standard, folder, &program_in(Path::new("")))?,
+        };
+        compiler.attempt_of(&run, command, plan, folder)
     }
 
     /// Builds, mending whatever the student's own compiler would have accepted.

@@ -1,72 +1,68 @@
-//! One stored examination for each submission, so that a regrade runs only what has changed.
+//! One stored examination for each submission, so that only what has changed is run again.
 
 use std::path::PathBuf;
 use std::{env, fs, io};
 
-use sha2::{Digest, Sha256};
-
-use super::out_folder::OutFolder;
 use crate::examine::Examiner;
 use crate::results::Examination;
 use crate::submission::Submission;
-use crate::text::{SourceFile, write_atomically};
+use crate::text::{Fingerprint, write_atomically};
 
 pub struct Cache {
     folder: PathBuf,
     /// Has taken in all that is the same for the whole class.
-    common: Sha256,
+    common: Fingerprint,
 }
 
 /// The place for one submission's examination.
 pub struct Entry {
     path: PathBuf,
-    key: Sha256,
+    key: Fingerprint,
 }
 
 impl Cache {
     /// Points, hints and deadlines are left out of the key, since they apply afterwards.
-    pub fn new(out: &OutFolder, examiner: &Examiner<'_>) -> io::Result<Self> {
+    pub fn new(folder: PathBuf, examiner: &Examiner<'_>) -> io::Result<Self> {
         let assignment = examiner.assignment;
         let plan = (
             examiner.cases,
             &assignment.judge,
             &assignment.folder,
+            &assignment.builds_on,
             assignment.repair.map(|repair| repair.most_edits()),
             assignment.source_checks(),
             assignment.run_limits,
             assignment.build_limits,
         );
-        let mut common = Sha256::new();
-        add(&mut common, this_build()?.as_bytes());
-        add(&mut common, examiner.sandbox.describe().as_bytes());
-        add(&mut common, format!("{plan:?}").as_bytes());
-        Ok(Self {
-            folder: out.cache(),
-            common,
-        })
+        let common = Fingerprint::default()
+            .with(this_build()?)
+            .with(examiner.sandbox.describe())
+            .with(format!("{plan:?}"));
+        Ok(Self { folder, common })
     }
 
     /// There is none without a toolchain or readable files, and examining then says what is wrong.
-    pub fn entry(&self, examiner: &Examiner<'_>, submission: &Submission) -> Option<Entry> {
+    pub fn entry(
+        &self,
+        name: &str,
+        examiner: &Examiner<'_>,
+        submission: &Submission,
+    ) -> Option<Entry> {
         let assignment = examiner.assignment;
-        let mut key = self.common.clone();
-        add_files(&mut key, &submission.files().ok()?);
-        match &submission.language {
+        let key = self.common.clone().with_files(&submission.files().ok()?);
+        let key = match &submission.language {
             Some(name) => {
                 let language = &assignment.languages[name];
-                add(&mut key, format!("{language:?}").as_bytes());
-                add(
-                    &mut key,
-                    examiner.builder.toolchain(name).ok()?.identity().as_bytes(),
-                );
-                add_files(&mut key, &assignment.supplied(language));
-                add_files(&mut key, &assignment.harness(language));
+                key.with(format!("{language:?}"))
+                    .with(examiner.builder.toolchain(name).ok()?.identity())
+                    .with_files(&assignment.supplied(language))
+                    .with_files(&assignment.harness(language))
             }
             // What it is told names every language.
-            None => add(&mut key, format!("{:?}", assignment.languages).as_bytes()),
-        }
+            None => key.with(format!("{:?}", assignment.languages)),
+        };
         Some(Entry {
-            path: self.folder.join(format!("{}.examination", submission.id)),
+            path: self.folder.join(format!("{name}.examination")),
             key,
         })
     }
@@ -80,8 +76,16 @@ impl Entry {
         (seal == self.seal(json)).then(|| serde_json::from_str(json).ok())?
     }
 
+    /// Whatever was stored here last, for whichever files.
+    pub fn load_stale(&self) -> Option<Examination> {
+        serde_json::from_str(fs::read_to_string(&self.path).ok()?.split_once('\n')?.1).ok()
+    }
+
+    /// Unless a busy machine may have shaped it.
     pub fn store(&self, examination: &Examination) {
-        if let Ok(json) = serde_json::to_string(examination) {
+        if !examination.unrepeatable
+            && let Ok(json) = serde_json::to_string(examination)
+        {
             // An entry that cannot be written only makes the next run slower.
             let _ = write_atomically(
                 &self.path,
@@ -91,21 +95,7 @@ impl Entry {
     }
 
     fn seal(&self, json: &str) -> String {
-        hex::encode(self.key.clone().chain_update(json).finalize())
-    }
-}
-
-/// The length goes first, so that no two lists of parts run together into the same bytes.
-fn add(hash: &mut Sha256, part: &[u8]) {
-    hash.update((part.len() as u64).to_le_bytes());
-    hash.update(part);
-}
-
-fn add_files(hash: &mut Sha256, files: &[SourceFile]) {
-    hash.update((files.len() as u64).to_le_bytes());
-    for file in files {
-        add(hash, file.path.as_bytes());
-        add(hash, &file.bytes);
+        self.key.clone().with(json).hex()
     }
 }
 

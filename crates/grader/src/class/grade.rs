@@ -184,7 +184,7 @@ fn examine_all(
     let threads = rayon::ThreadPoolBuilder::new()
         .num_threads(jobs.min(total.max(1)))
         .build()?;
-    let cache = Cache::new(out, examiner)?;
+    let cache = Cache::new(out.cache(), examiner)?;
     progress(Event::Examining { total });
     let examinations = class
         .submissions
@@ -212,7 +212,7 @@ fn examine_one(
     if submission.refused.is_some() {
         return (examiner.examine(submission), Freshness::Refused);
     }
-    let entry = cache.entry(examiner, submission);
+    let entry = cache.entry(&submission.id, examiner, submission);
     if let Some(examination) = entry.as_ref().and_then(Entry::load) {
         return (examination, Freshness::Cached);
     }
@@ -221,7 +221,7 @@ fn examine_one(
         progress(Event::Repairing { id: &submission.id });
         repair::look_for(examiner, submission, &mut examination, &|| false);
     }
-    if let Some(entry) = entry.filter(|_| !examination.unrepeatable) {
+    if let Some(entry) = entry {
         entry.store(&examination);
     }
     (examination, Freshness::Fresh)

@@ -1,27 +1,18 @@
 //! `grader check`: one submission or one ready program, on every case that `grade` could draw.
 
-use std::path::PathBuf;
-
-use anyhow::bail;
-
-use self::show::{Show, Stage};
+use self::round::{Checker, Round};
 use super::output::{Status, print, wrapped};
-use super::waiting::with_progress;
 use crate::assignment::{Assignment, GroupKind};
-use crate::examine::{Examiner, Keep};
 use crate::judges::Case;
-use crate::marks::score;
-use crate::repair;
-
-use crate::results::Examination;
-use crate::results::{Graded, HandedIn, Repair, Results};
+use crate::results::Graded;
 use crate::sandbox::Sandbox;
-use crate::submission::Submission;
-use crate::submission::disk::file_name;
 
 mod args;
+mod debugging;
 mod keys;
+mod memory;
 mod ready;
+mod round;
 mod screen;
 mod show;
 mod target;
@@ -60,53 +51,25 @@ pub fn run_on(args: &Args, mut target: Target) -> anyhow::Result<Status> {
     } else {
         Sandbox::for_own_code()
     };
+    let checker = Checker {
+        args,
+        target: &target,
+        sandbox,
+        cases,
+        others,
+    };
     if args.watch {
-        watch::keep_checking(args, &target, |is_stale, show| {
-            check(args, &target, &sandbox, &cases, &others, is_stale, show)
-        })
-    } else {
-        let show = |results: &Results, stage| show::results(args, results, stage);
-        check(args, &target, &sandbox, &cases, &others, &|| false, &show)
+        return watch::keep_checking(&checker);
     }
-}
-
-fn check(
-    args: &Args,
-    target: &Target,
-    sandbox: &Sandbox,
-    cases: &[Case],
-    others: &[Case],
-    is_stale: &dyn Fn() -> bool,
-    show: Show,
-) -> anyhow::Result<Status> {
-    let keep = if args.case.is_some() {
-        Keep::Everything
-    } else {
-        Keep::Excerpts
-    };
-    // Made anew each time, so that a watch finds a compiler that has been installed meanwhile.
-    let mut examiner = Examiner::new(&target.assignment, sandbox, cases, keep);
-    examiner.other_cases = others;
-    let (submission, mut examination) =
-        with_progress("Building and checking", || examine(args, target, &examiner))?;
-    let check_as = match &args.assignment {
-        Some(typed) => typed.display().to_string(),
-        None => target.assignment.name.clone(),
-    };
-    let mut results = target
-        .assignment
-        .blank_results(check_as, sandbox.is_contained());
-    results.submissions = vec![marked(&target.assignment, &submission, examination.clone())];
-    show(&results, Stage::Judged)?;
-    if repair::is_worth_looking(&examiner, &examination) {
-        with_progress("Looking for the line", || {
-            repair::look_for(&examiner, &submission, &mut examination, is_stale)
-        });
-        examination.repair = examination.repair.as_ref().map(Repair::without_diffs);
-        results.submissions = vec![marked(&target.assignment, &submission, examination)];
+    let graded = checker.check(&Round {
+        is_rerun: false,
+        is_stale: &|| false,
+        show: &|results, stage| show::results(args, results, stage),
+    })?;
+    if let Some(path) = &args.write_main {
+        debugging::write_main(path, &target, &graded)?;
     }
-    show(&results, Stage::Finished)?;
-    Ok(status(&results.submissions[0]))
+    Ok(status(&graded))
 }
 
 /// Leaves only the case's own group, and makes the case count even if it is only worth a note.
@@ -120,65 +83,6 @@ fn narrow_to(assignment: &mut Assignment, case: &Case) {
     {
         group.kind = GroupKind::Shared;
     }
-}
-
-fn examine(
-    args: &Args,
-    target: &Target,
-    examiner: &Examiner<'_>,
-) -> anyhow::Result<(Submission, Examination)> {
-    let Some(program) = &args.program else {
-        let submission = target.submission()?;
-        let examination = examiner.examine(&submission);
-        return Ok((submission, examination));
-    };
-    if target.assignment.judge.needs_source() {
-        bail!(
-            "`{}` checks a class, not a program. Give the folder with its source",
-            target.assignment.name
-        );
-    }
-    let submission = Submission::new(file_name(program), Vec::new(), HandedIn::Unknown);
-    Ok((
-        submission,
-        examiner.examine_program(&ready::program(program, &args.args)?),
-    ))
-}
-
-fn marked(assignment: &Assignment, submission: &Submission, examination: Examination) -> Graded {
-    let mut graded = score(assignment, submission, examination);
-    graded
-        .examination
-        .notes
-        .extend(missing_from_hand_in(assignment, &graded));
-    graded
-}
-
-/// A note on the files that the handout asks for and the student does not have.
-fn missing_from_hand_in(assignment: &Assignment, graded: &Graded) -> Option<String> {
-    let name = graded.examination.language.as_ref()?;
-    let language = assignment
-        .languages
-        .values()
-        .find(|language| language.name == *name)?;
-    let paths: Vec<PathBuf> = graded
-        .files
-        .iter()
-        .map(|path| path.to_lowercase().into())
-        .collect();
-    let mut missing = language.hand_in.clone();
-    missing.retain(|asked| {
-        !paths
-            .iter()
-            .any(|path| path.ends_with(asked.to_lowercase()))
-    });
-    (!missing.is_empty()).then(|| {
-        let asked = language.hand_in.join(", ");
-        format!(
-            "Missing from what you must hand in: {}. The handout asks for {asked}.",
-            missing.join(", ")
-        )
-    })
 }
 
 fn status(graded: &Graded) -> Status {

@@ -4,8 +4,9 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
+use super::first_look::FirstLook;
 use super::runner::Sandboxed;
-use super::{doubts, explain};
+use super::{doubts, earlier_part, explain};
 use crate::assignment::Assignment;
 use crate::build::{BuildError, Builder, Program, Sources, Variant};
 use crate::judges::{Case, Judgement, Runner};
@@ -47,6 +48,9 @@ pub struct Examiner<'a> {
     pub other_cases: &'a [Case],
     /// When every run must be over, where the grader itself would be stopped.
     pub deadline: Option<Instant>,
+    /// How many runs of one program may be made at one time.
+    pub lanes: usize,
+    pub first_look: Option<FirstLook<'a>>,
     keep: Keep,
 }
 
@@ -64,6 +68,8 @@ impl<'a> Examiner<'a> {
             builder: assignment.builder(sandbox),
             other_cases: &[],
             deadline: None,
+            lanes: 1,
+            first_look: None,
             keep,
         }
     }
@@ -162,7 +168,13 @@ impl<'a> Examiner<'a> {
         let mut examination = match &build.program {
             Ok(program) => {
                 let mut runner = self.runner(program);
-                let mut judgement = self.run(&mut runner, sources)?;
+                let mut judge = || self.run(&mut runner, sources);
+                let mut judgement = match self.first_look.as_ref().filter(|_| explains) {
+                    Some(look) => {
+                        look.beside(self.assignment, self.cases, self.runner(program), judge)?
+                    }
+                    None => judge()?,
+                };
                 if explains {
                     self.explain(sources, &mut judgement, !build.messages.is_empty())?;
                 }
@@ -178,10 +190,29 @@ impl<'a> Examiner<'a> {
             family,
             &behaviour,
         );
-        examination.compiler_messages = build.messages;
+        let runs_and_fails = behaviour.builds && examination.failures().next().is_some();
+        examination.compiler_messages = if runs_and_fails {
+            build.messages_on_failure
+        } else {
+            build.messages
+        };
+        if runs_and_fails && explains && self.other_cases.is_empty() {
+            let examine = |earlier: &_, class: &_| self.examine_for(earlier, class);
+            let parts = &self.assignment.builds_on;
+            earlier_part::consult(parts, sources, examine, &mut examination);
+        }
         examination.notes.splice(0..0, build.notes);
         examination.doubts.splice(0..0, build.doubts);
         Ok(examination)
+    }
+
+    /// Examines sources as work for another assignment.
+    fn examine_for(&self, other: &Assignment, sources: &Sources) -> Examination {
+        let cases = other.all_cases();
+        let mut examiner = Examiner::new(other, self.sandbox, &cases, Keep::Excerpts);
+        examiner.builder.shelf.clone_from(&self.builder.shelf);
+        (examiner.deadline, examiner.lanes) = (self.deadline, self.lanes);
+        examiner.examine_sources(sources)
     }
 
     fn run(&self, runner: &mut Sandboxed, sources: &Sources) -> Result<Judgement, ExamineError> {
@@ -234,7 +265,7 @@ impl<'a> Examiner<'a> {
             Keep::Everything => usize::MAX,
         };
         let mut runner = Sandboxed::new(self.assignment, self.sandbox, program, kept_bytes);
-        runner.deadline = self.deadline;
+        (runner.deadline, runner.lanes) = (self.deadline, self.lanes);
         runner
     }
 

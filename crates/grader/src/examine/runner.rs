@@ -1,12 +1,14 @@
 //! A built program in the sandbox, as the judges' [`Runner`].
 
+use std::ffi::OsString;
+use std::time::{Duration, Instant};
+
+use super::ahead::Ahead;
 use crate::assignment::Assignment;
 use crate::build::Program;
 use crate::judges::{Case, Conditions, Input, Judgement, Runner};
 use crate::results::{Doubt, Finding, Verdict};
 use crate::sandbox::{Ending, Limits, Run, Sandbox, SandboxError};
-use std::ffi::OsString;
-use std::time::{Duration, Instant};
 
 const SHORTEST_RUN: Duration = Duration::from_secs(1);
 
@@ -21,6 +23,9 @@ pub struct Sandboxed<'a> {
     pub deadline: Option<Instant>,
     /// Added to the program's environment.
     pub env: Vec<(OsString, OsString)>,
+    /// How many runs may be made at one time.
+    pub lanes: usize,
+    ahead: Ahead,
     /// The runs that it cut short or left out.
     cut_short: Vec<Input>,
 }
@@ -48,6 +53,8 @@ impl<'a> Sandboxed<'a> {
             hit_wall_limit: false,
             deadline: None,
             env: Vec::new(),
+            lanes: 1,
+            ahead: Ahead::default(),
             cut_short: Vec::new(),
         }
     }
@@ -83,6 +90,16 @@ impl<'a> Sandboxed<'a> {
             .extend((cases > 0).then_some(Doubt::OutOfTime { cases }));
     }
 
+    fn make_run(&self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
+        let mut job = self.program.job(input.lines.clone(), input.after, limits);
+        job.args.extend(input.args.iter().map(Into::into));
+        job.env.extend(self.env.clone());
+        job.files.extend(input.files.clone());
+        let mut run = self.sandbox.run(&job)?;
+        self.program.make_plain(&mut run);
+        Ok(run)
+    }
+
     /// Time spent waiting for a processor is not counted against a run, so it gets half of what
     /// is left.
     fn time_for_a_run(&self) -> Option<Duration> {
@@ -96,18 +113,11 @@ impl Runner for Sandboxed<'_> {
             .time_for_a_run()
             .map_or(limits.wall, |time| time.min(limits.wall));
         let is_hurried = wall < limits.wall;
-        let mut job = self
-            .program
-            .job(input.lines.clone(), input.after, Limits { wall, ..limits });
-        job.args.extend(input.args.iter().map(Into::into));
-        job.env.extend(self.env.clone());
-        job.files.extend(input.files.clone());
-        let mut run = if is_hurried && wall < SHORTEST_RUN {
-            Run::silent(Ending::WallLimit)
-        } else {
-            self.sandbox.run(&job)?
+        let run = match self.ahead.take(input, limits) {
+            Some(run) => run,
+            None if is_hurried && wall < SHORTEST_RUN => Run::silent(Ending::WallLimit),
+            None => self.make_run(input, Limits { wall, ..limits })?,
         };
-        self.program.hide_folder(&mut run);
         match run.ending {
             Ending::WallLimit if is_hurried => self.cut_short.push(input.clone()),
             Ending::WallLimit => self.hit_wall_limit = true,
@@ -118,5 +128,12 @@ impl Runner for Sandboxed<'_> {
 
     fn conditions(&self) -> &Conditions {
         &self.conditions
+    }
+
+    fn expect(&mut self, runs: &[(Input, Limits)]) {
+        if self.lanes > 1 && self.deadline.is_none() {
+            let run = |input: &Input, limits| self.make_run(input, limits).ok();
+            self.ahead = Ahead::make(runs, self.lanes, self.conditions.limits.cpu, run);
+        }
     }
 }

@@ -63,6 +63,7 @@ pub trait UntypedJudge {
     fn effort_of(&self, case: &Case) -> Option<u64>;
     fn warnings(&self, cases: &[Case], limits: Limits) -> Vec<String>;
     fn case_like(&self, name: &str, listed: &[Case]) -> Option<Case>;
+    fn why_no_case(&self, name: &str) -> Option<String>;
 }
 
 impl<J: Judge> UntypedJudge for J {
@@ -127,6 +128,10 @@ impl<J: Judge> UntypedJudge for J {
 
     fn warnings(&self, cases: &[Case], limits: Limits) -> Vec<String> {
         self.unfairness(&typed::<J>(cases), limits)
+    }
+
+    fn why_no_case(&self, name: &str) -> Option<String> {
+        self.objection_to(name)
     }
 
     fn case_like(&self, name: &str, listed: &[Case]) -> Option<Case> {

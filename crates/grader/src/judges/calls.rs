@@ -2,6 +2,7 @@
 //! each answer with the `tourboard` crate's.
 
 mod call;
+mod cause;
 mod compare;
 mod expected;
 mod finding;
@@ -16,8 +17,8 @@ use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::{Judgement, Tried, by_group};
 use super::runner::{Input, Runner};
 use crate::build::Misfit;
-use crate::results::Doubt;
-use crate::sandbox::SandboxError;
+use crate::results::{Doubt, Finding, Verdict};
+use crate::sandbox::{Run, SandboxError};
 use settings::Sequences;
 
 pub use call::Call;
@@ -59,22 +60,55 @@ impl Judge for CallsJudge {
             cases.len(),
             &mut judgement,
         );
+        let limits = program.conditions().limits;
+        let runs = callable
+            .iter()
+            .map(|case| (Input::ending(protocol::input(&case.task), limits), limits));
+        program.expect(&Vec::from_iter(runs));
+        let mut chatter = None;
         // A method that never returns must not cost the groups that do not call it.
         for group in by_group(&callable) {
-            judgement.try_each(group, |calls| self.try_calls(program, calls))?;
+            judgement.try_each(group, |calls| {
+                let (mut finding, input, mut run) = self.try_once(program, calls)?;
+                if chatter.is_none() && !group[0].hidden {
+                    chatter = finding::chatter(calls, &run);
+                }
+                if matches!(finding.verdict, Verdict::Invalid | Verdict::Crashed) {
+                    finding = cause::trace(self, program, calls, finding)?;
+                }
+                run.stdout = protocol::readable(&run.stdout);
+                let mut tried = Tried::once(finding, input, &run, program.conditions());
+                tried.exchange.for_harness = true;
+                Ok(tried)
+            })?;
         }
+        judgement.notes.extend(chatter);
         Ok(judgement)
+    }
+
+    fn may_pass(
+        &self,
+        program: &mut dyn Runner,
+        _: &(),
+        case: &Case<Vec<Call>>,
+    ) -> Result<bool, SandboxError> {
+        Ok(
+            finding::blocked(&case.task, &program.conditions().misfits).is_none()
+                && self.try_once(program, &case.task)?.0.verdict.is_right(),
+        )
     }
 }
 
 impl CallsJudge {
-    fn try_calls(&self, program: &mut dyn Runner, calls: &[Call]) -> Result<Tried, SandboxError> {
+    fn try_once(
+        &self,
+        program: &mut dyn Runner,
+        calls: &[Call],
+    ) -> Result<(Finding, Input, Run), SandboxError> {
         let limits = program.conditions().limits;
         let input = Input::ending(protocol::input(calls), limits);
-        let mut run = program.run(&input, limits)?;
-        let finding = finding::of_run(self, calls, &run, &limits);
-        run.stdout = protocol::readable(&run.stdout);
-        Ok(Tried::once(finding, input, &run, program.conditions()))
+        let run = program.run(&input, limits)?;
+        Ok((finding::of_run(self, calls, &run, &limits), input, run))
     }
 }
 

@@ -76,6 +76,11 @@ pub trait Judge {
     fn unlisted_case(&self, _name: &str, _listed: &[Case<Self::Task>]) -> Option<Case<Self::Task>> {
         None
     }
+
+    /// Why there can be no case of this name, if it has the form of one.
+    fn objection_to(&self, _name: &str) -> Option<String> {
+        None
+    }
 }
 
 /// The table in which a group lists its cases.

@@ -16,6 +16,9 @@ pub trait Runner {
     fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError>;
 
     fn conditions(&self) -> &Conditions;
+
+    /// Tells of runs that will probably be asked for, which may then be made several at a time.
+    fn expect(&mut self, _runs: &[(Input, Limits)]) {}
 }
 
 /// All that one run is given.
@@ -86,6 +89,7 @@ impl Conditions {
     /// What to keep of a run.
     pub fn exchange(&self, input: &Input, run: &Run) -> Exchange {
         Exchange {
+            for_harness: false,
             input: printable(&input.as_text()),
             output: excerpt(&run.stdout, self.kept_bytes),
             errors: excerpt(&run.stderr, self.kept_bytes),

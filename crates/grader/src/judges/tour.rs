@@ -125,6 +125,10 @@ impl Judge for TourJudge {
         fairness::warnings(cases, self, limits)
     }
 
+    fn objection_to(&self, name: &str) -> Option<String> {
+        tables::all_proper(&[Puzzle::try_from(name.to_owned()).ok()?], self).err()
+    }
+
     /// A student may try any board and start. Where that is harder than every listed case, running
     /// out of time is no fault.
     fn unlisted_case(&self, name: &str, listed: &[Case<Task>]) -> Option<Case<Task>> {

@@ -60,7 +60,9 @@ impl Problem {
             Self::TooMany => {
                 "This lets one value too many through. Try it with the values at each end."
             }
-            Self::TooFew => "This stops one value short. Try it with the values at each end.",
+            Self::TooFew => {
+                "This leaves out one value that it should take in. Try it with the values at each end."
+            }
             Self::Test => {
                 "This test is not true when you mean it to be. Try it on a square that should \
                  pass and one that should not."

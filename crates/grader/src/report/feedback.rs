@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::results::Repair;
 use crate::results::{Bug, CaseResult, Graded, GroupScore, Ignored, Results, ScoreStep, Verdict};
+use crate::results::{EarlierPart, Repair};
 use crate::results::{LineComment, RequirementResult, RubricMark};
 use crate::text::shell_word;
 
@@ -44,6 +44,8 @@ pub struct Problem {
     /// The names of the other cases that it fails.
     pub also: Vec<String>,
     pub hint: Option<String>,
+    /// The earlier assignment that the example is from, if it is not from this one.
+    pub assignment: Option<String>,
     /// Repeats the example.
     pub command: String,
 }
@@ -60,7 +62,7 @@ impl Feedback {
             .cases
             .iter()
             .filter(|case| !case.hidden)
-            .cloned()
+            .map(without_protocol)
             .collect();
         let mut line_comments = graded.line_comments.clone();
         line_comments.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
@@ -95,7 +97,10 @@ impl Feedback {
             notes: examination.notes.clone(),
             compiler_messages: examination.compiler_messages.clone(),
             repair: shown_repair(results, graded),
-            problems: problems(results, graded, &cases),
+            problems: earlier_problem(graded, &cases)
+                .into_iter()
+                .chain(problems(results, graded, &cases))
+                .collect(),
             cases,
             ignored: graded.ignored.clone(),
         }
@@ -149,6 +154,40 @@ fn only_the_score_if_hidden(group: &GroupScore) -> GroupScore {
     }
 }
 
+/// What is typed into a harness means nothing to a student, who is shown the calls.
+fn without_protocol(case: &CaseResult) -> CaseResult {
+    let mut case = case.clone();
+    if let Some(exchange) = &mut case.exchange
+        && exchange.for_harness
+    {
+        exchange.input.clear();
+    }
+    case
+}
+
+/// Nothing that is built on a broken board can work, so it comes first.
+fn earlier_problem(graded: &Graded, cases: &[CaseResult]) -> Option<Problem> {
+    let EarlierPart {
+        assignment,
+        files,
+        case,
+        hint,
+    } = graded.examination.earlier_part.as_ref()?;
+    cases.iter().find(|case| case.is_failure())?;
+    let title = case.finding.bug?.title();
+    Some(Problem {
+        title: format!("In {files}, {}", title[..1].to_lowercase() + &title[1..]),
+        example: without_protocol(case),
+        also: Vec::new(),
+        hint: hint.clone(),
+        assignment: Some(assignment.clone()),
+        command: format!(
+            "grader check {assignment} --case {}",
+            shell_word(&case.name)
+        ),
+    })
+}
+
 fn problems(results: &Results, graded: &Graded, cases: &[CaseResult]) -> Vec<Problem> {
     let mut failures: Vec<(Bug, &CaseResult)> = cases
         .iter()
@@ -184,6 +223,7 @@ fn problem(results: &Results, graded: &Graded, bug: Bug, case: &CaseResult) -> P
         example: case.clone(),
         also: Vec::new(),
         hint: results.hints.get(&bug).or(group_hint).cloned(),
+        assignment: None,
         command: format!(
             "grader check {} --case {}",
             shell_word(&results.check_as),

@@ -304,7 +304,9 @@ pub(super) fn problem_text(label: &str, problem: &Problem) -> String {
 /// Whether a board or a list of calls already shows what happened. A diff still needs its input.
 fn speaks_for_itself(finding: &Finding) -> bool {
     let is_spelled_out = finding.verdict == Verdict::Invalid && finding.detail.is_some();
-    finding.drawing.is_some() || (is_spelled_out && finding.bug != Some(Bug::WrongOutput))
+    finding.drawing.is_some()
+        || !finding.calls.is_empty()
+        || (is_spelled_out && finding.bug != Some(Bug::WrongOutput))
 }
 
 fn result_text(case: &CaseResult) -> String {

@@ -32,6 +32,8 @@ pub struct Examination {
     pub roles: Vec<MethodRole>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repair: Option<Repair>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier_part: Option<EarlierPart>,
     /// Whether a busy machine may have shaped a verdict, so that this must not be cached.
     #[serde(skip)]
     pub unrepeatable: bool,
@@ -57,6 +59,17 @@ pub struct CaseResult {
     /// Kept for the cases that did not pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exchange: Option<Exchange>,
+}
+
+/// A case of an earlier assignment, which the code that was carried over from it fails.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EarlierPart {
+    /// The name of a built-in one.
+    pub assignment: String,
+    /// Where that code is, as words for a sentence.
+    pub files: String,
+    pub case: CaseResult,
+    pub hint: Option<String>,
 }
 
 impl Examination {

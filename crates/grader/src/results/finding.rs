@@ -25,6 +25,9 @@ pub struct Finding {
     pub guessed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub drawing: Option<Drawing>,
+    /// For a class: the statements that lead to the fault, all of them and as code.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<String>,
 }
 
 impl Finding {
@@ -37,6 +40,7 @@ impl Finding {
             bug: None,
             guessed: false,
             drawing: None,
+            calls: Vec::new(),
         }
     }
 
@@ -122,6 +126,9 @@ impl Drawing {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Exchange {
     pub input: String,
+    /// Whether the input is for a harness, and means nothing to a student.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub for_harness: bool,
     pub output: String,
     pub errors: String,
     /// The output with each typed line where it was read, if all of it is kept and that is known.

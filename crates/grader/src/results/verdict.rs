@@ -111,6 +111,7 @@ pub enum Bug {
     // The board class.
     MissingMethod,
     WrongMembers,
+    NeverSet,
     WrongSize,
     SizeLimit,
     WrongMoves,
@@ -184,6 +185,7 @@ impl Bug {
             Self::BreaksTheRule => "A move does not follow Warnsdorff's rule",
             Self::MissingMethod => "A method is missing or declared differently",
             Self::WrongMembers => "A member is missing or declared differently",
+            Self::NeverSet => "A value is used that was never set",
             Self::WrongSize => "A new board has the wrong size or contents",
             Self::SizeLimit => "The limit of 15 is not kept",
             Self::WrongMoves => "The eight moves are wrong",

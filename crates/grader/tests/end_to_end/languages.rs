@@ -55,7 +55,7 @@ fn run(build: &Build, input: &[&str]) -> Run {
     let mut run = SANDBOX
         .run(&program.job(input, AfterInput::Stop, limits))
         .unwrap();
-    program.hide_folder(&mut run);
+    program.make_plain(&mut run);
     run
 }
 

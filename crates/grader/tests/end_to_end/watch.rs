@@ -24,6 +24,7 @@ impl Terminal {
             .args(["-qec", command, "/dev/null"])
             .envs([
                 ("GRADER", env!("CARGO_BIN_EXE_grader")),
+                ("GRADER_CACHE", ""),
                 ("SHELL", "/bin/sh"),
                 ("NO_COLOR", "1"),
                 ("TERM", "xterm"),

@@ -23,6 +23,8 @@ pub enum Slip {
     CountsRowsTwice,
     UpsideDown,
     NoLimitOnColumns,
+    NeverClears,
+    TalksWhileMoving,
 }
 
 /// What the harness prints around a class with these slips. A size above the limit gets
@@ -33,6 +35,7 @@ pub fn harness(slips: &[Slip], too_large: Option<&Run>, input: &Input) -> Run {
         size: Size { rows: 0, cols: 0 },
         path: Vec::new(),
         left_behind: Vec::new(),
+        memory: 99,
     };
     let requests = input.lines.join(" ");
     let words: Vec<&str> = requests.split(' ').collect();
@@ -42,7 +45,14 @@ pub fn harness(slips: &[Slip], too_large: Option<&Run>, input: &Input) -> Run {
             request[0],
             Point::new(request[1].parse().unwrap(), request[2].parse().unwrap()),
         );
+        if name == "zeros" {
+            class.memory = 0;
+            continue;
+        }
         writeln!(printed, "@@call {name}{pair}").unwrap();
+        if name == "move" && slips.contains(&Slip::TalksWhileMoving) {
+            printed += "got here\n";
+        }
         if name == "undo" && slips.contains(&Slip::UndoNeverReturns) {
             return printing(printed, Ending::CpuLimit);
         }
@@ -65,6 +75,8 @@ struct Class<'a> {
     size: Size,
     path: Vec<Point>,
     left_behind: Vec<(Point, usize)>,
+    /// What a square holds until it is set.
+    memory: usize,
 }
 
 impl Class<'_> {
@@ -128,11 +140,12 @@ impl Class<'_> {
     }
 
     fn number(&self, square: Point) -> Option<usize> {
+        let blank = self.memory * usize::from(self.has(Slip::NeverClears));
         let stale = self
             .left_behind
             .iter()
             .find(|(at, _)| *at == square)
-            .map_or(0, |(_, number)| *number);
+            .map_or(blank, |(_, number)| *number);
         let place = self.path.iter().position(|&at| at == square);
         let number = place.map_or(stale, |place| {
             if self.has(Slip::NeverCounts) {
@@ -273,8 +286,30 @@ fn slips_that_do_not_touch_one_another_cost_only_their_own_groups() {
         ["limit", "undo", "completion", "printing"]
     );
     let detail = finding(&graded, "undo-once").detail.as_ref().unwrap();
-    assert_contains(detail, "    move(2, 1);\n    undo(0, 0);\n");
+    assert_contains(detail, "    move(2, 1);\n    undo(0, 0);  // goes wrong\n");
     assert_contains(detail, "-    0   0   0   0   0\n+    0   0   0   0   3\n");
+}
+
+#[test]
+fn a_square_that_was_never_set_is_called_so_and_shown_as_no_number() {
+    let graded = check(&[Slip::NeverClears]);
+    let failures = Vec::from_iter(graded.examination.failures());
+    assert!(!failures.is_empty());
+    for case in failures {
+        assert_eq!(case.finding.bug, Some(Bug::NeverSet), "{}", case.name);
+        assert!(!case.finding.message.contains("99"), "{case:?}");
+    }
+}
+
+#[test]
+fn printing_inside_a_method_costs_nothing_and_gets_one_note() {
+    let graded = check(&[Slip::TalksWhileMoving]);
+    assert_eq!((graded.score, graded.needs_review), (Some(100.0), false));
+    let [note] = &graded.examination.notes[..] else {
+        panic!("{:?}", graded.examination.notes);
+    };
+    assert_contains(note, "prints \"got here\"");
+    assert_eq!(check(&[]).examination.notes, [""; 0]);
 }
 
 #[test]

@@ -17,12 +17,14 @@ pub fn repo(path: &str) -> PathBuf {
         .join(path)
 }
 
-/// The `grader` binary, ready for arguments. It looks for no slips, which would slow every test.
+/// The `grader` binary, ready for arguments. It looks for no slips, which would slow every test,
+/// and keeps nothing from one check to the next.
 pub fn grader() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_grader"));
     command
         .env("NO_COLOR", "1")
         .env_remove("CLICOLOR_FORCE")
+        .env("GRADER_CACHE", "")
         .env("GRADER_NO_REPAIR", "true");
     command
 }

@@ -17,6 +17,8 @@ pub struct Diagnostic {
     pub message: String,
     /// As the compiler shows it, with the source line.
     pub text: String,
+    /// What the compiler adds about other lines of the sources, in the same form.
+    pub notes: String,
 }
 
 #[derive(Debug, PartialEq, Eq)]

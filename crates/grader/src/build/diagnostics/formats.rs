@@ -4,10 +4,12 @@ use regex::Regex;
 
 use super::diagnostic::{Diagnostic, Kind, Place};
 use crate::build::sources::Sources;
+use crate::source::OURS;
 use crate::text::path::beside;
 use crate::text::pattern;
 
 pattern!(LOCATED = r"^(\S.*?):([0-9]+):(?:[0-9]+:)? (fatal error|error|warning): (.*)");
+pattern!(NOTE = r"^(\S.*?):([0-9]+):(?:[0-9]+:)? note: (.*)");
 pattern!(RUST = r"^(error|warning)(?:\[E[0-9]+\])?: (.*)");
 pattern!(PLACE = r"^(?: *(?:-->|:::) |In file included from | +from )?(\S.*?):([0-9]+)[:,]");
 pattern!(PYTHON_PLACE = r#"^ *File "(.*)", line ([0-9]+)|\(([^()]*), line ([0-9]+)\)$"#);
@@ -17,6 +19,8 @@ pattern!(
         r#"undefined reference to [`'](.*)'|undefined symbol: (.*)|^ +"_?(.*)", referenced from"#
 );
 pattern!(DEFINED_TWICE = r"multiple definition of [`']([^']*)'|duplicate symbol:? '?_?([^']*)");
+
+const MOST_NOTES: usize = 2;
 
 pub fn diagnostics(printed: &str, sources: &Sources) -> Vec<Diagnostic> {
     let lines: Vec<&str> = printed.lines().collect();
@@ -78,7 +82,27 @@ impl Reader<'_> {
             place,
             message: found[4].into(),
             text,
+            notes: self.notes_after(index),
         })
+    }
+
+    /// Such as "candidate is: 'bool isComplete() const'", or "to match this '{'".
+    fn notes_after(&self, index: usize) -> String {
+        let end = (index + 1..self.lines.len()).find(|&at| LOCATED.is_match(self.lines[at]));
+        let lines = &self.lines[index + 1..end.unwrap_or(self.lines.len())];
+        let notes = lines.chunk_by(|_, next| next.starts_with(' '));
+        let own = notes.filter(|note| self.is_about_own_line(note[0]));
+        Vec::from_iter(own.take(MOST_NOTES)).concat().join("\n")
+    }
+
+    fn is_about_own_line(&self, line: &str) -> bool {
+        let note = NOTE.captures(line).filter(|note| {
+            !["' defined here", "requested here"]
+                .iter()
+                .any(|aside| note[3].ends_with(aside))
+        });
+        let place = note.and_then(|note| self.place(&note[1], &note[2]));
+        place.is_some_and(|place| !place.file.starts_with(OURS))
     }
 
     /// For an error inside a library's header: GCC names the student's line before it, and clang
@@ -110,6 +134,7 @@ impl Reader<'_> {
             place,
             message: found[2].into(),
             text: block.join("\n"),
+            notes: String::new(),
         })
     }
 
@@ -129,6 +154,7 @@ impl Reader<'_> {
             place,
             message,
             text,
+            notes: String::new(),
         })
     }
 
@@ -182,6 +208,7 @@ fn of_linker(line: &str) -> Option<Diagnostic> {
         kind,
         place: None,
         text: format!("linker error: {message}"),
+        notes: String::new(),
         message,
     })
 }

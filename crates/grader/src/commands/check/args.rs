@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use crate::assignment::handing_out::RECORD_FOLDER;
+use crate::report::Problem;
 use crate::text::shell_word;
 
 #[derive(clap::Args, Default)]
@@ -21,6 +23,9 @@ pub struct Args {
     /// start, such as 5x6@0,0
     #[arg(long, value_name = "NAME")]
     pub case: Option<String>,
+    /// For a board class: write the calls that go wrong as a small `main`, for a debugger
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["watch", "program", "list"])]
+    pub write_main: Option<PathBuf>,
     /// List the cases, and run nothing
     #[arg(long, alias = "list-cases", conflicts_with_all = ["case", "watch", "json"])]
     pub list: bool,
@@ -44,11 +49,23 @@ pub struct Args {
     pub args: Vec<OsString>,
 }
 
-/// The command that was typed, narrowed to one case.
-pub fn command_for(args: &Args, case: &str) -> String {
+/// The command that was typed, narrowed to a problem's example.
+pub fn command_for(args: &Args, problem: &Problem) -> String {
     let mut words: Vec<OsString> = vec!["grader".into(), "check".into()];
-    words.extend(args.assignment.iter().chain(&args.dir).map(OsString::from));
-    words.extend(["--case".into(), case.into()]);
+    let earlier = problem.assignment.as_ref().map(PathBuf::from);
+    // A lone argument may be the student's folder.
+    let folder = args
+        .assignment
+        .as_ref()
+        .filter(|typed| earlier.is_some() && typed.join(RECORD_FOLDER).is_dir());
+    let named = earlier.as_ref().or(args.assignment.as_ref());
+    words.extend(
+        named
+            .into_iter()
+            .chain(args.dir.as_ref().or(folder))
+            .map(OsString::from),
+    );
+    words.extend(["--case".into(), problem.example.name.clone().into()]);
     words.extend(args.no_sandbox.then(|| "--no-sandbox".into()));
     words.extend(
         args.program

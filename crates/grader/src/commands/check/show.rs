@@ -42,7 +42,7 @@ pub fn results(args: &Args, results: &Results, stage: Stage) -> anyhow::Result<(
 pub fn feedback(args: &Args, results: &Results) -> Feedback {
     let mut feedback = Feedback::new(results, &results.submissions[0]);
     for problem in &mut feedback.problems {
-        problem.command = args::command_for(args, &problem.example.name);
+        problem.command = args::command_for(args, problem);
     }
     feedback
 }

@@ -11,8 +11,8 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use super::args::Args;
 use super::keys::Key;
 use super::ready;
+use super::round::{Checker, Round};
 use super::screen::Screen;
-use super::show::Show;
 use super::target::Target;
 use super::viewer::Viewer;
 use crate::commands::output::Status;
@@ -64,15 +64,10 @@ impl Watch {
     }
 }
 
-/// `check` is given a way to tell that a new save has made its work stale.
-///
 /// Ends on a quit, if the first look shows that this is the wrong folder, or if nothing can be
 /// printed.
-pub fn keep_checking(
-    args: &Args,
-    target: &Target,
-    check: impl Fn(&dyn Fn() -> bool, Show) -> anyhow::Result<Status>,
-) -> anyhow::Result<Status> {
+pub fn keep_checking(checker: &Checker) -> anyhow::Result<Status> {
+    let Checker { args, target, .. } = *checker;
     let folder = match &args.program {
         Some(program) => program,
         None => target.submission().map(|_| &target.folder)?,
@@ -86,19 +81,21 @@ pub fn keep_checking(
             .as_mut()
             .is_some_and(Screen::take_keys)
     };
+    let mut order = None;
     loop {
         let seen = snapshot(args, target);
         let has_changed = || snapshot(args, target) != seen;
         viewer.borrow().begin()?;
-        let checked = check(
-            &|| has_order() || (watch.is_stirred() && has_changed()),
-            &|results, stage| viewer.borrow_mut().show(results, stage),
-        );
+        let checked = checker.check(&Round {
+            is_rerun: order == Some(Key::Rerun),
+            is_stale: &|| has_order() || (watch.is_stirred() && has_changed()),
+            show: &|results, stage| viewer.borrow_mut().show(results, stage),
+        });
         viewer.borrow_mut().end(checked.err())?;
         while !has_order() && !has_changed() {
             watch.wait(has_order);
         }
-        let order = viewer
+        order = viewer
             .borrow_mut()
             .screen
             .as_mut()

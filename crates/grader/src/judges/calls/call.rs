@@ -19,6 +19,14 @@ pub enum Call {
 }
 
 impl Call {
+    /// Otherwise it is a question.
+    pub fn is_a_change(self) -> bool {
+        matches!(
+            self,
+            Self::New(..) | Self::Place(..) | Self::Move(..) | Self::Undo
+        )
+    }
+
     /// The harness's name for the call, and for its own part that makes it.
     pub fn name(self) -> &'static str {
         match self {

@@ -1,11 +1,9 @@
 //! How one answer differs from what was expected, in a student's words.
 
-use super::expected::{ACCEPTED, NONE, REFUSED};
-
 use tourboard::{MAX_SIDE, MOVES, Point, Size, TourBoard};
 
 use super::call::Call;
-use super::expected::{Expected, Step};
+use super::expected::{ACCEPTED, Expected, NEVER_SET, NONE, REFUSED, Step};
 use super::protocol::Response;
 use super::settings::CallsJudge;
 use crate::judges::diff::diff;
@@ -15,6 +13,17 @@ use crate::text::counted;
 
 /// `responses` holds a response with an answer for each of the step's requests.
 pub fn difference(judge: &CallsJudge, step: &Step, responses: &[Response]) -> Option<Finding> {
+    let mut finding = of_step(judge, step, responses)?;
+    let mut answers = responses
+        .iter()
+        .filter_map(|response| response.answer.as_ref());
+    if answers.any(|answer| answer.contains(NEVER_SET)) {
+        finding.add_detail(&format!("`{NEVER_SET}` is a value that was never set."));
+    }
+    Some(finding)
+}
+
+fn of_step(judge: &CallsJudge, step: &Step, responses: &[Response]) -> Option<Finding> {
     let response = responses.first()?;
     let (code, answer) = (&response.code, response.answer.as_deref()?);
     match &step.expected {
@@ -56,6 +65,7 @@ fn spelt(answer: &str) -> &str {
         ACCEPTED => "accepted (true, or Ok)",
         REFUSED => "refused (false, or Err)",
         NONE => "nothing (-1, or None)",
+        NEVER_SET => "a value that was never set",
         other => other,
     }
 }

@@ -11,6 +11,8 @@ pub const ACCEPTED: &str = "accepted";
 pub const REFUSED: &str = "refused";
 pub const NONE: &str = "none";
 pub const DONE: &str = "done";
+/// Ours, for a number that the class never set.
+pub const NEVER_SET: &str = "?";
 
 pub struct Step {
     pub call: Call,

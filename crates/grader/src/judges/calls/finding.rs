@@ -1,5 +1,7 @@
 //! Judges one run of the harness.
 
+use std::iter::repeat_n;
+
 use super::call::Call;
 use super::compare;
 use super::expected::{self, Expected, REFUSED};
@@ -10,7 +12,9 @@ use crate::build::Misfit;
 use crate::judges::ending::failure;
 use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::{Ending, Limits, Run};
-use crate::text::excerpt;
+use crate::text::{excerpt, one_line};
+
+const LONGEST_QUOTE: usize = 40;
 
 /// The part of a harness that every call needs, if the harness has one.
 const HEADER: &str = "header";
@@ -68,6 +72,33 @@ pub fn of_run(judge: &CallsJudge, calls: &[Call], run: &Run, limits: &Limits) ->
         unread = rest;
     }
     Finding::new(Verdict::Correct, "every answer is right")
+}
+
+/// A note on what a class prints unasked. It may say why it refuses something.
+pub fn chatter(calls: &[Call], run: &Run) -> Option<String> {
+    let steps = expected::steps(calls);
+    let each = steps
+        .iter()
+        .flat_map(|step| repeat_n(step, protocol::requests(step).len()));
+    let (_, response) = each
+        .zip(protocol::responses(&run.stdout))
+        .find(|(step, response)| {
+            step.call != Call::Print
+                && step.expected != Expected::RefusedOrCut
+                && response
+                    .answer
+                    .as_ref()
+                    .is_some_and(|answer| answer != REFUSED)
+                && !response.printed.trim_ascii().is_empty()
+        })?;
+    let printed = String::from_utf8_lossy(response.printed.trim_ascii());
+    let words = String::from_iter(printed.lines().next()?.chars().take(LONGEST_QUOTE));
+    Some(format!(
+        "`{}` prints \"{}\". That costs nothing here, but take it out before a search makes \
+         millions of calls.",
+        response.code,
+        one_line(&words)
+    ))
 }
 
 /// A class may refuse a size with an error, an exception, a failed assertion or by ending the

@@ -4,12 +4,18 @@
 //! prints `@@call` and the code that it is about to run, and then `@@answer` and the outcome.
 
 use super::call::Call;
-use super::expected::{self, Expected, Step};
-use crate::text::one_line;
+use super::expected::{self, Expected, NEVER_SET, Step};
+use crate::text::{one_line, pattern};
 
 /// A terminal takes lines of a limited length: 1024 bytes on macOS.
 const REQUESTS_TO_A_LINE: usize = 40;
 const LONGEST_RESPONSE: usize = 200;
+
+/// Has each board made in memory that is zeroed. It gets no response, and a harness may ignore it.
+pub const ZEROS: &str = "zeros 0 0";
+
+// What the C++ harness otherwise puts in each `int` of that memory.
+pattern!(UNSET = r"\b99\b");
 
 pub struct Response {
     /// The call as the student would write it.
@@ -59,7 +65,7 @@ pub fn responses(output: &[u8]) -> Vec<Response> {
             .filter(|response| response.answer.is_none())
         {
             match line.strip_prefix(b"@@answer ") {
-                Some(answer) => response.answer = Some(text(answer)),
+                Some(answer) => response.answer = Some(with_unset_shown(&text(answer))),
                 None => response.printed.extend(line),
             }
         }
@@ -69,6 +75,11 @@ pub fn responses(output: &[u8]) -> Vec<Response> {
 
 fn text(bytes: &[u8]) -> String {
     one_line(String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_RESPONSE)]).trim())
+}
+
+/// No right answer is so large, since no sequence visits so many squares.
+fn with_unset_shown(answer: &str) -> String {
+    UNSET.replace_all(answer, NEVER_SET).into()
 }
 
 /// A harness's output for a person: each call with its answer, and then whatever it printed.

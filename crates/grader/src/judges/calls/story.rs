@@ -3,7 +3,7 @@
 use super::call::Call;
 use super::expected::{Expected, REFUSED, Step};
 use super::protocol::Response;
-use crate::results::{Bug, Finding};
+use crate::results::{Bug, Finding, Verdict};
 
 /// The calls that have changed the latest board. Questions are left out, which keeps it short.
 #[derive(Default)]
@@ -17,10 +17,7 @@ impl Story {
         if matches!(step.call, Call::New(..)) {
             *self = Self::default();
         }
-        if matches!(
-            step.call,
-            Call::New(..) | Call::Place(..) | Call::Move(..) | Call::Undo
-        ) {
+        if step.call.is_a_change() {
             let is_refused = response.answer.as_deref() == Some(REFUSED);
             self.calls.push(step.call);
             self.lines.push(format!(
@@ -31,22 +28,30 @@ impl Story {
         }
     }
 
-    pub fn told_before(&self, finding: Finding, last: Option<&Response>) -> Finding {
-        if self.lines.is_empty() {
+    /// With no `last`, it is the squares that are wrong, and so the latest change.
+    pub fn told_before(&self, mut finding: Finding, last: Option<&Response>) -> Finding {
+        let mut calls = self.lines.clone();
+        calls.extend(last.map(|response| format!("{};", response.code)));
+        let Some(culprit) = calls
+            .last_mut()
+            .filter(|_| !self.lines.is_empty() || finding.verdict != Verdict::Invalid)
+        else {
             return finding;
+        };
+        if last.is_none() && finding.verdict == Verdict::Invalid {
+            let code = culprit.split(';').next().unwrap_or_default();
+            finding.message = format!("after `{code}`, {}", finding.message);
         }
-        let last = last.map(|response| format!("{};  // goes wrong", response.code));
-        let calls = self
-            .lines
-            .iter()
-            .chain(&last)
-            .map(|line| format!("    {line}"));
-        let lines: Vec<String> = ["These calls show it:".into()]
-            .into_iter()
-            .chain(calls)
-            .chain(finding.detail.clone())
-            .collect();
-        finding.with_detail(lines.join("\n"))
+        *culprit += "  // goes wrong";
+        let mut lines = vec![format!(
+            "These calls show it:\n    {}",
+            calls.join("\n    ")
+        )];
+        lines.extend(finding.detail.clone());
+        Finding {
+            calls,
+            ..finding.with_detail(lines.join("\n"))
+        }
     }
 
     pub fn bug_behind(&self, step: &Step) -> Bug {

@@ -40,6 +40,10 @@ impl Slip {
                 self.calls.join("\n    ")
             ));
         }
+        // A comment stands for calls that are left out.
+        if !self.calls.iter().any(|call| call.starts_with("/*")) {
+            finding.calls.clone_from(&self.calls);
+        }
         if let Some(more) = &self.more {
             finding.add_detail(more);
         }

@@ -15,7 +15,7 @@ use super::answer::Facing;
 use super::puzzle::Puzzle;
 use super::reply::{self, Asked, Reply, Share, Sought};
 use super::settings::{Prints, Sides, Start, TourJudge};
-use crate::judges::runner::{Conditions, Runner};
+use crate::judges::runner::{Conditions, Input, Runner};
 use crate::sandbox::{Limits, SandboxError};
 use crate::text::joined;
 use evidence::{Evidence, Probe};
@@ -169,16 +169,26 @@ impl Habits {
         puzzle: Puzzle,
         limits: Limits,
     ) -> Result<Asked, SandboxError> {
-        let mut input = self.dialogue.input(self.convention.typed(puzzle));
-        if self.reads_to_end {
-            input = input.then_the_end(limits);
-        }
         let sought = Sought {
             size: puzzle.size,
             judge: &self.plan.judge,
             banner: &self.banner,
         };
-        reply::ask(program, input, limits, sought)
+        reply::ask(program, self.input(puzzle, limits), limits, sought)
+    }
+
+    pub fn input(&self, puzzle: Puzzle, limits: Limits) -> Input {
+        let input = self.dialogue.input(self.convention.typed(puzzle));
+        if self.reads_to_end {
+            input.then_the_end(limits)
+        } else {
+            input
+        }
+    }
+
+    /// Whether the limits of its runs no longer depend on the runs before them.
+    pub fn is_steady(&self) -> bool {
+        self.has_answered && !self.spins_afterwards
     }
 
     /// Puts a proper puzzle to the program, and learns from the reply.

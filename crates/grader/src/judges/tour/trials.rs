@@ -46,6 +46,9 @@ pub fn run_all<'a>(
         Some(puzzle) => (1, puzzle.size.area()),
         None => (2, 0),
     });
+    if habits.is_steady() {
+        program.expect(&expected(&queue, habits, program.conditions().limits));
+    }
     let mut patience = Patience::default();
     let mut trials = Vec::new();
     for case in queue {
@@ -53,6 +56,20 @@ pub fn run_all<'a>(
         trials.push(Trial { case, outcome });
     }
     Ok(trials)
+}
+
+/// The goal comes first here, since it may use all its time while the rest are run beside it.
+fn expected(queue: &[&Case<Task>], habits: &Habits, limits: Limits) -> Vec<(Input, Limits)> {
+    let mut runs = Vec::from_iter(queue.iter().filter_map(|case| match case.task {
+        Task::Solve(puzzle) | Task::Backtrack(puzzle) => Some((puzzle, limits)),
+        Task::Attempt(puzzle, cpu) => Some((puzzle, Limits { cpu, ..limits })),
+        Task::Refuse(_) | Task::Convention => None,
+    }));
+    runs.retain(|&(puzzle, _)| habits.can_ask(puzzle));
+    runs.sort_by_key(|(_, own)| own.cpu >= limits.cpu);
+    let runs = runs.into_iter();
+    runs.map(|(puzzle, limits)| (habits.input(puzzle, limits), limits))
+        .collect()
 }
 
 fn run_one(

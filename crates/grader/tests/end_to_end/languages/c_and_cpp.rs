@@ -168,7 +168,7 @@ fn a_failed_build_shows_only_its_first_error() {
     );
     assert_contains(&build.messages, "std::vector<int> squares;");
     assert!(
-        !build.messages.contains("second") && build.messages.lines().count() <= 3,
+        !build.messages.contains("second") && build.messages.matches("error").count() == 1,
         "{}",
         build.messages
     );

@@ -1,0 +1,54 @@
+//! What the last check of a folder found, which stands for as long as nothing has changed.
+
+use std::path::Path;
+
+use super::show::Stage;
+use crate::class::{Cache, Entry};
+use crate::examine::Examiner;
+use crate::results::{CaseResult, Examination};
+use crate::submission::Submission;
+use crate::text::Fingerprint;
+
+#[derive(Default)]
+pub struct Memory {
+    /// By stage, so that a search for the line that was cut off loses no more than itself.
+    entries: [Option<Entry>; 2],
+    /// Whether everything is to be run again all the same.
+    pub is_ignored: bool,
+}
+
+impl Memory {
+    pub fn of(folder: &Path, examiner: &Examiner, submission: &Submission) -> Option<Self> {
+        let key = Fingerprint::default()
+            .with(folder.canonicalize().ok()?.as_os_str().as_encoded_bytes())
+            .with(&examiner.assignment.name);
+        let cache = Cache::new(examiner.builder.shelf.as_ref()?.place(key)?, examiner).ok()?;
+        Some(Self {
+            entries: ["judged", "finished"].map(|name| cache.entry(name, examiner, submission)),
+            is_ignored: false,
+        })
+    }
+
+    pub fn recall(&self, stage: Stage) -> Option<Examination> {
+        self.entry(stage).filter(|_| !self.is_ignored)?.load()
+    }
+
+    pub fn keep(&self, stage: Stage, examination: &Examination) {
+        if let Some(entry) = self.entry(stage) {
+            entry.store(examination);
+        }
+    }
+
+    pub fn failed_before(&self) -> Vec<CaseResult> {
+        let earlier = self.entry(Stage::Judged).and_then(Entry::load_stale);
+        earlier
+            .iter()
+            .flat_map(Examination::failures)
+            .cloned()
+            .collect()
+    }
+
+    fn entry(&self, stage: Stage) -> Option<&Entry> {
+        self.entries[stage as usize].as_ref()
+    }
+}

@@ -1,0 +1,88 @@
+//! Puts a failing solver's board class through the cases of the part that it was written for, to
+//! tell a student which file to look in. No points depend on it.
+
+use crate::assignment::Assignment;
+use crate::build::Sources;
+use crate::results::{Bug, EarlierPart, Examination, Verdict};
+use crate::source::{OURS, has_main, is_header};
+use crate::submission::choose_sources;
+use crate::text::{SourceFile, joined};
+
+/// Adds what the first of the earlier parts that the class fits has to say.
+pub fn consult(
+    parts: &[String],
+    sources: &Sources,
+    examine: impl Fn(&Assignment, &Sources) -> Examination,
+    examination: &mut Examination,
+) {
+    for earlier in parts.iter().flat_map(|name| Assignment::built_in(name)) {
+        let Some(class) = class_in(sources, &earlier) else {
+            continue;
+        };
+        let found = examine(&earlier, &class);
+        if fits(&found) {
+            let files = files_of(&class);
+            return record(&earlier, &files, &sources.main, &found, examination);
+        }
+    }
+}
+
+/// The student's files without the solver, if they are what `earlier` asks for.
+fn class_in(sources: &Sources, earlier: &Assignment) -> Option<Sources> {
+    let language = earlier.languages.get(&sources.language)?;
+    let own = sources
+        .own()
+        .filter(|source| !has_main(source, language.family));
+    let files: Vec<SourceFile> = own.map(|source| source.to_file(false)).collect();
+    let has_class = files
+        .iter()
+        .any(|file| language.hand_in.is_empty() || language.asks_for(&file.path));
+    choose_sources(earlier, &sources.language, has_class.then_some(&files)?).ok()
+}
+
+fn fits(found: &Examination) -> bool {
+    let mut cases = found.cases.iter();
+    found.error.is_none() && cases.all(|case| case.finding.verdict != Verdict::BuildFailed)
+}
+
+fn files_of(class: &Sources) -> String {
+    let mut files = Vec::from_iter(class.in_use.iter().chain([&class.main]).cloned());
+    files.retain(|path| !path.starts_with(OURS) && !is_header(path));
+    files.dedup();
+    joined(&files).unwrap_or_else(|| "its header".into())
+}
+
+fn record(
+    earlier: &Assignment,
+    files: &str,
+    main: &str,
+    found: &Examination,
+    examination: &mut Examination,
+) {
+    // No case of a solver's has a board above the limit.
+    let failure = found
+        .failures()
+        .filter(|case| case.finding.bug.is_some_and(|bug| bug != Bug::SizeLimit))
+        .min_by_key(|case| case.finding.bug != Some(Bug::NeverSet));
+    match failure {
+        Some(case) => {
+            examination.earlier_part = Some(EarlierPart {
+                assignment: earlier.name.clone(),
+                files: files.into(),
+                hint: case
+                    .finding
+                    .bug
+                    .and_then(|bug| earlier.hints.get(&bug))
+                    .cloned(),
+                case: case.clone(),
+            });
+        }
+        None if found.failures().next().is_none() && found.doubts.is_empty() => {
+            examination.notes.push(format!(
+                "Your board passes every case of `{}`, so look first in {main}.",
+                earlier.name
+            ));
+        }
+        None => {}
+    }
+}

@@ -1,0 +1,163 @@
+//! A failing `check` leads to the file, the call or the line, with no search for a repair.
+
+use std::process::Command;
+
+use crate::support::{assert_contains, have, run};
+use crate::work::Work;
+
+fn first_problem(feedback: &str) -> &str {
+    feedback.split_once("Fix this first: ").expect(feedback).1
+}
+
+#[test]
+fn a_failing_solver_is_told_whether_its_board_is_at_fault() {
+    for (language, [solver, call], [board, clearing]) in [
+        (
+            "cpp",
+            ["KnightsTour.cpp", "board.undo();"],
+            ["tourboard.cpp", "m_board[last.y][last.x] = 0;"],
+        ),
+        (
+            "rust",
+            ["src/main.rs", "board.undo();"],
+            [
+                "src/lib.rs",
+                "self.numbers[last.y as usize][last.x as usize] = 0;",
+            ],
+        ),
+    ] {
+        if language == "cpp" && !have("g++") {
+            continue;
+        }
+        let work = Work::new("knights-tour", language);
+        work.edit(solver, call, "/* gone */");
+        let said = work.check(&[]).expect_code(1).stdout;
+        assert_contains(&said, &format!("so look first in {solver}."));
+
+        work.edit(solver, "/* gone */", call);
+        work.edit(board, clearing, "");
+        let said = work.check(&[]).expect_code(1).stdout;
+        let problem = first_problem(&said);
+        assert!(problem.starts_with(&format!("in {board}, ")), "{said}");
+        assert_contains(problem, "board.undo();  // goes wrong");
+        let again = problem.split("Run it again: grader ").nth(1).unwrap();
+        let words = again.lines().next().unwrap().split(' ');
+        let repeated = run(work.grader().args(words)).expect_code(1).stdout;
+        assert_contains(&repeated, "board.undo();  // goes wrong");
+    }
+}
+
+#[test]
+fn the_call_that_wrote_a_wrong_square_is_blamed_and_not_one_that_read_it() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("tourboard", "cpp");
+    work.edit(
+        "tourboard.cpp",
+        "    visit(position() + step);",
+        "    const Point to = position() + step;\n    \
+         m_path[m_visited] = to;\n    m_board[to.x][to.y] = ++m_visited;",
+    );
+    let said = work.check(&[]).expect_code(1).stdout;
+    let blamed = Vec::from_iter(said.lines().filter(|line| line.ends_with("goes wrong")));
+    assert!(!blamed.is_empty(), "{said}");
+    assert!(
+        blamed.iter().all(|line| line.contains("makeMove")),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_member_that_was_never_set_is_named_by_the_compiler_and_shown_as_no_number() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("tourboard", "cpp");
+    work.edit("tourboard.cpp", "m_rows(limited(rows)), ", "");
+    work.edit(
+        "tourboard.cpp",
+        "m_visited(0) {}",
+        "m_visited(0) { int m_rows = limited(rows); }",
+    );
+    let said = work.check(&[]).expect_code(1).stdout;
+    assert_contains(&said, "unused variable");
+    assert_contains(&said, "never set");
+    assert!(!said.contains("99") && !said.contains("end 0 0"), "{said}");
+}
+
+#[test]
+fn a_right_program_hears_nothing_of_the_further_warnings() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("tourboard", "cpp");
+    work.edit(
+        "tourboard.cpp",
+        "return m_rows;",
+        "m_cols + 1; return m_rows;",
+    );
+    let said = work.check(&[]).expect_code(0).stdout;
+    assert!(!said.contains("warning"), "{said}");
+}
+
+#[test]
+fn the_calls_that_go_wrong_are_written_as_a_main_that_builds_as_advised() {
+    for (assignment, language, [file, line], main) in [
+        (
+            "tourboard",
+            "cpp",
+            ["tourboard.cpp", "--m_visited;"],
+            "bug.cpp",
+        ),
+        (
+            "tourboard",
+            "rust",
+            ["src/lib.rs", "[last.x as usize] = 0"],
+            "examples/bug.rs",
+        ),
+    ] {
+        if language == "cpp" && !have("g++") {
+            continue;
+        }
+        let work = Work::new(assignment, language);
+        let flags = ["--write-main", main];
+        assert_contains(
+            &work.check(&flags).expect_code(2).stderr,
+            "no `main` to write",
+        );
+        work.edit(file, line, &line.replace("--", "").replace("= 0", "= 1"));
+        let said = work.check(&flags).expect_code(1).stderr;
+        let text = std::fs::read_to_string(work.folder().join(main)).unwrap();
+        assert_contains(&text, "// goes wrong");
+
+        let advice = said.split_once(" with:\n").expect(&said).1;
+        let mut words = advice.lines().next().unwrap().split_whitespace();
+        let mut build = Command::new(words.next().unwrap());
+        build.args(words).env_remove("CARGO_TARGET_DIR");
+        run(build.current_dir(work.folder())).expect_code(0);
+
+        assert_contains(&work.check(&flags).expect_code(2).stderr, "Name a new file");
+    }
+}
+
+#[test]
+fn a_failure_is_told_of_while_slow_cases_still_run() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("knights-tour", "cpp");
+    work.edit(
+        "KnightsTour.cpp",
+        "if (!board.makeMove",
+        "while (!board.makeMove",
+    );
+    assert_contains(&work.check(&[]).expect_code(1).stderr, "So far: ✗ ");
+}
+
+#[test]
+fn a_case_that_starts_off_the_board_is_refused_with_the_reason() {
+    let work = Work::new("knights-tour", "rust");
+    let said = work.check(&["--case", "5x6@9,0"]).expect_code(2).stderr;
+    assert_contains(&said, "5x6@9,0 starts off the board");
+}

@@ -1,0 +1,94 @@
+//! What `check` keeps from one time to the next makes it quicker, and changes no result.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use walkdir::WalkDir;
+
+use crate::support::{assert_contains, have, write};
+use crate::work::Work;
+
+/// The cache's files whose names end so, and when each was written.
+fn kept(work: &Work, ending: &str) -> BTreeMap<PathBuf, SystemTime> {
+    let all = WalkDir::new(work.beside("cache")).into_iter().flatten();
+    all.filter(|file| file.file_name().to_string_lossy().ends_with(ending))
+        .map(|file| {
+            let written = file.metadata().unwrap().modified().unwrap();
+            (file.into_path(), written)
+        })
+        .collect()
+}
+
+#[test]
+fn only_what_has_changed_is_compiled_or_run_again() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("knights-tour", "cpp");
+    let first = work.check(&[]).expect_code(0).stdout;
+    let (objects, results) = (kept(&work, "object"), kept(&work, ".examination"));
+    assert_eq!((objects.len(), results.len()), (2, 1));
+
+    assert_eq!(work.check(&[]).expect_code(0).stdout, first);
+    assert_eq!(kept(&work, ".examination"), results);
+
+    work.edit("KnightsTour.cpp", "Rows: ", "How many rows? ");
+    work.check(&[]).expect_code(0);
+    let mut made = kept(&work, "object");
+    made.retain(|path, written| objects.get(path) != Some(written));
+    assert_eq!(made.len(), 1);
+    assert_ne!(kept(&work, ".examination"), results);
+}
+
+#[test]
+fn an_edit_counts_in_a_header_and_in_a_unit_that_another_includes() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("tourboard", "cpp");
+    work.check(&[]).expect_code(0);
+    work.edit("tourboard.h", "MAX_SIDE = 15", "MAX_SIDE = 14");
+    work.check(&[]).expect_code(1);
+
+    let work = Work::new("knights-tour", "cpp");
+    let case = ["--case", "3x4@0,0"];
+    work.edit("KnightsTour.cpp", "tourboard.h", "tourboard.cpp");
+    work.check(&case).expect_code(0);
+    work.edit("tourboard.cpp", "m_rows * m_cols", "m_rows");
+    work.check(&case).expect_code(1);
+}
+
+#[test]
+fn a_damaged_cache_is_not_charged_to_the_student() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("tourboard", "cpp");
+    let first = work.check(&[]).expect_code(0).stdout;
+    for ending in ["object", ".gch", ".examination"] {
+        for file in kept(&work, ending).keys() {
+            let bytes = fs::read(file).unwrap();
+            write(file, &bytes[..bytes.len() / 2]);
+        }
+    }
+    assert_eq!(work.check(&[]).expect_code(0).stdout, first);
+
+    fs::remove_dir_all(work.beside("cache")).unwrap();
+    write(work.beside("cache"), "a file, where a folder is wanted");
+    assert_eq!(work.check(&[]).expect_code(0).stdout, first);
+}
+
+#[test]
+fn a_warning_is_kept_with_its_object() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("knights-tour", "cpp");
+    work.edit("tourboard.cpp", "[last.x] = 0;", "[last.x] == 0;");
+    for flags in [["--case", "5x5@2,2"], ["--case", "5x5@0,0"]] {
+        let said = work.check(&flags).expect_code(1).stdout;
+        assert_contains(&said, "tourboard.cpp:55:");
+    }
+}

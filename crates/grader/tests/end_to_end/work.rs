@@ -1,0 +1,63 @@
+//! A student's folder that begins as a model answer, with a cache of its own.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::support::{
+    Outcome, assert_contains, copy_folder, grader, quick_assignment, repo, run, write,
+};
+
+pub struct Work {
+    home: TempDir,
+    assignment: PathBuf,
+}
+
+impl Work {
+    pub fn new(name: &str, language: &str) -> Self {
+        let home = TempDir::new().unwrap();
+        let assignment = match name {
+            "knights-tour" => quick_assignment(home.path(), &[]),
+            _ => name.into(),
+        };
+        let work = Self { home, assignment };
+        for from in [
+            format!("assignments/{name}/supplied/{language}"),
+            format!("fixtures/solutions/{name}/{language}"),
+        ] {
+            if repo(&from).is_dir() {
+                copy_folder(&repo(&from), &work.folder());
+            }
+        }
+        work
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        self.beside("work")
+    }
+
+    pub fn beside(&self, name: &str) -> PathBuf {
+        self.home.path().join(name)
+    }
+
+    pub fn edit(&self, file: &str, old: &str, new: &str) {
+        let text = fs::read_to_string(self.folder().join(file)).unwrap();
+        assert_contains(&text, old);
+        write(self.folder().join(file), text.replacen(old, new, 1));
+    }
+
+    /// `grader`, in the folder.
+    pub fn grader(&self) -> Command {
+        let mut command = grader();
+        command
+            .env("GRADER_CACHE", self.beside("cache"))
+            .current_dir(self.folder());
+        command
+    }
+
+    pub fn check(&self, flags: &[&str]) -> Outcome {
+        run(self.grader().arg("check").arg(&self.assignment).args(flags))
+    }
+}
