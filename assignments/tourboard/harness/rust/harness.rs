@@ -59,6 +59,16 @@ pub fn main() {
             let position: Option<crate::Point> = board.position();
             answer(position.map_or("none".to_owned(), |square| format!("({}, {})", square.x, square.y)));
         }
+        impl Square for Option<crate::Point> {
+            fn show_square(&self) {
+                println!("\n@@square {}", self.as_ref().map_or("None".to_owned(), |at| format!("({}, {})", at.x, at.y)));
+            }
+        }
+        impl<E> Square for Result<crate::Point, E> {
+            fn show_square(&self) {
+                self.as_ref().ok().map(|at| crate::Point::new(at.x, at.y)).show_square();
+            }
+        }
         // end position
         // begin legal: fn is_legal(&self, step: Move) -> bool
         if name == "legal" {
@@ -69,13 +79,15 @@ pub fn main() {
         // begin move: fn make_move(&mut self, step: Move) -> Result<Point, E>
         if name == "move" {
             calling(&format!("board.make_move(Move::new({a}, {b}))"));
-            answer(board.make_move(crate::Point::new(a as _, b as _)).verdict());
+            let outcome = board.make_move(crate::Point::new(a as _, b as _));
+            (&outcome).show_square();
+            answer(outcome.verdict());
         }
         // end move
         // begin undo: fn undo(&mut self) -> Option<Point>
         if name == "undo" {
             calling("board.undo()");
-            board.undo();
+            (&board.undo()).show_square();
             answer("done");
         }
         // end undo
@@ -104,6 +116,17 @@ fn calling(code: &str) {
 fn answer(text: impl std::fmt::Display) {
     println!("\n@@answer {text}");
 }
+
+/// Shows the square that a method returned. Any other result takes the second trait, which shows nothing.
+trait Square {
+    fn show_square(&self);
+}
+
+trait NoSquare {
+    fn show_square(&self) {}
+}
+
+impl<T> NoSquare for &T {}
 
 /// Yes or no, whether as a `bool`, an `Option` or a `Result` with any error.
 trait YesOrNo {

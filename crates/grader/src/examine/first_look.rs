@@ -2,7 +2,7 @@
 //! It decides nothing.
 
 use std::sync::Once;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
@@ -12,13 +12,16 @@ use crate::judges::{Case, Conditions, Input, Judgement, Runner};
 use crate::results::{CaseResult, Verdict};
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
 
-/// Most checks that fail are over by then.
-const DELAY: Duration = Duration::from_millis(300);
+/// How long to wait before each look, and how many of the easiest cases it takes. Most checks that
+/// fail are over before the first, and most that pass before the second.
+const LOOKS: [(Duration, usize); 2] = [
+    (Duration::from_millis(300), FEW_CASES),
+    (Duration::from_millis(800), 30),
+];
 const TIME_FOR_A_RUN: Duration = Duration::from_millis(100);
 /// Compiled code takes a thousandth of that time for this many steps.
 const SLIGHT_EFFORT: u64 = 10_000;
-/// Of the easiest cases, and again of those that failed before.
-const CASES: usize = 3;
+const FEW_CASES: usize = 3;
 
 pub struct FirstLook<'a> {
     failed_before: Vec<CaseResult>,
@@ -47,8 +50,12 @@ impl<'a> FirstLook<'a> {
         thread::scope(|scope| {
             let (_judging, judged) = mpsc::channel();
             scope.spawn(move || {
-                if judged.recv_timeout(DELAY) == Err(RecvTimeoutError::Timeout) {
-                    self.look(assignment, cases, &mut Hurried::new(runner, judged));
+                let mut program = Hurried::new(runner, judged);
+                for (delay, easiest) in LOOKS {
+                    if !self.told.is_completed() && program.is_wanted_after(delay) {
+                        let chosen = self.choose(assignment, cases, easiest);
+                        self.look(assignment, &chosen, &mut program);
+                    }
                 }
             });
             let judgement = judge()?;
@@ -61,34 +68,32 @@ impl<'a> FirstLook<'a> {
         })
     }
 
-    fn look(&self, assignment: &Assignment, cases: &[Case], program: &mut Hurried) {
+    /// The easiest cases in order, and then a few that failed before.
+    fn choose(&self, assignment: &Assignment, cases: &[Case], easiest: usize) -> Vec<Case> {
         let effort = |case: &Case| assignment.judge.effort_of(case);
         let mut chosen = Vec::from_iter(cases.iter().filter(|case| effort(case).is_some()));
         chosen.sort_by_cached_key(|case| effort(case));
-        let harder = chosen.split_off(CASES.min(chosen.len()));
+        let harder = chosen.split_off(easiest.min(chosen.len()));
         let again = harder
             .into_iter()
             .filter(|case| self.failed_before.iter().any(|failed| case.gave(failed)));
-        chosen.extend(again.take(CASES));
-        let chosen = Vec::from_iter(chosen.into_iter().cloned());
-        let Ok(judgement) = assignment.judge_program(program, &chosen) else {
+        chosen.extend(again.take(FEW_CASES));
+        chosen.into_iter().cloned().collect()
+    }
+
+    fn look(&self, assignment: &Assignment, chosen: &[Case], program: &mut Hurried) {
+        let Ok(judgement) = assignment.judge_program(program, chosen) else {
             return;
         };
-        // Once a run has been cut short, any finding may be the hurry's doing, but for one on a
-        // case that takes no time.
-        let takes_no_time = program.conditions.time_scale <= 1.0
-            && chosen
-                .first()
-                .and_then(effort)
-                .is_some_and(|effort| effort <= SLIGHT_EFFORT);
-        let mut results = judgement.results();
-        if !program.was_cut_short {
-            // Whether a right answer earns its points takes all the cases to tell.
-            self.tell_of(results.filter(|case| !case.finding.verdict.is_right()));
-        } else if takes_no_time && !program.is_too_late() {
-            let easiest = results.next();
-            self.tell_of(easiest.filter(|case| case.finding.verdict == Verdict::Timeout));
+        if !program.is_wanted_after(Duration::ZERO) {
+            return;
         }
+        let takes_no_time = |case: &Case| {
+            let effort = assignment.judge.effort_of(case);
+            program.conditions.time_scale <= 1.0 && effort.is_some_and(|n| n <= SLIGHT_EFFORT)
+        };
+        let are_slight = chosen.iter().take(FEW_CASES).all(takes_no_time);
+        self.tell_of(sure_failures(&judgement, &program.cut_short, are_slight));
     }
 
     fn tell_of<'r>(&self, results: impl IntoIterator<Item = &'r CaseResult>) {
@@ -99,12 +104,40 @@ impl<'a> FirstLook<'a> {
     }
 }
 
+/// The failures that are not the hurry's doing. `are_slight` is whether the first few cases take a
+/// sound program no time.
+fn sure_failures<'j>(
+    judgement: &'j Judgement,
+    cut_short: &[Input],
+    are_slight: bool,
+) -> Vec<&'j CaseResult> {
+    // Whether a right answer earns its points takes all the cases to tell.
+    let is_wrong = |case: &CaseResult| {
+        !case.finding.verdict.is_right() && case.finding.verdict != Verdict::Skipped
+    };
+    let first_few = Vec::from_iter(judgement.results().take(FEW_CASES));
+    if are_slight && first_few.iter().all(|case| is_wrong(case)) {
+        return first_few;
+    }
+    let inputs = Vec::from_iter(judgement.cases.iter().flat_map(|case| &case.input));
+    // With a probe cut short, the program may have been misunderstood.
+    if !cut_short.iter().all(|input| inputs.contains(&input)) {
+        return Vec::new();
+    }
+    let cases = judgement.cases.iter();
+    cases
+        .filter(|case| !case.input.iter().any(|input| cut_short.contains(input)))
+        .map(|case| &case.result)
+        .filter(|case| is_wrong(case))
+        .collect()
+}
+
 /// Gives each run little time, and none once the real judging is over.
 struct Hurried<'a> {
     runner: Sandboxed<'a>,
     conditions: Conditions,
     judged: Receiver<()>,
-    was_cut_short: bool,
+    cut_short: Vec<Input>,
 }
 
 impl<'a> Hurried<'a> {
@@ -119,23 +152,25 @@ impl<'a> Hurried<'a> {
             runner,
             conditions,
             judged,
-            was_cut_short: false,
+            cut_short: Vec::new(),
         }
     }
 
-    fn is_too_late(&self) -> bool {
-        self.judged.try_recv() == Err(TryRecvError::Disconnected)
+    /// Waits, and says whether the real judging is still going on.
+    fn is_wanted_after(&self, delay: Duration) -> bool {
+        self.judged.recv_timeout(delay) == Err(RecvTimeoutError::Timeout)
     }
 }
 
 impl Runner for Hurried<'_> {
     fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
-        let run = if self.is_too_late() {
-            Run::silent(Ending::CpuLimit)
-        } else {
-            self.runner.run(input, limits)?
-        };
-        self.was_cut_short |= matches!(run.ending, Ending::CpuLimit | Ending::WallLimit);
+        if !self.is_wanted_after(Duration::ZERO) || self.cut_short.contains(input) {
+            return Ok(Run::silent(Ending::CpuLimit));
+        }
+        let run = self.runner.run(input, limits)?;
+        if matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) {
+            self.cut_short.push(input.clone());
+        }
         Ok(run)
     }
 

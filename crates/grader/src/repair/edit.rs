@@ -30,8 +30,7 @@ pub struct Edit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Problem {
-    TooMany,
-    TooFew,
+    OffByOne,
     Test,
     MissingTest,
     Operator,
@@ -57,12 +56,8 @@ pub enum Problem {
 impl Problem {
     pub fn sentence(self) -> &'static str {
         match self {
-            Self::TooMany => {
-                "This lets one value too many through. Try it with the values at each end."
-            }
-            Self::TooFew => {
-                "This leaves out one value that it should take in. Try it with the values at each end."
-            }
+            // Whether that is one too many or too few depends on whether the test accepts or rejects.
+            Self::OffByOne => "A limit here is out by one. Try it with the values at each end.",
             Self::Test => {
                 "This test is not true when you mean it to be. Try it on a square that should \
                  pass and one that should not."
@@ -84,8 +79,8 @@ impl Problem {
             }
             Self::Result => "What is found here does not get back to the caller as it should.",
             Self::Missing => {
-                "A step is missing about here. Follow one move by hand, from being made to being \
-                 taken back."
+                "A step is missing about here. Follow this code by hand, and see what is left \
+                 unset or is not put back."
             }
             Self::Extra => "This step does harm where it stands.",
             Self::Table => "This table does not hold the knight's eight moves.",

@@ -64,16 +64,21 @@ pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
                     .first()
                     .map(|problem| problem_text("Fix this first", problem)),
             );
-            let later = feedback
-                .problems
-                .iter()
-                .skip(1)
-                .map(|problem| problem.title.clone());
-            paragraphs.push(list("After that", later.collect()));
+            paragraphs.push(list("After that", later_problems(feedback)));
         }
     }
     paragraphs.push(score(feedback, detail));
     join(paragraphs)
+}
+
+/// With a broken board beneath it, what a solver seems to do wrong may be no fault of its own.
+fn later_problems(feedback: &Feedback) -> Vec<String> {
+    match &feedback.problems[..] {
+        [first, later @ ..] if first.assignment.is_none() => {
+            later.iter().map(|problem| problem.title.clone()).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// One case with its input and whole output, for `check --case`.

@@ -40,6 +40,7 @@ fn a_failing_solver_is_told_whether_its_board_is_at_fault() {
         let problem = first_problem(&said);
         assert!(problem.starts_with(&format!("in {board}, ")), "{said}");
         assert_contains(problem, "board.undo();  // goes wrong");
+        assert!(!problem.contains("After that"), "{said}");
         let again = problem.split("Run it again: grader ").nth(1).unwrap();
         let words = again.lines().next().unwrap().split(' ');
         let repeated = run(work.grader().args(words)).expect_code(1).stdout;
@@ -84,6 +85,31 @@ fn a_member_that_was_never_set_is_named_by_the_compiler_and_shown_as_no_number()
     assert_contains(&said, "unused variable");
     assert_contains(&said, "never set");
     assert!(!said.contains("99") && !said.contains("end 0 0"), "{said}");
+}
+
+#[test]
+fn a_square_that_is_taken_for_off_the_board_is_not_blamed_on_the_constructor() {
+    let work = Work::new("tourboard", "rust");
+    work.edit("src/lib.rs", "(x < self", "(x > 0 && x < self");
+    let said = work.check(&[]).expect_code(1).stdout;
+    let problem = first_problem(&said);
+    assert!(problem.starts_with("squares on and off the"), "{said}");
+    assert_contains(problem, "visit_number(Point::new(0, 0));  // goes wrong");
+}
+
+#[test]
+fn a_wrong_square_from_a_move_or_an_undo_costs_one_case() {
+    for ([right, wrong], group) in [
+        (["Ok(from + step)", "Ok(from)"], "✗ Making moves"),
+        (["Some(last)", "self.position()"], "✗ Undoing moves"),
+    ] {
+        let work = Work::new("tourboard", "rust");
+        work.edit("src/lib.rs", right, wrong);
+        let said = work.check(&[]).expect_code(1).stdout;
+        assert_contains(&said, group);
+        assert_contains(first_problem(&said), "` should return (");
+        assert!(!said.contains("The same goes for"), "{said}");
+    }
 }
 
 #[test]
@@ -151,6 +177,21 @@ fn a_failure_is_told_of_while_slow_cases_still_run() {
         "KnightsTour.cpp",
         "if (!board.makeMove",
         "while (!board.makeMove",
+    );
+    assert_contains(&work.check(&[]).expect_code(1).stderr, "So far: ✗ ");
+}
+
+#[test]
+fn a_wrong_answer_is_told_of_though_the_easiest_cases_pass_and_others_never_end() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("knights-tour", "cpp");
+    work.edit(
+        "KnightsTour.cpp",
+        "board.undo();",
+        "board.undo(); if (board.cols() == 7) return false; \
+         for (volatile int spin = 0; board.cols() == 15;) spin = 1;",
     );
     assert_contains(&work.check(&[]).expect_code(1).stderr, "So far: ✗ ");
 }

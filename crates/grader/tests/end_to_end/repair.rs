@@ -127,7 +127,7 @@ fn a_repair_earns_a_share_and_shows_the_student_only_the_line() {
     let told = course.read("feedback/one.txt");
     assert_contains(
         &told,
-        "Look at sums.py, line 4\n    4 | while k < n:\n  This leaves out one value",
+        "Look at sums.py, line 4\n    4 | while k < n:\n  A limit here is out by one",
     );
     assert_contains(
         &told,

@@ -66,6 +66,13 @@ fn a_common_slip_is_among_the_first_edits() {
 }
 
 #[test]
+fn one_wrong_limit_typed_twice_in_a_test_is_one_edit() {
+    let right = "bool f(int r, int c) { return r > 15 || c > 15; }";
+    let all = edited(&Source::new("a.cpp", right.replace('>', ">=")));
+    assert!(all.iter().any(|(_, text)| text == right));
+}
+
+#[test]
 fn a_function_that_is_not_written_gets_no_edit() {
     let stubs = Source::new(
         "a.cpp",

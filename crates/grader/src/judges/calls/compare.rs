@@ -8,16 +8,19 @@ use super::protocol::Response;
 use super::settings::CallsJudge;
 use crate::judges::diff::diff;
 use crate::judges::picture;
-use crate::results::{Finding, Verdict};
+use crate::results::{Bug, Finding, Verdict};
 use crate::text::counted;
 
 /// `responses` holds a response with an answer for each of the step's requests.
 pub fn difference(judge: &CallsJudge, step: &Step, responses: &[Response]) -> Option<Finding> {
-    let mut finding = of_step(judge, step, responses)?;
+    let mut finding = of_step(judge, step, responses).or_else(|| of_square(step, &responses[0]))?;
     let mut answers = responses
         .iter()
         .filter_map(|response| response.answer.as_ref());
     if answers.any(|answer| answer.contains(NEVER_SET)) {
+        // What lies off the board need not be set.
+        let is_off_the_board = matches!(&step.expected, Expected::Answer(none, _) if none == NONE);
+        finding.bug = (!is_off_the_board).then_some(Bug::NeverSet);
         finding.add_detail(&format!("`{NEVER_SET}` is a value that was never set."));
     }
     Some(finding)
@@ -31,6 +34,7 @@ fn of_step(judge: &CallsJudge, step: &Step, responses: &[Response]) -> Option<Fi
         Expected::Answer(expected, reason) => {
             let reason = reason
                 .as_ref()
+                .filter(|_| expected == NONE || !answer.contains(NEVER_SET))
                 .map_or(String::new(), |reason| format!(": {reason}"));
             Some(wrong(format!(
                 "`{code}` should be {}, but is {}{reason}",
@@ -53,6 +57,13 @@ fn of_step(judge: &CallsJudge, step: &Step, responses: &[Response]) -> Option<Fi
             })
         }
     }
+}
+
+fn of_square(step: &Step, response: &Response) -> Option<Finding> {
+    let (expected, square) = (step.returns?.to_string(), response.square.as_ref()?);
+    let code = &response.code;
+    let message = format!("`{code}` should return {expected}, but returns {square}");
+    (expected != *square).then(|| wrong(message).with_bug(Bug::WrongReturn))
 }
 
 fn wrong(message: String) -> Finding {
@@ -122,7 +133,10 @@ fn of_squares(board: &TourBoard, responses: &[Response]) -> Option<Finding> {
         spelt(&answered[first])
     );
     let picture = diff(&drawn(&expected, size), &drawn(&answered, size));
-    Some(wrong(message).with_detail(format!(
+    let mut finding = wrong(message);
+    // No square holds that, so the fault is in the asking, and not in what came before.
+    finding.bug = (answered[first] == NONE).then_some(Bug::WrongEdges);
+    Some(finding.with_detail(format!(
         "The number on each square, with (0, 0) at the bottom left:\n{picture}"
     )))
 }
@@ -130,7 +144,7 @@ fn of_squares(board: &TourBoard, responses: &[Response]) -> Option<Finding> {
 fn drawn(cells: &[String], size: Size) -> String {
     let mut text = String::new();
     for row in cells.chunks(size.cols).rev() {
-        text.extend(row.iter().map(|cell| format!("{cell:>4}")));
+        text.extend(row.iter().map(|cell| format!(" {cell:>3}")));
         text.push('\n');
     }
     text

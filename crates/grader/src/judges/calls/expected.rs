@@ -17,6 +17,9 @@ pub const NEVER_SET: &str = "?";
 pub struct Step {
     pub call: Call,
     pub expected: Expected,
+    /// The square that a move or an undo returns, in a language where it returns one. It is asked
+    /// for only just before a `position`, so that getting it wrong does not cost every case.
+    pub returns: Option<Point>,
 }
 
 #[derive(PartialEq)]
@@ -34,14 +37,23 @@ pub enum Expected {
 }
 
 pub fn steps(calls: &[Call]) -> Vec<Step> {
-    let mut board = None;
-    calls
-        .iter()
-        .map(|&call| Step {
+    let mut board: Option<TourBoard> = None;
+    let mut steps = Vec::new();
+    for (index, &call) in calls.iter().enumerate() {
+        let before = board.as_ref().and_then(TourBoard::position);
+        let expected = expected(call, &mut board);
+        let returns = match (call, calls.get(index + 1)) {
+            (Call::Move(..), Some(Call::Position)) => board.as_ref().and_then(TourBoard::position),
+            (Call::Undo, Some(Call::Position)) => before,
+            _ => None,
+        };
+        steps.push(Step {
             call,
-            expected: expected(call, &mut board),
-        })
-        .collect()
+            expected,
+            returns,
+        });
+    }
+    steps
 }
 
 /// There is no `board` after a size above the limit.

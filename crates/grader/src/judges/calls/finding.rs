@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 
 use super::call::Call;
 use super::compare;
-use super::expected::{self, Expected, REFUSED};
+use super::expected::{self, Expected, NONE, REFUSED};
 use super::protocol::{self, Response};
 use super::settings::CallsJudge;
 use super::story::Story;
@@ -64,8 +64,14 @@ pub fn of_run(judge: &CallsJudge, calls: &[Call], run: &Run, limits: &Limits) ->
             return story.told_before(stopped(rest.first(), run, limits), rest.first());
         }
         if let Some(finding) = compare::difference(judge, &step, own) {
-            let bug = story.bug_behind(&step);
-            let last = own.first().filter(|_| step.call != Call::Squares);
+            let bug = finding.bug.unwrap_or_else(|| story.bug_behind(&step));
+            let last = match step.call {
+                Call::Squares if bug == Bug::WrongEdges => own
+                    .iter()
+                    .find(|asked| asked.answer.as_deref() == Some(NONE)),
+                Call::Squares => None,
+                _ => own.first(),
+            };
             return story.told_before(finding.with_bug(bug), last);
         }
         story.add(&step, &own[0]);

@@ -24,6 +24,8 @@ pub struct Response {
     pub printed: Vec<u8>,
     /// Missing if the call never returned.
     pub answer: Option<String>,
+    /// The square that it returned as well, if the harness says.
+    pub square: Option<String>,
 }
 
 /// The lines that make a harness carry out a task.
@@ -59,14 +61,18 @@ pub fn responses(output: &[u8]) -> Vec<Response> {
                 code: text(code),
                 printed: Vec::new(),
                 answer: None,
+                square: None,
             });
         } else if let Some(response) = responses
             .last_mut()
             .filter(|response| response.answer.is_none())
         {
-            match line.strip_prefix(b"@@answer ") {
-                Some(answer) => response.answer = Some(with_unset_shown(&text(answer))),
-                None => response.printed.extend(line),
+            if let Some(answer) = line.strip_prefix(b"@@answer ") {
+                response.answer = Some(with_unset_shown(&text(answer)));
+            } else if let Some(square) = line.strip_prefix(b"@@square ") {
+                response.square = Some(text(square));
+            } else {
+                response.printed.extend(line);
             }
         }
     }

@@ -25,7 +25,7 @@ const NEAR_MISSES: [(i32, i32); 9] = [
     (3, 1),
 ];
 
-/// The tour of 3 rows and 4 columns every_move_from(0, 0).
+/// The tour of 3 rows and 4 columns from (0, 0).
 const TOUR: [(i32, i32); 11] = [
     (2, 1),
     (-2, 1),

@@ -1,5 +1,7 @@
 //! The calls that led to a wrong answer, and the bug that they point to.
 
+use tourboard::MAX_SIDE;
+
 use super::call::Call;
 use super::expected::{Expected, REFUSED, Step};
 use super::protocol::Response;
@@ -32,9 +34,10 @@ impl Story {
     pub fn told_before(&self, mut finding: Finding, last: Option<&Response>) -> Finding {
         let mut calls = self.lines.clone();
         calls.extend(last.map(|response| format!("{};", response.code)));
+        // The list of moves is looked at, and not called.
         let Some(culprit) = calls
             .last_mut()
-            .filter(|_| !self.lines.is_empty() || finding.verdict != Verdict::Invalid)
+            .filter(|_| finding.bug != Some(Bug::WrongMoves))
         else {
             return finding;
         };
@@ -66,7 +69,9 @@ impl Story {
             {
                 Bug::SizeLimit
             }
+            Call::New(rows, cols) if rows.max(cols) == MAX_SIDE => Bug::SizeLimit,
             Call::New(..) | Call::Size => Bug::WrongSize,
+            Call::Number(..) => Bug::WrongEdges,
             _ if self.calls.contains(&Call::Undo) => Bug::WrongUndo,
             Call::Place(..) | Call::Legal(..) | Call::Move(..) => Bug::WrongLegality,
             _ if self.calls.len() == 1 => Bug::WrongSize,

@@ -17,12 +17,12 @@ const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
 
 /// What was typed, what may have been meant, the rank, and the problem.
 const OPERATORS: [(&str, &str, u8, Problem); 42] = [
-    ("<=", "<", 1, Problem::TooMany),
-    (">=", ">", 3, Problem::TooMany),
-    ("..=", "..", 1, Problem::TooMany),
-    (">", ">=", 1, Problem::TooFew),
-    ("<", "<=", 3, Problem::TooFew),
-    ("..", "..=", 3, Problem::TooFew),
+    ("<=", "<", 1, Problem::OffByOne),
+    (">=", ">", 3, Problem::OffByOne),
+    ("..=", "..", 1, Problem::OffByOne),
+    (">", ">=", 1, Problem::OffByOne),
+    ("<", "<=", 3, Problem::OffByOne),
+    ("..", "..=", 3, Problem::OffByOne),
     ("==", "!=", 3, Problem::Test),
     ("!=", "==", 3, Problem::Test),
     ("==", ">", 4, Problem::Test),
@@ -70,6 +70,10 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
         });
         for &(_, meant, rank, problem) in fitting {
             proposals.replace(node, meant, rank, problem);
+            if let Some(twin) = twin_of(node).filter(|_| problem == Problem::OffByOne) {
+                let both = [node, twin].map(|sign| (sign.range(), meant.into()));
+                proposals.add(node, both.into(), rank + 1, problem);
+            }
         }
     }
     match node.kind() {
@@ -128,6 +132,14 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
         );
     }
     reorder(proposals, node);
+}
+
+/// The next sign of the same kind in a test such as `rows >= 15 || cols >= 15`, where one wrong
+/// idea is typed twice.
+fn twin_of(sign: Node) -> Option<Node> {
+    let tests = sign.ancestors().take_while(|node| node.is(&OPERATIONS));
+    let mut later = tests.last()?.all();
+    later.find(|other| other.kind() == sign.kind() && other.range().start > sign.range().start)
 }
 
 fn operator(operation: Node) -> &'static str {

@@ -52,7 +52,7 @@ fn why_unvisited(
     let start = question.puzzle.start;
     let [first, .., last] = view.visits[..] else {
         let detail = "The board is empty, or has only its start. It was printed before the \
-             search, or after every move had been undone.";
+             search, or after every move had been undone, or the search worked on a copy.";
         return (Bug::UnfinishedBoard, detail.into());
     };
     if believed.contains(&Bug::StartNotMarked) && !question.any_start

@@ -61,7 +61,7 @@ fn first_flaw(view: &View, question: &Question, believed: &[Bug]) -> Option<Flaw
         .or_else(|| blanks::unvisited(view, question, believed).filter(|_| !may_have_blanks))
         .or_else(|| duplicate(view, believed))
         .or_else(|| bad_step(view, believed))
-        .or_else(|| skipped_number(view, believed))
+        .or_else(|| skipped_number(view))
         .or_else(|| late_count(view))
         .or_else(|| wrong_start(view, question, believed))
         .or_else(|| walk::bad_end(view, question))
@@ -240,17 +240,14 @@ fn distance(view: &View, from: Visit, to: Visit) -> String {
     format!("{} across and {} {way}", step.x.abs(), step.y.abs())
 }
 
-fn skipped_number(view: &View, believed: &[Bug]) -> Option<Flaw> {
+fn skipped_number(view: &View) -> Option<Flaw> {
     let (from, to) = view
         .steps()
         .find(|(from, to)| to.number - from.number != 1)?;
     Some(Flaw {
         fault: Fault::IllegalJump,
-        bug: if believed.contains(&Bug::NoUndo) && undo::is_search_order(&view.visits) {
-            Bug::NoUndo
-        } else {
-            Bug::WrongNumbering
-        },
+        // Every step is a knight's move, so the squares were given back, and only the count was not.
+        bug: Bug::WrongNumbering,
         message: format!("no square has the number {}", i64::from(from.number) + 1),
         detail: format!(
             "The count goes from {} on {} to {} on {}. When a move is undone, its number must be \
