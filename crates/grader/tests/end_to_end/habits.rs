@@ -34,7 +34,7 @@ fn one_case_can_be_any_board_and_start() {
     assert_contains(&check("3x6@1,1").expect_code(0).stdout, "✓ 3x6 from (1, 1)");
     assert_contains(
         &check("5x6@9,0").expect_code(2).stderr,
-        "has no case `5x6@9,0`",
+        "5x6@9,0 starts off the board",
     );
 }
 
