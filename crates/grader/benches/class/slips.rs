@@ -23,7 +23,13 @@ pub fn report() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/slips");
     println!("\nSlips                slips  found  elsewhere  median  longest");
     for batch in [
-        "handout", "batch-1", "batch-2", "batch-3", "batch-4", "batch-5",
+        "handout",
+        "batch-1",
+        "batch-2",
+        "batch-3",
+        "batch-4",
+        "batch-5",
+        "first-year",
     ] {
         let slips = fixtures::read(&folder.join(batch));
         let all: Vec<_> = slips
