@@ -37,14 +37,19 @@ pub fn build_with_retries(
             outcome: Outcome::Built(built),
         });
     };
-    let attempt = Retries {
+    let mut retries = Retries {
         compiler,
         command,
         folder,
-    }
-    .with_mendings(plan)?;
-    if attempt.outcome == Outcome::Refused && !fallbacks.is_empty() {
-        return build_with_retries(compiler, fallbacks, plan, folder);
+        beyond_standards: None,
+    };
+    let mut attempt = retries.with_mendings(plan)?;
+    for fallback in fallbacks {
+        if attempt.outcome != Outcome::Refused {
+            break;
+        }
+        (retries.command, retries.beyond_standards) = (fallback, Some(attempt.said.reason()));
+        attempt = retries.with_mendings(plan)?;
     }
     Ok(attempt)
 }
@@ -54,6 +59,8 @@ struct Retries<'a> {
     compiler: &'a Compiler<'a>,
     command: &'a Template,
     folder: &'a Path,
+    /// An error that no standard got past with the command before.
+    beyond_standards: Option<String>,
 }
 
 impl Retries<'_> {
@@ -72,6 +79,7 @@ impl Retries<'_> {
             compiler,
             command,
             folder,
+            ..
         } = *self;
         plan.write_under(folder, compiler.language.family)?;
         let can_be_split = compiler.is_like_gcc()
@@ -139,7 +147,8 @@ impl Retries<'_> {
             return Ok(best);
         };
         for standard in others {
-            if !best.said.may_depend_on_the_standard() {
+            let is_known = self.beyond_standards == Some(best.said.reason());
+            if is_known || !best.said.may_depend_on_the_standard() {
                 break;
             }
             let attempt = self.attempt(plan, standard)?;

@@ -93,8 +93,8 @@ fn blame_optimisation(judgement: &mut Judgement, unoptimised: &Judgement) {
         still_failed,
     });
     judgement.notes.push(
-        "Your program works without optimisation and fails with it (-O2). That points to \
-         a missing `return`, a variable that is never set, or an index outside an array."
+        "Your program works without optimisation and fails with it (-O2), so it may seem right \
+         when you run it yourself."
             .into(),
     );
 }

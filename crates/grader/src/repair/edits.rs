@@ -4,16 +4,18 @@
 //! here: the compiler weeds out what does not fit.
 
 mod borrowings;
+mod clearing;
 mod expressions;
 mod habits;
 mod insertions;
+mod meanings;
 mod names;
 mod omissions;
 mod outline;
-
 mod start;
 mod statements;
 mod tables;
+mod uncalled;
 
 use super::edit::{Edit, Proposals, in_order};
 use super::rewrites;
@@ -54,6 +56,8 @@ pub fn propose(sources: &[&Source]) -> Vec<Edit> {
         borrowings::propose(&mut proposals, definition);
         names::propose(&mut proposals, definition, &outline);
         insertions::propose(&mut proposals, definition, &outline);
+        clearing::propose(&mut proposals, definition, &outline);
+        uncalled::propose(&mut proposals, definition, &outline);
         if !proposals.is(Family::Python) {
             proposals
                 .edits

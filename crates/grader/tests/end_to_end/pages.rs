@@ -102,7 +102,7 @@ fn the_class_is_summed_up(browser: &mut Browser) {
     assert_contains(&browser.texts("#groups tr").join("\n"), "secret hidden 33%");
     assert_contains(
         &browser.texts("#bugs tr").join("\n"),
-        "No answer could be read 1",
+        "The start is ignored 1",
     );
     let rows = browser.texts("#submissions tbody th");
     assert!(

@@ -66,6 +66,39 @@ fn a_common_slip_is_among_the_first_edits() {
 }
 
 #[test]
+fn what_the_rest_of_the_program_shows_to_be_missing_is_put_in() {
+    let search = "bool go(B &b) { for (;;) { b.move(1); bool won = go(b); if (won) return true; \
+                  b.undo(); } }\nvoid B::move(int m) { n++; }\nvoid B::undo() { n--; }";
+    let main = "void B::place(P p) { at = p; }\nvoid B::show() { cout << at; }\n\
+                int main() { P start; B b(r, c); b.place(start); if (go(b)) { b.show(); } }";
+    let board = "impl B { fn go(&mut self) { let to = 1; self.grid[to] = 1; } fn undo(&mut self) \
+                 { if let Some(old) = self.path.pop() { self.grid[old] = 0; log(old); } } }";
+    let shown = "impl Display for B { fn fmt(&self) { f(); } }\n\
+                 fn main() { let b = B::new(); if go(&b) { println!(\"{}\", b); } }";
+    let counted = "int n;\nvoid go() { n++; f(m_rows, m_cols); }\n\
+                   P at() { return path[n - 1]; }\nbool full() { return n == m_rows * m_cols; }";
+    let bare = |text: &str| text.replace(char::is_whitespace, "");
+    for (ending, right, typed, wrong) in [
+        ("cpp", search, "b.undo();", ""),
+        ("cpp", main, "b.place(start);", ""),
+        ("cpp", main, "b.show();", ""),
+        ("cpp", main, "(r, c)", "(c, r)"),
+        ("rs", board, "self.grid[old] = 0;", ""),
+        ("rs", shown, "println!(\"{}\", b);", ""),
+        ("cpp", counted, " - 1", ""),
+        ("cpp", counted, "m_rows * m_cols", "SIDE * SIDE"),
+        ("cpp", counted, "m_rows * m_cols", "64"),
+    ] {
+        let source = Source::new(format!("a.{ending}"), right.replace(typed, wrong));
+        let mut all = edited(&source).into_iter();
+        assert!(
+            all.any(|(rank, text)| rank <= 3 && bare(&text) == bare(right)),
+            "{typed}"
+        );
+    }
+}
+
+#[test]
 fn one_wrong_limit_typed_twice_in_a_test_is_one_edit() {
     let right = "bool f(int r, int c) { return r > 15 || c > 15; }";
     let all = edited(&Source::new("a.cpp", right.replace('>', ">=")));

@@ -120,7 +120,10 @@ impl Findings<'_> {
         if let Some(code) = reply.exit_code.filter(|&code| code != 0) {
             message += &format!(", and ended with exit code {code}");
         }
-        let finding = Finding::new(Verdict::Unreadable, message).with_bug(Bug::NoAnswer);
+        let mut finding = Finding::new(Verdict::Unreadable, message).with_bug(Bug::NoAnswer);
+        if complaint.is_some() {
+            (finding.bug, finding.guessed) = (Some(Bug::RefusesGoodInput), true);
+        }
         match reply
             .denials()
             .next()

@@ -1,9 +1,11 @@
 //! An expression in place of one that the student wrote rightly elsewhere in the function.
 
+use std::collections::BTreeSet;
+
 use super::names::are_partners;
-use super::outline::{CALLS, NUMBERS, SUBSCRIPTS, arguments};
+use super::outline::{CALLS, NUMBERS, SUBSCRIPTS, arguments, index};
 use crate::repair::edit::{Problem, Proposals};
-use crate::source::{Definition, Node, is_declared};
+use crate::source::{Definition, Node, Source, is_declared};
 
 /// For each place.
 const MOST_TRIED: usize = 4;
@@ -25,6 +27,11 @@ pub fn propose(proposals: &mut Proposals, function: Definition) {
     }
     for number in function.own_nodes().filter(|node| node.is(&NUMBERS)) {
         in_place_of_a_number(proposals, number, function);
+    }
+    for square in function.own_nodes().filter(|node| is_a_square(*node)) {
+        for area in areas(proposals.source) {
+            proposals.replace(square, area, 3, Problem::Number);
+        }
     }
 }
 
@@ -57,15 +64,6 @@ fn declared_pairs(function: Definition<'_>) -> Vec<[&str; 2]> {
         .collect()
 }
 
-fn index(subscript: Node) -> Option<Node> {
-    let last = subscript.parts().last()?;
-    if last.is(&["subscript_argument_list"]) {
-        last.parts().next()
-    } else {
-        Some(last)
-    }
-}
-
 /// `8` for the number of rows, or `[0]` for `[i]`. The variables that are declared nearest are
 /// tried.
 fn in_place_of_a_number(proposals: &mut Proposals, number: Node, function: Definition) {
@@ -84,18 +82,36 @@ fn in_place_of_a_number(proposals: &mut Proposals, number: Node, function: Defin
     for name in declared.iter().rev().take(MOST_TRIED) {
         proposals.replace(number, name.text(), rank, Problem::Number);
     }
-    // The board's own measures may be anywhere in the file.
-    let measures = proposals
-        .source
-        .root()
-        .all()
-        .filter(|node| is_a_measure(*node));
-    let mut measures = Vec::from_iter(measures.map(Node::text).filter(|_| !is_an_index));
-    measures.sort_unstable();
-    measures.dedup();
-    for measure in measures.into_iter().take(2 * MOST_TRIED) {
-        proposals.replace(number, measure, rank - 1, Problem::Number);
+    if !is_an_index {
+        for measure in measures(proposals.source).into_iter().take(2 * MOST_TRIED) {
+            proposals.replace(number, measure, rank - 1, Problem::Number);
+        }
     }
+}
+
+/// The board's own measures may be anywhere in the file.
+fn measures(source: &Source) -> BTreeSet<&str> {
+    let measures = source.root().all().filter(|node| is_a_measure(*node));
+    measures.map(Node::text).collect()
+}
+
+/// `64` or `SIZE * SIZE`, which counts the squares of only one board.
+fn is_a_square(node: Node) -> bool {
+    match ["left", "operator", "right"].map(|part| node.child(part).map(Node::text)) {
+        [left, Some("*"), right] => left == right,
+        _ => node.is(&NUMBERS) && ["25", "64", "225"].contains(&node.text()),
+    }
+}
+
+fn areas(source: &Source) -> Vec<String> {
+    let sides = measures(source);
+    let pairs = sides.iter().flat_map(|first| {
+        let partners = sides
+            .iter()
+            .filter(move |second| first > *second && are_partners(first, second));
+        partners.map(move |second| format!("{first} * {second}"))
+    });
+    pairs.take(MOST_TRIED).collect()
 }
 
 /// `rows`, `self.width` or `rows * cols`.

@@ -1,5 +1,6 @@
 //! Operators, numbers and tests.
 
+use super::names::are_partners;
 use super::outline::{ASSIGNMENTS, CALLS, NUMBERS, SUBSCRIPTS};
 use crate::repair::edit::{Problem, Proposals};
 use crate::source::{Family, Node};
@@ -309,7 +310,9 @@ fn reorder(proposals: &mut Proposals, node: Node) {
     ]) {
         let parts = Vec::from_iter(node.parts().filter(|part| !part.is_quoted()).take(6));
         for two in parts.windows(2) {
-            proposals.swap(two[0], two[1], 5);
+            let is_a_pair =
+                two[0].parts().count() <= 1 && are_partners(two[0].text(), two[1].text());
+            proposals.swap(two[0], two[1], if is_a_pair { 3 } else { 5 });
         }
     } else if node.is(&SUBSCRIPTS)
         && let Some(inner) = node.parts().next().filter(|inner| inner.is(&SUBSCRIPTS))

@@ -1,9 +1,11 @@
 //! A statement that was left out. It is made only from what the student wrote elsewhere, such as
 //! the opposite of a step.
 
+use std::iter::successors;
+
 use super::outline::{Outline, SUBSCRIPTS, arguments, before_name, called, parameters, steps};
 use super::start;
-use crate::repair::edit::{Problem, Proposals, statement_of};
+use crate::repair::edit::{Problem, Proposals, following, statement_of};
 use crate::source::{Defines, Definition, Family, Node, words};
 
 /// A call of a library's that adds to a list or a set, and those that take that back. `_` stands
@@ -96,7 +98,13 @@ fn around_recursion(
         let is_outermost = statement_of(step).is_some_and(|own| body.contains(&own));
         for opposite in opposites(proposals, step, function, outline) {
             match (step.range().start < statement.range().start, is_outermost) {
-                (true, false) => proposals.insert_after(statement, &opposite, 2, Problem::Missing),
+                (true, false) => {
+                    // A result that is kept in a variable is looked at before the move is undone.
+                    let later = successors(Some(statement), |last| following(*last));
+                    for place in later.take(2) {
+                        proposals.insert_after(place, &opposite, 2, Problem::Missing);
+                    }
+                }
                 (true, true) => at_the_end(proposals, body, &opposite),
                 (false, false) => {
                     proposals.insert_before(statement, &opposite, 4, Problem::Missing)

@@ -1,7 +1,9 @@
 //! A part of a line that was left out, and that the rest of the program shows.
 
-use super::outline::{ASSIGNMENTS, Outline, SUBSCRIPTS, called, expression_of, parameters};
-use crate::repair::edit::{Problem, Proposals, is_statement};
+use super::outline::{
+    ASSIGNMENTS, Outline, SUBSCRIPTS, called, expression_of, index, parameters, steps,
+};
+use crate::repair::edit::{Problem, Proposals};
 use crate::source::{Defines, Definition, Family, Grammar, Node, is_declared, words};
 
 const SUMS: [&str; 2] = ["binary_expression", "binary_operator"];
@@ -39,19 +41,24 @@ pub fn propose(proposals: &mut Proposals, node: Node, function: Definition, outl
     if let Some(call) = expression_of(node).filter(|call| called(*call).is_some()) {
         unused_result(proposals, call, outline);
     }
-    if is_statement(node) && (function.name == "main" || function.is_constructor()) {
-        for unused in outline
-            .functions()
-            .filter(|other| outline.is_never_called(*other))
-            .take(2)
-        {
-            proposals.insert_before(
-                node,
-                &format!("{}({})", unused.name, parameters(unused).join(", ")),
-                3,
-                Problem::Missing,
-            );
-        }
+    if node.is(&SUBSCRIPTS) {
+        one_past_the_last(proposals, node, outline);
+    }
+}
+
+/// `path[count]`, where `count` says how many there are.
+fn one_past_the_last(proposals: &mut Proposals, subscript: Node, outline: &Outline) {
+    let is_read = subscript.field() != "left";
+    let Some(count) = index(subscript).filter(|count| is_read && count.last_name().is_some())
+    else {
+        return;
+    };
+    let mut changes = outline.functions().flat_map(steps);
+    if changes.any(|step| {
+        step.parts().next().map(Node::text) == Some(count.text())
+            && step.children().any(|sign| sign.is(&["++", "+="]))
+    }) {
+        proposals.replace(count, format!("{} - 1", count.text()), 3, Problem::OffByOne);
     }
 }
 

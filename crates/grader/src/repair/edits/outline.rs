@@ -163,6 +163,16 @@ pub fn arguments(call: Node) -> Vec<Node> {
         .collect()
 }
 
+/// What stands between a subscript's brackets.
+pub fn index(subscript: Node) -> Option<Node> {
+    let last = subscript.parts().last()?;
+    if last.is(&["subscript_argument_list"]) {
+        last.parts().next()
+    } else {
+        Some(last)
+    }
+}
+
 /// All of a call before its name, such as `board.`.
 pub fn before_name(call: Node<'_>) -> &str {
     let length = called(call).map_or(0, |name| name.range().start - call.range().start);

@@ -1,15 +1,10 @@
 //! The search marks each square that it goes to, and nothing marks the first. So its marking steps
 //! are tried before it is called, on what its caller has.
 
+use super::meanings::{declared_before, guesses, renamed};
 use super::outline::{Outline, SUBSCRIPTS, arguments, before_name, parameters, steps};
 use crate::repair::edit::{Problem, Proposals, statement_of};
-use crate::source::{Definition, Node, is_declared};
-
-/// A name in the search, and what stands for it in the caller.
-type Meaning<'s> = (&'s str, &'s str);
-
-/// How many of the caller's latest variables may hold the start.
-const MOST_VARIABLES: usize = 6;
+use crate::source::{Definition, Node};
 
 pub fn propose(
     proposals: &mut Proposals,
@@ -59,33 +54,4 @@ pub fn propose(
             }
         }
     }
-}
-
-fn declared_before<'s>(place: Node, function: Definition<'s>) -> Vec<&'s str> {
-    let before = function.own_nodes().take_while(|node| *node != place);
-    before
-        .filter(|node| node.is_name() && is_declared(*node))
-        .map(Node::text)
-        .collect()
-}
-
-/// The search's own names for the next square, as one of the caller's variables or two in a row.
-fn guesses<'s>(unknown: &[&'s str], variables: &[&'s str]) -> Vec<Vec<Meaning<'s>>> {
-    if unknown.is_empty() {
-        return vec![Vec::new()];
-    }
-    let runs = variables.windows(unknown.len()).rev().take(MOST_VARIABLES);
-    runs.map(|run| unknown.iter().copied().zip(run.iter().copied()).collect())
-        .collect()
-}
-
-fn renamed(node: Node, meanings: &[Meaning]) -> String {
-    let mut text = node.text().to_owned();
-    for name in node.all().rev().filter(|name| name.is(&["identifier"])) {
-        if let Some((_, meaning)) = meanings.iter().find(|(own, _)| *own == name.text()) {
-            let start = name.range().start - node.range().start;
-            text.replace_range(start..start + name.text().len(), meaning);
-        }
-    }
-    text
 }
