@@ -30,6 +30,7 @@ pub fn report() {
         "batch-4",
         "batch-5",
         "first-year",
+        "first-year-2",
     ] {
         let slips = fixtures::read(&folder.join(batch));
         let all: Vec<_> = slips
