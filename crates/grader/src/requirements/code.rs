@@ -213,22 +213,31 @@ impl<'s> Code<'s> {
         if target.kind != Defines::Function {
             return true;
         }
-        if !mention.is_call {
-            let is_reference = matches!(mention.receiver, Receiver::Scope(_));
-            return !target.is_constructor()
-                && (is_reference || !self.variables.contains(mention.name));
+        if !mention.is_call && (target.is_constructor() || !self.may_be_a_function(user, mention)) {
+            return false;
         }
-        // In these two, a bare name never means a method.
+        // In these two, a bare name in a function never means a method.
         let needs_receiver = matches!(
             user.source.syntax().grammar.family(),
             Family::Python | Family::Rust
-        ) && target.owner.is_some()
+        ) && (mention.is_call || user.kind != Defines::Type)
+            && target.owner.is_some()
             && !target.is_nested();
         mention
             .arguments
             .is_none_or(|count| target.arity().contains(&count))
             && !(needs_receiver && mention.receiver == Receiver::None)
             && !self.is_a_librarys(mention.receiver)
+    }
+
+    /// A name that is not called may be a function that is passed on. It is not in `fmt::Result`
+    /// or `solve.calls`.
+    fn may_be_a_function(&self, user: &Definition, mention: &Mention) -> bool {
+        let after = &user.source.code()[mention.node.range().end..];
+        let is_reference = matches!(mention.receiver, Receiver::Scope(_));
+        !after.starts_with("::")
+            && !after.starts_with('.')
+            && (is_reference || !self.variables.contains(mention.name))
     }
 
     /// As in `std::swap`, `Vec::new` and `System.out.print`.

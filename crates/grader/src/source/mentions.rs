@@ -19,6 +19,9 @@ const PATHS: [&str; 8] = [
     "dependent_name",
 ];
 
+/// As in `let (x, y) = ..` and `Some([rows]) => ..`.
+const PATTERNS: [&str; 3] = ["tuple_pattern", "tuple_struct_pattern", "slice_pattern"];
+
 #[derive(Clone, Copy)]
 pub struct Mention<'s> {
     pub name: &'s str,
@@ -187,7 +190,7 @@ pub fn is_declared(name: Node) -> bool {
         "reference_declarator",
         "pattern_list",
         "typed_parameter",
-    ]);
+    ]) || (parent.is(&PATTERNS) && whole.field() != "type");
     let is_assigned =
         parent.is(&["assignment", "for_statement", "for_in_clause"]) && whole.field() == "left";
     let is_named_here = whole.field() == "name"

@@ -14,7 +14,6 @@ pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outlin
     if statements.len() > MOST_STATEMENTS || !function.own_nodes().any(shortens) {
         return;
     }
-    let variables = variables_of(function);
     let kin = outline
         .functions()
         .filter(|other| other.owner == function.owner && !other.is_constructor());
@@ -22,9 +21,9 @@ pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outlin
         for square in squares(other).filter(|square| !sets_the_like(function, *square)) {
             let mut unknown = declared_before(square, other);
             unknown.retain(|name| words(square.text()).any(|word| word == *name));
-            for guess in guesses(&unknown, &variables) {
-                let clearing = format!("{} = 0", renamed(square, &guess));
-                for &statement in &statements {
+            for &statement in &statements {
+                for guess in guesses(&unknown, &declared_before(statement, function)) {
+                    let clearing = format!("{} = 0", renamed(square, &guess));
                     proposals.insert_before(statement, &clearing, 3, Problem::Missing);
                 }
             }
@@ -47,19 +46,4 @@ fn squares(function: Definition<'_>) -> impl Iterator<Item = Node<'_>> {
 fn sets_the_like(function: Definition, square: Node) -> bool {
     let array = square.text().split('[').next();
     squares(function).any(|own| own.text().split('[').next() == array)
-}
-
-/// Those that a pattern binds, as in `Some(last)`, are among them.
-fn variables_of(function: Definition<'_>) -> Vec<&str> {
-    let mut variables = Vec::new();
-    for name in function.own_nodes().filter(|node| node.is(&["identifier"])) {
-        let name = name.text();
-        if name != function.name
-            && name.starts_with(char::is_lowercase)
-            && !variables.contains(&name)
-        {
-            variables.push(name);
-        }
-    }
-    variables
 }

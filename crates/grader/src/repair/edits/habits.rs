@@ -3,7 +3,9 @@
 use super::outline::{ASSIGNMENTS, LOOPS, Outline, arguments, before_name, called, expression_of};
 use crate::repair::edit::{Problem, Proposals, is_statement, statement_of};
 use crate::source::{Defines, Definition, Family, Grammar, Node, is_declared};
-use crate::text::squash;
+use crate::text::{pattern, squash};
+
+pattern!(COUNTING_UP = r"^for *\(((?:int )?)(\w+) *= *0; *\w+ *< *([\w.()]+); *[\w+]+\)");
 
 pub fn propose(proposals: &mut Proposals, node: Node, function: Definition, outline: &Outline) {
     equals_signs(proposals, node);
@@ -19,6 +21,7 @@ pub fn propose(proposals: &mut Proposals, node: Node, function: Definition, outl
         || node.is(&LOOPS) && node.text().contains("cout")
     {
         end_of_row(proposals, node);
+        upside_down(proposals, node);
     }
     if node.field() == "name" && node.text() == function.name {
         misspelt_override(proposals, node);
@@ -236,6 +239,21 @@ fn end_of_row(proposals: &mut Proposals, node: Node) {
         statement_of(node).filter(|_| node.ancestors().any(|around| around.is(&LOOPS)))
     {
         proposals.insert_after(statement, newline, 4, Problem::Output);
+    }
+}
+
+/// The loop that prints the rows may count up where it should count down.
+fn upside_down(proposals: &mut Proposals, rows: Node) {
+    if let Some(head) = COUNTING_UP.captures(rows.text()) {
+        let (kind, row, count) = (&head[1], &head[2], &head[3]);
+        let down = format!("for ({kind}{row} = {count} - 1; {row} >= 0; {row}--)");
+        let start = rows.range().start;
+        proposals.add(
+            rows,
+            vec![(start..start + head[0].len(), down)],
+            4,
+            Problem::Order,
+        );
     }
 }
 

@@ -199,6 +199,23 @@ fn a_call_of_a_namesake_is_no_recursion() {
             ),
             (
                 "rs",
+                "struct B;\nimpl fmt::Display for B { fn fmt(&self, f: &mut fmt::Formatter) \
+                 -> fmt::Result { loop { write!(f, \"a\")?; } } }\nfn main() { B; }",
+            ),
+            (
+                "rs",
+                "fn pow(n: u8) { for _ in 0..n { f(Vec::pow, pow::N); } }\nfn main() { pow(1); }",
+            ),
+            (
+                "rs",
+                "fn step() { for (step, n) in ALL { f(step, n); } }\nfn main() { step(); }",
+            ),
+            (
+                "py",
+                "def go():\n    while True:\n        go.calls += 1\ngo()\n",
+            ),
+            (
+                "rs",
                 "struct B;\nfn go() {}\nimpl B { fn go(&self) { loop { go() } } }\n\
                  fn main() { B.go() }",
             ),
