@@ -117,7 +117,7 @@ fn answer(text: impl std::fmt::Display) {
     println!("\n@@answer {text}");
 }
 
-/// Shows the square that a method returned. Any other result takes the second trait, which shows nothing.
+/// Shows the square that a method returned. Any other result takes the second trait, which is mute.
 trait Square {
     fn show_square(&self);
 }

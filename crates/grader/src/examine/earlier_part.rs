@@ -3,7 +3,7 @@
 
 use crate::assignment::Assignment;
 use crate::build::Sources;
-use crate::results::{Bug, EarlierPart, Examination, Verdict};
+use crate::results::{Bug, EarlierPart, Examination, Finding, Verdict};
 use crate::source::{OURS, has_main, is_header};
 use crate::submission::choose_sources;
 use crate::text::{SourceFile, joined};
@@ -52,6 +52,13 @@ fn files_of(class: &Sources) -> String {
     joined(&files).unwrap_or_else(|| "its header".into())
 }
 
+/// It must show something that the class did. A solver that builds lacks no member or list that it
+/// needs, and none of its cases has a board above the limit.
+fn may_break_a_solver(finding: &Finding) -> bool {
+    let harmless = [Bug::WrongMembers, Bug::MissingMethod, Bug::SizeLimit];
+    finding.detail.is_some() && finding.bug.is_some_and(|bug| !harmless.contains(&bug))
+}
+
 fn record(
     earlier: &Assignment,
     files: &str,
@@ -59,10 +66,9 @@ fn record(
     found: &Examination,
     examination: &mut Examination,
 ) {
-    // No case of a solver's has a board above the limit.
     let failure = found
         .failures()
-        .filter(|case| case.finding.bug.is_some_and(|bug| bug != Bug::SizeLimit))
+        .filter(|case| may_break_a_solver(&case.finding))
         .min_by_key(|case| case.finding.bug != Some(Bug::NeverSet));
     match failure {
         Some(case) => {

@@ -56,7 +56,7 @@ pub enum Problem {
 impl Problem {
     pub fn sentence(self) -> &'static str {
         match self {
-            // Whether that is one too many or too few depends on whether the test accepts or rejects.
+            // It is one too many or too few, as the test accepts or rejects.
             Self::OffByOne => "A limit here is out by one. Try it with the values at each end.",
             Self::Test => {
                 "This test is not true when you mean it to be. Try it on a square that should \

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::support::{assert_contains, have, run};
+use crate::support::{assert_contains, copy_folder, have, repo, run};
 use crate::work::Work;
 
 fn first_problem(feedback: &str) -> &str {
@@ -46,6 +46,18 @@ fn a_failing_solver_is_told_whether_its_board_is_at_fault() {
         let repeated = run(work.grader().args(words)).expect_code(1).stdout;
         assert_contains(&repeated, "board.undo();  // goes wrong");
     }
+}
+
+#[test]
+fn a_board_is_not_blamed_for_what_only_part_1_asks_of_it() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("knights-tour", "cpp");
+    copy_folder(&repo("fixtures/class/wraps-around"), &work.folder());
+    let said = work.check(&[]).expect_code(1).stdout;
+    assert_contains(first_problem(&said), "`onBoard` is in tourboard.cpp");
+    assert!(!said.contains("m_board"), "{said}");
 }
 
 #[test]
@@ -201,4 +213,20 @@ fn a_case_that_starts_off_the_board_is_refused_with_the_reason() {
     let work = Work::new("knights-tour", "rust");
     let said = work.check(&["--case", "5x6@9,0"]).expect_code(2).stderr;
     assert_contains(&said, "5x6@9,0 starts off the board");
+}
+
+#[test]
+fn a_solver_that_refuses_every_size_is_led_to_its_input() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("knights-tour", "cpp");
+    work.edit("KnightsTour.cpp", "return side;", "return 0;");
+    let said = work.check(&[]).expect_code(1).stdout;
+    let problem = first_problem(&said);
+    assert!(
+        problem.starts_with("a proper size or start is refused"),
+        "{said}"
+    );
+    assert_contains(problem, "Hint: Print the numbers that you read.");
 }

@@ -128,7 +128,7 @@ fn the_table_filters(browser: &mut Browser) {
     browser.type_into("input", "CORRECT zoe");
     assert_eq!(browser.texts(NAMES), ["Zoë correct"]);
     assert_eq!(browser.texts("output"), ["1 of 3 shown"]);
-    browser.press("[data-show=no-answer]");
+    browser.press("[data-show=refuses-good-input]");
     assert_eq!(browser.texts(NAMES), ["markup"]);
 }
 

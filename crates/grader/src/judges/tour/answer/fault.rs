@@ -246,7 +246,7 @@ fn skipped_number(view: &View) -> Option<Flaw> {
         .find(|(from, to)| to.number - from.number != 1)?;
     Some(Flaw {
         fault: Fault::IllegalJump,
-        // Every step is a knight's move, so the squares were given back, and only the count was not.
+        // Every step is a knight's move, so the squares were given back. Only the count was not.
         bug: Bug::WrongNumbering,
         message: format!("no square has the number {}", i64::from(from.number) + 1),
         detail: format!(
