@@ -8,7 +8,7 @@ mod explain;
 mod first_look;
 mod runner;
 
-pub use examiner::{Examiner, Keep};
+pub use examiner::{Examiner, Keep, LastPass};
 
 pub use first_look::FirstLook;
 pub use runner::Sandboxed;

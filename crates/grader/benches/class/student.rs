@@ -4,7 +4,7 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use grader::assignment::Assignment;
 use grader::course::read_one;
@@ -43,22 +43,28 @@ const FAILURES: [[&str; 3]; 3] = [
 ];
 
 pub fn report(scratch: &Path) {
-    println!("\nA passing check, the median of {TRIES}: bare compile, after an edit, unchanged");
+    println!(
+        "\nA passing check, the median of {TRIES}: bare compile, new code, new comment, unchanged"
+    );
     for [assignment, language, file, compile] in EDITS {
         let work = Work::new(scratch, assignment, language);
         work.check();
         let tries = [(); TRIES].map(|()| {
-            work.append_to(file);
-            [work.compile(compile), work.check(), work.check()]
+            work.add_code(file);
+            let (bare, edited) = (work.compile(compile), work.check());
+            work.append(file, &format!("// {:?}", Instant::now()));
+            [bare, edited, work.check(), work.check()]
         });
-        let [bare, edited, unchanged] = [0, 1, 2].map(|which| {
+        let [bare, edited, commented, unchanged] = [0, 1, 2, 3].map(|which| {
             let mut times = tries.map(|times| times[which]);
             times.sort();
             times[TRIES / 2].as_secs_f64()
         });
         println!(
-            "  {assignment:13}{file:16}{bare:5.2} s{edited:6.2} s{:5.1} times{unchanged:6.2} s",
-            edited / bare
+            "  {assignment:13}{file:16}{bare:5.2} s{edited:6.2} s{:5.1} times\
+             {commented:6.2} s{:5.1} times{unchanged:6.2} s",
+            edited / bare,
+            commented / bare
         );
     }
     println!("\nA failing check: the first failure is shown, and the whole result");
@@ -95,13 +101,23 @@ impl Work {
         }
     }
 
-    /// No check has seen the file as it then is.
-    fn append_to(&self, file: &str) {
+    /// The compiler must keep it, so that the program is one that no check has run.
+    fn add_code(&self, file: &str) {
+        let number = UNIX_EPOCH.elapsed().unwrap().as_micros();
+        let code = if file.ends_with(".rs") {
+            format!("#[used] static N{number}: u64 = {number};")
+        } else {
+            format!("[[gnu::used]] static long long n{number} = {number};")
+        };
+        self.append(file, &code);
+    }
+
+    fn append(&self, file: &str, line: &str) {
         let mut file = OpenOptions::new()
             .append(true)
             .open(self.folder.join(file))
             .unwrap();
-        writeln!(file, "// {:?}", Instant::now()).unwrap();
+        writeln!(file, "{line}").unwrap();
     }
 
     fn compile(&self, line: &str) -> Duration {

@@ -1,6 +1,7 @@
 //! A program that is ready to run.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::PathBuf;
 
 use super::command::Placeholders;
@@ -13,7 +14,7 @@ use super::{c, data, python};
 use crate::sandbox::{AfterInput, Ending, Job, Limits, Purpose, Run};
 use crate::source::Family;
 use crate::source::class::Outline;
-use crate::text::{SourceFile, TempFolder};
+use crate::text::{Fingerprint, SourceFile, TempFolder};
 
 /// A built submission. Its files are removed when it is dropped.
 #[derive(Debug)]
@@ -106,6 +107,16 @@ impl Program {
             limits,
             sanitized: self.sanitized,
         }
+    }
+
+    /// All that its runs depend on. There is none unless it is one file of machine code.
+    pub fn fingerprint(&self) -> Option<Fingerprint> {
+        let is_its_own =
+            self.path.starts_with(self.folder.as_ref()?.path()) && self.args.is_empty();
+        let code = fs::read(is_its_own.then_some(&self.path)?).ok()?;
+        let rest = (&self.env, self.time_scale, &self.misfits, &self.class);
+        let all = Fingerprint::default().with(code).with_files(&self.data);
+        Some(all.with(format!("{rest:?}")))
     }
 
     /// How many times the usual time a program in this language may take.

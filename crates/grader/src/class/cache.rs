@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs, io};
 
+use crate::build::Program;
 use crate::examine::Examiner;
 use crate::results::Examination;
 use crate::submission::Submission;
@@ -39,6 +40,14 @@ impl Cache {
             .with(examiner.sandbox.describe())
             .with(format!("{plan:?}"));
         Ok(Self { folder, common })
+    }
+
+    /// For the runs of one built program, whatever source it came from.
+    pub fn entry_of(&self, program: &Program) -> Option<Entry> {
+        Some(Entry {
+            path: self.folder.join("runs"),
+            key: self.common.clone().with(program.fingerprint()?.hex()),
+        })
     }
 
     /// There is none without a toolchain or readable files, and examining then says what is wrong.

@@ -37,6 +37,13 @@ pub enum Keep {
     Everything,
 }
 
+/// Keeps the runs of a program that passed. They stand after an edit to comments or layout, which
+/// builds to the same bytes.
+pub trait LastPass: Sync {
+    fn runs_of(&self, program: &Program) -> Option<Examination>;
+    fn keep_runs(&self, program: &Program, runs: &Examination);
+}
+
 /// Examines submissions on one set of cases. Many threads may share it.
 pub struct Examiner<'a> {
     pub assignment: &'a Assignment,
@@ -51,6 +58,7 @@ pub struct Examiner<'a> {
     /// How many runs of one program may be made at one time.
     pub lanes: usize,
     pub first_look: Option<FirstLook<'a>>,
+    pub last_pass: Option<&'a dyn LastPass>,
     keep: Keep,
 }
 
@@ -70,6 +78,7 @@ impl<'a> Examiner<'a> {
             deadline: None,
             lanes: 1,
             first_look: None,
+            last_pass: None,
             keep,
         }
     }
@@ -165,21 +174,23 @@ impl<'a> Examiner<'a> {
             unlisted_failure: None,
             has_no_input: self.assignment.judge.gives_no_input(),
         };
+        let last_pass = self.last_pass.filter(|_| explains);
         let mut examination = match &build.program {
+            Ok(program) if let Some(runs) = last_pass.and_then(|last| last.runs_of(program)) => {
+                runs
+            }
             Ok(program) => {
                 let mut runner = self.runner(program);
-                let mut judge = || self.run(&mut runner, sources);
-                let mut judgement = match self.first_look.as_ref().filter(|_| explains) {
-                    Some(look) => {
-                        look.beside(self.assignment, self.cases, self.runner(program), judge)?
-                    }
-                    None => judge()?,
-                };
+                let mut judgement = self.run(&mut runner, sources, explains)?;
                 if explains {
                     self.explain(sources, &mut judgement, !build.messages.is_empty())?;
                 }
                 behaviour.unlisted_failure = judgement.unlisted_failure.take();
-                examination_of(judgement, runner.hit_wall_limit)
+                let runs = examination_of(judgement, runner.hit_wall_limit);
+                if let Some(last) = last_pass.filter(|_| behaviour.unlisted_failure.is_none()) {
+                    last.keep_runs(program, &runs);
+                }
+                runs
             }
             Err(reason) => self.unbuilt(reason),
         };
@@ -215,8 +226,19 @@ impl<'a> Examiner<'a> {
         examiner.examine_sources(sources)
     }
 
-    fn run(&self, runner: &mut Sandboxed, sources: &Sources) -> Result<Judgement, ExamineError> {
-        let judgement = self.judge(runner)?;
+    fn run(
+        &self,
+        runner: &mut Sandboxed,
+        sources: &Sources,
+        explains: bool,
+    ) -> Result<Judgement, ExamineError> {
+        let judgement = match self.first_look.as_ref().filter(|_| explains) {
+            Some(look) => {
+                let own = self.runner(runner.program);
+                look.beside(self.assignment, self.cases, own, || self.judge(runner))?
+            }
+            None => self.judge(runner)?,
+        };
         if !judgement
             .results()
             .any(|case| case.finding.verdict.is_answer())

@@ -43,6 +43,30 @@ fn only_what_has_changed_is_compiled_or_run_again() {
 }
 
 #[test]
+fn a_program_that_builds_as_before_is_not_run_again_but_its_source_is_read() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("knights-tour", "cpp");
+    let first = work.check(&[]).expect_code(0).stdout;
+    assert_contains(&first, "line 11: `solveProblem` calls itself");
+    let runs = kept(&work, "runs");
+    assert_eq!(runs.len(), 1);
+
+    work.edit(
+        "KnightsTour.cpp",
+        "// A model",
+        "// One more line.\n// A model",
+    );
+    let second = work.check(&[]).expect_code(0).stdout;
+    assert_eq!(second, first.replace("cpp line 11:", "cpp line 12:"));
+    assert_eq!(kept(&work, "runs"), runs);
+
+    work.edit("KnightsTour.cpp", "board.undo();", "");
+    work.check(&[]).expect_code(1);
+}
+
+#[test]
 fn an_edit_counts_in_a_header_and_in_a_unit_that_another_includes() {
     if !have("g++") {
         return;

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::show::Stage;
+use crate::build::Program;
 use crate::class::{Cache, Entry};
-use crate::examine::Examiner;
+use crate::examine::{Examiner, LastPass};
 use crate::results::{CaseResult, Examination};
 use crate::submission::Submission;
 use crate::text::Fingerprint;
@@ -13,6 +14,7 @@ use crate::text::Fingerprint;
 pub struct Memory {
     /// By stage, so that a search for the line that was cut off loses no more than itself.
     entries: [Option<Entry>; 2],
+    cache: Option<Cache>,
     /// Whether everything is to be run again all the same.
     pub is_ignored: bool,
 }
@@ -25,6 +27,7 @@ impl Memory {
         let cache = Cache::new(examiner.builder.shelf.as_ref()?.place(key)?, examiner).ok()?;
         Some(Self {
             entries: ["judged", "finished"].map(|name| cache.entry(name, examiner, submission)),
+            cache: Some(cache),
             is_ignored: false,
         })
     }
@@ -50,5 +53,24 @@ impl Memory {
 
     fn entry(&self, stage: Stage) -> Option<&Entry> {
         self.entries[stage as usize].as_ref()
+    }
+}
+
+impl LastPass for Memory {
+    fn runs_of(&self, program: &Program) -> Option<Examination> {
+        let cache = self.cache.as_ref().filter(|_| !self.is_ignored)?;
+        let runs = cache.entry_of(program)?.load();
+        // A failure is explained by lines, which the edit may have moved.
+        runs.filter(|runs| runs.failures().next().is_none())
+    }
+
+    fn keep_runs(&self, program: &Program, runs: &Examination) {
+        if let Some(entry) = self
+            .cache
+            .as_ref()
+            .and_then(|cache| cache.entry_of(program))
+        {
+            entry.store(runs);
+        }
     }
 }

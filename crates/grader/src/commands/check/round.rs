@@ -49,16 +49,17 @@ impl Checker<'_> {
     pub fn check(&self, round: &Round) -> anyhow::Result<Graded> {
         let progress = Progress::default();
         let tell = |case: &CaseResult| progress.add(&first_failure(case));
+        let mut memory = Memory::default();
         let mut examiner = self.examiner();
         if let Some(program) = &self.args.program {
             return self.check_program(&examiner, program, round);
         }
         let submission = self.target.submission()?;
-        let mut memory = Memory::default();
         if self.args.case.is_none() {
             memory = Memory::of(&self.target.folder, &examiner, &submission).unwrap_or_default();
             memory.is_ignored = round.is_rerun;
             examiner.first_look = Some(FirstLook::new(memory.failed_before(), &tell));
+            examiner.last_pass = Some(&memory);
         }
         let mut examination = memory.recall(Stage::Judged).unwrap_or_else(|| {
             let fresh = progress.during("Building and checking", || examiner.examine(&submission));
