@@ -90,10 +90,20 @@ pub fn check(code: &Code) -> Outcome {
     }
 }
 
+/// The loops that clear a board or print it are long too.
+fn may_search(function: &Definition) -> bool {
+    let name = function.name.to_lowercase();
+    let prints = ["print", "show", "display"]
+        .iter()
+        .any(|word| name.starts_with(word));
+    !prints && !function.is_called_unseen()
+}
+
 /// Points to the longest loop, which is most likely the search.
 fn no_cycle(code: &Code) -> Outcome {
     let unmet = Outcome::unmet("no function calls itself, directly or through others");
-    let loops = code.reached().flat_map(|item| {
+    let searches = code.reached().filter(|item| may_search(&item.definition));
+    let loops = searches.flat_map(|item| {
         let own = item.definition.own_nodes();
         own.filter(|node| node.is(&LOOPS))
             .map(|node| (item.definition.source, node))

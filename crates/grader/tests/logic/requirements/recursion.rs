@@ -151,6 +151,13 @@ fn a_search_that_calls_itself_is_found_at_its_line() {
 }
 
 #[test]
+fn the_loop_that_prints_is_not_taken_for_the_search() {
+    let text = "void printBoard() { for (;;) for (;;) put(first, second); }\n\
+                void go() { for (;;) step(); } // HERE\nint main() { go(); printBoard(); }";
+    assert_built_in("recursion", Some(false), &[("cpp", text)]);
+}
+
+#[test]
 fn a_call_of_a_namesake_is_no_recursion() {
     assert_built_in(
         "recursion",
