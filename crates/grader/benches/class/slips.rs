@@ -31,6 +31,7 @@ pub fn report() {
         "batch-5",
         "first-year",
         "first-year-2",
+        "first-year-3",
     ] {
         let slips = fixtures::read(&folder.join(batch));
         let all: Vec<_> = slips
