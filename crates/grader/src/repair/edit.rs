@@ -40,6 +40,7 @@ pub enum Problem {
     NoEffect,
     Assigns,
     Body,
+    Once,
     WrongVariable,
     Result,
     Missing,
@@ -51,6 +52,7 @@ pub enum Problem {
     Output,
     Syntax,
     Declaration,
+    Include,
 }
 
 impl Problem {
@@ -74,6 +76,7 @@ impl Problem {
             Self::Body => {
                 "What happens here is not inside the `if` or the loop that you mean it to be in."
             }
+            Self::Once => "This happens only once, where it should go on until nothing is left.",
             Self::WrongVariable => {
                 "This sets a variable other than the one that the rest of the program uses."
             }
@@ -92,6 +95,7 @@ impl Problem {
             Self::Output => "What is printed here does not come out as a board.",
             Self::Syntax => "Something small is missing here, or is one too many.",
             Self::Declaration => "What is declared here does not fit how it is used.",
+            Self::Include => "An `#include` is missing about here.",
         }
     }
 }

@@ -66,7 +66,7 @@ fn a_common_slip_is_among_the_first_edits() {
 }
 
 #[test]
-fn what_the_rest_of_the_program_shows_to_be_missing_is_put_in() {
+fn a_beginners_slip_is_among_the_likelier_edits() {
     let search = "bool go(B &b) { for (;;) { b.move(1); bool won = go(b); if (won) return true; \
                   b.undo(); } }\nvoid B::move(int m) { n++; }\nvoid B::undo() { n--; }";
     let main = "void B::place(P p) { at = p; }\nvoid B::show() { cout << at; }\n\
@@ -80,6 +80,8 @@ fn what_the_rest_of_the_program_shows_to_be_missing_is_put_in() {
     let bound = "struct S { cols: u8 }\n\
                  fn main() { let Some([rows, cols]) = ask(); go(S { cols: cols as u8 }, rows); }";
     let rows = "void show() { for (int y = n - 1; y >= 0; y--) cout << b[y]; }";
+    let cut = "void cut() { if (r > 9) r = 9; if (c > 9) c = 9; at = before; }";
+    let each = "bool go() { while (more()) { if (go()) return true; } return false; }";
     let bare = |text: &str| text.replace(char::is_whitespace, "");
     for (ending, right, typed, wrong) in [
         ("cpp", search, "b.undo();", ""),
@@ -90,6 +92,9 @@ fn what_the_rest_of_the_program_shows_to_be_missing_is_put_in() {
         ("rs", shown, "println!(\"{}\", b);", ""),
         ("rs", bound, "cols as", "rows as"),
         ("cpp", rows, "n - 1; y >= 0; y--", "0; y < n; y++"),
+        ("cpp", cut, "if (c", "else if (c"),
+        ("cpp", cut, "at = before", "before = at"),
+        ("cpp", each, "while", "if"),
         ("cpp", counted, " - 1", ""),
         ("cpp", counted, "m_rows * m_cols", "SIDE * SIDE"),
         ("cpp", counted, "m_rows * m_cols", "64"),
@@ -101,6 +106,20 @@ fn what_the_rest_of_the_program_shows_to_be_missing_is_put_in() {
             "{typed}"
         );
     }
+}
+
+#[test]
+fn a_helper_of_the_marking_is_not_taken_for_its_undoing() {
+    let text = "void set(int p) { b[p] = 1; }\nvoid mark(int p) { set(p); n++; }\n\
+                void undo(int p) { b[p] = 0; }";
+    let all = edited(&Source::new("a.cpp", text));
+    let has_it = |function: usize| {
+        let mut bodies = all
+            .iter()
+            .filter_map(|(_, text)| text.split("void").nth(function));
+        bodies.any(|body| body.contains("n--"))
+    };
+    assert!(has_it(3) && !has_it(1));
 }
 
 #[test]

@@ -19,12 +19,12 @@ pub fn notes(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<St
         .collect();
     let mut notes = Vec::new();
 
-    if let Some(goal) = goal_with(Verdict::Tour, &public) {
+    let has_more_to_fix = public.iter().any(|(_, result)| result.is_failure());
+    if let Some(goal) = goal_with(Verdict::Tour, &public).filter(|_| !has_more_to_fix) {
         notes.push(format!(
             "Well done: your program found a tour of {goal}, which is the goal."
         ));
     }
-    let has_more_to_fix = public.iter().any(|(_, result)| result.is_failure());
     if let Some(goal) = goal_with(Verdict::Timeout, &public).filter(|_| !has_more_to_fix) {
         notes.push(format!(
             "{goal} did not finish in time. That costs nothing: with most orders of the moves, \

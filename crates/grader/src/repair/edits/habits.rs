@@ -141,8 +141,8 @@ fn hidden_variable(proposals: &mut Proposals, node: Node, function: Definition, 
                 0,
                 Problem::WrongVariable,
             );
-        } else if function.is_constructor() && right.is_name() {
-            proposals.swap(left, right, 2);
+        } else if right.is_name() {
+            proposals.swap(left, right, if function.is_constructor() { 2 } else { 4 });
         }
     }
     if node.is(&[

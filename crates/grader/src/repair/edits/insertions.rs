@@ -136,6 +136,8 @@ fn in_a_helper(proposals: &mut Proposals, function: Definition, outline: &Outlin
             && other.name != function.name
             && other.name != "main"
             && !other.is_constructor()
+            // What `mark` calls is part of the marking.
+            && outline.callees(*other).all(|callee| callee.name != function.name)
     });
     for other in others {
         for step in steps(other)

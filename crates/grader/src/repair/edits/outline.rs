@@ -143,7 +143,7 @@ impl<'s> Outline<'s> {
         !is_used && function.name != "main" && !function.is_called_unseen()
     }
 
-    fn callees(&self, function: Definition) -> impl Iterator<Item = Definition<'s>> {
+    pub fn callees(&self, function: Definition) -> impl Iterator<Item = Definition<'s>> {
         function.own_nodes().filter_map(|node| self.callee(node))
     }
 }

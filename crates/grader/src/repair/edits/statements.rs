@@ -41,6 +41,26 @@ pub fn propose(proposals: &mut Proposals, node: Node, function: Definition, outl
     if node.is(&LOOPS) || node.is(&CHOICES) {
         of_body(proposals, node);
     }
+    if node.is(&CHOICES) {
+        of_keyword(proposals, node, function, outline);
+    }
+}
+
+/// `else if` where both tests must be made, or `if` where every move must be tried.
+fn of_keyword(proposals: &mut Proposals, choice: Node, function: Definition, outline: &Outline) {
+    let Some(keyword) = choice.children().next() else {
+        return;
+    };
+    let mut calls = choice.all().filter_map(|node| outline.callee(node));
+    if keyword.is(&["else"]) && keyword.next().is_some_and(|next| next.is(&CHOICES)) {
+        proposals.replace(keyword, "", 4, Problem::Body);
+    } else if keyword.is(&["if"])
+        && choice.child("alternative").is_none()
+        && choice.all().any(|node| node != choice && node.is(&CHOICES))
+        && calls.any(|callee| callee.name == function.name)
+    {
+        proposals.replace(keyword, "while", 4, Problem::Once);
+    }
 }
 
 fn if_so_succeed(proposals: &Proposals, statement: Node, call: &str) -> String {

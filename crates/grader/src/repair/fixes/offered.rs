@@ -20,7 +20,9 @@ impl Fixes<'_> {
                 let [line, column] = [at, at + 1].map(|at| found[at].parse::<usize>().unwrap_or(1));
                 self.line(line).start + column.saturating_sub(1)
             });
-            let problem = if found[6].contains(char::is_alphabetic) {
+            let problem = if found[6].starts_with("#include") {
+                Problem::Include
+            } else if found[6].contains(char::is_alphabetic) {
                 Problem::Name
             } else {
                 Problem::Syntax
