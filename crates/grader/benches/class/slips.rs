@@ -21,7 +21,7 @@ struct Tried {
 
 pub fn report() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/slips");
-    println!("\nSlips                slips  found  elsewhere  median  longest");
+    println!("\nSlips                    slips  found  elsewhere  median  longest");
     for batch in [
         "handout",
         "batch-1",
@@ -54,7 +54,7 @@ pub fn report() {
             let elsewhere = tried.iter().filter(|one| one.is_repaired).count() - found;
             let [median, longest] = [tried.len() / 2, tried.len() - 1].map(|at| tried[at].seconds);
             println!(
-                "  {batch:9}{language:8}{:7}{found:7}{elsewhere:11}{median:7.1}s{longest:8.1}s",
+                "  {batch:13}{language:8}{:7}{found:7}{elsewhere:11}{median:7.1}s{longest:8.1}s",
                 tried.len()
             );
         }
