@@ -63,7 +63,14 @@ pub fn warnings(cases: &[Case<Task>], judge: &TourJudge, limits: Limits) -> Vec<
         let case = cases
             .iter()
             .find(|case| case.task.required_puzzle().is_some());
-        return Vec::from_iter(case.map(|case| format!("group `{}` may be unfair: a search for a circuit that backtracks can take minutes from some starts, even in Warnsdorff's order. Have the handout say to begin again with other ties, or use a [group.goal].", case.group)));
+        return Vec::from_iter(case.map(|case| {
+            format!(
+                "group `{}` may be unfair: a search for a circuit that backtracks can take minutes \
+                 from some starts, even in Warnsdorff's order. Have the handout say to begin again \
+                 with other ties, or use a [group.goal].",
+                case.group
+            )
+        }));
     }
     if judge.goes_straight() {
         return Vec::from_iter(dead_ends(cases, judge));
@@ -79,7 +86,8 @@ pub fn warnings(cases: &[Case<Task>], judge: &TourJudge, limits: Limits) -> Vec<
             let other_way = if judge.tries_every_path() {
                 ""
             } else {
-                ", or move the case to a [group.goal]. If the handout demands Warnsdorff's rule, set `search = \"warnsdorff\"`"
+                ", or move the case to a [group.goal]. If the handout demands Warnsdorff's rule, \
+                 set `search = \"warnsdorff\"`"
             };
             format!("may need minutes or more. Use a smaller board{other_way}")
         } else if seconds > limit {
@@ -108,7 +116,8 @@ fn dead_ends(cases: &[Case<Task>], judge: &TourJudge) -> Option<String> {
     })?;
     Some(format!(
         "{} in group `{}` is unfair: with a usual way of breaking ties, Warnsdorff's rule gets \
-         stuck there. List the board under `boards`, which keeps only the fair starts, or use another.",
+         stuck there. List the board under `boards`, which keeps only the fair starts, or use \
+         another.",
         case.name, case.group
     ))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::meanings::declared_before;
 use super::names::are_partners;
 use super::outline::{CALLS, NUMBERS, SUBSCRIPTS, arguments, index};
 use crate::repair::edit::{Problem, Proposals};
@@ -77,10 +78,9 @@ fn in_place_of_a_number(proposals: &mut Proposals, number: Node, function: Defin
         "8" | "15" | "64" | "225" => 5,
         _ => return,
     };
-    let before = function.own_nodes().take_while(|node| *node != number);
-    let declared = Vec::from_iter(before.filter(|node| node.is_name() && is_declared(*node)));
-    for name in declared.iter().rev().take(MOST_TRIED) {
-        proposals.replace(number, name.text(), rank, Problem::Number);
+    let declared = declared_before(number, function);
+    for name in declared.into_iter().rev().take(MOST_TRIED) {
+        proposals.replace(number, name, rank, Problem::Number);
     }
     if !is_an_index {
         for measure in measures(proposals.source).into_iter().take(2 * MOST_TRIED) {
