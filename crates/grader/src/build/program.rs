@@ -109,7 +109,7 @@ impl Program {
         }
     }
 
-    /// All that its runs depend on. There is none unless it is one file of machine code.
+    /// All that the runs of compiled code depend on. There is none if another program runs it.
     pub fn fingerprint(&self) -> Option<Fingerprint> {
         let is_its_own =
             self.path.starts_with(self.folder.as_ref()?.path()) && self.args.is_empty();

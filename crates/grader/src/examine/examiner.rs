@@ -13,6 +13,7 @@ use crate::judges::{Case, Judgement, Runner};
 use crate::requirements::{self, Behaviour};
 use crate::results::{Bug, Doubt, Examination, Finding, Verdict};
 use crate::sandbox::{Sandbox, SandboxError};
+use crate::source::Family;
 use crate::submission::Submission;
 
 /// Enough for a 15x15 board with its prompts, and little enough to keep for a thousand students.
@@ -174,7 +175,10 @@ impl<'a> Examiner<'a> {
             unlisted_failure: None,
             has_no_input: self.assignment.judge.gives_no_input(),
         };
-        let last_pass = self.last_pass.filter(|_| explains);
+        let family = self.assignment.languages[&sources.language].family;
+        // In another language the program may be a launcher, which no edit changes.
+        let is_compiled = matches!(family, Some(Family::C | Family::Rust));
+        let last_pass = self.last_pass.filter(|_| explains && is_compiled);
         let mut examination = match &build.program {
             Ok(program) if let Some(runs) = last_pass.and_then(|last| last.runs_of(program)) => {
                 runs
@@ -194,7 +198,6 @@ impl<'a> Examiner<'a> {
             }
             Err(reason) => self.unbuilt(reason),
         };
-        let family = self.assignment.languages[&sources.language].family;
         examination.requirements = requirements::check(
             &self.assignment.source_checks(),
             sources,
