@@ -6,6 +6,7 @@ mod earlier_part;
 mod examiner;
 mod explain;
 mod first_look;
+mod places;
 mod runner;
 
 pub use examiner::{Examiner, Keep, LastPass};

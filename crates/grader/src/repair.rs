@@ -10,6 +10,7 @@ mod copy;
 pub mod edit;
 pub mod edits;
 mod fixes;
+pub mod noted;
 mod rewrites;
 mod schemata;
 mod search;
@@ -61,6 +62,8 @@ pub fn look_for(
     let search = Search {
         examiner,
         should_stop,
+        most_edits: (examiner.assignment.repair).map_or(0, |repair| repair.most_edits()),
+        propose: &edits::propose,
     };
     let cause = match catch_unwind(AssertUnwindSafe(|| search.run(submission, examination))) {
         Ok(Ok(Some(found))) if has_a_search(examiner, &found.examination) => {

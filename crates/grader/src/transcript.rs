@@ -111,9 +111,11 @@ fn read_rarer_spellings(part: Range<usize>, found: &mut Candidates) {
         found.offer_with_blanks(&grid)
     });
     found.offer_guess(&token::without_cell_words(text, &plain));
+    let was_readable = found.has_sound_grid();
     for spelling in Spelling::run_together(size) {
         found.offer_guess(&token::split(text, part.clone(), spelling));
     }
+    found.numbers_touch |= !was_readable && found.has_sound_grid();
 }
 
 /// The whole text or, if it is far longer than a board, its beginning and its end.

@@ -153,8 +153,10 @@ impl Offline<'_> {
 }
 
 /// Keeps Cargo to the real compiler, and away from the user's own settings and credentials.
-pub fn environment(toolchain: &Toolchain, folder: &Path) -> [(OsString, OsString); 2] {
+pub fn environment(toolchain: &Toolchain, folder: &Path) -> [(OsString, OsString); 3] {
     [
+        // The names of symbols change with any edit, and would hide that the code has not.
+        ("CARGO_PROFILE_RELEASE_STRIP".into(), "true".into()),
         ("RUSTC".into(), toolchain.path.clone().into()),
         (
             "CARGO_HOME".into(),

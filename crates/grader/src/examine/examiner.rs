@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::first_look::FirstLook;
 use super::runner::Sandboxed;
-use super::{doubts, earlier_part, explain};
+use super::{doubts, earlier_part, explain, places};
 use crate::assignment::Assignment;
 use crate::build::{BuildError, Builder, Program, Sources, Variant};
 use crate::judges::{Case, Judgement, Runner};
@@ -190,7 +190,11 @@ impl<'a> Examiner<'a> {
                     self.explain(sources, &mut judgement, !build.messages.is_empty())?;
                 }
                 behaviour.unlisted_failure = judgement.unlisted_failure.take();
-                let runs = examination_of(judgement, runner.hit_wall_limit);
+                let mut runs = examination_of(judgement, runner.hit_wall_limit);
+                // A class with any names has its methods placed as they are cast.
+                if program.class().is_none() {
+                    places::add_to(&mut runs, sources);
+                }
                 if let Some(last) = last_pass.filter(|_| behaviour.unlisted_failure.is_none()) {
                     last.keep_runs(program, &runs);
                 }
@@ -222,11 +226,16 @@ impl<'a> Examiner<'a> {
 
     /// Examines sources as work for another assignment.
     fn examine_for(&self, other: &Assignment, sources: &Sources) -> Examination {
-        let cases = other.all_cases();
-        let mut examiner = Examiner::new(other, self.sandbox, &cases, Keep::Excerpts);
+        self.set_to(other, &other.all_cases())
+            .examine_sources(sources)
+    }
+
+    /// Another examiner with the same means.
+    pub fn set_to<'b>(&'b self, assignment: &'b Assignment, cases: &'b [Case]) -> Examiner<'b> {
+        let mut examiner = Examiner::new(assignment, self.sandbox, cases, Keep::Excerpts);
         examiner.builder.shelf.clone_from(&self.builder.shelf);
         (examiner.deadline, examiner.lanes) = (self.deadline, self.lanes);
-        examiner.examine_sources(sources)
+        examiner
     }
 
     fn run(

@@ -12,16 +12,20 @@ use crate::judges::{Case, Conditions, Input, Judgement, Runner};
 use crate::results::{CaseResult, Verdict};
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
 
-/// How long to wait before each look, and how many of the easiest cases it takes. Most checks that
-/// fail are over before the first, and most that pass before the second.
-const LOOKS: [(Duration, usize); 2] = [
-    (Duration::from_millis(300), FEW_CASES),
-    (Duration::from_millis(800), 30),
+/// How long to wait before each look, how many of the easiest cases it takes, and the time for a
+/// run. Most checks that fail are over before the first, and most that pass before the second,
+/// which leaves a brief probe all of its usual time.
+const LOOKS: [(Duration, usize, Duration); 2] = [
+    (millis(300), FEW_CASES, millis(100)),
+    (millis(800), 30, millis(300)),
 ];
-const TIME_FOR_A_RUN: Duration = Duration::from_millis(100);
 /// Compiled code takes a thousandth of that time for this many steps.
 const SLIGHT_EFFORT: u64 = 10_000;
 const FEW_CASES: usize = 3;
+
+const fn millis(count: u64) -> Duration {
+    Duration::from_millis(count)
+}
 
 pub struct FirstLook<'a> {
     failed_before: Vec<CaseResult>,
@@ -51,8 +55,9 @@ impl<'a> FirstLook<'a> {
             let (_judging, judged) = mpsc::channel();
             scope.spawn(move || {
                 let mut program = Hurried::new(runner, judged);
-                for (delay, easiest) in LOOKS {
+                for (delay, easiest, time_for_a_run) in LOOKS {
                     if !self.told.is_completed() && program.is_wanted_after(delay) {
+                        program.begin_afresh(time_for_a_run);
                         let chosen = self.choose(assignment, cases, easiest);
                         self.look(assignment, &chosen, &mut program);
                     }
@@ -142,11 +147,9 @@ struct Hurried<'a> {
 
 impl<'a> Hurried<'a> {
     fn new(runner: Sandboxed<'a>, judged: Receiver<()>) -> Self {
-        let usual = runner.conditions();
         let conditions = Conditions {
-            limits: usual.limits_within(TIME_FOR_A_RUN),
             tries_unlisted: false,
-            ..usual.clone()
+            ..runner.conditions().clone()
         };
         Self {
             runner,
@@ -154,6 +157,11 @@ impl<'a> Hurried<'a> {
             judged,
             cut_short: Vec::new(),
         }
+    }
+
+    fn begin_afresh(&mut self, time_for_a_run: Duration) {
+        self.conditions.limits = self.runner.conditions().limits_within(time_for_a_run);
+        self.cut_short.clear();
     }
 
     /// Waits, and says whether the real judging is still going on.
@@ -168,7 +176,9 @@ impl Runner for Hurried<'_> {
             return Ok(Run::silent(Ending::CpuLimit));
         }
         let run = self.runner.run(input, limits)?;
-        if matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) {
+        // A lower limit than ours is the judge's own, which the real judging has too.
+        let is_by_us = limits.cpu >= self.conditions.limits.cpu;
+        if run.ending == Ending::WallLimit || (run.ending == Ending::CpuLimit && is_by_us) {
             self.cut_short.push(input.clone());
         }
         Ok(run)

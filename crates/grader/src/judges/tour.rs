@@ -26,6 +26,7 @@ mod trials;
 mod truth;
 mod unlisted;
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use super::cases::{Case, CaseSet};
@@ -76,9 +77,15 @@ impl Judge for TourJudge {
         if is_slow || !first.results().any(CaseResult::is_failure) {
             return Ok(first);
         }
+        let sample = to_tell_rivals_apart(cases);
         for rival in &habits.rivals {
-            let mut other = self.judge_with(program, rival.clone(), cases)?;
-            if tours_found(&other) > tours_found(&first) {
+            let mut other = self.judge_with(program, rival.clone(), &sample)?;
+            if sample.len() < cases.len()
+                && tours_found(&other, &sample) > tours_found(&first, &sample)
+            {
+                other = self.judge_with(program, rival.clone(), cases)?;
+            }
+            if tours_found(&other, cases) > tours_found(&first, cases) {
                 let [used, other_way] = [rival, habits].map(|habits| {
                     habits
                         .differences()
@@ -102,6 +109,7 @@ impl Judge for TourJudge {
     ) -> Result<bool, SandboxError> {
         match case.task.required_puzzle() {
             Some(puzzle) => sieve::may_pass(self, program, habits, puzzle),
+            None if case.task == Task::Convention => habits.may_have_become_the_handouts(program),
             None => Ok(true),
         }
     }
@@ -109,6 +117,10 @@ impl Judge for TourJudge {
     /// A program that finds nothing passes a case with no tour, so those say less, and come after
     /// the smallest tours.
     fn effort(&self, task: &Task) -> Option<u64> {
+        const EFFORT_OF_A_PROBE: u64 = 100_000;
+        if *task == Task::Convention {
+            return (!self.tries_every_path()).then_some(EFFORT_OF_A_PROBE);
+        }
         let puzzle = task.required_puzzle()?;
         Some(fairness::effort(puzzle, self)? + 100 * u64::from(!self.is_solvable(puzzle)))
     }
@@ -225,9 +237,21 @@ impl TourJudge {
     }
 }
 
-fn tours_found(judgement: &Judgement) -> usize {
+/// About as many cases as a class is given, from all along the list. A goal takes all its time, and
+/// says nothing of how a program talks.
+fn to_tell_rivals_apart(cases: &[Case<Task>]) -> Vec<Case<Task>> {
+    const MOST: usize = 30;
+    let is_a_goal = |case: &Case<Task>| matches!(case.task, Task::Attempt(..));
+    let quick = cases.iter().filter(|case| !is_a_goal(case));
+    let step = cases.len().div_ceil(MOST).max(1);
+    quick.step_by(step).cloned().collect()
+}
+
+fn tours_found(judgement: &Judgement, among: &[Case<Task>]) -> usize {
+    let names = HashSet::<_>::from_iter(among.iter().map(|case| (&case.group, &case.name)));
     let results = judgement.results();
     results
+        .filter(|case| names.contains(&(&case.group, &case.name)))
         .filter(|case| {
             case.scored
                 && case.exchange.is_some()

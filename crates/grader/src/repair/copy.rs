@@ -2,16 +2,19 @@
 
 use similar::{ChangeTag, TextDiff};
 
-use super::edit::Edit;
+use super::edit::{Edit, Problem};
 use crate::assignment::Assignment;
 use crate::build::Sources;
 use crate::results::RepairEdit;
-use crate::source::{Family, OURS, Source};
+use crate::source::{Defines, Family, OURS, Source, definitions};
 use crate::submission::choose_sources;
 use crate::text::{SourceFile, one_line, printable};
 
 /// A line is quoted up to this many characters.
 const LONGEST_LINE: usize = 200;
+/// From this rank on there is nothing odd about the line itself, so its edit may only make up for a
+/// slip in another.
+const UNLIKELY: u8 = 4;
 
 pub struct Copy<'a> {
     assignment: &'a Assignment,
@@ -80,8 +83,25 @@ impl<'a> Copy<'a> {
             file: edit.file.clone(),
             line: line + 1,
             before: one_line(shortened(text.lines().nth(line).unwrap_or_default().trim())),
-            problem: edit.problem.sentence().into(),
+            problem: self.problem(edit),
             diff: Some(printable(diff.trim_end())),
+        }
+    }
+
+    fn problem(&self, edit: &Edit) -> String {
+        let (sentence, at) = (edit.problem.sentence(), edit.changes[0].0.start);
+        let around = (self.sources.get(&edit.file).into_iter())
+            .flat_map(definitions)
+            .filter(|one| one.kind == Defines::Function && one.node.range().contains(&at));
+        match (edit.problem, around.last()) {
+            // The line is only one of those where the step could go, and may be a lone brace.
+            (Problem::Missing, Some(function)) => {
+                sentence.replace("about here", &format!("from `{}`", function.name))
+            }
+            (Problem::Number | Problem::Operator, _) if edit.rank >= UNLIKELY => format!(
+                "{sentence} If it is as you mean it, look at the lines that use what it works out."
+            ),
+            _ => sentence.into(),
         }
     }
 }

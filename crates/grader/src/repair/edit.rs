@@ -45,6 +45,7 @@ pub enum Problem {
     Result,
     Missing,
     Extra,
+    GivesUp,
     Table,
     Copy,
     Shared,
@@ -86,6 +87,7 @@ impl Problem {
                  unset or is not put back."
             }
             Self::Extra => "This step does harm where it stands.",
+            Self::GivesUp => "This gives up, where there are other moves still to try.",
             Self::Table => "This table does not hold the knight's eight moves.",
             Self::Copy => "This works on a copy, so its changes are lost.",
             Self::Shared => {

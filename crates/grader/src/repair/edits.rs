@@ -15,6 +15,7 @@ mod outline;
 mod start;
 mod statements;
 mod tables;
+mod unasked;
 mod uncalled;
 
 use super::edit::{Edit, Proposals, in_order};
@@ -57,6 +58,7 @@ pub fn propose(sources: &[&Source]) -> Vec<Edit> {
         names::propose(&mut proposals, definition, &outline);
         insertions::propose(&mut proposals, definition, &outline);
         clearing::propose(&mut proposals, definition, &outline);
+        unasked::propose(&mut proposals, definition, &outline);
         uncalled::propose(&mut proposals, definition, &outline);
         if !proposals.is(Family::Python) {
             proposals

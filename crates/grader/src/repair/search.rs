@@ -4,14 +4,14 @@ use std::io;
 
 use super::copy::Copy;
 use super::edit::{Edit, Problem};
+use super::fixes;
 use super::schemata::Schema;
 use super::sieve::Sieve;
-use super::{edits, fixes};
 use crate::build::{Build, BuildError, Diagnostics, Program, Variant};
 use crate::examine::Examiner;
 use crate::results::{Bug, Examination, RepairEdit};
 use crate::sandbox::SandboxError;
-use crate::source::Family;
+use crate::source::{Family, Source};
 use crate::submission::Submission;
 
 /// How many edits go into each build. A slip is usually found in the first.
@@ -36,6 +36,9 @@ const RANKS_AFTER_AN_ODD_REPAIR: u8 = 2;
 pub struct Search<'a> {
     pub examiner: &'a Examiner<'a>,
     pub should_stop: &'a dyn Fn() -> bool,
+    pub most_edits: usize,
+    /// The edits that are worth trying in some files.
+    pub propose: &'a dyn Fn(&[&Source]) -> Vec<Edit>,
 }
 
 pub struct Found {
@@ -139,7 +142,7 @@ impl<'a> Search<'a> {
             examination: examination.clone(),
             may_only_suit_us: false,
         };
-        for _ in 0..assignment.repair.map_or(0, |repair| repair.most_edits()) {
+        for _ in 0..self.most_edits {
             let step = if builds(&found.examination) {
                 self.best_edit(&copy, &found.examination)?
             } else {
@@ -238,7 +241,7 @@ impl<'a> Search<'a> {
     ) -> Result<Option<Step<'a>>, Stopped> {
         let mut standing = Standing::new(failures(examination));
         let (mut sieve, mut tried) = (None, 0);
-        for batch in batches(edits::propose(&original.files()), original.family) {
+        for batch in batches((self.propose)(&original.files()), original.family) {
             if standing.is_over()
                 || sieve
                     .as_ref()

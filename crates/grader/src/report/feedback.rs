@@ -129,6 +129,8 @@ pub(super) fn shown_groups(graded: &Graded) -> &[GroupScore] {
 fn shown_repair(results: &Results, graded: &Graded) -> Option<Repair> {
     let (repair, examination) = (graded.examination.repair.as_ref()?, &graded.examination);
     let is_public = match repair.edits.len() {
+        // It is the line behind a note.
+        1 if examination.failures().next().is_none() => true,
         1 => examination.failures().any(|case| !case.hidden),
         _ => !examination.failures().any(|case| case.hidden),
     };

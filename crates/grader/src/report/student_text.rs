@@ -129,6 +129,10 @@ pub(super) fn compiler_text(feedback: &Feedback) -> String {
 
 pub(super) fn slips(feedback: &Feedback) -> String {
     let mut text = String::new();
+    if feedback.repair.is_some() && !feedback.cases.iter().any(CaseResult::is_failure) {
+        text +=
+            "It costs no points, but one line keeps your program from doing as the handout says.\n";
+    }
     for edit in feedback.repair.iter().flat_map(|repair| &repair.edits) {
         text += &format!(
             "{HEADING}Look at {}, line {}{HEADING:#}\n",

@@ -16,10 +16,19 @@ pub fn first_fix_text(feedback: &Feedback) -> String {
     let messages = (!feedback.was_run()).then(|| compiler_text(feedback));
     join(vec![
         slips(feedback),
-        messages.unwrap_or_default(),
+        messages.unwrap_or_else(|| unmet_requirements(feedback)),
         problem_text("Fix this first", problem),
         score(feedback, Detail::FirstProblem),
     ])
+}
+
+/// A search that never calls itself fails its cases for that reason.
+fn unmet_requirements(feedback: &Feedback) -> String {
+    let mut unmet = feedback.clone();
+    unmet
+        .requirements
+        .retain(|result| result.met == Some(false));
+    requirements(&unmet)
 }
 
 /// Every problem with its hint, and the most urgent last, where it stays on the screen.

@@ -61,6 +61,7 @@ pub struct Candidates<'a> {
     /// Every full answer of the asked size, if they are all wanted.
     all: Option<Vec<Candidate>>,
     spans: Vec<Range<usize>>,
+    pub numbers_touch: bool,
 }
 
 impl<'a> Candidates<'a> {
@@ -73,6 +74,7 @@ impl<'a> Candidates<'a> {
             best: None,
             all: None,
             spans: Vec::new(),
+            numbers_touch: false,
         }
     }
 
@@ -228,6 +230,7 @@ impl<'a> Candidates<'a> {
         }
         Reading {
             board: answer.and_then(|answer| answer.board),
+            numbers_touch: self.numbers_touch,
             remarks,
             signs,
         }

@@ -8,6 +8,8 @@ use super::remark::Remark;
 pub struct Reading {
     /// The best candidate for the answer: whole or partial, and of any size.
     pub board: Option<Board>,
+    /// Whether it is a tour only once numbers that touch have been taken apart.
+    pub numbers_touch: bool,
     /// The distinct pieces of wording outside boards, in order: all of them, or the first and last
     /// few dozen.
     pub remarks: Vec<Remark>,

@@ -230,3 +230,59 @@ fn a_solver_that_refuses_every_size_is_led_to_its_input() {
     );
     assert_contains(problem, "Hint: Print the numbers that you read.");
 }
+
+#[test]
+fn the_method_that_a_failure_points_to_is_placed() {
+    for (language, [file, right, wrong], place) in [
+        (
+            "cpp",
+            ["tourboard.cpp", "--m_visited;", ""],
+            "void TourBoard::undo(",
+        ),
+        (
+            "rust",
+            ["src/lib.rs", "MOVES.contains(&step)", "true"],
+            "fn is_legal(",
+        ),
+        ("rust", ["src/lib.rs", ".rev()", ""], "fn fmt("),
+    ] {
+        if language == "cpp" && !have("g++") {
+            continue;
+        }
+        let work = Work::new("tourboard", language);
+        work.edit(file, right, wrong);
+        let (said, line) = (work.check(&[]).stdout, work.line_of(file, place));
+        assert_contains(&said, &format!("` is in {file}, lines {line} to "));
+    }
+}
+
+#[test]
+fn a_function_that_the_linker_misses_is_shown_where_it_is_declared_and_defined() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("knights-tour", "cpp");
+    work.edit(
+        "tourboard.cpp",
+        "TourBoard::isComplete() const",
+        "isComplete()",
+    );
+    work.edit("tourboard.cpp", "m_visited == m_rows * m_cols", "false");
+    let said = work.check(&[]).expect_code(1).stdout;
+    for (file, code) in [
+        ("tourboard.h", "bool isComplete() const;"),
+        ("tourboard.cpp", "bool isComplete() {"),
+    ] {
+        let line = work.line_of(file, code);
+        assert_contains(&said, &format!("{file}:{line}: {code}"));
+    }
+}
+
+#[test]
+fn numbers_that_run_together_cost_nothing_and_get_a_note() {
+    let work = Work::new("knights-tour", "rust");
+    let note = "Numbers run together";
+    assert!(!work.check(&[]).expect_code(0).stdout.contains(note));
+    work.edit("src/lib.rs", "{:4}", "{:2}");
+    assert_contains(&work.check(&[]).expect_code(0).stdout, note);
+}

@@ -9,6 +9,7 @@ mod hard_programs;
 mod instructor;
 mod languages;
 mod leads;
+mod lines;
 mod pages;
 mod recheck;
 mod regrade;

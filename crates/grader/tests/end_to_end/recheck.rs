@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
-use crate::support::{assert_contains, have, write};
+use crate::support::{assert_contains, grader, have, run, write};
 use crate::work::Work;
 
 /// The cache's files whose names end so, and when each was written.
@@ -64,6 +64,51 @@ fn a_program_that_builds_as_before_is_not_run_again_but_its_source_is_read() {
 
     work.edit("KnightsTour.cpp", "board.undo();", "");
     work.check(&[]).expect_code(1);
+}
+
+#[test]
+fn a_cargo_project_is_not_run_again_for_a_comment() {
+    let work = Work::new("knights-tour", "rust");
+    work.check(&[]).expect_code(0);
+    let runs = kept(&work, "runs");
+    work.edit("src/main.rs", "A model answer", "My answer");
+    work.check(&[]).expect_code(0);
+    assert_eq!((runs.len(), &runs), (1, &kept(&work, "runs")));
+
+    work.edit("src/main.rs", "board.undo();", "");
+    work.check(&[]).expect_code(1);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_launcher_that_no_edit_changes_is_run_again() {
+    const ASSIGNMENT: &str = r#"
+format = 1
+name = "greeting"
+[judge.text]
+[[group]]
+name = "all"
+points = 10
+text.cases = [{ name = "greets", input = "", output = "hello" }]
+[language.shell]
+name = "Shell"
+extensions = ["sh"]
+tool = ["bash"]
+build = "{tool} launch.txt {program} {main}"
+run = "{program}"
+"#;
+    const LAUNCH: &str =
+        r#"cp "$2" "$1.sh"; printf '#!/bin/sh\n. "$0.sh"\n' > "$1"; chmod +x "$1""#;
+    let home = tempfile::tempdir().unwrap();
+    write(home.path().join("greeting/assignment.toml"), ASSIGNMENT);
+    write(home.path().join("work/launch.txt"), LAUNCH);
+    for (script, code) in [("echo hello", 0), ("echo goodbye", 1)] {
+        write(home.path().join("work/main.sh"), script);
+        let mut check = grader();
+        check.env("GRADER_CACHE", home.path().join("cache"));
+        check.current_dir(home.path());
+        run(check.args(["check", "greeting", "work"])).expect_code(code);
+    }
 }
 
 #[test]

@@ -48,6 +48,18 @@ impl Work {
         write(self.folder().join(file), text.replacen(old, new, 1));
     }
 
+    /// The number of the first line that holds some code.
+    pub fn line_of(&self, file: &str, code: &str) -> usize {
+        let text = fs::read_to_string(self.folder().join(file)).unwrap();
+        1 + text.lines().position(|line| line.contains(code)).unwrap()
+    }
+
+    pub fn check_with_repair(&self) -> Outcome {
+        let mut command = self.grader();
+        command.env_remove("GRADER_NO_REPAIR");
+        run(command.arg("check").arg(&self.assignment))
+    }
+
     /// `grader`, in the folder.
     pub fn grader(&self) -> Command {
         let mut command = grader();

@@ -82,6 +82,8 @@ fn a_beginners_slip_is_among_the_likelier_edits() {
     let rows = "void show() { for (int y = n - 1; y >= 0; y--) cout << b[y]; }";
     let cut = "void cut() { if (r > 9) r = 9; if (c > 9) c = 9; at = before; }";
     let each = "bool go() { while (more()) { if (go()) return true; } return false; }";
+    let back = "impl B { fn go(&mut self) { self.at = to(); } \
+                fn undo(&mut self) { self.at = self.before.pop(); } }";
     let bare = |text: &str| text.replace(char::is_whitespace, "");
     for (ending, right, typed, wrong) in [
         ("cpp", search, "b.undo();", ""),
@@ -89,6 +91,8 @@ fn a_beginners_slip_is_among_the_likelier_edits() {
         ("cpp", main, "b.show();", ""),
         ("cpp", main, "(r, c)", "(c, r)"),
         ("rs", board, "self.grid[old] = 0;", ""),
+        ("rs", back, "self.at = self.b", "self.b"),
+        ("cpp", search, "b.undo();", "return false;"),
         ("rs", shown, "println!(\"{}\", b);", ""),
         ("rs", bound, "cols as", "rows as"),
         ("cpp", rows, "n - 1; y >= 0; y--", "0; y < n; y++"),

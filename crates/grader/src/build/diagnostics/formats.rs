@@ -4,9 +4,9 @@ use regex::Regex;
 
 use super::diagnostic::{Diagnostic, Kind, Place};
 use crate::build::sources::Sources;
-use crate::source::OURS;
+use crate::source::{OURS, is_declared, words};
 use crate::text::path::beside;
-use crate::text::pattern;
+use crate::text::{one_line, pattern};
 
 pattern!(LOCATED = r"^(\S.*?):([0-9]+):(?:[0-9]+:)? (fatal error|error|warning): (.*)");
 pattern!(NOTE = r"^(\S.*?):([0-9]+):(?:[0-9]+:)? note: (.*)");
@@ -28,9 +28,15 @@ pub fn diagnostics(printed: &str, sources: &Sources) -> Vec<Diagnostic> {
         lines: &lines,
         sources,
     };
-    (0..lines.len())
-        .filter_map(|index| reader.diagnostic_at(index))
-        .collect()
+    let mut all = Vec::from_iter((0..lines.len()).filter_map(|index| reader.diagnostic_at(index)));
+    // Only the first is ever shown.
+    for one in &mut all {
+        if let Kind::Undefined(symbol) = &one.kind {
+            one.notes = namesakes(symbol, sources);
+            break;
+        }
+    }
+    all
 }
 
 struct Reader<'a> {
@@ -211,6 +217,24 @@ fn of_linker(line: &str) -> Option<Diagnostic> {
         notes: String::new(),
         message,
     })
+}
+
+/// The linker names no line, so these are the ones that declare or define the name. Two that differ
+/// are often the whole fault.
+fn namesakes(symbol: &str, sources: &Sources) -> String {
+    const MOST: usize = 3;
+    let name = words(symbol.split('(').next().unwrap_or(symbol)).last();
+    let lines = sources.own().flat_map(|source| {
+        let named = (source.root().all()).filter(move |node| Some(node.text()) == name);
+        named
+            .filter(|node| node.is_name() && is_declared(*node))
+            .map(|node| {
+                let line = source.text().lines().nth(node.line() - 1);
+                let line = one_line(line.unwrap_or_default().trim());
+                format!("{}:{}: {line}\n", source.path, node.line())
+            })
+    });
+    lines.take(MOST).collect()
 }
 
 fn symbol(pattern: &Regex, line: &str) -> Option<String> {

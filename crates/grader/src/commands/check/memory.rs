@@ -51,6 +51,12 @@ impl Memory {
             .collect()
     }
 
+    /// What the last search for a line came to, whatever the files were then.
+    pub fn finished_before(&self) -> Option<Examination> {
+        let entry = self.entry(Stage::Finished).filter(|_| !self.is_ignored)?;
+        entry.load_stale()
+    }
+
     fn entry(&self, stage: Stage) -> Option<&Entry> {
         self.entries[stage as usize].as_ref()
     }

@@ -17,7 +17,7 @@ use crate::commands::waiting::{Progress, with_progress};
 use crate::examine::{Examiner, FirstLook, Keep};
 use crate::judges::Case;
 use crate::marks::score;
-use crate::repair;
+use crate::repair::{self, noted};
 use crate::results::{CaseResult, Examination, Graded, HandedIn, Repair, Results};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
@@ -75,6 +75,18 @@ impl Checker<'_> {
             });
             examination.repair = examination.repair.as_ref().map(Repair::without_diffs);
             memory.keep(Stage::Finished, &examination);
+        } else if noted::is_worth_looking(&examiner, &examination) {
+            let before = memory.finished_before();
+            let repair = match noted::still_true(before, &examination, &submission) {
+                Some(known) => Ok(known),
+                None => with_progress("Looking for the line", || {
+                    noted::look_for(&examiner, &submission, &examination, round.is_stale)
+                }),
+            };
+            if let Ok(repair) = repair {
+                examination.repair = repair;
+                memory.keep(Stage::Finished, &examination);
+            }
         }
         self.show(round, Stage::Finished, &submission, &examination)
     }

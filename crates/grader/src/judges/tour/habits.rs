@@ -152,6 +152,27 @@ impl Habits {
         }
     }
 
+    /// Whether an edited program answers a probe as the handout's would, and none otherwise.
+    pub fn may_have_become_the_handouts(
+        &self,
+        program: &mut dyn Runner,
+    ) -> Result<bool, SandboxError> {
+        let (handouts, limits) = (self.as_in_handout(), program.conditions().limits);
+        let mut has_fitted = self.plan.probes.is_empty();
+        for &typed in &self.plan.probes {
+            let puzzle = handouts.convention.understood(typed);
+            let reply = handouts.ask(program, puzzle, limits)?.reply;
+            let expected = self.plan.expected(handouts.convention, typed);
+            match &self.plan.signs(&reply)[..] {
+                [] if reply.ran_on => break,
+                [] => {}
+                signs if expected.is_some_and(|sign| signs.contains(&sign)) => has_fitted = true,
+                _ => return Ok(false),
+            }
+        }
+        Ok(has_fitted)
+    }
+
     /// The time limit is generous, for slow but sound searches. It takes an answer to earn all of
     /// it.
     pub fn fair_limits(&self, conditions: &Conditions) -> Limits {

@@ -40,6 +40,14 @@ pub fn notes(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<St
             failure.message
         ));
     }
+    let mut replies = public.iter().filter_map(|(trial, _)| trial.reply());
+    if replies.any(|reply| reply.reading.numbers_touch) {
+        notes.push(
+            "Numbers run together in your board, as 10 and 11 do in \"1011\". That costs nothing \
+             here. Where you print it, give each number more room."
+                .into(),
+        );
+    }
     if let Some(words) = &habits.wording.missing_else
         && habits.plan.judge.prints == Prints::Tour
     {

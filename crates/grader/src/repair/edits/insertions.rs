@@ -90,7 +90,13 @@ fn around_recursion(
     statement: Node,
     body: &[Node],
 ) {
-    for step in steps(function).filter(|step| {
+    // A move may be made inside a test, or have its result unwrapped.
+    let inner_steps = function.own_nodes().filter(|call| {
+        let callee = outline.callee(*call);
+        callee.is_some_and(|callee| steps(callee).next().is_some())
+            && steps(function).all(|step| step != *call)
+    });
+    for step in steps(function).chain(inner_steps).filter(|step| {
         outline
             .callee(*step)
             .is_none_or(|callee| !outline.is_recursive(callee))
@@ -103,6 +109,10 @@ fn around_recursion(
                     let later = successors(Some(statement), |last| following(*last));
                     for place in later.take(2) {
                         proposals.insert_after(place, &opposite, 2, Problem::Missing);
+                        if let Some(exit) = following(place).filter(|next| gives_up(*next)) {
+                            let undoing = proposals.ended(&opposite);
+                            proposals.replace(exit, undoing, 2, Problem::GivesUp);
+                        }
                     }
                 }
                 (true, true) => at_the_end(proposals, body, &opposite),
@@ -115,6 +125,12 @@ fn around_recursion(
             }
         }
     }
+}
+
+fn gives_up(statement: Node) -> bool {
+    words(statement.text())
+        .next()
+        .is_some_and(|word| ["return", "break"].contains(&word))
 }
 
 /// Before the result, if there is one.

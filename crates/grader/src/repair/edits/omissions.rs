@@ -1,5 +1,7 @@
 //! A part of a line that was left out, and that the rest of the program shows.
 
+use std::collections::BTreeSet;
+
 use super::outline::{
     ASSIGNMENTS, Outline, SUBSCRIPTS, called, expression_of, index, parameters, steps,
 };
@@ -40,6 +42,7 @@ pub fn propose(proposals: &mut Proposals, node: Node, function: Definition, outl
     }
     if let Some(call) = expression_of(node).filter(|call| called(*call).is_some()) {
         unused_result(proposals, call, outline);
+        dropped_item(proposals, call, function);
     }
     if node.is(&SUBSCRIPTS) {
         one_past_the_last(proposals, node, outline);
@@ -263,6 +266,24 @@ fn distance(proposals: &mut Proposals, difference: Node) {
     };
     if difference.parts().all(|part| part.last_name().is_some()) {
         proposals.replace(difference, size, 3, Problem::Operator);
+    }
+}
+
+/// What is taken off a stack may have been meant for a member that the file sets elsewhere.
+fn dropped_item(proposals: &mut Proposals, call: Node, function: Definition) {
+    const MOST_MEMBERS: usize = 6;
+    if called(call).is_none_or(|name| !["pop", "removeLast"].contains(&name.text())) {
+        return;
+    }
+    let assignments = function.source.root().find(&ASSIGNMENTS);
+    let places = assignments.filter_map(|step| step.child("left"));
+    let members = places.filter(|place| place.last_name().is_some() && place.text().contains('.'));
+    for member in BTreeSet::from_iter(members.map(Node::text))
+        .into_iter()
+        .take(MOST_MEMBERS)
+    {
+        let kept = format!("{member} = {}", call.text());
+        proposals.replace(call, kept, 4, Problem::Missing);
     }
 }
 

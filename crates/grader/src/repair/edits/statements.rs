@@ -63,7 +63,7 @@ fn of_keyword(proposals: &mut Proposals, choice: Node, function: Definition, out
     }
 }
 
-fn if_so_succeed(proposals: &Proposals, statement: Node, call: &str) -> String {
+pub fn if_so_succeed(proposals: &Proposals, statement: Node, call: &str) -> String {
     let truth = proposals.truth(true);
     match proposals.grammar().family() {
         Family::Python => format!(

@@ -3,10 +3,12 @@
 use super::Fixes;
 use crate::build::Diagnostic;
 use crate::repair::edit::Problem;
-use crate::source::{Family, Node, Source, definitions, is_declared};
+use crate::source::{Defines, Family, Node, Source, definitions, is_declared, words};
 use crate::text::{closest, pattern};
 
 pattern!(QUOTED = r"['`](?:\w+::)*(\w+)[('`]|symbol: +\w+ (\w+)|non-static \w+ (\w+)");
+
+const HEAD: &str = "function_declarator";
 
 impl Fixes<'_> {
     /// A name that the error speaks of is misspelt, is not imported, or is declared with a word too
@@ -63,6 +65,7 @@ impl Fixes<'_> {
             }
             self.of_declarations(name);
         }
+        self.of_strays(all);
         if self.is(Family::Java) && error.message.contains("cannot find symbol") {
             let first = self
                 .source
@@ -74,6 +77,42 @@ impl Fixes<'_> {
                 self.add(
                     first..first,
                     format!("import java.{package}.*;\n"),
+                    1,
+                    Problem::Declaration,
+                );
+            }
+        }
+    }
+
+    /// In C++, a function that is declared with no body, and defined under another head: without
+    /// its class's name, or with another `const`.
+    fn of_strays(&mut self, all: &[&Source]) {
+        let holders = all.iter().flat_map(|source| definitions(source));
+        let outer = holders.filter(|holder| matches!(holder.kind, Defines::File | Defines::Type));
+        let prototypes = Vec::from_iter(outer.flat_map(|holder| {
+            let heads = holder.own_nodes().filter(|node| node.is(&[HEAD]));
+            heads.filter_map(move |head| Some((holder.name, head.child("declarator")?, head)))
+        }));
+        for function in definitions(self.source).filter(|one| one.kind == Defines::Function) {
+            let Some(head) = function.node.find(&[HEAD]).next() else {
+                continue;
+            };
+            let mut namesakes =
+                (prototypes.iter()).filter(|(_, name, _)| name.text() == function.name);
+            let (Some(&(class, _, declared)), None) = (namesakes.next(), namesakes.next()) else {
+                continue;
+            };
+            let consts = |head: Node| words(head.text()).filter(|word| *word == "const").count();
+            if function.owner.is_none() && !class.is_empty() {
+                let start = head.range().start;
+                self.add(start..start, format!("{class}::"), 1, Problem::Declaration);
+            } else if consts(head) != consts(declared) {
+                let scope = function
+                    .owner
+                    .map_or(String::new(), |class| format!("{class}::"));
+                self.add(
+                    head.range(),
+                    scope + declared.text(),
                     1,
                     Problem::Declaration,
                 );

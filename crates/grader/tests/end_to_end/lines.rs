@@ -1,0 +1,92 @@
+//! The line that `check` shows a student, once it has given its result.
+
+use crate::support::{assert_contains, have};
+use crate::work::Work;
+
+const SOLVER: &str = "KnightsTour.cpp";
+
+/// Makes the slip, and expects to be sent to the line that then holds `at`.
+fn assert_led(work: &Work, [file, right, wrong]: [&str; 3], at: &str, code: i32) -> String {
+    work.edit(file, right, wrong);
+    let said = work.check_with_repair().expect_code(code).stdout;
+    let line = work.line_of(file, at);
+    assert_contains(&said, &format!("Look at {file}, line {line}\n"));
+    said
+}
+
+#[test]
+fn a_swap_that_costs_nothing_is_traced_to_its_line_and_not_to_one_that_makes_up_for_it() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("knights-tour", "cpp");
+    let swapped = "board(cols, rows)";
+    let said = assert_led(&work, [SOLVER, "board(rows, cols)", swapped], swapped, 0);
+    assert_contains(&said, "Score: 100 / 100\n\nIt costs no points");
+    assert_eq!(said.matches("Score:").count(), 1);
+
+    assert_led(&work, [SOLVER, "// A model", "\n\n// A model"], swapped, 0);
+
+    work.edit(SOLVER, swapped, "board(rows, cols)");
+    let said = work.check_with_repair().expect_code(0).stdout;
+    assert!(!said.contains("Look at"), "{said}");
+}
+
+#[test]
+#[ignore = "slow: builds each program several times"]
+fn each_way_of_naming_squares_wrongly_is_traced() {
+    for (language, slip) in [
+        ("cpp", [SOLVER, ">> start)", ">> start.x >> start.y)"]),
+        (
+            "rust",
+            [
+                "src/main.rs",
+                "x.parse()?, y.parse()?",
+                "y.parse()?, x.parse()?",
+            ],
+        ),
+        (
+            "rust",
+            [
+                "src/lib.rs",
+                "y in (0..self.size.rows).rev()",
+                "y in 0..self.size.rows",
+            ],
+        ),
+    ] {
+        if language == "rust" || have("g++") {
+            assert_led(&Work::new("knights-tour", language), slip, slip[2], 0);
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow: builds each program several times"]
+fn a_head_or_a_call_that_does_not_build_is_mended() {
+    if !have("g++") {
+        return;
+    }
+    for slip in [
+        ["tourboard.cpp", "void TourBoard::undo()", "void undo()"],
+        ["tourboard.cpp", "::print() const", "::print()"],
+        [SOLVER, "board.print();", "board.print;"],
+    ] {
+        let said = assert_led(&Work::new("knights-tour", "cpp"), slip, slip[2], 1);
+        assert_contains(&said, "Score: 75 / 100");
+    }
+}
+
+#[test]
+#[ignore = "slow: builds each program several times"]
+fn a_search_that_gives_up_or_never_asks_whether_it_is_done_is_mended() {
+    let gives_up = ["src/main.rs", "board.undo();", "return false;"];
+    let work = Work::new("knights-tour", "rust");
+    assert_contains(&assert_led(&work, gives_up, gives_up[2], 1), "gives up");
+
+    if have("g++") {
+        let never_asks = [SOLVER, "if (board.isComplete()) return true;", ""];
+        let work = Work::new("knights-tour", "cpp");
+        let said = assert_led(&work, never_asks, "for (const Move", 1);
+        assert_contains(&said, "A step is missing from `solveProblem`");
+    }
+}
