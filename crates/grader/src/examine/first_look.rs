@@ -4,7 +4,7 @@
 use std::sync::Once;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::runner::Sandboxed;
 use crate::assignment::Assignment;
@@ -12,20 +12,17 @@ use crate::judges::{Case, Conditions, Input, Judgement, Runner};
 use crate::results::{CaseResult, Verdict};
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
 
-/// How long to wait before each look, how many of the easiest cases it takes, and the time for a
-/// run. Most checks that fail are over before the first, and most that pass before the second,
-/// which leaves a brief probe all of its usual time.
-const LOOKS: [(Duration, usize, Duration); 2] = [
-    (millis(300), FEW_CASES, millis(100)),
-    (millis(800), 30, millis(300)),
-];
-/// Compiled code takes a thousandth of that time for this many steps.
-const SLIGHT_EFFORT: u64 = 10_000;
+/// Most checks that fail are over before the first look, and most that pass before the second.
+const FIRST_LOOK_AFTER: Duration = Duration::from_millis(300);
+const SECOND_LOOK_AFTER: Duration = Duration::from_millis(1200);
+/// How many of the easiest cases each takes.
 const FEW_CASES: usize = 3;
-
-const fn millis(count: u64) -> Duration {
-    Duration::from_millis(count)
-}
+const MORE_CASES: usize = 30;
+const TIME_FOR_A_RUN: Duration = Duration::from_millis(100);
+/// For one that ran out of that time.
+const TIME_FOR_A_SLOW_CASE: Duration = Duration::from_millis(500);
+/// Compiled code takes a thousand times as many.
+const SLOWEST_STEPS_A_SECOND: f64 = 100_000.0;
 
 pub struct FirstLook<'a> {
     failed_before: Vec<CaseResult>,
@@ -53,16 +50,7 @@ impl<'a> FirstLook<'a> {
     ) -> Result<Judgement, E> {
         thread::scope(|scope| {
             let (_judging, judged) = mpsc::channel();
-            scope.spawn(move || {
-                let mut program = Hurried::new(runner, judged);
-                for (delay, easiest, time_for_a_run) in LOOKS {
-                    if !self.told.is_completed() && program.is_wanted_after(delay) {
-                        program.begin_afresh(time_for_a_run);
-                        let chosen = self.choose(assignment, cases, easiest);
-                        self.look(assignment, &chosen, &mut program);
-                    }
-                }
-            });
+            scope.spawn(move || self.look_closer(assignment, cases, Hurried::new(runner, judged)));
             let judgement = judge()?;
             self.tell_of(
                 judgement
@@ -71,6 +59,32 @@ impl<'a> FirstLook<'a> {
             );
             Ok(judgement)
         })
+    }
+
+    fn look_closer(&self, assignment: &Assignment, cases: &[Case], mut program: Hurried) {
+        let second_look = Instant::now() + SECOND_LOOK_AFTER;
+        if !program.is_wanted_after(FIRST_LOOK_AFTER) {
+            return;
+        }
+        program.begin_afresh(TIME_FOR_A_RUN, Some(second_look));
+        let few = self.choose(assignment, cases, FEW_CASES);
+        let first = self.look(assignment, &few, &mut program);
+        if !program.is_wanted_after(second_look.saturating_duration_since(Instant::now())) {
+            return;
+        }
+        // A program that seldom finds a tour is tried in every way of talking, which takes long.
+        program.conditions.learns_habits =
+            first.is_some_and(|first| program.cut_short.is_empty() || first.convention.is_some());
+        program.begin_afresh(TIME_FOR_A_RUN, None);
+        let more = self.choose(assignment, cases, MORE_CASES);
+        let second = self.look(assignment, &more, &mut program);
+        let mut results = second.iter().flat_map(Judgement::results).zip(more);
+        if let Some((_, slow)) =
+            results.find(|(result, _)| result.finding.verdict == Verdict::Timeout)
+        {
+            program.begin_afresh(TIME_FOR_A_SLOW_CASE, None);
+            self.look(assignment, &[slow], &mut program);
+        }
     }
 
     /// The easiest cases in order, and then a few that failed before.
@@ -86,19 +100,32 @@ impl<'a> FirstLook<'a> {
         chosen.into_iter().cloned().collect()
     }
 
-    fn look(&self, assignment: &Assignment, chosen: &[Case], program: &mut Hurried) {
-        let Ok(judgement) = assignment.judge_program(program, chosen) else {
-            return;
-        };
-        if !program.is_wanted_after(Duration::ZERO) {
-            return;
+    /// There is no judgement if it was not wanted, or came too late.
+    fn look(
+        &self,
+        assignment: &Assignment,
+        chosen: &[Case],
+        program: &mut Hurried,
+    ) -> Option<Judgement> {
+        if self.told.is_completed() {
+            return None;
         }
+        let judgement = assignment.judge_program(program, chosen);
+        let mut judgement = judgement.ok().filter(|_| program.goes_on())?;
+        if !program.conditions.learns_habits {
+            for case in &mut judgement.cases {
+                let message = &mut case.result.finding.message;
+                *message += ", when the input is typed as the handout says";
+            }
+        }
+        let slight = (program.time_for_a_run.as_secs_f64() * SLOWEST_STEPS_A_SECOND) as u64;
         let takes_no_time = |case: &Case| {
             let effort = assignment.judge.effort_of(case);
-            program.conditions.time_scale <= 1.0 && effort.is_some_and(|n| n <= SLIGHT_EFFORT)
+            program.conditions.time_scale <= 1.0 && effort.is_some_and(|steps| steps <= slight)
         };
         let are_slight = chosen.iter().take(FEW_CASES).all(takes_no_time);
         self.tell_of(sure_failures(&judgement, &program.cut_short, are_slight));
+        Some(judgement)
     }
 
     fn tell_of<'r>(&self, results: impl IntoIterator<Item = &'r CaseResult>) {
@@ -142,6 +169,9 @@ struct Hurried<'a> {
     runner: Sandboxed<'a>,
     conditions: Conditions,
     judged: Receiver<()>,
+    time_for_a_run: Duration,
+    /// When the look is given up.
+    until: Option<Instant>,
     cut_short: Vec<Input>,
 }
 
@@ -155,13 +185,21 @@ impl<'a> Hurried<'a> {
             runner,
             conditions,
             judged,
+            time_for_a_run: Duration::ZERO,
+            until: None,
             cut_short: Vec::new(),
         }
     }
 
-    fn begin_afresh(&mut self, time_for_a_run: Duration) {
+    fn begin_afresh(&mut self, time_for_a_run: Duration, until: Option<Instant>) {
         self.conditions.limits = self.runner.conditions().limits_within(time_for_a_run);
+        self.time_for_a_run = time_for_a_run;
+        self.until = until;
         self.cut_short.clear();
+    }
+
+    fn goes_on(&self) -> bool {
+        self.is_wanted_after(Duration::ZERO) && self.until.is_none_or(|end| Instant::now() < end)
     }
 
     /// Waits, and says whether the real judging is still going on.
@@ -172,13 +210,11 @@ impl<'a> Hurried<'a> {
 
 impl Runner for Hurried<'_> {
     fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
-        if !self.is_wanted_after(Duration::ZERO) || self.cut_short.contains(input) {
+        if !self.goes_on() || self.cut_short.contains(input) {
             return Ok(Run::silent(Ending::CpuLimit));
         }
         let run = self.runner.run(input, limits)?;
-        // A lower limit than ours is the judge's own, which the real judging has too.
-        let is_by_us = limits.cpu >= self.conditions.limits.cpu;
-        if run.ending == Ending::WallLimit || (run.ending == Ending::CpuLimit && is_by_us) {
+        if matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) {
             self.cut_short.push(input.clone());
         }
         Ok(run)

@@ -44,6 +44,7 @@ impl<'a> Sandboxed<'a> {
             misfits: program.misfits().to_vec(),
             class: program.class().cloned(),
             tries_unlisted: assignment.forbids_stored_answers(),
+            learns_habits: true,
         };
         Self {
             assignment,

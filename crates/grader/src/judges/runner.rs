@@ -73,6 +73,9 @@ pub struct Conditions {
     pub class: Option<Outline>,
     /// Whether a program that passes every case is also given some that are not listed.
     pub tries_unlisted: bool,
+    /// Whether to spend runs on learning how it talks. If not, it is taken to talk as the handout
+    /// says.
+    pub learns_habits: bool,
 }
 
 impl Conditions {

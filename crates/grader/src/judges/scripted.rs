@@ -19,6 +19,7 @@ impl<F: FnMut(&Input, Limits) -> Run> Scripted<F> {
             misfits: Vec::new(),
             class: None,
             tries_unlisted: false,
+            learns_habits: true,
         };
         Self {
             conditions,

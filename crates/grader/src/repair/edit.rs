@@ -33,8 +33,10 @@ pub enum Problem {
     OffByOne,
     Test,
     MissingTest,
+    MissingGuard,
     Operator,
     Number,
+    Base,
     Name,
     Order,
     NoEffect,
@@ -46,6 +48,7 @@ pub enum Problem {
     Missing,
     Extra,
     GivesUp,
+    Unheeded,
     Table,
     Copy,
     Shared,
@@ -66,10 +69,12 @@ impl Problem {
                  pass and one that should not."
             }
             Self::MissingTest => "This test lets through something that it should stop.",
+            Self::MissingGuard => "This function goes ahead in a case where it should refuse.",
             Self::Operator => "This works out something other than what you mean.",
             Self::Number => {
                 "A value here is not the one that is needed. Work it out by hand for a small board."
             }
+            Self::Base => "Both of these are out by one. See where the handout begins to count.",
             Self::Name => "One of the names here is not the one that you mean.",
             Self::Order => "Two things here are the wrong way round.",
             Self::NoEffect => "This does not do what it looks as if it does.",
@@ -88,6 +93,7 @@ impl Problem {
             }
             Self::Extra => "This step does harm where it stands.",
             Self::GivesUp => "This gives up, where there are other moves still to try.",
+            Self::Unheeded => "This happens even when the search has just succeeded.",
             Self::Table => "This table does not hold the knight's eight moves.",
             Self::Copy => "This works on a copy, so its changes are lost.",
             Self::Shared => {

@@ -6,6 +6,7 @@
 mod borrowings;
 mod clearing;
 mod expressions;
+mod guards;
 mod habits;
 mod insertions;
 mod meanings;
@@ -58,6 +59,7 @@ pub fn propose(sources: &[&Source]) -> Vec<Edit> {
         names::propose(&mut proposals, definition, &outline);
         insertions::propose(&mut proposals, definition, &outline);
         clearing::propose(&mut proposals, definition, &outline);
+        guards::propose(&mut proposals, definition, &outline);
         unasked::propose(&mut proposals, definition, &outline);
         uncalled::propose(&mut proposals, definition, &outline);
         if !proposals.is(Family::Python) {

@@ -59,13 +59,18 @@ pub fn look_for(
     Ok(found.map(|found| Repair { edits: found.edits }.without_diffs()))
 }
 
-/// The edits that turn something round, or read it otherwise. A call and the function that it calls
-/// can each be turned to suit the other, and the call is the likelier slip.
+/// The edits that turn something round, or count or read it otherwise. A call and the function that
+/// it calls can each be turned to suit the other, and the call is the likelier slip.
 fn turnings(sources: &[&Source]) -> Vec<Edit> {
     let mut sources = sources.to_vec();
     sources.sort_by_key(|source| !has_main(source, Some(source.syntax().grammar.family())));
     let mut edits = edits::propose(&sources);
-    edits.retain(|edit| matches!(edit.problem, Problem::Order | Problem::Input));
+    edits.retain(|edit| {
+        matches!(
+            edit.problem,
+            Problem::Order | Problem::Base | Problem::Input
+        )
+    });
     edits
 }
 

@@ -228,7 +228,14 @@ impl<'a> Candidates<'a> {
         if let Some(last) = remarks.last_mut().filter(|_| answer.is_none()) {
             last.denial |= tone::says_stuck(&last.text);
         }
+        let is_one_line = answer.as_ref().is_some_and(|answer| {
+            let board = answer.board.as_ref();
+            board.is_some_and(|board| !board.is_list() && board.size().rows > 1)
+                && answer.is_tour()
+                && !self.text[answer.span.clone()].contains('\n')
+        });
         Reading {
+            is_one_line,
             board: answer.and_then(|answer| answer.board),
             numbers_touch: self.numbers_touch,
             remarks,

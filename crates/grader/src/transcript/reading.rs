@@ -10,6 +10,8 @@ pub struct Reading {
     pub board: Option<Board>,
     /// Whether it is a tour only once numbers that touch have been taken apart.
     pub numbers_touch: bool,
+    /// Whether it has several rows, with no line break between them.
+    pub is_one_line: bool,
     /// The distinct pieces of wording outside boards, in order: all of them, or the first and last
     /// few dozen.
     pub remarks: Vec<Remark>,

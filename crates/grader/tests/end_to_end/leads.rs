@@ -279,10 +279,14 @@ fn a_function_that_the_linker_misses_is_shown_where_it_is_declared_and_defined()
 }
 
 #[test]
-fn numbers_that_run_together_cost_nothing_and_get_a_note() {
-    let work = Work::new("knights-tour", "rust");
-    let note = "Numbers run together";
-    assert!(!work.check(&[]).expect_code(0).stdout.contains(note));
-    work.edit("src/lib.rs", "{:4}", "{:2}");
-    assert_contains(&work.check(&[]).expect_code(0).stdout, note);
+fn a_board_that_is_hard_to_read_costs_nothing_and_gets_a_note() {
+    for (right, wrong, note) in [
+        ("{:4}", "{:2}", "Numbers run together"),
+        ("writeln!(f)?;", "", "board is on one line"),
+    ] {
+        let work = Work::new("knights-tour", "rust");
+        assert!(!work.check(&[]).expect_code(0).stdout.contains(note));
+        work.edit("src/lib.rs", right, wrong);
+        assert_contains(&work.check(&[]).expect_code(0).stdout, note);
+    }
 }

@@ -62,6 +62,15 @@ fn each_way_of_naming_squares_wrongly_is_traced() {
 
 #[test]
 #[ignore = "slow: builds each program several times"]
+fn a_start_that_is_read_and_never_used_is_mended() {
+    if have("g++") {
+        let slip = [SOLVER, "place(start)", "place(Point(0, 0))"];
+        assert_led(&Work::new("knights-tour", "cpp"), slip, slip[2], 1);
+    }
+}
+
+#[test]
+#[ignore = "slow: builds each program several times"]
 fn a_head_or_a_call_that_does_not_build_is_mended() {
     if !have("g++") {
         return;

@@ -113,6 +113,35 @@ fn a_beginners_slip_is_among_the_likelier_edits() {
 }
 
 #[test]
+fn what_was_left_out_is_made_from_the_students_other_lines() {
+    let class = "class B { int n; public:\nbool put() { if (n != 0) return false; n = 1; return ok; }\n\
+                 void undo() { if (n == 0) return; n--; }\nbool full() { return n == all; } };\n\
+                 bool go(B &b) { if (b.full()) return true; bool won = false; int k = 0;\n\
+                 while (!won && k < 8) { b.put(); won = go(b); if (won) return true; b.undo(); \
+                 k += 1; } return won; }\n\
+                 int main() { Point first; cin >> first; place(first); }";
+    let negated = class.replace("n != 0", "!(n == 0)");
+    let rust = "impl B { fn has(&self) -> bool { self.at.is_none() }\n\
+                fn undo(&mut self) -> Option<P> { if self.at.is_none() { return None; } f() } }\n\
+                fn main() { let p = P { x: x, y: y }; }";
+    let bare = |text: &str| text.replace(char::is_whitespace, "");
+    for (ending, right, typed, wrong) in [
+        ("cpp", &*negated, "if (!(n == 0)) return false;", ""),
+        ("cpp", class, "if (b.full()) return true;", ""),
+        ("cpp", class, "b.full()", "k == 7"),
+        ("cpp", class, "if (won) return true;", ""),
+        ("cpp", class, "k += 1;", ""),
+        ("cpp", class, "place(first)", "place(Point(0, 0))"),
+        ("rs", rust, "if self.at.is_none() { return None; }", ""),
+        ("rs", rust, "x, y: y", "x - 1, y: y - 1"),
+    ] {
+        let source = Source::new(format!("a.{ending}"), right.replace(typed, wrong));
+        let mut all = edited(&source).into_iter();
+        assert!(all.any(|(_, text)| bare(&text) == bare(right)), "{typed}");
+    }
+}
+
+#[test]
 fn a_helper_of_the_marking_is_not_taken_for_its_undoing() {
     let text = "void set(int p) { b[p] = 1; }\nvoid mark(int p) { set(p); n++; }\n\
                 void undo(int p) { b[p] = 0; }";

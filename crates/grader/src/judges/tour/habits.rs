@@ -57,6 +57,9 @@ pub struct Habits {
 impl Habits {
     pub fn learn(program: &mut dyn Runner, judge: &TourJudge) -> Result<Self, SandboxError> {
         let plan = Arc::new(Plan::new(judge));
+        if !program.conditions().learns_habits {
+            return Ok(Self::unprobed(&plan));
+        }
         let probed = probing::probe(program, &plan)?;
         let survivors = Evidence::survivors_among(&probed.evidence).into_iter();
         let mut all = survivors
@@ -66,6 +69,18 @@ impl Habits {
             rivals: all.take(MOST_RIVALS).collect(),
             ..likeliest
         })
+    }
+
+    fn unprobed(plan: &Arc<Plan>) -> Self {
+        let evidence = Evidence::new(plan, plan.handouts().clone());
+        let probed = Probed {
+            evidence: Vec::new(),
+            reads_to_end: false,
+        };
+        Self {
+            reads: Share::All,
+            ..Self::assuming(&evidence, plan.conventions[0], &probed, plan)
+        }
     }
 
     /// What the probes alone show, if the program has this dialogue and this convention.

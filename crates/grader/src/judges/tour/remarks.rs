@@ -40,14 +40,7 @@ pub fn notes(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<St
             failure.message
         ));
     }
-    let mut replies = public.iter().filter_map(|(trial, _)| trial.reply());
-    if replies.any(|reply| reply.reading.numbers_touch) {
-        notes.push(
-            "Numbers run together in your board, as 10 and 11 do in \"1011\". That costs nothing \
-             here. Where you print it, give each number more room."
-                .into(),
-        );
-    }
+    notes.extend(hard_to_read(&public).map(String::from));
     if let Some(words) = &habits.wording.missing_else
         && habits.plan.judge.prints == Prints::Tour
     {
@@ -56,6 +49,26 @@ pub fn notes(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<St
         ));
     }
     notes
+}
+
+/// A board that we can read, and a person hardly could.
+fn hard_to_read(trials: &[(&Trial, &CaseResult)]) -> Option<&'static str> {
+    let mut readings = (trials.iter()).filter_map(|(trial, _)| Some(&trial.reply()?.reading));
+    readings.find_map(|reading| {
+        if reading.is_one_line {
+            Some(
+                "Your whole board is on one line, which costs nothing here. Where you print it, \
+                 end each row with a line break.",
+            )
+        } else if reading.numbers_touch {
+            Some(
+                "Numbers run together in your board, as 10 and 11 do in \"1011\", which costs \
+                 nothing here. Where you print it, give each number more room.",
+            )
+        } else {
+            None
+        }
+    })
 }
 
 /// The first goal that got this verdict, as it reads in a sentence.

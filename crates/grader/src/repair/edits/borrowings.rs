@@ -6,7 +6,7 @@ use super::meanings::declared_before;
 use super::names::are_partners;
 use super::outline::{CALLS, NUMBERS, SUBSCRIPTS, arguments, index};
 use crate::repair::edit::{Problem, Proposals};
-use crate::source::{Definition, Node, Source, is_declared};
+use crate::source::{Defines, Definition, Node, Source, is_declared};
 
 /// For each place.
 const MOST_TRIED: usize = 4;
@@ -25,6 +25,9 @@ pub fn propose(proposals: &mut Proposals, function: Definition) {
                 proposals.add(own[0], changes.into(), 3, Problem::Name);
             }
         }
+    }
+    for call in function.own_nodes() {
+        in_place_of_a_fixed_square(proposals, call, function);
     }
     for number in function.own_nodes().filter(|node| node.is(&NUMBERS)) {
         in_place_of_a_number(proposals, number, function);
@@ -63,6 +66,33 @@ fn declared_pairs(function: Definition<'_>) -> Vec<[&str; 2]> {
     pairs
         .flat_map(|&[first, second]| [[first, second], [second, first]])
         .collect()
+}
+
+/// `Point(0, 0)` or `solve(0, 0, 1)`, left from before the start was read.
+fn in_place_of_a_fixed_square(proposals: &mut Proposals, call: Node, function: Definition) {
+    let given = arguments(call);
+    let mut pairs = given.array_windows();
+    let Some(fixed) = pairs.find(|pair: &&[Node; 2]| pair.iter().all(|half| half.is(&NUMBERS)))
+    else {
+        return;
+    };
+    if function.kind != Defines::Function {
+        return;
+    }
+    for pair in declared_pairs(function).into_iter().rev().take(MOST_TRIED) {
+        let changes = [0, 1].map(|at| (fixed[at].range(), pair[at].to_owned()));
+        proposals.add(fixed[0], changes.into(), 3, Problem::Number);
+    }
+    if given.len() == 2 && call.field() != "function" && !is_a_step(call) {
+        let declared = declared_before(call, function);
+        for name in declared.into_iter().rev().take(MOST_TRIED) {
+            proposals.replace(call, name, 3, Problem::Number);
+        }
+    }
+}
+
+fn is_a_step(call: Node) -> bool {
+    (call.parent()).is_some_and(|parent| parent.is(&["expression_statement"]))
 }
 
 /// `8` for the number of rows, or `[0]` for `[i]`. The variables that are declared nearest are

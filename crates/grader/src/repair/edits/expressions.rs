@@ -2,7 +2,7 @@
 
 use super::names::are_partners;
 use super::outline::{ASSIGNMENTS, CALLS, NUMBERS, SUBSCRIPTS};
-use crate::repair::edit::{Problem, Proposals};
+use crate::repair::edit::{Problem, Proposals, statement_of};
 use crate::source::{Family, Node};
 
 const OPERATIONS: [&str; 6] = [
@@ -219,7 +219,10 @@ fn operation(proposals: &mut Proposals, node: Node) {
         ["&&", "||"]
     };
     match operator(node) {
-        "+" | "-" if right.is(&NUMBERS) => proposals.replace(node, left.text(), 2, Problem::Number),
+        "+" | "-" if right.is(&NUMBERS) => {
+            proposals.replace(node, left.text(), 2, Problem::Number);
+            counted_from_one(proposals, node, left);
+        }
         "&&" | "||" | "and" | "or" => {
             proposals.replace(node, left.text(), 7, Problem::Test);
             proposals.replace(node, right.text(), 8, Problem::Test);
@@ -252,6 +255,23 @@ fn operation(proposals: &mut Proposals, node: Node) {
             }
         }
         _ => {}
+    }
+}
+
+/// `x - 1` and then `y - 1` on one line are one wrong idea.
+fn counted_from_one(proposals: &mut Proposals, sum: Node, left: Node) {
+    let tail = &sum.text()[left.text().len()..];
+    let mut later = statement_of(sum).into_iter().flat_map(Node::all);
+    let twin = later.find_map(|other| {
+        let own = other.child("left").filter(|_| other.kind() == sum.kind())?;
+        let is_alike = other.range().start > sum.range().end
+            && other.text()[own.text().len()..] == *tail
+            && are_partners(left.text(), own.text());
+        is_alike.then_some((other, own))
+    });
+    if let Some(twin) = twin {
+        let both = [(sum, left), twin].map(|(whole, own)| (whole.range(), own.text().into()));
+        proposals.add(sum, both.into(), 3, Problem::Base);
     }
 }
 

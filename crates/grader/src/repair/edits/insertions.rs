@@ -5,6 +5,7 @@ use std::iter::successors;
 
 use super::outline::{Outline, SUBSCRIPTS, arguments, before_name, called, parameters, steps};
 use super::start;
+use super::statements::if_so_succeed;
 use crate::repair::edit::{Problem, Proposals, following, statement_of};
 use crate::source::{Defines, Definition, Family, Node, words};
 
@@ -43,6 +44,7 @@ pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outlin
         };
         if outline.is_recursive(callee) && outline.is_recursive(function) {
             around_recursion(proposals, function, outline, statement, &statements);
+            unheeded(proposals, call, statement);
         } else if outline.is_recursive(callee) {
             start::propose(proposals, call, function, callee, outline);
         }
@@ -124,6 +126,20 @@ fn around_recursion(
                 }),
             }
         }
+    }
+}
+
+/// The search's result is kept, and the move is taken back whatever it was.
+fn unheeded(proposals: &mut Proposals, call: Node, statement: Node) {
+    let holder = call.parent().and_then(|parent| {
+        let mut sides = ["left", "declarator", "pattern", "name"].into_iter();
+        sides.find_map(|side| parent.child(side))?.last_name()
+    });
+    if let Some((result, next)) = holder.zip(following(statement))
+        && !words(next.text()).any(|word| word == result.text())
+    {
+        let test = if_so_succeed(proposals, next, result.text());
+        proposals.insert_before(next, &test, 2, Problem::Unheeded);
     }
 }
 

@@ -164,13 +164,17 @@ fn next_turn(proposals: &mut Proposals, node: Node) {
     let (Some(test), Some(body)) = (node.child("condition"), node.child("body")) else {
         return;
     };
-    let Some((counter, last)) = test.find(&["identifier"]).next().zip(body.parts().last()) else {
+    let Some(last) = body.parts().last() else {
         return;
     };
-    let mut changes = body
+    let changes = body
         .all()
         .filter(|step| step.is(&ASSIGNMENTS) || step.is(&["update_expression"]));
-    if !changes.any(|step| words(step.text()).next() == Some(counter.text())) {
+    let changed = Vec::from_iter(changes.filter_map(|step| words(step.text()).next()));
+    let counters = test
+        .find(&["identifier"])
+        .filter(|name| name.field() == "left" || name.range().start <= test.range().start + 1);
+    for counter in counters.filter(|name| !changed.contains(&name.text())) {
         for sign in ["+=", "-="] {
             proposals.insert_after(
                 last,

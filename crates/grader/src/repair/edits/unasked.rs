@@ -3,7 +3,7 @@
 use super::outline::{Outline, before_name, parameters, steps};
 use super::statements::if_so_succeed;
 use crate::repair::edit::{Problem, Proposals};
-use crate::source::{Definition, Node};
+use crate::source::{Definition, Family, Node};
 
 const MOST_QUESTIONS: usize = 4;
 
@@ -18,6 +18,17 @@ pub fn propose(proposals: &mut Proposals, search: Definition, outline: &Outline)
     for question in questions(search, outline).take(MOST_QUESTIONS) {
         let test = if_so_succeed(proposals, first, &question);
         proposals.insert_before(first, &test, 2, Problem::Missing);
+        // It may ask something else in its place. In Rust an `if` is inside a statement.
+        let mut tests = first.all().filter(|node| node.field() == "condition");
+        if let Some(test) = tests.next() {
+            let is_bracketed = proposals.is(Family::C) || proposals.is(Family::Java);
+            let asked = if is_bracketed {
+                format!("({question})")
+            } else {
+                question
+            };
+            proposals.replace(test, asked, 1, Problem::Test);
+        }
     }
 }
 

@@ -1,0 +1,85 @@
+//! A method that goes ahead where it should refuse. The test that it lacks is often in another
+//! method of the class.
+
+use super::outline::{NUMBERS, Outline, called};
+use crate::repair::edit::{Problem, Proposals};
+use crate::source::{Definition, Family, Node, words};
+
+const MOST_TESTS: usize = 3;
+const RANK: u8 = 6;
+const QUESTIONS: [&str; 5] = ["empty", "isEmpty", "is_empty", "is_none", "is_some"];
+
+pub fn propose(proposals: &mut Proposals, method: Definition, outline: &Outline) {
+    let first = (method.node.child("body")).and_then(|body| body.parts().next());
+    let Some(first) = first.filter(|_| method.owner.is_some() && !method.is_constructor()) else {
+        return;
+    };
+    let Some(refusal) = refusal(proposals, method) else {
+        return;
+    };
+    for test in tests_of_the_class(method, outline) {
+        let not = if proposals.is(Family::Python) {
+            "not "
+        } else {
+            "!"
+        };
+        for test in [test.to_owned(), format!("{not}({test})")] {
+            let guard = match proposals.grammar().family() {
+                Family::Python => format!("if {test}: {refusal}"),
+                Family::Rust => format!("if {test} {{ {refusal}; }}"),
+                Family::C | Family::Java => format!("if ({test}) {refusal};"),
+            };
+            proposals.insert_before(first, &guard, RANK, Problem::MissingGuard);
+        }
+    }
+}
+
+/// How the method would say no: as it already does, or as its type suggests.
+fn refusal(proposals: &Proposals, method: Definition) -> Option<String> {
+    let kind = method.node.child("return_type");
+    let kind = kind
+        .or(method.node.child("type"))
+        .map_or("void", Node::text);
+    match words(kind).next()? {
+        "void" => Some("return".into()),
+        "bool" | "boolean" => Some(format!("return {}", proposals.truth(false))),
+        "Option" => Some("return None".into()),
+        "Result" => {
+            let mut calls = method.own_nodes();
+            let error = calls.find(|call| called(*call).is_some_and(|name| name.text() == "Err"));
+            Some(format!("return {}", error?.text()))
+        }
+        _ => None,
+    }
+}
+
+/// Those that ask only about the object itself, as `m_count == 0` and `self.path.is_empty()` do.
+fn tests_of_the_class<'s>(method: Definition, outline: &Outline<'s>) -> Vec<&'s str> {
+    let mut tests = Vec::new();
+    for other in outline.functions().filter(|one| one.owner == method.owner) {
+        let members = outline.shared_with(other);
+        let is_a_member = |subject: Node| {
+            let mut names = words(subject.text());
+            let first = names.next().unwrap_or_default();
+            !subject.text().contains('[') && (members.contains(first) || first == "self")
+        };
+        for test in other.own_nodes() {
+            if subject_of(test).is_some_and(is_a_member) && !tests.contains(&test.text()) {
+                tests.push(test.text());
+            }
+        }
+    }
+    tests.truncate(MOST_TESTS);
+    tests
+}
+
+fn subject_of(test: Node) -> Option<Node> {
+    if called(test).is_some_and(|name| QUESTIONS.contains(&name.text())) {
+        return test.parts().next();
+    }
+    let is_compared = test.children().any(|sign| sign.is(&["==", "!=", ">", "<"]));
+    let is_with_a_number = test.parts().last()?.is(&NUMBERS);
+    test.parts()
+        .next()
+        .filter(|_| is_compared && is_with_a_number)
+}
