@@ -6,6 +6,7 @@
 //! build gets `fixes` instead. Every budget is a count, so that a busy machine finds the same
 //! repair.
 
+mod batches;
 mod copy;
 pub mod edit;
 pub mod edits;
@@ -15,6 +16,7 @@ mod rewrites;
 mod schemata;
 mod search;
 mod sieve;
+mod standing;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

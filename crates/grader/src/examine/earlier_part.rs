@@ -53,10 +53,13 @@ fn files_of(class: &Sources) -> String {
 }
 
 /// It must show something that the class did. A solver that builds lacks no member or list that it
-/// needs, and none of its cases has a board above the limit.
+/// needs, none of its cases has a board above the limit, and few have a tour longer than 8x8's.
 fn may_break_a_solver(finding: &Finding) -> bool {
+    const CALLS_FOR_A_CHESSBOARD: usize = 65;
     let harmless = [Bug::WrongMembers, Bug::MissingMethod, Bug::SizeLimit];
-    finding.detail.is_some() && finding.bug.is_some_and(|bug| !harmless.contains(&bug))
+    finding.detail.is_some()
+        && finding.calls.len() <= CALLS_FOR_A_CHESSBOARD
+        && finding.bug.is_some_and(|bug| !harmless.contains(&bug))
 }
 
 fn record(

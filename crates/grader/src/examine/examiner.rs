@@ -215,19 +215,20 @@ impl<'a> Examiner<'a> {
             build.messages
         };
         if runs_and_fails && explains && self.other_cases.is_empty() {
-            let examine = |earlier: &_, class: &_| self.examine_for(earlier, class);
-            let parts = &self.assignment.builds_on;
-            earlier_part::consult(parts, sources, examine, &mut examination);
+            self.consult_earlier_part(sources, &mut examination);
         }
         examination.notes.splice(0..0, build.notes);
         examination.doubts.splice(0..0, build.doubts);
         Ok(examination)
     }
 
-    /// Examines sources as work for another assignment.
-    fn examine_for(&self, other: &Assignment, sources: &Sources) -> Examination {
-        self.set_to(other, &other.all_cases())
-            .examine_sources(sources)
+    /// Adds what the assignment that this one builds on says of the class in these sources.
+    pub fn consult_earlier_part(&self, sources: &Sources, examination: &mut Examination) {
+        let examine = |earlier: &Assignment, class: &Sources| {
+            let cases = earlier.all_cases();
+            self.set_to(earlier, &cases).examine_sources(class)
+        };
+        earlier_part::consult(&self.assignment.builds_on, sources, examine, examination);
     }
 
     /// Another examiner with the same means.

@@ -17,7 +17,7 @@ use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::{Judgement, Tried, by_group};
 use super::runner::{Input, Runner};
 use crate::build::Misfit;
-use crate::results::{Doubt, Finding, Verdict};
+use crate::results::{Bug, Doubt, Finding, Verdict};
 use crate::sandbox::{Run, SandboxError};
 use settings::Sequences;
 
@@ -76,13 +76,14 @@ impl Judge for CallsJudge {
                 if matches!(finding.verdict, Verdict::Invalid | Verdict::Crashed) {
                     finding = cause::trace(self, program, calls, finding)?;
                 }
-                run.stdout = protocol::readable(&run.stdout);
+                run.stdout = protocol::readable(calls, &run.stdout);
                 let mut tried = Tried::once(finding, input, &run, program.conditions());
                 tried.exchange.for_harness = true;
                 Ok(tried)
             })?;
         }
         judgement.notes.extend(chatter);
+        blame_the_length(&mut judgement);
         Ok(judgement)
     }
 
@@ -109,6 +110,18 @@ impl CallsJudge {
         let input = Input::ending(protocol::input(calls), limits);
         let run = program.run(&input, limits)?;
         Ok((finding::of_run(self, calls, &run, &limits), input, run))
+    }
+}
+
+/// Where only a long path goes wrong in some way, the method that shows it is seldom at fault.
+fn blame_the_length(judgement: &mut Judgement) {
+    let findings = (judgement.cases.iter_mut()).map(|case| &mut case.result.finding);
+    let (long, short): (Vec<_>, Vec<_>) =
+        findings.partition(|finding| finding.calls.len() > sequences::MOST_SHORT_CALLS);
+    for finding in long {
+        if short.iter().all(|other| other.bug != finding.bug) {
+            finding.bug = Some(Bug::NoRoom);
+        }
     }
 }
 

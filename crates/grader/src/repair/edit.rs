@@ -56,6 +56,7 @@ pub enum Problem {
     Output,
     Syntax,
     Declaration,
+    Room,
     Include,
 }
 
@@ -103,6 +104,7 @@ impl Problem {
             Self::Output => "What is printed here does not come out as a board.",
             Self::Syntax => "Something small is missing here, or is one too many.",
             Self::Declaration => "What is declared here does not fit how it is used.",
+            Self::Room => "This has too little room for what is put in it.",
             Self::Include => "An `#include` is missing about here.",
         }
     }

@@ -2,11 +2,13 @@
 
 use std::io;
 
+use super::batches::batches;
 use super::copy::Copy;
 use super::edit::{Edit, Problem};
 use super::fixes;
 use super::schemata::Schema;
 use super::sieve::Sieve;
+use super::standing::{Standing, Step, failures};
 use crate::build::{Build, BuildError, Diagnostics, Program, Variant};
 use crate::examine::Examiner;
 use crate::results::{Bug, Examination, RepairEdit};
@@ -14,10 +16,6 @@ use crate::sandbox::SandboxError;
 use crate::source::{Family, Source};
 use crate::submission::Submission;
 
-/// How many edits go into each build. A slip is usually found in the first.
-const BATCHES: [usize; 3] = [150, 350, 400];
-/// Java takes a tenth of a second to start.
-const BATCHES_IN_JAVA: [usize; 3] = [120, 160, 170];
 /// So that the files can still be parsed, and Java's methods are not too long.
 const MOST_BYTES_IN_A_BATCH: usize = 250_000;
 /// Each round takes out the edits that did not compile.
@@ -25,13 +23,7 @@ const MOST_ROUNDS: usize = 9;
 /// A compiler may report one error at a time. So after this many rounds, each also drops the less
 /// likely half.
 const PATIENT_ROUNDS: usize = 5;
-/// Of those that need a build of their own: so many of the likeliest first, and so many more last.
-const MOST_BUILT_FIRST: usize = 4;
-const MOST_BUILT_LAST: usize = 12;
 const MOST_FIXES: usize = 25;
-const MOST_CONFIRMATIONS: usize = 6;
-
-const RANKS_AFTER_AN_ODD_REPAIR: u8 = 2;
 
 pub struct Search<'a> {
     pub examiner: &'a Examiner<'a>,
@@ -63,64 +55,14 @@ pub enum Stopped {
     Sandbox(#[from] SandboxError),
 }
 
-/// A program with one more edit made, and how it fares.
-struct Step<'a> {
-    edit: Edit,
-    copy: Copy<'a>,
-    examination: Examination,
-}
-
 /// One build, and the places in their batch of the edits that it holds.
 struct Together {
     program: Program,
     numbers: Vec<usize>,
 }
 
-/// The best of the edits so far, and what is left of the budget.
-struct Standing<'a> {
-    best: Option<Step<'a>>,
-    failures: usize,
-    confirmations: usize,
-    /// The edit that got furthest through the sieve without getting through it, and how far.
-    nearest: Option<(usize, Edit)>,
-}
-
-fn failures(examination: &Examination) -> usize {
-    examination.failures().count()
-}
-
 fn builds(examination: &Examination) -> bool {
     examination.main_bug() != Some(Bug::DoesNotBuild)
-}
-
-/// An edit elsewhere can make up for a slip, by turning the whole board round. The repaired program
-/// then has habits that are not the handout's.
-fn oddness(examination: &Examination) -> usize {
-    examination.convention.as_ref().map_or(0, String::len)
-}
-
-fn batches(mut edits: Vec<Edit>, family: Family) -> Vec<Vec<Edit>> {
-    let mut alone = Vec::from_iter(
-        edits.extract_if(.., |edit| edit.unit.is_none() && family != Family::Python),
-    );
-    let likely = alone
-        .iter()
-        .take(MOST_BUILT_FIRST)
-        .take_while(|edit| edit.rank <= 2)
-        .count();
-    let mut later = alone.split_off(likely);
-    later.truncate(MOST_BUILT_LAST);
-    edits.splice(0..0, alone);
-    edits.sort_by_key(|edit| edit.rank);
-    let mut edits = edits.into_iter();
-    let sizes = if family == Family::Java {
-        BATCHES_IN_JAVA
-    } else {
-        BATCHES
-    };
-    let mut batches = Vec::from(sizes.map(|size| Vec::from_iter(edits.by_ref().take(size))));
-    batches.push(later);
-    batches
 }
 
 impl<'a> Search<'a> {
@@ -187,25 +129,18 @@ impl<'a> Search<'a> {
             return Ok(());
         };
         self.go_on()?;
-        standing.confirmations += 1;
-        let examination = self.examiner.examine_sources(&copy.sources);
+        let mut examination = self.examiner.examine_sources(&copy.sources);
         if let Some(cause) = examination.error {
             return Err(Stopped::Grader(cause));
         }
-        let is_plainer = standing
-            .best
-            .as_ref()
-            .is_some_and(|best| oddness(&examination) < oddness(&best.examination));
-        if failures(&examination) < standing.failures
-            || (failures(&examination) == standing.failures && is_plainer)
-        {
-            standing.failures = failures(&examination);
-            standing.best = Some(Step {
-                edit: edit.clone(),
-                copy,
-                examination,
-            });
+        if failures(&examination) == 0 {
+            (self.examiner).consult_earlier_part(&copy.sources, &mut examination);
         }
+        standing.consider(Step {
+            edit: edit.clone(),
+            copy,
+            examination,
+        });
         Ok(())
     }
 
@@ -242,12 +177,12 @@ impl<'a> Search<'a> {
         let mut standing = Standing::new(failures(examination));
         let (mut sieve, mut tried) = (None, 0);
         for batch in batches((self.propose)(&original.files()), original.family) {
-            if standing.is_over()
+            if !standing.wants(&batch)
                 || sieve
                     .as_ref()
                     .is_some_and(|sieve: &Sieve| tried >= sieve.most_edits())
             {
-                break;
+                continue;
             }
             let together = self.build_together(original, &batch)?;
             if sieve.is_none() {
@@ -392,40 +327,6 @@ impl<'a> Search<'a> {
             }
         }
         Ok(None)
-    }
-}
-
-impl Standing<'_> {
-    fn new(failures: usize) -> Self {
-        Self {
-            best: None,
-            failures,
-            confirmations: 0,
-            nearest: None,
-        }
-    }
-
-    /// Whether edits of this rank are still worth trying.
-    fn is_open_to(&self, rank: u8) -> bool {
-        let is_settled = self.best.as_ref().is_some_and(|best| {
-            self.failures == 0
-                && (oddness(&best.examination) == 0
-                    || rank > best.edit.rank + RANKS_AFTER_AN_ODD_REPAIR)
-        });
-        !is_settled && self.confirmations < MOST_CONFIRMATIONS
-    }
-
-    fn is_over(&self) -> bool {
-        self.failures == 0 || !self.is_open_to(0)
-    }
-
-    /// One statement can often be changed in many ways to the same end.
-    fn has_repaired(&self, edit: &Edit) -> bool {
-        self.failures == 0
-            && self
-                .best
-                .as_ref()
-                .is_some_and(|best| (&best.edit.file, &best.edit.unit) == (&edit.file, &edit.unit))
     }
 }
 

@@ -121,6 +121,7 @@ pub enum Bug {
     WrongUndo,
     WrongReturn,
     WrongCompletion,
+    NoRoom,
     WrongPrinting,
     // The game.
     LeavesBoard,
@@ -197,6 +198,7 @@ impl Bug {
             Self::WrongNumbering => "A move is recorded wrongly",
             Self::WrongUndo => "Undo does not restore the board",
             Self::WrongCompletion => "The end of a tour is misjudged",
+            Self::NoRoom => "A long path goes wrong",
             Self::WrongPrinting => "The printed board is wrong",
             Self::LeavesBoard => "The knight may leave the board",
             Self::Revisits => "The knight may return to a visited square",

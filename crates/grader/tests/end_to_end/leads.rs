@@ -209,6 +209,50 @@ fn a_wrong_answer_is_told_of_though_the_easiest_cases_pass_and_others_never_end(
 }
 
 #[test]
+fn an_endless_loop_that_only_backtracking_meets_is_told_of_early() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("knights-tour", "cpp");
+    let spins = "board.undo(); for (volatile int spin = 0; board.cols() == 7;) spin = 1;";
+    work.edit("KnightsTour.cpp", "board.undo();", spins);
+    let said = work.check(&[]).expect_code(1).stderr;
+    assert_contains(&said, "still running after 0.5 s");
+}
+
+#[test]
+fn a_board_without_room_for_the_largest_tour_loses_that_case() {
+    if !have("g++") {
+        return;
+    }
+    for (right, wrong) in [
+        ("m_path[MAX_SIDE * MAX_SIDE]", "m_path[64]"),
+        ("int m_visited", "signed char m_visited"),
+    ] {
+        let work = Work::new("tourboard", "cpp");
+        work.edit("tourboard.h", right, wrong);
+        let said = work.check(&[]).expect_code(1).stdout;
+        assert_contains(&said, "Fix this first: a long path goes wrong");
+        assert_contains(&said, " more moves, and then:");
+        assert_contains(&said, "Score: 99 / 100");
+    }
+}
+
+#[test]
+fn a_list_that_holds_a_chessboard_is_not_blamed_for_a_solvers_failure() {
+    if !have("g++") {
+        return;
+    }
+    for (room, is_blamed) in [("m_path[15]", true), ("m_path[64]", false)] {
+        let work = Work::new("knights-tour", "cpp");
+        work.edit("tourboard.h", "m_path[MAX_SIDE * MAX_SIDE]", room);
+        work.edit("KnightsTour.cpp", "board.print();", "");
+        let said = work.check(&[]).expect_code(1).stdout;
+        assert_eq!(said.contains("a long path goes wrong"), is_blamed, "{said}");
+    }
+}
+
+#[test]
 fn a_case_that_starts_off_the_board_is_refused_with_the_reason() {
     let work = Work::new("knights-tour", "rust");
     let said = work.check(&["--case", "5x6@9,0"]).expect_code(2).stderr;

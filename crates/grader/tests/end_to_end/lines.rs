@@ -62,6 +62,35 @@ fn each_way_of_naming_squares_wrongly_is_traced() {
 
 #[test]
 #[ignore = "slow: builds each program several times"]
+fn a_test_that_is_turned_round_is_not_made_up_for_in_a_sound_board() {
+    for (language, file, right, wrong) in [
+        ("cpp", SOLVER, "!board.place(start)", "board.place(start)"),
+        (
+            "rust",
+            "src/main.rs",
+            "if board.is_complete()",
+            "if !board.is_complete()",
+        ),
+    ] {
+        if language == "rust" || have("g++") {
+            let work = Work::new("knights-tour", language);
+            assert_led(&work, [file, right, wrong], wrong, 1);
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow: builds each program several times"]
+fn an_array_that_is_too_short_is_named() {
+    if have("g++") {
+        let slip = ["tourboard.h", "m_path[MAX_SIDE * MAX_SIDE]", "m_path[100]"];
+        let said = assert_led(&Work::new("tourboard", "cpp"), slip, slip[2], 1);
+        assert_contains(&said, "too little room");
+    }
+}
+
+#[test]
+#[ignore = "slow: builds each program several times"]
 fn a_start_that_is_read_and_never_used_is_mended() {
     if have("g++") {
         let slip = [SOLVER, "place(start)", "place(Point(0, 0))"];

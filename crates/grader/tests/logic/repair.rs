@@ -53,6 +53,7 @@ fn a_common_slip_is_among_the_first_edits() {
         ),
         ("cpp", "void f() { int b[3][3] = {0}; g(b); }", " = {0}", ""),
         ("py", "def f(b):\n    b[0] = 0\n", "= 0", "== 0"),
+        ("rs", "fn f(p: &[u8]) { g(p.last()); }", "last", "first"),
     ] {
         let all = edited(&Source::new(
             format!("a.{ending}"),

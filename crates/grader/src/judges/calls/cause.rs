@@ -5,6 +5,7 @@ use super::call::Call;
 use super::expected::{self, Expected};
 use super::finding;
 use super::protocol;
+use super::sequences::MOST_SHORT_CALLS;
 use super::settings::CallsJudge;
 use crate::judges::runner::{Input, Runner};
 use crate::results::{Bug, Finding, Verdict};
@@ -40,12 +41,19 @@ pub fn trace(
 }
 
 /// The same calls, with a look at every square after each that may change one. `isLegal` is then
-/// not blamed for believing what `makeMove` wrote.
+/// not blamed for believing what `makeMove` wrote. A long path is watched only as it begins.
 fn watched(calls: &[Call]) -> Vec<Call> {
-    let mut watched = Vec::new();
+    let (mut watched, mut changes) = (Vec::new(), 0);
     for step in expected::steps(calls) {
         watched.push(step.call);
-        if step.call.is_a_change() && step.expected != Expected::RefusedOrCut {
+        if matches!(step.call, Call::New(..)) {
+            changes = 0;
+        }
+        if step.call.is_a_change()
+            && step.expected != Expected::RefusedOrCut
+            && changes < MOST_SHORT_CALLS
+        {
+            changes += 1;
             watched.push(Call::Squares);
         }
     }

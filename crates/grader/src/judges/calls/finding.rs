@@ -46,7 +46,7 @@ pub fn blocked(calls: &[Call], misfits: &[Misfit]) -> Option<Finding> {
 
 /// The first answer that differs from the crate's, with the calls that led to it.
 pub fn of_run(judge: &CallsJudge, calls: &[Call], run: &Run, limits: &Limits) -> Finding {
-    let responses = protocol::responses(&run.stdout);
+    let responses = protocol::responses(calls, &run.stdout);
     let mut unread = &responses[..];
     let mut story = Story::default();
     for step in expected::steps(calls) {
@@ -86,17 +86,17 @@ pub fn chatter(calls: &[Call], run: &Run) -> Option<String> {
     let each = steps
         .iter()
         .flat_map(|step| repeat_n(step, protocol::requests(step).len()));
-    let (_, response) = each
-        .zip(protocol::responses(&run.stdout))
-        .find(|(step, response)| {
-            step.call != Call::Print
-                && step.expected != Expected::RefusedOrCut
-                && response
-                    .answer
-                    .as_ref()
-                    .is_some_and(|answer| answer != REFUSED)
-                && !response.printed.trim_ascii().is_empty()
-        })?;
+    let (_, response) =
+        each.zip(protocol::responses(calls, &run.stdout))
+            .find(|(step, response)| {
+                step.call != Call::Print
+                    && step.expected != Expected::RefusedOrCut
+                    && response
+                        .answer
+                        .as_ref()
+                        .is_some_and(|answer| answer != REFUSED)
+                    && !response.printed.trim_ascii().is_empty()
+            })?;
     let printed = String::from_utf8_lossy(response.printed.trim_ascii());
     let words = String::from_iter(printed.lines().next()?.chars().take(LONGEST_QUOTE));
     Some(format!(

@@ -53,7 +53,11 @@ pub fn requests(step: &Step) -> Vec<String> {
     }
 }
 
-pub fn responses(output: &[u8]) -> Vec<Response> {
+/// `output` is what came of these `calls`.
+pub fn responses(calls: &[Call], output: &[u8]) -> Vec<Response> {
+    // Only on a long path can 99 be a right answer.
+    let moves = calls.iter().filter(|call| matches!(call, Call::Move(..)));
+    let unset = if moves.count() < 98 { NEVER_SET } else { "$0" };
     let mut responses: Vec<Response> = Vec::new();
     for line in output.split_inclusive(|byte| *byte == b'\n') {
         if let Some(code) = line.strip_prefix(b"@@call ") {
@@ -68,7 +72,7 @@ pub fn responses(output: &[u8]) -> Vec<Response> {
             .filter(|response| response.answer.is_none())
         {
             if let Some(answer) = line.strip_prefix(b"@@answer ") {
-                response.answer = Some(with_unset_shown(&text(answer)));
+                response.answer = Some(UNSET.replace_all(&text(answer), unset).into());
             } else if let Some(square) = line.strip_prefix(b"@@square ") {
                 response.square = Some(text(square));
             } else {
@@ -83,15 +87,10 @@ fn text(bytes: &[u8]) -> String {
     one_line(String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_RESPONSE)]).trim())
 }
 
-/// No right answer is so large, since no sequence visits so many squares.
-fn with_unset_shown(answer: &str) -> String {
-    UNSET.replace_all(answer, NEVER_SET).into()
-}
-
 /// A harness's output for a person: each call with its answer, and then whatever it printed.
-pub fn readable(output: &[u8]) -> Vec<u8> {
+pub fn readable(calls: &[Call], output: &[u8]) -> Vec<u8> {
     let mut text = Vec::new();
-    for response in responses(output) {
+    for response in responses(calls, output) {
         text.extend(
             format!(
                 "{} → {}\n",

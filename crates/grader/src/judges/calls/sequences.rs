@@ -1,10 +1,10 @@
 //! The fixed and the random sequences of each topic.
 //!
-//! Each is short, calls as few methods as its topic allows, and needs at least one answer that an
-//! empty method would not give.
+//! Each calls as few methods as its topic allows, and needs at least one answer that an empty
+//! method would not give. All but the largest tour are short.
 
 use serde::Deserialize;
-use tourboard::{MAX_SIDE, MOVES, Move, Size};
+use tourboard::{MAX_SIDE, MOVES, Move, Point, Size};
 
 use super::call::Call::{
     self, Complete, Legal, Moves, New, Number, Place, Position, Print, Squares, Undo,
@@ -24,6 +24,9 @@ const NEAR_MISSES: [(i32, i32); 9] = [
     (-2, -2),
     (3, 1),
 ];
+
+/// No short sequence makes and changes one board in more calls than this.
+pub const MOST_SHORT_CALLS: usize = 16;
 
 /// The tour of 3 rows and 4 columns from (0, 0).
 const TOUR: [(i32, i32); 11] = [
@@ -325,6 +328,23 @@ fn tour(is_tall: bool) -> Vec<Call> {
         &moves,
     ]
     .concat()
+}
+
+/// It shows a list of squares that is too short, or a count that is kept in a `char`.
+pub fn largest_tour() -> Vec<Call> {
+    let size = Size {
+        rows: MAX_SIDE,
+        cols: MAX_SIDE,
+    };
+    let tour = knights_tour::solve(size, Point::new(0, 0)).expect("a corner begins a tour");
+    let squares = Vec::from_iter(tour.squares());
+    let moves =
+        (squares.windows(2)).map(|two| Call::Move(two[1].x - two[0].x, two[1].y - two[0].y));
+    let mut calls = vec![New(MAX_SIDE, MAX_SIDE), Place(0, 0)];
+    calls.extend(moves);
+    calls.insert(calls.len() - 1, Complete);
+    calls.extend([Complete, Squares]);
+    calls
 }
 
 fn completing(calls: Vec<Call>) -> Vec<Call> {

@@ -26,6 +26,9 @@ pub struct Sequences {
     random: usize,
     /// How many of those `grade` draws.
     draw: Option<usize>,
+    /// Whether a whole tour of the largest board is one of the fixed ones.
+    #[serde(default)]
+    largest_tour: bool,
 }
 
 impl Sequences {
@@ -43,7 +46,8 @@ impl Sequences {
             );
         }
         let word = sequences::word(self.topic);
-        let fixed = sequences::fixed(self.topic).into_iter();
+        let largest = (self.largest_tour).then(|| ("largest-tour", sequences::largest_tour()));
+        let fixed = sequences::fixed(self.topic).into_iter().chain(largest);
         let fixed = fixed.map(|(name, calls)| Case::new(format!("{word}-{name}"), calls));
         let mut random = Pool {
             cases: Vec::new(),

@@ -5,6 +5,7 @@ use tourboard::MAX_SIDE;
 use super::call::Call;
 use super::expected::{Expected, REFUSED, Step};
 use super::protocol::Response;
+use super::sequences::MOST_SHORT_CALLS;
 use crate::results::{Bug, Finding, Verdict};
 
 /// The calls that have changed the latest board. Questions are left out, which keeps it short.
@@ -48,7 +49,7 @@ impl Story {
         *culprit += "  // goes wrong";
         let mut lines = vec![format!(
             "These calls show it:\n    {}",
-            calls.join("\n    ")
+            shortened(&calls).join("\n    ")
         )];
         lines.extend(finding.detail.clone());
         Finding {
@@ -78,4 +79,16 @@ impl Story {
             _ => Bug::WrongNumbering,
         }
     }
+}
+
+/// A long path is shown by its two ends.
+fn shortened(calls: &[String]) -> Vec<String> {
+    const AT_EACH_END: usize = 3;
+    let mut shown = calls.to_vec();
+    if calls.len() > MOST_SHORT_CALLS {
+        let middle = AT_EACH_END..calls.len() - AT_EACH_END;
+        let gap = format!("// and {} more moves, and then:", middle.len());
+        shown.splice(middle, [gap]);
+    }
+    shown
 }
