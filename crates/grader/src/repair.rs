@@ -37,7 +37,8 @@ pub fn is_worth_looking(examiner: &Examiner, examination: &Examination) -> bool 
             .cases
             .iter()
             .any(|case| assignment.judge.effort_of(case).is_some())
-        && has_a_search(examiner, examination)
+        // The slip that breaks a build may be in the name of the search itself.
+        && (has_a_search(examiner, examination) || !search::builds(examination))
 }
 
 fn has_a_search(examiner: &Examiner, examination: &Examination) -> bool {

@@ -22,6 +22,7 @@ mod remark;
 mod run;
 mod screen;
 mod shown;
+mod spare_row;
 mod token;
 mod tone;
 mod words;

@@ -32,6 +32,8 @@ pub fn report() {
         "first-year",
         "first-year-2",
         "first-year-3",
+        "first-year-4",
+        "first-year-5",
     ] {
         let slips = fixtures::read(&folder.join(batch));
         let all: Vec<_> = slips

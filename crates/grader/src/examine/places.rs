@@ -1,13 +1,53 @@
-//! Says where the method is that a failed sequence of calls points to.
+//! Says where in the source a failure shows: the method that a sequence of calls points to, or the
+//! line that printed a program's last words.
 
 use crate::build::Sources;
 use crate::results::{Bug, Examination, Finding, Verdict};
-use crate::source::{Defines, Definition, definitions, words};
+use crate::source::{Defines, Definition, Node, definitions, words};
 
 /// What a language calls to print an object, which a call need not name.
 const PRINTERS: [&str; 2] = ["fmt", "operator<<"];
 
+/// Fewer letters than this may be part of anything.
+const LEAST_WORDS: usize = 4;
+
 pub fn add_to(examination: &mut Examination, sources: &Sources) {
+    add_methods(examination, sources);
+    add_last_words(examination, sources);
+}
+
+/// Where a program stops with a complaint or with no answer, the test or the line at fault is
+/// usually beside what it printed last.
+fn add_last_words(examination: &mut Examination, sources: &Sources) {
+    let stopped = [Some(Bug::RefusesGoodInput), Some(Bug::NoAnswer)];
+    let cases = examination.cases.iter_mut();
+    let mut told = (cases.filter(|case| stopped.contains(&case.finding.bug))).peekable();
+    if told.peek().is_none() {
+        return;
+    }
+    let endings = Vec::from_iter(sources.own().flat_map(|source| {
+        let quoted = source.root().all().filter(|node| node.is_quoted());
+        quoted.filter_map(move |text| Some((ending(text)?, &source.path, text.line())))
+    }));
+    for case in told {
+        let output = case.exchange.as_ref().map_or("", |kept| kept.output.trim());
+        let mut fitting = endings.iter().filter(|(words, ..)| output.ends_with(words));
+        if let (Some((_, file, line)), None) = (fitting.next(), fitting.next()) {
+            let place = format!("Its last words come from {file}, line {line}.");
+            case.finding.add_detail(&place);
+        }
+    }
+}
+
+/// The plain words that a text ends with, unless it is a prompt.
+fn ending(quoted: Node<'_>) -> Option<&str> {
+    let lines = quoted.text().trim_matches(['"', '\'']).rsplit("\\n");
+    let last = lines.map(str::trim).find(|line| !line.is_empty())?;
+    let words = last.rsplit('}').next()?;
+    (words.len() >= LEAST_WORDS && !words.ends_with([':', '?', '>'])).then_some(words)
+}
+
+fn add_methods(examination: &mut Examination, sources: &Sources) {
     let findings = examination.cases.iter_mut().map(|case| &mut case.finding);
     // A crash is given its very line.
     let mut told = findings
@@ -20,18 +60,43 @@ pub fn add_to(examination: &mut Examination, sources: &Sources) {
     functions.retain(|one| one.kind == Defines::Function);
     for finding in told {
         if let Some(method) = method_behind(finding, &functions) {
-            let (first, file) = (method.node.line(), &method.source.path);
-            let lines = match method.node.text().matches('\n').count() {
-                0 => format!("line {first}"),
-                more => format!("lines {first} to {}", first + more),
-            };
             let name = match method.owner {
                 Some(class) if class == method.name => "The constructor".into(),
                 _ => format!("`{}`", method.name),
             };
-            finding.add_detail(&format!("{name} is in {file}, {lines}."));
+            let mut places = format!("{name} is in {}.", place_of(method));
+            if let Some(earlier) = method_before(finding, method, &functions) {
+                places += &format!(
+                    " If it is right, look at what `{}` left for it, in {}.",
+                    earlier.name,
+                    place_of(earlier)
+                );
+            }
+            finding.add_detail(&places);
         }
     }
+}
+
+fn place_of(method: Definition) -> String {
+    let (first, file) = (method.node.line(), &method.source.path);
+    match method.node.text().matches('\n').count() {
+        0 => format!("{file}, line {first}"),
+        more => format!("{file}, lines {first} to {}", first + more),
+    }
+}
+
+/// A method can be right, and go wrong on what the latest other one stored.
+fn method_before<'s>(
+    finding: &Finding,
+    method: Definition,
+    functions: &[Definition<'s>],
+) -> Option<Definition<'s>> {
+    let depends = [Bug::WrongNumbering, Bug::WrongUndo].contains(&finding.bug?);
+    let from_it = finding.calls[1..].iter().rev();
+    let mut before = from_it.skip_while(|call| !names(call, method.name));
+    let call = before.find(|call| depends && !names(call, method.name))?;
+    let mut kin = functions.iter().filter(|one| one.owner == method.owner);
+    kin.find(|one| names(call, one.name)).copied()
 }
 
 fn method_behind<'s>(finding: &Finding, functions: &[Definition<'s>]) -> Option<Definition<'s>> {

@@ -32,9 +32,16 @@ impl<'a> Copy<'a> {
         })
     }
 
-    /// The files that edits may be made in.
+    /// The files that edits may be made in. The course's own `point.h` holds no slip.
     pub fn files(&self) -> Vec<&Source> {
-        self.sources.own_in_use(self.family).collect()
+        let language = &self.assignment.languages[&self.sources.language];
+        let is_the_courses = |source: &Source| {
+            let mut given = self.assignment.files.iter();
+            !language.asks_for(&source.path)
+                && given.any(|file| file.bytes == source.text().as_bytes())
+        };
+        let own = self.sources.own_in_use(self.family);
+        own.filter(|source| !is_the_courses(source)).collect()
     }
 
     pub fn edited(&self, edit: &Edit) -> Option<Self> {

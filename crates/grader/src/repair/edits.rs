@@ -17,6 +17,7 @@ mod start;
 mod statements;
 mod tables;
 mod unasked;
+mod unbalanced;
 mod uncalled;
 
 use super::edit::{Edit, Proposals, in_order};
@@ -61,6 +62,7 @@ pub fn propose(sources: &[&Source]) -> Vec<Edit> {
         clearing::propose(&mut proposals, definition, &outline);
         guards::propose(&mut proposals, definition, &outline);
         unasked::propose(&mut proposals, definition, &outline);
+        unbalanced::propose(&mut proposals, definition, &outline);
         uncalled::propose(&mut proposals, definition, &outline);
         if !proposals.is(Family::Python) {
             proposals

@@ -61,7 +61,7 @@ struct Together {
     numbers: Vec<usize>,
 }
 
-fn builds(examination: &Examination) -> bool {
+pub fn builds(examination: &Examination) -> bool {
     examination.main_bug() != Some(Bug::DoesNotBuild)
 }
 

@@ -6,7 +6,7 @@ use super::schemata::CHOICE;
 use crate::build::Program;
 use crate::examine::{Examiner, Sandboxed};
 use crate::judges::{self, Case, Conditions, Input, Runner};
-use crate::results::Examination;
+use crate::results::{Bug, CaseResult, Examination, Exchange};
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
 use crate::source::Family;
 
@@ -34,6 +34,9 @@ pub struct Sieve<'a> {
     may_pass: judges::Sieve<'a>,
     /// The smallest first, and those that the program fails before those that it passes.
     cases: Vec<(u64, &'a Case)>,
+    /// What it printed where it refused a proper input. A judge that has seen little of a program
+    /// may take those words for an answer.
+    refusals: Vec<Exchange>,
     family: Family,
     time_scale: f64,
 }
@@ -43,6 +46,8 @@ struct Hurried<'a> {
     program: Sandboxed<'a>,
     cpu: Duration,
     has_run_out: bool,
+    refusals: &'a [Exchange],
+    has_refused: bool,
 }
 
 /// Falls silent after so many runs.
@@ -72,6 +77,7 @@ impl<'a> Sieve<'a> {
         let chosen = all.chunk_by(|a, b| a.0 == b.0).flat_map(spread);
         Ok(Self {
             cases: chosen.map(|&(_, effort, case)| (effort, case)).collect(),
+            refusals: refusals(examination),
             may_pass: judge.sieve(&mut Rationed {
                 program: choosing(examiner, original, NO_EDIT),
                 runs: MOST_PROBES,
@@ -115,9 +121,11 @@ impl<'a> Sieve<'a> {
                 program: choosing(self.examiner, program, choice),
                 cpu,
                 has_run_out: false,
+                refusals: &self.refusals,
+                has_refused: false,
             };
 
-            let may_pass = (self.may_pass)(&mut runner, case)?;
+            let may_pass = (self.may_pass)(&mut runner, case)? && !runner.has_refused;
             // A large case may only need longer. The real build will tell.
             let may_be_slow = runner.has_run_out && time > most_time && depth > 0;
             if !may_pass && !may_be_slow {
@@ -126,6 +134,14 @@ impl<'a> Sieve<'a> {
         }
         Ok(self.cases.len())
     }
+}
+
+/// They count only from a program that is mostly understood.
+fn refusals(examination: &Examination) -> Vec<Exchange> {
+    let is_refusal = |case: &&CaseResult| case.finding.bug == Some(Bug::RefusesGoodInput);
+    let refused = examination.failures().filter(is_refusal);
+    let is_understood = 2 * examination.failures().count() < examination.cases.len();
+    (refused.filter_map(|case| case.exchange.clone().filter(|_| is_understood))).collect()
 }
 
 /// Cases that are listed together tend to fail together, so they are taken from all along the list.
@@ -154,6 +170,10 @@ impl Runner for Hurried<'_> {
         };
         let run = self.program.run(input, limits)?;
         self.has_run_out |= run.ran_on();
+        self.has_refused |= self.refusals.iter().any(|refusal| {
+            refusal.output.as_bytes() == run.stdout
+                && refusal.input == self.program.conditions().exchange(input, &run).input
+        });
         Ok(run)
     }
 

@@ -5,12 +5,10 @@ use std::ops::Range;
 use tourboard::Size;
 
 use super::board::{Board, exchanged};
+use super::grid::Grid;
 use super::reading::Reading;
 use super::token::{Cell, Token};
-use super::{remark, tone};
-
-use super::blocks;
-use super::grid::Grid;
+use super::{blocks, remark, spare_row, tone};
 
 /// From the weakest claim to be the answer to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -234,8 +232,14 @@ impl<'a> Candidates<'a> {
                 && answer.is_tour()
                 && !self.text[answer.span.clone()].contains('\n')
         });
+        let has_spare_row = answer.as_ref().is_some_and(|answer| {
+            answer.rank == Rank::FullGrid
+                && answer.is_tour()
+                && spare_row::is_beside(self.text, &answer.span, self.size.cols)
+        });
         Reading {
             is_one_line,
+            has_spare_row,
             board: answer.and_then(|answer| answer.board),
             numbers_touch: self.numbers_touch,
             remarks,

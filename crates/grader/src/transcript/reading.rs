@@ -12,6 +12,8 @@ pub struct Reading {
     pub numbers_touch: bool,
     /// Whether it has several rows, with no line break between them.
     pub is_one_line: bool,
+    /// Whether it is a tour with one row of blanks just above or below it.
+    pub has_spare_row: bool,
     /// The distinct pieces of wording outside boards, in order: all of them, or the first and last
     /// few dozen.
     pub remarks: Vec<Remark>,

@@ -301,6 +301,19 @@ fn the_method_that_a_failure_points_to_is_placed() {
 }
 
 #[test]
+fn a_method_that_reads_what_another_never_stored_is_not_blamed_alone() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("tourboard", "cpp");
+    work.edit("tourboard.cpp", "m_path[m_visited] = square;", "");
+    let line = work.line_of("tourboard.cpp", "::place(");
+    let said = work.check(&[]).expect_code(1).stdout;
+    let place = format!("`place` left for it, in tourboard.cpp, lines {line} to ");
+    assert_contains(first_problem(&said), &place);
+}
+
+#[test]
 fn a_function_that_the_linker_misses_is_shown_where_it_is_declared_and_defined() {
     if !have("g++") {
         return;
@@ -323,10 +336,42 @@ fn a_function_that_the_linker_misses_is_shown_where_it_is_declared_and_defined()
 }
 
 #[test]
+fn the_linkers_missing_name_is_matched_in_any_letter_case() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("knights-tour", "cpp");
+    let heads = "bool solveproblem(TourBoard &);\nint main";
+    work.edit("KnightsTour.cpp", "int main", heads);
+    let call = "solveproblem(board)) {";
+    work.edit("KnightsTour.cpp", "solveProblem(board)) {", call);
+    let line = work.line_of("KnightsTour.cpp", "bool solveProblem");
+    let said = work.check(&[]).expect_code(1).stdout;
+    assert_contains(&said, &format!("KnightsTour.cpp:{line}: bool solveProblem"));
+}
+
+#[test]
+fn a_refusal_is_shown_with_the_line_that_printed_it() {
+    if !have("g++") {
+        return;
+    }
+    let work = Work::new("knights-tour", "cpp");
+    work.edit("KnightsTour.cpp", "!board.place", "board.place");
+    let line = work.line_of("KnightsTour.cpp", "The start must be");
+    let said = work.check(&[]).expect_code(1).stdout;
+    assert_contains(&said, &format!("from KnightsTour.cpp, line {line}."));
+}
+
+#[test]
 fn a_board_that_is_hard_to_read_costs_nothing_and_gets_a_note() {
     for (right, wrong, note) in [
         ("{:4}", "{:2}", "Numbers run together"),
         ("writeln!(f)?;", "", "board is on one line"),
+        (
+            "for y in (0..",
+            "writeln!(f, \"{}\", \"   .\".repeat(self.size.cols))?;\nfor y in (0..",
+            "one row too many",
+        ),
     ] {
         let work = Work::new("knights-tour", "rust");
         assert!(!work.check(&[]).expect_code(0).stdout.contains(note));

@@ -108,9 +108,19 @@ fn a_head_or_a_call_that_does_not_build_is_mended() {
         ["tourboard.cpp", "void TourBoard::undo()", "void undo()"],
         ["tourboard.cpp", "::print() const", "::print()"],
         [SOLVER, "board.print();", "board.print;"],
+        [SOLVER, "bool solveProblem(", "bool SolveProblem("],
     ] {
         let said = assert_led(&Work::new("knights-tour", "cpp"), slip, slip[2], 1);
         assert_contains(&said, "Score: 75 / 100");
+    }
+}
+
+#[test]
+#[ignore = "slow: builds each program several times"]
+fn a_refusal_of_the_largest_side_is_traced_to_its_test() {
+    if have("g++") {
+        let slip = [SOLVER, "cols > MAX_SIDE", "cols >= MAX_SIDE"];
+        assert_led(&Work::new("knights-tour", "cpp"), slip, slip[2], 1);
     }
 }
 

@@ -125,8 +125,15 @@ fn what_was_left_out_is_made_from_the_students_other_lines() {
     let rust = "impl B { fn has(&self) -> bool { self.at.is_none() }\n\
                 fn undo(&mut self) -> Option<P> { if self.at.is_none() { return None; } f() } }\n\
                 fn main() { let p = P { x: x, y: y }; }";
+    let asks = "class B { bool has(P p) { return p.x < n; }\n\
+                bool put(P p) { if (!(has(p))) return false; at = p; return ok; }\n\
+                bool may(M m) { return has(at + m); }\n\
+                bool knight(M m) { int dx = abs(m.x); return dx == 1; } };";
     let bare = |text: &str| text.replace(char::is_whitespace, "");
     for (ending, right, typed, wrong) in [
+        ("cpp", asks, "if (!(has(p))) return false;", ""),
+        ("cpp", asks, "abs(m.x)", "m.x"),
+        ("cpp", class, "return won;", "return true;"),
         ("cpp", &*negated, "if (!(n == 0)) return false;", ""),
         ("cpp", class, "if (b.full()) return true;", ""),
         ("cpp", class, "b.full()", "k == 7"),
@@ -139,6 +146,37 @@ fn what_was_left_out_is_made_from_the_students_other_lines() {
         let source = Source::new(format!("a.{ending}"), right.replace(typed, wrong));
         let mut all = edited(&source).into_iter();
         assert!(all.any(|(_, text)| bare(&text) == bare(right)), "{typed}");
+    }
+}
+
+#[test]
+fn a_step_is_missed_where_its_counterpart_stands_alone() {
+    let board = "impl B { fn put(&mut self, first: P) { self.n = 1; self.at = first; }\n\
+                 fn go(&mut self, m: M) { self.n += 1; self.at = to(m); self.made.push(m); }\n\
+                 fn undo(&mut self) { a(); b(); c(); let m = self.made.pop(); self.at = from(m); \
+                 self.n -= 1; }\n\
+                 fn has(&self, p: P) -> bool { if p.y < 0 || p.y >= self.h { return false; } t } }";
+    let search = "void B::move(M m) { n++; }\nvoid B::undo() { n--; }\n\
+                  bool B::may(M m) { return m.ok; }\n\
+                  bool go(B &b) { for (M m : all) { if (b.may(m)) { b.move(m); \
+                  if (go(b)) return true; b.undo(); } } }";
+    let looks = "void B::move(M m) { n++; }\nvoid B::undo() { n--; }\n\
+                 void rank(B &b) { for (M m : all) { b.move(m); count(b); b.undo(); } }";
+    let bare = |text: &str| text.replace(char::is_whitespace, "");
+    for (ending, right, left_out) in [
+        ("rs", board, "self.at = first;"),
+        ("rs", board, "self.made.push(m);"),
+        ("rs", board, "self.n -= 1;"),
+        ("rs", board, "p.y < 0 ||"),
+        ("cpp", search, "b.move(m);"),
+        ("cpp", looks, "b.undo();"),
+    ] {
+        let source = Source::new(format!("a.{ending}"), right.replace(left_out, ""));
+        let mut all = edited(&source).into_iter();
+        assert!(
+            all.any(|(rank, text)| rank <= 4 && bare(&text) == bare(right)),
+            "{left_out}"
+        );
     }
 }
 

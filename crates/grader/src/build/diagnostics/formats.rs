@@ -225,7 +225,8 @@ fn namesakes(symbol: &str, sources: &Sources) -> String {
     const MOST: usize = 3;
     let name = words(symbol.split('(').next().unwrap_or(symbol)).last();
     let lines = sources.own().flat_map(|source| {
-        let named = (source.root().all()).filter(move |node| Some(node.text()) == name);
+        let named = (source.root().all())
+            .filter(move |node| name.is_some_and(|name| name.eq_ignore_ascii_case(node.text())));
         named
             .filter(|node| node.is_name() && is_declared(*node))
             .map(|node| {

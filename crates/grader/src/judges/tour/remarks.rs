@@ -51,7 +51,7 @@ pub fn notes(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<St
     notes
 }
 
-/// A board that we can read, and a person hardly could.
+/// A board that we can read, though it is not printed as it should be.
 fn hard_to_read(trials: &[(&Trial, &CaseResult)]) -> Option<&'static str> {
     let mut readings = (trials.iter()).filter_map(|(trial, _)| Some(&trial.reply()?.reading));
     readings.find_map(|reading| {
@@ -64,6 +64,11 @@ fn hard_to_read(trials: &[(&Trial, &CaseResult)]) -> Option<&'static str> {
             Some(
                 "Numbers run together in your board, as 10 and 11 do in \"1011\", which costs \
                  nothing here. Where you print it, give each number more room.",
+            )
+        } else if reading.has_spare_row {
+            Some(
+                "Your board is printed with one row too many, which costs nothing here. Check \
+                 where the loop that prints the rows begins and ends.",
             )
         } else {
             None

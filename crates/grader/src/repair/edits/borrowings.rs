@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::meanings::declared_before;
 use super::names::are_partners;
 use super::outline::{CALLS, NUMBERS, SUBSCRIPTS, arguments, index};
-use crate::repair::edit::{Problem, Proposals};
+use crate::repair::edit::{Problem, Proposals, statement_of};
 use crate::source::{Defines, Definition, Node, Source, is_declared};
 
 /// For each place.
@@ -31,6 +31,9 @@ pub fn propose(proposals: &mut Proposals, function: Definition) {
     }
     for number in function.own_nodes().filter(|node| node.is(&NUMBERS)) {
         in_place_of_a_number(proposals, number, function);
+    }
+    for truth in function.own_nodes().filter(|node| is_a_fixed_result(*node)) {
+        in_place_of_a_result(proposals, truth, function);
     }
     for square in function.own_nodes().filter(|node| is_a_square(*node)) {
         for area in areas(proposals.source) {
@@ -116,6 +119,25 @@ fn in_place_of_a_number(proposals: &mut Proposals, number: Node, function: Defin
         for measure in measures(proposals.source).into_iter().take(2 * MOST_TRIED) {
             proposals.replace(number, measure, rank - 1, Problem::Number);
         }
+    }
+}
+
+fn is_a_fixed_result(node: Node) -> bool {
+    let is_returned = |parent: Node| parent.is(&["return_statement", "return_expression"]);
+    node.is(&["true", "false"]) && node.parent().is_some_and(is_returned)
+}
+
+/// `return true`, where the answer was kept in a variable.
+fn in_place_of_a_result(proposals: &mut Proposals, truth: Node, function: Definition) {
+    let before = function.own_nodes().take_while(|node| *node != truth);
+    let flags = before.filter(|name| {
+        let kind = statement_of(*name).and_then(|statement| statement.child("type"));
+        name.is_name()
+            && is_declared(*name)
+            && kind.is_some_and(|kind| kind.text().contains("bool"))
+    });
+    for flag in flags.take(MOST_TRIED) {
+        proposals.replace(truth, flag.text(), 3, Problem::Result);
     }
 }
 

@@ -240,7 +240,8 @@ fn operation(proposals: &mut Proposals, node: Node) {
             let whole = node
                 .ancestors()
                 .take_while(|around| around.is(&OPERATIONS))
-                .last();
+                .last()
+                .or(is_all_of_an_if(node).then_some(node));
             if whole.is_some_and(|whole| !whole.text().contains(&lower)) && !right.is(&NUMBERS) {
                 proposals.replace(
                     node,
@@ -256,6 +257,12 @@ fn operation(proposals: &mut Proposals, node: Node) {
         }
         _ => {}
     }
+}
+
+fn is_all_of_an_if(test: Node) -> bool {
+    let brackets = ["condition_clause", "parenthesized_expression"];
+    let holder = test.ancestors().find(|around| !around.is(&brackets));
+    holder.is_some_and(|holder| holder.is(&["if_statement", "if_expression"]))
 }
 
 /// `x - 1` and then `y - 1` on one line are one wrong idea.

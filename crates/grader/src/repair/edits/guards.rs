@@ -1,7 +1,7 @@
 //! A method that goes ahead where it should refuse. The test that it lacks is often in another
 //! method of the class.
 
-use super::outline::{NUMBERS, Outline, called};
+use super::outline::{NUMBERS, Outline, arguments, called, parameters, steps};
 use crate::repair::edit::{Problem, Proposals};
 use crate::source::{Definition, Family, Node, words};
 
@@ -17,13 +17,17 @@ pub fn propose(proposals: &mut Proposals, method: Definition, outline: &Outline)
     let Some(refusal) = refusal(proposals, method) else {
         return;
     };
-    for test in tests_of_the_class(method, outline) {
+    let own = tests_of_the_class(method, outline).into_iter();
+    for test in own
+        .map(String::from)
+        .chain(tests_of_its_argument(method, outline))
+    {
         let not = if proposals.is(Family::Python) {
             "not "
         } else {
             "!"
         };
-        for test in [test.to_owned(), format!("{not}({test})")] {
+        for test in [test.clone(), format!("{not}({test})")] {
             let guard = match proposals.grammar().family() {
                 Family::Python => format!("if {test}: {refusal}"),
                 Family::Rust => format!("if {test} {{ {refusal}; }}"),
@@ -73,13 +77,49 @@ fn tests_of_the_class<'s>(method: Definition, outline: &Outline<'s>) -> Vec<&'s 
     tests
 }
 
+/// Those that ask a method about some square or move, as `onBoard(next)` and
+/// `visitNumber(next) == 0` do, asked about this method's own argument.
+fn tests_of_its_argument(method: Definition, outline: &Outline) -> Vec<String> {
+    let ([own], mut tests) = (&parameters(method)[..], Vec::new()) else {
+        return Vec::new();
+    };
+    let kin = outline.functions().filter(|one| one.owner == method.owner);
+    for call in kin.flat_map(Definition::own_nodes) {
+        let callee = outline.callee(call).filter(|callee| {
+            callee.owner == method.owner && callee.name != method.name && is_a_question(*callee)
+        });
+        let (Some(_), [given]) = (callee, &arguments(call)[..]) else {
+            continue;
+        };
+        let compared = (call.parent()).filter(|around| is_a_comparison(*around));
+        let test = (compared.unwrap_or(call).text()).replacen(
+            &format!("({})", given.text()),
+            &format!("({own})"),
+            1,
+        );
+        if !tests.contains(&test) {
+            tests.push(test);
+        }
+    }
+    tests.truncate(MOST_TESTS);
+    tests
+}
+
+/// Whether it gives an answer, and changes nothing.
+fn is_a_question(method: Definition) -> bool {
+    steps(method).next().is_none()
+}
+
+fn is_a_comparison(node: Node) -> bool {
+    node.children().any(|sign| sign.is(&["==", "!=", ">", "<"]))
+}
+
 fn subject_of(test: Node) -> Option<Node> {
     if called(test).is_some_and(|name| QUESTIONS.contains(&name.text())) {
         return test.parts().next();
     }
-    let is_compared = test.children().any(|sign| sign.is(&["==", "!=", ">", "<"]));
     let is_with_a_number = test.parts().last()?.is(&NUMBERS);
     test.parts()
         .next()
-        .filter(|_| is_compared && is_with_a_number)
+        .filter(|_| is_a_comparison(test) && is_with_a_number)
 }

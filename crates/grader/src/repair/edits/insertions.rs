@@ -3,10 +3,12 @@
 
 use std::iter::successors;
 
-use super::outline::{Outline, SUBSCRIPTS, arguments, before_name, called, parameters, steps};
+use super::outline::{
+    LOOPS, Outline, SUBSCRIPTS, arguments, before_name, called, parameters, steps,
+};
 use super::start;
 use super::statements::if_so_succeed;
-use crate::repair::edit::{Problem, Proposals, following, statement_of};
+use crate::repair::edit::{Problem, Proposals, following, is_block, statement_of};
 use crate::source::{Defines, Definition, Family, Node, words};
 
 /// A call of a library's that adds to a list or a set, and those that take that back. `_` stands
@@ -47,6 +49,8 @@ pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outlin
             unheeded(proposals, call, statement);
         } else if outline.is_recursive(callee) {
             start::propose(proposals, call, function, callee, outline);
+        } else if !outline.is_recursive(function) && steps(callee).next().is_some() {
+            after_a_trial(proposals, call, function, outline);
         }
     }
     let Some(&last) = statements
@@ -124,6 +128,23 @@ fn around_recursion(
                 (false, true) => body.iter().take(3).for_each(|first| {
                     proposals.insert_before(*first, &opposite, 4, Problem::Missing)
                 }),
+            }
+        }
+    }
+}
+
+/// A loop that makes each move in turn only to look, as for Warnsdorff's rule, must take it back.
+fn after_a_trial(proposals: &mut Proposals, call: Node, function: Definition, outline: &Outline) {
+    let turn = call.ancestors().find(|around| around.is(&LOOPS));
+    let Some(body) = turn.and_then(|turn| turn.child("body")) else {
+        return;
+    };
+    let blocks = call.ancestors().filter(|around| is_block(*around));
+    let inside = blocks.filter(|block| block.range().start >= body.range().start);
+    for last in inside.filter_map(|block| block.parts().last()) {
+        for opposite in of_call(proposals, call, function, outline) {
+            if opposite.ends_with("()") && !body.text().contains(&opposite) {
+                proposals.insert_after(last, &opposite, 4, Problem::Missing);
             }
         }
     }

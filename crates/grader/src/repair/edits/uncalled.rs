@@ -1,7 +1,7 @@
 //! A function that the student wrote, and never calls.
 
 use super::meanings::{declared_before, guesses};
-use super::outline::{Outline, parameters, steps};
+use super::outline::{Outline, arguments, before_name, parameters, steps};
 use crate::repair::edit::{Problem, Proposals, is_block, is_statement, statement_of};
 use crate::source::{Definition, Family, Node, is_declared, words};
 
@@ -11,6 +11,9 @@ const MOST_FUNCTIONS: usize = 2;
 const RANK: u8 = 3;
 
 pub fn propose(proposals: &mut Proposals, caller: Definition, outline: &Outline) {
+    if outline.is_recursive(caller) {
+        return before_going_deeper(proposals, caller, outline);
+    }
     if caller.name != "main" && !caller.is_constructor() {
         return;
     }
@@ -41,6 +44,36 @@ pub fn propose(proposals: &mut Proposals, caller: Definition, outline: &Outline)
             object,
             caller,
         );
+    }
+}
+
+/// A search that asks whether a move is legal, and never makes it.
+fn before_going_deeper(proposals: &mut Proposals, search: Definition, outline: &Outline) {
+    let calls = search.own_nodes();
+    let mut calls = calls.filter_map(|call| Some((call, outline.callee(call)?)));
+    let asked = Vec::from_iter(
+        calls
+            .by_ref()
+            .take_while(|(_, callee)| callee.name != search.name),
+    );
+    let mut deeper = search
+        .own_nodes()
+        .filter(|call| (outline.callee(*call)).is_some_and(|callee| callee.name == search.name));
+    let Some(statement) = deeper.next().and_then(statement_of) else {
+        return;
+    };
+    let unused = outline
+        .functions()
+        .filter(|one| acts(*one) && outline.is_never_called(*one));
+    for method in unused.take(MOST_FUNCTIONS) {
+        for (question, callee) in &asked {
+            let given = Vec::from_iter(arguments(*question).into_iter().map(Node::text));
+            if callee.owner == method.owner && given.len() == parameters(method).len() {
+                let receiver = before_name(*question);
+                let call = format!("{receiver}{}({})", method.name, given.join(", "));
+                proposals.insert_before(statement, &call, RANK, Problem::Missing);
+            }
+        }
     }
 }
 

@@ -1,0 +1,76 @@
+//! A method that leaves out its part in keeping a member, which the class's other methods show.
+
+use super::outline::{ASSIGNMENTS, Outline, SUBSCRIPTS, before_name, called, parameters, steps};
+use crate::repair::edit::{Problem, Proposals};
+use crate::source::{Definition, Node};
+
+/// A call that takes the last item off a list, and the one that puts it on.
+const STACKS: [(&str, &str); 2] = [("pop", "push"), ("pop_back", "push_back")];
+const COUNTS: [(&str, &str); 4] = [("++", "--"), ("--", "++"), ("+=", "-="), ("-=", "+=")];
+const MOST_STATEMENTS: usize = 4;
+
+pub fn propose(proposals: &mut Proposals, method: Definition, outline: &Outline) {
+    let Some(last) = steps(method).last().and_then(Node::parent) else {
+        return;
+    };
+    if method.owner.is_none() || method.is_constructor() {
+        return;
+    }
+    let kin = outline.functions().filter(|one| one.owner == method.owner);
+    let class = Vec::from_iter(kin.filter(|one| !one.is_constructor()));
+    let is_written = |code: &str| class.iter().any(|one| one.node.text().contains(code));
+    let others = class.iter().filter(|one| one.name != method.name);
+    let mut lacking = Vec::new();
+    for node in others.flat_map(|one| one.own_nodes()) {
+        let opposites = counting_back(node).into_iter().chain(pushing(node, method));
+        let unwritten = opposites.filter(|step| !is_written(before_arguments(step)));
+        let ranked = unwritten.map(|step| (step, 3));
+        for step in ranked.chain(keeping(node, method).map(|step| (step, 4))) {
+            if !lacking.contains(&step) {
+                lacking.push(step);
+            }
+        }
+    }
+    lacking.sort_by_key(|(_, rank)| *rank);
+    for (step, rank) in lacking.into_iter().take(MOST_STATEMENTS) {
+        proposals.insert_after(last, &step, rank, Problem::Missing);
+    }
+}
+
+fn before_arguments(step: &str) -> &str {
+    step.split('(').next().unwrap_or(step)
+}
+
+/// The opposite of `count += 1`, unless that is in the head of a loop.
+fn counting_back(step: Node) -> Option<String> {
+    step.parent()
+        .filter(|parent| parent.is(&["expression_statement"]))?;
+    let (sign, opposite) = COUNTS
+        .into_iter()
+        .find(|(sign, _)| step.children().any(|part| part.kind() == *sign))?;
+    Some(step.text().replacen(sign, opposite, 1))
+}
+
+/// What is taken off a list may be this method's argument.
+fn pushing(call: Node, method: Definition) -> Option<String> {
+    let name = called(call)?.text();
+    let (_, push) = STACKS.into_iter().find(|(pop, _)| *pop == name)?;
+    let argument = sole_parameter(method)?;
+    Some(format!("{}{push}({argument})", before_name(call)))
+}
+
+/// A member that another method sets may have been meant to keep this one's argument.
+fn keeping(step: Node, method: Definition) -> Option<String> {
+    let member = step
+        .child("left")
+        .filter(|place| step.is(&ASSIGNMENTS) && !place.is(&SUBSCRIPTS))?;
+    let is_set_here =
+        steps(method).any(|own| own.parts().next().map(Node::text) == Some(member.text()));
+    let argument = sole_parameter(method).filter(|_| !is_set_here)?;
+    Some(format!("{} = {argument}", member.text()))
+}
+
+fn sole_parameter(method: Definition<'_>) -> Option<&str> {
+    let all = parameters(method);
+    all.first().copied().filter(|_| all.len() == 1)
+}

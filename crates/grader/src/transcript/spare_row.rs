@@ -1,0 +1,25 @@
+//! A row of blanks beside a board, as a loop prints that begins or ends one row out.
+
+use std::ops::Range;
+
+/// Whether exactly one such row touches the board that `span` holds. More would be another board.
+pub fn is_beside(text: &str, span: &Range<usize>, cols: usize) -> bool {
+    let above = text[..span.start].rsplit('\n').skip(1);
+    let below = text[span.end..].split('\n').skip(1);
+    begins_with_one(above, cols) || begins_with_one(below, cols)
+}
+
+fn begins_with_one<'t>(lines: impl Iterator<Item = &'t str>, cols: usize) -> bool {
+    let mut rows = lines.filter(|line| !is_a_rule(line));
+    let mut is_blank = || rows.next().is_some_and(|row| is_blank_row(row, cols));
+    is_blank() && !is_blank()
+}
+
+fn is_a_rule(line: &str) -> bool {
+    line.contains("--") && line.chars().all(|sign| "+-| ".contains(sign))
+}
+
+fn is_blank_row(line: &str, cols: usize) -> bool {
+    let mut cells = line.split([' ', '\t', '|']).filter(|cell| !cell.is_empty());
+    cells.clone().count() == cols && cells.all(|cell| [".", "_"].contains(&cell))
+}
