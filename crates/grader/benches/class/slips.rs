@@ -34,6 +34,8 @@ pub fn report() {
         "first-year-3",
         "first-year-4",
         "first-year-5",
+        "first-year-6",
+        "first-year-7",
     ] {
         let slips = fixtures::read(&folder.join(batch));
         let all: Vec<_> = slips

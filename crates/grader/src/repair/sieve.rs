@@ -41,13 +41,12 @@ pub struct Sieve<'a> {
     time_scale: f64,
 }
 
-/// Holds every run to a short time.
+/// Holds every run to a short time, and fails one that repeats a refusal.
 struct Hurried<'a> {
     program: Sandboxed<'a>,
     cpu: Duration,
     has_run_out: bool,
     refusals: &'a [Exchange],
-    has_refused: bool,
 }
 
 /// Falls silent after so many runs.
@@ -122,10 +121,9 @@ impl<'a> Sieve<'a> {
                 cpu,
                 has_run_out: false,
                 refusals: &self.refusals,
-                has_refused: false,
             };
 
-            let may_pass = (self.may_pass)(&mut runner, case)? && !runner.has_refused;
+            let may_pass = (self.may_pass)(&mut runner, case)?;
             // A large case may only need longer. The real build will tell.
             let may_be_slow = runner.has_run_out && time > most_time && depth > 0;
             if !may_pass && !may_be_slow {
@@ -170,11 +168,16 @@ impl Runner for Hurried<'_> {
         };
         let run = self.program.run(input, limits)?;
         self.has_run_out |= run.ran_on();
-        self.has_refused |= self.refusals.iter().any(|refusal| {
+        let refuses_again = self.refusals.iter().any(|refusal| {
             refusal.output.as_bytes() == run.stdout
                 && refusal.input == self.program.conditions().exchange(input, &run).input
         });
-        Ok(run)
+        // No judge takes a run that is cut off in silence for an answer.
+        Ok(if refuses_again {
+            Run::silent(Ending::MemoryLimit)
+        } else {
+            run
+        })
     }
 
     fn conditions(&self) -> &Conditions {

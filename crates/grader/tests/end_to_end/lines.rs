@@ -126,6 +126,25 @@ fn a_refusal_of_the_largest_side_is_traced_to_its_test() {
 
 #[test]
 #[ignore = "slow: builds each program several times"]
+fn a_swap_is_not_blamed_on_the_right_test_that_then_refuses_a_start() {
+    if have("g++") {
+        let work = Work::new("knights-tour", "cpp");
+        let test = "|| start.x >= cols || start.y >= rows || !board.place";
+        work.edit(SOLVER, "|| !board.place", test);
+        let slip = [SOLVER, "board(rows, cols)", "board(cols, rows)"];
+        assert_led(&work, slip, slip[2], 1);
+    }
+}
+
+#[test]
+#[ignore = "slow: builds each program several times"]
+fn a_board_that_is_lent_without_mut_is_mended() {
+    let slip = ["src/main.rs", "(&mut board)", "(&board)"];
+    assert_led(&Work::new("knights-tour", "rust"), slip, slip[2], 1);
+}
+
+#[test]
+#[ignore = "slow: builds each program several times"]
 fn a_search_that_gives_up_or_never_asks_whether_it_is_done_is_mended() {
     let gives_up = ["src/main.rs", "board.undo();", "return false;"];
     let work = Work::new("knights-tour", "rust");
