@@ -115,7 +115,8 @@ fn a_beginners_slip_is_among_the_likelier_edits() {
 
 #[test]
 fn what_was_left_out_is_made_from_the_students_other_lines() {
-    let class = "class B { int n; public:\nbool put() { if (n != 0) return false; n = 1; return ok; }\n\
+    let class = "class B { int n; public:\n\
+                 bool put() { if (n != 0) return false; n = 1; return ok; }\n\
                  void undo() { if (n == 0) return; n--; }\nbool full() { return n == all; } };\n\
                  bool go(B &b) { if (b.full()) return true; bool won = false; int k = 0;\n\
                  while (!won && k < 8) { b.put(); won = go(b); if (won) return true; b.undo(); \

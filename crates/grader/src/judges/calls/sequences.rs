@@ -374,8 +374,8 @@ mod tests {
     fn a_numbered_sequence_is_the_same_in_every_release() {
         assert_eq!(
             format!("{:?}", random(Topic::Undo, 1).unwrap()),
-            "[New(6, 4), Place(3, 1), Move(-2, 1), Move(1, 2), Move(-2, 1), Move(1, -2), Undo, Undo, \
-             Move(-2, -1), Move(2, -1), Undo, Squares]"
+            "[New(6, 4), Place(3, 1), Move(-2, 1), Move(1, 2), Move(-2, 1), Move(1, -2), \
+             Undo, Undo, Move(-2, -1), Move(2, -1), Undo, Squares]"
         );
     }
 }
