@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
-use crate::support::{assert_contains, grader, have, run, write};
+use crate::support::{assert_contains, have, write};
 use crate::work::Work;
 
 /// The cache's files whose names end so, and when each was written.
@@ -82,6 +82,8 @@ fn a_cargo_project_is_not_run_again_for_a_comment() {
 #[test]
 #[cfg(unix)]
 fn a_launcher_that_no_edit_changes_is_run_again() {
+    use crate::support::{grader, run};
+
     const ASSIGNMENT: &str = r#"
 format = 1
 name = "greeting"
