@@ -36,6 +36,7 @@ pub fn report() {
         "first-year-5",
         "first-year-6",
         "first-year-7",
+        "first-year-8",
     ] {
         let slips = fixtures::read(&folder.join(batch));
         let all: Vec<_> = slips

@@ -153,14 +153,17 @@ fn what_was_left_out_is_made_from_the_students_other_lines() {
 #[test]
 fn a_step_is_missed_where_its_counterpart_stands_alone() {
     let board = "impl B { fn put(&mut self, first: P) { self.n = 1; self.at = first; }\n\
-                 fn go(&mut self, m: M) { self.n += 1; self.at = to(m); self.made.push(m); }\n\
-                 fn undo(&mut self) { a(); b(); c(); let m = self.made.pop(); self.at = from(m); \
-                 self.n -= 1; }\n\
+                 fn go(&mut self, m: M) { self.n += 1; self.made.push(m); self.at = to(m); }\n\
+                 fn undo(&mut self) { a(); self.n -= 1; b(); c(); let m = self.made.pop(); \
+                 self.at = from(m); }\n\
                  fn has(&self, p: P) -> bool { if p.y < 0 || p.y >= self.h { return false; } t } }";
     let search = "void B::move(M m) { n++; }\nvoid B::undo() { n--; }\n\
                   bool B::may(M m) { return m.ok; }\n\
                   bool go(B &b) { for (M m : all) { if (b.may(m)) { b.move(m); \
                   if (go(b)) return true; b.undo(); } } }";
+    let spelt = "void B::move(M m) { left = left - 1; }\nvoid B::undo() { f(); left = left + 1; }\n\
+                 bool go(B &b) { while (!won) { b.move(m); won = go(b); \
+                 if (!won) { b.undo(); m = next(); } } return won; }";
     let looks = "void B::move(M m) { n++; }\nvoid B::undo() { n--; }\n\
                  void rank(B &b) { for (M m : all) { b.move(m); count(b); b.undo(); } }";
     let bare = |text: &str| text.replace(char::is_whitespace, "");
@@ -171,6 +174,8 @@ fn a_step_is_missed_where_its_counterpart_stands_alone() {
         ("rs", board, "p.y < 0 ||"),
         ("cpp", search, "b.move(m);"),
         ("cpp", looks, "b.undo();"),
+        ("cpp", spelt, "b.undo();"),
+        ("cpp", spelt, "left = left + 1;"),
     ] {
         let source = Source::new(format!("a.{ending}"), right.replace(left_out, ""));
         let mut all = edited(&source).into_iter();

@@ -4,7 +4,7 @@
 use std::iter::successors;
 
 use super::outline::{
-    LOOPS, Outline, SUBSCRIPTS, arguments, before_name, called, parameters, steps,
+    LOOPS, Outline, SUBSCRIPTS, arguments, before_name, called, expression_of, parameters, steps,
 };
 use super::start;
 use super::statements::if_so_succeed;
@@ -115,6 +115,11 @@ fn around_recursion(
                     let later = successors(Some(statement), |last| following(*last));
                     for place in later.take(2) {
                         proposals.insert_after(place, &opposite, 2, Problem::Missing);
+                        if let Some(on_failure) =
+                            first_in_branch(place).filter(|_| place != statement)
+                        {
+                            proposals.insert_before(on_failure, &opposite, 3, Problem::Missing);
+                        }
                         if let Some(exit) = following(place).filter(|next| gives_up(*next)) {
                             let undoing = proposals.ended(&opposite);
                             proposals.replace(exit, undoing, 2, Problem::GivesUp);
@@ -162,6 +167,13 @@ fn unheeded(proposals: &mut Proposals, call: Node, statement: Node) {
         let test = if_so_succeed(proposals, next, result.text());
         proposals.insert_before(next, &test, 2, Problem::Unheeded);
     }
+}
+
+/// Where an `if` with a block of its own begins to act.
+fn first_in_branch(statement: Node) -> Option<Node> {
+    let choice = expression_of(statement).unwrap_or(statement);
+    let branch = choice.child("consequence").filter(|one| is_block(*one))?;
+    branch.parts().next()
 }
 
 fn gives_up(statement: Node) -> bool {

@@ -1,16 +1,19 @@
 //! A method that leaves out its part in keeping a member, which the class's other methods show.
 
-use super::outline::{ASSIGNMENTS, Outline, SUBSCRIPTS, before_name, called, parameters, steps};
+use super::outline::{
+    ASSIGNMENTS, NUMBERS, Outline, SUBSCRIPTS, before_name, called, parameters, steps,
+};
 use crate::repair::edit::{Problem, Proposals};
 use crate::source::{Definition, Node};
 
 /// A call that takes the last item off a list, and the one that puts it on.
 const STACKS: [(&str, &str); 2] = [("pop", "push"), ("pop_back", "push_back")];
-const COUNTS: [(&str, &str); 4] = [("++", "--"), ("--", "++"), ("+=", "-="), ("-=", "+=")];
+const COUNTS: [(&str, &str); 3] = [("++", "--"), ("+=", "-="), ("+", "-")];
 const MOST_STATEMENTS: usize = 4;
 
 pub fn propose(proposals: &mut Proposals, method: Definition, outline: &Outline) {
-    let Some(last) = steps(method).last().and_then(Node::parent) else {
+    // A later step is more often under a test that has nothing to do with this one.
+    let Some(first) = steps(method).next().and_then(Node::parent) else {
         return;
     };
     if method.owner.is_none() || method.is_constructor() {
@@ -33,7 +36,7 @@ pub fn propose(proposals: &mut Proposals, method: Definition, outline: &Outline)
     }
     lacking.sort_by_key(|(_, rank)| *rank);
     for (step, rank) in lacking.into_iter().take(MOST_STATEMENTS) {
-        proposals.insert_after(last, &step, rank, Problem::Missing);
+        proposals.insert_after(first, &step, rank, Problem::Missing);
     }
 }
 
@@ -41,13 +44,20 @@ fn before_arguments(step: &str) -> &str {
     step.split('(').next().unwrap_or(step)
 }
 
-/// The opposite of `count += 1`, unless that is in the head of a loop.
+/// The opposite of `count += 1` or `count = count + 1`, unless that is in the head of a loop.
 fn counting_back(step: Node) -> Option<String> {
     step.parent()
         .filter(|parent| parent.is(&["expression_statement"]))?;
-    let (sign, opposite) = COUNTS
+    let spelt_out = step.child("right").filter(|sum| {
+        let [old, new] = [*sum, step].map(|node| node.child("left").map(Node::text));
+        old == new && sum.child("right").is_some_and(|by| by.is(&NUMBERS))
+    });
+    let counting = spelt_out.unwrap_or(step);
+    let mut both_ways = COUNTS
         .into_iter()
-        .find(|(sign, _)| step.children().any(|part| part.kind() == *sign))?;
+        .flat_map(|(up, down)| [(up, down), (down, up)]);
+    let (sign, opposite) =
+        both_ways.find(|(sign, _)| counting.children().any(|part| part.kind() == *sign))?;
     Some(step.text().replacen(sign, opposite, 1))
 }
 
