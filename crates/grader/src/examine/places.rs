@@ -91,10 +91,12 @@ fn method_before<'s>(
     method: Definition,
     functions: &[Definition<'s>],
 ) -> Option<Definition<'s>> {
-    let depends = [Bug::WrongNumbering, Bug::WrongUndo].contains(&finding.bug?);
+    if !matches!(finding.bug?, Bug::WrongNumbering | Bug::WrongUndo) {
+        return None;
+    }
     let from_it = finding.calls[1..].iter().rev();
     let mut before = from_it.skip_while(|call| !names(call, method.name));
-    let call = before.find(|call| depends && !names(call, method.name))?;
+    let call = before.find(|call| !names(call, method.name))?;
     let mut kin = functions.iter().filter(|one| one.owner == method.owner);
     kin.find(|one| names(call, one.name)).copied()
 }

@@ -136,10 +136,12 @@ impl<'a> Sieve<'a> {
 
 /// They count only from a program that is mostly understood.
 fn refusals(examination: &Examination) -> Vec<Exchange> {
+    if 2 * examination.failures().count() >= examination.cases.len() {
+        return Vec::new();
+    }
     let is_refusal = |case: &&CaseResult| case.finding.bug == Some(Bug::RefusesGoodInput);
     let refused = examination.failures().filter(is_refusal);
-    let is_understood = 2 * examination.failures().count() < examination.cases.len();
-    (refused.filter_map(|case| case.exchange.clone().filter(|_| is_understood))).collect()
+    refused.filter_map(|case| case.exchange.clone()).collect()
 }
 
 /// Cases that are listed together tend to fail together, so they are taken from all along the list.

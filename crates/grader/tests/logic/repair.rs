@@ -16,6 +16,15 @@ fn edited(source: &Source) -> Vec<(u8, String)> {
         .collect()
 }
 
+/// The best rank of an edit that takes the slip out again, however it is spaced.
+fn rank_of_mending(ending: &str, right: &str, typed: &str, wrong: &str) -> Option<u8> {
+    let bare = |text: &str| text.replace(char::is_whitespace, "");
+    let source = Source::new(format!("a.{ending}"), right.replace(typed, wrong));
+    let all = edited(&source).into_iter();
+    let mending = all.filter(|(_, text)| bare(text) == bare(right));
+    mending.map(|(rank, _)| rank).min()
+}
+
 #[test]
 fn a_common_slip_is_among_the_first_edits() {
     for (ending, right, typed, wrong) in [
@@ -85,7 +94,6 @@ fn a_beginners_slip_is_among_the_likelier_edits() {
     let each = "bool go() { while (more()) { if (go()) return true; } return false; }";
     let back = "impl B { fn go(&mut self) { self.at = to(); } \
                 fn undo(&mut self) { self.at = self.before.pop(); } }";
-    let bare = |text: &str| text.replace(char::is_whitespace, "");
     for (ending, right, typed, wrong) in [
         ("cpp", search, "b.undo();", ""),
         ("cpp", main, "b.place(start);", ""),
@@ -104,12 +112,8 @@ fn a_beginners_slip_is_among_the_likelier_edits() {
         ("cpp", counted, "m_rows * m_cols", "SIDE * SIDE"),
         ("cpp", counted, "m_rows * m_cols", "64"),
     ] {
-        let source = Source::new(format!("a.{ending}"), right.replace(typed, wrong));
-        let mut all = edited(&source).into_iter();
-        assert!(
-            all.any(|(rank, text)| rank <= 4 && bare(&text) == bare(right)),
-            "{typed}"
-        );
+        let rank = rank_of_mending(ending, right, typed, wrong);
+        assert!(rank.is_some_and(|rank| rank <= 4), "{typed}");
     }
 }
 
@@ -130,7 +134,6 @@ fn what_was_left_out_is_made_from_the_students_other_lines() {
                 bool put(P p) { if (!(has(p))) return false; at = p; return ok; }\n\
                 bool may(M m) { return has(at + m); }\n\
                 bool knight(M m) { int dx = abs(m.x); return dx == 1; } };";
-    let bare = |text: &str| text.replace(char::is_whitespace, "");
     for (ending, right, typed, wrong) in [
         ("cpp", asks, "if (!(has(p))) return false;", ""),
         ("cpp", asks, "abs(m.x)", "m.x"),
@@ -144,9 +147,8 @@ fn what_was_left_out_is_made_from_the_students_other_lines() {
         ("rs", rust, "if self.at.is_none() { return None; }", ""),
         ("rs", rust, "x, y: y", "x - 1, y: y - 1"),
     ] {
-        let source = Source::new(format!("a.{ending}"), right.replace(typed, wrong));
-        let mut all = edited(&source).into_iter();
-        assert!(all.any(|(_, text)| bare(&text) == bare(right)), "{typed}");
+        let rank = rank_of_mending(ending, right, typed, wrong);
+        assert!(rank.is_some(), "{typed}");
     }
 }
 
@@ -166,7 +168,6 @@ fn a_step_is_missed_where_its_counterpart_stands_alone() {
                  if (!won) { b.undo(); m = next(); } } return won; }";
     let looks = "void B::move(M m) { n++; }\nvoid B::undo() { n--; }\n\
                  void rank(B &b) { for (M m : all) { b.move(m); count(b); b.undo(); } }";
-    let bare = |text: &str| text.replace(char::is_whitespace, "");
     for (ending, right, left_out) in [
         ("rs", board, "self.at = first;"),
         ("rs", board, "self.made.push(m);"),
@@ -177,12 +178,8 @@ fn a_step_is_missed_where_its_counterpart_stands_alone() {
         ("cpp", spelt, "b.undo();"),
         ("cpp", spelt, "left = left + 1;"),
     ] {
-        let source = Source::new(format!("a.{ending}"), right.replace(left_out, ""));
-        let mut all = edited(&source).into_iter();
-        assert!(
-            all.any(|(rank, text)| rank <= 4 && bare(&text) == bare(right)),
-            "{left_out}"
-        );
+        let rank = rank_of_mending(ending, right, left_out, "");
+        assert!(rank.is_some_and(|rank| rank <= 4), "{left_out}");
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::meanings::declared_before;
 use super::names::are_partners;
-use super::outline::{CALLS, NUMBERS, SUBSCRIPTS, arguments, index};
+use super::outline::{CALLS, NUMBERS, SUBSCRIPTS, arguments, index, stands_alone};
 use crate::repair::edit::{Problem, Proposals, statement_of};
 use crate::source::{Defines, Definition, Node, Source, is_declared};
 
@@ -86,16 +86,12 @@ fn in_place_of_a_fixed_square(proposals: &mut Proposals, call: Node, function: D
         let changes = [0, 1].map(|at| (fixed[at].range(), pair[at].to_owned()));
         proposals.add(fixed[0], changes.into(), 3, Problem::Number);
     }
-    if given.len() == 2 && call.field() != "function" && !is_a_step(call) {
+    if given.len() == 2 && call.field() != "function" && !stands_alone(call) {
         let declared = declared_before(call, function);
         for name in declared.into_iter().rev().take(MOST_TRIED) {
             proposals.replace(call, name, 3, Problem::Number);
         }
     }
-}
-
-fn is_a_step(call: Node) -> bool {
-    (call.parent()).is_some_and(|parent| parent.is(&["expression_statement"]))
 }
 
 /// `8` for the number of rows, or `[0]` for `[i]`. The variables that are declared nearest are

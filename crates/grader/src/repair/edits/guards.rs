@@ -1,7 +1,8 @@
 //! A method that goes ahead where it should refuse. The test that it lacks is often in another
 //! method of the class.
 
-use super::outline::{NUMBERS, Outline, arguments, called, parameters, steps};
+use super::outline::{NUMBERS, Outline, arguments, called, sole_parameter, steps};
+use super::statements::if_so;
 use crate::repair::edit::{Problem, Proposals};
 use crate::source::{Definition, Family, Node, words};
 
@@ -17,22 +18,18 @@ pub fn propose(proposals: &mut Proposals, method: Definition, outline: &Outline)
     let Some(refusal) = refusal(proposals, method) else {
         return;
     };
+    let not = if proposals.is(Family::Python) {
+        "not "
+    } else {
+        "!"
+    };
     let own = tests_of_the_class(method, outline).into_iter();
     for test in own
         .map(String::from)
         .chain(tests_of_its_argument(method, outline))
     {
-        let not = if proposals.is(Family::Python) {
-            "not "
-        } else {
-            "!"
-        };
         for test in [test.clone(), format!("{not}({test})")] {
-            let guard = match proposals.grammar().family() {
-                Family::Python => format!("if {test}: {refusal}"),
-                Family::Rust => format!("if {test} {{ {refusal}; }}"),
-                Family::C | Family::Java => format!("if ({test}) {refusal};"),
-            };
+            let guard = if_so(proposals, first, &test, &refusal);
             proposals.insert_before(first, &guard, RANK, Problem::MissingGuard);
         }
     }
@@ -60,7 +57,7 @@ fn refusal(proposals: &Proposals, method: Definition) -> Option<String> {
 /// Those that ask only about the object itself, as `m_count == 0` and `self.path.is_empty()` do.
 fn tests_of_the_class<'s>(method: Definition, outline: &Outline<'s>) -> Vec<&'s str> {
     let mut tests = Vec::new();
-    for other in outline.functions().filter(|one| one.owner == method.owner) {
+    for other in outline.kin_of(method) {
         let members = outline.shared_with(other);
         let is_a_member = |subject: Node| {
             let mut names = words(subject.text());
@@ -80,11 +77,11 @@ fn tests_of_the_class<'s>(method: Definition, outline: &Outline<'s>) -> Vec<&'s 
 /// Those that ask a method about some square or move, as `onBoard(next)` and
 /// `visitNumber(next) == 0` do, asked about this method's own argument.
 fn tests_of_its_argument(method: Definition, outline: &Outline) -> Vec<String> {
-    let ([own], mut tests) = (&parameters(method)[..], Vec::new()) else {
+    let Some(own) = sole_parameter(method) else {
         return Vec::new();
     };
-    let kin = outline.functions().filter(|one| one.owner == method.owner);
-    for call in kin.flat_map(Definition::own_nodes) {
+    let mut tests = Vec::new();
+    for call in outline.kin_of(method).flat_map(Definition::own_nodes) {
         let callee = outline.callee(call).filter(|callee| {
             callee.owner == method.owner && callee.name != method.name && is_a_question(*callee)
         });

@@ -4,7 +4,8 @@
 use std::iter::successors;
 
 use super::outline::{
-    LOOPS, Outline, SUBSCRIPTS, arguments, before_name, called, expression_of, parameters, steps,
+    LOOPS, Outline, SUBSCRIPTS, arguments, before_name, called, counted_back, expression_of,
+    parameters, steps,
 };
 use super::start;
 use super::statements::if_so_succeed;
@@ -146,11 +147,11 @@ fn after_a_trial(proposals: &mut Proposals, call: Node, function: Definition, ou
     };
     let blocks = call.ancestors().filter(|around| is_block(*around));
     let inside = blocks.filter(|block| block.range().start >= body.range().start);
+    let mut lacking = of_call(proposals, call, function, outline);
+    lacking.retain(|opposite| opposite.ends_with("()") && !body.text().contains(opposite));
     for last in inside.filter_map(|block| block.parts().last()) {
-        for opposite in of_call(proposals, call, function, outline) {
-            if opposite.ends_with("()") && !body.text().contains(&opposite) {
-                proposals.insert_after(last, &opposite, 4, Problem::Missing);
-            }
+        for opposite in &lacking {
+            proposals.insert_after(last, opposite, 4, Problem::Missing);
         }
     }
 }
@@ -229,11 +230,8 @@ fn opposites(
     within: Definition,
     outline: &Outline,
 ) -> Vec<String> {
-    let text = step.text();
-    for (sign, opposite) in [("++", "--"), ("--", "++"), ("+=", "-="), ("-=", "+=")] {
-        if step.children().any(|part| part.kind() == sign) {
-            return vec![text.replacen(sign, opposite, 1)];
-        }
+    if let Some(opposite) = counted_back(step) {
+        return vec![opposite];
     }
     match (step.child("left"), step.child("right")) {
         (Some(place), Some(value)) => {

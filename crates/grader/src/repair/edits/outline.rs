@@ -92,6 +92,12 @@ impl<'s> Outline<'s> {
             .filter(|one| matches!(one.kind, Defines::Function | Defines::Lambda))
     }
 
+    /// The functions of the same class, with this one.
+    pub fn kin_of(&self, method: Definition) -> impl Iterator<Item = Definition<'s>> {
+        self.functions()
+            .filter(move |one| one.owner == method.owner)
+    }
+
     /// Whether each variable that an edit brings in can be seen there. A C compiler reports a name
     /// that cannot only once for each function, so it would take a build to find each such edit.
     pub fn is_in_scope(&self, edit: &Edit, function: Definition) -> bool {
@@ -185,6 +191,25 @@ pub fn expression_of(statement: Node) -> Option<Node> {
         .parts()
         .next()
         .filter(|_| statement.is(&["expression_statement"]))
+}
+
+/// Whether an expression is a whole statement.
+pub fn stands_alone(expression: Node) -> bool {
+    expression.parent().and_then(expression_of).is_some()
+}
+
+/// `n--` for `n++`, and likewise for `+=` and `+`, either way round.
+pub fn counted_back(counting: Node) -> Option<String> {
+    let signs = [("++", "--"), ("+=", "-="), ("+", "-")].into_iter();
+    let mut both_ways = signs.flat_map(|(up, down)| [(up, down), (down, up)]);
+    let (sign, opposite) =
+        both_ways.find(|(sign, _)| counting.children().any(|part| part.kind() == *sign))?;
+    Some(counting.text().replacen(sign, opposite, 1))
+}
+
+pub fn sole_parameter(function: Definition<'_>) -> Option<&str> {
+    let all = parameters(function);
+    all.first().copied().filter(|_| all.len() == 1)
 }
 
 /// The names of a function's parameters, without `self`.

@@ -64,14 +64,16 @@ fn of_keyword(proposals: &mut Proposals, choice: Node, function: Definition, out
 }
 
 pub fn if_so_succeed(proposals: &Proposals, statement: Node, call: &str) -> String {
-    let truth = proposals.truth(true);
+    let success = format!("return {}", proposals.truth(true));
+    if_so(proposals, statement, call, &success)
+}
+
+/// An `if` to stand beside `statement`.
+pub fn if_so(proposals: &Proposals, statement: Node, test: &str, action: &str) -> String {
     match proposals.grammar().family() {
-        Family::Python => format!(
-            "if {call}:\n{}    return {truth}",
-            proposals.indent(statement)
-        ),
-        Family::Rust => format!("if {call} {{ return {truth}; }}"),
-        Family::C | Family::Java => format!("if ({call}) return {truth};"),
+        Family::Python => format!("if {test}:\n{}    {action}", proposals.indent(statement)),
+        Family::Rust => format!("if {test} {{ {action}; }}"),
+        Family::C | Family::Java => format!("if ({test}) {action};"),
     }
 }
 

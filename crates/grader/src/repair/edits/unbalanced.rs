@@ -1,14 +1,14 @@
 //! A method that leaves out its part in keeping a member, which the class's other methods show.
 
 use super::outline::{
-    ASSIGNMENTS, NUMBERS, Outline, SUBSCRIPTS, before_name, called, parameters, steps,
+    ASSIGNMENTS, NUMBERS, Outline, SUBSCRIPTS, before_name, called, counted_back, sole_parameter,
+    stands_alone, steps,
 };
 use crate::repair::edit::{Problem, Proposals};
 use crate::source::{Definition, Node};
 
 /// A call that takes the last item off a list, and the one that puts it on.
 const STACKS: [(&str, &str); 2] = [("pop", "push"), ("pop_back", "push_back")];
-const COUNTS: [(&str, &str); 3] = [("++", "--"), ("+=", "-="), ("+", "-")];
 const MOST_STATEMENTS: usize = 4;
 
 pub fn propose(proposals: &mut Proposals, method: Definition, outline: &Outline) {
@@ -19,8 +19,7 @@ pub fn propose(proposals: &mut Proposals, method: Definition, outline: &Outline)
     if method.owner.is_none() || method.is_constructor() {
         return;
     }
-    let kin = outline.functions().filter(|one| one.owner == method.owner);
-    let class = Vec::from_iter(kin.filter(|one| !one.is_constructor()));
+    let class = Vec::from_iter(outline.kin_of(method).filter(|one| !one.is_constructor()));
     let is_written = |code: &str| class.iter().any(|one| one.node.text().contains(code));
     let others = class.iter().filter(|one| one.name != method.name);
     let mut lacking = Vec::new();
@@ -46,19 +45,16 @@ fn before_arguments(step: &str) -> &str {
 
 /// The opposite of `count += 1` or `count = count + 1`, unless that is in the head of a loop.
 fn counting_back(step: Node) -> Option<String> {
-    step.parent()
-        .filter(|parent| parent.is(&["expression_statement"]))?;
+    if !stands_alone(step) {
+        return None;
+    }
     let spelt_out = step.child("right").filter(|sum| {
         let [old, new] = [*sum, step].map(|node| node.child("left").map(Node::text));
         old == new && sum.child("right").is_some_and(|by| by.is(&NUMBERS))
     });
     let counting = spelt_out.unwrap_or(step);
-    let mut both_ways = COUNTS
-        .into_iter()
-        .flat_map(|(up, down)| [(up, down), (down, up)]);
-    let (sign, opposite) =
-        both_ways.find(|(sign, _)| counting.children().any(|part| part.kind() == *sign))?;
-    Some(step.text().replacen(sign, opposite, 1))
+    let opposite = counted_back(counting)?;
+    Some(step.text().replacen(counting.text(), &opposite, 1))
 }
 
 /// What is taken off a list may be this method's argument.
@@ -78,9 +74,4 @@ fn keeping(step: Node, method: Definition) -> Option<String> {
         steps(method).any(|own| own.parts().next().map(Node::text) == Some(member.text()));
     let argument = sole_parameter(method).filter(|_| !is_set_here)?;
     Some(format!("{} = {argument}", member.text()))
-}
-
-fn sole_parameter(method: Definition<'_>) -> Option<&str> {
-    let all = parameters(method);
-    all.first().copied().filter(|_| all.len() == 1)
 }

@@ -50,23 +50,20 @@ pub fn propose(proposals: &mut Proposals, caller: Definition, outline: &Outline)
 /// A search that asks whether a move is legal, and never makes it.
 fn before_going_deeper(proposals: &mut Proposals, search: Definition, outline: &Outline) {
     let calls = search.own_nodes();
-    let mut calls = calls.filter_map(|call| Some((call, outline.callee(call)?)));
-    let asked = Vec::from_iter(
-        calls
-            .by_ref()
-            .take_while(|(_, callee)| callee.name != search.name),
-    );
-    let mut deeper = search
-        .own_nodes()
-        .filter(|call| (outline.callee(*call)).is_some_and(|callee| callee.name == search.name));
-    let Some(statement) = deeper.next().and_then(statement_of) else {
+    let calls = Vec::from_iter(calls.filter_map(|call| Some((call, outline.callee(call)?))));
+    let deeper = calls
+        .iter()
+        .position(|(_, callee)| callee.name == search.name);
+    let Some((asked, statement)) =
+        deeper.and_then(|at| Some((&calls[..at], statement_of(calls[at].0)?)))
+    else {
         return;
     };
     let unused = outline
         .functions()
         .filter(|one| acts(*one) && outline.is_never_called(*one));
     for method in unused.take(MOST_FUNCTIONS) {
-        for (question, callee) in &asked {
+        for (question, callee) in asked {
             let given = Vec::from_iter(arguments(*question).into_iter().map(Node::text));
             if callee.owner == method.owner && given.len() == parameters(method).len() {
                 let receiver = before_name(*question);
