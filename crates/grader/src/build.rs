@@ -3,6 +3,7 @@
 //! What is wrong with a submission is a value in its [`Build`]. A [`BuildError`] is always the
 //! machine's fault or ours.
 
+mod build_cache;
 mod builder;
 mod c;
 mod cargo;
@@ -14,8 +15,8 @@ mod diagnostics;
 mod draft;
 mod error;
 mod harness;
+mod incremental;
 mod language;
-mod pieces;
 mod plan;
 mod precompiled;
 mod program;
@@ -23,19 +24,18 @@ mod python;
 mod retries;
 mod rust;
 mod sanitizer;
-mod shelf;
 mod sources;
 mod template;
 mod toolchain;
 mod warnings;
 
+pub use build_cache::BuildCache;
 pub use builder::{Build, Builder, Variant};
 pub use diagnostics::{Diagnostic, Diagnostics};
 pub use error::BuildError;
 pub use language::Language;
-pub use plan::Misfit;
+pub use plan::UnbuiltHarnessPart;
 pub use program::Program;
-pub use shelf::Shelf;
 pub use sources::{Link, Sources, Target, harmless};
 pub use template::Template;
 pub use toolchain::Toolchain;

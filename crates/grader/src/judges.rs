@@ -21,7 +21,7 @@ mod scripted;
 pub mod text;
 pub mod tour;
 
-pub use any::{AnyJudge, Sieve};
+pub use any::{AnyJudge, QuickFilter};
 pub use cases::{AnyTask, Case, CaseSet, Pool, Stakes};
 pub use dice::Dice;
 pub use judge::{GroupTable, Judge, NoKeys, TableError};

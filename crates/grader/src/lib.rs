@@ -36,7 +36,7 @@ pub mod report;
 
 pub mod similarity;
 
-pub mod class;
+pub mod grading_run;
 
 pub mod review;
 

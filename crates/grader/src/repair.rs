@@ -1,22 +1,22 @@
 //! Looks for the small edit after which a failing program passes every case.
 //!
 //! The `edits` that a syntax tree suggests are tried in order of likelihood. For a compiled
-//! language hundreds go into one build, the `schemata`. Each is put through the `sieve` of a few
+//! language hundreds go into one build, the `schemata`. Each is put through the `quick_filter` of a few
 //! small cases, and one that gets through is confirmed on a real copy. A program that does not
 //! build gets `fixes` instead. Every budget is a count, so that a busy machine finds the same
 //! repair.
 
 mod batches;
+mod best_candidate;
 mod copy;
 pub mod edit;
 pub mod edits;
 mod fixes;
 pub mod noted;
+mod quick_filter;
 mod rewrites;
 mod schemata;
 mod search;
-mod sieve;
-mod standing;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

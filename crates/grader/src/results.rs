@@ -20,7 +20,7 @@ pub use examination::{CaseResult, EarlierPart, Examination};
 pub use finding::{Drawing, Exchange, Finding};
 pub use graded::{FORMAT, Graded, GroupScore, LineComment, Results, RubricMark, ScoreStep};
 pub use method_role::MethodRole;
-pub use open::{OpenError, Outline, RESULTS_NAME};
+pub use open::{OpenError, RESULTS_NAME, ResultsOutline};
 pub use people::{HandedIn, Ignored, Site, Student};
 pub use repair::{Repair, RepairEdit};
 pub use requirement::RequirementResult;

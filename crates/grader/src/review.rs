@@ -1,21 +1,21 @@
 //! The marking page: a small server for one marker, over a folder that `grade` wrote.
 //!
-//! A request comes through `http` and the `door`. The `desk` holds the class, `pages` show it, and
+//! A request comes through `http` and the `request_guard`. The `session` holds the class, `pages` show it, and
 //! `actions` add to the ledger. Nothing here prints.
 
 mod actions;
 mod claims;
-mod desk;
-mod door;
 mod export;
 mod form;
+mod graded_copy;
 mod highlight;
 mod http;
 mod pages;
 mod queue;
+mod request_guard;
 mod routes;
+mod session;
 mod sheet;
-mod trial;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
@@ -26,11 +26,11 @@ use std::time::Duration;
 
 use anyhow::Context;
 
-use crate::class::{Event, Listener, up_to_date};
-use desk::Desk;
-use door::Door;
+use crate::grading_run::{Event, Listener, up_to_date};
 use pages::Site;
+use request_guard::RequestGuard;
 use routes::Routes;
+use session::MarkingSession;
 
 /// The results and the feedback are written afresh once the marker has paused this long.
 const PAUSE: Duration = Duration::from_secs(3);
@@ -44,16 +44,16 @@ pub struct Server {
 
 impl Server {
     pub fn open(out: &Path, marker: String) -> anyhow::Result<Self> {
-        let desk = Desk::open(out, marker)?;
+        let session = MarkingSession::open(out, marker)?;
         let listener =
             TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("cannot listen on 127.0.0.1")?;
         let (saved, saves) = mpsc::channel();
         // Another marker's files may have been copied in.
         saved.send(())?;
         let routes = Routes {
-            door: Door::new(listener.local_addr()?)?,
+            request_guard: RequestGuard::new(listener.local_addr()?)?,
             site: Site::new()?,
-            desk: Mutex::new(desk),
+            session: Mutex::new(session),
             saved,
         };
         Ok(Self {
@@ -65,12 +65,12 @@ impl Server {
     }
 
     pub fn link(&self) -> String {
-        self.routes.door.link()
+        self.routes.request_guard.link()
     }
 
     /// Other users of the machine can read a command line, so a browser is started with this.
     pub fn link_for_one_use(&self) -> String {
-        self.routes.door.link_for_one_use()
+        self.routes.request_guard.link_for_one_use()
     }
 
     /// Goes on until the process ends.

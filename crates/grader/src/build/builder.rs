@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::sync::OnceLock;
 
+use super::build_cache::BuildCache;
 use super::command::output_in;
 use super::compiler::{Compiler, Outcome, new_folder};
 use super::diagnostics::Diagnostics;
 use super::draft;
 use super::error::BuildError;
 use super::language::Language;
-use super::plan::Plan;
+use super::plan::BuildPlan;
 use super::precompiled::Precompiled;
 use super::program::Program;
 use super::retries::build_with_retries;
-use super::sanitizer::Clues;
-use super::shelf::Shelf;
+use super::sanitizer::DebugContext;
 use super::sources::Sources;
 use super::template::Template;
 use super::toolchain::Toolchain;
@@ -33,7 +33,7 @@ pub struct Builder<'a> {
     /// By the key of the language's table.
     tools: BTreeMap<&'a str, Tools<'a>>,
     /// Where to keep what a later check can use again.
-    pub shelf: Option<Shelf>,
+    pub build_cache: Option<BuildCache>,
 }
 
 /// One language on this machine. Each part is made when a submission first needs it.
@@ -96,7 +96,7 @@ impl<'a> Builder<'a> {
             build_limits,
             run_limits,
             tools,
-            shelf: None,
+            build_cache: None,
         }
     }
 
@@ -145,7 +145,7 @@ impl<'a> Builder<'a> {
     /// What goes wrong when `text` is built and run as a whole program.
     fn fault_with(&self, key: &str, text: &str) -> Result<Option<String>, BuildError> {
         let name = format!("Main.{}", self.tools[key].language.extensions[0]);
-        let plan = Plan::new(Sources::of_one_file(&name, text));
+        let plan = BuildPlan::new(Sources::of_one_file(&name, text));
         let Build {
             program, messages, ..
         } = self.carry_out(key, plan, Variant::Optimised)?;
@@ -164,7 +164,12 @@ impl<'a> Builder<'a> {
         Ok(Some(format!("It does not run.\n{printed}")))
     }
 
-    fn carry_out(&self, key: &str, mut plan: Plan, variant: Variant) -> Result<Build, BuildError> {
+    fn carry_out(
+        &self,
+        key: &str,
+        mut plan: BuildPlan,
+        variant: Variant,
+    ) -> Result<Build, BuildError> {
         let tools = &self.tools[key];
         let mut compiler = Compiler {
             language: tools.language,
@@ -172,7 +177,7 @@ impl<'a> Builder<'a> {
             sandbox: self.sandbox,
             limits: self.build_limits,
             precompiled: None,
-            shelf: self.shelf.as_ref(),
+            build_cache: self.build_cache.as_ref(),
         };
         let commands = commands_for(tools.language, &plan, variant);
         let flags = commands
@@ -192,8 +197,8 @@ impl<'a> Builder<'a> {
         let (messages, program) = match attempt.outcome {
             Outcome::Built(built) => {
                 let mut program = Program::built(&compiler, &plan, folder, &built)?;
-                program.clues =
-                    (variant == Variant::Debug).then(|| Clues::new(&plan.sources, &said));
+                program.debug_context =
+                    (variant == Variant::Debug).then(|| DebugContext::new(&plan.sources, &said));
                 let is_usual = |warning: &_| flags.is_empty() || !warnings::is_further(warning);
                 messages_on_failure = said
                     .warnings(|warning| is_usual(warning) || warnings::is_telling(warning, &said));
@@ -222,8 +227,8 @@ impl<'a> Builder<'a> {
 }
 
 /// Adds what the language's family needs in order to build here as it did at home.
-fn plan_for(language: &Language, sources: Sources) -> Plan {
-    let mut plan = Plan::new(sources);
+fn plan_for(language: &Language, sources: Sources) -> BuildPlan {
+    let mut plan = BuildPlan::new(sources);
     match language.family {
         Some(Family::C) => c::prepare(&mut plan),
         Some(Family::Rust) => rust::prepare(&mut plan, language),
@@ -237,7 +242,11 @@ fn plan_for(language: &Language, sources: Sources) -> Plan {
 }
 
 /// To be tried in order.
-fn commands_for<'l>(language: &'l Language, plan: &Plan, variant: Variant) -> Vec<&'l Template> {
+fn commands_for<'l>(
+    language: &'l Language,
+    plan: &BuildPlan,
+    variant: Variant,
+) -> Vec<&'l Template> {
     match variant {
         Variant::Unchecked => Vec::new(),
         Variant::Debug if !language.debug.is_empty() => language.debug.iter().collect(),

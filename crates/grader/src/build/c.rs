@@ -7,13 +7,13 @@ mod indirect;
 use std::ffi::OsString;
 
 use super::language::Language;
-use super::plan::Plan;
+use super::plan::BuildPlan;
 use super::toolchain::Toolchain;
 use crate::source::Family;
 
 pub use dialect::mend;
 
-pub fn prepare(plan: &mut Plan) {
+pub fn prepare(plan: &mut BuildPlan) {
     let in_use = plan.sources.in_use.clone();
     let links = std::mem::take(&mut plan.sources.links);
     for (user, links) in &links {

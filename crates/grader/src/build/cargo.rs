@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 use super::command::output_in;
 use super::diagnostics::Diagnostics;
-use super::plan::Plan;
+use super::plan::BuildPlan;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
 use crate::results::Doubt;
@@ -17,7 +17,7 @@ use crate::text::{decode, one_line};
 const MANIFEST: &str = "Cargo.toml";
 
 /// Makes the plan a Cargo build, if its main file belongs to a package.
-pub fn prepare(plan: &mut Plan) {
+pub fn prepare(plan: &mut BuildPlan) {
     let mut manifests = manifests(&plan.sources);
     let main = plan.sources.main.clone();
     let around_main: Vec<&Manifest> = manifests
@@ -166,7 +166,7 @@ pub fn environment(toolchain: &Toolchain, folder: &Path) -> [(OsString, OsString
 }
 
 /// The program that was made from the plan's main file, by Cargo's messages in JSON.
-pub fn program(plan: &Plan, messages: &[u8]) -> Option<PathBuf> {
+pub fn program(plan: &BuildPlan, messages: &[u8]) -> Option<PathBuf> {
     let messages = String::from_utf8_lossy(messages);
     let artifacts = messages
         .lines()
@@ -180,7 +180,7 @@ pub fn program(plan: &Plan, messages: &[u8]) -> Option<PathBuf> {
 }
 
 /// Why the build failed, if it was for want of a crate. That is for a person to judge.
-pub fn blame(plan: &mut Plan, said: &Diagnostics) -> Option<String> {
+pub fn blame(plan: &mut BuildPlan, said: &Diagnostics) -> Option<String> {
     let name = one_line(plan.unavailable.iter().find(|name| is_missed(name, said))?);
     let reason = format!(
         "the crate `{name}` is not available: \

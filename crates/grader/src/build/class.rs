@@ -3,9 +3,9 @@
 mod calls;
 
 use super::diagnostics::{Diagnostics, Kind};
-use super::plan::Plan;
+use super::plan::BuildPlan;
 use super::sources::Sources;
-use crate::source::class::{Outline, find_class};
+use crate::source::class::{ClassOutline, find_class};
 use crate::source::{Family, OURS, Source, is_header};
 use crate::text::path;
 
@@ -34,12 +34,12 @@ fn include(path: &str) -> String {
 
 /// Writes the real harness. With no such class the placeholder stays, and shows whether the rest
 /// builds.
-pub fn prepare(plan: &mut Plan, class: &str) {
+pub fn prepare(plan: &mut BuildPlan, class: &str) {
     let own: Vec<&Source> = plan.sources.own_in_use(Family::C).collect();
     let Some(class) = own.iter().find_map(|source| find_class(source, class)) else {
         return;
     };
-    let outline = Outline::of(class, &own);
+    let outline = ClassOutline::of(class, &own);
     let (holder, end) = (class.source.path.clone(), class.node.range().end - 1);
     let sources = &mut plan.sources;
     if let Some(source) = sources
@@ -83,7 +83,7 @@ fn includes(sources: &Sources, user: &str, header: &str) -> bool {
 
 /// Gives a body that says so to each function that the linker finds to have none, so that the rest
 /// can run.
-pub fn add_missing_bodies(plan: &mut Plan, said: &Diagnostics, class: &str) -> bool {
+pub fn add_missing_bodies(plan: &mut BuildPlan, said: &Diagnostics, class: &str) -> bool {
     let own: Vec<&Source> = plan.sources.own_in_use(Family::C).collect();
     let Some(class) = own.iter().find_map(|source| find_class(source, class)) else {
         return false;
@@ -94,7 +94,7 @@ pub fn add_missing_bodies(plan: &mut Plan, said: &Diagnostics, class: &str) -> b
     });
     let undefined: Vec<&str> = undefined.collect();
     let mut edits = Vec::new();
-    for method in Outline::bodiless(class, &own) {
+    for method in ClassOutline::bodiless(class, &own) {
         if let Some(place) = method
             .semicolon
             .filter(|_| undefined.contains(&method.name.as_str()))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::BuildError;
 use super::language::Language;
-use super::plan::Plan;
+use super::plan::BuildPlan;
 use super::template::Template;
 use super::toolchain::Toolchain;
 use crate::source::{Family, OURS};
@@ -15,7 +15,7 @@ use crate::source::{Family, OURS};
 pub struct Placeholders<'a> {
     pub language: &'a Language,
     pub toolchain: &'a Toolchain,
-    pub plan: &'a Plan,
+    pub plan: &'a BuildPlan,
     pub standard: &'a str,
     /// What the plan's paths are relative to. A build runs there and leaves this empty, so that the
     /// compiler names files as the student does.

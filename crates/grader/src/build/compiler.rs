@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::build_cache::BuildCache;
 use super::cargo;
 use super::command::{Placeholders, program_in};
 use super::diagnostics::Diagnostics;
 use super::error::BuildError;
 use super::language::Language;
-use super::plan::Plan;
-use super::shelf::Shelf;
+use super::plan::BuildPlan;
 use super::template::Template;
 use super::toolchain::Toolchain;
 use crate::sandbox::{Ending, Job, Limits, Purpose, Run, Sandbox};
@@ -22,7 +22,7 @@ pub struct Compiler<'a> {
     pub limits: Limits,
     /// Where the precompiled header is. Builds may read it, but not write it.
     pub precompiled: Option<PathBuf>,
-    pub shelf: Option<&'a Shelf>,
+    pub build_cache: Option<&'a BuildCache>,
 }
 
 pub struct Attempt {
@@ -50,7 +50,7 @@ impl Compiler<'_> {
         &self,
         run: &Run,
         command: &Template,
-        plan: &Plan,
+        plan: &BuildPlan,
         folder: &Path,
     ) -> Result<Attempt, BuildError> {
         let said = Diagnostics::read(run, &plan.sources, folder);
@@ -98,7 +98,7 @@ impl Compiler<'_> {
     pub fn run(
         &self,
         command: &Template,
-        plan: &Plan,
+        plan: &BuildPlan,
         standard: &str,
         folder: &Path,
         program: &Path,

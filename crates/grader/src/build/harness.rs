@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::diagnostics::{Diagnostic, Diagnostics, Kind, bounded};
-use super::plan::{Misfit, Plan};
+use super::plan::{BuildPlan, UnbuiltHarnessPart};
 use crate::source::{blanked, words};
 use crate::text::pattern;
 
@@ -22,7 +22,7 @@ struct Part {
 
 /// Takes out each part that has an error, and says whether there was one. While the student's own
 /// files have errors, those may be the cause, and nothing is taken out.
-pub fn leave_out_misfits(plan: &mut Plan, said: &Diagnostics) -> bool {
+pub fn leave_out_unbuilt_parts(plan: &mut BuildPlan, said: &Diagnostics) -> bool {
     let Some(mut harness) = plan.sources.harness().cloned() else {
         return false;
     };
@@ -30,7 +30,7 @@ pub fn leave_out_misfits(plan: &mut Plan, said: &Diagnostics) -> bool {
         return false;
     }
     let parts = parts(harness.text());
-    let known = plan.misfits.len();
+    let known = plan.unbuilt_parts.len();
     for error in said.errors() {
         let Some(part) = parts
             .iter()
@@ -38,19 +38,24 @@ pub fn leave_out_misfits(plan: &mut Plan, said: &Diagnostics) -> bool {
         else {
             continue;
         };
-        if plan.misfits.iter().all(|misfit| misfit.part != part.name) {
+        if plan
+            .unbuilt_parts
+            .iter()
+            .all(|unbuilt_part| unbuilt_part.part != part.name)
+        {
             let reason = bounded(&error.message);
-            plan.misfits.push(Misfit {
+            plan.unbuilt_parts.push(UnbuiltHarnessPart {
                 part: part.name.clone(),
                 declaration: part.declaration.clone(),
                 reason,
             });
         }
     }
-    for part in parts
-        .iter()
-        .filter(|part| plan.misfits.iter().any(|misfit| misfit.part == part.name))
-    {
+    for part in parts.iter().filter(|part| {
+        plan.unbuilt_parts
+            .iter()
+            .any(|unbuilt_part| unbuilt_part.part == part.name)
+    }) {
         harness.edit(vec![(
             part.offsets.clone(),
             blanked(&harness.text()[part.offsets.clone()]),
@@ -59,7 +64,7 @@ pub fn leave_out_misfits(plan: &mut Plan, said: &Diagnostics) -> bool {
     if let Some(source) = plan.sources.get_mut(&harness.path) {
         *source = harness;
     }
-    plan.misfits.len() > known
+    plan.unbuilt_parts.len() > known
 }
 
 /// Inner parts come before those around them.

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use super::sources::Sources;
 use crate::source::Family;
-use crate::source::class::Outline;
+use crate::source::class::ClassOutline;
 
 #[derive(Debug, Default)]
-pub struct Plan {
+pub struct BuildPlan {
     pub sources: Sources,
     /// `{manifest}`: the `Cargo.toml` of a Cargo project.
     pub manifest: Option<String>,
@@ -20,12 +20,12 @@ pub struct Plan {
     /// Whether errors are expected, so that no other standard is worth trying.
     pub is_draft: bool,
     /// The parts that have been taken out of the harness.
-    pub misfits: Vec<Misfit>,
+    pub unbuilt_parts: Vec<UnbuiltHarnessPart>,
     /// What the harness was written for, if it was written for this submission.
-    pub class: Option<Outline>,
+    pub class: Option<ClassOutline>,
 }
 
-impl Plan {
+impl BuildPlan {
     pub fn new(sources: Sources) -> Self {
         Self {
             sources,
@@ -48,7 +48,7 @@ impl Plan {
 
 /// A part of the harness that did not compile or link with the student's code.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Misfit {
+pub struct UnbuiltHarnessPart {
     pub part: String,
     /// What the part needs of the class.
     pub declaration: String,

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::compiler::{Compiler, new_folder};
-use super::plan::Plan;
+use super::plan::BuildPlan;
 use super::sources::Sources;
 use super::template::Template;
 use crate::sandbox::Ending;
@@ -32,7 +32,7 @@ pub struct Precompiled {
 
 enum Made {
     Temporary(TempFolder),
-    Shelved(PathBuf),
+    Cached(PathBuf),
 }
 
 /// How the header is made.
@@ -51,7 +51,7 @@ impl Precompiled {
         compiler: &Compiler,
         command: &Template,
         flags: &[String],
-        plan: &mut Plan,
+        plan: &mut BuildPlan,
     ) -> Option<PathBuf> {
         let header = compiler.language.precompile.as_ref()?;
         let recipe = Recipe {
@@ -60,7 +60,7 @@ impl Precompiled {
             flags,
             header,
         };
-        let turn = if compiler.shelf.is_some() {
+        let turn = if compiler.build_cache.is_some() {
             0
         } else {
             BUILDS_TO_REPAY
@@ -73,7 +73,7 @@ impl Precompiled {
         }
         let folder = match self.made.get()? {
             Made::Temporary(folder) => folder.path().to_str()?,
-            Made::Shelved(place) => place.to_str()?,
+            Made::Cached(place) => place.to_str()?,
         };
         plan.flags.extend(["-isystem".into(), folder.into()]);
         // GCC takes it only as a unit's very first include, and students reach it through their own
@@ -93,13 +93,13 @@ impl Precompiled {
 /// A failure here only makes the builds slower.
 impl Recipe<'_> {
     fn obtain(&self) -> Option<Made> {
-        let Some(shelf) = self.compiler.shelf else {
+        let Some(build_cache) = self.compiler.build_cache else {
             return self.make().map(Made::Temporary);
         };
         let key = self
             .compiler
             .fingerprint(self.command, self.flags, self.standard());
-        let place = shelf.place(key.with(self.header))?;
+        let place = build_cache.place(key.with(self.header))?;
         // GCC would stop at a header that is cut short, and the student would get the blame.
         let lengths = place.join("lengths");
         if self
@@ -116,12 +116,12 @@ impl Recipe<'_> {
             }
             write_atomically(&lengths, self.lengths_in(&place)?.as_bytes()).ok()?;
         }
-        Some(Made::Shelved(place))
+        Some(Made::Cached(place))
     }
 
     fn make(&self) -> Option<TempFolder> {
         let (header, folder) = (self.header, new_folder().ok()?);
-        let mut plan = Plan::new(Sources::of_one_file(
+        let mut plan = BuildPlan::new(Sources::of_one_file(
             "precompiled.h",
             &format!("#include <{header}>\n"),
         ));

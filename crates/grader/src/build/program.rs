@@ -8,12 +8,12 @@ use super::command::Placeholders;
 use super::compiler::{Built, Compiler};
 use super::diagnostics::without_folder;
 use super::error::BuildError;
-use super::plan::{Misfit, Plan};
-use super::sanitizer::Clues;
+use super::plan::{BuildPlan, UnbuiltHarnessPart};
+use super::sanitizer::DebugContext;
 use super::{c, data, python};
 use crate::sandbox::{AfterInput, Ending, Job, Limits, Purpose, Run};
 use crate::source::Family;
-use crate::source::class::Outline;
+use crate::source::class::ClassOutline;
 use crate::text::{Fingerprint, SourceFile, TempFolder};
 
 /// A built submission. Its files are removed when it is dropped.
@@ -27,9 +27,9 @@ pub struct Program {
     sanitized: bool,
     time_scale: f64,
     /// Only a debug build has these.
-    pub(super) clues: Option<Clues>,
-    misfits: Vec<Misfit>,
-    class: Option<Outline>,
+    pub(super) debug_context: Option<DebugContext>,
+    unbuilt_parts: Vec<UnbuiltHarnessPart>,
+    class: Option<ClassOutline>,
     folder: Option<TempFolder>,
 }
 
@@ -44,8 +44,8 @@ impl Program {
             data: Vec::new(),
             sanitized: false,
             time_scale: 1.0,
-            clues: None,
-            misfits: Vec::new(),
+            debug_context: None,
+            unbuilt_parts: Vec::new(),
             class: None,
             folder: None,
         }
@@ -54,7 +54,7 @@ impl Program {
     /// What a build left in `folder`.
     pub(super) fn built(
         compiler: &Compiler,
-        plan: &Plan,
+        plan: &BuildPlan,
         folder: TempFolder,
         built: &Built,
     ) -> Result<Self, BuildError> {
@@ -88,8 +88,8 @@ impl Program {
             data: data::beside_the_program(&plan.sources),
             sanitized: built.sanitized,
             time_scale: language.time_scale.map_or(1.0, |scale| scale.0),
-            clues: None,
-            misfits: plan.misfits.clone(),
+            debug_context: None,
+            unbuilt_parts: plan.unbuilt_parts.clone(),
             class: plan.class.clone(),
             folder: Some(folder),
         })
@@ -114,7 +114,7 @@ impl Program {
         let is_its_own =
             self.path.starts_with(self.folder.as_ref()?.path()) && self.args.is_empty();
         let code = fs::read(is_its_own.then_some(&self.path)?).ok()?;
-        let rest = (&self.env, self.time_scale, &self.misfits, &self.class);
+        let rest = (&self.env, self.time_scale, &self.unbuilt_parts, &self.class);
         let all = Fingerprint::default().with(code).with_files(&self.data);
         Some(all.with(format!("{rest:?}")))
     }
@@ -125,19 +125,21 @@ impl Program {
     }
 
     /// The parts of the harness that had to be left out of this program.
-    pub fn misfits(&self) -> &[Misfit] {
-        &self.misfits
+    pub fn unbuilt_parts(&self) -> &[UnbuiltHarnessPart] {
+        &self.unbuilt_parts
     }
 
     /// The class that its harness was written for.
-    pub fn class(&self) -> Option<&Outline> {
+    pub fn class(&self) -> Option<&ClassOutline> {
         self.class.as_ref()
     }
 
     /// For a run of a debug build, a sentence on what went wrong and at which of the student's
     /// lines.
     pub fn explain(&self, run: &Run) -> Option<String> {
-        self.clues.as_ref()?.explain(&self.tidy(&run.stderr))
+        self.debug_context
+            .as_ref()?
+            .explain(&self.tidy(&run.stderr))
     }
 
     /// Puts a run in the student's terms: a traceback names files as they do, and a trap is no

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::plan::Plan;
+use super::plan::BuildPlan;
 use crate::source::{OURS, Source};
 use crate::text::{SourceFile, pattern};
 
@@ -14,7 +14,7 @@ pattern!(CODING_LINE = r"\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)");
 pattern!(USES_PROCESSES = r"\bmultiprocessing\b|\bProcessPoolExecutor\b");
 pattern!(USES_CHANCE = r"\b(?:import|from)\b.*\brandom\b");
 
-pub fn prepare(plan: &mut Plan) {
+pub fn prepare(plan: &mut BuildPlan) {
     let sources = &mut plan.sources;
     sources.files.iter_mut().for_each(declare_utf8);
     let mut startup = AT_STARTUP.to_owned();

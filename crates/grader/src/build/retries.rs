@@ -7,8 +7,8 @@ use super::command::program_in;
 use super::compiler::{Attempt, Built, Compiler, Outcome};
 use super::diagnostics::Diagnostics;
 use super::error::BuildError;
-use super::pieces::Pieces;
-use super::plan::Plan;
+use super::incremental::IncrementalBuild;
+use super::plan::BuildPlan;
 use super::sources::Sources;
 use super::template::Template;
 use super::{c, class, harness, rust};
@@ -23,7 +23,7 @@ const MOST_MENDINGS: usize = 16;
 pub fn build_with_retries(
     compiler: &Compiler,
     commands: &[&Template],
-    plan: &mut Plan,
+    plan: &mut BuildPlan,
     folder: &Path,
 ) -> Result<Attempt, BuildError> {
     let Some((command, fallbacks)) = commands.split_first() else {
@@ -74,7 +74,7 @@ impl Retries<'_> {
     }
 
     /// Writes the plan's files into the folder, and builds them there.
-    fn attempt(&self, plan: &Plan, standard: &str) -> Result<Attempt, BuildError> {
+    fn attempt(&self, plan: &BuildPlan, standard: &str) -> Result<Attempt, BuildError> {
         let Self {
             compiler,
             command,
@@ -85,15 +85,23 @@ impl Retries<'_> {
         let can_be_split = compiler.is_like_gcc()
             && command.mentions("{sources}")
             && command.mentions("{program}");
-        let pieces = compiler.shelf.filter(|_| can_be_split).map(|shelf| Pieces {
-            compiler,
-            shelf,
-            command,
-            plan,
-            standard,
-            folder,
-        });
-        let run = match pieces.as_ref().map(Pieces::build).transpose()?.flatten() {
+        let incremental = compiler
+            .build_cache
+            .filter(|_| can_be_split)
+            .map(|build_cache| IncrementalBuild {
+                compiler,
+                build_cache,
+                command,
+                plan,
+                standard,
+                folder,
+            });
+        let run = match incremental
+            .as_ref()
+            .map(IncrementalBuild::build)
+            .transpose()?
+            .flatten()
+        {
             Some(run) => run,
             None => compiler.run(command, plan, standard, folder, &program_in(Path::new("")))?,
         };
@@ -101,7 +109,7 @@ impl Retries<'_> {
     }
 
     /// Builds, mending whatever the student's own compiler would have accepted.
-    fn with_mendings(&self, plan: &mut Plan) -> Result<Attempt, BuildError> {
+    fn with_mendings(&self, plan: &mut BuildPlan) -> Result<Attempt, BuildError> {
         let usual = self.standards().first().map_or("", String::as_str);
 
         let mut attempt = self.attempt(plan, usual)?;
@@ -120,7 +128,7 @@ impl Retries<'_> {
                 Some(Family::Rust) => rust::mend(plan),
                 _ => false,
             };
-            if !is_mended && !harness::leave_out_misfits(plan, &attempt.said) {
+            if !is_mended && !harness::leave_out_unbuilt_parts(plan, &attempt.said) {
                 if plan.is_draft {
                     break;
                 }
@@ -141,7 +149,7 @@ impl Retries<'_> {
     fn with_other_standards(
         &self,
         mut best: Attempt,
-        plan: &mut Plan,
+        plan: &mut BuildPlan,
     ) -> Result<Attempt, BuildError> {
         let Some((usual, others)) = self.standards().split_first() else {
             return Ok(best);

@@ -2,12 +2,12 @@
 
 use super::cargo;
 use super::language::Language;
-use super::plan::Plan;
+use super::plan::BuildPlan;
 use super::sources::Sources;
 use crate::source::rust_mains;
 use crate::text::path;
 
-pub fn prepare(plan: &mut Plan, language: &Language) {
+pub fn prepare(plan: &mut BuildPlan, language: &Language) {
     match plan.sources.harness().map(|harness| harness.path.clone()) {
         Some(harness) => join(&mut plan.sources, &harness),
         None if language.build_project.is_some() => cargo::prepare(plan),
@@ -16,7 +16,7 @@ pub fn prepare(plan: &mut Plan, language: &Language) {
 }
 
 /// Turns on the code that only a debug build has, as `cargo run` makes. Says whether there was any.
-pub fn mend(plan: &mut Plan) -> bool {
+pub fn mend(plan: &mut BuildPlan) -> bool {
     let mut is_mended = false;
     for source in &mut plan.sources.files {
         let places = source.code().match_indices("debug_assertions");

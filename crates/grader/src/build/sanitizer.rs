@@ -12,7 +12,7 @@ pattern!(BAD_INDEX = r"^index (-?[0-9]+) out of bounds for type '[^\[]*\[([0-9]+
 
 /// What a debug build knows about its sources.
 #[derive(Debug)]
-pub struct Clues {
+pub struct DebugContext {
     files: Vec<String>,
     missing_return: Option<Place>,
 }
@@ -25,7 +25,7 @@ struct Report {
     fault: String,
 }
 
-impl Clues {
+impl DebugContext {
     pub fn new(sources: &Sources, said: &Diagnostics) -> Self {
         let missing_return = said
             .own_warnings()

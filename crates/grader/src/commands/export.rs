@@ -7,9 +7,9 @@ use anyhow::{Context, anyhow, ensure};
 
 use super::output::{Status, forgive_closed_pipe, print, tell, warn};
 use super::progress::Progress;
-use crate::class::{is_written_by_grade, recorded_inputs, results_to_export};
 use crate::course::export::{self, Export, Request};
 use crate::course::{sites, table};
+use crate::grading_run::{is_written_by_grade, recorded_inputs, results_to_export};
 use crate::marks::template;
 use crate::results::Site;
 use crate::submission::InputError;

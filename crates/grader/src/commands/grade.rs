@@ -9,7 +9,7 @@ use super::output::{Status, print, tell};
 use super::paths::{assignment_folder, check_as, out_folder};
 use super::progress::Progress;
 use crate::assignment::Assignment;
-use crate::class;
+use crate::grading_run;
 use crate::report::class_table;
 use crate::results::{HandedIn, Results};
 use crate::sandbox::Sandbox;
@@ -57,7 +57,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     assignment.repair.take_if(|_| args.no_repair);
     let out = out_folder(args.out.as_deref(), &assignment, &args.submissions)?;
     let folder = assignment_folder(&args.assignment);
-    let request = class::Request {
+    let request = grading_run::Request {
         assignment: &assignment,
         check_as: check_as(&args.assignment, &assignment),
         assignment_path: folder.is_some().then_some(&args.assignment),
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         jobs: args.jobs,
     };
     let progress = Progress::default();
-    let outcome = class::grade(&request, &|event| progress.show(event))?;
+    let outcome = grading_run::grade(&request, &|event| progress.show(event))?;
     print(&class_table(&outcome.results))?;
     print(&format!(
         "\nThe results are in {}\n{}",
@@ -83,7 +83,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     Ok(report_grader_errors(&outcome.results))
 }
 
-fn next_step(outcome: &class::Outcome, out: &Path) -> String {
+fn next_step(outcome: &grading_run::Outcome, out: &Path) -> String {
     let template = outcome.template.display();
     if outcome.template_is_filled_in {
         return format!("{template} has been filled in, so it was left as it is.\n");
@@ -100,7 +100,7 @@ fn next_step(outcome: &class::Outcome, out: &Path) -> String {
     let in_use: String = outcome
         .adjustments
         .iter()
-        .map(|path| class::adjustments_flag(path) + " ")
+        .map(|path| grading_run::adjustments_flag(path) + " ")
         .collect();
     format!(
         "To review {} in the browser: grader review {}\n\

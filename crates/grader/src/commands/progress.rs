@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output::{tell, warn};
-use crate::class::{Event, Freshness};
+use crate::grading_run::{Event, Freshness};
 use crate::text::{counted, one_line};
 
 #[derive(Default)]

@@ -8,7 +8,7 @@ use anyhow::ensure;
 
 use super::output::{Status, print, tell, warn};
 use super::progress::Progress;
-use crate::results::Outline;
+use crate::results::ResultsOutline;
 use crate::review::Server;
 use crate::text::one_line;
 
@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    Outline::open(&args.out)?;
+    ResultsOutline::open(&args.out)?;
     ensure!(
         args.out.is_dir(),
         "{} is a file. Give the folder that `grade` wrote",

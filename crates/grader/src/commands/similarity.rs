@@ -1,7 +1,7 @@
 //! `grader similarity`: pairs of submissions that are worth a look.
 
 use super::model_answers;
-use crate::results::{Outline, Student};
+use crate::results::{ResultsOutline, Student};
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -74,14 +74,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         }
     }
     let path = out.join(PAGE_NAME);
-    let graded = Outline::open(&out).ok();
+    let graded = ResultsOutline::open(&out).ok();
     // The results have the roster's names, which a download may lack.
     let own = class
         .submissions
         .iter()
         .map(|each| (each.id.as_str(), &each.students[..]));
     let students: HashMap<_, _> = own
-        .chain(graded.iter().flat_map(Outline::authors))
+        .chain(graded.iter().flat_map(ResultsOutline::authors))
         .collect();
     let name = |id: &str| {
         Student::names(students.get(id).copied().unwrap_or_default()).unwrap_or(id.into())

@@ -51,7 +51,7 @@ pub fn read_class(
         warnings: split.warnings,
     };
     if let Some(roster) = roster {
-        roster.call(&mut class, assignment.policy.as_ref())?;
+        roster.match_submissions(&mut class, assignment.policy.as_ref())?;
     }
     Ok(class)
 }

@@ -103,7 +103,7 @@ impl Roster {
 
     /// Fills in what the download left out about each student, and lists those who handed in
     /// nothing.
-    pub(super) fn call(
+    pub(super) fn match_submissions(
         &self,
         class: &mut Class,
         policy: Option<&Policy>,
@@ -120,7 +120,7 @@ impl Roster {
             return Err(InputError::unusable(&self.path, problem));
         }
         let found = listing.find(&authors);
-        let mut call = Call {
+        let mut match_submissions = Call {
             table: &self.table,
             columns: &columns,
             site,
@@ -131,15 +131,15 @@ impl Roster {
         };
         let mut found = found.into_iter();
         for submission in &mut class.submissions {
-            call.enrol(submission, &mut found);
+            match_submissions.enrol(submission, &mut found);
         }
         let encoding = self.table.warning();
         class
             .warnings
             .extend(encoding.map(|text| format!("{}: {text}", self.path.display())));
-        class.warnings.extend(call.warning_of_teams());
-        class.warnings.extend(call.warnings);
-        class.missing = call.absent.into_values().collect();
+        class.warnings.extend(match_submissions.warning_of_teams());
+        class.warnings.extend(match_submissions.warnings);
+        class.missing = match_submissions.absent.into_values().collect();
         Ok(())
     }
 }

@@ -191,7 +191,7 @@ impl<'a> Examiner<'a> {
                 }
                 behaviour.unlisted_failure = judgement.unlisted_failure.take();
                 let mut runs = examination_of(judgement, runner.hit_wall_limit);
-                // A class with any names has its methods placed as they are cast.
+                // A class with any names has its methods located when their roles are matched.
                 if program.class().is_none() {
                     places::add_to(&mut runs, sources);
                 }
@@ -234,7 +234,10 @@ impl<'a> Examiner<'a> {
     /// Another examiner with the same means.
     pub fn set_to<'b>(&'b self, assignment: &'b Assignment, cases: &'b [Case]) -> Examiner<'b> {
         let mut examiner = Examiner::new(assignment, self.sandbox, cases, Keep::Excerpts);
-        examiner.builder.shelf.clone_from(&self.builder.shelf);
+        examiner
+            .builder
+            .build_cache
+            .clone_from(&self.builder.build_cache);
         (examiner.deadline, examiner.lanes) = (self.deadline, self.lanes);
         examiner
     }
@@ -284,7 +287,7 @@ impl<'a> Examiner<'a> {
         let mut judgement = self
             .assignment
             .judge_among(runner, self.cases, self.other_cases)?;
-        runner.own_up(&mut judgement);
+        runner.mark_deadline_skips(&mut judgement);
         let has_cost_marks = judgement
             .results()
             .any(|case| case.is_failure() && case.finding.bug.is_some());

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
-use super::ahead::Ahead;
+use super::prefetched::PrefetchedRuns;
 use crate::assignment::Assignment;
 use crate::build::Program;
 use crate::judges::{Case, Conditions, Input, Judgement, Runner};
@@ -25,7 +25,7 @@ pub struct Sandboxed<'a> {
     pub env: Vec<(OsString, OsString)>,
     /// How many runs may be made at one time.
     pub lanes: usize,
-    ahead: Ahead,
+    prefetched: PrefetchedRuns,
     /// The runs that it cut short or left out.
     cut_short: Vec<Input>,
 }
@@ -41,7 +41,7 @@ impl<'a> Sandboxed<'a> {
             limits: assignment.run_limits.with_time_scaled(program.time_scale()),
             time_scale: program.time_scale(),
             kept_bytes,
-            misfits: program.misfits().to_vec(),
+            unbuilt_parts: program.unbuilt_parts().to_vec(),
             class: program.class().cloned(),
             tries_unlisted: assignment.forbids_stored_answers(),
             learns_habits: true,
@@ -55,7 +55,7 @@ impl<'a> Sandboxed<'a> {
             deadline: None,
             env: Vec::new(),
             lanes: 1,
-            ahead: Ahead::default(),
+            prefetched: PrefetchedRuns::default(),
             cut_short: Vec::new(),
         }
     }
@@ -66,7 +66,7 @@ impl<'a> Sandboxed<'a> {
     }
 
     /// Marks as not run each failed case that the deadline may have cost its answer.
-    pub fn own_up(&self, judgement: &mut Judgement) {
+    pub fn mark_deadline_skips(&self, judgement: &mut Judgement) {
         let mut cases = 0;
         for case in judgement
             .cases
@@ -114,7 +114,7 @@ impl Runner for Sandboxed<'_> {
             .time_for_a_run()
             .map_or(limits.wall, |time| time.min(limits.wall));
         let is_hurried = wall < limits.wall;
-        let run = match self.ahead.take(input, limits) {
+        let run = match self.prefetched.take(input, limits) {
             Some(run) => run,
             None if is_hurried && wall < SHORTEST_RUN => Run::silent(Ending::WallLimit),
             None => self.make_run(input, Limits { wall, ..limits })?,
@@ -134,7 +134,8 @@ impl Runner for Sandboxed<'_> {
     fn expect(&mut self, runs: &[(Input, Limits)]) {
         if self.lanes > 1 && self.deadline.is_none() {
             let run = |input: &Input, limits| self.make_run(input, limits).ok();
-            self.ahead = Ahead::make(runs, self.lanes, self.conditions.limits.cpu, run);
+            self.prefetched =
+                PrefetchedRuns::make(runs, self.lanes, self.conditions.limits.cpu, run);
         }
     }
 }

@@ -40,7 +40,7 @@ impl Deref for AnyJudge {
 }
 
 /// Says whether a program may pass a case.
-pub type Sieve<'a> = Box<dyn Fn(&mut dyn Runner, &Case) -> Result<bool, SandboxError> + 'a>;
+pub type QuickFilter<'a> = Box<dyn Fn(&mut dyn Runner, &Case) -> Result<bool, SandboxError> + 'a>;
 
 /// A [`Judge`] with its own types hidden. It passes over cases that are not its own.
 pub trait UntypedJudge {
@@ -59,7 +59,7 @@ pub trait UntypedJudge {
         cases: &[Case],
     ) -> Result<Judgement, SandboxError>;
     /// Learns a program's habits, for trying edits of it on single cases.
-    fn sieve(&self, original: &mut dyn Runner) -> Result<Sieve<'_>, SandboxError>;
+    fn quick_filter(&self, original: &mut dyn Runner) -> Result<QuickFilter<'_>, SandboxError>;
     fn effort_of(&self, case: &Case) -> Option<u64>;
     fn warnings(&self, cases: &[Case], limits: Limits) -> Vec<String>;
     fn case_like(&self, name: &str, listed: &[Case]) -> Option<Case>;
@@ -112,7 +112,7 @@ impl<J: Judge> UntypedJudge for J {
         self.judge(program, &habits, &cases)
     }
 
-    fn sieve(&self, original: &mut dyn Runner) -> Result<Sieve<'_>, SandboxError> {
+    fn quick_filter(&self, original: &mut dyn Runner) -> Result<QuickFilter<'_>, SandboxError> {
         let habits = self.learn(original)?;
         Ok(Box::new(move |program, case| {
             match &typed::<J>(std::slice::from_ref(case))[..] {

@@ -2,6 +2,7 @@
 //! each answer with the `tourboard` crate's.
 
 mod call;
+mod call_trace;
 mod cause;
 mod compare;
 mod expected;
@@ -9,14 +10,13 @@ mod finding;
 mod protocol;
 mod sequences;
 mod settings;
-mod story;
 mod walk;
 
 use super::cases::{Case, CaseSet};
 use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::{Judgement, Tried, by_group};
 use super::runner::{Input, Runner};
-use crate::build::Misfit;
+use crate::build::UnbuiltHarnessPart;
 use crate::results::{Bug, Doubt, Finding, Verdict};
 use crate::sandbox::{Run, SandboxError};
 use settings::Sequences;
@@ -45,17 +45,17 @@ impl Judge for CallsJudge {
         _: &(),
         cases: &[Case<Vec<Call>>],
     ) -> Result<Judgement, SandboxError> {
-        let misfits = program.conditions().misfits.clone();
+        let unbuilt_parts = program.conditions().unbuilt_parts.clone();
         let mut judgement = Judgement::default();
         let mut callable = Vec::new();
         for case in cases {
-            match finding::blocked(&case.task, &misfits) {
+            match finding::blocked(&case.task, &unbuilt_parts) {
                 Some(finding) => judgement.add_unrun(case, finding),
                 None => callable.push(case.clone()),
             }
         }
         remark_on(
-            &misfits,
+            &unbuilt_parts,
             cases.len() - callable.len(),
             cases.len(),
             &mut judgement,
@@ -94,7 +94,7 @@ impl Judge for CallsJudge {
         case: &Case<Vec<Call>>,
     ) -> Result<bool, SandboxError> {
         Ok(
-            finding::blocked(&case.task, &program.conditions().misfits).is_none()
+            finding::blocked(&case.task, &program.conditions().unbuilt_parts).is_none()
                 && self.try_once(program, &case.task)?.0.verdict.is_right(),
         )
     }
@@ -125,11 +125,16 @@ fn blame_the_length(judgement: &mut Judgement) {
     }
 }
 
-fn remark_on(misfits: &[Misfit], blocked: usize, cases: usize, judgement: &mut Judgement) {
-    if misfits.len() > 1 && (1..cases).contains(&blocked) {
-        let declarations: Vec<String> = misfits
+fn remark_on(
+    unbuilt_parts: &[UnbuiltHarnessPart],
+    blocked: usize,
+    cases: usize,
+    judgement: &mut Judgement,
+) {
+    if unbuilt_parts.len() > 1 && (1..cases).contains(&blocked) {
+        let declarations: Vec<String> = unbuilt_parts
             .iter()
-            .map(|misfit| format!("`{}`", misfit.declaration))
+            .map(|unbuilt_part| format!("`{}`", unbuilt_part.declaration))
             .collect();
         judgement.notes.push(format!(
             "These are missing, or not as the handout has them: {}.",

@@ -1,27 +1,27 @@
 //! The `roles` judge marks a C++ board class whose methods have any names.
 //!
-//! It makes calls in a `lab`, and finds the ways of `sizing` a board and of making a `walk` on it.
+//! It makes calls in a `harness`, and finds the ways of `sizing` a board and of making a `walk` on it.
 //! It tries every method in many `states`, and gives each the `role` that it `fit`s, under the
 //! `convention` that fits the class best. A name only breaks a tie, or raises a doubt.
 
-mod casting;
+mod call_trace;
 mod complaint;
 mod convention;
 mod demand;
 mod detours;
 mod fit;
-mod lab;
+mod harness;
 mod members;
 mod methods;
 mod moves;
 mod new_board;
 mod outcome;
 mod role;
+mod role_matching;
 mod settings;
 mod signature;
 mod sizing;
 mod states;
-mod story;
 mod survey;
 mod walk;
 
@@ -32,8 +32,8 @@ use super::runner::Runner;
 use crate::build::class::CLASS_PART;
 use crate::results::{Bug, Doubt, Finding, MethodRole, Verdict};
 use crate::sandbox::SandboxError;
-use crate::source::class::Outline;
-use lab::Lab;
+use crate::source::class::ClassOutline;
+use harness::HarnessClient;
 use members::Shape;
 use outcome::Outcomes;
 use settings::Part;
@@ -70,16 +70,16 @@ impl Judge for RolesJudge {
         cases: &[Case<Topic>],
     ) -> Result<Judgement, SandboxError> {
         let conditions = program.conditions().clone();
-        let misfit = conditions
-            .misfits
+        let unbuilt_part = conditions
+            .unbuilt_parts
             .iter()
-            .find(|misfit| misfit.part == CLASS_PART);
-        let class = match (&conditions.class, misfit) {
+            .find(|unbuilt_part| unbuilt_part.part == CLASS_PART);
+        let class = match (&conditions.class, unbuilt_part) {
             (Some(class), None) => class,
-            (_, Some(misfit)) => {
+            (_, Some(unbuilt_part)) => {
                 return Ok(uncalled(
                     cases,
-                    &format!("the class cannot be called: {}", misfit.reason),
+                    &format!("the class cannot be called: {}", unbuilt_part.reason),
                 ));
             }
             (None, None) => {
@@ -90,7 +90,11 @@ impl Judge for RolesJudge {
             }
         };
         let mut outcomes = Outcomes::default();
-        let roles = self.examine(&mut Lab::new(program, class), class, &mut outcomes)?;
+        let roles = self.examine(
+            &mut HarnessClient::new(program, class),
+            class,
+            &mut outcomes,
+        )?;
         Ok(Judgement {
             roles,
             ..outcomes.judgement(cases)
@@ -101,20 +105,20 @@ impl Judge for RolesJudge {
 impl RolesJudge {
     fn examine(
         &self,
-        lab: &mut Lab,
-        class: &Outline,
+        harness: &mut HarnessClient,
+        class: &ClassOutline,
         outcomes: &mut Outcomes,
     ) -> Result<Vec<MethodRole>, SandboxError> {
-        let sizing = Sizing::find(lab, class)?;
-        let shape = Shape::of(lab, &sizing)?;
+        let sizing = Sizing::find(harness, class)?;
+        let shape = Shape::of(harness, &sizing)?;
         members::check(class, shape.as_ref(), outcomes);
-        let table = moves::check(lab, class, &sizing, outcomes)?;
+        let table = moves::check(harness, class, &sizing, outcomes)?;
         let Some(shape) = shape.filter(|shape| shape.can_be_read(class)) else {
             outcomes.leave_untried("no board could be made and looked into");
             return Ok(Vec::new());
         };
-        let mut survey = Survey::make(lab, class, &sizing, shape, table)?;
-        let boards = new_board::Boards::make(lab, class, &sizing)?;
+        let mut survey = Survey::make(harness, class, &sizing, shape, table)?;
+        let boards = new_board::Boards::make(harness, class, &sizing)?;
         let convention = methods::likeliest_convention(
             &survey,
             self,
@@ -122,7 +126,7 @@ impl RolesJudge {
             outcomes,
         );
         boards.check(convention, outcomes);
-        let mut roles = methods::check(lab, &mut survey, self, convention, outcomes)?;
+        let mut roles = methods::check(harness, &mut survey, self, convention, outcomes)?;
         roles.extend(sizing.roles(class));
         roles.sort_by_key(|role| {
             class

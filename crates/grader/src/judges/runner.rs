@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use crate::build::Misfit;
+use crate::build::UnbuiltHarnessPart;
 use crate::results::Exchange;
 use crate::sandbox::{AfterInput, Limits, Run, SandboxError};
-use crate::source::class::Outline;
+use crate::source::class::ClassOutline;
 use crate::text::{SourceFile, excerpt, printable};
 
 /// A program that sleeps for ever should not get the whole wall time for each short run.
@@ -68,9 +68,9 @@ pub struct Conditions {
     /// How much of each output to keep for feedback.
     pub kept_bytes: usize,
     /// The parts of the harness that had to be left out of the program.
-    pub misfits: Vec<Misfit>,
+    pub unbuilt_parts: Vec<UnbuiltHarnessPart>,
     /// The class that the harness was written for, if it was written for this program.
-    pub class: Option<Outline>,
+    pub class: Option<ClassOutline>,
     /// Whether a program that passes every case is also given some that are not listed.
     pub tries_unlisted: bool,
     /// Whether to spend runs on learning how it talks. If not, it is taken to talk as the handout

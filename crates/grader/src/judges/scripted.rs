@@ -16,7 +16,7 @@ impl<F: FnMut(&Input, Limits) -> Run> Scripted<F> {
             limits: Limits::RUN,
             time_scale: 1.0,
             kept_bytes: usize::MAX,
-            misfits: Vec::new(),
+            unbuilt_parts: Vec::new(),
             class: None,
             tries_unlisted: false,
             learns_habits: true,

@@ -7,7 +7,6 @@
 mod advice;
 mod answer;
 mod answers;
-mod census;
 mod credit;
 mod diagnosis;
 mod fairness;
@@ -17,11 +16,12 @@ mod greed;
 mod habits;
 mod naming;
 mod puzzle;
+mod quick_filter;
 mod remarks;
 mod reply;
 mod settings;
-mod sieve;
 mod tables;
+mod tour_summary;
 mod trials;
 mod truth;
 mod unlisted;
@@ -40,7 +40,7 @@ use diagnosis::Diagnosis;
 use findings::Findings;
 use habits::Wording;
 use reply::{Reply, Share};
-use trials::Trial;
+use trials::CaseRun;
 
 pub use answer::{Facing, Question};
 pub use habits::{Convention, Habits};
@@ -108,7 +108,7 @@ impl Judge for TourJudge {
         case: &Case<Task>,
     ) -> Result<bool, SandboxError> {
         match case.task.required_puzzle() {
-            Some(puzzle) => sieve::may_pass(self, program, habits, puzzle),
+            Some(puzzle) => quick_filter::may_pass(self, program, habits, puzzle),
             None if case.task == Task::Convention => habits.may_have_become_the_handouts(program),
             None => Ok(true),
         }
@@ -182,7 +182,7 @@ impl TourJudge {
         cases: &[Case<Task>],
     ) -> Result<Judgement, SandboxError> {
         let trials = trials::run_all(program, &mut habits, self, cases)?;
-        let mut replies = trials.iter().filter_map(Trial::reply);
+        let mut replies = trials.iter().filter_map(CaseRun::reply);
         if replies.any(|reply| reply.finished() && !reply.has_answer()) {
             habits.learn_wording(program)?;
         }
@@ -190,7 +190,7 @@ impl TourJudge {
             judge: self,
             habits: &habits,
         };
-        let answers = findings.answers(trials.iter().filter_map(Trial::answered));
+        let answers = findings.answers(trials.iter().filter_map(CaseRun::answered));
         let diagnosis = Diagnosis::of(&answers, self, habits.reads == Share::All);
         let judged = trials
             .iter()

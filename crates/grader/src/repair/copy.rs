@@ -16,13 +16,13 @@ const LONGEST_LINE: usize = 200;
 /// slip in another.
 const UNLIKELY: u8 = 4;
 
-pub struct Copy<'a> {
+pub struct EditedProgram<'a> {
     assignment: &'a Assignment,
     pub family: Family,
     pub sources: Sources,
 }
 
-impl<'a> Copy<'a> {
+impl<'a> EditedProgram<'a> {
     /// There is none in a language that cannot be parsed.
     pub fn new(assignment: &'a Assignment, sources: Sources) -> Option<Self> {
         Some(Self {

@@ -23,7 +23,7 @@ mod uncalled;
 use super::edit::{Edit, Proposals, in_order};
 use super::rewrites;
 use crate::source::{Defines, Definition, Family, Source};
-use outline::Outline;
+use outline::ProgramOutline;
 
 /// A larger program is not searched.
 const MOST_BYTES: usize = 40_000;
@@ -37,7 +37,7 @@ pub fn propose(sources: &[&Source]) -> Vec<Edit> {
     {
         return Vec::new();
     }
-    let outline = Outline::of(sources);
+    let outline = ProgramOutline::of(sources);
     let mut edits = Vec::new();
     for &definition in outline
         .definitions

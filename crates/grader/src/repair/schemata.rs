@@ -137,30 +137,30 @@ impl<'a> Schema<'a> {
     }
 
     /// The numbers of the edits that are to blame for a build's errors.
-    pub fn misfits(&self, said: &Diagnostics) -> BTreeSet<usize> {
+    pub fn uncompilable_edits(&self, said: &Diagnostics) -> BTreeSet<usize> {
         let places = said
             .errors()
             .filter_map(|error| error.place.as_ref())
             .filter(|place| place.file == self.source.path);
         let origins =
             Vec::from_iter(places.filter_map(|place| self.origins.get(place.line.checked_sub(1)?)));
-        let mut misfits = BTreeSet::new();
+        let mut uncompilable_edits = BTreeSet::new();
         for origin in &origins {
             if let Origin::Edit(number) = origin {
-                misfits.insert(*number);
+                uncompilable_edits.insert(*number);
             }
         }
         // An error elsewhere is most likely an effect of one of those.
         for origin in origins
             .iter()
-            .filter(|_| misfits.is_empty())
+            .filter(|_| uncompilable_edits.is_empty())
             .collect::<Vec<_>>()
         {
             if let Origin::Own(offset) = origin {
-                misfits.extend(self.suspects_near(*offset));
+                uncompilable_edits.extend(self.suspects_near(*offset));
             }
         }
-        misfits
+        uncompilable_edits
     }
 
     /// An edit can make an error away from itself, as when it takes out a `return`. Those that

@@ -3,12 +3,12 @@
 use std::io;
 
 use super::batches::batches;
-use super::copy::Copy;
+use super::best_candidate::{BestCandidate, Step, failures};
+use super::copy::EditedProgram;
 use super::edit::{Edit, Problem};
 use super::fixes;
+use super::quick_filter::QuickFilter;
 use super::schemata::Schema;
-use super::sieve::Sieve;
-use super::standing::{Standing, Step, failures};
 use crate::build::{Build, BuildError, Diagnostics, Program, Variant};
 use crate::examine::Examiner;
 use crate::results::{Bug, Examination, RepairEdit};
@@ -56,7 +56,7 @@ pub enum Stopped {
 }
 
 /// One build, and the places in their batch of the edits that it holds.
-struct Together {
+struct BatchBuild {
     program: Program,
     numbers: Vec<usize>,
 }
@@ -75,7 +75,7 @@ impl<'a> Search<'a> {
         let Some(mut copy) = submission
             .sources(assignment)?
             .ok()
-            .and_then(|sources| Copy::new(assignment, sources))
+            .and_then(|sources| EditedProgram::new(assignment, sources))
         else {
             return Ok(None);
         };
@@ -113,7 +113,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn build(&self, copy: &Copy, variant: Variant) -> Result<Build, Stopped> {
+    fn build(&self, copy: &EditedProgram, variant: Variant) -> Result<Build, Stopped> {
         self.go_on()?;
         Ok(self.examiner.builder.build(&copy.sources, variant)?)
     }
@@ -121,9 +121,9 @@ impl<'a> Search<'a> {
     /// Makes an edit for real, and runs every case.
     fn confirm(
         &self,
-        original: &Copy<'a>,
+        original: &EditedProgram<'a>,
         edit: &Edit,
-        standing: &mut Standing<'a>,
+        best_candidate: &mut BestCandidate<'a>,
     ) -> Result<(), Stopped> {
         let Some(copy) = original.edited(edit) else {
             return Ok(());
@@ -136,7 +136,7 @@ impl<'a> Search<'a> {
         if failures(&examination) == 0 {
             (self.examiner).consult_earlier_part(&copy.sources, &mut examination);
         }
-        standing.consider(Step {
+        best_candidate.consider(Step {
             edit: edit.clone(),
             copy,
             examination,
@@ -145,9 +145,9 @@ impl<'a> Search<'a> {
     }
 
     /// One after which it builds or, failing that, gets further.
-    fn best_fix(&self, original: &Copy<'a>) -> Result<Option<Step<'a>>, Stopped> {
+    fn best_fix(&self, original: &EditedProgram<'a>) -> Result<Option<Step<'a>>, Stopped> {
         let said = self.build(original, Variant::Draft)?.said;
-        let mut standing = Standing::new(usize::MAX);
+        let mut best_candidate = BestCandidate::new(usize::MAX);
         for fix in fixes::propose(&original.files(), &said)
             .into_iter()
             .take(MOST_FIXES)
@@ -157,74 +157,76 @@ impl<'a> Search<'a> {
             };
             let build = self.build(&copy, Variant::Draft)?;
             if build.program.is_ok() {
-                self.confirm(original, &fix, &mut standing)?;
-            } else if standing.nearest.is_none() && gets_further(&build.said, &said) {
-                standing.nearest = Some((0, fix));
+                self.confirm(original, &fix, &mut best_candidate)?;
+            } else if best_candidate.nearest.is_none() && gets_further(&build.said, &said) {
+                best_candidate.nearest = Some((0, fix));
             }
-            if standing.is_over() {
+            if best_candidate.is_over() {
                 break;
             }
         }
-        self.best_of(original, standing)
+        self.best_of(original, best_candidate)
     }
 
     /// One after which it passes every case or, failing that, more of them.
     fn best_edit(
         &self,
-        original: &Copy<'a>,
+        original: &EditedProgram<'a>,
         examination: &Examination,
     ) -> Result<Option<Step<'a>>, Stopped> {
-        let mut standing = Standing::new(failures(examination));
-        let (mut sieve, mut tried) = (None, 0);
+        let mut best_candidate = BestCandidate::new(failures(examination));
+        let (mut quick_filter, mut tried) = (None, 0);
         for batch in batches((self.propose)(&original.files()), original.family) {
-            if !standing.wants(&batch)
-                || sieve
+            if !best_candidate.wants(&batch)
+                || quick_filter
                     .as_ref()
-                    .is_some_and(|sieve: &Sieve| tried >= sieve.most_edits())
+                    .is_some_and(|quick_filter: &QuickFilter| tried >= quick_filter.most_edits())
             {
                 continue;
             }
-            let together = self.build_together(original, &batch)?;
-            if sieve.is_none() {
-                sieve = self.sieve(original, together.as_ref(), examination)?;
+            let batch_build = self.build_batch(original, &batch)?;
+            if quick_filter.is_none() {
+                quick_filter = self.quick_filter(original, batch_build.as_ref(), examination)?;
             }
-            let Some(sieve) = &sieve else { break };
+            let Some(quick_filter) = &quick_filter else {
+                break;
+            };
             for (number, edit) in batch.iter().enumerate() {
-                if tried < sieve.most_edits()
-                    && standing.is_open_to(edit.rank)
-                    && !standing.has_repaired(edit)
+                if tried < quick_filter.most_edits()
+                    && best_candidate.is_open_to(edit.rank)
+                    && !best_candidate.has_repaired(edit)
                     && let Some(depth) =
-                        self.depth(original, edit, number, together.as_ref(), sieve)?
+                        self.depth(original, edit, number, batch_build.as_ref(), quick_filter)?
                 {
                     tried += 1;
-                    self.weigh(original, edit, depth, sieve, &mut standing)?;
+                    self.weigh(original, edit, depth, quick_filter, &mut best_candidate)?;
                 }
             }
         }
-        self.best_of(original, standing)
+        self.best_of(original, best_candidate)
     }
 
     /// With no edit chosen, a build of many is the student's own program.
-    fn sieve(
+    fn quick_filter(
         &self,
-        original: &Copy,
-        together: Option<&Together>,
+        original: &EditedProgram,
+        batch_build: Option<&BatchBuild>,
         examination: &Examination,
-    ) -> Result<Option<Sieve<'a>>, Stopped> {
-        let alone = if together.is_none() {
+    ) -> Result<Option<QuickFilter<'a>>, Stopped> {
+        let alone = if batch_build.is_none() {
             self.build_alone(original)?
         } else {
             None
         };
-        let program = together
-            .map(|together| &together.program)
+        let program = batch_build
+            .map(|batch_build| &batch_build.program)
             .or(alone.as_ref());
         Ok(program
-            .map(|program| Sieve::new(self.examiner, program, examination, original.family))
+            .map(|program| QuickFilter::new(self.examiner, program, examination, original.family))
             .transpose()?)
     }
 
-    fn build_alone(&self, copy: &Copy) -> Result<Option<Program>, Stopped> {
+    fn build_alone(&self, copy: &EditedProgram) -> Result<Option<Program>, Stopped> {
         let variant = if copy.family == Family::Python {
             Variant::Unchecked
         } else {
@@ -233,14 +235,14 @@ impl<'a> Search<'a> {
         Ok(self.build(copy, variant)?.program.ok())
     }
 
-    /// How far an edit gets through the sieve, if it builds.
+    /// How far an edit gets through the quick filter, if it builds.
     fn depth(
         &self,
-        original: &Copy,
+        original: &EditedProgram,
         edit: &Edit,
         number: usize,
-        together: Option<&Together>,
-        sieve: &Sieve,
+        batch_build: Option<&BatchBuild>,
+        quick_filter: &QuickFilter,
     ) -> Result<Option<usize>, Stopped> {
         self.go_on()?;
         let alone = match original.family != Family::Python && edit.unit.is_some() {
@@ -251,48 +253,58 @@ impl<'a> Search<'a> {
                 .transpose()?
                 .flatten(),
         };
-        let shared = together.filter(|together| together.numbers.contains(&number));
-        let program = alone.as_ref().or(shared.map(|together| &together.program));
+        let shared = batch_build.filter(|batch_build| batch_build.numbers.contains(&number));
+        let program = alone
+            .as_ref()
+            .or(shared.map(|batch_build| &batch_build.program));
         Ok(program
-            .map(|program| sieve.depth(program, number))
+            .map(|program| quick_filter.depth(program, number))
             .transpose()?)
     }
 
     fn weigh(
         &self,
-        original: &Copy<'a>,
+        original: &EditedProgram<'a>,
         edit: &Edit,
         depth: usize,
-        sieve: &Sieve,
-        standing: &mut Standing<'a>,
+        quick_filter: &QuickFilter,
+        best_candidate: &mut BestCandidate<'a>,
     ) -> Result<(), Stopped> {
-        if depth == sieve.len() {
-            return self.confirm(original, edit, standing);
+        if depth == quick_filter.len() {
+            return self.confirm(original, edit, best_candidate);
         }
         if depth
-            > standing
+            > best_candidate
                 .nearest
                 .as_ref()
                 .map_or(0, |(furthest, _)| *furthest)
         {
-            standing.nearest = Some((depth, edit.clone()));
+            best_candidate.nearest = Some((depth, edit.clone()));
         }
         Ok(())
     }
 
     fn best_of(
         &self,
-        original: &Copy<'a>,
-        mut standing: Standing<'a>,
+        original: &EditedProgram<'a>,
+        mut best_candidate: BestCandidate<'a>,
     ) -> Result<Option<Step<'a>>, Stopped> {
-        if let Some((_, edit)) = standing.nearest.take().filter(|_| standing.best.is_none()) {
-            self.confirm(original, &edit, &mut standing)?;
+        if let Some((_, edit)) = best_candidate
+            .nearest
+            .take()
+            .filter(|_| best_candidate.best.is_none())
+        {
+            self.confirm(original, &edit, &mut best_candidate)?;
         }
-        Ok(standing.best)
+        Ok(best_candidate.best)
     }
 
     /// Python needs no build, so its edits are made one at a time.
-    fn build_together(&self, original: &Copy, batch: &[Edit]) -> Result<Option<Together>, Stopped> {
+    fn build_batch(
+        &self,
+        original: &EditedProgram,
+        batch: &[Edit],
+    ) -> Result<Option<BatchBuild>, Stopped> {
         if original.family == Family::Python || batch.iter().all(|edit| edit.unit.is_none()) {
             return Ok(None);
         }
@@ -314,15 +326,15 @@ impl<'a> Search<'a> {
             };
             let build = self.build(&copy, Variant::Draft)?;
             if let Ok(program) = build.program {
-                return Ok(Some(Together { program, numbers }));
+                return Ok(Some(BatchBuild { program, numbers }));
             }
-            let misfits = Vec::from_iter(
+            let uncompilable_edits = Vec::from_iter(
                 schemata
                     .iter()
-                    .flat_map(|schema| schema.misfits(&build.said)),
+                    .flat_map(|schema| schema.uncompilable_edits(&build.said)),
             );
-            numbers.retain(|number| !misfits.contains(number));
-            if misfits.is_empty() || round >= PATIENT_ROUNDS {
+            numbers.retain(|number| !uncompilable_edits.contains(number));
+            if uncompilable_edits.is_empty() || round >= PATIENT_ROUNDS {
                 numbers.truncate(numbers.len() / 2);
             }
         }

@@ -32,7 +32,7 @@ pub enum OpenError {
 /// The little that a regrade needs of earlier results, which is much quicker to read than the
 /// whole.
 #[derive(Deserialize)]
-pub struct Outline {
+pub struct ResultsOutline {
     pub assignment: String,
     pub seed: u64,
     submissions: Vec<Named>,
@@ -56,7 +56,7 @@ impl Results {
     }
 }
 
-impl Outline {
+impl ResultsOutline {
     pub fn open(path: &Path) -> Result<Self, OpenError> {
         open(path)
     }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use anyhow::{Context, bail, ensure};
 
-use super::desk::{Desk, View};
-use super::door::random_word;
-use super::form::{Done, Form};
+use super::form::{Done, PostedForm};
+use super::request_guard::random_word;
+use super::session::{MarkingSession, View};
 use super::{highlight, queue};
 use crate::assignment::{Assignment, Group, GroupKind};
 use crate::marks::{self, Change, Comment, Decision, Edited, Item, Marked, WHOLE_CLASS};
@@ -16,72 +16,81 @@ use crate::text::{counted, one_line};
 /// A line is quoted up to this many bytes.
 const LONGEST_QUOTE: usize = 300;
 
-pub fn act(desk: &mut Desk, form: &Form) -> anyhow::Result<Done> {
+pub fn act(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
     match form.action.as_str() {
-        "view" => view(desk, form),
+        "view" => view(session, form),
         "next" => {
-            let place = form.get("key").map(|key| desk.place_of(key)).transpose()?;
-            let id = place.map(|place| desk.all()[place].id.clone());
-            desk.skipped.retain(|skipped| Some(skipped) != id.as_ref());
-            desk.skipped.extend(id);
-            queue::hand_out(desk, place)
+            let place = form
+                .get("key")
+                .map(|key| session.place_of(key))
+                .transpose()?;
+            let id = place.map(|place| session.all()[place].id.clone());
+            session
+                .skipped
+                .retain(|skipped| Some(skipped) != id.as_ref());
+            session.skipped.extend(id);
+            queue::hand_out(session, place)
         }
-        "undo" => undo(desk, form),
-        "item" => item(desk, form),
+        "undo" => undo(session, form),
+        "item" => item(session, form),
         "accept" => {
-            let saved = decide(desk, form)?;
-            let next = queue::hand_out(desk, None)
+            let saved = decide(session, form)?;
+            let next = queue::hand_out(session, None)
                 .unwrap_or_else(|error| Done::saying(format!("{error:#}.")));
             Ok(Done {
                 said: format!("{} {}", saved.said, next.said),
                 ..next
             })
         }
-        _ => decide(desk, form),
+        _ => decide(session, form),
     }
 }
 
 /// On each submission that the form is `on`, as one action.
-fn decide(desk: &mut Desk, form: &Form) -> anyhow::Result<Done> {
+fn decide(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
     let places = form
         .all("on")
         .iter()
-        .map(|sight| desk.place_in_sight(sight));
+        .map(|sight| session.place_in_sight(sight));
     let places: Vec<usize> = places.collect::<Result<_, _>>()?;
-    let (marking, mut changes) = (desk.marking()?, Vec::new());
+    let (marking, mut changes) = (session.marking()?, Vec::new());
     for &place in &places {
-        let decisions = decisions(desk, form, place)?;
+        let decisions = decisions(session, form, place)?;
         changes.extend(
             decisions
                 .into_iter()
-                .map(|decision| desk.change(place, decision)),
+                .map(|decision| session.change(place, decision)),
         );
     }
     let last = changes.last().context("Tick at least one submission")?;
     let whom = match places[..] {
-        [place] => desk.name(place),
+        [place] => session.name(place),
         _ => counted(places.len(), "submission"),
     };
     let said = format!("Saved for {whom}: {}.", marking.describe(&last.decision));
-    desk.record(changes, None)?;
+    session.record(changes, None)?;
     Ok(Done::saying(said))
 }
 
 /// The last is the one to tell of.
-fn decisions(desk: &Desk, form: &Form, place: usize) -> anyhow::Result<Vec<Decision>> {
-    let assignment = &desk.basis()?.assignment;
+fn decisions(
+    session: &MarkingSession,
+    form: &PostedForm,
+    place: usize,
+) -> anyhow::Result<Vec<Decision>> {
+    let assignment = &session.snapshot()?.assignment;
     let policy = assignment
         .policy
         .as_ref()
         .context("This assignment has no deadline");
     let decision = match form.action.as_str() {
-        "accept" | "accept-all" => return accept(desk, place),
-        "settle" => return settle(desk, place, form.get("doubt")),
-        "take" => return take(desk, form, place),
+        "accept" | "accept-all" => return accept(session, place),
+        "settle" => return settle(session, place, form.get("doubt")),
+        "take" => return take(session, form, place),
         "apply" | "take-off" => {
             let item = form
                 .get("item")
-                .filter(|id| desk.ledger().rubric().iter().any(|line| line.id == *id));
+                .filter(|id| session.ledger().rubric().iter().any(|line| line.id == *id));
             Decision::Apply {
                 item: item.context("That item is not in the rubric")?.into(),
                 value: form.action == "apply",
@@ -90,7 +99,7 @@ fn decisions(desk: &Desk, form: &Form, place: usize) -> anyhow::Result<Vec<Decis
         "mark" => mark(assignment, form)?,
         "comment" => Decision::Comment {
             comment: random_word(4)?,
-            value: Some(comment(desk, form, place)?),
+            value: Some(comment(session, form, place)?),
         },
         "remove-comment" => Decision::Comment {
             comment: form.words("comment")?,
@@ -122,10 +131,10 @@ pub fn manual_groups(assignment: &Assignment) -> impl Iterator<Item = &Group> {
 }
 
 /// A manual group with no mark gets its full points, from which its rubric items are taken.
-pub fn accept(desk: &Desk, place: usize) -> anyhow::Result<Vec<Decision>> {
-    let graded = &desk.all()[place];
+pub fn accept(session: &MarkingSession, place: usize) -> anyhow::Result<Vec<Decision>> {
+    let graded = &session.all()[place];
     let mut decisions = Vec::new();
-    for group in manual_groups(&desk.basis()?.assignment) {
+    for group in manual_groups(&session.snapshot()?.assignment) {
         let waits = Doubt::WaitsForMark {
             group: group.title.clone(),
         };
@@ -136,10 +145,10 @@ pub fn accept(desk: &Desk, place: usize) -> anyhow::Result<Vec<Decision>> {
             });
         }
     }
-    let standing = desk.ledger().standing(&graded.id);
+    let standing = session.ledger().standing(&graded.id);
     let disputed = standing.iter().filter(|slot| slot.rival().is_some());
     decisions.extend(disputed.map(|slot| slot.latest.change.decision.clone()));
-    decisions.extend(settle(desk, place, None)?);
+    decisions.extend(settle(session, place, None)?);
     decisions.push(Decision::Accept);
     let mut slots = HashSet::new();
     decisions.retain(|decision| slots.insert(decision.slot()));
@@ -147,12 +156,16 @@ pub fn accept(desk: &Desk, place: usize) -> anyhow::Result<Vec<Decision>> {
 }
 
 /// The doubts of one kind, or of every kind.
-fn settle(desk: &Desk, place: usize, kind: Option<&str>) -> anyhow::Result<Vec<Decision>> {
-    let graded = &desk.all()[place];
+fn settle(
+    session: &MarkingSession,
+    place: usize,
+    kind: Option<&str>,
+) -> anyhow::Result<Vec<Decision>> {
+    let graded = &session.all()[place];
     ensure!(
         graded.score.is_some(),
         "{} has no score to keep. Set its mark first",
-        desk.name(place)
+        session.name(place)
     );
     let doubts = graded
         .examination
@@ -173,7 +186,7 @@ fn settle(desk: &Desk, place: usize, kind: Option<&str>) -> anyhow::Result<Vec<D
 }
 
 /// On one submission's page, a blank takes the mark away.
-fn mark(assignment: &Assignment, form: &Form) -> anyhow::Result<Decision> {
+fn mark(assignment: &Assignment, form: &PostedForm) -> anyhow::Result<Decision> {
     let (of, most) = match form.get("of").unwrap_or("work") {
         "work" => (Marked::Work, assignment.max_score()),
         "final" => (Marked::Final, assignment.max_score()),
@@ -194,12 +207,12 @@ fn mark(assignment: &Assignment, form: &Form) -> anyhow::Result<Decision> {
     Ok(Decision::Mark { of, value })
 }
 
-fn comment(desk: &Desk, form: &Form, place: usize) -> anyhow::Result<Comment> {
+fn comment(session: &MarkingSession, form: &PostedForm, place: usize) -> anyhow::Result<Comment> {
     let text = form.words("comment")?;
     let Some(line) = form.get("line") else {
         return Ok(Comment::General { text });
     };
-    let files = desk.files(place)?;
+    let files = session.files(place)?;
     let file = form
         .get("file")
         .and_then(|number| files.get(number.parse::<usize>().ok()?.checked_sub(1)?))
@@ -220,24 +233,28 @@ fn comment(desk: &Desk, form: &Form, place: usize) -> anyhow::Result<Comment> {
 }
 
 /// It takes the place of an earlier mark for the work.
-fn take(desk: &Desk, form: &Form, place: usize) -> anyhow::Result<Vec<Decision>> {
-    let trial = desk
-        .trials
-        .get(&desk.all()[place].id)
-        .filter(|trial| Some(&*trial.id) == form.get("trial"));
-    let trial = trial.context("The copy has been edited since. Regrade it again")?;
-    let most = desk.basis()?.assignment.max_score();
+fn take(
+    session: &MarkingSession,
+    form: &PostedForm,
+    place: usize,
+) -> anyhow::Result<Vec<Decision>> {
+    let graded_copy = session
+        .graded_copies
+        .get(&session.all()[place].id)
+        .filter(|graded_copy| Some(&*graded_copy.id) == form.get("trial"));
+    let graded_copy = graded_copy.context("The copy has been edited since. Regrade it again")?;
+    let most = session.snapshot()?.assignment.max_score();
     let penalty = form.read("penalty", |text| marks::number(text, 0.0..=most))?;
     let edited = Edited {
-        files: trial.files.clone(),
-        score: trial.score,
+        files: graded_copy.files.clone(),
+        score: graded_copy.score,
         penalty: penalty.context("State the penalty, even if it is 0")?,
     };
     let mut decisions = vec![Decision::Mark {
         of: Marked::Work,
         value: None,
     }];
-    decisions.retain(|cleared| !desk.change(place, cleared.clone()).replaces.is_empty());
+    decisions.retain(|cleared| !session.change(place, cleared.clone()).replaces.is_empty());
     decisions.push(Decision::Edit {
         value: Some(edited),
     });
@@ -245,8 +262,8 @@ fn take(desk: &Desk, form: &Form, place: usize) -> anyhow::Result<Vec<Decision>>
 }
 
 /// A new item is applied at once to the submission in hand.
-fn item(desk: &mut Desk, form: &Form) -> anyhow::Result<Done> {
-    let assignment = &desk.basis()?.assignment;
+fn item(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
+    let assignment = &session.snapshot()?.assignment;
     let group = manual_groups(assignment).find(|group| Some(&*group.name) == form.get("group"));
     let range = group.map_or(-assignment.max_score()..=assignment.max_score(), |group| {
         -group.points..=0.0
@@ -262,7 +279,7 @@ fn item(desk: &mut Desk, form: &Form) -> anyhow::Result<Done> {
     let mut changes: Vec<Change> = Vec::new();
     let item = match form.get("item") {
         Some(id) => {
-            let rubric = desk.ledger().rubric();
+            let rubric = session.ledger().rubric();
             let line = rubric
                 .iter()
                 .find(|line| line.id == id)
@@ -278,8 +295,8 @@ fn item(desk: &mut Desk, form: &Form) -> anyhow::Result<Done> {
         None => {
             let item = random_word(4)?;
             for sight in form.all("on") {
-                changes.push(desk.change(
-                    desk.place_in_sight(sight)?,
+                changes.push(session.change(
+                    session.place_in_sight(sight)?,
                     Decision::Apply {
                         item: item.clone(),
                         value: true,
@@ -291,22 +308,23 @@ fn item(desk: &mut Desk, form: &Form) -> anyhow::Result<Done> {
     };
     changes.insert(
         0,
-        desk.ledger()
+        session
+            .ledger()
             .change(WHOLE_CLASS, "", Decision::Item { item, value }),
     );
-    desk.record(changes, None)?;
+    session.record(changes, None)?;
     Ok(Done::saying(said))
 }
 
 /// The action that is named, or else this marker's latest.
-fn undo(desk: &mut Desk, form: &Form) -> anyhow::Result<Done> {
-    let ledger = desk.ledger();
+fn undo(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
+    let ledger = session.ledger();
     let standing = ledger
         .entries()
         .filter(|entry| entry.undoes.is_none() && ledger.undoing(entry).is_none());
     let meant = standing.filter(|entry| {
         form.get("entry")
-            .map_or(entry.by == desk.marker, |id| entry.id == id)
+            .map_or(entry.by == session.marker, |id| entry.id == id)
     });
     let entry = meant
         .max_by_key(|entry| entry.at)
@@ -319,28 +337,30 @@ fn undo(desk: &mut Desk, form: &Form) -> anyhow::Result<Done> {
     let said = format!(
         "Undone: {} {}.",
         entry.by,
-        desk.marking()?.describe(&last.decision)
+        session.marking()?.describe(&last.decision)
     );
     let is_about_one = entry
         .changes
         .iter()
         .all(|change| [&*last.submission, WHOLE_CLASS].contains(&&*change.submission));
-    let place = desk.place_of_id(&last.submission).filter(|_| is_about_one);
-    desk.record(Vec::new(), Some(&entry))?;
+    let place = session
+        .place_of_id(&last.submission)
+        .filter(|_| is_about_one);
+    session.record(Vec::new(), Some(&entry))?;
     Ok(Done {
-        go: place.map(|place| format!("?s={}", desk.class.keys[place])),
+        go: place.map(|place| format!("?s={}", session.class.keys[place])),
         ..Done::saying(said)
     })
 }
 
-fn view(desk: &mut Desk, form: &Form) -> anyhow::Result<Done> {
+fn view(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
     let [part, parts] =
         ["part", "parts"].map(|name| form.get(name).map_or(Some(1), |text| text.parse().ok()));
     let share = part
         .zip(parts)
         .filter(|(part, parts)| (1..=*parts).contains(part));
     let (part, parts) = share.context("A share is such as part 2 of 3")?;
-    desk.view = View {
+    session.view = View {
         hides_names: form.get("hide").is_some(),
         part,
         parts,

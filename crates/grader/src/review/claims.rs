@@ -1,7 +1,7 @@
 //! Who has which submission open, so that markers who share a folder are not handed the same one.
 //!
 //! Each run holds the lock of a file of its own, so its claim lapses however it ends. Claims are
-//! read and written only while the desk's lock is held.
+//! read and written only while the marking folder's lock is held.
 
 use std::fs::{self, File};
 use std::io;
@@ -20,7 +20,7 @@ struct Claim {
 }
 
 /// This run's place among the markers.
-pub struct Seat {
+pub struct ClaimLock {
     lock_path: PathBuf,
     lock: Option<File>,
 }
@@ -28,7 +28,7 @@ pub struct Seat {
 /// Those of the other runs.
 pub struct Claims(Vec<Claim>);
 
-impl Seat {
+impl ClaimLock {
     pub fn new(out: &Path, run: &str) -> Self {
         Self {
             lock_path: out.join(FOLDER).join(format!("{run}.lock")),

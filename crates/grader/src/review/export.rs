@@ -6,14 +6,14 @@ use anyhow::{Context, anyhow};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::ValueEnum;
 
-use super::form::{Done, Download, Form};
-use crate::class::results_to_export;
+use super::form::{Done, Download, PostedForm};
 use crate::course::export::{self, Export, Request};
 use crate::course::sites;
+use crate::grading_run::results_to_export;
 use crate::results::Site;
 use crate::text::path;
 
-pub fn run(out: &Path, form: &Form) -> anyhow::Result<Done> {
+pub fn run(out: &Path, form: &PostedForm) -> anyhow::Result<Done> {
     let site = Site::from_str(form.get("site").unwrap_or_default(), true)
         .ok()
         .and_then(sites::of);

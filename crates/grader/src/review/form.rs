@@ -10,13 +10,13 @@ use crate::text::printable;
 const LONGEST_TEXT: usize = 2000;
 
 #[derive(Deserialize)]
-pub struct Form {
+pub struct PostedForm {
     pub action: String,
     #[serde(default)]
     fields: HashMap<String, Vec<String>>,
 }
 
-impl Form {
+impl PostedForm {
     pub fn all(&self, name: &str) -> &[String] {
         self.fields.get(name).map_or(&[], Vec::as_slice)
     }

@@ -5,9 +5,9 @@ use minijinja::{Value, context};
 
 use super::actions::manual_groups;
 
-use super::desk::Desk;
 use super::http::Response;
 use super::queue;
+use super::session::MarkingSession;
 use super::sheet::{self, Middle};
 use crate::marks::{Decision, Marking};
 use crate::report::{Pages, STAFF_STYLE, inline};
@@ -51,17 +51,17 @@ impl Site {
     }
 
     /// A query holds only keys and words of ours, so it needs no decoding.
-    pub fn show(&self, desk: &mut Desk, query: &str) -> anyhow::Result<Response> {
+    pub fn show(&self, session: &mut MarkingSession, query: &str) -> anyhow::Result<Response> {
         let (template, page) = match Vec::from_iter(query.split(['&', '=']))[..] {
-            ["s", key, ref rest @ ..] => ("sheet.html", submission(desk, key, rest)?),
+            ["s", key, ref rest @ ..] => ("sheet.html", submission(session, key, rest)?),
             ["export"] => (
                 "export.html",
-                context! { site => desk.class.results.origin.to_string() },
+                context! { site => session.class.results.origin.to_string() },
             ),
-            ["rubric"] => ("rubric.html", uses_of_items(desk)),
+            ["rubric"] => ("rubric.html", uses_of_items(session)),
             _ => (
                 "queue.html",
-                context! { sections => Serde(queue::sections(desk)) },
+                context! { sections => Serde(queue::sections(session)) },
             ),
         };
         let context = context! {
@@ -69,33 +69,33 @@ impl Site {
             style => self.style.clone(),
             script => self.script.clone(),
             is_served => true,
-            title => &*desk.class.results.title,
-            marker => &*desk.marker,
-            progress => Serde(queue::progress(desk)),
-            view => context! { hides_names => desk.view.hides_names, part => desk.view.part, parts => desk.view.parts },
-            scheme => desk.marking().ok().as_ref().map(scheme),
-            read_only => desk.basis().err().map(|reason| reason.to_string()),
+            title => &*session.class.results.title,
+            marker => &*session.marker,
+            progress => Serde(queue::progress(session)),
+            view => context! { hides_names => session.view.hides_names, part => session.view.part, parts => session.view.parts },
+            scheme => session.marking().ok().as_ref().map(scheme),
+            read_only => session.snapshot().err().map(|reason| reason.to_string()),
         };
         let html = self.pages.render(template, context)?;
         Ok(Response::new(200, "text/html", html).with("Content-Security-Policy", &self.policy))
     }
 }
 
-fn submission(desk: &mut Desk, key: &str, rest: &[&str]) -> anyhow::Result<Value> {
-    let place = desk.place_of(key)?;
+fn submission(session: &mut MarkingSession, key: &str, rest: &[&str]) -> anyhow::Result<Value> {
+    let place = session.place_of(key)?;
     let middle = match rest {
         ["edit"] => Middle::Editor,
-        ["beside", other] => Middle::Beside(desk.place_of(other)?),
+        ["beside", other] => Middle::Beside(session.place_of(other)?),
         _ => Middle::Source,
     };
-    let holder = desk
-        .seat
+    let holder = session
+        .claim_lock
         .others()
-        .holder(&desk.all()[place].id)
+        .holder(&session.all()[place].id)
         .map(String::from);
     // A submission can be read though the disk is full.
-    let _ = desk.claim(holder.is_none().then_some(place));
-    Ok(context! { holder, ..sheet::context(desk, place, middle)? })
+    let _ = session.claim(holder.is_none().then_some(place));
+    Ok(context! { holder, ..sheet::context(session, place, middle)? })
 }
 
 /// What marks can be given for.
@@ -118,11 +118,11 @@ fn scheme(marking: &Marking) -> Value {
 }
 
 /// The id of an item for each time that it is applied.
-fn uses_of_items(desk: &Desk) -> Value {
-    let standing = desk
+fn uses_of_items(session: &MarkingSession) -> Value {
+    let standing = session
         .all()
         .iter()
-        .flat_map(|graded| desk.ledger().standing(&graded.id));
+        .flat_map(|graded| session.ledger().standing(&graded.id));
     let applied = standing.filter_map(|slot| match &slot.latest.change.decision {
         Decision::Apply { item, value: true } => Some(item.clone()),
         _ => None,

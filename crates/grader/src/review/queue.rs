@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::claims::Claims;
-use super::desk::Desk;
 use super::form::Done;
+use super::session::MarkingSession;
 use crate::report::main_problem;
 use crate::results::Graded;
 use crate::text::counted;
@@ -37,16 +37,17 @@ struct Row {
     holder: Option<String>,
 }
 
-fn mine(desk: &Desk) -> impl Iterator<Item = (usize, &Graded)> {
-    desk.all()
+fn mine(session: &MarkingSession) -> impl Iterator<Item = (usize, &Graded)> {
+    session
+        .all()
         .iter()
         .enumerate()
-        .filter(|(place, _)| desk.is_mine(*place))
+        .filter(|(place, _)| session.is_mine(*place))
 }
 
-pub fn progress(desk: &Desk) -> Progress {
-    let needed = mine(desk)
-        .filter(|(place, graded)| graded.needs_review || desk.class.needed_a_person[*place]);
+pub fn progress(session: &MarkingSession) -> Progress {
+    let needed = mine(session)
+        .filter(|(place, graded)| graded.needs_review || session.class.needed_a_person[*place]);
     let (done, left): (Vec<_>, Vec<_>) = needed.partition(|(_, graded)| !graded.needs_review);
     Progress {
         done: done.len(),
@@ -56,9 +57,10 @@ pub fn progress(desk: &Desk) -> Progress {
 
 /// Claims the next that needs a person: doubts first, kind by kind, and those that were passed over
 /// last.
-pub fn hand_out(desk: &mut Desk, leaving: Option<usize>) -> anyhow::Result<Done> {
-    let claims = desk.seat.others();
-    let open = mine(desk).filter(|(place, graded)| graded.needs_review && Some(*place) != leaving);
+pub fn hand_out(session: &mut MarkingSession, leaving: Option<usize>) -> anyhow::Result<Done> {
+    let claims = session.claim_lock.others();
+    let open =
+        mine(session).filter(|(place, graded)| graded.needs_review && Some(*place) != leaving);
     let (free, held): (Vec<_>, Vec<_>) =
         open.partition(|(_, graded)| claims.holder(&graded.id).is_none());
     let next = free.into_iter().min_by_key(|(_, graded)| {
@@ -68,16 +70,16 @@ pub fn hand_out(desk: &mut Desk, leaving: Option<usize>) -> anyhow::Result<Done>
             .iter()
             .find(|doubt| !doubt.is_routine());
         (
-            desk.skipped.iter().position(|id| *id == graded.id),
+            session.skipped.iter().position(|id| *id == graded.id),
             doubt.is_none(),
             doubt.map(|doubt| doubt.kind()),
         )
     });
     let (next, held) = (next.map(|(place, _)| place), held.len());
-    desk.claim(next)?;
+    session.claim(next)?;
     Ok(match next {
         Some(place) => Done {
-            go: Some(format!("?s={}", desk.class.keys[place])),
+            go: Some(format!("?s={}", session.class.keys[place])),
             ..Done::default()
         },
         None if held == 0 => Done {
@@ -94,14 +96,14 @@ pub fn hand_out(desk: &mut Desk, leaving: Option<usize>) -> anyhow::Result<Done>
     })
 }
 
-pub fn sections(desk: &Desk) -> Vec<Section> {
-    let claims = desk.seat.others();
+pub fn sections(session: &MarkingSession) -> Vec<Section> {
+    let claims = session.claim_lock.others();
     let mut doubts: BTreeMap<String, Section> = BTreeMap::new();
     let mut repairs: BTreeMap<String, Section> = BTreeMap::new();
     let mut waiting = Section::new("waiting", "Waiting only for your mark".into(), None);
     let mut done = Section::new("done", "Needing nobody".into(), None);
-    for (place, graded) in mine(desk) {
-        let row = |reason: String| Row::new(desk, &claims, place, reason);
+    for (place, graded) in mine(session) {
+        let row = |reason: String| Row::new(session, &claims, place, reason);
         for doubt in graded
             .examination
             .doubts
@@ -175,12 +177,12 @@ impl Section {
 }
 
 impl Row {
-    fn new(desk: &Desk, claims: &Claims, place: usize, reason: String) -> Self {
-        let graded = &desk.all()[place];
+    fn new(session: &MarkingSession, claims: &Claims, place: usize, reason: String) -> Self {
+        let graded = &session.all()[place];
         Self {
-            key: desk.class.keys[place].clone(),
-            sight: desk.sight(place),
-            name: desk.name(place),
+            key: session.class.keys[place].clone(),
+            sight: session.sight(place),
+            name: session.name(place),
             score: graded.score,
             holder: claims.holder(&graded.id).map(String::from),
             reason,

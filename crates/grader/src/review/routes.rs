@@ -5,34 +5,34 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Context;
 
-use super::desk::Desk;
-use super::door::Door;
-use super::form::{Done, Form};
+use super::form::{Done, PostedForm};
 use super::http::{Handler, Head, Response};
 use super::pages::Site;
-use super::{actions, export, trial};
+use super::request_guard::RequestGuard;
+use super::session::MarkingSession;
+use super::{actions, export, graded_copy};
 use crate::text::points;
 
 pub struct Routes {
-    pub door: Door,
+    pub request_guard: RequestGuard,
     pub site: Site,
-    pub desk: Mutex<Desk>,
+    pub session: Mutex<MarkingSession>,
     /// Hears of each action that was done.
     pub saved: Sender<()>,
 }
 
 impl Handler for Routes {
     fn turn_away(&self, head: &Head) -> Option<Response> {
-        self.door.turn_away(head)
+        self.request_guard.turn_away(head)
     }
 
     fn answer(&self, head: &Head, body: &[u8]) -> Response {
-        let inside = self.door.inside(head);
+        let inside = self.request_guard.inside(head);
         let response = match (
             head.method.as_str(),
             inside.split_once('?').unwrap_or((inside, "")),
         ) {
-            ("GET", ("", query)) => self.at_desk(|desk| self.site.show(desk, query)),
+            ("GET", ("", query)) => self.at_desk(|session| self.site.show(session, query)),
             ("POST", ("act", _)) => self.act(body),
             _ => return Response::text(404, "There is no such page."),
         };
@@ -41,20 +41,23 @@ impl Handler for Routes {
 }
 
 impl Routes {
-    fn at_desk<T>(&self, work: impl FnOnce(&mut Desk) -> anyhow::Result<T>) -> anyhow::Result<T> {
+    fn at_desk<T>(
+        &self,
+        work: impl FnOnce(&mut MarkingSession) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
         // The ledger is what counts, and it is changed in one step, so a panic leaves it sound.
-        let mut desk = self.desk.lock().unwrap_or_else(PoisonError::into_inner);
-        let _lock = desk.catch_up()?;
-        work(&mut desk)
+        let mut session = self.session.lock().unwrap_or_else(PoisonError::into_inner);
+        let _lock = session.catch_up()?;
+        work(&mut session)
     }
 
-    /// The slow ones leave the desk free meanwhile.
+    /// The slow ones leave the session unlocked meanwhile.
     fn act(&self, body: &[u8]) -> anyhow::Result<Response> {
-        let form: Form = serde_json::from_slice(body).context("That is no form")?;
+        let form: PostedForm = serde_json::from_slice(body).context("That is no form")?;
         let done = match form.action.as_str() {
-            "export" => export::run(&self.at_desk(|desk| Ok(desk.out.clone()))?, &form)?,
+            "export" => export::run(&self.at_desk(|session| Ok(session.out.clone()))?, &form)?,
             "regrade" => self.regrade(&form)?,
-            _ => self.at_desk(|desk| actions::act(desk, &form))?,
+            _ => self.at_desk(|session| actions::act(session, &form))?,
         };
         self.saved.send(()).ok();
         Ok(Response::new(
@@ -64,26 +67,28 @@ impl Routes {
         ))
     }
 
-    fn regrade(&self, form: &Form) -> anyhow::Result<Done> {
+    fn regrade(&self, form: &PostedForm) -> anyhow::Result<Done> {
         let key = form.get("key").unwrap_or_default();
-        let (basis, out, place) = self.at_desk(|desk| {
+        let (snapshot, out, place) = self.at_desk(|session| {
             Ok((
-                Arc::clone(desk.basis()?),
-                desk.out.clone(),
-                desk.place_of(key)?,
+                Arc::clone(session.snapshot()?),
+                session.out.clone(),
+                session.place_of(key)?,
             ))
         })?;
-        let trial = trial::run(&basis, &out, place, form)?;
+        let graded_copy = graded_copy::run(&snapshot, &out, place, form)?;
         let said = format!(
             "The copy earns {}. Nothing is saved until you take that mark.",
-            points(trial.score)
+            points(graded_copy.score)
         );
-        self.at_desk(|desk| {
+        self.at_desk(|session| {
             anyhow::ensure!(
-                Arc::ptr_eq(desk.basis()?, &basis),
+                Arc::ptr_eq(session.snapshot()?, &snapshot),
                 "The class was regraded meanwhile"
             );
-            desk.trials.insert(desk.all()[place].id.clone(), trial);
+            session
+                .graded_copies
+                .insert(session.all()[place].id.clone(), graded_copy);
             Ok(Done::saying(said))
         })
     }

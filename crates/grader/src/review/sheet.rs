@@ -7,8 +7,8 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 
 use super::actions::accept;
-use super::desk::Desk;
-use super::{highlight, trial};
+use super::session::MarkingSession;
+use super::{graded_copy, highlight};
 use crate::marks::{Act, Comment, Decision, Edited, Entry, Ledger, Marking};
 use crate::report::Feedback;
 use crate::results::{CaseResult, Graded, HandedIn};
@@ -26,8 +26,8 @@ pub enum Middle {
     Beside(usize),
 }
 
-pub fn context(desk: &Desk, place: usize, middle: Middle) -> anyhow::Result<Value> {
-    let (graded, files) = (&desk.all()[place], desk.files(place)?);
+pub fn context(session: &MarkingSession, place: usize, middle: Middle) -> anyhow::Result<Value> {
+    let (graded, files) = (&session.all()[place], session.files(place)?);
     let examination = &graded.examination;
     let doubts = examination
         .doubts
@@ -35,27 +35,27 @@ pub fn context(desk: &Desk, place: usize, middle: Middle) -> anyhow::Result<Valu
         .filter(|doubt| !doubt.is_routine());
     let doubts = doubts.map(|doubt| context! { sentence => doubt.to_string(), kind => doubt.can_be_settled().then(|| doubt.kind()) });
     Ok(context! {
-        key => &*desk.class.keys[place],
-        sight => desk.sight(place),
-        name => desk.name(place),
+        key => &*session.class.keys[place],
+        sight => session.sight(place),
+        name => session.name(place),
         graded => Serde(graded),
-        groups => Serde(Feedback::new(&desk.class.results, graded).groups),
-        handed_in => handed_in(desk, graded),
+        groups => Serde(Feedback::new(&session.class.results, graded).groups),
+        handed_in => handed_in(session, graded),
         doubts => doubts.collect::<Value>(),
         failed => Serde(failed_cases(graded)),
-        similar => similar(desk, place),
-        middle => self::middle(desk, place, middle, &files)?,
+        similar => similar(session, place),
+        middle => self::middle(session, place, middle, &files)?,
         paths => files.iter().map(|file| file.path.clone()).collect::<Value>(),
-        marking => desk.marking().ok().map(|marking| marking_of(desk, &marking, place)),
+        marking => session.marking().ok().map(|marking| marking_of(session, &marking, place)),
     })
 }
 
 /// In the deadline's own zone.
-fn handed_in(desk: &Desk, graded: &Graded) -> Option<String> {
-    let policy = desk
-        .basis()
+fn handed_in(session: &MarkingSession, graded: &Graded) -> Option<String> {
+    let policy = session
+        .snapshot()
         .ok()
-        .and_then(|basis| basis.assignment.policy.as_ref());
+        .and_then(|snapshot| snapshot.assignment.policy.as_ref());
     match (graded.handed_in, policy) {
         (HandedIn::Unknown, _) => None,
         (HandedIn::At(instant), Some(policy)) => Some(policy.show(instant)),
@@ -80,8 +80,8 @@ fn failed_cases(graded: &Graded) -> Vec<&CaseResult> {
     failed
 }
 
-fn pairs<'d>(desk: &'d Desk, id: &'d str) -> impl Iterator<Item = (&'d Pair, usize)> {
-    let all = desk
+fn pairs<'d>(session: &'d MarkingSession, id: &'d str) -> impl Iterator<Item = (&'d Pair, usize)> {
+    let all = session
         .class
         .comparison
         .get()
@@ -91,47 +91,48 @@ fn pairs<'d>(desk: &'d Desk, id: &'d str) -> impl Iterator<Item = (&'d Pair, usi
     own.filter_map(move |pair| {
         Some((
             pair,
-            desk.place_of_id(if pair.a == id { &pair.b } else { &pair.a })?,
+            session.place_of_id(if pair.a == id { &pair.b } else { &pair.a })?,
         ))
     })
 }
 
 /// None while the class is still being compared.
-fn similar(desk: &Desk, place: usize) -> Option<Value> {
-    desk.class.comparison.get()?;
-    let matches = pairs(desk, &desk.all()[place].id).map(|(pair, other)| context! {
-        key => &*desk.class.keys[other], name => desk.name(other), percent => (pair.score * 100.0).round() as u32,
+fn similar(session: &MarkingSession, place: usize) -> Option<Value> {
+    session.class.comparison.get()?;
+    let matches = pairs(session, &session.all()[place].id).map(|(pair, other)| context! {
+        key => &*session.class.keys[other], name => session.name(other), percent => (pair.score * 100.0).round() as u32,
     });
     Some(matches.collect())
 }
 
 fn middle(
-    desk: &Desk,
+    session: &MarkingSession,
     place: usize,
     middle: Middle,
     files: &[SourceFile],
 ) -> anyhow::Result<Value> {
-    let id = &desk.all()[place].id;
+    let id = &session.all()[place].id;
     if let Middle::Beside(other) = middle
-        && let Some(comparison) = desk.class.comparison.get()
-        && let Some((pair, _)) = pairs(desk, id).find(|(_, with)| *with == other)
+        && let Some(comparison) = session.class.comparison.get()
+        && let Some((pair, _)) = pairs(session, id).find(|(_, with)| *with == other)
     {
         let name = |id: &str| {
-            desk.place_of_id(id)
-                .map(|place| desk.name(place))
+            session
+                .place_of_id(id)
+                .map(|place| session.name(place))
                 .unwrap_or_default()
         };
         return Ok(
-            context! { shows => "beside", pair => side_by_side(comparison, pair, &name), other => &*desk.class.keys[other] },
+            context! { shows => "beside", pair => side_by_side(comparison, pair, &name), other => &*session.class.keys[other] },
         );
     }
     if let Middle::Editor = middle {
-        return editor(desk, id, files);
+        return editor(session, id, files);
     }
     let listings = files.iter().map(|file| {
-        let is_code = desk
-            .basis()
-            .is_ok_and(|basis| basis.assignment.language_of(&file.path).is_some());
+        let is_code = session
+            .snapshot()
+            .is_ok_and(|snapshot| snapshot.assignment.language_of(&file.path).is_some());
         context! {
             path => &*file.path,
             lines => Serde(highlight::lines(file, is_code)),
@@ -151,11 +152,14 @@ fn taken_edit<'a>(ledger: &'a Ledger, id: &str) -> Option<&'a Edited> {
         })
 }
 
-fn editor(desk: &Desk, id: &str, files: &[SourceFile]) -> anyhow::Result<Value> {
-    let originals = trial::editable(files, &desk.basis()?.assignment);
-    let (tried, taken) = (desk.trials.get(id), taken_edit(desk.ledger(), id));
+fn editor(session: &MarkingSession, id: &str, files: &[SourceFile]) -> anyhow::Result<Value> {
+    let originals = graded_copy::editable(files, &session.snapshot()?.assignment);
+    let (tried, taken) = (
+        session.graded_copies.get(id),
+        taken_edit(session.ledger(), id),
+    );
     let edited = tried
-        .map(|trial| &trial.files[..])
+        .map(|graded_copy| &graded_copy.files[..])
         .or(taken.map(|edit| &edit.files[..]))
         .unwrap_or_default();
     let shown = originals.iter().map(|old| {
@@ -167,19 +171,19 @@ fn editor(desk: &Desk, id: &str, files: &[SourceFile]) -> anyhow::Result<Value> 
     Ok(context! {
         shows => "editor",
         files => Serde(Vec::from_iter(shown)),
-        diff => trial::diff(&originals, edited),
+        diff => graded_copy::diff(&originals, edited),
         is_taken => taken.is_some(),
-        trial => tried.map(|trial| context! {
-            id => &*trial.id,
-            score => trial.score,
-            compiler_messages => &*trial.graded.examination.compiler_messages,
-            failed => Serde(Vec::from_iter(trial.graded.examination.failures().take(3))),
+        trial => tried.map(|graded_copy| context! {
+            id => &*graded_copy.id,
+            score => graded_copy.score,
+            compiler_messages => &*graded_copy.graded.examination.compiler_messages,
+            failed => Serde(Vec::from_iter(graded_copy.graded.examination.failures().take(3))),
         }),
     })
 }
 
-fn marking_of(desk: &Desk, marking: &Marking, place: usize) -> Value {
-    let standing = desk.ledger().standing(&desk.all()[place].id);
+fn marking_of(session: &MarkingSession, marking: &Marking, place: usize) -> Value {
+    let standing = session.ledger().standing(&session.all()[place].id);
     let (mut applied, mut comments) = (Vec::new(), Vec::new());
     for slot in standing {
         match &slot.latest.change.decision {
@@ -193,29 +197,29 @@ fn marking_of(desk: &Desk, marking: &Marking, place: usize) -> Value {
     }
     context! {
         applied, comments,
-        if_accepted => score_if_accepted(desk, place),
-        earlier_comments => earlier_comments(desk.ledger()),
-        history => history(desk, marking, place),
+        if_accepted => score_if_accepted(session, place),
+        earlier_comments => earlier_comments(session.ledger()),
+        history => history(session, marking, place),
     }
 }
 
 /// So that a marker sees the very number that they accept.
-fn score_if_accepted(desk: &Desk, place: usize) -> Option<f64> {
-    let (basis, ledger) = (desk.basis().ok()?, desk.ledger());
-    let changes = accept(desk, place)
+fn score_if_accepted(session: &MarkingSession, place: usize) -> Option<f64> {
+    let (snapshot, ledger) = (session.snapshot().ok()?, session.ledger());
+    let changes = accept(session, place)
         .ok()?
         .into_iter()
-        .map(|decision| desk.change(place, decision));
-    let mut trial = ledger.extract(&desk.all()[place].id);
-    trial.add(Entry {
+        .map(|decision| session.change(place, decision));
+    let mut graded_copy = ledger.extract(&session.all()[place].id);
+    graded_copy.add(Entry {
         id: String::new(),
         at: jiff::Timestamp::MAX,
         by: String::new(),
         changes: changes.collect(),
         undoes: None,
     });
-    basis.record.works[place]
-        .graded(&Marking::new(&basis.assignment, &trial))
+    snapshot.record.works[place]
+        .graded(&Marking::new(&snapshot.assignment, &graded_copy))
         .score
 }
 
@@ -245,8 +249,8 @@ fn earlier_comments(ledger: &Ledger) -> Vec<String> {
 }
 
 /// The latest first.
-fn history(desk: &Desk, marking: &Marking, place: usize) -> Value {
-    let acts = Vec::from_iter(desk.ledger().history(&desk.all()[place].id));
+fn history(session: &MarkingSession, marking: &Marking, place: usize) -> Value {
+    let acts = Vec::from_iter(session.ledger().history(&session.all()[place].id));
     let entries = acts.chunk_by(|a, b| a.entry.id == b.entry.id).rev().map(|acts: &[Act]| {
         let entry = acts[0].entry;
         context! {
@@ -254,7 +258,7 @@ fn history(desk: &Desk, marking: &Marking, place: usize) -> Value {
             by => &*entry.by,
             at => entry.at.strftime("%Y-%m-%d %H:%M UTC").to_string(),
             did => acts.iter().map(|act| marking.describe(&act.change.decision)).collect::<Value>(),
-            undone_by => desk.ledger().undoing(entry).map(|undo| undo.by.clone()),
+            undone_by => session.ledger().undoing(entry).map(|undo| undo.by.clone()),
         }
     });
     entries.collect()

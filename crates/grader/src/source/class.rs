@@ -21,7 +21,7 @@ pub use types::Takes;
 const MOST_METHODS: usize = 60;
 
 #[derive(Clone, Debug, Default)]
-pub struct Outline {
+pub struct ClassOutline {
     /// With its namespaces.
     pub name: String,
     /// The members that hold the rows, the columns and the squares, whatever they are called.
@@ -56,7 +56,7 @@ pub fn find_class<'s>(source: &'s Source, name: &str) -> Option<Definition<'s>> 
         .copied()
 }
 
-impl Outline {
+impl ClassOutline {
     /// The methods, private ones too, for which no body can be found.
     pub fn bodiless(class: Definition, sources: &[&Source]) -> Vec<Method> {
         let all: Vec<Definition> = sources

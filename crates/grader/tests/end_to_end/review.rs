@@ -2,8 +2,8 @@
 #![cfg(target_os = "linux")]
 
 mod course;
-mod door;
 mod in_a_browser;
+mod request_guard;
 #[path = "../support/served.rs"]
 mod served;
 mod storage;

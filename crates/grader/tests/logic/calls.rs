@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use grader::build::Misfit;
+use grader::build::UnbuiltHarnessPart;
 use grader::judges::{Input, Scripted};
 use grader::results::{Bug, Doubt, Graded, Verdict};
 use grader::sandbox::{Ending, Run};
@@ -187,15 +187,15 @@ fn accepted(is_accepted: bool) -> String {
     if is_accepted { "accepted" } else { "refused" }.into()
 }
 
-fn check_with(slips: &[Slip], too_large: Option<&Run>, misfits: &[&str]) -> Graded {
+fn check_with(slips: &[Slip], too_large: Option<&Run>, unbuilt_parts: &[&str]) -> Graded {
     let assignment = edited("tourboard", &[]).unwrap();
     let mut program = Scripted::new(|input: &Input, _| harness(slips, too_large, input));
-    let misfits = misfits.iter().map(|&part| Misfit {
+    let unbuilt_parts = unbuilt_parts.iter().map(|&part| UnbuiltHarnessPart {
         part: part.into(),
         declaration: format!("{part}()"),
         reason: "no such method".into(),
     });
-    program.conditions.misfits = misfits.collect();
+    program.conditions.unbuilt_parts = unbuilt_parts.collect();
     graded(&assignment, &assignment.all_cases(), &mut program)
 }
 

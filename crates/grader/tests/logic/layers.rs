@@ -146,6 +146,7 @@ fn only_one_file_of_the_judges_names_a_judge() {
     let judges = [
         "judges::calls",
         "judges::game",
+        "judges::roles",
         "judges::text",
         "judges::tour",
     ];

@@ -5,7 +5,7 @@ use grader::judges::{Input, Scripted};
 use grader::results::Graded;
 use grader::sandbox::{Ending, Run};
 use grader::source::Source;
-use grader::source::class::{Outline, find_class};
+use grader::source::class::{ClassOutline, find_class};
 
 use crate::scripts::{failed_groups, finding, graded, killed, printing};
 use crate::support::assert_contains;
@@ -92,7 +92,7 @@ fn grade(mut script: impl FnMut(&Input) -> Run) -> (Graded, usize) {
     let assignment = Assignment::built_in("tourboard-open").unwrap();
     let source = Source::new("tourboard.h", HEADER);
     let mut program = Scripted::new(|input: &Input, _| script(input));
-    program.conditions.class = Some(Outline::of(
+    program.conditions.class = Some(ClassOutline::of(
         find_class(&source, "TourBoard").unwrap(),
         &[&source],
     ));

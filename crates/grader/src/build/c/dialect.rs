@@ -9,7 +9,7 @@ use regex::Regex;
 use super::indirect;
 
 use crate::build::diagnostics::{Diagnostic, Diagnostics};
-use crate::build::plan::Plan;
+use crate::build::plan::BuildPlan;
 use crate::build::sources::Sources;
 use crate::source::Source;
 use crate::source::{CMain, OURS, blanked, c_mains};
@@ -93,7 +93,7 @@ fn add_return_type(source: &mut Source, main: &CMain) -> Option<String> {
 }
 
 /// Mends what it can of a failed build, and says whether another try is worth while.
-pub fn mend(plan: &mut Plan, said: &Diagnostics) -> bool {
+pub fn mend(plan: &mut BuildPlan, said: &Diagnostics) -> bool {
     let mut is_mended = false;
     for error in said.errors().take(100) {
         is_mended |= rename_clash(plan, error)
@@ -107,7 +107,7 @@ pub fn mend(plan: &mut Plan, said: &Diagnostics) -> bool {
 }
 
 /// A global such as `move` or `access`, whose name today's libraries have taken.
-fn rename_clash(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
+fn rename_clash(plan: &mut BuildPlan, error: &Diagnostic) -> Option<()> {
     let found = CLASH.captures(&error.message)?;
     let name = found
         .iter()
@@ -139,7 +139,7 @@ fn rename_clash(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
 }
 
 /// `Board::undo` where it is declared inside `Board` itself.
-fn unqualify(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
+fn unqualify(plan: &mut BuildPlan, error: &Diagnostic) -> Option<()> {
     let member = QUALIFIED.captures(&error.message)?[1].to_owned();
     let place = error.place.as_ref()?;
     let source = plan.sources.get_mut(&place.file)?;
@@ -160,7 +160,7 @@ fn unqualify(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
     Some(())
 }
 
-fn add_microsoft(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
+fn add_microsoft(plan: &mut BuildPlan, error: &Diagnostic) -> Option<()> {
     let path = format!("{OURS}/stand-ins/microsoft.h");
     let found = MICROSOFT
         .find(&error.message)
@@ -177,7 +177,7 @@ fn add_microsoft(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
 }
 
 /// C that GCC 14 and clang 16 refuse, and that older compilers only warn of.
-fn allow_old_c(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
+fn allow_old_c(plan: &mut BuildPlan, error: &Diagnostic) -> Option<()> {
     let flag = format!("-Wno-error={}", &ONCE_A_WARNING.captures(&error.text)?[1]);
     (!plan.flags.contains(&flag)).then(|| plan.flags.push(flag))
 }

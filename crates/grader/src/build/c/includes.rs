@@ -1,6 +1,6 @@
 //! Makes each `#include` find here what it found on the student's own system.
 
-use crate::build::plan::Plan;
+use crate::build::plan::BuildPlan;
 use crate::build::sources::{Link, Sources, Target, harmless};
 use crate::source::{Include, OURS, Source, is_standard_header};
 use crate::text::path;
@@ -59,7 +59,7 @@ fn rewritten(link: &Link, user: &str) -> Option<String> {
 }
 
 /// Adds the notes and the stand-in headers that one file calls for.
-pub fn report(plan: &mut Plan, user: &str, links: &[Link]) {
+pub fn report(plan: &mut BuildPlan, user: &str, links: &[Link]) {
     for Link { include, target } in links {
         match target {
             Target::AsTyped(_) | Target::OtherFile => {}
@@ -80,7 +80,7 @@ fn note_misspelling(sources: &mut Sources, user: &str, include: &Include, target
     }
 }
 
-fn provide(plan: &mut Plan, include: &Include) {
+fn provide(plan: &mut BuildPlan, include: &Include) {
     let wanted = harmless(&include.path());
     let lower = wanted.to_lowercase();
     if let Some(text) = stand_in(&lower) {
@@ -108,7 +108,7 @@ fn stand_in(header: &str) -> Option<&'static str> {
     Some(text)
 }
 
-fn add_stand_in(plan: &mut Plan, header: &str, text: &str) {
+fn add_stand_in(plan: &mut BuildPlan, header: &str, text: &str) {
     // A compiler that has the real header uses it. But the real `getch` would wait for a key on a
     // console that nobody sees.
     let (search, folder) = match header {

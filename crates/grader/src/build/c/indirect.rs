@@ -1,7 +1,7 @@
 //! Standard headers that other compilers' own headers bring in, so that students never miss them.
 
 use crate::build::diagnostics::Diagnostic;
-use crate::build::plan::Plan;
+use crate::build::plan::BuildPlan;
 use crate::text::{path, pattern};
 
 pattern!(
@@ -16,7 +16,7 @@ pattern!(
 const HEADERS: &str = include_str!("headers/indirect.txt");
 
 /// Adds the header that declares the name of which `error` complains.
-pub fn add_header(plan: &mut Plan, error: &Diagnostic) -> Option<()> {
+pub fn add_header(plan: &mut BuildPlan, error: &Diagnostic) -> Option<()> {
     let found = UNDECLARED.captures(&error.message)?;
     let name = found.iter().skip(1).flatten().next()?.as_str();
     let mut lines = HEADERS.lines().map(|line| line.split(' '));

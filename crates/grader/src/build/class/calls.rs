@@ -2,7 +2,7 @@
 //!
 //! Each is a part, as in any harness, so that one that does not compile costs only itself.
 
-use crate::source::class::{Called, Method, Outline, Parameter, Takes};
+use crate::source::class::{Called, ClassOutline, Method, Parameter, Takes};
 
 /// The part that every call needs.
 pub const CLASS_PART: &str = "class";
@@ -12,7 +12,7 @@ pub fn part_of_call(number: usize) -> String {
     format!("call_{number}")
 }
 
-pub fn harness(outline: &Outline, include: &str) -> String {
+pub fn harness(outline: &ClassOutline, include: &str) -> String {
     let class = &outline.name;
     let methods = outline.methods.iter().map(call);
     let tables = outline.moves.tables.iter().map(|table| {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::show::Stage;
 use crate::build::Program;
-use crate::class::{Cache, Entry};
 use crate::examine::{Examiner, LastPass};
+use crate::grading_run::{Cache, Entry};
 use crate::results::{CaseResult, Examination};
 use crate::submission::Submission;
 use crate::text::Fingerprint;
@@ -24,7 +24,8 @@ impl Memory {
         let key = Fingerprint::default()
             .with(folder.canonicalize().ok()?.as_os_str().as_encoded_bytes())
             .with(&examiner.assignment.name);
-        let cache = Cache::new(examiner.builder.shelf.as_ref()?.place(key)?, examiner).ok()?;
+        let cache =
+            Cache::new(examiner.builder.build_cache.as_ref()?.place(key)?, examiner).ok()?;
         Some(Self {
             entries: ["judged", "finished"].map(|name| cache.entry(name, examiner, submission)),
             cache: Some(cache),

@@ -12,7 +12,7 @@ use super::ready;
 use super::show::{Show, Stage};
 use super::target::Target;
 use crate::assignment::Assignment;
-use crate::build::Shelf;
+use crate::build::BuildCache;
 use crate::commands::waiting::{Progress, with_progress};
 use crate::examine::{Examiner, FirstLook, Keep};
 use crate::judges::Case;
@@ -99,7 +99,7 @@ impl Checker<'_> {
         };
         let mut examiner = Examiner::new(&self.target.assignment, &self.sandbox, &self.cases, keep);
         examiner.other_cases = &self.others;
-        examiner.builder.shelf = Shelf::open();
+        examiner.builder.build_cache = BuildCache::open();
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
         examiner.lanes = cores.min(MOST_LANES);
         examiner

@@ -3,12 +3,12 @@
 use std::iter::repeat_n;
 
 use super::call::Call;
+use super::call_trace::CallTrace;
 use super::compare;
 use super::expected::{self, Expected, NONE, REFUSED};
 use super::protocol::{self, Response};
 use super::settings::CallsJudge;
-use super::story::Story;
-use crate::build::Misfit;
+use crate::build::UnbuiltHarnessPart;
 use crate::judges::ending::failure;
 use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::{Ending, Limits, Run};
@@ -31,24 +31,28 @@ const OVERRUNS: [&str; 6] = [
 ];
 
 /// The finding for a task that needs a part of the harness which the class does not fit.
-pub fn blocked(calls: &[Call], misfits: &[Misfit]) -> Option<Finding> {
+pub fn blocked(calls: &[Call], unbuilt_parts: &[UnbuiltHarnessPart]) -> Option<Finding> {
     let mut needed = [HEADER]
         .into_iter()
         .chain(calls.iter().map(|call| call.name()));
-    let misfit = needed.find_map(|name| misfits.iter().find(|misfit| misfit.part == name))?;
+    let unbuilt_part = needed.find_map(|name| {
+        unbuilt_parts
+            .iter()
+            .find(|unbuilt_part| unbuilt_part.part == name)
+    })?;
     let message = format!(
         "this needs `{}`, which is missing or not as the handout has it",
-        misfit.declaration
+        unbuilt_part.declaration
     );
     let finding = Finding::new(Verdict::BuildFailed, message).with_bug(Bug::MissingMethod);
-    Some(finding.with_detail(format!("The compiler says: {}", misfit.reason)))
+    Some(finding.with_detail(format!("The compiler says: {}", unbuilt_part.reason)))
 }
 
 /// The first answer that differs from the crate's, with the calls that led to it.
 pub fn of_run(judge: &CallsJudge, calls: &[Call], run: &Run, limits: &Limits) -> Finding {
     let responses = protocol::responses(calls, &run.stdout);
     let mut unread = &responses[..];
-    let mut story = Story::default();
+    let mut call_trace = CallTrace::default();
     for step in expected::steps(calls) {
         let wanted = protocol::requests(&step).len();
         let answered = unread
@@ -61,10 +65,10 @@ pub fn of_run(judge: &CallsJudge, calls: &[Call], run: &Run, limits: &Limits) ->
             return Finding::new(Verdict::Correct, "the size is refused");
         }
         if answered < wanted {
-            return story.told_before(stopped(rest.first(), run, limits), rest.first());
+            return call_trace.told_before(stopped(rest.first(), run, limits), rest.first());
         }
         if let Some(finding) = compare::difference(judge, &step, own) {
-            let bug = finding.bug.unwrap_or_else(|| story.bug_behind(&step));
+            let bug = finding.bug.unwrap_or_else(|| call_trace.bug_behind(&step));
             let last = match step.call {
                 Call::Squares if bug == Bug::WrongEdges => own
                     .iter()
@@ -72,9 +76,9 @@ pub fn of_run(judge: &CallsJudge, calls: &[Call], run: &Run, limits: &Limits) ->
                 Call::Squares => None,
                 _ => own.first(),
             };
-            return story.told_before(finding.with_bug(bug), last);
+            return call_trace.told_before(finding.with_bug(bug), last);
         }
-        story.add(&step, &own[0]);
+        call_trace.add(&step, &own[0]);
         unread = rest;
     }
     Finding::new(Verdict::Correct, "every answer is right")

@@ -2,12 +2,12 @@
 
 use tourboard::Point;
 
+use super::call_trace;
 use super::demand::{Bad, Square, Want};
 use super::fit::{Fit, Test};
-use super::lab::Seen;
+use super::harness::Seen;
 use super::outcome::Slip;
 use super::role::Role;
-use super::story;
 use crate::judges::picture;
 use crate::results::Finding;
 use crate::transcript::is_knights_move;
@@ -16,7 +16,7 @@ pub fn slip(fit: &Fit, test: &Test) -> Slip {
     let survey = fit.reading.survey;
     let calls = survey.calls(test.observation);
     if let Some(misprint) = misprint(fit, test) {
-        let slip = story::slip(survey.class, &calls, &misprint.message);
+        let slip = call_trace::slip(survey.class, &calls, &misprint.message);
         return Slip {
             more: Some(Vec::from_iter(slip.more.iter().cloned().chain(misprint.detail)).join("\n")),
             ..slip
@@ -27,7 +27,7 @@ pub fn slip(fit: &Fit, test: &Test) -> Slip {
         None => wanted(fit, test),
     };
     let did = did(&test.observation.seen, fit.method.returns_truth);
-    story::slip(
+    call_trace::slip(
         survey.class,
         &calls,
         &format!("{did}, where it should {wanted}: {}", circumstance(test)),
@@ -36,17 +36,17 @@ pub fn slip(fit: &Fit, test: &Test) -> Slip {
 
 pub fn misprint(fit: &Fit, test: &Test) -> Option<Finding> {
     let seen = &test.observation.seen;
-    let has_printed = fit.guess.role == Role::Print && story::ending(seen.end).is_none();
+    let has_printed = fit.guess.role == Role::Print && call_trace::ending(seen.end).is_none();
     picture::difference(
         &seen.printed,
-        &test.scene.board,
+        &test.expected_board.board,
         fit.reading.judge.either_way_up,
     )
     .filter(|_| has_printed)
 }
 
 pub fn did(seen: &Seen, returns_truth: bool) -> String {
-    if let Some(ending) = story::ending(seen.end) {
+    if let Some(ending) = call_trace::ending(seen.end) {
         return ending.into();
     }
     let answer = match seen.numbers[..] {
@@ -59,8 +59,8 @@ pub fn did(seen: &Seen, returns_truth: bool) -> String {
         (None, []) if seen.printed.len() > 2 => "only prints".into(),
         (None, []) => "changes no square".into(),
         (Some(answer), []) => format!("gives {answer}"),
-        (None, cells) => format!("sets {}", story::settings(cells)),
-        (Some(answer), cells) => format!("sets {} and gives {answer}", story::settings(cells)),
+        (None, cells) => format!("sets {}", call_trace::settings(cells)),
+        (Some(answer), cells) => format!("sets {} and gives {answer}", call_trace::settings(cells)),
     }
 }
 
@@ -75,7 +75,7 @@ fn wanted(fit: &Fit, test: &Test) -> String {
             };
             return format!(
                 "set {}{answer}",
-                story::settings(&fit.cells(squares, test.scene))
+                call_trace::settings(&fit.cells(squares, test.expected_board))
             );
         }
         Want::Picture => return "print the board".into(),
@@ -97,8 +97,8 @@ fn wanted(fit: &Fit, test: &Test) -> String {
 }
 
 fn circumstance(test: &Test) -> String {
-    let (board, size) = (&test.scene.board, test.scene.board.size());
-    let Some(to) = test.aim.to else {
+    let (board, size) = (&test.expected_board.board, test.expected_board.board.size());
+    let Some(to) = test.call_arguments.to else {
         return format!(
             "{} of the {} squares of {} rows and {} columns are visited",
             board.visited(),
@@ -108,13 +108,17 @@ fn circumstance(test: &Test) -> String {
         );
     };
     let square = format!("column {}, row {}", to.x, to.y);
-    match test.scene.kind(to) {
+    match test.expected_board.kind(to) {
         _ if test.bad == Some(Bad::NoKnight) => "there is no knight yet".into(),
         Square::Off => format!(
             "{square} is off a board of {} rows and {} columns",
             size.rows, size.cols
         ),
-        _ if test.aim.from.is_some_and(|from| !is_knights_move(from, to)) => {
+        _ if test
+            .call_arguments
+            .from
+            .is_some_and(|from| !is_knights_move(from, to)) =>
+        {
             "that is no knight's move".into()
         }
         Square::Visited => format!("{square} is visited"),

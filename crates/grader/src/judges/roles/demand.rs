@@ -3,14 +3,14 @@
 use tourboard::{MAX_SIDE, MOVES, Point};
 
 use super::role::Role;
-use super::signature::Form;
-use super::states::Scene;
+use super::signature::ArgumentForm;
+use super::states::ExpectedBoard;
 use crate::transcript::is_knights_move;
 
 /// A call's arguments, read in one form.
 #[derive(Clone, Copy)]
-pub struct Aim {
-    pub form: Form,
+pub struct CallArguments {
+    pub form: ArgumentForm,
     /// Where a move begins.
     pub from: Option<Point>,
     pub to: Option<Point>,
@@ -56,7 +56,7 @@ pub enum Demand {
     IfChecked(Bad, Want),
 }
 
-impl Scene {
+impl ExpectedBoard {
     pub fn kind(&self, square: Point) -> Square {
         match self.board.visit_number(square) {
             None => Square::Off,
@@ -73,25 +73,33 @@ impl Scene {
 }
 
 /// There is none where the role takes no such call, or where anything goes.
-pub fn demand(role: Role, scene: &Scene, aim: &Aim) -> Option<Demand> {
-    let is_told_more = aim.to.is_some() && aim.number.is_some();
-    match (role, aim.form) {
-        (Role::Mark | Role::Start, _) => of_marking(role, scene, aim, aim.to?),
-        (Role::Unmark | Role::Undo, _) => of_undoing(role, scene, aim),
+pub fn demand(
+    role: Role,
+    expected_board: &ExpectedBoard,
+    call_arguments: &CallArguments,
+) -> Option<Demand> {
+    let is_told_more = call_arguments.to.is_some() && call_arguments.number.is_some();
+    match (role, call_arguments.form) {
+        (Role::Mark | Role::Start, _) => {
+            of_marking(role, expected_board, call_arguments, call_arguments.to?)
+        }
+        (Role::Unmark | Role::Undo, _) => of_undoing(role, expected_board, call_arguments),
         _ if is_told_more => None,
-        (_, Form::Nothing) => of_board(role, scene)
-            .or_else(|| of_moves_from(role, scene, scene.board.position()?))
+        (_, ArgumentForm::Nothing) => of_board(role, expected_board)
+            .or_else(|| of_moves_from(role, expected_board, expected_board.board.position()?))
             .map(Demand::Must),
-        (_, Form::Number) => of_number(role, scene, aim).map(Demand::Must),
-        (_, Form::Square) => of_moves_from(role, scene, aim.to?)
+        (_, ArgumentForm::Number) => {
+            of_number(role, expected_board, call_arguments).map(Demand::Must)
+        }
+        (_, ArgumentForm::Square) => of_moves_from(role, expected_board, call_arguments.to?)
             .map(Demand::Must)
-            .or_else(|| of_square(role, scene, aim.to?)),
-        _ => of_step(role, scene, aim, aim.to?),
+            .or_else(|| of_square(role, expected_board, call_arguments.to?)),
+        _ => of_step(role, expected_board, call_arguments, call_arguments.to?),
     }
 }
 
-fn of_board(role: Role, scene: &Scene) -> Option<Want> {
-    let (board, size) = (&scene.board, scene.board.size());
+fn of_board(role: Role, expected_board: &ExpectedBoard) -> Option<Want> {
+    let (board, size) = (&expected_board.board, expected_board.board.size());
     let [rows, cols, area, visited] =
         [size.rows, size.cols, size.area(), board.visited()].map(|count| count as i64);
     Some(match role {
@@ -102,9 +110,13 @@ fn of_board(role: Role, scene: &Scene) -> Option<Want> {
         Role::Limit => Want::Number(MAX_SIDE as i64),
         Role::IsUsable => Want::Truth(true),
         Role::Copy | Role::Destroy => Want::Sets(Vec::new()),
-        Role::Clear if visited > 0 => {
-            Want::Sets(scene.path.iter().map(|&square| (square, 0)).collect())
-        }
+        Role::Clear if visited > 0 => Want::Sets(
+            expected_board
+                .path
+                .iter()
+                .map(|&square| (square, 0))
+                .collect(),
+        ),
         Role::Count => Want::Number(visited),
         Role::NextNumber => Want::Number(visited + 1),
         Role::MovesMade if visited > 0 => Want::Number(visited - 1),
@@ -117,7 +129,7 @@ fn of_board(role: Role, scene: &Scene) -> Option<Want> {
         Role::Knight => Want::Points(vec![board.position()?]),
         Role::KnightX => Want::Number(board.position()?.x.into()),
         Role::KnightY => Want::Number(board.position()?.y.into()),
-        Role::Path => Want::Points(scene.path.clone()),
+        Role::Path => Want::Points(expected_board.path.clone()),
         Role::Eight => Want::Number(MOVES.len() as i64),
         Role::Moves => Want::Points(MOVES.into()),
         // Boards with few numbers are easy to misread, and show little.
@@ -126,32 +138,38 @@ fn of_board(role: Role, scene: &Scene) -> Option<Want> {
     })
 }
 
-fn of_moves_from(role: Role, scene: &Scene, square: Point) -> Option<Want> {
-    let mut moves = scene.moves_from(square);
+fn of_moves_from(role: Role, expected_board: &ExpectedBoard, square: Point) -> Option<Want> {
+    let mut moves = expected_board.moves_from(square);
     Some(match role {
-        _ if scene.kind(square) == Square::Off => return None,
+        _ if expected_board.kind(square) == Square::Off => return None,
         Role::Degree => Want::Number(moves.count() as i64),
         Role::NextSquares => Want::Points(moves.map(|step| square + step).collect()),
         Role::NextMoves => Want::Points(moves.collect()),
         // Some would not call a knight stuck that has finished.
-        Role::IsStuck if !scene.board.is_complete() => Want::Truth(moves.next().is_none()),
+        Role::IsStuck if !expected_board.board.is_complete() => Want::Truth(moves.next().is_none()),
         Role::CanMove => Want::Truth(moves.next().is_some()),
         _ => return None,
     })
 }
 
-fn of_number(role: Role, scene: &Scene, aim: &Aim) -> Option<Want> {
-    let number = usize::try_from(aim.number?).ok()?;
+fn of_number(
+    role: Role,
+    expected_board: &ExpectedBoard,
+    call_arguments: &CallArguments,
+) -> Option<Want> {
+    let number = usize::try_from(call_arguments.number?).ok()?;
     Some(match role {
-        Role::MoveAt => Want::Points(vec![aim.listed?]),
-        Role::SquareOf => Want::Points(vec![*scene.path.get(number.checked_sub(1)?)?]),
-        Role::IsFull if number == scene.path.len() => Want::Truth(scene.board.is_complete()),
+        Role::MoveAt => Want::Points(vec![call_arguments.listed?]),
+        Role::SquareOf => Want::Points(vec![*expected_board.path.get(number.checked_sub(1)?)?]),
+        Role::IsFull if number == expected_board.path.len() => {
+            Want::Truth(expected_board.board.is_complete())
+        }
         _ => return None,
     })
 }
 
-fn of_square(role: Role, scene: &Scene, square: Point) -> Option<Demand> {
-    let kind = scene.kind(square);
+fn of_square(role: Role, expected_board: &ExpectedBoard, square: Point) -> Option<Demand> {
+    let kind = expected_board.kind(square);
     Some(Demand::Must(match (role, kind) {
         (Role::IsFree, Square::Off) => return Some(Demand::IfChecked(Bad::Off, Want::Truth(true))),
         (Role::IsVisited, Square::Off) => {
@@ -162,7 +180,7 @@ fn of_square(role: Role, scene: &Scene, square: Point) -> Option<Demand> {
         (Role::IsOffBoard, _) => Want::Truth(kind == Square::Off),
         (Role::IsLegal | Role::IsFree, _) => Want::Truth(kind == Square::Free),
         (Role::IsBlocked | Role::IsVisited, _) => Want::Truth(kind != Square::Free),
-        (Role::Get, _) => Want::Number(scene.board.visit_number(square)?.into()),
+        (Role::Get, _) => Want::Number(expected_board.board.visit_number(square)?.into()),
         (Role::Status, _) => Want::Kind(kind),
         (Role::IsWithinLimit, _) if square.x.min(square.y) > 2 => {
             Want::Truth(square.x.max(square.y) <= MAX_SIDE as i32)
@@ -172,24 +190,35 @@ fn of_square(role: Role, scene: &Scene, square: Point) -> Option<Demand> {
 }
 
 /// A question about where a step leads.
-fn of_step(role: Role, scene: &Scene, aim: &Aim, to: Point) -> Option<Demand> {
-    let is_move = aim.from.is_some_and(|from| is_knights_move(from, to));
+fn of_step(
+    role: Role,
+    expected_board: &ExpectedBoard,
+    call_arguments: &CallArguments,
+    to: Point,
+) -> Option<Demand> {
+    let is_move = call_arguments
+        .from
+        .is_some_and(|from| is_knights_move(from, to));
     match role {
         // Some check that a move begins at the knight.
-        _ if aim.from != scene.board.position() => None,
+        _ if call_arguments.from != expected_board.board.position() => None,
         Role::Landing if is_move => Some(Demand::Must(Want::Points(vec![to]))),
-        Role::IsMove if aim.from.is_some() && scene.kind(to) != Square::Off => {
+        Role::IsMove if call_arguments.from.is_some() && expected_board.kind(to) != Square::Off => {
             Some(Demand::Must(Want::Truth(is_move)))
         }
-        Role::IsLegal if !is_move => {
-            of_no_move(scene, aim, to, Want::Truth(true), Want::Truth(false))
-        }
+        Role::IsLegal if !is_move => of_no_move(
+            expected_board,
+            call_arguments,
+            to,
+            Want::Truth(true),
+            Want::Truth(false),
+        ),
         // A square's own questions are asked of every square, in the form that takes any.
         _ if is_move
-            && (role == Role::IsLegal || aim.form != Form::Next)
+            && (role == Role::IsLegal || call_arguments.form != ArgumentForm::Next)
             && role != Role::IsWithinLimit =>
         {
-            of_square(role, scene, to)
+            of_square(role, expected_board, to)
         }
         _ => None,
     }
@@ -197,35 +226,54 @@ fn of_step(role: Role, scene: &Scene, aim: &Aim, to: Point) -> Option<Demand> {
 
 /// Only a free square shows whether a method checks that the step is a knight's.
 fn of_no_move(
-    scene: &Scene,
-    aim: &Aim,
+    expected_board: &ExpectedBoard,
+    call_arguments: &CallArguments,
     to: Point,
     unchecked: Want,
     refused: Want,
 ) -> Option<Demand> {
-    Some(match (aim.form, aim.from) {
-        _ if scene.kind(to) != Square::Free => return None,
+    Some(match (call_arguments.form, call_arguments.from) {
+        _ if expected_board.kind(to) != Square::Free => return None,
         (_, None) => Demand::IfChecked(Bad::NoKnight, unchecked),
-        (Form::Next, _) => Demand::Must(refused),
+        (ArgumentForm::Next, _) => Demand::Must(refused),
         _ => Demand::IfChecked(Bad::NoMove, unchecked),
     })
 }
 
-fn of_marking(role: Role, scene: &Scene, aim: &Aim, to: Point) -> Option<Demand> {
-    let next = scene.path.len() as i64 + 1;
-    let is_for_another = role == Role::Start && (next > 1 || aim.form != Form::Square);
-    let is_from_elsewhere = aim.form != Form::Square && aim.from != scene.board.position();
+fn of_marking(
+    role: Role,
+    expected_board: &ExpectedBoard,
+    call_arguments: &CallArguments,
+    to: Point,
+) -> Option<Demand> {
+    let next = expected_board.path.len() as i64 + 1;
+    let is_for_another =
+        role == Role::Start && (next > 1 || call_arguments.form != ArgumentForm::Square);
+    let is_from_elsewhere = call_arguments.form != ArgumentForm::Square
+        && call_arguments.from != expected_board.board.position();
     if is_for_another
         || is_from_elsewhere
-        || aim.number.is_some_and(|number| i64::from(number) != next)
+        || call_arguments
+            .number
+            .is_some_and(|number| i64::from(number) != next)
     {
         return None;
     }
     let marks = Want::Sets(vec![(to, next)]);
-    if aim.form != Form::Square && !aim.from.is_some_and(|from| is_knights_move(from, to)) {
-        return of_no_move(scene, aim, to, marks, Want::Sets(Vec::new()));
+    if call_arguments.form != ArgumentForm::Square
+        && !call_arguments
+            .from
+            .is_some_and(|from| is_knights_move(from, to))
+    {
+        return of_no_move(
+            expected_board,
+            call_arguments,
+            to,
+            marks,
+            Want::Sets(Vec::new()),
+        );
     }
-    Some(match scene.kind(to) {
+    Some(match expected_board.kind(to) {
         Square::Free => Demand::Must(marks),
         Square::Visited => Demand::IfChecked(Bad::Visited, marks),
         Square::Off => Demand::IfChecked(Bad::Off, marks),
@@ -233,27 +281,33 @@ fn of_marking(role: Role, scene: &Scene, aim: &Aim, to: Point) -> Option<Demand>
 }
 
 /// A search takes back only its last move, so nothing is asked about earlier ones.
-fn of_undoing(role: Role, scene: &Scene, aim: &Aim) -> Option<Demand> {
-    let last = scene.board.position();
-    let before = scene.path.iter().rev().nth(1).copied();
-    let is_last_move = match (role, aim.form) {
-        (Role::Unmark, Form::Square) if scene.kind(aim.to?) == Square::Off => {
+fn of_undoing(
+    role: Role,
+    expected_board: &ExpectedBoard,
+    call_arguments: &CallArguments,
+) -> Option<Demand> {
+    let last = expected_board.board.position();
+    let before = expected_board.path.iter().rev().nth(1).copied();
+    let is_last_move = match (role, call_arguments.form) {
+        (Role::Unmark, ArgumentForm::Square)
+            if expected_board.kind(call_arguments.to?) == Square::Off =>
+        {
             return Some(Demand::IfChecked(Bad::Off, Want::Sets(Vec::new())));
         }
-        (Role::Unmark, Form::Square) => aim.to == last && before.is_some(),
-        (Role::Unmark, _) | (_, Form::Number | Form::Next) => false,
-        (_, Form::Nothing) => before.is_some(),
-        (_, Form::Square) => aim.to == Some(before?),
+        (Role::Unmark, ArgumentForm::Square) => call_arguments.to == last && before.is_some(),
+        (Role::Unmark, _) | (_, ArgumentForm::Number | ArgumentForm::Next) => false,
+        (_, ArgumentForm::Nothing) => before.is_some(),
+        (_, ArgumentForm::Square) => call_arguments.to == Some(before?),
         // From the square before, or else from the knight's own by the move that led to it.
         _ => {
-            (aim.from == Some(before?) && aim.to == last)
-                || (aim.from == last
-                    && aim.to? - last? == last? - before?
-                    && aim.form != Form::FromTo)
+            (call_arguments.from == Some(before?) && call_arguments.to == last)
+                || (call_arguments.from == last
+                    && call_arguments.to? - last? == last? - before?
+                    && call_arguments.form != ArgumentForm::FromTo)
         }
     };
-    let is_told_right = aim
+    let is_told_right = call_arguments
         .number
-        .is_none_or(|number| number as usize == scene.path.len());
+        .is_none_or(|number| number as usize == expected_board.path.len());
     (is_last_move && is_told_right).then_some(Demand::Must(Want::Sets(vec![(last?, 0)])))
 }

@@ -4,17 +4,17 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::casting::{Cast, perfect_fits};
+use super::call_trace;
 use super::complaint;
 use super::convention::Convention;
 use super::demand::Want;
 use super::fit::{Fit, Guess, Reading};
-use super::lab::{End, Lab};
+use super::harness::{End, HarnessClient};
 use super::outcome::Slip;
 use super::role::Role;
+use super::role_matching::{RoleMatch, perfect_fits};
 use super::settings::{RolesJudge, Topic};
 use super::states::{BEFORE_DETOUR, State};
-use super::story;
 use super::survey::Survey;
 use crate::sandbox::SandboxError;
 
@@ -24,13 +24,13 @@ struct Detour {
 }
 
 pub fn check(
-    lab: &mut Lab,
+    harness: &mut HarnessClient,
     survey: &mut Survey,
     judge: &RolesJudge,
     convention: Convention,
-    casts: &mut BTreeMap<usize, Cast>,
+    role_matches: &mut BTreeMap<usize, RoleMatch>,
 ) -> Result<(), SandboxError> {
-    let right = Vec::from_iter(casts.values().filter_map(Cast::right));
+    let right = Vec::from_iter(role_matches.values().filter_map(RoleMatch::right));
     let (plain, reading) = (survey.states.len(), Reading::new(survey, judge, convention));
     let (mut detours, mut states) = (Vec::new(), Vec::new());
     for fit in right
@@ -44,7 +44,7 @@ pub fn check(
             states: first..plain + states.len(),
         });
     }
-    survey.add(lab, states)?;
+    survey.add(harness, states)?;
     let mut blamed = Vec::new();
     for ways in detours.chunk_by(|a, b| a.guess.method == b.guess.method) {
         let slips = ways.iter().filter(|way| !way.states.is_empty()).map(|way| {
@@ -69,12 +69,12 @@ pub fn check(
     for (guess, (mut slip, is_sure)) in blamed {
         let method = &survey.class.methods[guess.method];
         slip.message = format!("once `{}` has been called, {}", method.name, slip.message);
-        slip.more = Some(story::place_of(method));
+        slip.more = Some(call_trace::place_of(method));
         // A bare `clearSquare` may be meant for use beside an `undo` that does keep the count.
         let is_sure = is_sure && !(can_undo && guess.role == Role::Unmark);
-        casts.insert(
+        role_matches.insert(
             guess.method,
-            Cast::Slipped {
+            RoleMatch::Slipped {
                 guess,
                 slip,
                 is_sure,

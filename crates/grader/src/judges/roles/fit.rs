@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use tourboard::Point;
 
 use super::convention::Convention;
-use super::demand::{Aim, Bad, Demand, Square, Want, demand};
-use super::lab::{Cell, End, Seen};
+use super::demand::{Bad, CallArguments, Demand, Square, Want, demand};
+use super::harness::{Cell, End, Seen};
 use super::role::Role;
 use super::settings::{RolesJudge, Topic};
-use super::signature::{Form, Order, Signature};
-use super::states::Scene;
+use super::signature::{ArgumentForm, Order, Signature};
+use super::states::ExpectedBoard;
 use super::survey::{Observation, Survey};
 use crate::judges::picture;
 use crate::source::class::{Called, Method, Takes};
@@ -22,7 +22,7 @@ pub struct Reading<'a> {
     pub survey: &'a Survey<'a>,
     pub judge: &'a RolesJudge,
     pub convention: Convention,
-    pub scenes: Vec<Option<Scene>>,
+    pub scenes: Vec<Option<ExpectedBoard>>,
 }
 
 /// A method, taken to have a role and to be told things in one form.
@@ -30,14 +30,14 @@ pub struct Reading<'a> {
 pub struct Guess {
     pub method: usize,
     pub role: Role,
-    pub form: Form,
+    pub form: ArgumentForm,
 }
 
 /// One call, and what the guess demands of it.
 pub struct Test<'a> {
     pub observation: &'a Observation,
-    pub scene: &'a Scene,
-    pub aim: Aim,
+    pub expected_board: &'a ExpectedBoard,
+    pub call_arguments: CallArguments,
     pub want: Want,
     /// What is wrong with the call, if the method need not check.
     pub bad: Option<Bad>,
@@ -58,7 +58,7 @@ impl<'a> Reading<'a> {
         let scenes = survey
             .states
             .iter()
-            .map(|state| state.scene(convention))
+            .map(|state| state.expected_board(convention))
             .collect();
         Self {
             survey,
@@ -135,7 +135,8 @@ impl<'a> Fit<'a> {
         may_have_role
             && self.tests().any(|test| {
                 let has_died = matches!(test.observation.seen.end, End::Faulted | End::Endless);
-                test.bad.is_none() && (has_died || !needs_a_knight || !test.scene.path.is_empty())
+                test.bad.is_none()
+                    && (has_died || !needs_a_knight || !test.expected_board.path.is_empty())
             })
     }
 
@@ -148,23 +149,27 @@ impl<'a> Fit<'a> {
         let observations =
             observations.filter(move |one| takes_forced || !survey.states[one.state].is_forced);
         observations.filter_map(|observation| {
-            let scene = self.reading.scenes[observation.state].as_ref()?;
-            let aim = self.aim(observation, scene)?;
-            let (want, bad) = match demand(self.guess.role, scene, &aim)? {
+            let expected_board = self.reading.scenes[observation.state].as_ref()?;
+            let call_arguments = self.call_arguments(observation, expected_board)?;
+            let (want, bad) = match demand(self.guess.role, expected_board, &call_arguments)? {
                 Demand::Must(want) => (want, None),
                 Demand::IfChecked(bad, want) => (want, Some(bad)),
             };
             Some(Test {
                 observation,
-                scene,
-                aim,
+                expected_board,
+                call_arguments,
                 want,
                 bad,
             })
         })
     }
 
-    fn aim(&self, observation: &Observation, scene: &Scene) -> Option<Aim> {
+    fn call_arguments(
+        &self,
+        observation: &Observation,
+        expected_board: &ExpectedBoard,
+    ) -> Option<CallArguments> {
         let (form, arguments, convention) = (
             self.guess.form,
             &observation.call.arguments,
@@ -177,20 +182,20 @@ impl<'a> Fit<'a> {
         let listed =
             number.and_then(|index| self.reading.survey.table.get(usize::try_from(index).ok()?));
         let listed = listed.map(|&pair| convention.point(pair, Order::XY));
-        let knight = scene.board.position();
+        let knight = expected_board.board.position();
         let (from, to, number) = match form {
-            Form::Nothing => (None, None, None),
-            Form::Number => (None, None, number),
-            Form::Square => (None, Some(first), number),
-            Form::Next => (knight, Some(first), number),
-            Form::Offset => (knight, Some(knight? + first), number),
-            Form::Index => (knight, Some(knight? + listed?), None),
-            Form::FromTo => (Some(first), Some(second), number),
-            Form::FromOffset => (Some(first), Some(first + second), number),
-            Form::FromIndex => (Some(first), Some(first + listed?), None),
+            ArgumentForm::Nothing => (None, None, None),
+            ArgumentForm::Number => (None, None, number),
+            ArgumentForm::Square => (None, Some(first), number),
+            ArgumentForm::Next => (knight, Some(first), number),
+            ArgumentForm::Offset => (knight, Some(knight? + first), number),
+            ArgumentForm::Index => (knight, Some(knight? + listed?), None),
+            ArgumentForm::FromTo => (Some(first), Some(second), number),
+            ArgumentForm::FromOffset => (Some(first), Some(first + second), number),
+            ArgumentForm::FromIndex => (Some(first), Some(first + listed?), None),
         };
-        let is_from_the_board = from.is_none_or(|from| scene.kind(from) != Square::Off);
-        is_from_the_board.then_some(Aim {
+        let is_from_the_board = from.is_none_or(|from| expected_board.kind(from) != Square::Off);
+        is_from_the_board.then_some(CallArguments {
             form,
             from,
             to,
@@ -226,7 +231,10 @@ impl<'a> Fit<'a> {
     /// Whether the answer can depend on no count and no position that the class keeps.
     pub fn needs_only_squares(&self) -> bool {
         matches!(self.guess.role.topic(), Topic::Squares | Topic::Printing)
-            && matches!(self.guess.form, Form::Square | Form::Nothing)
+            && matches!(
+                self.guess.form,
+                ArgumentForm::Square | ArgumentForm::Nothing
+            )
     }
 
     /// The first call that it plainly refused, of each kind.
@@ -247,10 +255,11 @@ impl<'a> Fit<'a> {
     }
 
     fn is_outside_array(&self, test: &Test) -> bool {
-        let place = test
-            .aim
-            .to
-            .map(|to| self.reading.convention.place(to, test.scene.board.size()));
+        let place = test.call_arguments.to.map(|to| {
+            self.reading
+                .convention
+                .place(to, test.expected_board.board.size())
+        });
         let sides = self.reading.survey.shape.sides;
         place
             .is_some_and(|place| (0..2).any(|axis| !(0..sides[axis]).contains(&place[axis].into())))
@@ -278,7 +287,7 @@ impl<'a> Fit<'a> {
     }
 
     pub fn does_as_wanted(&self, test: &Test) -> bool {
-        let (seen, size) = (&test.observation.seen, test.scene.board.size());
+        let (seen, size) = (&test.observation.seen, test.expected_board.board.size());
         let keeps_size = [seen.rows, seen.cols] == [size.rows as i64, size.cols as i64];
         match &test.want {
             _ if self.guess.role == Role::Destroy => seen.end == End::Returned,
@@ -288,14 +297,14 @@ impl<'a> Fit<'a> {
             _ if seen.end != End::Returned || !keeps_size => false,
             Want::Sets(squares) => {
                 let says_so = !self.method.returns_truth || seen.numbers.first() == Some(&1);
-                says_so && seen.cells == self.cells(squares, test.scene)
+                says_so && seen.cells == self.cells(squares, test.expected_board)
             }
             _ if !seen.cells.is_empty() => false,
-            want => self.answers(want, seen, test.scene),
+            want => self.answers(want, seen, test.expected_board),
         }
     }
 
-    fn answers(&self, want: &Want, seen: &Seen, scene: &Scene) -> bool {
+    fn answers(&self, want: &Want, seen: &Seen, expected_board: &ExpectedBoard) -> bool {
         let first = seen.numbers.first().copied();
         match want {
             Want::Truth(truth) => first == Some(i64::from(*truth)),
@@ -317,7 +326,7 @@ impl<'a> Fit<'a> {
                 seen.printed.len() > 1
                     && picture::difference(
                         &seen.printed,
-                        &scene.board,
+                        &expected_board.board,
                         self.reading.judge.either_way_up,
                     )
                     .is_none()
@@ -328,7 +337,7 @@ impl<'a> Fit<'a> {
 
     /// Sorted. A count that comes before them is left out.
     pub fn points(&self, seen: &Seen) -> Vec<Point> {
-        let order = if self.guess.form == Form::Nothing {
+        let order = if self.guess.form == ArgumentForm::Nothing {
             self.signature.order
         } else {
             Order::XY
@@ -343,9 +352,12 @@ impl<'a> Fit<'a> {
         points
     }
 
-    pub fn cells(&self, squares: &[(Point, i64)], scene: &Scene) -> Vec<Cell> {
+    pub fn cells(&self, squares: &[(Point, i64)], expected_board: &ExpectedBoard) -> Vec<Cell> {
         let cells = squares.iter().map(|&(square, value)| Cell {
-            place: self.reading.convention.place(square, scene.board.size()),
+            place: self
+                .reading
+                .convention
+                .place(square, expected_board.board.size()),
             value,
         });
         let mut cells: Vec<Cell> = cells.collect();

@@ -2,12 +2,12 @@
 
 use tourboard::{MAX_SIDE, Point};
 
-use super::lab::{Call, Lab, Trial};
+use super::harness::{Call, HarnessClient, MethodCall};
 use super::outcome::{Outcomes, Slip};
 use super::settings::Topic;
 use super::sizing::{SMALL, Sizing};
 use crate::sandbox::SandboxError;
-use crate::source::class::Outline;
+use crate::source::class::ClassOutline;
 
 /// Their types, as the compiler sees them.
 #[derive(Clone, Copy)]
@@ -22,11 +22,11 @@ pub struct Shape {
 
 impl Shape {
     /// There is none if no board can be made.
-    pub fn of(lab: &mut Lab, sizing: &Sizing) -> Result<Option<Self>, SandboxError> {
+    pub fn of(harness: &mut HarnessClient, sizing: &Sizing) -> Result<Option<Self>, SandboxError> {
         let Some(base) = sizing.calls(SMALL, Point::new(0, 0)) else {
             return Ok(None);
         };
-        let seen = lab.try_all(&[Trial {
+        let seen = harness.try_all(&[MethodCall {
             base: base.into(),
             call: Call::SHAPE,
         }])?;
@@ -42,7 +42,7 @@ impl Shape {
         })
     }
 
-    pub fn can_be_read(&self, class: &Outline) -> bool {
+    pub fn can_be_read(&self, class: &ClassOutline) -> bool {
         self.sides[0] > 0 && class.rows.is_some() && class.cols.is_some()
     }
 
@@ -62,7 +62,7 @@ impl Shape {
     }
 }
 
-pub fn check(class: &Outline, shape: Option<&Shape>, outcomes: &mut Outcomes) {
+pub fn check(class: &ClassOutline, shape: Option<&Shape>, outcomes: &mut Outcomes) {
     let count_fault = |place: usize| {
         shape
             .filter(|shape| !shape.are_integers[place])

@@ -2,21 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use super::casting::{Cast, cast, perfect_fits};
 use super::convention::Convention;
 use super::detours;
+use super::role_matching::{RoleMatch, perfect_fits, role_match};
 
 use super::fit::{Guess, Reading};
-use super::lab::{End, Lab};
+use super::harness::{End, HarnessClient};
 use super::outcome::{Outcomes, Slip};
 use super::role::Role;
 use super::settings::{RolesJudge, Topic};
 
-use super::story;
+use super::call_trace;
 use super::survey::Survey;
 use crate::results::MethodRole;
 use crate::sandbox::SandboxError;
-use crate::source::class::{Called, Method, Outline};
+use crate::source::class::{Called, ClassOutline, Method};
 
 /// The one that leaves the least wrong. `is_zeroed` says whether new boards are zeroed under one.
 pub fn likeliest_convention(
@@ -65,7 +65,7 @@ pub fn likeliest_convention(
 }
 
 /// Whether a method calls another of these, which is then the one to mend.
-fn leans_on(class: &Outline, method: usize, others: &[usize]) -> bool {
+fn leans_on(class: &ClassOutline, method: usize, others: &[usize]) -> bool {
     let caller = &class.methods[method];
     others
         .iter()
@@ -78,22 +78,22 @@ fn leans_on(class: &Outline, method: usize, others: &[usize]) -> bool {
 }
 
 pub fn check(
-    lab: &mut Lab,
+    harness: &mut HarnessClient,
     survey: &mut Survey,
     judge: &RolesJudge,
     convention: Convention,
     outcomes: &mut Outcomes,
 ) -> Result<Vec<MethodRole>, SandboxError> {
     let reading = Reading::new(survey, judge, convention);
-    let mut casts: BTreeMap<usize, Cast> = survey
+    let mut role_matches: BTreeMap<usize, RoleMatch> = survey
         .tried
         .keys()
-        .map(|&method| (method, cast(&reading, method)))
+        .map(|&method| (method, role_match(&reading, method)))
         .collect();
-    detours::check(lab, survey, judge, convention, &mut casts)?;
+    detours::check(harness, survey, judge, convention, &mut role_matches)?;
     let unwritten = check_bodies(survey, outcomes);
-    let roles = record(survey, &casts, &unwritten, outcomes);
-    let mut right = casts.values().filter_map(Cast::right);
+    let roles = record(survey, &role_matches, &unwritten, outcomes);
+    let mut right = role_matches.values().filter_map(RoleMatch::right);
     let should_walk = survey.walker.is_some()
         || right.any(|guess| matches!(guess.role, Role::Unmark | Role::Undo | Role::Mark));
     let has_cause = outcomes.has_failed(Topic::Marking)
@@ -127,7 +127,7 @@ fn check_bodies(survey: &Survey, outcomes: &mut Outcomes) -> Vec<usize> {
         outcomes.wrong(
             Topic::Bodies,
             Slip {
-                more: Some(story::place_of(method)),
+                more: Some(call_trace::place_of(method)),
                 ..Slip::new(format!("`{}` {fault}", method.declaration))
             },
         );
@@ -168,19 +168,20 @@ fn gives_a_constant(method: &Method) -> bool {
 
 fn record(
     survey: &Survey,
-    casts: &BTreeMap<usize, Cast>,
+    role_matches: &BTreeMap<usize, RoleMatch>,
     unwritten: &[usize],
     outcomes: &mut Outcomes,
 ) -> Vec<MethodRole> {
     let class = survey.class;
-    let faulty = casts
+    let faulty = role_matches
         .iter()
-        .filter(|(_, cast)| cast.right().is_none())
+        .filter(|(_, role_match)| role_match.right().is_none())
         .map(|(&method, _)| method);
     let faulty = Vec::from_iter(faulty.chain(unwritten.iter().copied()));
     let cannot_walk = survey.walker.is_some_and(|walker| !walker.is_right)
-        && casts.iter().any(|(&method, cast)| {
-            survey.walks_by(method) && matches!(cast, Cast::Slipped { is_sure: true, .. })
+        && role_matches.iter().any(|(&method, role_match)| {
+            survey.walks_by(method)
+                && matches!(role_match, RoleMatch::Slipped { is_sure: true, .. })
         });
     let mut roles = Vec::new();
     for (index, method) in class
@@ -189,29 +190,31 @@ fn record(
         .enumerate()
         .filter(|(index, _)| survey.sizing.role_of(*index).is_none())
     {
-        let role = match casts.get(&index) {
-            Some(Cast::Right(guess) | Cast::Slipped { guess, .. }) => Some(guess.role),
+        let role = match role_matches.get(&index) {
+            Some(RoleMatch::Right(guess) | RoleMatch::Slipped { guess, .. }) => Some(guess.role),
             _ => None,
         };
         roles.push(method.with_role(role.map(Role::does)));
-        match casts.get(&index) {
+        match role_matches.get(&index) {
             _ if unwritten.contains(&index) => {}
-            Some(Cast::Right(Guess { role, .. })) => {
+            Some(RoleMatch::Right(Guess { role, .. })) => {
                 outcomes.right(role.topic(), format!("`{}` {}", method.name, role.does()))
             }
             _ if leans_on(class, index, &faulty) => {}
-            Some(Cast::Unknown(_) | Cast::Slipped { is_sure: false, .. }) if cannot_walk => {
+            Some(RoleMatch::Unknown(_) | RoleMatch::Slipped { is_sure: false, .. })
+                if cannot_walk =>
+            {
                 outcomes.notes.push(format!(
                     "`{}` cannot be tried until squares are marked as they should be.",
                     method.name
                 ));
             }
-            Some(Cast::Slipped {
+            Some(RoleMatch::Slipped {
                 guess,
                 slip,
                 is_sure,
             }) => outcomes.add(guess.role.topic(), slip.clone(), *is_sure),
-            Some(Cast::Unknown(slip)) => outcomes.unsure(Topic::Bodies, slip.clone()),
+            Some(RoleMatch::Unknown(slip)) => outcomes.unsure(Topic::Bodies, slip.clone()),
             // The compiler writes no default constructor for a class with a member that needs
             // arguments.
             None if method.called == Called::Constructor && method.parameters.is_empty() => {

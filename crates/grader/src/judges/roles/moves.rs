@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use tourboard::{MOVES, Point};
 
-use super::lab::{Call, Lab, Trial};
+use super::harness::{Call, HarnessClient, MethodCall};
 use super::outcome::{Outcomes, Slip};
 use super::settings::Topic;
 use super::sizing::{SMALL, Sizing};
 use crate::sandbox::SandboxError;
-use crate::source::class::Outline;
+use crate::source::class::ClassOutline;
 use crate::text::counted;
 
 /// A list with fewer different knight's moves than this is meant for something else.
@@ -22,12 +22,12 @@ struct List {
 
 /// Returns the table, in its own order.
 pub fn check(
-    lab: &mut Lab,
-    class: &Outline,
+    harness: &mut HarnessClient,
+    class: &ClassOutline,
     sizing: &Sizing,
     outcomes: &mut Outcomes,
 ) -> Result<Vec<Point>, SandboxError> {
-    let mut lists = at_run_time(lab, class, sizing)?;
+    let mut lists = at_run_time(harness, class, sizing)?;
     lists.retain(List::is_of_moves);
     if lists.is_empty() {
         let written = class.moves.written.iter().map(|moves| List {
@@ -60,18 +60,22 @@ pub fn check(
         .unwrap_or_default())
 }
 
-fn at_run_time(lab: &mut Lab, class: &Outline, sizing: &Sizing) -> Result<Vec<List>, SandboxError> {
+fn at_run_time(
+    harness: &mut HarnessClient,
+    class: &ClassOutline,
+    sizing: &Sizing,
+) -> Result<Vec<List>, SandboxError> {
     let base: Rc<[Call]> = sizing
         .calls(SMALL, Point::new(0, 0))
         .unwrap_or_default()
         .into();
     let tables = (class.methods.len()..).zip(&class.moves.tables);
-    let tables = Vec::from_iter(tables.filter(|(which, _)| lab.can_call(*which)));
-    let trials = tables.iter().map(|(which, _)| Trial {
+    let tables = Vec::from_iter(tables.filter(|(which, _)| harness.can_call(*which)));
+    let trials = tables.iter().map(|(which, _)| MethodCall {
         base: base.clone(),
         call: Call::new(*which, &[]),
     });
-    let seen = lab.try_all(&Vec::from_iter(trials))?;
+    let seen = harness.try_all(&Vec::from_iter(trials))?;
     let lists = tables.iter().zip(seen).map(|((_, table), seen)| List {
         name: format!("`{}`", table.name),
         moves: seen

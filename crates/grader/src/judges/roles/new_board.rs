@@ -2,15 +2,15 @@
 
 use tourboard::{MAX_SIDE, Point, Size};
 
+use super::call_trace;
 use super::convention::Convention;
-use super::lab::{Call, Cell, DIRT, End, Lab, Seen, Trial};
+use super::harness::{Call, Cell, DIRT, End, HarnessClient, MethodCall, Seen};
 use super::outcome::{Outcomes, Slip};
 use super::settings::Topic;
 use super::signature::slots;
 use super::sizing::{Sizer, Sizing};
-use super::story;
 use crate::sandbox::SandboxError;
-use crate::source::class::Outline;
+use crate::source::class::ClassOutline;
 
 const SIZES: [(usize, usize); 15] = [
     (5, 5),
@@ -33,7 +33,7 @@ const SIZES: [(usize, usize); 15] = [
 ];
 
 pub struct Boards<'a> {
-    class: &'a Outline,
+    class: &'a ClassOutline,
     sizing: &'a Sizing,
     all: Vec<Made<'a>>,
 }
@@ -49,8 +49,8 @@ struct Made<'a> {
 
 impl<'a> Boards<'a> {
     pub fn make(
-        lab: &mut Lab,
-        class: &'a Outline,
+        harness: &mut HarnessClient,
+        class: &'a ClassOutline,
         sizing: &'a Sizing,
     ) -> Result<Self, SandboxError> {
         let mut all = Vec::new();
@@ -72,8 +72,8 @@ impl<'a> Boards<'a> {
                 .iter()
                 .map(|&call| Made::new(None, Size { rows: 0, cols: 0 }, vec![call])),
         );
-        let trials = Vec::from_iter(all.iter().map(|made| Trial::look(made.calls.clone())));
-        for (made, seen) in all.iter_mut().zip(lab.try_all(&trials)?) {
+        let trials = Vec::from_iter(all.iter().map(|made| MethodCall::look(made.calls.clone())));
+        for (made, seen) in all.iter_mut().zip(harness.try_all(&trials)?) {
             made.seen = seen;
         }
         all.retain(|made| made.seen.end != End::Untried);
@@ -102,7 +102,7 @@ impl<'a> Boards<'a> {
             .iter()
             .filter(|made| made.sizer.is_some() && !made.is_too_large());
         if let Some(made) = proper.find(|made| made.size() != Some(made.asked)) {
-            let complaint = story::ending(made.seen.end)
+            let complaint = call_trace::ending(made.seen.end)
                 .map_or_else(|| format!("leaves {}", made.sides()), str::to_owned);
             let complaint = format!(
                 "{complaint}, where it should make a board of {} rows and {} columns",
@@ -113,7 +113,7 @@ impl<'a> Boards<'a> {
                 && !made.is_typed(self.class);
             outcomes.add(
                 Topic::Size,
-                story::slip(self.class, &made.calls, &complaint),
+                call_trace::slip(self.class, &made.calls, &complaint),
                 is_usual,
             );
         } else if self.sizing.sizers.iter().all(Sizer::is_square) {
@@ -140,7 +140,7 @@ impl<'a> Boards<'a> {
             };
             let complaint = format!(
                 "leaves {} {state}, where it should be 0",
-                story::element(cell.place)
+                call_trace::element(cell.place)
             );
             // The student may mean another call to come before the board is used.
             let has_second_step = made.is_typed(self.class)
@@ -150,7 +150,7 @@ impl<'a> Boards<'a> {
                 });
             outcomes.add(
                 Topic::Zeros,
-                story::slip(self.class, &made.calls, &complaint),
+                call_trace::slip(self.class, &made.calls, &complaint),
                 !has_second_step,
             );
         } else if self.is_ever_sized() {
@@ -169,7 +169,7 @@ impl<'a> Boards<'a> {
             let slip = Slip::new("nothing gives a board its size, so nothing keeps the limit");
             outcomes.add(Topic::Limit, slip, !self.is_ever_sized());
         } else if let Some(made) = too_large.clone().find(|made| made.breaks_the_limit()) {
-            let ending = story::ending(made.seen.end).filter(|_| !made.seen.end.is_refusal());
+            let ending = call_trace::ending(made.seen.end).filter(|_| !made.seen.end.is_refusal());
             let complaint =
                 ending.map_or_else(|| format!("leaves {}", made.sides()), str::to_owned);
             let complaint = format!(
@@ -177,12 +177,12 @@ impl<'a> Boards<'a> {
             );
             outcomes.wrong(
                 Topic::Limit,
-                story::slip(self.class, &made.calls, &complaint),
+                call_trace::slip(self.class, &made.calls, &complaint),
             );
         } else if let Some(made) = too_large.clone().find(|made| made.is_left_half_made()) {
             outcomes.unsure(
                 Topic::Limit,
-                story::slip(self.class, &made.calls, &format!("leaves {}", made.sides())),
+                call_trace::slip(self.class, &made.calls, &format!("leaves {}", made.sides())),
             );
         } else {
             outcomes.right(Topic::Limit, "it is refused or cut down");
@@ -205,7 +205,7 @@ impl<'a> Made<'a> {
     }
 
     /// One that reads its size may read a saved board too.
-    fn is_typed(&self, class: &Outline) -> bool {
+    fn is_typed(&self, class: &ClassOutline) -> bool {
         self.sizer
             .is_some_and(|sizer| slots(&class.methods[sizer.method()]) == 0)
     }
@@ -249,7 +249,7 @@ impl<'a> Made<'a> {
     }
 
     /// The first of its squares that is not 0. A constructor that is told the start may mark it.
-    fn left_over(&self, class: &Outline, convention: Convention) -> Option<Cell> {
+    fn left_over(&self, class: &ClassOutline, convention: Convention) -> Option<Cell> {
         let size = self
             .size()
             .filter(|_| !(self.is_too_large() && self.sizer.is_some_and(Sizer::is_setter)))?;

@@ -33,7 +33,7 @@ pub enum Order {
 
 /// A way of reading the arguments.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Form {
+pub enum ArgumentForm {
     Nothing,
     Number,
     /// Any square.
@@ -48,7 +48,7 @@ pub enum Form {
     FromIndex,
 }
 
-impl Form {
+impl ArgumentForm {
     pub fn is_index(self) -> bool {
         matches!(self, Self::Index | Self::FromIndex)
     }
@@ -133,15 +133,24 @@ impl Signature {
         })
     }
 
-    pub fn forms(self) -> Vec<Form> {
+    pub fn forms(self) -> Vec<ArgumentForm> {
         let mut forms = match (self.pairs, self.number_at) {
-            (0, None) => vec![Form::Nothing],
-            (0, Some(_)) => vec![Form::Number, Form::Index],
-            (1, None) => vec![Form::Square, Form::Next, Form::Offset],
-            (1, Some(_)) => vec![Form::Square, Form::Next, Form::Offset, Form::FromIndex],
-            _ => vec![Form::FromTo, Form::FromOffset],
+            (0, None) => vec![ArgumentForm::Nothing],
+            (0, Some(_)) => vec![ArgumentForm::Number, ArgumentForm::Index],
+            (1, None) => vec![
+                ArgumentForm::Square,
+                ArgumentForm::Next,
+                ArgumentForm::Offset,
+            ],
+            (1, Some(_)) => vec![
+                ArgumentForm::Square,
+                ArgumentForm::Next,
+                ArgumentForm::Offset,
+                ArgumentForm::FromIndex,
+            ],
+            _ => vec![ArgumentForm::FromTo, ArgumentForm::FromOffset],
         };
-        forms.extend(self.may_be_answers.then_some(Form::Nothing));
+        forms.extend(self.may_be_answers.then_some(ArgumentForm::Nothing));
         forms
     }
 

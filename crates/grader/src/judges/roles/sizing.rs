@@ -2,11 +2,11 @@
 
 use tourboard::{Point, Size};
 
-use super::lab::{Call, End, Lab, Seen, Trial};
+use super::harness::{Call, End, HarnessClient, MethodCall, Seen};
 use super::signature::{Order, is_about_rows, slots, slots_of};
 use crate::results::MethodRole;
 use crate::sandbox::SandboxError;
-use crate::source::class::{Called, Method, Outline, Takes};
+use crate::source::class::{Called, ClassOutline, Method, Takes};
 
 pub const SMALL: Size = Size { rows: 5, cols: 5 };
 /// What each method is given, to see whether the size then changes.
@@ -46,9 +46,9 @@ enum Sides {
 }
 
 impl Sizing {
-    pub fn find(lab: &mut Lab, class: &Outline) -> Result<Self, SandboxError> {
+    pub fn find(harness: &mut HarnessClient, class: &ClassOutline) -> Result<Self, SandboxError> {
         let mut sizing = Self::default();
-        for (index, seen) in probe(lab, class, Called::Constructor, None)? {
+        for (index, seen) in probe(harness, class, Called::Constructor, None)? {
             match Step::of(index, &class.methods[index], &seen) {
                 Some(step) => sizing.sizers.push(Sizer::new(None, vec![step])),
                 None if seen.end == End::Returned => sizing.plain.push(Call::new(index, &[])),
@@ -60,7 +60,7 @@ impl Sizing {
             .first()
             .map(|sizer| sizer.calls(SMALL, Point::new(0, 0))[0]);
         if let Some(before) = sizing.plain.first().copied().or(sized) {
-            sizing.add_setters(lab, class, before)?;
+            sizing.add_setters(harness, class, before)?;
         }
         sizing
             .sizers
@@ -70,14 +70,16 @@ impl Sizing {
 
     fn add_setters(
         &mut self,
-        lab: &mut Lab,
-        class: &Outline,
+        harness: &mut HarnessClient,
+        class: &ClassOutline,
         before: Call,
     ) -> Result<(), SandboxError> {
-        let old = lab.try_all(&[Trial::look(vec![before])])?.remove(0);
+        let old = harness
+            .try_all(&[MethodCall::look(vec![before])])?
+            .remove(0);
         let mut steps = Vec::new();
         for called in [Called::Member, Called::Free] {
-            for (index, seen) in probe(lab, class, called, Some(before))? {
+            for (index, seen) in probe(harness, class, called, Some(before))? {
                 let is_resized = seen.rows != old.rows || seen.cols != old.cols;
                 if is_resized && seen.end == End::Returned {
                     steps.extend(Step::of(index, &class.methods[index], &seen));
@@ -130,7 +132,7 @@ impl Sizing {
         }
     }
 
-    pub fn roles(&self, class: &Outline) -> impl Iterator<Item = MethodRole> {
+    pub fn roles(&self, class: &ClassOutline) -> impl Iterator<Item = MethodRole> {
         let methods = class.methods.iter().enumerate();
         methods.filter_map(|(index, method)| Some(method.with_role(Some(self.role_of(index)?))))
     }
@@ -138,8 +140,8 @@ impl Sizing {
 
 /// A copy constructor is left for later, when there is a board to copy.
 fn probe(
-    lab: &mut Lab,
-    class: &Outline,
+    harness: &mut HarnessClient,
+    class: &ClassOutline,
     called: Called,
     before: Option<Call>,
 ) -> Result<Vec<(usize, Seen)>, SandboxError> {
@@ -151,21 +153,21 @@ fn probe(
                 .iter()
                 .any(|one| one.takes == Takes::Board);
         method.called == called
-            && lab.can_call(index)
+            && harness.can_call(index)
             && slots(method) <= 4
             && !copies
             && !method.is_const
     });
     let indexes: Vec<usize> = indexes.collect();
     let trials = indexes.iter().map(|&index| {
-        Trial::look(
+        MethodCall::look(
             before
                 .into_iter()
                 .chain([Call::new(index, &PROBE)])
                 .collect(),
         )
     });
-    let seen = lab.try_all(&Vec::from_iter(trials))?;
+    let seen = harness.try_all(&Vec::from_iter(trials))?;
     Ok(indexes.into_iter().zip(seen).collect())
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use tourboard::{MAX_SIDE, Point, Size, TourBoard};
 
 use super::convention::Convention;
-use super::lab::{Call, End, Seen};
+use super::harness::{Call, End, Seen};
 use super::signature::Signature;
 use super::sizing::SMALL;
 
@@ -20,13 +20,13 @@ pub const BEFORE_DETOUR: usize = 3;
 /// A board, and a walk on it. The walk's pairs are passed as they are, whatever they mean to the
 /// class.
 #[derive(Clone)]
-pub struct Plan {
+pub struct SetupPlan {
     pub size: Size,
     pub walk: Vec<Point>,
 }
 
 pub struct State {
-    pub plan: Plan,
+    pub plan: SetupPlan,
     pub base: Rc<[Call]>,
     pub seen: Seen,
     /// Whether its squares were numbered directly, so that a count or a position is out of step.
@@ -34,7 +34,7 @@ pub struct State {
 }
 
 /// A state as the rules see it.
-pub struct Scene {
+pub struct ExpectedBoard {
     pub board: TourBoard,
     pub path: Vec<Point>,
 }
@@ -57,10 +57,10 @@ fn tour_to_far_corner(size: Size) -> Vec<Point> {
 }
 
 /// The shortest first, so that a slip is shown by as few calls as will do.
-pub fn plans() -> Vec<Plan> {
+pub fn plans() -> Vec<SetupPlan> {
     let mut plans = Vec::new();
     let mut add = |size: Size, walk: &[Point]| {
-        plans.push(Plan {
+        plans.push(SetupPlan {
             size,
             walk: walk.to_vec(),
         })
@@ -91,7 +91,7 @@ pub fn plans() -> Vec<Plan> {
     plans
 }
 
-impl Plan {
+impl SetupPlan {
     /// Every call of a method that is worth making here.
     pub fn calls(&self, method: usize, signature: Signature) -> Vec<Call> {
         let knight = self.walk.last().copied().unwrap_or(Point::new(2, 2));
@@ -133,8 +133,8 @@ impl Plan {
 
 impl State {
     /// There is none unless the board came out as it was meant to, under this convention.
-    pub fn scene(&self, convention: Convention) -> Option<Scene> {
-        let Plan { size, walk } = &self.plan;
+    pub fn expected_board(&self, convention: Convention) -> Option<ExpectedBoard> {
+        let SetupPlan { size, walk } = &self.plan;
         let is_made = self.seen.end == End::Returned
             && [self.seen.rows, self.seen.cols] == [size.rows as i64, size.cols as i64];
         // A class may keep a border of -1 around its squares.
@@ -157,6 +157,6 @@ impl State {
             }
         }
         let path: Vec<Point> = visits.into_iter().map(|(_, square)| square).collect();
-        (path.len() == walk.len()).then_some(Scene { board, path })
+        (path.len() == walk.len()).then_some(ExpectedBoard { board, path })
     }
 }

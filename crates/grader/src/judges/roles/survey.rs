@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use tourboard::Point;
 
-use super::lab::{Call, End, Lab, Seen, Trial};
+use super::harness::{Call, End, HarnessClient, MethodCall, Seen};
 use super::members::Shape;
 use super::signature::Signature;
 use super::sizing::{SMALL, Sizing};
-use super::states::{Plan, State, plans, small_tour};
+use super::states::{SetupPlan, State, plans, small_tour};
 use super::walk::Walker;
 use crate::sandbox::SandboxError;
-use crate::source::class::Outline;
+use crate::source::class::ClassOutline;
 
 pub struct Survey<'a> {
-    pub class: &'a Outline,
+    pub class: &'a ClassOutline,
     pub sizing: &'a Sizing,
     pub shape: Shape,
     /// The class's own moves, in its own order.
@@ -41,14 +41,14 @@ pub struct Observation {
 
 impl<'a> Survey<'a> {
     pub fn make(
-        lab: &mut Lab,
-        class: &'a Outline,
+        harness: &mut HarnessClient,
+        class: &'a ClassOutline,
         sizing: &'a Sizing,
         shape: Shape,
         table: Vec<Point>,
     ) -> Result<Self, SandboxError> {
         let others = (0..class.methods.len())
-            .filter(|&index| lab.can_call(index) && sizing.role_of(index).is_none());
+            .filter(|&index| harness.can_call(index) && sizing.role_of(index).is_none());
         let methods = Vec::from_iter(
             others.filter_map(|index| Some((index, Signature::of(&class.methods[index])?))),
         );
@@ -73,14 +73,14 @@ impl<'a> Survey<'a> {
         };
         let blank = survey
             .state(
-                &Plan {
+                &SetupPlan {
                     size: SMALL,
                     walk: Vec::new(),
                 },
                 None,
             )
             .base;
-        survey.walker = Walker::find(lab, class, &methods, &blank, &survey.table)?;
+        survey.walker = Walker::find(harness, class, &methods, &blank, &survey.table)?;
         let mut plans = plans();
         // An array that is too small has been marked down already.
         plans.retain(|plan| {
@@ -101,12 +101,12 @@ impl<'a> Survey<'a> {
             .filter(|_| is_stuck)
             .map(|plan| survey.state(plan, None));
         let states = walked.chain(forced).collect();
-        survey.add(lab, states)?;
+        survey.add(harness, states)?;
         Ok(survey)
     }
 
     /// A board that is not zeroed has been marked down already, so that is done for it.
-    fn state(&self, plan: &Plan, walker: Option<&Walker>) -> State {
+    fn state(&self, plan: &SetupPlan, walker: Option<&Walker>) -> State {
         let start = plan.walk.first().copied().unwrap_or(Point::new(0, 0));
         let mut calls = self.sizing.calls(plan.size, start).unwrap_or_default();
         calls.push(Call::WIPE);
@@ -135,7 +135,7 @@ impl<'a> Survey<'a> {
         };
         let (earlier, tour) = (&self.states[observation.state].base, small_tour());
         let states = [left, tour.len() - 1, tour.len()].map(|length| State {
-            plan: Plan {
+            plan: SetupPlan {
                 size: SMALL,
                 walk: tour[..length].to_vec(),
             },
@@ -153,21 +153,30 @@ impl<'a> Survey<'a> {
     }
 
     /// Looks at each state, and tries every method on it.
-    pub fn add(&mut self, lab: &mut Lab, states: Vec<State>) -> Result<(), SandboxError> {
+    pub fn add(
+        &mut self,
+        harness: &mut HarnessClient,
+        states: Vec<State>,
+    ) -> Result<(), SandboxError> {
         let (first, mut trials, mut places) = (self.states.len(), Vec::new(), Vec::new());
         for (place, state) in (first..).zip(&states) {
             let calls = self
                 .tried
                 .iter()
                 .flat_map(|(&method, tried)| state.plan.calls(method, tried.signature));
-            trials.extend([Call::LOOK].into_iter().chain(calls).map(|call| Trial {
-                base: state.base.clone(),
-                call,
-            }));
+            trials.extend(
+                [Call::LOOK]
+                    .into_iter()
+                    .chain(calls)
+                    .map(|call| MethodCall {
+                        base: state.base.clone(),
+                        call,
+                    }),
+            );
             places.resize(trials.len(), place);
         }
         self.states.extend(states);
-        for ((trial, state), seen) in trials.iter().zip(places).zip(lab.try_all(&trials)?) {
+        for ((trial, state), seen) in trials.iter().zip(places).zip(harness.try_all(&trials)?) {
             match trial
                 .call
                 .method()
@@ -183,7 +192,7 @@ impl<'a> Survey<'a> {
             }
         }
         for (&method, tried) in &mut self.tried {
-            tried.is_cut_short = lab.has_given_up_on(method);
+            tried.is_cut_short = harness.has_given_up_on(method);
         }
         Ok(())
     }

@@ -2,11 +2,11 @@
 
 use tourboard::Point;
 
-use super::lab::{Call, Lab, Seen, Trial};
+use super::harness::{Call, HarnessClient, MethodCall, Seen};
 use super::role::Role;
-use super::signature::{Form, Signature};
+use super::signature::{ArgumentForm, Signature};
 use crate::sandbox::SandboxError;
-use crate::source::class::{Method, Outline};
+use crate::source::class::{ClassOutline, Method};
 use crate::transcript::is_knights_move;
 
 const TEST_WALK: [Point; 4] = [
@@ -32,7 +32,7 @@ pub struct Walker {
 struct Stepper {
     method: usize,
     signature: Signature,
-    form: Form,
+    form: ArgumentForm,
 }
 
 impl Stepper {
@@ -42,8 +42,8 @@ impl Stepper {
             .position(|&step| step == to - from)
             .unwrap_or(0);
         let (pairs, number) = match self.form {
-            Form::Offset | Form::FromOffset => ([from, to - from], number),
-            Form::Index | Form::FromIndex => ([from, from], index),
+            ArgumentForm::Offset | ArgumentForm::FromOffset => ([from, to - from], number),
+            ArgumentForm::Index | ArgumentForm::FromIndex => ([from, from], index),
             _ => ([from, to], number),
         };
         Call::new(self.method, &self.signature.arguments(pairs, number as i32))
@@ -53,8 +53,8 @@ impl Stepper {
 impl Walker {
     /// The best of the ways that leave some trail. `blank` makes an empty board of 5 by 5.
     pub fn find(
-        lab: &mut Lab,
-        class: &Outline,
+        harness: &mut HarnessClient,
+        class: &ClassOutline,
         methods: &[(usize, Signature)],
         blank: &[Call],
         table: &[Point],
@@ -62,8 +62,8 @@ impl Walker {
         let walkers = candidates(class, methods);
         let trials = walkers
             .iter()
-            .map(|walker| Trial::look([blank, &walker.calls(&TEST_WALK, 0, table)].concat()));
-        let seen = lab.try_all(&Vec::from_iter(trials))?;
+            .map(|walker| MethodCall::look([blank, &walker.calls(&TEST_WALK, 0, table)].concat()));
+        let seen = harness.try_all(&Vec::from_iter(trials))?;
         let trails = walkers
             .into_iter()
             .zip(&seen)
@@ -90,7 +90,7 @@ impl Walker {
         self.step.method
     }
 
-    pub fn form(&self) -> Form {
+    pub fn form(&self) -> ArgumentForm {
         self.step.form
     }
 
@@ -100,7 +100,7 @@ impl Walker {
 
     /// Where a class has `setSquare` beneath `makeMove`, only the second keeps its count and its
     /// position. Where none is right, the plainest is the likeliest.
-    fn rank(&self, class: &Outline, is_right: bool) -> [usize; 4] {
+    fn rank(&self, class: &ClassOutline, is_right: bool) -> [usize; 4] {
         let (step, start) = (
             &class.methods[self.step.method],
             self.start.map(|start| &class.methods[start.method]),
@@ -115,7 +115,7 @@ impl Walker {
             return [is_alone.into(), may_start.into(), 0, 0];
         }
         [
-            (self.step.form != Form::Square).into(),
+            (self.step.form != ArgumentForm::Square).into(),
             self.step.signature.number_at.is_none().into(),
             step.calls.len(),
             start.map_or(0, |start| {
@@ -127,18 +127,20 @@ impl Walker {
     }
 }
 
-fn candidates(class: &Outline, methods: &[(usize, Signature)]) -> Vec<Walker> {
+fn candidates(class: &ClassOutline, methods: &[(usize, Signature)]) -> Vec<Walker> {
     let may_mark = |method: &Method| !method.is_const;
     let methods = methods.iter().filter(|(index, signature)| {
-        may_mark(&class.methods[*index]) && signature.forms() != [Form::Nothing]
+        may_mark(&class.methods[*index]) && signature.forms() != [ArgumentForm::Nothing]
     });
     let steppers = methods
         .take(MOST_CANDIDATES)
         .flat_map(|&(method, signature)| {
-            let forms = signature
-                .forms()
-                .into_iter()
-                .filter(|form| !matches!(form, Form::Nothing | Form::Number | Form::Next));
+            let forms = signature.forms().into_iter().filter(|form| {
+                !matches!(
+                    form,
+                    ArgumentForm::Nothing | ArgumentForm::Number | ArgumentForm::Next
+                )
+            });
             forms.map(move |form| Stepper {
                 method,
                 signature,
@@ -148,7 +150,7 @@ fn candidates(class: &Outline, methods: &[(usize, Signature)]) -> Vec<Walker> {
     let steppers: Vec<Stepper> = steppers.collect();
     let starts = steppers
         .iter()
-        .filter(|start| start.form == Form::Square)
+        .filter(|start| start.form == ArgumentForm::Square)
         .map(|&start| Some(start))
         .chain([None]);
     let steps = steppers

@@ -5,12 +5,12 @@ use super::greed::Rule;
 use super::habits::Habits;
 use super::reply::Reply;
 use super::settings::{Prints, Search, Start, TourJudge};
-use super::trials::Trial;
+use super::trials::CaseRun;
 use crate::judges::judgement::JudgedCase;
 use crate::results::{Bug, CaseResult, Verdict};
 use crate::transcript;
 
-pub fn for_a_model(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<String> {
+pub fn for_a_model(habits: &Habits, trials: &[CaseRun], judged: &[JudgedCase]) -> Vec<String> {
     let mut advice = from_habits(habits);
     let results = trials
         .iter()
@@ -76,7 +76,7 @@ fn from_failure(judge: &TourJudge, reply: &Reply, result: &CaseResult) -> Option
         _ if judge.prints != Prints::Count && board.is_none() && prints_a_count(result) => {
             r#"it prints a number of tours. Set `prints = "count"`"#
         }
-        Bug::MissedTours if reply.census.different == 1 => {
+        Bug::MissedTours if reply.tour_summary.different == 1 => {
             r#"it prints one tour. Set `prints = "tour"`"#
         }
         Bug::MissedTours | Bug::WrongCount if matches!(judge.start, Start::Fixed(_)) => {

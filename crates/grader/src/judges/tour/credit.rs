@@ -4,7 +4,7 @@ use super::answers::Answers;
 use super::greed::Rule;
 use super::puzzle::Task;
 use super::settings::TourJudge;
-use super::trials::Trial;
+use super::trials::CaseRun;
 use crate::judges::judgement::JudgedCase;
 use crate::results::{Bug, CaseResult, Finding, Verdict};
 
@@ -19,7 +19,11 @@ pub enum Searcher {
 
 /// Takes the pass from each answer that is right without the work that its case is there to test.
 /// Returns what to tell the student, if there were any.
-pub fn withhold(searcher: Searcher, trials: &[Trial], judged: &mut [JudgedCase]) -> Option<String> {
+pub fn withhold(
+    searcher: Searcher,
+    trials: &[CaseRun],
+    judged: &mut [JudgedCase],
+) -> Option<String> {
     let (condition, bug) = match searcher {
         Searcher::FindsTours => return None,
         Searcher::Greedy => ("takes moves back", Some(Bug::GivesUp)),
@@ -53,7 +57,7 @@ pub fn is_sure(task: Task, result: &CaseResult, answers: &Answers) -> bool {
 
 /// A bug that has cost its own cases is not charged again on the goal. A program that misses
 /// smaller tours is taken to miss this one for the same reason.
-pub fn charge_once(trials: &[Trial], judged: &mut [JudgedCase], judge: &TourJudge) {
+pub fn charge_once(trials: &[CaseRun], judged: &mut [JudgedCase], judge: &TourJudge) {
     let mut misses_tours = false;
     let mut charged = Vec::new();
     for (trial, JudgedCase { result, .. }) in trials.iter().zip(&*judged) {
@@ -78,7 +82,7 @@ pub fn charge_once(trials: &[Trial], judged: &mut [JudgedCase], judge: &TourJudg
 
 /// A program that breaks ties in its own way may be led into a dead end, and say so with no board
 /// to show it. That is believed if every path that it does show follows the rule, and it is rare.
-pub fn forgive_dead_ends(trials: &[Trial], judged: &mut [JudgedCase], answers: &Answers) {
+pub fn forgive_dead_ends(trials: &[CaseRun], judged: &mut [JudgedCase], answers: &Answers) {
     /// With ties broken at random, about one walk in fifty on 8x8 is stuck.
     const PATHS_FOR_EACH_DEAD_END: usize = 5;
     let (following, breaking) = answers.by_the_rule();

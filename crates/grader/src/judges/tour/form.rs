@@ -17,7 +17,7 @@ const BLANKS: [&str; 5] = ["{rows}", "{cols}", "{x}", "{y}", "{file}"];
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "String")]
-pub struct Form {
+pub struct InputForm {
     pub written: String,
     /// With only the blanks that are filled in.
     pub text: String,
@@ -30,7 +30,7 @@ pub struct Given {
     pub start: bool,
 }
 
-impl From<String> for Form {
+impl From<String> for InputForm {
     fn from(written: String) -> Self {
         let text = SPELLINGS
             .iter()
@@ -41,7 +41,7 @@ impl From<String> for Form {
     }
 }
 
-impl Form {
+impl InputForm {
     pub fn after(&self, first: &Self) -> Self {
         Self::from(
             format!("{} {}", first.written, self.written)

@@ -19,7 +19,7 @@ use crate::judges::runner::{Conditions, Input, Runner};
 use crate::sandbox::{Limits, SandboxError};
 use crate::text::joined;
 use evidence::{Evidence, Probe};
-use plan::Plan;
+use plan::ProbePlan;
 use probing::Probed;
 use wording::{BAD_INPUTS, NO_TOURS, SQUARE_NO_TOURS};
 
@@ -48,7 +48,7 @@ pub struct Habits {
     starts_explained: usize,
     /// What it prints before every answer, if that has a board in it.
     banner: Vec<u8>,
-    pub plan: Arc<Plan>,
+    pub plan: Arc<ProbePlan>,
     reads_to_end: bool,
     pub(super) has_answered: bool,
     spins_afterwards: bool,
@@ -56,7 +56,7 @@ pub struct Habits {
 
 impl Habits {
     pub fn learn(program: &mut dyn Runner, judge: &TourJudge) -> Result<Self, SandboxError> {
-        let plan = Arc::new(Plan::new(judge));
+        let plan = Arc::new(ProbePlan::new(judge));
         if !program.conditions().learns_habits {
             return Ok(Self::unprobed(&plan));
         }
@@ -71,7 +71,7 @@ impl Habits {
         })
     }
 
-    fn unprobed(plan: &Arc<Plan>) -> Self {
+    fn unprobed(plan: &Arc<ProbePlan>) -> Self {
         let evidence = Evidence::new(plan, plan.handouts().clone());
         let probed = Probed {
             evidence: Vec::new(),
@@ -88,7 +88,7 @@ impl Habits {
         evidence: &Evidence,
         convention: Convention,
         probed: &Probed,
-        plan: &Arc<Plan>,
+        plan: &Arc<ProbePlan>,
     ) -> Self {
         let mut habits = Self {
             dialogue: evidence.dialogue.clone(),

@@ -5,14 +5,14 @@ use super::habits::{Claim, Habits};
 use super::puzzle::Task;
 use super::reply::Share;
 use super::settings::Prints;
-use super::trials::Trial;
+use super::trials::CaseRun;
 use crate::judges::judgement::JudgedCase;
 use crate::results::{Bug, CaseResult, Doubt, Verdict};
 
 /// `judged` is in the order of `trials`.
-pub fn notes(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<String> {
+pub fn notes(habits: &Habits, trials: &[CaseRun], judged: &[JudgedCase]) -> Vec<String> {
     let results = judged.iter().map(|case| &case.result);
-    let public: Vec<(&Trial, &CaseResult)> = trials
+    let public: Vec<(&CaseRun, &CaseResult)> = trials
         .iter()
         .zip(results)
         .filter(|(_, result)| !result.hidden)
@@ -52,7 +52,7 @@ pub fn notes(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<St
 }
 
 /// A board that we can read, though it is not printed as it should be.
-fn hard_to_read(trials: &[(&Trial, &CaseResult)]) -> Option<&'static str> {
+fn hard_to_read(trials: &[(&CaseRun, &CaseResult)]) -> Option<&'static str> {
     let mut readings = (trials.iter()).filter_map(|(trial, _)| Some(&trial.reply()?.reading));
     readings.find_map(|reading| {
         if reading.is_one_line {
@@ -77,7 +77,7 @@ fn hard_to_read(trials: &[(&Trial, &CaseResult)]) -> Option<&'static str> {
 }
 
 /// The first goal that got this verdict, as it reads in a sentence.
-fn goal_with(verdict: Verdict, trials: &[(&Trial, &CaseResult)]) -> Option<String> {
+fn goal_with(verdict: Verdict, trials: &[(&CaseRun, &CaseResult)]) -> Option<String> {
     trials
         .iter()
         .find_map(|(trial, result)| match trial.case.task {
@@ -86,7 +86,7 @@ fn goal_with(verdict: Verdict, trials: &[(&Trial, &CaseResult)]) -> Option<Strin
         })
 }
 
-pub fn doubts(habits: &Habits, trials: &[Trial], judged: &[JudgedCase]) -> Vec<Doubt> {
+pub fn doubts(habits: &Habits, trials: &[CaseRun], judged: &[JudgedCase]) -> Vec<Doubt> {
     // Where every tour is printed, no board is already a "no".
     let needs_words = habits.plan.judge.prints == Prints::Tour;
     let counted = trials

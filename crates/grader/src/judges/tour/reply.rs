@@ -2,8 +2,8 @@
 
 use tourboard::Size;
 
-use super::census::Census;
 use super::settings::{Prints, TourJudge};
+use super::tour_summary::TourSummary;
 use crate::judges::ending::failure;
 use crate::judges::runner::{Input, Runner};
 use crate::results::{Finding, Verdict};
@@ -60,7 +60,7 @@ impl Share {
 pub struct Reply {
     pub reading: Reading,
     /// Empty unless every tour was asked for.
-    pub census: Census,
+    pub tour_summary: TourSummary,
     /// Empty unless their number was.
     pub counts: Counts,
     /// What stopped the run, unless it ended by itself.
@@ -93,9 +93,9 @@ impl Reply {
         Self {
             reading,
             failure,
-            census: match judge.prints {
-                Prints::EveryTour => Census::of(transcript::read_all(parts.answer, size)),
-                _ => Census::default(),
+            tour_summary: match judge.prints {
+                Prints::EveryTour => TourSummary::of(transcript::read_all(parts.answer, size)),
+                _ => TourSummary::default(),
             },
             counts: match judge.prints {
                 Prints::Count => transcript::read_counts(parts.answer, size, judge.circuit),
@@ -117,7 +117,7 @@ impl Reply {
     pub fn of_output(output: &[u8], size: Size) -> Self {
         Self {
             reading: read_unwatched(output, size),
-            census: Census::default(),
+            tour_summary: TourSummary::default(),
             counts: Counts::default(),
             read: None,
             failure: None,

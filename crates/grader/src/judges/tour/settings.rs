@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use tourboard::{MAX_SIDE, Point, Size};
 
-use super::form::{Form, Given};
+use super::form::{Given, InputForm};
 use super::naming::{Naming, Origin};
 use super::puzzle::CaseSize;
 
@@ -12,8 +12,8 @@ use super::puzzle::CaseSize;
 pub struct TourJudge {
     /// The ways in which a program may expect its input. The first is the handout's, and is empty
     /// if nothing is typed.
-    pub inputs: Vec<Form>,
-    pub arguments: Form,
+    pub inputs: Vec<InputForm>,
+    pub arguments: InputForm,
     pub sides: Sides,
     pub start: Start,
     pub naming: Naming,
@@ -64,8 +64,8 @@ pub enum Search {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written {
-    inputs: Option<Vec<Form>>,
-    arguments: Option<Form>,
+    inputs: Option<Vec<InputForm>>,
+    arguments: Option<InputForm>,
     board: Option<CaseSize>,
     start: Option<String>,
     #[serde(default)]
@@ -90,7 +90,7 @@ impl TryFrom<Written> for TourJudge {
         }
         let arguments = written.arguments.clone().unwrap_or_default();
         let inputs = written.inputs.clone().filter(|inputs| !inputs.is_empty());
-        let inputs = inputs.unwrap_or_else(|| vec![Form::default()]);
+        let inputs = inputs.unwrap_or_else(|| vec![InputForm::default()]);
         let handouts = inputs[0].after(&arguments);
         let given = handouts.given()?;
         for input in &inputs {
@@ -152,7 +152,7 @@ impl Written {
     }
 
     /// Chess names begin with a1.
-    fn counts_from_one(&self, handouts: &Form) -> Result<bool, &'static str> {
+    fn counts_from_one(&self, handouts: &InputForm) -> Result<bool, &'static str> {
         match self.counts_from {
             0 | 1 => Ok(self.counts_from == 1 || handouts.text.contains("{file}")),
             _ => Err("`counts_from` is 0 or 1"),

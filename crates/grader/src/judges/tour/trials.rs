@@ -14,7 +14,7 @@ use crate::results::{Bug, CaseResult, Exchange, Finding, Verdict};
 use crate::sandbox::{Limits, SandboxError};
 
 /// A case, and what became of it.
-pub struct Trial<'a> {
+pub struct CaseRun<'a> {
     pub case: &'a Case<Task>,
     outcome: Outcome,
 }
@@ -38,7 +38,7 @@ pub fn run_all<'a>(
     habits: &mut Habits,
     judge: &TourJudge,
     cases: &'a [Case<Task>],
-) -> Result<Vec<Trial<'a>>, SandboxError> {
+) -> Result<Vec<CaseRun<'a>>, SandboxError> {
     let mut queue: Vec<&Case<Task>> = cases.iter().collect();
     // A search that cannot tell when to stop still gets its marks for the tours that it finds.
     queue.sort_by_key(|case| match case.task.required_puzzle() {
@@ -53,7 +53,7 @@ pub fn run_all<'a>(
     let mut trials = Vec::new();
     for case in queue {
         let outcome = run_one(program, habits, case.task, &mut patience)?;
-        trials.push(Trial { case, outcome });
+        trials.push(CaseRun { case, outcome });
     }
     Ok(trials)
 }
@@ -115,7 +115,7 @@ fn run_one(
     })))
 }
 
-impl Trial<'_> {
+impl CaseRun<'_> {
     /// The reply, if this was a proper puzzle and was run.
     pub fn reply(&self) -> Option<&Reply> {
         match &self.outcome {

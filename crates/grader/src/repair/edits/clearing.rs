@@ -1,7 +1,7 @@
 //! An `undo` that shortens the path, and leaves the square marked.
 
 use super::meanings::{declared_before, guesses, renamed};
-use super::outline::{Outline, SUBSCRIPTS, called, steps};
+use super::outline::{ProgramOutline, SUBSCRIPTS, called, steps};
 use crate::repair::edit::{Problem, Proposals, is_statement};
 use crate::source::{Definition, Node, words};
 
@@ -9,7 +9,7 @@ const SHORTENING_CALLS: [&str; 4] = ["pop", "pop_back", "removeLast", "remove"];
 /// A function with more statements than this is no `undo`.
 const MOST_STATEMENTS: usize = 8;
 
-pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outline) {
+pub fn propose(proposals: &mut Proposals, function: Definition, outline: &ProgramOutline) {
     let statements = Vec::from_iter(function.own_nodes().filter(|node| is_statement(*node)));
     if statements.len() > MOST_STATEMENTS || !function.own_nodes().any(shortens) {
         return;

@@ -1,7 +1,7 @@
 //! A method that goes ahead where it should refuse. The test that it lacks is often in another
 //! method of the class.
 
-use super::outline::{NUMBERS, Outline, arguments, called, sole_parameter, steps};
+use super::outline::{NUMBERS, ProgramOutline, arguments, called, sole_parameter, steps};
 use super::statements::if_so;
 use crate::repair::edit::{Problem, Proposals};
 use crate::source::{Definition, Family, Node, words};
@@ -10,7 +10,7 @@ const MOST_TESTS: usize = 3;
 const RANK: u8 = 6;
 const QUESTIONS: [&str; 5] = ["empty", "isEmpty", "is_empty", "is_none", "is_some"];
 
-pub fn propose(proposals: &mut Proposals, method: Definition, outline: &Outline) {
+pub fn propose(proposals: &mut Proposals, method: Definition, outline: &ProgramOutline) {
     let first = (method.node.child("body")).and_then(|body| body.parts().next());
     let Some(first) = first.filter(|_| method.owner.is_some() && !method.is_constructor()) else {
         return;
@@ -55,7 +55,7 @@ fn refusal(proposals: &Proposals, method: Definition) -> Option<String> {
 }
 
 /// Those that ask only about the object itself, as `m_count == 0` and `self.path.is_empty()` do.
-fn tests_of_the_class<'s>(method: Definition, outline: &Outline<'s>) -> Vec<&'s str> {
+fn tests_of_the_class<'s>(method: Definition, outline: &ProgramOutline<'s>) -> Vec<&'s str> {
     let mut tests = Vec::new();
     for other in outline.kin_of(method) {
         let members = outline.shared_with(other);
@@ -76,7 +76,7 @@ fn tests_of_the_class<'s>(method: Definition, outline: &Outline<'s>) -> Vec<&'s 
 
 /// Those that ask a method about some square or move, as `onBoard(next)` and
 /// `visitNumber(next) == 0` do, asked about this method's own argument.
-fn tests_of_its_argument(method: Definition, outline: &Outline) -> Vec<String> {
+fn tests_of_its_argument(method: Definition, outline: &ProgramOutline) -> Vec<String> {
     let Some(own) = sole_parameter(method) else {
         return Vec::new();
     };

@@ -1,13 +1,20 @@
 //! The mistakes that each language invites.
 
-use super::outline::{ASSIGNMENTS, LOOPS, Outline, arguments, before_name, called, expression_of};
+use super::outline::{
+    ASSIGNMENTS, LOOPS, ProgramOutline, arguments, before_name, called, expression_of,
+};
 use crate::repair::edit::{Problem, Proposals, is_statement, statement_of};
 use crate::source::{Defines, Definition, Family, Grammar, Node, is_declared};
 use crate::text::{pattern, squash};
 
 pattern!(COUNTING_UP = r"^for *\(((?:int )?)(\w+) *= *0; *\w+ *< *([\w.()]+); *[\w+]+\)");
 
-pub fn propose(proposals: &mut Proposals, node: Node, function: Definition, outline: &Outline) {
+pub fn propose(
+    proposals: &mut Proposals,
+    node: Node,
+    function: Definition,
+    outline: &ProgramOutline,
+) {
     equals_signs(proposals, node);
     hidden_variable(proposals, node, function, outline);
     // `setUp;` names a function, and does not call it.
@@ -118,7 +125,12 @@ fn chained(proposals: &mut Proposals, outer: Node) {
 }
 
 /// `rows = rows`, or `int rows = 5` where there is a field of that name.
-fn hidden_variable(proposals: &mut Proposals, node: Node, function: Definition, outline: &Outline) {
+fn hidden_variable(
+    proposals: &mut Proposals,
+    node: Node,
+    function: Definition,
+    outline: &ProgramOutline,
+) {
     let own = match proposals.grammar().family() {
         Family::C => "this->",
         Family::Java => "this.",
@@ -257,7 +269,12 @@ fn upside_down(proposals: &mut Proposals, rows: Node) {
     }
 }
 
-fn in_python(proposals: &mut Proposals, node: Node, function: Definition, outline: &Outline) {
+fn in_python(
+    proposals: &mut Proposals,
+    node: Node,
+    function: Definition,
+    outline: &ProgramOutline,
+) {
     let (left, right) = (node.child("left"), node.child("right"));
     match (node.kind(), left, right) {
         ("binary_operator", Some(left), Some(right))
@@ -368,7 +385,7 @@ fn in_python(proposals: &mut Proposals, node: Node, function: Definition, outlin
 }
 
 /// A board that is passed by value. Its prototype, if it is in the same file, changes with it.
-fn by_value(proposals: &mut Proposals, node: Node, function: Definition, outline: &Outline) {
+fn by_value(proposals: &mut Proposals, node: Node, function: Definition, outline: &ProgramOutline) {
     let Some(kind) = node.child("type").filter(|_| {
         node.is(&["parameter_declaration", "for_range_loop"]) && function.kind == Defines::Function
     }) else {

@@ -4,7 +4,7 @@
 use std::iter::successors;
 
 use super::outline::{
-    LOOPS, Outline, SUBSCRIPTS, arguments, before_name, called, counted_back, expression_of,
+    LOOPS, ProgramOutline, SUBSCRIPTS, arguments, before_name, called, counted_back, expression_of,
     parameters, steps,
 };
 use super::start;
@@ -33,7 +33,7 @@ const OPPOSITES: [(&str, &str); 14] = [
 /// A function with more statements than this is no `mark` or `undo`.
 const SHORT: usize = 4;
 
-pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outline) {
+pub fn propose(proposals: &mut Proposals, function: Definition, outline: &ProgramOutline) {
     let statements = Vec::from_iter(
         function
             .node
@@ -93,7 +93,7 @@ pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outlin
 fn around_recursion(
     proposals: &mut Proposals,
     function: Definition,
-    outline: &Outline,
+    outline: &ProgramOutline,
     statement: Node,
     body: &[Node],
 ) {
@@ -140,7 +140,12 @@ fn around_recursion(
 }
 
 /// A loop that makes each move in turn only to look, as for Warnsdorff's rule, must take it back.
-fn after_a_trial(proposals: &mut Proposals, call: Node, function: Definition, outline: &Outline) {
+fn after_a_trial(
+    proposals: &mut Proposals,
+    call: Node,
+    function: Definition,
+    outline: &ProgramOutline,
+) {
     let turn = call.ancestors().find(|around| around.is(&LOOPS));
     let Some(body) = turn.and_then(|turn| turn.child("body")) else {
         return;
@@ -196,7 +201,12 @@ fn at_the_end(proposals: &mut Proposals, body: &[Node], statement: &str) {
 }
 
 /// `undo` may lack the opposite of one of `mark`'s steps.
-fn in_a_helper(proposals: &mut Proposals, function: Definition, outline: &Outline, body: &[Node]) {
+fn in_a_helper(
+    proposals: &mut Proposals,
+    function: Definition,
+    outline: &ProgramOutline,
+    body: &[Node],
+) {
     let others = outline.functions().filter(|other| {
         other.owner == function.owner
             && other.name != function.name
@@ -228,7 +238,7 @@ fn opposites(
     proposals: &Proposals,
     step: Node,
     within: Definition,
-    outline: &Outline,
+    outline: &ProgramOutline,
 ) -> Vec<String> {
     if let Some(opposite) = counted_back(step) {
         return vec![opposite];
@@ -287,7 +297,7 @@ fn of_call(
     proposals: &Proposals,
     call: Node,
     within: Definition,
-    outline: &Outline,
+    outline: &ProgramOutline,
 ) -> Vec<String> {
     let (receiver, given) = (
         before_name(call),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::outline::{CALLS, Outline, SUBSCRIPTS};
+use super::outline::{CALLS, ProgramOutline, SUBSCRIPTS};
 use crate::repair::edit::{Problem, Proposals, statement_of};
 use crate::source::{Definition, Family, Node, is_declared};
 use crate::text::closest;
@@ -28,7 +28,7 @@ const LIBRARY: [&str; 13] = [
 /// How many unrelated names are tried in each place.
 const MOST_OTHERS: usize = 4;
 
-pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Outline) {
+pub fn propose(proposals: &mut Proposals, function: Definition, outline: &ProgramOutline) {
     let names = Vec::from_iter(function.own_nodes().filter(|node| {
         node.is(&["identifier", "field_identifier"]) && !LIBRARY.contains(&node.text())
     }));

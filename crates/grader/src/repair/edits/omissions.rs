@@ -3,14 +3,19 @@
 use std::collections::BTreeSet;
 
 use super::outline::{
-    ASSIGNMENTS, Outline, SUBSCRIPTS, called, expression_of, index, parameters, steps,
+    ASSIGNMENTS, ProgramOutline, SUBSCRIPTS, called, expression_of, index, parameters, steps,
 };
 use crate::repair::edit::{Problem, Proposals};
 use crate::source::{Defines, Definition, Family, Grammar, Node, is_declared, words};
 
 const SUMS: [&str; 2] = ["binary_expression", "binary_operator"];
 
-pub fn propose(proposals: &mut Proposals, node: Node, function: Definition, outline: &Outline) {
+pub fn propose(
+    proposals: &mut Proposals,
+    node: Node,
+    function: Definition,
+    outline: &ProgramOutline,
+) {
     if node.is(&["identifier"]) && !is_declared(node) {
         of_name(proposals, node, function);
     }
@@ -50,7 +55,7 @@ pub fn propose(proposals: &mut Proposals, node: Node, function: Definition, outl
 }
 
 /// `path[count]`, where `count` says how many there are.
-fn one_past_the_last(proposals: &mut Proposals, subscript: Node, outline: &Outline) {
+fn one_past_the_last(proposals: &mut Proposals, subscript: Node, outline: &ProgramOutline) {
     let is_read = subscript.field() != "left";
     let Some(count) = index(subscript).filter(|count| is_read && count.last_name().is_some())
     else {
@@ -235,7 +240,7 @@ fn test_in_a_helper(
     proposals: &mut Proposals,
     statement: Node,
     function: Definition,
-    outline: &Outline,
+    outline: &ProgramOutline,
 ) {
     let Some(test) = statement
         .parts()
@@ -292,7 +297,7 @@ fn dropped_item(proposals: &mut Proposals, call: Node, function: Definition) {
 }
 
 /// `text.trim();` and `reversed(path)` give a new value, and change nothing.
-fn unused_result(proposals: &mut Proposals, call: Node, outline: &Outline) {
+fn unused_result(proposals: &mut Proposals, call: Node, outline: &ProgramOutline) {
     let (Some(name), Some(first)) = (called(call), call.find(&["identifier"]).next()) else {
         return;
     };

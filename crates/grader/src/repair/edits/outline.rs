@@ -35,7 +35,7 @@ pub const LOOPS: [&str; 7] = [
     "loop_expression",
 ];
 
-pub struct Outline<'s> {
+pub struct ProgramOutline<'s> {
     pub definitions: Vec<Definition<'s>>,
     /// The fields and the globals, each with the type or the file that declares it.
     shared: Vec<(&'s str, Definition<'s>)>,
@@ -43,7 +43,7 @@ pub struct Outline<'s> {
     locals: Vec<Node<'s>>,
 }
 
-impl<'s> Outline<'s> {
+impl<'s> ProgramOutline<'s> {
     pub fn of(sources: &[&'s Source]) -> Self {
         let all = sources.iter().flat_map(|source| definitions(source));
         let definitions: Vec<Definition> = all.take(200).collect();

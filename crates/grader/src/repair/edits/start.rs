@@ -2,7 +2,7 @@
 //! are tried before it is called, on what its caller has.
 
 use super::meanings::{declared_before, guesses, renamed};
-use super::outline::{Outline, SUBSCRIPTS, arguments, before_name, parameters, steps};
+use super::outline::{ProgramOutline, SUBSCRIPTS, arguments, before_name, parameters, steps};
 use crate::repair::edit::{Problem, Proposals, statement_of};
 use crate::source::{Definition, Node};
 
@@ -11,7 +11,7 @@ pub fn propose(
     call: Node,
     caller: Definition,
     search: Definition,
-    outline: &Outline,
+    outline: &ProgramOutline,
 ) {
     let inner = search.own_nodes().find(|node| {
         outline

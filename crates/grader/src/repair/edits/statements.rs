@@ -1,6 +1,6 @@
 //! Statements that do harm, stand in the wrong place, or lose a result.
 
-use super::outline::{ASSIGNMENTS, LOOPS, Outline, expression_of};
+use super::outline::{ASSIGNMENTS, LOOPS, ProgramOutline, expression_of};
 use crate::repair::edit::{Problem, Proposals, following, is_block, is_statement};
 use crate::source::{Definition, Family, Node, is_declared};
 
@@ -13,7 +13,12 @@ const JUMPS: [&str; 4] = [
 ];
 const CHOICES: [&str; 3] = ["if_statement", "if_expression", "else_clause"];
 
-pub fn propose(proposals: &mut Proposals, node: Node, function: Definition, outline: &Outline) {
+pub fn propose(
+    proposals: &mut Proposals,
+    node: Node,
+    function: Definition,
+    outline: &ProgramOutline,
+) {
     if node.is(&RETURNS) {
         of_return(proposals, node, function, outline);
     } else if node.is(&JUMPS) {
@@ -47,7 +52,12 @@ pub fn propose(proposals: &mut Proposals, node: Node, function: Definition, outl
 }
 
 /// `else if` where both tests must be made, or `if` where every move must be tried.
-fn of_keyword(proposals: &mut Proposals, choice: Node, function: Definition, outline: &Outline) {
+fn of_keyword(
+    proposals: &mut Proposals,
+    choice: Node,
+    function: Definition,
+    outline: &ProgramOutline,
+) {
     let Some(keyword) = choice.children().next() else {
         return;
     };
@@ -77,7 +87,12 @@ pub fn if_so(proposals: &Proposals, statement: Node, test: &str, action: &str) -
     }
 }
 
-fn of_return(proposals: &mut Proposals, node: Node, function: Definition, outline: &Outline) {
+fn of_return(
+    proposals: &mut Proposals,
+    node: Node,
+    function: Definition,
+    outline: &ProgramOutline,
+) {
     let value = node.parts().next();
     let is_in_a_loop = node
         .ancestors()

@@ -1,13 +1,13 @@
 //! A search that never asks whether it is done, though the student wrote a way to ask.
 
-use super::outline::{Outline, before_name, parameters, steps};
+use super::outline::{ProgramOutline, before_name, parameters, steps};
 use super::statements::if_so_succeed;
 use crate::repair::edit::{Problem, Proposals};
 use crate::source::{Definition, Family, Node};
 
 const MOST_QUESTIONS: usize = 4;
 
-pub fn propose(proposals: &mut Proposals, search: Definition, outline: &Outline) {
+pub fn propose(proposals: &mut Proposals, search: Definition, outline: &ProgramOutline) {
     let body = search.node.child("body");
     let Some(first) = body.and_then(|body| body.parts().next()) else {
         return;
@@ -34,7 +34,7 @@ pub fn propose(proposals: &mut Proposals, search: Definition, outline: &Outline)
 
 /// Each method that changes nothing and is never called, as a call on an object that the search
 /// uses.
-fn questions(search: Definition, outline: &Outline) -> impl Iterator<Item = String> {
+fn questions(search: Definition, outline: &ProgramOutline) -> impl Iterator<Item = String> {
     let unasked = outline.functions().filter(|method| {
         parameters(*method).is_empty()
             && steps(*method).next().is_none()

@@ -1,8 +1,8 @@
 //! A method that leaves out its part in keeping a member, which the class's other methods show.
 
 use super::outline::{
-    ASSIGNMENTS, NUMBERS, Outline, SUBSCRIPTS, before_name, called, counted_back, sole_parameter,
-    stands_alone, steps,
+    ASSIGNMENTS, NUMBERS, ProgramOutline, SUBSCRIPTS, before_name, called, counted_back,
+    sole_parameter, stands_alone, steps,
 };
 use crate::repair::edit::{Problem, Proposals};
 use crate::source::{Definition, Node};
@@ -11,7 +11,7 @@ use crate::source::{Definition, Node};
 const STACKS: [(&str, &str); 2] = [("pop", "push"), ("pop_back", "push_back")];
 const MOST_STATEMENTS: usize = 4;
 
-pub fn propose(proposals: &mut Proposals, method: Definition, outline: &Outline) {
+pub fn propose(proposals: &mut Proposals, method: Definition, outline: &ProgramOutline) {
     // A later step is more often under a test that has nothing to do with this one.
     let Some(first) = steps(method).next().and_then(Node::parent) else {
         return;

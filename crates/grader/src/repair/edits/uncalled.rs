@@ -1,7 +1,7 @@
 //! A function that the student wrote, and never calls.
 
 use super::meanings::{declared_before, guesses};
-use super::outline::{Outline, arguments, before_name, parameters, steps};
+use super::outline::{ProgramOutline, arguments, before_name, parameters, steps};
 use crate::repair::edit::{Problem, Proposals, is_block, is_statement, statement_of};
 use crate::source::{Definition, Family, Node, is_declared, words};
 
@@ -10,7 +10,7 @@ const FORMATTERS: [&str; 4] = ["fmt", "operator<<", "toString", "__str__"];
 const MOST_FUNCTIONS: usize = 2;
 const RANK: u8 = 3;
 
-pub fn propose(proposals: &mut Proposals, caller: Definition, outline: &Outline) {
+pub fn propose(proposals: &mut Proposals, caller: Definition, outline: &ProgramOutline) {
     if outline.is_recursive(caller) {
         return before_going_deeper(proposals, caller, outline);
     }
@@ -48,7 +48,7 @@ pub fn propose(proposals: &mut Proposals, caller: Definition, outline: &Outline)
 }
 
 /// A search that asks whether a move is legal, and never makes it.
-fn before_going_deeper(proposals: &mut Proposals, search: Definition, outline: &Outline) {
+fn before_going_deeper(proposals: &mut Proposals, search: Definition, outline: &ProgramOutline) {
     let calls = search.own_nodes();
     let calls = Vec::from_iter(calls.filter_map(|call| Some((call, outline.callee(call)?))));
     let deeper = calls

@@ -16,14 +16,15 @@ pub fn every_tour(
     truth: u64,
     believed: &[Bug],
 ) -> Option<Finding> {
-    let census = &reply.census;
-    let mut findings = census
+    let tour_summary = &reply.tour_summary;
+    let mut findings = tour_summary
         .specimens
         .iter()
         .map(|board| fault::judge_board(&View::new(board, question), question, believed));
     if let Some(wrong) = findings.find(|finding| !finding.verdict.is_right()) {
         // One odd board beside all the tours may be a heading or an example that was misread.
-        let may_be_misread = census.unsound == 1 && truth > 1 && census.different as u64 == truth;
+        let may_be_misread =
+            tour_summary.unsound == 1 && truth > 1 && tour_summary.different as u64 == truth;
         return Some(if may_be_misread {
             Finding {
                 verdict: Verdict::Unreadable,
@@ -34,7 +35,7 @@ pub fn every_tour(
         });
     }
     let goal = question.goal();
-    if let Some(board) = &census.repeated {
+    if let Some(board) = &tour_summary.repeated {
         let finding = Finding::wrong(
             Bug::RepeatedTour,
             format!("this {goal} is printed more than once"),
@@ -45,7 +46,7 @@ pub fn every_tour(
         });
     }
     let all = counted(truth as usize, goal);
-    match census.different as u64 {
+    match tour_summary.different as u64 {
         0 if reply.finished() && may_be_silent => Some(judge_denial(question)),
         0 => super::judge(reply, false, question, believed),
         printed if printed == truth => {

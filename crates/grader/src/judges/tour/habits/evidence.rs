@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::convention::{Convention, Typed};
 use super::dialogue::Dialogue;
-use super::plan::{Plan, Sign};
+use super::plan::{ProbePlan, Sign};
 use crate::judges::tour::reply::{Asked, Reply, Share};
 use crate::judges::tour::settings::Start;
 use crate::transcript;
@@ -12,7 +12,7 @@ use tourboard::Size;
 
 /// The probes that were typed in one dialogue, and their replies.
 pub struct Evidence<'p> {
-    plan: &'p Plan,
+    plan: &'p ProbePlan,
     pub dialogue: Dialogue,
     pub probes: Vec<Probe>,
 }
@@ -43,7 +43,7 @@ struct Support {
 }
 
 impl<'p> Evidence<'p> {
-    pub fn new(plan: &'p Plan, dialogue: Dialogue) -> Self {
+    pub fn new(plan: &'p ProbePlan, dialogue: Dialogue) -> Self {
         Self {
             plan,
             dialogue,

@@ -53,7 +53,7 @@ pub enum Sign {
 }
 
 #[derive(Debug)]
-pub struct Plan {
+pub struct ProbePlan {
     pub judge: TourJudge,
     /// Those that the assignment lists, the handout's first.
     pub dialogues: Vec<Dialogue>,
@@ -64,7 +64,7 @@ pub struct Plan {
     pub roomy_probes: Vec<Typed>,
 }
 
-impl Plan {
+impl ProbePlan {
     pub fn new(judge: &TourJudge) -> Self {
         let mut plan = Self {
             judge: judge.clone(),

@@ -6,7 +6,7 @@ use tourboard::Size;
 use super::convention::{Convention, Typed};
 use super::dialogue::Dialogue;
 use super::evidence::Evidence;
-use super::plan::Plan;
+use super::plan::ProbePlan;
 use crate::judges::remembering::Remembering;
 use crate::judges::runner::{Input, Runner};
 use crate::judges::tour::reply::{Asked, Share, Sought, ask};
@@ -26,7 +26,10 @@ pub struct Probed<'p> {
     pub reads_to_end: bool,
 }
 
-pub fn probe<'p>(program: &mut dyn Runner, plan: &'p Plan) -> Result<Probed<'p>, SandboxError> {
+pub fn probe<'p>(
+    program: &mut dyn Runner,
+    plan: &'p ProbePlan,
+) -> Result<Probed<'p>, SandboxError> {
     let mut prober = Prober {
         plan,
         program: Remembering::new(program),
@@ -42,7 +45,7 @@ pub fn probe<'p>(program: &mut dyn Runner, plan: &'p Plan) -> Result<Probed<'p>,
 }
 
 struct Prober<'a, 'p> {
-    plan: &'p Plan,
+    plan: &'p ProbePlan,
     program: Remembering<'a>,
     /// Whether the program reads all of its input before it does anything, once that is known.
     reads_to_end: Option<bool>,
@@ -183,12 +186,12 @@ impl<'p> Prober<'_, 'p> {
 }
 
 /// Enough starts that a convention explains show that the dialogue is the right one.
-fn is_convincing(evidence: &Evidence, plan: &Plan) -> bool {
+fn is_convincing(evidence: &Evidence, plan: &ProbePlan) -> bool {
     evidence.is_settled() || evidence.starts_explained() >= plan.enough()
 }
 
 /// What the assignment's own forms have shown strikes out whole kinds of dialogue.
-fn others_worth_trying(plan: &Plan, listed: &[Evidence]) -> Vec<Dialogue> {
+fn others_worth_trying(plan: &ProbePlan, listed: &[Evidence]) -> Vec<Dialogue> {
     // Each try would be a whole search.
     if plan.judge.tries_every_path() && listed.iter().any(Evidence::has_signs) {
         return Vec::new();

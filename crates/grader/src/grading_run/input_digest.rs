@@ -19,7 +19,7 @@ pub fn digest(bytes: &[u8]) -> String {
 
 /// An assignment on disk, or a download, as it was when it was graded.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Seen {
+pub struct InputDigest {
     pub path: PathBuf,
     #[serde(flatten)]
     kind: Kind,
@@ -37,7 +37,7 @@ enum Kind {
     },
 }
 
-impl Seen {
+impl InputDigest {
     pub fn assignment(path: &Path, assignment: &Assignment) -> io::Result<Self> {
         Ok(Self {
             path: absolute(path)?,

@@ -1,15 +1,15 @@
 //! Calls and what came of them, as the student would write and say them.
 
-use super::lab::{Call, Cell, End};
+use super::harness::{Call, Cell, End};
 use super::outcome::Slip;
-use crate::source::class::{Called, Method, Outline, Takes};
+use crate::source::class::{Called, ClassOutline, Method, Takes};
 use crate::text::counted;
 
-/// A longer story keeps this many calls at each end.
+/// A longer trace keeps this many calls at each end.
 const CALLS_AT_AN_END: usize = 4;
 
 /// `complaint` follows the last of the calls.
-pub fn slip(class: &Outline, calls: &[Call], complaint: &str) -> Slip {
+pub fn slip(class: &ClassOutline, calls: &[Call], complaint: &str) -> Slip {
     let own = Vec::from_iter(
         calls
             .iter()

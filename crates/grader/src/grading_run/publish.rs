@@ -12,13 +12,13 @@ use crate::results::{Graded, RESULTS_NAME, Results};
 use crate::similarity;
 use crate::text::{printable, replace_with};
 
-use super::basis::Basis;
 use super::event::{Event, Listener};
 use super::guards::ensure_grades_untouched;
+use super::input_digest::digest;
 use super::inputs::is_filled_in;
 use super::journal::Journal;
 use super::out_folder::{GRADES, GRADES_DIGEST, INDEX, OutFolder};
-use super::seen::digest;
+use super::snapshot::GradingSnapshot;
 use crate::marks::template;
 
 /// How many submissions' sources are in memory at a time.
@@ -34,22 +34,26 @@ pub fn up_to_date(out: &Path, progress: Listener) -> anyhow::Result<Results> {
         progress(Event::Waiting { out })
     })?;
     ensure_grades_untouched(out)?;
-    publish(&folder, &Basis::open(out)?, progress)
+    publish(&folder, &GradingSnapshot::open(out)?, progress)
 }
 
 /// Each file is replaced whole. `results.json` goes last, so if it is new then all the rest are.
-pub fn publish(out: &OutFolder, basis: &Basis, progress: Listener) -> anyhow::Result<Results> {
+pub fn publish(
+    out: &OutFolder,
+    snapshot: &GradingSnapshot,
+    progress: Listener,
+) -> anyhow::Result<Results> {
     let ledger = Journal::open(out.path())?.ledger;
-    let results = basis.results(&ledger);
-    for warning in basis.warnings(&ledger, &results) {
+    let results = snapshot.results(&ledger);
+    for warning in snapshot.warnings(&ledger, &results) {
         progress(Event::Warning(warning));
     }
-    write_template(out, basis, &results)?;
-    write_all(out, basis, &results)?;
+    write_template(out, snapshot, &results)?;
+    write_all(out, snapshot, &results)?;
     Ok(results)
 }
 
-fn write_all(out: &OutFolder, basis: &Basis, results: &Results) -> anyhow::Result<()> {
+fn write_all(out: &OutFolder, snapshot: &GradingSnapshot, results: &Results) -> anyhow::Result<()> {
     let pages = Pages::new()?;
     // The class page links to it.
     if !out.path().join(similarity::PAGE_NAME).exists() {
@@ -62,7 +66,9 @@ fn write_all(out: &OutFolder, basis: &Basis, results: &Results) -> anyhow::Resul
         .submissions
         .par_iter()
         .try_for_each(|graded| write_feedback(out, &pages, results, graded))?;
-    stream(out, INDEX, |file| write_index(file, &pages, results, basis))?;
+    stream(out, INDEX, |file| {
+        write_index(file, &pages, results, snapshot)
+    })?;
     let grades = grades_csv(results)?;
     out.write(GRADES_DIGEST, digest(&grades).as_bytes())?;
     out.write(GRADES, &grades)?;
@@ -80,12 +86,22 @@ fn write_all(out: &OutFolder, basis: &Basis, results: &Results) -> anyhow::Resul
 }
 
 /// Unless someone has typed in it, perhaps during this run.
-fn write_template(out: &OutFolder, basis: &Basis, results: &Results) -> anyhow::Result<()> {
+fn write_template(
+    out: &OutFolder,
+    snapshot: &GradingSnapshot,
+    results: &Results,
+) -> anyhow::Result<()> {
     if !is_filled_in(&out.path().join(template::NAME)) {
-        let versions = Vec::from_iter(basis.record.works.iter().map(|work| work.version.clone()));
+        let versions = Vec::from_iter(
+            snapshot
+                .record
+                .works
+                .iter()
+                .map(|work| work.version.clone()),
+        );
         out.write(
             template::NAME,
-            &template::write(&basis.assignment, &results.submissions, &versions)?,
+            &template::write(&snapshot.assignment, &results.submissions, &versions)?,
         )?;
     }
     Ok(())
@@ -111,7 +127,7 @@ fn write_index(
     file: &mut dyn Write,
     pages: &Pages,
     results: &Results,
-    basis: &Basis,
+    snapshot: &GradingSnapshot,
 ) -> io::Result<()> {
     file.write_all(pages.index(results).map_err(io::Error::other)?.as_bytes())?;
     let count = results.submissions.len();
@@ -119,7 +135,7 @@ fn write_index(
         let batch = (first..count.min(first + BATCH)).into_par_iter();
         let panels = batch.map(|place| {
             pages
-                .panel(results, place, &basis.files(place)?)
+                .panel(results, place, &snapshot.files(place)?)
                 .map_err(io::Error::other)
         });
         for text in panels.collect::<Vec<_>>() {

@@ -7,7 +7,7 @@ use tourboard::Point;
 use crate::transcript::{Board, is_knights_move};
 
 #[derive(Clone, Debug, Default)]
-pub struct Census {
+pub struct TourSummary {
     /// The first of each kind that could be judged differently: sound or not, closed or not, and
     /// from each start.
     pub specimens: Vec<Board>,
@@ -18,9 +18,10 @@ pub struct Census {
     pub repeated: Option<Board>,
 }
 
-impl Census {
+impl TourSummary {
     pub fn of(boards: Vec<Board>) -> Self {
-        let (mut census, mut kinds, mut paths) = (Self::default(), HashSet::new(), HashSet::new());
+        let (mut tour_summary, mut kinds, mut paths) =
+            (Self::default(), HashSet::new(), HashSet::new());
         for board in boards {
             let visits = board.visits();
             let path: Vec<Point> = visits.iter().map(|visit| visit.square).collect();
@@ -30,15 +31,15 @@ impl Census {
                 is_closed,
                 visits.first().map(|first| (first.square, first.number > 1)),
             )) {
-                census.specimens.push(board.clone());
+                tour_summary.specimens.push(board.clone());
             }
             if !board.is_sound() {
-                census.unsound += 1;
+                tour_summary.unsound += 1;
             } else if !paths.insert(path) {
-                census.repeated.get_or_insert(board);
+                tour_summary.repeated.get_or_insert(board);
             }
         }
-        census.different = paths.len();
-        census
+        tour_summary.different = paths.len();
+        tour_summary
     }
 }

@@ -1,14 +1,14 @@
 //! Which role one method gets, and how sure that is.
 
+use super::call_trace;
 use super::complaint;
 use super::demand::{Bad, Want};
 use super::fit::{Fit, Guess, Reading, Test};
-use super::lab::End;
+use super::harness::End;
 use super::outcome::Slip;
 use super::role::Role;
 use super::settings::Topic;
-use super::signature::Form;
-use super::story;
+use super::signature::ArgumentForm;
 use crate::results::Verdict;
 use crate::text::words_of_name;
 
@@ -19,7 +19,7 @@ const WORTH_OF_A_NAME: f64 = 0.55;
 /// Such a name asks a question, whatever follows.
 const QUESTIONS: [&str; 6] = ["is", "can", "has", "was", "check", "get"];
 
-pub enum Cast {
+pub enum RoleMatch {
     Right(Guess),
     /// It goes wrong in its role. That is sure, or else for a person to say.
     Slipped {
@@ -31,7 +31,7 @@ pub enum Cast {
     Unknown(Slip),
 }
 
-impl Cast {
+impl RoleMatch {
     pub fn right(&self) -> Option<Guess> {
         match self {
             Self::Right(guess) => Some(*guess),
@@ -45,7 +45,7 @@ pub fn perfect_fits<'a>(reading: &'a Reading, method: usize) -> impl Iterator<It
     reading.fits(method).filter(Fit::is_perfect)
 }
 
-pub fn cast(reading: &Reading, method: usize) -> Cast {
+pub fn role_match(reading: &Reading, method: usize) -> RoleMatch {
     let named = Role::suggested_by(&reading.survey.class.methods[method]);
     let perfect: Vec<Fit> = perfect_fits(reading, method).collect();
     if let Some(fit) = perfect.iter().find(|fit| named.contains(&fit.guess.role)) {
@@ -59,7 +59,7 @@ pub fn cast(reading: &Reading, method: usize) -> Cast {
 
 /// `isLegal` may do perfectly what `isOnBoard` is for, and a `mark` that marks nothing what
 /// `isFree` is.
-fn against_its_name(perfect: &Fit, named: &[Role]) -> Option<Cast> {
+fn against_its_name(perfect: &Fit, named: &[Role]) -> Option<RoleMatch> {
     let (reading, Guess { method, role, .. }) = (perfect.reading, perfect.guess);
     let words = words_of_name(&perfect.method.name);
     let has_word = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
@@ -108,20 +108,20 @@ fn has_a_twin(perfect: &Fit) -> bool {
     })
 }
 
-fn checked_for_gaps(fit: &Fit) -> Cast {
+fn checked_for_gaps(fit: &Fit) -> RoleMatch {
     lost_check(fit)
         .or_else(|| undo_too_far(fit))
-        .unwrap_or(Cast::Right(fit.guess))
+        .unwrap_or(RoleMatch::Right(fit.guess))
 }
 
 /// A method that says whether it moved the knight, yet refuses only some kinds of bad move, may
 /// have lost a check.
-fn lost_check(fit: &Fit) -> Option<Cast> {
+fn lost_check(fit: &Fit) -> Option<RoleMatch> {
     let is_a_referee = fit.guess.role == Role::Mark && fit.method.returns_truth;
     let refusals = is_a_referee
         .then(|| fit.refusals())
         .filter(|refusals| !refusals.is_empty())?;
-    let is_told_number = fit.tests().any(|test| test.aim.number.is_some());
+    let is_told_number = fit.tests().any(|test| test.call_arguments.number.is_some());
     let needed: &[Bad] = if is_told_number {
         &[Bad::Off]
     } else {
@@ -136,25 +136,26 @@ fn lost_check(fit: &Fit) -> Option<Cast> {
 }
 
 /// A search never undoes on an empty board, but a marker may mind a crash there.
-fn undo_too_far(fit: &Fit) -> Option<Cast> {
+fn undo_too_far(fit: &Fit) -> Option<RoleMatch> {
     let (survey, guess) = (fit.reading.survey, fit.guess);
     let mut all = survey.tried[&guess.method].observations.iter();
     let crash = all.find(|one| {
-        (guess.role, guess.form) == (Role::Undo, Form::Nothing) && one.seen.end == End::Faulted
+        (guess.role, guess.form) == (Role::Undo, ArgumentForm::Nothing)
+            && one.seen.end == End::Faulted
     })?;
-    let slip = story::slip(
+    let slip = call_trace::slip(
         survey.class,
         &survey.calls(crash),
-        story::ending(End::Faulted)?,
+        call_trace::ending(End::Faulted)?,
     );
-    Some(Cast::Slipped {
+    Some(RoleMatch::Slipped {
         guess,
         slip,
         is_sure: false,
     })
 }
 
-fn nearest(reading: &Reading, method: usize, named: &[Role]) -> Cast {
+fn nearest(reading: &Reading, method: usize, named: &[Role]) -> RoleMatch {
     // Any lone number could be taken for a place in the table of moves.
     let walks_by_index = reading
         .survey
@@ -249,12 +250,12 @@ fn closest<'a>(fits: impl Iterator<Item = Fit<'a>>, named: &[Role]) -> Option<Fi
         .map(|(_, fit)| fit)
 }
 
-fn slipped(fit: &Fit, failure: &Test, is_sure: bool) -> Cast {
+fn slipped(fit: &Fit, failure: &Test, is_sure: bool) -> RoleMatch {
     let mut slip = complaint::slip(fit, failure);
     if !is_sure {
         slip.message += &format!(", if it {}", fit.guess.role.does());
     }
-    Cast::Slipped {
+    RoleMatch::Slipped {
         guess: fit.guess,
         slip,
         is_sure,
@@ -262,16 +263,16 @@ fn slipped(fit: &Fit, failure: &Test, is_sure: bool) -> Cast {
 }
 
 /// Shows a call on a board that has a few squares marked.
-fn unknown(reading: &Reading, method: usize) -> Cast {
+fn unknown(reading: &Reading, method: usize) -> RoleMatch {
     let (survey, declared) = (reading.survey, &reading.survey.class.methods[method]);
     let observations = survey.tried[&method].observations.iter();
     let example = observations
         .rev()
         .max_by_key(|one| survey.states[one.state].plan.walk.len() == 2);
-    Cast::Unknown(match example {
+    RoleMatch::Unknown(match example {
         Some(example) => {
             let did = complaint::did(&example.seen, declared.returns_truth);
-            story::slip(
+            call_trace::slip(
                 survey.class,
                 &survey.calls(example),
                 &format!("{did}, and `{}` fits no role that is known", declared.name),

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::assignment::new_seed;
-use crate::results::{OpenError, Outline, RESULTS_NAME};
+use crate::results::{OpenError, RESULTS_NAME, ResultsOutline};
 use crate::text::{DRAFT_PREFIX, write_atomically};
 
 pub const GRADES: &str = "grades.csv";
@@ -30,7 +30,7 @@ pub enum OutFolderError {
 /// An output folder, locked until this is dropped or the process ends.
 pub struct OutFolder {
     path: PathBuf,
-    earlier: Option<Outline>,
+    earlier: Option<ResultsOutline>,
     _lock: File,
 }
 
@@ -43,7 +43,7 @@ impl OutFolder {
         waiting: impl FnOnce(),
     ) -> Result<Self, OutFolderError> {
         let lock = take_lock(&path.join("cache"), waiting).map_err(unwritable(path))?;
-        let earlier = match Outline::open(&path.join(RESULTS_NAME)) {
+        let earlier = match ResultsOutline::open(&path.join(RESULTS_NAME)) {
             Ok(earlier) if earlier.assignment != assignment => {
                 return Err(OutFolderError::OtherAssignment {
                     path: path.into(),
@@ -71,7 +71,7 @@ impl OutFolder {
         path.join("cache").exists()
     }
 
-    pub fn earlier(&self) -> Option<&Outline> {
+    pub fn earlier(&self) -> Option<&ResultsOutline> {
         self.earlier.as_ref()
     }
 
@@ -103,7 +103,7 @@ impl OutFolder {
 
     /// Removes what earlier runs wrote for submissions that have since left the class.
     pub fn forget_all_but(&self, is_current: impl Fn(&str) -> bool) {
-        let earlier = self.earlier.iter().flat_map(Outline::ids);
+        let earlier = self.earlier.iter().flat_map(ResultsOutline::ids);
         let gone: HashSet<&str> = earlier.filter(|id| !is_current(id)).collect();
         for folder in SUBFOLDERS {
             self.remove_files(folder, |name| {

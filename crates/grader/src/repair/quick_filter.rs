@@ -29,9 +29,9 @@ const NO_EDIT: usize = 1 << 20;
 /// A judge may spend a hundred more on a program that never answers, and learn nothing by them.
 const MOST_PROBES: usize = 16;
 
-pub struct Sieve<'a> {
+pub struct QuickFilter<'a> {
     examiner: &'a Examiner<'a>,
-    may_pass: judges::Sieve<'a>,
+    may_pass: judges::QuickFilter<'a>,
     /// The smallest first, and those that the program fails before those that it passes.
     cases: Vec<(u64, &'a Case)>,
     /// What it printed where it refused a proper input. A judge that has seen little of a program
@@ -55,7 +55,7 @@ struct Rationed<'a> {
     runs: usize,
 }
 
-impl<'a> Sieve<'a> {
+impl<'a> QuickFilter<'a> {
     pub fn new(
         examiner: &'a Examiner<'a>,
         original: &Program,
@@ -77,7 +77,7 @@ impl<'a> Sieve<'a> {
         Ok(Self {
             cases: chosen.map(|&(_, effort, case)| (effort, case)).collect(),
             refusals: refusals(examination),
-            may_pass: judge.sieve(&mut Rationed {
+            may_pass: judge.quick_filter(&mut Rationed {
                 program: choosing(examiner, original, NO_EDIT),
                 runs: MOST_PROBES,
             })?,

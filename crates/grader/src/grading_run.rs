@@ -1,19 +1,18 @@
 //! Grading a whole class: its inputs, the cache, the output folder, and publishing. Nothing here
 //! prints, so anything may call `grade`.
 
-mod basis;
 mod cache;
 mod event;
 mod export;
 mod grade;
 mod guards;
+mod input_digest;
 mod inputs;
 mod journal;
 mod out_folder;
 mod publish;
-mod seen;
+mod snapshot;
 
-pub use basis::{Basis, Examined};
 pub use cache::{Cache, Entry};
 pub use event::{Event, Freshness, Listener};
 pub use export::results_to_export;
@@ -22,3 +21,4 @@ pub use guards::is_written_by_grade;
 pub use inputs::{adjustments_flag, recorded_inputs};
 pub use journal::Journal;
 pub use publish::up_to_date;
+pub use snapshot::{Examined, GradingSnapshot};

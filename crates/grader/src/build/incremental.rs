@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::build_cache::BuildCache;
 use super::command::{output_in, program_in};
 use super::compiler::Compiler;
 use super::error::BuildError;
-use super::plan::Plan;
-use super::shelf::Shelf;
+use super::plan::BuildPlan;
 use super::template::Template;
 use crate::sandbox::{Ending, Run};
 use crate::text::{Fingerprint, path, write_atomically};
@@ -19,16 +19,16 @@ const OBJECT: &str = "object";
 const MESSAGES: &str = "messages";
 
 /// A build whose files have been written into `folder`.
-pub struct Pieces<'a> {
+pub struct IncrementalBuild<'a> {
     pub compiler: &'a Compiler<'a>,
-    pub shelf: &'a Shelf,
+    pub build_cache: &'a BuildCache,
     pub command: &'a Template,
-    pub plan: &'a Plan,
+    pub plan: &'a BuildPlan,
     pub standard: &'a str,
     pub folder: &'a Path,
 }
 
-impl Pieces<'_> {
+impl IncrementalBuild<'_> {
     /// What one call of the compiler would have said. Nothing, if that call must be made after all:
     /// a failed link may be the fault of a damaged object, or of a command that cannot be split.
     pub fn build(&self) -> Result<Option<Run>, BuildError> {
@@ -58,7 +58,7 @@ impl Pieces<'_> {
         // Debugging information names the build's own folder, which is another each time.
         let can_be_kept = !self.command.mentions("-g");
         let place = can_be_kept
-            .then(|| self.shelf.place(self.key(unit)))
+            .then(|| self.build_cache.place(self.key(unit)))
             .flatten();
         let made = self.folder.join(object);
         if let Some(place) = &place
@@ -82,7 +82,7 @@ impl Pieces<'_> {
 
     /// Runs the command with `words` for its `{sources}`.
     fn run(&self, words: Vec<String>, output: &Path) -> Result<Run, BuildError> {
-        let mut plan = Plan::default();
+        let mut plan = BuildPlan::default();
         plan.sources.main.clone_from(&self.plan.sources.main);
         plan.flags = words;
         self.compiler

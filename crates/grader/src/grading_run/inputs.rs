@@ -15,8 +15,8 @@ use crate::text::{is_same_path, shell_word};
 
 use super::event::{Event, Listener};
 use super::guards::{ensure_grades_untouched, ensure_not_written};
+use super::input_digest::{InputDigest, digest};
 use super::out_folder::{INPUTS, OutFolder};
-use super::seen::{Seen, digest};
 
 /// The SHA-256 of each file, by its absolute path.
 pub type Digests = BTreeMap<PathBuf, String>;
@@ -29,7 +29,7 @@ pub struct Inputs {
     pub adjustments: Vec<PathBuf>,
     /// Those files as they were when the results were made. Older records lack the roster, or all.
     digests: Option<Digests>,
-    seen: Vec<Seen>,
+    seen: Vec<InputDigest>,
     versions: Versions,
 }
 
@@ -165,7 +165,7 @@ impl Inputs {
     pub fn remember_as_applied(
         self,
         digests: Digests,
-        seen: Vec<Seen>,
+        seen: Vec<InputDigest>,
         versions: Versions,
         out: &OutFolder,
     ) -> anyhow::Result<()> {

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::http::{Head, Response};
 
-pub struct Door {
+pub struct RequestGuard {
     address: SocketAddr,
     token: String,
     /// It leads to the token, once.
@@ -24,7 +24,7 @@ pub fn random_word(bytes: usize) -> anyhow::Result<String> {
     Ok(hex::encode(random))
 }
 
-impl Door {
+impl RequestGuard {
     pub fn new(address: SocketAddr) -> anyhow::Result<Self> {
         Ok(Self {
             address,

@@ -10,12 +10,12 @@ use crate::results::{Bug, Finding, Verdict};
 
 /// The calls that have changed the latest board. Questions are left out, which keeps it short.
 #[derive(Default)]
-pub struct Story {
+pub struct CallTrace {
     calls: Vec<Call>,
     lines: Vec<String>,
 }
 
-impl Story {
+impl CallTrace {
     pub fn add(&mut self, step: &Step, response: &Response) {
         if matches!(step.call, Call::New(..)) {
             *self = Self::default();

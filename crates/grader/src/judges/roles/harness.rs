@@ -7,7 +7,7 @@ use std::rc::Rc;
 use crate::build::class::part_of_call;
 use crate::judges::runner::{Input, Runner};
 use crate::sandbox::{Run, SandboxError};
-use crate::source::class::{Outline, Takes};
+use crate::source::class::{ClassOutline, Takes};
 use crate::text::SourceFile;
 
 /// What new memory holds.
@@ -26,7 +26,7 @@ pub struct Call {
 
 /// A call, on the board that some others have set up.
 #[derive(Clone)]
-pub struct Trial {
+pub struct MethodCall {
     pub base: Rc<[Call]>,
     pub call: Call,
 }
@@ -65,9 +65,9 @@ pub struct Seen {
     pub printed: Vec<u8>,
 }
 
-pub struct Lab<'a> {
+pub struct HarnessClient<'a> {
     program: &'a mut dyn Runner,
-    class: &'a Outline,
+    class: &'a ClassOutline,
     /// How often each call has killed the harness.
     deaths: HashMap<Suspect, usize>,
 }
@@ -125,7 +125,7 @@ impl Call {
     }
 }
 
-impl Trial {
+impl MethodCall {
     pub fn look(base: Vec<Call>) -> Self {
         Self {
             base: base.into(),
@@ -153,8 +153,8 @@ impl End {
     }
 }
 
-impl<'a> Lab<'a> {
-    pub fn new(program: &'a mut dyn Runner, class: &'a Outline) -> Self {
+impl<'a> HarnessClient<'a> {
+    pub fn new(program: &'a mut dyn Runner, class: &'a ClassOutline) -> Self {
         Self {
             program,
             class,
@@ -170,11 +170,11 @@ impl<'a> Lab<'a> {
             .get(which)
             .into_iter()
             .flat_map(|method| &method.parameters);
-        let misfits = &self.program.conditions().misfits;
+        let unbuilt_parts = &self.program.conditions().unbuilt_parts;
         parameters.all(|parameter| parameter.takes != Takes::Unknown)
-            && misfits
+            && unbuilt_parts
                 .iter()
-                .all(|misfit| misfit.part != part_of_call(which))
+                .all(|unbuilt_part| unbuilt_part.part != part_of_call(which))
     }
 
     /// Whether a method killed the harness so often that it is tried no more.
@@ -188,7 +188,7 @@ impl<'a> Lab<'a> {
     }
 
     /// What came of each, in order. The harness is started again after a trial that kills it.
-    pub fn try_all(&mut self, trials: &[Trial]) -> Result<Vec<Seen>, SandboxError> {
+    pub fn try_all(&mut self, trials: &[MethodCall]) -> Result<Vec<Seen>, SandboxError> {
         let mut seen = vec![Seen::default(); trials.len()];
         let mut waiting: Vec<usize> = (0..trials.len()).collect();
         let mut has_died = false;
@@ -220,7 +220,7 @@ impl<'a> Lab<'a> {
     }
 
     /// A method that has killed the harness is spared the squares outside the array, and then all.
-    fn is_worth_trying(&self, trial: &Trial) -> bool {
+    fn is_worth_trying(&self, trial: &MethodCall) -> bool {
         let is_safe = trial
             .call
             .arguments
@@ -233,7 +233,7 @@ impl<'a> Lab<'a> {
 
     fn run<'t>(
         &mut self,
-        trials: impl Iterator<Item = &'t Trial>,
+        trials: impl Iterator<Item = &'t MethodCall>,
         flushes: bool,
     ) -> Result<Run, SandboxError> {
         let mut text = u8::from(flushes).to_string();

@@ -12,34 +12,34 @@ use anyhow::{Context, anyhow};
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
-use super::claims::Seat;
-use super::door::random_word;
-use super::trial::Trial;
-use crate::class::{Basis, Journal};
+use super::claims::ClaimLock;
+use super::graded_copy::GradedCopy;
+use super::request_guard::random_word;
+use crate::grading_run::{GradingSnapshot, Journal};
 use crate::marks::{Change, Decision, Entry, Ledger, Marking, WHOLE_CLASS};
 use crate::results::{Graded, Results, Student};
 use crate::similarity::{Comparison, Work, compare};
 use crate::text::{SourceFile, squash};
 
-pub struct Desk {
+pub struct MarkingSession {
     pub out: PathBuf,
     pub marker: String,
     /// Of this run's own file of marks.
     file_name: String,
     journal: Journal,
-    pub seat: Seat,
+    pub claim_lock: ClaimLock,
     pub class: Class,
     pub view: View,
     /// The ids that this marker has passed over, the latest last.
     pub skipped: Vec<String>,
     /// The latest edited copy of each submission, by id.
-    pub trials: HashMap<String, Trial>,
+    pub graded_copies: HashMap<String, GradedCopy>,
 }
 
 /// What a regrade replaces.
 pub struct Class {
     /// A folder from the first release has none, and can only be read.
-    basis: Option<Arc<Basis>>,
+    snapshot: Option<Arc<GradingSnapshot>>,
     graded_at: Option<SystemTime>,
     pub results: Results,
     /// Whether each needed a person before anyone marked here.
@@ -59,18 +59,21 @@ pub struct View {
 impl Class {
     fn open(out: &Path, ledger: &Ledger) -> anyhow::Result<Self> {
         let graded_at = graded_at(out);
-        let basis = graded_at
-            .map(|_| Basis::open(out))
+        let snapshot = graded_at
+            .map(|_| GradingSnapshot::open(out))
             .transpose()?
             .map(Arc::new);
-        let (results, before) = match &basis {
-            Some(basis) => (basis.results(ledger), basis.results(&Ledger::default())),
+        let (results, before) = match &snapshot {
+            Some(snapshot) => (
+                snapshot.results(ledger),
+                snapshot.results(&Ledger::default()),
+            ),
             None => (Results::open(out)?, Results::open(out)?),
         };
         let comparison = Arc::default();
-        if let Some(basis) = basis.clone() {
+        if let Some(snapshot) = snapshot.clone() {
             let comparison = Arc::clone(&comparison);
-            thread::spawn(move || compare_into(&comparison, &basis));
+            thread::spawn(move || compare_into(&comparison, &snapshot));
         }
         Ok(Self {
             needed_a_person: before
@@ -83,7 +86,7 @@ impl Class {
                 .iter()
                 .map(|graded| short_digest(&graded.id))
                 .collect(),
-            basis,
+            snapshot,
             graded_at,
             results,
             comparison,
@@ -92,13 +95,13 @@ impl Class {
 }
 
 fn graded_at(out: &Path) -> Option<SystemTime> {
-    fs::metadata(Basis::path_in(out))
+    fs::metadata(GradingSnapshot::path_in(out))
         .and_then(|file| file.modified())
         .ok()
 }
 
-fn compare_into(comparison: &OnceLock<Comparison>, basis: &Basis) {
-    let works = basis
+fn compare_into(comparison: &OnceLock<Comparison>, snapshot: &GradingSnapshot) {
+    let works = snapshot
         .record
         .works
         .iter()
@@ -106,16 +109,16 @@ fn compare_into(comparison: &OnceLock<Comparison>, basis: &Basis) {
         .map(|(place, work)| Work {
             id: work.submission.id.clone(),
             is_model: false,
-            files: basis.files(place).unwrap_or_default(),
+            files: snapshot.files(place).unwrap_or_default(),
         });
-    comparison.get_or_init(|| compare(&basis.assignment, works.collect()));
+    comparison.get_or_init(|| compare(&snapshot.assignment, works.collect()));
 }
 
 fn short_digest(text: &str) -> String {
     hex::encode(&Sha256::digest(text)[..8])
 }
 
-impl Desk {
+impl MarkingSession {
     pub fn open(out: &Path, marker: String) -> anyhow::Result<Self> {
         let journal = Journal::open(out)?;
         let name: String = squash(&marker)
@@ -130,7 +133,7 @@ impl Desk {
         );
         Ok(Self {
             class: Class::open(out, &journal.ledger)?,
-            seat: Seat::new(out, &file_name),
+            claim_lock: ClaimLock::new(out, &file_name),
             file_name,
             out: out.into(),
             view: View {
@@ -139,7 +142,7 @@ impl Desk {
                 parts: 1,
             },
             skipped: Vec::new(),
-            trials: HashMap::new(),
+            graded_copies: HashMap::new(),
             marker,
             journal,
         })
@@ -148,7 +151,7 @@ impl Desk {
     /// Takes in a regrade and other markers' actions. Nobody else acts until the lock is dropped.
     pub fn catch_up(&mut self) -> anyhow::Result<Option<File>> {
         let path = self.out.join("marking/lock");
-        let lock = self.class.basis.as_ref().map(|_| {
+        let lock = self.class.snapshot.as_ref().map(|_| {
             File::options()
                 .create(true)
                 .append(true)
@@ -162,16 +165,16 @@ impl Desk {
         let has_grown = self.journal.catch_up()?;
         if graded_at(&self.out) != self.class.graded_at {
             self.class = Class::open(&self.out, self.ledger())?;
-            self.trials.clear();
+            self.graded_copies.clear();
         } else if has_grown {
             self.score_again(0..self.all().len());
         }
         Ok(lock)
     }
 
-    pub fn basis(&self) -> anyhow::Result<&Arc<Basis>> {
-        let basis = self.class.basis.as_ref();
-        basis.context(
+    pub fn snapshot(&self) -> anyhow::Result<&Arc<GradingSnapshot>> {
+        let snapshot = self.class.snapshot.as_ref();
+        snapshot.context(
             "An earlier release graded this folder. To mark it here, run `grader grade` again",
         )
     }
@@ -181,7 +184,7 @@ impl Desk {
     }
 
     pub fn marking(&self) -> anyhow::Result<Marking<'_>> {
-        Ok(Marking::new(&self.basis()?.assignment, self.ledger()))
+        Ok(Marking::new(&self.snapshot()?.assignment, self.ledger()))
     }
 
     pub fn all(&self) -> &[Graded] {
@@ -189,7 +192,11 @@ impl Desk {
     }
 
     pub fn files(&self, place: usize) -> anyhow::Result<Vec<SourceFile>> {
-        let files = self.class.basis.as_ref().map(|basis| basis.files(place));
+        let files = self
+            .class
+            .snapshot
+            .as_ref()
+            .map(|snapshot| snapshot.files(place));
         Ok(files
             .transpose()
             .context("cannot read its source. Run `grader grade` again")?
@@ -220,8 +227,8 @@ impl Desk {
     /// In a folder that can only be read, nobody can get in another's way.
     pub fn claim(&mut self, place: Option<usize>) -> io::Result<()> {
         let submission = place.map(|place| &*self.class.results.submissions[place].id);
-        match self.class.basis {
-            Some(_) => self.seat.claim(&self.marker, submission),
+        match self.class.snapshot {
+            Some(_) => self.claim_lock.claim(&self.marker, submission),
             None => Ok(()),
         }
     }
@@ -253,9 +260,9 @@ impl Desk {
 
     pub fn version(&self, place: usize) -> &str {
         self.class
-            .basis
+            .snapshot
             .as_ref()
-            .map_or("", |basis| &basis.record.works[place].version)
+            .map_or("", |snapshot| &snapshot.record.works[place].version)
     }
 
     pub fn change(&self, place: usize, decision: Decision) -> Change {
@@ -265,7 +272,7 @@ impl Desk {
 
     /// It is on the disk before anything else knows of it.
     pub fn record(&mut self, changes: Vec<Change>, undoes: Option<&Entry>) -> anyhow::Result<()> {
-        self.basis()?;
+        self.snapshot()?;
         let touched = changes
             .iter()
             .chain(undoes.iter().flat_map(|entry| &entry.changes));
@@ -289,12 +296,12 @@ impl Desk {
 
     /// One that nobody has marked here cannot have changed.
     fn score_again(&mut self, places: impl IntoIterator<Item = usize>) {
-        let Some(basis) = &self.class.basis else {
+        let Some(snapshot) = &self.class.snapshot else {
             return;
         };
-        let marking = Marking::new(&basis.assignment, &self.journal.ledger);
+        let marking = Marking::new(&snapshot.assignment, &self.journal.ledger);
         for place in places {
-            let work = &basis.record.works[place];
+            let work = &snapshot.record.works[place];
             if marking.ledger.history(&work.submission.id).next().is_some() {
                 self.class.results.submissions[place] = work.graded(&marking);
             }

@@ -5,19 +5,19 @@ use std::path::Path;
 use anyhow::{Context, anyhow, bail, ensure};
 use similar::TextDiff;
 
-use super::door::random_word;
-use super::form::Form;
+use super::form::PostedForm;
 use super::highlight;
+use super::request_guard::random_word;
 use crate::assignment::Assignment;
-use crate::class::{Basis, recorded_inputs};
 use crate::examine::{Examiner, Keep};
+use crate::grading_run::{GradingSnapshot, recorded_inputs};
 use crate::marks::{EditedFile, score};
 use crate::results::Graded;
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
 use crate::text::{SourceFile, printable, with_plain_line_ends};
 
-pub struct Trial {
+pub struct GradedCopy {
     pub id: String,
     /// Only those that were changed.
     pub files: Vec<EditedFile>,
@@ -41,8 +41,13 @@ pub fn editable(files: &[SourceFile], assignment: &Assignment) -> Vec<EditedFile
 }
 
 /// The form has a `text` for each editable file, in order.
-pub fn run(basis: &Basis, out: &Path, place: usize, form: &Form) -> anyhow::Result<Trial> {
-    let (assignment, mut files) = (&basis.assignment, basis.files(place)?);
+pub fn run(
+    snapshot: &GradingSnapshot,
+    out: &Path,
+    place: usize,
+    form: &PostedForm,
+) -> anyhow::Result<GradedCopy> {
+    let (assignment, mut files) = (&snapshot.assignment, snapshot.files(place)?);
     let texts = form
         .all("text")
         .iter()
@@ -62,14 +67,14 @@ pub fn run(basis: &Basis, out: &Path, place: usize, form: &Form) -> anyhow::Resu
         anyhow!("An edited copy is run only contained, which this machine cannot do: {cause}")
     })?;
     let sandbox = sandbox.keeping_private([recorded_inputs(out)?, vec![out.into()]].concat());
-    let cases = assignment.drawn_cases(basis.record.results.seed);
+    let cases = assignment.drawn_cases(snapshot.record.results.seed);
     let copy = Submission::of_files(files, assignment).context("cannot keep the copy")?;
     let examination = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts).examine(&copy);
     if let Some(cause) = examination.error {
         bail!("The copy could not be graded: {cause}");
     }
     let graded = score(assignment, &copy, examination);
-    Ok(Trial {
+    Ok(GradedCopy {
         id: random_word(8)?,
         files: edited,
         score: graded.score.unwrap_or_default(),

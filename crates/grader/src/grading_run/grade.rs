@@ -6,15 +6,15 @@ use std::thread;
 
 use rayon::prelude::*;
 
-use super::basis::{Basis, Examined, Record};
 use super::cache::{Cache, Entry};
 use super::event::{Event, Freshness, Listener};
 use super::guards::ensure_class_is_kept;
+use super::input_digest::InputDigest;
 use super::inputs::{Digests, Inputs, is_filled_in};
 use super::journal::Journal;
 use super::out_folder::OutFolder;
 use super::publish::publish;
-use super::seen::Seen;
+use super::snapshot::{Examined, GradingSnapshot, Record};
 use crate::assignment::Assignment;
 use crate::course::{self, Class, Roster};
 use crate::examine::{Examiner, Keep};
@@ -70,8 +70,8 @@ pub fn grade(request: &Request<'_>, progress: Listener) -> anyhow::Result<Outcom
     };
     ensure_class_is_kept(&out, &read.class, request.replace, progress)?;
     read.inputs.remember(&out)?;
-    let basis = examine(request, &read, &out, progress)?;
-    let results = publish(&out, &basis, progress)?;
+    let snapshot = examine(request, &read, &out, progress)?;
+    let results = publish(&out, &snapshot, progress)?;
     let template = request.out.join(template::NAME);
     let adjustments = read.inputs.adjustments.clone();
     read.inputs
@@ -88,7 +88,7 @@ pub fn grade(request: &Request<'_>, progress: Listener) -> anyhow::Result<Outcom
 struct Read {
     inputs: Inputs,
     digests: Digests,
-    seen: Vec<Seen>,
+    seen: Vec<InputDigest>,
     /// The instructor's files and folders.
     own_files: Vec<PathBuf>,
     class: Class,
@@ -110,8 +110,8 @@ fn read(request: &Request<'_>, progress: Listener) -> anyhow::Result<Read> {
     let digests = inputs.digests()?;
     let of_assignment = request
         .assignment_path
-        .map(|path| Seen::assignment(path, assignment));
-    let of_submissions = Seen::submissions(request.submissions, assignment, &own_files);
+        .map(|path| InputDigest::assignment(path, assignment));
+    let of_submissions = InputDigest::submissions(request.submissions, assignment, &own_files);
     let roster = inputs.roster.as_deref().map(Roster::read).transpose()?;
     let class = course::read_class(request.submissions, assignment, roster.as_ref(), &own_files)?;
     let adjustments = inputs.read_adjustments(assignment, &class)?;
@@ -137,7 +137,7 @@ fn examine(
     read: &Read,
     out: &OutFolder,
     progress: Listener,
-) -> anyhow::Result<Basis> {
+) -> anyhow::Result<GradingSnapshot> {
     let (assignment, class) = (request.assignment, &read.class);
     let private = [&read.own_files[..], &[request.submissions.into()]].concat();
     let sandbox = request.sandbox.clone().keeping_private(private);
@@ -166,7 +166,7 @@ fn examine(
             )
         });
     let works = works.collect::<anyhow::Result<_>>()?;
-    Basis::keep(out, assignment, Record { results, works })
+    GradingSnapshot::keep(out, assignment, Record { results, works })
 }
 
 /// The examinations come in the order of the submissions.

@@ -1,6 +1,6 @@
 //! The best of the edits so far, and whether to look for a better.
 
-use super::copy::Copy;
+use super::copy::EditedProgram;
 use super::edit::Edit;
 use crate::results::Examination;
 
@@ -10,13 +10,13 @@ const RANKS_AFTER_AN_ODD_REPAIR: u8 = 2;
 /// A program with one more edit made, and how it fares.
 pub struct Step<'a> {
     pub edit: Edit,
-    pub copy: Copy<'a>,
+    pub copy: EditedProgram<'a>,
     pub examination: Examination,
 }
 
-pub struct Standing<'a> {
+pub struct BestCandidate<'a> {
     pub best: Option<Step<'a>>,
-    /// The edit that got furthest through the sieve without getting through it, and how far.
+    /// The edit that got furthest through the quick filter without getting through it, and how far.
     pub nearest: Option<(usize, Edit)>,
     failures: usize,
     confirmations: usize,
@@ -33,7 +33,7 @@ fn oddness(examination: &Examination) -> usize {
         + usize::from(examination.earlier_part.is_some())
 }
 
-impl<'a> Standing<'a> {
+impl<'a> BestCandidate<'a> {
     pub fn new(failures: usize) -> Self {
         Self {
             best: None,

@@ -21,7 +21,7 @@ use crate::text::{SourceFile, list, path};
 const RECORD: &str = "marking/class.json";
 const ASSIGNMENT: &str = "marking/assignment.zip";
 
-pub struct Basis {
+pub struct GradingSnapshot {
     out: PathBuf,
     pub assignment: Assignment,
     pub record: Record,
@@ -88,7 +88,7 @@ impl Examined {
     }
 }
 
-impl Basis {
+impl GradingSnapshot {
     pub fn keep(out: &OutFolder, assignment: &Assignment, record: Record) -> anyhow::Result<Self> {
         out.write(ASSIGNMENT, &zipped(&assignment.files)?)?;
         out.write(RECORD, &serde_json::to_vec(&record)?)?;

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 
 use super::event::{Event, Listener};
+use super::input_digest::digest;
 use super::out_folder::{GRADES, GRADES_DIGEST, INDEX, INPUTS, OutFolder, SUBFOLDERS};
-use super::seen::digest;
 use crate::course::Class;
 use crate::course::table::{self, Table};
 use crate::report::grades_csv;

@@ -21,11 +21,11 @@ const MOST_PLACES: usize = 300;
 const MOST_BYTES: u64 = 300 << 20;
 
 #[derive(Clone, Debug)]
-pub struct Shelf {
+pub struct BuildCache {
     folder: PathBuf,
 }
 
-impl Shelf {
+impl BuildCache {
     /// Clears away what has gone unused for longest, if there is too much.
     pub fn open() -> Option<Self> {
         let folder = match env::var_os(FOLDER_VARIABLE) {
@@ -36,9 +36,9 @@ impl Shelf {
                 .join("knights-tour-grader"),
         };
         fs::create_dir_all(&folder).ok()?;
-        let shelf = Self { folder };
-        shelf.keep_within(MOST_PLACES, MOST_BYTES);
-        Some(shelf)
+        let build_cache = Self { folder };
+        build_cache.keep_within(MOST_PLACES, MOST_BYTES);
+        Some(build_cache)
     }
 
     /// The folder for whatever is made from the things in `key`.
@@ -86,14 +86,16 @@ mod tests {
     #[test]
     fn the_longest_unused_goes_first_and_the_users_own_files_never() {
         let folder = tempfile::tempdir().unwrap();
-        let shelf = Shelf {
+        let build_cache = BuildCache {
             folder: folder.path().into(),
         };
         let own = folder.path().join("essays");
         fs::create_dir(&own).unwrap();
         fs::write(own.join(STAMP), [0; 500]).unwrap();
         let places = [1, 2, 3].map(|days: u8| {
-            let place = shelf.place(Fingerprint::default().with([days])).unwrap();
+            let place = build_cache
+                .place(Fingerprint::default().with([days]))
+                .unwrap();
             fs::write(place.join("object"), [0; 100]).unwrap();
             let stamp = fs::File::create(place.join(STAMP)).unwrap();
             let used = SystemTime::now() - Duration::from_hours(24) * days.into();
@@ -101,9 +103,9 @@ mod tests {
             place
         });
         let kept = || places.each_ref().map(|place| place.exists());
-        shelf.keep_within(2, 1000);
+        build_cache.keep_within(2, 1000);
         assert_eq!(kept(), [true, true, false]);
-        shelf.keep_within(2, 150);
+        build_cache.keep_within(2, 150);
         assert_eq!(kept(), [true, false, false]);
         assert!(own.exists());
     }

@@ -12,11 +12,11 @@ const MOST_ENDLESS_RUNS: usize = 2;
 const MOST_BYTES: usize = 32 << 20;
 
 #[derive(Default)]
-pub struct Ahead {
+pub struct PrefetchedRuns {
     made: Vec<(Input, Limits, Run)>,
 }
 
-impl Ahead {
+impl PrefetchedRuns {
     /// Makes as many of `runs` as are worth it, in order. One that cannot be made is left for when
     /// it is asked for. `whole_time` is the limit of an ordinary case.
     pub fn make(
@@ -29,8 +29,10 @@ impl Ahead {
         let lane = || -> Option<()> {
             loop {
                 let (input, limits) = {
-                    let (waiting, ahead) = &mut *work.lock().ok()?;
-                    waiting.next().filter(|_| !ahead.has_enough(whole_time))?
+                    let (waiting, prefetched) = &mut *work.lock().ok()?;
+                    waiting
+                        .next()
+                        .filter(|_| !prefetched.has_enough(whole_time))?
                 };
                 let made = (input.clone(), *limits, run(input, *limits)?);
                 work.lock().ok()?.1.made.push(made);
@@ -38,7 +40,7 @@ impl Ahead {
         };
         thread::scope(|scope| (0..lanes).for_each(|_| _ = scope.spawn(lane)));
         work.into_inner()
-            .map(|(_, ahead)| ahead)
+            .map(|(_, prefetched)| prefetched)
             .unwrap_or_default()
     }
 
@@ -73,21 +75,25 @@ mod tests {
     fn a_run_is_given_once_and_only_for_its_own_input_and_limits() {
         let echo =
             |input: &Input, _| Some(Run::silent(Ending::Exited(input.lines[0].parse().ok()?)));
-        let mut ahead = Ahead::make(&runs(), 3, Limits::RUN.cpu, echo);
+        let mut prefetched = PrefetchedRuns::make(&runs(), 3, Limits::RUN.cpu, echo);
         for (number, (input, limits)) in (0..40).zip(runs()).rev() {
-            assert!(ahead.take(&input, limits.with_time_scaled(2.0)).is_none());
+            assert!(
+                prefetched
+                    .take(&input, limits.with_time_scaled(2.0))
+                    .is_none()
+            );
             assert_eq!(
-                ahead.take(&input, limits).unwrap().ending,
+                prefetched.take(&input, limits).unwrap().ending,
                 Ending::Exited(number)
             );
-            assert!(ahead.take(&input, limits).is_none());
+            assert!(prefetched.take(&input, limits).is_none());
         }
     }
 
     #[test]
     fn a_program_that_never_ends_is_not_given_every_case() {
         let endless = |_: &Input, _| Some(Run::silent(Ending::CpuLimit));
-        let ahead = Ahead::make(&runs(), 3, Limits::RUN.cpu, endless);
-        assert!((2..=4).contains(&ahead.made.len()));
+        let prefetched = PrefetchedRuns::make(&runs(), 3, Limits::RUN.cpu, endless);
+        assert!((2..=4).contains(&prefetched.made.len()));
     }
 }
