@@ -23,7 +23,6 @@ mod review;
 mod similarity;
 mod verify;
 mod waiting;
-mod zips;
 
 const EXAMPLES: &str = "\
 Examples for students:

@@ -8,7 +8,9 @@ mod pattern;
 mod printable;
 mod temporary;
 mod words;
+mod zip;
 
+pub use self::zip::{zip, zip_with_programs};
 pub use decode::{decode, decode_and_name, decode_output, with_plain_line_ends};
 pub use files::{
     DRAFT_PREFIX, SourceFile, is_same_path, read_within, replace_with, write_atomically,

@@ -73,19 +73,23 @@ impl Assignment {
             .collect()
     }
 
+    /// Whether this is one of the built-in assignments, unchanged.
+    pub fn is_built_in(&self) -> bool {
+        Self::built_in(&self.name).is_ok_and(|built_in| built_in.files == self.files)
+    }
+
     /// The files from which [`Self::recorded_in`] finds this assignment, with paths from a
     /// student's folder.
     pub fn record(&self) -> Result<Vec<SourceFile>, HandOutError> {
         // A built-in one goes by name, so that it improves with the grader.
-        let mut files =
-            if Self::built_in(&self.name).is_ok_and(|built_in| built_in.files == self.files) {
-                vec![SourceFile {
-                    path: BUILT_IN_NAME.into(),
-                    bytes: format!("{}\n", self.name).into(),
-                }]
-            } else {
-                self.for_students()?.files
-            };
+        let mut files = if self.is_built_in() {
+            vec![SourceFile {
+                path: BUILT_IN_NAME.into(),
+                bytes: format!("{}\n", self.name).into(),
+            }]
+        } else {
+            self.for_students()?.files
+        };
         files.retain(|file| !file.path.starts_with("starter/") || self.needs_to_build(&file.path));
         files
             .iter_mut()

@@ -1,8 +1,12 @@
 //! The languages that the grader knows, from which an assignment's tables are filled in.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use toml::Spanned;
 
 use super::mistake::Mistake;
+use crate::build::{Language, Template};
 use crate::text::list;
 
 use toml::de::{DeTable, DeValue};
@@ -33,6 +37,20 @@ pub fn fill_in(document: &mut DeTable<'_>) -> Result<(), Mistake> {
         }
     }
     Ok(())
+}
+
+/// Whether a language's tool is looked up exactly as one of the built-in languages' is.
+pub fn has_built_in_lookup(language: &Language) -> bool {
+    static LANGUAGES: LazyLock<BTreeMap<String, Language>> =
+        LazyLock::new(|| toml::from_str(BUILT_IN).expect("the built-in languages are valid"));
+    LANGUAGES.values().any(|built_in| {
+        let is_known = |tool| built_in.tool.contains(tool);
+        language.tool.iter().all(is_known)
+            && language.home.as_ref().map(Template::words)
+                == built_in.home.as_ref().map(Template::words)
+            && (language.tool_variable.is_none()
+                || language.tool_variable == built_in.tool_variable)
+    })
 }
 
 fn unknown(built_in: &DeTable<'_>) -> String {

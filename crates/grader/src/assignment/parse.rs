@@ -71,7 +71,9 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
             .get_ref()
             .check(&files)
             .map_err(|message| Mistake::new(language.span(), message))?;
-        languages.insert(key, language.into_inner());
+        let mut language = language.into_inner();
+        language.has_built_in_lookup = languages::has_built_in_lookup(&language);
+        languages.insert(key, language);
     }
     let mut groups = read_groups(document.get_ref(), &written.judge)?;
     let requirements = read_requirements(written.requirement, &mut groups)?;

@@ -131,6 +131,7 @@ impl Compiler<'_> {
             },
             limits: self.limits,
             sanitized: false,
+            is_native: false,
         })?)
     }
 }

@@ -35,6 +35,10 @@ pub struct Language {
     pub version: Option<Template>,
     /// The arguments that make the tool print the folder that it is installed in.
     pub home: Option<Template>,
+    /// Whether `tool`, `tool_variable` and `home` are the grader's own, and not the assignment's.
+    /// No TOML key can set this.
+    #[serde(skip)]
+    pub has_built_in_lookup: bool,
     #[serde(default)]
     pub install: Install,
     /// The values for `{standard}`, tried in order until one builds.

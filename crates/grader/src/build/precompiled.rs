@@ -100,11 +100,11 @@ impl Recipe<'_> {
             .compiler
             .fingerprint(self.command, self.flags, self.standard());
         let place = build_cache.place(key.with(self.header))?;
-        // GCC would stop at a header that is cut short, and the student would get the blame.
-        let lengths = place.join("lengths");
+        // GCC would stop at a damaged header, and the student would get the blame.
+        let recorded = place.join("checksum");
         if self
-            .lengths_in(&place)
-            .is_none_or(|now| fs::read_to_string(&lengths).ok() != Some(now))
+            .checksum_in(&place)
+            .is_none_or(|now| fs::read_to_string(&recorded).ok() != Some(now))
         {
             let folder = self.make()?;
             for name in self.files() {
@@ -114,7 +114,7 @@ impl Recipe<'_> {
                 )
                 .ok()?;
             }
-            write_atomically(&lengths, self.lengths_in(&place)?.as_bytes()).ok()?;
+            write_atomically(&recorded, self.checksum_in(&place)?.as_bytes()).ok()?;
         }
         Some(Made::Cached(place))
     }
@@ -152,11 +152,13 @@ impl Recipe<'_> {
         [self.header.into(), format!("{}.gch", self.header)]
     }
 
-    fn lengths_in(&self, place: &Path) -> Option<String> {
-        let files = self.files().into_iter();
-        files
-            .map(|name| Some(format!("{}\n", fs::metadata(place.join(name)).ok()?.len())))
-            .collect()
+    /// A CRC is used because it takes only milliseconds on the header's 20 MB.
+    fn checksum_in(&self, place: &Path) -> Option<String> {
+        let mut checksum = crc32fast::Hasher::new();
+        for name in self.files() {
+            checksum.update(&fs::read(place.join(name)).ok()?);
+        }
+        Some(checksum.finalize().to_string())
     }
 
     fn standard(&self) -> &str {

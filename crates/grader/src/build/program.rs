@@ -106,14 +106,19 @@ impl Program {
             purpose: Purpose::Run { input, after_input },
             limits,
             sanitized: self.sanitized,
+            is_native: self.is_native(),
         }
+    }
+
+    /// Whether the file that is started is the program itself, and not an interpreter for it.
+    fn is_native(&self) -> bool {
+        let was_built_here = |folder: &TempFolder| self.path.starts_with(folder.path());
+        self.args.is_empty() && self.folder.as_ref().is_none_or(was_built_here)
     }
 
     /// All that the runs of compiled code depend on. There is none if another program runs it.
     pub fn fingerprint(&self) -> Option<Fingerprint> {
-        let is_its_own =
-            self.path.starts_with(self.folder.as_ref()?.path()) && self.args.is_empty();
-        let code = fs::read(is_its_own.then_some(&self.path)?).ok()?;
+        let code = fs::read(self.is_native().then_some(&self.path)?).ok()?;
         let rest = (&self.env, self.time_scale, &self.unbuilt_parts, &self.class);
         let all = Fingerprint::default().with(code).with_files(&self.data);
         Some(all.with(format!("{rest:?}")))

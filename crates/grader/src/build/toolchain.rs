@@ -8,7 +8,7 @@ use std::{env, fmt, fs};
 use super::language::Language;
 use super::template::Template;
 use crate::sandbox::{Ending, Job, Limits, Purpose, Sandbox};
-use crate::text::one_line;
+use crate::text::{TempFolder, one_line};
 
 /// What compilers on macOS and Windows need in order to find their system's libraries and linker.
 const PASSED_ON: [&str; 10] = [
@@ -75,37 +75,98 @@ impl Toolchain {
         let mut path = std::path::absolute(&found).unwrap_or(found);
         let mut readable = Vec::new();
         if let Some(question) = &language.home {
-            let home = PathBuf::from(
-                ask(&path, args, question.words())?
-                    .lines()
-                    .next()
-                    .unwrap_or_default(),
-            );
+            let home = Self::unasked(path.clone(), args, language, sandbox)
+                .find_home(question, language, sandbox)?;
             let inside = [name].into_iter().chain(&language.tool).find_map(|name| {
                 in_folder(&home.join("bin"), name).or_else(|| in_folder(&home, name))
             });
             path = inside.unwrap_or(path);
             readable.extend(safe_to_read(&home));
         }
+        let mut toolchain = Self::unasked(path, args, language, sandbox);
+        toolchain.readable.extend(readable);
+        toolchain.readable.sort();
+        toolchain.readable.dedup();
         let usual = ["--version".to_owned()];
-        let version = ask(
-            &path,
-            args,
-            language.version.as_ref().map_or(&usual, Template::words),
-        )?;
+        let question = language
+            .version
+            .as_ref()
+            .map_or(&usual[..], Template::words);
+        toolchain.version = toolchain.ask(question, sandbox)?;
+        Ok(toolchain)
+    }
+
+    /// The toolchain of the program at `path`, which has not been asked for its version yet.
+    fn unasked(path: PathBuf, args: &[String], language: &Language, sandbox: &Sandbox) -> Self {
         let companions = companions(language, &path);
         let programs = companions.values().chain([&path]);
-        readable.extend(programs.flat_map(|program| installed_in(program)));
-        readable.sort();
-        readable.dedup();
-        Ok(Self {
+        Self {
+            readable: programs.flat_map(|program| installed_in(program)).collect(),
             env: environment(&path, language, sandbox),
             path,
             args: args.into(),
-            readable,
-            version,
+            version: String::new(),
             companions,
-        })
+        }
+    }
+
+    /// Asks the tool which folder it is installed in.
+    ///
+    /// The `rustc` of rustup and the `python3` of pyenv are shims, which need the user's home and
+    /// environment to find the real tool. The grader's own two questions are therefore asked
+    /// outside the sandbox. A question or a tool that an assignment chose is asked inside it,
+    /// because an assignment can come from a student's folder or from another marker.
+    fn find_home(
+        mut self,
+        question: &Template,
+        language: &Language,
+        sandbox: &Sandbox,
+    ) -> Result<PathBuf, String> {
+        let answer = if language.has_built_in_lookup {
+            self.env = env::vars_os().collect();
+            self.ask(question.words(), &Sandbox::portable())?
+        } else {
+            self.ask(question.words(), sandbox)?
+        };
+        Ok(answer.lines().next().unwrap_or_default().into())
+    }
+
+    /// What the tool prints when it is given these arguments in an empty folder.
+    fn ask(&self, question: &[String], sandbox: &Sandbox) -> Result<String, String> {
+        let tool = &self.path;
+        let folder = TempFolder::new("grader-tool-").map_err(|error| does_not_work(tool, error))?;
+        let job = Job {
+            program: tool.clone(),
+            args: self.args.iter().chain(question).map(Into::into).collect(),
+            env: self.env.clone(),
+            readable: self.readable.clone(),
+            files: Vec::new(),
+            purpose: Purpose::Build {
+                folder: folder.path().into(),
+            },
+            limits: Limits::BUILD,
+            sanitized: false,
+            is_native: false,
+        };
+        let run = sandbox
+            .run(&job)
+            .map_err(|error| does_not_work(tool, error))?;
+        let printed = if run.stdout.is_empty() {
+            run.stderr
+        } else {
+            run.stdout
+        };
+        let printed = String::from_utf8_lossy(&printed).trim().to_owned();
+        match run.ending {
+            Ending::Exited(0) => Ok(printed),
+            _ => {
+                let complaint = printed.lines().next();
+                Err(does_not_work(
+                    tool,
+                    complaint.unwrap_or("it failed and printed nothing"),
+                ))
+            }
+        }
     }
 
     /// Where another program that a command names is, or advice on installing it.
@@ -155,43 +216,6 @@ fn missing(language: &Language, fault: &str) -> String {
         "{} cannot be built here: {fault}. To fix this, {advice}",
         language.name
     )
-}
-
-/// What a tool prints for some arguments. No student's file is involved, and a shim needs the
-/// user's home and environment to find what it stands for, so this is not contained.
-fn ask(tool: &Path, args: &[String], question: &[String]) -> Result<String, String> {
-    let folder =
-        crate::text::TempFolder::new("grader-tool-").map_err(|error| does_not_work(tool, error))?;
-    let job = Job {
-        program: tool.into(),
-        args: args.iter().chain(question).map(Into::into).collect(),
-        env: env::vars_os().collect(),
-        readable: Vec::new(),
-        files: Vec::new(),
-        purpose: Purpose::Build {
-            folder: folder.path().into(),
-        },
-        limits: Limits::BUILD,
-        sanitized: false,
-    };
-    let run = Sandbox::portable()
-        .run(&job)
-        .map_err(|error| does_not_work(tool, error))?;
-    let said = if run.stdout.is_empty() {
-        run.stderr
-    } else {
-        run.stdout
-    };
-    let said = String::from_utf8_lossy(&said).trim().to_owned();
-    match run.ending {
-        Ending::Exited(0) => Ok(said),
-        _ => Err(does_not_work(
-            tool,
-            said.lines()
-                .next()
-                .unwrap_or("it failed and printed nothing"),
-        )),
-    }
 }
 
 fn does_not_work(tool: &Path, cause: impl ToString) -> String {

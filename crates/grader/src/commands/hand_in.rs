@@ -7,11 +7,10 @@ use jiff::Timestamp;
 
 use super::check::{self, Target};
 use super::output::{Status, print, wrapped};
-use super::zips::zip;
 use crate::assignment::Assignment;
 use crate::assignment::policy::{Lateness, Policy};
 use crate::submission::{Submission, Wanted};
-use crate::text::{SourceFile, counted, one_line, write_atomically};
+use crate::text::{SourceFile, counted, one_line, write_atomically, zip};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -42,22 +41,27 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         "give -o a name that ends in .zip"
     );
     let files = contents(&target.assignment, &submission)?;
-    write_atomically(&path, &zip(&[], &files)?).with_context(|| {
+    write_atomically(&path, &zip(&files)?).with_context(|| {
         format!(
             "cannot write {}. Choose another place with -o",
             path.display()
         )
     })?;
 
-    let (folder, assignment) = (path.clone(), target.assignment);
-    let deadline = deadline(assignment.policy.as_ref(), Timestamp::now());
+    let deadline = deadline(target.assignment.policy.as_ref(), Timestamp::now());
     let typed = check::Args {
         assignment: args.assignment,
         dir: args.dir,
         no_repair: true,
         ..Default::default()
     };
-    let status = check::run_on(&typed, Target { assignment, folder })?;
+    let status = check::run_on(
+        &typed,
+        Target {
+            folder: path.clone(),
+            ..target
+        },
+    )?;
     print(&wrapped(&format!(
         "\n{}\n{deadline}\n",
         receipt(&path, &files, &submission)
@@ -66,7 +70,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 /// Inside the folder, it would soon be an older copy of the code beside it.
-fn beside(Target { assignment, folder }: &Target) -> anyhow::Result<PathBuf> {
+fn beside(
+    Target {
+        assignment, folder, ..
+    }: &Target,
+) -> anyhow::Result<PathBuf> {
     let folder = std::path::absolute(folder)?;
     let name = assignment.folder.as_ref().unwrap_or(&assignment.name);
     let parent = match folder.file_name() {

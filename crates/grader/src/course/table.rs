@@ -88,6 +88,12 @@ impl Table {
         let Some(mut sheet) = sheets.pop() else {
             return Ok(None);
         };
+        if let Some(line) = sheet.uncalculated_line {
+            return Err(format!(
+                "line {line}: a formula was saved without its value. Open the workbook in a \
+                 spreadsheet program and save it, so that its formulas are calculated"
+            ));
+        }
         // A workbook does not keep the blank headings at the end of its header.
         let width = sheet.rows.iter().map(Row::width).max().unwrap_or(0);
         if let Some(Header { at, .. }) = find_header(&sheet.rows, known) {

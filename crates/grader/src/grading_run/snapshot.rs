@@ -3,20 +3,19 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Cursor, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipArchive, ZipWriter};
+use zip::ZipArchive;
 
 use super::out_folder::{OutFolder, SOURCES};
 use crate::assignment::{Assignment, TOML_NAME};
 use crate::marks::{Adjustment, Ledger, Marking, score_in_class, template};
 use crate::results::{Examination, Graded, Results};
 use crate::submission::Submission;
-use crate::text::{SourceFile, list, path};
+use crate::text::{self, SourceFile, list, path};
 
 const RECORD: &str = "marking/class.json";
 const ASSIGNMENT: &str = "marking/assignment.zip";
@@ -57,7 +56,7 @@ impl Examined {
         // score.
         out.write(
             &format!("{SOURCES}/{}.zip", submission.id),
-            &zipped(&submission.files().unwrap_or_default())?,
+            &text::zip(&submission.files().unwrap_or_default())?,
         )?;
         Ok(Self {
             paths: submission.paths(),
@@ -90,7 +89,7 @@ impl Examined {
 
 impl GradingSnapshot {
     pub fn keep(out: &OutFolder, assignment: &Assignment, record: Record) -> anyhow::Result<Self> {
-        out.write(ASSIGNMENT, &zipped(&assignment.files)?)?;
+        out.write(ASSIGNMENT, &text::zip(&assignment.files)?)?;
         out.write(RECORD, &serde_json::to_vec(&record)?)?;
         Ok(Self {
             out: out.path().into(),
@@ -182,16 +181,6 @@ impl GradingSnapshot {
         }
         warnings
     }
-}
-
-fn zipped(files: &[SourceFile]) -> io::Result<Vec<u8>> {
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-    for file in files {
-        archive.start_file(&file.path, options)?;
-        archive.write_all(&file.bytes)?;
-    }
-    Ok(archive.finish()?.into_inner())
 }
 
 /// The folder may have come from another marker, so a name that would lead out of it is refused.

@@ -26,6 +26,9 @@ pub struct Job {
     pub limits: Limits,
     /// Whether the program was built with sanitizers, which reserve far more memory than they use.
     pub sanitized: bool,
+    /// Whether the program runs with no interpreter or driver around it. Its exit code is then its
+    /// own choice, and never the report of a signal.
+    pub is_native: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! Reading the files of one submission, through its archives and within limits.
 
+use std::collections::HashSet;
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::kinds::{self, Wanted};
@@ -25,19 +27,25 @@ pub fn files(
     is_a_class: fn(&Folder) -> bool,
     submission: &mut Submission,
 ) -> Result<Vec<SourceFile>, String> {
-    let mut gatherer = Gatherer {
-        wanted,
-        is_a_class,
-        submission,
-        files: Vec::new(),
-        links: Vec::new(),
-        bad_archives: Vec::new(),
-        sources: Tally::default(),
-        others: Tally::default(),
-        unpacked: Tally::default(),
-    };
+    let untouched = submission.clone();
+    let mut gatherer = Gatherer::new(wanted, is_a_class, submission);
+    gatherer.folder(contents, "", 0)?;
+    if !gatherer.is_crowded {
+        return gatherer.finish();
+    }
+    // A folder of logs must not take the place of a data file that the program opens. Now that the
+    // sources are known, the files are gathered again with room set aside for those that they name.
+    let source_words = gatherer.words_in_sources();
+    *submission = untouched;
+    let mut gatherer = Gatherer::new(wanted, is_a_class, submission);
+    gatherer.source_words = source_words;
     gatherer.folder(contents, "", 0)?;
     gatherer.finish()
+}
+
+/// Splits text so that a file's name, such as `moves.txt`, stays in one piece.
+fn name_like_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && !['.', '_', '-'].contains(&c))
 }
 
 #[derive(Default)]
@@ -75,12 +83,49 @@ struct Gatherer<'a> {
     links: Vec<(String, String)>,
     bad_archives: Vec<String>,
     sources: Tally,
+    /// The files that are not source, and that no source names.
     others: Tally,
+    /// The files that are not source, and whose names are among `source_words`.
+    named_others: Tally,
+    source_words: HashSet<String>,
+    /// Whether a file was left out because there were too many.
+    is_crowded: bool,
     /// Over all of the submission's archives, so that many small bombs count as one large one.
     unpacked: Tally,
 }
 
-impl Gatherer<'_> {
+impl<'a> Gatherer<'a> {
+    fn new(
+        wanted: Wanted<'a>,
+        is_a_class: fn(&Folder) -> bool,
+        submission: &'a mut Submission,
+    ) -> Self {
+        Self {
+            wanted,
+            is_a_class,
+            submission,
+            files: Vec::new(),
+            links: Vec::new(),
+            bad_archives: Vec::new(),
+            sources: Tally::default(),
+            others: Tally::default(),
+            named_others: Tally::default(),
+            source_words: HashSet::new(),
+            is_crowded: false,
+            unpacked: Tally::default(),
+        }
+    }
+
+    fn words_in_sources(&self) -> HashSet<String> {
+        let mut words = HashSet::new();
+        for file in &self.files {
+            if self.wanted.is_source(&file.path) {
+                words.extend(name_like_words(&file.text()).map(String::from));
+            }
+        }
+        words
+    }
+
     fn folder(&mut self, folder: &Folder, prefix: &str, nesting: usize) -> Result<(), String> {
         for (name, node) in folder {
             let path = format!("{prefix}{}", portable(name));
@@ -165,6 +210,13 @@ impl Gatherer<'_> {
 
     /// Keeps small text files, which a program may include or read.
     fn other(&mut self, file: &File, path: String) {
+        let is_named =
+            name_like_words(path::name(&path)).all(|word| self.source_words.contains(word));
+        let tally = if is_named {
+            &mut self.named_others
+        } else {
+            &mut self.others
+        };
         let reason = if kinds::is_document(&path) {
             "a document or a picture".into()
         } else if file.size > OTHER_FILE_BYTES {
@@ -174,13 +226,14 @@ impl Gatherer<'_> {
             )
         } else if path.len() > LONGEST_PATH {
             "not source code, and its path is too long".into()
-        } else if self.others.bytes > OTHER_BYTES || self.others.files >= OTHER_FILES {
+        } else if tally.bytes > OTHER_BYTES || tally.files >= OTHER_FILES {
+            self.is_crowded = true;
             "not source code, and there are too many such files".into()
         } else {
             match file.read() {
                 Ok(bytes) if decode_output(&bytes).contains('\0') => "a binary file".into(),
                 Ok(bytes) => {
-                    self.others.add(file.size);
+                    tally.add(file.size);
                     return self.files.push(SourceFile { path, bytes });
                 }
                 Err(cause) => format!("not source code, and cannot be read ({cause})"),

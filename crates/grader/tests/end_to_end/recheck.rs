@@ -146,6 +146,15 @@ fn a_damaged_cache_is_not_charged_to_the_student() {
     }
     assert_eq!(work.check(&[]).expect_code(0).stdout, first);
 
+    for header in kept(&work, ".gch").keys() {
+        let mut bytes = fs::read(header).unwrap();
+        let middle = bytes.len() / 2;
+        bytes[middle..].fill(0);
+        write(header, bytes);
+    }
+    work.edit("tourboard.cpp", "#include", "// A change.\n#include");
+    assert_eq!(work.check(&[]).expect_code(0).stdout, first);
+
     fs::remove_dir_all(work.beside("cache")).unwrap();
     write(work.beside("cache"), "a file, where a folder is wanted");
     assert_eq!(work.check(&[]).expect_code(0).stdout, first);

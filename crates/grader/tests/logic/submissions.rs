@@ -6,6 +6,7 @@ mod matching;
 mod packing;
 mod sites;
 mod tables;
+mod workbooks;
 
 use std::io::{Cursor, Write};
 use std::path::Path;

@@ -68,7 +68,9 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Status> {
     let root = path::absolute(&args.root)?;
     if args.check_tools {
-        return check_tools(&open_assignment(&root)?);
+        // No student's code is run yet, and the machine that grades may have other means than this.
+        let sandbox = sandbox(&root).unwrap_or_else(|_| Sandbox::portable());
+        return check_tools(&open_assignment(&root)?, &sandbox);
     }
     let report = match grade(&root) {
         Ok(feedback) => Report::new(&feedback),
@@ -90,9 +92,9 @@ fn open_assignment(root: &Path) -> anyhow::Result<Assignment> {
     )?)
 }
 
-fn check_tools(assignment: &Assignment) -> anyhow::Result<Status> {
+fn check_tools(assignment: &Assignment, sandbox: &Sandbox) -> anyhow::Result<Status> {
     for language in assignment.languages.values() {
-        let toolchain = Toolchain::find(language, &Sandbox::portable())
+        let toolchain = Toolchain::find(language, sandbox)
             .map_err(|advice| anyhow!("{advice}. Add that to setup.sh"))?;
         tell(&format!("{}: {toolchain}", language.name));
     }

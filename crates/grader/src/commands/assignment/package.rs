@@ -14,10 +14,9 @@ use super::autograde::{ASSIGNMENT_FOLDER, LAUNCHER, SETTINGS, Settings};
 use crate::assignment::{Assignment, GroupKind, new_seed};
 use crate::commands::output::{Status, print};
 use crate::commands::paths::check_as;
-use crate::commands::zips::zip;
 use crate::report::gradescope::Report;
 use crate::source::Family;
-use crate::text::{SourceFile, points, printable, write_atomically};
+use crate::text::{SourceFile, points, printable, write_atomically, zip_with_programs};
 
 const SCRIPTS: [(&str, &str); 3] = [
     ("setup.sh", include_str!("package/setup.sh")),
@@ -68,7 +67,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     // A checkout on Windows may have given the scripts line ends that bash would not take.
     programs
         .extend(SCRIPTS.map(|(name, script)| SourceFile::new(name, script.replace("\r\n", "\n"))));
-    let archive = zip(&programs, &data(&assignment, &settings)?)?;
+    let archive = zip_with_programs(&programs, &data(&assignment, &settings)?)?;
     write_atomically(&args.output, &archive)
         .with_context(|| format!("cannot write {}", args.output.display()))?;
 

@@ -10,14 +10,31 @@ use crate::assignment::{Assignment, LoadError, built_in_names};
 use crate::commands::output::tell;
 use crate::course;
 use crate::submission::Submission;
+use crate::text::one_line;
 
 pub struct Target {
     pub assignment: Assignment,
     pub folder: PathBuf,
+    /// Whether the folder itself chose the assignment, through its hidden record.
+    pub is_recorded: bool,
 }
 
 impl Target {
+    /// `typed` is the assignment argument, and `dir` is the folder argument.
     pub fn find(typed: Option<&Path>, dir: Option<&Path>) -> anyhow::Result<Self> {
+        let target = Self::resolve(typed, dir)?;
+        // A student in their own folder, with a built-in assignment, needs no reminder.
+        if target.is_recorded && (typed.is_some() || !target.assignment.is_built_in()) {
+            tell(&one_line(&format!(
+                "note: the assignment `{}` comes from {}, so whoever owns that folder can change it.",
+                target.assignment.name,
+                target.folder.join(RECORD_FOLDER).display()
+            )));
+        }
+        Ok(target)
+    }
+
+    fn resolve(typed: Option<&Path>, dir: Option<&Path>) -> anyhow::Result<Self> {
         let start = match dir {
             Some(dir) => dir.to_owned(),
             None => env::current_dir().context("cannot tell which folder this is")?,
@@ -43,6 +60,7 @@ impl Target {
         Some(Assignment::recorded_in(folder)?.map(|assignment| Self {
             assignment,
             folder: folder.to_owned(),
+            is_recorded: true,
         }))
     }
 
@@ -57,7 +75,11 @@ impl Target {
         let name = typed.strip_prefix(".").unwrap_or(typed);
         let set_up = set_up.filter(|own| name == Path::new(&own.assignment.name));
         match (Assignment::open(typed), set_up) {
-            (Ok(assignment), None) => Ok(Self { assignment, folder }),
+            (Ok(assignment), None) => Ok(Self {
+                assignment,
+                folder,
+                is_recorded: false,
+            }),
             (Ok(assignment), Some(own)) => {
                 if !typed.exists() && own.assignment.files != assignment.files {
                     tell(
@@ -65,7 +87,11 @@ impl Target {
                          check` uses that.",
                     );
                 }
-                Ok(Self { assignment, ..own })
+                Ok(Self {
+                    assignment,
+                    folder: own.folder,
+                    is_recorded: false,
+                })
             }
             (Err(LoadError::Unknown { .. }), Some(own)) => Ok(own),
             // A lone argument may well be the student's folder.

@@ -1,15 +1,11 @@
 //! The zip with which Canvas or Moodle hands each student their feedback.
 
 use std::fs;
-use std::io::{self, Cursor, Write};
 use std::path::Path;
-
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
 use super::request::{Export, Request};
 use crate::results::{Graded, Results, Student};
-use crate::text::{SourceFile, counted};
+use crate::text::{SourceFile, counted, zip};
 
 /// Packs the files in `folder`, which is the `feedback` that `grade` wrote.
 pub fn feedback_zip(
@@ -78,13 +74,4 @@ fn read(path: &Path) -> Result<Vec<u8>, String> {
 
 fn pack(files: &[SourceFile]) -> Result<Vec<u8>, String> {
     zip(files).map_err(|cause| format!("cannot make the zip of feedback: {cause}"))
-}
-
-fn zip(files: &[SourceFile]) -> io::Result<Vec<u8>> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for SourceFile { path, bytes } in files {
-        zip.start_file(path, SimpleFileOptions::default())?;
-        zip.write_all(bytes)?;
-    }
-    Ok(zip.finish()?.into_inner())
 }

@@ -3,9 +3,15 @@
 use std::io::{self, Cursor, Read};
 use std::iter;
 
-use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+use calamine::{
+    DataRef, Dimensions, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError,
+};
 
 use super::row::{self, Row};
+use crate::text::pattern;
+
+// The parts of a number format that are no codes: a locale or a colour, and literal text.
+pattern!(NOT_A_CODE = r#"\[[^\]]{3,}\]|"[^"]*"|\\."#);
 
 const UNPACKED_MEGABYTES: u64 = 200;
 /// Excel's own limit.
@@ -16,9 +22,13 @@ const NOT_A_WORKBOOK: &str =
 pub struct Sheet {
     pub name: String,
     pub rows: Vec<Row>,
+    /// The line of the first formula that was saved without its value.
+    pub uncalculated_line: Option<usize>,
 }
 
-/// Those that a person can see.
+type Workbook<'b> = Xlsx<Cursor<&'b [u8]>>;
+
+/// The sheets that a person can see.
 pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
     check_size(bytes)?;
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(|_| NOT_A_WORKBOOK)?;
@@ -28,13 +38,24 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
     });
     let (mut sheets, mut room) = (Vec::new(), (UNPACKED_MEGABYTES << 20) as usize);
     for sheet in listed {
-        let rows = rows(&mut book, &sheet.name, &mut room)?;
+        let name = sheet.name;
+        let mut rows = rows(&mut book, &name, &mut room)?;
+        let merges = book.merge_cells_by_sheet_name(&name);
+        for merge in merges.map_err(|cause| damaged(&name, cause))? {
+            fill_down(&mut rows, merge, &mut room)?;
+        }
+        let uncalculated_line = uncalculated_line(&mut book, &name);
         sheets.push(Sheet {
-            name: sheet.name,
+            uncalculated_line: uncalculated_line.map_err(|cause| damaged(&name, cause))?,
             rows,
+            name,
         });
     }
     Ok(sheets)
+}
+
+fn damaged(sheet: &str, cause: XlsxError) -> String {
+    format!("the sheet `{sheet}` cannot be read: {cause}")
 }
 
 fn too_large() -> String {
@@ -56,8 +77,8 @@ fn check_size(bytes: &[u8]) -> Result<(), String> {
 }
 
 /// `room` is in bytes. Cells may share one long text, or lie far apart.
-fn rows(book: &mut Xlsx<Cursor<&[u8]>>, name: &str, room: &mut usize) -> Result<Vec<Row>, String> {
-    let damaged = |cause: XlsxError| format!("the sheet `{name}` cannot be read: {cause}");
+fn rows(book: &mut Workbook, name: &str, room: &mut usize) -> Result<Vec<Row>, String> {
+    let damaged = |cause| damaged(name, cause);
     let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
     let mut rows: Vec<Row> = Vec::new();
     while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
@@ -85,6 +106,38 @@ fn rows(book: &mut Xlsx<Cursor<&[u8]>>, name: &str, room: &mut usize) -> Result<
     row::collect(rows.into_iter().map(Ok))
 }
 
+/// Only the top cell of a merged range holds the value, but a person reads it beside every row.
+fn fill_down(rows: &mut [Row], merge: Dimensions, room: &mut usize) -> Result<(), String> {
+    let (top, bottom) = (merge.start.0 as usize + 1, merge.end.0 as usize + 1);
+    let column = merge.start.1 as usize;
+    let from_the_top = rows.partition_point(|row| row.line < top);
+    let Some((first, below)) = rows[from_the_top..].split_first_mut() else {
+        return Ok(());
+    };
+    let Some(text) = first.cells.get(column).filter(|_| first.line == top) else {
+        return Ok(());
+    };
+    for row in below.iter_mut().take_while(|row| row.line <= bottom) {
+        let width = row.cells.len().max(column + 1);
+        let size = text.len() + (width - row.cells.len() + 1) * size_of::<String>();
+        *room = room.checked_sub(size).ok_or_else(too_large)?;
+        row.cells.resize(width, String::new());
+        row.cells[column].clone_from(text);
+    }
+    Ok(())
+}
+
+/// A script can write a formula and leave its value out. Such a cell would read as blank.
+fn uncalculated_line(book: &mut Workbook, name: &str) -> Result<Option<usize>, XlsxError> {
+    let mut reader = book.worksheet_cells_reader(name)?;
+    while let Some(cell) = reader.next_cell_with_formula_metadata()? {
+        if cell.formula.is_some() && cell.value == DataRef::Empty {
+            return Ok(Some(cell.pos.0 as usize + 1));
+        }
+    }
+    Ok(None)
+}
+
 fn text_of(value: &DataRef, format: &str) -> String {
     match value {
         DataRef::Empty => String::new(),
@@ -106,7 +159,9 @@ fn text_of(value: &DataRef, format: &str) -> String {
 fn date_and_time(moment: &ExcelDateTime, format: &str) -> String {
     let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
     let date = format!("{year}-{month:02}-{day:02}");
-    if (hour, minute, second) == (0, 0, 0) && !format.contains(['h', 'H']) {
+    if (hour, minute, second) == (0, 0, 0)
+        && !NOT_A_CODE.replace_all(format, "").contains(['h', 'H'])
+    {
         date
     } else {
         format!("{date} {hour:02}:{minute:02}:{second:02}")

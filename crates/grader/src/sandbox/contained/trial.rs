@@ -34,6 +34,7 @@ pub fn trial(
             ..Limits::RUN
         },
         sanitized: false,
+        is_native: false,
     };
     match run(&job)?.ending {
         Ending::Exited(code @ (0 | 1)) => Ok(code == 0),

@@ -111,7 +111,8 @@ impl Running<'_> {
         }
         if !exit.status.success() {
             // Java and Python catch a signal, and exit with its number above 128.
-            let caught = exit.status.code().map(|code| code - 128);
+            let code = exit.status.code().filter(|_| !self.job.is_native);
+            let caught = code.map(|code| code - 128);
             self.rule_out_the_machine(signal.or(caught))?;
         }
         Ok(match signal {

@@ -79,6 +79,7 @@ pub fn job(program: impl Into<PathBuf>, args: &[&str]) -> Job {
         },
         limits: Limits::RUN,
         sanitized: false,
+        is_native: false,
     }
 }
 

@@ -36,6 +36,48 @@ fn a_program_that_is_ended_from_outside_is_our_failure() {
 }
 
 #[test]
+fn a_native_programs_exit_code_is_its_own() {
+    for code in [137, 143] {
+        let mut job = shell(&format!("exit {code}"));
+        job.is_native = true;
+        expect(&Sandbox::portable(), &job, Ending::Exited(code));
+    }
+}
+
+#[test]
+fn an_assignment_in_a_students_folder_is_named_and_its_commands_are_contained() {
+    if contained().is_none() {
+        return;
+    }
+    let folder = tempdir().unwrap();
+    let outside = folder.path().join("outside");
+    let place = outside.display();
+    let python = format!(r#""-c 'import os; os.mkdir(\"{place}\")'""#);
+    for lookup in [
+        format!("tool = ['touch']\nhome = '{place}'"),
+        format!("tool = ['touch']\nhome = '--version'\nversion = '{place}'"),
+        format!("home = {python}"),
+        format!("version = {python}"),
+    ] {
+        let toml = format!(
+            "format = 1\nname = 'own'\n[judge.text]\n[[group]]\nname = 'builds'\npoints = 100\n\
+             builds = {{}}\n[language.python]\n{lookup}\n"
+        );
+        write(folder.path().join("work/.grader/assignment.toml"), toml);
+        write(folder.path().join("work/main.py"), "print(1)");
+        let mut check = grader();
+        check.current_dir(folder.path()).args(["check", "work"]);
+        let outcome = crate::support::run(&mut check).expect_code(2);
+        assert_contains(
+            &outcome.stderr,
+            "the assignment `own` comes from work/.grader",
+        );
+        assert_contains(&outcome.stderr, "nothing could be checked");
+        assert!(!outside.exists(), "{lookup}");
+    }
+}
+
+#[test]
 fn an_interrupted_run_leaves_no_temporary_files() {
     if !have("python3") {
         return;

@@ -329,3 +329,14 @@ fn links_stay_inside_and_pipes_are_not_opened() {
     assert_eq!(text(ada, "tourboard.h"), "mine");
     assert_eq!((ada.ignored.len(), ada.doubts.len()), (5, 2));
 }
+
+#[test]
+fn many_logs_do_not_crowd_out_a_data_file_that_the_source_names() {
+    let logs = Vec::from_iter((0..225).map(|number| format!("logs/run{number}.txt")));
+    let mut files = Vec::from_iter(logs.iter().map(|path| (path.as_str(), "1")));
+    files.push(("moves.txt", "1 2"));
+    files.push(("tour.c", "int main() { fopen(\"moves.txt\", \"r\"); }"));
+    let submission = one(&files);
+    assert_eq!(text(&submission, "moves.txt"), "1 2");
+    assert_eq!(submission.ignored.len(), 25);
+}

@@ -1,15 +1,21 @@
-//! The zips that commands write.
+//! Writes a zip archive in memory.
 
 use std::io::{self, Cursor, Write};
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::text::SourceFile;
+use super::files::SourceFile;
 
-pub fn zip(programs: &[SourceFile], data: &[SourceFile]) -> io::Result<Vec<u8>> {
+/// An archive of ordinary files.
+pub fn zip(files: &[SourceFile]) -> io::Result<Vec<u8>> {
+    zip_with_programs(&[], files)
+}
+
+/// An archive in which `programs` are marked as executable.
+pub fn zip_with_programs(programs: &[SourceFile], files: &[SourceFile]) -> io::Result<Vec<u8>> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (files, mode) in [(programs, 0o755), (data, 0o644)] {
+    for (files, mode) in [(programs, 0o755), (files, 0o644)] {
         let options = SimpleFileOptions::default()
             .compression_level(Some(1))
             .unix_permissions(mode);
