@@ -14,6 +14,7 @@ mod parse;
 pub mod policy;
 mod repairs;
 mod requirement;
+mod review;
 
 pub use definition::{Assignment, FORMAT};
 pub use draw::new_seed;

@@ -1,15 +1,16 @@
-//! One submission, from its files to an examination: build, learn, judge and explain.
+//! Takes one submission from its files to an examination: chooses its program, builds it, has the
+//! judge run it, and explains its failures.
 
-mod doubts;
+mod candidates;
 mod earlier_part;
 mod examiner;
 mod explain;
-mod first_look;
+mod limited;
 mod places;
 mod prefetched;
 mod runner;
 
+pub use candidates::{Chosen, examine_submission};
 pub use examiner::{Examiner, Keep, LastPass};
-
-pub use first_look::FirstLook;
+pub use limited::LimitedRunner;
 pub use runner::Sandboxed;

@@ -1,7 +1,6 @@
-//! Grading a whole class: its inputs, the cache, the output folder, and publishing. Nothing here
+//! Grading a whole class: its inputs, the output folder, and publishing. Nothing here
 //! prints, so anything may call `grade`.
 
-mod cache;
 mod event;
 mod export;
 mod grade;
@@ -13,7 +12,6 @@ mod out_folder;
 mod publish;
 mod snapshot;
 
-pub use cache::{Cache, Entry};
 pub use event::{Event, Freshness, Listener};
 pub use export::results_to_export;
 pub use grade::{Outcome, Request, grade};

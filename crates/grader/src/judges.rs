@@ -26,5 +26,5 @@ pub use cases::{AnyTask, Case, CaseSet, Pool, Stakes};
 pub use dice::Dice;
 pub use judge::{GroupTable, Judge, NoKeys, TableError};
 pub use judgement::{JudgedCase, Judgement};
-pub use runner::{Conditions, Input, Runner};
+pub use runner::{Conditions, Input, Listener, Progress, Runner};
 pub use scripted::Scripted;

@@ -30,6 +30,8 @@ pub mod examine;
 
 pub mod repair;
 
+pub mod pipeline;
+
 pub mod marks;
 
 pub mod report;

@@ -1,9 +1,17 @@
-//! Examinations, lateness and adjustments into marks. Nothing here touches a file or a process.
+//! Turns an examination into marks. Nothing here touches a file or a process.
+//!
+//! Rows of an adjustments file (`sheet`) and actions on the marking page (`ledger`, `marking`) both
+//! become `decision`s, which add up to one `adjustment` for each submission. The score is then the
+//! `groups`, the mark for the `work`, `lateness`, any extra points and any final score. Last,
+//! `finality` says whether the grader's own mark needs review, and `settling` applies what the
+//! markers have answered.
 
 mod adjustment;
 mod adjustments;
 mod columns;
 mod decision;
+mod effect;
+mod finality;
 mod groups;
 mod lateness;
 mod ledger;
@@ -11,20 +19,24 @@ mod marking;
 mod register;
 mod repair;
 mod requirements;
+mod settling;
 mod sheet;
 mod sum;
 pub mod template;
+mod work;
 
 use crate::assignment::{Assignment, Policy};
 use crate::results::{Doubt, Examination, Graded, GroupScore, RubricMark};
 use crate::submission::Submission;
-use crate::text::{list, points};
-use groups::share_earned;
+use crate::text::points;
+use groups::AutomaticScore;
+use repair::RepairCredit;
 use sum::{Sum, round};
 
 pub use adjustment::Adjustment;
 pub use adjustments::{Adjustments, Versions};
 pub use decision::{Comment, Decision, Edited, EditedFile, Item, Marked};
+pub use effect::reason_for_no_effect;
 pub use groups::{cap_penalties, earned_by_cases};
 pub use ledger::{Act, Change, Entry, Ledger, WHOLE_CLASS};
 pub use marking::Marking;
@@ -66,43 +78,19 @@ fn grade(
 ) -> Graded {
     add_remarks_on_files(submission, &mut examination);
     let was_graded = examination.error.is_none() && submission.refused.is_none();
-
-    let doubts = requirements::doubts(assignment, &examination);
-    examination.doubts.extend(doubts);
-    let mut groups = groups::score_groups(assignment, &mut examination);
-    for group in &mut groups {
-        if !was_graded {
-            group.score = None;
-        } else if group.manual {
-            group.score = adjustment.mark_for(group);
-        }
-    }
-    let earned = earned_by_cases(&groups, |group| adjustment.mark_for(group));
-    cap_penalties(&mut groups, earned);
-    let share = share_earned(&groups);
-    examination
-        .doubts
-        .retain(|doubt| doubt.matters_at(share, earned));
-    let mut sum = Sum::of(&groups);
-    if let Some(mark) = &adjustment.before_lateness {
-        let reason = format!("A marker gave the work {}", points(mark.value));
-        sum.step(reason, mark.value - sum.total);
-        examination.doubts.retain(Doubt::is_about_lateness);
-    } else if let Some(edited) = &adjustment.edited {
-        take_edited(edited, &groups, &mut sum);
-        examination.doubts.retain(Doubt::is_about_lateness);
-    } else if groups
-        .iter()
-        .any(|group| !group.manual && adjustment.marks.contains_key(&group.name))
-    {
-        remark(&groups, adjustment, &mut sum);
-    } else if was_graded {
-        repair::credit(assignment, &examination, &groups, &mut sum);
-    }
-    let was_graded =
-        was_graded || adjustment.before_lateness.is_some() || adjustment.edited.is_some();
+    let groups = score_groups(assignment, &mut examination, was_graded, adjustment);
+    let repair = RepairCredit::of(assignment, &examination, &groups);
     if was_graded {
-        add_items(adjustment, &mut sum);
+        let own = AutomaticScore::of(&groups);
+        let automatic = repair.as_ref().map_or(own, |repair| repair.raise(own));
+        examination.doubts = finality::reasons_for_review(assignment, &examination, automatic);
+    }
+    settling::after_marks_for_the_work(&mut examination.doubts, adjustment);
+
+    let mut sum = work::mark(&groups, repair.as_ref(), adjustment);
+    let has_mark = was_graded || adjustment.replaces_the_groups();
+    if has_mark {
+        work::add_rubric_items(adjustment, &mut sum);
         if let Some(policy) = policy {
             let doubt = lateness::charge(policy, submission, adjustment, &mut sum);
             examination.doubts.extend(doubt);
@@ -113,10 +101,16 @@ fn grade(
         let reason = format!("A marker set the score to {}", points(score.value));
         sum.step(reason, score.value - sum.total);
     }
-    settle_review(&mut examination.doubts, &groups, was_graded, adjustment);
+    settling::settle(
+        &mut examination.doubts,
+        &groups,
+        repair.as_ref(),
+        has_mark,
+        adjustment,
+    );
     Graded {
         id: submission.id.clone(),
-        score: (was_graded || adjustment.final_score.is_some()).then_some(sum.total),
+        score: (has_mark || adjustment.final_score.is_some()).then_some(sum.total),
         max_score: round(assignment.max_score()),
         needs_review: !examination.doubts.is_empty(),
         students: submission.students.clone(),
@@ -130,6 +124,26 @@ fn grade(
         ignored: submission.ignored.clone(),
         examination,
     }
+}
+
+/// Work that could not be graded has no score in any group.
+fn score_groups(
+    assignment: &Assignment,
+    examination: &mut Examination,
+    was_graded: bool,
+    adjustment: &Adjustment,
+) -> Vec<GroupScore> {
+    let mut groups = groups::score_groups(assignment, examination);
+    for group in &mut groups {
+        if !was_graded {
+            group.score = None;
+        } else if group.manual {
+            group.score = adjustment.mark_for(group);
+        }
+    }
+    let earned = earned_by_cases(&groups, |group| adjustment.mark_for(group));
+    cap_penalties(&mut groups, earned);
+    groups
 }
 
 /// What was noticed when the files were chosen comes before what was found by running them.
@@ -153,18 +167,6 @@ fn add_extra(adjustment: &Adjustment, sum: &mut Sum) {
     }
 }
 
-/// Those of a manual group are in its own mark, unless a mark for the whole work has replaced that.
-fn add_items(adjustment: &Adjustment, sum: &mut Sum) {
-    let change = match adjustment.before_lateness {
-        Some(_) => adjustment.items.iter().map(|item| item.points).sum(),
-        None => adjustment.points_of_items(None),
-    };
-    if change != 0.0 {
-        sum.step("From the rubric", change);
-        sum.not_below_zero();
-    }
-}
-
 fn rubric(assignment: &Assignment, adjustment: &Adjustment) -> Vec<RubricMark> {
     let marks = adjustment.items.iter().map(|item| {
         let group = assignment
@@ -178,71 +180,4 @@ fn rubric(assignment: &Assignment, adjustment: &Adjustment) -> Vec<RubricMark> {
         }
     });
     marks.collect()
-}
-
-fn take_edited(edited: &Edited, groups: &[GroupScore], sum: &mut Sum) {
-    let automatic = groups.iter().filter(|group| !group.manual);
-    let own: f64 = automatic.filter_map(|group| group.score).sum();
-    let files = list(&Vec::from_iter(
-        edited.files.iter().map(|file| file.path.clone()),
-    ));
-    sum.step(
-        format!(
-            "With a marker's edit to {files}, it earns {}",
-            points(edited.score)
-        ),
-        edited.score - own,
-    );
-    sum.step("For needing that edit", -edited.penalty.min(edited.score));
-}
-
-/// A person's mark for a group that has cases is a step, so that the student still sees what the
-/// cases earned.
-fn remark(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut Sum) {
-    for group in groups.iter().filter(|group| !group.manual) {
-        if let (Some(mark), Some(earned)) = (adjustment.marks.get(&group.name), group.score) {
-            let (given, replaced) = (points(mark.value), points(earned));
-            sum.step(
-                format!(
-                    "A marker gave {given} for \"{}\", in place of {replaced}",
-                    group.title
-                ),
-                mark.value - earned,
-            );
-        }
-    }
-}
-
-/// Drops the doubts that a marker has answered. Saying "reviewed" cannot stand in for a missing
-/// mark.
-fn settle_review(
-    doubts: &mut Vec<Doubt>,
-    groups: &[GroupScore],
-    was_graded: bool,
-    adjustment: &Adjustment,
-) {
-    let is_final = adjustment.final_score.is_some();
-    let is_reviewed = adjustment
-        .reviewed
-        .as_ref()
-        .is_some_and(|reviewed| reviewed.value);
-    if is_final || (was_graded && is_reviewed) {
-        doubts.clear();
-    }
-    let is_marked = is_final || adjustment.before_lateness.is_some();
-    for group in groups.iter().filter(|group| group.manual && !is_marked) {
-        if !adjustment.marks.contains_key(&group.name) {
-            doubts.push(Doubt::WaitsForMark {
-                group: group.title.clone(),
-            });
-        }
-    }
-    for place in adjustment.outdated.iter().cloned() {
-        doubts.push(Doubt::FilesChanged { place });
-    }
-    doubts.extend(adjustment.reopened.iter().cloned());
-    let has_a_score = was_graded || is_final;
-    doubts.retain(|doubt| {
-        !(has_a_score && doubt.can_be_settled() && adjustment.settled.contains(&doubt.kind()))
-    });
 }

@@ -22,7 +22,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::examine::Examiner;
 use crate::requirements::Check;
-use crate::results::{Bug, Doubt, Examination, Repair};
+use crate::results::{Bug, Doubt, Examination, Repair, RequirementResult, Topic};
 use crate::submission::Submission;
 use search::{Found, Search};
 
@@ -55,10 +55,12 @@ fn has_a_search(examiner: &Examiner, examination: &Examination) -> bool {
     })
 }
 
-/// Records the repair, if there is one. `should_stop` is asked between builds and runs.
+/// Records the repair, if there is one. `program` is the place of the examined program among the
+/// submission's. `should_stop` is asked between builds and runs.
 pub fn look_for(
     examiner: &Examiner,
     submission: &Submission,
+    program: usize,
     examination: &mut Examination,
     should_stop: &dyn Fn() -> bool,
 ) {
@@ -68,7 +70,9 @@ pub fn look_for(
         most_edits: (examiner.assignment.repair).map_or(0, |repair| repair.most_edits()),
         propose: &edits::propose,
     };
-    let cause = match catch_unwind(AssertUnwindSafe(|| search.run(submission, examination))) {
+    let cause = match catch_unwind(AssertUnwindSafe(|| {
+        search.run(submission, program, examination)
+    })) {
         Ok(Ok(Some(found))) if has_a_search(examiner, &found.examination) => {
             return record(found, examination);
         }
@@ -80,9 +84,16 @@ pub fn look_for(
     examination.doubts.push(Doubt::RepairCutShort { cause });
 }
 
+/// The repaired program faces the same review as if it had been handed in. So its doubts take the
+/// place of those that the broken program's behaviour raised.
 fn record(found: Found, examination: &mut Examination) {
-    examination.doubts.retain(|doubt| !settles(&found, doubt));
-    for doubt in found.examination.doubts {
+    examination
+        .doubts
+        .retain(|doubt| doubt.topic() == Topic::Files || matches!(doubt, Doubt::OutOfTime { .. }));
+    let uncertainty = uncertainty(&found).map(|reason| Doubt::UncertainRepair {
+        reason: reason.into(),
+    });
+    for doubt in found.examination.doubts.into_iter().chain(uncertainty) {
         if !examination.doubts.contains(&doubt) {
             examination.doubts.push(doubt);
         }
@@ -99,31 +110,37 @@ fn record(found: Found, examination: &mut Examination) {
         .iter_mut()
         .zip(found.examination.requirements)
     {
-        if result.met.is_none() {
-            *result = repaired;
-        }
+        take_in(result, repaired);
     }
     examination.repair = Some(Repair { edits: found.edits });
 }
 
-/// An edit may also suit a right program to the grader: to its compiler, its reading of a
-/// layout or its clock. A doubt that the program was right then stands.
-fn settles(found: &Found, doubt: &Doubt) -> bool {
-    match doubt {
-        Doubt::Unexplained { .. } | Doubt::Skipped { .. } | Doubt::WorksUnoptimised { .. } => true,
-        Doubt::DoesNotBuild
-        | Doubt::CannotBeCalled { .. }
-        | Doubt::NoAnswer
-        | Doubt::Unreadable { .. }
-        | Doubt::Flooded { .. }
-        | Doubt::NeverRead { .. }
-        | Doubt::BoardsMisshapen
-        | Doubt::NotUnderstood { .. }
-        | Doubt::TwoConventions { .. }
-        | Doubt::UnknownDenial { .. }
-        | Doubt::StartNotShown
-        | Doubt::ReadsOnWhenStuck
-        | Doubt::NoGameFollowed => !found.may_only_suit_us,
-        _ => false,
+/// The student's own result stands if it was decided. Whatever the repaired program leaves unmet or
+/// unclear is then added for staff.
+fn take_in(own: &mut RequirementResult, repaired: RequirementResult) {
+    if own.met.is_none() {
+        *own = repaired;
+    } else if repaired.met == Some(true) {
+        own.unsure = repaired.unsure;
+    } else {
+        let seen = [repaired.seen()].into_iter().chain(repaired.unsure);
+        own.unsure = Some(format!(
+            "once repaired, {}",
+            Vec::from_iter(seen).join("; ")
+        ));
+    }
+}
+
+/// Why the repair does not prove what the program deserves, if it does not.
+fn uncertainty(found: &Found) -> Option<&'static str> {
+    if found.may_only_suit_us {
+        Some(
+            "it changes the output's layout or a declaration, so the program may have been right on \
+             the student's own computer",
+        )
+    } else if found.edits.len() > 1 {
+        Some("it took two edits, and one edit that was not found may be enough")
+    } else {
+        None
     }
 }

@@ -3,6 +3,7 @@
 //! Old `results.json` files must open for ever, so a new field needs `#[serde(default)]`.
 
 mod doubt;
+mod doubt_table;
 mod examination;
 mod finding;
 mod graded;
@@ -11,11 +12,10 @@ mod open;
 mod people;
 mod repair;
 mod requirement;
-mod review;
-mod settling;
+mod stored_doubts;
 mod verdict;
 
-pub use doubt::{Doubt, sentences};
+pub use doubt::{Doubt, FailedCases, Topic, sentences};
 pub use examination::{CaseResult, EarlierPart, Examination};
 pub use finding::{Drawing, Exchange, Finding};
 pub use graded::{FORMAT, Graded, GroupScore, LineComment, Results, RubricMark, ScoreStep};

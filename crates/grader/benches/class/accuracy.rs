@@ -15,7 +15,7 @@ pub fn report() {
     let mut batches: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
     batches.sort();
     println!("\nMarks       programs  right and final  sent to a person  wrong and final");
-    for kind in ["batch", "classes"] {
+    for kind in ["batch", "classes", "messy"] {
         report_on(batches.iter().filter(|batch| name(batch).starts_with(kind)));
     }
 }
@@ -23,7 +23,10 @@ pub fn report() {
 fn report_on<'a>(batches: impl Iterator<Item = &'a PathBuf>) {
     let mut all = Vec::new();
     for batch in batches {
-        let marked = corpus::grade(batch);
+        let mut marked = corpus::grade(batch, &[]);
+        if !name(batch).starts_with("messy") {
+            marked.iter_mut().for_each(leave_out_the_repairs_credit);
+        }
         print_shares(&name(batch), &marked);
         all.extend(marked);
     }
@@ -31,6 +34,16 @@ fn report_on<'a>(batches: impl Iterator<Item = &'a PathBuf>) {
     for Marked { label, graded } in all.iter().filter(|marked| is_wrong_and_final(marked)) {
         println!("  wrong: {} got {:?}", label.name, graded.score);
     }
+}
+
+/// The tidy batches' labels give what the program's own cases earn. Whether a person is asked still
+/// depends on the repair.
+fn leave_out_the_repairs_credit(marked: &mut Marked) {
+    let credit: f64 = marked.graded.steps.iter().map(|step| step.change).sum();
+    marked.graded.score = marked
+        .graded
+        .score
+        .map(|score| ((score - credit) * 100.0).round() / 100.0);
 }
 
 fn name(path: &Path) -> String {
@@ -53,5 +66,5 @@ fn print_shares(name: &str, marked: &[Marked]) {
         .count();
     let [right, sent, wrong] = [all - sent - wrong, sent, wrong]
         .map(|count| format!("{count} ({:.0}%)", 100.0 * count as f64 / all as f64));
-    println!("  {name:10}{all:8}{right:>17}{sent:>18}{wrong:>17}");
+    println!("  {name:14}{all:4}{right:>17}{sent:>18}{wrong:>17}");
 }

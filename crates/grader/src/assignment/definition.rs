@@ -6,6 +6,7 @@ use super::group::Group;
 use super::policy::Policy;
 use super::repairs::Repairs;
 use super::requirement::Required;
+use super::review::ReviewSettings;
 use crate::build::{Builder, Language};
 use crate::judges::AnyJudge;
 use crate::requirements::{Check, Requirement};
@@ -41,6 +42,7 @@ pub struct Assignment {
     pub policy: Option<Policy>,
     /// With none, no slip is looked for.
     pub repair: Option<Repairs>,
+    pub review: ReviewSettings,
     /// Every file in the assignment's folder, `assignment.toml` included.
     pub files: Vec<SourceFile>,
 }

@@ -16,6 +16,7 @@ use super::mistake::Mistake;
 use super::policy::Policy;
 use super::repairs::Repairs;
 use super::requirement::{Required, WrittenRequirement};
+use super::review::ReviewSettings;
 use crate::build::Language;
 use crate::judges::AnyJudge;
 use crate::results::Bug;
@@ -52,6 +53,8 @@ struct Written {
     partial_credit: BTreeMap<Bug, Spanned<f64>>,
     policy: Option<Policy>,
     repair: Option<Repairs>,
+    #[serde(default)]
+    review: ReviewSettings,
 }
 
 pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake> {
@@ -98,6 +101,7 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
         partial_credit: check_shares(written.partial_credit)?,
         policy: written.policy,
         repair: written.repair,
+        review: written.review,
         files,
     })
 }

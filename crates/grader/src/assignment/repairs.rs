@@ -17,7 +17,8 @@ pub struct Repairs {
     pub show_edit: bool,
 }
 
-fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+/// Reads a number from 0 to 1.
+pub fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     match f64::deserialize(deserializer)? {
         share if (0.0..=1.0).contains(&share) => Ok(share),
         _ => Err(D::Error::custom(

@@ -16,6 +16,8 @@ pub struct Sources {
     pub other_files: Vec<SourceFile>,
     /// `{main}`: the file where the program begins.
     pub main: String,
+    /// The other files in which the student may have meant it to begin.
+    pub other_mains: Vec<String>,
     /// `{class}`: what Java calls that file.
     pub class: String,
     /// `{sources}`: the paths that the compiler is given.
@@ -67,6 +69,11 @@ impl Sources {
             class: path::stem(path).into(),
             ..Self::default()
         }
+    }
+
+    /// The main file, and then the others that may have been meant.
+    pub fn mains(&self) -> impl Iterator<Item = &String> {
+        [&self.main].into_iter().chain(&self.other_mains)
     }
 
     pub fn get(&self, path: &str) -> Option<&Source> {

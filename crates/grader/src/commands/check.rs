@@ -10,7 +10,6 @@ use crate::sandbox::Sandbox;
 mod args;
 mod debugging;
 mod keys;
-mod memory;
 mod ready;
 mod round;
 mod screen;

@@ -1,9 +1,9 @@
 //! Signs of life on stderr while something slow is under way.
 
-use std::sync::OnceLock;
+use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -12,46 +12,86 @@ use super::output::tell;
 const TICK: Duration = Duration::from_millis(200);
 /// Where stderr is no terminal, a line is written after this many ticks, and again as often.
 const TICKS_PER_LINE: u32 = 25;
+/// A step that takes this long is worth naming.
+const LONG_STEP: Duration = Duration::from_millis(700);
 
-pub fn with_progress<T>(doing: &str, work: impl FnOnce() -> T) -> T {
-    Progress::default().during(doing, work)
-}
-
+/// One line to show above the spinner. Each line must be safe for a terminal.
 #[derive(Default)]
-pub struct Progress {
-    news: OnceLock<String>,
+pub struct News(Mutex<Option<Line>>);
+
+struct Line {
+    text: String,
+    shown_from: Instant,
+    is_lasting: bool,
 }
 
-impl Progress {
-    /// Does `work`, with a spinner in a terminal and a line every few seconds elsewhere.
-    pub fn during<T>(&self, doing: &str, work: impl FnOnce() -> T) -> T {
-        thread::scope(|scope| {
-            let (_working, ended) = mpsc::channel();
-            scope.spawn(move || show_until(&ended, doing, &self.news));
-            work()
-        })
+impl News {
+    /// Shows this line until the work is done, unless an earlier one is already shown so.
+    pub fn until_the_end(&self, text: String) {
+        self.set(Line {
+            text,
+            shown_from: Instant::now(),
+            is_lasting: true,
+        });
     }
 
-    /// One line to show until the work is done. It must be safe for a terminal.
-    pub fn add(&self, news: &str) {
-        self.news.get_or_init(|| news.into());
+    /// Shows this line only if no other replaces it soon.
+    pub fn if_nothing_follows(&self, text: String) {
+        self.set(Line {
+            text,
+            shown_from: Instant::now() + LONG_STEP,
+            is_lasting: false,
+        });
+    }
+
+    fn set(&self, line: Line) {
+        if let Ok(mut current) = self.0.lock()
+            && !current.as_ref().is_some_and(|current| current.is_lasting)
+        {
+            *current = Some(line);
+        }
+    }
+
+    fn line_to_show(&self) -> Option<String> {
+        let current = self.0.lock().ok()?;
+        let line = current.as_ref()?;
+        (line.shown_from <= Instant::now()).then(|| line.text.clone())
     }
 }
 
-fn show_until(ended: &Receiver<()>, doing: &str, news: &OnceLock<String>) {
+/// Does `work`, with a spinner in a terminal and a line every few seconds elsewhere.
+pub fn with_progress<T>(doing: &str, work: impl FnOnce() -> T) -> T {
+    with_news(doing, &News::default(), work)
+}
+
+/// As [`with_progress`], and also shows whatever `work` adds to the `news`.
+pub fn with_news<T>(doing: &str, news: &News, work: impl FnOnce() -> T) -> T {
+    thread::scope(|scope| {
+        let (_working, ended) = mpsc::channel();
+        scope.spawn(move || show_until(&ended, doing, news));
+        work()
+    })
+}
+
+fn show_until(ended: &Receiver<()>, doing: &str, news: &News) {
     let style = ProgressStyle::with_template("{prefix}{spinner} {msg}... {elapsed}")
         .expect("the template is fixed");
     let spinner = ProgressBar::new_spinner()
         .with_style(style)
         .with_message(doing.to_owned());
-    let mut ticks = 0;
+    let (mut ticks, mut shown) = (0, None);
     while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         ticks += 1;
-        if let Some(news) = news.get().filter(|_| spinner.prefix().is_empty()) {
-            spinner.set_prefix(format!("{news}\n"));
-            if spinner.is_hidden() {
-                tell(news);
+        let line = news.line_to_show();
+        if line != shown {
+            spinner.set_prefix(
+                line.as_ref()
+                    .map_or(String::new(), |line| format!("{line}\n")),
+            );
+            if let Some(line) = line.as_ref().filter(|_| spinner.is_hidden()) {
+                tell(line);
             }
+            shown = line;
         }
         spinner.tick();
         if spinner.is_hidden() && ticks % TICKS_PER_LINE == 0 {

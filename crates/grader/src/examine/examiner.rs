@@ -1,27 +1,26 @@
-//! Takes one submission through every step.
+//! Builds one program, has the judge run it, and explains its failures.
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
-use super::first_look::FirstLook;
+use super::limited::LimitedRunner;
 use super::runner::Sandboxed;
-use super::{doubts, earlier_part, explain, places};
+use super::{earlier_part, explain, places};
 use crate::assignment::Assignment;
 use crate::build::{BuildError, Builder, Program, Sources, Variant};
-use crate::judges::{Case, Judgement, Runner};
+use crate::judges::{Case, Judgement, Listener, Progress, Runner};
 use crate::requirements::{self, Behaviour};
 use crate::results::{Bug, Doubt, Examination, Finding, Verdict};
 use crate::sandbox::{Sandbox, SandboxError};
 use crate::source::Family;
-use crate::submission::Submission;
 
 /// Enough for a 15x15 board with its prompts, and little enough to keep for a thousand students.
 const EXCERPT_BYTES: usize = 2000;
 
 /// A failure of the grader or the machine. A student's failure is never an error.
 #[derive(Debug, thiserror::Error)]
-enum ExamineError {
+pub(super) enum ExamineError {
     #[error("its files cannot be read: {0}")]
     Files(#[from] io::Error),
     #[error(transparent)]
@@ -58,7 +57,6 @@ pub struct Examiner<'a> {
     pub deadline: Option<Instant>,
     /// How many runs of one program may be made at one time.
     pub lanes: usize,
-    pub first_look: Option<FirstLook<'a>>,
     pub last_pass: Option<&'a dyn LastPass>,
     keep: Keep,
 }
@@ -78,22 +76,25 @@ impl<'a> Examiner<'a> {
             other_cases: &[],
             deadline: None,
             lanes: 1,
-            first_look: None,
             last_pass: None,
             keep,
         }
     }
 
-    pub fn examine(&self, submission: &Submission) -> Examination {
-        match &submission.refused {
-            Some(reason) => self.without_a_run(Finding::new(Verdict::Skipped, reason)),
-            None => self.conclude(|| self.examine_files(submission)),
-        }
+    /// Examines one of a submission's programs. The `listener` hears of each case as it is run.
+    pub(super) fn examine_in_full(
+        &self,
+        sources: &Sources,
+        listener: Option<Listener>,
+    ) -> Examination {
+        let mut examination = self.conclude(|| self.build_and_run(sources, true, listener));
+        examination.language = Some(self.assignment.languages[&sources.language].name.clone());
+        examination
     }
 
     /// Examines an edited copy, with no second build to explain a failure.
     pub fn examine_sources(&self, sources: &Sources) -> Examination {
-        self.conclude(|| self.build_and_run(sources, false))
+        self.conclude(|| self.build_and_run(sources, false, None))
     }
 
     /// Examines a program that is already built.
@@ -127,12 +128,27 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    fn conclude(&self, examine: impl FnOnce() -> Result<Examination, ExamineError>) -> Examination {
-        // A bug of ours that one submission brings out costs it nothing, and stops no other.
-        let mut examination = match catch_unwind(AssertUnwindSafe(examine)) {
-            Ok(Ok(examination)) => examination,
-            Ok(Err(error)) => return self.grader_error(&error.to_string()),
-            Err(_) => return self.grader_error("the grader failed; please report this"),
+    /// Does `work`, and turns any failure of the grader or the machine into an examination with no
+    /// score. A bug of ours that one submission brings out then costs it nothing, and stops no other.
+    pub(super) fn guarded<T>(
+        &self,
+        work: impl FnOnce() -> Result<T, ExamineError>,
+    ) -> Result<T, Box<Examination>> {
+        let cause = match catch_unwind(AssertUnwindSafe(work)) {
+            Ok(Ok(result)) => return Ok(result),
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => "the grader failed; please report this".into(),
+        };
+        Err(Box::new(self.grader_error(&cause)))
+    }
+
+    pub(super) fn conclude(
+        &self,
+        examine: impl FnOnce() -> Result<Examination, ExamineError>,
+    ) -> Examination {
+        let mut examination = match self.guarded(examine) {
+            Ok(examination) => examination,
+            Err(failure) => return *failure,
         };
         if examination.requirements.is_empty() {
             let checks = self.assignment.source_checks();
@@ -141,11 +157,9 @@ impl<'a> Examiner<'a> {
                 .map(|check| check.untold("there is no source to read"));
             examination.requirements = untold.collect();
         }
-        let Examination { doubts, cases, .. } = &mut examination;
-        doubts.extend(doubts::doubts(self.cases, cases));
-        if doubts.is_empty() {
-            doubts.extend(doubts::unexplained(cases));
-        }
+        // The same files will get another result once the package is installed.
+        let mut findings = examination.cases.iter().map(|case| &case.finding);
+        examination.unrepeatable |= findings.any(|finding| finding.bug == Some(Bug::NeedsPackage));
         if self.keep == Keep::Excerpts {
             for case in examination.cases.iter_mut().filter(|case| case.passed) {
                 case.exchange = None;
@@ -154,24 +168,16 @@ impl<'a> Examiner<'a> {
         examination
     }
 
-    fn examine_files(&self, submission: &Submission) -> Result<Examination, ExamineError> {
-        let mut examination = match submission.sources(self.assignment)? {
-            Ok(sources) => self.build_and_run(&sources, true)?,
-            Err(reason) => self.unbuilt(&reason),
-        };
-        let language = submission.language.as_ref();
-        examination.language = language.map(|key| self.assignment.languages[key].name.clone());
-        Ok(examination)
-    }
-
     fn build_and_run(
         &self,
         sources: &Sources,
         explains: bool,
+        listener: Option<Listener>,
     ) -> Result<Examination, ExamineError> {
         let build = self.builder.build(sources, Variant::Optimised)?;
         let mut behaviour = Behaviour {
             builds: build.program.is_ok(),
+            passes_every_case: false,
             unlisted_failure: None,
             has_no_input: self.assignment.judge.gives_no_input(),
         };
@@ -185,7 +191,8 @@ impl<'a> Examiner<'a> {
             }
             Ok(program) => {
                 let mut runner = self.runner(program);
-                let mut judgement = self.run(&mut runner, sources, explains)?;
+                runner.inner.listener = listener;
+                let mut judgement = self.run(&mut runner, sources)?;
                 if explains {
                     self.explain(sources, &mut judgement, !build.messages.is_empty())?;
                 }
@@ -202,6 +209,7 @@ impl<'a> Examiner<'a> {
             }
             Err(reason) => self.unbuilt(reason),
         };
+        behaviour.passes_every_case = examination.failures().next().is_none();
         examination.requirements = requirements::check(
             &self.assignment.source_checks(),
             sources,
@@ -244,17 +252,16 @@ impl<'a> Examiner<'a> {
 
     fn run(
         &self,
-        runner: &mut Sandboxed,
+        runner: &mut LimitedRunner<Sandboxed>,
         sources: &Sources,
-        explains: bool,
     ) -> Result<Judgement, ExamineError> {
-        let judgement = match self.first_look.as_ref().filter(|_| explains) {
-            Some(look) => {
-                let own = self.runner(runner.program);
-                look.beside(self.assignment, self.cases, own, || self.judge(runner))?
-            }
-            None => self.judge(runner)?,
-        };
+        let judgement = self.judge(runner)?;
+        // Some failures are known only now, and explaining them takes another build.
+        if let Some(tell) = runner.listener() {
+            let failures = judgement.results().filter(|case| case.is_failure());
+            let own_faults = failures.filter(|case| case.finding.bug.is_some());
+            own_faults.for_each(|case| tell(Progress::Failed(case)));
+        }
         if !judgement
             .results()
             .any(|case| case.finding.verdict.is_answer())
@@ -278,41 +285,43 @@ impl<'a> Examiner<'a> {
             && let Some(suspect) = explain::suspect(judgement, has_warnings)
             && let Ok(debug) = self.builder.build(sources, Variant::Debug)?.program
         {
-            explain::explain(&mut self.runner(&debug), &suspect, self.cases, judgement)?;
+            explain::explain(
+                self.assignment,
+                &mut self.runner(&debug),
+                &suspect,
+                self.cases,
+                judgement,
+            )?;
         }
         Ok(())
     }
 
-    fn judge(&self, runner: &mut Sandboxed) -> Result<Judgement, SandboxError> {
+    fn judge(&self, runner: &mut LimitedRunner<Sandboxed>) -> Result<Judgement, SandboxError> {
         let mut judgement = self
             .assignment
             .judge_among(runner, self.cases, self.other_cases)?;
         runner.mark_deadline_skips(&mut judgement);
-        let has_cost_marks = judgement
-            .results()
-            .any(|case| case.is_failure() && case.finding.bug.is_some());
-        if runner.hit_wall_limit && has_cost_marks {
-            judgement.doubts.push(Doubt::Paused);
-        }
         Ok(judgement)
     }
 
-    pub fn runner<'p>(&'p self, program: &'p Program) -> Sandboxed<'p> {
+    pub fn runner<'p>(&'p self, program: &'p Program) -> LimitedRunner<Sandboxed<'p>> {
         let kept_bytes = match self.keep {
             Keep::Excerpts => EXCERPT_BYTES,
             Keep::Everything => usize::MAX,
         };
-        let mut runner = Sandboxed::new(self.assignment, self.sandbox, program, kept_bytes);
-        (runner.deadline, runner.lanes) = (self.deadline, self.lanes);
+        let mut sandboxed = Sandboxed::new(self.assignment, self.sandbox, program, kept_bytes);
+        sandboxed.lanes = self.lanes;
+        let mut runner = LimitedRunner::new(sandboxed);
+        runner.deadline = self.deadline;
         runner
     }
 
-    fn unbuilt(&self, reason: &str) -> Examination {
+    pub(super) fn unbuilt(&self, reason: &str) -> Examination {
         self.without_a_run(Finding::new(Verdict::BuildFailed, reason).with_bug(Bug::DoesNotBuild))
     }
 
     /// The same finding for every case.
-    fn without_a_run(&self, finding: Finding) -> Examination {
+    pub(super) fn without_a_run(&self, finding: Finding) -> Examination {
         Examination {
             cases: self
                 .cases

@@ -3,7 +3,9 @@
 use std::slice;
 use std::time::Duration;
 
+use super::limited::LimitedRunner;
 use super::runner::Sandboxed;
+use crate::assignment::Assignment;
 use crate::judges::{Case, Input, Judgement, Runner};
 use crate::results::{Bug, CaseResult, Doubt, Verdict};
 use crate::sandbox::SandboxError;
@@ -45,7 +47,8 @@ fn is_suspect(case: &CaseResult, has_warnings: bool) -> bool {
 
 /// `judgement` is in the order of `cases`.
 pub fn explain(
-    debug: &mut Sandboxed,
+    assignment: &Assignment,
+    debug: &mut LimitedRunner<Sandboxed>,
     suspect: &Suspect,
     cases: &[Case],
     judgement: &mut Judgement,
@@ -55,7 +58,7 @@ pub fn explain(
         debug.conditions().limits_within(TIME_TO_GO_WRONG),
     )?;
     let failed = &mut judgement.cases[suspect.index].result;
-    if let Some(explanation) = debug.program.explain(&run) {
+    if let Some(explanation) = debug.inner.program.explain(&run) {
         failed.finding.add_detail(&explanation);
     }
     // Judging again repeats the probes, so it is done only if the program behaved differently.
@@ -67,9 +70,9 @@ pub fn explain(
     {
         return Ok(());
     }
-    let alone = debug.judge(slice::from_ref(&cases[suspect.index]))?;
+    let alone = assignment.judge_program(debug, slice::from_ref(&cases[suspect.index]))?;
     if alone.results().all(|result| result.passed) {
-        blame_optimisation(judgement, &debug.judge(cases)?);
+        blame_optimisation(judgement, &assignment.judge_program(debug, cases)?);
     }
     Ok(())
 }

@@ -1,63 +1,101 @@
-//! Runs that are made before the judge asks for them, several at a time.
+//! Makes runs in the background, several at a time, before the judge asks for them. The judge gets
+//! each run as soon as it is over, so it can report a failure while later cases still run.
 
-use std::sync::Mutex;
-use std::thread;
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use crate::judges::Input;
 use crate::sandbox::{Limits, Run};
 
-/// A judge gives up soon after this many, so further runs would be made for nothing.
+/// A judge gives up soon after this many runs that never end, so further runs would be wasted.
 const MOST_ENDLESS_RUNS: usize = 2;
 const MOST_BYTES: usize = 32 << 20;
 
 #[derive(Default)]
 pub struct PrefetchedRuns {
-    made: Vec<(Input, Limits, Run)>,
+    expected: Vec<(Input, Limits, Receiver<Run>)>,
+    queue: Arc<Mutex<Queue>>,
+    workers: Vec<JoinHandle<Option<()>>>,
+}
+
+/// The runs that have not been started, and what the finished ones have cost.
+#[derive(Default)]
+struct Queue {
+    waiting: VecDeque<(Input, Limits, Sender<Run>)>,
+    endless_runs: usize,
+    bytes: usize,
 }
 
 impl PrefetchedRuns {
-    /// Makes as many of `runs` as are worth it, in order. One that cannot be made is left for when
-    /// it is asked for. `whole_time` is the limit of an ordinary case.
-    pub fn make(
+    /// Starts on `runs` in order, with `lanes` threads. `whole_time` is the limit of an ordinary
+    /// case. A run that cannot be made, or is not worth making yet, is left for when it is asked for.
+    pub fn start(
         runs: &[(Input, Limits)],
         lanes: usize,
         whole_time: Duration,
-        run: impl Fn(&Input, Limits) -> Option<Run> + Sync,
+        run: impl Fn(&Input, Limits) -> Option<Run> + Clone + Send + 'static,
     ) -> Self {
-        let work = Mutex::new((runs.iter(), Self::default()));
-        let lane = || -> Option<()> {
-            loop {
-                let (input, limits) = {
-                    let (waiting, prefetched) = &mut *work.lock().ok()?;
-                    waiting
-                        .next()
-                        .filter(|_| !prefetched.has_enough(whole_time))?
-                };
-                let made = (input.clone(), *limits, run(input, *limits)?);
-                work.lock().ok()?.1.made.push(made);
-            }
-        };
-        thread::scope(|scope| (0..lanes).for_each(|_| _ = scope.spawn(lane)));
-        work.into_inner()
-            .map(|(_, prefetched)| prefetched)
-            .unwrap_or_default()
-    }
-
-    /// Each run is given out once.
-    pub fn take(&mut self, input: &Input, limits: Limits) -> Option<Run> {
-        let mut all = self.made.iter();
-        let place = all.position(|made| (&made.0, made.1) == (input, limits))?;
-        Some(self.made.remove(place).2)
-    }
-
-    fn has_enough(&self, whole_time: Duration) -> bool {
-        let (mut endless, mut bytes) = (0, 0);
-        for (_, limits, run) in &self.made {
-            endless += usize::from(run.ran_on() && limits.cpu >= whole_time);
-            bytes += run.stdout.len() + run.stderr.len();
+        let (mut expected, mut queue) = (Vec::new(), Queue::default());
+        for (input, limits) in runs {
+            let (sender, receiver) = mpsc::channel();
+            queue.waiting.push_back((input.clone(), *limits, sender));
+            expected.push((input.clone(), *limits, receiver));
         }
-        endless >= MOST_ENDLESS_RUNS || bytes > MOST_BYTES
+        let queue = Arc::new(Mutex::new(queue));
+        let workers = (0..lanes).map(|_| {
+            let (queue, run) = (Arc::clone(&queue), run.clone());
+            thread::spawn(move || work_through(&queue, whole_time, run))
+        });
+        Self {
+            workers: workers.collect(),
+            expected,
+            queue,
+        }
+    }
+
+    /// Waits for the run with this input and these limits, if it is expected. Each is given once.
+    pub fn take(&mut self, input: &Input, limits: Limits) -> Option<Run> {
+        let mut all = self.expected.iter();
+        let place = all.position(|run| (&run.0, run.1) == (input, limits))?;
+        self.expected.remove(place).2.recv().ok()
+    }
+}
+
+fn work_through(
+    queue: &Mutex<Queue>,
+    whole_time: Duration,
+    run: impl Fn(&Input, Limits) -> Option<Run>,
+) -> Option<()> {
+    loop {
+        let (input, limits, sender) = queue.lock().ok()?.waiting.pop_front()?;
+        // Nobody may be left waiting for a run, so a panic counts as a run that could not be made.
+        let Ok(Some(made)) = catch_unwind(AssertUnwindSafe(|| run(&input, limits))) else {
+            continue;
+        };
+        let mut queue = queue.lock().ok()?;
+        queue.endless_runs += usize::from(made.ran_on() && limits.cpu >= whole_time);
+        queue.bytes += made.stdout.len() + made.stderr.len();
+        if queue.endless_runs >= MOST_ENDLESS_RUNS || queue.bytes > MOST_BYTES {
+            queue.waiting.clear();
+        }
+        // The judge may have stopped asking.
+        let _ = sender.send(made);
+    }
+}
+
+impl Drop for PrefetchedRuns {
+    /// The program's files are removed afterwards, so the runs that have started must end first.
+    fn drop(&mut self) {
+        if let Ok(mut queue) = self.queue.lock() {
+            queue.waiting.clear();
+        }
+        for worker in self.workers.drain(..) {
+            let _ = worker.join();
+        }
     }
 }
 
@@ -75,7 +113,7 @@ mod tests {
     fn a_run_is_given_once_and_only_for_its_own_input_and_limits() {
         let echo =
             |input: &Input, _| Some(Run::silent(Ending::Exited(input.lines[0].parse().ok()?)));
-        let mut prefetched = PrefetchedRuns::make(&runs(), 3, Limits::RUN.cpu, echo);
+        let mut prefetched = PrefetchedRuns::start(&runs(), 3, Limits::RUN.cpu, echo);
         for (number, (input, limits)) in (0..40).zip(runs()).rev() {
             assert!(
                 prefetched
@@ -93,7 +131,26 @@ mod tests {
     #[test]
     fn a_program_that_never_ends_is_not_given_every_case() {
         let endless = |_: &Input, _| Some(Run::silent(Ending::CpuLimit));
-        let prefetched = PrefetchedRuns::make(&runs(), 3, Limits::RUN.cpu, endless);
-        assert!((2..=4).contains(&prefetched.made.len()));
+        let mut prefetched = PrefetchedRuns::start(&runs(), 3, Limits::RUN.cpu, endless);
+        let made = runs()
+            .into_iter()
+            .filter_map(|(input, limits)| prefetched.take(&input, limits));
+        assert!((2..=4).contains(&made.count()));
+    }
+
+    #[test]
+    fn an_early_run_is_given_while_a_later_one_is_still_running() {
+        let later_run_may_end = Arc::new(std::sync::Barrier::new(2));
+        let barrier = Arc::clone(&later_run_may_end);
+        let run = move |input: &Input, _| {
+            if input.lines[0] == "1" {
+                barrier.wait();
+            }
+            Some(Run::silent(Ending::Exited(0)))
+        };
+        let runs = runs();
+        let mut prefetched = PrefetchedRuns::start(&runs, 2, Limits::RUN.cpu, run);
+        assert!(prefetched.take(&runs[2].0, Limits::RUN).is_some());
+        later_run_may_end.wait();
     }
 }

@@ -1,12 +1,12 @@
 //! From a download to results and feedback.
 
+use std::cell::Cell;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::thread;
 
 use rayon::prelude::*;
 
-use super::cache::{Cache, Entry};
 use super::event::{Event, Freshness, Listener};
 use super::guards::ensure_class_is_kept;
 use super::input_digest::InputDigest;
@@ -19,7 +19,7 @@ use crate::assignment::Assignment;
 use crate::course::{self, Class, Roster};
 use crate::examine::{Examiner, Keep};
 use crate::marks::{Adjustments, template};
-use crate::repair;
+use crate::pipeline::{Cache, Observer, Pipeline, Stage};
 use crate::results::{Examination, Results};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
@@ -166,7 +166,15 @@ fn examine(
             )
         });
     let works = works.collect::<anyhow::Result<_>>()?;
-    GradingSnapshot::keep(out, assignment, Record { results, works })
+    GradingSnapshot::keep(
+        out,
+        assignment,
+        Record {
+            results,
+            no_repair: assignment.repair.is_none(),
+            works,
+        },
+    )
 }
 
 /// The examinations come in the order of the submissions.
@@ -185,44 +193,58 @@ fn examine_all(
         .num_threads(jobs.min(total.max(1)))
         .build()?;
     let cache = Cache::new(out.cache(), examiner)?;
+    let pipeline = Pipeline {
+        cache: Some(&cache),
+        ..Pipeline::new(examiner)
+    };
     progress(Event::Examining { total });
     let examinations = class
         .submissions
         .par_iter()
         .with_max_len(1)
-        .map(|submission| {
-            let (examination, freshness) = examine_one(examiner, submission, &cache, progress);
-            progress(Event::Examined {
-                id: &submission.id,
-                freshness,
-            });
-            examination
-        });
+        .map(|submission| examine_one(&pipeline, submission, progress));
     let examinations = threads.install(|| examinations.collect());
     progress(Event::AllExamined);
-    Ok(examinations)
+    examinations
 }
 
 fn examine_one(
-    examiner: &Examiner<'_>,
+    pipeline: &Pipeline,
     submission: &Submission,
-    cache: &Cache,
     progress: Listener,
-) -> (Examination, Freshness) {
-    if submission.refused.is_some() {
-        return (examiner.examine(submission), Freshness::Refused);
+) -> anyhow::Result<Examination> {
+    let reporter = Reporter {
+        id: &submission.id,
+        progress,
+        has_worked: Cell::new(false),
+    };
+    let examination = pipeline.run(submission, &reporter)?;
+    let freshness = match (&submission.refused, reporter.has_worked.get()) {
+        (Some(_), _) => Freshness::Refused,
+        (None, true) => Freshness::Fresh,
+        (None, false) => Freshness::Cached,
+    };
+    progress(Event::Examined {
+        id: &submission.id,
+        freshness,
+    });
+    Ok(examination)
+}
+
+/// Turns one submission's stages into events.
+struct Reporter<'a> {
+    id: &'a str,
+    progress: Listener<'a>,
+    /// Whether any stage was missing from the cache.
+    has_worked: Cell<bool>,
+}
+
+impl Observer for Reporter<'_> {
+    fn during(&self, stage: Stage, work: &mut dyn FnMut()) {
+        self.has_worked.set(true);
+        if stage == Stage::Repairing {
+            (self.progress)(Event::Repairing { id: self.id });
+        }
+        work();
     }
-    let entry = cache.entry(&submission.id, examiner, submission);
-    if let Some(examination) = entry.as_ref().and_then(Entry::load) {
-        return (examination, Freshness::Cached);
-    }
-    let mut examination = examiner.examine(submission);
-    if repair::is_worth_looking(examiner, &examination) {
-        progress(Event::Repairing { id: &submission.id });
-        repair::look_for(examiner, submission, &mut examination, &|| false);
-    }
-    if let Some(entry) = entry {
-        entry.store(&examination);
-    }
-    (examination, Freshness::Fresh)
 }

@@ -12,7 +12,7 @@ use zip::ZipArchive;
 
 use super::out_folder::{OutFolder, SOURCES};
 use crate::assignment::{Assignment, TOML_NAME};
-use crate::marks::{Adjustment, Ledger, Marking, score_in_class, template};
+use crate::marks::{Adjustment, Ledger, Marking, reason_for_no_effect, score_in_class, template};
 use crate::results::{Examination, Graded, Results};
 use crate::submission::Submission;
 use crate::text::{self, SourceFile, list, path};
@@ -28,8 +28,11 @@ pub struct GradingSnapshot {
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {
-    /// With nobody in them.
+    /// The class's results, with an empty list of submissions.
     pub results: Results,
+    /// Whether `grade` was told not to search for repairs, which then holds for edited copies too.
+    #[serde(default)]
+    pub no_repair: bool,
     pub works: Vec<Examined>,
 }
 
@@ -40,6 +43,9 @@ pub struct Examined {
     paths: Vec<String>,
     pub version: String,
     examination: Examination,
+    /// Whether the examination says which wrong answers were proven. An earlier release's does not.
+    #[serde(default)]
+    has_proofs: bool,
     /// What markers' files say.
     adjustment: Adjustment,
 }
@@ -64,12 +70,17 @@ impl Examined {
             submission: submission.clone(),
             adjustment: adjustment.clone(),
             examination,
+            has_proofs: true,
         })
     }
 
     pub fn adjustment(&self, marking: &Marking) -> Adjustment {
         let mut adjustment = self.adjustment.clone();
         marking.adjust(&self.submission.id, &self.version, &mut adjustment);
+        // A marker who accepted such a mark has seen its lost points, though no doubt named them.
+        if !self.has_proofs && marking.is_accepted(&self.submission.id, &self.version) {
+            adjustment.settle_lost_points();
+        }
         adjustment
     }
 
@@ -105,9 +116,13 @@ impl GradingSnapshot {
 
     pub fn open(out: &Path) -> anyhow::Result<Self> {
         let read = || -> anyhow::Result<Self> {
+            let record: Record = serde_json::from_slice(&fs::read(out.join(RECORD))?)?;
+            let mut assignment =
+                Assignment::from_files(TOML_NAME, unzipped(&out.join(ASSIGNMENT))?)?;
+            assignment.repair.take_if(|_| record.no_repair);
             Ok(Self {
-                record: serde_json::from_slice(&fs::read(out.join(RECORD))?)?,
-                assignment: Assignment::from_files(TOML_NAME, unzipped(&out.join(ASSIGNMENT))?)?,
+                record,
+                assignment,
                 out: out.into(),
             })
         };
@@ -148,14 +163,19 @@ impl GradingSnapshot {
         let (marking, mut warnings) = (Marking::new(&self.assignment, ledger), Vec::new());
         for (work, graded) in self.record.works.iter().zip(&results.submissions) {
             let (adjustment, id) = (work.adjustment(&marking), &graded.id);
-            for place in adjustment
-                .marks_without_a_score()
-                .filter(|_| graded.score.is_none())
-            {
-                warnings.push(format!(
-                    "{place}: {id} could not be graded, so a group's mark gives it no score. Give \
-                     before_lateness or override"
-                ));
+            let on_the_page = ledger.standing(id);
+            for (decision, place) in adjustment.decisions() {
+                // The page has already refused its own, unless a later action replaced their effect.
+                let mut slots = on_the_page.iter();
+                if !slots.any(|slot| slot.latest.change.decision.slot() == decision.slot())
+                    && let Some(reason) =
+                        reason_for_no_effect(&self.assignment, graded, &adjustment, &decision)
+                {
+                    warnings.push(format!(
+                        "{place} {}. That is refused for {id} and changes nothing, because {reason}",
+                        marking.describe(&decision)
+                    ));
+                }
             }
             warnings.extend(
                 adjustment

@@ -17,7 +17,7 @@ use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::{Judgement, Tried, by_group};
 use super::runner::{Input, Runner};
 use crate::build::UnbuiltHarnessPart;
-use crate::results::{Bug, Doubt, Finding, Verdict};
+use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::{Run, SandboxError};
 use settings::Sequences;
 
@@ -68,7 +68,7 @@ impl Judge for CallsJudge {
         let mut chatter = None;
         // A method that never returns must not cost the groups that do not call it.
         for group in by_group(&callable) {
-            judgement.try_each(group, |calls| {
+            judgement.try_each(program, group, |program, calls| {
                 let (mut finding, input, mut run) = self.try_once(program, calls)?;
                 if chatter.is_none() && !group[0].hidden {
                     chatter = finding::chatter(calls, &run);
@@ -77,7 +77,8 @@ impl Judge for CallsJudge {
                     finding = cause::trace(self, program, calls, finding)?;
                 }
                 run.stdout = protocol::readable(calls, &run.stdout);
-                let mut tried = Tried::once(finding, input, &run, program.conditions());
+                let mut tried =
+                    Tried::once(finding.proven_if(true), input, &run, program.conditions());
                 tried.exchange.for_harness = true;
                 Ok(tried)
             })?;
@@ -140,10 +141,5 @@ fn remark_on(
             "These are missing, or not as the handout has them: {}.",
             declarations.join("; ")
         ));
-    }
-    if blocked * 2 > cases {
-        judgement
-            .doubts
-            .push(Doubt::CannotBeCalled { blocked, cases });
     }
 }

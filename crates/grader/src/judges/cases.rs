@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use super::runner::{Progress, Runner};
 use crate::results::{CaseResult, Finding};
 
 /// One thing to try on a submission.
@@ -54,6 +55,15 @@ impl<T> Case<T> {
             hidden: self.hidden,
             finding,
             exchange: None,
+        }
+    }
+
+    /// Tells the program's listener that this case is about to be run.
+    pub fn announce(&self, program: &dyn Runner) {
+        if let Some(tell) = program.listener().filter(|_| !self.hidden) {
+            tell(Progress::Starting(
+                self.label.as_ref().unwrap_or(&self.name),
+            ));
         }
     }
 

@@ -19,7 +19,7 @@ use super::runner::Runner;
 use crate::results::{Bug, Doubt, Finding, Verdict};
 use crate::sandbox::SandboxError;
 use crate::text::joined;
-use play::{Judged, Play};
+use play::Play;
 use settings::Scenarios;
 
 pub use habits::Habits;
@@ -50,14 +50,15 @@ impl Judge for GameJudge {
         let mut judgement = Judgement::default();
         // A loop that never ends on one kind of move says nothing about the others.
         for group in by_group(cases) {
-            judgement.try_each(group, |task| play_all(program, habits, task))?;
+            judgement.try_each(program, group, |program, task| {
+                play_all(program, habits, task)
+            })?;
         }
-        let has_answered = judgement
-            .results()
-            .any(|case| case.finding.verdict.is_answer());
-        let has_passed = judgement.results().any(|case| case.passed);
-        if has_answered && !has_passed && judgement.doubts.is_empty() {
-            judgement.doubts.push(Doubt::NoGameFollowed);
+        // If no game could be followed, the program may read its moves in another way.
+        if !judgement.results().any(|case| case.passed) {
+            for case in &mut judgement.cases {
+                case.result.finding.proven = false;
+            }
         }
         let differences = habits.differences(self);
         if let Some(habit) = joined(&differences) {
@@ -103,17 +104,16 @@ fn play(
     let input = habits.input(script, spares);
     let limits = program.conditions().limits;
     let run = habits.by_turns(program.run(&input, limits)?);
-    let Judged { finding, doubt } = judge_game(&Play::new(script, &run, &limits), habits, scenario);
+    let finding = judge_game(&Play::new(script, &run, &limits), habits, scenario);
     Ok(Tried {
         exchange: program.conditions().exchange(&input, &run),
         endless_runs: usize::from(run.ran_on() && !finding.verdict.is_answer()),
         finding,
         input,
-        doubt,
     })
 }
 
-fn judge_game(play: &Play, habits: &Habits, scenario: Scenario) -> Judged {
+fn judge_game(play: &Play, habits: &Habits, scenario: Scenario) -> Finding {
     let reached = play.furthest_shown().unwrap_or(0);
     // The board is shown before each move, so the last position need not be.
     if reached + 1 < play.path.len() {
@@ -126,5 +126,5 @@ fn judge_game(play: &Play, habits: &Habits, scenario: Scenario) -> Judged {
         Scenario::Tour => blame::stopped_early(play),
         _ => None,
     };
-    fault.unwrap_or_else(|| Finding::new(Verdict::Correct, scenario.praise()).into())
+    fault.unwrap_or_else(|| Finding::new(Verdict::Correct, scenario.praise()))
 }

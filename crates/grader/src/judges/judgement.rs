@@ -1,7 +1,7 @@
 //! What a judge found, and the loop that runs or skips each case.
 
 use super::cases::Case;
-use super::runner::{Conditions, Input};
+use super::runner::{Conditions, Input, Progress, Runner};
 use crate::results::{CaseResult, Doubt, Exchange, Finding, MethodRole, Verdict};
 use crate::sandbox::{Run, SandboxError};
 
@@ -17,7 +17,7 @@ pub struct Judgement {
     pub roles: Vec<MethodRole>,
     /// If the program is a model answer: which keys of the assignment it shows to be wrong.
     pub advice: Vec<String>,
-    /// What went wrong in a case that is not listed, where all that are went right.
+    /// What went wrong in a case that is not listed, for a program that passes most of those that are.
     pub unlisted_failure: Option<String>,
     /// Whether these cases might be judged otherwise, if the assignment's others were run as well.
     pub depends_on_other_cases: bool,
@@ -35,7 +35,6 @@ pub struct Tried {
     pub finding: Finding,
     pub input: Input,
     pub exchange: Exchange,
-    pub doubt: Option<Doubt>,
     /// How many runs used up their limits without an answer.
     pub endless_runs: usize,
 }
@@ -46,7 +45,6 @@ impl Tried {
         Self {
             exchange: conditions.exchange(&input, run),
             endless_runs: usize::from(run.ran_on() && !finding.verdict.is_right()),
-            doubt: None,
             finding,
             input,
         }
@@ -57,8 +55,9 @@ impl Judgement {
     /// Tries each case in turn, and skips the rest once several have never finished.
     pub fn try_each<'c, T: 'c>(
         &mut self,
+        program: &mut dyn Runner,
         cases: impl IntoIterator<Item = &'c Case<T>>,
-        mut try_case: impl FnMut(&T) -> Result<Tried, SandboxError>,
+        mut try_case: impl FnMut(&mut dyn Runner, &T) -> Result<Tried, SandboxError>,
     ) -> Result<(), SandboxError> {
         let mut patience = Patience::default();
         for case in cases {
@@ -66,22 +65,20 @@ impl Judgement {
                 self.add_unrun(case, skipped);
                 continue;
             }
-            let tried = try_case(&case.task)?;
+            case.announce(program);
+            let tried = try_case(program, &case.task)?;
             patience.endless_runs += tried.endless_runs;
             let result = CaseResult {
                 exchange: Some(tried.exchange),
                 ..case.result(tried.finding)
             };
+            if let Some(tell) = program.listener().filter(|_| result.is_failure()) {
+                tell(Progress::Failed(&result));
+            }
             self.cases.push(JudgedCase {
                 result,
                 input: Some(tried.input),
             });
-            if let Some(doubt) = tried
-                .doubt
-                .filter(|doubt| case.counts && !self.doubts.contains(doubt))
-            {
-                self.doubts.push(doubt);
-            }
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Spares the runs whose outcome is already known, while many ways of talking are tried.
 
-use super::runner::{Conditions, Input, Runner};
+use super::runner::{Conditions, Input, Listener, Runner};
 use crate::sandbox::{Limits, Run, SandboxError};
 
 /// A program that left at a menu leaves there whatever would have been typed next. So one run
@@ -35,6 +35,10 @@ impl Runner for Remembering<'_> {
 
     fn conditions(&self) -> &Conditions {
         self.program.conditions()
+    }
+
+    fn listener(&self) -> Option<Listener<'_>> {
+        self.program.listener()
     }
 }
 

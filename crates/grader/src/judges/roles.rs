@@ -30,7 +30,7 @@ use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::Judgement;
 use super::runner::Runner;
 use crate::build::class::CLASS_PART;
-use crate::results::{Bug, Doubt, Finding, MethodRole, Verdict};
+use crate::results::{Bug, Finding, MethodRole, Verdict};
 use crate::sandbox::SandboxError;
 use crate::source::class::ClassOutline;
 use harness::HarnessClient;
@@ -146,9 +146,5 @@ fn uncalled(cases: &[Case<Topic>], reason: &str) -> Judgement {
             Finding::new(Verdict::BuildFailed, reason).with_bug(Bug::MissingMethod),
         );
     }
-    judgement.doubts.push(Doubt::CannotBeCalled {
-        blocked: cases.len(),
-        cases: cases.len(),
-    });
     judgement
 }

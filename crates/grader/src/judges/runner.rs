@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::build::UnbuiltHarnessPart;
-use crate::results::Exchange;
+use crate::results::{CaseResult, Exchange};
 use crate::sandbox::{AfterInput, Limits, Run, SandboxError};
 use crate::source::class::ClassOutline;
 use crate::text::{SourceFile, excerpt, printable};
@@ -19,7 +19,23 @@ pub trait Runner {
 
     /// Tells of runs that will probably be asked for, which may then be made several at a time.
     fn expect(&mut self, _runs: &[(Input, Limits)]) {}
+
+    /// Whoever wants to hear of each case as it is run, if anyone does.
+    fn listener(&self) -> Option<Listener<'_>> {
+        None
+    }
 }
+
+/// What a judge tells while it is still running cases.
+#[derive(Clone, Copy)]
+pub enum Progress<'a> {
+    /// The case with this title is about to be run.
+    Starting(&'a str),
+    /// A run has failed. Its hint and its points are settled only after all the cases.
+    Failed(&'a CaseResult),
+}
+
+pub type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
 
 /// All that one run is given.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,11 +87,8 @@ pub struct Conditions {
     pub unbuilt_parts: Vec<UnbuiltHarnessPart>,
     /// The class that the harness was written for, if it was written for this program.
     pub class: Option<ClassOutline>,
-    /// Whether a program that passes every case is also given some that are not listed.
+    /// Whether a program that passes most cases is also given some that are not listed.
     pub tries_unlisted: bool,
-    /// Whether to spend runs on learning how it talks. If not, it is taken to talk as the handout
-    /// says.
-    pub learns_habits: bool,
 }
 
 impl Conditions {

@@ -19,7 +19,6 @@ impl<F: FnMut(&Input, Limits) -> Run> Scripted<F> {
             unbuilt_parts: Vec::new(),
             class: None,
             tries_unlisted: false,
-            learns_habits: true,
         };
         Self {
             conditions,

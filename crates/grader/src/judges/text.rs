@@ -83,7 +83,9 @@ impl Judge for TextJudge {
         cases: &[Case<Example>],
     ) -> Result<Judgement, SandboxError> {
         let mut judgement = Judgement::default();
-        judgement.try_each(cases, |example| self.try_example(program, example))?;
+        judgement.try_each(program, cases, |program, example| {
+            self.try_example(program, example)
+        })?;
         if gives_one_answer_to_all(&judgement, cases) {
             let seen = "passes cases that have different answers by printing the same".into();
             judgement.doubts.push(Doubt::NeverRead { seen });
@@ -101,7 +103,7 @@ impl TextJudge {
         let limits = program.conditions().limits;
         let input = Input::ending(example.input.lines().map(String::from).collect(), limits);
         let run = program.run(&input, limits)?;
-        let finding = self.finding(example, &run, &limits);
+        let finding = self.finding(example, &run, &limits).proven_if(true);
         Ok(Tried::once(finding, input, &run, program.conditions()))
     }
 

@@ -86,15 +86,6 @@ impl Judge for TourJudge {
                 other = self.judge_with(program, rival.clone(), cases)?;
             }
             if tours_found(&other, cases) > tours_found(&first, cases) {
-                let [used, other_way] = [rival, habits].map(|habits| {
-                    habits
-                        .differences()
-                        .unwrap_or("does as the handout says".into())
-                });
-                other.doubts.push(Doubt::TwoConventions {
-                    used,
-                    other: other_way,
-                });
                 return Ok(other);
             }
         }
@@ -210,7 +201,7 @@ impl TourJudge {
         let mut judgement = Judgement {
             convention: remarks::convention(&habits),
             notes: remarks::notes(&habits, &trials, &judged),
-            doubts: remarks::doubts(&habits, &trials, &judged),
+            doubts: remarks::doubts(&habits, &trials),
             advice: advice::for_a_model(&habits, &trials, &judged),
             depends_on_other_cases: !trials
                 .iter()
@@ -219,8 +210,8 @@ impl TourJudge {
             cases: judged,
             ..Judgement::default()
         };
-        if program.conditions().tries_unlisted && !judgement.results().any(CaseResult::is_failure) {
-            judgement.unlisted_failure = unlisted::failure(program, &findings, cases)?;
+        if program.conditions().tries_unlisted {
+            judgement.unlisted_failure = unlisted::failure(program, &findings, cases, &judgement)?;
         }
         judgement.notes.extend(withheld);
         if self.follows_the_rule() && answers.mostly_break_the_rule() {

@@ -7,7 +7,7 @@ use jiff::civil::DateTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::decision::{Edited, Item};
+use super::decision::{Comment, Decision, Edited, Item, Marked};
 use super::sum::round;
 use crate::results::{Doubt, GroupScore, HandedIn, LineComment};
 
@@ -54,13 +54,78 @@ pub(super) struct Given<T> {
 }
 
 impl Adjustment {
-    /// The rows whose marks for groups cannot count, if the work itself could not be graded.
-    pub fn marks_without_a_score(&self) -> impl Iterator<Item = &str> {
-        let has_score = self.final_score.is_some() || self.before_lateness.is_some();
-        let marks = self.marks.values().filter(move |_| !has_score);
-        marks.take(1).map(|mark| mark.place.as_str())
+    /// Takes in one decision, which was made at `place`. If that replaces another value, this returns
+    /// the place of the other value. A decision that refers to the rubric is left to the caller.
+    pub fn decide(&mut self, decision: &Decision, place: &str) -> Option<String> {
+        match decision.clone() {
+            Decision::Mark { of, value } => return self.give_mark(of, value?, place),
+            Decision::Due { value } => return give(&mut self.due, value?, place),
+            Decision::DaysLate { value } => return give(&mut self.days_late, value?, place),
+            Decision::HandedIn { value } => return give(&mut self.arrival, value, place),
+            Decision::Reviewed { value } => return give(&mut self.reviewed, value, place),
+            Decision::Comment { value, .. } => match value? {
+                Comment::OnALine(comment) => self.line_comments.push(comment),
+                Comment::General { text } if self.comments.contains(&text) => {}
+                Comment::General { text } => self.comments.push(text),
+            },
+            Decision::Edit { value } => self.edited = value,
+            Decision::Settle { doubt } => self.settled.push(doubt),
+            Decision::Item { .. } | Decision::Apply { .. } | Decision::Accept => {}
+        }
+        None
     }
-    /// With its rubric items.
+
+    fn give_mark(&mut self, of: Marked, value: f64, place: &str) -> Option<String> {
+        match of {
+            Marked::Work => give(&mut self.before_lateness, value, place),
+            Marked::Final => give(&mut self.final_score, value, place),
+            Marked::Extra => give(&mut self.extra, value, place),
+            Marked::Group(name) => {
+                let mut slot = self.marks.remove(&name);
+                let replaced = give(&mut slot, value, place);
+                self.marks.extend(slot.map(|mark| (name, mark)));
+                replaced
+            }
+        }
+    }
+
+    /// Settles every doubt about points that were lost without proof.
+    pub fn settle_lost_points(&mut self) {
+        self.settled.push(Doubt::ALL_LOST_POINTS.into());
+    }
+
+    /// The decisions about points and times that stand, each with the place that gave it.
+    pub fn decisions(&self) -> Vec<(Decision, &str)> {
+        let groups = self.marks.iter();
+        let marks = groups
+            .map(|(name, mark)| (Marked::Group(name.clone()), Some(mark)))
+            .chain([
+                (Marked::Work, self.before_lateness.as_ref()),
+                (Marked::Extra, self.extra.as_ref()),
+                (Marked::Final, self.final_score.as_ref()),
+            ]);
+        let marks = marks.map(|(of, mark)| {
+            decided(mark, |value| Decision::Mark {
+                of,
+                value: Some(value),
+            })
+        });
+        let times = [
+            decided(self.due.as_ref(), |due| Decision::Due { value: Some(due) }),
+            decided(self.days_late.as_ref(), |days| Decision::DaysLate {
+                value: Some(days),
+            }),
+            decided(self.arrival.as_ref(), |value| Decision::HandedIn { value }),
+        ];
+        marks.chain(times).flatten().collect()
+    }
+
+    /// Whether a marker has given a mark that does not depend on the submission's own cases.
+    pub(super) fn replaces_the_groups(&self) -> bool {
+        self.before_lateness.is_some() || self.edited.is_some()
+    }
+
+    /// A marker's mark for a group, with the group's rubric items.
     pub(super) fn mark_for(&self, group: &GroupScore) -> Option<f64> {
         let mark = self.marks.get(&group.name)?.value + self.points_of_items(Some(&group.name));
         Some(round(mark).clamp(0.0, round(group.max_score)))
@@ -73,10 +138,26 @@ impl Adjustment {
             .filter(|item| item.group.as_ref() == group);
         items.map(|item| item.points).sum()
     }
+
     /// A marker's word comes before the download's.
     pub(super) fn handed_in(&self, in_download: HandedIn) -> HandedIn {
         self.arrival
             .as_ref()
             .map_or(in_download, |arrival| HandedIn::At(arrival.value))
     }
+}
+
+/// Fills a slot. Returns the place of the value that was there, if that was a different value.
+fn give<T: PartialEq>(slot: &mut Option<Given<T>>, value: T, place: &str) -> Option<String> {
+    let replaced = slot.take().filter(|earlier| earlier.value != value);
+    let place = place.into();
+    *slot = Some(Given { value, place });
+    replaced.map(|earlier| earlier.place)
+}
+
+fn decided<T: Copy>(
+    given: Option<&Given<T>>,
+    decision: impl FnOnce(T) -> Decision,
+) -> Option<(Decision, &str)> {
+    given.map(|given| (decision(given.value), given.place.as_str()))
 }

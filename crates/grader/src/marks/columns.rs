@@ -1,36 +1,34 @@
 //! The columns that a marker's file may have.
 
-use crate::assignment::{Assignment, Group};
+use super::decision::Marked;
+use crate::assignment::Assignment;
 use crate::course::table::heading;
 use crate::text::closest;
 
 /// The headings that can name the student, the best first.
 pub const WHO: [&str; 6] = ["id", "submission", "student", "username", "email", "name"];
 
-#[derive(Clone, Copy)]
-pub enum Column<'a> {
+#[derive(Clone)]
+pub enum Column {
     Due,
     ExtensionDays,
     HandedIn,
     DaysLate,
-    Mark(&'a Group),
-    BeforeLateness,
-    Extra,
-    Override,
+    Mark(Marked),
     Comment,
     Reviewed,
     /// It changes no mark.
     Other,
 }
 
-const COLUMNS: [(&str, Column<'static>); 14] = [
+const COLUMNS: [(&str, Column); 14] = [
     ("due", Column::Due),
     ("extension_days", Column::ExtensionDays),
     ("handed_in", Column::HandedIn),
     ("days_late", Column::DaysLate),
-    ("before_lateness", Column::BeforeLateness),
-    ("extra", Column::Extra),
-    ("override", Column::Override),
+    ("before_lateness", Column::Mark(Marked::Work)),
+    ("extra", Column::Mark(Marked::Extra)),
+    ("override", Column::Mark(Marked::Final)),
     ("comment", Column::Comment),
     ("reviewed", Column::Reviewed),
     ("note", Column::Other),
@@ -41,26 +39,29 @@ const COLUMNS: [(&str, Column<'static>); 14] = [
 ];
 
 /// The heading of the column for a group's mark.
-pub(super) fn mark_heading(group: &Group) -> String {
-    format!("mark:{}", group.name)
+pub(super) fn mark_heading(group: &str) -> String {
+    format!("mark:{group}")
 }
 
 /// Every heading that means something for one assignment.
-pub struct Headings<'a>(Vec<Heading<'a>>);
+pub struct Headings(Vec<Heading>);
 
-struct Heading<'a> {
+struct Heading {
     name: String,
     /// Its name as a [`heading`].
     loosely: String,
-    column: Column<'a>,
+    column: Column,
 }
 
-impl<'a> Headings<'a> {
-    pub fn of(assignment: &'a Assignment) -> Self {
+impl Headings {
+    pub fn of(assignment: &Assignment) -> Self {
         let mut known = Vec::from(COLUMNS.map(|(name, column)| (name.to_owned(), column)));
         known.extend(WHO.map(|name| (name.to_owned(), Column::Other)));
         for group in assignment.groups.iter().filter(|group| group.points > 0.0) {
-            known.push((mark_heading(group), Column::Mark(group)));
+            known.push((
+                mark_heading(&group.name),
+                Column::Mark(Marked::Group(group.name.clone())),
+            ));
         }
         let headings = known.into_iter().map(|(name, column)| Heading {
             loosely: heading(&name),
@@ -76,13 +77,13 @@ impl<'a> Headings<'a> {
     }
 
     /// Two groups may differ only in their punctuation, and then it must be exact.
-    pub fn column(&self, cell: &str) -> Option<Column<'a>> {
+    pub fn column(&self, cell: &str) -> Option<Column> {
         let (loosely, exactly) = (heading(cell), cell.replace(' ', ""));
         let mut alike = Vec::from_iter(self.0.iter().filter(|known| known.loosely == loosely));
         if alike.len() > 1 {
             alike.retain(|known| known.name == exactly);
         }
-        alike.first().map(|known| known.column)
+        alike.first().map(|known| known.column.clone())
     }
 
     /// What to say of a heading that is none of these.
@@ -93,7 +94,7 @@ impl<'a> Headings<'a> {
             _ if ["score", "grade", "mark", "points"].contains(&&*heading(cell)) => {
                 Some("override".into())
             }
-            Some(Column::Mark(group)) => Some(mark_heading(group)),
+            Some(Column::Mark(Marked::Group(group))) => Some(mark_heading(&group)),
             _ => closest(cell, names.iter().copied()).map(str::to_owned),
         };
         let advice = match meant {

@@ -1,9 +1,14 @@
-//! What a marker can decide on the marking page, as it is stored.
+//! What a marker can decide. A cell of an adjustments file and an action on the marking page both
+//! become one of these, and the page stores them in this form.
 
+use std::ops::RangeInclusive;
+
+use jiff::Timestamp;
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
-use crate::results::LineComment;
+use crate::assignment::Assignment;
+use crate::results::{Doubt, LineComment};
 
 /// With no `value`, a decision takes an earlier one away.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,8 +41,15 @@ pub enum Decision {
     DaysLate {
         value: Option<u32>,
     },
+    HandedIn {
+        value: Timestamp,
+    },
     Edit {
         value: Option<Edited>,
+    },
+    /// `true` settles every doubt, and `false` holds the mark back.
+    Reviewed {
+        value: bool,
     },
 }
 
@@ -57,6 +69,23 @@ pub enum Marked {
     Work,
     Final,
     Group(String),
+    /// Points that are added, or taken off, after lateness.
+    Extra,
+}
+
+impl Marked {
+    /// The values that this mark may have. Returns `None` if the assignment has no such group.
+    pub fn range(&self, assignment: &Assignment) -> Option<RangeInclusive<f64>> {
+        let most = assignment.max_score();
+        Some(match self {
+            Self::Work | Self::Final => 0.0..=most,
+            Self::Extra => -most..=most,
+            Self::Group(name) => {
+                let mut groups = assignment.groups.iter();
+                0.0..=groups.find(|group| group.name == *name)?.points
+            }
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,6 +103,9 @@ pub struct Edited {
     /// For all but the groups that a person marks.
     pub score: f64,
     pub penalty: f64,
+    /// The reasons for review that the copy would have had, if it had been handed in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<Doubt>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,7 +125,9 @@ impl Decision {
             Self::Comment { comment, .. } => format!("comment {comment}"),
             Self::Due { .. } => "due".into(),
             Self::DaysLate { .. } => "days late".into(),
+            Self::HandedIn { .. } => "handed in".into(),
             Self::Edit { .. } => "edit".into(),
+            Self::Reviewed { .. } => "reviewed".into(),
         }
     }
 

@@ -92,12 +92,22 @@ pub fn earned_by_cases(groups: &[GroupScore], marked: impl Fn(&GroupScore) -> Op
         .sum()
 }
 
-/// What the cases earned, penalties included, as a share of what they could have.
-pub(super) fn share_earned(groups: &[GroupScore]) -> f64 {
-    let automatic = groups.iter().filter(|group| !group.manual);
-    let earned: f64 = automatic.clone().filter_map(|group| group.score).sum();
-    let most: f64 = automatic.map(|group| round(group.max_score)).sum();
-    if most > 0.0 { earned / most } else { 1.0 }
+/// What the grader alone gives the work, out of the points that no person marks.
+#[derive(Clone, Copy)]
+pub(super) struct AutomaticScore {
+    pub earned: f64,
+    pub most: f64,
+}
+
+impl AutomaticScore {
+    /// The sum of the groups that have cases or requirements, penalties included.
+    pub fn of(groups: &[GroupScore]) -> Self {
+        let automatic = groups.iter().filter(|group| !group.manual);
+        Self {
+            earned: round(automatic.clone().filter_map(|group| group.score).sum()),
+            most: round(automatic.map(|group| round(group.max_score)).sum()),
+        }
+    }
 }
 
 fn partial_credit_notes(assignment: &Assignment, cases: &[CaseResult]) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! Lays the decisions of the marking page over those of the markers' files.
 
-use super::adjustment::{Adjustment, Given};
-use super::decision::{Comment, Decision, Marked};
+use super::adjustment::Adjustment;
+use super::decision::{Decision, Marked};
 use super::ledger::{Act, Ledger, RubricLine, Standing};
 use crate::assignment::{Assignment, GroupKind};
 use crate::results::Doubt;
@@ -51,82 +51,41 @@ impl<'a> Marking<'a> {
         }
     }
 
+    /// Whether a marker has accepted the mark for this version of the submission's files.
+    pub fn is_accepted(&self, id: &str, version: &str) -> bool {
+        let standing = self.ledger.standing(id);
+        let mut changes = standing.iter().map(|slot| slot.latest.change);
+        changes.any(|change| change.decision == Decision::Accept && change.version == version)
+    }
+
     fn apply(&self, act: Act, is_current: bool, to: &mut Adjustment) {
         let place = format!("{} on the marking page", act.entry.by);
         match &act.change.decision {
             Decision::Apply { item, value: true } => self.apply_item(item, to),
-            Decision::Settle { doubt } if is_current => to.settled.push(doubt.clone()),
-            Decision::Mark {
-                of,
-                value: Some(value),
-            } => self.apply_mark(
-                of,
-                Given {
-                    value: *value,
-                    place,
-                },
-                to,
-            ),
-            Decision::Comment {
-                value: Some(Comment::OnALine(comment)),
-                ..
-            } => to.line_comments.push(comment.clone()),
-            Decision::Comment {
-                value: Some(Comment::General { text }),
-                ..
-            } => to.comments.push(text.clone()),
-            Decision::Due { value: Some(value) } => replace(
-                &mut to.due,
-                Given {
-                    value: *value,
-                    place,
-                },
-                &mut to.overruled,
-            ),
-            Decision::DaysLate { value: Some(value) } => replace(
-                &mut to.days_late,
-                Given {
-                    value: *value,
-                    place,
-                },
-                &mut to.overruled,
-            ),
-            Decision::Edit { value } => to.edited.clone_from(value),
-            _ => {}
+            Decision::Settle { .. } if !is_current => {}
+            decision if !self.fits(decision) => {
+                let seen = format!("{place} {}", self.describe(decision));
+                to.reopened.push(Doubt::MarkDoesNotFit { seen });
+            }
+            decision => {
+                if let Some(row) = to.decide(decision, &place) {
+                    to.overruled.push(format!("{row} is overruled by {place}"));
+                }
+            }
         }
     }
 
-    fn apply_mark(&self, of: &Marked, mark: Given<f64>, to: &mut Adjustment) {
-        let most = match of {
-            Marked::Group(name) => self
-                .assignment
-                .groups
-                .iter()
-                .find(|group| group.name == *name)
-                .map(|group| group.points),
-            _ => Some(self.assignment.max_score()),
+    /// The assignment may have been changed since a mark was given.
+    fn fits(&self, decision: &Decision) -> bool {
+        let Decision::Mark {
+            of,
+            value: Some(mark),
+        } = decision
+        else {
+            return true;
         };
-        // The assignment may have been changed since.
-        if most.is_none_or(|most| mark.value > most + 0.005) {
-            let seen = format!(
-                "{} {}",
-                mark.place,
-                self.describe(&Decision::Mark {
-                    of: of.clone(),
-                    value: Some(mark.value)
-                })
-            );
-            return to.reopened.push(Doubt::MarkDoesNotFit { seen });
-        }
-        match of {
-            Marked::Work => replace(&mut to.before_lateness, mark, &mut to.overruled),
-            Marked::Final => replace(&mut to.final_score, mark, &mut to.overruled),
-            Marked::Group(name) => {
-                let mut slot = to.marks.remove(name);
-                replace(&mut slot, mark, &mut to.overruled);
-                to.marks.extend(slot.map(|mark| (name.clone(), mark)));
-            }
-        }
+        let range = of.range(self.assignment);
+        range.is_some_and(|range| *mark <= range.end() + 0.005)
     }
 
     fn apply_item(&self, id: &str, to: &mut Adjustment) {
@@ -168,6 +127,7 @@ impl<'a> Marking<'a> {
                 let what = match of {
                     Marked::Work => "the work",
                     Marked::Final => "the final score",
+                    Marked::Extra => "extra points",
                     Marked::Group(name) => name,
                 };
                 value.map_or(format!("removed the mark for {what}"), |value| {
@@ -200,19 +160,10 @@ impl<'a> Marking<'a> {
                     points(edited.penalty)
                 )
             }
+            Decision::HandedIn { value } => format!("gave {value} as the time of handing in"),
+            Decision::Reviewed { value: true } => "marked it reviewed".into(),
+            Decision::Reviewed { value: false } => "held the mark back".into(),
             Decision::Edit { .. } => "dropped the edited copy".into(),
         }
     }
-}
-
-/// Notes the row of a marker's file that said something else.
-fn replace<T: PartialEq>(
-    slot: &mut Option<Given<T>>,
-    given: Given<T>,
-    overruled: &mut Vec<String>,
-) {
-    if let Some(row) = slot.as_ref().filter(|row| row.value != given.value) {
-        overruled.push(format!("{} is overruled by {}", row.place, given.place));
-    }
-    *slot = Some(given);
 }

@@ -43,13 +43,13 @@ pub(super) fn doubts(assignment: &Assignment, examination: &Examination) -> Vec<
     doubts
 }
 
-/// A search that never goes back on a move has lost its marks for that already, so the shape of its
-/// recursion matters only in a program that passes everything.
 fn is_in_doubt(result: &RequirementResult, examination: &Examination) -> bool {
     match result.met {
         // A ready program has no source that a person could read either.
-        None => examination.language.is_some() && has_run(examination),
-        Some(_) => result.unsure.is_some() && examination.failures().next().is_none(),
+        None => {
+            examination.language.is_some() && (has_run(examination) || examination.repair.is_some())
+        }
+        Some(_) => result.unsure.is_some(),
     }
 }
 

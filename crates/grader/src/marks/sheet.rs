@@ -6,21 +6,20 @@ use std::ops::RangeInclusive;
 use jiff::SignedDuration;
 use jiff::civil::DateTime;
 
-use super::adjustment::{Adjustment, Given};
+use super::adjustment::Adjustment;
 use super::columns::{Column, Headings, WHO};
+use super::decision::{Comment, Decision};
 use super::sum::round;
-
 use crate::assignment::{Assignment, Policy};
 use crate::course::clock;
 use crate::course::table::{self, Row, Table};
-
 use crate::text::{points, printable};
 
 const MOST_DAYS: f64 = 366.0;
 
 struct Cell<'a> {
     heading: &'a str,
-    column: Column<'a>,
+    column: &'a Column,
     text: &'a str,
 }
 
@@ -31,7 +30,7 @@ pub(super) struct Sheet<'a> {
     /// The other columns that name the student.
     names: Vec<usize>,
     version: Option<usize>,
-    columns: Vec<Column<'a>>,
+    columns: Vec<Column>,
 }
 
 impl<'a> Sheet<'a> {
@@ -116,22 +115,21 @@ impl<'a> Sheet<'a> {
         Vec::from_iter(cells.collect::<BTreeSet<_>>()).join("\n")
     }
 
+    /// Adds the row's decisions. Two markers may agree, but neither silently wins over the other.
     pub fn apply(&self, row: &Row, place: &str, adjustment: &mut Adjustment) -> Result<(), String> {
-        for Cell {
-            heading,
-            column,
-            text,
-        } in self.filled(row)
-        {
-            self.apply_cell(column, text, place, adjustment)
-                .map_err(|problem| format!("{heading} `{text}` {problem}"))?;
+        for cell in self.filled(row) {
+            let mistake = |problem| format!("{} `{}` {problem}", cell.heading, cell.text);
+            let decision = self.decision_in(cell.column, cell.text).map_err(mistake)?;
+            if let Some(other) = decision.and_then(|decision| adjustment.decide(&decision, place)) {
+                return Err(mistake(format!("conflicts with {other}. Keep one of them")));
+            }
         }
         Ok(())
     }
 
     /// The cells that are not blank.
     fn filled<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = Cell<'r>> {
-        self.columns.iter().enumerate().filter_map(|(at, &column)| {
+        self.columns.iter().enumerate().filter_map(|(at, column)| {
             Some(Cell {
                 heading: self.table.header.cells[at].trim(),
                 column,
@@ -141,71 +139,45 @@ impl<'a> Sheet<'a> {
     }
 
     /// An error ends a sentence that begins with the cell.
-    fn apply_cell(
-        &self,
-        column: Column<'_>,
-        cell: &str,
-        place: &str,
-        to: &mut Adjustment,
-    ) -> Result<(), String> {
+    fn decision_in(&self, column: &Column, cell: &str) -> Result<Option<Decision>, String> {
         let policy = self.assignment.policy.as_ref();
         let policy = policy.ok_or("means nothing, since the assignment has no [policy]");
-        let most = self.assignment.max_score();
-        match column {
-            Column::Due => give(&mut to.due, extension(cell, policy?)?, place),
+        Ok(Some(match column {
+            Column::Due => Decision::Due {
+                value: Some(extension(cell, policy?)?),
+            },
             Column::ExtensionDays => {
                 let extension = SignedDuration::from_hours(24 * i64::from(days(cell)?));
-                give(&mut to.due, policy?.due.saturating_add(extension), place)
-            }
-            Column::HandedIn => give(
-                &mut to.arrival,
-                clock::parse(cell)?.instant(None, policy?)?,
-                place,
-            ),
-            Column::DaysLate => {
-                let days = days(cell)?;
-                policy?;
-                give(&mut to.days_late, days, place)
-            }
-            Column::Mark(group) => {
-                let mut mark = to.marks.get(&group.name).cloned();
-                give(&mut mark, number(cell, 0.0..=group.points)?, place)?;
-                to.marks.extend(mark.map(|mark| (group.name.clone(), mark)));
-                Ok(())
-            }
-            Column::BeforeLateness => {
-                give(&mut to.before_lateness, number(cell, 0.0..=most)?, place)
-            }
-            Column::Extra => give(&mut to.extra, number(cell, -most..=most)?, place),
-            Column::Override => give(&mut to.final_score, number(cell, 0.0..=most)?, place),
-            Column::Reviewed => give(&mut to.reviewed, yes_or_no(cell)?, place),
-            Column::Comment => {
-                let comment = printable(cell);
-                if !to.comments.contains(&comment) {
-                    to.comments.push(comment);
+                Decision::Due {
+                    value: Some(policy?.due.saturating_add(extension)),
                 }
-                Ok(())
             }
-            Column::Other => Ok(()),
-        }
-    }
-}
-
-/// Fills a slot. Two markers may agree, but neither silently wins over the other.
-fn give<T: PartialEq>(slot: &mut Option<Given<T>>, value: T, place: &str) -> Result<(), String> {
-    match slot {
-        Some(earlier) if earlier.value != value => Err(format!(
-            "conflicts with {}. Keep one of them",
-            earlier.place
-        )),
-        Some(_) => Ok(()),
-        None => {
-            *slot = Some(Given {
-                value,
-                place: place.into(),
-            });
-            Ok(())
-        }
+            Column::HandedIn => Decision::HandedIn {
+                value: clock::parse(cell)?.instant(None, policy?)?,
+            },
+            Column::DaysLate => {
+                let value = Some(days(cell)?);
+                policy?;
+                Decision::DaysLate { value }
+            }
+            Column::Mark(of) => {
+                let range = of.range(self.assignment).ok_or("is for an unknown group")?;
+                Decision::Mark {
+                    of: of.clone(),
+                    value: Some(number(cell, range)?),
+                }
+            }
+            Column::Reviewed => Decision::Reviewed {
+                value: yes_or_no(cell)?,
+            },
+            Column::Comment => Decision::Comment {
+                comment: String::new(),
+                value: Some(Comment::General {
+                    text: printable(cell),
+                }),
+            },
+            Column::Other => return Ok(None),
+        }))
     }
 }
 

@@ -28,7 +28,7 @@ pub fn write(
             .groups
             .iter()
             .filter(|group| group.kind == GroupKind::Manual)
-            .map(mark_heading),
+            .map(|group| mark_heading(&group.name)),
     );
     if assignment.policy.is_some() {
         header.extend(["due", "handed_in", "days_late"].map(String::from));

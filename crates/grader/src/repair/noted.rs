@@ -34,6 +34,7 @@ fn triable<'a>(
 pub fn look_for(
     examiner: &Examiner,
     submission: &Submission,
+    program: usize,
     examination: &Examination,
     should_stop: &dyn Fn() -> bool,
 ) -> Result<Option<Repair>, Stopped> {
@@ -55,7 +56,7 @@ pub fn look_for(
         most_edits: 1,
         propose: &turnings,
     };
-    let found = search.run(submission, &strict)?;
+    let found = search.run(submission, program, &strict)?;
     Ok(found.map(|found| Repair { edits: found.edits }.without_diffs()))
 }
 

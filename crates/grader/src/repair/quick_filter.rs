@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::schemata::CHOICE;
 use crate::build::Program;
-use crate::examine::{Examiner, Sandboxed};
+use crate::examine::{Examiner, LimitedRunner, Sandboxed};
 use crate::judges::{self, Case, Conditions, Input, Runner};
 use crate::results::{Bug, CaseResult, Examination, Exchange};
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
@@ -41,18 +41,10 @@ pub struct QuickFilter<'a> {
     time_scale: f64,
 }
 
-/// Holds every run to a short time, and fails one that repeats a refusal.
-struct Hurried<'a> {
-    program: Sandboxed<'a>,
-    cpu: Duration,
-    has_run_out: bool,
+/// Fails each run in which an edited program repeats one of the original's refusals.
+struct WithoutRefusals<'a> {
+    program: LimitedRunner<Sandboxed<'a>>,
     refusals: &'a [Exchange],
-}
-
-/// Falls silent after so many runs.
-struct Rationed<'a> {
-    program: Sandboxed<'a>,
-    runs: usize,
 }
 
 impl<'a> QuickFilter<'a> {
@@ -74,13 +66,12 @@ impl<'a> QuickFilter<'a> {
         );
         all.sort_by_key(|(passed, effort, _)| (*passed, *effort));
         let chosen = all.chunk_by(|a, b| a.0 == b.0).flat_map(spread);
+        let mut unedited = choosing(examiner, original, NO_EDIT);
+        unedited.runs_left = Some(MOST_PROBES);
         Ok(Self {
             cases: chosen.map(|&(_, effort, case)| (effort, case)).collect(),
             refusals: refusals(examination),
-            may_pass: judge.quick_filter(&mut Rationed {
-                program: choosing(examiner, original, NO_EDIT),
-                runs: MOST_PROBES,
-            })?,
+            may_pass: judge.quick_filter(&mut unedited)?,
             examiner,
             family,
             time_scale: original.time_scale(),
@@ -116,16 +107,14 @@ impl<'a> QuickFilter<'a> {
                 Duration::ZERO
             };
             let cpu = time.min(most_time).mul_f64(program.time_scale()) + start;
-            let mut runner = Hurried {
+            let mut runner = WithoutRefusals {
                 program: choosing(self.examiner, program, choice),
-                cpu,
-                has_run_out: false,
                 refusals: &self.refusals,
             };
-
+            runner.program.most = Some(short_limits(cpu.min(runner.conditions().limits.cpu)));
             let may_pass = (self.may_pass)(&mut runner, case)?;
             // A large case may only need longer. The real build will tell.
-            let may_be_slow = runner.has_run_out && time > most_time && depth > 0;
+            let may_be_slow = runner.program.has_run_out && time > most_time && depth > 0;
             if !may_pass && !may_be_slow {
                 return Ok(depth);
             }
@@ -149,27 +138,36 @@ fn spread<T>(all: &[T]) -> impl Iterator<Item = &T> {
     all.iter().step_by(all.len().div_ceil(MOST_CASES))
 }
 
-fn choosing<'p>(examiner: &'p Examiner, program: &'p Program, choice: usize) -> Sandboxed<'p> {
+fn choosing<'p>(
+    examiner: &'p Examiner,
+    program: &'p Program,
+    choice: usize,
+) -> LimitedRunner<Sandboxed<'p>> {
     let mut runner = examiner.runner(program);
-    runner.env.push((CHOICE.into(), choice.to_string().into()));
+    runner
+        .inner
+        .env
+        .push((CHOICE.into(), choice.to_string().into()));
     runner
 }
 
-impl Runner for Hurried<'_> {
+/// The limits for one edit on one case.
+fn short_limits(cpu: Duration) -> Limits {
+    Limits {
+        cpu,
+        wall: cpu * 20,
+        output_bytes: if cpu > MOST_TIME {
+            8 * MOST_OUTPUT
+        } else {
+            MOST_OUTPUT
+        },
+        ..Limits::RUN
+    }
+}
+
+impl Runner for WithoutRefusals<'_> {
     fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
-        let cpu = limits.cpu.min(self.cpu);
-        let limits = Limits {
-            cpu,
-            wall: limits.wall.min(cpu * 20),
-            output_bytes: limits.output_bytes.min(if cpu > MOST_TIME {
-                8 * MOST_OUTPUT
-            } else {
-                MOST_OUTPUT
-            }),
-            ..limits
-        };
         let run = self.program.run(input, limits)?;
-        self.has_run_out |= run.ran_on();
         let refuses_again = self.refusals.iter().any(|refusal| {
             refusal.output.as_bytes() == run.stdout
                 && refusal.input == self.program.conditions().exchange(input, &run).input
@@ -180,20 +178,6 @@ impl Runner for Hurried<'_> {
         } else {
             run
         })
-    }
-
-    fn conditions(&self) -> &Conditions {
-        self.program.conditions()
-    }
-}
-
-impl Runner for Rationed<'_> {
-    fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
-        let Some(left) = self.runs.checked_sub(1) else {
-            return Ok(Run::silent(Ending::Exited(0)));
-        };
-        self.runs = left;
-        self.program.run(input, limits)
     }
 
     fn conditions(&self) -> &Conditions {

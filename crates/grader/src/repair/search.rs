@@ -69,12 +69,12 @@ impl<'a> Search<'a> {
     pub fn run(
         &self,
         submission: &Submission,
+        program: usize,
         examination: &Examination,
     ) -> Result<Option<Found>, Stopped> {
         let assignment = self.examiner.assignment;
         let Some(mut copy) = submission
-            .sources(assignment)?
-            .ok()
+            .program(program, assignment)?
             .and_then(|sources| EditedProgram::new(assignment, sources))
         else {
             return Ok(None);

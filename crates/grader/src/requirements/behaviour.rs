@@ -2,8 +2,9 @@
 
 pub struct Behaviour {
     pub builds: bool,
-    /// What went wrong on a board that the assignment does not list, though all that it lists went
-    /// right.
+    pub passes_every_case: bool,
+    /// What went wrong on a board that the assignment does not list, though most of those that it
+    /// lists went right.
     pub unlisted_failure: Option<String>,
     /// Whether the assignment gives a program nothing, so that one stored answer is enough.
     pub has_no_input: bool,

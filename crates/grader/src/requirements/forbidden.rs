@@ -61,7 +61,7 @@ fn calls(code: &Code, mention: &Mention, path: &[&str]) -> bool {
             words(scope).last() == Some(wanted)
         }
         (Receiver::Scope("std"), None) => true,
-        _ => !code.defines(name),
+        _ => !code.index.defines(name),
     };
     mention.is_call && mention.name == name && is_meant
 }

@@ -1,27 +1,11 @@
 //! A cycle of calls that the program's start reaches.
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graphmap::DiGraphMap;
-
 use super::code::Code;
 use super::outcome::Outcome;
-use crate::source::{Definition, LAMBDAS, Mention, Node, Receiver};
+use crate::source::kinds::{COMPREHENSIONS, LOOPS};
+use crate::source::{self, Call, Definition};
 use crate::text::list;
 
-const LOOPS: [&str; 12] = [
-    "for_statement",
-    "for_range_loop",
-    "enhanced_for_statement",
-    "while_statement",
-    "do_statement",
-    "for_expression",
-    "while_expression",
-    "loop_expression",
-    "generator_expression",
-    "list_comprehension",
-    "set_comprehension",
-    "method_reference",
-];
 /// A function that calls itself after one of these is asking again, and not searching.
 const READERS: [&str; 8] = [
     "cin",
@@ -34,16 +18,6 @@ const READERS: [&str; 8] = [
     "nextLine",
 ];
 
-#[derive(Clone, Copy)]
-struct Call<'s> {
-    from: usize,
-    to: usize,
-    mention: Mention<'s>,
-    is_sure: bool,
-    /// Whether it is in a loop, or in a lambda that a library may call many times.
-    is_repeated: bool,
-}
-
 /// Functions that all lead to each other.
 struct Cycle<'s> {
     /// The likeliest to be the search's first.
@@ -54,7 +28,7 @@ struct Cycle<'s> {
 }
 
 pub fn check(code: &Code) -> Outcome {
-    let mut calls = calls(code);
+    let mut calls = code.index.calls.clone();
     let possible = cycles(code, &calls);
     calls.retain(|call| call.is_sure);
     let sure = cycles(code, &calls);
@@ -105,7 +79,7 @@ fn no_cycle(code: &Code) -> Outcome {
     let searches = code.reached().filter(|item| may_search(&item.definition));
     let loops = searches.flat_map(|item| {
         let own = item.definition.own_nodes();
-        own.filter(|node| node.is(&LOOPS))
+        own.filter(|node| node.is(&LOOPS) || node.is(&COMPREHENSIONS))
             .map(|node| (item.definition.source, node))
     });
     let start = code.start().map(|start| (start.source, start.node));
@@ -115,48 +89,9 @@ fn no_cycle(code: &Code) -> Outcome {
     }
 }
 
-fn calls<'s>(code: &Code<'s>) -> Vec<Call<'s>> {
-    let mut calls = Vec::new();
-    for (from, item) in code.items.iter().enumerate() {
-        for &mention in &item.mentions {
-            for target in code.targets(&item.definition, &mention) {
-                let is_repeated = !mention.is_call || is_in_a_loop(mention.node, &item.definition);
-                // Of two overloads, one passes a call on to the other once, and not in a loop.
-                let is_overload = matches!(mention.receiver, Receiver::None | Receiver::Own);
-                let is_sure =
-                    target.is_sure || (is_overload && (is_repeated || target.index != from));
-                calls.push(Call {
-                    from,
-                    to: target.index,
-                    mention,
-                    is_sure,
-                    is_repeated,
-                });
-            }
-        }
-    }
-    calls
-}
-
-fn is_in_a_loop(name: Node, user: &Definition) -> bool {
-    let mut around = name.ancestors().take_while(|node| *node != user.node);
-    around.any(|node| node.is(&LOOPS) || node.is(&LAMBDAS))
-}
-
 fn cycles<'s>(code: &Code<'s>, calls: &[Call<'s>]) -> Vec<Cycle<'s>> {
-    let graph = DiGraphMap::<usize, ()>::from_edges(calls.iter().map(|call| (call.from, call.to)));
-    let mut knot_of = vec![0; code.items.len()];
-    let knots = kosaraju_scc(&graph);
-    for (number, knot) in knots.iter().enumerate() {
-        for &index in knot {
-            knot_of[index] = number;
-        }
-    }
-    let mut inside = calls.to_vec();
-    inside.retain(|call| knot_of[call.from] == knot_of[call.to]);
-    inside.sort_by_key(|call| (knot_of[call.from], call.from));
-    let cycles = inside.chunk_by(|a, b| knot_of[a.from] == knot_of[b.from]);
-    cycles.map(|calls| Cycle::new(code, calls)).collect()
+    let cycles = source::cycles(calls).into_iter();
+    cycles.map(|calls| Cycle::new(code, &calls)).collect()
 }
 
 impl<'s> Cycle<'s> {

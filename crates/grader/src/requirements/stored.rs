@@ -7,6 +7,7 @@ use tourboard::{MOVES, Point};
 use super::behaviour::Behaviour;
 use super::code::Code;
 use super::outcome::Outcome;
+use crate::source::kinds::NUMBERS;
 use crate::source::{MOST_BYTES, Node, Source};
 use crate::text::{path, pattern};
 use crate::transcript::is_knights_move;
@@ -47,6 +48,11 @@ pub fn check(code: &Code, behaviour: &Behaviour) -> Outcome {
     match (&tours[..], &behaviour.unlisted_failure) {
         (_, None) if is_an_example => Outcome::met("no tour is written into the code"),
         ([], None) => Outcome::met("no tour is written into the code"),
+        ([], Some(failure)) if !behaviour.passes_every_case => {
+            Outcome::met("no tour is written into the code").but(format!(
+                "it solved no board that is not listed, as {failure}"
+            ))
+        }
         ([], Some(failure)) => {
             Outcome::untold("it passes every listed case, but fails on another small board")
                 .but(failure)
@@ -82,13 +88,7 @@ fn numbers_in(node: Node) -> Vec<Number> {
         && !node
             .parent()
             .is_some_and(|parent| parent.is(&["expression_statement"]));
-    let is_number = node.is(&[
-        "number_literal",
-        "integer_literal",
-        "decimal_integer_literal",
-        "integer",
-        "preproc_arg",
-    ]);
+    let is_number = node.is(&NUMBERS) || node.is(&["preproc_arg"]);
     if is_quoted || is_number {
         // The digits of a type, as in `1u8`, are no number.
         let text = if is_number {

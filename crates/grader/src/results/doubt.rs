@@ -1,215 +1,318 @@
-//! Every reason for which a person is asked to look at a submission.
-
-use std::fmt;
+//! Every reason for which a person is asked to look at a submission. Each entry of the table gives
+//! a doubt's stored fields, its topic, the sentence that says what was seen, and its remedy.
 
 use serde::{Deserialize, Serialize};
 
+use super::doubt_table::doubt_table;
 use crate::text::{counted, list};
 
-/// A reason for review. Its `kind` and its fields are stored, and `Display` gives its sentence.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
-pub enum Doubt {
-    // Whose work it is, and which attempt.
-    NoStudent,
-    FileOnlyInEarlierAttempt {
-        file: String,
-    },
-    AttemptsOutOfOrder,
-    LatestAfterCutOff,
-    OnlyADraft,
-
-    // Which files make up the program.
-    Refused {
-        reason: String,
-    },
-    NoSource,
-    ArchiveLeftOut {
-        problem: String,
-    },
-    LinkToNothing {
-        file: String,
-    },
-    NumberedVersions {
-        file: String,
-        graded: String,
-    },
-    VersionInArchive {
-        archive: String,
-    },
-    SamePath {
-        file: String,
-    },
-    FileOutsideFolder {
-        folder: String,
-        file: String,
-    },
-    CodeForAnotherHeader {
-        folder: String,
-        missing: String,
-        file: String,
-    },
-    TwoLanguages {
-        graded: String,
-        other: String,
-    },
-    TwoPrograms {
-        graded: String,
-        others: Vec<String>,
-    },
-    OtherProgram {
-        graded: String,
-        others: Vec<String>,
-    },
-    TwoCopies {
-        used: String,
-        other: String,
-    },
-    NoMain,
-
-    // The build.
-    DoesNotBuild,
-    NeedsCrate {
-        name: String,
-    },
-    FilesBrokeBuild {
-        files: Vec<String>,
-    },
-    WorksUnoptimised {
-        regained: usize,
-        still_failed: usize,
-    },
-
-    // The runs, under any judge.
-    NoAnswer,
-    Unreadable {
-        cases: usize,
-    },
-    WaitedForInput {
-        cases: usize,
-    },
-    Flooded {
-        cases: usize,
-    },
-    Slow {
-        cases: usize,
-    },
-    Skipped {
-        cases: usize,
-    },
-    Paused,
-    OutOfTime {
-        cases: usize,
-    },
-    NeedsPackage {
-        seen: String,
-    },
-    Unexplained {
-        seen: String,
-    },
-
-    // One judge's own.
-    NeverRead {
-        seen: String,
-    },
-    TwoConventions {
-        used: String,
-        other: String,
-    },
-    BoardsMisshapen,
-    NotUnderstood {
-        cases: usize,
-    },
-    UnknownDenial {
-        words: String,
-    },
-    OtherDialogue {
-        habit: String,
-    },
-    OtherSearch,
-    CannotBeCalled {
-        blocked: usize,
-        cases: usize,
-    },
-    ClassUnclear {
-        seen: String,
-    },
-    StartNotShown,
-    BoardsMissing,
-    ReadsOnWhenStuck,
-    NoGameFollowed,
-
-    // The source.
-    RequirementUnmet {
-        title: String,
-        seen: String,
-    },
-    RequirementUntold {
-        title: String,
-        seen: String,
-    },
-
-    RepairCutShort {
-        cause: String,
-    },
-
-    // Lateness.
-    TimeUnknown,
-    LateByUnknownTime,
-    OtherTimeZone {
-        zone: String,
-    },
-    RosterTimeUnreadable {
-        time: String,
-        problem: String,
-    },
-    RosterHasItOnTime {
-        time: String,
-    },
-    MarkerHasItOnTime {
-        place: String,
-        time: String,
-    },
-
-    // Marking.
-    WaitsForMark {
-        group: String,
-    },
-    FilesChanged {
-        place: String,
-    },
-    MarkedOtherFiles {
-        marker: String,
-    },
-    MarkersDisagree {
-        first: String,
-        second: String,
-    },
-    MarkDoesNotFit {
-        seen: String,
-    },
-    GraderError {
-        cause: String,
-    },
-    /// From results that were stored before doubts had kinds.
-    Unclassified {
-        sentence: String,
-    },
+/// What a doubt is about. The topic decides which evidence or decision makes it unnecessary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    /// Whose work it is, and which attempt counts.
+    Attempt,
+    /// Which files make up the program. If the chosen files pass everything, nobody is asked.
+    Files,
+    /// Points that were lost without proof. These are worked out afresh with each score.
+    LostPoints,
+    /// Anything else that building, running or reading the program showed.
+    Program,
+    /// When the work was handed in. No mark for the work settles these.
+    Lateness,
+    /// The markers' own decisions.
+    Marking,
 }
 
+/// Some failed cases that have the same kind of ending.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FailedCases {
+    pub cases: usize,
+    /// Whether no scored case ended in another way.
+    #[serde(default)]
+    pub every_case: bool,
+    /// One of the cases, and what was seen in it.
+    #[serde(default)]
+    pub example: String,
+}
+
+impl FailedCases {
+    /// For instance: "The program crashed in 3 cases. For example, 5x5 from (0, 0): ...".
+    fn after(&self, beginning: &str) -> String {
+        let cases = match self.every_case {
+            true => "every case".into(),
+            false => counted(self.cases, "case"),
+        };
+        match self.example.as_str() {
+            "" => format!("{beginning} in {cases}."),
+            example => {
+                let stop = if example.ends_with(['?', '!']) {
+                    ""
+                } else {
+                    "."
+                };
+                format!("{beginning} in {cases}. For example, {example}{stop}")
+            }
+        }
+    }
+}
+
+const CHOOSE_FILES: &str = "If the wrong files were graded, correct them in an unpacked download \
+    and grade again. Otherwise mark it reviewed.";
+const READ_OUTPUT: &str = "Read what it printed in the failed cases, then mark it reviewed or give \
+    those groups a mark.";
+const READ_SOURCE: &str = "Read the source, then mark it reviewed or take points off with extra.";
+const MARK_THE_SOURCE: &str = "Read the source, then mark it reviewed to keep the score, or give \
+    a mark for the whole work.";
+const RUN_IT_LONGER: &str =
+    "Run a case that it did not finish, and see whether it answers in the end.";
+const RUN_IT_BY_HAND: &str =
+    "Run it by hand, answering the questions that it asks, and mark what it does.";
+const RUN_IT_ELSEWHERE: &str =
+    "If the course allows that, run it where it is installed and give an override.";
+const GIVE_TIME: &str = "Give its handed_in or days_late.";
+const LOOK_AGAIN: &str = "Look at it again in `grader review`.";
+const GRADE_AGAIN: &str = "Grade again to learn more.";
+
+doubt_table! {
+    NoStudent => Attempt,
+        "Gradescope names no student for this submission.",
+        "Find its owner on the site.";
+    FileOnlyInEarlierAttempt { file: String } => Files,
+        format!("The latest attempt was graded, but only an earlier one has {file}."),
+        CHOOSE_FILES;
+    AttemptsOutOfOrder => Attempt,
+        "The times of the attempts cannot be read, so the one graded may not be the latest.",
+        "Check on the site that the latest attempt was graded.";
+    OnlyADraft => Attempt,
+        "The course site has it as a draft, never submitted.",
+        "Mark it reviewed if drafts count, or give an override.";
+
+    Refused { reason: String } => Program,
+        format!("Not graded: {reason}."),
+        "Repair its files and grade again, or give an override.";
+    NoSource => Program,
+        "No source code was handed in.",
+        "Ask the student for the code, or mark it reviewed to keep the zero.";
+    ArchiveLeftOut { problem: String } => Files,
+        format!("An archive was left out, and the other files graded: {problem}."),
+        CHOOSE_FILES;
+    LinkToNothing { file: String } => Files,
+        format!("{file} is a link to something that was not handed in."),
+        CHOOSE_FILES;
+    NumberedVersions { file: String, graded: String } => Files,
+        format!("There are different versions of {file}, and {graded} was graded."),
+        CHOOSE_FILES;
+    VersionInArchive { archive: String } => Files,
+        format!("There are two versions of the code. The one in {archive} was left out."),
+        CHOOSE_FILES;
+    SamePath { file: String } => Files,
+        format!("There are two versions of {file}, and one was left out."),
+        CHOOSE_FILES;
+    FileOutsideFolder { folder: String, file: String } => Files,
+        format!("{folder} was graded, but {file} may belong to the answer too."),
+        CHOOSE_FILES;
+    CodeForAnotherHeader { folder: String, missing: String, file: String } => Files,
+        format!("{folder} has no {missing}, and {file} goes with another header."),
+        CHOOSE_FILES;
+    TwoLanguages { graded: String, other: String } => Files,
+        format!("There are sources in both {graded} and {other}. Those in {graded} were graded."),
+        CHOOSE_FILES;
+    TwoPrograms { graded: String, others: Vec<String> } => Files,
+        format!("{graded} was graded, but {} may be what the student meant.", list(others)),
+        CHOOSE_FILES;
+    TwoCopies { used: String, other: String } => Files,
+        format!("{used} was used, but {other} may be what the student meant."),
+        CHOOSE_FILES;
+    FilesBrokeBuild { files: Vec<String> } => Files,
+        format!("{} broke the build, and had to be left out.", list(files)),
+        CHOOSE_FILES;
+
+    DoesNotBuild => LostPoints,
+        "It does not build, so none of its logic was tried.",
+        "Read the first error, then mark it reviewed to keep the zero, or mark the source.";
+    CannotBeCalled { blocked: usize, cases: usize } => LostPoints,
+        format!(
+            "The code compiles alone, but {blocked} of {cases} cases could not call it. It may be \
+             right, with other names or types."
+        ),
+        "Read the class, and mark the groups that were not run.";
+    NeedsPackage { seen: String } => LostPoints,
+        format!("It {seen}, and may well work at home."),
+        RUN_IT_ELSEWHERE;
+    Crashed { #[serde(flatten)] failed: FailedCases } => LostPoints,
+        failed.after("The program crashed"),
+        MARK_THE_SOURCE;
+    Slow { #[serde(flatten)] failed: FailedCases } => LostPoints,
+        failed.after("The program did not finish within its limits"),
+        RUN_IT_LONGER;
+    Flooded { #[serde(flatten)] failed: FailedCases } => LostPoints,
+        failed.after("The program printed more than the limit before it had answered"),
+        READ_OUTPUT;
+    WaitedForInput { #[serde(flatten)] failed: FailedCases } => LostPoints,
+        failed.after("The program waited for more input"),
+        RUN_IT_BY_HAND;
+    Unreadable { #[serde(flatten)] failed: FailedCases } => LostPoints,
+        failed.after("No answer could be read"),
+        READ_OUTPUT;
+    NotProvenWrong { #[serde(flatten)] failed: FailedCases } => LostPoints,
+        failed.after("An answer was judged wrong without proof")
+            + " The grader may have misunderstood the program.",
+        READ_OUTPUT;
+    RightAnswerNotCounted { #[serde(flatten)] failed: FailedCases } => LostPoints,
+        failed.after("A right answer earned nothing"),
+        MARK_THE_SOURCE;
+    LowScore { seen: String } => LostPoints,
+        seen,
+        MARK_THE_SOURCE;
+
+    NeedsCrate { name: String } => Program,
+        format!("It needs the crate `{name}`, and may well work where that can be fetched."),
+        RUN_IT_ELSEWHERE;
+    WorksUnoptimised { regained: usize, still_failed: usize } => Program,
+        format!(
+            "When built without optimisation it passes {} more, and fails {still_failed}.",
+            counted(*regained, "case")
+        ),
+        "Decide whether undefined behaviour should cost those cases.";
+    OutOfTime { cases: usize } => Program,
+        format!("The autograder's time ran out, so {} had no fair run.", counted(*cases, "case")),
+        "Allow more minutes, or grade the export with `grader grade`.";
+    NeverRead { seen: String } => Program,
+        format!("It may never have seen the cases: it {seen}."),
+        RUN_IT_BY_HAND;
+    UnknownDenial { words: String } => Program,
+        format!("\"{words}\" was taken to mean that there is no tour. Check that it does."),
+        "If it means that, mark it reviewed. If not, give 0 for the cases with no tour.";
+    OtherDialogue { habit: String } => Program,
+        format!("It {habit}, unlike the handout's program. The cases were typed to suit it."),
+        "Mark it reviewed if the course allows that, or take points off with extra.";
+    OtherSearch => Program,
+        "Its answers are right, but most do not follow Warnsdorff's rule, which the handout demands.",
+        READ_SOURCE;
+    ClassUnclear { seen: String } => Program,
+        format!("Nothing was taken off for this, which may be a slip: {seen}."),
+        READ_SOURCE;
+    RequirementUnmet { title: String, seen: String } => Program,
+        format!("\"{title}\" is not met: {seen}."),
+        READ_SOURCE;
+    RequirementUntold { title: String, seen: String } => Program,
+        format!("It is not clear whether \"{title}\" is met: {seen}."),
+        READ_SOURCE;
+    UncertainRepair { reason: String } => Program,
+        format!("A repair makes it pass every case, but {reason}."),
+        "Read the repair, then mark it reviewed or give a mark for the whole work.";
+    RepairCutShort { cause: String } => Program,
+        format!("The search for a slip, which might have raised the mark, was cut short: {cause}."),
+        "Look in the source for one small slip, and give an override if there is one.";
+    GraderError { cause: String } => Program,
+        format!("Not graded, through no fault of the student's: {cause}"),
+        "Mend the cause and grade again, or give an override.";
+
+    LatestAfterCutOff => Lateness,
+        "The latest attempt came after the cut-off, but an earlier one came before it.",
+        "To grade the earlier attempt, remove the latest from an unpacked download.";
+    TimeUnknown => Lateness,
+        format!("The time of handing in is not known. {GIVE_TIME}"),
+        GIVE_TIME;
+    LateByUnknownTime => Lateness,
+        format!("The course site marks this late without saying by how much. {GIVE_TIME}"),
+        GIVE_TIME;
+    OtherTimeZone { zone: String } => Lateness,
+        format!("Blackboard gives the time in {zone}, which is not the assignment's time zone."),
+        GIVE_TIME;
+    RosterTimeUnreadable { time: String, problem: String } => Lateness,
+        format!("The roster's time `{time}` {problem}."),
+        GIVE_TIME;
+    RosterHasItOnTime { time: String } => Lateness,
+        format!("The download has this late, but the roster's `{time}` is on time."),
+        GIVE_TIME;
+    MarkerHasItOnTime { place: String, time: String } => Lateness,
+        format!(
+            "The download has this late, but {place} has it on time, at {time}. Correct that, or \
+             give days_late or reviewed."
+        ),
+        "Correct that, or give days_late or reviewed.";
+
+    WaitsForMark { group: String } => Marking,
+        format!("\"{group}\" waits for a person's mark."),
+        "Give it in that group's mark column.";
+    HeldByMarker { place: String } => Marking,
+        format!("{place} says that this has not been reviewed."),
+        "Change that cell to yes, or clear it.";
+    FilesChanged { place: String } => Marking,
+        format!(
+            "The files have changed since {place} was written. Check that row, and then clear its \
+             version, or add a note if it has none."
+        ),
+        "Check that row, and then clear its version, or add a note if it has none.";
+    MarkedOtherFiles { marker: String } => Marking,
+        format!("The files have changed since {marker} marked them. Those marks still apply."),
+        LOOK_AGAIN;
+    MarkersDisagree { first: String, second: String } => Marking,
+        format!("{first}, and without seeing that, {second}. The second counts for now."),
+        "Choose one in `grader review`.";
+    MarkDoesNotFit { seen: String } => Marking,
+        format!("{seen}, which the assignment no longer allows. That mark is left out."),
+        LOOK_AGAIN;
+    MarkHasNoEffect { place: String, reason: String } => Marking,
+        format!("The mark from {place} changes nothing, because {reason}."),
+        "Remove that mark, raise it, or give a mark for the whole work.";
+
+    /// From the first release's results, which stored only the sentence.
+    Unclassified { sentence: String } => Program,
+        sentence,
+        GRADE_AGAIN;
+    /// A kind that only an earlier release raised. It is written back just as it was `stored`.
+    #[serde(skip)]
+    Retired { sentence: String, stored: serde_json::Value } => Program,
+        sentence,
+        GRADE_AGAIN;
+}
+
+/// The kinds that earlier releases raised about lost points, and that this one does not. A marker
+/// who settled one of them has already looked at those points.
+const RETIRED_KINDS: [&str; 13] = [
+    "boards-misshapen",
+    "boards-missing",
+    "no-answer",
+    "no-game-followed",
+    "no-main",
+    "not-understood",
+    "other-program",
+    "paused",
+    "reads-on-when-stuck",
+    "skipped",
+    "start-not-shown",
+    "two-conventions",
+    "unexplained",
+];
+
 impl Doubt {
-    /// Whether it is only a mark that a person gives to everyone.
+    /// A retired kind. Settling it settles every doubt about lost points.
+    pub const ALL_LOST_POINTS: &str = "unexplained";
+
+    /// The doubt's name in `results.json`.
+    pub fn kind(&self) -> String {
+        self.to_json()["kind"].as_str().unwrap_or_default().into()
+    }
+
+    pub(super) fn to_json(&self) -> serde_json::Value {
+        match self {
+            Self::Retired { stored, .. } => stored.clone(),
+            _ => serde_json::to_value(self).unwrap_or_default(),
+        }
+    }
+
+    pub(super) fn is_retired_kind(kind: &str) -> bool {
+        RETIRED_KINDS.contains(&kind)
+    }
+
+    /// Whether the doubt is only a mark that a person gives to everyone, such as for style.
     pub fn is_routine(&self) -> bool {
         matches!(self, Self::WaitsForMark { .. })
     }
 
-    /// Its name in `results.json`.
-    pub fn kind(&self) -> String {
-        let stored = serde_json::to_value(self).unwrap_or_default();
-        stored["kind"].as_str().unwrap_or_default().into()
-    }
-
-    /// Whether a marker's word is enough, with no mark given or chosen.
+    /// Whether a marker can settle the doubt without giving or choosing a mark.
     pub fn can_be_settled(&self) -> bool {
         !matches!(
             self,
@@ -217,25 +320,19 @@ impl Doubt {
         )
     }
 
-    /// Whether it is about when the work came, which no mark for the work settles.
-    pub fn is_about_lateness(&self) -> bool {
-        matches!(
-            self,
-            Self::LatestAfterCutOff
-                | Self::OtherTimeZone { .. }
-                | Self::RosterTimeUnreadable { .. }
-                | Self::RosterHasItOnTime { .. }
-        )
+    /// Whether a marker who settled the doubts of this kind has settled this one.
+    pub fn is_settled_with(&self, kind: &str) -> bool {
+        let is_successor = self.topic() == Topic::LostPoints && Self::is_retired_kind(kind);
+        self.can_be_settled() && (self.kind() == kind || is_successor)
     }
 
-    /// Whether it is worth a person's time, for work that keeps this share of its points, and
-    /// `earned` so many before any penalty.
-    pub fn matters_at(&self, share: f64, earned: f64) -> bool {
-        match self {
-            Self::Unexplained { .. } => share < 0.5,
-            Self::OtherProgram { .. } => share < 1.0,
-            Self::RequirementUnmet { .. } => earned > 0.0,
-            _ => true,
+    /// What was seen and then the remedy, unless the first sentence already ends with the remedy.
+    pub fn in_full(&self) -> String {
+        let (seen, remedy) = (self.to_string(), self.remedy());
+        if seen.ends_with(remedy) {
+            seen
+        } else {
+            format!("{seen} {remedy}")
         }
     }
 }
@@ -244,223 +341,4 @@ impl Doubt {
 pub fn sentences(doubts: &[Doubt]) -> String {
     let each: Vec<String> = doubts.iter().map(Doubt::to_string).collect();
     each.join(" ")
-}
-
-impl fmt::Display for Doubt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoStudent => f.write_str("Gradescope names no student for this submission."),
-            Self::FileOnlyInEarlierAttempt { file } => write!(
-                f,
-                "The latest attempt was graded, but only an earlier one has {file}."
-            ),
-            Self::AttemptsOutOfOrder => f.write_str(
-                "The times of the attempts cannot be read, so the one graded may not be the \
-                 latest.",
-            ),
-            Self::LatestAfterCutOff => f.write_str(
-                "The latest attempt came after the cut-off, but an earlier one came before it.",
-            ),
-            Self::OnlyADraft => f.write_str("The course site has it as a draft, never submitted."),
-            Self::OutOfTime { cases } => write!(
-                f,
-                "The autograder's time ran out, so {} had no fair run.",
-                counted(*cases, "case")
-            ),
-            Self::Refused { reason } => write!(f, "Not graded: {reason}."),
-            Self::NoSource => f.write_str("No source code was handed in."),
-            Self::ArchiveLeftOut { problem } => write!(
-                f,
-                "An archive was left out, and the other files graded: {problem}."
-            ),
-            Self::LinkToNothing { file } => {
-                write!(f, "{file} is a link to something that was not handed in.")
-            }
-            Self::NumberedVersions { file, graded } => write!(
-                f,
-                "There are different versions of {file}, and {graded} was graded."
-            ),
-            Self::VersionInArchive { archive } => write!(
-                f,
-                "There are two versions of the code. The one in {archive} was left out."
-            ),
-            Self::SamePath { file } => {
-                write!(f, "There are two versions of {file}, and one was left out.")
-            }
-            Self::FileOutsideFolder { folder, file } => write!(
-                f,
-                "{folder} was graded, but {file} may belong to the answer too."
-            ),
-            Self::CodeForAnotherHeader {
-                folder,
-                missing,
-                file,
-            } => write!(
-                f,
-                "{folder} has no {missing}, and {file} goes with another header."
-            ),
-            Self::TwoLanguages { graded, other } => write!(
-                f,
-                "There are sources in both {graded} and {other}. Those in {graded} were graded."
-            ),
-            Self::TwoPrograms { graded, others } => write!(
-                f,
-                "{graded} was graded, but {} may be what the student meant.",
-                list(others)
-            ),
-            Self::OtherProgram { graded, others } => write!(
-                f,
-                "{graded} was graded and lost marks, and there is another program in {}.",
-                list(others)
-            ),
-            Self::TwoCopies { used, other } => write!(
-                f,
-                "{used} was used, but {other} may be what the student meant."
-            ),
-            Self::NoMain => f.write_str("No Java file has a `main` method."),
-            Self::DoesNotBuild => f.write_str("It does not build, so none of its logic was tried."),
-            Self::NeedsCrate { name } => write!(
-                f,
-                "It needs the crate `{name}`, and may well work where that can be fetched."
-            ),
-            Self::FilesBrokeBuild { files } => write!(
-                f,
-                "{} broke the build, and had to be left out.",
-                list(files)
-            ),
-            Self::WorksUnoptimised {
-                regained,
-                still_failed,
-            } => write!(
-                f,
-                "When built without optimisation it passes {} more, and fails {still_failed}.",
-                counted(*regained, "case")
-            ),
-            Self::NoAnswer => f.write_str(
-                "No case got an answer: it may show a menu, read its input in another way, or \
-                 never end.",
-            ),
-            Self::Unreadable { cases } => {
-                write!(f, "No answer could be read in {}.", counted(*cases, "case"))
-            }
-            Self::WaitedForInput { cases } => write!(
-                f,
-                "It waited for more input in {}.",
-                counted(*cases, "case")
-            ),
-            Self::Flooded { cases } => write!(
-                f,
-                "It printed more than the limit before it had answered in {}.",
-                counted(*cases, "case")
-            ),
-            Self::Slow { cases } => write!(
-                f,
-                "It may be right but slow: time ran out in {}.",
-                counted(*cases, "case")
-            ),
-            Self::Skipped { cases } => write!(f, "The grader skipped {}.", counted(*cases, "case")),
-            Self::Paused => f.write_str(
-                "It was stopped while asleep or waiting, so a long pause may have cost it marks.",
-            ),
-            Self::NeedsPackage { seen } => write!(f, "It {seen}, and may well work at home."),
-            Self::Unexplained { seen } => write!(
-                f,
-                "It scores low, and its output does not show why. Most often: {seen}."
-            ),
-            Self::NeverRead { seen } => write!(f, "It may never have seen the cases: it {seen}."),
-            Self::TwoConventions { used, other } => write!(
-                f,
-                "Its answers fit two ways of reading its input, which give different marks. It \
-                 passes more if it {used} than if it {other}."
-            ),
-            Self::BoardsMisshapen => f.write_str(
-                "None of its boards came out whole and the right size: its layout may have been \
-                 misread.",
-            ),
-            Self::NotUnderstood { cases } => write!(
-                f,
-                "It prints real tours, but in {} a board that makes no sense, and may have been \
-                 misread.",
-                counted(*cases, "case")
-            ),
-            Self::UnknownDenial { words } => write!(
-                f,
-                "\"{words}\" was taken to mean that there is no tour. Check that it does."
-            ),
-            Self::OtherDialogue { habit } => write!(
-                f,
-                "It {habit}, unlike the handout's program. The cases were typed to suit it."
-            ),
-            Self::OtherSearch => f.write_str("Its answers are right, but most do not follow Warnsdorff's rule, which the handout \
-                 demands."),
-Self::CannotBeCalled { blocked, cases } => write!(
-                f,
-                "The code compiles alone, but {blocked} of {cases} cases could not call it. It \
-                 may be right, with other names or types."
-            ),
-            Self::ClassUnclear { seen } => write!(
-                f,
-                "Nothing was taken off for this, which may be a slip: {seen}."
-            ),
-            Self::StartNotShown => f.write_str(
-                "Its first board does not show the start as the handout counts squares, or is in \
-                 a layout that was misread.",
-            ),
-            Self::BoardsMissing => f.write_str(
-                "It plays by the rules, but not every board could be found: it may redraw them \
-                 in place.",
-            ),
-            Self::ReadsOnWhenStuck => f.write_str(
-                "It reads more input after the knight is stuck, and it is not clear whether that \
-                 is a move.",
-            ),
-            Self::NoGameFollowed => f.write_str(
-                "No game could be followed to its end: it may read its moves in another way.",
-            ),
-            Self::RequirementUnmet { title, seen } => write!(f, "\"{title}\" is not met: {seen}."),
-            Self::RequirementUntold { title, seen } => {
-                write!(f, "It is not clear whether \"{title}\" is met: {seen}.")
-            }
-            Self::RepairCutShort { cause } => write!(
-                f,
-                "The search for a slip, which might have raised the mark, was cut short: {cause}."
-            ),
-            Self::TimeUnknown => {
-                f.write_str("The time of handing in is not known. Give its handed_in or days_late.")
-            }
-            Self::LateByUnknownTime => f.write_str(
-                "The course site marks this late without saying by how much. Give its handed_in \
-                 or days_late.",
-            ),
-            Self::OtherTimeZone { zone } => write!(
-                f,
-                "Blackboard gives the time in {zone}, which is not the assignment's time zone."
-            ),
-            Self::RosterTimeUnreadable { time, problem } => {
-                write!(f, "The roster's time `{time}` {problem}.")
-            }
-            Self::RosterHasItOnTime { time } => write!(
-                f,
-                "The download has this late, but the roster's `{time}` is on time."
-            ),
-            Self::MarkerHasItOnTime { place, time } => write!(
-                f,
-                "The download has this late, but {place} has it on time, at {time}. Correct \
-                 that, or give days_late or reviewed."
-            ),
-            Self::WaitsForMark { group } => write!(f, "\"{group}\" waits for a person's mark."),
-            Self::FilesChanged { place } => write!(
-                f,
-                "The files have changed since {place} was written. Check that row, and then \
-                 clear its version, or add a note if it has none."
-            ),
-            Self::MarkedOtherFiles { marker } => write!(f, "The files have changed since {marker} marked them. Those marks still apply."),
-Self::MarkersDisagree { first, second } => write!(f, "{first}, and without seeing that, {second}. The second counts for now."),
-Self::MarkDoesNotFit { seen } => write!(f, "{seen}, which the assignment no longer allows. That mark is left out."),
-Self::GraderError { cause } => {
-                write!(f, "Not graded, through no fault of the student's: {cause}")
-            }
-            Self::Unclassified { sentence } => f.write_str(sentence),
-        }
-    }
 }

@@ -18,7 +18,7 @@ pub struct Examination {
     /// Remarks for the student that cost nothing. They never quote a hidden case.
     pub notes: Vec<String>,
     /// Why a person should look, for staff only.
-    #[serde(flatten, with = "super::review")]
+    #[serde(flatten, with = "super::stored_doubts")]
     pub doubts: Vec<Doubt>,
     /// The compiler's first error, or its warnings.
     pub compiler_messages: String,
@@ -34,7 +34,8 @@ pub struct Examination {
     pub repair: Option<Repair>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earlier_part: Option<EarlierPart>,
-    /// Whether a busy machine may have shaped a verdict, so that this must not be cached.
+    /// Whether the same files may get another result later, so that this must not be cached. A busy
+    /// machine can cause that, and so can a package that is not installed yet.
     #[serde(skip)]
     pub unrepeatable: bool,
     /// If this is a model answer: which keys of the assignment it shows to be wrong.
@@ -93,6 +94,11 @@ impl Examination {
 }
 
 impl CaseResult {
+    /// How the case reads in a sentence.
+    pub fn title(&self) -> &str {
+        self.label.as_ref().unwrap_or(&self.name)
+    }
+
     /// Whether the case costs points.
     pub fn is_failure(&self) -> bool {
         self.scored && !self.passed

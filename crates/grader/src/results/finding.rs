@@ -23,6 +23,10 @@ pub struct Finding {
     /// chooses the hint, and moves no points.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub guessed: bool,
+    /// Whether the judge is certain that it read the answer, and that the answer is wrong. Without
+    /// that, or a repair, the points that the case loses go to a person.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub proven: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub drawing: Option<Drawing>,
     /// For a class: the statements that lead to the fault, all of them and as code.
@@ -39,6 +43,7 @@ impl Finding {
             detail: None,
             bug: None,
             guessed: false,
+            proven: false,
             drawing: None,
             calls: Vec::new(),
         }
@@ -47,6 +52,15 @@ impl Finding {
     /// A wrong answer, with the bug behind it.
     pub fn wrong(bug: Bug, message: impl Into<String>) -> Self {
         Self::new(Verdict::Invalid, message).with_bug(bug)
+    }
+
+    /// Records whether a wrong answer is certain. Any other finding is never proven wrong.
+    pub fn proven_if(self, is_certain: bool) -> Self {
+        let is_wrong_answer = self.verdict.is_answer() && !self.verdict.is_right();
+        Self {
+            proven: is_certain && is_wrong_answer,
+            ..self
+        }
     }
 
     pub fn with_bug(self, bug: Bug) -> Self {

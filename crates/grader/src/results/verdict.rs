@@ -134,7 +134,7 @@ pub enum Bug {
 }
 
 impl Bug {
-    /// Whether it says only that an answer was wrong, and nothing of why.
+    /// Whether the bug says only that an answer was wrong, and nothing of why.
     pub fn is_symptom(self) -> bool {
         matches!(
             self,
@@ -145,6 +145,7 @@ impl Bug {
                 | Self::WrongBoard
         )
     }
+
     /// The bug's name, as a heading for a student or an instructor.
     pub fn title(self) -> &'static str {
         match self {

@@ -68,6 +68,10 @@ fn decide(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Don
         _ => counted(places.len(), "submission"),
     };
     let said = format!("Saved for {whom}: {}.", marking.describe(&last.decision));
+    // Accepting repeats the decisions that it chooses between, whatever their effect.
+    if last.decision != Decision::Accept {
+        session.refuse_if_ineffective(&changes)?;
+    }
     session.record(changes, None)?;
     Ok(Done::saying(said))
 }
@@ -187,19 +191,13 @@ fn settle(
 
 /// On one submission's page, a blank takes the mark away.
 fn mark(assignment: &Assignment, form: &PostedForm) -> anyhow::Result<Decision> {
-    let (of, most) = match form.get("of").unwrap_or("work") {
-        "work" => (Marked::Work, assignment.max_score()),
-        "final" => (Marked::Final, assignment.max_score()),
-        other => {
-            let group = assignment
-                .groups
-                .iter()
-                .find(|group| other.strip_prefix("group ") == Some(&group.name));
-            let group = group.context("There is no such group")?;
-            (Marked::Group(group.name.clone()), group.points)
-        }
+    let of = match form.get("of").unwrap_or("work") {
+        "work" => Marked::Work,
+        "final" => Marked::Final,
+        other => Marked::Group(other.strip_prefix("group ").unwrap_or_default().into()),
     };
-    let value = form.read("points", |text| marks::number(text, 0.0..=most))?;
+    let range = of.range(assignment).context("There is no such group")?;
+    let value = form.read("points", |text| marks::number(text, range.clone()))?;
     ensure!(
         value.is_some() || form.get("may-remove").is_some(),
         "Type the mark first"
@@ -248,6 +246,7 @@ fn take(
     let edited = Edited {
         files: graded_copy.files.clone(),
         score: graded_copy.score,
+        doubts: graded_copy.doubts(),
         penalty: penalty.context("State the penalty, even if it is 0")?,
     };
     let mut decisions = vec![Decision::Mark {
@@ -312,6 +311,7 @@ fn item(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done>
             .ledger()
             .change(WHOLE_CLASS, "", Decision::Item { item, value }),
     );
+    session.refuse_if_ineffective(&changes)?;
     session.record(changes, None)?;
     Ok(Done::saying(said))
 }

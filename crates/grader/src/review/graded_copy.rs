@@ -12,7 +12,8 @@ use crate::assignment::Assignment;
 use crate::examine::{Examiner, Keep};
 use crate::grading_run::{GradingSnapshot, recorded_inputs};
 use crate::marks::{EditedFile, score};
-use crate::results::Graded;
+use crate::pipeline::Pipeline;
+use crate::results::{Doubt, Graded};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
 use crate::text::{SourceFile, printable, with_plain_line_ends};
@@ -24,6 +25,15 @@ pub struct GradedCopy {
     pub graded: Graded,
     /// For all but the groups that a person marks.
     pub score: f64,
+}
+
+impl GradedCopy {
+    /// Why the copy would need review if it had been handed in.
+    pub fn doubts(&self) -> Vec<Doubt> {
+        let mut doubts = self.graded.examination.doubts.clone();
+        doubts.retain(|doubt| !doubt.is_routine());
+        doubts
+    }
 }
 
 /// The files that can be edited, as the page shows them.
@@ -69,7 +79,8 @@ pub fn run(
     let sandbox = sandbox.keeping_private([recorded_inputs(out)?, vec![out.into()]].concat());
     let cases = assignment.drawn_cases(snapshot.record.results.seed);
     let copy = Submission::of_files(files, assignment).context("cannot keep the copy")?;
-    let examination = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts).examine(&copy);
+    let examiner = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts);
+    let examination = Pipeline::new(&examiner).run(&copy, &())?;
     if let Some(cause) = examination.error {
         bail!("The copy could not be graded: {cause}");
     }

@@ -32,7 +32,7 @@ impl Handler for Routes {
             head.method.as_str(),
             inside.split_once('?').unwrap_or((inside, "")),
         ) {
-            ("GET", ("", query)) => self.at_desk(|session| self.site.show(session, query)),
+            ("GET", ("", query)) => self.with_session(|session| self.site.show(session, query)),
             ("POST", ("act", _)) => self.act(body),
             _ => return Response::text(404, "There is no such page."),
         };
@@ -41,7 +41,7 @@ impl Handler for Routes {
 }
 
 impl Routes {
-    fn at_desk<T>(
+    fn with_session<T>(
         &self,
         work: impl FnOnce(&mut MarkingSession) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
@@ -55,9 +55,12 @@ impl Routes {
     fn act(&self, body: &[u8]) -> anyhow::Result<Response> {
         let form: PostedForm = serde_json::from_slice(body).context("That is no form")?;
         let done = match form.action.as_str() {
-            "export" => export::run(&self.at_desk(|session| Ok(session.out.clone()))?, &form)?,
+            "export" => export::run(
+                &self.with_session(|session| Ok(session.out.clone()))?,
+                &form,
+            )?,
             "regrade" => self.regrade(&form)?,
-            _ => self.at_desk(|session| actions::act(session, &form))?,
+            _ => self.with_session(|session| actions::act(session, &form))?,
         };
         self.saved.send(()).ok();
         Ok(Response::new(
@@ -69,7 +72,7 @@ impl Routes {
 
     fn regrade(&self, form: &PostedForm) -> anyhow::Result<Done> {
         let key = form.get("key").unwrap_or_default();
-        let (snapshot, out, place) = self.at_desk(|session| {
+        let (snapshot, out, place) = self.with_session(|session| {
             Ok((
                 Arc::clone(session.snapshot()?),
                 session.out.clone(),
@@ -81,7 +84,7 @@ impl Routes {
             "The copy earns {}. Nothing is saved until you take that mark.",
             points(graded_copy.score)
         );
-        self.at_desk(|session| {
+        self.with_session(|session| {
             anyhow::ensure!(
                 Arc::ptr_eq(session.snapshot()?, &snapshot),
                 "The class was regraded meanwhile"

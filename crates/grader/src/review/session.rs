@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::SystemTime;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
@@ -16,7 +16,7 @@ use super::claims::ClaimLock;
 use super::graded_copy::GradedCopy;
 use super::request_guard::random_word;
 use crate::grading_run::{GradingSnapshot, Journal};
-use crate::marks::{Change, Decision, Entry, Ledger, Marking, WHOLE_CLASS};
+use crate::marks::{Change, Decision, Entry, Ledger, Marking, WHOLE_CLASS, reason_for_no_effect};
 use crate::results::{Graded, Results, Student};
 use crate::similarity::{Comparison, Work, compare};
 use crate::text::{SourceFile, squash};
@@ -270,6 +270,42 @@ impl MarkingSession {
             .change(&self.all()[place].id, self.version(place), decision)
     }
 
+    /// Fails, with the reason, if one of these changes would have no effect on its score.
+    pub fn refuse_if_ineffective(&self, changes: &[Change]) -> anyhow::Result<()> {
+        let snapshot = self.snapshot()?;
+        for own in changes.chunk_by(|a, b| a.submission == b.submission) {
+            let Some(place) = self.place_of_id(&own[0].submission) else {
+                continue;
+            };
+            let mut ledger = self.ledger().extract(&own[0].submission);
+            ledger.add(self.entry(own.to_vec(), None)?);
+            let marking = Marking::new(&snapshot.assignment, &ledger);
+            let work = &snapshot.record.works[place];
+            let (graded, adjustment) = (work.graded(&marking), work.adjustment(&marking));
+            for Change { decision, .. } in own {
+                if let Some(reason) =
+                    reason_for_no_effect(&snapshot.assignment, &graded, &adjustment, decision)
+                {
+                    bail!(
+                        "That would change nothing for {}, because {reason}",
+                        self.name(place)
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn entry(&self, changes: Vec<Change>, undoes: Option<&Entry>) -> anyhow::Result<Entry> {
+        Ok(Entry {
+            id: random_word(8)?,
+            at: Timestamp::now(),
+            by: self.marker.clone(),
+            undoes: undoes.map(|entry| entry.id.clone()),
+            changes,
+        })
+    }
+
     /// It is on the disk before anything else knows of it.
     pub fn record(&mut self, changes: Vec<Change>, undoes: Option<&Entry>) -> anyhow::Result<()> {
         self.snapshot()?;
@@ -277,13 +313,7 @@ impl MarkingSession {
             .iter()
             .chain(undoes.iter().flat_map(|entry| &entry.changes));
         let touched: BTreeSet<String> = touched.map(|change| change.submission.clone()).collect();
-        let entry = Entry {
-            id: random_word(8)?,
-            at: Timestamp::now(),
-            by: self.marker.clone(),
-            undoes: undoes.map(|entry| entry.id.clone()),
-            changes,
-        };
+        let entry = self.entry(changes, undoes)?;
         self.journal
             .append(&self.file_name, entry)
             .with_context(|| format!("cannot write to {}", self.out.join("marks").display()))?;

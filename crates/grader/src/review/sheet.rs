@@ -11,7 +11,7 @@ use super::session::MarkingSession;
 use super::{graded_copy, highlight};
 use crate::marks::{Act, Comment, Decision, Edited, Entry, Ledger, Marking};
 use crate::report::Feedback;
-use crate::results::{CaseResult, Graded, HandedIn};
+use crate::results::{CaseResult, Graded, HandedIn, sentences};
 use crate::similarity::{Pair, side_by_side};
 use crate::text::SourceFile;
 
@@ -176,6 +176,7 @@ fn editor(session: &MarkingSession, id: &str, files: &[SourceFile]) -> anyhow::R
         trial => tried.map(|graded_copy| context! {
             id => &*graded_copy.id,
             score => graded_copy.score,
+            doubts => sentences(&graded_copy.doubts()),
             compiler_messages => &*graded_copy.graded.examination.compiler_messages,
             failed => Serde(Vec::from_iter(graded_copy.graded.examination.failures().take(3))),
         }),

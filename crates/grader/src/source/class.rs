@@ -6,6 +6,7 @@ mod types;
 
 use std::collections::BTreeSet;
 
+use super::call_index::CallIndex;
 use super::definitions::{Defines, Definition, definitions};
 use super::file::Source;
 use super::mentions::is_declared;
@@ -59,28 +60,22 @@ pub fn find_class<'s>(source: &'s Source, name: &str) -> Option<Definition<'s>> 
 impl ClassOutline {
     /// The methods, private ones too, for which no body can be found.
     pub fn bodiless(class: Definition, sources: &[&Source]) -> Vec<Method> {
-        let all: Vec<Definition> = sources
-            .iter()
-            .flat_map(|source| definitions(source))
-            .collect();
-        let (types, members) = (Types::new(class.name, &all), members(class));
+        let index = CallIndex::new(sources);
+        let (types, members) = (Types::new(class.name, &index.definitions), members(class));
         let methods = members
             .iter()
             .take(2 * MOST_METHODS)
-            .flat_map(|member| Method::read(member.node, class.source, &types, &all));
+            .flat_map(|member| Method::read(member.node, class.source, &types, &index));
         let mut methods: Vec<Method> = methods.collect();
-        add_free_functions(&mut methods, class.source, &members, &types, &all);
+        add_free_functions(&mut methods, class.source, &members, &types, &index);
         methods.retain(|method| !method.has_body);
         methods
     }
 
     /// `sources` are the student's files that are in use.
     pub fn of(class: Definition, sources: &[&Source]) -> Self {
-        let all: Vec<Definition> = sources
-            .iter()
-            .flat_map(|source| definitions(source))
-            .collect();
-        let types = Types::new(class.name, &all);
+        let index = CallIndex::new(sources);
+        let types = Types::new(class.name, &index.definitions);
         let members = members(class);
         let fields = Vec::from_iter(members.iter().flat_map(|member| fields(member.node)));
         let is_closed = !members.iter().any(|member| member.is_public);
@@ -89,9 +84,9 @@ impl ClassOutline {
             .iter()
             .filter(|member| member.is_public || is_closed)
         {
-            methods.extend(Method::read(member.node, class.source, &types, &all));
+            methods.extend(Method::read(member.node, class.source, &types, &index));
         }
-        add_free_functions(&mut methods, class.source, &members, &types, &all);
+        add_free_functions(&mut methods, class.source, &members, &types, &index);
         if !members
             .iter()
             .any(|member| types.is_constructor(member.node))
@@ -109,7 +104,7 @@ impl ClassOutline {
             methods,
             untried,
             is_closed,
-            moves: Moves::of(class, &all, &types),
+            moves: Moves::of(class, &index.definitions, &types),
         }
     }
 }
@@ -158,7 +153,7 @@ fn add_free_functions(
     source: &Source,
     members: &[Member],
     types: &Types,
-    all: &[Definition],
+    index: &CallIndex,
 ) {
     let friends = members
         .iter()
@@ -174,7 +169,7 @@ fn add_free_functions(
         .filter_map(|friend| friend.parts().next())
         .chain(outer)
     {
-        let functions = Method::read_free(node, source, types, all);
+        let functions = Method::read_free(node, source, types, index);
         methods
             .extend(functions.filter(|function| {
                 seen.insert((function.name.clone(), function.parameters.len()))

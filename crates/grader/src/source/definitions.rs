@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::file::Source;
 use super::grammar::Grammar;
+use super::kinds::LAMBDAS;
 use super::syntax::Node;
 
 const FUNCTIONS: [&str; 4] = [
@@ -13,7 +14,6 @@ const FUNCTIONS: [&str; 4] = [
     "constructor_declaration",
 ];
 const MACROS: [&str; 3] = ["preproc_function_def", "preproc_def", "macro_definition"];
-pub const LAMBDAS: [&str; 3] = ["lambda_expression", "closure_expression", "lambda"];
 const CLASSES: [&str; 8] = [
     "class_specifier",
     "struct_specifier",

@@ -11,17 +11,60 @@ mod rust;
 use crate::assignment::Assignment;
 use crate::build::{Language, Sources, class, harmless};
 use crate::source::Source;
-use crate::source::{Family, OURS, is_header};
+use crate::source::{Family, OURS, has_main, is_header};
 use crate::text::{SourceFile, path};
 use main_file::Handout;
 
-pub use language::{language, no_language};
+pub use language::{languages, no_language};
 
 /// Far more than any coursework has. Working out which files need which takes more than linear
 /// time.
 const MOST_SOURCES: usize = 200;
 
-/// The program in `files`, in the language with this key, or why it cannot be built.
+/// How many of one submission's programs are tried, since each takes a build and all the cases.
+const MOST_PROGRAMS: usize = 4;
+
+/// The programs that the student may have meant, the likeliest first, or why the likeliest cannot be
+/// built. The likeliest is in the language `key`.
+pub fn programs(
+    assignment: &Assignment,
+    key: &str,
+    other_keys: &[String],
+    files: &[SourceFile],
+) -> Result<Vec<Sources>, String> {
+    let mut programs = vec![sources(assignment, key, files)?];
+    let others = other_keys
+        .iter()
+        .flat_map(|key| sources(assignment, key, files));
+    programs.extend(others.filter(|other| may_be_an_answer(other, assignment)));
+    let rivals = programs.iter().flat_map(|likeliest| {
+        likeliest.other_mains.iter().flat_map(|main| {
+            let mut files = files.to_vec();
+            files.retain(|file| {
+                let path = harmless(&file.path);
+                path == *main || likeliest.mains().all(|other| *other != path)
+            });
+            sources(assignment, &likeliest.language, &files)
+        })
+    });
+    let rivals = Vec::from_iter(rivals.take(MOST_PROGRAMS));
+    programs.extend(rivals);
+    programs.truncate(MOST_PROGRAMS);
+    Ok(programs)
+}
+
+/// Sources in a second language are no answer if they have nowhere to begin, as a C file in a C++
+/// program has not, or if they are the untouched starter.
+fn may_be_an_answer(sources: &Sources, assignment: &Assignment) -> bool {
+    let family = assignment.languages[&sources.language].family;
+    let needs_main = matches!(family, Some(Family::C | Family::Rust | Family::Java));
+    let starter = assignment.starter(&sources.language);
+    let is_the_starters = |own: &Source| starter.iter().any(|file| file.text() == own.text());
+    (!needs_main || sources.files.iter().any(|file| has_main(file, family)))
+        && !sources.own().all(is_the_starters)
+}
+
+/// The likeliest program in `files`, in the language with this key, or why it cannot be built.
 pub fn sources(
     assignment: &Assignment,
     key: &str,

@@ -27,8 +27,11 @@ pub struct Submission {
     pub doubts: Vec<Doubt>,
     /// Why it cannot be graded at all.
     pub refused: Option<String>,
-    /// The key of the language that it is graded in, if it has sources in any.
+    /// The key of its likeliest language, if it has sources in any.
     pub language: Option<String>,
+    /// The keys of the other languages that it has sources in.
+    #[serde(skip)]
+    pub other_languages: Vec<String>,
     #[serde(skip)]
     files: Vec<(String, Stored)>,
 }
@@ -64,13 +67,18 @@ impl Submission {
             .collect()
     }
 
-    /// What to build, or why there is nothing. It is worked out on demand, since a regrade seldom
-    /// needs it.
-    pub fn sources(&self, assignment: &Assignment) -> io::Result<Result<Sources, String>> {
+    /// The programs that the student may have meant, the likeliest first, or why there is none. They
+    /// are worked out on demand, since a regrade seldom needs them.
+    pub fn programs(&self, assignment: &Assignment) -> io::Result<Result<Vec<Sources>, String>> {
         Ok(match &self.language {
-            Some(key) => choose::sources(assignment, key, &self.files()?),
+            Some(key) => choose::programs(assignment, key, &self.other_languages, &self.files()?),
             None => Err(choose::no_language(assignment)),
         })
+    }
+
+    /// The program at this place among [`Self::programs`], if there is one.
+    pub fn program(&self, place: usize, assignment: &Assignment) -> io::Result<Option<Sources>> {
+        Ok(self.programs(assignment)?.into_iter().flatten().nth(place))
     }
 
     pub fn leave_out(&mut self, path: &str, reason: impl Into<String>) {
@@ -98,7 +106,8 @@ impl Submission {
         assignment: &Assignment,
         store: &Store,
     ) -> io::Result<()> {
-        self.language = choose::language(assignment, &files, &mut self.doubts);
+        let mut languages = choose::languages(assignment, &files).into_iter();
+        (self.language, self.other_languages) = (languages.next(), languages.collect());
         for file in files {
             self.files
                 .push((file.path, store.keep(&mut &file.bytes[..])?));

@@ -252,13 +252,17 @@ impl Board {
     /// Whether most of its numbers, or in a list most of its squares, are different.
     pub(super) fn is_numbering(&self) -> bool {
         if self.is_list {
-            let mut squares: Vec<Point> = self.visits.iter().map(|visit| visit.square).collect();
-            squares.sort_unstable();
-            squares.dedup();
-            return squares.len() * 5 >= self.visits.len() * 4;
+            return self.distinct_squares() * 5 >= self.visits.len() * 4;
         }
         let distinct = self.visits.chunk_by(|a, b| a.number == b.number).count();
         distinct * 2 > self.visits.len()
+    }
+
+    fn distinct_squares(&self) -> usize {
+        let mut squares: Vec<Point> = self.visits.iter().map(|visit| visit.square).collect();
+        squares.sort_unstable();
+        squares.dedup();
+        squares.len()
     }
 
     /// How many numbers are a knight's move from the one before.
@@ -280,7 +284,11 @@ impl Board {
 
     /// Whether it has a number for each square, and every step is a knight's move.
     pub fn is_sound(&self) -> bool {
-        self.visits.len() == self.size.area() && self.legal_steps() + 1 == self.visits.len()
+        let area = self.size.area();
+        self.visits.len() == area
+            && self.legal_steps() + 1 == area
+            // Only a list can name one square twice.
+            && (!self.is_list || self.distinct_squares() == area)
     }
 
     /// Whether no number is higher than the count of its squares.

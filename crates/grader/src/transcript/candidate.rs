@@ -59,6 +59,8 @@ pub struct Candidates<'a> {
     /// Every full answer of the asked size, if they are all wanted.
     all: Option<Vec<Candidate>>,
     spans: Vec<Range<usize>>,
+    /// Where each candidate that is mostly knight's moves lies, and whether it is a tour.
+    paths: Vec<(Range<usize>, bool)>,
     pub numbers_touch: bool,
 }
 
@@ -72,6 +74,7 @@ impl<'a> Candidates<'a> {
             best: None,
             all: None,
             spans: Vec::new(),
+            paths: Vec::new(),
             numbers_touch: false,
         }
     }
@@ -152,6 +155,10 @@ impl<'a> Candidates<'a> {
     fn consider(&mut self, rank: Rank, span: Range<usize>, board: Option<Board>) {
         self.spans.push(span.clone());
         let candidate = Candidate { rank, span, board };
+        if candidate.board.as_ref().is_some_and(Board::is_mostly_legal) {
+            self.paths
+                .push((candidate.span.clone(), candidate.is_tour()));
+        }
         if let Some(all) = self.all.as_mut().filter(|_| rank >= Rank::FullList) {
             all.push(candidate.clone());
         }
@@ -217,6 +224,7 @@ impl<'a> Candidates<'a> {
 
     /// The answer, and the wording outside all boards.
     pub fn finish(self) -> Reading {
+        let has_trace = is_a_trace(self.paths);
         let answer = self.best.filter(|best| best.board.is_some());
         let place = answer.as_ref().map(|answer| &answer.span);
         let signs = remark::signs(self.text, &self.spans);
@@ -240,6 +248,7 @@ impl<'a> Candidates<'a> {
         Reading {
             is_one_line,
             has_spare_row,
+            has_trace,
             board: answer.and_then(|answer| answer.board),
             numbers_touch: self.numbers_touch,
             remarks,
@@ -301,6 +310,22 @@ impl<'a> Candidates<'a> {
                 whole.len() > begun.len() && whole.starts_with(&begun)
             })
     }
+}
+
+/// Whether several separate parts of the text each hold a path that is no tour. Readings that
+/// overlap are of the same part, and if one of them is a tour then that part is a tour.
+fn is_a_trace(mut paths: Vec<(Range<usize>, bool)>) -> bool {
+    const FEWEST_ATTEMPTS: usize = 3;
+    paths.sort_unstable_by_key(|(span, _)| span.start);
+    let (mut part_is_a_tour, mut end) = (Vec::new(), 0);
+    for (span, is_tour) in paths {
+        match part_is_a_tour.last_mut().filter(|_| span.start < end) {
+            Some(last) => *last |= is_tour,
+            None => part_is_a_tour.push(is_tour),
+        }
+        end = end.max(span.end);
+    }
+    part_is_a_tour.iter().filter(|is_tour| !**is_tour).count() >= FEWEST_ATTEMPTS
 }
 
 /// Whether visited squares are only ticked off, so that their order cannot be told.

@@ -14,6 +14,8 @@ pub struct Reading {
     pub is_one_line: bool,
     /// Whether it is a tour with one row of blanks just above or below it.
     pub has_spare_row: bool,
+    /// Whether the output also holds several unfinished or broken paths, as the trace of a search does.
+    pub has_trace: bool,
     /// The distinct pieces of wording outside boards, in order: all of them, or the first and last
     /// few dozen.
     pub remarks: Vec<Remark>,

@@ -50,6 +50,11 @@ impl Remark {
             .is_some_and(|rest| rest.ends_with([' ', ':', '=']))
     }
 
+    /// Whether it is a variable and its value, such as `solved=false` in a line of debugging output.
+    pub fn is_a_variable(&self) -> bool {
+        self.text.contains('=')
+    }
+
     /// Whether it says outright that a tour was found.
     pub fn says_found(&self) -> bool {
         !self.denial && tone::says_found(&self.text)

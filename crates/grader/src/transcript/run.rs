@@ -31,9 +31,14 @@ pub fn find(tokens: &[Token], found: &mut Candidates) {
         .filter(|run| run.len() >= SHORTEST_PART.min(area).max(3))
     {
         if found.keeps_all() {
-            token::lines(run)
+            let mut whole_lines = token::lines(run)
                 .filter(|line| line.len() == area)
-                .for_each(|line| offer_whole(line, found));
+                .peekable();
+            // Lines that each hold a whole tour are not the rows of one board.
+            if whole_lines.peek().is_some() {
+                whole_lines.for_each(|line| offer_whole(line, found));
+                continue;
+            }
         }
         if is_rectangle(run) {
             // That is a board. But if it is a sound tour when read as numbers of squares, it was

@@ -31,7 +31,7 @@ fn submission(assignment: &Assignment, files: &[(&str, impl AsRef<[u8]>)]) -> Su
 
 fn sources_in(assignment: &Assignment, files: &[(&str, impl AsRef<[u8]>)]) -> Sources {
     submission(assignment, files)
-        .sources(assignment)
+        .program(0, assignment)
         .unwrap()
         .unwrap()
 }

@@ -217,7 +217,7 @@ fn an_endless_loop_that_only_backtracking_meets_is_told_of_early() {
     let spins = "board.undo(); for (volatile int spin = 0; board.cols() == 7;) spin = 1;";
     work.edit("KnightsTour.cpp", "board.undo();", spins);
     let said = work.check(&[]).expect_code(1).stderr;
-    assert_contains(&said, "still running after 0.5 s");
+    assert_contains(&said, "So far: ✗ 3x7 from (1, 1): still running after");
 }
 
 #[test]

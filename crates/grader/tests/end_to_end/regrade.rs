@@ -294,3 +294,42 @@ fn another_assignments_results_are_kept() {
         "holds the results of `double`",
     );
 }
+
+#[test]
+fn the_program_that_passes_is_graded_and_nobody_is_asked() {
+    let Some(course) = Course::new() else { return };
+    let triple = DOUBLE.replace("2 * n", "3 * n");
+    write(course.path("class/a/main.c"), &triple);
+    write(course.path("class/a/second.c"), DOUBLE);
+    write(course.path("class/b/main.c"), &triple);
+    write(
+        course.path("class/b/second.c"),
+        DOUBLE.replace("2 * n", "n * n"),
+    );
+    course.edit(
+        "assignment.toml",
+        "name = \"C\"",
+        "name = \"C\"\nfamily = \"c\"",
+    );
+    course.grade();
+    assert_eq!(course.scores(), [Some(10.0), Some(5.0), Some(10.0)]);
+    let graded = &course.results()["submissions"];
+    assert_eq!(graded[0]["needs_review"], false);
+    assert_eq!(graded[1]["doubts"][0]["kind"], "two-programs");
+    assert_eq!(graded[1]["doubts"][0]["graded"], "second.c");
+}
+
+#[test]
+fn a_run_that_lacked_a_package_is_made_again() {
+    let Some(course) = Course::new().filter(|_| have("python3")) else {
+        return;
+    };
+    course.edit(
+        "assignment.toml",
+        "[language.c]",
+        "[language.python]\n[language.c]",
+    );
+    write(course.path("class/d/main.py"), "import no_such_package\n");
+    assert_eq!(course.grade(), "abcd");
+    assert_eq!(course.grade(), "d");
+}

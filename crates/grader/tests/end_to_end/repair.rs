@@ -123,7 +123,11 @@ fn a_repair_earns_a_share_and_shows_the_student_only_the_line() {
             ("two", 10.0, vec![4, 4])
         ]
     );
-    assert!(!class[4].needs_review);
+    // Two edits can pass by chance, so only a repair of one edit is final.
+    assert_eq!(
+        (class[1].needs_review, class[4].needs_review),
+        (false, true)
+    );
     let told = course.read("feedback/one.txt");
     assert_contains(
         &told,

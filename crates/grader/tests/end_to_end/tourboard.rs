@@ -132,7 +132,7 @@ fn a_missing_or_misdeclared_method_costs_only_its_own_group() {
     assert_eq!(checked.failed_groups(), ["undo", "completion"]);
     assert_eq!(
         (&checked.0["score"], &checked.0["needs_review"]),
-        (&80.0.into(), &false.into())
+        (&80.0.into(), &true.into())
     );
     checked.assert_fails(
         "undo-once",
@@ -212,7 +212,7 @@ fn an_undo_that_writes_before_the_array_fails_though_it_does_no_harm() {
     change(&folder.path().join("tourboard.cpp"), &changes);
     let checked = check_with(Path::new("tourboard"), folder.path(), &["--no-repair"]);
     assert_eq!(checked.failed_groups(), ["undo"]);
-    assert_eq!(checked.0["needs_review"], false);
+    assert_eq!(checked.0["doubts"][0]["kind"], "crashed");
     let details = String::from_iter(checked.failed().filter_map(|case| case["detail"].as_str()));
     assert_contains(
         &details,

@@ -101,7 +101,7 @@ fn a_slip_is_shown_in_the_students_own_names() {
     }
     let graded = grade(&[(SQUARES, &[("[p.x] = 0;", "[p.x] == 0;")], "")]).remove(0);
     let failure = graded.examination.failures().next().unwrap();
-    assert_eq!((graded.score, graded.needs_review), (Some(94.29), false));
+    assert_eq!((graded.score, graded.needs_review), (Some(94.29), true));
     assert_eq!(
         failure.finding.detail.as_deref().unwrap(),
         "These calls show it:
@@ -416,7 +416,7 @@ fn one_slip_costs_a_little_and_is_named() {
     ];
     assert_all(
         variants,
-        |score, is_asked| (60.0..100.0).contains(&score) && !is_asked,
+        |score, is_asked| (60.0..100.0).contains(&score) && is_asked,
         failures,
     );
 }

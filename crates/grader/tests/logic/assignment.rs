@@ -40,8 +40,8 @@ fn a_seed_gives_the_same_cases_in_every_release() {
     assert_eq!(
         names(&built_in().drawn_cases(7)),
         "5x5@0,0 5x5@4,0 5x5@4,2 5x5@3,3 5x5@4,4 4x5@2,3 5x4@0,0 4x6@5,0 6x4@0,5 3x4@0,1 4x3@0,3 \
-         3x8@3,0 3x7@0,0 7x3@2,0 3x8@2,2 8x3@0,3 4x4@0,0 2x15@14,1 5x5@1,0 3x4@2,2 5x4@1,4 3x7@1,0 \
-         8x8@3,3 8x8@3,4 convention 2x16@0,0 3x4@7,7"
+         3x8@3,0 3x7@0,0 7x3@2,0 3x8@2,2 8x3@0,3 4x4@0,0 2x15@14,1 5x5@1,0 1x5@2,0 4x1@0,3 \
+         3x4@2,2 5x4@1,4 3x7@1,0 8x8@3,3 8x8@3,4 convention 2x16@0,0 3x4@7,7"
     );
 }
 
@@ -49,6 +49,8 @@ fn a_seed_gives_the_same_cases_in_every_release() {
 fn every_draw_is_fair_varied_and_covered_by_check() {
     // The handout's search takes under two million calls on these, in any order of moves.
     let fair = [
+        (1, 4),
+        (1, 5),
         (2, 15),
         (3, 4),
         (3, 7),

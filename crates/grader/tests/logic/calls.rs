@@ -353,10 +353,10 @@ fn a_size_may_be_refused_by_stopping_but_not_by_overrunning_the_array() {
 }
 
 #[test]
-fn a_class_goes_to_a_person_only_if_most_cases_cannot_call_it() {
+fn a_class_that_some_cases_cannot_call_keeps_the_rest_and_goes_to_a_person() {
     let few = check_with(&[], None, &["undo", "complete"]);
     assert_eq!(failed_groups(&few), ["undo", "completion"]);
-    assert_eq!((few.score, few.needs_review), (Some(80.0), false));
+    assert_eq!((few.score, few.needs_review), (Some(80.0), true));
     let most = check_with(&[], None, &["new"]).examination;
     assert!(matches!(most.doubts[..], [Doubt::CannotBeCalled { .. }]));
 }

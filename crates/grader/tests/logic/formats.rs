@@ -67,7 +67,14 @@ fn assert_opened(assignment: &Assignment, key: &str, value: toml::Value) {
         "title" => assert_read_as(&assignment.title, value),
         "folder" => assert_read_as(&assignment.folder, value),
         "judge" => assert_read_as(&assignment.judge, value),
-        "language" => assert_read_as(&assignment.languages, value),
+        "language" => {
+            // No key sets this field, which is worked out when the assignment is loaded.
+            let mut languages = assignment.languages.clone();
+            for language in languages.values_mut() {
+                language.has_built_in_lookup = false;
+            }
+            assert_read_as(&languages, value);
+        }
         "hints" => assert_read_as(&assignment.hints, value),
         "partial_credit" => assert_read_as(&assignment.partial_credit, value),
         "policy" => assert_policy(assignment.policy.as_ref().unwrap()),
@@ -232,20 +239,59 @@ fn doubts_that_were_stored_as_sentences_still_tell_a_routine_mark() {
     );
 }
 
+/// A copy of a frozen course, whose `inputs.json` names the copy's own folders.
+fn copy_of_course(name: &str) -> tempfile::TempDir {
+    let course = tempfile::tempdir().unwrap();
+    copy_folder(&repo("fixtures/formats").join(name), course.path());
+    let here = course.path().to_str().unwrap().replace('\\', "/");
+    let path = course.path().join("out/inputs.json");
+    let inputs = fs::read_to_string(&path).unwrap();
+    write(path, inputs.replace("/tmp/course", &here));
+    course
+}
+
+/// `marking-1` was marked in the browser, with a rubric item, a comment, an edited copy, an undo,
+/// and a settled doubt of a kind that is no longer raised.
+#[test]
+fn marks_from_the_browser_open_whole_and_outlast_a_regrade() {
+    let course = copy_of_course("marking-1");
+    let out = course.path().join("out");
+    let before = read_json(out.join("results.json"));
+    assert_keeps(
+        &before,
+        &serde_json::to_value(Results::open(&out).unwrap()).unwrap(),
+    );
+    let assert_marks_are_kept = |after: Value| {
+        for at in 0..5 {
+            for key in ["score", "needs_review", "steps", "rubric", "line_comments"] {
+                assert_keeps(
+                    &before["submissions"][at][key],
+                    &after["submissions"][at][key],
+                );
+            }
+        }
+    };
+
+    // Results that are behind their marks are worked out afresh from `marking/` and `marks/`.
+    let mut behind = before.clone();
+    behind["marks_digest"] = Value::Null;
+    behind["submissions"][0]["score"] = 0.into();
+    write(out.join("results.json"), behind.to_string());
+    run(grader().arg("export").arg(&out).args(["--to", "canvas"])).expect_code(0);
+    assert_marks_are_kept(read_json(out.join("results.json")));
+
+    if have("python3") {
+        let flags = ["grade", "./double", "class", "--no-sandbox", "--out", "out"];
+        run(grader().args(flags).current_dir(&course)).expect_code(0);
+        assert_marks_are_kept(read_json(out.join("results.json")));
+    }
+}
+
 /// `course-1` holds a class, a roster, a marker's file, and the `--out` that was made of them.
 #[test]
 fn an_out_folder_opens_whole_and_regrades_as_it_was_graded() {
-    let course = tempfile::tempdir().unwrap();
-    copy_folder(&repo("fixtures/formats/course-1"), course.path());
-    let (out, here) = (
-        course.path().join("out"),
-        course.path().to_str().unwrap().replace('\\', "/"),
-    );
-    let inputs = fs::read_to_string(out.join("inputs.json")).unwrap();
-    write(
-        out.join("inputs.json"),
-        inputs.replace("/tmp/course", &here),
-    );
+    let course = copy_of_course("course-1");
+    let out = course.path().join("out");
     let before = read_json(out.join("results.json"));
     assert_keeps(
         &before,
@@ -275,7 +321,14 @@ fn an_out_folder_opens_whole_and_regrades_as_it_was_graded() {
             [&before["seed"], &before["missing"]]
         );
         for at in 0..3 {
-            for key in ["id", "score", "review", "students", "groups", "comments"] {
+            for key in [
+                "id",
+                "score",
+                "needs_review",
+                "students",
+                "groups",
+                "comments",
+            ] {
                 assert_keeps(
                     &before["submissions"][at][key],
                     &after["submissions"][at][key],

@@ -189,8 +189,8 @@ fn a_board_that_shows_another_start_goes_to_a_person() {
         )
     });
     assert_eq!(
-        (judged.finding.bug, judged.doubt),
-        (Some(Bug::WrongBoard), Some(Doubt::StartNotShown))
+        (judged.finding.bug, judged.finding.proven),
+        (Some(Bug::WrongBoard), false)
     );
 }
 

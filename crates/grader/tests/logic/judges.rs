@@ -148,6 +148,6 @@ fn printing_every_answer_does_not_pass_unasked() {
     let mut program = Scripted::new(|_: &Input, _| printing(all, Ending::Exited(0)));
     let [caught, doubted] = [careful, careless]
         .map(|assignment| graded(&assignment, &assignment.all_cases(), &mut program));
-    assert_eq!((caught.score, caught.is_doubtful()), (Some(0.0), false));
+    assert_eq!(caught.score, Some(0.0));
     assert_eq!((doubted.score, doubted.is_doubtful()), (Some(8.0), true));
 }

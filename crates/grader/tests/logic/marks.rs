@@ -2,13 +2,15 @@
 
 mod adjustments;
 mod deadlines;
+mod finality;
 mod mistakes;
+mod one_sum;
 mod regrades;
 
 use grader::assignment::{Assignment, LoadError};
 use grader::course::{self, Class};
 use grader::marks::{Adjustments, score_in_class};
-use grader::results::{Examination, Finding, Graded, Verdict};
+use grader::results::{Doubt, Examination, Finding, Graded, Repair, RepairEdit, Verdict};
 use grader::text::SourceFile;
 use tempfile::TempDir;
 
@@ -82,6 +84,21 @@ fn grade(assignment: &Assignment, class: &Class, files: &[&str]) -> Result<Vec<G
 
 fn outcome(graded: &Graded) -> (Option<f64>, bool) {
     (graded.score, graded.needs_review)
+}
+
+fn kinds_of_doubt(graded: &Graded) -> Vec<String> {
+    graded.examination.doubts.iter().map(Doubt::kind).collect()
+}
+
+fn repair_of_one_edit() -> Repair {
+    let edit = RepairEdit {
+        file: "a.py".into(),
+        line: 1,
+        before: String::new(),
+        problem: String::new(),
+        diff: None,
+    };
+    Repair { edits: vec![edit] }
 }
 
 fn with_every_case(assignment: &Assignment, finding: &Finding) -> Examination {

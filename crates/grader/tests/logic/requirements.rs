@@ -24,11 +24,12 @@ fn results(assignment: &Assignment, files: &[(&str, &str)]) -> Vec<RequirementRe
         .iter()
         .map(|&(path, text)| SourceFile::new(path, text));
     let submission = Submission::of_files(files.collect(), assignment).unwrap();
-    let sources = submission.sources(assignment).unwrap().unwrap();
+    let sources = submission.program(0, assignment).unwrap().unwrap();
     let family = assignment.languages[&sources.language].family;
     let behaviour = Behaviour {
         has_no_input: false,
         builds: true,
+        passes_every_case: true,
         unlisted_failure: None,
     };
     requirements::check(&assignment.source_checks(), &sources, family, &behaviour)

@@ -195,6 +195,13 @@ impl Solver<'_> {
             None
         };
         let size = self.read_size()?;
+        if self.has("key-of-squares") {
+            for row in 0..size.rows.min(15) {
+                let numbers =
+                    (1..=size.cols.min(15)).map(|col| format!("{:3}", row * size.cols + col));
+                self.say(&(String::from_iter(numbers) + "\n"));
+            }
+        }
         let start = early_start.map_or_else(|| self.read_start(), Ok)?;
         if self.has("asks-for-more") {
             self.say("Which method? ");

@@ -141,6 +141,7 @@ fn what_happens_around_a_right_answer_costs_nothing() {
     for habits in [
         "banner",
         "example-board",
+        "key-of-squares skips-8x8",
         "reads-to-end",
         "to-stderr",
         "plays-again",
@@ -221,11 +222,8 @@ fn silence_a_banner_a_boast_and_an_exception_are_no_claims() {
             (expected, Some(80.0)),
             "{habits}"
         );
-        assert_eq!(
-            graded.needs_review,
-            expected == Verdict::Unreadable,
-            "{habits}"
-        );
+        let kinds = Vec::from_iter(graded.examination.doubts.iter().map(Doubt::kind));
+        assert_eq!(kinds, [expected.to_string()], "{habits}");
     }
 }
 
@@ -335,7 +333,7 @@ fn a_greedy_search_earns_nothing_for_backtracking_or_for_saying_no() {
         .filter_map(|group| group.score)
         .collect();
     assert!(earned[0] > 0.0 && earned[2..4] == [0.0, 0.0], "{earned:?}");
-    assert!(graded.score < Some(60.0) && !graded.needs_review);
+    assert!(graded.score < Some(60.0) && graded.needs_review);
     assert_eq!(finding(&graded, "3x8@3,0").bug, Some(Bug::GivesUp));
 }
 
@@ -344,7 +342,10 @@ fn boards_that_no_search_made_earn_nothing_else() {
     assert_eq!(check("canned").score, Some(0.0));
     let graded = check("knows-one-tour");
     assert_eq!(graded.score, Some(6.0));
-    assert_contains(&sentences(&graded.examination.doubts), "does not show why");
+    assert_contains(
+        &sentences(&graded.examination.doubts),
+        "says that there is no tour",
+    );
 }
 
 #[test]
@@ -446,4 +447,11 @@ fn a_panic_of_ours_is_a_grader_error_and_no_score() {
 #[test]
 fn unknown_words_are_learnt_from_a_program_that_prints_none_beside_its_boards() {
     assert_full_marks("no-prompts finnish");
+}
+
+#[test]
+fn an_answer_may_come_before_the_handouts_closing_input() {
+    let closing = [(r#"({x}, {y})","#, r#"({x}, {y})\nn","#)];
+    let graded = check_with("plays-again", &closing);
+    assert_eq!((graded.score, graded.needs_review), (Some(100.0), false));
 }

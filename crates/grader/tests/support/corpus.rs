@@ -1,14 +1,19 @@
 //! Grades a batch of labelled programs from `fixtures/corpus`, and compares the marks with their
 //! labels.
+//!
+//! A batch has a class in a folder for each assignment. `NAME.toml` beside that folder is the
+//! assignment, and otherwise it is the built-in of that name. A batch's `supplied` folder holds its
+//! course's own `Point`.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use grader::results::{Graded, Results};
+use grader::results::{Graded, Results, sentences};
 use serde::Deserialize;
 
-/// The labels are for the cases that this seed draws, with no marks for a repair.
+/// The labels are for the cases that this seed draws.
 const SEED: &str = "7";
 
 /// A row of `labels.tsv`.
@@ -24,6 +29,9 @@ pub struct Label {
     /// The bugs that it must not be told of.
     #[serde(default)]
     not_bugs: String,
+    /// Words that the reason for review must contain.
+    #[serde(default)]
+    says: String,
 }
 
 pub struct Marked {
@@ -55,11 +63,15 @@ impl Marked {
             let name = serde_json::to_value(bug).unwrap();
             self.label.not_bugs.split(' ').any(|not| name == not)
         });
-        self.is_in_range() && self.label.review != forbidden && !is_misnamed
+        self.is_in_range()
+            && self.label.review != forbidden
+            && !is_misnamed
+            && sentences(&self.graded.examination.doubts).contains(&self.label.says)
     }
 }
 
-pub fn grade(batch: &Path) -> Vec<Marked> {
+/// `flags` are added to those of `grader grade`.
+pub fn grade(batch: &Path, flags: &[&str]) -> Vec<Marked> {
     let mut reader = csv::ReaderBuilder::new();
     let table = reader
         .delimiter(b'\t')
@@ -70,7 +82,7 @@ pub fn grade(batch: &Path) -> Vec<Marked> {
     let mut marked = Vec::new();
     for label in labels {
         let class = classes.entry(label.assignment.clone());
-        let class = class.or_insert_with_key(|assignment| grade_class(batch, assignment));
+        let class = class.or_insert_with_key(|assignment| grade_class(batch, assignment, flags));
         let place = class.iter().position(|graded| graded.id == label.name);
         let graded = class.remove(place.expect("every label names a submission"));
         marked.push(Marked { label, graded });
@@ -78,13 +90,39 @@ pub fn grade(batch: &Path) -> Vec<Marked> {
     marked
 }
 
-fn grade_class(batch: &Path, assignment: &str) -> Vec<Graded> {
-    let out = tempfile::tempdir().unwrap();
+fn grade_class(batch: &Path, name: &str, flags: &[&str]) -> Vec<Graded> {
+    let scratch = tempfile::tempdir().unwrap();
+    let out = scratch.path().join("out");
     let mut grader = Command::new(env!("CARGO_BIN_EXE_grader"));
     grader
-        .args(["grade", assignment, "--seed", SEED, "--no-repair"])
-        .arg(batch.join(assignment));
-    let output = grader.arg("--out").arg(out.path()).output().unwrap();
+        .arg("grade")
+        .arg(assignment(batch, name, scratch.path()));
+    grader
+        .arg(batch.join(name))
+        .args(["--seed", SEED])
+        .args(flags);
+    let output = grader.arg("--out").arg(&out).output().unwrap();
     assert!(output.status.success(), "{output:?}");
-    Results::open(out.path()).unwrap().submissions
+    Results::open(&out).unwrap().submissions
+}
+
+/// What to give to `grade` as the assignment. A changed copy is written into `scratch`.
+fn assignment(batch: &Path, name: &str, scratch: &Path) -> PathBuf {
+    let copy = scratch.join(name);
+    if let Ok(toml) = fs::read(batch.join(format!("{name}.toml"))) {
+        fs::create_dir(&copy).unwrap();
+        fs::write(copy.join("assignment.toml"), toml).unwrap();
+        return copy;
+    }
+    let Ok(supplied) = fs::read_dir(batch.join("supplied")) else {
+        return name.into();
+    };
+    let mut grader = Command::new(env!("CARGO_BIN_EXE_grader"));
+    grader.args(["assignment", "copy", name]).arg(&copy);
+    assert!(grader.output().unwrap().status.success());
+    let folder = copy.join("supplied/cpp");
+    for file in supplied.map(Result::unwrap).filter(|_| folder.is_dir()) {
+        fs::copy(file.path(), folder.join(file.file_name())).unwrap();
+    }
+    copy
 }

@@ -16,7 +16,7 @@ use crate::commands::output::{Status, tell};
 use crate::course;
 use crate::examine::{Examiner, Keep};
 use crate::marks::{Adjustment, score_in_class};
-use crate::repair;
+use crate::pipeline::{Observer, Pipeline};
 use crate::report::Feedback;
 use crate::report::gradescope::Report;
 use crate::results::{HandedIn, Results, Site};
@@ -48,6 +48,15 @@ const SHARE_FOR_RUNS: f64 = 0.9;
 
 /// The search for a slip stops when less is left, since it cannot stop in the middle of a build.
 const TIME_FOR_A_STEP: Duration = Duration::from_secs(30);
+
+/// Stops the search for a slip before Gradescope stops the autograder.
+struct Deadline(Instant);
+
+impl Observer for Deadline {
+    fn should_stop(&self) -> bool {
+        Instant::now() + TIME_FOR_A_STEP > self.0
+    }
+}
 
 /// What we use of `submission_metadata.json`.
 #[derive(Default, Deserialize)]
@@ -115,12 +124,7 @@ fn grade(root: &Path) -> anyhow::Result<Feedback> {
     let cases = assignment.drawn_cases(settings.seed);
     let mut examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
     examiner.deadline = Some(deadline);
-    let mut examination = examiner.examine(&submission);
-    if repair::is_worth_looking(&examiner, &examination) {
-        repair::look_for(&examiner, &submission, &mut examination, &|| {
-            Instant::now() + TIME_FOR_A_STEP > deadline
-        });
-    }
+    let examination = Pipeline::new(&examiner).run(&submission, &Deadline(deadline))?;
     if let Some(error) = &examination.error {
         bail!("{error}");
     }

@@ -12,6 +12,7 @@ use crate::commands::output::{Status, print};
 use crate::commands::waiting::with_progress;
 use crate::examine::{Examiner, Keep};
 use crate::marks::score;
+use crate::pipeline::Pipeline;
 use crate::results::{CaseResult, Examination, Graded, Verdict};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
@@ -44,7 +45,9 @@ enum Role {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let assignment = Assignment::open(&args.assignment)?;
+    let mut assignment = Assignment::open(&args.assignment)?;
+    // A starter or a model answer is judged as it is.
+    assignment.repair = None;
     let beside = Some(args.assignment.join("solutions")).filter(|folder| folder.is_dir());
     let solutions = args.solutions.or(beside);
     let mut samples = starters(&assignment)?;
@@ -65,9 +68,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         with_progress("Trying the starters and model answers", || {
             samples
                 .par_iter()
-                .map(|sample| examiner.examine(&sample.submission))
-                .collect()
-        });
+                .map(|sample| Pipeline::new(&examiner).run(&sample.submission, &()))
+                .collect::<anyhow::Result<_>>()
+        })?;
 
     let mut warnings = assignment.unfairness();
     warnings.extend(assignment.points_that_differ());

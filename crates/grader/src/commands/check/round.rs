@@ -7,22 +7,21 @@ use std::thread;
 use anyhow::ensure;
 
 use super::args::Args;
-use super::memory::Memory;
 use super::ready;
 use super::show::{Show, Stage};
 use super::target::Target;
 use crate::assignment::Assignment;
 use crate::build::BuildCache;
-use crate::commands::waiting::{Progress, with_progress};
-use crate::examine::{Examiner, FirstLook, Keep};
-use crate::judges::Case;
+use crate::commands::waiting::{News, with_news, with_progress};
+use crate::examine::{Examiner, Keep, LastPass};
+use crate::judges::{Case, Listener, Progress};
 use crate::marks::score;
-use crate::repair::{self, noted};
-use crate::results::{CaseResult, Examination, Graded, HandedIn, Repair, Results};
+use crate::pipeline::{self, Cache, Observer, Pipeline};
+use crate::results::{Examination, Graded, HandedIn, Results};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
 use crate::submission::disk::file_name;
-use crate::text::one_line;
+use crate::text::{Fingerprint, one_line};
 
 /// More would heat a laptop for little gain.
 const MOST_LANES: usize = 4;
@@ -47,48 +46,45 @@ pub struct Round<'a> {
 
 impl Checker<'_> {
     pub fn check(&self, round: &Round) -> anyhow::Result<Graded> {
-        let progress = Progress::default();
-        let tell = |case: &CaseResult| progress.add(&first_failure(case));
-        let mut memory = Memory::default();
-        let mut examiner = self.examiner();
+        let examiner = self.examiner();
         if let Some(program) = &self.args.program {
             return self.check_program(&examiner, program, round);
         }
         let submission = self.target.submission()?;
-        if self.args.case.is_none() {
-            memory = Memory::of(&self.target.folder, &examiner, &submission).unwrap_or_default();
-            memory.is_ignored = round.is_rerun;
-            examiner.first_look = Some(FirstLook::new(memory.failed_before(), &tell));
-            examiner.last_pass = Some(&memory);
-        }
-        let mut examination = memory.recall(Stage::Judged).unwrap_or_else(|| {
-            let fresh = progress.during("Building and checking", || examiner.examine(&submission));
-            memory.keep(Stage::Judged, &fresh);
-            fresh
-        });
-        self.show(round, Stage::Judged, &submission, &examination)?;
-        if let Some(finished) = memory.recall(Stage::Finished) {
-            examination = finished;
-        } else if repair::is_worth_looking(&examiner, &examination) {
-            with_progress("Looking for the line", || {
-                repair::look_for(&examiner, &submission, &mut examination, round.is_stale)
-            });
-            examination.repair = examination.repair.as_ref().map(Repair::without_diffs);
-            memory.keep(Stage::Finished, &examination);
-        } else if noted::is_worth_looking(&examiner, &examination) {
-            let before = memory.finished_before();
-            let repair = match noted::still_true(before, &examination, &submission) {
-                Some(known) => Ok(known),
-                None => with_progress("Looking for the line", || {
-                    noted::look_for(&examiner, &submission, &examination, round.is_stale)
-                }),
-            };
-            if let Ok(repair) = repair {
-                examination.repair = repair;
-                memory.keep(Stage::Finished, &examination);
-            }
-        }
+        let cache = self.cache(&examiner, round);
+        let mut examiner = examiner;
+        examiner.last_pass = cache.as_ref().map(|cache| cache as &dyn LastPass);
+        let pipeline = Pipeline {
+            examiner: &examiner,
+            cache: cache.as_ref(),
+            is_for_the_student: true,
+        };
+        let news = News::default();
+        let tell = |progress: Progress| tell_of(progress, &news);
+        let observer = StudentsView {
+            checker: self,
+            round,
+            submission: &submission,
+            news: &news,
+            listener: &tell,
+        };
+        let examination = pipeline.run(&submission, &observer)?;
         self.show(round, Stage::Finished, &submission, &examination)
+    }
+
+    /// What the last check of this folder found. One case alone is always run afresh.
+    fn cache(&self, examiner: &Examiner, round: &Round) -> Option<Cache> {
+        let build_cache = examiner.builder.build_cache.as_ref();
+        let folder = self.target.folder.canonicalize().ok()?;
+        let key = Fingerprint::default()
+            .with(folder.as_os_str().as_encoded_bytes())
+            .with(&examiner.assignment.name);
+        let place = build_cache
+            .filter(|_| self.args.case.is_none())?
+            .place(key)?;
+        let mut cache = Cache::new(place, examiner).ok()?;
+        cache.is_ignored = round.is_rerun;
+        Some(cache)
     }
 
     /// Made anew each time, so that a watch finds a compiler that has been installed meanwhile.
@@ -148,9 +144,48 @@ impl Checker<'_> {
     }
 }
 
-fn first_failure(case: &CaseResult) -> String {
-    let name = case.label.as_ref().unwrap_or(&case.name);
-    one_line(&format!("So far: ✗ {name}: {}", case.finding.message))
+/// Shows a student the pipeline's work as it goes.
+struct StudentsView<'a> {
+    checker: &'a Checker<'a>,
+    round: &'a Round<'a>,
+    submission: &'a Submission,
+    news: &'a News,
+    listener: Listener<'a>,
+}
+
+impl Observer for StudentsView<'_> {
+    fn during(&self, stage: pipeline::Stage, work: &mut dyn FnMut()) {
+        match stage {
+            pipeline::Stage::Examining => with_news("Building and checking", self.news, work),
+            pipeline::Stage::Repairing => with_progress("Looking for the line", work),
+        }
+    }
+
+    fn listener(&self) -> Option<Listener<'_>> {
+        self.checker.args.case.is_none().then_some(self.listener)
+    }
+
+    fn judged(&self, examination: &Examination) -> anyhow::Result<()> {
+        let shown = (self.checker).show(self.round, Stage::Judged, self.submission, examination);
+        shown.map(drop)
+    }
+
+    fn should_stop(&self) -> bool {
+        (self.round.is_stale)()
+    }
+}
+
+fn tell_of(progress: Progress, news: &News) {
+    match progress {
+        Progress::Starting(title) => {
+            news.if_nothing_follows(one_line(&format!("So far: {title} is still running")));
+        }
+        Progress::Failed(case) if !case.hidden => {
+            let (title, message) = (case.title(), &case.finding.message);
+            news.until_the_end(one_line(&format!("So far: ✗ {title}: {message}")));
+        }
+        Progress::Failed(_) => {}
+    }
 }
 
 /// A note on the files that the handout asks for and the student does not have.

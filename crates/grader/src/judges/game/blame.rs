@@ -1,18 +1,21 @@
 //! Finds the move at which a game went wrong, and says what happened.
+//!
+//! A finding is proven only if a board or a read shows the fault itself. A board that merely differs
+//! from the expected one may have been misread.
 
 use tourboard::{MOVES, Move, MoveError, Point};
 
-use super::play::{Judged, Play, square_name};
+use super::play::{Play, square_name};
 use super::position::{self, Misnumbered};
 use super::scenario::Scenario;
 use super::script::{SIZE, Turn};
 use crate::judges::ending::failure;
-use crate::results::{Bug, Doubt, Finding, Verdict};
+use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::Ending;
 use crate::text::counted;
 
 /// For a game whose boards are right until `reached` squares are visited, and never after.
-pub fn went_astray(play: &Play, scenario: Scenario, reached: usize) -> Judged {
+pub fn went_astray(play: &Play, scenario: Scenario, reached: usize) -> Finding {
     if reached == 0 {
         return never_began(play);
     }
@@ -34,13 +37,12 @@ pub fn went_astray(play: &Play, scenario: Scenario, reached: usize) -> Judged {
         Some(turn) => not_made(play, turn, &changed),
         None => Finding::wrong(Bug::WrongBoard, "the board does not follow the game"),
     }
-    .into()
 }
 
-fn never_began(play: &Play) -> Judged {
+fn never_began(play: &Play) -> Finding {
     let start = play.path[0];
     if play.grids().next().is_some() {
-        let finding = Finding::wrong(
+        return Finding::wrong(
             Bug::WrongBoard,
             format!(
                 "no board shows the knight on its start, {}",
@@ -49,10 +51,6 @@ fn never_began(play: &Play) -> Judged {
         )
         .with_detail("Rows and columns count from 0 at the top left, and the row is typed first.")
         .with_drawing(play.drawing(1, &[start]));
-        return Judged {
-            finding,
-            doubt: Some(Doubt::StartNotShown),
-        };
     }
     let unreadable = Finding::new(
         Verdict::Unreadable,
@@ -60,7 +58,7 @@ fn never_began(play: &Play) -> Judged {
     )
     .with_detail("Show the board before each move, as eight rows of eight squares.")
     .with_bug(Bug::NoAnswer);
-    breakdown(play).unwrap_or(unreadable).into()
+    breakdown(play).unwrap_or(unreadable)
 }
 
 /// What stopped the program, unless that was only the end of the script.
@@ -99,14 +97,14 @@ fn offsets(step: Move) -> String {
 }
 
 /// For a program that is known to have stopped reading before the moves ran out.
-pub fn stopped_early(play: &Play) -> Option<Judged> {
+pub fn stopped_early(play: &Play) -> Option<Finding> {
     play.stopped_after()
         .filter(|&read| read < play.turns.len())
         .map(|read| stopped(play, read))
 }
 
 /// macOS and Windows do not report reads, so infer the stopping move from the last board.
-fn stopped_unseen(play: &Play, scenario: Scenario, reached: usize) -> Option<Judged> {
+fn stopped_unseen(play: &Play, scenario: Scenario, reached: usize) -> Option<Finding> {
     if play.run.asked_at.is_some() {
         return None;
     }
@@ -133,7 +131,7 @@ fn moves_left(play: &Play, turn: &Turn) -> Vec<Move> {
 }
 
 /// For a program that crashed or ended the game after reading this many moves.
-fn stopped(play: &Play, read: usize) -> Judged {
+fn stopped(play: &Play, read: usize) -> Finding {
     let (last, next) = (
         read.checked_sub(1).map(|index| &play.turns[index]),
         &play.turns[read],
@@ -141,9 +139,7 @@ fn stopped(play: &Play, read: usize) -> Judged {
     let moment = last.map_or("the start".into(), move_name);
     if let Some(mut finding) = breakdown(play) {
         finding.add_detail(&format!("That was after {moment}."));
-        return finding
-            .with_drawing(play.drawing(next.visited, &[next.from]))
-            .into();
+        return finding.with_drawing(play.drawing(next.visited, &[next.from]));
     }
     let left = moves_left(play, next);
     let targets: Vec<Point> = left
@@ -169,7 +165,7 @@ fn stopped(play: &Play, read: usize) -> Judged {
     )
     .with_detail(detail)
     .with_drawing(play.drawing(next.visited, &targets))
-    .into()
+    .proven_if(true)
 }
 
 fn not_refused(play: &Play, turn: &Turn, seen_landing: bool) -> Finding {
@@ -216,6 +212,7 @@ fn not_refused(play: &Play, turn: &Turn, seen_landing: bool) -> Finding {
     Finding::wrong(bug, format!("{} is not refused", move_name(turn)))
         .with_detail(format!("{why} {outcome}"))
         .with_drawing(play.drawing(turn.visited, &marked))
+        .proven_if(seen_landing)
 }
 
 fn not_made(play: &Play, turn: &Turn, changed: &[Point]) -> Finding {
@@ -245,10 +242,11 @@ fn not_made(play: &Play, turn: &Turn, changed: &[Point]) -> Finding {
             square_name(target)
         ))
         .with_drawing(play.drawing(turn.visited, &[turn.from, target]))
+        .proven_if(bug == Bug::RefusesLegalMove)
 }
 
 /// The first position, short of the last, that was never shown.
-pub fn missing_board(play: &Play) -> Option<Judged> {
+pub fn missing_board(play: &Play) -> Option<Finding> {
     let start = play.path[0];
     if let Some(visited) = (1..play.path.len()).find(|&visited| play.place_of(visited).is_none()) {
         let square = play.path[visited - 1];
@@ -258,10 +256,7 @@ pub fn missing_board(play: &Play) -> Option<Judged> {
         )
         .with_detail("Show the board before each move.")
         .with_drawing(play.drawing(visited, &[square]));
-        return Some(Judged {
-            finding,
-            doubt: Some(Doubt::BoardsMissing),
-        });
+        return Some(finding);
     }
     (!play
         .showing(1)
@@ -276,12 +271,12 @@ pub fn missing_board(play: &Play) -> Option<Judged> {
         )
         .with_detail("The start is the first visit, so it holds the number 1.")
         .with_drawing(play.drawing(1, &[start]))
-        .into()
+        .proven_if(true)
     })
 }
 
 /// The first number on the last right board that does not follow from the one before.
-pub fn wrong_number(play: &Play) -> Option<Judged> {
+pub fn wrong_number(play: &Play) -> Option<Finding> {
     let visited = play.furthest_shown()?;
     // A second grid may show the same squares in another way. It is the numbered one that counts.
     let path = &play.path[..visited];
@@ -316,6 +311,6 @@ pub fn wrong_number(play: &Play) -> Option<Judged> {
         Finding::wrong(bug, message)
             .with_detail(detail)
             .with_drawing(drawing)
-            .into(),
+            .proven_if(true),
     )
 }

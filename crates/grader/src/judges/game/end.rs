@@ -4,12 +4,12 @@
 //! again?". What it says at the end is compared with what it says in play, so no words are known.
 
 use super::habits::{Habits, SPARE_SQUARE};
-use super::play::{Judged, LONGEST_GAME, Play, square_name, words};
+use super::play::{LONGEST_GAME, Play, square_name, words};
 use super::scenario::Scenario;
 use super::script::SIZE;
 use super::{blame, position};
 use crate::judges::ending::failure;
-use crate::results::{Bug, Doubt, Finding, Verdict};
+use crate::results::{Bug, Finding, Verdict};
 use crate::transcript::{Shown, follow};
 
 /// How many lines are typed after the last move. A game that goes on answers each of them, which
@@ -25,7 +25,7 @@ enum Next {
     ProbablyMove,
 }
 
-pub fn judge(play: &Play, habits: &Habits) -> Judged {
+pub fn judge(play: &Play, habits: &Habits) -> Finding {
     if let Some(stopped) = blame::stopped_early(play) {
         return stopped;
     }
@@ -45,12 +45,12 @@ pub fn judge(play: &Play, habits: &Habits) -> Judged {
             "asks for another move when the knight is stuck",
         ),
         (Next::Nothing, Some(failure)) => failure,
-        _ => return Finding::new(Verdict::Correct, Scenario::DeadEnd.praise()).into(),
+        _ => return Finding::new(Verdict::Correct, Scenario::DeadEnd.praise()),
     };
-    Judged {
-        finding: finding.with_detail(stuck).with_drawing(drawing),
-        doubt: (next == Next::ProbablyMove).then_some(Doubt::ReadsOnWhenStuck),
-    }
+    finding
+        .with_detail(stuck)
+        .with_drawing(drawing)
+        .proven_if(next == Next::Move)
 }
 
 /// Compares what it printed before its next read with what it printed before the reads of moves.

@@ -4,28 +4,12 @@ use tourboard::Point;
 
 use super::position;
 use super::script::{SIZE, Script, Turn};
-use crate::results::{Doubt, Drawing, Finding};
+use crate::results::Drawing;
 use crate::sandbox::{Limits, Run};
 use crate::transcript::{self, Cell, Shown};
 
 /// Far more than the boards of a whole tour take. What comes after is a program spinning.
 pub const LONGEST_GAME: usize = 1 << 19;
-
-/// A finding, and why a person should check it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Judged {
-    pub finding: Finding,
-    pub doubt: Option<Doubt>,
-}
-
-impl From<Finding> for Judged {
-    fn from(finding: Finding) -> Self {
-        Self {
-            finding,
-            doubt: None,
-        }
-    }
-}
 
 /// A script, and what the program did with it.
 pub struct Play<'a> {

@@ -6,7 +6,7 @@ use super::habits::Habits;
 use super::puzzle::Puzzle;
 use super::reply::Reply;
 use super::settings::{Prints, Start, TourJudge};
-use crate::results::{Bug, Finding, Verdict};
+use crate::results::{Bug, Fault, Finding, Verdict};
 
 /// Judges replies by what is known of the program that gave them.
 pub struct Findings<'a> {
@@ -17,11 +17,18 @@ pub struct Findings<'a> {
 impl Findings<'_> {
     /// The answer that the reply holds, or else what went wrong before one was printed.
     pub fn solution(&self, puzzle: Puzzle, reply: &Reply, believed: &[Bug]) -> Finding {
-        self.answer(puzzle, reply, believed)
+        let finding = self
+            .answer(puzzle, reply, believed)
             .filter(|answer| !is_unfinished_search(answer, reply))
             .or_else(|| self.refused(puzzle, reply))
             .or_else(|| self.failure(reply))
-            .unwrap_or_else(|| self.unreadable(reply))
+            .unwrap_or_else(|| self.unreadable(reply));
+        // Where there is no tour, "This board is too small" may be meant as the right answer.
+        let may_be_a_denial =
+            finding.bug == Some(Bug::RefusesGoodInput) && !self.judge.is_solvable(puzzle);
+        let is_certain =
+            self.habits.are_certain() && is_certainly_read(&finding, reply) && !may_be_a_denial;
+        finding.proven_if(is_certain)
     }
 
     fn answer(&self, puzzle: Puzzle, reply: &Reply, believed: &[Bug]) -> Option<Finding> {
@@ -190,10 +197,26 @@ impl Findings<'_> {
     }
 }
 
-/// A search that was stopped may have printed the numbers of its work so far, or "no way on" at a
-/// dead end. Neither is held against it as an answer.
+/// A search that was stopped may have printed its work so far, or "no way on" at a dead end. That is
+/// not held against it as an answer, unless it is one full board with no trace around it.
 fn is_unfinished_search(answer: &Finding, reply: &Reply) -> bool {
-    reply.ran_on && !reply.has_full_board() && !answer.verdict.is_right()
+    let is_one_board = reply.has_full_board() && !reply.reading.has_trace;
+    reply.ran_on && !is_one_board && !answer.verdict.is_right()
+}
+
+/// Whether a wrong answer cannot be the reader's mistake. A layout that the reader does not know
+/// tends to look cut off, misshapen or like no path at all, or to hide some of the tours.
+fn is_certainly_read(finding: &Finding, reply: &Reply) -> bool {
+    let may_be_misread = match finding.bug {
+        Some(Bug::NotATour | Bug::MissedTours) => true,
+        Some(Bug::WrongCount) => !reply.counts.are_named,
+        _ => matches!(finding.fault, Some(Fault::Truncated | Fault::WrongSize)),
+    };
+    let is_among_attempts = finding.fault.is_some() && reply.reading.has_trace;
+    // A program may show the board so far, and then wait to be told to go on.
+    let may_go_on = reply.failure.is_some() && reply.board().is_some() && !reply.has_full_board();
+    reply.finished()
+        && !(may_be_misread || is_among_attempts || may_go_on || reply.reading.numbers_touch)
 }
 
 fn mishandled(bad_input: &str, verdict: Verdict, what_it_does: &str) -> Finding {

@@ -2,6 +2,7 @@
 
 mod convention;
 mod dialogue;
+mod early_failure;
 mod evidence;
 mod plan;
 mod probing;
@@ -41,6 +42,8 @@ pub struct Habits {
     pub convention: Convention,
     /// The other ways of talking that the probes have not struck out.
     pub rivals: Vec<Self>,
+    /// Whether the probes left several ways of talking, of which this is one.
+    pub has_rivals: bool,
     pub wording: Wording,
     /// How much of a case it reads before it answers.
     pub reads: Share,
@@ -57,30 +60,20 @@ pub struct Habits {
 impl Habits {
     pub fn learn(program: &mut dyn Runner, judge: &TourJudge) -> Result<Self, SandboxError> {
         let plan = Arc::new(ProbePlan::new(judge));
-        if !program.conditions().learns_habits {
-            return Ok(Self::unprobed(&plan));
-        }
         let probed = probing::probe(program, &plan)?;
         let survivors = Evidence::survivors_among(&probed.evidence).into_iter();
         let mut all = survivors
             .map(|(evidence, convention)| Self::assuming(evidence, convention, &probed, &plan));
         let likeliest = all.next().expect("an assignment has at least one form");
+        let rivals = Vec::from_iter(all.take(MOST_RIVALS).map(|rival| Self {
+            has_rivals: true,
+            ..rival
+        }));
         Ok(Self {
-            rivals: all.take(MOST_RIVALS).collect(),
+            has_rivals: !rivals.is_empty(),
+            rivals,
             ..likeliest
         })
-    }
-
-    fn unprobed(plan: &Arc<ProbePlan>) -> Self {
-        let evidence = Evidence::new(plan, plan.handouts().clone());
-        let probed = Probed {
-            evidence: Vec::new(),
-            reads_to_end: false,
-        };
-        Self {
-            reads: Share::All,
-            ..Self::assuming(&evidence, plan.conventions[0], &probed, plan)
-        }
     }
 
     /// What the probes alone show, if the program has this dialogue and this convention.
@@ -94,6 +87,7 @@ impl Habits {
             dialogue: evidence.dialogue.clone(),
             convention,
             rivals: Vec::new(),
+            has_rivals: false,
             wording: Wording::default(),
             reads: share_read(evidence, &probed.evidence),
             probes: evidence.probes.clone(),
@@ -154,6 +148,11 @@ impl Habits {
             || (needs_no_tour && (self.starts_explained > 0 || self.probes.is_empty()))
     }
 
+    /// Whether the probes left no doubt that the program takes each puzzle as it is meant.
+    pub fn are_certain(&self) -> bool {
+        self.plan.judge.has_one_puzzle() || (self.follows_the_start() && !self.has_rivals)
+    }
+
     /// Whether the probes' tours showed how it names squares.
     pub fn follows_the_start(&self) -> bool {
         self.starts_explained >= self.plan.enough()
@@ -209,6 +208,7 @@ impl Habits {
             size: puzzle.size,
             judge: &self.plan.judge,
             banner: &self.banner,
+            closing_lines: self.dialogue.closing_lines(),
         };
         reply::ask(program, self.input(puzzle, limits), limits, sought)
     }

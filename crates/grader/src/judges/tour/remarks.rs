@@ -7,7 +7,7 @@ use super::reply::Share;
 use super::settings::Prints;
 use super::trials::CaseRun;
 use crate::judges::judgement::JudgedCase;
-use crate::results::{Bug, CaseResult, Doubt, Verdict};
+use crate::results::{CaseResult, Doubt, Verdict};
 
 /// `judged` is in the order of `trials`.
 pub fn notes(habits: &Habits, trials: &[CaseRun], judged: &[JudgedCase]) -> Vec<String> {
@@ -86,7 +86,7 @@ fn goal_with(verdict: Verdict, trials: &[(&CaseRun, &CaseResult)]) -> Option<Str
         })
 }
 
-pub fn doubts(habits: &Habits, trials: &[CaseRun], judged: &[JudgedCase]) -> Vec<Doubt> {
+pub fn doubts(habits: &Habits, trials: &[CaseRun]) -> Vec<Doubt> {
     // Where every tour is printed, no board is already a "no".
     let needs_words = habits.plan.judge.prints == Prints::Tour;
     let counted = trials
@@ -99,25 +99,7 @@ pub fn doubts(habits: &Habits, trials: &[CaseRun], judged: &[JudgedCase]) -> Vec
     });
     let other_dialogue = habits.dialogue.change_of_task(habits.plan.handouts());
     let other_dialogue = other_dialogue.map(|habit| Doubt::OtherDialogue { habit });
-    [unknown_denial, other_dialogue, not_understood(judged)]
-        .into_iter()
-        .flatten()
-        .collect()
-}
-
-/// A program that prints real tours seldom prints nonsense too, so that may be our misreading.
-fn not_understood(judged: &[JudgedCase]) -> Option<Doubt> {
-    let mut results = judged.iter().map(|case| &case.result);
-    let odd = results.clone().filter(|result| {
-        result.is_failure()
-            && matches!(
-                result.finding.seen_bug(),
-                Some(Bug::NotATour | Bug::CutOffBoard)
-            )
-    });
-    let cases = odd.count();
-    (cases > 0 && results.any(|result| result.finding.verdict == Verdict::Tour))
-        .then_some(Doubt::NotUnderstood { cases })
+    unknown_denial.into_iter().chain(other_dialogue).collect()
 }
 
 /// What shows that the cases never reached the program, to follow "it".

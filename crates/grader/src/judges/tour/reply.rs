@@ -24,6 +24,8 @@ pub struct Sought<'a> {
     pub judge: &'a TourJudge,
     /// What the program is known to print before every answer.
     pub banner: &'a [u8],
+    /// How many of the input's last lines may be read after the answer has been printed.
+    pub closing_lines: usize,
 }
 
 pub fn ask(
@@ -75,14 +77,15 @@ pub struct Reply {
 
 impl Reply {
     fn new(run: &Run, input: &Input, limits: &Limits, sought: Sought) -> Self {
-        let Sought {
-            size,
-            judge,
-            banner,
-        } = sought;
+        let Sought { size, judge, .. } = sought;
         let failure = failure(run, limits);
-        let parts = Parts::of(run, input, banner);
+        let parts = Parts::of(run, input, sought);
         let mut reading = parts.read(size);
+        // A list that is cut out of a trace says nothing of where the search began or ended.
+        let is_cut_out = |board: &mut Board| board.is_list() && (run.ran_on() || !board.is_sound());
+        reading
+            .board
+            .take_if(|board| reading.has_trace && is_cut_out(board));
         // At a terminal both streams show alike. An exception's text, though, is no answer.
         if failure
             .as_ref()
@@ -169,8 +172,8 @@ impl Reply {
     }
 }
 
-/// An output, cut where the program read. What came before it read anything is its banner, and
-/// what came after it asked for more than the case has is no answer either.
+/// An output, cut where the program read. What came before it had read the whole puzzle is never its
+/// answer, and neither is what came after it asked for more than the case has.
 struct Parts<'a> {
     /// Between its first read and its last, if those were seen.
     questions: Option<&'a [u8]>,
@@ -178,7 +181,8 @@ struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    fn of(run: &'a Run, input: &Input, banner: &[u8]) -> Self {
+    fn of(run: &'a Run, input: &Input, sought: Sought) -> Self {
+        let banner = sought.banner;
         let asked_for_more = run.asked_for_more(input.lines.len());
         let end = asked_for_more.filter(|_| input.after == AfterInput::Stop);
         let stdout = &run.stdout[..end.unwrap_or(run.stdout.len())];
@@ -187,7 +191,8 @@ impl<'a> Parts<'a> {
         } else {
             0
         };
-        let reads = run.asked_at.iter().flatten().take(input.lines.len());
+        let opening_lines = input.lines.len().saturating_sub(sought.closing_lines);
+        let reads = run.asked_at.iter().flatten().take(opening_lines);
         let mut reads = reads.map(|&at| at.clamp(past_banner, stdout.len()));
         let Some(first) = reads.next() else {
             return Self {
@@ -208,12 +213,9 @@ impl<'a> Parts<'a> {
         };
         let mut questions = transcript::read(questions, size);
         let mut answer = transcript::read(self.answer, size);
-        // A program that wants fewer lines than were typed answers before its last read.
-        if answer.board.is_none() && !answer.remarks.iter().any(|remark| remark.denial) {
-            answer.board = questions.board.filter(Board::is_full);
-        }
+        // They stay as remarks, which show what the program says to bad input.
         for remark in &mut questions.remarks {
-            remark.beside_board = false;
+            (remark.beside_board, remark.denial) = (false, false);
         }
         answer.remarks.splice(0..0, questions.remarks);
         answer

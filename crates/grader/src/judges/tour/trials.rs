@@ -9,7 +9,7 @@ use super::reply::{Asked, Reply};
 use super::settings::TourJudge;
 use crate::judges::cases::Case;
 use crate::judges::judgement::{JudgedCase, Patience};
-use crate::judges::runner::{Input, Runner};
+use crate::judges::runner::{Input, Progress, Runner};
 use crate::results::{Bug, CaseResult, Exchange, Finding, Verdict};
 use crate::sandbox::{Limits, SandboxError};
 
@@ -40,9 +40,16 @@ pub fn run_all<'a>(
     cases: &'a [Case<Task>],
 ) -> Result<Vec<CaseRun<'a>>, SandboxError> {
     let mut queue: Vec<&Case<Task>> = cases.iter().collect();
-    // A search that cannot tell when to stop still gets its marks for the tours that it finds.
+    // A search that cannot tell when to stop still gets its marks for the tours that it finds. So
+    // of the boards with no tour, only the easiest is run among the first.
+    let without_tour = cases.iter().filter_map(|case| case.task.required_puzzle());
+    let easiest_without_tour = without_tour
+        .filter(|&puzzle| !judge.is_solvable(puzzle))
+        .min_by_key(|puzzle| puzzle.size.area());
     queue.sort_by_key(|case| match case.task.required_puzzle() {
-        Some(puzzle) if judge.is_solvable(puzzle) => (0, puzzle.size.area()),
+        Some(puzzle) if judge.is_solvable(puzzle) || Some(puzzle) == easiest_without_tour => {
+            (0, puzzle.size.area())
+        }
         Some(puzzle) => (1, puzzle.size.area()),
         None => (2, 0),
     });
@@ -52,13 +59,22 @@ pub fn run_all<'a>(
     let mut patience = Patience::default();
     let mut trials = Vec::new();
     for case in queue {
+        if case.task.required_puzzle().is_some() {
+            case.announce(program);
+        }
         let outcome = run_one(program, habits, case.task, &mut patience)?;
-        trials.push(CaseRun { case, outcome });
+        let case_run = CaseRun { case, outcome };
+        if let Some(tell) = program.listener()
+            && let Some(failure) = case_run.certain_failure(&Findings { judge, habits })
+        {
+            tell(Progress::Failed(&failure));
+        }
+        trials.push(case_run);
     }
     Ok(trials)
 }
 
-/// The goal comes first here, since it may use all its time while the rest are run beside it.
+/// The runs that the queue will ask for, in its order.
 fn expected(queue: &[&Case<Task>], habits: &Habits, limits: Limits) -> Vec<(Input, Limits)> {
     let mut runs = Vec::from_iter(queue.iter().filter_map(|case| match case.task {
         Task::Solve(puzzle) | Task::Backtrack(puzzle) => Some((puzzle, limits)),
@@ -66,7 +82,6 @@ fn expected(queue: &[&Case<Task>], habits: &Habits, limits: Limits) -> Vec<(Inpu
         Task::Refuse(_) | Task::Convention => None,
     }));
     runs.retain(|&(puzzle, _)| habits.can_ask(puzzle));
-    runs.sort_by_key(|(_, own)| own.cpu >= limits.cpu);
     let runs = runs.into_iter();
     runs.map(|(puzzle, limits)| (habits.input(puzzle, limits), limits))
         .collect()
@@ -131,6 +146,19 @@ impl CaseRun<'_> {
             self.case.task.proper_puzzle()?,
             self.reply()?,
         ))
+    }
+
+    /// The case's result, if it is a failure whatever the remaining cases show.
+    fn certain_failure(&self, findings: &Findings) -> Option<CaseResult> {
+        let finding = findings.solution(self.case.task.required_puzzle()?, self.reply()?, &[]);
+        let may_change = match finding.verdict {
+            // The program's own words for "no tour" are learnt afterwards.
+            Verdict::Unreadable | Verdict::WaitingForInput => true,
+            Verdict::FalseNoTour if findings.judge.follows_the_rule() => true,
+            // The cases may be run again with another way of typing.
+            _ => findings.habits.has_rivals,
+        };
+        Some(self.case.result(finding)).filter(|result| result.is_failure() && !may_change)
     }
 
     pub fn judged(&self, findings: &Findings, diagnosis: &Diagnosis) -> JudgedCase {

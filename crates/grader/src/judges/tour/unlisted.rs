@@ -3,9 +3,9 @@
 use super::answer::SLIPS;
 use super::fairness;
 use super::findings::Findings;
-
 use super::puzzle::{Puzzle, Task};
 use crate::judges::cases::Case;
+use crate::judges::judgement::Judgement;
 use crate::judges::runner::Runner;
 use crate::sandbox::SandboxError;
 
@@ -17,12 +17,20 @@ const PUZZLES: [Puzzle; 4] = [
     Puzzle::new(7, 4, 0, 6),
 ];
 
-/// The first that the program gets wrong. One that takes its time is searching, and is let be.
+/// What the program gets wrong on these boards, if that suggests stored answers. A program that
+/// passes every listed case must solve them all, and one that passes most must solve one. A timeout
+/// here suggests a real search, so it is not counted against the program.
 pub fn failure(
     program: &mut dyn Runner,
     findings: &Findings,
     listed: &[Case<Task>],
+    judgement: &Judgement,
 ) -> Result<Option<String>, SandboxError> {
+    let scored = judgement.results().filter(|case| case.scored).count();
+    let failed = judgement.results().filter(|case| case.is_failure()).count();
+    if failed * 2 > scored {
+        return Ok(None);
+    }
     let Findings { judge, habits } = findings;
     let sizes = Vec::from_iter(
         listed
@@ -38,19 +46,20 @@ pub fn failure(
             && habits.can_ask(puzzle)
     });
     let limits = habits.plan.brief_limits(program.conditions());
+    let mut first_failure = None;
     for puzzle in fair.take(3) {
         let reply = habits.ask(program, puzzle, limits)?.reply;
-        if reply.ran_on {
-            break;
-        }
         let finding = findings.solution(puzzle, &reply, &SLIPS);
-        if !finding.verdict.is_right() {
-            return Ok(Some(format!(
-                "on {}: {}",
-                judge.label(puzzle),
-                finding.message
-            )));
+        let is_right = finding.verdict.is_right();
+        if reply.ran_on || (is_right && failed > 0) {
+            return Ok(None);
+        }
+        if !is_right {
+            first_failure.get_or_insert(format!("on {}: {}", judge.label(puzzle), finding.message));
+            if failed == 0 {
+                break;
+            }
         }
     }
-    Ok(None)
+    Ok(first_failure)
 }

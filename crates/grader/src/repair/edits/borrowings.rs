@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::meanings::declared_before;
 use super::names::are_partners;
-use super::outline::{CALLS, NUMBERS, SUBSCRIPTS, arguments, index, stands_alone};
+use super::outline::{arguments, index, stands_alone};
 use crate::repair::edit::{Problem, Proposals, statement_of};
+use crate::source::kinds::{CALLS, NUMBERS, SUBSCRIPTS};
 use crate::source::{Defines, Definition, Node, Source, is_declared};
 
 /// For each place.

@@ -1,8 +1,9 @@
 //! An `undo` that shortens the path, and leaves the square marked.
 
 use super::meanings::{declared_before, guesses, renamed};
-use super::outline::{ProgramOutline, SUBSCRIPTS, called, steps};
+use super::outline::{ProgramOutline, called, steps};
 use crate::repair::edit::{Problem, Proposals, is_statement};
+use crate::source::kinds::SUBSCRIPTS;
 use crate::source::{Definition, Node, words};
 
 const SHORTENING_CALLS: [&str; 4] = ["pop", "pop_back", "removeLast", "remove"];

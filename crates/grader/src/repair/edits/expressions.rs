@@ -1,8 +1,8 @@
 //! Operators, numbers and tests.
 
 use super::names::are_partners;
-use super::outline::{ASSIGNMENTS, CALLS, NUMBERS, SUBSCRIPTS};
 use crate::repair::edit::{Problem, Proposals, statement_of};
+use crate::source::kinds::{ASSIGNMENTS, CALLS, NUMBERS, SUBSCRIPTS};
 use crate::source::{Family, Node};
 
 const OPERATIONS: [&str; 6] = [

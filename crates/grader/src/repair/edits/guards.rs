@@ -1,9 +1,10 @@
 //! A method that goes ahead where it should refuse. The test that it lacks is often in another
 //! method of the class.
 
-use super::outline::{NUMBERS, ProgramOutline, arguments, called, sole_parameter, steps};
+use super::outline::{ProgramOutline, arguments, called, sole_parameter, steps};
 use super::statements::if_so;
 use crate::repair::edit::{Problem, Proposals};
+use crate::source::kinds::NUMBERS;
 use crate::source::{Definition, Family, Node, words};
 
 const MOST_TESTS: usize = 3;

@@ -1,9 +1,8 @@
 //! The mistakes that each language invites.
 
-use super::outline::{
-    ASSIGNMENTS, LOOPS, ProgramOutline, arguments, before_name, called, expression_of,
-};
+use super::outline::{ProgramOutline, arguments, before_name, called, expression_of};
 use crate::repair::edit::{Problem, Proposals, is_statement, statement_of};
+use crate::source::kinds::{ASSIGNMENTS, LOOPS};
 use crate::source::{Defines, Definition, Family, Grammar, Node, is_declared};
 use crate::text::{pattern, squash};
 

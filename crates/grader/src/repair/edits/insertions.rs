@@ -4,12 +4,12 @@
 use std::iter::successors;
 
 use super::outline::{
-    LOOPS, ProgramOutline, SUBSCRIPTS, arguments, before_name, called, counted_back, expression_of,
-    parameters, steps,
+    ProgramOutline, arguments, before_name, called, counted_back, expression_of, parameters, steps,
 };
 use super::start;
 use super::statements::if_so_succeed;
 use crate::repair::edit::{Problem, Proposals, following, is_block, statement_of};
+use crate::source::kinds::{LOOPS, SUBSCRIPTS};
 use crate::source::{Defines, Definition, Family, Node, words};
 
 /// A call of a library's that adds to a list or a set, and those that take that back. `_` stands
@@ -45,12 +45,12 @@ pub fn propose(proposals: &mut Proposals, function: Definition, outline: &Progra
         let Some((callee, statement)) = outline.callee(call).zip(statement_of(call)) else {
             continue;
         };
-        if outline.is_recursive(callee) && outline.is_recursive(function) {
+        if outline.calls.is_recursive(callee) && outline.calls.is_recursive(function) {
             around_recursion(proposals, function, outline, statement, &statements);
             unheeded(proposals, call, statement);
-        } else if outline.is_recursive(callee) {
+        } else if outline.calls.is_recursive(callee) {
             start::propose(proposals, call, function, callee, outline);
-        } else if !outline.is_recursive(function) && steps(callee).next().is_some() {
+        } else if !outline.calls.is_recursive(function) && steps(callee).next().is_some() {
             after_a_trial(proposals, call, function, outline);
         }
     }
@@ -106,7 +106,7 @@ fn around_recursion(
     for step in steps(function).chain(inner_steps).filter(|step| {
         outline
             .callee(*step)
-            .is_none_or(|callee| !outline.is_recursive(callee))
+            .is_none_or(|callee| !outline.calls.is_recursive(callee))
     }) {
         let is_outermost = statement_of(step).is_some_and(|own| body.contains(&own));
         for opposite in opposites(proposals, step, function, outline) {
@@ -213,7 +213,7 @@ fn in_a_helper(
             && other.name != "main"
             && !other.is_constructor()
             // What `mark` calls is part of the marking.
-            && outline.callees(*other).all(|callee| callee.name != function.name)
+            && outline.calls.callees(*other).all(|callee| callee.name != function.name)
     });
     for other in others {
         for step in steps(other)
@@ -331,7 +331,7 @@ fn of_call(
             && other.name != "main"
             && !other.is_constructor()
             && steps(*other).next().is_some()
-            && !outline.is_recursive(*other)
+            && !outline.calls.is_recursive(*other)
     });
     let calls = others.flat_map(|other| {
         let count = parameters(other).len();

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::outline::{CALLS, ProgramOutline, SUBSCRIPTS};
+use super::outline::ProgramOutline;
 use crate::repair::edit::{Problem, Proposals, statement_of};
+use crate::source::kinds::{CALLS, SUBSCRIPTS};
 use crate::source::{Definition, Family, Node, is_declared};
 use crate::text::closest;
 

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::outline::{
-    ASSIGNMENTS, ProgramOutline, SUBSCRIPTS, called, expression_of, index, parameters, steps,
-};
+use super::outline::{ProgramOutline, called, expression_of, index, parameters, steps};
 use crate::repair::edit::{Problem, Proposals};
+use crate::source::kinds::{ASSIGNMENTS, SUBSCRIPTS};
 use crate::source::{Defines, Definition, Family, Grammar, Node, is_declared, words};
 
 const SUMS: [&str; 2] = ["binary_expression", "binary_operator"];

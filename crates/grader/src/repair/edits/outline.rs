@@ -3,40 +3,12 @@
 use std::collections::BTreeSet;
 
 use crate::repair::edit::{Edit, is_block};
-use crate::source::{Defines, Definition, Family, Node, Source, definitions, is_declared, words};
-
-pub const CALLS: [&str; 3] = ["call_expression", "method_invocation", "call"];
-pub const ASSIGNMENTS: [&str; 4] = [
-    "assignment_expression",
-    "assignment",
-    "augmented_assignment",
-    "compound_assignment_expr",
-];
-pub const SUBSCRIPTS: [&str; 4] = [
-    "subscript_expression",
-    "array_access",
-    "index_expression",
-    "subscript",
-];
-
-pub const NUMBERS: [&str; 4] = [
-    "number_literal",
-    "integer_literal",
-    "decimal_integer_literal",
-    "integer",
-];
-pub const LOOPS: [&str; 7] = [
-    "for_statement",
-    "for_range_loop",
-    "enhanced_for_statement",
-    "while_statement",
-    "for_expression",
-    "while_expression",
-    "loop_expression",
-];
+use crate::source::kinds::{ASSIGNMENTS, CALLS, LOOPS};
+use crate::source::{CallIndex, Defines, Definition, Family, Node, Source, is_declared, words};
 
 pub struct ProgramOutline<'s> {
     pub definitions: Vec<Definition<'s>>,
+    pub calls: CallIndex<'s>,
     /// The fields and the globals, each with the type or the file that declares it.
     shared: Vec<(&'s str, Definition<'s>)>,
     /// Where each local variable and parameter is declared.
@@ -45,8 +17,8 @@ pub struct ProgramOutline<'s> {
 
 impl<'s> ProgramOutline<'s> {
     pub fn of(sources: &[&'s Source]) -> Self {
-        let all = sources.iter().flat_map(|source| definitions(source));
-        let definitions: Vec<Definition> = all.take(200).collect();
+        let calls = CallIndex::new(sources);
+        let definitions = Vec::from_iter(calls.definitions.iter().copied().take(200));
         let (mut shared, mut locals) = (Vec::new(), Vec::new());
         for &holder in &definitions {
             let mut names = Vec::from_iter(
@@ -68,6 +40,7 @@ impl<'s> ProgramOutline<'s> {
         }
         Self {
             definitions,
+            calls,
             shared,
             locals,
         }
@@ -125,32 +98,7 @@ impl<'s> ProgramOutline<'s> {
 
     /// The student's function that a call names.
     pub fn callee(&self, call: Node) -> Option<Definition<'s>> {
-        let name = called(call)?.text();
-        self.functions().find(|function| function.name == name)
-    }
-
-    /// Whether a function calls itself, directly or through one other.
-    pub fn is_recursive(&self, function: Definition) -> bool {
-        self.callees(function).any(|callee| {
-            callee.name == function.name
-                || self.callees(callee).any(|back| back.name == function.name)
-        })
-    }
-
-    pub fn is_never_called(&self, function: Definition) -> bool {
-        let names = self
-            .definitions
-            .iter()
-            .flat_map(|one| one.own_nodes())
-            .filter(|node| node.is_name());
-        let is_used = names
-            .into_iter()
-            .any(|name| name.text() == function.name && !is_declared(name));
-        !is_used && function.name != "main" && !function.is_called_unseen()
-    }
-
-    pub fn callees(&self, function: Definition) -> impl Iterator<Item = Definition<'s>> {
-        function.own_nodes().filter_map(|node| self.callee(node))
+        self.calls.function_at(called(call)?)
     }
 }
 

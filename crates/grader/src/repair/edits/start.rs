@@ -2,8 +2,9 @@
 //! are tried before it is called, on what its caller has.
 
 use super::meanings::{declared_before, guesses, renamed};
-use super::outline::{ProgramOutline, SUBSCRIPTS, arguments, before_name, parameters, steps};
+use super::outline::{ProgramOutline, arguments, before_name, parameters, steps};
 use crate::repair::edit::{Problem, Proposals, statement_of};
+use crate::source::kinds::SUBSCRIPTS;
 use crate::source::{Definition, Node};
 
 pub fn propose(

@@ -1,7 +1,8 @@
 //! Statements that do harm, stand in the wrong place, or lose a result.
 
-use super::outline::{ASSIGNMENTS, LOOPS, ProgramOutline, expression_of};
+use super::outline::{ProgramOutline, expression_of};
 use crate::repair::edit::{Problem, Proposals, following, is_block, is_statement};
+use crate::source::kinds::{ASSIGNMENTS, LOOPS};
 use crate::source::{Definition, Family, Node, is_declared};
 
 const RETURNS: [&str; 2] = ["return_statement", "return_expression"];
@@ -36,7 +37,7 @@ pub fn propose(
     } else if let Some(call) = expression_of(node).filter(|call| {
         outline
             .callee(*call)
-            .is_some_and(|callee| outline.is_recursive(callee))
+            .is_some_and(|callee| outline.calls.is_recursive(callee))
     }) {
         keep_result(proposals, node, call, function);
     }
@@ -110,7 +111,7 @@ fn of_return(
     if is_in_a_loop {
         proposals.replace(node, format!("continue{end}"), 4, Problem::Extra);
     }
-    if value.is_none() && proposals.is(Family::Python) && outline.is_recursive(function) {
+    if value.is_none() && proposals.is(Family::Python) && outline.calls.is_recursive(function) {
         for value in [proposals.truth(true)].into_iter().chain(locals(function)) {
             proposals.replace(node, format!("return {value}"), 2, Problem::Result);
         }

@@ -12,7 +12,7 @@ pub fn propose(proposals: &mut Proposals, search: Definition, outline: &ProgramO
     let Some(first) = body.and_then(|body| body.parts().next()) else {
         return;
     };
-    if !outline.is_recursive(search) {
+    if !outline.calls.is_recursive(search) {
         return;
     }
     for question in questions(search, outline).take(MOST_QUESTIONS) {
@@ -39,7 +39,7 @@ fn questions(search: Definition, outline: &ProgramOutline) -> impl Iterator<Item
         parameters(*method).is_empty()
             && steps(*method).next().is_none()
             && gives_a_truth(*method)
-            && outline.is_never_called(*method)
+            && outline.calls.is_never_called(*method)
     });
     unasked.filter_map(move |method| {
         let is_on_its_class = |call: &Node| {

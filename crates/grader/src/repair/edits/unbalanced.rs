@@ -1,10 +1,10 @@
 //! A method that leaves out its part in keeping a member, which the class's other methods show.
 
 use super::outline::{
-    ASSIGNMENTS, NUMBERS, ProgramOutline, SUBSCRIPTS, before_name, called, counted_back,
-    sole_parameter, stands_alone, steps,
+    ProgramOutline, before_name, called, counted_back, sole_parameter, stands_alone, steps,
 };
 use crate::repair::edit::{Problem, Proposals};
+use crate::source::kinds::{ASSIGNMENTS, NUMBERS, SUBSCRIPTS};
 use crate::source::{Definition, Node};
 
 /// A call that takes the last item off a list, and the one that puts it on.

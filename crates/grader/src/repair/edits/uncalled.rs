@@ -11,7 +11,7 @@ const MOST_FUNCTIONS: usize = 2;
 const RANK: u8 = 3;
 
 pub fn propose(proposals: &mut Proposals, caller: Definition, outline: &ProgramOutline) {
-    if outline.is_recursive(caller) {
+    if outline.calls.is_recursive(caller) {
         return before_going_deeper(proposals, caller, outline);
     }
     if caller.name != "main" && !caller.is_constructor() {
@@ -20,7 +20,7 @@ pub fn propose(proposals: &mut Proposals, caller: Definition, outline: &ProgramO
     let unused = Vec::from_iter(
         outline
             .functions()
-            .filter(|one| outline.is_never_called(*one)),
+            .filter(|one| outline.calls.is_never_called(*one)),
     );
     for function in unused.iter().take(MOST_FUNCTIONS) {
         let call = format!("{}({})", function.name, parameters(*function).join(", "));
@@ -61,7 +61,7 @@ fn before_going_deeper(proposals: &mut Proposals, search: Definition, outline: &
     };
     let unused = outline
         .functions()
-        .filter(|one| acts(*one) && outline.is_never_called(*one));
+        .filter(|one| acts(*one) && outline.calls.is_never_called(*one));
     for method in unused.take(MOST_FUNCTIONS) {
         for (question, callee) in asked {
             let given = Vec::from_iter(arguments(*question).into_iter().map(Node::text));

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::types::{Takes, Types};
 use crate::results::MethodRole;
+use crate::source::call_index::CallIndex;
 use crate::source::definitions::{Defines, Definition};
 use crate::source::file::Source;
 use crate::source::syntax::Node;
@@ -61,14 +62,14 @@ impl Method {
         member: Node,
         source: &Source,
         types: &Types,
-        all: &[Definition],
+        index: &CallIndex,
     ) -> Vec<Self> {
         let called = match member.child("declarator").map(Node::declared) {
             _ if types.is_constructor(member) => Called::Constructor,
             Some(name) if name.is(&["destructor_name"]) => Called::Destructor,
             _ => Called::Member,
         };
-        let Some(method) = Self::new(member, source, called, types, all) else {
+        let Some(method) = Self::new(member, source, called, types, index) else {
             return Vec::new();
         };
         let is_number = member
@@ -96,9 +97,9 @@ impl Method {
         node: Node,
         source: &Source,
         types: &Types,
-        all: &[Definition],
+        index: &CallIndex,
     ) -> impl Iterator<Item = Self> {
-        let function = Self::new(node, source, Called::Free, types, all).filter(|function| {
+        let function = Self::new(node, source, Called::Free, types, index).filter(|function| {
             !function.name.contains("::")
                 && function
                     .parameters
@@ -149,7 +150,7 @@ impl Method {
         source: &Source,
         called: Called,
         types: &Types,
-        all: &[Definition],
+        index: &CallIndex,
     ) -> Option<Self> {
         let head = head(node)?;
         if node
@@ -160,7 +161,7 @@ impl Method {
         }
         let name: String = head.declared().text().split_whitespace().collect();
         let mut parameters = parameters(head, types);
-        let body = body_of(head, &name, &parameters, types, all);
+        let body = body_of(head, &name, &parameters, types, &index.definitions);
         for (parameter, named) in parameters
             .iter_mut()
             .zip(body.into_iter().flat_map(|body| names_in(body, types)))
@@ -188,7 +189,9 @@ impl Method {
                 .map(Node::range),
             has_body: body.is_some(),
             is_stub: called != Called::Destructor && body.is_some_and(is_stub),
-            calls: body.map(|body| calls(body, all)).unwrap_or_default(),
+            calls: body
+                .map(|body| index.names_reached_from(body))
+                .unwrap_or_default(),
             name,
             called,
             parameters,
@@ -287,23 +290,4 @@ fn is_stub(function: Definition) -> bool {
             || (statement.is(&["return_statement"]) && names.next().is_none())
     };
     !function.is_constructor() && statements.all(is_idle)
-}
-
-fn calls(function: Definition, all: &[Definition]) -> BTreeSet<String> {
-    let (mut found, mut waiting) = (BTreeSet::new(), vec![function]);
-    while let Some(caller) = waiting.pop() {
-        for call in caller
-            .mentions()
-            .into_iter()
-            .filter(|mention| mention.is_call)
-        {
-            if found.insert(call.name.to_owned()) {
-                waiting.extend(
-                    all.iter()
-                        .filter(|one| one.kind == Defines::Function && one.name == call.name),
-                );
-            }
-        }
-    }
-    found
 }

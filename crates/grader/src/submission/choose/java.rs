@@ -4,16 +4,12 @@ use std::collections::HashSet;
 
 use super::main_file::{Handout, is_among, narrowed, paths, reachable};
 use crate::build::Sources;
-use crate::results::Doubt;
 use crate::source::Source;
 use crate::source::{Family, has_main, java, words};
 use crate::submission::copies::nearest;
 use crate::text::path;
 
 pub fn choose(sources: &mut Sources, handout: Handout) {
-    if !sources.files.iter().any(is_program) {
-        sources.doubts.push(Doubt::NoMain);
-    }
     let candidates = narrowed(Vec::from_iter(&sources.files), is_program);
     let used: Vec<&Source> = candidates
         .iter()

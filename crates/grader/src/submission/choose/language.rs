@@ -4,30 +4,22 @@ use std::cmp::Reverse;
 
 use crate::assignment::Assignment;
 use crate::build::Language;
-use crate::results::Doubt;
 use crate::source::is_header;
 use crate::submission::copies::is_set_aside;
 use crate::text::SourceFile;
 
-/// The key of the submission's language. Adds a doubt if another was nearly as likely.
-pub fn language(
-    assignment: &Assignment,
-    files: &[SourceFile],
-    doubts: &mut Vec<Doubt>,
-) -> Option<String> {
+/// The keys of the languages that the submission may be in, the likeliest first.
+pub fn languages(assignment: &Assignment, files: &[SourceFile]) -> Vec<String> {
     let languages = assignment.languages.iter();
     let mut present: Vec<Presence> = languages
         .filter_map(|(key, language)| Presence::of(key, language, files))
         .collect();
     present.sort_by_key(|presence| Reverse((presence.rank, presence.bytes)));
-    let best = present.first()?;
-    if let Some(other) = present.get(1).filter(|other| other.is_close_to(best)) {
-        doubts.push(Doubt::TwoLanguages {
-            graded: best.name.into(),
-            other: other.name.into(),
-        });
-    }
-    Some(best.key.into())
+    let likely = present.iter().enumerate();
+    likely
+        .filter(|(place, presence)| *place == 0 || presence.rank >= Rank::Sources)
+        .map(|(_, presence)| presence.key.into())
+        .collect()
 }
 
 /// What to tell a student whose files are in none of the languages.
@@ -45,7 +37,6 @@ pub fn no_language(assignment: &Assignment) -> String {
 /// How strongly the files point to one language.
 struct Presence<'a> {
     key: &'a str,
-    name: &'a str,
     rank: Rank,
     bytes: usize,
 }
@@ -63,19 +54,12 @@ impl<'a> Presence<'a> {
         let own = files.iter().filter(|file| language.owns(&file.path));
         Some(Self {
             key,
-            name: &language.name,
             rank: own
                 .clone()
                 .filter_map(|file| rank(&file.path, language))
                 .max()?,
             bytes: own.map(|file| file.bytes.len()).sum(),
         })
-    }
-
-    /// The starter of one language may lie untouched beside the answer in another.
-    fn is_close_to(&self, best: &Self) -> bool {
-        let allowance = if self.rank == best.rank { 4 } else { 1 };
-        self.rank >= Rank::Sources && self.bytes * allowance > best.bytes
     }
 }
 

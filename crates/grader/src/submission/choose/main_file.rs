@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use crate::build::{Language, Sources};
-use crate::results::Doubt;
 use crate::source::Source;
 use crate::submission::copies::{is_set_aside, may_be_later_version};
 use crate::text::{SourceFile, list, path};
@@ -21,16 +20,14 @@ pub struct Handout<'a> {
 #[derive(Default)]
 pub struct MainFile {
     pub path: String,
-    /// The other programs.
+    /// The other programs that the student may have meant, the likeliest first.
     rivals: Vec<String>,
-    /// Those of them that lost only on a hunch, or may be a later version.
-    tied: Vec<String>,
-    /// Those that lost only for their name or place, and are not set aside.
-    misnamed: Vec<String>,
+    /// The programs that the student has set aside, as in a folder called `old`.
+    set_aside: Vec<String>,
 }
 
-/// A file that is ahead on any of these is no guess.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// The reasons to take a file for the main one. The earlier fields count for more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Grounds {
     stands_alone: bool,
     is_in_use: bool,
@@ -45,28 +42,29 @@ impl Handout<'_> {
         candidates: &[&Source],
         is_helper: impl Fn(&Source) -> bool,
     ) -> MainFile {
-        let ranked: Vec<(Grounds, &Source)> = candidates
+        let mut ranked: Vec<(Grounds, &Source)> = candidates
             .iter()
             .map(|&source| (self.grounds(source, is_helper(source)), source))
             .collect();
-        let Some((best_grounds, best)) = ranked
-            .iter()
-            .max_by_key(|(grounds, source)| (grounds, hunches(source)))
-        else {
+        ranked.sort_by_cached_key(|(grounds, source)| (*grounds, hunches(source)));
+        let Some((best_grounds, best)) = ranked.pop() else {
             return MainFile::default();
         };
         let mut main = MainFile {
             path: best.path.clone(),
             ..MainFile::default()
         };
-        for (grounds, other) in &ranked {
-            if grounds.stands_alone && other.text() != best.text() {
+        for (grounds, other) in ranked.into_iter().rev() {
+            if !grounds.stands_alone || other.text() == best.text() {
+                continue;
+            }
+            if grounds.is_in_use
+                || !best_grounds.is_in_use
+                || may_be_later_version(&other.path, &best.path)
+            {
                 main.rivals.push(other.path.clone());
-                if grounds == best_grounds || may_be_later_version(&other.path, &best.path) {
-                    main.tied.push(other.path.clone());
-                } else if grounds.is_in_use {
-                    main.misnamed.push(other.path.clone());
-                }
+            } else {
+                main.set_aside.push(other.path.clone());
             }
         }
         main
@@ -97,32 +95,15 @@ fn hunches(source: &Source) -> impl Ord + use<> {
 }
 
 impl MainFile {
-    /// Makes these rivals a doubt only if this file loses marks.
-    pub fn prefer_to(&mut self, is_spare: impl Fn(&str) -> bool) {
-        self.misnamed
-            .extend(self.tied.extract_if(.., |other| is_spare(other)));
-    }
-    /// Makes this the main file, and says what was passed over.
+    /// Makes this the main file, and records what was passed over.
     pub fn record_in(self, sources: &mut Sources) {
-        if !self.rivals.is_empty() {
-            let (path, rivals) = (&self.path, list(&self.rivals));
+        if !self.set_aside.is_empty() {
+            let (path, set_aside) = (&self.path, list(&self.set_aside));
             sources.note(format!(
-                "{path} was graded, and not {rivals}. Hand in one program only."
+                "{path} was graded, and not {set_aside}. Hand in one program only."
             ));
         }
-        if !self.tied.is_empty() {
-            sources.doubts.push(Doubt::TwoPrograms {
-                graded: self.path.clone(),
-                others: self.tied,
-            });
-        }
-        if !self.misnamed.is_empty() {
-            sources.doubts.push(Doubt::OtherProgram {
-                graded: self.path.clone(),
-                others: self.misnamed,
-            });
-        }
-        sources.main = self.path;
+        (sources.main, sources.other_mains) = (self.path, self.rivals);
     }
 }
 

@@ -18,11 +18,7 @@ pub fn choose(sources: &mut Sources, handout: Handout) {
             has_main(source, Some(Family::Rust))
         }
     });
-    let mut main = handout.main_among(&candidates, |source| is_helper(&source.path, &modules));
-    if path::name(&main.path) == "main.rs" {
-        // Cargo keeps a package's spare programs there.
-        main.prefer_to(|other| other.contains("src/bin/"));
-    }
+    let main = handout.main_among(&candidates, |source| is_helper(&source.path, &modules));
     main.record_in(sources);
     sources.units = vec![sources.main.clone()];
 }

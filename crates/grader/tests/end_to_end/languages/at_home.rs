@@ -77,12 +77,7 @@ fn cargo_builds_what_cargo_run_would() {
         ("src/bin/scratch.rs", "fn main() { broken }"),
     ]);
     assert_eq!(output(&build, &[]), "42");
-    assert!(
-        build
-            .doubts
-            .iter()
-            .all(|doubt| !doubt.matters_at(1.0, 10.0))
-    );
+    assert_eq!(build.doubts, []);
 }
 
 #[test]

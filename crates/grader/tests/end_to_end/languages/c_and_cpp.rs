@@ -73,13 +73,11 @@ fn copies_and_other_programs_give_way_to_the_files_that_were_asked_for() {
         ("old/KnightsTour.cpp", "int main() {}"),
     ]);
     assert_eq!(output(&build, &[]), "42");
-    assert!(
-        matches!(&build.doubts[..], [doubt] if !doubt.matters_at(1.0, 10.0) && doubt.matters_at(0.9, 10.0))
-    );
+    assert_eq!(build.doubts, []);
     assert_mentions(
         &build.notes,
         &[
-            "scratch.cpp",
+            "old/KnightsTour.cpp",
             "tourboard - Copy.cpp",
             "The `main` in tourboard.cpp",
         ],
@@ -96,13 +94,7 @@ fn a_guess_goes_to_review() {
         ("draft.cpp", WRONG_BODY),
     ]);
     assert_eq!(output(&build, &[]), "42");
-    assert_mentions(
-        &build.doubts,
-        &[
-            "second.cpp may be what the student meant",
-            "draft.cpp broke the build",
-        ],
-    );
+    assert_mentions(&build.doubts, &["draft.cpp broke the build"]);
 }
 
 #[test]

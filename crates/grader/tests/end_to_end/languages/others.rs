@@ -1,6 +1,8 @@
 //! Java, Python, and a language that an instructor adds.
 
 use grader::build::Variant;
+use grader::submission::Submission;
+use grader::text::SourceFile;
 
 use super::{
     ASSIGNMENT, SANDBOX, assert_mentions, build, edited, output, reason, run, sources_in,
@@ -85,13 +87,13 @@ fn an_instructor_adds_a_language_with_one_table() {
 fn a_submission_with_no_program_says_which_languages_are_taken() {
     let essay = submission(&ASSIGNMENT, &[("essay.docx", ""), ("tourboard.h", "")]);
     assert_contains(
-        &essay.sources(&ASSIGNMENT).unwrap().unwrap_err(),
+        &essay.programs(&ASSIGNMENT).unwrap().unwrap_err(),
         "no source files in any of these languages: C (.c), C++ (.cpp)",
     );
 }
 
 #[test]
-fn an_answer_beside_another_languages_starter_goes_to_review() {
+fn a_program_in_a_second_language_is_a_candidate_unless_it_is_the_starter() {
     let both = submission(
         &ASSIGNMENT,
         &[
@@ -99,5 +101,15 @@ fn an_answer_beside_another_languages_starter_goes_to_review() {
             ("answer.py", "print('the real work is here')"),
         ],
     );
-    assert_mentions(&both.doubts, &["both C++ and Python"]);
+    let languages = |submission: Submission| {
+        let programs = submission.programs(&ASSIGNMENT).unwrap().unwrap();
+        Vec::from_iter(programs.into_iter().map(|program| program.language))
+    };
+    assert_eq!(languages(both), ["cpp", "python"]);
+
+    let mut files = ASSIGNMENT.starter("rust");
+    files.push(SourceFile::new("KnightsTour.cpp", "int main() {}"));
+    files.push(SourceFile::new("helper.c", "int helper() { return 1; }"));
+    let beside_a_starter = Submission::of_files(files, &ASSIGNMENT).unwrap();
+    assert_eq!(languages(beside_a_starter), ["cpp"]);
 }

@@ -17,6 +17,8 @@ name = "double"
 due = "2027-01-22 17:00"
 time_zone = "UTC"
 points_per_day = 10
+[review]
+ask_below = 0
 [[group]]
 name = "small"
 points = 60

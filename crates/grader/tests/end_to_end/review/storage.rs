@@ -6,7 +6,7 @@ use std::process::Command;
 
 use grader::results::{Results, Student};
 
-use super::course::Course;
+use super::course::{Course, RIGHT};
 use super::served::{Served, field};
 use crate::support::{assert_contains, copy_folder, repo, write};
 
@@ -265,4 +265,44 @@ fn a_folder_of_the_first_release_is_shown_and_left_as_it_is() {
         409
     );
     assert!(!home.path().join("marks").exists() && !home.path().join("marking").exists());
+}
+
+#[test]
+fn a_mark_that_would_change_nothing_is_refused_with_the_reason() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    write(course.at("marks.csv"), "id,override,extra\nright,70,5\n");
+    let warnings = course.grade("--adjustments marks.csv").stderr;
+    assert_contains(&warnings, "gave 5 for extra points. That is refused");
+    let served = course.serve("first");
+    let sight = served.sight("right");
+    let refused = served.post("mark", &[&[("on", &*sight)], &style("4")[..]].concat());
+    assert_eq!(refused.status, 409);
+    assert_contains(&refused.body, "marks.csv, line 2 sets the final score");
+    course.assert_mark("right", 70.0, &[]);
+}
+
+#[test]
+fn an_edited_copy_needs_review_as_if_it_had_been_handed_in() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    let served = course.serve("first");
+    let query = served.query_of("broken");
+    let crashes_on_a_large_number = "n = int(input())\nprint([0, 2, 4][n])\n";
+    for (text, score, doubts) in [
+        (
+            crashes_on_a_large_number,
+            55.0,
+            &["crashed", "waits-for-mark"][..],
+        ),
+        (RIGHT, 85.0, &["waits-for-mark"]),
+    ] {
+        let key = field("key", &served.page(&query));
+        served.act("regrade", &[("key", &key), ("text", text)]);
+        let copy = field("trial", &served.page(&format!("{query}&edit")));
+        served.act_on("broken", "take", &[("trial", &copy), ("penalty", "5")]);
+        course.assert_mark("broken", score, doubts);
+    }
 }

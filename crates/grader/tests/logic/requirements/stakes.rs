@@ -52,18 +52,14 @@ fn only_what_was_seen_moves_points() {
 }
 
 #[test]
-fn work_that_earns_nothing_is_not_sent_for_its_source() {
-    assert_eq!(
-        marks("ask = true", Some(false), Verdict::Invalid),
-        (0.0, false)
-    );
+fn work_that_never_ran_earns_no_points_and_a_penalty_stops_at_zero() {
     assert_eq!(
         marks("points = 10", None, Verdict::BuildFailed),
-        (0.0, false)
+        (0.0, true)
     );
     assert_eq!(
         marks("penalty = 10", Some(false), Verdict::Invalid),
-        (0.0, false)
+        (0.0, true)
     );
 }
 

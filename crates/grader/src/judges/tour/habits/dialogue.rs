@@ -126,6 +126,16 @@ impl Dialogue {
         self.form.lines().count()
     }
 
+    /// How many fixed lines the handout types after the size and the start, such as a `0` to leave a
+    /// menu. The answer may be printed before those are read.
+    pub fn closing_lines(&self) -> usize {
+        if matches!(self.detour, Some((_, Place::Last))) {
+            return 0;
+        }
+        let from_the_end = self.form.lines().rev();
+        from_the_end.take_while(|line| !line.contains('{')).count()
+    }
+
     fn lines_before_the_start(&self) -> usize {
         self.form
             .lines()

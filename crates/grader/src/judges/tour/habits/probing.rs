@@ -1,10 +1,9 @@
 //! Unscored runs that strike out dialogues and conventions, until those are left that suit a
 //! program.
 
-use tourboard::Size;
-
 use super::convention::{Convention, Typed};
 use super::dialogue::Dialogue;
+use super::early_failure;
 use super::evidence::Evidence;
 use super::plan::ProbePlan;
 use crate::judges::remembering::Remembering;
@@ -58,10 +57,15 @@ impl<'p> Prober<'_, 'p> {
     fn eliminate(&mut self) -> Result<Vec<Evidence<'p>>, SandboxError> {
         let (plan, forms) = (self.plan, &self.plan.dialogues);
         // A sound program is settled here, in three or four runs.
+        let mut brief_tries = Vec::new();
         for form in forms {
             let evidence = self.try_briefly(form.clone(), &plan.probes)?;
             if evidence.is_settled() {
                 return Ok(vec![evidence]);
+            }
+            brief_tries.push(evidence);
+            if brief_tries.len() == forms.len() || self.endless_probes >= 2 {
+                early_failure::report(&self.program, plan, &brief_tries);
             }
         }
         self.endless_probes = 0;
@@ -155,8 +159,13 @@ impl<'p> Prober<'_, 'p> {
         limits: Limits,
     ) -> Result<Asked, SandboxError> {
         let input = dialogue.input(typed);
-        let size = Convention::default().understood(typed).size;
-        let mut asked = self.ask(input.clone(), size, limits)?;
+        let sought = Sought {
+            size: Convention::default().understood(typed).size,
+            judge: &self.plan.judge,
+            banner: &[],
+            closing_lines: dialogue.closing_lines(),
+        };
+        let mut asked = self.ask(input.clone(), sought, limits)?;
         if self.reads_to_end.is_none() && waits_in_silence(&asked) {
             // A program that only wants another number does not take three times as many again.
             let longer = Input {
@@ -164,23 +173,23 @@ impl<'p> Prober<'_, 'p> {
                 ..input.clone()
             };
             let brief = self.plan.brief_limits(self.program.conditions());
-            self.reads_to_end = Some(waits_in_silence(&self.ask(longer, size, brief)?));
-            asked = self.ask(input, size, limits)?;
+            self.reads_to_end = Some(waits_in_silence(&self.ask(longer, sought, brief)?));
+            asked = self.ask(input, sought, limits)?;
         }
         let is_out_of_time = matches!(asked.run.ending, Ending::CpuLimit | Ending::WallLimit);
         self.endless_probes += usize::from(is_out_of_time && !asked.reply.has_answer());
         Ok(asked)
     }
 
-    fn ask(&mut self, mut input: Input, size: Size, limits: Limits) -> Result<Asked, SandboxError> {
+    fn ask(
+        &mut self,
+        mut input: Input,
+        sought: Sought,
+        limits: Limits,
+    ) -> Result<Asked, SandboxError> {
         if self.reads_to_end == Some(true) {
             input = input.then_the_end(limits);
         }
-        let sought = Sought {
-            size,
-            judge: &self.plan.judge,
-            banner: &[],
-        };
         ask(&mut self.program, input, limits, sought)
     }
 }

@@ -111,13 +111,17 @@ impl Wording {
     }
 
     pub fn claim(&self, reply: &Reply) -> Option<Claim> {
-        // A lone 0 may be the one square that a search from 1 could not reach.
-        let may_be_leftovers = (self.has_printed_a_board && !reply.has_sound_board())
-            || reply
+        // A full board that is no tour may be the search's last attempt. So may one with a lone 0,
+        // which can be the one square that a search from 1 could not reach.
+        let has_a_tour = reply.has_sound_board()
+            && reply
                 .board()
-                .is_some_and(|board| board.other_reading().is_some());
-        if reply.denials().any(|remark| self.is_unusual(remark)) {
-            return (may_be_leftovers || !reply.has_full_board()).then_some(Claim::Clear);
+                .is_some_and(|board| board.other_reading().is_none());
+        // A program that has never got past a pause may only be showing its variables.
+        let may_be_pausing = reply.failure.is_some() && !self.has_printed_a_board;
+        let mut denials = reply.denials().filter(|remark| self.is_unusual(remark));
+        if denials.any(|remark| !(may_be_pausing && remark.is_a_variable())) {
+            return (!has_a_tour).then_some(Claim::Clear);
         }
         let remarks = reply.reading.remarks.iter();
         let boasts = remarks
@@ -139,7 +143,8 @@ impl Wording {
     }
 
     fn learnt_claim(&self, remark: &Remark) -> Option<Claim> {
-        if !self.uses(&key(remark)).mean_no(self.asked_without_tour) || remark.is_good_news() {
+        let means_no = self.uses(&key(remark)).mean_no(self.asked_without_tour);
+        if !means_no || remark.is_good_news() || self.is_only_an_error(remark) {
             None
         // A program that denies its own tours may have its two messages the wrong way round.
         } else if remark.error || self.missing_else.is_some() {
@@ -147,6 +152,13 @@ impl Wording {
         } else {
             Some(Claim::Clear)
         }
+    }
+
+    /// Whether the remark reads as an error and is said to bad input, by a program that has other
+    /// words for "no tour". An example is "The start is off the board." for a board with one row.
+    fn is_only_an_error(&self, remark: &Remark) -> bool {
+        let uses = self.uses(&key(remark));
+        remark.error && uses.to_bad_input && !uses.with_boards && self.has_denied_in_known_words
     }
 
     /// The words in this reply with which the program refuses bad input, if they cannot be its
@@ -159,7 +171,9 @@ impl Wording {
                 .any(|uses| uses.mean_no(self.asked_without_tour));
         let mut remarks = reply.reading.remarks.iter();
         let refusal = remarks.find(|remark| {
-            self.uses(&key(remark)).may_refuse() && (has_a_no || (solvable && remark.error))
+            let may_refuse = self.uses(&key(remark)).may_refuse();
+            (may_refuse && (has_a_no || (solvable && remark.error)))
+                || self.is_only_an_error(remark)
         });
         refusal.filter(|_| self.has_printed_a_board && reply.finished())
     }

@@ -153,7 +153,10 @@ fn a_markers_score_settles_a_grader_error() {
         .grade(&["--adjustments", "marks.csv"])
         .expect_code(2)
         .stderr;
-    assert_contains(&said, "line 2: ada could not be graded");
+    assert_contains(
+        &said,
+        "refused for ada and changes nothing, because the work could not be graded",
+    );
     for column in ["override", "before_lateness"] {
         write(course.file("marks.csv"), format!("id,{column}\nada,70\n"));
         course.grade(&[]).expect_code(0);

@@ -1,0 +1,51 @@
+//! Tells a waiting student about a failed probe.
+//!
+//! A program that finds no tour is probed in every way of typing before any case is run, which can
+//! take seconds. Its first probe, typed as the handout says, already shows the failure.
+
+use super::evidence::Evidence;
+use super::plan::ProbePlan;
+use crate::judges::runner::{Progress, Runner};
+use crate::judges::tour::fairness;
+use crate::judges::tour::puzzle::{Puzzle, Task};
+use crate::judges::tour::reply::Reply;
+use crate::judges::tour::settings::{Prints, TourJudge};
+use crate::results::{Finding, Verdict};
+
+/// A right search takes this many steps in far less than a probe's time.
+const FEW_STEPS: u64 = 100_000;
+
+/// `tries` holds the probes so far in each of the assignment's forms, with the handout's first.
+/// Nothing is told if any of them got a tour.
+pub fn report(program: &dyn Runner, plan: &ProbePlan, tries: &[Evidence]) {
+    let mut probes = tries.iter().flat_map(|evidence| &evidence.probes);
+    let (Some(tell), Some(first)) = (program.listener(), probes.clone().next()) else {
+        return;
+    };
+    if probes.any(|probe| probe.reply.has_sound_board() || probe.reply.has_a_count()) {
+        return;
+    }
+    let puzzle = plan.conventions[0].understood(first.typed);
+    if let Some(mut finding) = failure(&plan.judge, puzzle, &first.reply) {
+        finding.message += ", when the input is typed as the handout says";
+        let case = plan.judge.case(puzzle, Task::Solve(puzzle));
+        tell(Progress::Failed(&case.result(finding)));
+    }
+}
+
+fn failure(judge: &TourJudge, puzzle: Puzzle, reply: &Reply) -> Option<Finding> {
+    let is_quick = fairness::effort(puzzle, judge).is_some_and(|steps| steps <= FEW_STEPS);
+    if let Some(failure) = reply.failure.as_ref().filter(|_| !reply.finished()) {
+        let is_own_fault = failure.verdict == Verdict::Crashed
+            || (failure.verdict == Verdict::Timeout && is_quick);
+        return is_own_fault.then(|| failure.clone());
+    }
+    let must_find_a_tour =
+        judge.prints == Prints::Tour && !judge.goes_straight() && judge.is_solvable(puzzle);
+    (must_find_a_tour && reply.has_answer()).then(|| {
+        Finding::new(
+            Verdict::Invalid,
+            "prints no valid tour, though there is one",
+        )
+    })
+}

@@ -1,0 +1,58 @@
+//! Finds the decisions that would change no score, so that a marker is never left to believe that
+//! one has counted.
+
+use super::adjustment::Adjustment;
+use super::decision::{Decision, Marked};
+use super::repair::RepairCredit;
+use crate::assignment::Assignment;
+use crate::results::Graded;
+
+/// Why `decision` has no effect, as words to follow "because". The `adjustment` includes the
+/// decision, and `graded` is the result of that adjustment.
+pub fn reason_for_no_effect(
+    assignment: &Assignment,
+    graded: &Graded,
+    adjustment: &Adjustment,
+    decision: &Decision,
+) -> Option<String> {
+    let final_score = (adjustment.final_score.as_ref())
+        .map(|given| format!("{} sets the final score", given.place));
+    let no_score = graded.score.is_none().then(|| {
+        "the work could not be graded, and has no mark for the whole work or final score".into()
+    });
+    match decision {
+        Decision::Mark { value: None, .. } => None,
+        Decision::Mark { of, .. } => match of {
+            Marked::Final => None,
+            Marked::Work => final_score,
+            Marked::Extra => final_score.or(no_score),
+            Marked::Group(name) => final_score
+                .or(no_score)
+                .or_else(|| for_group_mark(assignment, graded, adjustment, name)),
+        },
+        Decision::Apply { value: true, .. } => final_score.or(no_score),
+        Decision::Edit { value: Some(_) } | Decision::DaysLate { value: Some(_) } => final_score,
+        Decision::Due { value: Some(_) } | Decision::HandedIn { .. } => final_score.or_else(|| {
+            let days = adjustment.days_late.as_ref()?;
+            Some(format!("{} sets the number of days late", days.place))
+        }),
+        _ => None,
+    }
+}
+
+fn for_group_mark(
+    assignment: &Assignment,
+    graded: &Graded,
+    adjustment: &Adjustment,
+    name: &str,
+) -> Option<String> {
+    if let Some(given) = &adjustment.before_lateness {
+        return Some(format!("{} gives a mark for the whole work", given.place));
+    }
+    let group = graded.groups.iter().find(|group| group.name == name)?;
+    if adjustment.edited.is_some() {
+        return (!group.manual).then(|| "the mark is taken from an edited copy".into());
+    }
+    RepairCredit::of(assignment, &graded.examination, &graded.groups)?
+        .reason_for_no_effect(name, adjustment)
+}

@@ -1,0 +1,225 @@
+//! The one rule for whether the grader's own mark is final. It is applied after the score is known.
+//!
+//! A mark is final only with one of two proofs:
+//!
+//! - Every case passed, and every requirement that asks is met.
+//! - At least `ask_below` of the automatic points remain, and each lost point has an observed cause.
+//!   A cause is a confirmed repair, or an answer that was certainly read and is certainly wrong.
+//!
+//! Anything else goes to a person, with a sentence that says what was seen.
+
+use super::groups::AutomaticScore;
+use super::requirements;
+use crate::assignment::{Assignment, GroupKind};
+use crate::results::{Bug, CaseResult, Doubt, Examination, FailedCases, Topic, Verdict};
+use crate::text::{one_line, points};
+
+/// A longer detail is a diff or a list of calls, which the marker can read beside the case.
+const LONGEST_DETAIL: usize = 300;
+
+/// Why a person must look at the mark. With no reasons, the mark is final.
+pub(super) fn reasons_for_review(
+    assignment: &Assignment,
+    examination: &Examination,
+    score: AutomaticScore,
+) -> Vec<Doubt> {
+    let mut reasons = examination.doubts.clone();
+    // A snapshot from an earlier release holds that release's reasons about lost points.
+    reasons.retain(|doubt| match doubt {
+        Doubt::Retired { .. } => examination.repair.is_some(),
+        _ => doubt.topic() != Topic::LostPoints,
+    });
+    let mut lost_points = unproven_losses(assignment, examination);
+    if lost_points.is_empty() {
+        lost_points.extend(low_score(assignment, examination, score));
+    }
+    if lost_points.is_empty() {
+        lost_points.extend(uncounted_answers(examination));
+    }
+    reasons.extend(lost_points);
+    reasons.extend(requirements::doubts(assignment, examination));
+    // If the files that were chosen earn everything, no other choice could have earned more.
+    let is_full_marks = examination.failures().next().is_none() && score.earned >= score.most;
+    if is_full_marks && !reasons.iter().any(is_about_the_program) {
+        reasons.retain(|doubt| doubt.topic() != Topic::Files);
+    }
+    reasons
+}
+
+fn is_about_the_program(doubt: &Doubt) -> bool {
+    matches!(doubt.topic(), Topic::LostPoints | Topic::Program)
+}
+
+fn low_score(
+    assignment: &Assignment,
+    examination: &Examination,
+    score: AutomaticScore,
+) -> Option<Doubt> {
+    let ask_below = assignment.review.ask_below;
+    // Scores are rounded to hundredths, so a score on the threshold must not fall just under it.
+    if score.earned + 0.005 > ask_below * score.most {
+        return None;
+    }
+    let main_bug = examination.main_bug();
+    let mut failures = examination.failures();
+    let typical = failures.find(|case| case.finding.bug == main_bug)?;
+    let seen = format!(
+        "It earns {} of {} automatic points, which is under {}%. For example, {}.",
+        points(score.earned),
+        points(score.most),
+        points(ask_below * 100.0),
+        example(typical)
+    );
+    Some(Doubt::LowScore { seen })
+}
+
+/// One doubt for each way in which cases lost points with no observed cause.
+fn unproven_losses(assignment: &Assignment, examination: &Examination) -> Vec<Doubt> {
+    let cases = examination.cases.iter();
+    let unproven = Vec::from_iter(cases.filter(|case| {
+        (is_wrong(case) && !has_observed_cause(case, examination))
+            || may_hide_a_penalty(case, assignment)
+    }));
+    let with_bug = |bug| unproven.iter().find(|case| case.finding.bug == Some(bug));
+    if with_bug(Bug::DoesNotBuild).is_some() {
+        return vec![Doubt::DoesNotBuild];
+    }
+    if let Some(case) = with_bug(Bug::NeedsPackage) {
+        let seen = case.finding.message.clone();
+        return vec![Doubt::NeedsPackage { seen }];
+    }
+    let mut endings = Vec::from_iter(unproven.iter().map(|case| Ending::of(case)));
+    endings.sort();
+    endings.dedup();
+    // Cases are skipped because others never finished, and the doubt about those covers both.
+    if endings.contains(&Ending::OverLimit) || endings.contains(&Ending::Flood) {
+        endings.retain(|&ending| ending != Ending::Skipped);
+    }
+    let doubts = endings.into_iter().filter_map(|ending| {
+        let mut alike = unproven.clone();
+        alike.retain(|case| Ending::of(case) == ending);
+        Some(ending.doubt(summary(&alike, examination)?, examination))
+    });
+    doubts.collect()
+}
+
+/// A right answer can lose its points too. "No tour" counts only in a program that finds tours, and a
+/// lucky tour only in one that takes moves back. Both are inferred from the other cases.
+fn uncounted_answers(examination: &Examination) -> Option<Doubt> {
+    let mut cases = Vec::from_iter(examination.failures());
+    cases.retain(|case| !is_wrong(case) && !has_observed_cause(case, examination));
+    let failed = summary(&cases, examination)?;
+    Some(Doubt::RightAnswerNotCounted { failed })
+}
+
+fn is_wrong(case: &CaseResult) -> bool {
+    case.is_failure() && !case.finding.verdict.is_right()
+}
+
+fn has_observed_cause(case: &CaseResult, examination: &Examination) -> bool {
+    case.finding.proven || (examination.repair.is_some() && !may_work_at_home(case, examination))
+}
+
+/// An edit that removes a pause, an import or a slow step makes a program pass here, and so does one
+/// that makes its answer easier to read. That does not show that the program was wrong.
+fn may_work_at_home(case: &CaseResult, examination: &Examination) -> bool {
+    let runs = examination.cases.iter().filter(|case| case.scored);
+    let mut verdicts = runs.map(|case| case.finding.verdict);
+    match case.finding.verdict {
+        Verdict::WaitingForInput | Verdict::Unreadable => true,
+        Verdict::Timeout => {
+            verdicts.clone().any(Verdict::is_right)
+                && verdicts.all(|verdict| verdict != Verdict::Invalid)
+        }
+        _ => case.finding.bug == Some(Bug::NeedsPackage),
+    }
+}
+
+/// An answer that could not be read costs nothing on a goal, but it may have been a wrong one.
+fn may_hide_a_penalty(case: &CaseResult, assignment: &Assignment) -> bool {
+    let mut groups = assignment.groups.iter();
+    !case.scored
+        && case.finding.verdict == Verdict::Unreadable
+        && groups
+            .any(|group| group.name == case.group && matches!(group.kind, GroupKind::Penalty(_)))
+}
+
+/// The kinds of failure that get a sentence of their own, in the order in which they are listed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Ending {
+    NotCalled,
+    Crash,
+    OverLimit,
+    Flood,
+    Skipped,
+    WaitForInput,
+    Unreadable,
+    Answer,
+}
+
+impl Ending {
+    fn of(case: &CaseResult) -> Self {
+        match case.finding.verdict {
+            Verdict::BuildFailed => Self::NotCalled,
+            Verdict::Crashed => Self::Crash,
+            Verdict::Timeout
+            | Verdict::OutOfMemory
+            | Verdict::TooManyProcesses
+            | Verdict::DiskLimit => Self::OverLimit,
+            Verdict::OutputFlood => Self::Flood,
+            Verdict::Skipped | Verdict::GraderError => Self::Skipped,
+            Verdict::WaitingForInput => Self::WaitForInput,
+            Verdict::Unreadable => Self::Unreadable,
+            Verdict::Tour
+            | Verdict::NoTour
+            | Verdict::Correct
+            | Verdict::FalseNoTour
+            | Verdict::Invalid => Self::Answer,
+        }
+    }
+
+    fn doubt(self, failed: FailedCases, examination: &Examination) -> Doubt {
+        match self {
+            Self::NotCalled => Doubt::CannotBeCalled {
+                blocked: failed.cases,
+                cases: scored_cases(examination),
+            },
+            Self::Crash => Doubt::Crashed { failed },
+            Self::OverLimit | Self::Skipped => Doubt::Slow { failed },
+            Self::Flood => Doubt::Flooded { failed },
+            Self::WaitForInput => Doubt::WaitedForInput { failed },
+            Self::Unreadable => Doubt::Unreadable { failed },
+            Self::Answer => Doubt::NotProvenWrong { failed },
+        }
+    }
+}
+
+fn scored_cases(examination: &Examination) -> usize {
+    examination.cases.iter().filter(|case| case.scored).count()
+}
+
+/// Returns `None` if there are no `cases`.
+fn summary(cases: &[&CaseResult], examination: &Examination) -> Option<FailedCases> {
+    // Only one crash is run again to find its line, and that one has a detail.
+    let clearest = cases
+        .iter()
+        .min_by_key(|case| case.finding.detail.is_none())?;
+    let scored = cases.iter().filter(|case| case.scored).count();
+    Some(FailedCases {
+        cases: cases.len(),
+        every_case: scored > 1 && scored == scored_cases(examination),
+        example: example(clearest),
+    })
+}
+
+/// The case and what was seen in it, with the line of a crash. There is no full stop at the end.
+fn example(case: &CaseResult) -> String {
+    let mut text = format!("{}: {}", case.title(), case.finding.message);
+    if let Some(detail) = &case.finding.detail
+        && case.finding.verdict == Verdict::Crashed
+        && detail.len() <= LONGEST_DETAIL
+    {
+        text += &format!(". {}", detail.replace('\n', " "));
+    }
+    one_line(text.trim_end_matches('.'))
+}

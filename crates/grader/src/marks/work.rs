@@ -1,0 +1,75 @@
+//! The steps from the sum of the groups to the mark for the work, which comes before lateness.
+
+use super::adjustment::Adjustment;
+use super::decision::Edited;
+use super::groups::AutomaticScore;
+use super::repair::RepairCredit;
+use super::sum::Sum;
+use crate::results::GroupScore;
+use crate::text::{list, points};
+
+/// A marker's mark for the whole work replaces everything else, and the mark of an edited copy
+/// replaces the automatic groups. Otherwise the markers' marks for groups apply, and then the repair.
+pub(super) fn mark(
+    groups: &[GroupScore],
+    repair: Option<&RepairCredit>,
+    adjustment: &Adjustment,
+) -> Sum {
+    let mut sum = Sum::of(groups);
+    if let Some(mark) = &adjustment.before_lateness {
+        let reason = format!("A marker gave the work {}", points(mark.value));
+        sum.step(reason, mark.value - sum.total);
+    } else if let Some(edited) = &adjustment.edited {
+        take_edited(edited, groups, &mut sum);
+    } else {
+        add_group_marks(groups, adjustment, &mut sum);
+        if let Some(repair) = repair {
+            repair.add_to(&mut sum, adjustment);
+        }
+    }
+    sum
+}
+
+fn take_edited(edited: &Edited, groups: &[GroupScore], sum: &mut Sum) {
+    let files = list(&Vec::from_iter(
+        edited.files.iter().map(|file| file.path.clone()),
+    ));
+    sum.step(
+        format!(
+            "With a marker's edit to {files}, it earns {}",
+            points(edited.score)
+        ),
+        edited.score - AutomaticScore::of(groups).earned,
+    );
+    sum.step("For needing that edit", -edited.penalty.min(edited.score));
+}
+
+/// A person's mark for a group that has cases is a step, so that the student still sees what the
+/// cases earned.
+fn add_group_marks(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut Sum) {
+    for group in groups.iter().filter(|group| !group.manual) {
+        if let (Some(mark), Some(earned)) = (adjustment.mark_for(group), group.score) {
+            let (given, replaced) = (points(mark), points(earned));
+            sum.step(
+                format!(
+                    "A marker gave {given} for \"{}\", in place of {replaced}",
+                    group.title
+                ),
+                mark - earned,
+            );
+        }
+    }
+}
+
+/// The rubric items of a manual group are already in that group's mark, unless a mark for the whole
+/// work has replaced it.
+pub(super) fn add_rubric_items(adjustment: &Adjustment, sum: &mut Sum) {
+    let change = match adjustment.before_lateness {
+        Some(_) => adjustment.items.iter().map(|item| item.points).sum(),
+        None => adjustment.points_of_items(None),
+    };
+    if change != 0.0 {
+        sum.step("From the rubric", change);
+        sum.not_below_zero();
+    }
+}

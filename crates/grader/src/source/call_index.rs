@@ -1,0 +1,307 @@
+//! The one index of a program's definitions, and of which calls which.
+//!
+//! The syntax trees have no types, so a call is matched by its name, its number of arguments and
+//! what stands before it.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graphmap::DiGraphMap;
+
+use super::definitions::{Defines, Definition, definitions};
+use super::family::Family;
+use super::file::{Source, words};
+use super::kinds::{COMPREHENSIONS, LAMBDAS, LOOPS};
+use super::mentions::{Mention, Receiver, is_declared};
+use super::syntax::Node;
+
+/// Far more than any coursework has. Each use of a name is compared with each definition of it.
+const MOST_DEFINITIONS: usize = 2000;
+const MOST_NAMESAKES: usize = 40;
+
+#[derive(Default)]
+pub struct CallIndex<'s> {
+    pub definitions: Vec<Definition<'s>>,
+    /// The names that each of the definitions uses, in the same order.
+    pub mentions: Vec<Vec<Mention<'s>>>,
+    /// Every use of a function that the program defines.
+    pub calls: Vec<Call<'s>>,
+    /// Whether the program was too large to index. Only its `definitions` are then filled in.
+    pub is_too_large: bool,
+    by_name: HashMap<&'s str, Vec<usize>>,
+    /// The names of all variables, fields and parameters.
+    variables: HashSet<&'s str>,
+    /// The places of the functions that call themselves, directly or through others.
+    recursive: HashSet<usize>,
+}
+
+/// One definition's use of a function, which it calls or passes on. Both are given by their places
+/// among the index's definitions.
+#[derive(Clone, Copy)]
+pub struct Call<'s> {
+    pub from: usize,
+    pub to: usize,
+    pub mention: Mention<'s>,
+    /// Whether the name can mean no other function.
+    pub is_sure: bool,
+    /// Whether it is in a loop, or in a lambda that a library may call many times.
+    pub is_repeated: bool,
+}
+
+/// A definition that a mention may mean.
+struct Target {
+    index: usize,
+    is_sure: bool,
+}
+
+/// The calls that lie on cycles, with one list for each set of functions that all lead to each
+/// other. Each list is in the order of its callers.
+pub fn cycles<'s>(calls: &[Call<'s>]) -> Vec<Vec<Call<'s>>> {
+    let graph = DiGraphMap::<usize, ()>::from_edges(calls.iter().map(|call| (call.from, call.to)));
+    let mut component_of = HashMap::new();
+    for (number, component) in kosaraju_scc(&graph).into_iter().enumerate() {
+        component_of.extend(component.into_iter().map(|place| (place, number)));
+    }
+    let mut inside = calls.to_vec();
+    inside.retain(|call| component_of[&call.from] == component_of[&call.to]);
+    inside.sort_by_key(|call| (component_of[&call.from], call.from));
+    let cycles = inside.chunk_by(|a, b| component_of[&a.from] == component_of[&b.from]);
+    cycles.map(<[Call]>::to_vec).collect()
+}
+
+impl<'s> CallIndex<'s> {
+    pub fn new(files: &[&'s Source]) -> Self {
+        let definitions = Vec::from_iter(files.iter().flat_map(|file| definitions(file)));
+        let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (place, definition) in definitions.iter().enumerate() {
+            if definition.kind != Defines::File {
+                by_name.entry(definition.name).or_default().push(place);
+            }
+        }
+        if definitions.len() > MOST_DEFINITIONS
+            || by_name.values().any(|same| same.len() > MOST_NAMESAKES)
+        {
+            return Self {
+                definitions,
+                is_too_large: true,
+                ..Self::default()
+            };
+        }
+        let names = files.iter().flat_map(|file| file.root().all());
+        let mut index = Self {
+            variables: (names.filter(|name| is_variable(*name)).map(Node::text)).collect(),
+            mentions: definitions.iter().map(|one| one.mentions()).collect(),
+            definitions,
+            by_name,
+            ..Self::default()
+        };
+        index.calls = index.find_calls();
+        let on_cycles = cycles(&index.calls).into_iter().flatten();
+        index.recursive = on_cycles.map(|call| call.from).collect();
+        index
+    }
+
+    /// The places of the definitions that have this name.
+    pub fn named(&self, name: &str) -> &[usize] {
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
+    /// The program's own function that this name, at this place in the source, most likely means.
+    pub fn function_at(&self, name: Node) -> Option<Definition<'s>> {
+        let call = self.calls.iter().find(|call| call.mention.node == name)?;
+        Some(self.definitions[call.to])
+    }
+
+    /// The program's own functions that `caller` uses.
+    pub fn callees(&self, caller: Definition) -> impl Iterator<Item = Definition<'s>> {
+        let caller = self.place_of(caller);
+        let own = self
+            .calls
+            .iter()
+            .filter(move |call| Some(call.from) == caller);
+        own.map(|call| self.definitions[call.to])
+    }
+
+    /// Whether a function calls itself, directly or through others.
+    pub fn is_recursive(&self, function: Definition) -> bool {
+        (self.place_of(function)).is_some_and(|place| self.recursive.contains(&place))
+    }
+
+    /// Whether neither the program nor its language ever uses a function.
+    pub fn is_never_called(&self, function: Definition) -> bool {
+        let place = self.place_of(function);
+        self.calls.iter().all(|call| Some(call.to) != place)
+            && function.name != "main"
+            && !function.is_called_unseen()
+    }
+
+    /// The names of the program's own functions that `caller` uses, directly or through others.
+    pub fn names_reached_from(&self, caller: Definition<'s>) -> BTreeSet<String> {
+        let (mut reached, mut waiting) = (Vec::new(), vec![caller]);
+        while let Some(caller) = waiting.pop() {
+            for callee in self.callees(caller) {
+                if !reached
+                    .iter()
+                    .any(|known: &Definition| known.node == callee.node)
+                {
+                    reached.push(callee);
+                    waiting.push(callee);
+                }
+            }
+        }
+        reached.iter().map(|callee| callee.name.into()).collect()
+    }
+
+    fn place_of(&self, function: Definition) -> Option<usize> {
+        let mut namesakes = self.named(function.name).iter().copied();
+        namesakes.find(|&place| self.definitions[place].node == function.node)
+    }
+
+    fn find_calls(&self) -> Vec<Call<'s>> {
+        let mut calls = Vec::new();
+        for (from, user) in self.definitions.iter().enumerate() {
+            for &mention in &self.mentions[from] {
+                for target in self.targets(user, &mention) {
+                    let is_repeated = !mention.is_call || is_in_a_loop(mention.node, user);
+                    // Of two overloads, one passes a call on to the other once, and not in a loop.
+                    let is_overload = matches!(mention.receiver, Receiver::None | Receiver::Own);
+                    calls.push(Call {
+                        from,
+                        to: target.index,
+                        mention,
+                        is_sure: target.is_sure
+                            || (is_overload && (is_repeated || target.index != from)),
+                        is_repeated,
+                    });
+                }
+            }
+        }
+        calls
+    }
+
+    /// The functions that a mention may call, at once or through a library.
+    fn targets(&self, user: &Definition<'s>, mention: &Mention<'s>) -> Vec<Target> {
+        let mut candidates = self.candidates(user, mention);
+        candidates.retain(|&index| self.definitions[index].kind != Defines::Type);
+        let is_only = candidates.len() == 1;
+        let targets = candidates.into_iter().map(|index| {
+            let target = &self.definitions[index];
+            let is_another = is_only && target.node != user.node;
+            let is_sure = match mention.receiver {
+                Receiver::None | Receiver::Own => is_only,
+                Receiver::Scope(scope) => is_another || (is_only && target.owner == Some(scope)),
+                Receiver::Object(object) => {
+                    is_another || self.is_of_type(user, object, target.owner)
+                }
+            };
+            Target { index, is_sure }
+        });
+        targets.collect()
+    }
+
+    /// `next.solve()` after `Board next = *this`, and not `path.size()` inside `size()`.
+    fn is_of_type(&self, user: &Definition<'s>, object: &'s str, owner: Option<&str>) -> bool {
+        let origin = user.origin_of(object);
+        let is_a_copy = ["*this", "self.clone()", "copy(self)", "Self"]
+            .iter()
+            .any(|copy| origin.contains(copy));
+        let is_made_by_owner = words(&origin)
+            .filter(|word| *word != user.name)
+            .any(|word| {
+                let mut same = self.by_name.get(word).into_iter().flatten();
+                origin.contains(&format!("{word}("))
+                    && same.any(|&index| self.definitions[index].owner == owner)
+            });
+        owner.is_some_and(|owner| is_made_by_owner || words(&origin).any(|word| word == owner))
+            || (is_a_copy && owner == user.owner)
+    }
+
+    /// The definitions, types included, that a name may mean where `user` mentions it.
+    pub fn candidates(&self, user: &Definition, mention: &Mention) -> Vec<usize> {
+        let mut candidates = self.by_name.get(mention.name).cloned().unwrap_or_default();
+        candidates.retain(|&index| self.may_mean(user, mention, &self.definitions[index]));
+        // A member of the nearest class hides every other of its name.
+        let nearest = match mention.receiver {
+            Receiver::None | Receiver::Own => user.owner,
+            Receiver::Scope(name) | Receiver::Object(name) => Some(name),
+        };
+        let is_nearest = |index: &usize| {
+            let one = &self.definitions[*index];
+            one.owner == nearest || one.kind == Defines::Type
+        };
+        if candidates
+            .iter()
+            .any(|index| is_nearest(index) && self.definitions[*index].kind != Defines::Type)
+        {
+            candidates.retain(is_nearest);
+        }
+        candidates
+    }
+
+    fn may_mean(&self, user: &Definition, mention: &Mention, target: &Definition) -> bool {
+        if target.kind != Defines::Function {
+            return true;
+        }
+        if !mention.is_call && (target.is_constructor() || !self.may_be_a_function(user, mention)) {
+            return false;
+        }
+        // In these two, a bare name in a function never means a method.
+        let needs_receiver = matches!(
+            user.source.syntax().grammar.family(),
+            Family::Python | Family::Rust
+        ) && (mention.is_call || user.kind != Defines::Type)
+            && target.owner.is_some()
+            && !target.is_nested();
+        mention
+            .arguments
+            .is_none_or(|count| target.arity().contains(&count))
+            && !(needs_receiver && mention.receiver == Receiver::None)
+            && !self.is_a_librarys(mention.receiver)
+    }
+
+    /// A name that is not called may be a function that is passed on. It is not in `fmt::Result`
+    /// or `solve.calls`.
+    fn may_be_a_function(&self, user: &Definition, mention: &Mention) -> bool {
+        let after = &user.source.code()[mention.node.range().end..];
+        let is_reference = matches!(mention.receiver, Receiver::Scope(_));
+        !after.starts_with("::")
+            && !after.starts_with('.')
+            && (is_reference || !self.variables.contains(mention.name))
+    }
+
+    /// As in `std::swap`, `Vec::new` and `System.out.print`.
+    fn is_a_librarys(&self, receiver: Receiver) -> bool {
+        let (Receiver::Scope(text) | Receiver::Object(text)) = receiver else {
+            return false;
+        };
+        words(text).next().is_some_and(|word| {
+            let is_unknown = !self.defines(word) && !self.variables.contains(word);
+            word == "std" || (is_unknown && word.starts_with(char::is_uppercase))
+        })
+    }
+}
+
+fn is_variable(name: Node) -> bool {
+    if !name.is_name() || !is_declared(name) {
+        return false;
+    }
+    let declaration = name
+        .ancestors()
+        .find(|node| !node.is(&["qualified_identifier"]));
+    // A function's parameters follow within a few children of its name.
+    declaration.is_some_and(|node| {
+        !node
+            .children()
+            .take(8)
+            .any(|part| part.field() == "parameters")
+    })
+}
+
+fn is_in_a_loop(name: Node, user: &Definition) -> bool {
+    let mut around = name.ancestors().take_while(|node| *node != user.node);
+    around.any(|node| node.is(&LOOPS) || node.is(&COMPREHENSIONS) || node.is(&LAMBDAS))
+}
