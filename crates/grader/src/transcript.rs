@@ -80,7 +80,9 @@ fn search(found: &mut Candidates) {
     run::find(&tokens, found);
     list::find(&tokens, found);
     drop(tokens);
-    if !found.has_sound_grid() {
+    // With marks for blanks, words such as "a 4 x 1 board" would pass for a single row.
+    let is_one_line = size.rows.min(size.cols) == 1 && size.area() > 1;
+    if !found.has_sound_grid() && !is_one_line {
         for part in ends_of(text, size) {
             read_rarer_spellings(part, found);
         }

@@ -116,3 +116,9 @@ fn the_last_claim_stands() {
     ];
     assert_each_is(&denials.map(String::from), "no-tour");
 }
+
+#[test]
+fn a_sentence_is_not_a_board_with_one_row() {
+    let output = "There is no tour of a 4 x 1 board.\n";
+    assert_eq!(outcome(output, Puzzle::new(4, 1, 0, 3)), "no-tour");
+}
