@@ -15,6 +15,7 @@ pub mod policy;
 mod repairs;
 mod requirement;
 mod review;
+mod search_credit;
 
 pub use definition::{Assignment, FORMAT};
 pub use draw::new_seed;

@@ -9,6 +9,7 @@ mod limited;
 mod places;
 mod prefetched;
 mod runner;
+mod traced;
 
 pub use candidates::{Chosen, examine_submission};
 pub use examiner::{Examiner, Keep, LastPass};

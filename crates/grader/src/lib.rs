@@ -14,6 +14,8 @@ pub mod source;
 
 pub mod build;
 
+pub mod trace;
+
 pub mod transcript;
 
 pub mod requirements;

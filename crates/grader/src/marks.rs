@@ -9,6 +9,7 @@
 mod adjustment;
 mod adjustments;
 mod columns;
+mod credit;
 mod decision;
 mod effect;
 mod finality;
@@ -17,8 +18,8 @@ mod lateness;
 mod ledger;
 mod marking;
 mod register;
-mod repair;
 mod requirements;
+mod search;
 mod settling;
 mod sheet;
 mod sum;
@@ -29,8 +30,8 @@ use crate::assignment::{Assignment, Policy};
 use crate::results::{Doubt, Examination, Graded, GroupScore, RubricMark};
 use crate::submission::Submission;
 use crate::text::points;
+use credit::Credit;
 use groups::AutomaticScore;
-use repair::RepairCredit;
 use sum::{Sum, round};
 
 pub use adjustment::Adjustment;
@@ -77,17 +78,19 @@ fn grade(
     adjustment: &Adjustment,
 ) -> Graded {
     add_remarks_on_files(submission, &mut examination);
+    search::overrule(&mut examination, adjustment);
     let was_graded = examination.error.is_none() && submission.refused.is_none();
     let groups = score_groups(assignment, &mut examination, was_graded, adjustment);
-    let repair = RepairCredit::of(assignment, &examination, &groups);
+    let credit = Credit::of(assignment, &examination, &groups);
+    let is_forfeited = search::forfeits_its_cases(assignment, &examination);
     if was_graded {
         let own = AutomaticScore::of(&groups);
-        let automatic = repair.as_ref().map_or(own, |repair| repair.raise(own));
+        let automatic = credit.as_ref().map_or(own, |credit| credit.raise(own));
         examination.doubts = finality::reasons_for_review(assignment, &examination, automatic);
     }
     settling::after_marks_for_the_work(&mut examination.doubts, adjustment);
 
-    let mut sum = work::mark(&groups, repair.as_ref(), adjustment);
+    let mut sum = work::mark(&groups, credit.as_ref(), is_forfeited, adjustment);
     let has_mark = was_graded || adjustment.replaces_the_groups();
     if has_mark {
         work::add_rubric_items(adjustment, &mut sum);
@@ -104,7 +107,7 @@ fn grade(
     settling::settle(
         &mut examination.doubts,
         &groups,
-        repair.as_ref(),
+        credit.as_ref(),
         has_mark,
         adjustment,
     );

@@ -58,7 +58,17 @@ impl Requirement {
         }
     }
 
+    /// What was seen as the program ran comes before what is read from its source.
     fn outcome(&self, code: &Code, behaviour: &Behaviour) -> Outcome {
+        let from_source = self.outcome_from_source(code, behaviour);
+        match (&self.check, &behaviour.search) {
+            (Check::Recursion, Some(search)) => recursion::with_what_ran(from_source, search),
+            (Check::NoStoredAnswers, Some(search)) => stored::with_what_ran(from_source, search),
+            _ => from_source,
+        }
+    }
+
+    fn outcome_from_source(&self, code: &Code, behaviour: &Behaviour) -> Outcome {
         let outcome = match &self.check {
             Check::Recursion => recursion::check(code),
             Check::Type(name) => named_type::check(code, name),

@@ -12,6 +12,7 @@ mod open;
 mod people;
 mod repair;
 mod requirement;
+mod search;
 mod stored_doubts;
 mod verdict;
 
@@ -24,4 +25,5 @@ pub use open::{OpenError, RESULTS_NAME, ResultsOutline};
 pub use people::{HandedIn, Ignored, Site, Student};
 pub use repair::{Repair, RepairEdit};
 pub use requirement::RequirementResult;
+pub use search::{Replay, ReplayMove, SearchKind, SearchReport, Step, StepResult};
 pub use verdict::{Bug, Fault, Verdict};

@@ -22,6 +22,8 @@ mod construction;
 mod count;
 mod existence;
 mod notation;
+#[doc(hidden)]
+pub mod replay_page;
 mod squares;
 mod tour;
 mod warnsdorff;

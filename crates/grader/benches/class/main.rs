@@ -1,10 +1,11 @@
 //! Times the grader against baselines in the same run: `cargo bench -p grader [-- PART...]`.
 //!
-//! The parts are `accuracy`, `slips`, `check`, `class`, `case`, `scale`, `reading` and
-//! `similarity`. With none named, all run.
+//! The parts are `accuracy`, `slips`, `check`, `following`, `class`, `case`, `scale`, `reading`
+//! and `similarity`. With none named, all run.
 
 mod accuracy;
 mod bare;
+mod following;
 mod generate;
 mod reading;
 mod review;
@@ -37,10 +38,11 @@ fn main() {
         .collect();
     let assignment = Assignment::built_in("knights-tour").unwrap();
     println!("{} cores", thread::available_parallelism().unwrap());
-    let parts: [(&str, Part); 8] = [
+    let parts: [(&str, Part); 9] = [
         ("accuracy", |_, _| accuracy::report()),
         ("slips", |_, _| slips::report()),
         ("check", |_, folder| student::report(folder)),
+        ("following", following::report),
         ("class", class),
         ("case", case),
         ("scale", scale),

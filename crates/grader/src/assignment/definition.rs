@@ -7,6 +7,7 @@ use super::policy::Policy;
 use super::repairs::Repairs;
 use super::requirement::Required;
 use super::review::ReviewSettings;
+use super::search_credit::SearchCredit;
 use crate::build::{Builder, Language};
 use crate::judges::AnyJudge;
 use crate::requirements::{Check, Requirement};
@@ -42,6 +43,8 @@ pub struct Assignment {
     pub policy: Option<Policy>,
     /// With none, no slip is looked for.
     pub repair: Option<Repairs>,
+    /// With none, the steps of a search earn nothing.
+    pub search_credit: Option<SearchCredit>,
     pub review: ReviewSettings,
     /// Every file in the assignment's folder, `assignment.toml` included.
     pub files: Vec<SourceFile>,
@@ -98,9 +101,10 @@ impl Assignment {
             .collect()
     }
 
-    pub fn forbids_stored_answers(&self) -> bool {
+    /// Whether any requirement has a check of the wanted kind.
+    pub fn has_check(&self, is_wanted: impl Fn(&Check) -> bool) -> bool {
         let mut all = self.requirements.iter();
-        all.any(|required| matches!(required.requirement.check, Check::NoStoredAnswers))
+        all.any(|required| is_wanted(&required.requirement.check))
     }
 
     /// Whether feedback that is written now may show a repair's edit.

@@ -17,6 +17,7 @@ use super::policy::Policy;
 use super::repairs::Repairs;
 use super::requirement::{Required, WrittenRequirement};
 use super::review::ReviewSettings;
+use super::search_credit::SearchCredit;
 use crate::build::Language;
 use crate::judges::AnyJudge;
 use crate::results::Bug;
@@ -53,6 +54,7 @@ struct Written {
     partial_credit: BTreeMap<Bug, Spanned<f64>>,
     policy: Option<Policy>,
     repair: Option<Repairs>,
+    search_credit: Option<Spanned<SearchCredit>>,
     #[serde(default)]
     review: ReviewSettings,
 }
@@ -86,6 +88,14 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
         None if groups.iter().any(|group| group.hint.is_some()) => BTreeMap::new(),
         None => toml::from_str(written.judge.usual_hints())?,
     };
+    if let Some(credit) = written
+        .search_credit
+        .as_ref()
+        .filter(|_| !written.judge.demands_backtracking())
+    {
+        let advice = "only a backtracking search for a tour can be followed, so remove this table";
+        return Err(Mistake::new(credit.span(), advice));
+    }
     Ok(Assignment {
         title: written.title.unwrap_or_else(|| name.clone()),
         name: name.clone(),
@@ -101,6 +111,7 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
         partial_credit: check_shares(written.partial_credit)?,
         policy: written.policy,
         repair: written.repair,
+        search_credit: written.search_credit.map(Spanned::into_inner),
         review: written.review,
         files,
     })

@@ -42,7 +42,7 @@ struct Tools<'a> {
     toolchain: OnceLock<Result<Toolchain, String>>,
     self_test: OnceLock<Result<(), String>>,
     /// By variant.
-    precompiled: [Precompiled; 4],
+    precompiled: [Precompiled; 5],
 }
 
 /// Which of a language's builds to make.
@@ -55,6 +55,8 @@ pub enum Variant {
     Draft,
     /// For a language that needs no build to run, with its check of the syntax left out.
     Unchecked,
+    /// For an instrumented copy: quick to make, and alike in every run.
+    Traced,
 }
 
 /// What came of building a submission.
@@ -114,7 +116,7 @@ impl<'a> Builder<'a> {
         let key = &sources.language;
         let plan = plan_for(self.tools[key.as_str()].language, sources.clone());
         let build = self.carry_out(key, plan, variant)?;
-        if build.program.is_err() {
+        if build.program.is_err() && variant != Variant::Traced {
             self.test_toolchain(key)?;
         }
         Ok(build)
@@ -185,6 +187,7 @@ impl<'a> Builder<'a> {
             .map_or_else(Vec::new, |command| flags_for(&compiler, command, variant));
         plan.flags.extend(flags.clone());
         plan.is_draft = variant == Variant::Draft;
+        plan.is_quick = matches!(variant, Variant::Draft | Variant::Traced);
         if let Some(command) = commands.first() {
             compiler.precompiled =
                 tools.precompiled[variant as usize].offer(&compiler, command, &flags, &mut plan);
@@ -249,6 +252,8 @@ fn commands_for<'l>(
 ) -> Vec<&'l Template> {
     match variant {
         Variant::Unchecked => Vec::new(),
+        // The student's own build has already checked the syntax.
+        Variant::Traced if language.family == Some(Family::Python) => Vec::new(),
         Variant::Debug if !language.debug.is_empty() => language.debug.iter().collect(),
         _ => {
             let project = plan.manifest.as_ref().and(language.build_project.as_ref());
@@ -265,6 +270,11 @@ fn flags_for(compiler: &Compiler, command: &Template, variant: Variant) -> Vec<S
         Variant::Optimised if compiler.is_like_gcc() => warnings::flags(command),
         Variant::Debug => Vec::from_iter(c::debug_flag(language, toolchain)),
         Variant::Draft => draft::flags(language, toolchain),
+        Variant::Traced => {
+            let mut flags = draft::flags(language, toolchain);
+            flags.extend(c::unset_memory_flag(language, toolchain));
+            flags
+        }
         _ => Vec::new(),
     }
 }

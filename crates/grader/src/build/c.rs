@@ -37,6 +37,14 @@ pub fn debug_flag(language: &Language, toolchain: &Toolchain) -> Option<String> 
     }
 }
 
+/// Fills each variable that has no first value with a known pattern, where the compiler can.
+pub fn unset_memory_flag(language: &Language, toolchain: &Toolchain) -> Option<String> {
+    let is_able =
+        toolchain.is_clang() || toolchain.gcc_release().is_some_and(|release| release >= 12);
+    (language.family == Some(Family::C) && is_able)
+        .then(|| "-ftrivial-auto-var-init=pattern".into())
+}
+
 /// Report a fault and carry on, so that the run also shows whether the program works unoptimised.
 pub fn sanitizer_options() -> (OsString, OsString) {
     let options =

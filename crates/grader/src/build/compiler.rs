@@ -116,7 +116,7 @@ impl Compiler<'_> {
         if plan.manifest.is_some() {
             env.extend(cargo::environment(self.toolchain, folder));
             env.extend(
-                plan.is_draft
+                plan.is_quick
                     .then(|| ("RUSTFLAGS".into(), plan.flags.join(" ").into())),
             );
         }

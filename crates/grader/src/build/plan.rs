@@ -19,6 +19,8 @@ pub struct BuildPlan {
     pub flags: Vec<String>,
     /// Whether errors are expected, so that no other standard is worth trying.
     pub is_draft: bool,
+    /// Whether the flags turn optimisation off, which Cargo must be told as well.
+    pub is_quick: bool,
     /// The parts that have been taken out of the harness.
     pub unbuilt_parts: Vec<UnbuiltHarnessPart>,
     /// What the harness was written for, if it was written for this submission.

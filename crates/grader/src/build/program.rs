@@ -140,11 +140,11 @@ impl Program {
     }
 
     /// For a run of a debug build, a sentence on what went wrong and at which of the student's
-    /// lines.
-    pub fn explain(&self, run: &Run) -> Option<String> {
+    /// lines. `is_erratic` is whether the program crashes, never ends, or changes with optimisation.
+    pub fn explain(&self, run: &Run, is_erratic: bool) -> Option<String> {
         self.debug_context
             .as_ref()?
-            .explain(&self.tidy(&run.stderr))
+            .explain(&self.tidy(&run.stderr), is_erratic)
     }
 
     /// Puts a run in the student's terms: a traceback names files as they do, and a trap is no

@@ -36,9 +36,9 @@ impl DebugContext {
         }
     }
 
-    /// The first fault that the run reported, or else a missing `return`, which only the compiler
-    /// reports.
-    pub fn explain(&self, errors: &str) -> Option<String> {
+    /// The first fault that the run reported. Only the compiler reports a missing `return`, and that
+    /// path may never run. So one is named only if the program `is_erratic`.
+    pub fn explain(&self, errors: &str, is_erratic: bool) -> Option<String> {
         let reported = [self.undefined_behaviour(errors), self.bad_address(errors)]
             .into_iter()
             .flatten()
@@ -46,7 +46,7 @@ impl DebugContext {
         let (place, fault) = match reported {
             Some(report) => (report.place, report.fault),
             None => (
-                self.missing_return.clone()?,
+                self.missing_return.clone().filter(|_| is_erratic)?,
                 "a function can reach its end without a `return`".into(),
             ),
         };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::results::Doubt;
-use crate::source::{Family, Include, OURS, Source, has_main, is_header};
+use crate::source::{Family, Include, OURS, Source, has_main, includes, is_header};
 use crate::text::{SourceFile, path};
 
 #[derive(Clone, Debug, Default)]
@@ -82,6 +82,18 @@ impl Sources {
 
     pub fn get_mut(&mut self, path: &str) -> Option<&mut Source> {
         self.files.iter_mut().find(|source| source.path == path)
+    }
+
+    /// Gives a file a new text, which has the same `#include` lines in the same order.
+    pub fn rewrite(&mut self, path: &str, text: String) {
+        let Some(source) = self.get_mut(path) else {
+            return;
+        };
+        source.edit(vec![(0..source.text().len(), text)]);
+        let moved = includes(source);
+        for (link, include) in self.links.get_mut(path).into_iter().flatten().zip(moved) {
+            link.include = include;
+        }
     }
 
     /// The sources that the student handed in.

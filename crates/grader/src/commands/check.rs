@@ -1,7 +1,8 @@
 //! `grader check`: one submission or one ready program, on every case that `grade` could draw.
 
 use self::round::{Checker, Round};
-use super::output::{Status, print, wrapped};
+use self::show::Stage;
+use super::output::{Status, print, tell, wrapped};
 use crate::assignment::{Assignment, GroupKind};
 use crate::judges::Case;
 use crate::results::Graded;
@@ -11,6 +12,7 @@ mod args;
 mod debugging;
 mod keys;
 mod ready;
+mod replay;
 mod round;
 mod screen;
 mod show;
@@ -35,6 +37,10 @@ pub fn run_on(args: &Args, mut target: Target) -> anyhow::Result<Status> {
         .assignment
         .repair
         .take_if(|_| args.no_repair || args.case.is_some() || args.program.is_some());
+    args.replay
+        .as_deref()
+        .map(replay::ensure_replaceable)
+        .transpose()?;
     let mut cases = target.assignment.all_cases();
     let mut others = Vec::new();
     if let Some(name) = &args.case {
@@ -63,7 +69,20 @@ pub fn run_on(args: &Args, mut target: Target) -> anyhow::Result<Status> {
     let graded = checker.check(&Round {
         is_rerun: false,
         is_stale: &|| false,
-        show: &|results, stage| show::results(args, results, stage),
+        show: &|results, stage| {
+            show::results(args, results, stage)?;
+            match args.replay.as_ref().filter(|_| stage == Stage::Finished) {
+                Some(file) => {
+                    replay::write(file, &target, &show::feedback(args, results))?;
+                    tell(&format!(
+                        "\nWrote {}. Open it in a browser.",
+                        file.display()
+                    ));
+                    Ok(())
+                }
+                None => Ok(()),
+            }
+        },
     })?;
     if let Some(path) = &args.write_main {
         debugging::write_main(path, &target, &graded)?;

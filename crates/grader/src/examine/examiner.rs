@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use super::limited::LimitedRunner;
 use super::runner::Sandboxed;
+use super::traced::TracedCopy;
 use super::{earlier_part, explain, places};
 use crate::assignment::Assignment;
 use crate::build::{BuildError, Builder, Program, Sources, Variant};
@@ -179,6 +180,7 @@ impl<'a> Examiner<'a> {
             builds: build.program.is_ok(),
             passes_every_case: false,
             unlisted_failure: None,
+            search: None,
             has_no_input: self.assignment.judge.gives_no_input(),
         };
         let family = self.assignment.languages[&sources.language].family;
@@ -190,14 +192,19 @@ impl<'a> Examiner<'a> {
                 runs
             }
             Ok(program) => {
+                let traced = TracedCopy::new(&self.builder, sources, family);
                 let mut runner = self.runner(program);
                 runner.inner.listener = listener;
+                runner.inner.offer_traces(&traced);
                 let mut judgement = self.run(&mut runner, sources)?;
+                let hit_wall_limit = runner.hit_wall_limit;
+                drop(runner);
+                traced.finish()?;
                 if explains {
                     self.explain(sources, &mut judgement, !build.messages.is_empty())?;
                 }
                 behaviour.unlisted_failure = judgement.unlisted_failure.take();
-                let mut runs = examination_of(judgement, runner.hit_wall_limit);
+                let mut runs = examination_of(judgement, hit_wall_limit);
                 // A class with any names has its methods located when their roles are matched.
                 if program.class().is_none() {
                     places::add_to(&mut runs, sources);
@@ -210,6 +217,7 @@ impl<'a> Examiner<'a> {
             Err(reason) => self.unbuilt(reason),
         };
         behaviour.passes_every_case = examination.failures().next().is_none();
+        behaviour.search = examination.search.clone();
         examination.requirements = requirements::check(
             &self.assignment.source_checks(),
             sources,
@@ -339,6 +347,7 @@ fn examination_of(judgement: Judgement, unrepeatable: bool) -> Examination {
         notes: judgement.notes,
         doubts: judgement.doubts,
         roles: judgement.roles,
+        search: judgement.search,
         advice: judgement.advice,
         cases: judgement
             .cases

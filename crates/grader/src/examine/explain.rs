@@ -58,16 +58,17 @@ pub fn explain(
         debug.conditions().limits_within(TIME_TO_GO_WRONG),
     )?;
     let failed = &mut judgement.cases[suspect.index].result;
-    if let Some(explanation) = debug.inner.program.explain(&run) {
+    let output = debug.conditions().exchange(&suspect.input, &run).output;
+    let is_unchanged = failed
+        .exchange
+        .as_ref()
+        .is_some_and(|before| before.output == output);
+    let is_erratic = !is_unchanged || !failed.finding.verdict.is_answer();
+    if let Some(explanation) = debug.inner.program.explain(&run, is_erratic) {
         failed.finding.add_detail(&explanation);
     }
     // Judging again repeats the probes, so it is done only if the program behaved differently.
-    let output = debug.conditions().exchange(&suspect.input, &run).output;
-    if failed
-        .exchange
-        .as_ref()
-        .is_some_and(|before| before.output == output)
-    {
+    if is_unchanged {
         return Ok(());
     }
     let alone = assignment.judge_program(debug, slice::from_ref(&cases[suspect.index]))?;

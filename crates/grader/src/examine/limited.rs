@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use crate::judges::{Conditions, Input, Judgement, Listener, Runner};
 use crate::results::{Doubt, Finding, Verdict};
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
+use crate::trace::Trace;
 
 /// With less time than this before the deadline, a run is not started.
 const SHORTEST_RUN: Duration = Duration::from_secs(1);
@@ -102,6 +103,21 @@ impl<R: Runner> Runner for LimitedRunner<R> {
             _ => {}
         }
         Ok(run)
+    }
+
+    /// Near the deadline, the cases' own results matter more than their explanation.
+    fn trace(&mut self, input: &Input, limits: Limits) -> Result<Option<Trace>, SandboxError> {
+        if self
+            .time_before_deadline()
+            .is_some_and(|time| time < limits.wall)
+        {
+            return Ok(None);
+        }
+        let trace = self.inner.trace(input, limits)?;
+        self.hit_wall_limit |= trace
+            .as_ref()
+            .is_some_and(|trace| trace.run.ending == Ending::WallLimit);
+        Ok(trace)
     }
 
     fn conditions(&self) -> &Conditions {

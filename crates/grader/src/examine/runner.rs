@@ -3,10 +3,13 @@
 use std::ffi::OsString;
 
 use super::prefetched::PrefetchedRuns;
+use super::traced::TracedCopy;
 use crate::assignment::Assignment;
 use crate::build::Program;
 use crate::judges::{Conditions, Input, Listener, Runner};
+use crate::requirements::Check;
 use crate::sandbox::{Job, Limits, Purpose, Run, Sandbox, SandboxError};
+use crate::trace::Trace;
 
 pub struct Sandboxed<'a> {
     sandbox: &'a Sandbox,
@@ -18,6 +21,7 @@ pub struct Sandboxed<'a> {
     pub lanes: usize,
     pub listener: Option<Listener<'a>>,
     prefetched: PrefetchedRuns,
+    traced: Option<&'a TracedCopy<'a>>,
 }
 
 impl<'a> Sandboxed<'a> {
@@ -33,7 +37,9 @@ impl<'a> Sandboxed<'a> {
             kept_bytes,
             unbuilt_parts: program.unbuilt_parts().to_vec(),
             class: program.class().cloned(),
-            tries_unlisted: assignment.forbids_stored_answers(),
+            tries_unlisted: assignment.has_check(|check| matches!(check, Check::NoStoredAnswers)),
+            follows_search: false,
+            requires_recursion: assignment.has_check(|check| matches!(check, Check::Recursion)),
         };
         Self {
             sandbox,
@@ -43,7 +49,13 @@ impl<'a> Sandboxed<'a> {
             lanes: 1,
             listener: None,
             prefetched: PrefetchedRuns::default(),
+            traced: None,
         }
+    }
+
+    /// Lets the judge follow the program's search in this copy.
+    pub(super) fn offer_traces(&mut self, copy: &'a TracedCopy<'a>) {
+        (self.traced, self.conditions.follows_search) = (Some(copy), true);
     }
 
     /// What all the runs have in common.
@@ -74,6 +86,17 @@ impl Runner for Sandboxed<'_> {
         };
         self.program.make_plain(&mut run);
         Ok(run)
+    }
+
+    fn trace(&mut self, input: &Input, limits: Limits) -> Result<Option<Trace>, SandboxError> {
+        let Some(copy) = self.traced.and_then(TracedCopy::get) else {
+            return Ok(None);
+        };
+        let mut job = copy.program.job(Vec::new(), input.after, limits);
+        // This makes glibc fill new memory with the pattern that stands for "never set".
+        job.env.push(("MALLOC_PERTURB_".into(), "1".into()));
+        let run = self.sandbox.run(&with_input(job, input, limits))?;
+        Ok(Some(Trace::read(run, copy.sites.clone())))
     }
 
     fn conditions(&self) -> &Conditions {

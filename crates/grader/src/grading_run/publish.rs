@@ -8,9 +8,9 @@ use anyhow::Context;
 use rayon::prelude::*;
 
 use crate::report::{Detail, Feedback, Pages, grades_csv, student_text};
-use crate::results::{Graded, RESULTS_NAME, Results};
+use crate::results::{RESULTS_NAME, Results};
 use crate::similarity;
-use crate::text::{printable, replace_with};
+use crate::text::{SourceFile, printable, replace_with};
 
 use super::event::{Event, Listener};
 use super::guards::ensure_grades_untouched;
@@ -65,7 +65,16 @@ fn write_all(out: &OutFolder, snapshot: &GradingSnapshot, results: &Results) -> 
     results
         .submissions
         .par_iter()
-        .try_for_each(|graded| write_feedback(out, &pages, results, graded))?;
+        .enumerate()
+        .try_for_each(|(place, graded)| {
+            // Only the replay of a broken search shows the source.
+            let search = graded.examination.search.as_ref();
+            let files = match search.and_then(|search| search.faults().next()) {
+                Some(_) => snapshot.files(place)?,
+                None => Vec::new(),
+            };
+            write_feedback(out, &pages, &Feedback::new(results, graded), &files)
+        })?;
     stream(out, INDEX, |file| {
         write_index(file, &pages, results, snapshot)
     })?;
@@ -110,15 +119,14 @@ fn write_template(
 fn write_feedback(
     out: &OutFolder,
     pages: &Pages,
-    results: &Results,
-    graded: &Graded,
+    feedback: &Feedback,
+    files: &[SourceFile],
 ) -> anyhow::Result<()> {
-    let feedback = Feedback::new(results, graded);
-    let text = printable(&student_text(&feedback, Detail::AllProblems));
-    out.write(&format!("feedback/{}.txt", graded.id), text.as_bytes())?;
+    let text = printable(&student_text(feedback, Detail::AllProblems));
+    out.write(&format!("feedback/{}.txt", feedback.id), text.as_bytes())?;
     out.write(
-        &format!("feedback/{}.html", graded.id),
-        pages.feedback(&feedback)?.as_bytes(),
+        &format!("feedback/{}.html", feedback.id),
+        pages.feedback(feedback, files)?.as_bytes(),
     )?;
     Ok(())
 }

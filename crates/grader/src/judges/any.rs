@@ -25,6 +25,13 @@ pub enum AnyJudge {
     Text(TextJudge),
 }
 
+impl AnyJudge {
+    /// Whether the handout asks for a search that the judge can follow step by step.
+    pub fn demands_backtracking(&self) -> bool {
+        matches!(self, Self::Tour(judge) if !judge.goes_straight())
+    }
+}
+
 impl Deref for AnyJudge {
     type Target = dyn UntypedJudge;
 

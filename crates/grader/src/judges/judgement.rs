@@ -2,7 +2,7 @@
 
 use super::cases::Case;
 use super::runner::{Conditions, Input, Progress, Runner};
-use crate::results::{CaseResult, Doubt, Exchange, Finding, MethodRole, Verdict};
+use crate::results::{CaseResult, Doubt, Exchange, Finding, MethodRole, SearchReport, Verdict};
 use crate::sandbox::{Run, SandboxError};
 
 /// What a judge found in one program.
@@ -15,6 +15,7 @@ pub struct Judgement {
     pub notes: Vec<String>,
     pub doubts: Vec<Doubt>,
     pub roles: Vec<MethodRole>,
+    pub search: Option<SearchReport>,
     /// If the program is a model answer: which keys of the assignment it shows to be wrong.
     pub advice: Vec<String>,
     /// What went wrong in a case that is not listed, for a program that passes most of those that are.

@@ -7,6 +7,7 @@ use crate::results::{CaseResult, Exchange};
 use crate::sandbox::{AfterInput, Limits, Run, SandboxError};
 use crate::source::class::ClassOutline;
 use crate::text::{SourceFile, excerpt, printable};
+use crate::trace::Trace;
 
 /// A program that sleeps for ever should not get the whole wall time for each short run.
 const WALL_FOR_EACH_CPU: u32 = 10;
@@ -16,6 +17,11 @@ pub trait Runner {
     fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError>;
 
     fn conditions(&self) -> &Conditions;
+
+    /// Runs an instrumented copy of the program. Returns `None` if no such copy can be made.
+    fn trace(&mut self, _input: &Input, _limits: Limits) -> Result<Option<Trace>, SandboxError> {
+        Ok(None)
+    }
 
     /// Tells of runs that will probably be asked for, which may then be made several at a time.
     fn expect(&mut self, _runs: &[(Input, Limits)]) {}
@@ -89,6 +95,10 @@ pub struct Conditions {
     pub class: Option<ClassOutline>,
     /// Whether a program that passes most cases is also given some that are not listed.
     pub tries_unlisted: bool,
+    /// Whether the program's search is to be followed, by means of [`Runner::trace`].
+    pub follows_search: bool,
+    /// Whether the assignment requires a recursive search.
+    pub requires_recursion: bool,
 }
 
 impl Conditions {

@@ -19,6 +19,8 @@ impl<F: FnMut(&Input, Limits) -> Run> Scripted<F> {
             unbuilt_parts: Vec::new(),
             class: None,
             tries_unlisted: false,
+            follows_search: false,
+            requires_recursion: false,
         };
         Self {
             conditions,

@@ -2,7 +2,8 @@
 //! the rules of chess.
 //!
 //! It learns a program's `habits` and runs the `trials`. It judges each `answer` alone, and then
-//! all the `answers` together, to name the bugs (`diagnosis`) and to settle what counts (`credit`).
+//! all the `answers` together, to name the bugs (`diagnosis`). It follows the program's own `search`,
+//! and then settles what counts (`credit`).
 
 mod advice;
 mod answer;
@@ -12,19 +13,20 @@ mod diagnosis;
 mod fairness;
 mod findings;
 mod form;
-mod greed;
 mod habits;
 mod naming;
 mod puzzle;
 mod quick_filter;
 mod remarks;
 mod reply;
+mod search;
 mod settings;
 mod tables;
 mod tour_summary;
 mod trials;
 mod truth;
 mod unlisted;
+mod warnsdorff;
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -33,13 +35,14 @@ use super::cases::{Case, CaseSet};
 use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::{JudgedCase, Judgement};
 use super::runner::Runner;
-use crate::results::{CaseResult, Doubt, Finding, Verdict};
+use crate::results::{CaseResult, Doubt, Finding, SearchKind, SearchReport, Verdict};
 use crate::sandbox::{Limits, SandboxError};
 use credit::Searcher;
 use diagnosis::Diagnosis;
 use findings::Findings;
 use habits::Wording;
 use reply::{Reply, Share};
+use search::CaseSummary;
 use trials::CaseRun;
 
 pub use answer::{Facing, Question};
@@ -63,33 +66,20 @@ impl Judge for TourJudge {
         Habits::learn(program, self)
     }
 
-    /// Where the probes left several ways of talking, the cases decide between them.
     fn judge(
         &self,
         program: &mut dyn Runner,
         habits: &Habits,
         cases: &[Case<Task>],
     ) -> Result<Judgement, SandboxError> {
-        let first = self.judge_with(program, habits.clone(), cases)?;
-        let is_slow = first
-            .results()
-            .any(|case| case.is_failure() && case.finding.verdict == Verdict::Timeout);
-        if is_slow || !first.results().any(CaseResult::is_failure) {
-            return Ok(first);
-        }
-        let sample = to_tell_rivals_apart(cases);
-        for rival in &habits.rivals {
-            let mut other = self.judge_with(program, rival.clone(), &sample)?;
-            if sample.len() < cases.len()
-                && tours_found(&other, &sample) > tours_found(&first, &sample)
-            {
-                other = self.judge_with(program, rival.clone(), cases)?;
-            }
-            if tours_found(&other, cases) > tours_found(&first, cases) {
-                return Ok(other);
-            }
-        }
-        Ok(first)
+        let mut judgement = self.judge_with_the_best_habits(program, habits, cases)?;
+        let is_right = !judgement.results().any(CaseResult::is_failure);
+        judgement
+            .search
+            .iter_mut()
+            .filter(|_| is_right)
+            .for_each(search::acquit);
+        Ok(judgement)
     }
 
     fn may_pass(
@@ -166,11 +156,43 @@ impl Judge for TourJudge {
 }
 
 impl TourJudge {
+    /// Where the probes left several ways of talking, the cases decide between them.
+    fn judge_with_the_best_habits(
+        &self,
+        program: &mut dyn Runner,
+        habits: &Habits,
+        cases: &[Case<Task>],
+    ) -> Result<Judgement, SandboxError> {
+        let first = self.judge_with(program, habits.clone(), cases, None)?;
+        let is_slow = first
+            .results()
+            .any(|case| case.is_failure() && case.finding.verdict == Verdict::Timeout);
+        if is_slow || !first.results().any(CaseResult::is_failure) {
+            return Ok(first);
+        }
+        let sample = to_tell_rivals_apart(cases);
+        for rival in &habits.rivals {
+            let mut other =
+                self.judge_with(program, rival.clone(), &sample, first.search.clone())?;
+            if sample.len() < cases.len()
+                && tours_found(&other, &sample) > tours_found(&first, &sample)
+            {
+                other = self.judge_with(program, rival.clone(), cases, first.search.clone())?;
+            }
+            if tours_found(&other, cases) > tours_found(&first, cases) {
+                return Ok(other);
+            }
+        }
+        Ok(first)
+    }
+
+    /// `followed` is the program's search, if it has been followed already.
     fn judge_with(
         &self,
         program: &mut dyn Runner,
         mut habits: Habits,
         cases: &[Case<Task>],
+        followed: Option<SearchReport>,
     ) -> Result<Judgement, SandboxError> {
         let trials = trials::run_all(program, &mut habits, self, cases)?;
         let mut replies = trials.iter().filter_map(CaseRun::reply);
@@ -190,8 +212,22 @@ impl TourJudge {
         if self.follows_the_rule() {
             credit::forgive_dead_ends(&trials, &mut judged, &answers);
         }
+        let summary = CaseSummary {
+            has_wrong_answers: judged.iter().any(|case| case.result.is_failure()),
+            has_tours: answers.has_tours(),
+        };
+        let search = match followed {
+            None => search::follow(program, &habits, cases, summary)?,
+            followed => followed,
+        };
+        let kind = search.as_ref().and_then(|search| search.kind);
+        if let Some(search) = &search {
+            credit::explain_false_denials(search, &mut judged);
+        }
         let searcher = match answers.finds_tours() {
-            _ if diagnosis.is_greedy => Searcher::Greedy,
+            true if kind == Some(SearchKind::Greedy) && summary.has_wrong_answers => {
+                Searcher::Greedy
+            }
             true => Searcher::FindsTours,
             false => Searcher::FindsHardlyAny,
         };
@@ -203,14 +239,15 @@ impl TourJudge {
             notes: remarks::notes(&habits, &trials, &judged),
             doubts: remarks::doubts(&habits, &trials),
             advice: advice::for_a_model(&habits, &trials, &judged),
-            depends_on_other_cases: !trials
-                .iter()
-                .zip(&judged)
-                .all(|(trial, case)| credit::is_sure(trial.case.task, &case.result, &answers)),
+            depends_on_other_cases: !trials.iter().zip(&judged).all(|(trial, case)| {
+                credit::is_sure(trial.case.task, &case.result, &answers, kind)
+            }),
             cases: judged,
+            search,
             ..Judgement::default()
         };
-        if program.conditions().tries_unlisted {
+        // A program that was seen to search has no need of stored answers.
+        if program.conditions().tries_unlisted && kind.is_none() {
             judgement.unlisted_failure = unlisted::failure(program, &findings, cases, &judgement)?;
         }
         judgement.notes.extend(withheld);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::decision::{Comment, Decision, Edited, Item, Marked};
 use super::sum::round;
-use crate::results::{Doubt, GroupScore, HandedIn, LineComment};
+use crate::results::{Doubt, GroupScore, HandedIn, LineComment, Step};
 
 /// All that markers decided about one submission. What their files say is stored with the results,
 /// and what only the marking page can say is laid over that afresh.
@@ -35,6 +35,9 @@ pub struct Adjustment {
     pub(super) line_comments: Vec<LineComment>,
     #[serde(skip)]
     pub(super) edited: Option<Edited>,
+    /// The steps of the search that a marker has overruled, and whether each holds.
+    #[serde(skip)]
+    pub(super) steps: BTreeMap<Step, bool>,
     /// The kinds of doubt that were settled.
     #[serde(skip)]
     pub(super) settled: Vec<String>,
@@ -69,6 +72,7 @@ impl Adjustment {
                 Comment::General { text } => self.comments.push(text),
             },
             Decision::Edit { value } => self.edited = value,
+            Decision::Step { step, value } => _ = self.steps.insert(step, value?),
             Decision::Settle { doubt } => self.settled.push(doubt),
             Decision::Item { .. } | Decision::Apply { .. } | Decision::Accept => {}
         }

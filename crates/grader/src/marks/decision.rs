@@ -8,7 +8,7 @@ use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
 use crate::assignment::Assignment;
-use crate::results::{Doubt, LineComment};
+use crate::results::{Doubt, LineComment, Step};
 
 /// With no `value`, a decision takes an earlier one away.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +46,11 @@ pub enum Decision {
     },
     Edit {
         value: Option<Edited>,
+    },
+    /// Whether a step of the search holds, whatever the grader saw.
+    Step {
+        step: Step,
+        value: Option<bool>,
     },
     /// `true` settles every doubt, and `false` holds the mark back.
     Reviewed {
@@ -128,6 +133,7 @@ impl Decision {
             Self::HandedIn { .. } => "handed in".into(),
             Self::Edit { .. } => "edit".into(),
             Self::Reviewed { .. } => "reviewed".into(),
+            Self::Step { step, .. } => format!("step {}", step.name()),
         }
     }
 

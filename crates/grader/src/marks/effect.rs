@@ -2,8 +2,8 @@
 //! one has counted.
 
 use super::adjustment::Adjustment;
+use super::credit::Credit;
 use super::decision::{Decision, Marked};
-use super::repair::RepairCredit;
 use crate::assignment::Assignment;
 use crate::results::Graded;
 
@@ -53,6 +53,6 @@ fn for_group_mark(
     if adjustment.edited.is_some() {
         return (!group.manual).then(|| "the mark is taken from an edited copy".into());
     }
-    RepairCredit::of(assignment, &graded.examination, &graded.groups)?
+    Credit::of(assignment, &graded.examination, &graded.groups)?
         .reason_for_no_effect(name, adjustment)
 }

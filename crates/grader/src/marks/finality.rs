@@ -4,12 +4,13 @@
 //!
 //! - Every case passed, and every requirement that asks is met.
 //! - At least `ask_below` of the automatic points remain, and each lost point has an observed cause.
-//!   A cause is a confirmed repair, or an answer that was certainly read and is certainly wrong.
+//!   A cause is a confirmed repair, a broken step of the search, or an answer that was certainly
+//!   read and is certainly wrong.
 //!
 //! Anything else goes to a person, with a sentence that says what was seen.
 
 use super::groups::AutomaticScore;
-use super::requirements;
+use super::{requirements, search};
 use crate::assignment::{Assignment, GroupKind};
 use crate::results::{Bug, CaseResult, Doubt, Examination, FailedCases, Topic, Verdict};
 use crate::text::{one_line, points};
@@ -29,7 +30,10 @@ pub(super) fn reasons_for_review(
         Doubt::Retired { .. } => examination.repair.is_some(),
         _ => doubt.topic() != Topic::LostPoints,
     });
-    let mut lost_points = unproven_losses(assignment, examination);
+    let mut lost_points = match search::forfeits_its_cases(assignment, examination) {
+        true => vec![Doubt::NoSearch],
+        false => unproven_losses(assignment, examination),
+    };
     if lost_points.is_empty() {
         lost_points.extend(low_score(assignment, examination, score));
     }
@@ -117,7 +121,8 @@ fn is_wrong(case: &CaseResult) -> bool {
 }
 
 fn has_observed_cause(case: &CaseResult, examination: &Examination) -> bool {
-    case.finding.proven || (examination.repair.is_some() && !may_work_at_home(case, examination))
+    let is_explained = examination.repair.is_some() || search::explains_the_failures(examination);
+    case.finding.proven || (is_explained && !may_work_at_home(case, examination))
 }
 
 /// An edit that removes a pause, an import or a slow step makes a program pass here, and so does one
@@ -126,7 +131,9 @@ fn may_work_at_home(case: &CaseResult, examination: &Examination) -> bool {
     let runs = examination.cases.iter().filter(|case| case.scored);
     let mut verdicts = runs.map(|case| case.finding.verdict);
     match case.finding.verdict {
-        Verdict::WaitingForInput | Verdict::Unreadable => true,
+        Verdict::WaitingForInput => true,
+        // With a guessed bug, the output was read as something, such as a complaint about the input.
+        Verdict::Unreadable => !case.finding.guessed,
         Verdict::Timeout => {
             verdicts.clone().any(Verdict::is_right)
                 && verdicts.all(|verdict| verdict != Verdict::Invalid)

@@ -161,6 +161,11 @@ impl<'a> Marking<'a> {
                 )
             }
             Decision::HandedIn { value } => format!("gave {value} as the time of handing in"),
+            Decision::Step { step, value } => match value {
+                Some(true) => format!("counted \"{}\" as right", step.title()),
+                Some(false) => format!("counted \"{}\" as wrong", step.title()),
+                None => format!("left \"{}\" to the grader", step.title()),
+            },
             Decision::Reviewed { value: true } => "marked it reviewed".into(),
             Decision::Reviewed { value: false } => "held the mark back".into(),
             Decision::Edit { .. } => "dropped the edited copy".into(),

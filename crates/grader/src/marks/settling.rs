@@ -1,7 +1,7 @@
 //! Which reasons for review are left after the markers' decisions, and which those decisions add.
 
 use super::adjustment::Adjustment;
-use super::repair::RepairCredit;
+use super::credit::Credit;
 use crate::results::{Doubt, GroupScore, Topic};
 
 /// A mark for the whole work answers every doubt except those about lateness. An edited copy does
@@ -21,7 +21,7 @@ pub(super) fn after_marks_for_the_work(doubts: &mut Vec<Doubt>, adjustment: &Adj
 pub(super) fn settle(
     doubts: &mut Vec<Doubt>,
     groups: &[GroupScore],
-    repair: Option<&RepairCredit>,
+    credit: Option<&Credit>,
     has_mark: bool,
     adjustment: &Adjustment,
 ) {
@@ -37,9 +37,9 @@ pub(super) fn settle(
             group: group.title.clone(),
         }));
     }
-    if let Some(repair) = repair.filter(|_| !has_final_score && !adjustment.replaces_the_groups()) {
+    if let Some(credit) = credit.filter(|_| !has_final_score && !adjustment.replaces_the_groups()) {
         for (group, mark) in &adjustment.marks {
-            if let Some(reason) = repair.reason_for_no_effect(group, adjustment) {
+            if let Some(reason) = credit.reason_for_no_effect(group, adjustment) {
                 let place = mark.place.clone();
                 doubts.push(Doubt::MarkHasNoEffect { place, reason });
             }

@@ -1,18 +1,20 @@
 //! The steps from the sum of the groups to the mark for the work, which comes before lateness.
 
 use super::adjustment::Adjustment;
+use super::credit::Credit;
 use super::decision::Edited;
 use super::groups::AutomaticScore;
-use super::repair::RepairCredit;
+use super::search;
 use super::sum::Sum;
 use crate::results::GroupScore;
 use crate::text::{list, points};
 
 /// A marker's mark for the whole work replaces everything else, and the mark of an edited copy
-/// replaces the automatic groups. Otherwise the markers' marks for groups apply, and then the repair.
+/// replaces the automatic groups. Otherwise the markers' marks for groups apply, and then the credit.
 pub(super) fn mark(
     groups: &[GroupScore],
-    repair: Option<&RepairCredit>,
+    credit: Option<&Credit>,
+    is_forfeited: bool,
     adjustment: &Adjustment,
 ) -> Sum {
     let mut sum = Sum::of(groups);
@@ -23,8 +25,10 @@ pub(super) fn mark(
         take_edited(edited, groups, &mut sum);
     } else {
         add_group_marks(groups, adjustment, &mut sum);
-        if let Some(repair) = repair {
-            repair.add_to(&mut sum, adjustment);
+        if is_forfeited {
+            search::forfeit(groups, adjustment, &mut sum);
+        } else if let Some(credit) = credit {
+            credit.add_to(&mut sum, adjustment);
         }
     }
     sum

@@ -3,9 +3,12 @@
 use serde::Serialize;
 
 use crate::results::{Bug, CaseResult, Graded, GroupScore, Ignored, Results, ScoreStep, Verdict};
-use crate::results::{EarlierPart, Repair};
+use crate::results::{EarlierPart, Repair, SearchReport};
 use crate::results::{LineComment, RequirementResult, RubricMark};
 use crate::text::shell_word;
+
+/// The name that is suggested for the replay of a search.
+pub const REPLAY_FILE: &str = "search.html";
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Feedback {
@@ -29,6 +32,9 @@ pub struct Feedback {
     pub notes: Vec<String>,
     pub compiler_messages: String,
     pub repair: Option<Repair>,
+    pub search: Option<SearchReport>,
+    /// Writes the replay of the search.
+    pub replay_command: String,
     /// Each bug once, in the order in which to fix them.
     pub problems: Vec<Problem>,
     /// The public cases.
@@ -97,6 +103,11 @@ impl Feedback {
             notes: examination.notes.clone(),
             compiler_messages: examination.compiler_messages.clone(),
             repair: shown_repair(results, graded),
+            search: shown_search(graded),
+            replay_command: format!(
+                "grader check {} --replay {REPLAY_FILE}",
+                shell_word(&results.check_as)
+            ),
             problems: earlier_problem(graded, &cases)
                 .into_iter()
                 .chain(problems(results, graded, &cases))
@@ -104,6 +115,23 @@ impl Feedback {
             cases,
             ignored: graded.ignored.clone(),
         }
+    }
+
+    /// Whether the student needs to hear how their search went.
+    pub fn explains_the_search(&self) -> bool {
+        self.has_a_broken_step() || self.cases.iter().any(CaseResult::is_failure)
+    }
+
+    /// Whether the first thing to fix is a step of the search. A broken board class comes before that.
+    pub fn leads_with_a_step(&self) -> bool {
+        let first = self.problems.first();
+        self.has_a_broken_step() && first.is_none_or(|problem| problem.assignment.is_none())
+    }
+
+    fn has_a_broken_step(&self) -> bool {
+        self.search
+            .as_ref()
+            .is_some_and(|search| search.faults().next().is_some())
     }
 
     /// The public cases that were not run.
@@ -141,6 +169,13 @@ fn shown_repair(results: &Results, graded: &Graded) -> Option<Repair> {
             repair.without_diffs()
         }
     })
+}
+
+/// A broken step that only hidden cases suffer from would tell what they try.
+fn shown_search(graded: &Graded) -> Option<SearchReport> {
+    let mut failures = graded.examination.failures().peekable();
+    let is_public = failures.peek().is_none() || failures.any(|case| !case.hidden);
+    graded.examination.search.clone().filter(|_| is_public)
 }
 
 fn only_the_score_if_hidden(group: &GroupScore) -> GroupScore {
@@ -219,12 +254,15 @@ fn problems(results: &Results, graded: &Graded, cases: &[CaseResult]) -> Vec<Pro
 
 fn problem(results: &Results, graded: &Graded, bug: Bug, case: &CaseResult) -> Problem {
     let group = graded.groups.iter().find(|group| group.name == case.group);
+    let is_explained = shown_search(graded).is_some_and(|search| search.faults().next().is_some());
     let group_hint = group.and_then(|group| group.hint.as_ref());
     Problem {
         title: bug.title().to_owned(),
         example: case.clone(),
         also: Vec::new(),
-        hint: results.hints.get(&bug).or(group_hint).cloned(),
+        // The broken step has a hint of its own, which is not a guess.
+        hint: (results.hints.get(&bug).or(group_hint).cloned())
+            .filter(|_| !(is_explained && case.finding.verdict.is_answer())),
         assignment: None,
         command: format!(
             "grader check {} --case {}",

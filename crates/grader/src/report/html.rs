@@ -14,7 +14,8 @@ use minijinja::{Environment, Error, UndefinedBehavior, Value, context, escape_fo
 use sha2::{Digest, Sha256};
 
 use super::feedback::{Feedback, shown_groups};
-use crate::results::{Drawing, Graded, Results};
+use super::replay::replay_html;
+use crate::results::{Drawing, Graded, Results, Step};
 use crate::text::{SourceFile, counted, points, printable, signed};
 use overview::{Overview, Row};
 
@@ -64,6 +65,7 @@ impl Pages {
         });
         templates.add_filter("points", points);
         templates.add_filter("signed", signed);
+        templates.add_filter("step_title", |step: Serde<Step>| step.title());
         templates.add_filter("counted", |count: usize, noun: &str| counted(count, noun));
 
         templates.add_filter("board", |drawing: Serde<Drawing>| {
@@ -79,11 +81,19 @@ impl Pages {
     }
 
     /// The page that is handed to one student.
-    pub fn feedback(&self, feedback: &Feedback) -> Result<String, Error> {
+    /// `files` are the student's own.
+    pub fn feedback(&self, feedback: &Feedback, files: &[SourceFile]) -> Result<String, Error> {
         let style = self.feedback_style.clone();
+        let search = feedback
+            .search
+            .as_ref()
+            .filter(|_| feedback.explains_the_search());
+        // The replay is inside its link, so that the page is still one file to hand out.
+        let replay = search.and_then(|search| replay_html(search, files));
+        let replay = replay.map(|page| Value::from_safe_string(BASE64_STANDARD.encode(page)));
         self.render(
             "feedback.html",
-            context! { feedback => Serde(feedback), style },
+            context! { feedback => Serde(feedback), search => Serde(search), replay, style },
         )
     }
 
@@ -118,6 +128,7 @@ impl Pages {
             groups => Serde(shown_groups(graded)),
             steps => Serde(&graded.steps),
             repair => Serde(&graded.examination.repair),
+            search => Serde(&graded.examination.search),
             roles => Serde(&graded.examination.roles),
             requirements => Serde(&graded.examination.requirements),
             comments => Serde(&graded.comments), rubric => Serde(&graded.rubric), line_comments => Serde(&graded.line_comments),

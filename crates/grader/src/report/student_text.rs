@@ -1,18 +1,14 @@
 //! One student's feedback as text. It has colours, which files and pipes strip; nothing relies on
 //! them.
 
-use anstyle::{AnsiColor, Style};
-
 use super::drawing::draw;
 use super::feedback::{Feedback, Problem};
+use super::search_text::{all_steps, broken_steps};
+use super::text_layout::{GOOD, HEADING, indent, join, list, tick_or_cross};
 use crate::results::{
     Bug, CaseResult, Exchange, Finding, GroupScore, LineComment, RubricMark, Verdict,
 };
-use crate::text::{counted, one_line, points, printable, signed};
-
-const GOOD: Style = AnsiColor::Green.on_default().bold();
-const BAD: Style = AnsiColor::Red.on_default().bold();
-const HEADING: Style = Style::new().bold();
+use crate::text::{counted, one_line, points, signed};
 
 /// How many other failing cases are named beside an example.
 const NAMED_CASES: usize = 4;
@@ -32,7 +28,11 @@ pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
     let mut paragraphs = vec![heading(feedback)];
     // At home, rows of zeros would only push the compiler's error off the screen.
     if feedback.was_run() || detail == Detail::AllProblems {
-        paragraphs.extend([groups(feedback), requirements(feedback)]);
+        paragraphs.extend([
+            groups(feedback),
+            all_steps(feedback),
+            requirements(feedback),
+        ]);
     }
     paragraphs.push(list(
         "From the rubric",
@@ -45,6 +45,7 @@ pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
     paragraphs.push(slips(feedback));
     match detail {
         Detail::AllProblems => {
+            paragraphs.push(broken_steps(feedback, "To fix in your search", true));
             paragraphs.extend(
                 feedback
                     .problems
@@ -56,6 +57,16 @@ pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
                 .iter()
                 .map(|file| format!("{}: {}", file.path, file.reason));
             paragraphs.push(list("Files left out", ignored.collect()));
+        }
+        // A broken step is the cause, and a failed case only shows its effect.
+        Detail::FirstProblem if feedback.leads_with_a_step() => {
+            paragraphs.push(broken_steps(feedback, "Fix this first", false));
+            paragraphs.extend(
+                feedback
+                    .problems
+                    .first()
+                    .map(|problem| problem_text("What goes wrong", problem)),
+            );
         }
         Detail::FirstProblem => {
             paragraphs.extend(
@@ -412,36 +423,4 @@ pub(super) fn score(feedback: &Feedback, detail: Detail) -> String {
         text += "This score may change: a person is still to look at your work.\n";
     }
     text
-}
-
-fn tick_or_cross(passed: bool) -> String {
-    if passed {
-        format!("{GOOD}✓{GOOD:#}")
-    } else {
-        format!("{BAD}✗{BAD:#}")
-    }
-}
-
-pub(super) fn list(title: &str, items: Vec<String>) -> String {
-    if items.is_empty() {
-        return String::new();
-    }
-    let mut text = format!("{HEADING}{title}{HEADING:#}\n");
-    for item in items {
-        text += &indent(&format!("- {}", item.replace('\n', "\n  ")), 2);
-    }
-    text
-}
-
-/// All longer text passes through here, so this is where it is made safe for a terminal.
-fn indent(text: &str, depth: usize) -> String {
-    printable(text)
-        .lines()
-        .map(|line| format!("{}\n", format!("{:depth$}{line}", "").trim_end()))
-        .collect()
-}
-
-pub(super) fn join(mut paragraphs: Vec<String>) -> String {
-    paragraphs.retain(|paragraph| !paragraph.is_empty());
-    paragraphs.join("\n")
 }

@@ -1,10 +1,12 @@
 //! The pages of `check --watch`.
 
 use super::feedback::Feedback;
+use super::search_text::{all_steps, broken_steps};
 use super::student_text::{
-    Detail, compiler_text, exchange_text, groups, join, list, problem_text, requirements, score,
-    slips, some_of, student_text,
+    Detail, compiler_text, exchange_text, groups, problem_text, requirements, score, slips,
+    some_of, student_text,
 };
+use super::text_layout::{join, list};
 use crate::results::CaseResult;
 use crate::text::{counted, one_line};
 
@@ -13,6 +15,13 @@ pub fn first_fix_text(feedback: &Feedback) -> String {
     let Some(problem) = feedback.problems.first() else {
         return student_text(feedback, Detail::FirstProblem);
     };
+    if feedback.leads_with_a_step() {
+        return join(vec![
+            slips(feedback),
+            broken_steps(feedback, "Fix this first", false),
+            score(feedback, Detail::FirstProblem),
+        ]);
+    }
     let messages = (!feedback.was_run()).then(|| compiler_text(feedback));
     join(vec![
         slips(feedback),
@@ -52,7 +61,10 @@ pub fn more_help_text(feedback: &Feedback) -> String {
         .as_ref()
         .filter(|_| first.example.finding.drawing.is_some());
     paragraphs.extend(exchange.map(|exchange| exchange_text(exchange, usize::MAX)));
-    paragraphs.push(slips(feedback));
+    paragraphs.extend([
+        broken_steps(feedback, "In your search", true),
+        slips(feedback),
+    ]);
     join(paragraphs)
 }
 
@@ -67,6 +79,7 @@ pub fn case_list_text(feedback: &Feedback) -> String {
     });
     join(vec![
         groups(feedback),
+        all_steps(feedback),
         requirements(feedback),
         list("Failing", failing.collect()),
     ])

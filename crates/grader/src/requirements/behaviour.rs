@@ -1,5 +1,7 @@
 //! What building and running a program showed, which some checks need beside its source.
 
+use crate::results::SearchReport;
+
 pub struct Behaviour {
     pub builds: bool,
     pub passes_every_case: bool,
@@ -8,4 +10,6 @@ pub struct Behaviour {
     pub unlisted_failure: Option<String>,
     /// Whether the assignment gives a program nothing, so that one stored answer is enough.
     pub has_no_input: bool,
+    /// What was seen of its search as it ran.
+    pub search: Option<SearchReport>,
 }

@@ -1,7 +1,9 @@
-//! A cycle of calls that the program's start reaches.
+//! Whether the search is recursive. If it was not seen to run, the source is searched for a cycle of
+//! calls that the program's start reaches.
 
 use super::code::Code;
 use super::outcome::Outcome;
+use crate::results::{SearchReport, Step};
 use crate::source::kinds::{COMPREHENSIONS, LOOPS};
 use crate::source::{self, Call, Definition};
 use crate::text::list;
@@ -61,6 +63,36 @@ pub fn check(code: &Code) -> Outcome {
         )
     } else {
         no_cycle(code)
+    }
+}
+
+/// The source alone cannot tell a search from a function that is never run, as under `#if 0`.
+pub fn with_what_ran(from_source: Outcome, search: &SearchReport) -> Outcome {
+    let step = search.step(Step::Recursion);
+    let at_the_step = |outcome| Outcome {
+        file: step.and_then(|step| step.file.clone()),
+        line: step.and_then(|step| step.line),
+        ..outcome
+    };
+    match (search.is_recursive, from_source.met) {
+        (Some(true), Some(true)) => Outcome {
+            unsure: None,
+            ..from_source
+        },
+        (Some(true), _) => at_the_step(Outcome::met("the search was seen to call itself")),
+        (Some(false), _) if from_source.met != Some(false) && search.not_followed.is_none() => {
+            at_the_step(Outcome::unmet("no recursive search was seen to run"))
+        }
+        (Some(false), Some(true)) => Outcome {
+            met: None,
+            message: format!(
+                "{}, but no recursive search was seen to run",
+                from_source.message
+            ),
+            unsure: None,
+            ..from_source
+        },
+        _ => from_source,
     }
 }
 

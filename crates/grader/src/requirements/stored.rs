@@ -7,6 +7,7 @@ use tourboard::{MOVES, Point};
 use super::behaviour::Behaviour;
 use super::code::Code;
 use super::outcome::Outcome;
+use crate::results::{SearchKind, SearchReport};
 use crate::source::kinds::NUMBERS;
 use crate::source::{MOST_BYTES, Node, Source};
 use crate::text::{path, pattern};
@@ -46,10 +47,12 @@ pub fn check(code: &Code, behaviour: &Behaviour) -> Outcome {
     let is_an_example =
         matches!(&tours[..], [(_, only)] if only.is_quoted && !behaviour.has_no_input);
     match (&tours[..], &behaviour.unlisted_failure) {
-        (_, None) if is_an_example => Outcome::met("no tour is written into the code"),
-        ([], None) => Outcome::met("no tour is written into the code"),
+        (_, None) if is_an_example => {
+            Outcome::met("one tour is written in a string, as an example may be")
+        }
+        ([], None) => Outcome::met("no tour was found written into the code"),
         ([], Some(failure)) if !behaviour.passes_every_case => {
-            Outcome::met("no tour is written into the code").but(format!(
+            Outcome::met("no tour was found written into the code").but(format!(
                 "it solved no board that is not listed, as {failure}"
             ))
         }
@@ -65,6 +68,15 @@ pub fn check(code: &Code, behaviour: &Behaviour) -> Outcome {
             Outcome::unmet(format!("a knight's tour is written out here{more}"))
                 .at(source, first.line)
         }
+    }
+}
+
+pub fn with_what_ran(from_source: Outcome, search: &SearchReport) -> Outcome {
+    match search.kind {
+        _ if from_source.met == Some(false) => from_source,
+        Some(SearchKind::Absent) => Outcome::unmet("it prints a tour without searching for one"),
+        Some(_) => Outcome::met("the program was seen to search for its answers"),
+        None => from_source,
     }
 }
 

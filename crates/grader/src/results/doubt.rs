@@ -161,6 +161,9 @@ doubt_table! {
     RightAnswerNotCounted { #[serde(flatten)] failed: FailedCases } => LostPoints,
         failed.after("A right answer earned nothing"),
         MARK_THE_SOURCE;
+    NoSearch => LostPoints,
+        "It printed a tour, but no search was seen to run, so its answers earn nothing.",
+        MARK_THE_SOURCE;
     LowScore { seen: String } => LostPoints,
         seen,
         MARK_THE_SOURCE;

@@ -7,6 +7,7 @@ use super::finding::{Exchange, Finding};
 use super::method_role::MethodRole;
 use super::repair::Repair;
 use super::requirement::RequirementResult;
+use super::search::SearchReport;
 use super::verdict::Bug;
 
 /// All that was found in one submission.
@@ -32,6 +33,9 @@ pub struct Examination {
     pub roles: Vec<MethodRole>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repair: Option<Repair>,
+    /// For a solver whose handout demands backtracking.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub search: Option<SearchReport>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earlier_part: Option<EarlierPart>,
     /// Whether the same files may get another result later, so that this must not be cached. A busy

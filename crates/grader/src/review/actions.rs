@@ -101,6 +101,7 @@ fn decisions(
             }
         }
         "mark" => mark(assignment, form)?,
+        "step" => overrule(session, form, place)?,
         "comment" => Decision::Comment {
             comment: random_word(4)?,
             value: Some(comment(session, form, place)?),
@@ -187,6 +188,18 @@ fn settle(
         .into_iter()
         .map(|doubt| Decision::Settle { doubt })
         .collect())
+}
+
+/// Turns a step of the search round. A step that a marker has turned goes back to what the grader saw.
+fn overrule(session: &MarkingSession, form: &PostedForm, place: usize) -> anyhow::Result<Decision> {
+    let search = session.all()[place].examination.search.as_ref();
+    let mut steps = search.into_iter().flat_map(|search| &search.steps);
+    let step = steps.find(|step| Some(&*step.name.name()) == form.get("step"));
+    let step = step.context("Its search has no such step")?;
+    Ok(Decision::Step {
+        step: step.name,
+        value: (!step.overruled).then_some(!step.earns_its_part()),
+    })
 }
 
 /// On one submission's page, a blank takes the mark away.

@@ -1,5 +1,7 @@
 //! The marking page's screens, from the templates that the reports use too.
 
+use anyhow::Context;
+use knights_tour::replay_page;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
@@ -10,7 +12,7 @@ use super::queue;
 use super::session::MarkingSession;
 use super::sheet::{self, Middle};
 use crate::marks::{Decision, Marking};
-use crate::report::{Pages, STAFF_STYLE, inline};
+use crate::report::{Pages, STAFF_STYLE, inline, replay_html};
 
 const TEMPLATES: [(&str, &str); 6] = [
     ("review.html", include_str!("templates/review.html")),
@@ -53,6 +55,7 @@ impl Site {
     /// A query holds only keys and words of ours, so it needs no decoding.
     pub fn show(&self, session: &mut MarkingSession, query: &str) -> anyhow::Result<Response> {
         let (template, page) = match Vec::from_iter(query.split(['&', '=']))[..] {
+            ["replay", key] => return replay(session, key),
             ["s", key, ref rest @ ..] => ("sheet.html", submission(session, key, rest)?),
             ["export"] => (
                 "export.html",
@@ -79,6 +82,25 @@ impl Site {
         let html = self.pages.render(template, context)?;
         Ok(Response::new(200, "text/html", html).with("Content-Security-Policy", &self.policy))
     }
+}
+
+/// The replay has a style and a script of its own, and needs nothing from the server.
+fn replay(session: &MarkingSession, key: &str) -> anyhow::Result<Response> {
+    let place = session.place_of(key)?;
+    let (search, files) = (
+        &session.all()[place].examination.search,
+        session.files(place)?,
+    );
+    let page = search
+        .as_ref()
+        .and_then(|search| replay_html(search, &files));
+    let policy = format!(
+        "default-src 'none'; frame-ancestors 'none'; img-src data:; style-src {}; script-src {}",
+        inline(&[replay_page::STYLE]).get_attr("hash")?,
+        inline(&[replay_page::SCRIPT]).get_attr("hash")?
+    );
+    let page = page.context("No run of this search was recorded")?;
+    Ok(Response::new(200, "text/html", page).with("Content-Security-Policy", policy))
 }
 
 fn submission(session: &mut MarkingSession, key: &str, rest: &[&str]) -> anyhow::Result<Value> {

@@ -9,9 +9,10 @@ use minijinja::{Value, context};
 use super::actions::accept;
 use super::session::MarkingSession;
 use super::{graded_copy, highlight};
+use crate::assignment::GroupKind;
 use crate::marks::{Act, Comment, Decision, Edited, Entry, Ledger, Marking};
 use crate::report::Feedback;
-use crate::results::{CaseResult, Graded, HandedIn, sentences};
+use crate::results::{CaseResult, Graded, HandedIn, Step, sentences};
 use crate::similarity::{Pair, side_by_side};
 use crate::text::SourceFile;
 
@@ -43,11 +44,24 @@ pub fn context(session: &MarkingSession, place: usize, middle: Middle) -> anyhow
         handed_in => handed_in(session, graded),
         doubts => doubts.collect::<Value>(),
         failed => Serde(failed_cases(graded)),
+        step_points => step_points(session),
         similar => similar(session, place),
         middle => self::middle(session, place, middle, &files)?,
         paths => files.iter().map(|file| file.path.clone()).collect::<Value>(),
         marking => session.marking().ok().map(|marking| marking_of(session, &marking, place)),
     })
+}
+
+/// What each step of a search is worth, if the assignment gives credit for them.
+fn step_points(session: &MarkingSession) -> Option<Vec<f64>> {
+    let assignment = &session.snapshot().ok()?.assignment;
+    let credit = assignment.search_credit.as_ref()?;
+    let automatic = assignment
+        .groups
+        .iter()
+        .filter(|group| group.kind != GroupKind::Manual);
+    let points: f64 = automatic.map(|group| group.points).sum();
+    Some(Step::ALL.map(|step| points * credit.share_of(step)).into())
 }
 
 /// In the deadline's own zone.

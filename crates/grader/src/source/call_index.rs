@@ -31,6 +31,8 @@ pub struct CallIndex<'s> {
     by_name: HashMap<&'s str, Vec<usize>>,
     /// The names of all variables, fields and parameters.
     variables: HashSet<&'s str>,
+    /// The names of the C++ functions whose prototypes give a parameter a default value.
+    with_defaults: HashSet<&'s str>,
     /// The places of the functions that call themselves, directly or through others.
     recursive: HashSet<usize>,
 }
@@ -88,7 +90,19 @@ impl<'s> CallIndex<'s> {
             };
         }
         let names = files.iter().flat_map(|file| file.root().all());
+        let prototypes = names
+            .clone()
+            .filter(|node| node.is(&["optional_parameter_declaration"]))
+            .filter_map(|parameter| {
+                let declarator = parameter.ancestors().nth(1)?;
+                let is_defined = declarator.parent()?.is(&["function_definition"]);
+                declarator
+                    .child("declarator")?
+                    .last_name()
+                    .filter(|_| !is_defined)
+            });
         let mut index = Self {
+            with_defaults: prototypes.map(Node::text).collect(),
             variables: (names.filter(|name| is_variable(*name)).map(Node::text)).collect(),
             mentions: definitions.iter().map(|one| one.mentions()).collect(),
             definitions,
@@ -129,6 +143,16 @@ impl<'s> CallIndex<'s> {
     /// Whether a function calls itself, directly or through others.
     pub fn is_recursive(&self, function: Definition) -> bool {
         (self.place_of(function)).is_some_and(|place| self.recursive.contains(&place))
+    }
+
+    /// Where a function calls itself, or calls another function that leads back to it.
+    pub fn recursive_call_in(&self, function: Definition) -> Option<Node<'s>> {
+        let place = self
+            .place_of(function)
+            .filter(|place| self.recursive.contains(place))?;
+        let mut own = self.calls.iter().filter(|call| call.from == place);
+        let call = own.find(|call| self.recursive.contains(&call.to))?;
+        Some(call.mention.node)
     }
 
     /// Whether neither the program nor its language ever uses a function.
@@ -256,10 +280,11 @@ impl<'s> CallIndex<'s> {
         ) && (mention.is_call || user.kind != Defines::Type)
             && target.owner.is_some()
             && !target.is_nested();
-        mention
-            .arguments
-            .is_none_or(|count| target.arity().contains(&count))
-            && !(needs_receiver && mention.receiver == Receiver::None)
+        mention.arguments.is_none_or(|count| {
+            let arity = target.arity();
+            arity.contains(&count)
+                || (count < *arity.end() && self.with_defaults.contains(target.name))
+        }) && !(needs_receiver && mention.receiver == Receiver::None)
             && !self.is_a_librarys(mention.receiver)
     }
 

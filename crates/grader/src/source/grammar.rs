@@ -7,7 +7,9 @@ use serde::Deserialize;
 use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
 
 use super::family::Family;
-use crate::text::path;
+use crate::text::{path, pattern};
+
+pattern!(NEW_POINTERS = r"\bnew\s+[\w:<> ]{1,80}?(\*+)\s*\[");
 
 /// Ten thousand lines or so. Only this much of a file is parsed.
 pub const MOST_BYTES: usize = 400_000;
@@ -64,7 +66,15 @@ impl Grammar {
 
     /// The tree of the first [`MOST_BYTES`], unless that takes too many steps.
     pub fn parse(self, text: &str) -> Option<Tree> {
-        let bytes = &text.as_bytes()[..text.floor_char_boundary(MOST_BYTES)];
+        let mut bytes = text.as_bytes()[..text.floor_char_boundary(MOST_BYTES)].to_vec();
+        // The C++ grammar cannot parse `new int*[rows]`, so the stars are hidden from it.
+        for stars in NEW_POINTERS
+            .captures_iter(text)
+            .filter_map(|found| found.get(1))
+            .filter(|_| self == Self::Cpp)
+        {
+            bytes.get_mut(stars.range()).unwrap_or_default().fill(b' ');
+        }
         let mut parser = Parser::new();
         parser.set_language(self.language()).ok()?;
         let mut reports = 0;

@@ -18,6 +18,7 @@ mod replay;
 mod requirements;
 mod review;
 mod sandbox;
+mod search;
 mod snapshots;
 mod student;
 #[path = "../support/mod.rs"]

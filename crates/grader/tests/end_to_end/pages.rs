@@ -205,7 +205,7 @@ fn a_class_without_scores_has_pages(browser: &mut Browser, out: &Path) {
         results.submissions[0].score = score;
         assert_contains(
             &pages
-                .feedback(&Feedback::new(&results, &results.submissions[0]))
+                .feedback(&Feedback::new(&results, &results.submissions[0]), &[])
                 .unwrap(),
             shown,
         );
@@ -234,8 +234,13 @@ fn poison(value: &mut Value, key: &str) {
         "id",
         "kind",
     ];
+    let is_a_step = |text: &str| {
+        grader::results::Step::ALL
+            .iter()
+            .any(|step| step.name() == text)
+    };
     match value {
-        Value::String(text) if !WORDS_OF_OURS.contains(&key) => {
+        Value::String(text) if !WORDS_OF_OURS.contains(&key) && !is_a_step(text) => {
             *text += &format!("\u{202e}{HOSTILE}{:w<200}", "")
         }
         Value::Array(items) => items.iter_mut().for_each(|item| poison(item, key)),
@@ -272,7 +277,7 @@ fn any_text_stays_text(browser: &mut Browser, out: &Path) {
     };
     let index = pages.index(&results).unwrap() + &pages.panel(&results, 0, &[source]).unwrap();
     let feedback = pages
-        .feedback(&Feedback::new(&results, &results.submissions[0]))
+        .feedback(&Feedback::new(&results, &results.submissions[0]), &[])
         .unwrap();
     for (name, page) in [
         ("a.html", &index),

@@ -29,7 +29,8 @@ fn only_what_has_changed_is_compiled_or_run_again() {
     let work = Work::new("knights-tour", "cpp");
     let first = work.check(&[]).expect_code(0).stdout;
     let (objects, results) = (kept(&work, "object"), kept(&work, ".examination"));
-    assert_eq!((objects.len(), results.len()), (2, 1));
+    // Each of the two files is built as it is, and again for following the search.
+    assert_eq!((objects.len(), results.len()), (4, 1));
 
     assert_eq!(work.check(&[]).expect_code(0).stdout, first);
     assert_eq!(kept(&work, ".examination"), results);
@@ -38,7 +39,7 @@ fn only_what_has_changed_is_compiled_or_run_again() {
     work.check(&[]).expect_code(0);
     let mut made = kept(&work, "object");
     made.retain(|path, written| objects.get(path) != Some(written));
-    assert_eq!(made.len(), 1);
+    assert_eq!(made.len(), 2);
     assert_ne!(kept(&work, ".examination"), results);
 }
 

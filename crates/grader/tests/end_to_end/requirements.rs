@@ -112,11 +112,6 @@ fn each_is_caught_and_explained_and_can_be_made_to_cost_points() {
         return;
     }
     let class = Class(TempDir::new().unwrap());
-    let only_listed = "if (rows != 9 && cols != 9 && solveProblem(board)) {";
-    class.add_changed(
-        "listed-only",
-        &[("KnightsTour.cpp", "if (solveProblem(board)) {", only_listed)],
-    );
     class.add_changed("loop", &[("KnightsTour.cpp", SEARCH, LOOP)]);
     class.add_changed("model", &[]);
     write(
@@ -153,10 +148,9 @@ fn each_is_caught_and_explained_and_can_be_made_to_cost_points() {
     assert_eq!(
         Vec::from_iter(class.grade(&[]).iter().map(outcome)),
         [
-            ("listed-only", 100.0, true, vec!["no-stored-answers"]),
             ("loop", 100.0, true, vec!["recursion"]),
             ("model", 100.0, false, vec![]),
-            ("stored", 100.0, true, everything),
+            ("stored", 0.0, true, everything),
             ("vector", 100.0, false, vec!["board-array"]),
         ]
     );
@@ -172,12 +166,10 @@ fn each_is_caught_and_explained_and_can_be_made_to_cost_points() {
         &class.read("feedback/vector.html"),
         "this table gets its size while",
     );
-    assert_contains(&class.read("index.html"), "on 3x9 from (8, 2)");
-    assert!(!class.read("feedback/listed-only.html").contains("3x9"));
 
     let with_penalty = class.grade(&[("side = 15\n\n[[", "side = 15\npenalty = 15\n\n[[")]);
     assert_eq!(
-        outcome(&with_penalty[4]),
+        outcome(&with_penalty[3]),
         ("vector", 85.0, false, vec!["board-array"])
     );
 }

@@ -5,5 +5,5 @@ mod course;
 mod in_a_browser;
 mod request_guard;
 #[path = "../support/served.rs"]
-mod served;
+pub mod served;
 mod storage;

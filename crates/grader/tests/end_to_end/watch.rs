@@ -95,7 +95,10 @@ fn the_first_fix_fits_the_screen_and_keys_show_the_rest() {
         first.lines().all(|line| line.chars().count() <= 80),
         "{first}"
     );
-    assert_contains(&first, "Run it again");
+    assert_contains(&first, "Undoing a move: KnightsTour.cpp, line");
+    terminal.press("w");
+    terminal.screen_with("search.html");
+    assert!(folder.path().join("search.html").is_file());
     terminal.press("l");
     terminal.screen_with("Failing");
     terminal.press("r");

@@ -19,6 +19,8 @@ fn sources() -> BTreeMap<String, String> {
         if let Some(module) = path
             .strip_suffix(".rs")
             .filter(|module| !["lib", "main"].contains(module))
+            // This is built into a student's program, and is no part of the grader.
+            .filter(|module| !module.replace('\\', "/").starts_with("trace/runtime/"))
         {
             let text = fs::read_to_string(entry.path()).unwrap();
             sources.insert(module.replace(['/', '\\'], "::"), text);

@@ -18,12 +18,14 @@ mod repair;
 mod requirements;
 mod roles;
 mod scripts;
+mod search;
 mod similarity;
 mod solvers;
 mod submissions;
 #[path = "../support/mod.rs"]
 mod support;
 mod tour;
+mod traced_solvers;
 mod transcripts;
 mod verify;
 mod wording;

@@ -31,6 +31,7 @@ fn results(assignment: &Assignment, files: &[(&str, &str)]) -> Vec<RequirementRe
         builds: true,
         passes_every_case: true,
         unlisted_failure: None,
+        search: None,
     };
     requirements::check(&assignment.source_checks(), &sources, family, &behaviour)
 }

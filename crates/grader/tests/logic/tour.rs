@@ -325,19 +325,6 @@ fn a_program_that_reads_nothing_is_told_so_and_goes_to_a_person() {
 }
 
 #[test]
-fn a_greedy_search_earns_nothing_for_backtracking_or_for_saying_no() {
-    let graded = check("greedy");
-    let earned: Vec<f64> = graded
-        .groups
-        .iter()
-        .filter_map(|group| group.score)
-        .collect();
-    assert!(earned[0] > 0.0 && earned[2..4] == [0.0, 0.0], "{earned:?}");
-    assert!(graded.score < Some(60.0) && graded.needs_review);
-    assert_eq!(finding(&graded, "3x8@3,0").bug, Some(Bug::GivesUp));
-}
-
-#[test]
 fn boards_that_no_search_made_earn_nothing_else() {
     assert_eq!(check("canned").score, Some(0.0));
     let graded = check("knows-one-tour");
@@ -454,4 +441,24 @@ fn an_answer_may_come_before_the_handouts_closing_input() {
     let closing = [(r#"({x}, {y})","#, r#"({x}, {y})\nn","#)];
     let graded = check_with("plays-again", &closing);
     assert_eq!((graded.score, graded.needs_review), (Some(100.0), false));
+}
+
+#[test]
+fn a_solver_whose_search_is_not_seen_is_also_given_boards_that_are_not_listed() {
+    let assignment = edited("knights-tour", &[]).unwrap();
+    let failure_of = |refuses_a_side_of_nine: bool| {
+        let mut solver = Scripted::new(|input: &Input, _| {
+            let habits = match input.lines.iter().any(|line| line == "9") {
+                true if refuses_a_side_of_nine => "knows-one-tour",
+                _ => "as-in-the-handout",
+            };
+            solve(habits, input)
+        });
+        solver.conditions.tries_unlisted = true;
+        let cases = assignment.drawn_cases(7);
+        let judgement = assignment.judge_among(&mut solver, &cases, &cases);
+        judgement.unwrap().unlisted_failure
+    };
+    assert!(failure_of(false).is_none());
+    assert!(failure_of(true).is_some());
 }

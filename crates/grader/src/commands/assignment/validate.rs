@@ -13,6 +13,7 @@ use crate::commands::waiting::with_progress;
 use crate::examine::{Examiner, Keep};
 use crate::marks::score;
 use crate::pipeline::Pipeline;
+use crate::requirements::Check;
 use crate::results::{CaseResult, Examination, Graded, Verdict};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
@@ -75,7 +76,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let mut warnings = assignment.unfairness();
     warnings.extend(assignment.points_that_differ());
     let has_no_input = assignment.judge.gives_no_input();
-    if has_no_input && !assignment.forbids_stored_answers() {
+    if has_no_input && !assignment.has_check(|check| matches!(check, Check::NoStoredAnswers)) {
         warnings.push(r#"a stored answer would get full marks. Add a [[requirement]] with `check = "no-stored-answers"`."#.into());
     }
     if solutions.is_none() {

@@ -4,13 +4,14 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use crate::assignment::handing_out::RECORD_FOLDER;
-use crate::report::Problem;
+use crate::report::{Problem, REPLAY_FILE};
 use crate::text::shell_word;
 
 #[derive(clap::Args, Default)]
 #[command(after_help = "Examples:
   grader check
   grader check --watch
+  grader check --replay search.html
   grader check knights-tour my-tour --case 5x5@0,0
   grader check knights-path --program knights_tour -- play")]
 pub struct Args {
@@ -26,6 +27,9 @@ pub struct Args {
     /// For a board class: write the calls that go wrong as a small `main`, for a debugger
     #[arg(long, value_name = "FILE", conflicts_with_all = ["watch", "program", "list"])]
     pub write_main: Option<PathBuf>,
+    /// For a solver: write a page that replays your own search, up to its first wrong move
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["program", "list", "case"])]
+    pub replay: Option<PathBuf>,
     /// List the cases, and run nothing
     #[arg(long, alias = "list-cases", conflicts_with_all = ["case", "watch", "json"])]
     pub list: bool,
@@ -47,6 +51,15 @@ pub struct Args {
     /// Arguments for --program
     #[arg(last = true, requires = "program")]
     pub args: Vec<OsString>,
+}
+
+/// The command that was typed, asking for a replay as well.
+pub fn replay_command(args: &Args) -> String {
+    let mut words: Vec<OsString> = vec!["grader".into(), "check".into()];
+    words.extend(args.assignment.iter().chain(&args.dir).map(OsString::from));
+    words.extend(["--replay".into(), REPLAY_FILE.into()]);
+    words.extend(args.no_sandbox.then(|| "--no-sandbox".into()));
+    as_typed(&words)
 }
 
 /// The command that was typed, narrowed to a problem's example.
@@ -74,6 +87,10 @@ pub fn command_for(args: &Args, problem: &Problem) -> String {
     );
     words.extend(args.args.first().map(|_| "--".into()));
     words.extend(args.args.iter().cloned());
+    as_typed(&words)
+}
+
+fn as_typed(words: &[OsString]) -> String {
     words
         .iter()
         .map(|word| shell_word(&word.to_string_lossy()))

@@ -6,12 +6,15 @@ use std::thread;
 
 use console::Term;
 
-pub const LEGEND: &str = "h more help, l list cases, r rerun, q quit. Saving checks again.";
+pub const LEGEND: &str =
+    "h more help, l list cases, w watch search, r rerun, q quit. Saving checks again.";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Key {
     Help,
     List,
+    /// Writes the replay of the search.
+    Watch,
     Rerun,
     Quit,
 }
@@ -34,6 +37,7 @@ pub fn listen(wake: impl Fn() + Send + 'static) -> Receiver<Key> {
             let key = match Term::stdout().read_key() {
                 Ok(console::Key::Char('h' | 'H' | '?')) => Key::Help,
                 Ok(console::Key::Char('l' | 'L')) => Key::List,
+                Ok(console::Key::Char('w' | 'W')) => Key::Watch,
                 Ok(console::Key::Char('r' | 'R')) => Key::Rerun,
                 Ok(console::Key::Char('q' | 'Q')) | Err(_) => Key::Quit,
                 Ok(_) => continue,

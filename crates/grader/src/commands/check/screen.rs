@@ -13,7 +13,11 @@ use crate::text::wrap;
 /// The hint, the command and the score, which stay when the middle is cut.
 const LAST_ROWS: usize = 6;
 
-pub struct Screen {
+/// Writes the replay of a search, and says how that went.
+pub type WriteReplay<'a> = Box<dyn Fn(&Feedback) -> String + 'a>;
+
+pub struct Screen<'a> {
+    write_replay: WriteReplay<'a>,
     keys: Receiver<Key>,
     /// The key whose page is open in place of the first thing to fix.
     page: Option<Key>,
@@ -25,9 +29,10 @@ pub struct Screen {
     feedback: Result<Feedback, String>,
 }
 
-impl Screen {
-    pub fn new(keys: Receiver<Key>) -> Self {
+impl<'a> Screen<'a> {
+    pub fn new(keys: Receiver<Key>, write_replay: WriteReplay<'a>) -> Self {
         Self {
+            write_replay,
             keys,
             page: None,
             order: None,
@@ -46,6 +51,9 @@ impl Screen {
         while let Ok(key) = self.keys.try_recv() {
             if let Key::Rerun | Key::Quit = key {
                 self.order = Some(key);
+            } else if let (Key::Watch, Ok(feedback)) = (key, &self.feedback) {
+                self.news = (self.write_replay)(feedback);
+                let _ = self.draw();
             } else {
                 self.page = Some(key).filter(|&key| Some(key) != self.page);
                 // If the terminal is gone, the next check says so.

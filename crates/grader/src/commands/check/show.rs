@@ -41,6 +41,10 @@ pub fn results(args: &Args, results: &Results, stage: Stage) -> anyhow::Result<(
 
 pub fn feedback(args: &Args, results: &Results) -> Feedback {
     let mut feedback = Feedback::new(results, &results.submissions[0]);
+    feedback.replay_command = match &args.replay {
+        Some(file) => format!("open {} in a browser", file.display()),
+        None => args::replay_command(args),
+    };
     for problem in &mut feedback.problems {
         problem.command = args::command_for(args, problem);
     }

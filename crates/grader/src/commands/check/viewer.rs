@@ -1,16 +1,18 @@
 //! Shows each check of a watch on the screen or, where there are no keys, as `check` alone would.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::sync::mpsc::SyncSender;
 
 use anstream::ColorChoice;
 
 use super::args::Args;
-use super::keys;
 use super::screen::Screen;
 use super::show::{self, Stage};
+use super::target::Target;
+use super::{keys, replay};
 use crate::commands::output::{print, tell};
-use crate::report::news_text;
+use crate::report::{Feedback, REPLAY_FILE, news_text};
 use crate::results::{CaseResult, Results};
 use crate::text::printable;
 
@@ -18,18 +20,28 @@ const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
 pub struct Viewer<'a> {
     args: &'a Args,
-    pub screen: Option<Screen>,
+    target: &'a Target,
+    pub screen: Option<Screen<'a>>,
     /// Of the check before this one.
     earlier: Option<Vec<CaseResult>>,
 }
 
 impl<'a> Viewer<'a> {
-    pub fn new(args: &'a Args, stir: SyncSender<()>) -> Self {
+    pub fn new(args: &'a Args, target: &'a Target, stir: SyncSender<()>) -> Self {
         let has_keys = !args.json && args.case.is_none() && keys::can_be_read();
         // One waiting stir is as good as many.
-        let screen = has_keys.then(|| Screen::new(keys::listen(move || _ = stir.try_send(()))));
+        let keys = has_keys.then(|| keys::listen(move || _ = stir.try_send(())));
+        let write_replay = move |feedback: &Feedback| {
+            let file = args.replay.as_deref().unwrap_or(Path::new(REPLAY_FILE));
+            match replay::write(file, target, feedback) {
+                Ok(()) => format!("Wrote {}. Open it in a browser.\n\n", file.display()),
+                Err(error) => printable(&format!("Sorry, {error:#}.\n\n")),
+            }
+        };
+        let screen = keys.map(|keys| Screen::new(keys, Box::new(write_replay)));
         Self {
             args,
+            target,
             screen,
             earlier: None,
         }
@@ -44,7 +56,13 @@ impl<'a> Viewer<'a> {
     }
 
     pub fn show(&mut self, results: &Results, stage: Stage) -> anyhow::Result<()> {
-        let feedback = show::feedback(self.args, results);
+        let mut feedback = show::feedback(self.args, results);
+        if let Some(file) = &self.args.replay {
+            // A save that does not build leaves the last replay as it is.
+            let _ = replay::write(file, self.target, &feedback);
+        } else if self.screen.is_some() {
+            feedback.replay_command = "press w".into();
+        }
         let news = self
             .earlier
             .as_ref()

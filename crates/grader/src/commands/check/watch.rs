@@ -73,7 +73,7 @@ pub fn keep_checking(checker: &Checker) -> anyhow::Result<Status> {
         None => target.submission().map(|_| &target.folder)?,
     };
     let watch = Watch::new(folder);
-    let viewer = RefCell::new(Viewer::new(args, watch.sender.clone()));
+    let viewer = RefCell::new(Viewer::new(args, target, watch.sender.clone()));
     let has_order = || {
         viewer
             .borrow_mut()

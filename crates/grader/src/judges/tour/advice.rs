@@ -1,11 +1,11 @@
 //! If a program is the instructor's model answer, where it differs from `[judge.tour]` it is the
 //! table that is wrong. This says which key.
 
-use super::greed::Rule;
 use super::habits::Habits;
 use super::reply::Reply;
 use super::settings::{Prints, Search, Start, TourJudge};
 use super::trials::CaseRun;
+use super::warnsdorff;
 use crate::judges::judgement::JudgedCase;
 use crate::results::{Bug, CaseResult, Verdict};
 use crate::transcript;
@@ -62,7 +62,7 @@ fn from_habits(habits: &Habits) -> Vec<String> {
 fn from_failure(judge: &TourJudge, reply: &Reply, result: &CaseResult) -> Option<String> {
     let board = reply.board();
     let follows_the_rule =
-        board.is_some_and(|board| Rule::first_lapse(board.visits(), board.size()).is_none());
+        board.is_some_and(|board| warnsdorff::first_lapse(board.visits(), board.size()).is_none());
     let advice = match result.finding.bug? {
         Bug::FixedSize => {
             let size = board?.size();

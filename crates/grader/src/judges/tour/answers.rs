@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use tourboard::{MOVES, Size};
+use tourboard::Size;
 
 use super::answer::SLIPS;
-use super::greed::Rule;
 use super::puzzle::Puzzle;
+use super::warnsdorff;
 use crate::results::{Bug, Fault, Finding, Verdict};
 use crate::transcript::Board;
 
@@ -64,7 +64,7 @@ impl<'a> Answers<'a> {
         let paths = self.right().filter_map(|answer| answer.board);
         let lapses = paths
             .clone()
-            .filter_map(|path| Rule::first_lapse(path.visits(), path.size()))
+            .filter_map(|path| warnsdorff::first_lapse(path.visits(), path.size()))
             .count();
         (paths.count() - lapses, lapses)
     }
@@ -76,10 +76,6 @@ impl<'a> Answers<'a> {
 
     pub fn false_denials(&self) -> usize {
         self.with(Verdict::FalseNoTour).count()
-    }
-
-    fn tours(&self) -> impl Iterator<Item = &'a Board> + Clone {
-        self.with(Verdict::Tour).filter_map(|answer| answer.board)
     }
 
     /// Whether it has ever given a board or a count, right or wrong.
@@ -170,36 +166,6 @@ impl<'a> Answers<'a> {
             .values()
             .map(|(found, denied)| found / (found + denied));
         !counts.is_empty() && shares.sum::<f64>() * 4.0 >= counts.len() as f64
-    }
-
-    /// Whether some tour could not have come from a rule of thumb alone.
-    pub fn shows_backtracking(&self) -> bool {
-        self.rules_of_thumb().next().is_none()
-    }
-
-    fn rules_of_thumb(&self) -> impl Iterator<Item = Rule> {
-        Rule::ALL
-            .into_iter()
-            .filter(|rule| self.tours().all(|tour| rule.made(tour)))
-    }
-
-    /// Whether one rule of thumb made all its tours, and it gives up only where that rule can fail.
-    pub fn is_greedy(&self) -> bool {
-        let stuck = self.0.iter().filter(|answer| answer.shows(Bug::GivesUp));
-        let mut failed = self.with(Verdict::FalseNoTour).chain(stuck).peekable();
-        failed.peek().is_some()
-            && are_different(self.tours())
-            && self
-                .rules_of_thumb()
-                .any(|rule| failed.clone().all(|answer| rule.can_fail(answer.puzzle)))
-    }
-
-    /// How many of the knight's moves its tours use, if they are long enough to need them all.
-    pub fn moves_used(&self) -> Option<usize> {
-        const ENOUGH_STEPS: usize = 8 * MOVES.len();
-        let steps = self.tours().flat_map(|tour| tour.visits().windows(2));
-        let steps: Vec<_> = steps.map(|pair| pair[1].square - pair[0].square).collect();
-        (steps.len() >= ENOUGH_STEPS).then(|| steps.iter().collect::<HashSet<_>>().len())
     }
 
     /// Whether square boards get their tours, and oblong ones only wrong answers. Denials alone may

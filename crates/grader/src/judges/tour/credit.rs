@@ -1,14 +1,14 @@
 //! Right answers that earn nothing, and wrong ones that cost nothing, or nothing more.
 
 use super::answers::Answers;
-use super::greed::Rule;
 use super::puzzle::Task;
 use super::settings::TourJudge;
 use super::trials::CaseRun;
+use super::warnsdorff;
 use crate::judges::judgement::JudgedCase;
-use crate::results::{Bug, CaseResult, Finding, Verdict};
+use crate::results::{Bug, CaseResult, Finding, SearchKind, SearchReport, Verdict};
 
-/// What a program's answers show of its search.
+/// What is known of a program's search.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Searcher {
     FindsTours,
@@ -50,9 +50,33 @@ pub fn withhold(
 }
 
 /// Whether a case has passed, whatever other cases may show.
-pub fn is_sure(task: Task, result: &CaseResult, answers: &Answers) -> bool {
+pub fn is_sure(
+    task: Task,
+    result: &CaseResult,
+    answers: &Answers,
+    search: Option<SearchKind>,
+) -> bool {
     let may_be_withheld = task.needs_backtracking() || result.finding.verdict == Verdict::NoTour;
-    result.passed && (!may_be_withheld || answers.shows_backtracking())
+    result.passed
+        && (!may_be_withheld || (answers.has_tours() && search == Some(SearchKind::Backtracking)))
+}
+
+/// Says why a program denies tours, where its search has shown that. A search that could not be followed
+/// may be a greedy one, whose right answers would earn less, so its denials prove nothing.
+pub fn explain_false_denials(search: &SearchReport, judged: &mut [JudgedCase]) {
+    let findings = judged.iter_mut().map(|case| &mut case.result.finding);
+    for finding in findings.filter(|finding| finding.verdict == Verdict::FalseNoTour) {
+        match search.kind {
+            None => finding.proven = false,
+            Some(SearchKind::Greedy) => {
+                (finding.bug, finding.guessed) = (Some(Bug::GivesUp), false)
+            }
+            Some(_) if search.lacks_a_move => {
+                (finding.bug, finding.guessed) = (Some(Bug::WrongMoves), false)
+            }
+            Some(_) => {}
+        }
+    }
 }
 
 /// A bug that has cost its own cases is not charged again on the goal. A program that misses
@@ -93,7 +117,7 @@ pub fn forgive_dead_ends(trials: &[CaseRun], judged: &mut [JudgedCase], answers:
         if result.finding.verdict == Verdict::FalseNoTour
             && let Some((_, puzzle, reply)) = trial.answered()
             && reply.board().is_none_or(|board| board.visits().len() < 2)
-            && Rule::FewestFreeExits.can_fail(puzzle)
+            && warnsdorff::can_fail(puzzle)
         {
             let message = "finds no tour, but Warnsdorff's rule can get stuck here";
             (result.finding, result.passed) = (Finding::new(Verdict::Correct, message), true);

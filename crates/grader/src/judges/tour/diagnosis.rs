@@ -1,10 +1,8 @@
 //! Names the bug behind each failure, by what all the answers show.
 
-use tourboard::MOVES;
-
 use super::answers::Answers;
 use super::puzzle::Puzzle;
-use super::settings::{Prints, Start, TourJudge};
+use super::settings::{Start, TourJudge};
 use crate::results::{Bug, Fault, Finding, Verdict};
 
 /// What a slip that shows on some boards can cause on the others.
@@ -21,24 +19,18 @@ const SIGNS: [Bug; 7] = [
 pub struct Diagnosis {
     /// The slips that its boards may be told of.
     pub slips: Vec<Bug>,
-    pub is_greedy: bool,
     ignores_the_start: bool,
     always_says_no: bool,
     fails_only_oblongs: bool,
-    moves_used: Option<usize>,
 }
 
 impl Diagnosis {
     pub fn of(answers: &Answers, judge: &TourJudge, has_read_the_cases: bool) -> Self {
         Self {
             slips: answers.slips(),
-            is_greedy: judge.prints == Prints::Tour
-                && !judge.goes_straight()
-                && answers.is_greedy(),
             ignores_the_start: judge.start == Start::Given && answers.ignores_the_start(),
             always_says_no: has_read_the_cases && !answers.has_more_than_denials(),
             fails_only_oblongs: answers.fails_only_oblongs(),
-            moves_used: answers.moves_used().filter(|&used| used < MOVES.len()),
         }
     }
 
@@ -48,28 +40,11 @@ impl Diagnosis {
             finding.fault > Some(Fault::WrongSize) && finding.bug != Some(Bug::NotATour);
         if self.ignores_the_start && is_a_path {
             finding.bug = Some(Bug::IgnoresStart);
-        } else if finding.verdict == Verdict::FalseNoTour {
-            self.explain_denial(finding);
+        } else if finding.verdict == Verdict::FalseNoTour && self.always_says_no {
+            finding.bug = Some(Bug::AlwaysSaysNo);
         }
         if let Some(bug) = self.guess(puzzle, finding) {
             (finding.bug, finding.guessed) = (Some(bug), true);
-        }
-    }
-
-    fn explain_denial(&self, finding: &mut Finding) {
-        if self.always_says_no {
-            finding.bug = Some(Bug::AlwaysSaysNo);
-        } else if let Some(used) = self.moves_used {
-            finding.bug = Some(Bug::WrongMoves);
-            finding.add_detail(&format!(
-                "The tours that your program does find use only {used} of the knight's eight moves."
-            ));
-        } else if self.is_greedy {
-            finding.bug = Some(Bug::GivesUp);
-            finding.add_detail(
-                "Your program finds only the tours for which its first choice of move is always \
-                 right.",
-            );
         }
     }
 

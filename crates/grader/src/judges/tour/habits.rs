@@ -17,7 +17,7 @@ use super::puzzle::Puzzle;
 use super::reply::{self, Asked, Reply, Share, Sought};
 use super::settings::{Prints, Sides, Start, TourJudge};
 use crate::judges::runner::{Conditions, Input, Runner};
-use crate::sandbox::{Limits, SandboxError};
+use crate::sandbox::{Limits, Run, SandboxError};
 use crate::text::joined;
 use evidence::{Evidence, Probe};
 use plan::ProbePlan;
@@ -204,13 +204,26 @@ impl Habits {
         puzzle: Puzzle,
         limits: Limits,
     ) -> Result<Asked, SandboxError> {
-        let sought = Sought {
+        reply::ask(
+            program,
+            self.input(puzzle, limits),
+            limits,
+            self.sought(puzzle),
+        )
+    }
+
+    /// Reads a run that has already been made.
+    pub fn read(&self, run: &Run, input: &Input, limits: Limits, puzzle: Puzzle) -> Reply {
+        Reply::new(run, input, &limits, self.sought(puzzle))
+    }
+
+    fn sought(&self, puzzle: Puzzle) -> Sought<'_> {
+        Sought {
             size: puzzle.size,
             judge: &self.plan.judge,
             banner: &self.banner,
             closing_lines: self.dialogue.closing_lines(),
-        };
-        reply::ask(program, self.input(puzzle, limits), limits, sought)
+        }
     }
 
     pub fn input(&self, puzzle: Puzzle, limits: Limits) -> Input {

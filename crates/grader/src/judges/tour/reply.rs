@@ -76,7 +76,7 @@ pub struct Reply {
 }
 
 impl Reply {
-    fn new(run: &Run, input: &Input, limits: &Limits, sought: Sought) -> Self {
+    pub fn new(run: &Run, input: &Input, limits: &Limits, sought: Sought) -> Self {
         let Sought { size, judge, .. } = sought;
         let failure = failure(run, limits);
         let parts = Parts::of(run, input, sought);

@@ -209,7 +209,7 @@ fn a_debug_build_names_the_line_at_fault() {
             .program
             .as_ref()
             .unwrap()
-            .explain(&run(&build, &[input]))
+            .explain(&run(&build, &[input]), true)
             .unwrap()
     };
     assert_eq!(

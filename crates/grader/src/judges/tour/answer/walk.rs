@@ -4,8 +4,8 @@ use super::blanks::way_on;
 use super::flaw::Flaw;
 use super::question::Question;
 use super::view::View;
-use crate::judges::tour::greed::Rule;
 use crate::judges::tour::reply::Reply;
+use crate::judges::tour::warnsdorff;
 use crate::results::{Bug, Fault};
 use crate::text::counted;
 
@@ -38,7 +38,8 @@ pub fn bad_end(view: &View, question: &Question) -> Option<Flaw> {
             marked: vec![last.square, free],
         });
     }
-    let lapse = Rule::first_lapse(&view.visits, view.size).filter(|_| question.by_the_rule)?;
+    let lapse =
+        warnsdorff::first_lapse(&view.visits, view.size).filter(|_| question.by_the_rule)?;
     Some(Flaw {
         fault: Fault::Unvisited,
         bug: Bug::BreaksTheRule,

@@ -1,0 +1,61 @@
+//! `[search_credit]`: what a solver earns for the steps of its search that were seen to hold.
+
+use std::collections::BTreeMap;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+use super::repairs::share;
+use crate::results::{SearchReport, Step};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SearchCredit {
+    /// The share of the automatic points that a search earns if every step holds.
+    #[serde(deserialize_with = "share")]
+    pub share: f64,
+    /// A step that is left out has its default weight.
+    #[serde(default, deserialize_with = "weights")]
+    weights: BTreeMap<Step, f64>,
+}
+
+fn default_weight(step: Step) -> f64 {
+    match step {
+        Step::Recursion | Step::Undo => 15.0,
+        _ => 10.0,
+    }
+}
+
+fn weights<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<Step, f64>, D::Error> {
+    let weights = BTreeMap::<Step, f64>::deserialize(deserializer)?;
+    if !weights
+        .values()
+        .all(|weight| (0.0..=1000.0).contains(weight))
+    {
+        return Err(D::Error::custom("a weight is a number from 0 to 1000"));
+    }
+    if weights.len() == Step::ALL.len() && weights.values().all(|&weight| weight == 0.0) {
+        return Err(D::Error::custom("at least one step needs a weight above 0"));
+    }
+    Ok(weights)
+}
+
+impl SearchCredit {
+    /// The share of the automatic points that one step earns.
+    pub fn share_of(&self, step: Step) -> f64 {
+        let weight = |step| {
+            self.weights
+                .get(&step)
+                .copied()
+                .unwrap_or(default_weight(step))
+        };
+        self.share * weight(step) / Step::ALL.map(weight).iter().sum::<f64>()
+    }
+
+    /// The share of the automatic points that a search earns.
+    pub fn share_for(&self, search: &SearchReport) -> f64 {
+        let steps = search.steps.iter();
+        let earning = steps.filter(|step| step.earns_its_part());
+        earning.map(|step| self.share_of(step.name)).sum()
+    }
+}

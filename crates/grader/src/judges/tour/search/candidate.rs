@@ -1,0 +1,371 @@
+//! Finds the arrays, lists and arguments that may be the board, and what the program did to each.
+//!
+//! One board goes by many names, and a board that is passed by value has many addresses. So two sites
+//! are taken to use the same board if they ever touch the same array.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use petgraph::unionfind::UnionFind;
+
+use super::traced_run::TracedRun;
+use crate::trace::{Access, Arguments, Event, Index, SiteKind, Value};
+
+/// A write this close to a mark may give that square's number in another array.
+const NEARBY_EVENTS: usize = 3;
+
+/// One array or list, seen as if it were the board.
+pub struct Candidate {
+    /// For each run, in order.
+    pub actions: Vec<Vec<Action>>,
+    /// The value of a square that the knight has not visited.
+    pub free: Value,
+    pub source: Source,
+    /// Whether the search is seen to look at its squares.
+    pub is_read: bool,
+    /// Whether the knight's moves are numbered one after another.
+    pub is_numbered: bool,
+}
+
+/// Where a candidate's marks come from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Array,
+    /// A list or set of squares, of which only the additions are seen.
+    List,
+    /// The square that each recursive call is given. This serves where the board itself is not seen.
+    Arguments,
+}
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    Read(Cell),
+    /// `number` is the visit number that goes with the write, if there may be one.
+    Write {
+        cell: Cell,
+        after: Value,
+        number: Option<i64>,
+    },
+    /// A call is given this square. One that makes no call of its own may only be refusing it.
+    Enter {
+        cell: Cell,
+        makes_a_call: bool,
+    },
+    /// Anything that is not about this candidate.
+    Other(Event),
+}
+
+#[derive(Clone, Copy)]
+pub struct Cell {
+    pub site: usize,
+    pub index: Index,
+    /// What it held when it was read or written.
+    pub value: Value,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Key<'a> {
+    /// One of the sites that use the array.
+    Array(usize),
+    List(&'a str),
+}
+
+pub fn all(runs: &[TracedRun]) -> Vec<Candidate> {
+    let Some(sites) = runs.first().map(|run| &run.trace.sites) else {
+        return Vec::new();
+    };
+    let events = Vec::from_iter(runs.iter().map(|run| without_sweeps(&run.trace.events)));
+    let arrays = sites_by_array(runs, sites.len());
+    let key_of = |event: &Event| match *event {
+        Event::Access(access) if sites[access.site].kind != SiteKind::Table => {
+            Some(Key::Array(arrays.find(access.site)))
+        }
+        Event::Add { site, .. } => match &sites[site].kind {
+            SiteKind::Add { name } => Some(Key::List(name)),
+            _ => None,
+        },
+        _ => None,
+    };
+    let changes = events.iter().flatten().filter(|event| !is_a_read(event));
+    let mut keys = Vec::from_iter(changes.filter_map(key_of));
+    keys.sort();
+    keys.dedup();
+    let candidates = keys.iter().map(|key| {
+        let is_own = |event: &Event| key_of(event).as_ref() == Some(key);
+        let written = events.iter().flatten().filter(|event| is_own(event));
+        let values = written.filter_map(|event| match event {
+            Event::Access(access) => access.after?.number(),
+            _ => None,
+        });
+        let has_only_flags = HashSet::<i64>::from_iter(values).len() <= 3;
+        let actions = events
+            .iter()
+            .map(|events| actions(events, &is_own, has_only_flags));
+        let source = match key {
+            Key::Array(_) => Source::Array,
+            Key::List(_) => Source::List,
+        };
+        Candidate::new(actions.collect(), source)
+    });
+    candidates.collect()
+}
+
+/// Each argument of each recursive function may be a square's number, and each two in a row its coordinates.
+pub fn among_arguments(runs: &[TracedRun]) -> Vec<Candidate> {
+    let mut places = BTreeSet::new();
+    for event in runs.iter().flat_map(|run| &run.trace.events) {
+        if let Event::Call { site, arguments } = event {
+            let numbers = arguments.iter().flatten().count();
+            places.extend((0..numbers).map(|place| (*site, place, false)));
+            places.extend((1..numbers).map(|place| (*site, place - 1, true)));
+        }
+    }
+    let candidates = places.into_iter().map(|(function, place, is_a_pair)| {
+        let index_in = |arguments: Arguments| match is_a_pair {
+            true => Some(Index::Two(arguments[place]?, arguments[place + 1]?)),
+            false => arguments[place].map(Index::One),
+        };
+        let actions = runs
+            .iter()
+            .map(|run| entries(&run.trace.events, function, &index_in));
+        Candidate::new(actions.collect(), Source::Arguments)
+    });
+    candidates.collect()
+}
+
+fn entries(
+    events: &[Event],
+    function: usize,
+    index_in: &dyn Fn(Arguments) -> Option<Index>,
+) -> Vec<Action> {
+    let mut actions = Vec::new();
+    for (place, &event) in events.iter().enumerate() {
+        actions.push(Action::Other(event));
+        if let Event::Call { site, arguments } = event
+            && let Some(index) = index_in(arguments).filter(|_| site == function)
+        {
+            let mut later = events[place + 1..].iter();
+            let next = later.find(|event| matches!(event, Event::Call { .. } | Event::Leave));
+            actions.push(Action::Enter {
+                cell: Cell {
+                    site,
+                    index,
+                    value: Value::Number(0),
+                },
+                makes_a_call: matches!(next, Some(Event::Call { .. })),
+            });
+        }
+    }
+    actions
+}
+
+fn is_a_read(event: &Event) -> bool {
+    matches!(event, Event::Access(Access { after: None, .. }))
+}
+
+fn sites_by_array(runs: &[TracedRun], sites: usize) -> UnionFind<usize> {
+    let mut groups = UnionFind::new(sites);
+    for run in runs {
+        let mut first_site = HashMap::new();
+        for event in &run.trace.events {
+            if let Event::Access(access) = event {
+                let array = (access.array, matches!(access.index, Index::Two(..)));
+                groups.union(*first_site.entry(array).or_insert(access.site), access.site);
+            }
+        }
+    }
+    groups
+}
+
+/// Drops the uses that go along a row or a column, as clearing, copying and printing a board do. A
+/// knight never looks at three neighbouring squares in a row.
+pub fn without_sweeps(events: &[Event]) -> Vec<Event> {
+    let mut is_swept = vec![false; events.len()];
+    // The last two uses at each site, each with its place among the events.
+    let mut latest: HashMap<usize, [Option<(usize, Access)>; 2]> = HashMap::new();
+    for (place, event) in events.iter().enumerate() {
+        match *event {
+            Event::Access(access) => {
+                let earlier = latest.entry(access.site).or_default();
+                if let [Some(first), Some(second)] = *earlier {
+                    let step = stride(second.1.index, access.index);
+                    if step.is_some() && step == stride(first.1.index, second.1.index) {
+                        (is_swept[first.0], is_swept[second.0], is_swept[place]) =
+                            (true, true, true);
+                    }
+                    // A loop that fills a border jumps from one side of it to the other.
+                    is_swept[place] |= is_swept[second.0]
+                        && access.after.is_some()
+                        && access.after == second.1.after;
+                }
+                *earlier = [earlier[1], Some((place, access))];
+            }
+            Event::Call { .. } | Event::Leave => latest.clear(),
+            _ => {}
+        }
+    }
+    let kept = events
+        .iter()
+        .zip(is_swept)
+        .filter(|(_, is_swept)| !is_swept);
+    kept.map(|(&event, _)| event).collect()
+}
+
+/// The step from one index to the next, if they are neighbours.
+fn stride(from: Index, to: Index) -> Option<(i32, i32)> {
+    let step = match (from, to) {
+        (Index::One(from), Index::One(to)) => (to - from, 0),
+        (Index::Two(a, b), Index::Two(c, d)) => (c - a, d - b),
+        _ => return None,
+    };
+    (step.0.abs() + step.1.abs() == 1).then_some(step)
+}
+
+fn actions(events: &[Event], is_own: &dyn Fn(&Event) -> bool, has_only_flags: bool) -> Vec<Action> {
+    let actions = events
+        .iter()
+        .enumerate()
+        .filter_map(|(place, event)| match *event {
+            Event::Access(access) if is_own(event) => {
+                let cell = Cell {
+                    site: access.site,
+                    index: access.index,
+                    value: access.before,
+                };
+                Some(match access.after {
+                    None => Action::Read(cell),
+                    Some(after) => Action::Write {
+                        cell,
+                        after,
+                        number: if has_only_flags {
+                            number_beside(access, events, place)
+                        } else {
+                            after.number()
+                        },
+                    },
+                })
+            }
+            Event::Add { site, size, item } if is_own(event) => Some(Action::Write {
+                cell: Cell {
+                    site,
+                    index: item,
+                    value: Value::Number(0),
+                },
+                after: Value::Number(1),
+                number: Some(size as i64 + 1),
+            }),
+            Event::Access(access) if access.before != Value::Outside => None,
+            _ => Some(Action::Other(*event)),
+        });
+    actions.collect()
+}
+
+/// Beside `visited[y][x] = true`, a program may write `board[y][x] = number`.
+fn number_beside(write: Access, events: &[Event], place: usize) -> Option<i64> {
+    let (after, before) = (events[place + 1..].iter(), events[..place].iter().rev());
+    let mut nearby = after.take(NEARBY_EVENTS).chain(before.take(NEARBY_EVENTS));
+    nearby.find_map(|event| match event {
+        Event::Access(other) if other.index == write.index && other.array != write.array => {
+            other.after?.number()
+        }
+        _ => None,
+    })
+}
+
+impl Candidate {
+    fn new(actions: Vec<Vec<Action>>, source: Source) -> Self {
+        let mut counts = BTreeMap::new();
+        for value in actions.iter().flat_map(|actions| first_values(actions)) {
+            *counts.entry(value).or_insert(0) += 1;
+        }
+        let commonest = counts.into_iter().max_by_key(|&(_, count)| count);
+        let mut candidate = Self {
+            free: commonest.map_or(Value::Number(0), |(value, _)| value),
+            is_read: actions
+                .iter()
+                .flatten()
+                .any(|action| matches!(action, Action::Read(_))),
+            is_numbered: false,
+            source,
+            actions,
+        };
+        candidate.take_cleared_cells_for_free();
+        candidate.is_numbered = (0..candidate.actions.len()).any(|run| {
+            let numbers = Vec::from_iter(candidate.marks(run).filter_map(|(_, number)| number));
+            numbers
+                .array_windows()
+                .any(|&[a, b, c]| a.checked_add(1) == Some(b) && b.checked_add(1) == Some(c))
+        });
+        candidate
+    }
+
+    /// A program may mark with `'Y'` and clear with `'N'`, on a board that began as zeros. A value
+    /// that is never written on a new cell, and that the search later marks over, means "free" too.
+    fn take_cleared_cells_for_free(&mut self) {
+        let writes = self
+            .actions
+            .iter()
+            .flatten()
+            .filter_map(|action| match *action {
+                Action::Write { cell, after, .. } if cell.value != after => {
+                    Some((cell.value, after))
+                }
+                _ => None,
+            });
+        let changes = BTreeSet::from_iter(writes);
+        let marks = Vec::from_iter(changes.iter().filter(|(before, _)| *before == self.free));
+        let [&(_, mark)] = marks[..] else { return };
+        let undoing = changes
+            .iter()
+            .find(|&&(before, after)| before == mark && changes.contains(&(after, mark)));
+        let Some(&(_, cleared)) = undoing else { return };
+        for action in self.actions.iter_mut().flatten() {
+            let values = match action {
+                Action::Read(cell) => vec![&mut cell.value],
+                Action::Write { cell, after, .. } => vec![&mut cell.value, after],
+                _ => Vec::new(),
+            };
+            values
+                .into_iter()
+                .filter(|value| **value == cleared)
+                .for_each(|value| *value = self.free);
+        }
+    }
+
+    /// The writes of one run that give a cell another value than the free one, with their numbers.
+    pub fn marks(&self, run: usize) -> impl Iterator<Item = (Cell, Option<i64>)> {
+        self.actions[run].iter().filter_map(|action| match *action {
+            Action::Write {
+                cell,
+                after,
+                number,
+            } if after != self.free => Some((cell, number)),
+            Action::Enter { cell, .. } => Some((cell, None)),
+            _ => None,
+        })
+    }
+
+    /// Whether nearly all cells start out alike, as those of a table of access numbers do not.
+    pub fn starts_out_even(&self) -> bool {
+        let values = Vec::from_iter(
+            self.actions
+                .iter()
+                .flat_map(|actions| first_values(actions)),
+        );
+        values.iter().filter(|&&value| value == self.free).count() * 4 >= values.len() * 3
+    }
+}
+
+/// What each cell held when it was first changed.
+fn first_values(actions: &[Action]) -> impl Iterator<Item = Value> {
+    let mut changed = HashSet::new();
+    actions.iter().filter_map(move |action| match *action {
+        Action::Write { cell, after, .. } if cell.value != after && changed.insert(cell.index) => {
+            match cell.value {
+                Value::Outside => None,
+                Value::Unset => Some(Value::Number(0)),
+                value => Some(value),
+            }
+        }
+        _ => None,
+    })
+}

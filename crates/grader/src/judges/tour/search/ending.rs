@@ -1,0 +1,248 @@
+//! How a search ends, and whether the program prints what the search found.
+//!
+//! A call that returns after a success looks just like one that gives up. So the moves that a call
+//! left untried are held against it only once the search is seen to go on, or to fail.
+
+use tourboard::Size;
+
+use super::breach::{Breach, Fault};
+use super::observed::Observed;
+use super::traced_run::{Printed, TracedRun};
+use crate::judges::tour::settings::TourJudge;
+use crate::results::Step;
+
+/// How far the knight has got.
+#[derive(Clone, Copy, Default)]
+pub struct Progress {
+    pub visited: usize,
+    /// It is one less than `visited` if the start was never marked.
+    pub marked: usize,
+    pub moment: usize,
+}
+
+#[derive(Default)]
+pub struct Ending {
+    area: usize,
+    at_last_move: Progress,
+    /// Whether the board has been full. In a search for one tour, the other steps then stop counting.
+    is_full: bool,
+    has_found_one_of_many: bool,
+    /// Whether `true` was first returned with a shorter path.
+    is_true_elsewhere: bool,
+    /// A `true` that was returned when the path was as long as a tour, and that a move then followed.
+    ignored_true: Option<Breach>,
+    /// Since the last move: the breaches that count if this was no success, and where a call gave up.
+    unconfirmed: Vec<Breach>,
+    gave_up_at: Option<Option<usize>>,
+    /// Since the last move: where `true` was first returned, and the value and site of the last return.
+    first_true: Option<(Option<usize>, Progress)>,
+    last_return: Option<(i64, usize)>,
+    /// Whether a move has followed a `true`, which then cannot be what the program means by success.
+    goes_on_after_true: bool,
+    /// After the board was full: the first sign that the program did not notice.
+    missed_success: Option<Breach>,
+}
+
+impl Ending {
+    pub fn new(size: Size) -> Self {
+        Self {
+            area: size.area(),
+            ..Self::default()
+        }
+    }
+
+    pub fn has_been_full(&self) -> bool {
+        self.is_full
+    }
+
+    pub fn note_progress(&mut self, progress: Progress, is_full: bool, tries_every_path: bool) {
+        self.at_last_move = progress;
+        self.is_full = is_full && !tries_every_path;
+        self.has_found_one_of_many |= is_full && tries_every_path;
+    }
+
+    pub fn gives_up(&mut self, skipped_move: Option<Breach>, site: Option<usize>) {
+        self.unconfirmed.extend(skipped_move);
+        self.gave_up_at.get_or_insert(site);
+    }
+
+    pub fn if_the_search_goes_on(&mut self, breach: Breach) {
+        self.unconfirmed.push(breach);
+    }
+
+    pub fn goes_on(&mut self, breach: Breach) {
+        self.missed_success.get_or_insert(breach);
+    }
+
+    pub fn returns(&mut self, value: i64, site: usize, progress: Progress) {
+        self.last_return = Some((value, site));
+        if value == 1 {
+            self.is_true_elsewhere |= self.first_true.is_none()
+                && progress.visited < self.area
+                && self.ignored_true.is_none();
+            self.first_true.get_or_insert((Some(site), progress));
+        } else if value == 0 && self.is_full && self.first_true.is_some() {
+            self.goes_on(self.breach(Fault::ReturnsFalseWhenFull, Some(site)));
+        }
+    }
+
+    pub fn exits(&mut self, site: Option<usize>, progress: Progress) {
+        self.first_true = Some((site, progress));
+        self.last_return = site.map(|site| (1, site));
+    }
+
+    /// The search goes on, so the calls that have returned since the last move had given up.
+    pub fn confirm(&mut self, observed: &mut Observed, call: Option<usize>) {
+        if let Some((_, progress)) = self.first_true.take() {
+            self.goes_on_after_true = true;
+            if progress.visited == self.area && self.ignored_true.is_none() {
+                self.ignored_true = Some(self.breach(Fault::GoesOnWhenFull, call));
+            }
+        }
+        self.unconfirmed
+            .drain(..)
+            .for_each(|breach| observed.add(breach));
+        if let Some(site) = self.gave_up_at.take() {
+            observed.test(Step::EveryMove, site);
+        }
+    }
+
+    fn breach(&self, fault: Fault, site: Option<usize>) -> Breach {
+        let moment = self.at_last_move.moment;
+        Breach {
+            fault,
+            site,
+            moment,
+        }
+    }
+
+    /// Judges the last two steps, once the run is over.
+    pub fn judge(mut self, observed: &mut Observed, run: &TracedRun, judge: &TourJudge) {
+        // Where `true` means failure, it is returned at every length of path.
+        if let Some(breach) = self
+            .ignored_true
+            .take()
+            .filter(|_| !judge.tries_every_path() && !self.is_true_elsewhere)
+        {
+            observed.add(breach);
+        }
+        let Some(printed) = &run.printed else { return };
+        let returns_true = self.last_return.is_some_and(|(value, _)| value == 1);
+        if judge.tries_every_path() {
+            self.confirm(observed, None);
+            if printed.is_right() {
+                observed.test(Step::Output, None);
+                if self.has_found_one_of_many {
+                    observed.test(Step::Finish, None);
+                }
+            }
+        } else if self.is_full {
+            self.judge_full_board(observed, printed);
+        } else if let Some((site, progress)) = self
+            .first_true
+            .filter(|_| returns_true && !self.goes_on_after_true)
+        {
+            self.judge_claim_of_success(observed, printed, site, progress);
+        } else if self.at_last_move.visited > 0 {
+            self.judge_failure(observed, printed);
+        }
+    }
+
+    fn judge_full_board(self, observed: &mut Observed, printed: &Printed) {
+        let is_a_tour = !observed.breaks(Step::Start) && !observed.breaks(Step::Undo);
+        let is_shown = if is_a_tour {
+            printed.is_right() && !printed.says_no
+        } else {
+            printed.has_board && !printed.says_no
+        };
+        let returns_false = (self.last_return.filter(|(value, _)| *value == 0))
+            .map(|(_, site)| self.breach(Fault::ReturnsFalseWhenFull, Some(site)));
+        let site = self.first_true.and_then(|(site, _)| site);
+        if let Some(breach) = self
+            .missed_success
+            .clone()
+            .or(returns_false)
+            .filter(|_| !is_shown)
+        {
+            observed.add(breach);
+            if printed.says_no {
+                observed.test(Step::Output, None);
+            }
+            return;
+        }
+        if is_shown || self.first_true.is_some() {
+            observed.test(Step::Finish, site);
+        }
+        if is_shown {
+            observed.test(Step::Output, None);
+        } else if is_a_tour || printed.says_no {
+            observed.add(self.not_printed(printed));
+        }
+    }
+
+    fn not_printed(&self, printed: &Printed) -> Breach {
+        let answer = printed.answer.as_ref();
+        let seen = answer.map_or("no board could be read".into(), |answer| {
+            answer.message.clone()
+        });
+        self.breach(Fault::TourNotPrinted { seen }, None)
+    }
+
+    fn judge_claim_of_success(
+        self,
+        observed: &mut Observed,
+        printed: &Printed,
+        site: Option<usize>,
+        progress: Progress,
+    ) {
+        let (visited, area) = (progress.visited, self.area);
+        // A count that was never undone reaches the area too soon, through no fault of the test.
+        let may_miscount = observed.breaks(Step::Undo) || observed.breaks(Step::Start);
+        let moment = progress.moment;
+        if visited == area && (may_miscount || observed.has_gone_astray()) {
+            observed.test(Step::Finish, site);
+        } else if visited == area {
+            observed.add(Breach {
+                fault: Fault::NotACircuit,
+                site,
+                moment,
+            });
+        } else if visited < area && !may_miscount {
+            observed.add(Breach {
+                fault: Fault::StopsEarly { visited, area },
+                site,
+                moment,
+            });
+        }
+        if printed.is_misshapen() {
+            observed.add(self.not_printed(printed));
+        } else if printed.has_board {
+            observed.test(Step::Output, None);
+        }
+    }
+
+    fn judge_failure(mut self, observed: &mut Observed, printed: &Printed) {
+        let (visited, area) = (self.at_last_move.visited, self.area);
+        let first_breach = self.unconfirmed.first();
+        let had_a_move =
+            first_breach.is_some_and(|breach| breach.moment == self.at_last_move.moment);
+        // A search that returns nothing shows only by stopping that it takes itself to have finished.
+        let may_claim_success =
+            self.last_return.is_none() && had_a_move && printed.has_board && !printed.says_no;
+        if may_claim_success && visited + 1 == area {
+            return observed.add(self.breach(
+                Fault::StopsEarly { visited, area },
+                self.gave_up_at.flatten(),
+            ));
+        }
+        // Clearing the whole board after a search that has failed is no fault.
+        self.unconfirmed
+            .retain(|breach| !matches!(breach.fault, Fault::ClearsThePath { .. }));
+        self.confirm(observed, None);
+        if printed.says_no {
+            observed.test(Step::Output, None);
+        } else if !printed.may_say_no && !may_claim_success {
+            observed.add(self.breach(Fault::NoTourNotSaid, None));
+        }
+    }
+}

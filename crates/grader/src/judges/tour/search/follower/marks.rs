@@ -1,0 +1,287 @@
+//! What a search shows by marking a square, or by making one free again.
+
+use tourboard::Point;
+
+use super::{Follower, REFUSALS_OF_A_TEST_AT_THE_TOP, Visit};
+use crate::judges::tour::search::breach::Fault;
+use crate::judges::tour::search::candidate::{Cell, Source};
+use crate::judges::tour::settings::Start;
+use crate::results::Step;
+use crate::trace::{Index, Value};
+use crate::transcript::is_knights_move;
+
+impl Follower<'_> {
+    pub(super) fn write(&mut self, cell: Cell, after: Value, number: Option<i64>) {
+        let plain = self.layout.square(cell.index, self.size);
+        let last = self.path.last().filter(|last| last.cleared_by.is_none());
+        let is_last = last.is_some_and(|last| {
+            last.square == plain || last.square == self.square_before_last(cell.index)
+        });
+        // What is written outside the array is not known, but the second write there undoes the first.
+        let is_a_clear = after == self.candidate.free
+            || (after == Value::Outside && (is_last || self.abandoned.contains_key(&plain)));
+        if self.ending.has_been_full() {
+            if is_a_clear || !is_last {
+                self.ending
+                    .goes_on(self.breach_now(Fault::GoesOnWhenFull, Some(cell.site)));
+            }
+        } else if is_a_clear {
+            self.clear(plain, is_last, cell.site);
+        } else if (!self.has_marked && self.is_the_start(plain, number))
+            || self.begins_again(plain, cell)
+        {
+            self.mark_the_start(plain, cell.site, number);
+        } else if !is_last
+            || (self.candidate.source == Source::List
+                && self
+                    .path
+                    .last()
+                    .is_some_and(|last| last.has_called && last.depth == self.calls.len()))
+        {
+            self.mark(cell, number);
+        }
+    }
+
+    /// A search that tests a square at the top of its call is given squares that it refuses at once.
+    pub(super) fn enter(&mut self, cell: Cell, makes_a_call: bool) {
+        let square = self.square_of(cell.index);
+        let is_illegal =
+            !self.size.contains(square) || (self.has_marked && self.is_on_path(square));
+        if !makes_a_call && is_illegal {
+            self.refused_calls += 1;
+        } else if makes_a_call
+            || self.refused_calls < REFUSALS_OF_A_TEST_AT_THE_TOP
+            || !self.is_refused_again(square)
+        {
+            self.write(cell, Value::Number(1), None);
+        }
+    }
+
+    /// Whether a call that made no other was refusing a square that an earlier move had left marked.
+    fn is_refused_again(&self, square: Point) -> bool {
+        self.abandoned.contains_key(&square) && self.path.len() + 1 < self.size.area()
+    }
+
+    /// The square that an index stood for when the knight made its last move.
+    fn square_before_last(&self, index: Index) -> Point {
+        match &self.path[..] {
+            [.., before, _] => self.layout.square_from(before.square, index, self.size),
+            _ => self.layout.square(index, self.size),
+        }
+    }
+
+    /// Whether a run's first mark is meant as the start, rightly or not, and is not a first move.
+    fn is_the_start(&self, square: Point, number: Option<i64>) -> bool {
+        if self.candidate.source == Source::List && number != Some(1) && !self.path.is_empty() {
+            return false;
+        }
+        self.path.first().is_none_or(|start| {
+            !is_knights_move(start.square, square) || (self.is_recursive && self.calls.is_empty())
+        })
+    }
+
+    /// Whether the program puts its knight back on the start of an empty board, to try afresh.
+    fn begins_again(&self, square: Point, cell: Cell) -> bool {
+        let [start, .., last] = &self.path[..] else {
+            return false;
+        };
+        let is_new_board = self.candidate.source == Source::Array && self.is_free(cell.value);
+        is_new_board
+            && start.is_marked
+            && square == start.square
+            && !is_knights_move(last.square, square)
+    }
+
+    fn mark_the_start(&mut self, square: Point, site: usize, number: Option<i64>) {
+        let is_elsewhere = self
+            .path
+            .first()
+            .is_some_and(|start| start.square != square);
+        self.path = vec![Visit {
+            number,
+            ..Visit::new(square, self.calls.len())
+        }];
+        if !self.has_marked {
+            self.observed.history.clear();
+        }
+        self.observed.history.push((Some(square), Some(site)));
+        self.observed.test(Step::Start, Some(site));
+        if is_elsewhere {
+            self.breach(Fault::StartElsewhere { marked: square }, Some(site));
+        }
+        self.has_marked = true;
+        self.note_progress();
+    }
+
+    fn clear(&mut self, square: Point, is_last: bool, site: usize) {
+        // A loop that backtracks clears one square after another.
+        if !is_last
+            && self
+                .path
+                .last()
+                .is_some_and(|last| last.cleared_by.is_some())
+            && self.is_on_path(square)
+        {
+            self.go_back();
+            return self.clear(
+                square,
+                self.path.last().is_some_and(|last| last.square == square),
+                site,
+            );
+        }
+        if !self.has_marked {
+        } else if let Some(last) = self.path.last_mut().filter(|_| is_last) {
+            last.cleared_by = Some(site);
+        } else if self.abandoned.remove(&square).is_some() {
+            self.seen_taken.retain(|&other| other != square);
+            self.observed.test(Step::Undo, Some(site));
+        } else if self.is_on_path(square) {
+            self.ending.if_the_search_goes_on(
+                self.breach_now(Fault::ClearsThePath { square }, Some(site)),
+            );
+        }
+    }
+
+    fn mark(&mut self, cell: Cell, number: Option<i64>) {
+        self.drop_finished_move();
+        self.ending.confirm(&mut self.observed, self.latest_call);
+        let (square, site) = (self.square_of(cell.index), Some(cell.site));
+        self.check_undone();
+        self.has_marked = true;
+        self.observed.backtracks |= self.has_gone_back;
+        self.observed.history.push((Some(square), site));
+        self.check_move(square, cell);
+        self.check_number(square, number, site);
+        if self.abandoned.remove(&square).is_some() {
+            self.observed.test(Step::Undo, self.latest_call);
+        }
+        self.seen_taken.retain(|&other| other != square);
+        // In a flat array, a mark over the side of the board lands on a square of another row.
+        let landed_on = self.layout.square(cell.index, self.size);
+        self.seen_taken
+            .extend((landed_on != square).then_some(landed_on));
+        self.path.push(Visit {
+            number,
+            ..Visit::new(square, self.calls.len())
+        });
+        if let [.., first, _, third, fourth] = &self.path[..]
+            && first.depth < third.depth
+            && third.depth < fourth.depth
+        {
+            self.observed.test(Step::Recursion, self.latest_call);
+        }
+        self.note_progress();
+    }
+
+    /// Takes off the path a move that the running call has finished with, before it makes another.
+    fn drop_finished_move(&mut self) {
+        let Some(last) = self.path.last() else { return };
+        let is_own = last.depth == self.calls.len();
+        match last.cleared_by {
+            Some(site) if !is_own && last.has_called => {
+                let square = last.square;
+                self.breach(Fault::ClearsThePath { square }, Some(site));
+            }
+            Some(_) => self.go_back(),
+            None if is_own
+                && last.has_called
+                && (self.path.len() > 1 || self.judge.start == Start::Any) =>
+            {
+                self.go_back()
+            }
+            None => {}
+        }
+    }
+
+    pub(super) fn check_undone(&mut self) {
+        let mut taken = self.seen_taken.iter();
+        if let Some((&square, &site)) =
+            taken.find_map(|square| self.abandoned.get_key_value(square))
+        {
+            self.breach(Fault::LeftMarked { square }, site);
+        }
+        if self.has_gone_back && self.candidate.is_read {
+            self.observed.test(Step::Undo, self.latest_call);
+        }
+    }
+
+    fn check_move(&mut self, to: Point, cell: Cell) {
+        let site = Some(cell.site);
+        let is_first_move = self.path.len() == 1 && self.observed.knights_moves == 0;
+        let visited = self.path.iter().find(|visit| visit.square == to);
+        let revisit = visited.map(|visit| visit.is_marked);
+        let Some(last) = self.path.last_mut() else {
+            return;
+        };
+        let from = last.square;
+        last.tried.push(to);
+        if is_knights_move(from, to) {
+            self.observed.knights_moves += 1;
+            self.observed.offsets.insert(to - from);
+        } else if self.size.contains(from) {
+            self.observed.other_moves += 1;
+            let site = self.latest_call.or(site);
+            match is_first_move {
+                true => self.breach(Fault::FirstMoveFromElsewhere { from, to }, site),
+                false => self.breach(Fault::NotAKnightsMove { from, to }, site),
+            }
+        }
+        if !self.size.contains(to) {
+            self.breach(Fault::MovesOffTheBoard { from, to }, site);
+        }
+        match revisit {
+            Some(false) => self.breach(Fault::StartNotMarked { start: to }, None),
+            Some(_) if self.candidate.source == Source::Arguments && to == self.path[0].square => {
+                self.breach(Fault::StartNotMarked { start: to }, None);
+            }
+            // The square was cleared by mistake, and the undo has been blamed for that.
+            Some(_) if self.candidate.source == Source::Array && self.is_free(cell.value) => {}
+            Some(_) => self.breach(Fault::Revisits { from, to }, site),
+            None => {}
+        }
+        self.observed.moves_in_calls += usize::from(!self.calls.is_empty());
+        for step in [
+            Step::Start,
+            Step::KnightMoves,
+            Step::Edges,
+            Step::FreeSquares,
+        ] {
+            self.observed.test(step, site);
+        }
+    }
+
+    fn check_number(&mut self, square: Point, number: Option<i64>, site: Option<usize>) {
+        // Off the array, a mark cannot always be told from its undoing.
+        let on_the_board = self
+            .path
+            .last()
+            .filter(|last| self.size.contains(last.square));
+        let before = on_the_board.and_then(|last| last.number);
+        let (Some(before), Some(number)) = (before, number.filter(|_| self.candidate.is_numbered))
+        else {
+            return;
+        };
+        let expected = before.saturating_add(1);
+        let has_gone_back_here = self.path.last().is_some_and(|last| last.tried.len() > 1);
+        if number == expected || (self.candidate.source == Source::List && number < expected) {
+        } else if self.path.len() == 1 && !has_gone_back_here {
+            self.breach(
+                Fault::FirstNumbers {
+                    start: before,
+                    next: number,
+                },
+                site,
+            );
+        } else if has_gone_back_here && !(self.path.len() == 1 && self.observed.breaks(Step::Start))
+        {
+            self.breach(
+                Fault::WrongNumber {
+                    square,
+                    number,
+                    expected,
+                },
+                self.latest_call.or(site),
+            );
+        }
+    }
+}

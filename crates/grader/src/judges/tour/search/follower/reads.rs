@@ -1,0 +1,55 @@
+//! What a search shows by looking at a square.
+
+use super::Follower;
+use crate::judges::tour::search::breach::Fault;
+use crate::judges::tour::search::candidate::Cell;
+use crate::trace::Value;
+
+impl Follower<'_> {
+    pub(super) fn read(&mut self, cell: Cell) {
+        let Some(from) = self
+            .path
+            .last()
+            .map(|last| last.square)
+            .filter(|_| !self.ending.has_been_full())
+        else {
+            return;
+        };
+        // The knight may be on its way back, so a flat index is not taken to be a step from `from`.
+        let square = self.layout.square(cell.index, self.size);
+        let (site, is_free) = (Some(cell.site), self.is_free(cell.value));
+        if !self.size.contains(square) {
+            // A border of cells that are marked as taken is there to be read.
+            if is_free
+                || (cell.value == Value::Outside
+                    && !self.sites[cell.site].catches(cell.index.is_negative()))
+            {
+                self.breach(Fault::ReadsOffTheBoard { from, square }, site);
+            }
+        } else if self.is_on_path(square) {
+            if is_free
+                && square == self.path[0].square
+                && !self.path[0].is_marked
+                && self.path.len() > 1
+            {
+                self.breach(Fault::StartNotMarked { start: square }, None);
+            }
+        } else if is_free {
+            if cell.value == Value::Unset {
+                self.breach(Fault::NeverSet { square }, site);
+            }
+            self.abandoned.remove(&square);
+            self.seen_taken.retain(|&other| other != square);
+            if let Some(last) = self.path.last_mut() {
+                last.seen_free.push((square, cell.site));
+            }
+        } else if !self.seen_taken.contains(&square) {
+            self.seen_taken.push(square);
+            match cell.value {
+                Value::Outside => self.breach(Fault::ReadsOffTheBoard { from, square }, site),
+                _ if self.abandoned.contains_key(&square) => {}
+                _ => self.breach(Fault::NotEmpty { square }, site),
+            }
+        }
+    }
+}

@@ -1,0 +1,329 @@
+//! Turns what the runs showed into a result for each step, and a replay of the first broken one.
+
+use tourboard::{Point, Size};
+
+use super::breach::{Breach, Fault};
+use super::candidate::{Source, without_sweeps};
+use super::fit::{self, Fit};
+use super::observed::Observed;
+use super::runs::CaseSummary;
+use super::traced_run::TracedRun;
+use crate::judges::tour::naming::Origin;
+use crate::judges::tour::settings::TourJudge;
+use crate::results::{Replay, ReplayMove, SearchKind, SearchReport, Step, StepResult};
+use crate::trace::{Event, Site, SiteKind, TURNS_FOR_EACH_EVENT};
+
+/// With fewer moves than this, a search may keep to a rule by chance.
+const MOVES_TO_SHOW_A_RULE: usize = 4;
+/// A real search of 5x5 turns its loops more often than this, or looks at more squares.
+const MOST_TURNS_WITHOUT_A_SEARCH: usize = 1000;
+const MOST_USES_WITHOUT_A_SEARCH: usize = 80;
+
+struct Reporter<'a> {
+    runs: &'a [TracedRun],
+    judge: &'a TourJudge,
+    sites: &'a [Site],
+    fit: Fit,
+}
+
+pub fn of(
+    runs: &[TracedRun],
+    judge: &TourJudge,
+    summary: CaseSummary,
+    requires_recursion: bool,
+) -> SearchReport {
+    let fit = fit::best(runs, judge);
+    let is_searching = fit.as_ref().is_some_and(|fit| {
+        fit.moves() > 0 && (fit.is_read || fit.source == Source::List || fit.backtracks())
+    });
+    let branches = runs.iter().any(TracedRun::has_a_branching_recursion);
+    let prints_tours = summary.has_tours || runs.iter().any(TracedRun::prints_a_tour);
+    if !is_searching
+        && !branches
+        && prints_tours
+        && !runs.is_empty()
+        && runs.iter().all(does_little_work)
+    {
+        return absent();
+    }
+    let has_no_recursion = runs.iter().all(|run| run.trace.deepest_call() < 3);
+    let (Some(fit), Some(first)) = (
+        fit.filter(|fit| fit.moves() > 0 || !(branches || prints_tours)),
+        runs.first(),
+    ) else {
+        return SearchReport {
+            is_recursive: (branches || (prints_tours && has_no_recursion)).then_some(branches),
+            ..SearchReport::not_followed(
+                "the way in which the program keeps its board was not recognised",
+            )
+        };
+    };
+    let sites = &first.trace.sites;
+    let reporter = Reporter {
+        runs,
+        judge,
+        sites,
+        fit,
+    };
+    let mut steps = Step::ALL.map(|step| reporter.result(step));
+    let has_no_such_function = !sites
+        .iter()
+        .any(|site| matches!(site.kind, SiteKind::Function { .. }));
+    let is_a_loop = reporter.fit.moves() >= MOVES_TO_SHOW_A_RULE
+        && (has_no_recursion || reporter.fit.moves_in_calls() == 0);
+    let is_recursive = match steps[Step::Recursion as usize].held {
+        Some(held) => Some(held),
+        None if branches => Some(true),
+        None => (has_no_such_function || is_a_loop).then_some(false),
+    };
+    if is_recursive == Some(false) && requires_recursion {
+        steps[Step::Recursion as usize] = reporter.no_recursion();
+    }
+    let is_greedy = steps[Step::EveryMove as usize].held == Some(false)
+        && !reporter.fit.backtracks()
+        && reporter.fit.moves() > 0;
+    reporter.charge_skipped_moves_once(&mut steps, is_greedy);
+    // A tour whose start has no number cannot be printed rightly.
+    if let Some((_, _, breach)) = reporter.first_breach(Step::Output)
+        && matches!(breach.fault, Fault::TourNotPrinted { .. })
+        && steps[Step::Start as usize].held == Some(false)
+    {
+        steps[Step::Output as usize].follows_from = Some(Step::Start);
+    }
+    let missing_move = reporter.missing_move().filter(|_| !is_greedy);
+    if let Some(offset) = missing_move {
+        steps[Step::EveryMove as usize].hint = Some(format!(
+            "Your knight never made the move that adds {} to the column and {} to the row. Check that your list has all eight moves, and that the loop tries them all.",
+            offset.x, offset.y
+        ));
+    }
+    let first_fault = steps
+        .iter()
+        .find(|step| step.is_at_fault())
+        .map(|step| step.name);
+    SearchReport {
+        not_followed: None,
+        kind: (reporter
+            .fit
+            .backtracks()
+            .then_some(SearchKind::Backtracking))
+        .or(is_greedy.then_some(SearchKind::Greedy)),
+        is_recursive,
+        replay: reporter.replay(first_fault),
+        lacks_a_move: missing_move.is_some(),
+        steps: steps.into(),
+    }
+}
+
+fn does_little_work(run: &TracedRun) -> bool {
+    let events = without_sweeps(&run.trace.events);
+    let turns = events
+        .iter()
+        .filter(|event| **event == Event::LoopTurns)
+        .count();
+    let uses = events
+        .iter()
+        .filter(|event| matches!(event, Event::Access(_) | Event::Add { .. }));
+    run.printed.is_some()
+        && turns * TURNS_FOR_EACH_EVENT <= MOST_TURNS_WITHOUT_A_SEARCH
+        && uses.count() <= MOST_USES_WITHOUT_A_SEARCH
+}
+
+fn absent() -> SearchReport {
+    let mut steps = Step::ALL.map(StepResult::untested);
+    steps[Step::Recursion as usize] = StepResult {
+        held: Some(false),
+        message: "Your program printed a tour, but it was not seen to try any moves.".into(),
+        hint: Some("Find each tour by searching, as the handout describes.".into()),
+        ..StepResult::untested(Step::Recursion)
+    };
+    SearchReport {
+        steps: steps.into(),
+        not_followed: None,
+        kind: Some(SearchKind::Absent),
+        is_recursive: Some(false),
+        replay: None,
+        lacks_a_move: false,
+    }
+}
+
+impl Reporter<'_> {
+    fn runs(&self) -> impl Iterator<Item = (&TracedRun, &Observed)> {
+        self.runs.iter().zip(&self.fit.observed)
+    }
+
+    /// The breach on the earliest board that shows one. A board of one square is never held against a
+    /// program, since a search may rightly test for a full board only after a move.
+    fn first_breach(&self, step: Step) -> Option<(&TracedRun, &Observed, &Breach)> {
+        let breaches = self
+            .runs()
+            .filter(|(run, _)| run.puzzle.size.area() > 1)
+            .flat_map(|(run, observed)| {
+                observed
+                    .breaches
+                    .iter()
+                    .map(move |breach| (run, observed, breach))
+            });
+        let of_the_step = breaches.filter(|(_, _, breach)| breach.fault.step() == step);
+        let telling = of_the_step.filter(|(_, _, breach)| match breach.fault {
+            // If later moves go astray as well, a first move that does so says nothing of the start.
+            Fault::FirstMoveFromElsewhere { .. } => self.first_breach(Step::KnightMoves).is_none(),
+            // With no test for free squares, a knight lands on the start as on any other square.
+            Fault::StartNotMarked { .. } => {
+                self.fit.is_read || self.first_breach(Step::FreeSquares).is_none()
+            }
+            Fault::StartRefused { .. } => self.fit.moves() == 0,
+            _ => true,
+        });
+        // A move that is not undone at all leaves the count wrong too, and the count shows it first.
+        telling.min_by_key(|(_, _, breach)| matches!(breach.fault, Fault::WrongNumber { .. }))
+    }
+
+    fn result(&self, step: Step) -> StepResult {
+        if let Some((run, _, breach)) = self.first_breach(step) {
+            let (happened, hint) = breach.fault.words(self.judge.naming);
+            return StepResult {
+                message: format!("On {}, {happened}", self.judge.label(run.puzzle)),
+                hint: Some(hint.into()),
+                ..self.at(step, Some(false), breach.site)
+            };
+        }
+        let is_shown = match step {
+            Step::KnightMoves | Step::Edges | Step::FreeSquares => {
+                self.fit.moves() >= MOVES_TO_SHOW_A_RULE
+            }
+            // A square that is cleared on the way out of a search shows nothing about undoing a move.
+            Step::Undo => self.fit.backtracks(),
+            _ => true,
+        };
+        if !is_shown {
+            return StepResult::untested(step);
+        }
+        let mut tests = self.fit.observed.iter().flat_map(|run| &run.tested);
+        match tests.find(|(tested, _)| *tested == step) {
+            Some(&(_, site)) => self.at(step, Some(true), site),
+            None => StepResult::untested(step),
+        }
+    }
+
+    fn at(&self, step: Step, held: Option<bool>, site: Option<usize>) -> StepResult {
+        let site = site.map(|site| &self.sites[site]);
+        StepResult {
+            held,
+            file: site.map(|site| site.file.clone()),
+            line: site.map(|site| site.line),
+            ..StepResult::untested(step)
+        }
+    }
+
+    fn no_recursion(&self) -> StepResult {
+        let first_move = self
+            .fit
+            .observed
+            .iter()
+            .find_map(|run| run.history.get(1)?.1);
+        StepResult {
+            message: "No function of your program was seen to call itself as the knight moved."
+                .into(),
+            hint: Some(
+                "After each move, the search must call itself to go on from the new square.".into(),
+            ),
+            ..self.at(Step::Recursion, Some(false), first_move)
+        }
+    }
+
+    /// The offset of the first move that was skipped, if many moves were made and that was never one.
+    fn missing_move(&self) -> Option<Point> {
+        const ENOUGH_MOVES: usize = 64;
+        let Fault::SkipsAMove { from, to, .. } = self.first_breach(Step::EveryMove)?.2.fault else {
+            return None;
+        };
+        let is_ever_made = self
+            .fit
+            .observed
+            .iter()
+            .any(|run| run.offsets.contains(&(to - from)));
+        (!is_ever_made && self.fit.moves() >= ENOUGH_MOVES).then_some(to - from)
+    }
+
+    /// A wrong offset takes the place of a right one, and a bound that is tested against the wrong side
+    /// lets some squares in and keeps others out. A board that keeps the knight's square leaves it in a
+    /// dead end if a move is not undone. Each of these also makes the search skip moves.
+    fn charge_skipped_moves_once(&self, steps: &mut [StepResult; 9], is_greedy: bool) {
+        if steps[Step::EveryMove as usize].held != Some(false) {
+            return;
+        }
+        let skips_on_a_square_board = self.runs().any(|(run, observed)| {
+            run.puzzle.size.rows == run.puzzle.size.cols && observed.breaks(Step::EveryMove)
+        });
+        let is_broken = |step: Step| steps[step as usize].held == Some(false);
+        let is_astray = self.fit.observed.iter().any(|run| run.other_moves > 0);
+        let for_the_undo = (is_broken(Step::Undo) && self.skips_only_with_a_move_not_undone())
+            .then_some(Step::Undo);
+        let cause = if is_greedy {
+            for_the_undo
+        } else if is_astray {
+            [Step::KnightMoves, Step::Start]
+                .into_iter()
+                .find(|&step| is_broken(step))
+        } else if self.missing_move().is_some() {
+            None
+        } else if is_broken(Step::Edges) && !skips_on_a_square_board {
+            Some(Step::Edges)
+        } else {
+            for_the_undo
+        };
+        steps[Step::EveryMove as usize].follows_from = cause;
+    }
+
+    fn skips_only_with_a_move_not_undone(&self) -> bool {
+        let mut breaches = self.fit.observed.iter().flat_map(|run| &run.breaches);
+        !breaches.any(|breach| {
+            matches!(
+                breach.fault,
+                Fault::SkipsAMove {
+                    is_all_undone: true,
+                    ..
+                }
+            )
+        })
+    }
+
+    /// With no broken step that happened on the board, the first run is replayed whole.
+    fn replay(&self, first_fault: Option<Step>) -> Option<Replay> {
+        let broken = first_fault.and_then(|step| self.first_breach(step));
+        let (run, observed) = broken
+            .map(|(run, observed, _)| (run, observed))
+            .or(self.runs().next())?;
+        let breach = broken.map(|(_, _, breach)| breach);
+        let history =
+            &observed.history[..breach.map_or(observed.history.len(), |breach| breach.moment)];
+        let mut files = Vec::from_iter(self.sites.iter().map(|site| site.file.clone()));
+        files.dedup();
+        let moves = history.iter().map(|&(square, site)| {
+            let site = site.map(|site| &self.sites[site]);
+            let file = site.and_then(|site| files.iter().position(|file| *file == site.file));
+            ReplayMove(
+                square.map(|square| [square.x, square.y]),
+                file.unwrap_or(0),
+                site.map_or(0, |site| site.line),
+            )
+        });
+        let Size { rows, cols } = self.fit.layout.size(run.puzzle.size);
+        let replay = Replay {
+            title: self.judge.label(run.puzzle),
+            rows,
+            cols,
+            row_zero_on_top: self.judge.naming.origin == Origin::TopLeft,
+            counts_from: self.judge.naming.counts_from_one.into(),
+            row_first: self.judge.naming.row_first,
+            moves: moves.collect(),
+            files,
+            broken: breach.map(|breach| breach.fault.step()),
+            square: breach
+                .and_then(|breach| breach.fault.square())
+                .map(|square| [square.x, square.y]),
+        };
+        (!replay.moves.is_empty()).then_some(replay)
+    }
+}

@@ -1,0 +1,183 @@
+//! Chooses the boards on which a search is followed, and runs the instrumented copy on them.
+
+use std::time::Duration;
+
+use super::fit;
+use super::traced_run::{Printed, TracedRun};
+use crate::judges::cases::Case;
+use crate::judges::runner::Runner;
+use crate::judges::tour::answer::{self, Question, all};
+use crate::judges::tour::habits::Habits;
+use crate::judges::tour::puzzle::{Puzzle, Task};
+use crate::judges::tour::settings::{Prints, Start};
+use crate::sandbox::{Ending, SandboxError};
+
+/// A run is stopped by its count of events long before this.
+const MOST_TIME: Duration = Duration::from_secs(1);
+
+/// Its start has two different coordinates, neither of them 0, so it shows how the input was read.
+const TELLING_PUZZLE: Puzzle = Puzzle::new(5, 5, 3, 1);
+
+/// The smallest come first, since their stories are the shortest. Each start is on the board
+/// whichever side is taken for the rows. Some of these have a tour and some have none.
+const PUZZLES: [Puzzle; 7] = [
+    Puzzle::new(3, 4, 0, 0),
+    Puzzle::new(4, 3, 2, 0),
+    Puzzle::new(3, 4, 1, 2),
+    Puzzle::new(3, 3, 0, 0),
+    TELLING_PUZZLE,
+    Puzzle::new(5, 5, 0, 0),
+    // Here the board is full at once, so the last two steps are tested however the search goes.
+    Puzzle::new(1, 1, 0, 0),
+];
+
+/// What the program's own build did on the cases.
+#[derive(Clone, Copy)]
+pub struct CaseSummary {
+    pub has_wrong_answers: bool,
+    pub has_tours: bool,
+}
+
+/// The inner error says why the search cannot be followed.
+pub fn make(
+    program: &mut dyn Runner,
+    habits: &Habits,
+    cases: &[Case<Task>],
+    summary: CaseSummary,
+) -> Result<Result<Vec<TracedRun>, &'static str>, SandboxError> {
+    let puzzles = puzzles(habits, cases);
+    let habits = match summary.has_wrong_answers && !habits.follows_the_start() {
+        true => with_the_likeliest_dialogue(program, habits, &puzzles)?,
+        false => habits.clone(),
+    };
+    let mut runs = Vec::new();
+    for puzzle in puzzles {
+        let Some(run) = run(program, &habits, puzzle)? else {
+            return Ok(Err(
+                "a copy of the program that reports its moves could not be built",
+            ));
+        };
+        if run.trace.run.ending == Ending::WallLimit {
+            return Ok(Err("the program pauses as it runs"));
+        }
+        runs.push(run);
+        // A program that passes everything only has to show that it searches.
+        if !summary.has_wrong_answers && fit::shows_backtracking(&runs, &habits.plan.judge) {
+            break;
+        }
+    }
+    Ok(Ok(runs))
+}
+
+/// A hidden case is never followed, since the feedback would name it.
+fn puzzles(habits: &Habits, cases: &[Case<Task>]) -> Vec<Puzzle> {
+    let judge = &habits.plan.judge;
+    let mut puzzles = Vec::new();
+    for mut puzzle in PUZZLES {
+        puzzle.size = judge.fixed_size().unwrap_or(puzzle.size);
+        if judge.start != Start::Given {
+            puzzle = judge.puzzles_on(puzzle.size)[0];
+        }
+        let mut hidden = cases.iter().filter(|case| case.hidden);
+        if puzzle.size.contains(puzzle.start)
+            && puzzle.size.rows.max(puzzle.size.cols) <= judge.max_side
+            && habits.can_ask(puzzle)
+            && !puzzles.contains(&puzzle)
+            && !hidden.any(|case| case.task.proper_puzzle() == Some(puzzle))
+        {
+            puzzles.push(puzzle);
+        }
+    }
+    puzzles
+}
+
+/// A program that finds no tour has not shown how it reads its input. Its first move does show that.
+fn with_the_likeliest_dialogue(
+    program: &mut dyn Runner,
+    habits: &Habits,
+    puzzles: &[Puzzle],
+) -> Result<Habits, SandboxError> {
+    let telling = puzzles
+        .iter()
+        .find(|puzzle| puzzle.start == TELLING_PUZZLE.start);
+    let mut best = (0, habits.clone());
+    let Some(&puzzle) = telling.filter(|_| habits.plan.dialogues.len() > 1) else {
+        return Ok(best.1);
+    };
+    for dialogue in &habits.plan.dialogues {
+        let mut trying = habits.clone();
+        trying.dialogue = dialogue.clone();
+        let Some(run) = run(program, &trying, puzzle)? else {
+            break;
+        };
+        let agreement = fit::agreement_with_the_start(&run);
+        if agreement > best.0 {
+            best = (agreement, trying);
+        }
+        if agreement == fit::EXACT_AGREEMENT || run.trace.run.ending == Ending::WallLimit {
+            break;
+        }
+    }
+    Ok(best.1)
+}
+
+fn run(
+    program: &mut dyn Runner,
+    habits: &Habits,
+    puzzle: Puzzle,
+) -> Result<Option<TracedRun>, SandboxError> {
+    let limits = program.conditions().limits_within(MOST_TIME);
+    let input = habits.input(puzzle, limits);
+    let Some(trace) = program.trace(&input, limits)? else {
+        return Ok(None);
+    };
+    let reply = habits.read(&trace.run, &input, limits, puzzle);
+    let judge = &habits.plan.judge;
+    let question = Question {
+        circuit: judge.circuit,
+        any_start: true,
+        naming: judge.naming,
+        ..Question::new(puzzle)
+    };
+    let printed = (reply.finished() && !trace.is_cut_short()).then(|| {
+        let says_no = habits.wording.says_no(&reply);
+        let answer = match (judge.prints, judge.count(puzzle)) {
+            (Prints::Count, Some(count)) => all::count(&reply, says_no, &question, count),
+            (Prints::EveryTour, Some(count)) => {
+                all::every_tour(&reply, says_no, &question, count, &[])
+            }
+            _ => answer::judge(&reply, says_no, &question, &[]),
+        };
+        let last_read = trace
+            .run
+            .asked_at
+            .iter()
+            .flatten()
+            .take(input.lines.len())
+            .last();
+        let ending = trace
+            .run
+            .stdout
+            .get(last_read.copied().unwrap_or(0)..)
+            .unwrap_or_default();
+        let has_words = String::from_utf8_lossy(ending).contains(char::is_alphabetic);
+        let mut remarks = reply.reading.remarks.iter();
+        let has_new_words = remarks
+            .clone()
+            .any(|remark| habits.wording.is_unusual(remark));
+        let boasts = remarks.any(|remark| remark.says_found());
+        Printed {
+            answer,
+            has_board: reply.board().is_some(),
+            says_no,
+            may_say_no: (has_words && has_new_words && !boasts)
+                || !trace.run.stderr.is_empty()
+                || !reply.reading.signs.is_empty(),
+        }
+    });
+    Ok(Some(TracedRun {
+        puzzle,
+        trace,
+        printed,
+    }))
+}

@@ -1,0 +1,59 @@
+//! Warnsdorff's rule, for the handouts that demand it: move to the square with the fewest ways on.
+
+use std::collections::HashSet;
+
+use tourboard::{MOVES, Point, Size};
+
+use super::puzzle::Puzzle;
+use crate::transcript::Visit;
+
+/// Above this, there are too many ways of breaking ties to try them all.
+const LARGEST_EXPLORED: usize = 36;
+
+/// A move that Warnsdorff's rule would not have made.
+pub struct Lapse {
+    pub taken: Visit,
+    pub exits: usize,
+    pub better: Point,
+    pub fewest_exits: usize,
+}
+
+/// Some programs leave a square with no way on until last, which is still the rule.
+pub fn first_lapse(path: &[Visit], size: Size) -> Option<Lapse> {
+    let mut visited = HashSet::new();
+    path.array_windows().find_map(|&[from, taken]| {
+        visited.insert(from.square);
+        let ways_on = |square| exits(square, size, &visited).count();
+        let open = exits(from.square, size, &visited).filter(|&square| ways_on(square) > 0);
+        let better = open.min_by_key(|&square| ways_on(square))?;
+        let lapse = Lapse {
+            taken,
+            exits: ways_on(taken.square),
+            better,
+            fewest_exits: ways_on(better),
+        };
+        (lapse.exits > lapse.fewest_exits).then_some(lapse)
+    })
+}
+
+/// Whether some way of breaking ties leads the rule into a dead end.
+pub fn can_fail(Puzzle { size, start }: Puzzle) -> bool {
+    size.area() > LARGEST_EXPLORED || can_fail_from(start, size, &mut HashSet::new())
+}
+
+fn can_fail_from(square: Point, size: Size, visited: &mut HashSet<Point>) -> bool {
+    visited.insert(square);
+    let mut picks = Vec::from_iter(exits(square, size, visited));
+    let ways_on = |&square: &Point| exits(square, size, visited).count();
+    let fewest = picks.iter().map(ways_on).min();
+    picks.retain(|square| Some(ways_on(square)) == fewest);
+    let is_stuck = picks.is_empty() && visited.len() < size.area();
+    let fails = is_stuck || picks.iter().any(|&next| can_fail_from(next, size, visited));
+    visited.remove(&square);
+    fails
+}
+
+fn exits(from: Point, size: Size, visited: &HashSet<Point>) -> impl Iterator<Item = Point> {
+    let squares = MOVES.into_iter().map(move |step| from + step);
+    squares.filter(move |square| size.contains(*square) && !visited.contains(square))
+}

@@ -1,0 +1,161 @@
+//! The credit that a failing program earns for its repair, or for the steps of its search that hold,
+//! and how a marker's marks for groups combine with it.
+//!
+//! A credit is a share of each group's points. A marker's mark that is at least what the group's
+//! cases earned can only raise that share, and a lower mark can only lower it. So giving more points
+//! never lowers a score.
+
+use super::adjustment::Adjustment;
+use super::groups::AutomaticScore;
+use super::requirements::points_for;
+use super::sum::{Sum, round};
+use crate::assignment::{Assignment, GroupKind};
+use crate::results::{Examination, GroupScore, Step};
+use crate::text::points;
+
+pub(super) struct Credit<'a> {
+    basis: Basis,
+    share: f64,
+    /// Each group that no person marks, and what a program that passes every case earns in it.
+    groups: Vec<(&'a GroupScore, f64)>,
+}
+
+#[derive(Clone, Copy)]
+enum Basis {
+    Repair { edits: usize },
+    Steps { earning: usize },
+}
+
+impl<'a> Credit<'a> {
+    /// The larger of the two credits. Returns `None` if the program has neither.
+    pub fn of(
+        assignment: &Assignment,
+        examination: &Examination,
+        scores: &'a [GroupScore],
+    ) -> Option<Self> {
+        let for_repair =
+            examination
+                .repair
+                .as_ref()
+                .zip(assignment.repair)
+                .map(|(repair, settings)| {
+                    let edits = repair.edits.len();
+                    (Basis::Repair { edits }, settings.share_for(edits))
+                });
+        let failing_search = examination
+            .search
+            .as_ref()
+            .filter(|_| examination.failures().next().is_some());
+        let for_steps =
+            failing_search
+                .zip(assignment.search_credit.as_ref())
+                .map(|(search, settings)| {
+                    let earning = search
+                        .steps
+                        .iter()
+                        .filter(|step| step.earns_its_part())
+                        .count();
+                    (Basis::Steps { earning }, settings.share_for(search))
+                });
+        let credits = for_steps
+            .into_iter()
+            .chain(for_repair)
+            .filter(|(_, share)| *share > 0.0);
+        // Of two that are equal, the last is taken, and a repair is the stronger proof.
+        let (basis, share) =
+            credits.max_by(|a, b| round(a.1 * 100.0).total_cmp(&round(b.1 * 100.0)))?;
+        let groups = assignment.groups.iter().filter_map(|group| {
+            let score = scores.iter().find(|score| score.name == group.name)?;
+            // Its penalties are not capped at the little that the broken program earned.
+            match group.kind {
+                GroupKind::Manual => None,
+                GroupKind::Requirement { penalty } => {
+                    Some((score, points_for(group, penalty, examination)))
+                }
+                _ => Some((score, group.points)),
+            }
+        });
+        Some(Self {
+            basis,
+            share,
+            groups: groups.collect(),
+        })
+    }
+
+    /// The better of the program's own score and this credit, before any marker's decision.
+    pub fn raise(&self, score: AutomaticScore) -> AutomaticScore {
+        AutomaticScore {
+            earned: score.earned.max(self.total(|_| None)),
+            ..score
+        }
+    }
+
+    /// Adds a step if the credit is more than the groups earn with the markers' marks.
+    pub fn add_to(&self, sum: &mut Sum, adjustment: &Adjustment) {
+        let mark_for = |group: &GroupScore| adjustment.mark_for(group);
+        let (credit, without_credit) = (self.total(mark_for), self.without_credit(mark_for));
+        if credit <= without_credit {
+            return;
+        }
+        let unmarked = self.total(|_| None);
+        let mut reason = match self.basis {
+            Basis::Repair { edits } => format!(
+                "With {} mended it would earn {}, and {}% of that is {}",
+                if edits == 1 { "one slip" } else { "two slips" },
+                points(self.groups.iter().map(|(_, whole)| whole).sum()),
+                points(self.share * 100.0),
+                points(unmarked)
+            ),
+            Basis::Steps { earning } => format!(
+                "Your search earns {} for {earning} of its {} steps",
+                points(unmarked),
+                Step::ALL.len()
+            ),
+        };
+        if credit != unmarked {
+            reason += &format!(". The marker's marks make that {}", points(credit));
+        }
+        sum.step(reason, credit - without_credit);
+    }
+
+    /// Why a marker's mark for the named group leaves the score as it is, if this credit is why.
+    pub fn reason_for_no_effect(&self, name: &str, adjustment: &Adjustment) -> Option<String> {
+        let (group, whole) = self.groups.iter().find(|(group, _)| group.name == name)?;
+        let with = |other: &GroupScore| adjustment.mark_for(other);
+        let without = |other: &GroupScore| with(other).filter(|_| other.name != name);
+        let credit = self.total(with);
+        let is_unchanged = credit == self.total(without).max(self.without_credit(without));
+        (is_unchanged && credit > self.without_credit(with)).then(|| {
+            let earner = match self.basis {
+                Basis::Repair { .. } => "the repair already earns",
+                Basis::Steps { .. } => "the steps of the search already earn",
+            };
+            format!(
+                "{earner} {} for \"{}\"",
+                points(self.share * whole),
+                group.title
+            )
+        })
+    }
+
+    fn total(&self, mark_for: impl Fn(&GroupScore) -> Option<f64>) -> f64 {
+        let each = self.groups.iter().map(|(group, whole)| {
+            let credit = self.share * whole;
+            match mark_for(group) {
+                Some(mark) if Some(mark) < group.score => mark.min(credit),
+                Some(mark) => mark.max(credit),
+                None => credit,
+            }
+        });
+        round(each.sum())
+    }
+
+    fn without_credit(&self, mark_for: impl Fn(&GroupScore) -> Option<f64>) -> f64 {
+        let groups = self.groups.iter();
+        round(
+            groups
+                .filter_map(|(group, _)| mark_for(group).or(group.score))
+                .sum(),
+        )
+    }
+}

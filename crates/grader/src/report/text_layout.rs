@@ -1,0 +1,41 @@
+//! The pieces from which feedback for a terminal is laid out: styles, ticks, lists and indentation.
+
+use anstyle::{AnsiColor, Style};
+
+use crate::text::printable;
+
+pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
+const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(super) const HEADING: Style = Style::new().bold();
+
+pub(super) fn tick_or_cross(passed: bool) -> String {
+    if passed {
+        format!("{GOOD}✓{GOOD:#}")
+    } else {
+        format!("{BAD}✗{BAD:#}")
+    }
+}
+
+pub(super) fn list(title: &str, items: Vec<String>) -> String {
+    if items.is_empty() {
+        return String::new();
+    }
+    let mut text = format!("{HEADING}{title}{HEADING:#}\n");
+    for item in items {
+        text += &indent(&format!("- {}", item.replace('\n', "\n  ")), 2);
+    }
+    text
+}
+
+/// All longer text passes through here, so this is where it is made safe for a terminal.
+pub(super) fn indent(text: &str, depth: usize) -> String {
+    printable(text)
+        .lines()
+        .map(|line| format!("{}\n", format!("{:depth$}{line}", "").trim_end()))
+        .collect()
+}
+
+pub(super) fn join(mut paragraphs: Vec<String>) -> String {
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs.join("\n")
+}

@@ -1,0 +1,197 @@
+//! The events of one run, and the lines in which the runtimes print them.
+//!
+//! A line begins with the byte 0x1e and a letter, and its fields are separated by spaces:
+//!
+//! | Line | Event |
+//! |---|---|
+//! | `r SITE ARRAY I J VALUE` | A read. `J` is `-` for an array with one index |
+//! | `w SITE ARRAY I J BEFORE AFTER` | A write |
+//! | `a SITE SIZE I J` | An item is added to a list or set that had `SIZE` items |
+//! | `c SITE NUMBER...` | A call, with the whole numbers among its arguments |
+//! | `v SITE VALUE`, `l SITE` | The value that a call returns, and leaving that call |
+//! | `m SITE` | A function reaches its end without a `return` |
+//! | `t` | Loops have turned another hundred times |
+//!
+//! A value is a whole number, `?` outside the array, or `u` for a cell that was never set.
+
+use std::sync::Arc;
+
+use super::site::Site;
+use crate::sandbox::Run;
+
+/// Enough for a whole search of 3x4, and for hundreds of moves on a larger board.
+pub const MOST_EVENTS: usize = 8000;
+pub const TURNS_FOR_EACH_EVENT: usize = 100;
+
+const LINE_START: u8 = 0x1e;
+
+/// One run of an instrumented program.
+#[derive(Clone, Debug)]
+pub struct Trace {
+    /// Its standard error no longer has the events in it.
+    pub run: Run,
+    pub events: Vec<Event>,
+    pub sites: Arc<[Site]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    Access(Access),
+    Add {
+        site: usize,
+        size: usize,
+        item: Index,
+    },
+    Call {
+        site: usize,
+        arguments: Arguments,
+    },
+    Return {
+        site: usize,
+        value: i64,
+    },
+    MissingReturn {
+        site: usize,
+    },
+    Leave,
+    LoopTurns,
+}
+
+/// The first few whole numbers among a call's arguments. An argument such as a `Point` gives two.
+pub type Arguments = [Option<i32>; 8];
+
+/// A read or a write of one cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Access {
+    pub site: usize,
+    /// The same number for each use of the same array in this run.
+    pub array: i64,
+    pub index: Index,
+    pub before: Value,
+    /// What was written. A read has none.
+    pub after: Option<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Index {
+    One(i32),
+    Two(i32, i32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Value {
+    /// Anything that is not a whole number is reported as a number that stands for it.
+    Number(i64),
+    /// The index was outside the array. A read then gives 1, and a write is dropped.
+    Outside,
+    /// The cell had never been given a value. A read then gives 0.
+    Unset,
+}
+
+impl Trace {
+    /// Takes the events out of what an instrumented program printed. A line that makes no sense is
+    /// skipped, since the program can print anything.
+    pub fn read(mut run: Run, sites: Arc<[Site]>) -> Self {
+        let printed = std::mem::take(&mut run.stderr);
+        let mut pieces = printed.split(|&byte| byte == LINE_START);
+        run.stderr.extend(pieces.next().unwrap_or_default());
+        let mut events = Vec::new();
+        for piece in pieces {
+            let mut halves = piece.splitn(2, |&byte| byte == b'\n');
+            let line = halves.next().and_then(|line| str::from_utf8(line).ok());
+            events.extend(line.and_then(|line| Event::parse(line, sites.len())));
+            run.stderr.extend(halves.next().unwrap_or_default());
+        }
+        events.truncate(MOST_EVENTS);
+        Self { run, events, sites }
+    }
+
+    /// The greatest number of recursive calls that were open at one time.
+    pub fn deepest_call(&self) -> usize {
+        let depths = self.events.iter().scan(0_usize, |depth, event| {
+            match event {
+                Event::Call { .. } => *depth += 1,
+                Event::Leave => *depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            Some(*depth)
+        });
+        depths.max().unwrap_or(0)
+    }
+
+    /// Whether the run was stopped for having given the most events that it may.
+    pub fn is_cut_short(&self) -> bool {
+        self.events.len() == MOST_EVENTS
+    }
+}
+
+impl Event {
+    fn parse(line: &str, sites: usize) -> Option<Self> {
+        let fields = Vec::from_iter(line.split_ascii_whitespace());
+        let [letter, site, rest @ ..] = &fields[..] else {
+            return (fields == ["t"]).then_some(Self::LoopTurns);
+        };
+        let site = site.parse().ok().filter(|&site| site < sites)?;
+        Some(match (*letter, rest) {
+            ("r" | "w", [array, first, second, before, after @ ..]) => Self::Access(Access {
+                site,
+                array: array.parse().ok()?,
+                index: Index::parse(first, second)?,
+                before: Value::parse(before)?,
+                after: after.first().and_then(|after| Value::parse(after)),
+            }),
+            ("a", [size, first, second]) => Self::Add {
+                site,
+                size: size.parse::<u16>().ok()?.into(),
+                item: Index::parse(first, second)?,
+            },
+            ("c", numbers) => Self::Call {
+                site,
+                arguments: std::array::from_fn(|place| near_number(numbers.get(place)?)),
+            },
+            ("v", [value]) => Self::Return {
+                site,
+                value: value.parse().ok()?,
+            },
+            ("m", []) => Self::MissingReturn { site },
+            ("l", []) => Self::Leave,
+            _ => return None,
+        })
+    }
+}
+
+/// A huge number is brought nearer, so that no sum of indices can overflow.
+fn near_number(text: &str) -> Option<i32> {
+    const FARTHEST: i64 = 1 << 20;
+    Some(text.parse::<i64>().ok()?.clamp(-FARTHEST, FARTHEST) as i32)
+}
+
+impl Index {
+    pub fn is_negative(self) -> bool {
+        matches!(self, Self::One(..0) | Self::Two(..0, _) | Self::Two(_, ..0))
+    }
+
+    fn parse(first: &str, second: &str) -> Option<Self> {
+        Some(match second {
+            "-" => Self::One(near_number(first)?),
+            _ => Self::Two(near_number(first)?, near_number(second)?),
+        })
+    }
+}
+
+impl Value {
+    fn parse(text: &str) -> Option<Self> {
+        match text {
+            "?" => Some(Self::Outside),
+            "u" => Some(Self::Unset),
+            _ => text.parse().ok().map(Self::Number),
+        }
+    }
+
+    pub fn number(self) -> Option<i64> {
+        match self {
+            Self::Number(number) => Some(number),
+            Self::Outside | Self::Unset => None,
+        }
+    }
+}

@@ -1,0 +1,408 @@
+//! Rewrites a program's sources so that they report their events.
+//!
+//! The rewriter copies the syntax tree's text, and puts each node of interest through its language's
+//! template. For example, C's `board[y][x] == 0` becomes `GRADER_TWO(7, 0, (board), (y), (x)) == 0`,
+//! where 7 is the number of the site.
+
+use std::sync::Arc;
+
+use super::events::MOST_EVENTS;
+use super::shapes::{self, Declarations, MethodCall, ResultType, Subscript};
+use super::site::{Site, SiteKind};
+use super::templates::{self, Mode, Templates, fill};
+use crate::build::Sources;
+use crate::source::kinds::{ASSIGNMENTS, LAMBDAS, LOOPS};
+use crate::source::{
+    CallIndex, Defines, Family, Grammar, MOST_BYTES, Node, OURS, Source, has_main,
+};
+use crate::text::{SourceFile, path};
+
+/// The runtimes have room for this many.
+const MOST_SITES: usize = 2048;
+
+pub struct Instrumented {
+    pub sources: Sources,
+    pub sites: Arc<[Site]>,
+}
+
+/// How much of a program is instrumented. The syntax has no types, so a rewrite may not compile.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Everything,
+    /// Arrays with two indices, and functions. These are the least likely to be mistaken.
+    Grids,
+}
+
+/// Returns `None` if the program is too large.
+pub fn instrument(sources: &Sources, family: Family, reach: Reach) -> Option<Instrumented> {
+    let files = Vec::from_iter(sources.own_in_use(family));
+    if files.iter().map(|file| file.text().len()).sum::<usize>() > MOST_BYTES {
+        return None;
+    }
+    let (index, declarations) = (CallIndex::new(&files), Declarations::of(&files));
+    let (mut copy, mut sites) = (sources.clone(), Vec::new());
+    for &source in &files {
+        let mut rewriter = Rewriter {
+            source,
+            grammar: source.syntax().grammar,
+            templates: templates::of(family),
+            index: &index,
+            declarations: &declarations,
+            reach,
+            sites: &mut sites,
+        };
+        let mut text = rewriter.file();
+        let is_a_crate_root =
+            has_main(source, Some(family)) || path::name(&source.path) == "lib.rs";
+        if family == Family::Rust && is_a_crate_root {
+            text += &format!(
+                "\nmod grader_trace {{\n{}}}\n",
+                runtime(templates::RUST_RUNTIME)
+            );
+        }
+        if family == Family::C {
+            text = with_c_runtime(source, text, source.path == sources.main);
+        }
+        copy.rewrite(&source.path, text);
+    }
+    add_runtime_file(&mut copy, family);
+    (!index.is_too_large && sites.len() <= MOST_SITES).then(|| Instrumented {
+        sources: copy,
+        sites: sites.into(),
+    })
+}
+
+/// A runtime's own file gives small stand-ins for the two limits, so that it can be linted alone.
+fn runtime(text: &str) -> String {
+    text.replace("MOST_EVENTS = 1", &format!("MOST_EVENTS = {MOST_EVENTS}"))
+        .replace(
+            "MOST_EVENTS: usize = 1",
+            &format!("MOST_EVENTS: usize = {MOST_EVENTS}"),
+        )
+        .replace("MOST_SITES = 1", &format!("MOST_SITES = {MOST_SITES}"))
+}
+
+fn add_runtime_file(sources: &mut Sources, family: Family) {
+    match family {
+        Family::Java => {
+            let path = format!("{OURS}/gradertrace/Trace.java");
+            sources
+                .files
+                .push(Source::new(&path, runtime(templates::JAVA_RUNTIME)));
+            sources.units.push(path);
+        }
+        Family::Python => {
+            let path = format!("{OURS}/grader_trace.py");
+            (sources.other_files).push(SourceFile::new(path, runtime(templates::PYTHON_RUNTIME)));
+        }
+        Family::C | Family::Rust => {}
+    }
+}
+
+/// The runtime goes after the file's first includes, so that a precompiled header can still be used.
+/// Nothing is rewritten above that place.
+fn with_c_runtime(source: &Source, mut rewritten: String, is_main: bool) -> String {
+    let mut top_level = source.root().parts();
+    let code = top_level.find(|node| !node.is(&["preproc_include"]));
+    let place = code.map_or(rewritten.len(), |node| node.range().start);
+    let definitions = match is_main {
+        true => runtime(templates::C_RUNTIME).replace("#include \"trace.h\"", ""),
+        false => String::new(),
+    };
+    rewritten.insert_str(place, &format!("\n{}{definitions}\n", templates::C_HEADER));
+    rewritten
+}
+
+struct Rewriter<'a, 's> {
+    source: &'s Source,
+    grammar: Grammar,
+    templates: &'static Templates,
+    index: &'a CallIndex<'s>,
+    declarations: &'a Declarations<'s>,
+    reach: Reach,
+    sites: &'a mut Vec<Site>,
+}
+
+/// What is known of the code around a node.
+#[derive(Clone, Copy, Default)]
+struct Context {
+    /// Whether statements may stand here, and so a runtime may be called.
+    is_in_code: bool,
+    /// The type that `return` gives, inside a function whose results are reported.
+    result: Option<ResultType>,
+}
+
+impl<'s> Rewriter<'_, 's> {
+    fn file(&mut self) -> String {
+        let (text, root) = (self.source.text(), self.source.root());
+        let context = Context {
+            is_in_code: self.grammar.family() != Family::C,
+            result: None,
+        };
+        let (before, after) = (&text[..root.range().start], &text[root.range().end..]);
+        [before, &self.children(root, context), after].concat()
+    }
+
+    fn rewrite(&mut self, node: Node<'s>, mut context: Context) -> String {
+        if node.is_leaf() || shapes::is_constant(node) {
+            return node.text().into();
+        }
+        context.is_in_code |= node.is(&["compound_statement"]);
+        let rewritten = match context.is_in_code {
+            true => (self.write(node, context))
+                .or_else(|| self.access(node, context))
+                .or_else(|| self.add(node, context))
+                .or_else(|| self.return_statement(node, context))
+                .or_else(|| self.loop_statement(node, context)),
+            false => None,
+        };
+        rewritten
+            .or_else(|| self.function(node, context))
+            .unwrap_or_else(|| self.children(node, context))
+    }
+
+    fn children(&mut self, node: Node<'s>, context: Context) -> String {
+        self.children_with(node, context, None)
+    }
+
+    /// The node's text with each child rewritten. If `replaced` names a descendant, that descendant
+    /// gets the given text.
+    fn children_with(
+        &mut self,
+        node: Node<'s>,
+        context: Context,
+        replaced: Option<(Node<'s>, &str)>,
+    ) -> String {
+        let (text, mut from) = (self.source.text(), node.range().start);
+        let mut rewritten = String::new();
+        for child in node.children() {
+            rewritten += &text[from..child.range().start];
+            rewritten += &match replaced {
+                Some((target, new)) if target == child => new.to_owned(),
+                Some((target, _)) if target.ancestors().any(|above| above == child) => {
+                    self.children_with(child, context, replaced)
+                }
+                _ => self.rewrite(child, context),
+            };
+            from = child.range().end;
+        }
+        rewritten + &text[from..node.range().end]
+    }
+
+    fn site(&mut self, line: usize, kind: SiteKind) -> usize {
+        let file = self.source.path.clone();
+        self.sites.push(Site { file, line, kind });
+        self.sites.len() - 1
+    }
+
+    fn subscript(&self, node: Node<'s>) -> Option<Subscript<'s>> {
+        Subscript::of(node, self.index).filter(|subscript| {
+            (self.reach == Reach::Everything || subscript.indices.len() == 2)
+                && !self.declarations.maps.contains(subscript.name())
+        })
+    }
+
+    /// Fills in the template for this many indices. `more` has the template's other blanks.
+    fn fill_subscript(
+        &mut self,
+        templates: [&str; 2],
+        subscript: &Subscript<'s>,
+        mode: Mode,
+        context: Context,
+        more: &[(char, &str)],
+    ) -> String {
+        let mut around = subscript.base.ancestors();
+        let kind = match mode {
+            Mode::Table => SiteKind::Table,
+            _ => SiteKind::Array {
+                is_in_try: around.any(|node| node.is(&["try_statement"])),
+            },
+        };
+        let site = self.site(subscript.base.line(), kind);
+        let indices = Vec::from_iter(subscript.indices.iter().map(|parts| {
+            Vec::from_iter(parts.iter().map(|&part| self.rewrite(part, context))).join(", ")
+        }));
+        let mode = (mode as u8).to_string();
+        let mut pieces = vec![('b', subscript.base.text()), ('m', &*mode)];
+        pieces.extend(
+            ['i', 'j']
+                .into_iter()
+                .zip(indices.iter().map(String::as_str)),
+        );
+        pieces.extend(more);
+        fill(templates[indices.len() - 1], site, &pieces)
+    }
+
+    /// A statement such as `board[y][x] = number;`. In Rust the assignment is itself an expression.
+    fn write(&mut self, node: Node<'s>, context: Context) -> Option<String> {
+        let assignment = match self.grammar {
+            Grammar::Rust => node,
+            _ => node
+                .parts()
+                .next()
+                .filter(|_| node.is(&["expression_statement"]))?,
+        };
+        let templates = self
+            .templates
+            .write
+            .filter(|_| assignment.is(&ASSIGNMENTS))?;
+        let target = assignment.child("left")?;
+        let (subscript, value) = (self.subscript(target)?, assignment.child("right")?);
+        let operator = target.next()?.text();
+        let value = self.rewrite(value, context);
+        let more = [('o', operator), ('v', &*value)];
+        Some(self.fill_subscript(templates, &subscript, Mode::Write, context, &more))
+    }
+
+    fn access(&mut self, node: Node<'s>, context: Context) -> Option<String> {
+        let subscript = self.subscript(node)?;
+        let mode = match (
+            shapes::may_change(node, self.grammar),
+            self.grammar.family(),
+        ) {
+            (true, Family::Java | Family::Rust) => return None,
+            (true, Family::C) => Mode::Escape,
+            (false, _) if self.declarations.tables.contains(subscript.name()) => Mode::Table,
+            _ => Mode::Read,
+        };
+        Some(self.fill_subscript(self.templates.access, &subscript, mode, context, &[]))
+    }
+
+    fn add(&mut self, node: Node<'s>, context: Context) -> Option<String> {
+        let call = MethodCall::that_adds(node, self.index)
+            .filter(|_| self.reach == Reach::Everything && self.grammar != Grammar::C)?;
+        let (list, name) = (
+            call.receiver.text(),
+            call.receiver.last_name()?.text().into(),
+        );
+        let items = match call.arguments[..] {
+            [braces] if braces.is(&["initializer_list"]) => braces.parts().collect(),
+            [item] => {
+                let site = self.site(node.line(), SiteKind::Add { name });
+                let pieces = [('b', list), ('v', &*self.rewrite(item, context))];
+                let added = fill(self.templates.added, site, &pieces);
+                return Some(self.children_with(node, context, Some((item, &added))));
+            }
+            _ => call.arguments,
+        };
+        let [first, second] = items[..] else {
+            return None;
+        };
+        (self.grammar == Grammar::Cpp && first.is_name() && second.is_name()).then(|| {
+            let site = self.site(node.line(), SiteKind::Add { name });
+            let pieces = [
+                ('b', list),
+                ('i', first.text()),
+                ('j', second.text()),
+                ('v', node.text()),
+            ];
+            fill(templates::CPP_ADDED_PAIR, site, &pieces)
+        })
+    }
+
+    fn return_statement(&mut self, node: Node<'s>, context: Context) -> Option<String> {
+        let is_a_return = node.is(&["return_statement", "return_expression"]);
+        let value = node
+            .parts()
+            .next()
+            .filter(|_| is_a_return && context.result.is_some())?;
+        let returned = self.returned(value, context);
+        Some(self.children_with(node, context, Some((value, &returned))))
+    }
+
+    fn returned(&mut self, value: Node<'s>, context: Context) -> String {
+        let mut text = self.rewrite(value, context);
+        if self.grammar.family() == Family::C && context.result == Some(ResultType::Bool) {
+            text = format!("!!({text})");
+        }
+        let site = self.site(value.line(), SiteKind::Return);
+        // The space keeps `return(x)` from becoming one word with the runtime's name.
+        format!(" {}", fill(self.templates.returned, site, &[('v', &text)]))
+    }
+
+    fn loop_statement(&mut self, node: Node<'s>, context: Context) -> Option<String> {
+        let body = node.child("body").filter(|_| node.is(&LOOPS))?;
+        let text = self.rewrite(body, context);
+        let counted = fill(
+            &self.indented(self.templates.loop_body, body),
+            0,
+            &[('v', &text)],
+        );
+        Some(self.children_with(node, context, Some((body, &counted))))
+    }
+
+    /// The template with each line break followed by the node's indentation. If other code stands
+    /// before the node on its line, as in Python's `while True: pass`, a `;` is used.
+    fn indented(&self, template: &str, node: Node) -> String {
+        let before = self.source.text()[..node.range().start].rsplit('\n').next();
+        match before.filter(|before| before.trim().is_empty()) {
+            Some(indentation) => template.replace('\n', &format!("\n{indentation}")),
+            None => template.replace('\n', "; "),
+        }
+    }
+
+    fn function(&mut self, node: Node<'s>, mut context: Context) -> Option<String> {
+        let mut definitions = self.index.definitions.iter().copied();
+        let is_a_function = |kind| matches!(kind, Defines::Function | Defines::Lambda);
+        let Some(function) = definitions.find(|one| one.node == node && is_a_function(one.kind))
+        else {
+            context.result = None;
+            return node.is(&LAMBDAS).then(|| self.children(node, context));
+        };
+        let body = node.child("body")?;
+        let recursive_call = (self.index.recursive_call_in(function)).filter(|_| {
+            body.is(&["compound_statement", "block"]) && !node.text().starts_with("async")
+        });
+        let result = ResultType::of(node, self.grammar);
+        context.result = result.filter(|_| recursive_call.is_some());
+        let mut text = self.function_body(body, context);
+        let returns_a_value = body
+            .find(&["return_statement"])
+            .any(|one| one.parts().count() > 0);
+        if self.grammar.family() == Family::C
+            && result.is_some()
+            && returns_a_value
+            && function.name != "main"
+        {
+            let last_line = body.children().last().map_or(body.line(), Node::line);
+            let kind =
+                recursive_call.map_or(SiteKind::Return, |_| SiteKind::EndOfRecursiveFunction);
+            let site = self.site(last_line, kind);
+            text = fill(templates::C_MISSING_RETURN, site, &[('v', &text)]);
+        }
+        let Some(call) = recursive_call else {
+            return Some(self.children_with(node, context, Some((body, &text))));
+        };
+        let name = function.name.into();
+        let site = self.site(call.line(), SiteKind::Function { name });
+        let template = self.indented(self.templates.function_body, node);
+        Some(if self.grammar == Grammar::Python {
+            let definition = self.children_with(node, context, Some((body, &text)));
+            fill(&template, site, &[('v', &definition)])
+        } else {
+            let names = shapes::parameter_names(node)
+                .into_iter()
+                .filter(|_| self.reach == Reach::Everything);
+            let parameters = String::from_iter(
+                names.map(|name| fill(self.templates.parameter, site, &[('v', name)])),
+            );
+            let reporting = fill(&template, site, &[('v', &text), ('p', &parameters)]);
+            self.children_with(node, context, Some((body, &reporting)))
+        })
+    }
+
+    /// In Rust, the body's last expression is returned too.
+    fn function_body(&mut self, body: Node<'s>, context: Context) -> String {
+        let last = body
+            .parts()
+            .last()
+            .filter(|last| !last.text().ends_with(';'));
+        match last.filter(|_| self.grammar == Grammar::Rust && context.result.is_some()) {
+            Some(last) => {
+                let returned = self.returned(last, context);
+                self.children_with(body, context, Some((last, &returned)))
+            }
+            None => self.rewrite(body, context),
+        }
+    }
+}
