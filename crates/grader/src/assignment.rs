@@ -15,6 +15,7 @@ pub mod policy;
 mod repairs;
 mod requirement;
 mod review;
+mod rubric;
 mod search_credit;
 
 pub use definition::{Assignment, FORMAT};
@@ -22,3 +23,4 @@ pub use draw::new_seed;
 pub use group::{Group, GroupKind};
 pub use load::{LoadError, TOML_NAME, built_in_names, example_names};
 pub use policy::Policy;
+pub use rubric::RubricItem;

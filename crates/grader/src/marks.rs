@@ -3,8 +3,8 @@
 //! Rows of an adjustments file (`sheet`) and actions on the marking page (`ledger`, `marking`) both
 //! become `decision`s, which add up to one `adjustment` for each submission. The score is then the
 //! `groups`, the mark for the `work`, `lateness`, any extra points and any final score. Last,
-//! `finality` says whether the grader's own mark needs review, and `settling` applies what the
-//! markers have answered.
+//! `finality` says whether the grader's own mark needs review, `settling` applies what the
+//! markers have answered, and `seen_scores` asks again if the score has changed without them.
 
 mod adjustment;
 mod adjustments;
@@ -19,7 +19,9 @@ mod ledger;
 mod marking;
 mod register;
 mod requirements;
+mod rubric;
 mod search;
+mod seen_scores;
 mod settling;
 mod sheet;
 mod sum;
@@ -27,7 +29,7 @@ pub mod template;
 mod work;
 
 use crate::assignment::{Assignment, Policy};
-use crate::results::{Doubt, Examination, Graded, GroupScore, RubricMark};
+use crate::results::{Doubt, Examination, Graded, GroupScore, HandedIn, RubricMark};
 use crate::submission::Submission;
 use crate::text::points;
 use credit::Credit;
@@ -35,12 +37,13 @@ use groups::AutomaticScore;
 use sum::{Sum, round};
 
 pub use adjustment::Adjustment;
-pub use adjustments::{Adjustments, Versions};
-pub use decision::{Comment, Decision, Edited, EditedFile, Item, Marked};
+pub use adjustments::{Adjustments, MemberAdjustments, Versions};
+pub use decision::{Comment, Decision, Edited, EditedFile, Marked, SeenScore};
 pub use effect::reason_for_no_effect;
 pub use groups::{cap_penalties, earned_by_cases};
 pub use ledger::{Act, Change, Entry, Ledger, WHOLE_CLASS};
 pub use marking::Marking;
+pub use rubric::{RubricLine, last_title};
 pub use sheet::{days, extension, number};
 
 /// The marks for the work alone, as a student sees them at home.
@@ -111,18 +114,31 @@ fn grade(
         has_mark,
         adjustment,
     );
+    let score = (has_mark || adjustment.final_score.is_some()).then_some(sum.total);
+    let mut doubts = examination.doubts.iter();
+    if !doubts.any(|doubt| matches!(doubt, Doubt::MarkersDisagree { .. })) {
+        let changed = seen_scores::doubt(&adjustment.seen_scores, score, assignment);
+        examination.doubts.extend(changed);
+    }
+    let handed_in = adjustment.handed_in(submission.handed_in);
     Graded {
         id: submission.id.clone(),
-        score: (has_mark || adjustment.final_score.is_some()).then_some(sum.total),
+        score,
         max_score: round(assignment.max_score()),
         needs_review: !examination.doubts.is_empty(),
         students: submission.students.clone(),
-        handed_in: adjustment.handed_in(submission.handed_in),
+        team: None,
+        handed_in,
+        handed_in_by_course_time: match handed_in {
+            HandedIn::At(instant) => policy.map(|policy| policy.show(instant)),
+            _ => None,
+        },
         groups,
         steps: sum.steps,
         comments: adjustment.comments.clone(),
-        rubric: rubric(assignment, adjustment),
+        rubric: rubric_marks(assignment, adjustment),
         line_comments: adjustment.line_comments.clone(),
+        struck_out: adjustment.struck_out.clone(),
         files: submission.paths(),
         ignored: submission.ignored.clone(),
         examination,
@@ -170,7 +186,7 @@ fn add_extra(adjustment: &Adjustment, sum: &mut Sum) {
     }
 }
 
-fn rubric(assignment: &Assignment, adjustment: &Adjustment) -> Vec<RubricMark> {
+fn rubric_marks(assignment: &Assignment, adjustment: &Adjustment) -> Vec<RubricMark> {
     let marks = adjustment.items.iter().map(|item| {
         let group = assignment
             .groups

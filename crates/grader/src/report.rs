@@ -3,6 +3,7 @@
 mod class_table;
 mod drawing;
 mod feedback;
+mod findings;
 mod grades;
 pub mod gradescope;
 mod html;
@@ -16,6 +17,7 @@ pub use class_table::class_table;
 pub use class_table::main_problem;
 pub use drawing::draw;
 pub use feedback::{Feedback, Problem, REPLAY_FILE};
+pub use findings::findings;
 pub use grades::grades_csv;
 pub use html::{Pages, STAFF_STYLE, inline};
 pub use replay::replay_html;

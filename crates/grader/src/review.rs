@@ -1,10 +1,14 @@
 //! The marking page: a small server for one marker, over a folder that `grade` wrote.
 //!
-//! A request comes through `http` and the `request_guard`. The `session` holds the class, `pages` show it, and
-//! `actions` add to the ledger. Nothing here prints.
+//! A request comes through `http` and the `request_guard` to the `routes`. The `session` holds the
+//! `class`, and `pages` show it. A posted form becomes `decisions`, a change to the rubric
+//! (`rubric_actions`) or an `undo`, and `recording` adds that to the ledger. Nothing here prints.
 
 mod actions;
 mod claims;
+mod class;
+mod decisions;
+mod editor;
 mod export;
 mod form;
 mod graded_copy;
@@ -12,21 +16,25 @@ mod highlight;
 mod http;
 mod pages;
 mod queue;
+mod recording;
 mod request_guard;
 mod routes;
+mod rubric_actions;
 mod session;
 mod sheet;
+mod undo;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::Context;
 
 use crate::grading_run::{Event, Listener, up_to_date};
+use crate::sandbox::before_ending_by_interrupt;
 use pages::Site;
 use request_guard::RequestGuard;
 use routes::Routes;
@@ -38,15 +46,17 @@ const PAUSE: Duration = Duration::from_secs(3);
 pub struct Server {
     out: PathBuf,
     listener: TcpListener,
-    routes: Routes,
+    routes: Arc<Routes>,
     saves: Receiver<()>,
 }
 
 impl Server {
-    pub fn open(out: &Path, marker: String) -> anyhow::Result<Self> {
+    /// With a `port` of 0, the system chooses one.
+    pub fn open(out: &Path, marker: String, port: u16) -> anyhow::Result<Self> {
         let session = MarkingSession::open(out, marker)?;
-        let listener =
-            TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("cannot listen on 127.0.0.1")?;
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
+            format!("cannot listen on port {port} of 127.0.0.1. Choose another")
+        })?;
         let (saved, saves) = mpsc::channel();
         // Another marker's files may have been copied in.
         saved.send(())?;
@@ -59,7 +69,7 @@ impl Server {
         Ok(Self {
             out: out.into(),
             listener,
-            routes,
+            routes: Arc::new(routes),
             saves,
         })
     }
@@ -73,29 +83,36 @@ impl Server {
         self.routes.request_guard.link_for_one_use()
     }
 
-    /// Goes on until the process ends.
-    pub fn serve(self, progress: Listener) {
+    /// Goes on until the process is interrupted, and then writes the reports.
+    pub fn serve(self, progress: Listener<'static>) {
         let Self {
             out,
             listener,
             routes,
             saves,
         } = self;
+        let (last_routes, last_out) = (Arc::clone(&routes), out.clone());
+        before_ending_by_interrupt(move || {
+            last_routes.close();
+            publish(&last_out, progress);
+        });
         thread::scope(|scope| {
-            scope.spawn(move || publish_in_pauses(&out, &saves, progress));
-            http::serve(&listener, &routes);
+            scope.spawn(move || {
+                while saves.recv().is_ok() {
+                    while saves.recv_timeout(PAUSE).is_ok() {}
+                    publish(&out, progress);
+                }
+            });
+            http::serve(&listener, &*routes);
         });
     }
 }
 
-fn publish_in_pauses(out: &Path, saves: &Receiver<()>, progress: Listener) {
-    while saves.recv().is_ok() {
-        while saves.recv_timeout(PAUSE).is_ok() {}
-        // `grade` and `export` give the warnings about the class.
-        if let Err(error) = up_to_date(out, &|_| ()) {
-            progress(Event::Warning(format!(
-                "the marks are saved, but the reports lack them: {error:#}"
-            )));
-        }
+fn publish(out: &Path, progress: Listener) {
+    // `grade` and `export` give the warnings about the class.
+    if let Err(error) = up_to_date(out, &|_| ()) {
+        progress(Event::Warning(format!(
+            "the reports were not brought up to date: {error:#}"
+        )));
     }
 }

@@ -17,6 +17,7 @@ mod windows;
 
 use std::env;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 pub use job::{AfterInput, Death, Ending, Job, Purpose, Run, SandboxError};
 pub use limits::{Amount, Limits};
@@ -134,9 +135,31 @@ pub fn take_over_if_helper() {
     contained::take_over_if_helper();
 }
 
-/// Has Ctrl-C and its like remove the temporary folders, except on Windows.
+/// What is still to be done if the process is interrupted.
+static LAST_WORK: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
+
+/// Has Ctrl+C and its like do `work` before the process ends.
+pub fn before_ending_by_interrupt(work: impl Fn() + Send + Sync + 'static) {
+    LAST_WORK.get_or_init(|| Box::new(work));
+}
+
+fn do_last_work() {
+    LAST_WORK.get().inspect(|work| work());
+}
+
+/// Has Ctrl+C and its like do the last work and then, except on Windows, remove the temporary folders.
 pub fn clear_up_when_interrupted() {
     // Leftovers are no reason not to grade.
     #[cfg(unix)]
-    let _ = unix::clear_up_when_interrupted();
+    let _ = unix::clear_up_when_interrupted(do_last_work);
+    #[cfg(windows)]
+    {
+        unsafe extern "system" fn handler(_: u32) -> i32 {
+            do_last_work();
+            // The system's own handler comes next, and ends the process.
+            0
+        }
+        // SAFETY: the handler is a plain function, which the system calls on a thread of its own.
+        unsafe { windows_sys::Win32::System::Console::SetConsoleCtrlHandler(Some(handler), 1) };
+    }
 }

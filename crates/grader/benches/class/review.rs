@@ -25,9 +25,9 @@ pub fn times(out: &Path) -> [[Duration; 2]; 3] {
             ("accept", ("", "")),
         ] {
             let page = timed(&mut times[0], || served.page(&query));
-            let sight = field("on", &page);
+            let token = field("on", &page);
             timed(&mut times[1], || {
-                served.act(action, &[("on", &sight), given])
+                served.act(action, &[("on", &token), given])
             });
         }
         timed(&mut times[2], || served.page(""));

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::group::Group;
+use super::group::{Group, GroupKind};
 use super::policy::Policy;
 use super::repairs::Repairs;
 use super::requirement::Required;
 use super::review::ReviewSettings;
+use super::rubric::RubricItem;
 use super::search_credit::SearchCredit;
 use crate::build::{Builder, Language};
 use crate::judges::AnyJudge;
@@ -46,11 +47,24 @@ pub struct Assignment {
     /// With none, the steps of a search earn nothing.
     pub search_credit: Option<SearchCredit>,
     pub review: ReviewSettings,
+    /// The items that the marking page starts with.
+    pub rubric: Vec<RubricItem>,
     /// Every file in the assignment's folder, `assignment.toml` included.
     pub files: Vec<SourceFile>,
 }
 
 impl Assignment {
+    /// The most that can be earned in the groups that no person marks.
+    pub fn automatic_points(&self) -> f64 {
+        self.max_score() - self.manual_groups().map(|group| group.points).sum::<f64>()
+    }
+
+    /// The groups that a person marks.
+    pub fn manual_groups(&self) -> impl Iterator<Item = &Group> {
+        let groups = self.groups.iter();
+        groups.filter(|group| group.kind == GroupKind::Manual)
+    }
+
     /// One of the assignment's own files, by its path from `assignment.toml`.
     pub fn file(&self, path: &str) -> Option<&SourceFile> {
         self.files.iter().find(|file| file.path == path)

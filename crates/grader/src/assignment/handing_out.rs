@@ -34,7 +34,7 @@ pub enum HandOutError {
 }
 
 impl Assignment {
-    /// The assignment without its hidden groups. Its TOML is written afresh, since any comment may
+    /// The assignment without its hidden groups and its rubric. Its TOML is written afresh, since any comment may
     /// give one away.
     pub fn for_students(&self) -> Result<Self, HandOutError> {
         if self.groups.iter().all(|group| group.hidden) {
@@ -46,6 +46,7 @@ impl Assignment {
             if let Some(Value::Array(groups)) = table.get_mut("group") {
                 groups.retain(|group| group.get("hidden") != Some(&Value::Boolean(true)));
             }
+            table.remove("rubric");
             table.remove("format");
             toml.bytes = format!("format = {FORMAT}\n{}", toml::to_string(&table)?).into();
         }

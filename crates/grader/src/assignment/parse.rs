@@ -17,6 +17,7 @@ use super::policy::Policy;
 use super::repairs::Repairs;
 use super::requirement::{Required, WrittenRequirement};
 use super::review::ReviewSettings;
+use super::rubric::{self, RubricItem};
 use super::search_credit::SearchCredit;
 use crate::build::Language;
 use crate::judges::AnyJudge;
@@ -57,6 +58,8 @@ struct Written {
     search_credit: Option<Spanned<SearchCredit>>,
     #[serde(default)]
     review: ReviewSettings,
+    #[serde(default)]
+    rubric: Vec<Spanned<RubricItem>>,
 }
 
 pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake> {
@@ -101,6 +104,7 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
         name: name.clone(),
         folder: written.folder,
         builds_on: check_earlier_parts(written.builds_on)?,
+        rubric: rubric::read(written.rubric, &groups)?,
         groups,
         requirements,
         judge: written.judge,

@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow, ensure};
 
 use super::output::{Status, forgive_closed_pipe, print, tell, warn};
 use super::progress::Progress;
-use crate::course::export::{self, Export, Request};
+use crate::course::export::{self, Controls, Export, Request};
 use crate::course::{sites, table};
 use crate::grading_run::{is_written_by_grade, recorded_inputs, results_to_export};
 use crate::marks::template;
@@ -57,6 +57,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         gradebook: own.as_deref(),
         column: args.column.as_deref(),
         include_unreviewed: args.include_unreviewed,
+        controls: &Controls::FLAGS,
     };
     let gradebook =
         export::gradebook(&results, request).map_err(|problem| match &args.gradebook {

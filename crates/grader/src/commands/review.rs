@@ -15,13 +15,17 @@ use crate::text::one_line;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grader review graded/knights-tour
-  grader review graded/knights-tour --marker assistant --no-open")]
+  grader review graded/knights-tour --marker assistant --no-open
+  grader review graded/knights-tour --port 8642 --no-open")]
 pub struct Args {
     /// The folder that `grade` wrote
     out: PathBuf,
     /// Who is marking, as it is recorded with each mark [default: your user name]
     #[arg(long, value_name = "NAME")]
     marker: Option<String>,
+    /// Listen on this port of 127.0.0.1, as for a tunnel with `ssh -L` [default: any free port]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
     /// Only print the link, and start no browser
     #[arg(long)]
     no_open: bool,
@@ -39,7 +43,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         .or(env::var("USER").or(env::var("USERNAME")).ok());
     let marker = one_line(marker.as_deref().unwrap_or("marker").trim());
     ensure!(!marker.is_empty(), "--marker needs a name");
-    let server = Server::open(&args.out, marker.clone())?;
+    let server = Server::open(&args.out, marker.clone(), args.port.unwrap_or(0))?;
     print(&format!("{}\n", server.link()))?;
     io::stdout().flush()?;
     tell(&format!(

@@ -3,7 +3,6 @@
 use super::model_answers;
 use crate::results::{ResultsOutline, Student};
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -80,12 +79,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         .submissions
         .iter()
         .map(|each| (each.id.as_str(), &each.students[..]));
-    let students: HashMap<_, _> = own
-        .chain(graded.iter().flat_map(ResultsOutline::authors))
-        .collect();
-    let name = |id: &str| {
-        Student::names(students.get(id).copied().unwrap_or_default()).unwrap_or(id.into())
-    };
+    let names = Student::distinct_names(own.chain(graded.iter().flat_map(ResultsOutline::authors)));
+    let name = |id: &str| names.get(id).cloned().unwrap_or(id.into());
     let text = page(&assignment.title, &comparison, &name, graded.is_some())?;
     write_atomically(&path, text.as_bytes()).with_context(|| {
         format!(

@@ -14,7 +14,7 @@ mod gradebook;
 mod request;
 
 pub use feedback::feedback_zip;
-pub use request::{Export, Request};
+pub use request::{Controls, Export, Request};
 
 /// Fills in one column of the instructor's gradebook, or of a new one.
 pub fn gradebook(results: &Results, request: Request<'_>) -> Result<Export, String> {

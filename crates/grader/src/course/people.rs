@@ -56,6 +56,14 @@ const HANDED_IN: &[&str] = &[
     "submittedat",
 ];
 
+const SECTION: &[&str] = &[
+    "section",
+    "sections",
+    "sectionname",
+    "labsection",
+    "tutorial",
+];
+
 pub const NEEDS: &str =
     "a row of headings in English, with at least one of Name, ID, Username and Email";
 
@@ -78,6 +86,7 @@ pub struct Columns {
     username: Option<usize>,
     email: Option<usize>,
     handed_in: Option<usize>,
+    pub section: Option<usize>,
 }
 
 impl Columns {
@@ -95,6 +104,7 @@ impl Columns {
             username: table.column(USERNAME),
             email: table.column(EMAIL),
             handed_in: table.column(HANDED_IN),
+            section: table.column(SECTION),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The list of a course's students, from a plain table or any course site's gradebook.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::class::Class;
@@ -52,6 +52,34 @@ impl Roster {
             .into_iter()
             .map(|(_, student)| student)
             .collect()
+    }
+
+    /// All that grading takes from the roster, under any site's way of reading it. A fresh copy of a
+    /// gradebook has other grades in it, but the same gist.
+    pub fn gist(&self) -> String {
+        let (table, mut facts) = (&self.table, BTreeSet::new());
+        for site in sites::all() {
+            let columns = site.people(table);
+            for row in &table.rows {
+                let status = site.status(table, row);
+                facts.extend(columns.student(row).map(|student| {
+                    format!(
+                        "{:?}",
+                        (
+                            student,
+                            columns.time(row),
+                            status.extension,
+                            status.is_draft
+                        )
+                    )
+                }));
+            }
+            for (team, rows) in site.teams(table) {
+                let members = rows.iter().map(|&row| columns.student(&table.rows[row]));
+                facts.extend(members.map(|member| format!("{team} {member:?}")));
+            }
+        }
+        Vec::from_iter(facts).join("\n")
     }
 
     /// Each student once, and the first two rows that give someone different times.
@@ -205,6 +233,9 @@ impl Call<'_> {
                 .any(|word| squash(own).contains(word))
         {
             self.renamed.push(own.clone());
+        }
+        if submission.section.is_none() {
+            submission.section = row.get(self.columns.section).map(String::from);
         }
         let time = self.columns.time(row);
         let is_timed = matches!(submission.handed_in, HandedIn::At(_))

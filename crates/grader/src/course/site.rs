@@ -9,8 +9,6 @@ use crate::assignment::Policy;
 use crate::results::{Site, Student};
 use crate::submission::node::{Folder, Node};
 
-pub const GIVE_GRADEBOOK: &str = "Export the gradebook from the site, and give it with --gradebook";
-
 pub trait CourseSite: Sync {
     fn site(&self) -> Site;
 

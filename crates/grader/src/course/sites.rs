@@ -24,6 +24,10 @@ const SITES: [&dyn CourseSite; 4] = [
     &moodle::Moodle,
 ];
 
+pub(super) fn all() -> impl Iterator<Item = &'static dyn CourseSite> {
+    SITES.into_iter()
+}
+
 pub fn of(site: Site) -> Option<&'static dyn CourseSite> {
     SITES.into_iter().find(|known| known.site() == site)
 }

@@ -13,7 +13,7 @@ use super::input_digest::InputDigest;
 use super::inputs::{Digests, Inputs, is_filled_in};
 use super::journal::Journal;
 use super::out_folder::OutFolder;
-use super::publish::publish;
+use super::publish::{keep_similarity_current, publish};
 use super::snapshot::{Examined, GradingSnapshot, Record};
 use crate::assignment::Assignment;
 use crate::course::{self, Class, Roster};
@@ -72,6 +72,7 @@ pub fn grade(request: &Request<'_>, progress: Listener) -> anyhow::Result<Outcom
     read.inputs.remember(&out)?;
     let snapshot = examine(request, &read, &out, progress)?;
     let results = publish(&out, &snapshot, progress)?;
+    keep_similarity_current(&out, &snapshot, progress)?;
     let template = request.out.join(template::NAME);
     let adjustments = read.inputs.adjustments.clone();
     read.inputs
@@ -163,6 +164,7 @@ fn examine(
                 &class.submissions[at],
                 examination,
                 &read.adjustments.each[at],
+                &read.adjustments.of_members[at],
             )
         });
     let works = works.collect::<anyhow::Result<_>>()?;

@@ -53,7 +53,7 @@ pub fn ensure_grades_untouched(out: &Path) -> anyhow::Result<()> {
     ensure!(
         is_as_written || bytes.is_empty() || agrees_with_results(&bytes, out) == Some(true),
         "{} has been edited, or is not the grader's. Nothing that is typed there counts, and it \
-         would be lost. Put any marks in a file for --adjustments, and then move or delete it",
+         would be lost. Put any marks in an adjustments file, and then move or delete it",
         path.display()
     );
     Ok(())

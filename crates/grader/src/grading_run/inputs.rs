@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::assignment::{Assignment, TOML_NAME};
-use crate::course::{Class, table};
+use crate::course::{Class, Roster, table};
 use crate::marks::{Adjustments, Versions, template};
 use crate::text::{is_same_path, shell_word};
 
@@ -18,7 +18,7 @@ use super::guards::{ensure_grades_untouched, ensure_not_written};
 use super::input_digest::{InputDigest, digest};
 use super::out_folder::{INPUTS, OutFolder};
 
-/// The SHA-256 of each file, by its absolute path.
+/// The SHA-256 of each file, by its absolute path. For a roster it is that of what grading takes from it.
 pub type Digests = BTreeMap<PathBuf, String>;
 
 /// The instructor's own files that a run uses.
@@ -129,7 +129,7 @@ impl Inputs {
         ensure!(
             !is_filled_in(&template) || self.has_adjustments(&template),
             "{} has been filled in, and this run would ignore it. Move it out of that folder, \
-             and give its new place to `grader grade` with --adjustments",
+             and grade again with it as an adjustments file",
             template.display()
         );
         Ok(())
@@ -143,7 +143,9 @@ impl Inputs {
     pub fn digests(&self) -> anyhow::Result<Digests> {
         let mut digests = Digests::new();
         for path in self.paths() {
-            digests.insert(absolute(&path)?, digest(&table::read(&path)?));
+            let bytes = table::read(&path)?;
+            let gist = digest_of_roster(&bytes).filter(|_| self.roster.as_ref() == Some(&path));
+            digests.insert(absolute(&path)?, gist.unwrap_or(digest(&bytes)));
         }
         Ok(digests)
     }
@@ -193,6 +195,10 @@ impl Inputs {
     }
 }
 
+fn digest_of_roster(bytes: &[u8]) -> Option<String> {
+    Some(digest(Roster::parse(bytes).ok()?.gist().as_bytes()))
+}
+
 fn reuse(flag: &'static str, path: &Path, record: &Path, progress: Listener) -> anyhow::Result<()> {
     ensure!(
         path.exists(),
@@ -217,10 +223,12 @@ pub fn ensure_applied(out: &Path, progress: Listener) -> anyhow::Result<()> {
     let is_first_release = inputs.seen.is_empty();
     let roster = inputs.roster.iter().filter(|_| !is_first_release);
     let tables = roster.chain(&inputs.adjustments).map(|path| {
-        (
-            path,
-            fs::read(path).map(|bytes| digests.get(path) != Some(&digest(&bytes))),
-        )
+        let has_changed = |bytes: Vec<u8>| {
+            let recorded = digests.get(path).cloned();
+            recorded != Some(digest(&bytes))
+                && (recorded.is_none() || recorded != digest_of_roster(&bytes))
+        };
+        (path, fs::read(path).map(has_changed))
     });
     let others = inputs
         .seen

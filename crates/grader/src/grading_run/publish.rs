@@ -1,6 +1,7 @@
 //! The files that `grade` leaves in its output folder.
 
 use std::collections::HashSet;
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -8,7 +9,7 @@ use anyhow::Context;
 use rayon::prelude::*;
 
 use crate::report::{Detail, Feedback, Pages, grades_csv, student_text};
-use crate::results::{RESULTS_NAME, Results};
+use crate::results::{Graded, RESULTS_NAME, Results};
 use crate::similarity;
 use crate::text::{SourceFile, printable, replace_with};
 
@@ -16,7 +17,7 @@ use super::event::{Event, Listener};
 use super::guards::ensure_grades_untouched;
 use super::input_digest::digest;
 use super::inputs::is_filled_in;
-use super::journal::Journal;
+use super::journal::{Journal, TAKEN_IN};
 use super::out_folder::{GRADES, GRADES_DIGEST, INDEX, OutFolder};
 use super::snapshot::GradingSnapshot;
 use crate::marks::template;
@@ -27,7 +28,7 @@ const BATCH: usize = 32;
 /// The results in `out`, written afresh if the marking page has marks that they lack.
 pub fn up_to_date(out: &Path, progress: Listener) -> anyhow::Result<Results> {
     let results = Results::open(out)?;
-    if results.marks_digest == Journal::open(out)?.ledger.digest() {
+    if results.marks_digest == Journal::open(out)?.digest() {
         return Ok(results);
     }
     let folder = OutFolder::lock(out, &results.assignment, || {
@@ -43,14 +44,45 @@ pub fn publish(
     snapshot: &GradingSnapshot,
     progress: Listener,
 ) -> anyhow::Result<Results> {
-    let ledger = Journal::open(out.path())?.ledger;
-    let results = snapshot.results(&ledger);
-    for warning in snapshot.warnings(&ledger, &results) {
+    let journal = Journal::open(out.path())?;
+    let whole_submissions = snapshot.graded(&journal.ledger);
+    for warning in snapshot.warnings(&journal.ledger, &whole_submissions) {
         progress(Event::Warning(warning));
     }
-    write_template(out, snapshot, &results)?;
+    write_template(out, snapshot, &whole_submissions)?;
+    drop(whole_submissions);
+    let results = snapshot.results(&journal);
+    if results.marks_digest.is_some() {
+        out.write(TAKEN_IN, journal.text().as_bytes())?;
+    }
     write_all(out, snapshot, &results)?;
     Ok(results)
+}
+
+/// Compares the class again if it has been compared before, and its files have changed since.
+pub fn keep_similarity_current(
+    out: &OutFolder,
+    snapshot: &GradingSnapshot,
+    progress: Listener,
+) -> anyhow::Result<()> {
+    const CLASS_DIGEST: &str = "cache/class-digest";
+    let works = snapshot.record.works.iter();
+    let class = String::from_iter(works.flat_map(|work| [&*work.submission.id, &work.version]));
+    let (class, title) = (digest(class.as_bytes()), &snapshot.record.results.title);
+    let earlier = |name| fs::read_to_string(out.path().join(name));
+    if earlier(CLASS_DIGEST).is_ok_and(|earlier| earlier != class)
+        && earlier(similarity::PAGE_NAME)? != similarity::page_before_comparing(title)?
+    {
+        let names = snapshot.names();
+        let page = similarity::page(title, &snapshot.comparison(), &|id| names[id].clone(), true)?;
+        out.write(similarity::PAGE_NAME, page.as_bytes())?;
+        progress(Event::Warning(format!(
+            "the class has changed, so {} was made again. It has no model answers in it. To compare \
+             with those, run `grader similarity` again",
+            similarity::PAGE_NAME
+        )));
+    }
+    Ok(out.write(CLASS_DIGEST, class.as_bytes())?)
 }
 
 fn write_all(out: &OutFolder, snapshot: &GradingSnapshot, results: &Results) -> anyhow::Result<()> {
@@ -62,19 +94,15 @@ fn write_all(out: &OutFolder, snapshot: &GradingSnapshot, results: &Results) -> 
             similarity::page_before_comparing(&results.title)?.as_bytes(),
         )?;
     }
-    results
-        .submissions
-        .par_iter()
-        .enumerate()
-        .try_for_each(|(place, graded)| {
-            // Only the replay of a broken search shows the source.
-            let search = graded.examination.search.as_ref();
-            let files = match search.and_then(|search| search.faults().next()) {
-                Some(_) => snapshot.files(place)?,
-                None => Vec::new(),
-            };
-            write_feedback(out, &pages, &Feedback::new(results, graded), &files)
-        })?;
+    results.submissions.par_iter().try_for_each(|graded| {
+        // Only the replay of a broken search shows the source.
+        let search = graded.examination.search.as_ref();
+        let files = match search.and_then(|search| search.faults().next()) {
+            Some(_) => snapshot.files(graded.submission_id())?,
+            None => Vec::new(),
+        };
+        write_feedback(out, &pages, &Feedback::new(results, graded), &files)
+    })?;
     stream(out, INDEX, |file| {
         write_index(file, &pages, results, snapshot)
     })?;
@@ -88,7 +116,7 @@ fn write_all(out: &OutFolder, snapshot: &GradingSnapshot, results: &Results) -> 
     let current: HashSet<&str> = results
         .submissions
         .iter()
-        .map(|graded| graded.id.as_str())
+        .flat_map(|graded| [&graded.id, graded.submission_id()])
         .collect();
     out.forget_all_but(|id| current.contains(id));
     Ok(())
@@ -98,7 +126,7 @@ fn write_all(out: &OutFolder, snapshot: &GradingSnapshot, results: &Results) -> 
 fn write_template(
     out: &OutFolder,
     snapshot: &GradingSnapshot,
-    results: &Results,
+    submissions: &[Graded],
 ) -> anyhow::Result<()> {
     if !is_filled_in(&out.path().join(template::NAME)) {
         let versions = Vec::from_iter(
@@ -110,7 +138,7 @@ fn write_template(
         );
         out.write(
             template::NAME,
-            &template::write(&snapshot.assignment, &results.submissions, &versions)?,
+            &template::write(&snapshot.assignment, submissions, &versions)?,
         )?;
     }
     Ok(())
@@ -142,8 +170,9 @@ fn write_index(
     for first in (0..count).step_by(BATCH) {
         let batch = (first..count.min(first + BATCH)).into_par_iter();
         let panels = batch.map(|place| {
+            let files = snapshot.files(results.submissions[place].submission_id())?;
             pages
-                .panel(results, place, &snapshot.files(place)?)
+                .panel(results, place, &files)
                 .map_err(io::Error::other)
         });
         for text in panels.collect::<Vec<_>>() {

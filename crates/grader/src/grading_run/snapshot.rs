@@ -1,19 +1,24 @@
 //! All that a class's marks are worked out from, as `grade` leaves it in `marking/`. With it, the
 //! marking page and `export` need neither the download nor a compiler.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use zip::ZipArchive;
 
+use super::journal::Journal;
 use super::out_folder::{OutFolder, SOURCES};
 use crate::assignment::{Assignment, TOML_NAME};
-use crate::marks::{Adjustment, Ledger, Marking, reason_for_no_effect, score_in_class, template};
-use crate::results::{Examination, Graded, Results};
+use crate::marks::{
+    Adjustment, Ledger, Marking, MemberAdjustments, reason_for_no_effect, score_in_class, template,
+};
+use crate::results::{Examination, Graded, Results, Student};
+use crate::similarity::{Comparison, Work, compare};
 use crate::submission::Submission;
 use crate::text::{self, SourceFile, list, path};
 
@@ -48,6 +53,9 @@ pub struct Examined {
     has_proofs: bool,
     /// What markers' files say.
     adjustment: Adjustment,
+    /// What they say of single members of a team.
+    #[serde(default)]
+    of_members: MemberAdjustments,
 }
 
 impl Examined {
@@ -57,6 +65,7 @@ impl Examined {
         submission: &Submission,
         examination: Examination,
         adjustment: &Adjustment,
+        of_members: &MemberAdjustments,
     ) -> anyhow::Result<Self> {
         // Files that cannot be read have been reported already, as the reason why there is no
         // score.
@@ -69,6 +78,7 @@ impl Examined {
             version: template::version(submission),
             submission: submission.clone(),
             adjustment: adjustment.clone(),
+            of_members: of_members.clone(),
             examination,
             has_proofs: true,
         })
@@ -84,17 +94,49 @@ impl Examined {
         adjustment
     }
 
+    /// The mark of the whole submission.
     pub fn graded(&self, marking: &Marking) -> Graded {
+        self.graded_with(marking.assignment, &self.adjustment(marking))
+    }
+
+    fn graded_with(&self, assignment: &Assignment, adjustment: &Adjustment) -> Graded {
         let examination = self.examination.clone();
         Graded {
             files: self.paths.clone(),
-            ..score_in_class(
-                marking.assignment,
-                &self.submission,
-                examination,
-                &self.adjustment(marking),
-            )
+            ..score_in_class(assignment, &self.submission, examination, adjustment)
         }
+    }
+
+    /// The mark and the adjustment of each member whom a row sets apart from the `team`.
+    pub fn members(&self, marking: &Marking, team: &Graded) -> Vec<(Graded, Adjustment)> {
+        let members = self.of_members.iter().filter_map(|(&place, own)| {
+            let mut adjustment = self.adjustment(marking);
+            adjustment.set_apart(own, team);
+            let graded = Graded {
+                id: format!("{}-member-{}", self.submission.id, place + 1),
+                team: Some(self.submission.id.clone()),
+                students: vec![self.submission.students.get(place)?.clone()],
+                ..self.graded_with(marking.assignment, &adjustment)
+            };
+            Some((graded, adjustment))
+        });
+        members.collect()
+    }
+
+    /// One result for the submission, and one more for each member who is set apart from their team.
+    fn results(&self, marking: &Marking) -> Vec<Graded> {
+        let mut team = self.graded(marking);
+        let members = self.members(marking, &team);
+        let mut places = 0..;
+        team.students.retain(|_| {
+            places
+                .next()
+                .is_some_and(|place| !self.of_members.contains_key(&place))
+        });
+        let rest = (members.is_empty() || !team.students.is_empty()).then_some(team);
+        rest.into_iter()
+            .chain(members.into_iter().map(|(graded, _)| graded))
+            .collect()
     }
 }
 
@@ -109,9 +151,18 @@ impl GradingSnapshot {
         })
     }
 
-    /// The file that changes when a regrade does.
-    pub fn path_in(out: &Path) -> PathBuf {
-        out.join(RECORD)
+    /// When its files were written. New points change only the assignment's. Returns `None` for a folder
+    /// that has no snapshot.
+    pub fn written_at(out: &Path) -> Option<[SystemTime; 2]> {
+        let time = |name| {
+            fs::metadata(out.join(name))
+                .and_then(|file| file.modified())
+                .ok()
+        };
+        Some([
+            time(RECORD)?,
+            time(ASSIGNMENT).unwrap_or(SystemTime::UNIX_EPOCH),
+        ])
     }
 
     pub fn open(out: &Path) -> anyhow::Result<Self> {
@@ -134,61 +185,76 @@ impl GradingSnapshot {
         })
     }
 
-    pub fn files(&self, place: usize) -> io::Result<Vec<SourceFile>> {
-        let id = &self.record.works[place].submission.id;
-        unzipped(
-            &self
-                .out
-                .join(SOURCES)
-                .join(format!("{}.zip", path::name(id))),
-        )
+    /// The source of the submission with this id.
+    pub fn files(&self, id: &str) -> io::Result<Vec<SourceFile>> {
+        let name = format!("{}.zip", path::name(id));
+        unzipped(&self.out.join(SOURCES).join(name))
     }
 
-    pub fn results(&self, ledger: &Ledger) -> Results {
+    /// The mark of each whole submission, in order.
+    pub fn graded(&self, ledger: &Ledger) -> Vec<Graded> {
         let marking = Marking::new(&self.assignment, ledger);
+        let works = self.record.works.iter();
+        works.map(|work| work.graded(&marking)).collect()
+    }
+
+    pub fn results(&self, journal: &Journal) -> Results {
+        let marking = Marking::new(&self.assignment, &journal.ledger);
+        let works = self.record.works.iter();
         Results {
-            submissions: self
-                .record
-                .works
-                .iter()
-                .map(|work| work.graded(&marking))
-                .collect(),
-            marks_digest: ledger.digest(),
+            submissions: works.flat_map(|work| work.results(&marking)).collect(),
+            marks_digest: journal.digest(),
             ..self.record.results.clone()
         }
     }
 
-    /// About marks that cannot count as they were meant.
-    pub fn warnings(&self, ledger: &Ledger, results: &Results) -> Vec<String> {
+    /// Compares the submissions' sources with each other.
+    pub fn comparison(&self) -> Comparison {
+        let works = self.record.works.iter().map(|work| Work {
+            id: work.submission.id.clone(),
+            is_model: false,
+            files: self.files(&work.submission.id).unwrap_or_default(),
+        });
+        compare(&self.assignment, works.collect())
+    }
+
+    /// A name for each submission's id.
+    pub fn names(&self) -> HashMap<String, String> {
+        let submissions = self.record.works.iter().map(|work| &work.submission);
+        Student::distinct_names(submissions.map(|each| (&*each.id, &each.students[..])))
+    }
+
+    /// About marks that cannot count as they were meant. `all` is what [`Self::graded`] gives.
+    pub fn warnings(&self, ledger: &Ledger, all: &[Graded]) -> Vec<String> {
         let (marking, mut warnings) = (Marking::new(&self.assignment, ledger), Vec::new());
-        for (work, graded) in self.record.works.iter().zip(&results.submissions) {
-            let (adjustment, id) = (work.adjustment(&marking), &graded.id);
-            let on_the_page = ledger.standing(id);
-            for (decision, place) in adjustment.decisions() {
-                // The page has already refused its own, unless a later action replaced their effect.
+        for (work, team) in self.record.works.iter().zip(all) {
+            let (of_the_team, on_the_page) = (work.adjustment(&marking), ledger.standing(&team.id));
+            let overruled = of_the_team.overruled.iter();
+            let mut rows = of_the_team.decisions();
+            // The page has already refused its own, unless a later action replaced their effect.
+            rows.retain(|(decision, _)| {
                 let mut slots = on_the_page.iter();
-                if !slots.any(|slot| slot.latest.change.decision.slot() == decision.slot())
-                    && let Some(reason) =
-                        reason_for_no_effect(&self.assignment, graded, &adjustment, &decision)
-                {
-                    warnings.push(format!(
-                        "{place} {}. That is refused for {id} and changes nothing, because {reason}",
-                        marking.describe(&decision)
-                    ));
-                }
+                !slots.any(|slot| slot.latest.change.decision.slot() == decision.slot())
+            });
+            let members = work.members(&marking, team);
+            let of_members = (members.iter().zip(work.of_members.values()))
+                .map(|((graded, adjustment), own)| (graded, adjustment, own.decisions()));
+            for (graded, adjustment, rows) in
+                [(team, &of_the_team, rows)].into_iter().chain(of_members)
+            {
+                warnings.extend(rows.iter().filter_map(|(decision, place)| {
+                    let reason =
+                        reason_for_no_effect(&self.assignment, graded, adjustment, decision)?;
+                    Some(format!(
+                        "{place} {}. That is refused for {} and changes nothing, because {reason}",
+                        marking.describe(decision),
+                        graded.id
+                    ))
+                }));
             }
-            warnings.extend(
-                adjustment
-                    .overruled
-                    .iter()
-                    .map(|sentence| format!("for {id}, {sentence}")),
-            );
+            warnings.extend(overruled.map(|sentence| format!("for {}, {sentence}", team.id)));
         }
-        let ids: HashSet<&str> = results
-            .submissions
-            .iter()
-            .map(|graded| &*graded.id)
-            .collect();
+        let ids: HashSet<&str> = all.iter().map(|graded| &*graded.id).collect();
         let mut gone = Vec::from_iter(
             ledger
                 .submissions()

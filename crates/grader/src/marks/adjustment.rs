@@ -7,9 +7,10 @@ use jiff::civil::DateTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::decision::{Comment, Decision, Edited, Item, Marked};
+use super::decision::{Comment, Decision, Edited, Marked, SeenScore};
 use super::sum::round;
-use crate::results::{Doubt, GroupScore, HandedIn, LineComment, Step};
+use crate::assignment::RubricItem;
+use crate::results::{Doubt, Graded, GroupScore, HandedIn, LineComment, Step};
 
 /// All that markers decided about one submission. What their files say is stored with the results,
 /// and what only the marking page can say is laid over that afresh.
@@ -30,7 +31,7 @@ pub struct Adjustment {
     /// The rows that judged files which the student has since replaced.
     pub(super) outdated: Vec<String>,
     #[serde(skip)]
-    pub(super) items: Vec<Item>,
+    pub(super) items: Vec<RubricItem>,
     #[serde(skip)]
     pub(super) line_comments: Vec<LineComment>,
     #[serde(skip)]
@@ -38,9 +39,18 @@ pub struct Adjustment {
     /// The steps of the search that a marker has overruled, and whether each holds.
     #[serde(skip)]
     pub(super) steps: BTreeMap<Step, bool>,
-    /// The kinds of doubt that were settled.
+    /// For a count of days from the marking page: whether it already allows for the extension.
     #[serde(skip)]
-    pub(super) settled: Vec<String>,
+    pub(super) page_count_allows_for_extension: Option<bool>,
+    /// The kind and the subject of each doubt that was settled.
+    #[serde(skip)]
+    pub(super) settled: Vec<(String, Option<String>)>,
+    /// The findings that the student is not to be told.
+    #[serde(skip)]
+    pub(super) struck_out: Vec<String>,
+    /// Each marker's name, with the score that they saw last.
+    #[serde(skip)]
+    pub(super) seen_scores: Vec<(String, SeenScore)>,
     /// Doubts about the marks themselves.
     #[serde(skip)]
     pub(super) reopened: Vec<Doubt>,
@@ -63,7 +73,7 @@ impl Adjustment {
         match decision.clone() {
             Decision::Mark { of, value } => return self.give_mark(of, value?, place),
             Decision::Due { value } => return give(&mut self.due, value?, place),
-            Decision::DaysLate { value } => return give(&mut self.days_late, value?, place),
+            Decision::DaysLate { value, .. } => return give(&mut self.days_late, value?, place),
             Decision::HandedIn { value } => return give(&mut self.arrival, value, place),
             Decision::Reviewed { value } => return give(&mut self.reviewed, value, place),
             Decision::Comment { value, .. } => match value? {
@@ -73,8 +83,15 @@ impl Adjustment {
             },
             Decision::Edit { value } => self.edited = value,
             Decision::Step { step, value } => _ = self.steps.insert(step, value?),
-            Decision::Settle { doubt } => self.settled.push(doubt),
-            Decision::Item { .. } | Decision::Apply { .. } | Decision::Accept => {}
+            Decision::Settle { doubt, subject } => self.settled.push((doubt, subject)),
+            Decision::StrikeOut { finding, value } => {
+                self.struck_out.extend(value.then_some(finding))
+            }
+            Decision::Item { .. }
+            | Decision::Order { .. }
+            | Decision::Apply { .. }
+            | Decision::Accept
+            | Decision::Saw(_) => {}
         }
         None
     }
@@ -93,9 +110,32 @@ impl Adjustment {
         }
     }
 
+    /// Makes a team's adjustment into that of one member, who has rows of their `own`. Their extra
+    /// points are added to the team's, and their other values replace the team's. `team` is the
+    /// result for the rest of the team.
+    pub fn set_apart(&mut self, own: &Self, team: &Graded) {
+        let of_the_team = self.extra.as_ref().map_or(0.0, |extra| extra.value);
+        for (decision, place) in own.decisions() {
+            self.decide(&decision, place);
+        }
+        if let Some((extra, _)) = self.extra.as_mut().zip(own.extra.as_ref()) {
+            extra.value += of_the_team;
+        }
+        self.reviewed = own.reviewed.clone().or(self.reviewed.take());
+        self.comments.extend(own.comments.iter().cloned());
+        self.outdated.extend(own.outdated.iter().cloned());
+        // The marking page shows the team's score, so that is the one which markers have seen.
+        self.seen_scores.clear();
+        let doubts = team.examination.doubts.iter();
+        let about_it = doubts.filter(|doubt| {
+            !doubt.can_be_settled() && !doubt.is_routine() && !self.reopened.contains(doubt)
+        });
+        self.reopened.extend(Vec::from_iter(about_it.cloned()));
+    }
+
     /// Settles every doubt about points that were lost without proof.
     pub fn settle_lost_points(&mut self) {
-        self.settled.push(Doubt::ALL_LOST_POINTS.into());
+        self.settled.push((Doubt::ALL_LOST_POINTS.into(), None));
     }
 
     /// The decisions about points and times that stand, each with the place that gave it.
@@ -118,6 +158,7 @@ impl Adjustment {
             decided(self.due.as_ref(), |due| Decision::Due { value: Some(due) }),
             decided(self.days_late.as_ref(), |days| Decision::DaysLate {
                 value: Some(days),
+                before_extension: false,
             }),
             decided(self.arrival.as_ref(), |value| Decision::HandedIn { value }),
         ];
@@ -141,6 +182,13 @@ impl Adjustment {
             .iter()
             .filter(|item| item.group.as_ref() == group);
         items.map(|item| item.points).sum()
+    }
+
+    /// Whether the count of days late was made with the extension in mind, as when one row gives both.
+    pub(super) fn count_allows_for_extension(&self) -> bool {
+        let both = self.days_late.as_ref().zip(self.due.as_ref());
+        let is_one_row = both.is_some_and(|(days, due)| days.place == due.place);
+        self.page_count_allows_for_extension.unwrap_or(is_one_row)
     }
 
     /// A marker's word comes before the download's.

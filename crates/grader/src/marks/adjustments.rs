@@ -19,11 +19,16 @@ const MISTAKES_SHOWN: usize = 10;
 /// For each row with no version of its own, by its digest: that of the files when it first applied.
 pub type Versions = BTreeMap<String, String>;
 
+/// For the members of one team whom rows name alone, by their places among its students.
+pub type MemberAdjustments = BTreeMap<usize, Adjustment>;
+
 /// The adjustments for a class.
 #[derive(Debug)]
 pub struct Adjustments {
     /// In the order of the class's submissions.
     pub each: Vec<Adjustment>,
+    /// In the same order.
+    pub of_members: Vec<MemberAdjustments>,
     pub warnings: Vec<String>,
     pub versions: Versions,
 }
@@ -39,6 +44,7 @@ impl Adjustments {
     ) -> Result<Self, String> {
         let mut adjustments = Self {
             each: vec![Adjustment::default(); class.submissions.len()],
+            of_members: vec![MemberAdjustments::new(); class.submissions.len()],
             warnings: Vec::new(),
             versions: Versions::new(),
         };
@@ -76,12 +82,17 @@ impl Adjustments {
             let place = format!("{name}, line {}", row.line);
             let added = person(sheet, row, register).and_then(|person| match person {
                 Person::Author(at) => {
-                    if sheet.judges(row)
-                        && self.is_outdated(sheet, row, &register.class.submissions[at], earlier)
-                    {
-                        self.each[at].outdated.push(place.clone());
-                    }
-                    sheet.apply(row, &place, &mut self.each[at])
+                    let submission = &register.class.submissions[at];
+                    let is_outdated =
+                        sheet.judges(row) && self.is_outdated(sheet, row, submission, earlier);
+                    let adjustment = match register.member(sheet.who(row)?, at) {
+                        Some(member) => self.of_members[at].entry(member).or_default(),
+                        None => &mut self.each[at],
+                    };
+                    adjustment
+                        .outdated
+                        .extend(is_outdated.then(|| place.clone()));
+                    sheet.apply(row, &place, adjustment)
                 }
                 Person::Missing(_) => {
                     let who = sheet.who(row)?;

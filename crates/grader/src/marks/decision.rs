@@ -7,25 +7,40 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
-use crate::assignment::Assignment;
+use super::sum::round;
+use crate::assignment::{Assignment, RubricItem};
 use crate::results::{Doubt, LineComment, Step};
 
 /// With no `value`, a decision takes an earlier one away.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "what", rename_all = "kebab-case")]
 pub enum Decision {
-    /// The only one that is about the whole class.
+    /// Defines, changes or deletes an item of the rubric, for the whole class.
     Item {
         item: String,
-        value: Item,
+        value: Option<RubricItem>,
+    },
+    /// Puts the rubric's items in this order, for the whole class.
+    Order {
+        items: Vec<String>,
     },
     Apply {
         item: String,
         value: bool,
     },
     Accept,
+    /// It is added to every action that changes a score or settles a doubt.
+    Saw(SeenScore),
+    /// `doubt` is the kind. With no `subject`, every doubt of that kind is settled.
     Settle {
         doubt: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        subject: Option<String>,
+    },
+    /// Whether one of the grader's findings is left out of the student's feedback.
+    StrikeOut {
+        finding: String,
+        value: bool,
     },
     Mark {
         of: Marked,
@@ -40,6 +55,10 @@ pub enum Decision {
     },
     DaysLate {
         value: Option<u32>,
+        /// Whether the marker was asked for the days before any extension. The page of an earlier
+        /// release asked for the days to charge.
+        #[serde(default)]
+        before_extension: bool,
     },
     HandedIn {
         value: Timestamp,
@@ -58,13 +77,34 @@ pub enum Decision {
     },
 }
 
-/// One line of the rubric.
+/// The score that a marker saw after one of their actions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Item {
-    pub title: String,
-    pub points: f64,
-    /// The manual group whose mark it changes. With none, it changes the mark for the work.
-    pub group: Option<String>,
+pub struct SeenScore {
+    pub score: Option<f64>,
+    /// The most that the work could earn, and then the points of each group that a person marks.
+    pub out_of: Vec<f64>,
+    /// Whether the marker accepted it. Only that marker can then change it with nobody being asked.
+    pub accepted: bool,
+}
+
+impl SeenScore {
+    pub fn new(score: Option<f64>, assignment: &Assignment, accepted: bool) -> Self {
+        let manual = assignment.manual_groups().map(|group| group.points);
+        Self {
+            score,
+            out_of: [assignment.max_score()]
+                .into_iter()
+                .chain(manual)
+                .map(round)
+                .collect(),
+            accepted,
+        }
+    }
+
+    /// Whether the mark is still what the marker saw.
+    pub fn is_still(&self, score: Option<f64>, assignment: &Assignment) -> bool {
+        *self == Self::new(score, assignment, self.accepted)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -125,7 +165,10 @@ impl Decision {
         match self {
             Self::Item { item, .. } | Self::Apply { item, .. } => format!("item {item}"),
             Self::Accept => "accept".into(),
-            Self::Settle { doubt } => format!("doubt {doubt}"),
+            Self::Order { .. } => "order".into(),
+            Self::Saw(_) => "score seen".into(),
+            Self::Settle { doubt, subject } => format!("doubt {doubt} {subject:?}"),
+            Self::StrikeOut { finding, .. } => format!("finding {finding}"),
             Self::Mark { of, .. } => format!("mark {of:?}"),
             Self::Comment { comment, .. } => format!("comment {comment}"),
             Self::Due { .. } => "due".into(),
@@ -137,9 +180,19 @@ impl Decision {
         }
     }
 
+    pub fn seen_score(&self) -> Option<&SeenScore> {
+        match self {
+            Self::Saw(seen) => Some(seen),
+            _ => None,
+        }
+    }
+
     /// Whether it is about the files, and not only about when they were due.
     pub fn judges(&self) -> bool {
-        !matches!(self, Self::Due { .. } | Self::Item { .. })
+        !matches!(
+            self,
+            Self::Due { .. } | Self::Item { .. } | Self::Order { .. } | Self::Saw(_)
+        )
     }
 }
 

@@ -31,8 +31,10 @@ pub fn reason_for_no_effect(
                 .or_else(|| for_group_mark(assignment, graded, adjustment, name)),
         },
         Decision::Apply { value: true, .. } => final_score.or(no_score),
-        Decision::Edit { value: Some(_) } | Decision::DaysLate { value: Some(_) } => final_score,
-        Decision::Due { value: Some(_) } | Decision::HandedIn { .. } => final_score.or_else(|| {
+        Decision::Edit { value: Some(_) }
+        | Decision::DaysLate { value: Some(_), .. }
+        | Decision::Due { value: Some(_) } => final_score,
+        Decision::HandedIn { .. } => final_score.or_else(|| {
             let days = adjustment.days_late.as_ref()?;
             Some(format!("{} sets the number of days late", days.place))
         }),

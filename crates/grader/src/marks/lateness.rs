@@ -32,7 +32,13 @@ pub fn charge(
     }
     let policy = extended.as_ref().unwrap_or(usual);
     if let Some(days) = &adjustment.days_late {
-        charge_markers_count(policy, days.value, sum);
+        let before_the_extension = submission.extension.unwrap_or(usual.due);
+        let extension = policy.due.duration_since(before_the_extension);
+        let extra_days = match adjustment.count_allows_for_extension() {
+            true => 0,
+            false => u32::try_from(extension.as_hours() / 24).unwrap_or(0),
+        };
+        charge_markers_count(policy, days.value, extra_days, sum);
         return None;
     }
     let (rule, fact, doubt) = match adjustment.handed_in(in_download) {
@@ -86,15 +92,22 @@ fn is_late(policy: &Policy, handed_in: HandedIn) -> bool {
     }
 }
 
-fn charge_markers_count(policy: &Policy, days: u32, sum: &mut Sum) {
+/// `extra_days` are the whole days of a marker's extension that the count does not yet allow for.
+fn charge_markers_count(policy: &Policy, days: u32, extra_days: u32, sum: &mut Sum) {
     if days == 0 {
         return sum.step("A marker counted this as on time", 0.0);
     }
-    let why = format!(
+    let mut why = format!(
         "A marker counted this as {} late",
         counted(days as usize, "day")
     );
-    charge_days(policy, days, &why, sum);
+    if extra_days >= days {
+        return sum.step(why + ", which your extension covers", 0.0);
+    }
+    if extra_days > 0 {
+        why += &format!(", of which your extension covers {extra_days}");
+    }
+    charge_days(policy, days - extra_days, &why, sum);
 }
 
 fn charge_instant(policy: &Policy, instant: Timestamp, sum: &mut Sum) {

@@ -1,102 +1,118 @@
 //! Every action of every marker, and which of their decisions stand.
 //!
-//! An entry is never changed. It names the entries that it replaces, so ledgers that were written
-//! apart can be put together in any order, and two decisions that did not know of each other both
-//! stand until a person chooses.
+//! An entry is never changed. It names the entries that it replaces, so ledgers that were written on
+//! different laptops can be put together in any order. Two decisions that did not know of each other
+//! both stand until a person chooses. An undo is an entry too, and a redo is the undo of an undo.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use super::decision::{Decision, Item};
+use super::decision::Decision;
 
-/// What the rubric is filed under. No submission has this id.
+/// The rubric is filed under this id, which no submission has.
 pub const WHOLE_CLASS: &str = "";
 
-/// One action, which is done or undone as a whole.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// The page makes chains of at most four undos. A damaged file could make a circle of them.
+const LONGEST_CHAIN_OF_UNDOS: usize = 8;
+
+/// One action.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub id: String,
     pub at: Timestamp,
     pub by: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<Change>,
+    /// The id of the entry that this one undoes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub undoes: Option<String>,
+    /// The one submission for which that entry is undone. With none, it is undone whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub only: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Change {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub submission: String,
-    /// Of the files that the marker saw.
+    /// The version of the files that the marker saw.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub version: String,
     #[serde(flatten)]
     pub decision: Decision,
+    /// The ids of the entries whose decisions in the same slot this one replaces.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replaces: Vec<String>,
 }
 
-/// A change, with who made it and when.
+/// A change, with the entry that says who made it and when.
 #[derive(Clone, Copy)]
 pub struct Act<'a> {
     pub entry: &'a Entry,
     pub change: &'a Change,
 }
 
-/// What stands in one slot.
+/// The decisions that stand in one slot.
 pub struct Standing<'a> {
-    /// It counts.
+    /// This is the one that counts.
     pub latest: Act<'a>,
-    /// Those that it did not replace, since they were made elsewhere.
+    /// Those that the latest did not replace, since they were made elsewhere.
     pub others: Vec<Act<'a>>,
 }
 
 #[derive(Default)]
 pub struct Ledger {
     entries: BTreeMap<String, Entry>,
-    /// For each entry that was undone, the one that undid it.
-    undone: HashMap<String, String>,
-    /// For each submission: its entries' ids, and the places of its changes in them.
+    /// For each entry's id, the ids of the entries that undo it.
+    undos: HashMap<String, BTreeSet<String>>,
+    /// For each submission: its entries' times and ids, and the places of its changes in them.
     about: HashMap<String, BTreeSet<(Timestamp, String, usize)>>,
 }
 
 impl Ledger {
     /// An entry that is here already, as from a second copy of a file, changes nothing.
     pub fn add(&mut self, entry: Entry) {
+        if self.entries.contains_key(&entry.id) {
+            return;
+        }
         for (place, change) in entry.changes.iter().enumerate() {
             let acts = self.about.entry(change.submission.clone()).or_default();
             acts.insert((entry.at, entry.id.clone(), place));
         }
-        self.undone.extend(
-            entry
-                .undoes
-                .clone()
-                .map(|undone| (undone, entry.id.clone())),
-        );
-        self.entries.entry(entry.id.clone()).or_insert(entry);
-    }
-
-    /// Changes with every entry. There is none while the ledger is empty.
-    pub fn digest(&self) -> Option<String> {
-        let hash = self
-            .entries
-            .keys()
-            .fold(Sha256::new(), Sha256::chain_update);
-        (!self.entries.is_empty()).then(|| hex::encode(hash.finalize()))
-    }
-
-    /// Just enough to mark one submission by, for trying out an action on it.
-    pub fn extract(&self, submission: &str) -> Self {
-        let mut part = Self::default();
-        let acts = self.history(submission).chain(self.history(WHOLE_CLASS));
-        for act in acts.filter(|act| self.undoing(act.entry).is_none()) {
-            part.add(act.entry.clone());
+        if let Some(undone) = entry.undoes.clone() {
+            self.undos
+                .entry(undone)
+                .or_default()
+                .insert(entry.id.clone());
         }
-        part
+        self.entries.insert(entry.id.clone(), entry);
+    }
+
+    /// Calls `look` with the ledger as it would be with a new `entry`, and then takes that out again.
+    pub fn with_entry<T>(&mut self, entry: &Entry, look: impl FnOnce(&Self) -> T) -> T {
+        /// Takes the entry out even if `look` panics.
+        struct Trial<'a>(&'a mut Ledger, &'a Entry);
+        impl Drop for Trial<'_> {
+            fn drop(&mut self) {
+                self.0.remove(self.1);
+            }
+        }
+        self.add(entry.clone());
+        look(Trial(self, entry).0)
+    }
+
+    fn remove(&mut self, entry: &Entry) {
+        for (place, change) in entry.changes.iter().enumerate() {
+            if let Some(acts) = self.about.get_mut(&change.submission) {
+                acts.remove(&(entry.at, entry.id.clone(), place));
+            }
+        }
+        if let Some(undos) = entry.undoes.as_ref().and_then(|id| self.undos.get_mut(id)) {
+            undos.remove(&entry.id);
+        }
+        self.entries.remove(&entry.id);
     }
 
     pub fn entry(&self, id: &str) -> Option<&Entry> {
@@ -107,18 +123,45 @@ impl Ledger {
         self.entries.values()
     }
 
-    pub fn undoing(&self, entry: &Entry) -> Option<&Entry> {
-        self.entry(self.undone.get(&entry.id)?)
+    /// The entry that has undone this one for a submission, unless that undo was itself undone.
+    pub fn undo_of(&self, entry: &Entry, submission: &str) -> Option<&Entry> {
+        self.undo_within(LONGEST_CHAIN_OF_UNDOS, entry, submission)
     }
 
+    fn undo_within(&self, length: usize, entry: &Entry, submission: &str) -> Option<&Entry> {
+        let shorter = length.checked_sub(1)?;
+        let mut undos = self
+            .undos
+            .get(&entry.id)?
+            .iter()
+            .filter_map(|id| self.entry(id));
+        undos.find(|undo| {
+            undo.only.as_ref().is_none_or(|only| only == submission)
+                && self.undo_within(shorter, undo, submission).is_none()
+        })
+    }
+
+    /// The changes that an entry makes, undoes or redoes. Those of the original action come last.
+    pub fn changes_reached_by<'a>(&'a self, entry: &'a Entry) -> Vec<&'a Change> {
+        let chain = std::iter::successors(Some(entry), |entry| self.entry(entry.undoes.as_ref()?));
+        let (mut changes, mut only) = (Vec::new(), None);
+        for entry in chain.take(LONGEST_CHAIN_OF_UNDOS) {
+            only = only.or(entry.only.as_ref());
+            let own = entry.changes.iter();
+            changes.extend(own.filter(|change| only.is_none_or(|id| *id == change.submission)));
+        }
+        changes
+    }
+
+    /// The ids of the submissions that any action is about.
     pub fn submissions(&self) -> impl Iterator<Item = &str> {
-        self.about
-            .keys()
-            .map(String::as_str)
+        let marked = self.about.iter().filter(|(_, acts)| !acts.is_empty());
+        marked
+            .map(|(id, _)| id.as_str())
             .filter(|id| *id != WHOLE_CLASS)
     }
 
-    /// The earliest first, undone or not.
+    /// Every change to a submission, undone or not, with the earliest first.
     pub fn history(&self, submission: &str) -> impl DoubleEndedIterator<Item = Act<'_>> {
         let acts = self.about.get(submission).into_iter().flatten();
         acts.filter_map(|(_, id, place)| {
@@ -130,100 +173,94 @@ impl Ledger {
         })
     }
 
-    /// Grows with every action and every undo.
-    pub fn revision(&self, submission: &str) -> usize {
-        self.history(submission)
-            .map(|act| 1 + usize::from(self.undoing(act.entry).is_some()))
-            .sum()
+    pub fn is_undone(&self, act: Act) -> bool {
+        self.undo_of(act.entry, &act.change.submission).is_some()
     }
 
-    /// In the order in which the slots were first filled.
+    /// What stands in each slot of a submission, in the order in which the slots were first filled.
     pub fn standing(&self, submission: &str) -> Vec<Standing<'_>> {
         let mut slots: Vec<(String, Vec<Act>)> = Vec::new();
-        for act in self
-            .history(submission)
-            .filter(|act| self.undoing(act.entry).is_none())
-        {
+        for act in self.history(submission) {
             let slot = act.change.decision.slot();
             match slots.iter_mut().find(|(known, _)| *known == slot) {
                 Some((_, acts)) => acts.push(act),
                 None => slots.push((slot, vec![act])),
             }
         }
+        let slots = slots.into_iter();
         slots
-            .into_iter()
-            .filter_map(|(_, acts)| Standing::among(acts))
+            .filter_map(|(_, acts)| self.standing_among(acts))
             .collect()
     }
 
-    /// A change that replaces all that stands in its slot.
-    pub fn change(&self, submission: &str, version: &str, decision: Decision) -> Change {
-        let (standing, slot) = (self.standing(submission), decision.slot());
-        let earlier = standing
-            .iter()
-            .filter(|one| one.latest.change.decision.slot() == slot);
-        Change {
-            submission: submission.into(),
-            version: version.into(),
-            replaces: earlier
-                .flat_map(Standing::all)
-                .map(|act| act.entry.id.clone())
-                .collect(),
-            decision,
+    /// Clocks may differ, so time orders only the acts that did not replace each other. An act stays
+    /// replaced if its replacement is undone after it has been replaced in turn.
+    fn standing_among<'a>(&self, mut acts: Vec<Act<'a>>) -> Option<Standing<'a>> {
+        let by_id: HashMap<&String, Act> = acts.iter().map(|&act| (&act.entry.id, act)).collect();
+        acts.retain(|&act| !self.is_undone(act));
+        let (mut replaced, mut replacing) = (HashSet::new(), acts.clone());
+        while let Some(act) = replacing.pop() {
+            let new = act.change.replaces.iter().filter(|id| replaced.insert(*id));
+            replacing.extend(new.filter_map(|id| by_id.get(id)));
         }
-    }
-
-    /// An entry that has replaced part of this one, and so must be undone first.
-    pub fn in_the_way_of_undoing(&self, entry: &Entry) -> Option<&Entry> {
-        let acts = entry
-            .changes
-            .iter()
-            .flat_map(|change| self.history(&change.submission));
-        let later = acts.filter(|act| act.change.replaces.contains(&entry.id));
-        later
-            .map(|act| act.entry)
-            .find(|later| self.undoing(later).is_none())
-    }
-
-    /// Each item's id and what stands for it, the oldest first.
-    pub fn rubric(&self) -> Vec<RubricLine<'_>> {
-        let standing = self.standing(WHOLE_CLASS).into_iter();
-        let lines = standing.filter_map(|standing| match &standing.latest.change.decision {
-            Decision::Item { item, value } => Some(RubricLine {
-                id: item,
-                item: value,
-                standing,
-            }),
-            _ => None,
-        });
-        lines.collect()
-    }
-}
-
-pub struct RubricLine<'a> {
-    pub id: &'a str,
-    pub item: &'a Item,
-    pub standing: Standing<'a>,
-}
-
-impl<'a> Standing<'a> {
-    /// Clocks may differ, so time orders only those that did not replace each other.
-    fn among(mut acts: Vec<Act<'a>>) -> Option<Self> {
-        let replaced: HashSet<&String> = acts.iter().flat_map(|act| &act.change.replaces).collect();
         acts.retain(|act| !replaced.contains(&act.entry.id));
-        Some(Self {
+        Some(Standing {
             latest: acts.pop()?,
             others: acts,
         })
     }
 
+    /// Every decision that stands in one slot.
+    pub fn standing_in(&self, submission: &str, slot: &str) -> Vec<Act<'_>> {
+        let acts = self.history(submission);
+        let in_the_slot = acts.filter(|act| act.change.decision.slot() == slot);
+        let standing = self.standing_among(in_the_slot.collect());
+        standing.iter().flat_map(Standing::all).collect()
+    }
+
+    /// A change that replaces all that stands in its slot.
+    pub fn change(&self, submission: &str, version: &str, decision: Decision) -> Change {
+        let earlier = self.standing_in(submission, &decision.slot());
+        Change {
+            submission: submission.into(),
+            version: version.into(),
+            replaces: earlier.iter().map(|act| act.entry.id.clone()).collect(),
+            decision,
+        }
+    }
+
+    /// A later entry that has replaced this entry's decision for a submission, and so hides it.
+    pub fn replacement_of(&self, entry: &Entry, submission: &str) -> Option<&Entry> {
+        let mut acts = self.history(submission);
+        let later = acts.find(|&act| {
+            act.change.replaces.contains(&entry.id)
+                && act.change.decision.seen_score().is_none()
+                && !self.is_undone(act)
+        });
+        later.map(|act| act.entry)
+    }
+
+    /// The ids of the rubric items that a submission has.
+    pub fn applied_items(&self, submission: &str) -> Vec<&str> {
+        let slots = self.standing(submission).into_iter();
+        let items = slots.filter_map(|slot| match &slot.latest.change.decision {
+            Decision::Apply { item, value: true } => Some(item.as_str()),
+            _ => None,
+        });
+        items.collect()
+    }
+}
+
+impl<'a> Standing<'a> {
     pub fn all(&self) -> impl Iterator<Item = Act<'a>> {
         self.others.iter().copied().chain([self.latest])
     }
 
-    /// One that stands too, and says something else.
+    /// Another decision that stands too, and says something else. The scores that markers saw are
+    /// compared with the present score, and not with each other.
     pub fn rival(&self) -> Option<Act<'a>> {
+        let latest = &self.latest.change.decision;
         let mut others = self.others.iter().copied();
-        others.find(|other| other.change.decision != self.latest.change.decision)
+        others.find(|other| other.change.decision != *latest && latest.seen_score().is_none())
     }
 }

@@ -2,8 +2,10 @@
 
 use super::adjustment::Adjustment;
 use super::decision::{Decision, Marked};
-use super::ledger::{Act, Ledger, RubricLine, Standing};
-use crate::assignment::{Assignment, GroupKind};
+use super::ledger::{Act, Ledger, Standing, WHOLE_CLASS};
+use super::rubric::{self, RubricLine};
+use super::seen_scores;
+use crate::assignment::Assignment;
 use crate::results::Doubt;
 use crate::text::{counted, list, points};
 
@@ -19,7 +21,7 @@ impl<'a> Marking<'a> {
         Self {
             assignment,
             ledger,
-            rubric: ledger.rubric(),
+            rubric: rubric::of(assignment, ledger),
         }
     }
 
@@ -40,8 +42,28 @@ impl<'a> Marking<'a> {
             to.reopened.extend(self.dispute(standing));
             let is_current = standing.all().any(|act| act.change.version == version);
             self.apply(standing.latest, is_current, to);
+            let current = standing.all().filter(|act| act.change.version == version);
+            to.seen_scores.extend(current.filter_map(|act| {
+                Some((
+                    act.entry.by.clone(),
+                    act.change.decision.seen_score()?.clone(),
+                ))
+            }));
         }
         let mut acts = all.iter().map(|standing| standing.latest);
+        to.page_count_allows_for_extension = acts.clone().find_map(|count| {
+            let Decision::DaysLate {
+                value: Some(_),
+                before_extension,
+            } = count.change.decision
+            else {
+                return None;
+            };
+            let is_extended_later = acts.clone().any(|act| {
+                matches!(act.change.decision, Decision::Due { .. }) && act.entry.at > count.entry.at
+            });
+            Some(!before_extension && !is_extended_later)
+        });
         if let Some(old) =
             acts.find(|act| act.change.decision.judges() && act.change.version != version)
         {
@@ -61,12 +83,9 @@ impl<'a> Marking<'a> {
     fn apply(&self, act: Act, is_current: bool, to: &mut Adjustment) {
         let place = format!("{} on the marking page", act.entry.by);
         match &act.change.decision {
-            Decision::Apply { item, value: true } => self.apply_item(item, to),
+            Decision::Apply { item, value: true } => self.apply_item(item, act, to),
             Decision::Settle { .. } if !is_current => {}
-            decision if !self.fits(decision) => {
-                let seen = format!("{place} {}", self.describe(decision));
-                to.reopened.push(Doubt::MarkDoesNotFit { seen });
-            }
+            decision if !self.fits(decision) => to.reopened.push(self.does_not_fit(act)),
             decision => {
                 if let Some(row) = to.decide(decision, &place) {
                     to.overruled.push(format!("{row} is overruled by {place}"));
@@ -77,58 +96,94 @@ impl<'a> Marking<'a> {
 
     /// The assignment may have been changed since a mark was given.
     fn fits(&self, decision: &Decision) -> bool {
-        let Decision::Mark {
-            of,
-            value: Some(mark),
-        } = decision
-        else {
-            return true;
+        let (mark, most) = match decision {
+            Decision::Mark {
+                of,
+                value: Some(mark),
+            } => (*mark, of.range(self.assignment).map(|range| *range.end())),
+            Decision::Edit {
+                value: Some(edited),
+            } => (edited.score, Some(self.assignment.automatic_points())),
+            _ => return true,
         };
-        let range = of.range(self.assignment);
-        range.is_some_and(|range| *mark <= range.end() + 0.005)
+        most.is_some_and(|most| mark <= most + 0.005)
     }
 
-    fn apply_item(&self, id: &str, to: &mut Adjustment) {
+    fn does_not_fit(&self, act: Act) -> Doubt {
+        let seen = format!(
+            "{} on the marking page {}",
+            act.entry.by,
+            self.describe(&act.change.decision)
+        );
+        Doubt::MarkDoesNotFit { seen }
+    }
+
+    fn apply_item(&self, id: &str, act: Act, to: &mut Adjustment) {
         let Some(line) = self.rubric.iter().find(|line| line.id == id) else {
+            // Unless a marker has deleted the item, the assignment has lost it.
+            let on_the_page = self
+                .ledger
+                .standing_in(WHOLE_CLASS, &act.change.decision.slot());
+            if on_the_page.is_empty() && rubric::title_in_the_assignment(id).is_some() {
+                to.reopened.push(self.does_not_fit(act));
+            }
             return;
         };
-        to.reopened.extend(self.dispute(&line.standing));
+        to.reopened.extend(self.dispute_about(id));
         let mut item = line.item.clone();
-        let mut groups = self.assignment.groups.iter();
-        item.group.take_if(|name| {
-            !groups.any(|group| group.name == *name && group.kind == GroupKind::Manual)
-        });
+        let mut groups = self.assignment.manual_groups();
+        item.group
+            .take_if(|name| !groups.any(|group| group.name == *name));
         to.items.push(item);
+    }
+
+    /// The doubt that two markers have raised by giving one item of the rubric different values.
+    pub fn dispute_about(&self, item: &str) -> Option<Doubt> {
+        let line = self.rubric.iter().find(|line| line.id == item)?;
+        self.dispute(line.standing.as_ref()?)
     }
 
     fn dispute(&self, standing: &Standing) -> Option<Doubt> {
         let [first, second] = [standing.rival()?, standing.latest]
             .map(|act| format!("{} {}", act.entry.by, self.describe(&act.change.decision)));
-        Some(Doubt::MarkersDisagree { first, second })
+        Some(Doubt::MarkersDisagree {
+            first,
+            second: second + ", which counts for now",
+        })
     }
 
-    /// To follow the marker's name.
+    fn title_of<'s>(&'s self, id: &'s str) -> &'s str {
+        rubric::last_title(self.ledger, id).unwrap_or("an unknown item")
+    }
+
+    /// What a marker did, in words that follow the marker's name.
     pub fn describe(&self, decision: &Decision) -> String {
         match decision {
-            Decision::Item { value, .. } => {
-                format!("made \"{}\" worth {}", value.title, points(value.points))
+            Decision::Item {
+                value: Some(item), ..
+            } => {
+                format!("made \"{}\" worth {}", item.title, points(item.points))
             }
-            Decision::Apply { item, value } => {
-                let line = self.rubric.iter().find(|line| line.id == item);
-                let title = line.map_or("an item that was undone", |line| &line.item.title);
-                format!(
-                    "{} \"{title}\"",
-                    if *value { "applied" } else { "took off" }
-                )
-            }
+            Decision::Item { item, .. } => format!("deleted \"{}\"", self.title_of(item)),
+            Decision::Order { .. } => "reordered the rubric".into(),
+            Decision::Apply { item, value: true } => format!("applied \"{}\"", self.title_of(item)),
+            Decision::Apply { item, .. } => format!("took off \"{}\"", self.title_of(item)),
             Decision::Accept => "accepted the mark".into(),
-            Decision::Settle { doubt } => format!("settled \"{}\"", doubt.replace('-', " ")),
+            Decision::Saw(seen) => seen_scores::describe(seen),
+            Decision::Settle { .. } => "settled a reason for review".into(),
+            Decision::StrikeOut { value: true, .. } => "struck out a finding".into(),
+            Decision::StrikeOut { .. } => "restored a finding".into(),
             Decision::Mark { of, value } => {
                 let what = match of {
                     Marked::Work => "the work",
                     Marked::Final => "the final score",
                     Marked::Extra => "extra points",
-                    Marked::Group(name) => name,
+                    Marked::Group(name) => {
+                        let mut groups = self.assignment.groups.iter();
+                        groups
+                            .find(|group| group.name == *name)
+                            .map_or(name, |group| &group.title)
+                    }
                 };
                 value.map_or(format!("removed the mark for {what}"), |value| {
                     format!("gave {} for {what}", points(value))
@@ -137,14 +192,16 @@ impl<'a> Marking<'a> {
             Decision::Comment {
                 value: Some(comment),
                 ..
-            } => format!("wrote \"{}\"", comment.text()),
+            } => format!("wrote \"{}\"", beginning_of(comment.text())),
             Decision::Comment { .. } => "removed a comment".into(),
             Decision::Due { value: Some(due) } => format!(
                 "extended the due time to {}",
                 due.strftime("%Y-%m-%d %H:%M")
             ),
             Decision::Due { .. } => "removed the extension".into(),
-            Decision::DaysLate { value: Some(days) } => {
+            Decision::DaysLate {
+                value: Some(days), ..
+            } => {
                 format!("counted it {} late", counted(*days as usize, "day"))
             }
             Decision::DaysLate { .. } => "removed the count of days".into(),
@@ -170,5 +227,15 @@ impl<'a> Marking<'a> {
             Decision::Reviewed { value: false } => "held the mark back".into(),
             Decision::Edit { .. } => "dropped the edited copy".into(),
         }
+    }
+}
+
+/// The first few words of a comment, on one line.
+fn beginning_of(text: &str) -> String {
+    const MOST_WORDS: usize = 10;
+    let words = Vec::from_iter(text.split_whitespace().take(MOST_WORDS + 1));
+    match words.split_at_checked(MOST_WORDS) {
+        Some((first, [_])) => first.join(" ") + "…",
+        _ => words.join(" "),
     }
 }

@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use crate::course::Class;
 use crate::course::matching::Directory;
 use crate::results::Student;
+use crate::submission::Submission;
 use crate::text::closest;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,6 +86,19 @@ impl<'a> Register<'a> {
                 "nobody in the class is `{typed}`. {}",
                 self.advice(typed)
             )),
+        }
+    }
+
+    /// The place among a submission's students of the one member of a team whom `typed` names. Returns
+    /// `None` if it names the whole submission.
+    pub fn member(&self, typed: &str, at: usize) -> Option<usize> {
+        let Submission { id, students, .. } = &self.class.submissions[at];
+        if students.len() < 2 || typed.strip_prefix('\'').unwrap_or(typed) == id || typed == id {
+            return None;
+        }
+        match Vec::from_iter(Directory::new(students).find(&Student::named(typed)))[..] {
+            [member] => Some(member),
+            _ => None,
         }
     }
 

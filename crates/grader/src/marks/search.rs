@@ -59,9 +59,13 @@ pub(super) fn forfeit(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut 
     }
 }
 
-/// Whether the steps account for the lost points: one is broken, and none is left untested.
+/// Whether the steps account for the lost points: one is broken, and none is left untested. A step that
+/// goes wrong because of another still earns. Among several mistakes that is only a guess, so it proves nothing.
 pub(super) fn explains_the_failures(examination: &Examination) -> bool {
     examination.search.as_ref().is_some_and(|search| {
-        search.faults().next().is_some() && search.steps.iter().all(|step| step.held.is_some())
+        let has_an_excused_step = search.steps.iter().any(|step| step.follows_from.is_some());
+        let mistakes = search.faults().count();
+        (mistakes == 1 || (mistakes > 1 && !has_an_excused_step))
+            && search.steps.iter().all(|step| step.held.is_some())
     })
 }

@@ -54,6 +54,9 @@ pub(super) fn settle(
     doubts.extend(adjustment.reopened.iter().cloned());
     if has_mark || has_final_score {
         let settled = &adjustment.settled;
-        doubts.retain(|doubt| !settled.iter().any(|kind| doubt.is_settled_with(kind)));
+        doubts.retain(|doubt| {
+            let mut each = settled.iter();
+            !each.any(|(kind, subject)| doubt.is_settled_with(kind, subject.as_deref()))
+        });
     }
 }

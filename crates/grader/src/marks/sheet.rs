@@ -158,7 +158,10 @@ impl<'a> Sheet<'a> {
             Column::DaysLate => {
                 let value = Some(days(cell)?);
                 policy?;
-                Decision::DaysLate { value }
+                Decision::DaysLate {
+                    value,
+                    before_extension: false,
+                }
             }
             Column::Mark(of) => {
                 let range = of.range(self.assignment).ok_or("is for an unknown group")?;

@@ -62,7 +62,8 @@ impl Feedback {
         let mut verdicts = self.cases.iter().map(|case| case.finding.verdict);
         self.cases.is_empty() || verdicts.any(|verdict| verdict != Verdict::BuildFailed)
     }
-    pub fn new(results: &Results, graded: &Graded) -> Self {
+
+    pub(super) fn with_every_finding(results: &Results, graded: &Graded) -> Self {
         let examination = &graded.examination;
         let cases: Vec<CaseResult> = examination
             .cases
@@ -85,6 +86,8 @@ impl Feedback {
             provisional: graded.needs_review,
             groups: shown_groups(graded)
                 .iter()
+                // Once a mark for the whole work is settled, no group is still waiting for its own.
+                .filter(|group| group.score.is_some() || graded.needs_review)
                 .map(only_the_score_if_hidden)
                 .collect(),
             steps: graded.steps.clone(),

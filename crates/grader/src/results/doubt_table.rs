@@ -1,12 +1,12 @@
 //! The macro behind the table in `doubt.rs`, which lets each doubt be defined in one place.
 
-/// Defines `Doubt` from entries of the form `Name { fields } => Topic, sentence, remedy;`.
+/// Defines `Doubt` from entries of the form `Name { fields } => Topic, title, sentence, remedy;`.
 /// The sentence is an expression that may use the fields.
 macro_rules! doubt_table {
     ($(
         $(#[$attribute:meta])*
         $name:ident $({ $($(#[$field_attribute:meta])* $field:ident: $type:ty),+ })?
-            => $topic:ident, $sentence:expr, $remedy:expr;
+            => $topic:ident, $title:literal, $sentence:expr, $remedy:expr;
     )+) => {
         /// A reason for review. Its kind and its fields are stored, and `Display` gives its sentence.
         #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +19,13 @@ macro_rules! doubt_table {
             pub fn topic(&self) -> Topic {
                 match self {
                     $(Self::$name { .. } => Topic::$topic,)+
+                }
+            }
+
+            /// A few words for a list, which are the same for every doubt of the kind.
+            pub fn title(&self) -> &'static str {
+                match self {
+                    $(Self::$name { .. } => $title,)+
                 }
             }
 

@@ -50,7 +50,14 @@ pub struct Graded {
     /// Whether a person should look before the score is used. The doubts say why.
     pub needs_review: bool,
     pub students: Vec<Student>,
+    /// The id of the submission, if this is the mark of one member whom an adjustment sets apart from
+    /// their team.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
     pub handed_in: HandedIn,
+    /// The time of handing in as the course's clocks show it. Only the staff's pages need it.
+    #[serde(skip)]
+    pub handed_in_by_course_time: Option<String>,
     pub groups: Vec<GroupScore>,
     /// What changed the sum of the groups into the score, in order.
     pub steps: Vec<ScoreStep>,
@@ -60,6 +67,9 @@ pub struct Graded {
     pub line_comments: Vec<LineComment>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rubric: Vec<RubricMark>,
+    /// The findings that a marker has struck out, which the student's feedback leaves out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub struck_out: Vec<String>,
     /// The files that were graded.
     pub files: Vec<String>,
     pub ignored: Vec<Ignored>,
@@ -68,6 +78,17 @@ pub struct Graded {
 }
 
 impl Graded {
+    /// The id of the submission whose files were graded.
+    pub fn submission_id(&self) -> &str {
+        self.team.as_deref().unwrap_or(&self.id)
+    }
+
+    /// When the work was handed in, if anything is known of that.
+    pub fn time_of_handing_in(&self) -> Option<String> {
+        let known = (self.handed_in != HandedIn::Unknown).then(|| self.handed_in.to_string());
+        self.handed_in_by_course_time.clone().or(known)
+    }
+
     /// The first requirement that cost points.
     pub fn costly_requirement(&self) -> Option<&GroupScore> {
         let mut requirements = self.groups.iter().filter(|group| group.requirement);

@@ -1,5 +1,6 @@
 //! Who handed in what, and when.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -67,6 +68,26 @@ impl Student {
     pub fn names(team: &[Self]) -> Option<String> {
         let names = Vec::from_iter(team.iter().filter_map(|student| student.name.as_deref()));
         (!names.is_empty()).then(|| names.join(", "))
+    }
+
+    /// A name for each submission's id. Where two submissions have the same names, the id is added.
+    pub fn distinct_names<'a>(
+        submissions: impl IntoIterator<Item = (&'a str, &'a [Self])>,
+    ) -> HashMap<String, String> {
+        let mut names = HashMap::new();
+        for (id, team) in submissions {
+            names.insert(id.to_owned(), Self::names(team).unwrap_or(id.into()));
+        }
+        let mut counts: HashMap<String, usize> = HashMap::new();
+        for name in names.values() {
+            *counts.entry(name.to_lowercase()).or_default() += 1;
+        }
+        for (id, name) in &mut names {
+            if counts[&name.to_lowercase()] > 1 {
+                *name = format!("{name} ({id})");
+            }
+        }
+        names
     }
 
     /// Their name, or failing that whatever else is known.

@@ -1,31 +1,45 @@
 //! Who has which submission open, so that markers who share a folder are not handed the same one.
 //!
-//! Each run holds the lock of a file of its own, so its claim lapses however it ends. Claims are
-//! read and written only while the marking folder's lock is held.
+//! Each open page renews its claim while it is open, and gives the claim up when it is closed. Each
+//! run also holds the lock of a file of its own, so its claims lapse however it ends. Claims are read
+//! and written only while the marking folder's lock is held.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::text::write_atomically;
 
 const FOLDER: &str = "marking/claims";
 
-#[derive(Serialize, Deserialize)]
+/// A browser may run a hidden tab's timers only once a minute.
+const LIFE_OF_A_PAGES_CLAIM: SignedDuration = SignedDuration::from_secs(150);
+/// A submission that has been handed out is held this long for the page that will show it.
+const TIME_TO_OPEN_A_PAGE: SignedDuration = SignedDuration::from_secs(15);
+
+/// Stands for the page that is about to open.
+pub const NEXT_PAGE: &str = "";
+
+#[derive(Clone, Serialize, Deserialize)]
 struct Claim {
     marker: String,
     submission: String,
+    until: Timestamp,
 }
 
-/// This run's place among the markers.
+/// This run's claims.
 pub struct ClaimLock {
     lock_path: PathBuf,
     lock: Option<File>,
+    /// By the id of the page.
+    own: BTreeMap<String, Claim>,
 }
 
-/// Those of the other runs.
+/// Claims that have not lapsed.
 pub struct Claims(Vec<Claim>);
 
 impl ClaimLock {
@@ -33,27 +47,41 @@ impl ClaimLock {
         Self {
             lock_path: out.join(FOLDER).join(format!("{run}.lock")),
             lock: None,
+            own: BTreeMap::new(),
         }
     }
 
-    /// In place of its last claim.
-    pub fn claim(&mut self, marker: &str, submission: Option<&str>) -> io::Result<()> {
-        let claim = submission.map(|submission| Claim {
-            marker: marker.into(),
-            submission: submission.into(),
+    /// Replaces the last claim of one page. With no `submission`, the page gives its claim up.
+    pub fn claim(&mut self, marker: &str, page: &str, submission: Option<&str>) -> io::Result<()> {
+        let now = Timestamp::now();
+        let of_the_page = self.own.get(page).map(|claim| claim.submission.clone());
+        let shown = submission.or(of_the_page.as_deref());
+        self.own.retain(|id, claim| {
+            let has_opened = id == NEXT_PAGE && Some(&*claim.submission) == shown;
+            id != page && !has_opened && claim.until > now
         });
-        write_atomically(
-            &self.lock_path.with_extension("json"),
-            &serde_json::to_vec(&claim)?,
-        )?;
-        if self.lock.is_none() {
+        let life = match page {
+            NEXT_PAGE => TIME_TO_OPEN_A_PAGE,
+            _ => LIFE_OF_A_PAGES_CLAIM,
+        };
+        self.own.extend(submission.map(|submission| {
+            let claim = Claim {
+                marker: marker.into(),
+                submission: submission.into(),
+                until: now + life,
+            };
+            (page.into(), claim)
+        }));
+        let stored = serde_json::to_vec(&Vec::from_iter(self.own.values()))?;
+        write_atomically(&self.lock_path.with_extension("json"), &stored)?;
+        if self.lock.is_none() || !self.lock_path.exists() {
             self.lock.insert(File::create(&self.lock_path)?).lock()?;
         }
         Ok(())
     }
 
-    /// It clears away what ended runs have left. A claim is no mark, so a damaged one is passed
-    /// over.
+    /// The claims of the other runs. This clears away what ended runs have left. A claim is no mark, so
+    /// a damaged one is passed over.
     pub fn others(&self) -> Claims {
         let entries = fs::read_dir(self.lock_path.with_file_name(""))
             .into_iter()
@@ -68,14 +96,30 @@ impl ClaimLock {
             if File::open(&lock).is_ok_and(|file| file.try_lock_shared().is_ok()) {
                 let _ = (fs::remove_file(&stored), fs::remove_file(&lock));
             } else if let Ok(bytes) = fs::read(&stored) {
-                claims.extend(serde_json::from_slice::<Claim>(&bytes));
+                claims.extend(serde_json::from_slice::<Vec<Claim>>(&bytes).unwrap_or_default());
             }
         }
-        Claims(claims)
+        Claims::live(claims)
+    }
+
+    /// The claims of the other runs, and of this run's other open pages.
+    pub fn all_but_those_of(&self, page: &str) -> Claims {
+        let own = self
+            .own
+            .iter()
+            .filter(|(id, _)| *id != page && *id != NEXT_PAGE);
+        let mut claims = self.others().0;
+        claims.extend(own.map(|(_, claim)| claim.clone()));
+        Claims::live(claims)
     }
 }
 
 impl Claims {
+    fn live(mut claims: Vec<Claim>) -> Self {
+        claims.retain(|claim| claim.until > Timestamp::now());
+        Self(claims)
+    }
+
     pub fn holder(&self, submission: &str) -> Option<&str> {
         let claim = self.0.iter().find(|claim| claim.submission == submission)?;
         Some(&claim.marker)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::text::printable;
+use crate::text::{printable, with_plain_line_ends};
 
 const LONGEST_TEXT: usize = 2000;
 
@@ -28,13 +28,25 @@ impl PostedForm {
 
     /// Words that a student may be shown.
     pub fn words(&self, name: &str) -> anyhow::Result<String> {
-        let words = printable(self.get(name).unwrap_or_default());
+        let words = printable(&with_plain_line_ends(self.get(name).unwrap_or_default()));
         ensure!(!words.trim().is_empty(), "Type the {name} first");
         ensure!(
             words.chars().count() <= LONGEST_TEXT,
             "The {name} is over {LONGEST_TEXT} characters"
         );
         Ok(words)
+    }
+
+    /// The question to ask before an action that reaches `count` submissions, unless it reaches at most
+    /// one or the marker has agreed to that number. `what` is the start of a sentence.
+    pub fn question_about(&self, what: &str, count: usize) -> Option<Done> {
+        (count > 1 && self.get("confirmed") != Some(&count.to_string())).then(|| Done {
+            question: Some(Question {
+                text: format!("{what} changes {count} submissions."),
+                count,
+            }),
+            ..Done::default()
+        })
     }
 
     /// Read as the same cell of a marker's file would be.
@@ -56,6 +68,16 @@ pub struct Done {
     /// The query of the page to go to. With none, this page is shown afresh.
     pub go: Option<String>,
     pub downloads: Vec<Download>,
+    pub warnings: Vec<String>,
+    /// Nothing was done, because the marker must first answer this.
+    pub question: Option<Question>,
+}
+
+#[derive(Serialize)]
+pub struct Question {
+    text: String,
+    /// The form is posted again with this as its field `confirmed`.
+    count: usize,
 }
 
 #[derive(Serialize)]

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use similar::TextDiff;
 
 use super::form::PostedForm;
 use super::highlight;
@@ -57,7 +56,10 @@ pub fn run(
     place: usize,
     form: &PostedForm,
 ) -> anyhow::Result<GradedCopy> {
-    let (assignment, mut files) = (&snapshot.assignment, snapshot.files(place)?);
+    let (assignment, mut files) = (
+        &snapshot.assignment,
+        snapshot.files(&snapshot.record.works[place].submission.id)?,
+    );
     let texts = form
         .all("text")
         .iter()
@@ -91,16 +93,4 @@ pub fn run(
         score: graded.score.unwrap_or_default(),
         graded,
     })
-}
-
-pub fn diff(originals: &[EditedFile], edited: &[EditedFile]) -> String {
-    let diffs = edited.iter().map(|new| {
-        let old = originals
-            .iter()
-            .find(|old| old.path == new.path)
-            .map_or("", |old| &old.text);
-        let changes = TextDiff::from_lines(old, &new.text);
-        format!("{}\n{}", new.path, changes.unified_diff().context_radius(1))
-    });
-    diffs.collect()
 }

@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Duration;
 
-const LONGEST_HEAD: usize = 16 << 10;
+/// A browser sends the cookies that pages on any other port of this machine have set.
+const LONGEST_HEAD: usize = 256 << 10;
 /// Enough for a gradebook of thousands.
 const LONGEST_BODY: u64 = 8 << 20;
 const MOST_CONNECTIONS: usize = 64;
@@ -120,7 +121,8 @@ fn respond(stream: &mut TcpStream, handler: &dyn Handler) -> io::Result<Response
     let Some((head, mut body)) = read_head(stream)? else {
         return Ok(Response::text(
             400,
-            "The request is malformed, or its head is too long.",
+            "The request is malformed, or its headers are too long. Clear this address's cookies, or \
+             write localhost in place of 127.0.0.1.",
         ));
     };
     if let Some(refusal) = handler.turn_away(&head) {

@@ -1,26 +1,47 @@
 //! The marking page's screens, from the templates that the reports use too.
 
+use std::collections::HashMap;
+
 use anyhow::Context;
 use knights_tour::replay_page;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
-use super::actions::manual_groups;
-
+use super::claims::NEXT_PAGE;
+use super::class::short_digest;
 use super::http::Response;
-use super::queue;
 use super::session::MarkingSession;
-use super::sheet::{self, Middle};
-use crate::marks::{Decision, Marking};
+use super::{queue, rubric_actions, sheet};
+use crate::assignment::RubricItem;
+use crate::marks::Marking;
 use crate::report::{Pages, STAFF_STYLE, inline, replay_html};
 
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 9] = [
     ("review.html", include_str!("templates/review.html")),
     ("forms.html", include_str!("templates/forms.html")),
     ("queue.html", include_str!("templates/queue.html")),
     ("sheet.html", include_str!("templates/sheet.html")),
+    (
+        "sheet-findings.html",
+        include_str!("templates/sheet-findings.html"),
+    ),
+    (
+        "sheet-source.html",
+        include_str!("templates/sheet-source.html"),
+    ),
+    ("sheet-mark.html", include_str!("templates/sheet-mark.html")),
     ("rubric.html", include_str!("templates/rubric.html")),
     ("export.html", include_str!("templates/export.html")),
+];
+
+/// These modules are joined into one, without the lines by which they import each other.
+const SCRIPTS: [&str; 6] = [
+    include_str!("assets/page.js"),
+    include_str!("assets/drafts.js"),
+    include_str!("assets/source.js"),
+    include_str!("assets/queue.js"),
+    include_str!("assets/posting.js"),
+    include_str!("assets/events.js"),
 ];
 
 pub struct Site {
@@ -37,7 +58,12 @@ impl Site {
             pages.add(name, template)?;
         }
         let style = inline(&[&STAFF_STYLE[..], &[include_str!("assets/review.css")]].concat());
-        let script = inline(&[include_str!("assets/review.js")]);
+        let lines = SCRIPTS
+            .iter()
+            .flat_map(|script| script.split_inclusive('\n'));
+        let script = inline(&Vec::from_iter(
+            lines.filter(|line| !line.starts_with("import ")),
+        ));
         let policy = format!(
             "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
              connect-src 'self'; style-src {}; script-src {}",
@@ -61,11 +87,8 @@ impl Site {
                 "export.html",
                 context! { site => session.class.results.origin.to_string() },
             ),
-            ["rubric"] => ("rubric.html", uses_of_items(session)),
-            _ => (
-                "queue.html",
-                context! { sections => Serde(queue::sections(session)) },
-            ),
+            ["rubric"] => ("rubric.html", rubric(session)?),
+            _ => ("queue.html", Value::from(Serde(queue::table(session)))),
         };
         let context = context! {
             page,
@@ -75,7 +98,10 @@ impl Site {
             title => &*session.class.results.title,
             marker => &*session.marker,
             progress => Serde(queue::progress(session)),
-            view => context! { hides_names => session.view.hides_names, part => session.view.part, parts => session.view.parts },
+            view => Serde(&session.view),
+            notice => session.notice.as_deref(),
+            can_undo => !session.undoable.is_empty(),
+            can_redo => !session.redoable.is_empty(),
             scheme => session.marking().ok().as_ref().map(scheme),
             read_only => session.snapshot().err().map(|reason| reason.to_string()),
         };
@@ -105,49 +131,61 @@ fn replay(session: &MarkingSession, key: &str) -> anyhow::Result<Response> {
 
 fn submission(session: &mut MarkingSession, key: &str, rest: &[&str]) -> anyhow::Result<Value> {
     let place = session.place_of(key)?;
-    let middle = match rest {
-        ["edit"] => Middle::Editor,
-        ["beside", other] => Middle::Beside(session.place_of(other)?),
-        _ => Middle::Source,
+    let beside = match rest {
+        ["beside", other] => Some(session.place_of(other)?),
+        _ => None,
     };
-    let holder = session
-        .claim_lock
-        .others()
-        .holder(&session.all()[place].id)
-        .map(String::from);
+    let claims = session.claim_lock.others();
+    let holder = claims.holder(&session.all()[place].id).map(String::from);
     // A submission can be read though the disk is full.
-    let _ = session.claim(holder.is_none().then_some(place));
-    Ok(context! { holder, ..sheet::context(session, place, middle)? })
+    let _ = session.claim(NEXT_PAGE, Some(place));
+    Ok(context! { holder, ..sheet::context(session, place, beside)? })
 }
 
 /// What marks can be given for.
 fn scheme(marking: &Marking) -> Value {
     let assignment = marking.assignment;
-    let rubric = marking.rubric.iter().map(|line| context! {
-        id => line.id,
-        item => Serde(line.item),
-        seen => &*line.standing.latest.entry.id,
-        by => &*line.standing.latest.entry.by,
-        rival => line.standing.rival().map(|act| format!("{} {}", act.entry.by, marking.describe(&act.change.decision))),
+    let rubric = marking.rubric.iter().map(|line| {
+        context! {
+            id => &*line.id,
+            key => short_digest(&line.id),
+            item => Serde(line.item),
+            token => rubric_actions::state_token(line),
+            dispute => marking.dispute_about(&line.id).map(|doubt| doubt.to_string()),
+        }
     });
     let groups = assignment.groups.iter().filter(|group| group.points > 0.0);
     context! {
         rubric => rubric.collect::<Value>(),
         groups => groups.map(|group| context! { name => &*group.name, title => &*group.title, points => group.points }).collect::<Value>(),
-        manual => manual_groups(assignment).map(|group| group.name.clone()).collect::<Value>(),
+        manual => assignment.manual_groups().map(|group| group.name.clone()).collect::<Value>(),
         due => assignment.policy.as_ref().map(|policy| policy.show_clock(policy.due)),
     }
 }
 
-/// The id of an item for each time that it is applied.
-fn uses_of_items(session: &MarkingSession) -> Value {
-    let standing = session
-        .all()
-        .iter()
-        .flat_map(|graded| session.ledger().standing(&graded.id));
-    let applied = standing.filter_map(|slot| match &slot.latest.change.decision {
-        Decision::Apply { item, value: true } => Some(item.clone()),
-        _ => None,
-    });
-    context! { uses => applied.collect::<Value>() }
+/// Who has each item, by the item's id, and the whole rubric as it is written in an assignment.
+fn rubric(session: &MarkingSession) -> anyhow::Result<Value> {
+    #[derive(serde::Serialize)]
+    struct Written<'a> {
+        rubric: Vec<&'a RubricItem>,
+    }
+    let mut holders: HashMap<&str, Vec<Value>> = HashMap::new();
+    for (place, graded) in session.all().iter().enumerate() {
+        for item in session.ledger().applied_items(&graded.id) {
+            let holder =
+                context! { key => &*session.class.keys[place], name => session.name(place) };
+            holders.entry(item).or_default().push(holder);
+        }
+    }
+    let lines = session
+        .marking()
+        .map(|marking| marking.rubric)
+        .unwrap_or_default();
+    let rubric = lines.iter().map(|line| line.item).collect();
+    let holders = holders
+        .into_iter()
+        .map(|(item, all)| (item.to_owned(), Value::from(all)));
+    Ok(
+        context! { holders => Value::from_pairs(holders), toml => toml::to_string(&Written { rubric })? },
+    )
 }

@@ -1,14 +1,15 @@
-//! What needs a person, in what order, and the page that lists it.
+//! What needs a person, in what order, and the table that lists the class.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::claims::Claims;
+use super::claims::NEXT_PAGE;
+use super::class::short_digest;
 use super::form::Done;
 use super::session::MarkingSession;
 use crate::report::main_problem;
-use crate::results::Graded;
+use crate::results::{Doubt, Graded, sentences};
 use crate::text::counted;
 
 #[derive(Serialize)]
@@ -18,23 +19,46 @@ pub struct Progress {
 }
 
 #[derive(Serialize)]
-pub struct Section {
-    /// `doubt`, `waiting`, `repair` or `done`.
-    shows: &'static str,
-    title: String,
-    /// Of the doubt, if it can be settled for them all.
-    kind: Option<String>,
-    rows: Vec<Row>,
+pub struct Table<'a> {
+    /// The whole class, with those who need review first.
+    rows: Vec<Row<'a>>,
+    /// Each reason for review, and each repair that several share, among this marker's open rows.
+    filters: Vec<Filter>,
+    sections: BTreeSet<&'a str>,
 }
 
 #[derive(Serialize)]
-struct Row {
-    key: String,
-    sight: String,
+struct Filter {
+    tag: String,
+    title: String,
+    count: usize,
+    /// The kind of the doubt, if it can be settled for them all.
+    kind: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    key: &'a str,
+    token: String,
     name: String,
+    /// The ids by which a search finds it.
+    ids: String,
+    section: Option<&'a str>,
     score: Option<f64>,
+    status: Status,
+    /// The filters that show it, with spaces between them.
+    tags: String,
     reason: String,
+    detail: String,
     holder: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Status {
+    Review,
+    Waiting,
+    Done,
 }
 
 fn mine(session: &MarkingSession) -> impl Iterator<Item = (usize, &Graded)> {
@@ -57,8 +81,12 @@ pub fn progress(session: &MarkingSession) -> Progress {
 
 /// Claims the next that needs a person: doubts first, kind by kind, and those that were passed over
 /// last.
-pub fn hand_out(session: &mut MarkingSession, leaving: Option<usize>) -> anyhow::Result<Done> {
-    let claims = session.claim_lock.others();
+pub fn hand_out(
+    session: &mut MarkingSession,
+    page: &str,
+    leaving: Option<usize>,
+) -> anyhow::Result<Done> {
+    let claims = session.claim_lock.all_but_those_of(page);
     let open =
         mine(session).filter(|(place, graded)| graded.needs_review && Some(*place) != leaving);
     let (free, held): (Vec<_>, Vec<_>) =
@@ -76,116 +104,127 @@ pub fn hand_out(session: &mut MarkingSession, leaving: Option<usize>) -> anyhow:
         )
     });
     let (next, held) = (next.map(|(place, _)| place), held.len());
-    session.claim(next)?;
+    session.claim(NEXT_PAGE, next)?;
     Ok(match next {
         Some(place) => Done {
-            go: Some(format!("?s={}", session.class.keys[place])),
+            go: Some(session.query_of(place)),
             ..Done::default()
         },
         None if held == 0 => Done {
             go: Some("?".into()),
-            ..Done::saying("There is no other to mark.")
+            ..Done::saying("There is nothing else to mark.")
         },
         None => Done {
             go: Some("?".into()),
             ..Done::saying(format!(
-                "Other markers have the last {}.",
+                "Only {} left, and open elsewhere.",
                 counted(held, "submission")
             ))
         },
     })
 }
 
-pub fn sections(session: &MarkingSession) -> Vec<Section> {
-    let claims = session.claim_lock.others();
-    let mut doubts: BTreeMap<String, Section> = BTreeMap::new();
-    let mut repairs: BTreeMap<String, Section> = BTreeMap::new();
-    let mut waiting = Section::new("waiting", "Waiting only for your mark".into(), None);
-    let mut done = Section::new("done", "Needing nobody".into(), None);
-    for (place, graded) in mine(session) {
-        let row = |reason: String| Row::new(session, &claims, place, reason);
-        for doubt in graded
-            .examination
-            .doubts
-            .iter()
-            .filter(|doubt| !doubt.is_routine())
-        {
-            let kind = doubt.kind();
-            let section = Section::new(
-                "doubt",
-                heading(&kind),
-                doubt.can_be_settled().then(|| kind.clone()),
-            );
-            doubts
-                .entry(kind)
-                .or_insert(section)
-                .add(row(doubt.to_string()));
+pub fn table(session: &MarkingSession) -> Table<'_> {
+    let (claims, mut filters) = (session.claim_lock.others(), BTreeMap::new());
+    let rows = session.all().iter().enumerate().map(|(place, graded)| {
+        let mut tags = Vec::new();
+        if session.is_mine(place) {
+            tags.push("mine".to_owned());
+            tags.extend(graded.needs_review.then(|| "open".into()));
+            tags.extend((graded.needs_review && !graded.is_doubtful()).then(|| "waiting".into()));
+            for filter in filters_of(graded) {
+                if !tags.contains(&filter.tag) {
+                    tags.push(filter.tag.clone());
+                    filters.entry(filter.tag.clone()).or_insert(filter).count += 1;
+                }
+            }
         }
-        if let Some(diff) = repair_of(graded) {
-            let section = Section::new("repair", "The same repair".into(), None);
-            repairs
-                .entry(diff.split_whitespace().collect())
-                .or_insert(section)
-                .add(row(diff));
-        }
-        match graded.needs_review {
-            true if graded.is_doubtful() => {}
-            true => waiting.add(row(main_problem(graded))),
-            false => done.add(row(main_problem(graded))),
-        }
+        let holder = claims.holder(&graded.id).map(String::from);
+        row(session, place, tags.join(" "), holder)
+    });
+    let mut rows = Vec::from_iter(rows);
+    rows.sort_by_key(|row| row.status);
+    filters.retain(|tag: &String, filter: &mut Filter| {
+        !tag.starts_with("repair-") || filter.count > 1
+    });
+    Table {
+        sections: rows.iter().filter_map(|row| row.section).collect(),
+        filters: filters.into_values().collect(),
+        rows,
     }
-    repairs.retain(|_, section| section.rows.len() > 1);
-    let all = doubts
-        .into_values()
-        .chain(repairs.into_values())
-        .chain([waiting, done]);
-    all.filter(|section| !section.rows.is_empty()).collect()
 }
 
+fn row(session: &MarkingSession, place: usize, tags: String, holder: Option<String>) -> Row<'_> {
+    let graded = &session.all()[place];
+    let mut doubts = graded.examination.doubts.clone();
+    doubts.retain(|doubt| !doubt.is_routine());
+    let mut titles = Vec::from_iter(doubts.iter().map(Doubt::title));
+    titles.dedup();
+    let ids = graded.students.iter().flat_map(|student| {
+        [
+            &student.site_id,
+            &student.student_id,
+            &student.username,
+            &student.email,
+        ]
+    });
+    let ids = ids
+        .flatten()
+        .chain([&graded.id])
+        .filter(|_| !session.view.hides_names);
+    Row {
+        key: &session.class.keys[place],
+        token: session.state_token(place),
+        name: session.name(place),
+        ids: Vec::from_iter(ids.map(String::as_str)).join(" "),
+        section: session.class.section(place),
+        score: graded.score,
+        status: match graded.needs_review {
+            true if graded.is_doubtful() => Status::Review,
+            true => Status::Waiting,
+            false => Status::Done,
+        },
+        reason: titles.join(". "),
+        detail: if doubts.is_empty() {
+            main_problem(graded)
+        } else {
+            sentences(&doubts)
+        },
+        tags,
+        holder,
+    }
+}
+
+/// The filters under which a submission that needs a person is listed, each with a count of 0.
+fn filters_of(graded: &Graded) -> Vec<Filter> {
+    let doubts = graded
+        .examination
+        .doubts
+        .iter()
+        .filter(|doubt| !doubt.is_routine());
+    let for_doubts = doubts.map(|doubt| Filter {
+        tag: format!("doubt-{}", doubt.kind()),
+        title: doubt.title().into(),
+        count: 0,
+        kind: doubt.can_be_settled().then(|| doubt.kind()),
+    });
+    let for_repair = repair_of(graded)
+        .filter(|_| graded.needs_review)
+        .map(|diff| Filter {
+            tag: format!(
+                "repair-{}",
+                short_digest(&String::from_iter(diff.split_whitespace()))
+            ),
+            title: format!("The same repair: {}", &diff[..diff.floor_char_boundary(80)]),
+            count: 0,
+            kind: None,
+        });
+    for_doubts.chain(for_repair).collect()
+}
+
+/// The repair's diff, on one line.
 fn repair_of(graded: &Graded) -> Option<String> {
     let edits = graded.examination.repair.as_ref()?.edits.iter();
     let diffs: Option<Vec<&str>> = edits.map(|edit| edit.diff.as_deref()).collect();
-    let lines = diffs?.into_iter().flat_map(str::lines);
-    Some(
-        Vec::from_iter(lines.map(|line| Vec::from_iter(line.split_whitespace()).join(" ")))
-            .join("\n"),
-    )
-}
-
-/// "Does not build" for `does-not-build`.
-fn heading(kind: &str) -> String {
-    kind[..1].to_uppercase() + &kind[1..].replace('-', " ")
-}
-
-impl Section {
-    fn new(shows: &'static str, title: String, kind: Option<String>) -> Self {
-        Self {
-            shows,
-            title,
-            kind,
-            rows: Vec::new(),
-        }
-    }
-
-    /// Two doubts of one kind share a row.
-    fn add(&mut self, row: Row) {
-        match self.rows.last_mut().filter(|last| last.key == row.key) {
-            Some(last) => last.reason += &format!("\n{}", row.reason),
-            None => self.rows.push(row),
-        }
-    }
-}
-
-impl Row {
-    fn new(session: &MarkingSession, claims: &Claims, place: usize, reason: String) -> Self {
-        let graded = &session.all()[place];
-        Self {
-            key: session.class.keys[place].clone(),
-            sight: session.sight(place),
-            name: session.name(place),
-            score: graded.score,
-            holder: claims.holder(&graded.id).map(String::from),
-            reason,
-        }
-    }
+    Some(Vec::from_iter(diffs?.into_iter().flat_map(str::split_whitespace)).join(" "))
 }

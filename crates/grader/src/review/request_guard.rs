@@ -8,6 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use sha2::{Digest, Sha256};
 
 use super::http::{Head, Response};
+use crate::text::pattern;
+
+pattern!(THIS_MACHINE = r"^(127\.0\.0\.1|localhost|\[::1\])(:[0-9]{1,5})?$");
 
 pub struct RequestGuard {
     address: SocketAddr,
@@ -49,7 +52,10 @@ impl RequestGuard {
 
     pub fn turn_away(&self, head: &Head) -> Option<Response> {
         if !self.is_from_our_page(head) {
-            return Some(Response::text(403, "This page answers only itself."));
+            return Some(Response::text(
+                403,
+                "This request came from another address. Open the link that `grader review` printed.",
+            ));
         }
         let word = head
             .target
@@ -61,7 +67,7 @@ impl RequestGuard {
                 if is_secret(word, &self.ticket)
                     && !self.is_ticket_used.swap(true, Ordering::SeqCst) =>
             {
-                Some(Response::text(303, "").with("Location", self.link()))
+                Some(Response::text(303, "").with("Location", format!("/{}/", self.token)))
             }
             _ => Some(Response::text(
                 403,
@@ -70,17 +76,14 @@ impl RequestGuard {
         }
     }
 
-    /// Another name in `Host` is a site that has pointed its own name at this machine.
+    /// Another name in `Host` is a site that has pointed its own name at this machine. The port may be
+    /// any, since a tunnel has one of its own.
     fn is_from_our_page(&self, head: &Head) -> bool {
-        let names = [
-            self.address.to_string(),
-            format!("localhost:{}", self.address.port()),
-        ];
         let [host] = Vec::from_iter(head.values("host"))[..] else {
             return false;
         };
         let is_ours = |origin: &str| origin.strip_prefix("http://") == Some(host);
-        names.iter().any(|name| name == host)
+        THIS_MACHINE.is_match(host)
             && head.values("origin").all(is_ours)
             && (head.method == "GET" || head.values("origin").next().is_some())
     }

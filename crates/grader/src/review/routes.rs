@@ -41,6 +41,15 @@ impl Handler for Routes {
 }
 
 impl Routes {
+    /// Waits for an action that is being saved, and lets no more be taken.
+    pub fn close(&self) {
+        let _ = self.with_session(|_| Ok(()));
+        self.session
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .is_closed = true;
+    }
+
     fn with_session<T>(
         &self,
         work: impl FnOnce(&mut MarkingSession) -> anyhow::Result<T>,
@@ -62,7 +71,9 @@ impl Routes {
             "regrade" => self.regrade(&form)?,
             _ => self.with_session(|session| actions::act(session, &form))?,
         };
-        self.saved.send(()).ok();
+        if form.action != "keep-open" {
+            self.saved.send(()).ok();
+        }
         Ok(Response::new(
             200,
             "application/json",

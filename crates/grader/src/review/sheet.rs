@@ -6,75 +6,105 @@ use std::collections::HashMap;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
-use super::actions::accept;
+use super::class::short_digest;
 use super::session::MarkingSession;
-use super::{graded_copy, highlight};
-use crate::assignment::GroupKind;
-use crate::marks::{Act, Comment, Decision, Edited, Entry, Ledger, Marking};
-use crate::report::Feedback;
-use crate::results::{CaseResult, Graded, HandedIn, Step, sentences};
+use super::{decisions, editor, highlight, recording};
+use crate::marks::{Act, Comment, Decision, Ledger, Marked, Marking};
+use crate::report::{Feedback, findings};
+use crate::results::{CaseResult, Doubt, Graded, Step, sentences};
 use crate::similarity::{Pair, side_by_side};
 use crate::text::SourceFile;
 
 /// How many earlier comments are offered.
 const MOST_COMMENTS: usize = 200;
 
-/// What the middle of the page shows.
-#[derive(Clone, Copy)]
-pub enum Middle {
-    Source,
-    Editor,
-    Beside(usize),
-}
-
-pub fn context(session: &MarkingSession, place: usize, middle: Middle) -> anyhow::Result<Value> {
+/// `beside` is the place of a similar submission, to show in place of the source.
+pub fn context(
+    session: &mut MarkingSession,
+    place: usize,
+    beside: Option<usize>,
+) -> anyhow::Result<Value> {
+    // The page shows one score, which is the one that accepting would give.
+    let if_accepted = result_if_accepted(session, place);
+    let session = &*session;
     let (graded, files) = (&session.all()[place], session.files(place)?);
-    let examination = &graded.examination;
+    let (examination, shown) = (&graded.examination, if_accepted.as_ref().unwrap_or(graded));
     let doubts = examination
         .doubts
         .iter()
         .filter(|doubt| !doubt.is_routine());
-    let doubts = doubts.map(|doubt| context! { sentence => doubt.to_string(), kind => doubt.can_be_settled().then(|| doubt.kind()) });
+    let doubts = doubts.map(|doubt| context! {
+        title => doubt.title(), sentence => doubt.to_string(), kind => doubt.can_be_settled().then(|| doubt.kind()),
+    });
+    let messages = format!(
+        "{} {}",
+        examination.compiler_messages,
+        sentences(&examination.doubts)
+    );
     Ok(context! {
         key => &*session.class.keys[place],
-        sight => session.sight(place),
+        token => session.state_token(place),
         name => session.name(place),
+        section => session.class.section(place),
+        position => position(session, place),
         graded => Serde(graded),
-        groups => Serde(Feedback::new(&session.class.results, graded).groups),
-        handed_in => handed_in(session, graded),
+        score => shown.score,
+        steps => Serde(&shown.steps),
+        groups => Serde(Feedback::new(&session.class.results, shown).groups),
+        can_accept => if_accepted.is_some(),
+        waives_lateness => examination.doubts.iter().any(|doubt| matches!(doubt, Doubt::LateByUnknownTime | Doubt::TimeUnknown)),
+        handed_in => graded.time_of_handing_in(),
         doubts => doubts.collect::<Value>(),
+        named_lines => Serde(editor::named_lines(&messages, &files)),
         failed => Serde(failed_cases(graded)),
         step_points => step_points(session),
         similar => similar(session, place),
-        middle => self::middle(session, place, middle, &files)?,
+        beside => beside.and_then(|other| side_by_side_with(session, place, other)),
+        files => files.iter().map(|file| listing(session, file)).collect::<Value>(),
         paths => files.iter().map(|file| file.path.clone()).collect::<Value>(),
-        marking => session.marking().ok().map(|marking| marking_of(session, &marking, place)),
+        editor => editor::context(session, &graded.id, &files).ok(),
+        marking => session.marking().ok().map(|marking| marking_of(session, &marking, place, &files)),
     })
+}
+
+/// Returns `None` if the submission cannot be accepted, as when it has no score.
+fn result_if_accepted(session: &mut MarkingSession, place: usize) -> Option<Graded> {
+    let decisions = decisions::accept(session, place).ok()?.into_iter();
+    let changes = decisions
+        .map(|decision| session.change(place, decision))
+        .collect();
+    let entry = recording::entry(session, changes).ok()?;
+    Some(
+        recording::preview(session, entry)
+            .ok()?
+            .outcomes
+            .pop()?
+            .graded,
+    )
+}
+
+/// Where a submission stands among this marker's, and the keys of those on either side.
+fn position(session: &MarkingSession, place: usize) -> Value {
+    let places = (0..session.all().len()).filter(|&other| other == place || session.is_mine(other));
+    let (before, from_here): (Vec<_>, Vec<_>) = places.partition(|&other| other < place);
+    let key = |place: Option<&usize>| place.map(|&place| session.class.keys[place].clone());
+    context! {
+        number => before.len() + 1,
+        total => before.len() + from_here.len(),
+        previous => key(before.last()),
+        next => key(from_here.get(1)),
+    }
 }
 
 /// What each step of a search is worth, if the assignment gives credit for them.
 fn step_points(session: &MarkingSession) -> Option<Vec<f64>> {
     let assignment = &session.snapshot().ok()?.assignment;
     let credit = assignment.search_credit.as_ref()?;
-    let automatic = assignment
-        .groups
-        .iter()
-        .filter(|group| group.kind != GroupKind::Manual);
-    let points: f64 = automatic.map(|group| group.points).sum();
-    Some(Step::ALL.map(|step| points * credit.share_of(step)).into())
-}
-
-/// In the deadline's own zone.
-fn handed_in(session: &MarkingSession, graded: &Graded) -> Option<String> {
-    let policy = session
-        .snapshot()
-        .ok()
-        .and_then(|snapshot| snapshot.assignment.policy.as_ref());
-    match (graded.handed_in, policy) {
-        (HandedIn::Unknown, _) => None,
-        (HandedIn::At(instant), Some(policy)) => Some(policy.show(instant)),
-        (other, _) => Some(other.to_string()),
-    }
+    Some(
+        Step::ALL
+            .map(|step| assignment.automatic_points() * credit.share_of(step))
+            .into(),
+    )
 }
 
 /// Hidden ones too. The first is the best example of what is wrong.
@@ -119,162 +149,139 @@ fn similar(session: &MarkingSession, place: usize) -> Option<Value> {
     Some(matches.collect())
 }
 
-fn middle(
-    session: &MarkingSession,
-    place: usize,
-    middle: Middle,
-    files: &[SourceFile],
-) -> anyhow::Result<Value> {
-    let id = &session.all()[place].id;
-    if let Middle::Beside(other) = middle
-        && let Some(comparison) = session.class.comparison.get()
-        && let Some((pair, _)) = pairs(session, id).find(|(_, with)| *with == other)
-    {
-        let name = |id: &str| {
-            session
-                .place_of_id(id)
-                .map(|place| session.name(place))
-                .unwrap_or_default()
-        };
-        return Ok(
-            context! { shows => "beside", pair => side_by_side(comparison, pair, &name), other => &*session.class.keys[other] },
-        );
-    }
-    if let Middle::Editor = middle {
-        return editor(session, id, files);
-    }
-    let listings = files.iter().map(|file| {
-        let is_code = session
-            .snapshot()
-            .is_ok_and(|snapshot| snapshot.assignment.language_of(&file.path).is_some());
-        context! {
-            path => &*file.path,
-            lines => Serde(highlight::lines(file, is_code)),
-            is_cut => highlight::shown(file).len() < file.text().len(),
-        }
-    });
-    Ok(context! { shows => "source", files => listings.collect::<Value>() })
-}
-
-fn taken_edit<'a>(ledger: &'a Ledger, id: &str) -> Option<&'a Edited> {
-    ledger
-        .standing(id)
-        .into_iter()
-        .find_map(|slot| match &slot.latest.change.decision {
-            Decision::Edit { value } => value.as_ref(),
-            _ => None,
-        })
-}
-
-fn editor(session: &MarkingSession, id: &str, files: &[SourceFile]) -> anyhow::Result<Value> {
-    let originals = graded_copy::editable(files, &session.snapshot()?.assignment);
-    let (tried, taken) = (
-        session.graded_copies.get(id),
-        taken_edit(session.ledger(), id),
-    );
-    let edited = tried
-        .map(|graded_copy| &graded_copy.files[..])
-        .or(taken.map(|edit| &edit.files[..]))
-        .unwrap_or_default();
-    let shown = originals.iter().map(|old| {
-        edited
-            .iter()
-            .find(|new| new.path == old.path)
-            .unwrap_or(old)
-    });
-    Ok(context! {
-        shows => "editor",
-        files => Serde(Vec::from_iter(shown)),
-        diff => graded_copy::diff(&originals, edited),
-        is_taken => taken.is_some(),
-        trial => tried.map(|graded_copy| context! {
-            id => &*graded_copy.id,
-            score => graded_copy.score,
-            doubts => sentences(&graded_copy.doubts()),
-            compiler_messages => &*graded_copy.graded.examination.compiler_messages,
-            failed => Serde(Vec::from_iter(graded_copy.graded.examination.failures().take(3))),
-        }),
+fn side_by_side_with(session: &MarkingSession, place: usize, other: usize) -> Option<Value> {
+    let (pair, _) = pairs(session, &session.all()[place].id).find(|(_, with)| *with == other)?;
+    let name = |id: &str| {
+        session
+            .place_of_id(id)
+            .map(|place| session.name(place))
+            .unwrap_or_default()
+    };
+    Some(context! {
+        pair => side_by_side(session.class.comparison.get()?, pair, &name),
+        other => &*session.class.keys[other],
     })
 }
 
-fn marking_of(session: &MarkingSession, marking: &Marking, place: usize) -> Value {
-    let standing = session.ledger().standing(&session.all()[place].id);
-    let (mut applied, mut comments) = (Vec::new(), Vec::new());
-    for slot in standing {
-        match &slot.latest.change.decision {
-            Decision::Apply { item, value: true } => applied.push(item.clone()),
-            Decision::Comment {
-                comment,
-                value: Some(value),
-            } => comments.push(context! { id => &**comment, said => Serde(value) }),
+fn listing(session: &MarkingSession, file: &SourceFile) -> Value {
+    let snapshot = session.snapshot();
+    let is_code =
+        snapshot.is_ok_and(|snapshot| snapshot.assignment.language_of(&file.path).is_some());
+    context! {
+        path => &*file.path,
+        lines => Serde(highlight::lines(file, is_code)),
+        is_cut => highlight::shown(file).len() < file.text().len(),
+    }
+}
+
+fn marking_of(
+    session: &MarkingSession,
+    marking: &Marking,
+    place: usize,
+    files: &[SourceFile],
+) -> Value {
+    let (graded, ledger) = (&session.all()[place], session.ledger());
+    let comments = decisions::comments(session, place).into_iter().map(|(id, comment)| {
+        context! { id, said => Serde(comment), is_on_its_line => is_on_its_line(comment, files) }
+    });
+    let told = findings(&session.class.results, graded).into_iter().map(|finding| context! {
+        id => short_digest(&finding.key), is_struck_out => graded.struck_out.contains(&finding.key), text => finding.text,
+    });
+    let work = session
+        .snapshot()
+        .ok()
+        .map(|snapshot| &snapshot.record.works[place]);
+    let adjustment = work
+        .map(|work| work.adjustment(marking))
+        .unwrap_or_default();
+    let (mut group_marks, mut due, mut days_late) = (HashMap::new(), None, None);
+    for (decision, _) in adjustment.decisions() {
+        match decision {
+            Decision::Mark {
+                of: Marked::Group(name),
+                value,
+            } => _ = group_marks.insert(name, value),
+            Decision::Due { value } => {
+                due = value.map(|due| due.strftime("%Y-%m-%d %H:%M").to_string())
+            }
+            Decision::DaysLate { value, .. } => days_late = value,
             _ => {}
         }
     }
+    let members = work
+        .map(|work| work.members(marking, graded))
+        .unwrap_or_default();
+    let members = members.iter().map(|(member, _)| context! {
+        name => if session.view.hides_names { "One member" } else { member.students[0].label() }, score => member.score,
+    });
     context! {
-        applied, comments,
-        if_accepted => score_if_accepted(session, place),
-        earlier_comments => earlier_comments(session.ledger()),
+        applied => Serde(ledger.applied_items(&graded.id)),
+        comments => comments.collect::<Value>(),
+        findings => told.collect::<Value>(),
+        members => members.collect::<Value>(),
+        group_marks => Serde(group_marks), due, days_late,
+        earlier_comments => earlier_comments(ledger),
         history => history(session, marking, place),
     }
 }
 
-/// So that a marker sees the very number that they accept.
-fn score_if_accepted(session: &MarkingSession, place: usize) -> Option<f64> {
-    let (snapshot, ledger) = (session.snapshot().ok()?, session.ledger());
-    let changes = accept(session, place)
-        .ok()?
-        .into_iter()
-        .map(|decision| session.change(place, decision));
-    let mut graded_copy = ledger.extract(&session.all()[place].id);
-    graded_copy.add(Entry {
-        id: String::new(),
-        at: jiff::Timestamp::MAX,
-        by: String::new(),
-        changes: changes.collect(),
-        undoes: None,
-    });
-    snapshot.record.works[place]
-        .graded(&Marking::new(&snapshot.assignment, &graded_copy))
-        .score
+/// A comment whose line has changed or gone since it was written is listed apart from the source.
+fn is_on_its_line(comment: &Comment, files: &[SourceFile]) -> bool {
+    let Comment::OnALine(comment) = comment else {
+        return false;
+    };
+    let source = files
+        .iter()
+        .find(|file| file.path == comment.file)
+        .map(highlight::shown);
+    let line = source
+        .as_ref()
+        .and_then(|text| text.lines().nth(comment.line.checked_sub(1)?));
+    line.is_some_and(|line| decisions::quoted(line) == comment.code)
 }
 
-/// The commonest first.
+/// The commonest come first.
 fn earlier_comments(ledger: &Ledger) -> Vec<String> {
     let mut counts: HashMap<&str, usize> = HashMap::new();
-    for change in ledger
-        .entries()
-        .filter(|entry| ledger.undoing(entry).is_none())
-        .flat_map(|entry| &entry.changes)
-    {
+    let acts = ledger.submissions().flat_map(|id| ledger.history(id));
+    for act in acts {
         if let Decision::Comment {
             value: Some(comment),
             ..
-        } = &change.decision
+        } = &act.change.decision
+            && !ledger.is_undone(act)
+            && ledger
+                .replacement_of(act.entry, &act.change.submission)
+                .is_none()
         {
-            *counts.entry(Comment::text(comment)).or_default() += 1;
+            *counts.entry(comment.text()).or_default() += 1;
         }
     }
     let mut texts = Vec::from_iter(counts);
     texts.sort_by_key(|&(text, count)| (Reverse(count), text));
-    texts
-        .into_iter()
-        .take(MOST_COMMENTS)
-        .map(|(text, _)| text.into())
-        .collect()
+    let commonest = texts.into_iter().take(MOST_COMMENTS);
+    commonest.map(|(text, _)| text.into()).collect()
 }
 
-/// The latest first.
+/// The latest comes first.
 fn history(session: &MarkingSession, marking: &Marking, place: usize) -> Value {
-    let acts = Vec::from_iter(session.ledger().history(&session.all()[place].id));
-    let entries = acts.chunk_by(|a, b| a.entry.id == b.entry.id).rev().map(|acts: &[Act]| {
-        let entry = acts[0].entry;
-        context! {
+    let (ledger, id) = (session.ledger(), &session.all()[place].id);
+    let acts = Vec::from_iter(ledger.history(id));
+    let entries = acts.chunk_by(|a, b| a.entry.id == b.entry.id).rev();
+    let entries = entries.filter_map(|acts: &[Act]| {
+        let mut decisions = acts.iter().map(|act| &act.change.decision);
+        let mut main = decisions.clone().rfind(|decision| decision.seen_score().is_none())?;
+        if *main == Decision::Accept {
+            main = decisions.next_back()?;
+        }
+        let (entry, policy) = (acts[0].entry, marking.assignment.policy.as_ref());
+        Some(context! {
             id => &*entry.id,
             by => &*entry.by,
-            at => entry.at.strftime("%Y-%m-%d %H:%M UTC").to_string(),
-            did => acts.iter().map(|act| marking.describe(&act.change.decision)).collect::<Value>(),
-            undone_by => session.ledger().undoing(entry).map(|undo| undo.by.clone()),
-        }
+            at => policy.map_or(entry.at.strftime("%Y-%m-%d %H:%M UTC").to_string(), |policy| policy.show(entry.at)),
+            did => marking.describe(main),
+            undone_by => ledger.undo_of(entry, id).map(|undo| undo.by.clone()),
+        })
     });
     entries.collect()
 }

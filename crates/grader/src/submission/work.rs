@@ -20,6 +20,9 @@ pub struct Submission {
     pub handed_in: HandedIn,
     /// The due time that the course site gave these students, if that is later than the usual one.
     pub extension: Option<jiff::civil::DateTime>,
+    /// The part of the course that the roster puts these students in.
+    #[serde(default)]
+    pub section: Option<String>,
     pub ignored: Vec<Ignored>,
     /// For the student.
     pub notes: Vec<String>,

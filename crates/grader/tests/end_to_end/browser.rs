@@ -97,6 +97,9 @@ impl Browser {
             let (text, code) = match key {
                 "Enter" => ("\r", 13),
                 "Tab" => ("", 9),
+                "Escape" => ("", 27),
+                "ArrowLeft" => ("", 37),
+                "ArrowRight" => ("", 39),
                 letter => (letter, 0),
             };
             for kind in ["keyDown", "keyUp"] {
@@ -107,6 +110,44 @@ impl Browser {
             }
             self.wait_until_idle();
         }
+    }
+
+    /// Presses the key of each character, and does not wait for the page.
+    pub fn type_quickly(&mut self, text: &str) {
+        for key in text.chars() {
+            self.call(
+                "Input.dispatchKeyEvent",
+                json!({"type": "keyDown", "key": key, "text": key}),
+            );
+        }
+    }
+
+    /// Clicks with the mouse on the middle of an element, which must be in view and not covered.
+    #[track_caller]
+    pub fn click_without_waiting(&mut self, selector: &str, clicks: u32) {
+        let middle = self.eval(&format!(
+            "{{ const element = document.querySelector({selector:?}), box = element.getBoundingClientRect();
+            const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+            element.contains(document.elementFromPoint(x, y)) ? [x, y] : null }}"
+        ));
+        assert!(middle.is_array(), "{selector} is not in view");
+        for count in 1..=clicks {
+            for kind in ["mousePressed", "mouseReleased"] {
+                let event = json!({"type": kind, "x": middle[0], "y": middle[1], "button": "left", "clickCount": count});
+                self.call("Input.dispatchMouseEvent", event);
+            }
+        }
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, selector: &str) {
+        self.click_without_waiting(selector, 1);
+        self.wait_until_idle();
+    }
+
+    pub fn value_of(&mut self, selector: &str) -> String {
+        let value = self.eval(&format!("document.querySelector({selector:?}).value"));
+        value.as_str().unwrap().into()
     }
 
     /// A page that is being left gives an error, and is not idle.

@@ -229,3 +229,32 @@ fn a_language_that_is_not_built_in_is_told_which_are() {
         "`java`, `python` and `rust`. For any other",
     );
 }
+
+#[test]
+fn a_rubric_item_that_cannot_work_is_refused_and_students_get_no_rubric() {
+    let style = "[[group]]\nname = \"style\"\npoints = 10\nmanual = {}\n";
+    let with_item = |keys: &str| {
+        load(format!(
+            "{}{style}[[rubric]]\ntitle = \"Untidy\"\n{keys}",
+            source()
+        ))
+    };
+    for (keys, advice) in [
+        ("points = 2\ngroup = \"style\"", "from -10 to 0"),
+        (
+            "points = -2\ngroup = \"tours\"",
+            "no group with [group.manual]",
+        ),
+        ("points = nan", "from -110 to 110"),
+        ("pionts = -2", "did you mean `points`?"),
+        (
+            "points = -2\n[[rubric]]\ntitle = \"Untidy\"\npoints = -1",
+            "the same title",
+        ),
+    ] {
+        assert_contains(&with_item(keys).unwrap_err(), advice);
+    }
+    let assignment = with_item("points = -2\ngroup = \"style\"").unwrap();
+    assert_eq!(assignment.rubric.len(), 1);
+    assert_eq!(assignment.for_students().unwrap().rubric, []);
+}

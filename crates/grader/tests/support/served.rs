@@ -60,6 +60,19 @@ impl Served {
         }
     }
 
+    /// Asks the grader to end, by a signal that it treats as it does Ctrl+C. It waits until the grader has ended.
+    pub fn interrupt(mut self) {
+        let id = self.child.id().to_string();
+        let mut kill = Command::new("sh");
+        assert!(
+            kill.args(["-c", "kill -TERM $0", &id])
+                .status()
+                .unwrap()
+                .success()
+        );
+        self.child.wait().unwrap();
+    }
+
     pub fn send(&self, request: &str) -> Answer {
         let (mut stream, mut answer) = (TcpStream::connect(&self.host).unwrap(), String::new());
         stream.write_all(request.as_bytes()).unwrap();
@@ -112,14 +125,21 @@ impl Served {
 
     /// What an action on that submission must name, as its page has it now.
     #[track_caller]
-    pub fn sight(&self, name: &str) -> String {
+    pub fn token(&self, name: &str) -> String {
         field("on", &self.page(&self.query_of(name)))
     }
 
     #[track_caller]
     pub fn act_on(&self, name: &str, action: &str, fields: &[(&str, &str)]) -> Value {
-        self.act(action, &[&[("on", &*self.sight(name))], fields].concat())
+        self.act(action, &[&[("on", &*self.token(name))], fields].concat())
     }
+}
+
+/// The values of the page's hidden fields of this name.
+pub fn fields(name: &str, page: &str) -> Vec<String> {
+    let pattern = Regex::new(&format!(r#"type="hidden" name="{name}" value="([^"]*)""#)).unwrap();
+    let found = pattern.captures_iter(page);
+    found.map(|found| found[1].into()).collect()
 }
 
 /// The value of the page's first hidden field of this name.

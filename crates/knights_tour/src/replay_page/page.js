@@ -333,6 +333,10 @@ element("step").onclick = () => jump(place + 1);
 element("dead-end").onclick = () => jump(nextDeadEnd());
 element("wrong-move").onclick = () => jump(last);
 element("slider").oninput = () => jump(element("slider").valueAsNumber);
+// After a click with the mouse, Space plays or pauses, and does not press the same button again.
+document.onclick = ({ target, detail }) => {
+  if (detail > 0 && target instanceof HTMLButtonElement) target.blur();
+};
 document.onkeydown = (event) => {
   const id = { ArrowLeft: "back", ArrowRight: "step", " ": "play" }[event.key];
   const ownKeys = id === "play" ? "button, select" : "input, select";

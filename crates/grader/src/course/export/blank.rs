@@ -4,7 +4,7 @@ use super::authors::{AMBIGUOUS, Author, Placed, authors};
 use super::gradebook::Gradebook;
 use super::request::Request;
 use crate::course::matching::{Directory, Match, usernames_of_clones};
-use crate::course::site::{GIVE_GRADEBOOK, NewGradebook};
+use crate::course::site::NewGradebook;
 use crate::course::table::{Row, Table};
 use crate::results::{Results, Site};
 use crate::text::points;
@@ -22,11 +22,17 @@ pub fn gradebook<'a>(
             .first()
             .map_or(0.0, |graded| graded.max_score),
     );
+    let give_a_gradebook = |problem: String| {
+        let control = request.controls.gradebook;
+        format!("{problem}. Export the gradebook from the site, and give it with {control}")
+    };
     let NewGradebook {
         header,
         column,
         mut rows,
-    } = site.new_gradebook(request.column.unwrap_or(&results.title), &out_of)?;
+    } = site
+        .new_gradebook(request.column.unwrap_or(&results.title), &out_of)
+        .map_err(give_a_gradebook)?;
     let mut authors = authors(results, site);
     if results.origin == Site::Folder && !site.quirks().has_worksheets {
         take_folders_for_usernames(&mut authors, warnings);
@@ -35,10 +41,10 @@ pub fn gradebook<'a>(
         .iter()
         .all(|author| site.new_row(&author.student, &out_of).is_none())
     {
-        return Err(format!(
-            "the results hold no ids that {} knows students by. {GIVE_GRADEBOOK}",
+        return Err(give_a_gradebook(format!(
+            "the results hold no ids that {} knows students by",
             site.site()
-        ));
+        )));
     }
     let everyone = Directory::new(authors.iter().map(|author| &author.student));
     let mut placed = Vec::new();
@@ -73,7 +79,7 @@ fn take_folders_for_usernames(authors: &mut [Author<'_>], warnings: &mut Vec<Str
         ""
     };
     warnings.push(format!(
-        "with no --gradebook and no ids from a roster, {part}each folder's name is taken to be a username"
+        "with no gradebook and no ids from a roster, {part}each folder's name is taken to be a username"
     ));
     for (author, username) in authors.iter_mut().zip(of_clones.unwrap_or(ids)) {
         author.student.username = Some(username.into());

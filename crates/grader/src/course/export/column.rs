@@ -1,6 +1,6 @@
 //! Which column of a gradebook takes the grades, and how many points it is out of.
 
-use super::request::Request;
+use super::request::{Controls, Request};
 use crate::course::people::{self, Columns};
 use crate::course::site::{CourseSite, OutOf};
 use crate::course::table::{self, Row, Table, heading};
@@ -63,13 +63,16 @@ pub fn choose(table: &Table, results: &Results, request: Request<'_>) -> Result<
         }
     }
     let found = match request.column {
-        Some(name) => headed(table, name).or_else(|| named(&candidates, name)),
+        Some(name) => headed(table, name)
+            .filter(|&at| candidates.iter().any(|one| one.at == at) || could_hold_grades(table, at))
+            .or_else(|| named(&candidates, name)),
         None => guess(table, &candidates, results, request.site),
     };
     found.ok_or_else(|| advice(&candidates, request))
 }
 
 fn advice(candidates: &[Candidate<'_>], request: Request<'_>) -> String {
+    let Controls { site, column, .. } = request.controls;
     let listed: String = candidates
         .iter()
         .map(|candidate| format!("\n  {}", candidate.cell))
@@ -77,11 +80,11 @@ fn advice(candidates: &[Candidate<'_>], request: Request<'_>) -> String {
     match request.column {
         _ if candidates.is_empty() => format!(
             "no column is headed as {} heads its grades. \
-             Check --to, or give --column a whole heading",
+             Check {site}, or give {column} a whole heading",
             request.site.site()
         ),
         Some(name) => format!("`{name}` does not name exactly one of these columns:{listed}"),
-        None => format!("say with --column which of these takes the grades:{listed}"),
+        None => format!("say with {column} which of these takes the grades:{listed}"),
     }
 }
 
@@ -89,6 +92,12 @@ fn advice(candidates: &[Candidate<'_>], request: Request<'_>) -> String {
 fn headed(table: &Table, name: &str) -> Option<usize> {
     let name = Some(heading(name)).filter(|name| !people::identifies(name))?;
     only((0..table.header.cells.len()).filter(|&at| heading(table.heading_of(at)) == name))
+}
+
+/// A column of sections or of other words must not be written over.
+fn could_hold_grades(table: &Table, column: usize) -> bool {
+    Columns::of(table).section != Some(column)
+        && filled_cells(table, column).all(|cell| table::number(cell).is_ok())
 }
 
 /// A column that is not named exactly like the assignment may be another's, whose grades must not
@@ -115,13 +124,16 @@ fn guess(
 }
 
 fn has_grades(table: &Table, column: usize) -> bool {
+    filled_cells(table, column).next().is_some()
+}
+
+/// The students' cells in a column, except those that only say that there is no grade.
+fn filled_cells(table: &Table, column: usize) -> impl Iterator<Item = &str> {
     let people = Columns::of(table);
-    let mut cells = table
-        .rows
-        .iter()
-        .filter(|row| people.student(row).is_some())
-        .filter_map(|row| row.get(Some(column)));
-    cells.any(|cell| !NOT_GRADES.contains(&heading(cell).as_str()))
+    let rows = table.rows.iter();
+    rows.filter(move |row| people.student(row).is_some())
+        .filter_map(move |row| row.get(Some(column)))
+        .filter(|cell| !NOT_GRADES.contains(&heading(cell).as_str()))
 }
 
 /// The one column whose title is `name`, or else the one whose heading holds it.

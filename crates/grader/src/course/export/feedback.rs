@@ -15,7 +15,8 @@ pub fn feedback_zip(
 ) -> Result<Export, String> {
     let Some(extension) = request.site.quirks().feedback_extension else {
         return Err(format!(
-            "--feedback is for Canvas and Moodle. Hand out the files in {}",
+            "{} is for Canvas and Moodle. Hand out the files in {}",
+            request.controls.feedback,
             folder.display()
         ));
     };
@@ -56,6 +57,9 @@ fn return_as<'a>(
     request: Request<'_>,
 ) -> Result<(&'a str, &'a Student), &'static str> {
     request.release(graded)?;
+    if graded.team.is_some() {
+        return Err("the site would show it to their whole team, so hand it out yourself");
+    }
     let name = graded
         .students
         .iter()

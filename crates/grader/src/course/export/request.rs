@@ -10,6 +10,28 @@ pub struct Request<'a> {
     pub gradebook: Option<&'a [u8]>,
     pub column: Option<&'a str>,
     pub include_unreviewed: bool,
+    pub controls: &'static Controls,
+}
+
+/// What a message calls the controls of an export. They are flags in a terminal, and fields on the
+/// marking page.
+pub struct Controls {
+    pub site: &'static str,
+    pub gradebook: &'static str,
+    pub column: &'static str,
+    pub feedback: &'static str,
+    /// Why a score that needs review is left out.
+    pub held_back: &'static str,
+}
+
+impl Controls {
+    pub const FLAGS: Self = Self {
+        site: "--to",
+        gradebook: "--gradebook",
+        column: "--column",
+        feedback: "--feedback",
+        held_back: "it needs review, and --include-unreviewed was not given",
+    };
 }
 
 impl Request<'_> {
@@ -18,7 +40,7 @@ impl Request<'_> {
         match graded.score {
             None => Err("it has no score"),
             Some(_) if graded.needs_review && !self.include_unreviewed => {
-                Err("it needs review, and --include-unreviewed was not given")
+                Err(self.controls.held_back)
             }
             Some(score) => Ok(score),
         }

@@ -8,7 +8,7 @@ use jiff::civil::DateTime;
 use crate::assignment::Policy;
 use crate::course::clock;
 use crate::course::label::{Attempt, Holds, Label, handed_in_at, is_number};
-use crate::course::site::{CourseSite, GIVE_GRADEBOOK, NewGradebook, OutOf, Quirks};
+use crate::course::site::{CourseSite, NewGradebook, OutOf, Quirks};
 use crate::course::table::{Row, Table, labelled, text_cells};
 use crate::results::{Doubt, HandedIn, Site, Student};
 use crate::submission::node::{Folder, Node};
@@ -59,9 +59,7 @@ impl CourseSite for Blackboard {
 
     fn new_gradebook(&self, title: &str, _: &str) -> Result<NewGradebook, String> {
         if !title.contains('|') {
-            return Err(format!(
-                "Blackboard knows a column only by its id. {GIVE_GRADEBOOK}"
-            ));
+            return Err("Blackboard knows a column only by its id".into());
         }
         Ok(NewGradebook {
             header: text_cells(&["Username", title]),

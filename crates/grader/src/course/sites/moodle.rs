@@ -31,7 +31,7 @@ impl CourseSite for Moodle {
             new_gradebook_advice: Some(
                 "Moodle will skip everyone who has a grade already, unless you tick the import \
                  form's box that allows updating records modified more recently. If students \
-                 worked in teams, use --gradebook, since a team's number is no participant's",
+                 worked in teams, fill in the grading worksheet that Moodle exports, since a team's number is no participant's",
             ),
             ..Quirks::default()
         }

@@ -110,7 +110,7 @@ impl Outcomes {
                 finding,
             );
             for seen in on(case.task, &self.unsure).map(Slip::on_one_line) {
-                let note = format!("This could not be judged, so a person will look: {seen}.");
+                let note = format!("The grader could not judge this: {seen}.");
                 judgement
                     .notes
                     .extend((case.counts && !case.hidden).then_some(note));

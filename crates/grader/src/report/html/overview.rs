@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::report::class_table::{main_problem, waiting_only_for_marks};
 use crate::report::feedback::shown_groups;
-use crate::results::{Bug, Doubt, Graded, HandedIn, Ignored, Results, ScoreStep, Student};
+use crate::results::{Bug, Doubt, Graded, Ignored, Results, ScoreStep, Student};
 
 /// The spread of scores has a band for each tenth of the points, and one more for full marks.
 const TENTHS: usize = 10;
@@ -44,7 +44,7 @@ struct GroupRate<'a> {
     title: &'a str,
     hidden: bool,
     manual: bool,
-    /// Of the class's scored cases, or of its submissions for a group that a person marks.
+    /// Of the class's cases, or of its submissions for a group that a person marks.
     done: usize,
     out_of: usize,
 }
@@ -129,8 +129,7 @@ impl<'a> Row<'a> {
             problem: main_problem(graded),
             bugs: failed.filter_map(|case| case.finding.bug).collect(),
             language: graded.examination.language.as_deref(),
-            handed_in: (graded.handed_in != HandedIn::Unknown)
-                .then(|| graded.handed_in.to_string()),
+            handed_in: graded.time_of_handing_in(),
             changes: graded
                 .steps
                 .iter()
@@ -183,9 +182,16 @@ fn group_rates(submissions: &[Graded]) -> Vec<GroupRate<'_>> {
             if group.manual {
                 rates[at].done += usize::from(group.score.is_some());
                 rates[at].out_of += 1;
-            } else {
+            } else if group.requirement {
                 rates[at].done += group.passed;
                 rates[at].out_of += group.scored;
+            } else {
+                // A case that ran out of time on a goal costs nothing, but it has not passed.
+                let cases = graded.examination.cases.iter();
+                for case in cases.filter(|case| case.group == group.name) {
+                    rates[at].done += usize::from(case.passed);
+                    rates[at].out_of += 1;
+                }
             }
         }
     }

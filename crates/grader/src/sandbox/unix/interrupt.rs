@@ -7,11 +7,13 @@ use signal_hook::low_level::emulate_default_handler;
 
 use crate::text::remove_temp_folders_and;
 
-pub fn clear_up_when_interrupted() -> io::Result<()> {
+/// `last_work` is done first.
+pub fn clear_up_when_interrupted(last_work: fn()) -> io::Result<()> {
     let wanted = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
     let mut signals = Signals::new(wanted.into_iter().filter(|&signal| !is_ignored(signal)))?;
     thread::Builder::new().spawn(move || {
         for signal in signals.forever() {
+            last_work();
             remove_temp_folders_and(|| drop(emulate_default_handler(signal)));
         }
     })?;

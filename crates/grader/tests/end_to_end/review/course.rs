@@ -7,7 +7,7 @@ use grader::results::{Graded, Results};
 use tempfile::TempDir;
 
 use super::served::Served;
-use crate::support::{Outcome, grader, have, run, write};
+use crate::support::{Outcome, assert_contains, grader, have, run, write};
 
 const ASSIGNMENT: &str = r#"
 format = 1
@@ -36,12 +36,17 @@ manual = {}
 "#;
 pub const RIGHT: &str = "n = int(input())\nprint(2 * n)\n";
 pub const MARKUP: &str = "</textarea></code><img src=x onerror=window.owned=1>";
-const ROSTER: &str = "Student,ID,SIS Login ID,handed_in
-broken,1,broken,2027-01-22 12:00
-late,2,late,2027-01-23 12:00
-markup,3,markup,2027-01-22 12:00
-right,4,right,2027-01-22 12:00
+const ROSTER: &str = "Student,ID,SIS Login ID,Section,handed_in
+broken,1,broken,Lab 1,2027-01-22 12:00
+late,2,late,Lab 2,2027-01-23 12:00
+markup,3,markup,Lab 1,2027-01-22 12:00
+right,4,right,Lab 2,2027-01-22 12:00
 ";
+
+/// The fields of the form that gives a mark for style.
+pub fn style(points: &str) -> [(&str, &str); 2] {
+    [("of", "group style"), ("points", points)]
+}
 
 pub struct Course(TempDir);
 
@@ -70,6 +75,15 @@ impl Course {
 
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.at(path)).unwrap()
+    }
+
+    /// Changes the assignment, and grades the class again.
+    #[track_caller]
+    pub fn regrade_with(&self, old: &str, new: &str) {
+        let toml = self.read("double/assignment.toml");
+        assert_contains(&toml, old);
+        write(self.at("double/assignment.toml"), toml.replace(old, new));
+        self.grade("");
     }
 
     pub fn run(&self, words: &str) -> Outcome {

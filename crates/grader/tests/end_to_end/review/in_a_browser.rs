@@ -11,7 +11,7 @@ use super::served::Served;
 use crate::browser::Browser;
 use crate::support::{assert_contains, write};
 
-const LAPTOP: u32 = 1280;
+const LAPTOP: u32 = 1366;
 
 #[test]
 fn a_class_is_marked_through_a_restart_a_regrade_and_an_export() {
@@ -25,7 +25,7 @@ fn a_class_is_marked_through_a_restart_a_regrade_and_an_export() {
     students_text_stays_text(&mut browser, &served);
     assert_eq!(browser.complaints(), [] as [&Value; 0]);
     drop(served);
-    browser.keys(&["1"]);
+    browser.keys(&["n"]);
     assert_contains(&said(&mut browser), "may not be saved");
 
     let served = course.serve("second");
@@ -45,54 +45,70 @@ fn those_who_wait_for_a_mark_are_accepted_together() {
     };
     let served = course.serve("first");
     visit(&mut browser, &served, "");
-    browser.eval("document.querySelector('.waiting [data-ticks-all]').click()");
-    browser.press(".waiting [data-action=accept-all]");
-    browser.wait_until_idle();
+    browser.eval("document.querySelector('#show').value = 'waiting'");
+    browser.keys(&["/"]);
+    browser.say(" ");
+    browser.click("#tick-all");
+    browser.type_into("#points", "lots");
+    browser.keys(&["Enter"]);
+    assert_contains(&said(&mut browser), "Not done");
+    browser.click("[data-posts=accept-all]");
+    visit(&mut browser, &served, "");
     assert_eq!(browser.texts("tbody th"), ["broken"]);
     course.assert_mark("right", 100.0, &[]);
     course.assert_mark("late", 90.0, &[]);
 }
 
-fn visit(browser: &mut Browser, served: &Served, query: &str) {
+/// Opens the page of the submission with this name.
+pub fn open(browser: &mut Browser, served: &Served, name: &str) {
+    visit(browser, served, &served.query_of(name));
+}
+
+pub fn visit(browser: &mut Browser, served: &Served, query: &str) {
     browser.visit(&format!("{}{query}", served.link), LAPTOP);
     browser.wait_until_idle();
 }
 
-fn said(browser: &mut Browser) -> String {
+pub fn said(browser: &mut Browser) -> String {
     browser.texts("#said").concat()
 }
 
 fn the_queue_tells_doubts_from_marks(browser: &mut Browser) {
-    assert_eq!(browser.texts(".doubt h2")[0], "Does not build 1 submission");
+    assert_contains(
+        &browser.texts("tbody tr")[0],
+        "broken Lab 1 0 Needs review It does not compile.",
+    );
     assert_eq!(
-        browser.texts(".waiting tbody th"),
+        browser.texts("tr:has(.waiting) th"),
         ["late", "markup", "right"]
     );
     browser.assert_is_accessible();
     browser.keys(&["/"]);
     browser.say("RIGH");
     assert_eq!(browser.texts("tbody th"), ["right"]);
-    browser.eval("document.activeElement.blur()");
+    browser.say("NOBODY");
+    assert_eq!(browser.texts("#no-match").len(), 1);
+    browser.keys(&["Escape", "?"]);
+    assert_contains(&browser.texts("#keys").concat(), "Undo your last action");
+    browser.keys(&["Escape"]);
 }
 
 fn an_edited_copy_is_regraded(browser: &mut Browser, course: &Course) {
     browser.keys(&["n"]);
     assert_eq!(browser.texts("h1"), ["broken"]);
-    browser.press(".files .last");
-    browser.wait_for_load();
-    browser.type_into("textarea", RIGHT);
+    browser.keys(&["e"]);
+    browser.type_into("#text-1", RIGHT);
     browser.press("#regrade");
     browser.wait_until_idle();
     assert_contains(&said(browser), "The copy earns 90");
     browser.assert_is_accessible();
-    browser.keys(&["p"]);
-    browser.say("15");
+    browser.type_into("#penalty", "15");
     browser.keys(&["Enter", "r"]);
     browser.say("Names say little");
     browser.keys(&["Tab"]);
     browser.say("-2");
     browser.keys(&["Enter"]);
-    assert_eq!(browser.texts(".accept button"), ["Accept 83 a"]);
+    assert_eq!(browser.texts(".total"), ["83 / 100"]);
     browser.keys(&["a"]);
     assert_ne!(course.read("class/broken/double.py"), RIGHT);
 }
@@ -106,12 +122,9 @@ fn students_text_stays_text(browser: &mut Browser, served: &Served) {
     assert_contains(&browser.texts("#why").concat(), "2 failed cases");
     browser.keys(&["j", "j", "c"]);
     browser.say(MARKUP);
-    browser.keys(&["Enter"]);
-    assert_eq!(browser.texts("#line-1-2 .remark span"), [MARKUP]);
-    assert_eq!(
-        browser.eval("document.querySelector('#earlier option').value"),
-        MARKUP
-    );
+    browser.click("#add-comment");
+    assert_eq!(browser.texts("#line-1-2 .remark > span"), [MARKUP]);
+    assert_eq!(browser.texts("#earlier button"), [MARKUP]);
     browser.assert_is_accessible();
     assert_eq!(
         browser.eval("document.documentElement.scrollHeight - innerHeight"),
@@ -121,12 +134,15 @@ fn students_text_stays_text(browser: &mut Browser, served: &Served) {
 }
 
 fn an_extension_and_two_keys_finish_one(browser: &mut Browser) {
-    assert_eq!(browser.texts(".total"), ["80 / 100"]);
+    assert_eq!(browser.texts(".total"), ["90 / 100"]);
     browser.keys(&["x"]);
     browser.say("2027-01-24");
     browser.keys(&["Enter", "1", "a", "u"]);
     assert_eq!(browser.texts("h1"), ["late"]);
-    assert_contains(&browser.texts("#history").concat(), "undone by second");
+    assert_contains(&said(browser), "Undone for late: second accepted the mark");
+    browser.keys(&["ArrowRight"]);
+    assert_eq!(browser.texts("#position span"), ["3 of 4"]);
+    browser.keys(&["ArrowLeft"]);
     browser.keys(&["a", "a"]);
     assert_eq!(browser.texts("#progress"), ["4 of 4 marked"]);
 }
@@ -134,10 +150,19 @@ fn an_extension_and_two_keys_finish_one(browser: &mut Browser) {
 fn an_item_changes_for_everyone(browser: &mut Browser, served: &Served, course: &Course) {
     visit(browser, served, "?rubric");
     browser.assert_is_accessible();
-    browser.type_into("[name=points]", "-3");
+    browser.type_into("[name=points]", "3");
     browser.keys(&["Enter"]);
-    course.assert_mark("broken", 82.0, &[]);
+    assert_contains(
+        &browser.texts("#question-text").concat(),
+        "changes 2 submissions",
+    );
+    browser.keys(&["Enter"]);
     course.assert_mark("late", 97.0, &[]);
+    // Another marker had accepted this one.
+    course.assert_mark("broken", 82.0, &["markers-disagree"]);
+    open(browser, served, "broken");
+    browser.keys(&["a"]);
+    course.assert_mark("broken", 82.0, &[]);
 }
 
 fn a_regrade_reopens_changed_files(browser: &mut Browser, served: &Served, course: &Course) {
@@ -150,7 +175,7 @@ fn a_regrade_reopens_changed_files(browser: &mut Browser, served: &Served, cours
     visit(browser, served, "");
     assert_eq!(browser.texts("tbody th"), ["late"]);
     browser.keys(&["n"]);
-    assert_eq!(browser.texts("#line-1-3"), ["# again"]);
+    assert_eq!(browser.texts("#line-1-3 code"), ["# again"]);
     browser.keys(&["s"]);
     assert_eq!(browser.texts("#progress"), ["4 of 4 marked"]);
 }

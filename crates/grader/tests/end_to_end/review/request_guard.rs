@@ -13,9 +13,25 @@ fn every_request_needs_the_token_and_our_own_host_and_origin() {
     let (host, path) = (&served.host, &served.path);
     assert!(host.starts_with("127.0.0.1:") && path.len() > 40 && *path != other.path);
     let ours = format!("Host: {host}\r\n");
-    let long = "x".repeat(20_000);
+    let long = "x".repeat(300_000);
     for (line, headers, status) in [
         (format!("GET {path}"), ours.clone(), 200),
+        // A tunnel has a port of its own, and pages on other ports may have set cookies.
+        (
+            format!("GET {path}"),
+            "Host: localhost:8080\r\n".into(),
+            200,
+        ),
+        (
+            format!("GET {path}"),
+            format!("{ours}Cookie: {}\r\n", &long[..60_000]),
+            200,
+        ),
+        (
+            format!("GET {path}"),
+            "Host: localhost.elsewhere.example\r\n".into(),
+            403,
+        ),
         ("GET /".into(), ours.clone(), 403),
         (format!("GET {}", other.path), ours.clone(), 403),
         (format!("GET {path}"), String::new(), 403),
@@ -74,4 +90,18 @@ fn an_edited_copy_runs_contained() {
         assert_contains(done["said"].as_str().unwrap(), "The copy earns 0.");
     }
     assert!(!course.at("escaped").exists());
+}
+
+#[test]
+fn a_port_can_be_chosen_and_one_that_is_in_use_is_named() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    let served = course.serve("first");
+    let port = served.host.rsplit(':').next().unwrap();
+    let second = course.run(&format!("review out --no-open --port {port}"));
+    assert_contains(
+        &second.expect_code(2).stderr,
+        &format!("cannot listen on port {port}"),
+    );
 }

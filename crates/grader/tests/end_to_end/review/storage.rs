@@ -6,13 +6,9 @@ use std::process::Command;
 
 use grader::results::{Results, Student};
 
-use super::course::{Course, RIGHT};
+use super::course::{Course, RIGHT, style};
 use super::served::{Served, field};
 use crate::support::{assert_contains, copy_folder, repo, write};
-
-fn style(points: &str) -> [(&str, &str); 2] {
-    [("of", "group style"), ("points", points)]
-}
 
 fn file_of_marks(course: &Course) -> PathBuf {
     fs::read_dir(course.at("out/marks"))
@@ -41,12 +37,12 @@ fn a_later_mark_replaces_an_earlier_one_and_can_be_undone() {
         served.act("undo", &[]);
         course.assert_mark("right", score, doubts);
     }
-    assert_contains(&served.post("undo", &[]).body, "nothing to undo");
+    assert_contains(&served.post("undo", &[]).body, "done nothing to undo");
     for bad in ["11", "-1", "NaN", "lots", ""] {
-        let sight = served.sight("right");
+        let token = served.token("right");
         assert_eq!(
             served
-                .post("mark", &[&[("on", &*sight)], &style(bad)[..]].concat())
+                .post("mark", &[&[("on", &*token)], &style(bad)[..]].concat())
                 .status,
             409,
             "{bad}"
@@ -60,7 +56,7 @@ fn a_stale_page_is_refused_whole() {
         return;
     };
     let (first, second) = (course.serve("first"), course.serve("second"));
-    let (right, late) = (second.sight("right"), second.sight("late"));
+    let (right, late) = (second.token("right"), second.token("late"));
     first.act_on("right", "mark", &style("4"));
     let refused = second.post("mark", &[("on", &late), ("on", &right), ("points", "50")]);
     assert_contains(
@@ -74,7 +70,7 @@ fn a_stale_page_is_refused_whole() {
         "mark",
         &[
             ("on", &late),
-            ("on", &second.sight("right")),
+            ("on", &second.token("right")),
             ("points", "50"),
         ],
     );
@@ -95,40 +91,6 @@ fn a_stale_page_is_refused_whole() {
         &second.post("item", &change).body,
         "first has changed that item",
     );
-}
-
-#[test]
-fn two_markers_are_never_handed_one_student() {
-    let Some(course) = Course::graded() else {
-        return;
-    };
-    let markers = ["a", "b", "c", "d", "e"].map(|name| course.serve(name));
-    let mut handed = std::thread::scope(|scope| {
-        let asking = markers
-            .each_ref()
-            .map(|served| scope.spawn(|| served.act("next", &[])["go"].to_string()));
-        Vec::from(asking.map(|thread| thread.join().unwrap()))
-    });
-    handed.sort();
-    handed.dedup();
-    assert_eq!((handed.len(), &*handed[0]), (5, "\"?\""));
-}
-
-#[test]
-fn a_class_is_split_and_names_are_hidden() {
-    let Some(course) = Course::graded() else {
-        return;
-    };
-    let served = course.serve("first");
-    let query = served.query_of("late");
-    served.act("view", &[("part", "2"), ("parts", "2")]);
-    assert_eq!(
-        ["broken", "late", "markup", "right"]
-            .map(|name| served.page("").contains(&format!(">{name}<"))),
-        [false, true, false, true]
-    );
-    served.act("view", &[("hide", "on")]);
-    assert!(!served.page("").contains("broken") && !served.page(&query).contains(">late<"));
 }
 
 #[test]
@@ -158,31 +120,29 @@ fn a_full_disk_loses_nothing_that_was_acknowledged() {
     let Some(course) = Course::graded() else {
         return;
     };
-    // No file may grow past one block, so some action is cut off in the middle of its line.
+    // No file may grow past two blocks, so a long comment is cut off in the middle of its line.
     let mut cramped = Command::new("sh");
     cramped.args([
         "-c",
-        "trap '' XFSZ; ulimit -f 1; exec \"$0\" \"$@\"",
+        "trap '' XFSZ; ulimit -f 2; exec \"$0\" \"$@\"",
         env!("CARGO_BIN_EXE_grader"),
     ]);
     let served = Served::start_by(cramped, &course.at("out"), "first");
-    let saved = (1..=10).take_while(|points| {
-        let fields = [
-            ("on", &*served.sight("right")),
-            ("of", "group style"),
-            ("points", &points.to_string()),
-        ];
-        served.post("mark", &fields).status == 200
-    });
-    let last = saved.last().unwrap();
+    served.act_on("right", "mark", &style("4"));
+    let long = "Far too long. ".repeat(140);
+    let refused = served.post(
+        "comment",
+        &[("on", &served.token("right")), ("comment", &long)],
+    );
+    assert_contains(&refused.body, "cannot write");
     assert!(
-        last < 10
-            && fs::read_to_string(file_of_marks(&course))
-                .unwrap()
-                .ends_with("}\n")
+        !served
+            .page(&served.query_of("right"))
+            .contains("Far too long")
     );
     drop(served);
-    course.assert_mark("right", 90.0 + f64::from(last), &[]);
+    assert_eq!(fs::read_dir(course.at("out/marks")).unwrap().count(), 1);
+    course.assert_mark("right", 94.0, &[]);
 }
 
 #[test]
@@ -196,17 +156,22 @@ fn a_torn_last_line_is_passed_over_and_other_damage_is_named() {
         fs::read_to_string(file_of_marks(&course)).unwrap(),
     );
     for saved in [
-        format!("{line}{}", &line[..40]),
+        // Only an earlier release added lines to a file.
+        format!(
+            "{line}{}",
+            line[..40].replace("\"format\":2", "\"format\":1")
+        ),
         format!("\u{feff}{}\r\n\r\n", line.trim_end()),
     ] {
         write(&path, saved);
         course.assert_mark("right", 94.0, &[]);
     }
     let newer = line
-        .replace("\"format\":1", "\"format\":2")
+        .replace("\"format\":2", "\"format\":3")
         .replace("\"mark\"", "\"later\"");
     for (saved, error) in [
         (format!("{}\n{line}", &line[..40]), "line 1, is damaged"),
+        (line[..40].into(), "line 1, is damaged"),
         (newer, "newer grader"),
     ] {
         write(&path, saved);
@@ -244,7 +209,7 @@ fn a_markers_file_keeps_working_beside_the_page() {
         toml.replace("points = 10\nmanual", "points = 7\nmanual"),
     );
     course.grade("");
-    course.assert_mark("right", 96.0, &["mark-does-not-fit"]);
+    course.assert_mark("right", 96.0, &["mark-does-not-fit", "score-changed"]);
 }
 
 #[test]
@@ -260,7 +225,7 @@ fn a_folder_of_the_first_release_is_shown_and_left_as_it_is() {
     }
     assert_eq!(
         served
-            .post("accept", &[("on", &served.sight(&name))])
+            .post("accept", &[("on", &served.token(&name))])
             .status,
         409
     );
@@ -276,8 +241,8 @@ fn a_mark_that_would_change_nothing_is_refused_with_the_reason() {
     let warnings = course.grade("--adjustments marks.csv").stderr;
     assert_contains(&warnings, "gave 5 for extra points. That is refused");
     let served = course.serve("first");
-    let sight = served.sight("right");
-    let refused = served.post("mark", &[&[("on", &*sight)], &style("4")[..]].concat());
+    let token = served.token("right");
+    let refused = served.post("mark", &[&[("on", &*token)], &style("4")[..]].concat());
     assert_eq!(refused.status, 409);
     assert_contains(&refused.body, "marks.csv, line 2 sets the final score");
     course.assert_mark("right", 70.0, &[]);
@@ -305,4 +270,84 @@ fn an_edited_copy_needs_review_as_if_it_had_been_handed_in() {
         served.act_on("broken", "take", &[("trial", &copy), ("penalty", "5")]);
         course.assert_mark("broken", score, doubts);
     }
+}
+
+#[test]
+fn an_action_that_is_gone_or_altered_stops_the_grader_and_can_be_got_back() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    course.serve("first").act_on("right", "mark", &style("4"));
+    course.assert_mark("right", 94.0, &[]);
+    let (path, export) = (file_of_marks(&course), "export out --to canvas");
+    let line = fs::read_to_string(&path).unwrap();
+    write(&path, line.replace("\"value\":4.0", "\"value\":9.0"));
+    assert_contains(
+        &course.run(export).expect_code(2).stderr,
+        "has been altered",
+    );
+
+    fs::remove_file(&path).unwrap();
+    for command in [
+        export,
+        "grade ./double class --out out",
+        "review out --no-open",
+    ] {
+        let error = course.run(command).expect_code(2).stderr;
+        assert_contains(&error, "no longer has 1 action by first");
+    }
+    // A mailer may give the file another ending.
+    write(
+        course.at("out/marks/sent.txt"),
+        course.read("out/marking/actions.jsonl"),
+    );
+    write(course.at("out/marks/notes.txt"), "These came on Monday.");
+    course.assert_mark("right", 94.0, &[]);
+
+    write(course.at("out/marks/.later.jsonl.icloud"), "");
+    assert_contains(&course.run(export).expect_code(2).stderr, "only in iCloud");
+}
+
+#[test]
+fn a_mark_that_needs_an_item_which_no_file_defines_stops_the_grader() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    let served = course.serve("first");
+    served.act("item", &[("title", "Untidy"), ("points", "1")]);
+    let (definition, item) = (
+        file_of_marks(&course),
+        field("item", &served.page("?rubric")),
+    );
+    served.act_on("right", "apply", &[("item", &item)]);
+    drop(served);
+    fs::remove_file(definition).unwrap();
+    let _ = fs::remove_file(course.at("out/marking/actions.jsonl"));
+    let error = course.run("export out --to canvas").expect_code(2).stderr;
+    assert_contains(&error, "applies a rubric item that no file");
+}
+
+#[test]
+fn an_open_page_writes_back_the_marks_of_a_folder_that_was_replaced() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    let served = course.serve("first");
+    served.act_on("right", "mark", &style("4"));
+    fs::rename(course.at("out"), course.at("backup")).unwrap();
+    course.grade("--roster roster.csv");
+    assert_contains(&served.page(""), "had lost 1 action");
+    course.assert_mark("right", 94.0, &[]);
+}
+
+#[test]
+fn the_reports_are_written_before_an_interrupted_run_ends() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    let served = course.serve("first");
+    served.act_on("right", "mark", &style("4"));
+    served.interrupt();
+    assert_contains(&course.read("out/grades.csv"), "right,right,94,");
+    assert_contains(&course.read("out/feedback/right.txt"), "Score: 94 / 100");
 }

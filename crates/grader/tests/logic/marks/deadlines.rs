@@ -229,3 +229,17 @@ fn a_mistake_in_the_policy_is_shown_at_its_line() {
         assert_contains(&error, "| [policy]");
     }
 }
+
+#[test]
+fn an_extension_in_another_row_is_taken_off_the_days_that_were_counted() {
+    let count = "id,days_late\nada,2";
+    for (files, score) in [
+        (&[count][..], 64.0),
+        (&[count, "id,extension_days\nada,1"], 72.0),
+        (&["id,extension_days\nada,4", count], 80.0),
+        (&["id,days_late,extension_days\nada,2,4"], 64.0),
+    ] {
+        let graded = handed_in(HandedIn::Late, "percent_per_day = 10", files);
+        assert_eq!(outcome(&graded), (Some(score), false), "{files:?}");
+    }
+}

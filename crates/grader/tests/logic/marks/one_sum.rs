@@ -98,6 +98,7 @@ fn from_the_page(row: Row) -> Adjustment {
         by: "marker".into(),
         changes: changes.collect(),
         undoes: None,
+        only: None,
     });
     let mut adjustment = Adjustment::default();
     Marking::new(&ASSIGNMENT, &ledger).adjust("ada", "v1", &mut adjustment);

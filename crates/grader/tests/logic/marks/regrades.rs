@@ -244,3 +244,60 @@ fn a_second_round_of_review_keeps_the_first_and_reads_plainly() {
         );
     }
 }
+
+#[test]
+fn a_row_that_names_one_member_of_a_team_changes_only_that_member() {
+    if !have("python3") {
+        return;
+    }
+    let course = Course::new();
+    fs::remove_dir_all(course.file("class")).unwrap();
+    write(
+        course.file("class/Team Red_12_assignsubmission_file/a.py"),
+        RIGHT,
+    );
+    let rows = "Participant 10,Ann One,Team Red,\nParticipant 11,Ben Two,Team Red,\n";
+    write(
+        course.file("sheet.csv"),
+        format!("Identifier,Full name,Group,Grade\n{rows}"),
+    );
+    let export = |marks: &str| {
+        write(
+            course.file("marks.csv"),
+            format!("id,mark:style,extra,comment\nTeam Red_12,20,-1,\n{marks}"),
+        );
+        course
+            .grade(&["--roster", "sheet.csv", "--adjustments", "marks.csv"])
+            .expect_code(0);
+        let words = [
+            "export",
+            "out",
+            "--to",
+            "moodle",
+            "--gradebook",
+            "sheet.csv",
+        ];
+        run(grader().current_dir(&course.0).args(words))
+            .expect_code(0)
+            .stdout
+    };
+    let grades = export("Ben Two,,-30,Did not take part\n");
+    assert_contains(
+        &grades,
+        "Ann One,Team Red,99\nParticipant 11,Ben Two,Team Red,69\n",
+    );
+    assert!(
+        !course
+            .read("out/feedback/Team Red_12.txt")
+            .contains("take part")
+    );
+    assert_contains(
+        &course.read("out/feedback/Team Red_12-member-2.txt"),
+        "take part",
+    );
+    let grades = export("Ben Two,10,,\nAnn One,,1,\n");
+    assert_contains(
+        &grades,
+        "Ann One,Team Red,100\nParticipant 11,Ben Two,Team Red,89\n",
+    );
+}

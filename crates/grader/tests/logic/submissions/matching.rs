@@ -51,6 +51,7 @@ fn request(site: Site, gradebook: Option<&[u8]>) -> Request<'_> {
         gradebook,
         column: None,
         include_unreviewed: false,
+        controls: &grader::course::export::Controls::FLAGS,
     }
 }
 

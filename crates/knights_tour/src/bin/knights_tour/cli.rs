@@ -82,7 +82,7 @@ pub enum Command {
 }
 
 /// What `solve` is asked for.
-#[derive(Args)]
+#[derive(Clone, Args)]
 pub struct Request {
     /// ROWSxCOLS, such as 5x6, or 8 for 8x8; at most 100 million squares
     #[arg(value_parser = parse_size)]
@@ -121,7 +121,7 @@ impl Request {
             .unwrap_or(match ending.to_ascii_lowercase().to_str() {
                 Some("svg") => Format::Svg,
                 Some("json") => Format::Json,
-                Some("html") if self.algorithm != Algorithm::Auto => Format::Html,
+                Some("html") => Format::Html,
                 _ => Format::Board,
             })
     }

@@ -24,7 +24,15 @@ type Found = Result<Vec<Point>, GaveUp>;
 pub fn run(request: &Request) -> Result<Outcome> {
     require_on_board(request.size, request.start)?;
     let Some(format) = request.format().of_a_tour() else {
-        return replay(request);
+        // A file's name alone may ask for the page, which then shows the coursework's search.
+        let algorithm = match (request.algorithm, request.format) {
+            (Algorithm::Auto, None) => Algorithm::Backtrack,
+            (algorithm, _) => algorithm,
+        };
+        return replay(&Request {
+            algorithm,
+            ..request.clone()
+        });
     };
     let can_exhaust =
         request.algorithm == Algorithm::Backtrack && request.size.area() <= MOST_SQUARES_TO_EXHAUST;

@@ -40,7 +40,7 @@ fn export_notices_any_changed_input() {
     let Some(course) = graded() else { return };
     for name in ["roster.csv", "quiz.toml", "class/ada/a.py"] {
         let before = course.read(name);
-        write(course.file(name), format!("{before}\n"));
+        write(course.file(name), format!("{before}#1\n"));
         assert_contains(&course.export().expect_code(2).stderr, "has changed since");
         write(course.file(name), before);
         course.export().expect_code(0);

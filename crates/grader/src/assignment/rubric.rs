@@ -1,0 +1,62 @@
+//! `[[rubric]]`: the items that the marking page starts with.
+
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+use super::group::{Group, GroupKind};
+use super::mistake::Mistake;
+
+/// One line of the rubric.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RubricItem {
+    pub title: String,
+    /// A deduction is negative.
+    pub points: f64,
+    /// The manual group whose mark it changes. With none, it changes the mark for the whole work.
+    pub group: Option<String>,
+}
+
+pub(super) fn read(
+    written: Vec<Spanned<RubricItem>>,
+    groups: &[Group],
+) -> Result<Vec<RubricItem>, Mistake> {
+    let mut items: Vec<RubricItem> = Vec::new();
+    for one in written {
+        let (span, item) = (one.span(), one.into_inner());
+        if let Some(advice) = mistake_in(&item, &items, groups) {
+            return Err(Mistake::new(span, advice));
+        }
+        items.push(item);
+    }
+    Ok(items)
+}
+
+fn mistake_in(item: &RubricItem, earlier: &[RubricItem], groups: &[Group]) -> Option<String> {
+    if item.title.trim().is_empty() {
+        return Some("give the item a title, which students will read".into());
+    }
+    if earlier.iter().any(|other| other.title == item.title) {
+        return Some("an earlier item has the same title; change one".into());
+    }
+    let Some(name) = &item.group else {
+        let most: f64 = groups.iter().map(|group| group.points).sum();
+        return (!(-most..=most).contains(&item.points))
+            .then(|| format!("an item's points are from -{most} to {most}"));
+    };
+    let mut manual = groups
+        .iter()
+        .filter(|group| group.kind == GroupKind::Manual);
+    let Some(group) = manual.find(|group| group.name == *name) else {
+        return Some(format!(
+            "no group with [group.manual] is named `{name}`. Leave `group` out for an item that \
+             counts in the whole work"
+        ));
+    };
+    (!(-group.points..=0.0).contains(&item.points)).then(|| {
+        format!(
+            "an item takes points off its group, so its points are from -{} to 0",
+            group.points
+        )
+    })
+}

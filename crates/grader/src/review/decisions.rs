@@ -1,0 +1,263 @@
+//! Reads a posted form as decisions about one submission.
+
+use std::collections::{BTreeSet, HashSet};
+
+use anyhow::{Context, bail, ensure};
+use jiff::civil::DateTime;
+
+use super::class::short_digest;
+use super::form::PostedForm;
+use super::highlight;
+use super::request_guard::random_word;
+use super::session::MarkingSession;
+use crate::assignment::{Assignment, Policy};
+use crate::marks::{self, Comment, Decision, Edited, Marked};
+use crate::report::findings;
+use crate::results::{Doubt, LineComment};
+use crate::text::one_line;
+
+/// A line is quoted up to this many bytes.
+const LONGEST_QUOTE: usize = 300;
+
+/// The last of the decisions is the one to tell the marker about.
+pub fn of(
+    session: &MarkingSession,
+    form: &PostedForm,
+    place: usize,
+) -> anyhow::Result<Vec<Decision>> {
+    let assignment = &session.snapshot()?.assignment;
+    let policy = assignment
+        .policy
+        .as_ref()
+        .context("This assignment has no deadline");
+    let decision = match form.action.as_str() {
+        "accept" | "accept-all" => return accept(session, place),
+        "settle" => return settle(session, place, form.get("doubt")),
+        "take" => return take(session, form, place),
+        "apply" | "take-off" => {
+            let rubric = session.marking()?.rubric;
+            let line = rubric
+                .into_iter()
+                .find(|line| form.all("item").contains(&line.id));
+            Decision::Apply {
+                item: line.context("That item is not in the rubric")?.id,
+                value: form.action == "apply",
+            }
+        }
+        "strike-out" | "restore" => {
+            let mut all = findings(&session.class.results, &session.all()[place]).into_iter();
+            let finding =
+                all.find(|finding| form.get("finding") == Some(&short_digest(&finding.key)));
+            Decision::StrikeOut {
+                finding: finding.context("The student is no longer told that")?.key,
+                value: form.action == "strike-out",
+            }
+        }
+        "mark" => mark(assignment, form)?,
+        "step" => overrule(session, form, place)?,
+        "comment" => Decision::Comment {
+            comment: random_word(4)?,
+            value: Some(comment(session, form, place)?),
+        },
+        "edit-comment" | "remove-comment" => change_comment(session, form, place)?,
+        "extend" => {
+            let policy = policy?;
+            Decision::Due {
+                value: form.read("due", |text| new_due_time(text, policy))?,
+            }
+        }
+        "days-late" => {
+            policy?;
+            Decision::DaysLate {
+                value: form.read("days", marks::days)?,
+                before_extension: true,
+            }
+        }
+        "drop-edit" => Decision::Edit { value: None },
+        other => bail!("There is no action `{other}`"),
+    };
+    Ok(vec![decision])
+}
+
+/// A date, or a number of days as in `4` or `4 days`.
+fn new_due_time(text: &str, policy: &Policy) -> Result<DateTime, String> {
+    let lower = text.to_lowercase();
+    match marks::days(
+        lower
+            .trim_end_matches("days")
+            .trim_end_matches("day")
+            .trim(),
+    ) {
+        Ok(days) => Ok(policy.days_after_due(days)),
+        Err(_) => marks::extension(text, policy),
+    }
+}
+
+/// A manual group with no mark gets its full points, from which its rubric items are taken.
+pub fn accept(session: &MarkingSession, place: usize) -> anyhow::Result<Vec<Decision>> {
+    let graded = &session.all()[place];
+    let mut decisions = Vec::new();
+    for group in session.snapshot()?.assignment.manual_groups() {
+        let waits = Doubt::WaitsForMark {
+            group: group.title.clone(),
+        };
+        if graded.examination.doubts.contains(&waits) {
+            decisions.push(Decision::Mark {
+                of: Marked::Group(group.name.clone()),
+                value: Some(group.points),
+            });
+        }
+    }
+    let standing = session.ledger().standing(&graded.id);
+    let disputed = standing.iter().filter(|slot| slot.rival().is_some());
+    decisions.extend(disputed.map(|slot| slot.latest.change.decision.clone()));
+    decisions.extend(settle(session, place, None)?);
+    decisions.push(Decision::Accept);
+    let mut slots = HashSet::new();
+    decisions.retain(|decision| slots.insert(decision.slot()));
+    Ok(decisions)
+}
+
+/// Settles the doubts that the marker has been shown: those of one kind, or those of every kind.
+fn settle(
+    session: &MarkingSession,
+    place: usize,
+    kind: Option<&str>,
+) -> anyhow::Result<Vec<Decision>> {
+    let graded = &session.all()[place];
+    ensure!(
+        graded.score.is_some(),
+        "{} has no score to keep. Set its mark first",
+        session.name(place)
+    );
+    let meant = (graded.examination.doubts.iter())
+        .filter(|doubt| doubt.can_be_settled() && kind.is_none_or(|kind| kind == doubt.kind()));
+    let each = BTreeSet::from_iter(meant.map(|doubt| (doubt.kind(), doubt.subject())));
+    let decisions = each
+        .into_iter()
+        .map(|(doubt, subject)| Decision::Settle { doubt, subject });
+    Ok(decisions.collect())
+}
+
+/// Turns a step of the search round. A step that a marker has turned goes back to what the grader saw.
+fn overrule(session: &MarkingSession, form: &PostedForm, place: usize) -> anyhow::Result<Decision> {
+    let search = session.all()[place].examination.search.as_ref();
+    let mut steps = search.into_iter().flat_map(|search| &search.steps);
+    let step = steps.find(|step| Some(&*step.name.name()) == form.get("step"));
+    let step = step.context("Its search has no such step")?;
+    Ok(Decision::Step {
+        step: step.name,
+        value: (!step.overruled).then_some(!step.earns_its_part()),
+    })
+}
+
+/// On one submission's page, a blank takes the mark away.
+fn mark(assignment: &Assignment, form: &PostedForm) -> anyhow::Result<Decision> {
+    let of = match form.get("of").unwrap_or("work") {
+        "work" => Marked::Work,
+        "final" => Marked::Final,
+        other => Marked::Group(other.strip_prefix("group ").unwrap_or_default().into()),
+    };
+    let range = of.range(assignment).context("There is no such group")?;
+    let value = form.read("points", |text| marks::number(text, range.clone()))?;
+    ensure!(
+        value.is_some() || form.get("may-remove").is_some(),
+        "Type the mark first"
+    );
+    Ok(Decision::Mark { of, value })
+}
+
+fn comment(session: &MarkingSession, form: &PostedForm, place: usize) -> anyhow::Result<Comment> {
+    let text = form.words("comment")?;
+    let Some(line) = form.get("line") else {
+        return Ok(Comment::General { text });
+    };
+    let files = session.files(place)?;
+    let file = form
+        .get("file")
+        .and_then(|number| files.get(number.parse::<usize>().ok()?.checked_sub(1)?))
+        .context("There is no such file")?;
+    let source = highlight::shown(file);
+    let found = line
+        .parse::<usize>()
+        .ok()
+        .and_then(|line| Some((line, source.lines().nth(line.checked_sub(1)?)?)));
+    let (line, code) = found.with_context(|| format!("{} has no line {line}", file.path))?;
+    let code = quoted(code);
+    Ok(Comment::OnALine(LineComment {
+        file: file.path.clone(),
+        line,
+        code,
+        text,
+    }))
+}
+
+/// A line of source as a comment quotes it.
+pub fn quoted(line: &str) -> String {
+    let line = line.trim();
+    one_line(&line[..line.floor_char_boundary(LONGEST_QUOTE)])
+}
+
+/// The comments that stand on a submission, each after its id.
+pub fn comments(session: &MarkingSession, place: usize) -> Vec<(&str, &Comment)> {
+    let slots = session
+        .ledger()
+        .standing(&session.all()[place].id)
+        .into_iter();
+    let comments = slots.filter_map(|slot| match &slot.latest.change.decision {
+        Decision::Comment { comment, value } => Some((comment.as_str(), value.as_ref()?)),
+        _ => None,
+    });
+    comments.collect()
+}
+
+/// An edited comment stays on its line.
+fn change_comment(
+    session: &MarkingSession,
+    form: &PostedForm,
+    place: usize,
+) -> anyhow::Result<Decision> {
+    let mut all = comments(session, place).into_iter();
+    let meant = all.find(|(id, _)| form.get("id") == Some(id));
+    let (id, earlier) = meant.context("That comment has been removed")?;
+    let text = (form.action == "edit-comment")
+        .then(|| form.words("comment"))
+        .transpose()?;
+    Ok(Decision::Comment {
+        comment: id.into(),
+        value: text.map(|text| match earlier.clone() {
+            Comment::OnALine(on_a_line) => Comment::OnALine(LineComment { text, ..on_a_line }),
+            Comment::General { .. } => Comment::General { text },
+        }),
+    })
+}
+
+/// It takes the place of an earlier mark for the work.
+fn take(
+    session: &MarkingSession,
+    form: &PostedForm,
+    place: usize,
+) -> anyhow::Result<Vec<Decision>> {
+    let graded_copy = session
+        .graded_copies
+        .get(&session.all()[place].id)
+        .filter(|graded_copy| Some(&*graded_copy.id) == form.get("trial"));
+    let graded_copy = graded_copy.context("The copy has been edited since. Regrade it again")?;
+    let most = session.snapshot()?.assignment.max_score();
+    let penalty = form.read("penalty", |text| marks::number(text, 0.0..=most))?;
+    let edited = Edited {
+        files: graded_copy.files.clone(),
+        score: graded_copy.score,
+        doubts: graded_copy.doubts(),
+        penalty: penalty.context("Type the points to take off for the edit, even if that is 0")?,
+    };
+    let mut decisions = vec![Decision::Mark {
+        of: Marked::Work,
+        value: None,
+    }];
+    decisions.retain(|cleared| !session.change(place, cleared.clone()).replaces.is_empty());
+    decisions.push(Decision::Edit {
+        value: Some(edited),
+    });
+    Ok(decisions)
+}

@@ -1,0 +1,201 @@
+//! Tries an action out, and then adds it to the ledger together with the scores that it leads to.
+//!
+//! Those scores are what the marker has seen. If a score later differs from them, a person is asked
+//! (see `marks/seen_scores.rs`).
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use anyhow::{bail, ensure};
+use jiff::Timestamp;
+
+use super::request_guard::random_word;
+use super::session::MarkingSession;
+use crate::marks::{
+    Act, Change, Decision, Entry, Ledger, Marking, SeenScore, WHOLE_CLASS, reason_for_no_effect,
+};
+use crate::results::{Doubt, Graded};
+
+/// An action that has been tried out, and is not yet saved.
+pub struct Preview {
+    pub entry: Entry,
+    /// One for each submission that the action reaches.
+    pub outcomes: Vec<Outcome>,
+}
+
+pub struct Outcome {
+    pub place: usize,
+    pub graded: Graded,
+    /// Why one of the action's decisions would leave this score as it is.
+    no_effect: Option<String>,
+}
+
+impl Preview {
+    pub fn places(&self) -> Vec<usize> {
+        self.outcomes.iter().map(|outcome| outcome.place).collect()
+    }
+
+    /// Fails, with the reason, if one of the decisions would have no effect on its score.
+    pub fn ensure_effective(&self, session: &MarkingSession) -> anyhow::Result<()> {
+        for Outcome {
+            place, no_effect, ..
+        } in &self.outcomes
+        {
+            if let Some(reason) = no_effect {
+                bail!(
+                    "That would change nothing for {}, because {reason}",
+                    session.name(*place)
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn entry(session: &MarkingSession, changes: Vec<Change>) -> anyhow::Result<Entry> {
+    Ok(Entry {
+        id: random_word(8)?,
+        at: Timestamp::now(),
+        by: session.marker.clone(),
+        changes,
+        undoes: None,
+        only: None,
+    })
+}
+
+pub fn preview(session: &mut MarkingSession, entry: Entry) -> anyhow::Result<Preview> {
+    let snapshot = Arc::clone(session.snapshot()?);
+    let ids = submissions_reached(session.ledger(), &entry);
+    let places = BTreeSet::from_iter(ids.into_iter().filter_map(|id| session.place_of_id(id)));
+    let outcomes = session.journal.ledger.with_entry(&entry, |ledger| {
+        let marking = Marking::new(&snapshot.assignment, ledger);
+        let outcomes = places.into_iter().map(|place| {
+            let work = &snapshot.record.works[place];
+            let (graded, adjustment) = (work.graded(&marking), work.adjustment(&marking));
+            let mut own = ledger
+                .history(&graded.id)
+                .filter(|act| act.entry.id == entry.id);
+            let no_effect = own.find_map(|act| {
+                reason_for_no_effect(
+                    &snapshot.assignment,
+                    &graded,
+                    &adjustment,
+                    &act.change.decision,
+                )
+            });
+            drop(own);
+            Outcome {
+                place,
+                graded,
+                no_effect,
+            }
+        });
+        outcomes.collect()
+    });
+    Ok(Preview { entry, outcomes })
+}
+
+/// The ids of the submissions that an entry decides about, and of those that have an item which it changes.
+fn submissions_reached<'a>(ledger: &'a Ledger, entry: &'a Entry) -> BTreeSet<&'a str> {
+    let (mut ids, mut items) = (BTreeSet::new(), Vec::new());
+    for change in ledger.changes_reached_by(entry) {
+        match &change.decision {
+            Decision::Item { item, .. } => items.push(item.as_str()),
+            _ => _ = ids.insert(change.submission.as_str()),
+        }
+    }
+    if !items.is_empty() {
+        let has_one = |id: &&str| {
+            ledger
+                .applied_items(id)
+                .iter()
+                .any(|item| items.contains(item))
+        };
+        ids.extend(ledger.submissions().filter(has_one));
+    }
+    ids.remove(WHOLE_CLASS);
+    ids
+}
+
+/// Saves the action, and returns its id. It is on the disk before anything else knows of it.
+pub fn commit(session: &mut MarkingSession, preview: Preview) -> anyhow::Result<String> {
+    ensure!(!session.is_closed, "The grader is stopping");
+    let (places, mut entry) = (preview.places(), preview.entry);
+    let outcomes = preview.outcomes.iter();
+    let seen = outcomes.map(|outcome| score_seen(session, outcome, &entry));
+    let seen: Vec<Option<Change>> = seen.collect::<Result<_, _>>()?;
+    entry.changes.extend(seen.into_iter().flatten());
+    let id = entry.id.clone();
+    session.journal.append(entry)?;
+    session.score_again(places);
+    Ok(id)
+}
+
+/// As [`commit`], for an action that the marker can then undo.
+pub fn commit_new(session: &mut MarkingSession, preview: Preview) -> anyhow::Result<()> {
+    let id = commit(session, preview)?;
+    session.undoable.push(id);
+    session.redoable.clear();
+    Ok(())
+}
+
+/// The change that records one outcome's score, if that needs recording.
+///
+/// Accepting answers for every score that was seen before. Any other action replaces only those that
+/// were true until now, and never one that another marker has accepted.
+fn score_seen(
+    session: &MarkingSession,
+    Outcome { place, graded, .. }: &Outcome,
+    entry: &Entry,
+) -> anyhow::Result<Option<Change>> {
+    let is_an_acceptance = |entry: &Entry| {
+        let mut changes = entry.changes.iter();
+        changes.any(|change| change.decision == Decision::Accept)
+    };
+    let (accepts, is_an_undo) = (is_an_acceptance(entry), entry.undoes.is_some());
+    let (assignment, ledger) = (&session.snapshot()?.assignment, session.ledger());
+    let (before, version) = (&session.all()[*place], session.version(*place));
+    let settles =
+        before.examination.doubts.iter().any(|doubt| {
+            !graded.examination.doubts.contains(doubt) && !is_about_a_seen_score(doubt)
+        });
+    if !accepts && graded.score == before.score && (is_an_undo || !settles) {
+        return Ok(None);
+    }
+    let mut seen = SeenScore::new(graded.score, assignment, accepts);
+    let standing = ledger.standing_in(&graded.id, &Decision::Saw(seen.clone()).slot());
+    let mut replaced: Vec<Act> = Vec::new();
+    for act in standing {
+        let Some(earlier) = act.change.decision.seen_score() else {
+            continue;
+        };
+        let is_anothers = earlier.accepted && act.entry.by != session.marker;
+        // When an acceptance is undone, the scores that it answered for must count again.
+        let is_taken_back =
+            entry.undoes.as_ref() == Some(&act.entry.id) && is_an_acceptance(act.entry);
+        if accepts || act.change.version != version {
+            replaced.push(act);
+        } else if !is_anothers && !is_taken_back && earlier.is_still(before.score, assignment) {
+            seen.accepted |= earlier.accepted;
+            replaced.push(act);
+        }
+    }
+    // A redo must not bring back a score that was seen before this one.
+    let history = ledger.history(&graded.id);
+    replaced.extend(history.filter(|&act| {
+        !is_an_undo && act.change.decision.seen_score().is_some() && ledger.is_undone(act)
+    }));
+    Ok(Some(Change {
+        submission: graded.id.clone(),
+        version: version.into(),
+        decision: Decision::Saw(seen),
+        replaces: replaced.iter().map(|act| act.entry.id.clone()).collect(),
+    }))
+}
+
+fn is_about_a_seen_score(doubt: &Doubt) -> bool {
+    matches!(
+        doubt,
+        Doubt::ScoreChanged { .. } | Doubt::MarkersDisagree { .. }
+    )
+}

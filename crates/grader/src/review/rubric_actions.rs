@@ -1,0 +1,153 @@
+//! Adds, changes, deletes and reorders the items of the rubric.
+
+use anyhow::{Context, ensure};
+
+use super::form::{Done, PostedForm};
+use super::recording;
+use super::request_guard::random_word;
+use super::session::MarkingSession;
+use crate::assignment::{Assignment, RubricItem};
+use crate::marks::{self, Change, Decision, RubricLine, WHOLE_CLASS};
+use crate::text::one_line;
+
+/// Saves an item. A new one is applied at once to the submission that the form is `on`.
+pub fn save(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
+    let marking = session.marking()?;
+    let value = item_in(form, marking.assignment)?;
+    let id = match form.get("item") {
+        Some(_) => as_shown(&marking.rubric, form)?.id.clone(),
+        None => random_word(4)?,
+    };
+    // Two laptops may each have made an item of one title, and either can still be changed.
+    let mut with_the_title = marking
+        .rubric
+        .iter()
+        .filter(|line| line.item.title == value.title);
+    ensure!(
+        with_the_title.clone().next().is_none() || with_the_title.any(|line| line.id == id),
+        "The rubric already has \"{}\"",
+        value.title
+    );
+    let said = format!("Saved \"{}\".", value.title);
+    let what = format!("Saving \"{}\"", value.title);
+    let mut changes = vec![for_the_class(
+        session,
+        Decision::Item {
+            item: id.clone(),
+            value: Some(value),
+        },
+    )];
+    for place in session.places_as_shown(form.all("on"))? {
+        changes.push(session.change(
+            place,
+            Decision::Apply {
+                item: id.clone(),
+                value: true,
+            },
+        ));
+    }
+    record(session, form, changes, &what, said)
+}
+
+pub fn delete(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
+    let rubric = session.marking()?.rubric;
+    let RubricLine { id, item, .. } = as_shown(&rubric, form)?;
+    let (what, said) = (
+        format!("Deleting \"{}\"", item.title),
+        format!("Deleted \"{}\".", item.title),
+    );
+    let change = for_the_class(
+        session,
+        Decision::Item {
+            item: id.clone(),
+            value: None,
+        },
+    );
+    record(session, form, vec![change], &what, said)
+}
+
+pub fn reorder(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
+    let mut items = Vec::from_iter(session.marking()?.rubric.into_iter().map(|line| line.id));
+    let from = items.iter().position(|id| form.all("item").contains(id));
+    let from = from.context("That item is not in the rubric")?;
+    let to = match form.action.as_str() {
+        "item-up" => from.saturating_sub(1),
+        _ => (from + 1).min(items.len() - 1),
+    };
+    items.swap(from, to);
+    let change = for_the_class(session, Decision::Order { items });
+    record(
+        session,
+        form,
+        vec![change],
+        "Reordering",
+        format!("That item is now number {}.", to + 1),
+    )
+}
+
+/// Stands for an item as the marker is shown it.
+pub fn state_token<'a>(line: &'a RubricLine) -> &'a str {
+    let standing = line.standing.as_ref();
+    standing.map_or("unchanged", |standing| &standing.latest.entry.id)
+}
+
+fn as_shown<'r, 'a>(
+    rubric: &'r [RubricLine<'a>],
+    form: &PostedForm,
+) -> anyhow::Result<&'r RubricLine<'a>> {
+    let line = rubric
+        .iter()
+        .find(|line| form.all("item").contains(&line.id));
+    let line = line.context("That item is not in the rubric")?;
+    ensure!(
+        form.get("seen") == Some(state_token(line)),
+        "{} has changed that item since this page showed it",
+        line.standing
+            .as_ref()
+            .map_or("An undo", |standing| &standing.latest.entry.by)
+    );
+    Ok(line)
+}
+
+/// The points are a deduction, whether they are typed as `2` or as `-2`. A bonus is typed as `+2`.
+fn item_in(form: &PostedForm, assignment: &Assignment) -> anyhow::Result<RubricItem> {
+    let mut groups = assignment.manual_groups();
+    let group = groups.find(|group| Some(&*group.name) == form.get("group"));
+    let most = group.map_or(assignment.max_score(), |group| group.points);
+    let title = one_line(&form.words("title")?);
+    let points = form.read("points", |text| {
+        marks::number(text.trim_start_matches(['+', '-', '−']), 0.0..=most)
+    })?;
+    let points = points.context("Type the points to take off, such as 2")?;
+    let is_a_bonus = form.get("points").is_some_and(|text| text.starts_with('+'));
+    ensure!(
+        !is_a_bonus || group.is_none(),
+        "A group starts from its full points, so a bonus must count in the whole work"
+    );
+    Ok(RubricItem {
+        title,
+        points: if is_a_bonus { points } else { 0.0 - points },
+        group: group.map(|group| group.name.clone()),
+    })
+}
+
+fn for_the_class(session: &MarkingSession, decision: Decision) -> Change {
+    session.ledger().change(WHOLE_CLASS, "", decision)
+}
+
+/// `what` begins the question that is asked if several submissions would change.
+fn record(
+    session: &mut MarkingSession,
+    form: &PostedForm,
+    changes: Vec<Change>,
+    what: &str,
+    said: String,
+) -> anyhow::Result<Done> {
+    let preview = recording::preview(session, recording::entry(session, changes)?)?;
+    preview.ensure_effective(session)?;
+    if let Some(question) = form.question_about(what, preview.outcomes.len()) {
+        return Ok(question);
+    }
+    recording::commit_new(session, preview)?;
+    Ok(Done::saying(said))
+}

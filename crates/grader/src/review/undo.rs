@@ -1,0 +1,170 @@
+//! Undo and redo.
+//!
+//! The buttons at the top of the page go back and forth through this run's own actions, each as a whole.
+//! A button in a submission's history is for any action, and changes only that submission.
+
+use anyhow::{Context, bail, ensure};
+
+use super::form::{Done, PostedForm};
+use super::recording::{self, Preview};
+use super::session::MarkingSession;
+use crate::marks::{Entry, Ledger, WHOLE_CLASS};
+
+pub fn undo(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
+    if let Some(id) = form.get("entry") {
+        let only = submission_in(session, form)?;
+        return reverse(session, form, "Undo", id, Some(only), recording::commit_new);
+    }
+    let last = session.undoable.last().cloned();
+    let last = last.context("You have done nothing to undo since you started")?;
+    reverse(session, form, "Undo", &last, None, |session, preview| {
+        let undo = recording::commit(session, preview)?;
+        session.undoable.pop();
+        session.redoable.push(undo);
+        Ok(())
+    })
+}
+
+pub fn redo(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
+    if let Some(id) = form.get("entry") {
+        let (only, ledger) = (submission_in(session, form)?, session.ledger());
+        let undo = ledger
+            .entry(id)
+            .and_then(|entry| ledger.undo_of(entry, &only));
+        let undo = undo.context("That is not undone")?.id.clone();
+        return reverse(
+            session,
+            form,
+            "Redo",
+            &undo,
+            Some(only),
+            recording::commit_new,
+        );
+    }
+    let last = session
+        .redoable
+        .last()
+        .cloned()
+        .context("There is nothing to redo")?;
+    reverse(session, form, "Redo", &last, None, |session, preview| {
+        let undone = session
+            .ledger()
+            .entry(&last)
+            .and_then(|undo| undo.undoes.clone());
+        recording::commit(session, preview)?;
+        session.redoable.pop();
+        session.undoable.extend(undone);
+        Ok(())
+    })
+}
+
+/// The id of the submission in whose history the button was pressed.
+fn submission_in(session: &MarkingSession, form: &PostedForm) -> anyhow::Result<String> {
+    let places = session.places_as_shown(form.all("on"))?;
+    let place = places
+        .first()
+        .context("Open the submission, and use the button in its history")?;
+    Ok(session.all()[*place].id.clone())
+}
+
+/// Undoes the entry with this `id`, which for a redo is itself an undo. `verb` is "Undo" or "Redo".
+fn reverse(
+    session: &mut MarkingSession,
+    form: &PostedForm,
+    verb: &str,
+    id: &str,
+    only: Option<String>,
+    save: impl FnOnce(&mut MarkingSession, Preview) -> anyhow::Result<()>,
+) -> anyhow::Result<Done> {
+    let entry = Entry {
+        undoes: Some(id.into()),
+        only,
+        ..recording::entry(session, Vec::new())?
+    };
+    let did = what_is_reversed(session, &entry)?;
+    let preview = recording::preview(session, entry)?;
+    ensure_no_new_dispute(session, &preview)?;
+    let places = preview.places();
+    if let Some(question) = form.question_about(&format!("{did}. {verb}ing that"), places.len()) {
+        return Ok(question);
+    }
+    let is_about_an_item = session
+        .ledger()
+        .changes_reached_by(&preview.entry)
+        .iter()
+        .all(|change| change.submission == WHOLE_CLASS || change.decision.seen_score().is_some());
+    save(session, preview)?;
+    let whom = match places.is_empty() {
+        true => String::new(),
+        false => format!(" for {}", session.whom(&places)),
+    };
+    Ok(Done {
+        go: match places[..] {
+            [place] if !is_about_an_item => Some(session.query_of(place)),
+            _ => None,
+        },
+        ..Done::saying(format!("{verb}ne{whom}: {did}."))
+    })
+}
+
+/// Who did what, in the action that `entry` undoes or redoes. It fails if that cannot be undone.
+fn what_is_reversed(session: &MarkingSession, entry: &Entry) -> anyhow::Result<String> {
+    let ledger = session.ledger();
+    let undone = |entry: &Entry| ledger.entry(entry.undoes.as_ref()?);
+    let target = undone(entry).context("There is no such action")?;
+    let mut changes = ledger.changes_reached_by(entry);
+    changes.retain(|change| change.decision.seen_score().is_none());
+    let last = changes
+        .last()
+        .context("That action was not about this submission")?;
+    for change in &changes {
+        if let Some(later) = ledger.replacement_of(target, &change.submission) {
+            bail!(
+                "{} has changed that since. Undo that first, in the submission's history",
+                later.by
+            );
+        }
+    }
+    if let Some(only) = &entry.only {
+        ensure!(
+            ledger.undo_of(target, only).is_none(),
+            "That is undone already"
+        );
+    }
+    let mut original = target;
+    while let Some(earlier) = undone(original).filter(|earlier| earlier.id != target.id) {
+        original = earlier;
+    }
+    Ok(format!(
+        "{} {}",
+        original.by,
+        session.marking()?.describe(&last.decision)
+    ))
+}
+
+/// A decision that comes back must not stand beside a different one that was made meanwhile.
+fn ensure_no_new_dispute(session: &mut MarkingSession, preview: &Preview) -> anyhow::Result<()> {
+    let target = preview
+        .entry
+        .undoes
+        .as_ref()
+        .and_then(|id| session.ledger().entry(id));
+    if target.is_none_or(|target| target.undoes.is_none()) {
+        return Ok(());
+    }
+    let ids = preview
+        .outcomes
+        .iter()
+        .map(|outcome| &*outcome.graded.id)
+        .chain([WHOLE_CLASS]);
+    let disputes = |ledger: &Ledger| {
+        let slots = ids.clone().flat_map(|id| ledger.standing(id));
+        slots.filter(|slot| slot.rival().is_some()).count()
+    };
+    let before = disputes(session.ledger());
+    ensure!(
+        session.journal.ledger.with_entry(&preview.entry, disputes) <= before,
+        "That has been given another value since"
+    );
+    Ok(())
+}
