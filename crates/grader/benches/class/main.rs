@@ -145,7 +145,7 @@ fn scale(_: &Assignment, folder: &Path) {
             "  {count:5}  {:4} ms each  {ratio:.2} times the first  grader's memory {memory}",
             each.as_millis()
         );
-        pages.push((count, review::times(&folder.join("out"))));
+        pages.push((count, review::times(&folder.join("out"), count)));
     }
     println!("\nThe marking page on those, in ms: median, longest, and median against the first");
     for (count, times) in &pages {

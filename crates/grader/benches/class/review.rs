@@ -8,16 +8,14 @@ use std::time::{Duration, Instant};
 
 use served::{Served, field};
 
-/// Each is given a rubric item and a comment, and is accepted.
-const MARKED: usize = 100;
-
-/// The median and the longest of: opening a submission, saving a mark, and showing the queue.
-pub fn times(out: &Path) -> [[Duration; 2]; 3] {
+/// Each of the `count` submissions is given a rubric item and a comment, and is accepted. This returns
+/// the median and the longest of: opening a submission, saving a mark, and showing the queue.
+pub fn times(out: &Path, count: usize) -> [[Duration; 2]; 3] {
     let served = Served::start(out, "benchmark");
     served.act("item", &[("title", "Untidy"), ("points", "-1")]);
     let item = field("item", &served.page("?rubric"));
     let mut times = [const { Vec::new() }; 3];
-    for number in 0..MARKED {
+    for number in 0..count {
         let query = served.query_of(&format!("student-{number:04}"));
         for (action, given) in [
             ("apply", ("item", &*item)),

@@ -287,6 +287,25 @@ fn marks_from_the_browser_open_whole_and_outlast_a_regrade() {
     }
 }
 
+/// `actions-2.jsonl` holds a second marker's actions on `marking-1`. They have the scores that the marker
+/// saw, undos and a redo, a deleted item, an order for the rubric, and a finding that was struck out.
+#[test]
+fn actions_of_the_second_format_open_whole() {
+    let course = copy_of_course("marking-1");
+    let out = course.path().join("out");
+    let actions = fs::read(repo("fixtures/formats/actions-2.jsonl")).unwrap();
+    write(out.join("marks/second.jsonl"), actions);
+    run(grader().arg("export").arg(&out).args(["--to", "canvas"])).expect_code(0);
+    let all = Results::open(&out).unwrap().submissions;
+    let of = |id: &str| all.iter().find(|graded| graded.id == id).unwrap();
+    assert!(all.iter().all(|graded| !graded.needs_review));
+    assert_eq!(
+        [of("waiting").score, of("accepted").score],
+        [Some(97.0), Some(98.0)]
+    );
+    assert_eq!(of("wrong").struck_out, ["bug:wrong-output"]);
+}
+
 /// `course-1` holds a class, a roster, a marker's file, and the `--out` that was made of them.
 #[test]
 fn an_out_folder_opens_whole_and_regrades_as_it_was_graded() {

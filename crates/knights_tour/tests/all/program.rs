@@ -171,6 +171,17 @@ fn a_file_is_written_only_when_there_is_a_tour() {
 }
 
 #[test]
+fn a_name_that_ends_in_html_is_enough_to_get_the_replay() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("search.html");
+    assert_eq!(
+        run_with(&["solve", "5", "-o", file.to_str().unwrap()], "").code,
+        0
+    );
+    assert!(fs::read_to_string(&file).unwrap().contains("<svg"));
+}
+
+#[test]
 fn failures_have_their_own_exit_codes_and_print_no_result() {
     for (command_line, code, message) in [
         ("solve 5 --start 1,0", 1, "Try starting at (0, 0)"),

@@ -110,6 +110,17 @@ fn the_page_of_similar_work_takes_in_a_latecomer_and_tells_namesakes_apart() {
 }
 
 #[test]
+fn the_class_page_gives_times_in_the_courses_zone() {
+    let Some(course) = Course::graded() else {
+        return;
+    };
+    course.regrade_with("\"UTC\"", "\"America/New_York\"");
+    let page = course.read("out/index.html");
+    assert_contains(&page, "Fri 22 Jan 2027 12:00 EST");
+    assert!(!page.contains(" UTC"));
+}
+
+#[test]
 fn a_fresh_gradebook_may_be_saved_over_the_roster_unless_it_changes_a_time() {
     let Some(course) = Course::graded() else {
         return;
