@@ -301,7 +301,7 @@ fn actions_of_the_second_format_open_whole() {
     assert!(all.iter().all(|graded| !graded.needs_review));
     assert_eq!(
         [of("waiting").score, of("accepted").score],
-        [Some(97.0), Some(98.0)]
+        [Some(7.0), Some(98.0)]
     );
     assert_eq!(of("wrong").struck_out, ["bug:wrong-output"]);
 }
