@@ -4,7 +4,7 @@
 //! To add one, copy `text.rs` and give it a variant in [`AnyJudge`].
 
 mod any;
-pub mod calls;
+pub mod board_class;
 mod cases;
 mod detour;
 mod dice;
@@ -13,9 +13,7 @@ mod ending;
 pub mod game;
 mod judge;
 mod judgement;
-mod picture;
 mod remembering;
-pub mod roles;
 mod runner;
 mod scripted;
 pub mod text;

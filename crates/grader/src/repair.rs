@@ -32,11 +32,10 @@ pub fn is_worth_looking(examiner: &Examiner, examination: &Examination) -> bool 
     assignment.repair.is_some()
         && examination.language.is_some()
         && examination.error.is_none()
-        && examination.failures().next().is_some()
-        && examiner
-            .cases
-            .iter()
-            .any(|case| assignment.judge.effort_of(case).is_some())
+        && examination.failures().any(|failure| {
+            let mut cases = examiner.cases.iter();
+            cases.any(|case| case.gave(failure) && assignment.judge.effort_of(case).is_some())
+        })
         // The slip that breaks a build may be in the name of the search itself.
         && (has_a_search(examiner, examination) || !search::builds(examination))
 }

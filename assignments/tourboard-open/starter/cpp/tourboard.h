@@ -7,7 +7,7 @@
 // A Point that is used as an offset.
 typedef Point Move;
 
-// Write the array of the knight's eight moves here.
+// You may write the array of the knight's eight moves here, or leave it for part 2.
 
 class TourBoard {
 public:

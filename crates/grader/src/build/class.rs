@@ -102,6 +102,13 @@ pub fn add_missing_bodies(plan: &mut BuildPlan, said: &Diagnostics, class: &str)
             edits.push((place, " { throw grader::NoBody(); }".to_owned()));
         }
     }
+    for method in plan
+        .class
+        .iter_mut()
+        .flat_map(|outline| &mut outline.methods)
+    {
+        method.is_missing |= method.body.is_none() && undefined.contains(&method.name.as_str());
+    }
     edits.sort_by_key(|(place, _)| place.start);
     let (holder, is_mended) = (class.source.path.clone(), !edits.is_empty());
     if let Some(source) = plan.sources.get_mut(&holder) {

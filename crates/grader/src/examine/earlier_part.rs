@@ -56,7 +56,12 @@ fn files_of(class: &Sources) -> String {
 /// needs, none of its cases has a board above the limit, and few have a tour longer than 8x8's.
 fn may_break_a_solver(finding: &Finding) -> bool {
     const CALLS_FOR_A_CHESSBOARD: usize = 65;
-    let harmless = [Bug::WrongMembers, Bug::MissingMethod, Bug::SizeLimit];
+    let harmless = [
+        Bug::WrongMembers,
+        Bug::DefinedTwice,
+        Bug::MissingMethod,
+        Bug::SizeLimit,
+    ];
     finding.detail.is_some()
         && finding.calls.len() <= CALLS_FOR_A_CHESSBOARD
         && finding.bug.is_some_and(|bug| !harmless.contains(&bug))

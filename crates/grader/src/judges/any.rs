@@ -4,12 +4,12 @@ use std::ops::Deref;
 
 use serde::Deserialize;
 
-use super::calls::CallsJudge;
+use super::board_class::calls::CallsJudge;
+use super::board_class::roles::RolesJudge;
 use super::cases::{AnyTask, Case, CaseSet, Pool};
 use super::game::GameJudge;
 use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::Judgement;
-use super::roles::RolesJudge;
 use super::runner::Runner;
 use super::text::TextJudge;
 use super::tour::TourJudge;

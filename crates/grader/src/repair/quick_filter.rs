@@ -67,7 +67,8 @@ impl<'a> QuickFilter<'a> {
         all.sort_by_key(|(passed, effort, _)| (*passed, *effort));
         let chosen = all.chunk_by(|a, b| a.0 == b.0).flat_map(spread);
         let mut unedited = choosing(examiner, original, NO_EDIT);
-        unedited.runs_left = Some(MOST_PROBES);
+        // The runs on a class are short, and all of them are needed to find its failing calls.
+        unedited.runs_left = (!judge.needs_source()).then_some(MOST_PROBES);
         Ok(Self {
             cases: chosen.map(|&(_, effort, case)| (effort, case)).collect(),
             refusals: refusals(examination),

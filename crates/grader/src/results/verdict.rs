@@ -110,6 +110,7 @@ pub enum Bug {
 
     // The board class.
     MissingMethod,
+    DefinedTwice,
     WrongMembers,
     NeverSet,
     WrongSize,
@@ -188,6 +189,7 @@ impl Bug {
             Self::StopsEarly => "The knight stops while it still has a move",
             Self::BreaksTheRule => "A move does not follow Warnsdorff's rule",
             Self::MissingMethod => "A method is missing or declared differently",
+            Self::DefinedTwice => "The header would stop part 2 from linking",
             Self::WrongMembers => "A member is missing or declared differently",
             Self::NeverSet => "A value is used that was never set",
             Self::WrongSize => "A new board has the wrong size or contents",

@@ -3,7 +3,7 @@
 //! The syntax trees have no types, so a call is matched by its name, its number of arguments and
 //! what stands before it.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
@@ -163,11 +163,11 @@ impl<'s> CallIndex<'s> {
             && !function.is_called_unseen()
     }
 
-    /// The names of the program's own functions that `caller` uses, directly or through others.
-    pub fn names_reached_from(&self, caller: Definition<'s>) -> BTreeSet<String> {
+    /// The program's own functions that `caller` uses, directly or through others.
+    pub fn reached_from(&self, caller: Definition<'s>) -> Vec<Definition<'s>> {
         let (mut reached, mut waiting) = (Vec::new(), vec![caller]);
         while let Some(caller) = waiting.pop() {
-            for callee in self.callees(caller) {
+            for callee in self.callees(caller).filter(|one| one.kind != Defines::Type) {
                 if !reached
                     .iter()
                     .any(|known: &Definition| known.node == callee.node)
@@ -177,7 +177,7 @@ impl<'s> CallIndex<'s> {
                 }
             }
         }
-        reached.iter().map(|callee| callee.name.into()).collect()
+        reached
     }
 
     fn place_of(&self, function: Definition) -> Option<usize> {

@@ -1,5 +1,7 @@
 //! What a C++ class declares: its data, its methods, and the tables of moves beside it.
 
+mod body;
+mod header;
 mod method;
 mod moves;
 mod types;
@@ -11,9 +13,11 @@ use super::definitions::{Defines, Definition, definitions};
 use super::file::Source;
 use super::mentions::is_declared;
 use super::syntax::Node;
-use crate::text::squash;
+use super::{includes, is_header};
+use crate::text::{path, squash};
 use types::{Types, full_name};
 
+pub use header::HeaderDefinition;
 pub use method::{Called, Method, Parameter};
 pub use moves::Moves;
 pub use types::Takes;
@@ -29,14 +33,16 @@ pub struct ClassOutline {
     pub rows: Option<String>,
     pub cols: Option<String>,
     pub board: Option<String>,
-    /// Whether it keeps anything else, such as a count.
-    pub has_more_data: bool,
-    /// The public ones, with the functions that take a board.
+    /// The names of its other data, such as a count of the visits.
+    pub other_data: Vec<String>,
+    /// Its methods, with the public ones first, and the functions that take a board.
     pub methods: Vec<Method>,
     /// How many more there are than can be tried.
     pub untried: usize,
-    /// Whether nothing in it is public. Its methods are then listed all the same.
+    /// Whether nothing in it is public. Its methods are then treated as public all the same.
     pub is_closed: bool,
+    /// Something that its header defines, and that part 2 would therefore define twice.
+    pub defined_in_header: Option<HeaderDefinition>,
     pub moves: Moves,
 }
 
@@ -68,7 +74,7 @@ impl ClassOutline {
             .flat_map(|member| Method::read(member.node, class.source, &types, &index));
         let mut methods: Vec<Method> = methods.collect();
         add_free_functions(&mut methods, class.source, &members, &types, &index);
-        methods.retain(|method| !method.has_body);
+        methods.retain(|method| method.body.is_none());
         methods
     }
 
@@ -79,13 +85,11 @@ impl ClassOutline {
         let members = members(class);
         let fields = Vec::from_iter(members.iter().flat_map(|member| fields(member.node)));
         let is_closed = !members.iter().any(|member| member.is_public);
-        let mut methods = Vec::new();
-        for member in members
+        let (public, private): (Vec<&Member>, Vec<&Member>) = members
             .iter()
-            .filter(|member| member.is_public || is_closed)
-        {
-            methods.extend(Method::read(member.node, class.source, &types, &index));
-        }
+            .partition(|member| member.is_public || is_closed);
+        let read = |member: &&Member| Method::read(member.node, class.source, &types, &index);
+        let mut methods = Vec::from_iter(public.iter().flat_map(read));
         add_free_functions(&mut methods, class.source, &members, &types, &index);
         if !members
             .iter()
@@ -94,19 +98,69 @@ impl ClassOutline {
         {
             methods.push(Method::default_constructor(class));
         }
+        let helpers = private.iter().flat_map(read).filter(|method| {
+            // A private constructor or `operator=` is only there to forbid its use.
+            matches!(method.called, Called::Member | Called::Assigned) && method.name != "operator="
+        });
+        methods.extend(helpers.map(|method| Method {
+            is_public: false,
+            ..method
+        }));
         let untried = methods.split_off(methods.len().min(MOST_METHODS)).len();
+        let three = [
+            field_like(&fields, "m_rows", &["row", "height"]),
+            field_like(&fields, "m_cols", &["col", "width"]),
+            field_like(&fields, "m_board", &["board", "grid", "cell", "square"]),
+        ];
+        let mut other_data = Vec::from_iter(fields.iter().map(|field| field.text().to_owned()));
+        other_data.retain(|name| !three.iter().flatten().any(|member| member == name));
+        let [rows, cols, board] = three;
         Self {
             name: full_name(class.node, class.name),
-            rows: field_like(&fields, "m_rows", &["row", "height"]),
-            cols: field_like(&fields, "m_cols", &["col", "width"]),
-            board: field_like(&fields, "m_board", &["board", "grid", "cell", "square"]),
-            has_more_data: fields.len() > 3,
+            rows,
+            cols,
+            board,
+            other_data,
             methods,
             untried,
             is_closed,
+            defined_in_header: Some(class.source)
+                .filter(|header| is_compiled_twice(header, sources))
+                .and_then(header::first_definition),
             moves: Moves::of(class, &index.definitions, &types),
         }
     }
+
+    /// Whether a method uses `m_board`, itself or through the functions that it calls.
+    pub fn uses_board(&self, method: &Method) -> bool {
+        self.board.iter().any(|name| method.mentions(name))
+    }
+
+    /// Whether a method uses `m_rows` or `m_cols`, itself or through the functions that it calls.
+    pub fn uses_size(&self, method: &Method) -> bool {
+        self.rows
+            .iter()
+            .chain(&self.cols)
+            .any(|name| method.mentions(name))
+    }
+
+    /// Whether a method uses data besides the three members, such as a count or a position.
+    pub fn uses_other_data(&self, method: &Method) -> bool {
+        self.other_data.iter().any(|name| method.mentions(name))
+    }
+
+    /// Whether one of a method's own statements begins with `m_board`, as an assignment to it does.
+    pub fn stores_in_board(&self, method: &Method) -> bool {
+        let mut both = self.board.iter().zip(&method.body);
+        both.any(|(name, body)| body.targets.contains(name))
+    }
+}
+
+/// Part 2's own file includes the header, so one more file that does so makes two.
+fn is_compiled_twice(header: &Source, sources: &[&Source]) -> bool {
+    let units = sources.iter().filter(|source| !is_header(&source.path));
+    let mut lines = units.flat_map(|source| includes(source));
+    is_header(&header.path) && lines.any(|line| path::same_name(&line.path(), &header.path))
 }
 
 struct Member<'s> {
@@ -117,7 +171,18 @@ struct Member<'s> {
 fn members(class: Definition<'_>) -> Vec<Member<'_>> {
     let mut is_public = class.node.is(&["struct_specifier"]);
     let mut members = Vec::new();
-    for node in class.node.child("body").into_iter().flat_map(Node::parts) {
+    // A member may be wrapped in `template <...>` or in `#ifndef`.
+    let is_wrapper =
+        |node: Node| node.kind().starts_with("preproc_") || node.is(&["template_declaration"]);
+    let parts = class.node.child("body").into_iter().flat_map(Node::parts);
+    let nodes = parts.flat_map(|part| match is_wrapper(part) {
+        true => Vec::from_iter(
+            part.down_to(|node| !is_wrapper(node))
+                .filter(|node| !is_wrapper(*node)),
+        ),
+        false => vec![part],
+    });
+    for node in nodes {
         match node.kind() {
             "access_specifier" => is_public = node.text() == "public",
             _ => members.push(Member { node, is_public }),

@@ -146,9 +146,8 @@ fn each_module_imports_only_from_those_above_it() {
 #[test]
 fn only_one_file_of_the_judges_names_a_judge() {
     let judges = [
-        "judges::calls",
+        "judges::board_class",
         "judges::game",
-        "judges::roles",
         "judges::text",
         "judges::tour",
     ];

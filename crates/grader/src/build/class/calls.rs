@@ -125,9 +125,6 @@ fn expression(method: &Method, mut arguments: Vec<String>) -> String {
             arguments.join(&name["operator".len()..])
         }
         Called::Free => format!("({name}({list}), grader::Keep())"),
-        Called::Member if name == "operator=" => {
-            format!("grader::make_again(); *static_cast<grader_class *>(grader::board) = {list}")
-        }
         Called::Member if method.is_const => {
             format!("(static_cast<const grader_class &>(grader_it).{name}({list}), grader::Keep())")
         }

@@ -1,9 +1,12 @@
 // Makes the calls that trials.txt lists on a student's board, and prints what came of each.
 //
-// The file begins with 1 if each answer is to be flushed. Then `B COUNT CALL...` gives the calls
-// that set a board up, and each `T CALL` is tried on a board in that state. A call is its number
-// and six arguments. An answer is `@@ENDING ROWS COLUMNS | NUMBERS | FIRST SECOND VALUE...`, the
-// last for each changed square.
+// Each line of that file is a script: a count, and then that many calls. A call is its number and six
+// arguments. Each script runs in a process of its own, so a global counter of the student's begins
+// afresh, as it would in a program that made only those calls. Windows cannot fork, so there a run
+// makes only the first script.
+//
+// Each call prints `@@call NUMBER`, and then `@@answer ENDING ROWS COLUMNS | NUMBERS | CHANGES`. A
+// change is the two indexes of an element of m_board and its new value. `@@call end` ends a script.
 #ifndef GRADER_TRIALS_H
 #define GRADER_TRIALS_H
 
@@ -15,6 +18,11 @@
 #include <iostream>
 #include <new>
 #include <type_traits>
+#ifndef _WIN32
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
 
 // The checks are for the student's code. In ours they would only slow the build and the run.
 #define GRADER_UNCHECKED __attribute__((no_sanitize_address, no_sanitize("undefined")))
@@ -24,10 +32,12 @@ extern "C" GRADER_UNCHECKED const char *__asan_default_options() { return "symbo
 namespace grader {
 
 // New memory holds DIRT, so that what is never set shows on every run.
-const int DIRT = 99, SIDE = 20, ARGUMENTS = 6, MOST_CALLS = 1024, MOST_NUMBERS = 512;
+const int DIRT = 99, SIDE = 20, ARGUMENTS = 6, MOST_NUMBERS = 512;
+// A right class takes about a hundredth of this for the longest script.
+const int MICROSECONDS_FOR_A_SCRIPT = 200000;
 // The calls that are no method.
-const int LOOK = -1, SHAPE = -2, WIPE = -3, SET_SQUARE = -4, SET_SIZE = -5;
-const char RETURNED = 'r', THREW = 't', EXITED = 'e', ABORTED = 'a', FAULTED = 'f', NO_BODY = 'm', NO_BOARD = 'n';
+const int SHAPE = -2, WIPE = -3, SET_SQUARE = -4, SET_SIZE = -5;
+const char RETURNED = 'r', THREW = 't', EXITED = 'e', ABORTED = 'a', FAULTED = 'f', NO_BODY = 'm', ENDLESS = 'l';
 
 struct NoBody {};
 struct Call {
@@ -156,25 +166,17 @@ GRADER_UNCHECKED static void change_members(const Call &call) {
 
 // Making boards.
 
-static Call base[MOST_CALLS];
-static int base_count;
-static void *rooms[4];
-
 GRADER_UNCHECKED static void dirty(void *memory, std::size_t size) {
     for (std::size_t at = 0; at < size / sizeof(int); ++at) static_cast<int *>(memory)[at] = DIRT;
 }
 
-// A few are used in turn, since a copy is made while its original still stands.
 GRADER_UNCHECKED static void *room() {
-    static unsigned next;
-    void *&memory = rooms[next++ % 4];
-    if (!memory) memory = std::malloc(board_size);
+    void *const memory = std::malloc(board_size);
     dirty(memory, board_size);
     return memory;
 }
 
 static void made(void *object) { board = object; }
-static void make_again() { call_method(base[0].which, base[0].in); }
 
 // What a method reads: the arguments that it has no parameters for, and then fives.
 struct Keyboard : std::streambuf {
@@ -226,7 +228,8 @@ GRADER_UNCHECKED static char attempt(const Call &call) {
     default:
         try {
             if (call.which >= 0) call_method(call.which, call.in);
-            else change_members(call);
+            else if (call.which != SHAPE) change_members(call);
+            else for (long fact : shape) add(fact);
         } catch (NoBody) {
             ending = NO_BODY;
         } catch (...) {
@@ -237,87 +240,110 @@ GRADER_UNCHECKED static char attempt(const Call &call) {
     return ending;
 }
 
-// The trials.
+// The scripts.
 
-static char base_ending;
-static View before;
-static void *bytes_before;
-
-GRADER_UNCHECKED static void set_up() {
-    board = 0, base_ending = RETURNED;
-    for (int at = 0; at < base_count && (at == 0 || board); ++at) {
-        const char ending = attempt(base[at]);
-        if (ending != RETURNED) base_ending = ending;
-    }
-    look(), before = view;
-    if (board) std::memcpy(bytes_before, board, board_size);
-    std::fputs("\n@@-\n", stdout);
-}
-
-GRADER_UNCHECKED static void report(char ending, const View &earlier) {
-    std::printf("\n@@%c %ld %ld |", ending, view.rows, view.cols);
+GRADER_UNCHECKED static void make_call(const Call &call) {
+    static View before;
+    std::printf("@@call %d\n", call.which);
+    number_count = 0;
+    const char ending = attempt(call);
+    look();
+    std::printf("\n@@answer %c %ld %ld |", ending, view.rows, view.cols);
     for (int at = 0; at < number_count; ++at) std::printf(" %ld", numbers[at]);
     std::fputs(" |", stdout);
-    const bool has_changed = std::memcmp(view.squares, earlier.squares, sizeof view.squares);
-    for (int first = 0; has_changed && first < SIDE; ++first)
+    for (int first = 0; first < SIDE; ++first) {
+        if (!std::memcmp(view.squares[first], before.squares[first], sizeof view.squares[first])) continue;
         for (int second = 0; second < SIDE; ++second)
-            if (view.squares[first][second] != earlier.squares[first][second])
+            if (view.squares[first][second] != before.squares[first][second])
                 std::printf(" %d %d %d", first, second, view.squares[first][second]);
+    }
     std::fputs("\n", stdout);
+    before = view;
 }
 
-// Says whether the board is still as it was set up.
-GRADER_UNCHECKED static bool try_call(const Call &call) {
-    static View blank;
-    void *const original = board;
-    number_count = 0;
-    if (call.which == LOOK || call.which == SHAPE) {
-        for (long fact : shape)
-            if (call.which == SHAPE) add(fact);
-        view = before, report(base_ending, blank);
-        return true;
-    }
-    const char ending = board ? attempt(call) : NO_BOARD;
-    look(), report(ending, before);
-    if (!original) return true;
-    return board == original && !std::memcmp(board, bytes_before, board_size) && !std::memcmp(&view, &before, sizeof view);
+// The student's globals may not bear being destroyed, so no destructor is run.
+GRADER_UNCHECKED static void end_script(char ending) {
+    if (ending != RETURNED) std::printf("\n@@answer %c 0 0 | |\n", ending);
+    std::fflush(stdout), std::_Exit(ending == ENDLESS ? ENDLESS : 0);
 }
 
 GRADER_UNCHECKED static long read_number(char *&text) { return std::strtol(text, &text, 10); }
-GRADER_UNCHECKED static void read_call(char *&text, Call &call) {
-    call.which = read_number(text);
-    for (int &argument : call.in) argument = read_number(text);
+
+GRADER_UNCHECKED static void make_calls(char *text) {
+    for (long count = read_number(text); count > 0; --count) {
+        Call call;
+        call.which = read_number(text);
+        for (int &argument : call.in) argument = read_number(text);
+        make_call(call);
+        if (!board) break;
+    }
+}
+
+#ifdef _WIN32
+GRADER_UNCHECKED static bool run_script(char *text) {
+    std::setvbuf(stdout, 0, _IONBF, 0);
+    make_calls(text);
+    return false;
+}
+#else
+GRADER_UNCHECKED static void on_fatal_signal(int number) { end_script(number == SIGPROF ? ENDLESS : FAULTED); }
+
+// The handler has a stack of its own, because a recursion may have filled the program's.
+GRADER_UNCHECKED static void catch_fatal_signals() {
+    static char spare[1 << 16];
+    stack_t stack = {};
+    stack.ss_sp = spare, stack.ss_size = sizeof spare, sigaltstack(&stack, 0);
+    struct sigaction action = {};
+    action.sa_handler = on_fatal_signal, action.sa_flags = SA_ONSTACK;
+    sigaction(SIGPROF, &action, 0), sigaction(SIGSEGV, &action, 0), sigaction(SIGBUS, &action, 0);
+}
+
+// Returns false after a call that never finished, so that the grader can leave that method out.
+GRADER_UNCHECKED static bool run_script(char *text) {
+    const pid_t child = fork();
+    if (child == 0) {
+        struct itimerval timer = {};
+        timer.it_value.tv_usec = MICROSECONDS_FOR_A_SCRIPT;
+        catch_fatal_signals(), setitimer(ITIMER_PROF, &timer, 0);
+        make_calls(text), end_script(RETURNED);
+    }
+    int status = 0;
+    if (child < 0 || waitpid(child, &status, 0) < 0) std::_Exit(1);
+    return !WIFEXITED(status) || WEXITSTATUS(status) != ENDLESS;
+}
+#endif
+
+// The whole file is read at once, since a child's `exit` may move the position in a shared file.
+GRADER_UNCHECKED static char *read_scripts() {
+    std::FILE *const file = std::fopen("trials.txt", "rb");
+    if (!file || std::fseek(file, 0, SEEK_END)) std::_Exit(1);
+    const long size = std::ftell(file);
+    char *const text = static_cast<char *>(std::calloc(size + 1, 1));
+    std::rewind(file);
+    if (std::fread(text, 1, size, file) != static_cast<std::size_t>(size)) std::_Exit(1);
+    return text;
 }
 
 GRADER_UNCHECKED static int run() {
-    static char line[64 * MOST_CALLS];
-    std::FILE *const trials = std::fopen("trials.txt", "r");
-    if (!trials || !call_method || !std::fgets(line, sizeof line, trials)) return 1;
-    const bool flushes = line[0] == '1';
-    std::setvbuf(stdout, 0, _IOFBF, 1 << 16);
+    static char buffer[1 << 16];
+    if (!call_method) return 1;
+    std::setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     std::cin.rdbuf(&keyboard);
-    bytes_before = std::malloc(board_size);
     std::atexit(on_exit), catch_signal(SIGABRT), catch_signal(SIGILL), catch_signal(SIGFPE);
 #ifdef SIGTRAP
     catch_signal(SIGTRAP);
 #endif
-    for (bool is_set_up = false; std::fgets(line, sizeof line, trials);) {
-        char *text = line + 1;
-        if (line[0] == 'B') {
-            base_count = read_number(text), is_set_up = false;
-            for (int at = 0; at < base_count; ++at) read_call(text, base[at]);
-            continue;
-        }
-        Call call;
-        read_call(text, call);
-        if (!is_set_up) set_up();
-        is_set_up = try_call(call);
-        if (flushes) std::fflush(stdout);
+    bool goes_on = true;
+    for (char *script = read_scripts(); goes_on && *script; script = std::strchr(script, '\n') + 1) {
+        goes_on = run_script(script);
+        std::fputs("\n@@call end\n", stdout), std::fflush(stdout);
     }
-    // The student's globals may not bear being destroyed after all that.
-    std::fflush(stdout), std::_Exit(0);
+    std::_Exit(0);
 }
 
 }  // namespace grader
+
+// The address sanitizer calls this before its report. Nothing can go on after such an error.
+extern "C" GRADER_UNCHECKED void __asan_on_error() { grader::end_script(grader::FAULTED); }
 
 #endif

@@ -1,8 +1,8 @@
 //! One thing that can be called on a class.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::body::Body;
 use super::types::{Takes, Types};
 use crate::results::MethodRole;
 use crate::source::call_index::CallIndex;
@@ -19,17 +19,18 @@ pub struct Method {
     /// Without the last ones, if they have defaults and nothing is known to pass for them.
     pub parameters: Vec<Parameter>,
     pub returns_truth: bool,
+    pub returns_nothing: bool,
     pub is_const: bool,
+    pub is_public: bool,
     /// Where its body is, or else its declaration.
     pub file: String,
     pub line: usize,
     /// The place of the `;` that ends its declaration in the class's file, if it has no body there.
     pub semicolon: Option<Range<usize>>,
-    pub has_body: bool,
-    /// Whether its body does nothing but return a constant.
-    pub is_stub: bool,
-    /// The functions that it calls, directly or through others.
-    pub calls: BTreeSet<String>,
+    /// There is none if the method is only declared.
+    pub body: Option<Body>,
+    /// Whether the linker confirmed that it has no body. A macro may hide one from the parser.
+    pub is_missing: bool,
 }
 
 /// How a call is written.
@@ -117,13 +118,14 @@ impl Method {
             declaration: format!("{}()", class.name),
             parameters: Vec::new(),
             returns_truth: false,
+            returns_nothing: true,
             is_const: false,
+            is_public: true,
             file: class.source.path.clone(),
             line: class.node.line(),
             semicolon: None,
-            has_body: true,
-            is_stub: false,
-            calls: BTreeSet::new(),
+            body: Some(Body::default()),
+            is_missing: false,
         }
     }
 
@@ -134,6 +136,31 @@ impl Method {
                 .parameters
                 .first()
                 .is_some_and(|first| first.has_default)
+    }
+
+    /// Whether the method, or a function that it calls, uses this name.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.body
+            .as_ref()
+            .is_some_and(|body| body.names.contains(name))
+    }
+
+    /// Whether the method calls `other`, directly or through other functions.
+    pub fn calls(&self, other: &Self) -> bool {
+        self.body
+            .as_ref()
+            .is_some_and(|body| body.calls.contains(&other.name))
+    }
+
+    /// Whether the method has only a placeholder for a body, or the linker found none.
+    pub fn is_unwritten(&self) -> bool {
+        self.body
+            .as_ref()
+            .map_or(self.is_missing, |body| body.is_stub)
+    }
+
+    pub fn has_loop(&self) -> bool {
+        self.body.as_ref().is_some_and(|body| body.has_loop)
     }
 
     pub fn with_role(&self, role: Option<&str>) -> MethodRole {
@@ -170,6 +197,13 @@ impl Method {
                 parameter.name = named;
             }
         }
+        if node
+            .parent()
+            .is_some_and(|parent| parent.is(&["template_declaration"]))
+        {
+            let text = body.map_or("", |body| body.node.text());
+            (parameters.iter_mut()).for_each(|parameter| parameter.infer_from_use(text));
+        }
         while parameters
             .pop_if(|last| last.has_default && last.takes == Takes::Unknown)
             .is_some()
@@ -180,22 +214,39 @@ impl Method {
             returns_truth: node
                 .child("type")
                 .is_some_and(|returns| returns.text() == "bool"),
+            returns_nothing: node
+                .child("type")
+                .is_none_or(|returns| returns.text() == "void"),
             is_const: is_const(head),
+            is_public: true,
             file: body.map_or(source, |body| body.source).path.clone(),
             line: body.map_or(node, |body| body.node).line(),
             semicolon: node
                 .children()
                 .find(|part| part.is(&[";"]))
                 .map(Node::range),
-            has_body: body.is_some(),
-            is_stub: called != Called::Destructor && body.is_some_and(is_stub),
-            calls: body
-                .map(|body| index.names_reached_from(body))
-                .unwrap_or_default(),
+            body: body.map(|body| Body::of(body, index)),
+            is_missing: false,
             name,
             called,
             parameters,
         })
+    }
+}
+
+impl Parameter {
+    /// A template's parameter is a point if the body reads its `x`, and a stream if it prints to it.
+    fn infer_from_use(&mut self, body: &str) {
+        let body: String = body.to_lowercase().split_whitespace().collect();
+        let has = |usage: &&str| body.contains(&format!("{}{usage}", self.name.to_lowercase()));
+        if self.takes != Takes::Unknown {
+            return;
+        }
+        if [".x", ".getx"].iter().any(has) {
+            (self.takes, self.type_name) = (Takes::Point, "Point".into());
+        } else if has(&"<<") {
+            self.takes = Takes::Output;
+        }
     }
 }
 
@@ -274,20 +325,4 @@ fn body_of<'s>(
         is_const(*head) == is_const(declared) && kinds.eq(wanted.iter().map(|one| one.takes))
     });
     Some(found?.0)
-}
-
-fn is_stub(function: Definition) -> bool {
-    let mut statements = function
-        .node
-        .child("body")
-        .into_iter()
-        .flat_map(Node::parts);
-    let is_idle = |statement: Node| {
-        let mut names = statement
-            .all()
-            .filter(|node| node.is_name() && !node.is(&["type_identifier"]));
-        statement.text().starts_with("(void)")
-            || (statement.is(&["return_statement"]) && names.next().is_none())
-    };
-    !function.is_constructor() && statements.all(is_idle)
 }

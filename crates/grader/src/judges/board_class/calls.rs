@@ -1,0 +1,145 @@
+//! The `calls` judge makes sequences of calls on a student's class, through a harness, and compares
+//! each answer with the `tourboard` crate's.
+
+mod call;
+mod cause;
+mod compare;
+mod expected;
+mod finding;
+mod history;
+mod requests;
+mod sequences;
+mod settings;
+mod walk;
+
+use crate::build::UnbuiltHarnessPart;
+use crate::judges::cases::{Case, CaseSet};
+use crate::judges::judge::{GroupTable, Judge, TableError};
+use crate::judges::judgement::{Judgement, Tried, by_group};
+use crate::judges::runner::{Input, Runner};
+use crate::results::{Bug, Finding, Verdict};
+use crate::sandbox::{Run, SandboxError};
+use settings::Sequences;
+
+pub use call::Call;
+pub use settings::CallsJudge;
+
+impl Judge for CallsJudge {
+    type Task = Vec<Call>;
+    type Habits = ();
+
+    const TABLES: &[&str] = &["calls"];
+    const NEEDS_SOURCE: bool = true;
+
+    fn cases(&self, table: GroupTable) -> Result<CaseSet<Vec<Call>>, TableError> {
+        Ok(CaseSet::required(table.read::<Sequences>()?.pools()?))
+    }
+
+    fn learn(&self, _: &mut dyn Runner) -> Result<(), SandboxError> {
+        Ok(())
+    }
+
+    fn judge(
+        &self,
+        program: &mut dyn Runner,
+        _: &(),
+        cases: &[Case<Vec<Call>>],
+    ) -> Result<Judgement, SandboxError> {
+        let unbuilt_parts = program.conditions().unbuilt_parts.clone();
+        let mut judgement = Judgement::default();
+        let mut callable = Vec::new();
+        for case in cases {
+            match finding::blocked(&case.task, &unbuilt_parts) {
+                Some(finding) => judgement.add_unrun(case, finding),
+                None => callable.push(case.clone()),
+            }
+        }
+        remark_on(
+            &unbuilt_parts,
+            cases.len() - callable.len(),
+            cases.len(),
+            &mut judgement,
+        );
+        let limits = program.conditions().limits;
+        let runs = callable
+            .iter()
+            .map(|case| (Input::ending(requests::input(&case.task), limits), limits));
+        program.expect(&Vec::from_iter(runs));
+        let mut chatter = None;
+        // A method that never returns must not cost the groups that do not call it.
+        for group in by_group(&callable) {
+            judgement.try_each(program, group, |program, calls| {
+                let (mut finding, input, mut run) = self.try_once(program, calls)?;
+                if chatter.is_none() && !group[0].hidden {
+                    chatter = finding::chatter(calls, &run);
+                }
+                if matches!(finding.verdict, Verdict::Invalid | Verdict::Crashed) {
+                    finding = cause::trace(self, program, calls, finding)?;
+                }
+                run.stdout = requests::readable(calls, &run.stdout);
+                let mut tried =
+                    Tried::once(finding.proven_if(true), input, &run, program.conditions());
+                tried.exchange.for_harness = true;
+                Ok(tried)
+            })?;
+        }
+        judgement.notes.extend(chatter);
+        blame_the_length(&mut judgement);
+        Ok(judgement)
+    }
+
+    fn may_pass(
+        &self,
+        program: &mut dyn Runner,
+        _: &(),
+        case: &Case<Vec<Call>>,
+    ) -> Result<bool, SandboxError> {
+        Ok(
+            finding::blocked(&case.task, &program.conditions().unbuilt_parts).is_none()
+                && self.try_once(program, &case.task)?.0.verdict.is_right(),
+        )
+    }
+}
+
+impl CallsJudge {
+    fn try_once(
+        &self,
+        program: &mut dyn Runner,
+        calls: &[Call],
+    ) -> Result<(Finding, Input, Run), SandboxError> {
+        let limits = program.conditions().limits;
+        let input = Input::ending(requests::input(calls), limits);
+        let run = program.run(&input, limits)?;
+        Ok((finding::of_run(self, calls, &run, &limits), input, run))
+    }
+}
+
+/// Where only a long path goes wrong in some way, the method that shows it is seldom at fault.
+fn blame_the_length(judgement: &mut Judgement) {
+    let findings = (judgement.cases.iter_mut()).map(|case| &mut case.result.finding);
+    let (long, short): (Vec<_>, Vec<_>) =
+        findings.partition(|finding| finding.calls.len() > super::call_trace::MOST_SHORT_CALLS);
+    for finding in long {
+        if short.iter().all(|other| other.bug != finding.bug) {
+            finding.bug = Some(Bug::NoRoom);
+        }
+    }
+}
+
+fn remark_on(
+    unbuilt_parts: &[UnbuiltHarnessPart],
+    blocked: usize,
+    cases: usize,
+    judgement: &mut Judgement,
+) {
+    if unbuilt_parts.len() > 1 && (1..cases).contains(&blocked) {
+        let declarations: Vec<String> = unbuilt_parts
+            .iter()
+            .map(|unbuilt_part| format!("`{}`", unbuilt_part.declaration))
+            .collect();
+        judgement.notes.push(format!(
+            "These are missing, or not as the handout has them: {}.",
+            declarations.join("; ")
+        ));
+    }
+}

@@ -1,0 +1,132 @@
+//! How one answer differs from what was expected, in a student's words.
+
+use tourboard::{MAX_SIDE, Point, Size, TourBoard};
+
+use super::call::Call;
+use super::expected::{ACCEPTED, Expected, NEVER_SET, NONE, REFUSED, Step};
+use super::settings::CallsJudge;
+use crate::judges::board_class::protocol::Response;
+use crate::judges::board_class::{moves, picture};
+use crate::judges::diff::diff;
+use crate::results::{Bug, Finding, Verdict};
+
+/// `responses` holds a response with an answer for each of the step's requests.
+pub fn difference(judge: &CallsJudge, step: &Step, responses: &[Response]) -> Option<Finding> {
+    let mut finding = of_step(judge, step, responses).or_else(|| of_square(step, &responses[0]))?;
+    let mut answers = responses
+        .iter()
+        .filter_map(|response| response.answer.as_ref());
+    if answers.any(|answer| answer.contains(NEVER_SET)) {
+        // What lies off the board need not be set.
+        let is_off_the_board = matches!(&step.expected, Expected::Answer(none, _) if none == NONE);
+        finding.bug = (!is_off_the_board).then_some(Bug::NeverSet);
+        finding.add_detail(&format!("`{NEVER_SET}` is a value that was never set."));
+    }
+    Some(finding)
+}
+
+fn of_step(judge: &CallsJudge, step: &Step, responses: &[Response]) -> Option<Finding> {
+    let response = responses.first()?;
+    let (code, answer) = (&response.code, response.answer.as_deref()?);
+    match &step.expected {
+        Expected::Answer(expected, _) if answer == expected => None,
+        Expected::Answer(expected, reason) => {
+            let reason = reason
+                .as_ref()
+                .filter(|_| expected == NONE || !answer.contains(NEVER_SET))
+                .map_or(String::new(), |reason| format!(": {reason}"));
+            Some(wrong(format!(
+                "`{code}` should be {}, but is {}{reason}",
+                spelt(expected),
+                spelt(answer)
+            )))
+        }
+        Expected::Moves => moves::difference(&format!("`{code}`"), &pairs(answer)),
+        Expected::Board(board) if step.call == Call::Print => of_printing(judge, board, response),
+        Expected::Board(board) => of_squares(board, responses),
+        Expected::RefusedOrCut => None,
+        Expected::WithinLimit => {
+            let is_within = pairs(answer)
+                .first()
+                .is_some_and(|sides| sides.x.max(sides.y) <= MAX_SIDE as i32);
+            (!is_within).then(|| {
+                wrong(format!(
+                    "`{code}` is {answer}, but neither side may be above {MAX_SIDE}"
+                ))
+            })
+        }
+    }
+}
+
+fn of_square(step: &Step, response: &Response) -> Option<Finding> {
+    let (expected, square) = (step.returns?.to_string(), response.square.as_ref()?);
+    let code = &response.code;
+    let message = format!("`{code}` should return {expected}, but returns {square}");
+    (expected != *square).then(|| wrong(message).with_bug(Bug::WrongReturn))
+}
+
+fn wrong(message: String) -> Finding {
+    Finding::new(Verdict::Invalid, message)
+}
+
+/// An answer in the terms of both languages.
+fn spelt(answer: &str) -> &str {
+    match answer {
+        ACCEPTED => "accepted (true, or Ok)",
+        REFUSED => "refused (false, or Err)",
+        NONE => "nothing (-1, or None)",
+        NEVER_SET => "a value that was never set",
+        other => other,
+    }
+}
+
+/// The points in text such as `(2, 1) (1, 2)`.
+fn pairs(answer: &str) -> Vec<Point> {
+    answer
+        .split_inclusive(')')
+        .filter_map(|pair| pair.parse().ok())
+        .collect()
+}
+
+fn of_squares(board: &TourBoard, responses: &[Response]) -> Option<Finding> {
+    let size = board.size();
+    let expected: Vec<String> = size
+        .squares()
+        .map(|square| board.visit_number(square).unwrap_or(0).to_string())
+        .collect();
+    let answered: Vec<String> = responses
+        .iter()
+        .filter_map(|response| response.answer.clone())
+        .collect();
+    let first = (0..expected.len()).find(|&index| expected[index] != answered[index])?;
+    let message = format!(
+        "`{}` should be {}, but is {}",
+        responses[first].code,
+        expected[first],
+        spelt(&answered[first])
+    );
+    let picture = diff(&drawn(&expected, size), &drawn(&answered, size));
+    let mut finding = wrong(message);
+    // No square holds that, so the fault is in the asking, and not in what came before.
+    finding.bug = (answered[first] == NONE).then_some(Bug::WrongEdges);
+    Some(finding.with_detail(format!(
+        "The number on each square, with (0, 0) at the bottom left:\n{picture}"
+    )))
+}
+
+fn drawn(cells: &[String], size: Size) -> String {
+    let mut text = String::new();
+    for row in cells.chunks(size.cols).rev() {
+        text.extend(row.iter().map(|cell| format!(" {cell:>3}")));
+        text.push('\n');
+    }
+    text
+}
+
+fn of_printing(judge: &CallsJudge, board: &TourBoard, response: &Response) -> Option<Finding> {
+    let finding = picture::difference(&response.printed, board, judge.either_way_up)?;
+    Some(Finding {
+        message: format!("`{}` {}", response.code, finding.message),
+        ..finding
+    })
+}

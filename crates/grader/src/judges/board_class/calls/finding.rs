@@ -1,0 +1,149 @@
+//! Judges one run of the harness.
+
+use std::iter::repeat_n;
+
+use super::call::Call;
+use super::compare;
+use super::expected::{self, Expected, NONE, REFUSED};
+use super::history::History;
+use super::requests;
+use super::settings::CallsJudge;
+use crate::build::UnbuiltHarnessPart;
+use crate::judges::board_class::protocol::Response;
+use crate::judges::ending::failure;
+use crate::results::{Bug, Finding, Verdict};
+use crate::sandbox::{Ending, Limits, Run};
+use crate::text::{excerpt, one_line};
+
+const LONGEST_QUOTE: usize = 40;
+
+/// The part of a harness that every call needs, if the harness has one.
+const HEADER: &str = "header";
+
+/// What a runtime says when a program stops because it overran its array, and not by its own
+/// choice.
+const OVERRUNS: [&str; 6] = [
+    "out of bounds",
+    "out of range for slice",
+    "smashing",
+    "corrupt",
+    "malloc",
+    "buffer overflow",
+];
+
+/// The finding for a task that needs a part of the harness which the class does not fit.
+pub fn blocked(calls: &[Call], unbuilt_parts: &[UnbuiltHarnessPart]) -> Option<Finding> {
+    let mut needed = [HEADER]
+        .into_iter()
+        .chain(calls.iter().map(|call| call.name()));
+    let unbuilt_part = needed.find_map(|name| {
+        unbuilt_parts
+            .iter()
+            .find(|unbuilt_part| unbuilt_part.part == name)
+    })?;
+    let message = format!(
+        "this needs `{}`, which is missing or not as the handout has it",
+        unbuilt_part.declaration
+    );
+    let finding = Finding::new(Verdict::BuildFailed, message).with_bug(Bug::MissingMethod);
+    Some(finding.with_detail(format!("The compiler says: {}", unbuilt_part.reason)))
+}
+
+/// The first answer that differs from the crate's, with the calls that led to it.
+pub fn of_run(judge: &CallsJudge, calls: &[Call], run: &Run, limits: &Limits) -> Finding {
+    let responses = requests::responses(calls, &run.stdout);
+    let mut unread = &responses[..];
+    let mut history = History::default();
+    for step in expected::steps(calls) {
+        let wanted = requests::for_step(&step).len();
+        let answered = unread
+            .iter()
+            .take(wanted)
+            .take_while(|response| response.answer.is_some())
+            .count();
+        let (own, rest) = unread.split_at(answered);
+        if step.expected == Expected::RefusedOrCut && is_refusal(unread.first(), run) {
+            return Finding::new(Verdict::Correct, "the size is refused");
+        }
+        if answered < wanted {
+            return history.told_before(stopped(rest.first(), run, limits), rest.first());
+        }
+        if let Some(finding) = compare::difference(judge, &step, own) {
+            let bug = finding.bug.unwrap_or_else(|| history.bug_behind(&step));
+            let last = match step.call {
+                Call::Squares if bug == Bug::WrongEdges => own
+                    .iter()
+                    .find(|asked| asked.answer.as_deref() == Some(NONE)),
+                Call::Squares => None,
+                _ => own.first(),
+            };
+            return history.told_before(finding.with_bug(bug), last);
+        }
+        history.add(&step, &own[0]);
+        unread = rest;
+    }
+    Finding::new(Verdict::Correct, "every answer is right")
+}
+
+/// A note on what a class prints unasked. It may say why it refuses something.
+pub fn chatter(calls: &[Call], run: &Run) -> Option<String> {
+    let steps = expected::steps(calls);
+    let each = steps
+        .iter()
+        .flat_map(|step| repeat_n(step, requests::for_step(step).len()));
+    let (_, response) =
+        each.zip(requests::responses(calls, &run.stdout))
+            .find(|(step, response)| {
+                step.call != Call::Print
+                    && step.expected != Expected::RefusedOrCut
+                    && response
+                        .answer
+                        .as_ref()
+                        .is_some_and(|answer| answer != REFUSED)
+                    && !response.printed.trim_ascii().is_empty()
+            })?;
+    let printed = String::from_utf8_lossy(response.printed.trim_ascii());
+    let words = String::from_iter(printed.lines().next()?.chars().take(LONGEST_QUOTE));
+    Some(format!(
+        "`{}` prints \"{}\". That costs nothing here, but take it out before a search makes \
+         millions of calls.",
+        response.code,
+        one_line(&words)
+    ))
+}
+
+/// A class may refuse a size with an error, an exception, a failed assertion or by ending the
+/// program.
+fn is_refusal(response: Option<&Response>, run: &Run) -> bool {
+    let chose_to_stop = match &run.ending {
+        Ending::Exited(_) => true,
+        Ending::Killed(death) => death.is_abort,
+        _ => false,
+    };
+    let errors = excerpt(&run.stderr, 4096);
+    response.is_some_and(|response| match &response.answer {
+        Some(answer) => answer == REFUSED,
+        None => chose_to_stop && !OVERRUNS.iter().any(|words| errors.contains(words)),
+    })
+}
+
+/// The finding for a run that ended before a call had answered.
+fn stopped(during: Option<&Response>, run: &Run, limits: &Limits) -> Finding {
+    match (failure(run, limits), during) {
+        (Some(failure), Some(response)) => Finding {
+            message: format!("`{}`: {}", response.code, failure.message),
+            ..failure
+        },
+        (Some(failure), None) => failure,
+        (None, Some(response)) => Finding::new(
+            Verdict::Crashed,
+            format!(
+                "`{}` ends the program, where it should return",
+                response.code
+            ),
+        )
+        .with_bug(Bug::Crash),
+        (None, None) => Finding::new(Verdict::Unreadable, "the harness did not make every call")
+            .with_bug(Bug::NoAnswer),
+    }
+}

@@ -1,0 +1,378 @@
+//! The fixed and the random sequences of each topic.
+//!
+//! Each calls as few methods as its topic allows, and needs at least one answer that an empty
+//! method would not give. All but the largest tour are short.
+
+use serde::Deserialize;
+use tourboard::{MAX_SIDE, MOVES, Move, Point, Size};
+
+use super::call::Call::{
+    self, Complete, Legal, Moves, New, Number, Place, Position, Print, Squares, Undo,
+};
+use super::walk::Walk;
+use crate::judges::dice::Dice;
+
+/// Offsets that a careless test takes for a knight's move.
+const NEAR_MISSES: [(i32, i32); 9] = [
+    (0, 0),
+    (1, 1),
+    (2, 2),
+    (1, 0),
+    (0, -2),
+    (3, 0),
+    (0, -3),
+    (-2, -2),
+    (3, 1),
+];
+
+/// The tour of 3 rows and 4 columns from (0, 0).
+const TOUR: [(i32, i32); 11] = [
+    (2, 1),
+    (-2, 1),
+    (1, -2),
+    (2, 1),
+    (-2, 1),
+    (1, -2),
+    (1, 2),
+    (-2, -1),
+    (2, -1),
+    (-1, 2),
+    (-2, -1),
+];
+
+/// What a group's sequences are about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    Moves,
+    Sizes,
+    Limit,
+    Placing,
+    Legality,
+    Moving,
+    Undo,
+    Completion,
+    Printing,
+}
+
+/// How the names of a topic's cases begin.
+pub fn word(topic: Topic) -> &'static str {
+    match topic {
+        Topic::Moves => "moves",
+        Topic::Sizes => "size",
+        Topic::Limit => "limit",
+        Topic::Placing => "place",
+        Topic::Legality => "legal",
+        Topic::Moving => "move",
+        Topic::Undo => "undo",
+        Topic::Completion => "complete",
+        Topic::Printing => "print",
+    }
+}
+
+pub fn fixed(topic: Topic) -> Vec<(&'static str, Vec<Call>)> {
+    match topic {
+        Topic::Moves => vec![("all-eight", vec![Moves])],
+        Topic::Sizes => {
+            vec![
+                ("square", empty(5, 5)),
+                ("wide", empty(3, 8)),
+                ("smallest", empty(1, 1)),
+                ("largest", empty(15, 15)),
+            ]
+        }
+        Topic::Limit => vec![
+            ("rows", too_large(16, 15)),
+            ("columns", too_large(15, 16)),
+            ("both", too_large(20, 20)),
+        ],
+        Topic::Placing => vec![
+            ("start", vec![New(3, 5), Place(4, 1), Squares]),
+            ("position", vec![New(3, 5), Place(4, 1), Position]),
+            (
+                "off-the-board",
+                vec![
+                    New(3, 5),
+                    Place(5, 0),
+                    Place(0, 3),
+                    Place(-1, 1),
+                    Place(1, -1),
+                    Place(0, 0),
+                    Squares,
+                ],
+            ),
+            (
+                "twice",
+                vec![New(4, 4), Place(1, 2), Place(3, 0), Place(1, 2), Squares],
+            ),
+        ],
+        Topic::Legality => legality(),
+        Topic::Moving => moving(),
+        Topic::Undo => undoing(),
+        Topic::Completion => vec![
+            (
+                "one-square",
+                vec![New(1, 1), Complete, Place(0, 0), Complete],
+            ),
+            ("wide-tour", completing(tour(false))),
+            ("tall-tour", completing(tour(true))),
+            (
+                "stuck",
+                vec![
+                    New(1, 1),
+                    Place(0, 0),
+                    Complete,
+                    New(3, 3),
+                    Place(1, 1),
+                    Complete,
+                ],
+            ),
+        ],
+        Topic::Printing => vec![
+            ("wide-tour", [tour(false), vec![Print]].concat()),
+            ("tall-tour", [tour(true), vec![Print]].concat()),
+            (
+                "path",
+                vec![
+                    New(5, 5),
+                    Place(0, 0),
+                    Call::Move(2, 1),
+                    Call::Move(2, 1),
+                    Call::Move(-1, 2),
+                    Print,
+                ],
+            ),
+        ],
+    }
+}
+
+fn legality() -> Vec<(&'static str, Vec<Call>)> {
+    vec![
+        ("middle", every_move_from(5, 5, 2, 2)),
+        ("left-edge", every_move_from(6, 7, 1, 3)),
+        ("right-edge", every_move_from(7, 6, 4, 3)),
+        ("bottom-edge", every_move_from(6, 7, 3, 1)),
+        ("top-edge", every_move_from(6, 7, 3, 4)),
+        (
+            "largest-board",
+            [
+                every_move_from(15, 15, 14, 7),
+                every_move_from(15, 15, 0, 7),
+                every_move_from(15, 15, 13, 13),
+            ]
+            .concat(),
+        ),
+        (
+            "not-a-knights-move",
+            [
+                every_move_from(8, 8, 3, 4),
+                NEAR_MISSES.map(|(x, y)| Legal(x, y)).into(),
+            ]
+            .concat(),
+        ),
+        (
+            "no-knight",
+            vec![
+                New(5, 5),
+                Legal(2, 1),
+                Legal(1, 2),
+                Place(0, 0),
+                Legal(2, 1),
+            ],
+        ),
+        (
+            "visited",
+            vec![
+                New(5, 5),
+                Place(0, 0),
+                Call::Move(2, 1),
+                Legal(-2, -1),
+                Call::Move(1, 2),
+                Legal(-1, -2),
+            ],
+        ),
+    ]
+}
+
+fn moving() -> Vec<(&'static str, Vec<Call>)> {
+    vec![
+        (
+            "each-way",
+            MOVES.into_iter().flat_map(from_the_middle).collect(),
+        ),
+        (
+            "position",
+            after_one_move(&[Position, Call::Move(-1, 2), Position]),
+        ),
+        ("off-the-board", refusing(Call::Move(1, -2))),
+        ("visited", refusing(Call::Move(-2, -1))),
+        ("not-a-knights-move", refusing(Call::Move(1, 1))),
+    ]
+}
+
+fn undoing() -> Vec<(&'static str, Vec<Call>)> {
+    vec![
+        ("once", after_two_moves(&[Undo, Squares])),
+        ("twice", after_two_moves(&[Undo, Undo, Squares])),
+        (
+            "position",
+            after_two_moves(&[Undo, Position, Undo, Position]),
+        ),
+        (
+            "then-move",
+            after_two_moves(&[Undo, Call::Move(-1, 2), Squares]),
+        ),
+        (
+            "the-placing",
+            vec![New(4, 5), Place(1, 2), Undo, Squares, Place(3, 0), Squares],
+        ),
+        (
+            "on-an-empty-board",
+            vec![
+                New(4, 5),
+                Undo,
+                Place(1, 2),
+                Undo,
+                Undo,
+                Place(3, 0),
+                Squares,
+            ],
+        ),
+    ]
+}
+
+/// The same number always gives the same sequence. Some topics have nothing to vary.
+pub fn random(topic: Topic, number: usize) -> Option<Vec<Call>> {
+    let mut dice = Dice::new(&format!("calls {} {number}", word(topic)));
+    let size = Size {
+        rows: dice.between(4, 8),
+        cols: dice.between(4, 8),
+    };
+    let (any_rows, any_cols) = (dice.between(1, MAX_SIDE), dice.between(1, MAX_SIDE));
+    let too_many = dice.between(MAX_SIDE + 1, 25);
+    let mut walk = Walk::begin(size, dice);
+    Some(match topic {
+        Topic::Moves | Topic::Completion => return None,
+        Topic::Sizes => empty(any_rows, any_cols),
+        Topic::Limit if number.is_multiple_of(2) => too_large(too_many, any_cols),
+        Topic::Limit => too_large(any_rows, too_many),
+        Topic::Placing => walk.then(&[Squares]),
+        Topic::Legality => walk.go(5).then(&every_move()),
+        Topic::Moving => walk.try_any(8).then(&[Squares]),
+        Topic::Undo => walk.go(4).back(2).go(2).back(1).then(&[Squares]),
+        Topic::Printing => walk.go(11).then(&[Print]),
+    })
+}
+
+/// A new board: its size, its squares, and the squares just off each edge.
+fn empty(rows: usize, cols: usize) -> Vec<Call> {
+    vec![
+        New(rows, cols),
+        Call::Size,
+        Squares,
+        Number(cols as i32, 0),
+        Number(0, rows as i32),
+        Number(-1, 0),
+        Number(0, -1),
+    ]
+}
+
+/// The largest board is made first, so that refusing every size earns nothing.
+fn too_large(rows: usize, cols: usize) -> Vec<Call> {
+    vec![
+        New(MAX_SIDE, MAX_SIDE),
+        Call::Size,
+        New(rows, cols),
+        Call::Size,
+    ]
+}
+
+fn every_move() -> Vec<Call> {
+    MOVES.map(|step| Legal(step.x, step.y)).into()
+}
+
+fn every_move_from(rows: usize, cols: usize, x: i32, y: i32) -> Vec<Call> {
+    [vec![New(rows, cols), Place(x, y)], every_move()].concat()
+}
+
+fn from_the_middle(step: Move) -> [Call; 4] {
+    [New(5, 5), Place(2, 2), Call::Move(step.x, step.y), Squares]
+}
+
+fn after_one_move(then: &[Call]) -> Vec<Call> {
+    [&[New(4, 5), Place(0, 0), Call::Move(2, 1)], then].concat()
+}
+
+fn after_two_moves(then: &[Call]) -> Vec<Call> {
+    after_one_move(&[&[Call::Move(2, 1)], then].concat())
+}
+
+/// A refused move changes nothing, and play goes on.
+fn refusing(refused: Call) -> Vec<Call> {
+    after_one_move(&[refused, Squares, Call::Move(2, 1), Squares])
+}
+
+fn tour(is_tall: bool) -> Vec<Call> {
+    let moves = TOUR.map(|(x, y)| {
+        if is_tall {
+            Call::Move(y, x)
+        } else {
+            Call::Move(x, y)
+        }
+    });
+    [
+        &[if is_tall { New(4, 3) } else { New(3, 4) }, Place(0, 0)][..],
+        &moves,
+    ]
+    .concat()
+}
+
+/// It shows a list of squares that is too short, or a count that is kept in a `char`.
+pub fn largest_tour() -> Vec<Call> {
+    let size = Size {
+        rows: MAX_SIDE,
+        cols: MAX_SIDE,
+    };
+    let tour = knights_tour::solve(size, Point::new(0, 0)).expect("a corner begins a tour");
+    let squares = Vec::from_iter(tour.squares());
+    let moves =
+        (squares.windows(2)).map(|two| Call::Move(two[1].x - two[0].x, two[1].y - two[0].y));
+    let mut calls = vec![New(MAX_SIDE, MAX_SIDE), Place(0, 0)];
+    calls.extend(moves);
+    calls.insert(calls.len() - 1, Complete);
+    calls.extend([Complete, Squares]);
+    calls
+}
+
+fn completing(calls: Vec<Call>) -> Vec<Call> {
+    calls
+        .into_iter()
+        .flat_map(|call| [call, Complete])
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use tourboard::{Point, TourBoard};
+
+    use super::*;
+
+    #[test]
+    fn the_tour_is_one() {
+        let mut board = TourBoard::new(Size { rows: 3, cols: 4 }).unwrap();
+        board.place(Point::new(0, 0)).unwrap();
+        for (x, y) in TOUR {
+            board.make_move(Move::new(x, y)).unwrap();
+        }
+        assert!(board.is_complete());
+    }
+
+    #[test]
+    fn a_numbered_sequence_is_the_same_in_every_release() {
+        assert_eq!(
+            format!("{:?}", random(Topic::Undo, 1).unwrap()),
+            "[New(6, 4), Place(3, 1), Move(-2, 1), Move(1, 2), Move(-2, 1), Move(1, -2), \
+             Undo, Undo, Move(-2, -1), Move(2, -1), Undo, Squares]"
+        );
+    }
+}

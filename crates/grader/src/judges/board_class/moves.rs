@@ -1,0 +1,31 @@
+//! Checks a student's table of the knight's eight moves.
+
+use tourboard::{MOVES, Point};
+
+use crate::judges::diff::diff;
+use crate::results::{Bug, Finding};
+use crate::text::counted;
+
+/// Says what is wrong with the table, if anything. `name` is what the message calls the table.
+pub fn difference(name: &str, table: &[Point]) -> Option<Finding> {
+    let (mut listed, mut eight) = (table.to_vec(), MOVES);
+    listed.sort();
+    eight.sort();
+    let message = match eight.iter().find(|step| !listed.contains(step)) {
+        Some(step) => format!("{name} lacks the move {step}"),
+        None if listed.len() == eight.len() => return None,
+        None => format!(
+            "{name} holds {}, where a knight has 8",
+            counted(listed.len(), "move")
+        ),
+    };
+    let sorted = diff(&lines(&eight), &lines(&listed));
+    Some(
+        Finding::wrong(Bug::WrongMoves, message)
+            .with_detail(format!("The moves, sorted:\n{sorted}")),
+    )
+}
+
+fn lines(moves: &[Point]) -> String {
+    moves.iter().map(|step| format!("{step}\n")).collect()
+}

@@ -1,0 +1,154 @@
+//! The `roles` judge marks a C++ board class whose methods may have any names.
+//!
+//! It asks one question: can the handout's search be run on this class? A search must make a board,
+//! test a square, mark it, take the mark back, and tell when the board is full. The judge finds the
+//! methods that do those jobs by trying each one, and then runs whole searches through them.
+//!
+//! - `sizing`, `members`, `new_board` and `move_table` check what the handout fixes.
+//! - `searches` records the steps of the true searches, and `driver` turns steps into calls.
+//! - `marking`, `undoing`, `testing`, `progress` and `printing` each look for one job.
+//! - `methods` repeats that under each `convention`, and keeps the one that fits best.
+
+mod assessment;
+mod code;
+mod complaint;
+mod convention;
+mod driver;
+mod harness;
+mod marking;
+mod members;
+mod methods;
+mod move_table;
+mod names;
+mod new_board;
+mod outcome;
+mod printing;
+mod progress;
+mod searches;
+mod settings;
+mod signature;
+mod sizing;
+mod suspicions;
+mod testing;
+mod trial;
+mod undoing;
+
+use crate::build::class::CLASS_PART;
+use crate::judges::cases::{Case, CaseSet};
+use crate::judges::judge::{GroupTable, Judge, TableError};
+use crate::judges::judgement::Judgement;
+use crate::judges::runner::Runner;
+use crate::results::{Bug, Finding, Verdict};
+use crate::sandbox::SandboxError;
+use crate::source::class::{Called, ClassOutline};
+use convention::Convention;
+use driver::Subject;
+use harness::HarnessClient;
+use members::Shape;
+use new_board::Boards;
+use outcome::Outcomes;
+use settings::{Part, Question};
+use sizing::Sizing;
+
+pub use settings::RolesJudge;
+
+impl Judge for RolesJudge {
+    type Task = Question;
+    /// The same calls find a method's job and test it, so learning about a class judges all of it.
+    type Habits = Outcomes;
+
+    const TABLES: &[&str] = &["roles"];
+    const NEEDS_SOURCE: bool = true;
+
+    fn cases(&self, table: GroupTable) -> Result<CaseSet<Question>, TableError> {
+        Ok(CaseSet::required(vec![table.read::<Part>()?.pool()?]))
+    }
+
+    fn learn(&self, program: &mut dyn Runner) -> Result<Outcomes, SandboxError> {
+        let conditions = program.conditions().clone();
+        let unbuilt_part =
+            (conditions.unbuilt_parts.iter()).find(|unbuilt_part| unbuilt_part.part == CLASS_PART);
+        let reason = match (&conditions.class, unbuilt_part) {
+            (Some(class), None) => return self.examine(&mut HarnessClient::new(program), class),
+            (_, Some(unbuilt_part)) => {
+                format!("the class cannot be called: {}", unbuilt_part.reason)
+            }
+            (None, None) => "no file defines the class that the handout asks for".into(),
+        };
+        let mut outcomes = Outcomes::default();
+        outcomes.untried =
+            Some(Finding::new(Verdict::BuildFailed, reason).with_bug(Bug::MissingMethod));
+        Ok(outcomes)
+    }
+
+    fn judge(
+        &self,
+        _: &mut dyn Runner,
+        outcomes: &Outcomes,
+        cases: &[Case<Question>],
+    ) -> Result<Judgement, SandboxError> {
+        Ok(outcomes.judgement(cases))
+    }
+
+    fn may_pass(
+        &self,
+        program: &mut dyn Runner,
+        outcomes: &Outcomes,
+        case: &Case<Question>,
+    ) -> Result<bool, SandboxError> {
+        outcomes.is_repaired(case.task.topic, &mut HarnessClient::new(program))
+    }
+
+    /// What the handout fixes is certainly right or wrong, and needs no repair to prove it.
+    fn effort(&self, question: &Question) -> Option<u64> {
+        question.topic.is_searched().then_some(0)
+    }
+}
+
+impl RolesJudge {
+    fn examine(
+        &self,
+        harness: &mut HarnessClient,
+        class: &ClassOutline,
+    ) -> Result<Outcomes, SandboxError> {
+        let mut outcomes = Outcomes::default();
+        let sizing = Sizing::find(harness, class)?;
+        let shape = Shape::of(harness, &sizing)?;
+        members::check(class, shape.as_ref(), &mut outcomes);
+        let table = move_table::check(harness, class, &sizing, &mut outcomes)?;
+        let Some(shape) = shape.filter(|shape| shape.can_be_read(class)) else {
+            outcomes.untried = Some(Finding::new(
+                Verdict::BuildFailed,
+                "no board could be made and looked into",
+            ));
+            return Ok(outcomes);
+        };
+        let boards = Boards::make(harness, class, &sizing)?;
+        let callable = Vec::from_iter((0..class.methods.len()).filter(|&index| {
+            let method = &class.methods[index];
+            !matches!(method.called, Called::Constructor | Called::Destructor)
+                && !method.is_unwritten()
+                && sizing.role_of(index).is_none()
+                && harness.can_call(class, index)
+        }));
+        let subject = Subject {
+            class,
+            sizing: &sizing,
+            callable: &callable,
+            table: &table,
+            convention: Convention::all().next().expect("there are conventions"),
+            has_checked_bounds: shape.is_checked,
+            either_way_up: self.either_way_up,
+        };
+        let (subject, assessments) =
+            methods::search(harness, subject, |convention| boards.are_zeroed(convention))?;
+        if methods::is_only_stubs(class, &assessments) {
+            let reason = "this earns nothing until some method is written";
+            outcomes.untried = Some(Finding::wrong(Bug::NotWritten, reason).proven_if(true));
+        } else {
+            boards.check(subject.convention, &mut outcomes);
+        }
+        methods::record(harness, &subject, &assessments, &mut outcomes)?;
+        Ok(outcomes)
+    }
+}

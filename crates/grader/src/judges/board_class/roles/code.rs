@@ -1,0 +1,90 @@
+//! Writes calls as the student would write them in C++.
+
+use super::harness::{Call, End};
+use crate::judges::board_class::call_trace;
+use crate::results::Finding;
+use crate::source::class::{Called, ClassOutline, Method, Takes};
+
+/// Puts the last call before the finding's message, and lists all the calls in its detail.
+pub fn with_calls(class: &ClassOutline, calls: &[Call], mut finding: Finding) -> Finding {
+    let mut statements = Vec::new();
+    let mut can_be_compiled = true;
+    for call in calls {
+        if let Some(method) = call.method().and_then(|index| class.methods.get(index)) {
+            can_be_compiled &= method.is_public;
+            statements.push(code(method, call) + ";");
+        } else if call.sets_a_square() {
+            let [first, second, value, ..] = call.arguments;
+            can_be_compiled = false;
+            statements.push(format!(
+                "// the grader sets {} to {value}",
+                element([first, second])
+            ));
+        }
+    }
+    let last = statements
+        .last()
+        .map_or("", |last| last.trim_end_matches(';'));
+    finding.message = format!("`{last}` {}", finding.message);
+    finding = call_trace::add_to(finding, statements);
+    if !can_be_compiled {
+        finding.calls.clear();
+    }
+    finding
+}
+
+pub fn place_of(method: &Method) -> String {
+    format!(
+        "`{}` is in {}, line {}.",
+        method.name, method.file, method.line
+    )
+}
+
+fn code(method: &Method, call: &Call) -> String {
+    let mut numbers = call.arguments.iter();
+    let mut next = || numbers.next().copied().unwrap_or_default();
+    let mut arguments: Vec<String> = method
+        .parameters
+        .iter()
+        .map(|parameter| match parameter.takes {
+            Takes::Number => next().to_string(),
+            Takes::Point => format!("{}({}, {})", parameter.type_name, next(), next()),
+            Takes::Output => "cout".into(),
+            Takes::Input => "cin".into(),
+            Takes::Board => "board".into(),
+            Takes::Array | Takes::List | Takes::Unknown => parameter.name.clone(),
+        })
+        .collect();
+    let assigned = arguments
+        .pop_if(|_| method.called == Called::Assigned)
+        .map(|number| format!(" = {number}"));
+    let (name, list) = (&method.name, arguments.join(", "));
+    let code = match (method.called, name.strip_prefix("operator")) {
+        (Called::Constructor, _) if list.is_empty() => format!("{name} board"),
+        (Called::Constructor, _) => format!("{name} board({list})"),
+        (Called::Free, Some(sign)) => arguments.join(&format!(" {sign} ")),
+        (Called::Free, None) => format!("{name}({list})"),
+        (_, Some("[]")) => format!("board[{list}]"),
+        (_, Some("()")) => format!("board({list})"),
+        _ => format!("board.{name}({list})"),
+    };
+    code + &assigned.unwrap_or_default()
+}
+
+/// How a call ended, if it did not return.
+pub fn ending(end: End) -> Option<&'static str> {
+    Some(match end {
+        End::Returned => return None,
+        End::Threw => "throws an exception",
+        End::Exited => "ends the program",
+        End::Aborted => "fails an assertion",
+        End::Faulted => "uses an index outside its array, or ends without a `return`",
+        End::NoBody => "needs a function that is declared and never written",
+        End::Endless => "never finishes",
+        End::Untried => "could not be tried",
+    })
+}
+
+pub fn element(place: [i32; 2]) -> String {
+    format!("m_board[{}][{}]", place[0], place[1])
+}

@@ -1,0 +1,359 @@
+//! Finds the methods that mark a square, and checks them on whole tours.
+//!
+//! Every method that may change the board is tried in each way that its parameters allow. It is
+//! right if a tour made with it numbers each square in turn and changes nothing else.
+
+use super::assessment::{Assessments, Role};
+use super::driver::{Driver, Number, Starter, Subject, Usage};
+use super::harness::{End, HarnessClient};
+use super::names;
+use super::searches::{self, Action, LONG, SHORT, Search, Step};
+use super::signature::Form;
+use super::trial::{Expected, Trial};
+use crate::sandbox::SandboxError;
+
+const FORMS: [Form; 7] = [
+    Form::Square,
+    Form::Offset,
+    Form::Index,
+    Form::FromTo,
+    Form::FromOffset,
+    Form::ToFrom,
+    Form::FromIndex,
+];
+const NUMBERS: [Number; 2] = [Number::Visit(0), Number::Visit(-1)];
+const MOST_STARTERS: usize = 3;
+
+/// The short search, made with one way of calling one method.
+struct Attempt {
+    usage: Usage,
+    driver: Driver,
+    trial: Trial,
+}
+
+/// The methods that may change the board.
+pub fn changers(subject: &Subject) -> Vec<usize> {
+    let may_change = |&index: &usize| {
+        let method = &subject.class.methods[index];
+        !method.is_const && !names::is_question(method) && subject.class.uses_board(method)
+    };
+    subject
+        .callable
+        .iter()
+        .copied()
+        .filter(may_change)
+        .collect()
+}
+
+/// Whether some method marks the start where this convention says that it should.
+pub fn marks_the_start(
+    harness: &mut HarnessClient,
+    subject: &Subject,
+) -> Result<bool, SandboxError> {
+    let starts = attempt(harness, subject, self_starting(subject))?;
+    Ok(starts.iter().any(Attempt::starts_rightly))
+}
+
+/// Returns a driver for each right marker. The one that a student's own search would most likely use
+/// comes first: it is public, and keeps its own count.
+pub fn check(
+    harness: &mut HarnessClient,
+    subject: &Subject,
+    assessments: &mut Assessments,
+) -> Result<Vec<Driver>, SandboxError> {
+    let mut attempts = attempt(harness, subject, self_starting(subject))?;
+    let starts = Vec::from_iter(
+        attempts
+            .iter()
+            .filter(|one| one.starts_rightly())
+            .map(|one| one.usage),
+    );
+    let later = attempt(
+        harness,
+        subject,
+        with_other_starters(subject, &starts, &attempts),
+    )?;
+    attempts.extend(later);
+    let mut drivers: Vec<Driver> = Vec::new();
+    for one in attempts.iter().filter(|one| one.is_right()) {
+        if !drivers.iter().any(|driver| {
+            driver
+                .marker
+                .is_some_and(|marker| marker.method == one.usage.method)
+        }) {
+            drivers.push(one.driver);
+        }
+    }
+    let mut drivers = check_tours(harness, subject, drivers, assessments)?;
+    for start in starts.iter().filter(|_| !drivers.is_empty()) {
+        let is_marker =
+            |one: &Attempt| one.usage.method == start.method && one.numbers_later_squares();
+        if !assessments.has(start.method) && !attempts.iter().any(is_marker) {
+            assessments.add(start.method, Role::Start, None);
+        }
+    }
+    add_near_misses(subject, &attempts, assessments);
+    drivers.sort_by_key(|driver| {
+        driver.marker.map(|marker| {
+            let is_told_its_number =
+                marker.signature.number_at.is_some() && !marker.form.is_index();
+            (!subject.method(marker).is_public, is_told_its_number)
+        })
+    });
+    Ok(drivers)
+}
+
+fn driver(starter: Starter, marker: Usage) -> Driver {
+    Driver {
+        starter,
+        marker: Some(marker),
+        undoer: None,
+    }
+}
+
+/// Each method that takes a square, used for the start and for every later square.
+fn self_starting(subject: &Subject) -> Vec<Driver> {
+    let usages = changers(subject)
+        .into_iter()
+        .flat_map(|method| subject.usages(method, &[Form::Square], &NUMBERS));
+    let starter = |usage| match subject.sizing.marks_the_start() {
+        true => Starter::Constructor,
+        false => Starter::Method(usage),
+    };
+    usages.map(|usage| driver(starter(usage), usage)).collect()
+}
+
+/// Each method that has not yet been right, after something else has marked the start.
+fn with_other_starters(subject: &Subject, starts: &[Usage], earlier: &[Attempt]) -> Vec<Driver> {
+    let starters = match (subject.sizing.marks_the_start(), starts) {
+        (true, _) => vec![Starter::Constructor],
+        (false, []) => vec![Starter::Grader],
+        (false, _) => starts
+            .iter()
+            .take(MOST_STARTERS)
+            .map(|&start| Starter::Method(start))
+            .collect(),
+    };
+    let mut methods = changers(subject);
+    methods.retain(|&method| {
+        !earlier
+            .iter()
+            .any(|one| one.usage.method == method && one.is_right())
+    });
+    let mut drivers = Vec::new();
+    for usage in methods
+        .into_iter()
+        .flat_map(|method| subject.usages(method, &FORMS, &NUMBERS))
+    {
+        drivers.extend(starters.iter().filter_map(|&starter| match starter {
+            Starter::Method(start) if start.method == usage.method => None,
+            // The grader cannot tell the class where its knight is, or bring its count up to date.
+            Starter::Grader if usage.form == Form::Square || usage.form.needs_a_position() => None,
+            _ => Some(driver(starter, usage)),
+        }));
+    }
+    drivers
+}
+
+fn attempt(
+    harness: &mut HarnessClient,
+    subject: &Subject,
+    drivers: Vec<Driver>,
+) -> Result<Vec<Attempt>, SandboxError> {
+    let trials = Trial::run_each(harness, drivers, |&driver| {
+        vec![subject.search(driver, &SHORT)]
+    })?;
+    let attempts = trials.into_iter().filter_map(|(driver, mut trials)| {
+        Some(Attempt {
+            usage: driver.marker?,
+            driver,
+            trial: trials.pop()?,
+        })
+    });
+    Ok(attempts.collect())
+}
+
+/// Returns the drivers whose tours are right. One whose only fault is in refusing a move still is.
+fn check_tours(
+    harness: &mut HarnessClient,
+    subject: &Subject,
+    drivers: Vec<Driver>,
+    assessments: &mut Assessments,
+) -> Result<Vec<Driver>, SandboxError> {
+    let mut right = Vec::new();
+    let tours = |&driver: &Driver| {
+        searches::all()
+            .map(|search| subject.search(driver, search))
+            .collect()
+    };
+    for (driver, trials) in Trial::run_each(harness, drivers, tours)? {
+        let Some(marker) = driver.marker else {
+            continue;
+        };
+        match Trial::shortest_failure(&trials) {
+            Some(failure) => {
+                let culprit = failure.lines.last().and_then(|line| line.call.method());
+                assessments.add(culprit.unwrap_or(marker.method), Role::Mark, Some(failure));
+            }
+            None => {
+                let failure = uneven_refusal(harness, subject, driver, marker)?;
+                assessments.add(marker.method, Role::Mark, failure);
+                right.push(driver);
+            }
+        }
+    }
+    Ok(right)
+}
+
+/// A marker may leave every check to its caller. But if it refuses one square off the board, it must
+/// refuse them all, and likewise for visited squares. A refusal must not use up a number.
+fn uneven_refusal(
+    harness: &mut HarnessClient,
+    subject: &Subject,
+    driver: Driver,
+    marker: Usage,
+) -> Result<Option<Trial>, SandboxError> {
+    let is_off: [fn(&Search, &Step) -> bool; 4] = [
+        |_, step| step.to.x == -1 && step.to.y >= 0,
+        |_, step| step.to.y == -1 && step.to.x >= 0,
+        |search, step| step.to.x == search.size.cols as i32 && (0..5).contains(&step.to.y),
+        |search, step| step.to.y == search.size.rows as i32 && (0..5).contains(&step.to.x),
+    ];
+    let is_visited: [fn(&Search, &Step) -> bool; 2] = [
+        |_, step| step.holds == Some(1),
+        |_, step| step.holds > Some(1),
+    ];
+    let illegal_moves = |kinds: &&[fn(&Search, &Step) -> bool]| {
+        let pairs = kinds
+            .iter()
+            .flat_map(|kind| LONG[..2].iter().map(move |search| (kind, search)));
+        pairs
+            .filter_map(|(kind, search)| illegal_move(subject, driver, marker, search, *kind))
+            .collect()
+    };
+    for (_, trials) in Trial::run_each(harness, vec![&is_off[..], &is_visited[..]], illegal_moves)?
+    {
+        let refuses = |trial: &Trial| {
+            let mut calls = trial.each();
+            calls.any(|(line, seen)| {
+                matches!(line.expected, Expected::Refuses(_)) && !line.is_wrong(seen)
+            })
+        };
+        let checks_itself =
+            subject.has_checked_bounds || subject.class.uses_size(subject.method(marker));
+        if checks_itself
+            && trials.iter().any(refuses)
+            && let Some(failure) = Trial::shortest_failure(&trials)
+        {
+            return Ok(Some(failure));
+        }
+    }
+    Ok(None)
+}
+
+/// A tour up to the first illegal move of this kind, that move, and then the next legal one.
+fn illegal_move(
+    subject: &Subject,
+    driver: Driver,
+    marker: Usage,
+    search: &'static Search,
+    is_of_kind: fn(&Search, &Step) -> bool,
+) -> Option<Trial> {
+    let steps = &search.steps;
+    let at = steps
+        .iter()
+        .position(|step| step.action == Action::Test && is_of_kind(search, step))?;
+    let next = steps[at..]
+        .iter()
+        .find(|step| step.action != Action::Test)
+        .filter(|step| step.action == Action::Mark)?;
+    let mut trial = subject.trial(driver, search, &steps[..at], |_| None);
+    trial
+        .lines
+        .push(subject.line(marker, steps[at], Expected::Refuses(None))?);
+    trial
+        .lines
+        .push(subject.line(marker, *next, Expected::Sets(subject.cell(search, *next)))?);
+    Some(trial)
+}
+
+/// A method nearly marks squares if it mostly writes a number to the right square.
+fn add_near_misses(subject: &Subject, attempts: &[Attempt], assessments: &mut Assessments) {
+    let mut near = Vec::from_iter(
+        attempts
+            .iter()
+            .filter(|one| one.is_near() && !assessments.has(one.usage.method)),
+    );
+    if !assessments.has_right(Role::Mark) {
+        // One that always writes 1 may be meant for the start, if another method writes numbers too.
+        let mut writers = Vec::from_iter(
+            attempts
+                .iter()
+                .filter(|one| one.writes().next().is_some())
+                .map(|one| one.usage.method),
+        );
+        writers.sort();
+        writers.dedup();
+        near.retain(|one| {
+            writers.len() == 1 || one.numbers_later_squares() || !one.starts_rightly()
+        });
+    }
+    near.sort_by_key(|one| {
+        (
+            !subject.method(one.usage).is_public,
+            std::cmp::Reverse(one.trial.first_wrong()),
+        )
+    });
+    for one in near {
+        let failure = one.trial.up_to_first_wrong();
+        let is_own = |failure: &Trial| {
+            failure.lines.last().and_then(|line| line.call.method()) == Some(one.usage.method)
+        };
+        if failure.as_ref().is_some_and(is_own) && !assessments.has(one.usage.method) {
+            assessments.add(one.usage.method, Role::Mark, failure);
+        }
+    }
+}
+
+impl Attempt {
+    fn is_right(&self) -> bool {
+        self.trial.first_wrong().is_none()
+            && self.trial.seen.iter().all(|seen| seen.end != End::Untried)
+            && self.numbers_later_squares()
+    }
+
+    fn starts_rightly(&self) -> bool {
+        let first = self.trial.calls_of(self.usage.method).next();
+        first.is_some_and(|(line, seen)| !line.is_wrong(seen))
+    }
+
+    /// Each positive number that a call wrote alone, and whether it went to the call's square or to
+    /// the square with the two indexes swapped.
+    fn writes(&self) -> impl Iterator<Item = (i64, bool)> {
+        self.trial
+            .calls_of(self.usage.method)
+            .filter_map(|(line, seen)| {
+                let (Expected::Sets(wanted), [cell]) = (&line.expected, &seen.cells[..]) else {
+                    return None;
+                };
+                let [first, second] = wanted.place;
+                (cell.value > 0).then_some((
+                    cell.value,
+                    [[first, second], [second, first]].contains(&cell.place),
+                ))
+            })
+    }
+
+    fn numbers_later_squares(&self) -> bool {
+        self.writes()
+            .any(|(value, is_in_place)| value > 1 && is_in_place)
+    }
+
+    fn is_near(&self) -> bool {
+        let in_place = self
+            .writes()
+            .filter(|&(_, is_in_place)| is_in_place)
+            .count();
+        in_place > 0 && 2 * in_place >= self.trial.calls_of(self.usage.method).count()
+    }
+}

@@ -1,0 +1,91 @@
+//! Checks the three members that the handout names: `m_rows`, `m_cols` and `m_board`.
+
+use tourboard::{MAX_SIDE, Point};
+
+use super::harness::{Call, HarnessClient};
+use super::outcome::{Outcomes, wrong};
+use super::settings::Topic;
+use super::sizing::{SMALL, Sizing};
+use crate::sandbox::SandboxError;
+use crate::source::class::ClassOutline;
+
+/// The members' types, as the compiler sees them.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub sides: [i64; 2],
+    pub is_fixed: bool,
+    holds_visits: bool,
+    are_integers: [bool; 2],
+    /// Whether every index outside the array is caught.
+    pub is_checked: bool,
+}
+
+impl Shape {
+    /// Returns `None` if no board can be made.
+    pub fn of(harness: &mut HarnessClient, sizing: &Sizing) -> Result<Option<Self>, SandboxError> {
+        let Some(base) = sizing.calls(SMALL, Point::new(0, 0)) else {
+            return Ok(None);
+        };
+        let seen = harness.run(&[[&base[..], &[Call::SHAPE]].concat()])?;
+        let seen = &seen[0][base.len()];
+        Ok(match seen.numbers[..] {
+            [first, second, fixed, holds, rows, cols, checked] if seen.rows != 0 => Some(Self {
+                sides: [first, second],
+                is_fixed: fixed == 1,
+                holds_visits: holds == 1,
+                are_integers: [rows == 1, cols == 1],
+                is_checked: checked == 1,
+            }),
+            _ => None,
+        })
+    }
+
+    pub fn can_be_read(&self, class: &ClassOutline) -> bool {
+        self.sides[0] > 0 && class.rows.is_some() && class.cols.is_some()
+    }
+
+    fn fault(&self) -> Option<String> {
+        let [first, second] = self.sides;
+        Some(if !self.is_fixed {
+            "is not a fixed array".into()
+        } else if second == 1 {
+            "has one index, where it should have two".into()
+        } else if self.sides != [MAX_SIDE as i64; 2] {
+            format!("is {first} by {second}, where it should be {MAX_SIDE} by {MAX_SIDE}")
+        } else if !self.holds_visits {
+            format!("cannot hold the integers up to {}", MAX_SIDE * MAX_SIDE)
+        } else {
+            return None;
+        })
+    }
+}
+
+pub fn check(class: &ClassOutline, shape: Option<&Shape>, outcomes: &mut Outcomes) {
+    let count_fault = |place: usize| {
+        shape
+            .filter(|shape| !shape.are_integers[place])
+            .map(|_| "is not an integer".to_owned())
+    };
+    for (topic, wanted, found, fault) in [
+        (Topic::Rows, "m_rows", &class.rows, count_fault(0)),
+        (Topic::Cols, "m_cols", &class.cols, count_fault(1)),
+        (
+            Topic::Board,
+            "m_board",
+            &class.board,
+            shape.and_then(Shape::fault),
+        ),
+    ] {
+        match (found, fault) {
+            (None, _) => {
+                outcomes.wrong(topic, wrong(format!("the class has no member `{wanted}`")))
+            }
+            (Some(found), _) if found != wanted => outcomes.wrong(
+                topic,
+                wrong(format!("`{found}` should be called `{wanted}`")),
+            ),
+            (_, Some(fault)) => outcomes.wrong(topic, wrong(format!("`{wanted}` {fault}"))),
+            (_, None) => outcomes.right(topic, "it is as the handout has it"),
+        }
+    }
+}

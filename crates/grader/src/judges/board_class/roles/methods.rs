@@ -1,0 +1,188 @@
+//! Runs the searches through a class under each convention that it may keep to, chooses the
+//! convention that fits it best, and records what is right and wrong under that one.
+
+use super::assessment::{Assessments, Role};
+use super::convention::Convention;
+use super::driver::{Driver, Subject};
+use super::harness::HarnessClient;
+use super::outcome::{Fault, Outcomes, wrong};
+use super::settings::Topic;
+use super::{code, complaint, marking, printing, progress, suspicions, testing, undoing};
+use crate::results::Bug;
+use crate::sandbox::SandboxError;
+use crate::source::class::{Called, ClassOutline};
+
+/// Each right marker may have an undo and a count of its own, but a class needs only one or two.
+const MOST_DRIVERS: usize = 3;
+
+/// Returns the best convention with what it showed. `is_zeroed` says whether a convention finds a new
+/// board's squares to be 0.
+pub fn search<'a>(
+    harness: &mut HarnessClient,
+    subject: Subject<'a>,
+    is_zeroed: impl Fn(Convention) -> bool,
+) -> Result<(Subject<'a>, Assessments), SandboxError> {
+    let unwritten = unwritten(subject.class);
+    let mut tried = Vec::new();
+    // A convention by which some method marks the start is likely to be the one, so those go first.
+    for wants_a_start in [true, false] {
+        for (rank, convention) in Convention::all().enumerate() {
+            let subject = Subject {
+                convention,
+                ..subject
+            };
+            if marking::marks_the_start(harness, &subject)? != wants_a_start
+                || (convention.is_rare() && !wants_a_start)
+            {
+                continue;
+            }
+            let assessments = assess(harness, &subject)?;
+            let faults = assessments.faults(subject.class, &unwritten).len()
+                + usize::from(!is_zeroed(convention));
+            if faults == 0 && suspicions::find(&subject, &assessments, &unwritten).is_empty() {
+                return Ok((subject, assessments));
+            }
+            let untested = subject.class.methods.len() - assessments.methods.len();
+            tried.push(((faults + untested, rank), subject, assessments));
+        }
+    }
+    let best = tried.into_iter().min_by_key(|(badness, ..)| *badness);
+    let (_, subject, assessments) = best.expect("the usual conventions are always tried");
+    Ok((subject, assessments))
+}
+
+fn assess(harness: &mut HarnessClient, subject: &Subject) -> Result<Assessments, SandboxError> {
+    let mut assessments = Assessments::default();
+    let mut drivers = marking::check(harness, subject, &mut assessments)?.into_iter();
+    let first = drivers.next().unwrap_or(Driver::BY_GRADER);
+    assess_with(harness, subject, first, &mut assessments)?;
+    // A class may have two sets of methods, such as `move` and `undo` beside `set` and `clear`. Where
+    // the first set is complete, a method that does not work with it may work with the second.
+    for driver in drivers.take(MOST_DRIVERS - 1) {
+        let mut other = assessments.clone();
+        other.methods.retain(|_, one| {
+            let mut right = assessments.right();
+            one.failure.is_none()
+                || one.role.topic() == Topic::Marking
+                || !right.any(|(_, role)| role.topic() == one.role.topic())
+        });
+        assess_with(harness, subject, driver, &mut other)?;
+        other.methods.retain(|_, one| one.failure.is_none());
+        assessments.methods.append(&mut other.methods);
+    }
+    Ok(assessments)
+}
+
+fn assess_with(
+    harness: &mut HarnessClient,
+    subject: &Subject,
+    mut driver: Driver,
+    assessments: &mut Assessments,
+) -> Result<(), SandboxError> {
+    undoing::check(harness, subject, &mut driver, assessments)?;
+    testing::check(harness, subject, driver, assessments)?;
+    progress::check(harness, subject, driver, assessments)?;
+    printing::check(harness, subject, driver, assessments)
+}
+
+/// The methods that have no body, or only a placeholder.
+fn unwritten(class: &ClassOutline) -> Vec<usize> {
+    let is_unwritten = |&index: &usize| {
+        let method = &class.methods[index];
+        method.called != Called::Assigned && method.is_unwritten()
+    };
+    (0..class.methods.len()).filter(is_unwritten).collect()
+}
+
+/// Whether the class has placeholders where its methods should be, and no method that works.
+pub fn is_only_stubs(class: &ClassOutline, assessments: &Assessments) -> bool {
+    unwritten(class).len() > 1
+        && assessments.right().next().is_none()
+        && assessments.faults(class, &unwritten(class)).is_empty()
+}
+
+pub fn record(
+    harness: &mut HarnessClient,
+    subject: &Subject,
+    assessments: &Assessments,
+    outcomes: &mut Outcomes,
+) -> Result<(), SandboxError> {
+    let (class, unwritten) = (subject.class, unwritten(subject.class));
+    check_bodies(class, &unwritten, outcomes);
+    for (method, role) in assessments.right() {
+        outcomes.right(
+            role.topic(),
+            format!("`{}` {}", class.methods[method].name, role.description()),
+        );
+    }
+    for (method, role, failure) in assessments.faults(class, &unwritten) {
+        outcomes
+            .faults
+            .push(complaint::fault(harness, subject, method, role, failure)?);
+    }
+    let mut suspicions = suspicions::find(subject, assessments, &unwritten);
+    suspicions.extend(suspicions::swapped_getters(harness, subject)?);
+    if harness.has_given_up() {
+        suspicions.push("several calls never finished, so the rest were not tried".into());
+    }
+    suspicions
+        .into_iter()
+        .for_each(|seen| outcomes.unsure(Topic::Bodies, seen));
+    for (index, method) in class.methods.iter().enumerate() {
+        let role = assessments
+            .methods
+            .get(&index)
+            .map(|one| one.role.description());
+        let role = subject.sizing.role_of(index).or(role);
+        if role.is_some()
+            || (method.is_public
+                && !matches!(method.called, Called::Constructor | Called::Destructor))
+        {
+            outcomes.roles.push(method.with_role(role));
+        }
+    }
+    if subject.convention.x_is_row
+        && outcomes.faults.is_empty()
+        && assessments.has_right(Role::Mark)
+    {
+        outcomes.notes.push("Your `x` counts rows and your `y` counts columns. That costs nothing, but in the handout it is the other way round.".into());
+    }
+    Ok(())
+}
+
+fn check_bodies(class: &ClassOutline, unwritten: &[usize], outcomes: &mut Outcomes) {
+    for method in unwritten.iter().map(|&index| &class.methods[index]) {
+        let fault = if method.body.is_some() {
+            "does nothing yet"
+        } else {
+            "is declared, but never written"
+        };
+        let finding =
+            wrong(format!("`{}` {fault}", method.declaration)).with_detail(code::place_of(method));
+        // What the method was for is unknown, so only a person can say how much is missing.
+        outcomes.faults.push(Fault {
+            topic: Topic::Bodies,
+            finding,
+            trial: None,
+        });
+    }
+    if let Some(defined) = &class.defined_in_header {
+        let message = format!(
+            "{}, line {}, defines `{}`, so part 2 would have it twice and would not link",
+            defined.file, defined.line, defined.name
+        );
+        outcomes.wrong(Topic::Bodies, wrong(message).with_bug(Bug::DefinedTwice));
+    }
+    if class.is_closed {
+        outcomes.wrong(
+            Topic::Bodies,
+            wrong("nothing in the class is public, so part 2 could not use it: add `public:`"),
+        );
+    } else if [Topic::Size, Topic::Zeros, Topic::Limit]
+        .into_iter()
+        .all(|topic| outcomes.has_failed(topic))
+    {
+        outcomes.wrong(Topic::Bodies, wrong("nothing makes a board yet"));
+    }
+    outcomes.right(Topic::Bodies, "every method has its body");
+}

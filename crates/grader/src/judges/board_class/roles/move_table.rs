@@ -1,0 +1,88 @@
+//! Finds the student's table of the knight's eight moves, wherever it is and whatever its name.
+
+use tourboard::{MOVES, Point};
+
+use super::harness::{Call, HarnessClient};
+use super::outcome::{Fault, Outcomes};
+use super::settings::Topic;
+use super::sizing::{SMALL, Sizing};
+use crate::judges::board_class::moves;
+use crate::sandbox::SandboxError;
+use crate::source::class::ClassOutline;
+
+/// A list with fewer different knight's moves than this is meant for something else.
+const FEWEST_MOVES: usize = 4;
+
+struct Table {
+    name: String,
+    moves: Vec<Point>,
+}
+
+/// Returns the table in its own order, or nothing if the class has none.
+pub fn check(
+    harness: &mut HarnessClient,
+    class: &ClassOutline,
+    sizing: &Sizing,
+    outcomes: &mut Outcomes,
+) -> Result<Vec<Point>, SandboxError> {
+    let is_of_moves = |table: &Table| {
+        MOVES
+            .iter()
+            .filter(|step| table.moves.contains(step))
+            .count()
+            >= FEWEST_MOVES
+    };
+    let mut tables = at_run_time(harness, class, sizing)?;
+    tables.retain(is_of_moves);
+    // A table that is local to a function can only be read from the source, which is less certain.
+    let is_certain = !tables.is_empty();
+    if !is_certain {
+        let written = class.moves.written.iter().map(|moves| Table {
+            name: "the list of moves".into(),
+            moves: moves.clone(),
+        });
+        tables.extend(written.filter(is_of_moves));
+    }
+    for table in &tables {
+        match moves::difference(&table.name, &table.moves) {
+            Some(finding) => outcomes.faults.push(Fault {
+                topic: Topic::Moves,
+                finding: finding.proven_if(is_certain),
+                trial: None,
+            }),
+            None => outcomes.right(Topic::Moves, format!("{} holds the eight", table.name)),
+        }
+    }
+    if tables.is_empty() && class.moves.may_be_computed {
+        outcomes.unsure(
+            Topic::Moves,
+            "there is no table of moves, but a loop may work them out",
+        );
+    }
+    Ok(tables
+        .into_iter()
+        .next()
+        .map(|table| table.moves)
+        .unwrap_or_default())
+}
+
+fn at_run_time(
+    harness: &mut HarnessClient,
+    class: &ClassOutline,
+    sizing: &Sizing,
+) -> Result<Vec<Table>, SandboxError> {
+    let setup = sizing.calls(SMALL, Point::new(0, 0)).unwrap_or_default();
+    let tables = (class.methods.len()..).zip(&class.moves.tables);
+    let tables = Vec::from_iter(tables.filter(|(which, _)| harness.can_call(class, *which)));
+    let scripts = tables
+        .iter()
+        .map(|(which, _)| [&setup[..], &[Call::new(*which, &[])]].concat());
+    let seen = harness.boards_after(&Vec::from_iter(scripts))?;
+    let read = tables.iter().zip(seen).map(|((_, table), seen)| Table {
+        name: format!("`{}`", table.name),
+        moves: (seen.numbers.chunks_exact(2))
+            .map(|pair| Point::new(pair[0] as i32, pair[1] as i32))
+            .collect(),
+    });
+    Ok(read.collect())
+}

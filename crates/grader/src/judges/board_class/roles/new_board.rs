@@ -1,0 +1,274 @@
+//! Makes boards of many sizes, and checks each one's size, its zeros, and the limit of 15.
+
+use tourboard::{MAX_SIDE, Point, Size};
+
+use super::code;
+use super::convention::Convention;
+use super::harness::{Call, Cell, DIRT, End, HarnessClient, Seen};
+use super::outcome::{Outcomes, wrong};
+use super::settings::Topic;
+use super::signature::slots;
+use super::sizing::{Sizer, Sizing};
+use crate::results::Finding;
+use crate::sandbox::SandboxError;
+use crate::source::class::ClassOutline;
+
+const SIZES: [(usize, usize); 15] = [
+    (5, 5),
+    (5, 6),
+    (6, 5),
+    (8, 8),
+    (15, 5),
+    (5, 15),
+    (15, 15),
+    // Too large.
+    (16, 5),
+    (5, 16),
+    (16, 16),
+    (20, 30),
+    (100, 100),
+    // A class may have its own least size, which only a person can weigh.
+    (3, 4),
+    (4, 3),
+    (1, 1),
+];
+
+pub struct Boards<'a> {
+    class: &'a ClassOutline,
+    sizing: &'a Sizing,
+    all: Vec<Made<'a>>,
+}
+
+/// One board that was asked for.
+struct Made<'a> {
+    /// None for a constructor that takes no size.
+    sizer: Option<&'a Sizer>,
+    asked: Size,
+    calls: Vec<Call>,
+    seen: Seen,
+}
+
+impl<'a> Boards<'a> {
+    pub fn make(
+        harness: &mut HarnessClient,
+        class: &'a ClassOutline,
+        sizing: &'a Sizing,
+    ) -> Result<Self, SandboxError> {
+        let mut all = Vec::new();
+        for sizer in &sizing.sizers {
+            let sizes = SIZES
+                .into_iter()
+                .filter(|(rows, cols)| rows == cols || !sizer.is_square());
+            all.extend(sizes.map(|(rows, cols)| {
+                Made::new(
+                    Some(sizer),
+                    Size { rows, cols },
+                    sizer.calls(Size { rows, cols }, Point::new(0, 0)),
+                )
+            }));
+        }
+        all.extend(
+            sizing
+                .plain
+                .iter()
+                .map(|&call| Made::new(None, Size { rows: 0, cols: 0 }, vec![call])),
+        );
+        let trials = Vec::from_iter(all.iter().map(|made| made.calls.clone()));
+        for (made, seen) in all.iter_mut().zip(harness.boards_after(&trials)?) {
+            made.seen = seen;
+        }
+        all.retain(|made| made.seen.end != End::Untried);
+        Ok(Self { class, sizing, all })
+    }
+
+    pub fn are_zeroed(&self, convention: Convention) -> bool {
+        let mut sized = self.all.iter().filter(|made| made.sizer.is_some());
+        sized.all(|made| made.left_over(self.class, convention).is_none())
+    }
+
+    pub fn check(&self, convention: Convention, outcomes: &mut Outcomes) {
+        self.check_sizes(outcomes);
+        self.check_zeros(convention, outcomes);
+        self.check_limit(outcomes);
+    }
+
+    /// Whether the class gives a board any size at all.
+    fn is_ever_sized(&self) -> bool {
+        self.all.iter().any(|made| made.size().is_some())
+    }
+
+    fn check_sizes(&self, outcomes: &mut Outcomes) {
+        let mut proper = self
+            .all
+            .iter()
+            .filter(|made| made.sizer.is_some() && !made.is_too_large());
+        if let Some(made) = proper.find(|made| made.size() != Some(made.asked)) {
+            let complaint = code::ending(made.seen.end)
+                .map_or_else(|| format!("leaves {}", made.sides()), str::to_owned);
+            let complaint = format!(
+                "{complaint}, where it should make a board of {} rows and {} columns",
+                made.asked.rows, made.asked.cols
+            );
+            let is_usual = (made.asked.rows.min(made.asked.cols) >= 5
+                || made.seen.end == End::Faulted)
+                && !made.is_typed(self.class);
+            outcomes.add(Topic::Size, made.finding(self.class, complaint), is_usual);
+        } else if self.sizing.sizers.iter().all(Sizer::is_square) {
+            let finding = wrong("no constructor or method gives a board its rows and its columns");
+            outcomes.add(Topic::Size, finding, !self.is_ever_sized());
+        } else {
+            outcomes.right(
+                Topic::Size,
+                "it has the rows and the columns that were asked for",
+            );
+        }
+    }
+
+    fn check_zeros(&self, convention: Convention, outcomes: &mut Outcomes) {
+        let mut unzeroed = self
+            .all
+            .iter()
+            .filter_map(|made| Some((made, made.left_over(self.class, convention)?)));
+        if let Some((made, cell)) = unzeroed.next() {
+            let state = if cell.value == DIRT {
+                "unset".into()
+            } else {
+                format!("at {}", cell.value)
+            };
+            let complaint = format!(
+                "leaves {} {state}, where it should be 0",
+                code::element(cell.place)
+            );
+            // The student may mean another call to come before the board is used.
+            let has_second_step = made.is_typed(self.class)
+                || (made.sizer.is_none() && self.sizing.has_setter())
+                || self.sizing.has_second_step();
+            outcomes.add(
+                Topic::Zeros,
+                made.finding(self.class, complaint),
+                !has_second_step,
+            );
+        } else if self.is_ever_sized() {
+            outcomes.right(Topic::Zeros, "they all hold 0");
+        } else {
+            outcomes.wrong(
+                Topic::Zeros,
+                wrong("no board ever gets a size, so it has none"),
+            );
+        }
+    }
+
+    fn check_limit(&self, outcomes: &mut Outcomes) {
+        let too_large = self.all.iter().filter(|made| made.is_too_large());
+        if too_large.clone().next().is_none() || !self.is_ever_sized() {
+            let finding = wrong("nothing gives a board its size, so nothing keeps the limit");
+            outcomes.add(Topic::Limit, finding, !self.is_ever_sized());
+        } else if let Some(made) = too_large.clone().find(|made| made.breaks_the_limit()) {
+            let ending = code::ending(made.seen.end).filter(|_| !made.seen.end.is_refusal());
+            let complaint =
+                ending.map_or_else(|| format!("leaves {}", made.sides()), str::to_owned);
+            let complaint = format!(
+                "{complaint}, where it should refuse that size or cut it down to {MAX_SIDE}"
+            );
+            outcomes.wrong(Topic::Limit, made.finding(self.class, complaint));
+        } else if let Some(made) = too_large.clone().find(|made| made.is_left_half_made()) {
+            outcomes.unsure(
+                Topic::Limit,
+                made.finding(self.class, format!("leaves {}", made.sides()))
+                    .message,
+            );
+        } else {
+            outcomes.right(Topic::Limit, "it is refused or cut down");
+        }
+    }
+}
+
+impl<'a> Made<'a> {
+    fn new(sizer: Option<&'a Sizer>, asked: Size, calls: Vec<Call>) -> Self {
+        Self {
+            sizer,
+            asked,
+            calls,
+            seen: Seen::default(),
+        }
+    }
+
+    fn finding(&self, class: &ClassOutline, complaint: String) -> Finding {
+        let mut finding = code::with_calls(class, &self.calls, wrong(complaint));
+        if let Some(method) = self.calls.last().and_then(|call| call.method()) {
+            finding.add_detail(&code::place_of(&class.methods[method]));
+        }
+        finding
+    }
+
+    fn is_too_large(&self) -> bool {
+        self.asked.rows.max(self.asked.cols) > MAX_SIDE
+    }
+
+    /// One that reads its size may read a saved board too.
+    fn is_typed(&self, class: &ClassOutline) -> bool {
+        self.sizer
+            .is_some_and(|sizer| slots(&class.methods[sizer.method()]) == 0)
+    }
+
+    /// The size that it got, if that is a proper one.
+    fn size(&self) -> Option<Size> {
+        let side = |count: i64| {
+            usize::try_from(count)
+                .ok()
+                .filter(|count| (1..=MAX_SIDE).contains(count))
+        };
+        let size = Size {
+            rows: side(self.seen.rows)?,
+            cols: side(self.seen.cols)?,
+        };
+        (self.seen.end == End::Returned).then_some(size)
+    }
+
+    fn sides(&self) -> String {
+        let [rows, cols] = [self.seen.rows, self.seen.cols].map(|count| {
+            if is_unset(count) {
+                "unset".into()
+            } else {
+                format!("at {count}")
+            }
+        });
+        format!("m_rows {rows} and m_cols {cols}")
+    }
+
+    fn breaks_the_limit(&self) -> bool {
+        let is_over = [self.seen.rows, self.seen.cols]
+            .into_iter()
+            .any(|count| count > MAX_SIDE as i64 && !is_unset(count));
+        is_over || !(self.seen.end == End::Returned || self.seen.end.is_refusal())
+    }
+
+    /// A setter that refuses leaves things as they were, but a constructor leaves a board in use.
+    fn is_left_half_made(&self) -> bool {
+        !self.sizer.is_some_and(Sizer::is_setter)
+            && (is_unset(self.seen.rows) || is_unset(self.seen.cols))
+    }
+
+    /// The first of its squares that is not 0. A constructor that is told the start may mark it.
+    fn left_over(&self, class: &ClassOutline, convention: Convention) -> Option<Cell> {
+        let size = self
+            .size()
+            .filter(|_| !(self.is_too_large() && self.sizer.is_some_and(Sizer::is_setter)))?;
+        let takes_start = self
+            .sizer
+            .is_some_and(|sizer| slots(&class.methods[sizer.method()]) > 2);
+        let mut cells = self
+            .seen
+            .cells
+            .iter()
+            .filter(|cell| convention.is_on_board(cell.place, size));
+        cells
+            .find(|cell| !(takes_start && cell.value == 1))
+            .copied()
+    }
+}
+
+/// A member that is twice as wide holds the dirt twice.
+fn is_unset(count: i64) -> bool {
+    count as i32 == DIRT as i32
+}

@@ -1,0 +1,155 @@
+//! Collects what was found about each topic, and turns it into the results of the cases.
+
+use super::harness::HarnessClient;
+use super::settings::{Question, Topic};
+use super::trial::Trial;
+use crate::judges::cases::Case;
+use crate::judges::judgement::Judgement;
+use crate::results::{Doubt, Finding, MethodRole, Verdict};
+use crate::sandbox::SandboxError;
+
+pub struct Fault {
+    pub topic: Topic,
+    pub finding: Finding,
+    /// The calls that go wrong, for a fault that a search found.
+    pub trial: Option<Trial>,
+}
+
+#[derive(Default)]
+pub struct Outcomes {
+    right: Vec<(Topic, String)>,
+    pub faults: Vec<Fault>,
+    /// What a person must look at. It costs nothing, and the student is not told.
+    unsure: Vec<(Topic, String)>,
+    /// The result of every topic about which nothing was found.
+    pub untried: Option<Finding>,
+    pub notes: Vec<String>,
+    pub roles: Vec<MethodRole>,
+}
+
+impl Outcomes {
+    pub fn right(&mut self, topic: Topic, message: impl Into<String>) {
+        self.right.push((topic, message.into()));
+    }
+
+    /// Records something that the handout fixes, and that is certainly wrong.
+    pub fn wrong(&mut self, topic: Topic, finding: Finding) {
+        self.faults.push(Fault {
+            topic,
+            finding: finding.proven_if(true),
+            trial: None,
+        });
+    }
+
+    pub fn unsure(&mut self, topic: Topic, seen: impl Into<String>) {
+        self.unsure.push((topic, seen.into()));
+    }
+
+    pub fn add(&mut self, topic: Topic, finding: Finding, is_sure: bool) {
+        match is_sure {
+            true => self.wrong(topic, finding),
+            false => self.unsure(topic, finding.message),
+        }
+    }
+
+    pub fn has_failed(&self, topic: Topic) -> bool {
+        self.faults.iter().any(|fault| fault.topic == topic)
+    }
+
+    /// Whether an edited copy of the class gets through the calls that went wrong on this topic.
+    pub fn is_repaired(
+        &self,
+        topic: Topic,
+        harness: &mut HarnessClient,
+    ) -> Result<bool, SandboxError> {
+        let faults = self.faults.iter().filter(|fault| fault.topic == topic);
+        for trial in faults.filter_map(|fault| fault.trial.as_ref()) {
+            if trial
+                .run(harness)?
+                .is_none_or(|again| again.first_wrong().is_some())
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn judgement(&self, cases: &[Case<Question>]) -> Judgement {
+        let mut judgement = Judgement {
+            notes: self.notes.clone(),
+            roles: self.roles.clone(),
+            ..Judgement::default()
+        };
+        for case in cases {
+            let finding = self.finding(case.task);
+            let counts = case.counts && finding.is_some();
+            let left_out = || {
+                Finding::new(
+                    Verdict::Correct,
+                    "the class leaves this to part 2, as it may",
+                )
+            };
+            judgement.add_unrun(
+                &Case {
+                    counts,
+                    ..case.clone()
+                },
+                finding.unwrap_or_else(left_out),
+            );
+            let unsure = self.unsure_of(case.task).filter(|_| case.counts);
+            judgement
+                .doubts
+                .extend(unsure.map(|seen| Doubt::ClassUnclear { seen: seen.into() }));
+        }
+        judgement
+    }
+
+    fn unsure_of(&self, question: Question) -> impl Iterator<Item = &str> {
+        let is_relevant = !(question.topic == Topic::Moves && question.is_optional);
+        on(question.topic, &self.unsure).filter(move |_| is_relevant)
+    }
+
+    /// Returns `None` if the class has nothing on this topic, and need not have.
+    fn finding(&self, question: Question) -> Option<Finding> {
+        let topic = question.topic;
+        let mut faults = self.faults.iter().filter(|fault| fault.topic == topic);
+        if let Some(first) = faults.next() {
+            let mut finding = first.finding.clone();
+            finding.bug = finding.bug.or(Some(topic.bug()));
+            for other in faults {
+                finding.proven |= other.finding.proven;
+                finding.add_detail(&format!("Also, {}.", other.finding.message));
+            }
+            return Some(finding);
+        }
+        let mut right = Vec::from_iter(on(topic, &self.right));
+        right.dedup();
+        match &self.untried {
+            _ if !right.is_empty() => Some(Finding::new(Verdict::Correct, right.join("; "))),
+            _ if self.unsure_of(question).next().is_some() => Some(Finding::new(
+                Verdict::Correct,
+                "this was not tested, and nothing is taken off",
+            )),
+            Some(untried) if topic != Topic::Moves || untried.verdict == Verdict::BuildFailed => {
+                Some(untried.clone())
+            }
+            _ if question.is_optional => None,
+            _ => Some(
+                wrong("no array of the knight's eight moves was found")
+                    .with_bug(topic.bug())
+                    .proven_if(true),
+            ),
+        }
+    }
+}
+
+/// A wrong answer. Its topic supplies the bug.
+pub fn wrong(message: impl Into<String>) -> Finding {
+    Finding::new(Verdict::Invalid, message)
+}
+
+fn on(topic: Topic, all: &[(Topic, String)]) -> impl Iterator<Item = &str> {
+    all.iter()
+        .filter(move |(about, _)| *about == topic)
+        .map(|(_, words)| words.as_str())
+}

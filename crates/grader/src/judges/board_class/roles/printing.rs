@@ -1,0 +1,132 @@
+//! Finds the methods that print the board, and reads what they print part-way through a tour and at
+//! its end.
+
+use super::assessment::{Assessments, Role};
+use super::driver::{Driver, Number, Subject, Usage};
+use super::harness::HarnessClient;
+use super::searches::{Action, LONG, Search, Step};
+use super::signature::Form;
+use super::trial::{Expected, Trial};
+use crate::judges::board_class::picture;
+use crate::results::Verdict;
+use crate::sandbox::SandboxError;
+use crate::source::words;
+
+/// What is passed to a method that takes a number, which may be the width of a column.
+const WIDTH: i32 = 4;
+
+pub fn check(
+    harness: &mut HarnessClient,
+    subject: &Subject,
+    driver: Driver,
+    assessments: &mut Assessments,
+) -> Result<(), SandboxError> {
+    let methods = subject
+        .callable
+        .iter()
+        .copied()
+        .filter(|&index| !assessments.has(index) && !assessments.explained.contains(&index));
+    let usages =
+        methods.flat_map(|method| subject.usages(method, &[Form::Nothing], &[Number::Visit(0)]));
+    let print = |usage, search, visited| print_after(subject, driver, usage, search, visited);
+    let first = Trial::run_each(harness, usages.collect(), |&usage| {
+        vec![print(usage, &LONG[0], 30)]
+    })?;
+    let printers = first.into_iter().filter(|(usage, trials)| {
+        let mut calls = trials.iter().flat_map(|trial| trial.calls_of(usage.method));
+        calls.any(|(_, seen)| !seen.printed.is_empty())
+    });
+    let all_boards = |&usage: &Usage| {
+        let boards = [(0, 4), (1, 4), (2, 12), (1, 30), (0, 30)];
+        boards
+            .map(|(search, visited)| print(usage, &LONG[search], visited))
+            .into()
+    };
+    let mut printed = Trial::run_each(
+        harness,
+        printers.map(|(usage, _)| usage).collect(),
+        all_boards,
+    )?;
+    printed.sort_by_key(|(_, trials)| trials.iter().any(|trial| trial.first_wrong().is_some()));
+    for (usage, trials) in printed {
+        let failure = Trial::shortest_failure(&trials);
+        if failure.is_none()
+            || is_near(
+                subject,
+                usage,
+                driver,
+                &trials,
+                assessments.has_right(Role::Print),
+            )
+        {
+            assessments.add(usage.method, Role::Print, failure);
+        }
+    }
+    Ok(())
+}
+
+fn print_after(
+    subject: &Subject,
+    driver: Driver,
+    usage: Usage,
+    search: &'static Search,
+    visited: usize,
+) -> Trial {
+    let last = search
+        .steps
+        .iter()
+        .position(|step| step.action == Action::Mark && step.visited == visited);
+    let steps = &search.steps[..=last.expect("the search gets that far")];
+    let mut trial = subject.trial(driver, search, steps, |_| None);
+    let expected = Expected::Prints {
+        board: Box::new(search.board_after(steps)),
+        either_way_up: subject.either_way_up,
+    };
+    let step = Step {
+        number: WIDTH,
+        ..steps[steps.len() - 1]
+    };
+    trial.lines.extend(subject.line(usage, step, expected));
+    trial
+}
+
+/// A method nearly prints the board if it goes over `m_board` and prints something for each row. If
+/// another method prints the board rightly, this one may list the path or show access numbers. It
+/// then counts only if it shows a grid that holds the tour's last number.
+fn is_near(
+    subject: &Subject,
+    usage: Usage,
+    driver: Driver,
+    trials: &[Trial],
+    has_right_one: bool,
+) -> bool {
+    let method = subject.method(usage);
+    let Some((line, seen)) = trials
+        .last()
+        .and_then(|trial| trial.calls_of(usage.method).next())
+    else {
+        return false;
+    };
+    let Expected::Prints {
+        board,
+        either_way_up,
+    } = &line.expected
+    else {
+        return false;
+    };
+    let text = String::from_utf8_lossy(&seen.printed);
+    let numbers = words(&text)
+        .flat_map(|word| word.split(|c: char| !c.is_ascii_digit()))
+        .filter(|number| !number.is_empty());
+    let prints_a_lot = text.lines().count() >= board.size().rows - 1
+        || numbers.map(str::len).sum::<usize>() >= board.size().area() / 2;
+    let is_a_grid = picture::difference(&seen.printed, board, *either_way_up)
+        .is_none_or(|finding| finding.verdict == Verdict::Invalid);
+    let may_be_the_board =
+        !has_right_one || (is_a_grid && text.contains(&board.size().area().to_string()));
+    subject.class.uses_board(method)
+        && usage.signature.number_at.is_none()
+        && subject.can_judge(usage.method, driver)
+        && prints_a_lot
+        && may_be_the_board
+}

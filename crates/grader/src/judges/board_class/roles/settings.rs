@@ -1,0 +1,157 @@
+//! The `roles` judge's part of `assignment.toml`, and its cases.
+
+use serde::Deserialize;
+
+use crate::judges::cases::{Case, Pool};
+use crate::results::Bug;
+
+/// `[judge.roles]`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RolesJudge {
+    /// Whether a board may also be printed with the row y = 0 at the top.
+    pub either_way_up: bool,
+}
+
+/// `[group.roles]`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Part {
+    part: PartName,
+    /// For the table of moves: whether a class may leave it to part 2.
+    #[serde(default)]
+    optional: bool,
+}
+
+/// What one case asks.
+#[derive(Clone, Copy, Debug)]
+pub struct Question {
+    pub topic: Topic,
+    /// Whether a class may have nothing on this topic. The case then does not count.
+    pub is_optional: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum PartName {
+    Members,
+    Zeroed,
+    Limit,
+    Moves,
+    Methods,
+}
+
+/// What one case is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Topic {
+    Rows,
+    Cols,
+    Board,
+    Size,
+    Zeros,
+    Limit,
+    Moves,
+    Bodies,
+    Squares,
+    Marking,
+    Undoing,
+    Progress,
+    Printing,
+}
+
+/// Each with its part, its case's name and its label.
+const TOPICS: [(Topic, PartName, &str, &str); 13] = [
+    (Topic::Rows, PartName::Members, "m_rows", "m_rows"),
+    (Topic::Cols, PartName::Members, "m_cols", "m_cols"),
+    (Topic::Board, PartName::Members, "m_board", "m_board"),
+    (Topic::Size, PartName::Zeroed, "size", "A new board's size"),
+    (
+        Topic::Zeros,
+        PartName::Zeroed,
+        "zeros",
+        "A new board's squares",
+    ),
+    (
+        Topic::Limit,
+        PartName::Limit,
+        "limit",
+        "Asking for more than 15",
+    ),
+    (Topic::Moves, PartName::Moves, "moves", "The table of moves"),
+    (
+        Topic::Bodies,
+        PartName::Methods,
+        "bodies",
+        "Each method has one body",
+    ),
+    (
+        Topic::Squares,
+        PartName::Methods,
+        "squares",
+        "Testing a square",
+    ),
+    (
+        Topic::Marking,
+        PartName::Methods,
+        "marking",
+        "Marking a square",
+    ),
+    (
+        Topic::Undoing,
+        PartName::Methods,
+        "undoing",
+        "Taking a mark back",
+    ),
+    (
+        Topic::Progress,
+        PartName::Methods,
+        "progress",
+        "Telling when the board is full",
+    ),
+    (Topic::Printing, PartName::Methods, "printing", "Printing"),
+];
+
+impl Part {
+    pub fn pool(&self) -> Result<Pool<Question>, String> {
+        if self.optional && self.part != PartName::Moves {
+            return Err("only `part = \"moves\"` can be `optional`".into());
+        }
+        let topics = TOPICS
+            .into_iter()
+            .filter(|(_, part, ..)| *part == self.part);
+        let cases = topics.map(|(topic, _, name, label)| Case {
+            label: Some(label.into()),
+            ..Case::new(
+                name,
+                Question {
+                    topic,
+                    is_optional: self.optional || topic.is_searched(),
+                },
+            )
+        });
+        Ok(Pool::always(cases.collect()))
+    }
+}
+
+impl Topic {
+    /// Whether the topic is judged by running searches. A class may leave such a job to its caller.
+    pub fn is_searched(self) -> bool {
+        self > Self::Bodies
+    }
+
+    pub fn bug(self) -> Bug {
+        match self {
+            Self::Rows | Self::Cols | Self::Board => Bug::WrongMembers,
+            Self::Size | Self::Zeros => Bug::WrongSize,
+            Self::Limit => Bug::SizeLimit,
+            Self::Moves => Bug::WrongMoves,
+            Self::Bodies => Bug::MissingMethod,
+            Self::Squares => Bug::WrongLegality,
+            Self::Marking => Bug::WrongNumbering,
+            Self::Undoing => Bug::WrongUndo,
+            Self::Progress => Bug::WrongCompletion,
+            Self::Printing => Bug::WrongPrinting,
+        }
+    }
+}

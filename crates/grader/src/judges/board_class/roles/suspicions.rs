@@ -1,0 +1,169 @@
+//! Decides when the searches proved too little, so that a person must look at a class.
+//!
+//! A method that was not tested costs nothing, and usually asks nobody. A person is asked only if the
+//! method could be a wrong attempt at something that a search needs. The student is not told, because
+//! this is a guess.
+
+use super::assessment::{Assessment, Assessments, Role};
+use super::driver::{Driver, Subject};
+use super::harness::{Call, HarnessClient};
+use super::names::{self, FREE_WORDS, FULL_WORDS, LEGAL_WORDS, VISITED_WORDS};
+use super::searches::SHORT;
+use super::settings::Topic;
+use super::signature::{is_about_rows, slots};
+use crate::sandbox::SandboxError;
+use crate::source::class::{Called, Method};
+
+/// Each is a clause that says what was seen. `unwritten` methods have been charged already.
+pub fn find(subject: &Subject, assessments: &Assessments, unwritten: &[usize]) -> Vec<String> {
+    let class = subject.class;
+    let mut suspicions = Vec::new();
+    for (index, method) in class.methods.iter().enumerate() {
+        let is_settled = unwritten.contains(&index)
+            || subject.sizing.role_of(index).is_some()
+            || method.called == Called::Constructor;
+        let seen = match assessments.methods.get(&index) {
+            _ if is_settled => None,
+            Some(assessment) => against_its_name(subject, method, assessment, assessments),
+            None if assessments.explained.contains(&index) && !names::says(method, &FULL_WORDS) => {
+                None
+            }
+            None => could_be(subject, method, assessments)
+                .map(|job| format!("could not be tested, and may be meant to {job}")),
+        };
+        suspicions.extend(seen.map(|seen| format!("`{}` {seen}", method.declaration)));
+    }
+    let is_usable = |index: &usize| class.methods[*index].is_public;
+    let mut tested = assessments
+        .methods
+        .iter()
+        .filter(|(_, one)| one.role != Role::Print);
+    if tested.next().is_none() || !subject.callable.iter().any(is_usable) {
+        suspicions = vec!["no public method was found that a search could use".into()];
+    }
+    if class.untried > 0 {
+        suspicions.push(format!("{} more methods were not tried", class.untried));
+    }
+    suspicions
+}
+
+/// The part of a search that an untested method could be meant for.
+fn could_be(subject: &Subject, method: &Method, assessments: &Assessments) -> Option<&'static str> {
+    let class = subject.class;
+    let lacks = |topic: Topic| {
+        !assessments
+            .methods
+            .values()
+            .any(|one| one.role.topic() == topic)
+    };
+    let is_helper = assessments
+        .right()
+        .any(|(caller, _)| class.methods[caller].calls(method));
+    let uses_members =
+        class.uses_board(method) || class.uses_size(method) || class.uses_other_data(method);
+    // A loop that stores in `m_board` clears the whole board, or is a search of the class's own.
+    let changes_a_square = !method.has_loop()
+        && (class.stores_in_board(method)
+            || (method.returns_nothing
+                && class.uses_board(method)
+                && slots(method) > 0
+                && !method.is_const));
+    let has_test_word = [&LEGAL_WORDS[..], &FREE_WORDS, &VISITED_WORDS]
+        .iter()
+        .any(|words| names::says(method, words));
+    let takes_a_square = !method.parameters.is_empty() && !method.has_loop();
+    Some(match method.returns_truth && uses_members {
+        _ if is_helper => return None,
+        _ if changes_a_square && lacks(Topic::Marking) => "mark a square",
+        _ if changes_a_square && lacks(Topic::Undoing) => "take a mark back",
+        true if takes_a_square && (has_test_word || lacks(Topic::Squares)) => "test a square",
+        true if method.parameters.is_empty()
+            && lacks(Topic::Progress)
+            && (class.uses_other_data(method) || names::says(method, &FULL_WORDS)) =>
+        {
+            "tell when the board is full"
+        }
+        _ => return None,
+    })
+}
+
+/// A method can do one job perfectly and have been meant for another.
+fn against_its_name(
+    subject: &Subject,
+    method: &Method,
+    assessment: &Assessment,
+    assessments: &Assessments,
+) -> Option<String> {
+    let says = |words: &[&str]| names::says(method, words);
+    let roles = assessments.right().map(|(_, role)| role);
+    let count = |wanted: &[Role]| roles.clone().filter(|role| wanted.contains(role)).count();
+    let is_reversed = match assessment.says_true {
+        true => says(&VISITED_WORDS),
+        false => says(&FREE_WORDS) || says(&LEGAL_WORDS),
+    };
+    let is_suspect = match assessment.role {
+        _ if assessment.failure.is_some() => false,
+        Role::Legal | Role::Free if is_reversed && method.returns_truth => true,
+        // Half of a test is enough if one other method does the other half.
+        Role::OnBoard => {
+            (says(&LEGAL_WORDS) || says(&FREE_WORDS))
+                && (count(&[Role::OnBoard]) > 1
+                    || count(&[Role::Free, Role::Legal, Role::Number]) == 0
+                    || subject.class.uses_board(method))
+        }
+        Role::Free => {
+            says(&LEGAL_WORDS) && (count(&[Role::Free]) > 1 || count(&[Role::OnBoard]) == 0)
+        }
+        Role::Full => !assessment.says_true && says(&FULL_WORDS),
+        // `m_board[y][x] = 1;` in an undo looks like a way to mark the start.
+        Role::Start => {
+            count(&[Role::Undo]) == 0 && assessments.right().any(|(_, role)| role == Role::Mark)
+        }
+        _ => false,
+    };
+    let job = assessment.role.description();
+    let answer = if is_reversed || assessment.role == Role::Full {
+        ", with the opposite answer to the one that its name suggests"
+    } else {
+        " and no more, but may be meant to do something else"
+    };
+    is_suspect.then(|| format!("{job}{answer}"))
+}
+
+/// A search needs the board's sides when it tests the edges itself. This finds a getter such as
+/// `getCols` that gives the rows.
+pub fn swapped_getters(
+    harness: &mut HarnessClient,
+    subject: &Subject,
+) -> Result<Vec<String>, SandboxError> {
+    let mut getters = subject.callable.to_vec();
+    getters.retain(|&index| {
+        let method = &subject.class.methods[index];
+        method.parameters.is_empty()
+            && !method.returns_nothing
+            && !method.has_loop()
+            && is_about_rows(&method.name).is_some()
+    });
+    let setup = subject
+        .trial(Driver::BY_GRADER, &SHORT, &[], |_| None)
+        .lines;
+    let scripts = getters.iter().map(|&index| {
+        setup
+            .iter()
+            .map(|line| line.call)
+            .chain([Call::new(index, &[])])
+            .collect()
+    });
+    let answers = harness.run(&Vec::from_iter(scripts))?;
+    let swapped = getters.iter().zip(answers).filter_map(|(&index, seen)| {
+        let method = &subject.class.methods[index];
+        let (side, count, other) = match is_about_rows(&method.name)? {
+            true => ("columns", SHORT.size.cols, &subject.class.cols),
+            false => ("rows", SHORT.size.rows, &subject.class.rows),
+        };
+        let is_swapped =
+            seen.last()?.answer() == Some(count as i64) && method.mentions(other.as_ref()?);
+        is_swapped.then(|| format!("`{}` gives the number of {side}", method.declaration))
+    });
+    Ok(swapped.collect())
+}

@@ -1,0 +1,265 @@
+//! Finds the methods that test a square, and checks them on every move that the searches try.
+//!
+//! A method may say `true` or `false` for a free square, or give a code of its own. So its usual
+//! answer for each kind of square is found first, and it is then held to that answer.
+
+use std::collections::BTreeMap;
+
+use super::assessment::{Assessment, Assessments, Role};
+use super::driver::{Driver, Number, Subject, Usage};
+use super::harness::{End, HarnessClient, Seen};
+use super::searches::{self, Action, SHORT, Search};
+use super::signature::Form;
+use super::trial::{Expected, Line, Trial};
+use crate::sandbox::SandboxError;
+
+const FORMS: [Form; 7] = [
+    Form::Square,
+    Form::Offset,
+    Form::Index,
+    Form::FromTo,
+    Form::FromOffset,
+    Form::ToFrom,
+    Form::FromIndex,
+];
+
+/// How a method answers for each kind of square.
+#[derive(Clone, Copy)]
+struct Answers {
+    free: i64,
+    /// `None` if it gives the square's visit number.
+    visited: Option<i64>,
+    /// Whether it tells a square off the board from a free one. If not, its caller must.
+    checks_edges: bool,
+}
+
+/// One way of calling a method, and what it answered in the searches.
+struct Reading {
+    usage: Usage,
+    answers: Answers,
+    trials: Vec<Trial>,
+}
+
+pub fn check(
+    harness: &mut HarnessClient,
+    subject: &Subject,
+    driver: Driver,
+    assessments: &mut Assessments,
+) -> Result<(), SandboxError> {
+    let methods = subject.callable.iter().copied().filter(|&index| {
+        let method = &subject.class.methods[index];
+        let uses_members = subject.class.uses_board(method) || subject.class.uses_size(method);
+        uses_members
+            && !method.returns_nothing
+            && !assessments.has(index)
+            && subject.can_judge(index, driver)
+    });
+    let usages = methods.flat_map(|method| subject.usages(method, &FORMS, &[Number::Visit(0)]));
+    let short = Trial::run_each(harness, usages.collect(), |&usage| {
+        ask(subject, driver, usage, &SHORT).into()
+    })?;
+    let short = Vec::from_iter(
+        short
+            .into_iter()
+            .map(|(usage, trials)| Reading::new(subject, usage, trials)),
+    );
+    let by_method = short.chunk_by(|a, b| a.usage.method == b.usage.method);
+    let best = by_method.filter_map(|readings| {
+        readings
+            .iter()
+            .min_by_key(|reading| reading.wrong_answers())
+    });
+    let chosen = best
+        .filter(|reading| reading.is_a_test(subject))
+        .map(|reading| reading.usage);
+    let all_searches = |&usage: &Usage| {
+        searches::all()
+            .flat_map(|search| ask(subject, driver, usage, search))
+            .collect()
+    };
+    for (usage, trials) in Trial::run_each(harness, chosen.collect(), all_searches)? {
+        let reading = Reading::new(subject, usage, trials);
+        if reading.is_a_test(subject) {
+            let assessment = Assessment {
+                role: reading.answers.role(),
+                failure: Trial::shortest_failure(&reading.trials),
+                says_true: reading.answers.free == 1,
+            };
+            assessments.add_question(usage.method, assessment, driver, &reading.trials);
+        }
+    }
+    Ok(())
+}
+
+/// The search twice: asking about the squares on the board, and about those off it. A method that
+/// leaves the edges to its caller may crash on the second, and must still be judged on the first.
+fn ask(subject: &Subject, driver: Driver, usage: Usage, search: &'static Search) -> [Trial; 2] {
+    [true, false].map(|is_on_board| {
+        subject.trial(driver, search, &search.steps, |step| {
+            let is_asked = step.action == Action::Test && step.holds.is_some() == is_on_board;
+            subject
+                .line(usage, step, Expected::Anything)
+                .filter(|_| is_asked)
+        })
+    })
+}
+
+impl Answers {
+    fn role(self) -> Role {
+        match self.visited {
+            None => Role::Number,
+            Some(visited) if visited == self.free => Role::OnBoard,
+            Some(_) if self.checks_edges => Role::Legal,
+            Some(_) => Role::Free,
+        }
+    }
+
+    fn expected(self, holds: Option<u32>) -> Expected {
+        match holds {
+            Some(0) => Expected::Gives(self.free),
+            Some(number) => Expected::Gives(self.visited.unwrap_or(number.into())),
+            None if self.checks_edges => Expected::Refuses(Some(self.free)),
+            None => Expected::Anything,
+        }
+    }
+}
+
+impl Reading {
+    fn new(subject: &Subject, usage: Usage, trials: Vec<Trial>) -> Self {
+        let answers = Answers {
+            free: 0,
+            visited: None,
+            checks_edges: false,
+        };
+        let mut reading = Self {
+            usage,
+            answers,
+            trials,
+        };
+        reading.answers = reading.usual_answers(subject);
+        let lines = reading.trials.iter_mut().flat_map(|trial| &mut trial.lines);
+        for line in lines.filter(|line| line.step.action == Action::Test) {
+            line.expected = reading.answers.expected(line.step.holds);
+        }
+        reading
+    }
+
+    /// The questions about the squares for which `is_of_kind` holds, given what each square holds.
+    fn questions(
+        &self,
+        is_of_kind: fn(Option<u32>) -> bool,
+    ) -> impl Iterator<Item = (&Line, &Seen)> + Clone {
+        let calls = self
+            .trials
+            .iter()
+            .flat_map(|trial| trial.calls_of(self.usage.method));
+        calls.filter(move |(line, _)| is_of_kind(line.step.holds))
+    }
+
+    fn usual_answers(&self, subject: &Subject) -> Answers {
+        let (class, method) = (subject.class, subject.method(self.usage));
+        let free = commonest(self.questions(is_free)).unwrap_or(0);
+        let visited = self.questions(is_visited);
+        let is_refused = |(_, seen): (&Line, &Seen)| {
+            seen.end.is_refusal() || (seen.end == End::Returned && seen.answer() != Some(free))
+        };
+        let refuses_some = self.questions(is_off).any(is_refused);
+        // A test of the edges may go through a getter, as in `return get(p) != -1;`.
+        let tests_only_edges =
+            refuses_some && visited.clone().all(|(_, seen)| seen.answer() == Some(free));
+        let looks_at_squares = class.uses_board(method) && !tests_only_edges;
+        let other = commonest(
+            visited
+                .clone()
+                .filter(|(_, seen)| seen.answer() != Some(free)),
+        );
+        let gives_numbers = visited.clone().any(|(_, seen)| {
+            seen.answer() != Some(free) && seen.answer().is_some() && seen.answer() != other
+        });
+        Answers {
+            free,
+            visited: match (looks_at_squares, gives_numbers) {
+                (false, _) => Some(free),
+                (true, true) => None,
+                (true, false) => other.or(Some(i64::from(free == 0))),
+            },
+            // Without checked bounds, an index off the board reads some other square or member.
+            checks_edges: !looks_at_squares
+                || (refuses_some && (subject.has_checked_bounds || class.uses_size(method))),
+        }
+    }
+
+    fn wrong_answers(&self) -> usize {
+        let calls = self.questions(|_| true);
+        let wrong = calls
+            .clone()
+            .filter(|(line, seen)| line.is_wrong(seen))
+            .count();
+        if calls.count() == 0 {
+            usize::MAX
+        } else {
+            wrong
+        }
+    }
+
+    /// The share of the questions about one kind of square that were answered as expected.
+    fn agreement(&self, is_of_kind: fn(Option<u32>) -> bool) -> f64 {
+        let asked = self.questions(is_of_kind);
+        let right = asked.clone().filter(|(line, seen)| !line.is_wrong(seen));
+        right.count() as f64 / asked.count().max(1) as f64
+    }
+
+    /// Whether the method is right, or is nearly a test of a square. Other questions about a square,
+    /// such as `isCorner`, `isStart` or `countMoves`, must not be taken for a test that is wrong.
+    fn is_a_test(&self, subject: &Subject) -> bool {
+        let method = subject.method(self.usage);
+        let mut answers = self.questions(|_| true).map(|(_, seen)| seen.answer());
+        let is_constant = answers
+            .next()
+            .is_some_and(|first| answers.all(|other| other == first));
+        let on_board = self.agreement(|holds| holds.is_some());
+        match self.answers.role() {
+            _ if self.wrong_answers() == 0 => true,
+            _ if method.has_loop() || self.wrong_answers() == usize::MAX => false,
+            Role::Number => {
+                self.answers.free == 0
+                    && self
+                        .questions(is_visited)
+                        .all(|(line, seen)| seen.answer() <= Some(line.step.visited as i64))
+            }
+            _ if !method.returns_truth && is_constant => false,
+            Role::OnBoard => is_constant || (on_board >= 0.7 && self.agreement(is_off) >= 0.2),
+            _ if !method.returns_truth => on_board >= 0.7 && self.agreement(is_visited) >= 0.5,
+            // A method that picks out a few of the visited squares may be `isStart` or `isCurrent`.
+            _ => {
+                is_constant
+                    || self.agreement(is_free) < 1.0
+                    || self.answers.free == 1
+                    || self.agreement(is_visited) >= 0.5
+            }
+        }
+    }
+}
+
+fn is_free(holds: Option<u32>) -> bool {
+    holds == Some(0)
+}
+
+fn is_visited(holds: Option<u32>) -> bool {
+    holds > Some(0)
+}
+
+fn is_off(holds: Option<u32>) -> bool {
+    holds.is_none()
+}
+
+fn commonest<'t>(questions: impl Iterator<Item = (&'t Line, &'t Seen)>) -> Option<i64> {
+    let mut counts = BTreeMap::new();
+    for answer in questions.filter_map(|(_, seen)| seen.answer()) {
+        *counts.entry(answer).or_insert(0) += 1;
+    }
+    counts
+        .into_iter()
+        .max_by_key(|&(_, count)| count)
+        .map(|(answer, _)| answer)
+}

@@ -1,0 +1,106 @@
+//! Finds the methods that take a mark back, and checks them on searches that backtrack.
+//!
+//! A method is right if it sets the last square to 0, changes nothing else, and leaves the class able
+//! to number the next move rightly.
+
+use super::assessment::{Assessments, Role};
+use super::driver::{Driver, Number, Subject, Usage};
+use super::harness::{Cell, HarnessClient, Seen};
+use super::marking;
+use super::searches::{self, SHORT};
+use super::signature::Form;
+use super::trial::{Expected, Line, Trial};
+use crate::sandbox::SandboxError;
+
+const FORMS: [Form; 10] = [
+    Form::Nothing,
+    Form::Square,
+    Form::Previous,
+    Form::Offset,
+    Form::Index,
+    Form::FromTo,
+    Form::ToFrom,
+    Form::FromOffset,
+    Form::ToOffset,
+    Form::FromIndex,
+];
+const NUMBERS: [Number; 2] = [Number::Visit(0), Number::Zero];
+
+/// Assesses the methods that have no role yet, and gives `driver` the first right one.
+pub fn check(
+    harness: &mut HarnessClient,
+    subject: &Subject,
+    driver: &mut Driver,
+    assessments: &mut Assessments,
+) -> Result<(), SandboxError> {
+    let with = |usage| Driver {
+        undoer: Some(usage),
+        ..*driver
+    };
+    let mut methods = marking::changers(subject);
+    methods.retain(|&method| !assessments.has(method) && subject.can_judge(method, *driver));
+    let usages = methods
+        .iter()
+        .flat_map(|&method| subject.usages(method, &FORMS, &NUMBERS));
+    let attempts = Trial::run_each(harness, usages.collect(), |&usage| {
+        vec![subject.search(with(usage), &SHORT)]
+    })?;
+    let attempts = Vec::from_iter(
+        attempts
+            .into_iter()
+            .filter_map(|(usage, mut trials)| Some((usage, trials.pop()?))),
+    );
+    let mut chosen = Vec::new();
+    for method in methods {
+        let own = attempts.iter().filter(|(usage, _)| usage.method == method);
+        let near = own
+            .clone()
+            .filter(|(usage, trial)| is_near(*usage, trial, assessments));
+        // Of the usages that get equally far, the most usual comes first.
+        let best = near
+            .min_by_key(|(_, trial)| std::cmp::Reverse(trial.first_wrong().unwrap_or(usize::MAX)));
+        let is_idle = subject
+            .class
+            .stores_in_board(&subject.class.methods[method])
+            && own.clone().all(|(_, trial)| {
+                trial
+                    .calls_of(method)
+                    .all(|(_, seen)| seen.cells.is_empty())
+            });
+        // A method that stores in `m_board` and never changes it has a slip such as `== 0` for `= 0`.
+        // With no right marker, it could as well be meant for marking.
+        let idle = own
+            .clone()
+            .next()
+            .filter(|_| is_idle && driver.marker.is_some());
+        chosen.extend(best.or(idle).map(|(usage, _)| *usage));
+    }
+    let all_searches = |&usage: &Usage| {
+        searches::all()
+            .map(|search| subject.search(with(usage), search))
+            .collect()
+    };
+    let mut first_right = None;
+    for (usage, trials) in Trial::run_each(harness, chosen, all_searches)? {
+        let failure = Trial::shortest_failure(&trials);
+        first_right = first_right.or(failure.is_none().then_some(usage));
+        assessments.add(usage.method, Role::Undo, failure);
+    }
+    driver.undoer = first_right;
+    Ok(())
+}
+
+/// A method nearly takes a mark back if its first call clears one square. Where the class has no
+/// right undo, so does one that leaves some other number in the right square.
+fn is_near(usage: Usage, trial: &Trial, assessments: &Assessments) -> bool {
+    let clears_one = |(line, seen): (&Line, &Seen)| match (&line.expected, &seen.cells[..]) {
+        (_, [Cell { value: 0, .. }]) => true,
+        (Expected::Sets(wanted), [cell]) => {
+            cell.place == wanted.place
+                && cell.value < line.step.number.into()
+                && !assessments.has_right(Role::Undo)
+        }
+        _ => false,
+    };
+    trial.calls_of(usage.method).next().is_some_and(clears_one)
+}
