@@ -6,14 +6,13 @@
 mod any;
 pub mod board_class;
 mod cases;
-mod detour;
 mod dice;
 mod diff;
 mod ending;
 pub mod game;
 mod judge;
 mod judgement;
-mod remembering;
+mod probe;
 mod runner;
 mod scripted;
 pub mod text;

@@ -6,8 +6,11 @@
 mod blame;
 mod end;
 mod habits;
+mod menu;
+mod notation;
 mod play;
 mod position;
+mod probing;
 mod scenario;
 mod script;
 mod settings;
@@ -16,7 +19,7 @@ use super::cases::{Case, CaseSet};
 use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::{Judgement, Tried, by_group};
 use super::runner::Runner;
-use crate::results::{Bug, Doubt, Finding, Verdict};
+use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::SandboxError;
 use crate::text::joined;
 use play::Play;
@@ -38,7 +41,7 @@ impl Judge for GameJudge {
     }
 
     fn learn(&self, program: &mut dyn Runner) -> Result<Habits, SandboxError> {
-        Habits::learn(program, self)
+        probing::learn(program, &self.notation())
     }
 
     fn judge(
@@ -60,16 +63,8 @@ impl Judge for GameJudge {
                 case.result.finding.proven = false;
             }
         }
-        let differences = habits.differences(self);
-        if let Some(habit) = joined(&differences) {
-            judgement.convention = Some(format!(
-                "Unlike the handout's, your game {habit}. Every game was translated to suit it."
-            ));
-            let doubt = habits
-                .changes_the_task()
-                .then_some(Doubt::OtherDialogue { habit });
-            judgement.doubts.extend(doubt);
-        }
+        judgement.convention = joined(&habits.differences(&self.notation()))
+            .map(|habit| format!("Your game {habit}. The grader played every game in that way."));
         Ok(judgement)
     }
 }
@@ -101,10 +96,12 @@ fn play(
     script: &Script,
 ) -> Result<Tried, SandboxError> {
     let spares = if scenario.must_end() { end::SPARES } else { 0 };
-    let input = habits.input(script, spares);
+    let typed = habits.typed_moves(script);
+    let input = habits.input(script.start, &typed, spares);
     let limits = program.conditions().limits;
     let run = habits.by_turns(program.run(&input, limits)?);
-    let finding = judge_game(&Play::new(script, &run, &limits), habits, scenario);
+    let mut finding = judge_game(&Play::new(script, typed, &run, &limits), habits, scenario);
+    finding.proven &= finding.verdict.is_right() || habits.can_prove(scenario, &finding);
     Ok(Tried {
         exchange: program.conditions().exchange(&input, &run),
         endless_runs: usize::from(run.ran_on() && !finding.verdict.is_answer()),

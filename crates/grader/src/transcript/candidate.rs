@@ -36,7 +36,12 @@ impl Candidate {
         self.rank >= Rank::FullList && self.board.as_ref().is_some_and(Board::is_sound)
     }
 
-    /// Of two that are as good, the one that ends later wins, and then the longer.
+    fn is_whole(&self) -> bool {
+        !self.board.as_ref().is_some_and(Board::is_cut_off)
+    }
+
+    /// Of two that are as good, the one that ends later wins, then the longer, and then the one that
+    /// has all of its rows. Rows of `-` for blanks are also read as ruled lines, which loses them.
     fn beats(&self, other: &Self) -> bool {
         let (own, others) = (&self.span, &other.span);
         // Of two readings of the same text, one that makes a tour is no accident.
@@ -44,7 +49,8 @@ impl Candidate {
         if are_rivals && self.is_tour() != other.is_tour() {
             return self.is_tour();
         }
-        (self.rank, own.end, own.len()) >= (other.rank, others.end, others.len())
+        (self.rank, own.end, own.len(), self.is_whole())
+            >= (other.rank, others.end, others.len(), other.is_whole())
     }
 }
 

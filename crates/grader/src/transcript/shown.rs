@@ -1,10 +1,12 @@
 //! Every board and every sentence of an output, in order, for following a game.
 
+use std::collections::HashSet;
+
 use tourboard::Size;
 
 use super::blocks;
 use super::grid::Grid;
-use super::token::{self, Cell, Spelling};
+use super::token::{self, Cell, Spelling, Token};
 use super::{remark, screen};
 
 /// One thing that a program showed.
@@ -26,12 +28,15 @@ pub fn follow(output: &[u8], size: Size) -> Vec<Shown> {
         .chain(Spelling::run_together(size))
     {
         let tokens = token::split(&text, 0..text.len(), spelling);
-        blocks::find_marked(&tokens, size, &mut |grid| {
-            grids.extend((grid.size == size).then_some(grid))
-        });
+        for tokens in side_parts(&tokens, size.cols).iter().chain([&tokens]) {
+            blocks::find_marked(tokens, size, &mut |grid| {
+                grids.extend((grid.size == size).then_some(grid))
+            });
+        }
     }
     grids.sort_by_key(|grid| grid.span.end);
-    grids.dedup_by(|a, b| a.span.end == b.span.end && a.cells == b.cells);
+    let mut seen = HashSet::new();
+    grids.retain(|grid| seen.insert((grid.span.end, grid.cells.clone())));
 
     let (mut shown, mut from) = (Vec::new(), 0);
     for grid in grids {
@@ -41,6 +46,33 @@ pub fn follow(output: &[u8], size: Size) -> Vec<Shown> {
     }
     shown.extend(wording(&text[from..]));
     shown
+}
+
+/// A game may print a second grid, or a menu, beside its board. This returns the tokens again with
+/// each such line cut down to its left part, with and without a label, and to its right part.
+///
+/// A line with only a cell or two to spare is left whole, so a board that is too wide is still wrong.
+fn side_parts(tokens: &[Token], width: usize) -> Vec<Vec<Token>> {
+    let is_beside = |rest: &[Token]| rest.len() >= width || rest.iter().any(Token::is_word);
+    let cuts = [(width, true), (width + 1, true), (width, false)];
+    let parts = cuts.into_iter().map(|(kept, is_left)| {
+        let lines = token::lines(tokens).flat_map(|line| {
+            let is_row = |cells: &[Token]| !cells.iter().any(Token::is_word);
+            // The first row may follow a prompt on its line.
+            let (part, rest) = match line.windows(kept).position(is_row) {
+                Some(first) if is_left => line.split_at(first + kept),
+                Some(first) => (&line[line.len() - kept..], &line[first..line.len() - kept]),
+                None => return line,
+            };
+            if is_beside(rest) && (is_left || is_row(part)) {
+                part
+            } else {
+                line
+            }
+        });
+        Vec::from_iter(lines.copied())
+    });
+    parts.filter(|part| part.len() < tokens.len()).collect()
 }
 
 fn wording(text: &str) -> impl Iterator<Item = Shown> {

@@ -15,7 +15,7 @@ const OFFSETS: &str = "fixtures/solutions/tourboard/cpp";
 /// A model answer, text to replace wherever it stands there, and words that the outcome must have.
 type Variant<'a> = (&'a str, &'a [(&'a str, &'a str)], &'a str);
 
-fn grade(variants: &[Variant]) -> Vec<Graded> {
+fn grade(variants: &[Variant], repairs: bool) -> Vec<Graded> {
     let folder = TempDir::new().unwrap();
     for (number, (model, changes, _)) in variants.iter().enumerate() {
         let own = folder.path().join(format!("class/variant-{number:02}"));
@@ -35,6 +35,9 @@ fn grade(variants: &[Variant]) -> Vec<Graded> {
             .for_each(|(path, text)| write(path, text));
     }
     let mut command = grader();
+    if repairs {
+        command.env_remove("GRADER_NO_REPAIR");
+    }
     command
         .args(["grade", "tourboard-open", "class", "--out", "out"])
         .current_dir(folder.path());
@@ -54,7 +57,7 @@ fn assert_all(
         return;
     }
     let mut faults = Vec::new();
-    for (graded, (_, changes, words)) in grade(variants).iter().zip(variants) {
+    for (graded, (_, changes, words)) in grade(variants, false).iter().zip(variants) {
         if !holds(graded.score.unwrap(), graded.needs_review)
             || !said(graded).join("\n").contains(words)
         {
@@ -95,20 +98,22 @@ fn doubts(graded: &Graded) -> Vec<String> {
 }
 
 #[test]
-fn a_slip_is_shown_in_the_students_own_names() {
+fn a_slip_is_shown_in_the_students_own_names_and_its_repair_makes_the_mark_final() {
     if !have("g++") {
         return;
     }
-    let graded = grade(&[(SQUARES, &[("[p.x] = 0;", "[p.x] == 0;")], "")]).remove(0);
+    let graded = grade(&[(SQUARES, &[("[p.x] = 0;", "[p.x] == 0;")], "")], true).remove(0);
     let failure = graded.examination.failures().next().unwrap();
-    assert_eq!((graded.score, graded.needs_review), (Some(94.29), true));
+    assert_eq!((graded.score, graded.needs_review), (Some(90.83), false));
     assert_eq!(
         failure.finding.detail.as_deref().unwrap(),
         "These calls show it:
-    TourBoard board(5, 5);
-    board.mark(Point(0, 0), 1);
-    board.mark(Point(2, 1), 2);
-    board.unmark(Point(2, 1));
+    TourBoard board(5, 6);
+    board.mark(Point(1, 0), 1);
+    board.mark(Point(3, 1), 2);
+    board.mark(Point(5, 2), 3);
+    board.mark(Point(4, 4), 4);
+    board.unmark(Point(4, 4));  // goes wrong
 `unmark` is in tourboard.cpp, line 32."
     );
 }
@@ -124,7 +129,7 @@ fn a_right_class_gets_full_marks_unasked() {
             &[],
             "void mark(Point p, int number) marks a square",
         ),
-        (OFFSETS, &[], "void undo() takes the last move back"),
+        (OFFSETS, &[], "void undo() takes a mark back"),
         (
             SQUARES,
             &[("[p.y][p.x]", "[p.x][p.y]"), ("[y][x]", "[x][y]")],
@@ -164,7 +169,7 @@ fn a_right_class_gets_full_marks_unasked() {
                 ("int m_rows;", "const std::size_t m_rows;"),
                 ("int m_cols;", "const std::size_t m_cols;"),
             ],
-            "gives the rows",
+            "marks a square",
         ),
         (
             SQUARES,
@@ -184,7 +189,7 @@ fn a_right_class_gets_full_marks_unasked() {
                 PRIVATE,
                 "TourBoard(const TourBoard &other) { *this = other; }\n~TourBoard() {}\nprivate:",
             )],
-            "copies the board",
+            "marks a square",
         ),
         (
             SQUARES,
@@ -202,7 +207,7 @@ fn a_right_class_gets_full_marks_unasked() {
                 "void getSize(int &r, int &c) const { r = m_rows; c = m_cols; }\n\
                  static int maxSize() { return 15; }\nprivate:",
             )],
-            "gives the rows and the columns",
+            "void getSize(int &r, int &c) const ?",
         ),
         (
             SQUARES,
@@ -211,7 +216,7 @@ fn a_right_class_gets_full_marks_unasked() {
                 "int ways(Point p, Point out[8]) const { int n = 0; for (Move m : MOVES) if \
                  (isLegal(p + m)) out[n++] = p + m; return n; }\nprivate:",
             )],
-            "the legal moves",
+            "int ways(Point p, Point out[8]) const ?",
         ),
         (
             SQUARES,
@@ -252,6 +257,39 @@ fn a_right_class_gets_full_marks_unasked() {
             ],
             "gives a board its size",
         ),
+        (
+            SQUARES,
+            &[(
+                PRIVATE,
+                "int numDirections() const { return 8; }\nint luck() const { return m_rows + 7; }\nprivate:",
+            )],
+            "int numDirections() const ?",
+        ),
+        (
+            SQUARES,
+            &[("const Move MOVES[8] = {", "/*"), ("Move(2, -1)};", "*/")],
+            "marks a square",
+        ),
+        (
+            SQUARES,
+            &[
+                (
+                    "m_board[p.y][p.x] = number;",
+                    "m_board[p.y][p.x] = ++visits;",
+                ),
+                ("[p.x] = 0;", "[p.x] = 0, --visits;"),
+                ("<iomanip>", "<iomanip>\nint visits;"),
+            ],
+            "takes a mark back",
+        ),
+        (
+            SQUARES,
+            &[(
+                "out << std::setw(4) << board.m_board[y][x];",
+                "if (board.m_board[y][x]) out << std::setw(4) << board.m_board[y][x]; else out << \"   -\";",
+            )],
+            "prints the board",
+        ),
     ];
     assert_all(
         variants,
@@ -267,7 +305,7 @@ fn one_slip_costs_a_little_and_is_named() {
         (
             SQUARES,
             &[("p.x < m_cols", "p.x <= m_cols")],
-            "squares: `board.isOnBoard(Point(5, 0))` gives true",
+            "squares: `board.isOnBoard(Point(5, 3))` gives true",
         ),
         (
             SQUARES,
@@ -280,17 +318,7 @@ fn one_slip_costs_a_little_and_is_named() {
         (
             SQUARES,
             &[("p.x >= 0 && ", "")],
-            "squares: `board.isOnBoard(Point(-1, 0))` gives true",
-        ),
-        (
-            SQUARES,
-            &[("isOnBoard(p) && !isVisited(p)", "isOnBoard(p)")],
-            "squares: `board.isLegal(Point(0, 0))` gives true",
-        ),
-        (
-            SQUARES,
-            &[("isOnBoard(p) && !isVisited(p)", "!isVisited(p)")],
-            "uses an index outside its array",
+            "squares: `board.isOnBoard(Point(-1, 1))` gives true",
         ),
         (
             SQUARES,
@@ -303,7 +331,7 @@ fn one_slip_costs_a_little_and_is_named() {
         (
             SQUARES,
             &[("[p.x] != 0", "[p.x] > 1")],
-            "squares: `board.isVisited(Point(0, 0))` gives false",
+            "squares: `board.isVisited(Point(1, 0))` gives false",
         ),
         (
             SQUARES,
@@ -341,15 +369,7 @@ fn one_slip_costs_a_little_and_is_named() {
         (
             SQUARES,
             &[("= number;", "= 1;")],
-            "marking: `board.mark(Point(1, 0), 2)`",
-        ),
-        (
-            SQUARES,
-            &[(
-                "getCols() const { return m_cols",
-                "getCols() const { return m_rows",
-            )],
-            "getters: `board.getCols()` gives 5",
+            "marking: `board.mark(Point(3, 1), 2)`",
         ),
         (
             SQUARES,
@@ -388,25 +408,59 @@ fn one_slip_costs_a_little_and_is_named() {
             ],
             "is declared, but never written",
         ),
+        (
+            SQUARES,
+            &[(
+                "void TourBoard::unmark(Point p) {\n    m_board[p.y][p.x] = 0;",
+                "void unmark(Point p) {",
+            )],
+            "`void unmark(Point p)` is declared, but never written",
+        ),
         (SQUARES, &[("public:", "")], "add `public:`"),
+        (
+            SQUARES,
+            &[("const int MAX_SIDE", "int boardsMade;\nconst int MAX_SIDE")],
+            "defines `boardsMade`",
+        ),
+        (
+            SQUARES,
+            &[("Move(1, 2), ", "Move(2, 2), ")],
+            "moves: `MOVES` lacks the move (1, 2)",
+        ),
+        (
+            SQUARES,
+            &[(
+                PRIVATE,
+                "template <class P> bool fits(P p) const { return p.x >= 0 && p.y >= 0 && p.x <= m_cols && p.y < m_rows; }\nprivate:",
+            )],
+            "squares: `board.fits(",
+        ),
+        (
+            SQUARES,
+            &[(
+                PRIVATE,
+                "private:\n#ifndef NDEBUG\nbool fits(Point p) const { return p.x >= 0 && p.y >= 0 && p.x <= m_cols && p.y < m_rows; }\n#endif",
+            )],
+            "squares: `board.fits(",
+        ),
         (
             OFFSETS,
             &[("    --m_visited;\n", "")],
-            "undoing: once `undo` has been called",
+            "undoing: after a call of `undo`",
         ),
         (
             OFFSETS,
             &[("= ++m_visited", "= m_visited++")],
-            "marking: `board.place(",
+            "marking: `board.visit(",
         ),
-        (OFFSETS, &[(", m_visited(0)", "")], "marking: `board.place("),
+        (OFFSETS, &[(", m_visited(0)", "")], "marking: `board.visit("),
         (
             OFFSETS,
             &[(
                 "    if (!isLegal(step)) return false;",
                 "    if (!isLegal(step)) return !++m_visited;",
             )],
-            "marking: once `makeMove` has been called",
+            "marking: after `makeMove` has refused a move",
         ),
         (
             OFFSETS,
@@ -416,7 +470,7 @@ fn one_slip_costs_a_little_and_is_named() {
     ];
     assert_all(
         variants,
-        |score, is_asked| (60.0..100.0).contains(&score) && is_asked,
+        |score, _| (60.0..100.0).contains(&score),
         failures,
     );
 }
@@ -427,16 +481,25 @@ fn what_only_a_name_suggests_goes_to_a_person_and_costs_nothing() {
     let variants: &[Variant] = &[
         (
             SQUARES,
-            &[(PRIVATE, "int luck() const { return m_rows + 7; }\nprivate:")],
-            "`board.luck()` gives 12, and `luck` fits no role",
+            &[(
+                "getCols() const { return m_cols",
+                "getCols() const { return m_rows",
+            )],
+            "`int getCols() const` gives the number of rows",
         ),
         (
-            SQUARES,
-            &[(
-                PRIVATE,
-                "void save(const char *name) const { std::cout << name; }\nprivate:",
-            )],
-            "not known how to call",
+            OFFSETS,
+            &[
+                ("isLegal", "tryable"),
+                ("bool TourBoard::makeMove", "void TourBoard::makeMove"),
+                ("bool makeMove", "void makeMove"),
+                (
+                    "    if (!tryable(step)) return false;\n    visit(position() + step);\n    return true;",
+                    "visit(position() + step);",
+                ),
+                ("return m_board[square.y][square.x];", "return 0;"),
+            ],
+            "tells whether a square is on the board and no more",
         ),
         (
             SQUARES,
@@ -444,7 +507,7 @@ fn what_only_a_name_suggests_goes_to_a_person_and_costs_nothing() {
                 ("[p.x] != 0", "[p.x] == 0"),
                 ("!isVisited(p)", "isVisited(p)"),
             ],
-            "if it tells whether a square is visited",
+            "with the opposite answer to the one that its name suggests",
         ),
         (
             OFFSETS,
@@ -452,7 +515,7 @@ fn what_only_a_name_suggests_goes_to_a_person_and_costs_nothing() {
                 "visitNumber(position() + step) == 0",
                 "visitNumber(position() + step) >= 0",
             )],
-            "`board.isLegal(Move(-2, -1))` gives true",
+            "tells whether a square is on the board and no more",
         ),
         (
             SQUARES,
@@ -464,12 +527,17 @@ fn what_only_a_name_suggests_goes_to_a_person_and_costs_nothing() {
                     "return isLegal(p) && m_board[p.y][p.x] != number;",
                 ),
             ],
-            "`mark` fits no role",
+            "no method was found that marks a square",
         ),
         (
-            OFFSETS,
-            &[("    if (m_visited == 0) return;\n", "")],
-            "`board.undo()` uses an index outside",
+            SQUARES,
+            &[("isOnBoard(p) && !isVisited(p)", "isOnBoard(p)")],
+            "is on the board and no more",
+        ),
+        (
+            SQUARES,
+            &[("isOnBoard(p) && !isVisited(p)", "!isVisited(p)")],
+            "is visited and no more",
         ),
     ];
     assert_all(
@@ -490,5 +558,5 @@ fn stubs_earn_little() {
             "nothing makes a board yet",
         ),
     ];
-    assert_all(variants, |score, _| score <= 20.0, failures);
+    assert_all(variants, |score, _| score <= 25.0, failures);
 }

@@ -7,7 +7,7 @@ use grader::results::{Bug, Doubt, Finding};
 use grader::sandbox::Run;
 use tourboard::{MOVES, MoveError, Point};
 
-use crate::players::{self, HABITS, Habits, Slip};
+use crate::players::{self, AsksFor, HABITS, Habits, Slip};
 use crate::support::{assert_contains, edited};
 
 const SCENARIOS: [Scenario; 12] = [
@@ -39,7 +39,7 @@ fn judged(scenario: Scenario, habits: Habits, slip: Option<Slip>, watched: bool)
     })
 }
 
-fn judged_by(scenario: Scenario, play: impl Fn(&[Point]) -> Run) -> Judged {
+fn judged_by(scenario: Scenario, play: impl Fn(&[String]) -> Run) -> Judged {
     let case = Case::new(
         "game",
         Task {
@@ -47,7 +47,7 @@ fn judged_by(scenario: Scenario, play: impl Fn(&[Point]) -> Run) -> Judged {
             games: scenario.games(VARIANT),
         },
     );
-    let mut program = Scripted::new(|input: &Input, _| play(&players::pairs(input)));
+    let mut program = Scripted::new(|input: &Input, _| play(&input.lines));
     let judge = GameJudge::default();
     let habits = judge.learn(&mut program).unwrap();
     let mut judgement = judge.judge(&mut program, &habits, &[case]).unwrap();
@@ -158,35 +158,80 @@ fn a_game_that_stops_or_refuses_too_much_is_told_so() {
     );
 }
 
-#[test]
-fn a_game_that_takes_squares_is_played_that_way_and_goes_to_a_person() {
-    let habits = Habits {
-        takes_squares: true,
+fn asking_for(asks_for: AsksFor) -> Habits {
+    Habits {
+        asks_for,
         ..HABITS[0]
-    };
-    for scenario in [Visited, LeftEdge, DeadEnd, Tour] {
-        let Judged { finding, doubt } = judged(scenario, habits, None, true);
-        assert!(
-            finding.verdict.is_right(),
-            "{scenario}: {}",
-            finding.message
-        );
-        assert_contains(&doubt.unwrap().to_string(), "takes the square to move to");
     }
-    let forgetful = judged(Visited, habits, Some(Slip::ForgetsVisits), true);
-    assert_eq!(forgetful.finding.bug, Some(Bug::Revisits));
+}
+
+#[test]
+fn a_right_game_passes_however_it_asks_for_a_move() {
+    for asks_for in [
+        AsksFor::Square,
+        AsksFor::ChessName,
+        AsksFor::KeyOfAllMoves(b'0'),
+        AsksFor::KeyOfAllMoves(b'a'),
+        AsksFor::PlaceAmongLegalMoves,
+    ] {
+        for scenario in SCENARIOS.into_iter().filter(|&scenario| scenario != Tour) {
+            let Judged { finding, doubt } = judged(scenario, asking_for(asks_for), None, true);
+            assert!(
+                finding.verdict.is_right() && doubt.is_none(),
+                "{scenario}, {asks_for:?}: {}",
+                finding.message
+            );
+        }
+    }
+}
+
+#[test]
+fn a_bug_is_named_with_the_move_as_it_was_typed() {
+    for (asks_for, typed) in [
+        (AsksFor::Square, r"`\d \d`"),
+        (AsksFor::ChessName, r"`[a-h]\d`"),
+        (AsksFor::KeyOfAllMoves(b'1'), r"`\d`"),
+    ] {
+        let slip = Some(Slip::ForgetsVisits);
+        let finding = judged(Visited, asking_for(asks_for), slip, true).finding;
+        assert_eq!(finding.bug, Some(Bug::Revisits), "{asks_for:?}");
+        let is_as_typed = regex::Regex::new(typed).unwrap().is_match(&finding.message);
+        assert!(is_as_typed, "{}", finding.message);
+    }
+}
+
+#[test]
+fn a_failure_that_may_come_from_how_the_game_was_played_is_not_proven() {
+    let proofs = |asks_for, slip| {
+        let scenarios = [LegalMoves, Visited, LeftEdge, DeadEnd];
+        let cases = scenarios.map(|scenario| {
+            let games = scenario.games(VARIANT);
+            Case::new(scenario.to_string(), Task { scenario, games })
+        });
+        let mut program = Scripted::new(|input: &Input, _| {
+            players::play(asking_for(asks_for), Some(slip), &input.lines, true)
+        });
+        let judge = GameJudge::default();
+        let habits = judge.learn(&mut program).unwrap();
+        let judgement = judge.judge(&mut program, &habits, &cases).unwrap();
+        let failures = judgement.results().filter(|case| !case.passed);
+        Vec::from_iter(failures.map(|case| case.finding.proven))
+    };
+    assert_eq!(proofs(AsksFor::Offset, Slip::QuitsOnRefusal), [true; 2]);
+    assert_eq!(proofs(AsksFor::Square, Slip::QuitsOnRefusal), [false; 2]);
+    assert_eq!(
+        proofs(AsksFor::KeyOfAllMoves(b'1'), Slip::ForgetsVisits),
+        [true]
+    );
+    let shifted = proofs(AsksFor::PlaceAmongLegalMoves, Slip::ChecksOnlyTheIndex);
+    assert!(!shifted.is_empty() && !shifted.contains(&true));
 }
 
 #[test]
 fn a_board_that_shows_another_start_goes_to_a_person() {
     let judged = judged_by(Visited, |typed| {
         let moves = typed.get(1..).unwrap_or_default();
-        players::play(
-            HABITS[0],
-            None,
-            &[&[Point::new(7, 0)], moves].concat(),
-            true,
-        )
+        players::play(HABITS[0], None, &[&["0 7".into()], moves].concat(), true)
     });
     assert_eq!(
         (judged.finding.bug, judged.finding.proven),

@@ -122,7 +122,7 @@ proptest! {
         watched: bool,
         damage in damage(),
     ) {
-        GAME.judge(damage.to(|input| players::play(habits, None, &players::pairs(input), watched)));
+        GAME.judge(damage.to(|input| players::play(habits, None, &input.lines, watched)));
     }
 
     #[test]

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use grader::judges::Input;
 use grader::sandbox::{Death, Ending, Run};
 use tourboard::{MOVES, Move, Point};
 
@@ -26,6 +25,25 @@ pub enum AtEndOfInput {
     Spins,
 }
 
+/// What is typed for a move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AsksFor {
+    Offset,
+    Square,
+    /// Such as `b3`, with rank 1 at the bottom. The start is typed in the same way.
+    ChessName,
+    /// A key for each of the eight moves, beginning with this one.
+    KeyOfAllMoves(u8),
+    /// The place of a move among the legal ones, counted from 1.
+    PlaceAmongLegalMoves,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Beside {
+    AccessNumbers,
+    Legend,
+}
+
 /// A way to show and talk, which must make no difference to the marks.
 #[derive(Clone, Copy, Debug)]
 pub struct Habits {
@@ -39,7 +57,9 @@ pub struct Habits {
     pub shows_last_position: bool,
     pub last_question: Option<&'static str>,
     pub at_end_of_input: AtEndOfInput,
-    pub takes_squares: bool,
+    pub asks_for: AsksFor,
+    /// Printed on the right of each row of the board.
+    pub beside: Option<Beside>,
 }
 
 const PLAIN: Habits = Habits {
@@ -52,11 +72,22 @@ const PLAIN: Habits = Habits {
     shows_last_position: false,
     last_question: None,
     at_end_of_input: AtEndOfInput::Exits,
-    takes_squares: false,
+    asks_for: AsksFor::Offset,
+    beside: None,
 };
 
-pub const HABITS: [Habits; 7] = [
+pub const HABITS: [Habits; 9] = [
     PLAIN,
+    Habits {
+        name: "access numbers beside the board",
+        beside: Some(Beside::AccessNumbers),
+        ..PLAIN
+    },
+    Habits {
+        name: "a legend beside the board",
+        beside: Some(Beside::Legend),
+        ..PLAIN
+    },
     Habits {
         name: "from zero, with access numbers",
         cell: |number, _, _| format!("{:3}", i64::from(number) - 1),
@@ -127,7 +158,7 @@ pub const HABITS: [Habits; 7] = [
 struct Player<'a> {
     habits: Habits,
     slip: Option<Slip>,
-    input: &'a [Point],
+    input: &'a [String],
     /// Whether the system can tell when it reads.
     watched: bool,
     board: [u32; 64],
@@ -136,25 +167,20 @@ struct Player<'a> {
     asked_at: Vec<usize>,
 }
 
-/// The squares and moves that are typed, each as its row and then its column, up to the first line
-/// that is not a pair.
-pub fn pairs(input: &Input) -> Vec<Point> {
-    let typed = input
-        .lines
-        .iter()
-        .map_while(|line| line.parse::<Point>().ok());
-    typed.map(|pair| Point::new(pair.y, pair.x)).collect()
+fn row_and_column(line: &str) -> Option<Point> {
+    let pair = line.parse::<Point>().ok()?;
+    Some(Point::new(pair.y, pair.x))
 }
 
 /// What a run of such a program would give.
-pub fn play(habits: Habits, slip: Option<Slip>, input: &[Point], watched: bool) -> Run {
+pub fn play(habits: Habits, slip: Option<Slip>, input: &[String], watched: bool) -> Run {
     let mut player = Player {
         habits,
         slip,
         input,
         watched,
         board: [0; 64],
-        knight: input.first().copied().unwrap_or_default(),
+        knight: Point::default(),
         output: "Start: ".into(),
         asked_at: Vec::new(),
     };
@@ -184,20 +210,49 @@ impl Player<'_> {
         self.slip == Some(slip)
     }
 
-    fn read(&mut self, prompt: &str) -> Result<Point, Ending> {
+    fn read(&mut self, prompt: &str) -> Result<String, Ending> {
         self.output += prompt;
         self.asked_at.push(self.output.len());
         match (
             self.input.get(self.asked_at.len() - 1),
             self.habits.at_end_of_input,
         ) {
-            (Some(&pair), _) => Ok(pair),
+            (Some(line), _) => Ok(line.clone()),
             _ if self.watched => Err(Ending::WaitingForInput),
             (None, AtEndOfInput::Exits) => Err(Ending::Exited(0)),
             (None, AtEndOfInput::Crashes) => Err(crash()),
             (None, AtEndOfInput::Spins) => {
                 self.output += &format!("{}{prompt}", self.habits.refusal).repeat(20);
                 Err(Ending::OutputLimit)
+            }
+        }
+    }
+
+    fn square(&self, line: &str) -> Option<Point> {
+        match (self.habits.asks_for, line.as_bytes()) {
+            (AsksFor::ChessName, &[file, rank]) => Some(Point::new(
+                i32::from(file) - i32::from(b'a'),
+                i32::from(b'8') - i32::from(rank),
+            )),
+            (AsksFor::ChessName, _) => None,
+            _ => row_and_column(line),
+        }
+    }
+
+    fn step(&self, line: &str) -> Option<Move> {
+        let place = |first: u8| match line.as_bytes() {
+            [key] => key.checked_sub(first).map(usize::from),
+            _ => None,
+        };
+        match self.habits.asks_for {
+            AsksFor::Offset => row_and_column(line),
+            AsksFor::Square | AsksFor::ChessName => Some(self.square(line)? - self.knight),
+            AsksFor::KeyOfAllMoves(first) => MOVES.get(place(first)?).copied(),
+            AsksFor::PlaceAmongLegalMoves => {
+                let mut legal = MOVES
+                    .into_iter()
+                    .filter(|&step| self.accepts(step) == Ok(true));
+                legal.nth(place(b'1')?)
             }
         }
     }
@@ -242,7 +297,16 @@ impl Player<'_> {
     }
 
     fn show(&mut self) {
-        self.output += &self.grid(self.habits.cell);
+        let board = self.grid(self.habits.cell);
+        let beside = match self.habits.beside {
+            Some(Beside::AccessNumbers) => self.grid(|_, _, access| format!(" {access}")),
+            Some(Beside::Legend) => " 1 is the start\n 0 is free\n".into(),
+            None => String::new(),
+        };
+        let mut beside = beside.lines();
+        for row in board.lines() {
+            self.output += &format!("{row}{}\n", beside.next().unwrap_or_default());
+        }
         if self.habits.shows_access_numbers {
             self.output += &format!("\n{}", self.grid(|_, _, access| format!(" {access}")));
         }
@@ -250,15 +314,16 @@ impl Player<'_> {
 
     fn game(&mut self) -> Result<(), Ending> {
         let (mut count, mut moved) = (1, true);
-        self.board[index(self.read("")?)] = count;
+        let start = self.read("")?;
+        let start = self.square(&start).filter(|&square| self.is_free(square));
+        self.knight = start.ok_or(Ending::Exited(1))?;
+        self.board[index(self.knight)] = count;
         while !self.is_stuck() {
             if moved || self.habits.reprints_after_refusal {
                 self.show();
             }
-            let mut step = self.read(self.habits.prompt)?;
-            if self.habits.takes_squares {
-                step = step - self.knight;
-            }
+            let line = self.read(self.habits.prompt)?;
+            let step = self.step(&line).unwrap_or_default();
             moved = self.accepts(step)?;
             count += u32::from(moved || self.has(Slip::CountsRefusals));
             if moved {

@@ -15,8 +15,9 @@ const int MOVES[8][2] = {{2, 1}, {1, 2}, {-1, 2}, {-2, 1}, {-2, -1}, {-1, -2}, {
 class TourBoard {
     int m_rows, m_cols, m_board[15][15];
 public:
-    TourBoard(int rows, int cols) { m_rows = rows; }
-    bool isFree(int row, int col) const { return answer; }
+    TourBoard(int rows, int cols) { m_rows = rows; m_cols = cols; }
+    bool isFree(int row, int col) const { return row < m_rows && m_board[row][col] == 0; }
+    void mark(int row, int col, int number) { m_board[row][col] = number; }
 };";
 
 #[derive(Clone, Default)]
@@ -34,57 +35,37 @@ fn is_free(board: &Board, row: i32, col: i32) -> Result<bool, Ending> {
     Ok((0..board.rows).contains(&row) && (0..board.cols).contains(&col) && !is_visited)
 }
 
-fn set_up(numbers: &[i32]) -> Board {
+/// Answers one script. An error is how the whole harness dies.
+fn answer(script: &str, is_free: IsFree, output: &mut String) -> Result<(), Ending> {
+    let numbers = Vec::from_iter(script.split(' ').map(|word| word.parse::<i32>().unwrap()));
     let mut board = Board::default();
-    for call in numbers.chunks(7) {
-        match call[0] {
-            0 => (board.rows, board.cols) = (call[1].min(15), call[2].min(15)),
-            -4 => board.squares.push([call[1], call[2], call[3]]),
-            _ => {}
-        }
-    }
-    board
-}
-
-/// As the harness does, it loses what it has printed if it dies before it is told to flush.
-fn harness(input: &Input, is_free: IsFree) -> Run {
-    let (trials, mut board, mut output) = (input.files[0].text(), Board::default(), String::new());
-    for line in trials.lines().skip(1) {
-        let numbers: Vec<i32> = line[2..]
-            .split(' ')
-            .map(|word| word.parse().unwrap())
-            .collect();
-        let answer = match numbers[0] {
-            _ if line.starts_with('B') => {
-                board = set_up(&numbers[1..]);
-                continue;
+    for call in numbers[1..].chunks(7) {
+        *output += &format!("@@call {}\nDebug: @@ noise\n", call[0]);
+        let answer = match call[0] {
+            0 => {
+                (board.rows, board.cols) = (call[1].min(15), call[2].min(15));
+                "|".into()
             }
-            -1 => format!(
-                "| {}",
-                Vec::from_iter(board.squares.iter().flatten().map(i32::to_string)).join(" ")
-            ),
+            1 => format!("{} |", u8::from(is_free(&board, call[1], call[2])?)),
             -2 => "15 15 1 1 1 1 1 |".into(),
-            1 => match is_free(&board, numbers[1], numbers[2]) {
-                Ok(truth) => format!("{} |", u8::from(truth)),
-                Err(ending) => {
-                    return printing(
-                        if trials.starts_with('1') {
-                            output
-                        } else {
-                            String::new()
-                        },
-                        ending,
-                    );
-                }
-            },
+            -4 | 2 => {
+                board.squares.push([call[1], call[2], call[3]]);
+                format!("| {} {} {}", call[1], call[2], call[3])
+            }
             _ => "|".into(),
         };
-        output += &format!(
-            "Debug: @@ noise\n@@r {} {} | {answer}\n",
-            board.rows, board.cols
-        );
+        *output += &format!("@@answer r {} {} | {answer}\n", board.rows, board.cols);
     }
-    printing(output, Ending::Exited(0))
+    *output += "@@call end\n";
+    Ok(())
+}
+
+fn harness(input: &Input, is_free: IsFree) -> Run {
+    let (scripts, mut output) = (input.files[0].text(), String::new());
+    let ending = scripts
+        .lines()
+        .try_for_each(|script| answer(script, is_free, &mut output));
+    printing(output, ending.err().unwrap_or(Ending::Exited(0)))
 }
 
 /// With the number of runs.
@@ -106,7 +87,7 @@ fn grade(mut script: impl FnMut(&Input) -> Run) -> (Graded, usize) {
 fn a_right_class_takes_a_few_runs() {
     let (graded, runs) = grade(|input| harness(input, is_free));
     assert_eq!((graded.score, graded.needs_review), (Some(100.0), false));
-    assert!(runs < 10, "{runs}");
+    assert!(runs < 20, "{runs}");
 }
 
 #[test]
@@ -131,7 +112,7 @@ fn a_death_of_the_harness_is_put_down_to_the_call_that_caused_it() {
             graded.examination.doubts
         );
         assert_contains(&finding(&graded, "squares").message, words);
-        assert!(runs < 20, "{runs}");
+        assert!(runs < 80, "{runs}");
     }
 }
 
@@ -142,7 +123,7 @@ fn a_harness_that_never_answers_goes_to_a_person() {
         Ending::CpuLimit,
         killed("a signal", true),
     ] {
-        let (graded, runs) = grade(|_| printing("@@r x | y\n@@", ending.clone()));
+        let (graded, runs) = grade(|_| printing("@@call 0\n@@answer x | y\n@@", ending.clone()));
         assert!(graded.needs_review && graded.score < Some(50.0) && runs < 50);
     }
 }

@@ -84,16 +84,9 @@ fn landing(turn: &Turn) -> Point {
     Point::new(index % width, index / width)
 }
 
-fn move_name(turn: &Turn) -> String {
-    format!(
-        "the move {} from {}",
-        offsets(turn.step),
-        square_name(turn.from)
-    )
-}
-
-fn offsets(step: Move) -> String {
-    format!("`{} {}`", step.y, step.x)
+fn move_name(play: &Play, turn: &Turn) -> String {
+    let typed = play.typed[turn.index].replace('\n', " ");
+    format!("the move `{typed}` from {}", square_name(turn.from))
 }
 
 /// For a program that is known to have stopped reading before the moves ran out.
@@ -136,7 +129,7 @@ fn stopped(play: &Play, read: usize) -> Finding {
         read.checked_sub(1).map(|index| &play.turns[index]),
         &play.turns[read],
     );
-    let moment = last.map_or("the start".into(), move_name);
+    let moment = last.map_or("the start".into(), |last| move_name(play, last));
     if let Some(mut finding) = breakdown(play) {
         finding.add_detail(&format!("That was after {moment}."));
         return finding.with_drawing(play.drawing(next.visited, &[next.from]));
@@ -151,9 +144,9 @@ fn stopped(play: &Play, read: usize) -> Finding {
         format!("It ended after {moment}. When a move is refused, ask for another.")
     } else {
         format!(
-            "The knight is on {}, and can still make the move {}.",
+            "The knight is on {}, and can still move to {}.",
             square_name(next.from),
-            offsets(left[0])
+            square_name(next.from + left[0])
         )
     };
     Finding::wrong(
@@ -209,7 +202,7 @@ fn not_refused(play: &Play, turn: &Turn, seen_landing: bool) -> Finding {
             vec![turn.from],
         )
     };
-    Finding::wrong(bug, format!("{} is not refused", move_name(turn)))
+    Finding::wrong(bug, format!("{} is not refused", move_name(play, turn)))
         .with_detail(format!("{why} {outcome}"))
         .with_drawing(play.drawing(turn.visited, &marked))
         .proven_if(seen_landing)
@@ -236,7 +229,7 @@ fn not_made(play: &Play, turn: &Turn, changed: &[Point]) -> Finding {
             "but your next board does not show that square added to the others",
         )
     };
-    Finding::wrong(bug, format!("{} {what}", move_name(turn)))
+    Finding::wrong(bug, format!("{} {what}", move_name(play, turn)))
         .with_detail(format!(
             "It is a knight's move to {}, {detail}.",
             square_name(target)
@@ -292,7 +285,7 @@ pub fn wrong_number(play: &Play) -> Option<Finding> {
             Bug::SkipsNumber,
             format!(
                 "Just before, {} was refused. That must not count as a visit.",
-                move_name(turn)
+                move_name(play, turn)
             ),
         ),
         None => (

@@ -93,8 +93,10 @@ fn by_prompt(play: &Play, asked_at: &[usize], habits: &Habits) -> Next {
 /// Looks for something that is printed once for each spare line, before any new game.
 fn by_repeats(play: &Play, shown: &[Shown], habits: &Habits) -> Next {
     let squares = play.path.len();
-    let before_the_end = play.showing(squares - 1).last().map(|(place, _)| place);
-    let place = before_the_end.or(play.place_of(squares));
+    let shows =
+        |one: &Shown, visited| matches!(one, Shown::Grid(cells) if play.shows(cells, visited));
+    let before_the_end = shown.iter().rposition(|one| shows(one, squares - 1));
+    let place = before_the_end.or_else(|| shown.iter().position(|one| shows(one, squares)));
     let after = shown.get(place.unwrap_or(0)..).unwrap_or_default();
     let end = after.iter().position(is_new_game);
     // A program that spins prints the same few things for ever.
@@ -102,7 +104,7 @@ fn by_repeats(play: &Play, shown: &[Shown], habits: &Habits) -> Next {
     let mut repeated =
         words(game).filter(|said| words(game).filter(|other| other == said).count() >= SPARES);
     let mut boards: Vec<&Shown> = game.iter().collect();
-    boards.retain(|shown| matches!(shown, Shown::Grid(cells) if play.shows(cells, squares)));
+    boards.retain(|one| shows(one, squares));
     let mut unchanged = boards.chunk_by(|a, b| a == b);
     if unchanged.any(|boards| boards.len() > SPARES)
         || repeated

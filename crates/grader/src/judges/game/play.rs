@@ -14,6 +14,8 @@ pub const LONGEST_GAME: usize = 1 << 19;
 /// A script, and what the program did with it.
 pub struct Play<'a> {
     pub turns: Vec<Turn>,
+    /// What was typed for each turn.
+    pub typed: Vec<String>,
     pub path: Vec<Point>,
     pub run: &'a Run,
     pub limits: &'a Limits,
@@ -24,7 +26,7 @@ pub struct Play<'a> {
 }
 
 impl<'a> Play<'a> {
-    pub fn new(script: &Script, run: &'a Run, limits: &'a Limits) -> Self {
+    pub fn new(script: &Script, typed: Vec<String>, run: &'a Run, limits: &'a Limits) -> Self {
         let end = run
             .asked_for_more(script.moves.len() + 1)
             .unwrap_or(run.stdout.len());
@@ -38,6 +40,7 @@ impl<'a> Play<'a> {
             .find_map(|cells| position::blank_of(cells));
         Self {
             blank,
+            typed,
             turns: script.turns(),
             path: script.path(),
             run,

@@ -1,6 +1,6 @@
 //! Says whether a grid shows a position, in whatever symbols the program chose.
 
-use tourboard::Point;
+use tourboard::{Move, Point};
 
 use super::script::SIZE;
 use crate::transcript::Cell;
@@ -57,9 +57,11 @@ pub fn blank_of(cells: &[Cell]) -> Option<Cell> {
     firsts.find(|&cell| count(cells, cell) + 2 * FEW > cells.len())
 }
 
-/// Whether some square stands out from all the others.
-pub fn has_one_visit(cells: &[Cell]) -> bool {
-    cells.iter().any(|&cell| count(cells, cell) == 1)
+/// Whether the grid shows this one move made. A letter that labels a possible move does not count.
+pub fn shows_first_move(cells: &[Cell], start: Point, step: Move) -> bool {
+    let target = cell(cells, start + step);
+    shows(cells, &[start, start + step], None)
+        && (target.number().is_some() || target.is_knight() || target == cell(cells, start))
 }
 
 fn count(cells: &[Cell], wanted: Cell) -> usize {

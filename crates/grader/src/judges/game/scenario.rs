@@ -47,6 +47,11 @@ impl Scenario {
         matches!(self, Self::DeadEnd | Self::LastSquare)
     }
 
+    /// Whether its games have illegal moves in them.
+    pub fn has_refusals(self) -> bool {
+        !self.must_end() && !matches!(self, Self::LegalMoves | Self::OneMoveLeft | Self::Tour)
+    }
+
     /// What is said of a program that passes.
     pub fn praise(self) -> &'static str {
         match self {

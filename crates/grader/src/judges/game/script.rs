@@ -16,6 +16,8 @@ pub struct Script {
 /// One move of a script, in its position.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Turn {
+    /// Its place among the script's moves.
+    pub index: usize,
     /// How many squares had been visited.
     pub visited: usize,
     pub from: Point,
@@ -31,6 +33,7 @@ impl Script {
             let visited = board.visited();
             let moved = board.make_move(step);
             turns.push(Turn {
+                index: turns.len(),
                 visited,
                 from,
                 step,

@@ -3,6 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use super::notation::{Axes, Notation};
 use super::scenario::Scenario;
 use super::script::Script;
 use crate::judges::cases::{Case, Pool};
@@ -15,7 +16,17 @@ const MOST_VARIANTS: usize = 50;
 pub struct GameJudge {
     /// How a start or a move is typed.
     #[serde(deserialize_with = "one_line_template")]
-    pub(super) input: String,
+    input: String,
+}
+
+impl GameJudge {
+    /// How the handout types a square.
+    pub(super) fn notation(&self) -> Notation {
+        Notation {
+            form: self.input.replace("{row}", "{x}").replace("{col}", "{y}"),
+            axes: Axes::default(),
+        }
+    }
 }
 
 impl Default for GameJudge {

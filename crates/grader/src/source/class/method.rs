@@ -188,7 +188,7 @@ impl Method {
         }
         let name: String = head.declared().text().split_whitespace().collect();
         let mut parameters = parameters(head, types);
-        let body = body_of(head, &name, &parameters, types, &index.definitions);
+        let body = body_of(head, &name, called, &parameters, types, &index.definitions);
         for (parameter, named) in parameters
             .iter_mut()
             .zip(body.into_iter().flat_map(|body| names_in(body, types)))
@@ -307,9 +307,11 @@ fn names_in(body: Definition, types: &Types) -> Vec<String> {
     all.map(|parameter| parameter.name).collect()
 }
 
+/// A definition that lacks its `TourBoard::` is another function, and is not the method's body.
 fn body_of<'s>(
     declared: Node,
     name: &str,
+    called: Called,
     wanted: &[Parameter],
     types: &Types,
     all: &[Definition<'s>],
@@ -317,7 +319,9 @@ fn body_of<'s>(
     let namesakes = all.iter().filter(|one| {
         one.kind == Defines::Function
             && one.name.split_whitespace().collect::<String>() == name
-            && one.owner.is_none_or(|owner| owner == types.class)
+            && one
+                .owner
+                .map_or(called == Called::Free, |owner| owner == types.class)
     });
     let mut bodies = namesakes.filter_map(|one| Some((*one, head(one.node)?)));
     let found = bodies.find(|(_, head)| {

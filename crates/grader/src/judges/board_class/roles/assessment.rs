@@ -91,6 +91,11 @@ impl Assessments {
         right.map(|(&method, one)| (method, one.role))
     }
 
+    /// Whether some method, right or wrong, has a role under this topic.
+    pub fn has_topic(&self, topic: Topic) -> bool {
+        self.methods.values().any(|one| one.role.topic() == topic)
+    }
+
     pub fn has_right(&self, role: Role) -> bool {
         self.right().any(|(_, right)| right == role)
     }

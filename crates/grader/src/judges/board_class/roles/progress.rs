@@ -3,6 +3,7 @@
 use super::assessment::{Assessment, Assessments, Role};
 use super::driver::{Driver, Number, Subject, Usage};
 use super::harness::{HarnessClient, Seen};
+use super::names::{self, FULL_WORDS};
 use super::searches::{self, Action, LONG, Step};
 use super::signature::Form;
 use super::trial::{Expected, Trial};
@@ -65,8 +66,7 @@ pub fn check(
         all_searches,
     )?;
     for (usage, trials) in &asked {
-        let searched = &trials[..trials.len().saturating_sub(1)];
-        let is_right = |meaning| fits(*usage, searched, meaning);
+        let is_right = |meaning| fits(*usage, trials, meaning);
         if is_right(FULL) || is_right(NOT_FULL) {
             let assessment = Assessment {
                 role: Role::Full,
@@ -82,12 +82,12 @@ pub fn check(
     }
     let has_right_one = assessments.has_right(Role::Full);
     for (usage, mut trials) in asked {
-        trials.pop();
+        trials.retain(|trial| trial.lines.last().is_some_and(|line| line.step.visited > 0));
         if !assessments.has(usage.method)
             && !assessments.explained.contains(&usage.method)
             && is_near(subject, usage, &trials, has_right_one)
         {
-            let assessment = hold_to_full(usage, &mut trials);
+            let assessment = hold_to_full(subject, usage, &mut trials);
             assessments.add_question(usage.method, assessment, driver, &trials);
         }
     }
@@ -134,7 +134,7 @@ fn answers(usage: Usage, trials: &[Trial]) -> impl Iterator<Item = (&Step, usize
 }
 
 fn fits(usage: Usage, trials: &[Trial], meaning: Meaning) -> bool {
-    let mut all = answers(usage, trials);
+    let mut all = answers(usage, trials).filter(|(step, ..)| step.visited > 0);
     all.clone().next().is_some()
         && all.all(|(step, area, seen)| {
             seen.answer() == Some(meaning(step, area)) && seen.cells.is_empty()
@@ -183,14 +183,15 @@ fn is_near(subject: &Subject, usage: Usage, trials: &[Trial], has_right_one: boo
     method.returns_truth && looks_like_one && !(is_constant && has_right_one)
 }
 
-fn hold_to_full(usage: Usage, trials: &mut [Trial]) -> Assessment {
+fn hold_to_full(subject: &Subject, usage: Usage, trials: &mut [Trial]) -> Assessment {
     let [yes, no] = [1, 0].map(|answer| {
         answers(usage, trials)
             .filter(|(.., seen)| seen.answer() == Some(answer))
             .count()
     });
-    // The board is seldom full, so a method that mostly says yes is one such as `hasFreeSquare`.
-    let says_true = no == 0 || no >= yes;
+    // The board is seldom full, so a method that mostly says yes is one such as `hasFreeSquare`,
+    // unless its name says otherwise. The method is wrong either way, so this only words the fault.
+    let says_true = no == 0 || no >= yes || names::says(subject.method(usage), &FULL_WORDS);
     for trial in trials.iter_mut() {
         let area = trial.search.size.area();
         for line in trial.lines.iter_mut().filter(|line| line.is_question()) {

@@ -40,6 +40,11 @@ pub fn find(subject: &Subject, assessments: &Assessments, unwritten: &[usize]) -
         .filter(|(_, one)| one.role != Role::Print);
     if tested.next().is_none() || !subject.callable.iter().any(is_usable) {
         suspicions = vec!["no public method was found that a search could use".into()];
+    } else if suspicions.is_empty()
+        && unwritten.is_empty()
+        && !assessments.has_topic(Topic::Marking)
+    {
+        suspicions.push("no method was found that marks a square".into());
     }
     if class.untried > 0 {
         suspicions.push(format!("{} more methods were not tried", class.untried));
@@ -50,12 +55,7 @@ pub fn find(subject: &Subject, assessments: &Assessments, unwritten: &[usize]) -
 /// The part of a search that an untested method could be meant for.
 fn could_be(subject: &Subject, method: &Method, assessments: &Assessments) -> Option<&'static str> {
     let class = subject.class;
-    let lacks = |topic: Topic| {
-        !assessments
-            .methods
-            .values()
-            .any(|one| one.role.topic() == topic)
-    };
+    let lacks = |topic: Topic| !assessments.has_topic(topic);
     let is_helper = assessments
         .right()
         .any(|(caller, _)| class.methods[caller].calls(method));
@@ -104,21 +104,27 @@ fn against_its_name(
     let is_suspect = match assessment.role {
         _ if assessment.failure.is_some() => false,
         Role::Legal | Role::Free if is_reversed && method.returns_truth => true,
-        // Half of a test is enough if one other method does the other half.
+        // Half of a test is enough if another method, or a marker that can refuse, does the other half.
         Role::OnBoard => {
-            (says(&LEGAL_WORDS) || says(&FREE_WORDS))
-                && (count(&[Role::OnBoard]) > 1
-                    || count(&[Role::Free, Role::Legal, Role::Number]) == 0
-                    || subject.class.uses_board(method))
+            let can_refuse = assessments.right().any(|(marker, role)| {
+                role == Role::Mark && !subject.class.methods[marker].returns_nothing
+            });
+            let is_whole_by_name = says(&LEGAL_WORDS) || says(&FREE_WORDS);
+            let is_only_test = count(&[Role::Free, Role::Legal, Role::Number]) == 0;
+            let has_wrong_test = assessments
+                .methods
+                .values()
+                .any(|one| one.role.topic() == Topic::Squares && one.failure.is_some());
+            (is_only_test && (is_whole_by_name || !(can_refuse || has_wrong_test)))
+                || (is_whole_by_name
+                    && (count(&[Role::OnBoard]) > 1 || subject.class.uses_board(method)))
         }
         Role::Free => {
             says(&LEGAL_WORDS) && (count(&[Role::Free]) > 1 || count(&[Role::OnBoard]) == 0)
         }
         Role::Full => !assessment.says_true && says(&FULL_WORDS),
         // `m_board[y][x] = 1;` in an undo looks like a way to mark the start.
-        Role::Start => {
-            count(&[Role::Undo]) == 0 && assessments.right().any(|(_, role)| role == Role::Mark)
-        }
+        Role::Start => !assessments.has_topic(Topic::Undoing) && assessments.has_right(Role::Mark),
         _ => false,
     };
     let job = assessment.role.description();

@@ -1,7 +1,7 @@
 //! The ways in which a program may ask for a size and a start, the likeliest first.
 
 use super::convention::Typed;
-use crate::judges::detour::Detour;
+use crate::judges::probe::{Detour, FORMS_WITHOUT_LETTERS, SQUARE_FORMS, fill_square};
 use crate::judges::runner::Input;
 use crate::judges::tour::settings::{Sides, Start, TourJudge};
 
@@ -10,14 +10,6 @@ const SIZES: [&str; 4] = [
     "{rows} {cols}",
     "{rows}x{cols}",
     "{rows},{cols}",
-];
-const STARTS: [&str; 6] = [
-    "({x}, {y})",
-    "{x} {y}",
-    "{x}\n{y}",
-    "{x},{y}",
-    "{file}{y}",
-    "{FILE}{y}",
 ];
 
 /// What is typed for a program, with blanks for the numbers.
@@ -260,12 +252,12 @@ fn detours(listed: &[Dialogue], place: Place, detours: &[Detour]) -> Vec<Dialogu
 /// The ways of typing the start. A chess name has an order of its own.
 fn starts(judge: &TourJudge) -> Vec<String> {
     let count = if judge.naming.row_first {
-        4
+        FORMS_WITHOUT_LETTERS
     } else {
-        STARTS.len()
+        SQUARE_FORMS.len()
     };
     match judge.start {
-        Start::Given => STARTS[..count]
+        Start::Given => SQUARE_FORMS[..count]
             .iter()
             .map(|start| in_order(start, judge))
             .collect(),
@@ -333,14 +325,7 @@ fn other_forms(judge: &TourJudge) -> Vec<String> {
 }
 
 fn filled(form: &str, Typed { sides, start }: Typed) -> String {
-    let file = usize::try_from(start[0])
-        .ok()
-        .and_then(|x| ('a'..='z').nth(x.checked_sub(1)?));
-    let file = file.unwrap_or('?').to_string();
-    form.replace("{rows}", &sides[0].to_string())
+    fill_square(form, start)
+        .replace("{rows}", &sides[0].to_string())
         .replace("{cols}", &sides[1].to_string())
-        .replace("{x}", &start[0].to_string())
-        .replace("{y}", &start[1].to_string())
-        .replace("{file}", &file)
-        .replace("{FILE}", &file.to_uppercase())
 }

@@ -6,17 +6,10 @@ use super::dialogue::Dialogue;
 use super::early_failure;
 use super::evidence::Evidence;
 use super::plan::ProbePlan;
-use crate::judges::remembering::Remembering;
+use crate::judges::probe::{self, DialogueTest, MOST_TIMEOUTS, Remembering};
 use crate::judges::runner::{Input, Runner};
 use crate::judges::tour::reply::{Asked, Share, Sought, ask};
 use crate::sandbox::{Ending, Limits, SandboxError};
-
-/// In each round after the first, this many probes may run out of time. Then the evidence so far
-/// has to do.
-const MOST_ENDLESS_PROBES: usize = 4;
-
-/// How many of the unlisted dialogues may have all the probes, for having got a board.
-const MOST_FOLLOWED_UP: usize = 8;
 
 /// What the probes found.
 pub struct Probed<'p> {
@@ -35,6 +28,7 @@ pub fn probe<'p>(
         reads_to_end: None,
         endless_probes: 0,
         may_be_greedy: true,
+        unconvincing: Vec::new(),
     };
     let evidence = prober.eliminate()?;
     Ok(Probed {
@@ -51,6 +45,31 @@ struct Prober<'a, 'p> {
     endless_probes: usize,
     /// Only a greedy search finishes on a roomy board, so one failure there is enough.
     may_be_greedy: bool,
+    /// What was seen with the unlisted dialogues that got a board, but did not convince.
+    unconvincing: Vec<Evidence<'p>>,
+}
+
+impl<'p> DialogueTest for Prober<'_, 'p> {
+    type Dialogue = Dialogue;
+    type Found = Evidence<'p>;
+
+    fn opens(&mut self, dialogue: &Dialogue) -> Result<bool, SandboxError> {
+        let opening = self.try_briefly(dialogue.clone(), &self.plan.opening_probes)?;
+        Ok(opening.starts_explained() > 0)
+    }
+
+    fn follow_up(&mut self, dialogue: Dialogue) -> Result<Option<Evidence<'p>>, SandboxError> {
+        let evidence = self.try_thoroughly(dialogue)?;
+        if is_convincing(&evidence, self.plan) {
+            return Ok(Some(evidence));
+        }
+        self.unconvincing.push(evidence);
+        Ok(None)
+    }
+
+    fn timeouts(&self) -> usize {
+        self.endless_probes
+    }
 }
 
 impl<'p> Prober<'_, 'p> {
@@ -77,23 +96,11 @@ impl<'p> Prober<'_, 'p> {
             }
         }
         self.endless_probes = 0;
-        for dialogue in others_worth_trying(plan, &all) {
-            if self.is_out_of_patience() || all.len() >= forms.len() + MOST_FOLLOWED_UP {
-                break;
-            }
-            let opening = self.try_briefly(dialogue, &plan.opening_probes)?;
-            if opening.starts_explained() == 0 {
-                continue;
-            }
-            let evidence = self.try_thoroughly(opening.dialogue)?;
-            if is_convincing(&evidence, plan) {
-                return Ok(vec![evidence]);
-            }
-            all.push(evidence);
+        if let Some(evidence) = probe::search(self, others_worth_trying(plan, &all))? {
+            return Ok(vec![evidence]);
         }
         // It takes a start that was followed to show that the handout's dialogue was not used.
-        let others = all.split_off(forms.len());
-        all.extend(others.into_iter().filter(Evidence::is_followed));
+        all.extend(self.unconvincing.drain(..).filter(Evidence::is_followed));
         Ok(all)
     }
 
@@ -149,7 +156,7 @@ impl<'p> Prober<'_, 'p> {
     }
 
     fn is_out_of_patience(&self) -> bool {
-        self.endless_probes >= MOST_ENDLESS_PROBES
+        self.endless_probes >= MOST_TIMEOUTS
     }
 
     fn type_in(

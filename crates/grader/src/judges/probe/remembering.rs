@@ -1,10 +1,10 @@
-//! Spares the runs whose outcome is already known, while many ways of talking are tried.
+//! Skips a probe whose outcome is already known from an earlier one.
 
-use super::runner::{Conditions, Input, Listener, Runner};
+use crate::judges::runner::{Conditions, Input, Listener, Runner};
 use crate::sandbox::{Limits, Run, SandboxError};
 
-/// A program that left at a menu leaves there whatever would have been typed next. So one run
-/// strikes out every input that begins with the lines that it read.
+/// A runner that remembers its runs. A program that exits at a menu does so whatever would have
+/// been typed next, so one run answers for every input that begins with the lines that it read.
 pub struct Remembering<'a> {
     program: &'a mut dyn Runner,
     known: Vec<(Input, Run)>,

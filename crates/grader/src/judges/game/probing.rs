@@ -1,0 +1,300 @@
+//! Learns a game's habits from short games that are not scored.
+//!
+//! The handout's way is tried first. If the boards do not follow it, the shared dialogue search finds
+//! how the start is typed, and the square that is then marked shows how the program numbers its
+//! board. After that, each way of entering a move is tried until the boards follow one.
+
+use std::time::Duration;
+
+use tourboard::{MOVES, Move, Point};
+
+use super::habits::{Habits, MoveEntry};
+use super::menu::{Listed, Menu};
+use super::notation::{Axes, Notation};
+use super::play::{Play, words};
+use super::position;
+use super::scenario::Scenario;
+use super::script::{SIZE, Script};
+use crate::judges::probe::{
+    self, Detour, DialogueTest, FORMS_WITHOUT_LETTERS, MOST_TIMEOUTS, Remembering, SQUARE_FORMS,
+};
+use crate::judges::runner::Runner;
+use crate::sandbox::{Ending, Limits, Run, SandboxError};
+
+/// The probe is unlike its own mirror images, and all eight moves can be made from its start.
+const START: Point = Point::new(2, 3);
+/// The fourth move is illegal, to hear what the game says when it refuses one.
+const PROBE_MOVES: [Move; 5] = [
+    Move::new(2, 1),
+    Move::new(1, -2),
+    Move::new(-2, -1),
+    Move::new(3, 3),
+    Move::new(-2, 1),
+];
+/// How many of a probe's squares a game must show.
+const SQUARES_TO_FOLLOW: usize = 3;
+const MENU_KEYS: [&str; 3] = ["0123456789", "abcdefghi", "ABCDEFGHI"];
+/// A program that is given the wrong form often asks again without end, so its probes are cut short.
+const BRIEF_CPU: Duration = Duration::from_millis(500);
+const BRIEF_OUTPUT_BYTES: u64 = 128 << 10;
+
+/// Returns the handout's habits if no others are followed either.
+pub fn learn(program: &mut dyn Runner, handouts: &Notation) -> Result<Habits, SandboxError> {
+    let mut prober = Prober {
+        limits: program.conditions().limits,
+        program: Remembering::new(program),
+        handouts,
+        timeouts: 0,
+        followed_up: Vec::new(),
+    };
+    let plain = prober.try_habits(opening(None, handouts.clone()))?;
+    if plain.is_followed {
+        return Ok(plain);
+    }
+    prober.limits = prober.program.conditions().limits_within(BRIEF_CPU);
+    prober.limits.output_bytes = prober.limits.output_bytes.min(BRIEF_OUTPUT_BYTES);
+    let detours = Detour::COMMON.into_iter().chain(Detour::RARE).map(Some);
+    let dialogues = [None].into_iter().chain(detours).flat_map(|detour| {
+        let others = SQUARE_FORMS
+            .into_iter()
+            .filter(|form| *form != handouts.form);
+        let forms = [handouts.form.as_str()].into_iter().chain(others);
+        forms.map(move |form| opening(detour, notation(form, Axes::default())))
+    });
+    Ok(probe::search(&mut prober, dialogues)?.unwrap_or(plain))
+}
+
+fn notation(form: &str, axes: Axes) -> Notation {
+    Notation {
+        form: form.into(),
+        axes,
+    }
+}
+
+fn opening(detour: Option<Detour>, start: Notation) -> Habits {
+    Habits::new(detour, start.clone(), MoveEntry::Offset(start))
+}
+
+fn from_the_start(moves: &[Move]) -> Script {
+    Script {
+        start: START,
+        moves: moves.into(),
+    }
+}
+
+struct Prober<'a> {
+    program: Remembering<'a>,
+    handouts: &'a Notation,
+    limits: Limits,
+    timeouts: usize,
+    /// A program often accepts several forms of the start. Its moves are tried after only the first.
+    followed_up: Vec<Option<Detour>>,
+}
+
+impl DialogueTest for Prober<'_> {
+    type Dialogue = Habits;
+    type Found = Habits;
+
+    fn opens(&mut self, dialogue: &Habits) -> Result<bool, SandboxError> {
+        Ok(!self.followed_up.contains(&dialogue.detour) && !self.axes_shown(dialogue)?.is_empty())
+    }
+
+    fn follow_up(&mut self, dialogue: Habits) -> Result<Option<Habits>, SandboxError> {
+        self.followed_up.push(dialogue.detour);
+        for axes in self.axes_shown(&dialogue)? {
+            let habits = opening(dialogue.detour, notation(&dialogue.start.form, axes));
+            let mut found = self.first_followed(&habits, self.likely_entries(&habits.start))?;
+            if found.is_none() {
+                let menu = self.menu(&habits)?.map(MoveEntry::Menu);
+                found = self.first_followed(&habits, menu.into_iter().chain(rare_entries(axes)))?;
+            }
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    fn timeouts(&self) -> usize {
+        self.timeouts
+    }
+}
+
+/// Ways of entering a move that have another form than the start, or another order.
+fn rare_entries(axes: Axes) -> Vec<MoveEntry> {
+    let (numeric, lettered) = SQUARE_FORMS.split_at(FORMS_WITHOUT_LETTERS);
+    let turned = Axes::all().filter(|axes| !axes.counts_from_one);
+    let mut entries =
+        Vec::from_iter(turned.map(|axes| MoveEntry::Offset(notation("{x} {y}", axes))));
+    for pair in numeric.iter().map(|form| notation(form, axes)) {
+        entries.extend([MoveEntry::Offset(pair.clone()), MoveEntry::Square(pair)]);
+    }
+    for axes in Axes::all().filter(|axes| axes.counts_from_one && axes.column_first) {
+        entries.extend(
+            lettered
+                .iter()
+                .map(|form| MoveEntry::Square(notation(form, axes))),
+        );
+    }
+    entries
+}
+
+impl Prober<'_> {
+    /// Types the script's start and then `typed`, and lets `look` read what the program showed.
+    fn play<T>(
+        &mut self,
+        habits: &Habits,
+        script: &Script,
+        typed: Vec<String>,
+        look: impl FnOnce(&Play) -> T,
+    ) -> Result<T, SandboxError> {
+        let input = habits.input(script.start, &typed, 0);
+        let run = match self.timeouts < MOST_TIMEOUTS {
+            true => habits.by_turns(self.program.run(&input, self.limits)?),
+            false => Run::silent(Ending::CpuLimit),
+        };
+        self.timeouts += usize::from(matches!(run.ending, Ending::CpuLimit | Ending::WallLimit));
+        Ok(look(&Play::new(script, typed, &run, &self.limits)))
+    }
+
+    fn try_habits(&mut self, habits: Habits) -> Result<Habits, SandboxError> {
+        let script = from_the_start(&PROBE_MOVES);
+        self.play(&habits, &script, habits.typed_moves(&script), |play| {
+            Habits {
+                is_followed: play.furthest_shown() >= Some(SQUARES_TO_FOLLOW),
+                says_in_play: words(&play.shown).map(String::from).collect(),
+                ..habits.clone()
+            }
+        })
+    }
+
+    fn first_followed(
+        &mut self,
+        habits: &Habits,
+        entries: impl IntoIterator<Item = MoveEntry>,
+    ) -> Result<Option<Habits>, SandboxError> {
+        for moves in entries {
+            let tried = self.try_habits(Habits {
+                moves,
+                ..habits.clone()
+            })?;
+            if tried.is_followed {
+                return Ok(Some(tried));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The ways of numbering squares under which the program has marked the start that was typed.
+    fn axes_shown(&mut self, dialogue: &Habits) -> Result<Vec<Axes>, SandboxError> {
+        let typed = dialogue.start.axes.numbers(START);
+        self.play(dialogue, &from_the_start(&[]), Vec::new(), |play| {
+            let is_shown = |axes: &Axes| {
+                let start = SIZE.squares().find(|&square| axes.numbers(square) == typed);
+                start.is_some_and(|start| {
+                    play.grids()
+                        .any(|(_, cells)| position::marks_start(cells, start))
+                })
+            };
+            Axes::all().filter(is_shown).collect()
+        })
+    }
+
+    fn likely_entries(&self, start: &Notation) -> Vec<MoveEntry> {
+        let mut entries = vec![MoveEntry::Square(start.clone())];
+        entries.extend((!start.has_letters()).then(|| MoveEntry::Offset(start.clone())));
+        entries.push(MoveEntry::Offset(self.handouts.clone()));
+        entries
+    }
+
+    /// The move that the program makes from the start when it is given these keys, one to a line.
+    fn move_for(&mut self, habits: &Habits, keys: &[char]) -> Result<Option<Move>, SandboxError> {
+        // The script only says how many lines are typed. Where the knight goes is to be found out.
+        let script = from_the_start(&vec![Move::default(); keys.len()]);
+        let typed = keys.iter().map(char::to_string).collect();
+        self.play(habits, &script, typed, |play| {
+            let mut made = MOVES.into_iter().filter(|&step| {
+                play.grids()
+                    .any(|(_, cells)| position::shows_first_move(cells, START, step))
+            });
+            made.next().filter(|_| made.next().is_none())
+        })
+    }
+
+    /// Tries each key from the start, where every menu lists all eight moves.
+    fn menu(&mut self, habits: &Habits) -> Result<Option<Menu>, SandboxError> {
+        let mut menu = Menu {
+            entries: Vec::new(),
+            listed: Listed::All,
+            unused_key: '9',
+            is_confirmed: false,
+        };
+        let habits = with_menu(habits, &menu);
+        for keys in MENU_KEYS.map(|keys| Vec::from_iter(keys.chars())) {
+            if self.move_for(&habits, &keys[1..2])?.is_none() {
+                continue;
+            }
+            let mut unused = Vec::new();
+            for key in keys {
+                match self.move_for(&habits, &[key])? {
+                    Some(step) if menu.entries.len() < MOVES.len() => {
+                        menu.entries.push((key, step))
+                    }
+                    _ => unused.push(key),
+                }
+            }
+            if !MOVES
+                .iter()
+                .all(|step| menu.entries.iter().any(|entry| entry.1 == *step))
+            {
+                return Ok(None);
+            }
+            // The key just after the list is the best test, unless it is a command such as "quit".
+            let (first_key, first_move) = menu.entries[0];
+            unused.sort_by_key(|&key| key < first_key);
+            menu.unused_key = unused[0];
+            for key in unused {
+                if self.move_for(&habits, &[key, first_key])? == Some(first_move) {
+                    menu.unused_key = key;
+                    break;
+                }
+            }
+            return self.with_best_listing(&habits, menu).map(Some);
+        }
+        Ok(None)
+    }
+
+    /// Plays along all four edges, where menus differ in which moves they leave out.
+    fn with_best_listing(&mut self, habits: &Habits, menu: Menu) -> Result<Menu, SandboxError> {
+        let script = &Scenario::LegalMoves.games(1)[0];
+        let mut best = (None, menu.clone());
+        for listed in [Listed::All, Listed::Legal, Listed::OnBoard] {
+            let menu = Menu {
+                listed,
+                ..menu.clone()
+            };
+            let habits = with_menu(habits, &menu);
+            let reached = self.play(&habits, script, habits.typed_moves(script), |play| {
+                play.furthest_shown()
+            })?;
+            if reached >= Some(script.moves.len()) {
+                return Ok(Menu {
+                    is_confirmed: true,
+                    ..menu
+                });
+            }
+            if reached > best.0 {
+                best = (reached, menu);
+            }
+        }
+        Ok(best.1)
+    }
+}
+
+fn with_menu(habits: &Habits, menu: &Menu) -> Habits {
+    Habits::new(
+        habits.detour,
+        habits.start.clone(),
+        MoveEntry::Menu(menu.clone()),
+    )
+}
