@@ -267,6 +267,14 @@ fn a_right_class_gets_full_marks_unasked() {
         ),
         (
             SQUARES,
+            &[(
+                PRIVATE,
+                "int &operator[](Point p) { return m_board[p.y][p.x]; }\nprivate:",
+            )],
+            "gives a square's number",
+        ),
+        (
+            SQUARES,
             &[("const Move MOVES[8] = {", "/*"), ("Move(2, -1)};", "*/")],
             "marks a square",
         ),

@@ -164,6 +164,12 @@ impl Reading {
             seen.end.is_refusal() || (seen.end == End::Returned && seen.answer() != Some(free))
         };
         let refuses_some = self.questions(is_off).any(is_refused);
+        // With checked bounds, a negative index stops a method that does not test for it. An index
+        // one past the end may not, and may read some other square.
+        let mut below_zero = self
+            .questions(is_off)
+            .filter(|(line, _)| line.step.to.x.min(line.step.to.y) < 0);
+        let tests_for_negatives = subject.has_checked_bounds && below_zero.any(is_refused);
         // A test of the edges may go through a getter, as in `return get(p) != -1;`.
         let tests_only_edges =
             refuses_some && visited.clone().all(|(_, seen)| seen.answer() == Some(free));
@@ -183,9 +189,9 @@ impl Reading {
                 (true, true) => None,
                 (true, false) => other.or(Some(i64::from(free == 0))),
             },
-            // Without checked bounds, an index off the board reads some other square or member.
             checks_edges: !looks_at_squares
-                || (refuses_some && (subject.has_checked_bounds || class.uses_size(method))),
+                || tests_for_negatives
+                || (refuses_some && class.uses_size(method)),
         }
     }
 
