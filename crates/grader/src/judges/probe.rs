@@ -7,7 +7,10 @@
 mod detour;
 mod remembering;
 
-use crate::sandbox::SandboxError;
+use std::time::Duration;
+
+use super::runner::Conditions;
+use crate::sandbox::{Limits, SandboxError};
 
 pub use detour::Detour;
 pub use remembering::Remembering;
@@ -61,6 +64,16 @@ pub fn search<T: DialogueTest>(
         }
     }
     Ok(None)
+}
+
+/// The assignment's limits, lowered for a probe. A program that is given input in the wrong form often
+/// asks again without end, so both its time and its output are cut short.
+pub fn short_limits(conditions: &Conditions, cpu: Duration, output_bytes: u64) -> Limits {
+    let limits = conditions.limits_within(cpu);
+    Limits {
+        output_bytes: limits.output_bytes.min(output_bytes),
+        ..limits
+    }
 }
 
 /// Fills in the blanks for a square. Column 1 is the letter `a`, and column 0 is the character that

@@ -76,10 +76,12 @@ impl Run {
     }
     /// Whether the program went on for as long as it was allowed.
     pub fn ran_on(&self) -> bool {
-        matches!(
-            self.ending,
-            Ending::CpuLimit | Ending::WallLimit | Ending::OutputLimit
-        )
+        self.is_out_of_time() || self.ending == Ending::OutputLimit
+    }
+
+    /// Whether the program was stopped by its limit on processor time or on the clock.
+    pub fn is_out_of_time(&self) -> bool {
+        matches!(self.ending, Ending::CpuLimit | Ending::WallLimit)
     }
 
     /// Where the system can tell. It is one more than the program was given, if it wanted more.

@@ -439,7 +439,8 @@ fn one_slip_costs_a_little_and_is_named() {
             SQUARES,
             &[(
                 PRIVATE,
-                "template <class P> bool fits(P p) const { return p.x >= 0 && p.y >= 0 && p.x <= m_cols && p.y < m_rows; }\nprivate:",
+                "template <class P> bool fits(P p) const { \
+                 return p.x >= 0 && p.y >= 0 && p.x <= m_cols && p.y < m_rows; }\nprivate:",
             )],
             "squares: `board.fits(",
         ),
@@ -447,7 +448,8 @@ fn one_slip_costs_a_little_and_is_named() {
             SQUARES,
             &[(
                 PRIVATE,
-                "private:\n#ifndef NDEBUG\nbool fits(Point p) const { return p.x >= 0 && p.y >= 0 && p.x <= m_cols && p.y < m_rows; }\n#endif",
+                "private:\n#ifndef NDEBUG\nbool fits(Point p) const { \
+                 return p.x >= 0 && p.y >= 0 && p.x <= m_cols && p.y < m_rows; }\n#endif",
             )],
             "squares: `board.fits(",
         ),

@@ -14,7 +14,8 @@ pub enum Listed {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Menu {
-    /// The key and the move of each entry, in the middle of an empty board.
+    /// The menu's entries in order, each as the key to type and the move that it makes. They were
+    /// learnt in the middle of an empty board, where every menu lists all eight moves.
     pub entries: Vec<(char, Move)>,
     pub listed: Listed,
     /// A key that is on no list, and that does not end the game.

@@ -57,7 +57,8 @@ pub fn blank_of(cells: &[Cell]) -> Option<Cell> {
     firsts.find(|&cell| count(cells, cell) + 2 * FEW > cells.len())
 }
 
-/// Whether the grid shows this one move made. A letter that labels a possible move does not count.
+/// Whether the grid shows that the knight has made `step` from `start`, and no other move. Some games
+/// put a letter on each square that the knight could move to, and such a letter is not a visit.
 pub fn shows_first_move(cells: &[Cell], start: Point, step: Move) -> bool {
     let target = cell(cells, start + step);
     shows(cells, &[start, start + step], None)

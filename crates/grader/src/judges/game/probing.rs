@@ -34,7 +34,7 @@ const PROBE_MOVES: [Move; 5] = [
 /// How many of a probe's squares a game must show.
 const SQUARES_TO_FOLLOW: usize = 3;
 const MENU_KEYS: [&str; 3] = ["0123456789", "abcdefghi", "ABCDEFGHI"];
-/// A program that is given the wrong form often asks again without end, so its probes are cut short.
+/// The limits for every probe after the first.
 const BRIEF_CPU: Duration = Duration::from_millis(500);
 const BRIEF_OUTPUT_BYTES: u64 = 128 << 10;
 
@@ -51,8 +51,7 @@ pub fn learn(program: &mut dyn Runner, handouts: &Notation) -> Result<Habits, Sa
     if plain.is_followed {
         return Ok(plain);
     }
-    prober.limits = prober.program.conditions().limits_within(BRIEF_CPU);
-    prober.limits.output_bytes = prober.limits.output_bytes.min(BRIEF_OUTPUT_BYTES);
+    prober.limits = probe::short_limits(prober.program.conditions(), BRIEF_CPU, BRIEF_OUTPUT_BYTES);
     let detours = Detour::COMMON.into_iter().chain(Detour::RARE).map(Some);
     let dialogues = [None].into_iter().chain(detours).flat_map(|detour| {
         let others = SQUARE_FORMS
@@ -153,7 +152,7 @@ impl Prober<'_> {
             true => habits.by_turns(self.program.run(&input, self.limits)?),
             false => Run::silent(Ending::CpuLimit),
         };
-        self.timeouts += usize::from(matches!(run.ending, Ending::CpuLimit | Ending::WallLimit));
+        self.timeouts += usize::from(run.is_out_of_time());
         Ok(look(&Play::new(script, typed, &run, &self.limits)))
     }
 

@@ -47,7 +47,7 @@ impl Scenario {
         matches!(self, Self::DeadEnd | Self::LastSquare)
     }
 
-    /// Whether its games have illegal moves in them.
+    /// Whether this scenario's games have illegal moves in them.
     pub fn has_refusals(self) -> bool {
         !self.must_end() && !matches!(self, Self::LegalMoves | Self::OneMoveLeft | Self::Tour)
     }

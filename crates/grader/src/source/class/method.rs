@@ -27,7 +27,7 @@ pub struct Method {
     pub line: usize,
     /// The place of the `;` that ends its declaration in the class's file, if it has no body there.
     pub semicolon: Option<Range<usize>>,
-    /// There is none if the method is only declared.
+    /// Facts about the method's body, or `None` if the method is only declared.
     pub body: Option<Body>,
     /// Whether the linker confirmed that it has no body. A macro may hide one from the parser.
     pub is_missing: bool,

@@ -23,18 +23,28 @@ fn read(values: &[&str], merges: &str) -> Result<Vec<String>, String> {
             r#"<Relationships><Relationship Id="r1" Type="{RELATIONSHIPS}/{kind}" Target="{target}"/></Relationships>"#
         )
     };
+    let sheet = r#"<sheet name="Marks" sheetId="1" r:id="r1"/>"#;
     let parts = [
-        ("_rels/.rels", relationship("officeDocument", "xl/workbook.xml")),
-        ("xl/_rels/workbook.xml.rels", relationship("worksheet", "worksheets/1.xml")),
+        (
+            "_rels/.rels",
+            relationship("officeDocument", "xl/workbook.xml"),
+        ),
+        (
+            "xl/_rels/workbook.xml.rels",
+            relationship("worksheet", "worksheets/1.xml"),
+        ),
         (
             "xl/workbook.xml",
-            format!(
-                r#"<workbook xmlns:r="{RELATIONSHIPS}"><sheets><sheet name="Marks" sheetId="1" r:id="r1"/></sheets></workbook>"#
-            ),
+            format!(r#"<workbook xmlns:r="{RELATIONSHIPS}"><sheets>{sheet}</sheets></workbook>"#),
         ),
         (
             "xl/styles.xml",
-            r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[$-zh-CN]yyyy/m/d"/></numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></styleSheet>"#.into(),
+            concat!(
+                "<styleSheet><numFmts>",
+                r#"<numFmt numFmtId="164" formatCode="[$-zh-CN]yyyy/m/d"/></numFmts>"#,
+                r#"<cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></styleSheet>"#,
+            )
+            .into(),
         ),
         (
             "xl/worksheets/1.xml",

@@ -40,9 +40,9 @@ pub enum Starter {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Driver {
     pub starter: Starter,
-    /// With none, the grader writes to `m_board` itself.
+    /// The method that marks a square. If there is none, the grader writes to `m_board` itself.
     pub marker: Option<Usage>,
-    /// With none, a search stops where it would first take a move back.
+    /// The method that takes a mark back. If there is none, a search stops at its first undo.
     pub undoer: Option<Usage>,
 }
 

@@ -50,15 +50,15 @@ pub struct Cell {
     pub value: i64,
 }
 
-/// What came of one call.
+/// What the harness reported about one call of the student's class.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Seen {
     pub end: End,
     pub rows: i64,
     pub cols: i64,
-    /// What it returned, and then what it left in its reference parameters.
+    /// The call's result, and then the values that the call left in its reference parameters.
     pub numbers: Vec<i64>,
-    /// The elements that it changed.
+    /// The elements of `m_board` that the call changed.
     pub cells: Vec<Cell>,
     pub printed: Vec<u8>,
 }

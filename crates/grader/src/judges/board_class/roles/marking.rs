@@ -12,15 +12,6 @@ use super::signature::Form;
 use super::trial::{Expected, Trial};
 use crate::sandbox::SandboxError;
 
-const FORMS: [Form; 7] = [
-    Form::Square,
-    Form::Offset,
-    Form::Index,
-    Form::FromTo,
-    Form::FromOffset,
-    Form::ToFrom,
-    Form::FromIndex,
-];
 const NUMBERS: [Number; 2] = [Number::Visit(0), Number::Visit(-1)];
 const MOST_STARTERS: usize = 3;
 
@@ -143,11 +134,12 @@ fn with_other_starters(subject: &Subject, starts: &[Usage], earlier: &[Attempt])
     let mut drivers = Vec::new();
     for usage in methods
         .into_iter()
-        .flat_map(|method| subject.usages(method, &FORMS, &NUMBERS))
+        .flat_map(|method| subject.usages(method, &Form::OF_A_MOVE, &NUMBERS))
     {
         drivers.extend(starters.iter().filter_map(|&starter| match starter {
             Starter::Method(start) if start.method == usage.method => None,
-            // The grader cannot tell the class where its knight is, or bring its count up to date.
+            // When the grader writes the start into `m_board`, the class's own position and visit count
+            // are not updated. So a method that relies on either cannot be tested after that.
             Starter::Grader if usage.form == Form::Square || usage.form.needs_a_position() => None,
             _ => Some(driver(starter, usage)),
         }));

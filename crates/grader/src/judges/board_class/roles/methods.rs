@@ -5,7 +5,7 @@ use super::assessment::{Assessments, Role};
 use super::convention::Convention;
 use super::driver::{Driver, Subject};
 use super::harness::HarnessClient;
-use super::outcome::{Fault, Outcomes, wrong};
+use super::outcome::{Outcomes, wrong};
 use super::settings::Topic;
 use super::{code, complaint, marking, printing, progress, suspicions, testing, undoing};
 use crate::results::Bug;
@@ -145,7 +145,11 @@ pub fn record(
         && outcomes.faults.is_empty()
         && assessments.has_right(Role::Mark)
     {
-        outcomes.notes.push("Your `x` counts rows and your `y` counts columns. That costs nothing, but in the handout it is the other way round.".into());
+        outcomes.notes.push(
+            "Your `x` counts rows and your `y` counts columns. That costs nothing, but \
+             in the handout it is the other way round."
+                .into(),
+        );
     }
     Ok(())
 }
@@ -160,11 +164,7 @@ fn check_bodies(class: &ClassOutline, unwritten: &[usize], outcomes: &mut Outcom
         let finding =
             wrong(format!("`{}` {fault}", method.declaration)).with_detail(code::place_of(method));
         // What the method was for is unknown, so only a person can say how much is missing.
-        outcomes.faults.push(Fault {
-            topic: Topic::Bodies,
-            finding,
-            trial: None,
-        });
+        outcomes.add_fault(Topic::Bodies, finding);
     }
     if let Some(defined) = &class.defined_in_header {
         let message = format!(

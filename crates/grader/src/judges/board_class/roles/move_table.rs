@@ -3,7 +3,7 @@
 use tourboard::{MOVES, Point};
 
 use super::harness::{Call, HarnessClient};
-use super::outcome::{Fault, Outcomes};
+use super::outcome::Outcomes;
 use super::settings::Topic;
 use super::sizing::{SMALL, Sizing};
 use crate::judges::board_class::moves;
@@ -45,11 +45,7 @@ pub fn check(
     }
     for table in &tables {
         match moves::difference(&table.name, &table.moves) {
-            Some(finding) => outcomes.faults.push(Fault {
-                topic: Topic::Moves,
-                finding: finding.proven_if(is_certain),
-                trial: None,
-            }),
+            Some(finding) => outcomes.add_fault(Topic::Moves, finding.proven_if(is_certain)),
             None => outcomes.right(Topic::Moves, format!("{} holds the eight", table.name)),
         }
     }

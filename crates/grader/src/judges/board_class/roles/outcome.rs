@@ -32,13 +32,18 @@ impl Outcomes {
         self.right.push((topic, message.into()));
     }
 
-    /// Records something that the handout fixes, and that is certainly wrong.
-    pub fn wrong(&mut self, topic: Topic, finding: Finding) {
+    /// Records a fault that no search found, such as a wrong table of moves.
+    pub fn add_fault(&mut self, topic: Topic, finding: Finding) {
         self.faults.push(Fault {
             topic,
-            finding: finding.proven_if(true),
+            finding,
             trial: None,
         });
+    }
+
+    /// Records that the class certainly breaks a rule of the handout, so that no person is asked.
+    pub fn wrong(&mut self, topic: Topic, finding: Finding) {
+        self.add_fault(topic, finding.proven_if(true));
     }
 
     pub fn unsure(&mut self, topic: Topic, seen: impl Into<String>) {
@@ -109,7 +114,7 @@ impl Outcomes {
         on(question.topic, &self.unsure).filter(move |_| is_relevant)
     }
 
-    /// Returns `None` if the class has nothing on this topic, and need not have.
+    /// The result of one case. Returns `None` if the topic is optional and the class leaves it out.
     fn finding(&self, question: Question) -> Option<Finding> {
         let topic = question.topic;
         let mut faults = self.faults.iter().filter(|fault| fault.topic == topic);

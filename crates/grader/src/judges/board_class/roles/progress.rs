@@ -125,7 +125,8 @@ fn ask_when_new(subject: &Subject, driver: Driver, usage: Usage) -> Trial {
     trial
 }
 
-/// Each answer, with the step that it follows and the number of squares on its board.
+/// Lists the calls of the method being tested. Each item has the search's step just before the call,
+/// the number of squares on the board, and what the method answered.
 fn answers(usage: Usage, trials: &[Trial]) -> impl Iterator<Item = (&Step, usize, &Seen)> + Clone {
     trials.iter().flat_map(move |trial| {
         let calls = trial.calls_of(usage.method);

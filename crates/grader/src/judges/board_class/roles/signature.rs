@@ -50,6 +50,17 @@ pub enum Form {
 }
 
 impl Form {
+    /// The forms in which a method can be told of a move to test or to make.
+    pub const OF_A_MOVE: [Self; 7] = [
+        Self::Square,
+        Self::Offset,
+        Self::Index,
+        Self::FromTo,
+        Self::FromOffset,
+        Self::ToFrom,
+        Self::FromIndex,
+    ];
+
     pub fn is_index(self) -> bool {
         matches!(self, Self::Index | Self::FromIndex)
     }

@@ -14,11 +14,12 @@ const PROBE: [i32; 2] = [6, 7];
 
 #[derive(Default)]
 pub struct Sizing {
-    /// The best first.
+    /// The ways of giving a board its size. Those that take both sides and that work come first.
     pub sizers: Vec<Sizer>,
     /// The constructors that take no size.
     pub plain: Vec<Call>,
-    /// A method such as `init()` that zeroes the squares, where the best sizer leaves them unset.
+    /// A call such as `init()` that sets the squares to 0. It is needed only if the first of the
+    /// `sizers` leaves the squares unset.
     second_step: Option<Call>,
     /// How the best sizer takes the knight's start, if it takes one and marks it.
     start: Option<Order>,

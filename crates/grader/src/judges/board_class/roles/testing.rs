@@ -13,16 +13,6 @@ use super::signature::Form;
 use super::trial::{Expected, Line, Trial};
 use crate::sandbox::SandboxError;
 
-const FORMS: [Form; 7] = [
-    Form::Square,
-    Form::Offset,
-    Form::Index,
-    Form::FromTo,
-    Form::FromOffset,
-    Form::ToFrom,
-    Form::FromIndex,
-];
-
 /// How a method answers for each kind of square.
 #[derive(Clone, Copy)]
 struct Answers {
@@ -54,7 +44,8 @@ pub fn check(
             && !assessments.has(index)
             && subject.can_judge(index, driver)
     });
-    let usages = methods.flat_map(|method| subject.usages(method, &FORMS, &[Number::Visit(0)]));
+    let usages =
+        methods.flat_map(|method| subject.usages(method, &Form::OF_A_MOVE, &[Number::Visit(0)]));
     let short = Trial::run_each(harness, usages.collect(), |&usage| {
         ask(subject, driver, usage, &SHORT).into()
     })?;

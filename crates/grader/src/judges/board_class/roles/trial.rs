@@ -42,7 +42,7 @@ pub struct Line {
 pub struct Trial {
     pub search: &'static Search,
     pub lines: Vec<Line>,
-    /// One for each line, once the trial has been run.
+    /// What each of the `lines` did. It is empty until the trial has been run.
     pub seen: Rc<[Seen]>,
 }
 

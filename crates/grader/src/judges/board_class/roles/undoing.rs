@@ -68,7 +68,7 @@ pub fn check(
                     .all(|(_, seen)| seen.cells.is_empty())
             });
         // A method that stores in `m_board` and never changes it has a slip such as `== 0` for `= 0`.
-        // With no right marker, it could as well be meant for marking.
+        // If no method marks squares rightly, such a method may be meant for marking, so it is skipped.
         let idle = own
             .clone()
             .next()

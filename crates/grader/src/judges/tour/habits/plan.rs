@@ -7,6 +7,7 @@ use tourboard::{Point, Size};
 
 use super::convention::{Convention, Typed};
 use super::dialogue::Dialogue;
+use crate::judges::probe;
 use crate::judges::runner::Conditions;
 use crate::judges::tour::puzzle::Puzzle;
 use crate::judges::tour::reply::Reply;
@@ -107,11 +108,11 @@ impl ProbePlan {
         } else {
             1
         };
-        let limits = conditions.limits_within(cpu * patience);
-        Limits {
-            output_bytes: limits.output_bytes.min(output_bytes * u64::from(patience)),
-            ..limits
-        }
+        probe::short_limits(
+            conditions,
+            cpu * patience,
+            output_bytes * u64::from(patience),
+        )
     }
 
     /// What a right program with this convention would show.

@@ -9,7 +9,7 @@ use super::plan::ProbePlan;
 use crate::judges::probe::{self, DialogueTest, MOST_TIMEOUTS, Remembering};
 use crate::judges::runner::{Input, Runner};
 use crate::judges::tour::reply::{Asked, Share, Sought, ask};
-use crate::sandbox::{Ending, Limits, SandboxError};
+use crate::sandbox::{Limits, SandboxError};
 
 /// What the probes found.
 pub struct Probed<'p> {
@@ -183,8 +183,8 @@ impl<'p> Prober<'_, 'p> {
             self.reads_to_end = Some(waits_in_silence(&self.ask(longer, sought, brief)?));
             asked = self.ask(input, sought, limits)?;
         }
-        let is_out_of_time = matches!(asked.run.ending, Ending::CpuLimit | Ending::WallLimit);
-        self.endless_probes += usize::from(is_out_of_time && !asked.reply.has_answer());
+
+        self.endless_probes += usize::from(asked.run.is_out_of_time() && !asked.reply.has_answer());
         Ok(asked)
     }
 

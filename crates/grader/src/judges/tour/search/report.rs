@@ -93,7 +93,8 @@ pub fn of(
     let missing_move = reporter.missing_move().filter(|_| !is_greedy);
     if let Some(offset) = missing_move {
         steps[Step::EveryMove as usize].hint = Some(format!(
-            "Your knight never made the move that adds {} to the column and {} to the row. Check that your list has all eight moves, and that the loop tries them all.",
+            "Your knight never made the move that adds {} to the column and {} to the row. \
+             Check that your list has all eight moves, and that the loop tries them all.",
             offset.x, offset.y
         ));
     }
