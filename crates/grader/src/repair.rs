@@ -1,22 +1,26 @@
 //! Looks for the small edit after which a failing program passes every case.
 //!
-//! The `edits` that a syntax tree suggests are tried in order of likelihood. For a compiled
-//! language hundreds go into one build, the `schemata`. Each is put through the `quick_filter` of a few
-//! small cases, and one that gets through is confirmed on a real copy. A program that does not
-//! build gets `fixes` instead. Every budget is a count, so that a busy machine finds the same
-//! repair.
+//! The five `operators` list the edits that a syntax tree suggests, and `leads` puts first those near
+//! what the grader saw go wrong. Hundreds of edits go into one `batch` build. Each is put through the
+//! `quick_filter` of a few small cases, and one that gets through is confirmed on a real copy. A
+//! program that does not build gets `fixes` instead. The `budget` counts work and not time, so the
+//! same files get the same repair on any machine.
 
-mod batches;
-mod best_candidate;
+mod batch;
+mod budget;
 mod copy;
+mod counting;
 pub mod edit;
-pub mod edits;
 mod fixes;
+mod leads;
 pub mod noted;
+pub mod operators;
 mod quick_filter;
-mod rewrites;
-mod schemata;
+pub mod rules;
+mod scope;
 mod search;
+mod syntax;
+mod vocabulary;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -29,7 +33,8 @@ use search::{Found, Search};
 /// Whether there is something to repair, and something of the student's to repair it in.
 pub fn is_worth_looking(examiner: &Examiner, examination: &Examination) -> bool {
     let assignment = examiner.assignment;
-    assignment.repair.is_some()
+    let causes = examination.search.iter().flat_map(|search| search.faults());
+    assignment.repair.is_some_and(|repair| causes.count() <= repair.most_edits())
         && examination.language.is_some()
         && examination.error.is_none()
         && examination.failures().any(|failure| {
@@ -67,7 +72,7 @@ pub fn look_for(
         examiner,
         should_stop,
         most_edits: (examiner.assignment.repair).map_or(0, |repair| repair.most_edits()),
-        propose: &edits::propose,
+        propose: &|files| operators::propose(files, examiner.assignment.judge.repair_rules()),
     };
     let cause = match catch_unwind(AssertUnwindSafe(|| {
         search.run(submission, program, examination)
@@ -111,7 +116,18 @@ fn record(found: Found, examination: &mut Examination) {
     {
         take_in(result, repaired);
     }
-    examination.repair = Some(Repair { edits: found.edits });
+    let mut edits = found.edits;
+    let consequence = examination
+        .failures()
+        .find(|case| !case.hidden && case.finding.bug != Some(Bug::DoesNotBuild));
+    if let (Some(case), [edit]) = (consequence, &mut edits[..]) {
+        edit.problem += &format!(
+            " Because of this, the test case {} fails: {}.",
+            case.title(),
+            case.finding.message
+        );
+    }
+    examination.repair = Some(Repair { edits });
 }
 
 /// The student's own result stands if it was decided. Whatever the repaired program leaves unmet or

@@ -186,6 +186,13 @@ impl<'a> Builder<'a> {
             .first()
             .map_or_else(Vec::new, |command| flags_for(&compiler, command, variant));
         plan.flags.extend(flags.clone());
+        // Cargo chooses the form of rustc's messages itself.
+        if variant == Variant::Draft
+            && tools.language.family == Some(Family::Rust)
+            && plan.manifest.is_none()
+        {
+            plan.flags.push("--error-format=json".into());
+        }
         plan.is_draft = variant == Variant::Draft;
         plan.is_quick = matches!(variant, Variant::Draft | Variant::Traced);
         if let Some(command) = commands.first() {

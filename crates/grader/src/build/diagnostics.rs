@@ -2,6 +2,7 @@
 
 mod diagnostic;
 mod formats;
+mod suggestions;
 
 use std::fs;
 use std::path::Path;
@@ -33,6 +34,8 @@ const MACHINE_FAULTS: [&str; 6] = [
 pub struct Diagnostics {
     all: Vec<Diagnostic>,
     raw: String,
+    /// The compiler's own fixes. Each is a list of replacements to make together.
+    pub fixes: Vec<Vec<suggestions::Replacement>>,
 }
 
 impl Diagnostics {
@@ -43,16 +46,19 @@ impl Diagnostics {
             &run.stderr
         };
         let printed = String::from_utf8_lossy(&printed[..printed.len().min(MOST_BYTES_READ)]);
-        Self::parse(
-            &without_folder(&printable(&printed), folder).replace(['‘', '’'], "'"),
-            sources,
-        )
+        let (messages, fixes) = suggestions::separate(&printed);
+        let messages = without_folder(&printable(&messages), folder).replace(['‘', '’'], "'");
+        Self {
+            fixes,
+            ..Self::parse(&messages, sources)
+        }
     }
 
     fn parse(raw: &str, sources: &Sources) -> Self {
         Self {
             all: formats::diagnostics(raw, sources),
             raw: raw.into(),
+            fixes: Vec::new(),
         }
     }
 

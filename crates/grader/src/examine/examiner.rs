@@ -12,7 +12,7 @@ use crate::assignment::Assignment;
 use crate::build::{BuildError, Builder, Program, Sources, Variant};
 use crate::judges::{Case, Judgement, Listener, Progress, Runner};
 use crate::requirements::{self, Behaviour};
-use crate::results::{Bug, Doubt, Examination, Finding, Verdict};
+use crate::results::{Bug, Doubt, Examination, Finding, SearchKind, SearchReport, Verdict};
 use crate::sandbox::{Sandbox, SandboxError};
 use crate::source::Family;
 
@@ -36,6 +36,15 @@ pub enum Keep {
     /// Excerpts, for the cases that did not pass.
     Excerpts,
     Everything,
+}
+
+/// How far an examination goes.
+#[derive(Clone, Copy)]
+enum Depth<'s> {
+    /// It looks for the line and the file behind each failure.
+    Explained,
+    /// It only runs the cases. A report of the search, if there is one, stands in for following it.
+    Verdicts(Option<&'s SearchReport>),
 }
 
 /// Keeps the runs of a program that passed. They stand after an edit to comments or layout, which
@@ -88,14 +97,19 @@ impl<'a> Examiner<'a> {
         sources: &Sources,
         listener: Option<Listener>,
     ) -> Examination {
-        let mut examination = self.conclude(|| self.build_and_run(sources, true, listener));
+        let mut examination =
+            self.conclude(|| self.build_and_run(sources, Depth::Explained, listener));
         examination.language = Some(self.assignment.languages[&sources.language].name.clone());
         examination
     }
 
-    /// Examines an edited copy, with no second build to explain a failure.
-    pub fn examine_sources(&self, sources: &Sources) -> Examination {
-        self.conclude(|| self.build_and_run(sources, false, None))
+    /// Examines a copy of some sources, with no second build to explain a failure. If `seen` is the
+    /// report on a program that is one edit away, and shows that it backtracks, the copy is not followed.
+    pub fn examine_sources(&self, sources: &Sources, seen: Option<&SearchReport>) -> Examination {
+        let seen = seen.filter(|seen| {
+            seen.kind == Some(SearchKind::Backtracking) && seen.is_recursive.is_some()
+        });
+        self.conclude(|| self.build_and_run(sources, Depth::Verdicts(seen), None))
     }
 
     /// Examines a program that is already built.
@@ -172,9 +186,13 @@ impl<'a> Examiner<'a> {
     fn build_and_run(
         &self,
         sources: &Sources,
-        explains: bool,
+        depth: Depth,
         listener: Option<Listener>,
     ) -> Result<Examination, ExamineError> {
+        let (explains, seen) = match depth {
+            Depth::Explained => (true, None),
+            Depth::Verdicts(seen) => (false, seen),
+        };
         let build = self.builder.build(sources, Variant::Optimised)?;
         let mut behaviour = Behaviour {
             builds: build.program.is_ok(),
@@ -195,7 +213,9 @@ impl<'a> Examiner<'a> {
                 let traced = TracedCopy::new(&self.builder, sources, family);
                 let mut runner = self.runner(program);
                 runner.inner.listener = listener;
-                runner.inner.offer_traces(&traced);
+                if seen.is_none() {
+                    runner.inner.offer_traces(&traced);
+                }
                 let mut judgement = self.run(&mut runner, sources)?;
                 let hit_wall_limit = runner.hit_wall_limit;
                 drop(runner);
@@ -217,7 +237,7 @@ impl<'a> Examiner<'a> {
             Err(reason) => self.unbuilt(reason),
         };
         behaviour.passes_every_case = examination.failures().next().is_none();
-        behaviour.search = examination.search.clone();
+        behaviour.search = examination.search.clone().or(seen.cloned());
         examination.requirements = requirements::check(
             &self.assignment.source_checks(),
             sources,
@@ -239,10 +259,10 @@ impl<'a> Examiner<'a> {
     }
 
     /// Adds what the assignment that this one builds on says of the class in these sources.
-    pub fn consult_earlier_part(&self, sources: &Sources, examination: &mut Examination) {
+    fn consult_earlier_part(&self, sources: &Sources, examination: &mut Examination) {
         let examine = |earlier: &Assignment, class: &Sources| {
             let cases = earlier.all_cases();
-            self.set_to(earlier, &cases).examine_sources(class)
+            self.set_to(earlier, &cases).examine_sources(class, None)
         };
         earlier_part::consult(&self.assignment.builds_on, sources, examine, examination);
     }

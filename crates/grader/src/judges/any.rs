@@ -55,6 +55,7 @@ pub trait UntypedJudge {
     fn needs_source(&self) -> bool;
 
     fn usual_hints(&self) -> &'static str;
+    fn repair_rules(&self) -> &'static str;
 
     fn takes_all_effort(&self) -> bool;
 
@@ -84,6 +85,10 @@ impl<J: Judge> UntypedJudge for J {
 
     fn usual_hints(&self) -> &'static str {
         J::HINTS
+    }
+
+    fn repair_rules(&self) -> &'static str {
+        J::REPAIR_RULES
     }
 
     fn takes_all_effort(&self) -> bool {

@@ -35,6 +35,7 @@ impl Judge for GameJudge {
     type Habits = Habits;
 
     const TABLES: &[&str] = &["game"];
+    const REPAIR_RULES: &str = include_str!("knight_rules.toml");
 
     fn cases(&self, table: GroupTable) -> Result<CaseSet<Task>, TableError> {
         Ok(CaseSet::required(table.read::<Scenarios>()?.pools()?))

@@ -26,6 +26,8 @@ pub trait Judge {
 
     /// The `[hints]` of an assignment that has none, as TOML.
     const HINTS: &str = "";
+    /// Rules of repair that suit this judge's coursework, in the form of `repair/rules.toml`.
+    const REPAIR_RULES: &str = "";
 
     fn cases(&self, table: GroupTable) -> Result<CaseSet<Self::Task>, TableError>;
 

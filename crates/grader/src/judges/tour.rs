@@ -55,6 +55,7 @@ impl Judge for TourJudge {
     type Habits = Habits;
 
     const TABLES: &[&str] = tables::TABLES;
+    const REPAIR_RULES: &str = include_str!("knight_rules.toml");
 
     const HINTS: &str = include_str!("tour/hints.toml");
 

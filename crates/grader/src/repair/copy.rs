@@ -2,19 +2,17 @@
 
 use similar::{ChangeTag, TextDiff};
 
-use super::edit::{Edit, Problem};
+use super::counting::without_sleeps;
+use super::edit::{Edit, applied};
 use crate::assignment::Assignment;
 use crate::build::Sources;
 use crate::results::RepairEdit;
-use crate::source::{Defines, Family, OURS, Source, definitions};
+use crate::source::{Family, OURS, Source};
 use crate::submission::choose_sources;
 use crate::text::{SourceFile, one_line, printable};
 
 /// A line is quoted up to this many characters.
 const LONGEST_LINE: usize = 200;
-/// From this rank on there is nothing odd about the line itself, so its edit may only make up for a
-/// slip in another.
-const UNLIKELY: u8 = 4;
 
 pub struct EditedProgram<'a> {
     assignment: &'a Assignment,
@@ -46,10 +44,28 @@ impl<'a> EditedProgram<'a> {
 
     pub fn edited(&self, edit: &Edit) -> Option<Self> {
         let text = self.sources.get(&edit.file)?.text();
-        self.with_files(vec![SourceFile::new(
-            &edit.file,
-            edit.applied_to(text, 0..text.len()),
-        )])
+        self.with_files(vec![SourceFile::new(&edit.file, edit.applied_to(text))])
+    }
+
+    pub fn without_sleeps(&self) -> Option<Self> {
+        let files = self.files().into_iter().map(|file| {
+            let text = file.text();
+            SourceFile::new(
+                &file.path,
+                applied(text, 0..text.len(), &without_sleeps(file)),
+            )
+        });
+        self.with_files(files.collect())
+    }
+
+    /// Whether the student has written nothing yet but comments.
+    pub fn is_the_starter(&self) -> bool {
+        let bare = |source: &Source| String::from_iter(source.code().split_whitespace());
+        let starter = self.assignment.starter(&self.sources.language);
+        let given = Vec::from_iter(starter.iter().map(|file| bare(&Source::read(file))));
+        self.files()
+            .into_iter()
+            .all(|file| given.contains(&bare(file)))
     }
 
     /// The files are chosen afresh, as if it had been handed in so.
@@ -75,10 +91,7 @@ impl<'a> EditedProgram<'a> {
     /// An edit that is yet to be made, as it is reported.
     pub fn describe(&self, edit: &Edit) -> RepairEdit {
         let text = self.sources.get(&edit.file).map_or("", Source::text);
-        let (first, _) = &edit.changes[0];
-        let start = first.end - text[first.clone()].trim_start().len();
-        let line = text[..start].matches('\n').count();
-        let edited = edit.applied_to(text, 0..text.len());
+        let (line, edited) = (edit.line_in(text), edit.applied_to(text));
         let mut diff = String::new();
         for change in TextDiff::from_lines(text, &edited)
             .iter_all_changes()
@@ -88,27 +101,12 @@ impl<'a> EditedProgram<'a> {
         }
         RepairEdit {
             file: edit.file.clone(),
-            line: line + 1,
-            before: one_line(shortened(text.lines().nth(line).unwrap_or_default().trim())),
-            problem: self.problem(edit),
+            line,
+            before: one_line(shortened(
+                text.lines().nth(line - 1).unwrap_or_default().trim(),
+            )),
+            problem: one_line(&edit.explanation),
             diff: Some(printable(diff.trim_end())),
-        }
-    }
-
-    fn problem(&self, edit: &Edit) -> String {
-        let (sentence, at) = (edit.problem.sentence(), edit.changes[0].0.start);
-        let around = (self.sources.get(&edit.file).into_iter())
-            .flat_map(definitions)
-            .filter(|one| one.kind == Defines::Function && one.node.range().contains(&at));
-        match (edit.problem, around.last()) {
-            // The line is only one of those where the step could go, and may be a lone brace.
-            (Problem::Missing, Some(function)) => {
-                sentence.replace("about here", &format!("from `{}`", function.name))
-            }
-            (Problem::Number | Problem::Operator, _) if edit.rank >= UNLIKELY => format!(
-                "{sentence} If it is as you mean it, look at the lines that use what it works out."
-            ),
-            _ => sentence.into(),
         }
     }
 }

@@ -1,88 +1,284 @@
-//! Edits for a program that does not build: the compiler's own, and then those that its first error
-//! suggests.
+//! Lists edits for a program that does not build: the compiler's own fixes, the tokens that the
+//! parser found missing, and whatever the rules and the operators offer near the first error.
 
-mod names;
-mod offered;
-mod punctuation;
-
-use std::ops::Range;
-
-use super::edit::{Edit, Problem, Proposals, in_order};
-use super::{edits, rewrites};
-use crate::build::Diagnostics;
-use crate::source::{Family, Source};
+use super::edit::{Edit, Kind, in_order};
+use super::operators;
+use super::rules::BUILT_IN;
+use crate::build::{Diagnostic, Diagnostics};
+use crate::source::{self, Defines, Family, Node, Source, definitions, is_declared, words};
+use crate::text::{closest, path, pattern};
 
 struct Fixes<'s> {
     source: &'s Source,
+    error: &'s Diagnostic,
     edits: Vec<Edit>,
 }
 
 pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<Edit> {
-    let Some(error) = said
-        .errors()
-        .find(|error| error.is_in_students_file())
-        .or(said.errors().next())
-    else {
+    let own = said.errors().find(|error| error.is_in_students_file());
+    let Some(error) = own.or(said.errors().next()) else {
         return Vec::new();
     };
-    let mut edits = Vec::new();
+    let (mut edits, mut nearby) = (Vec::new(), operators::propose(sources, ""));
     for &source in sources {
         let mut fixes = Fixes {
             source,
+            error,
             edits: Vec::new(),
         };
-        fixes.of_gcc(said.text());
-        fixes.of_names(error, said.text(), sources);
-        if let Some(place) = error
+        let place = error
             .place
             .as_ref()
-            .filter(|place| place.file == source.path)
-        {
-            fixes.of_rustc(&error.text);
-            fixes.on_line(place.line);
-            let mut proposals = Proposals::new(source);
-            rewrites::propose_fixes(&mut proposals, fixes.line(place.line).end);
-            fixes.edits.extend(proposals.edits);
-        }
+            .filter(|place| place.file == source.path);
+        fixes.of_compiler(said);
         fixes.of_parser();
+        fixes.of_heads(sources);
+        if let Some(line) = place.map(|place| place.line) {
+            fixes.of_rules(fixes.offset(line + 1, 1));
+            fixes.of_names(line, sources);
+            let is_on_line = |edit: &mut Edit| {
+                edit.file == source.path && edit.rank <= 3 && edit.line_in(source.text()) == line
+            };
+            for edit in nearby.extract_if(.., is_on_line) {
+                fixes.add(edit.changes, edit.rank + 2, Kind::Syntax);
+            }
+        }
         edits.extend(fixes.edits);
     }
-    // Code that can hardly be meant as it is written, such as a path with no `return`, is an
-    // error in some languages.
-    let suspicious = edits::propose(sources)
-        .into_iter()
-        .take_while(|edit| edit.rank == 0);
-    edits.extend(suspicious.map(|edit| Edit { rank: 3, ..edit }));
+    // Code that can hardly be meant, such as a path with no `return`, is an error in some languages.
+    let suspicious = nearby.into_iter().take_while(|edit| edit.rank == 0);
+    edits.extend(suspicious.map(|edit| Edit {
+        rank: 3,
+        unit: None,
+        ..edit
+    }));
     in_order(edits)
 }
 
 impl Fixes<'_> {
-    fn add(&mut self, range: Range<usize>, new: impl Into<String>, rank: u8, problem: Problem) {
-        let (text, new) = (self.source.text(), new.into());
-        if text.get(range.clone()).is_some_and(|old| old != new) {
-            self.edits.push(Edit {
-                file: self.source.path.clone(),
-                changes: vec![(range, new)],
-                rank,
-                problem,
-                unit: None,
-            });
+    fn add(&mut self, changes: Vec<source::Edit>, rank: u8, kind: Kind) {
+        let text = self.source.text();
+        let is_valid = changes
+            .iter()
+            .all(|(range, _)| text.get(range.clone()).is_some())
+            && changes.windows(2).all(|two| two[0].0.end <= two[1].0.start);
+        let Some((range, new)) = changes.first().filter(|_| is_valid) else {
+            return;
+        };
+        let explanation = match new.trim() {
+            mark @ (";" | ":" | ")" | "]" | "}" | ",") if range.is_empty() => {
+                format!("This line needs a `{mark}`.")
+            }
+            _ => format!(
+                "The compiler stops because of this line, and says: {}",
+                self.error.message
+            ),
+        };
+        let file = self.source.path.clone();
+        self.edits.push(Edit {
+            file,
+            changes,
+            rank,
+            kind,
+            explanation,
+            unit: None,
+        });
+    }
+
+    fn offset(&self, line: usize, column: usize) -> usize {
+        let before = self
+            .source
+            .text()
+            .split_inclusive('\n')
+            .take(line.saturating_sub(1));
+        before.map(str::len).sum::<usize>() + column.saturating_sub(1)
+    }
+
+    fn of_compiler(&mut self, said: &Diagnostics) {
+        for fix in said.fixes.iter().take(3) {
+            let own = fix
+                .iter()
+                .filter(|one| path::same_name(&one.file_name, &self.source.path));
+            let mut changes = Vec::from_iter(own.map(|one| {
+                let [start, end] = [
+                    (one.line_start, one.column_start),
+                    (one.line_end, one.column_end),
+                ]
+                .map(|(line, column)| self.offset(line, column));
+                (
+                    start..end,
+                    one.suggested_replacement.clone().unwrap_or_default(),
+                )
+            }));
+            changes.sort_by_key(|(range, _)| range.start);
+            self.add(changes, 0, Kind::Syntax);
         }
     }
 
-    fn is(&self, family: Family) -> bool {
-        self.source.syntax().grammar.family() == family
+    /// What the parser had to make up or to pass over. It makes up a lost `}` at the end of the file,
+    /// so that is also tried before the first line that is indented less than its block should be.
+    fn of_parser(&mut self) {
+        let root = self.source.root();
+        let is_made_up =
+            |node: &Node| node.range().is_empty() && node.is(&[";", ")", "}", "]", ":", ","]);
+        for node in root.all().filter(is_made_up).take(3) {
+            self.add(
+                vec![(node.range(), node.kind().into())],
+                if node.is(&["}"]) { 3 } else { 1 },
+                Kind::Syntax,
+            );
+        }
+        for node in root
+            .find(&["ERROR"])
+            .filter(|node| node.text().len() == 1)
+            .take(2)
+        {
+            self.add(vec![(node.range(), String::new())], 2, Kind::Syntax);
+        }
+        let (code, mut open, mut offset) = (self.source.code(), Vec::new(), 0);
+        for line in code
+            .split_inclusive('\n')
+            .filter(|_| code.matches('{').count() > code.matches('}').count())
+        {
+            let (words, depth) = (line.trim(), line.len() - line.trim_start().len());
+            let is_label = words.ends_with(':') || words.starts_with('#') || words.is_empty();
+            if !is_label
+                && open
+                    .last()
+                    .is_some_and(|&opened| depth + usize::from(words.starts_with('}')) <= opened)
+            {
+                let end = code[..offset].trim_end().len();
+                return self.add(vec![(end..end, "\n}".into())], 1, Kind::Syntax);
+            }
+            for brace in words.matches(['{', '}']) {
+                if brace == "{" {
+                    open.push(depth)
+                } else {
+                    open.truncate(open.len().saturating_sub(1))
+                }
+            }
+            offset += line.len();
+        }
     }
 
-    /// Without its line break. Lines count from 1.
-    fn line(&self, number: usize) -> Range<usize> {
-        let mut lines = self.source.text().split('\n');
-        let start: usize = lines
-            .by_ref()
-            .take(number.saturating_sub(1))
-            .map(|line| line.len() + 1)
-            .sum();
-        let start = start.min(self.source.text().len());
-        start..start + lines.next().map_or(0, str::len)
+    /// A cause comes before its error, or just after it.
+    fn of_rules(&mut self, end_of_line: usize) {
+        let text = self.source.text();
+        let fitting = BUILT_IN.iter().filter(|rule| {
+            rule.error
+                .as_ref()
+                .is_some_and(|said| said.is_match(&self.error.text))
+        });
+        for rule in fitting {
+            let mut matches = rule.matches(self.source, 0..text.len());
+            matches.sort_by_key(|found| {
+                let at = found.changes[0].0.start;
+                at.abs_diff(end_of_line) * if at >= end_of_line { 8 } else { 1 }
+            });
+            for (found, place) in matches.into_iter().zip(0..3) {
+                self.add(found.changes, rule.rank + place, rule.kind);
+            }
+        }
+    }
+
+    /// A name that the error speaks of is misspelt, is not declared, or is not `static`.
+    fn of_names(&mut self, line: usize, all: &[&Source]) {
+        pattern!(QUOTED = r"['`](?:\w+::)*(\w+)[('`]|symbol: +\w+ (\w+)|non-static \w+ (\w+)");
+        let (root, family) = (self.source.root(), self.source.syntax().grammar.family());
+        let named = QUOTED
+            .captures_iter(&self.error.text)
+            .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str()));
+        for name in named.take(3) {
+            let known = all
+                .iter()
+                .flat_map(|source| source.root().all())
+                .filter(|node| node.is_name());
+            let meant = closest(name, known.map(Node::text).filter(|other| *other != name));
+            if let Some(typed) = root
+                .all()
+                .find(|node| node.text() == name && node.line() == line)
+            {
+                self.add(
+                    Vec::from_iter(meant.map(|meant| (typed.range(), meant.into()))),
+                    2,
+                    Kind::Syntax,
+                );
+                for new in [format!("int {name}"), format!("std::{name}")]
+                    .into_iter()
+                    .filter(|_| family == Family::C)
+                {
+                    self.add(vec![(typed.range(), new)], 4, Kind::Declaration);
+                }
+            }
+            for declared in root
+                .all()
+                .filter(|node| {
+                    node.is_name() && is_declared(*node) && node.text().eq_ignore_ascii_case(name)
+                })
+                .take(2)
+            {
+                let member = declared
+                    .ancestors()
+                    .take(2)
+                    .find(|up| up.is(&["method_declaration", "field_declaration"]));
+                match member
+                    .and_then(|member| member.child("type"))
+                    .map(|kind| kind.range().start)
+                {
+                    _ if declared.text() != name => {
+                        self.add(vec![(declared.range(), name.into())], 3, Kind::Syntax)
+                    }
+                    Some(at) if family == Family::Java => {
+                        self.add(vec![(at..at, "static ".into())], 1, Kind::Declaration)
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// In C++, a definition whose head differs from its prototype's: it lacks its class's name, or
+    /// has another `const`.
+    fn of_heads(&mut self, all: &[&Source]) {
+        let head_of = |node: &Node| node.is(&["function_declarator"]);
+        let holders = all.iter().flat_map(|source| definitions(source));
+        let outer = holders.filter(|holder| matches!(holder.kind, Defines::File | Defines::Type));
+        let prototypes = Vec::from_iter(outer.flat_map(|holder| {
+            holder
+                .own_nodes()
+                .filter(head_of)
+                .map(move |head| (holder.name, head))
+        }));
+        for function in definitions(self.source).filter(|one| one.kind == Defines::Function) {
+            let mut namesakes = prototypes
+                .iter()
+                .filter(|(_, head)| head.declared().text() == function.name);
+            let (Some(head), Some(&(class, declared)), None) = (
+                function.node.all().find(head_of),
+                namesakes.next(),
+                namesakes.next(),
+            ) else {
+                continue;
+            };
+            let consts = |head: Node| words(head.text()).filter(|word| *word == "const").count();
+            let scope = if class.is_empty() {
+                String::new()
+            } else {
+                format!("{class}::")
+            };
+            if function.owner.is_none() && !class.is_empty() {
+                self.add(
+                    vec![(head.range(), scope + head.text())],
+                    1,
+                    Kind::Declaration,
+                );
+            } else if consts(head) != consts(declared) {
+                self.add(
+                    vec![(head.range(), scope + declared.text())],
+                    1,
+                    Kind::Declaration,
+                );
+            }
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! The line behind a note. A program that swaps x and y keeps its marks, but its student seldom
 //! meant that. Only `check` looks, and nothing that it finds moves a point.
 
-use super::edit::{Edit, Problem};
-use super::edits;
+use super::edit::{Edit, Kind};
+use super::operators;
 use super::search::{Search, Stopped};
 use crate::examine::Examiner;
 use crate::judges::Case;
@@ -65,12 +65,10 @@ pub fn look_for(
 fn turnings(sources: &[&Source]) -> Vec<Edit> {
     let mut sources = sources.to_vec();
     sources.sort_by_key(|source| !has_main(source, Some(source.syntax().grammar.family())));
-    let mut edits = edits::propose(&sources);
+    let mut edits = operators::propose(&sources, "");
     edits.retain(|edit| {
-        matches!(
-            edit.problem,
-            Problem::Order | Problem::Base | Problem::Input
-        )
+        matches!(edit.kind, Kind::Swap | Kind::Input)
+            || (edit.kind == Kind::Delete && edit.changes.len() > 1)
     });
     edits
 }

@@ -1,58 +1,65 @@
-//! A few small cases, which strike out nearly every edit in one run.
+//! Tries each edit on a few small cases, which strike out nearly every edit in one run.
 
+use std::cell::Cell;
 use std::time::Duration;
 
-use super::schemata::CHOICE;
+use super::budget::Budget;
+use super::counting::{CHOICE, OUT_OF_STEPS, STEPS};
 use crate::build::Program;
 use crate::examine::{Examiner, LimitedRunner, Sandboxed};
 use crate::judges::{self, Case, Conditions, Input, Runner};
-use crate::results::{Bug, CaseResult, Examination, Exchange};
+use crate::results::{Bug, Examination, Exchange};
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
-use crate::source::Family;
 
-/// Of those that the program fails, and of those that it passes.
+/// How many cases are taken from those that the program fails, and from those that it passes.
 const MOST_CASES: usize = 6;
-/// A right program is through a small case in a fiftieth of this.
-const LEAST_TIME: Duration = Duration::from_millis(50);
-const MOST_TIME: Duration = Duration::from_millis(500);
-
-/// Where every path is tried, a case takes longer, and so fewer edits are tried on it.
-const MOST_TIME_FOR_EVERY_PATH: Duration = Duration::from_secs(2);
-const STEPS_FOR_ALL_EDITS: u64 = 100_000_000;
-/// Unoptimised, and choosing between edits at every statement.
-const STEPS_PER_SECOND: f64 = 200_000.0;
-const TIME_TO_START_JAVA: Duration = Duration::from_millis(600);
-const MOST_OUTPUT: u64 = 64 << 10;
-
+/// A case may take this many steps to read and print, and this many for each step of its effort.
+const STEPS_TO_BEGIN: u64 = 30_000;
+const STEPS_FOR_EFFORT: u64 = 100;
+/// The most steps for one run, as a charge on the budget. Trying every path takes longer.
+const MOST_MILLISECONDS: u64 = 60;
+const MOST_MILLISECONDS_FOR_EVERY_PATH: u64 = 2_000;
+/// Stops a loop that counts no steps, such as one inside a library. No run with a count comes near it.
+const SPARE_TIME: Duration = Duration::from_millis(400);
+/// A judge may spend a hundred more probes on a program that never answers, and learn nothing.
+const MOST_PROBES: usize = 12;
+/// No edit has this number, so it chooses the student's own code.
 const NO_EDIT: usize = 1 << 20;
 
-/// A judge may spend a hundred more on a program that never answers, and learn nothing by them.
-const MOST_PROBES: usize = 16;
-
 pub struct QuickFilter<'a> {
-    examiner: &'a Examiner<'a>,
+    runs: Runs<'a>,
     may_pass: judges::QuickFilter<'a>,
-    /// The smallest first, and those that the program fails before those that it passes.
+    /// The smallest first, with those that the program fails before those that it passes.
     cases: Vec<(u64, &'a Case)>,
-    /// What it printed where it refused a proper input. A judge that has seen little of a program
-    /// may take those words for an answer.
-    refusals: Vec<Exchange>,
-    family: Family,
-    time_scale: f64,
+    /// Whether the student's own program gave an answer on the first case, however wrong.
+    answers_the_first: bool,
+    /// How many edits were tried, and how many of them ran out of steps on the first case.
+    tried: Cell<(usize, usize)>,
 }
 
-/// Fails each run in which an edited program repeats one of the original's refusals.
-struct WithoutRefusals<'a> {
-    program: LimitedRunner<Sandboxed<'a>>,
-    refusals: &'a [Exchange],
+/// What all the runs have in common.
+struct Runs<'a> {
+    examiner: &'a Examiner<'a>,
+    budget: &'a Budget,
+    /// What the program printed where it refused a proper input. A judge that has seen little of a
+    /// program may take those words for an answer.
+    refusals: Vec<Exchange>,
+}
+
+/// One version of the program, with its steps limited and its runs charged to the budget.
+struct Counted<'p> {
+    program: LimitedRunner<Sandboxed<'p>>,
+    runs: &'p Runs<'p>,
+    steps: u64,
 }
 
 impl<'a> QuickFilter<'a> {
+    /// `batch` is a build that can choose the student's own code.
     pub fn new(
         examiner: &'a Examiner<'a>,
-        original: &Program,
+        budget: &'a Budget,
+        batch: &Program,
         examination: &Examination,
-        family: Family,
     ) -> Result<Self, SandboxError> {
         let judge = &examiner.assignment.judge;
         let results = examiner
@@ -61,21 +68,35 @@ impl<'a> QuickFilter<'a> {
             .zip(&examination.cases)
             .filter(|(_, result)| result.scored);
         let mut all = Vec::from_iter(
-            results
-                .filter_map(|(case, result)| Some((result.passed, judge.effort_of(case)?, case))),
+            results.filter_map(|(case, result)| Some((result, judge.effort_of(case)?, case))),
         );
-        all.sort_by_key(|(passed, effort, _)| (*passed, *effort));
-        let chosen = all.chunk_by(|a, b| a.0 == b.0).flat_map(spread);
-        let mut unedited = choosing(examiner, original, NO_EDIT);
+        all.sort_by_key(|(result, effort, _)| (result.passed, *effort));
+        // Cases that are listed together tend to fail together, so they are taken from all along the list.
+        let chosen = all
+            .chunk_by(|a, b| a.0.passed == b.0.passed)
+            .flat_map(|alike| alike.iter().step_by(alike.len().div_ceil(MOST_CASES)));
+        let is_mostly_understood = 2 * examination.failures().count() < examination.cases.len();
+        let refused = examination
+            .failures()
+            .filter(|case| is_mostly_understood && case.finding.bug == Some(Bug::RefusesGoodInput));
+        let runs = Runs {
+            examiner,
+            budget,
+            refusals: refused.filter_map(|case| case.exchange.clone()).collect(),
+        };
+        let mut unedited = runs.of(batch, NO_EDIT, u64::MAX);
         // The runs on a class are short, and all of them are needed to find its failing calls.
-        unedited.runs_left = (!judge.needs_source()).then_some(MOST_PROBES);
+        unedited.program.runs_left = (!judge.needs_source()).then_some(MOST_PROBES);
+        let may_pass = judge.quick_filter(&mut unedited)?;
+        drop(unedited);
         Ok(Self {
             cases: chosen.map(|&(_, effort, case)| (effort, case)).collect(),
-            refusals: refusals(examination),
-            may_pass: judge.quick_filter(&mut unedited)?,
-            examiner,
-            family,
-            time_scale: original.time_scale(),
+            answers_the_first: all
+                .first()
+                .is_some_and(|(result, ..)| result.finding.verdict.is_answer()),
+            tried: Cell::default(),
+            may_pass,
+            runs,
         })
     }
 
@@ -83,40 +104,32 @@ impl<'a> QuickFilter<'a> {
         self.cases.len()
     }
 
-    /// How many of the likeliest edits are worth their time.
-    pub fn most_edits(&self) -> usize {
-        match self.cases.first() {
-            Some((effort, _)) if self.examiner.assignment.judge.takes_all_effort() => {
-                ((STEPS_FOR_ALL_EDITS / effort.max(&1)) as f64 / self.time_scale) as usize
-            }
-            _ => usize::MAX,
-        }
+    /// Whether the student's own code gets through, so that the filter says nothing of any edit.
+    pub fn passes_unedited(&self, batch: &Program) -> Result<bool, SandboxError> {
+        Ok(self.depth(batch, NO_EDIT)? == self.len())
+    }
+
+    /// Whether a program that does finish needs more steps than an edit is allowed.
+    pub fn is_too_strict(&self) -> bool {
+        let (tried, ran_out) = self.tried.get();
+        self.answers_the_first && 10 * ran_out > 8 * tried
     }
 
     /// How many of the cases an edit gets through before one strikes it out.
-    pub fn depth(&self, program: &Program, choice: usize) -> Result<usize, SandboxError> {
-        let most_time = if self.examiner.assignment.judge.takes_all_effort() {
-            MOST_TIME_FOR_EVERY_PATH
-        } else {
-            MOST_TIME
-        };
+    pub fn depth(&self, batch: &Program, choice: usize) -> Result<usize, SandboxError> {
         for (depth, &(effort, case)) in self.cases.iter().enumerate() {
-            let time = LEAST_TIME + Duration::from_secs_f64(effort as f64 / STEPS_PER_SECOND);
-            let start = if self.family == Family::Java {
-                TIME_TO_START_JAVA
-            } else {
-                Duration::ZERO
-            };
-            let cpu = time.min(most_time).mul_f64(program.time_scale()) + start;
-            let mut runner = WithoutRefusals {
-                program: choosing(self.examiner, program, choice),
-                refusals: &self.refusals,
-            };
-            runner.program.most = Some(short_limits(cpu.min(runner.conditions().limits.cpu)));
-            let may_pass = (self.may_pass)(&mut runner, case)?;
-            // A large case may only need longer. The real build will tell.
-            let may_be_slow = runner.program.has_run_out && time > most_time && depth > 0;
-            if !may_pass && !may_be_slow {
+            let wanted = effort
+                .saturating_mul(STEPS_FOR_EFFORT)
+                .saturating_add(STEPS_TO_BEGIN);
+            let mut version = self.runs.of(batch, choice, wanted);
+            let may_pass = (self.may_pass)(&mut version, case)?;
+            let (has_run_out, (tried, ran_out)) = (version.program.has_run_out, self.tried.get());
+            if depth == 0 {
+                self.tried
+                    .set((tried + 1, ran_out + usize::from(has_run_out && !may_pass)));
+            }
+            // A large case may only need more steps. The real build will tell.
+            if !(may_pass || (has_run_out && wanted > version.steps && depth > 0)) {
                 return Ok(depth);
             }
         }
@@ -124,54 +137,60 @@ impl<'a> QuickFilter<'a> {
     }
 }
 
-/// They count only from a program that is mostly understood.
-fn refusals(examination: &Examination) -> Vec<Exchange> {
-    if 2 * examination.failures().count() >= examination.cases.len() {
-        return Vec::new();
-    }
-    let is_refusal = |case: &&CaseResult| case.finding.bug == Some(Bug::RefusesGoodInput);
-    let refused = examination.failures().filter(is_refusal);
-    refused.filter_map(|case| case.exchange.clone()).collect()
-}
-
-/// Cases that are listed together tend to fail together, so they are taken from all along the list.
-fn spread<T>(all: &[T]) -> impl Iterator<Item = &T> {
-    all.iter().step_by(all.len().div_ceil(MOST_CASES))
-}
-
-fn choosing<'p>(
-    examiner: &'p Examiner,
-    program: &'p Program,
-    choice: usize,
-) -> LimitedRunner<Sandboxed<'p>> {
-    let mut runner = examiner.runner(program);
-    runner
-        .inner
-        .env
-        .push((CHOICE.into(), choice.to_string().into()));
-    runner
-}
-
-/// The limits for one edit on one case.
-fn short_limits(cpu: Duration) -> Limits {
-    Limits {
-        cpu,
-        wall: cpu * 20,
-        output_bytes: if cpu > MOST_TIME {
-            8 * MOST_OUTPUT
+impl Runs<'_> {
+    fn of<'p>(&'p self, batch: &'p Program, choice: usize, wanted: u64) -> Counted<'p> {
+        let tries_every_path = self.examiner.assignment.judge.takes_all_effort();
+        let most = if tries_every_path {
+            MOST_MILLISECONDS_FOR_EVERY_PATH
         } else {
-            MOST_OUTPUT
-        },
-        ..Limits::RUN
+            MOST_MILLISECONDS
+        };
+        let steps = wanted.min(most * self.budget.steps_per_millisecond);
+        let mut program = self.examiner.runner(batch);
+        let variables = [(CHOICE, choice as u64), (STEPS, steps)];
+        program
+            .inner
+            .env
+            .extend(variables.map(|(name, value)| (name.into(), value.to_string().into())));
+        let cpu = SPARE_TIME.mul_f64(batch.time_scale())
+            + 10 * Duration::from_millis(steps / self.budget.steps_per_millisecond);
+        let output_bytes = if tries_every_path {
+            512 << 10
+        } else {
+            64 << 10
+        };
+        program.most = Some(Limits {
+            cpu,
+            wall: cpu * 5,
+            output_bytes,
+            ..Limits::RUN
+        });
+        Counted {
+            program,
+            runs: self,
+            steps,
+        }
     }
 }
 
-impl Runner for WithoutRefusals<'_> {
+impl Runner for Counted<'_> {
     fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
-        let run = self.program.run(input, limits)?;
-        let refuses_again = self.refusals.iter().any(|refusal| {
+        let (mut run, budget) = (self.program.run(input, limits)?, self.runs.budget);
+        match run.ending {
+            Ending::Exited(OUT_OF_STEPS) => {
+                (run.ending, self.program.has_run_out) = (Ending::CpuLimit, true);
+                budget.charge_run(self.steps);
+            }
+            Ending::CpuLimit | Ending::WallLimit => budget.charge(
+                self.program
+                    .most
+                    .map_or(0, |most| most.cpu.as_millis() as u64),
+            ),
+            _ => budget.charge_run(self.steps / 10),
+        }
+        let refuses_again = self.runs.refusals.iter().any(|refusal| {
             refusal.output.as_bytes() == run.stdout
-                && refusal.input == self.program.conditions().exchange(input, &run).input
+                && refusal.input == self.conditions().exchange(input, &run).input
         });
         // No judge takes a run that is cut off in silence for an answer.
         Ok(if refuses_again {

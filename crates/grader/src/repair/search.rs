@@ -1,14 +1,13 @@
-//! The search itself, within its budgets.
+//! The search itself: builds the edits in batches, filters them, and confirms the best.
 
 use std::io;
 
-use super::batches::batches;
-use super::best_candidate::{BestCandidate, Step, failures};
+use super::batch::{BatchFile, Numbered};
+use super::budget::Budget;
 use super::copy::EditedProgram;
-use super::edit::{Edit, Problem};
-use super::fixes;
+use super::edit::{Edit, Kind};
 use super::quick_filter::QuickFilter;
-use super::schemata::Schema;
+use super::{fixes, leads};
 use crate::build::{Build, BuildError, Diagnostics, Program, Variant};
 use crate::examine::Examiner;
 use crate::results::{Bug, Examination, RepairEdit};
@@ -16,35 +15,46 @@ use crate::sandbox::SandboxError;
 use crate::source::{Family, Source};
 use crate::submission::Submission;
 
+/// How many edits go into each build. A slip is usually found in the first.
+const BATCHES: [usize; 3] = [120, 380, 500];
+/// With each batch, this many edits that need a build of their own are tried.
+const MOST_BUILT_ALONE: usize = 3;
 /// So that the files can still be parsed, and Java's methods are not too long.
-const MOST_BYTES_IN_A_BATCH: usize = 250_000;
+const MOST_BYTES_IN_A_BATCH: usize = 200_000;
 /// Each round takes out the edits that did not compile.
-const MOST_ROUNDS: usize = 9;
-/// A compiler may report one error at a time. So after this many rounds, each also drops the less
-/// likely half.
-const PATIENT_ROUNDS: usize = 5;
-const MOST_FIXES: usize = 25;
+const MOST_ROUNDS: usize = 6;
+const MOST_CONFIRMATIONS: usize = 3;
+const MOST_FIXES: usize = 16;
+/// Comments do not count.
+const MOST_TOKENS: usize = 12_000;
 
 pub struct Search<'a> {
     pub examiner: &'a Examiner<'a>,
     pub should_stop: &'a dyn Fn() -> bool,
     pub most_edits: usize,
-    /// The edits that are worth trying in some files.
+    /// Lists the edits that are worth trying in some files.
     pub propose: &'a dyn Fn(&[&Source]) -> Vec<Edit>,
 }
 
 pub struct Found {
     pub edits: Vec<RepairEdit>,
-    /// Of the repaired program.
+    /// The examination of the repaired program.
     pub examination: Examination,
     /// Whether an edit is to the output's layout, or to what another compiler may accept.
     pub may_only_suit_us: bool,
 }
 
+/// Why a search ended before it had tried all that it would on another day, or in a simpler program.
 #[derive(Debug, thiserror::Error)]
 pub enum Stopped {
     #[error("time ran out")]
     ByCaller,
+    #[error("the program is too large to search")]
+    TooLarge,
+    #[error("the program is too slow for edits to be tried in it")]
+    TooSlow,
+    #[error("the program did not build with the edits in it")]
+    Unbuilt,
     #[error("{0}")]
     Grader(String),
     #[error(transparent)]
@@ -55,10 +65,22 @@ pub enum Stopped {
     Sandbox(#[from] SandboxError),
 }
 
-/// One build, and the places in their batch of the edits that it holds.
-struct BatchBuild {
-    program: Program,
-    numbers: Vec<usize>,
+/// A program with one more edit made, and how it does on every case.
+struct Confirmed<'a> {
+    edit: Edit,
+    copy: EditedProgram<'a>,
+    examination: Examination,
+}
+
+/// The search for one slip.
+struct Round<'r, 'a> {
+    search: &'r Search<'a>,
+    original: &'r EditedProgram<'a>,
+    examination: &'r Examination,
+    budget: &'r Budget,
+    confirmed: Vec<Confirmed<'a>>,
+    /// The edit that got furthest without passing, and how far. A second slip may stop it.
+    nearest: Option<(usize, Edit)>,
 }
 
 pub fn builds(examination: &Examination) -> bool {
@@ -73,40 +95,99 @@ impl<'a> Search<'a> {
         examination: &Examination,
     ) -> Result<Option<Found>, Stopped> {
         let assignment = self.examiner.assignment;
-        let Some(mut copy) = submission
-            .program(program, assignment)?
+        let sources = submission.program(program, assignment)?;
+        let Some(mut copy) = sources
             .and_then(|sources| EditedProgram::new(assignment, sources))
+            .filter(|copy| !copy.is_the_starter())
         else {
             return Ok(None);
         };
+        let nodes = copy.files().into_iter().flat_map(|file| file.root().all());
+        if nodes
+            .filter(|node| node.is_leaf() && !node.is_comment())
+            .count()
+            > MOST_TOKENS
+        {
+            return Err(Stopped::TooLarge);
+        }
         let mut found = Found {
             edits: Vec::new(),
             examination: examination.clone(),
             may_only_suit_us: false,
         };
-        for _ in 0..self.most_edits {
-            let step = if builds(&found.examination) {
-                self.best_edit(&copy, &found.examination)?
-            } else {
-                self.best_fix(&copy)?
+        for edits_left in (0..self.most_edits).rev() {
+            let budget = Budget::for_one_slip(copy.family);
+            let round = Round {
+                search: self,
+                original: &copy,
+                examination: &found.examination,
+                budget: &budget,
+                confirmed: Vec::new(),
+                nearest: None,
             };
-            let Some(step) = step else { break };
-            found.may_only_suit_us |= match step.edit.problem {
-                Problem::Output => true,
-                Problem::Declaration => copy.family == Family::C,
-                _ => false,
+            let Some(step) = round.best(edits_left > 0)? else {
+                break;
             };
+            found.may_only_suit_us |= step.edit.kind == Kind::Layout
+                || (step.edit.kind == Kind::Declaration && copy.family == Family::C);
             found.edits.push(copy.describe(&step.edit));
             (copy, found.examination) = (step.copy, step.examination);
-            if failures(&found.examination) == 0 {
+            if found.examination.failures().next().is_none() {
                 return Ok(Some(found));
             }
         }
         Ok(None)
     }
+}
+
+impl<'a> Round<'_, 'a> {
+    /// The edit after which the program passes every case or, failing that, passes more of them.
+    fn best(mut self, has_another_round: bool) -> Result<Option<Confirmed<'a>>, Stopped> {
+        if builds(self.examination) {
+            self.try_edits()?
+        } else {
+            self.try_fixes()?
+        }
+        if let Some((_, edit)) = self
+            .nearest
+            .take()
+            .filter(|_| has_another_round && self.confirmed.is_empty())
+        {
+            self.confirm(&edit)?;
+        }
+        let failures = |examination: &Examination| examination.failures().count();
+        let most = if builds(self.examination) {
+            failures(self.examination)
+        } else {
+            usize::MAX
+        };
+        let better = self
+            .confirmed
+            .into_iter()
+            .filter(|one| failures(&one.examination) < most);
+        Ok(better.min_by_key(|one| {
+            (
+                failures(&one.examination),
+                one.examination.convention.as_ref().map(String::len),
+            )
+        }))
+    }
+
+    /// An edit elsewhere can make up for a slip by turning the whole board round. So a repair that
+    /// gives the program a convention of its own is not enough while edits of a like rank are left.
+    fn is_over(&self, rank: u8) -> bool {
+        let settles_it = |one: &Confirmed| {
+            let is_plain =
+                [&None, &self.examination.convention].contains(&&one.examination.convention);
+            one.examination.failures().next().is_none() && (is_plain || rank > one.edit.rank + 1)
+        };
+        self.budget.is_spent()
+            || self.confirmed.len() >= MOST_CONFIRMATIONS
+            || self.confirmed.iter().any(settles_it)
+    }
 
     fn go_on(&self) -> Result<(), Stopped> {
-        if (self.should_stop)() {
+        if (self.search.should_stop)() {
             Err(Stopped::ByCaller)
         } else {
             Ok(())
@@ -115,235 +196,175 @@ impl<'a> Search<'a> {
 
     fn build(&self, copy: &EditedProgram, variant: Variant) -> Result<Build, Stopped> {
         self.go_on()?;
-        Ok(self.examiner.builder.build(&copy.sources, variant)?)
+        self.budget.charge_build();
+        Ok(self.search.examiner.builder.build(&copy.sources, variant)?)
     }
 
     /// Makes an edit for real, and runs every case.
-    fn confirm(
-        &self,
-        original: &EditedProgram<'a>,
-        edit: &Edit,
-        best_candidate: &mut BestCandidate<'a>,
-    ) -> Result<(), Stopped> {
-        let Some(copy) = original.edited(edit) else {
+    fn confirm(&mut self, edit: &Edit) -> Result<(), Stopped> {
+        self.go_on()?;
+        let copy = self.original.edited(edit);
+        let Some((awake, copy)) = copy
+            .as_ref()
+            .and_then(EditedProgram::without_sleeps)
+            .zip(copy)
+        else {
             return Ok(());
         };
-        self.go_on()?;
-        let mut examination = self.examiner.examine_sources(&copy.sources);
-        if let Some(cause) = examination.error {
-            return Err(Stopped::Grader(cause));
+        let examination = self
+            .search
+            .examiner
+            .examine_sources(&awake.sources, self.examination.search.as_ref());
+        match examination.error {
+            Some(cause) => return Err(Stopped::Grader(cause)),
+            None if examination.unrepeatable => return Err(Stopped::TooSlow),
+            None => self.confirmed.push(Confirmed {
+                edit: edit.clone(),
+                copy,
+                examination,
+            }),
         }
-        if failures(&examination) == 0 {
-            (self.examiner).consult_earlier_part(&copy.sources, &mut examination);
-        }
-        best_candidate.consider(Step {
-            edit: edit.clone(),
-            copy,
-            examination,
-        });
         Ok(())
     }
 
-    /// One after which it builds or, failing that, gets further.
-    fn best_fix(&self, original: &EditedProgram<'a>) -> Result<Option<Step<'a>>, Stopped> {
-        let said = self.build(original, Variant::Draft)?.said;
-        let mut best_candidate = BestCandidate::new(usize::MAX);
-        for fix in fixes::propose(&original.files(), &said)
+    fn try_fixes(&mut self) -> Result<(), Stopped> {
+        let said = self.build(self.original, Variant::Draft)?.said;
+        for fix in fixes::propose(&self.original.files(), &said)
             .into_iter()
             .take(MOST_FIXES)
         {
-            let Some(copy) = original.edited(&fix) else {
+            let Some(copy) = self
+                .original
+                .edited(&fix)
+                .filter(|_| !self.is_over(u8::MAX))
+            else {
                 continue;
             };
             let build = self.build(&copy, Variant::Draft)?;
             if build.program.is_ok() {
-                self.confirm(original, &fix, &mut best_candidate)?;
-            } else if best_candidate.nearest.is_none() && gets_further(&build.said, &said) {
-                best_candidate.nearest = Some((0, fix));
+                self.confirm(&fix)?;
+            } else if self.nearest.is_none() && gets_further(&build.said, &said) {
+                self.nearest = Some((0, fix));
             }
-            if best_candidate.is_over() {
-                break;
-            }
-        }
-        self.best_of(original, best_candidate)
-    }
-
-    /// One after which it passes every case or, failing that, more of them.
-    fn best_edit(
-        &self,
-        original: &EditedProgram<'a>,
-        examination: &Examination,
-    ) -> Result<Option<Step<'a>>, Stopped> {
-        let mut best_candidate = BestCandidate::new(failures(examination));
-        let (mut quick_filter, mut tried) = (None, 0);
-        for batch in batches((self.propose)(&original.files()), original.family) {
-            if !best_candidate.wants(&batch)
-                || quick_filter
-                    .as_ref()
-                    .is_some_and(|quick_filter: &QuickFilter| tried >= quick_filter.most_edits())
-            {
-                continue;
-            }
-            let batch_build = self.build_batch(original, &batch)?;
-            if quick_filter.is_none() {
-                quick_filter = self.quick_filter(original, batch_build.as_ref(), examination)?;
-            }
-            let Some(quick_filter) = &quick_filter else {
-                break;
-            };
-            for (number, edit) in batch.iter().enumerate() {
-                if tried < quick_filter.most_edits()
-                    && best_candidate.is_open_to(edit.rank)
-                    && !best_candidate.has_repaired(edit)
-                    && let Some(depth) =
-                        self.depth(original, edit, number, batch_build.as_ref(), quick_filter)?
-                {
-                    tried += 1;
-                    self.weigh(original, edit, depth, quick_filter, &mut best_candidate)?;
-                }
-            }
-        }
-        self.best_of(original, best_candidate)
-    }
-
-    /// With no edit chosen, a build of many is the student's own program.
-    fn quick_filter(
-        &self,
-        original: &EditedProgram,
-        batch_build: Option<&BatchBuild>,
-        examination: &Examination,
-    ) -> Result<Option<QuickFilter<'a>>, Stopped> {
-        let alone = if batch_build.is_none() {
-            self.build_alone(original)?
-        } else {
-            None
-        };
-        let program = batch_build
-            .map(|batch_build| &batch_build.program)
-            .or(alone.as_ref());
-        Ok(program
-            .map(|program| QuickFilter::new(self.examiner, program, examination, original.family))
-            .transpose()?)
-    }
-
-    fn build_alone(&self, copy: &EditedProgram) -> Result<Option<Program>, Stopped> {
-        let variant = if copy.family == Family::Python {
-            Variant::Unchecked
-        } else {
-            Variant::Draft
-        };
-        Ok(self.build(copy, variant)?.program.ok())
-    }
-
-    /// How far an edit gets through the quick filter, if it builds.
-    fn depth(
-        &self,
-        original: &EditedProgram,
-        edit: &Edit,
-        number: usize,
-        batch_build: Option<&BatchBuild>,
-        quick_filter: &QuickFilter,
-    ) -> Result<Option<usize>, Stopped> {
-        self.go_on()?;
-        let alone = match original.family != Family::Python && edit.unit.is_some() {
-            true => None,
-            false => original
-                .edited(edit)
-                .map(|copy| self.build_alone(&copy))
-                .transpose()?
-                .flatten(),
-        };
-        let shared = batch_build.filter(|batch_build| batch_build.numbers.contains(&number));
-        let program = alone
-            .as_ref()
-            .or(shared.map(|batch_build| &batch_build.program));
-        Ok(program
-            .map(|program| quick_filter.depth(program, number))
-            .transpose()?)
-    }
-
-    fn weigh(
-        &self,
-        original: &EditedProgram<'a>,
-        edit: &Edit,
-        depth: usize,
-        quick_filter: &QuickFilter,
-        best_candidate: &mut BestCandidate<'a>,
-    ) -> Result<(), Stopped> {
-        if depth == quick_filter.len() {
-            return self.confirm(original, edit, best_candidate);
-        }
-        if depth
-            > best_candidate
-                .nearest
-                .as_ref()
-                .map_or(0, |(furthest, _)| *furthest)
-        {
-            best_candidate.nearest = Some((depth, edit.clone()));
         }
         Ok(())
     }
 
-    fn best_of(
-        &self,
-        original: &EditedProgram<'a>,
-        mut best_candidate: BestCandidate<'a>,
-    ) -> Result<Option<Step<'a>>, Stopped> {
-        if let Some((_, edit)) = best_candidate
-            .nearest
-            .take()
-            .filter(|_| best_candidate.best.is_none())
-        {
-            self.confirm(original, &edit, &mut best_candidate)?;
+    fn try_edits(&mut self) -> Result<(), Stopped> {
+        let (files, examiner) = (self.original.files(), self.search.examiner);
+        let mut edits = leads::reordered((self.search.propose)(&files), &files, self.examination);
+        // Python needs no build, so each of its edits is made alone.
+        let is_python = self.original.family == Family::Python;
+        edits
+            .iter_mut()
+            .for_each(|edit| edit.unit = edit.unit.take().filter(|_| !is_python));
+        let numbered = Vec::from_iter((1..).zip(&edits));
+        let (mut left, mut filter) = (&numbered[..], None);
+        for size in BATCHES {
+            let batch;
+            (batch, left) = left.split_at(size.min(left.len()));
+            if batch
+                .first()
+                .is_none_or(|(_, edit)| self.is_over(edit.rank))
+            {
+                break;
+            }
+            let (mut shared, mut alone): (Vec<Numbered>, Vec<Numbered>) =
+                batch.iter().partition(|(_, edit)| edit.unit.is_some());
+            alone.truncate(if is_python { size } else { MOST_BUILT_ALONE });
+            let program = self.build_batch(&mut shared)?.ok_or(Stopped::Unbuilt)?;
+            if filter.is_none() {
+                let new = QuickFilter::new(examiner, self.budget, &program, self.examination)?;
+                // The fault shows only in the real build, so only the most suspicious code is tried there.
+                if new.passes_unedited(&program)? {
+                    let mut suspicious = edits.iter().take(2).take_while(|edit| edit.rank == 0);
+                    return suspicious.try_for_each(|edit| {
+                        if self.is_over(u8::MAX) {
+                            Ok(())
+                        } else {
+                            self.confirm(edit)
+                        }
+                    });
+                }
+                filter = Some(new);
+            }
+            let filter = filter.as_ref().expect("it was made for the first batch");
+            for &(number, edit) in batch {
+                let is_in = |part: &[Numbered]| part.iter().any(|(other, _)| *other == number);
+                if self.is_over(edit.rank)
+                    || self.confirmed.iter().any(|one| {
+                        one.edit.changes[0].0 == edit.changes[0].0
+                            && one.examination.failures().next().is_none()
+                    })
+                {
+                    continue;
+                }
+                self.go_on()?;
+                let own = if is_in(&alone) {
+                    self.build_batch(&mut vec![(number, edit)])?
+                } else {
+                    None
+                };
+                let Some(program) = own.as_ref().or(is_in(&shared).then_some(&program)) else {
+                    continue;
+                };
+                match filter.depth(program, number)? {
+                    depth if depth == filter.len() => self.confirm(edit)?,
+                    depth if depth > self.nearest.as_ref().map_or(0, |(furthest, _)| *furthest) => {
+                        self.nearest = Some((depth, edit.clone()))
+                    }
+                    _ => {}
+                }
+            }
+            if filter.is_too_strict() && self.confirmed.is_empty() {
+                return Err(Stopped::TooSlow);
+            }
         }
-        Ok(best_candidate.best)
+        Ok(())
     }
 
-    /// Python needs no build, so its edits are made one at a time.
-    fn build_batch(
-        &self,
-        original: &EditedProgram,
-        batch: &[Edit],
-    ) -> Result<Option<BatchBuild>, Stopped> {
-        if original.family == Family::Python || batch.iter().all(|edit| edit.unit.is_none()) {
-            return Ok(None);
-        }
-        let (mut numbers, mut bytes) = (Vec::from_iter(0..batch.len()), 0);
-        numbers.retain(|&number| {
-            batch[number].unit.as_ref().is_some_and(|unit| {
-                bytes += unit.len();
-                bytes <= MOST_BYTES_IN_A_BATCH
-            })
+    /// Builds as many of the edits as compile, and takes the others out of the list.
+    fn build_batch(&self, edits: &mut Vec<Numbered>) -> Result<Option<Program>, Stopped> {
+        let mut bytes = 0;
+        edits.retain(|(_, edit)| {
+            bytes += edit.unit.as_ref().map_or(0, |unit| unit.len());
+            bytes <= MOST_BYTES_IN_A_BATCH
         });
+        let variant = if self.original.family == Family::Python {
+            Variant::Unchecked
+        } else {
+            Variant::Draft
+        };
         for round in 1..=MOST_ROUNDS {
-            let edits = numbers.iter().map(|&number| (number, &batch[number]));
-            let files = original.files().into_iter().enumerate();
-            let schemata =
-                Vec::from_iter(files.map(|(place, file)| Schema::new(file, place, edits.clone())));
-            let Some(copy) = original.with_files(schemata.iter().map(Schema::file).collect())
+            let files = self.original.files().into_iter().enumerate();
+            let files =
+                Vec::from_iter(files.map(|(place, file)| BatchFile::new(file, place, edits)));
+            let Some(copy) = self
+                .original
+                .with_files(files.iter().map(BatchFile::to_file).collect())
             else {
                 break;
             };
-            let build = self.build(&copy, Variant::Draft)?;
-            if let Ok(program) = build.program {
-                return Ok(Some(BatchBuild { program, numbers }));
+            let build = self.build(&copy, variant)?;
+            if build.program.is_ok() || edits.iter().all(|(_, edit)| edit.unit.is_none()) {
+                return Ok(build.program.ok());
             }
-            let uncompilable_edits = Vec::from_iter(
-                schemata
+            let uncompilable = Vec::from_iter(
+                files
                     .iter()
-                    .flat_map(|schema| schema.uncompilable_edits(&build.said)),
+                    .flat_map(|file| file.uncompilable_edits(&build.said)),
             );
-            numbers.retain(|number| !uncompilable_edits.contains(number));
-            if uncompilable_edits.is_empty() || round >= PATIENT_ROUNDS {
-                numbers.truncate(numbers.len() / 2);
+            edits.retain(|(number, _)| !uncompilable.contains(number));
+            // A compiler may report few errors at a time, so late rounds also drop the less likely half.
+            if uncompilable.is_empty() || 2 * round > MOST_ROUNDS {
+                edits.truncate(edits.len() / 2);
             }
         }
         Ok(None)
     }
 }
 
-/// Whether the first error now comes on a later line or in another file, with no more errors in
-/// all.
+/// Whether the first error now comes on a later line or in another file, with no more errors in all.
 fn gets_further(now: &Diagnostics, before: &Diagnostics) -> bool {
     let [first_now, first_before] =
         [now, before].map(|said| said.errors().find_map(|error| error.place.as_ref()));

@@ -29,6 +29,7 @@ impl Judge for CallsJudge {
     type Habits = ();
 
     const TABLES: &[&str] = &["calls"];
+    const REPAIR_RULES: &str = include_str!("../knight_rules.toml");
     const NEEDS_SOURCE: bool = true;
 
     fn cases(&self, table: GroupTable) -> Result<CaseSet<Vec<Call>>, TableError> {

@@ -58,6 +58,7 @@ impl Judge for RolesJudge {
     type Habits = Outcomes;
 
     const TABLES: &[&str] = &["roles"];
+    const REPAIR_RULES: &str = include_str!("../knight_rules.toml");
     const NEEDS_SOURCE: bool = true;
 
     fn cases(&self, table: GroupTable) -> Result<CaseSet<Question>, TableError> {

@@ -1,0 +1,193 @@
+//! Writes many edits into one file, so that one build can try them all.
+//!
+//! Each statement that has edits becomes a choice between its versions, made by a number that the
+//! program reads as it starts. An edit with no `unit` is simply made, so it must be the only one.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::counting::Runtime;
+use super::edit::{Edit, applied};
+use crate::build::Diagnostics;
+use crate::source::{self, Defines, Source, definitions};
+use crate::text::SourceFile;
+
+/// An edit, and the number that chooses it.
+pub type Numbered<'a> = (usize, &'a Edit);
+
+pub struct BatchFile<'a> {
+    source: &'a Source,
+    /// In the order of their units, with an outer unit before the units inside it.
+    edits: Vec<Numbered<'a>>,
+    /// The changes that every version has.
+    fixed: Vec<source::Edit>,
+    choice: String,
+    text: String,
+    /// Where each line of `text` came from.
+    origins: Vec<Origin>,
+}
+
+#[derive(Clone, Copy)]
+enum Origin {
+    Edit(usize),
+    /// The student's own code, near this offset.
+    Own(usize),
+}
+
+fn unit(edit: &Edit) -> Range<usize> {
+    edit.unit.clone().unwrap_or_default()
+}
+
+/// Both lists in one, in order. An insertion inside text that `changes` replace is dropped.
+fn merged(changes: &[source::Edit], insertions: &[source::Edit]) -> Vec<source::Edit> {
+    let is_kept = |(at, _): &&source::Edit| {
+        changes
+            .iter()
+            .all(|(range, _)| at.start <= range.start || at.start >= range.end)
+    };
+    let mut all = Vec::from_iter(
+        changes
+            .iter()
+            .chain(insertions.iter().filter(is_kept))
+            .cloned(),
+    );
+    all.sort_by_key(|(range, _)| (range.start, range.end));
+    all
+}
+
+impl<'a> BatchFile<'a> {
+    /// `place` tells the file from the program's other files.
+    pub fn new(source: &'a Source, place: usize, edits: &[Numbered<'a>]) -> Self {
+        let runtime = Runtime::of(source, place);
+        let own = edits
+            .iter()
+            .copied()
+            .filter(|(_, edit)| edit.file == source.path);
+        let (mut edits, alone): (Vec<_>, Vec<_>) = own.partition(|(_, edit)| edit.unit.is_some());
+        edits.sort_by_key(|(_, edit)| {
+            (
+                unit(edit).start,
+                !unit(edit).is_empty(),
+                std::cmp::Reverse(unit(edit).end),
+            )
+        });
+        let made = alone.first().map_or(&[][..], |(_, edit)| &edit.changes);
+        let fixed = merged(made, &runtime.insertions(source));
+        let mut file = Self {
+            source,
+            edits,
+            fixed,
+            choice: runtime.choice,
+            text: String::new(),
+            origins: Vec::new(),
+        };
+        let next = file.write(0..runtime.at, 0);
+        file.push(&runtime.code, Origin::Own(0));
+        file.write(runtime.at..source.text().len(), next);
+        file
+    }
+
+    pub fn to_file(&self) -> SourceFile {
+        SourceFile::new(&self.source.path, &*self.text)
+    }
+
+    /// Writes a part of the source, with the choices of the edits from `next` on that lie in it.
+    /// Returns the place of the first edit that does not.
+    fn write(&mut self, part: Range<usize>, mut next: usize) -> usize {
+        let mut done = part.start;
+        let is_inside = |unit: &Range<usize>| !part.is_empty() && unit.end <= part.end;
+        while let Some(own) = self
+            .edits
+            .get(next)
+            .map(|(_, edit)| unit(edit))
+            .filter(is_inside)
+        {
+            self.push_own(done..own.start);
+            self.push("\n", Origin::Own(own.start));
+            while let Some(&(number, edit)) =
+                self.edits.get(next).filter(|(_, edit)| unit(edit) == own)
+            {
+                let changes = merged(&edit.changes, &self.fixed_in(&own));
+                let version = applied(self.source.text(), own.clone(), &changes);
+                self.push(
+                    &format!("if ({} == {number}) {{\n{version}\n}} else\n", self.choice),
+                    Origin::Edit(number),
+                );
+                next += 1;
+            }
+            self.push("{\n", Origin::Own(own.start));
+            next = self.write(own.clone(), next);
+            self.push("\n}\n", Origin::Own(own.end));
+            done = own.end;
+        }
+        self.push_own(done..part.end);
+        next
+    }
+
+    fn fixed_in(&self, part: &Range<usize>) -> Vec<source::Edit> {
+        let is_last =
+            |range: &Range<usize>| range.start == self.source.text().len() && !part.is_empty();
+        let inside = self.fixed.iter().filter(|(range, _)| {
+            range.end <= part.end && (part.contains(&range.start) || is_last(range))
+        });
+        inside.cloned().collect()
+    }
+
+    fn push_own(&mut self, part: Range<usize>) {
+        let mut offset = part.start;
+        for line in
+            applied(self.source.text(), part.clone(), &self.fixed_in(&part)).split_inclusive('\n')
+        {
+            offset = (offset + line.len()).min(part.end);
+            self.push(line, Origin::Own(offset.saturating_sub(1)));
+        }
+    }
+
+    fn push(&mut self, text: &str, origin: Origin) {
+        self.text += text;
+        self.origins.extend(text.matches('\n').map(|_| origin));
+    }
+
+    /// The numbers of the edits that are to blame for a build's errors.
+    pub fn uncompilable_edits(&self, said: &Diagnostics) -> BTreeSet<usize> {
+        let places = said.errors().filter_map(|error| error.place.as_ref());
+        let lines = places.filter(|place| place.file == self.source.path);
+        let (mut blamed, mut suspected) = (BTreeSet::new(), BTreeSet::new());
+        for origin in lines.filter_map(|place| self.origins.get(place.line.checked_sub(1)?)) {
+            match *origin {
+                Origin::Edit(number) => blamed.extend([number]),
+                Origin::Own(offset) => suspected.extend(self.suspects_near(offset)),
+            }
+        }
+        // An error in the student's own code is most likely an effect of an error in an edit.
+        if blamed.is_empty() { suspected } else { blamed }
+    }
+
+    /// An edit can cause an error away from itself, as when it deletes a `return`. The function's
+    /// deletions are suspected first, and then the less likely half of its other edits.
+    fn suspects_near(&self, offset: usize) -> Vec<usize> {
+        let mut functions = definitions(self.source).filter(|one| one.kind == Defines::Function);
+        let function = functions
+            .find(|one| one.node.range().end >= offset)
+            .map(|one| one.node.range());
+        let mut inside = self.edits.clone();
+        inside.retain(|(_, edit)| {
+            function
+                .as_ref()
+                .is_some_and(|range| range.contains(&unit(edit).start))
+        });
+        inside.sort_by_key(|(number, _)| *number);
+        let deletes = |(_, edit): &&Numbered| {
+            edit.changes
+                .iter()
+                .any(|(range, new)| new.is_empty() && !range.is_empty())
+        };
+        let deleting = Vec::from_iter(inside.iter().filter(deletes).copied());
+        let suspects = if deleting.is_empty() {
+            &inside[inside.len() / 2..]
+        } else {
+            &deleting
+        };
+        suspects.iter().map(|(number, _)| *number).collect()
+    }
+}

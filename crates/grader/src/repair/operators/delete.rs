@@ -1,0 +1,132 @@
+//! The third operator deletes a statement, or a small part of one.
+
+use super::{Proposals, is_in_a_table};
+use crate::repair::syntax::{
+    DECLARATIONS, IFS, arguments, called, following, inner, is_jump, is_statement, operator,
+    receiver, sides, statement_of,
+};
+use crate::source::kinds::{ASSIGNMENTS, NUMBERS};
+use crate::source::{Family, Node, is_declared};
+
+pub fn propose(proposals: &mut Proposals, node: Node) {
+    let text = node.text();
+    if is_in_a_table(node) {
+        return;
+    }
+    if is_statement(node) && !text.contains(['"', '\n']) {
+        let nothing = proposals.spelt("", "pass");
+        let is_the_result = node.ancestors().nth(1) == Some(proposals.function.node);
+        if is_jump(node) && !is_the_result {
+            proposals.replace(
+                node,
+                nothing,
+                4,
+                &format!("`{text}` leaves at this point, so the code after it does not run."),
+            );
+        } else if node.is(&["expression_statement"]) {
+            proposals.replace(
+                node,
+                nothing,
+                6,
+                &format!("`{text}` runs every time the program gets here."),
+            );
+        }
+    }
+    if text == ";"
+        && ["consequence", "body"].contains(&node.field())
+        && let Some(whole) = statement_of(node)
+        && let Some(next) = following(whole)
+    {
+        let changes = vec![
+            (node.range(), String::new()),
+            (next.range().end..next.range().end, String::new()),
+        ];
+        let says =
+            "The `;` after the brackets is the whole body, so the code below it always runs, once.";
+        proposals.add(whole, changes, 0, says);
+    } else if text == "else" && node.next().is_some_and(|next| next.is(&IFS)) {
+        proposals.replace(
+            node,
+            "",
+            4,
+            "Because of the `else`, this test is skipped whenever the test before it is true.",
+        );
+    } else if node.is(&DECLARATIONS) {
+        redeclaration(proposals, node);
+    } else if let Some([left, right]) = sides(node) {
+        if node.is(&["unary_expression", "not_operator", "unary_operator"])
+            && !text.starts_with(['*', '&'])
+        {
+            proposals.replace(
+                node,
+                right.text(),
+                4,
+                &format!("`{text}` is the opposite of `{}`.", right.text()),
+            );
+        } else if matches!(operator(node), "+" | "-") && right.is(&NUMBERS) {
+            constant(proposals, node, left);
+        } else if called(node).is_some()
+            && arguments(node).is_empty()
+            && inner(node.parent().unwrap_or(node)) != node
+        {
+            let name = called(node).map_or("", Node::text);
+            let says =
+                format!("This line works on what `{name}()` gives, and not on the original.");
+            if ["clone", "copy", "rev", "values"].contains(&name) {
+                proposals.replace(node, receiver(node).trim_end_matches('.'), 3, &says);
+            }
+        } else if node.is(&ASSIGNMENTS)
+            && proposals.is(Family::Python)
+            && receiver(right).strip_suffix('.') == Some(left.text())
+        {
+            let says = format!(
+                "This line stores what the method returns in `{}`, which may be `None`.",
+                left.text()
+            );
+            proposals.replace(node, right.text(), 1, &says);
+        }
+    }
+}
+
+/// Deletes `+ 1` or `- 1`. The same on the next operand of the statement is one wrong idea.
+fn constant(proposals: &mut Proposals, sum: Node, left: Node) {
+    let tail = &sum.text()[left.text().len()..];
+    let says = format!(
+        "`{}` differs from `{}`. Work out by hand which value this line needs.",
+        sum.text(),
+        left.text()
+    );
+    proposals.replace(sum, left.text(), 2, &says);
+    let mut later = statement_of(sum).into_iter().flat_map(Node::all);
+    let twin = later.find(|one| {
+        one.kind() == sum.kind()
+            && one.range().start > sum.range().end
+            && one.text().ends_with(tail)
+    });
+    if let Some(twin) = twin {
+        let both =
+            [sum, twin].map(|one| (one.range().end - tail.len()..one.range().end, String::new()));
+        proposals.add(sum, both.into(), 3, &says);
+    }
+}
+
+/// Deletes the type from `int count = 0`, where there is already a `count`.
+fn redeclaration(proposals: &mut Proposals, declaration: Node) {
+    let name = declaration
+        .all()
+        .find(|name| name.is_name() && is_declared(*name));
+    if let Some(name) =
+        name.filter(|_| is_statement(declaration) && declaration.text().contains('='))
+        && proposals
+            .visible(declaration)
+            .iter()
+            .any(|one| one.name == name.text())
+    {
+        let says = format!(
+            "This line makes a new `{}`, which hides the one that the rest of the program uses.",
+            name.text()
+        );
+        let changes = vec![(declaration.range().start..name.range().start, String::new())];
+        proposals.add(declaration, changes, 1, &says);
+    }
+}

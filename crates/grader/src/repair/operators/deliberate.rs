@@ -1,0 +1,61 @@
+//! Keeps a repair from switching off code that the student wrote on purpose.
+//!
+//! A program may say "no answer" for every input that it cannot handle. An edit that disables that
+//! branch can make it pass, but the branch was no slip, and the edit should earn nothing.
+
+use crate::repair::edit::{Edit, Kind, applied};
+use crate::repair::syntax::{COMPARISONS, IFS, is_jump, operator, sides};
+use crate::repair::vocabulary::are_partners;
+use crate::source::{Definition, Node};
+
+pub fn without_disabling_edits(mut edits: Vec<Edit>, function: Definition) -> Vec<Edit> {
+    let text = function.source.text();
+    for node in function.own_nodes() {
+        if let Some(both) = sides(node).filter(|_| COMPARISONS.contains(&operator(node))) {
+            edits.retain(|edit| {
+                let [left, right] = both.map(|side| after(edit, side, text));
+                left != right || both[0].text() == both[1].text()
+            });
+        }
+        if let (true, Some(test), Some(branch)) = (
+            node.is(&IFS),
+            node.child("condition"),
+            node.child("consequence"),
+        ) && branch.all().any(Node::is_quoted)
+            && let Some(exit) = branch.parts().last().filter(|last| is_jump(*last))
+        {
+            edits.retain(|edit| !touches(edit, exit) || edit.kind == Kind::Token);
+            edits.retain(|edit| !touches(edit, test) || keeps_the_test(edit, text));
+        }
+    }
+    edits
+}
+
+fn touches(edit: &Edit, node: Node) -> bool {
+    let mut ranges = edit.changes.iter().map(|(range, _)| range);
+    ranges.any(|range| range.start < node.range().end && node.range().start < range.end)
+}
+
+fn after(edit: &Edit, node: Node, text: &str) -> String {
+    let part = node.range();
+    let mut inside = edit.changes.clone();
+    inside.retain(|(range, _)| part.start <= range.start && range.end <= part.end);
+    applied(text, part, &inside)
+}
+
+/// Whether the test of a branch that prints and leaves still asks about the same things. Its bounds
+/// may move by one and its names may change places, but it may not gain a condition or lose one.
+fn keeps_the_test(edit: &Edit, text: &str) -> bool {
+    edit.changes.iter().all(|(range, new)| {
+        let old = &text[range.clone()];
+        let is_a_name = new.starts_with(char::is_alphabetic) && !new.contains(old);
+        match edit.kind {
+            Kind::Token => {
+                !["&&", "and"].contains(&new.as_str())
+                    && (!is_a_name || are_partners(old, new) || new == "or")
+            }
+            Kind::Transplant => new.contains("||") || new.contains(" or "),
+            _ => true,
+        }
+    })
+}

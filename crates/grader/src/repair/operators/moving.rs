@@ -1,0 +1,71 @@
+//! The fourth operator moves a statement into the body of an `if` or a loop, or out of it.
+
+use super::Proposals;
+use crate::repair::syntax::{IFS, following, inner, is_block, is_jump, is_statement, statements};
+use crate::source::Node;
+use crate::source::kinds::LOOPS;
+
+pub fn propose(proposals: &mut Proposals, whole: Node) {
+    let head = inner(whole);
+    let body = head.child("body").or(head.child("consequence"));
+    let Some(body) = body.filter(|body| {
+        (head.is(&LOOPS) || head.is(&IFS))
+            && is_statement(whole)
+            && body.range().end == whole.range().end
+    }) else {
+        return;
+    };
+    let what = if head.is(&LOOPS) {
+        "the loop"
+    } else {
+        "the `if`"
+    };
+    let says = |statement: Node, place: &str| {
+        format!(
+            "`{}` is {place} {what} of line {}.",
+            statement.text(),
+            whole.line()
+        )
+    };
+    let is_short = |statement: &Node| !statement.text().contains('\n');
+    let (last, end) = (statements(body).last(), body.range().end);
+    if let Some(last) = last.filter(|last| is_short(last) && statements(body).count() > 1) {
+        let start = proposals.function.source.text()[..last.range().start]
+            .trim_end()
+            .len();
+        let moved = format!("\n{}{}", proposals.indent(whole), last.text());
+        let changes = vec![(start..last.range().end, String::new()), (end..end, moved)];
+        proposals.add(
+            last,
+            changes,
+            if is_jump(last) && head.is(&LOOPS) {
+                1
+            } else {
+                5
+            },
+            &says(last, "inside"),
+        );
+    }
+    let Some(next) = following(whole).filter(is_short) else {
+        return;
+    };
+    if let Some(last) = last {
+        let moved = format!("\n{}{}", proposals.indent(last), next.text());
+        let changes = vec![
+            (last.range().end..last.range().end, moved),
+            (end..next.range().end, String::new()),
+        ];
+        proposals.add(whole, changes, 5, &says(next, "outside"));
+    } else if !is_block(body) && body.text() != ";" {
+        let looks_inside = proposals.indent(next).len() > proposals.indent(whole).len()
+            || next.line() == body.line();
+        let (start, end) = (body.range().start, next.range().end);
+        let changes = vec![(start..start, "{ ".into()), (end..end, " }".into())];
+        proposals.add(
+            whole,
+            changes,
+            if looks_inside { 0 } else { 8 },
+            &says(next, "outside"),
+        );
+    }
+}

@@ -1,0 +1,363 @@
+//! The first operator changes one token: a sign, a keyword, a number or a name. It may also add a
+//! very small one, such as `!`, `- 1` or `self.`.
+
+mod table;
+
+use super::{Proposals, is_in_a_table, is_member};
+use crate::repair::scope::Holds;
+use crate::repair::syntax::{
+    COMPARISONS, IFS, JOINERS, MEMBERS, called, inner, is_test, operator, sides, statement_of,
+    steps,
+};
+use crate::repair::vocabulary::{VOCABULARY, are_partners};
+use crate::source::kinds::{ASSIGNMENTS, CALLS, LOOPS, NUMBERS, SUBSCRIPTS};
+use crate::source::{Defines, Family, Grammar, Node, is_declared};
+use crate::text::closest;
+
+pub use table::is_table;
+
+/// How many unrelated variables are tried in place of each name.
+const MOST_OTHER_NAMES: usize = 4;
+
+pub fn propose(proposals: &mut Proposals, node: Node) {
+    let Some(parent) = node.parent().filter(|_| !is_in_a_table(node)) else {
+        return;
+    };
+    let text = node.text();
+    if is_table(node) {
+        table::propose(proposals, node);
+    } else if node.is(&NUMBERS) {
+        number(proposals, node);
+    } else if node.is_name() && (!is_declared(node) || proposals.is(Family::Python)) {
+        name(proposals, node);
+        qualifier(proposals, node, parent);
+    } else if node.is(&["update_expression"])
+        && !parent.is(&["expression_statement", "for_statement"])
+    {
+        let (name, sign) = (
+            text.trim_matches(['+', '-']),
+            if text.contains('+') { "+" } else { "-" },
+        );
+        let (other, when) = match text.starts_with(sign) {
+            true => (format!("{name}{sign}{sign}"), "after"),
+            false => (format!("{sign}{sign}{name}"), "before"),
+        };
+        let says = format!(
+            "`{text}` changes `{name}`, and gives the value that it has {when} the change."
+        );
+        proposals.replace(node, other, 1, &says);
+        proposals.replace(node, format!("{name} {sign} 1"), 2, &says);
+    } else if node.is(&["parameter_declaration"]) && proposals.grammar() == Grammar::Cpp {
+        by_value(proposals, node);
+    }
+    if node.is_leaf() || node.is(&["not in", "is not"]) {
+        sign(proposals, node, parent);
+    }
+    if is_counted(node, parent) {
+        let says = format!(
+            "This line uses `{text}` as it is. Work out its value by hand, for the first and the last time."
+        );
+        // A count or a size is likelier to be out by one than a local variable is.
+        let is_local = proposals
+            .scopes
+            .locals(proposals.function)
+            .any(|one| one.name == text);
+        let is_a_size =
+            called(node).is_some_and(|name| ["size", "len", "length"].contains(&name.text()));
+        let rank = if is_a_size || operator(node) == "*" || (node.is_name() && !is_local) {
+            4
+        } else {
+            5
+        };
+        proposals.replace(node, format!("{text} - 1"), rank, &says);
+        proposals.replace(
+            node,
+            format!("{text} + 1"),
+            rank + u8::from(!is_a_size),
+            &says,
+        );
+    }
+    if is_test(node)
+        && operator(node).is_empty()
+        && !text.starts_with('!')
+        && !node.is(&["let_condition"])
+    {
+        let says = format!("This goes ahead when `{text}` is true.");
+        proposals.replace(
+            node,
+            format!("{}{text}", proposals.spelt("!", "not ")),
+            4,
+            &says,
+        );
+    }
+}
+
+fn sign(proposals: &mut Proposals, sign: Node, parent: Node) {
+    let [left, right] = sides(parent).map_or([""; 2], |both| both.map(Node::text));
+    let is_alone = (parent.parent()).is_some_and(|up| up.is(&["expression_statement"]));
+    let is_in_a_head = (parent.parent()).is_some_and(|up| up.is(&["for_statement"]));
+    let is_binary = !operator(parent).is_empty() || parent.is(&["range_expression"]);
+    let changes = parent.is(&ASSIGNMENTS) || parent.is(&["update_expression"]);
+    let unused = format!(
+        "`{}` works out a value and throws it away. It does not change `{left}`.",
+        parent.text()
+    );
+    match sign.text() {
+        "==" if is_alone => proposals.replace(sign, "=", 0, &unused),
+        "+" | "-" if is_alone => proposals.replace(sign, format!("{}=", sign.text()), 0, &unused),
+        "=" if changes && !is_alone && !is_in_a_head => {
+            let says = format!(
+                "`{}` stores `{right}` in `{left}`. It does not compare them.",
+                parent.text()
+            );
+            proposals.replace(sign, "==", 0, &says);
+        }
+        "=" if is_alone
+            && parent.child("left").is_some_and(Node::is_name)
+            && right.contains('"')
+            && sign.ancestors().any(|up| up.is(&LOOPS)) =>
+        {
+            proposals.replace(
+                sign,
+                "+=",
+                2,
+                &format!("Each turn of the loop replaces the text that `{left}` held before."),
+            );
+        }
+        "if" if parent.is(&IFS) && parent.child("alternative").is_none() => {
+            let mut inside = parent.child("consequence").into_iter().flat_map(Node::all);
+            if inside.any(|call| proposals.scopes.calls_a_recursive_function(call)) {
+                proposals.replace(
+                    sign,
+                    "while",
+                    4,
+                    "This runs at most once, even if there is more to try.",
+                );
+            }
+        }
+        _ => {}
+    }
+    let is_word = sign.text().starts_with(char::is_alphabetic) && sign.text() != "in";
+    let fitting = VOCABULARY.token.iter().filter(|token| {
+        token.typed == sign.text() && token.only_in.is_none_or(|only| only == proposals.grammar())
+    });
+    for token in Vec::from_iter(fitting.filter(|_| is_word || is_binary || changes)) {
+        let says = (token.says.replace("{whole}", parent.text()))
+            .replace("{left}", left)
+            .replace("{right}", right);
+        for (meant, &rank) in &token.meant {
+            proposals.replace(sign, meant, rank, &says);
+            // In `rows >= 15 || cols >= 15`, one wrong idea is typed twice.
+            let whole = sign
+                .ancestors()
+                .skip(1)
+                .take_while(|up| JOINERS.contains(&operator(*up)))
+                .last();
+            let mut later = whole.into_iter().flat_map(Node::all);
+            let twin = later
+                .find(|one| one.text() == sign.text() && one.range().start > sign.range().start);
+            if let Some(twin) = twin.filter(|_| rank <= 3 && COMPARISONS.contains(&sign.text())) {
+                let both = [sign, twin].map(|one| (one.range(), meant.clone()));
+                proposals.add(sign, both.into(), rank + 1, &says);
+            }
+        }
+    }
+}
+
+fn number(proposals: &mut Proposals, node: Node) {
+    let Ok(value) = node.text().parse::<i64>() else {
+        return;
+    };
+    let says =
+        format!("This line uses the number {value}. Work out by hand which number it needs.");
+    // A bound such as 7 or 9 is likelier to be wrong than a 0, a 1 or a stated limit.
+    let rank = match value.abs() {
+        7 | 9 => 1,
+        0..=8 => 4,
+        _ => 6,
+    };
+    proposals.replace(node, value.saturating_add(1).to_string(), rank, &says);
+    proposals.replace(
+        node,
+        (value - 1).to_string(),
+        rank + u8::from(value == 0 && !proposals.is(Family::Python)),
+        &says,
+    );
+    proposals.replace(node, (-value).to_string(), 7, &says);
+    if value == 0 && node.field() == "right" && proposals.is(Family::Python) {
+        proposals.replace(node, "None", 5, &says);
+    }
+    let numbers = proposals.visible(node).into_iter().rev();
+    for one in numbers
+        .filter(|one| one.holds.fits(Holds::Number))
+        .take(2 * MOST_OTHER_NAMES)
+    {
+        let is_constant = !one.name.contains(char::is_lowercase);
+        let says = format!(
+            "This line uses the fixed number {value}, whatever the program's variables hold."
+        );
+        proposals.replace(node, one.name, if is_constant { 5 } else { 7 }, &says);
+    }
+}
+
+fn name(proposals: &mut Proposals, node: Node) {
+    let (text, scopes) = (node.text(), proposals.scopes);
+    let says = format!(
+        "This line uses `{text}`. Check what `{text}` holds here, and what the line needs."
+    );
+    if is_member(node)
+        || node
+            .ancestors()
+            .take(3)
+            .any(|call| called(call) == Some(node))
+    {
+        let used = scopes
+            .calls
+            .definitions
+            .iter()
+            .flat_map(|one| one.own_nodes());
+        let members = used.filter(|name| is_member(*name)).map(Node::text);
+        let library = ["min", "max", "first", "last", "front", "back"];
+        let known = members
+            .chain(scopes.functions().map(|one| one.name))
+            .chain(library);
+        for other in Vec::from_iter(known.filter(|other| are_partners(text, other))) {
+            proposals.replace(node, other, 3, &says);
+        }
+        return;
+    }
+    let mut visible = proposals.visible(node);
+    let Some(place) = visible.iter().position(|one| one.name == text) else {
+        let meant = closest(text, visible.iter().map(|one| one.name));
+        if let Some(meant) = meant.filter(|_| proposals.is(Family::Python)) {
+            proposals.replace(node, meant, 3, &says);
+        }
+        return;
+    };
+    let own = visible.remove(place);
+    // The variables that are declared nearest to this one are the likeliest.
+    let mut others = Vec::from_iter(visible.into_iter().enumerate());
+    others.sort_by_key(|(at, _)| (2 * at + 1).abs_diff(2 * place));
+    others.retain(|(_, other)| other.holds.fits(own.holds));
+    for (count, (_, other)) in others.into_iter().enumerate() {
+        let [typed, meant] = [text, other.name].map(str::to_lowercase);
+        let rank = match count {
+            _ if are_partners(text, other.name) => 3,
+            _ if is_declared(node) => continue,
+            _ if typed.ends_with(&meant) || meant.ends_with(&typed) => 4,
+            0..MOST_OTHER_NAMES if other.holder.node == own.holder.node => 5 + count as u8 / 2,
+            _ if count < 2 * MOST_OTHER_NAMES => 7,
+            _ => continue,
+        };
+        proposals.replace(node, other.name, rank, &says);
+    }
+}
+
+/// A name that lacks its `self.`, its `*` or its `()`.
+fn qualifier(proposals: &mut Proposals, name: Node, parent: Node) {
+    let (text, function) = (name.text(), proposals.function);
+    let (before, after) = function.source.text().split_at(name.range().start);
+    let own = match proposals.grammar().family() {
+        Family::C => format!("this->{text}"),
+        Family::Java => format!("this.{text}"),
+        Family::Python | Family::Rust => format!("self.{text}"),
+    };
+    let is_its_own_value =
+        parent.is(&ASSIGNMENTS) && parent.parts().all(|side| side.text() == text);
+    let is_a_member = function.source.text().contains(&own) || proposals.scopes.calls.defines(text);
+    let may_lack_self = proposals.is(Family::Python) && is_a_member && function.owner.is_some();
+    if (is_its_own_value && name.field() == "left")
+        || (may_lack_self && !is_member(name) && !is_declared(name) | parent.is(&ASSIGNMENTS))
+    {
+        let says = format!(
+            "`{text}` here is a name inside this function, and not the object's own `{text}`."
+        );
+        proposals.replace(name, own, if is_its_own_value { 0 } else { 3 }, &says);
+    }
+    let is_a_pointer = function.node.text().contains(&format!("*{text}"));
+    if is_a_pointer
+        && !before.ends_with('*')
+        && (name.field() == "left" || parent.is(&["update_expression"]))
+    {
+        let says = format!(
+            "This line uses the pointer `{text}` itself, and not the value that it points to."
+        );
+        proposals.replace(name, format!("(*{text})"), 2, &says);
+    }
+    let whole = if parent.is(&MEMBERS) { parent } else { name };
+    let is_unused = statement_of(name).is_some_and(|statement| inner(statement) == whole);
+    let is_function = proposals.scopes.functions().any(|one| one.name == text);
+    let is_called =
+        after[text.len()..].starts_with(['(', '.', '!']) || after[text.len()..].starts_with("::");
+    if !is_called && !is_declared(name) && (is_function || (is_unused && is_member(name))) {
+        let says = format!("`{text}` only names the function. This line does not call it.");
+        proposals.replace(
+            name,
+            format!("{text}()"),
+            if is_unused || is_test(whole) { 0 } else { 4 },
+            &says,
+        );
+    }
+}
+
+/// A parameter that lacks its `&`. A prototype in the same file changes with it.
+fn by_value(proposals: &mut Proposals, parameter: Node) {
+    let function = proposals.function;
+    let (Some(kind), Some(name)) = (parameter.child("type"), parameter.child("declarator")) else {
+        return;
+    };
+    let mut steps = steps(function).map(Node::text);
+    let is_changed = steps.any(|step| step.starts_with(name.text()))
+        || function
+            .node
+            .text()
+            .contains(&format!(">> {}", name.text()));
+    if function.kind != Defines::Function || !name.is_name() || !is_changed {
+        return;
+    }
+    let heads = function.source.root().find(&["function_declarator"]);
+    let twins = (heads.filter(|head| {
+        head.declared()
+            .last_name()
+            .is_some_and(|one| one.text() == function.name)
+    }))
+    .flat_map(|head| head.find(&["parameter_declaration"]))
+    .filter(|twin| twin.text() == parameter.text());
+    let kinds = twins.filter_map(|twin| twin.child("type"));
+    let changes = Vec::from_iter(kinds.map(|kind| (kind.range(), format!("{} &", kind.text()))));
+    let says = format!(
+        "`{}` is a copy of what the caller passed, so changes to it are lost when `{}` returns.",
+        name.text(),
+        function.name
+    );
+    if !changes.is_empty() {
+        let is_large = Holds::of_type(kind.text(), &proposals.scopes.calls) != Holds::Number;
+        proposals.add(parameter, changes, if is_large { 1 } else { 4 }, &says);
+    }
+}
+
+/// Whether the node is a value that may well be out by one: a bound, an index, the last argument of
+/// a call, or what a variable is given.
+fn is_counted(node: Node, parent: Node) -> bool {
+    let is_plain = (node.is_name()
+        || node.is(&MEMBERS)
+        || node.is(&CALLS)
+        || node.is(&["type_cast_expression"]))
+        && !node.text().contains(['"', '\''])
+        && !node.text().contains("parse")
+        || matches!(operator(node), "*" | "+" | "-");
+    let is_a_list = parent.is(&[
+        "argument_list",
+        "arguments",
+        "subscript_argument_list",
+        "range_expression",
+    ]);
+    let is_last = parent.parts().last() == Some(node)
+        && (is_a_list || parent.is(&SUBSCRIPTS) || COMPARISONS.contains(&operator(parent)));
+    let is_given = (node.field() == "right" && parent.is(&ASSIGNMENTS))
+        || (node.field() == "value"
+            && !parent.is(&SUBSCRIPTS)
+            && !parent.is(&MEMBERS)
+            && !parent.is(&["type_cast_expression"]));
+    is_plain && (is_last || is_given)
+}

@@ -1,0 +1,118 @@
+//! Changes one entry of a table of directions.
+//!
+//! A constant table needs a build for each edit, so its numbers cannot all be tried. Such a table
+//! usually holds every mirror image of its pairs. If it lacks just one, that pair is put in place of
+//! an entry that is repeated, or that is no mirror image of the others.
+
+use std::ops::Range;
+
+use crate::repair::operators::Proposals;
+use crate::source::Node;
+use crate::text::pattern;
+
+const FEWEST_ENTRIES: usize = 4;
+const LISTS: [&str; 8] = [
+    "initializer_list",
+    "array_initializer",
+    "array_expression",
+    "list",
+    "tuple",
+    "enum_body",
+    "match_block",
+    "token_tree",
+];
+
+pattern!(NUMBER = r"(?:[-+] ?)?\b\d+\b");
+
+type Number = (Range<usize>, i64);
+
+pub fn is_table(node: Node) -> bool {
+    node.is(&LISTS)
+        && NUMBER
+            .find_iter(node.text())
+            .nth(2 * FEWEST_ENTRIES - 1)
+            .is_some()
+}
+
+fn numbers(code: &str, table: Node) -> Vec<Number> {
+    let start = table.range().start;
+    let found = NUMBER.find_iter(&code[table.range()]).filter_map(|one| {
+        let value = one.as_str().replace(' ', "").parse().ok()?;
+        Some((start + one.start()..start + one.end(), value))
+    });
+    found.collect()
+}
+
+/// The pairs are listed in this table, or they are split between it and the next table.
+pub fn propose(proposals: &mut Proposals, table: Node) {
+    let source = proposals.function.source;
+    let own = numbers(source.code(), table);
+    change_odd_pair(
+        proposals,
+        table,
+        own.chunks_exact(2).map(|two| [&two[0], &two[1]]).collect(),
+    );
+    let mut later = source
+        .root()
+        .all()
+        .filter(|node| node.range().start >= table.range().end);
+    if let Some(next) = later.find(|node| is_table(*node)) {
+        let others = numbers(source.code(), next);
+        change_odd_pair(
+            proposals,
+            table,
+            own.iter().zip(&others).map(|(a, b)| [a, b]).collect(),
+        );
+    }
+}
+
+fn change_odd_pair(proposals: &mut Proposals, table: Node, pairs: Vec<[&Number; 2]>) {
+    let values = Vec::from_iter(pairs.iter().map(|[a, b]| (a.1, b.1)));
+    let mut lacking = values.iter().filter_map(|&(a, b)| {
+        let images = [
+            (a, b),
+            (a, -b),
+            (-a, b),
+            (-a, -b),
+            (b, a),
+            (b, -a),
+            (-b, a),
+            (-b, -a),
+        ];
+        let mut absent = Vec::from_iter(images.into_iter().filter(|image| !values.contains(image)));
+        absent.dedup();
+        (absent.len() == 1).then(|| (images, absent[0]))
+    });
+    let Some((images, missing)) = lacking.next().filter(|_| values.len() <= 16) else {
+        return;
+    };
+    for (pair, value) in pairs.iter().zip(&values) {
+        let count = values.iter().filter(|other| *other == value).count();
+        let differing = pair
+            .iter()
+            .zip([missing.0, missing.1])
+            .filter(|(old, new)| old.1 != *new);
+        let changes = Vec::from_iter(differing.map(|((range, _), new)| {
+            let is_a_sum = proposals.function.source.text()[range.clone()].contains(' ');
+            let sign = if new < 0 { "- " } else { "+ " };
+            (
+                range.clone(),
+                if is_a_sum {
+                    format!("{sign}{}", new.abs())
+                } else {
+                    new.to_string()
+                },
+            )
+        }));
+        if count > 1 || !images.contains(value) {
+            let how = if count > 1 {
+                "twice"
+            } else {
+                "which is unlike its other pairs"
+            };
+            let says = format!("This table holds {value:?}, {how}.").replace(", twice", " twice");
+            let rank = changes.len() as u8 - 1;
+            proposals.add(table, changes, rank, &says);
+        }
+    }
+}

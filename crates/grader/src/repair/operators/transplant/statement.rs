@@ -1,0 +1,289 @@
+//! Adds a statement that was left out: a step from elsewhere, the opposite of such a step, a call of
+//! one of the student's functions, or a `return`.
+
+use super::{Gap, Piece, WORST_RANK};
+use crate::repair::operators::Proposals;
+use crate::repair::scope::{Holds, is_truth};
+use crate::repair::syntax::{
+    MEMBERS, RETURNS, arguments, called, inner, is_jump, operator, receiver, sides, statements,
+    steps, subject,
+};
+use crate::repair::vocabulary::VOCABULARY;
+use crate::source::kinds::{LOOPS, NUMBERS, SUBSCRIPTS};
+use crate::source::{Definition, Family, Node};
+use crate::text::pattern;
+
+pub fn propose(proposals: &mut Proposals, gaps: &[Gap]) {
+    let function = proposals.function;
+    let pieces = [
+        from_steps(proposals),
+        from_functions(proposals),
+        from_loops(function),
+    ];
+    for piece in pieces.iter().flatten() {
+        for &gap in gaps
+            .iter()
+            .filter(|gap| gap.rank + piece.rank <= WORST_RANK)
+        {
+            let block = gap.beside.parent().map_or("", Node::text);
+            for (code, rank) in proposals.fitted(piece, gap.offset(), gap.beside) {
+                let rank = rank + gap.rank + if block.contains(&code) { 4 } else { 0 };
+                if rank <= WORST_RANK {
+                    proposals.insert(gap.beside, gap.is_after, &code, rank, &piece.says);
+                }
+                // A `return false` inside a loop may stand where the step should be.
+                let is_in_a_loop = gap.beside.ancestors().any(|up| up.is(&LOOPS));
+                if rank <= 3 && !gap.is_after && is_jump(gap.beside) && is_in_a_loop {
+                    let says = format!(
+                        "`{}` leaves at this point, even if there is more to try.",
+                        gap.beside.text()
+                    );
+                    proposals.replace(gap.beside, proposals.ended(&code), rank + 1, &says);
+                }
+            }
+        }
+    }
+    let last = function
+        .node
+        .child("body")
+        .and_then(|body| statements(body).last());
+    let results = function
+        .own_nodes()
+        .filter(|node| node.is(&RETURNS))
+        .filter_map(|one| one.parts().next());
+    let results = Vec::from_iter(results.map(Node::text));
+    let truths = proposals
+        .scopes
+        .locals(function)
+        .filter(|one| one.holds == Holds::Truth);
+    let values = Vec::from_iter(
+        truths
+            .map(|one| one.name)
+            .chain([false, true].map(|truth| proposals.truth(truth))),
+    );
+    let gives_a_truth = function
+        .node
+        .child("type")
+        .is_some_and(|kind| kind.text().starts_with("bool"));
+    if let Some(last) = last.filter(|last| {
+        !is_jump(*last) && (gives_a_truth || !results.is_empty()) && !proposals.is(Family::Rust)
+    }) {
+        let says = format!("`{}` can reach its end without a `return`.", function.name);
+        for value in values {
+            proposals.insert(last, true, &format!("return {value}"), 0, &says);
+        }
+    }
+}
+
+/// What a step changes and how, whatever its indexes and arguments are.
+fn shape(code: &str) -> String {
+    pattern!(DETAILS = r"\[.*\]|\(.*\)|\s|self\.|this(?:->|\.)");
+    let code = DETAILS
+        .replace_all(code, "")
+        .replace("+=1", "++")
+        .replace("-=1", "--");
+    let prefix = ["++", "--"].into_iter().find(|sign| code.starts_with(sign));
+    prefix.map_or(code.clone(), |sign| format!("{}{sign}", &code[2..]))
+}
+
+/// The opposite of a step is likely to be missing if the program has no step like it anywhere.
+fn from_steps<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
+    let (scopes, function) = (proposals.scopes, proposals.function);
+    let all = Vec::from_iter(
+        scopes
+            .functions()
+            .flat_map(|one| steps(one).map(move |step| (one, step))),
+    );
+    let in_use = all
+        .iter()
+        .filter(|(one, _)| !one.is_constructor() || function.is_constructor());
+    let shapes = Vec::from_iter(in_use.map(|(_, step)| shape(step.text())));
+    let calls = |caller, callee: Definition| {
+        scopes
+            .calls
+            .callees(caller)
+            .any(|one| one.node == callee.node)
+    };
+    let mut pieces = Vec::new();
+    for (origin, step) in all
+        .into_iter()
+        .filter(|(_, step)| scopes.callee(*step).is_none())
+    {
+        let starts_it = scopes.calls.is_recursive(origin) && calls(function, origin);
+        let is_local = scopes
+            .locals(origin)
+            .any(|one| one.name == subject(step) && !one.is_parameter);
+        // `undo` changes some of what `mark` changes, and is no part of the marking.
+        let is_its_counterpart = origin.node != function.node
+            && !calls(origin, function)
+            && steps(function).any(|own| steps(origin).any(|other| subject(own) == subject(other)));
+        let is_kin = origin.owner == function.owner
+            && steps(function).next().is_some()
+            && function.name != "main";
+        let distance = match () {
+            () if is_local && origin.node != function.node
+                || origin.is_constructor() && origin.owner != function.owner =>
+            {
+                continue;
+            }
+            () if starts_it || is_its_counterpart => u8::from(origin.is_constructor()),
+            () if is_kin && !is_local => 2,
+            () => 5,
+        };
+        let (text, name, own) = (step.text(), origin.name, function.name);
+
+        for (code, rank) in variants(proposals, step) {
+            let rank = rank + distance + if shapes.contains(&shape(&code)) { 3 } else { 0 };
+            let says = format!("`{name}` does `{text}`, and `{own}` has no step here to match it.");
+            pieces.push(Piece {
+                code,
+                origin,
+                rank,
+                says,
+            });
+        }
+        if origin.node != function.node {
+            let says = format!("`{name}` does `{text}`, and `{own}` does nothing like it here.");
+            pieces.push(Piece {
+                code: text.into(),
+                origin,
+                rank: distance + 5 - 2 * u8::from(starts_it),
+                says,
+            });
+        }
+    }
+    pieces
+}
+
+/// The steps that would take this one back, or that would set up what it changes.
+fn variants(proposals: &Proposals, step: Node) -> Vec<(String, u8)> {
+    let text = step.text();
+    if let Some(name) = called(step) {
+        let item = arguments(step).first().map(|item| item.text());
+        let locals = proposals
+            .scopes
+            .locals(proposals.function)
+            .map(|one| one.name);
+        let items = item.map_or_else(|| locals.take(3).collect(), |item| vec![item]);
+        let opposites = VOCABULARY
+            .opposites
+            .iter()
+            .filter(|[call, _]| call == name.text());
+        let all = opposites.flat_map(|[_, opposite]| {
+            items
+                .iter()
+                .map(move |item| opposite.replace("_)", &format!("{item})")))
+        });
+        return all
+            .map(|call| (format!("@{call}").replace('@', receiver(step)), 2))
+            .collect();
+    }
+    let Some([place, value]) = sides(step) else {
+        return Vec::new();
+    };
+    let is_a_count = value.is(&NUMBERS)
+        || step.is(&["update_expression"])
+        || text.starts_with(&format!("{0} = {0} ", place.text()));
+    let signs = [
+        ("++", "--"),
+        ("--", "++"),
+        ("+=", "-="),
+        ("-=", "+="),
+        (" + ", " - "),
+        (" - ", " + "),
+    ];
+    let counting = signs.into_iter().find(|(sign, _)| {
+        text.replacen(place.text(), "", 1)
+            .trim_start()
+            .starts_with(sign.trim())
+            || (is_a_count && operator(value) == sign.trim())
+    });
+    let mut values = match value.text() {
+        _ if counting.is_some() && proposals.function.is_constructor() => vec![("0", 1)],
+        _ if let Some((sign, opposite)) = counting => {
+            return vec![(text.replacen(sign, opposite, 1), 2)];
+        }
+        _ if is_truth(value) => vec![(proposals.truth(false), 2), (proposals.truth(true), 2)],
+        _ if value.text().starts_with("Some") => vec![("None", 2), ("Some(1)", 3)],
+        _ if place.is(&SUBSCRIPTS)
+            || (place.is(&MEMBERS) && proposals.scopes.calls.is_recursive(proposals.function)) =>
+        {
+            vec![("0", 2), ("1", 3), ("-1", 4)]
+        }
+        _ => Vec::new(),
+    };
+    values.extend((proposals.is(Family::Python) && !values.is_empty()).then_some(("None", 4)));
+    let mut all = Vec::from_iter(
+        values
+            .iter()
+            .map(|(value, rank)| (format!("{} = {value}", place.text()), *rank)),
+    );
+    all.extend(
+        (proposals.is(Family::Python) && place.is(&SUBSCRIPTS))
+            .then(|| (format!("del {}", place.text()), 4)),
+    );
+    all
+}
+
+fn from_functions<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
+    let (scopes, function) = (proposals.scopes, proposals.function);
+    let mut pieces = Vec::new();
+    for origin in scopes.functions() {
+        let acts = steps(origin).next().is_some() || origin.node.all().any(Node::is_quoted);
+        if !acts
+            || origin.name == "main"
+            || origin.is_called_unseen()
+            || origin.is_constructor()
+            || origin.node == function.node
+            || scopes.calls.is_recursive(origin)
+        {
+            continue;
+        }
+        let is_kin = function.owner.is_some()
+            && function.owner == origin.owner
+            && !scopes.calls.is_recursive(function);
+        let is_called_here = scopes
+            .calls
+            .callees(function)
+            .any(|one| one.node == origin.node);
+        let (rank, says) = match scopes.is_unused(origin) {
+            true => (
+                1 + 3 * u8::from(is_kin),
+                format!("Nothing ever calls `{}`.", origin.name),
+            ),
+            false => (
+                if is_called_here { 3 } else { 4 } + 2 * u8::from(is_kin),
+                format!("`{}` is not called at this point.", origin.name),
+            ),
+        };
+        let calls = proposals.calls_of(origin).into_iter();
+        pieces.extend(calls.map(|code| Piece {
+            code,
+            origin,
+            rank,
+            says: says.clone(),
+        }));
+    }
+    pieces
+}
+
+/// A `while` loop whose counter never changes.
+fn from_loops(function: Definition) -> Vec<Piece> {
+    let loops = function
+        .own_nodes()
+        .filter(|node| node.is(&["while_statement", "while_expression"]));
+    let tests = loops
+        .filter_map(|one| one.child("condition"))
+        .flat_map(Node::all);
+    let counters = tests
+        .filter(|test| ["<", "<="].contains(&operator(*test)))
+        .filter_map(|test| sides(test).map(|[left, _]| inner(left).text()));
+    let unchanged = counters.filter(|name| steps(function).all(|step| subject(step) != *name));
+    let piece = |name| Piece {
+        code: format!("{name} += 1"),
+        origin: function,
+        rank: 0,
+        says: format!("Nothing in this loop changes `{name}`."),
+    };
+    unchanged.map(piece).collect()
+}

@@ -1,0 +1,14 @@
+/* Pasted at the top of each C or C++ file in which edits are tried. See repair/counting.rs. */
+#ifndef GRADER_COUNT_H
+#define GRADER_COUNT_H
+#include <stdlib.h>
+static signed grader_edit, grader_steps;
+__attribute__((constructor(101))) static void grader_choose(void) {
+    grader_edit = atoi(getenv("GRADER_EDIT"));
+    grader_steps = atoi(getenv("GRADER_STEPS"));
+}
+static signed grader_step(void) {
+    if (--grader_steps < 0) _Exit(86);
+    return 0;
+}
+#endif

@@ -1,0 +1,163 @@
+//! Which names can be used at each place in a program, and what kind of value each holds.
+//!
+//! An edit that names a variable out of scope would cost a build to weed out, so no operator makes
+//! one. The kinds are coarse, and the compiler has the last word on types.
+
+use super::syntax::{called, is_block};
+use crate::source::kinds::{LAMBDAS, LOOPS, NUMBERS};
+use crate::source::{CallIndex, Defines, Definition, Family, Node, Source, is_declared, words};
+
+const NUMBER_TYPES: [&str; 14] = [
+    "int", "long", "short", "unsigned", "size_t", "usize", "isize", "i8", "u8", "i32", "u32",
+    "i64", "u64", "u16",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Holds {
+    Number,
+    Truth,
+    List,
+    /// An object of the student's own class, by its place among the definitions.
+    Own(usize),
+    Other,
+    Unknown,
+}
+
+#[derive(Clone, Copy)]
+pub struct Variable<'s> {
+    pub name: &'s str,
+    pub holds: Holds,
+    pub is_parameter: bool,
+    /// Where it is declared, and the function, the type or the file that declares it.
+    pub node: Node<'s>,
+    pub holder: Definition<'s>,
+}
+
+pub struct Scopes<'s> {
+    pub calls: CallIndex<'s>,
+    pub variables: Vec<Variable<'s>>,
+}
+
+impl Holds {
+    pub fn fits(self, other: Self) -> bool {
+        self == other || self == Self::Unknown || other == Self::Unknown
+    }
+
+    pub fn of_type(written: &str, calls: &CallIndex) -> Self {
+        let is_a_class = |place: &&usize| {
+            calls.definitions[**place].kind == Defines::Type
+                && calls.definitions[**place].node.child("body").is_some()
+        };
+        match words(written).filter(|word| *word != "std").last() {
+            _ if written.contains(['<', '[']) => Self::List,
+            Some("bool" | "boolean") => Self::Truth,
+            Some(word) if NUMBER_TYPES.contains(&word) => Self::Number,
+            None | Some("auto" | "var") => Self::Unknown,
+            Some(word) => calls
+                .named(word)
+                .iter()
+                .find(is_a_class)
+                .map_or(Self::Other, |place| Self::Own(*place)),
+        }
+    }
+
+    fn of(name: Node, calls: &CallIndex) -> Self {
+        let mut around = name.ancestors().take(3).take_while(|up| !is_block(*up));
+        let value = (name.parent()).and_then(|up| up.child("value").or(up.child("right")));
+        match around.find_map(|up| up.child("type")) {
+            _ if (name.parent()).is_some_and(|up| up.is(&["array_declarator"])) => Self::List,
+            Some(written) if !name.ancestors().take(2).any(|up| up.is(&LAMBDAS)) => {
+                Self::of_type(written.text(), calls)
+            }
+            _ if value.is_some_and(|value| value.is(&NUMBERS)) => Self::Number,
+            _ if value.is_some_and(is_truth) => Self::Truth,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+pub fn is_truth(node: Node) -> bool {
+    ["true", "false", "True", "False"].contains(&node.text())
+}
+
+impl<'s> Scopes<'s> {
+    pub fn of(sources: &[&'s Source]) -> Self {
+        let calls = CallIndex::new(sources);
+        let mut variables = Vec::new();
+        for &holder in &calls.definitions {
+            let names = holder.own_nodes().filter(|node| {
+                let is_in_a_prototype = holder.kind != Defines::Function
+                    && node.ancestors().any(|up| up.is(&["function_declarator"]));
+                node.is_name() && is_declared(*node) && !is_in_a_prototype
+            });
+            let names = names.filter(|node| !calls.defines(node.text()) && node.text() != "self");
+            variables.extend(names.map(|node| Variable {
+                name: node.text(),
+                is_parameter: node.ancestors().any(|up| up.field() == "parameters"),
+                holds: Holds::of(node, &calls),
+                node,
+                holder,
+            }));
+        }
+        Self { calls, variables }
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = Definition<'s>> {
+        let all = self.calls.definitions.iter().copied();
+        all.filter(|one| matches!(one.kind, Defines::Function | Defines::Lambda))
+    }
+
+    /// The student's own function that a call names.
+    pub fn callee(&self, call: Node) -> Option<Definition<'s>> {
+        self.calls.function_at(called(call)?)
+    }
+
+    pub fn calls_a_recursive_function(&self, call: Node) -> bool {
+        (self.callee(call)).is_some_and(|callee| self.calls.is_recursive(callee))
+    }
+
+    /// A class with no `main` is called from elsewhere, so none of its methods is unused.
+    pub fn is_unused(&self, function: Definition) -> bool {
+        let is_a_program = self.calls.defines("main")
+            || function.source.syntax().grammar.family() == Family::Python;
+        is_a_program && self.calls.is_never_called(function)
+    }
+
+    /// The parameters and the local variables of a function.
+    pub fn locals(&self, function: Definition) -> impl Iterator<Item = Variable<'s>> {
+        let all = self.variables.iter().copied();
+        all.filter(move |one| one.holder.node == function.node)
+    }
+
+    /// The variables that can be used at this offset of a function, in the order of declaration.
+    pub fn visible(&self, function: Definition, at: usize) -> Vec<Variable<'s>> {
+        let family = function.source.syntax().grammar.family();
+        let can_be_seen = |one: &&Variable| {
+            let (holder, node) = (one.holder, one.node);
+            let is_scope = |up: &Node| is_block(*up) || up.is(&LOOPS) || up.is(&LAMBDAS);
+            let scope = node.ancestors().find(|up| {
+                let binds_a_pattern = up.is(&["if_expression", "match_arm"]);
+                *up == holder.node
+                    || (family != Family::Python && (is_scope(up) || binds_a_pattern))
+            });
+            let is_around = holder.node == function.node
+                || function.node.ancestors().any(|up| up == holder.node);
+            match holder.kind {
+                Defines::Type if matches!(family, Family::Rust | Family::Python) => false,
+                Defines::Type => is_around || function.owner == Some(holder.name),
+                Defines::File if holder.node != function.node => is_around || family == Family::C,
+                _ => {
+                    is_around
+                        && scope.is_some_and(|up| (node.range().end..=up.range().end).contains(&at))
+                }
+            }
+        };
+        let mut visible: Vec<Variable> = Vec::new();
+        for one in self.variables.iter().filter(can_be_seen) {
+            if visible.iter().all(|other| other.name != one.name) {
+                visible.push(*one);
+            }
+        }
+        visible
+    }
+}

@@ -1,0 +1,116 @@
+//! Questions about statements and expressions that have one answer in all five languages.
+
+use std::iter::successors;
+
+use crate::source::kinds::{ASSIGNMENTS, CALLS};
+use crate::source::{Definition, Node, words};
+
+pub const IFS: [&str; 2] = ["if_statement", "if_expression"];
+pub const RETURNS: [&str; 2] = ["return_statement", "return_expression"];
+pub const MEMBERS: [&str; 3] = ["field_expression", "field_access", "attribute"];
+pub const JOINERS: [&str; 4] = ["&&", "||", "and", "or"];
+pub const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
+pub const DECLARATIONS: [&str; 3] = [
+    "declaration",
+    "local_variable_declaration",
+    "let_declaration",
+];
+const BRACKETS: [&str; 2] = ["condition_clause", "parenthesized_expression"];
+const CASES: [&str; 2] = ["case_statement", "switch_block_statement_group"];
+const BLOCKS: [&str; 4] = ["compound_statement", "block", "constructor_body", "module"];
+
+pub fn is_block(node: Node) -> bool {
+    node.is(&BLOCKS) || node.is(&CASES)
+}
+
+pub fn statements(block: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clone {
+    let is_label = |part: &Node| part.field() == "value" || part.is(&["switch_label"]);
+    (block.parts()).filter(move |part| is_block(block) && !is_label(part) && !part.is(&CASES))
+}
+
+pub fn is_statement(node: Node) -> bool {
+    (node.parent()).is_some_and(|block| statements(block).any(|one| one == node))
+}
+
+/// The statement of a block that a node is part of.
+pub fn statement_of(node: Node) -> Option<Node> {
+    successors(Some(node), |node| node.parent()).find(|node| is_statement(*node))
+}
+
+pub fn following(statement: Node) -> Option<Node> {
+    statements(statement.parent()?).find(|one| one.range().start >= statement.range().end)
+}
+
+/// The node without its brackets, or without the expression statement that holds it.
+pub fn inner(node: Node) -> Node {
+    let is_wrapper = node.is(&BRACKETS) || node.is(&["expression_statement"]);
+    (node.parts().next().filter(|_| is_wrapper)).map_or(node, inner)
+}
+
+/// Whether the statement is a `return`, a `break`, a `continue` or a call of `exit`.
+pub fn is_jump(statement: Node) -> bool {
+    let first = words(statement.text()).next();
+    first.is_some_and(|word| ["return", "break", "continue"].contains(&word))
+        || called(inner(statement)).is_some_and(|name| name.text() == "exit")
+}
+
+/// The operator of a binary expression, or "".
+pub fn operator(node: Node) -> &'static str {
+    let mut signs = node.children().skip(1);
+    (signs.find(|part| part.field().starts_with("operator"))).map_or("", Node::kind)
+}
+
+/// The first and the last part, such as the two sides of a comparison.
+pub fn sides(node: Node) -> Option<[Node; 2]> {
+    Some([node.parts().next()?, node.parts().last()?])
+}
+
+/// Whether the node is a whole condition, or one of the tests that `&&` and `||` join.
+pub fn is_test(node: Node) -> bool {
+    let outward = successors(Some(node), |node| {
+        node.parent().filter(|up| up.is(&BRACKETS))
+    });
+    let whole = outward.last().unwrap_or(node);
+    let is_used_as_one = whole.parent().is_some_and(|up| {
+        let is_filter = whole.field() == "body" && up.is(&["closure_expression"]);
+        is_filter || JOINERS.contains(&operator(up))
+    });
+    let is_named = node
+        .parent()
+        .is_some_and(|up| up.parts().any(|part| part == node));
+    is_named && !node.is(&BRACKETS) && (is_used_as_one || whole.field() == "condition")
+}
+
+/// The name that a node calls, if it is a call.
+pub fn called(call: Node) -> Option<Node> {
+    let function = call.child("name").or(call.child("function"));
+    function.filter(|_| call.is(&CALLS))?.last_name()
+}
+
+pub fn arguments(call: Node) -> Vec<Node> {
+    Vec::from_iter(call.child("arguments").into_iter().flat_map(Node::parts))
+}
+
+/// All of a call before its name, such as `board.`.
+pub fn receiver(call: Node<'_>) -> &str {
+    let length = called(call).map_or(0, |name| name.range().start - call.range().start);
+    &call.text()[..length]
+}
+
+/// The expressions of a function that may change something: its assignments, and the calls that
+/// are whole statements. Those that print a text are left out.
+pub fn steps(function: Definition<'_>) -> impl Iterator<Item = Node<'_>> {
+    function.own_nodes().filter(|step| {
+        let stands_alone = (step.parent()).is_some_and(|up| up.is(&["expression_statement"]));
+        let is_in_a_head = (step.parent()).is_some_and(|up| up.is(&["for_statement"]));
+        let changes = step.is(&ASSIGNMENTS) || step.is(&["update_expression"]);
+        ((changes && !is_in_a_head) || (stands_alone && step.is(&CALLS)))
+            && !step.text().contains(['"', '\n'])
+    })
+}
+
+/// The variable or the member that a step changes: `grid` for `self.grid[y][x] = 0` or `++grid`.
+pub fn subject(step: Node<'_>) -> &str {
+    let mut names = words(step.text()).filter(|word| !["self", "this"].contains(word));
+    names.next().unwrap_or_default()
+}
