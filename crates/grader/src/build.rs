@@ -33,6 +33,7 @@ pub use build_cache::BuildCache;
 pub use builder::{Build, Builder, Variant};
 pub use diagnostics::{Diagnostic, Diagnostics};
 pub use error::BuildError;
+pub use harness::has_every_name;
 pub use language::Language;
 pub use plan::UnbuiltHarnessPart;
 pub use program::Program;

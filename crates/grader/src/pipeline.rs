@@ -100,6 +100,14 @@ impl<'a> Pipeline<'a> {
         observer.during(Stage::Examining, &mut || {
             let chosen = examine_submission(self.examiner, submission, observer.listener());
             (stages.judged, stages.program) = (chosen.examination, chosen.program);
+            // A student sees this result at once. For staff it can wait, and a repair makes it needless.
+            if self.is_for_the_student || !repair::is_worth_looking(self.examiner, &stages.judged) {
+                (self.examiner).consult_earlier_part(
+                    submission,
+                    stages.program,
+                    &mut stages.judged,
+                );
+            }
         });
         stages
     }
@@ -127,6 +135,8 @@ impl<'a> Pipeline<'a> {
             });
             if self.is_for_the_student {
                 examination.repair = examination.repair.as_ref().map(Repair::without_diffs);
+            } else if examination.repair.is_none() && !should_stop() {
+                examiner.consult_earlier_part(submission, program, &mut examination);
             }
             return Some(examination);
         }

@@ -122,7 +122,7 @@ fn record(found: Found, examination: &mut Examination) {
         .find(|case| !case.hidden && case.finding.bug != Some(Bug::DoesNotBuild));
     if let (Some(case), [edit]) = (consequence, &mut edits[..]) {
         edit.problem += &format!(
-            " Because of this, the test case {} fails: {}.",
+            " As a result, the test case {} fails ({}).",
             case.title(),
             case.finding.message
         );

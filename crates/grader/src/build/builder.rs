@@ -186,7 +186,7 @@ impl<'a> Builder<'a> {
             .first()
             .map_or_else(Vec::new, |command| flags_for(&compiler, command, variant));
         plan.flags.extend(flags.clone());
-        // Cargo chooses the form of rustc's messages itself.
+        // Cargo chooses the form of rustc's messages itself, and its command line is changed instead.
         if variant == Variant::Draft
             && tools.language.family == Some(Family::Rust)
             && plan.manifest.is_none()

@@ -66,6 +66,9 @@ impl Placeholders<'_> {
                         .iter()
                         .map(|unit| self.folder.join(unit).into()),
                 );
+            } else if word == "json-render-diagnostics" && self.plan.is_draft {
+                // A draft build needs rustc's own fixes, which only its JSON holds.
+                args.push("json".into());
             } else {
                 // rustc is given only the root of the program.
                 if word == "{main}" && self.language.family == Some(Family::Rust) {

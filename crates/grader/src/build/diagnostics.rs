@@ -40,7 +40,10 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     pub fn read(run: &Run, sources: &Sources, folder: &Path) -> Self {
-        let printed = if run.stderr.is_empty() {
+        // Under `--message-format json`, Cargo prints rustc's messages to stdout.
+        let has_cargos_messages =
+            String::from_utf8_lossy(&run.stdout).contains(r#""reason":"compiler-message""#);
+        let printed = if run.stderr.is_empty() || has_cargos_messages {
             &run.stdout
         } else {
             &run.stderr

@@ -4,10 +4,12 @@
 //! A part is the lines from `// begin NAME: DECLARATION` to `// end NAME`. Parts may nest, and
 //! several may share a name.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::diagnostics::{Diagnostic, Diagnostics, Kind, bounded};
 use super::plan::{BuildPlan, UnbuiltHarnessPart};
+use super::sources::Sources;
 use crate::source::{blanked, words};
 use crate::text::pattern;
 
@@ -67,6 +69,19 @@ pub fn leave_out_unbuilt_parts(plan: &mut BuildPlan, said: &Diagnostics) -> bool
     plan.unbuilt_parts.len() > known
 }
 
+/// Whether the student's files mention every function that the harness calls. If they do not, some
+/// part of it cannot build.
+pub fn has_every_name(sources: &Sources) -> bool {
+    let own = HashSet::<&str>::from_iter(sources.own().flat_map(|source| words(source.code())));
+    let parts = sources
+        .harness()
+        .map_or(Vec::new(), |harness| parts(harness.text()));
+    parts
+        .iter()
+        .flat_map(Part::names)
+        .all(|name| own.contains(name))
+}
+
 /// Inner parts come before those around them.
 fn parts(text: &str) -> Vec<Part> {
     let (mut open, mut closed) = (Vec::<Part>::new(), Vec::new());
@@ -94,18 +109,19 @@ fn parts(text: &str) -> Vec<Part> {
 }
 
 impl Part {
+    /// The functions and arrays that its declaration names.
+    fn names(&self) -> impl Iterator<Item = &str> {
+        let pieces = self.declaration.split_inclusive(['(', '[']);
+        let heads = pieces.filter(|piece| piece.ends_with(['(', '[']));
+        heads.filter_map(|head| words(head).last())
+    }
+
     fn is_behind(&self, error: &Diagnostic, harness: &str) -> bool {
         match (&error.kind, &error.place) {
             // The linker gives no line, only a name such as `TourBoard::undo()`.
             (Kind::Undefined(symbol), _) => {
                 let name = words(symbol.split('(').next().unwrap_or(symbol)).last();
-                let declared = self
-                    .declaration
-                    .split_inclusive(['(', '['])
-                    .filter(|piece| piece.ends_with(['(', '[']));
-                declared
-                    .filter_map(|piece| words(piece).last())
-                    .any(|declared| Some(declared) == name)
+                self.names().any(|declared| Some(declared) == name)
             }
             (_, Some(place)) => place.file == harness && self.lines.contains(&place.line),
             (_, None) => false,

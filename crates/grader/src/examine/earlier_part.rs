@@ -2,7 +2,7 @@
 //! tell a student which file to look in. No points depend on it.
 
 use crate::assignment::Assignment;
-use crate::build::Sources;
+use crate::build::{Sources, has_every_name};
 use crate::results::{Bug, EarlierPart, Examination, Finding, Verdict};
 use crate::source::{OURS, has_main, is_header};
 use crate::submission::choose_sources;
@@ -16,7 +16,7 @@ pub fn consult(
     examination: &mut Examination,
 ) {
     for earlier in parts.iter().flat_map(|name| Assignment::built_in(name)) {
-        let Some(class) = class_in(sources, &earlier) else {
+        let Some(class) = class_in(sources, &earlier).filter(has_every_name) else {
             continue;
         };
         let found = examine(&earlier, &class);

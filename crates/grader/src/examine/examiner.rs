@@ -15,6 +15,7 @@ use crate::requirements::{self, Behaviour};
 use crate::results::{Bug, Doubt, Examination, Finding, SearchKind, SearchReport, Verdict};
 use crate::sandbox::{Sandbox, SandboxError};
 use crate::source::Family;
+use crate::submission::Submission;
 
 /// Enough for a 15x15 board with its prompts, and little enough to keep for a thousand students.
 const EXCERPT_BYTES: usize = 2000;
@@ -250,21 +251,34 @@ impl<'a> Examiner<'a> {
         } else {
             build.messages
         };
-        if runs_and_fails && explains && self.other_cases.is_empty() {
-            self.consult_earlier_part(sources, &mut examination);
-        }
+
         examination.notes.splice(0..0, build.notes);
         examination.doubts.splice(0..0, build.doubts);
         Ok(examination)
     }
 
-    /// Adds what the assignment that this one builds on says of the class in these sources.
-    fn consult_earlier_part(&self, sources: &Sources, examination: &mut Examination) {
+    /// Adds what the assignment that this one builds on says of a failing program's class.
+    pub fn consult_earlier_part(
+        &self,
+        submission: &Submission,
+        program: usize,
+        examination: &mut Examination,
+    ) {
+        let runs_and_fails = examination.main_bug() != Some(Bug::DoesNotBuild)
+            && examination.error.is_none()
+            && examination.failures().next().is_some();
+        let is_wanted =
+            runs_and_fails && self.other_cases.is_empty() && !self.assignment.builds_on.is_empty();
+        let Some(Ok(Some(sources))) =
+            is_wanted.then(|| submission.program(program, self.assignment))
+        else {
+            return;
+        };
         let examine = |earlier: &Assignment, class: &Sources| {
             let cases = earlier.all_cases();
             self.set_to(earlier, &cases).examine_sources(class, None)
         };
-        earlier_part::consult(&self.assignment.builds_on, sources, examine, examination);
+        earlier_part::consult(&self.assignment.builds_on, &sources, examine, examination);
     }
 
     /// Another examiner with the same means.

@@ -22,7 +22,15 @@ pub struct Suspect {
 /// The failure most worth explaining: a crash before any other, and a public case before a hidden
 /// one.
 pub fn suspect(judgement: &Judgement, has_warnings: bool) -> Option<Suspect> {
+    // A watched search that has named a line has explained every failure but a crash.
+    let is_located = judgement
+        .search
+        .iter()
+        .flat_map(|search| search.faults())
+        .any(|step| step.line.is_some());
     let cases = judgement.cases.iter().enumerate();
+    let cases =
+        cases.filter(|(_, case)| !is_located || case.result.finding.verdict == Verdict::Crashed);
     let suspects =
         cases.filter(|(_, case)| case.input.is_some() && is_suspect(&case.result, has_warnings));
     let (index, case) = suspects.min_by_key(|(_, case)| {

@@ -19,7 +19,7 @@ impl Budget {
         let (left, build, run, steps_per_millisecond) = match family {
             Family::C => (9_000, 400, 3, 40_000),
             Family::Rust => (9_000, 500, 3, 10_000),
-            Family::Java => (15_000, 900, 70, 40_000),
+            Family::Java => (13_000, 900, 80, 40_000),
             Family::Python => (13_000, 1, 20, 2_000),
         };
         Self {

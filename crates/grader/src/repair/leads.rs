@@ -64,10 +64,10 @@ pub fn reordered(
         }
         named.push((file, line.saturating_sub(1)..=line + 1));
     }
-    let failures = examination
+    for call in examination
         .failures()
-        .chain(examination.earlier_part.as_ref().map(|part| &part.case));
-    for call in failures.filter_map(|case| case.finding.calls.last()) {
+        .filter_map(|case| case.finding.calls.last())
+    {
         for method in scopes
             .functions()
             .filter(|one| words(call).any(|word| word == one.name))

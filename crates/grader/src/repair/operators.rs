@@ -180,19 +180,19 @@ impl<'s> Proposals<'_, 's> {
         let span = changes[0].0.start..changes[changes.len() - 1].0.end;
         let around = successors(statement_of(node), |one| statement_of(one.parent()?));
         let mut units = around.filter_map(|first| {
-            let mut rest = statements(first.parent()?).filter(|one| one.range().end >= span.end);
-            // What a statement declares must stay in scope for all that follows it.
-            let last = rest.next()?;
-            let declares = statements(first.parent()?).any(|one| {
-                one.is(&DECLARATIONS)
-                    && (first.range().start..last.range().end).contains(&one.range().start)
-            });
-            let last = rest.last().filter(|_| declares).unwrap_or(last);
-            Some(first.range().start..last.range().end.max(first.range().end))
+            // Units must nest, and what a statement declares must stay in scope for all that follows.
+            // So a unit is one statement, or else all the rest of its block.
+            let is_alone = !first.is(&DECLARATIONS) && span.end <= first.range().end;
+            let last = if is_alone {
+                first
+            } else {
+                statements(first.parent()?).last()?
+            };
+            Some(first.range().start..last.range().end)
         });
         self.edits.push(Edit {
             file: self.function.source.path.clone(),
-            unit: units.find(|unit| unit.start <= span.start),
+            unit: units.find(|unit| unit.start <= span.start && span.end <= unit.end),
             changes,
             rank,
             kind: self.kind,

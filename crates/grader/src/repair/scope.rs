@@ -3,7 +3,7 @@
 //! An edit that names a variable out of scope would cost a build to weed out, so no operator makes
 //! one. The kinds are coarse, and the compiler has the last word on types.
 
-use super::syntax::{called, is_block};
+use super::syntax::{called, is_block, subject};
 use crate::source::kinds::{LAMBDAS, LOOPS, NUMBERS};
 use crate::source::{CallIndex, Defines, Definition, Family, Node, Source, is_declared, words};
 
@@ -88,9 +88,14 @@ impl<'s> Scopes<'s> {
             let names = holder.own_nodes().filter(|node| {
                 let is_in_a_prototype = holder.kind != Defines::Function
                     && node.ancestors().any(|up| up.is(&["function_declarator"]));
-                node.is_name() && is_declared(*node) && !is_in_a_prototype
+                let is_in_a_pattern = node
+                    .parent()
+                    .is_some_and(|up| up.is(&["reference_pattern", "mut_pattern"]));
+                node.is_name() && (is_declared(*node) || is_in_a_pattern) && !is_in_a_prototype
             });
-            let names = names.filter(|node| !calls.defines(node.text()) && node.text() != "self");
+            let names = names.filter(|node| {
+                ![holder.name, "self"].contains(&node.text()) && !node.is(&["type_identifier"])
+            });
             variables.extend(names.map(|node| Variable {
                 name: node.text(),
                 is_parameter: node.ancestors().any(|up| up.field() == "parameters"),
@@ -114,6 +119,11 @@ impl<'s> Scopes<'s> {
 
     pub fn calls_a_recursive_function(&self, call: Node) -> bool {
         (self.callee(call)).is_some_and(|callee| self.calls.is_recursive(callee))
+    }
+
+    /// Whether a step changes nothing but a local variable of its function.
+    pub fn is_local(&self, step: Node, function: Definition) -> bool {
+        (self.locals(function)).any(|one| one.name == subject(step) && !one.is_parameter)
     }
 
     /// A class with no `main` is called from elsewhere, so none of its methods is unused.

@@ -177,8 +177,7 @@ impl<'a> Round<'_, 'a> {
     /// gives the program a convention of its own is not enough while edits of a like rank are left.
     fn is_over(&self, rank: u8) -> bool {
         let settles_it = |one: &Confirmed| {
-            let is_plain =
-                [&None, &self.examination.convention].contains(&&one.examination.convention);
+            let is_plain = one.examination.convention.is_none();
             one.examination.failures().next().is_none() && (is_plain || rank > one.edit.rank + 1)
         };
         self.budget.is_spent()
@@ -203,6 +202,7 @@ impl<'a> Round<'_, 'a> {
     /// Makes an edit for real, and runs every case.
     fn confirm(&mut self, edit: &Edit) -> Result<(), Stopped> {
         self.go_on()?;
+
         let copy = self.original.edited(edit);
         let Some((awake, copy)) = copy
             .as_ref()
@@ -240,6 +240,7 @@ impl<'a> Round<'_, 'a> {
             else {
                 continue;
             };
+
             let build = self.build(&copy, Variant::Draft)?;
             if build.program.is_ok() {
                 self.confirm(&fix)?;
@@ -252,12 +253,20 @@ impl<'a> Round<'_, 'a> {
 
     fn try_edits(&mut self) -> Result<(), Stopped> {
         let (files, examiner) = (self.original.files(), self.search.examiner);
-        let mut edits = leads::reordered((self.search.propose)(&files), &files, self.examination);
-        // Python needs no build, so each of its edits is made alone.
-        let is_python = self.original.family == Family::Python;
-        edits
-            .iter_mut()
-            .for_each(|edit| edit.unit = edit.unit.take().filter(|_| !is_python));
+        let (mut edits, is_python) = (
+            (self.search.propose)(&files),
+            self.original.family == Family::Python,
+        );
+        for edit in &mut edits {
+            match edit.unit {
+                // Python needs no build, so each of its edits is made alone.
+                _ if is_python => edit.unit = None,
+                // A build costs as much as a hundred runs, so an edit that needs its own must be likely.
+                None if edit.rank > 2 => edit.rank += 2,
+                _ => {}
+            }
+        }
+        let edits = leads::reordered(edits, &files, self.examination);
         let numbered = Vec::from_iter((1..).zip(&edits));
         let (mut left, mut filter) = (&numbered[..], None);
         for size in BATCHES {
@@ -346,6 +355,7 @@ impl<'a> Round<'_, 'a> {
                 break;
             };
             let build = self.build(&copy, variant)?;
+
             if build.program.is_ok() || edits.iter().all(|(_, edit)| edit.unit.is_none()) {
                 return Ok(build.program.ok());
             }

@@ -25,6 +25,16 @@ struct RustcDiagnostic {
     children: Vec<Self>,
 }
 
+#[derive(Deserialize)]
+struct CargoMessage {
+    message: RustcDiagnostic,
+}
+
+fn of_rustc(line: &str) -> Option<RustcDiagnostic> {
+    let wrapped = serde_json::from_str(line).map(|cargo: CargoMessage| cargo.message);
+    wrapped.or_else(|_| serde_json::from_str(line)).ok()
+}
+
 /// Returns the messages as a person would read them, and the replacements that make up each fix.
 pub fn separate(printed: &str) -> (String, Vec<Vec<Replacement>>) {
     pattern!(FIX_IT = r#"^fix-it:"(.*)":\{(\d+):(\d+)-(\d+):(\d+)\}:"(.*)"$"#);
@@ -41,7 +51,7 @@ pub fn separate(printed: &str) -> (String, Vec<Vec<Replacement>>) {
                 column_end,
                 suggested_replacement: Some(found[6].replace("\\012", "\n").replace("\\n", "\n")),
             }]);
-        } else if let Ok(diagnostic) = serde_json::from_str::<RustcDiagnostic>(line) {
+        } else if let Some(diagnostic) = of_rustc(line) {
             messages += &diagnostic.rendered.unwrap_or_default();
             for mut child in diagnostic.children {
                 child

@@ -235,6 +235,19 @@ fn name(proposals: &mut Proposals, node: Node) {
         return;
     };
     let own = visible.remove(place);
+    // Names that are used as arguments or as indexes may stand for each other.
+    let is_passed = |name: Node| {
+        name.field() == "index"
+            || name
+                .ancestors()
+                .take(2)
+                .any(|up| ["arguments", "indices"].contains(&up.field()))
+    };
+    let nearby = proposals
+        .function
+        .own_nodes()
+        .filter(|one| one.line().abs_diff(node.line()) <= 4 && one.line() != node.line());
+    let passed = Vec::from_iter(nearby.filter(|one| is_passed(*one)).map(Node::text));
     // The variables that are declared nearest to this one are the likeliest.
     let mut others = Vec::from_iter(visible.into_iter().enumerate());
     others.sort_by_key(|(at, _)| (2 * at + 1).abs_diff(2 * place));
@@ -245,6 +258,7 @@ fn name(proposals: &mut Proposals, node: Node) {
             _ if are_partners(text, other.name) => 3,
             _ if is_declared(node) => continue,
             _ if typed.ends_with(&meant) || meant.ends_with(&typed) => 4,
+            0..8 if is_passed(node) && passed.contains(&other.name) => 4,
             0..MOST_OTHER_NAMES if other.holder.node == own.holder.node => 5 + count as u8 / 2,
             _ if count < 2 * MOST_OTHER_NAMES => 7,
             _ => continue,
@@ -286,7 +300,8 @@ fn qualifier(proposals: &mut Proposals, name: Node, parent: Node) {
     }
     let whole = if parent.is(&MEMBERS) { parent } else { name };
     let is_unused = statement_of(name).is_some_and(|statement| inner(statement) == whole);
-    let is_function = proposals.scopes.functions().any(|one| one.name == text);
+    let is_function = proposals.scopes.functions().any(|one| one.name == text)
+        && (is_member(name) || proposals.visible(name).iter().all(|one| one.name != text));
     let is_called =
         after[text.len()..].starts_with(['(', '.', '!']) || after[text.len()..].starts_with("::");
     if !is_called && !is_declared(name) && (is_function || (is_unused && is_member(name))) {

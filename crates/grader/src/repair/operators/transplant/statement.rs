@@ -110,9 +110,7 @@ fn from_steps<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
         .filter(|(_, step)| scopes.callee(*step).is_none())
     {
         let starts_it = scopes.calls.is_recursive(origin) && calls(function, origin);
-        let is_local = scopes
-            .locals(origin)
-            .any(|one| one.name == subject(step) && !one.is_parameter);
+        let is_local = scopes.is_local(step, origin);
         // `undo` changes some of what `mark` changes, and is no part of the marking.
         let is_its_counterpart = origin.node != function.node
             && !calls(origin, function)
@@ -126,15 +124,36 @@ fn from_steps<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
             {
                 continue;
             }
-            () if starts_it || is_its_counterpart => u8::from(origin.is_constructor()),
+            () if starts_it
+                || is_its_counterpart
+                || (function.is_constructor() && origin.owner == function.owner) =>
+            {
+                u8::from(origin.is_constructor())
+            }
             () if is_kin && !is_local => 2,
             () => 5,
         };
         let (text, name, own) = (step.text(), origin.name, function.name);
 
-        for (code, rank) in variants(proposals, step) {
-            let rank = rank + distance + if shapes.contains(&shape(&code)) { 3 } else { 0 };
-            let says = format!("`{name}` does `{text}`, and `{own}` has no step here to match it.");
+        let variants = variants(proposals, step);
+        let has_its_opposite = variants.iter().any(|(code, _)| {
+            !code.ends_with(" = 1") && shape(code) != shape(text) && shapes.contains(&shape(code))
+        });
+        for (code, rank) in variants {
+            // A place that is already cleared somewhere may still need its first value.
+            let is_a_first_value =
+                starts_it && origin.node != function.node && code.contains(" = ");
+            let rank = rank
+                + distance
+                + 3 * u8::from(
+                    (has_its_opposite || shapes.contains(&shape(&code))) && !is_a_first_value,
+                );
+            let says = match name == own {
+                true => format!("`{name}` does `{text}`, and nothing here takes that back."),
+                false => {
+                    format!("`{name}` does `{text}`, and `{own}` has no step here to match it.")
+                }
+            };
             pieces.push(Piece {
                 code,
                 origin,
@@ -196,7 +215,9 @@ fn variants(proposals: &Proposals, step: Node) -> Vec<(String, u8)> {
         text.replacen(place.text(), "", 1)
             .trim_start()
             .starts_with(sign.trim())
-            || (is_a_count && operator(value) == sign.trim())
+            || (is_a_count
+                && operator(value) == sign.trim()
+                && sides(value).is_some_and(|[_, by]| by.is(&NUMBERS)))
     });
     let mut values = match value.text() {
         _ if counting.is_some() && proposals.function.is_constructor() => vec![("0", 1)],
@@ -209,6 +230,15 @@ fn variants(proposals: &Proposals, step: Node) -> Vec<(String, u8)> {
             || (place.is(&MEMBERS) && proposals.scopes.calls.is_recursive(proposals.function)) =>
         {
             vec![("0", 2), ("1", 3), ("-1", 4)]
+        }
+        _ if !proposals.scopes.is_local(step, proposals.function)
+            && !step.is(&["update_expression"]) =>
+        {
+            let parameters = proposals
+                .scopes
+                .locals(proposals.function)
+                .filter(|one| one.is_parameter);
+            parameters.map(|one| (one.name, 3)).collect()
         }
         _ => Vec::new(),
     };
@@ -229,7 +259,8 @@ fn from_functions<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
     let (scopes, function) = (proposals.scopes, proposals.function);
     let mut pieces = Vec::new();
     for origin in scopes.functions() {
-        let acts = steps(origin).next().is_some() || origin.node.all().any(Node::is_quoted);
+        let acts = steps(origin).any(|step| !scopes.is_local(step, origin))
+            || origin.node.all().any(Node::is_quoted);
         if !acts
             || origin.name == "main"
             || origin.is_called_unseen()
@@ -242,17 +273,24 @@ fn from_functions<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
         let is_kin = function.owner.is_some()
             && function.owner == origin.owner
             && !scopes.calls.is_recursive(function);
-        let is_called_here = scopes
-            .calls
-            .callees(function)
-            .any(|one| one.node == origin.node);
+        let calls_it = |caller| {
+            scopes
+                .calls
+                .callees(caller)
+                .any(|one| one.node == origin.node)
+        };
+        let is_expected = calls_it(function)
+            || scopes
+                .calls
+                .callees(function)
+                .any(|one| scopes.calls.is_recursive(one) && calls_it(one));
         let (rank, says) = match scopes.is_unused(origin) {
             true => (
                 1 + 3 * u8::from(is_kin),
                 format!("Nothing ever calls `{}`.", origin.name),
             ),
             false => (
-                if is_called_here { 3 } else { 4 } + 2 * u8::from(is_kin),
+                if is_expected { 3 } else { 4 } + 2 * u8::from(is_kin),
                 format!("`{}` is not called at this point.", origin.name),
             ),
         };

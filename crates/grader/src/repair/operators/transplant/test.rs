@@ -210,7 +210,7 @@ fn tests<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
         for place in places.filter(|place| {
             !origin.is_constructor() && (place.is(&SUBSCRIPTS) || place.is(&MEMBERS))
         }) {
-            let is_a_use = |test: &Node| is_test(*test) || is_whole_test(*test);
+            let is_a_use = |test: &Node| is_test(*test) || test.is(&RETURNS);
             let mut tests = scopes
                 .functions()
                 .flat_map(|one| one.own_nodes())
