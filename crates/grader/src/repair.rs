@@ -19,6 +19,7 @@ mod quick_filter;
 pub mod rules;
 mod scope;
 mod search;
+mod shared_jvm;
 mod syntax;
 mod vocabulary;
 
@@ -26,15 +27,18 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::examine::Examiner;
 use crate::requirements::Check;
-use crate::results::{Bug, Doubt, Examination, Repair, RequirementResult, Topic};
+use crate::results::{Bug, Doubt, Examination, Repair, RequirementResult, SearchReport, Topic};
 use crate::submission::Submission;
 use search::{Found, Search};
 
 /// Whether there is something to repair, and something of the student's to repair it in.
 pub fn is_worth_looking(examiner: &Examiner, examination: &Examination) -> bool {
     let assignment = examiner.assignment;
-    let causes = examination.search.iter().flat_map(|search| search.faults());
-    assignment.repair.is_some_and(|repair| causes.count() <= repair.most_edits())
+    let causes = examination
+        .search
+        .as_ref()
+        .map_or(0, SearchReport::separate_causes);
+    assignment.repair.is_some_and(|repair| causes <= repair.most_edits())
         && examination.language.is_some()
         && examination.error.is_none()
         && examination.failures().any(|failure| {

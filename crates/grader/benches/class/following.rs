@@ -88,7 +88,7 @@ fn cost_of_following(assignment: &Assignment, folder: &Path) -> Duration {
     let submission = read_one(folder, assignment).unwrap();
     let sources = &submission.programs(assignment).unwrap().unwrap()[0];
     let followed = median(|| {
-        let search = examiner.examine_sources(sources).search.unwrap();
+        let search = examiner.examine_sources(sources, None).search.unwrap();
         assert_eq!(search.not_followed, None);
     });
     followed.saturating_sub(median(|| {

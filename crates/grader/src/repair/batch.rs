@@ -43,7 +43,7 @@ fn merged(changes: &[source::Edit], insertions: &[source::Edit]) -> Vec<source::
     let is_kept = |(at, _): &&source::Edit| {
         changes
             .iter()
-            .all(|(range, _)| at.start <= range.start || at.start >= range.end)
+            .all(|(range, _)| at.end <= range.start || at.start >= range.end)
     };
     let mut all = Vec::from_iter(
         changes

@@ -19,7 +19,7 @@ impl Budget {
         let (left, build, run, steps_per_millisecond) = match family {
             Family::C => (9_000, 400, 3, 40_000),
             Family::Rust => (9_000, 500, 3, 10_000),
-            Family::Java => (13_000, 900, 80, 40_000),
+            Family::Java => (12_000, 900, 80, 40_000),
             Family::Python => (13_000, 1, 20, 2_000),
         };
         Self {
@@ -38,8 +38,13 @@ impl Budget {
         self.charge(self.build);
     }
 
-    pub fn charge_run(&self, steps: u64) {
-        self.charge(self.run + steps / self.steps_per_millisecond);
+    /// A run that shares its process with others starts much sooner.
+    pub fn charge_start(&self, is_shared: bool) {
+        self.charge(if is_shared { self.run / 10 } else { self.run });
+    }
+
+    pub fn charge_steps(&self, steps: u64) {
+        self.charge(steps / self.steps_per_millisecond);
     }
 
     pub fn charge(&self, milliseconds: u64) {

@@ -92,9 +92,31 @@ impl Runtime {
             (at..at, new)
         }));
         insertions.extend(without_sleeps(source));
+        if let Some(class) = self.step.strip_suffix(".step()") {
+            insertions.extend(for_a_shared_jvm(source, class));
+        }
         insertions.sort_by_key(|(range, _)| range.start);
         insertions
     }
+}
+
+/// Lets `main` run many edits in turn, and keeps `System.exit` from ending them all.
+fn for_a_shared_jvm(source: &Source, class: &str) -> Vec<source::Edit> {
+    let mains =
+        definitions(source).filter(|one| one.kind == Defines::Function && one.name == "main");
+    let starts = mains.filter_map(|main| {
+        let at = main.node.child("body")?.range().start + 1;
+        let arguments = main.node.child("parameters")?.last_name()?.text();
+        Some((
+            at..at,
+            format!(" if ({class}.runEachEdit({arguments})) return;"),
+        ))
+    });
+    let exits = source
+        .code()
+        .match_indices("System.exit")
+        .map(|(at, _)| (at..at + "System".len(), class.into()));
+    starts.chain(exits).collect()
 }
 
 fn is_constant(function: Node) -> bool {

@@ -1,10 +1,12 @@
 //! Tries each edit on a few small cases, which strike out nearly every edit in one run.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::time::Duration;
 
 use super::budget::Budget;
 use super::counting::{CHOICE, OUT_OF_STEPS, STEPS};
+use super::shared_jvm;
 use crate::build::Program;
 use crate::examine::{Examiner, LimitedRunner, Sandboxed};
 use crate::judges::{self, Case, Conditions, Input, Runner};
@@ -44,6 +46,8 @@ struct Runs<'a> {
     /// What the program printed where it refused a proper input. A judge that has seen little of a
     /// program may take those words for an answer.
     refusals: Vec<Exchange>,
+    /// The runs that were made ahead in a shared JVM, by the choice and the lines typed.
+    shared: RefCell<HashMap<(usize, Vec<String>), Run>>,
 }
 
 /// One version of the program, with its steps limited and its runs charged to the budget.
@@ -51,6 +55,8 @@ struct Counted<'p> {
     program: LimitedRunner<Sandboxed<'p>>,
     runs: &'p Runs<'p>,
     steps: u64,
+    /// This version's choice and those to be tried after it, if they may share a JVM.
+    sharing: &'p [usize],
 }
 
 impl<'a> QuickFilter<'a> {
@@ -82,6 +88,7 @@ impl<'a> QuickFilter<'a> {
         let runs = Runs {
             examiner,
             budget,
+            shared: RefCell::default(),
             refusals: refused.filter_map(|case| case.exchange.clone()).collect(),
         };
         let mut unedited = runs.of(batch, NO_EDIT, u64::MAX);
@@ -106,7 +113,7 @@ impl<'a> QuickFilter<'a> {
 
     /// Whether the student's own code gets through, so that the filter says nothing of any edit.
     pub fn passes_unedited(&self, batch: &Program) -> Result<bool, SandboxError> {
-        Ok(self.depth(batch, NO_EDIT)? == self.len())
+        Ok(self.depth(batch, NO_EDIT, &[])? == self.len())
     }
 
     /// Whether a program that does finish needs more steps than an edit is allowed.
@@ -115,13 +122,20 @@ impl<'a> QuickFilter<'a> {
         self.answers_the_first && 10 * ran_out > 8 * tried
     }
 
-    /// How many of the cases an edit gets through before one strikes it out.
-    pub fn depth(&self, batch: &Program, choice: usize) -> Result<usize, SandboxError> {
+    /// How many of the cases an edit gets through before one strikes it out. `sharing` is empty, or
+    /// lists this choice and the next few, for a Java program.
+    pub fn depth(
+        &self,
+        batch: &Program,
+        choice: usize,
+        sharing: &[usize],
+    ) -> Result<usize, SandboxError> {
         for (depth, &(effort, case)) in self.cases.iter().enumerate() {
             let wanted = effort
                 .saturating_mul(STEPS_FOR_EFFORT)
                 .saturating_add(STEPS_TO_BEGIN);
             let mut version = self.runs.of(batch, choice, wanted);
+            version.sharing = if depth == 0 { sharing } else { &[] };
             let may_pass = (self.may_pass)(&mut version, case)?;
             let (has_run_out, (tried, ran_out)) = (version.program.has_run_out, self.tried.get());
             if depth == 0 {
@@ -169,25 +183,47 @@ impl Runs<'_> {
             program,
             runs: self,
             steps,
+            sharing: &[],
         }
+    }
+}
+
+impl Counted<'_> {
+    fn shared_run(&mut self, input: &Input) -> Result<Option<Run>, SandboxError> {
+        let Some(&choice) = self.sharing.first() else {
+            return Ok(None);
+        };
+        let (mut shared, key) = (self.runs.shared.borrow_mut(), (choice, input.lines.clone()));
+        if !shared.contains_key(&key) {
+            self.runs.budget.charge_start(false);
+            let runs = shared_jvm::run_each(&mut self.program, self.sharing, input)?.into_iter();
+            shared.extend(runs.map(|(choice, run)| ((choice, input.lines.clone()), run)));
+        }
+        Ok(shared.remove(&key))
     }
 }
 
 impl Runner for Counted<'_> {
     fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
-        let (mut run, budget) = (self.program.run(input, limits)?, self.runs.budget);
+        if self.program.runs_left == Some(0) {
+            return self.program.run(input, limits);
+        }
+        let (shared, budget) = (self.shared_run(input)?, self.runs.budget);
+        budget.charge_start(shared.is_some());
+        let mut run = shared.map_or_else(|| self.program.run(input, limits), Ok)?;
         match run.ending {
             Ending::Exited(OUT_OF_STEPS) => {
                 (run.ending, self.program.has_run_out) = (Ending::CpuLimit, true);
-                budget.charge_run(self.steps);
+                budget.charge_steps(self.steps);
             }
             Ending::CpuLimit | Ending::WallLimit => budget.charge(
                 self.program
                     .most
                     .map_or(0, |most| most.cpu.as_millis() as u64),
             ),
-            _ => budget.charge_run(self.steps / 10),
+            _ => budget.charge_steps(self.steps / 10),
         }
+
         let refuses_again = self.runs.refusals.iter().any(|refusal| {
             refusal.output.as_bytes() == run.stdout
                 && refusal.input == self.conditions().exchange(input, &run).input

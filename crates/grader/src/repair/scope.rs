@@ -150,16 +150,16 @@ impl<'s> Scopes<'s> {
                 *up == holder.node
                     || (family != Family::Python && (is_scope(up) || binds_a_pattern))
             });
+            // A variable cannot be used in its own first value.
+            let value = node.parent().and_then(|up| up.child("value"));
+            let declared = value.unwrap_or(node).range().end.max(node.range().end);
             let is_around = holder.node == function.node
                 || function.node.ancestors().any(|up| up == holder.node);
             match holder.kind {
                 Defines::Type if matches!(family, Family::Rust | Family::Python) => false,
                 Defines::Type => is_around || function.owner == Some(holder.name),
                 Defines::File if holder.node != function.node => is_around || family == Family::C,
-                _ => {
-                    is_around
-                        && scope.is_some_and(|up| (node.range().end..=up.range().end).contains(&at))
-                }
+                _ => is_around && scope.is_some_and(|up| (declared..=up.range().end).contains(&at)),
             }
         };
         let mut visible: Vec<Variable> = Vec::new();

@@ -7,7 +7,7 @@ use super::budget::Budget;
 use super::copy::EditedProgram;
 use super::edit::{Edit, Kind};
 use super::quick_filter::QuickFilter;
-use super::{fixes, leads};
+use super::{fixes, leads, shared_jvm};
 use crate::build::{Build, BuildError, Diagnostics, Program, Variant};
 use crate::examine::Examiner;
 use crate::results::{Bug, Examination, RepairEdit};
@@ -267,6 +267,7 @@ impl<'a> Round<'_, 'a> {
             }
         }
         let edits = leads::reordered(edits, &files, self.examination);
+        let can_share = self.original.family == Family::Java && shared_jvm::suits(&files);
         let numbered = Vec::from_iter((1..).zip(&edits));
         let (mut left, mut filter) = (&numbered[..], None);
         for size in BATCHES {
@@ -317,7 +318,13 @@ impl<'a> Round<'_, 'a> {
                 let Some(program) = own.as_ref().or(is_in(&shared).then_some(&program)) else {
                     continue;
                 };
-                match filter.depth(program, number)? {
+                let later = shared
+                    .iter()
+                    .map(|(other, _)| *other)
+                    .skip_while(|other| *other != number);
+                let sharing =
+                    Vec::from_iter(later.take(if can_share { shared_jvm::MOST_EDITS } else { 0 }));
+                match filter.depth(program, number, &sharing)? {
                     depth if depth == filter.len() => self.confirm(edit)?,
                     depth if depth > self.nearest.as_ref().map_or(0, |(furthest, _)| *furthest) => {
                         self.nearest = Some((depth, edit.clone()))
@@ -364,6 +371,7 @@ impl<'a> Round<'_, 'a> {
                     .iter()
                     .flat_map(|file| file.uncompilable_edits(&build.said)),
             );
+
             edits.retain(|(number, _)| !uncompilable.contains(number));
             // A compiler may report few errors at a time, so late rounds also drop the less likely half.
             if uncompilable.is_empty() || 2 * round > MOST_ROUNDS {

@@ -151,6 +151,18 @@ impl SearchReport {
         self.kind == Some(SearchKind::Absent)
     }
 
+    /// The fewest mistakes that could explain the broken steps. One slip often breaks several steps:
+    /// a wrong table of moves, or a wrong start, can upset every step of the search itself.
+    pub fn separate_causes(&self) -> usize {
+        let has =
+            |steps: &[Step]| usize::from(self.faults().any(|step| steps.contains(&step.name)));
+        let in_the_search = match has(&[Step::Start, Step::KnightMoves]) {
+            0 => has(&[Step::Edges, Step::FreeSquares]) + has(&[Step::Undo, Step::Finish]),
+            one => one,
+        };
+        in_the_search + has(&[Step::Output])
+    }
+
     /// The steps that are broken by mistakes of their own, in order.
     pub fn faults(&self) -> impl Iterator<Item = &StepResult> {
         self.steps.iter().filter(|step| step.is_at_fault())

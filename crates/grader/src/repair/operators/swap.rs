@@ -5,8 +5,8 @@ use crate::repair::syntax::{
     IFS, JOINERS, following, inner, is_statement, operator, sides, statement_of,
 };
 use crate::repair::vocabulary::are_partners;
-use crate::source::Node;
 use crate::source::kinds::{ASSIGNMENTS, CALLS, SUBSCRIPTS};
+use crate::source::{Node, words};
 
 const LISTS: [&str; 11] = [
     "argument_list",
@@ -32,14 +32,9 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
     if node.is(&LISTS) {
         let parts = Vec::from_iter(node.parts().filter(|part| !part.is_quoted()).take(6));
         for two in parts.windows(2) {
-            let [first, second] =
-                [two[0], two[1]].map(|one| one.last_name().map_or("", Node::text));
-            swap(
-                proposals,
-                two[0],
-                two[1],
-                if are_partners(first, second) { 3 } else { 5 },
-            );
+            let mut names = words(two[0].text()).zip(words(two[1].text()));
+            let is_a_pair = names.any(|(first, second)| are_partners(first, second));
+            swap(proposals, two[0], two[1], if is_a_pair { 3 } else { 5 });
         }
     } else if let Some([left, right]) = sides(node) {
         let looks_at_data = left

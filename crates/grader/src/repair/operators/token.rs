@@ -53,7 +53,13 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
     if node.is_leaf() || node.is(&["not in", "is not"]) {
         sign(proposals, node, parent);
     }
-    if is_counted(node, parent) {
+    let is_no_number = || {
+        proposals
+            .visible(node)
+            .iter()
+            .any(|one| one.name == text && !one.holds.fits(Holds::Number))
+    };
+    if is_counted(node, parent) && !is_no_number() {
         let says = format!(
             "This line uses `{text}` as it is. Work out its value by hand, for the first and the last time."
         );
@@ -147,20 +153,23 @@ fn sign(proposals: &mut Proposals, sign: Node, parent: Node) {
             .replace("{right}", right);
         for (meant, &rank) in &token.meant {
             proposals.replace(sign, meant, rank, &says);
-            // In `rows >= 15 || cols >= 15`, one wrong idea is typed twice.
-            let whole = sign
-                .ancestors()
-                .skip(1)
-                .take_while(|up| JOINERS.contains(&operator(*up)))
-                .last();
-            let mut later = whole.into_iter().flat_map(Node::all);
-            let twin = later
-                .find(|one| one.text() == sign.text() && one.range().start > sign.range().start);
-            if let Some(twin) = twin.filter(|_| rank <= 3 && COMPARISONS.contains(&sign.text())) {
-                let both = [sign, twin].map(|one| (one.range(), meant.clone()));
-                proposals.add(sign, both.into(), rank + 1, &says);
+            if rank <= 3 && !JOINERS.contains(&sign.text()) {
+                each_on_its_line(proposals, sign, meant, rank + 1, &says);
             }
         }
+    }
+}
+
+/// In `rows >= 15 || cols >= 15`, one wrong idea is typed twice.
+fn each_on_its_line(proposals: &mut Proposals, token: Node, meant: &str, rank: u8, says: &str) {
+    let nodes = statement_of(token).into_iter().flat_map(Node::all);
+    let all =
+        Vec::from_iter(nodes.filter(|one| {
+            one.is_leaf() && one.line() == token.line() && one.text() == token.text()
+        }));
+    if all.len() > 1 && all[0] == token {
+        let changes = all.iter().map(|one| (one.range(), meant.into()));
+        proposals.add(token, changes.collect(), rank, says);
     }
 }
 
@@ -264,6 +273,9 @@ fn name(proposals: &mut Proposals, node: Node) {
             _ => continue,
         };
         proposals.replace(node, other.name, rank, &says);
+        if rank == 3 {
+            each_on_its_line(proposals, node, other.name, 4, &says);
+        }
     }
 }
 
@@ -300,7 +312,10 @@ fn qualifier(proposals: &mut Proposals, name: Node, parent: Node) {
     }
     let whole = if parent.is(&MEMBERS) { parent } else { name };
     let is_unused = statement_of(name).is_some_and(|statement| inner(statement) == whole);
-    let is_function = proposals.scopes.functions().any(|one| one.name == text)
+    let is_function = proposals
+        .scopes
+        .functions()
+        .any(|one| one.name == text && !one.is_constructor())
         && (is_member(name) || proposals.visible(name).iter().all(|one| one.name != text));
     let is_called =
         after[text.len()..].starts_with(['(', '.', '!']) || after[text.len()..].starts_with("::");
@@ -367,7 +382,8 @@ fn is_counted(node: Node, parent: Node) -> bool {
         "subscript_argument_list",
         "range_expression",
     ]);
-    let is_last = parent.parts().last() == Some(node)
+    let is_last = (parent.parts().last() == Some(node)
+        || (is_a_list && parent.parts().count() == 2))
         && (is_a_list || parent.is(&SUBSCRIPTS) || COMPARISONS.contains(&operator(parent)));
     let is_given = (node.field() == "right" && parent.is(&ASSIGNMENTS))
         || (node.field() == "value"

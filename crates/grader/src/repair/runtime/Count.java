@@ -1,12 +1,58 @@
-// Pasted at the end of each Java file in which edits are tried. See repair/counting.rs.
+// Pasted at the end of each Java file in which edits are tried. See repair/counting.rs and
+// repair/shared_jvm.rs.
 class Count {
-    static final int CHOICE = Integer.parseInt(System.getenv("GRADER_EDIT"));
+    private static final String SHARED_CHOICE = System.getProperty("grader.edit");
+    static final int CHOICE = Integer.parseInt(SHARED_CHOICE != null ? SHARED_CHOICE : System.getenv("GRADER_EDIT"));
     private static int steps = Integer.parseInt(System.getenv("GRADER_STEPS"));
 
     static boolean step() {
         if (--steps < 0) {
-            Runtime.getRuntime().halt(86);
+            exit(86);
         }
         return false;
+    }
+
+    // Stands for System.exit, which would end every run in a shared JVM.
+    static void exit(int code) {
+        if (SHARED_CHOICE == null) {
+            System.exit(code);
+        }
+        throw new Error(Integer.toString(code));
+    }
+
+    // Runs `main` once for each edit in GRADER_EDITS, and prints a line for each: its number, its exit
+    // code and its output. Returns false if this is an ordinary run.
+    static boolean runEachEdit(String[] arguments) {
+        final String edits = System.getenv("GRADER_EDITS");
+        if (edits == null || SHARED_CHOICE != null) {
+            return false;
+        }
+        final String name = new Throwable().getStackTrace()[1].getClassName();
+        final java.io.PrintStream out = System.out;
+        final byte[] input = System.getenv("GRADER_INPUT").getBytes();
+        for (String edit : edits.split(",")) {
+            final java.io.ByteArrayOutputStream printed = new java.io.ByteArrayOutputStream();
+            System.setProperty("grader.edit", edit);
+            System.setIn(new java.io.ByteArrayInputStream(input));
+            System.setOut(new java.io.PrintStream(printed));
+            System.setErr(System.out);
+            final int code = runMain(name, arguments);
+            out.println("@@edit " + edit + " " + code + " " + printed.toString().replace('\n', '\037'));
+        }
+        return true;
+    }
+
+    // A new class loader gives each run its own static variables.
+    private static int runMain(String name, String[] arguments) {
+        try {
+            final java.net.URL[] path = {Count.class.getProtectionDomain().getCodeSource().getLocation()};
+            final java.lang.reflect.Method main = new java.net.URLClassLoader(path, null).loadClass(name).getMethod("main", String[].class);
+            main.setAccessible(true);
+            main.invoke(null, (Object) arguments);
+            return 0;
+        } catch (Throwable thrown) {
+            final Throwable cause = thrown.getCause();
+            return cause != null && cause.getClass() == Error.class ? Integer.parseInt(cause.getMessage()) : 1;
+        }
     }
 }

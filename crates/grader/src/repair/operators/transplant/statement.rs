@@ -9,7 +9,7 @@ use crate::repair::syntax::{
     steps, subject,
 };
 use crate::repair::vocabulary::VOCABULARY;
-use crate::source::kinds::{LOOPS, NUMBERS, SUBSCRIPTS};
+use crate::source::kinds::{ASSIGNMENTS, LOOPS, NUMBERS, SUBSCRIPTS};
 use crate::source::{Definition, Family, Node};
 use crate::text::pattern;
 
@@ -231,8 +231,9 @@ fn variants(proposals: &Proposals, step: Node) -> Vec<(String, u8)> {
         {
             vec![("0", 2), ("1", 3), ("-1", 4)]
         }
-        _ if !proposals.scopes.is_local(step, proposals.function)
-            && !step.is(&["update_expression"]) =>
+        _ if value.is_name()
+            && !proposals.scopes.is_local(step, proposals.function)
+            && step.is(&ASSIGNMENTS) =>
         {
             let parameters = proposals
                 .scopes

@@ -1,0 +1,68 @@
+//! Runs many edits of a Java program on one input in a single JVM.
+//!
+//! Starting a JVM costs ten times as much as a small case does. Only the first case of the quick
+//! filter is run in this way. `runtime/Count.java` is the other side.
+
+use std::collections::HashMap;
+
+use crate::examine::{LimitedRunner, Sandboxed};
+use crate::judges::{Input, Runner};
+use crate::sandbox::{Ending, Limits, Run, SandboxError};
+use crate::source::{Source, words};
+
+/// How many edits share one JVM.
+pub const MOST_EDITS: usize = 50;
+
+/// A program with threads of its own may go on printing after its `main` has returned.
+pub fn suits(files: &[&Source]) -> bool {
+    let is_about_threads = |word: &str| word.starts_with("Thread") || word.starts_with("Executor");
+    !files
+        .iter()
+        .any(|file| words(&file.code().replace("Thread.sleep", "")).any(is_about_threads))
+}
+
+/// The runs of as many of the `choices` as finished.
+pub fn run_each(
+    program: &mut LimitedRunner<Sandboxed>,
+    choices: &[usize],
+    input: &Input,
+) -> Result<HashMap<usize, Run>, SandboxError> {
+    let list = Vec::from_iter(choices.iter().map(usize::to_string)).join(",");
+    let typed = String::from_iter(input.lines.iter().map(|line| format!("{line}\n")));
+    let (usual, variables) = (program.most.unwrap_or(Limits::RUN), program.inner.env.len());
+    program.inner.env.extend([
+        ("GRADER_EDITS".into(), list.into()),
+        ("GRADER_INPUT".into(), typed.into()),
+    ]);
+    let limits = Limits {
+        cpu: 3 * usual.cpu,
+        wall: 3 * usual.wall,
+        output_bytes: 8 << 20,
+        ..usual
+    };
+    let all = program.inner.run(
+        &Input {
+            lines: Vec::new(),
+            ..input.clone()
+        },
+        limits,
+    )?;
+    program.inner.env.truncate(variables);
+    let printed = String::from_utf8_lossy(&all.stdout);
+    let runs = printed.split_inclusive('\n').filter_map(|line| {
+        let mut fields = line
+            .strip_prefix("@@edit ")?
+            .strip_suffix('\n')?
+            .splitn(3, ' ');
+        let (choice, code) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
+        let stdout = fields.next()?.replace('\u{1f}', "\n").into();
+        Some((
+            choice,
+            Run {
+                stdout,
+                ..Run::silent(Ending::Exited(code))
+            },
+        ))
+    });
+    Ok(runs.collect())
+}
