@@ -4,16 +4,12 @@
 #[allow(dead_code, reason = "the tests use the rest")]
 mod corpus;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use corpus::Marked;
 
 pub fn report() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/corpus");
-    let entries = fs::read_dir(folder).unwrap();
-    let mut batches: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
-    batches.sort();
+    let batches = crate::batches("corpus");
     println!("\nMarks       programs  right and final  sent to a person  wrong and final");
     for kind in ["batch", "classes", "messy"] {
         report_on(batches.iter().filter(|batch| name(batch).starts_with(kind)));

@@ -40,7 +40,7 @@ fn main() {
     println!("{} cores", thread::available_parallelism().unwrap());
     let parts: [(&str, Part); 9] = [
         ("accuracy", |_, _| accuracy::report()),
-        ("slips", |_, _| slips::report()),
+        ("slips", |assignment, _| slips::report(assignment)),
         ("check", |_, folder| student::report(folder)),
         ("following", following::report),
         ("class", class),
@@ -54,6 +54,18 @@ fn main() {
             part(&assignment, tempfile::tempdir().unwrap().path());
         }
     }
+}
+
+/// The batches of one kind: those that only the benchmarks read, and those that tests read too.
+fn batches(kind: &str) -> Vec<PathBuf> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let folders = ["benches", "../../fixtures"].map(|folder| root.join(folder).join(kind));
+    let entries = folders
+        .iter()
+        .flat_map(|folder| fs::read_dir(folder).unwrap());
+    let mut batches = Vec::from_iter(entries.map(|entry| entry.unwrap().path()));
+    batches.sort_by(|a, b| a.file_name().cmp(&b.file_name()));
+    batches
 }
 
 /// A cold class against the bare loop, then regrades against the cold time.

@@ -1,103 +1,191 @@
-//! How often a slip is found at its line, and how long that takes.
+//! How often a slip's line is named, and what a failing submission costs.
 
 #[path = "../../tests/support/slips.rs"]
 mod fixtures;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
 
-use grader::results::Results;
+use grader::assignment::Assignment;
+use grader::results::{Graded, Results};
 use rayon::prelude::*;
 
 use fixtures::Slip;
 
+/// One failing submission.
 struct Tried {
-    is_found: bool,
-    is_repaired: bool,
+    language: String,
+    /// `None` for a program with several mistakes.
+    line: Option<Named>,
+    /// The processor time of the whole `grade`.
     seconds: f64,
+    /// That time in bare compiles, for a solver in C++.
+    compiles: Option<f64>,
 }
 
-pub fn report() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/slips");
-    println!("\nSlips                    slips  found  elsewhere  median  longest");
-    for batch in [
-        "handout",
-        "batch-1",
-        "batch-2",
-        "batch-3",
-        "batch-4",
-        "batch-5",
-        "first-year",
-        "first-year-2",
-        "first-year-3",
-        "first-year-4",
-        "first-year-5",
-        "first-year-6",
-        "first-year-7",
-        "first-year-8",
-    ] {
-        let slips = fixtures::read(&folder.join(batch));
-        let all: Vec<_> = slips
-            .par_iter()
-            .map(|slip| try_one(slip, &folder.join(batch)))
-            .collect();
-        let mut by_language: BTreeMap<&str, Vec<Tried>> = BTreeMap::new();
-        for (slip, tried) in slips.iter().zip(all) {
-            if tried.as_ref().is_some_and(|tried| !tried.is_found) {
-                println!("  missed in {}: {}", slip.program, slip.what);
-            }
-            by_language
-                .entry(slip.program.split('-').next().unwrap())
-                .or_default()
-                .extend(tried);
-        }
-        for (language, mut tried) in by_language {
-            tried.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-            let found = tried.iter().filter(|one| one.is_found).count();
-            let elsewhere = tried.iter().filter(|one| one.is_repaired).count() - found;
-            let [median, longest] = [tried.len() / 2, tried.len() - 1].map(|at| tried[at].seconds);
-            println!(
-                "  {batch:13}{language:8}{:7}{found:7}{elsewhere:11}{median:7.1}s{longest:8.1}s",
-                tried.len()
-            );
-        }
+#[derive(Clone, Copy, PartialEq)]
+enum Named {
+    ByRepair,
+    ByStep,
+    Not,
+}
+
+pub fn report(tour: &Assignment) {
+    let mut all = Vec::new();
+    for batch in crate::batches("slips") {
+        let slips = fixtures::read(&batch);
+        all.par_extend(
+            slips
+                .par_iter()
+                .filter_map(|slip| try_slip(tour, slip, &batch)),
+        );
+    }
+    print_table("One slip", &all);
+    let messy = crate::batches("corpus")
+        .into_iter()
+        .filter(|batch| batch.to_string_lossy().contains("messy-solvers"));
+    let solvers = messy.flat_map(|batch| fs::read_dir(batch.join("knights-tour")).unwrap());
+    let solvers = Vec::from_iter(solvers.map(|entry| entry.unwrap().path()));
+    let several: Vec<Tried> = solvers
+        .par_iter()
+        .filter_map(|solver| Some(try_folder(tour, "knights-tour", solver)?.0))
+        .collect();
+    print_table("Several mistakes", &several);
+}
+
+fn print_table(title: &str, all: &[Tried]) {
+    println!(
+        "\n{title:18}failing  by repair  by a step  median  longest  over 30 s  median compiles"
+    );
+    let mut by_language: BTreeMap<&str, Vec<&Tried>> = BTreeMap::new();
+    for one in all {
+        by_language.entry(&one.language).or_default().push(one);
+        by_language.entry("all").or_default().push(one);
+    }
+    let sorted = |mut numbers: Vec<f64>| {
+        numbers.sort_by(f64::total_cmp);
+        numbers
+    };
+    for (language, tried) in by_language {
+        let [repaired, stepped] = [Named::ByRepair, Named::ByStep]
+            .map(|way| tried.iter().filter(|one| one.line == Some(way)).count());
+        let seconds = sorted(tried.iter().map(|one| one.seconds).collect());
+        let compiles = sorted(tried.iter().filter_map(|one| one.compiles).collect());
+        println!(
+            "  {language:16}{:7}{repaired:11}{stepped:11}{:7.1}s{:8.1}s{:11}{:>17}",
+            tried.len(),
+            seconds[seconds.len() / 2],
+            seconds[seconds.len() - 1],
+            seconds.iter().filter(|&&time| time > 30.0).count(),
+            compiles
+                .get(compiles.len() / 2)
+                .map_or(String::new(), |ratio| format!("{ratio:.1}")),
+        );
     }
 }
 
-/// There is nothing to find if the slip costs no marks.
-fn try_one(slip: &Slip, batch: &Path) -> Option<Tried> {
+fn try_slip(tour: &Assignment, slip: &Slip, batch: &Path) -> Option<Tried> {
     let folder = tempfile::tempdir().unwrap();
-    let line = slip.write(batch, &folder.path().join("class/student"));
-    let mut grader = Command::new(env!("CARGO_BIN_EXE_grader"));
-    grader.args([
+    let program = folder.path().join("student");
+    let line = slip.write(batch, &program);
+    let (tried, graded) = try_folder(tour, &slip.assignment, &program)?;
+    let mut steps = graded
+        .examination
+        .search
+        .iter()
+        .flat_map(|search| &search.steps);
+    let is_at_a_step = steps.any(|step| {
+        step.held == Some(false)
+            && step.file.as_ref() == Some(&slip.file)
+            && step.line.is_some_and(|named| named.abs_diff(line) <= 3)
+    });
+    let named = match (slip.is_found(line, &graded), is_at_a_step) {
+        (true, _) => Named::ByRepair,
+        (false, true) => Named::ByStep,
+        (false, false) => {
+            println!("  missed in {}: {}", slip.program, slip.what);
+            Named::Not
+        }
+    };
+    Some(Tried {
+        line: Some(named),
+        ..tried
+    })
+}
+
+/// Returns `None` if the program loses no marks.
+fn try_folder(tour: &Assignment, assignment: &str, program: &Path) -> Option<(Tried, Graded)> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut units: Vec<PathBuf> = Vec::new();
+    for file in walkdir::WalkDir::new(program)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file())
+    {
+        let copy = folder
+            .path()
+            .join("class/student")
+            .join(file.path().strip_prefix(program).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(file.path(), &copy).unwrap();
+        units.extend(
+            copy.extension()
+                .is_some_and(|ending| ending == "cpp")
+                .then_some(copy),
+        );
+    }
+    let grade = [
+        crate::GRADER,
         "grade",
-        &slip.assignment,
+        assignment,
         "class",
         "--seed",
         "7",
+        "--jobs",
+        "1",
         "--out",
         "out",
-    ]);
-    let began = Instant::now();
-    assert!(
-        grader
-            .current_dir(&folder)
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
-    let seconds = began.elapsed().as_secs_f64();
+    ];
+    let seconds = processor_seconds(folder.path(), grade.map(OsStr::new));
     let graded = Results::open(&folder.path().join("out"))
         .unwrap()
         .submissions
         .remove(0);
     graded.examination.failures().next()?;
-    Some(Tried {
-        is_found: slip.is_found(line, &graded),
-        is_repaired: graded.examination.repair.is_some(),
-        seconds,
-    })
+    for file in tour.files_under("supplied/cpp") {
+        file.write_under(folder.path()).unwrap();
+    }
+    let compile = ["g++", "-O2", "-I."]
+        .map(OsStr::new)
+        .into_iter()
+        .chain(units.iter().map(|unit| unit.as_os_str()));
+    let compiles = (assignment == "knights-tour" && !units.is_empty())
+        .then(|| seconds / processor_seconds(folder.path(), compile));
+    let language = graded.examination.language.clone().unwrap_or_default();
+    Some((
+        Tried {
+            language,
+            line: None,
+            seconds,
+            compiles,
+        },
+        graded,
+    ))
+}
+
+/// The shell's `times` prints the user and system time of its children last, as in `0m1.25s 0m0.10s`.
+fn processor_seconds<'a>(folder: &Path, command: impl IntoIterator<Item = &'a OsStr>) -> f64 {
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", "\"$@\" >/dev/null 2>&1; times", "sh"])
+        .args(command);
+    let printed = String::from_utf8(shell.current_dir(folder).output().unwrap().stdout).unwrap();
+    let times = printed.split_whitespace().skip(2).map(|time| {
+        let (minutes, seconds) = time.trim_end_matches('s').split_once('m').unwrap();
+        60.0 * minutes.parse::<f64>().unwrap() + seconds.parse::<f64>().unwrap()
+    });
+    times.sum()
 }

@@ -17,8 +17,8 @@ pub struct Budget {
 impl Budget {
     pub fn for_one_slip(family: Family) -> Self {
         let (left, build, run, steps_per_millisecond) = match family {
-            Family::C => (9_000, 400, 3, 40_000),
-            Family::Rust => (9_000, 500, 3, 10_000),
+            Family::C => (12_000, 400, 3, 40_000),
+            Family::Rust => (12_000, 300, 3, 10_000),
             Family::Java => (12_000, 900, 80, 40_000),
             Family::Python => (13_000, 1, 20, 2_000),
         };

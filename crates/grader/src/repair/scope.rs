@@ -65,7 +65,11 @@ impl Holds {
         let mut around = name.ancestors().take(3).take_while(|up| !is_block(*up));
         let value = (name.parent()).and_then(|up| up.child("value").or(up.child("right")));
         match around.find_map(|up| up.child("type")) {
-            _ if (name.parent()).is_some_and(|up| up.is(&["array_declarator"])) => Self::List,
+            _ if (name.parent())
+                .is_some_and(|up| up.is(&["array_declarator", "pointer_declarator"])) =>
+            {
+                Self::List
+            }
             Some(written) if !name.ancestors().take(2).any(|up| up.is(&LAMBDAS)) => {
                 Self::of_type(written.text(), calls)
             }

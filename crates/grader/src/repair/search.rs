@@ -23,7 +23,7 @@ const MOST_BUILT_ALONE: usize = 3;
 const MOST_BYTES_IN_A_BATCH: usize = 200_000;
 /// Each round takes out the edits that did not compile.
 const MOST_ROUNDS: usize = 6;
-const MOST_CONFIRMATIONS: usize = 3;
+const MOST_CONFIRMATIONS: usize = 4;
 const MOST_FIXES: usize = 16;
 /// Comments do not count.
 const MOST_TOKENS: usize = 12_000;
@@ -266,6 +266,13 @@ impl<'a> Round<'_, 'a> {
                 _ => {}
             }
         }
+        let suspicious = Vec::from_iter(
+            edits
+                .iter()
+                .take_while(|edit| edit.rank == 0)
+                .take(MOST_CONFIRMATIONS)
+                .cloned(),
+        );
         let edits = leads::reordered(edits, &files, self.examination);
         let can_share = self.original.family == Family::Java && shared_jvm::suits(&files);
         let numbered = Vec::from_iter((1..).zip(&edits));
@@ -287,8 +294,7 @@ impl<'a> Round<'_, 'a> {
                 let new = QuickFilter::new(examiner, self.budget, &program, self.examination)?;
                 // The fault shows only in the real build, so only the most suspicious code is tried there.
                 if new.passes_unedited(&program)? {
-                    let mut suspicious = edits.iter().take(2).take_while(|edit| edit.rank == 0);
-                    return suspicious.try_for_each(|edit| {
+                    return suspicious.iter().try_for_each(|edit| {
                         if self.is_over(u8::MAX) {
                             Ok(())
                         } else {
@@ -301,9 +307,11 @@ impl<'a> Round<'_, 'a> {
             let filter = filter.as_ref().expect("it was made for the first batch");
             for &(number, edit) in batch {
                 let is_in = |part: &[Numbered]| part.iter().any(|(other, _)| *other == number);
+                // One statement can often be changed in many ways to the same end.
                 if self.is_over(edit.rank)
                     || self.confirmed.iter().any(|one| {
-                        one.edit.changes[0].0 == edit.changes[0].0
+                        (&one.edit.file, &one.edit.unit) == (&edit.file, &edit.unit)
+                            && edit.unit.is_some()
                             && one.examination.failures().next().is_none()
                     })
                 {

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use grader::results::{Graded, Results};
+use grader::results::{Doubt, Graded, Results};
 use tempfile::TempDir;
 
 use crate::support::{
@@ -131,7 +131,7 @@ fn a_repair_earns_a_share_and_shows_the_student_only_the_line() {
     let told = course.read("feedback/one.txt");
     assert_contains(
         &told,
-        "Look at sums.py, line 4\n    4 | while k < n:\n  A limit here is out by one",
+        "Look at sums.py, line 4\n    4 | while k < n:\n  `k < n` is true only while `k` is smaller.",
     );
     assert_contains(
         &told,
@@ -242,10 +242,7 @@ fn a_program_with_no_search_gets_no_repair() {
         ("starter", "assignments/knights-tour/starter/cpp"),
         ("says-no", "fixtures/class/always-says-no"),
         ("canned", "fixtures/class/canned-board"),
-        (
-            "greedy",
-            "fixtures/corpus/batch-3/knights-tour/fewest-exits-only",
-        ),
+        ("greedy", "fixtures/repair/greedy"),
     ] {
         copy_folder(&repo(from), &course.at("class").join(name));
     }
@@ -256,4 +253,51 @@ fn a_program_with_no_search_gets_no_repair() {
             graded.id
         );
     }
+}
+
+#[test]
+fn a_sleep_or_a_long_comment_changes_no_repair_and_a_slow_program_goes_to_a_person() {
+    if !have("python3") {
+        return;
+    }
+    let one = RIGHT.replace("<= n", "< n");
+    let commented = one.clone() + &"# A line of the report, pasted in here.\n".repeat(2000);
+    let sleeping = format!("{one}import time\ntime.sleep(1.5)\n")
+        .replace("print(", "import time; time.sleep(1); print(");
+    let slow = one.replace("k = 1", "for k in range(400000): pass\nk = 1");
+    let programs = [
+        ("commented", &*commented),
+        ("sleeping", &sleeping),
+        ("slow", &slow),
+    ];
+    let course = Course::of_sums(&ASSIGNMENT.replace("two_edits = 0.5", ""), &programs);
+    let class = course.grade("./sums");
+    assert_eq!(
+        marks(&class),
+        [
+            ("commented", 15.0, vec![4]),
+            ("sleeping", 15.0, vec![4]),
+            ("slow", 10.0, vec![])
+        ]
+    );
+    let mut doubts = class[2].examination.doubts.iter();
+    assert!(
+        class[2].needs_review && doubts.any(|doubt| matches!(doubt, Doubt::RepairCutShort { .. }))
+    );
+}
+
+#[test]
+fn a_branch_that_gives_up_on_purpose_is_not_repaired_away() {
+    if !have("gcc") {
+        return;
+    }
+    let course = Course(TempDir::new().unwrap());
+    let text = fs::read_to_string(repo("fixtures/repair/square-only.c")).unwrap();
+    write(course.at("class/square-only/tour.c"), text);
+    let graded = course.grade("knights-tour").remove(0);
+    assert!(
+        graded.examination.repair.is_none() && graded.score < Some(75.0),
+        "{:?}",
+        graded.examination.repair
+    );
 }

@@ -13,7 +13,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::support::{
-    Outcome, assert_contains, grader, have, quick_assignment, read_json, repo, run,
+    Outcome, assert_contains, assert_snapshot, grader, have, quick_assignment, read_json, repo, run,
 };
 
 /// Stands for whatever differs from one compiler to the next.
@@ -85,19 +85,6 @@ fn feedback(out: &Path, submission: &Value) -> String {
         Some((_, complaint)) => kept.replace(complaint, COMPILERS_WORDS),
         None => kept,
     }
-}
-
-#[track_caller]
-fn assert_snapshot(name: &str, found: &str) {
-    let path = repo("fixtures/snapshots").join(name);
-    if env::var_os("UPDATE_SNAPSHOTS").is_some() {
-        crate::support::write(&path, found);
-    }
-    let stored = fs::read_to_string(path).unwrap();
-    let diff = similar::TextDiff::from_lines(&stored, found)
-        .unified_diff()
-        .to_string();
-    assert!(diff.is_empty(), "{name} has changed:\n{diff}");
 }
 
 /// One of the sample classes, and a folder to grade it in.

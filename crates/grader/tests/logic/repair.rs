@@ -1,18 +1,23 @@
-//! The edits that a syntax tree suggests.
+//! The edits that the operators and the rules suggest. No compiler is used.
 
 use std::fs;
 
-use grader::repair::edits::propose;
-use grader::source::Source;
+use grader::repair::edit::applied;
+use grader::repair::{operators, rules};
+use grader::source::{Grammar, Source};
 
-use crate::support::repo;
+use crate::support::{assert_snapshot, repo};
+
+fn propose(sources: &[&Source]) -> Vec<grader::repair::edit::Edit> {
+    operators::propose(sources, "")
+}
 
 /// Each edit's rank, and the text after it.
 fn edited(source: &Source) -> Vec<(u8, String)> {
     let (edits, text) = (propose(&[source]), source.text());
     edits
         .iter()
-        .map(|edit| (edit.rank, edit.applied_to(text, 0..text.len())))
+        .map(|edit| (edit.rank, edit.applied_to(text)))
         .collect()
 }
 
@@ -215,7 +220,7 @@ fn a_function_that_is_not_written_gets_no_edit() {
 
 #[test]
 fn every_edit_of_a_real_program_can_be_made() {
-    let files = walkdir::WalkDir::new(repo("fixtures/slips/batch-2"))
+    let files = walkdir::WalkDir::new(repo("fixtures/slips/batch-1"))
         .into_iter()
         .map(|entry| entry.unwrap().into_path());
     let mut count = 0;
@@ -232,8 +237,9 @@ fn every_edit_of_a_real_program_can_be_made() {
                 "{edit:?}"
             );
             let part = edit.unit.clone().unwrap_or(0..source.text().len());
-            count +=
-                usize::from(edit.applied_to(source.text(), part.clone()) != source.text()[part]);
+            count += usize::from(
+                applied(source.text(), part.clone(), &edit.changes) != source.text()[part],
+            );
         }
     }
     assert!(count > 5000, "{count}");
@@ -248,5 +254,75 @@ fn no_edit_names_a_variable_that_is_out_of_sight() {
     assert!(
         !all.iter()
             .any(|(_, text)| text.contains("h(i)") || text.contains("g(j)"))
+    );
+}
+
+#[test]
+fn the_edits_of_each_sample_are_as_listed() {
+    for name in ["sample.cpp", "sample.py", "sample.rs"] {
+        let text = fs::read_to_string(repo("fixtures/repair").join(name)).unwrap();
+        let source = Source::new(name, text.as_str());
+        let lines = propose(&[&source]).into_iter().map(|edit| {
+            let changes = edit.changes.iter().map(|(range, new)| {
+                format!("`{}` -> `{}`", text[range.clone()].trim(), new.trim())
+            });
+            let (line, changes) = (
+                edit.line_in(&text),
+                Vec::from_iter(changes).join(", ").replace('\n', " "),
+            );
+            format!("{} {:?}, line {line}: {changes}\n", edit.rank, edit.kind)
+        });
+        assert_snapshot(&format!("{name}.edits"), &String::from_iter(lines));
+    }
+}
+
+#[test]
+fn each_rule_fixes_its_own_example() {
+    let of_knights = rules::read(include_str!("../../src/judges/knight_rules.toml"));
+    let mut ids = std::collections::HashSet::new();
+    for rule in rules::BUILT_IN.iter().chain(&of_knights) {
+        assert!(ids.insert(&rule.id), "two rules are called {}", rule.id);
+        let [wrong, right] = &rule.example;
+        let ending = match rule.languages[0] {
+            Grammar::C => "c",
+            Grammar::Cpp => "cpp",
+            Grammar::Rust => "rs",
+            Grammar::Java => "java",
+            Grammar::Python => "py",
+        };
+        let source = Source::new(format!("a.{ending}"), wrong.as_str());
+        let matches = rule.matches(&source, 0..wrong.len()).into_iter();
+        let results =
+            Vec::from_iter(matches.map(|found| applied(wrong, 0..wrong.len(), &found.changes)));
+        assert!(results.contains(right), "{}: {results:?}", rule.id);
+    }
+}
+
+#[test]
+fn no_edit_makes_a_test_constant_or_disables_a_branch_that_prints_and_leaves() {
+    let text = "int f(int rows, int cols, int n) { if (rows != cols || n > 9) { puts(\"No\"); return 0; } \
+                return rows < cols; }";
+    let all = edited(&Source::new("a.c", text));
+    assert!(all.iter().any(|(_, text)| text.contains("n >= 9")));
+    for (_, text) in all {
+        for disabled in [
+            "cols != cols",
+            "rows != rows",
+            "cols < cols",
+            "n != cols",
+            "&& n > 9",
+        ] {
+            assert!(!text.contains(disabled), "{text}");
+        }
+        assert!(text.contains("puts(\"No\"); return"), "{text}");
+    }
+}
+
+#[test]
+fn an_explanation_says_what_the_line_does_now() {
+    let source = Source::new("a.c", "int f(int x, int width) { return x <= width; }");
+    assert_eq!(
+        propose(&[&source])[0].explanation,
+        "`x <= width` is also true when `x` equals `width`, and for every smaller value."
     );
 }

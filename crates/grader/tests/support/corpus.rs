@@ -1,5 +1,4 @@
-//! Grades a batch of labelled programs from `fixtures/corpus`, and compares the marks with their
-//! labels.
+//! Grades a batch of labelled programs and compares the marks with their labels.
 //!
 //! A batch has a class in a folder for each assignment. `NAME.toml` beside that folder is the
 //! assignment, and otherwise it is the built-in of that name. A batch's `supplied` folder holds its

@@ -167,3 +167,17 @@ pub fn edited(name: &str, edits: &[(&str, &str)]) -> Result<Assignment, String> 
     toml.bytes = text.into();
     Assignment::from_files(TOML_NAME, files).map_err(|error| error.to_string())
 }
+
+/// Compares text with a file of `fixtures/snapshots`, which `UPDATE_SNAPSHOTS=1` rewrites.
+#[track_caller]
+pub fn assert_snapshot(name: &str, found: &str) {
+    let path = repo("fixtures/snapshots").join(name);
+    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+        write(&path, found);
+    }
+    let stored = fs::read_to_string(path).unwrap();
+    let diff = similar::TextDiff::from_lines(&stored, found)
+        .unified_diff()
+        .to_string();
+    assert!(diff.is_empty(), "{name} has changed:\n{diff}");
+}

@@ -1,4 +1,4 @@
-//! The programs of `fixtures/slips`, each with a slip made in it.
+//! A batch of right programs, and the slips to make in them.
 
 use std::fs;
 use std::path::Path;

@@ -112,10 +112,13 @@ impl<'s> Proposals<'_, 's> {
                 (own == name && !is_member).then_some("")
             }) != piece.code
         };
-        let mut unknown =
-            Vec::from_iter(self.scopes.variables.iter().copied().filter(|one| {
-                is_used(one.name) && visible.iter().all(|other| other.name != one.name)
-            }));
+        let mut unknown = Vec::from_iter(self.scopes.variables.iter().copied().filter(|one| {
+            is_used(one.name)
+                && !visible.iter().any(|other| {
+                    other.name == one.name
+                        && (other.holds.fits(one.holds) || one.holder.node != piece.origin.node)
+                })
+        }));
         let is_local = |name| self.scopes.locals(piece.origin).any(|one| one.name == name);
         if !unknown.iter().all(|one| is_local(one.name))
             || (piece.code.contains("self") && self.function.owner != piece.origin.owner)
@@ -189,6 +192,13 @@ impl<'s> Proposals<'_, 's> {
                 .filter(|one| one.is_parameter)
                 .map(|one| one.name),
         );
+        // C and C++ need a function to be declared above its call.
+        let above = &function.source.code()[..function.node.range().end];
+        let is_below = callee.source.path == function.source.path
+            && !words(above).any(|word| word == callee.name);
+        if self.is(Family::C) && callee.owner.is_none() && is_below {
+            return Vec::new();
+        }
         let (mut receivers, mut lists) = (Vec::new(), Vec::new());
         for call in function.own_nodes() {
             if let Some(other) = scopes

@@ -170,7 +170,7 @@ fn tests<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
         .locals(function)
         .filter(|one| one.holds == Holds::Truth)
     {
-        add(truth.name.into(), function, 3);
+        add(truth.name.into(), function, 2);
     }
     for origin in scopes.functions() {
         let kind = origin
