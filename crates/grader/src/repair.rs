@@ -15,6 +15,7 @@ mod fixes;
 mod leads;
 pub mod noted;
 pub mod operators;
+mod proposals;
 mod quick_filter;
 pub mod rules;
 mod scope;

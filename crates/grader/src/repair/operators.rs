@@ -12,15 +12,15 @@ mod token;
 mod transplant;
 
 use std::collections::HashSet;
-use std::iter::successors;
 
 use super::edit::{Edit, Kind, in_order};
-use super::rules::{self, Rule};
-use super::scope::{Scopes, Variable};
-use super::syntax::{DECLARATIONS, is_statement, statement_of, statements};
-use super::vocabulary::{are_partners, renamed};
-use crate::source::{self, Defines, Definition, Family, Grammar, Node, Source};
+use super::proposals::Proposals;
+use super::rules;
+use super::scope::Scopes;
+use crate::source::{Defines, Definition, Node, Source};
 use crate::text::Fingerprint;
+
+type Operator = fn(&mut Proposals, Node);
 
 /// `course_rules` are those of the assignment's judge, in the form of `rules.toml`.
 pub fn propose(sources: &[&Source], course_rules: &str) -> Vec<Edit> {
@@ -38,7 +38,7 @@ pub fn propose(sources: &[&Source], course_rules: &str) -> Vec<Edit> {
             kind: Kind::Token,
             edits: Vec::new(),
         };
-        let operators: [(Kind, fn(&mut Proposals, Node)); 5] = [
+        let operators: [(Kind, Operator); 5] = [
             (Kind::Token, token::propose),
             (Kind::Swap, swap::propose),
             (Kind::Delete, delete::propose),
@@ -82,156 +82,4 @@ fn is_stub(definition: Definition) -> bool {
         .into_iter()
         .flat_map(Node::all);
     definition.kind == Defines::Function && !definition.is_constructor() && !body.any(Node::is_name)
-}
-
-/// Collects the edits for one function, type or file.
-struct Proposals<'p, 's> {
-    scopes: &'p Scopes<'s>,
-    function: Definition<'s>,
-    kind: Kind,
-    edits: Vec<Edit>,
-}
-
-impl<'s> Proposals<'_, 's> {
-    fn grammar(&self) -> Grammar {
-        self.function.source.syntax().grammar
-    }
-
-    fn is(&self, family: Family) -> bool {
-        self.grammar().family() == family
-    }
-
-    /// `python` in a Python program, and otherwise `others`.
-    fn spelt<'t>(&self, others: &'t str, python: &'t str) -> &'t str {
-        if self.is(Family::Python) {
-            python
-        } else {
-            others
-        }
-    }
-
-    fn truth(&self, truth: bool) -> &'static str {
-        let words = match self.grammar() {
-            Grammar::Python => ["False", "True"],
-            Grammar::C => ["0", "1"],
-            _ => ["false", "true"],
-        };
-        words[usize::from(truth)]
-    }
-
-    fn visible(&self, place: Node) -> Vec<Variable<'s>> {
-        self.scopes.visible(self.function, place.range().start)
-    }
-
-    /// The code with each name turned into its partner, so that `y < rows` becomes `x < cols`.
-    fn mirrored(&self, code: &str, place: Node) -> String {
-        let variables = Vec::from_iter(self.visible(place).iter().map(|one| one.name));
-        let nodes = self.function.source.root().all();
-        let members = Vec::from_iter(nodes.filter(|name| is_member(*name)).map(Node::text));
-        renamed(code, |name, is_member| {
-            let known = if is_member { &members } else { &variables };
-            known
-                .iter()
-                .rfind(|other| are_partners(name, other))
-                .copied()
-        })
-    }
-
-    /// The spaces that begin a node's line.
-    fn indent(&self, node: Node) -> &'s str {
-        let before = &self.function.source.text()[..node.range().start];
-        let line = before.rsplit('\n').next().unwrap_or_default();
-        &line[..line.len() - line.trim_start().len()]
-    }
-
-    fn ended(&self, statement: &str) -> String {
-        let is_whole = self.is(Family::Python) || statement.ends_with([';', '}']);
-        format!("{statement}{}", if is_whole { "" } else { ";" })
-    }
-
-    fn if_so(&self, test: &str, action: &str) -> String {
-        match self.grammar().family() {
-            Family::Python => format!("if {test}: {action}"),
-            Family::Rust => format!("if {test} {{ {action}; }}"),
-            Family::C | Family::Java => format!("if ({test}) {action};"),
-        }
-    }
-
-    fn replace(&mut self, node: Node, new: impl Into<String>, rank: u8, says: &str) {
-        let new = new.into();
-        if new != node.text() {
-            self.add(node, vec![(node.range(), new)], rank, says);
-        }
-    }
-
-    /// Adds a statement before the statement `beside`, or after it.
-    fn insert(&mut self, beside: Node, is_after: bool, statement: &str, rank: u8, says: &str) {
-        let (new, indent) = (self.ended(statement), self.indent(beside));
-        let (at, new) = match is_after {
-            true => (beside.range().end, format!("\n{indent}{new}")),
-            false => (beside.range().start, format!("{new}\n{indent}")),
-        };
-        self.add(beside, vec![(at..at, new)], rank, says);
-        self.edits.last_mut().expect("one was added").unit = Some(at..at);
-    }
-
-    /// `node` holds the first of the changes.
-    fn add(&mut self, node: Node, changes: Vec<source::Edit>, rank: u8, says: &str) {
-        let span = changes[0].0.start..changes[changes.len() - 1].0.end;
-        let around = successors(statement_of(node), |one| statement_of(one.parent()?));
-        let mut units = around.filter_map(|first| {
-            // Units must nest, and what a statement declares must stay in scope for all that follows.
-            // So a unit is one statement, or else all the rest of its block.
-            let is_alone = !first.is(&DECLARATIONS) && span.end <= first.range().end;
-            let last = if is_alone {
-                first
-            } else {
-                statements(first.parent()?).last()?
-            };
-            Some(first.range().start..last.range().end)
-        });
-        self.edits.push(Edit {
-            file: self.function.source.path.clone(),
-            unit: units.find(|unit| unit.start <= span.start && span.end <= unit.end),
-            changes,
-            rank,
-            kind: self.kind,
-            explanation: says.into(),
-        });
-    }
-
-    fn apply(&mut self, rule: &Rule) {
-        self.kind = rule.kind;
-        let source = self.function.source;
-        for found in rule.matches(source, self.function.node.range()) {
-            let at = found.changes[0].0.start;
-            let own = self
-                .function
-                .own_nodes()
-                .filter(|node| node.is_leaf() || node.is_quoted());
-            let token = own.take_while(|token| token.range().start <= at).last();
-            let is_own = |token: &Node| {
-                !token.is_comment()
-                    && source.text()[token.range().end.min(at)..at]
-                        .trim()
-                        .is_empty()
-            };
-            if let Some(token) = token.filter(is_own) {
-                self.add(token, found.changes, rule.rank, &found.explanation);
-            }
-        }
-    }
-}
-
-/// Whether the name follows a `.` or a `->`.
-fn is_member(name: Node) -> bool {
-    let is_a_method =
-        name.field() == "name" && name.parent().and_then(|up| up.child("object")).is_some();
-    name.is_name() && (matches!(name.field(), "field" | "attribute") || is_a_method)
-}
-
-/// Whether a node is in a constant table, whose numbers only `token::table` changes.
-fn is_in_a_table(node: Node) -> bool {
-    let mut around = node.ancestors().take_while(|up| !is_statement(*up));
-    around.any(token::is_table)
 }

@@ -114,3 +114,21 @@ pub fn subject(step: Node<'_>) -> &str {
     let mut names = words(step.text()).filter(|word| !["self", "this"].contains(word));
     names.next().unwrap_or_default()
 }
+
+/// Whether the node lists at least four pairs of numbers.
+pub fn is_table(node: Node) -> bool {
+    const LISTS: [&str; 8] = [
+        "initializer_list",
+        "array_initializer",
+        "array_expression",
+        "list",
+        "tuple",
+        "enum_body",
+        "match_block",
+        "token_tree",
+    ];
+
+    let mut numbers =
+        words(node.text()).filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+    node.is(&LISTS) && numbers.nth(7).is_some()
+}

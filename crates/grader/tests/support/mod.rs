@@ -140,10 +140,7 @@ pub fn quick_assignment(folder: &Path, edits: &[(&str, &str)]) -> PathBuf {
     let copy = folder.join("quick-tour");
     copy_folder(&repo("assignments/knights-tour"), &copy);
     let mut toml = fs::read_to_string(copy.join("assignment.toml")).unwrap();
-    let quicker = [
-        ("cpu_seconds = 1\n", "cpu_seconds = 0.1\n"),
-        ("cpu_seconds = 10\n", "cpu_seconds = 1\n"),
-    ];
+    let quicker = [("cpu_seconds = 10\n", "cpu_seconds = 1\n")];
     for (old, new) in quicker.iter().chain(edits) {
         assert_contains(&toml, old);
         toml = toml.replace(old, new);

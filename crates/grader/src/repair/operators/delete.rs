@@ -1,6 +1,6 @@
 //! The third operator deletes a statement, or a small part of one.
 
-use super::{Proposals, is_in_a_table};
+use crate::repair::proposals::{Proposals, is_in_a_table};
 use crate::repair::syntax::{
     DECLARATIONS, IFS, arguments, called, following, inner, is_jump, is_statement, operator,
     receiver, sides, statement_of,
@@ -73,7 +73,12 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
             let says =
                 format!("This line works on what `{name}()` gives, and not on the original.");
             if ["clone", "copy", "rev", "values"].contains(&name) {
-                proposals.replace(node, receiver(node).trim_end_matches('.'), 3, &says);
+                proposals.replace(
+                    node,
+                    receiver(node).trim_end_matches('.'),
+                    if name == "clone" { 1 } else { 3 },
+                    &says,
+                );
             }
         } else if node.is(&ASSIGNMENTS)
             && proposals.is(Family::Python)

@@ -1,6 +1,6 @@
 //! The fourth operator moves a statement into the body of an `if` or a loop, or out of it.
 
-use super::Proposals;
+use crate::repair::proposals::Proposals;
 use crate::repair::syntax::{IFS, following, inner, is_block, is_jump, is_statement, statements};
 use crate::source::Node;
 use crate::source::kinds::LOOPS;

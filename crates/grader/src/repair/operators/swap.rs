@@ -1,6 +1,6 @@
 //! The second operator swaps two things: arguments, indexes, tests, names or statements.
 
-use super::{Proposals, is_in_a_table};
+use crate::repair::proposals::{Proposals, is_in_a_table};
 use crate::repair::syntax::{
     IFS, JOINERS, following, inner, is_statement, operator, sides, statement_of,
 };

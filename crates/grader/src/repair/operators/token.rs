@@ -3,18 +3,16 @@
 
 mod table;
 
-use super::{Proposals, is_in_a_table, is_member};
+use crate::repair::proposals::{Proposals, is_in_a_table, is_member};
 use crate::repair::scope::Holds;
 use crate::repair::syntax::{
-    COMPARISONS, IFS, JOINERS, MEMBERS, called, inner, is_test, operator, sides, statement_of,
-    steps,
+    COMPARISONS, IFS, JOINERS, MEMBERS, called, inner, is_table, is_test, operator, sides,
+    statement_of, steps,
 };
 use crate::repair::vocabulary::{VOCABULARY, are_partners};
 use crate::source::kinds::{ASSIGNMENTS, CALLS, LOOPS, NUMBERS, SUBSCRIPTS};
 use crate::source::{Defines, Family, Grammar, Node, is_declared};
 use crate::text::closest;
-
-pub use table::is_table;
 
 /// How many unrelated variables are tried in place of each name.
 const MOST_OTHER_NAMES: usize = 4;

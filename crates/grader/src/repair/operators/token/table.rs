@@ -6,33 +6,14 @@
 
 use std::ops::Range;
 
-use crate::repair::operators::Proposals;
+use crate::repair::proposals::Proposals;
+use crate::repair::syntax::is_table;
 use crate::source::Node;
 use crate::text::pattern;
-
-const FEWEST_ENTRIES: usize = 4;
-const LISTS: [&str; 8] = [
-    "initializer_list",
-    "array_initializer",
-    "array_expression",
-    "list",
-    "tuple",
-    "enum_body",
-    "match_block",
-    "token_tree",
-];
 
 pattern!(NUMBER = r"(?:[-+] ?)?\b\d+\b");
 
 type Number = (Range<usize>, i64);
-
-pub fn is_table(node: Node) -> bool {
-    node.is(&LISTS)
-        && NUMBER
-            .find_iter(node.text())
-            .nth(2 * FEWEST_ENTRIES - 1)
-            .is_some()
-}
 
 fn numbers(code: &str, table: Node) -> Vec<Number> {
     let start = table.range().start;

@@ -1,8 +1,8 @@
 //! Replaces an expression by one that the student wrote elsewhere, or makes use of a result that was
 //! thrown away.
 
-use super::Piece;
-use crate::repair::operators::{Proposals, is_in_a_table};
+use super::fitting::Piece;
+use crate::repair::proposals::{Proposals, is_in_a_table};
 use crate::repair::scope::{Holds, is_truth};
 use crate::repair::syntax::{
     MEMBERS, RETURNS, arguments, inner, is_statement, is_test, operator, sides,

@@ -1,8 +1,8 @@
 //! Adds a statement that was left out: a step from elsewhere, the opposite of such a step, a call of
 //! one of the student's functions, or a `return`.
 
-use super::{Gap, Piece, WORST_RANK};
-use crate::repair::operators::Proposals;
+use super::fitting::{Gap, Piece, WORST_RANK};
+use crate::repair::proposals::Proposals;
 use crate::repair::scope::{Holds, is_truth};
 use crate::repair::syntax::{
     MEMBERS, RETURNS, arguments, called, inner, is_jump, operator, receiver, sides, statements,

@@ -1,7 +1,7 @@
 //! Adds a test that was left out, to a condition or as a new `if` that returns early.
 
-use super::{Gap, Piece, WORST_RANK};
-use crate::repair::operators::Proposals;
+use super::fitting::{Gap, Piece, WORST_RANK};
+use crate::repair::proposals::Proposals;
 use crate::repair::scope::{Holds, is_truth};
 use crate::repair::syntax::{
     COMPARISONS, JOINERS, MEMBERS, RETURNS, inner, is_block, is_test, operator, sides, steps,
