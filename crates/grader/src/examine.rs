@@ -14,4 +14,5 @@ mod traced;
 pub use candidates::{Chosen, examine_submission};
 pub use examiner::{Examiner, Keep, LastPass};
 pub use limited::LimitedRunner;
+pub use places::line_of_last_words;
 pub use runner::Sandboxed;

@@ -2,8 +2,8 @@
 //! line that printed a program's last words.
 
 use crate::build::Sources;
-use crate::results::{Bug, Examination, Finding, Verdict};
-use crate::source::{Defines, Definition, Node, definitions, words};
+use crate::results::{Bug, CaseResult, Examination, Finding, Verdict};
+use crate::source::{Defines, Definition, Node, Source, definitions, words};
 
 /// What a language calls to print an object, which a call need not name.
 const PRINTERS: [&str; 2] = ["fmt", "operator<<"];
@@ -16,27 +16,35 @@ pub fn add_to(examination: &mut Examination, sources: &Sources) {
     add_last_words(examination, sources);
 }
 
-/// Where a program stops with a complaint or with no answer, the test or the line at fault is
-/// usually beside what it printed last.
 fn add_last_words(examination: &mut Examination, sources: &Sources) {
-    let stopped = [Some(Bug::RefusesGoodInput), Some(Bug::NoAnswer)];
-    let cases = examination.cases.iter_mut();
-    let mut told = (cases.filter(|case| stopped.contains(&case.finding.bug))).peekable();
-    if told.peek().is_none() {
-        return;
-    }
-    let endings = Vec::from_iter(sources.own().flat_map(|source| {
-        let quoted = source.root().all().filter(|node| node.is_quoted());
-        quoted.filter_map(move |text| Some((ending(text)?, &source.path, text.line())))
-    }));
-    for case in told {
-        let output = case.exchange.as_ref().map_or("", |kept| kept.output.trim());
-        let mut fitting = endings.iter().filter(|(words, ..)| output.ends_with(words));
-        if let (Some((_, file, line)), None) = (fitting.next(), fitting.next()) {
-            let place = format!("Its last words come from {file}, line {line}.");
-            case.finding.add_detail(&place);
+    let own = Vec::from_iter(sources.own());
+    for case in &mut examination.cases {
+        if let Some((file, line)) = line_of_last_words(case, &own) {
+            case.finding
+                .add_detail(&format!("Its last words come from {file}, line {line}."));
         }
     }
+}
+
+/// Where a program stops with a complaint or with no answer, the test or the line at fault is
+/// usually beside what it printed last. This finds that file and line, if only one fits.
+pub fn line_of_last_words(case: &CaseResult, sources: &[&Source]) -> Option<(String, usize)> {
+    let has_stopped = matches!(
+        case.finding.bug,
+        Some(Bug::RefusesGoodInput | Bug::NoAnswer)
+    );
+    let output = case
+        .exchange
+        .as_ref()
+        .filter(|_| has_stopped)?
+        .output
+        .trim();
+    let mut fitting = sources.iter().flat_map(|source| {
+        let quoted = source.root().all().filter(|node| node.is_quoted());
+        let last = quoted.filter(|text| ending(*text).is_some_and(|words| output.ends_with(words)));
+        last.map(|text| (source.path.clone(), text.line()))
+    });
+    fitting.next().filter(|_| fitting.next().is_none())
 }
 
 /// The plain words that a text ends with, unless it is a prompt.

@@ -1,6 +1,7 @@
 //! Puts first the edits that are near what the grader saw go wrong.
 //!
-//! A broken step of a watched search names a line, and a failed list of calls names a method. The
+//! A broken step of a watched search names a line, and so does a complaint that the program printed.
+//! A failed list of calls names a method. The
 //! slip is usually there, or in something that the named code calls or reads.
 
 use std::ops::RangeInclusive;
@@ -8,6 +9,7 @@ use std::ops::RangeInclusive;
 use super::edit::{Edit, in_order};
 use super::scope::Scopes;
 use super::syntax::statement_of;
+use crate::examine::line_of_last_words;
 use crate::results::Examination;
 use crate::source::{Definition, Node, Source, words};
 
@@ -33,10 +35,14 @@ pub fn reordered(
     let scopes = Scopes::of(sources);
     let whole = |function: Definition<'_>| lines_of(function.source, function.node);
     let (mut named, mut depended_on) = (Vec::new(), Vec::new());
-    for step in examination.search.iter().flat_map(|search| search.faults()) {
-        let Some((file, line)) = step.file.clone().zip(step.line) else {
-            continue;
-        };
+    let steps = examination.search.iter().flat_map(|search| search.faults());
+    let last_words = examination
+        .failures()
+        .find_map(|case| line_of_last_words(case, sources));
+    for (file, line) in steps
+        .filter_map(|step| step.file.clone().zip(step.line))
+        .chain(last_words)
+    {
         let holds_it = |one: &Definition| one.source.path == file && whole(*one).1.contains(&line);
         for function in scopes.functions().filter(holds_it) {
             depended_on.extend(

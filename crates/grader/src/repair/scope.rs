@@ -130,9 +130,10 @@ impl<'s> Scopes<'s> {
         (self.locals(function)).any(|one| one.name == subject(step) && !one.is_parameter)
     }
 
-    /// A class with no `main` is called from elsewhere, so none of its methods is unused.
+    /// A class with no `main` and no search is called from elsewhere, so none of its methods is unused.
     pub fn is_unused(&self, function: Definition) -> bool {
         let is_a_program = self.calls.defines("main")
+            || self.functions().any(|one| self.calls.is_recursive(one))
             || function.source.syntax().grammar.family() == Family::Python;
         is_a_program && self.calls.is_never_called(function)
     }

@@ -178,7 +178,7 @@ impl<'a> Round<'_, 'a> {
     fn is_over(&self, rank: u8) -> bool {
         let settles_it = |one: &Confirmed| {
             let is_plain = one.examination.convention.is_none();
-            one.examination.failures().next().is_none() && (is_plain || rank > one.edit.rank + 1)
+            one.examination.failures().next().is_none() && (is_plain || rank > one.edit.rank + 3)
         };
         self.budget.is_spent()
             || self.confirmed.len() >= MOST_CONFIRMATIONS

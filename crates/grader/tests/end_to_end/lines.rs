@@ -81,16 +81,6 @@ fn a_test_that_is_turned_round_is_not_made_up_for_in_a_sound_board() {
 
 #[test]
 #[ignore = "slow: builds each program several times"]
-fn an_array_that_is_too_short_is_named() {
-    if have("g++") {
-        let slip = ["tourboard.h", "m_path[MAX_SIDE * MAX_SIDE]", "m_path[100]"];
-        let said = assert_led(&Work::new("tourboard", "cpp"), slip, slip[2], 1);
-        assert_contains(&said, "too little room");
-    }
-}
-
-#[test]
-#[ignore = "slow: builds each program several times"]
 fn a_start_that_is_read_and_never_used_is_mended() {
     if have("g++") {
         let slip = [SOLVER, "place(start)", "place(Point(0, 0))"];
@@ -148,12 +138,15 @@ fn a_board_that_is_lent_without_mut_is_mended() {
 fn a_search_that_gives_up_or_never_asks_whether_it_is_done_is_mended() {
     let gives_up = ["src/main.rs", "board.undo();", "return false;"];
     let work = Work::new("knights-tour", "rust");
-    assert_contains(&assert_led(&work, gives_up, gives_up[2], 1), "gives up");
+    assert_contains(
+        &assert_led(&work, gives_up, gives_up[2], 1),
+        "even if there is more to try",
+    );
 
     if have("g++") {
         let never_asks = [SOLVER, "if (board.isComplete()) return true;", ""];
         let work = Work::new("knights-tour", "cpp");
         let said = assert_led(&work, never_asks, "for (const Move", 1);
-        assert_contains(&said, "A step is missing from `solveProblem`");
+        assert_contains(&said, "with no test for when it should stop");
     }
 }

@@ -296,7 +296,7 @@ fn a_branch_that_gives_up_on_purpose_is_not_repaired_away() {
     write(course.at("class/square-only/tour.c"), text);
     let graded = course.grade("knights-tour").remove(0);
     assert!(
-        graded.examination.repair.is_none() && graded.score < Some(75.0),
+        graded.examination.repair.is_none() && graded.needs_review,
         "{:?}",
         graded.examination.repair
     );

@@ -4,7 +4,7 @@
 //! branch can make it pass, but the branch was no slip, and the edit should earn nothing.
 
 use crate::repair::edit::{Edit, Kind, applied};
-use crate::repair::syntax::{COMPARISONS, IFS, is_jump, operator, sides};
+use crate::repair::syntax::{COMPARISONS, IFS, arguments, is_jump, operator, sides};
 use crate::repair::vocabulary::are_partners;
 use crate::source::{Definition, Node};
 
@@ -25,7 +25,17 @@ pub fn without_disabling_edits(mut edits: Vec<Edit>, function: Definition) -> Ve
             && let Some(exit) = branch.parts().last().filter(|last| is_jump(*last))
         {
             edits.retain(|edit| !touches(edit, exit) || edit.kind == Kind::Token);
-            edits.retain(|edit| !touches(edit, test) || keeps_the_test(edit, text));
+            // What a function is asked about may change, since the function still decides.
+            let is_in_a_call = |edit: &Edit| {
+                test.all().flat_map(arguments).any(|argument| {
+                    (edit.changes.iter()).all(|(range, _)| {
+                        argument.range().start <= range.start && range.end <= argument.range().end
+                    })
+                })
+            };
+            edits.retain(|edit| {
+                !touches(edit, test) || is_in_a_call(edit) || keeps_the_test(edit, text)
+            });
         }
     }
     edits

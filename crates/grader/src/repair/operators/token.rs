@@ -90,7 +90,7 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
         proposals.replace(
             node,
             format!("{}{text}", proposals.spelt("!", "not ")),
-            4,
+            3,
             &says,
         );
     }
