@@ -64,7 +64,7 @@ impl Holds {
     fn of(name: Node, calls: &CallIndex) -> Self {
         let mut around = name.ancestors().take(3).take_while(|up| !is_block(*up));
         let value = (name.parent()).and_then(|up| up.child("value").or(up.child("right")));
-        match around.find_map(|up| up.child("type")) {
+        match around.find_map(|up| up.child("type").filter(|_| !up.kind().ends_with("pattern"))) {
             _ if (name.parent())
                 .is_some_and(|up| up.is(&["array_declarator", "pointer_declarator"])) =>
             {

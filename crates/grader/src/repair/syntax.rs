@@ -97,14 +97,16 @@ pub fn receiver(call: Node<'_>) -> &str {
     &call.text()[..length]
 }
 
-/// The expressions of a function that may change something: its assignments, and the calls that
-/// are whole statements. Those that print a text are left out.
+/// The expressions of a function that may change something: its assignments, its `pop`s, and the calls
+/// that are whole statements. Those that print a text are left out.
 pub fn steps(function: Definition<'_>) -> impl Iterator<Item = Node<'_>> {
     function.own_nodes().filter(|step| {
         let stands_alone = (step.parent()).is_some_and(|up| up.is(&["expression_statement"]));
         let is_in_a_head = (step.parent()).is_some_and(|up| up.is(&["for_statement"]));
         let changes = step.is(&ASSIGNMENTS) || step.is(&["update_expression"]);
-        ((changes && !is_in_a_head) || (stands_alone && step.is(&CALLS)))
+        ((changes && !is_in_a_head)
+            || (stands_alone && step.is(&CALLS))
+            || called(*step).is_some_and(|name| name.text() == "pop"))
             && !step.text().contains(['"', '\n'])
     })
 }

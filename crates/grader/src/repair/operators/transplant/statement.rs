@@ -231,7 +231,8 @@ fn variants(proposals: &Proposals, step: Node) -> Vec<(String, u8)> {
         {
             vec![("0", 2), ("1", 3), ("-1", 4)]
         }
-        _ if value.is_name()
+        _ if !value.is(&NUMBERS)
+            && !value.text().starts_with("new")
             && !proposals.scopes.is_local(step, proposals.function)
             && step.is(&ASSIGNMENTS) =>
         {

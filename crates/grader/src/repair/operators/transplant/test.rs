@@ -208,7 +208,9 @@ fn tests<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
             .filter(clears)
             .filter_map(|step| step.child("left"));
         for place in places.filter(|place| {
-            !origin.is_constructor() && (place.is(&SUBSCRIPTS) || place.is(&MEMBERS))
+            !origin.is_constructor()
+                && (place.is(&SUBSCRIPTS)
+                    || (place.is(&MEMBERS) && scopes.calls.is_recursive(origin)))
         }) {
             let is_a_use = |test: &Node| is_test(*test) || test.is(&RETURNS);
             let mut tests = scopes
