@@ -116,7 +116,7 @@ impl<'a> Builder<'a> {
         let key = &sources.language;
         let plan = plan_for(self.tools[key.as_str()].language, sources.clone());
         let build = self.carry_out(key, plan, variant)?;
-        if build.program.is_err() && variant != Variant::Traced {
+        if build.program.is_err() && !matches!(variant, Variant::Traced | Variant::Draft) {
             self.test_toolchain(key)?;
         }
         Ok(build)

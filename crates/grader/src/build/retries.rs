@@ -45,7 +45,9 @@ pub fn build_with_retries(
     };
     let mut attempt = retries.with_mendings(plan)?;
     for fallback in fallbacks {
-        if attempt.outcome != Outcome::Refused {
+        // A draft is expected to have errors, and another command would only find them again.
+        let has_bad_edits = plan.is_draft && attempt.said.errors().any(|one| one.place.is_some());
+        if attempt.outcome != Outcome::Refused || has_bad_edits {
             break;
         }
         (retries.command, retries.beyond_standards) = (fallback, Some(attempt.said.reason()));

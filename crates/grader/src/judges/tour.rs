@@ -171,7 +171,7 @@ impl TourJudge {
         if is_slow || !first.results().any(CaseResult::is_failure) {
             return Ok(first);
         }
-        let sample = to_tell_rivals_apart(cases);
+        let sample = to_tell_rivals_apart(self, cases);
         for rival in &habits.rivals {
             let mut other =
                 self.judge_with(program, rival.clone(), &sample, first.search.clone())?;
@@ -266,14 +266,16 @@ impl TourJudge {
     }
 }
 
-/// About as many cases as a class is given, from all along the list. A goal takes all its time, and
-/// says nothing of how a program talks.
-fn to_tell_rivals_apart(cases: &[Case<Task>]) -> Vec<Case<Task>> {
-    const MOST: usize = 30;
-    let is_a_goal = |case: &Case<Task>| matches!(case.task, Task::Attempt(..));
-    let quick = cases.iter().filter(|case| !is_a_goal(case));
-    let step = cases.len().div_ceil(MOST).max(1);
-    quick.step_by(step).cloned().collect()
+/// A dozen cases from all along the list. Only a tour shows how a program talks, so the cases that have
+/// none are left out, and so are the goals.
+fn to_tell_rivals_apart(judge: &TourJudge, cases: &[Case<Task>]) -> Vec<Case<Task>> {
+    const MOST: usize = 12;
+    let has_a_tour = |case: &&Case<Task>| {
+        (case.task.required_puzzle()).is_some_and(|puzzle| judge.is_solvable(puzzle))
+    };
+    let with_tours = Vec::from_iter(cases.iter().filter(has_a_tour));
+    let step = with_tours.len().div_ceil(MOST).max(1);
+    with_tours.into_iter().step_by(step).cloned().collect()
 }
 
 fn tours_found(judgement: &Judgement, among: &[Case<Task>]) -> usize {

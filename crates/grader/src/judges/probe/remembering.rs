@@ -2,6 +2,7 @@
 
 use crate::judges::runner::{Conditions, Input, Listener, Runner};
 use crate::sandbox::{Limits, Run, SandboxError};
+use crate::trace::Trace;
 
 /// A runner that remembers its runs. A program that exits at a menu does so whatever would have
 /// been typed next, so one run answers for every input that begins with the lines that it read.
@@ -31,6 +32,10 @@ impl Runner for Remembering<'_> {
             self.known.push((input.clone(), run.clone()));
         }
         Ok(run)
+    }
+
+    fn trace(&mut self, input: &Input, limits: Limits) -> Result<Option<Trace>, SandboxError> {
+        self.program.trace(input, limits)
     }
 
     fn conditions(&self) -> &Conditions {

@@ -6,6 +6,7 @@ mod early_failure;
 mod evidence;
 mod plan;
 mod probing;
+mod watched_start;
 mod wording;
 
 use std::collections::HashSet;

@@ -88,6 +88,11 @@ impl ProbePlan {
         &self.dialogues[0]
     }
 
+    /// Whether the program is given both sides and a start, and must find one tour by backtracking.
+    pub fn has_the_usual_probes(&self) -> bool {
+        !self.roomy_probes.is_empty()
+    }
+
     pub fn enough(&self) -> usize {
         ENOUGH.min(self.probes.len()).max(1)
     }

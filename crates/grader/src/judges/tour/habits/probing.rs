@@ -3,9 +3,9 @@
 
 use super::convention::{Convention, Typed};
 use super::dialogue::Dialogue;
-use super::early_failure;
 use super::evidence::Evidence;
 use super::plan::ProbePlan;
+use super::{early_failure, watched_start};
 use crate::judges::probe::{self, DialogueTest, MOST_TIMEOUTS, Remembering};
 use crate::judges::runner::{Input, Runner};
 use crate::judges::tour::reply::{Asked, Share, Sought, ask};
@@ -90,8 +90,13 @@ impl<'p> Prober<'_, 'p> {
         self.endless_probes = 0;
         let mut all = Vec::new();
         for form in forms {
-            all.push(self.try_thoroughly(form.clone())?);
-            if all.iter().any(|evidence| is_convincing(evidence, plan)) {
+            let evidence = self.try_thoroughly(form.clone())?;
+            let is_convinced = is_convincing(&evidence, plan);
+            if !is_convinced && watched_start::is_read(&mut self.program, plan, &evidence)? {
+                return Ok(vec![evidence]);
+            }
+            all.push(evidence);
+            if is_convinced {
                 return Ok(all);
             }
         }
