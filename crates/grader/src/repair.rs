@@ -29,6 +29,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crate::examine::Examiner;
 use crate::requirements::Check;
 use crate::results::{Bug, Doubt, Examination, Repair, RequirementResult, SearchReport, Topic};
+use crate::source::{CallIndex, Source};
 use crate::submission::Submission;
 use search::{Found, Search};
 
@@ -39,17 +40,18 @@ pub fn is_worth_looking(examiner: &Examiner, examination: &Examination) -> bool 
         .search
         .as_ref()
         .map_or(0, SearchReport::separate_causes);
-    assignment.repair.is_some_and(|repair| causes <= repair.most_edits())
+    assignment
+        .repair
+        .is_some_and(|repair| causes <= repair.most_edits())
         && examination.language.is_some()
         && examination.error.is_none()
         && examination.failures().any(|failure| {
             let mut cases = examiner.cases.iter();
             cases.any(|case| case.gave(failure) && assignment.judge.effort_of(case).is_some())
         })
-        // The slip that breaks a build may be in the name of the search itself.
-        && (has_a_search(examiner, examination) || !search::builds(examination))
 }
 
+/// Whether the program meets the requirements that it is recursive and stores no answers.
 fn has_a_search(examiner: &Examiner, examination: &Examination) -> bool {
     let mut results = examiner
         .assignment
@@ -73,11 +75,21 @@ pub fn look_for(
     examination: &mut Examination,
     should_stop: &dyn Fn() -> bool,
 ) {
+    // No edit writes a search, though a slip can keep one from running.
+    let needs_recursion = !has_a_search(examiner, examination);
+    let propose = |files: &[&Source]| {
+        let calls = CallIndex::new(files);
+        let has_recursion = calls.definitions.iter().any(|&one| calls.is_recursive(one));
+        match needs_recursion && !has_recursion {
+            true => Vec::new(),
+            false => operators::propose(files, examiner.assignment.judge.repair_rules()),
+        }
+    };
     let search = Search {
         examiner,
         should_stop,
         most_edits: (examiner.assignment.repair).map_or(0, |repair| repair.most_edits()),
-        propose: &|files| operators::propose(files, examiner.assignment.judge.repair_rules()),
+        propose: &propose,
     };
     let cause = match catch_unwind(AssertUnwindSafe(|| {
         search.run(submission, program, examination)

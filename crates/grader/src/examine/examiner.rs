@@ -105,10 +105,12 @@ impl<'a> Examiner<'a> {
     }
 
     /// Examines a copy of some sources, with no second build to explain a failure. If `seen` is the
-    /// report on a program that is one edit away, and shows that it backtracks, the copy is not followed.
+    /// report on a program that is one edit away, and shows a real search, the copy is not followed.
     pub fn examine_sources(&self, sources: &Sources, seen: Option<&SearchReport>) -> Examination {
-        let seen = seen.filter(|seen| {
-            seen.kind == Some(SearchKind::Backtracking) && seen.is_recursive.is_some()
+        let seen = seen.filter(|seen| match seen.is_recursive {
+            Some(true) => !seen.is_absent(),
+            Some(false) => seen.kind == Some(SearchKind::Backtracking),
+            None => false,
         });
         self.conclude(|| self.build_and_run(sources, Depth::Verdicts(seen), None))
     }

@@ -6,16 +6,57 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::copy::EditedProgram;
 use super::counting::Runtime;
 use super::edit::{Edit, applied};
-use crate::build::Diagnostics;
-use crate::source::{self, Defines, Source, definitions};
+use crate::build::{Build, Diagnostics, Program, Variant};
+use crate::source::{self, Defines, Family, Source, definitions};
 use crate::text::SourceFile;
 
 /// An edit, and the number that chooses it.
 pub type Numbered<'a> = (usize, &'a Edit);
 
-pub struct BatchFile<'a> {
+/// A batch is kept small enough to be parsed, and for Java's limit on the length of a method.
+const MOST_BYTES: usize = 200_000;
+/// Each round takes out the edits that did not compile.
+const MOST_ROUNDS: usize = 6;
+
+/// Builds as many of the edits as compile, and takes the others out of the list.
+pub fn build<E>(
+    original: &EditedProgram,
+    edits: &mut Vec<Numbered>,
+    build: impl Fn(&EditedProgram, Variant) -> Result<Build, E>,
+) -> Result<Option<Program>, E> {
+    let mut bytes = 0;
+    edits.retain(|(_, edit)| {
+        bytes += unit(edit).len();
+        bytes <= MOST_BYTES
+    });
+    let variant = match original.family {
+        Family::Python => Variant::Unchecked,
+        _ => Variant::Draft,
+    };
+    for round in 1..=MOST_ROUNDS {
+        let sources = original.files().into_iter().enumerate();
+        let files = Vec::from_iter(sources.map(|(place, file)| BatchFile::new(file, place, edits)));
+        let Some(copy) = original.with_files(files.iter().map(BatchFile::to_file).collect()) else {
+            break;
+        };
+        let Build { program, said, .. } = build(&copy, variant)?;
+        if program.is_ok() || edits.iter().all(|(_, edit)| edit.unit.is_none()) {
+            return Ok(program.ok());
+        }
+        let blamed = Vec::from_iter(files.iter().flat_map(|file| file.uncompilable_edits(&said)));
+        edits.retain(|(number, _)| !blamed.contains(number));
+        // A compiler may report few errors at a time, so late rounds also drop the less likely half.
+        if blamed.is_empty() || 2 * round > MOST_ROUNDS {
+            edits.truncate(edits.len() / 2);
+        }
+    }
+    Ok(None)
+}
+
+struct BatchFile<'a> {
     source: &'a Source,
     /// In the order of their units, with an outer unit before the units inside it.
     edits: Vec<Numbered<'a>>,
@@ -57,7 +98,7 @@ fn merged(changes: &[source::Edit], insertions: &[source::Edit]) -> Vec<source::
 
 impl<'a> BatchFile<'a> {
     /// `place` tells the file from the program's other files.
-    pub fn new(source: &'a Source, place: usize, edits: &[Numbered<'a>]) -> Self {
+    fn new(source: &'a Source, place: usize, edits: &[Numbered<'a>]) -> Self {
         let runtime = Runtime::of(source, place);
         let own = edits
             .iter()
@@ -87,7 +128,7 @@ impl<'a> BatchFile<'a> {
         file
     }
 
-    pub fn to_file(&self) -> SourceFile {
+    fn to_file(&self) -> SourceFile {
         SourceFile::new(&self.source.path, &*self.text)
     }
 
@@ -149,7 +190,7 @@ impl<'a> BatchFile<'a> {
     }
 
     /// The numbers of the edits that are to blame for a build's errors.
-    pub fn uncompilable_edits(&self, said: &Diagnostics) -> BTreeSet<usize> {
+    fn uncompilable_edits(&self, said: &Diagnostics) -> BTreeSet<usize> {
         let places = said.errors().filter_map(|error| error.place.as_ref());
         let lines = places.filter(|place| place.file == self.source.path);
         let (mut blamed, mut suspected) = (BTreeSet::new(), BTreeSet::new());

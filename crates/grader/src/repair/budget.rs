@@ -20,7 +20,7 @@ impl Budget {
             Family::C => (12_000, 400, 3, 40_000),
             Family::Rust => (12_000, 300, 3, 10_000),
             Family::Java => (12_000, 900, 80, 40_000),
-            Family::Python => (13_000, 1, 20, 2_000),
+            Family::Python => (12_000, 1, 23, 2_000),
         };
         Self {
             left: left.into(),

@@ -115,18 +115,13 @@ impl Fixes<'_> {
         }
     }
 
-    /// What the parser had to make up or to pass over. It makes up a lost `}` at the end of the file,
-    /// so that is also tried before the first line that is indented less than its block should be.
+    /// Adds a token that the parser had to make up, or deletes one that it had to pass over.
     fn of_parser(&mut self) {
         let root = self.source.root();
         let is_made_up =
             |node: &Node| node.range().is_empty() && node.is(&[";", ")", "}", "]", ":", ","]);
         for node in root.all().filter(is_made_up).take(3) {
-            self.add(
-                vec![(node.range(), node.kind().into())],
-                if node.is(&["}"]) { 3 } else { 1 },
-                Kind::Syntax,
-            );
+            self.add(vec![(node.range(), node.kind().into())], 1, Kind::Syntax);
         }
         for node in root
             .find(&["ERROR"])
@@ -134,30 +129,6 @@ impl Fixes<'_> {
             .take(2)
         {
             self.add(vec![(node.range(), String::new())], 2, Kind::Syntax);
-        }
-        let (code, mut open, mut offset) = (self.source.code(), Vec::new(), 0);
-        for line in code
-            .split_inclusive('\n')
-            .filter(|_| code.matches('{').count() > code.matches('}').count())
-        {
-            let (words, depth) = (line.trim(), line.len() - line.trim_start().len());
-            let is_label = words.ends_with(':') || words.starts_with('#') || words.is_empty();
-            if !is_label
-                && open
-                    .last()
-                    .is_some_and(|&opened| depth + usize::from(words.starts_with('}')) <= opened)
-            {
-                let end = code[..offset].trim_end().len();
-                return self.add(vec![(end..end, "\n}".into())], 1, Kind::Syntax);
-            }
-            for brace in words.matches(['{', '}']) {
-                if brace == "{" {
-                    open.push(depth)
-                } else {
-                    open.truncate(open.len().saturating_sub(1))
-                }
-            }
-            offset += line.len();
         }
     }
 
@@ -181,7 +152,7 @@ impl Fixes<'_> {
         }
     }
 
-    /// A name that the error speaks of is misspelt, is not declared, or is not `static`.
+    /// A name that the error speaks of is misspelt, or is not `static`.
     fn of_names(&mut self, line: usize, all: &[&Source]) {
         pattern!(QUOTED = r"['`](?:\w+::)*(\w+)[('`]|symbol: +\w+ (\w+)|non-static \w+ (\w+)");
         let (root, family) = (self.source.root(), self.source.syntax().grammar.family());
@@ -203,12 +174,6 @@ impl Fixes<'_> {
                     2,
                     Kind::Syntax,
                 );
-                for new in [format!("int {name}"), format!("std::{name}")]
-                    .into_iter()
-                    .filter(|_| family == Family::C)
-                {
-                    self.add(vec![(typed.range(), new)], 4, Kind::Declaration);
-                }
             }
             for declared in root
                 .all()

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::batch::{BatchFile, Numbered};
+use super::batch::{self, Numbered};
 use super::budget::Budget;
 use super::copy::EditedProgram;
 use super::edit::{Edit, Kind};
@@ -19,10 +19,6 @@ use crate::submission::Submission;
 const BATCHES: [usize; 3] = [120, 380, 500];
 /// With each batch, this many edits that need a build of their own are tried.
 const MOST_BUILT_ALONE: usize = 3;
-/// So that the files can still be parsed, and Java's methods are not too long.
-const MOST_BYTES_IN_A_BATCH: usize = 200_000;
-/// Each round takes out the edits that did not compile.
-const MOST_ROUNDS: usize = 6;
 const MOST_CONFIRMATIONS: usize = 4;
 const MOST_FIXES: usize = 16;
 /// Comments do not count.
@@ -83,7 +79,7 @@ struct Round<'r, 'a> {
     nearest: Option<(usize, Edit)>,
 }
 
-pub fn builds(examination: &Examination) -> bool {
+fn builds(examination: &Examination) -> bool {
     examination.main_bug() != Some(Bug::DoesNotBuild)
 }
 
@@ -202,7 +198,6 @@ impl<'a> Round<'_, 'a> {
     /// Makes an edit for real, and runs every case.
     fn confirm(&mut self, edit: &Edit) -> Result<(), Stopped> {
         self.go_on()?;
-
         let copy = self.original.edited(edit);
         let Some((awake, copy)) = copy
             .as_ref()
@@ -218,6 +213,7 @@ impl<'a> Round<'_, 'a> {
         match examination.error {
             Some(cause) => return Err(Stopped::Grader(cause)),
             None if examination.unrepeatable => return Err(Stopped::TooSlow),
+            None if self.avoids_a_case(&examination) => {}
             None => self.confirmed.push(Confirmed {
                 edit: edit.clone(),
                 copy,
@@ -225,6 +221,19 @@ impl<'a> Round<'_, 'a> {
             }),
         }
         Ok(())
+    }
+
+    /// Whether a case that the program failed no longer counts. An edit can hide a broken method from
+    /// the judge, which then has nothing to test.
+    fn avoids_a_case(&self, edited: &Examination) -> bool {
+        let examiner = self.search.examiner;
+        let mut results =
+            (examiner.cases.iter()).zip(self.examination.cases.iter().zip(&edited.cases));
+        builds(self.examination)
+            && results.any(|(case, (before, after))| {
+                let can_be_tried = examiner.assignment.judge.effort_of(case).is_some();
+                can_be_tried && before.is_failure() && !after.passed && !after.scored
+            })
     }
 
     fn try_fixes(&mut self) -> Result<(), Stopped> {
@@ -240,7 +249,6 @@ impl<'a> Round<'_, 'a> {
             else {
                 continue;
             };
-
             let build = self.build(&copy, Variant::Draft)?;
             if build.program.is_ok() {
                 self.confirm(&fix)?;
@@ -347,46 +355,10 @@ impl<'a> Round<'_, 'a> {
         Ok(())
     }
 
-    /// Builds as many of the edits as compile, and takes the others out of the list.
     fn build_batch(&self, edits: &mut Vec<Numbered>) -> Result<Option<Program>, Stopped> {
-        let mut bytes = 0;
-        edits.retain(|(_, edit)| {
-            bytes += edit.unit.as_ref().map_or(0, |unit| unit.len());
-            bytes <= MOST_BYTES_IN_A_BATCH
-        });
-        let variant = if self.original.family == Family::Python {
-            Variant::Unchecked
-        } else {
-            Variant::Draft
-        };
-        for round in 1..=MOST_ROUNDS {
-            let files = self.original.files().into_iter().enumerate();
-            let files =
-                Vec::from_iter(files.map(|(place, file)| BatchFile::new(file, place, edits)));
-            let Some(copy) = self
-                .original
-                .with_files(files.iter().map(BatchFile::to_file).collect())
-            else {
-                break;
-            };
-            let build = self.build(&copy, variant)?;
-
-            if build.program.is_ok() || edits.iter().all(|(_, edit)| edit.unit.is_none()) {
-                return Ok(build.program.ok());
-            }
-            let uncompilable = Vec::from_iter(
-                files
-                    .iter()
-                    .flat_map(|file| file.uncompilable_edits(&build.said)),
-            );
-
-            edits.retain(|(number, _)| !uncompilable.contains(number));
-            // A compiler may report few errors at a time, so late rounds also drop the less likely half.
-            if uncompilable.is_empty() || 2 * round > MOST_ROUNDS {
-                edits.truncate(edits.len() / 2);
-            }
-        }
-        Ok(None)
+        batch::build(self.original, edits, |copy, variant| {
+            self.build(copy, variant)
+        })
     }
 }
 

@@ -43,7 +43,8 @@ pub fn following(statement: Node) -> Option<Node> {
 
 /// The node without its brackets, or without the expression statement that holds it.
 pub fn inner(node: Node) -> Node {
-    let is_wrapper = node.is(&BRACKETS) || node.is(&["expression_statement"]);
+    let is_wrapper =
+        node.is(&BRACKETS) || node.is(&["expression_statement", "subscript_argument_list"]);
     (node.parts().next().filter(|_| is_wrapper)).map_or(node, inner)
 }
 

@@ -301,3 +301,20 @@ fn a_branch_that_gives_up_on_purpose_is_not_repaired_away() {
         graded.examination.repair
     );
 }
+
+#[test]
+fn a_starter_is_not_searched_until_the_student_has_changed_its_code() {
+    if !have("python3") {
+        return;
+    }
+    let starter = RIGHT.replace("<= n", "< n");
+    let commented = starter.clone() + "# My name\n";
+    let changed = starter.replace("total", "sum_so_far");
+    let toml = ASSIGNMENT.replace("two_edits = 0.5", "");
+    let course = Course::of_sums(&toml, &[("changed", &changed), ("commented", &commented)]);
+    write(course.at("sums/starter/python/sums.py"), &starter);
+    assert_eq!(
+        marks(&course.grade("./sums")),
+        [("changed", 15.0, vec![4]), ("commented", 10.0, vec![])]
+    );
+}

@@ -42,7 +42,11 @@ fn every_key_of_an_assignment_for_each_judge_opens() {
 fn the_built_in_languages_are_those_that_were_spelt_out() {
     for name in ["knights-tour", "knights-path"] {
         let today = Assignment::built_in(name).unwrap();
-        let spelt_out = format!("{:?}", frozen(name, "assignments").languages);
+        // Java's command has gained one option since, which only makes a program start sooner.
+        let spelt_out = format!("{:?}", frozen(name, "assignments").languages).replace(
+            r#""-XX:+UseSerialGC", "#,
+            r#""-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "#,
+        );
         assert_eq!(format!("{:?}", today.languages), spelt_out);
         assert_eq!(
             format!("{:?}", today.for_students().unwrap().languages),

@@ -93,9 +93,11 @@ impl Findings<'_> {
 
     fn failure(&self, reply: &Reply) -> Option<Finding> {
         let mut failure = reply.failure.clone()?;
-        if failure.verdict == Verdict::Timeout && !self.habits.has_answered {
+        if failure.verdict == Verdict::Timeout
+            && (!self.habits.has_answered || self.habits.has_failed)
+        {
             failure.add_detail(
-                "A program gets the handout's whole time once it has answered any board.",
+                "A program gets the whole time limit from its first answer until its first failed case.",
             );
         }
         Some(failure)

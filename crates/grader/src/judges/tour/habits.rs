@@ -30,8 +30,9 @@ pub use dialogue::Dialogue;
 
 pub use wording::{Claim, Wording};
 
-/// The smallest boards come first, and take a few thousand calls.
-const TIME_UNTIL_FIRST_ANSWER: Duration = Duration::from_secs(2);
+/// The time for a case before the program has given any answer, and after it has failed a case. This is
+/// twenty times what a tidy search needs for the hardest case.
+const SHORT_TIME: Duration = Duration::from_secs(2);
 
 /// Each costs a run of every case.
 const MOST_RIVALS: usize = 3;
@@ -55,6 +56,8 @@ pub struct Habits {
     pub plan: Arc<ProbePlan>,
     reads_to_end: bool,
     pub(super) has_answered: bool,
+    /// Whether it has printed a wrong tour for a case, or has not finished one.
+    pub(super) has_failed: bool,
     spins_afterwards: bool,
 }
 
@@ -96,8 +99,8 @@ impl Habits {
             banner: evidence.banner(),
             plan: Arc::clone(plan),
             reads_to_end: probed.reads_to_end,
-            // A program can be hurried only where its first cases are quick.
-            has_answered: plan.judge.fixed_size().is_some() || plan.judge.tries_every_path(),
+            has_answered: !plan.judge.has_quick_cases(),
+            has_failed: false,
             spins_afterwards: false,
         };
         for probe in &evidence.probes {
@@ -188,13 +191,13 @@ impl Habits {
         Ok(has_fitted)
     }
 
-    /// The time limit is generous, for slow but sound searches. It takes an answer to earn all of
-    /// it.
+    /// The whole time limit is meant for a search that is slow but right. So a program gets it only
+    /// after it has given an answer, and only until it fails a case.
     pub fn fair_limits(&self, conditions: &Conditions) -> Limits {
-        if self.has_answered {
+        if self.has_answered && !self.has_failed {
             conditions.limits
         } else {
-            conditions.limits_within(TIME_UNTIL_FIRST_ANSWER)
+            conditions.limits_within(SHORT_TIME)
         }
     }
 

@@ -166,6 +166,11 @@ impl TourJudge {
         matches!(self.prints, Prints::EveryTour | Prints::Count)
     }
 
+    /// Whether a right program finishes the first cases at once, so that a slow one can be given less time.
+    pub fn has_quick_cases(&self) -> bool {
+        self.fixed_size().is_none() && !self.tries_every_path()
+    }
+
     /// Whether a right program never takes a move back, and so is quick on any board.
     pub fn goes_straight(&self) -> bool {
         self.prints == Prints::Walk || self.search == Search::Warnsdorff

@@ -53,38 +53,52 @@ pub fn run_all<'a>(
         Some(puzzle) => (1, puzzle.size.area()),
         None => (2, 0),
     });
-    if habits.is_steady() {
-        program.expect(&expected(&queue, habits, program.conditions().limits));
-    }
+    expect(program, &queue, habits);
     let mut patience = Patience::default();
     let mut trials = Vec::new();
-    for case in queue {
+    for (place, &case) in queue.iter().enumerate() {
         if case.task.required_puzzle().is_some() {
             case.announce(program);
         }
         let outcome = run_one(program, habits, case.task, &mut patience)?;
         let case_run = CaseRun { case, outcome };
-        if let Some(tell) = program.listener()
-            && let Some(failure) = case_run.certain_failure(&Findings { judge, habits })
+        let failure = case_run.certain_failure(&Findings { judge, habits });
+        if let Some((tell, failure)) = program.listener().zip(failure.as_ref()) {
+            tell(Progress::Failed(failure));
+        }
+        let is_wrong = failure.is_some_and(|case| case.finding.verdict == Verdict::Invalid);
+        if (is_wrong || patience.endless_runs > 0) && !habits.has_failed && judge.has_quick_cases()
         {
-            tell(Progress::Failed(&failure));
+            habits.has_failed = true;
+            expect(program, &queue[place + 1..], habits);
         }
         trials.push(case_run);
     }
     Ok(trials)
 }
 
-/// The runs that the queue will ask for, in its order.
-fn expected(queue: &[&Case<Task>], habits: &Habits, limits: Limits) -> Vec<(Input, Limits)> {
+/// Tells the program of the runs that the queue will ask for, in its order.
+fn expect(program: &mut dyn Runner, queue: &[&Case<Task>], habits: &Habits) {
+    if !habits.is_steady() {
+        return;
+    }
+    let limits = habits.fair_limits(program.conditions());
     let mut runs = Vec::from_iter(queue.iter().filter_map(|case| match case.task {
         Task::Solve(puzzle) | Task::Backtrack(puzzle) => Some((puzzle, limits)),
-        Task::Attempt(puzzle, cpu) => Some((puzzle, Limits { cpu, ..limits })),
+        Task::Attempt(puzzle, cpu) => Some((
+            puzzle,
+            Limits {
+                cpu,
+                ..program.conditions().limits
+            },
+        )),
         Task::Refuse(_) | Task::Convention => None,
     }));
     runs.retain(|&(puzzle, _)| habits.can_ask(puzzle));
-    let runs = runs.into_iter();
-    runs.map(|(puzzle, limits)| (habits.input(puzzle, limits), limits))
-        .collect()
+    let runs = runs
+        .into_iter()
+        .map(|(puzzle, limits)| (habits.input(puzzle, limits), limits));
+    program.expect(&Vec::from_iter(runs));
 }
 
 fn run_one(

@@ -2,11 +2,10 @@
 
 use crate::repair::proposals::{Proposals, is_in_a_table};
 use crate::repair::syntax::{
-    DECLARATIONS, IFS, arguments, called, following, inner, is_jump, is_statement, operator,
-    receiver, sides, statement_of,
+    DECLARATIONS, IFS, following, is_jump, is_statement, operator, sides, statement_of,
 };
-use crate::source::kinds::{ASSIGNMENTS, NUMBERS};
-use crate::source::{Family, Node, is_declared};
+use crate::source::kinds::NUMBERS;
+use crate::source::{Node, is_declared};
 
 pub fn propose(proposals: &mut Proposals, node: Node) {
     let text = node.text();
@@ -65,30 +64,6 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
             );
         } else if matches!(operator(node), "+" | "-") && right.is(&NUMBERS) {
             constant(proposals, node, left);
-        } else if called(node).is_some()
-            && arguments(node).is_empty()
-            && inner(node.parent().unwrap_or(node)) != node
-        {
-            let name = called(node).map_or("", Node::text);
-            let says =
-                format!("This line works on what `{name}()` gives, and not on the original.");
-            if ["clone", "copy", "rev", "values"].contains(&name) {
-                proposals.replace(
-                    node,
-                    receiver(node).trim_end_matches('.'),
-                    if name == "clone" { 1 } else { 3 },
-                    &says,
-                );
-            }
-        } else if node.is(&ASSIGNMENTS)
-            && proposals.is(Family::Python)
-            && receiver(right).strip_suffix('.') == Some(left.text())
-        {
-            let says = format!(
-                "This line stores what the method returns in `{}`, which may be `None`.",
-                left.text()
-            );
-            proposals.replace(node, right.text(), 1, &says);
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::repair::syntax::{
     statement_of, steps,
 };
 use crate::repair::vocabulary::{VOCABULARY, are_partners};
-use crate::source::kinds::{ASSIGNMENTS, CALLS, LOOPS, NUMBERS, SUBSCRIPTS};
+use crate::source::kinds::{ASSIGNMENTS, CALLS, NUMBERS, SUBSCRIPTS};
 use crate::source::{Defines, Family, Grammar, Node, is_declared};
 use crate::text::closest;
 
@@ -116,18 +116,6 @@ fn sign(proposals: &mut Proposals, sign: Node, parent: Node) {
             );
             proposals.replace(sign, "==", 0, &says);
         }
-        "=" if is_alone
-            && parent.child("left").is_some_and(Node::is_name)
-            && right.contains('"')
-            && sign.ancestors().any(|up| up.is(&LOOPS)) =>
-        {
-            proposals.replace(
-                sign,
-                "+=",
-                2,
-                &format!("Each turn of the loop replaces the text that `{left}` held before."),
-            );
-        }
         "if" if parent.is(&IFS) && parent.child("alternative").is_none() => {
             let mut inside = parent.child("consequence").into_iter().flat_map(Node::all);
             if inside.any(|call| proposals.scopes.calls_a_recursive_function(call)) {
@@ -190,20 +178,9 @@ fn number(proposals: &mut Proposals, node: Node) {
         rank + u8::from(value == 0 && !proposals.is(Family::Python)),
         &says,
     );
-    proposals.replace(node, (-value).to_string(), 7, &says);
+
     if value == 0 && node.field() == "right" && proposals.is(Family::Python) {
         proposals.replace(node, "None", 5, &says);
-    }
-    let numbers = proposals.visible(node).into_iter().rev();
-    for one in numbers
-        .filter(|one| one.holds.fits(Holds::Number))
-        .take(2 * MOST_OTHER_NAMES)
-    {
-        let is_constant = !one.name.contains(char::is_lowercase);
-        let says = format!(
-            "This line uses the fixed number {value}, whatever the program's variables hold."
-        );
-        proposals.replace(node, one.name, if is_constant { 5 } else { 7 }, &says);
     }
 }
 
@@ -277,10 +254,10 @@ fn name(proposals: &mut Proposals, node: Node) {
     }
 }
 
-/// A name that lacks its `self.`, its `*` or its `()`.
+/// A name that lacks its `self.` or its `()`.
 fn qualifier(proposals: &mut Proposals, name: Node, parent: Node) {
     let (text, function) = (name.text(), proposals.function);
-    let (before, after) = function.source.text().split_at(name.range().start);
+    let after = &function.source.text()[name.range().end..];
     let own = match proposals.grammar().family() {
         Family::C => format!("this->{text}"),
         Family::Java => format!("this.{text}"),
@@ -298,16 +275,6 @@ fn qualifier(proposals: &mut Proposals, name: Node, parent: Node) {
         );
         proposals.replace(name, own, if is_its_own_value { 0 } else { 3 }, &says);
     }
-    let is_a_pointer = function.node.text().contains(&format!("*{text}"));
-    if is_a_pointer
-        && !before.ends_with('*')
-        && (name.field() == "left" || parent.is(&["update_expression"]))
-    {
-        let says = format!(
-            "This line uses the pointer `{text}` itself, and not the value that it points to."
-        );
-        proposals.replace(name, format!("(*{text})"), 2, &says);
-    }
     let whole = if parent.is(&MEMBERS) { parent } else { name };
     let is_unused = statement_of(name).is_some_and(|statement| inner(statement) == whole);
     let is_function = proposals
@@ -315,8 +282,7 @@ fn qualifier(proposals: &mut Proposals, name: Node, parent: Node) {
         .functions()
         .any(|one| one.name == text && !one.is_constructor())
         && (is_member(name) || proposals.visible(name).iter().all(|one| one.name != text));
-    let is_called =
-        after[text.len()..].starts_with(['(', '.', '!']) || after[text.len()..].starts_with("::");
+    let is_called = after.starts_with(['(', '.', '!']) || after.starts_with("::");
     if !is_called && !is_declared(name) && (is_function || (is_unused && is_member(name))) {
         let says = format!("`{text}` only names the function. This line does not call it.");
         proposals.replace(

@@ -191,12 +191,6 @@ impl<'s> Proposals<'_, 's> {
                 {
                     lists.push(first.join(", "));
                 }
-                if let Some((_, first)) = given
-                    .split_last()
-                    .filter(|_| other.node == callee.node && given.len() > 1)
-                {
-                    lists.push(first.join(", ") + ", 0");
-                }
             }
         }
         let has_self = self.is(Family::Python) || self.is(Family::Rust);

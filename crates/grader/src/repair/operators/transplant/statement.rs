@@ -9,7 +9,7 @@ use crate::repair::syntax::{
     steps, subject,
 };
 use crate::repair::vocabulary::VOCABULARY;
-use crate::source::kinds::{ASSIGNMENTS, LOOPS, NUMBERS, SUBSCRIPTS};
+use crate::source::kinds::{ASSIGNMENTS, NUMBERS, SUBSCRIPTS};
 use crate::source::{Definition, Family, Node};
 use crate::text::pattern;
 
@@ -31,18 +31,15 @@ pub fn propose(proposals: &mut Proposals, gaps: &[Gap]) {
                 if rank <= WORST_RANK {
                     proposals.insert(gap.beside, gap.is_after, &code, rank, &piece.says);
                 }
-                // A `return false` inside a loop may stand where the step should be.
-                let is_in_a_loop = gap.beside.ancestors().any(|up| up.is(&LOOPS));
-                if rank <= 3 && !gap.is_after && is_jump(gap.beside) && is_in_a_loop {
-                    let says = format!(
-                        "`{}` leaves at this point, even if there is more to try.",
-                        gap.beside.text()
-                    );
-                    proposals.replace(gap.beside, proposals.ended(&code), rank + 1, &says);
-                }
             }
         }
     }
+    add_last_return(proposals);
+}
+
+/// Ends a function that can reach its end with no result.
+fn add_last_return(proposals: &mut Proposals) {
+    let function = proposals.function;
     let last = function
         .node
         .child("body")

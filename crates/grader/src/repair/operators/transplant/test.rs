@@ -4,54 +4,51 @@ use super::fitting::{Gap, Piece, WORST_RANK};
 use crate::repair::proposals::Proposals;
 use crate::repair::scope::{Holds, is_truth};
 use crate::repair::syntax::{
-    COMPARISONS, JOINERS, MEMBERS, RETURNS, inner, is_block, is_test, operator, sides, steps,
+    COMPARISONS, JOINERS, RETURNS, inner, is_block, is_test, operator, sides, steps,
 };
-use crate::source::kinds::{ASSIGNMENTS, CALLS, LOOPS, NUMBERS, SUBSCRIPTS};
+use crate::source::kinds::{CALLS, LOOPS, NUMBERS};
 use crate::source::{Defines, Node};
 
 pub fn propose(proposals: &mut Proposals, gaps: &[Gap]) {
-    let (function, tests) = (proposals.function, tests(proposals));
-    let (and, or, not) = (
+    let tests = tests(proposals);
+    for whole in proposals
+        .function
+        .own_nodes()
+        .filter(|node| is_whole_test(*node))
+    {
+        add_to_condition(proposals, whole, &tests);
+    }
+    add_early_exits(proposals, gaps, &tests);
+}
+
+fn add_to_condition(proposals: &mut Proposals, whole: Node, tests: &[Piece]) {
+    let (and, or, text) = (
         proposals.spelt("&&", "and"),
         proposals.spelt("||", "or"),
-        proposals.spelt("!", "not "),
+        whole.text(),
     );
-    for whole in function.own_nodes().filter(|node| is_whole_test(*node)) {
-        let text = whole.text();
-        let says = format!(
-            "This test asks only `{}`, and lets every other case through.",
-            text.lines().next().unwrap_or_default()
-        );
-        for code in counterparts(proposals, whole) {
-            let joiner = Some(operator(whole)).filter(|sign| JOINERS.contains(sign));
-            let rank = if joiner.is_some() { 2 } else { 5 };
-            let joiner = joiner.unwrap_or(if operator(whole).starts_with('<') {
-                and
-            } else {
-                or
-            });
-            proposals.replace(whole, format!("{code} {joiner} {text}"), rank, &says);
-        }
-        let bracketed = if operator(whole) == or {
-            format!("({text})")
-        } else {
-            text.into()
-        };
-        for piece in &tests {
-            for (code, rank) in proposals.fitted(piece, whole.range().start, whole) {
-                if !text.contains(&code) && rank < WORST_RANK {
-                    proposals.replace(whole, format!("{bracketed} {and} {code}"), rank + 1, &says);
-                    proposals.replace(whole, format!("{code} {or} {text}"), rank + 1, &says);
-                    proposals.replace(
-                        whole,
-                        format!("{bracketed} {and} {not}({code})"),
-                        rank + 2,
-                        &says,
-                    );
-                }
+    let first_line = text.lines().next().unwrap_or_default();
+    let says = format!("This test asks only `{first_line}`, and lets every other case through.");
+    let (joiner, rank) = match operator(whole) {
+        sign if JOINERS.contains(&sign) => (sign, 2),
+        "<" | "<=" => (and, 5),
+        _ => (or, 5),
+    };
+    for code in counterparts(proposals, whole) {
+        proposals.replace(whole, format!("{code} {joiner} {text}"), rank, &says);
+    }
+    for piece in tests.iter().filter(|_| operator(whole) != or) {
+        for (code, rank) in proposals.fitted(piece, whole.range().start, whole) {
+            if !text.contains(&code) && rank < WORST_RANK {
+                proposals.replace(whole, format!("{text} {and} {code}"), rank + 1, &says);
             }
         }
     }
+}
+
+/// Adds `if (test) return ...` at the start of the function or of a loop, or beside a recursive call.
+fn add_early_exits(proposals: &mut Proposals, gaps: &[Gap], tests: &[Piece]) {
+    let (function, not) = (proposals.function, proposals.spelt("!", "not "));
     let results = function.own_nodes().filter(|node| node.is(&RETURNS));
     let is_fixed =
         |value: Node| is_truth(value) || value.is(&NUMBERS) || value.text().starts_with(['N', 'E']);
@@ -151,8 +148,7 @@ fn counterparts(proposals: &Proposals, whole: Node) -> Vec<String> {
     all
 }
 
-/// The tests that the program makes elsewhere, its `bool` functions and variables, and whether each
-/// place that it stores to still holds 0.
+/// The tests that the same class makes elsewhere, and the program's `bool` functions and variables.
 fn tests<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
     let (scopes, function) = (proposals.scopes, proposals.function);
     let mut pieces: Vec<Piece> = Vec::new();
@@ -195,36 +191,6 @@ fn tests<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
                         6
                     },
                 );
-            }
-        }
-        // A place that is cleared again is a flag, and a flag that nothing tests is suspicious.
-        let clears = |step: &Node| {
-            step.is(&ASSIGNMENTS)
-                && step
-                    .child("right")
-                    .is_some_and(|value| value.is(&NUMBERS) || is_truth(value))
-        };
-        let places = steps(origin)
-            .filter(clears)
-            .filter_map(|step| step.child("left"));
-        for place in places.filter(|place| {
-            !origin.is_constructor()
-                && (place.is(&SUBSCRIPTS)
-                    || (place.is(&MEMBERS) && scopes.calls.is_recursive(origin)))
-        }) {
-            let is_a_use = |test: &Node| is_test(*test) || test.is(&RETURNS);
-            let mut tests = scopes
-                .functions()
-                .flat_map(|one| one.own_nodes())
-                .filter(is_a_use);
-            let name = place.text().split('[').next().unwrap_or_default();
-            let rank = if tests.any(|test| test.text().contains(name)) {
-                6
-            } else {
-                2
-            };
-            for code in [format!("{} == 0", place.text()), place.text().into()] {
-                add(code, origin, rank);
             }
         }
         let is_kin = origin.owner.is_some() && origin.owner == function.owner;
