@@ -40,7 +40,7 @@ fn main() {
     println!("{} cores", thread::available_parallelism().unwrap());
     let parts: [(&str, Part); 9] = [
         ("accuracy", |_, _| accuracy::report()),
-        ("slips", |assignment, _| slips::report(assignment)),
+        ("slips", |_, _| slips::report()),
         ("check", |_, folder| student::report(folder)),
         ("following", following::report),
         ("class", class),

@@ -15,6 +15,9 @@ use rayon::prelude::*;
 
 use fixtures::Slip;
 
+/// No submission should take more processor time than this.
+const LONG_SECONDS: f64 = 30.0;
+
 /// One failing submission.
 struct Tried {
     language: String,
@@ -22,7 +25,7 @@ struct Tried {
     line: Option<Named>,
     /// The processor time of the whole `grade`.
     seconds: f64,
-    /// That time in bare compiles, for a solver in C++.
+    /// That time in bare compiles, for a submission in C++.
     compiles: Option<f64>,
 }
 
@@ -33,15 +36,11 @@ enum Named {
     Not,
 }
 
-pub fn report(tour: &Assignment) {
+pub fn report() {
     let mut all = Vec::new();
     for batch in crate::batches("slips") {
         let slips = fixtures::read(&batch);
-        all.par_extend(
-            slips
-                .par_iter()
-                .filter_map(|slip| try_slip(tour, slip, &batch)),
-        );
+        all.par_extend(slips.par_iter().filter_map(|slip| try_slip(slip, &batch)));
     }
     print_table("One slip", &all);
     let messy = crate::batches("corpus")
@@ -51,7 +50,7 @@ pub fn report(tour: &Assignment) {
     let solvers = Vec::from_iter(solvers.map(|entry| entry.unwrap().path()));
     let several: Vec<Tried> = solvers
         .par_iter()
-        .filter_map(|solver| Some(try_folder(tour, "knights-tour", solver)?.0))
+        .filter_map(|solver| Some(try_folder("knights-tour", solver)?.0))
         .collect();
     print_table("Several mistakes", &several);
 }
@@ -79,7 +78,7 @@ fn print_table(title: &str, all: &[Tried]) {
             tried.len(),
             seconds[seconds.len() / 2],
             seconds[seconds.len() - 1],
-            seconds.iter().filter(|&&time| time > 30.0).count(),
+            seconds.iter().filter(|&&time| time > LONG_SECONDS).count(),
             compiles
                 .get(compiles.len() / 2)
                 .map_or(String::new(), |ratio| format!("{ratio:.1}")),
@@ -87,11 +86,17 @@ fn print_table(title: &str, all: &[Tried]) {
     }
 }
 
-fn try_slip(tour: &Assignment, slip: &Slip, batch: &Path) -> Option<Tried> {
+fn try_slip(slip: &Slip, batch: &Path) -> Option<Tried> {
     let folder = tempfile::tempdir().unwrap();
     let program = folder.path().join("student");
     let line = slip.write(batch, &program);
-    let (tried, graded) = try_folder(tour, &slip.assignment, &program)?;
+    let (tried, graded) = try_folder(&slip.assignment, &program)?;
+    if tried.seconds > LONG_SECONDS {
+        println!(
+            "  {:.0} s for {}: {}",
+            tried.seconds, slip.program, slip.what
+        );
+    }
     let mut steps = graded
         .examination
         .search
@@ -117,7 +122,7 @@ fn try_slip(tour: &Assignment, slip: &Slip, batch: &Path) -> Option<Tried> {
 }
 
 /// Returns `None` if the program loses no marks.
-fn try_folder(tour: &Assignment, assignment: &str, program: &Path) -> Option<(Tried, Graded)> {
+fn try_folder(assignment: &str, program: &Path) -> Option<(Tried, Graded)> {
     let folder = tempfile::tempdir().unwrap();
     let mut units: Vec<PathBuf> = Vec::new();
     for file in walkdir::WalkDir::new(program)
@@ -155,15 +160,8 @@ fn try_folder(tour: &Assignment, assignment: &str, program: &Path) -> Option<(Tr
         .submissions
         .remove(0);
     graded.examination.failures().next()?;
-    for file in tour.files_under("supplied/cpp") {
-        file.write_under(folder.path()).unwrap();
-    }
-    let compile = ["g++", "-O2", "-I."]
-        .map(OsStr::new)
-        .into_iter()
-        .chain(units.iter().map(|unit| unit.as_os_str()));
-    let compiles = (assignment == "knights-tour" && !units.is_empty())
-        .then(|| seconds / processor_seconds(folder.path(), compile));
+    let compiles =
+        (!units.is_empty()).then(|| seconds / bare_compile(assignment, units, folder.path()));
     let language = graded.examination.language.clone().unwrap_or_default();
     Some((
         Tried {
@@ -174,6 +172,27 @@ fn try_folder(tour: &Assignment, assignment: &str, program: &Path) -> Option<(Tr
         },
         graded,
     ))
+}
+
+/// The processor time that `g++ -O2` takes to make a program that can be run. A board class has no
+/// `main`, so it is built with its assignment's harness.
+fn bare_compile(assignment: &str, mut units: Vec<PathBuf>, folder: &Path) -> f64 {
+    let assignment = Assignment::built_in(assignment).unwrap();
+    let harness = assignment.files_under("harness/cpp");
+    units.extend(harness.iter().map(|file| folder.join(&file.path)));
+    for file in harness
+        .iter()
+        .chain(&assignment.files_under("supplied/cpp"))
+    {
+        file.write_under(folder).unwrap();
+    }
+    let flags = ["g++", "-O2", "-I.", "-Iclass/student"].map(OsStr::new);
+    processor_seconds(
+        folder,
+        flags
+            .into_iter()
+            .chain(units.iter().map(|unit| unit.as_os_str())),
+    )
 }
 
 /// The shell's `times` prints the user and system time of its children last, as in `0m1.25s 0m0.10s`.

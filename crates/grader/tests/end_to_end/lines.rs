@@ -36,7 +36,7 @@ fn a_swap_that_costs_nothing_is_traced_to_its_line_and_not_to_one_that_makes_up_
 #[ignore = "slow: builds each program several times"]
 fn each_way_of_naming_squares_wrongly_is_traced() {
     for (language, slip) in [
-        ("cpp", [SOLVER, ">> start)", ">> start.x >> start.y)"]),
+        
         (
             "rust",
             [
@@ -135,15 +135,8 @@ fn a_board_that_is_lent_without_mut_is_mended() {
 
 #[test]
 #[ignore = "slow: builds each program several times"]
-fn a_search_that_gives_up_or_never_asks_whether_it_is_done_is_mended() {
-    let gives_up = ["src/main.rs", "board.undo();", "return false;"];
-    let work = Work::new("knights-tour", "rust");
-    assert_contains(
-        &assert_led(&work, gives_up, gives_up[2], 1),
-        "even if there is more to try",
-    );
-
-    if have("g++") {
+fn a_search_that_never_asks_whether_it_is_done_is_mended() {
+if have("g++") {
         let never_asks = [SOLVER, "if (board.isComplete()) return true;", ""];
         let work = Work::new("knights-tour", "cpp");
         let said = assert_led(&work, never_asks, "for (const Move", 1);

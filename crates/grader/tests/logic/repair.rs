@@ -137,6 +137,7 @@ fn what_was_left_out_is_made_from_the_students_other_lines() {
         ("cpp", class, "if (b.full()) return true;", ""),
         ("cpp", class, "if (won) return true;", ""),
         ("cpp", class, "k += 1;", ""),
+        ("cpp", class, "place(first)", "place(Point(0, 0))"),
         ("rs", rust, "if self.at.is_none() { return None; }", ""),
         ("rs", rust, "x, y: y", "x - 1, y: y - 1"),
     ];

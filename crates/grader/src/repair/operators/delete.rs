@@ -59,7 +59,7 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
             proposals.replace(
                 node,
                 right.text(),
-                4,
+                2,
                 &format!("`{text}` is the opposite of `{}`.", right.text()),
             );
         } else if matches!(operator(node), "+" | "-") && right.is(&NUMBERS) {

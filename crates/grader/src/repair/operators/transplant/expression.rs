@@ -29,6 +29,23 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
         }
     }
     pair(proposals, node);
+    fixed_object(proposals, node);
+}
+
+/// Replaces an argument such as `Point(0, 0)` by one of the function's own objects.
+fn fixed_object(proposals: &mut Proposals, call: Node) {
+    let is_fixed = |object: &Node| {
+        let values = arguments(*object);
+        !values.is_empty() && values.iter().all(|value| value.is(&NUMBERS))
+    };
+    for object in arguments(call).into_iter().filter(is_fixed) {
+        let says = format!("This line always uses `{}`, whatever the input was.", object.text());
+        for variable in proposals.visible(call) {
+            if matches!(variable.holds, Holds::Own(_) | Holds::Other) {
+                proposals.replace(object, variable.name, 4, &says);
+            }
+        }
+    }
 }
 
 /// For the value in `dy = step.y`, this gives `abs(step.y)` if the function has `dx = abs(step.x)`.

@@ -66,6 +66,7 @@ fn add_early_exits(proposals: &mut Proposals, gaps: &[Gap], tests: &[Piece]) {
         Some("bool" | "boolean") => {
             exits.extend([true, false].map(|truth| format!("return {}", proposals.truth(truth))))
         }
+        Some(kind) if kind.starts_with("Option<") => exits.push("return None".into()),
         Some("void") | None if exits.is_empty() && function.kind != Defines::File => {
             exits.push("return".into())
         }
