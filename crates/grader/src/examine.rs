@@ -9,6 +9,7 @@ mod limited;
 mod places;
 mod prefetched;
 mod runner;
+mod shared_runs;
 mod traced;
 
 pub use candidates::{Chosen, examine_submission};

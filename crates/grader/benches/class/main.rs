@@ -1,7 +1,7 @@
 //! Times the grader against baselines in the same run: `cargo bench -p grader [-- PART...]`.
 //!
-//! The parts are `accuracy`, `slips`, `check`, `following`, `class`, `case`, `scale`, `reading`
-//! and `similarity`. With none named, all run.
+//! The parts are `accuracy`, `slips`, `check`, `following`, `class`, `failing`, `languages`, `case`,
+//! `scale`, `reading` and `similarity`. With none named, all run.
 
 mod accuracy;
 mod bare;
@@ -9,6 +9,8 @@ mod following;
 mod generate;
 mod reading;
 mod review;
+#[path = "../../tests/support/slips.rs"]
+mod sample_slips;
 mod slips;
 mod student;
 
@@ -38,12 +40,14 @@ fn main() {
         .collect();
     let assignment = Assignment::built_in("knights-tour").unwrap();
     println!("{} cores", thread::available_parallelism().unwrap());
-    let parts: [(&str, Part); 9] = [
+    let parts: [(&str, Part); 11] = [
         ("accuracy", |_, _| accuracy::report()),
         ("slips", |_, _| slips::report()),
         ("check", |_, folder| student::report(folder)),
         ("following", following::report),
         ("class", class),
+        ("failing", failing),
+        ("languages", languages),
         ("case", case),
         ("scale", scale),
         ("reading", |_, _| reading::report()),
@@ -77,22 +81,13 @@ fn class(assignment: &Assignment, folder: &Path) {
         .iter()
         .for_each(|file| file.write_under(&folder.join("assignment")).unwrap());
 
-    let bare = timed(|| {
-        bare::class(
-            assignment,
-            &submissions,
-            &assignment.drawn_cases(SEED),
-            &folder.join("bare"),
-        )
-    });
-    let cold = grade(&toml, folder).time;
     println!("\n100 C++ submissions");
-    println!("  bare loop             {:8.2} s", bare.as_secs_f64());
-    println!(
-        "  grader, cold          {:8.2} s  {:.2} times the bare loop",
-        cold.as_secs_f64(),
-        cold.div_duration_f64(bare)
-    );
+    let Graded {
+        time: cold,
+        failing,
+        ..
+    } = against_the_bare_loop(assignment, &bare::CPP, &submissions, &toml, folder);
+    assert_eq!(failing, 0);
 
     let regrade = |what: &str| {
         let time = grade(&toml, folder).time;
@@ -113,18 +108,86 @@ fn class(assignment: &Assignment, folder: &Path) {
     regrade("one source changed");
 }
 
+/// A class in which a third of the submissions have a slip.
+fn failing(assignment: &Assignment, folder: &Path) {
+    let submissions = generate::cpp_class_with_slips(&folder.join("class"), 100);
+    println!("\n100 C++ submissions, a third of them with a slip");
+    let toml = Path::new("knights-tour");
+    let graded = against_the_bare_loop(assignment, &bare::CPP, &submissions, toml, folder);
+    println!("  {} lost points", graded.failing);
+}
+
+fn languages(assignment: &Assignment, folder: &Path) {
+    let (java, python) = (folder.join("java"), folder.join("python"));
+    for (name, commands, submissions, folder) in [
+        (
+            "Java",
+            bare::JAVA,
+            generate::java_class(&java.join("class"), 30),
+            &java,
+        ),
+        (
+            "Python",
+            bare::PYTHON,
+            generate::python_class(&python.join("class"), 30),
+            &python,
+        ),
+    ] {
+        println!("\n30 {name} submissions");
+        let toml = Path::new("knights-tour");
+        assert_eq!(
+            against_the_bare_loop(assignment, &commands, &submissions, toml, folder).failing,
+            0
+        );
+    }
+}
+
+/// Times the bare loop and a cold `grade` on the submissions in `class`, under `folder`.
+fn against_the_bare_loop(
+    assignment: &Assignment,
+    commands: &bare::Commands,
+    submissions: &[PathBuf],
+    toml: &Path,
+    folder: &Path,
+) -> Graded {
+    let (cases, start) = (assignment.drawn_cases(SEED), Instant::now());
+    let shares = bare::class(
+        assignment,
+        commands,
+        submissions,
+        &cases,
+        &folder.join("bare"),
+    );
+    let bare = start.elapsed();
+    let whole = shares.compiling + shares.cases + shares.goal;
+    let [compiling, cases, goal] = [shares.compiling, shares.cases, shares.goal]
+        .map(|share| 100.0 * share.div_duration_f64(whole));
+    println!(
+        "  bare loop             {:8.2} s  {compiling:.0}% compiling, {cases:.0}% cases, {goal:.0}% 8x8",
+        bare.as_secs_f64()
+    );
+    let graded = grade(toml, folder);
+    println!(
+        "  grader, cold          {:8.2} s  {:.2} times the bare loop",
+        graded.time.as_secs_f64(),
+        graded.time.div_duration_f64(bare)
+    );
+    graded
+}
+
 /// What containment and judging add to a case that takes the program almost no time.
 fn case(assignment: &Assignment, folder: &Path) {
     let submission = &generate::cpp_class(folder, 1)[0];
     let binary = folder.join("program");
-    bare::compile(assignment, submission, &folder.join("supplied"), &binary);
+    assert!(bare::compile(assignment, &bare::CPP, submission, folder));
+    let line = bare::run_line(&bare::CPP);
     let mut tiny = assignment.all_cases();
     tiny.retain(
         |case| matches!(case.task.get(), Some(Task::Solve(puzzle)) if puzzle.size.area() == 12),
     );
     let cases: Vec<Case> = tiny.iter().cycle().take(1000).cloned().collect();
 
-    let bare = timed(|| cases.iter().for_each(|case| bare::run(&binary, case)));
+    let bare = timed(|| assert!(cases.iter().all(|case| bare::run(&line, folder, case))));
     let sandbox = Sandbox::contained_with(GRADER).unwrap();
     let examiner = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts);
     let graded = timed(|| {
@@ -149,7 +212,12 @@ fn scale(_: &Assignment, folder: &Path) {
     for count in [100, 1000] {
         let folder = folder.join(count.to_string());
         generate::c_class(&folder.join("class"), count);
-        let Graded { time, peak_kb } = grade(Path::new("knights-tour"), &folder);
+        let Graded {
+            time,
+            peak_kb,
+            failing,
+        } = grade(Path::new("knights-tour"), &folder);
+        assert_eq!(failing, 0);
         let each = time / count as u32;
         let ratio = each.div_duration_f64(*baseline.get_or_insert(each));
         let memory = peak_kb.map_or("unknown".into(), |kb| format!("{} MB", kb / 1024));
@@ -197,9 +265,11 @@ fn similarity(_: &Assignment, folder: &Path) {
 struct Graded {
     time: Duration,
     peak_kb: Option<u64>,
+    /// How many submissions lost points.
+    failing: usize,
 }
 
-/// Grades `class` into `out`, both under `folder`. Every generated submission is correct.
+/// Grades `class` into `out`, both under `folder`.
 fn grade(assignment: &Path, folder: &Path) -> Graded {
     let out: PathBuf = folder.join("out");
     let mut command = Command::new(GRADER);
@@ -222,10 +292,15 @@ fn grade(assignment: &Path, folder: &Path) -> Graded {
     }
     let time = start.elapsed();
     assert!(child.wait().unwrap().success());
-    for graded in Results::open(&out).unwrap().submissions {
-        assert_eq!(graded.score, Some(graded.max_score), "{}", graded.id);
+    let submissions = Results::open(&out).unwrap().submissions.into_iter();
+    let failing = submissions
+        .filter(|graded| graded.score != Some(graded.max_score))
+        .count();
+    Graded {
+        time,
+        peak_kb,
+        failing,
     }
-    Graded { time, peak_kb }
 }
 
 /// The most that the process itself has had resident, on Linux.

@@ -1,8 +1,5 @@
 //! How often a slip's line is named, and what a failing submission costs.
 
-#[path = "../../tests/support/slips.rs"]
-mod fixtures;
-
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
@@ -13,7 +10,7 @@ use grader::assignment::Assignment;
 use grader::results::{Graded, Results};
 use rayon::prelude::*;
 
-use fixtures::Slip;
+use crate::sample_slips::{self, Slip};
 
 /// No submission should take more processor time than this.
 const LONG_SECONDS: f64 = 30.0;
@@ -39,7 +36,7 @@ enum Named {
 pub fn report() {
     let mut all = Vec::new();
     for batch in crate::batches("slips") {
-        let slips = fixtures::read(&batch);
+        let slips = sample_slips::read(&batch);
         all.par_extend(slips.par_iter().filter_map(|slip| try_slip(slip, &batch)));
     }
     print_table("One slip", &all);

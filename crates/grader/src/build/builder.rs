@@ -19,7 +19,7 @@ use super::sanitizer::DebugContext;
 use super::sources::Sources;
 use super::template::Template;
 use super::toolchain::Toolchain;
-use super::{c, cargo, class, python, rust, warnings};
+use super::{c, cargo, class, java, python, rust, warnings};
 use crate::results::Doubt;
 use crate::sandbox::{AfterInput, Ending, Limits, Sandbox};
 use crate::source::Family;
@@ -34,6 +34,8 @@ pub struct Builder<'a> {
     tools: BTreeMap<&'a str, Tools<'a>>,
     /// Where to keep what a later check can use again.
     pub build_cache: Option<BuildCache>,
+    /// Whether so many builds are to come that a header is worth precompiling at once.
+    pub expects_many_builds: bool,
 }
 
 /// One language on this machine. Each part is made when a submission first needs it.
@@ -42,7 +44,7 @@ struct Tools<'a> {
     toolchain: OnceLock<Result<Toolchain, String>>,
     self_test: OnceLock<Result<(), String>>,
     /// By variant.
-    precompiled: [Precompiled; 5],
+    precompiled: [Precompiled; 6],
 }
 
 /// Which of a language's builds to make.
@@ -57,6 +59,15 @@ pub enum Variant {
     Unchecked,
     /// For an instrumented copy: quick to make, and alike in every run.
     Traced,
+    /// As `Traced`, with the units of a C++ program joined into one.
+    TracedAsOneUnit,
+}
+
+impl Variant {
+    /// Whether the build is made for the grader's own use, so that speed is all that matters.
+    fn is_quick(self) -> bool {
+        matches!(self, Self::Draft | Self::Traced | Self::TracedAsOneUnit)
+    }
 }
 
 /// What came of building a submission.
@@ -99,6 +110,7 @@ impl<'a> Builder<'a> {
             run_limits,
             tools,
             build_cache: None,
+            expects_many_builds: false,
         }
     }
 
@@ -112,11 +124,20 @@ impl<'a> Builder<'a> {
             .map_err(|advice| BuildError::Toolchain(advice.clone()))
     }
 
+    /// Whether [`Variant::TracedAsOneUnit`] is worth trying on these sources.
+    pub fn can_join_units(&self, sources: &Sources) -> bool {
+        let language = self.tools[sources.language.as_str()].language;
+        language.family == Some(Family::C) && language.precompile.as_deref() == Some("iostream")
+    }
+
     pub fn build(&self, sources: &Sources, variant: Variant) -> Result<Build, BuildError> {
         let key = &sources.language;
-        let plan = plan_for(self.tools[key.as_str()].language, sources.clone());
+        let mut plan = plan_for(self.tools[key.as_str()].language, sources.clone());
+        if variant == Variant::TracedAsOneUnit {
+            c::joined::join_units(&mut plan.sources);
+        }
         let build = self.carry_out(key, plan, variant)?;
-        if build.program.is_err() && !matches!(variant, Variant::Traced | Variant::Draft) {
+        if build.program.is_err() && !variant.is_quick() {
             self.test_toolchain(key)?;
         }
         Ok(build)
@@ -194,10 +215,16 @@ impl<'a> Builder<'a> {
             plan.flags.push("--error-format=json".into());
         }
         plan.is_draft = variant == Variant::Draft;
-        plan.is_quick = matches!(variant, Variant::Draft | Variant::Traced);
+        plan.is_joined = variant == Variant::TracedAsOneUnit;
+        plan.is_quick = variant.is_quick();
+        if variant == Variant::Optimised {
+            java::add_case_runner(&mut plan, tools.language);
+        }
         if let Some(command) = commands.first() {
+            let is_urgent = self.expects_many_builds || self.build_cache.is_some();
+            let precompiled = &tools.precompiled[variant as usize];
             compiler.precompiled =
-                tools.precompiled[variant as usize].offer(&compiler, command, &flags, &mut plan);
+                precompiled.offer(&compiler, command, &flags, is_urgent, &mut plan);
         }
         let folder = new_folder()?;
         fs::create_dir_all(output_in(folder.path()))?;
@@ -277,7 +304,7 @@ fn flags_for(compiler: &Compiler, command: &Template, variant: Variant) -> Vec<S
         Variant::Optimised if compiler.is_like_gcc() => warnings::flags(command),
         Variant::Debug => Vec::from_iter(c::debug_flag(language, toolchain)),
         Variant::Draft => draft::flags(language, toolchain),
-        Variant::Traced => {
+        Variant::Traced | Variant::TracedAsOneUnit => {
             let mut flags = draft::flags(language, toolchain);
             flags.extend(c::unset_memory_flag(language, toolchain));
             flags

@@ -3,6 +3,7 @@
 mod dialect;
 mod includes;
 mod indirect;
+pub mod joined;
 
 use std::ffi::OsString;
 

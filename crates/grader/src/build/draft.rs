@@ -14,5 +14,11 @@ pub fn flags(language: &Language, toolchain: &Toolchain) -> Vec<String> {
         Some(Family::Java) => "-Xmaxerrs 10000",
         Some(Family::Python) | None => "",
     };
-    flags.split_whitespace().map(str::to_owned).collect()
+    let linker =
+        (language.family == Some(Family::C) && toolchain.has_gold()).then_some("-fuse-ld=gold");
+    flags
+        .split_whitespace()
+        .chain(linker)
+        .map(str::to_owned)
+        .collect()
 }

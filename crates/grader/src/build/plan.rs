@@ -19,6 +19,10 @@ pub struct BuildPlan {
     pub flags: Vec<String>,
     /// Whether errors are expected, so that no other standard is worth trying.
     pub is_draft: bool,
+    /// Whether the units have been joined into one. No other standard is tried then either.
+    pub is_joined: bool,
+    /// Whether the class that runs several cases in one JVM is among the units.
+    pub has_case_runner: bool,
     /// Whether the flags turn optimisation off, which Cargo must be told as well.
     pub is_quick: bool,
     /// The parts that have been taken out of the harness.

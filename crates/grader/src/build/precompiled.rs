@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::c::joined::COMMON_HEADERS;
 use super::compiler::{Compiler, new_folder};
 use super::plan::BuildPlan;
 use super::sources::Sources;
@@ -41,16 +42,20 @@ struct Recipe<'a> {
     command: &'a Template,
     flags: &'a [String],
     header: &'a str,
+    /// What is compiled. It includes the header, and perhaps others after it.
+    text: String,
 }
 
 impl Precompiled {
     /// Puts the header on the plan's include path if it is ready, and returns its folder. One build
-    /// makes it, and none waits. `flags` are those that every build by this command gets.
+    /// makes it, and none waits. `flags` are those that every build by this command gets. Unless
+    /// the header `is_urgent`, it is made only after a few builds.
     pub fn offer(
         &self,
         compiler: &Compiler,
         command: &Template,
         flags: &[String],
+        is_urgent: bool,
         plan: &mut BuildPlan,
     ) -> Option<PathBuf> {
         let header = compiler.language.precompile.as_ref()?;
@@ -59,12 +64,12 @@ impl Precompiled {
             command,
             flags,
             header,
+            text: match plan.is_joined {
+                true => COMMON_HEADERS.into(),
+                false => format!("#include <{header}>\n"),
+            },
         };
-        let turn = if compiler.build_cache.is_some() {
-            0
-        } else {
-            BUILDS_TO_REPAY
-        };
+        let turn = if is_urgent { 0 } else { BUILDS_TO_REPAY };
         if compiler.toolchain.gcc_release().is_some()
             && self.builds.fetch_add(1, Ordering::Relaxed) == turn
             && let Some(made) = recipe.obtain()
@@ -99,7 +104,7 @@ impl Recipe<'_> {
         let key = self
             .compiler
             .fingerprint(self.command, self.flags, self.standard());
-        let place = build_cache.place(key.with(self.header))?;
+        let place = build_cache.place(key.with(&self.text))?;
         // GCC would stop at a damaged header, and the student would get the blame.
         let recorded = place.join("checksum");
         if self
@@ -121,10 +126,7 @@ impl Recipe<'_> {
 
     fn make(&self) -> Option<TempFolder> {
         let (header, folder) = (self.header, new_folder().ok()?);
-        let mut plan = BuildPlan::new(Sources::of_one_file(
-            "precompiled.h",
-            &format!("#include <{header}>\n"),
-        ));
+        let mut plan = BuildPlan::new(Sources::of_one_file("precompiled.h", &self.text));
         plan.flags = [self.flags, &["-x".into(), "c++-header".into()]].concat();
         plan.write_under(folder.path(), None).ok()?;
         let [text, compiled] = self.files();

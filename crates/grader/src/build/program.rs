@@ -10,7 +10,7 @@ use super::diagnostics::without_folder;
 use super::error::BuildError;
 use super::plan::{BuildPlan, UnbuiltHarnessPart};
 use super::sanitizer::DebugContext;
-use super::{c, data, python};
+use super::{c, data, java, python};
 use crate::sandbox::{AfterInput, Ending, Job, Limits, Purpose, Run};
 use crate::source::Family;
 use crate::source::class::ClassOutline;
@@ -21,6 +21,8 @@ use crate::text::{Fingerprint, SourceFile, TempFolder};
 pub struct Program {
     path: PathBuf,
     args: Vec<OsString>,
+    /// The arguments that start the runner of several cases, if the program has one.
+    case_runner_args: Option<Vec<OsString>>,
     env: Vec<(OsString, OsString)>,
     readable: Vec<PathBuf>,
     data: Vec<SourceFile>,
@@ -39,6 +41,7 @@ impl Program {
         Self {
             path: std::path::absolute(&path).unwrap_or(path),
             args,
+            case_runner_args: None,
             env: Vec::new(),
             readable: Vec::new(),
             data: Vec::new(),
@@ -72,6 +75,11 @@ impl Program {
             program: &built.path,
         };
         let command = placeholders.fill(&language.run)?;
+        let class = plan.sources.class.as_str();
+        // The runner takes the place of the student's class, which becomes its first argument.
+        let case_runner_args = (command.args.split_last())
+            .filter(|(last, _)| plan.has_case_runner && *last == class)
+            .map(|(_, options)| [options, &[java::CASE_RUNNER.into(), class.into()]].concat());
         let mut env = Vec::new();
         if built.sanitized {
             env.push(c::sanitizer_options());
@@ -83,6 +91,7 @@ impl Program {
         Ok(Self {
             path: command.program,
             args: command.args,
+            case_runner_args,
             env,
             readable: [&toolchain.readable[..], &[folder.path().into()]].concat(),
             data: data::beside_the_program(&plan.sources),
@@ -108,6 +117,12 @@ impl Program {
             sanitized: self.sanitized,
             is_native: self.is_native(),
         }
+    }
+
+    /// The arguments that take the place of a job's own, to run several cases in one process. The
+    /// number of input lines of each case must follow them.
+    pub fn case_runner_args(&self) -> Option<&[OsString]> {
+        self.case_runner_args.as_deref()
     }
 
     /// Whether the file that is started is the program itself, and not an interpreter for it.

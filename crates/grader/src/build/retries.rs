@@ -131,7 +131,7 @@ impl Retries<'_> {
                 _ => false,
             };
             if !is_mended && !harness::leave_out_unbuilt_parts(plan, &attempt.said) {
-                if plan.is_draft {
+                if plan.is_draft || plan.is_joined {
                     break;
                 }
                 attempt = self.with_other_standards(attempt, plan)?;

@@ -192,6 +192,13 @@ impl Toolchain {
         self.version.contains("clang")
     }
 
+    /// Whether this is GCC with the gold linker beside it, which links in a third of the usual time.
+    pub fn has_gold(&self) -> bool {
+        self.gcc_release().is_some()
+            && cfg!(target_os = "linux")
+            && self.path.with_file_name("ld.gold").exists()
+    }
+
     /// The first number of the version, if this is GCC.
     pub fn gcc_release(&self) -> Option<u32> {
         let (_, after_vendor) = self.version.lines().next()?.rsplit_once(") ")?;

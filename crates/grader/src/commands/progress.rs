@@ -4,12 +4,16 @@
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::output::{tell, warn};
 use crate::grading_run::{Event, Freshness};
 use crate::text::{counted, one_line};
+
+/// Outside a terminal, a shorter wait than this is not worth a mention.
+const LONG_WAIT: Duration = Duration::from_secs(90);
 
 #[derive(Default)]
 pub struct Progress {
@@ -48,7 +52,11 @@ impl Progress {
             self.cached.fetch_add(1, Relaxed);
         } else if freshness == Freshness::Fresh && bar.is_hidden() {
             let total = bar.length().unwrap_or_default();
-            tell(&format!("[{done}/{total}] {}", one_line(id)));
+            let left = match bar.eta() {
+                left if left >= LONG_WAIT => format!(", about {} left", HumanDuration(left)),
+                _ => String::new(),
+            };
+            tell(&format!("[{done}/{total}] {}{left}", one_line(id)));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::thread;
 use std::time::Instant;
 
 use super::limited::LimitedRunner;
@@ -186,9 +187,31 @@ impl<'a> Examiner<'a> {
         examination
     }
 
+    /// With a core to spare, the traced copy is built beside the program itself.
     fn build_and_run(
         &self,
         sources: &Sources,
+        depth: Depth,
+        listener: Option<Listener>,
+    ) -> Result<Examination, ExamineError> {
+        let family = self.assignment.languages[&sources.language].family;
+        let traced = TracedCopy::new(&self.builder, sources, family);
+        let will_be_traced =
+            self.assignment.judge.demands_backtracking() && matches!(depth, Depth::Explained);
+        let examination = thread::scope(|scope| {
+            if self.lanes > 1 && will_be_traced {
+                scope.spawn(|| traced.build_ahead());
+            }
+            self.build_and_run_with(sources, &traced, depth, listener)
+        })?;
+        traced.finish()?;
+        Ok(examination)
+    }
+
+    fn build_and_run_with(
+        &self,
+        sources: &Sources,
+        traced: &TracedCopy,
         depth: Depth,
         listener: Option<Listener>,
     ) -> Result<Examination, ExamineError> {
@@ -213,16 +236,14 @@ impl<'a> Examiner<'a> {
                 runs
             }
             Ok(program) => {
-                let traced = TracedCopy::new(&self.builder, sources, family);
                 let mut runner = self.runner(program);
                 runner.inner.listener = listener;
                 if seen.is_none() {
-                    runner.inner.offer_traces(&traced);
+                    runner.inner.offer_traces(traced);
                 }
                 let mut judgement = self.run(&mut runner, sources)?;
                 let hit_wall_limit = runner.hit_wall_limit;
                 drop(runner);
-                traced.finish()?;
                 if explains {
                     self.explain(sources, &mut judgement, !build.messages.is_empty())?;
                 }
@@ -232,7 +253,8 @@ impl<'a> Examiner<'a> {
                 if program.class().is_none() {
                     places::add_to(&mut runs, sources);
                 }
-                if let Some(last) = last_pass.filter(|_| behaviour.unlisted_failure.is_none()) {
+                let is_sound = behaviour.unlisted_failure.is_none() && !traced.has_met_an_error();
+                if let Some(last) = last_pass.filter(|_| is_sound) {
                     last.keep_runs(program, &runs);
                 }
                 runs

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use super::prefetched::PrefetchedRuns;
+use super::shared_runs::SharedRuns;
 use super::traced::TracedCopy;
 use crate::assignment::Assignment;
 use crate::build::Program;
@@ -21,6 +22,7 @@ pub struct Sandboxed<'a> {
     pub lanes: usize,
     pub listener: Option<Listener<'a>>,
     prefetched: PrefetchedRuns,
+    shared: SharedRuns,
     traced: Option<&'a TracedCopy<'a>>,
 }
 
@@ -41,6 +43,9 @@ impl<'a> Sandboxed<'a> {
             follows_search: false,
             requires_recursion: assignment.has_check(|check| matches!(check, Check::Recursion)),
         };
+        // In a shared process, a program could copy a hidden case's input into another case's output.
+        let has_hidden_cases = assignment.groups.iter().any(|group| group.hidden);
+        let can_share = program.case_runner_args().is_some() && !has_hidden_cases;
         Self {
             sandbox,
             program,
@@ -49,6 +54,7 @@ impl<'a> Sandboxed<'a> {
             lanes: 1,
             listener: None,
             prefetched: PrefetchedRuns::default(),
+            shared: SharedRuns::new(can_share),
             traced: None,
         }
     }
@@ -80,7 +86,14 @@ fn with_input(mut job: Job, input: &Input, limits: Limits) -> Job {
 
 impl Runner for Sandboxed<'_> {
     fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
-        let mut run = match self.prefetched.take(input, limits) {
+        let start_shared = |all: &Input, limits| {
+            let args = self.program.case_runner_args().unwrap_or_default().into();
+            let job = self.program.job(Vec::new(), all.after, limits);
+            self.sandbox
+                .run(&with_input(Job { args, ..job }, all, limits))
+        };
+        let shared = self.shared.take(input, limits, start_shared)?;
+        let mut run = match shared.or_else(|| self.prefetched.take(input, limits)) {
             Some(run) => run,
             None => (self.sandbox).run(&with_input(self.job_without_input(), input, limits))?,
         };
@@ -104,7 +117,9 @@ impl Runner for Sandboxed<'_> {
     }
 
     fn expect(&mut self, runs: &[(Input, Limits)]) {
-        if self.lanes > 1 {
+        if self.shared.is_in_use {
+            self.shared.expect(runs);
+        } else if self.lanes > 1 {
             let (sandbox, job) = (self.sandbox.clone(), self.job_without_input());
             let run = move |input: &Input, limits| {
                 sandbox.run(&with_input(job.clone(), input, limits)).ok()

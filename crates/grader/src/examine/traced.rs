@@ -10,7 +10,8 @@ pub struct TracedCopy<'a> {
     builder: &'a Builder<'a>,
     sources: &'a Sources,
     family: Option<Family>,
-    built: OnceLock<Result<Option<TracedProgram>, BuildError>>,
+    /// What came of each of [`Self::ways`].
+    built: [OnceLock<Result<Option<TracedProgram>, BuildError>>; 3],
 }
 
 pub struct TracedProgram {
@@ -24,40 +25,62 @@ impl<'a> TracedCopy<'a> {
             builder,
             sources,
             family,
-            built: OnceLock::new(),
+            built: Default::default(),
         }
+    }
+
+    /// Makes the likeliest build, for a caller that has a core to spare.
+    pub fn build_ahead(&self) {
+        self.builds().next();
     }
 
     /// Returns `None` if the copy cannot be made, or does not build.
     pub fn get(&self) -> Option<&TracedProgram> {
-        self.built
-            .get_or_init(|| self.build())
-            .as_ref()
-            .ok()?
-            .as_ref()
+        self.builds()
+            .map_while(|build| build.as_ref().ok())
+            .flatten()
+            .next()
     }
 
     /// Fails if the machine failed while the copy was being built, which must not cost the student.
     pub fn finish(self) -> Result<(), BuildError> {
-        self.built.into_inner().transpose().map(drop)
+        let mut builds = self.built.into_iter().filter_map(OnceLock::into_inner);
+        builds.try_for_each(|build| build.map(drop))
     }
 
-    fn build(&self) -> Result<Option<TracedProgram>, BuildError> {
-        for reach in [Reach::Everything, Reach::Grids] {
-            let Some(copy) = self
-                .family
-                .and_then(|family| instrument(self.sources, family, reach))
-            else {
-                break;
-            };
-            let build = self.builder.build(&copy.sources, Variant::Traced)?;
-            if let Ok(program) = build.program {
-                return Ok(Some(TracedProgram {
-                    program,
-                    sites: copy.sites,
-                }));
-            }
-        }
-        Ok(None)
+    /// Whether [`Self::finish`] is sure to fail.
+    pub fn has_met_an_error(&self) -> bool {
+        self.built
+            .iter()
+            .filter_map(OnceLock::get)
+            .any(Result::is_err)
+    }
+
+    /// The ways of making the copy, to be tried in order.
+    fn ways(&self) -> impl Iterator<Item = (Reach, Variant)> {
+        let joined = (self.builder.can_join_units(self.sources))
+            .then_some((Reach::Everything, Variant::TracedAsOneUnit));
+        joined.into_iter().chain([
+            (Reach::Everything, Variant::Traced),
+            (Reach::Grids, Variant::Traced),
+        ])
+    }
+
+    /// Each build is made when the iterator first reaches it.
+    fn builds(&self) -> impl Iterator<Item = &Result<Option<TracedProgram>, BuildError>> {
+        (self.ways().zip(&self.built))
+            .map(|((reach, variant), built)| built.get_or_init(|| self.build(reach, variant)))
+    }
+
+    fn build(&self, reach: Reach, variant: Variant) -> Result<Option<TracedProgram>, BuildError> {
+        let Some(copy) = (self.family).and_then(|family| instrument(self.sources, family, reach))
+        else {
+            return Ok(None);
+        };
+        let program = self.builder.build(&copy.sources, variant)?.program;
+        Ok(program.ok().map(|program| TracedProgram {
+            program,
+            sites: copy.sites,
+        }))
     }
 }

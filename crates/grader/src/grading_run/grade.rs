@@ -1,6 +1,7 @@
 //! From a download to results and feedback.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -23,6 +24,9 @@ use crate::pipeline::{Cache, Observer, Pipeline, Stage};
 use crate::results::{Examination, Results};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
+
+/// With this many submissions, a precompiled header is sure to repay its cost.
+const LARGE_CLASS: usize = 10;
 
 pub struct Request<'a> {
     pub assignment: &'a Assignment,
@@ -144,7 +148,8 @@ fn examine(
     let sandbox = request.sandbox.clone().keeping_private(private);
     let seed = out.seed(request.seed)?;
     let cases = assignment.drawn_cases(seed);
-    let examiner = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts);
+    let mut examiner = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts);
+    examiner.builder.expects_many_builds = class.submissions.len() >= LARGE_CLASS;
     let examinations = examine_all(&examiner, class, out, request.jobs, progress)?;
 
     let results = Results {
@@ -200,14 +205,22 @@ fn examine_all(
         ..Pipeline::new(examiner)
     };
     progress(Event::Examining { total });
-    let examinations = class
-        .submissions
-        .par_iter()
-        .with_max_len(1)
-        .map(|submission| examine_one(&pipeline, submission, progress));
-    let examinations = threads.install(|| examinations.collect());
+    // The submissions in slow languages start first, so that no core is left with one at the end.
+    let mut queue = Vec::from_iter(class.submissions.iter().enumerate());
+    queue.sort_by_key(|(_, submission)| {
+        let language = submission
+            .language
+            .as_ref()
+            .and_then(|key| examiner.assignment.languages.get(key));
+        language.and_then(|language| language.time_scale).is_none()
+    });
+    let examinations = queue
+        .into_iter()
+        .par_bridge()
+        .map(|(place, submission)| Ok((place, examine_one(&pipeline, submission, progress)?)));
+    let examinations: anyhow::Result<BTreeMap<_, _>> = threads.install(|| examinations.collect());
     progress(Event::AllExamined);
-    examinations
+    Ok(examinations?.into_values().collect())
 }
 
 fn examine_one(

@@ -213,13 +213,19 @@ impl TourJudge {
         if self.follows_the_rule() {
             credit::forgive_dead_ends(&trials, &mut judged, &answers);
         }
+        let has_wrong_answers = judged.iter().any(|case| case.result.is_failure());
         let summary = CaseSummary {
-            has_wrong_answers: judged.iter().any(|case| case.result.is_failure()),
+            has_wrong_answers,
             has_tours: answers.has_tours(),
+            unfinished_goal: remarks::unfinished_goal(&trials, &judged)
+                .filter(|_| !has_wrong_answers),
         };
-        let search = match followed {
-            None => search::follow(program, &habits, cases, summary)?,
-            followed => followed,
+        let (search, on_the_goal) = match followed {
+            None => {
+                let followed = search::follow(program, &habits, cases, summary)?;
+                (followed.report, followed.on_the_goal)
+            }
+            followed => (followed, None),
         };
         let kind = search.as_ref().and_then(|search| search.kind);
         if let Some(search) = &search {
@@ -237,7 +243,7 @@ impl TourJudge {
 
         let mut judgement = Judgement {
             convention: remarks::convention(&habits),
-            notes: remarks::notes(&habits, &trials, &judged),
+            notes: remarks::notes(&habits, &trials, &judged, on_the_goal),
             doubts: remarks::doubts(&habits, &trials),
             advice: advice::for_a_model(&habits, &trials, &judged),
             depends_on_other_cases: !trials.iter().zip(&judged).all(|(trial, case)| {

@@ -36,7 +36,6 @@ fn a_swap_that_costs_nothing_is_traced_to_its_line_and_not_to_one_that_makes_up_
 #[ignore = "slow: builds each program several times"]
 fn each_way_of_naming_squares_wrongly_is_traced() {
     for (language, slip) in [
-        
         (
             "rust",
             [
@@ -136,7 +135,7 @@ fn a_board_that_is_lent_without_mut_is_mended() {
 #[test]
 #[ignore = "slow: builds each program several times"]
 fn a_search_that_never_asks_whether_it_is_done_is_mended() {
-if have("g++") {
+    if have("g++") {
         let never_asks = [SOLVER, "if (board.isComplete()) return true;", ""];
         let work = Work::new("knights-tour", "cpp");
         let said = assert_led(&work, never_asks, "for (const Move", 1);

@@ -2,15 +2,21 @@
 
 use super::answers::Answers;
 use super::habits::{Claim, Habits};
-use super::puzzle::Task;
+use super::puzzle::{Puzzle, Task};
 use super::reply::Share;
 use super::settings::Prints;
 use super::trials::CaseRun;
 use crate::judges::judgement::JudgedCase;
 use crate::results::{CaseResult, Doubt, Verdict};
 
-/// `judged` is in the order of `trials`.
-pub fn notes(habits: &Habits, trials: &[CaseRun], judged: &[JudgedCase]) -> Vec<String> {
+/// `judged` is in the order of `trials`. `on_the_goal` tells what the search was seen to do on the
+/// [`unfinished_goal`].
+pub fn notes(
+    habits: &Habits,
+    trials: &[CaseRun],
+    judged: &[JudgedCase],
+    on_the_goal: Option<String>,
+) -> Vec<String> {
     let results = judged.iter().map(|case| &case.result);
     let public: Vec<(&CaseRun, &CaseResult)> = trials
         .iter()
@@ -26,10 +32,11 @@ pub fn notes(habits: &Habits, trials: &[CaseRun], judged: &[JudgedCase]) -> Vec<
         ));
     }
     if let Some(goal) = goal_with(Verdict::Timeout, &public).filter(|_| !has_more_to_fix) {
+        let watched = on_the_goal.map_or(String::new(), |sentence| sentence + " ");
         notes.push(format!(
             "{goal} did not finish in time. That costs nothing: with most orders of the moves, \
              a correct search needs billions of steps there. \
-             To speed it up, try the square with the fewest onward moves first."
+             {watched}To speed it up, try the square with the fewest onward moves first."
         ));
     }
     let passed = public.iter().filter(|(_, result)| result.passed);
@@ -49,6 +56,21 @@ pub fn notes(habits: &Habits, trials: &[CaseRun], judged: &[JudgedCase]) -> Vec<
         ));
     }
     notes
+}
+
+/// The first goal that is not hidden and that ran out of time.
+pub fn unfinished_goal(trials: &[CaseRun], judged: &[JudgedCase]) -> Option<Puzzle> {
+    trials
+        .iter()
+        .zip(judged)
+        .find_map(|(trial, case)| match trial.case.task {
+            Task::Attempt(puzzle, _)
+                if !trial.case.hidden && case.result.finding.verdict == Verdict::Timeout =>
+            {
+                Some(puzzle)
+            }
+            _ => None,
+        })
 }
 
 /// A board that we can read, though it is not printed as it should be.

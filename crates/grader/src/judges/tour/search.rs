@@ -3,13 +3,15 @@
 //! An instrumented copy of the program is run on a few small boards (`runs`). Each array or list in
 //! its events may be the board (`candidate`), and may hold the squares in several ways (`layout`).
 //! Each such reading is replayed against the rules (`follower`, `ending`), and the one that makes the
-//! most sense is kept (`fit`). Its `breach`es become the `report`.
+//! most sense is kept (`fit`). Its `breach`es become the `report`. A `goal` that is too large to
+//! finish is watched as well.
 
 mod breach;
 mod candidate;
 mod ending;
 mod fit;
 mod follower;
+mod goal;
 mod layout;
 mod observed;
 mod report;
@@ -25,22 +27,41 @@ use crate::judges::runner::Runner;
 use crate::results::{SearchKind, SearchReport, Step, StepResult};
 use crate::sandbox::SandboxError;
 
-/// Returns `None` if the handout does not demand backtracking, or nobody asked for the search.
+/// What following a search showed.
+#[derive(Default)]
+pub struct Followed {
+    /// Is `None` if the handout does not demand backtracking, or nobody asked for the search.
+    pub report: Option<SearchReport>,
+    /// A sentence on what the search did on the goal that it did not finish.
+    pub on_the_goal: Option<String>,
+}
+
 pub fn follow(
     program: &mut dyn Runner,
     habits: &Habits,
     cases: &[Case<Task>],
     summary: CaseSummary,
-) -> Result<Option<SearchReport>, SandboxError> {
+) -> Result<Followed, SandboxError> {
     let (judge, conditions) = (&habits.plan.judge, program.conditions());
+    let mut followed = Followed::default();
     if judge.goes_straight() || !conditions.follows_search {
-        return Ok(None);
+        return Ok(followed);
     }
     let requires_recursion = conditions.requires_recursion;
-    Ok(Some(match runs::make(program, habits, cases, summary)? {
-        Ok(runs) => report::of(&runs, judge, summary, requires_recursion),
-        Err(reason) => SearchReport::not_followed(reason),
-    }))
+    match runs::make(program, habits, cases, summary)? {
+        Ok(runs) => {
+            let report = report::of(&runs, judge, summary, requires_recursion);
+            if let Some(puzzle) = summary
+                .unfinished_goal
+                .filter(|_| report.kind == Some(SearchKind::Backtracking))
+            {
+                followed.on_the_goal = goal::watch(program, habits, runs, puzzle)?;
+            }
+            followed.report = Some(report);
+        }
+        Err(reason) => followed.report = Some(SearchReport::not_followed(reason)),
+    }
+    Ok(followed)
 }
 
 /// Never accuses a program that passes every case. A step that seems broken in one has been

@@ -1,6 +1,8 @@
 //! Runs the cases, the cheapest first and the goal last. They are judged only afterwards, since a
 //! later reply may show what an earlier one meant.
 
+use std::time::Duration;
+
 use super::diagnosis::Diagnosis;
 use super::findings::Findings;
 use super::habits::Habits;
@@ -9,7 +11,7 @@ use super::reply::{Asked, Reply};
 use super::settings::TourJudge;
 use crate::judges::cases::Case;
 use crate::judges::judgement::{JudgedCase, Patience};
-use crate::judges::runner::{Input, Progress, Runner};
+use crate::judges::runner::{Conditions, Input, Progress, Runner};
 use crate::results::{Bug, CaseResult, Exchange, Finding, Verdict};
 use crate::sandbox::{Limits, SandboxError};
 
@@ -85,13 +87,7 @@ fn expect(program: &mut dyn Runner, queue: &[&Case<Task>], habits: &Habits) {
     let limits = habits.fair_limits(program.conditions());
     let mut runs = Vec::from_iter(queue.iter().filter_map(|case| match case.task {
         Task::Solve(puzzle) | Task::Backtrack(puzzle) => Some((puzzle, limits)),
-        Task::Attempt(puzzle, cpu) => Some((
-            puzzle,
-            Limits {
-                cpu,
-                ..program.conditions().limits
-            },
-        )),
+        Task::Attempt(puzzle, cpu) => Some((puzzle, goal_limits(cpu, program.conditions()))),
         Task::Refuse(_) | Task::Convention => None,
     }));
     runs.retain(|&(puzzle, _)| habits.can_ask(puzzle));
@@ -99,6 +95,20 @@ fn expect(program: &mut dyn Runner, queue: &[&Case<Task>], habits: &Habits) {
         .into_iter()
         .map(|(puzzle, limits)| (habits.input(puzzle, limits), limits));
     program.expect(&Vec::from_iter(runs));
+}
+
+/// A goal's time is not scaled for the language. But Java and Python would use up a very short time
+/// in starting, so a slower language gets enough to finish a quick search.
+fn goal_limits(cpu: Duration, conditions: &Conditions) -> Limits {
+    const LEAST_FOR_A_SLOWER_LANGUAGE: Duration = Duration::from_millis(200);
+    let cpu = match conditions.time_scale > 1.0 {
+        true => cpu.max(LEAST_FOR_A_SLOWER_LANGUAGE),
+        false => cpu,
+    };
+    Limits {
+        cpu,
+        ..conditions.limits
+    }
 }
 
 fn run_one(
@@ -124,14 +134,9 @@ fn run_one(
                 usize::from(asked.reply.ran_on && !habits.is_answer(&asked.reply));
             asked
         }
-        (Task::Attempt(puzzle, cpu), None) => habits.solve(
-            program,
-            puzzle,
-            Limits {
-                cpu,
-                ..conditions.limits
-            },
-        )?,
+        (Task::Attempt(puzzle, cpu), None) => {
+            habits.solve(program, puzzle, goal_limits(cpu, &conditions))?
+        }
         (Task::Refuse(puzzle), None) => {
             habits.ask(program, puzzle, habits.plan.brief_limits(&conditions))?
         }

@@ -36,6 +36,8 @@ const PUZZLES: [Puzzle; 7] = [
 pub struct CaseSummary {
     pub has_wrong_answers: bool,
     pub has_tours: bool,
+    /// A goal that is not hidden and ran out of time, in a program that fails no case.
+    pub unfinished_goal: Option<Puzzle>,
 }
 
 /// The inner error says why the search cannot be followed.
@@ -121,7 +123,7 @@ fn with_the_likeliest_dialogue(
     Ok(best.1)
 }
 
-fn run(
+pub fn run(
     program: &mut dyn Runner,
     habits: &Habits,
     puzzle: Puzzle,

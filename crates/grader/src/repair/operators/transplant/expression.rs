@@ -39,7 +39,10 @@ fn fixed_object(proposals: &mut Proposals, call: Node) {
         !values.is_empty() && values.iter().all(|value| value.is(&NUMBERS))
     };
     for object in arguments(call).into_iter().filter(is_fixed) {
-        let says = format!("This line always uses `{}`, whatever the input was.", object.text());
+        let says = format!(
+            "This line always uses `{}`, whatever the input was.",
+            object.text()
+        );
         for variable in proposals.visible(call) {
             if matches!(variable.holds, Holds::Own(_) | Holds::Other) {
                 proposals.replace(object, variable.name, 4, &says);

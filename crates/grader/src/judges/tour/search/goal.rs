@@ -1,0 +1,50 @@
+//! Watches the beginning of a search that is too long to wait for, such as a plain search of 8x8.
+
+use super::fit;
+use super::runs;
+use super::traced_run::TracedRun;
+use crate::judges::runner::Runner;
+use crate::judges::tour::habits::Habits;
+use crate::judges::tour::puzzle::Puzzle;
+use crate::sandbox::SandboxError;
+
+/// A sentence on what the search did on `goal`, if it could be followed there.
+///
+/// `small_runs` are the same program's runs on the small boards. A step that seems to break there in
+/// a program which passes has been misunderstood, so a broken step is reported only if all held there.
+pub fn watch(
+    program: &mut dyn Runner,
+    habits: &Habits,
+    mut small_runs: Vec<TracedRun>,
+    goal: Puzzle,
+) -> Result<Option<String>, SandboxError> {
+    let judge = &habits.plan.judge;
+    let Some(run) = runs::run(program, habits, goal)? else {
+        return Ok(None);
+    };
+    let sites = run.trace.sites.clone();
+    small_runs.push(run);
+    let fit = fit::best(&small_runs, judge);
+    let Some((on_the_goal, on_small_boards)) =
+        fit.as_ref().and_then(|fit| fit.observed.split_last())
+    else {
+        return Ok(None);
+    };
+    let is_understood = on_small_boards.iter().all(|run| run.breaches.is_empty());
+    Ok(match on_the_goal.breaches.first() {
+        None if on_the_goal.knights_moves > 1 => Some(format!(
+            "The grader watched your first {} moves there, and every step of the search held.",
+            on_the_goal.knights_moves
+        )),
+        Some(breach) if is_understood => {
+            let (happened, _) = breach.fault.words(judge.naming);
+            let site = breach.site.map(|site| &sites[site]);
+            let place = site.map(|site| format!(" Look at {}, line {}.", site.file, site.line));
+            Some(format!(
+                "The grader watched your first moves there, and {happened}{}",
+                place.unwrap_or_default()
+            ))
+        }
+        _ => None,
+    })
+}
