@@ -107,7 +107,7 @@ impl Work {
         let code = if file.ends_with(".rs") {
             format!("#[used] static N{number}: u64 = {number};")
         } else {
-            format!("[[gnu::used]] static long long n{number} = {number};")
+            format!("[[gnu::used]] static const long long n{number} = {number};")
         };
         self.append(file, &code);
     }

@@ -127,7 +127,9 @@ impl<'a> Builder<'a> {
     /// Whether [`Variant::TracedAsOneUnit`] is worth trying on these sources.
     pub fn can_join_units(&self, sources: &Sources) -> bool {
         let language = self.tools[sources.language.as_str()].language;
-        language.family == Some(Family::C) && language.precompile.as_deref() == Some("iostream")
+        language.family == Some(Family::C)
+            && language.precompile.as_deref() == Some("iostream")
+            && c::joined::can_join_units(sources)
     }
 
     pub fn build(&self, sources: &Sources, variant: Variant) -> Result<Build, BuildError> {

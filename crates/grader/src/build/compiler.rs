@@ -86,6 +86,16 @@ impl Compiler<'_> {
             && (self.toolchain.is_clang() || self.toolchain.gcc_release().is_some())
     }
 
+    /// The option that chooses gold, unless the assignment's command has its own ideas on linking.
+    fn quicker_linker(&self, command: &Template) -> Option<&'static str> {
+        let is_free_to_choose = command.words()[0] == "{tool}"
+            && !["-fuse-ld", "-Wl,", "-static"]
+                .iter()
+                .any(|option| command.mentions(option));
+        (self.language.family == Some(Family::C) && is_free_to_choose && self.toolchain.has_gold())
+            .then_some("-fuse-ld=gold")
+    }
+
     /// Takes in all that shapes a call's result, but for the files.
     pub fn fingerprint(&self, command: &Template, flags: &[String], standard: &str) -> Fingerprint {
         let call = (command, flags, standard, &self.language.env);
@@ -111,7 +121,9 @@ impl Compiler<'_> {
             folder: Path::new(""),
             program,
         };
-        let command = placeholders.fill(command)?;
+        let linker = self.quicker_linker(command);
+        let mut command = placeholders.fill(command)?;
+        command.args.extend(linker.map(Into::into));
         let mut env = self.toolchain.env.clone();
         if plan.manifest.is_some() {
             env.extend(cargo::environment(self.toolchain, folder));

@@ -14,11 +14,5 @@ pub fn flags(language: &Language, toolchain: &Toolchain) -> Vec<String> {
         Some(Family::Java) => "-Xmaxerrs 10000",
         Some(Family::Python) | None => "",
     };
-    let linker =
-        (language.family == Some(Family::C) && toolchain.has_gold()).then_some("-fuse-ld=gold");
-    flags
-        .split_whitespace()
-        .chain(linker)
-        .map(str::to_owned)
-        .collect()
+    flags.split_whitespace().map(str::to_owned).collect()
 }

@@ -86,7 +86,11 @@ impl Meter {
         if !usage.runnable {
             self.asleep += gap;
         }
+        // The system rounds a running job's time down, so a job that has reached its limit is over it.
         passed(&self.limits, usage)
+            .or_else(|| {
+                (usage.cpu >= self.limits.cpu && !usage.cpu.is_zero()).then_some(Ending::CpuLimit)
+            })
             .or_else(|| self.is_late().then_some(Ending::WallLimit))
             .or_else(|| {
                 (self.measurements.is_multiple_of(DISK_PERIOD) && disk_is_over())

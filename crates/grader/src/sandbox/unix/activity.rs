@@ -13,3 +13,14 @@ pub enum Activity {
     /// The system does not say.
     Unknown,
 }
+
+/// Which thread ends a look at a job's threads. A JVM has some twenty, and reading each takes time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StopAt {
+    /// The first that waits for input, which gives [`Activity::Listening`].
+    Waiting,
+    /// The first that is at work, which gives [`Activity::Other`].
+    Working,
+    /// The first that does either. This may miss a waiting thread that comes after a working one.
+    Either,
+}

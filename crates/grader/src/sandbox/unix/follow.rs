@@ -56,7 +56,7 @@ fn until_it_ends(running: &mut Running, typist: &mut Typist) -> io::Result<Optio
         }
         // While output pours in, looking after every line would cost more than the program does.
         if due || !eventful {
-            match typist.attend(running)? {
+            match typist.attend(running, due)? {
                 Typing::Stop => return Ok(Some(Ending::WaitingForInput)),
                 Typing::Typed => pause = SHORTEST_PAUSE,
                 Typing::Nothing => {}

@@ -6,7 +6,7 @@ use std::{io, mem};
 
 use rustix::process::Pid;
 
-use super::activity::Activity;
+use super::activity::{Activity, StopAt};
 use super::terminal::Terminal;
 use crate::sandbox::meter::Usage;
 
@@ -66,7 +66,7 @@ fn task_info(process: Pid) -> Option<libc::proc_taskinfo> {
     }
 }
 
-pub fn activity(_leader: Pid, _terminal: &Terminal, _thorough: bool) -> Activity {
+pub fn activity(_leader: Pid, _terminal: &Terminal, _stop_at: StopAt) -> Activity {
     Activity::Unknown
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 use std::{io, slice};
 
-use super::activity::Activity;
+use super::activity::{Activity, StopAt};
 use super::host;
 use super::running::Running;
 use super::terminal::{END_OF_FILE, Terminal, keys_for};
@@ -76,22 +76,28 @@ impl<'a> Typist<'a> {
         Ok(())
     }
 
-    /// Looks at the program, and answers it if it wants input.
-    pub fn attend(&mut self, run: &mut Running) -> io::Result<Typing> {
+    /// Looks at the program, and answers it if it wants input. Only a look that `is_thorough` is sure
+    /// to find a waiting thread beside a working one.
+    pub fn attend(&mut self, run: &mut Running, is_thorough: bool) -> io::Result<Typing> {
         // The order matters: a program seen in a read after the terminal was seen empty wants more.
         if self.stage == Stage::Absent || self.has_keys() || run.terminal.has_unread_input()? {
             return Ok(Typing::Nothing);
         }
         if self.asked_at.is_some() {
-            self.answer(run)
+            self.answer(run, is_thorough)
         } else {
             Ok(self.offer(run))
         }
     }
 
-    fn answer(&mut self, run: &mut Running) -> io::Result<Typing> {
+    fn answer(&mut self, run: &mut Running, is_thorough: bool) -> io::Result<Typing> {
         let has_lines = self.lines.len() > 0;
-        match host::activity(run.leader(), &run.terminal, !has_lines) {
+        let stop_at = match (has_lines, is_thorough) {
+            (false, _) => StopAt::Working,
+            (true, true) => StopAt::Waiting,
+            (true, false) => StopAt::Either,
+        };
+        match host::activity(run.leader(), &run.terminal, stop_at) {
             Activity::Waiting => {}
             Activity::Listening if has_lines => {}
             Activity::Unknown => return Ok(self.stop_watching()),

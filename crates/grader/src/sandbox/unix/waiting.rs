@@ -6,7 +6,7 @@ use std::path::Path;
 
 use rustix::process::Pid;
 
-use super::activity::Activity;
+use super::activity::{Activity, StopAt};
 use super::linux::{Stat, State, members, threads};
 use super::terminal::Terminal;
 
@@ -36,28 +36,28 @@ const EPOLLS: &[libc::c_long] = &[
 /// No job may open more descriptors than this.
 const MOST_DESCRIPTORS: u64 = 1024;
 
-/// What the job is doing. Unless `thorough`, the first thread found waiting gives `Listening`.
-pub fn activity(leader: Pid, terminal: &Terminal, thorough: bool) -> Activity {
+/// What the job is doing.
+pub fn activity(leader: Pid, terminal: &Terminal, stop_at: StopAt) -> Activity {
     let Ok(device) = terminal.theirs.metadata().map(|metadata| metadata.rdev()) else {
         return Activity::Unknown;
     };
     // Finding the other processes is slow, so it is done only if the first one leaves the question
     // open.
-    match look(&[leader], device, thorough) {
+    match look(&[leader], device, stop_at) {
         Some(Activity::Waiting) | None => {}
         Some(settled) => return settled,
     }
     let processes: Vec<Pid> = members(leader).collect();
-    match look(&processes, device, thorough) {
+    match look(&processes, device, stop_at) {
         // One thread may have woken another, already passed, and then begun to wait.
-        Some(Activity::Waiting) if processes != [leader] => look(&processes, device, thorough),
+        Some(Activity::Waiting) if processes != [leader] => look(&processes, device, stop_at),
         other => other,
     }
     .unwrap_or(Activity::Other)
 }
 
 /// Gives nothing if all the threads sleep, and none of them on the terminal.
-fn look(processes: &[Pid], device: u64, thorough: bool) -> Option<Activity> {
+fn look(processes: &[Pid], device: u64, stop_at: StopAt) -> Option<Activity> {
     let (mut waits, mut works) = (false, false);
     for folder in processes.iter().copied().flat_map(threads) {
         let thread = Thread {
@@ -75,8 +75,8 @@ fn look(processes: &[Pid], device: u64, thorough: bool) -> Option<Activity> {
             },
         }
         match (waits, works) {
-            (true, _) if !thorough => return Some(Activity::Listening),
-            (_, true) if thorough => return Some(Activity::Other),
+            (true, _) if stop_at != StopAt::Working => return Some(Activity::Listening),
+            (_, true) if stop_at != StopAt::Waiting => return Some(Activity::Other),
             _ => {}
         }
     }
