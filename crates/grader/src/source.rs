@@ -23,5 +23,7 @@ pub use file::{Edit, OURS, Source, blanked, words};
 pub use grammar::{Grammar, MOST_BYTES};
 pub use mains::{CMain, c_mains, has_main, rust_mains};
 pub use mentions::{Mention, Receiver, is_declared};
-pub use references::{Include, includes, python_imports, references, rust_modules};
+pub use references::{
+    Include, after_first_includes, includes, python_imports, references, rust_modules,
+};
 pub use syntax::{Node, Syntax};

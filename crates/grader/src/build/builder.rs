@@ -43,8 +43,8 @@ struct Tools<'a> {
     language: &'a Language,
     toolchain: OnceLock<Result<Toolchain, String>>,
     self_test: OnceLock<Result<(), String>>,
-    /// By variant.
-    precompiled: [Precompiled; 6],
+    /// By variant, for separate units and for joined ones.
+    precompiled: [[Precompiled; 2]; 5],
 }
 
 /// Which of a language's builds to make.
@@ -59,14 +59,12 @@ pub enum Variant {
     Unchecked,
     /// For an instrumented copy: quick to make, and alike in every run.
     Traced,
-    /// As `Traced`, with the units of a C++ program joined into one.
-    TracedAsOneUnit,
 }
 
 impl Variant {
     /// Whether the build is made for the grader's own use, so that speed is all that matters.
     fn is_quick(self) -> bool {
-        matches!(self, Self::Draft | Self::Traced | Self::TracedAsOneUnit)
+        matches!(self, Self::Draft | Self::Traced)
     }
 }
 
@@ -124,20 +122,29 @@ impl<'a> Builder<'a> {
             .map_err(|advice| BuildError::Toolchain(advice.clone()))
     }
 
-    /// Whether [`Variant::TracedAsOneUnit`] is worth trying on these sources.
+    /// Whether [`Self::build_joined`] is worth trying on these sources.
     pub fn can_join_units(&self, sources: &Sources) -> bool {
         let language = self.tools[sources.language.as_str()].language;
         language.family == Some(Family::C)
             && language.precompile.as_deref() == Some("iostream")
+            && language.harness.is_none()
+            && language.class.is_none()
             && c::joined::can_join_units(sources)
+    }
+
+    /// Makes a quick variant with the units of a C++ program joined into one. A failure may be due to
+    /// the joining, so the caller then builds in the usual way.
+    pub fn build_joined(&self, sources: &Sources, variant: Variant) -> Result<Build, BuildError> {
+        let key = &sources.language;
+        let mut plan = plan_for(self.tools[key.as_str()].language, sources.clone());
+        c::joined::join_units(&mut plan.sources);
+        plan.is_joined = true;
+        self.carry_out(key, plan, variant)
     }
 
     pub fn build(&self, sources: &Sources, variant: Variant) -> Result<Build, BuildError> {
         let key = &sources.language;
-        let mut plan = plan_for(self.tools[key.as_str()].language, sources.clone());
-        if variant == Variant::TracedAsOneUnit {
-            c::joined::join_units(&mut plan.sources);
-        }
+        let plan = plan_for(self.tools[key.as_str()].language, sources.clone());
         let build = self.carry_out(key, plan, variant)?;
         if build.program.is_err() && !variant.is_quick() {
             self.test_toolchain(key)?;
@@ -217,14 +224,14 @@ impl<'a> Builder<'a> {
             plan.flags.push("--error-format=json".into());
         }
         plan.is_draft = variant == Variant::Draft;
-        plan.is_joined = variant == Variant::TracedAsOneUnit;
+
         plan.is_quick = variant.is_quick();
         if variant == Variant::Optimised {
             java::add_case_runner(&mut plan, tools.language);
         }
         if let Some(command) = commands.first() {
             let is_urgent = self.expects_many_builds || self.build_cache.is_some();
-            let precompiled = &tools.precompiled[variant as usize];
+            let precompiled = &tools.precompiled[variant as usize][usize::from(plan.is_joined)];
             compiler.precompiled =
                 precompiled.offer(&compiler, command, &flags, is_urgent, &mut plan);
         }
@@ -306,7 +313,7 @@ fn flags_for(compiler: &Compiler, command: &Template, variant: Variant) -> Vec<S
         Variant::Optimised if compiler.is_like_gcc() => warnings::flags(command),
         Variant::Debug => Vec::from_iter(c::debug_flag(language, toolchain)),
         Variant::Draft => draft::flags(language, toolchain),
-        Variant::Traced | Variant::TracedAsOneUnit => {
+        Variant::Traced => {
             let mut flags = draft::flags(language, toolchain);
             flags.extend(c::unset_memory_flag(language, toolchain));
             flags

@@ -56,28 +56,32 @@ impl<'a> TracedCopy<'a> {
             .any(Result::is_err)
     }
 
-    /// The ways of making the copy, to be tried in order.
-    fn ways(&self) -> impl Iterator<Item = (Reach, Variant)> {
-        let joined = (self.builder.can_join_units(self.sources))
-            .then_some((Reach::Everything, Variant::TracedAsOneUnit));
-        joined.into_iter().chain([
-            (Reach::Everything, Variant::Traced),
-            (Reach::Grids, Variant::Traced),
-        ])
+    /// The ways of making the copy, to be tried in order, each with whether its units are joined.
+    fn ways(&self) -> impl Iterator<Item = (Reach, bool)> {
+        let joined =
+            (self.builder.can_join_units(self.sources)).then_some((Reach::Everything, true));
+        joined
+            .into_iter()
+            .chain([(Reach::Everything, false), (Reach::Grids, false)])
     }
 
     /// Each build is made when the iterator first reaches it.
     fn builds(&self) -> impl Iterator<Item = &Result<Option<TracedProgram>, BuildError>> {
         (self.ways().zip(&self.built))
-            .map(|((reach, variant), built)| built.get_or_init(|| self.build(reach, variant)))
+            .map(|((reach, is_joined), built)| built.get_or_init(|| self.build(reach, is_joined)))
     }
 
-    fn build(&self, reach: Reach, variant: Variant) -> Result<Option<TracedProgram>, BuildError> {
+    fn build(&self, reach: Reach, is_joined: bool) -> Result<Option<TracedProgram>, BuildError> {
         let Some(copy) = (self.family).and_then(|family| instrument(self.sources, family, reach))
         else {
             return Ok(None);
         };
-        let program = self.builder.build(&copy.sources, variant)?.program;
+        let build = if is_joined {
+            Builder::build_joined
+        } else {
+            Builder::build
+        };
+        let program = build(self.builder, &copy.sources, Variant::Traced)?.program;
         Ok(program.ok().map(|program| TracedProgram {
             program,
             sites: copy.sites,

@@ -3,6 +3,7 @@
 //! Each statement that has edits becomes a choice between its versions, made by a number that the
 //! program reads as it starts. An edit with no `unit` is simply made, so it must be the only one.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -21,10 +22,12 @@ const MOST_BYTES: usize = 200_000;
 /// Each round takes out the edits that did not compile.
 const MOST_ROUNDS: usize = 6;
 
-/// Builds as many of the edits as compile, and takes the others out of the list.
+/// Builds as many of the edits as compile, and takes the others out of the list. `joins_units` is
+/// cleared if a build fails with no error in any edit, since the joining may be the cause.
 pub fn build<E>(
     original: &EditedProgram,
     edits: &mut Vec<Numbered>,
+    joins_units: &Cell<bool>,
     build: impl Fn(&EditedProgram, Variant) -> Result<Build, E>,
 ) -> Result<Option<Program>, E> {
     let mut bytes = 0;
@@ -43,7 +46,20 @@ pub fn build<E>(
             break;
         };
         let Build { program, said, .. } = build(&copy, variant)?;
-        if program.is_ok() || edits.iter().all(|(_, edit)| edit.unit.is_none()) {
+        let is_in_an_edit = |file: &BatchFile| {
+            file.origins_of_errors(&said)
+                .any(|origin| matches!(origin, Origin::Edit(_)))
+        };
+        let is_alone = edits.iter().all(|(_, edit)| edit.unit.is_none());
+        // An edit that is built alone seldom compiles, and the batch before it has tested the joining.
+        if program.is_err()
+            && !is_alone
+            && !files.iter().any(is_in_an_edit)
+            && joins_units.replace(false)
+        {
+            continue;
+        }
+        if program.is_ok() || is_alone {
             return Ok(program.ok());
         }
         let blamed = Vec::from_iter(files.iter().flat_map(|file| file.uncompilable_edits(&said)));
@@ -189,13 +205,17 @@ impl<'a> BatchFile<'a> {
         self.origins.extend(text.matches('\n').map(|_| origin));
     }
 
-    /// The numbers of the edits that are to blame for a build's errors.
-    fn uncompilable_edits(&self, said: &Diagnostics) -> BTreeSet<usize> {
+    fn origins_of_errors(&self, said: &Diagnostics) -> impl Iterator<Item = Origin> {
         let places = said.errors().filter_map(|error| error.place.as_ref());
         let lines = places.filter(|place| place.file == self.source.path);
+        lines.filter_map(|place| self.origins.get(place.line.checked_sub(1)?).copied())
+    }
+
+    /// The numbers of the edits that are to blame for a build's errors.
+    fn uncompilable_edits(&self, said: &Diagnostics) -> BTreeSet<usize> {
         let (mut blamed, mut suspected) = (BTreeSet::new(), BTreeSet::new());
-        for origin in lines.filter_map(|place| self.origins.get(place.line.checked_sub(1)?)) {
-            match *origin {
+        for origin in self.origins_of_errors(said) {
+            match origin {
                 Origin::Edit(number) => blamed.extend([number]),
                 Origin::Own(offset) => suspected.extend(self.suspects_near(offset)),
             }

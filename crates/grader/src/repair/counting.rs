@@ -5,7 +5,7 @@
 
 use super::syntax::{arguments, called, is_block};
 use crate::source::kinds::LOOPS;
-use crate::source::{self, Defines, Family, Node, Source, definitions};
+use crate::source::{self, Defines, Family, Node, Source, after_first_includes, definitions};
 
 /// The environment variables that hold the number of the chosen edit, and the steps that are allowed.
 pub const CHOICE: &str = "GRADER_EDIT";
@@ -33,7 +33,7 @@ impl Runtime {
         let future = source.root().find(&["future_import_statement"]).last();
         let (at, code, choice, step) = match source.syntax().grammar.family() {
             Family::C => (
-                0,
+                after_first_includes(source),
                 include_str!("runtime/count.h"),
                 "grader_edit",
                 "grader_step()",

@@ -1,5 +1,6 @@
 //! The search itself: builds the edits in batches, filters them, and confirms the best.
 
+use std::cell::Cell;
 use std::io;
 
 use super::batch::{self, Numbered};
@@ -74,6 +75,8 @@ struct Round<'r, 'a> {
     original: &'r EditedProgram<'a>,
     examination: &'r Examination,
     budget: &'r Budget,
+    /// Whether batches are built with the program's units joined into one, which is quicker.
+    may_join_units: Cell<bool>,
     confirmed: Vec<Confirmed<'a>>,
     /// The edit that got furthest without passing, and how far. A second slip may stop it.
     nearest: Option<(usize, Edit)>,
@@ -118,6 +121,7 @@ impl<'a> Search<'a> {
                 original: &copy,
                 examination: &found.examination,
                 budget: &budget,
+                may_join_units: self.examiner.builder.can_join_units(&copy.sources).into(),
                 confirmed: Vec::new(),
                 nearest: None,
             };
@@ -356,9 +360,23 @@ impl<'a> Round<'_, 'a> {
     }
 
     fn build_batch(&self, edits: &mut Vec<Numbered>) -> Result<Option<Program>, Stopped> {
-        batch::build(self.original, edits, |copy, variant| {
-            self.build(copy, variant)
-        })
+        batch::build(
+            self.original,
+            edits,
+            &self.may_join_units,
+            |copy, variant| {
+                if !self.may_join_units.get() {
+                    return self.build(copy, variant);
+                }
+                self.go_on()?;
+                self.budget.charge_build();
+                Ok(self
+                    .search
+                    .examiner
+                    .builder
+                    .build_joined(&copy.sources, variant)?)
+            },
+        )
     }
 }
 

@@ -81,3 +81,11 @@ pub fn references(file: &SourceFile) -> Vec<String> {
     named.extend(paths.filter_map(|path| Some(path.child("value")?.text().replace('"', ""))));
     named
 }
+
+/// The offset of the first thing in a C or C++ file that is not an `#include`. Code that the grader adds
+/// goes here, because GCC uses a precompiled header only before any code.
+pub fn after_first_includes(source: &Source) -> usize {
+    let mut top_level = source.root().parts();
+    let code = top_level.find(|node| !node.is(&["preproc_include"]));
+    code.map_or(source.text().len(), |node| node.range().start)
+}

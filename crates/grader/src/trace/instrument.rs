@@ -13,7 +13,8 @@ use super::templates::{self, Mode, Templates, fill};
 use crate::build::Sources;
 use crate::source::kinds::{ASSIGNMENTS, LAMBDAS, LOOPS};
 use crate::source::{
-    CallIndex, Defines, Family, Grammar, MOST_BYTES, Node, OURS, Source, has_main,
+    CallIndex, Defines, Family, Grammar, MOST_BYTES, Node, OURS, Source, after_first_includes,
+    has_main,
 };
 use crate::text::{SourceFile, path};
 
@@ -102,9 +103,7 @@ fn add_runtime_file(sources: &mut Sources, family: Family) {
 /// The runtime goes after the file's first includes, so that a precompiled header can still be used.
 /// Nothing is rewritten above that place.
 fn with_c_runtime(source: &Source, mut rewritten: String, is_main: bool) -> String {
-    let mut top_level = source.root().parts();
-    let code = top_level.find(|node| !node.is(&["preproc_include"]));
-    let place = code.map_or(rewritten.len(), |node| node.range().start);
+    let place = after_first_includes(source);
     let definitions = match is_main {
         true => runtime(templates::C_RUNTIME).replace("#include \"trace.h\"", ""),
         false => String::new(),

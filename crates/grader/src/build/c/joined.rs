@@ -1,7 +1,7 @@
 //! Joins the units of a C++ program into one, which compiles in about half the time.
 //!
-//! Joining can make two files' names clash, and it can hide a missing `#include`. So only the traced
-//! copy is built in this way, and that copy is built again as it was written if this build fails.
+//! Joining can make two files' names clash, and it can hide a missing `#include`. So only the grader's own
+//! copies are built in this way, and each is built again as it was written if the joining breaks it.
 
 use crate::build::sources::Sources;
 use crate::source::{Family, Node, OURS, Source, is_header, words};
@@ -35,8 +35,9 @@ pub fn join_units(sources: &mut Sources) {
     {
         header.append("#pragma once");
     }
-    let includes = (sources.units.iter()).map(|unit| format!("#include \"../{unit}\"\n"));
-    let path = format!("{OURS}/joined.cpp");
+    let includes = (sources.units.iter()).map(|unit| format!("#include \"{unit}\"\n"));
+    // It lies beside the student's files, so that the compiler names them by their own paths.
+    let path = format!("{OURS}-joined.cpp");
     let text = String::from_iter([COMMON_HEADERS.to_owned()].into_iter().chain(includes));
     sources.files.push(Source::new(&path, text));
     sources.units = vec![path];

@@ -1,4 +1,4 @@
-/* Pasted at the top of each C or C++ file in which edits are tried. See repair/counting.rs. */
+/* Pasted after the first includes of each C or C++ file in which edits are tried. See repair/counting.rs. */
 #ifndef GRADER_COUNT_H
 #define GRADER_COUNT_H
 #include <stdlib.h>
