@@ -19,6 +19,7 @@ mod requirements;
 mod review;
 mod sandbox;
 mod search;
+mod shortcuts;
 mod snapshots;
 mod student;
 #[path = "../support/mod.rs"]

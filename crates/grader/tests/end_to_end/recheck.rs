@@ -29,8 +29,8 @@ fn only_what_has_changed_is_compiled_or_run_again() {
     let work = Work::new("knights-tour", "cpp");
     let first = work.check(&[]).expect_code(0).stdout;
     let (objects, results) = (kept(&work, "object"), kept(&work, ".examination"));
-    // Each of the two files is built as it is, and again for following the search.
-    assert_eq!((objects.len(), results.len()), (4, 1));
+    // Each of the two files is built as it is, and both are built as one unit for following the search.
+    assert_eq!((objects.len(), results.len()), (3, 1));
 
     assert_eq!(work.check(&[]).expect_code(0).stdout, first);
     assert_eq!(kept(&work, ".examination"), results);

@@ -330,6 +330,7 @@ fn a_run_that_lacked_a_package_is_made_again() {
         "[language.python]\n[language.c]",
     );
     write(course.path("class/d/main.py"), "import no_such_package\n");
-    assert_eq!(course.grade(), "abcd");
+    // The submission in a slow language is started first.
+    assert_eq!(course.grade(), "dabc");
     assert_eq!(course.grade(), "d");
 }

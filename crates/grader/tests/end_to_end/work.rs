@@ -34,6 +34,16 @@ impl Work {
         work
     }
 
+    /// Begins as the right solver in `fixtures/languages`.
+    pub fn solver_in(language: &str) -> Self {
+        let work = Self::new("knights-tour", language);
+        copy_folder(
+            &repo(&format!("fixtures/languages/{language}")),
+            &work.folder(),
+        );
+        work
+    }
+
     pub fn folder(&self) -> PathBuf {
         self.beside("work")
     }
