@@ -35,27 +35,15 @@ fn a_swap_that_costs_nothing_is_traced_to_its_line_and_not_to_one_that_makes_up_
 #[test]
 #[ignore = "slow: builds each program several times"]
 fn each_way_of_naming_squares_wrongly_is_traced() {
-    for (language, slip) in [
-        (
-            "rust",
-            [
-                "src/main.rs",
-                "x.parse()?, y.parse()?",
-                "y.parse()?, x.parse()?",
-            ],
-        ),
-        (
-            "rust",
-            [
-                "src/lib.rs",
-                "y in (0..self.size.rows).rev()",
-                "y in 0..self.size.rows",
-            ],
-        ),
+    for slip in [
+        ["src/main.rs", "let (x, y)", "let (y, x)"],
+        [
+            "src/lib.rs",
+            "y in (0..self.size.rows).rev()",
+            "y in 0..self.size.rows",
+        ],
     ] {
-        if language == "rust" || have("g++") {
-            assert_led(&Work::new("knights-tour", language), slip, slip[2], 0);
-        }
+        assert_led(&Work::new("knights-tour", "rust"), slip, slip[2], 0);
     }
 }
 

@@ -162,6 +162,14 @@ impl Habits {
         self.starts_explained >= self.plan.enough()
     }
 
+    /// Whether a probe got a tour whose start no way of naming squares explains.
+    pub fn has_begun_a_tour_wrongly(&self) -> bool {
+        let boards = self
+            .probes()
+            .filter_map(|(_, reply)| reply.reading.board.as_ref());
+        boards.filter(|board| board.is_sound()).count() > self.starts_explained
+    }
+
     pub fn as_in_handout(&self) -> Self {
         Self {
             dialogue: self.plan.handouts().clone(),
@@ -182,7 +190,7 @@ impl Habits {
             let reply = handouts.ask(program, puzzle, limits)?.reply;
             let expected = self.plan.expected(handouts.convention, typed);
             match &self.plan.signs(&reply)[..] {
-                [] if reply.ran_on => break,
+                [] if reply.ran_on && !has_fitted => break,
                 [] => {}
                 signs if expected.is_some_and(|sign| signs.contains(&sign)) => has_fitted = true,
                 _ => return Ok(false),

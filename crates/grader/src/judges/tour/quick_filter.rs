@@ -24,12 +24,6 @@ pub fn may_pass(
     Ok(is_right || (may_differ && ask(judge, program, &handouts, puzzle)?.0))
 }
 
-/// Whether it has found tours enough, so that their start is the very slip.
-fn begins_wrongly(habits: &Habits) -> bool {
-    let boards = (habits.probes()).filter_map(|(_, reply)| reply.reading.board.as_ref());
-    boards.filter(|board| board.is_sound()).count() >= habits.plan.enough()
-}
-
 /// A broken program shows little of its habits. So a tour will do from any start, and so will any
 /// words where there is none. The second is whether a board was printed.
 fn ask(
@@ -42,7 +36,9 @@ fn ask(
     let reply = habits.ask(program, puzzle, limits)?.reply;
     let finding = Findings { judge, habits }.solution(puzzle, &reply, &[]);
     let is_right = match finding.fault {
-        Some(Fault::WrongStart) => !habits.follows_the_start() && !begins_wrongly(habits),
+        Some(Fault::WrongStart) => {
+            !habits.follows_the_start() && !habits.has_begun_a_tour_wrongly()
+        }
         _ if finding.verdict == Verdict::Unreadable => !judge.is_solvable(puzzle),
         _ => finding.verdict.is_right(),
     };
