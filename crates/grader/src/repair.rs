@@ -45,6 +45,8 @@ pub fn is_worth_looking(examiner: &Examiner, examination: &Examination) -> bool 
         .is_some_and(|repair| causes <= repair.most_edits())
         && examination.language.is_some()
         && examination.error.is_none()
+        // Such code may have no mistake, and an edit that avoids the new feature would charge for one.
+        && examination.main_bug() != Some(Bug::NeedsNewerTool)
         && examination.failures().any(|failure| {
             let mut cases = examiner.cases.iter();
             cases.any(|case| case.gave(failure) && assignment.judge.effort_of(case).is_some())

@@ -16,6 +16,7 @@ pub use files::{
     DRAFT_PREFIX, SourceFile, is_same_path, read_within, replace_with, write_atomically,
 };
 pub use fingerprint::Fingerprint;
+pub use pattern::LazyPattern;
 pub(crate) use pattern::pattern;
 pub use printable::{excerpt, one_line, printable, shell_word, spreadsheet_cell, spreadsheet_file};
 pub use temporary::{TempFolder, remove_temp_folders_and};

@@ -19,7 +19,7 @@ use super::sanitizer::DebugContext;
 use super::sources::Sources;
 use super::template::Template;
 use super::toolchain::Toolchain;
-use super::{c, cargo, class, java, python, rust, warnings};
+use super::{c, cargo, class, java, newer_features, python, rust, warnings};
 use crate::results::Doubt;
 use crate::sandbox::{AfterInput, Ending, Limits, Sandbox};
 use crate::source::Family;
@@ -36,6 +36,8 @@ pub struct Builder<'a> {
     pub build_cache: Option<BuildCache>,
     /// Whether so many builds are to come that a header is worth precompiling at once.
     pub expects_many_builds: bool,
+    /// Whether the work will be graded on another computer, whose tools may be older.
+    pub is_at_home: bool,
 }
 
 /// One language on this machine. Each part is made when a submission first needs it.
@@ -80,6 +82,8 @@ pub struct Build {
     /// The same with further warnings, for a program that fails.
     pub messages_on_failure: String,
     pub said: Diagnostics,
+    /// Whether the build failed on something that a newer compiler or interpreter has.
+    pub needs_newer_tool: bool,
     /// The program, or one line on why there is none.
     pub program: Result<Program, String>,
 }
@@ -109,6 +113,7 @@ impl<'a> Builder<'a> {
             tools,
             build_cache: None,
             expects_many_builds: false,
+            is_at_home: false,
         }
     }
 
@@ -239,20 +244,32 @@ impl<'a> Builder<'a> {
         fs::create_dir_all(output_in(folder.path()))?;
         let attempt = build_with_retries(&compiler, &commands, &mut plan, folder.path())?;
         let said = attempt.said;
-        let mut messages_on_failure = String::new();
+        let (mut messages_on_failure, mut needs_newer_tool) = (String::new(), false);
         let (messages, program) = match attempt.outcome {
             Outcome::Built(built) => {
                 let mut program = Program::built(&compiler, &plan, folder, &built)?;
                 program.debug_context =
                     (variant == Variant::Debug).then(|| DebugContext::new(&plan.sources, &said));
+                if self.is_at_home && variant == Variant::Optimised {
+                    let warnings = newer_features::warnings(&plan.sources);
+                    plan.sources.notes.extend(warnings);
+                }
                 let is_usual = |warning: &_| flags.is_empty() || !warnings::is_further(warning);
                 messages_on_failure = said
                     .warnings(|warning| is_usual(warning) || warnings::is_telling(warning, &said));
                 (said.warnings(is_usual), Ok(program))
             }
             Outcome::Refused => {
-                let reason = cargo::blame(&mut plan, &said).unwrap_or_else(|| said.reason());
-                (said.first_error(), Err(reason))
+                let version = compiler.toolchain.version.as_ref();
+                let too_new = version.and_then(|version| {
+                    newer_features::explain_failure(&plan.sources, &said, version)
+                });
+                needs_newer_tool = too_new.is_some();
+                let reason = too_new.or_else(|| cargo::blame(&mut plan, &said));
+                let mut messages = said.first_error().trim_end().to_owned();
+                messages
+                    .extend(version.map(|version| format!("\n(This message is from {version}.)")));
+                (messages, Err(reason.unwrap_or_else(|| said.reason())))
             }
             Outcome::OverLimit(reason) => (String::new(), Err(reason)),
         };
@@ -267,6 +284,7 @@ impl<'a> Builder<'a> {
             messages,
             messages_on_failure,
             said,
+            needs_newer_tool,
             program,
         })
     }
@@ -311,11 +329,17 @@ fn flags_for(compiler: &Compiler, command: &Template, variant: Variant) -> Vec<S
     let (language, toolchain) = (compiler.language, compiler.toolchain);
     match variant {
         Variant::Optimised if compiler.is_like_gcc() => warnings::flags(command),
-        Variant::Debug => Vec::from_iter(c::debug_flag(language, toolchain)),
+        Variant::Debug if compiler.is_like_gcc() => {
+            vec![c::missing_return_option(toolchain).into()]
+        }
         Variant::Draft => draft::flags(language, toolchain),
         Variant::Traced => {
             let mut flags = draft::flags(language, toolchain);
-            flags.extend(c::unset_memory_flag(language, toolchain));
+            flags.extend(
+                compiler
+                    .is_like_gcc()
+                    .then(|| c::UNSET_MEMORY_OPTION.into()),
+            );
             flags
         }
         _ => Vec::new(),

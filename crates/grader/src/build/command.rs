@@ -58,7 +58,9 @@ impl Placeholders<'_> {
         };
         for word in rest {
             if word == "{sources}" {
-                args.extend(self.plan.flags.iter().map(Into::into));
+                let flags = self.plan.flags.iter();
+                let known = flags.filter(|flag| !self.toolchain.options.is_refused(flag));
+                args.extend(known.map(Into::into));
                 args.extend(
                     self.plan
                         .sources

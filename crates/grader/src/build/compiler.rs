@@ -8,6 +8,7 @@ use super::command::{Placeholders, program_in};
 use super::diagnostics::Diagnostics;
 use super::error::BuildError;
 use super::language::Language;
+use super::options::option_for_standard;
 use super::plan::BuildPlan;
 use super::template::Template;
 use super::toolchain::Toolchain;
@@ -83,7 +84,7 @@ impl Compiler<'_> {
     /// Whether it takes GCC's options, as clang does too.
     pub fn is_like_gcc(&self) -> bool {
         self.language.family == Some(Family::C)
-            && (self.toolchain.is_clang() || self.toolchain.gcc_release().is_some())
+            && (self.toolchain.is_clang() || self.toolchain.is_gcc())
     }
 
     /// The option that chooses gold, unless the assignment's command has its own ideas on linking.
@@ -104,8 +105,35 @@ impl Compiler<'_> {
             .with(format!("{call:?}"))
     }
 
-    /// Runs a build command in `folder`, which holds the plan's files.
+    /// Runs a build command in `folder`, which holds the plan's files. If the compiler does not know an
+    /// option that the grader added, or the standard, then the command is run again without that.
     pub fn run(
+        &self,
+        command: &Template,
+        plan: &BuildPlan,
+        standard: &str,
+        folder: &Path,
+        program: &Path,
+    ) -> Result<Run, BuildError> {
+        let known = &self.toolchain.options;
+        loop {
+            let standard = known.standard_for(standard);
+            let mut options = plan.flags.clone();
+            options.push(option_for_standard(&standard));
+            options.retain(|option| can_be_left_out(option) && !known.is_refused(option));
+            let run = self.run_once(command, plan, &standard, folder, program)?;
+            if run.ending != Ending::Exited(0) && self.is_like_gcc() {
+                known.learn(&options, &String::from_utf8_lossy(&run.stderr), |option| {
+                    self.toolchain.takes(option, self.language, self.sandbox)
+                });
+            }
+            if !options.iter().any(|option| known.is_refused(option)) {
+                return Ok(run);
+            }
+        }
+    }
+
+    fn run_once(
         &self,
         command: &Template,
         plan: &BuildPlan,
@@ -146,6 +174,13 @@ impl Compiler<'_> {
             is_native: false,
         })?)
     }
+}
+
+/// Whether an option is one word that only tunes the compiler, unlike `-include FILE`.
+fn can_be_left_out(option: &str) -> bool {
+    ["-W", "-f", "-std="]
+        .iter()
+        .any(|start| option.starts_with(start))
 }
 
 fn over_limit(what: &str, key: &str) -> Outcome {

@@ -141,6 +141,15 @@ impl Diagnostics {
         Some(bounded(line))
     }
 
+    /// Whether the compiler stopped because it has no header of this name.
+    pub fn lacks_file(&self, name: &str) -> bool {
+        let forms = [
+            format!(" {name}: No such file"),
+            format!("'{name}' file not found"),
+        ];
+        forms.iter().any(|form| self.raw.contains(form))
+    }
+
     /// No standard finds a missing file or a missing body.
     pub fn may_depend_on_the_standard(&self) -> bool {
         self.first().is_some_and(|error| {

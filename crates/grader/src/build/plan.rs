@@ -1,9 +1,10 @@
-//! One build under way: the sources as they have been mended so far, and what the compiler is told.
+//! One build under way: the sources as they have been fixed so far, and what the compiler is told.
 
 use std::io;
 
 use std::path::Path;
 
+use super::diagnostics::Place;
 use super::sources::Sources;
 use crate::source::Family;
 use crate::source::class::ClassOutline;
@@ -17,6 +18,8 @@ pub struct BuildPlan {
     pub unavailable: Vec<String>,
     /// Arguments that go to the compiler before the units.
     pub flags: Vec<String>,
+    /// The standard headers that the student left out, and that the flags include.
+    pub added_headers: Vec<AddedHeader>,
     /// Whether errors are expected, so that no other standard is worth trying.
     pub is_draft: bool,
     /// Whether the units have been joined into one. No other standard is tried then either.
@@ -50,6 +53,15 @@ impl BuildPlan {
         }
         Ok(())
     }
+}
+
+#[derive(Debug)]
+pub struct AddedHeader {
+    pub header: &'static str,
+    /// The first undeclared name that called for the header.
+    pub name: String,
+    /// The lines whose errors the header should remove.
+    pub places: Vec<Place>,
 }
 
 /// A part of the harness that did not compile or link with the student's code.

@@ -70,7 +70,7 @@ impl Precompiled {
             },
         };
         let turn = if is_urgent { 0 } else { BUILDS_TO_REPAY };
-        if compiler.toolchain.gcc_release().is_some()
+        if compiler.toolchain.is_gcc()
             && self.builds.fetch_add(1, Ordering::Relaxed) == turn
             && let Some(made) = recipe.obtain()
         {

@@ -1,5 +1,7 @@
-//! One call of the compiler for a good submission, and a few more for one that was written for
-//! another compiler or another standard.
+//! Calls the compiler until a submission builds, or until nothing more can be done for it.
+//!
+//! Most submissions need one call. After a failure the build is tried again with the free fixes for
+//! its errors, then with the language's other standards, and then with its other commands.
 
 use std::path::Path;
 
@@ -7,17 +9,18 @@ use super::command::program_in;
 use super::compiler::{Attempt, Built, Compiler, Outcome};
 use super::diagnostics::Diagnostics;
 use super::error::BuildError;
+use super::fixes::standard_headers;
 use super::incremental::IncrementalBuild;
 use super::plan::BuildPlan;
 use super::sources::Sources;
 use super::template::Template;
-use super::{c, class, harness, rust};
+use super::{class, fixes, harness, rust};
 use crate::results::Doubt;
 use crate::source::Family;
 use crate::text::list;
 
-/// Each mending removes its own cause, so this is only a backstop.
-const MOST_MENDINGS: usize = 16;
+/// Each fix removes its own cause, so this limit only guards against a bug.
+const MOST_ROUNDS_OF_FIXES: usize = 16;
 
 /// Tries each command until one is not refused. A language with none needs no build.
 pub fn build_with_retries(
@@ -43,7 +46,7 @@ pub fn build_with_retries(
         folder,
         beyond_standards: None,
     };
-    let mut attempt = retries.with_mendings(plan)?;
+    let mut attempt = retries.with_fixes(plan)?;
     for fallback in fallbacks {
         // A draft is expected to have errors, and another command would only find them again.
         let has_bad_edits = plan.is_draft && attempt.said.errors().any(|one| one.place.is_some());
@@ -51,8 +54,9 @@ pub fn build_with_retries(
             break;
         }
         (retries.command, retries.beyond_standards) = (fallback, Some(attempt.said.reason()));
-        attempt = retries.with_mendings(plan)?;
+        attempt = retries.with_fixes(plan)?;
     }
+    standard_headers::add_notes(plan);
     Ok(attempt)
 }
 
@@ -110,27 +114,27 @@ impl Retries<'_> {
         compiler.attempt_of(&run, command, plan, folder)
     }
 
-    /// Builds, mending whatever the student's own compiler would have accepted.
-    fn with_mendings(&self, plan: &mut BuildPlan) -> Result<Attempt, BuildError> {
+    /// Builds the plan, and fixes whatever the student's own compiler would have accepted.
+    fn with_fixes(&self, plan: &mut BuildPlan) -> Result<Attempt, BuildError> {
         let usual = self.standards().first().map_or("", String::as_str);
 
         let mut attempt = self.attempt(plan, usual)?;
-        for _ in 0..MOST_MENDINGS {
+        for _ in 0..MOST_ROUNDS_OF_FIXES {
             if attempt.outcome != Outcome::Refused {
                 break;
             }
-            let is_mended = match self.compiler.language.family {
+            let is_fixed = match self.compiler.language.family {
                 Some(Family::C) => {
                     let class = self.compiler.language.class.as_ref();
-                    c::mend(plan, &attempt.said)
+                    fixes::make_free_fixes(plan, &attempt.said)
                         || class.is_some_and(|name| {
                             class::add_missing_bodies(plan, &attempt.said, name)
                         })
                 }
-                Some(Family::Rust) => rust::mend(plan),
+                Some(Family::Rust) => rust::keep_debug_code(plan),
                 _ => false,
             };
-            if !is_mended && !harness::leave_out_unbuilt_parts(plan, &attempt.said) {
+            if !is_fixed && !harness::leave_out_unbuilt_parts(plan, &attempt.said) {
                 if plan.is_draft || plan.is_joined {
                     break;
                 }
@@ -141,6 +145,10 @@ impl Retries<'_> {
                     break;
                 }
             }
+            attempt = self.attempt(plan, usual)?;
+        }
+        let has_failed = attempt.outcome == Outcome::Refused && !plan.is_draft;
+        if has_failed && standard_headers::remove_useless(plan, &attempt.said) {
             attempt = self.attempt(plan, usual)?;
         }
         Ok(attempt)
@@ -164,6 +172,8 @@ impl Retries<'_> {
             let attempt = self.attempt(plan, standard)?;
             if matches!(attempt.outcome, Outcome::Built(_)) {
                 let language = &self.compiler.language.name;
+                let [usual, standard] = [usual, standard]
+                    .map(|wanted| self.compiler.toolchain.options.standard_for(wanted));
                 plan.sources.note(format!(
                     "The code does not build as {language} {usual}, so it was built as {standard}."
                 ));

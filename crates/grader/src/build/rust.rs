@@ -16,19 +16,19 @@ pub fn prepare(plan: &mut BuildPlan, language: &Language) {
 }
 
 /// Turns on the code that only a debug build has, as `cargo run` makes. Says whether there was any.
-pub fn mend(plan: &mut BuildPlan) -> bool {
-    let mut is_mended = false;
+pub fn keep_debug_code(plan: &mut BuildPlan) -> bool {
+    let mut has_debug_code = false;
     for source in &mut plan.sources.files {
         let places = source.code().match_indices("debug_assertions");
         let edits = Vec::from_iter(places.map(|(at, name)| (at..at + name.len(), "all()".into())));
-        is_mended |= !edits.is_empty();
+        has_debug_code |= !edits.is_empty();
         source.edit(edits);
     }
-    if is_mended {
+    if has_debug_code {
         let note = "The code does not build with `--release`, so its debug-only parts were kept.";
         plan.sources.note(note.into());
     }
-    is_mended
+    has_debug_code
 }
 
 /// Makes the harness a module of the student's crate, and its `main` the program's.

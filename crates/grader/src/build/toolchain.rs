@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
 use super::language::Language;
+use super::options::KnownOptions;
 use super::template::Template;
+use super::version::Version;
 use crate::sandbox::{Ending, Job, Limits, Purpose, Sandbox};
 use crate::text::{TempFolder, one_line};
 
@@ -33,7 +35,10 @@ pub struct Toolchain {
     /// The folders that the tool is installed in.
     pub readable: Vec<PathBuf>,
     pub env: Vec<(OsString, OsString)>,
-    version: String,
+    /// What the tool prints about itself.
+    description: String,
+    pub version: Option<Version>,
+    pub options: KnownOptions,
     /// The other programs that the language's commands name, such as `cargo` and `java`.
     companions: BTreeMap<String, PathBuf>,
 }
@@ -92,7 +97,8 @@ impl Toolchain {
             .version
             .as_ref()
             .map_or(&usual[..], Template::words);
-        toolchain.version = toolchain.ask(question, sandbox)?;
+        toolchain.description = toolchain.ask(question, sandbox)?;
+        toolchain.version = Version::read(&toolchain.description);
         Ok(toolchain)
     }
 
@@ -105,7 +111,9 @@ impl Toolchain {
             env: environment(&path, language, sandbox),
             path,
             args: args.into(),
-            version: String::new(),
+            description: String::new(),
+            version: None,
+            options: KnownOptions::default(),
             companions,
         }
     }
@@ -177,7 +185,7 @@ impl Toolchain {
 
     /// Changes whenever another tool would be used, or this one is replaced.
     pub fn identity(&self) -> String {
-        let mut identity = format!("{:?} {:?} {}", self.path, self.args, self.version);
+        let mut identity = format!("{:?} {:?} {}", self.path, self.args, self.description);
         for path in self.companions.values().chain([&self.path]) {
             let stamp = fs::metadata(path)
                 .ok()
@@ -187,29 +195,30 @@ impl Toolchain {
         identity
     }
 
-    /// By its own account, since macOS installs it under the name `g++`.
     pub fn is_clang(&self) -> bool {
-        self.version.contains("clang")
+        (self.version.as_ref()).is_some_and(|version| version.tool.ends_with("clang"))
+    }
+
+    pub fn is_gcc(&self) -> bool {
+        (self.version.as_ref()).is_some_and(|version| version.tool == "GCC")
     }
 
     /// Whether this is GCC with the gold linker beside it, which links in a third of the usual time.
     pub fn has_gold(&self) -> bool {
-        self.gcc_release().is_some()
-            && cfg!(target_os = "linux")
-            && self.path.with_file_name("ld.gold").exists()
+        self.is_gcc() && cfg!(target_os = "linux") && self.path.with_file_name("ld.gold").exists()
     }
 
-    /// The first number of the version, if this is GCC.
-    pub fn gcc_release(&self) -> Option<u32> {
-        let (_, after_vendor) = self.version.lines().next()?.rsplit_once(") ")?;
-        let release = after_vendor.split('.').next()?.parse().ok();
-        release.filter(|_| self.version.contains("Free Software Foundation"))
+    /// Whether this C or C++ compiler can preprocess an empty file with the `option`.
+    pub fn takes(&self, option: &str, language: &Language, sandbox: &Sandbox) -> bool {
+        let language = if language.owns("a.cpp") { "c++" } else { "c" };
+        let question = [option, "-E", "-x", language, "-"].map(String::from);
+        self.ask(&question, sandbox).is_ok()
     }
 }
 
 impl fmt::Display for Toolchain {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let version = one_line(self.version.lines().next().unwrap_or_default());
+        let version = one_line(self.description.lines().next().unwrap_or_default());
         write!(formatter, "{} ({version})", self.path.display())
     }
 }

@@ -259,6 +259,9 @@ impl<'a> Examiner<'a> {
                 }
                 runs
             }
+            Err(reason) if build.needs_newer_tool => self.without_a_run(
+                Finding::new(Verdict::BuildFailed, reason).with_bug(Bug::NeedsNewerTool),
+            ),
             Err(reason) => self.unbuilt(reason),
         };
         behaviour.passes_every_case = examination.failures().next().is_none();
@@ -288,7 +291,7 @@ impl<'a> Examiner<'a> {
         program: usize,
         examination: &mut Examination,
     ) {
-        let runs_and_fails = examination.main_bug() != Some(Bug::DoesNotBuild)
+        let runs_and_fails = !examination.main_bug().is_some_and(Bug::is_a_failed_build)
             && examination.error.is_none()
             && examination.failures().next().is_some();
         let is_wanted =

@@ -88,6 +88,10 @@ fn unproven_losses(assignment: &Assignment, examination: &Examination) -> Vec<Do
     if with_bug(Bug::DoesNotBuild).is_some() {
         return vec![Doubt::DoesNotBuild];
     }
+    if let Some(case) = with_bug(Bug::NeedsNewerTool) {
+        let seen = case.finding.message.clone();
+        return vec![Doubt::NeedsNewerTool { seen }];
+    }
     if let Some(case) = with_bug(Bug::NeedsPackage) {
         let seen = case.finding.message.clone();
         return vec![Doubt::NeedsPackage { seen }];

@@ -1,10 +1,9 @@
 //! Lists edits for a program that does not build: the compiler's own fixes, the tokens that the
-//! parser found missing, and whatever the rules and the operators offer near the first error.
+//! parser found missing, and whatever the charged fixes and the operators offer near the first error.
 
 use super::edit::{Edit, Kind, in_order};
-use super::operators;
-use super::rules::BUILT_IN;
-use crate::build::{Diagnostic, Diagnostics};
+use super::{operators, rules};
+use crate::build::{Cost, Diagnostic, Diagnostics, FIX_TABLE};
 use crate::source::{self, Defines, Family, Node, Source, definitions, is_declared, words};
 use crate::text::{closest, path, pattern};
 
@@ -34,7 +33,7 @@ pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<Edit> {
         fixes.of_parser();
         fixes.of_heads(sources);
         if let Some(line) = place.map(|place| place.line) {
-            fixes.of_rules(fixes.offset(line + 1, 1));
+            fixes.of_table(fixes.offset(line + 1, 1));
             fixes.of_names(line, sources);
             let is_on_line = |edit: &mut Edit| {
                 edit.file == source.path && edit.rank <= 3 && edit.line_in(source.text()) == line
@@ -133,21 +132,26 @@ impl Fixes<'_> {
     }
 
     /// A cause comes before its error, or just after it.
-    fn of_rules(&mut self, end_of_line: usize) {
+    fn of_table(&mut self, end_of_line: usize) {
         let text = self.source.text();
-        let fitting = BUILT_IN.iter().filter(|rule| {
-            rule.error
-                .as_ref()
-                .is_some_and(|said| said.is_match(&self.error.text))
-        });
-        for rule in fitting {
-            let mut matches = rule.matches(self.source, 0..text.len());
+        let language = self.source.syntax().grammar;
+        for fix in (FIX_TABLE.fixes.iter()).filter(|fix| fix.languages.contains(&language)) {
+            let charged = match &fix.cost {
+                Cost::Charged(charged) if fix.error.is_match(&self.error.text) => charged,
+                _ => continue,
+            };
+            let kind = match charged.is_declaration {
+                true => Kind::Declaration,
+                false => Kind::Syntax,
+            };
+            let mut matches =
+                rules::matches(&charged.find, &charged.replace, "", text, 0..text.len());
             matches.sort_by_key(|found| {
                 let at = found.changes[0].0.start;
                 at.abs_diff(end_of_line) * if at >= end_of_line { 8 } else { 1 }
             });
             for (found, place) in matches.into_iter().zip(0..3) {
-                self.add(found.changes, rule.rank + place, rule.kind);
+                self.add(found.changes, charged.rank + place, kind);
             }
         }
     }

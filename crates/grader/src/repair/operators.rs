@@ -51,7 +51,7 @@ pub fn propose(sources: &[&Source], course_rules: &str) -> Vec<Edit> {
                 .own_nodes()
                 .for_each(|node| propose(&mut proposals, node));
         }
-        for rule in rules::for_running_programs().chain(&course_rules) {
+        for rule in rules::BUILT_IN.iter().chain(&course_rules) {
             proposals.apply(rule);
         }
         edits.extend(deliberate::without_disabling_edits(

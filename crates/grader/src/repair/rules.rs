@@ -4,26 +4,21 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use super::edit::Kind;
 use crate::source::{self, Grammar, Source};
+use crate::text::LazyPattern;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
     pub id: String,
     pub languages: Vec<Grammar>,
-    /// For a program that does not build: what its first error must say.
-    #[serde(default, deserialize_with = "some_pattern")]
-    pub error: Option<Regex>,
-    #[serde(deserialize_with = "pattern")]
-    find: Regex,
+    find: LazyPattern,
     replace: Vec<String>,
     pub rank: u8,
     pub kind: Kind,
-    #[serde(default)]
     says: String,
     /// Code with the slip, and the same code without it.
     pub example: [String; 2],
@@ -49,48 +44,45 @@ pub fn read(text: &str) -> Vec<Rule> {
         .rule
 }
 
-pub fn for_running_programs<'r>() -> impl Iterator<Item = &'r Rule> {
-    BUILT_IN.iter().filter(|rule| rule.error.is_none())
-}
-
-fn pattern<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Regex, D::Error> {
-    Regex::new(&String::deserialize(deserializer)?).map_err(D::Error::custom)
-}
-
-fn some_pattern<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Regex>, D::Error> {
-    pattern(deserializer).map(Some)
-}
-
 impl Rule {
-    /// Each change covers only the characters that differ, so that it is reported on the right line.
     pub fn matches(&self, source: &Source, part: Range<usize>) -> Vec<Match> {
-        let mut matches = Vec::new();
-        let applies = self.languages.contains(&source.syntax().grammar);
-        for found in self
-            .find
-            .captures_iter(&source.text()[part.clone()])
-            .filter(|_| applies)
-        {
-            let expanded = |template: &str| {
-                let mut text = String::new();
-                found.expand(template, &mut text);
-                text
-            };
-            let old = found.get_match();
-            for new in self.replace.iter().map(|template| expanded(template)) {
-                let pairs = old.as_str().chars().zip(new.chars());
-                let same: usize = pairs
-                    .take_while(|(a, b)| a == b)
-                    .map(|(a, _)| a.len_utf8())
-                    .sum();
-                let range = part.start + old.start() + same..part.start + old.end();
-                let changes = vec![(range, new[same..].to_owned())];
-                matches.extend((new != old.as_str()).then(|| Match {
-                    changes,
-                    explanation: expanded(&self.says),
-                }));
-            }
+        match self.languages.contains(&source.syntax().grammar) {
+            true => matches(&self.find, &self.replace, &self.says, source.text(), part),
+            false => Vec::new(),
         }
-        matches
     }
+}
+
+/// Each way of putting one of the `replacements` in place of `find`, within a `part` of the text. A
+/// change covers only the characters that differ, so that it is reported on the right line.
+pub fn matches(
+    find: &Regex,
+    replacements: &[String],
+    explanation: &str,
+    text: &str,
+    part: Range<usize>,
+) -> Vec<Match> {
+    let mut matches = Vec::new();
+    for found in find.captures_iter(&text[part.clone()]) {
+        let expanded = |template: &str| {
+            let mut text = String::new();
+            found.expand(template, &mut text);
+            text
+        };
+        let old = found.get_match();
+        for new in replacements.iter().map(|template| expanded(template)) {
+            let pairs = old.as_str().chars().zip(new.chars());
+            let same: usize = pairs
+                .take_while(|(a, b)| a == b)
+                .map(|(a, _)| a.len_utf8())
+                .sum();
+            let range = part.start + old.start() + same..part.start + old.end();
+            let changes = vec![(range, new[same..].to_owned())];
+            matches.extend((new != old.as_str()).then(|| Match {
+                changes,
+                explanation: expanded(explanation),
+            }));
+        }
+    }
+    matches
 }

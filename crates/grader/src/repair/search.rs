@@ -83,7 +83,7 @@ struct Round<'r, 'a> {
 }
 
 fn builds(examination: &Examination) -> bool {
-    examination.main_bug() != Some(Bug::DoesNotBuild)
+    !examination.main_bug().is_some_and(Bug::is_a_failed_build)
 }
 
 impl<'a> Search<'a> {

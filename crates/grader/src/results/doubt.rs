@@ -148,6 +148,10 @@ doubt_table! {
         "It does not compile",
         "It does not build, so none of its logic was tried.",
         "Read the first error, then mark it reviewed to keep the zero, or mark the source.";
+    NeedsNewerTool { seen: String } => LostPoints,
+        "It needs a newer compiler",
+        format!("It does not build here, and may well build at home. {seen}."),
+        "Install the newer version and grade again, or mark the source.";
     CannotBeCalled { blocked: usize, cases: usize } => LostPoints,
         "The class could not be called",
         format!(

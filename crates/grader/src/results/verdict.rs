@@ -67,6 +67,7 @@ pub enum Fault {
 pub enum Bug {
     // Any assignment.
     DoesNotBuild,
+    NeedsNewerTool,
     Crash,
     TooSlow,
     WaitsForInput,
@@ -147,10 +148,15 @@ impl Bug {
         )
     }
 
+    pub fn is_a_failed_build(self) -> bool {
+        matches!(self, Self::DoesNotBuild | Self::NeedsNewerTool)
+    }
+
     /// The bug's name, as a heading for a student or an instructor.
     pub fn title(self) -> &'static str {
         match self {
             Self::DoesNotBuild => "The code does not build",
+            Self::NeedsNewerTool => "The code needs a newer version of its language",
             Self::Crash => "The program crashes",
             Self::TooSlow => "The program runs out of time",
             Self::WaitsForInput => "The program waits for more input",

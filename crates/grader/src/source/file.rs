@@ -1,4 +1,4 @@
-//! A source file as text that can be searched and mended.
+//! A source file as text that can be searched and edited.
 
 use super::grammar::Grammar;
 use super::syntax::{Node, Syntax};
@@ -7,7 +7,12 @@ use std::sync::{Arc, OnceLock};
 
 use encoding_rs::Encoding;
 
-use crate::text::{SourceFile, decode_and_name, with_plain_line_ends};
+use crate::text::{SourceFile, decode_and_name, pattern, with_plain_line_ends};
+
+// In Shift JIS, Big5 and GBK, the second byte of a character can be that of a backslash. A file with
+// only a few such characters looks like a one-byte encoding, and in C the backslash would then make
+// the next line part of the comment.
+pattern!(COMMENT_WITH_HALF_A_CHARACTER = r"(?m)(//.*[^\x00-\x7F])\\$");
 
 /// The folder, inside a build's own, for all that the student did not write.
 pub const OURS: &str = ".grader";
@@ -45,12 +50,17 @@ impl Source {
     pub fn read(file: &SourceFile) -> Self {
         let (text, encoding) = decode_and_name(&file.bytes);
         // Old DOS editors end a file with Ctrl-Z.
+        let mut text = with_plain_line_ends(&text)
+            .trim_end_matches('\x1a')
+            .to_owned();
+        if encoding.is_single_byte() {
+            text = COMMENT_WITH_HALF_A_CHARACTER
+                .replace_all(&text, "$1")
+                .into();
+        }
         Self {
             single_byte: encoding.is_single_byte().then_some(encoding),
-            ..Self::new(
-                &file.path,
-                with_plain_line_ends(&text).trim_end_matches('\x1a'),
-            )
+            ..Self::new(&file.path, text)
         }
     }
 

@@ -12,9 +12,9 @@ use tempfile::TempDir;
 
 use crate::support::{have, skip};
 
-/// Chromium speaks on descriptors 3 and 4, which a shell can set up. As root it needs
-/// `--no-sandbox`.
-const LAUNCH: &str = r#"[ "$(id -u)" = 0 ] && set -- --no-sandbox "$@"; exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#;
+/// Chromium speaks on descriptors 3 and 4, which a shell can set up. Its own sandbox
+/// does not start for root, or under the AppArmor rules of GitHub's Ubuntu runners.
+const LAUNCH: &str = r#"[ "$(id -u)" = 0 -o -n "$GITHUB_ACTIONS" ] && set -- --no-sandbox "$@"; exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#;
 const FLAGS: [&str; 8] = [
     "--headless",
     "--remote-debugging-pipe",

@@ -79,6 +79,13 @@ impl Machine {
             .arg("-d")
             .arg(machine.at("source")))
         .expect_code(0);
+        // The real installer would download compilers. This one only records what it is asked for.
+        let installer = machine.at("stand-ins/micromamba");
+        write(
+            &installer,
+            "#!/bin/sh\necho \"$@\" > \"$AUTOGRADER_ROOT/installed\"\n",
+        );
+        std::fs::set_permissions(installer, PermissionsExt::from_mode(0o755)).unwrap();
         machine.submit(&program(r#"printf("%d\n", 2 * n);"#), ON_TIME);
         Some(machine)
     }
@@ -99,7 +106,13 @@ impl Machine {
     }
 
     fn rooted(&self, mut command: Command) -> Command {
+        let path = format!(
+            "{}:{}",
+            self.at("stand-ins").display(),
+            std::env::var("PATH").unwrap()
+        );
         command
+            .env("PATH", path)
             .env("AUTOGRADER_ROOT", self.0.path())
             .env_remove("CC");
         command
@@ -158,6 +171,11 @@ fn it_is_set_up_and_grades_right_wrong_late_and_broken_work() {
     assert_contains(
         &run(&mut machine.script("setup.sh")).expect_code(0).stderr,
         "C: /",
+    );
+    let installed = std::fs::read_to_string(machine.at("installed")).unwrap();
+    assert!(
+        installed.contains(" gcc=") && !installed.contains("python"),
+        "{installed}"
     );
     let (results, staff) = machine.grade();
     assert_eq!(

@@ -3,6 +3,7 @@
 mod at_home;
 mod c_and_cpp;
 mod machine;
+mod other_compilers;
 mod others;
 mod rust;
 

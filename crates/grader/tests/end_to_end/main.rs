@@ -27,4 +27,6 @@ mod support;
 mod tourboard;
 mod tourboard_open;
 mod watch;
+mod watching;
+mod windows;
 mod work;

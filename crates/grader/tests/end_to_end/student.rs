@@ -1,10 +1,8 @@
 //! A student's path: `list`, `init` and `check`, with and without `--watch`.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::process::Command;
 use std::thread;
 use std::time::Duration;
 
@@ -13,6 +11,8 @@ use crate::support::{
 };
 use grader::assignment::{Assignment, built_in_names};
 use tempfile::TempDir;
+
+use crate::watching::Watching;
 
 fn grader_in(folder: &Path, words: &str) -> Outcome {
     run(grader().current_dir(folder).args(words.split(' ')))
@@ -323,44 +323,6 @@ fn check_refuses_a_folder_that_is_not_one_program() {
     );
 }
 
-/// A running `check --watch`, and the scores that it prints.
-struct Watching(Child, Receiver<String>);
-
-impl Watching {
-    fn start(folder: &Path) -> Self {
-        let mut command = grader();
-        command
-            .args(["check", "--watch"])
-            .current_dir(folder)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        let mut child = command.spawn().unwrap();
-        let lines = BufReader::new(child.stdout.take().unwrap())
-            .lines()
-            .map_while(Result::ok);
-        let (sender, scores) = mpsc::channel();
-        thread::spawn(move || {
-            lines
-                .filter(|line| line.starts_with("Score"))
-                .try_for_each(|line| sender.send(line))
-        });
-        Self(child, scores)
-    }
-
-    fn next_score(&self) -> String {
-        self.1
-            .recv_timeout(Duration::from_secs(120))
-            .expect("another check")
-    }
-}
-
-impl Drop for Watching {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
 #[test]
 fn a_watch_checks_again_for_a_saved_source_and_for_nothing_else() {
     if !have("python3") {
@@ -368,7 +330,7 @@ fn a_watch_checks_again_for_a_saved_source_and_for_nothing_else() {
     }
     let home = leap_year();
     let work = home.path().join("work");
-    let watching = Watching::start(&work);
+    let watching = Watching::start(grader().current_dir(&work));
     assert_eq!(watching.next_score(), "Score: 2.5 / 7");
 
     // A check set off by any of these would print the old score before the new one.
@@ -384,5 +346,26 @@ fn a_watch_checks_again_for_a_saved_source_and_for_nothing_else() {
     // As editors save: to a new file, which then takes the old one's place.
     write(work.join("draft"), leap_year_answer());
     fs::rename(work.join("draft"), work.join("leap.py")).unwrap();
+    assert_eq!(watching.next_score(), "Score: 5 / 7");
+}
+
+#[test]
+fn a_watch_checks_again_when_a_file_that_the_program_reads_is_saved() {
+    if !have("python3") {
+        return;
+    }
+    let home = leap_year();
+    let work = home.path().join("work");
+    write(
+        work.join("rules.txt"),
+        fs::read(work.join("leap.py")).unwrap(),
+    );
+    write(
+        work.join("leap.py"),
+        "import dialogue\nexec(open('rules.txt').read())",
+    );
+    let watching = Watching::start(grader().current_dir(&work));
+    assert_eq!(watching.next_score(), "Score: 2.5 / 7");
+    write(work.join("rules.txt"), leap_year_answer());
     assert_eq!(watching.next_score(), "Score: 5 / 7");
 }

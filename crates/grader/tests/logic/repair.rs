@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use grader::build::{Cost, FIX_TABLE};
 use grader::repair::edit::applied;
 use grader::repair::{operators, rules};
 use grader::source::{Grammar, Source};
@@ -247,6 +248,22 @@ fn the_edits_of_each_sample_are_as_listed() {
             format!("{} {:?}, line {line}: {changes}\n", edit.rank, edit.kind)
         });
         assert_snapshot(&format!("{name}.edits"), &String::from_iter(lines));
+    }
+}
+
+#[test]
+fn each_charged_fix_fixes_its_own_example() {
+    for fix in &FIX_TABLE.fixes {
+        assert!(!fix.error.is_match(""), "{} fits every error", fix.id);
+        if let Cost::Charged(charged) = &fix.cost {
+            let [wrong, right] = &charged.example;
+            let whole = 0..wrong.len();
+            let matches = rules::matches(&charged.find, &charged.replace, "", wrong, whole.clone());
+            let mut results = matches
+                .iter()
+                .map(|found| applied(wrong, whole.clone(), &found.changes));
+            assert!(results.any(|result| result == *right), "{}", fix.id);
+        }
     }
 }
 

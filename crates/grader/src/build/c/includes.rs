@@ -1,36 +1,10 @@
 //! Makes each `#include` find here what it found on the student's own system.
 
+use crate::build::fixes::table::{FIX_TABLE, StandIn, stand_in_text};
 use crate::build::plan::BuildPlan;
 use crate::build::sources::{Link, Sources, Target, harmless};
 use crate::source::{Include, OURS, Source, is_standard_header};
 use crate::text::path;
-
-/// Headers that only some compilers have, and what stands in for each where it is missing.
-const STAND_INS: [(&[&str], &str); 7] = [
-    (
-        &["stdafx.h", "pch.h", "tchar.h"],
-        include_str!("headers/tchar.h"),
-    ),
-    (
-        &[
-            "targetver.h",
-            "sdkddkver.h",
-            "process.h",
-            "crtdbg.h",
-            "io.h",
-            "direct.h",
-        ],
-        "#include <stdlib.h>\n",
-    ),
-    (&["conio.h"], include_str!("headers/conio.h")),
-    (&["windows.h", "dos.h"], include_str!("headers/windows.h")),
-    (
-        &["iostream.h", "iomanip.h", "fstream.h"],
-        include_str!("headers/iostream.h"),
-    ),
-    (&["malloc.h", "alloc.h"], "#include <stdlib.h>\n"),
-    (&["bits/stdc++.h"], include_str!("headers/everything.h")),
-];
 
 /// Rewrites, each on its own line, the includes of `user` that would not be found here.
 pub fn redirect(sources: &mut Sources, user: &str, links: &[Link]) {
@@ -83,11 +57,11 @@ fn note_misspelling(sources: &mut Sources, user: &str, include: &Include, target
 fn provide(plan: &mut BuildPlan, include: &Include) {
     let wanted = harmless(&include.path());
     let lower = wanted.to_lowercase();
-    if let Some(text) = stand_in(&lower) {
+    if let Some(stand_in) = stand_in(&lower) {
         plan.sources.note(format!(
             "{wanted} is not a standard header, and not every compiler has it. It was allowed here."
         ));
-        add_stand_in(plan, &lower, text);
+        add_stand_in(plan, &lower, stand_in);
     } else if has_wrong_case(&wanted) {
         let (open, close) = if include.is_quoted {
             ('"', '"')
@@ -101,25 +75,22 @@ fn provide(plan: &mut BuildPlan, include: &Include) {
     }
 }
 
-fn stand_in(header: &str) -> Option<&'static str> {
-    let (_, text) = STAND_INS
-        .iter()
-        .find(|(names, _)| names.contains(&header))?;
-    Some(text)
+fn stand_in(header: &str) -> Option<&'static StandIn> {
+    let mut stand_ins = FIX_TABLE.stand_ins.iter();
+    stand_ins.find(|stand_in| stand_in.headers.iter().any(|known| known == header))
 }
 
-fn add_stand_in(plan: &mut BuildPlan, header: &str, text: &str) {
-    // A compiler that has the real header uses it. But the real `getch` would wait for a key on a
-    // console that nobody sees.
-    let (search, folder) = match header {
-        "conio.h" => ("-I", format!("{OURS}/stand-ins/first")),
-        _ => ("-idirafter", format!("{OURS}/stand-ins")),
+fn add_stand_in(plan: &mut BuildPlan, header: &str, stand_in: &StandIn) {
+    let (search, folder) = match stand_in.comes_first {
+        true => ("-I", format!("{OURS}/stand-ins/first")),
+        false => ("-idirafter", format!("{OURS}/stand-ins")),
     };
     let path = format!("{folder}/{header}");
     if !plan.flags.contains(&folder) {
         plan.flags.extend([search.into(), folder]);
     }
     if plan.sources.get(&path).is_none() {
+        let text = stand_in_text(&stand_in.file);
         plan.sources.files.push(Source::new(path, text));
     }
 }

@@ -96,6 +96,7 @@ impl Checker<'_> {
         let mut examiner = Examiner::new(&self.target.assignment, &self.sandbox, &self.cases, keep);
         examiner.other_cases = &self.others;
         examiner.builder.build_cache = BuildCache::open();
+        examiner.builder.is_at_home = true;
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
         examiner.lanes = cores.min(MOST_LANES);
         examiner

@@ -15,6 +15,7 @@ use super::round::{Checker, Round};
 use super::screen::Screen;
 use super::target::Target;
 use super::viewer::Viewer;
+use crate::build::may_be_opened;
 use crate::commands::output::Status;
 use crate::text::SourceFile;
 
@@ -106,8 +107,8 @@ pub fn keep_checking(checker: &Checker) -> anyhow::Result<Status> {
     }
 }
 
-/// What a watch compares. It holds only what goes into a build, so a student's own build is no
-/// change.
+/// What a watch compares. It holds only the files that a build or a run may read, so a student's
+/// own build is no change.
 #[derive(PartialEq)]
 enum Snapshot {
     Sources(Vec<SourceFile>),
@@ -130,7 +131,14 @@ fn snapshot(args: &Args, target: &Target) -> Snapshot {
         .ok()
         .and_then(|submission| submission.files().ok())
         .unwrap_or_default();
-    files.retain(|file| target.is_code(&file.path) || file.name() == "Cargo.toml");
+    let is_code = |file: &SourceFile| target.is_code(&file.path) || file.name() == "Cargo.toml";
+    let code = Vec::from_iter(
+        files
+            .iter()
+            .filter(|file| is_code(file))
+            .map(SourceFile::text),
+    );
+    files.retain(|file| is_code(file) || may_be_opened(file, code.iter().map(String::as_str)));
     Snapshot::Sources(files)
 }
 

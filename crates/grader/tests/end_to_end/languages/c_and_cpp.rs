@@ -152,13 +152,13 @@ fn modern_code_builds_too() {
 fn a_failed_build_shows_only_its_first_error() {
     let build = build(&[(
         "my tour.cpp",
-        "int main() {\n  std::vector<int> squares;\n  first = second;\n}\n",
+        "int main() {\n  std::vektor<int> squares;\n  first = second;\n}\n",
     )]);
     assert!(
         reason(&build).starts_with("my tour.cpp, line 2: "),
         "{build:?}"
     );
-    assert_contains(&build.messages, "std::vector<int> squares;");
+    assert_contains(&build.messages, "std::vektor<int> squares;");
     assert!(
         !build.messages.contains("second") && build.messages.matches("error").count() == 1,
         "{}",

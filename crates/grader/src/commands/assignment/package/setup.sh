@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Installs the tools for the assignment's languages. Gradescope runs this once, as root, on Ubuntu.
 set -euo pipefail
-cd "${AUTOGRADER_ROOT:-/autograder}/source"
+root=${AUTOGRADER_ROOT:-/autograder}
+cd "$root/source"
 export DEBIAN_FRONTEND=noninteractive
 
 # need COMMAND PACKAGE
@@ -12,7 +13,18 @@ need() {
     fi
 }
 
-# Ubuntu's own Rust is too old. This one lies outside root's home, where any user can run it.
+# Ubuntu's own compilers are years older than those that students install. The ones that this script
+# installs lie outside root's home, where any user can run them.
+install_current() {
+    if ! command -v micromamba >/dev/null; then
+        need curl curl
+        curl --proto '=https' --silent --show-error --fail --location --output /usr/local/bin/micromamba \
+            https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-64
+        chmod +x /usr/local/bin/micromamba
+    fi
+    micromamba create --yes --quiet --prefix "$root/tools" --channel conda-forge "$@"
+}
+
 need_rust() {
     need g++ g++
     if ! command -v rustc >/dev/null; then
@@ -24,18 +36,20 @@ need_rust() {
 }
 
 # For a language of your own, add a line here that installs its tool.
+packages=()
 while read -r family version; do
     case $family in
-    c) need g++ g++ ;;
-    java) need javac openjdk-17-jdk-headless ;;
-    python) need python3 python3 ;;
+    c) packages+=(gcc=15 gxx=15) ;;
+    java) packages+=(openjdk=25) ;;
+    python) packages+=(python=3.13) ;;
     rust) need_rust "$version" ;;
     esac </dev/null
 done <languages
+((${#packages[@]} == 0)) || install_current "${packages[@]}"
 
 # Not every way of unpacking a zip keeps these bits.
 chmod +x grader bin/grader run_autograder
 [[ ! -e lib/ld.so ]] || chmod +x lib/ld.so
 
 # A missing tool stops the build now, before any student meets it.
-./grader assignment autograde --check-tools ..
+PATH=$root/tools/bin:$PATH ./grader assignment autograde --check-tools ..

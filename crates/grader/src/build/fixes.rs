@@ -1,0 +1,114 @@
+//! Makes the free fixes, so that code which the student's own compiler accepts builds here too.
+//!
+//! Each error of a failed build is looked up in the [table](table). A free fix changes the plan of
+//! the build and adds a note, and the caller then builds again. No fix moves a line, so later errors
+//! still have the student's line numbers. The charged fixes of the same table belong to the search
+//! for a repair.
+
+pub mod standard_headers;
+pub mod table;
+
+use std::ops::Range;
+
+use regex::Regex;
+
+use super::diagnostics::{Diagnostic, Diagnostics};
+use super::plan::BuildPlan;
+use super::sources::Sources;
+use crate::source::{Grammar, OURS, Source};
+use table::{Action, Cost, FIX_TABLE, Fix, FreeFix, stand_in_text};
+
+/// Later errors mostly follow from earlier ones.
+const MOST_ERRORS: usize = 100;
+
+/// Returns whether the plan has changed, so that another build is worth trying.
+pub fn make_free_fixes(plan: &mut BuildPlan, said: &Diagnostics) -> bool {
+    let language = Grammar::of(&plan.sources.main);
+    let mut has_changed = false;
+    for fix in (FIX_TABLE.fixes.iter()).filter(|fix| fix.languages.contains(&language)) {
+        if let Cost::Free(free) = &fix.cost {
+            for error in said.errors().take(MOST_ERRORS) {
+                has_changed |= make_fix(fix, free, error, plan).is_some();
+            }
+        }
+    }
+    has_changed
+}
+
+/// Returns `None` if the fix does not fit this error, or has been made already.
+fn make_fix(fix: &Fix, free: &FreeFix, error: &Diagnostic, plan: &mut BuildPlan) -> Option<()> {
+    let found = fix.error.captures(&error.message)?;
+    let name = (found.iter().skip(1).flatten().next()).map_or("", |group| group.as_str());
+    match &free.action {
+        Action::StandardHeader => standard_headers::add(plan, name, error)?,
+        Action::Include(files) => include(plan, files)?,
+        Action::Option(option) => {
+            let option = option.replace("{name}", name);
+            (!plan.flags.contains(&option)).then(|| plan.flags.push(option))?;
+        }
+        Action::Rename(names) if names.iter().any(|known| known == name) => {
+            rename(&mut plan.sources, name)?;
+        }
+        Action::Rename(_) => return None,
+        Action::Replace([find, replacement]) => {
+            let find = Regex::new(&find.replace("{name}", &regex::escape(name))).ok()?;
+            replace_on_line(&mut plan.sources, error, &find, replacement)?;
+        }
+    }
+    if let Some(note) = &free.note {
+        let file = error.place.as_ref().map_or("", |place| &place.file);
+        let note = note.replace("{name}", name).replace("{file}", file);
+        plan.sources.note(note);
+    }
+    Some(())
+}
+
+fn include(plan: &mut BuildPlan, files: &[String]) -> Option<()> {
+    let before = plan.flags.len();
+    for file in files {
+        let path = format!("{OURS}/stand-ins/{file}");
+        if plan.sources.get(&path).is_none() {
+            plan.flags.extend(["-include".into(), path.clone()]);
+            (plan.sources.files).push(Source::new(path, stand_in_text(file)));
+        }
+    }
+    (plan.flags.len() > before).then_some(())
+}
+
+fn rename(sources: &mut Sources, name: &str) -> Option<()> {
+    // The first two alternatives match what belongs to the library, so that it is passed over.
+    let uses = format!(r"#\s*include\b.*|\bstd(?:\s*::\s*\w+)+|\b({name})\b");
+    let uses = Regex::new(&uses).ok()?;
+    let mut is_renamed = false;
+    for source in sources.files.iter_mut().filter(|file| file.is_students()) {
+        let own_uses = (uses.captures_iter(source.code())).filter_map(|found| found.get(1));
+        let edits = Vec::from_iter(own_uses.map(|used| (used.range(), format!("{name}_"))));
+        is_renamed |= !edits.is_empty();
+        source.edit(edits);
+    }
+    is_renamed.then_some(())
+}
+
+fn replace_on_line(
+    sources: &mut Sources,
+    error: &Diagnostic,
+    find: &Regex,
+    replacement: &str,
+) -> Option<()> {
+    let place = error.place.as_ref()?;
+    let source = sources.get_mut(&place.file)?;
+    let line = line_range(source.code(), place.line)?;
+    let found = find.captures(&source.code()[line.clone()])?;
+    let (old, mut new) = (found.get_match().range(), String::new());
+    found.expand(replacement, &mut new);
+    source.edit(vec![(line.start + old.start..line.start + old.end, new)]);
+    Some(())
+}
+
+/// The offsets of a line, counted from 1.
+fn line_range(text: &str, line: usize) -> Option<Range<usize>> {
+    let mut lines = text.split_inclusive('\n');
+    let before = lines.by_ref().take(line.checked_sub(1)?);
+    let start: usize = before.map(str::len).sum();
+    Some(start..start + lines.next()?.len())
+}

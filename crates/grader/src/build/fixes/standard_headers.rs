@@ -1,0 +1,72 @@
+//! Adds a standard header that the student left out.
+//!
+//! One library's headers include each other where another's do not. On a Mac, `<iostream>` is enough
+//! for `std::vector`. So a missing standard header never costs points.
+//!
+//! An undeclared name can also be the student's own: `count` may be a variable that was never
+//! declared. So a header stays only if it removes the error from a line.
+
+use crate::build::diagnostics::{Diagnostic, Diagnostics, Place};
+use crate::build::plan::{AddedHeader, BuildPlan};
+use crate::source::{Grammar, includes};
+
+/// Each line holds a header and then the names that it declares. C's headers end in `.h`.
+const STANDARD_NAMES: &str = include_str!("standard_names.txt");
+
+fn header_that_declares(name: &str, language: Grammar) -> Option<&'static str> {
+    let lines = STANDARD_NAMES.lines().filter(|line| !line.starts_with('#'));
+    let (header, _) = lines
+        .filter_map(|line| line.split_once(' '))
+        .filter(|(header, _)| header.ends_with(".h") == (language == Grammar::C))
+        .find(|(_, names)| names.split(' ').any(|known| known == name))?;
+    Some(header)
+}
+
+/// Returns `None` if no header is added, as when the file with the error includes it already.
+pub fn add(plan: &mut BuildPlan, name: &str, error: &Diagnostic) -> Option<()> {
+    let header = header_that_declares(name, Grammar::of(&plan.sources.main))?;
+    // The linker's errors have no place. In C it is the linker that misses `assert`.
+    let file = (error.place.as_ref()).map_or(&plan.sources.main, |place| &place.file);
+    let included = includes(plan.sources.get(file)?);
+    if included.iter().any(|include| include.typed == header) {
+        return None;
+    }
+    if let Some(added) = (plan.added_headers.iter_mut()).find(|added| added.header == header) {
+        added.places.extend(error.place.clone());
+        return None;
+    }
+    plan.flags.push(option_for(header));
+    plan.added_headers.push(AddedHeader {
+        header,
+        name: name.into(),
+        places: Vec::from_iter(error.place.clone()),
+    });
+    Some(())
+}
+
+/// Takes out each added header that did not help, so that the compiler's error is about the code as
+/// the student wrote it. Returns whether there was such a header.
+pub fn remove_useless(plan: &mut BuildPlan, said: &Diagnostics) -> bool {
+    let has_error = |place: &Place| said.errors().any(|one| one.place.as_ref() == Some(place));
+    let is_useless = |added: &mut AddedHeader| {
+        added.places.iter().all(has_error) || said.lacks_file(added.header)
+    };
+    let useless = Vec::from_iter(plan.added_headers.extract_if(.., is_useless));
+    for added in &useless {
+        plan.flags.retain(|flag| *flag != option_for(added.header));
+    }
+    !useless.is_empty()
+}
+
+pub fn add_notes(plan: &mut BuildPlan) {
+    for AddedHeader { header, name, .. } in &plan.added_headers {
+        plan.sources.note(format!(
+            "`{name}` needs `#include <{header}>`. Some compilers include that header by \
+             themselves, so it was added here."
+        ));
+    }
+}
+
+fn option_for(header: &str) -> String {
+    format!("-include{header}")
+}
