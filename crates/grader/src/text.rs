@@ -6,6 +6,7 @@ mod fingerprint;
 pub mod path;
 mod pattern;
 mod printable;
+mod short_name;
 mod temporary;
 mod words;
 mod zip;
@@ -19,6 +20,7 @@ pub use fingerprint::Fingerprint;
 pub use pattern::LazyPattern;
 pub(crate) use pattern::pattern;
 pub use printable::{excerpt, one_line, printable, shell_word, spreadsheet_cell, spreadsheet_file};
+pub use short_name::with_short_name;
 pub use temporary::{TempFolder, remove_temp_folders_and};
 pub use words::{
     closest, counted, is_one_word, joined, list, points, signed, squash, words_of_name, wrap,

@@ -10,7 +10,7 @@ use std::{env, fs};
 
 use etcetera::BaseStrategy;
 
-use crate::text::Fingerprint;
+use crate::text::{Fingerprint, with_short_name};
 
 /// Names another folder. If it is empty, nothing is kept.
 const FOLDER_VARIABLE: &str = "GRADER_CACHE";
@@ -36,7 +36,7 @@ impl BuildCache {
                 .join("knights-tour-grader"),
         };
         fs::create_dir_all(&folder).ok()?;
-        let build_cache = Self { folder };
+        let build_cache = Self { folder: with_short_name(folder) };
         build_cache.keep_within(MOST_PLACES, MOST_BYTES);
         Some(build_cache)
     }

@@ -10,7 +10,7 @@ use super::options::KnownOptions;
 use super::template::Template;
 use super::version::Version;
 use crate::sandbox::{Ending, Job, Limits, Purpose, Sandbox};
-use crate::text::{TempFolder, one_line};
+use crate::text::{TempFolder, one_line, with_short_name};
 
 /// What compilers on macOS and Windows need in order to find their system's libraries and linker.
 const PASSED_ON: [&str; 10] = [
@@ -78,6 +78,9 @@ impl Toolchain {
         let (name, args) = words.split_first().ok_or("it is empty")?;
         let found = which::which(name).map_err(|_| format!("`{name}` was not found"))?;
         let mut path = std::path::absolute(&found).unwrap_or(found);
+        if let (Some(folder), Some(file)) = (path.parent(), path.file_name()) {
+            path = with_short_name(folder.into()).join(file);
+        }
         let mut readable = Vec::new();
         if let Some(question) = &language.home {
             let home = Self::unasked(path.clone(), args, language, sandbox)

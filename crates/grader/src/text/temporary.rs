@@ -6,6 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{fs, io, thread};
 
+use super::short_name::with_short_name;
+
 static IN_USE: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 fn in_use() -> MutexGuard<'static, BTreeSet<PathBuf>> {
@@ -22,7 +24,7 @@ impl TempFolder {
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let mut in_use = in_use();
-        let path = builder.prefix(prefix).tempdir()?.keep();
+        let path = with_short_name(builder.prefix(prefix).tempdir()?.keep());
         in_use.insert(path.clone());
         Ok(Self(path))
     }

@@ -1,7 +1,8 @@
 //! A student's whole path on Windows: the Windows build of the grader, under Wine, with g++ 5.3.
 //!
-//! `.ci/build-for-windows` makes all that these tests need. Each test works in a home folder whose
-//! name has a space and an accent.
+//! `.ci/build-for-windows` makes all that these tests need. The names of the student's folder and of
+//! the folder for temporary files have a space, an accent and a letter outside the system's code page.
+//! Wine does not count a job's processor time or memory, so only the limit on the clock is tested here.
 #![cfg(target_os = "linux")]
 
 use std::path::{Path, PathBuf};
@@ -35,12 +36,12 @@ impl Computer {
         }
         let disk = TempDir::new().unwrap();
         let computer = Self { tools, disk };
-        fs::create_dir_all(computer.home().join("Temp")).unwrap();
+        fs::create_dir(computer.home()).unwrap();
         have("wine").then_some(computer)
     }
 
     fn home(&self) -> PathBuf {
-        self.disk.path().join("Étudiant à Nîmes")
+        self.disk.path().join("Élève Łódź")
     }
 
     fn work(&self) -> PathBuf {
@@ -49,8 +50,9 @@ impl Computer {
 
     fn command(&self, program: &str, folder: &Path) -> Command {
         let compiler = self.tools.join("mingw/Library/mingw-w64/bin");
-        let mut wine = Command::new("wine");
-        wine.arg(self.tools.join("bin").join(program))
+        // Debian's Wine now and then fails to start a program whose addresses are chosen at random.
+        let mut wine = Command::new("setarch");
+        wine.args(["--addr-no-randomize", "wine"]).arg(self.tools.join("bin").join(program))
             .current_dir(folder)
             .env("WINEPREFIX", self.tools.join("wine"))
             .env("WINEDEBUG", "-all")
@@ -59,9 +61,6 @@ impl Computer {
             .env("NO_COLOR", "1")
             .env("GRADER_CACHE", on_drive_z(&self.home().join("Cache")))
             .env_remove("CXX");
-        for name in ["WINETEMP", "WINETMP"] {
-            wine.env(name, on_drive_z(&self.home().join("Temp")));
-        }
         wine
     }
 
@@ -133,7 +132,7 @@ fn a_missing_undo_is_seen_in_the_search_and_can_be_replayed() {
 fn a_crash_and_an_endless_loop_are_told_apart() {
     for (mistake, told) in [
         ("*(volatile int *)0 = 1;", "an access violation"),
-        ("for (volatile int n = 0; ; n = 1) {}", "processor time"),
+        ("for (volatile int n = 0; ; n = 1) {}", "still not finished"),
     ] {
         let Some(computer) = Computer::with_solver("board.undo();", mistake) else {
             return;
