@@ -18,6 +18,9 @@ const MOST_CASES: usize = 6;
 /// A case may take this many steps to read and print, and this many for each step of its effort.
 const STEPS_TO_BEGIN: u64 = 30_000;
 const STEPS_FOR_EFFORT: u64 = 100;
+/// Few edits pass their first case, so the later cases can allow for a program that does more work in
+/// each step, such as one that sorts its moves.
+const STEPS_FOR_EFFORT_IN_LATER_CASES: u64 = 1_000;
 /// The most steps for one run, as a charge on the budget. Trying every path takes longer.
 const MOST_MILLISECONDS: u64 = 60;
 const MOST_MILLISECONDS_FOR_EVERY_PATH: u64 = 2_000;
@@ -131,8 +134,12 @@ impl<'a> QuickFilter<'a> {
         sharing: &[usize],
     ) -> Result<usize, SandboxError> {
         for (depth, &(effort, case)) in self.cases.iter().enumerate() {
+            let steps_for_effort = match depth {
+                0 => STEPS_FOR_EFFORT,
+                _ => STEPS_FOR_EFFORT_IN_LATER_CASES,
+            };
             let wanted = effort
-                .saturating_mul(STEPS_FOR_EFFORT)
+                .saturating_mul(steps_for_effort)
                 .saturating_add(STEPS_TO_BEGIN);
             let mut version = self.runs.of(batch, choice, wanted);
             version.sharing = if depth == 0 { sharing } else { &[] };
