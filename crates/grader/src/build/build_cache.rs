@@ -36,7 +36,9 @@ impl BuildCache {
                 .join("knights-tour-grader"),
         };
         fs::create_dir_all(&folder).ok()?;
-        let build_cache = Self { folder: with_short_name(folder) };
+        let build_cache = Self {
+            folder: with_short_name(folder),
+        };
         build_cache.keep_within(MOST_PLACES, MOST_BYTES);
         Some(build_cache)
     }

@@ -318,3 +318,51 @@ fn a_starter_is_not_searched_until_the_student_has_changed_its_code() {
         [("changed", 15.0, vec![4]), ("commented", 10.0, vec![])]
     );
 }
+
+/// This solver takes the row of the start first, and works out how many ways lead on from each square.
+const SOLVER_THAT_TAKES_THE_ROW_FIRST: &str = r#"#include <stdio.h>
+int board[15][15], rows, cols;
+int dr[8] = {1, 2, 2, 1, -1, -2, -2, -1}, dc[8] = {2, 1, -1, -2, -2, -1, 1, 2};
+int is_free(int r, int c) { return r >= 0 && r < rows && c >= 0 && c < cols && board[r][c] == 0; }
+int ways(int r, int c) {
+    int count = 0;
+    for (int i = 0; i < 8; i++) count += is_free(r + dr[i], c + dc[i]);
+    return count;
+}
+int solve(int r, int c, int n) {
+    if (n == rows * cols) return 1;
+    for (int fewest = 0; fewest < 8; fewest++) {
+        for (int i = 0; i < 8; i++) {
+            int nr = r + dr[i], nc = c + dc[i];
+            if (!is_free(nr, nc) || ways(nr, nc) != fewest) continue;
+            board[nr][nc] = n + 1;
+            if (solve(nr, nc, n + 1)) return 1;
+            board[nr][nc] = 0;
+        }
+    }
+    return 0;
+}
+int main(void) {
+    int r, c;
+    scanf("%d %d (%d, %d)", &rows, &cols, &r, &c);
+    board[r][c] = 1;
+    if (!solve(r, c, 1)) return puts("No tour") < 0;
+    for (r = 0; r < rows; r++, puts(""))
+        for (c = 0; c < cols; c++) printf("%3d", board[r][c]);
+}
+"#;
+
+#[test]
+#[ignore = "slow"]
+fn a_repair_is_found_whatever_the_order_of_the_start_and_the_work_in_each_step() {
+    if !have("gcc") {
+        return;
+    }
+    let course = Course(TempDir::new().unwrap());
+    let broken = SOLVER_THAT_TAKES_THE_ROW_FIRST.replace("n == rows * cols", "n > rows * cols");
+    write(course.at("class/student/tour.c"), broken);
+    assert_eq!(
+        marks(&course.grade("knights-tour")),
+        [("student", 75.0, vec![11])]
+    );
+}

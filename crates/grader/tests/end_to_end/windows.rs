@@ -52,7 +52,8 @@ impl Computer {
         let compiler = self.tools.join("mingw/Library/mingw-w64/bin");
         // Debian's Wine now and then fails to start a program whose addresses are chosen at random.
         let mut wine = Command::new("setarch");
-        wine.args(["--addr-no-randomize", "wine"]).arg(self.tools.join("bin").join(program))
+        wine.args(["--addr-no-randomize", "wine"])
+            .arg(self.tools.join("bin").join(program))
             .current_dir(folder)
             .env("WINEPREFIX", self.tools.join("wine"))
             .env("WINEDEBUG", "-all")

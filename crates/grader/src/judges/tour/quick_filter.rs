@@ -8,9 +8,39 @@ use crate::judges::runner::Runner;
 use crate::results::{Fault, Verdict};
 use crate::sandbox::SandboxError;
 
+/// On a board of this many squares, a search is quick from every start.
+const SMALL_AREA: usize = 12;
+
+/// A program that has printed no right tour has not shown whether it takes the row or the column of the
+/// start first. So both orders are tried. Most edits fail anyway, and one run from the corner, which is
+/// typed alike in both orders, is enough to show that.
+pub fn may_pass(
+    judge: &TourJudge,
+    program: &mut dyn Runner,
+    habits: &Habits,
+    puzzle: Puzzle,
+) -> Result<bool, SandboxError> {
+    let mut swapped = habits.clone();
+    swapped.convention.y_first ^= true;
+    let is_order_unknown = !habits.follows_the_start()
+        && puzzle.start.x != puzzle.start.y
+        && habits.plan.conventions.contains(&swapped.convention);
+    if !is_order_unknown {
+        return may_pass_by(judge, program, habits, puzzle);
+    }
+    let corner = Puzzle::new(puzzle.size.rows, puzzle.size.cols, 0, 0);
+    let stands_for_the_case =
+        puzzle.size.area() <= SMALL_AREA && judge.is_solvable(corner) == judge.is_solvable(puzzle);
+    Ok(
+        (!stands_for_the_case || may_pass_by(judge, program, habits, corner)?)
+            && (may_pass_by(judge, program, habits, puzzle)?
+                || ask(judge, program, &swapped, puzzle)?.0),
+    )
+}
+
 /// What was learnt may be an effect of the slip, so the handout's own habits are tried too, if the
 /// program was typed at in another way or printed a board.
-pub fn may_pass(
+fn may_pass_by(
     judge: &TourJudge,
     program: &mut dyn Runner,
     habits: &Habits,
