@@ -4,6 +4,7 @@
 //! anyway, so no program sees a name that it would not have seen.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -158,7 +159,13 @@ impl Recipe<'_> {
     fn checksum_in(&self, place: &Path) -> Option<String> {
         let mut checksum = crc32fast::Hasher::new();
         for name in self.files() {
-            checksum.update(&fs::read(place.join(name)).ok()?);
+            let file = fs::File::open(place.join(name)).ok()?;
+            let mut reader = BufReader::with_capacity(128 << 10, file);
+            while let bytes @ [_, ..] = reader.fill_buf().ok()? {
+                checksum.update(bytes);
+                let length = bytes.len();
+                reader.consume(length);
+            }
         }
         Some(checksum.finalize().to_string())
     }

@@ -98,7 +98,8 @@ impl Checker<'_> {
         examiner.builder.build_cache = BuildCache::open();
         examiner.builder.is_at_home = true;
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        examiner.lanes = cores.min(MOST_LANES);
+        // A short run spends much of its time waiting to be given its input.
+        examiner.lanes = (2 * cores).min(MOST_LANES);
         examiner
     }
 
