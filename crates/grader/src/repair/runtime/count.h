@@ -4,8 +4,9 @@
 #include <stdlib.h>
 static signed grader_edit, grader_steps;
 __attribute__((constructor(101))) static void grader_choose(void) {
-    grader_edit = atoi(getenv("GRADER_EDIT"));
-    grader_steps = atoi(getenv("GRADER_STEPS"));
+    const char *edit = getenv("GRADER_EDIT"), *steps = getenv("GRADER_STEPS");
+    grader_edit = edit ? atoi(edit) : 0;
+    grader_steps = steps ? atoi(steps) : 0;
 }
 static signed grader_step(void) {
     if (--grader_steps < 0) _Exit(86);

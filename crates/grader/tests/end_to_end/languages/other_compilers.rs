@@ -6,8 +6,7 @@ use grader::sandbox::Ending;
 use grader::source::Grammar;
 use rayon::prelude::*;
 
-use super::{BUILDER, SANDBOX, assert_mentions, build, edited, output, reason, run};
-use super::{sources, sources_in};
+use super::{BUILDER, SANDBOX, assert_mentions, build, output, reason, run, sources};
 use crate::support::{self, assert_contains, grader, have, write};
 
 fn with_clang() -> Assignment {
@@ -111,7 +110,7 @@ fn with_script(folder: &std::path::Path, table: &str, body: &str) -> Assignment 
     let script = folder.join("tool");
     write(&script, format!("#!/bin/sh\n{body}\n"));
     std::fs::set_permissions(&script, PermissionsExt::from_mode(0o755)).unwrap();
-    edited(table, &format!("{table}tool = [{script:?}]\n"))
+    super::edited(table, &format!("{table}tool = [{script:?}]\n"))
 }
 
 #[cfg(unix)]
@@ -122,7 +121,7 @@ fn an_old_compiler_is_given_only_the_options_and_standards_that_it_knows() {
         echo "g++: error: unrecognized command line option '$word'" >&2; exit 1;; esac; done; exec g++ "$@""#;
     let assignment = with_script(folder.path(), "[language.cpp]\n", body);
     let main = "#include <cstdio>\nint main() { printf(\"%ld\", __cplusplus); }";
-    let sources = sources_in(&assignment, &[("main.cpp", main)]);
+    let sources = super::sources_in(&assignment, &[("main.cpp", main)]);
     let build = (assignment.builder(&SANDBOX)).build(&sources, Variant::Optimised);
     assert_eq!(output(&build.unwrap(), &[]), "201402");
 }
