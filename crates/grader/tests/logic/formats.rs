@@ -47,6 +47,8 @@ fn the_built_in_languages_are_those_that_were_spelt_out() {
             r#""-XX:+UseSerialGC", "#,
             r#""-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "#,
         );
+        // C++ has gained one standard, which is tried only after all the others have failed.
+        let spelt_out = spelt_out.replace(r#""gnu++14"]"#, r#""gnu++14", "gnu++98"]"#);
         assert_eq!(format!("{:?}", today.languages), spelt_out);
         assert_eq!(
             format!("{:?}", today.for_students().unwrap().languages),

@@ -162,6 +162,10 @@ impl Habits {
         self.starts_explained >= self.plan.enough()
     }
 
+    pub fn has_begun_a_tour_rightly(&self) -> bool {
+        self.starts_explained > 0
+    }
+
     /// Whether a probe got a tour whose start no way of naming squares explains.
     pub fn has_begun_a_tour_wrongly(&self) -> bool {
         let boards = self

@@ -22,7 +22,7 @@ pub fn may_pass(
 ) -> Result<bool, SandboxError> {
     let mut swapped = habits.clone();
     swapped.convention.y_first ^= true;
-    let is_order_unknown = !habits.follows_the_start()
+    let is_order_unknown = !habits.has_begun_a_tour_rightly()
         && puzzle.start.x != puzzle.start.y
         && habits.plan.conventions.contains(&swapped.convention);
     if !is_order_unknown {

@@ -92,5 +92,6 @@ fn the_precompiled_header_changes_no_verdict() {
     let through_point = "#include \"point.h\"\nint main() { std::cout << Point(4, 2); }";
     assert_eq!(output(&build(through_point), &[]), "(4, 2)");
     assert_eq!(output(&build(twice), &[]), "42");
-    assert_contains(reason(&build("int main() { std::cout << 42; }")), "line 1");
+    let without_the_header = build("int main() { std::cout << 42; }");
+    assert_contains(&without_the_header.notes[0], "needs `#include <iostream>`");
 }
