@@ -1,5 +1,7 @@
 //! An assignment: its TOML file, the files beside it, and the cases that a seed draws from it.
 
+mod case_files;
+mod checker;
 mod definition;
 mod draw;
 mod group;
@@ -9,7 +11,8 @@ mod judging;
 mod languages;
 mod limits;
 mod load;
-mod mistake;
+pub mod mistake;
+mod named_files;
 mod parse;
 pub mod policy;
 mod repairs;
@@ -18,9 +21,11 @@ mod review;
 mod rubric;
 mod search_credit;
 
+pub use checker::CheckerSource;
 pub use definition::{Assignment, FORMAT};
 pub use draw::new_seed;
-pub use group::{Group, GroupKind};
+pub use group::{Group, GroupKind, MustNotLeak};
 pub use load::{LoadError, TOML_NAME, built_in_names, example_names};
+pub use named_files::MODEL_ANSWERS;
 pub use policy::Policy;
 pub use rubric::RubricItem;

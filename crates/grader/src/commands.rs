@@ -64,7 +64,7 @@ enum Command {
     Export(export::Args),
     /// Rank pairs of submissions that are worth a look
     Similarity(similarity::Args),
-    /// Copy, validate or package an assignment
+    /// Copy, validate or package an assignment, or record its answers
     #[command(subcommand)]
     Assignment(assignment::Command),
     /// Show the compilers and the containment that this machine has

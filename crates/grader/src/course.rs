@@ -1,6 +1,7 @@
 //! A course site's downloads, rosters and gradebooks. All that is particular to one site, in and
 //! out, is in its file under `sites`.
 
+pub mod across_parts;
 mod attempts;
 mod class;
 pub mod clock;

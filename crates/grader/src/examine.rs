@@ -2,9 +2,12 @@
 //! judge run it, and explains its failures.
 
 mod candidates;
+mod case_files;
+mod checker;
 mod earlier_part;
 mod examiner;
 mod explain;
+mod leaks;
 mod limited;
 mod places;
 mod prefetched;

@@ -16,6 +16,8 @@ pub mod build;
 
 pub mod trace;
 
+pub mod leaks;
+
 pub mod transcript;
 
 pub mod requirements;
@@ -41,6 +43,8 @@ pub mod report;
 pub mod similarity;
 
 pub mod grading_run;
+
+pub mod project;
 
 pub mod review;
 

@@ -34,7 +34,7 @@ use crate::submission::Submission;
 use crate::text::points;
 use credit::Credit;
 use groups::AutomaticScore;
-use sum::{Sum, round};
+use sum::Sum;
 
 pub use adjustment::Adjustment;
 pub use adjustments::{Adjustments, MemberAdjustments, Versions};
@@ -45,6 +45,7 @@ pub use ledger::{Act, Change, Entry, Ledger, WHOLE_CLASS};
 pub use marking::Marking;
 pub use rubric::{RubricLine, last_title};
 pub use sheet::{days, extension, number};
+pub use sum::round;
 
 /// The marks for the work alone, as a student sees them at home.
 pub fn score(assignment: &Assignment, submission: &Submission, examination: Examination) -> Graded {
@@ -94,6 +95,13 @@ fn grade(
     settling::after_marks_for_the_work(&mut examination.doubts, adjustment);
 
     let mut sum = work::mark(&groups, credit.as_ref(), is_forfeited, adjustment);
+    // A final score from a marker replaces any late penalty, so no free day is spent on that.
+    let free_late_days = if adjustment.final_score.is_some() {
+        0
+    } else {
+        adjustment.free_late_days
+    };
+    sum.free_late_days = free_late_days;
     let has_mark = was_graded || adjustment.replaces_the_groups();
     if has_mark {
         work::add_rubric_items(adjustment, &mut sum);
@@ -135,6 +143,7 @@ fn grade(
         },
         groups,
         steps: sum.steps,
+        free_late_days_spent: free_late_days - sum.free_late_days,
         comments: adjustment.comments.clone(),
         rubric: rubric_marks(assignment, adjustment),
         line_comments: adjustment.line_comments.clone(),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::checker::CheckerSource;
 use super::group::{Group, GroupKind};
 use super::policy::Policy;
 use super::repairs::Repairs;
@@ -10,7 +11,7 @@ use super::review::ReviewSettings;
 use super::rubric::RubricItem;
 use super::search_credit::SearchCredit;
 use crate::build::{Builder, Language};
-use crate::judges::AnyJudge;
+use crate::judges::{AnyJudge, CaseFiles};
 use crate::requirements::{Check, Requirement};
 use crate::results::{Bug, Results, Site};
 use crate::sandbox::{Limits, Sandbox};
@@ -32,6 +33,8 @@ pub struct Assignment {
     /// The built-in assignments for one of which part of the code was written.
     pub builds_on: Vec<String>,
     pub judge: AnyJudge,
+    pub case_files: CaseFiles,
+    pub checker: Option<CheckerSource>,
     pub run_limits: Limits,
     pub build_limits: Limits,
     /// By the key of their table, such as `cpp`.
@@ -100,6 +103,13 @@ impl Assignment {
             .iter()
             .flat_map(|folder| self.files_under(folder))
             .collect()
+    }
+
+    /// The languages whose tools are needed: those that students may use, and the checker's.
+    pub fn needed_languages(&self) -> impl Iterator<Item = &Language> {
+        let checker = self.checker.iter();
+        let checker = checker.filter(|checker| !self.languages.contains_key(&checker.key));
+        (self.languages.values()).chain(checker.map(|checker| &checker.language))
     }
 
     /// The first of the languages whose sources end as this file does.

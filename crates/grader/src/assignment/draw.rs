@@ -17,13 +17,20 @@ impl Assignment {
         self.pools().flat_map(|pool| draw(pool, seed)).collect()
     }
 
-    /// The public case that a student means by `name`, or what to tell them.
+    /// The public case that a student means by `name`, or what to tell them. Where two groups have a case of
+    /// one name, `GROUP/NAME` tells them apart.
     pub fn case_named(&self, name: &str) -> Result<Case, String> {
         let mut public = self.all_cases();
         public.retain(|case| !case.hidden);
         let listed = public
             .iter()
-            .find(|case| plain(&case.name) == plain(name))
+            .find(|case| {
+                [
+                    plain(&case.name),
+                    plain(&format!("{}/{}", case.group, case.name)),
+                ]
+                .contains(&plain(name))
+            })
             .cloned();
         if let Some(case) = listed.or_else(|| self.judge.case_like(name, &public)) {
             return Ok(case);

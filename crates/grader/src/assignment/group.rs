@@ -11,7 +11,7 @@ use super::mistake::Mistake;
 use crate::judges::{
     AnyJudge, AnyTask, Case, CaseSet, GroupTable, NoKeys, Pool, Stakes, TableError,
 };
-use crate::text::is_one_word;
+use crate::text::{SourceFile, is_one_word};
 
 /// A checked `[[group]]`.
 #[derive(Clone, Debug)]
@@ -46,8 +46,13 @@ pub enum GroupKind {
 #[derive(Debug)]
 pub struct MustBuild;
 
+/// The task of `[group.no_leaks]`. No judge sees it, since it needs a build of its own.
+#[derive(Debug)]
+pub struct MustNotLeak;
+
 /// The tables that a group may have under any judge.
 const BUILDS: &str = "builds";
+const NO_LEAKS: &str = "no_leaks";
 const MANUAL: &str = "manual";
 
 /// A `[[group]]` as it is written, without its table of cases.
@@ -75,12 +80,17 @@ impl<'de> Deserialize<'de> for Points {
 }
 
 impl Group {
-    pub(super) fn read(mut value: Spanned<DeValue<'_>>, judge: &AnyJudge) -> Result<Self, Mistake> {
+    pub(super) fn read(
+        mut value: Spanned<DeValue<'_>>,
+        judge: &AnyJudge,
+        files: &[SourceFile],
+    ) -> Result<Self, Mistake> {
         let span = value.span();
-        let known = [judge.tables(), &[BUILDS, MANUAL]].concat();
+        let known = [judge.tables(), &[BUILDS, NO_LEAKS, MANUAL]].concat();
         let tables = take_tables(&mut value, &known)?;
         let written = WrittenGroup::deserialize(ValueDeserializer::from(value))?;
-        let group = only_table(&tables, &known).and_then(|table| written.with_cases(table, judge));
+        let group =
+            only_table(&tables, &known, files).and_then(|table| written.with_cases(table, judge));
         group.map_err(|error| match error {
             TableError::AtKey(error) => error.into(),
             TableError::InGroup(advice) => Mistake::new(span, advice),
@@ -122,11 +132,16 @@ fn take_tables<'a>(
     Ok(tables)
 }
 
-fn only_table<'a>(tables: &'a DeTable<'a>, known: &[&str]) -> Result<GroupTable<'a>, TableError> {
+fn only_table<'a>(
+    tables: &'a DeTable<'a>,
+    known: &[&str],
+    files: &'a [SourceFile],
+) -> Result<GroupTable<'a>, TableError> {
     match tables.iter().next() {
         Some((name, value)) if tables.len() == 1 => Ok(GroupTable {
             name: name.get_ref(),
             value: value.clone(),
+            files,
         }),
         _ => Err(format!(
             "a group has exactly one of [group.{}]",
@@ -185,6 +200,7 @@ impl WrittenGroup {
 fn read_cases(table: GroupTable, judge: &AnyJudge) -> Result<CaseSet, TableError> {
     let cases = match table.name {
         BUILDS => vec![Case::new(BUILDS, AnyTask::new(MustBuild))],
+        NO_LEAKS => vec![Case::new("no-leaks", AnyTask::new(MustNotLeak))],
         MANUAL => Vec::new(),
         _ => return judge.read_cases(table),
     };

@@ -8,6 +8,7 @@ use toml::{Table, Value};
 
 use super::definition::{Assignment, FORMAT};
 use super::load::{LoadError, TOML_NAME};
+use super::named_files::NamedFiles;
 use crate::text::{SourceFile, decode};
 
 /// Holds the record in a student's folder. Being hidden, it is never taken for their work.
@@ -34,22 +35,29 @@ pub enum HandOutError {
 }
 
 impl Assignment {
-    /// The assignment without its hidden groups and its rubric. Its TOML is written afresh, since any comment may
+    /// The assignment without its hidden groups, their files and its rubric. Its TOML is written afresh, since any comment may
     /// give one away.
     pub fn for_students(&self) -> Result<Self, HandOutError> {
         if self.groups.iter().all(|group| group.hidden) {
             return Err(HandOutError::AllHidden);
         }
-        let mut files = self.files.clone();
-        for toml in files.iter_mut().filter(|file| file.path == TOML_NAME) {
-            let mut table: Table = toml.text().parse()?;
-            if let Some(Value::Array(groups)) = table.get_mut("group") {
-                groups.retain(|group| group.get("hidden") != Some(&Value::Boolean(true)));
+        let toml = self.file(TOML_NAME).map(SourceFile::text);
+        let mut table: Table = toml.unwrap_or_default().parse()?;
+        let named_by_all = NamedFiles::of(&table);
+        remove_secrets(&mut table);
+        let public = NamedFiles::of(&table);
+        let is_file = |path: &str| self.file(path).is_some();
+        let is_secret = |path: &str| match named_by_all.is_of_a_case(path) {
+            true => !public.is_of_a_case(path),
+            false => {
+                named_by_all.is_of_the_checker(path, is_file)
+                    && !public.is_of_the_checker(path, is_file)
             }
-            table.remove("rubric");
-            table.remove("format");
-            toml.bytes = format!("format = {FORMAT}\n{}", toml::to_string(&table)?).into();
-        }
+        };
+        let mut files = self.files.clone();
+        files.retain(|file| file.path != TOML_NAME && !is_secret(&file.path));
+        let toml = format!("format = {FORMAT}\n{}", toml::to_string(&table)?);
+        files.push(SourceFile::new(TOML_NAME, toml));
         Ok(Self::from_files(TOML_NAME, files)?)
     }
 
@@ -117,5 +125,22 @@ impl Assignment {
                 .is_file()
                 .then(|| Self::open(&record)),
         }
+    }
+}
+
+/// Removes the hidden groups and the rubric, and also a checker that only hidden groups use. `format` is
+/// removed so that it can be written first.
+fn remove_secrets(table: &mut Table) {
+    table.remove("rubric");
+    table.remove("format");
+    let Some(Value::Array(groups)) = table.get_mut("group") else {
+        return;
+    };
+    groups.retain(|group| group.get("hidden") != Some(&Value::Boolean(true)));
+    if groups.iter().all(|group| group.get("text").is_none())
+        && let Some(Value::Table(judge)) =
+            (table.get_mut("judge")).and_then(|judge| judge.get_mut("text"))
+    {
+        judge.retain(|key, _| !key.starts_with("checker"));
     }
 }

@@ -1,7 +1,7 @@
 //! Putting a program before the assignment's judge.
 
 use super::definition::Assignment;
-use super::group::MustBuild;
+use super::group::{MustBuild, MustNotLeak};
 use crate::judges::{Case, Judgement, Runner};
 use crate::results::{Finding, Verdict};
 use crate::sandbox::SandboxError;
@@ -14,11 +14,18 @@ impl Assignment {
         cases: &[Case],
     ) -> Result<Judgement, SandboxError> {
         let mut judgement = self.judge.learn_and_judge(program, cases)?;
-        for case in cases
-            .iter()
-            .filter(|case| case.task.get::<MustBuild>().is_some())
-        {
-            judgement.add_unrun(case, Finding::new(Verdict::Correct, "it builds"));
+        for case in cases {
+            if case.task.get::<MustBuild>().is_some() {
+                judgement.add_unrun(case, Finding::new(Verdict::Correct, "it builds"));
+            } else if case.task.get::<MustNotLeak>().is_some() {
+                // The examiner replaces this finding, unless it was given a ready program.
+                let reason = "leaks can be checked only from the source code";
+                let unscored = Case {
+                    counts: false,
+                    ..case.clone()
+                };
+                judgement.add_unrun(&unscored, Finding::new(Verdict::Skipped, reason));
+            }
         }
         judgement
             .cases

@@ -39,11 +39,16 @@ pub fn fill_in(document: &mut DeTable<'_>) -> Result<(), Mistake> {
     Ok(())
 }
 
-/// Whether a language's tool is looked up exactly as one of the built-in languages' is.
-pub fn has_built_in_lookup(language: &Language) -> bool {
+/// The built-in languages, by their keys.
+pub fn built_in() -> &'static BTreeMap<String, Language> {
     static LANGUAGES: LazyLock<BTreeMap<String, Language>> =
         LazyLock::new(|| toml::from_str(BUILT_IN).expect("the built-in languages are valid"));
-    LANGUAGES.values().any(|built_in| {
+    &LANGUAGES
+}
+
+/// Whether a language's tool is looked up exactly as one of the built-in languages' is.
+pub fn has_built_in_lookup(language: &Language) -> bool {
+    built_in().values().any(|built_in| {
         let is_known = |tool| built_in.tool.contains(tool);
         language.tool.iter().all(is_known)
             && language.home.as_ref().map(Template::words)

@@ -1,5 +1,6 @@
 //! Finding an assignment, built in or on disk.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -7,13 +8,14 @@ use include_dir::{Dir, DirEntry, include_dir};
 use walkdir::WalkDir;
 
 use super::definition::Assignment;
+use super::named_files::NamedFiles;
 use super::parse::parse;
-use crate::text::{SourceFile, closest, read_within};
+use crate::text::{SourceFile, closest, list, read_within, shell_word};
 
 pub const TOML_NAME: &str = "assignment.toml";
 
-/// The folders beside the TOML file that belong to the assignment. Whatever else is there, such as
-/// model answers or a class's downloads, is never read and so never copied to students.
+/// The folders beside the TOML file that belong to the assignment, as do the files that it names. Whatever
+/// else is there, such as model answers or a class's downloads, is never read and so never copied to students.
 const OWN_FOLDERS: [&str; 3] = ["starter", "supplied", "harness"];
 pub(super) const HANDOUT: &str = "handout.md";
 
@@ -38,6 +40,11 @@ pub enum LoadError {
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("{0}")]
     Mistake(String),
+    #[error(
+        "there is no answer in {paths}. Write each one, or put a model answer in the assignment's \
+         `solutions` folder and run: grader assignment record {assignment}"
+    )]
+    NoAnswers { paths: String, assignment: String },
 }
 
 pub fn built_in_names() -> Vec<&'static str> {
@@ -60,6 +67,23 @@ fn names_in(folder: &'static Dir<'static>) -> Vec<&'static str> {
 impl Assignment {
     /// Opens a built-in assignment by name, or a folder or TOML file by path.
     pub fn open(name_or_path: &Path) -> Result<Self, LoadError> {
+        let assignment = Self::open_without_answers(name_or_path)?;
+        let cases = assignment.all_cases();
+        let answers = cases
+            .iter()
+            .filter_map(|case| assignment.judge.answer_file(case));
+        let missing = Vec::from_iter(answers.filter(|file| !file.exists).map(|file| &file.path));
+        if missing.is_empty() || assignment.checker.is_some() {
+            return Ok(assignment);
+        }
+        Err(LoadError::NoAnswers {
+            paths: list(&missing),
+            assignment: shell_word(&name_or_path.to_string_lossy()),
+        })
+    }
+
+    /// As [`Self::open`], for an assignment whose `.ans` files are still to be written.
+    pub fn open_without_answers(name_or_path: &Path) -> Result<Self, LoadError> {
         let typed = name_or_path.to_string_lossy();
         let in_folder = name_or_path.join(TOML_NAME);
         match (built_in_names().contains(&&*typed), in_folder.is_file()) {
@@ -86,24 +110,22 @@ impl Assignment {
     fn from_disk(toml: &Path) -> Result<Self, LoadError> {
         let folder = toml.parent().unwrap_or(Path::new(""));
         let mut files = vec![read(toml, TOML_NAME.into())?];
-        for own in OWN_FOLDERS
-            .into_iter()
-            .chain([HANDOUT])
-            .map(|name| folder.join(name))
-        {
-            if !own.exists() {
-                continue;
-            }
-            let entries = WalkDir::new(&own).follow_links(true).into_iter();
-            for entry in entries.filter_entry(|entry| entry.file_name() != "target") {
-                let entry = entry.map_err(|cause| LoadError::Unreadable {
-                    path: own.clone(),
-                    cause: cause.into(),
-                })?;
-                if entry.file_type().is_file() {
-                    files.push(read(entry.path(), relative(entry.path(), folder))?);
-                }
-            }
+        let named =
+            (files[0].text().parse()).map_or(NamedFiles::default(), |toml| NamedFiles::of(&toml));
+        let is_file = |path: &str| folder.join(path).is_file();
+        let mut paths = BTreeSet::new();
+        for place in OWN_FOLDERS.into_iter().chain([HANDOUT]) {
+            paths.extend(paths_under(folder, place)?);
+        }
+        for place in named.places(is_file) {
+            paths.extend(
+                paths_under(folder, place)?.into_iter().filter(|path| {
+                    named.is_of_a_case(path) || named.is_of_the_checker(path, is_file)
+                }),
+            );
+        }
+        for path in paths {
+            files.push(read(&folder.join(&path), path)?);
         }
         Self::from_files(&toml.display().to_string(), files)
     }
@@ -135,6 +157,26 @@ fn unknown(typed: &str) -> LoadError {
         typed: typed.into(),
         advice,
     }
+}
+
+/// The files at or under `place`. Their paths are from the assignment's `folder`, as `place` is.
+fn paths_under(folder: &Path, place: &str) -> Result<Vec<String>, LoadError> {
+    let folder = Path::new(".").join(folder);
+    let (start, mut paths) = (folder.join(place), Vec::new());
+    if !start.exists() {
+        return Ok(paths);
+    }
+    let entries = WalkDir::new(&start).follow_links(true).into_iter();
+    for entry in entries.filter_entry(|entry| entry.file_name() != "target") {
+        let entry = entry.map_err(|cause| LoadError::Unreadable {
+            path: start.clone(),
+            cause: cause.into(),
+        })?;
+        if entry.file_type().is_file() {
+            paths.push(relative(entry.path(), &folder));
+        }
+    }
+    Ok(paths)
 }
 
 fn read(path: &Path, known_as: String) -> Result<SourceFile, LoadError> {

@@ -1,7 +1,5 @@
 //! Checking `assignment.toml`.
 
-use super::languages;
-
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
@@ -9,6 +7,7 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
+use super::checker::CheckerSource;
 use super::definition::{Assignment, EARLIER_PARTS, FORMAT};
 use super::group::Group;
 use super::limits::LimitsTable;
@@ -19,6 +18,7 @@ use super::requirement::{Required, WrittenRequirement};
 use super::review::ReviewSettings;
 use super::rubric::{self, RubricItem};
 use super::search_credit::SearchCredit;
+use super::{case_files, languages};
 use crate::build::Language;
 use crate::judges::AnyJudge;
 use crate::results::Bug;
@@ -66,7 +66,16 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
     let mut document = DeTable::parse(source)?;
     check_format(Header::deserialize(Deserializer::from(document.clone()))?)?;
     languages::fill_in(document.get_mut())?;
+    let case_files = case_files::take_from(document.get_mut())?;
     let written = Written::deserialize(Deserializer::from(document.clone()))?;
+    let judge_span = (document.get_ref().get("judge")).map_or(0..0, Spanned::span);
+    if written.judge.needs_source() && case_files.are_used() {
+        let advice = "this judge calls a class and runs no program, \
+                      so remove `input_file` and `output_file`";
+        return Err(Mistake::new(judge_span, advice));
+    }
+    let checker = (written.judge.checker()).map(|settings| CheckerSource::find(settings, &files));
+    let checker = (checker.transpose()).map_err(|advice| Mistake::new(judge_span, advice))?;
     let name = written.name.get_ref();
     if !is_one_word(name) {
         let advice = "the name becomes a folder's name, \
@@ -83,7 +92,7 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
         language.has_built_in_lookup = languages::has_built_in_lookup(&language);
         languages.insert(key, language);
     }
-    let mut groups = read_groups(document.get_ref(), &written.judge)?;
+    let mut groups = read_groups(document.get_ref(), &written.judge, &files)?;
     let requirements = read_requirements(written.requirement, &mut groups)?;
     let hints = match written.hints {
         Some(hints) => hints,
@@ -108,6 +117,8 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
         groups,
         requirements,
         judge: written.judge,
+        case_files,
+        checker,
         run_limits: written.limits.run.or(Limits::RUN),
         build_limits: written.limits.build.or(Limits::BUILD),
         languages,
@@ -166,13 +177,17 @@ fn check_shares(written: BTreeMap<Bug, Spanned<f64>>) -> Result<BTreeMap<Bug, f6
         .collect())
 }
 
-fn read_groups(document: &DeTable<'_>, judge: &AnyJudge) -> Result<Vec<Group>, Mistake> {
+fn read_groups(
+    document: &DeTable<'_>,
+    judge: &AnyJudge,
+    files: &[SourceFile],
+) -> Result<Vec<Group>, Mistake> {
     let mut groups: Vec<Group> = Vec::new();
     let written = document
         .get("group")
         .and_then(|value| value.get_ref().as_array());
     for value in written.into_iter().flatten() {
-        let group = Group::read(value.clone(), judge)?;
+        let group = Group::read(value.clone(), judge, files)?;
         if groups.iter().any(|earlier| earlier.name == group.name) {
             let advice = format!(
                 "an earlier group is also named `{}`; rename one",

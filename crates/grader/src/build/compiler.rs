@@ -66,10 +66,12 @@ impl Compiler<'_> {
                     Outcome::Built(Built { path, sanitized })
                 })
             }
-            Ending::Exited(_) | Ending::WaitingForInput => match said.machine_fault() {
-                Some(fault) => return Err(BuildError::Stopped(fault)),
-                None => Outcome::Refused,
-            },
+            Ending::Exited(_) | Ending::WaitingForInput | Ending::NoOutputFile(_) => {
+                match said.machine_fault() {
+                    Some(fault) => return Err(BuildError::Stopped(fault)),
+                    None => Outcome::Refused,
+                }
+            }
             Ending::Killed(death) => return Err(BuildError::Stopped(death.name.clone())),
             Ending::WallLimit => return Err(BuildError::WallClock),
             Ending::CpuLimit => over_limit("took too long", "cpu_seconds"),
@@ -166,6 +168,8 @@ impl Compiler<'_> {
             env,
             readable: [&self.toolchain.readable, self.precompiled.as_slice()].concat(),
             files: Vec::new(),
+            stdin_file: None,
+            files_to_read: Vec::new(),
             purpose: Purpose::Build {
                 folder: folder.into(),
             },

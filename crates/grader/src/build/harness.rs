@@ -10,10 +10,13 @@ use std::ops::Range;
 use super::diagnostics::{Diagnostic, Diagnostics, Kind, bounded};
 use super::plan::{BuildPlan, UnbuiltHarnessPart};
 use super::sources::Sources;
-use crate::source::{blanked, words};
+use crate::source::{Source, blanked, words};
 use crate::text::pattern;
 
-pattern!(MARK = r"^\s*// (begin|end) ([a-z_0-9]+)(?:: *(.*?))?\s*$");
+pattern!(MARK = r"^\s*//\s*(begin|end) ([\w-]+)(?:: *(.*?))?\s*$");
+// The name before a list of parameters or an array's size, such as `undo`, `~List` or `operator<`. GCC's
+// linker may put a tag such as `[abi:cxx11]` there, which has the same form as a size.
+pattern!(NAME = r"(operator\s*(?:\(\)|\[\]|[^\s\w(]+)|~?\w+)\s*[(\[]");
 
 struct Part {
     name: String,
@@ -34,9 +37,11 @@ pub fn leave_out_unbuilt_parts(plan: &mut BuildPlan, said: &Diagnostics) -> bool
     let parts = parts(harness.text());
     let known = plan.unbuilt_parts.len();
     for error in said.errors() {
-        let Some(part) = parts
+        let declaring = parts
             .iter()
-            .find(|part| part.is_behind(error, &harness.path))
+            .find(|part| part.is_behind(error, &harness.path));
+        let Some(part) =
+            declaring.or_else(|| parts.iter().find(|part| part.calls(error, &harness)))
         else {
             continue;
         };
@@ -78,8 +83,8 @@ pub fn has_every_name(sources: &Sources) -> bool {
         .map_or(Vec::new(), |harness| parts(harness.text()));
     parts
         .iter()
-        .flat_map(Part::names)
-        .all(|name| own.contains(name))
+        .flat_map(|part| names_in(&part.declaration))
+        .all(|name| words(&name).all(|word| own.contains(word)))
 }
 
 /// Inner parts come before those around them.
@@ -108,23 +113,33 @@ fn parts(text: &str) -> Vec<Part> {
     closed
 }
 
+/// The functions and arrays that a declaration names, without spaces.
+fn names_in(declaration: &str) -> impl Iterator<Item = String> {
+    (NAME.captures_iter(declaration)).map(|found| found[1].replace(' ', ""))
+}
+
+/// The function whose body the linker did not find. The linker gives no line, only a symbol such as
+/// `TourBoard::undo()`, or `list_push` in C.
+fn undefined_name(error: &Diagnostic) -> Option<String> {
+    let Kind::Undefined(symbol) = &error.kind else {
+        return None;
+    };
+    (names_in(symbol).next()).or_else(|| words(symbol).last().map(String::from))
+}
+
 impl Part {
-    /// The functions and arrays that its declaration names.
-    fn names(&self) -> impl Iterator<Item = &str> {
-        let pieces = self.declaration.split_inclusive(['(', '[']);
-        let heads = pieces.filter(|piece| piece.ends_with(['(', '[']));
-        heads.filter_map(|head| words(head).last())
+    /// Whether the error is on one of the part's lines, or about a function that its declaration names.
+    fn is_behind(&self, error: &Diagnostic, harness: &str) -> bool {
+        match (undefined_name(error), &error.place) {
+            (Some(name), _) => names_in(&self.declaration).any(|declared| declared == name),
+            (None, Some(place)) => place.file == harness && self.lines.contains(&place.line),
+            (None, None) => false,
+        }
     }
 
-    fn is_behind(&self, error: &Diagnostic, harness: &str) -> bool {
-        match (&error.kind, &error.place) {
-            // The linker gives no line, only a name such as `TourBoard::undo()`.
-            (Kind::Undefined(symbol), _) => {
-                let name = words(symbol.split('(').next().unwrap_or(symbol)).last();
-                self.names().any(|declared| Some(declared) == name)
-            }
-            (_, Some(place)) => place.file == harness && self.lines.contains(&place.line),
-            (_, None) => false,
-        }
+    /// Whether the part's code calls a function that the linker did not find.
+    fn calls(&self, error: &Diagnostic, harness: &Source) -> bool {
+        let code = &harness.code()[self.offsets.clone()];
+        undefined_name(error).is_some_and(|name| names_in(code).any(|called| called == name))
     }
 }

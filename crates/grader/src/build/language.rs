@@ -132,8 +132,10 @@ impl Language {
                 "`run` uses {program}, so `build` must write it, as in `-o {program}`".into(),
             );
         }
-        if self.harness.is_some() && !matches!(self.family, Some(Family::C | Family::Rust)) {
-            return Err("a harness needs `family = \"c\"` or `family = \"rust\"`".into());
+        if self.harness.is_some() && self.family.is_none() {
+            return Err(
+                "a harness needs a `family`: \"c\", \"java\", \"python\" or \"rust\"".into(),
+            );
         }
         if self.class.is_some()
             && (self.harness.is_some() || self.family != Some(Family::C) || !self.owns("a.cpp"))

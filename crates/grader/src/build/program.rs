@@ -112,6 +112,8 @@ impl Program {
             env: self.env.clone(),
             readable: self.readable.clone(),
             files: self.data.clone(),
+            stdin_file: None,
+            files_to_read: Vec::new(),
             purpose: Purpose::Run { input, after_input },
             limits,
             sanitized: self.sanitized,

@@ -1,11 +1,12 @@
 //! What a Python program needs in order to run as it does at home, and alike every time.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
 use super::plan::BuildPlan;
 use crate::source::{OURS, Source};
-use crate::text::{SourceFile, pattern};
+use crate::text::{SourceFile, path, pattern};
 
 const AT_STARTUP: &str = include_str!("python/sitecustomize.py");
 const SEMAPHORES: &str = include_str!("python/grader_semaphores.py");
@@ -34,6 +35,15 @@ pub fn prepare(plan: &mut BuildPlan) {
         .any(|file| USES_CHANCE.is_match(file.text()))
     {
         startup += "import random\nrandom.seed(0)\n";
+    }
+    // Python looks for modules beside the main file, and a harness lies apart from the student's files.
+    if sources.harness().is_some() {
+        for folder in BTreeSet::from_iter(sources.units.iter().map(|unit| path::folder(unit))) {
+            let folder = serde_json::Value::from(format!("/../{folder}"));
+            startup += &format!(
+                "sys.path.insert(0, os.path.abspath(os.path.dirname(__file__) + {folder}))\n"
+            );
+        }
     }
     let path = format!("{OURS}/sitecustomize.py");
     sources.other_files.push(SourceFile::new(path, startup));

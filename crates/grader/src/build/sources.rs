@@ -110,12 +110,18 @@ impl Sources {
         })
     }
 
-    /// The harness's own source file, if the assignment has one.
+    /// The source file in which the harness begins, if the assignment has a harness. Of several files, that
+    /// is the one named `main`, `driver` or `harness`.
     pub fn harness(&self) -> Option<&Source> {
         let prefix = format!("{OURS}/harness/");
-        self.files
-            .iter()
-            .find(|source| source.path.starts_with(&prefix) && !is_header(&source.path))
+        let mut bodies = (self.files.iter())
+            .filter(|source| source.path.starts_with(&prefix) && !is_header(&source.path));
+        let named_main = bodies.clone().find(|source| {
+            ["main", "driver", "harness"]
+                .iter()
+                .any(|stem| path::same_stem(&source.path, stem))
+        });
+        named_main.or(bodies.next())
     }
 
     /// Adds a note, unless it has been made already.

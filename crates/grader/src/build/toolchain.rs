@@ -152,6 +152,8 @@ impl Toolchain {
             env: self.env.clone(),
             readable: self.readable.clone(),
             files: Vec::new(),
+            stdin_file: None,
+            files_to_read: Vec::new(),
             purpose: Purpose::Build {
                 folder: folder.path().into(),
             },

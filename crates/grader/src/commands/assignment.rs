@@ -3,6 +3,7 @@
 mod autograde;
 mod copy;
 mod package;
+mod record;
 mod validate;
 
 use super::output::Status;
@@ -11,6 +12,8 @@ use super::output::Status;
 pub enum Command {
     /// Write an editable copy, or one without hidden cases to hand out
     Copy(copy::Args),
+    /// Write each case's `.ans` file from a model answer
+    Record(record::Args),
     /// Check an assignment against its starters and model answers
     Validate(validate::Args),
     /// Make a Gradescope autograder
@@ -23,6 +26,7 @@ pub enum Command {
 pub fn run(command: Command) -> anyhow::Result<Status> {
     match command {
         Command::Copy(args) => copy::run(args),
+        Command::Record(args) => record::run(args),
         Command::Validate(args) => validate::run(args),
         Command::Package(args) => package::run(args),
         Command::Autograde(args) => autograde::run(args),

@@ -51,7 +51,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     ))?;
     let sandbox = contained.unwrap_or_else(|_| Sandbox::portable());
     let (mut lines, mut any_is_missing) = (String::new(), false);
-    for language in assignment.languages.values() {
+    for language in assignment.needed_languages() {
         let found = Toolchain::find(language, &sandbox);
         any_is_missing |= found.is_err();
         lines += &match found {

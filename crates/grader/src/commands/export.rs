@@ -1,4 +1,5 @@
-//! `grader export`: a gradebook that a course site can import.
+//! `grader export`: a gradebook that a course site can import, from one assignment or from a project of
+//! several parts.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf, absolute};
@@ -8,29 +9,32 @@ use anyhow::{Context, anyhow, ensure};
 use super::output::{Status, forgive_closed_pipe, print, tell, warn};
 use super::progress::Progress;
 use crate::course::export::{self, Controls, Export, Request};
-use crate::course::{sites, table};
+use crate::course::{Roster, sites, table};
 use crate::grading_run::{is_written_by_grade, recorded_inputs, results_to_export};
 use crate::marks::template;
-use crate::results::Site;
+use crate::project::Project;
+use crate::report::project_csv;
+use crate::results::{Results, Site};
 use crate::submission::InputError;
-use crate::text::{decode, is_same_path, printable, write_atomically};
+use crate::text::{counted, decode, is_same_path, path, printable, write_atomically};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grader export graded/knights-tour --to canvas --gradebook course.csv -o import.csv
   grader export graded/knights-tour --to moodle --gradebook worksheet.csv -o import.csv --feedback feedback.zip
-  grader export graded/tourboard --to blackboard --gradebook centre.xls --column 'Project 1' -o upload.xls")]
+  grader export graded/tourboard --to blackboard --gradebook centre.xls --column 'Project 1' -o upload.xls
+  grader export project.toml --to canvas --gradebook course.csv -o import.csv")]
 pub struct Args {
-    /// The folder that `grade` wrote
+    /// The folder that `grade` wrote, or a project's TOML file that names several such folders
     dir: PathBuf,
-    /// The course site
+    /// The course site. A project can do without one, and then gives a plain table
     #[arg(long, value_name = "SITE", ignore_case = true)]
-    to: Site,
+    to: Option<Site>,
     /// Your own export from the site. One column is filled in, and every other cell is kept
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", requires = "to")]
     gradebook: Option<PathBuf>,
     /// The column to fill in [default: the one named like the assignment]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", requires = "to")]
     column: Option<String>,
     /// Also export the scores that still need review
     #[arg(long)]
@@ -39,34 +43,84 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Also write the zip that returns each student's feedback, for Canvas or Moodle
-    #[arg(long, value_name = "ZIP")]
+    #[arg(long, value_name = "ZIP", requires = "to")]
     feedback: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
+    if path::has_extension(&args.dir.to_string_lossy(), &["toml"]) && !args.dir.is_dir() {
+        return export_project(&args);
+    }
     let folder = if args.dir.is_dir() {
         &args.dir
     } else {
         args.dir.parent().unwrap_or(&args.dir)
     };
+    let site = args
+        .to
+        .context("say which course site with --to: canvas, moodle, blackboard or brightspace")?;
     check_outputs(&args, folder)?;
     let results = results_to_export(&args.dir, folder, &|event| Progress::default().show(event))?;
+    export_to_site(&args, site, &results, &folder.join("feedback"))
+}
+
+fn export_project(args: &Args) -> anyhow::Result<Status> {
+    let project = Project::open(&args.dir, &|event| Progress::default().show(event))?;
+    for part in &project.parts {
+        check_outputs(args, &part.folder)?;
+    }
+    // A gradebook that cannot be read is reported when it is filled in.
+    let roster = args
+        .gradebook
+        .as_deref()
+        .and_then(|path| Roster::read(path).ok());
+    let marks = project.marks(roster.as_ref().zip(args.to.and_then(sites::of)))?;
+    marks.warnings().iter().for_each(|warning| warn(warning));
+    project.write_feedback(&marks.students)?;
+    let folder = project.feedback_folder();
+    tell(&format!(
+        "Wrote each student's feedback into {}.",
+        folder.display()
+    ));
+    if let Some(site) = args.to {
+        return export_to_site(args, site, &marks.results, &folder);
+    }
+    let table = Export {
+        bytes: project_csv(&marks.students, args.include_unreviewed)?,
+        summary: format!(
+            "Listed {} for \"{}\". For a gradebook that a course site can import, add --to SITE.",
+            counted(marks.students.len(), "student"),
+            project.name
+        ),
+        warnings: Vec::new(),
+    };
+    deliver(&table, args.output.as_deref())?;
+    Ok(Status::Fine)
+}
+
+/// `feedback` is the folder with each submission's feedback.
+fn export_to_site(
+    args: &Args,
+    site: Site,
+    results: &Results,
+    feedback: &Path,
+) -> anyhow::Result<Status> {
     let own = args.gradebook.as_deref().map(table::read).transpose()?;
     let request = Request {
-        site: sites::of(args.to).with_context(|| format!("{} imports no gradebook", args.to))?,
+        site: sites::of(site).with_context(|| format!("{site} imports no gradebook"))?,
         gradebook: own.as_deref(),
         column: args.column.as_deref(),
         include_unreviewed: args.include_unreviewed,
         controls: &Controls::FLAGS,
     };
     let gradebook =
-        export::gradebook(&results, request).map_err(|problem| match &args.gradebook {
+        export::gradebook(results, request).map_err(|problem| match &args.gradebook {
             Some(path) => InputError::unusable(path, problem).into(),
             None => anyhow!(problem),
         })?;
     if let Some(path) = &args.feedback {
-        let zip = export::feedback_zip(&results, &folder.join("feedback"), request)
-            .map_err(|problem| anyhow!(problem))?;
+        let zip =
+            export::feedback_zip(results, feedback, request).map_err(|problem| anyhow!(problem))?;
         deliver(&zip, Some(path))?;
     }
     deliver(&gradebook, args.output.as_deref())?;

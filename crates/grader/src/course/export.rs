@@ -6,7 +6,7 @@ use crate::text::{counted, points};
 use authors::{AMBIGUOUS, Author, Placed, authors};
 use gradebook::Gradebook;
 
-mod authors;
+pub(super) mod authors;
 mod blank;
 mod column;
 mod feedback;

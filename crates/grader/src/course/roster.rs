@@ -54,6 +54,29 @@ impl Roster {
             .collect()
     }
 
+    /// The students in the roster whom each author stands for. That is several for a team, and none for
+    /// an author who is not found. `site` is the one whose download names the authors.
+    pub fn students_for(
+        &self,
+        authors: &[&Student],
+        site: Option<&'static dyn CourseSite>,
+    ) -> Vec<Vec<Student>> {
+        let (listing, _) = self.listing(&self.columns_for(authors, site), site);
+        let found = listing.find(authors);
+        let by_row = HashMap::<usize, Student>::from_iter(listing.students);
+        let rows = found.into_iter().map(|found| match found {
+            Found::Alone(row) => vec![row],
+            Found::Team(rows) => rows,
+            Found::Nobody | Found::Ambiguous => Vec::new(),
+        });
+        rows.map(|rows| {
+            rows.iter()
+                .filter_map(|row| by_row.get(row).cloned())
+                .collect()
+        })
+        .collect()
+    }
+
     /// All that grading takes from the roster, under any site's way of reading it. A fresh copy of a
     /// gradebook has other grades in it, but the same gist.
     pub fn gist(&self) -> String {

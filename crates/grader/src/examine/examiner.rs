@@ -2,16 +2,19 @@
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Instant;
 
+use super::checker::SandboxedChecker;
 use super::limited::LimitedRunner;
 use super::runner::Sandboxed;
 use super::traced::TracedCopy;
-use super::{earlier_part, explain, places};
+use super::{earlier_part, explain, leaks, places};
 use crate::assignment::Assignment;
 use crate::build::{BuildError, Builder, Program, Sources, Variant};
-use crate::judges::{Case, Judgement, Listener, Progress, Runner};
+use crate::judges::{Case, Checker, Judgement, Listener, Progress, Runner};
 use crate::requirements::{self, Behaviour};
 use crate::results::{Bug, Doubt, Examination, Finding, SearchKind, SearchReport, Verdict};
 use crate::sandbox::{Sandbox, SandboxError};
@@ -70,6 +73,9 @@ pub struct Examiner<'a> {
     /// How many runs of one program may be made at one time.
     pub lanes: usize,
     pub last_pass: Option<&'a dyn LastPass>,
+    /// A folder with a copy of the grader for a checker to call, if it cannot call the running one.
+    pub grader_folder: Option<PathBuf>,
+    checker: OnceLock<Option<Arc<dyn Checker>>>,
     keep: Keep,
 }
 
@@ -89,6 +95,8 @@ impl<'a> Examiner<'a> {
             deadline: None,
             lanes: 1,
             last_pass: None,
+            grader_folder: None,
+            checker: OnceLock::new(),
             keep,
         }
     }
@@ -230,7 +238,11 @@ impl<'a> Examiner<'a> {
         let family = self.assignment.languages[&sources.language].family;
         // In another language the program may be a launcher, which no edit changes.
         let is_compiled = matches!(family, Some(Family::C | Family::Rust));
-        let last_pass = self.last_pass.filter(|_| explains && is_compiled);
+        // The optimiser can remove a leak, so a program with one may build to the same bytes.
+        let checks_leaks = self.cases.iter().any(leaks::is_leak_case);
+        let last_pass = self
+            .last_pass
+            .filter(|_| explains && is_compiled && !checks_leaks);
         let mut examination = match &build.program {
             Ok(program) if let Some(runs) = last_pass.and_then(|last| last.runs_of(program)) => {
                 runs
@@ -242,10 +254,13 @@ impl<'a> Examiner<'a> {
                     runner.inner.offer_traces(traced);
                 }
                 let mut judgement = self.run(&mut runner, sources)?;
-                let hit_wall_limit = runner.hit_wall_limit;
+                let mut hit_wall_limit = runner.hit_wall_limit;
                 drop(runner);
                 if explains {
                     self.explain(sources, &mut judgement, !build.messages.is_empty())?;
+                }
+                if checks_leaks {
+                    hit_wall_limit |= leaks::check(self, sources, program, &mut judgement)?;
                 }
                 behaviour.unlisted_failure = judgement.unlisted_failure.take();
                 let mut runs = examination_of(judgement, hit_wall_limit);
@@ -373,12 +388,29 @@ impl<'a> Examiner<'a> {
         Ok(judgement)
     }
 
+    /// The instructor's checker, if the assignment has one. All submissions share it.
+    pub fn checker(&self) -> Option<Arc<dyn Checker>> {
+        let checker = self.checker.get_or_init(|| {
+            let mut checker = SandboxedChecker::of(self.assignment, self.sandbox)?;
+            checker.build_cache.clone_from(&self.builder.build_cache);
+            checker.grader_folder.clone_from(&self.grader_folder);
+            Some(Arc::new(checker))
+        });
+        checker.clone()
+    }
+
     pub fn runner<'p>(&'p self, program: &'p Program) -> LimitedRunner<Sandboxed<'p>> {
         let kept_bytes = match self.keep {
             Keep::Excerpts => EXCERPT_BYTES,
             Keep::Everything => usize::MAX,
         };
-        let mut sandboxed = Sandboxed::new(self.assignment, self.sandbox, program, kept_bytes);
+        let mut sandboxed = Sandboxed::new(
+            self.assignment,
+            self.sandbox,
+            program,
+            self.checker(),
+            kept_bytes,
+        );
         sandboxed.lanes = self.lanes;
         let mut runner = LimitedRunner::new(sandboxed);
         runner.deadline = self.deadline;

@@ -1,15 +1,17 @@
 //! A built program in the sandbox, as the judges' [`Runner`].
 
 use std::ffi::OsString;
+use std::sync::Arc;
 
+use super::case_files::{as_if_printed, with_input};
 use super::prefetched::PrefetchedRuns;
 use super::shared_runs::SharedRuns;
 use super::traced::TracedCopy;
 use crate::assignment::Assignment;
 use crate::build::Program;
-use crate::judges::{Conditions, Input, Listener, Runner};
+use crate::judges::{Checker, Conditions, Input, Listener, Runner};
 use crate::requirements::Check;
-use crate::sandbox::{Job, Limits, Purpose, Run, Sandbox, SandboxError};
+use crate::sandbox::{Job, Limits, Run, Sandbox, SandboxError};
 use crate::trace::Trace;
 
 pub struct Sandboxed<'a> {
@@ -31,6 +33,7 @@ impl<'a> Sandboxed<'a> {
         assignment: &Assignment,
         sandbox: &'a Sandbox,
         program: &'a Program,
+        checker: Option<Arc<dyn Checker>>,
         kept_bytes: usize,
     ) -> Self {
         let conditions = Conditions {
@@ -42,10 +45,14 @@ impl<'a> Sandboxed<'a> {
             tries_unlisted: assignment.has_check(|check| matches!(check, Check::NoStoredAnswers)),
             follows_search: false,
             requires_recursion: assignment.has_check(|check| matches!(check, Check::Recursion)),
+            case_files: assignment.case_files.clone(),
+            checker,
         };
         // In a shared process, a program could copy a hidden case's input into another case's output.
         let has_hidden_cases = assignment.groups.iter().any(|group| group.hidden);
-        let can_share = program.case_runner_args().is_some() && !has_hidden_cases;
+        let can_share = program.case_runner_args().is_some()
+            && !has_hidden_cases
+            && !assignment.case_files.are_used();
         Self {
             sandbox,
             program,
@@ -73,31 +80,24 @@ impl<'a> Sandboxed<'a> {
     }
 }
 
-fn with_input(mut job: Job, input: &Input, limits: Limits) -> Job {
-    job.purpose = Purpose::Run {
-        input: input.lines.clone(),
-        after_input: input.after,
-    };
-    job.limits = limits;
-    job.args.extend(input.args.iter().map(Into::into));
-    job.files.extend(input.files.clone());
-    job
-}
-
 impl Runner for Sandboxed<'_> {
     fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
+        let names = &self.conditions.case_files;
         let start_shared = |all: &Input, limits| {
             let args = self.program.case_runner_args().unwrap_or_default().into();
             let job = self.program.job(Vec::new(), all.after, limits);
             self.sandbox
-                .run(&with_input(Job { args, ..job }, all, limits))
+                .run(&with_input(Job { args, ..job }, all, limits, names))
         };
         let shared = self.shared.take(input, limits, start_shared)?;
         let mut run = match shared.or_else(|| self.prefetched.take(input, limits)) {
             Some(run) => run,
-            None => (self.sandbox).run(&with_input(self.job_without_input(), input, limits))?,
+            None => {
+                (self.sandbox).run(&with_input(self.job_without_input(), input, limits, names))?
+            }
         };
         self.program.make_plain(&mut run);
+        as_if_printed(&mut run, names);
         Ok(run)
     }
 
@@ -108,7 +108,9 @@ impl Runner for Sandboxed<'_> {
         let mut job = copy.program.job(Vec::new(), input.after, limits);
         // This makes glibc fill new memory with the pattern that stands for "never set".
         job.env.push(("MALLOC_PERTURB_".into(), "1".into()));
-        let run = self.sandbox.run(&with_input(job, input, limits))?;
+        let names = &self.conditions.case_files;
+        let mut run = self.sandbox.run(&with_input(job, input, limits, names))?;
+        as_if_printed(&mut run, names);
         Ok(Some(Trace::read(run, copy.sites.clone())))
     }
 
@@ -121,8 +123,11 @@ impl Runner for Sandboxed<'_> {
             self.shared.expect(runs);
         } else if self.lanes > 1 {
             let (sandbox, job) = (self.sandbox.clone(), self.job_without_input());
+            let names = self.conditions.case_files.clone();
             let run = move |input: &Input, limits| {
-                sandbox.run(&with_input(job.clone(), input, limits)).ok()
+                sandbox
+                    .run(&with_input(job.clone(), input, limits, &names))
+                    .ok()
             };
             self.prefetched =
                 PrefetchedRuns::start(runs, self.lanes, self.conditions.limits.cpu, run);

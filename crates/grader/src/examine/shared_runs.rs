@@ -6,6 +6,7 @@
 
 use std::time::Duration;
 
+use super::case_files::is_too_long_to_type;
 use crate::build::CASE_ENDED;
 use crate::judges::Input;
 use crate::sandbox::{AfterInput, Ending, Limits, Run, SandboxError};
@@ -33,8 +34,9 @@ impl SharedRuns {
 
     pub fn expect(&mut self, runs: &[(Input, Limits)]) {
         self.expected = runs.into();
-        self.expected
-            .retain(|(input, _)| input.args.is_empty() && input.files.is_empty());
+        self.expected.retain(|(input, _)| {
+            input.args.is_empty() && input.files.is_empty() && !is_too_long_to_type(input)
+        });
     }
 
     /// Gives the run with this input and these limits, if it can be made in a shared JVM. `start`

@@ -123,6 +123,17 @@ impl Examined {
         members.collect()
     }
 
+    /// The mark for one of this submission's results, if its student had these free late days to spend.
+    /// `id` is the submission's own, or that of a member who is set apart.
+    pub fn with_free_late_days(&self, marking: &Marking, id: &str, days: u32) -> Graded {
+        let mut members = self.members(marking, &self.graded(marking)).into_iter();
+        let own = members.find(|(member, _)| member.id == id);
+        let mut adjustment =
+            own.map_or_else(|| self.adjustment(marking), |(_, adjustment)| adjustment);
+        adjustment.free_late_days = days;
+        self.graded_with(marking.assignment, &adjustment)
+    }
+
     /// One result for the submission, and one more for each member who is set apart from their team.
     fn results(&self, marking: &Marking) -> Vec<Graded> {
         let mut team = self.graded(marking);

@@ -6,12 +6,14 @@ use serde::Deserialize;
 
 use super::board_class::calls::CallsJudge;
 use super::board_class::roles::RolesJudge;
+use super::case_folder::AnswerFile;
 use super::cases::{AnyTask, Case, CaseSet, Pool};
+use super::checker::{Checker, CheckerSettings};
 use super::game::GameJudge;
 use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::Judgement;
 use super::runner::Runner;
-use super::text::TextJudge;
+use super::text::{TextCase, TextJudge, checker_warnings};
 use super::tour::TourJudge;
 use crate::sandbox::{Limits, SandboxError};
 
@@ -29,6 +31,37 @@ impl AnyJudge {
     /// Whether the handout asks for a search that the judge can follow step by step.
     pub fn demands_backtracking(&self) -> bool {
         matches!(self, Self::Tour(judge) if !judge.goes_straight())
+    }
+
+    /// The instructor's own checker, if the assignment names one.
+    pub fn checker(&self) -> Option<CheckerSettings> {
+        match self {
+            Self::Text(judge) => judge.checker(),
+            _ => None,
+        }
+    }
+
+    /// Where a case's answer is kept, if the case comes from a folder of `.in` files.
+    pub fn answer_file<'c>(&self, case: &'c Case) -> Option<&'c AnswerFile> {
+        case.task.get::<TextCase>()?.answer_file.as_ref()
+    }
+
+    /// Runs a model answer on such a case. Returns what it printed, or what went wrong with it.
+    pub fn record_answer(
+        &self,
+        model: &mut dyn Runner,
+        case: &Case,
+    ) -> Result<Result<String, String>, SandboxError> {
+        match case.task.get::<TextCase>() {
+            Some(case) => case.output_of(model),
+            None => Ok(Err("this case has no answer to record".into())),
+        }
+    }
+
+    /// Tries the checker on outputs that are surely wrong, and returns a warning for each mistake.
+    pub fn test_checker(&self, checker: &dyn Checker, cases: &[Case]) -> Vec<String> {
+        let cases = Vec::from_iter(cases.iter().filter_map(|case| case.task.get::<TextCase>()));
+        checker_warnings(checker, &cases)
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use regex::Regex;
 
+use crate::build::UnbuiltHarnessPart;
 use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::{Ending, Limits, Run};
 use crate::text::{excerpt, one_line, pattern, points};
@@ -74,6 +75,10 @@ pub fn failure(run: &Run, limits: &Limits) -> Option<Finding> {
             "waits for more input than it was given",
         )
         .with_bug(Bug::WaitsForInput),
+        Ending::NoOutputFile(name) => {
+            let message = format!("did not write the file `{name}`, which must hold the answer");
+            Finding::new(Verdict::Unreadable, message).with_bug(Bug::NoAnswer)
+        }
         Ending::CpuLimit => timeout(format!(
             "still running after {} of processor time",
             seconds(limits.cpu)
@@ -98,6 +103,16 @@ pub fn failure(run: &Run, limits: &Limits) -> Option<Finding> {
             Finding::new(Verdict::DiskLimit, message).with_bug(Bug::TooManyFiles)
         }
     })
+}
+
+/// The finding for a case that needs a part of the harness which did not build with the student's class.
+pub fn missing_method(part: &UnbuiltHarnessPart) -> Finding {
+    let message = format!(
+        "this needs `{}`, which is missing or not as the handout has it",
+        part.declaration
+    );
+    let finding = Finding::new(Verdict::BuildFailed, message).with_bug(Bug::MissingMethod);
+    finding.with_detail(format!("The compiler says: {}", part.reason))
 }
 
 fn crash(cause: &str) -> Finding {
@@ -158,11 +173,8 @@ mod tests {
 
     fn message(ending: Ending, stderr: &str) -> Option<String> {
         let run = Run {
-            stdout: Vec::new(),
             stderr: stderr.into(),
-            cpu: Duration::ZERO,
-            ending,
-            asked_at: None,
+            ..Run::silent(ending)
         };
         failure(&run, &Limits::RUN).map(|finding| finding.message)
     }

@@ -11,6 +11,7 @@ use super::cases::{Case, CaseSet};
 use super::judgement::Judgement;
 use super::runner::Runner;
 use crate::sandbox::{Limits, SandboxError};
+use crate::text::SourceFile;
 
 /// A judge's own fields are its `[judge.NAME]` table in `assignment.toml`.
 pub trait Judge {
@@ -89,6 +90,8 @@ pub trait Judge {
 pub struct GroupTable<'a> {
     pub name: &'a str,
     pub value: Spanned<DeValue<'a>>,
+    /// The assignment's files, which the table may name.
+    pub files: &'a [SourceFile],
 }
 
 impl GroupTable<'_> {

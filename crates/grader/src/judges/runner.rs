@@ -1,16 +1,21 @@
 //! A program, as a judge sees it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::checker::Checker;
 use crate::build::UnbuiltHarnessPart;
 use crate::results::{CaseResult, Exchange};
 use crate::sandbox::{AfterInput, Limits, Run, SandboxError};
 use crate::source::class::ClassOutline;
-use crate::text::{SourceFile, excerpt, printable};
+use crate::text::{SourceFile, excerpt};
 use crate::trace::Trace;
 
 /// A program that sleeps for ever should not get the whole wall time for each short run.
 const WALL_FOR_EACH_CPU: u32 = 10;
+
+/// A game's moves are always kept whole. Only a large input from a file is cut.
+const LEAST_KEPT_INPUT_BYTES: usize = 8000;
 
 /// A built submission in the sandbox or, in a test, a script that imitates one.
 pub trait Runner {
@@ -64,9 +69,15 @@ impl Input {
         }
     }
 
-    fn as_text(&self) -> String {
-        let args = (!self.args.is_empty()).then(|| format!("(arguments) {}", self.args.join(" ")));
-        Vec::from_iter(args.into_iter().chain(self.lines.clone())).join("\n")
+    /// The input as feedback shows it. `input_file` holds the lines, if they are not typed.
+    fn as_text(&self, input_file: Option<&str>) -> String {
+        let mut lines = Vec::new();
+        if !self.args.is_empty() {
+            lines.push(format!("(arguments) {}", self.args.join(" ")));
+        }
+        lines.extend(input_file.map(|name| format!("(in the file {name})")));
+        lines.extend(self.lines.iter().cloned());
+        lines.join("\n")
     }
 
     /// These lines, and then an end of file.
@@ -81,8 +92,23 @@ impl Input {
     }
 }
 
+/// The files that take the place of the keyboard and the screen, if the handout asks for any.
+#[derive(Clone, Debug, Default)]
+pub struct CaseFiles {
+    /// Each case's input is written into this file, and nothing is typed.
+    pub input: Option<String>,
+    /// The program's answer is read from this file, and what it prints is ignored.
+    pub output: Option<String>,
+}
+
+impl CaseFiles {
+    pub fn are_used(&self) -> bool {
+        self.input.is_some() || self.output.is_some()
+    }
+}
+
 /// What holds for every run of one program.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Conditions {
     /// The assignment's limits for a run, with time scaled for the language.
     pub limits: Limits,
@@ -99,6 +125,9 @@ pub struct Conditions {
     pub follows_search: bool,
     /// Whether the assignment requires a recursive search.
     pub requires_recursion: bool,
+    pub case_files: CaseFiles,
+    /// The instructor's own checker, if the assignment has one.
+    pub checker: Option<Arc<dyn Checker>>,
 }
 
 impl Conditions {
@@ -114,9 +143,13 @@ impl Conditions {
 
     /// What to keep of a run.
     pub fn exchange(&self, input: &Input, run: &Run) -> Exchange {
+        let typed = input.as_text(self.case_files.input.as_deref());
         Exchange {
             for_harness: false,
-            input: printable(&input.as_text()),
+            input: excerpt(
+                typed.as_bytes(),
+                self.kept_bytes.max(LEAST_KEPT_INPUT_BYTES),
+            ),
             output: excerpt(&run.stdout, self.kept_bytes),
             errors: excerpt(&run.stderr, self.kept_bytes),
             conversation: (run.asked_at.as_ref())

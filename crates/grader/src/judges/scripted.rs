@@ -1,6 +1,6 @@
 //! A stand-in for a program, by which a judge is tested with no compiler and no process.
 
-use super::runner::{Conditions, Input, Runner};
+use super::runner::{CaseFiles, Conditions, Input, Runner};
 use crate::sandbox::{Limits, Run, SandboxError};
 
 pub struct Scripted<F> {
@@ -21,6 +21,8 @@ impl<F: FnMut(&Input, Limits) -> Run> Scripted<F> {
             tries_unlisted: false,
             follows_search: false,
             requires_recursion: false,
+            case_files: CaseFiles::default(),
+            checker: None,
         };
         Self {
             conditions,

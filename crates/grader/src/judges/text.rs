@@ -1,75 +1,102 @@
-//! The `text` judge compares what a program prints with an expected text. It is a whole judge in
-//! one file: the example to copy.
+//! The `text` judge gives a program a case's input, and checks what it prints. It knows nothing of
+//! chess, so it suits any assignment.
+//!
+//! The output is either compared with the expected text (`compare`), or given to the instructor's own
+//! checker. `case` reads the cases, and `driver` explains a method that a class lacks.
+
+mod case;
+mod compare;
+mod driver;
 
 use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::cases::{Case, CaseSet, Pool};
-use super::diff::diff;
+use super::cases::{Case, CaseSet};
+use super::checker::{Checker, CheckerSettings, CheckerVerdict};
 use super::ending::failure;
 use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::{Judgement, Tried};
-use super::runner::{Input, Runner};
+use super::runner::{Conditions, Runner};
 use crate::results::{Bug, Doubt, Finding, Verdict};
-use crate::sandbox::{Ending, Limits, Run, SandboxError};
-use crate::text::decode_output;
+use crate::sandbox::{Ending, Run, SandboxError};
+use crate::text::{decode_output, path};
+use case::WrittenCases;
+use compare::{Comparison, Strictness};
+
+pub use case::TextCase;
+
+/// The judge cannot know how much work a case takes, so repair allows each the most that it can.
+const UNKNOWN_EFFORT: u64 = 1_000_000;
+/// Repair tries hundreds of edits, and leaves out a case whose input and answer are longer than this.
+const MOST_BYTES_FOR_REPAIR: usize = 16 << 10;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Written")]
+pub struct TextJudge {
+    comparison: Comparison,
+    checker: Option<CheckerSettings>,
+}
 
 /// `[judge.text]`.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct TextJudge {
-    compare: Strictness,
-    ignore_case: bool,
-}
-
-/// How closely the output must follow the expected text.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Strictness {
-    /// The same lines, apart from spaces at their ends and blank lines at the very end.
-    #[default]
-    Lines,
-    /// The same words, however they are spaced.
-    Words,
-    /// The expected words come together somewhere, so prompts are allowed.
-    Contains,
-}
-
-/// `[group.text]`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Examples {
-    cases: Vec<Example>,
-    draw: Option<usize>,
+struct Written {
+    compare: Option<Strictness>,
+    ignore_case: Option<bool>,
+    tolerance: Option<f64>,
+    checker: Option<String>,
+    checker_arguments: Option<String>,
 }
 
-/// What is typed, and what should be printed.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Example {
-    name: String,
-    #[serde(default)]
-    input: String,
-    output: String,
-    /// What must not be printed as well, such as the opposite answer.
-    #[serde(default)]
-    without: Vec<String>,
+impl TryFrom<Written> for TextJudge {
+    type Error = &'static str;
+
+    fn try_from(written: Written) -> Result<Self, Self::Error> {
+        if (written.tolerance).is_some_and(|tolerance| !(0.0..1.0).contains(&tolerance)) {
+            return Err("`tolerance` is at least 0 and under 1, such as 1e-6");
+        }
+        let compares = written.compare.is_some()
+            || written.ignore_case.is_some()
+            || written.tolerance.is_some();
+        let checker = match (written.checker, written.checker_arguments) {
+            (None, None) => None,
+            (None, Some(_)) => return Err("`checker_arguments` needs a `checker`"),
+            (Some(_), _) if compares => {
+                return Err("the checker alone decides what is right, \
+                            so remove `compare`, `ignore_case` and `tolerance`");
+            }
+            (Some(typed), arguments) => Some(CheckerSettings {
+                path: (path::relative(&typed).filter(|path| !path.is_empty())).ok_or(
+                    "`checker` must lie inside the assignment's folder, such as \"checker/check.py\"",
+                )?,
+                arguments: shlex::split(&arguments.unwrap_or_default())
+                    .ok_or("`checker_arguments` has a quote that is never closed")?,
+            }),
+        };
+        let comparison = Comparison {
+            strictness: written.compare.unwrap_or_default(),
+            ignore_case: written.ignore_case.unwrap_or_default(),
+            tolerance: written.tolerance,
+        };
+        Ok(Self {
+            comparison,
+            checker,
+        })
+    }
 }
 
 impl Judge for TextJudge {
-    type Task = Example;
+    type Task = TextCase;
     type Habits = ();
 
     const TABLES: &[&str] = &["text"];
 
-    fn cases(&self, table: GroupTable) -> Result<CaseSet<Example>, TableError> {
-        let Examples { cases, draw } = table.read()?;
-        let cases = cases
-            .into_iter()
-            .map(|example| Case::new(example.name.clone(), example))
-            .collect();
-        Ok(CaseSet::required(vec![Pool { cases, draw }]))
+    fn cases(&self, table: GroupTable) -> Result<CaseSet<TextCase>, TableError> {
+        let files = table.files;
+        let written: WrittenCases = table.read()?;
+        let pool = written.into_pool(files, self.checker.is_some())?;
+        Ok(CaseSet::required(vec![pool]))
     }
 
     fn learn(&self, _: &mut dyn Runner) -> Result<(), SandboxError> {
@@ -80,72 +107,106 @@ impl Judge for TextJudge {
         &self,
         program: &mut dyn Runner,
         _: &(),
-        cases: &[Case<Example>],
+        cases: &[Case<TextCase>],
     ) -> Result<Judgement, SandboxError> {
+        let limits = program.conditions().limits;
+        let runs = cases.iter().map(|case| (case.task.input(limits), limits));
+        program.expect(&Vec::from_iter(runs));
         let mut judgement = Judgement::default();
-        judgement.try_each(program, cases, |program, example| {
-            self.try_example(program, example)
+        judgement.try_each(program, cases, |program, case| {
+            let input = case.input(limits);
+            let run = program.run(&input, limits)?;
+            let finding = self.finding(case, &run, program.conditions())?;
+            Ok(Tried::once(finding, input, &run, program.conditions()))
         })?;
-        if gives_one_answer_to_all(&judgement, cases) {
+        driver::explain_missing_parts(&program.conditions().unbuilt_parts, cases, &mut judgement);
+        if self.checker.is_none() && gives_one_answer_to_all(&judgement, cases) {
             let seen = "passes cases that have different answers by printing the same".into();
             judgement.doubts.push(Doubt::NeverRead { seen });
         }
         Ok(judgement)
     }
+
+    /// An edit can make a program print anything. If the checker fails on that, the edit is no repair.
+    fn may_pass(
+        &self,
+        program: &mut dyn Runner,
+        _: &(),
+        case: &Case<TextCase>,
+    ) -> Result<bool, SandboxError> {
+        let limits = program.conditions().limits;
+        let run = program.run(&case.task.input(limits), limits)?;
+        let finding = self.finding(&case.task, &run, program.conditions());
+        Ok(finding.is_ok_and(|finding| finding.verdict.is_right()))
+    }
+
+    fn effort(&self, case: &TextCase) -> Option<u64> {
+        let files = case.files.iter().map(|file| file.bytes.len());
+        let bytes = case.input.len() + case.output.len() + files.sum::<usize>();
+        (bytes <= MOST_BYTES_FOR_REPAIR).then_some(UNKNOWN_EFFORT + bytes as u64)
+    }
 }
 
 impl TextJudge {
-    fn try_example(
+    pub fn checker(&self) -> Option<CheckerSettings> {
+        self.checker.clone()
+    }
+
+    /// A right output counts, whatever happened after it was printed. Fails if the checker does.
+    fn finding(
         &self,
-        program: &mut dyn Runner,
-        example: &Example,
-    ) -> Result<Tried, SandboxError> {
-        let limits = program.conditions().limits;
-        let input = Input::ending(example.input.lines().map(String::from).collect(), limits);
-        let run = program.run(&input, limits)?;
-        let finding = self.finding(example, &run, &limits).proven_if(true);
-        Ok(Tried::once(finding, input, &run, program.conditions()))
-    }
-
-    fn folded(&self, text: &str) -> String {
-        if self.ignore_case {
-            tidy(text).to_lowercase()
-        } else {
-            tidy(text)
-        }
-    }
-
-    /// The right output counts, whatever happened after it was printed.
-    fn finding(&self, example: &Example, run: &Run, limits: &Limits) -> Finding {
-        let printed = decode_output(&run.stdout);
-        let (wanted, found) = (self.folded(&example.output), self.folded(&printed));
+        case: &TextCase,
+        run: &Run,
+        conditions: &Conditions,
+    ) -> Result<Finding, SandboxError> {
+        let stopped = failure(run, &conditions.limits);
         // A program that prints without end would sooner or later print the expected words.
-        if !agree(self.compare, &wanted, &found) || run.ending == Ending::OutputLimit {
-            return failure(run, limits).unwrap_or_else(|| {
-                Finding::wrong(Bug::WrongOutput, "the output is not what was expected")
-                    .with_detail(diff(&tidy(&example.output), &tidy(&printed)))
-            });
+        let has_no_answer = matches!(run.ending, Ending::OutputLimit | Ending::NoOutputFile(_));
+        if let Some(stopped) = stopped.clone().filter(|_| has_no_answer) {
+            return Ok(stopped);
         }
-        // "not a leap year" holds "a leap year", and either may be the answer.
-        let (wanted, found) = (single_spaced(&wanted), single_spaced(&found));
-        let is_printed = |other: &&String| {
-            let other = single_spaced(&self.folded(other));
-            let rest = if wanted.contains(&other) {
-                found.replace(&wanted, " ")
-            } else {
-                found.clone()
-            };
-            contains_whole(&rest, &other)
+        let judged = match &conditions.checker {
+            Some(checker) => (checker.check(&case.checker_request(&run.stdout))).map(of_verdict),
+            None => Ok(self.compared(case, &decode_output(&run.stdout))),
         };
-        match example.without.iter().find(is_printed) {
+        match (judged, stopped) {
+            (Ok(finding), _) if finding.verdict.is_right() => Ok(finding),
+            // A crash explains a wrong output, and also a checker that cannot read half of an output.
+            (_, Some(stopped)) => Ok(stopped),
+            (judged, None) => Ok(judged?.proven_if(true)),
+        }
+    }
+
+    fn compared(&self, case: &TextCase, printed: &str) -> Finding {
+        let (comparison, expected) = (&self.comparison, &*case.output);
+        if !comparison.agree(expected, printed) {
+            return Finding::wrong(Bug::WrongOutput, "the output is not what was expected")
+                .with_detail(comparison.difference(expected, printed));
+        }
+        let mut forbidden = case.without.iter();
+        match forbidden.find(|other| comparison.also_has(expected, printed, other)) {
             Some(other) => Finding::wrong(Bug::WrongOutput, format!("it prints \"{other}\"")),
             None => Finding::new(Verdict::Correct, "the output is as expected"),
         }
     }
 }
 
+/// The first line of the checker's message follows the case's name, and any more lines are the detail.
+fn of_verdict(verdict: CheckerVerdict) -> Finding {
+    if verdict.is_right {
+        return Finding::new(Verdict::Correct, "the answer is right");
+    }
+    let message = (verdict.for_student.as_deref()).unwrap_or("the answer is not right");
+    let (first_line, rest) = message.split_once('\n').unzip();
+    Finding {
+        detail: rest.map(String::from),
+        for_staff: verdict.for_staff,
+        ..Finding::wrong(Bug::WrongOutput, first_line.unwrap_or(message).trim_end())
+    }
+}
+
 /// Whether one and the same output passed every case, though they do not all expect the same.
-fn gives_one_answer_to_all(judgement: &Judgement, cases: &[Case<Example>]) -> bool {
+fn gives_one_answer_to_all(judgement: &Judgement, cases: &[Case<TextCase>]) -> bool {
     let outputs = judgement
         .results()
         .map(|case| Some(&case.exchange.as_ref().filter(|_| case.passed)?.output));
@@ -155,76 +216,31 @@ fn gives_one_answer_to_all(judgement: &Judgement, cases: &[Case<Example>]) -> bo
     inputs.len() > 1 && expected.len() > 1 && outputs.is_some_and(|outputs| outputs.len() == 1)
 }
 
-fn agree(strictness: Strictness, expected: &str, printed: &str) -> bool {
-    match strictness {
-        Strictness::Lines => expected == printed,
-        Strictness::Words => single_spaced(expected) == single_spaced(printed),
-        Strictness::Contains => contains_whole(&single_spaced(printed), &single_spaced(expected)),
-    }
-}
-
-fn single_spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// Whether `wanted` is in `text` other than as part of a longer word or number: 5 is not in 15, -5
-/// or 5.2.
-fn contains_whole(text: &str, wanted: &str) -> bool {
-    wanted.is_empty()
-        || text.match_indices(wanted).any(|(start, _)| {
-            let (before, after) = (&text[..start], &text[start + wanted.len()..]);
-            let goes_back = (before.ends_with(|c| joins(c) || c == '-')
-                && !wanted.starts_with(is_unspaced))
-                || before
-                    .strip_suffix(['.', ','])
-                    .is_some_and(|rest| rest.ends_with(char::is_numeric));
-            let goes_on = (after.starts_with(joins) && !wanted.ends_with(is_unspaced))
-                || after
-                    .strip_prefix(['.', ','])
-                    .is_some_and(|rest| rest.starts_with(char::is_numeric));
-            !goes_back && !goes_on
-        })
-}
-
-/// Whether a character makes one word with a letter or a digit beside it.
-fn joins(c: char) -> bool {
-    c.is_alphanumeric() && !is_unspaced(c)
-}
-
-/// Thai, Khmer, Japanese, Chinese and their neighbours put no spaces between words.
-fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..='\u{9fff}')
-}
-
-/// Drops what nobody can see at the ends of lines and of the text.
-fn tidy(text: &str) -> String {
-    let text = text.trim_start_matches('\u{feff}').trim_end();
-    text.lines()
-        .map(|line| format!("{}\n", line.trim_end()))
-        .collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_comparison_is_as_strict_as_it_says() {
-        let passes = |comparison, printed| agree(comparison, &tidy("5 apples\n"), &tidy(printed));
-        assert!(passes(Strictness::Lines, "5 apples \r\n\r\n"));
-        assert!(!passes(Strictness::Lines, "5  apples\n"));
-        assert!(passes(Strictness::Words, "5\n  apples"));
-        assert!(!passes(Strictness::Words, "Total: 5 apples"));
-        assert!(passes(Strictness::Contains, "How many? Total:5 apples."));
-        assert!(agree(
-            Strictness::Contains,
-            "是闰年",
-            "请输入年份2024年是闰年啊"
-        ));
-        assert!(agree(Strictness::Contains, "5", "共有5个"));
-        assert!(!agree(Strictness::Contains, "5个", "共有15个"));
-        for other in ["15 apples", "-5 apples", "2.5 apples", "5 applesauce"] {
-            assert!(!passes(Strictness::Contains, other), "{other}");
+/// Students will print nothing, words where numbers belong, and numbers that are out of range. A checker
+/// that fails on those would leave their work with no score.
+pub fn checker_warnings(checker: &dyn Checker, cases: &[&TextCase]) -> Vec<String> {
+    const MOST_CASES: usize = 5;
+    let spread = cases
+        .iter()
+        .step_by(cases.len().div_ceil(MOST_CASES).max(1));
+    let mut warnings = Vec::new();
+    for (what, output) in [
+        ("an empty output", ""),
+        ("an output of words", "Please enter the input: oops\n"),
+        ("an output of large numbers", "987654321 -987654321\n"),
+    ] {
+        let verdicts = spread
+            .clone()
+            .map(|case| checker.check(&case.checker_request(output.as_bytes())));
+        match verdicts.collect::<Result<Vec<_>, _>>() {
+            Err(error) => warnings.push(format!(
+                "{what} would leave a student with no score: {error}"
+            )),
+            Ok(all) if !all.is_empty() && all.iter().all(|verdict| verdict.is_right) => {
+                warnings.push(format!("the checker accepts {what}."));
+            }
+            Ok(_) => {}
         }
     }
+    warnings
 }

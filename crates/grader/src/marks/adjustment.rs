@@ -51,6 +51,9 @@ pub struct Adjustment {
     /// Each marker's name, with the score that they saw last.
     #[serde(skip)]
     pub(super) seen_scores: Vec<(String, SeenScore)>,
+    /// How many late days cost nothing, from a budget that the parts of a project share.
+    #[serde(skip)]
+    pub free_late_days: u32,
     /// Doubts about the marks themselves.
     #[serde(skip)]
     pub(super) reopened: Vec<Doubt>,

@@ -143,8 +143,19 @@ fn charge_days(policy: &Policy, days: u32, why: &str, sum: &mut Sum) {
             format!("{}% of {}", points(percent), points(sum.total)),
         ),
     };
+    // A free day is kept for a later part if it would save nothing here.
+    let free = match each_day > 0.0 && sum.total > 0.0 {
+        true => days.min(sum.free_late_days),
+        false => 0,
+    };
+    sum.free_late_days -= free;
+    let less = match free {
+        0 => String::new(),
+        _ => format!(", less {}", counted(free as usize, "free late day")),
+    };
+    let days = days - free;
     sum.step(
-        format!("{why}: {days} × {rate}"),
+        format!("{why}{less}: {days} × {rate}"),
         -each_day * f64::from(days),
     );
     sum.not_below_zero();

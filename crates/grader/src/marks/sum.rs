@@ -12,6 +12,8 @@ pub fn round(points: f64) -> f64 {
 pub struct Sum {
     pub total: f64,
     pub steps: Vec<ScoreStep>,
+    /// How many of the student's free late days the steps have not spent.
+    pub free_late_days: u32,
 }
 
 impl Sum {
@@ -19,6 +21,7 @@ impl Sum {
         Self {
             total: round(groups.iter().filter_map(|group| group.score).sum()),
             steps: Vec::new(),
+            free_late_days: 0,
         }
     }
 

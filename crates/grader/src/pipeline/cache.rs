@@ -44,6 +44,8 @@ impl Cache {
         let plan = (
             examiner.cases,
             &assignment.judge,
+            &assignment.case_files,
+            &assignment.checker,
             &assignment.folder,
             &assignment.builds_on,
             assignment.repair.map(|repair| repair.most_edits()),

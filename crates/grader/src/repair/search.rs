@@ -286,7 +286,9 @@ impl<'a> Round<'_, 'a> {
                 .cloned(),
         );
         let edits = leads::reordered(edits, &files, self.examination);
-        let can_share = self.original.family == Family::Java && shared_jvm::suits(&files);
+        let can_share = self.original.family == Family::Java
+            && shared_jvm::suits(&files)
+            && !examiner.assignment.case_files.are_used();
         let numbered = Vec::from_iter((1..).zip(&edits));
         let (mut left, mut filter) = (&numbered[..], None);
         for size in BATCHES {

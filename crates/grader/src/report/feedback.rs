@@ -52,6 +52,8 @@ pub struct Problem {
     pub hint: Option<String>,
     /// The earlier assignment that the example is from, if it is not from this one.
     pub assignment: Option<String>,
+    /// What `--case` takes for the example.
+    pub case: String,
     /// Repeats the example.
     pub command: String,
 }
@@ -69,7 +71,7 @@ impl Feedback {
             .cases
             .iter()
             .filter(|case| !case.hidden)
-            .map(without_protocol)
+            .map(for_the_student)
             .collect();
         let mut line_comments = graded.line_comments.clone();
         line_comments.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
@@ -194,9 +196,11 @@ fn only_the_score_if_hidden(group: &GroupScore) -> GroupScore {
     }
 }
 
-/// What is typed into a harness means nothing to a student, who is shown the calls.
-fn without_protocol(case: &CaseResult) -> CaseResult {
+/// Removes the checker's message for staff. It also removes what was typed into a harness, which means
+/// nothing to a student, who is shown the calls.
+fn for_the_student(case: &CaseResult) -> CaseResult {
     let mut case = case.clone();
+    case.finding.for_staff = None;
     if let Some(exchange) = &mut case.exchange
         && exchange.for_harness
     {
@@ -217,10 +221,11 @@ fn earlier_problem(graded: &Graded, cases: &[CaseResult]) -> Option<Problem> {
     let title = case.finding.bug?.title();
     Some(Problem {
         title: format!("In {files}, {}", title[..1].to_lowercase() + &title[1..]),
-        example: without_protocol(case),
+        example: for_the_student(case),
         also: Vec::new(),
         hint: hint.clone(),
         assignment: Some(assignment.clone()),
+        case: case.name.clone(),
         command: format!(
             "grader check {assignment} --case {}",
             shell_word(&case.name)
@@ -258,6 +263,14 @@ fn problems(results: &Results, graded: &Graded, cases: &[CaseResult]) -> Vec<Pro
 fn problem(results: &Results, graded: &Graded, bug: Bug, case: &CaseResult) -> Problem {
     let group = graded.groups.iter().find(|group| group.name == case.group);
     let is_explained = shown_search(graded).is_some_and(|search| search.faults().next().is_some());
+    // Two folders of cases often use the same names.
+    let mut all = graded.examination.cases.iter();
+    let name = match all
+        .any(|other| !other.hidden && other.name == case.name && other.group != case.group)
+    {
+        true => format!("{}/{}", case.group, case.name),
+        false => case.name.clone(),
+    };
     let group_hint = group.and_then(|group| group.hint.as_ref());
     Problem {
         title: bug.title().to_owned(),
@@ -270,7 +283,8 @@ fn problem(results: &Results, graded: &Graded, bug: Bug, case: &CaseResult) -> P
         command: format!(
             "grader check {} --case {}",
             shell_word(&results.check_as),
-            shell_word(&case.name)
+            shell_word(&name)
         ),
+        case: name,
     }
 }

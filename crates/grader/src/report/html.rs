@@ -14,12 +14,18 @@ use minijinja::{Environment, Error, UndefinedBehavior, Value, context, escape_fo
 use sha2::{Digest, Sha256};
 
 use super::feedback::{Feedback, shown_groups};
+use super::project::ProjectFeedback;
 use super::replay::replay_html;
-use crate::results::{Drawing, Graded, Results, Step};
+use crate::results::{Drawing, Graded, Results, SearchReport, Step};
 use crate::text::{SourceFile, counted, points, printable, signed};
 use overview::{Overview, Row};
 
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 8] = [
+    (
+        "feedback-body.html",
+        include_str!("html/templates/feedback-body.html"),
+    ),
+    ("project.html", include_str!("html/templates/project.html")),
     (
         "similarity.html",
         include_str!("html/templates/similarity.html"),
@@ -84,10 +90,7 @@ impl Pages {
     /// `files` are the student's own.
     pub fn feedback(&self, feedback: &Feedback, files: &[SourceFile]) -> Result<String, Error> {
         let style = self.feedback_style.clone();
-        let search = feedback
-            .search
-            .as_ref()
-            .filter(|_| feedback.explains_the_search());
+        let search = search_to_show(feedback);
         // The replay is inside its link, so that the page is still one file to hand out.
         let replay = search.and_then(|search| replay_html(search, files));
         let replay = replay.map(|page| Value::from_safe_string(BASE64_STANDARD.encode(page)));
@@ -95,6 +98,18 @@ impl Pages {
             "feedback.html",
             context! { feedback => Serde(feedback), search => Serde(search), replay, style },
         )
+    }
+
+    /// The page that is handed to one student for a project of several parts.
+    pub fn project(&self, project: &ProjectFeedback) -> Result<String, Error> {
+        let handed_in = project.parts.iter().flat_map(|part| &part.feedback);
+        let context = context! {
+            project => Serde(project),
+            name => project.student.label(),
+            searches => Serde(Vec::from_iter(handed_in.map(search_to_show))),
+            style => self.feedback_style.clone(),
+        };
+        self.render("project.html", context)
     }
 
     /// The beginning of the staff's page. Each submission's [`Self::panel`] is to follow it, so
@@ -150,6 +165,10 @@ impl Pages {
     pub fn render(&self, template: &str, context: Value) -> Result<String, Error> {
         self.templates.get_template(template)?.render(context)
     }
+}
+
+fn search_to_show(feedback: &Feedback) -> Option<&SearchReport> {
+    (feedback.search.as_ref()).filter(|_| feedback.explains_the_search())
 }
 
 /// Whether [`printable`] would change nothing, which is quick to see for most text.

@@ -321,12 +321,13 @@ pub(super) fn problem_text(label: &str, problem: &Problem) -> String {
     text + &indent(&format!("Run it again: {}", problem.command), 2)
 }
 
-/// Whether a board or a list of calls already shows what happened. A diff still needs its input.
+/// Whether a board or a list of calls already shows what happened. A diff or a leak still needs
+/// its input.
 fn speaks_for_itself(finding: &Finding) -> bool {
     let is_spelled_out = finding.verdict == Verdict::Invalid && finding.detail.is_some();
     finding.drawing.is_some()
         || !finding.calls.is_empty()
-        || (is_spelled_out && finding.bug != Some(Bug::WrongOutput))
+        || (is_spelled_out && !matches!(finding.bug, Some(Bug::WrongOutput | Bug::MemoryLeak)))
 }
 
 fn result_text(case: &CaseResult) -> String {

@@ -244,6 +244,10 @@ doubt_table! {
         "A requirement could not be checked",
         format!("It is not clear whether \"{title}\" is met: {seen}."),
         READ_SOURCE;
+    LeaksUnchecked { reason: String } => Program,
+        "Leaks could not be checked",
+        format!("The program was given the points for freeing its memory without proof: {reason}."),
+        "Read the source, then mark it reviewed or give that group a mark.";
     UncertainRepair { reason: String } => Program,
         "The repair may be wrong",
         format!("A repair makes it pass every case, but {reason}."),

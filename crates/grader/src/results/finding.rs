@@ -16,6 +16,9 @@ pub struct Finding {
     /// Whole sentences that say more, or lines to be shown as they are, such as a diff.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
+    /// What the instructor's checker wrote for staff. It may hold the answer, so no student sees it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub for_staff: Option<String>,
     /// Set whenever the answer is not right and the student can do something about it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bug: Option<Bug>,
@@ -41,6 +44,7 @@ impl Finding {
             fault: None,
             message: message.into(),
             detail: None,
+            for_staff: None,
             bug: None,
             guessed: false,
             proven: false,

@@ -40,7 +40,7 @@ pub struct Results {
 }
 
 /// One submission and its marks.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Graded {
     /// Unique in the class, and safe as a file name.
     pub id: String,
@@ -61,6 +61,9 @@ pub struct Graded {
     pub groups: Vec<GroupScore>,
     /// What changed the sum of the groups into the score, in order.
     pub steps: Vec<ScoreStep>,
+    /// Only a mark that is worked out for a project spends any.
+    #[serde(skip)]
+    pub free_late_days_spent: u32,
     /// What markers wrote for the student.
     pub comments: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -81,6 +84,12 @@ impl Graded {
     /// The id of the submission whose files were graded.
     pub fn submission_id(&self) -> &str {
         self.team.as_deref().unwrap_or(&self.id)
+    }
+
+    /// The students behind the work. If none is known, the submission's id stands for a name.
+    pub fn authors(&self) -> impl Iterator<Item = Student> {
+        let unnamed = (self.students.is_empty()).then(|| Student::named(&self.id));
+        self.students.iter().cloned().chain(unnamed)
     }
 
     /// When the work was handed in, if anything is known of that.

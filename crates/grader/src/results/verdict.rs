@@ -80,6 +80,7 @@ pub enum Bug {
     UndefinedBehaviour,
     NeedsPackage,
     NotWritten,
+    MemoryLeak,
     /// Takes the place of a guess, once a repair has been found.
     Slip,
 
@@ -169,6 +170,7 @@ impl Bug {
             Self::UndefinedBehaviour => "The program works only without optimisation",
             Self::NeedsPackage => "The program needs something that is not installed",
             Self::NotWritten => "A part is not written yet",
+            Self::MemoryLeak => "The program does not free all of its memory",
             Self::Slip => "A small slip makes the answers wrong",
             Self::FalseNoTour => "It says that there is no tour, where there is one",
             Self::NotATour => "The board is not a tour",

@@ -1,12 +1,14 @@
 //! The folder that a job works in, and the command that starts it there.
 
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, io};
 use walkdir::WalkDir;
 
 use super::job::{Job, Purpose, SandboxError};
-use crate::text::TempFolder;
+use crate::text::{SourceFile, TempFolder};
 
 /// What every file and folder counts for at least, so that a flood of empty ones meets the limit.
 const SMALLEST_ENTRY_BYTES: u64 = 4096;
@@ -81,6 +83,30 @@ impl Folder {
         command.env("LANG", locale).env("TERM", "dumb");
         command.envs(job.env.iter().cloned());
         command
+    }
+
+    /// Opens the job's standard input, if that is a file.
+    pub fn stdin_file(&self, job: &Job) -> Result<Option<File>, SandboxError> {
+        let opened = (job.stdin_file.as_ref()).map(|name| File::open(self.path.join(name)));
+        (opened.transpose()).map_err(SandboxError::cannot("open a program's input"))
+    }
+
+    /// Reads the job's `files_to_read`, in any letter case and up to the limit on output. Call this only
+    /// after all of its processes have ended. A link is not followed, since it could lead to a file
+    /// that the job may not read.
+    pub fn read_files(&self, job: &Job) -> Vec<SourceFile> {
+        let read = |name: &String| {
+            let entries = fs::read_dir(&self.path).ok()?.flatten();
+            let entry = entries
+                .filter(|entry| entry.file_name().eq_ignore_ascii_case(name))
+                .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()))
+                .max_by_key(|entry| (entry.file_name() == **name, entry.file_name()))?;
+            let (file, mut bytes) = (File::open(entry.path()).ok()?, Vec::new());
+            let mut file = file.take(job.limits.output_bytes);
+            file.read_to_end(&mut bytes).ok()?;
+            Some(SourceFile::new(name, bytes))
+        };
+        job.files_to_read.iter().filter_map(read).collect()
     }
 
     /// Whether the contents pass `limit` bytes. Contents that cannot be measured are taken to.

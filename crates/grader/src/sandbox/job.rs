@@ -22,6 +22,10 @@ pub struct Job {
     pub readable: Vec<PathBuf>,
     /// What a run finds in its scratch folder.
     pub files: Vec<SourceFile>,
+    /// The one of those files that is the standard input. Nothing is typed then.
+    pub stdin_file: Option<String>,
+    /// The names of the files to read from the scratch folder once the job has ended.
+    pub files_to_read: Vec<String>,
     pub purpose: Purpose,
     pub limits: Limits,
     /// Whether the program was built with sanitizers, which reserve far more memory than they use.
@@ -61,6 +65,8 @@ pub struct Run {
     /// Where the system can tell: the length of `stdout` when each line of input was asked for. One
     /// entry more than there are lines means that the program asked for more than it was given.
     pub asked_at: Option<Vec<usize>>,
+    /// Those of the job's `files_to_read` that were there at its end.
+    pub files: Vec<SourceFile>,
 }
 
 impl Run {
@@ -72,8 +78,10 @@ impl Run {
             cpu: Duration::ZERO,
             ending,
             asked_at: None,
+            files: Vec::new(),
         }
     }
+
     /// Whether the program went on for as long as it was allowed.
     pub fn ran_on(&self) -> bool {
         self.is_out_of_time() || self.ending == Ending::OutputLimit
@@ -115,6 +123,8 @@ pub enum Ending {
     Killed(Death),
     /// It asked for more input than there was, and was stopped.
     WaitingForInput,
+    /// It exited without writing the file, named here, that should hold its answer.
+    NoOutputFile(String),
     CpuLimit,
     WallLimit,
     MemoryLimit,
@@ -132,10 +142,11 @@ pub struct Death {
     pub is_abort: bool,
 }
 
-/// A failure of the sandbox or the machine, never of the program. The text gives the next step.
+/// A failure of the sandbox, the machine or the instructor's checker, never of the student's program.
+/// The text gives the next step.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct SandboxError(pub(super) String);
+pub struct SandboxError(pub String);
 
 impl SandboxError {
     pub(super) fn lost(cause: io::Error) -> Self {

@@ -27,7 +27,7 @@ pub fn run(job: &Job) -> Result<Run, SandboxError> {
     let mut child = (folder.command(job))
         // With a console of its own, it neither gets our Ctrl-C nor clears our screen.
         .creation_flags(CREATE_NO_WINDOW)
-        .stdin(Stdio::piped())
+        .stdin(folder.stdin_file(job)?.map_or(Stdio::piped(), Stdio::from))
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
@@ -35,15 +35,15 @@ pub fn run(job: &Job) -> Result<Run, SandboxError> {
             "start {}",
             job.program.display()
         )))?;
-    let (Some(stdin), Some(stdout), Some(stderr)) =
+    let (stdin, Some(stdout), Some(stderr)) =
         (child.stdin.take(), child.stdout.take(), child.stderr.take())
     else {
-        unreachable!("all three streams are piped");
+        unreachable!("both output streams are piped");
     };
     let output = Mutex::new(Output::within(&job.limits));
     let ending = thread::scope(|scope| {
         let adopted = group.adopt(&mut child);
-        scope.spawn(|| type_input(stdin, job));
+        scope.spawn(|| stdin.map(|stdin| type_input(stdin, job)));
         scope.spawn(|| collect(stdout, Stream::Stdout, &output));
         scope.spawn(|| collect(stderr, Stream::Stderr, &output));
         let ending = adopted.and_then(|()| follow(job, &folder, &group, &mut child, &output));
@@ -66,6 +66,7 @@ pub fn run(job: &Job) -> Result<Run, SandboxError> {
         stderr: with_plain_line_ends(output.stderr),
         cpu: usage.cpu,
         asked_at: None,
+        files: folder.read_files(job),
     })
 }
 

@@ -54,6 +54,21 @@ pub fn beside(file: &str, relative: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
+/// A path that a person typed, in the form that is used here. Returns `None` if it is absolute, or leads
+/// out of the folder that it starts from.
+pub fn relative(typed: &str) -> Option<String> {
+    let typed = typed.trim().replace('\\', "/");
+    beside("", &typed).filter(|_| !typed.starts_with('/') && !typed.contains(':'))
+}
+
+/// The rest of `path` after `folder`, if it lies in that folder. An empty `folder` is the top.
+pub fn under<'p>(folder: &str, path: &'p str) -> Option<&'p str> {
+    match folder.trim_end_matches('/') {
+        "" => Some(path),
+        folder => path.strip_prefix(folder)?.strip_prefix('/'),
+    }
+}
+
 /// How many folders lead to a file.
 pub fn depth(path: &str) -> usize {
     path.matches('/').count()

@@ -145,6 +145,15 @@ impl Browser {
         self.wait_until_idle();
     }
 
+    /// On a busy machine the page that is being left can still look idle, so this waits for the next one.
+    #[track_caller]
+    pub fn follow_link(&mut self, selector: &str) {
+        (self.events).retain(|event| event["method"] != "Page.loadEventFired");
+        self.click_without_waiting(selector, 1);
+        self.wait_for_load();
+        self.wait_until_idle();
+    }
+
     pub fn value_of(&mut self, selector: &str) -> String {
         let value = self.eval(&format!("document.querySelector({selector:?}).value"));
         value.as_str().unwrap().into()

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use crate::support::{Outcome, assert_contains, grader, have, read_json, repo, run, write};
+use crate::support::{
+    Outcome, assert_contains, copy_folder, grader, have, read_json, repo, run, write,
+};
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
@@ -64,6 +66,12 @@ struct Machine(TempDir);
 
 impl Machine {
     fn new() -> Option<Self> {
+        let machine = Self::with_package(&PACKAGE)?;
+        machine.submit(&program(r#"printf("%d\n", 2 * n);"#), ON_TIME);
+        Some(machine)
+    }
+
+    fn with_package(package: &Path) -> Option<Self> {
         if !(have("unzip") && have("gcc") && have("g++")) {
             return None;
         }
@@ -75,7 +83,7 @@ impl Machine {
         );
         run(Command::new("unzip")
             .arg("-q")
-            .arg(&*PACKAGE)
+            .arg(package)
             .arg("-d")
             .arg(machine.at("source")))
         .expect_code(0);
@@ -86,7 +94,6 @@ impl Machine {
             "#!/bin/sh\necho \"$@\" > \"$AUTOGRADER_ROOT/installed\"\n",
         );
         std::fs::set_permissions(installer, PermissionsExt::from_mode(0o755)).unwrap();
-        machine.submit(&program(r#"printf("%d\n", 2 * n);"#), ON_TIME);
         Some(machine)
     }
 
@@ -388,4 +395,37 @@ fn what_does_not_fit_in_the_time_is_said_and_a_hidden_doubt_stays_hidden() {
     assert_eq!(results["score"], 6.0);
     assert_eq!(results["tests"][0]["visibility"], "after_published");
     assert!(!output(&results).contains("person"), "{results}");
+}
+
+#[test]
+#[ignore = "slow: packs the grader several times"]
+fn checkers_drivers_and_folders_of_cases_work_in_a_package() {
+    for assignment in [
+        "assignments/examples/n-queens",
+        "assignments/examples/linked-list",
+        "assignments/examples/calculator",
+        "fixtures/assignments/square-numbers",
+    ] {
+        let folder = tempdir().unwrap();
+        let zip = folder.path().join("autograder.zip");
+        let mut package = grader();
+        package
+            .args(["assignment", "package"])
+            .arg(repo(assignment));
+        run(package.arg("-o").arg(&zip)).expect_code(0);
+        let Some(machine) = Machine::with_package(&zip) else {
+            return;
+        };
+        run(&mut machine.script("setup.sh")).expect_code(0);
+        copy_folder(
+            &repo(assignment).join("solutions"),
+            &machine.at("submission"),
+        );
+        write(machine.at("submission_metadata.json"), "{}");
+        let (results, for_staff) = machine.grade();
+        assert_eq!(
+            results["score"], 100.0,
+            "{assignment}: {results:#} {for_staff}"
+        );
+    }
 }

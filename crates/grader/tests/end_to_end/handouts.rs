@@ -104,13 +104,19 @@ fn a_slip_is_found_under_each_kind_of_answer() {
         ("all-tours", "{2, -1}", "{2, 1}"),
         ("count-tours", "    board[row][col] = 0;\n", ""),
         ("until-stuck", "++number", "number++"),
+        ("n-queens", "== row - above", "== row + above"),
+        ("linked-list", "int count = 0", "int count = 1"),
+        ("calculator", "right == 0", "right != 0"),
     ] {
         let class = TempDir::new().unwrap();
-        let model = fs::read_to_string(example(name).join("solutions/cpp/main.cpp")).unwrap();
-        write(
-            class.path().join("slip/main.cpp"),
-            model.replacen(right, wrong, 1),
-        );
+        for file in fs::read_dir(example(name).join("solutions/cpp")).unwrap() {
+            let file = file.unwrap();
+            let model = fs::read_to_string(file.path()).unwrap();
+            write(
+                class.path().join("slip").join(file.file_name()),
+                model.replacen(right, wrong, 1),
+            );
+        }
         let graded = graded(&example(name), class.path(), true)
             .submissions
             .remove(0);

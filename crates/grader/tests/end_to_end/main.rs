@@ -1,6 +1,10 @@
 //! The tests that use real compilers, real processes and a real browser.
 
 mod browser;
+mod case_files;
+mod checker;
+mod directory;
+mod drivers;
 mod gradescope;
 mod habits;
 mod hand_in;
@@ -9,8 +13,10 @@ mod hard_programs;
 mod instructor;
 mod languages;
 mod leads;
+mod leaks;
 mod lines;
 mod pages;
+mod project;
 mod recheck;
 mod regrade;
 mod repair;

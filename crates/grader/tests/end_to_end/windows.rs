@@ -168,3 +168,20 @@ fn the_solver_finds_a_tour() {
         "25",
     );
 }
+
+#[test]
+#[ignore = "slow"]
+fn a_leak_is_found_and_a_right_list_has_none() {
+    let Some(computer) = Computer::new() else {
+        return;
+    };
+    computer.init("linked-list");
+    let leaking = repo("fixtures/handouts/linked-list/wrong-remove-does-not-delete");
+    copy_folder(&leaking, &computer.work());
+    let report = computer.grader("check").expect_code(1).stdout;
+    assert_contains(&report, "list.cpp, line 18");
+    let model = repo("assignments/examples/linked-list/solutions/cpp");
+    copy_folder(&model, &computer.work());
+    let report = computer.grader("check").expect_code(0).stdout;
+    assert!(!report.contains("could not be checked"), "{report}");
+}

@@ -81,6 +81,7 @@ fn assert_is_sound(result: &CaseResult) {
 fn run_of(bytes: &[u8], input: &Input) -> Run {
     let (&[ending, manner], printed) = bytes.split_first_chunk().unwrap_or((&[0, 0], &[]));
     let mut run = Run {
+        files: Vec::new(),
         stdout: printed.into(),
         stderr: Vec::new(),
         cpu: Duration::ZERO,

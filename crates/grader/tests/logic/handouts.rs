@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use grader::assignment::{Assignment, example_names};
+use grader::judges::AnyJudge;
 use grader::judges::{Input, Scripted};
 use grader::results::{Bug, Doubt, Graded};
 use grader::sandbox::Ending;
@@ -129,8 +130,25 @@ fn by_first_moves(start: Point) -> Vec<Point> {
 
 #[test]
 fn each_example_is_short_fair_and_holds_no_answer() {
-    assert_eq!(example_names().len(), 7);
-    for assignment in example_names().into_iter().map(example) {
+    let mut examples = Vec::from_iter(example_names().into_iter().map(example));
+    for other in examples.extract_if(.., |example| matches!(example.judge, AnyJudge::Text(_))) {
+        assert!(
+            other
+                .file("assignment.toml")
+                .unwrap()
+                .text()
+                .lines()
+                .count()
+                < 30
+        );
+        assert!(other.files_under("solutions").is_empty());
+        assert_eq!(
+            (other.max_score(), other.points_that_differ()),
+            (100.0, None)
+        );
+    }
+    assert_eq!(examples.len(), 7);
+    for assignment in examples {
         let paths = Vec::from_iter(assignment.files.iter().map(|file| &file.path));
         assert_eq!(paths, ["assignment.toml", "handout.md"]);
         assert!(assignment.files[0].text().lines().count() < 40);

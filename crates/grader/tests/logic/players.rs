@@ -186,6 +186,7 @@ pub fn play(habits: Habits, slip: Option<Slip>, input: &[String], watched: bool)
     };
     let ending = player.game().err().unwrap_or(Ending::Exited(0));
     Run {
+        files: Vec::new(),
         stdout: player.output.into(),
         stderr: Vec::new(),
         cpu: Duration::ZERO,

@@ -20,6 +20,7 @@ pub fn graded(assignment: &Assignment, cases: &[Case], program: &mut dyn Runner)
 /// A run that read nothing, on a system that cannot tell.
 pub fn printing(stdout: impl Into<Vec<u8>>, ending: Ending) -> Run {
     Run {
+        files: Vec::new(),
         stdout: stdout.into(),
         stderr: Vec::new(),
         cpu: Duration::ZERO,

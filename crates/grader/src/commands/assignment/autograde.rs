@@ -29,6 +29,9 @@ pub const ASSIGNMENT_FOLDER: &str = "assignment";
 pub const LAUNCHER: &str = "grader";
 pub const SETTINGS: &str = "settings.json";
 
+/// `setup.sh` copies the grader here, since a checker may not read the package's own folder.
+const GRADER_FOR_CHECKERS: &str = "tools/grader";
+
 /// What is fixed when an assignment is packaged.
 #[derive(Serialize, Deserialize)]
 pub struct Settings {
@@ -102,7 +105,7 @@ fn open_assignment(root: &Path) -> anyhow::Result<Assignment> {
 }
 
 fn check_tools(assignment: &Assignment, sandbox: &Sandbox) -> anyhow::Result<Status> {
-    for language in assignment.languages.values() {
+    for language in assignment.needed_languages() {
         let toolchain = Toolchain::find(language, sandbox)
             .map_err(|advice| anyhow!("{advice}. Add that to setup.sh"))?;
         tell(&format!("{}: {toolchain}", language.name));
@@ -124,6 +127,7 @@ fn grade(root: &Path) -> anyhow::Result<Feedback> {
     let cases = assignment.drawn_cases(settings.seed);
     let mut examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
     examiner.deadline = Some(deadline);
+    examiner.grader_folder = Some(root.join(GRADER_FOR_CHECKERS));
     let examination = Pipeline::new(&examiner).run(&submission, &Deadline(deadline))?;
     if let Some(error) = &examination.error {
         bail!("{error}");

@@ -23,7 +23,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let assignment = Assignment::open(&args.assignment)?;
+    let assignment = match args.for_students {
+        true => Assignment::open(&args.assignment)?,
+        false => Assignment::open_without_answers(&args.assignment)?,
+    };
     // With `./` in front, a folder cannot be taken for a built-in name.
     let path = if args.dir.starts_with(".") {
         args.dir.clone()

@@ -113,8 +113,7 @@ fn data(assignment: &Assignment, settings: &Settings) -> serde_json::Result<Vec<
 /// What `setup.sh` is to install, one to a line.
 fn languages(assignment: &Assignment) -> String {
     let families = assignment
-        .languages
-        .values()
+        .needed_languages()
         .filter_map(|language| language.family);
     let lines = families.map(|family| match family {
         Family::C => "c\n",

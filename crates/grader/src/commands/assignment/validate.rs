@@ -7,14 +7,15 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, MODEL_ANSWERS};
 use crate::commands::output::{Status, print};
+use crate::commands::paths::assignment_folder;
 use crate::commands::waiting::with_progress;
 use crate::examine::{Examiner, Keep};
 use crate::marks::score;
 use crate::pipeline::Pipeline;
 use crate::requirements::Check;
-use crate::results::{CaseResult, Examination, Graded, Verdict};
+use crate::results::{Bug, CaseResult, Examination, Graded, Verdict};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
 use crate::text::{counted, one_line, points, printable};
@@ -49,7 +50,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let mut assignment = Assignment::open(&args.assignment)?;
     // A starter or a model answer is judged as it is.
     assignment.repair = None;
-    let beside = Some(args.assignment.join("solutions")).filter(|folder| folder.is_dir());
+    let beside = assignment_folder(&args.assignment)
+        .map(|folder| folder.join(MODEL_ANSWERS))
+        .filter(|folder| folder.is_dir());
     let solutions = args.solutions.or(beside);
     let mut samples = starters(&assignment)?;
     if let Some(folder) = &solutions {
@@ -75,6 +78,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 
     let mut warnings = assignment.unfairness();
     warnings.extend(assignment.points_that_differ());
+    // If the checker fails even on a model answer, that error says enough.
+    if let Some(checker) = examiner.checker()
+        && examinations
+            .iter()
+            .all(|examination| examination.error.is_none())
+    {
+        warnings.extend(assignment.judge.test_checker(&*checker, &cases));
+    }
     let has_no_input = assignment.judge.gives_no_input();
     if has_no_input && !assignment.has_check(|check| matches!(check, Check::NoStoredAnswers)) {
         warnings.push(r#"a stored answer would get full marks. Add a [[requirement]] with `check = "no-stored-answers"`."#.into());
@@ -202,7 +213,15 @@ fn assess(role: Role, graded: &Graded) -> (Status, String) {
                 ..
             } = first;
             let count = counted(failed.len(), "case");
-            let example = format!("{name} in group `{group}`: {}", finding.message);
+            let mut example = format!("{name} in group `{group}`: {}", finding.message);
+            let is_explained_below = finding.bug == Some(Bug::WrongOutput);
+            let details = finding.detail.iter().chain(&finding.for_staff);
+            for line in details
+                .filter(|_| is_explained_below)
+                .flat_map(|text| text.lines())
+            {
+                example += &format!("\n    {line}");
+            }
             (
                 Status::FaultFound,
                 format!("gets {marks} and fails {count}, beginning with\n    {example}"),

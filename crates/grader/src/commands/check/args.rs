@@ -78,7 +78,7 @@ pub fn command_for(args: &Args, problem: &Problem) -> String {
             .chain(args.dir.as_ref().or(folder))
             .map(OsString::from),
     );
-    words.extend(["--case".into(), problem.example.name.clone().into()]);
+    words.extend(["--case".into(), problem.case.clone().into()]);
     words.extend(args.no_sandbox.then(|| "--no-sandbox".into()));
     words.extend(
         args.program

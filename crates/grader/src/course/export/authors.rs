@@ -39,11 +39,7 @@ pub fn authors<'a>(results: &'a Results, site: &dyn CourseSite) -> Vec<Author<'a
     };
     let mut authors = Vec::new();
     for graded in &results.submissions {
-        let unnamed = graded
-            .students
-            .is_empty()
-            .then(|| Student::named(&graded.id));
-        for mut student in graded.students.iter().cloned().chain(unnamed) {
+        for mut student in graded.authors() {
             student.site_id.take_if(|_| is_foreign);
             authors.push(Author { graded, student });
         }

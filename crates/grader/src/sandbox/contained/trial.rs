@@ -23,6 +23,8 @@ pub fn trial(
         env: Vec::new(),
         readable: Vec::new(),
         files: Vec::new(),
+        stdin_file: None,
+        files_to_read: Vec::new(),
         purpose: Purpose::Run {
             input: vec![String::new()],
             after_input: AfterInput::EndOfFile {

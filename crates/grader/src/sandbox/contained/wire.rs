@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::sandbox::job::{Ending, Job, Run, SandboxError};
+use crate::text::SourceFile;
 
 /// The first argument of a supervisor.
 pub const SUPERVISE: &str = "--supervise";
@@ -24,6 +25,7 @@ struct Summary {
     cpu: Duration,
     ending: Ending,
     asked_at: Option<Vec<usize>>,
+    files: Vec<SourceFile>,
 }
 
 pub fn encode_request(job: &Job, private: &[PathBuf]) -> io::Result<Vec<u8>> {
@@ -45,6 +47,7 @@ pub fn write_reply(mut sink: impl Write, outcome: Outcome) -> io::Result<()> {
             cpu,
             ending,
             asked_at,
+            files,
         }) => {
             let summary = Summary {
                 stdout: stdout.len(),
@@ -52,6 +55,7 @@ pub fn write_reply(mut sink: impl Write, outcome: Outcome) -> io::Result<()> {
                 cpu,
                 ending,
                 asked_at,
+                files,
             };
             sink.write_all(&line_of(&Ok::<_, String>(summary))?)?;
             sink.write_all(&stdout)?;
@@ -69,6 +73,7 @@ pub fn read_reply(mut source: impl BufRead) -> io::Result<Outcome> {
         cpu,
         ending,
         asked_at,
+        files,
     } = match read_line(&mut source)? {
         Ok(summary) => summary,
         Err(reason) => return Ok(Err(SandboxError(reason))),
@@ -82,6 +87,7 @@ pub fn read_reply(mut source: impl BufRead) -> io::Result<Outcome> {
         cpu,
         ending,
         asked_at,
+        files,
     }))
 }
 

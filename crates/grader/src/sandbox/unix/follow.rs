@@ -20,6 +20,7 @@ pub fn follow(mut running: Running<'_>, watch_input: bool) -> Result<Run, Sandbo
         None => running.own_ending(&exit)?,
     };
     Ok(Run {
+        files: running.folder.read_files(running.job),
         stdout: running.output.stdout,
         stderr: running.output.stderr,
         cpu: exit.usage.cpu.max(running.meter.cpu()),

@@ -41,6 +41,9 @@ impl<'a> Launch<'a> {
         ))?;
         let stderr = connect(&mut command, job, &terminal)
             .map_err(SandboxError::cannot("connect to a program"))?;
+        if let Some(file) = folder.stdin_file(job)? {
+            command.stdin(file);
+        }
         let backstops = backstops(job);
         let parent = rustix::process::getpid();
         let enter = move || {

@@ -31,7 +31,7 @@ enum Stage {
     EndOffered,
     /// A terminal's end of file lasts for one read, so from here on we type nothing else.
     Ended,
-    /// A build has no input.
+    /// Nothing is typed for a build, or for a run whose input is a file.
     Absent,
 }
 
@@ -45,8 +45,10 @@ pub enum Typing {
 impl<'a> Typist<'a> {
     pub fn new(job: &'a Job, watch: bool) -> Self {
         let (lines, after_input, stage) = match &job.purpose {
-            Purpose::Run { input, after_input } => (&input[..], *after_input, Stage::Lines),
-            Purpose::Build { .. } => (&[][..], AfterInput::Stop, Stage::Absent),
+            Purpose::Run { input, after_input } if job.stdin_file.is_none() => {
+                (&input[..], *after_input, Stage::Lines)
+            }
+            _ => (&[][..], AfterInput::Stop, Stage::Absent),
         };
         Self {
             lines: lines.iter(),

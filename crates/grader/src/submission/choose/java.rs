@@ -10,7 +10,10 @@ use crate::submission::copies::nearest;
 use crate::text::path;
 
 pub fn choose(sources: &mut Sources, handout: Handout) {
-    let candidates = narrowed(Vec::from_iter(&sources.files), is_program);
+    let candidates = match sources.harness() {
+        Some(harness) => vec![harness],
+        None => narrowed(Vec::from_iter(&sources.files), is_program),
+    };
     let used: Vec<&Source> = candidates
         .iter()
         .flat_map(|user| needs(user, &sources.files))

@@ -12,7 +12,10 @@ pub fn choose(sources: &mut Sources, handout: Handout) {
     let candidates = narrowed(Vec::from_iter(all), |source| {
         with_imports(source, all).into_iter().any(reads_input)
     });
-    let candidates = narrowed(candidates, |source| !is_test(source));
+    let candidates = match sources.harness() {
+        Some(harness) => vec![harness],
+        None => narrowed(candidates, |source| !is_test(source)),
+    };
     let imported: Vec<&Source> = candidates
         .iter()
         .flat_map(|user| imports(user, all))

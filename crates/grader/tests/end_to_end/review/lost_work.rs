@@ -137,7 +137,7 @@ fn what_is_typed_outlasts_a_click_a_refusal_and_a_reload_and_accept_saves_it() {
     browser.say("Clear.\nWell done.");
     browser.keys(&["Escape", "m"]);
     browser.say("4");
-    browser.click("#position a[href]");
+    browser.follow_link("#position a[href]");
     assert_contains(&said(&mut browser), "What you typed for right is not saved");
     open(&mut browser, &served, "right");
     browser.click("#accept-mark");

@@ -73,6 +73,8 @@ pub fn job(program: impl Into<PathBuf>, args: &[&str]) -> Job {
         env: Vec::new(),
         readable: Vec::new(),
         files: Vec::new(),
+        stdin_file: None,
+        files_to_read: Vec::new(),
         purpose: Purpose::Run {
             input: Vec::new(),
             after_input: AfterInput::Stop,

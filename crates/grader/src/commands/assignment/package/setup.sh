@@ -51,5 +51,11 @@ done <languages
 chmod +x grader bin/grader run_autograder
 [[ ! -e lib/ld.so ]] || chmod +x lib/ld.so
 
+# An assignment's checker may call `grader verify`, and it cannot read this folder.
+mkdir -p "$root/tools/grader"
+cp -R grader bin "$root/tools/grader"
+[[ ! -e lib ]] || cp -R lib "$root/tools/grader"
+chmod -R go+rX "$root/tools/grader"
+
 # A missing tool stops the build now, before any student meets it.
 PATH=$root/tools/bin:$PATH ./grader assignment autograde --check-tools ..

@@ -10,7 +10,7 @@ use super::requests;
 use super::settings::CallsJudge;
 use crate::build::UnbuiltHarnessPart;
 use crate::judges::board_class::protocol::Response;
-use crate::judges::ending::failure;
+use crate::judges::ending::{failure, missing_method};
 use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::{Ending, Limits, Run};
 use crate::text::{excerpt, one_line};
@@ -41,12 +41,7 @@ pub fn blocked(calls: &[Call], unbuilt_parts: &[UnbuiltHarnessPart]) -> Option<F
             .iter()
             .find(|unbuilt_part| unbuilt_part.part == name)
     })?;
-    let message = format!(
-        "this needs `{}`, which is missing or not as the handout has it",
-        unbuilt_part.declaration
-    );
-    let finding = Finding::new(Verdict::BuildFailed, message).with_bug(Bug::MissingMethod);
-    Some(finding.with_detail(format!("The compiler says: {}", unbuilt_part.reason)))
+    Some(missing_method(unbuilt_part))
 }
 
 /// The first answer that differs from the crate's, with the calls that led to it.

@@ -1,0 +1,35 @@
+//! Reads `input_file` and `output_file`, which may stand in the table of any judge that runs a program.
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, ValueDeserializer};
+
+use super::mistake::Mistake;
+use crate::judges::CaseFiles;
+use crate::text::path;
+
+/// Takes the two keys out of `[judge.KIND]`, so that no judge needs to know them.
+pub fn take_from(document: &mut DeTable<'_>) -> Result<CaseFiles, Mistake> {
+    let mut files = CaseFiles::default();
+    if let Some(DeValue::Table(judges)) = document.get_mut("judge").map(Spanned::get_mut) {
+        for (_, judge) in judges.iter_mut() {
+            if let DeValue::Table(keys) = judge.get_mut() {
+                files.input = keys.remove("input_file").map(file_name).transpose()?;
+                files.output = keys.remove("output_file").map(file_name).transpose()?;
+            }
+        }
+    }
+    Ok(files)
+}
+
+fn file_name(value: Spanned<DeValue<'_>>) -> Result<String, Mistake> {
+    let span = value.span();
+    let typed = String::deserialize(ValueDeserializer::from(value))?;
+    let name = path::relative(&typed).filter(|name| !name.is_empty() && !name.contains('/'));
+    name.ok_or_else(|| {
+        Mistake::new(
+            span,
+            "give a file's name with no folder, such as \"data.txt\"",
+        )
+    })
+}

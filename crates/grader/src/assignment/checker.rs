@@ -1,0 +1,68 @@
+//! Finds the source of the instructor's checker among the assignment's files.
+
+use super::languages;
+use super::named_files::is_of_checker;
+use crate::build::Language;
+use crate::judges::CheckerSettings;
+use crate::source::is_header;
+use crate::text::{SourceFile, path};
+
+/// The checker's source. It may be in any built-in language, whichever languages students may use.
+#[derive(Clone, Debug)]
+pub struct CheckerSource {
+    pub settings: CheckerSettings,
+    /// The key of the language, such as `python`.
+    pub key: String,
+    pub language: Language,
+    /// The paths are from the checker's own folder.
+    pub files: Vec<SourceFile>,
+}
+
+impl CheckerSource {
+    /// `files` are the assignment's own.
+    pub fn find(settings: CheckerSettings, files: &[SourceFile]) -> Result<Self, String> {
+        let typed = settings.path.as_str();
+        let is_one_file = files.iter().any(|file| file.path == typed);
+        let folder = if is_one_file {
+            path::folder(typed)
+        } else {
+            typed
+        };
+        let own = (files.iter())
+            .filter(|file| is_of_checker(typed, is_one_file, &file.path))
+            .filter_map(|file| {
+                Some(SourceFile::new(
+                    path::under(folder, &file.path)?,
+                    &*file.bytes,
+                ))
+            });
+        let files = Vec::from_iter(own);
+        if files.is_empty() {
+            return Err(format!(
+                "there is no checker at `{typed}`. Give its path from this file's folder, \
+                 in the same letter case. It may not be among the model answers"
+            ));
+        }
+        let mut mains = Vec::from_iter(files.iter().map(|file| file.path.as_str()));
+        mains.retain(|&main| !is_header(main) && (!is_one_file || main == path::name(typed)));
+        let mut fitting = (languages::built_in().iter())
+            .filter(|(_, language)| mains.iter().any(|main| language.owns(main)));
+        let (Some((key, language)), None) = (fitting.next(), fitting.next()) else {
+            return Err(format!(
+                "the language of `{typed}` is not clear. Name the checker's main source file, \
+                 which must be in C, C++, Java, Python or Rust"
+            ));
+        };
+        let language = Language {
+            hand_in: Vec::from_iter(is_one_file.then(|| path::name(typed).to_owned())),
+            has_built_in_lookup: true,
+            ..language.clone()
+        };
+        Ok(Self {
+            key: key.clone(),
+            settings,
+            language,
+            files,
+        })
+    }
+}

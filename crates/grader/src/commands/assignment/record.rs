@@ -1,0 +1,170 @@
+//! `grader assignment record` runs a model answer on each `.in` file, and writes its output to the `.ans`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, ensure};
+
+use crate::assignment::{Assignment, MODEL_ANSWERS};
+use crate::build::{Program, Variant};
+use crate::commands::model_answers;
+use crate::commands::output::{Status, print};
+use crate::commands::paths::assignment_folder;
+use crate::commands::waiting::with_progress;
+use crate::examine::{Examiner, Keep};
+use crate::judges::Case;
+use crate::sandbox::Sandbox;
+use crate::submission::Submission;
+use crate::text::{counted, one_line, printable, shell_word, write_atomically};
+
+/// So much of each answer is shown, for the instructor to look over.
+const SHOWN_CHARACTERS: usize = 60;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  grader assignment record ./calculator
+  grader assignment record ./calculator --solutions my-answer")]
+pub struct Args {
+    /// A path to an assignment's folder or TOML file
+    assignment: PathBuf,
+    /// The model answer, or a folder of several of which the first is used [default: `solutions` in
+    /// the assignment's folder]
+    #[arg(long, value_name = "DIR")]
+    solutions: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Status> {
+    let assignment = Assignment::open_without_answers(&args.assignment)?;
+    let folder = assignment_folder(&args.assignment).context(
+        "a built-in assignment cannot be changed. Make a copy with `grader assignment copy`",
+    )?;
+    let mut cases = assignment.all_cases();
+    cases.retain(|case| assignment.judge.answer_file(case).is_some());
+    ensure!(
+        !cases.is_empty(),
+        "no group has a folder of cases. Put `.in` files in a folder, and name it in a group: \
+         text = {{ folder = \"cases\" }}"
+    );
+    let solutions = args.solutions.unwrap_or(folder.join(MODEL_ANSWERS));
+    let models = model_answers::read(&solutions, &assignment)?;
+    let model = models.iter().find(|model| model.language.is_some());
+    let model = model.context("there is no model answer")?;
+    let answers = with_progress("Running the model answer", || {
+        answers_of(model, &assignment, &cases)
+    })?;
+    let answers = match answers {
+        Ok(answers) => answers,
+        Err(fault) => {
+            let text = format!(
+                "✗ model answer {} {fault}\nNothing was written.\n",
+                model.id
+            );
+            print(&printable(&text))?;
+            return Ok(Status::FaultFound);
+        }
+    };
+    let mut text = String::new();
+    for (path, answer) in &answers {
+        text += &store(&assignment, &folder, path, answer)?;
+    }
+    print(&printable(&format!(
+        "{text}Recorded {} from the model answer {}. Check that each is right, and then run:\n  \
+         grader assignment validate {}\n",
+        counted(answers.len(), "answer"),
+        model.id,
+        shell_word(&args.assignment.to_string_lossy())
+    )))?;
+    Ok(Status::Fine)
+}
+
+/// Each answer by the path of its file, or the end of a sentence that says how the model failed.
+fn answers_of(
+    model: &Submission,
+    assignment: &Assignment,
+    cases: &[Case],
+) -> anyhow::Result<Result<BTreeMap<String, String>, String>> {
+    let sandbox = Sandbox::for_own_code();
+    let examiner = Examiner::new(assignment, &sandbox, cases, Keep::Excerpts);
+    let program = match build(model, &examiner)? {
+        Ok(program) => program,
+        Err(reason) => return Ok(Err(format!("does not build: {reason}"))),
+    };
+    let (mut runner, mut answers) = (examiner.runner(&program), BTreeMap::new());
+    for case in cases {
+        let answer = match assignment.judge.record_answer(&mut runner, case)? {
+            Ok(answer) => answer,
+            Err(fault) => {
+                return Ok(Err(format!(
+                    "fails the case {} of `{}`: {fault}",
+                    case.name, case.group
+                )));
+            }
+        };
+        if let Some(file) = assignment.judge.answer_file(case) {
+            answers.insert(file.path.clone(), answer);
+        }
+    }
+    if answers.values().all(|answer| answer.trim().is_empty()) {
+        return Ok(Err("prints nothing in any case".into()));
+    }
+    Ok(Ok(answers))
+}
+
+/// A model that lacks a method of the driver's would record wrong answers, so that counts as no build.
+fn build(model: &Submission, examiner: &Examiner) -> anyhow::Result<Result<Program, String>> {
+    let programs = model
+        .programs(examiner.assignment)?
+        .map_err(|reason| anyhow!(reason))?;
+    let program = examiner
+        .builder
+        .build(&programs[0], Variant::Optimised)?
+        .program;
+    Ok(
+        program.and_then(|program| match program.unbuilt_parts().first() {
+            Some(part) => Err(format!(
+                "the driver cannot call `{}`: {}",
+                part.declaration, part.reason
+            )),
+            None => Ok(program),
+        }),
+    )
+}
+
+/// Writes one answer, and returns a line about it. An earlier answer that differs is kept beside it,
+/// since someone may have typed that.
+fn store(
+    assignment: &Assignment,
+    folder: &Path,
+    path: &str,
+    answer: &str,
+) -> anyhow::Result<String> {
+    let file = folder.join(path);
+    let beginning: String = answer.trim_end().chars().take(SHOWN_CHARACTERS).collect();
+    let more = if beginning.len() < answer.trim_end().len() {
+        "..."
+    } else {
+        ""
+    };
+    let mut line = format!(
+        "{path}: {}{more}",
+        one_line(&beginning.replace('\n', " / "))
+    );
+    match assignment.file(path) {
+        Some(earlier) if earlier.text().trim_end() == answer.trim_end() => {
+            return Ok(line + " (unchanged)\n");
+        }
+        Some(_) => {
+            let mut names = (1..).map(|number| format!("{path}.old{number}"));
+            let kept = names
+                .find(|name| !folder.join(name).exists())
+                .unwrap_or_default();
+            fs::copy(&file, folder.join(&kept)).with_context(|| format!("cannot write {kept}"))?;
+            line += &format!(" (changed; the earlier answer is in {kept})");
+        }
+        None => {}
+    }
+    write_atomically(&file, answer.as_bytes())
+        .with_context(|| format!("cannot write {}", file.display()))?;
+    Ok(line + "\n")
+}

@@ -1,0 +1,165 @@
+//! Works out which results, in the several parts of one project, belong to the same student.
+//!
+//! Students are matched as they are with a roster: by any id that both parts know, and otherwise by
+//! name. A student who cannot be matched with certainty gets no mark, since a part that is wrongly taken
+//! for missing would count as zero.
+
+use super::matching::{Directory, Match};
+use super::roster::Roster;
+use super::site::{CourseSite, DownloadIds};
+use super::{export, sites};
+use crate::results::{Graded, Results, Site, Student};
+use crate::text::squash;
+
+/// One student, and what they handed in for each part.
+pub struct Participant<'a> {
+    /// All that the parts know of the student. What a site needs for one assignment is from the last part.
+    pub student: Student,
+    /// In the order of the parts.
+    pub work: Vec<Option<&'a Graded>>,
+    /// Why some of the student's work may be filed under someone else, if it may.
+    pub doubt: Option<String>,
+    /// The form of `student` that can be compared with other parts.
+    comparable: Student,
+}
+
+/// Everyone who handed in any part. A `gradebook` helps where two parts know a student by different ids.
+pub fn participants<'a>(
+    parts: &[&'a Results],
+    gradebook: Option<(&Roster, &'static dyn CourseSite)>,
+) -> Vec<Participant<'a>> {
+    let mut all: Vec<Participant> = Vec::new();
+    let last_site = parts.last().map_or(Site::Folder, |last| last.origin);
+    for (place, results) in parts.iter().enumerate() {
+        let is_last = place + 1 == parts.len();
+        let keeps_site_ids = results.origin == last_site && has_lasting_ids(last_site);
+        let authors = authors(results, gradebook);
+        let comparable = Vec::from_iter(authors.iter().map(|(student, _)| Student {
+            site_id: student.site_id.clone().filter(|_| keeps_site_ids),
+            return_as: None,
+            return_zipped: false,
+            ..student.clone()
+        }));
+        let known = Directory::new(all.iter().map(|known| &known.comparable));
+        let matches = Directory::new(&comparable).pair_with(&known);
+        for (((student, graded), comparable), found) in
+            authors.into_iter().zip(comparable).zip(matches)
+        {
+            let at = match found {
+                Match::One(at) => at,
+                Match::Nobody | Match::Ambiguous => {
+                    all.push(Participant {
+                        student: Student::default(),
+                        work: vec![None; parts.len()],
+                        doubt: None,
+                        comparable: Student::default(),
+                    });
+                    all.len() - 1
+                }
+            };
+            if found == Match::Ambiguous {
+                for other in known.find(&comparable).into_iter().chain([at]) {
+                    all[other].doubt = Some("they cannot be told from someone else, or have two submissions for one part".into());
+                }
+            }
+            let participant = &mut all[at];
+            participant.work[place] = Some(graded);
+            participant.comparable = merged(comparable, &participant.comparable);
+            participant.student = match is_last {
+                true => merged(student, &participant.comparable),
+                false => participant.comparable.clone(),
+            };
+        }
+    }
+    doubt_similar_names(&mut all);
+    all
+}
+
+/// Whether the site's number for a student is the same in every assignment. Moodle's is not.
+fn has_lasting_ids(site: Site) -> bool {
+    let quirks = sites::of(site).map(|site| site.quirks());
+    quirks.is_some_and(|quirks| {
+        quirks.download_ids == DownloadIds::InGradebook && !quirks.has_worksheets
+    })
+}
+
+/// Each student behind each of a part's results, with whatever the gradebook adds about them.
+fn authors<'a>(
+    results: &'a Results,
+    gradebook: Option<(&Roster, &'static dyn CourseSite)>,
+) -> Vec<(Student, &'a Graded)> {
+    let Some((roster, site)) = gradebook else {
+        let all = results.submissions.iter();
+        return all
+            .flat_map(|graded| graded.authors().map(move |student| (student, graded)))
+            .collect();
+    };
+    let authors = export::authors::authors(results, site);
+    let listed = roster.students_for(
+        &Vec::from_iter(authors.iter().map(|author| &author.student)),
+        Some(site),
+    );
+    let mut all = Vec::new();
+    for (author, listed) in authors.into_iter().zip(listed) {
+        match &listed[..] {
+            [] => all.push((author.student, author.graded)),
+            [one] => all.push((merged(one.clone(), &author.student), author.graded)),
+            _ => all.extend(listed.into_iter().map(|member| (member, author.graded))),
+        }
+    }
+    all
+}
+
+/// Fills the gaps in `first` from `other`. A time of handing in belongs to one part, so it is dropped.
+fn merged(first: Student, other: &Student) -> Student {
+    let other = other.clone();
+    Student {
+        name: first.name.or(other.name),
+        site_id: first.site_id.or(other.site_id),
+        student_id: first.student_id.or(other.student_id),
+        username: first.username.or(other.username),
+        email: first.email.or(other.email),
+        return_as: first.return_as.or(other.return_as),
+        return_zipped: first.return_zipped || other.return_zipped,
+        listed_time: None,
+    }
+}
+
+/// `ada` with only part 1 and `ada-quill` with only part 2 may well be one student.
+fn doubt_similar_names(all: &mut [Participant]) {
+    let incomplete =
+        Vec::from_iter((0..all.len()).filter(|&at| all[at].work.iter().any(Option::is_none)));
+    let names = Vec::from_iter(all.iter().map(|one| squash(one.student.label())));
+    for &at in &incomplete {
+        let may_be_the_same = |&&other: &&usize| {
+            let mut parts = all[at].work.iter().zip(&all[other].work);
+            parts.all(|(own, theirs)| own.is_none() || theirs.is_none())
+                && !have_ids_of_one_kind(&all[at].comparable, &all[other].comparable)
+                && are_similar(&names[at], &names[other])
+        };
+        if let Some(&other) = incomplete.iter().find(may_be_the_same) {
+            let doubt = format!(
+                "they may be the same student as {}",
+                all[other].student.label()
+            );
+            all[at].doubt.get_or_insert(doubt);
+        }
+    }
+}
+
+/// Two students who were not matched, though both have such an id, are certainly different people.
+fn have_ids_of_one_kind(a: &Student, b: &Student) -> bool {
+    let [a, b] = [a, b].map(|one| [&one.site_id, &one.student_id, &one.username, &one.email]);
+    a.iter().zip(b).any(|(a, b)| a.is_some() && b.is_some())
+}
+
+/// Whether one name is inside the other, or one typing mistake from it. `s1` and `s12` are not similar.
+fn are_similar(a: &str, b: &str) -> bool {
+    const SHORTEST_PART: usize = 3;
+    const SHORTEST_MISTYPED: usize = 5;
+    let [digits_of_a, digits_of_b] = [a, b].map(|name| name.replace(|c: char| !c.is_numeric(), ""));
+    let shortest = a.chars().count().min(b.chars().count());
+    (digits_of_a == digits_of_b || digits_of_a.is_empty() || digits_of_b.is_empty())
+        && ((shortest >= SHORTEST_PART && (a.contains(b) || b.contains(a)))
+            || (shortest >= SHORTEST_MISTYPED && strsim::damerau_levenshtein(a, b) == 1))
+}

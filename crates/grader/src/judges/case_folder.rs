@@ -1,0 +1,118 @@
+//! A folder of test cases.
+//!
+//! Each `NAME.in` is a case's input, and `NAME.ans` is its answer. Whatever is under `NAME.files/` is
+//! put beside the program for that case. Nothing else in the folder belongs to the assignment.
+
+use std::collections::BTreeMap;
+
+use crate::text::{SourceFile, path, pattern};
+
+// Notepad adds `.txt` to whatever name is typed.
+pattern!(CASE_FILE = r"(?i)^([^./][^/]*)\.(?:(in|ans)(?:\.txt)?|files/(.+))$");
+pattern!(DIGITS = r"[0-9]+");
+
+/// Inputs and answers are held in memory, and a program may print no more than this by default.
+const MOST_MEGABYTES: usize = 8;
+
+pub struct FolderCase {
+    pub name: String,
+    pub input: String,
+    pub answer: Option<String>,
+    pub answer_file: AnswerFile,
+    pub files: Vec<SourceFile>,
+}
+
+/// Where a case's answer is kept.
+#[derive(Clone, Debug)]
+pub struct AnswerFile {
+    /// The path from the assignment's folder.
+    pub path: String,
+    pub exists: bool,
+}
+
+/// The files of one case, as they were found.
+#[derive(Default)]
+struct Found<'a> {
+    input: Option<(String, &'a SourceFile)>,
+    answer: Option<&'a SourceFile>,
+    files: Vec<SourceFile>,
+    /// Any one of the paths, for an error message.
+    path: &'a str,
+}
+
+/// Whether the file at `path` belongs to a case of `folder`. Both are from the assignment's folder.
+pub fn holds(folder: &str, path: &str) -> bool {
+    path::under(folder, path).is_some_and(|name| CASE_FILE.is_match(name))
+}
+
+/// The folder's cases in the order of their names, with `2` before `10`.
+pub fn read(folder: &str, files: &[SourceFile]) -> Result<Vec<FolderCase>, String> {
+    let mut by_name: BTreeMap<(String, String), Found> = BTreeMap::new();
+    for file in files {
+        let Some(parts) = path::under(folder, &file.path).and_then(|name| CASE_FILE.captures(name))
+        else {
+            continue;
+        };
+        if file.bytes.len() > MOST_MEGABYTES << 20 {
+            return Err(format!(
+                "{} is over the limit of {MOST_MEGABYTES} MB for a case's file",
+                file.path
+            ));
+        }
+        let name = parts[1].to_lowercase();
+        let padded = DIGITS.replace_all(&name, |digits: &regex::Captures| {
+            format!("{:0>20}", &digits[0])
+        });
+        let found = by_name.entry((padded.into_owned(), name)).or_default();
+        found.path = &file.path;
+        let same_again = match parts.get(2) {
+            Some(ending) if ending.as_str().eq_ignore_ascii_case("in") => {
+                let earlier = found.input.replace((parts[1].to_owned(), file));
+                earlier.map(|(_, earlier)| earlier)
+            }
+            Some(_) => found.answer.replace(file),
+            None => {
+                found.files.push(SourceFile::new(&parts[3], &*file.bytes));
+                None
+            }
+        };
+        if let Some(earlier) = same_again {
+            return Err(format!(
+                "{} and {} are for the same case; remove one",
+                earlier.path, file.path
+            ));
+        }
+    }
+    if by_name.is_empty() {
+        return Err(format!(
+            "there is no file named like `1.in` in the folder `{folder}`. \
+             Check the folder's name and its letter case"
+        ));
+    }
+    by_name.into_values().map(Found::into_case).collect()
+}
+
+impl Found<'_> {
+    fn into_case(self) -> Result<FolderCase, String> {
+        let (name, input) = self.input.ok_or_else(|| {
+            format!(
+                "{} has no `.in` file of the same name. Add one, even if it is empty",
+                self.path
+            )
+        })?;
+        let answer_file = AnswerFile {
+            path: match self.answer {
+                Some(answer) => answer.path.clone(),
+                None => format!("{}{name}.ans", path::folder(&input.path)),
+            },
+            exists: self.answer.is_some(),
+        };
+        Ok(FolderCase {
+            name,
+            input: input.text(),
+            answer: self.answer.map(SourceFile::text),
+            answer_file,
+            files: self.files,
+        })
+    }
+}

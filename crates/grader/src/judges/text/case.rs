@@ -1,0 +1,142 @@
+//! The text judge's cases. `[group.text]` lists them, or names a folder of them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use crate::judges::case_folder::{self, AnswerFile, FolderCase};
+use crate::judges::cases::{Case, Pool};
+use crate::judges::checker::CheckerRequest;
+use crate::judges::ending::failure;
+use crate::judges::runner::{Input, Runner};
+use crate::sandbox::{Limits, SandboxError};
+use crate::text::{SourceFile, decode_output, path, with_plain_line_ends};
+
+/// What a program is given, and what it should print. The texts may be large, so copies share them.
+#[derive(Clone, Debug)]
+pub struct TextCase {
+    pub(super) input: Arc<str>,
+    /// With a checker, this is what the checker is given as the answer, and it may be empty.
+    pub(super) output: Arc<str>,
+    /// What must not be printed as well, such as the opposite answer.
+    pub(super) without: Vec<String>,
+    /// The files that are put beside the program.
+    pub(super) files: Arc<[SourceFile]>,
+    pub answer_file: Option<AnswerFile>,
+}
+
+/// `[group.text]`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WrittenCases {
+    #[serde(default)]
+    cases: Vec<WrittenCase>,
+    folder: Option<String>,
+    draw: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenCase {
+    name: String,
+    #[serde(default)]
+    input: String,
+    output: Option<String>,
+    #[serde(default)]
+    without: Vec<String>,
+    /// The text of each file, by its name.
+    #[serde(default)]
+    files: BTreeMap<String, String>,
+}
+
+impl WrittenCases {
+    /// `files` are the assignment's own.
+    pub fn into_pool(
+        self,
+        files: &[SourceFile],
+        has_checker: bool,
+    ) -> Result<Pool<TextCase>, String> {
+        let listed = self.cases.into_iter();
+        let listed = listed.map(|case| case.checked(has_checker));
+        let mut cases: Vec<Case<TextCase>> = listed.collect::<Result<_, _>>()?;
+        if let Some(folder) = &self.folder {
+            let folder = path::relative(folder)
+                .ok_or("`folder` must lie inside the assignment's folder, such as \"cases\"")?;
+            cases.extend(
+                case_folder::read(&folder, files)?
+                    .into_iter()
+                    .map(of_folder),
+            );
+        }
+        Ok(Pool {
+            cases,
+            draw: self.draw,
+        })
+    }
+}
+
+impl WrittenCase {
+    fn checked(self, has_checker: bool) -> Result<Case<TextCase>, String> {
+        let name = self.name;
+        if self.output.is_none() && !has_checker {
+            return Err(format!("the case `{name}` needs the `output` to expect"));
+        }
+        let mut files = Vec::new();
+        for (typed, text) in self.files {
+            let path = (path::relative(&typed).filter(|path| !path.is_empty()))
+                .ok_or_else(|| format!("in the case `{name}`, `{typed}` is not a file's name"))?;
+            files.push(SourceFile::new(path, text));
+        }
+        let case = TextCase {
+            input: self.input.into(),
+            output: self.output.unwrap_or_default().into(),
+            without: self.without,
+            files: files.into(),
+            answer_file: None,
+        };
+        Ok(Case::new(name, case))
+    }
+}
+
+fn of_folder(found: FolderCase) -> Case<TextCase> {
+    let case = TextCase {
+        input: found.input.into(),
+        output: found.answer.unwrap_or_default().into(),
+        without: Vec::new(),
+        files: found.files.into(),
+        answer_file: Some(found.answer_file),
+    };
+    Case::new(found.name, case)
+}
+
+impl TextCase {
+    pub(super) fn input(&self, limits: Limits) -> Input {
+        Input {
+            files: self.files.to_vec(),
+            ..Input::ending(self.input.lines().map(String::from).collect(), limits)
+        }
+    }
+
+    pub(super) fn checker_request<'a>(&'a self, output: &'a [u8]) -> CheckerRequest<'a> {
+        CheckerRequest {
+            input: &self.input,
+            answer: &self.output,
+            files: &self.files,
+            output,
+        }
+    }
+
+    /// Runs a model answer. Returns what it printed, or what went wrong with it.
+    pub fn output_of(
+        &self,
+        model: &mut dyn Runner,
+    ) -> Result<Result<String, String>, SandboxError> {
+        let limits = model.conditions().limits;
+        let run = model.run(&self.input(limits), limits)?;
+        Ok(match failure(&run, &limits) {
+            Some(finding) => Err(finding.message),
+            None => Ok(with_plain_line_ends(&decode_output(&run.stdout))),
+        })
+    }
+}

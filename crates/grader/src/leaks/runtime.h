@@ -1,0 +1,34 @@
+/* What each file of a program needs in order to report its leaks. It is valid C and valid C++. */
+#ifndef GRADER_LEAKS_H
+#define GRADER_LEAKS_H
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* `site` is the number of the place in the source. With 0, a new block is not recorded. */
+void *grader_malloc(int site, __SIZE_TYPE__ size);
+void *grader_calloc(int site, __SIZE_TYPE__ count, __SIZE_TYPE__ size);
+void *grader_realloc(int site, void *block, __SIZE_TYPE__ size);
+char *grader_strdup(int site, const char *text);
+char *grader_strndup(int site, const char *text, __SIZE_TYPE__ most);
+long grader_getline(int site, char **line, __SIZE_TYPE__ *size, void *file);
+void grader_free(void *block);
+void grader_calls_exit(void);
+void grader_report_at_exit(void);
+/* Sets the site that `new` records, and returns the one before. */
+int grader_set_site(int site);
+
+/* This runs before any global is constructed, so the report comes after they are all destroyed. */
+__attribute__((constructor(101))) static void grader_start(void) { grader_report_at_exit(); }
+
+#ifdef __cplusplus
+}
+
+/* While one of these exists, each block from `new` is recorded with its site. */
+struct GraderSite {
+    int before;
+    explicit GraderSite(int site) : before(grader_set_site(site)) {}
+    ~GraderSite() { grader_set_site(before); }
+};
+#endif
+#endif

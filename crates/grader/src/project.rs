@@ -1,0 +1,92 @@
+//! One mark for a project that is handed in as several parts, each of which was graded by itself.
+//!
+//! `definition` reads `project.toml`. `course::across_parts` finds each student's work in the parts'
+//! results, and `mark` weights it and spends the free late days. The outcome is put in the form of one
+//! assignment's results, so that it is exported as those are.
+
+mod definition;
+mod feedback_folder;
+mod mark;
+
+use std::collections::HashSet;
+
+use crate::course::across_parts::participants;
+use crate::course::{CourseSite, Roster};
+use crate::report::ProjectFeedback;
+use crate::results::{Graded, Results};
+use crate::text::{list, one_line};
+use mark::Marker;
+
+pub use definition::Project;
+
+pub struct ProjectMarks {
+    pub students: Vec<ProjectFeedback>,
+    /// The same marks, with one submission for each student.
+    pub results: Results,
+}
+
+impl Project {
+    /// A `gradebook` helps to match a student whom the parts know by different ids.
+    pub fn marks(
+        &self,
+        gradebook: Option<(&Roster, &'static dyn CourseSite)>,
+    ) -> anyhow::Result<ProjectMarks> {
+        let parts = Vec::from_iter(self.parts.iter().map(|part| &part.results));
+        let (marker, mut ids) = (Marker::new(self), HashSet::new());
+        let (mut students, mut submissions) = (Vec::new(), Vec::new());
+        for participant in participants(&parts, gradebook) {
+            let Some(latest) = participant.work.iter().flatten().last() else {
+                continue;
+            };
+            let numbered = (2..).map(|number| format!("{}-{number}", latest.id));
+            let mut names = [latest.id.clone()].into_iter().chain(numbered);
+            let id = names
+                .find(|id| ids.insert(id.to_lowercase()))
+                .unwrap_or_default();
+            let feedback = marker.mark(id, &participant)?;
+            // A site shows what is returned for a team's submission to every member.
+            let is_in_a_team = latest.team.is_some() || latest.students.len() > 1;
+            submissions.push(Graded {
+                id: feedback.id.clone(),
+                score: feedback.score,
+                max_score: feedback.max_score,
+                needs_review: feedback.provisional,
+                students: vec![participant.student.clone()],
+                team: is_in_a_team.then(|| latest.submission_id().into()),
+                ..Graded::default()
+            });
+            students.push(feedback);
+        }
+        let last = parts.last().expect("a project has a part");
+        let results = Results {
+            assignment: self.name.clone(),
+            title: self.name.clone(),
+            submissions,
+            missing: Vec::new(),
+            ..(*last).clone()
+        };
+        Ok(ProjectMarks { students, results })
+    }
+}
+
+impl ProjectMarks {
+    /// Names each student who lacks a part, and says why each mark that is held back is so.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for one in &self.students {
+            let (who, missing) = (one.student.label(), one.missing_parts());
+            if !missing.is_empty() && one.score.is_some() {
+                warnings.push(format!(
+                    "{who} handed in nothing for {}, which counts as 0",
+                    list(&missing)
+                ));
+            }
+            warnings.extend(
+                one.held_back
+                    .iter()
+                    .map(|reason| format!("{who}: {reason}")),
+            );
+        }
+        warnings.iter().map(|warning| one_line(warning)).collect()
+    }
+}

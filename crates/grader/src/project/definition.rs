@@ -1,0 +1,145 @@
+//! Reads `project.toml`, and the graded folders that it names.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, ensure};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::assignment::mistake::Mistake;
+use crate::grading_run::{GradingSnapshot, Journal, Listener, results_to_export};
+use crate::results::{RESULTS_NAME, Results};
+use crate::text::{decode, is_same_path, read_within, with_plain_line_ends};
+
+const MOST_MEGABYTES: u64 = 1;
+
+pub struct Project {
+    /// The path of `project.toml`.
+    pub path: PathBuf,
+    /// The heading of the gradebook's column.
+    pub name: String,
+    /// How many late days cost a student nothing, over all the parts together.
+    pub free_late_days: u32,
+    /// In the order of the file.
+    pub parts: Vec<Part>,
+}
+
+pub struct Part {
+    /// The folder that `grade` wrote.
+    pub folder: PathBuf,
+    /// The weights are scaled so that they add up to 100.
+    pub weight: f64,
+    pub results: Results,
+    /// What the marks are worked out from. It is read only if there are free late days to spend.
+    pub(super) snapshot: Option<(GradingSnapshot, Journal)>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    name: String,
+    #[serde(default)]
+    free_late_days: u32,
+    part: Spanned<Vec<WrittenPart>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenPart {
+    results: Spanned<String>,
+    weight: Spanned<f64>,
+}
+
+impl Project {
+    pub const MAX_SCORE: f64 = 100.0;
+
+    /// Fails, as an export of one part would, if a part's results are behind its inputs.
+    pub fn open(path: &Path, progress: Listener) -> anyhow::Result<Self> {
+        let bytes = read_within(path, MOST_MEGABYTES)
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        let source = with_plain_line_ends(&decode(&bytes));
+        let (written, folders) = check(&source, path)
+            .map_err(|mistake| anyhow!(mistake.render(&path.display().to_string(), &source)))?;
+        let weights = Vec::from_iter(
+            written
+                .part
+                .get_ref()
+                .iter()
+                .map(|part| *part.weight.get_ref()),
+        );
+        let mut parts = Vec::new();
+        for (folder, weight) in folders.into_iter().zip(&weights) {
+            let results = results_to_export(&folder, &folder, progress)?;
+            let snapshot = match written.free_late_days {
+                0 => None,
+                _ => Some((GradingSnapshot::open(&folder)?, Journal::open(&folder)?)),
+            };
+            parts.push(Part {
+                folder,
+                weight: Self::MAX_SCORE * weight / weights.iter().sum::<f64>(),
+                results,
+                snapshot,
+            });
+        }
+        ensure!(
+            written.free_late_days == 0 || parts.iter().any(|part| part.due().is_some()),
+            "{} has `free_late_days`, but no part has a deadline. Add a [policy] to the assignments \
+             and grade them again, or remove `free_late_days`",
+            path.display()
+        );
+        Ok(Self {
+            path: path.into(),
+            name: written.name,
+            free_late_days: written.free_late_days,
+            parts,
+        })
+    }
+}
+
+impl Part {
+    /// The usual due time, if the snapshot has been read and the assignment has one.
+    pub(super) fn due(&self) -> Option<jiff::Timestamp> {
+        let policy = self.snapshot.as_ref()?.0.assignment.policy.as_ref()?;
+        Some(policy.instant(policy.due))
+    }
+}
+
+/// Returns the file's contents and each part's folder.
+fn check(source: &str, path: &Path) -> Result<(Written, Vec<PathBuf>), Mistake> {
+    let written: Written = toml::from_str(source)?;
+    if written.part.get_ref().is_empty() {
+        return Err(Mistake::new(
+            written.part.span(),
+            "a project needs at least one [[part]]",
+        ));
+    }
+    let mut folders: Vec<PathBuf> = Vec::new();
+    for WrittenPart { results, weight } in written.part.get_ref() {
+        if !(weight.get_ref().is_normal() && (0.0..=100_000.0).contains(weight.get_ref())) {
+            return Err(Mistake::new(
+                weight.span(),
+                "a weight is above 0 and at most 100000, such as 30",
+            ));
+        }
+        let mut folder = path.with_file_name(results.get_ref().trim().replace('\\', "/"));
+        if folder.ends_with(RESULTS_NAME) {
+            folder.pop();
+        }
+        if !folder.join(RESULTS_NAME).is_file() {
+            let advice = format!(
+                "there is no {RESULTS_NAME} in {}. Give the folder that `grader grade` wrote, \
+                 from this file's own folder and with / between its parts",
+                folder.display()
+            );
+            return Err(Mistake::new(results.span(), advice));
+        }
+        if folders.iter().any(|earlier| is_same_path(earlier, &folder)) {
+            return Err(Mistake::new(
+                results.span(),
+                "an earlier part has the same results",
+            ));
+        }
+        folders.push(folder);
+    }
+    Ok((written, folders))
+}

@@ -1,0 +1,138 @@
+//! Works out one student's mark for a project.
+//!
+//! Each part adds its score, as a share of its maximum, times its weight. A part that was not handed in
+//! adds nothing. Free late days go to the parts in the order of their deadlines, and a part that spends
+//! some is marked again with them.
+
+use anyhow::Context;
+
+use super::definition::{Part, Project};
+use crate::course::across_parts::Participant;
+use crate::marks::{Marking, round};
+use crate::report::{Feedback, PartFeedback, ProjectFeedback};
+use crate::results::Graded;
+use crate::text::{counted, joined, points};
+
+pub struct Marker<'a> {
+    project: &'a Project,
+    /// For each part that can spend free late days, in the order of the deadlines: its place among the
+    /// parts, and its markers' decisions.
+    by_deadline: Vec<(usize, Marking<'a>)>,
+}
+
+impl<'a> Marker<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        let parts = project.parts.iter().enumerate();
+        let mut by_deadline = Vec::from_iter(parts.filter_map(|(place, part)| {
+            let (snapshot, journal) = part.snapshot.as_ref()?;
+            Some((place, Marking::new(&snapshot.assignment, &journal.ledger)))
+        }));
+        by_deadline.sort_by_key(|(place, _)| project.parts[*place].due());
+        Self {
+            project,
+            by_deadline,
+        }
+    }
+
+    pub fn mark(&self, id: String, participant: &Participant) -> anyhow::Result<ProjectFeedback> {
+        let mut work = Vec::from_iter(participant.work.iter().map(|graded| graded.cloned()));
+        let free_late_days = self.spend_free_late_days(&mut work)?;
+        let (mut parts, mut held_back) = (Vec::new(), Vec::from_iter(participant.doubt.clone()));
+        for (part, graded) in self.project.parts.iter().zip(&work) {
+            if graded
+                .as_ref()
+                .is_some_and(|graded| graded.needs_review || graded.score.is_none())
+            {
+                held_back.push(format!(
+                    "the part in {} needs review",
+                    part.folder.display()
+                ));
+            }
+            parts.push(weighted(part, graded.as_ref()));
+        }
+        // The shares are rounded for display only, so that three full thirds make 100.
+        let shares = self
+            .project
+            .parts
+            .iter()
+            .zip(&work)
+            .map(|(part, graded)| share(part, graded.as_ref()));
+        let score: Option<f64> = shares.sum();
+        Ok(ProjectFeedback {
+            title: self.project.name.clone(),
+            id,
+            student: participant.student.clone(),
+            score: score.map(round).filter(|_| participant.doubt.is_none()),
+            max_score: Project::MAX_SCORE,
+            provisional: !held_back.is_empty(),
+            held_back,
+            free_late_days,
+            parts,
+        })
+    }
+
+    /// Lessens the late penalties in `work`. Returns a sentence on how the days were spent, unless the
+    /// project has none.
+    fn spend_free_late_days(&self, work: &mut [Option<Graded>]) -> anyhow::Result<Option<String>> {
+        let budget = self.project.free_late_days;
+        let (mut left, mut spent) = (budget, Vec::new());
+        for (place, marking) in &self.by_deadline {
+            let (part, Some(graded)) = (&self.project.parts[*place], &mut work[*place]) else {
+                continue;
+            };
+            let mut works = part
+                .snapshot
+                .iter()
+                .flat_map(|(snapshot, _)| &snapshot.record.works);
+            let examined = works.find(|work| work.submission.id == graded.submission_id());
+            let examined = examined.with_context(|| {
+                format!(
+                    "{} is incomplete. Run `grader grade` for it again",
+                    part.folder.display()
+                )
+            })?;
+            // Only the score changes. Whether the part needs review was decided without the free days.
+            let again = examined.with_free_late_days(marking, &graded.id, left);
+            if again.free_late_days_spent > 0 {
+                left -= again.free_late_days_spent;
+                spent.push(format!(
+                    "{} on {}",
+                    again.free_late_days_spent, part.results.title
+                ));
+                (graded.score, graded.steps) = (again.score, again.steps);
+            }
+        }
+        Ok((budget > 0).then(|| {
+            format!(
+                "You had {} for this project. You used {}, which leaves {left}.",
+                counted(budget as usize, "free late day"),
+                joined(&spent).unwrap_or("none".into())
+            )
+        }))
+    }
+}
+
+/// What a part adds to the project's mark. Returns `None` for work that has no score.
+fn share(part: &Part, graded: Option<&Graded>) -> Option<f64> {
+    match graded {
+        Some(graded) if graded.max_score > 0.0 => {
+            Some(part.weight * graded.score? / graded.max_score)
+        }
+        _ => Some(0.0),
+    }
+}
+
+fn weighted(part: &Part, graded: Option<&Graded>) -> PartFeedback {
+    let weight = points(part.weight);
+    PartFeedback {
+        title: part.results.title.clone(),
+        weight: part.weight,
+        earned: share(part, graded),
+        arithmetic: match graded.map(|graded| (graded.score, graded.max_score)) {
+            Some((Some(score), most)) => format!("{} / {} × {weight}", points(score), points(most)),
+            Some((None, _)) => format!("not graded yet, and worth up to {weight}"),
+            None => format!("nothing was handed in, so it counts as 0 of {weight}"),
+        },
+        feedback: graded.map(|graded| Feedback::new(&part.results, graded)),
+    }
+}
