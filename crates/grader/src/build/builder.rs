@@ -265,7 +265,9 @@ impl<'a> Builder<'a> {
                     newer_features::explain_failure(&plan.sources, &said, version)
                 });
                 needs_newer_tool = too_new.is_some();
-                let reason = too_new.or_else(|| cargo::blame(&mut plan, &said));
+                let missing = (tools.language.missing_hand_in(&said))
+                    .map(|name| format!("{name} is missing, and the handout asks for it"));
+                let reason = (too_new.or(missing)).or_else(|| cargo::blame(&mut plan, &said));
                 let mut messages = said.first_error().trim_end().to_owned();
                 messages
                     .extend(version.map(|version| format!("\n(This message is from {version}.)")));

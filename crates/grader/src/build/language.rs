@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::diagnostics::Diagnostics;
 use super::template::Template;
 use crate::sandbox::Amount;
 use crate::source::Family;
@@ -94,6 +95,11 @@ impl Language {
         self.hand_in
             .iter()
             .any(|asked| path::same_name(asked, path))
+    }
+
+    /// The file that the handout asks for, if a build failed for the want of it.
+    pub fn missing_hand_in(&self, said: &Diagnostics) -> Option<&String> {
+        self.hand_in.iter().find(|name| said.lacks_file(name))
     }
 
     /// Checks the table against the files that came with the assignment.

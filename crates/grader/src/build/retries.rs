@@ -140,6 +140,7 @@ impl Retries<'_> {
                 }
                 attempt = self.with_other_standards(attempt, plan)?;
                 if attempt.outcome != Outcome::Refused
+                    || (self.compiler.language.missing_hand_in(&attempt.said)).is_some()
                     || !leave_out_strays(&mut plan.sources, &attempt.said)
                 {
                     break;

@@ -8,13 +8,15 @@ use std::thread;
 use std::time::Instant;
 
 use super::checker::SandboxedChecker;
+use super::leaks::{LeakOutcome, is_leak_case};
 use super::limited::LimitedRunner;
 use super::runner::Sandboxed;
 use super::traced::TracedCopy;
-use super::{earlier_part, explain, leaks, places};
+use super::{earlier_part, explain, places};
 use crate::assignment::Assignment;
 use crate::build::{BuildError, Builder, Program, Sources, Variant};
 use crate::judges::{Case, Checker, Judgement, Listener, Progress, Runner};
+use crate::leaks::InstrumentedCopy;
 use crate::requirements::{self, Behaviour};
 use crate::results::{Bug, Doubt, Examination, Finding, SearchKind, SearchReport, Verdict};
 use crate::sandbox::{Sandbox, SandboxError};
@@ -239,7 +241,7 @@ impl<'a> Examiner<'a> {
         // In another language the program may be a launcher, which no edit changes.
         let is_compiled = matches!(family, Some(Family::C | Family::Rust));
         // The optimiser can remove a leak, so a program with one may build to the same bytes.
-        let checks_leaks = self.cases.iter().any(leaks::is_leak_case);
+        let checks_leaks = self.cases.iter().any(is_leak_case);
         let last_pass = self
             .last_pass
             .filter(|_| explains && is_compiled && !checks_leaks);
@@ -260,7 +262,7 @@ impl<'a> Examiner<'a> {
                     self.explain(sources, &mut judgement, !build.messages.is_empty())?;
                 }
                 if checks_leaks {
-                    hit_wall_limit |= leaks::check(self, sources, program, &mut judgement)?;
+                    hit_wall_limit |= self.check_leaks(sources, program, &mut judgement)?;
                 }
                 behaviour.unlisted_failure = judgement.unlisted_failure.take();
                 let mut runs = examination_of(judgement, hit_wall_limit);
@@ -378,6 +380,33 @@ impl<'a> Examiner<'a> {
             )?;
         }
         Ok(())
+    }
+
+    /// Judges `[group.no_leaks]`. Returns whether a run hit its limit on the clock.
+    fn check_leaks(
+        &self,
+        sources: &Sources,
+        program: &Program,
+        judgement: &mut Judgement,
+    ) -> Result<bool, ExamineError> {
+        // Under `check --case no-leaks`, the other cases have not been run yet.
+        let others = (self.cases.iter().all(is_leak_case))
+            .then(|| (self.assignment).judge_program(&mut self.runner(program), self.other_cases))
+            .transpose()?;
+        let cases = &others.as_ref().unwrap_or(judgement).cases;
+        let family = self.assignment.languages[&sources.language].family;
+        if let Some(outcome) = LeakOutcome::without_a_copy(cases, family) {
+            outcome.record_in(judgement, self.cases);
+            return Ok(false);
+        }
+        let copy = InstrumentedCopy::of(sources);
+        let Ok(built) = self.builder.build(&copy.sources, Variant::Traced)?.program else {
+            LeakOutcome::of_unbuilt_copy().record_in(judgement, self.cases);
+            return Ok(false);
+        };
+        let mut runner = self.runner(&built);
+        LeakOutcome::of_runs(&copy, &mut runner, cases)?.record_in(judgement, self.cases);
+        Ok(runner.hit_wall_limit)
     }
 
     fn judge(&self, runner: &mut LimitedRunner<Sandboxed>) -> Result<Judgement, SandboxError> {

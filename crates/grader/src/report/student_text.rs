@@ -313,7 +313,12 @@ pub(super) fn problem_text(label: &str, problem: &Problem) -> String {
         text += &exchange_text(exchange, OUTPUT_LINES);
     }
     if !problem.also.is_empty() {
-        text += &indent(&format!("The same goes for {}.", some_of(&problem.also)), 2);
+        // Outputs can be wrong in quite different ways.
+        let beginning = match case.finding.bug {
+            Some(Bug::WrongOutput) => "The output is also wrong for",
+            _ => "The same goes for",
+        };
+        text += &indent(&format!("{beginning} {}.", some_of(&problem.also)), 2);
     }
     if let Some(hint) = &problem.hint {
         text += &indent(&format!("Hint: {hint}"), 2);

@@ -1,5 +1,7 @@
 //! Any class, called by the instructor's own driver.
 
+use grader::results::Doubt;
+
 use crate::directory::{Directory, marks, text_assignment};
 use crate::support::{assert_contains, grader, have, repo, run};
 
@@ -59,6 +61,24 @@ fn a_case_that_needs_a_missing_method_fails_even_if_its_output_is_right() {
         "reverse-several: this needs `void reverse()`",
     );
     assert_contains(&report.stdout, "8 of 10 cases passed");
+}
+
+#[test]
+fn a_header_that_was_not_handed_in_is_named_and_no_other_file_is_blamed() {
+    if !have("g++") {
+        return;
+    }
+    let body = include_str!("../../../../assignments/examples/linked-list/solutions/cpp/list.cpp");
+    let directory = Directory::with(&[("class/no-header/list.cpp", body)]);
+    directory
+        .run("assignment copy linked-list task")
+        .expect_code(0);
+    let examination = directory.grade().remove(0).examination;
+    assert_eq!(
+        examination.cases[0].finding.message,
+        "list.h is missing, and the handout asks for it"
+    );
+    assert_eq!(examination.doubts, [Doubt::DoesNotBuild]);
 }
 
 #[test]

@@ -52,8 +52,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     } else {
         write_new(&args.dir, &assignment.files)?;
         print(&format!(
-            "Wrote {dir}. Edit its {TOML_NAME}, handout and starters, and then test it:\n  \
-             grader assignment validate {word} --solutions MODEL_ANSWERS\n"
+            "Wrote {dir}. Edit its {TOML_NAME}, handout and starters. Put your model answer in its \
+             folder solutions/mine, and then test it:\n  \
+             grader assignment validate {word}\n"
         ))?;
     }
     Ok(Status::Fine)

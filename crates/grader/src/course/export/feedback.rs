@@ -23,8 +23,10 @@ pub fn feedback_zip(
     let site = request.site.site();
     if results.origin != site {
         return Err(format!(
-            "{site} returns feedback by the names in its own download, \
-             and these results are not of one"
+            "{site} can return feedback only for work that was graded from its own download. \
+             Leave out {}, and hand out the files in {}",
+            request.controls.feedback,
+            folder.display()
         ));
     }
     let (mut files, mut warnings) = (Vec::new(), Vec::new());
