@@ -35,8 +35,8 @@ pub enum HandOutError {
 }
 
 impl Assignment {
-    /// The assignment without its hidden groups, their files and its rubric. Its TOML is written afresh, since any comment may
-    /// give one away.
+    /// The assignment without its hidden groups, their files and its rubric. Its TOML is written afresh,
+    /// since any comment may give one away.
     pub fn for_students(&self) -> Result<Self, HandOutError> {
         if self.groups.iter().all(|group| group.hidden) {
             return Err(HandOutError::AllHidden);

@@ -4,6 +4,7 @@
 //! name. A student who cannot be matched with certainty gets no mark, since a part that is wrongly taken
 //! for missing would count as zero.
 
+use super::export::authors::AMBIGUOUS;
 use super::matching::{Directory, Match};
 use super::roster::Roster;
 use super::site::{CourseSite, DownloadIds};
@@ -59,7 +60,7 @@ pub fn participants<'a>(
             };
             if found == Match::Ambiguous {
                 for other in known.find(&comparable).into_iter().chain([at]) {
-                    all[other].doubt = Some("they cannot be told from someone else, or have two submissions for one part".into());
+                    all[other].doubt = Some(AMBIGUOUS.into());
                 }
             }
             let participant = &mut all[at];
