@@ -1,4 +1,5 @@
-//! One mark from several parts.
+//! One mark from several parts. One test opens the feedback in the browser, which needs Unix.
+#![cfg(unix)]
 
 use crate::browser::Browser;
 use crate::directory::Directory;
