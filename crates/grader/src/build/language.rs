@@ -97,9 +97,9 @@ impl Language {
             .any(|asked| path::same_name(asked, path))
     }
 
-    /// The file that the handout asks for, if a build failed for the want of it.
+    /// The file that the handout asks for, if a build's first error is that this file is missing.
     pub fn missing_hand_in(&self, said: &Diagnostics) -> Option<&String> {
-        self.hand_in.iter().find(|name| said.lacks_file(name))
+        (self.hand_in.iter()).find(|name| said.lacks_file(name) && said.reason().contains(*name))
     }
 
     /// Checks the table against the files that came with the assignment.
