@@ -95,7 +95,8 @@ fn grade(
     settling::after_marks_for_the_work(&mut examination.doubts, adjustment);
 
     let mut sum = work::mark(&groups, credit.as_ref(), is_forfeited, adjustment);
-    // A final score from a marker replaces any late penalty, so no free day is spent on that.
+    // When a marker sets the final score, the late penalty has no effect. The student then keeps their
+    // free late days for another part.
     let free_late_days = if adjustment.final_score.is_some() {
         0
     } else {

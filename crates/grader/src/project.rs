@@ -15,7 +15,7 @@ use crate::course::{CourseSite, Roster};
 use crate::report::ProjectFeedback;
 use crate::results::{Graded, Results};
 use crate::text::{list, one_line};
-use mark::Marker;
+use mark::MarkCalculator;
 
 pub use definition::Project;
 
@@ -32,7 +32,7 @@ impl Project {
         gradebook: Option<(&Roster, &'static dyn CourseSite)>,
     ) -> anyhow::Result<ProjectMarks> {
         let parts = Vec::from_iter(self.parts.iter().map(|part| &part.results));
-        let (marker, mut ids) = (Marker::new(self), HashSet::new());
+        let (calculator, mut ids) = (MarkCalculator::new(self), HashSet::new());
         let (mut students, mut submissions) = (Vec::new(), Vec::new());
         for participant in participants(&parts, gradebook) {
             let Some(latest) = participant.work.iter().flatten().last() else {
@@ -43,7 +43,7 @@ impl Project {
             let id = names
                 .find(|id| ids.insert(id.to_lowercase()))
                 .unwrap_or_default();
-            let feedback = marker.mark(id, &participant)?;
+            let feedback = calculator.mark(id, &participant)?;
             // A site shows what is returned for a team's submission to every member.
             let is_in_a_team = latest.team.is_some() || latest.students.len() > 1;
             submissions.push(Graded {

@@ -1,13 +1,14 @@
 //! Finds the source of the instructor's checker among the assignment's files.
 
 use super::languages;
-use super::named_files::is_of_checker;
+use super::named_files::CheckerLocation;
 use crate::build::Language;
 use crate::judges::CheckerSettings;
 use crate::source::is_header;
 use crate::text::{SourceFile, path};
 
-/// The checker's source. It may be in any built-in language, whichever languages students may use.
+/// The source code of the instructor's checker. A checker may be written in any built-in language, even
+/// one that the assignment does not accept from students.
 #[derive(Clone, Debug)]
 pub struct CheckerSource {
     pub settings: CheckerSettings,
@@ -23,16 +24,15 @@ impl CheckerSource {
     pub fn find(settings: CheckerSettings, files: &[SourceFile]) -> Result<Self, String> {
         let typed = settings.path.as_str();
         let is_one_file = files.iter().any(|file| file.path == typed);
-        let folder = if is_one_file {
-            path::folder(typed)
-        } else {
-            typed
+        let location = CheckerLocation {
+            path: typed.into(),
+            is_one_file,
         };
         let own = (files.iter())
-            .filter(|file| is_of_checker(typed, is_one_file, &file.path))
+            .filter(|file| location.holds(&file.path))
             .filter_map(|file| {
                 Some(SourceFile::new(
-                    path::under(folder, &file.path)?,
+                    path::under(location.folder(), &file.path)?,
                     &*file.bytes,
                 ))
             });

@@ -15,7 +15,7 @@ use crate::judges::{AnyJudge, CaseFiles};
 use crate::requirements::{Check, Requirement};
 use crate::results::{Bug, Results, Site};
 use crate::sandbox::{Limits, Sandbox};
-use crate::text::SourceFile;
+use crate::text::{SourceFile, path};
 
 /// The newest `assignment.toml` that this release knows.
 pub const FORMAT: u32 = 1;
@@ -76,12 +76,11 @@ impl Assignment {
     /// The files under one of the assignment's folders, such as `starter/cpp`, with paths from
     /// there.
     pub fn files_under(&self, folder: &str) -> Vec<SourceFile> {
-        let prefix = format!("{}/", folder.trim_end_matches('/'));
         let files = self.files.iter();
         files
             .filter_map(|file| {
                 Some(SourceFile::new(
-                    file.path.strip_prefix(&prefix)?,
+                    path::under(folder, &file.path)?,
                     &*file.bytes,
                 ))
             })

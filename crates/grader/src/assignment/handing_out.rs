@@ -43,16 +43,13 @@ impl Assignment {
         }
         let toml = self.file(TOML_NAME).map(SourceFile::text);
         let mut table: Table = toml.unwrap_or_default().parse()?;
-        let named_by_all = NamedFiles::of(&table);
-        remove_secrets(&mut table);
-        let public = NamedFiles::of(&table);
         let is_file = |path: &str| self.file(path).is_some();
+        let named_by_all = NamedFiles::of(&table, is_file);
+        remove_secrets(&mut table);
+        let public = NamedFiles::of(&table, is_file);
         let is_secret = |path: &str| match named_by_all.is_of_a_case(path) {
             true => !public.is_of_a_case(path),
-            false => {
-                named_by_all.is_of_the_checker(path, is_file)
-                    && !public.is_of_the_checker(path, is_file)
-            }
+            false => named_by_all.is_of_the_checker(path) && !public.is_of_the_checker(path),
         };
         let mut files = self.files.clone();
         files.retain(|file| file.path != TOML_NAME && !is_secret(&file.path));

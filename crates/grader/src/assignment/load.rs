@@ -71,7 +71,7 @@ impl Assignment {
         let cases = assignment.all_cases();
         let answers = cases
             .iter()
-            .filter_map(|case| assignment.judge.answer_file(case));
+            .filter_map(|case| Some(assignment.judge.folder_case(case)?.1));
         let missing = Vec::from_iter(answers.filter(|file| !file.exists).map(|file| &file.path));
         if missing.is_empty() || assignment.checker.is_some() {
             return Ok(assignment);
@@ -110,18 +110,18 @@ impl Assignment {
     fn from_disk(toml: &Path) -> Result<Self, LoadError> {
         let folder = toml.parent().unwrap_or(Path::new(""));
         let mut files = vec![read(toml, TOML_NAME.into())?];
-        let named =
-            (files[0].text().parse()).map_or(NamedFiles::default(), |toml| NamedFiles::of(&toml));
         let is_file = |path: &str| folder.join(path).is_file();
+        let named = (files[0].text().parse())
+            .map_or(NamedFiles::default(), |toml| NamedFiles::of(&toml, is_file));
         let mut paths = BTreeSet::new();
         for place in OWN_FOLDERS.into_iter().chain([HANDOUT]) {
             paths.extend(paths_under(folder, place)?);
         }
-        for place in named.places(is_file) {
+        for place in named.places() {
             paths.extend(
-                paths_under(folder, place)?.into_iter().filter(|path| {
-                    named.is_of_a_case(path) || named.is_of_the_checker(path, is_file)
-                }),
+                paths_under(folder, place)?
+                    .into_iter()
+                    .filter(|path| named.is_of_a_case(path) || named.is_of_the_checker(path)),
             );
         }
         for path in paths {

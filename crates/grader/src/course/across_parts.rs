@@ -14,7 +14,8 @@ use crate::text::squash;
 
 /// One student, and what they handed in for each part.
 pub struct Participant<'a> {
-    /// All that the parts know of the student. What a site needs for one assignment is from the last part.
+    /// The student's name and ids, gathered from every part. The name under which a course site returns
+    /// feedback comes from the last part alone.
     pub student: Student,
     /// In the order of the parts.
     pub work: Vec<Option<&'a Graded>>,

@@ -99,7 +99,8 @@ impl LeakOutcome {
         Self::Judged(Box::new(Finding::new(Verdict::Correct, message)), None)
     }
 
-    /// Fills in the result of each leak case. The judgement's cases are in the order of `cases`.
+    /// Writes this outcome into the judgement, as the result of each `[group.no_leaks]` case. The judgement
+    /// must list its results in the same order as `cases`.
     pub fn record_in(self, judgement: &mut Judgement, cases: &[Case]) {
         let (finding, exchange) = match self {
             Self::Judged(finding, exchange) => (*finding, exchange),

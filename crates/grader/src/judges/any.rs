@@ -41,21 +41,10 @@ impl AnyJudge {
         }
     }
 
-    /// Where a case's answer is kept, if the case comes from a folder of `.in` files.
-    pub fn answer_file<'c>(&self, case: &'c Case) -> Option<&'c AnswerFile> {
-        case.task.get::<TextCase>()?.answer_file.as_ref()
-    }
-
-    /// Runs a model answer on such a case. Returns what it printed, or what went wrong with it.
-    pub fn record_answer(
-        &self,
-        model: &mut dyn Runner,
-        case: &Case,
-    ) -> Result<Result<String, String>, SandboxError> {
-        match case.task.get::<TextCase>() {
-            Some(case) => case.output_of(model),
-            None => Ok(Err("this case has no answer to record".into())),
-        }
+    /// A case's task and the file that keeps its answer, if the case comes from a folder of `.in` files.
+    pub fn folder_case<'c>(&self, case: &'c Case) -> Option<(&'c TextCase, &'c AnswerFile)> {
+        let task = case.task.get::<TextCase>()?;
+        Some((task, task.answer_file.as_ref()?))
     }
 
     /// Tries the checker on outputs that are surely wrong, and returns a warning for each mistake.

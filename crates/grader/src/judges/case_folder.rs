@@ -30,9 +30,9 @@ pub struct AnswerFile {
     pub exists: bool,
 }
 
-/// The files of one case, as they were found.
+/// The `.in` file, the `.ans` file and the other files that share one case's name. Any may be missing.
 #[derive(Default)]
-struct Found<'a> {
+struct FilesOfOneCase<'a> {
     input: Option<(String, &'a SourceFile)>,
     answer: Option<&'a SourceFile>,
     files: Vec<SourceFile>,
@@ -47,7 +47,7 @@ pub fn holds(folder: &str, path: &str) -> bool {
 
 /// The folder's cases in the order of their names, with `2` before `10`.
 pub fn read(folder: &str, files: &[SourceFile]) -> Result<Vec<FolderCase>, String> {
-    let mut by_name: BTreeMap<(String, String), Found> = BTreeMap::new();
+    let mut by_name: BTreeMap<(String, String), FilesOfOneCase> = BTreeMap::new();
     for file in files {
         let Some(parts) = path::under(folder, &file.path).and_then(|name| CASE_FILE.captures(name))
         else {
@@ -89,10 +89,13 @@ pub fn read(folder: &str, files: &[SourceFile]) -> Result<Vec<FolderCase>, Strin
              Check the folder's name and its letter case"
         ));
     }
-    by_name.into_values().map(Found::into_case).collect()
+    by_name
+        .into_values()
+        .map(FilesOfOneCase::into_case)
+        .collect()
 }
 
-impl Found<'_> {
+impl FilesOfOneCase<'_> {
     fn into_case(self) -> Result<FolderCase, String> {
         let (name, input) = self.input.ok_or_else(|| {
             format!(

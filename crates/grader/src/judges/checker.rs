@@ -1,7 +1,7 @@
 //! The instructor's own checker, as a judge sees it.
 //!
 //! A checker is a program that decides whether an output is right, for a task that has many right
-//! answers. `examine/checker.rs` builds it and runs it. A test can give a script in its place.
+//! answers. `examine/checker.rs` builds it and runs it.
 
 use crate::sandbox::SandboxError;
 use crate::text::SourceFile;
@@ -33,8 +33,8 @@ pub struct CheckerRequest<'a> {
 #[derive(Clone, Debug)]
 pub struct CheckerVerdict {
     pub is_right: bool,
-    /// What the checker wrote into `teammessage.txt`.
+    /// The message for the student, which the checker wrote into `teammessage.txt`.
     pub for_student: Option<String>,
-    /// What the checker wrote into `judgemessage.txt`.
+    /// The message that only staff may see, which the checker wrote into `judgemessage.txt`.
     pub for_staff: Option<String>,
 }

@@ -14,7 +14,7 @@ use crate::trace::Trace;
 /// A program that sleeps for ever should not get the whole wall time for each short run.
 const WALL_FOR_EACH_CPU: u32 = 10;
 
-/// A game's moves are always kept whole. Only a large input from a file is cut.
+/// Feedback keeps at least this much of a case's input. That is enough for all the moves of a game.
 const LEAST_KEPT_INPUT_BYTES: usize = 8000;
 
 /// A built submission in the sandbox or, in a test, a script that imitates one.
@@ -97,7 +97,7 @@ impl Input {
 pub struct CaseFiles {
     /// Each case's input is written into this file, and nothing is typed.
     pub input: Option<String>,
-    /// The program's answer is read from this file, and what it prints is ignored.
+    /// The grader reads the program's answer from this file, and ignores the program's standard output.
     pub output: Option<String>,
 }
 

@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use super::cases::{Case, CaseSet};
 use super::checker::{Checker, CheckerSettings, CheckerVerdict};
-use super::ending::failure;
+use super::ending::{failure, missing_method};
 use super::judge::{GroupTable, Judge, TableError};
 use super::judgement::{Judgement, Tried};
 use super::runner::{Conditions, Runner};
@@ -109,17 +109,29 @@ impl Judge for TextJudge {
         _: &(),
         cases: &[Case<TextCase>],
     ) -> Result<Judgement, SandboxError> {
-        let limits = program.conditions().limits;
-        let runs = cases.iter().map(|case| (case.task.input(limits), limits));
+        let Conditions {
+            limits,
+            unbuilt_parts,
+            ..
+        } = program.conditions().clone();
+        let (mut judgement, mut callable) = (Judgement::default(), Vec::new());
+        for case in cases {
+            match driver::missing_part(&unbuilt_parts, case) {
+                Some(part) => judgement.add_unrun(case, missing_method(part)),
+                None => callable.push(case),
+            }
+        }
+        let runs = callable
+            .iter()
+            .map(|case| (case.task.input(limits), limits));
         program.expect(&Vec::from_iter(runs));
-        let mut judgement = Judgement::default();
-        judgement.try_each(program, cases, |program, case| {
+        judgement.try_each(program, callable, |program, case| {
             let input = case.input(limits);
             let run = program.run(&input, limits)?;
             let finding = self.finding(case, &run, program.conditions())?;
             Ok(Tried::once(finding, input, &run, program.conditions()))
         })?;
-        driver::explain_missing_parts(&program.conditions().unbuilt_parts, cases, &mut judgement);
+        driver::report_missing_parts(&unbuilt_parts, &mut judgement);
         if self.checker.is_none() && gives_one_answer_to_all(&judgement, cases) {
             let seen = "passes cases that have different answers by printing the same".into();
             judgement.doubts.push(Doubt::NeverRead { seen });
@@ -191,7 +203,8 @@ impl TextJudge {
     }
 }
 
-/// The first line of the checker's message follows the case's name, and any more lines are the detail.
+/// Turns the checker's verdict into a finding. The first line of `teammessage.txt` becomes the finding's
+/// message, and any further lines become its detail.
 fn of_verdict(verdict: CheckerVerdict) -> Finding {
     if verdict.is_right {
         return Finding::new(Verdict::Correct, "the answer is right");

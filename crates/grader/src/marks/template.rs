@@ -52,10 +52,7 @@ pub fn write(
         row.resize(header.len(), String::new());
         sheet.write_record(row)?;
     }
-    let bytes = sheet
-        .into_inner()
-        .map_err(csv::IntoInnerError::into_error)?;
-    Ok(spreadsheet_file(bytes))
+    spreadsheet_file(sheet)
 }
 
 /// Whether someone has typed in a template. One that can no longer be read is taken to be theirs

@@ -21,16 +21,17 @@ pub struct Project {
     /// How many late days cost a student nothing, over all the parts together.
     pub free_late_days: u32,
     /// In the order of the file.
-    pub parts: Vec<Part>,
+    pub parts: Vec<ProjectPart>,
 }
 
-pub struct Part {
+pub struct ProjectPart {
     /// The folder that `grade` wrote.
     pub folder: PathBuf,
     /// The weights are scaled so that they add up to 100.
     pub weight: f64,
     pub results: Results,
-    /// What the marks are worked out from. It is read only if there are free late days to spend.
+    /// The part's stored examinations and its markers' actions, from which a score can be worked out again.
+    /// They are read only if the project has free late days.
     pub(super) snapshot: Option<(GradingSnapshot, Journal)>,
 }
 
@@ -74,7 +75,7 @@ impl Project {
                 0 => None,
                 _ => Some((GradingSnapshot::open(&folder)?, Journal::open(&folder)?)),
             };
-            parts.push(Part {
+            parts.push(ProjectPart {
                 folder,
                 weight: Self::MAX_SCORE * weight / weights.iter().sum::<f64>(),
                 results,
@@ -96,7 +97,7 @@ impl Project {
     }
 }
 
-impl Part {
+impl ProjectPart {
     /// The usual due time, if the snapshot has been read and the assignment has one.
     pub(super) fn due(&self) -> Option<jiff::Timestamp> {
         let policy = self.snapshot.as_ref()?.0.assignment.policy.as_ref()?;

@@ -6,21 +6,21 @@
 
 use anyhow::Context;
 
-use super::definition::{Part, Project};
+use super::definition::{Project, ProjectPart};
 use crate::course::across_parts::Participant;
 use crate::marks::{Marking, round};
 use crate::report::{Feedback, PartFeedback, ProjectFeedback};
 use crate::results::Graded;
 use crate::text::{counted, joined, points};
 
-pub struct Marker<'a> {
+pub struct MarkCalculator<'a> {
     project: &'a Project,
     /// For each part that can spend free late days, in the order of the deadlines: its place among the
     /// parts, and its markers' decisions.
     by_deadline: Vec<(usize, Marking<'a>)>,
 }
 
-impl<'a> Marker<'a> {
+impl<'a> MarkCalculator<'a> {
     pub fn new(project: &'a Project) -> Self {
         let parts = project.parts.iter().enumerate();
         let mut by_deadline = Vec::from_iter(parts.filter_map(|(place, part)| {
@@ -51,13 +51,7 @@ impl<'a> Marker<'a> {
             parts.push(weighted(part, graded.as_ref()));
         }
         // The shares are rounded for display only, so that three full thirds make 100.
-        let shares = self
-            .project
-            .parts
-            .iter()
-            .zip(&work)
-            .map(|(part, graded)| share(part, graded.as_ref()));
-        let score: Option<f64> = shares.sum();
+        let score: Option<f64> = parts.iter().map(|part| part.earned).sum();
         Ok(ProjectFeedback {
             title: self.project.name.clone(),
             id,
@@ -113,7 +107,7 @@ impl<'a> Marker<'a> {
 }
 
 /// What a part adds to the project's mark. Returns `None` for work that has no score.
-fn share(part: &Part, graded: Option<&Graded>) -> Option<f64> {
+fn share(part: &ProjectPart, graded: Option<&Graded>) -> Option<f64> {
     match graded {
         Some(graded) if graded.max_score > 0.0 => {
             Some(part.weight * graded.score? / graded.max_score)
@@ -122,7 +116,7 @@ fn share(part: &Part, graded: Option<&Graded>) -> Option<f64> {
     }
 }
 
-fn weighted(part: &Part, graded: Option<&Graded>) -> PartFeedback {
+fn weighted(part: &ProjectPart, graded: Option<&Graded>) -> PartFeedback {
     let weight = points(part.weight);
     PartFeedback {
         title: part.results.title.clone(),

@@ -22,11 +22,7 @@ pub fn grades_csv(results: &Results) -> io::Result<Vec<u8>> {
     for graded in &results.submissions {
         sheet.write_record(row(graded))?;
     }
-    Ok(spreadsheet_file(
-        sheet
-            .into_inner()
-            .map_err(csv::IntoInnerError::into_error)?,
-    ))
+    spreadsheet_file(sheet)
 }
 
 fn row(graded: &Graded) -> Vec<String> {

@@ -103,10 +103,7 @@ pub fn project_csv(students: &[ProjectFeedback], include_unreviewed: bool) -> io
         row.push(spreadsheet_cell(&one.held_back.join("; ")));
         sheet.write_record(row)?;
     }
-    let bytes = sheet
-        .into_inner()
-        .map_err(csv::IntoInnerError::into_error)?;
-    Ok(spreadsheet_file(bytes))
+    spreadsheet_file(sheet)
 }
 
 impl ProjectFeedback {

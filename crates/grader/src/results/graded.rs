@@ -61,7 +61,7 @@ pub struct Graded {
     pub groups: Vec<GroupScore>,
     /// What changed the sum of the groups into the score, in order.
     pub steps: Vec<ScoreStep>,
-    /// Only a mark that is worked out for a project spends any.
+    /// How many free late days this mark used. It is 0 unless the mark was worked out for a project.
     #[serde(skip)]
     pub free_late_days_spent: u32,
     /// What markers wrote for the student.

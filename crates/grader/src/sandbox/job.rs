@@ -22,7 +22,8 @@ pub struct Job {
     pub readable: Vec<PathBuf>,
     /// What a run finds in its scratch folder.
     pub files: Vec<SourceFile>,
-    /// The one of those files that is the standard input. Nothing is typed then.
+    /// The name of a file among `files` that becomes the program's standard input. The sandbox then types
+    /// no input.
     pub stdin_file: Option<String>,
     /// The names of the files to read from the scratch folder once the job has ended.
     pub files_to_read: Vec<String>,
@@ -123,7 +124,7 @@ pub enum Ending {
     Killed(Death),
     /// It asked for more input than there was, and was stopped.
     WaitingForInput,
-    /// It exited without writing the file, named here, that should hold its answer.
+    /// The program exited without writing the file, named here, that should hold its answer.
     NoOutputFile(String),
     CpuLimit,
     WallLimit,

@@ -47,13 +47,16 @@ pub fn spreadsheet_cell(text: &str) -> String {
     }
 }
 
-/// Without a byte order mark, Excel would garble UTF-8 and then save it garbled.
-pub fn spreadsheet_file(table: Vec<u8>) -> Vec<u8> {
-    if table.is_ascii() {
-        table
-    } else {
-        ["\u{feff}".as_bytes(), &table].concat()
-    }
+/// The bytes of a finished CSV file. Without a byte order mark, Excel would garble UTF-8 and then save it
+/// garbled.
+pub fn spreadsheet_file(sheet: csv::Writer<Vec<u8>>) -> std::io::Result<Vec<u8>> {
+    let table = sheet
+        .into_inner()
+        .map_err(csv::IntoInnerError::into_error)?;
+    Ok(match table.is_ascii() {
+        true => table,
+        false => ["\u{feff}".as_bytes(), &table].concat(),
+    })
 }
 
 /// A word of a command that someone may paste into a shell.

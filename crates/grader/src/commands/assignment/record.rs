@@ -39,10 +39,11 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let folder = assignment_folder(&args.assignment).context(
         "a built-in assignment cannot be changed. Make a copy with `grader assignment copy`",
     )?;
-    let mut cases = assignment.all_cases();
-    cases.retain(|case| assignment.judge.answer_file(case).is_some());
+    let cases = assignment.all_cases();
     ensure!(
-        !cases.is_empty(),
+        cases
+            .iter()
+            .any(|case| assignment.judge.folder_case(case).is_some()),
         "no group has a folder of cases. Put `.in` files in a folder, and name it in a group: \
          text = {{ folder = \"cases\" }}"
     );
@@ -92,7 +93,10 @@ fn answers_of(
     };
     let (mut runner, mut answers) = (examiner.runner(&program), BTreeMap::new());
     for case in cases {
-        let answer = match assignment.judge.record_answer(&mut runner, case)? {
+        let Some((task, file)) = assignment.judge.folder_case(case) else {
+            continue;
+        };
+        let answer = match task.output_of(&mut runner)? {
             Ok(answer) => answer,
             Err(fault) => {
                 return Ok(Err(format!(
@@ -101,9 +105,7 @@ fn answers_of(
                 )));
             }
         };
-        if let Some(file) = assignment.judge.answer_file(case) {
-            answers.insert(file.path.clone(), answer);
-        }
+        answers.insert(file.path.clone(), answer);
     }
     if answers.values().all(|answer| answer.trim().is_empty()) {
         return Ok(Err("prints nothing in any case".into()));

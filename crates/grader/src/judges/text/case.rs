@@ -17,7 +17,8 @@ use crate::text::{SourceFile, decode_output, path, with_plain_line_ends};
 #[derive(Clone, Debug)]
 pub struct TextCase {
     pub(super) input: Arc<str>,
-    /// With a checker, this is what the checker is given as the answer, and it may be empty.
+    /// The expected output. If the assignment has a checker, the checker gets this text as its answer file,
+    /// and the text may be empty.
     pub(super) output: Arc<str>,
     /// What must not be printed as well, such as the opposite answer.
     pub(super) without: Vec<String>,

@@ -7,37 +7,32 @@
 use super::case::TextCase;
 use crate::build::UnbuiltHarnessPart;
 use crate::judges::cases::Case;
-use crate::judges::ending::missing_method;
 use crate::judges::judgement::Judgement;
 use crate::source::words;
 
-/// The judgement's cases are in the order of `cases`.
-pub fn explain_missing_parts(
-    parts: &[UnbuiltHarnessPart],
-    cases: &[Case<TextCase>],
-    judgement: &mut Judgement,
-) {
+/// The part that a case needs and that was left out, if there is one. Such a case is not run.
+pub fn missing_part<'p>(
+    parts: &'p [UnbuiltHarnessPart],
+    case: &Case<TextCase>,
+) -> Option<&'p UnbuiltHarnessPart> {
+    parts.iter().find(|part| {
+        let mut names = words(&case.task.input).chain([case.group.as_str()]);
+        names.any(|name| name.eq_ignore_ascii_case(&part.part))
+    })
+}
+
+/// Tells the student which parts were left out. One of them may be behind the other failures too, so no
+/// wrong answer counts as proven.
+pub fn report_missing_parts(parts: &[UnbuiltHarnessPart], judgement: &mut Judgement) {
     if parts.is_empty() {
         return;
     }
-    for (case, judged) in cases.iter().zip(&mut judgement.cases) {
-        let result = &mut judged.result;
-        match parts.iter().find(|part| is_used_by(part, case)) {
-            Some(part) => {
-                (*result, judged.input) = (case.result(missing_method(part)), None);
-            }
-            // The missing part may be the cause here too, so a person is asked.
-            None => result.finding.proven = false,
-        }
+    for judged in &mut judgement.cases {
+        judged.result.finding.proven = false;
     }
     let declarations = Vec::from_iter(parts.iter().map(|part| format!("`{}`", part.declaration)));
     judgement.notes.push(format!(
         "The tests could not call these, which are missing or not declared as in the handout: {}.",
         declarations.join("; ")
     ));
-}
-
-fn is_used_by(part: &UnbuiltHarnessPart, case: &Case<TextCase>) -> bool {
-    let mut names = words(&case.task.input).chain([case.group.as_str()]);
-    names.any(|name| name.eq_ignore_ascii_case(&part.part))
 }

@@ -9,12 +9,14 @@ use crate::text::path;
 
 pub fn choose(sources: &mut Sources, handout: Handout) {
     let all = &sources.files;
-    let candidates = narrowed(Vec::from_iter(all), |source| {
-        with_imports(source, all).into_iter().any(reads_input)
-    });
     let candidates = match sources.harness() {
         Some(harness) => vec![harness],
-        None => narrowed(candidates, |source| !is_test(source)),
+        None => {
+            let readers = narrowed(Vec::from_iter(all), |source| {
+                with_imports(source, all).into_iter().any(reads_input)
+            });
+            narrowed(readers, |source| !is_test(source))
+        }
     };
     let imported: Vec<&Source> = candidates
         .iter()

@@ -1,13 +1,12 @@
 //! A small graded class to mark.
 
-use std::fs;
-use std::path::PathBuf;
+use std::ops::Deref;
 
 use grader::results::{Graded, Results};
-use tempfile::TempDir;
 
 use super::served::Served;
-use crate::support::{Outcome, assert_contains, grader, have, run, write};
+use crate::directory::Directory;
+use crate::support::{Outcome, assert_contains, have, write};
 
 const ASSIGNMENT: &str = r#"
 format = 1
@@ -48,11 +47,19 @@ pub fn style(points: &str) -> [(&str, &str); 2] {
     [("of", "group style"), ("points", points)]
 }
 
-pub struct Course(TempDir);
+pub struct Course(Directory);
+
+impl Deref for Course {
+    type Target = Directory;
+
+    fn deref(&self) -> &Directory {
+        &self.0
+    }
+}
 
 impl Course {
     pub fn graded() -> Option<Self> {
-        let course = have("python3").then(|| Self(TempDir::new().unwrap()))?;
+        let course = have("python3").then(|| Self(Directory::with(&[])))?;
         write(course.at("double/assignment.toml"), ASSIGNMENT);
         write(course.at("roster.csv"), ROSTER);
         let broken = RIGHT.replace("n)", "n");
@@ -69,14 +76,6 @@ impl Course {
         Some(course)
     }
 
-    pub fn at(&self, path: &str) -> PathBuf {
-        self.0.path().join(path)
-    }
-
-    pub fn read(&self, path: &str) -> String {
-        fs::read_to_string(self.at(path)).unwrap()
-    }
-
     /// Changes the assignment, and grades the class again.
     #[track_caller]
     pub fn regrade_with(&self, old: &str, new: &str) {
@@ -84,10 +83,6 @@ impl Course {
         assert_contains(&toml, old);
         write(self.at("double/assignment.toml"), toml.replace(old, new));
         self.grade("");
-    }
-
-    pub fn run(&self, words: &str) -> Outcome {
-        run(grader().args(words.split_whitespace()).current_dir(&self.0))
     }
 
     #[track_caller]
