@@ -58,7 +58,7 @@ pub fn with_input(mut job: Job, input: &Input, limits: Limits, names: &CaseFiles
 }
 
 /// Makes a run look as if the program had read the keyboard and printed its answer.
-pub fn as_if_printed(run: &mut Run, names: &CaseFiles) {
+pub fn as_if_printed(run: &mut Run, limits: Limits, names: &CaseFiles) {
     if names.are_used() {
         run.asked_at = None;
     }
@@ -75,4 +75,8 @@ pub fn as_if_printed(run: &mut Run, names: &CaseFiles) {
         run.ending = Ending::NoOutputFile(name.clone());
     }
     run.stdout = written.map(|file| file.bytes).unwrap_or_default();
+    // The sandbox reads the file only up to the limit on output, so a file of that size is a flood.
+    if run.stdout.len() as u64 >= limits.output_bytes {
+        run.ending = Ending::OutputLimit;
+    }
 }

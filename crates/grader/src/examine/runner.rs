@@ -97,7 +97,7 @@ impl Runner for Sandboxed<'_> {
             }
         };
         self.program.make_plain(&mut run);
-        as_if_printed(&mut run, names);
+        as_if_printed(&mut run, limits, names);
         Ok(run)
     }
 
@@ -110,7 +110,7 @@ impl Runner for Sandboxed<'_> {
         job.env.push(("MALLOC_PERTURB_".into(), "1".into()));
         let names = &self.conditions.case_files;
         let mut run = self.sandbox.run(&with_input(job, input, limits, names))?;
-        as_if_printed(&mut run, names);
+        as_if_printed(&mut run, limits, names);
         Ok(Some(Trace::read(run, copy.sites.clone())))
     }
 

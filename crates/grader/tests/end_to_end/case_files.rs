@@ -166,6 +166,27 @@ fn a_case_gives_files_and_takes_its_answer_from_a_file() {
 }
 
 #[test]
+fn a_program_that_writes_every_number_into_the_file_does_not_pass() {
+    if !have("python3") {
+        return;
+    }
+    let keys = "compare = \"contains\"\noutput_file = \"answer.txt\"";
+    let groups = "[[group]]\nname = \"all\"\npoints = 10\n\
+                  text.cases = [{ name = \"a\", output = \"7\" }]\n\
+                  [limits.run]\noutput_mb = 0.1\n[language.python]";
+    let floods = "print(*range(100_000), file=open('answer.txt', 'w'))";
+    let directory = Directory::with(&[
+        ("task/assignment.toml", &text_assignment(keys, groups)),
+        ("class/floods/a.py", floods),
+    ]);
+    assert_eq!(marks(&directory.grade()), [("floods", Some(0.0), true)]);
+    assert_contains(
+        &directory.read("out/feedback/floods.txt"),
+        "printed more than 0.1 MB",
+    );
+}
+
+#[test]
 fn a_tour_is_asked_for_in_one_file_and_read_from_another() {
     if !have("g++") {
         return;
