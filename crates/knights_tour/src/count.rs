@@ -1,5 +1,6 @@
-//! Counts tours and circuits by trying every path. It never consults the rules in `existence`, so
-//! it can check them.
+//! Counts tours and circuits by trying every path. The count never uses the rules in `existence`,
+//! so the tests can use it to check those rules. A set of squares is stored as the bits of one
+//! `u64`.
 
 use std::collections::BTreeMap;
 use std::iter;
@@ -7,14 +8,15 @@ use std::iter;
 use crate::squares::{index_of, neighbours};
 use crate::{Point, Size};
 
-/// Each extra square about doubles the time. These keep the longest count, of 5x8, to half a
-/// minute.
+/// The largest boards that may be counted. Each extra square about doubles the time, and these
+/// limits keep the longest count, of 5x8, to half a minute.
 const MOST_SQUARES_FOR_TOURS: usize = 40;
 const MOST_SQUARES_FOR_CIRCUITS: usize = 42;
-/// Progress is reported after each way of making this many opening moves.
+/// The work is split into one part for each way of making this many first moves. Progress is
+/// reported after each part.
 const OPENING_MOVES: usize = 3;
 
-/// A board with too many paths to try them all.
+/// The error for a board that has too many paths to try them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "{size} is too large to count by trying every path: choose a board of at most {limit} squares, \
@@ -43,7 +45,8 @@ pub fn count_tours(
     progress: impl FnMut(usize, usize),
 ) -> Result<u64, TooLargeToCount> {
     let board = Board::new(size, MOST_SQUARES_FOR_TOURS)?;
-    // Starts that are mirror images begin equally many tours, so only one of them is searched.
+    // Two starts that are mirror images have the same number of tours, so only one of them is
+    // searched.
     let mut images = BTreeMap::new();
     for square in size
         .squares()
@@ -75,8 +78,8 @@ pub fn count_circuits(
     progress: impl FnMut(usize, usize),
 ) -> Result<u64, TooLargeToCount> {
     let board = Board::new(size, MOST_SQUARES_FOR_CIRCUITS)?;
-    // Every circuit uses both of a corner's moves. Leaving by one and returning by the other meets
-    // it just once.
+    // Every circuit uses both of the two moves at a corner. Counting only the paths that leave the
+    // corner by the first move and return by the second counts each circuit once.
     let [first, last] = neighbours(size, Point::new(0, 0)).collect::<Vec<_>>()[..] else {
         return Ok(0);
     };
@@ -88,7 +91,8 @@ pub fn count_circuits(
     Ok(board.count(vec![(path, 1)], progress))
 }
 
-/// The same square for all that a reflection or a turn of the board makes of `square`.
+/// Returns one standard square for `square` and all of its reflections and rotations. For example,
+/// all four corners give (0, 0).
 fn first_image(size: Size, square: Point) -> Point {
     let x = square.x.min(size.cols as i32 - 1 - square.x);
     let y = square.y.min(size.rows as i32 - 1 - square.y);
@@ -99,7 +103,7 @@ fn first_image(size: Size, square: Point) -> Point {
     }
 }
 
-/// A set of squares, with a bit for each.
+/// A set of squares, with one bit for each square.
 type Squares = u64;
 
 struct Board {
@@ -107,12 +111,12 @@ struct Board {
     neighbours: Vec<Squares>,
 }
 
-/// All that matters about an unfinished path.
+/// An unfinished path, reduced to what decides how it can continue.
 #[derive(Clone, Copy)]
 struct Path {
     at: usize,
     free: Squares,
-    /// Where it may still end.
+    /// The squares on which the path may still end.
     ends: Squares,
 }
 
@@ -131,7 +135,8 @@ impl Board {
         })
     }
 
-    /// Adds up the ways to finish each path, times its weight.
+    /// Counts the ways to finish each path, multiplies each count by the path's weight, and returns
+    /// the sum.
     fn count(&self, mut paths: Vec<(Path, u64)>, mut progress: impl FnMut(usize, usize)) -> u64 {
         for _ in 0..OPENING_MOVES {
             if paths.iter().all(|(path, _)| path.free != 0) {
@@ -157,7 +162,8 @@ impl Board {
             .sum()
     }
 
-    /// The path after each move that leaves it somewhere to end.
+    /// Returns the path after each legal next move. Skips a move that leaves no square on which the
+    /// path could end.
     fn continuations(&self, path: Path) -> impl Iterator<Item = Path> {
         let options = self.neighbours[path.at] & path.free;
         let has_one_way_at_most = |&square: &usize| {
@@ -170,7 +176,8 @@ impl Board {
             .sum();
         members(options).filter_map(move |at| {
             let free = path.free & !(1 << at);
-            // A cornered square that is not visited now has no way out, so the path must end on it.
+            // A cornered square has at most one free neighbour. If this move skips it, the knight
+            // can later enter it but not leave it, so the path must end there.
             let ends = match cornered & free {
                 0 => path.ends,
                 square if square.is_power_of_two() => path.ends & square,

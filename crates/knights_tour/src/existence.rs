@@ -1,11 +1,12 @@
-//! Says, without searching, whether a tour or a circuit exists, and why not.
+//! Decides whether a board has a tour or a circuit, using known theorems and no search. When there
+//! is none, the error explains why in words that a student can follow.
 
 use std::fmt;
 
 use crate::{Point, Size};
 
-/// Why there is no tour, or no circuit. It displays as whole sentences, which name a start that
-/// works if any does.
+/// The reason why there is no tour, or no circuit. `Display` gives whole sentences, and suggests a
+/// start that works if the board has one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct NoTour {
     size: Size,
@@ -21,7 +22,8 @@ enum Reason {
     TwoWide,
     UnreachableCentre,
     SixPieces,
-    /// No short argument covers these few small cases.
+    /// No short proof covers these few small boards. Only trying every path shows that they have no
+    /// tour.
     Searched,
     WrongColour,
     InnerLine,
@@ -120,8 +122,8 @@ impl NoTour {
             Reason::NoMoves => write!(f, "the board is too narrow for the knight to move at all"),
             Reason::TwoWide => write!(
                 f,
-                "on a board 2 squares wide every move goes 2 along it, so the knight never reaches \
-                 the squares between"
+                "on a board 2 squares wide every move goes 2 squares along the board, so the knight \
+                 never reaches the squares in between"
             ),
             Reason::UnreachableCentre => {
                 write!(f, "no knight's move leads to or from the centre square")
@@ -134,7 +136,7 @@ impl NoTour {
             ),
             Reason::Searched => write!(
                 f,
-                "the board is so cramped that trying every possible path finds none"
+                "a search of every possible path on this small board finds none"
             ),
             Reason::WrongColour => write!(
                 f,
@@ -144,8 +146,8 @@ impl NoTour {
             Reason::InnerLine => write!(
                 f,
                 "from the two outer {lines} a knight can only reach the two inner ones, so a \
-                 path that starts on an inner one must go in and out by turns, and then meets \
-                 outer squares of only one colour"
+                 path that starts on an inner one must alternate between inner and outer, and \
+                 then reaches outer squares of only one colour"
             ),
             Reason::OddArea => write!(
                 f,
@@ -155,8 +157,8 @@ impl NoTour {
             Reason::FourWide => write!(
                 f,
                 "from the two outer {lines} a knight can only reach the two inner ones, so a \
-                 circuit must go in and out by turns, and then meets outer squares of only one \
-                 colour"
+                 circuit must alternate between inner and outer, and then reaches outer squares \
+                 of only one colour"
             ),
         }
     }
@@ -182,7 +184,10 @@ impl fmt::Display for NoTour {
         match self.start {
             _ if !corner_works => write!(f, "."),
             Some(_) => write!(f, ". Try starting at {corner}."),
-            None => write!(f, ". Try a tour from {corner} that need not return."),
+            None => write!(
+                f,
+                ". Try a tour from {corner} that does not have to return to its start."
+            ),
         }
     }
 }

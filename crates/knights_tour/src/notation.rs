@@ -1,10 +1,12 @@
-//! Reads sizes and squares as people type them.
+//! Parses board sizes such as `5x6`, and squares such as `2,3` or `c4`. Both the `knights_tour` and
+//! `grader` commands use these for their arguments.
 
 use std::num::IntErrorKind;
 
 use crate::{Point, Size};
 
-/// Text that is not a size or not a square. Its message shows what would be.
+/// The error for text that is not a valid size or square. Its message gives an example of valid
+/// text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{text:?} is not {expected}")]
 pub struct ParseError {

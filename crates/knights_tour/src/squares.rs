@@ -4,13 +4,13 @@ use tourboard::MOVES;
 
 use crate::{Point, Size};
 
-/// The index of a square that is on the board.
+/// Returns the index of `square`, which must be on the board.
 #[inline]
 pub fn index_of(size: Size, square: Point) -> usize {
     square.y as usize * size.cols + square.x as usize
 }
 
-/// The indexes of the squares a knight's move from `square`.
+/// Returns the indexes of the squares that are a knight's move from `square`.
 pub fn neighbours(size: Size, square: Point) -> impl Iterator<Item = usize> {
     let targets = MOVES.into_iter().map(move |step| square + step);
     targets

@@ -1,5 +1,5 @@
-//! Warnsdorff's rule: always move to the square with the fewest onward moves. It is quick, but it
-//! can get stuck.
+//! Implements Warnsdorff's rule: always move to the square that has the fewest legal moves of its
+//! own. The rule never backtracks, so it is quick, but it can get stuck.
 
 use std::iter;
 
@@ -8,8 +8,8 @@ use tourboard::MOVES;
 use crate::squares::index_of;
 use crate::{Point, Size};
 
-/// The orders in which programs list the moves, but for turning the board: round the circle each
-/// way, as two nested loops make them, and with the signs in turn.
+/// Four orders in which programs commonly list the eight moves: clockwise, anticlockwise, as two
+/// nested loops produce them, and with alternating signs. The order decides how ties are broken.
 const USUAL_ORDERS: [[(i32, i32); 8]; 4] = [
     [
         (1, 2),
@@ -87,12 +87,12 @@ pub fn warnsdorff_walk(
 /// assert!(!warnsdorff_is_safe(Size { rows: 3, cols: 8 }, Point::new(3, 0)));
 /// ```
 pub fn warnsdorff_is_safe(size: Size, start: Point) -> bool {
-    let mut orders = USUAL_ORDERS.into_iter().flat_map(turnings);
+    let mut orders = USUAL_ORDERS.into_iter().flat_map(symmetries);
     orders.all(|moves| warnsdorff_walk(size, start, moves).count() == size.area())
 }
 
-/// An order of moves, as it is on a board that is held in each of the eight ways.
-fn turnings(order: [(i32, i32); 8]) -> impl Iterator<Item = [Point; 8]> {
+/// Returns the eight rotations and reflections of one order of moves.
+fn symmetries(order: [(i32, i32); 8]) -> impl Iterator<Item = [Point; 8]> {
     let signs = [(1, 1), (1, -1), (-1, 1), (-1, -1)].into_iter();
     signs.flat_map(move |(across, up)| {
         [

@@ -38,14 +38,15 @@ impl TourBoard {
         self.size
     }
 
-    /// When the knight visited `square`: 1 for the start, 0 for not yet, and `None` off the board.
+    /// Returns the number of the knight's visit to `square`: 1 for the start, and 0 if the square
+    /// is unvisited. Returns `None` for a square off the board.
     pub fn visit_number(&self, square: Point) -> Option<u32> {
         self.size
             .contains(square)
             .then(|| self.cells[square.y as usize][square.x as usize])
     }
 
-    /// Where the knight stands, once it has been placed.
+    /// Returns the knight's square, or `None` if the knight has not been placed.
     pub fn position(&self) -> Option<Point> {
         self.path.last().copied()
     }
@@ -67,7 +68,7 @@ impl TourBoard {
         Ok(())
     }
 
-    /// The square that `step` would land on, or the rule that it breaks.
+    /// Returns the square that `step` would land on, or an error with the rule that it breaks.
     pub fn check_move(&self, step: Move) -> Result<Point, MoveError> {
         let position = self.position().ok_or(MoveError::NoKnight(step))?;
         if !MOVES.contains(&step) {
@@ -86,15 +87,15 @@ impl TourBoard {
         self.check_move(step).is_ok()
     }
 
-    /// Moves the knight and returns its new square. A refused move changes nothing.
+    /// Moves the knight and returns its new square. An illegal move changes nothing.
     pub fn make_move(&mut self, step: Move) -> Result<Point, MoveError> {
         let target = self.check_move(step)?;
         self.visit(target);
         Ok(target)
     }
 
-    /// Takes back the last move, or the placing of the knight, and returns the square that is free
-    /// again.
+    /// Undoes the last move, or removes the knight if it has not moved. Returns the square that is
+    /// free again, or `None` if the board was empty.
     pub fn undo(&mut self) -> Option<Point> {
         let square = self.path.pop()?;
         self.cells[square.y as usize][square.x as usize] = UNVISITED;

@@ -1,4 +1,4 @@
-//! The reasons why a size, a square or a move is refused.
+//! Defines the errors that say why a size, a square or a move was rejected.
 
 use std::error::Error;
 use std::fmt;
@@ -28,11 +28,11 @@ pub enum PlaceError {
 pub enum MoveError {
     /// The knight has not been placed yet.
     NoKnight(Move),
-    /// It is not one of the eight [`MOVES`](crate::MOVES).
+    /// The move is not one of the eight [`MOVES`](crate::MOVES).
     NotAKnightsMove(Move),
-    /// It leaves the board.
+    /// The move leaves the board.
     OffBoard(Move),
-    /// It lands on a visited square.
+    /// The move lands on a visited square.
     Visited(Move),
 }
 

@@ -10,7 +10,7 @@
 //! board.make_move(Move::new(2, 1))?;
 //! assert_eq!(board.to_string(), " 0  0  0  0\n 0  0  2  0\n 1  0  0  0\n");
 //!
-//! // A move that breaks a rule is refused, and the error says which rule.
+//! // A move that breaks a rule is rejected, and the error says which rule.
 //! let refusal = board.make_move(Move::new(2, 1)).unwrap_err();
 //! assert_eq!(refusal.to_string(), "the move (2, 1) leaves the board");
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -1,4 +1,4 @@
-//! Squares, and the knight's moves between them.
+//! Defines `Point`, which names a square, and the knight's eight moves between squares.
 
 use std::fmt;
 use std::ops::{Add, Sub};

@@ -1,4 +1,4 @@
-//! How many rows and columns a board has.
+//! Defines `Size`, which says how many rows and columns a board has.
 
 use std::fmt;
 

@@ -23,7 +23,7 @@ void show(const Board& board) {
     }
 }
 
-// Whether the knight has no legal move left. Yours to write: name the parameters when you need them.
+// Write this function. It returns true if the knight has no legal move. Name the parameters when you need them.
 bool stuck(const Board& /* board */, int /* position */) {
     return false;
 }
@@ -49,7 +49,7 @@ int main() {
         if (!(std::cin >> rowOffset >> colOffset)) {
             return 0;
         }
-        // Every move is made, legal or not. Yours to change.
+        // This makes every move, even an illegal one. Change it to check the move first.
         position += SIDE * rowOffset + colOffset;
         board.at(position) = visits;
     }

@@ -3,8 +3,8 @@
 
 #include "tourboard.h"
 
-// Whether the path on the board can be made into a tour. If it can, the board is left holding that tour.
-// Take the parameter's name out of its /* comment */ when you come to use it.
+// Returns true if the path on the board can be extended to a tour. The board then holds that tour.
+// Take the parameter's name out of its /* comment */ when you need it.
 bool solveProblem(TourBoard & /* board */) {
     return false;
 }
@@ -20,7 +20,7 @@ int main() {
     std::cout << "Start, as (x, y): ";
     std::cin >> start;
 
-    // In place of the next line: check the input, make a board, place the knight, search, and print the answer.
+    // Replace the next line with your code: check the input, make a board, place the knight, search, and print the answer.
     std::cout << "The search goes here.\n";
     return 0;
 }

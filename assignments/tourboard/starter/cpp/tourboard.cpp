@@ -1,5 +1,5 @@
 // Replace each body with your own, from the top down, and run `grader check` as you go.
-// Take a parameter's name out of its /* comment */ when you come to use it.
+// Take a parameter's name out of its /* comment */ when you need it.
 #include "tourboard.h"
 
 #include <iostream>
@@ -23,7 +23,7 @@ int TourBoard::visitNumber(Point /* square */) const {
     return 0;
 }
 
-// Puts the knight on its first square. Refuses a square off the board, and a second knight.
+// Puts the knight on its first square. Rejects a square off the board, and a second knight.
 bool TourBoard::place(Point /* start */) {
     return false;
 }
@@ -43,7 +43,7 @@ bool TourBoard::makeMove(Move /* step */) {
     return false;
 }
 
-// Takes back the last move, or else the placing of the knight.
+// Undoes the last move, or removes the knight if it has not moved.
 void TourBoard::undo() {}
 
 // Whether every square has been visited.
@@ -51,5 +51,5 @@ bool TourBoard::isComplete() const {
     return false;
 }
 
-// Prints the numbers a row to a line, with (0, 0) at the bottom left.
+// Prints the numbers with one row on each line, with (0, 0) at the bottom left.
 void TourBoard::print() const {}

@@ -1,5 +1,6 @@
-//! Chooses the core: a small tile that holds the start, has a tour, and leaves margins that ears
-//! can fill.
+//! Chooses the core, which is the first tile of a constructed tour. The core is a small rectangle
+//! that contains the start and has a tour of its own. The margins around it must have widths that
+//! ears (see `ear.rs`) can fill.
 
 use super::ear::{self, Lengths};
 use super::search::Puzzle;
@@ -12,7 +13,7 @@ const LONGEST_SIDE: usize = 17;
 pub struct Core {
     pub across: Span,
     pub up: Span,
-    /// In the core's own coordinates.
+    /// The tour of the core, in the core's own coordinates.
     pub path: Vec<Point>,
 }
 
@@ -25,10 +26,11 @@ pub struct Span {
 }
 
 impl Core {
-    /// The board must have a tour from `start`. If it has a circuit, the core's path is one.
+    /// Chooses a core and finds its tour. The board must have a tour from `start`. If the board has
+    /// a circuit, the core's tour is a circuit too.
     ///
-    /// The choice depends only on the nearby edges and on small remainders, so large boards meet no
-    /// case that the tests' sweep of small ones does not.
+    /// The choice depends only on nearby edges and on small remainders of the board's size. The
+    /// tests of every small board therefore cover every situation that a large board can have.
     pub fn find(board: Size, start: Point) -> Self {
         let closed = circuit_exists(board).is_ok();
         let acrosses = Span::choices(board.cols, start.x as usize, board.rows);
@@ -74,7 +76,8 @@ impl Core {
     }
 }
 
-/// A circuit from `start`. The required moves are all at corners, so every circuit has them.
+/// Finds a circuit and numbers it from `start`. The `required` moves all touch corners, so every
+/// circuit contains them.
 fn circuit(size: Size, start: Point, required: &[[Point; 2]]) -> Option<Vec<Point>> {
     let mut path = Puzzle {
         size,
@@ -85,7 +88,8 @@ fn circuit(size: Size, start: Point, required: &[[Point; 2]]) -> Option<Vec<Poin
     .solve()?;
     let start_at = path.iter().position(|&square| square == start)?;
     path.rotate_left(start_at);
-    // The move back to the start is never made, so if an ear needs it, go round the other way.
+    // The path leaves out the closing move back to the start. If that move is required, follow the
+    // circuit in the other direction.
     let last = path[path.len() - 1];
     if required.contains(&[start, last]) || required.contains(&[last, start]) {
         path[1..].reverse();
@@ -94,7 +98,8 @@ fn circuit(size: Size, start: Point, required: &[[Point; 2]]) -> Option<Vec<Poin
 }
 
 impl Span {
-    /// The ways to put a core over square `at` of a side `total` long, smallest core first.
+    /// Lists the positions and lengths of a core that covers index `at` on a side of length
+    /// `total`, with the smallest core first.
     fn choices(total: usize, at: usize, breadth: usize) -> impl Iterator<Item = Self> {
         let ears = Lengths::for_breadth(breadth);
         (SHORTEST_SIDE.min(total)..=LONGEST_SIDE.min(total))
@@ -113,7 +118,8 @@ impl Span {
         self.before + self.length + self.after
     }
 
-    /// The lines between tiles in this direction, on a board that is `breadth` the other way.
+    /// Returns the coordinates of the borders between tiles in this direction. `breadth` is the
+    /// board's size in the other direction.
     pub fn lines(self, breadth: usize) -> Vec<i32> {
         let ears = Lengths::for_breadth(breadth);
         let mut lines = vec![0];

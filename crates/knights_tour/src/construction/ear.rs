@@ -1,16 +1,21 @@
-//! Ears: paths over a whole tile that take the place of one move in the tile next door.
+//! Builds ears. An *ear* is a path over a whole tile that replaces one move of the neighbouring
+//! tile, and so extends the tour to the new tile.
 //!
 //! ```text
-//!   . A . | b . . .      The neighbour's move A-B becomes A-a, the whole ear, then b-B.
-//!   . . . | a . . .      B is a corner, and a corner has only two moves, so a path that passes through B
-//!   . . B | . . . .      is sure to hold A-B. The ear's own far corner then serves the next ear.
+//!   . A . | b . . .
+//!   . . . | a . . .
+//!   . . B | . . . .
 //! ```
+//!
+//! The neighbour's move from A to B becomes A, a, the whole ear, b, B. B is a corner, and a corner
+//! has only two moves, so every path through B contains the move between A and B. The next ear is
+//! attached at this ear's far corner in the same way.
 
 use super::search::Puzzle;
 use super::side::Side;
 use crate::{Point, Size};
 
-/// The squares A, a, b and B of the picture.
+/// The four squares that connect an ear to its neighbour: A, a, b and B in the picture above.
 type Joint = [Point; 4];
 
 const JOINT: Joint = [
@@ -20,8 +25,8 @@ const JOINT: Joint = [
     Point::new(-1, 0),
 ];
 
-/// On four rows no one ear can cover a tile. This path covers half of a 4x3 block, and its mirror
-/// image the rest.
+/// A tile with four rows needs two ears. This path covers half of a 4x3 block, and its mirror image
+/// covers the other half.
 const HALF_EAR: [Point; 8] = [
     Point::new(-2, 2),
     Point::new(0, 3),
@@ -38,7 +43,7 @@ const HALF_EAR: [Point; 8] = [
 pub struct Lengths {
     shortest: usize,
     step: usize,
-    /// Longer ears mean fewer tiles to keep track of.
+    /// The preferred length. Longer ears mean fewer tiles to store.
     usual: usize,
 }
 
@@ -67,7 +72,8 @@ impl Lengths {
         margin == 0 || (margin >= self.shortest && margin.is_multiple_of(self.step))
     }
 
-    /// The lengths of the ears that fill a margin: all usual but the last.
+    /// Returns the lengths of the ears that fill a margin. Every ear but the last has the usual
+    /// length.
     pub fn fill(self, margin: usize) -> impl Iterator<Item = usize> {
         let usual_ears = margin.saturating_sub(self.shortest) / self.usual;
         let rest = margin - usual_ears * self.usual;
@@ -75,10 +81,12 @@ impl Lengths {
     }
 }
 
-/// The path over a tile that grows towards `heading`, from and back to its neighbour's squares.
+/// Returns an ear's path over a tile that extends the tour towards `heading`. The path begins and
+/// ends on squares of the neighbouring tile.
 pub fn path(size: Size, heading: Side) -> Vec<Point> {
     let turned = heading.facing_right(size);
-    // Searching a long, narrow tile is slow, so it is made of the shortest ears, end to end.
+    // Searching a long, narrow tile is slow, so such a tile is built by joining several of the
+    // shortest ears.
     let block_length = if turned.rows <= 4 {
         Lengths::for_breadth(turned.rows).shortest
     } else {
@@ -103,7 +111,7 @@ pub fn path(size: Size, heading: Side) -> Vec<Point> {
         .collect()
 }
 
-/// The one or two ears that cover a tile which grows to the right.
+/// Returns the one or two ears that cover a tile whose neighbour is on its left.
 fn block(size: Size) -> Vec<Vec<Point>> {
     if size.rows == 4 {
         return vec![HALF_EAR.to_vec(), HALF_EAR.map(mirror).to_vec()];
@@ -126,7 +134,8 @@ fn block(size: Size) -> Vec<Vec<Point>> {
     ]
 }
 
-/// Where the ears on one side of a tile are joined to it, in that tile's coordinates.
+/// Returns the squares at which ears are attached to one side of a tile, in that tile's
+/// coordinates.
 pub fn joints(size: Size, side: Side) -> Vec<Joint> {
     let turned = side.facing_right(size);
     let [before, start, .., end, after] = HALF_EAR;
@@ -140,8 +149,8 @@ pub fn joints(size: Size, side: Side) -> Vec<Joint> {
     joints.into_iter().map(|joint| joint.map(place)).collect()
 }
 
-/// Replaces the move between the two ends of `detour`, whichever way `path` makes it, with the
-/// detour.
+/// Inserts `detour` into `path`, in place of the single move between the detour's first and last
+/// squares. `path` may make that move in either direction.
 pub fn splice(path: &mut Vec<Point>, detour: &[Point]) {
     let (first, last) = (detour[0], detour[detour.len() - 1]);
     let at = path
@@ -163,7 +172,7 @@ fn mirror(square: Point) -> Point {
 mod tests {
     use super::*;
 
-    /// Only boards far larger than those of the sweep use the longest ears.
+    /// The other tests use boards that are too small to need the longest ears.
     #[test]
     fn every_size_of_ear_has_a_path() {
         let lengths = Lengths::for_breadth(5);

@@ -1,8 +1,9 @@
-//! Builds a tour of any board in time linear in its area.
+//! Builds a tour of any board, in time that is linear in its area.
 //!
-//! A search finds a tour of a small *core* that holds the start. The margins around the core are
-//! cut into *ears*: tiles with a path that can take the place of one move in the tile next door.
-//! Ears grow to the left and right of the core, and then up and down from every tile in that band.
+//! First, a search finds a tour of a small rectangle around the start, called the *core*. The rest
+//! of the board is cut into tiles. Each tile gets an *ear*: a path over all its squares that
+//! replaces one move of the neighbouring tile. Ears are added to the left and right of the core,
+//! and then above and below every tile in that row.
 
 mod core;
 mod ear;
@@ -20,7 +21,7 @@ pub const MAX_AREA: usize = 100_000_000;
 /// Why [`solve`] or [`solve_circuit`] gave no tour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SolveError {
-    /// It is certain that there is none.
+    /// The board has no tour from that start.
     #[error(transparent)]
     NoTour(#[from] NoTour),
     /// The board has more than [`MAX_AREA`] squares.
@@ -59,9 +60,9 @@ pub fn solve_circuit(size: Size, start: Point) -> Result<Tour, SolveError> {
 #[derive(Clone, Copy, PartialEq)]
 struct TileKind {
     size: Size,
-    /// The way that an ear grows from its neighbour, or `None` for the core.
+    /// The direction in which this tile extends the tour, or `None` for the core.
     heading: Option<Side>,
-    /// The sides on which further ears hang from this tile.
+    /// The sides of this tile to which further ears are attached.
     ears: [Option<Side>; 4],
 }
 
@@ -69,7 +70,7 @@ struct TileKind {
 #[derive(Clone, Copy)]
 struct Band {
     thickness: usize,
-    /// The side of the core on which it lies.
+    /// The side of the core on which this band is, or `None` if it contains the core.
     heading: Option<Side>,
     /// The sides on which there is a band further from the core.
     beyond: [Option<Side>; 2],
@@ -97,8 +98,8 @@ fn grow(size: Size, start: Point, core: &Core) -> Tour {
                 heading: row.heading.or(column.heading),
                 ears: [left, right, row.beyond[0], row.beyond[1]],
             };
-            // There are a few dozen kinds at most, and the one wanted is nearly always among the
-            // latest.
+            // There are a few dozen kinds of tile at most, and the matching kind is nearly always a
+            // recent one, so search from the end.
             let index = kinds
                 .iter()
                 .rposition(|&known| known == kind)

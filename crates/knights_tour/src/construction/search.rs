@@ -1,4 +1,5 @@
-//! Searches one small tile for a path: Warnsdorff's order, with backtracking, pruning and restarts.
+//! Searches one small tile for a path over all its squares. The search backtracks, tries moves in
+//! the order of Warnsdorff's rule, and restarts with other tie-breaks if it takes too long.
 
 use tourboard::MOVES;
 
@@ -6,20 +7,22 @@ use crate::squares::{index_of, neighbours};
 use crate::{Point, Size};
 
 const ATTEMPTS: u64 = 100;
-/// An early mistake takes very long to backtrack out of, so many short attempts beat one long one.
+/// The step limit of one attempt, for each square of the tile. Backtracking out of an early mistake
+/// takes very long, so many short attempts are quicker than one long attempt.
 const STEPS_FOR_EACH_SQUARE: usize = 6;
 
-/// A path to be found over every square of a tile.
+/// The requirements for a path over every square of a tile.
 pub struct Puzzle<'a> {
     pub size: Size,
     pub start: Point,
     pub end: Option<Point>,
-    /// Moves that the path must make, in either direction. No two share a square.
+    /// Moves that the path must make, in either direction. No two of these moves share a square.
     pub required: &'a [[Point; 2]],
 }
 
 impl Puzzle<'_> {
-    /// `None` if there is no such path, or none was found soon. The answer is the same every time.
+    /// Returns a path that meets the requirements, or `None` if none was found within the step
+    /// limits. The result is the same on every call.
     pub fn solve(&self) -> Option<Vec<Point>> {
         let index = |square| index_of(self.size, square);
         let mut search = Search {
@@ -80,7 +83,7 @@ struct Square {
     visited: bool,
     /// The square that must come just before or just after this one.
     partner: Option<usize>,
-    /// Whether it is on one of the two middle lines of a tile 4 wide.
+    /// Whether the square is in one of the two middle lines of a tile that is 4 squares wide.
     is_inner: bool,
 }
 
@@ -92,22 +95,22 @@ struct Search {
 }
 
 impl Search {
-    /// Adds `at` to the path and tries to finish it, on `end` if that is known. Failure changes
-    /// nothing.
+    /// Adds the square `at` to the path and tries to finish the path, on the square `end` if that
+    /// is given. Returns `false` and restores the path if that fails.
     fn visit(&mut self, at: usize, end: Option<usize>) -> bool {
         if self.steps_left == 0 {
             return false;
         }
         self.steps_left -= 1;
-        let owed = self.squares[at]
+        let required_next = self.squares[at]
             .partner
             .filter(|partner| self.path.last() != Some(partner));
         self.path.push(at);
         self.set_visited(at, true);
         let finished = if self.path.len() == self.squares.len() {
-            owed.is_none()
+            required_next.is_none()
         } else {
-            self.go_on(at, owed, end)
+            self.try_each_move(at, required_next, end)
         };
         if !finished {
             self.set_visited(at, false);
@@ -116,7 +119,12 @@ impl Search {
         finished
     }
 
-    fn go_on(&mut self, at: usize, owed: Option<usize>, end: Option<usize>) -> bool {
+    fn try_each_move(
+        &mut self,
+        at: usize,
+        required_next: Option<usize>,
+        end: Option<usize>,
+    ) -> bool {
         let mut options: Options = self.squares[at]
             .neighbours
             .iter()
@@ -129,14 +137,14 @@ impl Search {
         options.items[..options.len]
             .sort_unstable_by_key(|&to| (self.squares[to].access, self.tie_break(to)));
         for to in options.iter() {
-            if owed.is_some_and(|owed| owed != to)
+            if required_next.is_some_and(|required_next| required_next != to)
                 || (end == Some(to) && !is_last_move)
-                || !self.keeps_rhythm(at, to)
+                || !self.alternates_correctly(at, to)
             {
                 continue;
             }
-            // A square passed over with one way in and no way out can only be the end, and there is
-            // only one end.
+            // A skipped square with only one free neighbour must become the last square of the
+            // path. A path has only one last square, so two such squares rule out this move.
             let passed_over = options
                 .iter()
                 .filter(|&other| other != to && Some(other) != end);
@@ -151,14 +159,16 @@ impl Search {
         false
     }
 
-    /// On a tile 4 wide, a tour goes between outer and inner squares by turns, except for once,
-    /// half way.
-    fn keeps_rhythm(&self, from: usize, to: usize) -> bool {
+    /// Returns whether a move is possible in a tour of a tile that is 4 squares wide. Such a tour
+    /// alternates between outer and inner lines, except for one inner-to-inner move half way
+    /// through.
+    fn alternates_correctly(&self, from: usize, to: usize) -> bool {
         !(self.squares[from].is_inner && self.squares[to].is_inner)
             || self.path.len() * 2 == self.squares.len()
     }
 
-    /// Shuffles the squares differently for each attempt, and alike on every machine.
+    /// Returns a pseudo-random key for breaking ties. The key differs between attempts, and is the
+    /// same on every machine.
     fn tie_break(&self, square: usize) -> u64 {
         const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
         let mixed = (self.attempt << 16 | square as u64).wrapping_mul(GOLDEN_RATIO);
@@ -174,7 +184,7 @@ impl Search {
     }
 }
 
-/// The squares that one square leads to, held without allocating.
+/// A list of up to eight squares that needs no allocation.
 #[derive(Clone, Copy, Default)]
 struct Options {
     items: [usize; MOVES.len()],

@@ -1,4 +1,5 @@
-//! The four sides of a tile. Ears are worked out as if they grew to the right, and then turned.
+//! Names the four sides of a tile. An ear's path is always worked out for a tile to the right of
+//! its neighbour, and this module rotates it for the other three sides.
 
 use crate::{Point, Size};
 
@@ -11,7 +12,7 @@ pub enum Side {
 }
 
 impl Side {
-    /// A tile's size when it is turned so that this side is on the right.
+    /// Returns a tile's size after the tile is rotated so that this side is on the right.
     pub fn facing_right(self, size: Size) -> Size {
         match self {
             Self::Right | Self::Left => size,
@@ -22,7 +23,8 @@ impl Side {
         }
     }
 
-    /// Where a square of that turned tile is once the tile is turned back to `size`.
+    /// Converts a square of the rotated tile back to the coordinates of the original tile, whose
+    /// size is `size`.
     pub fn turn_back(self, size: Size, Point { x, y }: Point) -> Point {
         let (right, top) = (size.cols as i32 - 1, size.rows as i32 - 1);
         match self {

@@ -172,7 +172,7 @@ function whatFollows(scene) {
   if (next) return `The smallest access number in reach is ${scene.access(next)}, at ${nameOf(next)}.`;
   const left = unvisited ? `${counted(unvisited, "square")} unvisited` : "no move back to the start";
   const stop = isDeadEnd(scene) ? `A dead end, with ${left}` : "Every move from here has failed";
-  if (!search.backtracks) return `${stop}. This rule never takes a move back.`;
+  if (!search.backtracks) return `${stop}. This rule never undoes a move.`;
   if (scene.path.length > 1) return `${stop}, so this call returns false.`;
   return `${stop}, so the first call returns false: there is no ${goal} from here.`;
 }

@@ -1,7 +1,9 @@
-//! A finished tour, stored as a grid of tiles so that no list of its squares is ever needed.
+//! Stores a finished tour as a grid of rectangular tiles, so that a huge board needs no list of its
+//! squares. Tiles of the same kind share one path, called a shape.
 //!
-//! The knight may enter a tile several times. Within each such *run* the visit numbers are the
-//! tile's own plus a constant, so one number for each run describes the whole tour.
+//! The knight may enter a tile several times, and each stay in a tile is called a *run*. Within a
+//! run, a square's visit number is its position in the shape's path plus a constant. Storing that
+//! one constant for each run describes the whole tour.
 
 mod shape;
 
@@ -20,10 +22,11 @@ pub struct Tour {
     start: Point,
     grid: Grid,
     shapes: Vec<Shape>,
-    /// From left to right, and from the bottom up.
+    /// The tiles, from left to right and from the bottom up.
     tiles: Vec<Tile>,
-    /// For each run, what to add to a square's place in its tile's path to get its visit number.
-    /// Where the knight takes the run backwards, the sum is minus the visit number.
+    /// For each run, the constant to add to a square's position in its tile's path to get its visit
+    /// number. If the knight follows the run backwards, the sum is the negative of the visit
+    /// number.
     shifts: Vec<i32>,
 }
 
@@ -37,18 +40,18 @@ pub(crate) struct Grid {
 #[derive(Clone, Copy)]
 struct Tile {
     shape: u32,
-    /// Where this tile's runs start in `shifts`.
+    /// The index in `shifts` of this tile's first run.
     first_run: u32,
 }
 
-/// A tile's place in the grid.
+/// The position of a tile in the grid.
 #[derive(Clone, Copy)]
 struct Slot {
     column: usize,
     row: usize,
 }
 
-/// The knight's passage along one run of one tile.
+/// One run of one tile, with the direction in which the knight follows it.
 #[derive(Clone, Copy)]
 struct Leg {
     slot: Slot,
@@ -86,7 +89,8 @@ impl Tour {
         is_tour.then(|| Self::from_tiles(size, start, grid, vec![Shape::new(size, squares)], &[0]))
     }
 
-    /// Numbers the runs of a tiled board. `layout` gives each tile's index in `shapes`.
+    /// Builds a tour from its tiles, by following the knight through them once to find each run's
+    /// constant. `layout` gives each tile's index in `shapes`.
     pub(crate) fn from_tiles(
         size: Size,
         start: Point,
@@ -134,7 +138,8 @@ impl Tour {
         self.size
     }
 
-    /// When the knight visits `square`: 1 for the start, and `None` off the board.
+    /// Returns the number of the knight's visit to `square`, which is 1 for the start. Returns
+    /// `None` for a square off the board.
     pub fn visit_number(&self, square: Point) -> Option<u32> {
         self.size.contains(square).then(|| {
             let slot = self.grid.slot_of(square);
@@ -223,7 +228,7 @@ impl fmt::Debug for Tour {
 }
 
 impl Grid {
-    /// A tile's bottom left square.
+    /// Returns the bottom left square of a tile.
     fn corner(&self, slot: Slot) -> Point {
         Point::new(self.xs[slot.column], self.ys[slot.row])
     }
@@ -236,7 +241,8 @@ impl Grid {
         }
     }
 
-    /// Like `slot_of`, but in constant time, for a square in a tile next to `slot`.
+    /// Finds the tile that contains `square` in constant time. The square must be in `slot` or in a
+    /// tile next to it.
     fn slot_beside(&self, slot: Slot, square: Point) -> Slot {
         let band = |lines: &[i32], near: usize, at| {
             near + usize::from(at >= lines[near + 1]) - usize::from(at < lines[near])

@@ -1,22 +1,24 @@
-//! The knight's path through one kind of tile, in the tile's own coordinates.
+//! Describes the knight's path through one kind of tile, in the tile's own coordinates. A *run* is
+//! a stretch of that path which stays inside the tile.
 
 use std::ops::Range;
 
 use crate::squares::index_of;
 use crate::{Point, Size};
 
-/// What all tiles of one kind share.
+/// The path that all tiles of one kind share.
 #[derive(Clone)]
 pub struct Shape {
     size: Size,
-    /// Holds squares outside the tile wherever the knight leaves it or enters it.
+    /// The squares in order. Where the knight leaves or enters the tile, this includes the outside
+    /// square that it jumps to or from.
     path: Vec<Point>,
     /// The indexes of each stretch of the path that stays inside the tile.
     runs: Vec<Range<usize>>,
     cells: Vec<Cell>,
 }
 
-/// Where one square comes in the path.
+/// The run that one square belongs to, and the square's position in the path.
 #[derive(Clone, Copy, Default)]
 pub struct Cell {
     run: u32,
@@ -24,7 +26,8 @@ pub struct Cell {
 }
 
 impl Cell {
-    /// This square's visit number, in a tile whose runs have these shifts.
+    /// Returns this square's visit number. `shifts` holds the constant to add for each run of its
+    /// tile.
     #[inline]
     pub fn visit_number(self, shifts: &[i32]) -> u32 {
         (shifts[self.run as usize] + self.place).unsigned_abs()
@@ -32,8 +35,8 @@ impl Cell {
 }
 
 impl Shape {
-    /// `path` holds every square of the tile once. Next to each end of a run is the outside square
-    /// that it joins.
+    /// Splits `path` into runs. `path` must hold every square of the tile once, and next to each
+    /// end of a run the outside square that the run connects to.
     pub fn new(size: Size, path: &[Point]) -> Self {
         let mut runs: Vec<Range<usize>> = Vec::new();
         let mut cells = vec![Cell::default(); size.area()];
@@ -76,8 +79,8 @@ impl Shape {
         &self.cells[y * self.size.cols..][..self.size.cols]
     }
 
-    /// The squares from which and to which the knight jumps after a run, or `None` if the tour ends
-    /// there.
+    /// Returns the jump that leaves the tile after a run, as (from, to). Returns `None` if the tour
+    /// ends with that run.
     pub fn way_out(&self, run: usize, backwards: bool) -> Option<(Point, Point)> {
         let Range { start, end } = self.runs[run];
         let (from, to) = if backwards {
@@ -88,7 +91,8 @@ impl Shape {
         Some((self.path[from], *self.path.get(to)?))
     }
 
-    /// The run that a jump into the tile begins, and whether the knight then takes it backwards.
+    /// For a jump into the tile, returns the run that the knight enters, and whether it follows
+    /// that run backwards.
     pub fn way_in(&self, from: Point, to: Point) -> (usize, bool) {
         let cell = self.cell(to);
         (

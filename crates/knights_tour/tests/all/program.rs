@@ -354,7 +354,7 @@ fn a_refused_move_names_its_rule_and_costs_no_number() {
     let game = run_with(&["play", "3x4"], input).stdout;
     let refusals: Vec<_> = game
         .lines()
-        .filter(|line| line.starts_with("Refused"))
+        .filter(|line| line.starts_with("Rejected"))
         .collect();
     let rules = [
         "Rows go",
@@ -391,7 +391,7 @@ fn the_game_undoes_hints_and_shows_access_numbers() {
         "nothing to undo",
         "  2  3  4  4  4  4  3  2\n  3  4  6  6  6  6  4  3\n  4  6  8  8  8  8  6  4\n",
         "Hint: -1 -2 goes to a8 (row 0, column 0), which has 1 onward move.",
-        "Took back d5 (row 3, column 3).",
+        "Undid the move to d5 (row 3, column 3).",
         "  1  3  4  4  3  4  3  2\n  3  4  -  6",
         "You stopped after 1 of 64 squares.",
     ] {

@@ -33,7 +33,7 @@ fn ask(prompt: &str) -> Option<(i32, i32)> {
     }
 }
 
-/// Whether the knight has no legal move left. Yours to write: drop the underscores when you need the parameters.
+/// Write this function. It returns true if the knight has no legal move. Remove the underscores when you need the parameters.
 fn stuck(_board: &Board, _position: i32) -> bool {
     false
 }
@@ -53,7 +53,7 @@ fn main() {
         let Some((row_offset, col_offset)) = ask("Move (row offset, column offset): ") else {
             return;
         };
-        // Every move is made, legal or not. Yours to change.
+        // This makes every move, even an illegal one. Change it to check the move first.
         position += SIDE * row_offset + col_offset;
         board[position as usize] = visits;
     }

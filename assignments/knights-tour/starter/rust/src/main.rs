@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-// Add `Point`, `Size` and `MOVES` here when you come to use them.
+// Add `Point`, `Size` and `MOVES` here when you need them.
 use tourboard::TourBoard;
 
-/// Whether the path on the board can be made into a tour. If it can, the board is left holding that tour.
+/// Returns true if the path on the board can be extended to a tour. The board then holds that tour.
 pub fn solve_problem(_board: &mut TourBoard) -> bool {
     false
 }
@@ -18,7 +18,7 @@ fn main() {
         return;
     };
 
-    // In place of the next line: check the input, make a board, place the knight, search, and print the answer.
+    // Replace the next line with your code: check the input, make a board, place the knight, search, and print the answer.
     println!("The search of {rows}x{cols} from ({x}, {y}) goes here.");
 }
 

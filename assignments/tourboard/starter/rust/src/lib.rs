@@ -33,7 +33,7 @@ impl TourBoard {
         unimplemented!("give the number on {square:?}")
     }
 
-    /// Puts the knight on its first square. Refuses a square off the board, and a second knight.
+    /// Puts the knight on its first square. Rejects a square off the board, and a second knight.
     pub fn place(&mut self, start: Point) -> Result<(), &'static str> {
         unimplemented!("place the knight on {start:?}")
     }
@@ -64,7 +64,7 @@ impl TourBoard {
     }
 }
 
-/// Writes the numbers a row to a line, with (0, 0) at the bottom left.
+/// Writes the numbers with one row on each line, with (0, 0) at the bottom left.
 impl fmt::Display for TourBoard {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "the board goes here")

@@ -1,9 +1,10 @@
-//! The coursework's recursive search, as its handout describes it.
+//! Implements the recursive backtracking search that the coursework's handout describes. `solve
+//! --algorithm backtrack` uses it.
 
 use knights_tour::Point;
 use tourboard::{MOVES, TourBoard};
 
-use crate::effort::{Effort, GaveUp};
+use crate::move_counter::{GaveUp, MoveCounter};
 
 /// Tries to finish the path on `board` so that `is_goal` holds, and says whether that can be done.
 ///
@@ -11,25 +12,25 @@ use crate::effort::{Effort, GaveUp};
 pub fn solve_problem(
     board: &mut TourBoard,
     is_goal: fn(&TourBoard) -> bool,
-    effort: &mut Effort,
+    counter: &mut MoveCounter,
 ) -> Result<bool, GaveUp> {
     if is_goal(board) {
         return Ok(true);
     }
     for step in MOVES {
         if board.make_move(step).is_ok() {
-            effort.count_move(step)?;
-            if solve_problem(board, is_goal, effort)? {
+            counter.count_move(step)?;
+            if solve_problem(board, is_goal, counter)? {
                 return Ok(true);
             }
             board.undo();
-            effort.count_undo();
+            counter.count_undo();
         }
     }
     Ok(false)
 }
 
-/// The visited squares in order.
+/// Returns the visited squares in the order in which the knight visited them.
 pub fn path(mut board: TourBoard) -> Vec<Point> {
     let mut squares: Vec<_> = std::iter::from_fn(|| board.undo()).collect();
     squares.reverse();

@@ -1,4 +1,5 @@
-//! The commands, their flags and their help.
+//! Defines the commands and flags of `knights_tour`. The doc comments on them are the text of
+//! `--help`.
 
 use std::path::{Path, PathBuf};
 
@@ -81,7 +82,7 @@ pub enum Command {
     },
 }
 
-/// What `solve` is asked for.
+/// The arguments of the `solve` command.
 #[derive(Clone, Args)]
 pub struct Request {
     /// ROWSxCOLS, such as 5x6, or 8 for 8x8; at most 100 million squares
@@ -90,7 +91,7 @@ pub struct Request {
     /// X,Y with 0,0 at the bottom left, or a chess name such as e4
     #[arg(long, value_name = "SQUARE", value_parser = parse_square, default_value = "0,0", allow_hyphen_values = true)]
     pub start: Point,
-    /// End a knight's move from the start
+    /// Find a circuit: a tour that ends a knight's move from its start
     #[arg(long)]
     pub circuit: bool,
     /// How to find the tour
@@ -108,7 +109,7 @@ pub struct Request {
 }
 
 impl Request {
-    /// None stands for stdout.
+    /// Returns the file to write to, or `None` for standard output.
     pub fn file(&self) -> Option<&Path> {
         self.output
             .as_deref()
@@ -129,11 +130,11 @@ impl Request {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Algorithm {
-    /// Build it directly, which never fails and never takes long
+    /// Construct the tour directly, which is quick and always finds a tour if there is one
     Auto,
     /// The coursework's recursive search, on boards up to 15x15
     Backtrack,
-    /// Always take the square with the fewest onward moves, and never go back
+    /// Always move to the square that has the fewest legal moves of its own, and never backtrack
     Warnsdorff,
 }
 
@@ -147,7 +148,8 @@ impl Algorithm {
     }
 }
 
-/// A start off the board is a slip of the user's, not a board with no tour.
+/// Returns an error if `start` is off the board. That is bad input, and must not be reported as "no
+/// tour".
 pub fn require_on_board(size: Size, start: Point) -> anyhow::Result<Point> {
     let (right, top) = (size.cols - 1, size.rows - 1);
     ensure!(

@@ -1,10 +1,12 @@
-//! Questions on stdout, answers from stdin and remarks on stderr.
+//! Talks to the user in a terminal. Prompts go to standard output, answers come from standard
+//! input, and other messages go to standard error.
 
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
-/// No real answer is this long, and a stray file on stdin must not fill the memory.
+/// The most bytes of one input line that are kept, so that a large file on standard input cannot
+/// fill the memory.
 const LONGEST_LINE: usize = 1000;
 
 /// Prints `prompt` and returns the trimmed answer, or `None` at the end of input.
@@ -13,7 +15,8 @@ pub fn ask(prompt: &str) -> io::Result<Option<String>> {
     write!(out, "{prompt}")?;
     out.flush()?;
     let answer = read_line(&mut io::stdin().lock())?;
-    // The prompt's line is ended by the user's Enter only when a terminal shows that.
+    // In a terminal, the user's Enter ends the prompt's line. With a pipe or at the end of input,
+    // nothing does, so print a line break.
     if answer.is_none() || !io::stdin().is_terminal() || !out.is_terminal() {
         writeln!(out)?;
     }
@@ -31,17 +34,18 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
     }
     if line.len() == LONGEST_LINE && !line.ends_with(b"\n") {
         input.skip_until(b'\n')?;
-        // What was cut off might have changed its meaning, so make sure that the rest is refused.
+        // The shortened line could look valid although the whole line was not. Adding dots makes
+        // the parser reject it.
         line.extend(b"...");
     }
     // Some Windows programs start their text with a byte order mark, and text pasted from a handout
-    // has real minuses.
+    // may have the Unicode minus sign.
     let line = String::from_utf8_lossy(&line).replace('\u{2212}', "-");
     Ok(Some(line.trim_start_matches('\u{feff}').trim().to_owned()))
 }
 
-/// Stdout without its search of every write for a line's end, which is a tenth of the cost of a
-/// large board.
+/// Returns standard output as a plain file. `io::stdout` searches every write for a line break,
+/// which is a tenth of the cost of printing a large board.
 pub fn unbuffered_stdout() -> io::Result<File> {
     #[cfg(unix)]
     let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
@@ -50,7 +54,7 @@ pub fn unbuffered_stdout() -> io::Result<File> {
     handle.map(File::from)
 }
 
-/// Tells the user something that is not the result. If stderr is closed, there is nobody to tell.
+/// Prints a message to standard error, and ignores the failure if standard error is closed.
 pub fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }

@@ -1,4 +1,5 @@
-//! The `count` command: the number of tours or circuits, with a progress bar.
+//! Implements the `count` command, which prints the number of tours or circuits and shows a
+//! progress bar while it counts.
 
 use std::io::{self, Write};
 
@@ -6,7 +7,7 @@ use anyhow::Result;
 use knights_tour::{Point, Size, count_circuits, count_tours};
 
 use crate::cli::require_on_board;
-use crate::effort::progress_bar;
+use crate::move_counter::progress_bar;
 
 pub fn run(size: Size, start: Option<Point>, circuit: bool) -> Result<()> {
     let start = start

@@ -7,8 +7,8 @@ mod cli;
 mod console;
 mod count;
 mod dialogue;
-mod effort;
 mod game;
+mod move_counter;
 mod output;
 mod replay;
 mod solve;
@@ -22,7 +22,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::cli::{Cli, Command};
 
-/// How a command ended, unless with an error. The values are the exit codes.
+/// The ways in which a command can end without an error. The values are the exit codes.
 #[derive(Clone, Copy)]
 enum Outcome {
     Done = 0,
@@ -35,7 +35,8 @@ const BAD_INPUT: u8 = 2;
 fn main() -> ExitCode {
     match run(Cli::parse().command) {
         Ok(outcome) => ExitCode::from(outcome as u8),
-        // Whoever was reading, such as `head`, has seen enough.
+        // A program such as `head` closed the pipe because it has read enough, which is not an
+        // error.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             console::note(format_args!("error: {error:#}"));

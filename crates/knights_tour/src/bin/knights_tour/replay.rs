@@ -1,4 +1,5 @@
-//! One self-contained page that replays a search.
+//! Writes the web page for `solve --format html`, which replays a search step by step. The page is
+//! one file that needs no network.
 
 use std::io::{self, Write};
 
@@ -8,14 +9,14 @@ use tourboard::{MAX_SIDE, MOVES};
 
 use crate::cli::{Algorithm, Request};
 use crate::console::counted;
-use crate::effort::{MOST_RECORDED, Spent, letter_of};
+use crate::move_counter::{MOST_RECORDED, SearchLog, digit_of};
 
-/// How a search went.
+/// A finished search, with everything that the page shows about it.
 pub struct Replay<'a> {
     pub request: &'a Request,
-    pub spent: &'a Spent,
+    pub log: &'a SearchLog,
     pub tour: Option<&'a Tour>,
-    /// What the user was told of it.
+    /// The message that says how the search ended.
     pub ending: &'a str,
 }
 
@@ -32,7 +33,7 @@ pub fn require_fit(request: &Request) -> anyhow::Result<()> {
 }
 
 impl Replay<'_> {
-    /// Nothing that a user typed goes in as text, so nothing needs escaping.
+    /// Writes the page. No text that the user typed is included, so nothing needs escaping.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let Request { size, start, .. } = self.request;
         let title = format!("{} on {size} from {start}", self.request.algorithm.name());
@@ -45,26 +46,26 @@ impl Replay<'_> {
         out.write_all(page.as_bytes())
     }
 
-    /// What to say if the search was too long to hold whole.
+    /// Returns a notice if the search had more moves than the page can hold, and otherwise `None`.
     pub fn cut(&self) -> Option<String> {
         let rest = match self.tour {
             Some(_) => ", and then skips to the end",
             None => "",
         };
-        (self.spent.moves > MOST_RECORDED).then(|| {
+        (self.log.moves > MOST_RECORDED).then(|| {
             let held = counted(MOST_RECORDED, "move");
             format!("The page replays only the first {held}{rest}.")
         })
     }
 
-    /// The page's script describes the fields.
+    /// Returns the search as JSON. `page.js` describes the fields.
     fn json(&self) -> String {
         let Request { size, circuit, .. } = self.request;
-        let (rows, cols, steps) = (size.rows, size.cols, &self.spent.steps);
+        let (rows, cols, steps) = (size.rows, size.cols, &self.log.steps);
         let pair = |point: Point| format!("[{},{}]", point.x, point.y);
         let (start, moves) = (pair(self.request.start), MOVES.map(pair).join(","));
         let backtracks = self.request.algorithm == Algorithm::Backtrack;
-        let (tried, tour) = (self.spent.moves, self.tour_steps());
+        let (tried, tour) = (self.log.moves, self.tour_steps());
         format!(
             r#"{{"rows":{rows},"cols":{cols},"start":{start},"moves":[{moves}],"circuit":{circuit},
 "backtracks":{backtracks},"tried":{tried},"tour":"{tour}","steps":"{steps}"}}"#
@@ -74,6 +75,6 @@ impl Replay<'_> {
     fn tour_steps(&self) -> String {
         let squares = Vec::from_iter(self.tour.into_iter().flat_map(Tour::squares));
         let steps = squares.windows(2).map(|pair| pair[1] - pair[0]);
-        steps.map(letter_of).collect()
+        steps.map(digit_of).collect()
     }
 }

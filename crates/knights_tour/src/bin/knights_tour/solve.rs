@@ -9,22 +9,24 @@ use tourboard::TourBoard;
 
 use crate::cli::{Algorithm, Request, require_on_board};
 use crate::console::{counted, note, unbuffered_stdout};
-use crate::effort::{Effort, GaveUp};
+use crate::move_counter::{GaveUp, MoveCounter};
 use crate::output::Out;
 use crate::replay::{self, Replay};
 use crate::{Outcome, backtrack, warnsdorff};
 
-/// On a board this small, backtracking shows within a moment that there is no tour, which is worth
-/// seeing.
+/// The largest board on which backtracking is run even though there is no tour. On such a board it
+/// tries every path within a moment, which a student may want to see.
 const MOST_SQUARES_TO_EXHAUST: usize = 28;
 
-/// The path of a teaching algorithm, which is empty if it shows that there is none.
-type Found = Result<Vec<Point>, GaveUp>;
+/// The result of backtracking or Warnsdorff's rule. An empty path means that the search proved that
+/// there is no tour.
+type SearchResult = Result<Vec<Point>, GaveUp>;
 
 pub fn run(request: &Request) -> Result<Outcome> {
     require_on_board(request.size, request.start)?;
     let Some(format) = request.format().of_a_tour() else {
-        // A file's name alone may ask for the page, which then shows the coursework's search.
+        // With `-o FILE.html` and no `--algorithm`, the page shows the coursework's backtracking
+        // search.
         let algorithm = match (request.algorithm, request.format) {
             (Algorithm::Auto, None) => Algorithm::Backtrack,
             (algorithm, _) => algorithm,
@@ -43,9 +45,9 @@ pub fn run(request: &Request) -> Result<Outcome> {
         }
         Ok(tour) if request.algorithm == Algorithm::Auto => tour,
         built => {
-            let mut effort = Effort::new(request.budget);
-            let (found, why_none) = (search(request, &mut effort), built.err());
-            note(ending(request, why_none, &found, effort.finish().moves));
+            let mut counter = MoveCounter::new(request.budget);
+            let (found, why_none) = (search(request, &mut counter), built.err());
+            note(ending(request, why_none, &found, counter.finish().moves));
             match conclude(request, why_none, found) {
                 Ok(tour) => tour,
                 Err(outcome) => return Ok(outcome),
@@ -56,17 +58,18 @@ pub fn run(request: &Request) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-/// A search that fails is worth watching too, so the page is written whatever the outcome.
+/// Runs the search and writes the replay page. The page is written even if the search fails,
+/// because a failed search is also worth watching.
 fn replay(request: &Request) -> Result<Outcome> {
     replay::require_fit(request)?;
-    let mut effort = Effort::recording(request.budget);
-    let (why_none, found) = (build(request)?.err(), search(request, &mut effort));
-    let spent = effort.finish();
-    let ending = ending(request, why_none, &found, spent.moves);
+    let mut counter = MoveCounter::recording(request.budget);
+    let (why_none, found) = (build(request)?.err(), search(request, &mut counter));
+    let log = counter.finish();
+    let ending = ending(request, why_none, &found, log.moves);
     let tour = conclude(request, why_none, found);
     let replay = Replay {
         request,
-        spent: &spent,
+        log: &log,
         tour: tour.as_ref().ok(),
         ending: &ending,
     };
@@ -89,9 +92,9 @@ fn build(request: &Request) -> Result<Result<Tour, NoTour>> {
     }
 }
 
-fn search(request: &Request, effort: &mut Effort) -> Found {
+fn search(request: &Request, counter: &mut MoveCounter) -> SearchResult {
     if request.algorithm == Algorithm::Warnsdorff {
-        return warnsdorff::walk(request.size, request.start, request.circuit, effort);
+        return warnsdorff::walk(request.size, request.start, request.circuit, counter);
     }
     let mut board = TourBoard::new(request.size).map_err(|_| GaveUp::BoardTooLarge)?;
     board
@@ -102,7 +105,7 @@ fn search(request: &Request, effort: &mut Effort) -> Found {
     } else {
         TourBoard::is_complete
     };
-    let solved = backtrack::solve_problem(&mut board, is_goal, effort)?;
+    let solved = backtrack::solve_problem(&mut board, is_goal, counter)?;
     Ok(if solved {
         backtrack::path(board)
     } else {
@@ -110,8 +113,8 @@ fn search(request: &Request, effort: &mut Effort) -> Found {
     })
 }
 
-/// How a search ended, and what it cost.
-fn ending(request: &Request, why_none: Option<NoTour>, found: &Found, moves: u64) -> String {
+/// Returns the message that says how a search ended and how many moves it tried.
+fn ending(request: &Request, why_none: Option<NoTour>, found: &SearchResult, moves: u64) -> String {
     let (name, moves) = (request.algorithm.name(), counted(moves, "move"));
     let goal = if request.circuit { "circuit" } else { "tour" };
     match (why_none, found) {
@@ -127,7 +130,11 @@ fn ending(request: &Request, why_none: Option<NoTour>, found: &Found, moves: u64
     }
 }
 
-fn conclude(request: &Request, why_none: Option<NoTour>, found: Found) -> Result<Tour, Outcome> {
+fn conclude(
+    request: &Request,
+    why_none: Option<NoTour>,
+    found: SearchResult,
+) -> Result<Tour, Outcome> {
     let tour = found
         .ok()
         .and_then(|path| Tour::from_squares(request.size, &path));

@@ -1,4 +1,5 @@
-//! The `starts` command: a map of the squares from which a tour exists.
+//! Implements the `starts` command, which prints the board with a `T` on each square from which a
+//! tour exists.
 
 use std::io::{self, BufWriter, Write};
 
@@ -32,7 +33,8 @@ pub fn run(size: Size, circuit: bool) -> Result<()> {
     }
     out.flush()?;
 
-    // Where any square starts a tour, the corner does.
+    // If a tour starts on any square, one also starts in the corner, so the corner decides the
+    // message.
     match exists(Point::new(0, 0)) {
         Err(why) => note(why),
         Ok(()) => {

@@ -1,4 +1,5 @@
-//! The knight's path game: the player moves the knight until it is stuck.
+//! Implements the `play` command. The player moves the knight until no legal move is left, and may
+//! ask for hints or undo moves.
 
 mod squares;
 mod view;
@@ -38,7 +39,8 @@ impl Game {
         writeln!(out, "{HELP}")?;
         let mut shown = None;
         loop {
-            // The empty board helps to choose a start, but is only clutter in a transcript.
+            // In a terminal, the empty board helps the player to choose a start. In piped output,
+            // it is left out.
             let worth_showing = self.board.visited() > 0 || self.view == View::Marked;
             if worth_showing && shown.replace(self.board.visited()) != Some(self.board.visited()) {
                 writeln!(out, "\n{}", self.view.board(&self.board))?;
@@ -71,31 +73,31 @@ impl Game {
         }
     }
 
-    /// Places or moves the knight, or says why not.
+    /// Places or moves the knight as the typed line says. The error is a message for the player.
     fn enter(&mut self, line: &str) -> Result<(), String> {
         let size = self.board.size();
         let Some(position) = self.board.position() else {
             let entry = Entry::parse(line)
-                .ok_or("Refused: type a row and a column, such as 0 0, or help.")?;
+                .ok_or("Rejected: type a row and a column, such as 0 0, or help.")?;
             return self.board.place(entry.as_square(size)).map_err(|_| {
                 let (bottom, right) = (size.rows - 1, size.cols - 1);
                 format!(
-                    "Refused: that is off the board. Rows go from 0 to {bottom} and columns \
+                    "Rejected: that is off the board. Rows go from 0 to {bottom} and columns \
                      from 0 to {right}."
                 )
             });
         };
         let entry = Entry::parse(line)
-            .ok_or("Refused: type a row offset and a column offset, such as 2 -1, or help.")?;
+            .ok_or("Rejected: type a row offset and a column offset, such as 2 -1, or help.")?;
         let moved = self.board.make_move(entry.as_move(position));
         moved
             .map(drop)
-            .map_err(|error| format!("Refused: {}.", broken_rule(error)))
+            .map_err(|error| format!("Rejected: {}.", broken_rule(error)))
     }
 
     fn undo(&mut self) -> String {
         match self.board.undo() {
-            Some(square) => format!("Took back {}.", describe(self.board.size(), square)),
+            Some(square) => format!("Undid the move to {}.", describe(self.board.size(), square)),
             None => "There is nothing to undo.".to_owned(),
         }
     }
@@ -105,8 +107,8 @@ impl Game {
         let legal = MOVES
             .into_iter()
             .filter_map(|step| Some((step, self.board.check_move(step).ok()?)));
-        // A square with no onward move ends the game, so it is advised only when nothing else is
-        // left.
+        // A square with no legal move of its own would end the game, so it is suggested only when
+        // there is no other move.
         let best: Option<(Move, Point)> =
             legal.min_by_key(|&(_, target)| (onward(target) == 0, onward(target)));
         let Some((step, target)) = best else {

@@ -42,12 +42,12 @@ pub fn flip(size: Size, row: i32) -> i32 {
     (size.rows as i32 - 1).saturating_sub(row)
 }
 
-/// A move as the player would type it.
+/// Formats a move as the player would type it, such as `2 -1`.
 pub fn offsets(step: Move) -> String {
     format!("{} {}", -step.y, step.x)
 }
 
-/// A square in both of the ways that the player knows, such as `b3 (row 5, column 1)`.
+/// Describes a square by its chess name and by its row and column, such as `b3 (row 5, column 1)`.
 pub fn describe(size: Size, square: Point) -> String {
     format!(
         "{}{} (row {}, column {})",

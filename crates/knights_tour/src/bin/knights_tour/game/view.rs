@@ -1,4 +1,5 @@
-//! Draws the game's board.
+//! Draws the game's board, with colours and labels in a terminal, and as plain numbers for a pipe
+//! or a file.
 
 use anstyle::{Ansi256Color, Color, Style};
 use knights_tour::Point;
@@ -22,8 +23,8 @@ const fn black_on(background: u8) -> Style {
 pub enum View {
     /// Bare numbers and dots, for a pipe or a file.
     Plain,
-    /// Labels, colours and marks, for a terminal. The marks are characters, so they survive
-    /// `NO_COLOR`.
+    /// A board with labels and colours, for a terminal. The knight and its legal moves are also
+    /// shown by characters, so they stay visible with `NO_COLOR`.
     Marked,
 }
 
@@ -36,7 +37,8 @@ impl View {
         })
     }
 
-    /// Each unvisited square's access number.
+    /// Draws the board with each unvisited square's access number, which is how many unvisited
+    /// squares are a knight's move from it.
     pub fn access_numbers(self, board: &TourBoard) -> String {
         self.draw(board, |square| {
             match (board.visit_number(square), board.access_number(square)) {

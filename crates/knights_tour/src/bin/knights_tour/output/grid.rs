@@ -3,16 +3,17 @@
 use std::io::{self, Write};
 
 const BUFFER_BYTES: usize = 64 * 1024;
-/// Eight digits are put together in one integer and stored in one go.
+/// The number of digits that are assembled in one `u64` and copied to the buffer together.
 const DIGITS: usize = size_of::<u64>();
-/// Room for any `u32` and the space after it.
+/// The size of a field, which has room for any `u32` and the space after it.
 const FIELD_BYTES: usize = 16;
 
-/// The four characters for each number below 10,000.
+/// Lookup tables with the four characters of each number below 10,000.
 static ZERO_PADDED: [u32; 10_000] = four_digit_table(b'0');
 static SPACE_PADDED: [u32; 10_000] = four_digit_table(b' ');
 
-/// Writes a line for each row, in columns as wide as `largest`. No row is empty and no number is 0.
+/// Writes one line for each row, in columns that are as wide as the number `largest`. No row may be
+/// empty, and no number may be 0.
 pub fn write(
     rows: impl Iterator<Item = impl Iterator<Item = u32>>,
     largest: u32,
@@ -44,13 +45,15 @@ fn fill_field(field: &mut [u8], number: u32, width: usize) {
         1..10_000 => [SPACE_PADDED[high], ZERO_PADDED[low]],
         _ => return fill_long_field(field, number),
     };
-    // In a narrow column, rotating takes the spare spaces from before the digits to after them.
+    // If the column is narrower than eight digits, the rotation moves the extra leading spaces to
+    // after the digits.
     let spare = DIGITS.saturating_sub(width) as u32;
     let text = (u64::from(left) | u64::from(right) << 32).rotate_right(8 * spare);
     field[width.saturating_sub(DIGITS)..][..DIGITS].copy_from_slice(&text.to_le_bytes());
 }
 
-/// Only the last square of the very largest board has more than eight digits.
+/// Writes a number with more than eight digits. Only the last square of the largest allowed board
+/// has such a number.
 #[cold]
 fn fill_long_field(field: &mut [u8], number: u32) {
     let digits = number.to_string();

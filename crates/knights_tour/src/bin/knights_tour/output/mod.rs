@@ -26,7 +26,8 @@ pub enum Format {
 }
 
 impl Format {
-    /// How it writes a tour, unless it shows the search for one.
+    /// Returns the function that writes a tour in this format. Returns `None` for HTML, which shows
+    /// a search and not a finished tour.
     pub fn of_a_tour(self) -> Option<fn(&Tour, &mut Out) -> io::Result<()>> {
         match self {
             Self::Board => Some(write_board),
@@ -66,7 +67,7 @@ fn start(tour: &Tour) -> Point {
         .expect("a tour has at least one square")
 }
 
-/// The tour's last square, if the tour is a circuit.
+/// Returns the tour's last square if the tour is a circuit, and otherwise `None`.
 fn closing_square(tour: &Tour) -> Option<Point> {
     let (start, last_number) = (start(tour), tour.size().area() as u32);
     MOVES

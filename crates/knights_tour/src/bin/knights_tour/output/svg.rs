@@ -9,11 +9,12 @@ use super::{closing_square, start};
 /// The side of a square, and the margin around the board, in the picture's units.
 const SQUARE: i64 = 100;
 const MARGIN: i64 = 60;
-/// With a longer side than this, numbers and labels would be too small to read.
+/// The longest side of a board that gets numbers and labels. On a larger board they would be too
+/// small to read.
 const LONGEST_LABELLED_SIDE: usize = 20;
 /// The path changes colour along its length in this many steps, so that the eye can follow it.
 const SHADES: usize = 64;
-/// Neither side of the picture is shown larger than this many pixels unless it is asked to be.
+/// The largest default width and height of the picture, in pixels.
 const LARGEST_DISPLAY: f64 = 900.0;
 
 pub fn write(tour: &Tour, out: &mut impl Write) -> io::Result<()> {
@@ -125,7 +126,7 @@ fn write_numbers(tour: &Tour, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "</g>")
 }
 
-/// Marks one end of the path.
+/// Draws a filled circle on `square`, to show one end of the path.
 fn write_disc(size: Size, square: Point, fill: &str, out: &mut impl Write) -> io::Result<()> {
     let (x, y) = centre(size, square);
     writeln!(
@@ -152,7 +153,7 @@ fn write_axes(size: Size, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "</g>")
 }
 
-/// In a picture, y runs downwards.
+/// Returns the picture's coordinates of the centre of `square`. In SVG, y grows downwards.
 fn centre(size: Size, square: Point) -> (i64, i64) {
     let row_from_top = size.rows as i64 - 1 - i64::from(square.y);
     (
@@ -161,7 +162,8 @@ fn centre(size: Size, square: Point) -> (i64, i64) {
     )
 }
 
-/// Blue at 0, through purple, to orange at 1. The ends differ for colour-blind readers too.
+/// Returns the path's colour at `progress`, from blue at 0 through purple to orange at 1.
+/// Colour-blind readers can tell the two ends apart.
 fn colour(progress: f64) -> String {
     const STOPS: [[f64; 3]; 3] = [
         [16.0, 98.0, 190.0],
