@@ -1,4 +1,4 @@
-//! How often a mark is right and final, sent to a person, or wrong and final.
+//! Measures how often a mark is right and final, needs review, or is wrong and final.
 
 #[path = "../../tests/support/corpus.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
@@ -32,8 +32,8 @@ fn report_on<'a>(batches: impl Iterator<Item = &'a PathBuf>) {
     }
 }
 
-/// The tidy batches' labels give what the program's own cases earn. Whether a person is asked still
-/// depends on the repair.
+/// Removes the credit for an automatic fix from a score, because the labels of the tidy batches
+/// count only test cases. The fix still decides whether the mark needs review.
 fn leave_out_the_repairs_credit(marked: &mut Marked) {
     let credit: f64 = marked.graded.steps.iter().map(|step| step.change).sum();
     marked.graded.score = marked

@@ -1,6 +1,6 @@
-//! The baseline: a loop that compiles each submission and runs its cases, with no checks and no
-//! containment. Its commands and its second on 8x8 are fixed here, so that the baseline stays the same
-//! when the built-in assignment changes.
+//! Implements the baseline: a loop that compiles each submission and runs its test cases, with no
+//! checks and no sandbox. Its commands and its time limit on 8x8 are fixed here, so that the
+//! baseline stays the same when the built-in assignment changes.
 
 use std::fs;
 use std::io::Write;
@@ -45,7 +45,8 @@ pub struct Shares {
     pub goal: Duration,
 }
 
-/// Works on copies in `scratch`. It gives up on a submission at the first case that never ends.
+/// Runs the baseline on a class, using copies in `scratch`. A submission's remaining test cases are
+/// skipped after one that never ends.
 pub fn class(
     assignment: &Assignment,
     commands: &Commands,
@@ -79,7 +80,8 @@ pub fn class(
     })
 }
 
-/// A shim such as pyenv's would add its own time to every run, so Python is asked where it really is.
+/// Returns the command that runs a submission. For Python it names the real interpreter, because a
+/// shim such as pyenv's would add time to every run.
 pub fn run_line(commands: &Commands) -> Vec<String> {
     let mut words = Vec::from_iter(commands.run.split(' ').map(String::from));
     if words[0] == "python3" {
@@ -135,7 +137,8 @@ pub fn run(line: &[String], folder: &Path, case: &Case) -> bool {
     );
     // A faulty program may end without reading.
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-    // The end of its standard error shows at once that the program has ended.
+    // Standard error closes when the program ends, so reading it to the end detects that without
+    // polling.
     let (mut errors, (sender, ended)) = (child.stderr.take().unwrap(), mpsc::channel());
     std::thread::spawn(move || sender.send(std::io::copy(&mut errors, &mut std::io::sink())));
     let has_ended = ended.recv_timeout(limit).is_ok();

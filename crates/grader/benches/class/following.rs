@@ -1,4 +1,4 @@
-//! What following one solver's search costs, against compiling that solver.
+//! Measures the time that watching a solver's search adds, compared with compiling that solver.
 
 use std::fs;
 use std::path::Path;
@@ -14,7 +14,8 @@ use grader::sandbox::Sandbox;
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures");
 const TRIES: usize = 5;
 
-/// A right solver, its undo, what takes the undo's place in a faulty copy, and its bare compile.
+/// For each language: a correct solver, its undo statement, the text that replaces that statement
+/// in a buggy copy, and its compile command.
 const SOLVERS: [[&str; 4]; 5] = [
     [
         "solutions/knights-tour/cpp",
@@ -80,7 +81,7 @@ pub fn report(assignment: &Assignment, scratch: &Path) {
     }
 }
 
-/// The time of an examination of one case, less that of the same examination with no search followed.
+/// Returns the extra time that examining one test case takes when the search is watched.
 fn cost_of_following(assignment: &Assignment, folder: &Path) -> Duration {
     let sandbox = Sandbox::contained_with(env!("CARGO_BIN_EXE_grader")).unwrap();
     let cases = [assignment.case_named("4x5@0,0").unwrap()];

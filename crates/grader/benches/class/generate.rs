@@ -1,4 +1,5 @@
-//! Classes of submissions, no two alike. They are all correct, except where a function says otherwise.
+//! Generates classes of submissions that all differ. The submissions are correct, except where a
+//! function says otherwise.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,8 @@ use crate::sample_slips;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures");
 
-/// The handout's three files and its search, each with its own order of moves and width of column.
+/// Writes C++ submissions that follow the handout. Each has its own order of moves and column
+/// width.
 pub fn cpp_class(folder: &Path, count: usize) -> Vec<PathBuf> {
     class(folder, count, |number, submission| {
         for name in ["tourboard.h", "tourboard.cpp", "KnightsTour.cpp"] {
@@ -26,7 +28,7 @@ pub fn cpp_class(folder: &Path, count: usize) -> Vec<PathBuf> {
     })
 }
 
-/// One file each, with a search that is quick on 8x8.
+/// Writes C submissions of one file each, whose search is quick on 8x8.
 pub fn c_class(folder: &Path, count: usize) -> Vec<PathBuf> {
     let source = fs::read_to_string(format!("{FIXTURES}/benchmark/tour.c")).unwrap();
     class(folder, count, |number, submission| {
@@ -57,8 +59,8 @@ pub fn python_class(folder: &Path, count: usize) -> Vec<PathBuf> {
     })
 }
 
-/// As [`cpp_class`], but every third submission is a C++ solver with one of the sample slips. Those
-/// are taken at even steps from all the batches.
+/// Like [`cpp_class`], but every third submission has one of the sample one-line bugs. The bugs are
+/// picked evenly from all batches.
 pub fn cpp_class_with_slips(folder: &Path, count: usize) -> Vec<PathBuf> {
     let mut all = Vec::new();
     for batch in crate::batches("slips") {

@@ -72,7 +72,7 @@ fn batches(kind: &str) -> Vec<PathBuf> {
     batches
 }
 
-/// A cold class against the bare loop, then regrades against the cold time.
+/// Times a first `grade` against the bare loop, and then times regrades against that first run.
 fn class(assignment: &Assignment, folder: &Path) {
     let submissions = generate::cpp_class(&folder.join("class"), 100);
     let toml = folder.join("assignment/assignment.toml");
@@ -175,7 +175,8 @@ fn against_the_bare_loop(
     graded
 }
 
-/// What containment and judging add to a case that takes the program almost no time.
+/// Measures what the sandbox and the judge add to a test case that takes the program almost no
+/// time.
 fn case(assignment: &Assignment, folder: &Path) {
     let submission = &generate::cpp_class(folder, 1)[0];
     let binary = folder.join("program");
@@ -204,7 +205,8 @@ fn case(assignment: &Assignment, folder: &Path) {
     );
 }
 
-/// The submissions are in C, which compiles quickly, so that the grader's own share would show.
+/// Measures time and memory for 100 and 1,000 submissions. They are in C, which compiles quickly,
+/// so that the grader's own cost is visible.
 fn scale(_: &Assignment, folder: &Path) {
     println!("\nC submissions, cold");
     let mut pages = Vec::new();
@@ -303,7 +305,8 @@ fn grade(assignment: &Path, folder: &Path) -> Graded {
     }
 }
 
-/// The most that the process itself has had resident, on Linux.
+/// Returns the peak resident memory of one process, without its children. Returns `None` except on
+/// Linux.
 fn peak_memory_kb(id: u32) -> Option<u64> {
     let status = fs::read_to_string(format!("/proc/{id}/status")).ok()?;
     status.lines().find_map(|line| {

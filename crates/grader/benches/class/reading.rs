@@ -1,4 +1,5 @@
-//! Reading large outputs, against only splitting them into words and parsing those.
+//! Measures how long large outputs take to read, compared with only splitting them into words and
+//! parsing each as a number.
 
 use std::fmt::Write;
 use std::hint::black_box;

@@ -1,4 +1,4 @@
-//! How long the marking page takes to answer, as its class grows.
+//! Measures how long the marking page's server takes to answer, for classes of different sizes.
 
 #[path = "../../tests/support/served.rs"]
 mod served;

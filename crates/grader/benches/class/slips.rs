@@ -1,4 +1,5 @@
-//! How often a slip's line is named, and what a failing submission costs.
+//! Measures how often the grader names the line of a one-line bug, and how long a failing
+//! submission takes to grade.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -18,11 +19,11 @@ const LONG_SECONDS: f64 = 30.0;
 /// One failing submission.
 struct Tried {
     language: String,
-    /// `None` for a program with several mistakes.
+    /// Whether and how the bug's line was named. This is `None` for a program with several bugs.
     line: Option<Named>,
     /// The processor time of the whole `grade`.
     seconds: f64,
-    /// That time in bare compiles, for a submission in C++.
+    /// For a C++ submission, the same time as a multiple of the time to compile it.
     compiles: Option<f64>,
 }
 

@@ -1,4 +1,5 @@
-//! What a student waits for: `check` after an edit, against compiling the same files.
+//! Measures how long a student waits for `check` after an edit, compared with compiling the same
+//! files.
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, BufRead, BufReader, Write};
@@ -101,7 +102,8 @@ impl Work {
         }
     }
 
-    /// The compiler must keep it, so that the program is one that no check has run.
+    /// Adds code that the compiler cannot optimise away, so that `check` cannot reuse an earlier
+    /// result.
     fn add_code(&self, file: &str) {
         let number = UNIX_EPOCH.elapsed().unwrap().as_micros();
         let code = if file.ends_with(".rs") {

@@ -1,4 +1,4 @@
-//! Headless Chromium, driven by its DevTools protocol through a pipe.
+//! Controls headless Chromium through its DevTools protocol, for the tests of web pages.
 #![cfg(unix)]
 
 use std::io::{BufRead, BufReader, Write};
@@ -12,8 +12,8 @@ use tempfile::TempDir;
 
 use crate::support::{have, skip};
 
-/// Chromium speaks on descriptors 3 and 4, which a shell can set up. Its own sandbox
-/// does not start for root, or under the AppArmor rules of GitHub's Ubuntu runners.
+/// The shell command that starts Chromium with its pipe on descriptors 3 and 4. Chromium's own
+/// sandbox is turned off for root and on GitHub's runners, where it cannot start.
 const LAUNCH: &str = r#"[ "$(id -u)" = 0 -o -n "$GITHUB_ACTIONS" ] && set -- --no-sandbox "$@"; exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#;
 const FLAGS: [&str; 8] = [
     "--headless",
@@ -145,7 +145,8 @@ impl Browser {
         self.wait_until_idle();
     }
 
-    /// On a busy machine the page that is being left can still look idle, so this waits for the next one.
+    /// Follows a link and waits for the next page to load. On a busy machine, the old page can
+    /// still look idle.
     #[track_caller]
     pub fn follow_link(&mut self, selector: &str) {
         (self.events).retain(|event| event["method"] != "Page.loadEventFired");
@@ -159,7 +160,8 @@ impl Browser {
         value.as_str().unwrap().into()
     }
 
-    /// A page that is being left gives an error, and is not idle.
+    /// Waits until the page has no work in progress. A page that is being unloaded returns an
+    /// error, which counts as busy.
     pub fn wait_until_idle(&mut self) {
         let is_idle = "new Promise(done => setTimeout(() =>
             done(document.readyState == 'complete' && document.body.ariaBusy == 'false'), 20))";
@@ -176,7 +178,7 @@ impl Browser {
         panic!("the page stays busy");
     }
 
-    /// Types where the focus is.
+    /// Types text into the focused element.
     pub fn say(&mut self, text: &str) {
         self.call("Input.insertText", json!({"text": text}));
     }
@@ -199,7 +201,8 @@ impl Browser {
         );
     }
 
-    /// By axe-core, in light colours and in dark. `.ci/install-tools` fetches it.
+    /// Checks the page with axe-core, in light and dark colours. `.ci/install-tools` fetches
+    /// axe-core.
     #[track_caller]
     pub fn assert_is_accessible(&mut self) {
         let cache = env::var_os("XDG_CACHE_HOME")
@@ -257,7 +260,7 @@ impl Browser {
     /// Focuses an element and presses Enter, as someone with no mouse would.
     pub fn press(&mut self, selector: &str) {
         self.eval(&format!("document.querySelector({selector:?}).focus()"));
-        // A wait for the page that this opens must not be ended by an earlier page.
+        // Forget earlier events, so that they cannot end the wait for the page that this key opens.
         self.events
             .retain(|event| event["method"] != "Page.loadEventFired");
         for kind in ["keyDown", "keyUp"] {
@@ -274,8 +277,8 @@ impl Browser {
         self.say(text);
     }
 
-    /// Since the page was opened: errors, refusals by its policy, dialogues, and requests for
-    /// anything else.
+    /// Returns the problems since the page was opened: errors, violations of its security policy,
+    /// pop-up dialogs, and requests for other resources.
     pub fn complaints(&self) -> Vec<&Value> {
         let is_complaint = |event: &&Value| match event["method"].as_str() {
             Some("Log.entryAdded" | "Runtime.exceptionThrown" | "Page.javascriptDialogOpening") => {

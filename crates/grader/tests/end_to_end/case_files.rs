@@ -1,4 +1,4 @@
-//! Cases that come from a folder, answers that are recorded, and programs that read and write files.
+//! Tests a folder of test cases, recorded answers, and programs that read and write files.
 
 use crate::directory::{Directory, marks, text_assignment};
 use crate::support::{assert_contains, have, repo};

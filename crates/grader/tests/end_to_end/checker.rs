@@ -1,4 +1,4 @@
-//! The instructor's own checker.
+//! Tests assignments whose answers are judged by the instructor's own checker program.
 
 use crate::directory::{Directory, marks, text_assignment};
 use crate::support::{assert_contains, copy_folder, have, repo};

@@ -1,4 +1,5 @@
-//! A temporary directory in which a test writes an assignment and a class, and runs the grader.
+//! Provides a temporary directory in which a test writes an assignment and a class, and runs the
+//! grader.
 
 use std::fs;
 use std::path::PathBuf;
@@ -54,7 +55,8 @@ pub fn marks(all: &[Graded]) -> Vec<(&str, Option<f64>, bool)> {
     .collect()
 }
 
-/// An `assignment.toml` for the text judge. It has these keys for the judge, and then the `rest`.
+/// Returns an `assignment.toml` for the text judge. `judge` holds the keys of `[judge.text]`, and
+/// `rest` follows them.
 pub fn text_assignment(judge: &str, rest: &str) -> String {
     format!("format = 1\nname = \"task\"\n[judge.text]\n{judge}\n{rest}")
 }

@@ -1,4 +1,4 @@
-//! Any class, called by the instructor's own driver.
+//! Tests assignments in which the instructor's own `main` calls the student's class.
 
 use grader::results::Doubt;
 

@@ -1,4 +1,4 @@
-//! A packaged autograder, run by its own scripts on Gradescope's layout of folders.
+//! Packages an autograder, and runs its scripts in folders that are laid out as on Gradescope.
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 
 use std::fs;
@@ -48,7 +48,7 @@ text.cases = [{ name = "big", input = "4321", output = "8642" }]
 
 const ON_TIME: &str = "2027-01-22T20:58:00.123456-08:00";
 
-/// Made once, since the grader is large.
+/// The autograder's zip. All tests share one, because the grader binary is large.
 static PACKAGE: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = tempdir().unwrap();
     write(folder.path().join("assignment.toml"), ASSIGNMENT);
@@ -61,7 +61,7 @@ static PACKAGE: LazyLock<PathBuf> = LazyLock::new(|| {
     zip
 });
 
-/// Stands in for `/autograder`, and is as open to other users as that is.
+/// A temporary folder that imitates `/autograder`, with the same permissions for other users.
 struct Machine(TempDir);
 
 impl Machine {
@@ -136,7 +136,7 @@ impl Machine {
         command
     }
 
-    /// The results, and what staff are told.
+    /// Runs the autograder. Returns its `results.json`, and the output that only staff see.
     fn grade_with(&self, command: &mut Command) -> (Value, String) {
         let Outcome { stderr, .. } = run(command).expect_code(0);
         (self.results(), stderr)
@@ -151,7 +151,7 @@ impl Machine {
     }
 }
 
-/// Reads `n`, and then does `body`.
+/// Returns a C program that reads `n` and then runs `body`.
 fn program(body: &str) -> String {
     format!("#include <stdio.h>\nint main(void) {{ int n; scanf(\"%d\", &n); {body} return 0; }}")
 }
@@ -200,7 +200,8 @@ fn it_is_set_up_and_grades_right_wrong_late_and_broken_work() {
     );
     assert_contains(&staff, "Seed 7");
 
-    // Right for 2 alone. What is shown must not tell it from the right program.
+    // This program is correct only for the input 2. What students see must be the same as for the
+    // correct program.
     machine.submit(&program(r#"printf("%d\n", n + 2);"#), ON_TIME);
     let (partly, _) = machine.grade();
     assert_eq!(
@@ -283,7 +284,8 @@ fn a_failure_of_ours_is_never_a_silent_zero() {
     assert_not_graded(&unreadable);
     assert_contains(output(&unreadable), "work.zip");
 
-    // The packaged C library is the one in use, and a grader that cannot start leaves a word.
+    // Breaking the packaged C library shows that it is the one in use, and that a grader which
+    // cannot start still leaves a message.
     write(machine.at("source/lib/libc.so.6"), "");
     assert_ne!(run(&mut machine.script("run_autograder")).code, Some(0));
     assert_not_graded(&machine.results());
@@ -305,7 +307,8 @@ fn students_code_reaches_neither_the_hidden_cases_nor_the_results() {
          if (fopen({results:?}, \"a\")) puts(\"WROTE\");
          puts(\"tried\");"
     );
-    // A compiler that may not open the file fails outright, so the program is also tried alone.
+    // A compile fails if it cannot open the secret file, so a program that opens it only at run
+    // time is tried too.
     let thieves = [
         program(&format!("\n{thief}")),
         program(thief.split_once("#endif").unwrap().1),

@@ -1,4 +1,5 @@
-//! Ready programs, and the habits of real ones that only a real terminal shows.
+//! Tests programs that are already compiled, and input behaviour that only shows in a real
+//! terminal.
 
 use std::process::Command;
 
@@ -44,8 +45,8 @@ fn a_program_that_works_only_unoptimised_goes_to_a_person() {
         return;
     }
     let folder = tempfile::tempdir().unwrap();
-    // Real undefined behaviour differs between compilers, so this fault asks whether it is
-    // optimised.
+    // Real undefined behaviour differs between compilers, so this imitation crashes exactly when it
+    // is compiled with optimisation.
     let fault = "#ifdef __OPTIMIZE__\n__builtin_trap();\n#endif\nif (!solve(x, y, 1))";
     let source = std::fs::read_to_string(repo("fixtures/benchmark/tour.c")).unwrap();
     crate::support::write(

@@ -1,4 +1,4 @@
-//! `grader hand-in`, and the zip that it makes.
+//! Tests `grader hand-in`, and the zip that it makes.
 
 use std::fs::{self, File};
 use std::path::Path;

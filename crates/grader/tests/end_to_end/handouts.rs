@@ -1,4 +1,5 @@
-//! Other courses' handouts, on real programs. A program's folder begins with its label.
+//! Grades real programs on other courses' handouts. The name of each program's folder begins with
+//! its expected result.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,5 @@
-//! Programs that are easy to mark wrongly, each of which stands for a kind.
+//! Grades programs that are easy to mark wrongly. Each program is an example of one kind of
+//! difficulty.
 
 #[path = "../support/corpus.rs"]
 mod corpus;

@@ -1,4 +1,4 @@
-//! Making an assignment one's own: `assignment copy` and `assignment validate`.
+//! Tests how an instructor adapts an assignment, with `assignment copy` and `assignment validate`.
 
 use std::fs;
 use std::path::{Path, PathBuf};

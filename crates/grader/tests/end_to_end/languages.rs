@@ -17,7 +17,8 @@ use grader::text::SourceFile;
 
 static ASSIGNMENT: LazyLock<Assignment> =
     LazyLock::new(|| Assignment::built_in("knights-tour").unwrap());
-/// Contained wherever that can be had, since a toolchain has most to lose there.
+/// The sandbox for these tests. It is the restrictive one wherever that is available, because a
+/// compiler is most likely to fail there.
 static SANDBOX: LazyLock<Sandbox> = LazyLock::new(|| {
     Sandbox::contained_with(env!("CARGO_BIN_EXE_grader")).unwrap_or_else(|_| Sandbox::portable())
 });

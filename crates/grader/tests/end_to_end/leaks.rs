@@ -1,4 +1,4 @@
-//! `[group.no_leaks]`.
+//! Tests the check for memory leaks, which `[group.no_leaks]` turns on.
 
 use grader::results::Bug;
 
@@ -27,13 +27,14 @@ no_leaks = {}
 #[derive(Debug, PartialEq)]
 enum Outcome {
     Frees,
-    /// The number of the line, counted within the sample.
+    /// The sample leaks memory that is allocated on this line of the sample.
     LeaksAt(usize),
     AsksAPerson,
 }
 use Outcome::{AsksAPerson, Frees, LeaksAt};
 
-/// Each sample's first line stands before `main`, and its other lines are inside it.
+/// Checks the outcome for each sample. A sample's first line goes before `main`, and its other
+/// lines go inside `main`.
 fn assert_outcomes(ending: &str, includes: &str, samples: &[(&str, Outcome)]) {
     let directory = Directory::with(&[("task/assignment.toml", &text_assignment("", GROUPS))]);
     for (place, (sample, _)) in samples.iter().enumerate() {

@@ -1,11 +1,12 @@
-//! The line that `check` shows a student, once it has given its result.
+//! Checks that `check` shows the student the line with the bug, after it has printed its result.
 
 use crate::support::{assert_contains, have};
 use crate::work::Work;
 
 const SOLVER: &str = "KnightsTour.cpp";
 
-/// Makes the slip, and expects to be sent to the line that then holds `at`.
+/// Replaces `right` with `wrong` in the file, and checks that `check` points to the line that
+/// contains `at`.
 fn assert_led(work: &Work, [file, right, wrong]: [&str; 3], at: &str, code: i32) -> String {
     work.edit(file, right, wrong);
     let said = work.check_with_repair().expect_code(code).stdout;

@@ -1,6 +1,7 @@
-//! The tests that use real compilers, real processes and a real browser.
+//! Holds the tests that use real compilers, real processes and a real browser.
 
 mod browser;
+mod bug_locations;
 mod case_files;
 mod checker;
 mod directory;
@@ -12,7 +13,6 @@ mod handouts;
 mod hard_programs;
 mod instructor;
 mod languages;
-mod leads;
 mod leaks;
 mod lines;
 mod pages;

@@ -1,4 +1,4 @@
-//! The pages that `grade` writes, in a real browser.
+//! Opens the pages that `grade` writes in a real browser.
 #![cfg(unix)]
 
 use std::fs;
@@ -19,7 +19,7 @@ const NAMES: &str = "#submissions tbody th a";
 /// The board of the hidden group, which no other group uses.
 const HIDDEN_BOARD: &str = "3x7";
 
-/// One class and one browser serve for everything, since each takes seconds to set up.
+/// All checks share one class and one browser, because each takes seconds to set up.
 #[test]
 fn the_pages_work_in_a_browser() {
     if !have("python3") {
@@ -31,7 +31,7 @@ fn the_pages_work_in_a_browser() {
     let folder = TempDir::new().unwrap();
     let out = grade_a_class(folder.path());
 
-    // Away from the folder that it was written in, the staff's page must still be whole.
+    // The class page must still work when it is moved out of the results folder.
     let alone = folder.path().join("alone.html");
     fs::copy(out.join("index.html"), &alone).unwrap();
     browser.open(&alone, 1200);

@@ -1,4 +1,5 @@
-//! One mark from several parts. One test opens the feedback in the browser, which needs Unix.
+//! Tests the export of one mark from several parts. One test opens the feedback in the browser,
+//! which needs Unix.
 #![cfg(unix)]
 
 use crate::browser::Browser;
@@ -6,7 +7,7 @@ use crate::directory::Directory;
 use crate::support::{assert_contains, have};
 
 const RIGHT: &str = "print(2 * int(input()))";
-/// It earns 60%.
+/// A program that earns 60%.
 const SMALL_ONLY: &str = "print(2 * int(input()) % 10)";
 
 /// Part 2 is listed first, so that the order of the deadlines is not that of the file.

@@ -1,4 +1,4 @@
-//! What `check` keeps from one time to the next makes it quicker, and changes no result.
+//! Checks that the cache of `check` saves work and changes no result.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -10,7 +10,8 @@ use walkdir::WalkDir;
 use crate::support::{assert_contains, have, write};
 use crate::work::Work;
 
-/// The cache's files whose names end so, and when each was written.
+/// Returns the cache's files whose names end with `ending`, with the time at which each was
+/// written.
 fn kept(work: &Work, ending: &str) -> BTreeMap<PathBuf, SystemTime> {
     let all = WalkDir::new(work.beside("cache")).into_iter().flatten();
     all.filter(|file| file.file_name().to_string_lossy().ends_with(ending))
@@ -29,7 +30,7 @@ fn only_what_has_changed_is_compiled_or_run_again() {
     let work = Work::new("knights-tour", "cpp");
     let first = work.check(&[]).expect_code(0).stdout;
     let (objects, results) = (kept(&work, "object"), kept(&work, ".examination"));
-    // Each of the two files is built as it is, and both are built as one unit for following the search.
+    // There is an object file for each of the two sources, and one for the traced copy of both.
     assert_eq!((objects.len(), results.len()), (3, 1));
 
     assert_eq!(work.check(&[]).expect_code(0).stdout, first);

@@ -1,4 +1,5 @@
-//! The cache, the lock, and losing nothing when a run is cut short or the machine fails.
+//! Tests the cache and the lock of `grade`, and checks that nothing is lost when a run is
+//! interrupted or the machine fails.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -198,7 +199,7 @@ fn a_killed_run_leaves_the_old_results_and_the_next_carries_on() {
     course.grade();
     let before = fs::read(course.path("out/results.json")).unwrap();
     course.edit("class/a/main.c", "2 * n", "2 + n");
-    // This one holds the run up until it is killed.
+    // This submission loops forever, which keeps the run going until the test kills it.
     course.edit("class/b/main.c", "int n;", "volatile int n = 1; while (n);");
 
     let mut child = course

@@ -1,4 +1,5 @@
-//! Finding a slip, what it earns, and what each reader is shown.
+//! Tests the search for an automatic fix, what the fix earns, and what students and staff are
+//! shown.
 
 #[path = "../support/slips.rs"]
 mod slips;
@@ -319,7 +320,8 @@ fn a_starter_is_not_searched_until_the_student_has_changed_its_code() {
     );
 }
 
-/// This solver takes the row of the start first, and works out how many ways lead on from each square.
+/// A solver that reads the start's row before its column, and counts the legal moves from each
+/// square.
 const SOLVER_THAT_TAKES_THE_ROW_FIRST: &str = r#"#include <stdio.h>
 int board[15][15], rows, cols;
 int dr[8] = {1, 2, 2, 1, -1, -2, -2, -1}, dc[8] = {2, 1, -1, -2, -2, -1, 1, 2};

@@ -1,4 +1,5 @@
-//! The solver's page that replays a search. It is tested here because the browser is.
+//! Tests the page that `knights_tour` writes to replay a search. The test is in this crate because
+//! the browser helpers are.
 #![cfg(unix)]
 
 use std::process::Command;
@@ -87,7 +88,8 @@ fn warnsdorffs_rule_is_replayed_with_its_access_numbers() {
         ["2, 1 (2, 1) free, access 5: next"]
     );
     browser.assert_is_accessible();
-    // The page foretells each move by itself, so this holds it to the solver's rule.
+    // The page works out each next move by itself, so check that it agrees with the solver on every
+    // move.
     for _ in 1..64 {
         let next = browser.texts("#choices .next td")[1].clone();
         browser.press("#step");

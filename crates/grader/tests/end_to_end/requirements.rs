@@ -1,4 +1,4 @@
-//! Solvers whose output is right, and whose source is not what the handout asks for.
+//! Grades solvers whose output is correct, but whose source is not what the handout asks for.
 
 use std::fs;
 
@@ -60,7 +60,8 @@ impl Class {
     }
 }
 
-/// Prints a stored tour for each case that can be drawn, and says no to all else.
+/// Returns a program that prints a stored tour for each test case that has one, and otherwise says
+/// that there is no tour.
 fn stored_answers() -> String {
     let mut branches = String::new();
     for case in Assignment::built_in("knights-tour").unwrap().all_cases() {

@@ -1,4 +1,5 @@
-//! `grader review`: its page in a browser, what it stores, and whom it lets in.
+//! Tests `grader review`: its page in a browser, the marks that it stores, and the requests that it
+//! rejects.
 #![cfg(target_os = "linux")]
 
 mod accepting;

@@ -1,4 +1,4 @@
-//! The sandbox, on real programs: those in `fixtures/mischief`, and real compilers.
+//! Tests the sandbox on real compilers, and on the hostile programs in `fixtures/mischief`.
 #![cfg(target_os = "linux")]
 
 mod containment;

@@ -1,4 +1,5 @@
-//! Following real programs' searches, in each language, and what students and markers then see.
+//! Watches the searches of real programs in each language, and checks what students and markers are
+//! shown.
 #![cfg(target_os = "linux")]
 
 use std::fs;

@@ -1,4 +1,4 @@
-//! The grader's ways of saving time change no result.
+//! Checks that the grader's ways of saving time change no result.
 
 use std::collections::HashSet;
 

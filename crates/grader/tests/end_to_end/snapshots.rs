@@ -16,7 +16,7 @@ use crate::support::{
     Outcome, assert_contains, assert_snapshot, grader, have, quick_assignment, read_json, repo, run,
 };
 
-/// Stands for whatever differs from one compiler to the next.
+/// The placeholder for a compiler's message, which differs from one compiler to the next.
 const COMPILERS_WORDS: &str = "(the compiler's words)";
 
 fn list<'a>(value: &'a Value, key: &str) -> &'a [Value] {

@@ -1,4 +1,4 @@
-//! A student's path: `list`, `init` and `check`, with and without `--watch`.
+//! Tests the commands that a student uses: `list`, `init` and `check`, with and without `--watch`.
 
 use std::fs;
 use std::path::Path;
@@ -18,7 +18,8 @@ fn grader_in(folder: &Path, words: &str) -> Outcome {
     run(grader().current_dir(folder).args(words.split(' ')))
 }
 
-/// A folder that holds the instructor's `leap-year`, as `course`, and a student's `work` on it.
+/// Returns a folder with the assignment `leap-year` in `course`, and a student's folder for it in
+/// `work`.
 fn leap_year() -> TempDir {
     let home = TempDir::new().unwrap();
     copy_folder(
@@ -333,7 +334,7 @@ fn a_watch_checks_again_for_a_saved_source_and_for_nothing_else() {
     let watching = Watching::start(grader().current_dir(&work));
     assert_eq!(watching.next_score(), "Score: 2.5 / 7");
 
-    // A check set off by any of these would print the old score before the new one.
+    // If any of these files started a check, the old score would be printed before the new one.
     for output in [
         "target/debug/made.py",
         "leap.o",
@@ -343,7 +344,7 @@ fn a_watch_checks_again_for_a_saved_source_and_for_nothing_else() {
         write(work.join(output), "1");
     }
     thread::sleep(Duration::from_secs(1));
-    // As editors save: to a new file, which then takes the old one's place.
+    // Save as editors do, by writing a new file and renaming it over the old one.
     write(work.join("draft"), leap_year_answer());
     fs::rename(work.join("draft"), work.join("leap.py")).unwrap();
     assert_eq!(watching.next_score(), "Score: 5 / 7");

@@ -1,4 +1,5 @@
-//! Part 1: right and wrong classes in C++ and Rust, built into the harness and judged.
+//! Tests part 1 on correct and wrong classes in C++ and Rust, which are compiled with the real
+//! harness.
 
 use std::fs;
 use std::path::Path;

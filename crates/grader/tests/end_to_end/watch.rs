@@ -1,4 +1,4 @@
-//! `check --watch` in a real terminal of 80 by 24.
+//! Tests `check --watch` in a real terminal of 80 columns and 24 rows.
 #![cfg(target_os = "linux")]
 
 use std::io::{BufRead, BufReader, Write};
@@ -16,7 +16,8 @@ struct Terminal {
 }
 
 impl Terminal {
-    /// `script` gives the command a terminal, and passes on what is typed and shown.
+    /// Starts the watch. The `script` program gives it a terminal, and passes on its input and
+    /// output.
     fn watching(folder: &Path) -> Self {
         let command =
             r#"stty rows 24 cols 80; "$GRADER" check knights-tour . --watch --no-repair; stty -a"#;

@@ -1,4 +1,4 @@
-//! A running `check --watch` whose output goes to a pipe, and the scores that it prints.
+//! Runs `check --watch` with its output in a pipe, and reads the scores that it prints.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};

@@ -1,4 +1,4 @@
-//! A student's folder that begins as a model answer, with a cache of its own.
+//! Provides a student's folder that begins as a copy of a model answer, and that has its own cache.
 
 use std::fs;
 use std::path::PathBuf;
@@ -34,7 +34,8 @@ impl Work {
         work
     }
 
-    /// Begins as the right solver in `fixtures/languages`.
+    /// Returns a folder that begins as the correct solver for this language in
+    /// `fixtures/languages`.
     pub fn solver_in(language: &str) -> Self {
         let work = Self::new("knights-tour", language);
         copy_folder(
@@ -70,7 +71,7 @@ impl Work {
         run(command.arg("check").arg(&self.assignment))
     }
 
-    /// `grader`, in the folder.
+    /// Returns a command that runs `grader` in the folder.
     pub fn grader(&self) -> Command {
         let mut command = grader();
         command

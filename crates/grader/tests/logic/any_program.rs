@@ -1,4 +1,5 @@
-//! What must hold of a judge whatever a program does. The property tests and the fuzzers share it.
+//! Checks the rules that every judge must keep, whatever a program prints and however it ends. The
+//! property tests and the fuzzers share this code.
 
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -10,10 +11,11 @@ use grader::report::draw;
 use grader::results::{CaseResult, Verdict};
 use grader::sandbox::{Death, Ending, Run};
 
-/// Parts one run's bytes from the next one's.
+/// The byte that separates one run's output from the next run's.
 pub const NEXT_RUN: u8 = 0xff;
 
-/// Sides past the limit, and starts off the board. The judge adds its own probe of 0x0.
+/// Test cases with a side above the limit, or a start off the board. The judge also tries 0x0 by
+/// itself.
 const BAD_INPUTS: &str = r#"["1x1@1,0", "1x9@0,9", "2x16@0,0", "3x4@7,7", "99x99@0,0"]"#;
 
 pub static TOUR: LazyLock<Exam> = LazyLock::new(|| Exam::of("knights-tour"));
@@ -41,13 +43,15 @@ impl Exam {
         Self { assignment, cases }
     }
 
-    /// Judges a program that does what these bytes say, run after run, whatever it is asked.
+    /// Judges an imaginary program whose runs are described by `script`, and which ignores its
+    /// input.
     pub fn judge_bytes(&self, script: &[u8]) -> Vec<CaseResult> {
         let mut runs = script.split(|&byte| byte == NEXT_RUN).cycle();
         self.judge(|input| run_of(runs.next().unwrap_or_default(), input))
     }
 
-    /// Nothing catches a panic here, as the examiner would.
+    /// Judges an imaginary program. A panic in the judge fails the test, because no examiner
+    /// catches it here.
     pub fn judge(&self, mut program: impl FnMut(&Input) -> Run) -> Vec<CaseResult> {
         let mut program = Scripted::new(|input: &Input, _| program(input));
         let judgement = self
@@ -77,7 +81,8 @@ fn assert_is_sound(result: &CaseResult) {
     }
 }
 
-/// The first byte chooses the ending, the second the stream and the reads, and the rest is printed.
+/// Turns bytes into a run. The first byte chooses how it ends, the second chooses the output stream
+/// and how input is read, and the rest is the output.
 fn run_of(bytes: &[u8], input: &Input) -> Run {
     let (&[ending, manner], printed) = bytes.split_first_chunk().unwrap_or((&[0, 0], &[]));
     let mut run = Run {

@@ -1,4 +1,4 @@
-//! Reading `assignment.toml`, and drawing cases from a seed.
+//! Tests how `assignment.toml` is read, and how a seed chooses the test cases.
 
 use std::collections::HashSet;
 

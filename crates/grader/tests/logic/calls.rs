@@ -1,4 +1,4 @@
-//! The `calls` judge, on a scripted harness around classes with one slip each.
+//! Tests the `calls` judge. A script imitates the harness and a board class that has one bug.
 
 use std::fmt::Write;
 
@@ -27,8 +27,8 @@ pub enum Slip {
     TalksWhileMoving,
 }
 
-/// What the harness prints around a class with these slips. A size above the limit gets
-/// `too_large`.
+/// Returns what the harness would print for a class with these bugs. If the input asks for a size
+/// above the limit, the result is `too_large`.
 pub fn harness(slips: &[Slip], too_large: Option<&Run>, input: &Input) -> Run {
     let mut class = Class {
         slips,
@@ -75,7 +75,7 @@ struct Class<'a> {
     size: Size,
     path: Vec<Point>,
     left_behind: Vec<(Point, usize)>,
-    /// What a square holds until it is set.
+    /// The value that a square holds before the class initialises it.
     memory: usize,
 }
 

@@ -1,4 +1,4 @@
-//! `grader export`, from each site's download to its gradebook.
+//! Tests `grader export`, from each course site's download to its gradebook.
 
 use grader::course::people;
 
@@ -79,7 +79,8 @@ impl OutFolder {
             .args(flags))
     }
 
-    /// The cells that an export changes in one of the sample gradebooks, and what it says.
+    /// Runs an export into a sample gradebook. Returns the cells that changed, and what the command
+    /// printed.
     fn changes(&self, site: &str, name: &str, flags: &[&str]) -> (Vec<String>, String) {
         let output = self
             .command(site)

@@ -1,5 +1,5 @@
-//! Files written for format 1 open whole in every release. The fixtures are frozen: never edit
-//! them.
+//! Checks that files which earlier releases wrote still open, with nothing lost. The fixtures are
+//! frozen copies of such files, so never edit them.
 
 use std::fs;
 
@@ -15,7 +15,8 @@ use toml::Table;
 use crate::scripts::{graded, printing};
 use crate::support::{assert_contains, copy_folder, grader, have, read_json, repo, run, write};
 
-/// A frozen TOML, beside the supplied files and harnesses of the folder that it came from.
+/// Opens a frozen TOML file, together with the supplied files and harnesses of the assignment that
+/// it came from.
 fn frozen(name: &str, came_from: &str) -> Assignment {
     let mut files = Assignment::open(&repo(came_from).join(name)).unwrap().files;
     let toml = files
@@ -37,7 +38,7 @@ fn every_key_of_an_assignment_for_each_judge_opens() {
     }
 }
 
-/// The frozen files spell out every key that is now a default.
+/// The frozen files list every key explicitly, so they show that the defaults have not changed.
 #[test]
 fn the_built_in_languages_are_those_that_were_spelt_out() {
     for name in ["knights-tour", "knights-path"] {
@@ -64,7 +65,8 @@ const FROZEN: [(&str, &str); 4] = [
     ("leap-year", "fixtures/assignments"),
 ];
 
-/// Compares what a key became with the same key read alone, where no default can get in.
+/// Checks that the assignment's value for `key` equals `value` parsed by itself, which shows that
+/// no default replaced it.
 #[track_caller]
 fn assert_opened(assignment: &Assignment, key: &str, value: toml::Value) {
     match key {
@@ -278,7 +280,8 @@ fn marks_from_the_browser_open_whole_and_outlast_a_regrade() {
         }
     };
 
-    // Results that are behind their marks are worked out afresh from `marking/` and `marks/`.
+    // If the results are older than the saved marks, they are recalculated from `marking/` and
+    // `marks/`.
     let mut behind = before.clone();
     behind["marks_digest"] = Value::Null;
     behind["submissions"][0]["score"] = 0.into();

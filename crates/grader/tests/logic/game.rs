@@ -1,4 +1,4 @@
-//! The `game` judge and its games, on scripted players.
+//! Tests the `game` judge and its scenarios. A script imitates each student's game.
 
 use grader::judges::game::Scenario::{self, *};
 use grader::judges::game::{GameJudge, SIZE, Task};

@@ -1,4 +1,5 @@
-//! Every judge, on programs that print nonsense and on sound programs whose output is damaged.
+//! Runs every judge on programs that print nonsense, and on correct programs whose output has been
+//! damaged at random.
 
 use grader::judges::Input;
 use grader::judges::Scripted;
@@ -14,7 +15,7 @@ use crate::any_program::{CALLS, Exam, GAME, NEXT_RUN, TOUR, ending_of};
 use crate::scripts::{graded, printing};
 use crate::{calls, players, solvers};
 
-/// Parted by `|`.
+/// Pieces of nonsense output, separated by `|`.
 const FRAGMENTS: &str = "0|1|2|7|15|64|-1|2147483647|-2147483648|99999999999| | |  |\n|\n|\n|(|)|, |, \
     | -> |.|K|e4|é|\x1b[2J|Rows (max 15): |Start: |No tour.\n|Tour found.\n|Stuck!\n|Illegal move\n\
     |1 4 7 10\n8 11 2 5\n3 6 9 12\n|0 0 0 0 0 0 0 0\n|(0, 0) -> (2, 1)\n\
@@ -31,7 +32,8 @@ fn script() -> impl Strategy<Value = Vec<u8>> {
     vec(run, 1..4).prop_map(|runs| runs.join(&NEXT_RUN))
 }
 
-/// What is done to the output of every run but the first few, so that the probes may still succeed.
+/// A random change to a program's output. The first few runs are left unchanged, so that the
+/// judge's trial runs can succeed.
 #[derive(Debug)]
 struct Damage {
     spared_runs: usize,

@@ -1,4 +1,5 @@
-//! Imports point one way: between the grader's modules, and between the files inside each.
+//! Checks that the grader's modules import each other in one direction only, and that no files
+//! import each other in a circle.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -8,7 +9,7 @@ use walkdir::WalkDir;
 
 use crate::support::repo;
 
-/// For each file, by its module's path, the other files that it names.
+/// A map from each file's module path to the other files that it imports.
 type Imports = BTreeMap<String, BTreeSet<String>>;
 
 fn sources() -> BTreeMap<String, String> {
@@ -54,7 +55,8 @@ fn imports(sources: &BTreeMap<String, String>) -> Imports {
     imports
 }
 
-/// The file that a path in `module` leads into, unless it is another crate's or goes by a `use`.
+/// Returns the file that `path` refers to when it is written in `module`. Returns `None` for a path
+/// into another crate, or one that starts with an imported name.
 fn file_of(path: &str, module: &str, sources: &BTreeMap<String, String>) -> Option<String> {
     let mut parts: Vec<&str> = module.split("::").collect();
     for part in path.split("::") {
@@ -71,7 +73,7 @@ fn file_of(path: &str, module: &str, sources: &BTreeMap<String, String>) -> Opti
         .find(|file| sources.contains_key(file))
 }
 
-/// The files that lie on a circle of imports, or between two circles.
+/// Returns the files that are part of a circle of imports, or that connect two such circles.
 fn tangled(mut imports: Imports) -> Imports {
     loop {
         let before = imports.clone();

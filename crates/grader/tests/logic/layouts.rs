@@ -1,4 +1,4 @@
-//! A right tour passes in any layout, and a wrong one in none.
+//! Checks that a correct tour passes in every layout, and that a wrong tour passes in none.
 
 use grader::judges::tour::Puzzle;
 use grader::transcript::read;
@@ -20,7 +20,8 @@ fn puzzles() -> [Puzzle; 5] {
     ]
 }
 
-/// Fails with every layout in which `change`d tours do not get one of the `wanted` outcomes.
+/// Applies `change` to some tours, prints them in every layout, and checks that each gets one of
+/// the `wanted` outcomes.
 #[track_caller]
 fn assert_in_every_layout(change: fn(&Path) -> Path, after: &str, wanted: &[&str]) {
     let mut misread = Vec::new();
@@ -89,7 +90,7 @@ const CHATTER: &[&str] = &[
     "Play again? (1 = yes, 0 = no)\n",
 ];
 
-/// A board put together from independent choices.
+/// A board layout that is made by combining independent random choices.
 #[derive(Clone, Debug)]
 struct Composed {
     base: usize,
@@ -144,7 +145,7 @@ fn solvable() -> impl Strategy<Value = Puzzle> {
         .prop_filter("has a tour", |puzzle| puzzle.is_solvable(false))
 }
 
-/// Prints a path in a named or a composed layout, among chatter, with any line ends.
+/// Prints a path in one layout, surrounded by other messages, with any kind of line ending.
 #[derive(Clone, Debug)]
 struct Printer {
     layout: Result<Index, Composed>,

@@ -1,4 +1,4 @@
-//! The tests that need no compiler. A script stands in for each student's program.
+//! Holds the tests that need no compiler. A script imitates each student's program.
 
 mod any_program;
 mod assignment;
@@ -12,6 +12,7 @@ mod layers;
 mod layouts;
 mod manual;
 mod marks;
+mod messages_around_boards;
 mod players;
 mod printing;
 mod repair;
@@ -28,4 +29,3 @@ mod tour;
 mod traced_solvers;
 mod transcripts;
 mod verify;
-mod wording;

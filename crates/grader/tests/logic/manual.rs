@@ -1,4 +1,4 @@
-//! The manual is held to the code, and to itself.
+//! Checks that the manual lists every reason for review, and that its links work.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -9,7 +9,7 @@ use regex::Regex;
 
 use crate::support::repo;
 
-/// What the pattern's first group matches, each time.
+/// Returns the text of the pattern's first group, for every match in `text`.
 fn matches(pattern: &str, text: &str) -> BTreeSet<String> {
     let pattern = Regex::new(pattern).unwrap();
     pattern
@@ -20,7 +20,7 @@ fn matches(pattern: &str, text: &str) -> BTreeSet<String> {
 
 #[test]
 fn the_page_on_review_lists_every_doubt_and_no_other() {
-    // Serde's complaint names every variant.
+    // Serde's error message for an unknown kind lists every valid kind.
     let complaint = serde_json::from_str::<Doubt>(r#"{"kind": "?"}"#).unwrap_err();
     let kinds = matches("`([a-z-]+)`", &complaint.to_string());
     let page = fs::read_to_string(repo("docs/review.md")).unwrap();

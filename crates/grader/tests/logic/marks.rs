@@ -1,11 +1,12 @@
-//! Deadlines and adjustments change marks as the manual says.
+//! Checks that deadlines and adjustments change marks as the manual says. This file holds the
+//! helpers that the submodules share.
 
 mod adjustments;
 mod deadlines;
 mod finality;
 mod mistakes;
-mod one_sum;
 mod regrades;
+mod total_score;
 
 use grader::assignment::{Assignment, LoadError};
 use grader::course::{self, Class};
@@ -14,7 +15,7 @@ use grader::results::{Doubt, Examination, Finding, Graded, Repair, RepairEdit, V
 use grader::text::SourceFile;
 use tempfile::TempDir;
 
-/// Its cases are worth 80 points.
+/// A small assignment whose test cases are worth 80 points.
 const QUIZ: &str = r#"format = 1
 name = "quiz"
 [judge.text]

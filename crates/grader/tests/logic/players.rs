@@ -1,4 +1,5 @@
-//! Imitates students' games, so that the judge can be tried on every mix of habits and bugs.
+//! Imitates students' games, so that the judge can be tested on every combination of input format,
+//! layout and bug.
 
 use std::time::Duration;
 
@@ -25,12 +26,12 @@ pub enum AtEndOfInput {
     Spins,
 }
 
-/// What is typed for a move.
+/// The form in which a game asks for a move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AsksFor {
     Offset,
     Square,
-    /// Such as `b3`, with rank 1 at the bottom. The start is typed in the same way.
+    /// A chess name such as `b3`, with rank 1 at the bottom. The start is typed in the same way.
     ChessName,
     /// A key for each of the eight moves, beginning with this one.
     KeyOfAllMoves(u8),
@@ -44,11 +45,12 @@ pub enum Beside {
     Legend,
 }
 
-/// A way to show and talk, which must make no difference to the marks.
+/// A game's output layout and input format, which must make no difference to its mark.
 #[derive(Clone, Copy, Debug)]
 pub struct Habits {
     pub name: &'static str,
-    /// Given a square's number or 0, whether the knight is on it, and its access number.
+    /// Draws one square, given its visit number or 0, whether the knight is on it, and its access
+    /// number.
     pub cell: fn(u32, bool, usize) -> String,
     pub prompt: &'static str,
     pub refusal: &'static str,
@@ -58,7 +60,7 @@ pub struct Habits {
     pub last_question: Option<&'static str>,
     pub at_end_of_input: AtEndOfInput,
     pub asks_for: AsksFor,
-    /// Printed on the right of each row of the board.
+    /// Extra text that is printed to the right of each row of the board.
     pub beside: Option<Beside>,
 }
 
@@ -159,7 +161,7 @@ struct Player<'a> {
     habits: Habits,
     slip: Option<Slip>,
     input: &'a [String],
-    /// Whether the system can tell when it reads.
+    /// Whether the imitated system reports when the program reads its input.
     watched: bool,
     board: [u32; 64],
     knight: Point,
@@ -172,7 +174,7 @@ fn row_and_column(line: &str) -> Option<Point> {
     Some(Point::new(pair.y, pair.x))
 }
 
-/// What a run of such a program would give.
+/// Returns the run that a game with these habits and this bug would produce for `input`.
 pub fn play(habits: Habits, slip: Option<Slip>, input: &[String], watched: bool) -> Run {
     let mut player = Player {
         habits,

@@ -1,4 +1,5 @@
-//! Ways to print a path, right or wrong, and the verdict that an output gets.
+//! Provides helpers that print a correct or wrong path in many ways, and that return the verdict
+//! for an output.
 
 pub mod layouts;
 
@@ -17,7 +18,7 @@ pub fn finding(
     verify(output.as_ref(), &question)
 }
 
-/// The fault if there is one, and otherwise the verdict.
+/// Returns the name of the finding's fault, or the name of its verdict if it has no fault.
 pub fn name(finding: Option<Finding>) -> String {
     finding.map_or("unreadable".into(), |found| {
         found
@@ -55,8 +56,8 @@ impl Path {
         }
     }
 
-    /// Squares two moves apart have one colour, so this swap is the subtlest. It may leave a valid
-    /// tour.
+    /// Swaps two squares of the path. Squares that are two moves apart have the same colour, so
+    /// swapping those is the hardest change to notice, and may even leave a valid tour.
     pub fn swapping(&self, a: usize, b: usize) -> Self {
         let mut path = self.clone();
         path.squares.swap(a, b);
@@ -76,7 +77,8 @@ impl Path {
         rows
     }
 
-    /// `row` is given the row's place from the top and its joined cells.
+    /// Prints the board one row at a time. `row` formats a line, given the row's index from the top
+    /// and its joined cells.
     pub fn rows(
         &self,
         cell: impl Fn(usize) -> String,
@@ -108,7 +110,8 @@ impl Path {
         join((0..self.size.cols).map(|x| format!("{:3}", x + base)), " ")
     }
 
-    /// `square` is given the visit's number from 1, then x and y.
+    /// Prints the path as a list. `square` formats one entry, given its visit number from 1, its x
+    /// and its y.
     pub fn list(&self, square: impl Fn(usize, i32, i32) -> String, between: &str) -> String {
         join(
             self.squares

@@ -1,4 +1,4 @@
-//! The edits that the operators and the rules suggest. No compiler is used.
+//! Tests which edits the repair operators and rules suggest. These tests use no compiler.
 
 use std::fs;
 
@@ -13,7 +13,7 @@ fn propose(sources: &[&Source]) -> Vec<grader::repair::edit::Edit> {
     operators::propose(sources, "")
 }
 
-/// Each edit's rank, and the text after it.
+/// Returns the rank of each suggested edit, with the source text after that edit.
 fn edited(source: &Source) -> Vec<(u8, String)> {
     let (edits, text) = (propose(&[source]), source.text());
     edits
@@ -22,8 +22,9 @@ fn edited(source: &Source) -> Vec<(u8, String)> {
         .collect()
 }
 
-/// Each slip is a file's ending, a right program, a part of it, and what is typed in place of that part.
-/// An edit of `worst_rank` or better must give back the right program, however it is spaced.
+/// Checks that each bug is fixed by an edit of `worst_rank` or better, ignoring spacing. Each entry
+/// is a file extension, a correct program, a part of that program, and the wrong text that replaces
+/// the part.
 fn assert_all_are_fixed(slips: &[(&str, &str, &str, &str)], worst_rank: u8) {
     let ranks = slips
         .iter()

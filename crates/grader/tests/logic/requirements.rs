@@ -1,8 +1,9 @@
-//! What is read from the source, and what hangs on it.
+//! Tests the requirements that check a program's source, and their effect on the mark. This file
+//! holds the helpers that the submodules share.
 
 mod checks;
+mod points;
 mod recursion;
-mod stakes;
 
 use grader::assignment::Assignment;
 use grader::requirements::{self, Behaviour};
@@ -18,7 +19,7 @@ fn with_requirement(keys: &str) -> Result<Assignment, String> {
     edited("knights-tour", &[("[partial_credit]", &table)])
 }
 
-/// For files that are taken to build.
+/// Checks the assignment's requirements on these files, as if the files had compiled.
 fn results(assignment: &Assignment, files: &[(&str, &str)]) -> Vec<RequirementResult> {
     let files = files
         .iter()
@@ -41,7 +42,8 @@ fn result(name: &str, files: &[(&str, &str)]) -> RequirementResult {
     all.find(|result| result.name == name).unwrap()
 }
 
-/// Each program is an ending and its text. The line to be shown, if any, has `HERE` in it.
+/// Checks that requirement `name` has the result `met` for each program. A program is a file
+/// extension and its text. If a line should be reported, that line contains `HERE`.
 #[track_caller]
 fn assert_all(assignment: &Assignment, name: &str, met: Option<bool>, programs: &[(&str, &str)]) {
     let mut faults = Vec::new();
@@ -72,7 +74,8 @@ fn assert_built_in(name: &str, met: Option<bool>, programs: &[(&str, &str)]) {
     );
 }
 
-/// Otherwise nothing could be found wanting in a submission that keeps one of these files.
+/// A requirement is never reported as unmet in code with a parse error, so every file that students
+/// are given must parse.
 #[test]
 fn all_the_code_that_students_are_given_parses() {
     for name in grader::assignment::built_in_names() {

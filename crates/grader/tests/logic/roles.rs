@@ -1,4 +1,5 @@
-//! The `roles` judge, with a script in place of the harness and of a class whose `isFree` may slip.
+//! Tests the `roles` judge. A script imitates the harness, and a class whose `isFree` method may
+//! have a bug.
 
 use grader::assignment::Assignment;
 use grader::judges::{Input, Scripted};
@@ -27,7 +28,8 @@ struct Board {
     squares: Vec<[i32; 3]>,
 }
 
-/// What `isFree` answers, or else how it ends the run.
+/// An imitation of `isFree`. It returns the method's result, or the way in which the method ends
+/// the run.
 type IsFree = fn(&Board, i32, i32) -> Result<bool, Ending>;
 
 fn is_free(board: &Board, row: i32, col: i32) -> Result<bool, Ending> {
@@ -35,7 +37,8 @@ fn is_free(board: &Board, row: i32, col: i32) -> Result<bool, Ending> {
     Ok((0..board.rows).contains(&row) && (0..board.cols).contains(&col) && !is_visited)
 }
 
-/// Answers one script. An error is how the whole harness dies.
+/// Writes the harness's answers to one script of calls. An error means that the whole harness ended
+/// in that way.
 fn answer(script: &str, is_free: IsFree, output: &mut String) -> Result<(), Ending> {
     let numbers = Vec::from_iter(script.split(' ').map(|word| word.parse::<i32>().unwrap()));
     let mut board = Board::default();
@@ -68,7 +71,7 @@ fn harness(input: &Input, is_free: IsFree) -> Run {
     printing(output, ending.err().unwrap_or(Ending::Exited(0)))
 }
 
-/// With the number of runs.
+/// Grades the imitated class, and returns its result and the number of runs.
 fn grade(mut script: impl FnMut(&Input) -> Run) -> (Graded, usize) {
     let assignment = Assignment::built_in("tourboard-open").unwrap();
     let source = Source::new("tourboard.h", HEADER);

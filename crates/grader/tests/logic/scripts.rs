@@ -1,4 +1,4 @@
-//! Grading a script as if it were a program.
+//! Provides helpers that grade a Rust closure as if it were a student's program.
 
 use std::time::Duration;
 
@@ -17,7 +17,8 @@ pub fn graded(assignment: &Assignment, cases: &[Case], program: &mut dyn Runner)
     score(assignment, &Submission::default(), examination)
 }
 
-/// A run that read nothing, on a system that cannot tell.
+/// Returns a run that printed `stdout`, on a system that cannot report when a program reads its
+/// input.
 pub fn printing(stdout: impl Into<Vec<u8>>, ending: Ending) -> Run {
     Run {
         files: Vec::new(),

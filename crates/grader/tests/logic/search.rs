@@ -1,4 +1,4 @@
-//! Following a solver's search, and the credit for its steps, on scripted solvers.
+//! Tests how a solver's search is followed, and what its steps earn. A script imitates each solver.
 
 use grader::results::{Bug, Graded, SearchKind, SearchReport, Step, sentences};
 
@@ -41,7 +41,8 @@ fn faults(graded: &Graded) -> Vec<Step> {
 #[test]
 fn every_step_of_a_right_search_holds_however_the_board_is_kept() {
     for design in DESIGNS {
-        // Its cases fail, so nothing but its events can clear it.
+        // This solver fails its test cases, so only the recorded events can show that its search is
+        // correct.
         let graded = check(FAILS, design);
         let steps = &report(&graded).steps;
         assert!(
@@ -137,7 +138,7 @@ fn a_search_that_cannot_be_followed_changes_no_mark() {
     assert_eq!(graded.steps, []);
 }
 
-/// The built-in's own weights are the defaults.
+/// The built-in assignment's line of weights, which equal the defaults.
 const WEIGHTS: &str = "weights = { start = 10, recursion = 15, knight-moves = 10, edges = 10, \
     free-squares = 10, every-move = 10, undo = 15, finish = 10, output = 10 }";
 const WITHOUT_CREDIT: [(&str, &str); 2] = [("[search_credit]\nshare = 0.75", ""), (WEIGHTS, "")];

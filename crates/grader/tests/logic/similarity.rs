@@ -1,6 +1,6 @@
-//! `grader similarity` on disguised copies and honest work.
+//! Tests `grader similarity` on disguised copies and on honest work.
 //!
-//! In `fixtures/similarity`, each `LANGUAGE-copy-*` is a disguise of `LANGUAGE-original`.
+//! In `fixtures/similarity`, each `LANGUAGE-copy-*` is a disguised copy of `LANGUAGE-original`.
 
 use std::fs;
 use std::path::Path;
@@ -9,7 +9,7 @@ use crate::support::{Outcome, assert_contains, copy_folder, grader, repo, run, w
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// A class that a test puts together.
+/// A temporary folder of submissions.
 struct Class(TempDir);
 
 impl Class {
@@ -64,7 +64,7 @@ fn pairs(json: &Value) -> Vec<(&str, &str, f64)> {
         .collect()
 }
 
-/// Code that is like no other `seed`'s.
+/// Generates code that differs for every `seed`.
 fn own_code(seed: usize) -> String {
     (0..30)
         .map(|line| format!("int f{line}(int x) {{ return x * {seed}{line} + {line}{seed}; }}\n"))

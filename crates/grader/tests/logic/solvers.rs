@@ -1,4 +1,5 @@
-//! Imitates students' solvers, with whichever habits and slips are named.
+//! Imitates students' solvers. A test names the input format, the output layout and the bugs that
+//! the imitation should have.
 
 use std::collections::VecDeque;
 use std::slice;
@@ -14,7 +15,8 @@ use crate::scripts::{killed, printing};
 const MOST_STEPS: usize = 20_000;
 const NO_TOUR: &str = "No tour is possible.\n";
 
-/// What a solver with these habits, which have spaces between them, does with some input.
+/// Returns the run that a solver would produce for `input`. `habits` lists its habits and bugs,
+/// separated by spaces.
 pub fn solve(habits: &str, input: &Input) -> Run {
     let mut solver = Solver {
         habits: habits.split(' ').collect(),
@@ -39,7 +41,7 @@ struct Solver<'a> {
     lines: slice::Iter<'a, String>,
     after: AfterInput,
     unread: VecDeque<char>,
-    /// As with `cin`, nothing more is read after a number that was not one.
+    /// Whether reading a number has failed. As with `cin`, nothing more is read after that.
     has_failed: bool,
     args: &'a [String],
     run: Run,
@@ -57,7 +59,7 @@ impl Solver<'_> {
         self.run.stdout.extend(text.bytes());
     }
 
-    /// Whether there was another line.
+    /// Reads the next line of input, and returns `false` if there is none.
     fn read_line(&mut self) -> Result<bool, Ending> {
         self.run
             .asked_at
@@ -378,10 +380,10 @@ struct Search {
     path: Vec<Point>,
     steps: usize,
     most_tried: usize,
-    /// By Warnsdorff's rule.
+    /// Whether the search orders its moves by Warnsdorff's rule.
     looks_ahead: bool,
     undoes: bool,
-    /// How many of the path's first squares look free.
+    /// The number of squares at the start of the path that the search forgets to mark as visited.
     unmarked: usize,
 }
 

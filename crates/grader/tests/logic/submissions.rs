@@ -1,4 +1,5 @@
-//! Folders, archives, downloads and rosters become the right submissions.
+//! Checks that folders, archives, downloads and rosters are turned into the right submissions. This
+//! file holds the helpers that the submodules share.
 
 mod archives;
 mod folders;

@@ -1,4 +1,5 @@
-//! Imitates the instrumented copy of a student's solver, with whichever designs and mistakes are named.
+//! Imitates the traced copy of a student's solver, which reports its array accesses and recursive
+//! calls. A test names the design and the bugs that the imitation should have.
 
 use std::sync::Arc;
 
@@ -10,7 +11,8 @@ use tourboard::{MOVES, Point, Size};
 use crate::scripts::printing;
 use crate::solvers::solve;
 
-/// The lines of the imaginary source file. Each is also the number of its site.
+/// The line numbers in the imaginary source file. Events from a line use the same number as their
+/// site.
 pub const MARKS_THE_START: usize = 1;
 pub const TESTS_A_SQUARE: usize = 2;
 pub const MARKS_A_SQUARE: usize = 3;
@@ -19,8 +21,8 @@ pub const UNDOES_A_MOVE: usize = 5;
 pub const RETURNS_TRUE: usize = 6;
 pub const RETURNS_FALSE: usize = 7;
 
-/// The words of `answers` choose how it does on the cases, as for [`solve`]. Those of `search` choose
-/// what its instrumented copy does.
+/// An imitated solver. `answers` lists the habits that decide its test cases, as for [`solve`].
+/// `search` lists the design and bugs that its traced copy shows.
 pub struct TracedSolver<'a> {
     answers: &'a str,
     search: &'a str,

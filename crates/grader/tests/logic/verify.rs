@@ -1,4 +1,4 @@
-//! `grader verify`, driven as its users do.
+//! Runs `grader verify` as a user would.
 
 use std::fs::File;
 

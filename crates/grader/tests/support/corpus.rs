@@ -22,10 +22,11 @@ pub struct Label {
     pub name: String,
     low: f64,
     high: f64,
-    /// Whether a person must be asked, or must not be: `yes`, `no` or anything else.
+    /// `yes` if the program must need review, `no` if it must not, and anything else if either is
+    /// acceptable.
     #[serde(default)]
     review: String,
-    /// The bugs that it must not be told of.
+    /// The bugs that the feedback must not name.
     #[serde(default)]
     not_bugs: String,
     /// Words that the reason for review must contain.
@@ -69,7 +70,7 @@ impl Marked {
     }
 }
 
-/// `flags` are added to those of `grader grade`.
+/// Grades every program in the batch. `flags` are added to the `grader grade` command.
 pub fn grade(batch: &Path, flags: &[&str]) -> Vec<Marked> {
     let mut reader = csv::ReaderBuilder::new();
     let table = reader
@@ -105,7 +106,8 @@ fn grade_class(batch: &Path, name: &str, flags: &[&str]) -> Vec<Graded> {
     Results::open(&out).unwrap().submissions
 }
 
-/// What to give to `grade` as the assignment. A changed copy is written into `scratch`.
+/// Returns the assignment's name or path, to pass to `grade`. If the batch changes the assignment,
+/// the changed copy is written into `scratch`.
 fn assignment(batch: &Path, name: &str, scratch: &Path) -> PathBuf {
     let copy = scratch.join(name);
     if let Ok(toml) = fs::read(batch.join(format!("{name}.toml"))) {

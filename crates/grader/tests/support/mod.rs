@@ -1,4 +1,4 @@
-//! What the tests that drive the real binary share.
+//! Provides helpers for the tests that run the real `grader` binary.
 #![allow(dead_code, reason = "each test binary uses its own part of this")]
 
 use std::ffi::OsStr;
@@ -17,8 +17,8 @@ pub fn repo(path: &str) -> PathBuf {
         .join(path)
 }
 
-/// The `grader` binary, ready for arguments. It looks for no slips, which would slow every test,
-/// and keeps nothing from one check to the next.
+/// Returns a command that runs the `grader` binary. Repair is turned off, because it would slow
+/// every test, and so is the cache of `check`.
 pub fn grader() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_grader"));
     command
@@ -107,7 +107,7 @@ pub fn have(tool: impl AsRef<OsStr>) -> bool {
     found
 }
 
-/// Says loudly that a test could not be done. In CI that is a failure.
+/// Prints a warning that a test could not run. In CI, it fails the test.
 pub fn skip(reason: &str) {
     assert!(
         std::env::var_os("CI").is_none(),
@@ -123,7 +123,8 @@ pub fn skip(reason: &str) {
 pub fn knights_tour() -> &'static Path {
     static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
         let mut build = Command::new(env!("CARGO"));
-        // Asked for as `cargo test --workspace` asks, it is already built with these features.
+        // With the same flags as `cargo test --workspace`, Cargo reuses the binary that it has
+        // already built.
         build
             .args(["build", "--workspace", "--bins", "--tests", "--quiet"])
             .current_dir(repo(""));

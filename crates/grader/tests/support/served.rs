@@ -1,4 +1,4 @@
-//! A running `grader review`, and requests to it as its page makes them.
+//! Starts `grader review`, and sends it the same requests as its page would.
 #![allow(
     dead_code,
     reason = "the tests and the benchmark each use their own part"
@@ -16,7 +16,7 @@ pub struct Served {
     child: Child,
     pub link: String,
     pub host: String,
-    /// With the token.
+    /// The path of the link that the grader printed, including the secret token.
     pub path: String,
 }
 
@@ -117,13 +117,14 @@ impl Served {
         serde_json::from_str(&answer.body).unwrap()
     }
 
-    /// The query of the page that the queue links a name to.
+    /// Returns the query string of the link to the named submission in the queue.
     #[track_caller]
     pub fn query_of(&self, name: &str) -> String {
         first(&format!(r#"href="(\?s=\w+)"><bdi>{name}<"#), &self.page(""))
     }
 
-    /// What an action on that submission must name, as its page has it now.
+    /// Returns the token that an action on the named submission must send, read from the
+    /// submission's page.
     #[track_caller]
     pub fn token(&self, name: &str) -> String {
         field("on", &self.page(&self.query_of(name)))
@@ -156,7 +157,7 @@ fn first(pattern: &str, page: &str) -> String {
     Regex::new(pattern).unwrap().captures(page).expect(pattern)[1].into()
 }
 
-/// As `kill -9` does, so every test shows that nothing waits to be saved.
+/// Kills the server with no warning, so every test also shows that nothing was left unsaved.
 impl Drop for Served {
     fn drop(&mut self) {
         let _ = (self.child.kill(), self.child.wait());

@@ -1,4 +1,4 @@
-//! A batch of right programs, and the slips to make in them.
+//! Reads a batch of correct programs, with a list of one-line bugs (slips) to make in them.
 
 use std::fs;
 use std::path::Path;
@@ -10,7 +10,7 @@ use serde::Deserialize;
 #[derive(Clone, Debug, Deserialize)]
 pub struct Slip {
     pub assignment: String,
-    /// It begins with its language and a `-`.
+    /// The program's name, which begins with its language and a `-`.
     pub program: String,
     pub file: String,
     right: String,

@@ -1,4 +1,4 @@
-//! What works on a student's own machine works here.
+//! Checks that code which works on a student's own machine also works in the grader.
 
 use grader::build::Variant;
 

@@ -1,4 +1,4 @@
-//! C and C++, as written for other compilers and handed in untidily.
+//! Tests C and C++ that was written for other compilers, or handed in with stray files.
 
 use grader::build::Variant;
 

@@ -1,4 +1,5 @@
-//! What is the machine's fault is never a student's, and no shortcut changes a verdict.
+//! Checks that a student is never blamed for a problem with the machine, and that faster ways of
+//! compiling change no verdict.
 
 use grader::assignment::Assignment;
 use grader::build::{Toolchain, Variant};
@@ -6,7 +7,8 @@ use grader::build::{Toolchain, Variant};
 use super::{SANDBOX, edited, output, reason, sources};
 use crate::support::{assert_contains, have};
 
-/// The built-in assignment with more keys in its table for C++, and deaf to `CXX`.
+/// Returns the built-in assignment with more keys in its table for C++. The assignment ignores the
+/// variable `CXX`.
 fn cpp_with(keys: &str) -> Assignment {
     edited(
         "[language.cpp]",

@@ -1,4 +1,4 @@
-//! Code that another compiler, or another version of a language, accepts.
+//! Tests code that only another compiler, or another version of a language, accepts.
 
 use grader::assignment::Assignment;
 use grader::build::{Cost, FIX_TABLE, Variant};

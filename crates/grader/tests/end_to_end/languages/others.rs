@@ -1,4 +1,4 @@
-//! Java, Python, and a language that an instructor adds.
+//! Tests Java, Python, and a language that an instructor adds.
 
 use grader::build::Variant;
 use grader::submission::Submission;

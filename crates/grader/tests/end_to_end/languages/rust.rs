@@ -1,4 +1,4 @@
-//! Rust as one file, as modules and as Cargo projects.
+//! Tests Rust that is handed in as one file, as modules and as Cargo projects.
 
 use super::{assert_mentions, build, output, reason};
 use crate::support::assert_contains;

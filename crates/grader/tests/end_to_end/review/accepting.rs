@@ -1,4 +1,4 @@
-//! A score that changes without the marker who saw it goes to a person.
+//! Checks that a submission needs review again if its score changes after a marker saw it.
 
 use super::course::{Course, RIGHT, style};
 use super::served::{Served, field};

@@ -1,4 +1,4 @@
-//! A small graded class to mark.
+//! Provides a small graded class for the tests of the marking page.
 
 use std::ops::Deref;
 
@@ -95,7 +95,7 @@ impl Course {
         Served::start(&self.at("out"), marker)
     }
 
-    /// As `export` finds it, with no `grade` first.
+    /// Returns one submission's result as `export` would read it, without grading again.
     #[track_caller]
     pub fn exported(&self, id: &str) -> Graded {
         self.run("export out --to canvas --include-unreviewed")

@@ -1,4 +1,4 @@
-//! One evening's marking, from the keyboard.
+//! Marks a whole class in a real browser, using only the keyboard.
 
 use std::fs;
 use std::thread::sleep;

@@ -1,4 +1,4 @@
-//! Ordinary things that a marker does in a browser, each of which could lose work or give a wrong mark.
+//! Tests ordinary actions in a browser that could lose a marker's work or give a wrong mark.
 
 use serde_json::Value;
 

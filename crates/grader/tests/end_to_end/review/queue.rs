@@ -1,4 +1,4 @@
-//! Sharing a class among markers, and what its other pages say after a regrade.
+//! Tests how a class is shared among markers, and what the pages show after a regrade.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use regex::Regex;
@@ -7,7 +7,7 @@ use super::course::{Course, RIGHT};
 use super::served::{Served, field};
 use crate::support::{assert_contains, write};
 
-/// The names in the queue that are this marker's to mark.
+/// Returns the names in the queue that belong to this marker's share.
 fn own_names(served: &Served) -> Vec<String> {
     let row = Regex::new(r#"(?s)data-tags="mine.*?<bdi>(.*?)</bdi>"#).unwrap();
     let mut names = Vec::from_iter(

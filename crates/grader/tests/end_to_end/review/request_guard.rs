@@ -1,4 +1,4 @@
-//! The page lets nobody in.
+//! Checks that the marking page rejects requests that lack the token or come from another site.
 
 use super::course::Course;
 use super::served::field;

@@ -1,4 +1,4 @@
-//! The rubric's items, and how far undo and redo reach.
+//! Tests rubric items, and which submissions an undo or a redo changes.
 
 use super::course::{Course, style};
 use super::served::{Served, field, fields};

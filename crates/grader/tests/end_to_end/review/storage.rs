@@ -1,4 +1,4 @@
-//! No mark is lost, and none overwrites another in silence.
+//! Checks that no saved mark is lost, and that no mark overwrites another without a warning.
 
 use std::fs;
 use std::path::PathBuf;
@@ -156,7 +156,8 @@ fn a_torn_last_line_is_passed_over_and_other_damage_is_named() {
         fs::read_to_string(file_of_marks(&course)).unwrap(),
     );
     for saved in [
-        // Only an earlier release added lines to a file.
+        // An earlier release appended several actions to one file, and such files must still be
+        // read.
         format!(
             "{line}{}",
             line[..40].replace("\"format\":2", "\"format\":1")
@@ -296,7 +297,7 @@ fn an_action_that_is_gone_or_altered_stops_the_grader_and_can_be_got_back() {
         let error = course.run(command).expect_code(2).stderr;
         assert_contains(&error, "no longer has 1 action by first");
     }
-    // A mailer may give the file another ending.
+    // An email program may change the file's extension.
     write(
         course.at("out/marks/sent.txt"),
         course.read("out/marking/actions.jsonl"),

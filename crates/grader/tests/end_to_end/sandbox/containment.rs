@@ -1,4 +1,5 @@
-//! Each trespass is refused when contained, in a run and in a build, and works when it is not.
+//! Checks that each forbidden action fails in the sandbox, both in a run and in a build. The same
+//! action must succeed outside the sandbox.
 
 use std::fs;
 use std::net::{TcpListener, UdpSocket};

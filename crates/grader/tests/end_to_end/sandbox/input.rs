@@ -1,4 +1,5 @@
-//! Input reaches a program as it would from a person, and its output comes back whole.
+//! Checks that a program receives its input as if a person typed it, and that none of its output is
+//! lost.
 
 use std::thread;
 use std::time::Duration;

@@ -1,4 +1,4 @@
-//! The built fixtures, and short ways to run them.
+//! Compiles the programs in `fixtures/mischief`, and provides helpers that run them.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -8,7 +8,8 @@ use std::{env, fs};
 
 use grader::sandbox::{AfterInput, Ending, Job, Limits, Purpose, Run, Sandbox};
 
-/// Names a folder that already holds the fixtures and the grader, for a user who cannot reach ours.
+/// The environment variable that names a folder with the compiled programs and the grader. It is
+/// set when the tests run as a user who cannot read the build folder.
 pub const READY_KIT: &str = "SANDBOX_TEST_KIT";
 
 pub const FIXTURES: [&str; 4] = ["trespass", "greed", "reading", "without_landlock"];
@@ -29,7 +30,8 @@ fn build_fixtures() -> PathBuf {
         if changed(&folder.join(name))
             < changed(&source).max(changed(&source.with_file_name("deeds.h")))
         {
-            // Another process may be running the old one.
+            // Compile to a temporary name first, because another process may be running the old
+            // program.
             let draft = folder.join(format!("{name}.{}", std::process::id()));
             let mut cc = Command::new("cc");
             crate::support::run(cc.args(["-Wall", "-pthread", "-o"]).arg(&draft).arg(source))
@@ -51,14 +53,15 @@ pub fn helper() -> PathBuf {
     )
 }
 
-/// The contained sandbox, or a loud skip on a machine that has none.
+/// Returns the restrictive sandbox. On a machine that lacks it, this reports a skipped test and
+/// returns `None`.
 pub fn contained() -> Option<Sandbox> {
     Sandbox::contained_with(helper())
         .inspect_err(|error| crate::support::skip(&error.to_string()))
         .ok()
 }
 
-/// The sandboxes that see a program wait.
+/// Returns the sandboxes that can detect when a program waits for input.
 pub fn watchful() -> Vec<Sandbox> {
     contained()
         .into_iter()

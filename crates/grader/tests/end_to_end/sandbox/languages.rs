@@ -1,4 +1,5 @@
-//! Real compilers and runtimes work contained, and are seen to wait.
+//! Checks that real compilers and runtimes work in the sandbox, and that the sandbox detects when
+//! they wait for input.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -13,7 +14,8 @@ fn installed(tool: &str) -> PathBuf {
     which::which(tool).unwrap().canonicalize().unwrap()
 }
 
-/// The path that a tool prints, to get past a version manager's stand-in for it.
+/// Returns the path that a tool prints. The tests use this to find the real tool behind a shim such
+/// as rustup's.
 fn printed_by(tool: &str, args: &[&str]) -> PathBuf {
     run(Command::new(tool).args(args))
         .expect_code(0)
@@ -29,7 +31,7 @@ fn reading(folders: &[&Path], job: Job) -> Job {
     }
 }
 
-/// The program prompts with "?" and repeats each line.
+/// Checks the conversation with a program that prompts with "?" and repeats each line.
 #[track_caller]
 fn assert_converses(sandbox: &Sandbox, program: Job) {
     let lines = ["5", "6", "7"];

@@ -1,4 +1,4 @@
-//! No process outlives its job, or the grader.
+//! Checks that no process keeps running after its job or the grader has ended.
 
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -10,10 +10,11 @@ use tempfile::tempdir;
 
 use super::kit::{contained, expect, fixture, job, watchful};
 
-/// Tells `stand_in_for_the_grader` its sandbox, its deed and its mark.
+/// The environment variable that tells `stand_in_for_the_grader` which sandbox to use, what to run,
+/// and which tag to give the processes.
 const ORDERS: &str = "SANDBOX_TEST_ORDERS";
 
-/// A last argument by which a test knows the processes that it started.
+/// Returns a unique last argument, by which a test recognises the processes that it started.
 fn mark(test: &str) -> String {
     format!("mark-{}-{test}", std::process::id())
 }

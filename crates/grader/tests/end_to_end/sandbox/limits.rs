@@ -1,4 +1,5 @@
-//! Each limit has its own ending, and the same program ends normally under looser ones.
+//! Checks that exceeding each limit is reported as that limit, and that the same program ends
+//! normally under higher limits.
 
 use std::thread;
 use std::time::Duration;
@@ -57,7 +58,7 @@ fn waiting_for_a_processor_is_not_time_on_the_clock() {
     if !have("taskset") {
         return;
     }
-    // On one processor, the three take turns: each is in the queue for twice as long as it runs.
+    // The three programs share one processor, so each waits for twice as long as it runs.
     let allowed = rustix::thread::sched_getaffinity(None).unwrap();
     let processor = (0..)
         .find(|&number| allowed.is_set(number))

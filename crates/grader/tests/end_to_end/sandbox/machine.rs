@@ -1,4 +1,5 @@
-//! Other users, other kernels, and the machine's own failures.
+//! Tests the sandbox as another user, on kernels that lack features, and when the machine itself
+//! fails.
 
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
@@ -98,7 +99,7 @@ fn an_interrupted_run_leaves_no_temporary_files() {
         .stderr(std::process::Stdio::null())
         .spawn()
         .unwrap();
-    // One for the build, and one for a run.
+    // Wait for two temporary folders: one for the build, and one for a run.
     while fs::read_dir(&temp).unwrap().count() < 2 {
         assert!(child.try_wait().unwrap().is_none());
         std::thread::sleep(std::time::Duration::from_millis(5));
@@ -114,7 +115,8 @@ fn where_a_childs_memory_cannot_be_read_grade_refuses() {
         return;
     }
     let folder = tempdir().unwrap();
-    // Only the supervisor reads from an offset like an address.
+    // The filter blocks reads at very large offsets. Only the supervisor makes those, when it reads
+    // a program's memory.
     let refusal = "#include <errno.h>\n#include <sys/syscall.h>\n#include <unistd.h>\n\
         ssize_t pread64(int file, void *to, size_t count, off_t at) {\n\
           if (at >> 32) return errno = EACCES, -1;\n\
@@ -224,7 +226,8 @@ fn another_user_is_kept_out_by_permissions_alone() {
     }
 }
 
-/// Root runs the tests again as another user. Anyone else has just run them as one.
+/// When the tests run as root, this repeats them as an ordinary user. For any other user it has
+/// nothing to add.
 #[test]
 fn an_ordinary_user_gets_the_same() {
     if !is_root() || contained().is_none() {

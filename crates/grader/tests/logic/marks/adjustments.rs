@@ -1,4 +1,4 @@
-//! Markers' files: what they change, and what is refused.
+//! Tests what adjustments files change, and which files are rejected.
 
 use std::fs;
 
@@ -10,7 +10,7 @@ use crate::support::{assert_contains, repo};
 
 const THREE: [&str; 3] = ["ada/a.py", "bo/a.py", "cy.rar"];
 
-/// The file is frozen: instructors keep theirs from year to year.
+/// The sample file is frozen, because instructors reuse their files from year to year.
 #[test]
 fn the_first_format_keeps_its_meaning() {
     let assignment = quiz(&[STYLE, POLICY, "percent_per_day = 10"]).unwrap();

@@ -1,4 +1,5 @@
-//! `[policy]`: its mistakes, and what it makes of each time of handing in.
+//! Tests the `[policy]` table: the errors for mistakes in it, and the penalty for each time of
+//! handing in.
 
 use grader::assignment::policy::Lateness;
 use grader::results::HandedIn;

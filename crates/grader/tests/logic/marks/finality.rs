@@ -1,4 +1,4 @@
-//! A mark is final only with a proof.
+//! Checks that a mark is final only when the grader saw the cause of every lost point.
 
 use grader::marks::score;
 use grader::results::sentences;
@@ -18,7 +18,8 @@ text.cases = [
 "#;
 const REPAIR: &str = "[repair]\none_edit = 0.75\n";
 
-/// The first `failed` cases have the finding, and the others pass.
+/// Returns an examination in which the first `failed` test cases have this finding, and the others
+/// pass.
 fn failing(assignment: &Assignment, failed: usize, finding: &Finding) -> Examination {
     let mut examination = with_every_case(assignment, &Finding::new(Verdict::Correct, "right"));
     for (result, case) in (examination.cases.iter_mut()).zip(&assignment.drawn_cases(0)[..failed]) {

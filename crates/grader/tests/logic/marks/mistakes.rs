@@ -1,4 +1,4 @@
-//! Markers' files that could be read in a way that nobody meant.
+//! Tests adjustments files that are ambiguous, and that must not be misread silently.
 
 use super::*;
 use crate::support::assert_contains;

@@ -1,4 +1,4 @@
-//! `grade` itself, run again and again as an instructor would.
+//! Runs `grade` repeatedly into the same folder, as an instructor would.
 
 use std::fs;
 

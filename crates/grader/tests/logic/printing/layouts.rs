@@ -1,4 +1,5 @@
-//! Layouts in which a person could check a tour.
+//! Lists layouts in which a person could check a tour, and which the grader must therefore be able
+//! to read.
 
 use super::{Path, chess, join};
 
@@ -16,7 +17,7 @@ fn or_blank(number: usize, blank: &str) -> String {
     }
 }
 
-/// Each shows the squares that a partial path leaves blank.
+/// Layouts that print the whole board, including any unvisited squares.
 pub const BOARDS: &[Layout] = &[
     ("aligned", Path::plain),
     ("ragged", |p| p.cells(bare, " ")),
@@ -261,7 +262,7 @@ pub const BOARDS: &[Layout] = &[
     }),
 ];
 
-/// Each shows only the squares that were visited.
+/// Layouts that list only the visited squares.
 pub const LISTS: &[Layout] = &[
     ("pairs", |p| p.list(|_, x, y| format!("({x}, {y})"), " ")),
     ("bare pairs from one", |p| {

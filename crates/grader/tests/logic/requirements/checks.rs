@@ -1,4 +1,5 @@
-//! Types, arrays, stored answers, forbidden names and queries.
+//! Tests the requirements on types, arrays, stored answers, forbidden names and tree-sitter
+//! queries.
 
 use super::{assert_all, assert_built_in, result, with_requirement};
 use crate::support::assert_contains;

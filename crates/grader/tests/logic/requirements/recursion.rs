@@ -1,4 +1,4 @@
-//! Cycles of calls, in five languages.
+//! Tests how recursion is found in source code, in five languages.
 
 use super::{assert_built_in, result};
 

@@ -1,4 +1,4 @@
-//! Archives, sound and otherwise.
+//! Tests the unpacking of valid, damaged and hostile archives.
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -6,7 +6,8 @@ use flate2::write::GzEncoder;
 use super::*;
 use crate::support::assert_contains;
 
-/// Writes each name straight into its header, as the `tar` crate would refuse to.
+/// Builds a tar header by hand, because the `tar` crate rejects the unsafe paths that these tests
+/// need.
 fn tar_header(path: &str, size: u64) -> tar::Header {
     let mut header = tar::Header::new_gnu();
     header.as_old_mut().name[..path.len()].copy_from_slice(path.as_bytes());

@@ -1,4 +1,5 @@
-//! Plain folders: ids, litter, wrappers, renamed files and dropboxes.
+//! Tests submissions in plain folders: their ids, ignored files, wrapper folders, renamed files and
+//! shared drop folders.
 
 use std::collections::HashSet;
 

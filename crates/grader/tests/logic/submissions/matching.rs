@@ -1,4 +1,5 @@
-//! From each site's names to the right students, and on to the right rows of its gradebook.
+//! Checks that the names in each site's download are matched to the right students and gradebook
+//! rows.
 
 use grader::course::export::{self, Export, Request};
 use grader::course::{Roster, sites};
@@ -22,7 +23,7 @@ fn read(paths: &[&str], roster: Option<&str>) -> Result<Class, String> {
         .map_err(|error| error.to_string())
 }
 
-/// Everyone has passed every case.
+/// Returns results in which every submission passed every test case.
 fn results(class: &Class) -> Results {
     let assignment = assignment(&[NEW_YORK, TEN_A_DAY].concat());
     let right = Finding::new(Verdict::Correct, "right");

@@ -1,4 +1,4 @@
-//! Archives as other systems and other programs make them.
+//! Tests archives that were made by other operating systems and archiving programs.
 
 use std::fs;
 

@@ -1,4 +1,4 @@
-//! The downloads of the five course sites.
+//! Tests how the downloads of the five course sites are read.
 
 use std::fs;
 
@@ -13,7 +13,8 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::support::repo;
 
-/// Reads a site's fixture unpacked and zipped, which must agree.
+/// Reads a site's sample download both as a folder and as a zip, and checks that the results are
+/// equal.
 fn download(site: &str, roster: Option<&str>) -> Class {
     let root = repo("fixtures/downloads").join(site);
     let roster = roster.map(|name| Roster::read(&repo("fixtures/tables").join(name)).unwrap());

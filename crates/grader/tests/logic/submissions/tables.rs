@@ -1,4 +1,4 @@
-//! Rosters and times as people save them.
+//! Tests rosters and times in the many forms in which people save them.
 
 use crate::support::repo;
 use grader::course::table::{self, Table};

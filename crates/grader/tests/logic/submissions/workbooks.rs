@@ -1,4 +1,4 @@
-//! Workbooks as spreadsheet programs and scripts save them.
+//! Tests `.xlsx` workbooks in the forms that spreadsheet programs and scripts write.
 
 use grader::course::table::Table;
 use grader::text::{SourceFile, zip};

@@ -1,4 +1,5 @@
-//! Nothing is destroyed, or goes stale, in silence.
+//! Checks that a regrade never overwrites a marker's work, or uses outdated input, without saying
+//! so.
 
 use std::process::Stdio;
 
@@ -6,7 +7,7 @@ use super::*;
 
 const MARKS: &str = "id,mark:style\nada,15\n";
 
-/// Graded once, with `marks.csv`.
+/// Returns a course that has been graded once, with the adjustments in `marks.csv`.
 fn graded() -> Option<Course> {
     have("python3").then(|| {
         let course = Course::new();
@@ -164,7 +165,7 @@ fn a_markers_score_settles_a_grader_error() {
     }
 }
 
-/// The data has New York on Tokyo's time.
+/// The fake time zone data puts New York on Tokyo's time, which shows whether that data was used.
 #[test]
 #[cfg(unix)]
 fn the_systems_time_zones_are_used_only_if_they_are_newer() {

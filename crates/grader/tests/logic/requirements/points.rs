@@ -1,4 +1,4 @@
-//! What a result earns, and when it sends the work to a person.
+//! Tests what a requirement's result earns, and when that result needs review.
 
 use grader::marks::score;
 use grader::results::{Examination, Finding, Repair, RepairEdit, Verdict};
@@ -6,7 +6,7 @@ use grader::submission::Submission;
 
 use super::with_requirement;
 
-/// The score and whether a person is asked, where every case has this verdict.
+/// Returns the score and whether it needs review, when every test case has this verdict.
 fn marks(stakes: &str, met: Option<bool>, verdict: Verdict) -> (f64, bool) {
     marks_with(stakes, met, verdict, None)
 }

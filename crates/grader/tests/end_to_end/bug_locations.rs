@@ -1,4 +1,5 @@
-//! A failing `check` leads to the file, the call or the line, with no search for a repair.
+//! Checks that a failing `check` points to the file, the call or the line with the bug, even when
+//! repair is turned off.
 
 use std::process::Command;
 

@@ -1,4 +1,5 @@
-//! The wording around boards, and which of it says that there is no tour.
+//! Tests how the text around a board is read, and which sentences count as saying that there is no
+//! tour.
 
 use crate::solvers::solve;
 
@@ -55,7 +56,8 @@ fn a_denial_survives_a_spin_at_the_end_of_input() {
     assert_eq!(outcome(output, Puzzle::new(4, 4, 0, 0)), "no-tour");
 }
 
-/// How a sound solver is judged that prints this for one puzzle, where its reads are not seen.
+/// Returns the verdict for an otherwise correct solver that prints `output` for 4x4, on a system
+/// that cannot report when it reads.
 fn as_graded(output: &str, assignment: &Assignment) -> String {
     let case = assignment.case_named("4x4@0,0").unwrap();
     let mut program = Scripted::new(|input: &Input, _| match input.lines.join(" ").as_str() {
@@ -66,7 +68,7 @@ fn as_graded(output: &str, assignment: &Assignment) -> String {
     judgement.cases[0].result.finding.verdict.to_string()
 }
 
-/// Both `verify` and grading must give this verdict.
+/// Checks that both `verify` and grading give each output the `wanted` verdict.
 #[track_caller]
 fn assert_each_is(outputs: &[String], wanted: &str) {
     let assignment = Assignment::built_in("knights-tour").unwrap();

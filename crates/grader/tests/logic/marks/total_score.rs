@@ -1,4 +1,4 @@
-//! Properties of the sum, over random results and random decisions by markers.
+//! Checks properties of the total score, on random results and random decisions by markers.
 
 use std::sync::LazyLock;
 
@@ -163,7 +163,8 @@ proptest! {
         prop_assert!(with >= without, "{with} < {without}");
     }
 
-    /// A mark that confirms the present score is accepted, so the test is whether any value counts.
+    /// A mark that equals the present score is valid and changes nothing. The test therefore asks
+    /// whether any value in that column could change the score.
     #[test]
     fn a_mark_is_refused_if_it_cannot_count_and_a_refused_mark_changes_nothing(
         examination in examinations(),
