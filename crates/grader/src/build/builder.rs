@@ -6,13 +6,13 @@ use std::sync::OnceLock;
 
 use super::build_cache::BuildCache;
 use super::command::output_in;
-use super::compiler::{Compiler, Outcome, new_folder};
+use super::compiler::{CompileOutcome, Compiler, new_folder};
 use super::diagnostics::Diagnostics;
 use super::draft;
 use super::error::BuildError;
 use super::language::Language;
 use super::plan::BuildPlan;
-use super::precompiled::Precompiled;
+use super::precompiled::PrecompiledHeader;
 use super::program::Program;
 use super::retries::build_with_retries;
 use super::sanitizer::DebugContext;
@@ -31,7 +31,7 @@ pub struct Builder<'a> {
     build_limits: Limits,
     run_limits: Limits,
     /// By the key of the language's table.
-    tools: BTreeMap<&'a str, Tools<'a>>,
+    tools: BTreeMap<&'a str, LanguageTools<'a>>,
     /// Where to keep what a later check can use again.
     pub build_cache: Option<BuildCache>,
     /// Whether so many builds are to come that a header is worth precompiling at once.
@@ -41,12 +41,12 @@ pub struct Builder<'a> {
 }
 
 /// One language on this machine. Each part is made when a submission first needs it.
-struct Tools<'a> {
+struct LanguageTools<'a> {
     language: &'a Language,
     toolchain: OnceLock<Result<Toolchain, String>>,
     self_test: OnceLock<Result<(), String>>,
     /// By variant, for separate units and for joined ones.
-    precompiled: [[Precompiled; 2]; 5],
+    precompiled: [[PrecompiledHeader; 2]; 5],
 }
 
 /// Which of a language's builds to make.
@@ -98,13 +98,13 @@ impl<'a> Builder<'a> {
     ) -> Self {
         let mut tools = BTreeMap::new();
         for (key, language) in languages {
-            let unmade = Tools {
+            let empty = LanguageTools {
                 language,
                 toolchain: OnceLock::new(),
                 self_test: OnceLock::new(),
                 precompiled: Default::default(),
             };
-            tools.insert(key.as_str(), unmade);
+            tools.insert(key.as_str(), empty);
         }
         Self {
             sandbox,
@@ -144,13 +144,13 @@ impl<'a> Builder<'a> {
         let mut plan = plan_for(self.tools[key.as_str()].language, sources.clone());
         c::joined::join_units(&mut plan.sources);
         plan.is_joined = true;
-        self.carry_out(key, plan, variant)
+        self.build_plan(key, plan, variant)
     }
 
     pub fn build(&self, sources: &Sources, variant: Variant) -> Result<Build, BuildError> {
         let key = &sources.language;
         let plan = plan_for(self.tools[key.as_str()].language, sources.clone());
-        let build = self.carry_out(key, plan, variant)?;
+        let build = self.build_plan(key, plan, variant)?;
         if build.program.is_err() && !variant.is_quick() {
             self.test_toolchain(key)?;
         }
@@ -167,7 +167,7 @@ impl<'a> Builder<'a> {
         let toolchain = self.toolchain(key)?;
         let outcome = tools
             .self_test
-            .get_or_init(|| match self.fault_with(key, text) {
+            .get_or_init(|| match self.self_test_failure(key, text) {
                 Ok(None) => Ok(()),
                 Ok(Some(fault)) => Err(format!(
                     "{toolchain} fails even on a trivial {} program. Check the installation, \
@@ -180,12 +180,12 @@ impl<'a> Builder<'a> {
     }
 
     /// What goes wrong when `text` is built and run as a whole program.
-    fn fault_with(&self, key: &str, text: &str) -> Result<Option<String>, BuildError> {
+    fn self_test_failure(&self, key: &str, text: &str) -> Result<Option<String>, BuildError> {
         let name = format!("Main.{}", self.tools[key].language.extensions[0]);
         let plan = BuildPlan::new(Sources::of_one_file(&name, text));
         let Build {
             program, messages, ..
-        } = self.carry_out(key, plan, Variant::Optimised)?;
+        } = self.build_plan(key, plan, Variant::Optimised)?;
         let program = match program {
             Ok(program) => program,
             Err(reason) => return Ok(Some(format!("It does not build: {reason}\n{messages}"))),
@@ -201,7 +201,7 @@ impl<'a> Builder<'a> {
         Ok(Some(format!("It does not run.\n{printed}")))
     }
 
-    fn carry_out(
+    fn build_plan(
         &self,
         key: &str,
         mut plan: BuildPlan,
@@ -243,49 +243,49 @@ impl<'a> Builder<'a> {
         let folder = new_folder()?;
         fs::create_dir_all(output_in(folder.path()))?;
         let attempt = build_with_retries(&compiler, &commands, &mut plan, folder.path())?;
-        let said = attempt.said;
+        let diagnostics = attempt.diagnostics;
         let (mut messages_on_failure, mut needs_newer_tool) = (String::new(), false);
         let (messages, program) = match attempt.outcome {
-            Outcome::Built(built) => {
+            CompileOutcome::Succeeded(built) => {
                 let mut program = Program::built(&compiler, &plan, folder, &built)?;
-                program.debug_context =
-                    (variant == Variant::Debug).then(|| DebugContext::new(&plan.sources, &said));
+                program.debug_context = (variant == Variant::Debug)
+                    .then(|| DebugContext::new(&plan.sources, &diagnostics));
                 if self.is_at_home && variant == Variant::Optimised {
                     let warnings = newer_features::warnings(&plan.sources);
                     plan.sources.notes.extend(warnings);
                 }
-                let is_usual = |warning: &_| flags.is_empty() || !warnings::is_further(warning);
-                messages_on_failure = said
-                    .warnings(|warning| is_usual(warning) || warnings::is_telling(warning, &said));
-                (said.warnings(is_usual), Ok(program))
+                let is_usual = |warning: &_| flags.is_empty() || !warnings::is_extra(warning);
+                messages_on_failure = diagnostics.warnings(|warning| {
+                    is_usual(warning) || warnings::suggests_a_bug(warning, &diagnostics)
+                });
+                (diagnostics.warnings(is_usual), Ok(program))
             }
-            Outcome::Refused => {
+            CompileOutcome::Failed => {
                 let version = compiler.toolchain.version.as_ref();
                 let too_new = version.and_then(|version| {
-                    newer_features::explain_failure(&plan.sources, &said, version)
+                    newer_features::explain_failure(&plan.sources, &diagnostics, version)
                 });
                 needs_newer_tool = too_new.is_some();
-                let missing = (tools.language.missing_hand_in(&said))
+                let missing = (tools.language.missing_hand_in(&diagnostics))
                     .map(|name| format!("{name} is missing, and the handout asks for it"));
-                let reason = (too_new.or(missing)).or_else(|| cargo::blame(&mut plan, &said));
-                let mut messages = said.first_error().trim_end().to_owned();
+                let reason = (too_new.or(missing))
+                    .or_else(|| cargo::explain_missing_crate(&mut plan, &diagnostics));
+                let mut messages = diagnostics.first_error().trim_end().to_owned();
                 messages
                     .extend(version.map(|version| format!("\n(This message is from {version}.)")));
-                (messages, Err(reason.unwrap_or_else(|| said.reason())))
+                (
+                    messages,
+                    Err(reason.unwrap_or_else(|| diagnostics.reason())),
+                )
             }
-            Outcome::OverLimit(reason) => (String::new(), Err(reason)),
+            CompileOutcome::OverLimit(reason) => (String::new(), Err(reason)),
         };
         Ok(Build {
-            notes: plan
-                .sources
-                .notes
-                .iter()
-                .map(|note| one_line(note))
-                .collect(),
+            notes: Vec::from_iter(plan.sources.notes.iter().map(|note| one_line(note))),
             doubts: plan.sources.doubts,
             messages,
             messages_on_failure,
-            said,
+            said: diagnostics,
             needs_newer_tool,
             program,
         })
@@ -337,11 +337,9 @@ fn flags_for(compiler: &Compiler, command: &Template, variant: Variant) -> Vec<S
         Variant::Draft => draft::flags(language, toolchain),
         Variant::Traced => {
             let mut flags = draft::flags(language, toolchain);
-            flags.extend(
-                compiler
-                    .is_like_gcc()
-                    .then(|| c::UNSET_MEMORY_OPTION.into()),
-            );
+            if compiler.is_like_gcc() {
+                flags.push(c::UNSET_MEMORY_OPTION.into());
+            }
             flags
         }
         _ => Vec::new(),

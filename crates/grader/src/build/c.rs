@@ -17,7 +17,7 @@ pub fn prepare(plan: &mut BuildPlan) {
     }
     for path in &in_use {
         includes::report(plan, path, links.get(path).map_or(&[], Vec::as_slice));
-        main_function::settle_main(&mut plan.sources, path);
+        main_function::standardise_main(&mut plan.sources, path);
     }
 }
 

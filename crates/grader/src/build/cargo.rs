@@ -36,13 +36,10 @@ pub fn prepare(plan: &mut BuildPlan) {
     let in_workspace = around_main
         .iter()
         .any(|manifest| manifest.table.contains_key("workspace"));
-    let paths: Vec<String> = manifests
-        .iter()
-        .map(|manifest| manifest.path.clone())
-        .collect();
+    let paths = Vec::from_iter(manifests.iter().map(|manifest| manifest.path.clone()));
     manifests.retain(|manifest| !manifest.table.is_empty());
     for Manifest { path, mut table } in manifests {
-        Offline {
+        DependencyFilter {
             manifest: &path,
             manifests: &paths,
             unavailable: &mut plan.unavailable,
@@ -55,12 +52,8 @@ pub fn prepare(plan: &mut BuildPlan) {
             // Or Cargo would look for a workspace in the folders above the submission.
             table.insert("workspace".into(), Table::new().into());
         }
-        if let Some(file) = plan
-            .sources
-            .other_files
-            .iter_mut()
-            .find(|file| file.path == path)
-        {
+        let mut files = plan.sources.other_files.iter_mut();
+        if let Some(file) = files.find(|file| file.path == path) {
             file.bytes = table.to_string().into();
         }
     }
@@ -102,13 +95,13 @@ fn manifests(sources: &Sources) -> Vec<Manifest> {
 }
 
 /// Takes out of one manifest what cannot be fetched, which often the program does not even use.
-struct Offline<'a> {
+struct DependencyFilter<'a> {
     manifest: &'a str,
     manifests: &'a [String],
     unavailable: &'a mut Vec<String>,
 }
 
-impl Offline<'_> {
+impl DependencyFilter<'_> {
     fn trim(&mut self, table: &mut Table) {
         // Without its own profile, every project is optimised alike.
         for key in ["dev-dependencies", "profile", "patch", "replace"] {
@@ -128,16 +121,16 @@ impl Offline<'_> {
                 continue;
             };
             dependencies.retain(|name, source| {
-                let is_here = self.is_here(name, source);
-                if !is_here {
+                let is_available = self.is_available(name, source);
+                if !is_available {
                     self.unavailable.push(name.to_owned());
                 }
-                is_here
+                is_available
             });
         }
     }
 
-    fn is_here(&self, name: &str, source: &Value) -> bool {
+    fn is_available(&self, name: &str, source: &Value) -> bool {
         match source.get("path").and_then(Value::as_str) {
             Some(path) => beside(
                 self.manifest,
@@ -180,8 +173,12 @@ pub fn program(plan: &BuildPlan, messages: &[u8]) -> Option<PathBuf> {
 }
 
 /// Why the build failed, if it was for want of a crate. That is for a person to judge.
-pub fn blame(plan: &mut BuildPlan, said: &Diagnostics) -> Option<String> {
-    let name = one_line(plan.unavailable.iter().find(|name| is_missed(name, said))?);
+pub fn explain_missing_crate(plan: &mut BuildPlan, diagnostics: &Diagnostics) -> Option<String> {
+    let name = one_line(
+        plan.unavailable
+            .iter()
+            .find(|name| is_named_in_an_error(name, diagnostics))?,
+    );
     let reason = format!(
         "the crate `{name}` is not available: \
          builds have no network, so use only the standard library"
@@ -190,9 +187,9 @@ pub fn blame(plan: &mut BuildPlan, said: &Diagnostics) -> Option<String> {
     Some(reason)
 }
 
-fn is_missed(name: &str, said: &Diagnostics) -> bool {
+fn is_named_in_an_error(name: &str, diagnostics: &Diagnostics) -> bool {
     let quoted = format!("`{}`", name.replace('-', "_"));
-    said.errors().any(|error| {
+    diagnostics.errors().any(|error| {
         error.message.contains(&quoted) || error.text.contains(&format!("crate {quoted}"))
     })
 }

@@ -2,11 +2,11 @@
 
 mod calls;
 
-use super::diagnostics::{Diagnostics, Kind};
+use super::diagnostics::{DiagnosticKind, Diagnostics};
 use super::plan::BuildPlan;
 use super::sources::Sources;
 use crate::source::class::{ClassOutline, find_class};
-use crate::source::{Family, OURS, Source, is_header};
+use crate::source::{self, Family, OURS, Source, is_header};
 use crate::text::path;
 
 pub use calls::{CLASS_PART, part_of_call};
@@ -72,24 +72,19 @@ pub fn prepare(plan: &mut BuildPlan, class: &str) {
 }
 
 fn includes(sources: &Sources, user: &str, header: &str) -> bool {
-    let lines = sources
-        .get(user)
-        .into_iter()
-        .flat_map(crate::source::includes);
-    lines
-        .into_iter()
-        .any(|line| path::same_name(&line.path(), header))
+    let mut lines = sources.get(user).into_iter().flat_map(source::includes);
+    lines.any(|line| path::same_name(&line.path(), header))
 }
 
 /// Gives a body that says so to each function that the linker finds to have none, so that the rest
 /// can run.
-pub fn add_missing_bodies(plan: &mut BuildPlan, said: &Diagnostics, class: &str) -> bool {
+pub fn add_missing_bodies(plan: &mut BuildPlan, diagnostics: &Diagnostics, class: &str) -> bool {
     let own: Vec<&Source> = plan.sources.own_in_use(Family::C).collect();
     let Some(class) = own.iter().find_map(|source| find_class(source, class)) else {
         return false;
     };
-    let undefined = said.errors().filter_map(|error| match &error.kind {
-        Kind::Undefined(symbol) => symbol.split('(').next()?.rsplit("::").next(),
+    let undefined = diagnostics.errors().filter_map(|error| match &error.kind {
+        DiagnosticKind::Undefined(symbol) => symbol.split('(').next()?.rsplit("::").next(),
         _ => None,
     });
     let undefined: Vec<&str> = undefined.collect();
@@ -110,9 +105,9 @@ pub fn add_missing_bodies(plan: &mut BuildPlan, said: &Diagnostics, class: &str)
         method.is_missing |= method.body.is_none() && undefined.contains(&method.name.as_str());
     }
     edits.sort_by_key(|(place, _)| place.start);
-    let (holder, is_mended) = (class.source.path.clone(), !edits.is_empty());
+    let (holder, has_changed) = (class.source.path.clone(), !edits.is_empty());
     if let Some(source) = plan.sources.get_mut(&holder) {
         source.edit(edits);
     }
-    is_mended
+    has_changed
 }

@@ -61,13 +61,8 @@ impl Placeholders<'_> {
                 let flags = self.plan.flags.iter();
                 let known = flags.filter(|flag| !self.toolchain.options.is_refused(flag));
                 args.extend(known.map(Into::into));
-                args.extend(
-                    self.plan
-                        .sources
-                        .units
-                        .iter()
-                        .map(|unit| self.folder.join(unit).into()),
-                );
+                let units = self.plan.sources.units.iter();
+                args.extend(units.map(|unit| self.folder.join(unit).into()));
             } else if word == "json-render-diagnostics" && self.plan.is_draft {
                 // A draft build needs rustc's own fixes, which only its JSON holds.
                 args.push("json".into());

@@ -12,7 +12,7 @@ use super::options::option_for_standard;
 use super::plan::BuildPlan;
 use super::template::Template;
 use super::toolchain::Toolchain;
-use crate::sandbox::{Ending, Job, Limits, Purpose, Run, Sandbox};
+use crate::sandbox::{Ending, Limits, Run, Sandbox};
 use crate::source::Family;
 use crate::text::{Fingerprint, TempFolder};
 
@@ -26,21 +26,21 @@ pub struct Compiler<'a> {
     pub build_cache: Option<&'a BuildCache>,
 }
 
-pub struct Attempt {
-    pub said: Diagnostics,
-    pub outcome: Outcome,
+pub struct CompileAttempt {
+    pub diagnostics: Diagnostics,
+    pub outcome: CompileOutcome,
 }
 
 #[derive(PartialEq)]
-pub enum Outcome {
-    Built(Built),
-    Refused,
+pub enum CompileOutcome {
+    Succeeded(CompiledFile),
+    Failed,
     /// Another try would only use as much again.
     OverLimit(String),
 }
 
 #[derive(PartialEq)]
-pub struct Built {
+pub struct CompiledFile {
     pub path: PathBuf,
     pub sanitized: bool,
 }
@@ -53,8 +53,8 @@ impl Compiler<'_> {
         command: &Template,
         plan: &BuildPlan,
         folder: &Path,
-    ) -> Result<Attempt, BuildError> {
-        let said = Diagnostics::read(run, &plan.sources, folder);
+    ) -> Result<CompileAttempt, BuildError> {
+        let diagnostics = Diagnostics::read(run, &plan.sources, folder);
         let outcome = match &run.ending {
             Ending::Exited(0) => {
                 let sanitized = command.mentions("-fsanitize");
@@ -62,14 +62,14 @@ impl Compiler<'_> {
                     Some(_) => cargo::program(plan, &run.stdout),
                     None => Some(program_in(folder)),
                 };
-                made.map_or(Outcome::Refused, |path| {
-                    Outcome::Built(Built { path, sanitized })
+                made.map_or(CompileOutcome::Failed, |path| {
+                    CompileOutcome::Succeeded(CompiledFile { path, sanitized })
                 })
             }
             Ending::Exited(_) | Ending::WaitingForInput | Ending::NoOutputFile(_) => {
-                match said.machine_fault() {
+                match diagnostics.system_error() {
                     Some(fault) => return Err(BuildError::Stopped(fault)),
-                    None => Outcome::Refused,
+                    None => CompileOutcome::Failed,
                 }
             }
             Ending::Killed(death) => return Err(BuildError::Stopped(death.name.clone())),
@@ -80,7 +80,10 @@ impl Compiler<'_> {
             Ending::ProcessLimit => over_limit("started too many processes", "processes"),
             Ending::DiskLimit => over_limit("wrote too much to disk", "disk_mb"),
         };
-        Ok(Attempt { said, outcome })
+        Ok(CompileAttempt {
+            diagnostics,
+            outcome,
+        })
     }
 
     /// Whether it takes GCC's options, as clang does too.
@@ -154,29 +157,16 @@ impl Compiler<'_> {
         let linker = self.quicker_linker(command);
         let mut command = placeholders.fill(command)?;
         command.args.extend(linker.map(Into::into));
-        let mut env = self.toolchain.env.clone();
+        let mut job = (self.toolchain).job(command.program, command.args, folder, self.limits);
+        job.readable.extend(self.precompiled.clone());
         if plan.manifest.is_some() {
-            env.extend(cargo::environment(self.toolchain, folder));
-            env.extend(
-                plan.is_quick
-                    .then(|| ("RUSTFLAGS".into(), plan.flags.join(" ").into())),
-            );
+            job.env.extend(cargo::environment(self.toolchain, folder));
+            if plan.is_quick {
+                let flags = plan.flags.join(" ");
+                job.env.push(("RUSTFLAGS".into(), flags.into()));
+            }
         }
-        Ok(self.sandbox.run(&Job {
-            program: command.program,
-            args: command.args,
-            env,
-            readable: [&self.toolchain.readable, self.precompiled.as_slice()].concat(),
-            files: Vec::new(),
-            stdin_file: None,
-            files_to_read: Vec::new(),
-            purpose: Purpose::Build {
-                folder: folder.into(),
-            },
-            limits: self.limits,
-            sanitized: false,
-            is_native: false,
-        })?)
+        Ok(self.sandbox.run(&job)?)
     }
 }
 
@@ -187,8 +177,8 @@ fn can_be_left_out(option: &str) -> bool {
         .any(|start| option.starts_with(start))
 }
 
-fn over_limit(what: &str, key: &str) -> Outcome {
-    Outcome::OverLimit(format!("the build {what} (`{key}` in [limits.build])"))
+fn over_limit(what: &str, key: &str) -> CompileOutcome {
+    CompileOutcome::OverLimit(format!("the build {what} (`{key}` in [limits.build])"))
 }
 
 pub fn new_folder() -> Result<TempFolder, BuildError> {

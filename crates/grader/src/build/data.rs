@@ -6,7 +6,7 @@ use crate::text::{SourceFile, path};
 
 /// Each by its path from where the program is run. At home that was its main file's folder or one
 /// above it, so a file is there as it looks from each of those.
-pub fn beside_the_program(sources: &Sources) -> Vec<SourceFile> {
+pub fn files_for_runs(sources: &Sources) -> Vec<SourceFile> {
     let home = path::folder(&sources.main);
     let below_top = home.rmatch_indices('/').map(|(at, _)| &home[..=at]);
     let texts = sources.files.iter().map(Source::text);

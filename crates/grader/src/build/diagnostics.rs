@@ -11,7 +11,7 @@ use super::sources::Sources;
 use crate::sandbox::Run;
 use crate::text::{excerpt, one_line, pattern, printable};
 
-pub use diagnostic::{Diagnostic, Kind, Place};
+pub use diagnostic::{Diagnostic, DiagnosticKind, SourceLine};
 
 const MOST_WARNINGS: usize = 3;
 const MOST_LINES: usize = 14;
@@ -20,7 +20,7 @@ const MOST_COLUMNS: usize = 240;
 const MOST_BYTES_READ: usize = 2_000_000;
 
 /// What the system says when it, and not the code, is why a tool failed.
-const MACHINE_FAULTS: [&str; 6] = [
+const SYSTEM_ERRORS: [&str; 6] = [
     "No space left on device",
     "Disk quota exceeded",
     "not enough space on the disk",
@@ -68,7 +68,7 @@ impl Diagnostics {
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.all
             .iter()
-            .filter(|diagnostic| diagnostic.kind != Kind::Warning)
+            .filter(|diagnostic| diagnostic.kind != DiagnosticKind::Warning)
     }
 
     /// All of it, as it was printed.
@@ -80,14 +80,14 @@ impl Diagnostics {
     pub fn own_warnings(&self) -> impl Iterator<Item = &Diagnostic> {
         self.all
             .iter()
-            .filter(|found| found.kind == Kind::Warning && found.is_in_students_file())
+            .filter(|found| found.kind == DiagnosticKind::Warning && found.is_in_students_file())
     }
 
     /// A few of the warnings that are `wanted`, each once, however many units included its header.
     pub fn warnings(&self, wanted: impl Fn(&Diagnostic) -> bool) -> String {
         let mut shown: Vec<String> = Vec::new();
         for warning in self.own_warnings().filter(|warning| wanted(warning)) {
-            let text = bounded(&warning.text);
+            let text = truncated(&warning.text);
             if shown.len() < MOST_WARNINGS && !shown.contains(&text) {
                 shown.push(text);
             }
@@ -100,15 +100,15 @@ impl Diagnostics {
         self.errors().min_by_key(|error| match error.kind {
             _ if error.is_in_students_file() => 0,
             _ if error.place.is_some() => 1,
-            Kind::Undefined(_) | Kind::DefinedTwice => 2,
-            Kind::Error | Kind::Warning => 3,
+            DiagnosticKind::Undefined(_) | DiagnosticKind::DefinedTwice => 2,
+            DiagnosticKind::Error | DiagnosticKind::Warning => 3,
         })
     }
 
     pub fn first_error(&self) -> String {
         self.first().map_or_else(
-            || bounded(&excerpt(self.raw.as_bytes(), 1500)),
-            |error| bounded(&format!("{}\n{}", error.text, error.notes)),
+            || truncated(&excerpt(self.raw.as_bytes(), 1500)),
+            |error| truncated(&format!("{}\n{}", error.text, error.notes)),
         )
     }
 
@@ -125,20 +125,20 @@ impl Diagnostics {
             Some(error) => error.message.clone(),
             None => "the compiler made no program".into(),
         };
-        one_line(&bounded(&reason))
+        one_line(&truncated(&reason))
     }
 
     /// The system's complaint, if it is why the build failed. A student's own line may hold the
     /// same words.
-    pub fn machine_fault(&self) -> Option<String> {
+    pub fn system_error(&self) -> Option<String> {
         let mut own_words = self
             .raw
             .lines()
             .filter(|line| !line.starts_with(' ') || line.contains("= note:"));
         let line = own_words.find(|line| {
-            MACHINE_FAULTS.iter().any(|fault| line.contains(fault)) && !line.contains("#error")
+            SYSTEM_ERRORS.iter().any(|fault| line.contains(fault)) && !line.contains("#error")
         })?;
-        Some(bounded(line))
+        Some(truncated(line))
     }
 
     /// Whether the compiler stopped because it has no header of this name.
@@ -163,13 +163,13 @@ impl Diagnostics {
         // A compiler that does not know the standard complains of no line at all.
         let is_about_code = self
             .first()
-            .is_some_and(|error| error.place.is_some() || error.kind != Kind::Error);
+            .is_some_and(|error| error.place.is_some() || error.kind != DiagnosticKind::Error);
         is_about_code && self.errors_in_code() < other.errors_in_code()
     }
 
     fn errors_in_code(&self) -> usize {
         self.errors()
-            .filter(|error| error.kind == Kind::Error && error.place.is_some())
+            .filter(|error| error.kind == DiagnosticKind::Error && error.place.is_some())
             .count()
     }
 }
@@ -187,7 +187,7 @@ pub fn without_folder(text: &str, folder: &Path) -> String {
 }
 
 /// The first lines of a message, none of them very long, and with no mention of our own folder.
-pub fn bounded(text: &str) -> String {
+pub fn truncated(text: &str) -> String {
     let lines: Vec<String> = text.lines().take(MOST_LINES).map(shortened).collect();
     lines.join("\n")
 }
@@ -262,10 +262,10 @@ mod tests {
     fn a_full_disk_is_the_machines_fault_unless_the_student_only_says_so() {
         assert!(
             parse("my tour.cpp:2:1: fatal error: error writing to a.s: No space left on device")
-                .machine_fault()
+                .system_error()
                 .is_some()
         );
         let quoted = "my tour.cpp:1:2: error: #error No space left on device\n    1 | #error No space left on device";
-        assert_eq!(parse(quoted).machine_fault(), None);
+        assert_eq!(parse(quoted).system_error(), None);
     }
 }

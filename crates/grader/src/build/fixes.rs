@@ -16,18 +16,18 @@ use super::diagnostics::{Diagnostic, Diagnostics};
 use super::plan::BuildPlan;
 use super::sources::Sources;
 use crate::source::{Grammar, OURS, Source};
-use table::{Action, Cost, FIX_TABLE, Fix, FreeFix, stand_in_text};
+use table::{Cost, FIX_TABLE, Fix, FixAction, FreeFix, stand_in_text};
 
 /// Later errors mostly follow from earlier ones.
 const MOST_ERRORS: usize = 100;
 
 /// Returns whether the plan has changed, so that another build is worth trying.
-pub fn make_free_fixes(plan: &mut BuildPlan, said: &Diagnostics) -> bool {
+pub fn make_free_fixes(plan: &mut BuildPlan, diagnostics: &Diagnostics) -> bool {
     let language = Grammar::of(&plan.sources.main);
     let mut has_changed = false;
     for fix in (FIX_TABLE.fixes.iter()).filter(|fix| fix.languages.contains(&language)) {
         if let Cost::Free(free) = &fix.cost {
-            for error in said.errors().take(MOST_ERRORS) {
+            for error in diagnostics.errors().take(MOST_ERRORS) {
                 has_changed |= make_fix(fix, free, error, plan).is_some();
             }
         }
@@ -40,17 +40,17 @@ fn make_fix(fix: &Fix, free: &FreeFix, error: &Diagnostic, plan: &mut BuildPlan)
     let found = fix.error.captures(&error.message)?;
     let name = (found.iter().skip(1).flatten().next()).map_or("", |group| group.as_str());
     match &free.action {
-        Action::StandardHeader => standard_headers::add(plan, name, error)?,
-        Action::Include(files) => include(plan, files)?,
-        Action::Option(option) => {
+        FixAction::StandardHeader => standard_headers::add(plan, name, error)?,
+        FixAction::Include(files) => include(plan, files)?,
+        FixAction::Option(option) => {
             let option = option.replace("{name}", name);
             (!plan.flags.contains(&option)).then(|| plan.flags.push(option))?;
         }
-        Action::Rename(names) if names.iter().any(|known| known == name) => {
+        FixAction::Rename(names) if names.iter().any(|known| known == name) => {
             rename(&mut plan.sources, name)?;
         }
-        Action::Rename(_) => return None,
-        Action::Replace([find, replacement]) => {
+        FixAction::Rename(_) => return None,
+        FixAction::Replace([find, replacement]) => {
             let find = Regex::new(&find.replace("{name}", &regex::escape(name))).ok()?;
             replace_on_line(&mut plan.sources, error, &find, replacement)?;
         }

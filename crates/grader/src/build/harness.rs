@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::diagnostics::{Diagnostic, Diagnostics, Kind, bounded};
+use super::diagnostics::{Diagnostic, DiagnosticKind, Diagnostics, truncated};
 use super::plan::{BuildPlan, UnbuiltHarnessPart};
 use super::sources::Sources;
 use crate::source::{Source, blanked, words};
@@ -18,7 +18,7 @@ pattern!(MARK = r"^\s*//\s*(begin|end) ([\w-]+)(?:: *(.*?))?\s*$");
 // linker may put a tag such as `[abi:cxx11]` there, which has the same form as a size.
 pattern!(NAME = r"(operator\s*(?:\(\)|\[\]|[^\s\w(]+)|~?\w+)\s*[(\[]");
 
-struct Part {
+struct HarnessPart {
     name: String,
     declaration: String,
     lines: Range<usize>,
@@ -27,46 +27,35 @@ struct Part {
 
 /// Takes out each part that has an error, and says whether there was one. While the student's own
 /// files have errors, those may be the cause, and nothing is taken out.
-pub fn leave_out_unbuilt_parts(plan: &mut BuildPlan, said: &Diagnostics) -> bool {
+pub fn leave_out_unbuilt_parts(plan: &mut BuildPlan, diagnostics: &Diagnostics) -> bool {
     let Some(mut harness) = plan.sources.harness().cloned() else {
         return false;
     };
-    if said.errors().any(Diagnostic::is_in_students_file) {
+    if diagnostics.errors().any(Diagnostic::is_in_students_file) {
         return false;
     }
     let parts = parts(harness.text());
     let known = plan.unbuilt_parts.len();
-    for error in said.errors() {
+    for error in diagnostics.errors() {
         let declaring = parts
             .iter()
-            .find(|part| part.is_behind(error, &harness.path));
+            .find(|part| part.is_cause_of(error, &harness.path));
         let Some(part) =
             declaring.or_else(|| parts.iter().find(|part| part.calls(error, &harness)))
         else {
             continue;
         };
-        if plan
-            .unbuilt_parts
-            .iter()
-            .all(|unbuilt_part| unbuilt_part.part != part.name)
-        {
-            let reason = bounded(&error.message);
+        if !part.is_left_out(plan) {
             plan.unbuilt_parts.push(UnbuiltHarnessPart {
                 part: part.name.clone(),
                 declaration: part.declaration.clone(),
-                reason,
+                reason: truncated(&error.message),
             });
         }
     }
-    for part in parts.iter().filter(|part| {
-        plan.unbuilt_parts
-            .iter()
-            .any(|unbuilt_part| unbuilt_part.part == part.name)
-    }) {
-        harness.edit(vec![(
-            part.offsets.clone(),
-            blanked(&harness.text()[part.offsets.clone()]),
-        )]);
+    for part in parts.iter().filter(|part| part.is_left_out(plan)) {
+        let spaces = blanked(&harness.text()[part.offsets.clone()]);
+        harness.edit(vec![(part.offsets.clone(), spaces)]);
     }
     if let Some(source) = plan.sources.get_mut(&harness.path) {
         *source = harness;
@@ -88,8 +77,8 @@ pub fn has_every_name(sources: &Sources) -> bool {
 }
 
 /// Inner parts come before those around them.
-fn parts(text: &str) -> Vec<Part> {
-    let (mut open, mut closed) = (Vec::<Part>::new(), Vec::new());
+fn parts(text: &str) -> Vec<HarnessPart> {
+    let (mut open, mut closed) = (Vec::<HarnessPart>::new(), Vec::new());
     let mut offset = 0;
     for (line, number) in text.split_inclusive('\n').zip(1..) {
         let start = offset;
@@ -99,7 +88,7 @@ fn parts(text: &str) -> Vec<Part> {
         };
         if &mark[1] == "begin" {
             let declaration = mark.get(3).map_or(&mark[2], |text| text.as_str()).into();
-            open.push(Part {
+            open.push(HarnessPart {
                 name: mark[2].into(),
                 declaration,
                 lines: number..number,
@@ -121,15 +110,19 @@ fn names_in(declaration: &str) -> impl Iterator<Item = String> {
 /// The function whose body the linker did not find. The linker gives no line, only a symbol such as
 /// `TourBoard::undo()`, or `list_push` in C.
 fn undefined_name(error: &Diagnostic) -> Option<String> {
-    let Kind::Undefined(symbol) = &error.kind else {
+    let DiagnosticKind::Undefined(symbol) = &error.kind else {
         return None;
     };
     (names_in(symbol).next()).or_else(|| words(symbol).last().map(String::from))
 }
 
-impl Part {
+impl HarnessPart {
+    fn is_left_out(&self, plan: &BuildPlan) -> bool {
+        plan.unbuilt_parts.iter().any(|gone| gone.part == self.name)
+    }
+
     /// Whether the error is on one of the part's lines, or about a function that its declaration names.
-    fn is_behind(&self, error: &Diagnostic, harness: &str) -> bool {
+    fn is_cause_of(&self, error: &Diagnostic, harness: &str) -> bool {
         match (undefined_name(error), &error.place) {
             (Some(name), _) => names_in(&self.declaration).any(|declared| declared == name),
             (None, Some(place)) => place.file == harness && self.lines.contains(&place.line),

@@ -108,13 +108,9 @@ impl IncrementalBuild<'_> {
 
     fn is_named_elsewhere(&self, unit: &str) -> bool {
         let name = path::name(unit).to_lowercase();
-        let others = self
-            .plan
-            .sources
-            .files
-            .iter()
-            .filter(|other| other.path != unit);
-        others
+        let files = self.plan.sources.files.iter();
+        files
+            .filter(|other| other.path != unit)
             .flat_map(|other| other.text().lines())
             .any(|line| line.contains('#') && line.to_lowercase().contains(&name))
     }

@@ -13,7 +13,7 @@ pub const CASE_RUNNER: &str = "GraderCases";
 pub const CASE_ENDED: &[u8] = b"\x1e\x1ecase ended\n";
 
 /// A name that begins with one of these may lead to files, threads, settings of the JVM or reflection.
-const LASTING_STATE: [&str; 18] = [
+const SHARED_STATE_NAMES: [&str; 18] = [
     "Class",
     "Console",
     "Executor",
@@ -37,7 +37,11 @@ const LASTING_STATE: [&str; 18] = [
 pub fn add_case_runner(plan: &mut BuildPlan, language: &Language) {
     let builds_each_unit =
         (language.build.as_ref()).is_some_and(|build| build.mentions("{sources}"));
-    let is_lasting = |word: &str| LASTING_STATE.iter().any(|start| word.starts_with(start));
+    let is_lasting = |word: &str| {
+        SHARED_STATE_NAMES
+            .iter()
+            .any(|start| word.starts_with(start))
+    };
     let sources = &mut plan.sources;
     plan.has_case_runner = language.family == Some(Family::Java)
         && builds_each_unit
@@ -51,13 +55,9 @@ pub fn add_case_runner(plan: &mut BuildPlan, language: &Language) {
         sources
             .files
             .push(Source::new(&path, include_str!("java/GraderCases.java")));
+        if !sources.needed_units.is_empty() {
+            sources.needed_units.push(path.clone());
+        }
         sources.units.push(path);
-        sources.needed_units.extend(
-            sources
-                .needed_units
-                .first()
-                .and(sources.units.last())
-                .cloned(),
-        );
     }
 }

@@ -98,8 +98,9 @@ impl Language {
     }
 
     /// The file that the handout asks for, if a build's first error is that this file is missing.
-    pub fn missing_hand_in(&self, said: &Diagnostics) -> Option<&String> {
-        (self.hand_in.iter()).find(|name| said.lacks_file(name) && said.reason().contains(*name))
+    pub fn missing_hand_in(&self, diagnostics: &Diagnostics) -> Option<&String> {
+        (self.hand_in.iter())
+            .find(|name| diagnostics.lacks_file(name) && diagnostics.reason().contains(*name))
     }
 
     /// Checks the table against the files that came with the assignment.

@@ -10,9 +10,9 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::diagnostics::{Diagnostics, Place};
+use super::diagnostics::{Diagnostics, SourceLine};
 use super::sources::Sources;
-use super::version::{Version, is_older};
+use super::version::{ToolVersion, is_older};
 use crate::source::{Grammar, Source};
 use crate::text::LazyPattern;
 
@@ -48,13 +48,13 @@ struct Feature {
 }
 
 /// One line that uses a feature.
-struct Use {
-    place: Place,
+struct FeatureUse {
+    place: SourceLine,
     name: String,
 }
 
 impl Feature {
-    fn uses_in(&self, source: &Source) -> Vec<Use> {
+    fn uses_in(&self, source: &Source) -> Vec<FeatureUse> {
         if Grammar::of(&source.path) != self.language {
             return Vec::new();
         }
@@ -68,8 +68,8 @@ impl Feature {
                 let mut name = String::new();
                 found.expand(&self.name, &mut name);
                 let file = source.path.clone();
-                let place = Place { file, line: number };
-                uses.push(Use { place, name });
+                let place = SourceLine { file, line: number };
+                uses.push(FeatureUse { place, name });
             }
         }
         uses
@@ -77,14 +77,20 @@ impl Feature {
 }
 
 /// The reason for a failed build, if its first error is on a line whose feature this `version` lacks.
-pub fn explain_failure(sources: &Sources, said: &Diagnostics, version: &Version) -> Option<String> {
-    let first_error = said.errors().find(|error| error.is_in_students_file())?;
+pub fn explain_failure(
+    sources: &Sources,
+    diagnostics: &Diagnostics,
+    version: &ToolVersion,
+) -> Option<String> {
+    let first_error = diagnostics
+        .errors()
+        .find(|error| error.is_in_students_file())?;
     let place = first_error.place.as_ref()?;
     let source = sources.get(&place.file)?;
     TABLE.features.iter().find_map(|feature| {
         let needed = feature.needs.get(version.tool)?;
         let uses = is_older(&version.number, needed).then(|| feature.uses_in(source))?;
-        let Use { name, .. } = uses.into_iter().find(|used| used.place == *place)?;
+        let FeatureUse { name, .. } = uses.into_iter().find(|used| used.place == *place)?;
         Some(format!(
             "{}, line {}: {name} needs {} {needed} or later, and this computer has {version}",
             place.file, place.line, version.tool
@@ -109,7 +115,7 @@ pub fn warnings(sources: &Sources) -> Vec<String> {
         let first_use = sources
             .own()
             .find_map(|source| feature.uses_in(source).into_iter().next());
-        if let Some(Use { place, name }) = first_use
+        if let Some(FeatureUse { place, name }) = first_use
             && !sources.own().any(is_ambiguous)
         {
             notes.push(format!(

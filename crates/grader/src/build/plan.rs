@@ -4,7 +4,7 @@ use std::io;
 
 use std::path::Path;
 
-use super::diagnostics::Place;
+use super::diagnostics::SourceLine;
 use super::sources::Sources;
 use crate::source::Family;
 use crate::source::class::ClassOutline;
@@ -61,7 +61,7 @@ pub struct AddedHeader {
     /// The first undeclared name that called for the header.
     pub name: String,
     /// The lines whose errors the header should remove.
-    pub places: Vec<Place>,
+    pub places: Vec<SourceLine>,
 }
 
 /// A part of the harness that did not compile or link with the student's code.

@@ -20,25 +20,25 @@ use crate::text::path::beside;
 use crate::text::{pattern, write_atomically};
 
 /// Making the header costs about what it saves in this many builds.
-const BUILDS_TO_REPAY: usize = 4;
+const BREAK_EVEN_BUILDS: usize = 4;
 
 pattern!(GUARD = r"^#\s*(ifndef|define)\s+(\w*_(?:H|h|HPP|INCLUDED)_*)$|^#\s*pragma\s+once$");
 pattern!(INCLUDE = r#"^\s*#\s*include\s*(?:<([a-z_]+)>|"([^"]+)")"#);
 
 /// GCC uses a header only with the options that it was made with, so each command has its own.
 #[derive(Default)]
-pub struct Precompiled {
+pub struct PrecompiledHeader {
     builds: AtomicUsize,
-    made: OnceLock<Made>,
+    made: OnceLock<HeaderFolder>,
 }
 
-enum Made {
+enum HeaderFolder {
     Temporary(TempFolder),
     Cached(PathBuf),
 }
 
 /// How the header is made.
-struct Recipe<'a> {
+struct HeaderRecipe<'a> {
     compiler: &'a Compiler<'a>,
     command: &'a Template,
     flags: &'a [String],
@@ -47,7 +47,7 @@ struct Recipe<'a> {
     text: String,
 }
 
-impl Precompiled {
+impl PrecompiledHeader {
     /// Puts the header on the plan's include path if it is ready, and returns its folder. One build
     /// makes it, and none waits. `flags` are those that every build by this command gets. Unless
     /// the header `is_urgent`, it is made only after a few builds.
@@ -56,11 +56,11 @@ impl Precompiled {
         compiler: &Compiler,
         command: &Template,
         flags: &[String],
-        is_urgent: bool,
+        is_wanted_at_once: bool,
         plan: &mut BuildPlan,
     ) -> Option<PathBuf> {
         let header = compiler.language.precompile.as_ref()?;
-        let recipe = Recipe {
+        let recipe = HeaderRecipe {
             compiler,
             command,
             flags,
@@ -70,7 +70,11 @@ impl Precompiled {
                 false => format!("#include <{header}>\n"),
             },
         };
-        let turn = if is_urgent { 0 } else { BUILDS_TO_REPAY };
+        let turn = if is_wanted_at_once {
+            0
+        } else {
+            BREAK_EVEN_BUILDS
+        };
         if compiler.toolchain.is_gcc()
             && self.builds.fetch_add(1, Ordering::Relaxed) == turn
             && let Some(made) = recipe.obtain()
@@ -78,8 +82,8 @@ impl Precompiled {
             self.made.get_or_init(|| made);
         }
         let folder = match self.made.get()? {
-            Made::Temporary(folder) => folder.path().to_str()?,
-            Made::Cached(place) => place.to_str()?,
+            HeaderFolder::Temporary(folder) => folder.path().to_str()?,
+            HeaderFolder::Cached(place) => place.to_str()?,
         };
         plan.flags.extend(["-isystem".into(), folder.into()]);
         // GCC takes it only as a unit's very first include, and students reach it through their own
@@ -97,10 +101,10 @@ impl Precompiled {
 }
 
 /// A failure here only makes the builds slower.
-impl Recipe<'_> {
-    fn obtain(&self) -> Option<Made> {
+impl HeaderRecipe<'_> {
+    fn obtain(&self) -> Option<HeaderFolder> {
         let Some(build_cache) = self.compiler.build_cache else {
-            return self.make().map(Made::Temporary);
+            return self.make().map(HeaderFolder::Temporary);
         };
         let key = self
             .compiler
@@ -114,15 +118,12 @@ impl Recipe<'_> {
         {
             let folder = self.make()?;
             for name in self.files() {
-                write_atomically(
-                    &place.join(&name),
-                    &fs::read(folder.path().join(&name)).ok()?,
-                )
-                .ok()?;
+                let bytes = fs::read(folder.path().join(&name)).ok()?;
+                write_atomically(&place.join(&name), &bytes).ok()?;
             }
             write_atomically(&recorded, self.checksum_in(&place)?.as_bytes()).ok()?;
         }
-        Some(Made::Cached(place))
+        Some(HeaderFolder::Cached(place))
     }
 
     fn make(&self) -> Option<TempFolder> {
@@ -131,21 +132,12 @@ impl Recipe<'_> {
         plan.flags = [self.flags, &["-x".into(), "c++-header".into()]].concat();
         plan.write_under(folder.path(), None).ok()?;
         let [text, compiled] = self.files();
-        let run = self
-            .compiler
-            .run(
-                self.command,
-                &plan,
-                self.standard(),
-                folder.path(),
-                Path::new(&compiled),
-            )
+        let (standard, output) = (self.standard(), Path::new(&compiled));
+        let run = (self.compiler)
+            .run(self.command, &plan, standard, folder.path(), output)
             .ok()?;
-        fs::write(
-            folder.path().join(text),
-            format!("#include_next <{header}>\n"),
-        )
-        .ok()?;
+        let forwarding = format!("#include_next <{header}>\n");
+        fs::write(folder.path().join(text), forwarding).ok()?;
         (run.ending == Ending::Exited(0)).then_some(folder)
     }
 
@@ -183,10 +175,8 @@ impl Recipe<'_> {
 /// or in the first of the student's headers that it includes. `seen` holds the files and guards so
 /// far.
 fn opens_with(header: &str, path: &str, sources: &Sources, seen: &mut Vec<String>) -> bool {
-    let Some(source) = sources
-        .get(path)
-        .filter(|_| !seen.iter().any(|known| known == path))
-    else {
+    let is_new = !seen.iter().any(|known| known == path);
+    let Some(source) = sources.get(path).filter(|_| is_new) else {
         return false;
     };
     seen.push(path.into());

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::command::Placeholders;
-use super::compiler::{Built, Compiler};
+use super::compiler::{CompiledFile, Compiler};
 use super::diagnostics::without_folder;
 use super::error::BuildError;
 use super::plan::{BuildPlan, UnbuiltHarnessPart};
@@ -59,7 +59,7 @@ impl Program {
         compiler: &Compiler,
         plan: &BuildPlan,
         folder: TempFolder,
-        built: &Built,
+        built: &CompiledFile,
     ) -> Result<Self, BuildError> {
         let Compiler {
             language,
@@ -94,7 +94,7 @@ impl Program {
             case_runner_args,
             env,
             readable: [&toolchain.readable[..], &[folder.path().into()]].concat(),
-            data: data::beside_the_program(&plan.sources),
+            data: data::files_for_runs(&plan.sources),
             sanitized: built.sanitized,
             time_scale: language.time_scale.map_or(1.0, |scale| scale.0),
             debug_context: None,

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
+use regex::Regex;
+
 use super::plan::BuildPlan;
 use crate::source::{OURS, Source};
 use crate::text::{SourceFile, path, pattern};
@@ -13,27 +15,21 @@ const SEMAPHORES: &str = include_str!("python/grader_semaphores.py");
 
 pattern!(CODING_LINE = r"\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)");
 pattern!(USES_PROCESSES = r"\bmultiprocessing\b|\bProcessPoolExecutor\b");
-pattern!(USES_CHANCE = r"\b(?:import|from)\b.*\brandom\b");
+pattern!(USES_RANDOM = r"\b(?:import|from)\b.*\brandom\b");
 
 pub fn prepare(plan: &mut BuildPlan) {
     let sources = &mut plan.sources;
     sources.files.iter_mut().for_each(declare_utf8);
+    let files = &sources.files;
+    let any_file_matches = |pattern: &Regex| files.iter().any(|file| pattern.is_match(file.text()));
     let mut startup = AT_STARTUP.to_owned();
     // Each import slows every run, so only a program that needs one pays for it.
-    if sources
-        .files
-        .iter()
-        .any(|file| USES_PROCESSES.is_match(file.text()))
-    {
+    if any_file_matches(&USES_PROCESSES) {
         startup += "import grader_semaphores\n";
         let path = format!("{OURS}/grader_semaphores.py");
         sources.other_files.push(SourceFile::new(path, SEMAPHORES));
     }
-    if sources
-        .files
-        .iter()
-        .any(|file| USES_CHANCE.is_match(file.text()))
-    {
+    if any_file_matches(&USES_RANDOM) {
         startup += "import random\nrandom.seed(0)\n";
     }
     // Python looks for modules beside the main file, and a harness lies apart from the student's files.

@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use super::command::program_in;
-use super::compiler::{Attempt, Built, Compiler, Outcome};
+use super::compiler::{CompileAttempt, CompileOutcome, CompiledFile, Compiler};
 use super::diagnostics::Diagnostics;
 use super::error::BuildError;
 use super::fixes::standard_headers;
@@ -28,32 +28,33 @@ pub fn build_with_retries(
     commands: &[&Template],
     plan: &mut BuildPlan,
     folder: &Path,
-) -> Result<Attempt, BuildError> {
+) -> Result<CompileAttempt, BuildError> {
     let Some((command, fallbacks)) = commands.split_first() else {
         plan.write_under(folder, compiler.language.family)?;
-        let built = Built {
+        let built = CompiledFile {
             path: program_in(folder),
             sanitized: false,
         };
-        return Ok(Attempt {
-            said: Diagnostics::default(),
-            outcome: Outcome::Built(built),
+        return Ok(CompileAttempt {
+            diagnostics: Diagnostics::default(),
+            outcome: CompileOutcome::Succeeded(built),
         });
     };
     let mut retries = Retries {
         compiler,
         command,
         folder,
-        beyond_standards: None,
+        unfixable_error: None,
     };
     let mut attempt = retries.with_fixes(plan)?;
     for fallback in fallbacks {
         // A draft is expected to have errors, and another command would only find them again.
-        let has_bad_edits = plan.is_draft && attempt.said.errors().any(|one| one.place.is_some());
-        if attempt.outcome != Outcome::Refused || has_bad_edits {
+        let has_bad_edits =
+            plan.is_draft && attempt.diagnostics.errors().any(|one| one.place.is_some());
+        if attempt.outcome != CompileOutcome::Failed || has_bad_edits {
             break;
         }
-        (retries.command, retries.beyond_standards) = (fallback, Some(attempt.said.reason()));
+        (retries.command, retries.unfixable_error) = (fallback, Some(attempt.diagnostics.reason()));
         attempt = retries.with_fixes(plan)?;
     }
     standard_headers::add_notes(plan);
@@ -66,7 +67,7 @@ struct Retries<'a> {
     command: &'a Template,
     folder: &'a Path,
     /// An error that no standard got past with the command before.
-    beyond_standards: Option<String>,
+    unfixable_error: Option<String>,
 }
 
 impl Retries<'_> {
@@ -80,7 +81,7 @@ impl Retries<'_> {
     }
 
     /// Writes the plan's files into the folder, and builds them there.
-    fn attempt(&self, plan: &BuildPlan, standard: &str) -> Result<Attempt, BuildError> {
+    fn attempt(&self, plan: &BuildPlan, standard: &str) -> Result<CompileAttempt, BuildError> {
         let Self {
             compiler,
             command,
@@ -91,65 +92,59 @@ impl Retries<'_> {
         let can_be_split = compiler.is_like_gcc()
             && command.mentions("{sources}")
             && command.mentions("{program}");
-        let incremental = compiler
-            .build_cache
-            .filter(|_| can_be_split)
-            .map(|build_cache| IncrementalBuild {
+        if can_be_split && let Some(build_cache) = compiler.build_cache {
+            let incremental = IncrementalBuild {
                 compiler,
                 build_cache,
                 command,
                 plan,
                 standard,
                 folder,
-            });
-        let run = match incremental
-            .as_ref()
-            .map(IncrementalBuild::build)
-            .transpose()?
-            .flatten()
-        {
-            Some(run) => run,
-            None => compiler.run(command, plan, standard, folder, &program_in(Path::new("")))?,
-        };
+            };
+            if let Some(run) = incremental.build()? {
+                return compiler.attempt_of(&run, command, plan, folder);
+            }
+        }
+        let run = compiler.run(command, plan, standard, folder, &program_in(Path::new("")))?;
         compiler.attempt_of(&run, command, plan, folder)
     }
 
     /// Builds the plan, and fixes whatever the student's own compiler would have accepted.
-    fn with_fixes(&self, plan: &mut BuildPlan) -> Result<Attempt, BuildError> {
+    fn with_fixes(&self, plan: &mut BuildPlan) -> Result<CompileAttempt, BuildError> {
         let usual = self.standards().first().map_or("", String::as_str);
 
         let mut attempt = self.attempt(plan, usual)?;
         for _ in 0..MOST_ROUNDS_OF_FIXES {
-            if attempt.outcome != Outcome::Refused {
+            if attempt.outcome != CompileOutcome::Failed {
                 break;
             }
             let is_fixed = match self.compiler.language.family {
                 Some(Family::C) => {
                     let class = self.compiler.language.class.as_ref();
-                    fixes::make_free_fixes(plan, &attempt.said)
+                    fixes::make_free_fixes(plan, &attempt.diagnostics)
                         || class.is_some_and(|name| {
-                            class::add_missing_bodies(plan, &attempt.said, name)
+                            class::add_missing_bodies(plan, &attempt.diagnostics, name)
                         })
                 }
                 Some(Family::Rust) => rust::keep_debug_code(plan),
                 _ => false,
             };
-            if !is_fixed && !harness::leave_out_unbuilt_parts(plan, &attempt.said) {
+            if !is_fixed && !harness::leave_out_unbuilt_parts(plan, &attempt.diagnostics) {
                 if plan.is_draft || plan.is_joined {
                     break;
                 }
                 attempt = self.with_other_standards(attempt, plan)?;
-                if attempt.outcome != Outcome::Refused
-                    || (self.compiler.language.missing_hand_in(&attempt.said)).is_some()
-                    || !leave_out_strays(&mut plan.sources, &attempt.said)
+                if attempt.outcome != CompileOutcome::Failed
+                    || (self.compiler.language.missing_hand_in(&attempt.diagnostics)).is_some()
+                    || !leave_out_optional_units(&mut plan.sources, &attempt.diagnostics)
                 {
                     break;
                 }
             }
             attempt = self.attempt(plan, usual)?;
         }
-        let has_failed = attempt.outcome == Outcome::Refused && !plan.is_draft;
-        if has_failed && standard_headers::remove_useless(plan, &attempt.said) {
+        let has_failed = attempt.outcome == CompileOutcome::Failed && !plan.is_draft;
+        if has_failed && standard_headers::remove_useless(plan, &attempt.diagnostics) {
             attempt = self.attempt(plan, usual)?;
         }
         Ok(attempt)
@@ -159,19 +154,19 @@ impl Retries<'_> {
     /// is most likely the one that the student wrote for.
     fn with_other_standards(
         &self,
-        mut best: Attempt,
+        mut best: CompileAttempt,
         plan: &mut BuildPlan,
-    ) -> Result<Attempt, BuildError> {
+    ) -> Result<CompileAttempt, BuildError> {
         let Some((usual, others)) = self.standards().split_first() else {
             return Ok(best);
         };
         for standard in others {
-            let is_known = self.beyond_standards == Some(best.said.reason());
-            if is_known || !best.said.may_depend_on_the_standard() {
+            let is_known = self.unfixable_error == Some(best.diagnostics.reason());
+            if is_known || !best.diagnostics.may_depend_on_the_standard() {
                 break;
             }
             let attempt = self.attempt(plan, standard)?;
-            if matches!(attempt.outcome, Outcome::Built(_)) {
+            if matches!(attempt.outcome, CompileOutcome::Succeeded(_)) {
                 let language = &self.compiler.language.name;
                 let [usual, standard] = [usual, standard]
                     .map(|wanted| self.compiler.toolchain.options.standard_for(wanted));
@@ -180,7 +175,7 @@ impl Retries<'_> {
                 ));
                 return Ok(attempt);
             }
-            if attempt.said.gets_further_than(&best.said) {
+            if attempt.diagnostics.gets_further_than(&best.diagnostics) {
                 best = attempt;
             }
         }
@@ -189,27 +184,27 @@ impl Retries<'_> {
 }
 
 /// Drops the units that the program may not need, if they may be what broke the build.
-fn leave_out_strays(sources: &mut Sources, said: &Diagnostics) -> bool {
-    let mut strays = sources.units.clone();
-    strays.retain(|unit| !sources.needed_units.contains(unit));
+fn leave_out_optional_units(sources: &mut Sources, diagnostics: &Diagnostics) -> bool {
+    let mut optional = sources.units.clone();
+    optional.retain(|unit| !sources.needed_units.contains(unit));
     // The linker's errors have no place, so they may be anyone's.
-    let may_be_to_blame = said.errors().any(|error| {
+    let may_be_to_blame = diagnostics.errors().any(|error| {
         error
             .place
             .as_ref()
-            .is_none_or(|place| strays.contains(&place.file))
+            .is_none_or(|place| optional.contains(&place.file))
     });
-    if sources.needed_units.is_empty() || strays.is_empty() || !may_be_to_blame {
+    if sources.needed_units.is_empty() || optional.is_empty() || !may_be_to_blame {
         return false;
     }
     sources.units = std::mem::take(&mut sources.needed_units);
     sources.note(format!(
         "The build failed with {}, and was tried again without: {}",
-        list(&strays),
-        said.reason()
+        list(&optional),
+        diagnostics.reason()
     ));
     sources
         .doubts
-        .push(Doubt::FilesBrokeBuild { files: strays });
+        .push(Doubt::FilesBrokeBuild { files: optional });
     true
 }

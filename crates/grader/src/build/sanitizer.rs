@@ -1,6 +1,6 @@
 //! Turning a sanitizer's report into one sentence about the student's own line.
 
-use super::diagnostics::{Diagnostics, Place};
+use super::diagnostics::{Diagnostics, SourceLine};
 use super::sources::Sources;
 use crate::text::path::beside;
 use crate::text::{one_line, pattern};
@@ -14,20 +14,20 @@ pattern!(BAD_INDEX = r"^index (-?[0-9]+) out of bounds for type '[^\[]*\[([0-9]+
 #[derive(Debug)]
 pub struct DebugContext {
     files: Vec<String>,
-    missing_return: Option<Place>,
+    missing_return: Option<SourceLine>,
 }
 
 /// A fault that a run reported.
-struct Report {
+struct SanitizerReport {
     /// Where in the run's errors.
     offset: usize,
-    place: Place,
-    fault: String,
+    place: SourceLine,
+    problem: String,
 }
 
 impl DebugContext {
-    pub fn new(sources: &Sources, said: &Diagnostics) -> Self {
-        let missing_return = said
+    pub fn new(sources: &Sources, diagnostics: &Diagnostics) -> Self {
+        let missing_return = diagnostics
             .own_warnings()
             .find(|warning| warning.message.contains("[-Wreturn-type]"));
         Self {
@@ -43,23 +43,23 @@ impl DebugContext {
             .into_iter()
             .flatten()
             .min_by_key(|report| report.offset);
-        let (place, fault) = match reported {
-            Some(report) => (report.place, report.fault),
+        let (place, problem) = match reported {
+            Some(report) => (report.place, report.problem),
             None => (
                 self.missing_return.clone().filter(|_| is_erratic)?,
                 "a function can reach its end without a `return`".into(),
             ),
         };
         Some(one_line(&format!(
-            "In {}, line {}, {fault}.",
+            "In {}, line {}, {problem}.",
             place.file, place.line
         )))
     }
 
-    fn undefined_behaviour(&self, errors: &str) -> Option<Report> {
+    fn undefined_behaviour(&self, errors: &str) -> Option<SanitizerReport> {
         UNDEFINED_BEHAVIOUR.captures_iter(errors).find_map(|found| {
             let report = found[3].trim_end();
-            let fault = match BAD_INDEX.captures(report) {
+            let problem = match BAD_INDEX.captures(report) {
                 Some(index) => format!(
                     "the index {} is out of range for an array of {}",
                     &index[1], &index[2]
@@ -74,23 +74,23 @@ impl DebugContext {
                 }
                 None => return None,
             };
-            Some(Report {
+            Some(SanitizerReport {
                 offset: found.get_match().start(),
                 place: self.place(&found[1], &found[2])?,
-                fault,
+                problem,
             })
         })
     }
 
-    fn bad_address(&self, errors: &str) -> Option<Report> {
+    fn bad_address(&self, errors: &str) -> Option<SanitizerReport> {
         let found = BAD_ADDRESS.captures(errors)?;
         let start = found.get_match().start();
         let frames = FRAME
             .captures_iter(&errors[start..])
             .filter_map(|frame| self.place(&frame[1], &frame[2]));
-        let frames: Vec<Place> = frames.take(50).collect();
+        let frames: Vec<SourceLine> = frames.take(50).collect();
         let mut place = frames.first()?;
-        let fault = match &found[1] {
+        let problem = match &found[1] {
             "stack-overflow" => match repeated_call(&frames) {
                 Some(call) => {
                     place = call;
@@ -113,21 +113,21 @@ impl DebugContext {
             }
             _ => return None,
         };
-        Some(Report {
+        Some(SanitizerReport {
             offset: start,
             place: place.clone(),
-            fault: fault.into(),
+            problem: problem.into(),
         })
     }
 
     /// `text` ends with a path. In a frame a function's name comes first, and both may hold spaces.
-    fn place(&self, text: &str, line: &str) -> Option<Place> {
+    fn place(&self, text: &str, line: &str) -> Option<SourceLine> {
         let text = text.replace('\\', "/");
         let starts = [0]
             .into_iter()
             .chain(text.match_indices(' ').map(|(space, _)| space + 1));
         let mut paths = starts.filter_map(|start| beside("", &text[start..]));
-        Some(Place {
+        Some(SourceLine {
             file: paths.find(|path| self.files.contains(path))?,
             line: line.parse().ok()?,
         })
@@ -135,7 +135,7 @@ impl DebugContext {
 }
 
 /// The stack may run out in any function. The call that fills it is the one that repeats.
-fn repeated_call(frames: &[Place]) -> Option<&Place> {
+fn repeated_call(frames: &[SourceLine]) -> Option<&SourceLine> {
     let commonest = frames
         .iter()
         .rev()
@@ -143,6 +143,6 @@ fn repeated_call(frames: &[Place]) -> Option<&Place> {
     (repeats(commonest, frames) > 2).then_some(commonest)
 }
 
-fn repeats(call: &Place, frames: &[Place]) -> usize {
+fn repeats(call: &SourceLine, frames: &[SourceLine]) -> usize {
     frames.iter().filter(|other| *other == call).count()
 }

@@ -8,12 +8,12 @@ use std::{env, fmt, fs};
 use super::language::Language;
 use super::options::KnownOptions;
 use super::template::Template;
-use super::version::Version;
+use super::version::ToolVersion;
 use crate::sandbox::{Ending, Job, Limits, Purpose, Sandbox};
 use crate::text::{TempFolder, one_line, with_short_name};
 
 /// What compilers on macOS and Windows need in order to find their system's libraries and linker.
-const PASSED_ON: [&str; 10] = [
+const INHERITED_VARIABLES: [&str; 10] = [
     "DEVELOPER_DIR",
     "SDKROOT",
     "JAVA_HOME",
@@ -37,7 +37,7 @@ pub struct Toolchain {
     pub env: Vec<(OsString, OsString)>,
     /// What the tool prints about itself.
     description: String,
-    pub version: Option<Version>,
+    pub version: Option<ToolVersion>,
     pub options: KnownOptions,
     /// The other programs that the language's commands name, such as `cargo` and `java`.
     companions: BTreeMap<String, PathBuf>,
@@ -57,21 +57,21 @@ impl Toolchain {
                 shlex::split(&value)
             };
             return Self::try_one(&words.unwrap_or_else(|| vec![value]), language, sandbox)
-                .map_err(|fault| {
+                .map_err(|problem| {
                     format!(
-                        "{variable} names the tool for {}, but {fault}. Correct or unset it",
+                        "{variable} names the tool for {}, but {problem}. Correct or unset it",
                         language.name
                     )
                 });
         }
-        let mut faults = Vec::new();
+        let mut problems = Vec::new();
         for name in &language.tool {
             match Self::try_one(std::slice::from_ref(name), language, sandbox) {
                 Ok(toolchain) => return Ok(toolchain),
-                Err(fault) => faults.push(fault),
+                Err(problem) => problems.push(problem),
             }
         }
-        Err(missing(language, &faults.join(", and ")))
+        Err(missing(language, &problems.join(", and ")))
     }
 
     fn try_one(words: &[String], language: &Language, sandbox: &Sandbox) -> Result<Self, String> {
@@ -83,7 +83,7 @@ impl Toolchain {
         }
         let mut readable = Vec::new();
         if let Some(question) = &language.home {
-            let home = Self::unasked(path.clone(), args, language, sandbox)
+            let home = Self::without_version(path.clone(), args, language, sandbox)
                 .find_home(question, language, sandbox)?;
             let inside = [name].into_iter().chain(&language.tool).find_map(|name| {
                 in_folder(&home.join("bin"), name).or_else(|| in_folder(&home, name))
@@ -91,7 +91,7 @@ impl Toolchain {
             path = inside.unwrap_or(path);
             readable.extend(safe_to_read(&home));
         }
-        let mut toolchain = Self::unasked(path, args, language, sandbox);
+        let mut toolchain = Self::without_version(path, args, language, sandbox);
         toolchain.readable.extend(readable);
         toolchain.readable.sort();
         toolchain.readable.dedup();
@@ -101,12 +101,17 @@ impl Toolchain {
             .as_ref()
             .map_or(&usual[..], Template::words);
         toolchain.description = toolchain.ask(question, sandbox)?;
-        toolchain.version = Version::read(&toolchain.description);
+        toolchain.version = ToolVersion::read(&toolchain.description);
         Ok(toolchain)
     }
 
     /// The toolchain of the program at `path`, which has not been asked for its version yet.
-    fn unasked(path: PathBuf, args: &[String], language: &Language, sandbox: &Sandbox) -> Self {
+    fn without_version(
+        path: PathBuf,
+        args: &[String],
+        language: &Language,
+        sandbox: &Sandbox,
+    ) -> Self {
         let companions = companions(language, &path);
         let programs = companions.values().chain([&path]);
         Self {
@@ -146,21 +151,8 @@ impl Toolchain {
     fn ask(&self, question: &[String], sandbox: &Sandbox) -> Result<String, String> {
         let tool = &self.path;
         let folder = TempFolder::new("grader-tool-").map_err(|error| does_not_work(tool, error))?;
-        let job = Job {
-            program: tool.clone(),
-            args: self.args.iter().chain(question).map(Into::into).collect(),
-            env: self.env.clone(),
-            readable: self.readable.clone(),
-            files: Vec::new(),
-            stdin_file: None,
-            files_to_read: Vec::new(),
-            purpose: Purpose::Build {
-                folder: folder.path().into(),
-            },
-            limits: Limits::BUILD,
-            sanitized: false,
-            is_native: false,
-        };
+        let args = self.args.iter().chain(question).map(Into::into).collect();
+        let job = self.job(tool.clone(), args, folder.path(), Limits::BUILD);
         let run = sandbox
             .run(&job)
             .map_err(|error| does_not_work(tool, error))?;
@@ -170,15 +162,33 @@ impl Toolchain {
             run.stdout
         };
         let printed = String::from_utf8_lossy(&printed).trim().to_owned();
-        match run.ending {
-            Ending::Exited(0) => Ok(printed),
-            _ => {
-                let complaint = printed.lines().next();
-                Err(does_not_work(
-                    tool,
-                    complaint.unwrap_or("it failed and printed nothing"),
-                ))
-            }
+        if run.ending == Ending::Exited(0) {
+            return Ok(printed);
+        }
+        let cause = printed
+            .lines()
+            .next()
+            .unwrap_or("it failed and printed nothing");
+        Err(does_not_work(tool, cause))
+    }
+
+    /// Returns a job that runs `program` in `folder`, with this toolchain's environment and with
+    /// permission to read its installation.
+    pub fn job(&self, program: PathBuf, args: Vec<OsString>, folder: &Path, limits: Limits) -> Job {
+        Job {
+            program,
+            args,
+            env: self.env.clone(),
+            readable: self.readable.clone(),
+            files: Vec::new(),
+            stdin_file: None,
+            files_to_read: Vec::new(),
+            purpose: Purpose::Build {
+                folder: folder.into(),
+            },
+            limits,
+            sanitized: false,
+            is_native: false,
         }
     }
 
@@ -228,13 +238,13 @@ impl fmt::Display for Toolchain {
     }
 }
 
-fn missing(language: &Language, fault: &str) -> String {
+fn missing(language: &Language, problem: &str) -> String {
     let advice = language
         .install
         .on_this_system()
         .unwrap_or("install it and put it on PATH");
     format!(
-        "{} cannot be built here: {fault}. To fix this, {advice}",
+        "{} cannot be built here: {problem}. To fix this, {advice}",
         language.name
     )
 }
@@ -329,7 +339,7 @@ fn environment(tool: &Path, language: &Language, sandbox: &Sandbox) -> Vec<(OsSt
     if !sandbox.is_contained() {
         search_path = env::var_os("PATH").unwrap_or(search_path);
         variables.extend(
-            PASSED_ON
+            INHERITED_VARIABLES
                 .into_iter()
                 .filter_map(|name| Some((name.into(), env::var_os(name)?))),
         );
@@ -340,17 +350,12 @@ fn environment(tool: &Path, language: &Language, sandbox: &Sandbox) -> Vec<(OsSt
         .map(PathBuf::from)
         .into_iter()
         .chain(env::split_paths(&search_path));
-    variables.extend(
-        env::join_paths(folders)
-            .ok()
-            .map(|joined| ("PATH".into(), joined)),
-    );
-    variables.extend(
-        language
-            .env
-            .iter()
-            .map(|(name, value)| (name.into(), value.into())),
-    );
+    if let Ok(joined) = env::join_paths(folders) {
+        variables.push(("PATH".into(), joined));
+    }
+    for (name, value) in &language.env {
+        variables.push((name.into(), value.into()));
+    }
     variables
 }
 

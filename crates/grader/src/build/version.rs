@@ -5,14 +5,14 @@ use std::fmt;
 use crate::text::pattern;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Version {
+pub struct ToolVersion {
     /// `GCC`, `clang`, `Apple clang`, `Java`, `Python` or `Rust`.
     pub tool: &'static str,
     /// Such as `12.2.0`.
     pub number: String,
 }
 
-impl Version {
+impl ToolVersion {
     /// Returns `None` for a tool that is none of those.
     pub fn read(printed: &str) -> Option<Self> {
         pattern!(NUMBER = r"^[0-9]+(?:\.[0-9]+)*");
@@ -45,7 +45,7 @@ pub fn is_older(first: &str, second: &str) -> bool {
     parts(first) < parts(second)
 }
 
-impl fmt::Display for Version {
+impl fmt::Display for ToolVersion {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{} {}", self.tool, self.number)
     }
@@ -76,9 +76,9 @@ mod tests {
             ("Python 3.11.0rc1", "Python 3.11.0"),
             ("rustc 1.95.0 (59807616e 2026-04-14)", "Rust 1.95.0"),
         ] {
-            assert_eq!(Version::read(printed).unwrap().to_string(), version);
+            assert_eq!(ToolVersion::read(printed).unwrap().to_string(), version);
         }
-        assert_eq!(Version::read("ruby 3.1.2p20"), None);
+        assert_eq!(ToolVersion::read("ruby 3.1.2p20"), None);
     }
 
     #[test]

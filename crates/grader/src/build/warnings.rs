@@ -5,7 +5,7 @@ use super::diagnostics::{Diagnostic, Diagnostics};
 use super::template::Template;
 
 /// As they follow `-W`, with an example of what each finds.
-const TELLING: [&str; 9] = [
+const BUG_WARNINGS: [&str; 9] = [
     // `for (...; i + 1)`, `board[y][x] == 0;`
     "unused-value",
     // `if (x = 0)`, `0 <= x < 8`
@@ -44,7 +44,7 @@ pub fn flags(command: &Template) -> Vec<String> {
 }
 
 /// Whether it is only because of `flags` that the compiler gave a warning.
-pub fn is_further(warning: &Diagnostic) -> bool {
+pub fn is_extra(warning: &Diagnostic) -> bool {
     // Each flag turns on others, such as `-Wdangling-else` and `-Wshadow=local`.
     let others = [
         "dangling-else",
@@ -55,16 +55,16 @@ pub fn is_further(warning: &Diagnostic) -> bool {
     names().chain(others).any(|name| is(warning, name))
 }
 
-pub fn is_telling(warning: &Diagnostic, said: &Diagnostics) -> bool {
+pub fn suggests_a_bug(warning: &Diagnostic, diagnostics: &Diagnostics) -> bool {
     if UNUSED.iter().any(|name| is(warning, name)) {
-        let mut all = said.own_warnings();
+        let mut all = diagnostics.own_warnings();
         return all.any(|other| is(other, SHADOW) && other.place == warning.place);
     }
     !is(warning, SHADOW) && !HARMLESS.iter().any(|words| warning.message.contains(words))
 }
 
 fn names() -> impl Iterator<Item = &'static str> {
-    TELLING.into_iter().chain(UNUSED).chain([SHADOW])
+    BUG_WARNINGS.into_iter().chain(UNUSED).chain([SHADOW])
 }
 
 fn is(warning: &Diagnostic, name: &str) -> bool {

@@ -17,7 +17,7 @@ use super::syntax::Node;
 
 /// Far more than any coursework has. Each use of a name is compared with each definition of it.
 const MOST_DEFINITIONS: usize = 2000;
-const MOST_NAMESAKES: usize = 40;
+const MOST_WITH_ONE_NAME: usize = 40;
 
 #[derive(Default)]
 pub struct CallIndex<'s> {
@@ -51,7 +51,7 @@ pub struct Call<'s> {
 }
 
 /// A definition that a mention may mean.
-struct Target {
+struct CallTarget {
     index: usize,
     is_sure: bool,
 }
@@ -81,7 +81,7 @@ impl<'s> CallIndex<'s> {
             }
         }
         if definitions.len() > MOST_DEFINITIONS
-            || by_name.values().any(|same| same.len() > MOST_NAMESAKES)
+            || by_name.values().any(|same| same.len() > MOST_WITH_ONE_NAME)
         {
             return Self {
                 definitions,
@@ -132,7 +132,7 @@ impl<'s> CallIndex<'s> {
 
     /// The program's own functions that `caller` uses.
     pub fn callees(&self, caller: Definition) -> impl Iterator<Item = Definition<'s>> {
-        let caller = self.place_of(caller);
+        let caller = self.index_of(caller);
         let own = self
             .calls
             .iter()
@@ -142,13 +142,13 @@ impl<'s> CallIndex<'s> {
 
     /// Whether a function calls itself, directly or through others.
     pub fn is_recursive(&self, function: Definition) -> bool {
-        (self.place_of(function)).is_some_and(|place| self.recursive.contains(&place))
+        (self.index_of(function)).is_some_and(|place| self.recursive.contains(&place))
     }
 
     /// Where a function calls itself, or calls another function that leads back to it.
     pub fn recursive_call_in(&self, function: Definition) -> Option<Node<'s>> {
         let place = self
-            .place_of(function)
+            .index_of(function)
             .filter(|place| self.recursive.contains(place))?;
         let mut own = self.calls.iter().filter(|call| call.from == place);
         let call = own.find(|call| self.recursive.contains(&call.to))?;
@@ -157,7 +157,7 @@ impl<'s> CallIndex<'s> {
 
     /// Whether neither the program nor its language ever uses a function.
     pub fn is_never_called(&self, function: Definition) -> bool {
-        let place = self.place_of(function);
+        let place = self.index_of(function);
         self.calls.iter().all(|call| Some(call.to) != place)
             && function.name != "main"
             && !function.is_called_unseen()
@@ -180,7 +180,7 @@ impl<'s> CallIndex<'s> {
         reached
     }
 
-    fn place_of(&self, function: Definition) -> Option<usize> {
+    fn index_of(&self, function: Definition) -> Option<usize> {
         let mut namesakes = self.named(function.name).iter().copied();
         namesakes.find(|&place| self.definitions[place].node == function.node)
     }
@@ -208,7 +208,7 @@ impl<'s> CallIndex<'s> {
     }
 
     /// The functions that a mention may call, at once or through a library.
-    fn targets(&self, user: &Definition<'s>, mention: &Mention<'s>) -> Vec<Target> {
+    fn targets(&self, user: &Definition<'s>, mention: &Mention<'s>) -> Vec<CallTarget> {
         let mut candidates = self.candidates(user, mention);
         candidates.retain(|&index| self.definitions[index].kind != Defines::Type);
         let is_only = candidates.len() == 1;
@@ -222,7 +222,7 @@ impl<'s> CallIndex<'s> {
                     is_another || self.is_of_type(user, object, target.owner)
                 }
             };
-            Target { index, is_sure }
+            CallTarget { index, is_sure }
         });
         targets.collect()
     }
@@ -236,7 +236,7 @@ impl<'s> CallIndex<'s> {
         let is_made_by_owner = words(&origin)
             .filter(|word| *word != user.name)
             .any(|word| {
-                let mut same = self.by_name.get(word).into_iter().flatten();
+                let mut same = self.named(word).iter();
                 origin.contains(&format!("{word}("))
                     && same.any(|&index| self.definitions[index].owner == owner)
             });
@@ -246,7 +246,7 @@ impl<'s> CallIndex<'s> {
 
     /// The definitions, types included, that a name may mean where `user` mentions it.
     pub fn candidates(&self, user: &Definition, mention: &Mention) -> Vec<usize> {
-        let mut candidates = self.by_name.get(mention.name).cloned().unwrap_or_default();
+        let mut candidates = self.named(mention.name).to_vec();
         candidates.retain(|&index| self.may_mean(user, mention, &self.definitions[index]));
         // A member of the nearest class hides every other of its name.
         let nearest = match mention.receiver {
@@ -285,7 +285,7 @@ impl<'s> CallIndex<'s> {
             arity.contains(&count)
                 || (count < *arity.end() && self.with_defaults.contains(target.name))
         }) && !(needs_receiver && mention.receiver == Receiver::None)
-            && !self.is_a_librarys(mention.receiver)
+            && !self.is_from_a_library(mention.receiver)
     }
 
     /// A name that is not called may be a function that is passed on. It is not in `fmt::Result`
@@ -299,7 +299,7 @@ impl<'s> CallIndex<'s> {
     }
 
     /// As in `std::swap`, `Vec::new` and `System.out.print`.
-    fn is_a_librarys(&self, receiver: Receiver) -> bool {
+    fn is_from_a_library(&self, receiver: Receiver) -> bool {
         let (Receiver::Scope(text) | Receiver::Object(text)) = receiver else {
             return false;
         };

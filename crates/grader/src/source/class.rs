@@ -15,7 +15,7 @@ use super::mentions::is_declared;
 use super::syntax::Node;
 use super::{includes, is_header};
 use crate::text::{path, squash};
-use types::{Types, full_name};
+use types::{TypeResolver, full_name};
 
 pub use header::HeaderDefinition;
 pub use method::{Called, Method, Parameter};
@@ -67,7 +67,10 @@ impl ClassOutline {
     /// The methods, private ones too, for which no body can be found.
     pub fn bodiless(class: Definition, sources: &[&Source]) -> Vec<Method> {
         let index = CallIndex::new(sources);
-        let (types, members) = (Types::new(class.name, &index.definitions), members(class));
+        let (types, members) = (
+            TypeResolver::new(class.name, &index.definitions),
+            members(class),
+        );
         let methods = members
             .iter()
             .take(2 * MOST_METHODS)
@@ -81,7 +84,7 @@ impl ClassOutline {
     /// `sources` are the student's files that are in use.
     pub fn of(class: Definition, sources: &[&Source]) -> Self {
         let index = CallIndex::new(sources);
-        let types = Types::new(class.name, &index.definitions);
+        let types = TypeResolver::new(class.name, &index.definitions);
         let members = members(class);
         let fields = Vec::from_iter(members.iter().flat_map(|member| fields(member.node)));
         let is_closed = !members.iter().any(|member| member.is_public);
@@ -217,7 +220,7 @@ fn add_free_functions(
     methods: &mut Vec<Method>,
     source: &Source,
     members: &[Member],
-    types: &Types,
+    types: &TypeResolver,
     index: &CallIndex,
 ) {
     let friends = members

@@ -25,13 +25,13 @@ pub struct Source {
     pub path: String,
     text: String,
     /// Made when first needed, and shared with copies of the same text.
-    parsed: Arc<OnceLock<Parsed>>,
+    parsed: Arc<OnceLock<ParsedSource>>,
     /// The encoding that it was saved in, if that has one byte to a character.
     single_byte: Option<&'static Encoding>,
 }
 
 #[derive(Debug)]
-struct Parsed {
+struct ParsedSource {
     syntax: Syntax,
     code: String,
 }
@@ -82,11 +82,11 @@ impl Source {
         self.syntax().root(&self.text)
     }
 
-    fn parsed(&self) -> &Parsed {
+    fn parsed(&self) -> &ParsedSource {
         self.parsed.get_or_init(|| {
             let syntax = Syntax::parse(&self.text, Grammar::of(&self.path));
-            let code = without_prose(&self.text, syntax.root(&self.text));
-            Parsed { syntax, code }
+            let code = without_comments_and_strings(&self.text, syntax.root(&self.text));
+            ParsedSource { syntax, code }
         })
     }
 
@@ -124,10 +124,13 @@ impl Source {
     }
 }
 
-fn without_prose(text: &str, root: Node) -> String {
-    let is_prose = |node: Node| node.is_comment() || node.is_quoted();
+fn without_comments_and_strings(text: &str, root: Node) -> String {
+    let is_comment_or_string = |node: Node| node.is_comment() || node.is_quoted();
     let mut code = text.to_owned();
-    for node in root.down_to(is_prose).filter(|&node| is_prose(node)) {
+    for node in root
+        .down_to(is_comment_or_string)
+        .filter(|&node| is_comment_or_string(node))
+    {
         code.replace_range(node.range(), &blanked(node.text()));
     }
     code

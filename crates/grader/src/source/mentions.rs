@@ -50,7 +50,7 @@ impl<'s> Definition<'s> {
         for node in self.own_nodes() {
             if node.is(&["preproc_arg"]) {
                 mentions.extend(in_macro(node));
-            } else if (node.is_name() || node.is(&["this"])) && !self.only_announces(node) {
+            } else if (node.is_name() || node.is(&["this"])) && !self.is_only_declared(node) {
                 mentions.push(self.mention(node));
             }
         }
@@ -58,7 +58,7 @@ impl<'s> Definition<'s> {
     }
 
     /// Whether a name is only being defined, declared or imported there.
-    fn only_announces(self, name: Node) -> bool {
+    fn is_only_declared(self, name: Node) -> bool {
         let mut around = name.ancestors().take_while(|node| *node != self.node);
         let is_imported = around.clone().any(|node| {
             node.is(&[
@@ -75,11 +75,8 @@ impl<'s> Definition<'s> {
             node.is(&["declaration", "field_declaration", "friend_declaration"])
                 && node.find(&["function_declarator"]).next().is_some()
         });
-        let is_of_a_block = name
-            .parent()
-            .is_some_and(|parent| parent.is(&["impl_item"]));
         is_declared(name)
-            || is_of_a_block
+            || name.parent_is(&["impl_item"])
             || (is_imported && !is_renamed)
             || (is_outside_code && is_in_a_prototype)
     }
@@ -102,11 +99,7 @@ impl<'s> Definition<'s> {
             ]) && next.text().starts_with('(')
         });
         // `: rows(rows)` only sets a member.
-        let arguments = arguments.filter(|list| {
-            !list
-                .parent()
-                .is_some_and(|parent| parent.is(&["field_initializer"]))
-        });
+        let arguments = arguments.filter(|list| !list.parent_is(&["field_initializer"]));
         // `again(again, n)` and `(*this)(n)` are how a function with no name calls itself.
         let first = arguments.and_then(|list| list.parts().next());
         let is_own_call = first

@@ -14,13 +14,13 @@ const MOST_DEPTH: usize = 400;
 pub struct Syntax {
     pub grammar: Grammar,
     /// Each before its descendants. The first is the whole file.
-    nodes: Vec<Entry>,
+    nodes: Vec<NodeData>,
     /// The line of the first thing that did not parse, or that was too much to parse.
     pub flaw: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Entry {
+struct NodeData {
     kind: &'static str,
     field: &'static str,
     is_named: bool,
@@ -42,9 +42,9 @@ impl Syntax {
             Some(tree) => syntax.add_all(tree.walk()),
             None => {
                 syntax.flaw = Some(1);
-                syntax.nodes.push(Entry {
+                syntax.nodes.push(NodeData {
                     end: 1,
-                    ..Entry::default()
+                    ..NodeData::default()
                 });
             }
         }
@@ -84,11 +84,11 @@ impl Syntax {
         }
     }
 
-    fn entry(&self, cursor: &TreeCursor, parent: Option<usize>) -> Entry {
+    fn entry(&self, cursor: &TreeCursor, parent: Option<usize>) -> NodeData {
         let (node, language) = (cursor.node(), self.grammar.language());
         let field = cursor.field_id();
         let field = field.and_then(|id| language.field_name_for_id(id.get()));
-        Entry {
+        NodeData {
             kind: language.node_kind_for_id(node.kind_id()).unwrap_or(""),
             field: field.unwrap_or(""),
             is_named: node.is_named(),
@@ -103,7 +103,7 @@ impl Syntax {
 /// One node. Its kind and its field are named as its tree-sitter grammar names them.
 #[derive(Clone, Copy)]
 pub struct Node<'s> {
-    nodes: &'s [Entry],
+    nodes: &'s [NodeData],
     source: &'s str,
     index: usize,
 }
@@ -115,7 +115,7 @@ impl PartialEq for Node<'_> {
 }
 
 impl<'s> Node<'s> {
-    fn entry(self) -> &'s Entry {
+    fn entry(self) -> &'s NodeData {
         &self.nodes[self.index]
     }
 
@@ -151,6 +151,10 @@ impl<'s> Node<'s> {
 
     pub fn parent(self) -> Option<Self> {
         Some(self.at(self.entry().parent?))
+    }
+
+    pub fn parent_is(self, kinds: &[&str]) -> bool {
+        self.parent().is_some_and(|parent| parent.is(kinds))
     }
 
     /// From its parent up.

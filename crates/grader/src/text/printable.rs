@@ -8,14 +8,10 @@ pub fn printable(text: &str) -> String {
         .split('\n')
         .map(|line| anstream::adapter::strip_str(line).to_string())
         .collect();
-    lines
-        .join("\n")
-        .chars()
-        .filter(|&c| !is_obeyed(c))
-        .collect()
+    lines.join("\n").replace(controls_terminal, "")
 }
 
-fn is_obeyed(c: char) -> bool {
+fn controls_terminal(c: char) -> bool {
     (c.is_control() && c != '\n' && c != '\t')
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

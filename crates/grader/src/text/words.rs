@@ -3,11 +3,7 @@
 /// Breaks sentences that are wider than `width` between words. Boards, quoted output and commands
 /// are left whole, so that they can be compared and pasted.
 pub fn wrap(text: &str, width: usize) -> String {
-    let lines: Vec<String> = text
-        .split('\n')
-        .map(|line| wrap_line(line, width))
-        .collect();
-    lines.join("\n")
+    Vec::from_iter(text.split('\n').map(|line| wrap_line(line, width))).join("\n")
 }
 
 fn wrap_line(line: &str, width: usize) -> String {

@@ -38,7 +38,7 @@ pub fn report(plan: &mut BuildPlan, user: &str, links: &[Link]) {
         match target {
             Target::AsTyped(_) | Target::OtherFile => {}
             Target::Elsewhere(target) => note_misspelling(&mut plan.sources, user, include, target),
-            Target::System => provide(plan, include),
+            Target::System => fix_system_include(plan, include),
         }
     }
 }
@@ -54,7 +54,7 @@ fn note_misspelling(sources: &mut Sources, user: &str, include: &Include, target
     }
 }
 
-fn provide(plan: &mut BuildPlan, include: &Include) {
+fn fix_system_include(plan: &mut BuildPlan, include: &Include) {
     let wanted = harmless(&include.path());
     let lower = wanted.to_lowercase();
     if let Some(stand_in) = stand_in(&lower) {

@@ -6,7 +6,7 @@ use crate::build::sources::Sources;
 use crate::source::{CMain, Source, blanked, c_mains};
 
 /// Gives the main file a standard `main`, and takes any other file's away.
-pub fn settle_main(sources: &mut Sources, path: &str) {
+pub fn standardise_main(sources: &mut Sources, path: &str) {
     let has_main = sources
         .get(&sources.main)
         .is_some_and(|main| !c_mains(main).is_empty());

@@ -4,15 +4,15 @@ use crate::source::OURS;
 
 /// A line of one of the sources.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct SourceLine {
     pub file: String,
     pub line: usize,
 }
 
 #[derive(Debug)]
 pub struct Diagnostic {
-    pub kind: Kind,
-    pub place: Option<Place>,
+    pub kind: DiagnosticKind,
+    pub place: Option<SourceLine>,
     /// One line.
     pub message: String,
     /// As the compiler shows it, with the source line.
@@ -22,7 +22,7 @@ pub struct Diagnostic {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum DiagnosticKind {
     Warning,
     Error,
     /// The linker has no body for this function.

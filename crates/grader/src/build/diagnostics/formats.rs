@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use super::diagnostic::{Diagnostic, Kind, Place};
+use super::diagnostic::{Diagnostic, DiagnosticKind, SourceLine};
 use crate::build::sources::Sources;
 use crate::source::{OURS, is_declared, words};
 use crate::text::path::beside;
@@ -24,27 +24,27 @@ const MOST_NOTES: usize = 2;
 
 pub fn diagnostics(printed: &str, sources: &Sources) -> Vec<Diagnostic> {
     let lines: Vec<&str> = printed.lines().collect();
-    let reader = Reader {
+    let parser = DiagnosticParser {
         lines: &lines,
         sources,
     };
-    let mut all = Vec::from_iter((0..lines.len()).filter_map(|index| reader.diagnostic_at(index)));
+    let mut all = Vec::from_iter((0..lines.len()).filter_map(|index| parser.diagnostic_at(index)));
     // Only the first is ever shown.
     for one in &mut all {
-        if let Kind::Undefined(symbol) = &one.kind {
-            one.notes = namesakes(symbol, sources);
+        if let DiagnosticKind::Undefined(symbol) = &one.kind {
+            one.notes = lines_that_declare(symbol, sources);
             break;
         }
     }
     all
 }
 
-struct Reader<'a> {
+struct DiagnosticParser<'a> {
     lines: &'a [&'a str],
     sources: &'a Sources,
 }
 
-impl Reader<'_> {
+impl DiagnosticParser<'_> {
     fn diagnostic_at(&self, index: usize) -> Option<Diagnostic> {
         let line = self.lines[index];
         of_linker(line)
@@ -71,7 +71,7 @@ impl Reader<'_> {
         let mut place = self.place(&found[1], &found[2]);
         if place.is_none() && &found[3] != "warning" {
             place = self.place_that_led_to(index);
-            if let Some(Place { file, line }) = &place {
+            if let Some(SourceLine { file, line }) = &place {
                 let source = self
                     .sources
                     .get(file)
@@ -113,7 +113,7 @@ impl Reader<'_> {
 
     /// For an error inside a library's header: GCC names the student's line before it, and clang
     /// after.
-    fn place_that_led_to(&self, index: usize) -> Option<Place> {
+    fn place_that_led_to(&self, index: usize) -> Option<SourceLine> {
         let after = self.lines[index + 1..]
             .iter()
             .take_while(|line| !LOCATED.is_match(line))
@@ -156,7 +156,7 @@ impl Reader<'_> {
         });
         let text = self.lines[start.unwrap_or(index)..=index].join("\n");
         Some(Diagnostic {
-            kind: Kind::Error,
+            kind: DiagnosticKind::Error,
             place,
             message,
             text,
@@ -164,14 +164,14 @@ impl Reader<'_> {
         })
     }
 
-    fn place_in(&self, line: &str) -> Option<Place> {
+    fn place_in(&self, line: &str) -> Option<SourceLine> {
         PLACE
             .captures(line)
             .and_then(|found| self.place(&found[1], &found[2]))
     }
 
     /// Cargo names a file from its own workspace, which may be a folder of the submission.
-    fn place(&self, file: &str, line: &str) -> Option<Place> {
+    fn place(&self, file: &str, line: &str) -> Option<SourceLine> {
         let file = file.replace('\\', "/");
         let file = beside("", &file).filter(|_| !file.starts_with('/'))?;
         let mut paths = self.sources.files.iter().map(|source| &source.path);
@@ -179,18 +179,18 @@ impl Reader<'_> {
             .clone()
             .find(|path| **path == file)
             .or_else(|| paths.find(|path| path.ends_with(&format!("/{file}"))))?;
-        Some(Place {
+        Some(SourceLine {
             file: known.clone(),
             line: line.parse().ok()?,
         })
     }
 }
 
-fn kind(severity: &str) -> Kind {
+fn kind(severity: &str) -> DiagnosticKind {
     if severity == "warning" {
-        Kind::Warning
+        DiagnosticKind::Warning
     } else {
-        Kind::Error
+        DiagnosticKind::Error
     }
 }
 
@@ -201,12 +201,12 @@ fn of_linker(line: &str) -> Option<Diagnostic> {
         } else {
             format!("`{name}` is declared and used, but none of the files gives its body")
         };
-        (Kind::Undefined(name), message)
+        (DiagnosticKind::Undefined(name), message)
     } else {
         let name = symbol(&DEFINED_TWICE, line)?;
         let advice = "define it in one source file, and in no header";
         (
-            Kind::DefinedTwice,
+            DiagnosticKind::DefinedTwice,
             format!("`{name}` is defined more than once: {advice}"),
         )
     };
@@ -221,7 +221,7 @@ fn of_linker(line: &str) -> Option<Diagnostic> {
 
 /// The linker names no line, so these are the ones that declare or define the name. Two that differ
 /// are often the whole fault.
-fn namesakes(symbol: &str, sources: &Sources) -> String {
+fn lines_that_declare(symbol: &str, sources: &Sources) -> String {
     const MOST: usize = 3;
     let name = words(symbol.split('(').next().unwrap_or(symbol)).last();
     let lines = sources.own().flat_map(|source| {

@@ -6,7 +6,7 @@
 //! An undeclared name can also be the student's own: `count` may be a variable that was never
 //! declared. So a header stays only if it removes the error from a line.
 
-use crate::build::diagnostics::{Diagnostic, Diagnostics, Place};
+use crate::build::diagnostics::{Diagnostic, Diagnostics, SourceLine};
 use crate::build::plan::{AddedHeader, BuildPlan};
 use crate::source::{Grammar, includes};
 
@@ -46,10 +46,14 @@ pub fn add(plan: &mut BuildPlan, name: &str, error: &Diagnostic) -> Option<()> {
 
 /// Takes out each added header that did not help, so that the compiler's error is about the code as
 /// the student wrote it. Returns whether there was such a header.
-pub fn remove_useless(plan: &mut BuildPlan, said: &Diagnostics) -> bool {
-    let has_error = |place: &Place| said.errors().any(|one| one.place.as_ref() == Some(place));
+pub fn remove_useless(plan: &mut BuildPlan, diagnostics: &Diagnostics) -> bool {
+    let has_error = |place: &SourceLine| {
+        diagnostics
+            .errors()
+            .any(|one| one.place.as_ref() == Some(place))
+    };
     let is_useless = |added: &mut AddedHeader| {
-        added.places.iter().all(has_error) || said.lacks_file(added.header)
+        added.places.iter().all(has_error) || diagnostics.lacks_file(added.header)
     };
     let useless = Vec::from_iter(plan.added_headers.extract_if(.., is_useless));
     for added in &useless {

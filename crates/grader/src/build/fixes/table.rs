@@ -47,7 +47,7 @@ pub enum Cost {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FreeFix {
-    pub action: Action,
+    pub action: FixAction,
     /// What the student is told.
     pub note: Option<String>,
     /// Whole programs that need the fix with some compiler, and that end with status 0 once they have it.
@@ -56,7 +56,7 @@ pub struct FreeFix {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Action {
+pub enum FixAction {
     /// Includes the standard header that declares the name.
     StandardHeader,
     /// Includes these files of `stand_ins`.

@@ -9,7 +9,7 @@ use crate::source::kinds::LOOPS;
 use crate::source::syntax::Node;
 
 #[derive(Clone, Debug, Default)]
-pub struct Body {
+pub struct MethodBody {
     /// The functions that it calls, directly or through others.
     pub calls: BTreeSet<String>,
     /// Every name in it and in those functions.
@@ -24,7 +24,7 @@ pub struct Body {
     pub is_stub: bool,
 }
 
-impl Body {
+impl MethodBody {
     pub(super) fn of<'s>(function: Definition<'s>, index: &CallIndex<'s>) -> Self {
         let callees = index.reached_from(function);
         let bodies = callees.iter().chain([&function]);

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::body::Body;
-use super::types::{Takes, Types};
+use super::body::MethodBody;
+use super::types::{Takes, TypeResolver};
 use crate::results::MethodRole;
 use crate::source::call_index::CallIndex;
 use crate::source::definitions::{Defines, Definition};
@@ -28,7 +28,7 @@ pub struct Method {
     /// The place of the `;` that ends its declaration in the class's file, if it has no body there.
     pub semicolon: Option<Range<usize>>,
     /// Facts about the method's body, or `None` if the method is only declared.
-    pub body: Option<Body>,
+    pub body: Option<MethodBody>,
     /// Whether the linker confirmed that it has no body. A macro may hide one from the parser.
     pub is_missing: bool,
 }
@@ -62,7 +62,7 @@ impl Method {
     pub(super) fn read(
         member: Node,
         source: &Source,
-        types: &Types,
+        types: &TypeResolver,
         index: &CallIndex,
     ) -> Vec<Self> {
         let called = match member.child("declarator").map(Node::declared) {
@@ -97,7 +97,7 @@ impl Method {
     pub(super) fn read_free(
         node: Node,
         source: &Source,
-        types: &Types,
+        types: &TypeResolver,
         index: &CallIndex,
     ) -> impl Iterator<Item = Self> {
         let function = Self::new(node, source, Called::Free, types, index).filter(|function| {
@@ -124,7 +124,7 @@ impl Method {
             file: class.source.path.clone(),
             line: class.node.line(),
             semicolon: None,
-            body: Some(Body::default()),
+            body: Some(MethodBody::default()),
             is_missing: false,
         }
     }
@@ -176,7 +176,7 @@ impl Method {
         node: Node,
         source: &Source,
         called: Called,
-        types: &Types,
+        types: &TypeResolver,
         index: &CallIndex,
     ) -> Option<Self> {
         let head = head(node)?;
@@ -197,10 +197,7 @@ impl Method {
                 parameter.name = named;
             }
         }
-        if node
-            .parent()
-            .is_some_and(|parent| parent.is(&["template_declaration"]))
-        {
+        if node.parent_is(&["template_declaration"]) {
             let text = body.map_or("", |body| body.node.text());
             (parameters.iter_mut()).for_each(|parameter| parameter.infer_from_use(text));
         }
@@ -208,15 +205,12 @@ impl Method {
             .pop_if(|last| last.has_default && last.takes == Takes::Unknown)
             .is_some()
         {}
+        let return_type = node.child("type").map(Node::text);
         let written = &source.code()[node.range().start..head.range().end];
         Some(Self {
             declaration: Vec::from_iter(written.split_whitespace()).join(" "),
-            returns_truth: node
-                .child("type")
-                .is_some_and(|returns| returns.text() == "bool"),
-            returns_nothing: node
-                .child("type")
-                .is_none_or(|returns| returns.text() == "void"),
+            returns_truth: return_type == Some("bool"),
+            returns_nothing: matches!(return_type, None | Some("void")),
             is_const: is_const(head),
             is_public: true,
             file: body.map_or(source, |body| body.source).path.clone(),
@@ -225,7 +219,7 @@ impl Method {
                 .children()
                 .find(|part| part.is(&[";"]))
                 .map(Node::range),
-            body: body.map(|body| Body::of(body, index)),
+            body: body.map(|body| MethodBody::of(body, index)),
             is_missing: false,
             name,
             called,
@@ -270,14 +264,14 @@ fn is_writable(declaration: Node) -> bool {
     is_reference && !declaration.children().any(|part| part.text() == "const")
 }
 
-fn parameters(head: Node, types: &Types) -> Vec<Parameter> {
+fn parameters(head: Node, types: &TypeResolver) -> Vec<Parameter> {
     let all = head.child("parameters").into_iter().flat_map(Node::parts);
     all.filter(|node| node.text() != "void")
         .map(|node| parameter(node, types))
         .collect()
 }
 
-fn parameter(node: Node, types: &Types) -> Parameter {
+fn parameter(node: Node, types: &TypeResolver) -> Parameter {
     let type_name = node.child("type").map_or("", Node::text);
     let declarator = node.child("declarator");
     let is_array = declarator.is_some_and(|declarator| declarator.text().contains(['*', '[']));
@@ -300,7 +294,7 @@ fn parameter(node: Node, types: &Types) -> Parameter {
     }
 }
 
-fn names_in(body: Definition, types: &Types) -> Vec<String> {
+fn names_in(body: Definition, types: &TypeResolver) -> Vec<String> {
     let all = head(body.node)
         .into_iter()
         .flat_map(|head| parameters(head, types));
@@ -313,7 +307,7 @@ fn body_of<'s>(
     name: &str,
     called: Called,
     wanted: &[Parameter],
-    types: &Types,
+    types: &TypeResolver,
     all: &[Definition<'s>],
 ) -> Option<Definition<'s>> {
     let namesakes = all.iter().filter(|one| {

@@ -2,7 +2,7 @@
 
 use tourboard::Point;
 
-use super::types::{Takes, Types, full_name};
+use super::types::{Takes, TypeResolver, full_name};
 use crate::source::constants::Constants;
 use crate::source::definitions::{Defines, Definition};
 use crate::source::syntax::Node;
@@ -10,7 +10,7 @@ use crate::source::syntax::Node;
 #[derive(Clone, Debug, Default)]
 pub struct Moves {
     /// The arrays of points that can be read while the program runs.
-    pub tables: Vec<Table>,
+    pub tables: Vec<PointArray>,
     /// The pairs of numbers that are written out in each function or file, for a table that cannot.
     pub written: Vec<Vec<Point>>,
     /// Whether some function has both a loop and a -2, as one that works the moves out would.
@@ -18,14 +18,14 @@ pub struct Moves {
 }
 
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct PointArray {
     /// With its namespaces.
     pub name: String,
     pub is_member: bool,
 }
 
 impl Moves {
-    pub(super) fn of(class: Definition, all: &[Definition], types: &Types) -> Self {
+    pub(super) fn of(class: Definition, all: &[Definition], types: &TypeResolver) -> Self {
         let mut moves = Self::default();
         for definition in all {
             let is_member = definition.node == class.node;
@@ -33,7 +33,7 @@ impl Moves {
                 let names = definition
                     .own_nodes()
                     .filter_map(|node| table_in(node, types));
-                moves.tables.extend(names.map(|name| Table {
+                moves.tables.extend(names.map(|name| PointArray {
                     name: if is_member {
                         name.text().into()
                     } else {
@@ -53,7 +53,7 @@ impl Moves {
 }
 
 /// The name, if this declarator makes an array of points, or of pairs of numbers.
-fn table_in<'s>(declarator: Node<'s>, types: &Types) -> Option<Node<'s>> {
+fn table_in<'s>(declarator: Node<'s>, types: &TypeResolver) -> Option<Node<'s>> {
     let declaration = declarator
         .parent()
         .filter(|parent| parent.is(&["declaration", "field_declaration"]))?;
@@ -71,10 +71,10 @@ fn table_in<'s>(declarator: Node<'s>, types: &Types) -> Option<Node<'s>> {
         Takes::Number => shape.replace(' ', "").ends_with("][2]"),
         _ => false,
     };
-    let is_promise =
+    let is_only_declared =
         declaration.text().starts_with("extern") && !declarator.is(&["init_declarator"]);
     let is_data = name.is_name() && !shape.contains('(') && name.text() != "m_board";
-    (is_table && is_data && !is_promise).then_some(name)
+    (is_table && is_data && !is_only_declared).then_some(name)
 }
 
 /// `{2, 1}` and `Move(2, 1)`, or else one list of the eight `x` and one of the eight `y`.
@@ -95,10 +95,8 @@ fn written_in(definition: Definition) -> Option<Vec<Point>> {
 }
 
 fn small_numbers(list: Node) -> Option<Vec<i32>> {
-    let numbers = list.parts().map(|part| {
-        Constants::default()
-            .value(part)
-            .filter(|value| value.abs() <= 3)
-    });
-    numbers.map(|number| Some(number? as i32)).collect()
+    let numbers = list.parts().map(|part| Constants::default().value(part));
+    numbers
+        .map(|number| Some(number.filter(|value| value.abs() <= 3)? as i32))
+        .collect()
 }

@@ -24,13 +24,13 @@ pub enum Takes {
     Unknown,
 }
 
-pub struct Types<'s> {
+pub struct TypeResolver<'s> {
     pub class: &'s str,
     own: Vec<Definition<'s>>,
     enums: Vec<&'s str>,
 }
 
-impl<'s> Types<'s> {
+impl<'s> TypeResolver<'s> {
     pub fn new(class: &'s str, all: &[Definition<'s>]) -> Self {
         let own = all.iter().filter(|one| one.kind == Defines::Type);
         let enums = all
