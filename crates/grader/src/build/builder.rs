@@ -170,8 +170,9 @@ impl<'a> Builder<'a> {
             .get_or_init(|| match self.self_test_failure(key, text) {
                 Ok(None) => Ok(()),
                 Ok(Some(fault)) => Err(format!(
-                    "{toolchain} fails even on a trivial {} program. Check the installation, \
-                 and the assignment's commands and limits. {fault}",
+                    "{toolchain} fails even on the grader's own tiny {} test program. Check that \
+                     it is installed correctly, and check the assignment's commands and limits. \
+                     {fault}",
                     tools.language.name
                 )),
                 Err(error) => Err(error.to_string()),
@@ -188,7 +189,10 @@ impl<'a> Builder<'a> {
         } = self.build_plan(key, plan, Variant::Optimised)?;
         let program = match program {
             Ok(program) => program,
-            Err(reason) => return Ok(Some(format!("It does not build: {reason}\n{messages}"))),
+            Err(reason) => {
+                let failure = format!("The test program does not compile: {reason}\n{messages}");
+                return Ok(Some(failure));
+            }
         };
         let limits = self.run_limits.with_time_scaled(program.time_scale());
         let run = self
@@ -198,7 +202,7 @@ impl<'a> Builder<'a> {
             return Ok(None);
         }
         let printed = excerpt(&[run.stdout, run.stderr].concat(), 600);
-        Ok(Some(format!("It does not run.\n{printed}")))
+        Ok(Some(format!("The test program does not run.\n{printed}")))
     }
 
     fn build_plan(
@@ -267,7 +271,7 @@ impl<'a> Builder<'a> {
                 });
                 needs_newer_tool = too_new.is_some();
                 let missing = (tools.language.missing_hand_in(&diagnostics))
-                    .map(|name| format!("{name} is missing, and the handout asks for it"));
+                    .map(|name| format!("the handout asks for the file {name}, but it is missing"));
                 let reason = (too_new.or(missing))
                     .or_else(|| cargo::explain_missing_crate(&mut plan, &diagnostics));
                 let mut messages = diagnostics.first_error().trim_end().to_owned();

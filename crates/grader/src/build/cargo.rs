@@ -180,8 +180,8 @@ pub fn explain_missing_crate(plan: &mut BuildPlan, diagnostics: &Diagnostics) ->
             .find(|name| is_named_in_an_error(name, diagnostics))?,
     );
     let reason = format!(
-        "the crate `{name}` is not available: \
-         builds have no network, so use only the standard library"
+        "the crate `{name}` is not available, because the grader cannot download crates. Use only \
+         the standard library"
     );
     plan.sources.doubts.push(Doubt::NeedsCrate { name });
     Some(reason)

@@ -76,7 +76,7 @@ impl Compiler<'_> {
             Ending::WallLimit => return Err(BuildError::WallClock),
             Ending::CpuLimit => over_limit("took too long", "cpu_seconds"),
             Ending::MemoryLimit => over_limit("needed too much memory", "memory_mb"),
-            Ending::OutputLimit => over_limit("printed too much", "output_mb"),
+            Ending::OutputLimit => over_limit("printed too many messages", "output_mb"),
             Ending::ProcessLimit => over_limit("started too many processes", "processes"),
             Ending::DiskLimit => over_limit("wrote too much to disk", "disk_mb"),
         };
@@ -178,7 +178,10 @@ fn can_be_left_out(option: &str) -> bool {
 }
 
 fn over_limit(what: &str, key: &str) -> CompileOutcome {
-    CompileOutcome::OverLimit(format!("the build {what} (`{key}` in [limits.build])"))
+    CompileOutcome::OverLimit(format!(
+        "the compiler {what} while compiling this program, so the grader stopped it (the \
+         assignment sets this limit with `{key}` in [limits.build])"
+    ))
 }
 
 pub fn new_folder() -> Result<TempFolder, BuildError> {

@@ -123,7 +123,7 @@ impl Diagnostics {
                 format!("{}, line {}: {message}", place.file, place.line)
             }
             Some(error) => error.message.clone(),
-            None => "the compiler made no program".into(),
+            None => "the compiler did not produce a program".into(),
         };
         one_line(&truncated(&reason))
     }

@@ -10,14 +10,18 @@ pub enum BuildError {
     #[error("{0}")]
     Toolchain(String),
     #[error(
-        "cannot write to the temporary folder: {0}. Free some space there, or set TMPDIR to another"
+        "cannot write to the temporary folder: {0}. Free some disk space, or set the environment \
+         variable TMPDIR to another folder"
     )]
     Disk(#[from] io::Error),
-    #[error("the build ran out of time on the clock. Run again when the machine is less busy")]
+    #[error(
+        "the compiler did not finish in time, probably because this computer is busy. Run the \
+         grader again when the computer is less busy"
+    )]
     WallClock,
     #[error(
-        "the compiler was stopped by the machine: {0}. Free some memory or disk space, and run \
-         again"
+        "the operating system stopped the compiler: {0}. Free some memory or disk space, and run \
+         the grader again"
     )]
     Stopped(String),
     #[error(transparent)]

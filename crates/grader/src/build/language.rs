@@ -112,13 +112,13 @@ impl Language {
                 .any(|ending| ending.is_empty() || ending.contains(['.', '*', '/']))
         {
             return Err(
-                "`extensions` lists endings without the dot, such as [\"cpp\", \"h\"]".into(),
+                "`extensions` must list file extensions without the dot, such as [\"cpp\", \
+                 \"h\"]"
+                    .into(),
             );
         }
         if self.tool.is_empty() {
-            return Err(
-                "`tool` lists the compiler's or interpreter's names, such as [\"g++\"]".into(),
-            );
+            return Err("`tool` must name a compiler or an interpreter, such as [\"g++\"]".into());
         }
         let mut builds = self
             .build
@@ -136,26 +136,28 @@ impl Language {
             .is_some_and(|build| build.mentions("{program}"));
         if self.run.mentions("{program}") && !makes_program {
             return Err(
-                "`run` uses {program}, so `build` must write it, as in `-o {program}`".into(),
+                "`run` uses {program}, so `build` must create that file, as with `-o \
+                 {program}`"
+                    .into(),
             );
         }
         if self.harness.is_some() && self.family.is_none() {
             return Err(
-                "a harness needs a `family`: \"c\", \"java\", \"python\" or \"rust\"".into(),
+                "with `harness`, set `family` to \"c\", \"java\", \"python\" or \"rust\"".into(),
             );
         }
         if self.class.is_some()
             && (self.harness.is_some() || self.family != Some(Family::C) || !self.owns("a.cpp"))
         {
-            return Err("`class` is for C++ only, and takes the place of `harness`".into());
+            return Err("`class` is for C++ only, and cannot be used with `harness`".into());
         }
         for (key, folder) in [("supplied", &self.supplied), ("harness", &self.harness)] {
             let Some(folder) = folder else { continue };
             let prefix = format!("{}/", folder.trim_end_matches('/'));
             if !files.iter().any(|file| file.path.starts_with(&prefix)) {
                 return Err(format!(
-                    "there are no files in `{folder}`; \
-                     put them under `{key}/` beside this file, or remove `{key}`"
+                    "`{key}` names the folder `{folder}`, but there are no files in it; put the \
+                     files in a folder `{key}/` beside this file, or remove the `{key}` key"
                 ));
             }
         }

@@ -120,7 +120,7 @@ pub fn warnings(sources: &Sources) -> Vec<String> {
         {
             notes.push(format!(
                 "In {}, line {}, {name} needs {tool} {needed} or later. Ask your instructor \
-                 whether the computer that grades your work has that.",
+                 whether the computer that grades your work has that version.",
                 place.file, place.line
             ));
         }

@@ -174,7 +174,7 @@ impl Program {
                 .iter()
                 .any(|trap| death.name.contains(trap))
         {
-            death.name = "a failed check, as for an index outside an array".into();
+            death.name = "a failed safety check, such as an index outside an array".into();
         }
     }
 

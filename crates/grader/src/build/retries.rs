@@ -171,7 +171,8 @@ impl Retries<'_> {
                 let [usual, standard] = [usual, standard]
                     .map(|wanted| self.compiler.toolchain.options.standard_for(wanted));
                 plan.sources.note(format!(
-                    "The code does not build as {language} {usual}, so it was built as {standard}."
+                    "Your code does not compile with the usual {language} standard ({usual}), so \
+                     the grader compiled it with the standard {standard} instead."
                 ));
                 return Ok(attempt);
             }
@@ -199,7 +200,8 @@ fn leave_out_optional_units(sources: &mut Sources, diagnostics: &Diagnostics) ->
     }
     sources.units = std::mem::take(&mut sources.needed_units);
     sources.note(format!(
-        "The build failed with {}, and was tried again without: {}",
+        "The grader left out {} and compiled your program again, because compiling all of your \
+         files together gave this error: {}",
         list(&optional),
         diagnostics.reason()
     ));

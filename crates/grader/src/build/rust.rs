@@ -25,7 +25,8 @@ pub fn keep_debug_code(plan: &mut BuildPlan) -> bool {
         source.edit(edits);
     }
     if has_debug_code {
-        let note = "The code does not build with `--release`, so its debug-only parts were kept.";
+        let note = "Your code does not compile with `--release`, so the grader turned on the parts \
+                    that depend on `debug_assertions`.";
         plan.sources.note(note.into());
     }
     has_debug_code

@@ -61,7 +61,7 @@ impl DebugContext {
             let report = found[3].trim_end();
             let problem = match BAD_INDEX.captures(report) {
                 Some(index) => format!(
-                    "the index {} is out of range for an array of {}",
+                    "the index {} is out of range for an array of size {}",
                     &index[1], &index[2]
                 ),
                 None if report.contains("null pointer") => "a null pointer is used".into(),
@@ -105,12 +105,10 @@ impl DebugContext {
                 "memory is used after it was freed or went out of scope"
             }
             "double-free" | "free" | "bad-free" | "alloc-dealloc-mismatch" => {
-                "memory is freed wrongly, or twice"
+                "memory is freed twice, or in the wrong way"
             }
-            "SEGV" => "a bad pointer or an index far out of range is used",
-            "ABRT" => {
-                "the program gives up, on an exception that nothing catches or a failed check"
-            }
+            "SEGV" => "an invalid pointer is used, or an index is far out of range",
+            "ABRT" => "the program stops because of an uncaught exception or a failed check",
             _ => return None,
         };
         Some(SanitizerReport {

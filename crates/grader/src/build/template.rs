@@ -30,7 +30,9 @@ impl Template {
         }
         for word in &words {
             if word.contains("{sources}") && word != "{sources}" {
-                return Err("{sources} becomes several words, so put spaces around it".into());
+                return Err(
+                    "{sources} stands for several file names, so put spaces around it".into(),
+                );
             }
             let braced = word
                 .split('{')
@@ -39,9 +41,11 @@ impl Template {
             let mut names = braced.map(|(name, _)| name).filter(|name| is_word(name));
             if let Some(name) = names.find(|name| !PLACEHOLDERS.contains(name)) {
                 return Err(match closest(name, PLACEHOLDERS) {
-                    Some(meant) => format!("there is no {{{name}}}; did you mean {{{meant}}}?"),
+                    Some(meant) => {
+                        format!("{{{name}}} is not a placeholder; did you mean {{{meant}}}?")
+                    }
                     None => format!(
-                        "there is no {{{name}}}; use {{{}}}",
+                        "{{{name}}} is not a placeholder; use one of {{{}}}",
                         PLACEHOLDERS.join("}, {")
                     ),
                 });

@@ -59,7 +59,8 @@ impl Toolchain {
             return Self::try_one(&words.unwrap_or_else(|| vec![value]), language, sandbox)
                 .map_err(|problem| {
                     format!(
-                        "{variable} names the tool for {}, but {problem}. Correct or unset it",
+                        "the environment variable {variable} chooses the compiler or interpreter \
+                         for {}, but {problem}. Correct the variable or unset it",
                         language.name
                     )
                 });
@@ -75,7 +76,7 @@ impl Toolchain {
     }
 
     fn try_one(words: &[String], language: &Language, sandbox: &Sandbox) -> Result<Self, String> {
-        let (name, args) = words.split_first().ok_or("it is empty")?;
+        let (name, args) = words.split_first().ok_or("its value is empty")?;
         let found = which::which(name).map_err(|_| format!("`{name}` was not found"))?;
         let mut path = std::path::absolute(&found).unwrap_or(found);
         if let (Some(folder), Some(file)) = (path.parent(), path.file_name()) {
@@ -242,9 +243,9 @@ fn missing(language: &Language, problem: &str) -> String {
     let advice = language
         .install
         .on_this_system()
-        .unwrap_or("install it and put it on PATH");
+        .unwrap_or("install that program and add its folder to PATH");
     format!(
-        "{} cannot be built here: {problem}. To fix this, {advice}",
+        "{} programs cannot be compiled or run on this computer: {problem}. To fix this, {advice}",
         language.name
     )
 }

@@ -61,7 +61,7 @@ pub fn read_within(path: &Path, megabytes: u64) -> io::Result<Vec<u8>> {
         .take(most + 1)
         .read_to_end(&mut bytes)?;
     if bytes.len() as u64 > most {
-        let problem = format!("it is over the limit of {megabytes} MB. Is it the right file?");
+        let problem = format!("the file is over the limit of {megabytes} MB. Is it the right one?");
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, problem));
     }
     Ok(bytes)

@@ -48,8 +48,9 @@ fn note_misspelling(sources: &mut Sources, user: &str, include: &Include, target
     let is_misspelt = path::name(&harmless(typed)) != path::name(target) || typed.contains('\\');
     if is_misspelt && !user.starts_with(OURS) && !target.starts_with(OURS) {
         sources.note(format!(
-            "{user} includes \"{typed}\", but the file is {target}. \
-             Some systems need the exact name, with / between folders."
+            "{user} includes \"{typed}\", but the file is called {target}. Write the exact name \
+             in the `#include` line, with / between folders, or some computers will not find the \
+             file."
         ));
     }
 }
@@ -59,7 +60,8 @@ fn fix_system_include(plan: &mut BuildPlan, include: &Include) {
     let lower = wanted.to_lowercase();
     if let Some(stand_in) = stand_in(&lower) {
         plan.sources.note(format!(
-            "{wanted} is not a standard header, and not every compiler has it. It was allowed here."
+            "Your program includes {wanted}, which is not a standard header. The grader accepted \
+             it, but some compilers do not have it."
         ));
         add_stand_in(plan, &lower, stand_in);
     } else if has_wrong_case(&wanted) {
@@ -69,7 +71,8 @@ fn fix_system_include(plan: &mut BuildPlan, include: &Include) {
             ('<', '>')
         };
         plan.sources.note(format!(
-            "{open}{}{close} should be <{lower}>. Some systems need the exact name.",
+            "In your `#include` line, {open}{}{close} should be <{lower}>. Some computers find a \
+             header only if its name is in lower case.",
             include.typed
         ));
     }

@@ -29,7 +29,7 @@ fn leave_out(source: &mut Source, main: &CMain) -> String {
     let whole = main.whole.clone();
     source.edit(vec![(whole.clone(), blanked(&source.text()[whole]))]);
     format!(
-        "The `main` in {} was left out, since the program has another.",
+        "Your program has more than one `main` function, so the grader ignored the one in {}.",
         source.path
     )
 }
@@ -44,7 +44,7 @@ fn wrap_void(source: &mut Source, main: &CMain) -> String {
     source.append(&format!(
         "int main(int count, char **values) {{ void_main({arguments}); return 0; }}"
     ));
-    "`void main` is not standard, and many compilers refuse it. Write `int main`.".into()
+    "`void main` is not standard, and many compilers reject it. Write `int main`.".into()
 }
 
 fn add_return_type(source: &mut Source, main: &CMain) -> Option<String> {
@@ -56,5 +56,5 @@ fn add_return_type(source: &mut Source, main: &CMain) -> Option<String> {
         return None;
     }
     source.edit(vec![(main.name.start..main.name.start, "int ".into())]);
-    Some("`main` has no return type, and many compilers refuse that. Write `int main`.".into())
+    Some("Your `main` has no return type, and many compilers reject that. Write `int main`.".into())
 }

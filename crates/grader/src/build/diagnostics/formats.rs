@@ -197,17 +197,20 @@ fn kind(severity: &str) -> DiagnosticKind {
 fn of_linker(line: &str) -> Option<Diagnostic> {
     let (kind, message) = if let Some(name) = symbol(&UNDEFINED, line) {
         let message = if name == "main" || name.starts_with("WinMain") {
-            "there is no `main` function".into()
+            "your program has no `main` function".into()
         } else {
-            format!("`{name}` is declared and used, but none of the files gives its body")
+            format!(
+                "`{name}` is declared and used, but none of your files defines it. Check that you \
+                 wrote its definition, with exactly the same name and types"
+            )
         };
         (DiagnosticKind::Undefined(name), message)
     } else {
         let name = symbol(&DEFINED_TWICE, line)?;
-        let advice = "define it in one source file, and in no header";
+        let advice = "Define it in only one source file, and not in a header file";
         (
             DiagnosticKind::DefinedTwice,
-            format!("`{name}` is defined more than once: {advice}"),
+            format!("`{name}` is defined more than once. {advice}"),
         )
     };
     Some(Diagnostic {

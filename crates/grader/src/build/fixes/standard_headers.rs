@@ -65,8 +65,8 @@ pub fn remove_useless(plan: &mut BuildPlan, diagnostics: &Diagnostics) -> bool {
 pub fn add_notes(plan: &mut BuildPlan) {
     for AddedHeader { header, name, .. } in &plan.added_headers {
         plan.sources.note(format!(
-            "`{name}` needs `#include <{header}>`. Some compilers include that header by \
-             themselves, so it was added here."
+            "`{name}` needs `#include <{header}>`. The grader added that line for you, because \
+             some compilers do not need it. Add it to your own code too."
         ));
     }
 }
