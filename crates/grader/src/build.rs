@@ -1,7 +1,8 @@
-//! Turns the [`Sources`] of a submission into a [`Program`], by the commands of its [`Language`].
+//! Compiles a submission. A [`Builder`] takes the submission's [`Sources`], runs the commands of
+//! its [`Language`] in the sandbox, and produces a [`Program`] that is ready to run.
 //!
-//! What is wrong with a submission is a value in its [`Build`]. A [`BuildError`] is always the
-//! machine's fault or ours.
+//! If the student's code does not compile, the reason is stored in the returned [`Build`]. A
+//! [`BuildError`] always means a problem with the computer or with the grader.
 
 mod build_cache;
 mod builder;

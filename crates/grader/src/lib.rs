@@ -1,7 +1,8 @@
-//! The inside of the `grader` command. It is public for the tests, the fuzzers and the benchmark,
-//! and promises nothing: any item may change in any release.
+//! The implementation of the `grader` command, which compiles, runs and marks students' programs.
+//! The library is public only for the tests, the fuzzers and the benchmark. Any item may change in
+//! any release.
 //!
-//! Each module imports only from those listed above it.
+//! Each module below may import only from the modules listed above it.
 #![doc(hidden)]
 
 pub mod text;

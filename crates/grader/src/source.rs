@@ -1,5 +1,6 @@
-//! What can be read from source code without compiling it: its text, its syntax tree, its includes,
-//! its mains, and what it defines and uses.
+//! Analyses source code without compiling it. A [`Source`] is one file's text and its syntax tree,
+//! which tree-sitter parses. The other modules here use that tree to find a file's `#include`
+//! lines, its `main`, its definitions and the calls between them, in C, C++, Java, Python and Rust.
 
 mod call_index;
 pub mod class;

@@ -1,4 +1,6 @@
-//! Text and files: decoding, defusing other people's words, paths, and atomic writes.
+//! Small helpers for text and files, which every other module may use. They decode files, make
+//! untrusted text safe to display, handle paths inside a submission, write files atomically, and
+//! format parts of messages.
 
 mod decode;
 mod files;

@@ -1,7 +1,8 @@
-//! What `check` keeps from one time to the next.
+//! Stores object files and precompiled headers between runs of `grader check`. Each cache entry is
+//! a folder whose name is a hash of the inputs that produced its files.
 //!
-//! It is in the user's own cache folder, and never in a submission, where it could be forged.
-//! Anything may be missing from it, which only makes a check slower.
+//! The cache is in the user's own cache folder, and never in a submission, where a student could
+//! forge it. Any entry may be missing, which only makes a check slower.
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
@@ -12,12 +13,14 @@ use etcetera::BaseStrategy;
 
 use crate::text::{Fingerprint, with_short_name};
 
-/// Names another folder. If it is empty, nothing is kept.
+/// The environment variable that chooses another folder for the cache. An empty value turns the
+/// cache off.
 const FOLDER_VARIABLE: &str = "GRADER_CACHE";
-/// In each place, a file that is written whenever the place is used.
+/// The name of a file in each cache entry. Its modification time shows when the entry was last
+/// used.
 const STAMP: &str = "used";
 const MOST_PLACES: usize = 300;
-/// A precompiled header takes some 20 MB.
+/// The size limit of the whole cache. One precompiled header takes about 20 MB.
 const MOST_BYTES: u64 = 300 << 20;
 
 #[derive(Clone, Debug)]
@@ -26,7 +29,8 @@ pub struct BuildCache {
 }
 
 impl BuildCache {
-    /// Clears away what has gone unused for longest, if there is too much.
+    /// Opens the cache, and deletes the least recently used entries if it is too large. Returns
+    /// `None` if the cache is turned off or its folder cannot be created.
     pub fn open() -> Option<Self> {
         let folder = match env::var_os(FOLDER_VARIABLE) {
             Some(named) => std::path::absolute(named).ok()?,
@@ -43,7 +47,8 @@ impl BuildCache {
         Some(build_cache)
     }
 
-    /// The folder for whatever is made from the things in `key`.
+    /// Returns the folder of the cache entry for `key`, creating it if necessary, and records that
+    /// the entry was used. Returns `None` if the folder cannot be written.
     pub fn place(&self, key: Fingerprint) -> Option<PathBuf> {
         let place = self.folder.join(key.hex());
         fs::create_dir_all(&place).ok()?;
@@ -65,7 +70,8 @@ impl BuildCache {
     }
 }
 
-/// Nothing, unless it is a place of ours: the user may have named a folder that holds other things.
+/// Returns the time when a cache entry was last used, with its path. Returns `None` if the path is
+/// not a cache entry: the user may have chosen a cache folder that also has other files in it.
 fn last_used(place: PathBuf) -> Option<(SystemTime, PathBuf)> {
     hex::decode_to_slice(place.file_name()?.as_encoded_bytes(), &mut [0; 32]).ok()?;
     let used = fs::metadata(place.join(STAMP)).ok()?.modified().ok()?;

@@ -1,4 +1,7 @@
-//! Builds submissions, with what is worked out once for each language.
+//! The entry point for compiling a submission. A [`Builder`] finds each language's compiler once,
+//! chooses the commands and flags for the requested [`Variant`], and passes them to `retries`. It
+//! then turns the compiler's output into a [`Build`]: the program or the reason why there is none,
+//! and the notes for the student.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -25,71 +28,81 @@ use crate::sandbox::{AfterInput, Ending, Limits, Sandbox};
 use crate::source::Family;
 use crate::text::{excerpt, one_line};
 
-/// Many threads may share it.
+/// Compiles submissions in any of an assignment's languages. Many threads may share one builder.
 pub struct Builder<'a> {
     sandbox: &'a Sandbox,
     build_limits: Limits,
     run_limits: Limits,
-    /// By the key of the language's table.
+    /// The tools for each language, by the `KEY` of its `[language.KEY]` table.
     tools: BTreeMap<&'a str, LanguageTools<'a>>,
-    /// Where to keep what a later check can use again.
+    /// The cache in which to keep compiled files for later runs of `grader check`.
     pub build_cache: Option<BuildCache>,
-    /// Whether so many builds are to come that a header is worth precompiling at once.
+    /// Whether so many programs will be compiled that it is worth precompiling a header before the
+    /// first of them.
     pub expects_many_builds: bool,
-    /// Whether the work will be graded on another computer, whose tools may be older.
+    /// Whether the grader is running on the student's own computer. The computer that grades the
+    /// work may have older compilers, so the student is warned about new language features.
     pub is_at_home: bool,
 }
 
-/// One language on this machine. Each part is made when a submission first needs it.
+/// One language's tools on this computer. Each field is filled in when a submission first needs it.
 struct LanguageTools<'a> {
     language: &'a Language,
     toolchain: OnceLock<Result<Toolchain, String>>,
     self_test: OnceLock<Result<(), String>>,
-    /// By variant, for separate units and for joined ones.
+    /// The precompiled headers. The first index is the [`Variant`]. The second is 1 if the source
+    /// files are joined into one, and 0 if they are compiled separately.
     precompiled: [[PrecompiledHeader; 2]; 5],
 }
 
-/// Which of a language's builds to make.
+/// The purpose of a build, which decides the commands and flags that are used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variant {
+    /// The normal build, which is the one that is marked.
     Optimised,
-    /// Unoptimised, with what checks the compiler offers.
+    /// An unoptimised build with the compiler's run-time checks, used to explain a crash.
     Debug,
-    /// For trying edits: quick to make, and with every error.
+    /// A build for trying automatic fixes. It compiles quickly and reports every error.
     Draft,
-    /// For a language that needs no build to run, with its check of the syntax left out.
+    /// No compile step at all. This skips the syntax check of an interpreted language such as
+    /// Python.
     Unchecked,
-    /// For an instrumented copy: quick to make, and alike in every run.
+    /// A build of an instrumented copy of the program. It compiles quickly and behaves the same in
+    /// every run.
     Traced,
 }
 
 impl Variant {
-    /// Whether the build is made for the grader's own use, so that speed is all that matters.
+    /// Whether only the grader uses this build, so that a short compile time is all that matters.
     fn is_quick(self) -> bool {
         matches!(self, Self::Draft | Self::Traced)
     }
 }
 
-/// What came of building a submission.
+/// The result of compiling a submission.
 #[derive(Debug)]
 pub struct Build {
-    /// What was tolerated, for the student.
+    /// Messages for the student about problems that the grader worked around, such as a missing
+    /// `#include`.
     pub notes: Vec<String>,
-    /// What was guessed, for staff.
+    /// Reasons for staff to review the submission, such as a guess about which files to compile.
     pub doubts: Vec<Doubt>,
-    /// The compiler's first error, or its first few warnings.
+    /// The compiler's first error or, if the program compiled, its first few warnings.
     pub messages: String,
-    /// The same with further warnings, for a program that fails.
+    /// The warnings to show if the program compiles but fails a test case. Unlike `messages`, these
+    /// include the extra warnings that `warnings.rs` turns on.
     pub messages_on_failure: String,
+    /// All of the compiler's errors and warnings, parsed.
     pub said: Diagnostics,
-    /// Whether the build failed on something that a newer compiler or interpreter has.
+    /// Whether compiling failed because the code needs a newer compiler or interpreter.
     pub needs_newer_tool: bool,
-    /// The program, or one line on why there is none.
+    /// The compiled program, or a one-line reason why the code did not compile.
     pub program: Result<Program, String>,
 }
 
 impl<'a> Builder<'a> {
-    /// Starts nothing. Every other method takes the key of one of these languages.
+    /// Creates a builder without starting any process. The `key` that other methods take must be a
+    /// key of `languages`.
     pub fn new(
         languages: &'a BTreeMap<String, Language>,
         sandbox: &'a Sandbox,
@@ -117,6 +130,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Returns the language's compiler or interpreter, which is searched for on the first call.
     pub fn toolchain(&self, key: &str) -> Result<&Toolchain, BuildError> {
         let tools = &self.tools[key];
         let found = tools
@@ -137,8 +151,9 @@ impl<'a> Builder<'a> {
             && c::joined::can_join_units(sources)
     }
 
-    /// Makes a quick variant with the units of a C++ program joined into one. A failure may be due to
-    /// the joining, so the caller then builds in the usual way.
+    /// Compiles a C++ program with its source files joined into one, which is faster. `variant`
+    /// should be `Draft` or `Traced`. The joining itself can cause errors, so after a failure the
+    /// caller should try [`Self::build`].
     pub fn build_joined(&self, sources: &Sources, variant: Variant) -> Result<Build, BuildError> {
         let key = &sources.language;
         let mut plan = plan_for(self.tools[key.as_str()].language, sources.clone());
@@ -157,8 +172,9 @@ impl<'a> Builder<'a> {
         Ok(build)
     }
 
-    /// Fails if even a trivial program in the language does not build and run here. Call it before
-    /// blaming a student for a program that never answers. A failed build calls it itself.
+    /// Returns an error if the language's tiny `self_test` program does not compile and run on this
+    /// computer. Call this before blaming a student for a program that never answers.
+    /// [`Self::build`] calls it when a submission does not compile.
     pub fn test_toolchain(&self, key: &str) -> Result<(), BuildError> {
         let tools = &self.tools[key];
         let Some(text) = &tools.language.self_test else {
@@ -180,7 +196,8 @@ impl<'a> Builder<'a> {
         outcome.clone().map_err(BuildError::Toolchain)
     }
 
-    /// What goes wrong when `text` is built and run as a whole program.
+    /// Compiles and runs `text` as a whole program. Returns a description of what went wrong, or
+    /// `None` if the program ran and exited with code 0.
     fn self_test_failure(&self, key: &str, text: &str) -> Result<Option<String>, BuildError> {
         let name = format!("Main.{}", self.tools[key].language.extensions[0]);
         let plan = BuildPlan::new(Sources::of_one_file(&name, text));
@@ -205,6 +222,7 @@ impl<'a> Builder<'a> {
         Ok(Some(format!("The test program does not run.\n{printed}")))
     }
 
+    /// Compiles the plan in a new temporary folder, and collects the messages for the student.
     fn build_plan(
         &self,
         key: &str,
@@ -225,7 +243,8 @@ impl<'a> Builder<'a> {
             .first()
             .map_or_else(Vec::new, |command| flags_for(&compiler, command, variant));
         plan.flags.extend(flags.clone());
-        // Cargo chooses the form of rustc's messages itself, and its command line is changed instead.
+        // Ask rustc for JSON messages, which include its suggested fixes. Cargo sets this option
+        // itself, so for a Cargo project `Placeholders::fill` changes Cargo's arguments instead.
         if variant == Variant::Draft
             && tools.language.family == Some(Family::Rust)
             && plan.manifest.is_none()
@@ -296,7 +315,8 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// Adds what the language's family needs in order to build here as it did at home.
+/// Creates the build plan, with the changes that the code needs in order to compile here as it did
+/// on the student's computer.
 fn plan_for(language: &Language, sources: Sources) -> BuildPlan {
     let mut plan = BuildPlan::new(sources);
     match language.family {
@@ -311,7 +331,8 @@ fn plan_for(language: &Language, sources: Sources) -> BuildPlan {
     plan
 }
 
-/// To be tried in order.
+/// Returns the compile commands for a variant, in the order in which to try them. An empty list
+/// means that there is no compile step.
 fn commands_for<'l>(
     language: &'l Language,
     plan: &BuildPlan,
@@ -319,7 +340,7 @@ fn commands_for<'l>(
 ) -> Vec<&'l Template> {
     match variant {
         Variant::Unchecked => Vec::new(),
-        // The student's own build has already checked the syntax.
+        // The normal build of this program has already checked its syntax.
         Variant::Traced if language.family == Some(Family::Python) => Vec::new(),
         Variant::Debug if !language.debug.is_empty() => language.debug.iter().collect(),
         _ => {
@@ -330,7 +351,7 @@ fn commands_for<'l>(
     }
 }
 
-/// What we add to the assignment's command.
+/// Returns the flags that the grader adds to the assignment's compile command for a variant.
 fn flags_for(compiler: &Compiler, command: &Template, variant: Variant) -> Vec<String> {
     let (language, toolchain) = (compiler.language, compiler.toolchain);
     match variant {

@@ -1,4 +1,6 @@
-//! What a C or C++ program needs in order to build as it did at home.
+//! Prepares a C or C++ program so that it compiles here as it did on the student's computer. Before
+//! the first compile, [`prepare`] corrects `#include` lines and makes `main` standard. This module
+//! also has the compiler options that only C and C++ use.
 
 mod includes;
 pub mod joined;
@@ -21,11 +23,12 @@ pub fn prepare(plan: &mut BuildPlan) {
     }
 }
 
-/// This option fills each variable that has no first value with a known pattern.
+/// The compiler option that fills every uninitialised variable with a fixed pattern of bytes.
 pub const UNSET_MEMORY_OPTION: &str = "-ftrivial-auto-var-init=pattern";
 
-/// Newer compilers stop a program at a missing `return`, even without optimisation. With this option
-/// the program carries on, as it does with older compilers.
+/// Returns the compiler option that lets a program continue after a function ends without a
+/// `return`, as it does with older compilers. Newer compilers make the program crash there, even
+/// without optimisation.
 pub fn missing_return_option(toolchain: &Toolchain) -> &'static str {
     match toolchain.is_clang() {
         true => "-fno-strict-return",
@@ -33,7 +36,9 @@ pub fn missing_return_option(toolchain: &Toolchain) -> &'static str {
     }
 }
 
-/// Report a fault and carry on, so that the run also shows whether the program works unoptimised.
+/// Returns the environment variable that configures AddressSanitizer. The sanitizer reports an
+/// error and lets the program continue, so that the run also shows whether the program works
+/// without optimisation.
 pub fn sanitizer_options() -> (OsString, OsString) {
     let options =
         "halt_on_error=0:detect_leaks=0:handle_abort=1:print_legend=0:quarantine_size_mb=16";

@@ -1,4 +1,6 @@
-//! Building a Cargo project with no network.
+//! Prepares a Cargo project so that it builds without a network. Before the build, [`prepare`]
+//! removes from each `Cargo.toml` the dependencies that would have to be downloaded. After the
+//! build, this module finds the executable, or explains that a removed crate was needed.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -16,7 +18,8 @@ use crate::text::{decode, one_line};
 
 const MANIFEST: &str = "Cargo.toml";
 
-/// Makes the plan a Cargo build, if its main file belongs to a package.
+/// Sets the plan up to build with Cargo if the main file belongs to a Cargo package. Otherwise
+/// leaves the plan unchanged.
 pub fn prepare(plan: &mut BuildPlan) {
     let mut manifests = manifests(&plan.sources);
     let main = plan.sources.main.clone();
@@ -27,7 +30,8 @@ pub fn prepare(plan: &mut BuildPlan) {
     let Some(package) = around_main.last() else {
         return;
     };
-    // Some course sites keep no folders, which leaves `main.rs` beside the manifest.
+    // Some course sites flatten folders, which leaves `main.rs` beside `Cargo.toml`. Cargo would
+    // not find that file, so the project is not built with Cargo.
     let is_in_src = main[path::folder(&package.path).len()..].starts_with("src/");
     if !is_in_src && !package.table.contains_key("bin") {
         return;
@@ -49,7 +53,8 @@ pub fn prepare(plan: &mut BuildPlan) {
             keep_one_program(&mut table, &main[path::folder(&own).len()..]);
         }
         if path == own && !in_workspace {
-            // Or Cargo would look for a workspace in the folders above the submission.
+            // Without a `[workspace]` table, Cargo would look for a workspace in the folders above
+            // the submission.
             table.insert("workspace".into(), Table::new().into());
         }
         let mut files = plan.sources.other_files.iter_mut();
@@ -60,7 +65,8 @@ pub fn prepare(plan: &mut BuildPlan) {
     plan.manifest = Some(own);
 }
 
-/// `cargo run` builds only the program that is run, so a broken spare one does no harm at home.
+/// Edits the manifest so that `main` is its only binary target. `cargo run` builds only the program
+/// that it runs, so the student may never have noticed that another target is broken.
 fn keep_one_program(manifest: &mut Table, main: &str) {
     let Some(Value::Table(package)) = manifest.get_mut("package") else {
         return;
@@ -74,11 +80,13 @@ fn keep_one_program(manifest: &mut Table, main: &str) {
 
 struct Manifest {
     path: String,
-    /// Empty if it is not TOML. Cargo itself says what is wrong with that.
+    /// The parsed manifest. It is empty if the file is not valid TOML, in which case Cargo reports
+    /// the error.
     table: Table,
 }
 
-/// Workspaces come first, so that their members know which inherited dependencies are gone.
+/// Returns every `Cargo.toml` in the submission, shortest path first. A workspace is then trimmed
+/// before its members, which need to know which inherited dependencies were removed.
 fn manifests(sources: &Sources) -> Vec<Manifest> {
     let files = sources
         .other_files
@@ -94,7 +102,8 @@ fn manifests(sources: &Sources) -> Vec<Manifest> {
     manifests
 }
 
-/// Takes out of one manifest what cannot be fetched, which often the program does not even use.
+/// Removes from one manifest the dependencies that would have to be downloaded. Often the program
+/// does not even use them.
 struct DependencyFilter<'a> {
     manifest: &'a str,
     manifests: &'a [String],
@@ -103,7 +112,7 @@ struct DependencyFilter<'a> {
 
 impl DependencyFilter<'_> {
     fn trim(&mut self, table: &mut Table) {
-        // Without its own profile, every project is optimised alike.
+        // `profile` is removed so that every project is optimised in the same way.
         for key in ["dev-dependencies", "profile", "patch", "replace"] {
             table.remove(key);
         }
@@ -145,10 +154,12 @@ impl DependencyFilter<'_> {
     }
 }
 
-/// Keeps Cargo to the real compiler, and away from the user's own settings and credentials.
+/// Returns the environment variables for Cargo. They make it use the real `rustc`, and keep it away
+/// from the user's own settings and credentials.
 pub fn environment(toolchain: &Toolchain, folder: &Path) -> [(OsString, OsString); 3] {
     [
-        // The names of symbols change with any edit, and would hide that the code has not.
+        // Strip symbol names. They change with every edit, so two builds of equivalent code would
+        // otherwise look different.
         ("CARGO_PROFILE_RELEASE_STRIP".into(), "true".into()),
         ("RUSTC".into(), toolchain.path.clone().into()),
         (
@@ -158,7 +169,8 @@ pub fn environment(toolchain: &Toolchain, folder: &Path) -> [(OsString, OsString
     ]
 }
 
-/// The program that was made from the plan's main file, by Cargo's messages in JSON.
+/// Returns the path of the executable named in Cargo's JSON `messages`, preferring the one that was
+/// built from the plan's main file. Returns `None` if Cargo built no executable.
 pub fn program(plan: &BuildPlan, messages: &[u8]) -> Option<PathBuf> {
     let messages = String::from_utf8_lossy(messages);
     let artifacts = messages
@@ -172,7 +184,8 @@ pub fn program(plan: &BuildPlan, messages: &[u8]) -> Option<PathBuf> {
     programs.max().map(|(_, path)| path)
 }
 
-/// Why the build failed, if it was for want of a crate. That is for a person to judge.
+/// Returns the message for the student if the build failed because it needs a crate that cannot be
+/// downloaded, and flags the submission for review. Returns `None` for any other failure.
 pub fn explain_missing_crate(plan: &mut BuildPlan, diagnostics: &Diagnostics) -> Option<String> {
     let name = one_line(
         plan.unavailable

@@ -1,4 +1,6 @@
-//! A harness for a C++ class whose methods may have any names. It is written for each submission.
+//! Generates the harness for a C++ class whose methods may have any names. A *harness* is the
+//! grader's test code: it supplies `main` and calls the student's methods. Each student chooses
+//! different names, so the harness is generated for each submission from a [`ClassOutline`].
 
 mod calls;
 
@@ -11,11 +13,14 @@ use crate::text::path;
 
 pub use calls::{CLASS_PART, part_of_call};
 
-/// The last member keeps the bounds checker from taking `m_board` for an array of any length, as it
-/// would at the end of a class. A nested type may see the private members.
+/// The text that is inserted at the end of the student's class. `grader_access` is a nested type,
+/// so the harness can use it to reach private members. `grader_spare` stops `m_board` from being
+/// the last member, which the bounds checker would treat as an array of any length.
 const ADDED_TO_CLASS: &str = " public: struct grader_access; int grader_spare; ";
 
-/// Stands in for the harness while the files are chosen, so that they are those that it needs.
+/// Returns a temporary harness that only includes the file that defines the class. It is used while
+/// the grader chooses which files to compile, so that the files that the real harness needs are
+/// chosen.
 pub fn placeholder(sources: &Sources, class: &str, is_asked_for: impl Fn(&str) -> bool) -> Source {
     let holders = sources
         .own()
@@ -32,8 +37,8 @@ fn include(path: &str) -> String {
     format!("#include \"../../{path}\"\n")
 }
 
-/// Writes the real harness. With no such class the placeholder stays, and shows whether the rest
-/// builds.
+/// Replaces the placeholder harness with the real one. If the student has no such class, the
+/// placeholder stays, so that the build still shows whether the other code compiles.
 pub fn prepare(plan: &mut BuildPlan, class: &str) {
     let own: Vec<&Source> = plan.sources.own_in_use(Family::C).collect();
     let Some(class) = own.iter().find_map(|source| find_class(source, class)) else {
@@ -48,8 +53,9 @@ pub fn prepare(plan: &mut BuildPlan, class: &str) {
     {
         source.edit(vec![(end..end, ADDED_TO_CLASS.into())]);
     }
-    // The methods' bodies are compiled as part of the harness. That saves a call of the compiler,
-    // and shows the harness a table of moves that no header declares.
+    // The harness includes the `.cpp` file that has the methods' bodies, so that file is not
+    // compiled separately. This saves one run of the compiler, and lets the harness see a table of
+    // moves that no header declares.
     let body = sources
         .units
         .iter()
@@ -76,8 +82,8 @@ fn includes(sources: &Sources, user: &str, header: &str) -> bool {
     lines.any(|line| path::same_name(&line.path(), header))
 }
 
-/// Gives a body that says so to each function that the linker finds to have none, so that the rest
-/// can run.
+/// Gives each function that the linker reported as undefined a body that throws `grader::NoBody`,
+/// so that the other methods can still be tested. Returns whether any body was added.
 pub fn add_missing_bodies(plan: &mut BuildPlan, diagnostics: &Diagnostics, class: &str) -> bool {
     let own: Vec<&Source> = plan.sources.own_in_use(Family::C).collect();
     let Some(class) = own.iter().find_map(|source| find_class(source, class)) else {

@@ -1,4 +1,6 @@
-//! Filling in a command's placeholders.
+//! Turns a command template into a real command line. It replaces each placeholder, such as
+//! `{tool}` or `{sources}`, with its value for the current build. Both the compile commands and the
+//! `run` command are filled in here.
 
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
@@ -11,14 +13,15 @@ use super::template::Template;
 use super::toolchain::Toolchain;
 use crate::source::{Family, OURS};
 
-/// What the placeholders stand for.
+/// The values of a command's placeholders, such as `{tool}` and `{main}`.
 pub struct Placeholders<'a> {
     pub language: &'a Language,
     pub toolchain: &'a Toolchain,
     pub plan: &'a BuildPlan,
     pub standard: &'a str,
-    /// What the plan's paths are relative to. A build runs there and leaves this empty, so that the
-    /// compiler names files as the student does.
+    /// The folder to put in front of the plan's relative paths. It is empty for a compile command,
+    /// which runs inside that folder, so that the compiler's messages use the student's own file
+    /// names.
     pub folder: &'a Path,
     pub program: &'a Path,
 }
@@ -28,12 +31,12 @@ pub struct CommandLine {
     pub args: Vec<OsString>,
 }
 
-/// `{output}`: the folder for whatever a build makes.
+/// Returns the value of `{output}`: the subfolder for the files that a build produces.
 pub fn output_in(folder: &Path) -> PathBuf {
     folder.join(OURS).join("output")
 }
 
-/// `{program}`.
+/// Returns the value of `{program}`: the path of the compiled executable.
 pub fn program_in(folder: &Path) -> PathBuf {
     output_in(folder).join(format!("program{EXE_SUFFIX}"))
 }
@@ -64,10 +67,12 @@ impl Placeholders<'_> {
                 let units = self.plan.sources.units.iter();
                 args.extend(units.map(|unit| self.folder.join(unit).into()));
             } else if word == "json-render-diagnostics" && self.plan.is_draft {
-                // A draft build needs rustc's own fixes, which only its JSON holds.
+                // A draft build needs rustc's suggested fixes, which appear only in its JSON
+                // output.
                 args.push("json".into());
             } else {
-                // rustc is given only the root of the program.
+                // rustc's command has no `{sources}`, because rustc takes only the main file. So
+                // the extra flags go before `{main}`.
                 if word == "{main}" && self.language.family == Some(Family::Rust) {
                     args.extend(self.plan.flags.iter().map(Into::into));
                 }
@@ -77,7 +82,8 @@ impl Placeholders<'_> {
         Ok(CommandLine { program, args })
     }
 
-    /// In one pass, so that braces in a student's file name stay as they are.
+    /// Replaces the placeholders in one word of a command. It makes a single pass, so that braces
+    /// in a student's file name are not mistaken for a placeholder.
     fn fill_word(&self, word: &str) -> OsString {
         let mut pieces = word.split('{');
         let mut filled = OsString::from(pieces.next().unwrap_or_default());

@@ -1,4 +1,6 @@
-//! One call of the compiler, and what came of it.
+//! Runs one compile command in the sandbox, and works out how it ended. The result separates a
+//! mistake in the student's code from a problem with the computer. `retries` decides whether to run
+//! the compiler again.
 
 use std::path::{Path, PathBuf};
 
@@ -21,7 +23,8 @@ pub struct Compiler<'a> {
     pub toolchain: &'a Toolchain,
     pub sandbox: &'a Sandbox,
     pub limits: Limits,
-    /// Where the precompiled header is. Builds may read it, but not write it.
+    /// The folder of the precompiled header, if there is one. The compiler may read it but not
+    /// write to it.
     pub precompiled: Option<PathBuf>,
     pub build_cache: Option<&'a BuildCache>,
 }
@@ -35,7 +38,8 @@ pub struct CompileAttempt {
 pub enum CompileOutcome {
     Succeeded(CompiledFile),
     Failed,
-    /// Another try would only use as much again.
+    /// The compiler exceeded a resource limit, which the text describes. Trying again would only
+    /// hit the same limit.
     OverLimit(String),
 }
 
@@ -46,7 +50,8 @@ pub struct CompiledFile {
 }
 
 impl Compiler<'_> {
-    /// What a command's run in `folder` came to.
+    /// Interprets a finished run of `command` in `folder`. Returns an error if the computer, and
+    /// not the student's code, made the compiler fail.
     pub fn attempt_of(
         &self,
         run: &Run,
@@ -86,13 +91,14 @@ impl Compiler<'_> {
         })
     }
 
-    /// Whether it takes GCC's options, as clang does too.
+    /// Whether the compiler is GCC or clang, which accept the same options.
     pub fn is_like_gcc(&self) -> bool {
         self.language.family == Some(Family::C)
             && (self.toolchain.is_clang() || self.toolchain.is_gcc())
     }
 
-    /// The option that chooses gold, unless the assignment's command has its own ideas on linking.
+    /// Returns the option that selects the faster `gold` linker. Returns `None` if `gold` is not
+    /// available, or if the assignment's command has linker options of its own.
     fn quicker_linker(&self, command: &Template) -> Option<&'static str> {
         let is_free_to_choose = command.words()[0] == "{tool}"
             && !["-fuse-ld", "-Wl,", "-static"]
@@ -102,7 +108,8 @@ impl Compiler<'_> {
             .then_some("-fuse-ld=gold")
     }
 
-    /// Takes in all that shapes a call's result, but for the files.
+    /// Returns a hash of everything that affects the compiler's output, except for the source
+    /// files.
     pub fn fingerprint(&self, command: &Template, flags: &[String], standard: &str) -> Fingerprint {
         let call = (command, flags, standard, &self.language.env);
         Fingerprint::default()
@@ -110,8 +117,9 @@ impl Compiler<'_> {
             .with(format!("{call:?}"))
     }
 
-    /// Runs a build command in `folder`, which holds the plan's files. If the compiler does not know an
-    /// option that the grader added, or the standard, then the command is run again without that.
+    /// Runs a compile command in `folder`, which must already contain the plan's files. If the
+    /// compiler rejects an option that the grader added, the command is run again without that
+    /// option. If it rejects the language standard, the command is run again with an older one.
     pub fn run(
         &self,
         command: &Template,
@@ -170,7 +178,8 @@ impl Compiler<'_> {
     }
 }
 
-/// Whether an option is one word that only tunes the compiler, unlike `-include FILE`.
+/// Whether `option` is a single word that only tunes the compiler, so that the command still works
+/// without it. `-include FILE` is an example that cannot be left out.
 fn can_be_left_out(option: &str) -> bool {
     ["-W", "-f", "-std="]
         .iter()

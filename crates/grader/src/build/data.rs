@@ -1,11 +1,13 @@
-//! The files that a program was handed in with, and may open as it runs.
+//! Chooses the data files, such as `moves.txt`, that a submitted program may open while it runs.
+//! These files are copied into the working folder of every run.
 
 use super::sources::Sources;
 use crate::source::{OURS, Source};
 use crate::text::{SourceFile, path};
 
-/// Each by its path from where the program is run. At home that was its main file's folder or one
-/// above it, so a file is there as it looks from each of those.
+/// Returns the data files to copy into a run's working folder, with paths relative to that folder.
+/// The student may have run the program from the main file's folder or from any folder above it, so
+/// a file gets the path that it has from each of those.
 pub fn files_for_runs(sources: &Sources) -> Vec<SourceFile> {
     let home = path::folder(&sources.main);
     let below_top = home.rmatch_indices('/').map(|(at, _)| &home[..=at]);
@@ -25,9 +27,9 @@ pub fn files_for_runs(sources: &Sources) -> Vec<SourceFile> {
     files
 }
 
-/// Whether a program with these source `texts` may open or include the file. Copying a README for
-/// every run would slow a whole class. A program may put a name together as it runs, so it is enough
-/// that a source mentions the name's ending.
+/// Whether a program with these source `texts` may open or include `file`. Copying every file, such
+/// as a README, for every run would slow down the grading of a class. A program may assemble a file
+/// name while it runs, so it is enough that a source file contains the extension, such as `.txt`.
 pub fn may_be_opened<'t>(file: &SourceFile, mut texts: impl Iterator<Item = &'t str>) -> bool {
     let name = file.name();
     let ending = &name[name.rfind('.').unwrap_or(0)..];

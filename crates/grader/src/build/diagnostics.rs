@@ -1,4 +1,6 @@
-//! Reading what compilers and linkers print, to find the first real error.
+//! Parses the errors and warnings that compilers and linkers print. Each message becomes a
+//! [`Diagnostic`]. The builder uses them to choose automatic fixes, and to show the student the
+//! first error in their own code.
 
 mod diagnostic;
 mod formats;
@@ -16,10 +18,11 @@ pub use diagnostic::{Diagnostic, DiagnosticKind, SourceLine};
 const MOST_WARNINGS: usize = 3;
 const MOST_LINES: usize = 14;
 const MOST_COLUMNS: usize = 240;
-/// Enough for an error in each of some hundreds of edits. A flood beyond that is not read.
+/// The most compiler output that is parsed. It is enough for an error in each of several hundred
+/// edits, when automatic fixes are compiled together.
 const MOST_BYTES_READ: usize = 2_000_000;
 
-/// What the system says when it, and not the code, is why a tool failed.
+/// Phrases in a compiler's output that mean that the computer caused the failure, and not the code.
 const SYSTEM_ERRORS: [&str; 6] = [
     "No space left on device",
     "Disk quota exceeded",
@@ -29,12 +32,12 @@ const SYSTEM_ERRORS: [&str; 6] = [
     "Killed signal terminated program",
 ];
 
-/// All that one build said.
+/// All of the errors and warnings from one run of the compiler.
 #[derive(Debug, Default)]
 pub struct Diagnostics {
     all: Vec<Diagnostic>,
     raw: String,
-    /// The compiler's own fixes. Each is a list of replacements to make together.
+    /// The fixes that the compiler suggested. Each fix is a list of replacements to make together.
     pub fixes: Vec<Vec<suggestions::Replacement>>,
 }
 
@@ -71,19 +74,20 @@ impl Diagnostics {
             .filter(|diagnostic| diagnostic.kind != DiagnosticKind::Warning)
     }
 
-    /// All of it, as it was printed.
+    /// Returns the compiler's whole output as text.
     pub fn text(&self) -> &str {
         &self.raw
     }
 
-    /// The warnings about the student's own lines.
+    /// Returns the warnings that point to a line in one of the student's files.
     pub fn own_warnings(&self) -> impl Iterator<Item = &Diagnostic> {
         self.all
             .iter()
             .filter(|found| found.kind == DiagnosticKind::Warning && found.is_in_students_file())
     }
 
-    /// A few of the warnings that are `wanted`, each once, however many units included its header.
+    /// Returns the text of the first few warnings that `wanted` accepts. A repeated warning appears
+    /// once: the compiler repeats a header's warning for each file that includes the header.
     pub fn warnings(&self, wanted: impl Fn(&Diagnostic) -> bool) -> String {
         let mut shown: Vec<String> = Vec::new();
         for warning in self.own_warnings().filter(|warning| wanted(warning)) {
@@ -95,7 +99,8 @@ impl Diagnostics {
         shown.join("\n")
     }
 
-    /// The student's first error, ahead of any that it caused in a harness or in the linker.
+    /// Returns the error to show. An error in the student's files is preferred, because errors in
+    /// the grader's test code or from the linker often follow from it.
     fn first(&self) -> Option<&Diagnostic> {
         self.errors().min_by_key(|error| match error.kind {
             _ if error.is_in_students_file() => 0,
@@ -105,6 +110,8 @@ impl Diagnostics {
         })
     }
 
+    /// Returns the full text of the error to show, or an excerpt of the output if no error was
+    /// recognised.
     pub fn first_error(&self) -> String {
         self.first().map_or_else(
             || truncated(&excerpt(self.raw.as_bytes(), 1500)),
@@ -112,7 +119,7 @@ impl Diagnostics {
         )
     }
 
-    /// Why the build failed, in one line.
+    /// Returns one line that says why compiling failed, such as `main.cpp, line 3: expected ';'`.
     pub fn reason(&self) -> String {
         let reason = match self.first() {
             Some(Diagnostic {
@@ -128,8 +135,9 @@ impl Diagnostics {
         one_line(&truncated(&reason))
     }
 
-    /// The system's complaint, if it is why the build failed. A student's own line may hold the
-    /// same words.
+    /// Returns the line of output that reports a problem with the computer, such as a full disk, or
+    /// `None` if there is no such line. Quoted source lines and `#error` messages are skipped,
+    /// because a student's code may contain the same words.
     pub fn system_error(&self) -> Option<String> {
         let mut own_words = self
             .raw
@@ -141,7 +149,7 @@ impl Diagnostics {
         Some(truncated(line))
     }
 
-    /// Whether the compiler stopped because it has no header of this name.
+    /// Whether the compiler reported that it cannot find a header called `name`.
     pub fn lacks_file(&self, name: &str) -> bool {
         let forms = [
             format!(" {name}: No such file"),
@@ -150,7 +158,8 @@ impl Diagnostics {
         forms.iter().any(|form| self.raw.contains(form))
     }
 
-    /// No standard finds a missing file or a missing body.
+    /// Whether another language standard might remove the first error. No standard can fix a
+    /// missing file or a linker error.
     pub fn may_depend_on_the_standard(&self) -> bool {
         self.first().is_some_and(|error| {
             let lacks_file =
@@ -159,8 +168,10 @@ impl Diagnostics {
         })
     }
 
+    /// Whether this run of the compiler found fewer errors in the code than `other` did.
     pub fn gets_further_than(&self, other: &Self) -> bool {
-        // A compiler that does not know the standard complains of no line at all.
+        // A compiler that does not know the requested standard reports an error with no line
+        // number. That must not count as having fewer errors.
         let is_about_code = self
             .first()
             .is_some_and(|error| error.place.is_some() || error.kind != DiagnosticKind::Error);
@@ -174,7 +185,8 @@ impl Diagnostics {
     }
 }
 
-/// The text without the path of a temporary folder, by either of the names that it may have.
+/// Removes the path of the temporary `folder` from `text`. The path is removed both as given and
+/// with its symbolic links resolved.
 pub fn without_folder(text: &str, folder: &Path) -> String {
     let names = fs::canonicalize(folder)
         .into_iter()
@@ -186,7 +198,8 @@ pub fn without_folder(text: &str, folder: &Path) -> String {
     })
 }
 
-/// The first lines of a message, none of them very long, and with no mention of our own folder.
+/// Shortens a compiler message for display. It keeps the first few lines, cuts very long lines, and
+/// removes the grader's `.grader` folder from paths.
 pub fn truncated(text: &str) -> String {
     let lines: Vec<String> = text.lines().take(MOST_LINES).map(shortened).collect();
     lines.join("\n")

@@ -1,4 +1,6 @@
-//! What makes a build quick, and has it report every error.
+//! The compiler flags for the grader's own edited or instrumented copies of a program. They turn
+//! off optimisation and warnings so that compiling is quick, and they make the compiler report
+//! every error.
 
 use super::language::Language;
 use super::toolchain::Toolchain;

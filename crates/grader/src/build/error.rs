@@ -1,10 +1,12 @@
-//! What can keep any submission from being built.
+//! The errors that would stop any submission from compiling, such as a missing compiler or a full
+//! disk. A mistake in a student's code is never one of these.
 
 use std::io;
 
 use crate::sandbox::SandboxError;
 
-/// A failure of the machine or the grader, never of the student. The text gives the next step.
+/// A failure of the computer or the grader, never of the student. Each message says what to try
+/// next.
 #[derive(Debug, thiserror::Error)]
 pub enum BuildError {
     #[error("{0}")]

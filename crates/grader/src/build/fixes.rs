@@ -1,9 +1,10 @@
-//! Makes the free fixes, so that code which the student's own compiler accepts builds here too.
+//! Applies the *free fixes*: changes that cost no marks, because some other compiler accepts the
+//! code as it is. An example is adding a missing `#include <vector>`.
 //!
-//! Each error of a failed build is looked up in the [table](table). A free fix changes the plan of
-//! the build and adds a note, and the caller then builds again. No fix moves a line, so later errors
-//! still have the student's line numbers. The charged fixes of the same table belong to the search
-//! for a repair.
+//! Each error of a failed build is looked up in the [table](table). A free fix changes the build
+//! plan and adds a note for the student, and the caller then compiles again. No fix changes a line
+//! number, so later errors still point to the right lines. The table's *charged fixes* are for real
+//! mistakes, and the `repair` module applies those.
 
 pub mod standard_headers;
 pub mod table;
@@ -18,10 +19,12 @@ use super::sources::Sources;
 use crate::source::{Grammar, OURS, Source};
 use table::{Cost, FIX_TABLE, Fix, FixAction, FreeFix, stand_in_text};
 
-/// Later errors mostly follow from earlier ones.
+/// The number of errors that are looked up in the table. Later errors mostly follow from earlier
+/// ones.
 const MOST_ERRORS: usize = 100;
 
-/// Returns whether the plan has changed, so that another build is worth trying.
+/// Applies every free fix that matches one of the compiler's errors. Returns whether the plan
+/// changed, in which case it is worth compiling again.
 pub fn make_free_fixes(plan: &mut BuildPlan, diagnostics: &Diagnostics) -> bool {
     let language = Grammar::of(&plan.sources.main);
     let mut has_changed = false;
@@ -35,7 +38,8 @@ pub fn make_free_fixes(plan: &mut BuildPlan, diagnostics: &Diagnostics) -> bool 
     has_changed
 }
 
-/// Returns `None` if the fix does not fit this error, or has been made already.
+/// Applies one free fix for one error. Returns `None` if the fix does not match the error, or has
+/// already been applied.
 fn make_fix(fix: &Fix, free: &FreeFix, error: &Diagnostic, plan: &mut BuildPlan) -> Option<()> {
     let found = fix.error.captures(&error.message)?;
     let name = (found.iter().skip(1).flatten().next()).map_or("", |group| group.as_str());
@@ -63,6 +67,8 @@ fn make_fix(fix: &Fix, free: &FreeFix, error: &Diagnostic, plan: &mut BuildPlan)
     Some(())
 }
 
+/// Makes the compiler include these stand-in headers before every file. Returns `None` if they were
+/// all added before.
 fn include(plan: &mut BuildPlan, files: &[String]) -> Option<()> {
     let before = plan.flags.len();
     for file in files {
@@ -75,8 +81,11 @@ fn include(plan: &mut BuildPlan, files: &[String]) -> Option<()> {
     (plan.flags.len() > before).then_some(())
 }
 
+/// Renames `name` to `name_` throughout the student's files. Returns `None` if the name is not
+/// used.
 fn rename(sources: &mut Sources, name: &str) -> Option<()> {
-    // The first two alternatives match what belongs to the library, so that it is passed over.
+    // The first two alternatives match `#include` lines and `std::` names, so that those are
+    // skipped. Only the third has a capture group.
     let uses = format!(r"#\s*include\b.*|\bstd(?:\s*::\s*\w+)+|\b({name})\b");
     let uses = Regex::new(&uses).ok()?;
     let mut is_renamed = false;
@@ -105,7 +114,8 @@ fn replace_on_line(
     Some(())
 }
 
-/// The offsets of a line, counted from 1.
+/// Returns the byte range of line number `line` (counted from 1), or `None` if `text` has no such
+/// line.
 fn line_range(text: &str, line: usize) -> Option<Range<usize>> {
     let mut lines = text.split_inclusive('\n');
     let before = lines.by_ref().take(line.checked_sub(1)?);

@@ -1,7 +1,8 @@
-//! Leaving out the parts of a harness that a student's class does not fit, so that the rest can
-//! run.
+//! Removes the parts of a harness that do not compile with a student's code, so that the other
+//! parts can still run. A *harness* is the grader's test code, which calls the student's functions.
 //!
-//! A part is the lines from `// begin NAME: DECLARATION` to `// end NAME`. Parts may nest, and
+//! A *part* is the lines from `// begin NAME: DECLARATION` to `// end NAME`. For example, if the
+//! student has no `undo()`, only the part that calls `undo()` is removed. Parts may nest, and
 //! several may share a name.
 
 use std::collections::HashSet;
@@ -14,8 +15,9 @@ use crate::source::{Source, blanked, words};
 use crate::text::pattern;
 
 pattern!(MARK = r"^\s*//\s*(begin|end) ([\w-]+)(?:: *(.*?))?\s*$");
-// The name before a list of parameters or an array's size, such as `undo`, `~List` or `operator<`. GCC's
-// linker may put a tag such as `[abi:cxx11]` there, which has the same form as a size.
+// Matches the name before a parameter list or an array size, such as `undo`, `~List` or
+// `operator<`. GCC's linker may put a tag such as `[abi:cxx11]` after a name, which matches in the
+// same way as an array size.
 pattern!(NAME = r"(operator\s*(?:\(\)|\[\]|[^\s\w(]+)|~?\w+)\s*[(\[]");
 
 struct HarnessPart {
@@ -25,8 +27,8 @@ struct HarnessPart {
     offsets: Range<usize>,
 }
 
-/// Takes out each part that has an error, and says whether there was one. While the student's own
-/// files have errors, those may be the cause, and nothing is taken out.
+/// Blanks out each harness part that caused an error, and returns whether any new part was removed.
+/// Removes nothing while the student's own files have errors, because those may be the real cause.
 pub fn leave_out_unbuilt_parts(plan: &mut BuildPlan, diagnostics: &Diagnostics) -> bool {
     let Some(mut harness) = plan.sources.harness().cloned() else {
         return false;
@@ -63,8 +65,8 @@ pub fn leave_out_unbuilt_parts(plan: &mut BuildPlan, diagnostics: &Diagnostics) 
     plan.unbuilt_parts.len() > known
 }
 
-/// Whether the student's files mention every function that the harness calls. If they do not, some
-/// part of it cannot build.
+/// Whether the student's files mention every function that the harness parts declare. If they do
+/// not, some part of the harness cannot compile.
 pub fn has_every_name(sources: &Sources) -> bool {
     let own = HashSet::<&str>::from_iter(sources.own().flat_map(|source| words(source.code())));
     let parts = sources
@@ -76,7 +78,8 @@ pub fn has_every_name(sources: &Sources) -> bool {
         .all(|name| words(&name).all(|word| own.contains(word)))
 }
 
-/// Inner parts come before those around them.
+/// Returns the parts that are marked in a harness's text. A nested part comes before the part that
+/// contains it.
 fn parts(text: &str) -> Vec<HarnessPart> {
     let (mut open, mut closed) = (Vec::<HarnessPart>::new(), Vec::new());
     let mut offset = 0;
@@ -102,13 +105,13 @@ fn parts(text: &str) -> Vec<HarnessPart> {
     closed
 }
 
-/// The functions and arrays that a declaration names, without spaces.
+/// Returns the names of the functions and arrays in a declaration, with any spaces removed.
 fn names_in(declaration: &str) -> impl Iterator<Item = String> {
     (NAME.captures_iter(declaration)).map(|found| found[1].replace(' ', ""))
 }
 
-/// The function whose body the linker did not find. The linker gives no line, only a symbol such as
-/// `TourBoard::undo()`, or `list_push` in C.
+/// Returns the name of the function that the linker could not find, or `None` for any other error.
+/// The linker gives no line number, only a symbol such as `TourBoard::undo()`, or `list_push` in C.
 fn undefined_name(error: &Diagnostic) -> Option<String> {
     let DiagnosticKind::Undefined(symbol) = &error.kind else {
         return None;
@@ -121,7 +124,8 @@ impl HarnessPart {
         plan.unbuilt_parts.iter().any(|gone| gone.part == self.name)
     }
 
-    /// Whether the error is on one of the part's lines, or about a function that its declaration names.
+    /// Whether the error is on one of this part's lines, or is a linker error about a function that
+    /// this part declares.
     fn is_cause_of(&self, error: &Diagnostic, harness: &str) -> bool {
         match (undefined_name(error), &error.place) {
             (Some(name), _) => names_in(&self.declaration).any(|declared| declared == name),

@@ -1,4 +1,6 @@
-//! Builds C and C++ a unit at a time, so that a check compiles only what has changed.
+//! Compiles a C or C++ program one source file at a time, and then links the object files. Each
+//! object file is kept in the [`BuildCache`], so that `grader check` compiles only the files that
+//! changed since the last check.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,11 +16,12 @@ use super::template::Template;
 use crate::sandbox::{Ending, Run};
 use crate::text::{Fingerprint, path, write_atomically};
 
+/// The name of the object file in a cache entry.
 const OBJECT: &str = "object";
-/// The warnings that came with it.
+/// The name of the file in a cache entry that stores the compiler's warnings.
 const MESSAGES: &str = "messages";
 
-/// A build whose files have been written into `folder`.
+/// A build that compiles each source file separately. The plan's files must already be in `folder`.
 pub struct IncrementalBuild<'a> {
     pub compiler: &'a Compiler<'a>,
     pub build_cache: &'a BuildCache,
@@ -29,8 +32,10 @@ pub struct IncrementalBuild<'a> {
 }
 
 impl IncrementalBuild<'_> {
-    /// What one call of the compiler would have said. Nothing, if that call must be made after all:
-    /// a failed link may be the fault of a damaged object, or of a command that cannot be split.
+    /// Compiles and links the program, and returns a `Run` that looks like a single run of the
+    /// compiler. Returns `None` if the caller must compile in the normal way instead: a link may
+    /// fail because a cached object file is damaged, or because the command cannot be split into
+    /// steps.
     pub fn build(&self) -> Result<Option<Run>, BuildError> {
         let units = self.plan.sources.units.par_iter().enumerate();
         let runs: Vec<Run> = units
@@ -55,7 +60,8 @@ impl IncrementalBuild<'_> {
     }
 
     fn compile(&self, unit: &str, object: &Path) -> Result<Run, BuildError> {
-        // Debugging information names the build's own folder, which is another each time.
+        // Do not cache a build with `-g`. Its debugging information contains the path of the build
+        // folder, which is different each time.
         let can_be_kept = !self.command.mentions("-g");
         let place = can_be_kept
             .then(|| self.build_cache.place(self.key(unit)))
@@ -80,7 +86,7 @@ impl IncrementalBuild<'_> {
         Ok(run)
     }
 
-    /// Runs the command with `words` for its `{sources}`.
+    /// Runs the compile command, with `words` in place of `{sources}`.
     fn run(&self, words: Vec<String>, output: &Path) -> Result<Run, BuildError> {
         let mut plan = BuildPlan::default();
         plan.sources.main.clone_from(&self.plan.sources.main);
@@ -89,7 +95,9 @@ impl IncrementalBuild<'_> {
             .run(self.command, &plan, self.standard, self.folder, output)
     }
 
-    /// Takes in every file but the other units, and those too if any `#include` may lead to them.
+    /// Returns the cache key for the object file of `unit`. The key covers the command and every
+    /// file except the other separately compiled files. One of those is covered too if an
+    /// `#include` may name it.
     fn key(&self, unit: &str) -> Fingerprint {
         let sources = &self.plan.sources;
         let mut key = self
@@ -116,12 +124,14 @@ impl IncrementalBuild<'_> {
     }
 }
 
-/// From the build's folder.
+/// Returns the path of the object file with this number, relative to the build folder.
 fn object(number: usize) -> PathBuf {
     output_in(Path::new("")).join(format!("{number}.o"))
 }
 
-/// Otherwise the compiler objects to how it was called, as clang does to `-c` with `-lm -Werror`.
+/// Whether a failed compile was caused by the code: it has an error at a line number, or it did not
+/// exit normally. Otherwise the compiler rejected its arguments, as clang does for `-c` with `-lm
+/// -Werror`.
 fn is_about_the_code(failed: &Run) -> bool {
     crate::text::pattern!(AT_A_LINE = r":[0-9]+: (?:fatal )?error: ");
     !matches!(failed.ending, Ending::Exited(_))

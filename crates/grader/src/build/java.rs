@@ -1,18 +1,20 @@
-//! Adds to a Java program the class that runs several of its cases in one JVM.
+//! Adds to a Java program the *case runner*: a class that runs several test cases in one JVM.
 //!
-//! Starting a JVM costs many times as much as a small case does. `java/GraderCases.java` gives each
-//! case a new class loader, so the student's static variables begin afresh. A program that names
-//! anything else which outlives a case does not get the class, and is started for each case.
+//! Starting a JVM takes many times as long as a small test case does. `java/GraderCases.java` gives
+//! each test case a new class loader, so the student's static variables are reset. Other state,
+//! such as files and threads, would carry over. So a program that may use such state does not get
+//! the runner, and is started once for each test case.
 
 use super::language::Language;
 use super::plan::BuildPlan;
 use crate::source::{Family, OURS, Source, words};
 
 pub const CASE_RUNNER: &str = "GraderCases";
-/// What the runner prints after each case that ended in the ordinary way.
+/// The marker that the Java case runner prints after each test case that ended normally.
 pub const CASE_ENDED: &[u8] = b"\x1e\x1ecase ended\n";
 
-/// A name that begins with one of these may lead to files, threads, settings of the JVM or reflection.
+/// Prefixes of Java names that suggest the use of files, threads, JVM settings or reflection. Their
+/// effects could carry over from one test case to the next.
 const SHARED_STATE_NAMES: [&str; 18] = [
     "Class",
     "Console",

@@ -1,4 +1,6 @@
-//! How to recognise, build and run a submission in one language.
+//! The settings that say how to recognise, compile and run a submission in one language. They come
+//! from a `[language.KEY]` table in the assignment's TOML file, with defaults from
+//! `assignment/languages.toml`.
 
 use std::collections::BTreeMap;
 
@@ -10,62 +12,67 @@ use crate::sandbox::Amount;
 use crate::source::Family;
 use crate::text::{SourceFile, path};
 
-/// `[language.KEY]`.
+/// One `[language.KEY]` table of an assignment.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Language {
-    /// As people write it, such as `C++`.
+    /// The language's name for messages, such as `C++`.
     pub name: String,
-    /// The endings of its source files, without the dot.
+    /// The extensions of the language's source files, without the dot.
     pub extensions: Vec<String>,
     /// The files that the handout asks for.
     #[serde(default)]
     pub hand_in: Vec<String>,
     pub family: Option<Family>,
-    /// The assignment's folder of files that stand in for those that a submission leaves out.
+    /// The assignment's folder of default files, each of which is used if a submission does not
+    /// have its own.
     pub supplied: Option<String>,
-    /// The assignment's folder of files that hold the `main` of every submission.
+    /// The assignment's folder of test code, which supplies the `main` function for every
+    /// submission.
     pub harness: Option<String>,
-    /// In place of that: the C++ class for which a harness is written to fit each submission.
+    /// The name of the C++ class for which test code is generated to fit each submission. This is
+    /// an alternative to `harness`.
     pub class: Option<String>,
-    /// The names under which the compiler or interpreter may be found, best first.
+    /// The command names of the compiler or interpreter, in order of preference.
     pub tool: Vec<String>,
     /// An environment variable that overrides `tool`.
     pub tool_variable: Option<String>,
-    /// The arguments that make the tool print its version, if not `--version`.
+    /// The arguments that make the tool print its version. The default is `--version`.
     pub version: Option<Template>,
     /// The arguments that make the tool print the folder that it is installed in.
     pub home: Option<Template>,
-    /// Whether `tool`, `tool_variable` and `home` are the grader's own, and not the assignment's.
-    /// No TOML key can set this.
+    /// Whether `tool`, `tool_variable` and `home` have the grader's built-in values, and were not
+    /// changed by the assignment. No TOML key can set this.
     #[serde(skip)]
     pub has_built_in_lookup: bool,
     #[serde(default)]
     pub install: Install,
-    /// The values for `{standard}`, tried in order until one builds.
+    /// The values for `{standard}`, which are tried in order until the code compiles.
     #[serde(default)]
     pub standards: Vec<String>,
     pub build: Option<Template>,
-    /// Tried if `build` fails, as where a compiler has no sanitizers.
+    /// The command to try if `build` fails, for example because the compiler has no sanitizers.
     pub build_otherwise: Option<Template>,
-    /// Takes the place of `build` for a Cargo project.
+    /// The command that replaces `build` for a Cargo project.
     pub build_project: Option<Template>,
-    /// Builds that help to explain a crash, tried in order until one works.
+    /// The commands that compile a debug build, which helps to explain a crash. They are tried in
+    /// order until one works.
     #[serde(default)]
     pub debug: Vec<Template>,
-    /// A standard header that is worth compiling once for a whole class.
+    /// A standard header, such as `iostream`, to precompile once and reuse for every submission.
     pub precompile: Option<String>,
     pub run: Template,
-    /// Environment variables for the build and the program.
+    /// The environment variables to set when compiling and when running the program.
     #[serde(default)]
     pub env: BTreeMap<String, String>,
-    /// Multiplies the time that a run may take.
+    /// The factor by which a run's time limits are multiplied for this language.
     pub time_scale: Option<Amount>,
-    /// A program that must build and run, or else the toolchain is broken.
+    /// The source of a tiny test program. If it does not compile and run, the compiler's
+    /// installation is broken.
     pub self_test: Option<String>,
 }
 
-/// How to install the tool on each system.
+/// The advice on installing the compiler or interpreter, for each operating system.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Install {
@@ -85,7 +92,7 @@ impl Install {
 }
 
 impl Language {
-    /// Whether a file's name ends as this language's sources do, in any letter case.
+    /// Whether `path` has one of this language's extensions, ignoring letter case.
     pub fn owns(&self, path: &str) -> bool {
         path::has_extension(path, &self.extensions)
     }
@@ -97,13 +104,15 @@ impl Language {
             .any(|asked| path::same_name(asked, path))
     }
 
-    /// The file that the handout asks for, if a build's first error is that this file is missing.
+    /// Returns the name of a file that the handout asks for, if the compiler's first error is that
+    /// this file is missing.
     pub fn missing_hand_in(&self, diagnostics: &Diagnostics) -> Option<&String> {
         (self.hand_in.iter())
             .find(|name| diagnostics.lacks_file(name) && diagnostics.reason().contains(*name))
     }
 
-    /// Checks the table against the files that came with the assignment.
+    /// Checks that the settings are consistent, and that the folders that they name are among the
+    /// assignment's `files`. The error is a message for the assignment's author.
     pub fn check(&self, files: &[SourceFile]) -> Result<(), String> {
         if self.extensions.is_empty()
             || self

@@ -1,9 +1,9 @@
 //! Finds code that needs a newer compiler or interpreter than some computers have.
 //!
-//! `newer_features.toml` lists such features, each with the first version that has it. If a build
-//! fails on a line that uses one, and the tool here is older, the code may well be right. The student
-//! is then told both versions. If the build works, `check` warns of the features that a grading
-//! computer is likely to lack.
+//! `newer_features.toml` lists such language features, each with the first version that supports
+//! it. If compiling fails on a line that uses one, and the compiler here is older, the code may be
+//! correct. The student is then told both versions. If the code compiles, `grader check` warns
+//! about the features that a grading computer is likely to lack.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -33,10 +33,13 @@ struct FeatureTable {
 #[serde(deny_unknown_fields)]
 struct Feature {
     language: Grammar,
-    /// The subject of a sentence. `$1` is the first group of `find`.
+    /// The feature's name, worded as the subject of "... needs GCC 13". `$1` stands for the first
+    /// capture group of `find`.
     name: String,
     find: LazyPattern,
-    /// If a file matches this too, then what was found in it may be something older.
+    /// A pattern that turns off the warning if any of the student's files matches it, because
+    /// `find` may then have matched an older feature. For example, `removeLast()` is new on a Java
+    /// `List` but old on a `Deque`.
     unless: Option<LazyPattern>,
     /// Whether `find` looks inside strings and comments too.
     #[serde(default)]
@@ -47,7 +50,7 @@ struct Feature {
     example: String,
 }
 
-/// One line that uses a feature.
+/// A line that uses a feature, and the feature's name for the message.
 struct FeatureUse {
     place: SourceLine,
     name: String,
@@ -76,7 +79,8 @@ impl Feature {
     }
 }
 
-/// The reason for a failed build, if its first error is on a line whose feature this `version` lacks.
+/// Returns a message that names both versions, if the first error is on a line that uses a feature
+/// newer than `version`. Returns `None` otherwise.
 pub fn explain_failure(
     sources: &Sources,
     diagnostics: &Diagnostics,
@@ -98,7 +102,8 @@ pub fn explain_failure(
     })
 }
 
-/// A note for each feature that builds here, and that an ordinary grading computer may lack.
+/// Returns a note for each feature that the student's code uses and that a typical grading computer
+/// may be too old to support.
 pub fn warnings(sources: &Sources) -> Vec<String> {
     let mut notes = Vec::new();
     for feature in &TABLE.features {

@@ -1,23 +1,26 @@
-//! Remembers which options and standards a C or C++ compiler does not know.
+//! Remembers which options and language standards a C or C++ compiler rejects.
 //!
-//! Many students' editors come with an old MinGW, which stops at an option that it has never heard of.
-//! A current compiler is asked nothing. When a build's messages quote an option of ours, the compiler
-//! is asked about that option once, on an empty file. The messages alone are not trusted, because a
-//! submission can make the compiler print anything.
+//! Many students' editors come with an old MinGW, which stops at any option that it does not know.
+//! When a failed build's messages quote one of the grader's options, that option is tested once, on
+//! an empty file. The messages alone are not trusted, because a submission can make the compiler
+//! print anything. An up-to-date compiler needs no such tests.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// The versions of C++ and of C from the newest down, with the names that they had as drafts.
+/// The versions of C++, and below of C, from newest to oldest. Draft names such as `2b` are
+/// included.
 const CPP_VERSIONS: &str = "26 2c 23 2b 20 2a 17 1z 14 1y 11 0x 98";
 const C_VERSIONS: &str = "23 2x 17 11 99 89";
 
-/// For each option that the compiler has been asked about, whether it takes the option.
+/// A record of whether the compiler accepts each option that has been tested.
 #[derive(Debug, Default)]
 pub struct KnownOptions(Mutex<BTreeMap<String, bool>>);
 
 impl KnownOptions {
-    /// Calls `is_taken` for each of the `options` that the `complaint` quotes and that is not known yet.
+    /// Tests each of the `options` that is quoted in the compiler's output (`complaint`) and has
+    /// not been tested before. `is_taken` runs the test, and returns whether the compiler accepts
+    /// the option.
     pub fn learn(&self, options: &[String], complaint: &str, is_taken: impl Fn(&str) -> bool) {
         for option in options {
             let is_quoted = ["'", "‘"]
@@ -34,7 +37,8 @@ impl KnownOptions {
         self.lock().get(option) == Some(&false)
     }
 
-    /// The `wanted` standard, or else the nearest older one that the compiler has not refused.
+    /// Returns the `wanted` standard, or the nearest older one if the compiler is known to reject
+    /// `wanted`.
     pub fn standard_for(&self, wanted: &str) -> String {
         let at = wanted.find(|c: char| c.is_ascii_digit());
         let (dialect, version) = wanted.split_at(at.unwrap_or_default());

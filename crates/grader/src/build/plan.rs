@@ -1,4 +1,6 @@
-//! One build under way: the sources as they have been fixed so far, and what the compiler is told.
+//! The state of one build while it is in progress. A [`BuildPlan`] has the source files and the
+//! extra compiler flags. Each automatic fix changes the plan, and the plan is then written to disk
+//! and compiled again.
 
 use std::io;
 
@@ -12,25 +14,29 @@ use crate::source::class::ClassOutline;
 #[derive(Debug, Default)]
 pub struct BuildPlan {
     pub sources: Sources,
-    /// `{manifest}`: the `Cargo.toml` of a Cargo project.
+    /// The value of `{manifest}`: the path of `Cargo.toml`, or `None` if this is not a Cargo
+    /// project.
     pub manifest: Option<String>,
-    /// Crates that the project asks for and that cannot be fetched.
+    /// The crates that a Cargo project depends on but that cannot be downloaded.
     pub unavailable: Vec<String>,
-    /// Arguments that go to the compiler before the units.
+    /// The extra arguments for the compiler, which go before the source files.
     pub flags: Vec<String>,
-    /// The standard headers that the student left out, and that the flags include.
+    /// The standard headers that the student forgot, and that `flags` makes the compiler include.
     pub added_headers: Vec<AddedHeader>,
-    /// Whether errors are expected, so that no other standard is worth trying.
+    /// Whether this build tries automatic fixes. Errors are then expected, so no other language
+    /// standard is tried.
     pub is_draft: bool,
-    /// Whether the units have been joined into one. No other standard is tried then either.
+    /// Whether the source files have been joined into one. If so, no other language standard is
+    /// tried.
     pub is_joined: bool,
-    /// Whether the class that runs several cases in one JVM is among the units.
+    /// Whether `GraderCases.java`, which runs several test cases in one JVM, is compiled with the
+    /// program.
     pub has_case_runner: bool,
-    /// Whether the flags turn optimisation off, which Cargo must be told as well.
+    /// Whether `flags` turns optimisation off. Cargo then needs those flags in `RUSTFLAGS`.
     pub is_quick: bool,
-    /// The parts that have been taken out of the harness.
+    /// The parts of the grader's test code that were removed because they did not compile or link.
     pub unbuilt_parts: Vec<UnbuiltHarnessPart>,
-    /// What the harness was written for, if it was written for this submission.
+    /// The outline of the student's C++ class, if test code was generated for that class.
     pub class: Option<ClassOutline>,
 }
 
@@ -58,18 +64,18 @@ impl BuildPlan {
 #[derive(Debug)]
 pub struct AddedHeader {
     pub header: &'static str,
-    /// The first undeclared name that called for the header.
+    /// The first undeclared name that needed the header.
     pub name: String,
-    /// The lines whose errors the header should remove.
+    /// The lines with errors that adding the header should remove.
     pub places: Vec<SourceLine>,
 }
 
-/// A part of the harness that did not compile or link with the student's code.
+/// A part of the grader's test code that did not compile or link with the student's code.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnbuiltHarnessPart {
     pub part: String,
-    /// What the part needs of the class.
+    /// The declaration that this part needs the student's code to have, such as `void undo()`.
     pub declaration: String,
-    /// The compiler's complaint, on one line.
+    /// The compiler's error message, on one line.
     pub reason: String,
 }

@@ -1,7 +1,9 @@
-//! One standard header, compiled once for a whole class, or for all of a student's checks.
+//! Precompiles one standard header, such as `<iostream>`, to make C++ builds faster. The result is
+//! shared by all of a class's submissions, or by all of one student's checks.
 //!
-//! It is put on the include path. It is forced only on units that would have begun by including it
-//! anyway, so no program sees a name that it would not have seen.
+//! The precompiled header's folder is added to the include path. The header is forced in with
+//! `-include` only if every source file would have begun by including it anyway, so no program sees
+//! a name that it would not otherwise see.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -19,13 +21,14 @@ use crate::text::TempFolder;
 use crate::text::path::beside;
 use crate::text::{pattern, write_atomically};
 
-/// Making the header costs about what it saves in this many builds.
+/// The number of builds in which a precompiled header saves as much time as it takes to create.
 const BREAK_EVEN_BUILDS: usize = 4;
 
 pattern!(GUARD = r"^#\s*(ifndef|define)\s+(\w*_(?:H|h|HPP|INCLUDED)_*)$|^#\s*pragma\s+once$");
 pattern!(INCLUDE = r#"^\s*#\s*include\s*(?:<([a-z_]+)>|"([^"]+)")"#);
 
-/// GCC uses a header only with the options that it was made with, so each command has its own.
+/// The precompiled header for one compile command. GCC uses such a header only with the options
+/// that it was created with, so each command needs its own.
 #[derive(Default)]
 pub struct PrecompiledHeader {
     builds: AtomicUsize,
@@ -37,20 +40,21 @@ enum HeaderFolder {
     Cached(PathBuf),
 }
 
-/// How the header is made.
+/// Everything that is needed to precompile the header.
 struct HeaderRecipe<'a> {
     compiler: &'a Compiler<'a>,
     command: &'a Template,
     flags: &'a [String],
     header: &'a str,
-    /// What is compiled. It includes the header, and perhaps others after it.
+    /// The source text to precompile. It includes `header`, and perhaps other headers after it.
     text: String,
 }
 
 impl PrecompiledHeader {
-    /// Puts the header on the plan's include path if it is ready, and returns its folder. One build
-    /// makes it, and none waits. `flags` are those that every build by this command gets. Unless
-    /// the header `is_urgent`, it is made only after a few builds.
+    /// Adds the precompiled header to the plan's include path and returns its folder, or returns
+    /// `None` if the header is not ready. One build creates the header, and other builds do not
+    /// wait for it. Unless `is_wanted_at_once` is set, that happens only after a few builds.
+    /// `flags` are the flags that every build with this command gets.
     pub fn offer(
         &self,
         compiler: &Compiler,
@@ -86,8 +90,8 @@ impl PrecompiledHeader {
             HeaderFolder::Cached(place) => place.to_str()?,
         };
         plan.flags.extend(["-isystem".into(), folder.into()]);
-        // GCC takes it only as a unit's very first include, and students reach it through their own
-        // headers.
+        // GCC uses a precompiled header only for a file's very first `#include`, but students often
+        // include `<iostream>` from their own headers. `-include` makes it the first.
         let sources = &plan.sources;
         if sources
             .units
@@ -100,8 +104,9 @@ impl PrecompiledHeader {
     }
 }
 
-/// A failure here only makes the builds slower.
 impl HeaderRecipe<'_> {
+    /// Returns the folder of the precompiled header, from the cache if possible. Returns `None` on
+    /// any failure, which only makes the builds slower.
     fn obtain(&self) -> Option<HeaderFolder> {
         let Some(build_cache) = self.compiler.build_cache else {
             return self.make().map(HeaderFolder::Temporary);
@@ -110,7 +115,8 @@ impl HeaderRecipe<'_> {
             .compiler
             .fingerprint(self.command, self.flags, self.standard());
         let place = build_cache.place(key.with(&self.text))?;
-        // GCC would stop at a damaged header, and the student would get the blame.
+        // Verify the cached files. GCC would fail on a damaged header, and the student would get
+        // the blame.
         let recorded = place.join("checksum");
         if self
             .checksum_in(&place)
@@ -141,13 +147,15 @@ impl HeaderRecipe<'_> {
         (run.ending == Ending::Exited(0)).then_some(folder)
     }
 
-    /// When a file includes the header a second time, GCC looks for its text beside the compiled
-    /// one.
+    /// Returns the names of the plain header and of the precompiled one. Both are needed: when a
+    /// file includes the header a second time, GCC looks for the plain header beside the
+    /// precompiled one.
     fn files(&self) -> [String; 2] {
         [self.header.into(), format!("{}.gch", self.header)]
     }
 
-    /// A CRC is used because it takes only milliseconds on the header's 20 MB.
+    /// Returns a checksum of the header's files in the folder `place`, or `None` if one cannot be
+    /// read. A CRC is used because it takes only milliseconds for the header's 20 MB.
     fn checksum_in(&self, place: &Path) -> Option<String> {
         let mut checksum = crc32fast::Hasher::new();
         for name in self.files() {
@@ -171,9 +179,9 @@ impl HeaderRecipe<'_> {
     }
 }
 
-/// Whether nothing but include guards and other standard headers comes before `header` in a file,
-/// or in the first of the student's headers that it includes. `seen` holds the files and guards so
-/// far.
+/// Whether the file at `path` includes `header` before anything except include guards and other
+/// standard headers. If it includes one of the student's headers first, that header is checked
+/// instead. `seen` collects the files and guard names met so far.
 fn opens_with(header: &str, path: &str, sources: &Sources, seen: &mut Vec<String>) -> bool {
     let is_new = !seen.iter().any(|known| known == path);
     let Some(source) = sources.get(path).filter(|_| is_new) else {
@@ -189,7 +197,8 @@ fn opens_with(header: &str, path: &str, sources: &Sources, seen: &mut Vec<String
         if let Some(guard) = GUARD.captures(code) {
             let name = guard.get(2).map_or("", |name| name.as_str()).to_owned();
             match guard.get(1).map(|word| word.as_str()) {
-                // A header that was given another's guard is skipped whole.
+                // This guard is already defined, perhaps copied from another header, so the
+                // preprocessor skips the whole file.
                 Some("ifndef") if seen.contains(&name) => return false,
                 _ => seen.push(name),
             }

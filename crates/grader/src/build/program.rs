@@ -1,4 +1,6 @@
-//! A program that is ready to run.
+//! A compiled submission that is ready to run. A [`Program`] knows the command, environment and
+//! data files that a run needs, and creates the sandbox [`Job`] for each run. It also rewrites a
+//! run's error output so that a student can read it.
 
 use std::ffi::OsString;
 use std::fs;
@@ -16,19 +18,20 @@ use crate::source::Family;
 use crate::source::class::ClassOutline;
 use crate::text::{Fingerprint, SourceFile, TempFolder};
 
-/// A built submission. Its files are removed when it is dropped.
+/// A compiled submission. Dropping this value deletes its temporary build folder.
 #[derive(Debug)]
 pub struct Program {
     path: PathBuf,
     args: Vec<OsString>,
-    /// The arguments that start the runner of several cases, if the program has one.
+    /// The arguments that run several test cases in one JVM, or `None` if the program cannot be run
+    /// that way.
     case_runner_args: Option<Vec<OsString>>,
     env: Vec<(OsString, OsString)>,
     readable: Vec<PathBuf>,
     data: Vec<SourceFile>,
     sanitized: bool,
     time_scale: f64,
-    /// Only a debug build has these.
+    /// The information for explaining a crash. It is `None` unless this is a debug build.
     pub(super) debug_context: Option<DebugContext>,
     unbuilt_parts: Vec<UnbuiltHarnessPart>,
     class: Option<ClassOutline>,
@@ -36,7 +39,7 @@ pub struct Program {
 }
 
 impl Program {
-    /// A program that the user has built already.
+    /// Wraps an executable that the user has already compiled.
     pub fn ready(path: PathBuf, args: Vec<OsString>) -> Self {
         Self {
             path: std::path::absolute(&path).unwrap_or(path),
@@ -54,7 +57,7 @@ impl Program {
         }
     }
 
-    /// What a build left in `folder`.
+    /// Creates the program from the files that a successful build left in `folder`.
     pub(super) fn built(
         compiler: &Compiler,
         plan: &BuildPlan,
@@ -76,7 +79,8 @@ impl Program {
         };
         let command = placeholders.fill(&language.run)?;
         let class = plan.sources.class.as_str();
-        // The runner takes the place of the student's class, which becomes its first argument.
+        // Start `GraderCases` in place of the student's class, and pass that class's name as its
+        // first argument.
         let case_runner_args = (command.args.split_last())
             .filter(|(last, _)| plan.has_case_runner && *last == class)
             .map(|(_, options)| [options, &[java::CASE_RUNNER.into(), class.into()]].concat());
@@ -104,7 +108,8 @@ impl Program {
         })
     }
 
-    /// One run of the program. The limits are used as they are: see [`Self::time_scale`].
+    /// Returns the sandbox job for one run of the program. `limits` is used unchanged, so the
+    /// caller must first apply [`Self::time_scale`].
     pub fn job(&self, input: Vec<String>, after_input: AfterInput, limits: Limits) -> Job {
         Job {
             program: self.path.clone(),
@@ -121,19 +126,22 @@ impl Program {
         }
     }
 
-    /// The arguments that take the place of a job's own, to run several cases in one process. The
-    /// number of input lines of each case must follow them.
+    /// Returns the arguments that replace a job's own in order to run several test cases in one
+    /// process, or `None` if the program cannot be run that way. The caller must append the number
+    /// of input lines of each test case.
     pub fn case_runner_args(&self) -> Option<&[OsString]> {
         self.case_runner_args.as_deref()
     }
 
-    /// Whether the file that is started is the program itself, and not an interpreter for it.
+    /// Whether the executable is the student's program itself, and not an interpreter such as
+    /// `python3`.
     fn is_native(&self) -> bool {
         let was_built_here = |folder: &TempFolder| self.path.starts_with(folder.path());
         self.args.is_empty() && self.folder.as_ref().is_none_or(was_built_here)
     }
 
-    /// All that the runs of compiled code depend on. There is none if another program runs it.
+    /// Returns a hash of the executable and of everything else that affects its runs. Returns
+    /// `None` for a program that an interpreter or a JVM runs, or if the executable cannot be read.
     pub fn fingerprint(&self) -> Option<Fingerprint> {
         let code = fs::read(self.is_native().then_some(&self.path)?).ok()?;
         let rest = (&self.env, self.time_scale, &self.unbuilt_parts, &self.class);
@@ -141,31 +149,33 @@ impl Program {
         Some(all.with(format!("{rest:?}")))
     }
 
-    /// How many times the usual time a program in this language may take.
+    /// Returns the factor by which time limits are multiplied for this program's language.
     pub fn time_scale(&self) -> f64 {
         self.time_scale
     }
 
-    /// The parts of the harness that had to be left out of this program.
+    /// Returns the parts of the grader's test code that were removed because they did not compile
+    /// or link with the student's code.
     pub fn unbuilt_parts(&self) -> &[UnbuiltHarnessPart] {
         &self.unbuilt_parts
     }
 
-    /// The class that its harness was written for.
+    /// Returns the outline of the student's C++ class, if test code was generated for that class.
     pub fn class(&self) -> Option<&ClassOutline> {
         self.class.as_ref()
     }
 
-    /// For a run of a debug build, a sentence on what went wrong and at which of the student's
-    /// lines. `is_erratic` is whether the program crashes, never ends, or changes with optimisation.
+    /// Returns a sentence that says what went wrong in `run`, and at which of the student's lines.
+    /// Returns `None` if this is not a debug build or no cause is known. `is_erratic` is whether
+    /// the program crashes, never ends, or behaves differently when optimised.
     pub fn explain(&self, run: &Run, is_erratic: bool) -> Option<String> {
         self.debug_context
             .as_ref()?
             .explain(&self.tidy(&run.stderr), is_erratic)
     }
 
-    /// Puts a run in the student's terms: a traceback names files as they do, and a trap is no
-    /// "illegal instruction".
+    /// Rewrites a run's errors for the student. It removes the temporary folder from file names,
+    /// and describes a sanitizer's trap as a failed check, not as an "illegal instruction".
     pub fn make_plain(&self, run: &mut Run) {
         run.stderr = self.tidy(&run.stderr).into();
         if let Ending::Killed(death) = &mut run.ending

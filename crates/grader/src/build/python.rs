@@ -1,4 +1,6 @@
-//! What a Python program needs in order to run as it does at home, and alike every time.
+//! Prepares a Python program so that it runs as it does on the student's computer, and behaves the
+//! same every time. It adds a `sitecustomize.py`, which Python runs at startup. That file sends
+//! prompts to standard output, seeds `random`, and makes `multiprocessing` work in the sandbox.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -23,7 +25,7 @@ pub fn prepare(plan: &mut BuildPlan) {
     let files = &sources.files;
     let any_file_matches = |pattern: &Regex| files.iter().any(|file| pattern.is_match(file.text()));
     let mut startup = AT_STARTUP.to_owned();
-    // Each import slows every run, so only a program that needs one pays for it.
+    // Each import slows down every run, so add one only if the program seems to need it.
     if any_file_matches(&USES_PROCESSES) {
         startup += "import grader_semaphores\n";
         let path = format!("{OURS}/grader_semaphores.py");
@@ -32,7 +34,8 @@ pub fn prepare(plan: &mut BuildPlan) {
     if any_file_matches(&USES_RANDOM) {
         startup += "import random\nrandom.seed(0)\n";
     }
-    // Python looks for modules beside the main file, and a harness lies apart from the student's files.
+    // Python looks for modules beside the main file. The grader's test code is in a folder of its
+    // own, so add the student's folders to `sys.path`.
     if sources.harness().is_some() {
         for folder in BTreeSet::from_iter(sources.units.iter().map(|unit| path::folder(unit))) {
             let folder = serde_json::Value::from(format!("/../{folder}"));
@@ -45,7 +48,8 @@ pub fn prepare(plan: &mut BuildPlan) {
     sources.other_files.push(SourceFile::new(path, startup));
 }
 
-/// Sources are written out in UTF-8, whatever they were saved in.
+/// Changes a line such as `# coding: latin-1` to say `utf-8`. The grader writes Python files in
+/// UTF-8, whatever encoding they were saved in.
 fn declare_utf8(source: &mut Source) {
     let name = CODING_LINE
         .captures(source.text())
@@ -55,7 +59,8 @@ fn declare_utf8(source: &mut Source) {
     }
 }
 
-/// Makes Python run [`AT_STARTUP`], and keep the order of a set from one run to the next.
+/// Returns the environment variables that make Python run [`AT_STARTUP`], and that keep the order
+/// of a `set` the same in every run.
 pub fn environment(folder: &Path) -> [(OsString, OsString); 2] {
     [
         ("PYTHONPATH".into(), folder.join(OURS).into()),

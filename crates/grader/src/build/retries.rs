@@ -1,7 +1,9 @@
-//! Calls the compiler until a submission builds, or until nothing more can be done for it.
+//! Runs the compiler again and again until a submission compiles, or until there is nothing left to
+//! try.
 //!
-//! Most submissions need one call. After a failure the build is tried again with the free fixes for
-//! its errors, then with the language's other standards, and then with its other commands.
+//! Most submissions need one run. After a failure, the grader tries the free fixes for the errors
+//! (see `fixes`), then the language's other standards, then leaving out files that may not be
+//! needed, and finally the language's other compile commands.
 
 use std::path::Path;
 
@@ -19,10 +21,12 @@ use crate::results::Doubt;
 use crate::source::Family;
 use crate::text::list;
 
-/// Each fix removes its own cause, so this limit only guards against a bug.
+/// The most rounds of fixing and recompiling. Each fix removes its own cause, so this limit only
+/// guards against a bug in the grader.
 const MOST_ROUNDS_OF_FIXES: usize = 16;
 
-/// Tries each command until one is not refused. A language with none needs no build.
+/// Tries the `commands` in order, moving on only while the compiler reports errors, and returns the
+/// last attempt. With no commands, it only writes the files to `folder` and reports success.
 pub fn build_with_retries(
     compiler: &Compiler,
     commands: &[&Template],
@@ -48,7 +52,8 @@ pub fn build_with_retries(
     };
     let mut attempt = retries.with_fixes(plan)?;
     for fallback in fallbacks {
-        // A draft is expected to have errors, and another command would only find them again.
+        // A draft build tries automatic fixes, so errors in its code are expected. Another command
+        // would only find the same errors.
         let has_bad_edits =
             plan.is_draft && attempt.diagnostics.errors().any(|one| one.place.is_some());
         if attempt.outcome != CompileOutcome::Failed || has_bad_edits {
@@ -61,17 +66,19 @@ pub fn build_with_retries(
     Ok(attempt)
 }
 
-/// The tries with one command.
+/// The state for retrying one compile command.
 struct Retries<'a> {
     compiler: &'a Compiler<'a>,
     command: &'a Template,
     folder: &'a Path,
-    /// An error that no standard got past with the command before.
+    /// The error that the previous command ended with. Other language standards did not remove it
+    /// then, so they are not tried for it again.
     unfixable_error: Option<String>,
 }
 
 impl Retries<'_> {
-    /// The usual one first.
+    /// Returns the language standards to try, with the usual one first. The list is empty if the
+    /// command has no `{standard}`.
     fn standards(&self) -> &[String] {
         if self.command.mentions("{standard}") {
             &self.compiler.language.standards
@@ -80,7 +87,7 @@ impl Retries<'_> {
         }
     }
 
-    /// Writes the plan's files into the folder, and builds them there.
+    /// Writes the plan's files into the build folder, and compiles them once with `standard`.
     fn attempt(&self, plan: &BuildPlan, standard: &str) -> Result<CompileAttempt, BuildError> {
         let Self {
             compiler,
@@ -109,7 +116,8 @@ impl Retries<'_> {
         compiler.attempt_of(&run, command, plan, folder)
     }
 
-    /// Builds the plan, and fixes whatever the student's own compiler would have accepted.
+    /// Compiles the plan. After each failure, it works around what it can, such as code that only
+    /// another compiler accepts, and compiles again.
     fn with_fixes(&self, plan: &mut BuildPlan) -> Result<CompileAttempt, BuildError> {
         let usual = self.standards().first().map_or("", String::as_str);
 
@@ -150,8 +158,9 @@ impl Retries<'_> {
         Ok(attempt)
     }
 
-    /// The first of the other standards that builds, or else the one with the fewest errors, which
-    /// is most likely the one that the student wrote for.
+    /// Tries the other language standards, and returns the first attempt that compiles. If none
+    /// does, returns the attempt with the fewest errors, because the student most likely wrote for
+    /// that standard.
     fn with_other_standards(
         &self,
         mut best: CompileAttempt,
@@ -184,11 +193,12 @@ impl Retries<'_> {
     }
 }
 
-/// Drops the units that the program may not need, if they may be what broke the build.
+/// Stops compiling the source files that the program may not need, if they may have caused the
+/// errors. Returns whether any were left out, and if so flags the submission for review.
 fn leave_out_optional_units(sources: &mut Sources, diagnostics: &Diagnostics) -> bool {
     let mut optional = sources.units.clone();
     optional.retain(|unit| !sources.needed_units.contains(unit));
-    // The linker's errors have no place, so they may be anyone's.
+    // A linker error names no file, so any file may have caused it.
     let may_be_to_blame = diagnostics.errors().any(|error| {
         error
             .place

@@ -1,4 +1,6 @@
-//! How a Rust program is built: as a Cargo project, or joined to a harness.
+//! Prepares a Rust program for compiling. If the assignment has a harness (the grader's test code),
+//! the harness becomes a module of the student's crate. Otherwise the submission is built with
+//! Cargo if it is a Cargo project.
 
 use super::cargo;
 use super::language::Language;
@@ -15,7 +17,8 @@ pub fn prepare(plan: &mut BuildPlan, language: &Language) {
     }
 }
 
-/// Turns on the code that only a debug build has, as `cargo run` makes. Says whether there was any.
+/// Turns on the code under `cfg(debug_assertions)`, which the student's `cargo run` compiles but a
+/// release build leaves out. Returns whether there was any such code.
 pub fn keep_debug_code(plan: &mut BuildPlan) -> bool {
     let mut has_debug_code = false;
     for source in &mut plan.sources.files {
@@ -32,7 +35,8 @@ pub fn keep_debug_code(plan: &mut BuildPlan) -> bool {
     has_debug_code
 }
 
-/// Makes the harness a module of the student's crate, and its `main` the program's.
+/// Adds the harness (the grader's test code) as a module of the student's crate. The student's
+/// `main` is renamed, and a new `main` calls the harness.
 fn join(sources: &mut Sources, harness: &str) {
     let main = sources.main.clone();
     let Some(root) = sources.get_mut(&main) else {

@@ -1,4 +1,6 @@
-//! Turning a sanitizer's report into one sentence about the student's own line.
+//! Turns a sanitizer's report into one sentence about the student's own code. A *sanitizer* is a
+//! set of run-time checks that the compiler adds to a debug build. An example result is "In
+//! tour.cpp, line 12, a null pointer is used."
 
 use super::diagnostics::{Diagnostics, SourceLine};
 use super::sources::Sources;
@@ -10,16 +12,17 @@ pattern!(BAD_ADDRESS = r"ERROR: AddressSanitizer: (?:attempting )?([A-Za-z-]+)")
 pattern!(FRAME = r"(?m)^ +#[0-9]+ 0x[0-9a-f]+ in (.*?):([0-9]+)(?::[0-9]+)?\r?$");
 pattern!(BAD_INDEX = r"^index (-?[0-9]+) out of bounds for type '[^\[]*\[([0-9]+)\]");
 
-/// What a debug build knows about its sources.
+/// The facts about a debug build that are needed to explain a crash: the student's file names, and
+/// the line of the first warning about a missing `return`.
 #[derive(Debug)]
 pub struct DebugContext {
     files: Vec<String>,
     missing_return: Option<SourceLine>,
 }
 
-/// A fault that a run reported.
+/// One error that a sanitizer reported during a run.
 struct SanitizerReport {
-    /// Where in the run's errors.
+    /// The byte offset of the report in the run's standard error.
     offset: usize,
     place: SourceLine,
     problem: String,
@@ -36,8 +39,10 @@ impl DebugContext {
         }
     }
 
-    /// The first fault that the run reported. Only the compiler reports a missing `return`, and that
-    /// path may never run. So one is named only if the program `is_erratic`.
+    /// Returns a sentence about the first sanitizer report in `errors`, or `None` if there is
+    /// nothing to explain. With no report, it names a missing `return` that the compiler warned
+    /// about, but only if the program `is_erratic`, because that path through the function may
+    /// never run.
     pub fn explain(&self, errors: &str, is_erratic: bool) -> Option<String> {
         let reported = [self.undefined_behaviour(errors), self.bad_address(errors)]
             .into_iter()
@@ -118,7 +123,9 @@ impl DebugContext {
         })
     }
 
-    /// `text` ends with a path. In a frame a function's name comes first, and both may hold spaces.
+    /// Returns the source line for a path at the end of `text`, or `None` if the path is not one of
+    /// the student's files. In a stack frame the function's name comes before the path. Both may
+    /// contain spaces, so every split is tried.
     fn place(&self, text: &str, line: &str) -> Option<SourceLine> {
         let text = text.replace('\\', "/");
         let starts = [0]
@@ -132,7 +139,9 @@ impl DebugContext {
     }
 }
 
-/// The stack may run out in any function. The call that fills it is the one that repeats.
+/// Returns the line that appears most often in a stack trace, or `None` if no line appears more
+/// than twice. The stack may overflow in any function, but the repeated line is the recursive call
+/// that filled it.
 fn repeated_call(frames: &[SourceLine]) -> Option<&SourceLine> {
     let commonest = frames
         .iter()

@@ -1,4 +1,6 @@
-//! What a build is given: a submission's files, and which of them make up the program.
+//! The input to a build: a submission's files, and which of them make up the program.
+//! `submission::choose` creates the [`Sources`]. A *unit* is a file that is passed to the compiler,
+//! such as a `.cpp` file, as opposed to a header that is only included.
 
 use std::collections::BTreeMap;
 
@@ -8,46 +10,53 @@ use crate::text::{SourceFile, path};
 
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
-    /// The key of the language's table.
+    /// The `KEY` of the submission's `[language.KEY]` table, such as `cpp`.
     pub language: String,
-    /// The student's sources, with the supplied ones and the harness under [`OURS`].
+    /// All of the source files. Those that the assignment supplies, including its test code, have
+    /// paths under [`OURS`].
     pub files: Vec<Source>,
-    /// Files that are not source, which a source may still include.
+    /// The files that are not source code. A source file may still include or open them.
     pub other_files: Vec<SourceFile>,
-    /// `{main}`: the file where the program begins.
+    /// The value of `{main}`: the path of the file in which the program starts.
     pub main: String,
-    /// The other files in which the student may have meant it to begin.
+    /// The other files that the student may have meant to be the main file.
     pub other_mains: Vec<String>,
-    /// `{class}`: what Java calls that file.
+    /// The value of `{class}`: the name of the main class, for Java.
     pub class: String,
-    /// `{sources}`: the paths that the compiler is given.
+    /// The value of `{sources}`: the paths of the files to pass to the compiler.
     pub units: Vec<String>,
-    /// The units that are surely needed, to be tried alone if the rest get in the way.
+    /// The files in `units` that the program certainly needs. They are compiled alone if the other
+    /// files cause errors.
     pub needed_units: Vec<String>,
-    /// In C and C++: the units, and all that they include.
+    /// For C and C++: the paths of the compiled files and of everything that they include.
     pub in_use: Vec<String>,
-    /// In C and C++: where each file's `#include` lines lead.
+    /// For C and C++: each file's `#include` lines and the files that they refer to, by the
+    /// including file's path.
     pub links: BTreeMap<String, Vec<Link>>,
-    /// What was tolerated, for the student.
+    /// Messages for the student about problems that the grader worked around.
     pub notes: Vec<String>,
-    /// What was guessed, for staff.
+    /// Reasons for staff to review the submission, such as a guess about which files to compile.
     pub doubts: Vec<Doubt>,
 }
 
+/// One `#include` line, and the file that it refers to.
 #[derive(Clone, Debug)]
 pub struct Link {
     pub include: Include,
     pub target: Target,
 }
 
-/// What an `#include` found on the student's own system.
+/// The file that an `#include` referred to on the student's own computer.
 #[derive(Clone, Debug)]
 pub enum Target {
-    /// This source, which the compiler here finds too.
+    /// The source file with this path, which the compiler here finds too.
     AsTyped(String),
-    /// This source, which is in another folder or is spelt otherwise.
+    /// The source file with this path, which the compiler here would not find, because it is in
+    /// another folder or is spelt differently.
     Elsewhere(String),
+    /// A submitted file that is not source code.
     OtherFile,
+    /// A header that is not in the submission, such as `<vector>`.
     System,
 }
 
@@ -71,7 +80,7 @@ impl Sources {
         }
     }
 
-    /// The main file, and then the others that may have been meant.
+    /// Returns the path of the main file, and then those of the other possible main files.
     pub fn mains(&self) -> impl Iterator<Item = &String> {
         [&self.main].into_iter().chain(&self.other_mains)
     }
@@ -84,7 +93,8 @@ impl Sources {
         self.files.iter_mut().find(|source| source.path == path)
     }
 
-    /// Gives a file a new text, which has the same `#include` lines in the same order.
+    /// Replaces the text of the file at `path`, and updates the positions in `links`. The new text
+    /// must have the same `#include` lines in the same order.
     pub fn rewrite(&mut self, path: &str, text: String) {
         let Some(source) = self.get_mut(path) else {
             return;
@@ -96,12 +106,12 @@ impl Sources {
         }
     }
 
-    /// The sources that the student handed in.
+    /// Returns the source files that the student handed in.
     pub fn own(&self) -> impl Iterator<Item = &Source> {
         self.files.iter().filter(|source| source.is_students())
     }
 
-    /// Those of them that are part of the program.
+    /// Returns the student's source files that are part of the program.
     pub fn own_in_use(&self, family: Family) -> impl Iterator<Item = &Source> {
         self.own().filter(move |source| match family {
             Family::C => self.in_use.contains(&source.path),
@@ -110,8 +120,8 @@ impl Sources {
         })
     }
 
-    /// The source file in which the harness begins, if the assignment has a harness. Of several files, that
-    /// is the one named `main`, `driver` or `harness`.
+    /// Returns the main source file of the grader's test code, or `None` if the assignment has no
+    /// test code. Of several files, the one named `main`, `driver` or `harness` is preferred.
     pub fn harness(&self) -> Option<&Source> {
         let prefix = format!("{OURS}/harness/");
         let mut bodies = (self.files.iter())
@@ -124,7 +134,7 @@ impl Sources {
         named_main.or(bodies.next())
     }
 
-    /// Adds a note, unless it has been made already.
+    /// Adds a note for the student, unless the same note is already there.
     pub fn note(&mut self, note: String) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
@@ -132,7 +142,8 @@ impl Sources {
     }
 }
 
-/// The path with nothing in it that a compiler would take for an option or a file of options.
+/// Returns `path` with `_` before each part that starts with `-` or `@`. A compiler would read such
+/// a name as an option, or as a file of options.
 pub fn harmless(path: &str) -> String {
     let mut safe = String::new();
     for part in path.split_inclusive('/') {

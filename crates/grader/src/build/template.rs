@@ -1,11 +1,14 @@
-//! A language's commands, as they are written.
+//! Parses the commands in an assignment's language settings, such as `{tool} {sources} -o
+//! {program}`. A misspelt placeholder is reported when the assignment is loaded. `command` fills in
+//! the placeholders later.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use crate::text::closest;
 
-/// A command, split into words as a shell would split it. No shell ever sees it.
+/// A command with placeholders, split into words as a shell would split it. The command is never
+/// passed to a shell.
 #[derive(Clone, Debug)]
 pub struct Template(Vec<String>);
 
@@ -18,7 +21,7 @@ impl Template {
         &self.0
     }
 
-    /// Whether any word holds `text`.
+    /// Whether any word of the command contains `text`.
     pub fn mentions(&self, text: &str) -> bool {
         self.0.iter().any(|word| word.contains(text))
     }

@@ -1,4 +1,7 @@
-//! Finding a language's real compiler or interpreter, behind whatever shim stands for it.
+//! Finds a language's compiler or interpreter (its *tool*) on this computer. The command on `PATH`
+//! may be a *shim*: a small launcher, such as rustup's `rustc`, that starts the real tool. This
+//! module finds the real tool, its version, and the folders and environment variables that it needs
+//! inside the sandbox.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -12,7 +15,8 @@ use super::version::ToolVersion;
 use crate::sandbox::{Ending, Job, Limits, Purpose, Sandbox};
 use crate::text::{TempFolder, one_line, with_short_name};
 
-/// What compilers on macOS and Windows need in order to find their system's libraries and linker.
+/// The environment variables that compilers on macOS and Windows need in order to find the system's
+/// libraries and linker. They are passed on only when programs are not sandboxed.
 const INHERITED_VARIABLES: [&str; 10] = [
     "DEVELOPER_DIR",
     "SDKROOT",
@@ -28,14 +32,16 @@ const INHERITED_VARIABLES: [&str; 10] = [
 
 #[derive(Debug)]
 pub struct Toolchain {
-    /// Links are not followed here, since `clang++` is a link to `clang` and goes by its name.
+    /// The path of the compiler or interpreter. Symbolic links are not resolved, because `clang++`
+    /// is a link to `clang` and behaves differently under each name.
     pub path: PathBuf,
-    /// The further words of a variable such as `CXX="g++ -m64"`.
+    /// The arguments that came with the tool's name in an environment variable, such as `-m64` in
+    /// `CXX="g++ -m64"`.
     pub args: Vec<String>,
-    /// The folders that the tool is installed in.
+    /// The folders in which the tool is installed, which the sandbox must let it read.
     pub readable: Vec<PathBuf>,
     pub env: Vec<(OsString, OsString)>,
-    /// What the tool prints about itself.
+    /// The output of the tool's version command.
     description: String,
     pub version: Option<ToolVersion>,
     pub options: KnownOptions,
@@ -44,7 +50,9 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
-    /// The first of the language's tools that works, or advice on installing one.
+    /// Finds the language's compiler or interpreter. It uses the one named by `tool_variable` if
+    /// that variable is set, and otherwise the first in `tool` that works. The error says how to
+    /// fix the problem.
     pub fn find(language: &Language, sandbox: &Sandbox) -> Result<Self, String> {
         let variable = language.tool_variable.as_deref();
         let chosen = variable
@@ -106,7 +114,8 @@ impl Toolchain {
         Ok(toolchain)
     }
 
-    /// The toolchain of the program at `path`, which has not been asked for its version yet.
+    /// Creates the toolchain for the program at `path` without running it, so its version is not
+    /// filled in.
     fn without_version(
         path: PathBuf,
         args: &[String],
@@ -127,12 +136,13 @@ impl Toolchain {
         }
     }
 
-    /// Asks the tool which folder it is installed in.
+    /// Runs the tool with the arguments in `question`, and returns the installation folder that it
+    /// prints.
     ///
-    /// The `rustc` of rustup and the `python3` of pyenv are shims, which need the user's home and
-    /// environment to find the real tool. The grader's own two questions are therefore asked
-    /// outside the sandbox. A question or a tool that an assignment chose is asked inside it,
-    /// because an assignment can come from a student's folder or from another marker.
+    /// The `rustc` of rustup and the `python3` of pyenv are shims, which need the user's home
+    /// folder and environment to find the real tool. So the grader's built-in commands run outside
+    /// the sandbox. A command or a tool that an assignment chose runs inside the sandbox, because
+    /// an assignment can come from a student's folder or from another marker.
     fn find_home(
         mut self,
         question: &Template,
@@ -148,7 +158,8 @@ impl Toolchain {
         Ok(answer.lines().next().unwrap_or_default().into())
     }
 
-    /// What the tool prints when it is given these arguments in an empty folder.
+    /// Runs the tool with the arguments in `question`, in an empty folder, and returns what it
+    /// prints. The error says that the tool does not work, and why.
     fn ask(&self, question: &[String], sandbox: &Sandbox) -> Result<String, String> {
         let tool = &self.path;
         let folder = TempFolder::new("grader-tool-").map_err(|error| does_not_work(tool, error))?;
@@ -193,13 +204,15 @@ impl Toolchain {
         }
     }
 
-    /// Where another program that a command names is, or advice on installing it.
+    /// Returns the path of another program that the language's commands use, such as `cargo`. The
+    /// error says how to install it.
     pub fn companion(&self, name: &str, language: &Language) -> Result<PathBuf, String> {
         let found = self.companions.get(name).cloned();
         found.ok_or_else(|| missing(language, &format!("`{name}` was not found")))
     }
 
-    /// Changes whenever another tool would be used, or this one is replaced.
+    /// Returns a string that identifies this toolchain, for use in cache keys. It changes if
+    /// another tool is chosen or if the tool's files are replaced.
     pub fn identity(&self) -> String {
         let mut identity = format!("{:?} {:?} {}", self.path, self.args, self.description);
         for path in self.companions.values().chain([&self.path]) {
@@ -219,12 +232,13 @@ impl Toolchain {
         (self.version.as_ref()).is_some_and(|version| version.tool == "GCC")
     }
 
-    /// Whether this is GCC with the gold linker beside it, which links in a third of the usual time.
+    /// Whether this is GCC with the `gold` linker installed beside it. `gold` links in a third of
+    /// the usual time.
     pub fn has_gold(&self) -> bool {
         self.is_gcc() && cfg!(target_os = "linux") && self.path.with_file_name("ld.gold").exists()
     }
 
-    /// Whether this C or C++ compiler can preprocess an empty file with the `option`.
+    /// Whether this C or C++ compiler accepts `option`. The test preprocesses an empty file.
     pub fn takes(&self, option: &str, language: &Language, sandbox: &Sandbox) -> bool {
         let language = if language.owns("a.cpp") { "c++" } else { "c" };
         let question = [option, "-E", "-x", language, "-"].map(String::from);
@@ -258,7 +272,8 @@ fn does_not_work(tool: &Path, cause: impl ToString) -> String {
     )
 }
 
-/// Each is looked for beside the tool first, so that `java` is of the same release as `javac`.
+/// Finds the other programs that the language's commands use. Each is looked for beside the tool
+/// before `PATH`, so that `java` is from the same release as `javac`.
 fn companions(language: &Language, tool: &Path) -> BTreeMap<String, PathBuf> {
     let builds = language
         .build
@@ -287,7 +302,7 @@ fn in_folder(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 fn real(path: &Path) -> PathBuf {
-    // On Windows the result would be a `\\?\` path, which many tools refuse.
+    // On Windows, `canonicalize` returns a `\\?\` path, which many tools reject.
     if cfg!(windows) {
         path.into()
     } else {
@@ -295,7 +310,7 @@ fn real(path: &Path) -> PathBuf {
     }
 }
 
-/// What a program needs to read of its own installation.
+/// Returns the paths of `program`'s installation that it must be allowed to read in the sandbox.
 fn installed_in(program: &Path) -> Vec<PathBuf> {
     let program = real(program);
     match program
@@ -308,8 +323,10 @@ fn installed_in(program: &Path) -> Vec<PathBuf> {
     }
 }
 
-/// An installation's folder. One that may hold private files too, as a home, `~/.local`, `~/.cargo`
-/// or a project with a `bin` does, is opened only where programs and libraries are kept.
+/// Returns the folders of the installation at `prefix` that sandboxed programs may read. Usually
+/// that is all of `prefix`. If `prefix` may also contain private files, as a home folder,
+/// `~/.local`, `~/.cargo` or a project with a `bin` does, only subfolders such as `bin` and `lib`
+/// are returned.
 fn safe_to_read(prefix: &Path) -> Vec<PathBuf> {
     let is_hidden = prefix
         .file_name()
@@ -345,7 +362,8 @@ fn environment(tool: &Path, language: &Language, sandbox: &Sandbox) -> Vec<(OsSt
                 .filter_map(|name| Some((name.into(), env::var_os(name)?))),
         );
     }
-    // MinGW's programs find their runtime libraries beside the compiler.
+    // Put the compiler's folder first on `PATH`, because programs compiled by MinGW load their
+    // runtime libraries from there.
     let folders = tool
         .parent()
         .map(PathBuf::from)

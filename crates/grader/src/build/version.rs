@@ -1,4 +1,5 @@
-//! The name and version of a compiler or interpreter, read from what it prints about itself.
+//! Reads the name and version of a compiler or interpreter from the output of its version command.
+//! The grader uses them to choose compiler options, and to tell when code needs a newer compiler.
 
 use std::fmt;
 
@@ -6,19 +7,21 @@ use crate::text::pattern;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ToolVersion {
-    /// `GCC`, `clang`, `Apple clang`, `Java`, `Python` or `Rust`.
+    /// The tool's name: `GCC`, `clang`, `Apple clang`, `Java`, `Python` or `Rust`.
     pub tool: &'static str,
-    /// Such as `12.2.0`.
+    /// The version number, such as `12.2.0`.
     pub number: String,
 }
 
 impl ToolVersion {
-    /// Returns `None` for a tool that is none of those.
+    /// Parses the output of a version command such as `g++ --version`. Returns `None` if the tool
+    /// is not recognised.
     pub fn read(printed: &str) -> Option<Self> {
         pattern!(NUMBER = r"^[0-9]+(?:\.[0-9]+)*");
         let first_line = printed.lines().next()?;
         let after = |words: &str| Some(first_line.rsplit_once(words)?.1);
-        // macOS installs clang under the name `g++`, so the program's own name says nothing.
+        // Identify the tool by its output and not by its file name, because macOS installs clang as
+        // `g++`.
         let (tool, rest) = if printed.contains("Free Software Foundation") {
             ("GCC", after(") ")?)
         } else {
@@ -37,7 +40,8 @@ impl ToolVersion {
     }
 }
 
-/// Whether the version with the `first` number came out before the one with the `second`.
+/// Whether the version number `first` is lower than `second`. The parts are compared as numbers, so
+/// `3.9` is older than `3.12`.
 pub fn is_older(first: &str, second: &str) -> bool {
     let parts = |number: &str| -> Vec<u32> {
         (number.split('.').map_while(|part| part.parse().ok())).collect()

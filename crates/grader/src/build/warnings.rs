@@ -1,10 +1,10 @@
-//! The few further warnings of GCC and clang that often name a beginner's slip. They are shown only
-//! beside a failure, since a right program may set them off too.
+//! Turns on a few extra GCC and clang warnings that often point to a beginner's bug. They are shown
+//! only if the program fails a test case, because correct programs can trigger them too.
 
 use super::diagnostics::{Diagnostic, Diagnostics};
 use super::template::Template;
 
-/// As they follow `-W`, with an example of what each finds.
+/// The names of the extra warnings, without `-W`. The comments give examples of what they find.
 const BUG_WARNINGS: [&str; 9] = [
     // `for (...; i + 1)`, `board[y][x] == 0;`
     "unused-value",
@@ -25,14 +25,16 @@ const BUG_WARNINGS: [&str; 9] = [
     "address",
 ];
 
-/// Alone these are mostly harmless. Together they are `int m_rows = rows;` in a constructor.
+/// Warnings about unused variables, which are mostly harmless. They are shown only if the same line
+/// also has a `shadow` warning, as `int m_rows = rows;` in a constructor does.
 const UNUSED: [&str; 2] = ["unused-variable", "unused-but-set-variable"];
 const SHADOW: &str = "shadow";
 
-/// Advice on style, under the same names.
+/// Phrases in warnings that the same flags turn on, but that are only advice on style.
 const HARMLESS: [&str; 2] = ["within '||'", "ambiguous 'else'"];
 
-/// None, if the assignment has its own ideas on warnings.
+/// Returns the flags that turn on the extra warnings. Returns no flags if the assignment's command
+/// already has `-Wall` or `-Werror`.
 pub fn flags(command: &Template) -> Vec<String> {
     if ["-Wall", "-Werror"]
         .iter()
@@ -43,9 +45,9 @@ pub fn flags(command: &Template) -> Vec<String> {
     names().map(|name| format!("-W{name}")).collect()
 }
 
-/// Whether it is only because of `flags` that the compiler gave a warning.
+/// Whether `warning` is one of the extra warnings that [`flags`] turns on.
 pub fn is_extra(warning: &Diagnostic) -> bool {
-    // Each flag turns on others, such as `-Wdangling-else` and `-Wshadow=local`.
+    // The flags also turn on related warnings, such as `-Wdangling-else` and `-Wshadow=local`.
     let others = [
         "dangling-else",
         "logical-op-parentheses",
@@ -55,6 +57,7 @@ pub fn is_extra(warning: &Diagnostic) -> bool {
     names().chain(others).any(|name| is(warning, name))
 }
 
+/// Whether an extra warning is likely to point to a bug, and so is worth showing.
 pub fn suggests_a_bug(warning: &Diagnostic, diagnostics: &Diagnostics) -> bool {
     if UNUSED.iter().any(|name| is(warning, name)) {
         let mut all = diagnostics.own_warnings();

@@ -1,7 +1,8 @@
-//! The one index of a program's definitions, and of which calls which.
+//! Indexes a program's definitions, and works out which functions call which. The grader uses the
+//! index to find recursion and functions that are never called.
 //!
-//! The syntax trees have no types, so a call is matched by its name, its number of arguments and
-//! what stands before it.
+//! The syntax trees have no type information. So a call is matched to a function by its name, its
+//! number of arguments, and its *receiver*: the text before the `.`, `->` or `::`.
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,49 +16,52 @@ use super::kinds::{COMPREHENSIONS, LAMBDAS, LOOPS};
 use super::mentions::{Mention, Receiver, is_declared};
 use super::syntax::Node;
 
-/// Far more than any coursework has. Each use of a name is compared with each definition of it.
+/// The most definitions that are indexed, which is far more than any coursework has. The limits are
+/// needed because each use of a name is compared with each definition of that name.
 const MOST_DEFINITIONS: usize = 2000;
 const MOST_WITH_ONE_NAME: usize = 40;
 
 #[derive(Default)]
 pub struct CallIndex<'s> {
     pub definitions: Vec<Definition<'s>>,
-    /// The names that each of the definitions uses, in the same order.
+    /// The names that each definition uses. `mentions[i]` belongs to `definitions[i]`.
     pub mentions: Vec<Vec<Mention<'s>>>,
     /// Every use of a function that the program defines.
     pub calls: Vec<Call<'s>>,
-    /// Whether the program was too large to index. Only its `definitions` are then filled in.
+    /// Whether the program was too large to index. If so, only `definitions` is filled in.
     pub is_too_large: bool,
     by_name: HashMap<&'s str, Vec<usize>>,
     /// The names of all variables, fields and parameters.
     variables: HashSet<&'s str>,
     /// The names of the C++ functions whose prototypes give a parameter a default value.
     with_defaults: HashSet<&'s str>,
-    /// The places of the functions that call themselves, directly or through others.
+    /// The indexes in `definitions` of the functions that call themselves, directly or through
+    /// other functions.
     recursive: HashSet<usize>,
 }
 
-/// One definition's use of a function, which it calls or passes on. Both are given by their places
-/// among the index's definitions.
+/// One use of a function: either a call, or passing the function as a value. `from` (the user) and
+/// `to` (the function used) are indexes into [`CallIndex::definitions`].
 #[derive(Clone, Copy)]
 pub struct Call<'s> {
     pub from: usize,
     pub to: usize,
     pub mention: Mention<'s>,
-    /// Whether the name can mean no other function.
+    /// Whether the name certainly refers to this function, and not to another with the same name.
     pub is_sure: bool,
-    /// Whether it is in a loop, or in a lambda that a library may call many times.
+    /// Whether the call may run many times: it is in a loop or a lambda, or the function is passed
+    /// as a value.
     pub is_repeated: bool,
 }
 
-/// A definition that a mention may mean.
+/// A definition that a name may refer to, and whether that is certain.
 struct CallTarget {
     index: usize,
     is_sure: bool,
 }
 
-/// The calls that lie on cycles, with one list for each set of functions that all lead to each
-/// other. Each list is in the order of its callers.
+/// Returns the calls that are part of a recursion. There is one list for each set of functions that
+/// can all reach each other (a strongly connected component). Each list is sorted by caller.
 pub fn cycles<'s>(calls: &[Call<'s>]) -> Vec<Vec<Call<'s>>> {
     let graph = DiGraphMap::<usize, ()>::from_edges(calls.iter().map(|call| (call.from, call.to)));
     let mut component_of = HashMap::new();
@@ -115,7 +119,7 @@ impl<'s> CallIndex<'s> {
         index
     }
 
-    /// The places of the definitions that have this name.
+    /// Returns the indexes in `definitions` of the definitions that have this name.
     pub fn named(&self, name: &str) -> &[usize] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
@@ -124,13 +128,14 @@ impl<'s> CallIndex<'s> {
         self.by_name.contains_key(name)
     }
 
-    /// The program's own function that this name, at this place in the source, most likely means.
+    /// Returns the function that the `name` node most likely refers to, or `None` if it is not a
+    /// function that the program defines.
     pub fn function_at(&self, name: Node) -> Option<Definition<'s>> {
         let call = self.calls.iter().find(|call| call.mention.node == name)?;
         Some(self.definitions[call.to])
     }
 
-    /// The program's own functions that `caller` uses.
+    /// Returns the program's own functions that `caller` uses directly.
     pub fn callees(&self, caller: Definition) -> impl Iterator<Item = Definition<'s>> {
         let caller = self.index_of(caller);
         let own = self
@@ -145,7 +150,8 @@ impl<'s> CallIndex<'s> {
         (self.index_of(function)).is_some_and(|place| self.recursive.contains(&place))
     }
 
-    /// Where a function calls itself, or calls another function that leads back to it.
+    /// Returns the first call from `function` to a recursive function, which may be itself. Returns
+    /// `None` if `function` is not recursive.
     pub fn recursive_call_in(&self, function: Definition) -> Option<Node<'s>> {
         let place = self
             .index_of(function)
@@ -155,7 +161,8 @@ impl<'s> CallIndex<'s> {
         Some(call.mention.node)
     }
 
-    /// Whether neither the program nor its language ever uses a function.
+    /// Whether nothing uses `function`. This is false for `main`, and for functions that the
+    /// language calls implicitly, such as constructors.
     pub fn is_never_called(&self, function: Definition) -> bool {
         let place = self.index_of(function);
         self.calls.iter().all(|call| Some(call.to) != place)
@@ -163,7 +170,7 @@ impl<'s> CallIndex<'s> {
             && !function.is_called_unseen()
     }
 
-    /// The program's own functions that `caller` uses, directly or through others.
+    /// Returns the program's own functions that `caller` uses, directly or through other functions.
     pub fn reached_from(&self, caller: Definition<'s>) -> Vec<Definition<'s>> {
         let (mut reached, mut waiting) = (Vec::new(), vec![caller]);
         while let Some(caller) = waiting.pop() {
@@ -191,7 +198,9 @@ impl<'s> CallIndex<'s> {
             for &mention in &self.mentions[from] {
                 for target in self.targets(user, &mention) {
                     let is_repeated = !mention.is_call || is_in_a_loop(mention.node, user);
-                    // Of two overloads, one passes a call on to the other once, and not in a loop.
+                    // With overloads, a call that matches the caller itself may really go to
+                    // another overload. Such forwarding happens once, so a call in a loop still
+                    // counts as certain.
                     let is_overload = matches!(mention.receiver, Receiver::None | Receiver::Own);
                     calls.push(Call {
                         from,
@@ -207,7 +216,8 @@ impl<'s> CallIndex<'s> {
         calls
     }
 
-    /// The functions that a mention may call, at once or through a library.
+    /// Returns the functions that `mention` may refer to, whether it calls them directly or passes
+    /// them as values. `user` is the definition that contains the mention.
     fn targets(&self, user: &Definition<'s>, mention: &Mention<'s>) -> Vec<CallTarget> {
         let mut candidates = self.candidates(user, mention);
         candidates.retain(|&index| self.definitions[index].kind != Defines::Type);
@@ -227,7 +237,9 @@ impl<'s> CallIndex<'s> {
         targets.collect()
     }
 
-    /// `next.solve()` after `Board next = *this`, and not `path.size()` inside `size()`.
+    /// Whether `object`, in the function `user`, seems to be an instance of the class `owner`. This
+    /// is true for `next.solve()` after `Board next = *this`, and false for `path.size()` inside
+    /// the class's own `size()`.
     fn is_of_type(&self, user: &Definition<'s>, object: &'s str, owner: Option<&str>) -> bool {
         let origin = user.origin_of(object);
         let is_a_copy = ["*this", "self.clone()", "copy(self)", "Self"]
@@ -244,11 +256,12 @@ impl<'s> CallIndex<'s> {
             || (is_a_copy && owner == user.owner)
     }
 
-    /// The definitions, types included, that a name may mean where `user` mentions it.
+    /// Returns the indexes of the definitions, including types, that `mention` may refer to. `user`
+    /// is the definition that contains the mention.
     pub fn candidates(&self, user: &Definition, mention: &Mention) -> Vec<usize> {
         let mut candidates = self.named(mention.name).to_vec();
         candidates.retain(|&index| self.may_mean(user, mention, &self.definitions[index]));
-        // A member of the nearest class hides every other of its name.
+        // A member of the nearest class hides all other functions with the same name.
         let nearest = match mention.receiver {
             Receiver::None | Receiver::Own => user.owner,
             Receiver::Scope(name) | Receiver::Object(name) => Some(name),
@@ -273,7 +286,8 @@ impl<'s> CallIndex<'s> {
         if !mention.is_call && (target.is_constructor() || !self.may_be_a_function(user, mention)) {
             return false;
         }
-        // In these two, a bare name in a function never means a method.
+        // In Python and Rust, a name with no receiver (such as `self.`) inside a function never
+        // refers to a method.
         let needs_receiver = matches!(
             user.source.syntax().grammar.family(),
             Family::Python | Family::Rust
@@ -288,8 +302,9 @@ impl<'s> CallIndex<'s> {
             && !self.is_from_a_library(mention.receiver)
     }
 
-    /// A name that is not called may be a function that is passed on. It is not in `fmt::Result`
-    /// or `solve.calls`.
+    /// Whether a name that is not being called may be a function that is passed as a value. This is
+    /// false for `fmt` in `fmt::Result`, for `solve` in `solve.calls`, and for the name of a
+    /// variable.
     fn may_be_a_function(&self, user: &Definition, mention: &Mention) -> bool {
         let after = &user.source.code()[mention.node.range().end..];
         let is_reference = matches!(mention.receiver, Receiver::Scope(_));
@@ -298,7 +313,8 @@ impl<'s> CallIndex<'s> {
             && (is_reference || !self.variables.contains(mention.name))
     }
 
-    /// As in `std::swap`, `Vec::new` and `System.out.print`.
+    /// Whether the receiver of a call seems to belong to a library, as in `std::swap`, `Vec::new`
+    /// and `System.out.print`.
     fn is_from_a_library(&self, receiver: Receiver) -> bool {
         let (Receiver::Scope(text) | Receiver::Object(text)) = receiver else {
             return false;
@@ -317,7 +333,8 @@ fn is_variable(name: Node) -> bool {
     let declaration = name
         .ancestors()
         .find(|node| !node.is(&["qualified_identifier"]));
-    // A function's parameters follow within a few children of its name.
+    // A function's declaration has a parameter list among its first few children. Without one, the
+    // declaration is a variable's.
     declaration.is_some_and(|node| {
         !node
             .children()

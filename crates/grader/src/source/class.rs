@@ -1,4 +1,7 @@
-//! What a C++ class declares: its data, its methods, and the tables of moves beside it.
+//! Reads the structure of a student's C++ board class: its data members, its methods, and any
+//! tables of knight's moves. Students choose their own method names, so the grader generates its
+//! test code from this [`ClassOutline`]. The judge also uses the outline to work out what each
+//! method is for.
 
 mod body;
 mod header;
@@ -22,31 +25,36 @@ pub use method::{Called, Method, Parameter};
 pub use moves::Moves;
 pub use types::Takes;
 
-/// Far more than a board needs. Each is called some thousands of times.
+/// The most methods that are tested, which is far more than a board class needs. Each method is
+/// called several thousand times.
 const MOST_METHODS: usize = 60;
 
 #[derive(Clone, Debug, Default)]
 pub struct ClassOutline {
-    /// With its namespaces.
+    /// The class's name, with its namespaces.
     pub name: String,
-    /// The members that hold the rows, the columns and the squares, whatever they are called.
+    /// The name of the member that stores the number of rows, if one was found. `cols` and `board`
+    /// likewise name the members for the number of columns and for the squares.
     pub rows: Option<String>,
     pub cols: Option<String>,
     pub board: Option<String>,
-    /// The names of its other data, such as a count of the visits.
+    /// The names of the class's other data members, such as a count of visited squares.
     pub other_data: Vec<String>,
-    /// Its methods, with the public ones first, and the functions that take a board.
+    /// The functions to test: the public methods, the free functions that take a board, and then
+    /// the private methods.
     pub methods: Vec<Method>,
-    /// How many more there are than can be tried.
+    /// The number of methods that were left out of `methods` because the class has too many.
     pub untried: usize,
-    /// Whether nothing in it is public. Its methods are then treated as public all the same.
+    /// Whether the class has no public members. Its methods are then treated as public anyway.
     pub is_closed: bool,
-    /// Something that its header defines, and that part 2 would therefore define twice.
+    /// The first variable or function that the class's header defines and that would cause a
+    /// "multiple definition" error in part 2 of the coursework.
     pub defined_in_header: Option<HeaderDefinition>,
     pub moves: Moves,
 }
 
-/// The class of this name in a file, however its letters are cased, or else one with an `m_board`.
+/// Finds the class called `name` in a file, ignoring letter case and underscores. Falls back to a
+/// class that has an `m_board`, and returns `None` if there is neither.
 pub fn find_class<'s>(source: &'s Source, name: &str) -> Option<Definition<'s>> {
     let classes = definitions(source)
         .filter(|one| one.kind == Defines::Type && one.node.child("body").is_some());
@@ -64,7 +72,8 @@ pub fn find_class<'s>(source: &'s Source, name: &str) -> Option<Definition<'s>> 
 }
 
 impl ClassOutline {
-    /// The methods, private ones too, for which no body can be found.
+    /// Returns the methods, including private ones, and the related free functions that are
+    /// declared but have no body in `sources`.
     pub fn bodiless(class: Definition, sources: &[&Source]) -> Vec<Method> {
         let index = CallIndex::new(sources);
         let (types, members) = (
@@ -81,7 +90,8 @@ impl ClassOutline {
         methods
     }
 
-    /// `sources` are the student's files that are in use.
+    /// Reads the outline of `class`. `sources` are the student's files that are part of the
+    /// program.
     pub fn of(class: Definition, sources: &[&Source]) -> Self {
         let index = CallIndex::new(sources);
         let types = TypeResolver::new(class.name, &index.definitions);
@@ -102,7 +112,7 @@ impl ClassOutline {
             methods.push(Method::default_constructor(class));
         }
         let helpers = private.iter().flat_map(read).filter(|method| {
-            // A private constructor or `operator=` is only there to forbid its use.
+            // Skip a private constructor or `operator=`, which is declared only to forbid its use.
             matches!(method.called, Called::Member | Called::Assigned) && method.name != "operator="
         });
         methods.extend(helpers.map(|method| Method {
@@ -134,12 +144,13 @@ impl ClassOutline {
         }
     }
 
-    /// Whether a method uses `m_board`, itself or through the functions that it calls.
+    /// Whether `method` uses the board member (`m_board`), directly or through the functions that
+    /// it calls.
     pub fn uses_board(&self, method: &Method) -> bool {
         self.board.iter().any(|name| method.mentions(name))
     }
 
-    /// Whether a method uses `m_rows` or `m_cols`, itself or through the functions that it calls.
+    /// Whether `method` uses `m_rows` or `m_cols`, directly or through the functions that it calls.
     pub fn uses_size(&self, method: &Method) -> bool {
         self.rows
             .iter()
@@ -147,19 +158,22 @@ impl ClassOutline {
             .any(|name| method.mentions(name))
     }
 
-    /// Whether a method uses data besides the three members, such as a count or a position.
+    /// Whether `method` uses a data member other than the rows, the columns and the board, such as
+    /// a count or a position.
     pub fn uses_other_data(&self, method: &Method) -> bool {
         self.other_data.iter().any(|name| method.mentions(name))
     }
 
-    /// Whether one of a method's own statements begins with `m_board`, as an assignment to it does.
+    /// Whether a statement in `method`'s own body begins with the board member, as `m_board[y][x] =
+    /// 0;` does.
     pub fn stores_in_board(&self, method: &Method) -> bool {
         let mut both = self.board.iter().zip(&method.body);
         both.any(|(name, body)| body.targets.contains(name))
     }
 }
 
-/// Part 2's own file includes the header, so one more file that does so makes two.
+/// Whether `header` will be compiled twice in part 2 of the coursework. Part 2's main file includes
+/// it, so this is true if any source file here includes it too.
 fn is_compiled_twice(header: &Source, sources: &[&Source]) -> bool {
     let units = sources.iter().filter(|source| !is_header(&source.path));
     let mut lines = units.flat_map(|source| includes(source));
@@ -194,7 +208,7 @@ fn members(class: Definition<'_>) -> Vec<Member<'_>> {
     members
 }
 
-/// The names of the data that a member declares for each object.
+/// Returns the names of the non-static data members that one member declaration declares.
 fn fields(member: Node<'_>) -> Vec<Node<'_>> {
     let is_constant = member.children().any(|part| part.text() == "static");
     let declarators = member
@@ -208,6 +222,8 @@ fn fields(member: Node<'_>) -> Vec<Node<'_>> {
         .collect()
 }
 
+/// Returns the field called `name` if there is one, and otherwise the first field whose name
+/// contains one of `words`.
 fn field_like(fields: &[Node], name: &str, words: &[&str]) -> Option<String> {
     let mut names = fields.iter().map(|field| field.text());
     let exact = names.clone().find(|field| *field == name);
@@ -215,7 +231,8 @@ fn field_like(fields: &[Node], name: &str, words: &[&str]) -> Option<String> {
     exact.or(like).map(str::to_owned)
 }
 
-/// Those that take a board, and are its friends or are declared in its file.
+/// Adds to `methods` the free functions that take a board as a parameter, and that are friends of
+/// the class or are declared in its file.
 fn add_free_functions(
     methods: &mut Vec<Method>,
     source: &Source,

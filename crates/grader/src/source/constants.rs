@@ -1,4 +1,6 @@
-//! Whole numbers that are known without running the program.
+//! Evaluates the integer constants in a program without running it. For example, after `const int N
+//! = 8;`, the expression `N * N` has the value 64. The grader uses this to read numbers such as the
+//! size of an array.
 
 use std::collections::HashMap;
 
@@ -11,7 +13,8 @@ pub struct Constants(HashMap<String, i64>);
 impl Constants {
     pub fn of(sources: &[&Source]) -> Self {
         let mut constants = Self::default();
-        // A constant may be made of others that come later.
+        // Make several passes, because a constant may be defined in terms of constants that come
+        // later.
         for _ in 0..3 {
             for node in sources.iter().flat_map(|source| source.root().all()) {
                 if let Some((name, value)) = constant_in(node)
@@ -24,7 +27,8 @@ impl Constants {
         constants
     }
 
-    /// Of a number, a constant, or sums and products of them.
+    /// Returns the value of an expression made of integers, known constants, `+`, `-` and `*`.
+    /// Returns `None` for any other expression, or on overflow.
     pub fn value(&self, node: Node) -> Option<i64> {
         match node.kind() {
             "preproc_arg" => {
@@ -56,7 +60,7 @@ impl Constants {
             "call" | "call_expression" | "method_invocation" => None,
             _ => match node.last_name() {
                 Some(name) => self.0.get(name.text()).copied(),
-                // Suffixes such as `u` and `_usize` say only what type it has.
+                // Drop a suffix such as `u` or `_usize`, which gives only the number's type.
                 None => node
                     .text()
                     .split(['u', 'U', 'l', 'L', 'i', '_'])
@@ -68,14 +72,14 @@ impl Constants {
     }
 }
 
-/// The name and the value, if the node defines a constant.
+/// Returns the nodes of the name and the value if `node` defines a constant, and `None` otherwise.
 fn constant_in(node: Node) -> Option<(Node, Node)> {
     let (name, value, declaration) = match node.kind() {
         "preproc_def" | "enumerator" | "const_item" | "static_item" => ("name", "value", None),
         "init_declarator" => ("declarator", "value", node.parent()),
         "field_declaration" => ("declarator", "default_value", Some(node)),
         "variable_declarator" => ("name", "value", node.parent()),
-        // Python has only the custom of capitals.
+        // Python has no constants, so treat a name with no lower-case letters as one.
         "assignment" if !node.child("left")?.text().contains(char::is_lowercase) => {
             ("left", "right", None)
         }

@@ -1,4 +1,5 @@
-//! The functions and types that a file defines, in any of the five languages.
+//! Finds the functions, types and macros that a file defines, in C, C++, Java, Python or Rust. Each
+//! becomes a [`Definition`], which looks the same whatever the language.
 
 use std::ops::RangeInclusive;
 
@@ -32,22 +33,23 @@ pub struct Definition<'s> {
     pub node: Node<'s>,
     pub kind: Defines,
     pub name: &'s str,
-    /// The type of which it is a member.
+    /// The name of the class or other type that this definition is a member of, if any.
     pub owner: Option<&'s str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Defines {
-    /// All that stands outside the others. It has no name.
+    /// The file itself, which stands for all code outside the other definitions. Its name is empty.
     File,
     Type,
     Function,
-    /// One that is put in a variable, whose name it takes. Any other is part of what holds it.
+    /// A lambda that is assigned to a variable, and is named after that variable. Any other lambda
+    /// counts as part of the definition that contains it.
     Lambda,
     Macro,
 }
 
-/// The file itself, and then each definition in it.
+/// Returns a definition for the file itself, and then each definition in the file.
 pub fn definitions(source: &Source) -> impl Iterator<Item = Definition<'_>> {
     source.root().all().filter_map(move |node| {
         let (kind, name) = defined_by(node)?;
@@ -81,7 +83,8 @@ fn defined_by(node: Node<'_>) -> Option<(Defines, &str)> {
     Some((kind, name.text()))
 }
 
-/// Without its scope: `solve` for `Board::solve`, and the whole of `operator<<`.
+/// Returns the node of a definition's name without its scope: `solve` for `Board::solve`. For an
+/// operator it is the whole name, such as `operator<<`.
 fn own_name(definition: Node) -> Option<Node> {
     let mut name = definition
         .child("name")
@@ -107,7 +110,8 @@ fn owner_of(definition: Node<'_>) -> Option<&str> {
 }
 
 impl<'s> Definition<'s> {
-    /// Its nodes, without those of the definitions inside it.
+    /// Returns the syntax nodes of this definition. It does not descend into definitions that are
+    /// nested in it.
     pub fn own_nodes(self) -> impl Iterator<Item = Node<'s>> {
         self.node
             .down_to(move |node| node != self.node && defined_by(node).is_some())
@@ -118,12 +122,13 @@ impl<'s> Definition<'s> {
             .is_some_and(|owner| [owner, "new", "__init__"].contains(&self.name))
     }
 
-    /// Whether it stands inside a function.
+    /// Whether this definition is inside a function.
     pub fn is_nested(self) -> bool {
         self.node.ancestors().any(|node| node.is(&FUNCTIONS))
     }
 
-    /// Whether the language or a library calls it, where the program only names its type.
+    /// Whether the language or a library may call this function without the program naming it.
+    /// Examples are constructors, operators, Rust trait methods and Java's `toString`.
     pub fn is_called_unseen(self) -> bool {
         let block = self.node.ancestors().find(|node| node.is(&["impl_item"]));
         let is_of_a_trait = block.is_some_and(|block| block.child("trait").is_some());
@@ -135,7 +140,8 @@ impl<'s> Definition<'s> {
         is_of_a_trait || is_special || (is_java && overrides) || self.owner == Some(self.name)
     }
 
-    /// How many arguments a call may have. Only C++ and Java tell functions apart by that.
+    /// Returns the range of argument counts that a call of this function may have. Only C++ and
+    /// Java choose between functions by that count, so in other languages any count is allowed.
     pub fn arity(self) -> RangeInclusive<usize> {
         let overloads = matches!(self.source.syntax().grammar, Grammar::Cpp | Grammar::Java);
         let list = self.node.all().find(|node| node.field() == "parameters");

@@ -1,4 +1,5 @@
-//! The families of languages whose rules the grader knows, and their special files.
+//! Defines the language families that the grader has built-in rules for. It also recognises their
+//! special files: C and C++ headers, and Cargo manifests.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,12 +7,14 @@ use crate::text::path;
 
 const HEADERS: [&str; 9] = ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tpp"];
 const MANIFESTS: [&str; 2] = ["Cargo.toml", "Cargo.lock"];
-/// Standard headers that a student's file may be named after, and that `<...>` means all the same.
+/// The standard headers whose names a student might also give to a file. `#include <math.h>` still
+/// means the standard header in that case.
 const STANDARD: [&str; 8] = [
     "math.h", "string.h", "time.h", "stdio.h", "stdlib.h", "limits.h", "assert.h", "memory.h",
 ];
 
-/// Whose rules say which files make up a program. With no family, all of them do.
+/// A group of languages with the same rules for which files make up a program. If a language has no
+/// family, all of a submission's source files are used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Family {
@@ -22,7 +25,8 @@ pub enum Family {
     Python,
 }
 
-/// Whether a file is one that C and C++ only ever include.
+/// Whether `path` has the extension of a C or C++ header, which is included and never compiled by
+/// itself.
 pub fn is_header(path: &str) -> bool {
     path::has_extension(path, &HEADERS)
 }

@@ -1,4 +1,6 @@
-//! A source file as text that can be searched and edited.
+//! One source file, as text that can be searched and edited. A [`Source`] parses its text when the
+//! syntax tree is first needed, and again after an edit. Edits change only this copy in memory,
+//! never the student's file.
 
 use super::grammar::Grammar;
 use super::syntax::{Node, Syntax};
@@ -9,24 +11,27 @@ use encoding_rs::Encoding;
 
 use crate::text::{SourceFile, decode_and_name, pattern, with_plain_line_ends};
 
-// In Shift JIS, Big5 and GBK, the second byte of a character can be that of a backslash. A file with
-// only a few such characters looks like a one-byte encoding, and in C the backslash would then make
-// the next line part of the comment.
+// Matches a `//` comment that ends with a non-ASCII character and a backslash. In Shift JIS, Big5
+// and GBK, the second byte of a character can equal a backslash. A file with only a few such
+// characters is mistaken for a one-byte encoding, and in C the backslash would then make the next
+// line part of the comment.
 pattern!(COMMENT_WITH_HALF_A_CHARACTER = r"(?m)(//.*[^\x00-\x7F])\\$");
 
-/// The folder, inside a build's own, for all that the student did not write.
+/// The name of the subfolder of a build folder that has every file that the student did not write.
 pub const OURS: &str = ".grader";
 
-/// A place in the text, and what to put there.
+/// A byte range in a file's text, and the text to replace it with.
 pub type Edit = (Range<usize>, String);
 
 #[derive(Clone, Debug)]
 pub struct Source {
     pub path: String,
     text: String,
-    /// Made when first needed, and shared with copies of the same text.
+    /// The parsed form of `text`. It is created when first needed, and is shared between clones
+    /// until one is edited.
     parsed: Arc<OnceLock<ParsedSource>>,
-    /// The encoding that it was saved in, if that has one byte to a character.
+    /// The encoding that the file was saved in, or `None` unless that encoding has one byte for
+    /// each character.
     single_byte: Option<&'static Encoding>,
 }
 
@@ -46,7 +51,7 @@ impl Source {
         }
     }
 
-    /// Reads a file as any editor may have saved it.
+    /// Decodes a submitted file, whatever encoding and line endings its editor used.
     pub fn read(file: &SourceFile) -> Self {
         let (text, encoding) = decode_and_name(&file.bytes);
         // Old DOS editors end a file with Ctrl-Z.
@@ -68,7 +73,8 @@ impl Source {
         &self.text
     }
 
-    /// The text with its comments and literals blanked, so that offsets in one hold in the other.
+    /// Returns the text with its comments, strings and character literals replaced by spaces. Byte
+    /// offsets are the same as in [`Self::text`].
     pub fn code(&self) -> &str {
         &self.parsed().code
     }
@@ -77,7 +83,7 @@ impl Source {
         &self.parsed().syntax
     }
 
-    /// The whole file, as a node of its syntax tree.
+    /// Returns the root node of the file's syntax tree.
     pub fn root(&self) -> Node<'_> {
         self.syntax().root(&self.text)
     }
@@ -90,7 +96,7 @@ impl Source {
         })
     }
 
-    /// Makes replacements, which are in order and do not overlap.
+    /// Applies replacements to the text. They must be sorted by position and must not overlap.
     pub fn edit(&mut self, edits: Vec<Edit>) {
         if edits.is_empty() {
             return;
@@ -101,13 +107,15 @@ impl Source {
         self.parsed = Arc::default();
     }
 
-    /// Adds lines at the end, where they shift no line that the student wrote.
+    /// Appends `lines` to the file. The student's own lines keep their numbers.
     pub fn append(&mut self, lines: &str) {
         let end = self.text.len();
         self.edit(vec![(end..end, format!("\n\n{lines}\n"))]);
     }
 
-    /// The file to compile: in UTF-8, unless the compiler takes literals byte by byte.
+    /// Returns the file to write to disk for the compiler. It is in UTF-8, unless `keep_bytes` is
+    /// set and the original had a one-byte encoding. C and C++ need the original bytes, because
+    /// their character literals are single bytes.
     pub fn to_file(&self, keep_bytes: bool) -> SourceFile {
         let bytes = match self.single_byte.filter(|_| keep_bytes) {
             Some(encoding) => encoding.encode(&self.text).0.into(),
@@ -136,14 +144,14 @@ fn without_comments_and_strings(text: &str, root: Node) -> String {
     code
 }
 
-/// A space for each byte, with the line breaks kept.
+/// Returns `text` with every byte replaced by a space, except for line breaks.
 pub fn blanked(text: &str) -> String {
     text.bytes()
         .map(|byte| if byte == b'\n' { '\n' } else { ' ' })
         .collect()
 }
 
-/// The words of some code: its names, keywords and numbers.
+/// Splits code into its names, keywords and numbers.
 pub fn words(code: &str) -> impl Iterator<Item = &str> {
     code.split(|c: char| !c.is_alphanumeric() && c != '_')
         .filter(|word| !word.is_empty())

@@ -1,4 +1,5 @@
-//! The languages that can be parsed, and parsing within bounds.
+//! Parses source text with the tree-sitter grammar for its language. Both the input size and the
+//! number of parser steps are limited, so that a huge or hostile file cannot stall the grader.
 
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
@@ -11,10 +12,11 @@ use crate::text::{path, pattern};
 
 pattern!(NEW_POINTERS = r"\bnew\s+[\w:<> ]{1,80}?(\*+)\s*\[");
 
-/// Ten thousand lines or so. Only this much of a file is parsed.
+/// The most bytes of a file that are parsed. This is about ten thousand lines.
 pub const MOST_BYTES: usize = 400_000;
-/// The parser reports after every hundred steps, and dense code takes a few steps for each byte.
-/// Steps are counted, and not time, so that a file parses alike on every machine.
+/// The number of progress reports after which parsing is abandoned. The parser reports every
+/// hundred steps, and dense code takes a few steps for each byte. The limit counts steps and not
+/// time, so that a file parses the same way on every computer.
 const MOST_REPORTS: usize = 6 * MOST_BYTES / 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -27,7 +29,7 @@ pub enum Grammar {
     Python,
 }
 
-/// In the order of the variants.
+/// The tree-sitter grammars, in the same order as the variants of [`Grammar`].
 static LANGUAGES: LazyLock<[Language; 5]> = LazyLock::new(|| {
     [
         tree_sitter_c::LANGUAGE,
@@ -40,7 +42,8 @@ static LANGUAGES: LazyLock<[Language; 5]> = LazyLock::new(|| {
 });
 
 impl Grammar {
-    /// By a file's ending. Headers and unknown endings are read as C++, which takes most C too.
+    /// Chooses the grammar from a file's extension. Headers and unknown extensions use the C++
+    /// grammar, which also parses most C.
     pub fn of(path: &str) -> Self {
         match path::extension(path).to_lowercase().as_str() {
             "c" => Self::C,
@@ -64,10 +67,10 @@ impl Grammar {
         &LANGUAGES[self as usize]
     }
 
-    /// The tree of the first [`MOST_BYTES`], unless that takes too many steps.
+    /// Parses the first [`MOST_BYTES`] of `text`. Returns `None` if that takes too many steps.
     pub fn parse(self, text: &str) -> Option<Tree> {
         let mut bytes = text.as_bytes()[..text.floor_char_boundary(MOST_BYTES)].to_vec();
-        // The C++ grammar cannot parse `new int*[rows]`, so the stars are hidden from it.
+        // The C++ grammar cannot parse `new int*[rows]`, so replace the stars with spaces.
         for stars in NEW_POINTERS
             .captures_iter(text)
             .filter_map(|found| found.get(1))

@@ -1,4 +1,5 @@
-//! The classes in a Java file.
+//! Finds the classes and the `main` method in a Java file. The grader needs them to give the file
+//! the name that `javac` requires, and to tell `java` which class to run.
 
 use super::file::Source;
 use super::syntax::Node;
@@ -27,12 +28,13 @@ fn top_level_types(source: &Source) -> impl Iterator<Item = Node<'_>> {
     outside.filter(|node| node.is(&TYPES))
 }
 
-/// The types that the file declares at its top level.
+/// Returns the names of the types that the file declares at its top level.
 pub fn types(source: &Source) -> Vec<&str> {
     top_level_types(source).filter_map(name).collect()
 }
 
-/// The names of the types around `main`, from the outermost in.
+/// Returns the names of the types that enclose `main`, outermost first, or `None` if the file has
+/// no `main`.
 fn around_main(source: &Source) -> Option<Vec<&str>> {
     let around = main(source)?.ancestors().filter(|node| node.is(&TYPES));
     let mut names: Vec<&str> = around.filter_map(name).collect();
@@ -40,8 +42,9 @@ fn around_main(source: &Source) -> Option<Vec<&str>> {
     Some(names)
 }
 
-/// The class that the file must be named for. Beside a `main` that is in no class, every type is
-/// a member of the file's own.
+/// Returns the name of the public top-level type, which the file must be named after. Returns
+/// `None` if there is no such type. It also returns `None` if `main` is outside every class,
+/// because Java then treats every type as a member of an implicit class.
 pub fn public_class(source: &Source) -> Option<String> {
     if around_main(source).is_some_and(|around| around.is_empty()) {
         return None;
@@ -53,7 +56,8 @@ pub fn public_class(source: &Source) -> Option<String> {
     name(public).map(String::from)
 }
 
-/// The full name of the class that holds `main`.
+/// Returns the name to pass to `java`: the class that contains `main`, with its package. It falls
+/// back to the file's name.
 pub fn main_class(source: &Source) -> String {
     let class = match around_main(source) {
         Some(around) if !around.is_empty() => around.join("$"),

@@ -1,4 +1,5 @@
-//! The names that the five grammars give to the same kind of syntax.
+//! Lists the names that the tree-sitter grammars give to each kind of syntax, such as a loop or a
+//! call. Passing one of these lists to `Node::is` tests for that syntax in all five languages.
 
 pub const LOOPS: [&str; 8] = [
     "for_statement",
@@ -11,7 +12,7 @@ pub const LOOPS: [&str; 8] = [
     "loop_expression",
 ];
 
-/// Expressions that repeat a call with no loop statement around it.
+/// The kinds of expression that can repeat a call without a loop statement.
 pub const COMPREHENSIONS: [&str; 4] = [
     "generator_expression",
     "list_comprehension",

@@ -1,4 +1,5 @@
-//! Where a program begins.
+//! Finds the `main` function in a C, C++, Java or Rust file. The grader uses this to choose a
+//! submission's main file, and to edit a `main` that is not standard.
 
 use std::ops::Range;
 
@@ -7,11 +8,11 @@ use super::file::Source;
 use super::java;
 use super::syntax::Node;
 
-/// A `main` in C or C++.
+/// A `main` function in a C or C++ file. The ranges are byte offsets in that file.
 pub struct CMain {
     pub whole: Range<usize>,
     pub name: Range<usize>,
-    /// The type before the name, if there is one.
+    /// The return type, or `None` if the student wrote none.
     pub returns: Option<String>,
     pub takes_arguments: bool,
 }
@@ -25,7 +26,8 @@ pub fn has_main(source: &Source, family: Option<Family>) -> bool {
     }
 }
 
-/// There may be several, of which `#ifdef` keeps one.
+/// Returns each `main` that a C or C++ file defines. There may be several, of which `#ifdef` keeps
+/// only one.
 pub fn c_mains(source: &Source) -> Vec<CMain> {
     let is_scope = |node: Node| node.is(&["field_declaration_list", "namespace_definition"]);
     let names = source.root().down_to(is_scope);
@@ -35,8 +37,10 @@ pub fn c_mains(source: &Source) -> Vec<CMain> {
         .collect()
 }
 
-/// It goes by what stands around the name. A `main` with no type is not in the grammars, and one
-/// with a macro for a loop may parse as a mistake, yet both build.
+/// Returns the `main` that is defined at `name`, or `None` if `name` is only a call, a prototype or
+/// a method. It reads the text around the name, because the syntax tree can be wrong for code that
+/// compiles: the grammars do not allow a `main` with no return type, and a loop written as a macro
+/// may not parse.
 fn c_main(source: &Source, name: Node) -> Option<CMain> {
     let head = name.parent()?;
     let after = source.code()[name.range().end..].trim_start();
@@ -66,7 +70,7 @@ fn end_of_block(code: &str, opening: usize) -> usize {
     closing.map_or(code.len(), |at| opening + at + 1)
 }
 
-/// The place of the name of each `fn main`.
+/// Returns the byte range of the name of each top-level `fn main`.
 pub fn rust_mains(source: &Source) -> Vec<Range<usize>> {
     let is_scope = |node: Node| node.is(&["block", "declaration_list"]);
     let items = source.root().down_to(is_scope);

@@ -1,4 +1,6 @@
-//! The names that a definition uses, and which of them it calls.
+//! Finds the names that a definition uses. Each use is a [`Mention`], which records whether the
+//! name is called, with how many arguments, and on what object. The call index matches these
+//! mentions to definitions.
 
 use super::definitions::{Defines, Definition};
 use super::file::words;
@@ -7,7 +9,8 @@ use crate::text::pattern;
 
 pattern!(IN_MACRO = r"(\w+)\s*(\()?");
 
-/// What a name may be the last part of, and still be what is called.
+/// The kinds of node that wrap the name of a called function, as `board.solve` and `Board::solve`
+/// wrap `solve`.
 const PATHS: [&str; 8] = [
     "qualified_identifier",
     "scoped_identifier",
@@ -19,7 +22,7 @@ const PATHS: [&str; 8] = [
     "dependent_name",
 ];
 
-/// As in `let (x, y) = ..` and `Some([rows]) => ..`.
+/// The kinds of pattern that declare variables, as in `let (x, y) = ..` and `Some([rows]) => ..`.
 const PATTERNS: [&str; 3] = ["tuple_pattern", "tuple_struct_pattern", "slice_pattern"];
 
 #[derive(Clone, Copy)]
@@ -27,16 +30,17 @@ pub struct Mention<'s> {
     pub name: &'s str,
     pub node: Node<'s>,
     pub is_call: bool,
-    /// Where they can be counted.
+    /// The number of arguments, or `None` if the name is not called or the arguments cannot be
+    /// counted.
     pub arguments: Option<usize>,
     pub receiver: Receiver<'s>,
 }
 
-/// What stands before the name.
+/// The object or scope that is written before a name, such as `board` in `board.solve()`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Receiver<'s> {
     None,
-    /// `this`, `self` or the like.
+    /// The current object or scope: `this`, `self`, `Self`, `cls` or `crate`.
     Own,
     /// The word before `::`.
     Scope(&'s str),
@@ -57,7 +61,7 @@ impl<'s> Definition<'s> {
         mentions
     }
 
-    /// Whether a name is only being defined, declared or imported there.
+    /// Whether `name` is only being defined, declared or imported at this position, and not used.
     fn is_only_declared(self, name: Node) -> bool {
         let mut around = name.ancestors().take_while(|node| *node != self.node);
         let is_imported = around.clone().any(|node| {
@@ -89,7 +93,8 @@ impl<'s> Definition<'s> {
         {
             callee = path;
         }
-        // In Rust's macros nothing is parsed, and arguments are any tokens in round brackets.
+        // Find the argument list. The inside of a Rust macro is not parsed, so there any tokens in
+        // round brackets count as arguments.
         let arguments = callee.next().filter(|next| {
             next.is(&[
                 "argument_list",
@@ -98,9 +103,10 @@ impl<'s> Definition<'s> {
                 "generator_expression",
             ]) && next.text().starts_with('(')
         });
-        // `: rows(rows)` only sets a member.
+        // `: rows(rows)` in a C++ constructor initialises a member, and is not a call.
         let arguments = arguments.filter(|list| !list.parent_is(&["field_initializer"]));
-        // `again(again, n)` and `(*this)(n)` are how a function with no name calls itself.
+        // A lambda or a function object calls itself as `again(again, n)`, `self(n)` or
+        // `(*this)(n)`.
         let first = arguments.and_then(|list| list.parts().next());
         let is_own_call = first
             .is_some_and(|first| first.text() == name.text() && self.kind == Defines::Lambda)
@@ -144,8 +150,9 @@ impl<'s> Definition<'s> {
         }
     }
 
-    /// The code that gives an object its type: the expression itself, and the statement that first
-    /// has its first name.
+    /// Returns text in which to look for the type of `object`. The text is `object` itself,
+    /// followed by the first statement in this definition that has the object's name, which is
+    /// usually its declaration.
     pub fn origin_of(self, object: &'s str) -> String {
         let first = words(object).next();
         let name = self
@@ -165,7 +172,7 @@ impl<'s> Definition<'s> {
     }
 }
 
-/// Whether this is where a variable, a field, a parameter or a function gets its name.
+/// Whether `name` is being declared here, as a variable, a field, a parameter or a function.
 pub fn is_declared(name: Node) -> bool {
     let mut whole = name;
     while let Some(path) = whole
@@ -198,7 +205,8 @@ pub fn is_declared(name: Node) -> bool {
     is_listed || is_assigned || is_named_here || ["declarator", "pattern"].contains(&whole.field())
 }
 
-/// The body of a `#define` is not parsed.
+/// Returns the names that the body of a `#define` uses. The grammar does not parse that body, so a
+/// regular expression finds them.
 fn in_macro(body: Node<'_>) -> impl Iterator<Item = Mention<'_>> {
     IN_MACRO
         .captures_iter(body.text())

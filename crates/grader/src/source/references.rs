@@ -1,4 +1,5 @@
-//! The other files that a source names.
+//! Finds the other files that a source file refers to, through `#include`, `mod` or `import`. The
+//! grader follows these references to decide which files make up a program.
 
 use std::ops::Range;
 
@@ -7,27 +8,29 @@ use super::file::Source;
 use super::syntax::Node;
 use crate::text::{SourceFile, pattern};
 
-// A manifest that does not parse still names its files.
+// Matches `path = "..."` in a `Cargo.toml`. A regular expression is used so that it also works on a
+// manifest that is not valid TOML.
 pattern!(PATH_KEY = r#"path\s*=\s*"([^"\n]*)""#);
 
 /// One `#include` line.
 #[derive(Clone, Debug)]
 pub struct Include {
-    /// Where the name is, with its quotes or brackets.
+    /// The byte range of the header's name, including its quotes or angle brackets.
     pub place: Range<usize>,
-    /// The name between them.
+    /// The header's name as the student typed it, without the quotes or angle brackets.
     pub typed: String,
     pub is_quoted: bool,
 }
 
 impl Include {
-    /// With `/` between its folders, however Windows let it be typed.
+    /// Returns the header's name with `/` between its folders. Windows also allows `\` and `\\`
+    /// there.
     pub fn path(&self) -> String {
         self.typed.replace("\\\\", "/").replace('\\', "/")
     }
 }
 
-/// The `#include` lines that are not inside a comment.
+/// Returns the file's `#include` lines, except for those inside comments.
 pub fn includes(source: &Source) -> Vec<Include> {
     let directives = source.root().find(&["#include", "preproc_directive"]);
     directives
@@ -36,7 +39,8 @@ pub fn includes(source: &Source) -> Vec<Include> {
         .collect()
 }
 
-/// A header's name is no string: `"lib\util.h"` has no escape in it.
+/// Reads the header's name after an `#include`, or returns `None` if no name in quotes or angle
+/// brackets follows. The name is not a string literal: `"lib\util.h"` has no escape sequence in it.
 fn include_after(text: &str, directive_end: usize) -> Option<Include> {
     let rest = text[directive_end..].trim_start_matches([' ', '\t']);
     let is_quoted = rest.starts_with('"');
@@ -50,7 +54,7 @@ fn include_after(text: &str, directive_end: usize) -> Option<Include> {
     })
 }
 
-/// The names of the files that `mod` lines ask for.
+/// Returns the file names that `mod` declarations refer to, such as `board.rs` for `mod board;`.
 pub fn rust_modules(source: &Source) -> Vec<String> {
     let modules = source.root().find(&["mod_item"]);
     modules
@@ -59,7 +63,7 @@ pub fn rust_modules(source: &Source) -> Vec<String> {
         .collect()
 }
 
-/// Every name in an `import`, any of which may be a module.
+/// Returns every name in the file's `import` statements. Any of them may be a module.
 pub fn python_imports(source: &Source) -> impl Iterator<Item = &str> {
     let imports = source
         .root()
@@ -67,7 +71,8 @@ pub fn python_imports(source: &Source) -> impl Iterator<Item = &str> {
     imports.flat_map(|import| import.find(&["identifier"]).map(Node::text))
 }
 
-/// The paths that a file of any kind names: in `#include` and `mod` lines, or as a `path`.
+/// Returns the paths that a file refers to: in `#include` and `mod` lines, in Rust's `#[path]`
+/// attributes, or in the `path` keys of a `Cargo.toml`.
 pub fn references(file: &SourceFile) -> Vec<String> {
     let source = Source::read(file);
     if is_manifest(&file.path) {
@@ -82,8 +87,9 @@ pub fn references(file: &SourceFile) -> Vec<String> {
     named
 }
 
-/// The offset of the first thing in a C or C++ file that is not an `#include`. Code that the grader adds
-/// goes here, because GCC uses a precompiled header only before any code.
+/// Returns the byte offset of the first item in a C or C++ file that is not an `#include`. The
+/// grader inserts its own code there, because GCC uses a precompiled header only if no code comes
+/// before it.
 pub fn after_first_includes(source: &Source) -> usize {
     let mut top_level = source.root().parts();
     let code = top_level.find(|node| !node.is(&["preproc_include"]));

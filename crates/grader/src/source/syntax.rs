@@ -1,4 +1,6 @@
-//! A syntax tree, laid out flat, so that no walk over it recurses or searches from the root.
+//! Stores a tree-sitter syntax tree as a flat list of nodes. Each node records its parent and where
+//! its descendants end. So walking the tree needs no recursion, and finding a parent needs no
+//! search from the root.
 
 use std::iter::successors;
 use std::ops::Range;
@@ -7,15 +9,16 @@ use tree_sitter::TreeCursor;
 
 use super::grammar::{Grammar, MOST_BYTES};
 
-/// What is nested deeper is not looked into.
+/// The greatest depth of nesting that is stored. The children of deeper nodes are skipped.
 const MOST_DEPTH: usize = 400;
 
 #[derive(Clone, Debug)]
 pub struct Syntax {
     pub grammar: Grammar,
-    /// Each before its descendants. The first is the whole file.
+    /// All of the nodes, each before its descendants. The first node is the whole file.
     nodes: Vec<NodeData>,
-    /// The line of the first thing that did not parse, or that was too much to parse.
+    /// The first line that has a syntax error, or that is beyond the limits on size or depth. It is
+    /// `None` if the whole file parsed.
     pub flaw: Option<usize>,
 }
 
@@ -27,7 +30,7 @@ struct NodeData {
     bytes: Range<usize>,
     line: usize,
     parent: Option<usize>,
-    /// The index after its last descendant.
+    /// The index just after this node's last descendant.
     end: usize,
 }
 
@@ -54,7 +57,7 @@ impl Syntax {
         syntax
     }
 
-    /// `text` is what was parsed.
+    /// Returns the root node. `text` must be the text that was parsed.
     pub fn root<'s>(&'s self, text: &'s str) -> Node<'s> {
         Node {
             nodes: &self.nodes,
@@ -100,7 +103,8 @@ impl Syntax {
     }
 }
 
-/// One node. Its kind and its field are named as its tree-sitter grammar names them.
+/// One node of a syntax tree. Kinds (such as `if_statement`) and fields (such as `body`) have the
+/// names that the tree-sitter grammar gives them.
 #[derive(Clone, Copy)]
 pub struct Node<'s> {
     nodes: &'s [NodeData],
@@ -131,7 +135,8 @@ impl<'s> Node<'s> {
         kinds.contains(&self.kind())
     }
 
-    /// What it is to its parent, such as `name` or `body`.
+    /// Returns the name of the field that this node fills in its parent, such as `name` or `body`.
+    /// The name is empty if there is no such field.
     pub fn field(self) -> &'static str {
         self.entry().field
     }
@@ -144,7 +149,7 @@ impl<'s> Node<'s> {
         self.source.get(self.range()).unwrap_or_default()
     }
 
-    /// Counted from 1.
+    /// Returns the number of the line on which this node starts, counted from 1.
     pub fn line(self) -> usize {
         self.entry().line
     }
@@ -157,18 +162,18 @@ impl<'s> Node<'s> {
         self.parent().is_some_and(|parent| parent.is(kinds))
     }
 
-    /// From its parent up.
+    /// Returns this node's parent, then its grandparent, and so on up to the root.
     pub fn ancestors(self) -> impl Iterator<Item = Self> + Clone {
         successors(self.parent(), |node| node.parent())
     }
 
-    /// With the keywords and the punctuation.
+    /// Returns all of this node's children, including keywords and punctuation.
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
         let within = move |index: usize| (index < self.entry().end).then(|| self.at(index));
         successors(within(self.index + 1), move |node| within(node.entry().end))
     }
 
-    /// Its children, without keywords, punctuation or comments.
+    /// Returns this node's children, except for keywords, punctuation and comments.
     pub fn parts(self) -> impl Iterator<Item = Self> + Clone {
         self.children()
             .filter(|node| node.entry().is_named && !node.is_comment())
@@ -178,18 +183,19 @@ impl<'s> Node<'s> {
         self.children().find(|node| node.field() == field)
     }
 
-    /// The next of its parent's children.
+    /// Returns this node's next sibling, or `None` if it is the last child.
     pub fn next(self) -> Option<Self> {
         let next = self.entry().end;
         (next < self.parent()?.entry().end).then(|| self.at(next))
     }
 
-    /// Itself and all its descendants, in the order of the text.
+    /// Returns this node and all of its descendants, in source order.
     pub fn all(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
         (self.index..self.entry().end).map(move |index| self.at(index))
     }
 
-    /// As [`Self::all`], without looking inside those that `is_closed` picks.
+    /// Returns this node and its descendants, but does not descend into any node for which
+    /// `is_closed` is true. Such a node is itself still returned.
     pub fn down_to(self, is_closed: impl Fn(Self) -> bool) -> impl Iterator<Item = Self> {
         successors(Some(self), move |&node| {
             let next = if is_closed(node) {
@@ -201,7 +207,7 @@ impl<'s> Node<'s> {
         })
     }
 
-    /// Those of [`Self::all`] that are of these kinds.
+    /// Returns the nodes that have one of these `kinds`, among this node and its descendants.
     pub fn find(self, kinds: &[&str]) -> impl DoubleEndedIterator<Item = Self> + Clone {
         self.all().filter(|node| node.is(kinds))
     }
@@ -214,7 +220,7 @@ impl<'s> Node<'s> {
         self.is(&["comment", "line_comment", "block_comment"])
     }
 
-    /// A string or a character.
+    /// Whether this node is a string or character literal.
     pub fn is_quoted(self) -> bool {
         self.entry().is_named
             && self.is(&[
@@ -226,18 +232,20 @@ impl<'s> Node<'s> {
             ])
     }
 
-    /// A name that a programmer or a library chose.
+    /// Whether this node is an identifier, such as the name of a variable, a function or a type.
     pub fn is_name(self) -> bool {
         self.is_leaf() && self.kind().ends_with("identifier")
     }
 
-    /// The last name in it, as `solve` is of `Board::solve`. Type arguments do not count.
+    /// Returns the last identifier in this node, such as `solve` in `Board::solve`. Type arguments
+    /// are skipped.
     pub fn last_name(self) -> Option<Self> {
         let outside = self.down_to(|node| node.is(&["template_argument_list", "type_arguments"]));
         outside.filter(|node| node.is_name()).last()
     }
 
-    /// In C and C++: what a declarator declares, without its stars, brackets and parameters.
+    /// Returns the name inside a C or C++ declarator, without its stars, brackets and parameters.
+    /// For `*board[8]` that is `board`.
     pub fn declared(self) -> Self {
         let inward = |node: &Self| match node.kind() {
             "reference_declarator" | "parenthesized_declarator" => node.parts().next(),

@@ -1,16 +1,18 @@
-//! Bytes into text. No other file decides on an encoding.
+//! Decodes bytes into text. Students' editors save files in many encodings, so the encoding of a
+//! saved file is detected. No other module chooses an encoding.
 
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
-/// Decodes what a person saved, in the encoding that its byte order mark or its contents show.
+/// Decodes a file that a person saved. The encoding is taken from the byte order mark, or else
+/// guessed from the contents.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     decode_and_name(bytes).0
 }
 
-/// As [`decode`], with the encoding that was used.
+/// Decodes a file as [`decode`] does, and also returns the encoding that was used.
 pub fn decode_and_name(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
@@ -18,13 +20,14 @@ pub fn decode_and_name(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
     (text, encoding)
 }
 
-/// Decodes what a program wrote. That may be cut short or mix encodings, so none is guessed: it is
-/// UTF-8 unless a byte order mark says otherwise, and a stray byte spoils only itself.
+/// Decodes a program's output as UTF-8, unless a byte order mark says otherwise. Output may be cut
+/// short or mix encodings, so no encoding is guessed. An invalid byte becomes a replacement
+/// character, and does not affect the rest.
 pub fn decode_output(bytes: &[u8]) -> Cow<'_, str> {
     UTF_8.decode(bytes).0
 }
 
-/// With `\n` for every kind of line end.
+/// Returns `text` with every `\r\n` and `\r` replaced by `\n`.
 pub fn with_plain_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }

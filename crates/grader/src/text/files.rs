@@ -1,4 +1,5 @@
-//! Files held in memory, and writing files so that a failure leaves the old ones whole.
+//! Reads and writes files. A [`SourceFile`] is a file that is kept in memory. [`write_atomically`]
+//! replaces a file on disk in one step, so that a failure leaves the old contents intact.
 
 use std::fs;
 use std::io::{self, BufWriter, Read, Write};
@@ -6,10 +7,10 @@ use std::path::Path;
 
 use super::decode::{decode, with_plain_line_ends};
 
-/// A file of a submission or of an assignment.
+/// The path and contents of one file of a submission or an assignment.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct SourceFile {
-    /// Relative, with `/` between its parts, none of which is `..`.
+    /// The file's relative path. It uses `/` between its parts, and never has a `..` part.
     pub path: String,
     pub bytes: Vec<u8>,
 }
@@ -21,25 +22,25 @@ impl SourceFile {
             bytes: bytes.into(),
         }
     }
-    /// The last part of the path.
+    /// Returns the file's name, without its folders.
     pub fn name(&self) -> &str {
         super::path::name(&self.path)
     }
 
-    /// The contents, decoded, with `\n` between lines.
+    /// Returns the contents as text, with `\n` as the line ending.
     pub fn text(&self) -> String {
         with_plain_line_ends(&decode(&self.bytes))
     }
 
-    /// Writes the file at its path under `folder`, making the folders on the way.
+    /// Writes the file at its path under `folder`, and creates any missing folders.
     pub fn write_under(&self, folder: &Path) -> io::Result<()> {
         let path = folder.join(&self.path);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         fs::write(path, &self.bytes)
     }
 
-    /// For a file that is not source, which may have a name that this system refuses, and is seldom
-    /// needed.
+    /// Writes the file as [`Self::write_under`] does, but skips it without an error if this system
+    /// cannot use its path. This is for files that are not source code, which are seldom needed.
     pub fn write_under_if_possible(&self, folder: &Path) -> io::Result<()> {
         use io::ErrorKind::{
             AlreadyExists, InvalidFilename, InvalidInput, IsADirectory, NotADirectory,
@@ -54,7 +55,8 @@ impl SourceFile {
     }
 }
 
-/// Reads a file, and no more of it than shows that it is too large.
+/// Reads a whole file, or returns an error if it is larger than `megabytes`. It never reads more
+/// than one byte past the limit.
 pub fn read_within(path: &Path, megabytes: u64) -> io::Result<Vec<u8>> {
     let (mut bytes, most) = (Vec::new(), megabytes << 20);
     fs::File::open(path)?
@@ -67,12 +69,14 @@ pub fn read_within(path: &Path, megabytes: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Replaces `path` with `bytes`. A reader sees the old file or the new one, never a part.
+/// Replaces the file at `path` with `bytes`. A reader sees the old file or the new one, never a
+/// partly written file.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace_with(path, |file| file.write_all(bytes))
 }
 
-/// As [`write_atomically`], for contents too large to hold in memory twice.
+/// Replaces the file at `path` atomically with whatever `write` writes. Use this instead of
+/// [`write_atomically`] for contents that are too large to copy in memory.
 pub fn replace_with(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -82,7 +86,8 @@ pub fn replace_with(
         _ => Path::new("."),
     };
     fs::create_dir_all(folder)?;
-    // `make_in` keeps the user's usual permissions, which a plain temporary file would narrow.
+    // `make_in` gives the file the user's usual permissions. An ordinary temporary file would be
+    // readable only by its owner.
     let mut draft = tempfile::Builder::new()
         .prefix(DRAFT_PREFIX)
         .make_in(folder, |path| fs::File::create_new(path))?;
@@ -93,10 +98,11 @@ pub fn replace_with(
     Ok(())
 }
 
-/// How the name of a file begins while it is being written. A killed run may leave one behind.
+/// The prefix of the temporary file that an atomic write uses. If the grader is killed, such a file
+/// may be left behind.
 pub const DRAFT_PREFIX: &str = ".draft-";
 
-/// Whether two paths lead to one file or folder that exists.
+/// Whether two paths refer to the same file or folder. This is false if either does not exist.
 pub fn is_same_path(a: &Path, b: &Path) -> bool {
     matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }

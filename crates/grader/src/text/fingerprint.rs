@@ -1,4 +1,5 @@
-//! A short name for many parts, which changes whenever one of them does.
+//! Computes one SHA-256 hash of a sequence of values. The hash changes whenever any of the values
+//! does, so the grader uses it as a cache key and to detect changed inputs.
 
 use sha2::{Digest, Sha256};
 
@@ -8,7 +9,8 @@ use super::files::SourceFile;
 pub struct Fingerprint(Sha256);
 
 impl Fingerprint {
-    /// The length goes first, so that no two lists of parts run together into the same bytes.
+    /// Adds `part` to the hash. Its length is hashed first, so that `"ab", "c"` and `"a", "bc"`
+    /// give different hashes.
     pub fn with(mut self, part: impl AsRef<[u8]>) -> Self {
         let part = part.as_ref();
         self.0.update((part.len() as u64).to_le_bytes());

@@ -1,11 +1,13 @@
-//! The parts of a path inside a submission, which has `/` between them on every system.
+//! Works with the paths of files inside a submission. These paths are plain strings, and use `/`
+//! between their parts on every operating system.
 
-/// The last part of a path.
+/// Returns the last part of a path, such as `a.cpp` for `src/a.cpp`.
 pub fn name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-/// The folder that holds a file, with its final `/`, or nothing at the top.
+/// Returns the folder part of a path with its final `/`, such as `src/` for `src/a.cpp`. The result
+/// is empty for a file in the top folder.
 pub fn folder(path: &str) -> &str {
     &path[..path.len() - name(path).len()]
 }
@@ -16,7 +18,7 @@ pub fn extension(path: &str) -> &str {
         .map_or("", |(_, extension)| extension)
 }
 
-/// The name without its extension, or without both in `.tar.gz`.
+/// Returns the file name without its extension. `.tar.gz` counts as one extension.
 pub fn stem(path: &str) -> &str {
     let stem = name(path)
         .rsplit_once('.')
@@ -24,7 +26,7 @@ pub fn stem(path: &str) -> &str {
     stem.strip_suffix(".tar").unwrap_or(stem)
 }
 
-/// Whether the extension is one of these, in any letter case.
+/// Whether `path` has one of these `extensions`, ignoring letter case.
 pub fn has_extension(path: &str, extensions: &[impl AsRef<str>]) -> bool {
     let own = extension(path);
     extensions
@@ -32,7 +34,8 @@ pub fn has_extension(path: &str, extensions: &[impl AsRef<str>]) -> bool {
         .any(|known| known.as_ref().eq_ignore_ascii_case(own))
 }
 
-/// Windows and macOS ignore letter case, so students do too.
+/// Whether two paths have the same file name. Letter case is ignored, because Windows and macOS
+/// ignore it and so students do too.
 pub fn same_name(a: &str, b: &str) -> bool {
     name(a).eq_ignore_ascii_case(name(b))
 }
@@ -41,7 +44,8 @@ pub fn same_stem(a: &str, b: &str) -> bool {
     stem(a).to_lowercase() == stem(b).to_lowercase()
 }
 
-/// Where `relative` leads from the folder of `file`, unless that is out of the submission.
+/// Resolves the path `relative` from the folder that contains `file`. Returns `None` if the result
+/// would be outside the submission.
 pub fn beside(file: &str, relative: &str) -> Option<String> {
     let mut parts = Vec::new();
     for part in folder(file).split('/').chain(relative.split('/')) {
@@ -54,14 +58,15 @@ pub fn beside(file: &str, relative: &str) -> Option<String> {
     Some(parts.join("/"))
 }
 
-/// A path that a person typed, in the form that is used here. Returns `None` if it is absolute, or leads
-/// out of the folder that it starts from.
+/// Normalises a relative path that a person typed, so that it uses `/` and has no `.` or `..`
+/// parts. Returns `None` if the path is absolute, or leads outside the folder that it starts from.
 pub fn relative(typed: &str) -> Option<String> {
     let typed = typed.trim().replace('\\', "/");
     beside("", &typed).filter(|_| !typed.starts_with('/') && !typed.contains(':'))
 }
 
-/// The rest of `path` after `folder`, if it lies in that folder. An empty `folder` is the top.
+/// Returns `path` relative to `folder`, or `None` if it is not in that folder. An empty `folder`
+/// means the top folder.
 pub fn under<'p>(folder: &str, path: &'p str) -> Option<&'p str> {
     match folder.trim_end_matches('/') {
         "" => Some(path),
@@ -69,12 +74,13 @@ pub fn under<'p>(folder: &str, path: &'p str) -> Option<&'p str> {
     }
 }
 
-/// How many folders lead to a file.
+/// Returns the number of folders in a file's path, such as 1 for `src/a.cpp`.
 pub fn depth(path: &str) -> usize {
     path.matches('/').count()
 }
 
-/// How many steps up and down lead from the folder of one file to that of another.
+/// Returns the number of steps up and down the folder tree from the folder of file `a` to the
+/// folder of file `b`.
 pub fn distance(a: &str, b: &str) -> usize {
     let pairs = folder(a)
         .split_terminator('/')

@@ -1,4 +1,5 @@
-//! Fixed regular expressions.
+//! Regular expressions that are compiled when they are first used. The patterns are part of the
+//! grader and never come from a user, so an invalid pattern causes a panic.
 
 use std::ops::Deref;
 use std::sync::OnceLock;
@@ -6,7 +7,7 @@ use std::sync::OnceLock;
 use regex::Regex;
 use serde::Deserialize;
 
-/// Declares a pattern that is compiled when it is first used.
+/// Declares a `static` regular expression that is compiled when it is first used.
 macro_rules! pattern {
     ($name:ident = $pattern:expr) => {
         static $name: std::sync::LazyLock<regex::Regex> =
@@ -15,8 +16,8 @@ macro_rules! pattern {
 }
 pub(crate) use pattern;
 
-/// A regular expression in one of the grader's own tables. It is compiled when it is first used,
-/// because most runs read a table and use few of its entries.
+/// A regular expression in one of the grader's built-in TOML tables. It is compiled when it is
+/// first used, because most runs use only a few of a table's entries.
 #[derive(Debug, Deserialize)]
 #[serde(transparent)]
 pub struct LazyPattern {

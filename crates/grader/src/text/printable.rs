@@ -1,9 +1,12 @@
-//! Other people's text, made safe for a terminal, a spreadsheet or a shell.
+//! Makes untrusted text, such as a student's output or file name, safe to show. Such text could
+//! otherwise control a terminal, run as a formula in a spreadsheet, or change the meaning of a
+//! shell command.
 
-/// Removes what a terminal would obey: escape sequences, control characters other than line feeds
-/// and tabs, and the marks that reverse the direction of text.
+/// Removes everything that could control a terminal: escape sequences, control characters other
+/// than line feeds and tabs, and the Unicode marks that change the direction of text.
 pub fn printable(text: &str) -> String {
-    // Line by line, so that an escape sequence that never ends hides no more than its own line.
+    // Strip each line separately, so that an unterminated escape sequence hides only the rest of
+    // its own line.
     let lines: Vec<String> = text
         .split('\n')
         .map(|line| anstream::adapter::strip_str(line).to_string())
@@ -16,12 +19,13 @@ fn controls_terminal(c: char) -> bool {
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// As [`printable`], on one line.
+/// Makes `text` safe as [`printable`] does, and replaces its line breaks and tabs with spaces.
 pub fn one_line(text: &str) -> String {
     printable(text).replace(['\n', '\t'], " ")
 }
 
-/// Printable text of about `limit` bytes at most: the beginning and the end of `bytes`.
+/// Returns `bytes` as printable text. If there are more than `limit` bytes, the middle is replaced
+/// by a note that says how many were left out.
 pub fn excerpt(bytes: &[u8], limit: usize) -> String {
     if bytes.len() <= limit {
         return printable(&String::from_utf8_lossy(bytes));
@@ -33,7 +37,8 @@ pub fn excerpt(bytes: &[u8], limit: usize) -> String {
     format!("{head}\n[... {left_out} bytes left out ...]\n{tail}")
 }
 
-/// Keeps a spreadsheet from running a cell as a formula.
+/// Returns `text` in a form that a spreadsheet will not run as a formula. Text that starts with
+/// `=`, `+`, `-` or `@` gets a `'` in front.
 pub fn spreadsheet_cell(text: &str) -> String {
     let text = printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) {
@@ -43,8 +48,8 @@ pub fn spreadsheet_cell(text: &str) -> String {
     }
 }
 
-/// The bytes of a finished CSV file. Without a byte order mark, Excel would garble UTF-8 and then save it
-/// garbled.
+/// Finishes a CSV file and returns its bytes. A byte order mark is added if the file has non-ASCII
+/// text, because Excel would otherwise misread the UTF-8 and then save it garbled.
 pub fn spreadsheet_file(sheet: csv::Writer<Vec<u8>>) -> std::io::Result<Vec<u8>> {
     let table = sheet
         .into_inner()
@@ -55,9 +60,10 @@ pub fn spreadsheet_file(sheet: csv::Writer<Vec<u8>>) -> std::io::Result<Vec<u8>>
     })
 }
 
-/// A word of a command that someone may paste into a shell.
+/// Quotes `word`, if necessary, for a command that someone may paste into a shell.
 pub fn shell_word(word: &str) -> String {
-    // `shlex` would quote the comma in a case's name, which no shell needs.
+    // `shlex` would quote a test case name such as `5x5@0,0` because of its comma, but no shell
+    // needs that.
     if word
         .chars()
         .all(|c| c.is_alphanumeric() || "@,-_./".contains(c))

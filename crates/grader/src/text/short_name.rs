@@ -1,12 +1,13 @@
-//! Gives a folder a name that MinGW's programs can use.
+//! Gives a Windows folder a path that MinGW's programs can use.
 //!
 //! Those programs read paths in the system's one-byte code page. They cannot open anything under
-//! `C:\Users\Łucja` on a computer that is set up for Western Europe. Windows keeps a second, short name
-//! for such a folder, which is in ASCII.
+//! `C:\Users\Łucja` on a computer that is set up for Western Europe. Windows keeps a second, short
+//! name for such a folder, which is in ASCII.
 
 use std::path::PathBuf;
 
-/// Returns the folder as it is if its name is in ASCII already, or if it has no short name.
+/// Returns the short ASCII path of `folder`. Returns `folder` unchanged if its path is already
+/// ASCII, or if it has no short name.
 #[cfg(windows)]
 pub fn with_short_name(folder: PathBuf) -> PathBuf {
     use std::ffi::OsString;
@@ -27,7 +28,7 @@ pub fn with_short_name(folder: PathBuf) -> PathBuf {
     }
 }
 
-/// Programs on other systems take any name.
+/// Returns `folder` unchanged, because only Windows needs short names.
 #[cfg(not(windows))]
 pub fn with_short_name(folder: PathBuf) -> PathBuf {
     folder

@@ -1,4 +1,6 @@
-//! Temporary folders that go even when the grader is interrupted.
+//! Temporary folders that are deleted even if the grader is interrupted. Each [`TempFolder`] is
+//! recorded in a global set. After an interruption such as Ctrl-C, [`remove_temp_folders_and`]
+//! deletes every folder in the set.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -14,7 +16,8 @@ fn in_use() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     IN_USE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A folder that only this user can enter, by an absolute path. It is removed when it is dropped.
+/// A temporary folder that only the current user can access. Its path is absolute. Dropping this
+/// value deletes the folder.
 #[derive(Debug)]
 pub struct TempFolder(PathBuf);
 
@@ -36,19 +39,20 @@ impl TempFolder {
 
 impl Drop for TempFolder {
     fn drop(&mut self) {
-        // A leftover among the temporary files is no reason to lose a result.
+        // Ignore a failure. A leftover temporary folder is no reason to lose a result.
         let _ = remove(&self.0);
         in_use().remove(&self.0);
     }
 }
 
-/// Removes every temporary folder, and then calls `exit`. Meanwhile a thread that is done with its
-/// folder waits, so that no result which the removal spoilt can be stored.
+/// Deletes every temporary folder, and then calls `exit`. The lock stays held throughout, so a
+/// thread that drops its folder blocks. That stops the thread from storing a result that the
+/// deletion spoilt.
 pub fn remove_temp_folders_and(exit: impl FnOnce()) {
     const TRIES: usize = 20;
     let in_use = in_use();
     for folder in in_use.iter() {
-        // A compiler may still be writing there.
+        // Try several times, because a compiler may still be writing to the folder.
         for _ in 0..TRIES {
             if remove(folder).is_ok() || !folder.exists() {
                 break;
@@ -66,7 +70,8 @@ fn remove(folder: &Path) -> io::Result<()> {
     })
 }
 
-/// Gives back the permissions that a program took from its folders.
+/// Restores the owner's permissions on `folder` and its subfolders, so that they can be deleted. A
+/// student's program may have removed those permissions.
 fn unlock(folder: &Path) {
     #[cfg(unix)]
     let _ = fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));

@@ -1,7 +1,9 @@
-//! The small parts of a sentence: counts, points, lists and suggestions.
+//! Formats the small parts of messages: counts, points, lists and "did you mean" suggestions. It
+//! also wraps text for the terminal, and splits or normalises names so that they can be compared.
 
-/// Breaks sentences that are wider than `width` between words. Boards, quoted output and commands
-/// are left whole, so that they can be compared and pasted.
+/// Wraps each line of `text` that is wider than `width`, breaking between words. Lines that contain
+/// `|` (boards and quoted output) or `grader check` are not wrapped, so that they can be compared
+/// or pasted.
 pub fn wrap(text: &str, width: usize) -> String {
     Vec::from_iter(text.split('\n').map(|line| wrap_line(line, width))).join("\n")
 }
@@ -21,24 +23,26 @@ fn wrap_line(line: &str, width: usize) -> String {
     textwrap::fill(words, options)
 }
 
-/// "1 case" or "3 cases", for nouns whose plural adds an s.
+/// Formats a count with its noun, such as "1 file" or "3 files". The plural is always made by
+/// adding "s".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Points to two decimal places, without trailing zeros.
+/// Formats a number of points to two decimal places, without trailing zeros.
 pub fn points(value: f64) -> String {
-    // Adding zero turns a negative zero into a plain one.
+    // Adding 0.0 turns -0.0 into 0.0, so that "-0" is never printed.
     let text = format!("{:.2}", (value * 100.0).round() / 100.0 + 0.0);
     text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-/// Points that are added or taken off.
+/// Formats a change in points with its sign, such as "+2" or "-1.5".
 pub fn signed(change: f64) -> String {
     format!("{}{}", if change > 0.0 { "+" } else { "" }, points(change))
 }
 
-/// The candidate that `typed` is most likely a slip for.
+/// Returns the candidate that `typed` is most likely a misspelling of, or `None` if no candidate is
+/// similar enough.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
     candidates
@@ -49,7 +53,8 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .map(|(_, candidate)| candidate)
 }
 
-/// "a, b and c", or the first few and a count of the rest. Empty if there are no names.
+/// Formats names as "a, b and c". A long list is cut short, as in "a, b, c, d and 2 more". The
+/// result is empty if there are no names.
 pub fn list(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 4;
     let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
@@ -66,7 +71,8 @@ pub fn list(names: &[impl AsRef<str>]) -> String {
     }
 }
 
-/// The letters and digits of `text`, in lower case.
+/// Returns only the letters and digits of `text`, in lower case. For example, `Tour_Board` becomes
+/// `tourboard`.
 pub fn squash(text: &str) -> String {
     text.chars()
         .filter(|c| c.is_alphanumeric())
@@ -74,7 +80,7 @@ pub fn squash(text: &str) -> String {
         .collect()
 }
 
-/// Whether `name` is nothing but letters, digits, `-` and `_`.
+/// Whether `name` is not empty and has only letters, digits, `-` and `_`.
 pub fn is_one_word(name: &str) -> bool {
     !name.is_empty()
         && name
@@ -82,7 +88,8 @@ pub fn is_one_word(name: &str) -> bool {
             .all(|c| c.is_alphanumeric() || c == '-' || c == '_')
 }
 
-/// All of the phrases, as in "a, b and c", if there are any.
+/// Joins all of the phrases as "a, b and c", however many there are. Returns `None` if there are
+/// none.
 pub fn joined(phrases: &[String]) -> Option<String> {
     Some(match phrases.split_last()? {
         (only, []) => only.clone(),
@@ -90,7 +97,7 @@ pub fn joined(phrases: &[String]) -> Option<String> {
     })
 }
 
-/// The words of `isOnBoard` or `is_on_board`, in lower case and without digits.
+/// Splits a name such as `isOnBoard` or `is_on_board` into lower-case words. Digits are dropped.
 pub fn words_of_name(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for (letter, before) in name.chars().zip(" ".chars().chain(name.chars())) {

@@ -1,4 +1,5 @@
-//! Writes a zip archive in memory.
+//! Creates zip archives in memory. The grader uses them for a student's hand-in, for an autograder
+//! package, and for its stored copies of submissions.
 
 use std::io::{self, Cursor, Write};
 
@@ -7,12 +8,12 @@ use zip::write::SimpleFileOptions;
 
 use super::files::SourceFile;
 
-/// An archive of ordinary files.
+/// Returns the bytes of a zip archive that contains `files`.
 pub fn zip(files: &[SourceFile]) -> io::Result<Vec<u8>> {
     zip_with_programs(&[], files)
 }
 
-/// An archive in which `programs` are marked as executable.
+/// Returns the bytes of a zip archive that contains `programs`, marked as executable, and `files`.
 pub fn zip_with_programs(programs: &[SourceFile], files: &[SourceFile]) -> io::Result<Vec<u8>> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (files, mode) in [(programs, 0o755), (files, 0o644)] {

@@ -1,4 +1,8 @@
-//! Makes each `#include` find here what it found on the student's own system.
+//! Makes each `#include` find the same file here as it did on the student's computer. A wrong path
+//! or wrong letter case, as in `#include "Board.H"`, is rewritten in the grader's copy. A header
+//! that only some compilers have, such as `<conio.h>`, is replaced by a *stand-in*: a small header
+//! of the grader's that declares the same names. The student gets a note about a misspelt name or a
+//! stand-in.
 
 use crate::build::fixes::table::{FIX_TABLE, StandIn, stand_in_text};
 use crate::build::plan::BuildPlan;
@@ -6,7 +10,8 @@ use crate::build::sources::{Link, Sources, Target, harmless};
 use crate::source::{Include, OURS, Source, is_standard_header};
 use crate::text::path;
 
-/// Rewrites, each on its own line, the includes of `user` that would not be found here.
+/// Rewrites each `#include` in the file `user` that the compiler would not find here. Line numbers
+/// do not change.
 pub fn redirect(sources: &mut Sources, user: &str, links: &[Link]) {
     let edits = links
         .iter()
@@ -16,7 +21,8 @@ pub fn redirect(sources: &mut Sources, user: &str, links: &[Link]) {
     }
 }
 
-/// What the line must say instead, with its quotes or brackets.
+/// Returns the corrected header name, with its quotes or angle brackets, or `None` if this
+/// `#include` in the file `user` needs no change.
 fn rewritten(link: &Link, user: &str) -> Option<String> {
     match &link.target {
         Target::AsTyped(_) | Target::OtherFile => None,
@@ -32,7 +38,8 @@ fn rewritten(link: &Link, user: &str) -> Option<String> {
     }
 }
 
-/// Adds the notes and the stand-in headers that one file calls for.
+/// Adds the notes for the student, and the stand-in headers, that the `#include` lines of the file
+/// `user` need.
 pub fn report(plan: &mut BuildPlan, user: &str, links: &[Link]) {
     for Link { include, target } in links {
         match target {
@@ -98,7 +105,8 @@ fn add_stand_in(plan: &mut BuildPlan, header: &str, stand_in: &StandIn) {
     }
 }
 
-/// Every standard header is in lower case, which Windows and macOS do not insist on.
+/// Whether `header` looks like a standard header but has capital letters, as in `<Math.h>`.
+/// Standard headers have lower-case names, but Windows and macOS ignore letter case.
 fn has_wrong_case(header: &str) -> bool {
     let is_standard = is_standard_header(header) || !header.contains(['.', '/']);
     is_standard && header != header.to_lowercase()

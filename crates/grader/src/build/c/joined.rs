@@ -1,15 +1,20 @@
-//! Joins the units of a C++ program into one, which compiles in about half the time.
+//! Joins the units (the `.cpp` files) of a C++ program into one, which compiles in about half the
+//! time.
 //!
-//! Joining can make two files' names clash, and it can hide a missing `#include`. So only the grader's own
-//! copies are built in this way, and each is built again as it was written if the joining breaks it.
+//! Joining can make names in two files clash, and it can hide a missing `#include`. So it is used
+//! only for the grader's edited or instrumented copies of a program. If a joined copy does not
+//! compile, it is compiled again as separate files.
 
 use crate::build::sources::Sources;
 use crate::source::{Family, Node, OURS, Source, is_header, words};
 
-/// The joined unit begins with these headers, so that one precompiled header can stand for them all.
+/// The first lines of every joined file. They are always the same, so that one precompiled header
+/// can replace them all.
 pub const COMMON_HEADERS: &str = "#include <iostream>\n#include <iomanip>\n#include <vector>\n";
 
-/// A `static` variable in a header is a separate variable in each unit, and joining would make it one.
+/// Whether it is safe to join the source files. It is not safe if a header declares a non-constant
+/// `static` variable: each source file has its own copy of that variable, and after joining they
+/// would share one.
 pub fn can_join_units(sources: &Sources) -> bool {
     let is_a_static_variable = |node: Node| {
         let head = Vec::from_iter(words(
@@ -26,8 +31,10 @@ pub fn can_join_units(sources: &Sources) -> bool {
     !headers.any(|header| header.root().all().any(is_a_static_variable))
 }
 
+/// Replaces the list of files to compile with one new file that includes them all.
 pub fn join_units(sources: &mut Sources) {
-    // A header with no include guard is read once in each unit, and so once in the joined unit.
+    // A header with no include guard would be included several times in the joined file, so give
+    // every header a guard.
     for header in sources
         .files
         .iter_mut()
@@ -36,7 +43,8 @@ pub fn join_units(sources: &mut Sources) {
         header.append("#pragma once");
     }
     let includes = (sources.units.iter()).map(|unit| format!("#include \"{unit}\"\n"));
-    // It lies beside the student's files, so that the compiler names them by their own paths.
+    // The joined file is in the top folder, so that the compiler's messages name the student's
+    // files by their usual paths.
     let path = format!("{OURS}-joined.cpp");
     let text = String::from_iter([COMMON_HEADERS.to_owned()].into_iter().chain(includes));
     sources.files.push(Source::new(&path, text));

@@ -1,11 +1,13 @@
-//! Gives a C or C++ program one standard `main`, where Visual Studio or an older compiler accepted another.
-//!
-//! No change moves a line.
+//! Gives a C or C++ program exactly one standard `main`. Visual Studio and older compilers accept
+//! forms such as `void main()`, which GCC rejects in C++. The edits are made in the grader's copy,
+//! and never change a line number.
 
 use crate::build::sources::Sources;
 use crate::source::{CMain, Source, blanked, c_mains};
 
-/// Gives the main file a standard `main`, and takes any other file's away.
+/// Fixes the `main` in the file at `path`, and adds a note for the student. In the program's main
+/// file, `void main` or a `main` with no return type is made standard. In any other file, a second
+/// `main` is removed.
 pub fn standardise_main(sources: &mut Sources, path: &str) {
     let has_main = sources
         .get(&sources.main)
@@ -48,7 +50,8 @@ fn wrap_void(source: &mut Source, main: &CMain) -> String {
 }
 
 fn add_return_type(source: &mut Source, main: &CMain) -> Option<String> {
-    // Anything else on its line may be a type that is not known here.
+    // Give up unless `main` is the first word on its line. Text before it may be a return type that
+    // the parser did not recognise.
     if !source.code()[..main.name.start]
         .trim_end_matches([' ', '\t'])
         .ends_with('\n')

@@ -1,13 +1,17 @@
-//! The C++ that makes each of a class's calls, by its number.
+//! Generates the C++ source of the harness (the grader's test code) for a student's class. The code
+//! is a `switch` with one numbered `case` for each method and each table of moves. `trials.h` runs
+//! these by number.
 //!
-//! Each is a part, as in any harness, so that one that does not compile costs only itself.
+//! Each `case` is marked as a separate harness part (see `build/harness.rs`). If one call does not
+//! compile, it is removed and the others still run.
 
 use crate::source::class::{Called, ClassOutline, Method, Parameter, Takes};
 
-/// The part that every call needs.
+/// The name of the harness part that surrounds all of the calls. No call works without it.
 pub const CLASS_PART: &str = "class";
 
-/// Calls are numbered through the methods, and then through the tables of moves.
+/// Returns the name of the harness part for a call. The methods are numbered first, and then the
+/// tables of moves.
 pub fn part_of_call(number: usize) -> String {
     format!("call_{number}")
 }
@@ -61,7 +65,8 @@ int main() {{ return grader::run(); }}
     )
 }
 
-/// There is none if nothing is known to pass for some parameter.
+/// Returns the C++ statements that call `method` and record its results, or `None` if the grader
+/// does not know what to pass for one of its parameters.
 fn call(method: &Method) -> Option<String> {
     let (mut before, mut after, mut arguments) = (String::new(), String::new(), Vec::new());
     let mut used = 0;
@@ -83,7 +88,9 @@ fn call(method: &Method) -> Option<String> {
     ))
 }
 
-/// `used` counts the numbers that parameters have taken so far.
+/// Returns the C++ declaration of the variable to pass for `parameter`, or `None` if the
+/// parameter's type is unknown. `used` counts the values of `grader_in` that earlier parameters
+/// have taken.
 fn variable(parameter: &Parameter, name: &str, used: &mut usize) -> Option<String> {
     let (kind, first) = (&parameter.type_name, *used);
     Some(match parameter.takes {
@@ -107,6 +114,7 @@ fn variable(parameter: &Parameter, name: &str, used: &mut usize) -> Option<Strin
     })
 }
 
+/// Returns the C++ expression that calls `method` with these arguments.
 fn expression(method: &Method, mut arguments: Vec<String>) -> String {
     let name = &method.name;
     let assigned = arguments
@@ -114,7 +122,8 @@ fn expression(method: &Method, mut arguments: Vec<String>) -> String {
         .unwrap_or_default();
     let list = arguments.join(", ");
     match method.called {
-        // With empty brackets, a class that has no constructor would be zeroed for the student.
+        // Leave out the brackets. `new T()` would zero a class that has no constructor, and hide
+        // that the student never initialised its members.
         Called::Constructor if list.is_empty() => {
             "grader::made(new (grader::room()) grader_class)".into()
         }

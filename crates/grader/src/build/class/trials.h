@@ -1,9 +1,10 @@
-// Makes the calls that trials.txt lists on a student's board, and prints what came of each.
+// The runtime of the grader's test code for a C++ board class. It makes the calls that trials.txt
+// lists on the student's class, and prints the result of each.
 //
-// Each line of that file is a script: a count, and then that many calls. A call is its number and six
-// arguments. Each script runs in a process of its own, so a global counter of the student's begins
-// afresh, as it would in a program that made only those calls. Windows cannot fork, so there a run
-// makes only the first script.
+// Each line of trials.txt is a script: a count, and then that many calls. A call is its number and
+// six arguments. Each script runs in its own process, so the student's global variables are reset,
+// as in a program that made only those calls. Windows cannot fork, so there a run executes only the
+// first script.
 //
 // Each call prints `@@call NUMBER`, and then `@@answer ENDING ROWS COLUMNS | NUMBERS | CHANGES`. A
 // change is the two indexes of an element of m_board and its new value. `@@call end` ends a script.
@@ -24,18 +25,20 @@
 #include <unistd.h>
 #endif
 
-// The checks are for the student's code. In ours they would only slow the build and the run.
+// Turns the sanitizers off for a function. They are meant for the student's code, and here they
+// would only slow down compiling and running.
 #define GRADER_UNCHECKED __attribute__((no_sanitize_address, no_sanitize("undefined")))
 
 extern "C" GRADER_UNCHECKED const char *__asan_default_options() { return "symbolize=0"; }
 
 namespace grader {
 
-// New memory holds DIRT, so that what is never set shows on every run.
+// New memory is filled with DIRT, so that a value that is never initialised shows in every run.
 const int DIRT = 99, SIDE = 20, ARGUMENTS = 6, MOST_NUMBERS = 512;
-// A right class takes about a hundredth of this for the longest script.
+// The CPU time limit for one script. A correct class needs about a hundredth of this for the
+// longest script.
 const int MICROSECONDS_FOR_A_SCRIPT = 200000;
-// The calls that are no method.
+// The numbers of the special calls, which read or set the board's members and call no method.
 const int SHAPE = -2, WIPE = -3, SET_SQUARE = -4, SET_SIZE = -5;
 const char RETURNED = 'r', THREW = 't', EXITED = 'e', ABORTED = 'a', FAULTED = 'f', NO_BODY = 'm', ENDLESS = 'l';
 
@@ -58,7 +61,7 @@ struct Class {
     }
 };
 
-// What a call answers, as numbers. Text goes where printing does.
+// Recording a call's results. `keep` stores a result as numbers, but prints a string to stdout.
 
 static long numbers[MOST_NUMBERS];
 static int number_count;
@@ -67,13 +70,14 @@ GRADER_UNCHECKED static void add(long number) {
     if (number_count < MOST_NUMBERS) numbers[number_count++] = number;
 }
 
-// The highest rank that compiles is chosen.
+// Orders overloads: of those that are valid for a type, the one with the highest Rank is chosen.
 template <int N> struct Rank : Rank<N - 1> {};
 template <> struct Rank<0> {};
 
 template <class T> void keep(const T &value);
 template <class T> void keep_as(const T &, Rank<0>) {}
-// A student's own point may keep its coordinates private.
+// Reads any class the size of two ints as a point. Its memory is read directly, because the
+// coordinates may be private.
 template <class T>
 typename std::enable_if<std::is_class<T>::value && sizeof(T) == 2 * sizeof(int)>::type keep_as(const T &point, Rank<1>) {
     add(reinterpret_cast<const int *>(&point)[0]), add(reinterpret_cast<const int *>(&point)[1]);
@@ -101,16 +105,18 @@ template <class T, std::size_t N> void keep_filled(const T (&list)[N]) {
         if (*reinterpret_cast<const int *>(&item) != DIRT) keep(item);
 }
 
-// `(call, Keep())` keeps a result, and compiles where there is none.
+// `(call, Keep())` records the call's result, and still compiles if the call returns void.
 struct Keep {};
 template <class T> void operator,(const T &value, Keep) { keep(value); }
 
-// The three members. Each is copied into `view` or, while `is_writing`, out of it.
+// Access to the student's members for the rows, the columns and the squares. Each is copied into
+// `view` or, while `is_writing` is set, from `view`.
 
 static View view;
 static bool is_writing;
-// The board's two sides, whether it is fixed, whether it can hold 225, whether each count is an
-// integer, and whether the bounds checker sees both of its indexes.
+// Facts about the members: [0] and [1] are the board array's dimensions, [2] is whether it has a
+// fixed size, [3] is whether an element can store 225, [4] and [5] are whether the row and column
+// counts are integers, and [6] is whether the bounds checker sees both indexes.
 static long shape[7];
 
 template <class T> GRADER_UNCHECKED void exchange(const T &member, long &seen) {
@@ -164,7 +170,7 @@ GRADER_UNCHECKED static void change_members(const Call &call) {
     is_writing = true, look_at_members(), is_writing = false;
 }
 
-// Making boards.
+// Allocating memory for a new board.
 
 GRADER_UNCHECKED static void dirty(void *memory, std::size_t size) {
     for (std::size_t at = 0; at < size / sizeof(int); ++at) static_cast<int *>(memory)[at] = DIRT;
@@ -178,7 +184,8 @@ GRADER_UNCHECKED static void *room() {
 
 static void made(void *object) { board = object; }
 
-// What a method reads: the arguments that it has no parameters for, and then fives.
+// The input for a method that reads std::cin. It supplies up to two of the call's arguments that no
+// parameter took, and 5 for anything else.
 struct Keyboard : std::streambuf {
     const int *typed;
     int count;
@@ -194,7 +201,7 @@ struct Keyboard : std::streambuf {
 static Keyboard keyboard;
 static void type(const int *numbers) { keyboard.begin(numbers); }
 
-// Coming back from a call that would end the program.
+// Recovering from a call that would end the program, through exit, abort or a signal.
 
 static std::jmp_buf way_back;
 static volatile bool is_calling;
@@ -240,7 +247,7 @@ GRADER_UNCHECKED static char attempt(const Call &call) {
     return ending;
 }
 
-// The scripts.
+// Running the scripts.
 
 GRADER_UNCHECKED static void make_call(const Call &call) {
     static View before;
@@ -261,7 +268,8 @@ GRADER_UNCHECKED static void make_call(const Call &call) {
     before = view;
 }
 
-// The student's globals may not bear being destroyed, so no destructor is run.
+// Ends the process that runs a script. No destructors are run, because those of the student's
+// global objects might crash.
 GRADER_UNCHECKED static void end_script(char ending) {
     if (ending != RETURNED) std::printf("\n@@answer %c 0 0 | |\n", ending);
     std::fflush(stdout), std::_Exit(ending == ENDLESS ? ENDLESS : 0);
@@ -288,7 +296,8 @@ GRADER_UNCHECKED static bool run_script(char *text) {
 #else
 GRADER_UNCHECKED static void on_fatal_signal(int number) { end_script(number == SIGPROF ? ENDLESS : FAULTED); }
 
-// The handler has a stack of its own, because a recursion may have filled the program's.
+// Catches a timeout or an invalid memory access. The handler has its own stack, because an endless
+// recursion may have filled the program's stack.
 GRADER_UNCHECKED static void catch_fatal_signals() {
     static char spare[1 << 16];
     stack_t stack = {};
@@ -298,7 +307,8 @@ GRADER_UNCHECKED static void catch_fatal_signals() {
     sigaction(SIGPROF, &action, 0), sigaction(SIGSEGV, &action, 0), sigaction(SIGBUS, &action, 0);
 }
 
-// Returns false after a call that never finished, so that the grader can leave that method out.
+// Runs one script in a child process. Returns false if a call timed out, so that the grader can
+// leave that method out.
 GRADER_UNCHECKED static bool run_script(char *text) {
     const pid_t child = fork();
     if (child == 0) {
@@ -313,7 +323,8 @@ GRADER_UNCHECKED static bool run_script(char *text) {
 }
 #endif
 
-// The whole file is read at once, since a child's `exit` may move the position in a shared file.
+// Reads the whole of trials.txt at once. A child process shares the file position, and its `exit`
+// could move that position.
 GRADER_UNCHECKED static char *read_scripts() {
     std::FILE *const file = std::fopen("trials.txt", "rb");
     if (!file || std::fseek(file, 0, SEEK_END)) std::_Exit(1);
@@ -343,7 +354,8 @@ GRADER_UNCHECKED static int run() {
 
 }  // namespace grader
 
-// The address sanitizer calls this before its report. Nothing can go on after such an error.
+// AddressSanitizer calls this before it prints a report. The script cannot safely continue after
+// such an error, so it ends here.
 extern "C" GRADER_UNCHECKED void __asan_on_error() { grader::end_script(grader::FAULTED); }
 
 #endif

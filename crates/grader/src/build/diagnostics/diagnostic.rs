@@ -1,8 +1,9 @@
-//! One error or warning.
+//! The types for one error or warning from a compiler or linker. `formats` creates them from the
+//! compiler's output, and they are the same for every language.
 
 use crate::source::OURS;
 
-/// A line of one of the sources.
+/// A file name and a line number in that file, counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceLine {
     pub file: String,
@@ -12,12 +13,14 @@ pub struct SourceLine {
 #[derive(Debug)]
 pub struct Diagnostic {
     pub kind: DiagnosticKind,
+    /// The line that the message is about, or `None` if it names no line in the submission or the
+    /// grader's test code.
     pub place: Option<SourceLine>,
-    /// One line.
+    /// The message alone, on one line, without the file name or the quoted source.
     pub message: String,
-    /// As the compiler shows it, with the source line.
+    /// The whole message as the compiler prints it, including the quoted source line.
     pub text: String,
-    /// What the compiler adds about other lines of the sources, in the same form.
+    /// Extra lines that point to related places in the source, such as `note: candidate is: ...`.
     pub notes: String,
 }
 
@@ -25,7 +28,7 @@ pub struct Diagnostic {
 pub enum DiagnosticKind {
     Warning,
     Error,
-    /// The linker has no body for this function.
+    /// The linker found no definition of the named function or variable.
     Undefined(String),
     DefinedTwice,
 }

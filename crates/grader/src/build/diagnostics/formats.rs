@@ -1,4 +1,6 @@
-//! The forms in which GCC, clang, rustc, javac, Python and the linkers report an error.
+//! Recognises the formats in which GCC, clang, rustc, javac, Python and the linkers report errors.
+//! Each line of output is tried against each format. Linker errors are hard for beginners to read,
+//! so they are reworded here.
 
 use regex::Regex;
 
@@ -29,7 +31,7 @@ pub fn diagnostics(printed: &str, sources: &Sources) -> Vec<Diagnostic> {
         sources,
     };
     let mut all = Vec::from_iter((0..lines.len()).filter_map(|index| parser.diagnostic_at(index)));
-    // Only the first is ever shown.
+    // List the declarations for the first undefined symbol only, because no later one is shown.
     for one in &mut all {
         if let DiagnosticKind::Undefined(symbol) = &one.kind {
             one.notes = lines_that_declare(symbol, sources);
@@ -53,10 +55,11 @@ impl DiagnosticParser<'_> {
             .or_else(|| self.of_python(index))
     }
 
-    /// As GCC, clang and javac write them.
+    /// Parses the message at line `index` if it has the form `file:line: error: ...`, which GCC,
+    /// clang and javac use.
     fn located(&self, index: usize) -> Option<Diagnostic> {
         let found = LOCATED.captures(self.lines[index])?;
-        // clang and javac show the source line as it is, with a caret under it.
+        // clang and javac print the source line without indenting it, and then a line with a `^`.
         let has_caret = self
             .lines
             .get(index + 2)
@@ -92,7 +95,8 @@ impl DiagnosticParser<'_> {
         })
     }
 
-    /// Such as "candidate is: 'bool isComplete() const'", or "to match this '{'".
+    /// Returns the first few notes that follow the message at line `index` and point to the
+    /// student's code, such as "candidate is: 'bool isComplete() const'" or "to match this '{'".
     fn notes_after(&self, index: usize) -> String {
         let end = (index + 1..self.lines.len()).find(|&at| LOCATED.is_match(self.lines[at]));
         let lines = &self.lines[index + 1..end.unwrap_or(self.lines.len())];
@@ -111,8 +115,8 @@ impl DiagnosticParser<'_> {
         place.is_some_and(|place| !place.file.starts_with(OURS))
     }
 
-    /// For an error inside a library's header: GCC names the student's line before it, and clang
-    /// after.
+    /// Returns the source line that caused an error inside a library header. GCC prints that line
+    /// before the error, and clang prints it after.
     fn place_that_led_to(&self, index: usize) -> Option<SourceLine> {
         let after = self.lines[index + 1..]
             .iter()
@@ -170,7 +174,9 @@ impl DiagnosticParser<'_> {
             .and_then(|found| self.place(&found[1], &found[2]))
     }
 
-    /// Cargo names a file from its own workspace, which may be a folder of the submission.
+    /// Matches a file name from a compiler message to one of the source files, or returns `None` if
+    /// none matches. The end of the path is enough, because Cargo's paths are relative to its
+    /// workspace, which may be a subfolder of the submission.
     fn place(&self, file: &str, line: &str) -> Option<SourceLine> {
         let file = file.replace('\\', "/");
         let file = beside("", &file).filter(|_| !file.starts_with('/'))?;
@@ -194,6 +200,8 @@ fn kind(severity: &str) -> DiagnosticKind {
     }
 }
 
+/// Parses a linker error, and rewords it for a beginner. `fixes.toml` matches the words "is
+/// declared and used", so change both together.
 fn of_linker(line: &str) -> Option<Diagnostic> {
     let (kind, message) = if let Some(name) = symbol(&UNDEFINED, line) {
         let message = if name == "main" || name.starts_with("WinMain") {
@@ -222,8 +230,8 @@ fn of_linker(line: &str) -> Option<Diagnostic> {
     })
 }
 
-/// The linker names no line, so these are the ones that declare or define the name. Two that differ
-/// are often the whole fault.
+/// Returns the first few of the student's lines that declare or define the name in `symbol`. The
+/// linker gives no line number, and the mistake is often that two of these lines differ.
 fn lines_that_declare(symbol: &str, sources: &Sources) -> String {
     const MOST: usize = 3;
     let name = words(symbol.split('(').next().unwrap_or(symbol)).last();

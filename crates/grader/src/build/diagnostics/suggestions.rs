@@ -1,13 +1,14 @@
-//! The fixes that a compiler offers in a form meant for tools. Only a draft build asks for them.
+//! Extracts the machine-readable fixes that a compiler suggests, such as inserting a `;`. Only a
+//! draft build (one that tries automatic fixes) asks the compiler for them.
 //!
-//! GCC and clang print a line for each under `-fdiagnostics-parseable-fixits`. rustc puts them in
-//! its JSON diagnostics, each of which also holds the message as it would have been printed.
+//! GCC and clang print one `fix-it:` line for each under `-fdiagnostics-parseable-fixits`. rustc
+//! puts them in its JSON messages, each of which also contains the message as ordinary text.
 
 use serde::Deserialize;
 
 use crate::text::pattern;
 
-/// Text to put in place of a part of a file. Lines and columns count from 1.
+/// A range of a file, and the text that should replace it. Lines and columns count from 1.
 #[derive(Debug, Deserialize)]
 pub struct Replacement {
     pub file_name: String,
@@ -35,7 +36,8 @@ fn of_rustc(line: &str) -> Option<RustcDiagnostic> {
     wrapped.or_else(|_| serde_json::from_str(line)).ok()
 }
 
-/// Returns the messages as a person would read them, and the replacements that make up each fix.
+/// Splits a compiler's output into the human-readable messages and the suggested fixes. Each fix is
+/// a list of replacements.
 pub fn separate(printed: &str) -> (String, Vec<Vec<Replacement>>) {
     pattern!(FIX_IT = r#"^fix-it:"(.*)":\{(\d+):(\d+)-(\d+):(\d+)\}:"(.*)"$"#);
     let (mut messages, mut fixes) = (String::new(), Vec::new());

@@ -1,16 +1,18 @@
-//! Adds a standard header that the student left out.
+//! Adds a standard header that the student forgot to include.
 //!
-//! One library's headers include each other where another's do not. On a Mac, `<iostream>` is enough
-//! for `std::vector`. So a missing standard header never costs points.
+//! Standard libraries differ in which headers include each other. On a Mac, `<iostream>` is enough
+//! for `std::vector`. So a missing standard header never costs marks.
 //!
 //! An undeclared name can also be the student's own: `count` may be a variable that was never
-//! declared. So a header stays only if it removes the error from a line.
+//! declared. So if the program still does not compile, a header is kept only if it removed an error
+//! from some line.
 
 use crate::build::diagnostics::{Diagnostic, Diagnostics, SourceLine};
 use crate::build::plan::{AddedHeader, BuildPlan};
 use crate::source::{Grammar, includes};
 
-/// Each line holds a header and then the names that it declares. C's headers end in `.h`.
+/// The table of standard headers. Each line has a header and then the names that it declares. C's
+/// headers end in `.h`.
 const STANDARD_NAMES: &str = include_str!("standard_names.txt");
 
 fn header_that_declares(name: &str, language: Grammar) -> Option<&'static str> {
@@ -22,10 +24,13 @@ fn header_that_declares(name: &str, language: Grammar) -> Option<&'static str> {
     Some(header)
 }
 
-/// Returns `None` if no header is added, as when the file with the error includes it already.
+/// Makes the compiler include the standard header that declares `name`. Returns `None` if no
+/// standard header declares the name, if the file already includes that header, or if the header
+/// was added before.
 pub fn add(plan: &mut BuildPlan, name: &str, error: &Diagnostic) -> Option<()> {
     let header = header_that_declares(name, Grammar::of(&plan.sources.main))?;
-    // The linker's errors have no place. In C it is the linker that misses `assert`.
+    // A linker error names no file, so use the main file. In C, a missing `<assert.h>` shows up as
+    // a linker error.
     let file = (error.place.as_ref()).map_or(&plan.sources.main, |place| &place.file);
     let included = includes(plan.sources.get(file)?);
     if included.iter().any(|include| include.typed == header) {
@@ -44,8 +49,8 @@ pub fn add(plan: &mut BuildPlan, name: &str, error: &Diagnostic) -> Option<()> {
     Some(())
 }
 
-/// Takes out each added header that did not help, so that the compiler's error is about the code as
-/// the student wrote it. Returns whether there was such a header.
+/// Removes each added header that fixed no error or does not exist, so that the compiler's errors
+/// describe the code as the student wrote it. Returns whether any header was removed.
 pub fn remove_useless(plan: &mut BuildPlan, diagnostics: &Diagnostics) -> bool {
     let has_error = |place: &SourceLine| {
         diagnostics

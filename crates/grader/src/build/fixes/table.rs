@@ -1,7 +1,7 @@
-//! Reads `fixes.toml`, the table that leads from a compiler's error to a fix.
+//! Reads `fixes.toml`, the table that maps a compiler's error to a fix.
 //!
-//! The table is part of the grader, and tests run the example of each entry. So a mistake in it is
-//! a bug, and not bad input.
+//! The table is compiled into the grader, and tests run each entry's example. So a mistake in the
+//! table is a bug in the grader, and causes a panic.
 
 use std::sync::LazyLock;
 
@@ -29,18 +29,22 @@ pub struct FixTable {
 pub struct Fix {
     pub id: String,
     pub languages: Vec<Grammar>,
-    /// What the compiler's error must say. The first group that matches is the `{name}` of a free fix.
+    /// The pattern that the compiler's error must match. In a free fix, `{name}` stands for the
+    /// first capture group that matched.
     pub error: LazyPattern,
     #[serde(flatten)]
     pub cost: Cost,
 }
 
+/// Whether a fix costs the student marks.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cost {
-    /// Another compiler accepts the code. The build makes the fix, and the student loses nothing.
+    /// Some other compiler accepts the code. The build applies the fix, and the student loses no
+    /// marks.
     Free(FreeFix),
-    /// The code is wrong everywhere. The search for a repair tries the fix, which earns a share of the mark.
+    /// No compiler accepts the code. The `repair` module tries the fix, and if it works the student
+    /// gets only part of the marks.
     Charged(ChargedFix),
 }
 
@@ -48,9 +52,10 @@ pub enum Cost {
 #[serde(deny_unknown_fields)]
 pub struct FreeFix {
     pub action: FixAction,
-    /// What the student is told.
+    /// The message for the student. It may use `{name}` and `{file}`.
     pub note: Option<String>,
-    /// Whole programs that need the fix with some compiler, and that end with status 0 once they have it.
+    /// Programs for testing the fix. Each needs the fix with some compiler, and exits with code 0
+    /// once it is fixed.
     pub examples: Vec<String>,
 }
 
@@ -59,13 +64,15 @@ pub struct FreeFix {
 pub enum FixAction {
     /// Includes the standard header that declares the name.
     StandardHeader,
-    /// Includes these files of `stand_ins`.
+    /// Includes these files from the `stand_ins` folder.
     Include(Vec<String>),
-    /// Gives the compiler one more option.
+    /// Passes this extra option to the compiler.
     Option(String),
-    /// Adds `_` to the name throughout the student's files, if it is one of these names.
+    /// Adds `_` to the name from the error throughout the student's files, but only if that name is
+    /// in this list.
     Rename(Vec<String>),
-    /// Replaces the first match of a regular expression on the line of the error.
+    /// On the line with the error, replaces the first match of a regular expression (the first
+    /// string) with the second string.
     Replace([String; 2]),
 }
 
@@ -73,29 +80,29 @@ pub enum FixAction {
 #[serde(deny_unknown_fields)]
 pub struct ChargedFix {
     pub find: LazyPattern,
-    /// Each of these is tried in place of what was found.
+    /// The replacements to try, one at a time, for the text that `find` matched.
     pub replace: Vec<String>,
-    /// Fixes with a low rank are tried first.
+    /// The priority of the fix. Fixes with a lower rank are tried first.
     pub rank: u8,
     /// Whether the fix changes a declaration, and not only punctuation.
     #[serde(default)]
     pub is_declaration: bool,
-    /// Code with the mistake, and the same code without it.
+    /// An example for the tests: code with the mistake, and then the same code after the fix.
     pub example: [String; 2],
 }
 
-/// A file that takes the place of headers that only some compilers have.
+/// A header file of the grader's that replaces non-standard headers, such as `<conio.h>`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StandIn {
     pub headers: Vec<String>,
     pub file: String,
-    /// Whether the file is used even where the compiler has the real header.
+    /// Whether the replacement is used even if the compiler has the real header.
     #[serde(default)]
     pub comes_first: bool,
 }
 
-/// The text of a file in `stand_ins`.
+/// Returns the contents of the file called `name` in the `stand_ins` folder.
 pub fn stand_in_text(name: &str) -> &'static str {
     let file = STAND_INS.get_file(name);
     file.and_then(|file| file.contents_utf8())

@@ -1,7 +1,9 @@
-// Runs a student's `main` once for each case, in one JVM. See build/java.rs and examine/shared_runs.rs.
+// Runs a student's `main` once for each test case, in one JVM. See build/java.rs and
+// examine/shared_runs.rs.
 //
-// The arguments are the student's main class, and then the number of input lines of each case. The JVM
-// stops at the first case that does anything unusual, and the grader then starts that case by itself.
+// The arguments are the student's main class, and then the number of input lines of each test case.
+// The JVM stops at the first test case that does anything unusual, such as writing to System.err.
+// The grader then runs that test case in a JVM of its own.
 final class GraderCases extends java.io.FileInputStream {
     private int linesLeft;
 
@@ -22,11 +24,12 @@ final class GraderCases extends java.io.FileInputStream {
         return length;
     }
 
-    // Closing a Scanner must not take the input away from the next case.
+    // Does nothing, so that closing a Scanner does not close the input of the next test case.
     @Override
     public void close() {}
 
-    // Every name is written in full, since the student may have a class called System or String.
+    // Class names are fully qualified, because the student may have a class called System or
+    // String.
     public static void main(java.lang.String[] arguments) throws java.lang.Exception {
         final java.net.URL[] path = {GraderCases.class.getProtectionDomain().getCodeSource().getLocation()};
         final java.lang.ClassLoader library = java.lang.ClassLoader.getSystemClassLoader().getParent();

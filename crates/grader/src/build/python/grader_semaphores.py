@@ -1,4 +1,7 @@
-"""Locks for `multiprocessing` that need no /dev/shm, which is shared and so closed to students."""
+"""Replaces the locks of `multiprocessing` with locks that are built on pipes.
+
+The usual locks need /dev/shm. All programs share that folder, so the sandbox blocks it.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +21,7 @@ RECURSIVE = 0
 
 
 class PipeSemaphore:
-    """Stands in for `_multiprocessing.SemLock`. Its value is the number of bytes in a pipe."""
+    """Replaces `_multiprocessing.SemLock`. The semaphore's value is the bytes left in a pipe."""
 
     SEM_VALUE_MAX = 4096
 
@@ -46,7 +49,7 @@ class PipeSemaphore:
             try:
                 return bool(os.read(self.handle, 1))
             except BlockingIOError:
-                # Another process was quicker.
+                # Another process read the byte first, so wait again.
                 continue
         return False
 
@@ -84,8 +87,9 @@ class PipeSemaphore:
 
 if sys.platform == "linux":
     vars(_multiprocessing)["SemLock"] = PipeSemaphore
-    # Shared arrays then lie in the program's own folder.
+    # Store shared arrays in the program's own temporary folder, and not in /dev/shm.
     setattr(multiprocessing.heap.Arena, "_dir_candidates", [])
-    # Only a fork hands a pipe on. This sets the default, which a program may still change.
+    # A child process inherits the pipes only through a fork, so make "fork" the default start
+    # method. A program may still choose another.
     defaults = vars(multiprocessing.context)["_default_context"]
     defaults._default_context = multiprocessing.get_context("fork")

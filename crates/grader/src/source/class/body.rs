@@ -1,5 +1,6 @@
-//! What the text of a method's body says about it. The judge uses these facts to tell a method that
-//! does a job wrongly from one that has another job.
+//! Collects facts about a method's body, such as which names it uses and whether it has a loop. The
+//! judge uses these facts to tell a method that does a job wrongly from a method that has a
+//! different job.
 
 use std::collections::BTreeSet;
 
@@ -10,17 +11,19 @@ use crate::source::syntax::Node;
 
 #[derive(Clone, Debug, Default)]
 pub struct MethodBody {
-    /// The functions that it calls, directly or through others.
+    /// The names of the functions that the method calls, directly or through other functions.
     pub calls: BTreeSet<String>,
-    /// Every name in it and in those functions.
+    /// Every name that is used in the method's body, or in the body of a function that it calls.
     pub names: BTreeSet<String>,
-    /// The name that each of its own statements begins with, as `m_board` in `m_board[y][x] = 0;`.
+    /// The first name in each of the method's own expression statements, such as `m_board` in
+    /// `m_board[y][x] = 0;`.
     pub targets: BTreeSet<String>,
-    /// Whether it or a function that it calls has a loop.
+    /// Whether the method, or a function that it calls, has a loop.
     pub has_loop: bool,
-    /// Whether it or a function that it calls multiplies, as a test for a full board does.
+    /// Whether the method, or a function that it calls, multiplies. A test for a full board usually
+    /// does, as in `m_rows * m_cols`.
     pub multiplies: bool,
-    /// Whether it does nothing, or only returns a placeholder such as `true` or `0`.
+    /// Whether the method does nothing, or only returns a placeholder such as `true` or `0`.
     pub is_stub: bool,
 }
 
@@ -51,7 +54,7 @@ fn is_stub(function: Definition) -> bool {
         let mut names = statement
             .all()
             .filter(|node| node.is_name() && !node.is(&["type_identifier"]));
-        // `int numDirections() { return 8; }` is finished.
+        // `int numDirections() { return 8; }` is a finished function, not a stub.
         let gives_a_constant = *function.arity().end() == 0
             && statement
                 .text()

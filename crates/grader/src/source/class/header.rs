@@ -1,12 +1,13 @@
-//! Finds what a header defines that may be defined only once in a program.
+//! Finds a variable or function that a header defines, but that C++ allows to be defined only once
+//! in a program.
 //!
-//! Part 2 includes the class's header in two files. A variable or a function that the header defines
-//! then exists twice, and the program does not link.
+//! Part 2 of the coursework includes the class's header in two source files. Such a definition then
+//! exists twice, and the program does not link.
 
 use crate::source::file::Source;
 use crate::source::syntax::Node;
 
-/// With any of these words, C++ allows a definition in a header.
+/// The keywords that make it legal to define something in a header.
 const ALLOWING_WORDS: [&str; 3] = ["static", "inline", "constexpr"];
 
 #[derive(Clone, Debug)]
@@ -48,7 +49,8 @@ fn defined_name(node: Node<'_>) -> Option<Node<'_>> {
     }
     let has_value = declarator.is(&["init_declarator"]);
     let shape = declarator.text().split(['=', '{']).next()?;
-    // Each file gets its own copy of a constant, unless it is a class's member or is `extern`.
+    // A constant is allowed, because each file gets its own copy. That does not apply to a class's
+    // member or to an `extern` constant.
     let is_constant = shape.contains("const") || (has("const") && !shape.contains('*'));
     let is_own_copy = is_constant && !has("extern") && !shape.contains("::");
     let is_declaration = !has_value && (has("extern") || shape.contains('('));

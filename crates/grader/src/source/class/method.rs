@@ -1,4 +1,6 @@
-//! One thing that can be called on a class.
+//! Describes one function that the grader can call on a student's C++ class: a method, a
+//! constructor, a destructor, or a free function that takes a board. The description is read from
+//! the function's declaration and body. `build::class` uses it to generate the call.
 
 use std::ops::Range;
 
@@ -14,51 +16,58 @@ use crate::source::syntax::Node;
 pub struct Method {
     pub name: String,
     pub called: Called,
-    /// As the student wrote it, on one line.
+    /// The declaration as the student wrote it, on one line.
     pub declaration: String,
-    /// Without the last ones, if they have defaults and nothing is known to pass for them.
+    /// The parameters. Trailing ones are left out if they have default values and the grader does
+    /// not know what to pass for them.
     pub parameters: Vec<Parameter>,
     pub returns_truth: bool,
     pub returns_nothing: bool,
     pub is_const: bool,
     pub is_public: bool,
-    /// Where its body is, or else its declaration.
+    /// The file that has the method's body, or its declaration if there is no body. `line` is the
+    /// line in that file.
     pub file: String,
     pub line: usize,
-    /// The place of the `;` that ends its declaration in the class's file, if it has no body there.
+    /// The byte range of the `;` that ends the declaration in the class's file, or `None` if the
+    /// body is written there.
     pub semicolon: Option<Range<usize>>,
     /// Facts about the method's body, or `None` if the method is only declared.
     pub body: Option<MethodBody>,
-    /// Whether the linker confirmed that it has no body. A macro may hide one from the parser.
+    /// Whether the linker confirmed that the method has no body. The parser alone cannot be sure,
+    /// because a macro may hide the body.
     pub is_missing: bool,
 }
 
-/// How a call is written.
+/// The syntax that is used to call a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Called {
     Constructor,
     Destructor,
-    /// `board.name(...)`
+    /// An ordinary method call: `board.name(...)`.
     Member,
-    /// `board.name(...) = number`, for one that returns `int &`.
+    /// An assignment to the result of a method that returns `int &`: `board.name(...) = number`.
     Assigned,
-    /// `name(board, ...)`
+    /// A call of a free function: `name(board, ...)`.
     Free,
 }
 
 #[derive(Clone, Debug)]
 pub struct Parameter {
     pub name: String,
-    /// Without `const`, `&` or brackets.
+    /// The parameter's type, without `const`, `&` or array brackets.
     pub type_name: String,
     pub takes: Takes,
-    /// Whether the method can answer through it.
+    /// Whether the parameter is a non-const reference, so that the method can return a result
+    /// through it.
     pub is_writable: bool,
     pub has_default: bool,
 }
 
 impl Method {
-    /// None for data. Two for a method that gives a square both to read and to write.
+    /// Returns the methods that one member of a class declares. The list is empty for a data
+    /// member. A method that returns `int &` gives two entries: one that reads the result and one
+    /// that assigns to it.
     pub(super) fn read(
         member: Node,
         source: &Source,
@@ -110,7 +119,8 @@ impl Method {
         function.into_iter()
     }
 
-    /// The one that the compiler writes, or that default arguments make.
+    /// Describes the constructor that takes no arguments. Either the compiler generates it, or the
+    /// student's constructor has a default for every parameter.
     pub(super) fn default_constructor(class: Definition) -> Self {
         Self {
             name: class.name.into(),
@@ -129,7 +139,8 @@ impl Method {
         }
     }
 
-    /// For a constructor whose every parameter has a default.
+    /// Whether this is a constructor with at least one parameter, and a default value for every
+    /// parameter.
     pub(super) fn needs_no_arguments(&self) -> bool {
         self.called == Called::Constructor
             && self
@@ -152,7 +163,7 @@ impl Method {
             .is_some_and(|body| body.calls.contains(&other.name))
     }
 
-    /// Whether the method has only a placeholder for a body, or the linker found none.
+    /// Whether the method's body is only a placeholder, or the linker found no body.
     pub fn is_unwritten(&self) -> bool {
         self.body
             .as_ref()
@@ -229,7 +240,8 @@ impl Method {
 }
 
 impl Parameter {
-    /// A template's parameter is a point if the body reads its `x`, and a stream if it prints to it.
+    /// Guesses the kind of a parameter whose type is a template parameter. It is a point if `body`
+    /// reads its `x`, and an output stream if `body` writes to it with `<<`.
     fn infer_from_use(&mut self, body: &str) {
         let body: String = body.to_lowercase().split_whitespace().collect();
         let has = |usage: &&str| body.contains(&format!("{}{usage}", self.name.to_lowercase()));
@@ -244,7 +256,8 @@ impl Parameter {
     }
 }
 
-/// The name and the parameters.
+/// Returns the part of a function's declaration that has the name and the parameter list, or `None`
+/// if the node is not a function.
 fn head(function: Node) -> Option<Node> {
     function
         .child("declarator")?
@@ -256,7 +269,7 @@ fn is_const(head: Node) -> bool {
     head.children().any(|part| part.text() == "const")
 }
 
-/// Whether a parameter or a result is a reference to something that may be changed.
+/// Whether a parameter or a return type is a non-const reference.
 fn is_writable(declaration: Node) -> bool {
     let is_reference = declaration
         .child("declarator")
@@ -301,7 +314,9 @@ fn names_in(body: Definition, types: &TypeResolver) -> Vec<String> {
     all.map(|parameter| parameter.name).collect()
 }
 
-/// A definition that lacks its `TourBoard::` is another function, and is not the method's body.
+/// Finds the definition that has the same name, parameter kinds and `const` as a declared function,
+/// or returns `None`. A method's definition that lacks its `TourBoard::` is a different function,
+/// so it does not match.
 fn body_of<'s>(
     declared: Node,
     name: &str,

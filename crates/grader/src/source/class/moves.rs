@@ -1,4 +1,6 @@
-//! Where a student may have put the knight's moves.
+//! Finds where a student may have stored the knight's eight moves. An array that the grader's test
+//! code can reach is recorded by name, and is read at run time. Moves that are written anywhere
+//! else, such as inside a function, are read from the source text.
 
 use tourboard::Point;
 
@@ -9,17 +11,19 @@ use crate::source::syntax::Node;
 
 #[derive(Clone, Debug, Default)]
 pub struct Moves {
-    /// The arrays of points that can be read while the program runs.
+    /// The global or member arrays of points, which the grader's test code can read at run time.
     pub tables: Vec<PointArray>,
-    /// The pairs of numbers that are written out in each function or file, for a table that cannot.
+    /// The pairs of small numbers written in the source, with one list for each function, class or
+    /// file. They are the fallback for a table that cannot be read at run time.
     pub written: Vec<Vec<Point>>,
-    /// Whether some function has both a loop and a -2, as one that works the moves out would.
+    /// Whether some function contains both `for` and `-2`, which suggests that it computes the
+    /// moves in a loop.
     pub may_be_computed: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct PointArray {
-    /// With its namespaces.
+    /// The array's name, with its namespaces.
     pub name: String,
     pub is_member: bool,
 }
@@ -52,7 +56,8 @@ impl Moves {
     }
 }
 
-/// The name, if this declarator makes an array of points, or of pairs of numbers.
+/// Returns the declared name if `declarator` declares an array or vector of points, or an array of
+/// pairs of numbers. Returns `None` otherwise.
 fn table_in<'s>(declarator: Node<'s>, types: &TypeResolver) -> Option<Node<'s>> {
     let declaration = declarator
         .parent()
@@ -77,7 +82,9 @@ fn table_in<'s>(declarator: Node<'s>, types: &TypeResolver) -> Option<Node<'s>> 
     (is_table && is_data && !is_only_declared).then_some(name)
 }
 
-/// `{2, 1}` and `Move(2, 1)`, or else one list of the eight `x` and one of the eight `y`.
+/// Returns the moves that are written as numbers in a definition, or `None` if there are none. They
+/// may be pairs such as `{2, 1}` and `Move(2, 1)`, or one list of the `x` values and one of the `y`
+/// values.
 fn written_in(definition: Definition) -> Option<Vec<Point>> {
     let lists = definition
         .own_nodes()

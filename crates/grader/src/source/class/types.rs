@@ -1,4 +1,5 @@
-//! What the types in a class's declarations stand for.
+//! Classifies the C++ types in a student's method declarations, for example as a number, a point or
+//! a stream. The grader's test code needs this to know what to pass for each parameter.
 
 use crate::source::definitions::{Defines, Definition};
 use crate::source::file::words;
@@ -9,7 +10,7 @@ const NUMBERS: [&str; 8] = [
 ];
 const POINTS: [&str; 4] = ["Point", "Point2D", "Move", "pair"];
 
-/// What is passed for a parameter.
+/// The kind of value that the grader's test code passes for a parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Takes {
     Number,
@@ -19,7 +20,7 @@ pub enum Takes {
     Board,
     /// An array of points, for the method to fill.
     Array,
-    /// A vector of points, likewise.
+    /// A vector of points, for the method to fill.
     List,
     Unknown,
 }
@@ -46,6 +47,7 @@ impl<'s> TypeResolver<'s> {
         }
     }
 
+    /// Classifies a type from its name as written in the source.
     pub fn meaning(&self, written: &str) -> Takes {
         let has = |names: &[&str]| words(written).any(|word| names.contains(&word));
         let own = self.own.iter().find(|one| has(&[one.name]));
@@ -66,7 +68,8 @@ impl<'s> TypeResolver<'s> {
         {
             Takes::Number
         } else if own.is_some() {
-            // The student's own `Square`, say. If two numbers do not make one, it will not compile.
+            // Assume that the student's own type, such as `Square`, is a point. If it cannot be
+            // made from two numbers, the call will not compile and is left out.
             Takes::Point
         } else {
             Takes::Unknown
@@ -80,7 +83,7 @@ impl<'s> TypeResolver<'s> {
     }
 }
 
-/// As it is written from outside every namespace.
+/// Returns `name` with the namespaces around `node` in front of it, as in `chess::TourBoard`.
 pub fn full_name(node: Node, name: &str) -> String {
     let spaces = node
         .ancestors()

@@ -1,4 +1,5 @@
-/* The console of DOS and Windows: a key comes from standard input, and the rest does nothing. */
+/* Replaces the <conio.h> of DOS and Windows. `getch` reads a key from standard input, and the
+   screen functions do nothing. */
 #ifndef GRADER_CONIO_H
 #define GRADER_CONIO_H
 #include <stdio.h>
@@ -8,7 +9,8 @@ static inline int getche(void) { return getch(); }
 static inline int _getche(void) { return getch(); }
 static inline int kbhit(void) { return 0; }
 static inline int _kbhit(void) { return 0; }
-/* Programs for compilers that lack these two may define their own, to which a template yields. */
+/* A program may define its own clrscr or textcolor. These are templates so that the program's
+   own function is preferred and does not clash. */
 #ifdef __cplusplus
 template <typename... Nothing> void clrscr(Nothing...) {}
 template <typename Colour> void textcolor(Colour) {}

@@ -1,4 +1,5 @@
-/* GCC's header of all standard headers, for the libraries that lack it. */
+/* Replaces GCC's <bits/stdc++.h>, which includes every standard header, for compilers that do
+   not have it. */
 #include <algorithm>
 #include <array>
 #include <bitset>

@@ -1,4 +1,5 @@
-/* The streams as they were before namespaces. */
+/* Replaces old headers such as <iostream.h>, which declared the streams outside namespace std.
+   */
 #include <fstream>
 #include <iomanip>
 #include <iostream>

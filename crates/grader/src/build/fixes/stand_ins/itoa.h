@@ -1,2 +1,2 @@
-/* Visual Studio and MinGW have this function. microsoft.h gives its body. */
+/* Provides the `itoa` of Visual Studio and MinGW. microsoft.h defines grader_itoa. */
 #define itoa grader_itoa

@@ -1,2 +1,3 @@
-/* From the small headers of Visual Studio and DOS, students use only what this one declares. */
+/* Replaces small Visual Studio and DOS headers such as <malloc.h>. Students use them only for
+   names that <stdlib.h> also declares. */
 #include <stdlib.h>

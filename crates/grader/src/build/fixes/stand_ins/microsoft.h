@@ -1,4 +1,5 @@
-/* Names that only Visual Studio's library has. Each is a macro, so that it clashes with no declaration in MinGW. */
+/* Provides names that only Visual Studio's library has, such as scanf_s. Each is a macro, so
+   that it cannot clash with a declaration in MinGW. */
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -7,7 +8,8 @@
 #include <strings.h>
 #include <time.h>
 
-/* As sscanf, or as scanf without a text. A size follows each %c, %s and %[, and must be skipped. */
+/* Implements sscanf_s, or scanf_s if `text` is NULL. Those take an extra size argument for each
+   %c, %s and %[, which is skipped here. */
 static inline int grader_scan(const char *text, const char *format, ...) {
     void *to[12] = {0};
     int count = 0;
@@ -55,7 +57,7 @@ static inline int grader_append(char *to, size_t size, const char *from) {
 
 static inline int grader_format(char *to, size_t size, const char *format, ...) { GRADER_FORMAT_BODY(size) }
 
-/* In C++, the size of an array may be left out. */
+/* In C++, Visual Studio lets the caller leave out the size if the destination is an array. */
 #ifdef __cplusplus
 template <size_t Size> int grader_copy(char (&to)[Size], const char *from) { return grader_copy(to, Size, from); }
 template <size_t Size> int grader_append(char (&to)[Size], const char *from) { return grader_append(to, Size, from); }
@@ -77,7 +79,7 @@ template <size_t Size> int grader_format(char (&to)[Size], const char *format, .
 #define _itoa grader_itoa
 #define _itoa_s(number, to, size, base) grader_itoa(number, to, base)
 
-/* MinGW has these already. */
+/* MinGW already defines the following names. */
 #ifndef _WIN32
 #define __min(a, b) ((a) < (b) ? (a) : (b))
 #define __max(a, b) ((a) > (b) ? (a) : (b))

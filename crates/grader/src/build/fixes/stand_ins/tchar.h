@@ -1,4 +1,4 @@
-/* What the headers of a new Visual Studio project declare. */
+/* Replaces the headers that a new Visual Studio project includes, such as stdafx.h. */
 #ifndef GRADER_TCHAR_H
 #define GRADER_TCHAR_H
 #include <stdio.h>

@@ -1,4 +1,5 @@
-/* The parts of Windows that console programs use for pauses and colour. None of them does anything. */
+/* Replaces the parts of <windows.h> that console programs use for pauses and colours. The
+   functions here do nothing. */
 #ifndef GRADER_WINDOWS_H
 #define GRADER_WINDOWS_H
 #include <stdlib.h>
