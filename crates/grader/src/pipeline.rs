@@ -8,10 +8,10 @@ mod cache;
 
 use crate::examine::{Examiner, examine_submission};
 use crate::judges::Listener;
-use crate::repair::{self, noted};
+use crate::repair::{self, note_cause};
 use crate::results::{Examination, Repair};
 use crate::submission::Submission;
-use cache::Stages;
+use cache::CachedExaminations;
 
 pub use cache::Cache;
 
@@ -73,7 +73,8 @@ impl<'a> Pipeline<'a> {
     ) -> anyhow::Result<Examination> {
         let cache = self.cache.filter(|_| submission.refused.is_none());
         let entry = cache.and_then(|cache| cache.entry(self.examiner, submission));
-        let store = |stages: &Stages| entry.iter().for_each(|entry| entry.store(stages));
+        let store =
+            |stages: &CachedExaminations| entry.iter().for_each(|entry| entry.store(stages));
         let mut earlier_search = None;
         let mut stages = entry
             .as_ref()
@@ -95,8 +96,8 @@ impl<'a> Pipeline<'a> {
         Ok(stages.searched.unwrap_or(stages.judged))
     }
 
-    fn examine(&self, submission: &Submission, observer: &dyn Observer) -> Stages {
-        let mut stages = Stages::default();
+    fn examine(&self, submission: &Submission, observer: &dyn Observer) -> CachedExaminations {
+        let mut stages = CachedExaminations::default();
         observer.during(Stage::Examining, &mut || {
             let chosen = examine_submission(self.examiner, submission, observer.listener());
             (stages.judged, stages.program) = (chosen.examination, chosen.program);
@@ -116,7 +117,7 @@ impl<'a> Pipeline<'a> {
     fn search(
         &self,
         submission: &Submission,
-        stages: &Stages,
+        stages: &CachedExaminations,
         earlier_search: Option<Examination>,
         observer: &dyn Observer,
     ) -> Option<Examination> {
@@ -140,15 +141,21 @@ impl<'a> Pipeline<'a> {
             }
             return Some(examination);
         }
-        if !self.is_for_the_student || !noted::is_worth_looking(examiner, &stages.judged) {
+        if !self.is_for_the_student || !note_cause::is_worth_looking(examiner, &stages.judged) {
             return None;
         }
-        let mut outcome = noted::still_true(earlier_search, &stages.judged, submission);
+        let mut outcome =
+            note_cause::reuse_earlier_result(earlier_search, &stages.judged, submission);
         if outcome.is_none() {
             observer.during(Stage::Repairing, &mut || {
-                outcome =
-                    noted::look_for(examiner, submission, program, &stages.judged, &should_stop)
-                        .ok();
+                outcome = note_cause::look_for(
+                    examiner,
+                    submission,
+                    program,
+                    &stages.judged,
+                    &should_stop,
+                )
+                .ok();
             });
         }
         Some(Examination {

@@ -12,9 +12,9 @@ mod copy;
 mod counting;
 pub mod edit;
 mod fixes;
-mod leads;
-pub mod noted;
+pub mod note_cause;
 pub mod operators;
+mod priority;
 mod proposals;
 mod quick_filter;
 pub mod rules;
@@ -31,7 +31,7 @@ use crate::requirements::Check;
 use crate::results::{Bug, Doubt, Examination, Repair, RequirementResult, SearchReport, Topic};
 use crate::source::{CallIndex, Source};
 use crate::submission::Submission;
-use search::{Found, Search};
+use search::{RepairSearch, RepairSearchResult};
 
 /// Whether there is something to repair, and something of the student's to repair it in.
 pub fn is_worth_looking(examiner: &Examiner, examination: &Examination) -> bool {
@@ -87,7 +87,7 @@ pub fn look_for(
             false => operators::propose(files, examiner.assignment.judge.repair_rules()),
         }
     };
-    let search = Search {
+    let search = RepairSearch {
         examiner,
         should_stop,
         most_edits: (examiner.assignment.repair).map_or(0, |repair| repair.most_edits()),
@@ -109,7 +109,7 @@ pub fn look_for(
 
 /// The repaired program faces the same review as if it had been handed in. So its doubts take the
 /// place of those that the broken program's behaviour raised.
-fn record(found: Found, examination: &mut Examination) {
+fn record(found: RepairSearchResult, examination: &mut Examination) {
     examination
         .doubts
         .retain(|doubt| doubt.topic() == Topic::Files || matches!(doubt, Doubt::OutOfTime { .. }));
@@ -133,7 +133,7 @@ fn record(found: Found, examination: &mut Examination) {
         .iter_mut()
         .zip(found.examination.requirements)
     {
-        take_in(result, repaired);
+        merge_requirement(result, repaired);
     }
     let mut edits = found.edits;
     let consequence = examination
@@ -151,7 +151,7 @@ fn record(found: Found, examination: &mut Examination) {
 
 /// The student's own result stands if it was decided. Whatever the repaired program leaves unmet or
 /// unclear is then added for staff.
-fn take_in(own: &mut RequirementResult, repaired: RequirementResult) {
+fn merge_requirement(own: &mut RequirementResult, repaired: RequirementResult) {
     if own.met.is_none() {
         *own = repaired;
     } else if repaired.met == Some(true) {
@@ -166,8 +166,8 @@ fn take_in(own: &mut RequirementResult, repaired: RequirementResult) {
 }
 
 /// Why the repair does not prove what the program deserves, if it does not.
-fn uncertainty(found: &Found) -> Option<&'static str> {
-    if found.may_only_suit_us {
+fn uncertainty(found: &RepairSearchResult) -> Option<&'static str> {
+    if found.may_be_right_elsewhere {
         Some(
             "it changes the output's layout or a declaration, so the program may have been right on \
              the student's own computer",

@@ -12,7 +12,7 @@ use crate::submission::Submission;
 use crate::text::list;
 
 /// The examination of the program that was chosen.
-pub struct Chosen {
+pub struct ChosenProgram {
     pub examination: Examination,
     /// Its place among [`Submission::programs`].
     pub program: usize,
@@ -22,29 +22,31 @@ pub fn examine_submission(
     examiner: &Examiner,
     submission: &Submission,
     listener: Option<Listener>,
-) -> Chosen {
+) -> ChosenProgram {
     let examination = match &submission.refused {
         Some(reason) => examiner.without_a_run(Finding::new(Verdict::Skipped, reason)),
-        None => match examiner.guarded(|| Ok(submission.programs(examiner.assignment)?)) {
-            Ok(Ok(programs)) => return best_of(examiner, &programs, listener),
-            Ok(Err(reason)) => Examination {
-                language: (submission.language.as_ref())
-                    .map(|key| examiner.assignment.languages[key].name.clone()),
-                ..examiner.conclude(|| Ok(examiner.unbuilt(&reason)))
-            },
-            Err(failure) => *failure,
-        },
+        None => {
+            match examiner.catch_grader_failure(|| Ok(submission.programs(examiner.assignment)?)) {
+                Ok(Ok(programs)) => return best_of(examiner, &programs, listener),
+                Ok(Err(reason)) => Examination {
+                    language: (submission.language.as_ref())
+                        .map(|key| examiner.assignment.languages[key].name.clone()),
+                    ..examiner.finish_examination(|| Ok(examiner.failed_to_compile(&reason)))
+                },
+                Err(failure) => *failure,
+            }
+        }
     };
-    Chosen {
+    ChosenProgram {
         examination,
         program: 0,
     }
 }
 
-fn best_of(examiner: &Examiner, programs: &[Sources], listener: Option<Listener>) -> Chosen {
+fn best_of(examiner: &Examiner, programs: &[Sources], listener: Option<Listener>) -> ChosenProgram {
     // A failure of a program that may not be chosen is not worth telling.
     let listener = listener.filter(|_| programs.len() == 1);
-    let mut best = Chosen {
+    let mut best = ChosenProgram {
         examination: examiner.examine_in_full(&programs[0], listener),
         program: 0,
     };
@@ -58,7 +60,7 @@ fn best_of(examiner: &Examiner, programs: &[Sources], listener: Option<Listener>
         // A failure of the machine must not hand the mark to a program that is merely less bad.
         let may_replace = best.examination.error.is_none() || flaws(&examination) == Flaws::NONE;
         if may_replace && flaws(&examination) < flaws(&best.examination) {
-            best = Chosen {
+            best = ChosenProgram {
                 examination,
                 program,
             };
@@ -103,7 +105,7 @@ fn flaws(examination: &Examination) -> Flaws {
 }
 
 /// Tells the student which program was graded. The doubts are dropped if it earns full marks.
-fn record_the_choice(examiner: &Examiner, programs: &[Sources], best: &mut Chosen) {
+fn record_the_choice(examiner: &Examiner, programs: &[Sources], best: &mut ChosenProgram) {
     let (graded, examination) = (&programs[best.program], &mut best.examination);
     let name_of = |sources: &Sources| {
         examiner.assignment.languages[&sources.language]

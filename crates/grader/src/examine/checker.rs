@@ -104,12 +104,12 @@ impl SandboxedChecker {
         ]);
         job.stdin_file = Some(OUTPUT.into());
         job.files_to_read = vec![FOR_STUDENT.into(), FOR_STAFF.into()];
-        self.offer_the_grader(&mut job);
+        self.add_grader_to_path(&mut job);
         job
     }
 
     /// Puts `grader` on the checker's `PATH`, so that a checker can call `grader verify`.
-    fn offer_the_grader(&self, job: &mut Job) -> Option<()> {
+    fn add_grader_to_path(&self, job: &mut Job) -> Option<()> {
         let (readable, folder) = match &self.grader_folder {
             Some(folder) => (folder.clone(), folder.clone()),
             None => {

@@ -1,28 +1,49 @@
 //! Puts a failing solver's board class through the cases of the part that it was written for, to
 //! tell a student which file to look in. No points depend on it.
 
+use super::examiner::Examiner;
 use crate::assignment::Assignment;
 use crate::build::{Sources, has_every_name};
 use crate::results::{Bug, EarlierPart, Examination, Finding, Verdict};
 use crate::source::{OURS, has_main, is_header};
-use crate::submission::choose_sources;
+use crate::submission::{Submission, choose_sources};
 use crate::text::{SourceFile, joined};
 
-/// Adds what the first of the earlier parts that the class fits has to say.
-pub fn consult(
-    parts: &[String],
-    sources: &Sources,
-    examine: impl Fn(&Assignment, &Sources) -> Examination,
-    examination: &mut Examination,
-) {
-    for earlier in parts.iter().flat_map(|name| Assignment::built_in(name)) {
-        let Some(class) = class_in(sources, &earlier).filter(has_every_name) else {
-            continue;
+impl Examiner<'_> {
+    /// Adds what the assignment that this one builds on says of a failing program's class.
+    pub fn consult_earlier_part(
+        &self,
+        submission: &Submission,
+        program: usize,
+        examination: &mut Examination,
+    ) {
+        let runs_and_fails = !examination.main_bug().is_some_and(Bug::is_a_failed_build)
+            && examination.error.is_none()
+            && examination.failures().next().is_some();
+        let is_wanted =
+            runs_and_fails && self.other_cases.is_empty() && !self.assignment.builds_on.is_empty();
+        let Some(Ok(Some(sources))) =
+            is_wanted.then(|| submission.program(program, self.assignment))
+        else {
+            return;
         };
-        let found = examine(&earlier, &class);
-        if fits(&found) {
-            let files = files_of(&class);
-            return record(&earlier, &files, &sources.main, &found, examination);
+        for earlier in self
+            .assignment
+            .builds_on
+            .iter()
+            .flat_map(|name| Assignment::built_in(name))
+        {
+            let Some(class) = class_in(&sources, &earlier).filter(has_every_name) else {
+                continue;
+            };
+            let cases = earlier.all_cases();
+            let class_results = self
+                .for_cases(&earlier, &cases)
+                .examine_sources(&class, None);
+            if compiled_for_every_case(&class_results) {
+                let files = files_of(&class);
+                return record(&earlier, &files, &sources.main, &class_results, examination);
+            }
         }
     }
 }
@@ -40,9 +61,9 @@ fn class_in(sources: &Sources, earlier: &Assignment) -> Option<Sources> {
     choose_sources(earlier, &sources.language, has_class.then_some(&files)?).ok()
 }
 
-fn fits(found: &Examination) -> bool {
-    let mut cases = found.cases.iter();
-    found.error.is_none() && cases.all(|case| case.finding.verdict != Verdict::BuildFailed)
+fn compiled_for_every_case(class_results: &Examination) -> bool {
+    let mut cases = class_results.cases.iter();
+    class_results.error.is_none() && cases.all(|case| case.finding.verdict != Verdict::BuildFailed)
 }
 
 fn files_of(class: &Sources) -> String {
@@ -71,10 +92,10 @@ fn record(
     earlier: &Assignment,
     files: &str,
     main: &str,
-    found: &Examination,
+    class_results: &Examination,
     examination: &mut Examination,
 ) {
-    let failure = found
+    let failure = class_results
         .failures()
         .filter(|case| may_break_a_solver(&case.finding))
         .min_by_key(|case| case.finding.bug != Some(Bug::NeverSet));
@@ -91,7 +112,7 @@ fn record(
                 case: case.clone(),
             });
         }
-        None if found.failures().next().is_none() && found.doubts.is_empty() => {
+        None if class_results.failures().next().is_none() && class_results.doubts.is_empty() => {
             examination.notes.push(format!(
                 "Your board passes every case of `{}`, so look first in {main}.",
                 earlier.name

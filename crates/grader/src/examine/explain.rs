@@ -3,25 +3,60 @@
 use std::slice;
 use std::time::Duration;
 
-use super::limited::LimitedRunner;
-use super::runner::Sandboxed;
-use crate::assignment::Assignment;
-use crate::judges::{Case, Input, Judgement, Runner};
+use super::examiner::Examiner;
+use super::outcome::ExamineError;
+use crate::build::{Sources, Variant};
+use crate::judges::{Input, Judgement, Runner};
 use crate::results::{Bug, CaseResult, Doubt, Verdict};
-use crate::sandbox::SandboxError;
 
 /// What the checks have not caught by then, they are unlikely to.
-const TIME_TO_GO_WRONG: Duration = Duration::from_secs(2);
+const DEBUG_RUN_TIME: Duration = Duration::from_secs(2);
 
-/// A failed case, and what repeats it.
-pub struct Suspect {
-    index: usize,
-    input: Input,
+impl Examiner<'_> {
+    /// `judgement` is in the order of `cases`.
+    pub(super) fn explain_failure(
+        &self,
+        sources: &Sources,
+        judgement: &mut Judgement,
+        has_warnings: bool,
+    ) -> Result<(), ExamineError> {
+        let assignment = self.assignment;
+        if assignment.languages[&sources.language].debug.is_empty() {
+            return Ok(());
+        }
+        let Some((index, input)) = case_to_explain(judgement, has_warnings) else {
+            return Ok(());
+        };
+        let Ok(program) = self.builder.build(sources, Variant::Debug)?.program else {
+            return Ok(());
+        };
+        let debug = &mut self.runner(&program);
+        let run = debug.run(&input, debug.conditions().limits_within(DEBUG_RUN_TIME))?;
+        let failed = &mut judgement.cases[index].result;
+        let output = debug.conditions().exchange(&input, &run).output;
+        let is_unchanged = failed
+            .exchange
+            .as_ref()
+            .is_some_and(|before| before.output == output);
+        let is_erratic = !is_unchanged || !failed.finding.verdict.is_answer();
+        if let Some(explanation) = debug.inner.program.explain(&run, is_erratic) {
+            failed.finding.add_detail(&explanation);
+        }
+        // Judging again repeats the probes, so it is done only if the program behaved differently.
+        if is_unchanged {
+            return Ok(());
+        }
+        let alone = assignment.judge_program(debug, slice::from_ref(&self.cases[index]))?;
+        if alone.results().all(|result| result.passed) {
+            blame_optimisation(judgement, &assignment.judge_program(debug, self.cases)?);
+        }
+        Ok(())
+    }
 }
 
 /// The failure most worth explaining: a crash before any other, and a public case before a hidden
 /// one.
-pub fn suspect(judgement: &Judgement, has_warnings: bool) -> Option<Suspect> {
+fn case_to_explain(judgement: &Judgement, has_warnings: bool) -> Option<(usize, Input)> {
     // A watched search that has named a line has explained every failure but a crash.
     let is_located = judgement
         .search
@@ -31,59 +66,24 @@ pub fn suspect(judgement: &Judgement, has_warnings: bool) -> Option<Suspect> {
     let cases = judgement.cases.iter().enumerate();
     let cases =
         cases.filter(|(_, case)| !is_located || case.result.finding.verdict == Verdict::Crashed);
-    let suspects =
-        cases.filter(|(_, case)| case.input.is_some() && is_suspect(&case.result, has_warnings));
+    let suspects = cases.filter(|(_, case)| {
+        case.input.is_some() && is_worth_explaining(&case.result, has_warnings)
+    });
     let (index, case) = suspects.min_by_key(|(_, case)| {
         (
             case.result.hidden,
             case.result.finding.verdict != Verdict::Crashed,
         )
     })?;
-    Some(Suspect {
-        index,
-        input: case.input.clone()?,
-    })
+    Some((index, case.input.clone()?))
 }
 
-fn is_suspect(case: &CaseResult, has_warnings: bool) -> bool {
+fn is_worth_explaining(case: &CaseResult, has_warnings: bool) -> bool {
     match case.finding.verdict {
         // Waiting for an endless loop again is worth it only if the compiler saw something amiss.
         Verdict::Timeout => case.scored && has_warnings,
         verdict => !verdict.is_right() && is_required_failure(case),
     }
-}
-
-/// `judgement` is in the order of `cases`.
-pub fn explain(
-    assignment: &Assignment,
-    debug: &mut LimitedRunner<Sandboxed>,
-    suspect: &Suspect,
-    cases: &[Case],
-    judgement: &mut Judgement,
-) -> Result<(), SandboxError> {
-    let run = debug.run(
-        &suspect.input,
-        debug.conditions().limits_within(TIME_TO_GO_WRONG),
-    )?;
-    let failed = &mut judgement.cases[suspect.index].result;
-    let output = debug.conditions().exchange(&suspect.input, &run).output;
-    let is_unchanged = failed
-        .exchange
-        .as_ref()
-        .is_some_and(|before| before.output == output);
-    let is_erratic = !is_unchanged || !failed.finding.verdict.is_answer();
-    if let Some(explanation) = debug.inner.program.explain(&run, is_erratic) {
-        failed.finding.add_detail(&explanation);
-    }
-    // Judging again repeats the probes, so it is done only if the program behaved differently.
-    if is_unchanged {
-        return Ok(());
-    }
-    let alone = assignment.judge_program(debug, slice::from_ref(&cases[suspect.index]))?;
-    if alone.results().all(|result| result.passed) {
-        blame_optimisation(judgement, &assignment.judge_program(debug, cases)?);
-    }
-    Ok(())
 }
 
 /// The marks stay as they are, since the fault is real. The reviewer learns how much hangs on it.

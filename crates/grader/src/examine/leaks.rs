@@ -1,7 +1,10 @@
 //! Judges `[group.no_leaks]`. It repeats the other groups' cases with a copy of the program that reports
 //! the memory which it never frees.
 
+use super::examiner::Examiner;
+use super::outcome::ExamineError;
 use crate::assignment::MustNotLeak;
+use crate::build::{Program, Sources, Variant};
 use crate::judges::{Case, Input, JudgedCase, Judgement, Runner};
 use crate::leaks::{AllocationSite, InstrumentedCopy, LeakReport};
 use crate::results::{Bug, CaseResult, Doubt, Exchange, Finding, Verdict};
@@ -16,7 +19,7 @@ const MOST_SILENT_RUNS: usize = 3;
 const LONGEST_QUOTED_LINE: usize = 200;
 
 /// What the check for leaks showed.
-pub enum LeakOutcome {
+enum LeakOutcome {
     /// The finding, and the input that shows a leak.
     Judged(Box<Finding>, Option<Exchange>),
     /// The program gets the points, and a person is asked. This is the reason.
@@ -25,6 +28,36 @@ pub enum LeakOutcome {
 
 pub fn is_leak_case(case: &Case) -> bool {
     case.task.get::<MustNotLeak>().is_some()
+}
+
+impl Examiner<'_> {
+    /// Judges `[group.no_leaks]`. Returns whether a run hit its limit on the clock.
+    pub(super) fn check_leaks(
+        &self,
+        sources: &Sources,
+        program: &Program,
+        judgement: &mut Judgement,
+    ) -> Result<bool, ExamineError> {
+        // Under `check --case no-leaks`, the other cases have not been run yet.
+        let others = (self.cases.iter().all(is_leak_case))
+            .then(|| (self.assignment).judge_program(&mut self.runner(program), self.other_cases))
+            .transpose()?;
+        let cases = &others.as_ref().unwrap_or(judgement).cases;
+        let family = self.assignment.languages[&sources.language].family;
+        if let Some(outcome) = LeakOutcome::without_a_copy(cases, family) {
+            outcome.record_in(judgement, self.cases);
+            return Ok(false);
+        }
+        let copy = InstrumentedCopy::of(sources);
+        let Ok(built) = self.builder.build(&copy.sources, Variant::Traced)?.program else {
+            let reason = "it does not compile with the code that counts its memory";
+            LeakOutcome::Unchecked(reason.into()).record_in(judgement, self.cases);
+            return Ok(false);
+        };
+        let mut runner = self.runner(&built);
+        LeakOutcome::of_runs(&copy, &mut runner, cases)?.record_in(judgement, self.cases);
+        Ok(runner.hit_wall_limit)
+    }
 }
 
 /// The cases worth repeating, with the public ones first. A run that crashed had no chance to free anything.
@@ -38,7 +71,7 @@ fn finished_runs(cases: &[JudgedCase]) -> Vec<(&CaseResult, &Input)> {
 
 impl LeakOutcome {
     /// The outcome, if the other `cases` and the language settle it with no copy being built.
-    pub fn without_a_copy(cases: &[JudgedCase], family: Option<Family>) -> Option<Self> {
+    fn without_a_copy(cases: &[JudgedCase], family: Option<Family>) -> Option<Self> {
         if !finished_runs(cases).iter().any(|(result, _)| result.passed) {
             let message = "leaks are checked only once another test case passes";
             let finding = Finding::new(Verdict::Invalid, message).proven_if(true);
@@ -47,12 +80,8 @@ impl LeakOutcome {
         (family != Some(Family::C)).then(|| Self::passed("this language frees memory by itself"))
     }
 
-    pub fn of_unbuilt_copy() -> Self {
-        Self::Unchecked("it does not compile with the code that counts its memory".into())
-    }
-
     /// Repeats the other `cases` until one shows a leak. `runner` runs the `copy`.
-    pub fn of_runs(
+    fn of_runs(
         copy: &InstrumentedCopy,
         runner: &mut dyn Runner,
         cases: &[JudgedCase],
@@ -101,7 +130,7 @@ impl LeakOutcome {
 
     /// Writes this outcome into the judgement, as the result of each `[group.no_leaks]` case. The judgement
     /// must list its results in the same order as `cases`.
-    pub fn record_in(self, judgement: &mut Judgement, cases: &[Case]) {
+    fn record_in(self, judgement: &mut Judgement, cases: &[Case]) {
         let (finding, exchange) = match self {
             Self::Judged(finding, exchange) => (*finding, exchange),
             Self::Unchecked(reason) => {

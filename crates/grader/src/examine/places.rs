@@ -9,17 +9,17 @@ use crate::source::{Defines, Definition, Node, Source, definitions, words};
 const PRINTERS: [&str; 2] = ["fmt", "operator<<"];
 
 /// Fewer letters than this may be part of anything.
-const LEAST_WORDS: usize = 4;
+const SHORTEST_MESSAGE: usize = 4;
 
 pub fn add_to(examination: &mut Examination, sources: &Sources) {
     add_methods(examination, sources);
-    add_last_words(examination, sources);
+    add_last_message(examination, sources);
 }
 
-fn add_last_words(examination: &mut Examination, sources: &Sources) {
+fn add_last_message(examination: &mut Examination, sources: &Sources) {
     let own = Vec::from_iter(sources.own());
     for case in &mut examination.cases {
-        if let Some((file, line)) = line_of_last_words(case, &own) {
+        if let Some((file, line)) = line_of_last_message(case, &own) {
             case.finding
                 .add_detail(&format!("Its last words come from {file}, line {line}."));
         }
@@ -28,7 +28,7 @@ fn add_last_words(examination: &mut Examination, sources: &Sources) {
 
 /// Where a program stops with a complaint or with no answer, the test or the line at fault is
 /// usually beside what it printed last. This finds that file and line, if only one fits.
-pub fn line_of_last_words(case: &CaseResult, sources: &[&Source]) -> Option<(String, usize)> {
+pub fn line_of_last_message(case: &CaseResult, sources: &[&Source]) -> Option<(String, usize)> {
     let has_stopped = matches!(
         case.finding.bug,
         Some(Bug::RefusesGoodInput | Bug::NoAnswer)
@@ -52,21 +52,21 @@ fn ending(quoted: Node<'_>) -> Option<&str> {
     let lines = quoted.text().trim_matches(['"', '\'']).rsplit("\\n");
     let last = lines.map(str::trim).find(|line| !line.is_empty())?;
     let words = last.rsplit('}').next()?;
-    (words.len() >= LEAST_WORDS && !words.ends_with([':', '?', '>'])).then_some(words)
+    (words.len() >= SHORTEST_MESSAGE && !words.ends_with([':', '?', '>'])).then_some(words)
 }
 
 fn add_methods(examination: &mut Examination, sources: &Sources) {
     let findings = examination.cases.iter_mut().map(|case| &mut case.finding);
     // A crash is given its very line.
-    let mut told = findings
+    let mut with_calls = findings
         .filter(|finding| !finding.calls.is_empty() && finding.verdict != Verdict::Crashed)
         .peekable();
-    if told.peek().is_none() {
+    if with_calls.peek().is_none() {
         return;
     }
     let mut functions = Vec::from_iter(sources.own().flat_map(definitions));
     functions.retain(|one| one.kind == Defines::Function);
-    for finding in told {
+    for finding in with_calls {
         if let Some(method) = method_behind(finding, &functions) {
             let name = match method.owner {
                 Some(class) if class == method.name => "The constructor".into(),
@@ -103,24 +103,24 @@ fn method_before<'s>(
         return None;
     }
     let from_it = finding.calls[1..].iter().rev();
-    let mut before = from_it.skip_while(|call| !names(call, method.name));
-    let call = before.find(|call| !names(call, method.name))?;
-    let mut kin = functions.iter().filter(|one| one.owner == method.owner);
-    kin.find(|one| names(call, one.name)).copied()
+    let mut before = from_it.skip_while(|call| !mentions(call, method.name));
+    let call = before.find(|call| !mentions(call, method.name))?;
+    let mut same_class = functions.iter().filter(|one| one.owner == method.owner);
+    same_class.find(|one| mentions(call, one.name)).copied()
 }
 
 fn method_behind<'s>(finding: &Finding, functions: &[Definition<'s>]) -> Option<Definition<'s>> {
-    let (making, mut latest_first) = (finding.calls.first()?, finding.calls.iter().rev());
+    let (construction, mut latest_first) = (finding.calls.first()?, finding.calls.iter().rev());
     // These two show only in a later call.
     let call = match finding.bug? {
-        Bug::NeverSet => making,
-        Bug::WrongUndo => latest_first.find(|call| names(call, "undo"))?,
+        Bug::NeverSet => construction,
+        Bug::WrongUndo => latest_first.find(|call| mentions(call, "undo"))?,
         _ => latest_first.next()?,
     };
     let mut methods = functions
         .iter()
-        .filter(|one| one.owner.is_some_and(|class| names(making, class)));
-    let named = methods.clone().find(|one| names(call, one.name));
+        .filter(|one| one.owner.is_some_and(|class| mentions(construction, class)));
+    let named = methods.clone().find(|one| mentions(call, one.name));
     let printer = || methods.find(|one| PRINTERS.contains(&one.name));
     named
         .or_else(printer)
@@ -129,6 +129,6 @@ fn method_behind<'s>(finding: &Finding, functions: &[Definition<'s>]) -> Option<
 }
 
 /// Whether a name comes before a call's arguments.
-fn names(call: &str, name: &str) -> bool {
+fn mentions(call: &str, name: &str) -> bool {
     words(call.split('(').next().unwrap_or_default()).any(|word| word == name)
 }

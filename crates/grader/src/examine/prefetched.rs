@@ -18,13 +18,13 @@ const MOST_BYTES: usize = 32 << 20;
 #[derive(Default)]
 pub struct PrefetchedRuns {
     expected: Vec<(Input, Limits, Receiver<Run>)>,
-    queue: Arc<Mutex<Queue>>,
+    queue: Arc<Mutex<RunQueue>>,
     workers: Vec<JoinHandle<Option<()>>>,
 }
 
 /// The runs that have not been started, and what the finished ones have cost.
 #[derive(Default)]
-struct Queue {
+struct RunQueue {
     waiting: VecDeque<(Input, Limits, Sender<Run>)>,
     endless_runs: usize,
     bytes: usize,
@@ -39,7 +39,7 @@ impl PrefetchedRuns {
         whole_time: Duration,
         run: impl Fn(&Input, Limits) -> Option<Run> + Clone + Send + 'static,
     ) -> Self {
-        let (mut expected, mut queue) = (Vec::new(), Queue::default());
+        let (mut expected, mut queue) = (Vec::new(), RunQueue::default());
         for (input, limits) in runs {
             let (sender, receiver) = mpsc::channel();
             queue.waiting.push_back((input.clone(), *limits, sender));
@@ -66,7 +66,7 @@ impl PrefetchedRuns {
 }
 
 fn work_through(
-    queue: &Mutex<Queue>,
+    queue: &Mutex<RunQueue>,
     whole_time: Duration,
     run: impl Fn(&Input, Limits) -> Option<Run>,
 ) -> Option<()> {

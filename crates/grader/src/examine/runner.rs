@@ -14,7 +14,7 @@ use crate::requirements::Check;
 use crate::sandbox::{Job, Limits, Run, Sandbox, SandboxError};
 use crate::trace::Trace;
 
-pub struct Sandboxed<'a> {
+pub struct SandboxedRunner<'a> {
     sandbox: &'a Sandbox,
     pub program: &'a Program,
     conditions: Conditions,
@@ -28,7 +28,7 @@ pub struct Sandboxed<'a> {
     traced: Option<&'a TracedCopy<'a>>,
 }
 
-impl<'a> Sandboxed<'a> {
+impl<'a> SandboxedRunner<'a> {
     pub fn new(
         assignment: &Assignment,
         sandbox: &'a Sandbox,
@@ -80,7 +80,7 @@ impl<'a> Sandboxed<'a> {
     }
 }
 
-impl Runner for Sandboxed<'_> {
+impl Runner for SandboxedRunner<'_> {
     fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
         let names = &self.conditions.case_files;
         let start_shared = |all: &Input, limits| {

@@ -49,7 +49,7 @@ impl<'a> TracedCopy<'a> {
     }
 
     /// Whether [`Self::finish`] is sure to fail.
-    pub fn has_met_an_error(&self) -> bool {
+    pub fn has_build_error(&self) -> bool {
         self.built
             .iter()
             .filter_map(OnceLock::get)
@@ -57,7 +57,7 @@ impl<'a> TracedCopy<'a> {
     }
 
     /// The ways of making the copy, to be tried in order, each with whether its units are joined.
-    fn ways(&self) -> impl Iterator<Item = (Reach, bool)> {
+    fn strategies(&self) -> impl Iterator<Item = (Reach, bool)> {
         let joined =
             (self.builder.can_join_units(self.sources)).then_some((Reach::Everything, true));
         joined
@@ -67,7 +67,7 @@ impl<'a> TracedCopy<'a> {
 
     /// Each build is made when the iterator first reaches it.
     fn builds(&self) -> impl Iterator<Item = &Result<Option<TracedProgram>, BuildError>> {
-        (self.ways().zip(&self.built))
+        (self.strategies().zip(&self.built))
             .map(|((reach, is_joined), built)| built.get_or_init(|| self.build(reach, is_joined)))
     }
 

@@ -22,7 +22,7 @@ pub struct Cache {
 /// What is stored for one submission. The stages are kept apart so that a search for a repair that
 /// is cut off loses only its own work.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Stages {
+pub struct CachedExaminations {
     /// The place of the chosen program among the submission's.
     pub program: usize,
     pub judged: Examination,
@@ -31,7 +31,7 @@ pub struct Stages {
 }
 
 /// One file of the cache.
-pub struct Entry {
+pub struct CacheEntry {
     path: PathBuf,
     key: Fingerprint,
     is_ignored: bool,
@@ -65,7 +65,7 @@ impl Cache {
     }
 
     /// Returns `None` without a toolchain or readable files. Examining then says what is wrong.
-    pub(super) fn entry(&self, examiner: &Examiner, submission: &Submission) -> Option<Entry> {
+    pub(super) fn entry(&self, examiner: &Examiner, submission: &Submission) -> Option<CacheEntry> {
         let assignment = examiner.assignment;
         let mut key = self.common.clone().with_files(&submission.files().ok()?);
         if submission.language.is_none() {
@@ -88,13 +88,13 @@ impl Cache {
     }
 
     /// The entry for the runs of one built program, whatever source it came from.
-    fn entry_of(&self, program: &Program) -> Option<Entry> {
+    fn entry_of(&self, program: &Program) -> Option<CacheEntry> {
         let key = self.common.clone().with(program.fingerprint()?.hex());
         Some(self.file("runs", key))
     }
 
-    fn file(&self, name: &str, key: Fingerprint) -> Entry {
-        Entry {
+    fn file(&self, name: &str, key: Fingerprint) -> CacheEntry {
+        CacheEntry {
             path: self.folder.join(name),
             key,
             is_ignored: self.is_ignored,
@@ -111,44 +111,44 @@ impl LastPass for Cache {
 
     fn keep_runs(&self, program: &Program, runs: &Examination) {
         if let Some(entry) = self.entry_of(program) {
-            entry.store(&Stages {
+            entry.store(&CachedExaminations {
                 judged: runs.clone(),
-                ..Stages::default()
+                ..CachedExaminations::default()
             });
         }
     }
 }
 
-impl Entry {
+impl CacheEntry {
     /// A stale entry and a damaged one alike fail to match their seal.
-    pub fn load(&self) -> Option<Stages> {
-        self.load_if(|seal, json| seal == self.seal(json))
+    pub fn load(&self) -> Option<CachedExaminations> {
+        self.load_if(|checksum, json| checksum == self.checksum(json))
     }
 
     /// Whatever was stored here last, for whichever files.
-    pub fn load_stale(&self) -> Option<Stages> {
+    pub fn load_stale(&self) -> Option<CachedExaminations> {
         self.load_if(|_, _| true)
     }
 
-    fn load_if(&self, is_wanted: impl Fn(&str, &str) -> bool) -> Option<Stages> {
+    fn load_if(&self, is_wanted: impl Fn(&str, &str) -> bool) -> Option<CachedExaminations> {
         let stored = fs::read_to_string(&self.path).ok()?;
-        let (seal, json) = stored.split_once('\n')?;
-        (!self.is_ignored && is_wanted(seal, json)).then(|| serde_json::from_str(json).ok())?
+        let (checksum, json) = stored.split_once('\n')?;
+        (!self.is_ignored && is_wanted(checksum, json)).then(|| serde_json::from_str(json).ok())?
     }
 
     /// Stores nothing if the same files may get another result next time.
-    pub fn store(&self, stages: &Stages) {
+    pub fn store(&self, stages: &CachedExaminations) {
         let mut examinations = [&stages.judged].into_iter().chain(&stages.searched);
         if examinations.all(|examination| !examination.unrepeatable)
             && let Ok(json) = serde_json::to_string(stages)
         {
             // An entry that cannot be written only makes the next run slower.
-            let sealed = format!("{}\n{json}", self.seal(&json));
+            let sealed = format!("{}\n{json}", self.checksum(&json));
             let _ = write_atomically(&self.path, sealed.as_bytes());
         }
     }
 
-    fn seal(&self, json: &str) -> String {
+    fn checksum(&self, json: &str) -> String {
         self.key.clone().with(json).hex()
     }
 }

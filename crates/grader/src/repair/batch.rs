@@ -8,14 +8,14 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::copy::EditedProgram;
-use super::counting::Runtime;
+use super::counting::CountingRuntime;
 use super::edit::{Edit, applied};
 use crate::build::{Build, Diagnostics, Program, Variant};
 use crate::source::{self, Defines, Family, Source, definitions};
 use crate::text::SourceFile;
 
 /// An edit, and the number that chooses it.
-pub type Numbered<'a> = (usize, &'a Edit);
+pub type NumberedEdit<'a> = (usize, &'a Edit);
 
 /// A batch is kept small enough to be parsed, and for Java's limit on the length of a method.
 const MOST_BYTES: usize = 200_000;
@@ -26,7 +26,7 @@ const MOST_ROUNDS: usize = 6;
 /// cleared if a build fails with no error in any edit, since the joining may be the cause.
 pub fn build<E>(
     original: &EditedProgram,
-    edits: &mut Vec<Numbered>,
+    edits: &mut Vec<NumberedEdit>,
     joins_units: &Cell<bool>,
     build: impl Fn(&EditedProgram, Variant) -> Result<Build, E>,
 ) -> Result<Option<Program>, E> {
@@ -48,7 +48,7 @@ pub fn build<E>(
         let Build { program, said, .. } = build(&copy, variant)?;
         let is_in_an_edit = |file: &BatchFile| {
             file.origins_of_errors(&said)
-                .any(|origin| matches!(origin, Origin::Edit(_)))
+                .any(|origin| matches!(origin, LineOrigin::Edit(_)))
         };
         let is_alone = edits.iter().all(|(_, edit)| edit.unit.is_none());
         // An edit that is built alone seldom compiles, and the batch before it has tested the joining.
@@ -75,17 +75,17 @@ pub fn build<E>(
 struct BatchFile<'a> {
     source: &'a Source,
     /// In the order of their units, with an outer unit before the units inside it.
-    edits: Vec<Numbered<'a>>,
+    edits: Vec<NumberedEdit<'a>>,
     /// The changes that every version has.
-    fixed: Vec<source::Edit>,
+    common_changes: Vec<source::Edit>,
     choice: String,
     text: String,
     /// Where each line of `text` came from.
-    origins: Vec<Origin>,
+    origins: Vec<LineOrigin>,
 }
 
 #[derive(Clone, Copy)]
-enum Origin {
+enum LineOrigin {
     Edit(usize),
     /// The student's own code, near this offset.
     Own(usize),
@@ -114,8 +114,8 @@ fn merged(changes: &[source::Edit], insertions: &[source::Edit]) -> Vec<source::
 
 impl<'a> BatchFile<'a> {
     /// `place` tells the file from the program's other files.
-    fn new(source: &'a Source, place: usize, edits: &[Numbered<'a>]) -> Self {
-        let runtime = Runtime::of(source, place);
+    fn new(source: &'a Source, place: usize, edits: &[NumberedEdit<'a>]) -> Self {
+        let runtime = CountingRuntime::of(source, place);
         let own = edits
             .iter()
             .copied()
@@ -129,17 +129,17 @@ impl<'a> BatchFile<'a> {
             )
         });
         let made = alone.first().map_or(&[][..], |(_, edit)| &edit.changes);
-        let fixed = merged(made, &runtime.insertions(source));
+        let common_changes = merged(made, &runtime.insertions(source));
         let mut file = Self {
             source,
             edits,
-            fixed,
+            common_changes,
             choice: runtime.choice,
             text: String::new(),
             origins: Vec::new(),
         };
         let next = file.write(0..runtime.at, 0);
-        file.push(&runtime.code, Origin::Own(0));
+        file.push(&runtime.code, LineOrigin::Own(0));
         file.write(runtime.at..source.text().len(), next);
         file
     }
@@ -160,31 +160,31 @@ impl<'a> BatchFile<'a> {
             .filter(is_inside)
         {
             self.push_own(done..own.start);
-            self.push("\n", Origin::Own(own.start));
+            self.push("\n", LineOrigin::Own(own.start));
             while let Some(&(number, edit)) =
                 self.edits.get(next).filter(|(_, edit)| unit(edit) == own)
             {
-                let changes = merged(&edit.changes, &self.fixed_in(&own));
+                let changes = merged(&edit.changes, &self.common_changes_in(&own));
                 let version = applied(self.source.text(), own.clone(), &changes);
                 self.push(
                     &format!("if ({} == {number}) {{\n{version}\n}} else\n", self.choice),
-                    Origin::Edit(number),
+                    LineOrigin::Edit(number),
                 );
                 next += 1;
             }
-            self.push("{\n", Origin::Own(own.start));
+            self.push("{\n", LineOrigin::Own(own.start));
             next = self.write(own.clone(), next);
-            self.push("\n}\n", Origin::Own(own.end));
+            self.push("\n}\n", LineOrigin::Own(own.end));
             done = own.end;
         }
         self.push_own(done..part.end);
         next
     }
 
-    fn fixed_in(&self, part: &Range<usize>) -> Vec<source::Edit> {
+    fn common_changes_in(&self, part: &Range<usize>) -> Vec<source::Edit> {
         let is_last =
             |range: &Range<usize>| range.start == self.source.text().len() && !part.is_empty();
-        let inside = self.fixed.iter().filter(|(range, _)| {
+        let inside = self.common_changes.iter().filter(|(range, _)| {
             range.end <= part.end && (part.contains(&range.start) || is_last(range))
         });
         inside.cloned().collect()
@@ -192,20 +192,24 @@ impl<'a> BatchFile<'a> {
 
     fn push_own(&mut self, part: Range<usize>) {
         let mut offset = part.start;
-        for line in
-            applied(self.source.text(), part.clone(), &self.fixed_in(&part)).split_inclusive('\n')
+        for line in applied(
+            self.source.text(),
+            part.clone(),
+            &self.common_changes_in(&part),
+        )
+        .split_inclusive('\n')
         {
             offset = (offset + line.len()).min(part.end);
-            self.push(line, Origin::Own(offset.saturating_sub(1)));
+            self.push(line, LineOrigin::Own(offset.saturating_sub(1)));
         }
     }
 
-    fn push(&mut self, text: &str, origin: Origin) {
+    fn push(&mut self, text: &str, origin: LineOrigin) {
         self.text += text;
         self.origins.extend(text.matches('\n').map(|_| origin));
     }
 
-    fn origins_of_errors(&self, said: &Diagnostics) -> impl Iterator<Item = Origin> {
+    fn origins_of_errors(&self, said: &Diagnostics) -> impl Iterator<Item = LineOrigin> {
         let places = said.errors().filter_map(|error| error.place.as_ref());
         let lines = places.filter(|place| place.file == self.source.path);
         lines.filter_map(|place| self.origins.get(place.line.checked_sub(1)?).copied())
@@ -216,8 +220,8 @@ impl<'a> BatchFile<'a> {
         let (mut blamed, mut suspected) = (BTreeSet::new(), BTreeSet::new());
         for origin in self.origins_of_errors(said) {
             match origin {
-                Origin::Edit(number) => blamed.extend([number]),
-                Origin::Own(offset) => suspected.extend(self.suspects_near(offset)),
+                LineOrigin::Edit(number) => blamed.extend([number]),
+                LineOrigin::Own(offset) => suspected.extend(self.suspects_near(offset)),
             }
         }
         // An error in the student's own code is most likely an effect of an error in an edit.
@@ -238,7 +242,7 @@ impl<'a> BatchFile<'a> {
                 .is_some_and(|range| range.contains(&unit(edit).start))
         });
         inside.sort_by_key(|(number, _)| *number);
-        let deletes = |(_, edit): &&Numbered| {
+        let deletes = |(_, edit): &&NumberedEdit| {
             edit.changes
                 .iter()
                 .any(|(range, new)| new.is_empty() && !range.is_empty())

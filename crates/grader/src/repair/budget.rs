@@ -7,6 +7,8 @@ use std::cell::Cell;
 
 use crate::source::Family;
 
+const MILLISECONDS_PER_MISTAKE: u64 = 12_000;
+
 pub struct Budget {
     left: Cell<u64>,
     build: u64,
@@ -15,15 +17,15 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn for_one_slip(family: Family) -> Self {
-        let (left, build, run, steps_per_millisecond) = match family {
-            Family::C => (12_000, 400, 3, 40_000),
-            Family::Rust => (12_000, 300, 3, 10_000),
-            Family::Java => (12_000, 900, 80, 40_000),
-            Family::Python => (12_000, 1, 23, 2_000),
+    pub fn for_one_mistake(family: Family) -> Self {
+        let (build, run, steps_per_millisecond) = match family {
+            Family::C => (400, 3, 40_000),
+            Family::Rust => (300, 3, 10_000),
+            Family::Java => (900, 80, 40_000),
+            Family::Python => (1, 23, 2_000),
         };
         Self {
-            left: left.into(),
+            left: MILLISECONDS_PER_MISTAKE.into(),
             build,
             run,
             steps_per_millisecond,

@@ -16,7 +16,7 @@ pub const OUT_OF_STEPS: i32 = 86;
 const SLEEPS: [&str; 4] = ["sleep", "usleep", "sleep_for", "Sleep"];
 
 /// The code that one file needs in order to read its choice and to count.
-pub struct Runtime {
+pub struct CountingRuntime {
     /// The offset at which `code` goes.
     pub at: usize,
     pub code: String,
@@ -26,7 +26,7 @@ pub struct Runtime {
     step: String,
 }
 
-impl Runtime {
+impl CountingRuntime {
     /// `place` tells the file from the program's other files.
     pub fn of(source: &Source, place: usize) -> Self {
         let (end, class) = (source.text().len(), format!("GraderEdit{place}"));

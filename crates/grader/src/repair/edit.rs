@@ -14,7 +14,7 @@ pub struct Edit {
     pub changes: Vec<source::Edit>,
     /// From 0, for code that can hardly be meant as it is written, to 9. Low ranks are tried first.
     pub rank: u8,
-    pub kind: Kind,
+    pub kind: EditKind,
     /// A sentence on what the line does now. It does not give the edit away.
     pub explanation: String,
     /// The statements that hold the changes, if one build can hold several versions of them. It is
@@ -25,7 +25,7 @@ pub struct Edit {
 /// The operator that made an edit, or the subject of the rule that did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum EditKind {
     Token,
     Swap,
     Delete,

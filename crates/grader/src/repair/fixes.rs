@@ -1,13 +1,15 @@
 //! Lists edits for a program that does not build: the compiler's own fixes, the tokens that the
 //! parser found missing, and whatever the charged fixes and the operators offer near the first error.
 
-use super::edit::{Edit, Kind, in_order};
+use std::ops::Range;
+
+use super::edit::{Edit, EditKind, in_order};
 use super::{operators, rules};
 use crate::build::{Cost, Diagnostic, Diagnostics, FIX_TABLE};
 use crate::source::{self, Defines, Family, Node, Source, definitions, is_declared, words};
 use crate::text::{closest, path, pattern};
 
-struct Fixes<'s> {
+struct CompileFixes<'s> {
     source: &'s Source,
     error: &'s Diagnostic,
     edits: Vec<Edit>,
@@ -20,7 +22,7 @@ pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<Edit> {
     };
     let (mut edits, mut nearby) = (Vec::new(), operators::propose(sources, ""));
     for &source in sources {
-        let mut fixes = Fixes {
+        let mut fixes = CompileFixes {
             source,
             error,
             edits: Vec::new(),
@@ -29,17 +31,17 @@ pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<Edit> {
             .place
             .as_ref()
             .filter(|place| place.file == source.path);
-        fixes.of_compiler(said);
-        fixes.of_parser();
-        fixes.of_heads(sources);
+        fixes.add_compiler_suggestions(said);
+        fixes.add_parser_fixes();
+        fixes.add_signature_fixes(sources);
         if let Some(line) = place.map(|place| place.line) {
-            fixes.of_table(fixes.offset(line + 1, 1));
-            fixes.of_names(line, sources);
+            fixes.add_fix_table_edits(fixes.offset(line + 1, 1));
+            fixes.add_name_fixes(line, sources);
             let is_on_line = |edit: &mut Edit| {
                 edit.file == source.path && edit.rank <= 3 && edit.line_in(source.text()) == line
             };
             for edit in nearby.extract_if(.., is_on_line) {
-                fixes.add(edit.changes, edit.rank + 2, Kind::Syntax);
+                fixes.add(edit.changes, edit.rank + 2, EditKind::Syntax);
             }
         }
         edits.extend(fixes.edits);
@@ -54,8 +56,8 @@ pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<Edit> {
     in_order(edits)
 }
 
-impl Fixes<'_> {
-    fn add(&mut self, changes: Vec<source::Edit>, rank: u8, kind: Kind) {
+impl CompileFixes<'_> {
+    fn add(&mut self, changes: Vec<source::Edit>, rank: u8, kind: EditKind) {
         let text = self.source.text();
         let is_valid = changes
             .iter()
@@ -84,6 +86,10 @@ impl Fixes<'_> {
         });
     }
 
+    fn replace(&mut self, range: Range<usize>, new: impl Into<String>, rank: u8, kind: EditKind) {
+        self.add(vec![(range, new.into())], rank, kind);
+    }
+
     fn offset(&self, line: usize, column: usize) -> usize {
         let before = self
             .source
@@ -93,7 +99,7 @@ impl Fixes<'_> {
         before.map(str::len).sum::<usize>() + column.saturating_sub(1)
     }
 
-    fn of_compiler(&mut self, said: &Diagnostics) {
+    fn add_compiler_suggestions(&mut self, said: &Diagnostics) {
         for fix in said.fixes.iter().take(3) {
             let own = fix
                 .iter()
@@ -110,29 +116,29 @@ impl Fixes<'_> {
                 )
             }));
             changes.sort_by_key(|(range, _)| range.start);
-            self.add(changes, 0, Kind::Syntax);
+            self.add(changes, 0, EditKind::Syntax);
         }
     }
 
     /// Adds a token that the parser had to make up, or deletes one that it had to pass over.
-    fn of_parser(&mut self) {
+    fn add_parser_fixes(&mut self) {
         let root = self.source.root();
         let is_made_up =
             |node: &Node| node.range().is_empty() && node.is(&[";", ")", "}", "]", ":", ","]);
         for node in root.all().filter(is_made_up).take(3) {
-            self.add(vec![(node.range(), node.kind().into())], 1, Kind::Syntax);
+            self.replace(node.range(), node.kind(), 1, EditKind::Syntax);
         }
         for node in root
             .find(&["ERROR"])
             .filter(|node| node.text().len() == 1)
             .take(2)
         {
-            self.add(vec![(node.range(), String::new())], 2, Kind::Syntax);
+            self.replace(node.range(), "", 2, EditKind::Syntax);
         }
     }
 
     /// A cause comes before its error, or just after it.
-    fn of_table(&mut self, end_of_line: usize) {
+    fn add_fix_table_edits(&mut self, end_of_line: usize) {
         let text = self.source.text();
         let language = self.source.syntax().grammar;
         for fix in (FIX_TABLE.fixes.iter()).filter(|fix| fix.languages.contains(&language)) {
@@ -141,8 +147,8 @@ impl Fixes<'_> {
                 _ => continue,
             };
             let kind = match charged.is_declaration {
-                true => Kind::Declaration,
-                false => Kind::Syntax,
+                true => EditKind::Declaration,
+                false => EditKind::Syntax,
             };
             let mut matches =
                 rules::matches(&charged.find, &charged.replace, "", text, 0..text.len());
@@ -157,7 +163,7 @@ impl Fixes<'_> {
     }
 
     /// A name that the error speaks of is misspelt, or is not `static`.
-    fn of_names(&mut self, line: usize, all: &[&Source]) {
+    fn add_name_fixes(&mut self, line: usize, all: &[&Source]) {
         pattern!(QUOTED = r"['`](?:\w+::)*(\w+)[('`]|symbol: +\w+ (\w+)|non-static \w+ (\w+)");
         let (root, family) = (self.source.root(), self.source.syntax().grammar.family());
         let named = QUOTED
@@ -172,12 +178,9 @@ impl Fixes<'_> {
             if let Some(typed) = root
                 .all()
                 .find(|node| node.text() == name && node.line() == line)
+                && let Some(meant) = meant
             {
-                self.add(
-                    Vec::from_iter(meant.map(|meant| (typed.range(), meant.into()))),
-                    2,
-                    Kind::Syntax,
-                );
+                self.replace(typed.range(), meant, 2, EditKind::Syntax);
             }
             for declared in root
                 .all()
@@ -195,10 +198,10 @@ impl Fixes<'_> {
                     .map(|kind| kind.range().start)
                 {
                     _ if declared.text() != name => {
-                        self.add(vec![(declared.range(), name.into())], 3, Kind::Syntax)
+                        self.replace(declared.range(), name, 3, EditKind::Syntax)
                     }
                     Some(at) if family == Family::Java => {
-                        self.add(vec![(at..at, "static ".into())], 1, Kind::Declaration)
+                        self.replace(at..at, "static ", 1, EditKind::Declaration)
                     }
                     _ => {}
                 }
@@ -208,7 +211,7 @@ impl Fixes<'_> {
 
     /// In C++, a definition whose head differs from its prototype's: it lacks its class's name, or
     /// has another `const`.
-    fn of_heads(&mut self, all: &[&Source]) {
+    fn add_signature_fixes(&mut self, all: &[&Source]) {
         let head_of = |node: &Node| node.is(&["function_declarator"]);
         let holders = all.iter().flat_map(|source| definitions(source));
         let outer = holders.filter(|holder| matches!(holder.kind, Defines::File | Defines::Type));
@@ -219,13 +222,13 @@ impl Fixes<'_> {
                 .map(move |head| (holder.name, head))
         }));
         for function in definitions(self.source).filter(|one| one.kind == Defines::Function) {
-            let mut namesakes = prototypes
+            let mut same_name = prototypes
                 .iter()
                 .filter(|(_, head)| head.declared().text() == function.name);
             let (Some(head), Some(&(class, declared)), None) = (
                 function.node.all().find(head_of),
-                namesakes.next(),
-                namesakes.next(),
+                same_name.next(),
+                same_name.next(),
             ) else {
                 continue;
             };
@@ -236,16 +239,13 @@ impl Fixes<'_> {
                 format!("{class}::")
             };
             if function.owner.is_none() && !class.is_empty() {
-                self.add(
-                    vec![(head.range(), scope + head.text())],
-                    1,
-                    Kind::Declaration,
-                );
+                self.replace(head.range(), scope + head.text(), 1, EditKind::Declaration);
             } else if consts(head) != consts(declared) {
-                self.add(
-                    vec![(head.range(), scope + declared.text())],
+                self.replace(
+                    head.range(),
+                    scope + declared.text(),
                     1,
-                    Kind::Declaration,
+                    EditKind::Declaration,
                 );
             }
         }

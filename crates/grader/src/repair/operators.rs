@@ -13,7 +13,7 @@ mod transplant;
 
 use std::collections::HashSet;
 
-use super::edit::{Edit, Kind, in_order};
+use super::edit::{Edit, EditKind, in_order};
 use super::proposals::Proposals;
 use super::rules;
 use super::scope::Scopes;
@@ -35,15 +35,15 @@ pub fn propose(sources: &[&Source], course_rules: &str) -> Vec<Edit> {
         let mut proposals = Proposals {
             scopes: &scopes,
             function,
-            kind: Kind::Token,
+            kind: EditKind::Token,
             edits: Vec::new(),
         };
-        let operators: [(Kind, Operator); 5] = [
-            (Kind::Token, token::propose),
-            (Kind::Swap, swap::propose),
-            (Kind::Delete, delete::propose),
-            (Kind::Move, moving::propose),
-            (Kind::Transplant, transplant::propose),
+        let operators: [(EditKind, Operator); 5] = [
+            (EditKind::Token, token::propose),
+            (EditKind::Swap, swap::propose),
+            (EditKind::Delete, delete::propose),
+            (EditKind::Move, moving::propose),
+            (EditKind::Transplant, transplant::propose),
         ];
         for (kind, propose) in operators {
             proposals.kind = kind;

@@ -2,8 +2,8 @@
 
 use std::iter::successors;
 
-use super::edit::{Edit, Kind};
-use super::rules::Rule;
+use super::edit::{Edit, EditKind};
+use super::rules::RepairRule;
 use super::scope::{Scopes, Variable};
 use super::syntax::{DECLARATIONS, is_statement, is_table, statement_of, statements};
 use super::vocabulary::{are_partners, renamed};
@@ -13,7 +13,7 @@ use crate::source::{self, Definition, Family, Grammar, Node};
 pub struct Proposals<'p, 's> {
     pub scopes: &'p Scopes<'s>,
     pub function: Definition<'s>,
-    pub kind: Kind,
+    pub kind: EditKind,
     pub edits: Vec<Edit>,
 }
 
@@ -27,7 +27,7 @@ impl<'s> Proposals<'_, 's> {
     }
 
     /// `python` in a Python program, and otherwise `others`.
-    pub fn spelt<'t>(&self, others: &'t str, python: &'t str) -> &'t str {
+    pub fn spelling<'t>(&self, others: &'t str, python: &'t str) -> &'t str {
         if self.is(Family::Python) {
             python
         } else {
@@ -69,12 +69,12 @@ impl<'s> Proposals<'_, 's> {
         &line[..line.len() - line.trim_start().len()]
     }
 
-    pub fn ended(&self, statement: &str) -> String {
+    pub fn with_semicolon(&self, statement: &str) -> String {
         let is_whole = self.is(Family::Python) || statement.ends_with([';', '}']);
         format!("{statement}{}", if is_whole { "" } else { ";" })
     }
 
-    pub fn if_so(&self, test: &str, action: &str) -> String {
+    pub fn if_statement(&self, test: &str, action: &str) -> String {
         match self.grammar().family() {
             Family::Python => format!("if {test}: {action}"),
             Family::Rust => format!("if {test} {{ {action}; }}"),
@@ -91,7 +91,7 @@ impl<'s> Proposals<'_, 's> {
 
     /// Adds a statement before the statement `beside`, or after it.
     pub fn insert(&mut self, beside: Node, is_after: bool, statement: &str, rank: u8, says: &str) {
-        let (new, indent) = (self.ended(statement), self.indent(beside));
+        let (new, indent) = (self.with_semicolon(statement), self.indent(beside));
         let (at, new) = match is_after {
             true => (beside.range().end, format!("\n{indent}{new}")),
             false => (beside.range().start, format!("{new}\n{indent}")),
@@ -125,7 +125,7 @@ impl<'s> Proposals<'_, 's> {
         });
     }
 
-    pub fn apply(&mut self, rule: &Rule) {
+    pub fn apply(&mut self, rule: &RepairRule) {
         self.kind = rule.kind;
         let source = self.function.source;
         for found in rule.matches(source, self.function.node.range()) {

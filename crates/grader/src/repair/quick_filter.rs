@@ -8,7 +8,7 @@ use super::budget::Budget;
 use super::counting::{CHOICE, OUT_OF_STEPS, STEPS};
 use super::shared_jvm;
 use crate::build::Program;
-use crate::examine::{Examiner, LimitedRunner, Sandboxed};
+use crate::examine::{Examiner, LimitedRunner, SandboxedRunner};
 use crate::judges::{self, Case, Conditions, Input, Runner};
 use crate::results::{Bug, Examination, Exchange};
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
@@ -31,8 +31,8 @@ const MOST_PROBES: usize = 12;
 /// No edit has this number, so it chooses the student's own code.
 const NO_EDIT: usize = 1 << 20;
 
-pub struct QuickFilter<'a> {
-    runs: Runs<'a>,
+pub struct QuickEditFilter<'a> {
+    runs: RunContext<'a>,
     may_pass: judges::QuickFilter<'a>,
     /// The smallest first, with those that the program fails before those that it passes.
     cases: Vec<(u64, &'a Case)>,
@@ -43,7 +43,7 @@ pub struct QuickFilter<'a> {
 }
 
 /// What all the runs have in common.
-struct Runs<'a> {
+struct RunContext<'a> {
     examiner: &'a Examiner<'a>,
     budget: &'a Budget,
     /// What the program printed where it refused a proper input. A judge that has seen little of a
@@ -54,15 +54,15 @@ struct Runs<'a> {
 }
 
 /// One version of the program, with its steps limited and its runs charged to the budget.
-struct Counted<'p> {
-    program: LimitedRunner<Sandboxed<'p>>,
-    runs: &'p Runs<'p>,
+struct StepLimitedRunner<'p> {
+    program: LimitedRunner<SandboxedRunner<'p>>,
+    runs: &'p RunContext<'p>,
     steps: u64,
     /// This version's choice and those to be tried after it, if they may share a JVM.
     sharing: &'p [usize],
 }
 
-impl<'a> QuickFilter<'a> {
+impl<'a> QuickEditFilter<'a> {
     /// `batch` is a build that can choose the student's own code.
     pub fn new(
         examiner: &'a Examiner<'a>,
@@ -88,7 +88,7 @@ impl<'a> QuickFilter<'a> {
         let refused = examination
             .failures()
             .filter(|case| is_mostly_understood && case.finding.bug == Some(Bug::RefusesGoodInput));
-        let runs = Runs {
+        let runs = RunContext {
             examiner,
             budget,
             shared: RefCell::default(),
@@ -158,8 +158,8 @@ impl<'a> QuickFilter<'a> {
     }
 }
 
-impl Runs<'_> {
-    fn of<'p>(&'p self, batch: &'p Program, choice: usize, wanted: u64) -> Counted<'p> {
+impl RunContext<'_> {
+    fn of<'p>(&'p self, batch: &'p Program, choice: usize, wanted: u64) -> StepLimitedRunner<'p> {
         let tries_every_path = self.examiner.assignment.judge.takes_all_effort();
         let most = if tries_every_path {
             MOST_MILLISECONDS_FOR_EVERY_PATH
@@ -186,7 +186,7 @@ impl Runs<'_> {
             output_bytes,
             ..Limits::RUN
         });
-        Counted {
+        StepLimitedRunner {
             program,
             runs: self,
             steps,
@@ -195,7 +195,7 @@ impl Runs<'_> {
     }
 }
 
-impl Counted<'_> {
+impl StepLimitedRunner<'_> {
     fn shared_run(&mut self, input: &Input) -> Result<Option<Run>, SandboxError> {
         let Some(&choice) = self.sharing.first() else {
             return Ok(None);
@@ -210,7 +210,7 @@ impl Counted<'_> {
     }
 }
 
-impl Runner for Counted<'_> {
+impl Runner for StepLimitedRunner<'_> {
     fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError> {
         if self.program.runs_left == Some(0) {
             return self.program.run(input, limits);

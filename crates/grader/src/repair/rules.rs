@@ -6,46 +6,46 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 
-use super::edit::Kind;
+use super::edit::EditKind;
 use crate::source::{self, Grammar, Source};
 use crate::text::LazyPattern;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Rule {
+pub struct RepairRule {
     pub id: String,
     pub languages: Vec<Grammar>,
     find: LazyPattern,
     replace: Vec<String>,
     pub rank: u8,
-    pub kind: Kind,
+    pub kind: EditKind,
     says: String,
     /// Code with the slip, and the same code without it.
     pub example: [String; 2],
 }
 
 /// One way in which a rule can change the text.
-pub struct Match {
+pub struct RuleMatch {
     pub changes: Vec<source::Edit>,
     pub explanation: String,
 }
 
-pub static BUILT_IN: LazyLock<Vec<Rule>> = LazyLock::new(|| read(include_str!("rules.toml")));
+pub static BUILT_IN: LazyLock<Vec<RepairRule>> = LazyLock::new(|| read(include_str!("rules.toml")));
 
 /// The rules are part of the grader, and a test reads each file of them.
-pub fn read(text: &str) -> Vec<Rule> {
+pub fn read(text: &str) -> Vec<RepairRule> {
     #[derive(Deserialize)]
     struct Rules {
         #[serde(default)]
-        rule: Vec<Rule>,
+        rule: Vec<RepairRule>,
     }
     toml::from_str::<Rules>(text)
         .expect("the rules are valid")
         .rule
 }
 
-impl Rule {
-    pub fn matches(&self, source: &Source, part: Range<usize>) -> Vec<Match> {
+impl RepairRule {
+    pub fn matches(&self, source: &Source, part: Range<usize>) -> Vec<RuleMatch> {
         match self.languages.contains(&source.syntax().grammar) {
             true => matches(&self.find, &self.replace, &self.says, source.text(), part),
             false => Vec::new(),
@@ -61,7 +61,7 @@ pub fn matches(
     explanation: &str,
     text: &str,
     part: Range<usize>,
-) -> Vec<Match> {
+) -> Vec<RuleMatch> {
     let mut matches = Vec::new();
     for found in find.captures_iter(&text[part.clone()]) {
         let expanded = |template: &str| {
@@ -78,7 +78,7 @@ pub fn matches(
                 .sum();
             let range = part.start + old.start() + same..part.start + old.end();
             let changes = vec![(range, new[same..].to_owned())];
-            matches.extend((new != old.as_str()).then(|| Match {
+            matches.extend((new != old.as_str()).then(|| RuleMatch {
                 changes,
                 explanation: expanded(explanation),
             }));

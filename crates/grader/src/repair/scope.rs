@@ -3,7 +3,7 @@
 //! An edit that names a variable out of scope would cost a build to weed out, so no operator makes
 //! one. The kinds are coarse, and the compiler has the last word on types.
 
-use super::syntax::{called, is_block, subject};
+use super::syntax::{called, changed_name, is_block};
 use crate::source::kinds::{LAMBDAS, LOOPS, NUMBERS};
 use crate::source::{CallIndex, Defines, Definition, Family, Node, Source, is_declared, words};
 
@@ -13,9 +13,9 @@ const NUMBER_TYPES: [&str; 14] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Holds {
+pub enum ValueKind {
     Number,
-    Truth,
+    Boolean,
     List,
     /// An object of the student's own class, by its place among the definitions.
     Own(usize),
@@ -26,11 +26,11 @@ pub enum Holds {
 #[derive(Clone, Copy)]
 pub struct Variable<'s> {
     pub name: &'s str,
-    pub holds: Holds,
+    pub value_kind: ValueKind,
     pub is_parameter: bool,
     /// Where it is declared, and the function, the type or the file that declares it.
     pub node: Node<'s>,
-    pub holder: Definition<'s>,
+    pub declared_in: Definition<'s>,
 }
 
 pub struct Scopes<'s> {
@@ -38,7 +38,7 @@ pub struct Scopes<'s> {
     pub variables: Vec<Variable<'s>>,
 }
 
-impl Holds {
+impl ValueKind {
     pub fn fits(self, other: Self) -> bool {
         self == other || self == Self::Unknown || other == Self::Unknown
     }
@@ -50,7 +50,7 @@ impl Holds {
         };
         match words(written).filter(|word| *word != "std").last() {
             _ if written.contains(['<', '[']) => Self::List,
-            Some("bool" | "boolean") => Self::Truth,
+            Some("bool" | "boolean") => Self::Boolean,
             Some(word) if NUMBER_TYPES.contains(&word) => Self::Number,
             None | Some("auto" | "var") => Self::Unknown,
             Some(word) => calls
@@ -74,13 +74,13 @@ impl Holds {
                 Self::of_type(written.text(), calls)
             }
             _ if value.is_some_and(|value| value.is(&NUMBERS)) => Self::Number,
-            _ if value.is_some_and(is_truth) => Self::Truth,
+            _ if value.is_some_and(is_boolean_literal) => Self::Boolean,
             _ => Self::Unknown,
         }
     }
 }
 
-pub fn is_truth(node: Node) -> bool {
+pub fn is_boolean_literal(node: Node) -> bool {
     ["true", "false", "True", "False"].contains(&node.text())
 }
 
@@ -88,9 +88,9 @@ impl<'s> Scopes<'s> {
     pub fn of(sources: &[&'s Source]) -> Self {
         let calls = CallIndex::new(sources);
         let mut variables = Vec::new();
-        for &holder in &calls.definitions {
-            let names = holder.own_nodes().filter(|node| {
-                let is_in_a_prototype = holder.kind != Defines::Function
+        for &declared_in in &calls.definitions {
+            let names = declared_in.own_nodes().filter(|node| {
+                let is_in_a_prototype = declared_in.kind != Defines::Function
                     && node.ancestors().any(|up| up.is(&["function_declarator"]));
                 let is_in_a_pattern = node
                     .parent()
@@ -98,14 +98,14 @@ impl<'s> Scopes<'s> {
                 node.is_name() && (is_declared(*node) || is_in_a_pattern) && !is_in_a_prototype
             });
             let names = names.filter(|node| {
-                ![holder.name, "self"].contains(&node.text()) && !node.is(&["type_identifier"])
+                ![declared_in.name, "self"].contains(&node.text()) && !node.is(&["type_identifier"])
             });
             variables.extend(names.map(|node| Variable {
                 name: node.text(),
                 is_parameter: node.ancestors().any(|up| up.field() == "parameters"),
-                holds: Holds::of(node, &calls),
+                value_kind: ValueKind::of(node, &calls),
                 node,
-                holder,
+                declared_in,
             }));
         }
         Self { calls, variables }
@@ -121,13 +121,19 @@ impl<'s> Scopes<'s> {
         self.calls.function_at(called(call)?)
     }
 
+    pub fn calls_directly(&self, caller: Definition<'s>, callee: Definition) -> bool {
+        self.calls
+            .callees(caller)
+            .any(|one| one.node == callee.node)
+    }
+
     pub fn calls_a_recursive_function(&self, call: Node) -> bool {
         (self.callee(call)).is_some_and(|callee| self.calls.is_recursive(callee))
     }
 
     /// Whether a step changes nothing but a local variable of its function.
     pub fn is_local(&self, step: Node, function: Definition) -> bool {
-        (self.locals(function)).any(|one| one.name == subject(step) && !one.is_parameter)
+        (self.locals(function)).any(|one| one.name == changed_name(step) && !one.is_parameter)
     }
 
     /// A class with no `main` and no search is called from elsewhere, so none of its methods is unused.
@@ -141,29 +147,31 @@ impl<'s> Scopes<'s> {
     /// The parameters and the local variables of a function.
     pub fn locals(&self, function: Definition) -> impl Iterator<Item = Variable<'s>> {
         let all = self.variables.iter().copied();
-        all.filter(move |one| one.holder.node == function.node)
+        all.filter(move |one| one.declared_in.node == function.node)
     }
 
     /// The variables that can be used at this offset of a function, in the order of declaration.
     pub fn visible(&self, function: Definition, at: usize) -> Vec<Variable<'s>> {
         let family = function.source.syntax().grammar.family();
         let can_be_seen = |one: &&Variable| {
-            let (holder, node) = (one.holder, one.node);
+            let (declared_in, node) = (one.declared_in, one.node);
             let is_scope = |up: &Node| is_block(*up) || up.is(&LOOPS) || up.is(&LAMBDAS);
             let scope = node.ancestors().find(|up| {
                 let binds_a_pattern = up.is(&["if_expression", "match_arm"]);
-                *up == holder.node
+                *up == declared_in.node
                     || (family != Family::Python && (is_scope(up) || binds_a_pattern))
             });
             // A variable cannot be used in its own first value.
             let value = node.parent().and_then(|up| up.child("value"));
             let declared = value.unwrap_or(node).range().end.max(node.range().end);
-            let is_around = holder.node == function.node
-                || function.node.ancestors().any(|up| up == holder.node);
-            match holder.kind {
+            let is_around = declared_in.node == function.node
+                || function.node.ancestors().any(|up| up == declared_in.node);
+            match declared_in.kind {
                 Defines::Type if matches!(family, Family::Rust | Family::Python) => false,
-                Defines::Type => is_around || function.owner == Some(holder.name),
-                Defines::File if holder.node != function.node => is_around || family == Family::C,
+                Defines::Type => is_around || function.owner == Some(declared_in.name),
+                Defines::File if declared_in.node != function.node => {
+                    is_around || family == Family::C
+                }
                 _ => is_around && scope.is_some_and(|up| (declared..=up.range().end).contains(&at)),
             }
         };

@@ -3,12 +3,12 @@
 use std::cell::Cell;
 use std::io;
 
-use super::batch::{self, Numbered};
+use super::batch::{self, NumberedEdit};
 use super::budget::Budget;
 use super::copy::EditedProgram;
-use super::edit::{Edit, Kind};
-use super::quick_filter::QuickFilter;
-use super::{fixes, leads, shared_jvm};
+use super::edit::{Edit, EditKind};
+use super::quick_filter::QuickEditFilter;
+use super::{fixes, priority, shared_jvm};
 use crate::build::{Build, BuildError, Diagnostics, Program, Variant};
 use crate::examine::Examiner;
 use crate::results::{Bug, Examination, RepairEdit};
@@ -25,7 +25,7 @@ const MOST_FIXES: usize = 16;
 /// Comments do not count.
 const MOST_TOKENS: usize = 12_000;
 
-pub struct Search<'a> {
+pub struct RepairSearch<'a> {
     pub examiner: &'a Examiner<'a>,
     pub should_stop: &'a dyn Fn() -> bool,
     pub most_edits: usize,
@@ -33,17 +33,17 @@ pub struct Search<'a> {
     pub propose: &'a dyn Fn(&[&Source]) -> Vec<Edit>,
 }
 
-pub struct Found {
+pub struct RepairSearchResult {
     pub edits: Vec<RepairEdit>,
     /// The examination of the repaired program.
     pub examination: Examination,
     /// Whether an edit is to the output's layout, or to what another compiler may accept.
-    pub may_only_suit_us: bool,
+    pub may_be_right_elsewhere: bool,
 }
 
 /// Why a search ended before it had tried all that it would on another day, or in a simpler program.
 #[derive(Debug, thiserror::Error)]
-pub enum Stopped {
+pub enum RepairStopped {
     #[error("time ran out")]
     ByCaller,
     #[error("the program is too large to search")]
@@ -51,7 +51,7 @@ pub enum Stopped {
     #[error("the program is too slow for edits to be tried in it")]
     TooSlow,
     #[error("the program did not build with the edits in it")]
-    Unbuilt,
+    BatchDoesNotCompile,
     #[error("{0}")]
     Grader(String),
     #[error(transparent)]
@@ -63,36 +63,36 @@ pub enum Stopped {
 }
 
 /// A program with one more edit made, and how it does on every case.
-struct Confirmed<'a> {
+struct ConfirmedEdit<'a> {
     edit: Edit,
     copy: EditedProgram<'a>,
     examination: Examination,
 }
 
 /// The search for one slip.
-struct Round<'r, 'a> {
-    search: &'r Search<'a>,
+struct RepairRound<'r, 'a> {
+    search: &'r RepairSearch<'a>,
     original: &'r EditedProgram<'a>,
     examination: &'r Examination,
     budget: &'r Budget,
     /// Whether batches are built with the program's units joined into one, which is quicker.
     may_join_units: Cell<bool>,
-    confirmed: Vec<Confirmed<'a>>,
+    confirmed: Vec<ConfirmedEdit<'a>>,
     /// The edit that got furthest without passing, and how far. A second slip may stop it.
-    nearest: Option<(usize, Edit)>,
+    furthest_edit: Option<(usize, Edit)>,
 }
 
-fn builds(examination: &Examination) -> bool {
+fn compiles(examination: &Examination) -> bool {
     !examination.main_bug().is_some_and(Bug::is_a_failed_build)
 }
 
-impl<'a> Search<'a> {
+impl<'a> RepairSearch<'a> {
     pub fn run(
         &self,
         submission: &Submission,
         program: usize,
         examination: &Examination,
-    ) -> Result<Option<Found>, Stopped> {
+    ) -> Result<Option<RepairSearchResult>, RepairStopped> {
         let assignment = self.examiner.assignment;
         let sources = submission.program(program, assignment)?;
         let Some(mut copy) = sources
@@ -107,29 +107,29 @@ impl<'a> Search<'a> {
             .count()
             > MOST_TOKENS
         {
-            return Err(Stopped::TooLarge);
+            return Err(RepairStopped::TooLarge);
         }
-        let mut found = Found {
+        let mut found = RepairSearchResult {
             edits: Vec::new(),
             examination: examination.clone(),
-            may_only_suit_us: false,
+            may_be_right_elsewhere: false,
         };
         for edits_left in (0..self.most_edits).rev() {
-            let budget = Budget::for_one_slip(copy.family);
-            let round = Round {
+            let budget = Budget::for_one_mistake(copy.family);
+            let round = RepairRound {
                 search: self,
                 original: &copy,
                 examination: &found.examination,
                 budget: &budget,
                 may_join_units: self.examiner.builder.can_join_units(&copy.sources).into(),
                 confirmed: Vec::new(),
-                nearest: None,
+                furthest_edit: None,
             };
             let Some(step) = round.best(edits_left > 0)? else {
                 break;
             };
-            found.may_only_suit_us |= step.edit.kind == Kind::Layout
-                || (step.edit.kind == Kind::Declaration && copy.family == Family::C);
+            found.may_be_right_elsewhere |= step.edit.kind == EditKind::Layout
+                || (step.edit.kind == EditKind::Declaration && copy.family == Family::C);
             found.edits.push(copy.describe(&step.edit));
             (copy, found.examination) = (step.copy, step.examination);
             if found.examination.failures().next().is_none() {
@@ -140,23 +140,23 @@ impl<'a> Search<'a> {
     }
 }
 
-impl<'a> Round<'_, 'a> {
+impl<'a> RepairRound<'_, 'a> {
     /// The edit after which the program passes every case or, failing that, passes more of them.
-    fn best(mut self, has_another_round: bool) -> Result<Option<Confirmed<'a>>, Stopped> {
-        if builds(self.examination) {
+    fn best(mut self, has_another_round: bool) -> Result<Option<ConfirmedEdit<'a>>, RepairStopped> {
+        if compiles(self.examination) {
             self.try_edits()?
         } else {
             self.try_fixes()?
         }
         if let Some((_, edit)) = self
-            .nearest
+            .furthest_edit
             .take()
             .filter(|_| has_another_round && self.confirmed.is_empty())
         {
             self.confirm(&edit)?;
         }
         let failures = |examination: &Examination| examination.failures().count();
-        let most = if builds(self.examination) {
+        let most = if compiles(self.examination) {
             failures(self.examination)
         } else {
             usize::MAX
@@ -176,7 +176,7 @@ impl<'a> Round<'_, 'a> {
     /// An edit elsewhere can make up for a slip by turning the whole board round. So a repair that
     /// gives the program a convention of its own is not enough while edits of a like rank are left.
     fn is_over(&self, rank: u8) -> bool {
-        let settles_it = |one: &Confirmed| {
+        let settles_it = |one: &ConfirmedEdit| {
             let is_plain = one.examination.convention.is_none();
             one.examination.failures().next().is_none() && (is_plain || rank > one.edit.rank + 3)
         };
@@ -185,23 +185,31 @@ impl<'a> Round<'_, 'a> {
             || self.confirmed.iter().any(settles_it)
     }
 
-    fn go_on(&self) -> Result<(), Stopped> {
+    fn stop_if_asked(&self) -> Result<(), RepairStopped> {
         if (self.search.should_stop)() {
-            Err(Stopped::ByCaller)
-        } else {
-            Ok(())
+            return Err(RepairStopped::ByCaller);
         }
+        Ok(())
     }
 
-    fn build(&self, copy: &EditedProgram, variant: Variant) -> Result<Build, Stopped> {
-        self.go_on()?;
+    fn build(
+        &self,
+        copy: &EditedProgram,
+        variant: Variant,
+        joins_units: bool,
+    ) -> Result<Build, RepairStopped> {
+        self.stop_if_asked()?;
         self.budget.charge_build();
-        Ok(self.search.examiner.builder.build(&copy.sources, variant)?)
+        let builder = &self.search.examiner.builder;
+        Ok(match joins_units {
+            true => builder.build_joined(&copy.sources, variant)?,
+            false => builder.build(&copy.sources, variant)?,
+        })
     }
 
     /// Makes an edit for real, and runs every case.
-    fn confirm(&mut self, edit: &Edit) -> Result<(), Stopped> {
-        self.go_on()?;
+    fn confirm(&mut self, edit: &Edit) -> Result<(), RepairStopped> {
+        self.stop_if_asked()?;
         let copy = self.original.edited(edit);
         let Some((awake, copy)) = copy
             .as_ref()
@@ -215,10 +223,10 @@ impl<'a> Round<'_, 'a> {
             .examiner
             .examine_sources(&awake.sources, self.examination.search.as_ref());
         match examination.error {
-            Some(cause) => return Err(Stopped::Grader(cause)),
-            None if examination.unrepeatable => return Err(Stopped::TooSlow),
+            Some(cause) => return Err(RepairStopped::Grader(cause)),
+            None if examination.unrepeatable => return Err(RepairStopped::TooSlow),
             None if self.avoids_a_case(&examination) => {}
-            None => self.confirmed.push(Confirmed {
+            None => self.confirmed.push(ConfirmedEdit {
                 edit: edit.clone(),
                 copy,
                 examination,
@@ -233,15 +241,15 @@ impl<'a> Round<'_, 'a> {
         let examiner = self.search.examiner;
         let mut results =
             (examiner.cases.iter()).zip(self.examination.cases.iter().zip(&edited.cases));
-        builds(self.examination)
+        compiles(self.examination)
             && results.any(|(case, (before, after))| {
                 let can_be_tried = examiner.assignment.judge.effort_of(case).is_some();
                 can_be_tried && before.is_failure() && !after.passed && !after.scored
             })
     }
 
-    fn try_fixes(&mut self) -> Result<(), Stopped> {
-        let said = self.build(self.original, Variant::Draft)?.said;
+    fn try_fixes(&mut self) -> Result<(), RepairStopped> {
+        let said = self.build(self.original, Variant::Draft, false)?.said;
         for fix in fixes::propose(&self.original.files(), &said)
             .into_iter()
             .take(MOST_FIXES)
@@ -253,22 +261,20 @@ impl<'a> Round<'_, 'a> {
             else {
                 continue;
             };
-            let build = self.build(&copy, Variant::Draft)?;
+            let build = self.build(&copy, Variant::Draft, false)?;
             if build.program.is_ok() {
                 self.confirm(&fix)?;
-            } else if self.nearest.is_none() && gets_further(&build.said, &said) {
-                self.nearest = Some((0, fix));
+            } else if self.furthest_edit.is_none() && gets_further(&build.said, &said) {
+                self.furthest_edit = Some((0, fix));
             }
         }
         Ok(())
     }
 
-    fn try_edits(&mut self) -> Result<(), Stopped> {
+    fn try_edits(&mut self) -> Result<(), RepairStopped> {
         let (files, examiner) = (self.original.files(), self.search.examiner);
-        let (mut edits, is_python) = (
-            (self.search.propose)(&files),
-            self.original.family == Family::Python,
-        );
+        let mut edits = (self.search.propose)(&files);
+        let is_python = self.original.family == Family::Python;
         for edit in &mut edits {
             match edit.unit {
                 // Python needs no build, so each of its edits is made alone.
@@ -285,9 +291,9 @@ impl<'a> Round<'_, 'a> {
                 .take(MOST_CONFIRMATIONS)
                 .cloned(),
         );
-        let edits = leads::reordered(edits, &files, self.examination);
+        let edits = priority::reordered(edits, &files, self.examination);
         let can_share = self.original.family == Family::Java
-            && shared_jvm::suits(&files)
+            && shared_jvm::is_safe_for(&files)
             && !examiner.assignment.case_files.are_used();
         let numbered = Vec::from_iter((1..).zip(&edits));
         let (mut left, mut filter) = (&numbered[..], None);
@@ -300,27 +306,28 @@ impl<'a> Round<'_, 'a> {
             {
                 break;
             }
-            let (mut shared, mut alone): (Vec<Numbered>, Vec<Numbered>) =
+            let (mut shared, mut alone): (Vec<NumberedEdit>, Vec<NumberedEdit>) =
                 batch.iter().partition(|(_, edit)| edit.unit.is_some());
             alone.truncate(if is_python { size } else { MOST_BUILT_ALONE });
-            let program = self.build_batch(&mut shared)?.ok_or(Stopped::Unbuilt)?;
+            let program = self
+                .build_batch(&mut shared)?
+                .ok_or(RepairStopped::BatchDoesNotCompile)?;
             if filter.is_none() {
-                let new = QuickFilter::new(examiner, self.budget, &program, self.examination)?;
+                let new = QuickEditFilter::new(examiner, self.budget, &program, self.examination)?;
                 // The fault shows only in the real build, so only the most suspicious code is tried there.
                 if new.passes_unedited(&program)? {
-                    return suspicious.iter().try_for_each(|edit| {
-                        if self.is_over(u8::MAX) {
-                            Ok(())
-                        } else {
-                            self.confirm(edit)
+                    for edit in &suspicious {
+                        if !self.is_over(u8::MAX) {
+                            self.confirm(edit)?;
                         }
-                    });
+                    }
+                    return Ok(());
                 }
                 filter = Some(new);
             }
             let filter = filter.as_ref().expect("it was made for the first batch");
             for &(number, edit) in batch {
-                let is_in = |part: &[Numbered]| part.iter().any(|(other, _)| *other == number);
+                let is_in = |part: &[NumberedEdit]| part.iter().any(|(other, _)| *other == number);
                 // One statement can often be changed in many ways to the same end.
                 if self.is_over(edit.rank)
                     || self.confirmed.iter().any(|one| {
@@ -331,7 +338,7 @@ impl<'a> Round<'_, 'a> {
                 {
                     continue;
                 }
-                self.go_on()?;
+                self.stop_if_asked()?;
                 let own = if is_in(&alone) {
                     self.build_batch(&mut vec![(number, edit)])?
                 } else {
@@ -348,36 +355,31 @@ impl<'a> Round<'_, 'a> {
                     Vec::from_iter(later.take(if can_share { shared_jvm::MOST_EDITS } else { 0 }));
                 match filter.depth(program, number, &sharing)? {
                     depth if depth == filter.len() => self.confirm(edit)?,
-                    depth if depth > self.nearest.as_ref().map_or(0, |(furthest, _)| *furthest) => {
-                        self.nearest = Some((depth, edit.clone()))
+                    depth
+                        if depth
+                            > self
+                                .furthest_edit
+                                .as_ref()
+                                .map_or(0, |(furthest, _)| *furthest) =>
+                    {
+                        self.furthest_edit = Some((depth, edit.clone()))
                     }
                     _ => {}
                 }
             }
             if filter.is_too_strict() && self.confirmed.is_empty() {
-                return Err(Stopped::TooSlow);
+                return Err(RepairStopped::TooSlow);
             }
         }
         Ok(())
     }
 
-    fn build_batch(&self, edits: &mut Vec<Numbered>) -> Result<Option<Program>, Stopped> {
+    fn build_batch(&self, edits: &mut Vec<NumberedEdit>) -> Result<Option<Program>, RepairStopped> {
         batch::build(
             self.original,
             edits,
             &self.may_join_units,
-            |copy, variant| {
-                if !self.may_join_units.get() {
-                    return self.build(copy, variant);
-                }
-                self.go_on()?;
-                self.budget.charge_build();
-                Ok(self
-                    .search
-                    .examiner
-                    .builder
-                    .build_joined(&copy.sources, variant)?)
-            },
+            |copy, variant| self.build(copy, variant, self.may_join_units.get()),
         )
     }
 }

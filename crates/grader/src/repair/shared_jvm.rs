@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use crate::examine::{LimitedRunner, Sandboxed};
+use crate::examine::{LimitedRunner, SandboxedRunner};
 use crate::judges::{Input, Runner};
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
 use crate::source::{Source, words};
@@ -14,7 +14,7 @@ use crate::source::{Source, words};
 pub const MOST_EDITS: usize = 50;
 
 /// A program with threads of its own may go on printing after its `main` has returned.
-pub fn suits(files: &[&Source]) -> bool {
+pub fn is_safe_for(files: &[&Source]) -> bool {
     let is_about_threads = |word: &str| word.starts_with("Thread") || word.starts_with("Executor");
     !files
         .iter()
@@ -23,7 +23,7 @@ pub fn suits(files: &[&Source]) -> bool {
 
 /// The runs of as many of the `choices` as finished.
 pub fn run_each(
-    program: &mut LimitedRunner<Sandboxed>,
+    program: &mut LimitedRunner<SandboxedRunner>,
     choices: &[usize],
     input: &Input,
 ) -> Result<HashMap<usize, Run>, SandboxError> {

@@ -8,7 +8,7 @@ use crate::source::{Definition, Node, words};
 pub const IFS: [&str; 2] = ["if_statement", "if_expression"];
 pub const RETURNS: [&str; 2] = ["return_statement", "return_expression"];
 pub const MEMBERS: [&str; 3] = ["field_expression", "field_access", "attribute"];
-pub const JOINERS: [&str; 4] = ["&&", "||", "and", "or"];
+pub const LOGICAL_OPERATORS: [&str; 4] = ["&&", "||", "and", "or"];
 pub const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
 pub const DECLARATIONS: [&str; 3] = [
     "declaration",
@@ -74,7 +74,7 @@ pub fn is_test(node: Node) -> bool {
     let whole = outward.last().unwrap_or(node);
     let is_used_as_one = whole.parent().is_some_and(|up| {
         let is_filter = whole.field() == "body" && up.is(&["closure_expression"]);
-        is_filter || JOINERS.contains(&operator(up))
+        is_filter || LOGICAL_OPERATORS.contains(&operator(up))
     });
     let is_named = node
         .parent()
@@ -103,9 +103,9 @@ pub fn receiver(call: Node<'_>) -> &str {
 pub fn steps(function: Definition<'_>) -> impl Iterator<Item = Node<'_>> {
     function.own_nodes().filter(|step| {
         let stands_alone = (step.parent()).is_some_and(|up| up.is(&["expression_statement"]));
-        let is_in_a_head = (step.parent()).is_some_and(|up| up.is(&["for_statement"]));
+        let is_in_loop_header = (step.parent()).is_some_and(|up| up.is(&["for_statement"]));
         let changes = step.is(&ASSIGNMENTS) || step.is(&["update_expression"]);
-        ((changes && !is_in_a_head)
+        ((changes && !is_in_loop_header)
             || (stands_alone && step.is(&CALLS))
             || called(*step).is_some_and(|name| name.text() == "pop"))
             && !step.text().contains(['"', '\n'])
@@ -113,7 +113,7 @@ pub fn steps(function: Definition<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 /// The variable or the member that a step changes: `grid` for `self.grid[y][x] = 0` or `++grid`.
-pub fn subject(step: Node<'_>) -> &str {
+pub fn changed_name(step: Node<'_>) -> &str {
     let mut names = words(step.text()).filter(|word| !["self", "this"].contains(word));
     names.next().unwrap_or_default()
 }

@@ -14,12 +14,12 @@ pub struct Vocabulary {
     partners: Vec<[String; 2]>,
     /// A library call that adds an item, and one that takes it out again, or the other way round.
     pub opposites: Vec<[String; 2]>,
-    pub token: Vec<Token>,
+    pub token: Vec<TokenMistake>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Token {
+pub struct TokenMistake {
     pub typed: String,
     /// Each token that may have been meant, with the rank of that edit.
     pub meant: BTreeMap<String, u8>,

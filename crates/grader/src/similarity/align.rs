@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 
-use super::document::{Document, File, Fingerprint, WINDOW};
+use super::document::{Document, TokenisedFile, WINDOW, WindowFingerprint};
 use super::rank::Corpus;
 
 /// A passage carries on across this many tokens that differ, or that the whole class shares.
@@ -19,13 +19,13 @@ const MOST_PLACES: usize = 8;
 
 /// Matching stretches of two files.
 pub struct Passage<'a> {
-    pub files: [&'a File; 2],
+    pub files: [&'a TokenisedFile; 2],
     /// What each row shows on the left and on the right.
-    pub rows: Vec<[Option<Line>; 2]>,
+    pub rows: Vec<[Option<PassageLine>; 2]>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Line {
+pub struct PassageLine {
     /// Counted from 0.
     pub index: usize,
     /// Whether it holds code that counts towards the score.
@@ -58,7 +58,7 @@ pub fn passages<'a>(corpus: &Corpus, [a, b]: [&'a Document; 2]) -> Vec<Passage<'
 }
 
 fn chains(corpus: &Corpus, a: &Document, b: &Document) -> Vec<Chain> {
-    let mut in_b: HashMap<Fingerprint, Vec<Place>> = HashMap::new();
+    let mut in_b: HashMap<WindowFingerprint, Vec<FingerprintPlace>> = HashMap::new();
     for place in places(b).filter(|place| corpus.counts(place.fingerprint)) {
         in_b.entry(place.fingerprint).or_default().push(place);
     }
@@ -90,17 +90,17 @@ fn chains(corpus: &Corpus, a: &Document, b: &Document) -> Vec<Chain> {
 }
 
 /// Where a fingerprint occurs in a document.
-struct Place {
-    fingerprint: Fingerprint,
+struct FingerprintPlace {
+    fingerprint: WindowFingerprint,
     file: usize,
     /// Its first token.
     at: usize,
 }
 
-fn places(document: &Document) -> impl Iterator<Item = Place> {
+fn places(document: &Document) -> impl Iterator<Item = FingerprintPlace> {
     document.files.iter().enumerate().flat_map(|(file, code)| {
         let fingerprints = code.fingerprints.iter().enumerate();
-        fingerprints.map(move |(at, &fingerprint)| Place {
+        fingerprints.map(move |(at, &fingerprint)| FingerprintPlace {
             fingerprint,
             file,
             at,
@@ -139,7 +139,7 @@ impl Chain {
     }
 
     /// Diffs tokens, not lines, since a copy's lines are often broken in other places.
-    fn line_up<'a>(&self, files: [&'a File; 2]) -> Passage<'a> {
+    fn line_up<'a>(&self, files: [&'a TokenisedFile; 2]) -> Passage<'a> {
         let [tokens_a, tokens_b] = [0, 1].map(|side| &files[side].tokens[self.tokens(side)]);
         let lines = [0, 1].map(|side| &files[side].lines[self.tokens(side)]);
         let evidence = [0, 1].map(|side| {
@@ -168,7 +168,7 @@ impl Chain {
         let bounds = lines.map(|lines| lines[0]..lines[lines.len() - 1] + 1);
         let rows = rows(bounds, &anchors).into_iter().map(|row| {
             [0, 1].map(|side| {
-                row[side].map(|index| Line {
+                row[side].map(|index| PassageLine {
                     index,
                     is_evidence: evidence[side].contains(&index),
                 })

@@ -1,13 +1,12 @@
 //! One submission's code in one language, with a fingerprint for every short run of its tokens.
 
-use crate::text::SourceFile;
+use std::collections::BTreeMap;
 use std::iter::zip;
 
-use std::collections::BTreeMap;
-
-use super::tokens::{Token, tokens};
+use super::tokens::{CodeToken, tokens};
 use crate::assignment::Assignment;
 use crate::source::{MOST_BYTES, Source};
+use crate::text::SourceFile;
 
 /// How many tokens make a fingerprint: about one line. Fewer would match by chance, and more would
 /// be easy to break.
@@ -18,7 +17,7 @@ pub const MOST_TOKENS: usize = 50_000;
 /// What every name is, as a token.
 const NAME: u64 = 0;
 
-pub type Fingerprint = u64;
+pub type WindowFingerprint = u64;
 
 /// A submission or a model answer.
 pub struct Work {
@@ -30,11 +29,11 @@ pub struct Work {
 pub struct Document {
     pub id: String,
     pub is_model: bool,
-    pub files: Vec<File>,
+    pub files: Vec<TokenisedFile>,
     pub is_cut_short: bool,
 }
 
-pub struct File {
+pub struct TokenisedFile {
     pub path: String,
     pub text: String,
     /// A hash of each token, which is the same for all names.
@@ -42,7 +41,7 @@ pub struct File {
     /// The line of each token, from 0.
     pub lines: Vec<usize>,
     /// For the window that starts at each token.
-    pub fingerprints: Vec<Fingerprint>,
+    pub fingerprints: Vec<WindowFingerprint>,
 }
 
 impl Document {
@@ -67,7 +66,7 @@ impl Document {
                 files: Vec::new(),
                 is_cut_short: false,
             });
-            let file = File::new(&Source::read(file), room);
+            let file = TokenisedFile::new(&Source::read(file), room);
             room -= file.tokens.len();
             document.is_cut_short |= room == 0 || file.text.len() > MOST_BYTES;
             document.files.push(file);
@@ -76,7 +75,7 @@ impl Document {
     }
 
     /// Each fingerprint, as often as it occurs.
-    pub fn fingerprints(&self) -> impl Iterator<Item = Fingerprint> {
+    pub fn fingerprints(&self) -> impl Iterator<Item = WindowFingerprint> {
         self.files
             .iter()
             .flat_map(|file| &file.fingerprints)
@@ -84,7 +83,7 @@ impl Document {
     }
 }
 
-impl File {
+impl TokenisedFile {
     fn new(source: &Source, most_tokens: usize) -> Self {
         let mut read = tokens(source);
         read.truncate(most_tokens);
@@ -105,7 +104,7 @@ impl File {
 }
 
 /// For each name, how many tokens ago it was last used. Uses more than a window ago do not matter.
-fn distances_to_last_use(tokens: &[Token]) -> Vec<usize> {
+fn distances_to_last_use(tokens: &[CodeToken]) -> Vec<usize> {
     let mut distances = Vec::with_capacity(tokens.len());
     for (at, token) in tokens.iter().enumerate() {
         let reach = if token.is_name { at.min(WINDOW) } else { 0 };
@@ -117,7 +116,7 @@ fn distances_to_last_use(tokens: &[Token]) -> Vec<usize> {
 
 /// A fingerprint keeps which names in its window are the same name, though not what they are
 /// called. So `a[i] = a[j]` matches `board[x] = board[y]`, but not `a[i] = b[i]`.
-fn fingerprint(tokens: &[u64], distances: &[usize]) -> Fingerprint {
+fn fingerprint(tokens: &[u64], distances: &[usize]) -> WindowFingerprint {
     let mut hash = 1;
     // Bare data, such as the table of a knight's moves, is alike in honest work, so it all counts
     // as one thing.
@@ -138,7 +137,7 @@ fn fingerprint(tokens: &[u64], distances: &[usize]) -> Fingerprint {
     hash
 }
 
-fn hash(token: &Token) -> u64 {
+fn hash(token: &CodeToken) -> u64 {
     if token.is_name {
         NAME
     } else {

@@ -1,17 +1,15 @@
 //! The self-contained page that shows the best pairs side by side.
 
-use super::rank::LOWEST_SCORE;
-use crate::report::{Pages, STAFF_STYLE, inline};
-
-use std::iter::zip;
-
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter::zip;
 
 use minijinja::{Value, context};
 
-use super::align::{Line, Passage, passages};
+use super::align::{Passage, PassageLine, passages};
 use super::compare::{Comparison, Pair};
-use super::document::{Document, File};
+use super::document::{Document, TokenisedFile};
+use super::rank::LOWEST_SCORE;
+use crate::report::{Pages, STAFF_STYLE, inline};
 use crate::text::{counted, excerpt, one_line};
 
 pub const PAGE_NAME: &str = "similarity.html";
@@ -25,7 +23,7 @@ const LONGEST_LINE: usize = 2_000;
 const LONGEST_FILE: usize = 60_000;
 
 /// What to call the submission with an id.
-pub type Naming<'a> = &'a dyn Fn(&str) -> String;
+pub type DisplayName<'a> = &'a dyn Fn(&str) -> String;
 
 pub fn page_before_comparing(title: &str) -> Result<String, minijinja::Error> {
     Pages::new()?.render(
@@ -38,7 +36,7 @@ pub fn page_before_comparing(title: &str) -> Result<String, minijinja::Error> {
 pub fn page(
     title: &str,
     comparison: &Comparison,
-    name: Naming,
+    name: DisplayName,
     has_class_page: bool,
 ) -> Result<String, minijinja::Error> {
     let shown = shown(&comparison.pairs);
@@ -55,7 +53,9 @@ pub fn page(
         .map(|(id, note)| context! { name => one_line(&name(id)), note => one_line(note) });
     let page = context! {
         title => one_line(title),
-        style => inline(&STAFF_STYLE), has_class_page, compared => counted(comparison.submissions, "submission"),
+        style => inline(&STAFF_STYLE),
+        has_class_page,
+        compared => counted(comparison.submissions, "submission"),
         lowest => percent(LOWEST_SCORE),
         not_shown => comparison.pairs.len() - shown.len(),
         pairs => shown.iter().map(|pair| side_by_side(comparison, pair, name)).collect::<Value>(),
@@ -76,7 +76,7 @@ fn anchors(pair: &Pair) -> [String; 2] {
 }
 
 /// For the `passages` of `parts.html`.
-pub fn side_by_side(comparison: &Comparison, pair: &Pair, name: Naming) -> Value {
+pub fn side_by_side(comparison: &Comparison, pair: &Pair, name: DisplayName) -> Value {
     let passages = passages(
         &comparison.corpora[pair.corpus],
         documents(comparison, pair),
@@ -117,7 +117,7 @@ fn passage(passage: &Passage) -> Value {
     }
 }
 
-fn cell(line: Option<Line>, text: &[&str]) -> Value {
+fn cell(line: Option<PassageLine>, text: &[&str]) -> Value {
     match line {
         Some(line) => context! {
             number => line.index + 1,
@@ -128,11 +128,11 @@ fn cell(line: Option<Line>, text: &[&str]) -> Value {
     }
 }
 
-fn source(anchor: String, document: &Document, name: Naming) -> Value {
+fn source(anchor: String, document: &Document, name: DisplayName) -> Value {
     let files = document.files.iter().filter(|file| !file.tokens.is_empty());
     context! { anchor, name => one_line(&name(&document.id)), files => files.map(listing).collect::<Value>() }
 }
 
-fn listing(file: &File) -> Value {
+fn listing(file: &TokenisedFile) -> Value {
     context! { path => one_line(&file.path), text => excerpt(file.text.as_bytes(), LONGEST_FILE) }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use rayon::prelude::*;
 
-use super::document::{Document, Fingerprint};
+use super::document::{Document, WindowFingerprint};
 
 /// Pairs that score less than this are not listed.
 pub const LOWEST_SCORE: f64 = 0.25;
@@ -22,14 +22,14 @@ const MOST_MATCHES: usize = 10;
 pub struct Corpus {
     /// Model answers come last.
     pub documents: Vec<Document>,
-    weights: HashMap<Fingerprint, f64>,
+    weights: HashMap<WindowFingerprint, f64>,
     /// The weight of each document's fingerprints.
     totals: Vec<f64>,
-    circles: Vec<Circle>,
+    groups: Vec<SharingGroup>,
 }
 
 /// A set of documents that share something.
-struct Circle {
+struct SharingGroup {
     members: Vec<usize>,
     /// Of what they share with nobody else.
     weight: f64,
@@ -38,7 +38,7 @@ struct Circle {
 impl Corpus {
     /// `given` is the code that the assignment hands to everybody.
     pub fn new(documents: Vec<Document>, given: Option<&Document>) -> Self {
-        let mut holders: HashMap<Fingerprint, Vec<usize>> = HashMap::new();
+        let mut holders: HashMap<WindowFingerprint, Vec<usize>> = HashMap::new();
         for (index, document) in documents.iter().enumerate() {
             for fingerprint in document.fingerprints() {
                 let holders = holders.entry(fingerprint).or_default();
@@ -53,7 +53,7 @@ impl Corpus {
 
         let students = documents.partition_point(|document| !document.is_model);
         let mut weights = HashMap::new();
-        let mut circles = BTreeMap::new();
+        let mut groups = BTreeMap::new();
         for (fingerprint, holders) in holders {
             let weight = rarity(
                 holders.partition_point(|&holder| holder < students),
@@ -61,26 +61,26 @@ impl Corpus {
             );
             if weight > 0.0 {
                 weights.insert(fingerprint, weight);
-                *circles.entry(holders).or_insert(0.0) += weight;
+                *groups.entry(holders).or_insert(0.0) += weight;
             }
         }
         let mut totals = vec![0.0; documents.len()];
-        for (holders, weight) in &circles {
+        for (holders, weight) in &groups {
             holders.iter().for_each(|&holder| totals[holder] += weight);
         }
         Self {
             documents,
             weights,
             totals,
-            circles: circles
+            groups: groups
                 .into_iter()
-                .map(|(members, weight)| Circle { members, weight })
+                .map(|(members, weight)| SharingGroup { members, weight })
                 .collect(),
         }
     }
 
     /// Whether sharing this fingerprint is any sign of copying.
-    pub fn counts(&self, fingerprint: Fingerprint) -> bool {
+    pub fn counts(&self, fingerprint: WindowFingerprint) -> bool {
         self.weights.contains_key(&fingerprint)
     }
 
@@ -92,9 +92,9 @@ impl Corpus {
     /// The pairs worth listing, as indexes of documents with the lower first, and their scores.
     pub fn pairs(&self) -> BTreeMap<[usize; 2], f64> {
         let mut memberships = vec![Vec::new(); self.documents.len()];
-        for circle in &self.circles {
-            for &member in &circle.members {
-                memberships[member].push(circle);
+        for group in &self.groups {
+            for &member in &group.members {
+                memberships[member].push(group);
             }
         }
         let submissions = memberships
@@ -102,15 +102,15 @@ impl Corpus {
             .enumerate()
             .filter(|(index, _)| !self.documents[*index].is_model);
         submissions
-            .flat_map_iter(|(index, circles)| self.best_matches(index, circles))
+            .flat_map_iter(|(index, groups)| self.best_matches(index, groups))
             .collect()
     }
 
-    fn best_matches(&self, own: usize, circles: &[&Circle]) -> BTreeMap<[usize; 2], f64> {
+    fn best_matches(&self, own: usize, groups: &[&SharingGroup]) -> BTreeMap<[usize; 2], f64> {
         let mut scores = vec![0.0; self.documents.len()];
-        for circle in circles {
-            for &member in &circle.members {
-                scores[member] += circle.weight;
+        for group in groups {
+            for &member in &group.members {
+                scores[member] += group.weight;
             }
         }
         for (score, total) in scores.iter_mut().zip(&self.totals) {

@@ -3,7 +3,7 @@
 use crate::source::{Node, Source};
 
 /// What says where code comes from, and not what it does.
-const HEADINGS: &[&str] = &[
+const IMPORTS_AND_ATTRIBUTES: &[&str] = &[
     "attribute_item",
     "import_declaration",
     "import_from_statement",
@@ -17,7 +17,7 @@ const HEADINGS: &[&str] = &[
 ];
 
 /// What can come and go without changing a program, such as braces around one statement.
-const DECORATIONS: &[&str] = &[
+const OPTIONAL_TOKENS: &[&str] = &[
     "{",
     "}",
     "#ifndef",
@@ -57,7 +57,7 @@ const REWRITES: [(&[&str], &[&str]); 9] = [
 const TEXT: &str = "\"";
 
 #[derive(Clone, Copy, Debug)]
-pub struct Token<'a> {
+pub struct CodeToken<'a> {
     pub text: &'a str,
     /// Whether the programmer was free to choose `text`.
     pub is_name: bool,
@@ -66,26 +66,26 @@ pub struct Token<'a> {
 }
 
 /// The tokens of a file, which need not compile.
-pub fn tokens(source: &Source) -> Vec<Token<'_>> {
+pub fn tokens(source: &Source) -> Vec<CodeToken<'_>> {
     let mut tokens = Vec::new();
     let is_whole = |node: Node| node.is_leaf() || node.is_quoted() || is_ignored(node);
     for node in source.root().down_to(is_whole) {
         if is_whole(node) && !is_ignored(node) {
             tokens.push(token(node));
-            even_out(&mut tokens);
+            normalise_ending(&mut tokens);
         }
     }
     tokens
 }
 
-fn token(node: Node<'_>) -> Token<'_> {
+fn token(node: Node<'_>) -> CodeToken<'_> {
     let is_number_type = NUMBER_TYPES.contains(&node.text());
     let text = match node.text() {
         _ if node.is_quoted() => TEXT,
         _ if is_number_type => "int",
         text => text,
     };
-    Token {
+    CodeToken {
         text,
         is_name: node.is_name() && !is_number_type,
         line: node.line() - 1,
@@ -97,13 +97,13 @@ fn is_ignored(node: Node) -> bool {
     let is_documentation = node.is(&["string"]) && node.parent().is_some_and(is_statement);
     node.is_comment()
         || is_documentation
-        || node.is(HEADINGS)
-        || DECORATIONS.contains(&node.text())
+        || node.is(IMPORTS_AND_ATTRIBUTES)
+        || OPTIONAL_TOKENS.contains(&node.text())
         || (node.is_leaf() && node.text().trim().is_empty())
 }
 
 /// Rewrites the last few tokens into their usual spelling.
-fn even_out(tokens: &mut Vec<Token>) {
+fn normalise_ending(tokens: &mut Vec<CodeToken>) {
     if !matches!(
         tokens.last().map(|token| token.text),
         Some("::" | "->" | "." | "1" | "int" | "endl" | TEXT | ")" | ";")
@@ -122,7 +122,7 @@ fn even_out(tokens: &mut Vec<Token>) {
             let line = tokens[start].line;
             tokens.splice(
                 start..,
-                short.iter().map(|text| Token {
+                short.iter().map(|text| CodeToken {
                     text,
                     is_name: false,
                     line,

@@ -13,7 +13,7 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
         return;
     }
     if is_statement(node) && !text.contains(['"', '\n']) {
-        let nothing = proposals.spelt("", "pass");
+        let nothing = proposals.spelling("", "pass");
         let is_the_result = node.ancestors().nth(1) == Some(proposals.function.node);
         if is_jump(node) && !is_the_result {
             proposals.replace(

@@ -3,7 +3,7 @@
 //! A program may say "no answer" for every input that it cannot handle. An edit that disables that
 //! branch can make it pass, but the branch was no slip, and the edit should earn nothing.
 
-use crate::repair::edit::{Edit, Kind, applied};
+use crate::repair::edit::{Edit, EditKind, applied};
 use crate::repair::syntax::{COMPARISONS, IFS, arguments, is_jump, operator, sides};
 use crate::repair::vocabulary::are_partners;
 use crate::source::{Definition, Node};
@@ -13,7 +13,7 @@ pub fn without_disabling_edits(mut edits: Vec<Edit>, function: Definition) -> Ve
     for node in function.own_nodes() {
         if let Some(both) = sides(node).filter(|_| COMPARISONS.contains(&operator(node))) {
             edits.retain(|edit| {
-                let [left, right] = both.map(|side| after(edit, side, text));
+                let [left, right] = both.map(|side| text_after_edit(edit, side, text));
                 left != right || both[0].text() == both[1].text()
             });
         }
@@ -24,7 +24,7 @@ pub fn without_disabling_edits(mut edits: Vec<Edit>, function: Definition) -> Ve
         ) && branch.all().any(Node::is_quoted)
             && let Some(exit) = branch.parts().last().filter(|last| is_jump(*last))
         {
-            edits.retain(|edit| !touches(edit, exit) || edit.kind == Kind::Token);
+            edits.retain(|edit| !touches(edit, exit) || edit.kind == EditKind::Token);
             // What a function is asked about may change, since the function still decides.
             let is_in_a_call = |edit: &Edit| {
                 test.all().flat_map(arguments).any(|argument| {
@@ -34,7 +34,7 @@ pub fn without_disabling_edits(mut edits: Vec<Edit>, function: Definition) -> Ve
                 })
             };
             edits.retain(|edit| {
-                !touches(edit, test) || is_in_a_call(edit) || keeps_the_test(edit, text)
+                !touches(edit, test) || is_in_a_call(edit) || keeps_the_condition(edit, text)
             });
         }
     }
@@ -46,7 +46,7 @@ fn touches(edit: &Edit, node: Node) -> bool {
     ranges.any(|range| range.start < node.range().end && node.range().start < range.end)
 }
 
-fn after(edit: &Edit, node: Node, text: &str) -> String {
+fn text_after_edit(edit: &Edit, node: Node, text: &str) -> String {
     let part = node.range();
     let mut inside = edit.changes.clone();
     inside.retain(|(range, _)| part.start <= range.start && range.end <= part.end);
@@ -55,16 +55,16 @@ fn after(edit: &Edit, node: Node, text: &str) -> String {
 
 /// Whether the test of a branch that prints and leaves still asks about the same things. Its bounds
 /// may move by one and its names may change places, but it may not gain a condition or lose one.
-fn keeps_the_test(edit: &Edit, text: &str) -> bool {
+fn keeps_the_condition(edit: &Edit, text: &str) -> bool {
     edit.changes.iter().all(|(range, new)| {
         let old = &text[range.clone()];
         let is_a_name = new.starts_with(char::is_alphabetic) && !new.contains(old);
         match edit.kind {
-            Kind::Token => {
+            EditKind::Token => {
                 !["&&", "and"].contains(&new.as_str())
                     && (!is_a_name || are_partners(old, new) || new == "or")
             }
-            Kind::Transplant => new.contains("||") || new.contains(" or "),
+            EditKind::Transplant => new.contains("||") || new.contains(" or "),
             _ => true,
         }
     })

@@ -35,16 +35,9 @@ pub fn propose(proposals: &mut Proposals, whole: Node) {
             .len();
         let moved = format!("\n{}{}", proposals.indent(whole), last.text());
         let changes = vec![(start..last.range().end, String::new()), (end..end, moved)];
-        proposals.add(
-            last,
-            changes,
-            if is_jump(last) && head.is(&LOOPS) {
-                1
-            } else {
-                5
-            },
-            &says(last, "inside"),
-        );
+        let ends_the_loop = is_jump(last) && head.is(&LOOPS);
+        let rank = if ends_the_loop { 1 } else { 5 };
+        proposals.add(last, changes, rank, &says(last, "inside"));
     }
     let Some(next) = following(whole).filter(is_short) else {
         return;
@@ -61,11 +54,7 @@ pub fn propose(proposals: &mut Proposals, whole: Node) {
             || next.line() == body.line();
         let (start, end) = (body.range().start, next.range().end);
         let changes = vec![(start..start, "{ ".into()), (end..end, " }".into())];
-        proposals.add(
-            whole,
-            changes,
-            if looks_inside { 0 } else { 8 },
-            &says(next, "outside"),
-        );
+        let rank = if looks_inside { 0 } else { 8 };
+        proposals.add(whole, changes, rank, &says(next, "outside"));
     }
 }

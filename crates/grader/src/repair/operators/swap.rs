@@ -2,7 +2,7 @@
 
 use crate::repair::proposals::{Proposals, is_in_a_table};
 use crate::repair::syntax::{
-    IFS, JOINERS, following, inner, is_statement, operator, sides, statement_of,
+    IFS, LOGICAL_OPERATORS, following, inner, is_statement, operator, sides, statement_of,
 };
 use crate::repair::vocabulary::are_partners;
 use crate::source::kinds::{ASSIGNMENTS, CALLS, SUBSCRIPTS};
@@ -45,7 +45,7 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
                 swap(proposals, first, right, 2)
             }
             // A test of the bounds must come before the test that uses the index.
-            _ if JOINERS.contains(&operator(node)) && looks_at_data => {
+            _ if LOGICAL_OPERATORS.contains(&operator(node)) && looks_at_data => {
                 swap(proposals, left, right, 3)
             }
             _ if node.is(&ASSIGNMENTS) && left.is_name() && right.is_name() => {

@@ -4,10 +4,10 @@
 mod table;
 
 use crate::repair::proposals::{Proposals, is_in_a_table, is_member};
-use crate::repair::scope::Holds;
+use crate::repair::scope::ValueKind;
 use crate::repair::syntax::{
-    COMPARISONS, IFS, JOINERS, MEMBERS, called, inner, is_table, is_test, operator, sides,
-    statement_of, steps,
+    COMPARISONS, IFS, LOGICAL_OPERATORS, MEMBERS, called, inner, is_table, is_test, operator,
+    sides, statement_of, steps,
 };
 use crate::repair::vocabulary::{VOCABULARY, are_partners};
 use crate::source::kinds::{ASSIGNMENTS, CALLS, NUMBERS, SUBSCRIPTS};
@@ -46,7 +46,7 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
         proposals.replace(node, other, 1, &says);
         proposals.replace(node, format!("{name} {sign} 1"), 2, &says);
     } else if node.is(&["parameter_declaration"]) && proposals.grammar() == Grammar::Cpp {
-        by_value(proposals, node);
+        add_reference(proposals, node);
     }
     if node.is_leaf() || node.is(&["not in", "is not"]) {
         sign(proposals, node, parent);
@@ -55,9 +55,9 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
         proposals
             .visible(node)
             .iter()
-            .any(|one| one.name == text && !one.holds.fits(Holds::Number))
+            .any(|one| one.name == text && !one.value_kind.fits(ValueKind::Number))
     };
-    if is_counted(node, parent) && !is_no_number() {
+    if may_be_off_by_one(node, parent) && !is_no_number() {
         let says = format!(
             "This line uses `{text}` as it is. Work out its value by hand, for the first and the last time."
         );
@@ -89,7 +89,7 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
         let says = format!("This goes ahead when `{text}` is true.");
         proposals.replace(
             node,
-            format!("{}{text}", proposals.spelt("!", "not ")),
+            format!("{}{text}", proposals.spelling("!", "not ")),
             3,
             &says,
         );
@@ -99,7 +99,7 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
 fn sign(proposals: &mut Proposals, sign: Node, parent: Node) {
     let [left, right] = sides(parent).map_or([""; 2], |both| both.map(Node::text));
     let is_alone = (parent.parent()).is_some_and(|up| up.is(&["expression_statement"]));
-    let is_in_a_head = (parent.parent()).is_some_and(|up| up.is(&["for_statement"]));
+    let is_in_loop_header = (parent.parent()).is_some_and(|up| up.is(&["for_statement"]));
     let is_binary = !operator(parent).is_empty() || parent.is(&["range_expression"]);
     let changes = parent.is(&ASSIGNMENTS) || parent.is(&["update_expression"]);
     let unused = format!(
@@ -109,7 +109,7 @@ fn sign(proposals: &mut Proposals, sign: Node, parent: Node) {
     match sign.text() {
         "==" if is_alone => proposals.replace(sign, "=", 0, &unused),
         "+" | "-" if is_alone => proposals.replace(sign, format!("{}=", sign.text()), 0, &unused),
-        "=" if changes && !is_alone && !is_in_a_head => {
+        "=" if changes && !is_alone && !is_in_loop_header => {
             let says = format!(
                 "`{}` stores `{right}` in `{left}`. It does not compare them.",
                 parent.text()
@@ -139,15 +139,15 @@ fn sign(proposals: &mut Proposals, sign: Node, parent: Node) {
             .replace("{right}", right);
         for (meant, &rank) in &token.meant {
             proposals.replace(sign, meant, rank, &says);
-            if rank <= 3 && !JOINERS.contains(&sign.text()) {
-                each_on_its_line(proposals, sign, meant, rank + 1, &says);
+            if rank <= 3 && !LOGICAL_OPERATORS.contains(&sign.text()) {
+                replace_all_on_line(proposals, sign, meant, rank + 1, &says);
             }
         }
     }
 }
 
 /// In `rows >= 15 || cols >= 15`, one wrong idea is typed twice.
-fn each_on_its_line(proposals: &mut Proposals, token: Node, meant: &str, rank: u8, says: &str) {
+fn replace_all_on_line(proposals: &mut Proposals, token: Node, meant: &str, rank: u8, says: &str) {
     let nodes = statement_of(token).into_iter().flat_map(Node::all);
     let all =
         Vec::from_iter(nodes.filter(|one| {
@@ -235,7 +235,7 @@ fn name(proposals: &mut Proposals, node: Node) {
     // The variables that are declared nearest to this one are the likeliest.
     let mut others = Vec::from_iter(visible.into_iter().enumerate());
     others.sort_by_key(|(at, _)| (2 * at + 1).abs_diff(2 * place));
-    others.retain(|(_, other)| other.holds.fits(own.holds));
+    others.retain(|(_, other)| other.value_kind.fits(own.value_kind));
     for (count, (_, other)) in others.into_iter().enumerate() {
         let [typed, meant] = [text, other.name].map(str::to_lowercase);
         let rank = match count {
@@ -243,13 +243,15 @@ fn name(proposals: &mut Proposals, node: Node) {
             _ if is_declared(node) => continue,
             _ if typed.ends_with(&meant) || meant.ends_with(&typed) => 4,
             0..8 if is_passed(node) && passed.contains(&other.name) => 4,
-            0..MOST_OTHER_NAMES if other.holder.node == own.holder.node => 5 + count as u8 / 2,
+            0..MOST_OTHER_NAMES if other.declared_in.node == own.declared_in.node => {
+                5 + count as u8 / 2
+            }
             _ if count < 2 * MOST_OTHER_NAMES => 7,
             _ => continue,
         };
         proposals.replace(node, other.name, rank, &says);
         if rank == 3 {
-            each_on_its_line(proposals, node, other.name, 4, &says);
+            replace_all_on_line(proposals, node, other.name, 4, &says);
         }
     }
 }
@@ -295,7 +297,7 @@ fn qualifier(proposals: &mut Proposals, name: Node, parent: Node) {
 }
 
 /// A parameter that lacks its `&`. A prototype in the same file changes with it.
-fn by_value(proposals: &mut Proposals, parameter: Node) {
+fn add_reference(proposals: &mut Proposals, parameter: Node) {
     let function = proposals.function;
     let (Some(kind), Some(name)) = (parameter.child("type"), parameter.child("declarator")) else {
         return;
@@ -325,14 +327,15 @@ fn by_value(proposals: &mut Proposals, parameter: Node) {
         function.name
     );
     if !changes.is_empty() {
-        let is_large = Holds::of_type(kind.text(), &proposals.scopes.calls) != Holds::Number;
+        let is_large =
+            ValueKind::of_type(kind.text(), &proposals.scopes.calls) != ValueKind::Number;
         proposals.add(parameter, changes, if is_large { 1 } else { 4 }, &says);
     }
 }
 
 /// Whether the node is a value that may well be out by one: a bound, an index, the last argument of
 /// a call, or what a variable is given.
-fn is_counted(node: Node, parent: Node) -> bool {
+fn may_be_off_by_one(node: Node, parent: Node) -> bool {
     let is_plain = (node.is_name()
         || node.is(&MEMBERS)
         || node.is(&CALLS)

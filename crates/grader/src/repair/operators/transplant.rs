@@ -3,10 +3,10 @@
 //! It adds a missing `statement`, adds a missing `test`, or replaces an `expression`. It invents no
 //! logic of its own, so it cannot write the part of an assignment that a student has left out.
 
+mod condition;
 mod expression;
 mod fitting;
 mod statement;
-mod test;
 
 use crate::repair::proposals::Proposals;
 use crate::source::{Defines, Family, Node};
@@ -20,7 +20,7 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
     if node == function.node {
         let gaps = fitting::gaps(proposals);
         statement::propose(proposals, &gaps);
-        test::propose(proposals, &gaps);
+        condition::propose(proposals, &gaps);
     } else {
         expression::propose(proposals, node);
     }

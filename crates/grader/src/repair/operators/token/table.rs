@@ -13,9 +13,9 @@ use crate::text::pattern;
 
 pattern!(NUMBER = r"(?:[-+] ?)?\b\d+\b");
 
-type Number = (Range<usize>, i64);
+type TableNumber = (Range<usize>, i64);
 
-fn numbers(code: &str, table: Node) -> Vec<Number> {
+fn numbers(code: &str, table: Node) -> Vec<TableNumber> {
     let start = table.range().start;
     let found = NUMBER.find_iter(&code[table.range()]).filter_map(|one| {
         let value = one.as_str().replace(' ', "").parse().ok()?;
@@ -47,7 +47,7 @@ pub fn propose(proposals: &mut Proposals, table: Node) {
     }
 }
 
-fn change_odd_pair(proposals: &mut Proposals, table: Node, pairs: Vec<[&Number; 2]>) {
+fn change_odd_pair(proposals: &mut Proposals, table: Node, pairs: Vec<[&TableNumber; 2]>) {
     let values = Vec::from_iter(pairs.iter().map(|[a, b]| (a.1, b.1)));
     let mut lacking = values.iter().filter_map(|&(a, b)| {
         let images = [

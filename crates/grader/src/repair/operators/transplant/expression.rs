@@ -2,7 +2,7 @@
 //! thrown away.
 
 use crate::repair::proposals::{Proposals, is_in_a_table};
-use crate::repair::scope::Holds;
+use crate::repair::scope::ValueKind;
 use crate::repair::syntax::{RETURNS, arguments, inner, is_statement, operator, sides};
 use crate::repair::vocabulary::are_partners;
 use crate::source::Node;
@@ -44,7 +44,7 @@ fn fixed_object(proposals: &mut Proposals, call: Node) {
             object.text()
         );
         for variable in proposals.visible(call) {
-            if matches!(variable.holds, Holds::Own(_) | Holds::Other) {
+            if matches!(variable.value_kind, ValueKind::Own(_) | ValueKind::Other) {
                 proposals.replace(object, variable.name, 4, &says);
             }
         }
@@ -73,7 +73,7 @@ fn values_of_partners(proposals: &Proposals, value: Node) -> Vec<String> {
 /// The numbers that are declared side by side as partners, such as `rows` and `cols`, nearest first.
 fn visible_pairs<'s>(proposals: &Proposals<'_, 's>, place: Node) -> Vec<[&'s str; 2]> {
     let mut numbers = proposals.visible(place);
-    numbers.retain(|one| one.holds.fits(Holds::Number));
+    numbers.retain(|one| one.value_kind.fits(ValueKind::Number));
     let pairs = numbers
         .windows(2)
         .rev()
@@ -119,7 +119,7 @@ fn result(proposals: &mut Proposals, statement: Node) {
     if !proposals.scopes.calls_a_recursive_function(call) {
         return;
     }
-    let success = proposals.if_so(call.text(), &format!("return {}", proposals.truth(true)));
+    let success = proposals.if_statement(call.text(), &format!("return {}", proposals.truth(true)));
     if returned.is_some() && statement.ancestors().any(|up| up.is(&LOOPS)) {
         let says = "This line returns the first call's result even when that call fails, so the loop tries nothing else.";
         proposals.replace(statement, success, 0, says);
@@ -133,7 +133,7 @@ fn result(proposals: &mut Proposals, statement: Node) {
         for one in proposals
             .visible(statement)
             .iter()
-            .filter(|one| one.holds == Holds::Truth)
+            .filter(|one| one.value_kind == ValueKind::Boolean)
         {
             proposals.replace(call, format!("{} = {}", one.name, call.text()), 1, &says);
         }

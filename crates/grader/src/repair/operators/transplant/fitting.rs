@@ -1,7 +1,9 @@
 //! Finds the places where code could go, and renames its variables to fit each place.
 
+use std::collections::HashSet;
+
 use crate::repair::proposals::Proposals;
-use crate::repair::scope::{Holds, Variable};
+use crate::repair::scope::{ValueKind, Variable};
 use crate::repair::syntax::{arguments, following, is_jump, receiver, statement_of, statements};
 use crate::repair::vocabulary::{are_partners, renamed};
 use crate::source::{Definition, Family, Node, words};
@@ -12,7 +14,7 @@ const MOST_RENAMINGS: usize = 4;
 pub const WORST_RANK: u8 = 8;
 
 /// A piece of code that could be used in the function that is being edited.
-pub struct Piece<'s> {
+pub struct CodeFragment<'s> {
     pub code: String,
     /// The function whose local variables the code names.
     pub origin: Definition<'s>,
@@ -22,14 +24,14 @@ pub struct Piece<'s> {
 
 /// A place for a new statement: before or after another one.
 #[derive(Clone, Copy)]
-pub struct Gap<'s> {
+pub struct InsertionPoint<'s> {
     pub beside: Node<'s>,
     pub is_after: bool,
     pub rank: u8,
 }
 
 /// A statement is likeliest to be missing beside a recursive call, or at the end of a block.
-pub fn gaps<'s>(proposals: &Proposals<'_, 's>) -> Vec<Gap<'s>> {
+pub fn gaps<'s>(proposals: &Proposals<'_, 's>) -> Vec<InsertionPoint<'s>> {
     let (function, mut gaps) = (proposals.function, Vec::new());
     let calls = function
         .own_nodes()
@@ -60,7 +62,7 @@ pub fn gaps<'s>(proposals: &Proposals<'_, 's>) -> Vec<Gap<'s>> {
                 _ => 4,
             };
             let beside = all[place.min(all.len() - 1)];
-            gaps.push(Gap {
+            gaps.push(InsertionPoint {
                 beside,
                 is_after: place == all.len(),
                 rank,
@@ -70,7 +72,7 @@ pub fn gaps<'s>(proposals: &Proposals<'_, 's>) -> Vec<Gap<'s>> {
     gaps
 }
 
-impl Gap<'_> {
+impl InsertionPoint<'_> {
     pub fn offset(self) -> usize {
         if self.is_after {
             self.beside.range().end
@@ -83,45 +85,45 @@ impl Gap<'_> {
 impl<'s> Proposals<'_, 's> {
     /// The piece with its variables renamed to those that are visible at this offset, in each likely
     /// way, and the rank of each. The variables that the statement `near` uses are preferred.
-    pub fn fitted(&self, piece: &Piece, at: usize, near: Node) -> Vec<(String, u8)> {
+    pub fn fitted(&self, fragment: &CodeFragment, at: usize, near: Node) -> Vec<(String, u8)> {
         let visible = self.scopes.visible(self.function, at);
         let is_used = |name: &str| {
-            renamed(&piece.code, |own, is_member| {
+            renamed(&fragment.code, |own, is_member| {
                 (own == name && !is_member).then_some("")
-            }) != piece.code
+            }) != fragment.code
         };
         let mut unknown = Vec::from_iter(self.scopes.variables.iter().copied().filter(|one| {
             is_used(one.name)
                 && !visible.iter().any(|other| {
                     other.name == one.name
-                        && (other.holds.fits(one.holds) || one.holder.node != piece.origin.node)
+                        && (other.value_kind.fits(one.value_kind)
+                            || one.declared_in.node != fragment.origin.node)
                 })
         }));
-        let is_local = |name| self.scopes.locals(piece.origin).any(|one| one.name == name);
+        let is_local = |name| {
+            self.scopes
+                .locals(fragment.origin)
+                .any(|one| one.name == name)
+        };
         if !unknown.iter().all(|one| is_local(one.name))
-            || (piece.code.contains("self") && self.function.owner != piece.origin.owner)
+            || (fragment.code.contains("self") && self.function.owner != fragment.origin.owner)
         {
             return Vec::new();
         }
-        let mut seen = Vec::new();
-        unknown.retain(|one| {
-            one.holder.node == piece.origin.node && !seen.contains(&one.name) && {
-                seen.push(one.name);
-                true
-            }
-        });
+        let mut seen = HashSet::new();
+        unknown.retain(|one| one.declared_in.node == fragment.origin.node && seen.insert(one.name));
         if unknown.is_empty() {
-            return vec![(piece.code.clone(), piece.rank)];
+            return vec![(fragment.code.clone(), fragment.rank)];
         }
         let own = Vec::from_iter(
             visible
                 .into_iter()
-                .filter(|one| one.holder.node == self.function.node),
+                .filter(|one| one.declared_in.node == self.function.node),
         );
         let fits = |run: &&[Variable]| {
             run.iter()
                 .zip(&unknown)
-                .all(|(new, old)| new.holds.fits(old.holds) && !is_used(new.name))
+                .all(|(new, old)| new.value_kind.fits(old.value_kind) && !is_used(new.name))
         };
         let mut runs = Vec::from_iter(own.windows(unknown.len()).rev().filter(fits));
         let are_a_pair =
@@ -135,27 +137,23 @@ impl<'s> Proposals<'_, 's> {
         let is_a_holder = |one: &Variable| {
             [".", "["]
                 .iter()
-                .any(|mark| piece.code.starts_with(&format!("{}{mark}", one.name)))
+                .any(|mark| fragment.code.starts_with(&format!("{}{mark}", one.name)))
         };
         let unsure = 2 * u8::from(
             unknown
                 .iter()
-                .any(|one| one.holds == Holds::Unknown && is_a_holder(one)),
+                .any(|one| one.value_kind == ValueKind::Unknown && is_a_holder(one)),
         );
         let each = runs
             .into_iter()
             .take(MOST_RENAMINGS)
             .zip(0..)
             .map(|(run, place)| {
-                let code = renamed(&piece.code, |name, is_member| {
-                    Some(
-                        run[unknown
-                            .iter()
-                            .position(|one| one.name == name && !is_member)?]
-                        .name,
-                    )
+                let code = renamed(&fragment.code, |name, is_member| {
+                    let index = unknown.iter().position(|one| one.name == name)?;
+                    (!is_member).then_some(run[index].name)
                 });
-                (code, piece.rank + place + unsure)
+                (code, fragment.rank + place + unsure)
             });
         each.collect()
     }

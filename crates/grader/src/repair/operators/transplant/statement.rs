@@ -1,35 +1,35 @@
 //! Adds a statement that was left out: a step from elsewhere, the opposite of such a step, a call of
 //! one of the student's functions, or a `return`.
 
-use super::fitting::{Gap, Piece, WORST_RANK};
+use super::fitting::{CodeFragment, InsertionPoint, WORST_RANK};
 use crate::repair::proposals::Proposals;
-use crate::repair::scope::{Holds, is_truth};
+use crate::repair::scope::{ValueKind, is_boolean_literal};
 use crate::repair::syntax::{
-    MEMBERS, RETURNS, arguments, called, inner, is_jump, operator, receiver, sides, statements,
-    steps, subject,
+    MEMBERS, RETURNS, arguments, called, changed_name, inner, is_jump, operator, receiver, sides,
+    statements, steps,
 };
 use crate::repair::vocabulary::VOCABULARY;
 use crate::source::kinds::{ASSIGNMENTS, NUMBERS, SUBSCRIPTS};
 use crate::source::{Definition, Family, Node};
 use crate::text::pattern;
 
-pub fn propose(proposals: &mut Proposals, gaps: &[Gap]) {
+pub fn propose(proposals: &mut Proposals, gaps: &[InsertionPoint]) {
     let function = proposals.function;
-    let pieces = [
+    let fragments = [
         from_steps(proposals),
         from_functions(proposals),
         from_loops(function),
     ];
-    for piece in pieces.iter().flatten() {
+    for fragment in fragments.iter().flatten() {
         for &gap in gaps
             .iter()
-            .filter(|gap| gap.rank + piece.rank <= WORST_RANK)
+            .filter(|gap| gap.rank + fragment.rank <= WORST_RANK)
         {
             let block = gap.beside.parent().map_or("", Node::text);
-            for (code, rank) in proposals.fitted(piece, gap.offset(), gap.beside) {
+            for (code, rank) in proposals.fitted(fragment, gap.offset(), gap.beside) {
                 let rank = rank + gap.rank + if block.contains(&code) { 4 } else { 0 };
                 if rank <= WORST_RANK {
-                    proposals.insert(gap.beside, gap.is_after, &code, rank, &piece.says);
+                    proposals.insert(gap.beside, gap.is_after, &code, rank, &fragment.says);
                 }
             }
         }
@@ -52,7 +52,7 @@ fn add_last_return(proposals: &mut Proposals) {
     let truths = proposals
         .scopes
         .locals(function)
-        .filter(|one| one.holds == Holds::Truth);
+        .filter(|one| one.value_kind == ValueKind::Boolean);
     let values = Vec::from_iter(
         truths
             .map(|one| one.name)
@@ -84,7 +84,7 @@ fn shape(code: &str) -> String {
 }
 
 /// The opposite of a step is likely to be missing if the program has no step like it anywhere.
-fn from_steps<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
+fn from_steps<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
     let (scopes, function) = (proposals.scopes, proposals.function);
     let all = Vec::from_iter(
         scopes
@@ -95,24 +95,21 @@ fn from_steps<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
         .iter()
         .filter(|(one, _)| !one.is_constructor() || function.is_constructor());
     let shapes = Vec::from_iter(in_use.map(|(_, step)| shape(step.text())));
-    let calls = |caller, callee: Definition| {
-        scopes
-            .calls
-            .callees(caller)
-            .any(|one| one.node == callee.node)
-    };
-    let mut pieces = Vec::new();
+
+    let mut fragments = Vec::new();
     for (origin, step) in all
         .into_iter()
         .filter(|(_, step)| scopes.callee(*step).is_none())
     {
-        let starts_it = scopes.calls.is_recursive(origin) && calls(function, origin);
+        let starts_the_search =
+            scopes.calls.is_recursive(origin) && scopes.calls_directly(function, origin);
         let is_local = scopes.is_local(step, origin);
         // `undo` changes some of what `mark` changes, and is no part of the marking.
         let is_its_counterpart = origin.node != function.node
-            && !calls(origin, function)
-            && steps(function).any(|own| steps(origin).any(|other| subject(own) == subject(other)));
-        let is_kin = origin.owner == function.owner
+            && !scopes.calls_directly(origin, function)
+            && steps(function)
+                .any(|own| steps(origin).any(|other| changed_name(own) == changed_name(other)));
+        let is_same_class = origin.owner == function.owner
             && steps(function).next().is_some()
             && function.name != "main";
         let distance = match () {
@@ -121,25 +118,25 @@ fn from_steps<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
             {
                 continue;
             }
-            () if starts_it
+            () if starts_the_search
                 || is_its_counterpart
                 || (function.is_constructor() && origin.owner == function.owner) =>
             {
                 u8::from(origin.is_constructor())
             }
-            () if is_kin && !is_local => 2,
+            () if is_same_class && !is_local => 2,
             () => 5,
         };
         let (text, name, own) = (step.text(), origin.name, function.name);
 
-        let variants = variants(proposals, step);
-        let has_its_opposite = variants.iter().any(|(code, _)| {
+        let opposite_steps = opposite_steps(proposals, step);
+        let has_its_opposite = opposite_steps.iter().any(|(code, _)| {
             !code.ends_with(" = 1") && shape(code) != shape(text) && shapes.contains(&shape(code))
         });
-        for (code, rank) in variants {
+        for (code, rank) in opposite_steps {
             // A place that is already cleared somewhere may still need its first value.
             let is_a_first_value =
-                starts_it && origin.node != function.node && code.contains(" = ");
+                starts_the_search && origin.node != function.node && code.contains(" = ");
             let rank = rank
                 + distance
                 + 3 * u8::from(
@@ -151,7 +148,7 @@ fn from_steps<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
                     format!("`{name}` does `{text}`, and `{own}` has no step here to match it.")
                 }
             };
-            pieces.push(Piece {
+            fragments.push(CodeFragment {
                 code,
                 origin,
                 rank,
@@ -160,19 +157,19 @@ fn from_steps<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
         }
         if origin.node != function.node {
             let says = format!("`{name}` does `{text}`, and `{own}` does nothing like it here.");
-            pieces.push(Piece {
+            fragments.push(CodeFragment {
                 code: text.into(),
                 origin,
-                rank: distance + 5 - 2 * u8::from(starts_it),
+                rank: distance + 5 - 2 * u8::from(starts_the_search),
                 says,
             });
         }
     }
-    pieces
+    fragments
 }
 
 /// The steps that would take this one back, or that would set up what it changes.
-fn variants(proposals: &Proposals, step: Node) -> Vec<(String, u8)> {
+fn opposite_steps(proposals: &Proposals, step: Node) -> Vec<(String, u8)> {
     let text = step.text();
     if let Some(name) = called(step) {
         let item = arguments(step).first().map(|item| item.text());
@@ -221,7 +218,9 @@ fn variants(proposals: &Proposals, step: Node) -> Vec<(String, u8)> {
         _ if let Some((sign, opposite)) = counting => {
             return vec![(text.replacen(sign, opposite, 1), 2)];
         }
-        _ if is_truth(value) => vec![(proposals.truth(false), 2), (proposals.truth(true), 2)],
+        _ if is_boolean_literal(value) => {
+            vec![(proposals.truth(false), 2), (proposals.truth(true), 2)]
+        }
         _ if value.text().starts_with("Some") => vec![("None", 2), ("Some(1)", 3)],
         _ if place.is(&SUBSCRIPTS)
             || (place.is(&MEMBERS) && proposals.scopes.calls.is_recursive(proposals.function)) =>
@@ -254,9 +253,9 @@ fn variants(proposals: &Proposals, step: Node) -> Vec<(String, u8)> {
     all
 }
 
-fn from_functions<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
+fn from_functions<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
     let (scopes, function) = (proposals.scopes, proposals.function);
-    let mut pieces = Vec::new();
+    let mut fragments = Vec::new();
     for origin in scopes.functions() {
         let acts = steps(origin).any(|step| !scopes.is_local(step, origin))
             || origin.node.all().any(Node::is_quoted);
@@ -269,15 +268,10 @@ fn from_functions<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
         {
             continue;
         }
-        let is_kin = function.owner.is_some()
+        let is_same_class = function.owner.is_some()
             && function.owner == origin.owner
             && !scopes.calls.is_recursive(function);
-        let calls_it = |caller| {
-            scopes
-                .calls
-                .callees(caller)
-                .any(|one| one.node == origin.node)
-        };
+        let calls_it = |caller| scopes.calls_directly(caller, origin);
         let is_expected = calls_it(function)
             || scopes
                 .calls
@@ -285,27 +279,27 @@ fn from_functions<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
                 .any(|one| scopes.calls.is_recursive(one) && calls_it(one));
         let (rank, says) = match scopes.is_unused(origin) {
             true => (
-                1 + 3 * u8::from(is_kin),
+                1 + 3 * u8::from(is_same_class),
                 format!("Nothing ever calls `{}`.", origin.name),
             ),
             false => (
-                if is_expected { 3 } else { 4 } + 2 * u8::from(is_kin),
+                if is_expected { 3 } else { 4 } + 2 * u8::from(is_same_class),
                 format!("`{}` is not called at this point.", origin.name),
             ),
         };
         let calls = proposals.calls_of(origin).into_iter();
-        pieces.extend(calls.map(|code| Piece {
+        fragments.extend(calls.map(|code| CodeFragment {
             code,
             origin,
             rank,
             says: says.clone(),
         }));
     }
-    pieces
+    fragments
 }
 
 /// A `while` loop whose counter never changes.
-fn from_loops(function: Definition) -> Vec<Piece> {
+fn from_loops(function: Definition) -> Vec<CodeFragment> {
     let loops = function
         .own_nodes()
         .filter(|node| node.is(&["while_statement", "while_expression"]));
@@ -315,12 +309,12 @@ fn from_loops(function: Definition) -> Vec<Piece> {
     let counters = tests
         .filter(|test| ["<", "<="].contains(&operator(*test)))
         .filter_map(|test| sides(test).map(|[left, _]| inner(left).text()));
-    let unchanged = counters.filter(|name| steps(function).all(|step| subject(step) != *name));
-    let piece = |name| Piece {
+    let unchanged = counters.filter(|name| steps(function).all(|step| changed_name(step) != *name));
+    let fragment = |name| CodeFragment {
         code: format!("{name} += 1"),
         origin: function,
         rank: 0,
         says: format!("Nothing in this loop changes `{name}`."),
     };
-    unchanged.map(piece).collect()
+    unchanged.map(fragment).collect()
 }

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use super::edit::{Edit, in_order};
 use super::scope::Scopes;
 use super::syntax::statement_of;
-use crate::examine::line_of_last_words;
+use crate::examine::line_of_last_message;
 use crate::results::Examination;
 use crate::source::{Definition, Node, Source, words};
 
@@ -36,12 +36,12 @@ pub fn reordered(
     let whole = |function: Definition<'_>| lines_of(function.source, function.node);
     let (mut named, mut depended_on) = (Vec::new(), Vec::new());
     let steps = examination.search.iter().flat_map(|search| search.faults());
-    let last_words = examination
+    let last_message = examination
         .failures()
-        .find_map(|case| line_of_last_words(case, sources));
+        .find_map(|case| line_of_last_message(case, sources));
     for (file, line) in steps
         .filter_map(|step| step.file.clone().zip(step.line))
-        .chain(last_words)
+        .chain(last_message)
     {
         let holds_it = |one: &Definition| one.source.path == file && whole(*one).1.contains(&line);
         for function in scopes.functions().filter(holds_it) {
@@ -65,7 +65,7 @@ pub fn reordered(
                 let declaration = statement_of(one.node)
                     .or(one.node.ancestors().nth(2))
                     .unwrap_or(one.node);
-                lines_of(one.holder.source, declaration)
+                lines_of(one.declared_in.source, declaration)
             }));
         }
         named.push((file, line.saturating_sub(1)..=line + 1));

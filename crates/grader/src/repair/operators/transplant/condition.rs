@@ -1,15 +1,15 @@
 //! Adds a test that was left out, to a condition or as a new `if` that returns early.
 
-use super::fitting::{Gap, Piece, WORST_RANK};
+use super::fitting::{CodeFragment, InsertionPoint, WORST_RANK};
 use crate::repair::proposals::Proposals;
-use crate::repair::scope::{Holds, is_truth};
+use crate::repair::scope::{ValueKind, is_boolean_literal};
 use crate::repair::syntax::{
-    COMPARISONS, JOINERS, RETURNS, inner, is_block, is_test, operator, sides, steps,
+    COMPARISONS, LOGICAL_OPERATORS, RETURNS, inner, is_block, is_test, operator, sides, steps,
 };
 use crate::source::kinds::{CALLS, LOOPS, NUMBERS};
-use crate::source::{Defines, Node};
+use crate::source::{Defines, Definition, Node};
 
-pub fn propose(proposals: &mut Proposals, gaps: &[Gap]) {
+pub fn propose(proposals: &mut Proposals, gaps: &[InsertionPoint]) {
     let tests = tests(proposals);
     for whole in proposals
         .function
@@ -21,24 +21,24 @@ pub fn propose(proposals: &mut Proposals, gaps: &[Gap]) {
     add_early_exits(proposals, gaps, &tests);
 }
 
-fn add_to_condition(proposals: &mut Proposals, whole: Node, tests: &[Piece]) {
-    let (and, or, text) = (
-        proposals.spelt("&&", "and"),
-        proposals.spelt("||", "or"),
-        whole.text(),
+fn add_to_condition(proposals: &mut Proposals, whole: Node, tests: &[CodeFragment]) {
+    let (and, or) = (
+        proposals.spelling("&&", "and"),
+        proposals.spelling("||", "or"),
     );
+    let text = whole.text();
     let first_line = text.lines().next().unwrap_or_default();
     let says = format!("This test asks only `{first_line}`, and lets every other case through.");
     let (joiner, rank) = match operator(whole) {
-        sign if JOINERS.contains(&sign) => (sign, 2),
+        sign if LOGICAL_OPERATORS.contains(&sign) => (sign, 2),
         "<" | "<=" => (and, 5),
         _ => (or, 5),
     };
     for code in counterparts(proposals, whole) {
         proposals.replace(whole, format!("{code} {joiner} {text}"), rank, &says);
     }
-    for piece in tests.iter().filter(|_| operator(whole) != or) {
-        for (code, rank) in proposals.fitted(piece, whole.range().start, whole) {
+    for fragment in tests.iter().filter(|_| operator(whole) != or) {
+        for (code, rank) in proposals.fitted(fragment, whole.range().start, whole) {
             if !text.contains(&code) && rank < WORST_RANK {
                 proposals.replace(whole, format!("{text} {and} {code}"), rank + 1, &says);
             }
@@ -47,22 +47,18 @@ fn add_to_condition(proposals: &mut Proposals, whole: Node, tests: &[Piece]) {
 }
 
 /// Adds `if (test) return ...` at the start of the function or of a loop, or beside a recursive call.
-fn add_early_exits(proposals: &mut Proposals, gaps: &[Gap], tests: &[Piece]) {
-    let (function, not) = (proposals.function, proposals.spelt("!", "not "));
+fn add_early_exits(proposals: &mut Proposals, gaps: &[InsertionPoint], tests: &[CodeFragment]) {
+    let (function, not) = (proposals.function, proposals.spelling("!", "not "));
     let results = function.own_nodes().filter(|node| node.is(&RETURNS));
-    let is_fixed =
-        |value: Node| is_truth(value) || value.is(&NUMBERS) || value.text().starts_with(['N', 'E']);
+    let is_fixed = |value: Node| {
+        is_boolean_literal(value) || value.is(&NUMBERS) || value.text().starts_with(['N', 'E'])
+    };
     let mut exits = Vec::from_iter(
         results
             .filter(|one| one.parts().all(is_fixed))
             .map(|one| one.text().trim_end_matches(';').to_owned()),
     );
-    match function
-        .node
-        .child("type")
-        .or(function.node.child("return_type"))
-        .map(Node::text)
-    {
+    match return_type(function) {
         Some("bool" | "boolean") => {
             exits.extend([true, false].map(|truth| format!("return {}", proposals.truth(truth))))
         }
@@ -90,7 +86,7 @@ fn add_early_exits(proposals: &mut Proposals, gaps: &[Gap], tests: &[Piece]) {
         };
         for (code, rank) in tests
             .iter()
-            .flat_map(|piece| proposals.fitted(piece, gap.offset(), gap.beside))
+            .flat_map(|fragment| proposals.fitted(fragment, gap.offset(), gap.beside))
             .collect::<Vec<_>>()
         {
             for (test, rank) in [
@@ -98,21 +94,23 @@ fn add_early_exits(proposals: &mut Proposals, gaps: &[Gap], tests: &[Piece]) {
                 (code, rank + distance),
             ] {
                 for exit in exits.iter().filter(|_| rank <= WORST_RANK) {
-                    proposals.insert(
-                        gap.beside,
-                        false,
-                        &proposals.if_so(&test, exit),
-                        rank,
-                        &says,
-                    );
+                    let statement = proposals.if_statement(&test, exit);
+                    proposals.insert(gap.beside, false, &statement, rank, &says);
                 }
             }
         }
     }
 }
 
+fn return_type(function: Definition<'_>) -> Option<&str> {
+    let node = function.node;
+    node.child("type")
+        .or(node.child("return_type"))
+        .map(Node::text)
+}
+
 fn is_whole_test(node: Node) -> bool {
-    let is_joined = |node: Node| JOINERS.contains(&operator(node));
+    let is_joined = |node: Node| LOGICAL_OPERATORS.contains(&operator(node));
     let asks = is_joined(node) || COMPARISONS.contains(&operator(node));
     let is_a_part = node
         .ancestors()
@@ -150,12 +148,12 @@ fn counterparts(proposals: &Proposals, whole: Node) -> Vec<String> {
 }
 
 /// The tests that the same class makes elsewhere, and the program's `bool` functions and variables.
-fn tests<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
+fn tests<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
     let (scopes, function) = (proposals.scopes, proposals.function);
-    let mut pieces: Vec<Piece> = Vec::new();
+    let mut fragments: Vec<CodeFragment> = Vec::new();
     let mut add = |code: String, origin, rank| {
-        if pieces.iter().all(|piece| piece.code != code) {
-            pieces.push(Piece {
+        if fragments.iter().all(|fragment| fragment.code != code) {
+            fragments.push(CodeFragment {
                 code,
                 origin,
                 rank,
@@ -165,53 +163,35 @@ fn tests<'s>(proposals: &Proposals<'_, 's>) -> Vec<Piece<'s>> {
     };
     for truth in scopes
         .locals(function)
-        .filter(|one| one.holds == Holds::Truth)
+        .filter(|one| one.value_kind == ValueKind::Boolean)
     {
         add(truth.name.into(), function, 2);
     }
     for origin in scopes.functions() {
-        let kind = origin
-            .node
-            .child("type")
-            .or(origin.node.child("return_type"));
-        let is_a_question = kind
-            .is_none_or(|kind| Holds::of_type(kind.text(), &scopes.calls) == Holds::Truth)
+        let is_predicate = return_type(origin)
+            .is_none_or(|kind| ValueKind::of_type(kind, &scopes.calls) == ValueKind::Boolean)
             && steps(origin).next().is_none();
-        if is_a_question
+        if is_predicate
             && origin.node != function.node
             && !origin.is_called_unseen()
             && !scopes.calls.is_recursive(origin)
         {
             for call in proposals.calls_of(origin) {
-                add(
-                    call,
-                    origin,
-                    if scopes.is_unused(origin) && scopes.calls.is_recursive(function) {
-                        1
-                    } else {
-                        6
-                    },
-                );
+                let is_likely = scopes.is_unused(origin) && scopes.calls.is_recursive(function);
+                add(call, origin, if is_likely { 1 } else { 6 });
             }
         }
-        let is_kin = origin.owner.is_some() && origin.owner == function.owner;
+        let is_same_class = origin.owner.is_some() && origin.owner == function.owner;
         for test in origin
             .own_nodes()
-            .filter(|test| is_kin && (is_test(*test) || is_whole_test(*test)))
+            .filter(|test| is_same_class && (is_test(*test) || is_whole_test(*test)))
         {
-            let is_in_a_head = test.ancestors().take(2).any(|up| up.is(&LOOPS));
-            if !is_in_a_head && (COMPARISONS.contains(&operator(test)) || test.is(&CALLS)) {
-                add(
-                    test.text().into(),
-                    origin,
-                    if test.all().filter(|name| name.is_name()).count() <= 2 {
-                        4
-                    } else {
-                        6
-                    },
-                );
+            let is_in_loop_header = test.ancestors().take(2).any(|up| up.is(&LOOPS));
+            if !is_in_loop_header && (COMPARISONS.contains(&operator(test)) || test.is(&CALLS)) {
+                let names = test.all().filter(|name| name.is_name()).count();
+                add(test.text().into(), origin, if names <= 2 { 4 } else { 6 });
             }
         }
     }
-    pieces
+    fragments
 }

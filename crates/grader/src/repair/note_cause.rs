@@ -1,9 +1,9 @@
 //! The line behind a note. A program that swaps x and y keeps its marks, but its student seldom
 //! meant that. Only `check` looks, and nothing that it finds moves a point.
 
-use super::edit::{Edit, Kind};
+use super::edit::{Edit, EditKind};
 use super::operators;
-use super::search::{Search, Stopped};
+use super::search::{RepairSearch, RepairStopped};
 use crate::examine::Examiner;
 use crate::judges::Case;
 use crate::results::{CaseResult, Examination, Repair, RepairEdit};
@@ -14,7 +14,7 @@ use crate::text::{decode, one_line};
 pub fn is_worth_looking(examiner: &Examiner, examination: &Examination) -> bool {
     examiner.assignment.repair.is_some()
         && examination.failures().next().is_none()
-        && triable(examiner, examination).any(|(_, result)| is_noted(result))
+        && cases_for_edits(examiner, examination).any(|(_, result)| is_noted(result))
 }
 
 fn is_noted(result: &CaseResult) -> bool {
@@ -22,7 +22,7 @@ fn is_noted(result: &CaseResult) -> bool {
 }
 
 /// The cases that edits can be tried on, and what came of each.
-fn triable<'a>(
+fn cases_for_edits<'a>(
     examiner: &'a Examiner,
     examination: &'a Examination,
 ) -> impl Iterator<Item = (&'a Case, &'a CaseResult)> {
@@ -37,9 +37,9 @@ pub fn look_for(
     program: usize,
     examination: &Examination,
     should_stop: &dyn Fn() -> bool,
-) -> Result<Option<Repair>, Stopped> {
+) -> Result<Option<Repair>, RepairStopped> {
     let (mut cases, mut strict) = (Vec::new(), Examination::default());
-    for (case, result) in triable(examiner, examination) {
+    for (case, result) in cases_for_edits(examiner, examination) {
         let counts = case.counts || is_noted(result);
         cases.push(Case {
             counts,
@@ -50,11 +50,11 @@ pub fn look_for(
             ..result.clone()
         });
     }
-    let search = Search {
-        examiner: &examiner.set_to(examiner.assignment, &cases),
+    let search = RepairSearch {
+        examiner: &examiner.for_cases(examiner.assignment, &cases),
         should_stop,
         most_edits: 1,
-        propose: &turnings,
+        propose: &ordering_edits,
     };
     let found = search.run(submission, program, &strict)?;
     Ok(found.map(|found| Repair { edits: found.edits }.without_diffs()))
@@ -62,20 +62,20 @@ pub fn look_for(
 
 /// The edits that turn something round, or count or read it otherwise. A call and the function that
 /// it calls can each be turned to suit the other, and the call is the likelier slip.
-fn turnings(sources: &[&Source]) -> Vec<Edit> {
+fn ordering_edits(sources: &[&Source]) -> Vec<Edit> {
     let mut sources = sources.to_vec();
     sources.sort_by_key(|source| !has_main(source, Some(source.syntax().grammar.family())));
     let mut edits = operators::propose(&sources, "");
     edits.retain(|edit| {
-        matches!(edit.kind, Kind::Swap | Kind::Input)
-            || (edit.kind == Kind::Delete && edit.changes.len() > 1)
+        matches!(edit.kind, EditKind::Swap | EditKind::Input)
+            || (edit.kind == EditKind::Delete && edit.changes.len() > 1)
     });
     edits
 }
 
 /// What an earlier search found, or that it found nothing, if the notes and that line are as they
 /// were. A student who has chosen another way should not wait for a search at every check.
-pub fn still_true(
+pub fn reuse_earlier_result(
     before: Option<Examination>,
     now: &Examination,
     submission: &Submission,
@@ -88,13 +88,16 @@ pub fn still_true(
     let Some(repair) = before.repair else {
         return Some(None);
     };
-    let edits = repair.edits.into_iter().map(|edit| moved(edit, submission));
+    let edits = repair
+        .edits
+        .into_iter()
+        .map(|edit| with_current_line(edit, submission));
     let edits = edits.collect::<Option<_>>()?;
     Some(Some(Repair { edits }))
 }
 
 /// The same line, wherever it is now.
-fn moved(edit: RepairEdit, submission: &Submission) -> Option<RepairEdit> {
+fn with_current_line(edit: RepairEdit, submission: &Submission) -> Option<RepairEdit> {
     let files = submission.files().ok()?;
     let text = decode(&files.iter().find(|file| file.path == edit.file)?.bytes);
     let lines = text.lines().zip(1..);

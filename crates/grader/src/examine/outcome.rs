@@ -1,0 +1,90 @@
+//! Outcomes.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::examiner::{Examiner, Keep};
+use crate::build::BuildError;
+use crate::results::{Bug, Doubt, Examination, Finding, Verdict};
+use crate::sandbox::SandboxError;
+
+/// A failure of the grader or the machine. A student's failure is never an error.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum ExamineError {
+    #[error("its files cannot be read: {0}")]
+    Files(#[from] io::Error),
+    #[error(transparent)]
+    Build(#[from] BuildError),
+    #[error(transparent)]
+    Sandbox(#[from] SandboxError),
+}
+
+impl Examiner<'_> {
+    /// What is recorded when the grader or the machine failed.
+    fn grader_error(&self, cause: &str) -> Examination {
+        Examination {
+            error: Some(cause.to_owned()),
+            doubts: vec![Doubt::GraderError {
+                cause: cause.into(),
+            }],
+            unrepeatable: true,
+            ..self.without_a_run(Finding::new(Verdict::GraderError, cause))
+        }
+    }
+
+    /// Does `work`, and turns any failure of the grader or the machine into an examination with no
+    /// score. A bug of ours that one submission brings out then costs it nothing, and stops no other.
+    pub(super) fn catch_grader_failure<T>(
+        &self,
+        work: impl FnOnce() -> Result<T, ExamineError>,
+    ) -> Result<T, Box<Examination>> {
+        let cause = match catch_unwind(AssertUnwindSafe(work)) {
+            Ok(Ok(result)) => return Ok(result),
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => "the grader failed; please report this".into(),
+        };
+        Err(Box::new(self.grader_error(&cause)))
+    }
+
+    pub(super) fn finish_examination(
+        &self,
+        examine: impl FnOnce() -> Result<Examination, ExamineError>,
+    ) -> Examination {
+        let mut examination = match self.catch_grader_failure(examine) {
+            Ok(examination) => examination,
+            Err(failure) => return *failure,
+        };
+        if examination.requirements.is_empty() {
+            let checks = self.assignment.source_checks();
+            let untold = checks
+                .iter()
+                .map(|check| check.untold("there is no source to read"));
+            examination.requirements = untold.collect();
+        }
+        // The same files will get another result once the package is installed.
+        let mut findings = examination.cases.iter().map(|case| &case.finding);
+        examination.unrepeatable |= findings.any(|finding| finding.bug == Some(Bug::NeedsPackage));
+        if self.keep == Keep::Excerpts {
+            for case in examination.cases.iter_mut().filter(|case| case.passed) {
+                case.exchange = None;
+            }
+        }
+        examination
+    }
+
+    pub(super) fn failed_to_compile(&self, reason: &str) -> Examination {
+        self.without_a_run(Finding::new(Verdict::BuildFailed, reason).with_bug(Bug::DoesNotBuild))
+    }
+
+    /// The same finding for every case.
+    pub(super) fn without_a_run(&self, finding: Finding) -> Examination {
+        Examination {
+            cases: self
+                .cases
+                .iter()
+                .map(|case| case.result(finding.clone()))
+                .collect(),
+            ..Examination::default()
+        }
+    }
+}
