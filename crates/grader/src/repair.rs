@@ -159,7 +159,7 @@ fn merge_requirement(own: &mut RequirementResult, repaired: RequirementResult) {
     } else {
         let seen = [repaired.seen()].into_iter().chain(repaired.unsure);
         own.unsure = Some(format!(
-            "once repaired, {}",
+            "after the automatic fix, {}",
             Vec::from_iter(seen).join("; ")
         ));
     }
@@ -169,8 +169,8 @@ fn merge_requirement(own: &mut RequirementResult, repaired: RequirementResult) {
 fn uncertainty(found: &RepairSearchResult) -> Option<&'static str> {
     if found.may_be_right_elsewhere {
         Some(
-            "it changes the output's layout or a declaration, so the program may have been right on \
-             the student's own computer",
+            "it changes the output's layout or a declaration, so the program may have been right \
+             on the student's own computer",
         )
     } else if found.edits.len() > 1 {
         Some("it took two edits, and one edit that was not found may be enough")

@@ -114,7 +114,8 @@ fn record(
         }
         None if class_results.failures().next().is_none() && class_results.doubts.is_empty() => {
             examination.notes.push(format!(
-                "Your board passes every case of `{}`, so look first in {main}.",
+                "Your board class passes every test case of the earlier assignment `{}`, so look \
+                 for the bug in {main} first.",
                 earlier.name
             ));
         }

@@ -105,8 +105,9 @@ fn blame_optimisation(judgement: &mut Judgement, unoptimised: &Judgement) {
         still_failed,
     });
     judgement.notes.push(
-        "Your program works without optimisation and fails with it (-O2), so it may seem right \
-         when you run it yourself."
+        "Your program works when it is compiled without optimisation, but fails when it is \
+         compiled with optimisation (-O2), as the grader does. So it may seem correct when you \
+         run it yourself."
             .into(),
     );
 }

@@ -73,7 +73,8 @@ impl LeakOutcome {
     /// The outcome, if the other `cases` and the language settle it with no copy being built.
     fn without_a_copy(cases: &[JudgedCase], family: Option<Family>) -> Option<Self> {
         if !finished_runs(cases).iter().any(|(result, _)| result.passed) {
-            let message = "leaks are checked only once another test case passes";
+            let message =
+                "memory leaks are checked only after your program passes another test case";
             let finding = Finding::new(Verdict::Invalid, message).proven_if(true);
             return Some(Self::Judged(Box::new(finding), None));
         }
@@ -135,11 +136,14 @@ impl LeakOutcome {
             Self::Judged(finding, exchange) => (*finding, exchange),
             Self::Unchecked(reason) => {
                 (judgement.notes).push(format!(
-                    "Your program could not be checked for leaks: {reason}."
+                    "Your program could not be checked for memory leaks: {reason}."
                 ));
                 judgement.doubts.push(Doubt::LeaksUnchecked { reason });
                 (
-                    Finding::new(Verdict::Correct, "leaks could not be checked"),
+                    Finding::new(
+                        Verdict::Correct,
+                        "your program could not be checked for memory leaks",
+                    ),
                     None,
                 )
             }
@@ -175,7 +179,8 @@ fn leak(site: &AllocationSite, blocks: Option<usize>, case: &str) -> Finding {
     });
     let advice = match site.released_by {
         Some(word) => format!(
-            "This line itself may be right. Find where your program last uses that memory, and `{word}` it there."
+            "This line itself may be correct. Find where your program last uses that memory, and \
+             `{word}` it there."
         ),
         None => {
             "Look for smart pointers that point at each other, and for a call of `release`.".into()

@@ -53,7 +53,7 @@ impl<R> LimitedRunner<R> {
             if !result.passed && (is_cut || result.finding.verdict == Verdict::Skipped) {
                 result.finding = Finding::new(
                     Verdict::Skipped,
-                    "the autograder's time for all the cases ran out",
+                    "the autograder ran out of time before it could finish all of the test cases",
                 );
                 cases += usize::from(result.scored);
             }

@@ -58,7 +58,7 @@ impl Examiner<'_> {
             let checks = self.assignment.source_checks();
             let untold = checks
                 .iter()
-                .map(|check| check.untold("there is no source to read"));
+                .map(|check| check.untold("there is no source code to check"));
             examination.requirements = untold.collect();
         }
         // The same files will get another result once the package is installed.

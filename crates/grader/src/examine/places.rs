@@ -20,8 +20,9 @@ fn add_last_message(examination: &mut Examination, sources: &Sources) {
     let own = Vec::from_iter(sources.own());
     for case in &mut examination.cases {
         if let Some((file, line)) = line_of_last_message(case, &own) {
-            case.finding
-                .add_detail(&format!("Its last words come from {file}, line {line}."));
+            case.finding.add_detail(&format!(
+                "The last message that your program printed comes from {file}, line {line}."
+            ));
         }
     }
 }
@@ -75,7 +76,8 @@ fn add_methods(examination: &mut Examination, sources: &Sources) {
             let mut places = format!("{name} is in {}.", place_of(method));
             if let Some(earlier) = method_before(finding, method, &functions) {
                 places += &format!(
-                    " If it is right, look at what `{}` left for it, in {}.",
+                    " If that code is correct, check the values that the earlier call of `{}` \
+                     stored. Its code is in {}.",
                     earlier.name,
                     place_of(earlier)
                 );

@@ -71,7 +71,7 @@ impl CompileFixes<'_> {
                 format!("This line needs a `{mark}`.")
             }
             _ => format!(
-                "The compiler stops because of this line, and says: {}",
+                "Your program does not compile because of this line. The compiler says: {}",
                 self.error.message
             ),
         };

@@ -120,13 +120,18 @@ fn notes(submissions: &[&Work], corpora: &[Corpus]) -> BTreeMap<String, String> 
     let mut notes = BTreeMap::new();
     for work in submissions {
         let note = match has_enough.get(work.id.as_str()) {
-            None => "it has no source files in the assignment's languages".to_owned(),
+            None => "this submission has no source files in the assignment's languages".to_owned(),
             Some(_) if cut_short.contains(&work.id) => {
-                format!("only its first {MOST_TOKENS} tokens were compared")
+                format!(
+                    "this submission is very long, so only its first {MOST_TOKENS} tokens \
+                     (names, numbers and symbols) were compared"
+                )
             }
-            Some(false) => "too little is left once starter code and what most of the class \
-                            shares are set aside"
-                .to_owned(),
+            Some(false) => {
+                "too little code is left to compare, after ignoring the starter code and code \
+                 that most of the class shares"
+                    .to_owned()
+            }
             Some(true) => continue,
         };
         notes.insert(work.id.clone(), note);

@@ -130,7 +130,8 @@ fn cell(line: Option<PassageLine>, text: &[&str]) -> Value {
 
 fn source(anchor: String, document: &Document, name: DisplayName) -> Value {
     let files = document.files.iter().filter(|file| !file.tokens.is_empty());
-    context! { anchor, name => one_line(&name(&document.id)), files => files.map(listing).collect::<Value>() }
+    let files = files.map(listing).collect::<Value>();
+    context! { anchor, name => one_line(&name(&document.id)), files }
 }
 
 fn listing(file: &TokenisedFile) -> Value {

@@ -20,14 +20,20 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
                 node,
                 nothing,
                 4,
-                &format!("`{text}` leaves at this point, so the code after it does not run."),
+                &format!(
+                    "When your program reaches `{text}`, it skips the code that comes next. \
+                     Check whether that code still needs to run."
+                ),
             );
         } else if node.is(&["expression_statement"]) {
             proposals.replace(
                 node,
                 nothing,
                 6,
-                &format!("`{text}` runs every time the program gets here."),
+                &format!(
+                    "`{text}` runs every time your program reaches this line. Check whether that \
+                     should happen."
+                ),
             );
         }
     }
@@ -40,15 +46,16 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
             (node.range(), String::new()),
             (next.range().end..next.range().end, String::new()),
         ];
-        let says =
-            "The `;` after the brackets is the whole body, so the code below it always runs, once.";
+        let says = "The `;` after the brackets ends this `if` or loop, so the code below is not \
+                    part of it. That code always runs exactly once.";
         proposals.add(whole, changes, 0, says);
     } else if text == "else" && node.next().is_some_and(|next| next.is(&IFS)) {
         proposals.replace(
             node,
             "",
             4,
-            "Because of the `else`, this test is skipped whenever the test before it is true.",
+            "Because of the `else`, this condition is not checked when the condition of the `if` \
+             before it is true.",
         );
     } else if node.is(&DECLARATIONS) {
         redeclaration(proposals, node);
@@ -60,7 +67,10 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
                 node,
                 right.text(),
                 2,
-                &format!("`{text}` is the opposite of `{}`.", right.text()),
+                &format!(
+                    "`{text}` is the opposite of `{}`. Check which of the two this line needs.",
+                    right.text()
+                ),
             );
         } else if matches!(operator(node), "+" | "-") && right.is(&NUMBERS) {
             constant(proposals, node, left);
@@ -72,7 +82,8 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
 fn constant(proposals: &mut Proposals, sum: Node, left: Node) {
     let tail = &sum.text()[left.text().len()..];
     let says = format!(
-        "`{}` differs from `{}`. Work out by hand which value this line needs.",
+        "`{}` may not be the value that this line needs. Work out by hand what `{}` is when the \
+         line runs, and what the result should be.",
         sum.text(),
         left.text()
     );
@@ -103,7 +114,8 @@ fn redeclaration(proposals: &mut Proposals, declaration: Node) {
             .any(|one| one.name == name.text())
     {
         let says = format!(
-            "This line makes a new `{}`, which hides the one that the rest of the program uses.",
+            "This line declares a second variable called `{0}`. The `{0}` that the rest of your \
+             program uses is not changed.",
             name.text()
         );
         let changes = vec![(declaration.range().start..name.range().start, String::new())];

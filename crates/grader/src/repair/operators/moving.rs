@@ -18,11 +18,11 @@ pub fn propose(proposals: &mut Proposals, whole: Node) {
     let what = if head.is(&LOOPS) {
         "the loop"
     } else {
-        "the `if`"
+        "the `if` statement"
     };
     let says = |statement: Node, place: &str| {
         format!(
-            "`{}` is {place} {what} of line {}.",
+            "`{}` is {place} {what} that starts on line {}. Check when this statement should run.",
             statement.text(),
             whole.line()
         )

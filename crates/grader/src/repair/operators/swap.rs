@@ -76,7 +76,10 @@ fn swap(proposals: &mut Proposals, first: Node, second: Node, rank: u8) {
             first,
             changes,
             rank,
-            &format!("Here `{one}` comes first, and `{other}` comes after it."),
+            &format!(
+                "Your code has `{one}` before `{other}`. The order matters here, so check which \
+                 order your program needs."
+            ),
         );
     }
 }
@@ -101,7 +104,9 @@ fn partners_on_line(proposals: &mut Proposals, name: Node) {
             if one.text() == typed { meant } else { typed }.into(),
         )
     });
-    let says =
-        format!("Check which of `{typed}` and `{meant}` belongs in each place on this line.");
+    let says = format!(
+        "This line uses both `{typed}` and `{meant}`, which are easy to mix up. Check which one \
+         belongs in each place."
+    );
     proposals.add(name, changes.collect(), 3, &says);
 }

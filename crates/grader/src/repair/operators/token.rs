@@ -41,7 +41,8 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
             false => (format!("{sign}{sign}{name}"), "before"),
         };
         let says = format!(
-            "`{text}` changes `{name}`, and gives the value that it has {when} the change."
+            "`{text}` changes `{name}`, and the rest of this line uses the value that `{name}` \
+             has {when} the change."
         );
         proposals.replace(node, other, 1, &says);
         proposals.replace(node, format!("{name} {sign} 1"), 2, &says);
@@ -59,7 +60,8 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
     };
     if may_be_off_by_one(node, parent) && !is_no_number() {
         let says = format!(
-            "This line uses `{text}` as it is. Work out its value by hand, for the first and the last time."
+            "The value of `{text}` may not be the one that this line needs. Work out the value \
+             by hand, for the first time and the last time that the line runs."
         );
         // A count or a size is likelier to be out by one than a local variable is.
         let is_local = proposals
@@ -86,7 +88,10 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
         && !text.starts_with('!')
         && !node.is(&["let_condition"])
     {
-        let says = format!("This goes ahead when `{text}` is true.");
+        let says = format!(
+            "This condition passes when `{text}` is true. Check what should happen when `{text}` \
+             is true, and when it is false."
+        );
         proposals.replace(
             node,
             format!("{}{text}", proposals.spelling("!", "not ")),
@@ -103,7 +108,8 @@ fn sign(proposals: &mut Proposals, sign: Node, parent: Node) {
     let is_binary = !operator(parent).is_empty() || parent.is(&["range_expression"]);
     let changes = parent.is(&ASSIGNMENTS) || parent.is(&["update_expression"]);
     let unused = format!(
-        "`{}` works out a value and throws it away. It does not change `{left}`.",
+        "`{}` calculates a value, but the value is never stored or used. This line does not \
+         change `{left}`.",
         parent.text()
     );
     match sign.text() {
@@ -123,7 +129,8 @@ fn sign(proposals: &mut Proposals, sign: Node, parent: Node) {
                     sign,
                     "while",
                     4,
-                    "This runs at most once, even if there is more to try.",
+                    "The code inside this `if` runs at most once, even when there are more \
+                     choices left to try.",
                 );
             }
         }
@@ -163,8 +170,10 @@ fn number(proposals: &mut Proposals, node: Node) {
     let Ok(value) = node.text().parse::<i64>() else {
         return;
     };
-    let says =
-        format!("This line uses the number {value}. Work out by hand which number it needs.");
+    let says = format!(
+        "The number {value} on this line may be wrong. Work out by hand which number the line \
+         needs."
+    );
     // A bound such as 7 or 9 is likelier to be wrong than a 0, a 1 or a stated limit.
     let rank = match value.abs() {
         7 | 9 => 1,
@@ -187,7 +196,8 @@ fn number(proposals: &mut Proposals, node: Node) {
 fn name(proposals: &mut Proposals, node: Node) {
     let (text, scopes) = (node.text(), proposals.scopes);
     let says = format!(
-        "This line uses `{text}`. Check what `{text}` holds here, and what the line needs."
+        "`{text}` may be the wrong name to use on this line. Check what `{text}` means at this \
+         point in your program, and which value the line needs."
     );
     if is_member(node)
         || node
@@ -273,7 +283,8 @@ fn qualifier(proposals: &mut Proposals, name: Node, parent: Node) {
         || (may_lack_self && !is_member(name) && !is_declared(name) | parent.is(&ASSIGNMENTS))
     {
         let says = format!(
-            "`{text}` here is a name inside this function, and not the object's own `{text}`."
+            "On this line, `{text}` does not mean the `{text}` that belongs to the object, even \
+             though the name is the same."
         );
         proposals.replace(name, own, if is_its_own_value { 0 } else { 3 }, &says);
     }
@@ -286,7 +297,10 @@ fn qualifier(proposals: &mut Proposals, name: Node, parent: Node) {
         && (is_member(name) || proposals.visible(name).iter().all(|one| one.name != text));
     let is_called = after.starts_with(['(', '.', '!']) || after.starts_with("::");
     if !is_called && !is_declared(name) && (is_function || (is_unused && is_member(name))) {
-        let says = format!("`{text}` only names the function. This line does not call it.");
+        let says = format!(
+            "`{text}` is a function, but this line only writes its name. The function is not \
+             called."
+        );
         proposals.replace(
             name,
             format!("{text}()"),
@@ -322,7 +336,8 @@ fn add_reference(proposals: &mut Proposals, parameter: Node) {
     let kinds = twins.filter_map(|twin| twin.child("type"));
     let changes = Vec::from_iter(kinds.map(|kind| (kind.range(), format!("{} &", kind.text()))));
     let says = format!(
-        "`{}` is a copy of what the caller passed, so changes to it are lost when `{}` returns.",
+        "`{}` is only a copy of the variable that the caller passed, so changes to the copy are \
+         lost when `{}` returns.",
         name.text(),
         function.name
     );

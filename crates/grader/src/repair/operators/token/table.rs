@@ -86,12 +86,13 @@ fn change_odd_pair(proposals: &mut Proposals, table: Node, pairs: Vec<[&TableNum
             )
         }));
         if count > 1 || !images.contains(value) {
-            let how = if count > 1 {
-                "twice"
-            } else {
-                "which is unlike its other pairs"
+            let says = match count {
+                1 => format!(
+                    "The pair {value:?} does not follow the pattern of the other pairs in this \
+                     table."
+                ),
+                _ => format!("This table lists the pair {value:?} more than once."),
             };
-            let says = format!("This table holds {value:?}, {how}.").replace(", twice", " twice");
             let rank = changes.len() as u8 - 1;
             proposals.add(table, changes, rank, &says);
         }

@@ -28,7 +28,10 @@ fn add_to_condition(proposals: &mut Proposals, whole: Node, tests: &[CodeFragmen
     );
     let text = whole.text();
     let first_line = text.lines().next().unwrap_or_default();
-    let says = format!("This test asks only `{first_line}`, and lets every other case through.");
+    let says = format!(
+        "This condition checks only `{first_line}`, which is not enough. Think about what else \
+         matters at this point."
+    );
     let (joiner, rank) = match operator(whole) {
         sign if LOGICAL_OPERATORS.contains(&sign) => (sign, 2),
         "<" | "<=" => (and, 5),
@@ -70,10 +73,8 @@ fn add_early_exits(proposals: &mut Proposals, gaps: &[InsertionPoint], tests: &[
     }
     exits.sort();
     exits.dedup();
-    let says = format!(
-        "`{}` goes on from here in every case, with no test for when it should stop.",
-        function.name
-    );
+    let says = "Your program always continues past this point. Think about when it should not run \
+                the code that follows.";
     for &gap in gaps.iter().filter(|gap| !gap.is_after) {
         let is_first =
             gap.beside.parent().and_then(|block| block.parts().next()) == Some(gap.beside);
@@ -95,7 +96,7 @@ fn add_early_exits(proposals: &mut Proposals, gaps: &[InsertionPoint], tests: &[
             ] {
                 for exit in exits.iter().filter(|_| rank <= WORST_RANK) {
                     let statement = proposals.if_statement(&test, exit);
-                    proposals.insert(gap.beside, false, &statement, rank, &says);
+                    proposals.insert(gap.beside, false, &statement, rank, says);
                 }
             }
         }

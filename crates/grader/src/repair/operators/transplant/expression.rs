@@ -16,7 +16,8 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
         result(proposals, node);
     }
     let says = format!(
-        "This line uses `{}`. Compare that with how the rest of the program does it.",
+        "`{}` may be the wrong value for this line. Compare it with how the rest of your program \
+         calculates similar values.",
         node.text()
     );
     for code in values_of_partners(proposals, node) {
@@ -40,7 +41,7 @@ fn fixed_object(proposals: &mut Proposals, call: Node) {
     };
     for object in arguments(call).into_iter().filter(is_fixed) {
         let says = format!(
-            "This line always uses `{}`, whatever the input was.",
+            "This line always uses `{}`, no matter what the input is.",
             object.text()
         );
         for variable in proposals.visible(call) {
@@ -93,8 +94,10 @@ fn pair(proposals: &mut Proposals, node: Node) {
         if !are_partners(first, second) && [first, second] != ["0"; 2] {
             continue;
         }
-        let says =
-            format!("This line uses `{first}` and `{second}`. Check what they hold at this point.");
+        let says = format!(
+            "`{first}` and `{second}` may be the wrong pair of values for this line. Work out \
+             what they are when the line runs, and which values the line needs."
+        );
         let others = visible_pairs(proposals, node).into_iter();
         for [a, b] in others
             .flat_map(|[a, b]| [[a, b], [b, a]])
@@ -121,21 +124,19 @@ fn result(proposals: &mut Proposals, statement: Node) {
     }
     let success = proposals.if_statement(call.text(), &format!("return {}", proposals.truth(true)));
     if returned.is_some() && statement.ancestors().any(|up| up.is(&LOOPS)) {
-        let says = "This line returns the first call's result even when that call fails, so the loop tries nothing else.";
+        let says = "This line returns the result of the first recursive call even when that call \
+                    fails, so the loop never tries the other choices.";
         proposals.replace(statement, success, 0, says);
     } else if returned.is_none() && statement.is(&["expression_statement"]) {
-        let says = format!(
-            "`{}` throws away the result of this call.",
-            proposals.function.name
-        );
-        proposals.replace(statement, success, 0, &says);
-        proposals.replace(call, format!("return {}", call.text()), 2, &says);
+        let says = "Your program ignores the value that the recursive call on this line returns.";
+        proposals.replace(statement, success, 0, says);
+        proposals.replace(call, format!("return {}", call.text()), 2, says);
         for one in proposals
             .visible(statement)
             .iter()
             .filter(|one| one.value_kind == ValueKind::Boolean)
         {
-            proposals.replace(call, format!("{} = {}", one.name, call.text()), 1, &says);
+            proposals.replace(call, format!("{} = {}", one.name, call.text()), 1, says);
         }
     }
 }

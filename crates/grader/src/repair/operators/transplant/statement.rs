@@ -143,9 +143,14 @@ fn from_steps<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
                     (has_its_opposite || shapes.contains(&shape(&code))) && !is_a_first_value,
                 );
             let says = match name == own {
-                true => format!("`{name}` does `{text}`, and nothing here takes that back."),
+                true => format!(
+                    "`{name}` runs `{text}`, but nothing near this line undoes that change."
+                ),
                 false => {
-                    format!("`{name}` does `{text}`, and `{own}` has no step here to match it.")
+                    format!(
+                        "`{name}` runs `{text}`, but no statement near this line prepares for \
+                     that change or undoes it."
+                    )
                 }
             };
             fragments.push(CodeFragment {
@@ -156,7 +161,9 @@ fn from_steps<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
             });
         }
         if origin.node != function.node {
-            let says = format!("`{name}` does `{text}`, and `{own}` does nothing like it here.");
+            let says = format!(
+                "`{name}` runs `{text}`, but there is no similar statement near this line."
+            );
             fragments.push(CodeFragment {
                 code: text.into(),
                 origin,
@@ -280,11 +287,14 @@ fn from_functions<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
         let (rank, says) = match scopes.is_unused(origin) {
             true => (
                 1 + 3 * u8::from(is_same_class),
-                format!("Nothing ever calls `{}`.", origin.name),
+                format!("Your program never calls the function `{}`.", origin.name),
             ),
             false => (
                 if is_expected { 3 } else { 4 } + 2 * u8::from(is_same_class),
-                format!("`{}` is not called at this point.", origin.name),
+                format!(
+                    "Your program does not call `{}` near this line. Check whether it needs to.",
+                    origin.name
+                ),
             ),
         };
         let calls = proposals.calls_of(origin).into_iter();
