@@ -1,5 +1,10 @@
-//! Takes one submission from its files to an examination: chooses its program, builds it, has the
-//! judge run it, and explains its failures.
+//! Turns one submission into an *examination*: the result of every test case and the compiler's
+//! messages, with no points yet.
+//!
+//! The pipeline calls [`examine_submission`], which chooses among the submission's programs
+//! (`candidates`). An [`Examiner`] compiles a program and has the judge run it (`compile_and_run`),
+//! through a sandboxed `runner`. It then looks for the source line behind each failure (`explain`,
+//! `places`, `earlier_part`) and checks for memory `leaks`.
 
 mod candidates;
 mod case_files;

@@ -1,8 +1,9 @@
-//! The one way from a submission to its examination, for `check`, `grade`, `validate`, the
-//! autograder and a marker's edited copy.
+//! The single route from a submission to its examination. It is used by `check`, `grade`,
+//! `validate`, the autograder, and the grading of a marker's edited copy.
 //!
-//! The pipeline looks in the cache, examines the submission's programs, and searches for a repair of
-//! one that fails. A caller differs only in its examiner, its cache and its [`Observer`].
+//! The pipeline looks in the cache, examines the submission's programs, and searches for a repair
+//! if the chosen program fails. Callers differ only in their examiner, their cache and their
+//! [`Observer`].
 
 mod cache;
 
@@ -18,36 +19,39 @@ pub use cache::Cache;
 pub struct Pipeline<'a> {
     pub examiner: &'a Examiner<'a>,
     pub cache: Option<&'a Cache>,
-    /// Whether a student is checking their own work. They also get the line behind a note, and a
-    /// repair's edit is kept from them, even in their cache.
+    /// Whether a student is checking their own work. If so, the pipeline also looks for the line
+    /// that causes a note, and removes a repair's diff before returning or caching it.
     pub is_for_the_student: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
     Examining,
-    /// Searching for the line that is wrong.
+    /// Searching for the line that contains the mistake.
     Repairing,
 }
 
-/// What a caller can see of the pipeline's work. The unit type is an observer that sees nothing.
+/// Lets a caller follow the pipeline's progress and cancel a search for a repair. Pass `&()` to do
+/// neither.
 pub trait Observer {
-    /// Must call `work` once. A stage whose result is in the cache is left out.
+    /// Wraps one stage, for example to show a progress message. It must call `work` exactly once.
+    /// It is not called for a stage whose result is in the cache.
     fn during(&self, _stage: Stage, work: &mut dyn FnMut()) {
         work();
     }
 
-    /// Whoever wants to hear of each case as it is run.
+    /// Returns the listener to tell about each test case as it runs, if there is one.
     fn listener(&self) -> Option<Listener<'_>> {
         None
     }
 
-    /// Is given the program's own results, before any search for a repair.
+    /// Receives the results of the unedited program, before any search for a repair.
     fn judged(&self, _examination: &Examination) -> anyhow::Result<()> {
         Ok(())
     }
 
-    /// Is asked between the builds and runs of a search for a repair.
+    /// Returns `true` to cancel the search for a repair. It is called between the search's
+    /// compilations and runs.
     fn should_stop(&self) -> bool {
         false
     }
@@ -56,7 +60,7 @@ pub trait Observer {
 impl Observer for () {}
 
 impl<'a> Pipeline<'a> {
-    /// A pipeline for staff, with no cache.
+    /// Creates a pipeline for staff, with no cache.
     pub fn new(examiner: &'a Examiner<'a>) -> Self {
         Self {
             examiner,
@@ -65,7 +69,9 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    /// Fails only if the observer does. A failure of the grader is recorded in the examination.
+    /// Examines a submission and searches for a repair, using cached results where possible.
+    /// Returns an error only if the observer does: a failure of the grader is recorded in the
+    /// examination.
     pub fn run(
         &self,
         submission: &Submission,
@@ -101,7 +107,8 @@ impl<'a> Pipeline<'a> {
         observer.during(Stage::Examining, &mut || {
             let chosen = examine_submission(self.examiner, submission, observer.listener());
             (stages.judged, stages.program) = (chosen.examination, chosen.program);
-            // A student sees this result at once. For staff it can wait, and a repair makes it needless.
+            // Test the board class now for a student, who sees this result at once. For staff, wait
+            // until after the search for a repair, since a repair makes that test unnecessary.
             if self.is_for_the_student || !repair::is_worth_looking(self.examiner, &stages.judged) {
                 (self.examiner).consult_earlier_part(
                     submission,
@@ -113,7 +120,9 @@ impl<'a> Pipeline<'a> {
         stages
     }
 
-    /// The examination after the search for a line, or `None` if no search was made.
+    /// Searches for a repair or, for a student, for the line that causes a note. Returns the
+    /// updated examination, or `None` if no search was needed or the search for a note's cause was
+    /// cut short.
     fn search(
         &self,
         submission: &Submission,

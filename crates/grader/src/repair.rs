@@ -1,10 +1,13 @@
-//! Looks for the small edit after which a failing program passes every case.
+//! Searches for a *repair*: one or two small edits after which a failing program passes every test
+//! case. The pipeline calls this module after examining a program. The student is shown the line,
+//! and the repair can raise the mark.
 //!
-//! The five `operators` list the edits that a syntax tree suggests, and `leads` puts first those near
-//! what the grader saw go wrong. Hundreds of edits go into one `batch` build. Each is put through the
-//! `quick_filter` of a few small cases, and one that gets through is confirmed on a real copy. A
-//! program that does not build gets `fixes` instead. The `budget` counts work and not time, so the
-//! same files get the same repair on any machine.
+//! The five `operators` list candidate edits from the syntax tree, and `priority` puts first the
+//! edits near the failure that the grader saw. Hundreds of edits are compiled together in one
+//! `batch`. The `quick_filter` tries each edit on a few small test cases, and an edit that passes
+//! is confirmed by examining a real edited copy. A program that does not compile gets its candidate
+//! edits from `fixes` instead. The `budget` counts work and not time, so the same files get the
+//! same repair on any machine.
 
 mod batch;
 mod budget;
@@ -33,7 +36,9 @@ use crate::source::{CallIndex, Source};
 use crate::submission::Submission;
 use search::{RepairSearch, RepairSearchResult};
 
-/// Whether there is something to repair, and something of the student's to repair it in.
+/// Returns whether to search for a repair. That requires that the assignment allows repairs, that
+/// the program fails a test case on which edits can be tried, and that the trace of its search does
+/// not show more separate mistakes than a repair may fix.
 pub fn is_worth_looking(examiner: &Examiner, examination: &Examination) -> bool {
     let assignment = examiner.assignment;
     let causes = examination
@@ -45,7 +50,8 @@ pub fn is_worth_looking(examiner: &Examiner, examination: &Examination) -> bool 
         .is_some_and(|repair| causes <= repair.most_edits())
         && examination.language.is_some()
         && examination.error.is_none()
-        // Such code may have no mistake, and an edit that avoids the new feature would charge for one.
+        // Code that needs a newer compiler may be correct. An edit that avoids the new feature
+        // would charge the student for a mistake that they did not make.
         && examination.main_bug() != Some(Bug::NeedsNewerTool)
         && examination.failures().any(|failure| {
             let mut cases = examiner.cases.iter();
@@ -53,7 +59,8 @@ pub fn is_worth_looking(examiner: &Examiner, examination: &Examination) -> bool 
         })
 }
 
-/// Whether the program meets the requirements that it is recursive and stores no answers.
+/// Returns `false` if the program failed the requirement to use recursion, or the requirement to
+/// have no stored answers.
 fn has_a_search(examiner: &Examiner, examination: &Examination) -> bool {
     let mut results = examiner
         .assignment
@@ -68,8 +75,11 @@ fn has_a_search(examiner: &Examiner, examination: &Examination) -> bool {
     })
 }
 
-/// Records the repair, if there is one. `program` is the place of the examined program among the
-/// submission's. `should_stop` is asked between builds and runs.
+/// Searches for a repair and, if it finds one, records it in `examination`. A search that is cut
+/// short adds a reason for review instead.
+///
+/// `program` is the index of the examined program in `Submission::programs`. `should_stop` is
+/// called between compilations and runs, and cancels the search by returning `true`.
 pub fn look_for(
     examiner: &Examiner,
     submission: &Submission,
@@ -77,7 +87,8 @@ pub fn look_for(
     examination: &mut Examination,
     should_stop: &dyn Fn() -> bool,
 ) {
-    // No edit writes a search, though a slip can keep one from running.
+    // No small edit can write a missing search, so no edits are tried unless the source has a
+    // recursive function. If it has one, a small mistake may be all that stops it from running.
     let needs_recursion = !has_a_search(examiner, examination);
     let propose = |files: &[&Source]| {
         let calls = CallIndex::new(files);
@@ -107,8 +118,10 @@ pub fn look_for(
     examination.doubts.push(Doubt::RepairCutShort { cause });
 }
 
-/// The repaired program faces the same review as if it had been handed in. So its doubts take the
-/// place of those that the broken program's behaviour raised.
+/// Stores a repair in the original program's `examination`.
+///
+/// The repaired program is reviewed as if it had been handed in. So its reasons for review replace
+/// those that came from the broken program's behaviour.
 fn record(found: RepairSearchResult, examination: &mut Examination) {
     examination
         .doubts
@@ -149,8 +162,11 @@ fn record(found: RepairSearchResult, examination: &mut Examination) {
     examination.repair = Some(Repair { edits });
 }
 
-/// The student's own result stands if it was decided. Whatever the repaired program leaves unmet or
-/// unclear is then added for staff.
+/// Merges the repaired program's result for one requirement into the result of the student's `own`
+/// program.
+///
+/// The student's result is replaced only if it was undecided. Otherwise it is kept, and anything
+/// that is unmet or unclear in the repaired program is added as a note for staff.
 fn merge_requirement(own: &mut RequirementResult, repaired: RequirementResult) {
     if own.met.is_none() {
         *own = repaired;
@@ -165,7 +181,10 @@ fn merge_requirement(own: &mut RequirementResult, repaired: RequirementResult) {
     }
 }
 
-/// Why the repair does not prove what the program deserves, if it does not.
+/// Returns the reason why a marker should check this repair, or `None` if it can be trusted.
+///
+/// Saved marking decisions identify the reason by its text, so rewording it reopens finished
+/// reviews.
 fn uncertainty(found: &RepairSearchResult) -> Option<&'static str> {
     if found.may_be_right_elsewhere {
         Some(

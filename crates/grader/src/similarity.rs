@@ -1,9 +1,10 @@
-//! Sources into ranked pairs for a person to read. Nothing here touches a grade.
+//! Finds pairs of submissions with similar code, and ranks them for an instructor to read. Nothing
+//! here affects a grade.
 //!
-//! Code becomes `tokens` that ignore names, comments and layout, and each short run of tokens gets
-//! a fingerprint (`document`). Fingerprints count for less the more submissions hold them, and for
-//! nothing if the assignment supplies them (`rank`). The best pairs (`compare`) are lined up
-//! (`align`) and shown side by side (`page`).
+//! Code is split into `tokens` that ignore names, comments and layout, and each short run of tokens
+//! is hashed into a *fingerprint* (`document`). A fingerprint counts for less the more submissions
+//! contain it, and for nothing if the assignment supplies that code (`rank`). The best pairs
+//! (`compare`) have their matching passages lined up (`align`) and shown side by side (`page`).
 
 mod align;
 mod compare;

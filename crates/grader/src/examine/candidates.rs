@@ -1,8 +1,8 @@
-//! Chooses among a submission's programs by trying them.
+//! Chooses which of a submission's programs to grade, by examining them.
 //!
-//! A submission may have several files with a `main`, or sources in several languages. The likeliest
-//! program is examined first. If it passes everything it is the answer, and otherwise the others are
-//! examined too and the best is kept.
+//! A submission may have several files with a `main`, or sources in several languages. The most
+//! likely program is examined first, and is chosen if nothing is wrong with it. Otherwise the other
+//! programs are examined too, and the best is chosen.
 
 use super::examiner::Examiner;
 use crate::build::Sources;
@@ -14,10 +14,12 @@ use crate::text::list;
 /// The examination of the program that was chosen.
 pub struct ChosenProgram {
     pub examination: Examination,
-    /// Its place among [`Submission::programs`].
+    /// The program's index in [`Submission::programs`].
     pub program: usize,
 }
 
+/// Examines a submission's programs and returns the best one. If the submission was rejected or has
+/// no usable program, every test case gets a finding that says why.
 pub fn examine_submission(
     examiner: &Examiner,
     submission: &Submission,
@@ -44,7 +46,8 @@ pub fn examine_submission(
 }
 
 fn best_of(examiner: &Examiner, programs: &[Sources], listener: Option<Listener>) -> ChosenProgram {
-    // A failure of a program that may not be chosen is not worth telling.
+    // Report progress only if there is one program. Otherwise the student could be shown failures
+    // of a program that is not chosen.
     let listener = listener.filter(|_| programs.len() == 1);
     let mut best = ChosenProgram {
         examination: examiner.examine_in_full(&programs[0], listener),
@@ -57,7 +60,8 @@ fn best_of(examiner: &Examiner, programs: &[Sources], listener: Option<Listener>
         }
         let examination = examiner.examine_in_full(sources, None);
         unrepeatable |= examination.unrepeatable;
-        // A failure of the machine must not hand the mark to a program that is merely less bad.
+        // If the grader or the machine failed on the best program so far, only a flawless program
+        // may replace it. A failure of ours must not cause a worse program to be graded.
         let may_replace = best.examination.error.is_none() || flaws(&examination) == Flaws::NONE;
         if may_replace && flaws(&examination) < flaws(&best.examination) {
             best = ChosenProgram {
@@ -71,12 +75,14 @@ fn best_of(examiner: &Examiner, programs: &[Sources], listener: Option<Listener>
     best
 }
 
-/// What is wrong with a program. Less is better, and the earlier fields count for more.
+/// A summary of what is wrong with a program, for comparing programs. A smaller value is better,
+/// and the fields are compared in order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Flaws {
     has_no_score: bool,
     failed_cases: usize,
-    /// They count only in a program that passes every case.
+    /// The number of reasons for review and of unmet or unclear requirements. It is 0 unless the
+    /// program passes every test case.
     other_flaws: usize,
 }
 
@@ -104,7 +110,8 @@ fn flaws(examination: &Examination) -> Flaws {
     }
 }
 
-/// Tells the student which program was graded. The doubts are dropped if it earns full marks.
+/// If there was more than one program, adds a note that tells the student which was graded, and a
+/// reason for review. That reason is dropped later if the program earns full marks.
 fn record_the_choice(examiner: &Examiner, programs: &[Sources], best: &mut ChosenProgram) {
     let (graded, examination) = (&programs[best.program], &mut best.examination);
     let name_of = |sources: &Sources| {

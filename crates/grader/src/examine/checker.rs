@@ -1,8 +1,9 @@
-//! Builds the instructor's checker, and runs it in the sandbox.
+//! Compiles the instructor's *checker*, a program that decides whether an output is correct, and
+//! runs it in the sandbox.
 //!
-//! The checker is called as an ICPC output validator is: `checker INPUT ANSWER FEEDBACK_DIR/`, with the
-//! student's output on its standard input. Exit code 42 means right, and 43 means wrong. Anything else
-//! is the checker's own failure, which leaves the submission with no score.
+//! The checker is called like an ICPC output validator: `checker INPUT ANSWER FEEDBACK_DIR/`, with
+//! the student's output on its standard input. Exit code 42 means correct, and 43 means wrong. Any
+//! other result is a failure of the checker, which leaves the submission with no score.
 
 use std::collections::{BTreeMap, HashMap};
 use std::env;
@@ -21,7 +22,8 @@ use crate::text::{Fingerprint, SourceFile, excerpt, one_line};
 const RIGHT: i32 = 42;
 const WRONG: i32 = 43;
 
-/// The files in the checker's scratch folder, which is also its folder for feedback.
+/// This name and the next four are files in the checker's scratch folder, which is also its
+/// feedback folder.
 const INPUT: &str = "case.in";
 const ANSWER: &str = "case.ans";
 const OUTPUT: &str = "case.out";
@@ -30,7 +32,7 @@ const FOR_STAFF: &str = "judgemessage.txt";
 
 const QUOTED_OUTPUT_BYTES: usize = 80;
 const LONGEST_MESSAGE: usize = 2000;
-/// The processor time is multiplied by the language's `time_scale`.
+/// The limits for one run of the checker. The times are multiplied by its language's `time_scale`.
 const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(10),
     wall: Duration::from_secs(100),
@@ -39,16 +41,18 @@ const LIMITS: Limits = Limits {
 
 pub struct SandboxedChecker {
     source: CheckerSource,
-    /// The assignment with the checker's language as its only one, so that the checker is built as a
-    /// submission would be.
+    /// A copy of the assignment whose only language is the checker's, so that the checker can be
+    /// compiled like a submission.
     as_an_assignment: Assignment,
     sandbox: Sandbox,
     pub build_cache: Option<BuildCache>,
-    /// A folder with a copy of the grader for the checker to call, if it cannot call the running one.
+    /// A folder with a copy of the grader for the checker to call. If it is `None`, the checker
+    /// calls the running executable.
     pub grader_folder: Option<PathBuf>,
-    /// The checker is built when it is first needed.
+    /// The compiled checker, or the reason why it does not compile. It is compiled on first use.
     program: OnceLock<Result<Program, String>>,
-    /// Many students print the same output, and so do most of the edits that repair tries.
+    /// Cached verdicts, keyed by a hash of the request. Many students print the same output, and so
+    /// do most of the edits that a repair search tries.
     verdicts: Mutex<HashMap<String, CheckerVerdict>>,
 }
 
@@ -78,7 +82,8 @@ impl SandboxedChecker {
     fn build(&self) -> Result<Program, String> {
         let (assignment, source) = (&self.as_an_assignment, &self.source);
         let mut sources = choose_sources(assignment, &source.key, &source.files)?;
-        // A Python file beside the checker may look more like a program than the named one does.
+        // Use the Python file that the assignment names as the main file. Another file beside it
+        // may look more like the main program.
         if let Some(named) = source.language.hand_in.first()
             && source.key == "python"
         {
@@ -127,7 +132,8 @@ impl SandboxedChecker {
         Some(())
     }
 
-    /// The error for a checker that gave no verdict. `cause` says what it did.
+    /// Returns the error for a checker that gave no verdict. `cause` completes a sentence whose
+    /// subject is the checker.
     fn failed(&self, cause: &str) -> SandboxError {
         let path = &self.source.settings.path;
         SandboxError(one_line(&format!(
@@ -135,6 +141,8 @@ impl SandboxedChecker {
         )))
     }
 
+    /// Reads the verdict and the messages from a run of the checker. Returns an error if the
+    /// checker did not exit with 42 or 43.
     fn verdict_of(
         &self,
         run: &Run,

@@ -1,4 +1,6 @@
-//! Builds one program, has the judge run it, and explains its failures.
+//! The main steps of examining one program. The examiner compiles the program and has the judge run
+//! the test cases. It then explains the failures, checks for memory leaks, and checks the
+//! assignment's requirements on the source code.
 
 use std::thread;
 
@@ -16,17 +18,19 @@ use crate::results::{Bug, Examination, Finding, SearchKind, SearchReport, Verdic
 use crate::sandbox::SandboxError;
 use crate::source::Family;
 
-/// How far an examination goes.
+/// How thorough an examination is.
 #[derive(Clone, Copy)]
 enum ExamineDepth<'s> {
-    /// It looks for the line and the file behind each failure.
+    /// Run the test cases, and also look for the source line behind each failure.
     Explained,
-    /// It only runs the cases. A report of the search, if there is one, stands in for following it.
+    /// Only run the test cases. If a report on the program's search is given, it is used instead of
+    /// tracing the search again.
     Verdicts(Option<&'s SearchReport>),
 }
 
 impl Examiner<'_> {
-    /// Examines one of a submission's programs. The `listener` hears of each case as it is run.
+    /// Examines one of a submission's programs, and explains its failures. The `listener` is told
+    /// about each test case as it runs.
     pub(super) fn examine_in_full(
         &self,
         sources: &Sources,
@@ -38,8 +42,10 @@ impl Examiner<'_> {
         examination
     }
 
-    /// Examines a copy of some sources, with no second build to explain a failure. If `seen` is the
-    /// report on a program that is one edit away, and shows a real search, the copy is not followed.
+    /// Examines some sources, such as an edited copy, without a debug build to explain failures.
+    ///
+    /// `seen` may be the search report of a program that differs by one edit. If that report shows
+    /// a real search, it is reused and these sources are not traced.
     pub fn examine_sources(&self, sources: &Sources, seen: Option<&SearchReport>) -> Examination {
         let seen = seen.filter(|seen| match seen.is_recursive {
             Some(true) => !seen.is_absent(),
@@ -49,7 +55,7 @@ impl Examiner<'_> {
         self.finish_examination(|| self.build_and_run(sources, ExamineDepth::Verdicts(seen), None))
     }
 
-    /// Examines a program that is already built.
+    /// Examines a program that is already compiled.
     pub fn examine_program(&self, program: &Program) -> Examination {
         self.finish_examination(|| {
             let mut runner = self.runner(program);
@@ -58,7 +64,7 @@ impl Examiner<'_> {
         })
     }
 
-    /// Examines whatever stands in for a program.
+    /// Examines any [`Runner`] as if it were a program. Tests use this with scripted output.
     pub fn examine_scripted(&self, program: &mut dyn Runner) -> Examination {
         self.finish_examination(|| {
             let judgement = self
@@ -68,7 +74,8 @@ impl Examiner<'_> {
         })
     }
 
-    /// With a core to spare, the traced copy is built beside the program itself.
+    /// Compiles and examines the program. If a spare core is available, the copy for tracing its
+    /// search is compiled at the same time.
     fn build_and_run(
         &self,
         sources: &Sources,
@@ -109,9 +116,11 @@ impl Examiner<'_> {
             has_no_input: self.assignment.judge.gives_no_input(),
         };
         let family = self.assignment.languages[&sources.language].family;
-        // In another language the program may be a launcher, which no edit changes.
+        // Reuse earlier runs only for C, C++ and Rust. In another language the executable may be a
+        // launcher, which stays the same when the source changes.
         let is_compiled = matches!(family, Some(Family::C | Family::Rust));
-        // The optimiser can remove a leak, so a program with one may build to the same bytes.
+        // Do not reuse runs when checking for leaks. The optimiser can remove a leak, so a leaking
+        // program may compile to the same bytes as a correct one.
         let checks_leaks = self.cases.iter().any(is_leak_case);
         let last_pass = self
             .last_pass
@@ -137,7 +146,8 @@ impl Examiner<'_> {
                 }
                 behaviour.unlisted_failure = judgement.unlisted_failure.take();
                 let mut runs = examination_of(judgement, hit_wall_limit);
-                // A class with any names has its methods located when their roles are matched.
+                // Skip a class whose method names the student chose. Its judge has already located
+                // the methods, while working out what each is for.
                 if program.class().is_none() {
                     places::add_to(&mut runs, sources);
                 }
@@ -173,13 +183,16 @@ impl Examiner<'_> {
         Ok(examination)
     }
 
+    /// Has the judge run the test cases, and reports the failures to the listener. Returns an error
+    /// if the program never answered and the language's tools do not work on this machine.
     fn run(
         &self,
         runner: &mut LimitedRunner<SandboxedRunner>,
         sources: &Sources,
     ) -> Result<Judgement, ExamineError> {
         let judgement = self.judge(runner)?;
-        // Some failures are known only now, and explaining them takes another build.
+        // Report the failures before explaining them, which takes another compilation. Some of them
+        // are known only once all of the test cases have run.
         if let Some(tell) = runner.listener() {
             let failures = judgement.results().filter(|case| case.is_failure());
             let own_faults = failures.filter(|case| case.finding.bug.is_some());
@@ -189,7 +202,8 @@ impl Examiner<'_> {
             .results()
             .any(|case| case.finding.verdict.is_answer())
         {
-            // Perhaps nothing in this language can run here, which is not the student's fault.
+            // The program never answered. Check that programs in this language can run on this
+            // machine at all, before blaming the student.
             self.builder.test_toolchain(&sources.language)?;
         }
         Ok(judgement)

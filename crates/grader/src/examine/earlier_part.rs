@@ -1,5 +1,8 @@
-//! Puts a failing solver's board class through the cases of the part that it was written for, to
-//! tell a student which file to look in. No points depend on it.
+//! Tells a student whether the bug in a failing solver is in their board class or in their search.
+//!
+//! The board class was written for an earlier part of the coursework, which the assignment names in
+//! `builds_on`. This module runs the class through that part's test cases, and adds the result to
+//! the feedback. No points depend on the result.
 
 use super::examiner::Examiner;
 use crate::assignment::Assignment;
@@ -10,7 +13,9 @@ use crate::submission::{Submission, choose_sources};
 use crate::text::{SourceFile, joined};
 
 impl Examiner<'_> {
-    /// Adds what the assignment that this one builds on says of a failing program's class.
+    /// Tests a failing program's board class against the first earlier assignment for which the
+    /// class compiles, and adds the result to `examination`. Does nothing if the program did not
+    /// compile, has no failures, or is being checked on only some test cases.
     pub fn consult_earlier_part(
         &self,
         submission: &Submission,
@@ -48,7 +53,8 @@ impl Examiner<'_> {
     }
 }
 
-/// The student's files without the solver, if they are what `earlier` asks for.
+/// Returns the student's files that have no `main`, as a program for the `earlier` assignment.
+/// Returns `None` if they do not include a file that `earlier` asks for.
 fn class_in(sources: &Sources, earlier: &Assignment) -> Option<Sources> {
     let language = earlier.languages.get(&sources.language)?;
     let own = sources
@@ -66,6 +72,7 @@ fn compiled_for_every_case(class_results: &Examination) -> bool {
     class_results.error.is_none() && cases.all(|case| case.finding.verdict != Verdict::BuildFailed)
 }
 
+/// Lists the class's source files for a sentence, leaving out headers and the grader's own files.
 fn files_of(class: &Sources) -> String {
     let mut files = Vec::from_iter(class.in_use.iter().chain([&class.main]).cloned());
     files.retain(|path| !path.starts_with(OURS) && !is_header(path));
@@ -73,8 +80,12 @@ fn files_of(class: &Sources) -> String {
     joined(&files).unwrap_or_else(|| "its header".into())
 }
 
-/// It must show something that the class did. A solver that builds lacks no member or list that it
-/// needs, none of its cases has a board above the limit, and few have a tour longer than 8x8's.
+/// Returns whether this failure of the board class could be the reason why the solver fails. The
+/// finding must have details of what the class did.
+///
+/// Some failures are harmless to a solver. A solver that compiles has every member that it needs,
+/// none of its test cases has a board above the size limit, and few have a tour longer than that of
+/// an 8x8 board.
 fn may_break_a_solver(finding: &Finding) -> bool {
     const CALLS_FOR_A_CHESSBOARD: usize = 65;
     let harmless = [
@@ -88,6 +99,8 @@ fn may_break_a_solver(finding: &Finding) -> bool {
         && finding.bug.is_some_and(|bug| !harmless.contains(&bug))
 }
 
+/// Adds to `examination` the class's failure that most likely breaks the solver. If the class
+/// passed everything, adds a note that points the student to the file `main` instead.
 fn record(
     earlier: &Assignment,
     files: &str,

@@ -1,4 +1,7 @@
-//! Builds one program, has the judge run it, and explains its failures.
+//! Defines the [`Examiner`], which holds everything that is needed to examine programs: the
+//! assignment, the sandbox, the test cases and the compilers. A command creates one examiner and
+//! shares it among all submissions. The methods that do the examining are in the neighbouring
+//! modules, starting with `compile_and_run`.
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -13,39 +16,42 @@ use crate::judges::{Case, Checker};
 use crate::results::Examination;
 use crate::sandbox::Sandbox;
 
-/// Enough for a 15x15 board with its prompts, and little enough to keep for a thousand students.
+/// The bytes of each run's output that are kept as an excerpt. This is enough for a 15x15 board
+/// with its prompts, and small enough to store for a thousand students.
 const EXCERPT_BYTES: usize = 2000;
 
 /// How much of each run's input and output an examination keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keep {
-    /// Excerpts, for the cases that did not pass.
+    /// Keep excerpts only, and only for the test cases that did not pass.
     Excerpts,
     Everything,
 }
 
-/// Keeps the runs of a program that passed. They stand after an edit to comments or layout, which
-/// builds to the same bytes.
+/// A cache of the results of a program that passed, keyed by the compiled program. The results stay
+/// valid after an edit to comments or layout, which compiles to the same bytes.
 pub trait LastPass: Sync {
     fn runs_of(&self, program: &Program) -> Option<Examination>;
     fn keep_runs(&self, program: &Program, runs: &Examination);
 }
 
-/// Examines submissions on one set of cases. Many threads may share it.
+/// Examines submissions on one set of test cases. Many threads may share one examiner.
 pub struct Examiner<'a> {
     pub assignment: &'a Assignment,
     pub sandbox: &'a Sandbox,
     pub cases: &'a [Case],
     pub builder: Builder<'a>,
-    /// The assignment's other cases, when only some are asked for. They are run if they could
-    /// change what those show.
+    /// The assignment's remaining test cases, when the user asks for only some. They are run only
+    /// if they could change the results of `cases`.
     pub other_cases: &'a [Case],
-    /// When every run must be over, where the grader itself would be stopped.
+    /// The time by which all runs must finish. It is set where the grader itself has a time limit,
+    /// as in an autograder.
     pub deadline: Option<Instant>,
-    /// How many runs of one program may be made at one time.
+    /// The number of runs of one program that may be made in parallel.
     pub lanes: usize,
     pub last_pass: Option<&'a dyn LastPass>,
-    /// A folder with a copy of the grader for a checker to call, if it cannot call the running one.
+    /// A folder with a copy of the grader for the instructor's checker to call. If it is `None`,
+    /// the checker calls the running executable.
     pub grader_folder: Option<PathBuf>,
     checker: OnceLock<Option<Arc<dyn Checker>>>,
     pub(super) keep: Keep,
@@ -73,7 +79,8 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    /// Another examiner with the same means.
+    /// Returns an examiner for a different assignment or set of test cases, with the same sandbox,
+    /// build cache, deadline and parallelism.
     pub fn for_cases<'b>(&'b self, assignment: &'b Assignment, cases: &'b [Case]) -> Examiner<'b> {
         let mut examiner = Examiner::new(assignment, self.sandbox, cases, Keep::Excerpts);
         examiner
@@ -84,7 +91,8 @@ impl<'a> Examiner<'a> {
         examiner
     }
 
-    /// The instructor's checker, if the assignment has one. All submissions share it.
+    /// Returns the instructor's checker program, or `None` if the assignment has no checker. All
+    /// submissions share one checker.
     pub fn checker(&self) -> Option<Arc<dyn Checker>> {
         let checker = self.checker.get_or_init(|| {
             let mut checker = SandboxedChecker::of(self.assignment, self.sandbox)?;
@@ -95,6 +103,7 @@ impl<'a> Examiner<'a> {
         checker.clone()
     }
 
+    /// Returns a runner that runs `program` in the sandbox and keeps to the examiner's deadline.
     pub fn runner<'p>(&'p self, program: &'p Program) -> LimitedRunner<SandboxedRunner<'p>> {
         let kept_bytes = match self.keep {
             Keep::Excerpts => EXCERPT_BYTES,

@@ -1,4 +1,6 @@
-//! Runs a second build, unoptimised and with checks, to find the line behind a failure in C or C++.
+//! Finds the source line behind a failure in a C or C++ program. One failed test case is run again
+//! in a *debug build*, which is unoptimised and has run-time checks. This also detects a program
+//! that fails only when it is optimised, which points to undefined behaviour.
 
 use std::slice;
 use std::time::Duration;
@@ -9,11 +11,14 @@ use crate::build::{Sources, Variant};
 use crate::judges::{Input, Judgement, Runner};
 use crate::results::{Bug, CaseResult, Doubt, Verdict};
 
-/// What the checks have not caught by then, they are unlikely to.
+/// The time limit for the debug run. If the checks have found nothing by then, they are unlikely to
+/// find anything later.
 const DEBUG_RUN_TIME: Duration = Duration::from_secs(2);
 
 impl Examiner<'_> {
-    /// `judgement` is in the order of `cases`.
+    /// Runs one failed test case in a debug build, and adds what the checks report to that test
+    /// case's finding. Does nothing if the language has no debug build. `judgement` must list its
+    /// results in the order of `self.cases`.
     pub(super) fn explain_failure(
         &self,
         sources: &Sources,
@@ -42,7 +47,8 @@ impl Examiner<'_> {
         if let Some(explanation) = debug.inner.program.explain(&run, is_erratic) {
             failed.finding.add_detail(&explanation);
         }
-        // Judging again repeats the probes, so it is done only if the program behaved differently.
+        // Judge the debug build only if its output differs, because judging repeats the trial runs
+        // that learn the input format.
         if is_unchanged {
             return Ok(());
         }
@@ -54,10 +60,10 @@ impl Examiner<'_> {
     }
 }
 
-/// The failure most worth explaining: a crash before any other, and a public case before a hidden
-/// one.
+/// Returns the index and the input of the failed test case that is most worth explaining. A public
+/// test case is preferred to a hidden one, and then a crash to any other failure.
 fn case_to_explain(judgement: &Judgement, has_warnings: bool) -> Option<(usize, Input)> {
-    // A watched search that has named a line has explained every failure but a crash.
+    // If tracing the search has already named a line, only a crash still needs explaining.
     let is_located = judgement
         .search
         .iter()
@@ -80,13 +86,16 @@ fn case_to_explain(judgement: &Judgement, has_warnings: bool) -> Option<(usize, 
 
 fn is_worth_explaining(case: &CaseResult, has_warnings: bool) -> bool {
     match case.finding.verdict {
-        // Waiting for an endless loop again is worth it only if the compiler saw something amiss.
+        // Waiting for an endless loop a second time is worthwhile only if the compiler gave a
+        // warning.
         Verdict::Timeout => case.scored && has_warnings,
         verdict => !verdict.is_right() && is_required_failure(case),
     }
 }
 
-/// The marks stay as they are, since the fault is real. The reviewer learns how much hangs on it.
+/// Reports as undefined behaviour each failed test case that passes in the `unoptimised` build. The
+/// marks do not change, since the bug is real, but a reason for review tells the marker how many
+/// test cases it affects.
 fn blame_optimisation(judgement: &mut Judgement, unoptimised: &Judgement) {
     let mut regained = 0;
     for (case, other) in judgement.cases.iter_mut().zip(unoptimised.results()) {
@@ -112,7 +121,8 @@ fn blame_optimisation(judgement: &mut Judgement, unoptimised: &Judgement) {
     );
 }
 
-/// Whether a case costs points for more than a matter of manners.
+/// Returns whether a test case fails for a real error. Accepting bad input, and numbering the
+/// squares differently from the handout, do not count.
 fn is_required_failure(case: &CaseResult) -> bool {
     case.is_failure()
         && !matches!(

@@ -1,5 +1,6 @@
-//! Judges `[group.no_leaks]`. It repeats the other groups' cases with a copy of the program that reports
-//! the memory which it never frees.
+//! Checks for memory leaks, for an assignment that has `[group.no_leaks]`. The other groups' test
+//! cases are run again on an instrumented copy of the program, which reports any memory that it
+//! never frees. The result becomes the finding of the leak test case.
 
 use super::examiner::Examiner;
 use super::outcome::ExamineError;
@@ -12,17 +13,22 @@ use crate::sandbox::SandboxError;
 use crate::source::Family;
 use crate::text::{counted, one_line};
 
-/// The copy is not optimised, so it gets this many times the usual time.
+/// The factor by which the instrumented copy's time limits are multiplied, since it is not
+/// optimised.
 const TIME_SCALE: f64 = 3.0;
-/// A copy that has failed to report this often would only fail again.
+/// The check gives up after this many runs that end without a memory report, since further runs
+/// would end in the same way.
 const MOST_SILENT_RUNS: usize = 3;
 const LONGEST_QUOTED_LINE: usize = 200;
 
-/// What the check for leaks showed.
+/// The result of checking a program for memory leaks.
 enum LeakOutcome {
-    /// The finding, and the input that shows a leak.
+    /// The check reached a verdict. Contains the finding and, for a leak in a public test case, the
+    /// input that shows the leak.
     Judged(Box<Finding>, Option<Exchange>),
-    /// The program gets the points, and a person is asked. This is the reason.
+    /// The check could not be made, for this reason. The program gets the points, but needs review.
+    /// Saved marking decisions identify the reason by its text, so rewording it reopens finished
+    /// reviews.
     Unchecked(String),
 }
 
@@ -31,14 +37,16 @@ pub fn is_leak_case(case: &Case) -> bool {
 }
 
 impl Examiner<'_> {
-    /// Judges `[group.no_leaks]`. Returns whether a run hit its limit on the clock.
+    /// Checks the program for leaks, and records the result in `judgement`. Returns whether a run
+    /// hit its wall-clock limit.
     pub(super) fn check_leaks(
         &self,
         sources: &Sources,
         program: &Program,
         judgement: &mut Judgement,
     ) -> Result<bool, ExamineError> {
-        // Under `check --case no-leaks`, the other cases have not been run yet.
+        // With `check --case no-leaks`, the other test cases have not been run yet, so run them
+        // first.
         let others = (self.cases.iter().all(is_leak_case))
             .then(|| (self.assignment).judge_program(&mut self.runner(program), self.other_cases))
             .transpose()?;
@@ -60,7 +68,9 @@ impl Examiner<'_> {
     }
 }
 
-/// The cases worth repeating, with the public ones first. A run that crashed had no chance to free anything.
+/// Returns the result and the input of each test case in which the program gave an answer, with
+/// public test cases first. A run that crashed is left out, since it had no chance to free its
+/// memory.
 fn finished_runs(cases: &[JudgedCase]) -> Vec<(&CaseResult, &Input)> {
     let finished = (cases.iter()).filter(|case| case.result.finding.verdict.is_answer());
     let mut runs =
@@ -70,7 +80,8 @@ fn finished_runs(cases: &[JudgedCase]) -> Vec<(&CaseResult, &Input)> {
 }
 
 impl LeakOutcome {
-    /// The outcome, if the other `cases` and the language settle it with no copy being built.
+    /// Returns the outcome if no instrumented copy is needed, because the program passed no other
+    /// test case or is not in C or C++. Returns `None` if the copy must be run.
     fn without_a_copy(cases: &[JudgedCase], family: Option<Family>) -> Option<Self> {
         if !finished_runs(cases).iter().any(|(result, _)| result.passed) {
             let message =
@@ -81,7 +92,8 @@ impl LeakOutcome {
         (family != Some(Family::C)).then(|| Self::passed("this language frees memory by itself"))
     }
 
-    /// Repeats the other `cases` until one shows a leak. `runner` runs the `copy`.
+    /// Runs the other test `cases` again until one shows a leak. `runner` must run the instrumented
+    /// `copy`.
     fn of_runs(
         copy: &InstrumentedCopy,
         runner: &mut dyn Runner,
@@ -129,8 +141,8 @@ impl LeakOutcome {
         Self::Judged(Box::new(Finding::new(Verdict::Correct, message)), None)
     }
 
-    /// Writes this outcome into the judgement, as the result of each `[group.no_leaks]` case. The judgement
-    /// must list its results in the same order as `cases`.
+    /// Writes this outcome into the judgement, as the result of each `[group.no_leaks]` test case.
+    /// The judgement must list its results in the same order as `cases`.
     fn record_in(self, judgement: &mut Judgement, cases: &[Case]) {
         let (finding, exchange) = match self {
             Self::Judged(finding, exchange) => (*finding, exchange),
@@ -159,6 +171,8 @@ impl LeakOutcome {
     }
 }
 
+/// Returns a test case's input for the feedback, without its output. Returns `None` for a hidden
+/// test case.
 fn public_input(result: &CaseResult) -> Option<Exchange> {
     let exchange = result.exchange.as_ref().filter(|_| !result.hidden)?;
     Some(Exchange {
@@ -168,7 +182,9 @@ fn public_input(result: &CaseResult) -> Option<Exchange> {
     })
 }
 
-/// `blocks` is `None` for a hidden case, since the count would tell what that case does.
+/// Returns the finding for memory that is allocated at `site` and never freed. `blocks` is the
+/// number of leaked blocks. It is `None` for a hidden test case, since the number would reveal what
+/// that test case does.
 fn leak(site: &AllocationSite, blocks: Option<usize>, case: &str) -> Finding {
     let AllocationSite {
         file, line, code, ..

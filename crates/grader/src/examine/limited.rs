@@ -1,5 +1,6 @@
-//! Holds the runs of a program within a budget: lower limits for each run, a number of runs, or a
-//! deadline for them all.
+//! Wraps a runner to limit a program's runs further than the judge does. It can lower the limits of
+//! each run, cap the number of runs, and set a deadline for all of them. The repair search uses the
+//! first two, and the autograder uses the deadline.
 
 use std::time::{Duration, Instant};
 
@@ -8,27 +9,29 @@ use crate::results::{Doubt, Finding, Verdict};
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
 use crate::trace::Trace;
 
-/// With less time than this before the deadline, a run is not started.
+/// A run is not started if the deadline leaves it less time than this.
 const SHORTEST_RUN: Duration = Duration::from_secs(1);
 
 pub struct LimitedRunner<R> {
     pub inner: R,
-    /// No run gets more time or output than this, whatever the judge asks for.
+    /// Upper bounds on each run's time and output, whatever limits the judge asks for.
     pub most: Option<Limits>,
-    /// After this many runs, the program seems to end at once and print nothing.
+    /// The number of runs that are still allowed. Later runs are not made, and look as if the
+    /// program had exited at once with no output.
     pub runs_left: Option<usize>,
-    /// When all runs must be over.
+    /// The time by which all runs must finish.
     pub deadline: Option<Instant>,
-    /// Whether any run used up its time or its output.
+    /// Whether any run hit its time limit or its output limit.
     pub has_run_out: bool,
-    /// Whether any run was stopped by its own limit on the clock, which a busy machine can cause.
+    /// Whether any run hit its own wall-clock limit (not the deadline). A busy machine can cause
+    /// this.
     pub hit_wall_limit: bool,
-    /// The runs that the deadline stopped or left out.
+    /// The inputs of the runs that were stopped or never started because of the deadline.
     cut_short: Vec<Input>,
 }
 
 impl<R> LimitedRunner<R> {
-    /// It has no budget until one of its fields is set.
+    /// Wraps `inner` with no extra limits. Set `most`, `runs_left` or `deadline` to add them.
     pub fn new(inner: R) -> Self {
         Self {
             inner,
@@ -41,7 +44,8 @@ impl<R> LimitedRunner<R> {
         }
     }
 
-    /// Marks as not run each failed case that the deadline may have cost its answer.
+    /// Marks as skipped each test case that may have failed only because of the deadline. Adds a
+    /// reason for review if any of them is scored.
     pub fn mark_deadline_skips(&self, judgement: &mut Judgement) {
         if self.cut_short.is_empty() {
             return;
@@ -73,8 +77,9 @@ impl<R> LimitedRunner<R> {
         }
     }
 
-    /// Time spent waiting for a processor is not counted against a run, so a run gets only half of
-    /// what is left before the deadline.
+    /// Returns the wall-clock time that the next run may have, or `None` if there is no deadline.
+    /// This is only half of the time left, because time spent waiting for a processor is not
+    /// counted against a run.
     fn time_before_deadline(&self) -> Option<Duration> {
         Some(self.deadline?.saturating_duration_since(Instant::now()) / 2)
     }
@@ -105,7 +110,8 @@ impl<R: Runner> Runner for LimitedRunner<R> {
         Ok(run)
     }
 
-    /// Near the deadline, the cases' own results matter more than their explanation.
+    /// Traces a run, or returns `None` if the deadline is near. The remaining time is better spent
+    /// on the test cases than on explaining them.
     fn trace(&mut self, input: &Input, limits: Limits) -> Result<Option<Trace>, SandboxError> {
         if self
             .time_before_deadline()
@@ -124,7 +130,8 @@ impl<R: Runner> Runner for LimitedRunner<R> {
         self.inner.conditions()
     }
 
-    /// Runs that are made in advance would not keep to a budget.
+    /// Lets the inner runner start runs in advance, but only if no extra limit is set. Runs made in
+    /// advance would ignore the limits.
     fn expect(&mut self, runs: &[(Input, Limits)]) {
         if self.most.is_none() && self.runs_left.is_none() && self.deadline.is_none() {
             self.inner.expect(runs);

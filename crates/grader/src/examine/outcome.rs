@@ -1,4 +1,7 @@
-//! Outcomes.
+//! Makes sure that every attempt to examine a program ends in a complete examination. An error or a
+//! panic in the grader becomes an examination with no score, so the student is not penalised and
+//! other submissions are still graded. This module also makes the examination of a program that was
+//! never run.
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -8,7 +11,8 @@ use crate::build::BuildError;
 use crate::results::{Bug, Doubt, Examination, Finding, Verdict};
 use crate::sandbox::SandboxError;
 
-/// A failure of the grader or the machine. A student's failure is never an error.
+/// A failure of the grader or the machine. A student's failing program is a result, and never an
+/// error.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum ExamineError {
     #[error("its files cannot be read: {0}")]
@@ -20,7 +24,8 @@ pub(super) enum ExamineError {
 }
 
 impl Examiner<'_> {
-    /// What is recorded when the grader or the machine failed.
+    /// Returns the examination to record when the grader or the machine failed. It has no score,
+    /// needs review, and is not cached.
     fn grader_error(&self, cause: &str) -> Examination {
         Examination {
             error: Some(cause.to_owned()),
@@ -32,8 +37,9 @@ impl Examiner<'_> {
         }
     }
 
-    /// Does `work`, and turns any failure of the grader or the machine into an examination with no
-    /// score. A bug of ours that one submission brings out then costs it nothing, and stops no other.
+    /// Calls `work`, and turns an error or a panic into an examination with no score. So a grader
+    /// bug that one submission triggers neither costs that student points nor stops the other
+    /// submissions.
     pub(super) fn catch_grader_failure<T>(
         &self,
         work: impl FnOnce() -> Result<T, ExamineError>,
@@ -46,6 +52,9 @@ impl Examiner<'_> {
         Err(Box::new(self.grader_error(&cause)))
     }
 
+    /// Calls `examine`, catching any failure of the grader, and tidies the result. Requirements
+    /// that were not checked are recorded as undecided, and the output of passed test cases is
+    /// dropped unless everything is to be kept.
     pub(super) fn finish_examination(
         &self,
         examine: impl FnOnce() -> Result<Examination, ExamineError>,
@@ -61,7 +70,8 @@ impl Examiner<'_> {
                 .map(|check| check.untold("there is no source code to check"));
             examination.requirements = untold.collect();
         }
-        // The same files will get another result once the package is installed.
+        // Do not cache a failure that is due to a missing package. The same files will get a
+        // different result once the package is installed.
         let mut findings = examination.cases.iter().map(|case| &case.finding);
         examination.unrepeatable |= findings.any(|finding| finding.bug == Some(Bug::NeedsPackage));
         if self.keep == Keep::Excerpts {
@@ -76,7 +86,8 @@ impl Examiner<'_> {
         self.without_a_run(Finding::new(Verdict::BuildFailed, reason).with_bug(Bug::DoesNotBuild))
     }
 
-    /// The same finding for every case.
+    /// Returns an examination in which every test case has the same `finding`, for a program that
+    /// was not run.
     pub(super) fn without_a_run(&self, finding: Finding) -> Examination {
         Examination {
             cases: self

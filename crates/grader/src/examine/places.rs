@@ -1,14 +1,17 @@
-//! Says where in the source a failure shows: the method that a sequence of calls points to, or the
-//! line that printed a program's last words.
+//! Adds a source location to a failed test case's details, after the judge has finished. For a
+//! class, it names the method that the failing sequence of calls points to. For a program that
+//! stopped without an answer, it names the line that printed the last message.
 
 use crate::build::Sources;
 use crate::results::{Bug, CaseResult, Examination, Finding, Verdict};
 use crate::source::{Defines, Definition, Node, Source, definitions, words};
 
-/// What a language calls to print an object, which a call need not name.
+/// The functions that Rust and C++ call to print an object. Their names do not appear in the
+/// printing statement.
 const PRINTERS: [&str; 2] = ["fmt", "operator<<"];
 
-/// Fewer letters than this may be part of anything.
+/// The length of the shortest string literal that is matched against the output. A shorter one
+/// could match by chance.
 const SHORTEST_MESSAGE: usize = 4;
 
 pub fn add_to(examination: &mut Examination, sources: &Sources) {
@@ -27,8 +30,9 @@ fn add_last_message(examination: &mut Examination, sources: &Sources) {
     }
 }
 
-/// Where a program stops with a complaint or with no answer, the test or the line at fault is
-/// usually beside what it printed last. This finds that file and line, if only one fits.
+/// Returns the file and line of the string literal that the program printed last, if the program
+/// rejected valid input or gave no answer. The wrong condition is usually next to that line.
+/// Returns `None` unless exactly one literal matches the end of the output.
 pub fn line_of_last_message(case: &CaseResult, sources: &[&Source]) -> Option<(String, usize)> {
     let has_stopped = matches!(
         case.finding.bug,
@@ -48,7 +52,9 @@ pub fn line_of_last_message(case: &CaseResult, sources: &[&Source]) -> Option<(S
     fitting.next().filter(|_| fitting.next().is_none())
 }
 
-/// The plain words that a text ends with, unless it is a prompt.
+/// Returns the fixed text at the end of a string literal: its last line, after any `{}`
+/// placeholder. Returns `None` if that text is very short, or looks like a prompt (such as
+/// `"Rows:"`).
 fn ending(quoted: Node<'_>) -> Option<&str> {
     let lines = quoted.text().trim_matches(['"', '\'']).rsplit("\\n");
     let last = lines.map(str::trim).find(|line| !line.is_empty())?;
@@ -56,9 +62,10 @@ fn ending(quoted: Node<'_>) -> Option<&str> {
     (words.len() >= SHORTEST_MESSAGE && !words.ends_with([':', '?', '>'])).then_some(words)
 }
 
+/// Adds the location of the suspected method to each finding that has a sequence of calls.
 fn add_methods(examination: &mut Examination, sources: &Sources) {
     let findings = examination.cases.iter_mut().map(|case| &mut case.finding);
-    // A crash is given its very line.
+    // Skip crashes, because the debug build finds their exact line.
     let mut with_calls = findings
         .filter(|finding| !finding.calls.is_empty() && finding.verdict != Verdict::Crashed)
         .peekable();
@@ -95,7 +102,8 @@ fn place_of(method: Definition) -> String {
     }
 }
 
-/// A method can be right, and go wrong on what the latest other one stored.
+/// For a numbering or undo bug, returns the other method of the class that was called most recently
+/// before `method`. A correct method can fail because of what that earlier method stored.
 fn method_before<'s>(
     finding: &Finding,
     method: Definition,
@@ -111,9 +119,12 @@ fn method_before<'s>(
     same_class.find(|one| mentions(call, one.name)).copied()
 }
 
+/// Returns the student's method that most likely causes a finding. This is usually the method in
+/// the last call of the finding's sequence.
 fn method_behind<'s>(finding: &Finding, functions: &[Definition<'s>]) -> Option<Definition<'s>> {
     let (construction, mut latest_first) = (finding.calls.first()?, finding.calls.iter().rev());
-    // These two show only in a later call.
+    // A field that the constructor never sets, and a wrong `undo`, cause a failure only in a later
+    // call.
     let call = match finding.bug? {
         Bug::NeverSet => construction,
         Bug::WrongUndo => latest_first.find(|call| mentions(call, "undo"))?,
@@ -130,7 +141,8 @@ fn method_behind<'s>(finding: &Finding, functions: &[Definition<'s>]) -> Option<
         .copied()
 }
 
-/// Whether a name comes before a call's arguments.
+/// Returns whether `name` is a word before the first `(` in the text of a call. For example,
+/// `board.undo()` mentions `board` and `undo`.
 fn mentions(call: &str, name: &str) -> bool {
     words(call.split('(').next().unwrap_or_default()).any(|word| word == name)
 }

@@ -1,5 +1,6 @@
-//! Makes runs in the background, several at a time, before the judge asks for them. The judge gets
-//! each run as soon as it is over, so it can report a failure while later cases still run.
+//! Runs a program's test cases on background threads, several at a time, before the judge asks for
+//! them. The judge gets each run as soon as it finishes, so it can report a failure while later
+//! test cases are still running.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,8 +12,10 @@ use std::time::Duration;
 use crate::judges::Input;
 use crate::sandbox::{Limits, Run};
 
-/// A judge gives up soon after this many runs that never end, so further runs would be wasted.
+/// Prefetching stops after this many runs hit their time or output limit. The judge gives up soon
+/// after that, so further runs would be wasted.
 const MOST_ENDLESS_RUNS: usize = 2;
+/// Prefetching stops once the runs have printed this many bytes in total.
 const MOST_BYTES: usize = 32 << 20;
 
 #[derive(Default)]
@@ -22,7 +25,8 @@ pub struct PrefetchedRuns {
     workers: Vec<JoinHandle<Option<()>>>,
 }
 
-/// The runs that have not been started, and what the finished ones have cost.
+/// The runs that have not been started, and totals for the finished runs that decide when to stop
+/// prefetching.
 #[derive(Default)]
 struct RunQueue {
     waiting: VecDeque<(Input, Limits, Sender<Run>)>,
@@ -31,8 +35,9 @@ struct RunQueue {
 }
 
 impl PrefetchedRuns {
-    /// Starts on `runs` in order, with `lanes` threads. `whole_time` is the limit of an ordinary
-    /// case. A run that cannot be made, or is not worth making yet, is left for when it is asked for.
+    /// Starts making the `runs` in order, on `lanes` threads. `whole_time` is the time limit of an
+    /// ordinary test case: a run with a shorter limit never counts as endless. A run that fails to
+    /// start or is dropped from the queue is left for the caller to make.
     pub fn start(
         runs: &[(Input, Limits)],
         lanes: usize,
@@ -57,7 +62,8 @@ impl PrefetchedRuns {
         }
     }
 
-    /// Waits for the run with this input and these limits, if it is expected. Each is given once.
+    /// Waits for the run with this input and these limits, and returns it. Returns `None` if that
+    /// run was not prefetched, or has already been taken.
     pub fn take(&mut self, input: &Input, limits: Limits) -> Option<Run> {
         let mut all = self.expected.iter();
         let place = all.position(|run| (&run.0, run.1) == (input, limits))?;
@@ -65,6 +71,7 @@ impl PrefetchedRuns {
     }
 }
 
+/// The loop of one worker thread, which makes runs until the queue is empty.
 fn work_through(
     queue: &Mutex<RunQueue>,
     whole_time: Duration,
@@ -72,7 +79,8 @@ fn work_through(
 ) -> Option<()> {
     loop {
         let (input, limits, sender) = queue.lock().ok()?.waiting.pop_front()?;
-        // Nobody may be left waiting for a run, so a panic counts as a run that could not be made.
+        // Treat a panic as a run that could not be made. The thread must carry on, or the judge
+        // would wait for ever for the queued runs.
         let Ok(Some(made)) = catch_unwind(AssertUnwindSafe(|| run(&input, limits))) else {
             continue;
         };
@@ -82,13 +90,14 @@ fn work_through(
         if queue.endless_runs >= MOST_ENDLESS_RUNS || queue.bytes > MOST_BYTES {
             queue.waiting.clear();
         }
-        // The judge may have stopped asking.
+        // Ignore a failure to send, which means that the judge no longer wants the run.
         let _ = sender.send(made);
     }
 }
 
 impl Drop for PrefetchedRuns {
-    /// The program's files are removed afterwards, so the runs that have started must end first.
+    /// Cancels the queued runs and waits for those in progress, because the program's files are
+    /// deleted afterwards.
     fn drop(&mut self) {
         if let Ok(mut queue) = self.queue.lock() {
             queue.waiting.clear();

@@ -1,4 +1,6 @@
-//! A built program in the sandbox, as the judges' [`Runner`].
+//! Implements the judges' [`Runner`] for a compiled program in the sandbox. A judge supplies an
+//! input and gets back a run. To save time, the run may come from a shared JVM (`shared_runs`) or
+//! from a background thread (`prefetched`).
 
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -18,9 +20,9 @@ pub struct SandboxedRunner<'a> {
     sandbox: &'a Sandbox,
     pub program: &'a Program,
     conditions: Conditions,
-    /// Variables that are added to the program's environment.
+    /// Extra environment variables for the program.
     pub env: Vec<(OsString, OsString)>,
-    /// How many runs may be made at one time.
+    /// The number of runs that may be made in parallel.
     pub lanes: usize,
     pub listener: Option<Listener<'a>>,
     prefetched: PrefetchedRuns,
@@ -48,7 +50,8 @@ impl<'a> SandboxedRunner<'a> {
             case_files: assignment.case_files.clone(),
             checker,
         };
-        // In a shared process, a program could copy a hidden case's input into another case's output.
+        // Do not share a JVM if there are hidden test cases. A program could copy a hidden test
+        // case's input into the output of a public one.
         let has_hidden_cases = assignment.groups.iter().any(|group| group.hidden);
         let can_share = program.case_runner_args().is_some()
             && !has_hidden_cases
@@ -66,12 +69,12 @@ impl<'a> SandboxedRunner<'a> {
         }
     }
 
-    /// Lets the judge follow the program's search in this copy.
+    /// Lets the judge trace the program's search, by running this instrumented `copy`.
     pub(super) fn offer_traces(&mut self, copy: &'a TracedCopy<'a>) {
         (self.traced, self.conditions.follows_search) = (Some(copy), true);
     }
 
-    /// What all the runs have in common.
+    /// Returns the sandbox job that every run starts from, before its input is added.
     fn job_without_input(&self) -> Job {
         let no_input = Input::typed(Vec::new());
         let mut job = (self.program).job(no_input.lines, no_input.after, self.conditions.limits);
@@ -106,7 +109,8 @@ impl Runner for SandboxedRunner<'_> {
             return Ok(None);
         };
         let mut job = copy.program.job(Vec::new(), input.after, limits);
-        // This makes glibc fill new memory with the pattern that stands for "never set".
+        // This variable makes glibc fill newly allocated memory with the byte pattern that the
+        // trace treats as uninitialised.
         job.env.push(("MALLOC_PERTURB_".into(), "1".into()));
         let names = &self.conditions.case_files;
         let mut run = self.sandbox.run(&with_input(job, input, limits, names))?;

@@ -1,8 +1,9 @@
-//! Makes several runs of a Java program in one JVM, and cuts what it printed into one run for each.
+//! Runs several test cases of a Java program in one JVM, to save start-up time, and splits the
+//! output into one run for each test case.
 //!
-//! Only a case that read exactly its own lines, printed no error and returned from `main` is taken
-//! from a shared JVM. After any other case the program gets a JVM for each run, so a failure is always
-//! seen as it would be at home. `build/java.rs` has the other side.
+//! A result is used only if the program read exactly that test case's lines, printed no error and
+//! returned from `main`. After any other result, the program gets a new JVM for each run, so a
+//! failure always looks as it would on the student's computer. The Java side is in `build/java.rs`.
 
 use std::time::Duration;
 
@@ -11,15 +12,17 @@ use crate::build::CASE_ENDED;
 use crate::judges::Input;
 use crate::sandbox::{AfterInput, Ending, Limits, Run, SandboxError};
 
-/// A student hears of a failure only when its JVM has ended.
+/// The most test cases in one JVM. It is kept small because the student sees a failure only after
+/// that JVM has ended.
 const MOST_CASES: usize = 40;
-/// The time that is wasted if one of the cases never ends.
+/// The processor time limit of a shared JVM. This much time is wasted if one of its test cases
+/// never ends.
 const MOST_TIME: Duration = Duration::from_secs(2);
 
 pub struct SharedRuns {
     expected: Vec<(Input, Limits)>,
     made: Vec<((Input, Limits), Run)>,
-    /// Whether runs may still be made here.
+    /// Whether a shared JVM may still be used for this program.
     pub is_in_use: bool,
 }
 
@@ -32,6 +35,7 @@ impl SharedRuns {
         }
     }
 
+    /// Notes the runs that the judge will ask for, keeping only those that can share a JVM.
     pub fn expect(&mut self, runs: &[(Input, Limits)]) {
         self.expected = runs.into();
         self.expected.retain(|(input, _)| {
@@ -39,8 +43,9 @@ impl SharedRuns {
         });
     }
 
-    /// Gives the run with this input and these limits, if it can be made in a shared JVM. `start`
-    /// runs the JVM, with an input whose arguments are the number of lines of each case.
+    /// Returns the run with this input and these limits, or `None` if it cannot be made in a shared
+    /// JVM. `start` is called to run the JVM. Its input has the lines of all the test cases, and
+    /// one argument for each test case that gives its number of lines.
     pub fn take(
         &mut self,
         input: &Input,
@@ -75,7 +80,8 @@ impl SharedRuns {
                 },
             )?;
             let runs = split(&whole, inputs().map(|input| input.lines.len()));
-            // A JVM that did some of its cases before its time ran out was not wasted.
+            // Keep sharing if the JVM only ran out of time, after finishing a useful number of test
+            // cases.
             let is_only_slow = whole.ending == Ending::CpuLimit && runs.len() > MOST_CASES / 4;
             self.is_in_use = runs.len() == count || is_only_slow;
             self.expected
@@ -87,7 +93,8 @@ impl SharedRuns {
     }
 }
 
-/// One run for each case that ended. `lines` has the number of input lines of each case.
+/// Splits a shared JVM's run into one run for each test case that finished. `lines` has the number
+/// of input lines of each test case.
 fn split(whole: &Run, lines: impl Iterator<Item = usize>) -> Vec<Run> {
     let (mut runs, mut start, mut lines_read) = (Vec::new(), 0, 0);
     for lines in lines {

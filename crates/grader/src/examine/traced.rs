@@ -1,4 +1,6 @@
-//! An instrumented copy of a program. It is built when a judge first asks to run it.
+//! Manages the *traced copy* of a program: a copy with added code that records what its search
+//! does. The copy is compiled when a judge first asks to run it. If full instrumentation does not
+//! compile, a more limited kind is tried.
 
 use std::sync::{Arc, OnceLock};
 
@@ -10,7 +12,7 @@ pub struct TracedCopy<'a> {
     builder: &'a Builder<'a>,
     sources: &'a Sources,
     family: Option<Family>,
-    /// What came of each of [`Self::ways`].
+    /// The result of each of [`Self::strategies`], once it has been tried.
     built: [OnceLock<Result<Option<TracedProgram>, BuildError>>; 3],
 }
 
@@ -29,12 +31,13 @@ impl<'a> TracedCopy<'a> {
         }
     }
 
-    /// Makes the likeliest build, for a caller that has a core to spare.
+    /// Compiles the copy in advance with the first strategy. Call this on a spare thread.
     pub fn build_ahead(&self) {
         self.builds().next();
     }
 
-    /// Returns `None` if the copy cannot be made, or does not build.
+    /// Returns the compiled copy, compiling it if necessary. Returns `None` if the program cannot
+    /// be instrumented, or the copy does not compile.
     pub fn get(&self) -> Option<&TracedProgram> {
         self.builds()
             .map_while(|build| build.as_ref().ok())
@@ -42,13 +45,15 @@ impl<'a> TracedCopy<'a> {
             .next()
     }
 
-    /// Fails if the machine failed while the copy was being built, which must not cost the student.
+    /// Returns an error if the machine failed while compiling the copy. The caller must report it,
+    /// so that the student does not lose points for a missing trace.
     pub fn finish(self) -> Result<(), BuildError> {
         let mut builds = self.built.into_iter().filter_map(OnceLock::into_inner);
         builds.try_for_each(|build| build.map(drop))
     }
 
-    /// Whether [`Self::finish`] is sure to fail.
+    /// Returns whether the machine has failed while compiling the copy, so that [`Self::finish`]
+    /// will return an error.
     pub fn has_build_error(&self) -> bool {
         self.built
             .iter()
@@ -56,7 +61,8 @@ impl<'a> TracedCopy<'a> {
             .any(Result::is_err)
     }
 
-    /// The ways of making the copy, to be tried in order, each with whether its units are joined.
+    /// Returns the ways of making the copy, in the order to try them. Each says how much code to
+    /// instrument, and whether to join the C++ source files into one.
     fn strategies(&self) -> impl Iterator<Item = (Reach, bool)> {
         let joined =
             (self.builder.can_join_units(self.sources)).then_some((Reach::Everything, true));
@@ -65,7 +71,8 @@ impl<'a> TracedCopy<'a> {
             .chain([(Reach::Everything, false), (Reach::Grids, false)])
     }
 
-    /// Each build is made when the iterator first reaches it.
+    /// Returns the result of each strategy. A strategy is compiled only when the iterator first
+    /// reaches it.
     fn builds(&self) -> impl Iterator<Item = &Result<Option<TracedProgram>, BuildError>> {
         (self.strategies().zip(&self.built))
             .map(|((reach, is_joined), built)| built.get_or_init(|| self.build(reach, is_joined)))

@@ -1,4 +1,9 @@
-//! One stored examination for each submission, so that only what has changed is run again.
+//! Stores one examination on disk for each submission, so that only changed submissions are run
+//! again.
+//!
+//! Each entry has a *key*: a hash of everything that could change the result, such as the student's
+//! files, the assignment, the compilers and the grader itself. A cache file has a checksum of the
+//! key and the contents on its first line, followed by JSON.
 
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -13,24 +18,24 @@ use crate::text::{Fingerprint, write_atomically};
 
 pub struct Cache {
     folder: PathBuf,
-    /// Has taken in all that is the same for the whole class.
+    /// The part of the key that is the same for every submission.
     common: Fingerprint,
-    /// Whether everything is to be run again. The new results are still stored.
+    /// Whether to ignore stored results and run everything again. The new results are still stored.
     pub is_ignored: bool,
 }
 
-/// What is stored for one submission. The stages are kept apart so that a search for a repair that
-/// is cut off loses only its own work.
+/// The results that are stored for one submission. The examination before the search for a repair
+/// is stored separately, so an interrupted search loses only its own work.
 #[derive(Default, Serialize, Deserialize)]
 pub struct CachedExaminations {
-    /// The place of the chosen program among the submission's.
+    /// The index of the chosen program in `Submission::programs`.
     pub program: usize,
     pub judged: Examination,
-    /// The examination after the search for a repair, once that has been made.
+    /// The examination after the search for a repair, or `None` if no search has been made.
     pub searched: Option<Examination>,
 }
 
-/// One file of the cache.
+/// One file of the cache, with the key that its contents must match.
 pub struct CacheEntry {
     path: PathBuf,
     key: Fingerprint,
@@ -38,7 +43,8 @@ pub struct CacheEntry {
 }
 
 impl Cache {
-    /// Points, hints and deadlines are left out of the key, since they apply afterwards.
+    /// Creates a cache in `folder` for this examiner's assignment and test cases. Points, hints and
+    /// deadlines are not part of the key, since they are applied after examining.
     pub fn new(folder: PathBuf, examiner: &Examiner<'_>) -> io::Result<Self> {
         let assignment = examiner.assignment;
         let plan = (
@@ -64,12 +70,14 @@ impl Cache {
         })
     }
 
-    /// Returns `None` without a toolchain or readable files. Examining then says what is wrong.
+    /// Returns the cache entry for a submission. Returns `None` if its files cannot be read or its
+    /// language's tools are missing; examining the submission then reports the problem.
     pub(super) fn entry(&self, examiner: &Examiner, submission: &Submission) -> Option<CacheEntry> {
         let assignment = examiner.assignment;
         let mut key = self.common.clone().with_files(&submission.files().ok()?);
         if submission.language.is_none() {
-            // What such a submission is told names every language.
+            // The message for a submission in no known language lists every allowed language, so
+            // the key must include them.
             key = key.with(format!("{:?}", assignment.languages));
         }
         for name in submission
@@ -87,7 +95,8 @@ impl Cache {
         Some(self.file(&format!("{}.examination", submission.id), key))
     }
 
-    /// The entry for the runs of one built program, whatever source it came from.
+    /// Returns the entry for the runs of one compiled program. It is keyed by the program's bytes,
+    /// and not by its source.
     fn entry_of(&self, program: &Program) -> Option<CacheEntry> {
         let key = self.common.clone().with(program.fingerprint()?.hex());
         Some(self.file("runs", key))
@@ -105,7 +114,8 @@ impl Cache {
 impl LastPass for Cache {
     fn runs_of(&self, program: &Program) -> Option<Examination> {
         let runs = self.entry_of(program)?.load()?.judged;
-        // A failure is explained by lines, which the edit may have moved.
+        // Reuse only runs with no failures. A failure's explanation has line numbers, which an edit
+        // to comments or layout may have changed.
         Some(runs).filter(|runs| runs.failures().next().is_none())
     }
 
@@ -120,12 +130,13 @@ impl LastPass for Cache {
 }
 
 impl CacheEntry {
-    /// A stale entry and a damaged one alike fail to match their seal.
+    /// Returns the stored results, or `None` if they are missing, out of date or damaged. The
+    /// checksum detects both of the last two.
     pub fn load(&self) -> Option<CachedExaminations> {
         self.load_if(|checksum, json| checksum == self.checksum(json))
     }
 
-    /// Whatever was stored here last, for whichever files.
+    /// Returns the results that were stored last, even if the submission has changed since.
     pub fn load_stale(&self) -> Option<CachedExaminations> {
         self.load_if(|_, _| true)
     }
@@ -136,13 +147,13 @@ impl CacheEntry {
         (!self.is_ignored && is_wanted(checksum, json)).then(|| serde_json::from_str(json).ok())?
     }
 
-    /// Stores nothing if the same files may get another result next time.
+    /// Stores the results, unless the same files might get a different result next time.
     pub fn store(&self, stages: &CachedExaminations) {
         let mut examinations = [&stages.judged].into_iter().chain(&stages.searched);
         if examinations.all(|examination| !examination.unrepeatable)
             && let Ok(json) = serde_json::to_string(stages)
         {
-            // An entry that cannot be written only makes the next run slower.
+            // Ignore a failure to write the entry, which only makes the next run slower.
             let sealed = format!("{}\n{json}", self.checksum(&json));
             let _ = write_atomically(&self.path, sealed.as_bytes());
         }
@@ -153,7 +164,8 @@ impl CacheEntry {
     }
 }
 
-/// Changes whenever the grader is rebuilt, even under the same version number.
+/// Returns a description of the running executable that changes whenever the grader is rebuilt,
+/// even with the same version number.
 fn this_build() -> io::Result<String> {
     let path = env::current_exe()?;
     let file = fs::metadata(&path)?;

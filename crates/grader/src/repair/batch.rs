@@ -1,7 +1,10 @@
-//! Writes many edits into one file, so that one build can try them all.
+//! Compiles many candidate edits into one program, so that the repair search need not compile each
+//! edit separately.
 //!
-//! Each statement that has edits becomes a choice between its versions, made by a number that the
-//! program reads as it starts. An edit with no `unit` is simply made, so it must be the only one.
+//! An edit's *unit* is the statement, or run of statements, that contains the edit. Each unit is
+//! rewritten as `if (choice == 7) { edited version } else { original }`, where the program reads
+//! `choice` from the environment as it starts. An edit with no unit is applied directly, so it must
+//! be the only edit in its batch.
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -14,16 +17,22 @@ use crate::build::{Build, Diagnostics, Program, Variant};
 use crate::source::{self, Defines, Family, Source, definitions};
 use crate::text::SourceFile;
 
-/// An edit, and the number that chooses it.
+/// An edit, with the number that selects it when the batch runs.
 pub type NumberedEdit<'a> = (usize, &'a Edit);
 
-/// A batch is kept small enough to be parsed, and for Java's limit on the length of a method.
+/// The limit on the total size of a batch's units. It keeps the file small enough to parse, and
+/// within Java's limit on the length of a method.
 const MOST_BYTES: usize = 200_000;
-/// Each round takes out the edits that did not compile.
+/// The most attempts to compile one batch. Each failed attempt removes the edits that caused
+/// errors.
 const MOST_ROUNDS: usize = 6;
 
-/// Builds as many of the edits as compile, and takes the others out of the list. `joins_units` is
-/// cleared if a build fails with no error in any edit, since the joining may be the cause.
+/// Compiles a batch with as many of the `edits` as possible, and removes the other edits from the
+/// list. Returns `None` if no attempt compiled.
+///
+/// `joins_units` says whether the `build` callback joins the C++ source files into one. It is set
+/// to `false` when compilation fails with no error inside an edit, since the joining may be the
+/// cause.
 pub fn build<E>(
     original: &EditedProgram,
     edits: &mut Vec<NumberedEdit>,
@@ -51,7 +60,8 @@ pub fn build<E>(
                 .any(|origin| matches!(origin, LineOrigin::Edit(_)))
         };
         let is_alone = edits.iter().all(|(_, edit)| edit.unit.is_none());
-        // An edit that is built alone seldom compiles, and the batch before it has tested the joining.
+        // Retry without joining the source files, but not for an edit that is compiled alone. Those
+        // edits seldom compile anyway, and an earlier batch has already tested the joining.
         if program.is_err()
             && !is_alone
             && !files.iter().any(is_in_an_edit)
@@ -64,7 +74,8 @@ pub fn build<E>(
         }
         let blamed = Vec::from_iter(files.iter().flat_map(|file| file.uncompilable_edits(&said)));
         edits.retain(|(number, _)| !blamed.contains(number));
-        // A compiler may report few errors at a time, so late rounds also drop the less likely half.
+        // A compiler may report only a few errors at a time, so later attempts also drop the less
+        // likely half of the edits.
         if blamed.is_empty() || 2 * round > MOST_ROUNDS {
             edits.truncate(edits.len() / 2);
         }
@@ -72,22 +83,25 @@ pub fn build<E>(
     Ok(None)
 }
 
+/// One source file, rewritten to contain every edited version of its statements.
 struct BatchFile<'a> {
     source: &'a Source,
-    /// In the order of their units, with an outer unit before the units inside it.
+    /// This file's edits, sorted by where their units start. An outer unit comes before the units
+    /// inside it.
     edits: Vec<NumberedEdit<'a>>,
-    /// The changes that every version has.
+    /// The changes that every version contains: the step counting, and any edit that has no unit.
     common_changes: Vec<source::Edit>,
     choice: String,
     text: String,
-    /// Where each line of `text` came from.
+    /// Where each line of `text` came from, so that a compiler error can be traced to an edit.
     origins: Vec<LineOrigin>,
 }
 
+/// Where a line of a batch file came from: the edit with a given number, or the student.
 #[derive(Clone, Copy)]
 enum LineOrigin {
     Edit(usize),
-    /// The student's own code, near this offset.
+    /// The student's own code, near this byte offset in the original file.
     Own(usize),
 }
 
@@ -95,7 +109,8 @@ fn unit(edit: &Edit) -> Range<usize> {
     edit.unit.clone().unwrap_or_default()
 }
 
-/// Both lists in one, in order. An insertion inside text that `changes` replace is dropped.
+/// Merges two lists of changes in source order. An insertion is dropped if it is inside text that
+/// one of the `changes` replaces.
 fn merged(changes: &[source::Edit], insertions: &[source::Edit]) -> Vec<source::Edit> {
     let is_kept = |(at, _): &&source::Edit| {
         changes
@@ -113,7 +128,8 @@ fn merged(changes: &[source::Edit], insertions: &[source::Edit]) -> Vec<source::
 }
 
 impl<'a> BatchFile<'a> {
-    /// `place` tells the file from the program's other files.
+    /// Rewrites `source` to contain its share of the `edits`. `place` is the file's index in the
+    /// program, which gives its Java helper class a unique name.
     fn new(source: &'a Source, place: usize, edits: &[NumberedEdit<'a>]) -> Self {
         let runtime = CountingRuntime::of(source, place);
         let own = edits
@@ -148,8 +164,9 @@ impl<'a> BatchFile<'a> {
         SourceFile::new(&self.source.path, &*self.text)
     }
 
-    /// Writes a part of the source, with the choices of the edits from `next` on that lie in it.
-    /// Returns the place of the first edit that does not.
+    /// Appends a `part` of the source to the output, with an `if` branch for each edit in that
+    /// part. Starts at `self.edits[next]`, and returns the index of the first edit that is outside
+    /// the part.
     fn write(&mut self, part: Range<usize>, mut next: usize) -> usize {
         let mut done = part.start;
         let is_inside = |unit: &Range<usize>| !part.is_empty() && unit.end <= part.end;
@@ -190,6 +207,7 @@ impl<'a> BatchFile<'a> {
         inside.cloned().collect()
     }
 
+    /// Appends a `part` of the student's own code, with only the common changes applied.
     fn push_own(&mut self, part: Range<usize>) {
         let mut offset = part.start;
         for line in applied(
@@ -215,7 +233,7 @@ impl<'a> BatchFile<'a> {
         lines.filter_map(|place| self.origins.get(place.line.checked_sub(1)?).copied())
     }
 
-    /// The numbers of the edits that are to blame for a build's errors.
+    /// Returns the numbers of the edits that probably caused the compiler's errors in this file.
     fn uncompilable_edits(&self, said: &Diagnostics) -> BTreeSet<usize> {
         let (mut blamed, mut suspected) = (BTreeSet::new(), BTreeSet::new());
         for origin in self.origins_of_errors(said) {
@@ -224,12 +242,16 @@ impl<'a> BatchFile<'a> {
                 LineOrigin::Own(offset) => suspected.extend(self.suspects_near(offset)),
             }
         }
-        // An error in the student's own code is most likely an effect of an error in an edit.
+        // An error in the student's own code is most likely a side effect of an error inside an
+        // edit, so prefer the edits that contain an error themselves.
         if blamed.is_empty() { suspected } else { blamed }
     }
 
-    /// An edit can cause an error away from itself, as when it deletes a `return`. The function's
-    /// deletions are suspected first, and then the less likely half of its other edits.
+    /// Returns the numbers of the edits that may have caused an error at `offset` in the student's
+    /// own code. For example, deleting a `return` causes an error at the end of the function.
+    ///
+    /// These are the function's edits that delete code or, if it has no deletions, the less likely
+    /// half of its edits.
     fn suspects_near(&self, offset: usize) -> Vec<usize> {
         let mut functions = definitions(self.source).filter(|one| one.kind == Defines::Function);
         let function = functions

@@ -1,7 +1,8 @@
-//! How much work one search may do.
+//! Limits how much work a repair search may do.
 //!
-//! Nothing here reads a clock. Each build and each run is charged what it usually takes, so the same
-//! files get the same search on any machine. The charges are in milliseconds of a typical machine.
+//! Nothing here reads a clock. Each compilation and each run is charged a fixed estimate of its
+//! cost, in milliseconds on a typical machine. So the same files get the same search on any
+//! machine.
 
 use std::cell::Cell;
 
@@ -9,6 +10,8 @@ use crate::source::Family;
 
 const MILLISECONDS_PER_MISTAKE: u64 = 12_000;
 
+/// The estimated milliseconds that a search has `left`, and what it is charged for one `build` and
+/// for starting one `run`.
 pub struct Budget {
     left: Cell<u64>,
     build: u64,
@@ -40,7 +43,7 @@ impl Budget {
         self.charge(self.build);
     }
 
-    /// A run that shares its process with others starts much sooner.
+    /// Charges for starting one run. A run that shares a JVM with other runs costs a tenth as much.
     pub fn charge_start(&self, is_shared: bool) {
         self.charge(if is_shared { self.run / 10 } else { self.run });
     }

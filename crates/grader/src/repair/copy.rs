@@ -1,4 +1,6 @@
-//! A copy of a student's program, which edits are made in.
+//! An in-memory copy of a student's program, to which the repair search applies edits. Applying an
+//! edit returns a new copy, so the student's files are never changed. This module also describes an
+//! edit for the feedback, with its line and a diff.
 
 use similar::{ChangeTag, TextDiff};
 
@@ -11,7 +13,7 @@ use crate::source::{Family, OURS, Source};
 use crate::submission::choose_sources;
 use crate::text::{SourceFile, one_line, printable};
 
-/// A line is quoted up to this many characters.
+/// The most bytes of a source line that are quoted in feedback.
 const LONGEST_LINE: usize = 200;
 
 pub struct EditedProgram<'a> {
@@ -21,7 +23,7 @@ pub struct EditedProgram<'a> {
 }
 
 impl<'a> EditedProgram<'a> {
-    /// There is none in a language that cannot be parsed.
+    /// Returns `None` if the grader has no parser for the program's language.
     pub fn new(assignment: &'a Assignment, sources: Sources) -> Option<Self> {
         Some(Self {
             family: assignment.languages[&sources.language].family?,
@@ -30,7 +32,8 @@ impl<'a> EditedProgram<'a> {
         })
     }
 
-    /// The files that edits may be made in. The course's own `point.h` holds no slip.
+    /// Returns the files that may be edited. An unchanged file that the course supplied, such as
+    /// `point.h`, is left out, since it cannot contain the student's mistake.
     pub fn files(&self) -> Vec<&Source> {
         let language = &self.assignment.languages[&self.sources.language];
         let is_the_courses = |source: &Source| {
@@ -47,6 +50,7 @@ impl<'a> EditedProgram<'a> {
         self.with_files(vec![SourceFile::new(&edit.file, edit.applied_to(text))])
     }
 
+    /// Returns a copy in which every sleep lasts for zero time, so that the copy runs quickly.
     pub fn without_sleeps(&self) -> Option<Self> {
         let files = self.files().into_iter().map(|file| {
             let text = file.text();
@@ -58,7 +62,7 @@ impl<'a> EditedProgram<'a> {
         self.with_files(files.collect())
     }
 
-    /// Whether the student has written nothing yet but comments.
+    /// Returns whether the program is still the starter code, apart from comments and whitespace.
     pub fn is_the_starter(&self) -> bool {
         let bare = |source: &Source| String::from_iter(source.code().split_whitespace());
         let starter = self.assignment.starter(&self.sources.language);
@@ -68,7 +72,9 @@ impl<'a> EditedProgram<'a> {
             .all(|file| given.contains(&bare(file)))
     }
 
-    /// The files are chosen afresh, as if it had been handed in so.
+    /// Returns a copy in which `files` replace the files with the same paths. The sources to
+    /// compile are chosen again, as for a new submission. Returns `None` if no program can be
+    /// chosen.
     pub fn with_files(&self, mut files: Vec<SourceFile>) -> Option<Self> {
         let own = self.sources.own().map(|source| source.to_file(false));
         let others = self
@@ -88,7 +94,8 @@ impl<'a> EditedProgram<'a> {
         )
     }
 
-    /// An edit that is yet to be made, as it is reported.
+    /// Describes an edit for the feedback: the line as the student wrote it, the hint, and a diff.
+    /// The edit must not have been applied to this copy yet.
     pub fn describe(&self, edit: &Edit) -> RepairEdit {
         let text = self.sources.get(&edit.file).map_or("", Source::text);
         let (line, edited) = (edit.line_in(text), edit.applied_to(text));

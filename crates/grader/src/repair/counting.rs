@@ -1,33 +1,36 @@
-//! Makes an edited program count its own work, and skip its sleeps.
+//! Adds code that makes an edited program count its own work and skip its sleeps.
 //!
-//! A limit on time would let an edit pass on an idle machine and fail on a busy one. So each turn of a
-//! loop and each call is counted as a step, and the program exits when its steps are used up.
+//! With a time limit, an edit could pass on an idle machine and fail on a busy one. So each loop
+//! iteration and each function call counts as one *step*, and the program exits when it has used
+//! all of its steps. The code that is added for each language is in `runtime/`.
 
 use super::syntax::{arguments, called, is_block};
 use crate::source::kinds::LOOPS;
 use crate::source::{self, Defines, Family, Node, Source, after_first_includes, definitions};
 
-/// The environment variables that hold the number of the chosen edit, and the steps that are allowed.
+/// The environment variable with the number of the edit to run.
 pub const CHOICE: &str = "GRADER_EDIT";
+/// The environment variable with the number of steps that the run may take.
 pub const STEPS: &str = "GRADER_STEPS";
 /// The exit code of a program that has used up its steps.
 pub const OUT_OF_STEPS: i32 = 86;
 
 const SLEEPS: [&str; 4] = ["sleep", "usleep", "sleep_for", "Sleep"];
 
-/// The code that one file needs in order to read its choice and to count.
+/// The support code that is added to one file, to read which edit is selected and to count steps.
 pub struct CountingRuntime {
-    /// The offset at which `code` goes.
+    /// The byte offset in the file at which `code` is inserted.
     pub at: usize,
     pub code: String,
-    /// An expression for the number of the chosen edit.
+    /// An expression, in the file's language, for the number of the selected edit.
     pub choice: String,
-    /// A call that counts one step, and gives false.
+    /// A call that counts one step. In C and Java it returns false, so it can be an `if` condition.
     step: String,
 }
 
 impl CountingRuntime {
-    /// `place` tells the file from the program's other files.
+    /// Returns the support code for `source`. `place` is the file's index in the program, which
+    /// gives its Java helper class a unique name.
     pub fn of(source: &Source, place: usize) -> Self {
         let (end, class) = (source.text().len(), format!("GraderEdit{place}"));
         let future = source.root().find(&["future_import_statement"]).last();
@@ -66,10 +69,11 @@ impl CountingRuntime {
         }
     }
 
-    /// The insertions that count the steps and skip the sleeps, in order.
+    /// Returns the insertions that count steps and skip sleeps in `source`, in source order.
     pub fn insertions(&self, source: &Source) -> Vec<source::Edit> {
         let functions = definitions(source).filter(|one| one.kind == Defines::Function);
-        // A constructor may have to begin with a call of another, and a constant function cannot count.
+        // Skip constructors, which may have to begin by calling another constructor, and `const` or
+        // `constexpr` functions, which cannot change a counter.
         let functions = functions.filter(|one| !one.is_constructor() && !is_constant(one.node));
         let loops = source
             .root()
@@ -100,7 +104,8 @@ impl CountingRuntime {
     }
 }
 
-/// Lets `main` run many edits in turn, and keeps `System.exit` from ending them all.
+/// Returns the changes that let one JVM run many edits in turn. `main` starts by calling
+/// `runEachEdit`, and `System.exit` is replaced so that it ends only the current edit's run.
 fn for_a_shared_jvm(source: &Source, class: &str) -> Vec<source::Edit> {
     let mains =
         definitions(source).filter(|one| one.kind == Defines::Function && one.name == "main");
@@ -124,7 +129,7 @@ fn is_constant(function: Node) -> bool {
         || function.children().any(|part| part.text() == "constexpr")
 }
 
-/// The insertions that turn `sleep(2)` into `sleep(0 * (2))`, in order.
+/// Returns the insertions that turn `sleep(2)` into `sleep(0 * (2))`, in source order.
 pub fn without_sleeps(source: &Source) -> Vec<source::Edit> {
     let calls = source
         .root()

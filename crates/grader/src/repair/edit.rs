@@ -1,4 +1,5 @@
-//! One small change to a source file.
+//! Defines a candidate edit: one small change to a source file that might fix the program. The
+//! operators, rules and compile fixes create edits, and the search tries them in order of rank.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -10,19 +11,22 @@ use crate::source;
 #[derive(Clone, Debug)]
 pub struct Edit {
     pub file: String,
-    /// In the order of the text. The first change is on the line that the student is shown.
+    /// The text replacements, in source order. The student is shown the line of the first one.
     pub changes: Vec<source::Edit>,
-    /// From 0, for code that can hardly be meant as it is written, to 9. Low ranks are tried first.
+    /// How unlikely the edit is to be the fix. Low ranks are tried first. It starts between 0, for
+    /// code that is almost certainly a mistake as written, and 9.
     pub rank: u8,
     pub kind: EditKind,
-    /// A sentence on what the line does now. It does not give the edit away.
+    /// The hint for the student. It says what the unedited line does, without giving away the fix.
     pub explanation: String,
-    /// The statements that hold the changes, if one build can hold several versions of them. It is
-    /// empty for a new statement. An edit with no such statements needs a build of its own.
+    /// The byte range of the statements that contain the changes. A batch compiles several versions
+    /// of this range side by side. The range is empty if the edit inserts a new statement. `None`
+    /// means that the edit must be compiled on its own.
     pub unit: Option<Range<usize>>,
 }
 
-/// The operator that made an edit, or the subject of the rule that did.
+/// The category of an edit: the operator that made it, or the topic of the rule or fix that made
+/// it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum EditKind {
@@ -38,7 +42,8 @@ pub enum EditKind {
     Syntax,
 }
 
-/// The `part` of `text`, with the `changes` made. They must lie in that part, in order.
+/// Returns the `part` of `text` with the `changes` applied. The changes must be inside that part,
+/// and in source order.
 pub fn applied(text: &str, part: Range<usize>, changes: &[source::Edit]) -> String {
     let mut edited = text[part.clone()].to_owned();
     for (range, new) in changes.iter().rev() {
@@ -52,7 +57,7 @@ impl Edit {
         applied(text, 0..text.len(), &self.changes)
     }
 
-    /// The line of the first change in `text`, counted from 1.
+    /// Returns the line of `text` on which the first change is, counted from 1.
     pub fn line_in(&self, text: &str) -> usize {
         let (first, _) = &self.changes[0];
         let start = first.end - text[first.clone()].trim_start().len();
@@ -60,7 +65,7 @@ impl Edit {
     }
 }
 
-/// Puts the likeliest edits first, and drops any that repeats another.
+/// Sorts the edits by rank, most likely first, and removes duplicates.
 pub fn in_order(mut edits: Vec<Edit>) -> Vec<Edit> {
     edits.sort_by_key(|edit| edit.rank);
     let mut seen = HashSet::new();

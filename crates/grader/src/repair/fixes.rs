@@ -1,5 +1,7 @@
-//! Lists edits for a program that does not build: the compiler's own fixes, the tokens that the
-//! parser found missing, and whatever the charged fixes and the operators offer near the first error.
+//! Lists candidate edits for a program that does not compile. The repair search uses these in place
+//! of the usual edits. They come from the compiler's suggestions, from tokens that the parser found
+//! missing, from the table of fixes in `build`, and from the operators' edits on the line of the
+//! first error.
 
 use std::ops::Range;
 
@@ -9,12 +11,14 @@ use crate::build::{Cost, Diagnostic, Diagnostics, FIX_TABLE};
 use crate::source::{self, Defines, Family, Node, Source, definitions, is_declared, words};
 use crate::text::{closest, path, pattern};
 
+/// Collects the edits to one file that might fix one compiler error.
 struct CompileFixes<'s> {
     source: &'s Source,
     error: &'s Diagnostic,
     edits: Vec<Edit>,
 }
 
+/// Returns the edits that might fix the first error in the compiler's output, most likely first.
 pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<Edit> {
     let own = said.errors().find(|error| error.is_in_students_file());
     let Some(error) = own.or(said.errors().next()) else {
@@ -46,7 +50,8 @@ pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<Edit> {
         }
         edits.extend(fixes.edits);
     }
-    // Code that can hardly be meant, such as a path with no `return`, is an error in some languages.
+    // Also try the edits of rank 0 anywhere in the program. The mistakes that they fix, such as a
+    // missing `return`, are compile errors in some languages.
     let suspicious = nearby.into_iter().take_while(|edit| edit.rank == 0);
     edits.extend(suspicious.map(|edit| Edit {
         rank: 3,
@@ -57,6 +62,7 @@ pub fn propose(sources: &[&Source], said: &Diagnostics) -> Vec<Edit> {
 }
 
 impl CompileFixes<'_> {
+    /// Adds an edit, unless `changes` is empty, overlaps itself or is outside the file.
     fn add(&mut self, changes: Vec<source::Edit>, rank: u8, kind: EditKind) {
         let text = self.source.text();
         let is_valid = changes
@@ -90,6 +96,7 @@ impl CompileFixes<'_> {
         self.add(vec![(range, new.into())], rank, kind);
     }
 
+    /// Converts a line and a column, both counted from 1, to a byte offset in the file.
     fn offset(&self, line: usize, column: usize) -> usize {
         let before = self
             .source
@@ -120,7 +127,8 @@ impl CompileFixes<'_> {
         }
     }
 
-    /// Adds a token that the parser had to make up, or deletes one that it had to pass over.
+    /// Adds edits that insert a token that the parser found missing, such as `;`, or that delete a
+    /// stray character that the parser had to skip.
     fn add_parser_fixes(&mut self) {
         let root = self.source.root();
         let is_made_up =
@@ -137,7 +145,10 @@ impl CompileFixes<'_> {
         }
     }
 
-    /// A cause comes before its error, or just after it.
+    /// Adds edits from the entries of `FIX_TABLE` that match the error and cost points.
+    ///
+    /// Matches nearest to the error's line come first. A cause is usually before its error, so
+    /// distance after `end_of_line` counts eight times as much.
     fn add_fix_table_edits(&mut self, end_of_line: usize) {
         let text = self.source.text();
         let language = self.source.syntax().grammar;
@@ -162,7 +173,8 @@ impl CompileFixes<'_> {
         }
     }
 
-    /// A name that the error speaks of is misspelt, or is not `static`.
+    /// Adds edits for the names that the error message quotes. Each name may be misspelt where it
+    /// is used, declared with different capitals, or (in Java) missing `static`.
     fn add_name_fixes(&mut self, line: usize, all: &[&Source]) {
         pattern!(QUOTED = r"['`](?:\w+::)*(\w+)[('`]|symbol: +\w+ (\w+)|non-static \w+ (\w+)");
         let (root, family) = (self.source.root(), self.source.syntax().grammar.family());
@@ -209,8 +221,9 @@ impl CompileFixes<'_> {
         }
     }
 
-    /// In C++, a definition whose head differs from its prototype's: it lacks its class's name, or
-    /// has another `const`.
+    /// Adds edits for a C++ function definition that does not match its prototype. The definition
+    /// either lacks its class name, as in `void undo()` for `void Board::undo()`, or differs in
+    /// `const`.
     fn add_signature_fixes(&mut self, all: &[&Source]) {
         let head_of = |node: &Node| node.is(&["function_declarator"]);
         let holders = all.iter().flat_map(|source| definitions(source));

@@ -1,5 +1,8 @@
-//! The line behind a note. A program that swaps x and y keeps its marks, but its student seldom
-//! meant that. Only `check` looks, and nothing that it finds moves a point.
+//! Finds the source line that causes a note, in a program that loses no points.
+//!
+//! A *noted* test case is one that the program does not pass, but that is not scored. For example,
+//! a program that swaps x and y keeps its marks, but the student seldom meant to swap them. Only
+//! `grader check` runs this search, and its result never changes a score.
 
 use super::edit::{Edit, EditKind};
 use super::operators;
@@ -11,6 +14,8 @@ use crate::source::{Source, has_main};
 use crate::submission::Submission;
 use crate::text::{decode, one_line};
 
+/// Returns whether the assignment allows repairs, and the program has a noted test case but no
+/// failures.
 pub fn is_worth_looking(examiner: &Examiner, examination: &Examination) -> bool {
     examiner.assignment.repair.is_some()
         && examination.failures().next().is_none()
@@ -21,7 +26,7 @@ fn is_noted(result: &CaseResult) -> bool {
     !result.passed && !result.hidden && result.finding.bug.is_some()
 }
 
-/// The cases that edits can be tried on, and what came of each.
+/// Returns the test cases on which edits can be tried, each with the program's result.
 fn cases_for_edits<'a>(
     examiner: &'a Examiner,
     examination: &'a Examination,
@@ -30,7 +35,8 @@ fn cases_for_edits<'a>(
     all.filter(|(case, _)| examiner.assignment.judge.effort_of(case).is_some())
 }
 
-/// Searches as if the noted cases counted.
+/// Searches for one edit that makes the noted test cases pass, by treating them as scored. The
+/// result names the line but has no diff.
 pub fn look_for(
     examiner: &Examiner,
     submission: &Submission,
@@ -60,8 +66,11 @@ pub fn look_for(
     Ok(found.map(|found| Repair { edits: found.edits }.without_diffs()))
 }
 
-/// The edits that turn something round, or count or read it otherwise. A call and the function that
-/// it calls can each be turned to suit the other, and the call is the likelier slip.
+/// Lists only the edits that swap two things, change how input is read, or delete in two places at
+/// once, such as the `- 1` on both coordinates.
+///
+/// Edits in the file with `main` come first. Swapped arguments can be fixed in either the call or
+/// the function, and the call is more likely to be the mistake.
 fn ordering_edits(sources: &[&Source]) -> Vec<Edit> {
     let mut sources = sources.to_vec();
     sources.sort_by_key(|source| !has_main(source, Some(source.syntax().grammar.family())));
@@ -73,8 +82,12 @@ fn ordering_edits(sources: &[&Source]) -> Vec<Edit> {
     edits
 }
 
-/// What an earlier search found, or that it found nothing, if the notes and that line are as they
-/// were. A student who has chosen another way should not wait for a search at every check.
+/// Returns the result of the previous check's search, if the notes and the reported line are
+/// unchanged. A student who numbers squares differently on purpose then does not wait for a search
+/// at every check.
+///
+/// `Some(None)` means that the previous search found nothing. `None` means that a new search is
+/// needed.
 pub fn reuse_earlier_result(
     before: Option<Examination>,
     now: &Examination,
@@ -96,7 +109,8 @@ pub fn reuse_earlier_result(
     Some(Some(Repair { edits }))
 }
 
-/// The same line, wherever it is now.
+/// Updates the edit's line number by finding the line's text in the current file. Returns `None`
+/// unless exactly one line matches.
 fn with_current_line(edit: RepairEdit, submission: &Submission) -> Option<RepairEdit> {
     let files = submission.files().ok()?;
     let text = decode(&files.iter().find(|file| file.path == edit.file)?.bytes);

@@ -1,8 +1,9 @@
-//! Lists every small edit that a program's syntax suggests, with the likeliest first.
+//! Lists the small edits that might fix a program, most likely first, using only its syntax tree.
 //!
-//! There are five operators: change a `token`, `swap` two things, `delete`, move (`moving`), and
-//! `transplant` code that the student wrote elsewhere. The `rules` add the pitfalls of libraries. No
-//! compiler is used here, so some of the edits will not build.
+//! An *operator* is a function that proposes one kind of edit. The five operators change a `token`,
+//! `swap` two things, `delete` code, move a statement (`moving`), and `transplant` code that the
+//! student wrote elsewhere. The `rules` add edits for common mistakes with a language or library.
+//! No compiler is used here, so some of the edits will not compile.
 
 mod delete;
 mod deliberate;
@@ -22,7 +23,8 @@ use crate::text::Fingerprint;
 
 type Operator = fn(&mut Proposals, Node);
 
-/// `course_rules` are those of the assignment's judge, in the form of `rules.toml`.
+/// Returns every candidate edit for `sources`, most likely first and without duplicates.
+/// `course_rules` is the text of the judge's extra rules, in the format of `rules.toml`.
 pub fn propose(sources: &[&Source], course_rules: &str) -> Vec<Edit> {
     let (scopes, course_rules) = (Scopes::of(sources), rules::read(course_rules));
     let mut edits = Vec::new();
@@ -59,7 +61,8 @@ pub fn propose(sources: &[&Source], course_rules: &str) -> Vec<Edit> {
             function,
         ));
     }
-    // Two operators may reach the same text by different changes.
+    // Remove edits that give the same file as an earlier edit. Two operators can reach the same
+    // text by different changes.
     let (mut edits, mut seen) = (in_order(edits), HashSet::new());
     edits.retain(|edit| {
         let source = sources.iter().find(|source| source.path == edit.file);
@@ -74,7 +77,8 @@ pub fn propose(sources: &[&Source], course_rules: &str) -> Vec<Edit> {
     edits
 }
 
-/// To fill in a function that the student has not written would be to do the assignment.
+/// Returns whether a function is an unwritten stub, whose body uses no names, such as `{ return
+/// false; }`. Stubs are never edited, since filling one in would do the assignment for the student.
 fn is_stub(definition: Definition) -> bool {
     let mut body = definition
         .node

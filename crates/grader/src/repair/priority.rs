@@ -1,8 +1,8 @@
-//! Puts first the edits that are near what the grader saw go wrong.
+//! Reorders candidate edits so that those near the observed failure are tried first.
 //!
-//! A broken step of a watched search names a line, and so does a complaint that the program printed.
-//! A failed list of calls names a method. The
-//! slip is usually there, or in something that the named code calls or reads.
+//! Three clues point at code. A failed step of a traced search names a line, an error message that
+//! the program printed leads to the line that printed it, and a failed sequence of calls names a
+//! method. The mistake is usually in that code, or in something that the code calls or reads.
 
 use std::ops::RangeInclusive;
 
@@ -13,11 +13,12 @@ use crate::examine::line_of_last_message;
 use crate::results::Examination;
 use crate::source::{Definition, Node, Source, words};
 
-/// What is added to the rank of an edit in code that a named line depends on, and of any other edit.
+/// The rank penalty for an edit in code that the suspected code calls or reads.
 const DEPENDED_ON: u8 = 1;
+/// The rank penalty for an edit that has no link to the suspected code.
 const UNRELATED: u8 = 2;
 
-/// A file's path, and some of its lines.
+/// A file's path, and a range of line numbers in that file.
 type Lines = (String, RangeInclusive<usize>);
 
 fn lines_of(source: &Source, node: Node) -> Lines {
@@ -27,6 +28,8 @@ fn lines_of(source: &Source, node: Node) -> Lines {
     )
 }
 
+/// Sorts the edits again, after adding a rank penalty to those outside the code that `examination`
+/// points at. If it points at no code, the ranks are unchanged.
 pub fn reordered(
     mut edits: Vec<Edit>,
     sources: &[&Source],

@@ -1,4 +1,6 @@
-//! What the operators share: the function that is being edited, and the ways of adding an edit to it.
+//! The state and helpers that all edit operators share. An operator receives a `Proposals` for the
+//! function being edited, and calls `replace`, `insert` or `add` for each edit. In those methods,
+//! `says` is the hint for the student, and a lower `rank` is tried sooner.
 
 use std::iter::successors;
 
@@ -9,7 +11,7 @@ use super::syntax::{DECLARATIONS, is_statement, is_table, statement_of, statemen
 use super::vocabulary::{are_partners, renamed};
 use crate::source::{self, Definition, Family, Grammar, Node};
 
-/// Collects the edits for one function, type or file.
+/// Collects the candidate edits for one function, type or file.
 pub struct Proposals<'p, 's> {
     pub scopes: &'p Scopes<'s>,
     pub function: Definition<'s>,
@@ -26,7 +28,7 @@ impl<'s> Proposals<'_, 's> {
         self.grammar().family() == family
     }
 
-    /// `python` in a Python program, and otherwise `others`.
+    /// Returns `python` if the program is in Python, and `others` in any other language.
     pub fn spelling<'t>(&self, others: &'t str, python: &'t str) -> &'t str {
         if self.is(Family::Python) {
             python
@@ -35,6 +37,7 @@ impl<'s> Proposals<'_, 's> {
         }
     }
 
+    /// Returns the literal for true or false in the program's language.
     pub fn truth(&self, truth: bool) -> &'static str {
         let words = match self.grammar() {
             Grammar::Python => ["False", "True"],
@@ -44,11 +47,13 @@ impl<'s> Proposals<'_, 's> {
         words[usize::from(truth)]
     }
 
+    /// Returns the variables that are in scope at `place`.
     pub fn visible(&self, place: Node) -> Vec<Variable<'s>> {
         self.scopes.visible(self.function, place.range().start)
     }
 
-    /// The code with each name turned into its partner, so that `y < rows` becomes `x < cols`.
+    /// Returns `code` with each name replaced by its partner, if that partner is available at
+    /// `place`. For example, `y < rows` becomes `x < cols`.
     pub fn mirrored(&self, code: &str, place: Node) -> String {
         let variables = Vec::from_iter(self.visible(place).iter().map(|one| one.name));
         let nodes = self.function.source.root().all();
@@ -62,7 +67,7 @@ impl<'s> Proposals<'_, 's> {
         })
     }
 
-    /// The spaces that begin a node's line.
+    /// Returns the indentation of the line on which `node` starts.
     pub fn indent(&self, node: Node) -> &'s str {
         let before = &self.function.source.text()[..node.range().start];
         let line = before.rsplit('\n').next().unwrap_or_default();
@@ -89,7 +94,7 @@ impl<'s> Proposals<'_, 's> {
         }
     }
 
-    /// Adds a statement before the statement `beside`, or after it.
+    /// Proposes inserting a new statement just before or just after the statement `beside`.
     pub fn insert(&mut self, beside: Node, is_after: bool, statement: &str, rank: u8, says: &str) {
         let (new, indent) = (self.with_semicolon(statement), self.indent(beside));
         let (at, new) = match is_after {
@@ -100,13 +105,15 @@ impl<'s> Proposals<'_, 's> {
         self.edits.last_mut().expect("one was added").unit = Some(at..at);
     }
 
-    /// `node` holds the first of the changes.
+    /// Proposes an edit that makes the `changes`. `node` must contain the first change, and is used
+    /// to find the edit's unit (the statements that a batch duplicates).
     pub fn add(&mut self, node: Node, changes: Vec<source::Edit>, rank: u8, says: &str) {
         let span = changes[0].0.start..changes[changes.len() - 1].0.end;
         let around = successors(statement_of(node), |one| statement_of(one.parent()?));
         let mut units = around.filter_map(|first| {
-            // Units must nest, and what a statement declares must stay in scope for all that follows.
-            // So a unit is one statement, or else all the rest of its block.
+            // A batch wraps each unit in braces. So units must nest, and a declaration must stay in
+            // scope for the code after it. A unit is therefore either one statement, or all the
+            // rest of its block.
             let is_alone = !first.is(&DECLARATIONS) && span.end <= first.range().end;
             let last = if is_alone {
                 first
@@ -125,6 +132,8 @@ impl<'s> Proposals<'_, 's> {
         });
     }
 
+    /// Proposes an edit for each match of `rule` in the current function, except in comments and
+    /// nested definitions.
     pub fn apply(&mut self, rule: &RepairRule) {
         self.kind = rule.kind;
         let source = self.function.source;
@@ -148,14 +157,15 @@ impl<'s> Proposals<'_, 's> {
     }
 }
 
-/// Whether the name follows a `.` or a `->`.
+/// Returns whether the name is a field or method name, which follows a `.` or a `->`.
 pub fn is_member(name: Node) -> bool {
     let is_a_method =
         name.field() == "name" && name.parent().and_then(|up| up.child("object")).is_some();
     name.is_name() && (matches!(name.field(), "field" | "attribute") || is_a_method)
 }
 
-/// Whether a node is in a constant table, whose numbers are changed only as a whole.
+/// Returns whether a node is inside a constant table, such as the list of moves. Only
+/// `token::table` edits the numbers in a table.
 pub fn is_in_a_table(node: Node) -> bool {
     let mut around = node.ancestors().take_while(|up| !is_statement(*up));
     around.any(is_table)

@@ -1,4 +1,8 @@
-//! Tries each edit on a few small cases, which strike out nearly every edit in one run.
+//! Tries each candidate edit on a few small test cases, so that only promising edits get a full
+//! examination. Nearly every edit is rejected by its first run.
+//!
+//! Runs are limited by counted *steps* (loop iterations and calls) and not by time; see `counting`.
+//! A test case's *effort* is the judge's estimate of the work that a correct program needs for it.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -13,57 +17,68 @@ use crate::judges::{self, Case, Conditions, Input, Runner};
 use crate::results::{Bug, Examination, Exchange};
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
 
-/// How many cases are taken from those that the program fails, and from those that it passes.
+/// The most test cases that the filter takes from those that the program fails. It takes up to as
+/// many again from those that the program passes.
 const MOST_CASES: usize = 6;
-/// A case may take this many steps to read and print, and this many for each step of its effort.
+/// The steps that every run is allowed for reading input and printing.
 const STEPS_TO_BEGIN: u64 = 30_000;
+/// The further steps that the first test case is allowed for each unit of its effort.
 const STEPS_FOR_EFFORT: u64 = 100;
-/// Few edits pass their first case, so the later cases can allow for a program that does more work in
-/// each step, such as one that sorts its moves.
+/// The steps for each unit of effort in later test cases. Few edits pass the first test case, so
+/// later ones can afford to allow for a program that does more work per move, such as sorting its
+/// moves.
 const STEPS_FOR_EFFORT_IN_LATER_CASES: u64 = 1_000;
-/// The most steps for one run, as a charge on the budget. Trying every path takes longer.
+/// The cap on the steps of one run, given as the milliseconds that the budget would charge for
+/// them.
 const MOST_MILLISECONDS: u64 = 60;
+/// The higher cap for an assignment in which the program must try every path.
 const MOST_MILLISECONDS_FOR_EVERY_PATH: u64 = 2_000;
-/// Stops a loop that counts no steps, such as one inside a library. No run with a count comes near it.
+/// The extra processor time that a run gets. The time limit only stops a loop that counts no steps,
+/// such as one inside a library. A run that counts its steps never comes near the limit.
 const SPARE_TIME: Duration = Duration::from_millis(400);
-/// A judge may spend a hundred more probes on a program that never answers, and learn nothing.
+/// The most probes (trial runs to learn the input format) that the judge may make. Otherwise it
+/// could spend a hundred more on a program that never answers, and learn nothing.
 const MOST_PROBES: usize = 12;
-/// No edit has this number, so it chooses the student's own code.
+/// An edit number that no edit has, so it selects the student's unedited code.
 const NO_EDIT: usize = 1 << 20;
 
 pub struct QuickEditFilter<'a> {
     runs: RunContext<'a>,
     may_pass: judges::QuickFilter<'a>,
-    /// The smallest first, with those that the program fails before those that it passes.
+    /// The test cases to try, each with its effort. Those that the program fails come first, and
+    /// each part is sorted by effort.
     cases: Vec<(u64, &'a Case)>,
-    /// Whether the student's own program gave an answer on the first case, however wrong.
+    /// Whether the unedited program printed an answer, right or wrong, on the first test case.
     answers_the_first: bool,
-    /// How many edits were tried, and how many of them ran out of steps on the first case.
+    /// The number of edits tried, and the number of those that ran out of steps on the first test
+    /// case.
     tried: Cell<(usize, usize)>,
 }
 
-/// What all the runs have in common.
+/// The state that all of the filter's runs share.
 struct RunContext<'a> {
     examiner: &'a Examiner<'a>,
     budget: &'a Budget,
-    /// What the program printed where it refused a proper input. A judge that has seen little of a
-    /// program may take those words for an answer.
+    /// The input and output of the test cases in which the program rejected valid input. A judge
+    /// that has seen few runs could mistake the same rejection message for an answer.
     refusals: Vec<Exchange>,
-    /// The runs that were made ahead in a shared JVM, by the choice and the lines typed.
+    /// The runs that a shared JVM has already made, keyed by edit number and input lines.
     shared: RefCell<HashMap<(usize, Vec<String>), Run>>,
 }
 
-/// One version of the program, with its steps limited and its runs charged to the budget.
+/// Runs one edited version of the program with a limit on its steps, and charges each run to the
+/// budget.
 struct StepLimitedRunner<'p> {
     program: LimitedRunner<SandboxedRunner<'p>>,
     runs: &'p RunContext<'p>,
     steps: u64,
-    /// This version's choice and those to be tried after it, if they may share a JVM.
+    /// The numbers of this edit and the next few, if they may share a JVM. Otherwise it is empty.
     sharing: &'p [usize],
 }
 
 impl<'a> QuickEditFilter<'a> {
-    /// `batch` is a build that can choose the student's own code.
+    /// Chooses the filter's test cases, and lets the judge learn the unedited program's input
+    /// format. `batch` must be a compiled batch that can also run the unedited code.
     pub fn new(
         examiner: &'a Examiner<'a>,
         budget: &'a Budget,
@@ -80,7 +95,8 @@ impl<'a> QuickEditFilter<'a> {
             results.filter_map(|(case, result)| Some((result, judge.effort_of(case)?, case))),
         );
         all.sort_by_key(|(result, effort, _)| (result.passed, *effort));
-        // Cases that are listed together tend to fail together, so they are taken from all along the list.
+        // Neighbouring test cases tend to fail together, so take them at even intervals along the
+        // list.
         let chosen = all
             .chunk_by(|a, b| a.0.passed == b.0.passed)
             .flat_map(|alike| alike.iter().step_by(alike.len().div_ceil(MOST_CASES)));
@@ -95,7 +111,8 @@ impl<'a> QuickEditFilter<'a> {
             refusals: refused.filter_map(|case| case.exchange.clone()).collect(),
         };
         let mut unedited = runs.of(batch, NO_EDIT, u64::MAX);
-        // The runs on a class are short, and all of them are needed to find its failing calls.
+        // Do not limit the runs when the judge tests a class. Those runs are short, and the judge
+        // needs all of them to find the calls that fail.
         unedited.program.runs_left = (!judge.needs_source()).then_some(MOST_PROBES);
         let may_pass = judge.quick_filter(&mut unedited)?;
         drop(unedited);
@@ -114,19 +131,22 @@ impl<'a> QuickEditFilter<'a> {
         self.cases.len()
     }
 
-    /// Whether the student's own code gets through, so that the filter says nothing of any edit.
+    /// Returns whether the unedited program passes the filter. If so, the filter cannot tell good
+    /// edits from bad ones.
     pub fn passes_unedited(&self, batch: &Program) -> Result<bool, SandboxError> {
         Ok(self.depth(batch, NO_EDIT, &[])? == self.len())
     }
 
-    /// Whether a program that does finish needs more steps than an edit is allowed.
+    /// Returns whether the step limit is too low for this program: the unedited program answered
+    /// the first test case, yet over 80% of the edits ran out of steps on it.
     pub fn is_too_strict(&self) -> bool {
         let (tried, ran_out) = self.tried.get();
         self.answers_the_first && 10 * ran_out > 8 * tried
     }
 
-    /// How many of the cases an edit gets through before one strikes it out. `sharing` is empty, or
-    /// lists this choice and the next few, for a Java program.
+    /// Returns how many of the filter's test cases the edit numbered `choice` passes before its
+    /// first failure. For a Java program, `sharing` may list this edit and the next few, to run
+    /// them in one JVM.
     pub fn depth(
         &self,
         batch: &Program,
@@ -149,7 +169,8 @@ impl<'a> QuickEditFilter<'a> {
                 self.tried
                     .set((tried + 1, ran_out + usize::from(has_run_out && !may_pass)));
             }
-            // A large case may only need more steps. The real build will tell.
+            // Running out of steps on a later test case is not a failure if the cap gave it fewer
+            // steps than it wanted. The full examination will decide.
             if !(may_pass || (has_run_out && wanted > version.steps && depth > 0)) {
                 return Ok(depth);
             }
@@ -159,6 +180,8 @@ impl<'a> QuickEditFilter<'a> {
 }
 
 impl RunContext<'_> {
+    /// Returns a runner for the edit numbered `choice`, which may take `wanted` steps, up to the
+    /// cap.
     fn of<'p>(&'p self, batch: &'p Program, choice: usize, wanted: u64) -> StepLimitedRunner<'p> {
         let tries_every_path = self.examiner.assignment.judge.takes_all_effort();
         let most = if tries_every_path {
@@ -196,6 +219,8 @@ impl RunContext<'_> {
 }
 
 impl StepLimitedRunner<'_> {
+    /// Returns this edit's run from a shared JVM, starting one if necessary. Returns `None` if the
+    /// edit does not share a JVM, or did not finish there.
     fn shared_run(&mut self, input: &Input) -> Result<Option<Run>, SandboxError> {
         let Some(&choice) = self.sharing.first() else {
             return Ok(None);
@@ -235,7 +260,8 @@ impl Runner for StepLimitedRunner<'_> {
             refusal.output.as_bytes() == run.stdout
                 && refusal.input == self.conditions().exchange(input, &run).input
         });
-        // No judge takes a run that is cut off in silence for an answer.
+        // Replace a repeated rejection message with a run that was killed and printed nothing,
+        // since no judge can mistake that for an answer.
         Ok(if refuses_again {
             Run::silent(Ending::MemoryLimit)
         } else {

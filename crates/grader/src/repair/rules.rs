@@ -1,4 +1,6 @@
-//! Rules for the pitfalls of one language or one library. They are data, listed in `rules.toml`.
+//! Find-and-replace rules for common mistakes with one language or library, such as a missing `&`
+//! in `scanf`. The rules are listed in `rules.toml`, and a judge may add its own. Each match of a
+//! rule becomes a candidate edit for the repair search.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -20,11 +22,12 @@ pub struct RepairRule {
     pub rank: u8,
     pub kind: EditKind,
     says: String,
-    /// Code with the slip, and the same code without it.
+    /// Sample code with the mistake, and the same code after the rule has fixed it. Only tests read
+    /// this.
     pub example: [String; 2],
 }
 
-/// One way in which a rule can change the text.
+/// One edit that a rule proposes, with its hint for the student.
 pub struct RuleMatch {
     pub changes: Vec<source::Edit>,
     pub explanation: String,
@@ -32,7 +35,8 @@ pub struct RuleMatch {
 
 pub static BUILT_IN: LazyLock<Vec<RepairRule>> = LazyLock::new(|| read(include_str!("rules.toml")));
 
-/// The rules are part of the grader, and a test reads each file of them.
+/// Parses rules in the format of `rules.toml`. Panics if they are invalid: all rule files are
+/// compiled into the grader, and a test parses each of them.
 pub fn read(text: &str) -> Vec<RepairRule> {
     #[derive(Deserialize)]
     struct Rules {
@@ -53,8 +57,9 @@ impl RepairRule {
     }
 }
 
-/// Each way of putting one of the `replacements` in place of `find`, within a `part` of the text. A
-/// change covers only the characters that differ, so that it is reported on the right line.
+/// Returns an edit for each match of `find` within `part` of the text, with each of the
+/// `replacements`. A change starts at the first character that differs, so that the student is
+/// shown the right line.
 pub fn matches(
     find: &Regex,
     replacements: &[String],

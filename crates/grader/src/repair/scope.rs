@@ -1,7 +1,9 @@
-//! Which names can be used at each place in a program, and what kind of value each holds.
+//! Works out which variables are in scope at each place in a program, and roughly what type each
+//! has.
 //!
-//! An edit that names a variable out of scope would cost a build to weed out, so no operator makes
-//! one. The kinds are coarse, and the compiler has the last word on types.
+//! The edit operators use this to avoid proposing an out-of-scope variable, which would waste a
+//! compilation. The types are only approximate, and the compiler rejects any edit that gets one
+//! wrong.
 
 use super::syntax::{called, changed_name, is_block};
 use crate::source::kinds::{LAMBDAS, LOOPS, NUMBERS};
@@ -12,12 +14,14 @@ const NUMBER_TYPES: [&str; 14] = [
     "i64", "u64", "u16",
 ];
 
+/// The approximate type of a variable.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ValueKind {
     Number,
     Boolean,
     List,
-    /// An object of the student's own class, by its place among the definitions.
+    /// An object of one of the student's classes. The number is the class's index in
+    /// `CallIndex::definitions`.
     Own(usize),
     Other,
     Unknown,
@@ -28,17 +32,20 @@ pub struct Variable<'s> {
     pub name: &'s str,
     pub value_kind: ValueKind,
     pub is_parameter: bool,
-    /// Where it is declared, and the function, the type or the file that declares it.
+    /// The variable's name in its declaration. `declared_in` is the function, type or file around
+    /// that declaration.
     pub node: Node<'s>,
     pub declared_in: Definition<'s>,
 }
 
+/// The functions, calls and variables of a whole program.
 pub struct Scopes<'s> {
     pub calls: CallIndex<'s>,
     pub variables: Vec<Variable<'s>>,
 }
 
 impl ValueKind {
+    /// Returns whether a variable of one kind could replace a variable of the other kind.
     pub fn fits(self, other: Self) -> bool {
         self == other || self == Self::Unknown || other == Self::Unknown
     }
@@ -61,6 +68,8 @@ impl ValueKind {
         }
     }
 
+    /// Guesses the kind of the variable declared at `name`, from its written type or its initial
+    /// value.
     fn of(name: Node, calls: &CallIndex) -> Self {
         let mut around = name.ancestors().take(3).take_while(|up| !is_block(*up));
         let value = (name.parent()).and_then(|up| up.child("value").or(up.child("right")));
@@ -116,7 +125,8 @@ impl<'s> Scopes<'s> {
         all.filter(|one| matches!(one.kind, Defines::Function | Defines::Lambda))
     }
 
-    /// The student's own function that a call names.
+    /// Returns the student's function that `call` calls, or `None` if the student did not define
+    /// it.
     pub fn callee(&self, call: Node) -> Option<Definition<'s>> {
         self.calls.function_at(called(call)?)
     }
@@ -131,12 +141,14 @@ impl<'s> Scopes<'s> {
         (self.callee(call)).is_some_and(|callee| self.calls.is_recursive(callee))
     }
 
-    /// Whether a step changes nothing but a local variable of its function.
+    /// Returns whether the statement `step` changes a local variable of `function` that is not a
+    /// parameter.
     pub fn is_local(&self, step: Node, function: Definition) -> bool {
         (self.locals(function)).any(|one| one.name == changed_name(step) && !one.is_parameter)
     }
 
-    /// A class with no `main` and no search is called from elsewhere, so none of its methods is unused.
+    /// Returns whether the function is never called. Always returns `false` for a class that is
+    /// handed in alone (no `main` and no recursion), since outside code calls its methods.
     pub fn is_unused(&self, function: Definition) -> bool {
         let is_a_program = self.calls.defines("main")
             || self.functions().any(|one| self.calls.is_recursive(one))
@@ -144,13 +156,14 @@ impl<'s> Scopes<'s> {
         is_a_program && self.calls.is_never_called(function)
     }
 
-    /// The parameters and the local variables of a function.
+    /// Returns the parameters and local variables of a function.
     pub fn locals(&self, function: Definition) -> impl Iterator<Item = Variable<'s>> {
         let all = self.variables.iter().copied();
         all.filter(move |one| one.declared_in.node == function.node)
     }
 
-    /// The variables that can be used at this offset of a function, in the order of declaration.
+    /// Returns the variables that are in scope at the byte offset `at` in `function`, in order of
+    /// declaration.
     pub fn visible(&self, function: Definition, at: usize) -> Vec<Variable<'s>> {
         let family = function.source.syntax().grammar.family();
         let can_be_seen = |one: &&Variable| {
@@ -161,7 +174,7 @@ impl<'s> Scopes<'s> {
                 *up == declared_in.node
                     || (family != Family::Python && (is_scope(up) || binds_a_pattern))
             });
-            // A variable cannot be used in its own first value.
+            // A variable comes into scope only after its initial value.
             let value = node.parent().and_then(|up| up.child("value"));
             let declared = value.unwrap_or(node).range().end.max(node.range().end);
             let is_around = declared_in.node == function.node

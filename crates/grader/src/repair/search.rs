@@ -1,4 +1,7 @@
-//! The search itself: builds the edits in batches, filters them, and confirms the best.
+//! Runs the search for a repair, in one round for each mistake. A round compiles the candidate
+//! edits in batches, and tries each edit with the quick filter. It then *confirms* the promising
+//! edits, by applying each to a real copy of the program and running every test case. The best edit
+//! is kept, and the next round starts from the edited program.
 
 use std::cell::Cell;
 use std::io;
@@ -16,20 +19,22 @@ use crate::sandbox::SandboxError;
 use crate::source::{Family, Source};
 use crate::submission::Submission;
 
-/// How many edits go into each build. A slip is usually found in the first.
+/// The number of edits in each successive batch. The fix is usually in the first batch.
 const BATCHES: [usize; 3] = [120, 380, 500];
-/// With each batch, this many edits that need a build of their own are tried.
+/// The most edits in each batch that are tried even though they must be compiled on their own.
 const MOST_BUILT_ALONE: usize = 3;
+/// The most edits that one round confirms with a full examination.
 const MOST_CONFIRMATIONS: usize = 4;
+/// The most edits that one round tries on a program that does not compile.
 const MOST_FIXES: usize = 16;
-/// Comments do not count.
+/// The size of the largest program that is searched, in tokens. Comments do not count.
 const MOST_TOKENS: usize = 12_000;
 
 pub struct RepairSearch<'a> {
     pub examiner: &'a Examiner<'a>,
     pub should_stop: &'a dyn Fn() -> bool,
     pub most_edits: usize,
-    /// Lists the edits that are worth trying in some files.
+    /// Lists the candidate edits for the given source files.
     pub propose: &'a dyn Fn(&[&Source]) -> Vec<Edit>,
 }
 
@@ -37,11 +42,15 @@ pub struct RepairSearchResult {
     pub edits: Vec<RepairEdit>,
     /// The examination of the repaired program.
     pub examination: Examination,
-    /// Whether an edit is to the output's layout, or to what another compiler may accept.
+    /// Whether an edit changes the output's layout, or a C or C++ declaration that another compiler
+    /// may accept. If so, the original program may have worked on the student's computer.
     pub may_be_right_elsewhere: bool,
 }
 
-/// Why a search ended before it had tried all that it would on another day, or in a simpler program.
+/// The reason why a search ended early, so that it may have missed a repair.
+///
+/// These messages become part of a reason for review. Saved marking decisions identify that reason
+/// by its text, so rewording a message reopens finished reviews.
 #[derive(Debug, thiserror::Error)]
 pub enum RepairStopped {
     #[error("time ran out")]
@@ -62,23 +71,24 @@ pub enum RepairStopped {
     Sandbox(#[from] SandboxError),
 }
 
-/// A program with one more edit made, and how it does on every case.
+/// An edit, the program with that edit applied, and that program's results on every test case.
 struct ConfirmedEdit<'a> {
     edit: Edit,
     copy: EditedProgram<'a>,
     examination: Examination,
 }
 
-/// The search for one slip.
+/// One round of the search, which looks for the edit that fixes one mistake.
 struct RepairRound<'r, 'a> {
     search: &'r RepairSearch<'a>,
     original: &'r EditedProgram<'a>,
     examination: &'r Examination,
     budget: &'r Budget,
-    /// Whether batches are built with the program's units joined into one, which is quicker.
+    /// Whether to compile batches with the C++ source files joined into one, which is quicker.
     may_join_units: Cell<bool>,
     confirmed: Vec<ConfirmedEdit<'a>>,
-    /// The edit that got furthest without passing, and how far. A second slip may stop it.
+    /// The edit that passed the most filter cases without passing all of them, and how many it
+    /// passed. It may be a correct fix in a program with a second mistake.
     furthest_edit: Option<(usize, Edit)>,
 }
 
@@ -87,6 +97,8 @@ fn compiles(examination: &Examination) -> bool {
 }
 
 impl<'a> RepairSearch<'a> {
+    /// Searches for up to `most_edits` edits that together make the program pass every test case.
+    /// Returns `Ok(None)` if it finds no repair.
     pub fn run(
         &self,
         submission: &Submission,
@@ -141,7 +153,8 @@ impl<'a> RepairSearch<'a> {
 }
 
 impl<'a> RepairRound<'_, 'a> {
-    /// The edit after which the program passes every case or, failing that, passes more of them.
+    /// Runs the round, and returns the confirmed edit that leaves the fewest failing test cases.
+    /// Returns `None` if no edit improves on the original program.
     fn best(mut self, has_another_round: bool) -> Result<Option<ConfirmedEdit<'a>>, RepairStopped> {
         if compiles(self.examination) {
             self.try_edits()?
@@ -173,8 +186,12 @@ impl<'a> RepairRound<'_, 'a> {
         }))
     }
 
-    /// An edit elsewhere can make up for a slip by turning the whole board round. So a repair that
-    /// gives the program a convention of its own is not enough while edits of a like rank are left.
+    /// Returns whether to stop before trying an edit of this `rank`: the budget is spent, enough
+    /// edits are confirmed, or a confirmed edit passes every test case.
+    ///
+    /// An edit in the wrong place can hide a mistake by flipping the whole board. So if the passing
+    /// edit leaves the program numbering its squares differently from the handout, edits of a
+    /// similar rank are still tried.
     fn is_over(&self, rank: u8) -> bool {
         let settles_it = |one: &ConfirmedEdit| {
             let is_plain = one.examination.convention.is_none();
@@ -207,7 +224,8 @@ impl<'a> RepairRound<'_, 'a> {
         })
     }
 
-    /// Makes an edit for real, and runs every case.
+    /// Applies an edit to a real copy of the program, runs every test case, and adds the result to
+    /// `confirmed`.
     fn confirm(&mut self, edit: &Edit) -> Result<(), RepairStopped> {
         self.stop_if_asked()?;
         let copy = self.original.edited(edit);
@@ -235,8 +253,8 @@ impl<'a> RepairRound<'_, 'a> {
         Ok(())
     }
 
-    /// Whether a case that the program failed no longer counts. An edit can hide a broken method from
-    /// the judge, which then has nothing to test.
+    /// Returns whether an edit made a failing test case unscored, without making it pass. An edit
+    /// can hide a broken method from the judge, which then has nothing to test.
     fn avoids_a_case(&self, edited: &Examination) -> bool {
         let examiner = self.search.examiner;
         let mut results =
@@ -248,6 +266,8 @@ impl<'a> RepairRound<'_, 'a> {
             })
     }
 
+    /// Tries edits on a program that does not compile, and confirms each edit that makes it
+    /// compile.
     fn try_fixes(&mut self) -> Result<(), RepairStopped> {
         let said = self.build(self.original, Variant::Draft, false)?.said;
         for fix in fixes::propose(&self.original.files(), &said)
@@ -271,15 +291,17 @@ impl<'a> RepairRound<'_, 'a> {
         Ok(())
     }
 
+    /// Tries edits on a program that compiles, and confirms each edit that passes the quick filter.
     fn try_edits(&mut self) -> Result<(), RepairStopped> {
         let (files, examiner) = (self.original.files(), self.search.examiner);
         let mut edits = (self.search.propose)(&files);
         let is_python = self.original.family == Family::Python;
         for edit in &mut edits {
             match edit.unit {
-                // Python needs no build, so each of its edits is made alone.
+                // Python is not compiled, so each edit is simply applied on its own.
                 _ if is_python => edit.unit = None,
-                // A build costs as much as a hundred runs, so an edit that needs its own must be likely.
+                // One compilation costs as much as a hundred runs, so an edit that needs its own is
+                // tried later, unless it is very likely.
                 None if edit.rank > 2 => edit.rank += 2,
                 _ => {}
             }
@@ -314,7 +336,8 @@ impl<'a> RepairRound<'_, 'a> {
                 .ok_or(RepairStopped::BatchDoesNotCompile)?;
             if filter.is_none() {
                 let new = QuickEditFilter::new(examiner, self.budget, &program, self.examination)?;
-                // The fault shows only in the real build, so only the most suspicious code is tried there.
+                // The bug shows only in the normal build and not in the batch, so the filter is
+                // useless. Confirm only the most likely edits (rank 0) directly.
                 if new.passes_unedited(&program)? {
                     for edit in &suspicious {
                         if !self.is_over(u8::MAX) {
@@ -328,7 +351,8 @@ impl<'a> RepairRound<'_, 'a> {
             let filter = filter.as_ref().expect("it was made for the first batch");
             for &(number, edit) in batch {
                 let is_in = |part: &[NumberedEdit]| part.iter().any(|(other, _)| *other == number);
-                // One statement can often be changed in many ways to the same end.
+                // Skip an edit to a statement that a confirmed edit has already fixed. Many edits
+                // to one statement often have the same effect.
                 if self.is_over(edit.rank)
                     || self.confirmed.iter().any(|one| {
                         (&one.edit.file, &one.edit.unit) == (&edit.file, &edit.unit)
@@ -384,7 +408,8 @@ impl<'a> RepairRound<'_, 'a> {
     }
 }
 
-/// Whether the first error now comes on a later line or in another file, with no more errors in all.
+/// Returns whether an edit made progress with the compiler: the first error is in another file or
+/// at least two lines later, and the number of errors has not grown.
 fn gets_further(now: &Diagnostics, before: &Diagnostics) -> bool {
     let [first_now, first_before] =
         [now, before].map(|said| said.errors().find_map(|error| error.place.as_ref()));

@@ -1,7 +1,8 @@
-//! Runs many edits of a Java program on one input in a single JVM.
+//! Runs many edited versions of a Java program on one input, in a single JVM.
 //!
-//! Starting a JVM costs ten times as much as a small case does. Only the first case of the quick
-//! filter is run in this way. `runtime/Count.java` is the other side.
+//! Starting a JVM costs ten times as much as running a small test case. The quick filter shares a
+//! JVM only for its first test case. The Java code that runs each version is in
+//! `runtime/Count.java`.
 
 use std::collections::HashMap;
 
@@ -10,10 +11,11 @@ use crate::judges::{Input, Runner};
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
 use crate::source::{Source, words};
 
-/// How many edits share one JVM.
+/// The most edits that share one JVM.
 pub const MOST_EDITS: usize = 50;
 
-/// A program with threads of its own may go on printing after its `main` has returned.
+/// Returns whether a program's edits may share a JVM. A program that starts threads may not, since
+/// it could keep printing after `main` returns.
 pub fn is_safe_for(files: &[&Source]) -> bool {
     let is_about_threads = |word: &str| word.starts_with("Thread") || word.starts_with("Executor");
     !files
@@ -21,7 +23,8 @@ pub fn is_safe_for(files: &[&Source]) -> bool {
         .any(|file| words(&file.code().replace("Thread.sleep", "")).any(is_about_threads))
 }
 
-/// The runs of as many of the `choices` as finished.
+/// Runs each edit numbered in `choices` on `input`, in one JVM. Returns the runs by edit number,
+/// leaving out any that did not finish.
 pub fn run_each(
     program: &mut LimitedRunner<SandboxedRunner>,
     choices: &[usize],

@@ -1,4 +1,6 @@
-//! Questions about statements and expressions that have one answer in all five languages.
+//! Helpers for reading syntax trees that work in the same way for C, C++, Java, Python and Rust.
+//! The edit operators use them to find statements, conditions and calls. The constants list the
+//! tree-sitter node kinds that the five grammars use for each construct.
 
 use std::iter::successors;
 
@@ -32,41 +34,43 @@ pub fn is_statement(node: Node) -> bool {
     (node.parent()).is_some_and(|block| statements(block).any(|one| one == node))
 }
 
-/// The statement of a block that a node is part of.
+/// Returns the innermost statement that contains `node` and is directly inside a block.
 pub fn statement_of(node: Node) -> Option<Node> {
     successors(Some(node), |node| node.parent()).find(|node| is_statement(*node))
 }
 
+/// Returns the next statement in the same block, or `None` after the last statement.
 pub fn following(statement: Node) -> Option<Node> {
     statements(statement.parent()?).find(|one| one.range().start >= statement.range().end)
 }
 
-/// The node without its brackets, or without the expression statement that holds it.
+/// Returns the expression inside any brackets or expression statement: `x` for `(x)` or `x;`.
 pub fn inner(node: Node) -> Node {
     let is_wrapper =
         node.is(&BRACKETS) || node.is(&["expression_statement", "subscript_argument_list"]);
     (node.parts().next().filter(|_| is_wrapper)).map_or(node, inner)
 }
 
-/// Whether the statement is a `return`, a `break`, a `continue` or a call of `exit`.
+/// Returns whether the statement is a `return`, a `break`, a `continue` or a call of `exit`.
 pub fn is_jump(statement: Node) -> bool {
     let first = words(statement.text()).next();
     first.is_some_and(|word| ["return", "break", "continue"].contains(&word))
         || called(inner(statement)).is_some_and(|name| name.text() == "exit")
 }
 
-/// The operator of a binary expression, or "".
+/// Returns the operator of a binary expression, such as `<`, or "" if the node has none.
 pub fn operator(node: Node) -> &'static str {
     let mut signs = node.children().skip(1);
     (signs.find(|part| part.field().starts_with("operator"))).map_or("", Node::kind)
 }
 
-/// The first and the last part, such as the two sides of a comparison.
+/// Returns the first and last parts of a node, such as the two sides of a comparison.
 pub fn sides(node: Node) -> Option<[Node; 2]> {
     Some([node.parts().next()?, node.parts().last()?])
 }
 
-/// Whether the node is a whole condition, or one of the tests that `&&` and `||` join.
+/// Returns whether the node is used as a boolean test: a whole condition, an operand of `&&` or
+/// `||`, or the body of a Rust closure.
 pub fn is_test(node: Node) -> bool {
     let outward = successors(Some(node), |node| {
         node.parent().filter(|up| up.is(&BRACKETS))
@@ -82,7 +86,7 @@ pub fn is_test(node: Node) -> bool {
     is_named && !node.is(&BRACKETS) && (is_used_as_one || whole.field() == "condition")
 }
 
-/// The name that a node calls, if it is a call.
+/// Returns the name of the function that a call calls, or `None` if the node is not a call.
 pub fn called(call: Node) -> Option<Node> {
     let function = call.child("name").or(call.child("function"));
     function.filter(|_| call.is(&CALLS))?.last_name()
@@ -92,14 +96,15 @@ pub fn arguments(call: Node) -> Vec<Node> {
     Vec::from_iter(call.child("arguments").into_iter().flat_map(Node::parts))
 }
 
-/// All of a call before its name, such as `board.`.
+/// Returns the text of a call before the function's name: `board.` for `board.undo()`.
 pub fn receiver(call: Node<'_>) -> &str {
     let length = called(call).map_or(0, |name| name.range().start - call.range().start);
     &call.text()[..length]
 }
 
-/// The expressions of a function that may change something: its assignments, its `pop`s, and the calls
-/// that are whole statements. Those that print a text are left out.
+/// Returns a function's *steps*, which are the expressions that may change something: assignments,
+/// increments, calls of `pop`, and calls that are whole statements. Expressions that contain a
+/// string (usually printing) or span several lines are left out.
 pub fn steps(function: Definition<'_>) -> impl Iterator<Item = Node<'_>> {
     function.own_nodes().filter(|step| {
         let stands_alone = (step.parent()).is_some_and(|up| up.is(&["expression_statement"]));
@@ -112,13 +117,14 @@ pub fn steps(function: Definition<'_>) -> impl Iterator<Item = Node<'_>> {
     })
 }
 
-/// The variable or the member that a step changes: `grid` for `self.grid[y][x] = 0` or `++grid`.
+/// Returns the name of the variable or field that a statement changes: `grid` for `self.grid[y][x]
+/// = 0` or `++grid`.
 pub fn changed_name(step: Node<'_>) -> &str {
     let mut names = words(step.text()).filter(|word| !["self", "this"].contains(word));
     names.next().unwrap_or_default()
 }
 
-/// Whether the node lists at least four pairs of numbers.
+/// Returns whether the node is a list of at least eight numbers, such as a table of moves.
 pub fn is_table(node: Node) -> bool {
     const LISTS: [&str; 8] = [
         "initializer_list",

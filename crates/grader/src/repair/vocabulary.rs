@@ -1,4 +1,6 @@
-//! The tokens and names that are easily typed for each other. They are listed in `vocabulary.toml`.
+//! Loads `vocabulary.toml`, which lists the tokens and names that students easily confuse. The edit
+//! operators use it to choose replacements. Two names are *partners* if they differ only by a
+//! listed pair such as x and y, like `newX` and `newY`.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -12,18 +14,20 @@ use crate::text::pattern;
 #[serde(deny_unknown_fields)]
 pub struct Vocabulary {
     partners: Vec<[String; 2]>,
-    /// A library call that adds an item, and one that takes it out again, or the other way round.
+    /// Pairs of a library method and a call that undoes it, such as `push` and `pop()`.
     pub opposites: Vec<[String; 2]>,
     pub token: Vec<TokenMistake>,
 }
 
+/// A token that may have been `typed` by mistake, with its possible replacements.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TokenMistake {
     pub typed: String,
-    /// Each token that may have been meant, with the rank of that edit.
+    /// Each token that the student may have meant, with the rank of that edit.
     pub meant: BTreeMap<String, u8>,
-    /// `{whole}`, `{left}` and `{right}` stand for the expression and its two sides.
+    /// The hint for the student. `{whole}`, `{left}` and `{right}` are replaced by the expression
+    /// around the token and by its two sides.
     pub says: String,
     pub only_in: Option<Grammar>,
 }
@@ -31,7 +35,8 @@ pub struct TokenMistake {
 pub static VOCABULARY: LazyLock<Vocabulary> =
     LazyLock::new(|| toml::from_str(include_str!("vocabulary.toml")).expect("the file is valid"));
 
-/// Whether two names differ only as `newX` and `newY` do, or as `m_rows` and `m_cols` do.
+/// Returns whether two names differ only by one of the listed pairs, like `newX` and `newY`, or
+/// `m_rows` and `m_cols`.
 pub fn are_partners(name: &str, other: &str) -> bool {
     let (name, other) = (name.to_lowercase(), other.to_lowercase());
     let pairs = VOCABULARY.partners.iter();
@@ -45,8 +50,8 @@ pub fn are_partners(name: &str, other: &str) -> bool {
         })
 }
 
-/// Replaces each name in `code` for which `new_name` gives one. It is also told whether the name
-/// follows a `.` or a `->`.
+/// Returns `code` with each name replaced by the result of `new_name`, unless that is `None`. The
+/// second argument of `new_name` says whether the name follows a `.` or a `->`.
 pub fn renamed<'n>(code: &str, new_name: impl Fn(&str, bool) -> Option<&'n str>) -> String {
     pattern!(NAME = r"(\.\.|\.|->)?\b([A-Za-z_]\w*)");
     let text = NAME.replace_all(code, |found: &regex::Captures| {

@@ -1,4 +1,6 @@
-//! Finds the passages that two documents share, wherever they have been moved, and lines them up.
+//! Finds the passages of code that two documents share, even if they are in a different order, and
+//! lines them up for display. A *hit* is a fingerprint that occurs in both documents. Nearby hits
+//! are linked into a *chain*, and each long chain becomes one passage.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -9,37 +11,40 @@ use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 use super::document::{Document, TokenisedFile, WINDOW, WindowFingerprint};
 use super::rank::Corpus;
 
-/// A passage carries on across this many tokens that differ, or that the whole class shares.
+/// The longest gap inside a passage, in tokens. A gap is code that differs, or that the whole class
+/// shares.
 const LONGEST_GAP: usize = 40;
-/// Fewer matching fingerprints than this are one short line, which is not worth showing alone.
+/// The fewest matching fingerprints in a passage. Fewer would be one short line, which is not worth
+/// showing.
 const FEWEST_HITS: usize = 5;
 const MOST_PASSAGES: usize = 25;
-/// In very repetitive code, only this many of the places where a fingerprint occurs are tried.
+/// The most occurrences of one fingerprint that are tried as a match. This keeps very repetitive
+/// code quick to compare.
 const MOST_PLACES: usize = 8;
 
-/// Matching stretches of two files.
+/// A stretch of code that two files share, laid out side by side.
 pub struct Passage<'a> {
     pub files: [&'a TokenisedFile; 2],
-    /// What each row shows on the left and on the right.
+    /// The line on the left and the line on the right of each row. `None` is a blank cell.
     pub rows: Vec<[Option<PassageLine>; 2]>,
 }
 
 #[derive(Clone, Copy)]
 pub struct PassageLine {
-    /// Counted from 0.
+    /// The line's index in its file, counted from 0.
     pub index: usize,
-    /// Whether it holds code that counts towards the score.
+    /// Whether the line has matching code that counts towards the similarity score.
     pub is_evidence: bool,
 }
 
-/// Fingerprints that occur in the same order, and close together, in two files.
+/// A series of fingerprints that occur in the same order, and close together, in two files.
 struct Chain {
     files: [usize; 2],
-    /// Where each starts, in tokens.
+    /// The token index at which each fingerprint starts, in each of the two files.
     hits: Vec<[usize; 2]>,
 }
 
-/// The longest shared passages, in the first document's order.
+/// Returns the longest passages that two documents share, in the order of the first document.
 pub fn passages<'a>(corpus: &Corpus, [a, b]: [&'a Document; 2]) -> Vec<Passage<'a>> {
     let mut chains = chains(corpus, a, b);
     chains.sort_by_key(|chain| std::cmp::Reverse(chain.hits.len()));
@@ -57,6 +62,7 @@ pub fn passages<'a>(corpus: &Corpus, [a, b]: [&'a Document; 2]) -> Vec<Passage<'
         .collect()
 }
 
+/// Links into chains the fingerprints that `a` and `b` share and that count towards the score.
 fn chains(corpus: &Corpus, a: &Document, b: &Document) -> Vec<Chain> {
     let mut in_b: HashMap<WindowFingerprint, Vec<FingerprintPlace>> = HashMap::new();
     for place in places(b).filter(|place| corpus.counts(place.fingerprint)) {
@@ -70,8 +76,8 @@ fn chains(corpus: &Corpus, a: &Document, b: &Document) -> Vec<Chain> {
         let matches = in_b.get(&here.fingerprint).into_iter().flatten();
         for there in matches.take(MOST_PLACES) {
             let hit = [here.at, there.at];
-            // A chain that has kept in step with this hit is a better home for it than one that
-            // must jump.
+            // Add the hit to the chain that needs the most similar step forward in both files, or
+            // else start a new chain.
             let home = open
                 .iter_mut()
                 .filter(|chain| chain.files[1] == there.file && chain.leads_to(hit))
@@ -93,7 +99,7 @@ fn chains(corpus: &Corpus, a: &Document, b: &Document) -> Vec<Chain> {
 struct FingerprintPlace {
     fingerprint: WindowFingerprint,
     file: usize,
-    /// Its first token.
+    /// The index of the fingerprint's first token in its file.
     at: usize,
 }
 
@@ -113,11 +119,15 @@ impl Chain {
         self.hits[self.hits.len() - 1]
     }
 
+    /// Returns whether a hit can extend this chain: it is later in both files, and not too far
+    /// ahead in the second.
     fn leads_to(&self, [a, b]: [usize; 2]) -> bool {
         let [last_a, last_b] = self.last();
         last_a < a && last_b < b && b <= last_b + LONGEST_GAP
     }
 
+    /// Returns the difference between the distances from the chain's last hit to this hit in the
+    /// two files.
     fn drift(&self, [a, b]: [usize; 2]) -> usize {
         let [last_a, last_b] = self.last();
         (a - last_a).abs_diff(b - last_b)
@@ -127,6 +137,7 @@ impl Chain {
         self.hits[0][side]..self.last()[side] + WINDOW
     }
 
+    /// Returns whether `other` covers more than half of this chain's tokens, in either file.
     fn is_mostly_within(&self, other: &Self) -> bool {
         (0..2).any(|side| {
             let (own, others) = (self.tokens(side), other.tokens(side));
@@ -138,7 +149,8 @@ impl Chain {
         })
     }
 
-    /// Diffs tokens, not lines, since a copy's lines are often broken in other places.
+    /// Lays out the chain's code as rows, with matching lines side by side. It compares tokens and
+    /// not lines, since copied code often has its line breaks in different places.
     fn line_up<'a>(&self, files: [&'a TokenisedFile; 2]) -> Passage<'a> {
         let [tokens_a, tokens_b] = [0, 1].map(|side| &files[side].tokens[self.tokens(side)]);
         let lines = [0, 1].map(|side| &files[side].lines[self.tokens(side)]);
@@ -181,8 +193,8 @@ impl Chain {
     }
 }
 
-/// Lays out two ranges of lines so that each pair in `anchors` shares a row, unless one of them
-/// already has a row.
+/// Lays out two ranges of line indexes as rows. The two lines of each pair in `anchors` share a
+/// row, unless either line is already in an earlier row.
 fn rows(mut left_over: [Range<usize>; 2], anchors: &[[usize; 2]]) -> Vec<[Option<usize>; 2]> {
     let mut rows = Vec::new();
     let ends = [left_over[0].end, left_over[1].end];

@@ -1,4 +1,5 @@
-//! Compares a whole class, one language at a time.
+//! Compares all the submissions of a class, one language at a time. It produces the ranked list of
+//! similar pairs, and a note for each submission that could not be compared in full.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,9 +11,9 @@ use crate::assignment::Assignment;
 use crate::text::{SourceFile, decode};
 
 pub struct Comparison {
-    /// Highest score first.
+    /// The similar pairs, with the highest score first.
     pub pairs: Vec<Pair>,
-    /// What was not compared in full, and why, by id.
+    /// The reason why a submission was not compared in full, keyed by submission id.
     pub notes: BTreeMap<String, String>,
     pub submissions: usize,
     pub(super) corpora: Vec<Corpus>,
@@ -21,9 +22,11 @@ pub struct Comparison {
 #[derive(serde::Serialize)]
 pub struct Pair {
     pub a: String,
-    /// The model answer, if the pair has one.
+    /// The id of the second submission. If the pair includes a model answer, this is the model
+    /// answer.
     pub b: String,
-    /// From 0 to 1: how much of the smaller one's own code is also in the other.
+    /// The share of the smaller submission's code that is also in the other, from 0 to 1. Supplied
+    /// code and very common code do not count.
     pub score: f64,
     #[serde(skip)]
     pub(super) corpus: usize,
@@ -31,7 +34,7 @@ pub struct Pair {
     pub(super) documents: [usize; 2],
 }
 
-/// Compares each submission with the others, and with the model answers, that are in its language.
+/// Compares each submission with every other submission and model answer in the same language.
 pub fn compare(assignment: &Assignment, mut works: Vec<Work>) -> Comparison {
     works.sort_by(|a, b| (a.is_model, &a.id).cmp(&(b.is_model, &b.id)));
     let mut by_language: BTreeMap<String, Vec<Document>> = BTreeMap::new();
@@ -57,8 +60,8 @@ pub fn compare(assignment: &Assignment, mut works: Vec<Work>) -> Comparison {
     }
 }
 
-/// The code that every student was given: starters, supplied files, harnesses and the handout's
-/// examples.
+/// Returns the code that every student was given: starter code, supplied files, the grader's test
+/// code and the examples in the handout.
 fn given_code(assignment: &Assignment) -> Work {
     let mut files = assignment.files_under("starter");
     let handout = assignment.file("handout.md");
@@ -100,7 +103,7 @@ fn ranked(corpora: &[Corpus]) -> Vec<Pair> {
         let by_score = y.score.total_cmp(&x.score);
         by_score.then_with(|| (&x.a, &x.b).cmp(&(&y.a, &y.b)))
     });
-    // Two submissions can match in two languages. The better match stands.
+    // Two submissions can match in two languages. Keep only the match with the higher score.
     let mut listed = BTreeSet::new();
     pairs.retain(|pair| listed.insert((pair.a.clone(), pair.b.clone())));
     pairs

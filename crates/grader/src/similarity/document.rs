@@ -1,4 +1,6 @@
-//! One submission's code in one language, with a fingerprint for every short run of its tokens.
+//! Prepares code for comparison. A *document* is one submission's code in one language. Its files
+//! are split into tokens, and every run of `WINDOW` consecutive tokens is hashed into a
+//! *fingerprint*. Two documents are similar if they share many rare fingerprints.
 
 use std::collections::BTreeMap;
 use std::iter::zip;
@@ -8,18 +10,19 @@ use crate::assignment::Assignment;
 use crate::source::{MOST_BYTES, Source};
 use crate::text::SourceFile;
 
-/// How many tokens make a fingerprint: about one line. Fewer would match by chance, and more would
-/// be easy to break.
+/// The number of tokens in one fingerprint, which is about one line of code. Shorter runs would
+/// match by chance, and longer runs would be easy to disguise.
 pub const WINDOW: usize = 9;
-/// Some thousands of lines. Past this, a submission is mostly a library or generated data.
+/// The most tokens that are compared from one submission, which is some thousands of lines. A
+/// larger submission is mostly a library or generated data.
 pub const MOST_TOKENS: usize = 50_000;
 
-/// What every name is, as a token.
+/// The hash that is used for every name, so that renaming a variable changes nothing.
 const NAME: u64 = 0;
 
 pub type WindowFingerprint = u64;
 
-/// A submission or a model answer.
+/// The files of a submission or of a model answer, to be compared.
 pub struct Work {
     pub id: String,
     pub is_model: bool,
@@ -36,16 +39,17 @@ pub struct Document {
 pub struct TokenisedFile {
     pub path: String,
     pub text: String,
-    /// A hash of each token, which is the same for all names.
+    /// A hash of each token. All names have the same hash.
     pub tokens: Vec<u64>,
-    /// The line of each token, from 0.
+    /// The line of each token, counted from 0.
     pub lines: Vec<usize>,
-    /// For the window that starts at each token.
+    /// The fingerprint of the window of tokens that starts at each token.
     pub fingerprints: Vec<WindowFingerprint>,
 }
 
 impl Document {
-    /// Splits work by language. Languages of one family, such as C and C++, are one.
+    /// Splits a submission into one document for each language. Languages of one family, such as C
+    /// and C++, share a document.
     pub fn by_language(assignment: &Assignment, work: &Work) -> BTreeMap<String, Self> {
         let mut documents = BTreeMap::new();
         let mut room = MOST_TOKENS;
@@ -74,7 +78,7 @@ impl Document {
         documents
     }
 
-    /// Each fingerprint, as often as it occurs.
+    /// Returns the fingerprints of all the files, including repeats.
     pub fn fingerprints(&self) -> impl Iterator<Item = WindowFingerprint> {
         self.files
             .iter()
@@ -103,7 +107,9 @@ impl TokenisedFile {
     }
 }
 
-/// For each name, how many tokens ago it was last used. Uses more than a window ago do not matter.
+/// Returns, for each token that is a name, how many tokens earlier the same name was last used. The
+/// value is `usize::MAX` for other tokens, and for a name that was not used within the last
+/// `WINDOW` tokens.
 fn distances_to_last_use(tokens: &[CodeToken]) -> Vec<usize> {
     let mut distances = Vec::with_capacity(tokens.len());
     for (at, token) in tokens.iter().enumerate() {
@@ -114,12 +120,12 @@ fn distances_to_last_use(tokens: &[CodeToken]) -> Vec<usize> {
     distances
 }
 
-/// A fingerprint keeps which names in its window are the same name, though not what they are
-/// called. So `a[i] = a[j]` matches `board[x] = board[y]`, but not `a[i] = b[i]`.
+/// Hashes one window of tokens. The hash records which names in the window are equal, but not what
+/// they are called. So `a[i] = a[j]` matches `board[x] = board[y]`, but not `a[i] = b[i]`.
 fn fingerprint(tokens: &[u64], distances: &[usize]) -> WindowFingerprint {
     let mut hash = 1;
-    // Bare data, such as the table of a knight's moves, is alike in honest work, so it all counts
-    // as one thing.
+    // Give all windows with no names the same fingerprint. Plain data, such as the table of a
+    // knight's moves, is alike even in honest work.
     if !tokens.contains(&NAME) {
         return hash;
     }

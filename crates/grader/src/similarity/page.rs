@@ -1,4 +1,6 @@
-//! The self-contained page that shows the best pairs side by side.
+//! Renders `similarity.html`, a self-contained page that shows the most similar pairs side by side.
+//! This module chooses the pairs and prepares the values for the template. The marking page uses
+//! `side_by_side` to show a single pair.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::zip;
@@ -14,17 +16,20 @@ use crate::text::{counted, excerpt, one_line};
 
 pub const PAGE_NAME: &str = "similarity.html";
 
-/// After this many pairs, one is shown only if it brings in a submission that has not been seen.
+/// The number of top pairs that are always shown. A later pair is shown only if it includes a
+/// submission that is in no earlier pair.
 const ALWAYS_SHOWN: usize = 25;
 const MOST_SHOWN: usize = 100;
-/// These keep one odd submission from making the page too large to open.
+/// The most rows that are shown of one passage. With the next two limits, which are in bytes, it
+/// stops one unusual submission from making the page too large to open.
 const MOST_ROWS: usize = 400;
 const LONGEST_LINE: usize = 2_000;
 const LONGEST_FILE: usize = 60_000;
 
-/// What to call the submission with an id.
+/// A function that returns the name to display for a submission id.
 pub type DisplayName<'a> = &'a dyn Fn(&str) -> String;
 
+/// Renders the placeholder page that is written before any comparison has been made.
 pub fn page_before_comparing(title: &str) -> Result<String, minijinja::Error> {
     Pages::new()?.render(
         PAGE_NAME,
@@ -32,7 +37,8 @@ pub fn page_before_comparing(title: &str) -> Result<String, minijinja::Error> {
     )
 }
 
-/// `has_class_page` is whether `index.html` lies beside it.
+/// Renders the page for a comparison. `has_class_page` says whether `index.html` is in the same
+/// folder, so that the page can link to it.
 pub fn page(
     title: &str,
     comparison: &Comparison,
@@ -75,7 +81,7 @@ fn anchors(pair: &Pair) -> [String; 2] {
         .map(|index| format!("source-{}-{index}", pair.corpus))
 }
 
-/// For the `passages` of `parts.html`.
+/// Returns the template values that show one pair side by side, for `passages` in `parts.html`.
 pub fn side_by_side(comparison: &Comparison, pair: &Pair, name: DisplayName) -> Value {
     let passages = passages(
         &comparison.corpora[pair.corpus],

@@ -1,5 +1,6 @@
-//! Weighs each fingerprint by how rare it is, and scores the pairs among the documents of one
-//! language.
+//! Scores how similar each pair of documents in one language is. Each fingerprint (a hash of about
+//! one line of code) gets a weight, which is higher the fewer submissions contain it. A pair's
+//! score is the weight that they share, divided by the total weight of the smaller document.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -9,34 +10,36 @@ use super::document::{Document, WindowFingerprint};
 
 /// Pairs that score less than this are not listed.
 pub const LOWEST_SCORE: f64 = 0.25;
-/// Fewer than this many submissions with the same code may be a ring of copies, even if they are
-/// most of a class.
+/// Code that most of the class shares is ignored only if at least this many submissions contain it.
+/// A smaller group may have copied from each other, even if it is most of a small class.
 const SMALLEST_MAJORITY: usize = 10;
-/// A score is out of at least this much weight, some ten lines, so that a stub cannot match
-/// everything.
+/// The smallest total weight that a score is divided by, which is about ten lines of code. It stops
+/// a nearly empty submission from matching everything.
 const LEAST_EVIDENCE: f64 = 80.0;
-/// Only this many of a submission's best matches are listed, so that a large ring cannot bury the
-/// other pairs.
+/// The most matches that are listed for one submission, apart from model answers. It stops a large
+/// group of copies from hiding the other pairs.
 const MOST_MATCHES: usize = 10;
 
+/// All the documents in one language, with the weight of each fingerprint.
 pub struct Corpus {
-    /// Model answers come last.
+    /// The students' documents, followed by the model answers.
     pub documents: Vec<Document>,
     weights: HashMap<WindowFingerprint, f64>,
-    /// The weight of each document's fingerprints.
+    /// The total weight of each document's fingerprints.
     totals: Vec<f64>,
     groups: Vec<SharingGroup>,
 }
 
-/// A set of documents that share something.
+/// A set of documents that all contain some fingerprints that no other document contains.
 struct SharingGroup {
     members: Vec<usize>,
-    /// Of what they share with nobody else.
+    /// The total weight of the fingerprints that exactly these documents contain.
     weight: f64,
 }
 
 impl Corpus {
-    /// `given` is the code that the assignment hands to everybody.
+    /// Weighs the fingerprints of the `documents`. `given` is the code that the assignment gives to
+    /// every student, which is ignored.
     pub fn new(documents: Vec<Document>, given: Option<&Document>) -> Self {
         let mut holders: HashMap<WindowFingerprint, Vec<usize>> = HashMap::new();
         for (index, document) in documents.iter().enumerate() {
@@ -79,17 +82,20 @@ impl Corpus {
         }
     }
 
-    /// Whether sharing this fingerprint is any sign of copying.
+    /// Returns whether this fingerprint counts towards a score. Supplied code and code that most of
+    /// the class shares do not count.
     pub fn counts(&self, fingerprint: WindowFingerprint) -> bool {
         self.weights.contains_key(&fingerprint)
     }
 
-    /// Whether a document could not be listed even beside an exact copy of itself.
+    /// Returns whether a document has so little code of its own that even an exact copy would score
+    /// too low to be listed.
     pub fn has_too_little(&self, document: usize) -> bool {
         self.totals[document] < LEAST_EVIDENCE * LOWEST_SCORE
     }
 
-    /// The pairs worth listing, as indexes of documents with the lower first, and their scores.
+    /// Returns the score of each pair that is worth listing. A key is two indexes into `documents`,
+    /// with the lower first.
     pub fn pairs(&self) -> BTreeMap<[usize; 2], f64> {
         let mut memberships = vec![Vec::new(); self.documents.len()];
         for group in &self.groups {
@@ -114,8 +120,8 @@ impl Corpus {
             }
         }
         for (score, total) in scores.iter_mut().zip(&self.totals) {
-            // Out of the smaller of the two, so that padding a copy with extra code does not hide
-            // it.
+            // Divide by the smaller document's weight, so that padding a copy with extra code does
+            // not hide the copying.
             *score /= total.min(self.totals[own]).max(LEAST_EVIDENCE);
         }
         let mut matches: Vec<_> = (0..scores.len())
@@ -131,7 +137,8 @@ impl Corpus {
     }
 }
 
-/// 1 for code that at most two of the class hold, falling to 0 for code that most of it holds.
+/// Returns the weight of a fingerprint that `holders` of the `class` submissions contain. It is 1
+/// if at most two contain the fingerprint, and falls to 0 if most of the class does.
 fn rarity(holders: usize, class: usize) -> f64 {
     if holders <= 2 {
         return 1.0;
@@ -139,7 +146,8 @@ fn rarity(holders: usize, class: usize) -> f64 {
     if holders >= SMALLEST_MAJORITY && holders * 2 > class {
         return 0.0;
     }
-    // In a class of three, code that all of them hold still counts for something.
+    // Treat a tiny class as having four students, so that code shared by a whole class of three
+    // still has some weight.
     let others = class.max(4) - 1;
     1.0 - ((holders - 1) as f64).log(others as f64)
 }

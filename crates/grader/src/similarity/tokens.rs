@@ -1,8 +1,11 @@
-//! Splits source code into tokens, leaving out or evening out whatever is easy to change in a copy.
+//! Splits source code into tokens for the similarity check. Anything that is easy to change in a
+//! copy is dropped or normalised. Comments, imports and braces are dropped, all strings become one
+//! token, and `i += 1` becomes `i++`.
 
 use crate::source::{Node, Source};
 
-/// What says where code comes from, and not what it does.
+/// The kinds of syntax node that are ignored because they hold no program logic, such as imports
+/// and attributes.
 const IMPORTS_AND_ATTRIBUTES: &[&str] = &[
     "attribute_item",
     "import_declaration",
@@ -16,7 +19,8 @@ const IMPORTS_AND_ATTRIBUTES: &[&str] = &[
     "using_declaration",
 ];
 
-/// What can come and go without changing a program, such as braces around one statement.
+/// Tokens that are ignored because they can often be added or removed without changing a program,
+/// such as braces around one statement.
 const OPTIONAL_TOKENS: &[&str] = &[
     "{",
     "}",
@@ -40,7 +44,7 @@ const NUMBER_TYPES: &[&str] = &[
     "size_t", "u16", "u32", "u64", "u8", "unsigned", "usize", "var",
 ];
 
-/// Spellings that mean the same as shorter ones.
+/// Token sequences, each with the shorter sequence that replaces it because it means the same.
 const REWRITES: [(&[&str], &[&str]); 9] = [
     (&["std", "::"], &[]),
     (&["this", "->"], &[]),
@@ -53,19 +57,19 @@ const REWRITES: [(&[&str], &[&str]); 9] = [
     (&[TEXT, "<<", TEXT], &[TEXT]),
 ];
 
-/// Stands for every string and character.
+/// The token text that replaces every string and character literal.
 const TEXT: &str = "\"";
 
 #[derive(Clone, Copy, Debug)]
 pub struct CodeToken<'a> {
     pub text: &'a str,
-    /// Whether the programmer was free to choose `text`.
+    /// Whether the token is a name that the programmer chose, such as a variable name.
     pub is_name: bool,
-    /// Counted from 0.
+    /// The token's line, counted from 0.
     pub line: usize,
 }
 
-/// The tokens of a file, which need not compile.
+/// Returns the normalised tokens of a file. The file does not have to compile.
 pub fn tokens(source: &Source) -> Vec<CodeToken<'_>> {
     let mut tokens = Vec::new();
     let is_whole = |node: Node| node.is_leaf() || node.is_quoted() || is_ignored(node);
@@ -102,7 +106,8 @@ fn is_ignored(node: Node) -> bool {
         || (node.is_leaf() && node.text().trim().is_empty())
 }
 
-/// Rewrites the last few tokens into their usual spelling.
+/// Rewrites the last few tokens into their standard spelling, using `REWRITES`. It is called after
+/// each token is added.
 fn normalise_ending(tokens: &mut Vec<CodeToken>) {
     if !matches!(
         tokens.last().map(|token| token.text),
@@ -130,7 +135,7 @@ fn normalise_ending(tokens: &mut Vec<CodeToken>) {
             );
         }
     }
-    // `++i` as a statement is `i++`.
+    // Rewrite `++i` as `i++` when it comes just before `;` or `)`.
     if let [.., plus, name, end] = &mut tokens[..]
         && matches!((plus.text, end.text), ("++" | "--", ")" | ";"))
         && name.is_name

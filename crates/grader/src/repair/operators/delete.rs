@@ -1,4 +1,6 @@
-//! The third operator deletes a statement, or a small part of one.
+//! The operator that proposes deleting a statement or a small part of one. The parts that it
+//! deletes are a stray `;` after an `if` or loop header, an `else`, a `!` or unary minus, a `+ 1`,
+//! and the type in a repeated declaration.
 
 use crate::repair::proposals::{Proposals, is_in_a_table};
 use crate::repair::syntax::{
@@ -78,7 +80,8 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
     }
 }
 
-/// Deletes `+ 1` or `- 1`. The same on the next operand of the statement is one wrong idea.
+/// Proposes deleting an added or subtracted number, as in `x + 1`. If a later expression in the
+/// statement ends in the same way, as in `f(x + 1, y + 1)`, also proposes deleting both.
 fn constant(proposals: &mut Proposals, sum: Node, left: Node) {
     let tail = &sum.text()[left.text().len()..];
     let says = format!(
@@ -101,7 +104,7 @@ fn constant(proposals: &mut Proposals, sum: Node, left: Node) {
     }
 }
 
-/// Deletes the type from `int count = 0`, where there is already a `count`.
+/// Proposes deleting the type from `int count = 0` when another `count` is already in scope.
 fn redeclaration(proposals: &mut Proposals, declaration: Node) {
     let name = declaration
         .all()

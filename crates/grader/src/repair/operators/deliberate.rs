@@ -1,13 +1,16 @@
-//! Keeps a repair from switching off code that the student wrote on purpose.
+//! Removes candidate edits that would disable code that the student wrote on purpose.
 //!
-//! A program may say "no answer" for every input that it cannot handle. An edit that disables that
-//! branch can make it pass, but the branch was no slip, and the edit should earn nothing.
+//! A program may print "no answer" and return for every input that it cannot handle. An edit that
+//! disables that branch can make the program pass. But the branch was not a small mistake, so the
+//! edit should earn nothing.
 
 use crate::repair::edit::{Edit, EditKind, applied};
 use crate::repair::syntax::{COMPARISONS, IFS, arguments, is_jump, operator, sides};
 use crate::repair::vocabulary::are_partners;
 use crate::source::{Definition, Node};
 
+/// Removes the edits that make both sides of a comparison the same, and the edits that disable an
+/// `if` branch which contains a string and ends by leaving (with `return`, for example).
 pub fn without_disabling_edits(mut edits: Vec<Edit>, function: Definition) -> Vec<Edit> {
     let text = function.source.text();
     for node in function.own_nodes() {
@@ -25,7 +28,8 @@ pub fn without_disabling_edits(mut edits: Vec<Edit>, function: Definition) -> Ve
             && let Some(exit) = branch.parts().last().filter(|last| is_jump(*last))
         {
             edits.retain(|edit| !touches(edit, exit) || edit.kind == EditKind::Token);
-            // What a function is asked about may change, since the function still decides.
+            // Allow edits to the arguments of a call in the condition, as in `if (!solve(x, y))`.
+            // The called function still decides whether the branch runs.
             let is_in_a_call = |edit: &Edit| {
                 test.all().flat_map(arguments).any(|argument| {
                     (edit.changes.iter()).all(|(range, _)| {
@@ -53,8 +57,11 @@ fn text_after_edit(edit: &Edit, node: Node, text: &str) -> String {
     applied(text, part, &inside)
 }
 
-/// Whether the test of a branch that prints and leaves still asks about the same things. Its bounds
-/// may move by one and its names may change places, but it may not gain a condition or lose one.
+/// Returns whether an edit to the condition of a branch that prints and leaves is harmless, because
+/// the condition still checks the same things.
+///
+/// A bound may change by one, and a name may become its partner (`x` to `y`). The edit may not
+/// narrow the condition with `&&`, or put an unrelated name in it.
 fn keeps_the_condition(edit: &Edit, text: &str) -> bool {
     edit.changes.iter().all(|(range, new)| {
         let old = &text[range.clone()];

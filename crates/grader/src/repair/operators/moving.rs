@@ -1,4 +1,6 @@
-//! The fourth operator moves a statement into the body of an `if` or a loop, or out of it.
+//! The operator that proposes moving a statement across the end of an `if` or a loop. The last
+//! statement of the body can move out, and the statement after the body can move in. If the body
+//! has no braces, the operator adds them around both statements.
 
 use crate::repair::proposals::Proposals;
 use crate::repair::syntax::{IFS, following, inner, is_block, is_jump, is_statement, statements};

@@ -1,4 +1,6 @@
-//! The second operator swaps two things: arguments, indexes, tests, names or statements.
+//! The operator that proposes swapping two things. It swaps neighbouring arguments, the indexes in
+//! `a[x][y]`, the two sides of `&&`, `||` or `=`, partner names on one line (such as `x` and `y`),
+//! and neighbouring statements.
 
 use crate::repair::proposals::{Proposals, is_in_a_table};
 use crate::repair::syntax::{
@@ -44,7 +46,8 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
             Some([_, first]) if node.is(&SUBSCRIPTS) && left.is(&SUBSCRIPTS) => {
                 swap(proposals, first, right, 2)
             }
-            // A test of the bounds must come before the test that uses the index.
+            // In `board[x] == 0 && x < n`, the bounds check should come before the use of the
+            // index.
             _ if LOGICAL_OPERATORS.contains(&operator(node)) && looks_at_data => {
                 swap(proposals, left, right, 3)
             }
@@ -84,7 +87,8 @@ fn swap(proposals: &mut Proposals, first: Node, second: Node, rank: u8) {
     }
 }
 
-/// `x < rows && y < cols` is one slip, and so is `new int[cols][rows]`.
+/// Proposes swapping `name` with a partner name later on its line, both once and everywhere on the
+/// line. This fixes `x < rows && y < cols` or `new int[cols][rows]` with a single edit.
 fn partners_on_line(proposals: &mut Proposals, name: Node) {
     let around = statement_of(name).or(name.ancestors().nth(2));
     let nodes = around.into_iter().flat_map(Node::all);

@@ -1,5 +1,6 @@
-//! The first operator changes one token: a sign, a keyword, a number or a name. It may also add a
-//! very small one, such as `!`, `- 1` or `self.`.
+//! The operator that proposes changing one token: a symbol such as `<`, a keyword, a number or a
+//! name. It also proposes very small additions, such as `!`, `- 1` or `self.`. The replacements for
+//! symbols and keywords are listed in `vocabulary.toml`.
 
 mod table;
 
@@ -14,7 +15,8 @@ use crate::source::kinds::{ASSIGNMENTS, CALLS, NUMBERS, SUBSCRIPTS};
 use crate::source::{Defines, Family, Grammar, Node, is_declared};
 use crate::text::closest;
 
-/// How many unrelated variables are tried in place of each name.
+/// How many unrelated variables from the same function are tried early in place of each name. Up to
+/// twice this many variables are tried in all.
 const MOST_OTHER_NAMES: usize = 4;
 
 pub fn propose(proposals: &mut Proposals, node: Node) {
@@ -63,7 +65,8 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
             "The value of `{text}` may not be the one that this line needs. Work out the value \
              by hand, for the first time and the last time that the line runs."
         );
-        // A count or a size is likelier to be out by one than a local variable is.
+        // A size, a product or a non-local variable is more likely to be off by one than a local
+        // variable is.
         let is_local = proposals
             .scopes
             .locals(proposals.function)
@@ -101,6 +104,7 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
     }
 }
 
+/// Proposes replacements for a symbol or a keyword, such as `<` for `<=`, or `==` for `=`.
 fn sign(proposals: &mut Proposals, sign: Node, parent: Node) {
     let [left, right] = sides(parent).map_or([""; 2], |both| both.map(Node::text));
     let is_alone = (parent.parent()).is_some_and(|up| up.is(&["expression_statement"]));
@@ -153,7 +157,8 @@ fn sign(proposals: &mut Proposals, sign: Node, parent: Node) {
     }
 }
 
-/// In `rows >= 15 || cols >= 15`, one wrong idea is typed twice.
+/// Proposes replacing every copy of `token` on its line with `meant`, as one edit. In `rows >= 15
+/// || cols >= 15`, the same mistake is typed twice.
 fn replace_all_on_line(proposals: &mut Proposals, token: Node, meant: &str, rank: u8, says: &str) {
     let nodes = statement_of(token).into_iter().flat_map(Node::all);
     let all =
@@ -166,6 +171,7 @@ fn replace_all_on_line(proposals: &mut Proposals, token: Node, meant: &str, rank
     }
 }
 
+/// Proposes making an integer literal larger or smaller by one.
 fn number(proposals: &mut Proposals, node: Node) {
     let Ok(value) = node.text().parse::<i64>() else {
         return;
@@ -174,7 +180,8 @@ fn number(proposals: &mut Proposals, node: Node) {
         "The number {value} on this line may be wrong. Work out by hand which number the line \
          needs."
     );
-    // A bound such as 7 or 9 is likelier to be wrong than a 0, a 1 or a stated limit.
+    // A 7 or a 9 is probably a wrong bound for the eight moves or an 8x8 board. Other small numbers
+    // are less suspicious, and a large number is probably a limit from the handout.
     let rank = match value.abs() {
         7 | 9 => 1,
         0..=8 => 4,
@@ -193,6 +200,8 @@ fn number(proposals: &mut Proposals, node: Node) {
     }
 }
 
+/// Proposes other names in place of this one: its partner (`y` for `x`), other variables in scope,
+/// or in Python a similar spelling.
 fn name(proposals: &mut Proposals, node: Node) {
     let (text, scopes) = (node.text(), proposals.scopes);
     let says = format!(
@@ -229,7 +238,8 @@ fn name(proposals: &mut Proposals, node: Node) {
         return;
     };
     let own = visible.remove(place);
-    // Names that are used as arguments or as indexes may stand for each other.
+    // A name that is used as an argument or an index is easily confused with another name that is
+    // used in that way nearby.
     let is_passed = |name: Node| {
         name.field() == "index"
             || name
@@ -242,7 +252,7 @@ fn name(proposals: &mut Proposals, node: Node) {
         .own_nodes()
         .filter(|one| one.line().abs_diff(node.line()) <= 4 && one.line() != node.line());
     let passed = Vec::from_iter(nearby.filter(|one| is_passed(*one)).map(Node::text));
-    // The variables that are declared nearest to this one are the likeliest.
+    // Try first the variables that are declared nearest to this variable.
     let mut others = Vec::from_iter(visible.into_iter().enumerate());
     others.sort_by_key(|(at, _)| (2 * at + 1).abs_diff(2 * place));
     others.retain(|(_, other)| other.value_kind.fits(own.value_kind));
@@ -266,7 +276,7 @@ fn name(proposals: &mut Proposals, node: Node) {
     }
 }
 
-/// A name that lacks its `self.` or its `()`.
+/// Proposes adding a missing `self.` or `this` before a name, or a missing `()` after it.
 fn qualifier(proposals: &mut Proposals, name: Node, parent: Node) {
     let (text, function) = (name.text(), proposals.function);
     let after = &function.source.text()[name.range().end..];
@@ -310,7 +320,8 @@ fn qualifier(proposals: &mut Proposals, name: Node, parent: Node) {
     }
 }
 
-/// A parameter that lacks its `&`. A prototype in the same file changes with it.
+/// Proposes adding `&` to a C++ parameter that the function changes. A prototype in the same file
+/// gets the `&` too.
 fn add_reference(proposals: &mut Proposals, parameter: Node) {
     let function = proposals.function;
     let (Some(kind), Some(name)) = (parameter.child("type"), parameter.child("declarator")) else {
@@ -348,8 +359,9 @@ fn add_reference(proposals: &mut Proposals, parameter: Node) {
     }
 }
 
-/// Whether the node is a value that may well be out by one: a bound, an index, the last argument of
-/// a call, or what a variable is given.
+/// Returns whether the node is a value to which it is worth adding or subtracting 1: a bound, an
+/// index, the last argument of a call (or either of two), or a value that is assigned to a
+/// variable.
 fn may_be_off_by_one(node: Node, parent: Node) -> bool {
     let is_plain = (node.is_name()
         || node.is(&MEMBERS)

@@ -1,7 +1,9 @@
-//! The fifth operator copies code that the student wrote elsewhere, with names that are in scope.
+//! The operator that proposes copying code that the student wrote elsewhere in the program, with
+//! its variables renamed to ones that are in scope.
 //!
-//! It adds a missing `statement`, adds a missing `test`, or replaces an `expression`. It invents no
-//! logic of its own, so it cannot write the part of an assignment that a student has left out.
+//! It adds a missing `statement`, adds a missing `condition`, or replaces an `expression`. It
+//! invents no logic of its own, so it cannot write a part of the assignment that the student left
+//! out.
 
 mod condition;
 mod expression;

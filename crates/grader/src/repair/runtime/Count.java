@@ -12,7 +12,7 @@ class Count {
         return false;
     }
 
-    // Stands for System.exit, which would end every run in a shared JVM.
+    // Replaces System.exit. In a shared JVM it ends only the current run, by throwing the exit code.
     static void exit(int code) {
         if (SHARED_CHOICE == null) {
             System.exit(code);
@@ -20,8 +20,8 @@ class Count {
         throw new Error(Integer.toString(code));
     }
 
-    // Runs `main` once for each edit in GRADER_EDITS, and prints a line for each: its number, its exit
-    // code and its output. Returns false if this is an ordinary run.
+    // Runs `main` once for each edit in GRADER_EDITS, and prints a line with the edit's number, exit
+    // code and output. Returns false if `main` should simply run as usual.
     static boolean runEachEdit(String[] arguments) {
         final String edits = System.getenv("GRADER_EDITS");
         if (edits == null || SHARED_CHOICE != null) {
@@ -42,7 +42,7 @@ class Count {
         return true;
     }
 
-    // A new class loader gives each run its own static variables.
+    // Runs `main` and returns its exit code. A new class loader gives each run fresh static variables.
     private static int runMain(String name, String[] arguments) {
         try {
             final java.net.URL[] path = {Count.class.getProtectionDomain().getCodeSource().getLocation()};

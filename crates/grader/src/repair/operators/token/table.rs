@@ -1,8 +1,9 @@
-//! Changes one entry of a table of directions.
+//! Proposes a fix for one wrong entry in a table of directions, such as the knight's eight moves.
 //!
-//! A constant table needs a build for each edit, so its numbers cannot all be tried. Such a table
-//! usually holds every mirror image of its pairs. If it lacks just one, that pair is put in place of
-//! an entry that is repeated, or that is no mirror image of the others.
+//! Each edit to a constant table needs its own compilation, so it is too slow to try changing every
+//! number. A table of directions usually has every mirror image of its pairs: with (1, 2) come (-1,
+//! 2), (2, 1) and so on. If exactly one image is missing, it is proposed in place of an entry that
+//! is repeated or that is not a mirror image of the others.
 
 use std::ops::Range;
 
@@ -13,6 +14,7 @@ use crate::text::pattern;
 
 pattern!(NUMBER = r"(?:[-+] ?)?\b\d+\b");
 
+/// The byte range and the value of a number in a table, including its sign.
 type TableNumber = (Range<usize>, i64);
 
 fn numbers(code: &str, table: Node) -> Vec<TableNumber> {
@@ -24,7 +26,8 @@ fn numbers(code: &str, table: Node) -> Vec<TableNumber> {
     found.collect()
 }
 
-/// The pairs are listed in this table, or they are split between it and the next table.
+/// Proposes fixes for `table`, reading it in two ways: as a list of pairs, and as the first halves
+/// of pairs whose second halves are in the next table (like `dx` and `dy`).
 pub fn propose(proposals: &mut Proposals, table: Node) {
     let source = proposals.function.source;
     let own = numbers(source.code(), table);
@@ -47,6 +50,7 @@ pub fn propose(proposals: &mut Proposals, table: Node) {
     }
 }
 
+/// If the `pairs` lack exactly one mirror image, proposes it in place of each repeated or odd pair.
 fn change_odd_pair(proposals: &mut Proposals, table: Node, pairs: Vec<[&TableNumber; 2]>) {
     let values = Vec::from_iter(pairs.iter().map(|[a, b]| (a.1, b.1)));
     let mut lacking = values.iter().filter_map(|&(a, b)| {

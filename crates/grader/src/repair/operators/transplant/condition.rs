@@ -1,4 +1,6 @@
-//! Adds a test that was left out, to a condition or as a new `if` that returns early.
+//! Proposes adding a check that the student left out, such as a bounds check. The check either
+//! joins an existing condition with `&&` or `||`, or becomes a new `if` that leaves early. In this
+//! file, a *test* is a boolean expression in the student's code.
 
 use super::fitting::{CodeFragment, InsertionPoint, WORST_RANK};
 use crate::repair::proposals::Proposals;
@@ -21,6 +23,8 @@ pub fn propose(proposals: &mut Proposals, gaps: &[InsertionPoint]) {
     add_early_exits(proposals, gaps, &tests);
 }
 
+/// Proposes joining one more test to the condition `whole`: one of its counterparts, or one of the
+/// `tests` from elsewhere in the program.
 fn add_to_condition(proposals: &mut Proposals, whole: Node, tests: &[CodeFragment]) {
     let (and, or) = (
         proposals.spelling("&&", "and"),
@@ -49,7 +53,8 @@ fn add_to_condition(proposals: &mut Proposals, whole: Node, tests: &[CodeFragmen
     }
 }
 
-/// Adds `if (test) return ...` at the start of the function or of a loop, or beside a recursive call.
+/// Proposes adding `if (test) return ...` at the start of the function or beside a recursive call,
+/// and `if (test) continue` at the start of a loop.
 fn add_early_exits(proposals: &mut Proposals, gaps: &[InsertionPoint], tests: &[CodeFragment]) {
     let (function, not) = (proposals.function, proposals.spelling("!", "not "));
     let results = function.own_nodes().filter(|node| node.is(&RETURNS));
@@ -110,6 +115,8 @@ fn return_type(function: Definition<'_>) -> Option<&str> {
         .map(Node::text)
 }
 
+/// Returns whether the node is a complete condition or a returned comparison, and not just one side
+/// of `&&` or `||`.
 fn is_whole_test(node: Node) -> bool {
     let is_joined = |node: Node| LOGICAL_OPERATORS.contains(&operator(node));
     let asks = is_joined(node) || COMPARISONS.contains(&operator(node));
@@ -123,7 +130,8 @@ fn is_whole_test(node: Node) -> bool {
     !is_a_part && !node.is(&["let_condition"]) && (is_test(node) || (asks && is_a_result))
 }
 
-/// The tests that would complete this one: `x < cols` for `y < rows`, and `x >= 0` for `x < cols`.
+/// Returns tests that may be missing from the condition `whole`: `x < cols` to go with `y < rows`,
+/// and `x >= 0` to go with `x < cols`. Tests that are already in the same block are left out.
 fn counterparts(proposals: &Proposals, whole: Node) -> Vec<String> {
     let mut all = Vec::new();
     for test in whole.all().filter(|test| {
@@ -148,7 +156,8 @@ fn counterparts(proposals: &Proposals, whole: Node) -> Vec<String> {
     all
 }
 
-/// The tests that the same class makes elsewhere, and the program's `bool` functions and variables.
+/// Returns the tests that could be copied into the current function: its own boolean variables,
+/// calls of the program's boolean functions, and the conditions used in the same class.
 fn tests<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
     let (scopes, function) = (proposals.scopes, proposals.function);
     let mut fragments: Vec<CodeFragment> = Vec::new();

@@ -1,5 +1,6 @@
-//! Replaces an expression by one that the student wrote elsewhere, or makes use of a result that was
-//! thrown away.
+//! Proposes replacing an expression with one that is built from the student's other code, such as
+//! `rows * cols` for `64`. It also proposes fixes for a recursive call whose result is ignored or
+//! returned too early.
 
 use crate::repair::proposals::{Proposals, is_in_a_table};
 use crate::repair::scope::ValueKind;
@@ -23,7 +24,7 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
     for code in values_of_partners(proposals, node) {
         proposals.replace(node, code, 3, &says);
     }
-    // `64` or `SIDE * SIDE` may stand where `rows * cols` is meant.
+    // The student may have written `64` or `SIDE * SIDE` where `rows * cols` is needed.
     if operator(node) == "*" || (node.is(&NUMBERS) && node.text().len() > 1) {
         for [first, second] in visible_pairs(proposals, node) {
             proposals.replace(node, format!("{first} * {second}"), 4, &says);
@@ -33,7 +34,8 @@ pub fn propose(proposals: &mut Proposals, node: Node) {
     fixed_object(proposals, node);
 }
 
-/// Replaces an argument such as `Point(0, 0)` by one of the function's own objects.
+/// Proposes replacing a constant argument, such as `Point(0, 0)`, with each object that is in
+/// scope.
 fn fixed_object(proposals: &mut Proposals, call: Node) {
     let is_fixed = |object: &Node| {
         let values = arguments(*object);
@@ -52,7 +54,8 @@ fn fixed_object(proposals: &mut Proposals, call: Node) {
     }
 }
 
-/// For the value in `dy = step.y`, this gives `abs(step.y)` if the function has `dx = abs(step.x)`.
+/// Returns replacements for an assigned value, modelled on the assignment to the partner variable.
+/// For the value in `dy = step.y`, it returns `abs(step.y)` if the function has `dx = abs(step.x)`.
 fn values_of_partners(proposals: &Proposals, value: Node) -> Vec<String> {
     let is_given = |parent: &Node| parent.is(&ASSIGNMENTS) || operator(*parent).is_empty();
     let parent = value
@@ -71,7 +74,8 @@ fn values_of_partners(proposals: &Proposals, value: Node) -> Vec<String> {
     Vec::from_iter(partners.map(|[_, other]| proposals.mirrored(other.text(), value)))
 }
 
-/// The numbers that are declared side by side as partners, such as `rows` and `cols`, nearest first.
+/// Returns the pairs of numeric variables in scope that are partners and are declared side by side,
+/// such as `rows` and `cols`. The pair that is declared last comes first.
 fn visible_pairs<'s>(proposals: &Proposals<'_, 's>, place: Node) -> Vec<[&'s str; 2]> {
     let mut numbers = proposals.visible(place);
     numbers.retain(|one| one.value_kind.fits(ValueKind::Number));
@@ -82,7 +86,8 @@ fn visible_pairs<'s>(proposals: &Proposals<'_, 's>, place: Node) -> Vec<[&'s str
     Vec::from_iter(pairs.filter(|[first, second]| are_partners(first, second)))
 }
 
-/// Replaces both names in `undo(x, y)` or `board[y][x]`, since `newX` and `newY` may be meant.
+/// Proposes replacing both names in `undo(x, y)` or `board[y][x]` with another pair, such as `newX`
+/// and `newY`.
 fn pair(proposals: &mut Proposals, node: Node) {
     let indexes = sides(node).filter(|[left, _]| node.is(&SUBSCRIPTS) && left.is(&SUBSCRIPTS));
     let parts = match indexes {
@@ -111,7 +116,8 @@ fn pair(proposals: &mut Proposals, node: Node) {
     }
 }
 
-/// A recursive call whose result is ignored, or is returned before the loop has tried anything else.
+/// Proposes fixes for a recursive call whose result is ignored, or is returned from inside a loop
+/// before the other choices are tried. The main fix is `if (call) return true;`.
 fn result(proposals: &mut Proposals, statement: Node) {
     let expression = inner(statement);
     let returned = expression

@@ -1,4 +1,6 @@
-//! Finds the places where code could go, and renames its variables to fit each place.
+//! Adapts copied code to a new place, for the transplant operator. It lists the points in a
+//! function where a statement could be inserted, and renames the copied code's variables to ones
+//! that are in scope at each point.
 
 use std::collections::HashSet;
 
@@ -8,21 +10,21 @@ use crate::repair::syntax::{arguments, following, is_jump, receiver, statement_o
 use crate::repair::vocabulary::{are_partners, renamed};
 use crate::source::{Definition, Family, Node, words};
 
-/// How many ways of renaming its variables are tried for one piece of code.
+/// The most ways of renaming variables that are tried for one code fragment.
 const MOST_RENAMINGS: usize = 4;
-/// Edits that are less likely than this are not listed.
+/// The highest (least likely) rank that a transplanted edit may have.
 pub const WORST_RANK: u8 = 8;
 
-/// A piece of code that could be used in the function that is being edited.
+/// A statement or condition that could be copied into the function that is being edited.
 pub struct CodeFragment<'s> {
     pub code: String,
-    /// The function whose local variables the code names.
+    /// The function that the code comes from. The code may use that function's local variables.
     pub origin: Definition<'s>,
     pub rank: u8,
     pub says: String,
 }
 
-/// A place for a new statement: before or after another one.
+/// A place for a new statement: just before or just after the statement `beside`.
 #[derive(Clone, Copy)]
 pub struct InsertionPoint<'s> {
     pub beside: Node<'s>,
@@ -30,7 +32,9 @@ pub struct InsertionPoint<'s> {
     pub rank: u8,
 }
 
-/// A statement is likeliest to be missing beside a recursive call, or at the end of a block.
+/// Returns every place in the current function where a statement could be inserted. Places beside a
+/// recursive call or at the end of a block get the best ranks, since a statement is most often
+/// missing there.
 pub fn gaps<'s>(proposals: &Proposals<'_, 's>) -> Vec<InsertionPoint<'s>> {
     let (function, mut gaps) = (proposals.function, Vec::new());
     let calls = function
@@ -47,7 +51,8 @@ pub fn gaps<'s>(proposals: &Proposals<'_, 's>) -> Vec<InsertionPoint<'s>> {
             .last()
             .is_some_and(|last| is_jump(*last) || is_a_value(last));
         let count = all.len() + usize::from(!ends_early && !all.is_empty());
-        // The branch that looks at the call's result is as near to the call as the next statement is.
+        // The start of the `if` branch that checks a recursive call's result counts as being beside
+        // that call.
         let is_a_branch = block.field() == "consequence"
             && statement_of(block).is_some_and(|own| {
                 (searching.iter()).any(|call| *call == own || following(*call) == Some(own))
@@ -83,8 +88,9 @@ impl InsertionPoint<'_> {
 }
 
 impl<'s> Proposals<'_, 's> {
-    /// The piece with its variables renamed to those that are visible at this offset, in each likely
-    /// way, and the rank of each. The variables that the statement `near` uses are preferred.
+    /// Returns versions of the fragment's code that use only variables in scope at the offset `at`,
+    /// each with its rank. Variables that the statement `near` uses are preferred. The list is
+    /// empty if the variables cannot be renamed to fit.
     pub fn fitted(&self, fragment: &CodeFragment, at: usize, near: Node) -> Vec<(String, u8)> {
         let visible = self.scopes.visible(self.function, at);
         let is_used = |name: &str| {
@@ -133,7 +139,8 @@ impl<'s> Proposals<'_, 's> {
             !run.iter()
                 .all(|one| words(near.text()).any(|word| word == one.name))
         });
-        // With no types to go by, a renamed list or object is likely to be the wrong one.
+        // Rank the edit worse if it renames a list or an object of unknown type, as in
+        // `path.pop()`. Without types, the new variable is likely to be the wrong one.
         let is_a_holder = |one: &Variable| {
             [".", "["]
                 .iter()
@@ -158,8 +165,9 @@ impl<'s> Proposals<'_, 's> {
         each.collect()
     }
 
-    /// The ways of calling one of the student's functions from here. Its arguments are its own
-    /// parameters, which are renamed later, or those of another call in this function.
+    /// Returns the text of possible calls of `callee` from the current function. The arguments are
+    /// either copied from another call in the current function, or are the callee's parameter
+    /// names, which `fitted` renames later.
     pub fn calls_of(&self, callee: Definition) -> Vec<String> {
         let (scopes, function) = (self.scopes, self.function);
         let parameters = Vec::from_iter(
@@ -168,7 +176,7 @@ impl<'s> Proposals<'_, 's> {
                 .filter(|one| one.is_parameter)
                 .map(|one| one.name),
         );
-        // C and C++ need a function to be declared above its call.
+        // In C and C++, a function must be declared above any call of it.
         let above = &function.source.code()[..function.node.range().end];
         let is_below = callee.source.path == function.source.path
             && !words(above).any(|word| word == callee.name);

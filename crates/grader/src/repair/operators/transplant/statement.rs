@@ -1,5 +1,8 @@
-//! Adds a statement that was left out: a step from elsewhere, the opposite of such a step, a call of
-//! one of the student's functions, or a `return`.
+//! Proposes adding a statement that the student left out, such as the one that undoes a move.
+//!
+//! A *step* here is a statement that changes something, such as `board[y][x] = n` or
+//! `path.push(p)`. The new statement is a copy of a step from elsewhere, the opposite of a step, a
+//! call of one of the student's functions, an increment of a loop counter, or a final `return`.
 
 use super::fitting::{CodeFragment, InsertionPoint, WORST_RANK};
 use crate::repair::proposals::Proposals;
@@ -37,7 +40,8 @@ pub fn propose(proposals: &mut Proposals, gaps: &[InsertionPoint]) {
     add_last_return(proposals);
 }
 
-/// Ends a function that can reach its end with no result.
+/// Proposes adding a `return` of a boolean to a function that should return a value but does not
+/// end with a `return`.
 fn add_last_return(proposals: &mut Proposals) {
     let function = proposals.function;
     let last = function
@@ -72,7 +76,8 @@ fn add_last_return(proposals: &mut Proposals) {
     }
 }
 
-/// What a step changes and how, whatever its indexes and arguments are.
+/// Returns a step's text without indexes, arguments, spaces or `self`, so that similar steps
+/// compare equal. For example, `++count[i]` and `self.count[j] += 1` both become `count++`.
 fn shape(code: &str) -> String {
     pattern!(DETAILS = r"\[.*\]|\(.*\)|\s|self\.|this(?:->|\.)");
     let code = DETAILS
@@ -83,7 +88,9 @@ fn shape(code: &str) -> String {
     prefix.map_or(code.clone(), |sign| format!("{}{sign}", &code[2..]))
 }
 
-/// The opposite of a step is likely to be missing if the program has no step like it anywhere.
+/// Returns statements to insert that are based on the program's steps: the opposite of each step,
+/// and copies of other functions' steps. An opposite gets a better rank if the program has no step
+/// like it anywhere.
 fn from_steps<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
     let (scopes, function) = (proposals.scopes, proposals.function);
     let all = Vec::from_iter(
@@ -104,7 +111,8 @@ fn from_steps<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
         let starts_the_search =
             scopes.calls.is_recursive(origin) && scopes.calls_directly(function, origin);
         let is_local = scopes.is_local(step, origin);
-        // `undo` changes some of what `mark` changes, and is no part of the marking.
+        // Detects a pair such as `undo` and `mark`: the current function changes some of the same
+        // variables as `origin`, and is not a helper that `origin` calls.
         let is_its_counterpart = origin.node != function.node
             && !scopes.calls_directly(origin, function)
             && steps(function)
@@ -134,7 +142,8 @@ fn from_steps<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
             !code.ends_with(" = 1") && shape(code) != shape(text) && shapes.contains(&shape(code))
         });
         for (code, rank) in opposite_steps {
-            // A place that is already cleared somewhere may still need its first value.
+            // A square that the search clears somewhere may still need an initial value from the
+            // function that starts the search.
             let is_a_first_value =
                 starts_the_search && origin.node != function.node && code.contains(" = ");
             let rank = rank
@@ -175,7 +184,9 @@ fn from_steps<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
     fragments
 }
 
-/// The steps that would take this one back, or that would set up what it changes.
+/// Returns statements that would undo `step`, or initialise what it changes, each with a rank. For
+/// example, `n++` leads to `n--`, `path.push(p)` to `path.pop()`, and `board[y][x] = n` to
+/// `board[y][x] = 0`.
 fn opposite_steps(proposals: &Proposals, step: Node) -> Vec<(String, u8)> {
     let text = step.text();
     if let Some(name) = called(step) {
@@ -260,6 +271,8 @@ fn opposite_steps(proposals: &Proposals, step: Node) -> Vec<(String, u8)> {
     all
 }
 
+/// Returns calls to insert, of the student's non-recursive functions that change or print
+/// something. A function that is never called gets the best rank.
 fn from_functions<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
     let (scopes, function) = (proposals.scopes, proposals.function);
     let mut fragments = Vec::new();
@@ -308,7 +321,7 @@ fn from_functions<'s>(proposals: &Proposals<'_, 's>) -> Vec<CodeFragment<'s>> {
     fragments
 }
 
-/// A `while` loop whose counter never changes.
+/// Returns `i += 1` for each `while (i < n)` loop whose counter the function never changes.
 fn from_loops(function: Definition) -> Vec<CodeFragment> {
     let loops = function
         .own_nodes()
