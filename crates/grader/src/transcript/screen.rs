@@ -1,8 +1,6 @@
 //! Turns printed bytes into the text that a person at a terminal would have seen.
 
-use std::iter::Peekable;
-use std::str::Chars;
-
+use anstyle_parse::{Params, Parser, Perform};
 use tourboard::Size;
 
 use super::abridge::abridged;
@@ -26,16 +24,17 @@ pub fn seen(output: &[u8], size: Size) -> String {
         return text;
     }
     let mut screen = Screen::default();
-    let mut chars = text.chars().peekable();
-    while let Some(c) = chars.next() {
-        match c {
-            '\x1b' => screen.escape(&mut chars),
-            '\r' if matches!(chars.peek(), Some('\n' | '\r')) => {}
-            // A line that a bare return would overwrite is kept, as a cleared screen is.
-            '\n' | '\r' | '\x0b' | '\x0c' | '\u{85}' | '\u{2028}' => screen.new_line(),
-            '\x08' => screen.column = screen.column.saturating_sub(1),
-            '\0' | '\x07' | '\u{200b}'..='\u{200f}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' => {}
-            _ => screen.put(plain(c)),
+    let mut parser: Parser = Parser::default();
+    let mut bytes = text.bytes().peekable();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\r' if matches!(bytes.peek(), Some(b'\n' | b'\r')) => {}
+            // Restart the parser, so that an unfinished escape sequence hides at most its own line.
+            b'\n' => {
+                parser = Parser::default();
+                screen.new_line();
+            }
+            _ => parser.advance(&mut screen, byte),
         }
     }
     screen.flush();
@@ -120,48 +119,47 @@ impl Screen {
             self.new_line();
         }
     }
+}
 
-    /// Obeys or skips the sequence that follows an escape character.
-    fn escape(&mut self, chars: &mut Peekable<Chars>) {
-        match chars.next_if(|&c| c != '\n') {
-            Some('[') => self.control(chars),
-            Some(']') => {
-                while chars
-                    .next_if(|c| !matches!(c, '\x07' | '\x1b' | '\n'))
-                    .is_some()
-                {}
-            }
-            Some('(' | ')') => drop(chars.next()),
-            Some('c') => self.clear(),
-            _ => {}
+impl Perform for Screen {
+    fn print(&mut self, c: char) {
+        match c {
+            // A lone `\r` starts a new line, which keeps the text that a terminal would overwrite.
+            '\r' | '\x0b' | '\x0c' | '\u{85}' | '\u{2028}' => self.new_line(),
+            '\x08' => self.column = self.column.saturating_sub(1),
+            '\0' | '\x07' | '\u{200b}'..='\u{200f}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' => {}
+            _ => self.put(plain(c)),
         }
     }
 
-    fn control(&mut self, chars: &mut Peekable<Chars>) {
-        let (mut numbers, mut index) = ([0; 2], 0);
-        while let Some(c) = chars.next_if(|c| matches!(c, ' '..='?')) {
-            match (c.to_digit(10), numbers.get_mut(index)) {
-                (Some(digit), Some(number)) => {
-                    *number = SCREEN_SIDE.min(*number * 10 + digit as usize)
-                }
-                _ => index += usize::from(c == ';'),
-            }
+    fn execute(&mut self, control: u8) {
+        self.print(control.into());
+    }
+
+    fn esc_dispatch(&mut self, intermediates: &[u8], _: bool, command: u8) {
+        if intermediates.is_empty() && command == b'c' {
+            self.clear();
         }
+    }
+
+    fn csi_dispatch(&mut self, params: &Params, _: &[u8], _: bool, command: u8) {
+        let mut given = params.iter().map(|param| SCREEN_SIDE.min(param[0].into()));
+        let numbers = [given.next(), given.next()].map(Option::unwrap_or_default);
         let [first, second] = numbers.map(|number| number.max(1));
         let (row, column) = (self.row, self.column);
-        match chars.next_if(|c| matches!(c, '@'..='~')) {
+        match command {
             // Going home begins a new frame. Nobody paints a square without naming its place.
-            Some('H' | 'f') if numbers == [0, 0] => self.clear(),
-            Some('H' | 'f') => self.move_to(first - 1, second - 1),
-            Some('J') if numbers[0] >= 2 || (row, column) == (0, 0) => self.clear(),
-            Some('A') => self.move_to(row.saturating_sub(first), column),
-            Some('B') => self.move_to(row + first, column),
-            Some('C') => self.move_to(row, column + first),
-            Some('D') => self.move_to(row, column.saturating_sub(first)),
-            Some('E') => self.move_to(row + first, 0),
-            Some('F') => self.move_to(row.saturating_sub(first), 0),
-            Some('G') => self.move_to(row, first - 1),
-            Some('K') => {
+            b'H' | b'f' if numbers == [0, 0] => self.clear(),
+            b'H' | b'f' => self.move_to(first - 1, second - 1),
+            b'J' if numbers[0] >= 2 || (row, column) == (0, 0) => self.clear(),
+            b'A' => self.move_to(row.saturating_sub(first), column),
+            b'B' => self.move_to(row + first, column),
+            b'C' => self.move_to(row, column + first),
+            b'D' => self.move_to(row, column.saturating_sub(first)),
+            b'E' => self.move_to(row + first, 0),
+            b'F' => self.move_to(row.saturating_sub(first), 0),
+            b'G' => self.move_to(row, first - 1),
+            b'K' => {
                 if let Some(line) = self.lines.get_mut(row) {
                     let kept = if numbers[0] == 0 { column } else { 0 };
                     self.padded += column - kept;
@@ -193,7 +191,7 @@ mod tests {
     }
 
     #[test]
-    fn a_stray_byte_spoils_nothing_else() {
+    fn a_byte_that_is_not_utf8_leaves_the_rest_unchanged() {
         assert_eq!(
             seen(b"\xe2\x94\x82 L\xf6sung \xb3\r\n"),
             "│ L\u{fffd}sung \u{fffd}\n"
@@ -201,7 +199,14 @@ mod tests {
     }
 
     #[test]
-    fn cursor_movements_cannot_blow_up_the_text() {
+    fn an_unfinished_sequence_hides_at_most_its_own_line() {
+        for begun in ["\x1b", "\x1b[", "\x1b[1;", "\x1b]0;title", "\x1b(", "\x1bP"] {
+            assert_eq!(seen(format!("a{begun}\r\nb").as_bytes()), "a\nb");
+        }
+    }
+
+    #[test]
+    fn cursor_movements_add_a_limited_amount_of_text() {
         let output = "\x1b[999;999Hx\x1b[2J".repeat(10_000);
         assert!(seen(output.as_bytes()).len() < 2 * super::PADDING);
     }
