@@ -24,7 +24,7 @@ pattern!(FREE = r"(?:\bstd::)?\bfree\b");
 pattern!(REPORT = r"\x1eleaks ([0-9]+) ([0-9]+) ([01])\r?\n");
 
 /// The C++ functions that call `new` for the student.
-const MAKERS: [&str; 2] = ["make_shared", "make_unique"];
+const SMART_POINTER_FUNCTIONS: [&str; 2] = ["make_shared", "make_unique"];
 
 pub struct InstrumentedCopy {
     pub sources: Sources,
@@ -153,7 +153,7 @@ impl InstrumentedCopy {
                 |released_by| format!("GraderSite({})", self.add_site(source, start, released_by));
             let first = match called_name(node) {
                 _ if node.is(&["new_expression"]) => site(Some("delete")),
-                Some(name) if MAKERS.contains(&name) => site(None),
+                Some(name) if SMART_POINTER_FUNCTIONS.contains(&name) => site(None),
                 Some("exit") => "grader_calls_exit()".into(),
                 _ => continue,
             };

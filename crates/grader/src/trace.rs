@@ -18,5 +18,5 @@ mod templates;
 pub use events::{
     Access, Arguments, Event, Index, MOST_EVENTS, TURNS_FOR_EACH_EVENT, Trace, Value,
 };
-pub use instrument::{Instrumented, Reach, instrument};
+pub use instrument::{Reach, TracedSources, instrument};
 pub use site::{Site, SiteKind};

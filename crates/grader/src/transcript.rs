@@ -11,9 +11,9 @@ mod aligned;
 mod blocks;
 mod board;
 mod candidate;
-mod carve;
 mod counts;
 mod denial;
+mod extract;
 mod grid;
 mod list;
 mod reading;
@@ -38,8 +38,8 @@ pub use remark::Remark;
 pub use shown::{Shown, follow};
 pub use token::Cell;
 
-use candidate::Candidates;
-use token::Spelling;
+use candidate::AnswerCandidates;
+use token::CellFormat;
 
 /// Reads the output of a program that was asked for a tour of a board of this size.
 ///
@@ -53,38 +53,38 @@ use token::Spelling;
 /// ```
 pub fn read(output: &[u8], size: Size) -> Reading {
     let size = readable(size);
-    let text = screen::seen(output, size);
-    let mut found = Candidates::new(&text, size);
-    search(&mut found);
-    found.finish()
+    let text = screen::visible_text(output, size);
+    let mut candidates = AnswerCandidates::new(&text, size);
+    search(&mut candidates);
+    candidates.finish()
 }
 
 /// Every full board or list of this size in an output, in order.
 pub fn read_all(output: &[u8], size: Size) -> Vec<Board> {
     let size = readable(size);
-    let text = screen::seen(output, size);
-    let mut found = Candidates::new(&text, size).keeping_all();
-    search(&mut found);
-    found.take_all()
+    let text = screen::visible_text(output, size);
+    let mut candidates = AnswerCandidates::new(&text, size).keeping_all();
+    search(&mut candidates);
+    candidates.take_all()
 }
 
 /// Reads the output of a program that was asked how many tours there are, or how many circuits.
 pub fn read_counts(output: &[u8], size: Size, of_circuits: bool) -> Counts {
-    counts::find(&screen::seen(output, readable(size)), of_circuits)
+    counts::find(&screen::visible_text(output, readable(size)), of_circuits)
 }
 
-fn search(found: &mut Candidates) {
-    let (text, size) = (found.text, found.size);
-    let tokens = token::split(text, 0..text.len(), Spelling::Plain);
-    blocks::find(&tokens, size, &mut |grid| found.offer_grid(&grid));
-    run::find(&tokens, found);
-    list::find(&tokens, found);
+fn search(candidates: &mut AnswerCandidates) {
+    let (text, size) = (candidates.text, candidates.size);
+    let tokens = token::split(text, 0..text.len(), CellFormat::Plain);
+    blocks::find(&tokens, size, &mut |grid| candidates.offer_grid(&grid));
+    run::find(&tokens, candidates);
+    list::find(&tokens, candidates);
     drop(tokens);
     // With marks for blanks, words such as "a 4 x 1 board" would pass for a single row.
     let is_one_line = size.rows.min(size.cols) == 1 && size.area() > 1;
-    if !found.has_sound_grid() && !is_one_line {
+    if !candidates.has_tour_grid() && !is_one_line {
         for part in ends_of(text, size) {
-            read_rarer_spellings(part, found);
+            read_rarer_formats(part, candidates);
         }
     }
 }
@@ -104,21 +104,23 @@ fn readable(size: Size) -> Size {
 
 /// Tries the spellings that would misread an ordinary board, such as `*` for a square and not a
 /// border.
-fn read_rarer_spellings(part: Range<usize>, found: &mut Candidates) {
-    let (text, size) = (found.text, found.size);
+fn read_rarer_formats(part: Range<usize>, candidates: &mut AnswerCandidates) {
+    let (text, size) = (candidates.text, candidates.size);
 
-    let marked = token::split(text, part.clone(), Spelling::Marks);
-    blocks::find_marked(&marked, size, &mut |grid| found.offer_with_blanks(&grid));
-    let plain = token::split(text, part.clone(), Spelling::Plain);
-    aligned::find(text, &plain, size, &mut |grid| {
-        found.offer_with_blanks(&grid)
+    let marked = token::split(text, part.clone(), CellFormat::Marks);
+    blocks::find_marked(&marked, size, &mut |grid| {
+        candidates.offer_with_blanks(&grid)
     });
-    found.offer_guess(&token::without_cell_words(text, &plain));
-    let was_readable = found.has_sound_grid();
-    for spelling in Spelling::run_together(size) {
-        found.offer_guess(&token::split(text, part.clone(), spelling));
+    let plain = token::split(text, part.clone(), CellFormat::Plain);
+    aligned::find(text, &plain, size, &mut |grid| {
+        candidates.offer_with_blanks(&grid)
+    });
+    candidates.offer_guess(&token::without_cell_words(text, &plain));
+    let was_readable = candidates.has_tour_grid();
+    for format in CellFormat::run_together(size) {
+        candidates.offer_guess(&token::split(text, part.clone(), format));
     }
-    found.numbers_touch |= !was_readable && found.has_sound_grid();
+    candidates.numbers_touch |= !was_readable && candidates.has_tour_grid();
 }
 
 /// The whole text or, if it is far longer than a board, its beginning and its end.

@@ -147,7 +147,7 @@ impl Event {
             },
             ("c", numbers) => Self::Call {
                 site,
-                arguments: std::array::from_fn(|place| near_number(numbers.get(place)?)),
+                arguments: std::array::from_fn(|place| clamped_number(numbers.get(place)?)),
             },
             ("v", [value]) => Self::Return {
                 site,
@@ -161,7 +161,7 @@ impl Event {
 }
 
 /// A huge number is brought nearer, so that no sum of indices can overflow.
-fn near_number(text: &str) -> Option<i32> {
+fn clamped_number(text: &str) -> Option<i32> {
     const FARTHEST: i64 = 1 << 20;
     Some(text.parse::<i64>().ok()?.clamp(-FARTHEST, FARTHEST) as i32)
 }
@@ -173,8 +173,8 @@ impl Index {
 
     fn parse(first: &str, second: &str) -> Option<Self> {
         Some(match second {
-            "-" => Self::One(near_number(first)?),
-            _ => Self::Two(near_number(first)?, near_number(second)?),
+            "-" => Self::One(clamped_number(first)?),
+            _ => Self::Two(clamped_number(first)?, clamped_number(second)?),
         })
     }
 }

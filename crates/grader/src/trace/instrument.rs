@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::events::MOST_EVENTS;
 use super::shapes::{self, Declarations, MethodCall, ResultType, Subscript};
 use super::site::{Site, SiteKind};
-use super::templates::{self, Mode, Templates, fill};
+use super::templates::{self, AccessMode, Templates, fill};
 use crate::build::Sources;
 use crate::source::kinds::{ASSIGNMENTS, LAMBDAS, LOOPS};
 use crate::source::{
@@ -21,7 +21,7 @@ use crate::text::{SourceFile, path};
 /// The runtimes have room for this many.
 const MOST_SITES: usize = 2048;
 
-pub struct Instrumented {
+pub struct TracedSources {
     pub sources: Sources,
     pub sites: Arc<[Site]>,
 }
@@ -35,7 +35,7 @@ pub enum Reach {
 }
 
 /// Returns `None` if the program is too large.
-pub fn instrument(sources: &Sources, family: Family, reach: Reach) -> Option<Instrumented> {
+pub fn instrument(sources: &Sources, family: Family, reach: Reach) -> Option<TracedSources> {
     let files = Vec::from_iter(sources.own_in_use(family));
     if files.iter().map(|file| file.text().len()).sum::<usize>() > MOST_BYTES {
         return None;
@@ -67,7 +67,7 @@ pub fn instrument(sources: &Sources, family: Family, reach: Reach) -> Option<Ins
         copy.rewrite(&source.path, text);
     }
     add_runtime_file(&mut copy, family);
-    (!index.is_too_large && sites.len() <= MOST_SITES).then(|| Instrumented {
+    (!index.is_too_large && sites.len() <= MOST_SITES).then(|| TracedSources {
         sources: copy,
         sites: sites.into(),
     })
@@ -124,7 +124,7 @@ struct Rewriter<'a, 's> {
 
 /// What is known of the code around a node.
 #[derive(Clone, Copy, Default)]
-struct Context {
+struct RewriteContext {
     /// Whether statements may stand here, and so a runtime may be called.
     is_in_code: bool,
     /// The type that `return` gives, inside a function whose results are reported.
@@ -134,7 +134,7 @@ struct Context {
 impl<'s> Rewriter<'_, 's> {
     fn file(&mut self) -> String {
         let (text, root) = (self.source.text(), self.source.root());
-        let context = Context {
+        let context = RewriteContext {
             is_in_code: self.grammar.family() != Family::C,
             result: None,
         };
@@ -142,7 +142,7 @@ impl<'s> Rewriter<'_, 's> {
         [before, &self.children(root, context), after].concat()
     }
 
-    fn rewrite(&mut self, node: Node<'s>, mut context: Context) -> String {
+    fn rewrite(&mut self, node: Node<'s>, mut context: RewriteContext) -> String {
         if node.is_leaf() || shapes::is_constant(node) {
             return node.text().into();
         }
@@ -160,7 +160,7 @@ impl<'s> Rewriter<'_, 's> {
             .unwrap_or_else(|| self.children(node, context))
     }
 
-    fn children(&mut self, node: Node<'s>, context: Context) -> String {
+    fn children(&mut self, node: Node<'s>, context: RewriteContext) -> String {
         self.children_with(node, context, None)
     }
 
@@ -169,7 +169,7 @@ impl<'s> Rewriter<'_, 's> {
     fn children_with(
         &mut self,
         node: Node<'s>,
-        context: Context,
+        context: RewriteContext,
         replaced: Option<(Node<'s>, &str)>,
     ) -> String {
         let (text, mut from) = (self.source.text(), node.range().start);
@@ -206,13 +206,13 @@ impl<'s> Rewriter<'_, 's> {
         &mut self,
         templates: [&str; 2],
         subscript: &Subscript<'s>,
-        mode: Mode,
-        context: Context,
+        mode: AccessMode,
+        context: RewriteContext,
         more: &[(char, &str)],
     ) -> String {
         let mut around = subscript.base.ancestors();
         let kind = match mode {
-            Mode::Table => SiteKind::Table,
+            AccessMode::Table => SiteKind::Table,
             _ => SiteKind::Array {
                 is_in_try: around.any(|node| node.is(&["try_statement"])),
             },
@@ -233,7 +233,7 @@ impl<'s> Rewriter<'_, 's> {
     }
 
     /// A statement such as `board[y][x] = number;`. In Rust the assignment is itself an expression.
-    fn write(&mut self, node: Node<'s>, context: Context) -> Option<String> {
+    fn write(&mut self, node: Node<'s>, context: RewriteContext) -> Option<String> {
         let assignment = match self.grammar {
             Grammar::Rust => node,
             _ => node
@@ -250,24 +250,24 @@ impl<'s> Rewriter<'_, 's> {
         let operator = target.next()?.text();
         let value = self.rewrite(value, context);
         let more = [('o', operator), ('v', &*value)];
-        Some(self.fill_subscript(templates, &subscript, Mode::Write, context, &more))
+        Some(self.fill_subscript(templates, &subscript, AccessMode::Write, context, &more))
     }
 
-    fn access(&mut self, node: Node<'s>, context: Context) -> Option<String> {
+    fn access(&mut self, node: Node<'s>, context: RewriteContext) -> Option<String> {
         let subscript = self.subscript(node)?;
         let mode = match (
             shapes::may_change(node, self.grammar),
             self.grammar.family(),
         ) {
             (true, Family::Java | Family::Rust) => return None,
-            (true, Family::C) => Mode::Escape,
-            (false, _) if self.declarations.tables.contains(subscript.name()) => Mode::Table,
-            _ => Mode::Read,
+            (true, Family::C) => AccessMode::Escape,
+            (false, _) if self.declarations.tables.contains(subscript.name()) => AccessMode::Table,
+            _ => AccessMode::Read,
         };
         Some(self.fill_subscript(self.templates.access, &subscript, mode, context, &[]))
     }
 
-    fn add(&mut self, node: Node<'s>, context: Context) -> Option<String> {
+    fn add(&mut self, node: Node<'s>, context: RewriteContext) -> Option<String> {
         let call = MethodCall::that_adds(node, self.index)
             .filter(|_| self.reach == Reach::Everything && self.grammar != Grammar::C)?;
         let (list, name) = (
@@ -299,7 +299,7 @@ impl<'s> Rewriter<'_, 's> {
         })
     }
 
-    fn return_statement(&mut self, node: Node<'s>, context: Context) -> Option<String> {
+    fn return_statement(&mut self, node: Node<'s>, context: RewriteContext) -> Option<String> {
         let is_a_return = node.is(&["return_statement", "return_expression"]);
         let value = node
             .parts()
@@ -309,7 +309,7 @@ impl<'s> Rewriter<'_, 's> {
         Some(self.children_with(node, context, Some((value, &returned))))
     }
 
-    fn returned(&mut self, value: Node<'s>, context: Context) -> String {
+    fn returned(&mut self, value: Node<'s>, context: RewriteContext) -> String {
         let mut text = self.rewrite(value, context);
         if self.grammar.family() == Family::C && context.result == Some(ResultType::Bool) {
             text = format!("!!({text})");
@@ -319,7 +319,7 @@ impl<'s> Rewriter<'_, 's> {
         format!(" {}", fill(self.templates.returned, site, &[('v', &text)]))
     }
 
-    fn loop_statement(&mut self, node: Node<'s>, context: Context) -> Option<String> {
+    fn loop_statement(&mut self, node: Node<'s>, context: RewriteContext) -> Option<String> {
         let body = node.child("body").filter(|_| node.is(&LOOPS))?;
         let text = self.rewrite(body, context);
         let counted = fill(
@@ -340,7 +340,7 @@ impl<'s> Rewriter<'_, 's> {
         }
     }
 
-    fn function(&mut self, node: Node<'s>, mut context: Context) -> Option<String> {
+    fn function(&mut self, node: Node<'s>, mut context: RewriteContext) -> Option<String> {
         let mut definitions = self.index.definitions.iter().copied();
         let is_a_function = |kind| matches!(kind, Defines::Function | Defines::Lambda);
         let Some(function) = definitions.find(|one| one.node == node && is_a_function(one.kind))
@@ -391,7 +391,7 @@ impl<'s> Rewriter<'_, 's> {
     }
 
     /// In Rust, the body's last expression is returned too.
-    fn function_body(&mut self, body: Node<'s>, context: Context) -> String {
+    fn function_body(&mut self, body: Node<'s>, context: RewriteContext) -> String {
         let last = body
             .parts()
             .last()

@@ -15,7 +15,7 @@ use crate::source::Family;
 
 /// The number by which a runtime is told how an array is used.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mode {
+pub enum AccessMode {
     Read = 0,
     Write = 1,
     /// A read of a table of constants.
@@ -115,7 +115,7 @@ const RUST: Templates = Templates {
          |cell| *cell $o grader_value) }",
     ]),
     added: "crate::grader_trace::added($s, $b.len(), $v)",
-    function_body: "{ let _grader_call = crate::grader_trace::Call::new($s, &[$p]); $v }",
+    function_body: "{ let _grader_call = crate::grader_trace::CallGuard::new($s, &[$p]); $v }",
     parameter: "crate::grader_trace::numbers_in(&$v), ",
     returned: "crate::grader_trace::returned($s, $v)",
     loop_body: "{ crate::grader_trace::turn(); $v }",

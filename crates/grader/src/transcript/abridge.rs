@@ -15,13 +15,12 @@ pub fn abridged(output: &[u8], size: Size) -> Cow<'_, [u8]> {
         .area()
         .saturating_mul(BUDGET_PER_SQUARE)
         .saturating_add(BUDGET);
-    let head = affordable(output.iter(), budget / 5);
-    let tail = output.len() - affordable(output[head..].iter().rev(), budget - budget / 5);
+    let head = bytes_within_budget(output.iter(), budget / 5);
+    let tail = output.len() - bytes_within_budget(output[head..].iter().rev(), budget - budget / 5);
     if head == tail {
         return Cow::Borrowed(output);
     }
     // Dropping a multiple of the area in lines keeps in step boards that have nothing between them.
-
     let head = output[..head]
         .iter()
         .rposition(|&byte| byte == b'\n')
@@ -35,18 +34,13 @@ pub fn abridged(output: &[u8], size: Size) -> Cow<'_, [u8]> {
     let nearby = line_ends
         .nth(period - 1 - dropped % period)
         .filter(|end| end - tail < (output.len() - tail) / 2);
-    Cow::Owned(
-        [
-            &output[..head],
-            &output[nearby.map_or(tail, |end| end + 1)..],
-        ]
-        .concat(),
-    )
+    let tail = nearby.map_or(tail, |end| end + 1);
+    Cow::Owned([&output[..head], &output[tail..]].concat())
 }
 
 /// How many of these bytes the budget pays for. A number costs most, since every search looks at
 /// it.
-fn affordable<'a>(bytes: impl Iterator<Item = &'a u8>, budget: usize) -> usize {
+fn bytes_within_budget<'a>(bytes: impl Iterator<Item = &'a u8>, budget: usize) -> usize {
     let (mut spent, mut before) = (0, b' ');
     bytes
         .take_while(|&&byte| {
@@ -72,7 +66,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_flood_keeps_its_ends_and_its_rhythm() {
+    fn long_output_keeps_its_ends_and_loses_only_whole_boards() {
         let board = "1 4 7 10\n8 11 2 5\n3 6 9 12\n";
         let flood = format!("first\n{}last", board.repeat(150_000));
         let kept = abridged(flood.as_bytes(), Size { rows: 3, cols: 4 });

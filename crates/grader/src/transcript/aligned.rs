@@ -4,17 +4,13 @@
 use tourboard::Size;
 
 use super::grid::Grid;
-use super::token::{self, Cell, Token};
+use super::token::{self, Cell, OutputToken};
 
 /// Passes on each block of ragged lines whose numbers line up as a board of the asked size.
-pub fn find(text: &str, tokens: &[Token], size: Size, found: &mut dyn FnMut(Grid)) {
-    let lines: Vec<&[Token]> = token::lines(tokens).collect();
-    for block in lines.split(|line| line.iter().any(Token::is_word)) {
-        let Some(block) = block
-            .len()
-            .checked_sub(size.rows)
-            .map(|extra| &block[extra..])
-        else {
+pub fn find(text: &str, tokens: &[OutputToken], size: Size, on_grid: &mut dyn FnMut(Grid)) {
+    let lines: Vec<&[OutputToken]> = token::lines(tokens).collect();
+    for block in lines.split(|line| line.iter().any(OutputToken::is_word)) {
+        let Some(block) = block.rchunks_exact(size.rows).next() else {
             continue;
         };
         if block.iter().any(|line| line.len() < size.cols)
@@ -24,13 +20,18 @@ pub fn find(text: &str, tokens: &[Token], size: Size, found: &mut dyn FnMut(Grid
             if let Some(grid) =
                 by_ends.or_else(|| lined_up(text, block, size, |token| token.span().start))
             {
-                found(grid);
+                on_grid(grid);
             }
         }
     }
 }
 
-fn lined_up(text: &str, block: &[&[Token]], size: Size, edge: fn(&Token) -> usize) -> Option<Grid> {
+fn lined_up(
+    text: &str,
+    block: &[&[OutputToken]],
+    size: Size,
+    edge: fn(&OutputToken) -> usize,
+) -> Option<Grid> {
     let mut placed = Vec::new();
     for (row, line) in block.iter().enumerate() {
         // Looking no further back than a row is long keeps the time linear.

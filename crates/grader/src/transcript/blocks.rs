@@ -4,47 +4,47 @@ use std::ops::Range;
 
 use tourboard::Size;
 
-use super::carve;
-use super::grid::{Grid, Row};
-use super::token::{self, Token};
+use super::extract;
+use super::grid::{Grid, GridRow};
+use super::token::{self, OutputToken};
 
 /// Words between two rows part them further than any ruled or empty lines do.
-const WORDED_GAP: u32 = 100;
+const GAP_FOR_WORDS: u32 = 100;
 
 /// Passes on each grid, in order. The size that was asked for settles what the layout leaves open.
-pub fn find(tokens: &[Token], size: Size, found: &mut dyn FnMut(Grid)) {
+pub fn find(tokens: &[OutputToken], size: Size, on_grid: &mut dyn FnMut(Grid)) {
     let rows = rows(tokens, size);
     let mut start = 0;
     for block in rows.chunk_by(|a, b| a.cells.len() == b.cells.len()) {
         let usual = usual_gap(block);
         // A board may have a heavier rule across its middle.
         let is_one_board =
-            block.len() == size.rows && block[1..].iter().all(|row| row.gap < WORDED_GAP);
+            block.len() == size.rows && block[1..].iter().all(|row| row.gap < GAP_FOR_WORDS);
         for piece in block.chunk_by(|_, next| is_one_board || next.gap <= usual) {
             let place = start..start + piece.len();
             start = place.end;
             if piece.len() > 1 || size.rows.min(size.cols) <= 2 || start + 1 >= rows.len() {
-                read_piece(&rows, place, usual, size, tokens, found);
+                read_piece(&rows, place, usual, size, tokens, on_grid);
             }
         }
     }
 }
 
 /// As [`find`], for tokens with marks. A line of dashes is tried both as blanks and as a rule.
-pub fn find_marked(tokens: &[Token], size: Size, found: &mut dyn FnMut(Grid)) {
-    find(tokens, size, found);
+pub fn find_marked(tokens: &[OutputToken], size: Size, on_grid: &mut dyn FnMut(Grid)) {
+    find(tokens, size, on_grid);
     let ruled = token::without_dashed_lines(tokens);
     if ruled.len() < tokens.len() {
-        find(&ruled, size, found);
+        find(&ruled, size, on_grid);
     }
 }
 
-fn rows(tokens: &[Token], size: Size) -> Vec<Row<'_>> {
+fn rows(tokens: &[OutputToken], size: Size) -> Vec<GridRow<'_>> {
     let mut rows = Vec::new();
     let (mut last_line, mut words_between, mut last_had_lead) = (0, false, false);
     for line in token::lines(tokens) {
         let cells = line
-            .split(Token::is_word)
+            .split(OutputToken::is_word)
             .max_by_key(|run| {
                 if size.cols > 2 {
                     run.len().min(size.cols)
@@ -53,20 +53,24 @@ fn rows(tokens: &[Token], size: Size) -> Vec<Row<'_>> {
                 }
             })
             .unwrap_or_default();
-        let worded = cells.len() < line.len();
-        let is_rule = cells.iter().all(|token| token.number().is_none())
+        let has_words = cells.len() < line.len();
+        let is_ruled_line = cells.iter().all(|token| token.number().is_none())
             && cells.len() != size.cols
             && cells.len() != size.rows;
-        if cells.len() < 2 || is_rule {
-            words_between |= worded || !is_rule;
+        if cells.len() < 2 || is_ruled_line {
+            words_between |= has_words || !is_ruled_line;
             continue;
         }
         // Words before a row, where the row above had none, are a prompt and begin a new board.
         let has_lead = line[0].is_word();
         words_between |= has_lead && !last_had_lead;
-        let gap =
-            (line[0].line - last_line).min(WORDED_GAP - 1) + u32::from(words_between) * WORDED_GAP;
-        rows.push(Row { cells, worded, gap });
+        let gap = (line[0].line - last_line).min(GAP_FOR_WORDS - 1)
+            + u32::from(words_between) * GAP_FOR_WORDS;
+        rows.push(GridRow {
+            cells,
+            has_words,
+            gap,
+        });
         (last_line, words_between, last_had_lead) = (line[0].line, false, has_lead);
     }
     rows
@@ -74,22 +78,22 @@ fn rows(tokens: &[Token], size: Size) -> Vec<Row<'_>> {
 
 /// The median, so that a double-spaced board holds together and boards with a line between them do
 /// not.
-fn usual_gap(block: &[Row]) -> u32 {
+fn usual_gap(block: &[GridRow]) -> u32 {
     let mut gaps: Vec<u32> = block[1..].iter().map(|row| row.gap).collect();
     match gaps.len() {
-        0 => WORDED_GAP - 1,
+        0 => GAP_FOR_WORDS - 1,
         count => *gaps.select_nth_unstable((count - 1) / 2).1,
     }
 }
 
 /// Reads rows of one width, with any longer line at either end that holds a missing row.
 fn read_piece(
-    rows: &[Row],
+    rows: &[GridRow],
     place: Range<usize>,
     gap: u32,
     size: Size,
-    tokens: &[Token],
-    found: &mut dyn FnMut(Grid),
+    tokens: &[OutputToken],
+    on_grid: &mut dyn FnMut(Grid),
 ) {
     let mut piece = rows[place.clone()].to_vec();
     let width = piece[0].cells.len();
@@ -101,14 +105,14 @@ fn read_piece(
     let below = rows.get(place.end).filter(|row| row.gap <= gap);
     if let Some(row) = above.filter(|row| is_longer(row, width) && lacks_a_row(&piece, size)) {
         let cells = first_row_in(row.cells, &piece, size);
-        piece.insert(0, Row { cells, ..row });
+        piece.insert(0, GridRow { cells, ..row });
     }
     if let Some(row) = below.filter(|row| is_longer(row, width))
-        && (row.worded || carve::highest(&[*row]) / 2 > size.area())
+        && (row.has_words || extract::highest(&[*row]) / 2 > size.area())
         && lacks_a_row(&piece, size)
     {
         // What follows the last row on its line is a counter.
-        piece.push(Row {
+        piece.push(GridRow {
             cells: &row.cells[..width],
             ..*row
         });
@@ -118,24 +122,26 @@ fn read_piece(
         token::lines(&tokens[tokens.partition_point(|token| token.line <= last.line)..]).next();
     let broken_row = next_line
         .filter(|line| {
-            line.len() < width && !line.iter().skip(1).any(Token::is_word) && !carve::is_ruler(line)
+            line.len() < width
+                && !line.iter().skip(1).any(OutputToken::is_word)
+                && !extract::is_label_row(line)
         })
         .and_then(|line| line.last().filter(|token| !token.is_word()))
         .map(|token| token.span().end);
-    carve::grids(&piece, size, &mut |grid| {
+    extract::grids(&piece, size, &mut |grid| {
         let broken_row = broken_row.filter(|_| grid.span.end == last.span().end);
-        found(Grid { broken_row, ..grid });
+        on_grid(Grid { broken_row, ..grid });
     });
 }
 
-fn is_longer(row: &Row, width: usize) -> bool {
-    row.cells.len() > width && !carve::is_ruler(row.cells)
+fn is_longer(row: &GridRow, width: usize) -> bool {
+    row.cells.len() > width && !extract::is_label_row(row.cells)
 }
 
 /// The first row, on a line that it shares with other numbers. Those are most often the end of a
 /// prompt, so the row is the end of the line, unless only an earlier part has just the numbers that
 /// the rest lacks.
-fn first_row_in<'a>(line: &'a [Token], rest: &[Row], size: Size) -> &'a [Token] {
+fn first_row_in<'a>(line: &'a [OutputToken], rest: &[GridRow], size: Size) -> &'a [OutputToken] {
     const MOST_TRAILING: usize = 4;
     let width = rest[0].cells.len();
     let mut parts = line.windows(width).rev().take(MOST_TRAILING + 1);
@@ -144,9 +150,9 @@ fn first_row_in<'a>(line: &'a [Token], rest: &[Row], size: Size) -> &'a [Token] 
         .unwrap_or(&line[line.len() - width..])
 }
 
-fn completes_the_board(row: &[Token], rest: &[Row], size: Size) -> bool {
+fn completes_the_board(row: &[OutputToken], rest: &[GridRow], size: Size) -> bool {
     let cells = rest.iter().flat_map(|row| row.cells).chain(row);
-    let mut numbers: Vec<i32> = cells.filter_map(Token::number).collect();
+    let mut numbers: Vec<i32> = cells.filter_map(OutputToken::number).collect();
     numbers.sort_unstable();
     numbers.len() == size.area()
         && numbers
@@ -155,10 +161,10 @@ fn completes_the_board(row: &[Token], rest: &[Row], size: Size) -> bool {
 }
 
 /// Whether the rows are one short of the asked board, or hold numbers too high for so few squares.
-fn lacks_a_row(piece: &[Row], size: Size) -> bool {
+fn lacks_a_row(piece: &[GridRow], size: Size) -> bool {
     let height = piece
         .iter()
-        .filter(|row| !carve::is_ruler(row.cells))
+        .filter(|row| !extract::is_label_row(row.cells))
         .count();
     let width = piece[0].cells.len();
     // One grid or two side by side, each perhaps with labels.
@@ -168,5 +174,5 @@ fn lacks_a_row(piece: &[Row], size: Size) -> bool {
     });
     (is_as_wide && height + 1 == size.rows)
         || (width == size.rows && height + 1 == size.cols)
-        || (height * width + 1..=(height + 1) * width).contains(&carve::highest(piece))
+        || (height * width + 1..=(height + 1) * width).contains(&extract::highest(piece))
 }

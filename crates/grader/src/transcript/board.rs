@@ -126,7 +126,7 @@ impl Board {
             board.number_the_knight(cells[knight], square_at(knight, size));
         }
         if !has_other_blanks {
-            board.settle_lone_zero();
+            board.interpret_lone_zero();
         }
         board
     }
@@ -138,14 +138,8 @@ impl Board {
         let highest = self.visits.last().map_or(0, |visit| visit.number);
         for filler in [0, highest] {
             let is_visit = (1..=area).contains(&(filler as usize));
-            if !is_visit
-                && self
-                    .visits
-                    .iter()
-                    .filter(|visit| visit.number == filler)
-                    .count()
-                    > 1
-            {
+            let copies = self.visits.iter().filter(|visit| visit.number == filler);
+            if !is_visit && copies.count() > 1 {
                 self.visits.retain(|visit| visit.number != filler);
             }
         }
@@ -156,13 +150,8 @@ impl Board {
     fn number_the_knight(&mut self, mark: Cell, square: Point) {
         let lowest = self.visits.first().map_or(0, |visit| visit.number);
         if lowest > 1 || (lowest == 1 && mark == Cell::Mark('S')) {
-            self.visits.insert(
-                0,
-                Visit {
-                    number: lowest - 1,
-                    square,
-                },
-            );
+            let number = lowest - 1;
+            self.visits.insert(0, Visit { number, square });
         } else {
             let number = self
                 .visits
@@ -174,7 +163,7 @@ impl Board {
 
     /// A lone 0 is a blank if the count runs to the end without it, or if it spoils a path that is
     /// sound otherwise.
-    fn settle_lone_zero(&mut self) {
+    fn interpret_lone_zero(&mut self) {
         let [Visit { number: 0, square }, next, .., last] = self.visits[..] else {
             return;
         };
@@ -246,11 +235,11 @@ impl Board {
         !self.cut_off
             && !self.is_doubtful
             && (area..=area.saturating_add(2)).contains(&self.visits.len())
-            && self.is_numbering()
+            && self.is_mostly_distinct()
     }
 
     /// Whether most of its numbers, or in a list most of its squares, are different.
-    pub(super) fn is_numbering(&self) -> bool {
+    pub(super) fn is_mostly_distinct(&self) -> bool {
         if self.is_list {
             return self.distinct_squares() * 5 >= self.visits.len() * 4;
         }

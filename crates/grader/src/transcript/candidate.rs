@@ -7,15 +7,15 @@ use tourboard::Size;
 use super::board::{Board, exchanged};
 use super::grid::Grid;
 use super::reading::Reading;
-use super::token::{Cell, Token};
+use super::token::{Cell, OutputToken};
 use super::{blocks, remark, spare_row, tone};
 
 /// From the weakest claim to be the answer to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rank {
+pub enum AnswerRank {
     Empty,
     /// It may be something else: a trace, a table of access numbers, a few loose numbers.
-    Scrap,
+    Doubtful,
     Partial,
     FullOfAnotherSize,
     /// Where both are printed, the board is the answer and the list repeats it, perhaps backwards.
@@ -24,16 +24,16 @@ pub enum Rank {
 }
 
 #[derive(Clone)]
-struct Candidate {
-    rank: Rank,
+struct AnswerCandidate {
+    rank: AnswerRank,
     span: Range<usize>,
     /// There is none if it shows a path but not the order of its squares.
     board: Option<Board>,
 }
 
-impl Candidate {
+impl AnswerCandidate {
     fn is_tour(&self) -> bool {
-        self.rank >= Rank::FullList && self.board.as_ref().is_some_and(Board::is_sound)
+        self.rank >= AnswerRank::FullList && self.board.as_ref().is_some_and(Board::is_sound)
     }
 
     fn is_whole(&self) -> bool {
@@ -45,8 +45,8 @@ impl Candidate {
     fn beats(&self, other: &Self) -> bool {
         let (own, others) = (&self.span, &other.span);
         // Of two readings of the same text, one that makes a tour is no accident.
-        let are_rivals = own != others && others.start < own.end && own.start < others.end;
-        if are_rivals && self.is_tour() != other.is_tour() {
+        let overlap = own != others && others.start < own.end && own.start < others.end;
+        if overlap && self.is_tour() != other.is_tour() {
             return self.is_tour();
         }
         (self.rank, own.end, own.len(), self.is_whole())
@@ -55,22 +55,22 @@ impl Candidate {
 }
 
 /// What the searches have offered so far.
-pub struct Candidates<'a> {
+pub struct AnswerCandidates<'a> {
     pub text: &'a str,
     /// The size that was asked for.
     pub size: Size,
     /// Where the last letter or digit of the text ends.
     content_end: usize,
-    best: Option<Candidate>,
+    best: Option<AnswerCandidate>,
     /// Every full answer of the asked size, if they are all wanted.
-    all: Option<Vec<Candidate>>,
+    all: Option<Vec<AnswerCandidate>>,
     spans: Vec<Range<usize>>,
     /// Where each candidate that is mostly knight's moves lies, and whether it is a tour.
     paths: Vec<(Range<usize>, bool)>,
     pub numbers_touch: bool,
 }
 
-impl<'a> Candidates<'a> {
+impl<'a> AnswerCandidates<'a> {
     pub fn new(text: &'a str, size: Size) -> Self {
         let content_end = text.trim_end_matches(|c: char| !c.is_alphanumeric()).len();
         Self {
@@ -103,7 +103,7 @@ impl<'a> Candidates<'a> {
         let best = all.iter().map(|one| (one.is_tour(), one.rank)).max();
         all.retain(|one| best.is_some_and(|(_, rank)| one.rank == rank));
         all.sort_by_key(|one| one.span.start);
-        let mut kept: Vec<Candidate> = Vec::new();
+        let mut kept: Vec<AnswerCandidate> = Vec::new();
         for one in all {
             match kept
                 .last_mut()
@@ -130,42 +130,42 @@ impl<'a> Candidates<'a> {
     pub fn has_full_answer(&self) -> bool {
         self.best
             .as_ref()
-            .is_some_and(|best| best.rank >= Rank::FullList)
+            .is_some_and(|best| best.rank >= AnswerRank::FullList)
     }
 
-    pub fn has_sound_grid(&self) -> bool {
+    pub fn has_tour_grid(&self) -> bool {
         self.best
             .as_ref()
-            .is_some_and(|best| best.rank == Rank::FullGrid && best.is_tour())
+            .is_some_and(|best| best.rank == AnswerRank::FullGrid && best.is_tour())
     }
 
-    pub fn rank(&self, board: &Board) -> Rank {
+    pub fn rank(&self, board: &Board) -> AnswerRank {
         match (board.is_full(), self.is_asked(board.size())) {
-            (true, true) if board.is_list() => Rank::FullList,
-            (true, true) => Rank::FullGrid,
-            (true, false) => Rank::FullOfAnotherSize,
-            _ if board.visits().is_empty() => Rank::Empty,
-            (false, true) if board.is_numbering() => Rank::Partial,
+            (true, true) if board.is_list() => AnswerRank::FullList,
+            (true, true) => AnswerRank::FullGrid,
+            (true, false) => AnswerRank::FullOfAnotherSize,
+            _ if board.visits().is_empty() => AnswerRank::Empty,
+            (false, true) if board.is_mostly_distinct() => AnswerRank::Partial,
             // A step off the board stretches a list over more squares than were asked for.
             (false, false) if board.is_list() && board.visits().len() == self.size.area() => {
-                Rank::Partial
+                AnswerRank::Partial
             }
-            _ => Rank::Scrap,
+            _ => AnswerRank::Doubtful,
         }
     }
 
-    pub fn offer(&mut self, rank: Rank, span: Range<usize>, board: Board) {
+    pub fn offer(&mut self, rank: AnswerRank, span: Range<usize>, board: Board) {
         self.consider(rank, span, Some(board));
     }
 
-    fn consider(&mut self, rank: Rank, span: Range<usize>, board: Option<Board>) {
+    fn consider(&mut self, rank: AnswerRank, span: Range<usize>, board: Option<Board>) {
         self.spans.push(span.clone());
-        let candidate = Candidate { rank, span, board };
+        let candidate = AnswerCandidate { rank, span, board };
         if candidate.board.as_ref().is_some_and(Board::is_mostly_legal) {
             self.paths
                 .push((candidate.span.clone(), candidate.is_tour()));
         }
-        if let Some(all) = self.all.as_mut().filter(|_| rank >= Rank::FullList) {
+        if let Some(all) = self.all.as_mut().filter(|_| rank >= AnswerRank::FullList) {
             all.push(candidate.clone());
         }
         if self.best.as_ref().is_none_or(|best| candidate.beats(best)) {
@@ -174,8 +174,8 @@ impl<'a> Candidates<'a> {
     }
 
     pub fn offer_grid(&mut self, grid: &Grid) {
-        if self.is_asked(grid.size) && is_only_ticked(grid) {
-            self.consider(Rank::Partial, grid.span.clone(), None);
+        if self.is_asked(grid.size) && has_marks_but_no_numbers(grid) {
+            self.consider(AnswerRank::Partial, grid.span.clone(), None);
         } else if let Some(board) = self.board_in(grid) {
             let end = grid
                 .broken_row
@@ -189,7 +189,7 @@ impl<'a> Candidates<'a> {
     pub fn offer_with_blanks(&mut self, grid: &Grid) {
         if self.is_asked(grid.size) {
             self.best.take_if(|best| {
-                best.rank == Rank::FullOfAnotherSize
+                best.rank == AnswerRank::FullOfAnotherSize
                     && grid.span.start <= best.span.start
                     && best.span.end <= grid.span.end
             });
@@ -198,7 +198,7 @@ impl<'a> Candidates<'a> {
     }
 
     /// Offers the last grid, or each, in tokens that were split in an unlikely way.
-    pub fn offer_guess(&mut self, tokens: &[Token]) {
+    pub fn offer_guess(&mut self, tokens: &[OutputToken]) {
         let mut grids = Vec::new();
         blocks::find(tokens, self.size, &mut |grid| {
             if self.is_asked(grid.size) {
@@ -209,14 +209,14 @@ impl<'a> Candidates<'a> {
             }
         });
         for grid in &grids {
-            self.offer_if_borne_out(grid);
+            self.offer_if_convincing(grid);
         }
     }
 
-    fn offer_if_borne_out(&mut self, grid: &Grid) {
+    fn offer_if_convincing(&mut self, grid: &Grid) {
         let guess = Board::from_cells(grid.size, &grid.cells);
         let steps_to_beat = match &self.best {
-            Some(Candidate {
+            Some(AnswerCandidate {
                 span,
                 board: Some(best),
                 ..
@@ -247,7 +247,7 @@ impl<'a> Candidates<'a> {
                 && !self.text[answer.span.clone()].contains('\n')
         });
         let has_spare_row = answer.as_ref().is_some_and(|answer| {
-            answer.rank == Rank::FullGrid
+            answer.rank == AnswerRank::FullGrid
                 && answer.is_tour()
                 && spare_row::is_beside(self.text, &answer.span, self.size.cols)
         });
@@ -291,7 +291,7 @@ impl<'a> Candidates<'a> {
         };
         let mut board = Board::from_cells(shape, &grid.cells);
         board.cut_off = true;
-        (stops && board.is_numbering() && board.is_within_count()).then_some(board)
+        (stops && board.is_mostly_distinct() && board.is_within_count()).then_some(board)
     }
 
     /// Whether the output ends with the first digits of a number that the board lacks.
@@ -335,7 +335,7 @@ fn is_a_trace(mut paths: Vec<(Range<usize>, bool)>) -> bool {
 }
 
 /// Whether visited squares are only ticked off, so that their order cannot be told.
-fn is_only_ticked(grid: &Grid) -> bool {
+fn has_marks_but_no_numbers(grid: &Grid) -> bool {
     let has_numbers = grid.cells.iter().any(|cell| cell.number().is_some());
     let mut marks = grid.cells.iter().filter(|cell| !cell.is_knight());
     let first = marks.next();

@@ -31,7 +31,7 @@ pub struct Counts {
 
 /// From the weakest claim to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Claim {
+enum CountLikelihood {
     /// On the way to the total, as in "Tour 304 found". Only the last can be the answer.
     Logged,
     /// Of the closed tours, where all were asked for.
@@ -57,48 +57,53 @@ pub fn find(text: &str, of_circuits: bool) -> Counts {
     let mut found = Vec::new();
     for line in lines {
         let is_a_log = repeats[&masked(line)] > 1;
-        let claims = claims_in(line, of_circuits).into_iter();
-        found.extend(
-            claims.map(|(claim, value)| (if is_a_log { Claim::Logged } else { claim }, value)),
-        );
+        for (likelihood, value) in rated_numbers(line, of_circuits) {
+            found.push((
+                if is_a_log {
+                    CountLikelihood::Logged
+                } else {
+                    likelihood
+                },
+                value,
+            ));
+        }
     }
-    let best = found.iter().map(|(claim, _)| *claim).max();
-    let most = if best == Some(Claim::Logged) {
+    let best = found.iter().map(|(likelihood, _)| *likelihood).max();
+    let most = if best == Some(CountLikelihood::Logged) {
         1
     } else {
         MOST_KEPT
     };
-    let weaker = found
-        .iter()
-        .rev()
-        .filter(|(claim, _)| Some(*claim) < best && *claim > Claim::Logged);
+    let weaker = found.iter().rev().filter(|(likelihood, _)| {
+        Some(*likelihood) < best && *likelihood > CountLikelihood::Logged
+    });
     let others = weaker.take(MOST_KEPT).map(|(_, value)| *value).collect();
     let mut values = Vec::new();
-    for (claim, value) in found.into_iter().rev() {
-        if Some(claim) == best && values.len() < most && !values.contains(&value) {
+    for (likelihood, value) in found.into_iter().rev() {
+        if Some(likelihood) == best && values.len() < most && !values.contains(&value) {
             values.insert(0, value);
         }
     }
     Counts {
         values,
         others,
-        are_named: best >= Some(Claim::Named),
+        are_named: best >= Some(CountLikelihood::Named),
     }
 }
 
-fn claims_in(line: &str, of_circuits: bool) -> Vec<(Claim, i64)> {
+fn rated_numbers(line: &str, of_circuits: bool) -> Vec<(CountLikelihood, i64)> {
     let line = OTHER_NUMBERS.replace_all(line, " ");
     let numbers = Vec::from_iter(NUMBER.find_iter(&line));
     let is_a_row = numbers.len() > 2 && !line.contains(char::is_alphabetic);
-    let claims = numbers.iter().filter(|_| !is_a_row).filter_map(|number| {
-        let claim = claim(&line[..number.start()], &line[number.end()..], of_circuits)?;
-        Some((claim, number.as_str().replace(',', "").parse().ok()?))
+    let rated = numbers.iter().filter(|_| !is_a_row).filter_map(|number| {
+        let likelihood = likelihood(&line[..number.start()], &line[number.end()..], of_circuits)?;
+        Some((likelihood, number.as_str().replace(',', "").parse().ok()?))
     });
-    claims.collect()
+    rated.collect()
 }
 
 /// By the text on each side of a number. There is none if it counts something else.
-fn claim(before: &str, after: &str, of_circuits: bool) -> Option<Claim> {
+fn likelihood(before: &str, after: &str, of_circuits: bool) -> Option<CountLikelihood> {
     let ends_a_clause = |c: char| c.is_ascii_digit() || ",;().!".contains(c);
     let label = words(before.rsplit(ends_a_clause).next().unwrap_or_default());
     let noun = words(
@@ -123,17 +128,17 @@ fn claim(before: &str, after: &str, of_circuits: bool) -> Option<Claim> {
     if is_a_place || is_work {
         None
     } else if is_in("tour solution path route number no", last) && !is_a_value {
-        Some(Claim::Logged)
+        Some(CountLikelihood::Logged)
     } else if is_about_circuits(&[&label, near].concat()) && !any_in(&KNOWN.not_counted, near) {
         Some(if of_circuits {
-            Claim::Circuits
+            CountLikelihood::Circuits
         } else {
-            Claim::Part
+            CountLikelihood::Part
         })
     } else if let Some(subject) =
         subject.filter(|_| !is_in(&KNOWN.breaks, &near[0]) || is_in(&KNOWN.not_counted, &near[0]))
     {
-        is_in(&KNOWN.counted, subject).then_some(Claim::Named)
+        is_in(&KNOWN.counted, subject).then_some(CountLikelihood::Named)
     } else if label
         .iter()
         .rev()
@@ -145,9 +150,9 @@ fn claim(before: &str, after: &str, of_circuits: bool) -> Option<Claim> {
     } else if any_in("total count found", &label)
         || (is_a_value && any_in(&KNOWN.counted, &words(before)))
     {
-        Some(Claim::Named)
+        Some(CountLikelihood::Named)
     } else {
-        Some(Claim::Bare)
+        Some(CountLikelihood::Bare)
     }
 }
 

@@ -112,7 +112,7 @@ fn clause_denies(words: &[String], certain: usize) -> bool {
         } else if is_in(&KNOWN.negations, word) {
             !any_in(&KNOWN.impossible, near)
                 && !any_in("fail* hard difficult", near)
-                && denies_a_deed(words, near, names_tour)
+                && denies_an_action(words, near, names_tour)
         } else {
             is_in(&KNOWN.foreign_negations, word)
                 && any_in(&KNOWN.foreign_tours, words)
@@ -138,7 +138,7 @@ fn denies_a_tour(near: &[String]) -> bool {
     })
 }
 
-fn denies_a_deed(clause: &[String], near: &[String], names_tour: bool) -> bool {
+fn denies_an_action(clause: &[String], near: &[String], names_tour: bool) -> bool {
     let is_about_closing = any_in("closed reentrant entrant", near) && !any_in("find found", near);
     let is_about_a_square =
         !names_tour && any_in("exist*", near) && any_in("square position point cell", clause);

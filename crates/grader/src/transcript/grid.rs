@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tourboard::Size;
 
-use super::token::{Cell, Token};
+use super::token::{Cell, OutputToken};
 
 /// A rectangle of cells, without its labels.
 #[derive(Clone, Debug)]
@@ -20,10 +20,10 @@ pub struct Grid {
 
 /// The last run of cells on a line that is wide enough for the board, or else the longest.
 #[derive(Clone, Copy, Debug)]
-pub struct Row<'a> {
-    pub cells: &'a [Token],
+pub struct GridRow<'a> {
+    pub cells: &'a [OutputToken],
     /// Whether there are words on the line.
-    pub worded: bool,
+    pub has_words: bool,
     /// How far it is from the row before.
     pub gap: u32,
 }

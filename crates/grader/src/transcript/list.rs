@@ -10,9 +10,9 @@ use std::ops::{Range, RangeInclusive};
 use tourboard::{Point, Size};
 
 use super::board::{Board, Rectangle, exchanged, is_knights_move};
-use super::candidate::Candidates;
-use super::records::{Notation, Records, fields};
-use super::token::Token;
+use super::candidate::AnswerCandidates;
+use super::records::{Records, SquareNotation, fields};
+use super::token::OutputToken;
 
 /// The most numbers that one record may have.
 const LONGEST_RECORD: usize = 7;
@@ -20,11 +20,11 @@ const LONGEST_RECORD: usize = 7;
 const LARGEST_FIXED_SIDE: usize = 17;
 
 /// Offers every list of pairs of numbers or of chess names.
-pub fn find(tokens: &[Token], found: &mut Candidates) {
-    let numbers = fields(found.text, tokens, Notation::Numbers);
+pub fn find(tokens: &[OutputToken], candidates: &mut AnswerCandidates) {
+    let numbers = fields(candidates.text, tokens, SquareNotation::Numbers);
     for stride in 2..=LONGEST_RECORD {
         // A longer record needs more numbers than there are, if it is to outrank a full list.
-        if found.has_full_answer() && numbers.len() / stride + 1 < found.size.area() {
+        if candidates.has_full_answer() && numbers.len() / stride + 1 < candidates.size.area() {
             break;
         }
         let records = Records {
@@ -33,24 +33,24 @@ pub fn find(tokens: &[Token], found: &mut Candidates) {
             is_plain: stride <= 3,
         };
         for offset in 0..stride {
-            find_at_stride(records, offset, found);
+            find_at_stride(records, offset, candidates);
         }
     }
     drop(numbers);
-    let names = fields(found.text, tokens, Notation::Chess);
+    let names = fields(candidates.text, tokens, SquareNotation::Chess);
     for (offset, stride) in [(0, 2), (0, 4), (2, 4)] {
         let records = Records {
             fields: &names,
             stride,
             is_plain: false,
         };
-        find_at_stride(records, offset, found);
+        find_at_stride(records, offset, candidates);
     }
 }
 
-fn find_at_stride(records: Records, offset: usize, found: &mut Candidates) {
+fn find_at_stride(records: Records, offset: usize, candidates: &mut AnswerCandidates) {
     let Records { fields, stride, .. } = records;
-    let reach = reach(found.size);
+    let reach = reach(candidates.size);
     let mut at = offset;
     while at < fields.len() {
         let (first, mut legal) = (at, 0);
@@ -59,7 +59,7 @@ fn find_at_stride(records: Records, offset: usize, found: &mut Candidates) {
             && records.is_written_alike(at, at + stride)
         {
             let is_legal = is_knights_move(records.square(at), records.square(at + stride));
-            let has_room = (at - first) / stride < found.size.area();
+            let has_room = (at - first) / stride < candidates.size.area();
             if !((is_legal && has_room) || records.is_linked_like_a_neighbour(at)) {
                 break;
             }
@@ -67,51 +67,47 @@ fn find_at_stride(records: Records, offset: usize, found: &mut Candidates) {
             at += stride;
         }
         let steps = (at - first) / stride;
-        let is_as_long_as_a_tour = steps >= 3 && steps.abs_diff(found.size.area()) <= 1;
+        let is_as_long_as_a_tour = steps >= 3 && steps.abs_diff(candidates.size.area()) <= 1;
         if (legal >= 3 && legal * 3 >= steps * 2) || is_as_long_as_a_tour {
             let places = Vec::from_iter((first..=at).step_by(stride));
-            if found.keeps_all() {
-                for one in each_tour(records, &places, found.size.area()) {
-                    offer(records, one.to_vec(), found);
+            if candidates.keeps_all() {
+                for one in each_tour(records, &places, candidates.size.area()) {
+                    offer(records, one.to_vec(), candidates);
                 }
             } else {
-                offer(records, places, found);
-            }
-
-            /// Parts lists that follow each other. A heading such as "From a1:" may have run into
-            /// the first, and a circuit may end with its start again, so the sound ones are found
-            /// first.
-            fn each_tour<'p>(
-                records: Records,
-                places: &'p [usize],
-                area: usize,
-            ) -> Vec<&'p [usize]> {
-                let squares = Vec::from_iter(places.iter().map(|&at| records.square(at)));
-                let (mut lists, mut done, mut at) = (Vec::new(), 0, 0);
-                while at < places.len() {
-                    if !squares.get(at..at + area).is_some_and(is_a_path) {
-                        at += 1;
-                        continue;
-                    }
-                    lists.extend(places[done..at].rchunks_exact(area).rev());
-                    lists.push(&places[at..at + area]);
-                    at += area;
-                    done = at;
-                }
-                lists.extend(places[done..].chunks_exact(area));
-                lists
-            }
-
-            fn is_a_path(squares: &[Point]) -> bool {
-                let mut seen = HashSet::new();
-                squares
-                    .windows(2)
-                    .all(|pair| is_knights_move(pair[0], pair[1]))
-                    && squares.iter().all(|square| seen.insert(square))
+                offer(records, places, candidates);
             }
         }
         at += stride;
     }
+}
+
+/// Parts lists that follow each other. A heading such as "From a1:" may have run into
+/// the first, and a circuit may end with its start again, so the sound ones are found
+/// first.
+fn each_tour<'p>(records: Records, places: &'p [usize], area: usize) -> Vec<&'p [usize]> {
+    let squares = Vec::from_iter(places.iter().map(|&at| records.square(at)));
+    let (mut lists, mut done, mut at) = (Vec::new(), 0, 0);
+    while at < places.len() {
+        if !squares.get(at..at + area).is_some_and(is_a_path) {
+            at += 1;
+            continue;
+        }
+        lists.extend(places[done..at].rchunks_exact(area).rev());
+        lists.push(&places[at..at + area]);
+        at += area;
+        done = at;
+    }
+    lists.extend(places[done..].chunks_exact(area));
+    lists
+}
+
+fn is_a_path(squares: &[Point]) -> bool {
+    let mut seen = HashSet::new();
+    squares
+        .windows(2)
+        .all(|pair| is_knights_move(pair[0], pair[1]))
+        && squares.iter().all(|square| seen.insert(square))
 }
 
 /// The numbers that may be coordinates.
@@ -120,12 +116,12 @@ fn reach(asked: Size) -> RangeInclusive<i32> {
     -2..=side.clamp(LARGEST_FIXED_SIDE, 1 << 20) as i32
 }
 
-fn offer(records: Records, mut places: Vec<usize>, found: &mut Candidates) {
-    trim(records, &mut places, found.text, found.size);
-    let squares = squares(records, &places, found.size.area());
+fn offer(records: Records, mut places: Vec<usize>, candidates: &mut AnswerCandidates) {
+    trim(records, &mut places, candidates.text, candidates.size);
+    let squares = squares(records, &places, candidates.size.area());
     // The squares that moves come from, and a start that is written apart, have not been checked
     // yet.
-    let reach = reach(found.size);
+    let reach = reach(candidates.size);
     if !squares
         .iter()
         .all(|at| reach.contains(&at.x) && reach.contains(&at.y))
@@ -136,29 +132,25 @@ fn offer(records: Records, mut places: Vec<usize>, found: &mut Candidates) {
     if counts_evenly(&squares) {
         return;
     }
-    let Some(Placement {
-        size,
-        origin,
-        origin_unclear,
-    }) = placement(&squares, found.size)
-    else {
+    let Some(placement) = placement(&squares, candidates.size) else {
         return;
     };
+    let (size, origin) = (placement.size, placement.origin);
     let Some(listed) = Board::from_list(size, squares.iter().map(|&square| square - origin)) else {
         return;
     };
     let mut board = numbered(records, &places, &listed).unwrap_or(listed);
     if squares.len() < 4
         || !(board.is_mostly_legal()
-            || (found.is_asked(size) && board.is_full() && records.is_plain))
+            || (candidates.is_asked(size) && board.is_full() && records.is_plain))
     {
         return;
     }
     let last = places[places.len() - 1] + 1;
     let span = records.fields[places[0]].start as usize..records.fields[last].end as usize;
-    board.origin_unclear = origin_unclear;
-    board.cut_off = board.visits().len() < size.area() && stops_midway(found.text, &span);
-    found.offer(found.rank(&board), span, board);
+    board.origin_unclear = placement.origin_unclear;
+    board.cut_off = board.visits().len() < size.area() && stops_midway(candidates.text, &span);
+    candidates.offer(candidates.rank(&board), span, board);
 }
 
 /// Whether either coordinate rises by the same amount at every step.
@@ -213,10 +205,10 @@ fn is_echo(pair: Point, next: Point, size: Size) -> bool {
 /// The path of records that each hold a move, from one square to another. A move from the wrong
 /// square shows in it.
 fn chained_moves(records: Records, places: &[usize]) -> Option<Vec<Point>> {
-    let arrow = records.fields[places[places.len() / 2]].joint;
-    let moves = places
-        .iter()
-        .filter(|&&at| records.stride >= 4 && at >= 2 && records.fields[at].joint == arrow);
+    let arrow = records.fields[places[places.len() / 2]].separator_hash;
+    let moves = places.iter().filter(|&&at| {
+        records.stride >= 4 && at >= 2 && records.fields[at].separator_hash == arrow
+    });
     let mut squares = Vec::new();
     let mut chained = 0;
     for &at in moves {

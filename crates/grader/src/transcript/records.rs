@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 use tourboard::Point;
 
-use super::token::Token;
+use super::token::OutputToken;
 
 /// How squares are named.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Notation {
+pub enum SquareNotation {
     Numbers,
     /// Such as `e4`.
     Chess,
@@ -21,7 +21,7 @@ pub struct Field {
     /// The sum of the hashes of all words before it. A difference stands for the words in between.
     words: u32,
     /// A hash of all but the spaces since the field before.
-    pub joint: u32,
+    pub separator_hash: u32,
     pub start: u32,
     pub end: u32,
 }
@@ -33,8 +33,8 @@ fn hash(bytes: impl Iterator<Item = u8>) -> u32 {
 }
 
 /// Every number or else, two fields to each, every chess name.
-pub fn fields(text: &str, tokens: &[Token], notation: Notation) -> Vec<Field> {
-    let chess_names = notation == Notation::Chess;
+pub fn fields(text: &str, tokens: &[OutputToken], notation: SquareNotation) -> Vec<Field> {
+    let chess_names = notation == SquareNotation::Chess;
     let mut fields: Vec<Field> = Vec::new();
     let mut words = 0u32;
     for (index, token) in tokens.iter().enumerate() {
@@ -46,28 +46,26 @@ pub fn fields(text: &str, tokens: &[Token], notation: Notation) -> Vec<Field> {
         if let Some(value) = file.or(token.number().filter(|_| wanted)) {
             let between =
                 &text[fields.last().map_or(span.start, |last| last.end as usize)..span.start];
-            let joint = hash(between.bytes().filter(|byte| !byte.is_ascii_whitespace()));
+            let separator_hash = hash(between.bytes().filter(|byte| !byte.is_ascii_whitespace()));
             fields.push(Field {
                 value,
                 words,
-                joint,
+                separator_hash,
                 start: span.start as u32,
                 end: span.end as u32,
             });
-        } else if text[span.clone()].starts_with(char::is_alphabetic) {
-            let is_ordinal_ending = matches!(&text[span.clone()], "st" | "nd" | "rd" | "th");
-            words = words.wrapping_add(if is_ordinal_ending {
-                0
-            } else {
-                hash(text[span].bytes())
-            });
+        } else if text[span.clone()].starts_with(char::is_alphabetic)
+            // The ending of "1st" or "2nd" differs from record to record, so it is left out.
+            && !matches!(&text[span.clone()], "st" | "nd" | "rd" | "th")
+        {
+            words = words.wrapping_add(hash(text[span].bytes()));
         }
     }
     fields
 }
 
 /// The file, from 1, of a name such as `e4`, `Ne4` or `(E, 4)`.
-fn chess_file(text: &str, word: &Token, next: Option<&Token>) -> Option<i32> {
+fn chess_file(text: &str, word: &OutputToken, next: Option<&OutputToken>) -> Option<i32> {
     let rank = next.filter(|next| next.number().is_some())?;
     let ([letter] | [b'N' | b'K' | b'S', letter @ b'a'..=b'z']) = text[word.span()].as_bytes()
     else {
@@ -102,12 +100,8 @@ impl Records<'_> {
 
     /// The words between this record's square and the next one's.
     fn link(self, at: usize) -> Option<u32> {
-        Some(
-            self.fields
-                .get(at + self.stride)?
-                .words
-                .wrapping_sub(self.fields.get(at + 1)?.words),
-        )
+        let next = self.fields.get(at + self.stride)?;
+        Some(next.words.wrapping_sub(self.fields.get(at + 1)?.words))
     }
 
     /// A hash of all that stands between this record's square and the next one's, but for numbers
@@ -123,7 +117,7 @@ impl Records<'_> {
     }
 
     pub fn is_written_alike(self, at: usize, other: usize) -> bool {
-        self.fields[at + 1].joint == self.fields[other + 1].joint
+        self.fields[at + 1].separator_hash == self.fields[other + 1].separator_hash
     }
 
     pub fn is_linked_like_a_neighbour(self, at: usize) -> bool {

@@ -92,7 +92,7 @@ pub fn collect(
 ) -> Vec<Remark> {
     boards.sort_unstable_by_key(|span| span.start);
     boards.push(text.len()..text.len());
-    let mut kept = Distinct::default();
+    let mut kept = DistinctRemarks::default();
     let (mut before, mut after) = (None, None);
     let mut from = 0;
     for board in boards {
@@ -133,12 +133,12 @@ pub fn signs(text: &str, boards: &[Range<usize>]) -> Vec<String> {
 
 /// The first and the last pieces that differ in more than their numbers.
 #[derive(Default)]
-struct Distinct<'a> {
+struct DistinctRemarks<'a> {
     first: Vec<(u64, &'a str)>,
     last: VecDeque<(u64, &'a str)>,
 }
 
-impl<'a> Distinct<'a> {
+impl<'a> DistinctRemarks<'a> {
     fn add(&mut self, piece: &'a str) -> u64 {
         // A count of zero is a denial, so it must not be lost as a repeat of another count.
         let is_zero = !piece.contains(|c| matches!(c, '1'..='9'));
@@ -148,12 +148,8 @@ impl<'a> Distinct<'a> {
         let key = letters.fold(u64::from(is_zero), |key, byte| {
             (key ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
         });
-        if self
-            .first
-            .iter()
-            .chain(&self.last)
-            .any(|&(known, _)| known == key)
-        {
+        let mut kept = self.first.iter().chain(&self.last);
+        if kept.any(|&(known, _)| known == key) {
             return key;
         }
         if self.first.len() < KEPT_FROM_EACH_END {

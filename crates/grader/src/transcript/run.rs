@@ -1,19 +1,17 @@
 //! Reads runs of numbers that have no shape: a board written out flat, or the numbers of squares in
 //! order.
 
-use tourboard::Point;
-
 use std::ops::Range;
 
-use tourboard::Size;
+use tourboard::{Point, Size};
 
 use super::board::{Board, exchanged, is_knights_move, square_at};
-use super::candidate::{Candidates, Rank};
-use super::carve::is_ruler;
-use super::token::{self, Cell, Token};
+use super::candidate::{AnswerCandidates, AnswerRank};
+use super::extract::is_label_row;
+use super::token::{self, Cell, OutputToken};
 
 /// How many numbers of a prompt, an echo or a counter may stand right beside a run.
-const STRAYS: usize = 4;
+const MOST_STRAY_NUMBERS: usize = 4;
 /// Fewer numbers than this are not taken for the beginning of an answer.
 const SHORTEST_PART: usize = 6;
 
@@ -21,22 +19,22 @@ const SHORTEST_PART: usize = 6;
 const SMALL_AREA: usize = 1000;
 
 /// Offers what the runs of numbers between words hold.
-pub fn find(tokens: &[Token], found: &mut Candidates) {
-    let area = found.size.area();
+pub fn find(tokens: &[OutputToken], candidates: &mut AnswerCandidates) {
+    let area = candidates.size.area();
     if area == 1 {
-        return find_single_square(tokens, found);
+        return find_single_square(tokens, candidates);
     }
     for run in tokens
-        .split(Token::is_word)
+        .split(OutputToken::is_word)
         .filter(|run| run.len() >= SHORTEST_PART.min(area).max(3))
     {
-        if found.keeps_all() {
+        if candidates.keeps_all() {
             let mut whole_lines = token::lines(run)
                 .filter(|line| line.len() == area)
                 .peekable();
             // Lines that each hold a whole tour are not the rows of one board.
             if whole_lines.peek().is_some() {
-                whole_lines.for_each(|line| offer_whole(line, found));
+                whole_lines.for_each(|line| offer_whole(line, candidates));
                 continue;
             }
         }
@@ -47,27 +45,27 @@ pub fn find(tokens: &[Token], found: &mut Candidates) {
             let is_one_to_a_line = token::lines(run)
                 .last()
                 .is_some_and(|line| line.len() == area);
-            let list = (is_one_to_a_line || run.len() <= area.saturating_add(STRAYS))
-                .then(|| as_square_numbers(last, found.size));
+            let list = (is_one_to_a_line || run.len() <= area.saturating_add(MOST_STRAY_NUMBERS))
+                .then(|| as_square_numbers(last, candidates.size));
             if let Some(list) = list.flatten().filter(Board::is_sound) {
-                found.offer(Rank::FullGrid, span(run), list);
+                candidates.offer(AnswerRank::FullGrid, span(run), list);
             }
         } else if run.len() < area {
-            offer_part(run, found);
+            offer_part(run, candidates);
         } else {
-            offer_whole(run, found);
+            offer_whole(run, candidates);
             for inner in
                 without_outer_lines(run).filter(|inner| inner.len() == area && !is_rectangle(inner))
             {
-                offer_whole(inner, found);
+                offer_whole(inner, candidates);
             }
         }
     }
 }
 
 /// The run without its first line, its last, or both. Those may be the ends of sentences.
-fn without_outer_lines(run: &[Token]) -> impl Iterator<Item = &[Token]> {
-    let mut lines = token::lines(run).map(<[Token]>::len);
+fn without_outer_lines(run: &[OutputToken]) -> impl Iterator<Item = &[OutputToken]> {
+    let mut lines = token::lines(run).map(<[OutputToken]>::len);
     let (first, last) = (lines.next().unwrap_or(0), lines.last().unwrap_or(0));
     let parts = [
         first..run.len(),
@@ -78,29 +76,29 @@ fn without_outer_lines(run: &[Token]) -> impl Iterator<Item = &[Token]> {
 }
 
 /// On a 1x1 board, the tour is a 1 that ends its line.
-fn find_single_square(tokens: &[Token], found: &mut Candidates) {
-    let tours = token::lines(tokens).filter(|line| ends_with_a_bare_one(line, found.text));
+fn find_single_square(tokens: &[OutputToken], candidates: &mut AnswerCandidates) {
+    let tours = token::lines(tokens).filter(|line| ends_with_a_bare_one(line, candidates.text));
     if let Some([.., one]) = tours.last() {
-        let board = Board::from_cells(found.size, &[Cell::Number(1)]);
-        found.offer(Rank::FullGrid, one.span(), board);
+        let board = Board::from_cells(candidates.size, &[Cell::Number(1)]);
+        candidates.offer(AnswerRank::FullGrid, one.span(), board);
     }
 }
 
 /// After a word that is no prompt, as in "Found 1", it is part of a sentence.
-fn ends_with_a_bare_one(line: &[Token], text: &str) -> bool {
+fn ends_with_a_bare_one(line: &[OutputToken], text: &str) -> bool {
     match line {
         [.., before, _] if before.is_word() && !text[span(line)].contains([':', '?', '>']) => false,
-        _ => line.last().and_then(Token::number) == Some(1),
+        _ => line.last().and_then(OutputToken::number) == Some(1),
     }
 }
 
-fn span(run: &[Token]) -> Range<usize> {
+fn span(run: &[OutputToken]) -> Range<usize> {
     run[0].span().start..run[run.len() - 1].span().end
 }
 
 /// Whether the lines are rows of one width. The first may have a prompt's numbers as well.
-fn is_rectangle(run: &[Token]) -> bool {
-    let mut widths = token::lines(run).map(<[Token]>::len);
+fn is_rectangle(run: &[OutputToken]) -> bool {
+    let mut widths = token::lines(run).map(<[OutputToken]>::len);
     match (widths.next(), widths.next(), widths.next()) {
         (Some(first), Some(second), Some(third)) => {
             second >= 3 && first >= second && third == second && widths.all(|width| width == second)
@@ -109,8 +107,8 @@ fn is_rectangle(run: &[Token]) -> bool {
     }
 }
 
-fn offer_whole(run: &[Token], found: &mut Candidates) {
-    let size = found.size;
+fn offer_whole(run: &[OutputToken], candidates: &mut AnswerCandidates) {
+    let size = candidates.size;
     let extra = run.len() - size.area();
     let mut readings = Vec::new();
     for window in windows(run, size.area()) {
@@ -136,81 +134,85 @@ fn offer_whole(run: &[Token], found: &mut Candidates) {
         .into_iter()
         .max_by_key(|(_, board)| board.legal_steps())
     {
-        Some((place, board)) if board.is_sound() => found.offer(found.rank(&board), place, board),
-        Some((place, board)) if board.is_mostly_legal() || (extra == 0 && board.is_full()) => {
-            found.offer(found.rank(&board).min(Rank::FullList), place, board);
+        Some((place, board)) if board.is_sound() => {
+            candidates.offer(candidates.rank(&board), place, board)
         }
-        _ => _ = offer_other_size(run, found),
+        Some((place, board)) if board.is_mostly_legal() || (extra == 0 && board.is_full()) => {
+            candidates.offer(
+                candidates.rank(&board).min(AnswerRank::FullList),
+                place,
+                board,
+            );
+        }
+        _ => _ = offer_other_size(run, candidates),
     }
 }
 
 /// The parts of a run that may be the answer: the last of several boards, or one between strays.
-fn windows(run: &[Token], area: usize) -> Vec<&[Token]> {
+fn windows(run: &[OutputToken], area: usize) -> Vec<&[OutputToken]> {
     let extra = run.len() - area;
     let starts = match extra {
         _ if run.len().is_multiple_of(area) => extra..=extra,
-        ..=STRAYS => 0..=extra,
+        ..=MOST_STRAY_NUMBERS => 0..=extra,
         _ => return Vec::new(),
     };
     starts
         .filter(|start| ends_line(run, start + area))
         .map(|start| &run[start..start + area])
-        .filter(|window| !is_ruler(window) && reaches_half(window))
+        .filter(|window| !is_label_row(window) && reaches_half(window))
         .collect()
 }
 
-fn ends_line(run: &[Token], end: usize) -> bool {
+fn ends_line(run: &[OutputToken], end: usize) -> bool {
     run.get(end)
         .is_none_or(|next| next.line != run[end - 1].line)
 }
 
 /// Saves laying out a long list of coordinates as a board.
-fn reaches_half(window: &[Token]) -> bool {
+fn reaches_half(window: &[OutputToken]) -> bool {
     let half = i32::try_from(window.len() / 2).ok();
     window.len() <= SMALL_AREA || window.iter().any(|token| token.number() > half)
 }
 
 /// A run that is a tour of some square board, as from a program with a fixed size.
-fn offer_other_size(run: &[Token], found: &mut Candidates) -> bool {
+fn offer_other_size(run: &[OutputToken], candidates: &mut AnswerCandidates) -> bool {
     let side = run.len().isqrt();
     let size = Size {
         rows: side,
         cols: side,
     };
-    let readings =
-        (size.area() == run.len()).then(|| [as_board(run, size), as_square_numbers(run, size)]);
-    let tour = readings
-        .into_iter()
-        .flatten()
-        .flatten()
-        .find(Board::is_sound);
-    tour.map(|board| found.offer(Rank::FullOfAnotherSize, span(run), board))
+    if size.area() != run.len() {
+        return false;
+    }
+    let readings = [as_board(run, size), as_square_numbers(run, size)];
+    let tour = readings.into_iter().flatten().find(Board::is_sound);
+    tour.map(|board| candidates.offer(AnswerRank::FullOfAnotherSize, span(run), board))
         .is_some()
 }
 
-fn offer_part(run: &[Token], found: &mut Candidates) {
-    if is_ruler(run) || offer_other_size(run, found) {
+fn offer_part(run: &[OutputToken], candidates: &mut AnswerCandidates) {
+    if is_label_row(run) || offer_other_size(run, candidates) {
         return;
     }
-    let at_end = found.is_at_end(span(run).end);
-    if let Some(mut list) = as_square_numbers(run, found.size).filter(Board::is_mostly_legal) {
-        list.cut_off = at_end && !found.text.ends_with(['\n', ']']);
-        found.offer(found.rank(&list), span(run), list);
-    } else if let Some(mut board) = as_board(run, found.size).filter(|_| at_end) {
+    let at_end = candidates.is_at_end(span(run).end);
+    if let Some(mut list) = as_square_numbers(run, candidates.size).filter(Board::is_mostly_legal) {
+        list.cut_off = at_end && !candidates.text.ends_with(['\n', ']']);
+        candidates.offer(candidates.rank(&list), span(run), list);
+    } else if let Some(mut board) = as_board(run, candidates.size).filter(|_| at_end) {
         board.cut_off = true;
-        if board.is_numbering() && board.is_within_count() && board.legal_steps() > 0 {
-            found.offer(Rank::Scrap, span(run), board);
+        if board.is_mostly_distinct() && board.is_within_count() && board.legal_steps() > 0 {
+            candidates.offer(AnswerRank::Doubtful, span(run), board);
         }
     }
 }
 
-fn as_board(run: &[Token], size: Size) -> Option<Board> {
+fn as_board(run: &[OutputToken], size: Size) -> Option<Board> {
     let cells: Option<Vec<Cell>> = run.iter().map(|token| token.cell).collect();
     Some(Board::from_cells(size, &cells?))
 }
 
 /// Squares are numbered in reading order, from 0 or from 1, along the rows or along the columns.
-fn as_square_numbers(run: &[Token], size: Size) -> Option<Board> {
+fn as_square_numbers(run: &[OutputToken], size: Size) -> Option<Board> {
     let numbers = run
         .iter()
         .map(|token| usize::try_from(token.number()?).ok());

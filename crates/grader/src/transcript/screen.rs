@@ -14,7 +14,7 @@ const SCREEN_SIDE: usize = 1000;
 const PADDING: usize = 1 << 20;
 
 /// Plain text with `\n` between lines. Screens that were cleared stay in it, one after another.
-pub fn seen(output: &[u8], size: Size) -> String {
+pub fn visible_text(output: &[u8], size: Size) -> String {
     let output = decode_output(&output[..output.len().min(LONGEST_OUTPUT)]);
     let text = decode_output(&abridged(output.as_bytes(), size)).into_owned();
     if text
@@ -23,7 +23,7 @@ pub fn seen(output: &[u8], size: Size) -> String {
     {
         return text;
     }
-    let mut screen = Screen::default();
+    let mut screen = TerminalScreen::default();
     let mut parser: Parser = Parser::default();
     let mut bytes = text.bytes().peekable();
     while let Some(byte) = bytes.next() {
@@ -61,7 +61,7 @@ fn shifted(c: char, from: char, to: u8) -> char {
 }
 
 #[derive(Default)]
-struct Screen {
+struct TerminalScreen {
     /// What was cleared or has scrolled away.
     past: String,
     lines: Vec<Vec<char>>,
@@ -70,7 +70,7 @@ struct Screen {
     padded: usize,
 }
 
-impl Screen {
+impl TerminalScreen {
     fn put(&mut self, c: char) {
         if self.lines.len() <= self.row {
             self.lines.resize(self.row + 1, Vec::new());
@@ -121,7 +121,7 @@ impl Screen {
     }
 }
 
-impl Perform for Screen {
+impl Perform for TerminalScreen {
     fn print(&mut self, c: char) {
         match c {
             // A lone `\r` starts a new line, which keeps the text that a terminal would overwrite.
@@ -178,14 +178,14 @@ impl Perform for Screen {
 
 #[cfg(test)]
 mod tests {
-    fn seen(output: &[u8]) -> String {
-        super::seen(output, super::Size { rows: 5, cols: 5 })
+    fn visible_text(output: &[u8]) -> String {
+        super::visible_text(output, super::Size { rows: 5, cols: 5 })
     }
 
     #[test]
     fn follows_the_cursor_and_keeps_cleared_screens() {
         assert_eq!(
-            seen(b"old\x1b[2J\x1b[2;3Hb\x1b[1;1H\x1b[31ma\x1b[0m"),
+            visible_text(b"old\x1b[2J\x1b[2;3Hb\x1b[1;1H\x1b[31ma\x1b[0m"),
             "old\n\na\n  b"
         );
     }
@@ -193,7 +193,7 @@ mod tests {
     #[test]
     fn a_byte_that_is_not_utf8_leaves_the_rest_unchanged() {
         assert_eq!(
-            seen(b"\xe2\x94\x82 L\xf6sung \xb3\r\n"),
+            visible_text(b"\xe2\x94\x82 L\xf6sung \xb3\r\n"),
             "│ L\u{fffd}sung \u{fffd}\n"
         );
     }
@@ -201,13 +201,13 @@ mod tests {
     #[test]
     fn an_unfinished_sequence_hides_at_most_its_own_line() {
         for begun in ["\x1b", "\x1b[", "\x1b[1;", "\x1b]0;title", "\x1b(", "\x1bP"] {
-            assert_eq!(seen(format!("a{begun}\r\nb").as_bytes()), "a\nb");
+            assert_eq!(visible_text(format!("a{begun}\r\nb").as_bytes()), "a\nb");
         }
     }
 
     #[test]
     fn cursor_movements_add_a_limited_amount_of_text() {
         let output = "\x1b[999;999Hx\x1b[2J".repeat(10_000);
-        assert!(seen(output.as_bytes()).len() < 2 * super::PADDING);
+        assert!(visible_text(output.as_bytes()).len() < 2 * super::PADDING);
     }
 }

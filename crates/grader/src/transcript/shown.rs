@@ -6,7 +6,7 @@ use tourboard::Size;
 
 use super::blocks;
 use super::grid::Grid;
-use super::token::{self, Cell, Spelling, Token};
+use super::token::{self, Cell, CellFormat, OutputToken};
 use super::{remark, screen};
 
 /// One thing that a program showed.
@@ -21,13 +21,13 @@ pub enum Shown {
 /// The grids of this size and the wording around them. A grid that can be read in several ways is
 /// there in each.
 pub fn follow(output: &[u8], size: Size) -> Vec<Shown> {
-    let text = screen::seen(output, size);
+    let text = screen::visible_text(output, size);
     let mut grids: Vec<Grid> = Vec::new();
-    for spelling in [Spelling::Plain, Spelling::Marks, Spelling::Packed]
+    for format in [CellFormat::Plain, CellFormat::Marks, CellFormat::Packed]
         .into_iter()
-        .chain(Spelling::run_together(size))
+        .chain(CellFormat::run_together(size))
     {
-        let tokens = token::split(&text, 0..text.len(), spelling);
+        let tokens = token::split(&text, 0..text.len(), format);
         for tokens in side_parts(&tokens, size.cols).iter().chain([&tokens]) {
             blocks::find_marked(tokens, size, &mut |grid| {
                 grids.extend((grid.size == size).then_some(grid))
@@ -52,12 +52,13 @@ pub fn follow(output: &[u8], size: Size) -> Vec<Shown> {
 /// each such line cut down to its left part, with and without a label, and to its right part.
 ///
 /// A line with only a cell or two to spare is left whole, so a board that is too wide is still wrong.
-fn side_parts(tokens: &[Token], width: usize) -> Vec<Vec<Token>> {
-    let is_beside = |rest: &[Token]| rest.len() >= width || rest.iter().any(Token::is_word);
+fn side_parts(tokens: &[OutputToken], width: usize) -> Vec<Vec<OutputToken>> {
+    let is_beside =
+        |rest: &[OutputToken]| rest.len() >= width || rest.iter().any(OutputToken::is_word);
     let cuts = [(width, true), (width + 1, true), (width, false)];
     let parts = cuts.into_iter().map(|(kept, is_left)| {
         let lines = token::lines(tokens).flat_map(|line| {
-            let is_row = |cells: &[Token]| !cells.iter().any(Token::is_word);
+            let is_row = |cells: &[OutputToken]| !cells.iter().any(OutputToken::is_word);
             // The first row may follow a prompt on its line.
             let (part, rest) = match line.windows(kept).position(is_row) {
                 Some(first) if is_left => line.split_at(first + kept),

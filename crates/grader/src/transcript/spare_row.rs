@@ -10,12 +10,12 @@ pub fn is_beside(text: &str, span: &Range<usize>, cols: usize) -> bool {
 }
 
 fn begins_with_one<'t>(lines: impl Iterator<Item = &'t str>, cols: usize) -> bool {
-    let mut rows = lines.filter(|line| !is_a_rule(line));
+    let mut rows = lines.filter(|line| !is_ruled_line(line));
     let mut is_blank = || rows.next().is_some_and(|row| is_blank_row(row, cols));
     is_blank() && !is_blank()
 }
 
-fn is_a_rule(line: &str) -> bool {
+fn is_ruled_line(line: &str) -> bool {
     line.contains("--") && line.chars().all(|sign| "+-| ".contains(sign))
 }
 

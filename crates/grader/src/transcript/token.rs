@@ -31,7 +31,7 @@ impl Cell {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Token {
+pub struct OutputToken {
     /// `None` for a word.
     pub cell: Option<Cell>,
     /// Counts lines. A bracket that closes a row of a nested list ends a line too.
@@ -40,7 +40,7 @@ pub struct Token {
     end: u32,
 }
 
-impl Token {
+impl OutputToken {
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -55,12 +55,12 @@ impl Token {
 }
 
 /// The tokens, line by line. Lines of nothing but decoration are not among them.
-pub fn lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+pub fn lines(tokens: &[OutputToken]) -> impl Iterator<Item = &[OutputToken]> {
     tokens.chunk_by(|a, b| a.line == b.line)
 }
 
 /// Without the lines of nothing but dashes, which may be rules and not rows of blanks.
-pub fn without_dashed_lines(tokens: &[Token]) -> Vec<Token> {
+pub fn without_dashed_lines(tokens: &[OutputToken]) -> Vec<OutputToken> {
     lines(tokens)
         .filter(|line| line.iter().any(|token| token.cell != Some(Cell::Mark('-'))))
         .flatten()
@@ -70,14 +70,14 @@ pub fn without_dashed_lines(tokens: &[Token]) -> Vec<Token> {
 
 /// Without the words that come with every square of a row, as in `Some(1), Some(14)`. `None` is
 /// then a blank.
-pub fn without_cell_words(text: &str, tokens: &[Token]) -> Vec<Token> {
+pub fn without_cell_words(text: &str, tokens: &[OutputToken]) -> Vec<OutputToken> {
     let mut kept = Vec::new();
     for line in lines(tokens) {
         let mut counts = HashMap::new();
         line.iter()
             .for_each(|token| *counts.entry(&text[token.span()]).or_insert(0) += 1);
         kept.extend(line.iter().filter_map(|token| match &text[token.span()] {
-            "None" => Some(Token {
+            "None" => Some(OutputToken {
                 cell: Some(Cell::Mark('.')),
                 ..*token
             }),
@@ -90,7 +90,7 @@ pub fn without_cell_words(text: &str, tokens: &[Token]) -> Vec<Token> {
 
 /// How the squares of a board are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spelling {
+pub enum CellFormat {
     /// As numbers with something between them.
     Plain,
     /// As numbers, as lone marks, or as nothing between two bars.
@@ -101,7 +101,7 @@ pub enum Spelling {
     RunTogether { width: usize, right_aligned: bool },
 }
 
-impl Spelling {
+impl CellFormat {
     /// The ways in which a board's numbers can touch, whether they count from 0 or from 1.
     pub fn run_together(size: Size) -> impl Iterator<Item = Self> {
         let widths = digits(size.area().saturating_sub(1)).max(2)..=digits(size.area());
@@ -115,11 +115,11 @@ impl Spelling {
 }
 
 /// The tokens in a part of `text`.
-pub fn split(text: &str, part: Range<usize>, spelling: Spelling) -> Vec<Token> {
+pub fn split(text: &str, part: Range<usize>, format: CellFormat) -> Vec<OutputToken> {
     let mut splitter = Splitter {
         text: &text[..part.end],
         at: part.start,
-        spelling,
+        format,
         line: 0,
         opened_at: None,
         tokens: Vec::new(),
@@ -133,11 +133,11 @@ pub fn split(text: &str, part: Range<usize>, spelling: Spelling) -> Vec<Token> {
 struct Splitter<'a> {
     text: &'a str,
     at: usize,
-    spelling: Spelling,
+    format: CellFormat,
     line: u32,
     /// How many tokens there were at the last opening bracket that is still open.
     opened_at: Option<usize>,
-    tokens: Vec<Token>,
+    tokens: Vec<OutputToken>,
 }
 
 impl<'a> Splitter<'a> {
@@ -151,7 +151,7 @@ impl<'a> Splitter<'a> {
 
     fn take(&mut self, length: usize, cell: Option<Cell>) {
         let (start, end) = (self.at as u32, (self.at + length) as u32);
-        self.tokens.push(Token {
+        self.tokens.push(OutputToken {
             cell,
             line: self.line,
             start,
@@ -161,8 +161,8 @@ impl<'a> Splitter<'a> {
     }
 
     fn step(&mut self, c: char) {
-        if self.spelling == Spelling::Packed && self.at_packed_row() {
-            while let Some(c) = self.rest().chars().next().filter(|&c| !parts_cells(c)) {
+        if self.format == CellFormat::Packed && self.at_packed_row() {
+            while let Some(c) = self.rest().chars().next().filter(|&c| !separates_cells(c)) {
                 let cell = c
                     .to_digit(10)
                     .map_or(Cell::Mark(c), |digit| Cell::Number(digit as i32));
@@ -173,12 +173,8 @@ impl<'a> Splitter<'a> {
         } else if let Some((length, mark)) = self.mark(c) {
             self.take(length, Some(Cell::Mark(mark)));
         } else if c.is_alphabetic() {
-            let rest = self.rest();
-            self.take(
-                rest.find(|c: char| !c.is_alphabetic())
-                    .unwrap_or(rest.len()),
-                None,
-            );
+            let length = self.rest().find(|c: char| !c.is_alphabetic());
+            self.take(length.unwrap_or(self.rest().len()), None);
         } else {
             self.at += c.len_utf8();
             self.decoration(c);
@@ -188,10 +184,14 @@ impl<'a> Splitter<'a> {
     /// Whether what begins here, up to a space, is too long to be a label and too plain to be a
     /// word or a rule.
     fn at_packed_row(&self) -> bool {
-        if !self.before().is_none_or(parts_cells) {
+        if !self.before().is_none_or(separates_cells) {
             return false;
         }
-        let row = self.rest().split(parts_cells).next().unwrap_or_default();
+        let row = self
+            .rest()
+            .split(separates_cells)
+            .next()
+            .unwrap_or_default();
         row.chars().count() >= 3
             && row
                 .chars()
@@ -204,11 +204,12 @@ impl<'a> Splitter<'a> {
             '[' | '{' | '(' => self.opened_at = Some(self.tokens.len()),
             ']' | '}' | ')' => {
                 let inside = &self.tokens[self.opened_at.take().unwrap_or(self.tokens.len())..];
-                self.line += u32::from(inside.len() >= 3 && !inside.iter().any(Token::is_word));
+                self.line +=
+                    u32::from(inside.len() >= 3 && !inside.iter().any(OutputToken::is_word));
             }
             _ => {}
         }
-        if self.spelling == Spelling::Marks && c != ' ' {
+        if self.format == CellFormat::Marks && c != ' ' {
             self.empty_square(c);
         }
     }
@@ -263,21 +264,17 @@ impl<'a> Splitter<'a> {
         let negative = rest.starts_with('-');
         let mut left = length;
         while left > 0 {
-            let piece = match self.spelling {
-                Spelling::RunTogether {
+            let piece = match self.format {
+                CellFormat::RunTogether {
                     width,
                     right_aligned: true,
                 } if !negative => (left - 1) % width + 1,
-                Spelling::RunTogether { width, .. } if !negative => left.min(width),
+                CellFormat::RunTogether { width, .. } if !negative => left.min(width),
                 _ => left,
             };
             let too_long = if negative { i32::MIN } else { i32::MAX };
-            self.take(
-                piece,
-                Some(Cell::Number(
-                    self.rest()[..piece].parse().unwrap_or(too_long),
-                )),
-            );
+            let number = self.rest()[..piece].parse().unwrap_or(too_long);
+            self.take(piece, Some(Cell::Number(number)));
             left -= piece;
         }
     }
@@ -285,16 +282,16 @@ impl<'a> Splitter<'a> {
     /// The length and the character of a mark that stands alone here, such as `.`, `__` or `None`.
     fn mark(&self, first: char) -> Option<(usize, char)> {
         const LONGEST: usize = 5;
-        if self.spelling != Spelling::Marks
-            || parts_cells(first)
-            || !self.before().is_none_or(parts_cells)
+        if self.format != CellFormat::Marks
+            || separates_cells(first)
+            || !self.before().is_none_or(separates_cells)
         {
             return None;
         }
         let inside = self
             .rest()
             .chars()
-            .take_while(|&c| !parts_cells(c))
+            .take_while(|&c| !separates_cells(c))
             .take(LONGEST);
         let text = &self.rest()[..inside.map(char::len_utf8).sum()];
         let mark = match text {
@@ -353,7 +350,7 @@ fn is_bar(c: char) -> bool {
     matches!(c, '|' | '│' | '┃' | '║' | '¦' | char::REPLACEMENT_CHARACTER)
 }
 
-fn parts_cells(c: char) -> bool {
+fn separates_cells(c: char) -> bool {
     is_bar(c)
         || matches!(
             c,

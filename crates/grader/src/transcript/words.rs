@@ -6,13 +6,13 @@ use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-pub static KNOWN: LazyLock<Lists> =
+pub static KNOWN: LazyLock<WordLists> =
     LazyLock::new(|| toml::from_str(include_str!("words.toml")).expect("the lists are valid"));
 
 /// Each is described in `words.toml`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Lists {
+pub struct WordLists {
     pub tours: String,
     pub many_tours: String,
     pub counted: String,

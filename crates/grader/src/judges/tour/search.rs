@@ -29,7 +29,7 @@ use crate::sandbox::SandboxError;
 
 /// What following a search showed.
 #[derive(Default)]
-pub struct Followed {
+pub struct FollowedSearch {
     /// Is `None` if the handout does not demand backtracking, or nobody asked for the search.
     pub report: Option<SearchReport>,
     /// A sentence on what the search did on the goal that it did not finish.
@@ -41,26 +41,25 @@ pub fn follow(
     habits: &Habits,
     cases: &[Case<Task>],
     summary: CaseSummary,
-) -> Result<Followed, SandboxError> {
+) -> Result<FollowedSearch, SandboxError> {
     let (judge, conditions) = (&habits.plan.judge, program.conditions());
-    let mut followed = Followed::default();
+    let mut followed = FollowedSearch::default();
     if judge.goes_straight() || !conditions.follows_search {
         return Ok(followed);
     }
     let requires_recursion = conditions.requires_recursion;
-    match runs::make(program, habits, cases, summary)? {
-        Ok(runs) => {
-            let report = report::of(&runs, judge, summary, requires_recursion);
-            if let Some(puzzle) = summary
-                .unfinished_goal
-                .filter(|_| report.kind == Some(SearchKind::Backtracking))
-            {
-                followed.on_the_goal = goal::watch(program, habits, runs, puzzle)?;
-            }
-            followed.report = Some(report);
+    let runs = match runs::make(program, habits, cases, summary)? {
+        Ok(runs) => runs,
+        Err(reason) => {
+            followed.report = Some(SearchReport::not_followed(reason));
+            return Ok(followed);
         }
-        Err(reason) => followed.report = Some(SearchReport::not_followed(reason)),
+    };
+    let report = report::of(&runs, judge, summary, requires_recursion);
+    if let (Some(puzzle), Some(SearchKind::Backtracking)) = (summary.unfinished_goal, report.kind) {
+        followed.on_the_goal = goal::watch(program, habits, runs, puzzle)?;
     }
+    followed.report = Some(report);
     Ok(followed)
 }
 

@@ -154,16 +154,16 @@ pub fn added<T>(site: usize, items: usize, item: T) -> T {
 }
 
 /// Reports a call when it is made, and leaving that call when it is dropped.
-pub struct Call(usize);
+pub struct CallGuard(usize);
 
-impl Call {
+impl CallGuard {
     pub fn new(site: usize, arguments: &[String]) -> Self {
         report(&format!("c {site} {}", arguments.join(" ")));
         Self(site)
     }
 }
 
-impl Drop for Call {
+impl Drop for CallGuard {
     fn drop(&mut self) {
         if !std::thread::panicking() {
             report(&format!("l {}", self.0));

@@ -7,7 +7,7 @@ use crate::results::Step;
 
 #[derive(Clone, Debug)]
 pub struct Breach {
-    pub fault: Fault,
+    pub kind: BreachKind,
     /// The site whose line is named, if one is known.
     pub site: Option<usize>,
     /// How many moves and returns the knight had made by then.
@@ -15,14 +15,14 @@ pub struct Breach {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Fault {
+pub enum BreachKind {
     StartElsewhere {
         marked: Point,
     },
     StartNotMarked {
         start: Point,
     },
-    StartRefused {
+    StartRejected {
         start: Point,
     },
     NeverSet {
@@ -92,12 +92,12 @@ pub enum Fault {
     NoTourNotSaid,
 }
 
-impl Fault {
+impl BreachKind {
     pub fn step(&self) -> Step {
         match self {
             Self::StartElsewhere { .. }
             | Self::StartNotMarked { .. }
-            | Self::StartRefused { .. }
+            | Self::StartRejected { .. }
             | Self::NeverSet { .. }
             | Self::NotEmpty { .. }
             | Self::FirstNumbers { .. }
@@ -123,7 +123,7 @@ impl Fault {
         match *self {
             Self::StartElsewhere { marked: square }
             | Self::StartNotMarked { start: square }
-            | Self::StartRefused { start: square }
+            | Self::StartRejected { start: square }
             | Self::NeverSet { square }
             | Self::NotEmpty { square }
             | Self::FirstMoveFromElsewhere { to: square, .. }
@@ -140,7 +140,7 @@ impl Fault {
     }
 
     /// What happened, to follow "On 5x5 from (0, 0), ", and then a hint.
-    pub fn words(&self, naming: Naming) -> (String, &'static str) {
+    pub fn describe(&self, naming: Naming) -> (String, &'static str) {
         let name = |square: &Point| naming.name(*square);
         match self {
             Self::StartElsewhere { marked } => (
@@ -157,7 +157,7 @@ impl Fault {
                 ),
                 "Mark the start as visited before the first move, with a number that does not mean \"free\".",
             ),
-            Self::StartRefused { start } => (
+            Self::StartRejected { start } => (
                 format!(
                     "your search found the start {} already marked, and gave up without a move.",
                     name(start)

@@ -14,12 +14,12 @@ use crate::trace::{Access, Arguments, Event, Index, SiteKind, Value};
 const NEARBY_EVENTS: usize = 3;
 
 /// One array or list, seen as if it were the board.
-pub struct Candidate {
+pub struct BoardCandidate {
     /// For each run, in order.
-    pub actions: Vec<Vec<Action>>,
+    pub actions: Vec<Vec<BoardAction>>,
     /// The value of a square that the knight has not visited.
     pub free: Value,
-    pub source: Source,
+    pub source: MarkSource,
     /// Whether the search is seen to look at its squares.
     pub is_read: bool,
     /// Whether the knight's moves are numbered one after another.
@@ -28,7 +28,7 @@ pub struct Candidate {
 
 /// Where a candidate's marks come from.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Source {
+pub enum MarkSource {
     Array,
     /// A list or set of squares, of which only the additions are seen.
     List,
@@ -37,17 +37,17 @@ pub enum Source {
 }
 
 #[derive(Clone, Copy)]
-pub enum Action {
-    Read(Cell),
+pub enum BoardAction {
+    Read(CellUse),
     /// `number` is the visit number that goes with the write, if there may be one.
     Write {
-        cell: Cell,
+        cell: CellUse,
         after: Value,
         number: Option<i64>,
     },
     /// A call is given this square. One that makes no call of its own may only be refusing it.
     Enter {
-        cell: Cell,
+        cell: CellUse,
         makes_a_call: bool,
     },
     /// Anything that is not about this candidate.
@@ -55,7 +55,7 @@ pub enum Action {
 }
 
 #[derive(Clone, Copy)]
-pub struct Cell {
+pub struct CellUse {
     pub site: usize,
     pub index: Index,
     /// What it held when it was read or written.
@@ -63,13 +63,13 @@ pub struct Cell {
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Key<'a> {
+enum ContainerKey<'a> {
     /// One of the sites that use the array.
     Array(usize),
     List(&'a str),
 }
 
-pub fn all(runs: &[TracedRun]) -> Vec<Candidate> {
+pub fn all(runs: &[TracedRun]) -> Vec<BoardCandidate> {
     let Some(sites) = runs.first().map(|run| &run.trace.sites) else {
         return Vec::new();
     };
@@ -77,10 +77,10 @@ pub fn all(runs: &[TracedRun]) -> Vec<Candidate> {
     let arrays = sites_by_array(runs, sites.len());
     let key_of = |event: &Event| match *event {
         Event::Access(access) if sites[access.site].kind != SiteKind::Table => {
-            Some(Key::Array(arrays.find(access.site)))
+            Some(ContainerKey::Array(arrays.find(access.site)))
         }
         Event::Add { site, .. } => match &sites[site].kind {
-            SiteKind::Add { name } => Some(Key::List(name)),
+            SiteKind::Add { name } => Some(ContainerKey::List(name)),
             _ => None,
         },
         _ => None,
@@ -101,16 +101,16 @@ pub fn all(runs: &[TracedRun]) -> Vec<Candidate> {
             .iter()
             .map(|events| actions(events, &is_own, has_only_flags));
         let source = match key {
-            Key::Array(_) => Source::Array,
-            Key::List(_) => Source::List,
+            ContainerKey::Array(_) => MarkSource::Array,
+            ContainerKey::List(_) => MarkSource::List,
         };
-        Candidate::new(actions.collect(), source)
+        BoardCandidate::new(actions.collect(), source)
     });
     candidates.collect()
 }
 
 /// Each argument of each recursive function may be a square's number, and each two in a row its coordinates.
-pub fn among_arguments(runs: &[TracedRun]) -> Vec<Candidate> {
+pub fn among_arguments(runs: &[TracedRun]) -> Vec<BoardCandidate> {
     let mut places = BTreeSet::new();
     for event in runs.iter().flat_map(|run| &run.trace.events) {
         if let Event::Call { site, arguments } = event {
@@ -127,7 +127,7 @@ pub fn among_arguments(runs: &[TracedRun]) -> Vec<Candidate> {
         let actions = runs
             .iter()
             .map(|run| entries(&run.trace.events, function, &index_in));
-        Candidate::new(actions.collect(), Source::Arguments)
+        BoardCandidate::new(actions.collect(), MarkSource::Arguments)
     });
     candidates.collect()
 }
@@ -136,17 +136,17 @@ fn entries(
     events: &[Event],
     function: usize,
     index_in: &dyn Fn(Arguments) -> Option<Index>,
-) -> Vec<Action> {
+) -> Vec<BoardAction> {
     let mut actions = Vec::new();
     for (place, &event) in events.iter().enumerate() {
-        actions.push(Action::Other(event));
+        actions.push(BoardAction::Other(event));
         if let Event::Call { site, arguments } = event
             && let Some(index) = index_in(arguments).filter(|_| site == function)
         {
             let mut later = events[place + 1..].iter();
             let next = later.find(|event| matches!(event, Event::Call { .. } | Event::Leave));
-            actions.push(Action::Enter {
-                cell: Cell {
+            actions.push(BoardAction::Enter {
+                cell: CellUse {
                     site,
                     index,
                     value: Value::Number(0),
@@ -220,20 +220,24 @@ fn stride(from: Index, to: Index) -> Option<(i32, i32)> {
     (step.0.abs() + step.1.abs() == 1).then_some(step)
 }
 
-fn actions(events: &[Event], is_own: &dyn Fn(&Event) -> bool, has_only_flags: bool) -> Vec<Action> {
+fn actions(
+    events: &[Event],
+    is_own: &dyn Fn(&Event) -> bool,
+    has_only_flags: bool,
+) -> Vec<BoardAction> {
     let actions = events
         .iter()
         .enumerate()
         .filter_map(|(place, event)| match *event {
             Event::Access(access) if is_own(event) => {
-                let cell = Cell {
+                let cell = CellUse {
                     site: access.site,
                     index: access.index,
                     value: access.before,
                 };
                 Some(match access.after {
-                    None => Action::Read(cell),
-                    Some(after) => Action::Write {
+                    None => BoardAction::Read(cell),
+                    Some(after) => BoardAction::Write {
                         cell,
                         after,
                         number: if has_only_flags {
@@ -244,8 +248,8 @@ fn actions(events: &[Event], is_own: &dyn Fn(&Event) -> bool, has_only_flags: bo
                     },
                 })
             }
-            Event::Add { site, size, item } if is_own(event) => Some(Action::Write {
-                cell: Cell {
+            Event::Add { site, size, item } if is_own(event) => Some(BoardAction::Write {
+                cell: CellUse {
                     site,
                     index: item,
                     value: Value::Number(0),
@@ -254,7 +258,7 @@ fn actions(events: &[Event], is_own: &dyn Fn(&Event) -> bool, has_only_flags: bo
                 number: Some(size as i64 + 1),
             }),
             Event::Access(access) if access.before != Value::Outside => None,
-            _ => Some(Action::Other(*event)),
+            _ => Some(BoardAction::Other(*event)),
         });
     actions.collect()
 }
@@ -271,8 +275,8 @@ fn number_beside(write: Access, events: &[Event], place: usize) -> Option<i64> {
     })
 }
 
-impl Candidate {
-    fn new(actions: Vec<Vec<Action>>, source: Source) -> Self {
+impl BoardCandidate {
+    fn new(actions: Vec<Vec<BoardAction>>, source: MarkSource) -> Self {
         let mut counts = BTreeMap::new();
         for value in actions.iter().flat_map(|actions| first_values(actions)) {
             *counts.entry(value).or_insert(0) += 1;
@@ -283,12 +287,12 @@ impl Candidate {
             is_read: actions
                 .iter()
                 .flatten()
-                .any(|action| matches!(action, Action::Read(_))),
+                .any(|action| matches!(action, BoardAction::Read(_))),
             is_numbered: false,
             source,
             actions,
         };
-        candidate.take_cleared_cells_for_free();
+        candidate.treat_cleared_value_as_free();
         candidate.is_numbered = (0..candidate.actions.len()).any(|run| {
             let numbers = Vec::from_iter(candidate.marks(run).filter_map(|(_, number)| number));
             numbers
@@ -300,13 +304,13 @@ impl Candidate {
 
     /// A program may mark with `'Y'` and clear with `'N'`, on a board that began as zeros. A value
     /// that is never written on a new cell, and that the search later marks over, means "free" too.
-    fn take_cleared_cells_for_free(&mut self) {
+    fn treat_cleared_value_as_free(&mut self) {
         let writes = self
             .actions
             .iter()
             .flatten()
             .filter_map(|action| match *action {
-                Action::Write { cell, after, .. } if cell.value != after => {
+                BoardAction::Write { cell, after, .. } if cell.value != after => {
                     Some((cell.value, after))
                 }
                 _ => None,
@@ -319,47 +323,46 @@ impl Candidate {
             .find(|&&(before, after)| before == mark && changes.contains(&(after, mark)));
         let Some(&(_, cleared)) = undoing else { return };
         for action in self.actions.iter_mut().flatten() {
-            let values = match action {
-                Action::Read(cell) => vec![&mut cell.value],
-                Action::Write { cell, after, .. } => vec![&mut cell.value, after],
-                _ => Vec::new(),
+            let (cell, after) = match action {
+                BoardAction::Read(cell) => (cell, None),
+                BoardAction::Write { cell, after, .. } => (cell, Some(after)),
+                _ => continue,
             };
-            values
-                .into_iter()
-                .filter(|value| **value == cleared)
-                .for_each(|value| *value = self.free);
+            for value in after.into_iter().chain([&mut cell.value]) {
+                if *value == cleared {
+                    *value = self.free;
+                }
+            }
         }
     }
 
     /// The writes of one run that give a cell another value than the free one, with their numbers.
-    pub fn marks(&self, run: usize) -> impl Iterator<Item = (Cell, Option<i64>)> {
+    pub fn marks(&self, run: usize) -> impl Iterator<Item = (CellUse, Option<i64>)> {
         self.actions[run].iter().filter_map(|action| match *action {
-            Action::Write {
+            BoardAction::Write {
                 cell,
                 after,
                 number,
             } if after != self.free => Some((cell, number)),
-            Action::Enter { cell, .. } => Some((cell, None)),
+            BoardAction::Enter { cell, .. } => Some((cell, None)),
             _ => None,
         })
     }
 
     /// Whether nearly all cells start out alike, as those of a table of access numbers do not.
-    pub fn starts_out_even(&self) -> bool {
-        let values = Vec::from_iter(
-            self.actions
-                .iter()
-                .flat_map(|actions| first_values(actions)),
-        );
+    pub fn starts_out_uniform(&self) -> bool {
+        let values = Vec::from_iter(self.actions.iter().flat_map(|run| first_values(run)));
         values.iter().filter(|&&value| value == self.free).count() * 4 >= values.len() * 3
     }
 }
 
 /// What each cell held when it was first changed.
-fn first_values(actions: &[Action]) -> impl Iterator<Item = Value> {
+fn first_values(actions: &[BoardAction]) -> impl Iterator<Item = Value> {
     let mut changed = HashSet::new();
     actions.iter().filter_map(move |action| match *action {
-        Action::Write { cell, after, .. } if cell.value != after && changed.insert(cell.index) => {
+        BoardAction::Write { cell, after, .. }
+            if cell.value != after && changed.insert(cell.index) =>
+        {
             match cell.value {
                 Value::Outside => None,
                 Value::Unset => Some(Value::Number(0)),

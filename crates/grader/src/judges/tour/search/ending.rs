@@ -5,15 +5,15 @@
 
 use tourboard::Size;
 
-use super::breach::{Breach, Fault};
-use super::observed::Observed;
-use super::traced_run::{Printed, TracedRun};
+use super::breach::{Breach, BreachKind};
+use super::observed::RunObservations;
+use super::traced_run::{PrintedAnswer, TracedRun};
 use crate::judges::tour::settings::TourJudge;
 use crate::results::Step;
 
 /// How far the knight has got.
 #[derive(Clone, Copy, Default)]
-pub struct Progress {
+pub struct PathProgress {
     pub visited: usize,
     /// It is one less than `visited` if the start was never marked.
     pub marked: usize,
@@ -21,9 +21,9 @@ pub struct Progress {
 }
 
 #[derive(Default)]
-pub struct Ending {
+pub struct EndingChecker {
     area: usize,
-    at_last_move: Progress,
+    at_last_move: PathProgress,
     /// Whether the board has been full. In a search for one tour, the other steps then stop counting.
     is_full: bool,
     has_found_one_of_many: bool,
@@ -35,7 +35,7 @@ pub struct Ending {
     unconfirmed: Vec<Breach>,
     gave_up_at: Option<Option<usize>>,
     /// Since the last move: where `true` was first returned, and the value and site of the last return.
-    first_true: Option<(Option<usize>, Progress)>,
+    first_true: Option<(Option<usize>, PathProgress)>,
     last_return: Option<(i64, usize)>,
     /// Whether a move has followed a `true`, which then cannot be what the program means by success.
     goes_on_after_true: bool,
@@ -43,7 +43,7 @@ pub struct Ending {
     missed_success: Option<Breach>,
 }
 
-impl Ending {
+impl EndingChecker {
     pub fn new(size: Size) -> Self {
         Self {
             area: size.area(),
@@ -55,26 +55,26 @@ impl Ending {
         self.is_full
     }
 
-    pub fn note_progress(&mut self, progress: Progress, is_full: bool, tries_every_path: bool) {
+    pub fn note_progress(&mut self, progress: PathProgress, is_full: bool, tries_every_path: bool) {
         self.at_last_move = progress;
         self.is_full = is_full && !tries_every_path;
         self.has_found_one_of_many |= is_full && tries_every_path;
     }
 
-    pub fn gives_up(&mut self, skipped_move: Option<Breach>, site: Option<usize>) {
+    pub fn note_giving_up(&mut self, skipped_move: Option<Breach>, site: Option<usize>) {
         self.unconfirmed.extend(skipped_move);
         self.gave_up_at.get_or_insert(site);
     }
 
-    pub fn if_the_search_goes_on(&mut self, breach: Breach) {
+    pub fn add_unconfirmed(&mut self, breach: Breach) {
         self.unconfirmed.push(breach);
     }
 
-    pub fn goes_on(&mut self, breach: Breach) {
+    pub fn note_missed_success(&mut self, breach: Breach) {
         self.missed_success.get_or_insert(breach);
     }
 
-    pub fn returns(&mut self, value: i64, site: usize, progress: Progress) {
+    pub fn note_return(&mut self, value: i64, site: usize, progress: PathProgress) {
         self.last_return = Some((value, site));
         if value == 1 {
             self.is_true_elsewhere |= self.first_true.is_none()
@@ -82,47 +82,42 @@ impl Ending {
                 && self.ignored_true.is_none();
             self.first_true.get_or_insert((Some(site), progress));
         } else if value == 0 && self.is_full && self.first_true.is_some() {
-            self.goes_on(self.breach(Fault::ReturnsFalseWhenFull, Some(site)));
+            self.note_missed_success(self.breach(BreachKind::ReturnsFalseWhenFull, Some(site)));
         }
     }
 
-    pub fn exits(&mut self, site: Option<usize>, progress: Progress) {
+    pub fn note_exit(&mut self, site: Option<usize>, progress: PathProgress) {
         self.first_true = Some((site, progress));
         self.last_return = site.map(|site| (1, site));
     }
 
     /// The search goes on, so the calls that have returned since the last move had given up.
-    pub fn confirm(&mut self, observed: &mut Observed, call: Option<usize>) {
+    pub fn confirm(&mut self, observed: &mut RunObservations, call: Option<usize>) {
         if let Some((_, progress)) = self.first_true.take() {
             self.goes_on_after_true = true;
             if progress.visited == self.area && self.ignored_true.is_none() {
-                self.ignored_true = Some(self.breach(Fault::GoesOnWhenFull, call));
+                self.ignored_true = Some(self.breach(BreachKind::GoesOnWhenFull, call));
             }
         }
         self.unconfirmed
             .drain(..)
             .for_each(|breach| observed.add(breach));
         if let Some(site) = self.gave_up_at.take() {
-            observed.test(Step::EveryMove, site);
+            observed.note_tested(Step::EveryMove, site);
         }
     }
 
-    fn breach(&self, fault: Fault, site: Option<usize>) -> Breach {
+    fn breach(&self, kind: BreachKind, site: Option<usize>) -> Breach {
         let moment = self.at_last_move.moment;
-        Breach {
-            fault,
-            site,
-            moment,
-        }
+        Breach { kind, site, moment }
     }
 
     /// Judges the last two steps, once the run is over.
-    pub fn judge(mut self, observed: &mut Observed, run: &TracedRun, judge: &TourJudge) {
+    pub fn judge(mut self, observed: &mut RunObservations, run: &TracedRun, judge: &TourJudge) {
         // Where `true` means failure, it is returned at every length of path.
-        if let Some(breach) = self
-            .ignored_true
-            .take()
-            .filter(|_| !judge.tries_every_path() && !self.is_true_elsewhere)
+        if let Some(breach) = self.ignored_true.take()
+            && !judge.tries_every_path()
+            && !self.is_true_elsewhere
         {
             observed.add(breach);
         }
@@ -131,9 +126,9 @@ impl Ending {
         if judge.tries_every_path() {
             self.confirm(observed, None);
             if printed.is_right() {
-                observed.test(Step::Output, None);
+                observed.note_tested(Step::Output, None);
                 if self.has_found_one_of_many {
-                    observed.test(Step::Finish, None);
+                    observed.note_tested(Step::Finish, None);
                 }
             }
         } else if self.is_full {
@@ -148,7 +143,7 @@ impl Ending {
         }
     }
 
-    fn judge_full_board(self, observed: &mut Observed, printed: &Printed) {
+    fn judge_full_board(self, observed: &mut RunObservations, printed: &PrintedAnswer) {
         let is_a_tour = !observed.breaks(Step::Start) && !observed.breaks(Step::Undo);
         let is_shown = if is_a_tour {
             printed.is_right() && !printed.says_no
@@ -156,72 +151,63 @@ impl Ending {
             printed.has_board && !printed.says_no
         };
         let returns_false = (self.last_return.filter(|(value, _)| *value == 0))
-            .map(|(_, site)| self.breach(Fault::ReturnsFalseWhenFull, Some(site)));
+            .map(|(_, site)| self.breach(BreachKind::ReturnsFalseWhenFull, Some(site)));
         let site = self.first_true.and_then(|(site, _)| site);
-        if let Some(breach) = self
-            .missed_success
-            .clone()
-            .or(returns_false)
-            .filter(|_| !is_shown)
-        {
+        if !is_shown && let Some(breach) = self.missed_success.clone().or(returns_false) {
             observed.add(breach);
             if printed.says_no {
-                observed.test(Step::Output, None);
+                observed.note_tested(Step::Output, None);
             }
             return;
         }
         if is_shown || self.first_true.is_some() {
-            observed.test(Step::Finish, site);
+            observed.note_tested(Step::Finish, site);
         }
         if is_shown {
-            observed.test(Step::Output, None);
+            observed.note_tested(Step::Output, None);
         } else if is_a_tour || printed.says_no {
             observed.add(self.not_printed(printed));
         }
     }
 
-    fn not_printed(&self, printed: &Printed) -> Breach {
+    fn not_printed(&self, printed: &PrintedAnswer) -> Breach {
         let answer = printed.answer.as_ref();
         let seen = answer.map_or("no board could be read".into(), |answer| {
             answer.message.clone()
         });
-        self.breach(Fault::TourNotPrinted { seen }, None)
+        self.breach(BreachKind::TourNotPrinted { seen }, None)
     }
 
     fn judge_claim_of_success(
         self,
-        observed: &mut Observed,
-        printed: &Printed,
+        observed: &mut RunObservations,
+        printed: &PrintedAnswer,
         site: Option<usize>,
-        progress: Progress,
+        progress: PathProgress,
     ) {
         let (visited, area) = (progress.visited, self.area);
         // A count that was never undone reaches the area too soon, through no fault of the test.
         let may_miscount = observed.breaks(Step::Undo) || observed.breaks(Step::Start);
-        let moment = progress.moment;
-        if visited == area && (may_miscount || observed.has_gone_astray()) {
-            observed.test(Step::Finish, site);
+        let breach = |kind| Breach {
+            kind,
+            site,
+            moment: progress.moment,
+        };
+        if visited == area && (may_miscount || observed.has_illegal_move()) {
+            observed.note_tested(Step::Finish, site);
         } else if visited == area {
-            observed.add(Breach {
-                fault: Fault::NotACircuit,
-                site,
-                moment,
-            });
+            observed.add(breach(BreachKind::NotACircuit));
         } else if visited < area && !may_miscount {
-            observed.add(Breach {
-                fault: Fault::StopsEarly { visited, area },
-                site,
-                moment,
-            });
+            observed.add(breach(BreachKind::StopsEarly { visited, area }));
         }
-        if printed.is_misshapen() {
+        if printed.has_wrong_shape() {
             observed.add(self.not_printed(printed));
         } else if printed.has_board {
-            observed.test(Step::Output, None);
+            observed.note_tested(Step::Output, None);
         }
     }
 
-    fn judge_failure(mut self, observed: &mut Observed, printed: &Printed) {
+    fn judge_failure(mut self, observed: &mut RunObservations, printed: &PrintedAnswer) {
         let (visited, area) = (self.at_last_move.visited, self.area);
         let first_breach = self.unconfirmed.first();
         let had_a_move =
@@ -231,18 +217,18 @@ impl Ending {
             self.last_return.is_none() && had_a_move && printed.has_board && !printed.says_no;
         if may_claim_success && visited + 1 == area {
             return observed.add(self.breach(
-                Fault::StopsEarly { visited, area },
+                BreachKind::StopsEarly { visited, area },
                 self.gave_up_at.flatten(),
             ));
         }
         // Clearing the whole board after a search that has failed is no fault.
         self.unconfirmed
-            .retain(|breach| !matches!(breach.fault, Fault::ClearsThePath { .. }));
+            .retain(|breach| !matches!(breach.kind, BreachKind::ClearsThePath { .. }));
         self.confirm(observed, None);
         if printed.says_no {
-            observed.test(Step::Output, None);
+            observed.note_tested(Step::Output, None);
         } else if !printed.may_say_no && !may_claim_success {
-            observed.add(self.breach(Fault::NoTourNotSaid, None));
+            observed.add(self.breach(BreachKind::NoTourNotSaid, None));
         }
     }
 }

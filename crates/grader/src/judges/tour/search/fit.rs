@@ -8,10 +8,10 @@ use std::collections::HashSet;
 
 use tourboard::Point;
 
-use super::candidate::{self, Candidate, Source};
+use super::candidate::{self, BoardCandidate, MarkSource};
 use super::follower::follow;
-use super::layout::Layout;
-use super::observed::Observed;
+use super::layout::ArrayLayout;
+use super::observed::RunObservations;
 use super::traced_run::TracedRun;
 use crate::judges::tour::settings::{Start, TourJudge};
 use crate::results::Step;
@@ -22,17 +22,17 @@ use crate::transcript::is_knights_move;
 pub const EXACT_AGREEMENT: usize = 2;
 
 /// One reading of a program's runs.
-pub struct Fit {
-    pub layout: Layout,
-    pub source: Source,
+pub struct BoardFit {
+    pub layout: ArrayLayout,
+    pub source: MarkSource,
     /// Whether the program was seen to look at the squares of its board.
     pub is_read: bool,
     /// For each run, in order.
-    pub observed: Vec<Observed>,
+    pub observed: Vec<RunObservations>,
 }
 
-impl Fit {
-    fn total(&self, count: impl Fn(&Observed) -> usize) -> usize {
+impl BoardFit {
+    fn total(&self, count: impl Fn(&RunObservations) -> usize) -> usize {
         self.observed.iter().map(count).sum()
     }
 
@@ -54,18 +54,13 @@ impl Fit {
         HashSet::<&Point>::from_iter(offsets).len() >= 3
     }
 
-    fn tests(&self, step: Step) -> bool {
-        let mut tests = self.observed.iter().flat_map(|run| &run.tested);
-        tests.any(|(tested, _)| *tested == step)
-    }
-
     pub fn backtracks(&self) -> bool {
         self.observed.iter().any(|run| run.backtracks)
     }
 }
 
 /// Returns `None` if nothing in the program behaves like a board.
-pub fn best(runs: &[TracedRun], judge: &TourJudge) -> Option<Fit> {
+pub fn best(runs: &[TracedRun], judge: &TourJudge) -> Option<BoardFit> {
     let on_a_board = best_among(candidate::all(runs), runs, judge);
     if on_a_board
         .as_ref()
@@ -81,10 +76,14 @@ pub fn best(runs: &[TracedRun], judge: &TourJudge) -> Option<Fit> {
         .or(on_a_board)
 }
 
-fn best_among(candidates: Vec<Candidate>, runs: &[TracedRun], judge: &TourJudge) -> Option<Fit> {
+fn best_among(
+    candidates: Vec<BoardCandidate>,
+    runs: &[TracedRun],
+    judge: &TourJudge,
+) -> Option<BoardFit> {
     let fits = candidates.iter().filter_map(|candidate| {
         let fit = best_for(candidate, runs, judge)
-            .filter(|fit| is_believable(fit, candidate, runs, judge))?;
+            .filter(|fit| is_plausible(fit, candidate, runs, judge))?;
         let knights_moves = fit.total(|run| run.knights_moves);
         let rank = (
             fit.moves_in_calls() > 0,
@@ -99,19 +98,23 @@ fn best_among(candidates: Vec<Candidate>, runs: &[TracedRun], judge: &TourJudge)
     fits.max_by_key(|(rank, _)| *rank).map(|(_, fit)| fit)
 }
 
-fn is_believable(fit: &Fit, candidate: &Candidate, runs: &[TracedRun], judge: &TourJudge) -> bool {
-    let deepest_call = runs
-        .iter()
-        .map(|run| run.trace.deepest_call())
-        .max()
-        .unwrap_or(0);
+fn is_plausible(
+    fit: &BoardFit,
+    candidate: &BoardCandidate,
+    runs: &[TracedRun],
+    judge: &TourJudge,
+) -> bool {
+    let has_deep_calls = runs.iter().any(|run| run.trace.deepest_call() >= 4);
     let (knights_moves, moves) = (fit.total(|run| run.knights_moves), fit.moves());
     let exact_starts = exact_starts(candidate, fit.layout, runs);
     let is_a_path = match moves {
-        0 => deepest_call < 4 && candidate.source == Source::Array && !is_flat(candidate),
+        0 => !has_deep_calls && candidate.source == MarkSource::Array && !is_flat(candidate),
         // A tour that is written down after a recursive search is not that search.
         _ if runs.iter().any(TracedRun::has_a_branching_recursion)
-            && !fit.tests(Step::Recursion) =>
+            && !fit
+                .observed
+                .iter()
+                .any(|run| run.has_tested(Step::Recursion)) =>
         {
             false
         }
@@ -136,16 +139,17 @@ fn is_believable(fit: &Fit, candidate: &Candidate, runs: &[TracedRun], judge: &T
     });
     // A coordinate beside the move's number often changes as a knight's coordinates do.
     let is_a_coincidence =
-        candidate.source == Source::Arguments && judge.start != Start::Any && exact_starts == 0;
-    is_a_path && !is_a_coincidence && candidate.starts_out_even() && !misses_a_tour
+        candidate.source == MarkSource::Arguments && judge.start != Start::Any && exact_starts == 0;
+    is_a_path && !is_a_coincidence && candidate.starts_out_uniform() && !misses_a_tour
 }
 
 /// If the first mark of every run is on its start, how many different starts those are. Otherwise 0.
-fn exact_starts(candidate: &Candidate, layout: Layout, runs: &[TracedRun]) -> usize {
-    let with_marks =
-        (runs.iter().enumerate()).filter(|&(place, _)| candidate.marks(place).next().is_some());
-    let starts = with_marks.map(|(place, run)| {
-        (agreement(candidate, layout, place, run) == EXACT_AGREEMENT).then_some(run.puzzle.start)
+fn exact_starts(candidate: &BoardCandidate, layout: ArrayLayout, runs: &[TracedRun]) -> usize {
+    let with_marks = (runs.iter().enumerate())
+        .filter(|&(run_index, _)| candidate.marks(run_index).next().is_some());
+    let starts = with_marks.map(|(run_index, run)| {
+        (agreement(candidate, layout, run_index, run) == EXACT_AGREEMENT)
+            .then_some(run.puzzle.start)
     });
     let starts: Option<HashSet<Point>> = starts.collect();
     starts.map_or(0, |starts| starts.len())
@@ -164,7 +168,7 @@ pub fn agreement_with_the_start(run: &TracedRun) -> usize {
     }
     let agreements = candidates.iter().flat_map(|candidate| {
         // With a border, nearly any index stands for the start in some layout.
-        let layouts = Layout::all(is_flat(candidate))
+        let layouts = ArrayLayout::all(is_flat(candidate))
             .into_iter()
             .filter(|layout| layout.is_plain());
         layouts.map(move |layout| agreement(candidate, layout, 0, run))
@@ -172,15 +176,20 @@ pub fn agreement_with_the_start(run: &TracedRun) -> usize {
     agreements.max().unwrap_or(0)
 }
 
-fn is_flat(candidate: &Candidate) -> bool {
+fn is_flat(candidate: &BoardCandidate) -> bool {
     let mut marks = (0..candidate.actions.len()).flat_map(|run| candidate.marks(run));
     marks
         .next()
         .is_some_and(|(cell, _)| matches!(cell.index, Index::One(_)))
 }
 
-fn agreement(candidate: &Candidate, layout: Layout, place: usize, run: &TracedRun) -> usize {
-    let Some((first, _)) = candidate.marks(place).next() else {
+fn agreement(
+    candidate: &BoardCandidate,
+    layout: ArrayLayout,
+    run_index: usize,
+    run: &TracedRun,
+) -> usize {
+    let Some((first, _)) = candidate.marks(run_index).next() else {
         return 0;
     };
     match layout.square(first.index, layout.size(run.puzzle.size)) {
@@ -189,47 +198,42 @@ fn agreement(candidate: &Candidate, layout: Layout, place: usize, run: &TracedRu
     }
 }
 
-fn best_for(candidate: &Candidate, runs: &[TracedRun], judge: &TourJudge) -> Option<Fit> {
+fn best_for(candidate: &BoardCandidate, runs: &[TracedRun], judge: &TourJudge) -> Option<BoardFit> {
     /// Replaying takes time, so only the layouts that agree best with the starts are replayed.
     const MOST_REPLAYED: usize = 8;
-    let mut layouts = Layout::all(is_flat(candidate));
+    let mut layouts = ArrayLayout::all(is_flat(candidate));
     if judge.start == Start::Any {
         layouts.retain(|layout| !layout.is_reversed());
     } else {
-        let agreements = |layout: Layout| {
+        let agreements = |layout: ArrayLayout| {
             let each = runs.iter().enumerate();
-            each.map(move |(place, run)| agreement(candidate, layout, place, run))
+            each.map(move |(run_index, run)| agreement(candidate, layout, run_index, run))
         };
         layouts.sort_by_cached_key(|&layout| Reverse(agreements(layout).sum::<usize>()));
         let with_marks = (0..runs.len())
             .filter(|&run| candidate.marks(run).next().is_some())
             .count();
-        let is_exact =
-            |&layout: &Layout| agreements(layout).sum::<usize>() == EXACT_AGREEMENT * with_marks;
+        let is_exact = |&layout: &ArrayLayout| {
+            agreements(layout).sum::<usize>() == EXACT_AGREEMENT * with_marks
+        };
         if layouts.first().is_some_and(is_exact) {
             layouts.retain(is_exact);
         }
         // The plain layouts stay, since the start itself may be what is wrong.
-        let agreeing_runs = |layout| {
-            agreements(layout)
-                .filter(|&agreement| agreement > 0)
-                .count()
-        };
+        let agreeing_runs = |layout| agreements(layout).filter(|&level| level > 0).count();
         let most = layouts.iter().map(|&layout| agreeing_runs(layout)).max()?;
         layouts.retain(|&layout| agreeing_runs(layout) == most || layout.is_plain());
-        let (mut place, is_kept) = (0.., |place, layout: &Layout| {
-            place < MOST_REPLAYED || layout.is_plain()
-        });
-        layouts.retain(|layout| place.next().is_some_and(|place| is_kept(place, layout)));
+        let rest = layouts.split_off(layouts.len().min(MOST_REPLAYED));
+        layouts.extend(rest.into_iter().filter(|layout| layout.is_plain()));
     }
     let fits = layouts.into_iter().map(|layout| {
         let each = runs.iter().enumerate();
-        Fit {
+        BoardFit {
             layout,
             source: candidate.source,
             is_read: candidate.is_read,
             observed: each
-                .map(|(place, run)| follow(judge, candidate, layout, place, run))
+                .map(|(run_index, run)| follow(judge, candidate, layout, run_index, run))
                 .collect(),
         }
     });
@@ -238,7 +242,7 @@ fn best_for(candidate: &Candidate, runs: &[TracedRun], judge: &TourJudge) -> Opt
         let broken_steps = Step::ALL.iter().filter(|step| is_broken(step)).count();
         (
             broken_steps,
-            fit.total(|run| run.faults),
+            fit.total(|run| run.breach_count),
             Reverse(fit.total(|run| run.knights_moves)),
         )
     })

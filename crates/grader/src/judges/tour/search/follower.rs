@@ -6,7 +6,7 @@
 //! marks another square after a call of its own. Whether a move was really undone shows in what the
 //! program reads there later.
 
-mod going_back;
+mod backtracking;
 mod marks;
 mod reads;
 
@@ -14,21 +14,21 @@ use std::collections::HashMap;
 
 use tourboard::{Point, Size};
 
-use super::breach::{Breach, Fault};
-use super::candidate::{Action, Candidate, Cell, Source};
-use super::ending::{Ending, Progress};
-use super::layout::Layout;
-use super::observed::Observed;
+use super::breach::{Breach, BreachKind};
+use super::candidate::{BoardAction, BoardCandidate, CellUse, MarkSource};
+use super::ending::{EndingChecker, PathProgress};
+use super::layout::ArrayLayout;
+use super::observed::RunObservations;
 use super::traced_run::TracedRun;
 use crate::judges::tour::settings::{Start, TourJudge};
 use crate::trace::{Event, Index, Site, SiteKind, Value};
 use crate::transcript::is_knights_move;
 
 /// So many calls that refuse their squares show that the test is at the top of the call.
-const REFUSALS_OF_A_TEST_AT_THE_TOP: usize = 3;
+const FEWEST_REJECTING_CALLS: usize = 3;
 
 /// A square of the knight's path.
-struct Visit {
+struct PathSquare {
     square: Point,
     number: Option<i64>,
     /// How many recursive calls were open when it was marked.
@@ -43,7 +43,7 @@ struct Visit {
     seen_free: Vec<(Point, usize)>,
 }
 
-impl Visit {
+impl PathSquare {
     fn new(square: Point, depth: usize) -> Self {
         Self {
             square,
@@ -60,35 +60,35 @@ impl Visit {
 
 struct Follower<'a> {
     judge: &'a TourJudge,
-    candidate: &'a Candidate,
-    layout: Layout,
+    candidate: &'a BoardCandidate,
+    layout: ArrayLayout,
     sites: &'a [Site],
     size: Size,
     /// Whether any recursive call is made inside another in this run.
     is_recursive: bool,
-    path: Vec<Visit>,
+    path: Vec<PathSquare>,
     /// The site of each open recursive call.
     calls: Vec<usize>,
     latest_call: Option<usize>,
     latest_return: Option<usize>,
     has_marked: bool,
     has_gone_back: bool,
-    refused_calls: usize,
+    rejecting_calls: usize,
     /// The squares that have left the path and have not been cleared, each with the site to blame.
     abandoned: HashMap<Point, Option<usize>>,
     /// The squares that were read as taken though they are not on the path.
     seen_taken: Vec<Point>,
-    ending: Ending,
-    observed: Observed,
+    ending: EndingChecker,
+    observed: RunObservations,
 }
 
 pub fn follow(
     judge: &TourJudge,
-    candidate: &Candidate,
-    layout: Layout,
+    candidate: &BoardCandidate,
+    layout: ArrayLayout,
     place: usize,
     run: &TracedRun,
-) -> Observed {
+) -> RunObservations {
     let (actions, size) = (&candidate.actions[place], layout.size(run.puzzle.size));
     let mut follower = Follower {
         judge,
@@ -103,17 +103,17 @@ pub fn follow(
         latest_return: None,
         has_marked: false,
         has_gone_back: false,
-        refused_calls: 0,
+        rejecting_calls: 0,
         abandoned: HashMap::new(),
         seen_taken: Vec::new(),
-        ending: Ending::new(size),
-        observed: Observed::default(),
+        ending: EndingChecker::new(size),
+        observed: RunObservations::default(),
     };
     if judge.start != Start::Any {
         let is_marked = !follower.leaves_free(run.puzzle.start, actions);
-        follower.path.push(Visit {
+        follower.path.push(PathSquare {
             is_marked,
-            ..Visit::new(run.puzzle.start, 0)
+            ..PathSquare::new(run.puzzle.start, 0)
         });
         follower
             .observed
@@ -122,21 +122,21 @@ pub fn follow(
     }
     let last_write = actions
         .iter()
-        .rposition(|action| matches!(action, Action::Write { .. }));
+        .rposition(|action| matches!(action, BoardAction::Write { .. }));
     for (place, action) in actions.iter().enumerate() {
         match *action {
             // Once the search is over, a program reads its board only to print it.
-            Action::Read(_)
+            BoardAction::Read(_)
                 if follower.calls.is_empty()
                     && (follower.is_recursive || Some(place) > last_write) => {}
-            Action::Read(cell) => follower.read(cell),
-            Action::Write {
+            BoardAction::Read(cell) => follower.read(cell),
+            BoardAction::Write {
                 cell,
                 after,
                 number,
             } => follower.write(cell, after, number),
-            Action::Enter { cell, makes_a_call } => follower.enter(cell, makes_a_call),
-            Action::Other(event) => follower.other(event),
+            BoardAction::Enter { cell, makes_a_call } => follower.enter(cell, makes_a_call),
+            BoardAction::Other(event) => follower.other(event),
         }
     }
     follower.finish(run)
@@ -145,18 +145,20 @@ pub fn follow(
 impl Follower<'_> {
     /// Whether the start is still free after the first move. A start that is marked where no event
     /// shows it, as in a list's first value, is not.
-    fn leaves_free(&self, start: Point, actions: &[Action]) -> bool {
-        let is_start = |cell: &Cell| self.layout.square(cell.index, self.size) == start;
-        let is_a_mark = |action: &&Action| matches!(action, Action::Write { after, .. } if *after != self.candidate.free);
+    fn leaves_free(&self, start: Point, actions: &[BoardAction]) -> bool {
+        let is_start = |cell: &CellUse| self.layout.square(cell.index, self.size) == start;
+        let is_a_mark = |action: &&BoardAction| matches!(action, BoardAction::Write { after, .. } if *after != self.candidate.free);
         let mut from_first_mark = actions.iter().skip_while(|action| !is_a_mark(action));
         match from_first_mark.next() {
-            Some(Action::Write { cell, .. }) if is_start(cell) => false,
-            Some(Action::Write { number, .. }) if self.candidate.source == Source::List => {
+            Some(BoardAction::Write { cell, .. }) if is_start(cell) => false,
+            Some(BoardAction::Write { number, .. })
+                if self.candidate.source == MarkSource::List =>
+            {
                 *number == Some(1)
             }
             _ => from_first_mark
                 .find_map(|action| match action {
-                    Action::Read(cell) | Action::Write { cell, .. } if is_start(cell) => {
+                    BoardAction::Read(cell) | BoardAction::Write { cell, .. } if is_start(cell) => {
                         Some(self.is_free(cell.value))
                     }
                     _ => None,
@@ -180,17 +182,13 @@ impl Follower<'_> {
         }
     }
 
-    fn breach_now(&self, fault: Fault, site: Option<usize>) -> Breach {
+    fn breach_now(&self, kind: BreachKind, site: Option<usize>) -> Breach {
         let moment = self.observed.history.len();
-        Breach {
-            fault,
-            site,
-            moment,
-        }
+        Breach { kind, site, moment }
     }
 
-    fn breach(&mut self, fault: Fault, site: Option<usize>) {
-        self.observed.add(self.breach_now(fault, site));
+    fn breach(&mut self, kind: BreachKind, site: Option<usize>) {
+        self.observed.add(self.breach_now(kind, site));
     }
 
     fn note_progress(&mut self) {
@@ -199,13 +197,13 @@ impl Follower<'_> {
         let is_closed = matches!(&self.path[..], [first, .., last] if is_knights_move(last.square, first.square));
         let is_full = progress.marked == self.size.area()
             && (is_closed || !self.judge.circuit)
-            && !self.observed.has_gone_astray();
+            && !self.observed.has_illegal_move();
         self.ending
             .note_progress(progress, is_full, self.judge.tries_every_path());
     }
 
-    fn progress(&self) -> Progress {
-        Progress {
+    fn progress(&self) -> PathProgress {
+        PathProgress {
             visited: self.path.len(),
             marked: self.path.iter().filter(|visit| visit.is_marked).count(),
             moment: self.observed.history.len(),
@@ -231,12 +229,12 @@ impl Follower<'_> {
             }
             Event::Return { site, value } => {
                 self.latest_return = Some(site);
-                self.ending.returns(value, site, self.progress());
+                self.ending.note_return(value, site, self.progress());
             }
             Event::MissingReturn { site }
                 if self.sites[site].kind == SiteKind::EndOfRecursiveFunction =>
             {
-                self.breach(Fault::MissingReturn, Some(site));
+                self.breach(BreachKind::MissingReturn, Some(site));
             }
             Event::Leave => {
                 let depth = self.calls.len().max(1);
@@ -249,17 +247,17 @@ impl Follower<'_> {
             }
             Event::Access(access) if self.sites[access.site].kind == SiteKind::Table => {
                 let (Index::One(index) | Index::Two(index, _)) = access.index;
-                self.breach(Fault::OutsideTheTable { index }, Some(access.site));
+                self.breach(BreachKind::OutsideTheTable { index }, Some(access.site));
             }
             _ => {}
         }
     }
 
-    fn finish(mut self, run: &TracedRun) -> Observed {
+    fn finish(mut self, run: &TracedRun) -> RunObservations {
         if run.printed.is_some() && !self.ending.has_been_full() {
             if !self.calls.is_empty() {
                 // The program has ended inside its search, as some do once they have printed a tour.
-                self.ending.exits(self.latest_call, self.progress());
+                self.ending.note_exit(self.latest_call, self.progress());
             } else if self.has_marked {
                 self.check_undone();
                 self.give_up_the_path(run);
@@ -284,12 +282,8 @@ impl Follower<'_> {
             && start.depth == 0
             && self.layout.square(read.index, self.size) == start.square
         {
-            return self.breach(
-                Fault::StartRefused {
-                    start: start.square,
-                },
-                Some(read.site),
-            );
+            let start = start.square;
+            return self.breach(BreachKind::StartRejected { start }, Some(read.site));
         }
         // A program that never began to search has not given up on any move.
         while !self.path.is_empty()

@@ -37,7 +37,7 @@ pub fn watch(
             on_the_goal.knights_moves
         )),
         Some(breach) if is_understood => {
-            let (happened, _) = breach.fault.words(judge.naming);
+            let (happened, _) = breach.kind.describe(judge.naming);
             let site = breach.site.map(|site| &sites[site]);
             let place = site.map(|site| format!(" Look at {}, line {}.", site.file, site.line));
             Some(format!(

@@ -9,7 +9,7 @@ use crate::transcript::{exchanged, is_knights_move};
 const FIXED_WIDTHS: [i32; 8] = [15, 16, 17, 19, 20, 8, 10, 12];
 
 #[derive(Clone, Copy, Debug)]
-pub struct Layout {
+pub struct ArrayLayout {
     /// Whether the program takes the first side for the number of columns.
     exchanges_sides: bool,
     x_first: bool,
@@ -21,7 +21,7 @@ pub struct Layout {
     fixed_width: Option<i32>,
 }
 
-impl Layout {
+impl ArrayLayout {
     /// The plainest come first.
     pub fn all(is_flat: bool) -> Vec<Self> {
         let fixed_widths = FIXED_WIDTHS.iter().filter(|_| is_flat).copied().map(Some);
@@ -100,18 +100,13 @@ impl Layout {
         self.fixed_width.unwrap_or(side as i32 + 2 * self.border)
     }
 
-    fn reversed(self, Point { x, y }: Point, size: Size) -> Point {
-        Point::new(
-            if self.reverses_x {
-                size.cols as i32 - 1 - x
-            } else {
-                x
-            },
-            if self.reverses_y {
-                size.rows as i32 - 1 - y
-            } else {
-                y
-            },
-        )
+    fn reversed(self, mut square: Point, size: Size) -> Point {
+        if self.reverses_x {
+            square.x = size.cols as i32 - 1 - square.x;
+        }
+        if self.reverses_y {
+            square.y = size.rows as i32 - 1 - square.y;
+        }
+        square
     }
 }

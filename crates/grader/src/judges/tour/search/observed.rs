@@ -1,20 +1,21 @@
 //! What replaying one run showed.
 
 use std::collections::HashSet;
+use std::mem::discriminant;
 
 use tourboard::Point;
 
-use super::breach::{Breach, Fault};
+use super::breach::{Breach, BreachKind};
 use crate::results::Step;
 
 #[derive(Default)]
-pub struct Observed {
+pub struct RunObservations {
     /// The first breach of each kind.
     pub breaches: Vec<Breach>,
     /// The steps that were put to the test, each with a site that carried it out.
     pub tested: Vec<(Step, Option<usize>)>,
     /// How often anything went wrong, by which the readings of a program are compared.
-    pub faults: usize,
+    pub breach_count: usize,
     pub knights_moves: usize,
     pub other_moves: usize,
     /// How many of the moves were made inside a recursive call.
@@ -28,40 +29,40 @@ pub struct Observed {
     pub offsets: HashSet<Point>,
 }
 
-impl Observed {
+impl RunObservations {
     pub fn add(&mut self, breach: Breach) {
-        self.faults += 1;
-        let kind = std::mem::discriminant(&breach.fault);
-        if !self
-            .breaches
-            .iter()
-            .any(|known| std::mem::discriminant(&known.fault) == kind)
-        {
+        self.breach_count += 1;
+        let is_alike = |known: &Breach| discriminant(&known.kind) == discriminant(&breach.kind);
+        if !self.breaches.iter().any(is_alike) {
             self.breaches.push(breach);
         }
     }
 
-    pub fn test(&mut self, step: Step, site: Option<usize>) {
-        if !self.tested.iter().any(|(tested, _)| *tested == step) {
+    pub fn note_tested(&mut self, step: Step, site: Option<usize>) {
+        if !self.has_tested(step) {
             self.tested.push((step, site));
         }
     }
 
     /// Whether the path has had a step that no tour can have.
-    pub fn has_gone_astray(&self) -> bool {
-        let mut faults = self.breaches.iter().map(|breach| &breach.fault);
+    pub fn has_illegal_move(&self) -> bool {
+        let mut kinds = self.breaches.iter().map(|breach| &breach.kind);
         self.other_moves > 0
-            || faults.any(|fault| {
+            || kinds.any(|kind| {
                 matches!(
-                    fault,
-                    Fault::MovesOffTheBoard { .. } | Fault::Revisits { .. }
+                    kind,
+                    BreachKind::MovesOffTheBoard { .. } | BreachKind::Revisits { .. }
                 )
             })
+    }
+
+    pub fn has_tested(&self, step: Step) -> bool {
+        self.tested.iter().any(|(tested, _)| *tested == step)
     }
 
     pub fn breaks(&self, step: Step) -> bool {
         self.breaches
             .iter()
-            .any(|breach| breach.fault.step() == step)
+            .any(|breach| breach.kind.step() == step)
     }
 }

@@ -2,10 +2,10 @@
 
 use tourboard::{Point, Size};
 
-use super::breach::{Breach, Fault};
-use super::candidate::{Source, without_sweeps};
-use super::fit::{self, Fit};
-use super::observed::Observed;
+use super::breach::{Breach, BreachKind};
+use super::candidate::{MarkSource, without_sweeps};
+use super::fit::{self, BoardFit};
+use super::observed::RunObservations;
 use super::runs::CaseSummary;
 use super::traced_run::TracedRun;
 use crate::judges::tour::naming::Origin;
@@ -19,11 +19,11 @@ const MOVES_TO_SHOW_A_RULE: usize = 4;
 const MOST_TURNS_WITHOUT_A_SEARCH: usize = 1000;
 const MOST_USES_WITHOUT_A_SEARCH: usize = 80;
 
-struct Reporter<'a> {
+struct StepReporter<'a> {
     runs: &'a [TracedRun],
     judge: &'a TourJudge,
     sites: &'a [Site],
-    fit: Fit,
+    fit: BoardFit,
 }
 
 pub fn of(
@@ -34,7 +34,7 @@ pub fn of(
 ) -> SearchReport {
     let fit = fit::best(runs, judge);
     let is_searching = fit.as_ref().is_some_and(|fit| {
-        fit.moves() > 0 && (fit.is_read || fit.source == Source::List || fit.backtracks())
+        fit.moves() > 0 && (fit.is_read || fit.source == MarkSource::List || fit.backtracks())
     });
     let branches = runs.iter().any(TracedRun::has_a_branching_recursion);
     let prints_tours = summary.has_tours || runs.iter().any(TracedRun::prints_a_tour);
@@ -59,7 +59,7 @@ pub fn of(
         };
     };
     let sites = &first.trace.sites;
-    let reporter = Reporter {
+    let reporter = StepReporter {
         runs,
         judge,
         sites,
@@ -85,7 +85,7 @@ pub fn of(
     reporter.charge_skipped_moves_once(&mut steps, is_greedy);
     // A tour whose start has no number cannot be printed rightly.
     if let Some((_, _, breach)) = reporter.first_breach(Step::Output)
-        && matches!(breach.fault, Fault::TourNotPrinted { .. })
+        && matches!(breach.kind, BreachKind::TourNotPrinted { .. })
         && steps[Step::Start as usize].held == Some(false)
     {
         steps[Step::Output as usize].follows_from = Some(Step::Start);
@@ -148,14 +148,14 @@ fn absent() -> SearchReport {
     }
 }
 
-impl Reporter<'_> {
-    fn runs(&self) -> impl Iterator<Item = (&TracedRun, &Observed)> {
+impl StepReporter<'_> {
+    fn runs(&self) -> impl Iterator<Item = (&TracedRun, &RunObservations)> {
         self.runs.iter().zip(&self.fit.observed)
     }
 
     /// The breach on the earliest board that shows one. A board of one square is never held against a
     /// program, since a search may rightly test for a full board only after a move.
-    fn first_breach(&self, step: Step) -> Option<(&TracedRun, &Observed, &Breach)> {
+    fn first_breach(&self, step: Step) -> Option<(&TracedRun, &RunObservations, &Breach)> {
         let breaches = self
             .runs()
             .filter(|(run, _)| run.puzzle.size.area() > 1)
@@ -165,24 +165,27 @@ impl Reporter<'_> {
                     .iter()
                     .map(move |breach| (run, observed, breach))
             });
-        let of_the_step = breaches.filter(|(_, _, breach)| breach.fault.step() == step);
-        let telling = of_the_step.filter(|(_, _, breach)| match breach.fault {
+        let of_the_step = breaches.filter(|(_, _, breach)| breach.kind.step() == step);
+        let meaningful = of_the_step.filter(|(_, _, breach)| match breach.kind {
             // If later moves go astray as well, a first move that does so says nothing of the start.
-            Fault::FirstMoveFromElsewhere { .. } => self.first_breach(Step::KnightMoves).is_none(),
+            BreachKind::FirstMoveFromElsewhere { .. } => {
+                self.first_breach(Step::KnightMoves).is_none()
+            }
             // With no test for free squares, a knight lands on the start as on any other square.
-            Fault::StartNotMarked { .. } => {
+            BreachKind::StartNotMarked { .. } => {
                 self.fit.is_read || self.first_breach(Step::FreeSquares).is_none()
             }
-            Fault::StartRefused { .. } => self.fit.moves() == 0,
+            BreachKind::StartRejected { .. } => self.fit.moves() == 0,
             _ => true,
         });
         // A move that is not undone at all leaves the count wrong too, and the count shows it first.
-        telling.min_by_key(|(_, _, breach)| matches!(breach.fault, Fault::WrongNumber { .. }))
+        meaningful
+            .min_by_key(|(_, _, breach)| matches!(breach.kind, BreachKind::WrongNumber { .. }))
     }
 
     fn result(&self, step: Step) -> StepResult {
         if let Some((run, _, breach)) = self.first_breach(step) {
-            let (happened, hint) = breach.fault.words(self.judge.naming);
+            let (happened, hint) = breach.kind.describe(self.judge.naming);
             return StepResult {
                 message: format!("On {}, {happened}", self.judge.label(run.puzzle)),
                 hint: Some(hint.into()),
@@ -236,7 +239,8 @@ impl Reporter<'_> {
     /// The offset of the first move that was skipped, if many moves were made and that was never one.
     fn missing_move(&self) -> Option<Point> {
         const ENOUGH_MOVES: usize = 64;
-        let Fault::SkipsAMove { from, to, .. } = self.first_breach(Step::EveryMove)?.2.fault else {
+        let BreachKind::SkipsAMove { from, to, .. } = self.first_breach(Step::EveryMove)?.2.kind
+        else {
             return None;
         };
         let is_ever_made = self
@@ -258,12 +262,12 @@ impl Reporter<'_> {
             run.puzzle.size.rows == run.puzzle.size.cols && observed.breaks(Step::EveryMove)
         });
         let is_broken = |step: Step| steps[step as usize].held == Some(false);
-        let is_astray = self.fit.observed.iter().any(|run| run.other_moves > 0);
+        let has_other_moves = self.fit.observed.iter().any(|run| run.other_moves > 0);
         let for_the_undo = (is_broken(Step::Undo) && self.skips_only_with_a_move_not_undone())
             .then_some(Step::Undo);
         let cause = if is_greedy {
             for_the_undo
-        } else if is_astray {
+        } else if has_other_moves {
             [Step::KnightMoves, Step::Start]
                 .into_iter()
                 .find(|&step| is_broken(step))
@@ -281,8 +285,8 @@ impl Reporter<'_> {
         let mut breaches = self.fit.observed.iter().flat_map(|run| &run.breaches);
         !breaches.any(|breach| {
             matches!(
-                breach.fault,
-                Fault::SkipsAMove {
+                breach.kind,
+                BreachKind::SkipsAMove {
                     is_all_undone: true,
                     ..
                 }
@@ -320,9 +324,9 @@ impl Reporter<'_> {
             row_first: self.judge.naming.row_first,
             moves: moves.collect(),
             files,
-            broken: breach.map(|breach| breach.fault.step()),
+            broken: breach.map(|breach| breach.kind.step()),
             square: breach
-                .and_then(|breach| breach.fault.square())
+                .and_then(|breach| breach.kind.square())
                 .map(|square| [square.x, square.y]),
         };
         (!replay.moves.is_empty()).then_some(replay)

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::fit;
-use super::traced_run::{Printed, TracedRun};
+use super::traced_run::{PrintedAnswer, TracedRun};
 use crate::judges::cases::Case;
 use crate::judges::runner::Runner;
 use crate::judges::tour::answer::{self, Question, all};
@@ -16,7 +16,7 @@ use crate::sandbox::{Ending, SandboxError};
 const MOST_TIME: Duration = Duration::from_secs(1);
 
 /// Its start has two different coordinates, neither of them 0, so it shows how the input was read.
-const TELLING_PUZZLE: Puzzle = Puzzle::new(5, 5, 3, 1);
+const ASYMMETRIC_PUZZLE: Puzzle = Puzzle::new(5, 5, 3, 1);
 
 /// The smallest come first, since their stories are the shortest. Each start is on the board
 /// whichever side is taken for the rows. Some of these have a tour and some have none.
@@ -25,7 +25,7 @@ const PUZZLES: [Puzzle; 7] = [
     Puzzle::new(4, 3, 2, 0),
     Puzzle::new(3, 4, 1, 2),
     Puzzle::new(3, 3, 0, 0),
-    TELLING_PUZZLE,
+    ASYMMETRIC_PUZZLE,
     Puzzle::new(5, 5, 0, 0),
     // Here the board is full at once, so the last two steps are tested however the search goes.
     Puzzle::new(1, 1, 0, 0),
@@ -99,11 +99,11 @@ fn with_the_likeliest_dialogue(
     habits: &Habits,
     puzzles: &[Puzzle],
 ) -> Result<Habits, SandboxError> {
-    let telling = puzzles
+    let asymmetric = puzzles
         .iter()
-        .find(|puzzle| puzzle.start == TELLING_PUZZLE.start);
+        .find(|puzzle| puzzle.start == ASYMMETRIC_PUZZLE.start);
     let mut best = (0, habits.clone());
-    let Some(&puzzle) = telling.filter(|_| habits.plan.dialogues.len() > 1) else {
+    let Some(&puzzle) = asymmetric.filter(|_| habits.plan.dialogues.len() > 1) else {
         return Ok(best.1);
     };
     for dialogue in &habits.plan.dialogues {
@@ -150,29 +150,18 @@ pub fn run(
             }
             _ => answer::judge(&reply, says_no, &question, &[]),
         };
-        let last_read = trace
-            .run
-            .asked_at
-            .iter()
-            .flatten()
-            .take(input.lines.len())
-            .last();
-        let ending = trace
-            .run
-            .stdout
-            .get(last_read.copied().unwrap_or(0)..)
-            .unwrap_or_default();
+        let asked_at = trace.run.asked_at.iter().flatten();
+        let last_read = *asked_at.take(input.lines.len()).last().unwrap_or(&0);
+        let ending = trace.run.stdout.get(last_read..).unwrap_or_default();
         let has_words = String::from_utf8_lossy(ending).contains(char::is_alphabetic);
-        let mut remarks = reply.reading.remarks.iter();
-        let has_new_words = remarks
-            .clone()
-            .any(|remark| habits.wording.is_unusual(remark));
-        let boasts = remarks.any(|remark| remark.says_found());
-        Printed {
+        let remarks = &reply.reading.remarks;
+        let has_new_words = remarks.iter().any(|one| habits.wording.is_unusual(one));
+        let says_found = remarks.iter().any(|one| one.says_found());
+        PrintedAnswer {
             answer,
             has_board: reply.board().is_some(),
             says_no,
-            may_say_no: (has_words && has_new_words && !boasts)
+            may_say_no: (has_words && has_new_words && !says_found)
                 || !trace.run.stderr.is_empty()
                 || !reply.reading.signs.is_empty(),
         }

@@ -8,11 +8,11 @@ pub struct TracedRun {
     pub puzzle: Puzzle,
     pub trace: Trace,
     /// Is `None` if the program crashed or was stopped.
-    pub printed: Option<Printed>,
+    pub printed: Option<PrintedAnswer>,
 }
 
 /// What a run printed after it had read the puzzle.
-pub struct Printed {
+pub struct PrintedAnswer {
     /// The answer, judged with the board held in any way.
     pub answer: Option<Finding>,
     pub has_board: bool,
@@ -45,9 +45,9 @@ impl TracedRun {
     }
 }
 
-impl Printed {
+impl PrintedAnswer {
     /// Whether a board is printed, but not all of it or with other sides than it has.
-    pub fn is_misshapen(&self) -> bool {
+    pub fn has_wrong_shape(&self) -> bool {
         let fault = self.answer.as_ref().and_then(|answer| answer.fault);
         matches!(fault, Some(Fault::Truncated | Fault::WrongSize))
     }

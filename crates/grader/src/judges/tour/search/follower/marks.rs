@@ -2,16 +2,16 @@
 
 use tourboard::Point;
 
-use super::{Follower, REFUSALS_OF_A_TEST_AT_THE_TOP, Visit};
-use crate::judges::tour::search::breach::Fault;
-use crate::judges::tour::search::candidate::{Cell, Source};
+use super::{FEWEST_REJECTING_CALLS, Follower, PathSquare};
+use crate::judges::tour::search::breach::BreachKind;
+use crate::judges::tour::search::candidate::{CellUse, MarkSource};
 use crate::judges::tour::settings::Start;
 use crate::results::Step;
 use crate::trace::{Index, Value};
 use crate::transcript::is_knights_move;
 
 impl Follower<'_> {
-    pub(super) fn write(&mut self, cell: Cell, after: Value, number: Option<i64>) {
+    pub(super) fn write(&mut self, cell: CellUse, after: Value, number: Option<i64>) {
         let plain = self.layout.square(cell.index, self.size);
         let last = self.path.last().filter(|last| last.cleared_by.is_none());
         let is_last = last.is_some_and(|last| {
@@ -22,8 +22,9 @@ impl Follower<'_> {
             || (after == Value::Outside && (is_last || self.abandoned.contains_key(&plain)));
         if self.ending.has_been_full() {
             if is_a_clear || !is_last {
-                self.ending
-                    .goes_on(self.breach_now(Fault::GoesOnWhenFull, Some(cell.site)));
+                self.ending.note_missed_success(
+                    self.breach_now(BreachKind::GoesOnWhenFull, Some(cell.site)),
+                );
             }
         } else if is_a_clear {
             self.clear(plain, is_last, cell.site);
@@ -32,7 +33,7 @@ impl Follower<'_> {
         {
             self.mark_the_start(plain, cell.site, number);
         } else if !is_last
-            || (self.candidate.source == Source::List
+            || (self.candidate.source == MarkSource::List
                 && self
                     .path
                     .last()
@@ -43,22 +44,22 @@ impl Follower<'_> {
     }
 
     /// A search that tests a square at the top of its call is given squares that it refuses at once.
-    pub(super) fn enter(&mut self, cell: Cell, makes_a_call: bool) {
+    pub(super) fn enter(&mut self, cell: CellUse, makes_a_call: bool) {
         let square = self.square_of(cell.index);
         let is_illegal =
             !self.size.contains(square) || (self.has_marked && self.is_on_path(square));
         if !makes_a_call && is_illegal {
-            self.refused_calls += 1;
+            self.rejecting_calls += 1;
         } else if makes_a_call
-            || self.refused_calls < REFUSALS_OF_A_TEST_AT_THE_TOP
-            || !self.is_refused_again(square)
+            || self.rejecting_calls < FEWEST_REJECTING_CALLS
+            || !self.is_rejected_as_marked(square)
         {
             self.write(cell, Value::Number(1), None);
         }
     }
 
     /// Whether a call that made no other was refusing a square that an earlier move had left marked.
-    fn is_refused_again(&self, square: Point) -> bool {
+    fn is_rejected_as_marked(&self, square: Point) -> bool {
         self.abandoned.contains_key(&square) && self.path.len() + 1 < self.size.area()
     }
 
@@ -72,7 +73,7 @@ impl Follower<'_> {
 
     /// Whether a run's first mark is meant as the start, rightly or not, and is not a first move.
     fn is_the_start(&self, square: Point, number: Option<i64>) -> bool {
-        if self.candidate.source == Source::List && number != Some(1) && !self.path.is_empty() {
+        if self.candidate.source == MarkSource::List && number != Some(1) && !self.path.is_empty() {
             return false;
         }
         self.path.first().is_none_or(|start| {
@@ -81,11 +82,11 @@ impl Follower<'_> {
     }
 
     /// Whether the program puts its knight back on the start of an empty board, to try afresh.
-    fn begins_again(&self, square: Point, cell: Cell) -> bool {
+    fn begins_again(&self, square: Point, cell: CellUse) -> bool {
         let [start, .., last] = &self.path[..] else {
             return false;
         };
-        let is_new_board = self.candidate.source == Source::Array && self.is_free(cell.value);
+        let is_new_board = self.candidate.source == MarkSource::Array && self.is_free(cell.value);
         is_new_board
             && start.is_marked
             && square == start.square
@@ -97,52 +98,48 @@ impl Follower<'_> {
             .path
             .first()
             .is_some_and(|start| start.square != square);
-        self.path = vec![Visit {
+        self.path = vec![PathSquare {
             number,
-            ..Visit::new(square, self.calls.len())
+            ..PathSquare::new(square, self.calls.len())
         }];
         if !self.has_marked {
             self.observed.history.clear();
         }
         self.observed.history.push((Some(square), Some(site)));
-        self.observed.test(Step::Start, Some(site));
+        self.observed.note_tested(Step::Start, Some(site));
         if is_elsewhere {
-            self.breach(Fault::StartElsewhere { marked: square }, Some(site));
+            self.breach(BreachKind::StartElsewhere { marked: square }, Some(site));
         }
         self.has_marked = true;
         self.note_progress();
     }
 
     fn clear(&mut self, square: Point, is_last: bool, site: usize) {
+        let is_last_cleared = self
+            .path
+            .last()
+            .is_some_and(|last| last.cleared_by.is_some());
         // A loop that backtracks clears one square after another.
-        if !is_last
-            && self
-                .path
-                .last()
-                .is_some_and(|last| last.cleared_by.is_some())
-            && self.is_on_path(square)
-        {
+        if !is_last && is_last_cleared && self.is_on_path(square) {
             self.go_back();
-            return self.clear(
-                square,
-                self.path.last().is_some_and(|last| last.square == square),
-                site,
-            );
+            let is_last = self.path.last().is_some_and(|last| last.square == square);
+            return self.clear(square, is_last, site);
         }
         if !self.has_marked {
-        } else if let Some(last) = self.path.last_mut().filter(|_| is_last) {
+            return;
+        }
+        if let Some(last) = self.path.last_mut().filter(|_| is_last) {
             last.cleared_by = Some(site);
         } else if self.abandoned.remove(&square).is_some() {
             self.seen_taken.retain(|&other| other != square);
-            self.observed.test(Step::Undo, Some(site));
+            self.observed.note_tested(Step::Undo, Some(site));
         } else if self.is_on_path(square) {
-            self.ending.if_the_search_goes_on(
-                self.breach_now(Fault::ClearsThePath { square }, Some(site)),
-            );
+            self.ending
+                .add_unconfirmed(self.breach_now(BreachKind::ClearsThePath { square }, Some(site)));
         }
     }
 
-    fn mark(&mut self, cell: Cell, number: Option<i64>) {
+    fn mark(&mut self, cell: CellUse, number: Option<i64>) {
         self.drop_finished_move();
         self.ending.confirm(&mut self.observed, self.latest_call);
         let (square, site) = (self.square_of(cell.index), Some(cell.site));
@@ -153,22 +150,22 @@ impl Follower<'_> {
         self.check_move(square, cell);
         self.check_number(square, number, site);
         if self.abandoned.remove(&square).is_some() {
-            self.observed.test(Step::Undo, self.latest_call);
+            self.observed.note_tested(Step::Undo, self.latest_call);
         }
         self.seen_taken.retain(|&other| other != square);
         // In a flat array, a mark over the side of the board lands on a square of another row.
         let landed_on = self.layout.square(cell.index, self.size);
         self.seen_taken
             .extend((landed_on != square).then_some(landed_on));
-        self.path.push(Visit {
+        self.path.push(PathSquare {
             number,
-            ..Visit::new(square, self.calls.len())
+            ..PathSquare::new(square, self.calls.len())
         });
         if let [.., first, _, third, fourth] = &self.path[..]
             && first.depth < third.depth
             && third.depth < fourth.depth
         {
-            self.observed.test(Step::Recursion, self.latest_call);
+            self.observed.note_tested(Step::Recursion, self.latest_call);
         }
         self.note_progress();
     }
@@ -180,7 +177,7 @@ impl Follower<'_> {
         match last.cleared_by {
             Some(site) if !is_own && last.has_called => {
                 let square = last.square;
-                self.breach(Fault::ClearsThePath { square }, Some(site));
+                self.breach(BreachKind::ClearsThePath { square }, Some(site));
             }
             Some(_) => self.go_back(),
             None if is_own
@@ -198,14 +195,14 @@ impl Follower<'_> {
         if let Some((&square, &site)) =
             taken.find_map(|square| self.abandoned.get_key_value(square))
         {
-            self.breach(Fault::LeftMarked { square }, site);
+            self.breach(BreachKind::LeftMarked { square }, site);
         }
         if self.has_gone_back && self.candidate.is_read {
-            self.observed.test(Step::Undo, self.latest_call);
+            self.observed.note_tested(Step::Undo, self.latest_call);
         }
     }
 
-    fn check_move(&mut self, to: Point, cell: Cell) {
+    fn check_move(&mut self, to: Point, cell: CellUse) {
         let site = Some(cell.site);
         let is_first_move = self.path.len() == 1 && self.observed.knights_moves == 0;
         let visited = self.path.iter().find(|visit| visit.square == to);
@@ -222,21 +219,23 @@ impl Follower<'_> {
             self.observed.other_moves += 1;
             let site = self.latest_call.or(site);
             match is_first_move {
-                true => self.breach(Fault::FirstMoveFromElsewhere { from, to }, site),
-                false => self.breach(Fault::NotAKnightsMove { from, to }, site),
+                true => self.breach(BreachKind::FirstMoveFromElsewhere { from, to }, site),
+                false => self.breach(BreachKind::NotAKnightsMove { from, to }, site),
             }
         }
         if !self.size.contains(to) {
-            self.breach(Fault::MovesOffTheBoard { from, to }, site);
+            self.breach(BreachKind::MovesOffTheBoard { from, to }, site);
         }
         match revisit {
-            Some(false) => self.breach(Fault::StartNotMarked { start: to }, None),
-            Some(_) if self.candidate.source == Source::Arguments && to == self.path[0].square => {
-                self.breach(Fault::StartNotMarked { start: to }, None);
+            Some(false) => self.breach(BreachKind::StartNotMarked { start: to }, None),
+            Some(_)
+                if self.candidate.source == MarkSource::Arguments && to == self.path[0].square =>
+            {
+                self.breach(BreachKind::StartNotMarked { start: to }, None);
             }
             // The square was cleared by mistake, and the undo has been blamed for that.
-            Some(_) if self.candidate.source == Source::Array && self.is_free(cell.value) => {}
-            Some(_) => self.breach(Fault::Revisits { from, to }, site),
+            Some(_) if self.candidate.source == MarkSource::Array && self.is_free(cell.value) => {}
+            Some(_) => self.breach(BreachKind::Revisits { from, to }, site),
             None => {}
         }
         self.observed.moves_in_calls += usize::from(!self.calls.is_empty());
@@ -246,7 +245,7 @@ impl Follower<'_> {
             Step::Edges,
             Step::FreeSquares,
         ] {
-            self.observed.test(step, site);
+            self.observed.note_tested(step, site);
         }
     }
 
@@ -263,25 +262,20 @@ impl Follower<'_> {
         };
         let expected = before.saturating_add(1);
         let has_gone_back_here = self.path.last().is_some_and(|last| last.tried.len() > 1);
-        if number == expected || (self.candidate.source == Source::List && number < expected) {
-        } else if self.path.len() == 1 && !has_gone_back_here {
-            self.breach(
-                Fault::FirstNumbers {
-                    start: before,
-                    next: number,
-                },
-                site,
-            );
-        } else if has_gone_back_here && !(self.path.len() == 1 && self.observed.breaks(Step::Start))
-        {
-            self.breach(
-                Fault::WrongNumber {
-                    square,
-                    number,
-                    expected,
-                },
-                self.latest_call.or(site),
-            );
+        if number == expected || (self.candidate.source == MarkSource::List && number < expected) {
+            return;
+        }
+        let is_at_start = self.path.len() == 1;
+        if is_at_start && !has_gone_back_here {
+            let (start, next) = (before, number);
+            self.breach(BreachKind::FirstNumbers { start, next }, site);
+        } else if has_gone_back_here && !(is_at_start && self.observed.breaks(Step::Start)) {
+            let kind = BreachKind::WrongNumber {
+                square,
+                number,
+                expected,
+            };
+            self.breach(kind, self.latest_call.or(site));
         }
     }
 }

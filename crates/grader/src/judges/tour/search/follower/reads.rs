@@ -1,19 +1,15 @@
 //! What a search shows by looking at a square.
 
 use super::Follower;
-use crate::judges::tour::search::breach::Fault;
-use crate::judges::tour::search::candidate::Cell;
+use crate::judges::tour::search::breach::BreachKind;
+use crate::judges::tour::search::candidate::CellUse;
 use crate::trace::Value;
 
 impl Follower<'_> {
-    pub(super) fn read(&mut self, cell: Cell) {
-        let Some(from) = self
-            .path
-            .last()
-            .map(|last| last.square)
-            .filter(|_| !self.ending.has_been_full())
-        else {
-            return;
+    pub(super) fn read(&mut self, cell: CellUse) {
+        let from = match self.path.last() {
+            Some(last) if !self.ending.has_been_full() => last.square,
+            _ => return,
         };
         // The knight may be on its way back, so a flat index is not taken to be a step from `from`.
         let square = self.layout.square(cell.index, self.size);
@@ -24,7 +20,7 @@ impl Follower<'_> {
                 || (cell.value == Value::Outside
                     && !self.sites[cell.site].catches(cell.index.is_negative()))
             {
-                self.breach(Fault::ReadsOffTheBoard { from, square }, site);
+                self.breach(BreachKind::ReadsOffTheBoard { from, square }, site);
             }
         } else if self.is_on_path(square) {
             if is_free
@@ -32,11 +28,11 @@ impl Follower<'_> {
                 && !self.path[0].is_marked
                 && self.path.len() > 1
             {
-                self.breach(Fault::StartNotMarked { start: square }, None);
+                self.breach(BreachKind::StartNotMarked { start: square }, None);
             }
         } else if is_free {
             if cell.value == Value::Unset {
-                self.breach(Fault::NeverSet { square }, site);
+                self.breach(BreachKind::NeverSet { square }, site);
             }
             self.abandoned.remove(&square);
             self.seen_taken.retain(|&other| other != square);
@@ -46,9 +42,9 @@ impl Follower<'_> {
         } else if !self.seen_taken.contains(&square) {
             self.seen_taken.push(square);
             match cell.value {
-                Value::Outside => self.breach(Fault::ReadsOffTheBoard { from, square }, site),
+                Value::Outside => self.breach(BreachKind::ReadsOffTheBoard { from, square }, site),
                 _ if self.abandoned.contains_key(&square) => {}
-                _ => self.breach(Fault::NotEmpty { square }, site),
+                _ => self.breach(BreachKind::NotEmpty { square }, site),
             }
         }
     }

@@ -3,11 +3,11 @@
 use tourboard::Size;
 
 use super::board::{Board, exchanged};
-use super::grid::{Grid, Row};
-use super::token::{Cell, Token};
+use super::grid::{Grid, GridRow};
+use super::token::{Cell, OutputToken};
 
 /// Passes on the grids in rows of one width.
-pub fn grids(rows: &[Row], size: Size, found: &mut dyn FnMut(Grid)) {
+pub fn grids(rows: &[GridRow], size: Size, on_grid: &mut dyn FnMut(Grid)) {
     let width = rows[0].cells.len();
     // A board that is merely counted off in reading order has rows that look like labels.
     if (Size {
@@ -16,30 +16,33 @@ pub fn grids(rows: &[Row], size: Size, found: &mut dyn FnMut(Grid)) {
     }) == size
         && !repeats_a_number(rows, 0..width, 0)
     {
-        return found(grid(rows, &Vec::from_iter(0..width)));
+        return on_grid(grid(rows, &Vec::from_iter(0..width)));
     }
     for block in rows
-        .split(|row| is_ruler(row.cells))
+        .split(|row| is_label_row(row.cells))
         .filter(|block| !block.is_empty())
     {
         let block = without_stray_line(block, size);
         let shapes = [size, exchanged(size)];
-        match shapes.into_iter().find(|&shape| holds(block, shape)) {
+        match shapes
+            .into_iter()
+            .find(|&shape| is_whole_boards(block, shape))
+        {
             Some(shape) => block
                 .chunks(shape.rows)
-                .for_each(|band| side_by_side(band, shape, found)),
-            None => side_by_side(block, size, found),
+                .for_each(|band| side_by_side(band, shape, on_grid)),
+            None => side_by_side(block, size, on_grid),
         }
     }
 }
 
 /// Whether these cells are labels. Neighbours on a knight's path never differ by 1, so no path
 /// looks like this.
-pub fn is_ruler(cells: &[Token]) -> bool {
-    counts_off(cells.iter())
+pub fn is_label_row(cells: &[OutputToken]) -> bool {
+    is_label_sequence(cells.iter())
 }
 
-fn counts_off<'a>(cells: impl ExactSizeIterator<Item = &'a Token>) -> bool {
+fn is_label_sequence<'a>(cells: impl ExactSizeIterator<Item = &'a OutputToken>) -> bool {
     let count = cells.len() as i64;
     let mut numbers = cells.map(|token| match token.cell? {
         Cell::Number(number) => Some(i64::from(number)),
@@ -57,11 +60,11 @@ fn counts_off<'a>(cells: impl ExactSizeIterator<Item = &'a Token>) -> bool {
             .all(|(number, index)| number == Some(first + step * index))
 }
 
-pub fn highest(rows: &[Row]) -> usize {
+pub fn highest(rows: &[GridRow]) -> usize {
     let numbers = rows
         .iter()
         .flat_map(|row| row.cells)
-        .filter_map(Token::number);
+        .filter_map(OutputToken::number);
     numbers
         .max()
         .and_then(|number| usize::try_from(number).ok())
@@ -70,7 +73,7 @@ pub fn highest(rows: &[Row]) -> usize {
 
 /// Drops a sentence, an echo of the input or a line of counters that touches a whole board and is
 /// as wide.
-fn without_stray_line<'a, 'b>(block: &'a [Row<'b>], size: Size) -> &'a [Row<'b>] {
+fn without_stray_line<'a, 'b>(block: &'a [GridRow<'b>], size: Size) -> &'a [GridRow<'b>] {
     match block {
         [first, rest @ ..] if is_stray(first, rest, size) => rest,
         [rest @ .., last] if is_stray(last, rest, size) => rest,
@@ -78,11 +81,11 @@ fn without_stray_line<'a, 'b>(block: &'a [Row<'b>], size: Size) -> &'a [Row<'b>]
     }
 }
 
-fn is_stray(row: &Row, rest: &[Row], size: Size) -> bool {
+fn is_stray(row: &GridRow, rest: &[GridRow], size: Size) -> bool {
     if rest.len() != size.rows || highest(rest) > size.area() || highest(&[*row]) == 0 {
         return false;
     }
-    let numbers = row.cells.iter().filter_map(Token::number);
+    let numbers = row.cells.iter().filter_map(OutputToken::number);
     let numbers: Vec<usize> = numbers
         .filter_map(|number| number.try_into().ok())
         .collect();
@@ -91,12 +94,13 @@ fn is_stray(row: &Row, rest: &[Row], size: Size) -> bool {
         .iter()
         .filter(|&&number| number > highest_near_miss)
         .count();
-    let is_sentence = row.worded && (foreign > 0 || rest.last().is_some_and(|last| !last.worded));
+    let is_sentence =
+        row.has_words && (foreign > 0 || rest.last().is_some_and(|last| !last.has_words));
     is_sentence || foreign == numbers.len() || numbers.starts_with(&[size.rows, size.cols])
 }
 
 /// Whether the block is one board of this shape, or several with nothing between them.
-fn holds(block: &[Row], shape: Size) -> bool {
+fn is_whole_boards(block: &[GridRow], shape: Size) -> bool {
     let Some(band) = block.get(..shape.rows).filter(|band| !band.is_empty()) else {
         return false;
     };
@@ -108,7 +112,7 @@ fn holds(block: &[Row], shape: Size) -> bool {
                 && (highest(block) == 0 || repeats_a_number(block, columns.into_iter(), 0))))
 }
 
-fn side_by_side(band: &[Row], shape: Size, found: &mut dyn FnMut(Grid)) {
+fn side_by_side(band: &[GridRow], shape: Size, on_grid: &mut dyn FnMut(Grid)) {
     let columns = unlabelled(band, shape);
     let several = band.len() == shape.rows
         && columns.len() > shape.cols
@@ -119,12 +123,12 @@ fn side_by_side(band: &[Row], shape: Size, found: &mut dyn FnMut(Grid)) {
                     .chunks(shape.cols)
                     .any(|part| is_path(band, part, shape))));
     for part in columns.chunks(if several { shape.cols } else { usize::MAX }) {
-        found(grid(band, part));
+        on_grid(grid(band, part));
     }
 }
 
 /// Whether the room after the first `cols` columns is clearly wider than any between them.
-fn has_gutter(row: &Row, columns: &[usize], cols: usize) -> bool {
+fn has_gutter(row: &GridRow, columns: &[usize], cols: usize) -> bool {
     let mut rooms = columns
         .windows(2)
         .take(cols)
@@ -133,22 +137,24 @@ fn has_gutter(row: &Row, columns: &[usize], cols: usize) -> bool {
     rooms.all(|room| room + 1 < gutter)
 }
 
-fn is_path(band: &[Row], columns: &[usize], shape: Size) -> bool {
+fn is_path(band: &[GridRow], columns: &[usize], shape: Size) -> bool {
     Board::from_cells(shape, &grid(band, columns).cells).is_mostly_legal()
 }
 
 /// The columns that are neither labels nor the times and dates that a log puts before each line.
-fn unlabelled(rows: &[Row], shape: Size) -> Vec<usize> {
+fn unlabelled(rows: &[GridRow], shape: Size) -> Vec<usize> {
     let mut columns: Vec<usize> = (0..rows[0].cells.len())
-        .filter(|&index| !counts_off(column(rows, index)) && !labels_two_rows(rows, index, shape))
+        .filter(|&index| {
+            !is_label_sequence(column(rows, index)) && !labels_two_rows(rows, index, shape)
+        })
         .collect();
     let (before, board) = columns.split_at(columns.len().saturating_sub(shape.cols));
     let mut numbers = board
         .iter()
         .flat_map(|&index| column(rows, index))
-        .filter_map(Token::number);
+        .filter_map(OutputToken::number);
     if rows.len() == shape.rows
-        && before.iter().all(|&index| is_stamp(rows, index))
+        && before.iter().all(|&index| is_timestamp(rows, index))
         && numbers.all(|number| number < 0 || number as usize <= shape.area())
     {
         columns.drain(..before.len());
@@ -157,36 +163,46 @@ fn unlabelled(rows: &[Row], shape: Size) -> Vec<usize> {
 }
 
 /// Two labels are too few to be sure of, unless they stand at the side of rows that are too long.
-fn labels_two_rows(rows: &[Row], index: usize, shape: Size) -> bool {
+fn labels_two_rows(rows: &[GridRow], index: usize, shape: Size) -> bool {
     let width = rows[0].cells.len();
     let is_spare = (index == 0 && (1..=2).contains(&width.saturating_sub(shape.cols)))
         || (index + 1 == width && width.checked_sub(2) == Some(shape.cols));
-    let mut labels: Vec<Option<i32>> = column(rows, index).take(3).map(Token::number).collect();
+    let mut labels: Vec<Option<i32>> = column(rows, index)
+        .take(3)
+        .map(OutputToken::number)
+        .collect();
     labels.sort_unstable();
     shape.rows == 2 && is_spare && matches!(labels[..], [Some(0), Some(1)] | [Some(1), Some(2)])
 }
 
-fn is_stamp(rows: &[Row], index: usize) -> bool {
-    column(rows, index).map(Token::number).is_sorted()
+fn is_timestamp(rows: &[GridRow], index: usize) -> bool {
+    column(rows, index).map(OutputToken::number).is_sorted()
         && column(rows, index).all(|token| token.number() > Some(0))
 }
 
-fn column<'a>(rows: &[Row<'a>], index: usize) -> impl ExactSizeIterator<Item = &'a Token> {
+fn column<'a>(
+    rows: &[GridRow<'a>],
+    index: usize,
+) -> impl ExactSizeIterator<Item = &'a OutputToken> {
     rows.iter().map(move |row| &row.cells[index])
 }
 
 /// Whether more than `allowed` numbers above zero are repeats.
-fn repeats_a_number(rows: &[Row], columns: impl Iterator<Item = usize>, allowed: usize) -> bool {
+fn repeats_a_number(
+    rows: &[GridRow],
+    columns: impl Iterator<Item = usize>,
+    allowed: usize,
+) -> bool {
     let cells = columns.flat_map(|index| column(rows, index));
     let mut numbers: Vec<i32> = cells
-        .filter_map(Token::number)
+        .filter_map(OutputToken::number)
         .filter(|&number| number > 0)
         .collect();
     numbers.sort_unstable();
     numbers.windows(2).filter(|pair| pair[0] == pair[1]).count() > allowed
 }
 
-fn grid(rows: &[Row], columns: &[usize]) -> Grid {
+fn grid(rows: &[GridRow], columns: &[usize]) -> Grid {
     let cells = rows
         .iter()
         .flat_map(|row| columns.iter().filter_map(|&column| row.cells[column].cell));

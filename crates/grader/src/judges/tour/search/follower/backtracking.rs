@@ -2,8 +2,8 @@
 
 use tourboard::{MOVES, Point};
 
-use super::{Follower, Visit};
-use crate::judges::tour::search::breach::{Breach, Fault};
+use super::{Follower, PathSquare};
+use crate::judges::tour::search::breach::{Breach, BreachKind};
 use crate::results::Step;
 
 impl Follower<'_> {
@@ -22,14 +22,14 @@ impl Follower<'_> {
                 .find(|to| !last.tried.contains(to));
             if self.size.contains(last.square) && (untried.is_none() || !self.is_hopeless()) {
                 let breach = untried.map(|to| self.skipped_move(last, to));
-                self.ending.gives_up(breach, self.latest_return);
+                self.ending.note_giving_up(breach, self.latest_return);
             }
             self.has_gone_back = true;
         }
         let Some(last) = self.path.pop() else { return };
         match last.cleared_by {
             _ if is_a_look_ahead => _ = self.path.last_mut().and_then(|before| before.tried.pop()),
-            Some(site) => self.observed.test(Step::Undo, Some(site)),
+            Some(site) => self.observed.note_tested(Step::Undo, Some(site)),
             None => _ = self.abandoned.insert(last.square, self.latest_call),
         }
         self.observed
@@ -37,7 +37,7 @@ impl Follower<'_> {
             .push((None, last.cleared_by.or(self.latest_return)));
     }
 
-    fn skipped_move(&self, visit: &Visit, to: Point) -> Breach {
+    fn skipped_move(&self, visit: &PathSquare, to: Point) -> Breach {
         let from = visit.square;
         // Where the program's test is not seen, a square that it once entered and now passes over,
         // by a move that it has made elsewhere, has been left marked.
@@ -45,20 +45,20 @@ impl Follower<'_> {
             && !self.candidate.is_read
             && self.observed.offsets.contains(&(to - from))
         {
-            return self.breach_now(Fault::LeftMarked { square: to }, site);
+            return self.breach_now(BreachKind::LeftMarked { square: to }, site);
         }
         let looked = visit.seen_free.iter().find(|(square, _)| *square == to);
         let site = match looked {
             Some(&(_, site)) if visit.tried.is_empty() => Some(site),
             _ => self.latest_return.or(self.latest_call),
         };
-        let fault = Fault::SkipsAMove {
+        let kind = BreachKind::SkipsAMove {
             from,
             to,
             tried: visit.tried.len(),
             is_all_undone: self.abandoned.is_empty(),
         };
-        self.breach_now(fault, site)
+        self.breach_now(kind, site)
     }
 
     /// Whether some unvisited square has no way on, though it cannot be the next and last. A search may
