@@ -145,52 +145,62 @@ impl BreachKind {
         match self {
             Self::StartElsewhere { marked } => (
                 format!(
-                    "your program put its first number on {}, and not on the start.",
+                    "the first square that your program marked as visited was {}, which is not \
+                     the starting square.",
                     name(marked)
                 ),
-                "Print the start that you read, and check that the same square is marked first.",
+                "Print the starting square that your program reads, and check that it marks the \
+                 same square as visited first.",
             ),
             Self::StartNotMarked { start } => (
                 format!(
-                    "the start {} still counted as free after your knight had left it.",
+                    "the starting square {} was not marked as visited after your knight had left \
+                     it.",
                     name(start)
                 ),
-                "Mark the start as visited before the first move, with a number that does not mean \"free\".",
+                "Mark the starting square as visited before the first move. Use a value that is \
+                 different from the value of a free square.",
             ),
             Self::StartRejected { start } => (
                 format!(
-                    "your search found the start {} already marked, and gave up without a move.",
+                    "your search found that the starting square {} was already marked as \
+                     visited, so it gave up without making a move.",
                     name(start)
                 ),
-                "Mark the start in one place only: either before the search or inside it.",
+                "Mark the starting square as visited in one place only: either before you call \
+                 the search, or inside the search.",
             ),
             Self::NeverSet { square } => (
                 format!(
-                    "your search looked at {}, which had never been given a value.",
+                    "your search read the square {}, but your program had never given that \
+                     square a value.",
                     name(square)
                 ),
                 "Set every square of the board to empty before the search begins.",
             ),
             Self::NotEmpty { square } => (
                 format!(
-                    "{} was not empty, though your knight had never been there.",
+                    "the square {} was not empty, although your knight had never visited it.",
                     name(square)
                 ),
                 "Check that the loops that empty the board cover every row and every column.",
             ),
             Self::FirstNumbers { start, next } => (
                 format!(
-                    "the start got the number {start}, and the first move got the number {next}."
+                    "your program gave the starting square the number {start}, and then gave the \
+                     second square of the path the number {next}."
                 ),
-                "The first move needs the number after the start's.",
+                "The second square's number must be one more than the starting square's number.",
             ),
             Self::FirstMoveFromElsewhere { from, to } => (
                 format!(
-                    "{} was marked as the start, but the first move went to {}, which a knight cannot reach from it.",
+                    "the starting square was {}, but your knight's first move went to {}, which \
+                     is not a knight's move away.",
                     name(from),
                     name(to)
                 ),
-                "Give the search the same square that you marked, with its coordinates in the same order.",
+                "Begin the search from the same square that you marked as visited first, with \
+                 the row and the column in the same order.",
             ),
             Self::NotAKnightsMove { from, to } => (
                 format!(
@@ -198,13 +208,17 @@ impl BreachKind {
                     name(from),
                     name(to)
                 ),
-                "Each new square must be the current square plus one of the eight offsets. Print those offsets, and the square that you add them to.",
+                "Each new square must be the current square plus one of the eight knight's \
+                 moves, such as (+1, +2). Print your eight moves, and the square that you add \
+                 them to.",
             ),
             Self::OutsideTheTable { index } => (
                 format!(
-                    "your search read entry {index} of its list of moves, which has no such entry."
+                    "your search read index {index} of its list of moves, which is outside that \
+                     list."
                 ),
-                "A list of eight moves has the entries 0 to 7.",
+                "A list of eight moves has the indices 0 to 7. Check where your loop over the \
+                 moves starts and stops.",
             ),
             Self::ReadsOffTheBoard { from, square } => (
                 format!(
@@ -212,7 +226,9 @@ impl BreachKind {
                     name(from),
                     name(square)
                 ),
-                "Check that a square is on the board before you look at it. The last row is one less than the number of rows, and likewise for the columns.",
+                "Check that a square is on the board before you read it. The last row index is \
+                 the number of rows minus 1, and the last column index is the number of columns \
+                 minus 1.",
             ),
             Self::MovesOffTheBoard { from, to } => (
                 format!(
@@ -220,7 +236,8 @@ impl BreachKind {
                     name(from),
                     name(to)
                 ),
-                "Check the row and the column separately, each against both of its own limits.",
+                "Before each move, check that the row is neither too small nor too large for the \
+                 board. Then check the column in the same way.",
             ),
             Self::Revisits { from, to } => (
                 format!(
@@ -228,7 +245,7 @@ impl BreachKind {
                     name(from),
                     name(to)
                 ),
-                "Move to a square only if it is still free.",
+                "Move to a square only if the knight has not visited it yet.",
             ),
             Self::SkipsAMove {
                 from, to, tried, ..
@@ -240,26 +257,31 @@ impl BreachKind {
                 ),
                 match tried {
                     0 => {
-                        "Work out by hand why your program did not take that move as legal, and whether it is among your eight."
+                        "Check that this move is in your list of eight moves. Then work out by \
+                         hand why your test for a legal move rejected it."
                     }
                     _ => {
-                        "When a move fails, go on to the next. Give up only after all eight have been tried."
+                        "When a move leads to no tour, try the next move. Give up on a square \
+                         only after you have tried all eight moves from it."
                     }
                 },
             ),
             Self::LeftMarked { square } => (
                 format!(
-                    "your knight found no tour through {0} and went back. The search went on while {0} was still marked as visited.",
+                    "your search found no tour through {0} and backtracked. It then continued \
+                     while {0} was still marked as visited.",
                     name(square)
                 ),
-                "When the recursive call fails, make that square free again.",
+                "When the recursive call finds no tour, undo the move: mark the square that you \
+                 moved to as free again.",
             ),
             Self::ClearsThePath { square } => (
                 format!(
-                    "{} was made free again while it was still part of your knight's path.",
+                    "your program marked {} as free again while that square was still part of \
+                     your knight's path.",
                     name(square)
                 ),
-                "When a move fails, clear the square that you moved to, and only that square.",
+                "When you undo a move, clear the square that you moved to, and no other square.",
             ),
             Self::WrongNumber {
                 square,
@@ -267,42 +289,52 @@ impl BreachKind {
                 expected,
             } => (
                 format!(
-                    "your knight went back and then moved to {}. That square got the number {number}, where {expected} was next.",
+                    "your search backtracked and then moved to {}. That square got the number \
+                     {number}, but it should have got {expected}.",
                     name(square)
                 ),
-                "When you take a move back, take it off your count or list of moves too.",
+                "When you undo a move, also subtract 1 from your move counter, or remove the \
+                 move from your list.",
             ),
             Self::StopsEarly { visited, area } => (
                 format!(
-                    "your search stopped as if it had finished, with {visited} of the {area} squares visited."
+                    "your search stopped as if it had finished, with {visited} of the {area} \
+                     squares visited."
                 ),
-                "Succeed only when the number of visited squares is rows × columns.",
+                "Report success only when the number of visited squares is rows × columns.",
             ),
             Self::NotACircuit => (
-                "your search stopped on a square that is not a knight's move from the start."
+                "your search stopped with the board full, but the last square is not a knight's \
+                 move from the starting square, so the tour is not a circuit."
                     .into(),
-                "Succeed only if the last square is a knight's move from the first.",
+                "Report success only if the last square is a knight's move from the starting \
+                 square.",
             ),
             Self::GoesOnWhenFull => (
-                "your knight visited every square, but the search went on as if it had failed."
+                "your knight visited every square, but the search continued as if it had failed."
                     .into(),
-                "Test for a full board, and pass that success back through every call without undoing any move.",
+                "Check whether the board is full. If it is, make every recursive call return \
+                 success without undoing its move.",
             ),
             Self::ReturnsFalseWhenFull => (
                 "your knight visited every square, but the search then reported a failure.".into(),
                 "Return true when the board is full, and whenever the recursive call returns true.",
             ),
             Self::MissingReturn => (
-                "your search reached the end of its function without a `return`.".into(),
+                "your search function reached its end without a `return` statement.".into(),
                 "Return false when no move has led to a tour.",
             ),
             Self::TourNotPrinted { seen } => (
-                format!("your search succeeded, but the output does not show its board: {seen}."),
-                "Print every square of the board that the search filled, one row to a line.",
+                format!(
+                    "your search succeeded, but your program did not print the board correctly: {seen}."
+                ),
+                "Print every square of the board that the search filled, with each row on its \
+                 own line.",
             ),
             Self::NoTourNotSaid => (
                 "your search found no tour, but your program did not say so.".into(),
-                "Test the result of the search, and print a line such as \"No tour is possible.\" when it fails.",
+                "Test the result of the search, and print a line such as \"No tour is \
+                 possible.\" when it fails.",
             ),
         }
     }

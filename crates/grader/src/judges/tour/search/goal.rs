@@ -33,7 +33,8 @@ pub fn watch(
     let is_understood = on_small_boards.iter().all(|run| run.breaches.is_empty());
     Ok(match on_the_goal.breaches.first() {
         None if on_the_goal.knights_moves > 1 => Some(format!(
-            "The grader watched your first {} moves there, and every step of the search held.",
+            "The grader watched the first {} moves of your search on that board, and found no \
+             mistake.",
             on_the_goal.knights_moves
         )),
         Some(breach) if is_understood => {
@@ -41,7 +42,8 @@ pub fn watch(
             let site = breach.site.map(|site| &sites[site]);
             let place = site.map(|site| format!(" Look at {}, line {}.", site.file, site.line));
             Some(format!(
-                "The grader watched your first moves there, and {happened}{}",
+                "The grader watched the first moves of your search on that board, and saw that \
+                 {happened}{}",
                 place.unwrap_or_default()
             ))
         }

@@ -54,7 +54,7 @@ pub fn of(
         return SearchReport {
             is_recursive: (branches || (prints_tours && has_no_recursion)).then_some(branches),
             ..SearchReport::not_followed(
-                "the way in which the program keeps its board was not recognised",
+                "the grader did not recognise how the program stores its board",
             )
         };
     };
@@ -94,7 +94,7 @@ pub fn of(
     if let Some(offset) = missing_move {
         steps[Step::EveryMove as usize].hint = Some(format!(
             "Your knight never made the move that adds {} to the column and {} to the row. \
-             Check that your list has all eight moves, and that the loop tries them all.",
+             Check that your list of moves has all eight, and that your loop tries them all.",
             offset.x, offset.y
         ));
     }
@@ -134,7 +134,9 @@ fn absent() -> SearchReport {
     let mut steps = Step::ALL.map(StepResult::untested);
     steps[Step::Recursion as usize] = StepResult {
         held: Some(false),
-        message: "Your program printed a tour, but it was not seen to try any moves.".into(),
+        message: "Your program printed a tour, but the grader did not see it try any moves to \
+                  find that tour."
+            .into(),
         hint: Some("Find each tour by searching, as the handout describes.".into()),
         ..StepResult::untested(Step::Recursion)
     };
@@ -227,10 +229,13 @@ impl StepReporter<'_> {
             .iter()
             .find_map(|run| run.history.get(1)?.1);
         StepResult {
-            message: "No function of your program was seen to call itself as the knight moved."
+            message: "The grader did not see any function in your program call itself while the \
+                      knight moved."
                 .into(),
             hint: Some(
-                "After each move, the search must call itself to go on from the new square.".into(),
+                "After each move, your search function must call itself to continue from the new \
+                 square."
+                    .into(),
             ),
             ..self.at(Step::Recursion, Some(false), first_move)
         }

@@ -56,11 +56,14 @@ pub fn make(
     for puzzle in puzzles {
         let Some(run) = run(program, &habits, puzzle)? else {
             return Ok(Err(
-                "a copy of the program that reports its moves could not be built",
+                "the grader could not compile a copy of the program with extra code that records \
+                 its moves",
             ));
         };
         if run.trace.run.ending == Ending::WallLimit {
-            return Ok(Err("the program pauses as it runs"));
+            return Ok(Err(
+                "the program paused while it ran, and did not finish in time",
+            ));
         }
         runs.push(run);
         // A program that passes everything only has to show that it searches.
