@@ -1,10 +1,11 @@
-//! Makes a copy of a C or C++ program that reports the memory which it never frees.
+//! Makes a copy of a C or C++ program that reports the memory which it never frees. The examiner
+//! runs this copy when it checks a program for leaks. LeakSanitizer cannot be used, because it
+//! needs `ptrace`, which the sandbox forbids, and because Windows does not have it.
 //!
-//! LeakSanitizer needs `ptrace`, which the sandbox forbids, and Windows has no such tool. So the source
-//! is rewritten. Each place that allocates gets a number, and `leaks/runtime.c` keeps a table of the
-//! blocks that are not yet freed. For example, `malloc(8)` becomes `grader_malloc(3, 8)`, and `new Node`
-//! becomes `(GraderSite(4), new Node)`. After the last destructor has run, the program prints the
-//! number of the place that allocated the oldest block in the table.
+//! The source is rewritten so that each *site* (a place that allocates memory) has a number. For
+//! example, `malloc(8)` becomes `grader_malloc(3, 8)`, and `new Node` becomes `(GraderSite(4), new
+//! Node)`. `leaks/runtime.c` keeps a table of the blocks that are not yet freed. After the last
+//! destructor has run, it prints the site of the oldest block in the table.
 
 use std::collections::HashSet;
 
@@ -15,20 +16,23 @@ use crate::text::pattern;
 const HEADER: &str = include_str!("leaks/runtime.h");
 const RUNTIME: &str = include_str!("leaks/runtime.c");
 
-// A C function that allocates. `getline` is the one of POSIX only if its first argument is an address.
+// Matches a call of a C function that allocates memory. `getline` matches only if its first
+// argument starts with `&`, which tells the POSIX function from C++'s `std::getline`.
 pattern!(
     ALLOCATION = r"(\.|->)?\s*((?:\bstd)?(?:::)?\b(?:(malloc|calloc|realloc|strdup|strndup)\s*\(|(getline)\s*\(\s*&))"
 );
-// A student's own variable or method of this name is renamed everywhere, and so still works.
+// Matches the name `free`. A student's own variable or method called `free` also matches, but it is
+// renamed everywhere, so the program still works.
 pattern!(FREE = r"(?:\bstd::)?\bfree\b");
 pattern!(REPORT = r"\x1eleaks ([0-9]+) ([0-9]+) ([01])\r?\n");
 
 /// The C++ functions that call `new` for the student.
 const SMART_POINTER_FUNCTIONS: [&str; 2] = ["make_shared", "make_unique"];
 
+/// A copy of a program's sources that reports leaked memory when it exits.
 pub struct InstrumentedCopy {
     pub sources: Sources,
-    /// The places that allocate. The runtime numbers them from 1.
+    /// The places in the source that allocate memory. The runtime's site number 1 is index 0 here.
     sites: Vec<AllocationSite>,
 }
 
@@ -37,11 +41,12 @@ pub struct AllocationSite {
     pub file: String,
     pub line: usize,
     pub code: String,
-    /// `delete` or `free`, whichever releases what is allocated here. A smart pointer needs neither.
+    /// The correct way to release this memory: `delete` or `free`. It is `None` for a smart
+    /// pointer.
     pub released_by: Option<&'static str>,
 }
 
-/// What one run of the copy reported.
+/// The result of one run of the leak-checking copy.
 #[derive(Debug, PartialEq)]
 pub enum LeakReport<'a> {
     AllFreed,
@@ -62,13 +67,15 @@ impl InstrumentedCopy {
         let own_functions = (sources.own_in_use(Family::C).flat_map(definitions))
             .filter(|one| one.kind == Defines::Function && one.owner.is_none());
         let own_functions = HashSet::from_iter(own_functions.map(|one| one.name));
-        // A driver may free or enlarge a block of the student's, so the assignment's files are rewritten too.
+        // Rewrite the assignment's own files too, because the instructor's test code may `free` or
+        // `realloc` a block that the student's code allocated.
         for source in (sources.files.iter()).filter(|file| sources.in_use.contains(&file.path)) {
             let mut edits = copy.c_calls(source, &own_functions);
             if source.is_students() {
                 edits.extend(copy.cpp_expressions(source));
             }
-            // The header follows the first includes, so that a precompiled header can still be used.
+            // Put the header after the first `#include` lines, so that a precompiled header still
+            // works.
             let place = after_first_includes(source);
             edits.retain(|(range, _)| range.start >= place);
             edits.insert(0, (place..place, format!("\n{HEADER}\n")));
@@ -84,7 +91,8 @@ impl InstrumentedCopy {
         copy
     }
 
-    /// Reads the report from what a run printed as errors. Returns `None` if the run made no report.
+    /// Parses the leak report in a run's standard error. Returns `None` if there is no valid
+    /// report, for example because the program crashed.
     pub fn report(&self, errors: &[u8]) -> Option<LeakReport<'_>> {
         let errors = String::from_utf8_lossy(errors);
         let fields = REPORT.captures_iter(&errors).last()?;
@@ -98,8 +106,9 @@ impl InstrumentedCopy {
         })
     }
 
-    /// Records a place that allocates, and returns its number. What the assignment's own files allocate
-    /// is not the student's to free, and gets the number 0.
+    /// Records a place that allocates memory, and returns its site number. Returns 0 ("do not
+    /// track") for a file that the assignment provides, because the student need not free that
+    /// memory.
     fn add_site(
         &mut self,
         source: &Source,
@@ -125,7 +134,8 @@ impl InstrumentedCopy {
         self.sites.len()
     }
 
-    /// These edits go by the text and not by the syntax tree, so that they reach into macros.
+    /// Returns the edits that redirect `malloc`, `free` and similar calls to the runtime. It
+    /// searches the text and not the syntax tree, so that it also finds calls inside macros.
     fn c_calls(&mut self, source: &Source, own_functions: &HashSet<&str>) -> Vec<Edit> {
         let frees = FREE.find_iter(source.code());
         let mut edits = Vec::from_iter(frees.map(|found| (found.range(), "grader_free".into())));
@@ -145,6 +155,8 @@ impl InstrumentedCopy {
         edits
     }
 
+    /// Returns the edits that give a site number to each `new`, `make_shared` and `make_unique`,
+    /// and that record each call of `exit`.
     fn cpp_expressions(&mut self, source: &Source) -> Vec<Edit> {
         let mut edits = Vec::new();
         for node in source.root().find(&["new_expression", "call_expression"]) {
@@ -166,7 +178,7 @@ impl InstrumentedCopy {
     }
 }
 
-/// The name of the plain function that a call calls, without `std::` or template arguments.
+/// Returns the name of the function that `call` calls, without `std::` or template arguments.
 fn called_name(call: Node<'_>) -> Option<&str> {
     let function = call.child("function")?.text().split('<').next()?;
     Some(function.trim_start_matches("std::").trim())

@@ -1,13 +1,15 @@
-//! Makes a copy of a program that reports what it does, and reads those reports back.
+//! Makes an instrumented copy of a student's program, which reports what it does as it runs, and
+//! parses those reports. The tour judge uses the copy to follow a search, but nothing here knows
+//! about chess.
 //!
-//! `instrument` rewrites the source so that each use of an array, each item added to a list, each
-//! call of a recursive function and each turn of a loop goes through a small runtime. The runtime
-//! prints one line for each *event* on standard error, and `events` reads those lines. Nothing here
-//! knows about chess.
+//! `instrument` rewrites the source so that each array access, addition to a list, recursive call
+//! and loop iteration goes through a small runtime library. The runtime prints one line for each
+//! such *event* on standard error, and `events` parses the lines. Each event names its *site*, the
+//! place in the source that caused it.
 //!
-//! An index outside an array is reported and then made harmless, so that one fault does not hide
-//! the rest. A run is stopped after [`MOST_EVENTS`] events, so it gives the same events on any
-//! machine.
+//! The runtime reports an out-of-range index and then makes the access harmless, so that one bug
+//! does not hide the others. A run is stopped after [`MOST_EVENTS`] events and not after a fixed
+//! time, so it gives the same events on every machine.
 
 mod events;
 mod instrument;

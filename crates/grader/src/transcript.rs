@@ -1,10 +1,17 @@
-//! Reads what a program printed: the board that is its answer, and the wording around it.
+//! Parses a program's output into the board that is its answer and the messages around that board.
+//! The judges call this module, which decides nothing about marks. Students print boards in many
+//! formats, so the parser collects every possible answer and then chooses the best.
 //!
-//! The bytes become the text that a person would have seen (`screen`), and that becomes numbers,
-//! marks and words (`token`). Three searches offer candidates: rows of equal width (`blocks`), runs
-//! of numbers with no shape (`run`) and lists of squares (`list`). The best is the answer
-//! (`candidate`), and what lies outside them all is wording (`remark`). Each step takes linear
-//! time, and the middle of a flood is left out (`abridge`).
+//! 1. `abridge` drops the middle of a very long output, and `screen` applies terminal escape
+//!    sequences.
+//! 2. `token` splits the text into numbers, words and *marks* (symbols such as `.` or `K` on a
+//!    square).
+//! 3. Three searches offer *candidates* for the answer: rows of equal width (`blocks`), numbers
+//!    that are not arranged in rows (`run`), and lists of squares (`list`).
+//! 4. `candidate` ranks the candidates and keeps the best.
+//! 5. `remark` collects the *remarks*: the sentences and prompts outside all boards.
+//!
+//! Each step takes time proportional to the length of the output.
 
 mod abridge;
 mod aligned;
@@ -41,7 +48,8 @@ pub use token::Cell;
 use candidate::AnswerCandidates;
 use token::CellFormat;
 
-/// Reads the output of a program that was asked for a tour of a board of this size.
+/// Finds the answer and the messages in the output of a program that was asked for a tour of a
+/// board of this size.
 ///
 /// ```
 /// use tourboard::{Point, Size};
@@ -59,7 +67,7 @@ pub fn read(output: &[u8], size: Size) -> Reading {
     candidates.finish()
 }
 
-/// Every full board or list of this size in an output, in order.
+/// Returns every complete board or list of squares of this size in `output`, in the order printed.
 pub fn read_all(output: &[u8], size: Size) -> Vec<Board> {
     let size = readable(size);
     let text = screen::visible_text(output, size);
@@ -68,11 +76,13 @@ pub fn read_all(output: &[u8], size: Size) -> Vec<Board> {
     candidates.take_all()
 }
 
-/// Reads the output of a program that was asked how many tours there are, or how many circuits.
+/// Finds the count in the output of a program that was asked how many tours there are, or how many
+/// circuits if `of_circuits` is set.
 pub fn read_counts(output: &[u8], size: Size, of_circuits: bool) -> Counts {
     counts::find(&screen::visible_text(output, readable(size)), of_circuits)
 }
 
+/// Runs every search over the text, and adds what each finds to `candidates`.
 fn search(candidates: &mut AnswerCandidates) {
     let (text, size) = (candidates.text, candidates.size);
     let tokens = token::split(text, 0..text.len(), CellFormat::Plain);
@@ -80,7 +90,8 @@ fn search(candidates: &mut AnswerCandidates) {
     run::find(&tokens, candidates);
     list::find(&tokens, candidates);
     drop(tokens);
-    // With marks for blanks, words such as "a 4 x 1 board" would pass for a single row.
+    // Skip the rarer formats for a board with one row or column. They can read a single letter as a
+    // blank square, so text such as "a 4 x 1 board" would look like that board.
     let is_one_line = size.rows.min(size.cols) == 1 && size.area() > 1;
     if !candidates.has_tour_grid() && !is_one_line {
         for part in ends_of(text, size) {
@@ -89,8 +100,9 @@ fn search(candidates: &mut AnswerCandidates) {
     }
 }
 
-/// A program may be asked for any size, such as 0x0, but the searches need one with squares that
-/// have names. Whatever board is printed in reply to no size is found as one of another size.
+/// Returns a size that the searches can work with: it has at least one square, and its coordinates
+/// fit in an `i32`. A test case may ask for an empty size such as 0x0. That becomes 8x8, so that
+/// any board printed in reply is still found.
 fn readable(size: Size) -> Size {
     const MOST: usize = i32::MAX as usize;
     match size.area() {
@@ -102,8 +114,9 @@ fn readable(size: Size) -> Size {
     }
 }
 
-/// Tries the spellings that would misread an ordinary board, such as `*` for a square and not a
-/// border.
+/// Searches `part` of the text for boards in unusual formats, such as `*` for a blank square or
+/// numbers with no space between them. These formats would misread an ordinary board (where `*` may
+/// be a border), so they are tried only if no grid with a valid tour has been found.
 fn read_rarer_formats(part: Range<usize>, candidates: &mut AnswerCandidates) {
     let (text, size) = (candidates.text, candidates.size);
 
@@ -123,7 +136,8 @@ fn read_rarer_formats(part: Range<usize>, candidates: &mut AnswerCandidates) {
     candidates.numbers_touch |= !was_readable && candidates.has_tour_grid();
 }
 
-/// The whole text or, if it is far longer than a board, its beginning and its end.
+/// Returns the byte ranges to search for rare formats: the whole text, or only its beginning and
+/// its end if the text is far longer than a board.
 fn ends_of(text: &str, size: Size) -> Vec<Range<usize>> {
     let reach = size.area().saturating_mul(16).clamp(1 << 16, 1 << 18);
     let head = 0..text.floor_char_boundary(reach);

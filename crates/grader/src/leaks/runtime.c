@@ -1,6 +1,6 @@
-/* Keeps a table of the blocks that a program has allocated and not yet freed, and reports on it at exit.
-   It is added to the end of the program's main file, so it is valid C and valid C++. It calls the
-   compiler's built-in functions where it can, since a header might clash with the student's names. */
+/* Keeps a table of the blocks that a program has allocated and not yet freed, and reports them at exit.
+   This file is appended to the student's main file, so it must be valid C and valid C++. It prefers the
+   compiler's built-in functions, because the names in a header might clash with the student's. */
 #include "runtime.h"
 #include <stdio.h>
 
@@ -47,7 +47,7 @@ static void *grader_record(int site, void *address) {
     return address;
 }
 
-/* Takes a block out of the table. Returns its site, or 0 if it was not there. */
+/* Removes a block from the table. Returns the site that allocated it, or 0 if it was not in the table. */
 static int grader_forget(void *address) {
     struct GraderBlock **link = grader_bucket_of(address), *block;
     int site = 0;
@@ -107,7 +107,7 @@ int grader_set_site(int site) {
 
 void grader_calls_exit(void) { grader_has_called_exit = 1; }
 
-/* Prints the site of the oldest block, the number of blocks, and whether `exit` was called. */
+/* Prints the site of the oldest leaked block, the number of leaked blocks, and whether `exit` was called. */
 static void grader_report(void) {
     struct GraderBlock *oldest = 0, *block;
     int bucket;

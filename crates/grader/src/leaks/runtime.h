@@ -1,11 +1,11 @@
-/* What each file of a program needs in order to report its leaks. It is valid C and valid C++. */
+/* The declarations that are pasted into each file to check for leaks. They are valid C and valid C++. */
 #ifndef GRADER_LEAKS_H
 #define GRADER_LEAKS_H
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* `site` is the number of the place in the source. With 0, a new block is not recorded. */
+/* `site` is the number of the place in the source that allocates. If it is 0, the block is not tracked. */
 void *grader_malloc(int site, __SIZE_TYPE__ size);
 void *grader_calloc(int site, __SIZE_TYPE__ count, __SIZE_TYPE__ size);
 void *grader_realloc(int site, void *block, __SIZE_TYPE__ size);
@@ -15,16 +15,16 @@ long grader_getline(int site, char **line, __SIZE_TYPE__ *size, void *file);
 void grader_free(void *block);
 void grader_calls_exit(void);
 void grader_report_at_exit(void);
-/* Sets the site that `new` records, and returns the one before. */
+/* Sets the site that is recorded for blocks from `new`, and returns the previous site. */
 int grader_set_site(int site);
 
-/* This runs before any global is constructed, so the report comes after they are all destroyed. */
+/* Registers the leak report before any global is constructed, so that it runs after their destructors. */
 __attribute__((constructor(101))) static void grader_start(void) { grader_report_at_exit(); }
 
 #ifdef __cplusplus
 }
 
-/* While one of these exists, each block from `new` is recorded with its site. */
+/* While a GraderSite object exists, each block from `new` is recorded with that object's site. */
 struct GraderSite {
     int before;
     explicit GraderSite(int site) : before(grader_set_site(site)) {}

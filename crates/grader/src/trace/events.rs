@@ -1,26 +1,29 @@
-//! The events of one run, and the lines in which the runtimes print them.
-//!
-//! A line begins with the byte 0x1e and a letter, and its fields are separated by spaces:
+//! Defines the events that an instrumented program reports, and parses them from its standard
+//! error. The runtime of every language prints the same format. A line begins with the byte 0x1e
+//! and a letter, and spaces separate its fields. `SITE` is the index of a place in the source.
 //!
 //! | Line | Event |
 //! |---|---|
 //! | `r SITE ARRAY I J VALUE` | A read. `J` is `-` for an array with one index |
 //! | `w SITE ARRAY I J BEFORE AFTER` | A write |
 //! | `a SITE SIZE I J` | An item is added to a list or set that had `SIZE` items |
-//! | `c SITE NUMBER...` | A call, with the whole numbers among its arguments |
-//! | `v SITE VALUE`, `l SITE` | The value that a call returns, and leaving that call |
+//! | `c SITE NUMBER...` | A call, with the integers among its arguments |
+//! | `v SITE VALUE` | A call returns this value |
+//! | `l SITE` | A call ends |
 //! | `m SITE` | A function reaches its end without a `return` |
-//! | `t` | Loops have turned another hundred times |
+//! | `t` | The program's loops have run another hundred iterations |
 //!
-//! A value is a whole number, `?` outside the array, or `u` for a cell that was never set.
+//! A value is an integer, `?` for an index outside the array, or `u` for an uninitialised cell.
 
 use std::sync::Arc;
 
 use super::site::Site;
 use crate::sandbox::Run;
 
-/// Enough for a whole search of 3x4, and for hundreds of moves on a larger board.
+/// The number of events after which a run is stopped. It is enough for a whole search of 3x4, and
+/// for hundreds of moves on a larger board.
 pub const MOST_EVENTS: usize = 8000;
+/// The number of loop iterations that one `LoopTurns` event stands for.
 pub const TURNS_FOR_EACH_EVENT: usize = 100;
 
 const LINE_START: u8 = 0x1e;
@@ -28,12 +31,13 @@ const LINE_START: u8 = 0x1e;
 /// One run of an instrumented program.
 #[derive(Clone, Debug)]
 pub struct Trace {
-    /// Its standard error no longer has the events in it.
+    /// The run itself, with the event lines removed from its standard error.
     pub run: Run,
     pub events: Vec<Event>,
     pub sites: Arc<[Site]>,
 }
 
+/// One thing that an instrumented program reported. The table at the top of this file lists them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     Access(Access),
@@ -57,18 +61,18 @@ pub enum Event {
     LoopTurns,
 }
 
-/// The first few whole numbers among a call's arguments. An argument such as a `Point` gives two.
+/// The first eight integers among a call's arguments. An argument such as a `Point` supplies two.
 pub type Arguments = [Option<i32>; 8];
 
 /// A read or a write of one cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Access {
     pub site: usize,
-    /// The same number for each use of the same array in this run.
+    /// A number that identifies the array within this run, such as its address.
     pub array: i64,
     pub index: Index,
     pub before: Value,
-    /// What was written. A read has none.
+    /// The value that was written, or `None` for a read.
     pub after: Option<Value>,
 }
 
@@ -80,17 +84,18 @@ pub enum Index {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Value {
-    /// Anything that is not a whole number is reported as a number that stands for it.
+    /// An integer. The runtime converts a value of any other type to an integer that represents it.
     Number(i64),
-    /// The index was outside the array. A read then gives 1, and a write is dropped.
+    /// The index was outside the array. The runtime makes such a read return 1, and drops such a
+    /// write.
     Outside,
-    /// The cell had never been given a value. A read then gives 0.
+    /// The cell was uninitialised. The runtime makes such a read return 0.
     Unset,
 }
 
 impl Trace {
-    /// Takes the events out of what an instrumented program printed. A line that makes no sense is
-    /// skipped, since the program can print anything.
+    /// Parses the events in a run's standard error, and removes their lines from it. A malformed
+    /// event line is skipped, because a student's program can print anything.
     pub fn read(mut run: Run, sites: Arc<[Site]>) -> Self {
         let printed = std::mem::take(&mut run.stderr);
         let mut pieces = printed.split(|&byte| byte == LINE_START);
@@ -106,7 +111,7 @@ impl Trace {
         Self { run, events, sites }
     }
 
-    /// The greatest number of recursive calls that were open at one time.
+    /// Returns the greatest number of recursive calls that were in progress at the same time.
     pub fn deepest_call(&self) -> usize {
         let depths = self.events.iter().scan(0_usize, |depth, event| {
             match event {
@@ -119,7 +124,7 @@ impl Trace {
         depths.max().unwrap_or(0)
     }
 
-    /// Whether the run was stopped for having given the most events that it may.
+    /// Returns whether the run was stopped because it reached the limit of [`MOST_EVENTS`] events.
     pub fn is_cut_short(&self) -> bool {
         self.events.len() == MOST_EVENTS
     }
@@ -160,7 +165,8 @@ impl Event {
     }
 }
 
-/// A huge number is brought nearer, so that no sum of indices can overflow.
+/// Parses an integer and clamps it to about a million either side of 0, so that arithmetic on
+/// indices cannot overflow. Returns `None` if `text` is not an integer.
 fn clamped_number(text: &str) -> Option<i32> {
     const FARTHEST: i64 = 1 << 20;
     Some(text.parse::<i64>().ok()?.clamp(-FARTHEST, FARTHEST) as i32)

@@ -1,8 +1,8 @@
-//! Rewrites a program's sources so that they report their events.
-//!
-//! The rewriter copies the syntax tree's text, and puts each node of interest through its language's
-//! template. For example, C's `board[y][x] == 0` becomes `GRADER_TWO(7, 0, (board), (y), (x)) == 0`,
-//! where 7 is the number of the site.
+//! Rewrites a student's source files so that the program reports events as it runs. The rewriter
+//! walks the syntax tree and copies its text, but fills in a template for each array access, list
+//! addition, recursive function, `return` and loop. For example, C's `board[y][x] == 0` becomes
+//! `GRADER_TWO(7, 0, (board), (y), (x)) == 0`. Here 7 is the number of the *site*, the place in the
+//! source.
 
 use std::sync::Arc;
 
@@ -18,23 +18,27 @@ use crate::source::{
 };
 use crate::text::{SourceFile, path};
 
-/// The runtimes have room for this many.
+/// The most places in the source that can be instrumented. The runtimes have arrays of this size.
 const MOST_SITES: usize = 2048;
 
+/// The instrumented sources of a program, and the places in the original that report events.
 pub struct TracedSources {
     pub sources: Sources,
     pub sites: Arc<[Site]>,
 }
 
-/// How much of a program is instrumented. The syntax has no types, so a rewrite may not compile.
+/// How much of a program to instrument. The rewriter does not know the types of variables, so a
+/// full rewrite may not compile, and the caller then tries a smaller one.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reach {
     Everything,
-    /// Arrays with two indices, and functions. These are the least likely to be mistaken.
+    /// Only functions, loops and arrays with two indices. Rewriting these is the least likely to
+    /// fail.
     Grids,
 }
 
-/// Returns `None` if the program is too large.
+/// Returns a copy of `sources` that reports events as it runs, or `None` if the program is too
+/// large.
 pub fn instrument(sources: &Sources, family: Family, reach: Reach) -> Option<TracedSources> {
     let files = Vec::from_iter(sources.own_in_use(family));
     if files.iter().map(|file| file.text().len()).sum::<usize>() > MOST_BYTES {
@@ -73,7 +77,8 @@ pub fn instrument(sources: &Sources, family: Family, reach: Reach) -> Option<Tra
     })
 }
 
-/// A runtime's own file gives small stand-ins for the two limits, so that it can be linted alone.
+/// Returns a runtime's source with the real limits on events and sites filled in. The runtime files
+/// set both limits to the placeholder 1, so that they can be compiled and linted alone.
 fn runtime(text: &str) -> String {
     text.replace("MOST_EVENTS = 1", &format!("MOST_EVENTS = {MOST_EVENTS}"))
         .replace(
@@ -83,6 +88,8 @@ fn runtime(text: &str) -> String {
         .replace("MOST_SITES = 1", &format!("MOST_SITES = {MOST_SITES}"))
 }
 
+/// Adds the runtime as a separate file for Java and Python. For C and Rust it is pasted into a
+/// source file instead.
 fn add_runtime_file(sources: &mut Sources, family: Family) {
     match family {
         Family::Java => {
@@ -100,8 +107,9 @@ fn add_runtime_file(sources: &mut Sources, family: Family) {
     }
 }
 
-/// The runtime goes after the file's first includes, so that a precompiled header can still be used.
-/// Nothing is rewritten above that place.
+/// Inserts the runtime's header into a rewritten C or C++ file, and its definitions too if this is
+/// the main file. They go after the first `#include` lines, so that a precompiled header still
+/// works. The rewriter changes nothing above that point, so the offset in the original is valid.
 fn with_c_runtime(source: &Source, mut rewritten: String, is_main: bool) -> String {
     let place = after_first_includes(source);
     let definitions = match is_main {
@@ -122,12 +130,12 @@ struct Rewriter<'a, 's> {
     sites: &'a mut Vec<Site>,
 }
 
-/// What is known of the code around a node.
+/// What the rewriter knows about the code around a node.
 #[derive(Clone, Copy, Default)]
 struct RewriteContext {
-    /// Whether statements may stand here, and so a runtime may be called.
+    /// Whether the node is in executable code, where a call to the runtime is allowed.
     is_in_code: bool,
-    /// The type that `return` gives, inside a function whose results are reported.
+    /// The return type of the enclosing function, or `None` if its return values are not reported.
     result: Option<ResultType>,
 }
 
@@ -164,8 +172,8 @@ impl<'s> Rewriter<'_, 's> {
         self.children_with(node, context, None)
     }
 
-    /// The node's text with each child rewritten. If `replaced` names a descendant, that descendant
-    /// gets the given text.
+    /// Returns the node's text with each child rewritten. If `replaced` gives a descendant and a
+    /// text, that descendant is replaced by the text instead.
     fn children_with(
         &mut self,
         node: Node<'s>,
@@ -188,6 +196,7 @@ impl<'s> Rewriter<'_, 's> {
         rewritten + &text[from..node.range().end]
     }
 
+    /// Records a new site on this line of the current file, and returns its number.
     fn site(&mut self, line: usize, kind: SiteKind) -> usize {
         let file = self.source.path.clone();
         self.sites.push(Site { file, line, kind });
@@ -201,7 +210,8 @@ impl<'s> Rewriter<'_, 's> {
         })
     }
 
-    /// Fills in the template for this many indices. `more` has the template's other blanks.
+    /// Records a site for an array access, and returns the instrumented code for it. `templates`
+    /// has the forms for one index and for two. `more` has the values of any other placeholders.
     fn fill_subscript(
         &mut self,
         templates: [&str; 2],
@@ -232,7 +242,9 @@ impl<'s> Rewriter<'_, 's> {
         fill(templates[indices.len() - 1], site, &pieces)
     }
 
-    /// A statement such as `board[y][x] = number;`. In Rust the assignment is itself an expression.
+    /// Rewrites an assignment to an array cell, such as `board[y][x] = number;`, or returns `None`
+    /// for any other node. The node is a statement, except in Rust, where it is the assignment
+    /// expression.
     fn write(&mut self, node: Node<'s>, context: RewriteContext) -> Option<String> {
         let assignment = match self.grammar {
             Grammar::Rust => node,
@@ -253,6 +265,8 @@ impl<'s> Rewriter<'_, 's> {
         Some(self.fill_subscript(templates, &subscript, AccessMode::Write, context, &more))
     }
 
+    /// Rewrites an array access that [`Self::write`] does not handle, or returns `None` to leave it
+    /// alone.
     fn access(&mut self, node: Node<'s>, context: RewriteContext) -> Option<String> {
         let subscript = self.subscript(node)?;
         let mode = match (
@@ -267,6 +281,8 @@ impl<'s> Rewriter<'_, 's> {
         Some(self.fill_subscript(self.templates.access, &subscript, mode, context, &[]))
     }
 
+    /// Rewrites an addition to a list, such as `path.append(square)`, or returns `None` for any
+    /// other node.
     fn add(&mut self, node: Node<'s>, context: RewriteContext) -> Option<String> {
         let call = MethodCall::that_adds(node, self.index)
             .filter(|_| self.reach == Reach::Everything && self.grammar != Grammar::C)?;
@@ -309,13 +325,14 @@ impl<'s> Rewriter<'_, 's> {
         Some(self.children_with(node, context, Some((value, &returned))))
     }
 
+    /// Returns code that reports `value` as a function's return value and then evaluates to it.
     fn returned(&mut self, value: Node<'s>, context: RewriteContext) -> String {
         let mut text = self.rewrite(value, context);
         if self.grammar.family() == Family::C && context.result == Some(ResultType::Bool) {
             text = format!("!!({text})");
         }
         let site = self.site(value.line(), SiteKind::Return);
-        // The space keeps `return(x)` from becoming one word with the runtime's name.
+        // The leading space stops `return(x)` from becoming `returngrader_returned(...)`.
         format!(" {}", fill(self.templates.returned, site, &[('v', &text)]))
     }
 
@@ -330,8 +347,9 @@ impl<'s> Rewriter<'_, 's> {
         Some(self.children_with(node, context, Some((body, &counted))))
     }
 
-    /// The template with each line break followed by the node's indentation. If other code stands
-    /// before the node on its line, as in Python's `while True: pass`, a `;` is used.
+    /// Returns `template` with the node's indentation added after each line break. If other code
+    /// comes before the node on its line, as in Python's `while True: pass`, each line break
+    /// becomes `; `.
     fn indented(&self, template: &str, node: Node) -> String {
         let before = self.source.text()[..node.range().start].rsplit('\n').next();
         match before.filter(|before| before.trim().is_empty()) {
@@ -340,6 +358,9 @@ impl<'s> Rewriter<'_, 's> {
         }
     }
 
+    /// Rewrites a function or lambda, or returns `None` for any other node. A recursive function is
+    /// made to report its calls and return values. A C or C++ function is also made to report
+    /// reaching its end without a `return`.
     fn function(&mut self, node: Node<'s>, mut context: RewriteContext) -> Option<String> {
         let mut definitions = self.index.definitions.iter().copied();
         let is_a_function = |kind| matches!(kind, Defines::Function | Defines::Lambda);
@@ -390,7 +411,8 @@ impl<'s> Rewriter<'_, 's> {
         })
     }
 
-    /// In Rust, the body's last expression is returned too.
+    /// Rewrites a function's body. In Rust, the body's final expression is reported as a return
+    /// value.
     fn function_body(&mut self, body: Node<'s>, context: RewriteContext) -> String {
         let last = body
             .parts()

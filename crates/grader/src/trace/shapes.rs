@@ -1,4 +1,6 @@
-//! Recognises the syntax that is instrumented, in any of the five languages.
+//! Recognises the pieces of syntax that `instrument` rewrites, such as `board[y][x]` and
+//! `path.append(square)`. The same functions serve C, C++, Java, Python and Rust. They see only the
+//! syntax tree and no types, so they rely on names and on the text of expressions.
 
 use std::collections::HashSet;
 
@@ -22,16 +24,18 @@ const ADDERS: [&str; 9] = [
     "offerLast",
 ];
 
-/// A use of an array with one index or two, such as `board[y][x]`.
+/// An array access with one index or two, such as `board[y][x]`.
 pub struct Subscript<'s> {
     pub base: Node<'s>,
-    /// Each index is one expression, or in Python's `board[x, y]` several.
+    /// The expressions in each pair of brackets. There is usually one, but Python's `board[x, y]`
+    /// has two.
     pub indices: Vec<Vec<Node<'s>>>,
 }
 
 impl<'s> Subscript<'s> {
-    /// Returns `None` for a slice, for three indices or more, and for an array that cannot be named
-    /// twice without an effect.
+    /// Parses `node` as an array access. Returns `None` if it is not one, or if it cannot be
+    /// instrumented: a slice, three or more indices, or an array expression with a side effect (the
+    /// templates evaluate that expression more than once).
     pub fn of(node: Node<'s>, index: &CallIndex) -> Option<Self> {
         let (mut base, mut indices) = (node, Vec::new());
         while let Some((inner, expressions)) = last_index(base, index) {
@@ -48,17 +52,20 @@ impl<'s> Subscript<'s> {
             .then_some(Self { base, indices })
     }
 
-    /// The array's own name, such as `m_board` in `this->m_board`.
+    /// Returns the array's name without any qualifier, such as `m_board` for `this->m_board`.
     pub fn name(&self) -> &'s str {
         self.base.last_name().map_or("", Node::text)
     }
 }
 
+/// Returns whether the expression seems to have no side effect: no `++`, `--`, `=` or call with
+/// arguments.
 pub fn has_no_effect(expression: Node) -> bool {
     !SIDE_EFFECT.is_match(expression.text())
 }
 
-/// Splits `array[index]`, or C++'s `array.at(index)`, into its two parts.
+/// Splits `array[index]`, or C++'s `array.at(index)`, into the array and the index expressions.
+/// Returns `None` for any other node.
 fn last_index<'s>(node: Node<'s>, index: &CallIndex) -> Option<(Node<'s>, Vec<Node<'s>>)> {
     if node.is(&SUBSCRIPTS) {
         let mut parts = node.parts();
@@ -98,8 +105,8 @@ impl<'s> MethodCall<'s> {
         })
     }
 
-    /// A call of a library's method that adds to a list or set. Python's `path + [square]` and
-    /// `visited | {square}` count too, though they add to a copy.
+    /// Parses `node` as a library call that adds an item to a list or set, or returns `None`.
+    /// Python's `path + [square]` and `visited | {square}` count too, although they add to a copy.
     pub fn that_adds(node: Node<'s>, index: &CallIndex) -> Option<Self> {
         let call = match node.kind() {
             "binary_operator" => Self {
@@ -123,7 +130,8 @@ impl<'s> MethodCall<'s> {
 
 const FIELDS: [&str; 3] = ["field_expression", "field_access", "attribute"];
 
-/// Whether the program may change a cell through this use of it, now or later.
+/// Returns whether the program may change the array cell through this expression, either at once
+/// (`board[y][x]++`) or later (`&board[y][x]`).
 pub fn may_change(cell: Node, grammar: Grammar) -> bool {
     let mut user = cell;
     let mut parents = cell.ancestors();
@@ -137,7 +145,7 @@ pub fn may_change(cell: Node, grammar: Grammar) -> bool {
         "update_expression" => true,
         "pointer_expression" => parent.text().starts_with('&'),
         "reference_expression" => parent.text().starts_with("&mut"),
-        // In Rust, a method or a field of the cell may need it to be mutable.
+        // In Rust, calling a method on the cell or assigning to one of its fields may change it.
         "field_expression" if grammar == Grammar::Rust => {
             let name = parent.parts().last().map_or("", Node::text);
             let is_a_test = name.starts_with("is_") && !name.ends_with("_mut");
@@ -156,12 +164,13 @@ pub fn may_change(cell: Node, grammar: Grammar) -> bool {
     }
 }
 
-/// What a program declares, as far as that decides which arrays are instrumented.
+/// The declared names that affect how an array access is instrumented.
 #[derive(Default)]
 pub struct Declarations<'s> {
-    /// The names of lists of constants with a negative number in them, such as `dx`.
+    /// The names of tables of moves, such as `dx`: lists with at least three negative numbers,
+    /// whose cells are never assigned to.
     pub tables: HashSet<&'s str>,
-    /// The names of maps, whose keys are not indices.
+    /// The names of maps. They are not instrumented, because their keys are not array indices.
     pub maps: HashSet<&'s str>,
 }
 
@@ -200,7 +209,8 @@ impl<'s> Declarations<'s> {
     }
 }
 
-/// Whether the compiler may need to work out this code itself, so that it can call no runtime.
+/// Returns whether the node must be left unchanged because it is a string or a type, or may be
+/// evaluated at compile time, where it cannot call the runtime.
 pub fn is_constant(node: Node) -> bool {
     let mut modifiers = node
         .children()
@@ -218,16 +228,19 @@ pub fn is_constant(node: Node) -> bool {
     })
 }
 
-/// The type of a function's result, if the runtimes can report it.
+/// The return types whose values the runtimes can report.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ResultType {
     Bool,
     Number,
-    /// An `Option` in Rust, or anything in Python. It is reported as true or false.
+    /// An `Option` in Rust, or any value in Python. The runtime converts the value to a number,
+    /// usually 1 or 0.
     Other,
 }
 
 impl ResultType {
+    /// Returns the function's return type, or `None` if the runtimes cannot report values of that
+    /// type.
     pub fn of(function: Node, grammar: Grammar) -> Option<Self> {
         if grammar == Grammar::Python {
             return Some(Self::Other);
@@ -248,7 +261,7 @@ impl ResultType {
     }
 }
 
-/// The names of a function's parameters, without Rust's `self`.
+/// Returns the names of a function's parameters, without Rust's `self`.
 pub fn parameter_names<'s>(function: Node<'s>) -> Vec<&'s str> {
     let list = function.all().find(|node| node.field() == "parameters");
     let parameters = list.into_iter().flat_map(Node::parts);

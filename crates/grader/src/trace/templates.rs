@@ -1,35 +1,39 @@
-//! What each kind of syntax is rewritten to in each language, and the runtimes that those calls reach.
+//! Holds the code templates with which `instrument` rewrites each language, and the source of the
+//! runtimes that the rewritten code calls. In a template, `$` and a letter make a placeholder,
+//! which [`fill`] replaces:
 //!
-//! In a template, `$` and a letter stand for a piece of the student's code:
-//!
-//! | Blank | Piece |
+//! | Placeholder | Replaced by |
 //! |---|---|
-//! | `$s` | The number of the site |
-//! | `$m` | How an array is used: see [`Mode`] |
+//! | `$s` | The number of the site (the place in the source) |
+//! | `$m` | How an array is used: see [`AccessMode`] |
 //! | `$b`, `$i`, `$j` | An array or list, and its indices |
 //! | `$v` | A value, or the body of a function or loop |
-//! | `$p` | A function's parameters, each put through `parameter` |
+//! | `$p` | A function's parameters, each rewritten with the `parameter` template |
 //! | `$o` | An assignment's operator |
 
 use crate::source::Family;
 
-/// The number by which a runtime is told how an array is used.
+/// How the program uses an array cell. The runtimes receive this as a number, and define the same
+/// numbers.
 #[derive(Clone, Copy, PartialEq)]
 pub enum AccessMode {
     Read = 0,
     Write = 1,
     /// A read of a table of constants.
     Table = 2,
-    /// The cell may be changed later, as through a reference. The runtime watches it for that.
+    /// An access through which the cell may change later, such as taking a reference to it. The
+    /// runtime watches the cell for changes.
     Escape = 3,
 }
 
+/// The templates for one language.
 pub struct Templates {
-    /// For an array with one index, and for one with two.
+    /// The templates for an array access with one index, and with two.
     pub access: [&'static str; 2],
-    /// For a whole statement that assigns to a cell. Python needs none, since `access` can be assigned to.
+    /// The templates for a statement that assigns to a cell. Python has none, because its `access`
+    /// templates also work on the left of an assignment.
     pub write: Option<[&'static str; 2]>,
-    /// For the item in a call such as `path.append(item)`.
+    /// The template for the `item` in a call such as `path.append(item)`.
     pub added: &'static str,
     pub function_body: &'static str,
     pub parameter: &'static str,
@@ -60,9 +64,11 @@ const C: Templates = Templates {
     loop_body: "{ grader_turn(); $v }",
 };
 
-/// For C++'s `path.push_back({x, y})` and `path.emplace_back(x, y)`, where `$v` is the whole call.
+/// The template for C++'s `path.push_back({x, y})` and `path.emplace_back(x, y)`. `$v` is the whole
+/// call.
 pub const CPP_ADDED_PAIR: &str = "(grader_added($s, (long)($b).size(), 2, ($i), ($j)), $v)";
-/// Follows the body of a C or C++ function that should return a number.
+/// The template for the body of a C or C++ function that should return a value. It reports an event
+/// if the function reaches its end without a `return`.
 pub const C_MISSING_RETURN: &str = "{ $v return grader_missing_return($s); }";
 
 const JAVA: Templates = Templates {
@@ -88,7 +94,7 @@ const JAVA: Templates = Templates {
     loop_body: "{ gradertrace.Trace.turn(); $v }",
 };
 
-/// A line break in a template is followed by the indentation of the code that is rewritten.
+/// The templates for Python. The rewriter adds the surrounding indentation after each line break.
 const PYTHON: Templates = Templates {
     access: [
         "__import__('grader_trace').Cells($s, $m, $b)[$i]",
@@ -130,7 +136,8 @@ pub fn of(family: Family) -> &'static Templates {
     }
 }
 
-/// Fills in the blanks in one pass, so that a `$` in the student's code stays as it is.
+/// Returns `template` with its placeholders replaced by `site` and `pieces`. It makes a single
+/// pass, so a `$` in the student's code is not mistaken for a placeholder.
 pub fn fill(template: &str, site: usize, pieces: &[(char, &str)]) -> String {
     let mut parts = template.split('$');
     let mut filled = parts.next().unwrap_or_default().to_owned();

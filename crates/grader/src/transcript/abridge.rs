@@ -1,15 +1,18 @@
-//! Leaves out the middle of a flood, so that no output takes long to read.
+//! Drops the middle of a very long output, so that parsing it cannot take long. This happens before
+//! any other step. Each byte has a cost that estimates the work of parsing it, and an output keeps
+//! as much of its beginning and its end as a fixed budget allows.
 
 use std::borrow::Cow;
 
 use tourboard::Size;
 
-/// The work that any output may cost: about a million numbers, or 10 MB of sentences.
+/// The total [`cost`] allowed for one output: about a million numbers, or 10 MB of sentences.
 const BUDGET: usize = 4_000_000;
-/// What is added for each square, so that a large board is read whole in any layout.
+/// The extra cost allowed for each square, so that a large board in any format is read completely.
 const BUDGET_PER_SQUARE: usize = 60;
 
-/// The whole output if it is within the budget, and otherwise its beginning and a longer end.
+/// Returns the whole output if it is within the budget. Otherwise returns its beginning (a fifth of
+/// the budget) joined to its end (the rest of the budget).
 pub fn abridged(output: &[u8], size: Size) -> Cow<'_, [u8]> {
     let budget = size
         .area()
@@ -20,7 +23,8 @@ pub fn abridged(output: &[u8], size: Size) -> Cow<'_, [u8]> {
     if head == tail {
         return Cow::Borrowed(output);
     }
-    // Dropping a multiple of the area in lines keeps in step boards that have nothing between them.
+    // Try to drop a number of lines that is a multiple of the board's area. Then, if boards are
+    // printed with nothing between them, only whole boards are lost.
     let head = output[..head]
         .iter()
         .rposition(|&byte| byte == b'\n')
@@ -38,8 +42,7 @@ pub fn abridged(output: &[u8], size: Size) -> Cow<'_, [u8]> {
     Cow::Owned([&output[..head], &output[tail..]].concat())
 }
 
-/// How many of these bytes the budget pays for. A number costs most, since every search looks at
-/// it.
+/// Returns how many of `bytes`, counted from the first, cost no more than `budget` in total.
 fn bytes_within_budget<'a>(bytes: impl Iterator<Item = &'a u8>, budget: usize) -> usize {
     let (mut spent, mut before) = (0, b' ');
     bytes
@@ -51,6 +54,8 @@ fn bytes_within_budget<'a>(bytes: impl Iterator<Item = &'a u8>, budget: usize) -
         .count()
 }
 
+/// Estimates the work of parsing `byte`, which follows the byte `before`. The start of a number
+/// costs most, because every search examines each number.
 fn cost(byte: u8, before: u8) -> usize {
     match byte {
         b'0'..=b'9' => 3 * usize::from(!before.is_ascii_digit()),

@@ -1,12 +1,14 @@
-//! Finds boards whose unvisited squares are only spaces, by the columns in which their numbers
-//! stand.
+//! Finds boards that show unvisited squares as plain spaces. The rows of such a board have
+//! different numbers of tokens, so `blocks` cannot find it. This search uses the text column of
+//! each number to decide which square it is on.
 
 use tourboard::Size;
 
 use super::grid::Grid;
 use super::token::{self, Cell, OutputToken};
 
-/// Passes on each block of ragged lines whose numbers line up as a board of the asked size.
+/// Calls `on_grid` for each block of lines that has gaps in its rows, and whose numbers line up in
+/// the columns of a board of `size`.
 pub fn find(text: &str, tokens: &[OutputToken], size: Size, on_grid: &mut dyn FnMut(Grid)) {
     let lines: Vec<&[OutputToken]> = token::lines(tokens).collect();
     for block in lines.split(|line| line.iter().any(OutputToken::is_word)) {
@@ -26,6 +28,9 @@ pub fn find(text: &str, tokens: &[OutputToken], size: Size, on_grid: &mut dyn Fn
     }
 }
 
+/// Builds a grid by grouping tokens whose `edge` (start or end) is in the same text column. Returns
+/// `None` if that gives the wrong number of columns, or if under a quarter of the squares are
+/// filled.
 fn lined_up(
     text: &str,
     block: &[&[OutputToken]],
@@ -34,7 +39,8 @@ fn lined_up(
 ) -> Option<Grid> {
     let mut placed = Vec::new();
     for (row, line) in block.iter().enumerate() {
-        // Looking no further back than a row is long keeps the time linear.
+        // Limit the search for the start of the line, so that a very long line cannot take
+        // quadratic time.
         let before = text.as_bytes()[..line[0].span().start]
             .iter()
             .rev()

@@ -1,4 +1,7 @@
-//! Finds blocks of lines that hold equally many cells, whatever is printed around them.
+//! Finds printed boards by looking for consecutive lines with the same number of cells. A *cell* is
+//! a number, or a symbol such as `.` that stands for a square. Prompts, borders and ruled lines
+//! around the cells are ignored. Each block of such lines goes to `extract`, which removes its
+//! labels and splits it into grids.
 
 use std::ops::Range;
 
@@ -8,16 +11,19 @@ use super::extract;
 use super::grid::{Grid, GridRow};
 use super::token::{self, OutputToken};
 
-/// Words between two rows part them further than any ruled or empty lines do.
+/// The amount added to the gap between two rows if there are words between them. It is larger than
+/// any gap that empty or ruled lines can make.
 const GAP_FOR_WORDS: u32 = 100;
 
-/// Passes on each grid, in order. The size that was asked for settles what the layout leaves open.
+/// Calls `on_grid` for each grid in `tokens`, in order. Where the text could be split into grids in
+/// several ways, the requested `size` decides.
 pub fn find(tokens: &[OutputToken], size: Size, on_grid: &mut dyn FnMut(Grid)) {
     let rows = rows(tokens, size);
     let mut start = 0;
     for block in rows.chunk_by(|a, b| a.cells.len() == b.cells.len()) {
         let usual = usual_gap(block);
-        // A board may have a heavier rule across its middle.
+        // Keep a block with exactly the requested number of rows together even if its gaps vary,
+        // because a board may have an extra ruled line across its middle.
         let is_one_board =
             block.len() == size.rows && block[1..].iter().all(|row| row.gap < GAP_FOR_WORDS);
         for piece in block.chunk_by(|_, next| is_one_board || next.gap <= usual) {
@@ -30,7 +36,8 @@ pub fn find(tokens: &[OutputToken], size: Size, on_grid: &mut dyn FnMut(Grid)) {
     }
 }
 
-/// As [`find`], for tokens with marks. A line of dashes is tried both as blanks and as a rule.
+/// Does the same as [`find`], for tokens that include marks such as `-`. A line of dashes may be a
+/// row of blank squares or a ruled line, so both meanings are tried.
 pub fn find_marked(tokens: &[OutputToken], size: Size, on_grid: &mut dyn FnMut(Grid)) {
     find(tokens, size, on_grid);
     let ruled = token::without_dashed_lines(tokens);
@@ -39,6 +46,7 @@ pub fn find_marked(tokens: &[OutputToken], size: Size, on_grid: &mut dyn FnMut(G
     }
 }
 
+/// Returns the lines that may be rows of a board: those with at least two cells next to each other.
 fn rows(tokens: &[OutputToken], size: Size) -> Vec<GridRow<'_>> {
     let mut rows = Vec::new();
     let (mut last_line, mut words_between, mut last_had_lead) = (0, false, false);
@@ -61,7 +69,8 @@ fn rows(tokens: &[OutputToken], size: Size) -> Vec<GridRow<'_>> {
             words_between |= has_words || !is_ruled_line;
             continue;
         }
-        // Words before a row, where the row above had none, are a prompt and begin a new board.
+        // If this row starts with words and the row above did not, the words are probably a prompt,
+        // and a new board begins here.
         let has_lead = line[0].is_word();
         words_between |= has_lead && !last_had_lead;
         let gap = (line[0].line - last_line).min(GAP_FOR_WORDS - 1)
@@ -76,8 +85,9 @@ fn rows(tokens: &[OutputToken], size: Size) -> Vec<GridRow<'_>> {
     rows
 }
 
-/// The median, so that a double-spaced board holds together and boards with a line between them do
-/// not.
+/// Returns the median gap between the rows of `block`. The caller splits the block only at larger
+/// gaps, so a double-spaced board stays whole, but two boards with a blank line between them are
+/// separated.
 fn usual_gap(block: &[GridRow]) -> u32 {
     let mut gaps: Vec<u32> = block[1..].iter().map(|row| row.gap).collect();
     match gaps.len() {
@@ -86,7 +96,9 @@ fn usual_gap(block: &[GridRow]) -> u32 {
     }
 }
 
-/// Reads rows of one width, with any longer line at either end that holds a missing row.
+/// Calls `on_grid` for the grids in `rows[place]`, which all have the same width. If a row seems to
+/// be missing, it is taken from a longer line just above or below, such as a first row that shares
+/// its line with a prompt.
 fn read_piece(
     rows: &[GridRow],
     place: Range<usize>,
@@ -111,7 +123,7 @@ fn read_piece(
         && (row.has_words || extract::highest(&[*row]) / 2 > size.area())
         && lacks_a_row(&piece, size)
     {
-        // What follows the last row on its line is a counter.
+        // The last row is the start of this line. The numbers after it are probably a counter.
         piece.push(GridRow {
             cells: &row.cells[..width],
             ..*row
@@ -138,9 +150,9 @@ fn is_longer(row: &GridRow, width: usize) -> bool {
     row.cells.len() > width && !extract::is_label_row(row.cells)
 }
 
-/// The first row, on a line that it shares with other numbers. Those are most often the end of a
-/// prompt, so the row is the end of the line, unless only an earlier part has just the numbers that
-/// the rest lacks.
+/// Returns the first row of a board from a `line` that also has other numbers. `rest` is the other
+/// rows. The extra numbers usually belong to a prompt, so the row is the end of the line, unless a
+/// slightly earlier part has exactly the numbers that `rest` lacks.
 fn first_row_in<'a>(line: &'a [OutputToken], rest: &[GridRow], size: Size) -> &'a [OutputToken] {
     const MOST_TRAILING: usize = 4;
     let width = rest[0].cells.len();
@@ -150,6 +162,8 @@ fn first_row_in<'a>(line: &'a [OutputToken], rest: &[GridRow], size: Size) -> &'
         .unwrap_or(&line[line.len() - width..])
 }
 
+/// Returns whether `row` and `rest` together have one number for each square, with no gaps or
+/// repeats.
 fn completes_the_board(row: &[OutputToken], rest: &[GridRow], size: Size) -> bool {
     let cells = rest.iter().flat_map(|row| row.cells).chain(row);
     let mut numbers: Vec<i32> = cells.filter_map(OutputToken::number).collect();
@@ -160,14 +174,15 @@ fn completes_the_board(row: &[OutputToken], rest: &[GridRow], size: Size) -> boo
             .all(|pair| pair[0].checked_add(1) == Some(pair[1]))
 }
 
-/// Whether the rows are one short of the asked board, or hold numbers too high for so few squares.
+/// Returns whether `piece` seems to be a board with one row missing. Either it is one row shorter
+/// than `size`, or its highest number needs one more row of squares.
 fn lacks_a_row(piece: &[GridRow], size: Size) -> bool {
     let height = piece
         .iter()
         .filter(|row| !extract::is_label_row(row.cells))
         .count();
     let width = piece[0].cells.len();
-    // One grid or two side by side, each perhaps with labels.
+    // Allow one grid or two side by side, each with up to two columns of labels.
     let is_as_wide = [1, 2].into_iter().any(|grids| {
         (size.cols..=size.cols.saturating_add(2)).contains(&width.div_ceil(grids))
             && width / grids >= size.cols

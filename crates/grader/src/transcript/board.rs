@@ -1,37 +1,41 @@
-//! A printed answer as numbered visits to squares, however it was written.
+//! Defines [`Board`], the common form of every printed answer: a list of squares, each with its
+//! move number. The searches build a `Board` from a grid of numbers or from a list of squares. The
+//! judges then check it without needing to know how it was printed.
 
 use tourboard::{Point, Size};
 
 use super::token::Cell;
 
-/// A number on a square.
+/// A square together with the move number that the program printed for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Visit {
     pub number: i32,
     pub square: Point,
 }
 
-/// A board as it was printed: `x` from the left, and `y` from the bottom row. In a list of pairs
-/// the first number is `x` and the second is `y`, both made to count from 0.
+/// A board that a program printed, whether or not it is a valid tour. In a grid, `x` counts from
+/// the left and `y` from the bottom row. In a list of pairs, the first number is `x` and the second
+/// is `y`. Both count from 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     size: Size,
-    /// Sorted by number, and all on the board.
+    /// The visited squares, sorted by move number. All of them are inside `size`.
     visits: Vec<Visit>,
     is_list: bool,
     pub(super) cut_off: bool,
-    /// Whether it may be something else: a piece of a larger board, or a key to the squares'
-    /// numbers.
+    /// Whether these numbers may not be an answer at all. They may be part of a larger board, or a
+    /// key that numbers the squares 1, 2, 3 in reading order.
     pub(super) is_doubtful: bool,
-    /// Whether a list may count its squares from 0 or from 1.
+    /// Whether this is a list whose coordinates could count either from 0 or from 1.
     pub(super) origin_unclear: bool,
-    /// The board's only 0, when nothing else is blank: it may be the start, or a square left over.
+    /// The square with the only 0, on a board with no other blanks. The 0 may be the first move
+    /// number, or may mean that the square was not visited.
     lone_zero: Option<Point>,
 }
 
-/// The smallest part of a board that holds some squares.
+/// The smallest rectangle that contains a set of squares.
 pub struct Rectangle {
-    /// The one with the lowest `x` and `y`.
+    /// The corner with the lowest `x` and `y`.
     pub corner: Point,
     pub size: Size,
 }
@@ -48,7 +52,7 @@ impl Rectangle {
     }
 }
 
-/// Whether a knight can go straight from one square to the other.
+/// Returns whether the two squares are one knight's move apart.
 pub fn is_knights_move(from: Point, to: Point) -> bool {
     matches!(
         (from.x.abs_diff(to.x), from.y.abs_diff(to.y)),
@@ -56,7 +60,7 @@ pub fn is_knights_move(from: Point, to: Point) -> bool {
     )
 }
 
-/// The size with its rows and columns exchanged.
+/// Returns `size` with its rows and columns swapped.
 pub fn exchanged(size: Size) -> Size {
     Size {
         rows: size.cols,
@@ -64,7 +68,7 @@ pub fn exchanged(size: Size) -> Size {
     }
 }
 
-/// The square at this place in reading order.
+/// Returns the square of the cell at `index`, where cells count from the top left, row by row.
 pub(super) fn square_at(index: usize, size: Size) -> Point {
     Point::new(
         (index % size.cols) as i32,
@@ -73,7 +77,8 @@ pub(super) fn square_at(index: usize, size: Size) -> Point {
 }
 
 impl Board {
-    /// There is no board if a visit lies outside `size`.
+    /// Builds a board from a printed list of visits. Returns `None` if any square is outside
+    /// `size`.
     pub(super) fn from_visits(size: Size, visits: Vec<Visit>) -> Option<Self> {
         let fits = visits.iter().all(|visit| size.contains(visit.square));
         fits.then(|| Self::sorted(size, visits, true))
@@ -92,6 +97,8 @@ impl Board {
         }
     }
 
+    /// Builds a board from squares in the order visited. Returns `None` if any square is outside
+    /// `size`.
     pub(super) fn from_list(size: Size, squares: impl Iterator<Item = Point>) -> Option<Self> {
         let visits = squares
             .zip(1..)
@@ -99,10 +106,12 @@ impl Board {
         Self::from_visits(size, visits.collect())
     }
 
-    /// From cells in reading order. There may be fewer than the board has squares.
+    /// Builds a board from a grid's cells, given row by row from the top left. `cells` may be
+    /// shorter than the board's area.
     pub(super) fn from_cells(size: Size, cells: &[Cell]) -> Self {
         let cells = &cells[..cells.len().min(size.area())];
-        // Different numbers that all have a minus sign are only drawn between dashes.
+        // If no number is positive and neighbours differ, the minus signs are really separators, as
+        // in `-1-14-9-`.
         let is_dashed = cells
             .iter()
             .all(|cell| cell.number().is_some_and(|number| number <= 0))
@@ -131,8 +140,8 @@ impl Board {
         board
     }
 
-    /// Drops what fills unvisited squares: many zeros, or many of one number too high to be a
-    /// visit.
+    /// Removes the numbers that stand for unvisited squares: a repeated 0, or a repeated number
+    /// such as 99 that is too high to be a move number.
     fn drop_fillers(&mut self) {
         let area = self.size.area();
         let highest = self.visits.last().map_or(0, |visit| visit.number);
@@ -145,8 +154,8 @@ impl Board {
         }
     }
 
-    /// The knight stands for the latest number, unless it is an `S` for the start or the first
-    /// number is missing.
+    /// Gives a move number to the square that shows the knight's symbol. The square comes after the
+    /// last move, unless the symbol is `S` (start) or the number 1 is missing. Then it comes first.
     fn number_the_knight(&mut self, mark: Cell, square: Point) {
         let lowest = self.visits.first().map_or(0, |visit| visit.number);
         if lowest > 1 || (lowest == 1 && mark == Cell::Mark('S')) {
@@ -161,8 +170,9 @@ impl Board {
         }
     }
 
-    /// A lone 0 is a blank if the count runs to the end without it, or if it spoils a path that is
-    /// sound otherwise.
+    /// Decides whether a single 0 is the first move or an unvisited square, and removes it if it is
+    /// unvisited. It is unvisited if the other numbers already reach the board's area, or if the
+    /// step from 0 is the only one that is not a knight's move.
     fn interpret_lone_zero(&mut self) {
         let [Visit { number: 0, square }, next, .., last] = self.visits[..] else {
             return;
@@ -177,8 +187,9 @@ impl Board {
         }
     }
 
-    /// The same board with its lone 0 taken the other way, or its squares counted from 1. Only the
-    /// start that was asked for can decide.
+    /// Returns the other way to read an ambiguous board, or `None` if there is no other way. Either
+    /// its single 0 gets the opposite meaning (first move or unvisited square), or its coordinates
+    /// count from 1. The caller chooses between the two by comparing them with the requested start.
     pub fn other_reading(&self) -> Option<Self> {
         if self.origin_unclear {
             let visits = self.visits.iter().map(|&visit| Visit {
@@ -204,12 +215,13 @@ impl Board {
         self.size
     }
 
-    /// From the lowest number to the highest.
+    /// Returns the visited squares, from the lowest move number to the highest.
     pub fn visits(&self) -> &[Visit] {
         &self.visits
     }
 
-    /// The square with the lowest number, unless the board is empty or that is unclear.
+    /// Returns the square with the lowest move number. Returns `None` if the board is empty, if two
+    /// squares share that number, or if it is unclear whether the coordinates count from 0 or 1.
     pub fn first(&self) -> Option<Point> {
         match self.visits[..] {
             _ if self.origin_unclear => None,
@@ -218,18 +230,19 @@ impl Board {
         }
     }
 
-    /// Whether it was printed as a list of squares.
+    /// Returns whether the answer was printed as a list of squares, and not as a grid.
     pub fn is_list(&self) -> bool {
         self.is_list
     }
 
-    /// Whether the output stops in the middle of it.
+    /// Returns whether the output ends in the middle of this board.
     pub fn is_cut_off(&self) -> bool {
         self.cut_off
     }
 
-    /// Whether it is a finished attempt, right or wrong, with no blanks. The trace of a search is
-    /// not, nor is a table of access numbers.
+    /// Returns whether this is a finished answer with no blank squares, even if it is not a valid
+    /// tour. A debugging log of a search does not count, and neither does a table of access
+    /// numbers.
     pub fn is_full(&self) -> bool {
         let area = self.size.area();
         !self.cut_off
@@ -238,7 +251,7 @@ impl Board {
             && self.is_mostly_distinct()
     }
 
-    /// Whether most of its numbers, or in a list most of its squares, are different.
+    /// Returns whether most move numbers are different from each other, or most squares for a list.
     pub(super) fn is_mostly_distinct(&self) -> bool {
         if self.is_list {
             return self.distinct_squares() * 5 >= self.visits.len() * 4;
@@ -254,7 +267,7 @@ impl Board {
         squares.len()
     }
 
-    /// How many numbers are a knight's move from the one before.
+    /// Returns the number of steps from move `n` to move `n + 1` that are knight's moves.
     pub(super) fn legal_steps(&self) -> usize {
         let steps = self
             .visits
@@ -265,22 +278,24 @@ impl Board {
             .count()
     }
 
-    /// Whether so many of its steps are knight's moves that it cannot be chance.
+    /// Returns whether at least three steps, and at least two thirds of all steps, are knight's
+    /// moves. That is too many to happen by chance.
     pub(super) fn is_mostly_legal(&self) -> bool {
         let legal = self.legal_steps();
         legal >= 3 && legal * 3 >= (self.visits.len() - 1) * 2
     }
 
-    /// Whether it has a number for each square, and every step is a knight's move.
+    /// Returns whether this is a valid tour: it visits every square once, and every step is a
+    /// knight's move.
     pub fn is_sound(&self) -> bool {
         let area = self.size.area();
         self.visits.len() == area
             && self.legal_steps() + 1 == area
-            // Only a list can name one square twice.
+            // A grid cannot repeat a square, so only a list needs this check.
             && (!self.is_list || self.distinct_squares() == area)
     }
 
-    /// Whether no number is higher than the count of its squares.
+    /// Returns whether every move number is at most the number of squares on the board.
     pub(super) fn is_within_count(&self) -> bool {
         self.visits
             .last()

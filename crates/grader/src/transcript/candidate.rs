@@ -1,4 +1,6 @@
-//! Ranks everything that may be the answer, and keeps the last of the best.
+//! Chooses a program's answer from among the *candidates*: all the parts of its output that look
+//! like a board or a list of squares. Each search *offers* its candidates to [`AnswerCandidates`],
+//! which ranks them. The highest rank wins, and among equal ranks the candidate printed last wins.
 
 use std::ops::Range;
 
@@ -10,24 +12,28 @@ use super::reading::Reading;
 use super::token::{Cell, OutputToken};
 use super::{blocks, remark, spare_row, tone};
 
-/// From the weakest claim to be the answer to the strongest.
+/// How likely a candidate is to be the program's answer, from least likely to most likely.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum AnswerRank {
     Empty,
-    /// It may be something else: a trace, a table of access numbers, a few loose numbers.
+    /// Numbers that may not be an answer: a debugging log, a table of access numbers, or a few
+    /// stray numbers.
     Doubtful,
     Partial,
     FullOfAnotherSize,
-    /// Where both are printed, the board is the answer and the list repeats it, perhaps backwards.
+    /// A complete list of squares. It ranks below a grid because, when a program prints both, the
+    /// list only repeats the grid, and may be backwards.
     FullList,
     FullGrid,
 }
 
+/// A part of the output that may be the program's answer.
 #[derive(Clone)]
 struct AnswerCandidate {
     rank: AnswerRank,
     span: Range<usize>,
-    /// There is none if it shows a path but not the order of its squares.
+    /// The parsed board, or `None` if the grid shows which squares were visited but not in what
+    /// order.
     board: Option<Board>,
 }
 
@@ -40,11 +46,14 @@ impl AnswerCandidate {
         !self.board.as_ref().is_some_and(Board::is_cut_off)
     }
 
-    /// Of two that are as good, the one that ends later wins, then the longer, and then the one that
-    /// has all of its rows. Rows of `-` for blanks are also read as ruled lines, which loses them.
+    /// Returns whether `self` should replace `other` as the best answer. The higher rank wins, then
+    /// the candidate that ends later, then the longer one, and then the one that is not cut off.
+    /// The last test is needed because rows of `-` for blank squares are also read as ruled lines,
+    /// which gives a second candidate without those rows.
     fn beats(&self, other: &Self) -> bool {
         let (own, others) = (&self.span, &other.span);
-        // Of two readings of the same text, one that makes a tour is no accident.
+        // If two candidates overlap and only one is a valid tour, prefer it: a tour does not appear
+        // by chance.
         let overlap = own != others && others.start < own.end && own.start < others.end;
         if overlap && self.is_tour() != other.is_tour() {
             return self.is_tour();
@@ -54,18 +63,19 @@ impl AnswerCandidate {
     }
 }
 
-/// What the searches have offered so far.
+/// Collects the candidates that the searches find in one output, and keeps the best.
 pub struct AnswerCandidates<'a> {
     pub text: &'a str,
-    /// The size that was asked for.
+    /// The board size that the program was asked for.
     pub size: Size,
-    /// Where the last letter or digit of the text ends.
+    /// The byte offset just after the last letter or digit in `text`.
     content_end: usize,
     best: Option<AnswerCandidate>,
-    /// Every full answer of the asked size, if they are all wanted.
+    /// Every complete answer of the requested size, or `None` if the caller wants only the best.
     all: Option<Vec<AnswerCandidate>>,
     spans: Vec<Range<usize>>,
-    /// Where each candidate that is mostly knight's moves lies, and whether it is a tour.
+    /// The byte range of each candidate that is mostly knight's moves, and whether it is a valid
+    /// tour.
     paths: Vec<(Range<usize>, bool)>,
     pub numbers_touch: bool,
 }
@@ -96,8 +106,9 @@ impl<'a> AnswerCandidates<'a> {
         self.all.is_some()
     }
 
-    /// The full answers so far, in order, with one for each piece of the text. Where each tour is
-    /// printed both as a board and as a list, the list is left out.
+    /// Removes and returns the complete answers, in the order printed. Of overlapping candidates,
+    /// only one is kept. If each tour is printed both as a grid and as a list, only one form is
+    /// kept, normally the grid.
     pub fn take_all(&mut self) -> Vec<Board> {
         let mut all = self.all.take().unwrap_or_default();
         let best = all.iter().map(|one| (one.is_tour(), one.rank)).max();
@@ -117,12 +128,12 @@ impl<'a> AnswerCandidates<'a> {
         kept.into_iter().filter_map(|one| one.board).collect()
     }
 
-    /// Whether nothing but decoration follows this place.
+    /// Returns whether the text has no letters or digits from the byte offset `place` onwards.
     pub fn is_at_end(&self, place: usize) -> bool {
         place >= self.content_end
     }
 
-    /// Whether `size` is the one that was asked for, either way round.
+    /// Returns whether `size` is the requested size, or that size with rows and columns swapped.
     pub fn is_asked(&self, size: Size) -> bool {
         size == self.size || size == exchanged(self.size)
     }
@@ -146,7 +157,7 @@ impl<'a> AnswerCandidates<'a> {
             (true, false) => AnswerRank::FullOfAnotherSize,
             _ if board.visits().is_empty() => AnswerRank::Empty,
             (false, true) if board.is_mostly_distinct() => AnswerRank::Partial,
-            // A step off the board stretches a list over more squares than were asked for.
+            // A move off the board makes a list cover a larger rectangle than the requested size.
             (false, false) if board.is_list() && board.visits().len() == self.size.area() => {
                 AnswerRank::Partial
             }
@@ -173,6 +184,7 @@ impl<'a> AnswerCandidates<'a> {
         }
     }
 
+    /// Adds `grid` as a candidate, if it looks like all or part of a board.
     pub fn offer_grid(&mut self, grid: &Grid) {
         if self.is_asked(grid.size) && has_marks_but_no_numbers(grid) {
             self.consider(AnswerRank::Partial, grid.span.clone(), None);
@@ -185,7 +197,9 @@ impl<'a> AnswerCandidates<'a> {
         }
     }
 
-    /// Offers a grid with marks for blanks. Without them it may have passed for a smaller board.
+    /// Adds a grid that has symbols or spaces for its unvisited squares. An earlier search, which
+    /// ignored those squares, may have read the same text as a smaller full board. That candidate
+    /// is discarded.
     pub fn offer_with_blanks(&mut self, grid: &Grid) {
         if self.is_asked(grid.size) {
             self.best.take_if(|best| {
@@ -197,7 +211,9 @@ impl<'a> AnswerCandidates<'a> {
         self.offer_grid(grid);
     }
 
-    /// Offers the last grid, or each, in tokens that were split in an unlikely way.
+    /// Looks for grids of the requested size in `tokens`, which were split in an unusual format.
+    /// The last grid (or every grid, if all answers are wanted) is added if its moves are
+    /// convincing.
     pub fn offer_guess(&mut self, tokens: &[OutputToken]) {
         let mut grids = Vec::new();
         blocks::find(tokens, self.size, &mut |grid| {
@@ -213,6 +229,8 @@ impl<'a> AnswerCandidates<'a> {
         }
     }
 
+    /// Adds `grid` only if it is mostly knight's moves, and has more of them than the best
+    /// candidate found in the same text.
     fn offer_if_convincing(&mut self, grid: &Grid) {
         let guess = Board::from_cells(grid.size, &grid.cells);
         let steps_to_beat = match &self.best {
@@ -228,15 +246,16 @@ impl<'a> AnswerCandidates<'a> {
         }
     }
 
-    /// The answer, and the wording outside all boards.
+    /// Returns the best answer, together with the messages that the program printed outside its
+    /// boards.
     pub fn finish(self) -> Reading {
         let has_trace = is_a_trace(self.paths);
         let answer = self.best.filter(|best| best.board.is_some());
         let place = answer.as_ref().map(|answer| &answer.span);
         let signs = remark::signs(self.text, &self.spans);
         let mut remarks = remark::collect(self.text, self.spans, place);
-        // Beside a board, "stuck" only tells how that path ended. In place of one, it is the
-        // answer.
+        // If there is no board, a last message such as "The knight is stuck" means "no tour". Next
+        // to a board, the same message only says how that path ended.
         if let Some(last) = remarks.last_mut().filter(|_| answer.is_none()) {
             last.denial |= tone::says_stuck(&last.text);
         }
@@ -262,6 +281,8 @@ impl<'a> AnswerCandidates<'a> {
         }
     }
 
+    /// Converts `grid` to a board, or returns `None` if it has the wrong size and does not look
+    /// like a board.
     fn board_in(&self, grid: &Grid) -> Option<Board> {
         let mut board = Board::from_cells(grid.size, &grid.cells);
         if self.is_asked(grid.size) {
@@ -279,7 +300,8 @@ impl<'a> AnswerCandidates<'a> {
             .or_else(|| (is_board_shaped && board.is_mostly_legal()).then_some(board))
     }
 
-    /// The top of a board of the asked size, with nothing where the rest should be.
+    /// Reads `grid` as the top rows of a board of the requested size whose printing stopped early.
+    /// Returns `None` if the grid does not look like that.
     fn cut_off_board(&self, grid: &Grid) -> Option<Board> {
         let shapes = [self.size, exchanged(self.size)];
         let shape = shapes
@@ -294,7 +316,8 @@ impl<'a> AnswerCandidates<'a> {
         (stops && board.is_mostly_distinct() && board.is_within_count()).then_some(board)
     }
 
-    /// Whether the output ends with the first digits of a number that the board lacks.
+    /// Returns whether the output seems to stop in the middle of the board's last number. For
+    /// example, it ends in `2`, and the board has no 23.
     fn stops_inside_last_number(&self, grid: &Grid, board: &Board) -> bool {
         let Some(&Cell::Number(last)) = grid
             .cells
@@ -318,8 +341,9 @@ impl<'a> AnswerCandidates<'a> {
     }
 }
 
-/// Whether several separate parts of the text each hold a path that is no tour. Readings that
-/// overlap are of the same part, and if one of them is a tour then that part is a tour.
+/// Returns whether the output looks like a debugging log of a search: at least three separate parts
+/// of the text have a path that is not a tour. Overlapping paths count as one part, which is a tour
+/// if any of them is.
 fn is_a_trace(mut paths: Vec<(Range<usize>, bool)>) -> bool {
     const FEWEST_ATTEMPTS: usize = 3;
     paths.sort_unstable_by_key(|(span, _)| span.start);
@@ -334,7 +358,8 @@ fn is_a_trace(mut paths: Vec<(Range<usize>, bool)>) -> bool {
     part_is_a_tour.iter().filter(|is_tour| !**is_tour).count() >= FEWEST_ATTEMPTS
 }
 
-/// Whether visited squares are only ticked off, so that their order cannot be told.
+/// Returns whether the grid shows visited squares with symbols such as `X` and has no move numbers,
+/// so that the order of the moves is unknown. An empty board does not count.
 fn has_marks_but_no_numbers(grid: &Grid) -> bool {
     let has_numbers = grid.cells.iter().any(|cell| cell.number().is_some());
     let mut marks = grid.cells.iter().filter(|cell| !cell.is_knight());
@@ -343,6 +368,7 @@ fn has_marks_but_no_numbers(grid: &Grid) -> bool {
     !(has_numbers || (is_blank && marks.all(|cell| Some(cell) == first)))
 }
 
+/// Returns whether both cells are numbers, and `next` is one more than `cell`.
 fn follows(cell: Cell, next: Cell) -> bool {
     let expected = cell.number().and_then(|number| number.checked_add(1));
     expected.is_some() && expected == next.number()

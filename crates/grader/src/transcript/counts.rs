@@ -1,4 +1,6 @@
-//! Finds the number of tours among the numbers that a program printed.
+//! Finds the answer in the output of a program that was asked to count tours. The output may have
+//! other numbers too, such as the board size, a time or a count of calls. Each number is rated by
+//! the words around it, and the numbers with the best rating are returned.
 
 use std::collections::HashMap;
 
@@ -6,42 +8,49 @@ use super::remark::masked;
 use super::words::{KNOWN, any_in, is_in, words};
 use crate::text::pattern;
 
-// What is no count, whatever stands beside it: "5x5", "(0, 4)", "0.35", "12ms" and "e4".
+// Matches numbers that are never a count of tours, such as "5x5", "(0, 4)", "0.35", "12ms" and
+// "e4".
 pattern!(
     OTHER_NUMBERS = r"(?i)\d+ ?(?:x|×|\*|by|-by-) ?\d+|[(\[]\d+, ?\d+[)\]]|\d+[.:]\d+|\b\d+[a-zµ]+\b|\b[a-h]\d\b"
 );
 pattern!(NUMBER = r"-?(?:\d{1,3}(?:,\d{3})+\b|\d+)");
 
-/// The answer comes at the end, and a log before it may be long.
+/// The number of lines to read from the end of the output. The answer comes last, and may follow a
+/// long log.
 const LINES_READ: usize = 2000;
-/// Of a line, and of the numbers that are kept.
+/// The number of bytes to read from the end of each line.
 const LONGEST_LINE: usize = 400;
+/// The most numbers to keep in each list of [`Counts`].
 const MOST_KEPT: usize = 8;
 
-/// The numbers with the best claim to be the count.
+/// The numbers in an output that may be its count of tours.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
-    /// All different, in the order of their last printing.
+    /// The most likely counts, without repeats, in the order in which each was last printed.
     pub values: Vec<i64>,
-    /// Whether their own sentences call them numbers of tours.
+    /// Whether the words around `values` say that they count tours, as in "304 tours".
     pub are_named: bool,
-    /// The last few with a weaker claim, logs aside.
+    /// The last few numbers that are less likely to be the count. Numbers in progress logs are left
+    /// out.
     pub others: Vec<i64>,
 }
 
-/// From the weakest claim to the strongest.
+/// How likely a number is to be the requested count, from least likely to most likely.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum CountLikelihood {
-    /// On the way to the total, as in "Tour 304 found". Only the last can be the answer.
+    /// A number in a progress log, such as "Tour 304 found". Only the last of these can be the
+    /// answer.
     Logged,
-    /// Of the closed tours, where all were asked for.
+    /// A count of circuits, when the program was asked to count all tours.
     Part,
     Bare,
     Named,
-    /// Of the closed tours, where those were.
+    /// A count of circuits, when the program was asked to count circuits.
     Circuits,
 }
 
+/// Returns the numbers in `text` that may be the count of tours, or of circuits if `of_circuits` is
+/// set.
 pub fn find(text: &str, of_circuits: bool) -> Counts {
     let mut lines = Vec::from_iter(
         text.lines()
@@ -91,6 +100,7 @@ pub fn find(text: &str, of_circuits: bool) -> Counts {
     }
 }
 
+/// Returns each number on `line` that may be a count, with its rating. A row of a board gives none.
 fn rated_numbers(line: &str, of_circuits: bool) -> Vec<(CountLikelihood, i64)> {
     let line = OTHER_NUMBERS.replace_all(line, " ");
     let numbers = Vec::from_iter(NUMBER.find_iter(&line));
@@ -102,7 +112,8 @@ fn rated_numbers(line: &str, of_circuits: bool) -> Vec<(CountLikelihood, i64)> {
     rated.collect()
 }
 
-/// By the text on each side of a number. There is none if it counts something else.
+/// Rates a number by the text `before` and `after` it on its line. Returns `None` if the number is
+/// clearly not a count of tours, as in "row 3" or "12 seconds".
 fn likelihood(before: &str, after: &str, of_circuits: bool) -> Option<CountLikelihood> {
     let ends_a_clause = |c: char| c.is_ascii_digit() || ",;().!".contains(c);
     let label = words(before.rsplit(ends_a_clause).next().unwrap_or_default());
@@ -122,7 +133,7 @@ fn likelihood(before: &str, after: &str, of_circuits: bool) -> Option<CountLikel
         .iter()
         .find(|word| is_in(&KNOWN.counted, word) || is_in(&KNOWN.not_counted, word));
     let is_a_place = is_in(&KNOWN.places, last) && !before.trim_end().ends_with(':');
-    // "Tried 1735079 paths" tells of the work.
+    // "Tried 1735079 paths" counts the work of the search, not the tours.
     let is_work =
         is_in(&KNOWN.tried, last) || near.iter().take(2).any(|word| is_in(&KNOWN.tried, word));
     if is_a_place || is_work {

@@ -1,11 +1,12 @@
-//! Recognises wording that says "there is no tour", for when there is only one output to go by.
-//!
-//! A denial is a negation joined to a tour, or to finding one. Questions, promises and conditions
-//! deny nothing. What is not recognised here is learnt by comparing a program's replies.
+//! Recognises a *denial*: a sentence which says that there is no tour. The rules here look at one
+//! sentence alone, using the lists in `words.toml`. A denial joins a negative word to a word for a
+//! tour or for finding one, as in "No solution" or "Could not find a path". A question, or a
+//! sentence such as "I will tell you if there is no tour", is not a denial. The tour judge learns
+//! other wordings by comparing a program's outputs on different boards.
 
 use super::words::{KNOWN, any_in, has_phrase, is_in, words};
 
-/// Whether a sentence says that there is no tour.
+/// Returns whether a sentence says that there is no tour.
 pub fn is_denial(sentence: &str) -> bool {
     if sentence.ends_with('?') {
         return false;
@@ -47,7 +48,8 @@ pub fn is_denial(sentence: &str) -> bool {
     matches!(&words(sentence)[..], [word] if is_in("no none nope false", word))
 }
 
-/// Such as `Tours counted: 0` or `"solvable": false`.
+/// Returns whether a label and its value mean "no tour", as `Tours counted: 0` and `"solvable":
+/// false` do.
 fn is_denying_value(label: &[String], value: &str) -> bool {
     if any_in(&KNOWN.other_labels, label) || any_in(&KNOWN.impossible, label) {
         return false;
@@ -57,7 +59,7 @@ fn is_denying_value(label: &[String], value: &str) -> bool {
             || label == ["found"]
             || (any_in(&KNOWN.tours, label) && any_in("count found", label));
     }
-    // After a prompt for the board, the word is the program's whole answer.
+    // Prompts count as labels too: in "Start: none", the word after the prompt is the whole answer.
     [
         &KNOWN.tours,
         &KNOWN.achievements,
@@ -68,7 +70,8 @@ fn is_denying_value(label: &[String], value: &str) -> bool {
     .any(|list| any_in(list, label))
 }
 
-/// Whether a denial begins among the first `certain` words.
+/// Returns whether the clause `words` says that there is no tour. The negative word must be among
+/// the first `certain` words, which are those before any word such as "if" or "may".
 fn clause_denies(words: &[String], certain: usize) -> bool {
     let names_tour = any_in(&KNOWN.tours, words);
     let is_plain = (names_tour && any_in("no", words)) || any_in("solv*", words);
@@ -121,7 +124,7 @@ fn clause_denies(words: &[String], certain: usize) -> bool {
     })
 }
 
-/// Whether the words after "no" name a tour.
+/// Returns whether `near`, the words that follow "no", name a tour, as in "no valid solution".
 fn denies_a_tour(near: &[String]) -> bool {
     let found = near
         .iter()
@@ -138,6 +141,8 @@ fn denies_a_tour(near: &[String]) -> bool {
     })
 }
 
+/// Returns whether `near`, the words that follow "not" or a similar word, describe finding or
+/// making a tour, as in "could not visit every square".
 fn denies_an_action(clause: &[String], near: &[String], names_tour: bool) -> bool {
     let is_about_closing = any_in("closed reentrant entrant", near) && !any_in("find found", near);
     let is_about_a_square =

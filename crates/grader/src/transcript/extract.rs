@@ -1,4 +1,6 @@
-//! Carves a block of rows into grids: takes labels off, and parts boards that touch.
+//! Extracts grids from a block of rows that all have the same width. `blocks` calls this module for
+//! each block that it finds. The module removes row and column labels, timestamps and stray lines.
+//! It also separates boards that are printed side by side, or one directly below another.
 
 use tourboard::Size;
 
@@ -6,10 +8,11 @@ use super::board::{Board, exchanged};
 use super::grid::{Grid, GridRow};
 use super::token::{Cell, OutputToken};
 
-/// Passes on the grids in rows of one width.
+/// Calls `on_grid` for each grid in `rows`, which must all have the same width.
 pub fn grids(rows: &[GridRow], size: Size, on_grid: &mut dyn FnMut(Grid)) {
     let width = rows[0].cells.len();
-    // A board that is merely counted off in reading order has rows that look like labels.
+    // A block of exactly the requested size with no repeated number is one grid. Do not look for
+    // labels in it: a board numbered 1, 2, 3 in reading order has a row that looks like labels.
     if (Size {
         rows: rows.len(),
         cols: width,
@@ -36,12 +39,14 @@ pub fn grids(rows: &[GridRow], size: Size, on_grid: &mut dyn FnMut(Grid)) {
     }
 }
 
-/// Whether these cells are labels. Neighbours on a knight's path never differ by 1, so no path
-/// looks like this.
+/// Returns whether the cells are labels, such as `0 1 2 3` or `a b c d`. A row of a tour cannot
+/// look like this, because a knight never moves to an adjacent square.
 pub fn is_label_row(cells: &[OutputToken]) -> bool {
     is_label_sequence(cells.iter())
 }
 
+/// Returns whether there are at least three cells, and they count up from 0, 1 or `a`, or down to
+/// it.
 fn is_label_sequence<'a>(cells: impl ExactSizeIterator<Item = &'a OutputToken>) -> bool {
     let count = cells.len() as i64;
     let mut numbers = cells.map(|token| match token.cell? {
@@ -60,6 +65,7 @@ fn is_label_sequence<'a>(cells: impl ExactSizeIterator<Item = &'a OutputToken>) 
             .all(|(number, index)| number == Some(first + step * index))
 }
 
+/// Returns the highest number in `rows`, or 0 if there is no positive number.
 pub fn highest(rows: &[GridRow]) -> usize {
     let numbers = rows
         .iter()
@@ -71,8 +77,9 @@ pub fn highest(rows: &[GridRow]) -> usize {
         .unwrap_or(0)
 }
 
-/// Drops a sentence, an echo of the input or a line of counters that touches a whole board and is
-/// as wide.
+/// Returns `block` without its first or last row, if that row is not part of the board but happens
+/// to have the same width. Such a row may be a sentence, an echo of the input or a line of
+/// counters.
 fn without_stray_line<'a, 'b>(block: &'a [GridRow<'b>], size: Size) -> &'a [GridRow<'b>] {
     match block {
         [first, rest @ ..] if is_stray(first, rest, size) => rest,
@@ -99,19 +106,22 @@ fn is_stray(row: &GridRow, rest: &[GridRow], size: Size) -> bool {
     is_sentence || foreign == numbers.len() || numbers.starts_with(&[size.rows, size.cols])
 }
 
-/// Whether the block is one board of this shape, or several with nothing between them.
+/// Returns whether `block` is one board of this shape, or several such boards with no line between
+/// them.
 fn is_whole_boards(block: &[GridRow], shape: Size) -> bool {
     let Some(band) = block.get(..shape.rows).filter(|band| !band.is_empty()) else {
         return false;
     };
     let columns = unlabelled(band, shape);
-    // One tall board has each number once. A second board begins the count again.
+    // Several boards repeat their move numbers, but one tall board has each number only once.
     columns.len() == shape.cols
         && (block.len() == shape.rows
             || (block.len() / 2 >= shape.rows
                 && (highest(block) == 0 || repeats_a_number(block, columns.into_iter(), 0))))
 }
 
+/// Calls `on_grid` for each board if `band` has several side by side, and otherwise once for the
+/// whole band.
 fn side_by_side(band: &[GridRow], shape: Size, on_grid: &mut dyn FnMut(Grid)) {
     let columns = unlabelled(band, shape);
     let several = band.len() == shape.rows
@@ -127,7 +137,8 @@ fn side_by_side(band: &[GridRow], shape: Size, on_grid: &mut dyn FnMut(Grid)) {
     }
 }
 
-/// Whether the room after the first `cols` columns is clearly wider than any between them.
+/// Returns whether the space after the first `cols` columns is clearly wider than the spaces
+/// between them, which suggests that a second board starts there.
 fn has_gutter(row: &GridRow, columns: &[usize], cols: usize) -> bool {
     let mut rooms = columns
         .windows(2)
@@ -141,7 +152,8 @@ fn is_path(band: &[GridRow], columns: &[usize], shape: Size) -> bool {
     Board::from_cells(shape, &grid(band, columns).cells).is_mostly_legal()
 }
 
-/// The columns that are neither labels nor the times and dates that a log puts before each line.
+/// Returns the indices of the columns that belong to the board. It leaves out row labels, and the
+/// dates and times that a logger prints at the start of each line.
 fn unlabelled(rows: &[GridRow], shape: Size) -> Vec<usize> {
     let mut columns: Vec<usize> = (0..rows[0].cells.len())
         .filter(|&index| {
@@ -162,7 +174,8 @@ fn unlabelled(rows: &[GridRow], shape: Size) -> Vec<usize> {
     columns
 }
 
-/// Two labels are too few to be sure of, unless they stand at the side of rows that are too long.
+/// Returns whether column `index` has the row labels of a board with two rows. The pair 0, 1 or 1,
+/// 2 could be move numbers, so it counts as labels only at the edge of rows that are too wide.
 fn labels_two_rows(rows: &[GridRow], index: usize, shape: Size) -> bool {
     let width = rows[0].cells.len();
     let is_spare = (index == 0 && (1..=2).contains(&width.saturating_sub(shape.cols)))
@@ -175,6 +188,8 @@ fn labels_two_rows(rows: &[GridRow], index: usize, shape: Size) -> bool {
     shape.rows == 2 && is_spare && matches!(labels[..], [Some(0), Some(1)] | [Some(1), Some(2)])
 }
 
+/// Returns whether column `index` could be part of a date or time: its numbers are positive and
+/// never decrease.
 fn is_timestamp(rows: &[GridRow], index: usize) -> bool {
     column(rows, index).map(OutputToken::number).is_sorted()
         && column(rows, index).all(|token| token.number() > Some(0))
@@ -187,7 +202,7 @@ fn column<'a>(
     rows.iter().map(move |row| &row.cells[index])
 }
 
-/// Whether more than `allowed` numbers above zero are repeats.
+/// Returns whether these columns have more than `allowed` repeats of positive numbers.
 fn repeats_a_number(
     rows: &[GridRow],
     columns: impl Iterator<Item = usize>,

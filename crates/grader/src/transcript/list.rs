@@ -1,8 +1,9 @@
-//! Finds lists of squares in any notation.
-//!
-//! A list is a record that repeats, such as `Move 3: (1, 2)`. So the square is at a fixed stride
-//! among the output's numbers, and each stride is tried. Records belong together when the same
-//! words stand between them, or when they are a knight's move apart.
+//! Finds answers that are printed as a list of squares, in any notation. A list repeats one
+//! *record*, such as `Move 3: (1, 2)`, so its squares appear at a fixed *stride* among the output's
+//! numbers (every third number here). The search tries each stride. Two records belong to the same
+//! list if their squares are a knight's move apart, or if the words between them are the same as
+//! between their neighbours. In this file, `places` are the indices of each square's first
+//! coordinate among those numbers.
 
 use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
@@ -14,16 +15,19 @@ use super::candidate::AnswerCandidates;
 use super::records::{Records, SquareNotation, fields};
 use super::token::OutputToken;
 
-/// The most numbers that one record may have.
+/// The most numbers that one entry of a list may have. `Move 3: (1, 2)` has three.
 const LONGEST_RECORD: usize = 7;
-/// The largest board that a program with a fixed size is likely to have, and a step off its edge.
+/// The largest coordinate that is accepted on any board. It allows for a program with a hard-coded
+/// board size, and for a move off the edge of that board.
 const LARGEST_FIXED_SIDE: usize = 17;
 
-/// Offers every list of pairs of numbers or of chess names.
+/// Adds to `candidates` every list of squares that is written as pairs of numbers or as chess names
+/// such as `e4`.
 pub fn find(tokens: &[OutputToken], candidates: &mut AnswerCandidates) {
     let numbers = fields(candidates.text, tokens, SquareNotation::Numbers);
     for stride in 2..=LONGEST_RECORD {
-        // A longer record needs more numbers than there are, if it is to outrank a full list.
+        // Stop if a complete answer has been found and there are too few numbers for a complete
+        // list with this stride.
         if candidates.has_full_answer() && numbers.len() / stride + 1 < candidates.size.area() {
             break;
         }
@@ -48,6 +52,7 @@ pub fn find(tokens: &[OutputToken], candidates: &mut AnswerCandidates) {
     }
 }
 
+/// Finds the lists whose squares start at field `offset` and repeat at the stride of `records`.
 fn find_at_stride(records: Records, offset: usize, candidates: &mut AnswerCandidates) {
     let Records { fields, stride, .. } = records;
     let reach = reach(candidates.size);
@@ -82,9 +87,9 @@ fn find_at_stride(records: Records, offset: usize, candidates: &mut AnswerCandid
     }
 }
 
-/// Parts lists that follow each other. A heading such as "From a1:" may have run into
-/// the first, and a circuit may end with its start again, so the sound ones are found
-/// first.
+/// Splits several tours that are printed one after another into lists of `area` squares. Valid
+/// tours are located first, because extra squares can shift the boundaries: a heading such as "From
+/// a1:" adds one, and so does a circuit that repeats its start.
 fn each_tour<'p>(records: Records, places: &'p [usize], area: usize) -> Vec<&'p [usize]> {
     let squares = Vec::from_iter(places.iter().map(|&at| records.square(at)));
     let (mut lists, mut done, mut at) = (Vec::new(), 0, 0);
@@ -110,17 +115,20 @@ fn is_a_path(squares: &[Point]) -> bool {
         && squares.iter().all(|square| seen.insert(square))
 }
 
-/// The numbers that may be coordinates.
+/// Returns the range of numbers that may be coordinates, including some that are just off the
+/// board.
 fn reach(asked: Size) -> RangeInclusive<i32> {
     let side = asked.rows.max(asked.cols).saturating_add(2);
     -2..=side.clamp(LARGEST_FIXED_SIDE, 1 << 20) as i32
 }
 
+/// Builds a board from the squares at `places`, and adds it to `candidates` if it looks like a
+/// knight's path.
 fn offer(records: Records, mut places: Vec<usize>, candidates: &mut AnswerCandidates) {
     trim(records, &mut places, candidates.text, candidates.size);
     let squares = squares(records, &places, candidates.size.area());
-    // The squares that moves come from, and a start that is written apart, have not been checked
-    // yet.
+    // Check the range again: `squares` may have added a separately printed start, or the squares
+    // that moves come from.
     let reach = reach(candidates.size);
     if !squares
         .iter()
@@ -128,7 +136,7 @@ fn offer(records: Records, mut places: Vec<usize>, candidates: &mut AnswerCandid
     {
         return;
     }
-    // A move's number and one coordinate can pass for a path.
+    // Reject a move number paired with one coordinate, which can look like a knight's path.
     if counts_evenly(&squares) {
         return;
     }
@@ -153,7 +161,7 @@ fn offer(records: Records, mut places: Vec<usize>, candidates: &mut AnswerCandid
     candidates.offer(candidates.rank(&board), span, board);
 }
 
-/// Whether either coordinate rises by the same amount at every step.
+/// Returns whether `x` or `y` changes by the same amount at every step, as a counter does.
 fn counts_evenly(squares: &[Point]) -> bool {
     let mut steps = squares.windows(2).map(|pair| pair[1] - pair[0]);
     let Some(first) = steps.next() else {
@@ -162,10 +170,11 @@ fn counts_evenly(squares: &[Point]) -> bool {
     steps.clone().all(|step| step.x == first.x) || steps.all(|step| step.y == first.y)
 }
 
-/// Where there are too many squares, drops earlier tours, and squares that the layout or an echo
-/// sets apart.
+/// Removes extra entries from a list that has more squares than the board. It keeps only the last
+/// of several tours. It also drops pairs at either end that are formatted differently from the
+/// list, and pairs at the beginning that echo the input.
 fn trim(records: Records, places: &mut Vec<usize>, text: &str, size: Size) {
-    /// How many links are enough to show the list's layout, line ends included.
+    /// The number of separators between squares to sample. It is enough to include a line break.
     const SAMPLE: usize = 64;
     let (area, count) = (size.area(), places.len());
     let squares: Vec<Point> = places.iter().map(|&at| records.square(at)).collect();
@@ -194,7 +203,8 @@ fn trim(records: Records, places: &mut Vec<usize>, text: &str, size: Size) {
     *places = places[start..end].to_vec();
 }
 
-/// Whether a pair before a list is the size that was typed, the start again, or no square at all.
+/// Returns whether `pair`, which comes just before the square `next`, is not part of the list. It
+/// may be the board size, a repeat of the starting square, or have a negative number.
 fn is_echo(pair: Point, next: Point, size: Size) -> bool {
     let (Ok(rows), Ok(cols)) = (pair.x.try_into(), pair.y.try_into()) else {
         return true;
@@ -202,8 +212,9 @@ fn is_echo(pair: Point, next: Point, size: Size) -> bool {
     pair == next || [size, exchanged(size)].contains(&Size { rows, cols })
 }
 
-/// The path of records that each hold a move, from one square to another. A move from the wrong
-/// square shows in it.
+/// Returns the path from a list of moves such as `(0, 0) -> (1, 2)`, or `None` if the list is not
+/// in that form. If a move does not start where the previous move ended, both squares are kept, so
+/// that the judge sees the mistake.
 fn chained_moves(records: Records, places: &[usize]) -> Option<Vec<Point>> {
     let arrow = records.fields[places[places.len() / 2]].separator_hash;
     let moves = places.iter().filter(|&&at| {
@@ -223,7 +234,8 @@ fn chained_moves(records: Records, places: &[usize]) -> Option<Vec<Point>> {
     (chained * 2 > places.len()).then_some(squares)
 }
 
-/// The squares in order, with a start that is written apart and without a circuit's return to it.
+/// Returns the squares of the list in order. It adds a starting square that is printed separately,
+/// and drops the repeat of the starting square at the end of a circuit.
 fn squares(records: Records, places: &[usize], area: usize) -> Vec<Point> {
     let mut squares =
         chained_moves(records, places).unwrap_or_else(|| listed_squares(records, places, area));
@@ -237,6 +249,8 @@ fn squares(records: Records, places: &[usize], area: usize) -> Vec<Point> {
     squares
 }
 
+/// Returns the squares at `places`. If the list is short, and a pair printed just before it is a
+/// knight's move from its first square, that pair is added as the start.
 fn listed_squares(records: Records, places: &[usize], area: usize) -> Vec<Point> {
     let mut squares: Vec<Point> = places.iter().map(|&at| records.square(at)).collect();
     let mut nearby = places[0].saturating_sub(LONGEST_RECORD)..places[0].saturating_sub(1);
@@ -251,15 +265,17 @@ fn listed_squares(records: Records, places: &[usize], area: usize) -> Vec<Point>
     squares
 }
 
-/// The board that a list's squares lie on.
+/// The board on which a list's squares are assumed to be.
 struct Placement {
     size: Size,
-    /// Its lowest corner, as the list names it.
+    /// The coordinates that the list uses for the lowest corner, such as (0, 0) or (1, 1).
     origin: Point,
-    /// Whether another corner would do.
+    /// Whether the squares fit the board both when counted from 0 and when counted from 1.
     origin_unclear: bool,
 }
 
+/// Chooses the board for a list of squares: the requested size if they fit on it, and otherwise the
+/// smallest rectangle around them. Returns `None` for an empty list.
 fn placement(squares: &[Point], asked: Size) -> Option<Placement> {
     let spanned = Rectangle::around(squares.iter().copied())?;
     let is_whole_and_smaller =
@@ -288,7 +304,9 @@ fn fits(squares: &[Point], size: Size, origin: Point) -> bool {
     squares.iter().all(|&square| size.contains(square - origin))
 }
 
-/// The board in the order of a number beside each square, where that is not the order of the list.
+/// Returns the board ordered by the move number that is printed next to each square, for a list
+/// that is not printed in the order of the moves. Returns `None` if the printed order should be
+/// kept.
 fn numbered(records: Records, places: &[usize], listed: &Board) -> Option<Board> {
     if records.stride < 3 || places.len() != listed.visits().len() {
         return None;
@@ -299,7 +317,9 @@ fn numbered(records: Records, places: &[usize], listed: &Board) -> Option<Board>
         .max_by_key(Board::legal_steps)
 }
 
-/// `shift` is how far the number's field is from the square's first.
+/// Reorders `listed` by the number that is `shift` fields from each square's first coordinate.
+/// Returns `None` unless those numbers count down, or give more knight's moves than the printed
+/// order.
 fn numbered_by(shift: isize, records: Records, places: &[usize], listed: &Board) -> Option<Board> {
     let mut visits = listed.visits().to_vec();
     for (at, visit) in places.iter().zip(&mut visits) {
@@ -314,8 +334,8 @@ fn numbered_by(shift: isize, records: Records, places: &[usize], listed: &Board)
     (is_counting_down || board.legal_steps() > listed.legal_steps()).then_some(board)
 }
 
-/// Whether the output ends inside the list's last line, or inside a line that begins as that one
-/// does.
+/// Returns whether the output seems to be cut off in the middle of the list. It ends either on the
+/// list's last line, or on an unfinished next line that starts in the same way.
 fn stops_midway(text: &str, list: &Range<usize>) -> bool {
     const LONGEST_LINE: usize = 80;
     let rest = &text[list.end..];
@@ -333,7 +353,7 @@ fn stops_midway(text: &str, list: &Range<usize>) -> bool {
     }
 }
 
-/// The first character of a line, with every digit as 0.
+/// Returns the first character of a line after its indentation, with any digit replaced by `0`.
 fn opening(line: &str) -> Option<char> {
     let first = line.trim_start().chars().next()?;
     Some(if first.is_ascii_digit() { '0' } else { first })

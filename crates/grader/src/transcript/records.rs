@@ -1,4 +1,7 @@
-//! An output's numbers, read as records that repeat at a fixed stride.
+//! Views the numbers of an output as repeated records, for the search in `list`. A *field* is one
+//! number. A *record* is one entry of a list, such as `Move 3: (1, 2)`, and the *stride* is the
+//! number of fields in each record. The text between fields is stored as hashes, so that the
+//! formats of two records can be compared quickly.
 
 use std::ops::RangeInclusive;
 
@@ -6,21 +9,22 @@ use tourboard::Point;
 
 use super::token::OutputToken;
 
-/// How squares are named.
+/// How a printed list names its squares.
 #[derive(Clone, Copy, PartialEq)]
 pub enum SquareNotation {
     Numbers,
-    /// Such as `e4`.
+    /// A letter and a number, such as `e4`.
     Chess,
 }
 
-/// A number, or a chess file as a number.
+/// One number in the output, or the column letter of a chess name converted to a number.
 #[derive(Clone, Copy)]
 pub struct Field {
     pub value: i32,
-    /// The sum of the hashes of all words before it. A difference stands for the words in between.
+    /// The sum of the hashes of all words before this field. Subtracting the sums of two fields
+    /// gives a hash of the words between them.
     words: u32,
-    /// A hash of all but the spaces since the field before.
+    /// A hash of the text between the previous field and this one, ignoring whitespace.
     pub separator_hash: u32,
     pub start: u32,
     pub end: u32,
@@ -32,7 +36,8 @@ fn hash(bytes: impl Iterator<Item = u8>) -> u32 {
     })
 }
 
-/// Every number or else, two fields to each, every chess name.
+/// Returns a field for every number in `tokens`. In chess notation, it instead returns two fields
+/// (column and row) for every name such as `e4`.
 pub fn fields(text: &str, tokens: &[OutputToken], notation: SquareNotation) -> Vec<Field> {
     let chess_names = notation == SquareNotation::Chess;
     let mut fields: Vec<Field> = Vec::new();
@@ -55,7 +60,7 @@ pub fn fields(text: &str, tokens: &[OutputToken], notation: SquareNotation) -> V
                 end: span.end as u32,
             });
         } else if text[span.clone()].starts_with(char::is_alphabetic)
-            // The ending of "1st" or "2nd" differs from record to record, so it is left out.
+            // Skip the endings of "1st" and "2nd", because they differ between records of one list.
             && !matches!(&text[span.clone()], "st" | "nd" | "rd" | "th")
         {
             words = words.wrapping_add(hash(text[span].bytes()));
@@ -64,7 +69,8 @@ pub fn fields(text: &str, tokens: &[OutputToken], notation: SquareNotation) -> V
     fields
 }
 
-/// The file, from 1, of a name such as `e4`, `Ne4` or `(E, 4)`.
+/// Returns the column of a chess name such as `e4`, `Ne4` or `(E, 4)`, where `a` is 1. Returns
+/// `None` if `word` and `next` do not form such a name.
 fn chess_file(text: &str, word: &OutputToken, next: Option<&OutputToken>) -> Option<i32> {
     let rank = next.filter(|next| next.number().is_some())?;
     let ([letter] | [b'N' | b'K' | b'S', letter @ b'a'..=b'z']) = text[word.span()].as_bytes()
@@ -78,13 +84,14 @@ fn chess_file(text: &str, word: &OutputToken, next: Option<&OutputToken>) -> Opt
     is_joined.then(|| i32::from(letter.to_ascii_lowercase()) - i32::from(b'a') + 1)
 }
 
-/// Records at one stride. Each is known by the index of its square's first field.
+/// The fields of an output, viewed as records of `stride` fields each. The methods identify a
+/// record by `at`, the index of the field that has its square's first coordinate.
 #[derive(Clone, Copy)]
 pub struct Records<'a> {
     pub fields: &'a [Field],
     pub stride: usize,
-    /// Whether they hold too little else to be misread, so that even a list with no legal step is a
-    /// list.
+    /// Whether each record has at most one number besides its square. Such records are hard to
+    /// misread, so they count as a list even if no step is a knight's move.
     pub is_plain: bool,
 }
 
@@ -98,14 +105,15 @@ impl Records<'_> {
         Point::new(self.fields[at].value, self.fields[at + 1].value)
     }
 
-    /// The words between this record's square and the next one's.
+    /// Returns a hash of the words between this record's square and the next record's square, or
+    /// `None` if there is no next record.
     fn link(self, at: usize) -> Option<u32> {
         let next = self.fields.get(at + self.stride)?;
         Some(next.words.wrapping_sub(self.fields.get(at + 1)?.words))
     }
 
-    /// A hash of all that stands between this record's square and the next one's, but for numbers
-    /// and padding.
+    /// Returns a hash of the text between this record's square and the next record's square,
+    /// ignoring digits and spaces.
     pub fn layout_after(self, at: usize, text: &str) -> u32 {
         let between =
             &text[self.fields[at + 1].end as usize..self.fields[at + self.stride].start as usize];
@@ -116,10 +124,14 @@ impl Records<'_> {
         )
     }
 
+    /// Returns whether two squares have the same separator between their coordinates, such as a
+    /// comma.
     pub fn is_written_alike(self, at: usize, other: usize) -> bool {
         self.fields[at + 1].separator_hash == self.fields[other + 1].separator_hash
     }
 
+    /// Returns whether the words after this record are the same as those after the previous or next
+    /// record.
     pub fn is_linked_like_a_neighbour(self, at: usize) -> bool {
         let link = self.link(at);
         link == self.link(at + self.stride)

@@ -1,26 +1,30 @@
-//! Gathers the wording outside boards, a sentence or a prompt at a time.
+//! Collects the *remarks* in a program's output: the sentences and prompts outside its boards. The
+//! text is split into *pieces* at the end of each line, sentence and prompt, and repeats are
+//! dropped. Each remark is classified, for example as an error or as a *denial* (it says that there
+//! is no tour).
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::{denial, tone};
 
-/// How many distinct remarks are kept from each end of the output.
+/// The number of different remarks to keep from the beginning of the output, and also from its end.
 const KEPT_FROM_EACH_END: usize = 40;
-/// In characters. The rest of a longer remark is dropped.
+/// The most characters to keep of one remark.
 const LONGEST: usize = 300;
 
-/// One piece of wording.
+/// One sentence or prompt that a program printed outside its boards.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remark {
     pub text: String,
-    /// In lower case, with `#` for each number and single spaces.
+    /// The text in lower case, with `#` for each number and with single spaces, for comparing
+    /// remarks.
     pub masked: String,
-    /// Whether it is recognised as "there is no tour".
+    /// Whether the remark is recognised as saying that there is no tour.
     pub denial: bool,
-    /// Whether it looks like an error, or a complaint about the input.
+    /// Whether the remark looks like an error message, or a complaint about the input.
     pub error: bool,
-    /// Whether it comes right before or right after the answer board.
+    /// Whether the remark comes directly before or after the board that is the answer.
     pub beside_board: bool,
 }
 
@@ -37,12 +41,13 @@ impl Remark {
         }
     }
 
-    /// Whether it tells of success, which proves nothing but is surely no denial.
+    /// Returns whether the remark reports success or completion, as "Done!" does. That does not
+    /// prove that a tour was found, but the remark cannot mean "no tour".
     pub fn is_good_news(&self) -> bool {
         !self.denial && tone::is_good_news(&self.text)
     }
 
-    /// Whether it ends in a count of zero, as "Total: 0" does.
+    /// Returns whether the remark ends with the number 0, as "Total: 0" does.
     pub fn ends_in_zero(&self) -> bool {
         self.text
             .trim_end_matches(['.', '!'])
@@ -50,22 +55,25 @@ impl Remark {
             .is_some_and(|rest| rest.ends_with([' ', ':', '=']))
     }
 
-    /// Whether it is a variable and its value, such as `solved=false` in a line of debugging output.
+    /// Returns whether the remark looks like debugging output of a variable, such as
+    /// `solved=false`.
     pub fn is_a_variable(&self) -> bool {
         self.text.contains('=')
     }
 
-    /// Whether it says outright that a tour was found.
+    /// Returns whether the remark clearly says that a tour was found.
     pub fn says_found(&self) -> bool {
         !self.denial && tone::says_found(&self.text)
     }
 
-    /// Whether it is a prompt for the size or the start.
+    /// Returns whether the remark is a prompt for the board size or the starting square.
     pub fn asks_for_board(&self) -> bool {
         !self.denial && tone::asks_for_board(&self.text)
     }
 }
 
+/// Returns `text` in lower case, with single spaces and with `#` for each number. For example,
+/// "Done in 3.5 ms" becomes "done in # ms".
 pub fn masked(text: &str) -> String {
     let mut masked = String::new();
     for c in text.to_lowercase().chars() {
@@ -84,7 +92,8 @@ pub fn masked(text: &str) -> String {
     masked
 }
 
-/// The remarks in `text`, leaving out the places of `boards`.
+/// Returns the remarks in `text`, skipping the byte ranges in `boards`. `answer` is the range of
+/// the board that was chosen as the answer.
 pub fn collect(
     text: &str,
     mut boards: Vec<Range<usize>>,
@@ -116,7 +125,8 @@ pub fn collect(
         .collect()
 }
 
-/// The short pieces without words that stand before the first of `boards` or after the last.
+/// Returns a few short pieces of text with no words, such as `-1`, from before the first board and
+/// after the last. A program may print such a piece to mean "no tour".
 pub fn signs(text: &str, boards: &[Range<usize>]) -> Vec<String> {
     const MOST: usize = 8;
     const LONGEST_SIGN: usize = 8;
@@ -131,7 +141,8 @@ pub fn signs(text: &str, boards: &[Range<usize>]) -> Vec<String> {
         .collect()
 }
 
-/// The first and the last pieces that differ in more than their numbers.
+/// Keeps the first and the last remarks of an output. Remarks that differ only in their numbers
+/// count as repeats and are dropped.
 #[derive(Default)]
 struct DistinctRemarks<'a> {
     first: Vec<(u64, &'a str)>,
@@ -139,8 +150,11 @@ struct DistinctRemarks<'a> {
 }
 
 impl<'a> DistinctRemarks<'a> {
+    /// Keeps `piece` unless it is a repeat, and returns the hash that identifies it and its
+    /// repeats.
     fn add(&mut self, piece: &'a str) -> u64 {
-        // A count of zero is a denial, so it must not be lost as a repeat of another count.
+        // "Tours: 0" means that there is no tour, so it must not be dropped as a repeat of "Tours:
+        // 5".
         let is_zero = !piece.contains(|c| matches!(c, '1'..='9'));
         let letters = piece
             .bytes()
@@ -164,7 +178,8 @@ impl<'a> DistinctRemarks<'a> {
     }
 }
 
-/// Lone letters are labels. Bytes in an unknown encoding may well be words.
+/// Returns whether `piece` has two letters in a row. A single letter is probably a label. Bytes
+/// that could not be decoded count as letters, because they may be words in another encoding.
 fn is_wording(piece: &str) -> bool {
     let mut in_word = false;
     piece.chars().any(|c| {
@@ -173,7 +188,7 @@ fn is_wording(piece: &str) -> bool {
     })
 }
 
-/// The sentences and prompts in text that holds no board.
+/// Splits `text`, which should have no board in it, into its sentences and prompts.
 pub fn pieces(text: &str) -> impl Iterator<Item = &str> {
     all_pieces(text).filter(|piece| is_wording(piece))
 }
@@ -188,9 +203,11 @@ fn all_pieces(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Up to the end of the line, of a sentence, or of a prompt. A label keeps its value.
+/// Returns the length in bytes of the first line, sentence or prompt in `text`. A label and a short
+/// value, such as "Tours: 0", stay together.
 fn piece_length(text: &str) -> usize {
-    // The shell's `sh: 1: cls: not found` is one message, and no claim.
+    // Keep a shell error such as `sh: 1: cls: not found` in one piece. Otherwise "not found" alone
+    // would be read as "no tour".
     if text.starts_with("sh: ") {
         return text.find('\n').unwrap_or(text.len());
     }
@@ -201,7 +218,7 @@ fn piece_length(text: &str) -> usize {
             '.' | '!' => c == ' ' || c.is_uppercase(),
             ':' | '?' | '>' => !matches!(c, ':' | '?' | '>' | '!') && !is_bare_value(&text[at..]),
             '。' => true,
-            // A prompt with no space after it runs into the next sentence.
+            // Split "Enter the sizeNo tour", where a prompt runs straight into the next sentence.
             'a'..='z' | ')' => c.is_ascii_uppercase() && !is_inside_a_name(&text[at + 1..]),
             _ => false,
         };
@@ -213,14 +230,15 @@ fn piece_length(text: &str) -> usize {
     text.len()
 }
 
-/// Whether a word goes on as the parts of `NoSuchElementException` do.
+/// Returns whether `rest`, the text after a capital letter, continues a name such as
+/// `NoSuchElementException` or `ValueError:`, and not a new sentence.
 fn is_inside_a_name(rest: &str) -> bool {
     rest.trim_start_matches(|c: char| c.is_ascii_lowercase())
         .starts_with(|c: char| c.is_ascii_uppercase() || c == ':')
 }
 
-/// Whether the line goes on with no more than a value for the label before it, such as `0` or
-/// `false`.
+/// Returns whether `rest`, the text after a label, has only a short value such as `0` or `false`
+/// before the next line break, `,` or `}`.
 fn is_bare_value(rest: &str) -> bool {
     const LONGEST: usize = 12;
     let line = &rest[..rest.floor_char_boundary(LONGEST)];

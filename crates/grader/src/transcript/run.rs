@@ -1,5 +1,7 @@
-//! Reads runs of numbers that have no shape: a board written out flat, or the numbers of squares in
-//! order.
+//! Finds answers in a *run*: a sequence of numbers with no words among them, whatever its line
+//! breaks. A run may be a board printed without its rows, with one move number for each square. It
+//! may also be a path that names each square by a single number, such as `0 7 4 13`. Both meanings
+//! are tried, and the one with more knight's moves is preferred.
 
 use std::ops::Range;
 
@@ -10,15 +12,17 @@ use super::candidate::{AnswerCandidates, AnswerRank};
 use super::extract::is_label_row;
 use super::token::{self, Cell, OutputToken};
 
-/// How many numbers of a prompt, an echo or a counter may stand right beside a run.
+/// The most extra numbers, from a prompt, an echo of the input or a counter, that may be next to an
+/// answer.
 const MOST_STRAY_NUMBERS: usize = 4;
-/// Fewer numbers than this are not taken for the beginning of an answer.
+/// The fewest numbers that may count as the beginning of an answer.
 const SHORTEST_PART: usize = 6;
 
-/// On a board up to this size, even a path that is stuck early is worth laying out.
+/// The largest board area for which [`reaches_half`] accepts any numbers. A board this small is
+/// cheap to build, even for a path that got stuck early.
 const SMALL_AREA: usize = 1000;
 
-/// Offers what the runs of numbers between words hold.
+/// Adds to `candidates` the answers found in each sequence of numbers between words.
 pub fn find(tokens: &[OutputToken], candidates: &mut AnswerCandidates) {
     let area = candidates.size.area();
     if area == 1 {
@@ -32,15 +36,17 @@ pub fn find(tokens: &[OutputToken], candidates: &mut AnswerCandidates) {
             let mut whole_lines = token::lines(run)
                 .filter(|line| line.len() == area)
                 .peekable();
-            // Lines that each hold a whole tour are not the rows of one board.
+            // If a line has enough numbers for a whole tour, read it alone and not as a row of a
+            // larger board.
             if whole_lines.peek().is_some() {
                 whole_lines.for_each(|line| offer_whole(line, candidates));
                 continue;
             }
         }
         if is_rectangle(run) {
-            // That is a board. But if it is a sound tour when read as numbers of squares, it was
-            // meant so.
+            // Rows of equal width are a grid, which `blocks` handles. But if the numbers form a
+            // valid tour when each is read as the name of a square, the program must have meant
+            // that.
             let last = &run[run.len().saturating_sub(area)..];
             let is_one_to_a_line = token::lines(run)
                 .last()
@@ -63,7 +69,8 @@ pub fn find(tokens: &[OutputToken], candidates: &mut AnswerCandidates) {
     }
 }
 
-/// The run without its first line, its last, or both. Those may be the ends of sentences.
+/// Returns the run without its first line, without its last line, and without both. Those lines may
+/// be numbers from a neighbouring sentence.
 fn without_outer_lines(run: &[OutputToken]) -> impl Iterator<Item = &[OutputToken]> {
     let mut lines = token::lines(run).map(<[OutputToken]>::len);
     let (first, last) = (lines.next().unwrap_or(0), lines.last().unwrap_or(0));
@@ -75,7 +82,7 @@ fn without_outer_lines(run: &[OutputToken]) -> impl Iterator<Item = &[OutputToke
     parts.into_iter().filter_map(|part| run.get(part))
 }
 
-/// On a 1x1 board, the tour is a 1 that ends its line.
+/// Finds the answer for a 1x1 board, which is the last `1` that ends a line.
 fn find_single_square(tokens: &[OutputToken], candidates: &mut AnswerCandidates) {
     let tours = token::lines(tokens).filter(|line| ends_with_a_bare_one(line, candidates.text));
     if let Some([.., one]) = tours.last() {
@@ -84,7 +91,8 @@ fn find_single_square(tokens: &[OutputToken], candidates: &mut AnswerCandidates)
     }
 }
 
-/// After a word that is no prompt, as in "Found 1", it is part of a sentence.
+/// Returns whether `line` ends with a `1` that is not part of a sentence. "Start: 1" counts,
+/// because the `1` follows a prompt, but "Found 1" does not.
 fn ends_with_a_bare_one(line: &[OutputToken], text: &str) -> bool {
     match line {
         [.., before, _] if before.is_word() && !text[span(line)].contains([':', '?', '>']) => false,
@@ -96,7 +104,8 @@ fn span(run: &[OutputToken]) -> Range<usize> {
     run[0].span().start..run[run.len() - 1].span().end
 }
 
-/// Whether the lines are rows of one width. The first may have a prompt's numbers as well.
+/// Returns whether the run has at least three lines of the same width. The first line may be
+/// longer, because it may include numbers from a prompt.
 fn is_rectangle(run: &[OutputToken]) -> bool {
     let mut widths = token::lines(run).map(<[OutputToken]>::len);
     match (widths.next(), widths.next(), widths.next()) {
@@ -107,6 +116,7 @@ fn is_rectangle(run: &[OutputToken]) -> bool {
     }
 }
 
+/// Offers the best way to read a run that has at least one number for each square.
 fn offer_whole(run: &[OutputToken], candidates: &mut AnswerCandidates) {
     let size = candidates.size;
     let extra = run.len() - size.area();
@@ -124,7 +134,8 @@ fn offer_whole(run: &[OutputToken], candidates: &mut AnswerCandidates) {
                 .map(|board| (span(window), board)),
         );
     }
-    // With its first square again at the end, it is a circuit. Any other extra square is a fault.
+    // One extra square may be a circuit's return to its start. Any other extra square is a mistake,
+    // which is kept so that the judge can report it.
     if extra == 1
         && let Some(board) = as_square_numbers(run, size).filter(Board::is_mostly_legal)
     {
@@ -148,7 +159,8 @@ fn offer_whole(run: &[OutputToken], candidates: &mut AnswerCandidates) {
     }
 }
 
-/// The parts of a run that may be the answer: the last of several boards, or one between strays.
+/// Returns the parts of a run, `area` numbers long, that may be the answer: the last of several
+/// boards, or one board with a few stray numbers around it.
 fn windows(run: &[OutputToken], area: usize) -> Vec<&[OutputToken]> {
     let extra = run.len() - area;
     let starts = match extra {
@@ -168,13 +180,15 @@ fn ends_line(run: &[OutputToken], end: usize) -> bool {
         .is_none_or(|next| next.line != run[end - 1].line)
 }
 
-/// Saves laying out a long list of coordinates as a board.
+/// Returns whether `window` has a number greater than half its length, or is short. This avoids the
+/// cost of building a large board from a long list of coordinates, which are all small numbers.
 fn reaches_half(window: &[OutputToken]) -> bool {
     let half = i32::try_from(window.len() / 2).ok();
     window.len() <= SMALL_AREA || window.iter().any(|token| token.number() > half)
 }
 
-/// A run that is a tour of some square board, as from a program with a fixed size.
+/// Offers `run` if it is a valid tour of a square board of any size, as a program with a hard-coded
+/// size would print. Returns whether it was offered.
 fn offer_other_size(run: &[OutputToken], candidates: &mut AnswerCandidates) -> bool {
     let side = run.len().isqrt();
     let size = Size {
@@ -190,6 +204,8 @@ fn offer_other_size(run: &[OutputToken], candidates: &mut AnswerCandidates) -> b
         .is_some()
 }
 
+/// Offers a run that has fewer numbers than the board has squares: a tour of a smaller board, a
+/// path that got stuck, or an answer that was cut off.
 fn offer_part(run: &[OutputToken], candidates: &mut AnswerCandidates) {
     if is_label_row(run) || offer_other_size(run, candidates) {
         return;
@@ -211,7 +227,9 @@ fn as_board(run: &[OutputToken], size: Size) -> Option<Board> {
     Some(Board::from_cells(size, &cells?))
 }
 
-/// Squares are numbered in reading order, from 0 or from 1, along the rows or along the columns.
+/// Reads `run` as a path that names each square by one number. Squares may be numbered from 0 or 1,
+/// along rows or along columns, and the numbering with the most knight's moves is used. Returns
+/// `None` if fewer than about half of the steps are knight's moves.
 fn as_square_numbers(run: &[OutputToken], size: Size) -> Option<Board> {
     let numbers = run
         .iter()

@@ -1,4 +1,7 @@
-//! Turns printed bytes into the text that a person at a terminal would have seen.
+//! Converts a program's raw output into the text that a person would have seen in a terminal. Some
+//! programs colour their boards, clear the screen, or draw squares by moving the cursor.
+//! `anstyle_parse` parses the escape sequences, and a small model of a screen applies them. Unlike
+//! a real terminal, the model keeps text that is cleared, because the answer may be in it.
 
 use anstyle_parse::{Params, Parser, Perform};
 use tourboard::Size;
@@ -6,14 +9,17 @@ use tourboard::Size;
 use super::abridge::abridged;
 use crate::text::decode_output;
 
-/// Tokens keep their places in 32 bits.
+/// The most bytes of output to read. Tokens store their byte offsets in 32 bits.
 const LONGEST_OUTPUT: usize = 1 << 30;
-/// How far the cursor can be sent, and how many lines stay within its reach.
+/// The largest distance or position in one cursor movement, and the number of lines after which the
+/// screen is flushed.
 const SCREEN_SIDE: usize = 1000;
-/// How many blank places cursor movements may add in all. Each can ask for a whole screen of them.
+/// The total number of spaces and empty lines that cursor movements may add. Without a limit, each
+/// short escape sequence could add a thousand of each.
 const PADDING: usize = 1 << 20;
 
-/// Plain text with `\n` between lines. Screens that were cleared stay in it, one after another.
+/// Returns the visible text of `output`, with `\n` between lines and no escape sequences. Screens
+/// that were cleared are kept, one after another. Bytes that are not UTF-8 become U+FFFD.
 pub fn visible_text(output: &[u8], size: Size) -> String {
     let output = decode_output(&output[..output.len().min(LONGEST_OUTPUT)]);
     let text = decode_output(&abridged(output.as_bytes(), size)).into_owned();
@@ -41,7 +47,8 @@ pub fn visible_text(output: &[u8], size: Size) -> String {
     screen.past
 }
 
-/// The ASCII form of a digit, a space or a sign that has one.
+/// Returns the ASCII equivalent of a Unicode digit, space or punctuation mark, such as `3` for `３`.
+/// Control characters become spaces, and other characters are unchanged.
 fn plain(c: char) -> char {
     match c {
         '\t' | ' '..='~' => c,
@@ -62,7 +69,7 @@ fn shifted(c: char, from: char, to: u8) -> char {
 
 #[derive(Default)]
 struct TerminalScreen {
-    /// What was cleared or has scrolled away.
+    /// The text that has been cleared or has scrolled off the screen.
     past: String,
     lines: Vec<Vec<char>>,
     row: usize,
@@ -95,6 +102,7 @@ impl TerminalScreen {
         }
     }
 
+    /// Moves all lines from the screen to `past`, and puts the cursor at the top left.
     fn flush(&mut self) {
         for (index, line) in self.lines.drain(..).enumerate() {
             self.past.extend((index > 0).then_some('\n'));
@@ -110,6 +118,8 @@ impl TerminalScreen {
         }
     }
 
+    /// Moves the cursor, or starts a new line instead if movements have used up the [`PADDING`]
+    /// limit.
     fn move_to(&mut self, row: usize, column: usize) {
         let width = self.lines.get(row).map_or(0, Vec::len);
         self.padded += row.saturating_sub(self.lines.len()) + column.saturating_sub(width);
@@ -142,13 +152,16 @@ impl Perform for TerminalScreen {
         }
     }
 
+    /// Applies a sequence such as `ESC [ 2 J` that moves the cursor or erases text. Colours are
+    /// ignored.
     fn csi_dispatch(&mut self, params: &Params, _: &[u8], _: bool, command: u8) {
         let mut given = params.iter().map(|param| SCREEN_SIDE.min(param[0].into()));
         let numbers = [given.next(), given.next()].map(Option::unwrap_or_default);
         let [first, second] = numbers.map(|number| number.max(1));
         let (row, column) = (self.row, self.column);
         match command {
-            // Going home begins a new frame. Nobody paints a square without naming its place.
+            // `ESC [ H` with no position means that the program is redrawing the screen. A program
+            // that draws a single square always gives its position.
             b'H' | b'f' if numbers == [0, 0] => self.clear(),
             b'H' | b'f' => self.move_to(first - 1, second - 1),
             b'J' if numbers[0] >= 2 || (row, column) == (0, 0) => self.clear(),

@@ -1,4 +1,6 @@
-//! Every board and every sentence of an output, in order, for following a game.
+//! Lists every grid and every sentence in an output, in the order printed. The game judge uses this
+//! list to follow an interactive game move by move. Unlike [`super::read`], this module does not
+//! choose one board as the answer.
 
 use std::collections::HashSet;
 
@@ -9,17 +11,18 @@ use super::grid::Grid;
 use super::token::{self, Cell, CellFormat, OutputToken};
 use super::{remark, screen};
 
-/// One thing that a program showed.
+/// One grid or sentence that a program printed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shown {
-    /// The cells of a grid in reading order. It may be a board, or a table of access numbers.
+    /// The cells of a grid, row by row from the top left. It may be a board or a table of access
+    /// numbers.
     Grid(Vec<Cell>),
     /// The words of a sentence or a prompt in lower case, without numbers or punctuation.
     Words(String),
 }
 
-/// The grids of this size and the wording around them. A grid that can be read in several ways is
-/// there in each.
+/// Returns the grids of this size in `output`, and the sentences around them, in the order printed.
+/// A grid that can be parsed in several ways appears once for each way.
 pub fn follow(output: &[u8], size: Size) -> Vec<Shown> {
     let text = screen::visible_text(output, size);
     let mut grids: Vec<Grid> = Vec::new();
@@ -48,10 +51,12 @@ pub fn follow(output: &[u8], size: Size) -> Vec<Shown> {
     shown
 }
 
-/// A game may print a second grid, or a menu, beside its board. This returns the tokens again with
-/// each such line cut down to its left part, with and without a label, and to its right part.
+/// Returns copies of `tokens` in which wide lines are cut down to one board, because a game may
+/// print a second grid or a menu beside its board. The copies keep the left part, the left part
+/// with a row label, and the right part.
 ///
-/// A line with only a cell or two to spare is left whole, so a board that is too wide is still wrong.
+/// A line with only a cell or two extra is not cut, so a board that is too wide is still seen as
+/// wrong.
 fn side_parts(tokens: &[OutputToken], width: usize) -> Vec<Vec<OutputToken>> {
     let is_beside =
         |rest: &[OutputToken]| rest.len() >= width || rest.iter().any(OutputToken::is_word);
@@ -59,7 +64,7 @@ fn side_parts(tokens: &[OutputToken], width: usize) -> Vec<Vec<OutputToken>> {
     let parts = cuts.into_iter().map(|(kept, is_left)| {
         let lines = token::lines(tokens).flat_map(|line| {
             let is_row = |cells: &[OutputToken]| !cells.iter().any(OutputToken::is_word);
-            // The first row may follow a prompt on its line.
+            // Find where the cells begin, because the first row may share its line with a prompt.
             let (part, rest) = match line.windows(kept).position(is_row) {
                 Some(first) if is_left => line.split_at(first + kept),
                 Some(first) => (&line[line.len() - kept..], &line[first..line.len() - kept]),

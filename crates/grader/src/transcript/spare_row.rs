@@ -1,8 +1,10 @@
-//! A row of blanks beside a board, as a loop prints that begins or ends one row out.
+//! Detects an extra row of blank squares just above or below a printed tour. A printing loop that
+//! is off by one produces such a row. The tour judge mentions the row in a note to the student.
 
 use std::ops::Range;
 
-/// Whether exactly one such row touches the board that `span` holds. More would be another board.
+/// Returns whether exactly one row of blank squares is directly above or below the board at `span`.
+/// Two or more such rows are probably another board.
 pub fn is_beside(text: &str, span: &Range<usize>, cols: usize) -> bool {
     let above = text[..span.start].rsplit('\n').skip(1);
     let below = text[span.end..].split('\n').skip(1);

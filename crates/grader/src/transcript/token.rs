@@ -1,15 +1,18 @@
-//! Splits text into numbers, marks and words. Everything else is decoration and is dropped.
+//! Splits a program's output into tokens: numbers, words and marks. A *mark* is a symbol that
+//! stands for a square, such as `.` or `K`, and a *cell* is a number or a mark. Everything else,
+//! such as borders and punctuation, is *decoration* and is dropped. The same text can be split in
+//! several ways, and a [`CellFormat`] chooses one.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use tourboard::Size;
 
-/// What a square of a printed board holds.
+/// The contents of one square of a printed board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cell {
     Number(i32),
-    /// Such as `.` or `K`. A space stands for a square with nothing in it.
+    /// A symbol such as `.` or `K`. A space stands for an empty square.
     Mark(char),
 }
 
@@ -21,7 +24,7 @@ impl Cell {
         }
     }
 
-    /// Whether this shows the knight itself, in place of a number.
+    /// Returns whether the cell is a symbol for the knight, such as `K` or `♞`.
     pub fn is_knight(self) -> bool {
         matches!(
             self,
@@ -30,11 +33,13 @@ impl Cell {
     }
 }
 
+/// A number, mark or word in a program's output.
 #[derive(Clone, Copy, Debug)]
 pub struct OutputToken {
-    /// `None` for a word.
+    /// The number or mark, or `None` if the token is a word.
     pub cell: Option<Cell>,
-    /// Counts lines. A bracket that closes a row of a nested list ends a line too.
+    /// The line number. The closing bracket of a row in a nested list, as in `[[1, 4, 7], [8, ...`,
+    /// also counts as a line break.
     pub line: u32,
     start: u32,
     end: u32,
@@ -54,12 +59,13 @@ impl OutputToken {
     }
 }
 
-/// The tokens, line by line. Lines of nothing but decoration are not among them.
+/// Groups the tokens by line. Lines without tokens, such as borders, are skipped.
 pub fn lines(tokens: &[OutputToken]) -> impl Iterator<Item = &[OutputToken]> {
     tokens.chunk_by(|a, b| a.line == b.line)
 }
 
-/// Without the lines of nothing but dashes, which may be rules and not rows of blanks.
+/// Returns the tokens without the lines that have only dashes. Such a line may be a ruled line and
+/// not a row of blank squares.
 pub fn without_dashed_lines(tokens: &[OutputToken]) -> Vec<OutputToken> {
     lines(tokens)
         .filter(|line| line.iter().any(|token| token.cell != Some(Cell::Mark('-'))))
@@ -68,8 +74,8 @@ pub fn without_dashed_lines(tokens: &[OutputToken]) -> Vec<OutputToken> {
         .collect()
 }
 
-/// Without the words that come with every square of a row, as in `Some(1), Some(14)`. `None` is
-/// then a blank.
+/// Returns the tokens without the words that are repeated along a line, such as `Some` in `Some(1),
+/// Some(14)`. The word `None` becomes a blank square.
 pub fn without_cell_words(text: &str, tokens: &[OutputToken]) -> Vec<OutputToken> {
     let mut kept = Vec::new();
     for line in lines(tokens) {
@@ -88,21 +94,22 @@ pub fn without_cell_words(text: &str, tokens: &[OutputToken]) -> Vec<OutputToken
     kept
 }
 
-/// How the squares of a board are written.
+/// The format in which a program prints the squares of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CellFormat {
-    /// As numbers with something between them.
+    /// Numbers with separators between them, such as `1 14 9`.
     Plain,
-    /// As numbers, as lone marks, or as nothing between two bars.
+    /// Numbers, single symbols, or empty space between separators, such as `| 1 | . |   |`.
     Marks,
-    /// As one character each, with nothing between them.
+    /// One character for each square with no separators, such as `..K.1`.
     Packed,
-    /// As numbers in fields so narrow that they touch.
+    /// Numbers in fields so narrow that they touch, such as ` 114 9` for 1, 14 and 9.
     RunTogether { width: usize, right_aligned: bool },
 }
 
 impl CellFormat {
-    /// The ways in which a board's numbers can touch, whether they count from 0 or from 1.
+    /// Returns the `RunTogether` formats to try for a board of this size. The field width is that
+    /// of the highest move number, which may be counted from 0 or from 1.
     pub fn run_together(size: Size) -> impl Iterator<Item = Self> {
         let widths = digits(size.area().saturating_sub(1)).max(2)..=digits(size.area());
         widths.flat_map(|width| {
@@ -114,7 +121,7 @@ impl CellFormat {
     }
 }
 
-/// The tokens in a part of `text`.
+/// Splits the byte range `part` of `text` into tokens.
 pub fn split(text: &str, part: Range<usize>, format: CellFormat) -> Vec<OutputToken> {
     let mut splitter = Splitter {
         text: &text[..part.end],
@@ -135,7 +142,8 @@ struct Splitter<'a> {
     at: usize,
     format: CellFormat,
     line: u32,
-    /// How many tokens there were at the last opening bracket that is still open.
+    /// The length of `tokens` at the latest opening bracket, or `None` if that bracket has been
+    /// closed.
     opened_at: Option<usize>,
     tokens: Vec<OutputToken>,
 }
@@ -181,8 +189,9 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// Whether what begins here, up to a space, is too long to be a label and too plain to be a
-    /// word or a rule.
+    /// Returns whether a row with one character for each square, such as `..K.1`, starts here. It
+    /// must have at least three characters, so it is not a label. It must not have lower-case
+    /// letters other than `x` and `o`, or line-drawing characters, so it is not a word or a border.
     fn at_packed_row(&self) -> bool {
         if !self.before().is_none_or(separates_cells) {
             return false;
@@ -198,6 +207,7 @@ impl<'a> Splitter<'a> {
                 .all(|c| matches!(c, 'x' | 'o' | '0'..='9') || (can_mark(c) && !c.is_lowercase()))
     }
 
+    /// Handles a character that is not part of a token, but may end a line or open an empty square.
     fn decoration(&mut self, c: char) {
         match c {
             '\n' => (self.line, self.opened_at) = (self.line + 1, None),
@@ -214,7 +224,8 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// Takes the room between `opener` and its like as a square, if nothing is in it.
+    /// Adds an empty square if only spaces come between `opener` and the matching separator, as in
+    /// `[ ]` or `|   |`.
     fn empty_square(&mut self, opener: char) {
         let after = self.rest().trim_start_matches(' ');
         let room = self.rest().len() - after.len();
@@ -229,7 +240,8 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// A dash that joins two things, or that is part of a ruled line, is no minus sign.
+    /// Returns whether the `-` here is a minus sign. It is not one if it joins two things, as in
+    /// `3-4`, or continues a ruled line. It is one directly after a negative number, as in `-1-1`.
     fn at_minus_sign(&self) -> bool {
         let before_digit = self
             .rest()
@@ -251,7 +263,8 @@ impl<'a> Splitter<'a> {
         let whole = 1 + digits_at(rest, 1);
         let length = whole + fraction_at(rest, whole);
         if length > whole {
-            // Some print a board of floats. Any other fraction is a timing or the like.
+            // Some programs print their board as floats, so `2.0` is a cell. A number with a real
+            // fraction, such as a time, is treated as a word.
             let value = rest[..length]
                 .parse::<f64>()
                 .ok()
@@ -279,7 +292,8 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// The length and the character of a mark that stands alone here, such as `.`, `__` or `None`.
+    /// Returns the length in bytes and the symbol of a mark that starts here, such as `.`, `__` or
+    /// `None`. Returns `None` if there is no mark with a separator on each side.
     fn mark(&self, first: char) -> Option<(usize, char)> {
         const LONGEST: usize = 5;
         if self.format != CellFormat::Marks
@@ -321,7 +335,8 @@ fn digits_at(text: &str, start: usize) -> usize {
         .count()
 }
 
-/// The length of what follows the whole part of `2.50` or `1.0e+01`.
+/// Returns the length of the fraction and exponent that begin at `start`, such as `.50` in `2.50`
+/// or `.0e+01` in `1.0e+01`. Returns 0 if there is no fraction.
 fn fraction_at(text: &str, start: usize) -> usize {
     let decimals = if text[start..].starts_with('.') {
         digits_at(text, start + 1)
@@ -338,7 +353,8 @@ fn fraction_at(text: &str, start: usize) -> usize {
     }
 }
 
-/// The length of a time of day such as `9:30:05`, whose hours end at `start`.
+/// Returns the length of a time such as `9:30:05` at the beginning of `text`, or `None` if there is
+/// no time. `start` is the offset just after the hours.
 fn clock_at(text: &str, start: usize) -> Option<usize> {
     let is_pair_at =
         |at: usize| text.as_bytes().get(at) == Some(&b':') && digits_at(text, at + 1) == 2;
@@ -346,6 +362,8 @@ fn clock_at(text: &str, start: usize) -> Option<usize> {
     (is_pair_at(start) && is_pair_at(start + 3) && !text[end..].starts_with(':')).then_some(end)
 }
 
+/// Returns whether `c` is a vertical border. An undecodable byte counts, because it is probably a
+/// border in an old encoding.
 fn is_bar(c: char) -> bool {
     matches!(c, '|' | '│' | '┃' | '║' | '¦' | char::REPLACEMENT_CHARACTER)
 }
@@ -358,6 +376,7 @@ fn separates_cells(c: char) -> bool {
         )
 }
 
+/// Returns whether `c` may be a symbol that stands for a square.
 fn can_mark(c: char) -> bool {
     match c {
         ':' | '=' | '<' | '>' | '─'..='╿' => false,

@@ -1,8 +1,11 @@
-//! What else a sentence may be: good news, a complaint or a prompt.
+//! Classifies a sentence that a program printed as a report of success, an error, a prompt, or a
+//! report that the knight is stuck. Each test looks for keywords, many of them from `words.toml`.
+//! `denial` has the separate rules for sentences that mean "no tour".
 
 use super::words::{KNOWN, any_in, words};
 
-/// Whether a sentence says that the knight got stuck, and that nothing more will be tried.
+/// Returns whether a sentence says that the knight is stuck, with no sign that the search will
+/// continue.
 pub fn says_stuck(sentence: &str) -> bool {
     let words = words(sentence);
     let is_unsure = [
@@ -15,7 +18,8 @@ pub fn says_stuck(sentence: &str) -> bool {
     any_in("stuck trapped", &words) && !is_unsure && !sentence.contains(['?', ':', '='])
 }
 
-/// Whether a sentence that is no denial says outright that a tour was found.
+/// Returns whether a sentence clearly says that a tour was found. The caller must already have
+/// checked that the sentence does not mean "no tour".
 pub fn says_found(sentence: &str) -> bool {
     let words = words(sentence);
     let is_lesser = any_in("longest best partial no not only", &words)
@@ -25,8 +29,8 @@ pub fn says_found(sentence: &str) -> bool {
     any_in("tour solution", &words) && any_in("found exists", &words) && !is_lesser
 }
 
-/// Whether a sentence tells of success, or only that the work is over, with nothing in it to deny a
-/// tour.
+/// Returns whether a sentence reports success or completion, such as "Solved!" or "Done", and has
+/// no negative word.
 pub fn is_good_news(sentence: &str) -> bool {
     let words = words(sentence);
     let is_negative = [
@@ -39,7 +43,7 @@ pub fn is_good_news(sentence: &str) -> bool {
     any_in(&KNOWN.good_news, &words) && !is_negative
 }
 
-/// Whether a sentence reports an error, or refuses the input.
+/// Returns whether a sentence reports an error or rejects the input.
 pub fn is_error(sentence: &str) -> bool {
     let words = words(sentence);
     let is_negative = any_in("no not unable fail*", &words);
@@ -57,7 +61,7 @@ pub fn is_error(sentence: &str) -> bool {
                 .any(|phrase| words.join(" ").contains(phrase)))
 }
 
-/// Whether a sentence is a prompt for the size or the start.
+/// Returns whether a sentence is a prompt for the board size or the starting square.
 pub fn asks_for_board(sentence: &str) -> bool {
     let words = words(sentence);
     (sentence.ends_with([':', '?', '>']) || any_in("enter type", &words))

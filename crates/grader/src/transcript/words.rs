@@ -1,4 +1,6 @@
-//! The words that the reader knows, and finding them in a sentence.
+//! Loads the word lists in `words.toml`, and matches the words of a sentence against them. The
+//! modules that classify a program's messages use these functions. A list is one string of words
+//! separated by whitespace, and an entry such as `solution*` matches any ending.
 
 use std::sync::LazyLock;
 
@@ -9,7 +11,7 @@ use unicode_normalization::char::is_combining_mark;
 pub static KNOWN: LazyLock<WordLists> =
     LazyLock::new(|| toml::from_str(include_str!("words.toml")).expect("the lists are valid"));
 
-/// Each is described in `words.toml`.
+/// The word lists. `words.toml` describes each of them.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct WordLists {
@@ -47,6 +49,7 @@ pub fn has_phrase(list: &str, text: &str) -> bool {
         .any(|phrase| text.contains(phrase))
 }
 
+/// Returns whether `word` matches an entry of `list`. An entry that ends in `*` matches any ending.
 pub fn is_in(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|entry| {
         entry
@@ -59,7 +62,8 @@ pub fn any_in(list: &str, words: &[String]) -> bool {
     words.iter().any(|word| is_in(list, word))
 }
 
-/// In lower case, without accents, and with each short form of "not" written out.
+/// Splits `text` into lower-case words without accents. Contractions such as "n't" and "cannot"
+/// become "not".
 pub fn words(text: &str) -> Vec<String> {
     let plain: String = text
         .to_lowercase()

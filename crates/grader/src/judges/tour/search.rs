@@ -1,10 +1,19 @@
-//! Follows a student's own search as it runs, and says which steps of the handout's algorithm hold.
+//! Follows a student's backtracking search as it runs, and reports which steps of the handout's
+//! algorithm are correct. The tour judge calls [`follow`] after it has run the test cases.
 //!
-//! An instrumented copy of the program is run on a few small boards (`runs`). Each array or list in
-//! its events may be the board (`candidate`), and may hold the squares in several ways (`layout`).
-//! Each such reading is replayed against the rules (`follower`, `ending`), and the one that makes the
-//! most sense is kept (`fit`). Its `breach`es become the `report`. A `goal` that is too large to
-//! finish is watched as well.
+//! The work has five stages:
+//!
+//! 1. `runs` runs an instrumented copy of the program on a few small boards. The copy reports
+//!    *events*, such as "read `board[2][1]`". Each event comes from a *site*, a place in the
+//!    source.
+//! 2. `candidate` lists the arrays and lists that may be the board, and `layout` lists the ways in
+//!    which their indices may map to squares.
+//! 3. `follower` and `ending` replay the events for each candidate and layout, and record each
+//!    *breach*: an event that breaks a step of the algorithm.
+//! 4. `fit` chooses the candidate and layout that explain the events best.
+//! 5. `report` turns the breaches of that choice into feedback.
+//!
+//! `goal` also watches the first moves on a board that is too large for the search to finish.
 
 mod breach;
 mod candidate;
@@ -27,15 +36,19 @@ use crate::judges::runner::Runner;
 use crate::results::{SearchKind, SearchReport, Step, StepResult};
 use crate::sandbox::SandboxError;
 
-/// What following a search showed.
+/// The results of following a student's search.
 #[derive(Default)]
 pub struct FollowedSearch {
-    /// Is `None` if the handout does not demand backtracking, or nobody asked for the search.
+    /// The result for each step of the algorithm. It is `None` if the assignment does not require
+    /// backtracking, or if the caller did not ask for the search to be followed.
     pub report: Option<SearchReport>,
-    /// A sentence on what the search did on the goal that it did not finish.
+    /// A sentence for the student about the first moves of the search on the goal (a large board,
+    /// such as 8x8), if the program ran out of time there.
     pub on_the_goal: Option<String>,
 }
 
+/// Runs an instrumented copy of `program` on small boards, and checks each step of its search.
+/// Returns an error only if the sandbox fails.
 pub fn follow(
     program: &mut dyn Runner,
     habits: &Habits,
@@ -63,8 +76,11 @@ pub fn follow(
     Ok(followed)
 }
 
-/// Never accuses a program that passes every case. A step that seems broken in one has been
-/// misunderstood, or is broken in a way that does no harm, so it is left untested.
+/// Removes the reports of broken steps, for a program that passes every test case.
+///
+/// In such a program, either the grader misread the step or the mistake does no harm, so the step
+/// becomes untested. The steps `Finish` and `Output` become correct, because the test cases show
+/// that they work.
 pub fn acquit(search: &mut SearchReport) {
     if search.not_followed.is_some() || search.is_absent() {
         return;
@@ -77,7 +93,7 @@ pub fn acquit(search: &mut SearchReport) {
                     ..StepResult::untested(step.name)
                 };
             }
-            // No case can show whether a search is recursive.
+            // Keep this result: passing the test cases does not show that a search is recursive.
             (Step::Recursion, _) => {}
             (_, Some(false)) => *step = StepResult::untested(step.name),
             _ => {}

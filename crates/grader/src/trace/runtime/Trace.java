@@ -19,7 +19,7 @@ public final class Trace {
     private static final int WRITE = 1;
     private static final int TABLE = 2;
 
-    /** The latest use of an array at one site. */
+    /** The latest array access at one site (a place in the student's source). */
     private static final class Use {
         int mode;
         int first;
@@ -89,7 +89,7 @@ public final class Trace {
         }
     }
 
-    /** Returns the index to use, which is 0 if the student's own is outside the array. */
+    /** Records the first index of an array access. Returns that index, or 0 if it is out of range. */
     public static int first(int site, int mode, Object array, int index) {
         Use use = new Use();
         use.mode = mode;
@@ -167,14 +167,14 @@ public final class Trace {
         return cell;
     }
 
-    /** Takes the value of a write that is dropped, since working it out may have an effect. */
+    /** Discards the value of an out-of-range write. It is still evaluated, for its side effects. */
     public static void ignore(Object value) {}
 
     public static void wrote(int site) {
         printUse(site, "w", USES[site].value());
     }
 
-    /** An item is reported if it holds one whole number or two. */
+    /** Reports an item that is added to a collection, if it has one or two integers. Returns it. */
     public static <T> T added(int site, Object list, T item) {
         List<Object> numbers = list instanceof Collection ? numbersIn(item) : new ArrayList<>();
         if (numbers.size() == 1 || numbers.size() == 2) {
@@ -225,7 +225,7 @@ public final class Trace {
         for (Object argument : arguments) {
             boolean isPlain = !(argument instanceof Collection || argument instanceof String);
             List<Object> numbers = isPlain ? numbersIn(argument) : new ArrayList<>();
-            // An object such as a cell may hold a number or two more than its square.
+            // Allow four numbers, because an object may have other fields besides its coordinates.
             fields.addAll(numbers.size() <= 4 ? numbers : new ArrayList<>());
         }
         print(fields.toArray());

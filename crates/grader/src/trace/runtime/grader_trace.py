@@ -16,7 +16,7 @@ NO_ROW = object()
 
 events = 0
 turns = 0
-# Each array is kept, so that no later one is given the same id.
+# Keeps every reported array alive, so that Python cannot reuse its id for another array.
 arrays: dict[int, object] = {}
 
 
@@ -29,7 +29,7 @@ def report(*fields: object) -> None:
 
 
 def number(value: Any) -> int:
-    """The value if it is a whole number, and otherwise a number that stands for it."""
+    """Returns the value as an integer, or an integer that represents it, such as a hash."""
     try:
         return int(value)
     except (TypeError, ValueError, OverflowError):
@@ -37,7 +37,7 @@ def number(value: Any) -> int:
 
 
 def indices(key: Any) -> tuple[int, int | str] | None:
-    """The one or two whole numbers that a key or an item consists of."""
+    """Returns the one or two integers in a key or item, or None. "-" means no second one."""
     if isinstance(key, int):
         return int(key), "-"
     parts = key if isinstance(key, (tuple, list)) else list(getattr(key, "__dict__", {}).values())
@@ -47,7 +47,7 @@ def indices(key: Any) -> tuple[int, int | str] | None:
 
 
 class Cells:
-    """Stands for `array` or `array[row]`, and reports each use of one of its cells."""
+    """Wraps `array` or `array[row]`, and reports each read and write of its cells."""
 
     def __init__(self, site: int, mode: int, array: Any, row: Any = NO_ROW) -> None:
         self.site, self.mode, self.array, self.row = site, mode, array, row
@@ -56,7 +56,7 @@ class Cells:
         return self.array if self.row is NO_ROW else self.array[self.row]
 
     def is_outside(self, key: Any) -> bool:
-        """A negative index counts as outside a list of lists, though Python would allow it."""
+        """Returns whether `key` is out of range. A negative index into a list of lists counts."""
         if not isinstance(self.array, (list, tuple)) or not isinstance(key, int):
             return False
         if self.row is NO_ROW:
@@ -86,7 +86,7 @@ class Cells:
         return value
 
     def taken(self, first: Any) -> Any:
-        """What a read outside the array gives, where the cells are not numbers."""
+        """Returns the value for an out-of-range read, unless the array is a board of integers."""
         return "#" if first is None or isinstance(first, str) else first
 
     def __setitem__(self, key: Any, value: Any) -> None:
@@ -118,7 +118,7 @@ def report_call(site: int, arguments: tuple[Any, ...]) -> None:
 
 
 def function(site: int) -> Callable[[Any], Any]:
-    """Decorates a function so that its calls are reported. An exception leaves no call."""
+    """Makes a function report each call and its end. An exception reports no end."""
 
     def decorate(original: Any) -> Any:
         def plain(*arguments: Any, **named: Any) -> Any:

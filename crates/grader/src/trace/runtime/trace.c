@@ -1,4 +1,5 @@
-// The runtime of an instrumented C or C++ program. It is pasted into the main file, after trace.h.
+// The runtime of an instrumented C or C++ program: the rewritten code calls these functions to
+// report its events. The grader pastes this file into the main file, after trace.h.
 #include "trace.h"
 
 #define GRADER_QUOTED(text) #text
@@ -17,7 +18,8 @@ enum { GRADER_MOST_SITES = 1 };
 enum { GRADER_MOST_WATCHED = 256, GRADER_TURNS_FOR_EACH_EVENT = 100 };
 enum { GRADER_READ, GRADER_WRITE, GRADER_TABLE, GRADER_ESCAPE };
 
-// The latest use of an array at one site, or a cell that is watched for a change.
+// The latest array access at one site (a place in the source), or a cell that is watched for
+// changes.
 struct grader_use {
     int site, has_second, is_outside, is_unset;
     const void *array, *cell;
@@ -29,7 +31,8 @@ static struct grader_use grader_uses[GRADER_MOST_SITES], grader_watched[GRADER_M
 static char grader_arguments[120];
 static int grader_events, grader_watched_cells, grader_turns;
 
-// Nothing is buffered, so a program that crashes has already printed its events.
+// Prints one event line without buffering, so that no event is lost if the program crashes. Ends
+// the program when it reaches the limit on events.
 static void grader_print(const char *text) {
     char line[160];
     const int length = __builtin_snprintf(line, sizeof line, "\036%s\n", text);
@@ -47,7 +50,7 @@ static long long grader_number(const void *cell, long bytes) {
     }
 }
 
-// A read has no `after`.
+// Prints a write event with the value `*after`, or a read event if `after` is null.
 static void grader_print_use(const struct grader_use *use, const long long *after) {
     char second[24] = "-", before[24] = "?", written[24] = "", text[150];
     if (use->has_second) __builtin_snprintf(second, sizeof second, "%ld", use->second);
@@ -58,7 +61,7 @@ static void grader_print_use(const struct grader_use *use, const long long *afte
     grader_print(text);
 }
 
-// Reports each watched cell that has changed, as through a reference.
+// Reports a write for each watched cell whose value has changed, for example through a reference.
 static void grader_report_changes(void) {
     int place;
     for (place = 0; place < grader_watched_cells; place++) {
@@ -104,7 +107,8 @@ void grader_second_index(int site, long extent, long second) {
 long grader_row(int site) { return grader_uses[site].is_outside ? 0 : grader_uses[site].first; }
 long grader_column(int site) { return grader_uses[site].is_outside ? 0 : grader_uses[site].second; }
 
-// GCC fills memory that was never set with the byte 0xfe, and clang fills it with 0xaa.
+// Returns whether a cell is uninitialised. The compiler is told to fill such memory with a pattern,
+// which is the byte 0xfe for GCC and 0xaa for clang.
 static int grader_is_unset(const void *cell, long bytes) {
     return bytes > 0 && (__builtin_memcmp(cell, "\376\376\376\376\376\376\376\376", (unsigned long)bytes) == 0 ||
                          __builtin_memcmp(cell, "\252\252\252\252\252\252\252\252", (unsigned long)bytes) == 0);

@@ -1,23 +1,25 @@
-// What an instrumented C or C++ file needs. It is pasted into each file, and includes no header, since
-// a header's names could clash with the student's. trace/events.rs describes the events.
+// The declarations and macros that an instrumented C or C++ file uses to report its events. The
+// grader pastes this file into each source file. It includes no header, because a header's names
+// could clash with the student's. trace/events.rs describes the events.
 #ifndef GRADER_TRACE_H
 #define GRADER_TRACE_H
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-// An extent is the number of items in an array, or -1 if that is not known.
+// These two record the indices of an array access. `extent` is the length of the array, or -1 if
+// the length is unknown.
 void grader_first_index(int site, const void *array, long extent, long first);
 void grader_second_index(int site, long extent, long second);
-// These two give the indices to use, which are 0 if the student's own are outside the array.
+// These two return the indices to use: the student's own, or 0 if the access is out of range.
 long grader_row(int site);
 long grader_column(int site);
-// Reports a use of the cell, and returns the cell to use in its place. `bytes` is 0 for a cell that
-// is not a whole number.
+// Reports an access to `cell`. Returns `cell`, or a dummy cell if the access is out of range.
+// `bytes` is the size of the cell, or 0 if it is not an integer.
 void *grader_cell(int site, int mode, void *cell, long bytes);
 void grader_wrote(int site, const void *cell, long bytes);
 void grader_added(int site, long items, int numbers, long first, long second);
-// Adds an argument to the next call that is reported, if it is a whole number or has room for two ints.
+// Adds an argument to the next call event, if it is an integer or has the size of two ints.
 void grader_argument(const void *argument, long room, long bytes);
 int grader_call(int site);
 void grader_leave(const int *site);
@@ -28,7 +30,8 @@ void grader_turn(void);
 }
 #endif
 
-// It says `signed`, since some programs define `int` as `long long`.
+// Reports a call, and reports its end when the function returns. The type is written `signed`,
+// because some programs define `int` as `long long`.
 #define GRADER_CALL(site) signed grader_frame __attribute__((cleanup(grader_leave))) = grader_call(site)
 
 #ifdef __cplusplus
@@ -36,14 +39,16 @@ void grader_turn(void);
 namespace grader {
 template <class T> T &any();
 
-// Each overload that takes an int is preferred, where it compiles, to the one that takes a long.
+// In each pair of overloads, the compiler chooses the one that takes an int if it compiles for T.
+// The one that takes a long is the fallback.
 template <class T> auto bytes_in(const T *, int) -> decltype(T() % 2, long()) { return sizeof(T); }
 template <class T> long bytes_in(const T *, long) { return 0; }
 
 template <class T> auto items_in(const T &list, int) -> decltype(long(list.size())) { return long(list.size()); }
 template <class T> long items_in(const T &, long) { return -1; }
 
-// An array whose size is a variable cannot be given to a template, so it is taken as a pointer.
+// The address and length of an array. A variable-length array cannot be passed to a template, so it
+// is treated as a pointer with the unknown length -1.
 struct Array {
     const void *address;
     long extent;
@@ -58,7 +63,8 @@ inline void first_index(int site, Array array, long first) { grader_first_index(
 template <class T> T &cell(int site, int mode, T &place) {
     return *static_cast<T *>(grader_cell(site, mode, (void *)&place, bytes_in(&place, 0)));
 }
-// A const vector<bool> gives a bool, and any other gives an object that stands for one bit.
+// Overloads for vector<bool>. Indexing a const one returns a bool, and indexing any other returns a
+// proxy object for one bit.
 inline bool cell(int site, int mode, bool &&bit) { return *static_cast<bool *>(grader_cell(site, mode == 3 ? 0 : mode, &bit, 1)); }
 template <class Bit> struct ReportedBit {
     Bit bit;
@@ -79,7 +85,7 @@ template <class T> auto wrote(int site, const T &bit, int) -> decltype(any<T>().
 }
 template <class T> void wrote(int site, const T &place, long) { grader_wrote(site, &place, bytes_in(&place, 0)); }
 
-// An item is reported if it is a whole number, or has just the room for two ints.
+// Reports an item that is added to a list, if it is an int or has the size of two ints.
 template <class List, class T> T &&added(int site, const List &list, T &&item) {
     int numbers[2] = {0, 0};
     const bool is_number = bytes_in(&item, 0) == sizeof(int);
@@ -105,12 +111,13 @@ template <class T> void argument(T *const &) {}
 #define GRADER_EXTENT(array) \
     (__builtin_types_compatible_p(__typeof__(array), __typeof__(&(array)[0])) ? -1L : (long)(sizeof(array) / sizeof((array)[0])))
 #define GRADER_FIRST(site, array, first) grader_first_index(site, array, GRADER_EXTENT(array), (long)(first))
-// The first four classes of type are the kinds of whole number.
+// The size of an integer value, or 0 for any other type. Type classes up to 4 are the integer
+// types.
 #define GRADER_BYTES(place) (__builtin_classify_type(place) <= 4 ? (long)sizeof(place) : 0L)
 #define GRADER_CELL(site, mode, indices, place) \
     (*((indices), (__typeof__(place) *)grader_cell(site, mode, (void *)&(place), GRADER_BYTES(place))))
 #define GRADER_WROTE(site, place) grader_wrote(site, &(place), GRADER_BYTES(place))
-// The fifth class of type is the pointers.
+// Adds an argument to the next call event, unless it is a pointer (type class 5).
 #define GRADER_ARGUMENT(name) grader_argument(&(name), __builtin_classify_type(name) == 5 ? 0L : (long)sizeof(name), GRADER_BYTES(name))
 
 #endif

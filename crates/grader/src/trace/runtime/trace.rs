@@ -1,5 +1,6 @@
-// The runtime of an instrumented Rust program. It is pasted into the crate's root, as a module.
-// trace/events.rs describes the events.
+// The runtime of an instrumented Rust program: the rewritten code calls these functions to report
+// its events. The grader pastes this file into the crate's root as a module. trace/events.rs
+// describes the events.
 
 use std::any::type_name;
 use std::io::Write;
@@ -26,9 +27,9 @@ fn is_number(name: &str) -> bool {
     NUMBERS.split(' ').any(|number| number == name)
 }
 
-/// Reads a signed number that has this many bytes.
+/// Reads a signed integer that is `bytes` bytes long from the address `place`.
 unsafe fn number_at(place: *const u8, bytes: usize) -> i64 {
-    // SAFETY: the caller gives the address of so many bytes.
+    // SAFETY: the caller guarantees that `bytes` bytes can be read at `place`.
     unsafe {
         match bytes {
             1 => i64::from(*place as i8),
@@ -39,16 +40,17 @@ unsafe fn number_at(place: *const u8, bytes: usize) -> i64 {
     }
 }
 
-/// The value if it is a whole number, and otherwise the place of its variant, which is 0 for `None`.
+/// Formats a value as an integer. For an enum, that is the index of its variant: 0 for `None`.
 fn number<T>(value: &T) -> String {
     if is_number(type_name::<T>()) {
-        // SAFETY: the value is a number of its own size.
+        // SAFETY: `T` is an integer type, so all `size_of::<T>()` bytes can be read.
         return unsafe { number_at((value as *const T).cast(), size_of::<T>()) }.to_string();
     }
     format!("{:?}", discriminant(value)).replace(|c: char| !c.is_ascii_digit(), "")
 }
 
-/// The start of an event about one cell. A negative number that was cast to an index is shown as it was.
+/// Formats the first fields of a read or write event. An index is printed as signed, so that `-1 as
+/// usize` appears as -1.
 fn cell_event(
     letter: char,
     site: usize,
@@ -60,7 +62,8 @@ fn cell_event(
     format!("{letter} {site} {array} {} {second}", first as isize)
 }
 
-/// `first_cell` stands in for a cell that is outside the array, unless the cells are numbers.
+/// Reports a read and returns the cell. If the index is out of range, it returns 1 ("visited") for
+/// a board of integers, and otherwise `first_cell`.
 fn read<'a, T>(
     event: &dyn Fn() -> String,
     mode: u8,
@@ -128,8 +131,8 @@ pub fn write_two<T, Row: AsMut<[T]>>(
     );
 }
 
-/// The value if it is a whole number. A value that has room for just two numbers, as a pair or a
-/// `Point` has, gives those two.
+/// Formats the integers in a value: the value itself, or both halves of a value that has the size
+/// of two integers, such as a pair or a `Point`. Returns an empty string for any other value.
 pub fn numbers_in<T>(value: &T) -> String {
     let (name, half) = (type_name::<T>(), size_of::<T>() / 2);
     if is_number(name) {
@@ -153,7 +156,8 @@ pub fn added<T>(site: usize, items: usize, item: T) -> T {
     item
 }
 
-/// Reports a call when it is made, and leaving that call when it is dropped.
+/// Reports the start of a recursive call when it is created, and the end of the call when it is
+/// dropped.
 pub struct CallGuard(usize);
 
 impl CallGuard {

@@ -1,16 +1,21 @@
-//! Each way in which a search can be seen to break a step, with what the student is told about it.
+//! Lists the mistakes that the grader can see while it follows a student's search. A *breach* is
+//! one event that breaks a step of the handout's algorithm, such as a move off the board. Each kind
+//! of breach belongs to one step, and has a message and a hint for the student.
 
 use tourboard::Point;
 
 use crate::judges::tour::naming::Naming;
 use crate::results::Step;
 
+/// One mistake that was seen in a run of a student's search.
 #[derive(Clone, Debug)]
 pub struct Breach {
     pub kind: BreachKind,
-    /// The site whose line is named, if one is known.
+    /// The place in the source to show the student, as an index into the run's sites, if it is
+    /// known.
     pub site: Option<usize>,
-    /// How many moves and returns the knight had made by then.
+    /// The length of the run's history of moves and backtracks at the breach. The replay stops
+    /// there.
     pub moment: usize,
 }
 
@@ -58,12 +63,13 @@ pub enum BreachKind {
         from: Point,
         to: Point,
     },
-    /// `tried` is how many moves from this square had failed before.
+    /// The search gave up on `from` without trying `to`. It had tried `tried` other moves from
+    /// there.
     SkipsAMove {
         from: Point,
         to: Point,
         tried: usize,
-        /// Whether every move that had failed by then had been undone.
+        /// Whether the program had undone every failed move up to that time.
         is_all_undone: bool,
     },
     LeftMarked {
@@ -85,7 +91,8 @@ pub enum BreachKind {
     GoesOnWhenFull,
     ReturnsFalseWhenFull,
     MissingReturn,
-    /// `seen` is what the judge says of the output.
+    /// The search succeeded, but its board was not printed correctly. `seen` is the judge's message
+    /// about the output.
     TourNotPrinted {
         seen: String,
     },
@@ -118,7 +125,8 @@ impl BreachKind {
         }
     }
 
-    /// The square to point at in a replay.
+    /// Returns the square to highlight on the replay page, or `None` if the breach is not about a
+    /// square.
     pub fn square(&self) -> Option<Point> {
         match *self {
             Self::StartElsewhere { marked: square }
@@ -139,7 +147,8 @@ impl BreachKind {
         }
     }
 
-    /// What happened, to follow "On 5x5 from (0, 0), ", and then a hint.
+    /// Returns a message and a hint for the student. The message starts in lower case, because it
+    /// follows words such as "On 5x5 from (0, 0), ".
     pub fn describe(&self, naming: Naming) -> (String, &'static str) {
         let name = |square: &Point| naming.name(*square);
         match self {
@@ -326,7 +335,8 @@ impl BreachKind {
             ),
             Self::TourNotPrinted { seen } => (
                 format!(
-                    "your search succeeded, but your program did not print the board correctly: {seen}."
+                    "your search succeeded, but your program did not print the board \
+                     correctly: {seen}."
                 ),
                 "Print every square of the board that the search filled, with each row on its \
                  own line.",

@@ -1,7 +1,10 @@
-//! Finds the arrays, lists and arguments that may be the board, and what the program did to each.
+//! Finds the *candidates*: the arrays, lists and call arguments that may be the board in a
+//! student's program. For each candidate it turns the events of every run into [`BoardAction`]s,
+//! which the follower replays. A *mark* is a write that records a square as visited.
 //!
-//! One board goes by many names, and a board that is passed by value has many addresses. So two sites
-//! are taken to use the same board if they ever touch the same array.
+//! A board has different names in different functions, and a board passed by value has many
+//! addresses. So two *sites* (places in the source) count as using the same board if they ever
+//! access the same array.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -10,65 +13,72 @@ use petgraph::unionfind::UnionFind;
 use super::traced_run::TracedRun;
 use crate::trace::{Access, Arguments, Event, Index, SiteKind, Value};
 
-/// A write this close to a mark may give that square's number in another array.
+/// How many events before and after a mark to search for a write of the move number to another
+/// array.
 const NEARBY_EVENTS: usize = 3;
 
-/// One array or list, seen as if it were the board.
+/// An array, list or set of call arguments that may be the board, with what the program did to it.
 pub struct BoardCandidate {
-    /// For each run, in order.
+    /// The actions in each run, in the order of the runs.
     pub actions: Vec<Vec<BoardAction>>,
     /// The value of a square that the knight has not visited.
     pub free: Value,
     pub source: MarkSource,
-    /// Whether the search is seen to look at its squares.
+    /// Whether any event shows the program reading a square of this candidate.
     pub is_read: bool,
-    /// Whether the knight's moves are numbered one after another.
+    /// Whether the marks have consecutive move numbers, such as 1, 2, 3.
     pub is_numbered: bool,
 }
 
-/// Where a candidate's marks come from.
+/// The kind of data that shows which squares the knight visits.
 #[derive(Clone, Copy, PartialEq)]
 pub enum MarkSource {
     Array,
-    /// A list or set of squares, of which only the additions are seen.
+    /// A list or set of squares. Only additions to it are traced.
     List,
-    /// The square that each recursive call is given. This serves where the board itself is not seen.
+    /// The square that is passed to each recursive call. This is used when the board is not traced.
     Arguments,
 }
 
+/// One event of a run, described by its effect on a candidate board.
 #[derive(Clone, Copy)]
 pub enum BoardAction {
     Read(CellUse),
-    /// `number` is the visit number that goes with the write, if there may be one.
+    /// A write of the value `after`. `number` is the move number that goes with it, if one was
+    /// found.
     Write {
         cell: CellUse,
         after: Value,
         number: Option<i64>,
     },
-    /// A call is given this square. One that makes no call of its own may only be refusing it.
+    /// A recursive call was passed this square. If the call makes no further call, it may only have
+    /// rejected the square.
     Enter {
         cell: CellUse,
         makes_a_call: bool,
     },
-    /// Anything that is not about this candidate.
+    /// An event that does not use this candidate, such as a return or a use of another array.
     Other(Event),
 }
 
+/// One read or write of a cell of a candidate board.
 #[derive(Clone, Copy)]
 pub struct CellUse {
     pub site: usize,
     pub index: Index,
-    /// What it held when it was read or written.
+    /// The value in the cell when it was read, or just before it was written.
     pub value: Value,
 }
 
+/// Identifies one array or list across all runs.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum ContainerKey<'a> {
-    /// One of the sites that use the array.
+    /// An array, identified by one representative of the sites that use it.
     Array(usize),
     List(&'a str),
 }
 
+/// Returns a candidate for each array or list that the program changes in `runs`.
 pub fn all(runs: &[TracedRun]) -> Vec<BoardCandidate> {
     let Some(sites) = runs.first().map(|run| &run.trace.sites) else {
         return Vec::new();
@@ -109,7 +119,8 @@ pub fn all(runs: &[TracedRun]) -> Vec<BoardCandidate> {
     candidates.collect()
 }
 
-/// Each argument of each recursive function may be a square's number, and each two in a row its coordinates.
+/// Returns the candidates made from the arguments of recursive calls. Any integer argument may be
+/// the number of a square, and any two adjacent integer arguments may be its coordinates.
 pub fn among_arguments(runs: &[TracedRun]) -> Vec<BoardCandidate> {
     let mut places = BTreeSet::new();
     for event in runs.iter().flat_map(|run| &run.trace.events) {
@@ -132,6 +143,8 @@ pub fn among_arguments(runs: &[TracedRun]) -> Vec<BoardCandidate> {
     candidates.collect()
 }
 
+/// Converts a run's events to actions, adding an `Enter` after each call of `function`. `index_in`
+/// picks the square out of the call's arguments.
 fn entries(
     events: &[Event],
     function: usize,
@@ -162,6 +175,7 @@ fn is_a_read(event: &Event) -> bool {
     matches!(event, Event::Access(Access { after: None, .. }))
 }
 
+/// Groups the sites (places in the source) that access the same array in any run.
 fn sites_by_array(runs: &[TracedRun], sites: usize) -> UnionFind<usize> {
     let mut groups = UnionFind::new(sites);
     for run in runs {
@@ -176,11 +190,11 @@ fn sites_by_array(runs: &[TracedRun], sites: usize) -> UnionFind<usize> {
     groups
 }
 
-/// Drops the uses that go along a row or a column, as clearing, copying and printing a board do. A
-/// knight never looks at three neighbouring squares in a row.
+/// Returns `events` without the accesses that sweep along a row or a column, as loops do that
+/// clear, copy or print a board. A knight's search never accesses three adjacent squares in a line.
 pub fn without_sweeps(events: &[Event]) -> Vec<Event> {
     let mut is_swept = vec![false; events.len()];
-    // The last two uses at each site, each with its place among the events.
+    // For each site, its two latest accesses and their indices in `events`.
     let mut latest: HashMap<usize, [Option<(usize, Access)>; 2]> = HashMap::new();
     for (place, event) in events.iter().enumerate() {
         match *event {
@@ -192,7 +206,9 @@ pub fn without_sweeps(events: &[Event]) -> Vec<Event> {
                         (is_swept[first.0], is_swept[second.0], is_swept[place]) =
                             (true, true, true);
                     }
-                    // A loop that fills a border jumps from one side of it to the other.
+                    // A loop that fills a border jumps from one side of the board to the other. So
+                    // a write also belongs to the sweep if it writes the same value as the swept
+                    // write before it.
                     is_swept[place] |= is_swept[second.0]
                         && access.after.is_some()
                         && access.after == second.1.after;
@@ -210,7 +226,7 @@ pub fn without_sweeps(events: &[Event]) -> Vec<Event> {
     kept.map(|(&event, _)| event).collect()
 }
 
-/// The step from one index to the next, if they are neighbours.
+/// Returns the step from one index to the other, or `None` if the two cells are not adjacent.
 fn stride(from: Index, to: Index) -> Option<(i32, i32)> {
     let step = match (from, to) {
         (Index::One(from), Index::One(to)) => (to - from, 0),
@@ -220,6 +236,8 @@ fn stride(from: Index, to: Index) -> Option<(i32, i32)> {
     (step.0.abs() + step.1.abs() == 1).then_some(step)
 }
 
+/// Converts a run's events to actions on one candidate. `is_own` selects the candidate's events.
+/// `has_only_flags` means that it stores values such as `true`, and not move numbers.
 fn actions(
     events: &[Event],
     is_own: &dyn Fn(&Event) -> bool,
@@ -263,7 +281,8 @@ fn actions(
     actions.collect()
 }
 
-/// Beside `visited[y][x] = true`, a program may write `board[y][x] = number`.
+/// Returns the number that a nearby event writes at the same index of another array, if there is
+/// one. For example, `board[y][x] = number` may come just after `visited[y][x] = true`.
 fn number_beside(write: Access, events: &[Event], place: usize) -> Option<i64> {
     let (after, before) = (events[place + 1..].iter(), events[..place].iter().rev());
     let mut nearby = after.take(NEARBY_EVENTS).chain(before.take(NEARBY_EVENTS));
@@ -302,8 +321,11 @@ impl BoardCandidate {
         candidate
     }
 
-    /// A program may mark with `'Y'` and clear with `'N'`, on a board that began as zeros. A value
-    /// that is never written on a new cell, and that the search later marks over, means "free" too.
+    /// Replaces a second "free" value with `self.free` in all actions.
+    ///
+    /// For example, a board may start as zeros, be marked with `'Y'` and be cleared with `'N'`. The
+    /// value `'N'` is recognised because it only ever replaces the mark, and is later marked over
+    /// again.
     fn treat_cleared_value_as_free(&mut self) {
         let writes = self
             .actions
@@ -336,7 +358,8 @@ impl BoardCandidate {
         }
     }
 
-    /// The writes of one run that give a cell another value than the free one, with their numbers.
+    /// Returns the actions of one run that mark a square as visited, each with its move number if
+    /// known.
     pub fn marks(&self, run: usize) -> impl Iterator<Item = (CellUse, Option<i64>)> {
         self.actions[run].iter().filter_map(|action| match *action {
             BoardAction::Write {
@@ -349,14 +372,15 @@ impl BoardCandidate {
         })
     }
 
-    /// Whether nearly all cells start out alike, as those of a table of access numbers do not.
+    /// Returns whether at least three quarters of the changed cells began with the "free" value.
+    /// That is true of a board, but not of a table of access numbers.
     pub fn starts_out_uniform(&self) -> bool {
         let values = Vec::from_iter(self.actions.iter().flat_map(|run| first_values(run)));
         values.iter().filter(|&&value| value == self.free).count() * 4 >= values.len() * 3
     }
 }
 
-/// What each cell held when it was first changed.
+/// Returns the value that each cell had just before the program first changed it.
 fn first_values(actions: &[BoardAction]) -> impl Iterator<Item = Value> {
     let mut changed = HashSet::new();
     actions.iter().filter_map(move |action| match *action {

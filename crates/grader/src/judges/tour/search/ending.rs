@@ -1,7 +1,10 @@
-//! How a search ends, and whether the program prints what the search found.
+//! Checks the last two steps of a student's search: stopping when the board is full, and printing
+//! what the search found. The follower tells an [`EndingChecker`] about moves and returns, and asks
+//! for its judgement when the run is over.
 //!
-//! A call that returns after a success looks just like one that gives up. So the moves that a call
-//! left untried are held against it only once the search is seen to go on, or to fail.
+//! A call that returns after a success looks the same as a call that gives up. So a move that a
+//! call left untried is only an *unconfirmed* breach, until the search is seen to continue or to
+//! fail.
 
 use tourboard::Size;
 
@@ -11,35 +14,43 @@ use super::traced_run::{PrintedAnswer, TracedRun};
 use crate::judges::tour::settings::TourJudge;
 use crate::results::Step;
 
-/// How far the knight has got.
+/// The length of the knight's path at one moment of a run.
 #[derive(Clone, Copy, Default)]
 pub struct PathProgress {
     pub visited: usize,
-    /// It is one less than `visited` if the start was never marked.
+    /// The number of path squares that the program has marked as visited. It is one less than
+    /// `visited` if the starting square was never marked.
     pub marked: usize,
     pub moment: usize,
 }
 
+/// The state needed to judge how one run of a search ends.
 #[derive(Default)]
 pub struct EndingChecker {
     area: usize,
     at_last_move: PathProgress,
-    /// Whether the board has been full. In a search for one tour, the other steps then stop counting.
+    /// Whether the board has been full, in a search for a single tour. From then on, only the steps
+    /// of stopping and printing are checked.
     is_full: bool,
     has_found_one_of_many: bool,
-    /// Whether `true` was first returned with a shorter path.
+    /// Whether the search returned `true` with the board not yet full, before any `ignored_true`.
+    /// In such a program `true` may mean failure.
     is_true_elsewhere: bool,
-    /// A `true` that was returned when the path was as long as a tour, and that a move then followed.
+    /// The breach to report if the search returned `true` with a full path and then made another
+    /// move.
     ignored_true: Option<Breach>,
-    /// Since the last move: the breaches that count if this was no success, and where a call gave up.
+    /// The breaches since the last move that count only if the search has not succeeded.
     unconfirmed: Vec<Breach>,
+    /// Set if a call has given up since the last move. It has the site of that `return`, if known.
     gave_up_at: Option<Option<usize>>,
-    /// Since the last move: where `true` was first returned, and the value and site of the last return.
+    /// The site of the first `return true` since the last move, and the path's length at that time.
     first_true: Option<(Option<usize>, PathProgress)>,
+    /// The value and the site of the latest `return`.
     last_return: Option<(i64, usize)>,
-    /// Whether a move has followed a `true`, which then cannot be what the program means by success.
+    /// Whether the search made a move after returning `true`. If so, `true` does not mean success
+    /// in this program.
     goes_on_after_true: bool,
-    /// After the board was full: the first sign that the program did not notice.
+    /// The first sign, after the board became full, that the program did not notice its success.
     missed_success: Option<Breach>,
 }
 
@@ -86,12 +97,14 @@ impl EndingChecker {
         }
     }
 
+    /// Treats a program that exits inside its search as if the search had returned `true`.
     pub fn note_exit(&mut self, site: Option<usize>, progress: PathProgress) {
         self.first_true = Some((site, progress));
         self.last_return = site.map(|site| (1, site));
     }
 
-    /// The search goes on, so the calls that have returned since the last move had given up.
+    /// Moves the unconfirmed breaches into `observed`. This is called once it is clear that the
+    /// calls which returned since the last move had given up, and had not succeeded.
     pub fn confirm(&mut self, observed: &mut RunObservations, call: Option<usize>) {
         if let Some((_, progress)) = self.first_true.take() {
             self.goes_on_after_true = true;
@@ -112,9 +125,11 @@ impl EndingChecker {
         Breach { kind, site, moment }
     }
 
-    /// Judges the last two steps, once the run is over.
+    /// Judges the steps `Finish` and `Output` after the run has ended, and records the results in
+    /// `observed`.
     pub fn judge(mut self, observed: &mut RunObservations, run: &TracedRun, judge: &TourJudge) {
-        // Where `true` means failure, it is returned at every length of path.
+        // Do not report an ignored `true` if the program also returns `true` for shorter paths: it
+        // may use `true` to mean failure.
         if let Some(breach) = self.ignored_true.take()
             && !judge.tries_every_path()
             && !self.is_true_elsewhere
@@ -143,6 +158,7 @@ impl EndingChecker {
         }
     }
 
+    /// Judges a run whose search filled the board: the program should stop and print the tour.
     fn judge_full_board(self, observed: &mut RunObservations, printed: &PrintedAnswer) {
         let is_a_tour = !observed.breaks(Step::Start) && !observed.breaks(Step::Undo);
         let is_shown = if is_a_tour {
@@ -178,6 +194,7 @@ impl EndingChecker {
         self.breach(BreachKind::TourNotPrinted { seen }, None)
     }
 
+    /// Judges a run whose search reported success although the follower never saw a complete tour.
     fn judge_claim_of_success(
         self,
         observed: &mut RunObservations,
@@ -186,7 +203,8 @@ impl EndingChecker {
         progress: PathProgress,
     ) {
         let (visited, area) = (progress.visited, self.area);
-        // A count that was never undone reaches the area too soon, through no fault of the test.
+        // After a bad undo or a bad start, the program's move counter can reach the board's area
+        // too soon. Its test for a full board is then not to blame.
         let may_miscount = observed.breaks(Step::Undo) || observed.breaks(Step::Start);
         let breach = |kind| Breach {
             kind,
@@ -207,12 +225,14 @@ impl EndingChecker {
         }
     }
 
+    /// Judges a run whose search found no tour: the program should say that there is none.
     fn judge_failure(mut self, observed: &mut RunObservations, printed: &PrintedAnswer) {
         let (visited, area) = (self.at_last_move.visited, self.area);
         let first_breach = self.unconfirmed.first();
         let had_a_move =
             first_breach.is_some_and(|breach| breach.moment == self.at_last_move.moment);
-        // A search that returns nothing shows only by stopping that it takes itself to have finished.
+        // A search function with no return value cannot return `true`. If it stops with a move
+        // still available and prints a board, assume that it believes it has succeeded.
         let may_claim_success =
             self.last_return.is_none() && had_a_move && printed.has_board && !printed.says_no;
         if may_claim_success && visited + 1 == area {
@@ -221,7 +241,7 @@ impl EndingChecker {
                 self.gave_up_at.flatten(),
             ));
         }
-        // Clearing the whole board after a search that has failed is no fault.
+        // A program may clear the whole board after a failed search. That is not a mistake.
         self.unconfirmed
             .retain(|breach| !matches!(breach.kind, BreachKind::ClearsThePath { .. }));
         self.confirm(observed, None);

@@ -1,7 +1,9 @@
-//! Chooses which array is the board, and how it holds the squares.
+//! Decides which array in a student's program is the board, and how its indices map to squares. A
+//! *fit* is one such choice, together with the result of replaying every run under that choice.
 //!
-//! A layout must put the first mark on the typed start, or a knight's move from it. Of those that do,
-//! the one in which the least goes wrong is taken, so a student always gets the kindest reading.
+//! A *mark* is a write that records a square as visited. Layouts are preferred if they put the
+//! first mark on the requested starting square, or a knight's move from it. Among those layouts,
+//! the one with the fewest broken steps wins, so that the student gets the benefit of any doubt.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -18,16 +20,16 @@ use crate::results::Step;
 use crate::trace::Index;
 use crate::transcript::is_knights_move;
 
-/// The first mark is on the start. An agreement of 1 means that it is a knight's move away.
+/// The score from [`agreement`] when the first marked square is the requested starting square.
 pub const EXACT_AGREEMENT: usize = 2;
 
-/// One reading of a program's runs.
+/// One choice of board and layout, with what the program's runs show under that choice.
 pub struct BoardFit {
     pub layout: ArrayLayout,
     pub source: MarkSource,
-    /// Whether the program was seen to look at the squares of its board.
+    /// Whether any event shows the program reading a square of this board.
     pub is_read: bool,
-    /// For each run, in order.
+    /// The observations from each run, in the order of the runs.
     pub observed: Vec<RunObservations>,
 }
 
@@ -44,11 +46,14 @@ impl BoardFit {
         self.total(|run| run.moves_in_calls)
     }
 
+    /// Returns whether at least 90% of the moves are knight's moves.
     fn is_mostly_right(&self) -> bool {
         self.total(|run| run.knights_moves) * 10 >= self.moves() * 9
     }
 
-    /// In a narrow flat array, a number that only counts up or down can pass for one knight's move.
+    /// Returns whether the knight moved in at least three different directions. In a narrow
+    /// one-dimensional array, an index that only counts up or down can look like one knight's move
+    /// repeated.
     fn has_varied_moves(&self) -> bool {
         let offsets = self.observed.iter().flat_map(|run| &run.offsets);
         HashSet::<&Point>::from_iter(offsets).len() >= 3
@@ -59,7 +64,9 @@ impl BoardFit {
     }
 }
 
-/// Returns `None` if nothing in the program behaves like a board.
+/// Returns the choice of board and layout that best explains `runs`, or `None` if nothing in the
+/// program behaves like a board. Arrays and lists are tried first, then the arguments of recursive
+/// calls.
 pub fn best(runs: &[TracedRun], judge: &TourJudge) -> Option<BoardFit> {
     let on_a_board = best_among(candidate::all(runs), runs, judge);
     if on_a_board
@@ -69,7 +76,8 @@ pub fn best(runs: &[TracedRun], judge: &TourJudge) -> Option<BoardFit> {
         return on_a_board;
     }
     let by_arguments = best_among(candidate::among_arguments(runs), runs, judge);
-    // A board shows more than the arguments do, so it is kept unless they make more sense.
+    // An array or list shows more than call arguments do. Prefer the arguments only if the array
+    // shows no moves, or if the arguments give mostly knight's moves.
     let has_moves = on_a_board.as_ref().is_some_and(|fit| fit.moves() > 0);
     by_arguments
         .filter(|fit| !has_moves || fit.is_mostly_right())
@@ -98,6 +106,8 @@ fn best_among(
     fits.max_by_key(|(rank, _)| *rank).map(|(_, fit)| fit)
 }
 
+/// Returns whether `fit` looks like a real search on a board, and not like an unrelated array whose
+/// indices resemble knight's moves by chance.
 fn is_plausible(
     fit: &BoardFit,
     candidate: &BoardCandidate,
@@ -109,7 +119,8 @@ fn is_plausible(
     let exact_starts = exact_starts(candidate, fit.layout, runs);
     let is_a_path = match moves {
         0 => !has_deep_calls && candidate.source == MarkSource::Array && !is_flat(candidate),
-        // A tour that is written down after a recursive search is not that search.
+        // The program has a recursive search, but these marks were not made in nested calls. This
+        // array probably only stores the tour after the search has found it.
         _ if runs.iter().any(TracedRun::has_a_branching_recursion)
             && !fit
                 .observed
@@ -118,32 +129,37 @@ fn is_plausible(
         {
             false
         }
-        // Without calls, only its marks show where a search goes back to, and those can mislead.
+        // Without recursive calls, only the marks show where the search backtracks to, and they can
+        // mislead. So accept the array only if every move is a knight's move.
         _ if fit.moves_in_calls() == 0 => knights_moves == moves && moves >= 3,
-        // A first mark that follows the typed start from run to run is on a board, however the knight
-        // then moves.
+        // If the first mark matches three different requested starts, the array is the board, even
+        // if many later moves are wrong.
         _ if exact_starts >= 3 && !is_flat(candidate) => knights_moves >= 3,
-        // One square in six or so is a knight's move from another by chance, and wrong offsets that
-        // add up still make some real moves.
+        // Require 40% of the moves to be knight's moves. About one pair of squares in six is a
+        // knight's move apart by chance, and a program that wrongly accumulates its offsets still
+        // makes some real moves.
         _ => {
             knights_moves >= 3
                 && knights_moves * 5 >= moves * 2
                 && (fit.has_varied_moves() || !is_flat(candidate))
         }
     };
-    // A reading that missed a tour which the program then printed is not the true one. A board that
-    // is one square short can read as a tour from 0.
+    // If the program printed a tour but this fit never saw a full path, the fit is wrong. A path
+    // may be one square short, because a board with one 0 left can be read as a tour numbered from
+    // 0.
     let mut each = runs.iter().zip(&fit.observed);
     let misses_a_tour = each.any(|(run, observed)| {
         run.prints_a_tour() && observed.longest_path + 1 < run.puzzle.size.area()
     });
-    // A coordinate beside the move's number often changes as a knight's coordinates do.
+    // Two arguments such as `(y, move_number)` often change as a knight's coordinates do. So reject
+    // arguments that do not begin on the requested starting square.
     let is_a_coincidence =
         candidate.source == MarkSource::Arguments && judge.start != Start::Any && exact_starts == 0;
     is_a_path && !is_a_coincidence && candidate.starts_out_uniform() && !misses_a_tour
 }
 
-/// If the first mark of every run is on its start, how many different starts those are. Otherwise 0.
+/// Returns the number of different starting squares among the runs that mark a square. Returns 0 if
+/// any of those runs puts its first mark somewhere other than its starting square.
 fn exact_starts(candidate: &BoardCandidate, layout: ArrayLayout, runs: &[TracedRun]) -> usize {
     let with_marks = (runs.iter().enumerate())
         .filter(|&(run_index, _)| candidate.marks(run_index).next().is_some());
@@ -159,7 +175,8 @@ pub fn shows_backtracking(runs: &[TracedRun], judge: &TourJudge) -> bool {
     best(runs, judge).is_some_and(|fit| fit.backtracks())
 }
 
-/// How well one run's first mark agrees with the typed start, under the layout that suits it best.
+/// Returns the highest [`agreement`] between the run's first marked square and the requested
+/// starting square, over all candidate boards and plain layouts.
 pub fn agreement_with_the_start(run: &TracedRun) -> usize {
     let runs = std::slice::from_ref(run);
     let mut candidates = candidate::all(runs);
@@ -167,7 +184,8 @@ pub fn agreement_with_the_start(run: &TracedRun) -> usize {
         candidates = candidate::among_arguments(runs);
     }
     let agreements = candidates.iter().flat_map(|candidate| {
-        // With a border, nearly any index stands for the start in some layout.
+        // Try only plain layouts. If borders were allowed, nearly any index would match the
+        // starting square in some layout.
         let layouts = ArrayLayout::all(is_flat(candidate))
             .into_iter()
             .filter(|layout| layout.is_plain());
@@ -176,6 +194,7 @@ pub fn agreement_with_the_start(run: &TracedRun) -> usize {
     agreements.max().unwrap_or(0)
 }
 
+/// Returns whether the candidate is used with one index, as in `board[y * cols + x]`.
 fn is_flat(candidate: &BoardCandidate) -> bool {
     let mut marks = (0..candidate.actions.len()).flat_map(|run| candidate.marks(run));
     marks
@@ -183,6 +202,8 @@ fn is_flat(candidate: &BoardCandidate) -> bool {
         .is_some_and(|(cell, _)| matches!(cell.index, Index::One(_)))
 }
 
+/// Scores the first square that a run marks as visited: 2 if it is the requested starting square, 1
+/// if it is a knight's move from that square, and otherwise 0.
 fn agreement(
     candidate: &BoardCandidate,
     layout: ArrayLayout,
@@ -198,8 +219,11 @@ fn agreement(
     }
 }
 
+/// Replays the runs under the likeliest layouts of `candidate`, and returns the fit with the fewest
+/// broken steps.
 fn best_for(candidate: &BoardCandidate, runs: &[TracedRun], judge: &TourJudge) -> Option<BoardFit> {
-    /// Replaying takes time, so only the layouts that agree best with the starts are replayed.
+    /// The number of layouts to replay, not counting further plain layouts. Replaying is slow, so
+    /// only the layouts that agree best with the starting squares are tried.
     const MOST_REPLAYED: usize = 8;
     let mut layouts = ArrayLayout::all(is_flat(candidate));
     if judge.start == Start::Any {
@@ -219,7 +243,8 @@ fn best_for(candidate: &BoardCandidate, runs: &[TracedRun], judge: &TourJudge) -
         if layouts.first().is_some_and(is_exact) {
             layouts.retain(is_exact);
         }
-        // The plain layouts stay, since the start itself may be what is wrong.
+        // Keep the plain layouts even if they disagree with the starting square, because starting
+        // on the wrong square may be the student's bug.
         let agreeing_runs = |layout| agreements(layout).filter(|&level| level > 0).count();
         let most = layouts.iter().map(|&layout| agreeing_runs(layout)).max()?;
         layouts.retain(|&layout| agreeing_runs(layout) == most || layout.is_plain());

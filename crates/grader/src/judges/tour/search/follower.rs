@@ -1,10 +1,12 @@
-//! Replays one run against the rules, keeping the knight's path.
+//! Replays the events of one run, keeps track of the knight's path, and records each *breach* (an
+//! event that breaks a step of the algorithm). `fit` calls [`follow`] for each candidate board and
+//! layout. A *site* is an index into the run's list of places in the source.
 //!
-//! Programs mark a square either before the recursive call or on entering it, and some never clear a
-//! square because each call has a board of its own. So the path is not read from the board. A square
-//! joins the path when it is marked. It leaves when the call that marked it returns, or when that call
-//! marks another square after a call of its own. Whether a move was really undone shows in what the
-//! program reads there later.
+//! The path cannot simply be read from the board. Programs mark a square as visited either before
+//! the recursive call or at its start, and some never clear a square because each call has its own
+//! copy of the board. So a square joins the path when it is marked. It leaves the path when the
+//! call that marked it returns, or when that call marks another square after recursing. Later reads
+//! of the square show whether the program really undid the move.
 
 mod backtracking;
 mod marks;
@@ -24,22 +26,25 @@ use crate::judges::tour::settings::{Start, TourJudge};
 use crate::trace::{Event, Index, Site, SiteKind, Value};
 use crate::transcript::is_knights_move;
 
-/// So many calls that refuse their squares show that the test is at the top of the call.
+/// The number of calls that must reject an illegal square before the follower assumes that the
+/// search tests each square at the start of the call, and not before making the call.
 const FEWEST_REJECTING_CALLS: usize = 3;
 
 /// A square of the knight's path.
 struct PathSquare {
     square: Point,
     number: Option<i64>,
-    /// How many recursive calls were open when it was marked.
+    /// The number of recursive calls that were in progress when the square was marked as visited.
     depth: usize,
     is_marked: bool,
-    /// The site that has made the square free again, if one has.
+    /// The place in the source that made the square free again, or `None` if it has not been
+    /// cleared.
     cleared_by: Option<usize>,
-    /// Whether a recursive call was made while this was the end of the path.
+    /// Whether the program made a recursive call while this square was the end of the path.
     has_called: bool,
     tried: Vec<Point>,
-    /// The squares that were seen to be free from here, each with the site that looked.
+    /// The squares that the program read as free while the knight was here, each with the place in
+    /// the source that read it.
     seen_free: Vec<(Point, usize)>,
 }
 
@@ -64,24 +69,27 @@ struct Follower<'a> {
     layout: ArrayLayout,
     sites: &'a [Site],
     size: Size,
-    /// Whether any recursive call is made inside another in this run.
+    /// Whether this run ever has two recursive calls in progress at once.
     is_recursive: bool,
     path: Vec<PathSquare>,
-    /// The site of each open recursive call.
+    /// The stack of recursive calls in progress, as places in the source.
     calls: Vec<usize>,
     latest_call: Option<usize>,
     latest_return: Option<usize>,
     has_marked: bool,
     has_gone_back: bool,
     rejecting_calls: usize,
-    /// The squares that have left the path and have not been cleared, each with the site to blame.
+    /// The squares that the search backtracked from without clearing them, each with the place in
+    /// the source to report if that turns out to be a bug.
     abandoned: HashMap<Point, Option<usize>>,
-    /// The squares that were read as taken though they are not on the path.
+    /// The squares that the program read as visited although they are not on the path.
     seen_taken: Vec<Point>,
     ending: EndingChecker,
     observed: RunObservations,
 }
 
+/// Replays `run`, assuming that `candidate` is the board and has this `layout`, and returns what
+/// was observed. `place` is the index of the run among the candidate's runs.
 pub fn follow(
     judge: &TourJudge,
     candidate: &BoardCandidate,
@@ -125,7 +133,7 @@ pub fn follow(
         .rposition(|action| matches!(action, BoardAction::Write { .. }));
     for (place, action) in actions.iter().enumerate() {
         match *action {
-            // Once the search is over, a program reads its board only to print it.
+            // Ignore reads made outside the search: the program is probably printing its board.
             BoardAction::Read(_)
                 if follower.calls.is_empty()
                     && (follower.is_recursive || Some(place) > last_write) => {}
@@ -143,11 +151,14 @@ pub fn follow(
 }
 
 impl Follower<'_> {
-    /// Whether the start is still free after the first move. A start that is marked where no event
-    /// shows it, as in a list's first value, is not.
+    /// Returns whether the program leaves the starting square unmarked when it makes its first
+    /// move. Returns `false` if the square was marked without an event, as in `path = [start]`.
     fn leaves_free(&self, start: Point, actions: &[BoardAction]) -> bool {
         let is_start = |cell: &CellUse| self.layout.square(cell.index, self.size) == start;
-        let is_a_mark = |action: &&BoardAction| matches!(action, BoardAction::Write { after, .. } if *after != self.candidate.free);
+        let is_a_mark = |action: &&BoardAction| match action {
+            BoardAction::Write { after, .. } => *after != self.candidate.free,
+            _ => false,
+        };
         let mut from_first_mark = actions.iter().skip_while(|action| !is_a_mark(action));
         match from_first_mark.next() {
             Some(BoardAction::Write { cell, .. }) if is_start(cell) => false,
@@ -182,6 +193,7 @@ impl Follower<'_> {
         }
     }
 
+    /// Creates a breach at the current point of the replay, without recording it.
     fn breach_now(&self, kind: BreachKind, site: Option<usize>) -> Breach {
         let moment = self.observed.history.len();
         Breach { kind, site, moment }
@@ -194,7 +206,8 @@ impl Follower<'_> {
     fn note_progress(&mut self) {
         let progress = self.progress();
         self.observed.longest_path = self.observed.longest_path.max(progress.visited);
-        let is_closed = matches!(&self.path[..], [first, .., last] if is_knights_move(last.square, first.square));
+        let is_closed = matches!(&self.path[..], [first, .., last]
+            if is_knights_move(last.square, first.square));
         let is_full = progress.marked == self.size.area()
             && (is_closed || !self.judge.circuit)
             && !self.observed.has_illegal_move();
@@ -210,6 +223,8 @@ impl Follower<'_> {
         }
     }
 
+    /// Handles an event that does not use the board: a call, a return, or a bad index into the
+    /// table of moves.
     fn other(&mut self, event: Event) {
         match event {
             Event::Call { site, .. } => {
@@ -256,7 +271,7 @@ impl Follower<'_> {
     fn finish(mut self, run: &TracedRun) -> RunObservations {
         if run.printed.is_some() && !self.ending.has_been_full() {
             if !self.calls.is_empty() {
-                // The program has ended inside its search, as some do once they have printed a tour.
+                // The program exited inside its search, as some do after printing a tour.
                 self.ending.note_exit(self.latest_call, self.progress());
             } else if self.has_marked {
                 self.check_undone();
@@ -267,6 +282,8 @@ impl Follower<'_> {
         self.observed
     }
 
+    /// Backtracks out of the rest of the path at the end of a failed search. If the search only
+    /// read the starting square and never moved, reports that it rejected its own start.
     fn give_up_the_path(&mut self, run: &TracedRun) {
         let mut reads = run
             .trace
@@ -285,7 +302,8 @@ impl Follower<'_> {
             let start = start.square;
             return self.breach(BreachKind::StartRejected { start }, Some(read.site));
         }
-        // A program that never began to search has not given up on any move.
+        // Backtrack only if a search began. Otherwise every move from the start would count as
+        // skipped.
         while !self.path.is_empty()
             && (self.latest_call.is_some() || self.observed.history.len() > 1)
         {

@@ -1,4 +1,6 @@
-//! Watches the beginning of a search that is too long to wait for, such as a plain search of 8x8.
+//! Watches the first moves of a search that takes too long to finish, such as plain backtracking on
+//! 8x8. Such a test case is called a *goal*. When a program times out on a goal, this module gives
+//! the student one sentence that says whether those first moves were correct.
 
 use super::fit;
 use super::runs;
@@ -8,10 +10,12 @@ use crate::judges::tour::habits::Habits;
 use crate::judges::tour::puzzle::Puzzle;
 use crate::sandbox::SandboxError;
 
-/// A sentence on what the search did on `goal`, if it could be followed there.
+/// Returns a sentence about the first moves of the search on `goal`, or `None` if there is nothing
+/// reliable to say.
 ///
-/// `small_runs` are the same program's runs on the small boards. A step that seems to break there in
-/// a program which passes has been misunderstood, so a broken step is reported only if all held there.
+/// `small_runs` are the same program's runs on the small boards. The program passes its test cases,
+/// so a breach on a small board means that the grader has misread the search. A breach on `goal` is
+/// therefore reported only if the small boards showed none.
 pub fn watch(
     program: &mut dyn Runner,
     habits: &Habits,

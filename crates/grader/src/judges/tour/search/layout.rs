@@ -1,28 +1,33 @@
-//! The ways in which a program may keep the squares of a board in an array.
+//! Describes how a program's array indices may map to the squares of the board. One program writes
+//! `board[y][x]`, another writes `board[x + 2][y + 2]`, and a third uses a *flat* (one-dimensional)
+//! array with `board[y * cols + x]`. The grader cannot know which was meant, so `fit` tries the
+//! layouts from [`ArrayLayout::all`].
 
 use tourboard::{MOVES, Point, Size};
 
 use crate::trace::Index;
 use crate::transcript::{exchanged, is_knights_move};
 
-/// The widths of the fixed arrays that students declare, for a board that is kept in one long row.
+/// The row widths that students commonly hard-code in a flat array, as in `board[y * 15 + x]`.
 const FIXED_WIDTHS: [i32; 8] = [15, 16, 17, 19, 20, 8, 10, 12];
 
+/// One way in which a program's array indices may map to squares.
 #[derive(Clone, Copy, Debug)]
 pub struct ArrayLayout {
-    /// Whether the program takes the first side for the number of columns.
+    /// Whether the program swaps the number of rows and the number of columns.
     exchanges_sides: bool,
     x_first: bool,
     reverses_x: bool,
     reverses_y: bool,
-    /// How many unused or guarding cells come before the first row and the first column.
+    /// The number of unused or sentinel cells before the first row and before the first column.
     border: i32,
-    /// In a flat array, the width of a row if it does not depend on the board.
+    /// The row width of a flat array, if the width is a constant and not the width of the board.
     fixed_width: Option<i32>,
 }
 
 impl ArrayLayout {
-    /// The plainest come first.
+    /// Returns every layout to try, simplest first. `is_flat` adds the layouts with a fixed row
+    /// width.
     pub fn all(is_flat: bool) -> Vec<Self> {
         let fixed_widths = FIXED_WIDTHS.iter().filter(|_| is_flat).copied().map(Some);
         let mut all = Vec::new();
@@ -45,12 +50,13 @@ impl ArrayLayout {
         self.reverses_x || self.reverses_y
     }
 
-    /// Whether the indices are just the typed coordinates, in either order.
+    /// Returns whether the indices are simply the coordinates that the user typed, in either order.
     pub fn is_plain(self) -> bool {
         !self.is_reversed() && self.border == 0 && self.fixed_width.is_none()
     }
 
-    /// The board that the program searches when it is asked for `asked`.
+    /// Returns the size of the board that the program really searches when it is given the size
+    /// `asked`.
     pub fn size(self, asked: Size) -> Size {
         if self.exchanges_sides {
             exchanged(asked)
@@ -59,7 +65,7 @@ impl ArrayLayout {
         }
     }
 
-    /// The square that an index stands for. It may be off the board.
+    /// Returns the square that `index` refers to. The square may be off the board.
     pub fn square(self, index: Index, size: Size) -> Point {
         let (first, second) = match index {
             Index::Two(first, second) => (first, second),
@@ -76,8 +82,10 @@ impl ArrayLayout {
         self.reversed(Point::new(x - self.border, y - self.border), size)
     }
 
-    /// As [`Self::square`], for a knight that is on `from`. In a flat array, a step over the side of
-    /// the board has the same index as a square in another row.
+    /// Returns the square that `index` refers to when the knight is on `from`. In a flat array, a
+    /// move over the side of the board has the same index as a square in another row. This function
+    /// prefers the square that is a knight's move from `from`, even if that square is off the
+    /// board.
     pub fn square_from(self, from: Point, index: Index, size: Size) -> Point {
         let square = self.square(index, size);
         if matches!(index, Index::Two(..)) || is_knights_move(from, square) {

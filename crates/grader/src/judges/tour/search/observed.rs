@@ -1,4 +1,7 @@
-//! What replaying one run showed.
+//! Collects what the follower observes while it replays one run of a student's search. The
+//! observations include each *breach* (an event that breaks a step of the algorithm) and each step
+//! that the run tested. `fit` uses them to compare candidate boards, and `report` turns them into
+//! feedback. A *site* here is an index into the run's list of places in the source.
 
 use std::collections::HashSet;
 use std::mem::discriminant;
@@ -10,26 +13,28 @@ use crate::results::Step;
 
 #[derive(Default)]
 pub struct RunObservations {
-    /// The first breach of each kind.
+    /// The first breach of each kind, in the order in which they were recorded.
     pub breaches: Vec<Breach>,
-    /// The steps that were put to the test, each with a site that carried it out.
+    /// The steps that this run tested, each with a place in the source that carried out the step.
     pub tested: Vec<(Step, Option<usize>)>,
-    /// How often anything went wrong, by which the readings of a program are compared.
+    /// The total number of breaches, including repeats. It is used to compare layouts of the board.
     pub breach_count: usize,
     pub knights_moves: usize,
     pub other_moves: usize,
-    /// How many of the moves were made inside a recursive call.
+    /// The number of moves that were made inside a recursive call.
     pub moves_in_calls: usize,
     pub longest_path: usize,
-    /// Whether another move was made after one had failed.
+    /// Whether the search made another move after it had backtracked.
     pub backtracks: bool,
-    /// Each move's square, or `None` for going back, with its site.
+    /// The knight's moves in order, for the replay page. Each has the square moved to (`None` for
+    /// backtracking) and the place in the source.
     pub history: Vec<(Option<Point>, Option<usize>)>,
-    /// Each knight's move that was made, as an offset.
+    /// The directions, such as (1, 2), of all the knight's moves that were made.
     pub offsets: HashSet<Point>,
 }
 
 impl RunObservations {
+    /// Counts a breach, and stores it if it is the first of its kind.
     pub fn add(&mut self, breach: Breach) {
         self.breach_count += 1;
         let is_alike = |known: &Breach| discriminant(&known.kind) == discriminant(&breach.kind);
@@ -44,7 +49,8 @@ impl RunObservations {
         }
     }
 
-    /// Whether the path has had a step that no tour can have.
+    /// Returns whether the knight has made a move that is not a knight's move, leaves the board, or
+    /// revisits a square.
     pub fn has_illegal_move(&self) -> bool {
         let mut kinds = self.breaches.iter().map(|breach| &breach.kind);
         self.other_moves > 0

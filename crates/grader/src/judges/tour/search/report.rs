@@ -1,4 +1,7 @@
-//! Turns what the runs showed into a result for each step, and a replay of the first broken one.
+//! Turns the traced runs of a student's search into a [`SearchReport`]. This is the last stage of
+//! following a search. Each step of the algorithm is reported as correct, broken or untested, and
+//! the report has a replay of the moves up to the first broken step. When one bug breaks several
+//! steps, the extra steps are linked to their cause, so that the student loses marks only once.
 
 use tourboard::{Point, Size};
 
@@ -13,10 +16,13 @@ use crate::judges::tour::settings::TourJudge;
 use crate::results::{Replay, ReplayMove, SearchKind, SearchReport, Step, StepResult};
 use crate::trace::{Event, Site, SiteKind, TURNS_FOR_EACH_EVENT};
 
-/// With fewer moves than this, a search may keep to a rule by chance.
+/// The fewest moves that count as evidence. With fewer, a search may obey a rule by chance.
 const MOVES_TO_SHOW_A_RULE: usize = 4;
-/// A real search of 5x5 turns its loops more often than this, or looks at more squares.
+/// The most loop iterations that a program may run and still count as not searching. A real search
+/// of 5x5 exceeds either this limit or the next.
 const MOST_TURNS_WITHOUT_A_SEARCH: usize = 1000;
+/// The most array accesses and list additions that a program may make and still count as not
+/// searching.
 const MOST_USES_WITHOUT_A_SEARCH: usize = 80;
 
 struct StepReporter<'a> {
@@ -26,6 +32,7 @@ struct StepReporter<'a> {
     fit: BoardFit,
 }
 
+/// Builds the report on a search from its traced runs.
 pub fn of(
     runs: &[TracedRun],
     judge: &TourJudge,
@@ -83,7 +90,8 @@ pub fn of(
         && !reporter.fit.backtracks()
         && reporter.fit.moves() > 0;
     reporter.charge_skipped_moves_once(&mut steps, is_greedy);
-    // A tour whose start has no number cannot be printed rightly.
+    // If the starting square was marked wrongly, the tour cannot be printed correctly either. Count
+    // the two as one mistake.
     if let Some((_, _, breach)) = reporter.first_breach(Step::Output)
         && matches!(breach.kind, BreachKind::TourNotPrinted { .. })
         && steps[Step::Start as usize].held == Some(false)
@@ -116,6 +124,8 @@ pub fn of(
     }
 }
 
+/// Returns whether the run finished with too few loop iterations and array accesses to have
+/// searched.
 fn does_little_work(run: &TracedRun) -> bool {
     let events = without_sweeps(&run.trace.events);
     let turns = events
@@ -130,6 +140,7 @@ fn does_little_work(run: &TracedRun) -> bool {
         && uses.count() <= MOST_USES_WITHOUT_A_SEARCH
 }
 
+/// Returns the report for a program that prints tours without searching for them.
 fn absent() -> SearchReport {
     let mut steps = Step::ALL.map(StepResult::untested);
     steps[Step::Recursion as usize] = StepResult {
@@ -155,8 +166,9 @@ impl StepReporter<'_> {
         self.runs.iter().zip(&self.fit.observed)
     }
 
-    /// The breach on the earliest board that shows one. A board of one square is never held against a
-    /// program, since a search may rightly test for a full board only after a move.
+    /// Returns the first breach of `step` with its run, or `None` if the step was never broken.
+    /// Breaches on the 1x1 board are ignored, because a correct search may test for a full board
+    /// only after making a move.
     fn first_breach(&self, step: Step) -> Option<(&TracedRun, &RunObservations, &Breach)> {
         let breaches = self
             .runs()
@@ -169,18 +181,21 @@ impl StepReporter<'_> {
             });
         let of_the_step = breaches.filter(|(_, _, breach)| breach.kind.step() == step);
         let meaningful = of_the_step.filter(|(_, _, breach)| match breach.kind {
-            // If later moves go astray as well, a first move that does so says nothing of the start.
+            // If later moves are not knight's moves either, the bug is in the moves and not in the
+            // starting square.
             BreachKind::FirstMoveFromElsewhere { .. } => {
                 self.first_breach(Step::KnightMoves).is_none()
             }
-            // With no test for free squares, a knight lands on the start as on any other square.
+            // A search that never tests for free squares revisits the start like any other square.
+            // That does not show that the start was left unmarked.
             BreachKind::StartNotMarked { .. } => {
                 self.fit.is_read || self.first_breach(Step::FreeSquares).is_none()
             }
             BreachKind::StartRejected { .. } => self.fit.moves() == 0,
             _ => true,
         });
-        // A move that is not undone at all leaves the count wrong too, and the count shows it first.
+        // Prefer any other breach to a wrong move number. A move that is never undone also makes
+        // the numbers wrong, and the wrong number appears first although it is only a symptom.
         meaningful
             .min_by_key(|(_, _, breach)| matches!(breach.kind, BreachKind::WrongNumber { .. }))
     }
@@ -198,7 +213,8 @@ impl StepReporter<'_> {
             Step::KnightMoves | Step::Edges | Step::FreeSquares => {
                 self.fit.moves() >= MOVES_TO_SHOW_A_RULE
             }
-            // A square that is cleared on the way out of a search shows nothing about undoing a move.
+            // Clearing squares while the search is ending does not show that it can undo a move and
+            // continue.
             Step::Undo => self.fit.backtracks(),
             _ => true,
         };
@@ -241,7 +257,8 @@ impl StepReporter<'_> {
         }
     }
 
-    /// The offset of the first move that was skipped, if many moves were made and that was never one.
+    /// Returns the direction of a knight's move that the program seems to lack, or `None`. A move
+    /// is lacking if it was the first to be skipped, and it never occurs among many moves.
     fn missing_move(&self) -> Option<Point> {
         const ENOUGH_MOVES: usize = 64;
         let BreachKind::SkipsAMove { from, to, .. } = self.first_breach(Step::EveryMove)?.2.kind
@@ -256,9 +273,13 @@ impl StepReporter<'_> {
         (!is_ever_made && self.fit.moves() >= ENOUGH_MOVES).then_some(to - from)
     }
 
-    /// A wrong offset takes the place of a right one, and a bound that is tested against the wrong side
-    /// lets some squares in and keeps others out. A board that keeps the knight's square leaves it in a
-    /// dead end if a move is not undone. Each of these also makes the search skip moves.
+    /// If another broken step explains why the search skipped moves, records that step as the
+    /// cause, so that the student loses marks only once. Three bugs also cause skipped moves:
+    ///
+    /// - A wrong offset in the table of moves replaces a correct one.
+    /// - Testing a row against the number of columns rejects some legal squares.
+    /// - If the board stores the knight's position, a move that is not undone leaves the knight in
+    ///   a dead end.
     fn charge_skipped_moves_once(&self, steps: &mut [StepResult; 9], is_greedy: bool) {
         if steps[Step::EveryMove as usize].held != Some(false) {
             return;
@@ -299,7 +320,8 @@ impl StepReporter<'_> {
         })
     }
 
-    /// With no broken step that happened on the board, the first run is replayed whole.
+    /// Returns the moves for the replay page, up to the breach of the step `first_fault`. If there
+    /// is no such breach, returns all of the first run. Returns `None` if there are no moves.
     fn replay(&self, first_fault: Option<Step>) -> Option<Replay> {
         let broken = first_fault.and_then(|step| self.first_breach(step));
         let (run, observed) = broken

@@ -1,4 +1,6 @@
-//! Chooses the boards on which a search is followed, and runs the instrumented copy on them.
+//! Chooses the small boards on which to follow a student's search, and runs the instrumented copy
+//! of the program on each. This is the first stage of following a search. Each run gives a
+//! [`TracedRun`], which has the program's events and a summary of what the program printed.
 
 use std::time::Duration;
 
@@ -12,14 +14,16 @@ use crate::judges::tour::puzzle::{Puzzle, Task};
 use crate::judges::tour::settings::{Prints, Start};
 use crate::sandbox::{Ending, SandboxError};
 
-/// A run is stopped by its count of events long before this.
+/// The time limit for one traced run. A run normally reaches its limit on events much sooner.
 const MOST_TIME: Duration = Duration::from_secs(1);
 
-/// Its start has two different coordinates, neither of them 0, so it shows how the input was read.
+/// A puzzle that shows in which order a program reads its input, because the two coordinates of its
+/// starting square are different and neither is 0.
 const ASYMMETRIC_PUZZLE: Puzzle = Puzzle::new(5, 5, 3, 1);
 
-/// The smallest come first, since their stories are the shortest. Each start is on the board
-/// whichever side is taken for the rows. Some of these have a tour and some have none.
+/// The puzzles on which a search is followed. Small boards come first, because a mistake is easiest
+/// to explain there. Each starting square stays on the board even if the program swaps rows and
+/// columns. Some of the puzzles have a tour and some have none.
 const PUZZLES: [Puzzle; 7] = [
     Puzzle::new(3, 4, 0, 0),
     Puzzle::new(4, 3, 2, 0),
@@ -27,20 +31,22 @@ const PUZZLES: [Puzzle; 7] = [
     Puzzle::new(3, 3, 0, 0),
     ASYMMETRIC_PUZZLE,
     Puzzle::new(5, 5, 0, 0),
-    // Here the board is full at once, so the last two steps are tested however the search goes.
+    // A 1x1 board is full at once, so it tests stopping and printing even if the search is wrong.
     Puzzle::new(1, 1, 0, 0),
 ];
 
-/// What the program's own build did on the cases.
+/// A summary of how the ordinary, uninstrumented program did on the test cases.
 #[derive(Clone, Copy)]
 pub struct CaseSummary {
     pub has_wrong_answers: bool,
     pub has_tours: bool,
-    /// A goal that is not hidden and ran out of time, in a program that fails no case.
+    /// A visible goal (a large board, such as 8x8) on which the program ran out of time. It is set
+    /// only if the program fails no test case.
     pub unfinished_goal: Option<Puzzle>,
 }
 
-/// The inner error says why the search cannot be followed.
+/// Runs the instrumented program on the small puzzles, and returns the runs. The outer error means
+/// that the sandbox failed. The inner error tells the student why the search cannot be followed.
 pub fn make(
     program: &mut dyn Runner,
     habits: &Habits,
@@ -66,7 +72,7 @@ pub fn make(
             ));
         }
         runs.push(run);
-        // A program that passes everything only has to show that it searches.
+        // If the program gave no wrong answers, stop as soon as it has been seen to backtrack.
         if !summary.has_wrong_answers && fit::shows_backtracking(&runs, &habits.plan.judge) {
             break;
         }
@@ -74,7 +80,8 @@ pub fn make(
     Ok(Ok(runs))
 }
 
-/// A hidden case is never followed, since the feedback would name it.
+/// Returns the small puzzles that suit this assignment and can be typed into this program. A puzzle
+/// that is also a hidden test case is left out, because the feedback would reveal it.
 fn puzzles(habits: &Habits, cases: &[Case<Task>]) -> Vec<Puzzle> {
     let judge = &habits.plan.judge;
     let mut puzzles = Vec::new();
@@ -96,7 +103,9 @@ fn puzzles(habits: &Habits, cases: &[Case<Task>]) -> Vec<Puzzle> {
     puzzles
 }
 
-/// A program that finds no tour has not shown how it reads its input. Its first move does show that.
+/// Returns `habits` with the input format (dialogue) that best makes the program begin on the
+/// requested square. The input format is usually learnt from printed tours. For a program that
+/// prints no tour, the first square that it marks shows the format instead.
 fn with_the_likeliest_dialogue(
     program: &mut dyn Runner,
     habits: &Habits,
@@ -126,6 +135,8 @@ fn with_the_likeliest_dialogue(
     Ok(best.1)
 }
 
+/// Runs the instrumented program on one puzzle, and judges what it printed. Returns `None` if there
+/// is no instrumented copy, for example because the copy did not compile.
 pub fn run(
     program: &mut dyn Runner,
     habits: &Habits,

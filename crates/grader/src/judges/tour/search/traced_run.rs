@@ -1,4 +1,6 @@
-//! One run of the instrumented copy: its board, its events, and what it printed.
+//! Defines [`TracedRun`], the record of one run of the instrumented copy of a student's program. It
+//! has the puzzle, the events that the copy reported, and a summary of what it printed. `runs`
+//! creates these records, and the later stages of following a search read them.
 
 use crate::judges::tour::puzzle::Puzzle;
 use crate::results::{Fault, Finding, Verdict};
@@ -7,22 +9,24 @@ use crate::trace::{Event, Trace};
 pub struct TracedRun {
     pub puzzle: Puzzle,
     pub trace: Trace,
-    /// Is `None` if the program crashed or was stopped.
+    /// A summary of the output, or `None` if the program crashed or was stopped early.
     pub printed: Option<PrintedAnswer>,
 }
 
-/// What a run printed after it had read the puzzle.
+/// A summary of what a program printed after it had read the puzzle.
 pub struct PrintedAnswer {
-    /// The answer, judged with the board held in any way.
+    /// The judge's finding on the printed answer. Any orientation of the board is accepted.
     pub answer: Option<Finding>,
     pub has_board: bool,
     pub says_no: bool,
-    /// Whether it says anything that might mean "no tour" in words that are not known.
+    /// Whether the output has anything that might mean "no tour" in words that the grader does not
+    /// know.
     pub may_say_no: bool,
 }
 
 impl TracedRun {
-    /// Whether its recursion goes deep, and makes more calls than it has levels, as a search does.
+    /// Returns whether the recursion is deep and has more calls than levels. That is true of a
+    /// backtracking search, but not of a recursive function that only prints a list.
     pub fn has_a_branching_recursion(&self) -> bool {
         const DEPTH_OF_A_SEARCH: usize = 7;
         let calls = self
@@ -34,7 +38,7 @@ impl TracedRun {
         depth >= DEPTH_OF_A_SEARCH && calls.count() > depth + 2
     }
 
-    /// Whether it prints a real tour, on a board of more than one square.
+    /// Returns whether the run printed a valid tour of a board with more than one square.
     pub fn prints_a_tour(&self) -> bool {
         let printed = self
             .printed
@@ -46,7 +50,7 @@ impl TracedRun {
 }
 
 impl PrintedAnswer {
-    /// Whether a board is printed, but not all of it or with other sides than it has.
+    /// Returns whether the program printed a board that is incomplete or has the wrong size.
     pub fn has_wrong_shape(&self) -> bool {
         let fault = self.answer.as_ref().and_then(|answer| answer.fault);
         matches!(fault, Some(Fault::Truncated | Fault::WrongSize))

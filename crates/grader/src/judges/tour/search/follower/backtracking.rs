@@ -1,4 +1,6 @@
-//! What a search shows by giving up on a square.
+//! Handles the moment when a student's search gives up on a square and backtracks. The follower
+//! removes the square from the knight's path, checks that every free move from it was tried, and
+//! notes whether the program cleared the square.
 
 use tourboard::{MOVES, Point};
 
@@ -7,11 +9,12 @@ use crate::judges::tour::search::breach::{Breach, BreachKind};
 use crate::results::Step;
 
 impl Follower<'_> {
-    /// Takes the last square off the path. Unless the search has succeeded, every move from there
-    /// should have been tried.
+    /// Removes the last square from the knight's path. If a free move from that square was never
+    /// tried, this notes a breach, which counts only if the search turns out not to have succeeded.
     pub(super) fn go_back(&mut self) {
         let Some(last) = self.path.last() else { return };
-        // A look-ahead marks a square and clears it again, without searching from there.
+        // A look-ahead marks a square and clears it again without searching from it. That is not
+        // backtracking, so no moves need to have been tried.
         let is_a_look_ahead = self.is_recursive
             && last.cleared_by.is_some()
             && !last.has_called
@@ -37,10 +40,13 @@ impl Follower<'_> {
             .push((None, last.cleared_by.or(self.latest_return)));
     }
 
+    /// Returns the breach to report when the search leaves `visit` without trying the free square
+    /// `to`.
     fn skipped_move(&self, visit: &PathSquare, to: Point) -> Breach {
         let from = visit.square;
-        // Where the program's test is not seen, a square that it once entered and now passes over,
-        // by a move that it has made elsewhere, has been left marked.
+        // The program's reads of the board are not visible here. But it visited `to` earlier
+        // without clearing it, and it has moved in this direction elsewhere. So the likely bug is
+        // that `to` is still marked as visited, and not that a move is missing.
         if let Some(&site) = self.abandoned.get(&to)
             && !self.candidate.is_read
             && self.observed.offsets.contains(&(to - from))
@@ -61,8 +67,9 @@ impl Follower<'_> {
         self.breach_now(kind, site)
     }
 
-    /// Whether some unvisited square has no way on, though it cannot be the next and last. A search may
-    /// rightly give up at once then.
+    /// Returns whether at least two squares are unvisited and one of them has no unvisited square a
+    /// knight's move away. No tour can be finished then, so a correct search may give up without
+    /// trying its remaining moves.
     fn is_hopeless(&self) -> bool {
         let is_open = |square: Point| self.size.contains(square) && !self.is_on_path(square);
         let mut open = self.size.squares().filter(|&square| is_open(square));
@@ -70,7 +77,8 @@ impl Follower<'_> {
             && open.any(|square| !MOVES.iter().any(|&step| is_open(square + step)))
     }
 
-    /// A square that was left marked does not count, since the undo is to blame for that.
+    /// Returns the free squares that are a knight's move from `from`. A square that the program saw
+    /// as still marked is left out, because that is reported as a failure to undo a move.
     fn free_moves(&self, from: Point) -> impl Iterator<Item = Point> {
         let around = MOVES.into_iter().map(move |step| from + step);
         around.filter(|square| {

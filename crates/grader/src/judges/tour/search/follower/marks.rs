@@ -1,4 +1,7 @@
-//! What a search shows by marking a square, or by making one free again.
+//! Handles the moment when a student's search writes to its board. A write either *marks* a square
+//! as visited, which moves the knight there, or *clears* a square, which makes it free again. Each
+//! move is checked: it must be a knight's move to a free square on the board, and it must get the
+//! next move number.
 
 use tourboard::Point;
 
@@ -11,13 +14,17 @@ use crate::trace::{Index, Value};
 use crate::transcript::is_knights_move;
 
 impl Follower<'_> {
+    /// Classifies a write to the board as clearing a square, marking the start or making a move,
+    /// and updates the path. `after` is the value written, and `number` is the move number, if
+    /// known.
     pub(super) fn write(&mut self, cell: CellUse, after: Value, number: Option<i64>) {
         let plain = self.layout.square(cell.index, self.size);
         let last = self.path.last().filter(|last| last.cleared_by.is_none());
         let is_last = last.is_some_and(|last| {
             last.square == plain || last.square == self.square_before_last(cell.index)
         });
-        // What is written outside the array is not known, but the second write there undoes the first.
+        // The value of a write outside the array is not reported. Assume that a second write to the
+        // same outside cell undoes the first.
         let is_a_clear = after == self.candidate.free
             || (after == Value::Outside && (is_last || self.abandoned.contains_key(&plain)));
         if self.ending.has_been_full() {
@@ -43,7 +50,9 @@ impl Follower<'_> {
         }
     }
 
-    /// A search that tests a square at the top of its call is given squares that it refuses at once.
+    /// Handles a recursive call whose arguments name a square, when the board itself is not
+    /// visible. The call counts as a move unless it only rejects the square, as a search does that
+    /// begins with `if (!is_free(x, y)) return false;`.
     pub(super) fn enter(&mut self, cell: CellUse, makes_a_call: bool) {
         let square = self.square_of(cell.index);
         let is_illegal =
@@ -58,12 +67,14 @@ impl Follower<'_> {
         }
     }
 
-    /// Whether a call that made no other was refusing a square that an earlier move had left marked.
+    /// Returns whether a call that made no further call was probably rejecting `square` because an
+    /// earlier, failed move had left the square marked as visited.
     fn is_rejected_as_marked(&self, square: Point) -> bool {
         self.abandoned.contains_key(&square) && self.path.len() + 1 < self.size.area()
     }
 
-    /// The square that an index stood for when the knight made its last move.
+    /// Returns the square that `index` refers to, as seen from the knight's previous square. The
+    /// knight's position matters only in a flat array.
     fn square_before_last(&self, index: Index) -> Point {
         match &self.path[..] {
             [.., before, _] => self.layout.square_from(before.square, index, self.size),
@@ -71,7 +82,8 @@ impl Follower<'_> {
         }
     }
 
-    /// Whether a run's first mark is meant as the start, rightly or not, and is not a first move.
+    /// Returns whether the first mark of a run is meant as the starting square (even if it is on
+    /// the wrong square), and not as the first move.
     fn is_the_start(&self, square: Point, number: Option<i64>) -> bool {
         if self.candidate.source == MarkSource::List && number != Some(1) && !self.path.is_empty() {
             return false;
@@ -81,7 +93,8 @@ impl Follower<'_> {
         })
     }
 
-    /// Whether the program puts its knight back on the start of an empty board, to try afresh.
+    /// Returns whether this write restarts the search, by marking the starting square again on an
+    /// emptied board.
     fn begins_again(&self, square: Point, cell: CellUse) -> bool {
         let [start, .., last] = &self.path[..] else {
             return false;
@@ -114,12 +127,15 @@ impl Follower<'_> {
         self.note_progress();
     }
 
+    /// Handles a write that makes `square` free again. `is_last` says whether the square is the end
+    /// of the knight's path.
     fn clear(&mut self, square: Point, is_last: bool, site: usize) {
         let is_last_cleared = self
             .path
             .last()
             .is_some_and(|last| last.cleared_by.is_some());
-        // A loop that backtracks clears one square after another.
+        // A search written as a loop backtracks by clearing several squares in turn, with no
+        // `return` between them. Remove the square that was cleared before this one from the path.
         if !is_last && is_last_cleared && self.is_on_path(square) {
             self.go_back();
             let is_last = self.path.last().is_some_and(|last| last.square == square);
@@ -139,6 +155,7 @@ impl Follower<'_> {
         }
     }
 
+    /// Handles a write that moves the knight: checks the move, and adds its square to the path.
     fn mark(&mut self, cell: CellUse, number: Option<i64>) {
         self.drop_finished_move();
         self.ending.confirm(&mut self.observed, self.latest_call);
@@ -153,7 +170,7 @@ impl Follower<'_> {
             self.observed.note_tested(Step::Undo, self.latest_call);
         }
         self.seen_taken.retain(|&other| other != square);
-        // In a flat array, a mark over the side of the board lands on a square of another row.
+        // In a flat array, a move over the side of the board really marks a square in another row.
         let landed_on = self.layout.square(cell.index, self.size);
         self.seen_taken
             .extend((landed_on != square).then_some(landed_on));
@@ -170,7 +187,8 @@ impl Follower<'_> {
         self.note_progress();
     }
 
-    /// Takes off the path a move that the running call has finished with, before it makes another.
+    /// Removes the last square from the path if the search has finished with it. This is called
+    /// before each new move.
     fn drop_finished_move(&mut self) {
         let Some(last) = self.path.last() else { return };
         let is_own = last.depth == self.calls.len();
@@ -190,6 +208,7 @@ impl Follower<'_> {
         }
     }
 
+    /// Records a breach if the program has read a square as visited after backtracking from it.
     pub(super) fn check_undone(&mut self) {
         let mut taken = self.seen_taken.iter();
         if let Some((&square, &site)) =
@@ -202,6 +221,8 @@ impl Follower<'_> {
         }
     }
 
+    /// Checks that the move to `to` is a knight's move, stays on the board and lands on a free
+    /// square.
     fn check_move(&mut self, to: Point, cell: CellUse) {
         let site = Some(cell.site);
         let is_first_move = self.path.len() == 1 && self.observed.knights_moves == 0;
@@ -233,7 +254,7 @@ impl Follower<'_> {
             {
                 self.breach(BreachKind::StartNotMarked { start: to }, None);
             }
-            // The square was cleared by mistake, and the undo has been blamed for that.
+            // The program had wrongly cleared this square, which is already reported as a bad undo.
             Some(_) if self.candidate.source == MarkSource::Array && self.is_free(cell.value) => {}
             Some(_) => self.breach(BreachKind::Revisits { from, to }, site),
             None => {}
@@ -249,8 +270,10 @@ impl Follower<'_> {
         }
     }
 
+    /// Checks that the move number written on `square` is one more than the previous square's
+    /// number.
     fn check_number(&mut self, square: Point, number: Option<i64>, site: Option<usize>) {
-        // Off the array, a mark cannot always be told from its undoing.
+        // Skip the check after a move off the board, where marking and clearing can look alike.
         let on_the_board = self
             .path
             .last()

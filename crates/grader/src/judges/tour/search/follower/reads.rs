@@ -1,4 +1,6 @@
-//! What a search shows by looking at a square.
+//! Handles the moment when a student's search reads a square of its board. The value that was read
+//! can reveal a mistake: a read off the board, a square that was never initialised, or a square
+//! that is still marked as visited after the search backtracked from it.
 
 use super::Follower;
 use crate::judges::tour::search::breach::BreachKind;
@@ -6,16 +8,20 @@ use crate::judges::tour::search::candidate::CellUse;
 use crate::trace::Value;
 
 impl Follower<'_> {
+    /// Compares a value that the program read from its board with the knight's path, and records
+    /// any breach.
     pub(super) fn read(&mut self, cell: CellUse) {
         let from = match self.path.last() {
             Some(last) if !self.ending.has_been_full() => last.square,
             _ => return,
         };
-        // The knight may be on its way back, so a flat index is not taken to be a step from `from`.
+        // The search may be backtracking, so do not assume that a flat index is a knight's move
+        // from `from`.
         let square = self.layout.square(cell.index, self.size);
         let (site, is_free) = (Some(cell.site), self.is_free(cell.value));
         if !self.size.contains(square) {
-            // A border of cells that are marked as taken is there to be read.
+            // Two reads off the board are allowed: reading a border of sentinel cells that are
+            // marked as visited, and a read whose out-of-range error the program catches.
             if is_free
                 || (cell.value == Value::Outside
                     && !self.sites[cell.site].catches(cell.index.is_negative()))
