@@ -14,7 +14,7 @@ use crate::build::Sources;
 use crate::results::RequirementResult;
 use crate::source::{Family, MOST_BYTES, Source};
 use code::Code;
-use outcome::Outcome;
+use outcome::CheckOutcome;
 
 pub use behaviour::Behaviour;
 pub use query::Queries;
@@ -43,10 +43,10 @@ pub enum Check {
 impl Requirement {
     /// The result when the source cannot be read, with the rest of a sentence on why.
     pub fn untold(&self, reason: &str) -> RequirementResult {
-        self.result(Outcome::untold(reason))
+        self.result(CheckOutcome::undecided(reason))
     }
 
-    fn result(&self, outcome: Outcome) -> RequirementResult {
+    fn result(&self, outcome: CheckOutcome) -> RequirementResult {
         RequirementResult {
             name: self.name.clone(),
             title: self.title.clone(),
@@ -59,16 +59,16 @@ impl Requirement {
     }
 
     /// What was seen as the program ran comes before what is read from its source.
-    fn outcome(&self, code: &Code, behaviour: &Behaviour) -> Outcome {
+    fn outcome(&self, code: &Code, behaviour: &Behaviour) -> CheckOutcome {
         let from_source = self.outcome_from_source(code, behaviour);
         match (&self.check, &behaviour.search) {
-            (Check::Recursion, Some(search)) => recursion::with_what_ran(from_source, search),
-            (Check::NoStoredAnswers, Some(search)) => stored::with_what_ran(from_source, search),
+            (Check::Recursion, Some(search)) => recursion::with_trace(from_source, search),
+            (Check::NoStoredAnswers, Some(search)) => stored::with_trace(from_source, search),
             _ => from_source,
         }
     }
 
-    fn outcome_from_source(&self, code: &Code, behaviour: &Behaviour) -> Outcome {
+    fn outcome_from_source(&self, code: &Code, behaviour: &Behaviour) -> CheckOutcome {
         let outcome = match &self.check {
             Check::Recursion => recursion::check(code),
             Check::Type(name) => named_type::check(code, name),
@@ -79,14 +79,14 @@ impl Requirement {
         };
         // The grammars know no macros, so code that builds may not parse. What is found in it
         // holds.
-        let stands = behaviour.builds && outcome.met != Some(false);
+        let is_trusted = behaviour.builds && outcome.met != Some(false);
         let mut flaws = code
             .files
             .iter()
             .filter_map(|file| Some((file, file.syntax().flaw?)));
         match flaws.next() {
-            Some((file, line)) if !stands => {
-                Outcome::untold("the code here could not be parsed").at(file, line)
+            Some((file, line)) if !is_trusted => {
+                CheckOutcome::undecided("the code here could not be parsed").at(file, line)
             }
             _ => outcome,
         }

@@ -3,7 +3,7 @@
 //! A move that is wrongly made or wrongly refused sends every later board astray. So a game was
 //! played by the rules if a board near its end is right, whatever was printed on the way.
 
-mod blame;
+mod diagnosis;
 mod end;
 mod habits;
 mod menu;
@@ -22,33 +22,33 @@ use super::runner::Runner;
 use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::SandboxError;
 use crate::text::joined;
-use play::Play;
-use settings::Scenarios;
+use play::PlayedGame;
+use settings::GameGroup;
 
-pub use habits::Habits;
+pub use habits::GameHabits;
 pub use scenario::Scenario;
 pub use script::{SIZE, Script};
 pub use settings::{GameJudge, Task};
 
 impl Judge for GameJudge {
     type Task = Task;
-    type Habits = Habits;
+    type Habits = GameHabits;
 
     const TABLES: &[&str] = &["game"];
     const REPAIR_RULES: &str = include_str!("knight_rules.toml");
 
     fn cases(&self, table: GroupTable) -> Result<CaseSet<Task>, TableError> {
-        Ok(CaseSet::required(table.read::<Scenarios>()?.pools()?))
+        Ok(CaseSet::required(table.read::<GameGroup>()?.pools()?))
     }
 
-    fn learn(&self, program: &mut dyn Runner) -> Result<Habits, SandboxError> {
+    fn learn(&self, program: &mut dyn Runner) -> Result<GameHabits, SandboxError> {
         probing::learn(program, &self.notation())
     }
 
     fn judge(
         &self,
         program: &mut dyn Runner,
-        habits: &Habits,
+        habits: &GameHabits,
         cases: &[Case<Task>],
     ) -> Result<Judgement, SandboxError> {
         let mut judgement = Judgement::default();
@@ -71,19 +71,23 @@ impl Judge for GameJudge {
 }
 
 /// One refusal is enough to show the numbering, unless another spoils it.
-fn play_all(program: &mut dyn Runner, habits: &Habits, task: &Task) -> Result<Tried, SandboxError> {
+fn play_all(
+    program: &mut dyn Runner,
+    habits: &GameHabits,
+    task: &Task,
+) -> Result<Tried, SandboxError> {
     let mut games = Vec::new();
     for script in &task.games {
         games.push(play(program, habits, task.scenario, script)?);
     }
     let endless_runs = games.iter().map(|game| game.endless_runs).sum();
-    let spoilt = games
+    let skips_a_number = games
         .iter()
         .position(|game| game.finding.bug == Some(Bug::SkipsNumber));
     let right = games
         .iter()
         .position(|game| game.finding.verdict.is_right());
-    let deciding = games.swap_remove(spoilt.or(right).unwrap_or(0));
+    let deciding = games.swap_remove(skips_a_number.or(right).unwrap_or(0));
     Ok(Tried {
         endless_runs,
         ..deciding
@@ -92,16 +96,24 @@ fn play_all(program: &mut dyn Runner, habits: &Habits, task: &Task) -> Result<Tr
 
 fn play(
     program: &mut dyn Runner,
-    habits: &Habits,
+    habits: &GameHabits,
     scenario: Scenario,
     script: &Script,
 ) -> Result<Tried, SandboxError> {
-    let spares = if scenario.must_end() { end::SPARES } else { 0 };
+    let spares = if scenario.must_end() {
+        end::SPARE_ENTRIES
+    } else {
+        0
+    };
     let typed = habits.typed_moves(script);
     let input = habits.input(script.start, &typed, spares);
     let limits = program.conditions().limits;
     let run = habits.by_turns(program.run(&input, limits)?);
-    let mut finding = judge_game(&Play::new(script, typed, &run, &limits), habits, scenario);
+    let mut finding = judge_game(
+        &PlayedGame::new(script, typed, &run, &limits),
+        habits,
+        scenario,
+    );
     finding.proven &= finding.verdict.is_right() || habits.can_prove(scenario, &finding);
     Ok(Tried {
         exchange: program.conditions().exchange(&input, &run),
@@ -111,18 +123,20 @@ fn play(
     })
 }
 
-fn judge_game(play: &Play, habits: &Habits, scenario: Scenario) -> Finding {
+fn judge_game(play: &PlayedGame, habits: &GameHabits, scenario: Scenario) -> Finding {
     let reached = play.furthest_shown().unwrap_or(0);
     // The board is shown before each move, so the last position need not be.
     if reached + 1 < play.path.len() {
-        return blame::went_astray(play, scenario, reached);
+        return diagnosis::first_wrong_move(play, scenario, reached);
     }
     let fault = match scenario {
-        Scenario::LegalMoves => blame::missing_board(play).or_else(|| blame::wrong_number(play)),
-        Scenario::Numbering => blame::wrong_number(play),
+        Scenario::LegalMoves => {
+            diagnosis::missing_board(play).or_else(|| diagnosis::wrong_number(play))
+        }
+        Scenario::Numbering => diagnosis::wrong_number(play),
         Scenario::DeadEnd | Scenario::LastSquare => return end::judge(play, habits),
-        Scenario::Tour => blame::stopped_early(play),
+        Scenario::Tour => diagnosis::stopped_early(play),
         _ => None,
     };
-    fault.unwrap_or_else(|| Finding::new(Verdict::Correct, scenario.praise()))
+    fault.unwrap_or_else(|| Finding::new(Verdict::Correct, scenario.pass_message()))
 }

@@ -1,25 +1,25 @@
 //! An array for the board, whose size is fixed when the program is written.
 
 use super::code::Code;
-use super::outcome::Outcome;
+use super::outcome::CheckOutcome;
 use crate::source::{Constants, Node, Source};
 
 /// An array, or something that serves as one.
-struct Table<'s> {
+struct ArrayInSource<'s> {
     source: &'s Source,
     node: Node<'s>,
     /// Each that is a constant.
     sides: Vec<Option<i64>>,
 }
 
-pub fn check(code: &Code, side: i64) -> Outcome {
+pub fn check(code: &Code, side: i64) -> CheckOutcome {
     let constants = Constants::of(&Vec::from_iter(&code.sources.files));
     let mut tables = Vec::new();
     for definition in code.reached().map(|item| item.definition) {
         for node in definition.own_nodes() {
             let sides = sides(node, &constants);
             if !sides.is_empty() {
-                tables.push(Table {
+                tables.push(ArrayInSource {
                     source: definition.source,
                     node,
                     sides,
@@ -29,9 +29,9 @@ pub fn check(code: &Code, side: i64) -> Outcome {
     }
     let grids = tables.iter().filter(|table| table.may_be_a_board());
     let grid = grids.min_by_key(|table| table.sides.iter().all(Option::is_some));
-    let (outcome, table) = match (tables.iter().find(|table| table.holds(side)), grid) {
+    let (outcome, table) = match (tables.iter().find(|table| table.fits_a_board(side)), grid) {
         (Some(table), _) => (
-            Outcome::met(format!("a fixed array of {}", table.size())),
+            CheckOutcome::met(format!("a fixed array of {}", table.size())),
             table,
         ),
         (None, Some(table)) if table.sides.contains(&None) => {
@@ -39,24 +39,24 @@ pub fn check(code: &Code, side: i64) -> Outcome {
                 "this table gets its size while the program runs, and is no fixed array of \
                  {side} by {side}"
             );
-            (Outcome::unmet(message), table)
+            (CheckOutcome::unmet(message), table)
         }
         (None, Some(table)) => (
-            Outcome::unmet(format!(
+            CheckOutcome::unmet(format!(
                 "this array of {} is smaller than {side} by {side}",
                 table.size()
             )),
             table,
         ),
         (None, None) => {
-            return Outcome::unmet(format!("there is no fixed array of {side} by {side}"));
+            return CheckOutcome::unmet(format!("there is no fixed array of {side} by {side}"));
         }
     };
     outcome.at(table.source, table.node.line())
 }
 
-impl Table<'_> {
-    fn holds(&self, side: i64) -> bool {
+impl ArrayInSource<'_> {
+    fn fits_a_board(&self, side: i64) -> bool {
         match self.sides[..] {
             // A longer one is more likely a buffer for text.
             [Some(squares)] => squares == side * side,
@@ -89,12 +89,12 @@ fn sides(node: Node, constants: &Constants) -> Vec<Option<i64>> {
 }
 
 /// One dimension of a table.
-struct Level<'s> {
+struct ArrayDimension<'s> {
     length: Option<Node<'s>>,
     element: Option<Node<'s>>,
 }
 
-fn level(node: Node) -> Option<Level> {
+fn level(node: Node) -> Option<ArrayDimension> {
     let (length, element) = match node.kind() {
         // `int board[15][15]`
         "array_declarator" => (node.child("size"), node.child("declarator")),
@@ -125,5 +125,5 @@ fn level(node: Node) -> Option<Level> {
         }
         _ => return None,
     };
-    Some(Level { length, element })
+    Some(ArrayDimension { length, element })
 }

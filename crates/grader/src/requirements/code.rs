@@ -12,10 +12,10 @@ pub struct Code<'s> {
     pub sources: &'s Sources,
     pub index: CallIndex<'s>,
     /// One for each of the index's definitions, in the same order.
-    pub items: Vec<Item<'s>>,
+    pub items: Vec<CodeItem<'s>>,
 }
 
-pub struct Item<'s> {
+pub struct CodeItem<'s> {
     pub definition: Definition<'s>,
     pub mentions: Vec<Mention<'s>>,
     pub is_reached: bool,
@@ -26,7 +26,7 @@ impl<'s> Code<'s> {
     pub fn new(files: Vec<&'s Source>, sources: &'s Sources) -> Option<Self> {
         let index = Some(CallIndex::new(&files)).filter(|index| !index.is_too_large)?;
         let pairs = index.definitions.iter().zip(&index.mentions);
-        let items = pairs.map(|(&definition, mentions)| Item {
+        let items = pairs.map(|(&definition, mentions)| CodeItem {
             definition,
             mentions: mentions.clone(),
             is_reached: false,
@@ -41,7 +41,7 @@ impl<'s> Code<'s> {
         Some(code)
     }
 
-    pub fn reached(&self) -> impl Iterator<Item = &Item<'s>> + Clone {
+    pub fn reached(&self) -> impl Iterator<Item = &CodeItem<'s>> + Clone {
         self.items.iter().filter(|item| item.is_reached)
     }
 
@@ -83,7 +83,7 @@ impl<'s> Code<'s> {
             if std::mem::replace(&mut self.items[index].is_reached, true) {
                 continue;
             }
-            let Item {
+            let CodeItem {
                 definition,
                 mentions,
                 ..

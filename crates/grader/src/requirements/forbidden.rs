@@ -1,7 +1,7 @@
 //! Calls and imports that the handout rules out.
 
 use super::code::Code;
-use super::outcome::Outcome;
+use super::outcome::CheckOutcome;
 use crate::source::{Mention, Node, Receiver, words};
 
 const IMPORTS: [&str; 5] = [
@@ -12,13 +12,13 @@ const IMPORTS: [&str; 5] = [
     "import_from_statement",
 ];
 
-pub fn check(code: &Code, names: &[String]) -> Outcome {
+pub fn check(code: &Code, names: &[String]) -> CheckOutcome {
     let mut uses = names.iter().filter_map(|name| first_use(code, name));
     uses.next()
-        .unwrap_or_else(|| Outcome::met("nothing forbidden is called or imported"))
+        .unwrap_or_else(|| CheckOutcome::met("nothing forbidden is called or imported"))
 }
 
-fn first_use(code: &Code, name: &str) -> Option<Outcome> {
+fn first_use(code: &Code, name: &str) -> Option<CheckOutcome> {
     let path: Vec<&str> = words(name).collect();
     for file in &code.files {
         if let Some(import) = file
@@ -26,7 +26,9 @@ fn first_use(code: &Code, name: &str) -> Option<Outcome> {
             .find(&IMPORTS)
             .find(|import| imports(*import, &path))
         {
-            return Some(Outcome::unmet(format!("`{name}` is imported")).at(file, import.line()));
+            return Some(
+                CheckOutcome::unmet(format!("`{name}` is imported")).at(file, import.line()),
+            );
         }
     }
     code.items.iter().find_map(|item| {
@@ -35,7 +37,7 @@ fn first_use(code: &Code, name: &str) -> Option<Outcome> {
             .iter()
             .find(|mention| calls(code, mention, &path))?;
         Some(
-            Outcome::unmet(format!("`{name}` is called"))
+            CheckOutcome::unmet(format!("`{name}` is called"))
                 .at(item.definition.source, call.node.line()),
         )
     })

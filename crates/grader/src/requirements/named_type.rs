@@ -2,39 +2,39 @@
 
 use std::collections::HashSet;
 
-use super::code::{Code, Item};
-use super::outcome::Outcome;
+use super::code::{Code, CodeItem};
+use super::outcome::CheckOutcome;
 use crate::source::{Defines, Definition, Receiver, is_declared};
 use crate::text::squash;
 
 /// `tour_board` passes for `TourBoard`, as C would spell it.
-pub fn check(code: &Code, name: &str) -> Outcome {
+pub fn check(code: &Code, name: &str) -> CheckOutcome {
     let named = code.items.iter().filter(|item| {
         item.definition.kind == Defines::Type && squash(item.definition.name) == squash(name)
     });
     let best = named
         .map(|item| of_one(code, item))
         .max_by_key(|outcome| outcome.met);
-    best.unwrap_or_else(|| Outcome::unmet(format!("no type is called `{name}`")))
+    best.unwrap_or_else(|| CheckOutcome::unmet(format!("no type is called `{name}`")))
 }
 
-fn of_one(code: &Code, item: &Item) -> Outcome {
+fn of_one(code: &Code, item: &CodeItem) -> CheckOutcome {
     let Definition {
         name, source, node, ..
     } = item.definition;
     let fields = fields(code, item.definition);
     let outcome = if !item.is_reached {
-        Outcome::unmet(format!(
+        CheckOutcome::unmet(format!(
             "`{name}` is defined, but the program never uses it"
         ))
     } else if is_made_of_another(item.definition)
         || code.reached().any(|user| works_with(user, name, &fields))
     {
-        Outcome::met(format!("`{name}` is defined and used"))
+        CheckOutcome::met(format!("`{name}` is defined and used"))
     } else if fields.is_empty() {
-        Outcome::unmet(format!("`{name}` holds no data"))
+        CheckOutcome::unmet(format!("`{name}` holds no data"))
     } else {
-        Outcome::unmet(format!(
+        CheckOutcome::unmet(format!(
             "a `{name}` is made, but nothing that the program calls uses its data"
         ))
     };
@@ -75,7 +75,7 @@ fn fields<'s>(code: &Code<'s>, class: Definition<'s>) -> HashSet<&'s str> {
     fields
 }
 
-fn works_with(user: &Item, class: &str, fields: &HashSet<&str>) -> bool {
+fn works_with(user: &CodeItem, class: &str, fields: &HashSet<&str>) -> bool {
     let function = user.definition;
     let is_member = function.owner == Some(class);
     let mut data = user

@@ -2,7 +2,7 @@
 
 use crate::source::Source;
 
-pub struct Outcome {
+pub struct CheckOutcome {
     pub met: Option<bool>,
     pub file: Option<String>,
     pub line: Option<usize>,
@@ -10,22 +10,22 @@ pub struct Outcome {
     pub unsure: Option<String>,
 }
 
-impl Outcome {
+impl CheckOutcome {
     pub fn met(message: impl Into<String>) -> Self {
         Self {
             met: Some(true),
-            ..Self::untold(message)
+            ..Self::undecided(message)
         }
     }
 
     pub fn unmet(message: impl Into<String>) -> Self {
         Self {
             met: Some(false),
-            ..Self::untold(message)
+            ..Self::undecided(message)
         }
     }
 
-    pub fn untold(message: impl Into<String>) -> Self {
+    pub fn undecided(message: impl Into<String>) -> Self {
         Self {
             met: None,
             file: None,
@@ -43,7 +43,7 @@ impl Outcome {
         }
     }
 
-    pub fn but(self, unsure: impl Into<String>) -> Self {
+    pub fn needs_review(self, unsure: impl Into<String>) -> Self {
         Self {
             unsure: Some(unsure.into()),
             ..self

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use tree_sitter::{Query, QueryCursor, QueryCursorOptions, QueryCursorState, StreamingIterator};
 
 use super::code::Code;
-use super::outcome::Outcome;
+use super::outcome::CheckOutcome;
 use crate::source::{Grammar, Source};
 
 /// The search reports after every hundred steps.
@@ -40,28 +40,31 @@ impl Queries {
         })
     }
 
-    pub(super) fn check(&self, code: &Code) -> Outcome {
+    pub(super) fn check(&self, code: &Code) -> CheckOutcome {
         let grammar = Grammar::of(&code.sources.main);
         let text = self.by_grammar.get(&grammar);
         let Some(query) = text.and_then(|text| Query::new(grammar.language(), text).ok()) else {
-            return Outcome::untold("the assignment has no query for this language");
+            return CheckOutcome::undecided("the assignment has no query for this language");
         };
         for file in &code.files {
             match first_match(&query, grammar, file) {
                 Ok(None) => {}
                 Ok(Some(line)) if self.forbids => {
-                    return Outcome::unmet("this is not allowed").at(file, line);
+                    return CheckOutcome::unmet("this is not allowed").at(file, line);
                 }
-                Ok(Some(line)) => return Outcome::met("this is what was asked for").at(file, line),
+                Ok(Some(line)) => {
+                    return CheckOutcome::met("this is what was asked for").at(file, line);
+                }
                 Err(TooCostly) => {
-                    return Outcome::untold("the code is too large for this search").at(file, 1);
+                    return CheckOutcome::undecided("the code is too large for this search")
+                        .at(file, 1);
                 }
             }
         }
         let outcome = if self.forbids {
-            Outcome::met
+            CheckOutcome::met
         } else {
-            Outcome::unmet
+            CheckOutcome::unmet
         };
         outcome("nothing of the kind is in the code")
     }

@@ -2,7 +2,7 @@
 //! calls that the program's start reaches.
 
 use super::code::Code;
-use super::outcome::Outcome;
+use super::outcome::CheckOutcome;
 use crate::results::{SearchReport, Step};
 use crate::source::kinds::{COMPREHENSIONS, LOOPS};
 use crate::source::{self, Call, Definition};
@@ -29,34 +29,34 @@ struct Cycle<'s> {
     is_reached: bool,
 }
 
-pub fn check(code: &Code) -> Outcome {
+pub fn check(code: &Code) -> CheckOutcome {
     let mut calls = code.index.calls.clone();
     let possible = cycles(code, &calls);
     calls.retain(|call| call.is_sure);
     let sure = cycles(code, &calls);
     let is_search = |cycle: &&Cycle| cycle.is_reached && cycle.branches;
     if let Some(cycle) = sure.iter().find(is_search) {
-        cycle.shown(code, Outcome::met(cycle.describe(code)))
+        cycle.shown(code, CheckOutcome::met(cycle.describe(code)))
     } else if let Some(cycle) = possible.iter().find(is_search) {
         let name = cycle.calls[0].mention.name;
         cycle.shown(
             code,
-            Outcome::untold(format!(
+            CheckOutcome::undecided(format!(
                 "this `{name}` may be the function that it stands in, or another"
             )),
         )
     } else if let Some(cycle) = sure.iter().find(|cycle| cycle.is_reached) {
-        let met = Outcome::met(cycle.describe(code));
+        let met = CheckOutcome::met(cycle.describe(code));
         cycle.shown(
             code,
-            met.but(
+            met.needs_review(
                 "that recursion does not look like a search, which tries several moves in turn",
             ),
         )
     } else if let Some(cycle) = sure.first() {
         cycle.shown(
             code,
-            Outcome::unmet(format!(
+            CheckOutcome::unmet(format!(
                 "{}, but the program never calls it",
                 cycle.describe(code)
             )),
@@ -67,23 +67,23 @@ pub fn check(code: &Code) -> Outcome {
 }
 
 /// The source alone cannot tell a search from a function that is never run, as under `#if 0`.
-pub fn with_what_ran(from_source: Outcome, search: &SearchReport) -> Outcome {
+pub fn with_trace(from_source: CheckOutcome, search: &SearchReport) -> CheckOutcome {
     let step = search.step(Step::Recursion);
-    let at_the_step = |outcome| Outcome {
+    let at_the_step = |outcome| CheckOutcome {
         file: step.and_then(|step| step.file.clone()),
         line: step.and_then(|step| step.line),
         ..outcome
     };
     match (search.is_recursive, from_source.met) {
-        (Some(true), Some(true)) => Outcome {
+        (Some(true), Some(true)) => CheckOutcome {
             unsure: None,
             ..from_source
         },
-        (Some(true), _) => at_the_step(Outcome::met("the search was seen to call itself")),
+        (Some(true), _) => at_the_step(CheckOutcome::met("the search was seen to call itself")),
         (Some(false), _) if from_source.met != Some(false) && search.not_followed.is_none() => {
-            at_the_step(Outcome::unmet("no recursive search was seen to run"))
+            at_the_step(CheckOutcome::unmet("no recursive search was seen to run"))
         }
-        (Some(false), Some(true)) => Outcome {
+        (Some(false), Some(true)) => CheckOutcome {
             met: None,
             message: format!(
                 "{}, but no recursive search was seen to run",
@@ -106,8 +106,8 @@ fn may_search(function: &Definition) -> bool {
 }
 
 /// Points to the longest loop, which is most likely the search.
-fn no_cycle(code: &Code) -> Outcome {
-    let unmet = Outcome::unmet("no function calls itself, directly or through others");
+fn no_cycle(code: &Code) -> CheckOutcome {
+    let unmet = CheckOutcome::unmet("no function calls itself, directly or through others");
     let searches = code.reached().filter(|item| may_search(&item.definition));
     let loops = searches.flat_map(|item| {
         let own = item.definition.own_nodes();
@@ -160,7 +160,7 @@ impl<'s> Cycle<'s> {
         }
     }
 
-    fn shown(&self, code: &Code, outcome: Outcome) -> Outcome {
+    fn shown(&self, code: &Code, outcome: CheckOutcome) -> CheckOutcome {
         let call = &self.calls[0];
         outcome.at(
             code.items[call.from].definition.source,

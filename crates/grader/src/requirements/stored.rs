@@ -6,7 +6,7 @@ use tourboard::{MOVES, Point};
 
 use super::behaviour::Behaviour;
 use super::code::Code;
-use super::outcome::Outcome;
+use super::outcome::CheckOutcome;
 use crate::results::{SearchKind, SearchReport};
 use crate::source::kinds::NUMBERS;
 use crate::source::{MOST_BYTES, Node, Source};
@@ -20,15 +20,15 @@ const SHORTEST_TOUR: usize = 12;
 const WIDTHS: std::ops::RangeInclusive<i32> = 3..=15;
 
 #[derive(Clone, Copy)]
-struct Number {
+struct WrittenNumber {
     value: i32,
     line: usize,
     is_quoted: bool,
 }
 
-pub fn check(code: &Code, behaviour: &Behaviour) -> Outcome {
+pub fn check(code: &Code, behaviour: &Behaviour) -> CheckOutcome {
     let data = data_files(code);
-    let mut lists: Vec<(&Source, Vec<Number>)> = Vec::new();
+    let mut lists: Vec<(&Source, Vec<WrittenNumber>)> = Vec::new();
     for definition in code.reached().map(|item| item.definition) {
         lists.push((
             definition.source,
@@ -42,40 +42,41 @@ pub fn check(code: &Code, behaviour: &Behaviour) -> Outcome {
     let tours = lists
         .iter()
         .flat_map(|(source, numbers)| tours_in(numbers).map(move |first| (*source, first)));
-    let tours: Vec<(&Source, Number)> = tours.collect();
+    let tours: Vec<(&Source, WrittenNumber)> = tours.collect();
     // One tour in a string may be an example to show the user, unless it is all that is asked for.
     let is_an_example =
         matches!(&tours[..], [(_, only)] if only.is_quoted && !behaviour.has_no_input);
+    let none_found = CheckOutcome::met("no tour was found written into the code");
     match (&tours[..], &behaviour.unlisted_failure) {
         (_, None) if is_an_example => {
-            Outcome::met("one tour is written in a string, as an example may be")
+            CheckOutcome::met("one tour is written in a string, as an example may be")
         }
-        ([], None) => Outcome::met("no tour was found written into the code"),
-        ([], Some(failure)) if !behaviour.passes_every_case => {
-            Outcome::met("no tour was found written into the code").but(format!(
-                "it solved no board that is not listed, as {failure}"
-            ))
-        }
+        ([], None) => none_found,
+        ([], Some(failure)) if !behaviour.passes_every_case => none_found.needs_review(format!(
+            "it solved no board that is not listed, as {failure}"
+        )),
         ([], Some(failure)) => {
-            Outcome::untold("it passes every listed case, but fails on another small board")
-                .but(failure)
+            CheckOutcome::undecided("it passes every listed case, but fails on another small board")
+                .needs_review(failure)
         }
         ([(source, first), others @ ..], _) => {
             let more = match others.len() {
                 0 => String::new(),
                 count => format!(", and {count} more elsewhere"),
             };
-            Outcome::unmet(format!("a knight's tour is written out here{more}"))
+            CheckOutcome::unmet(format!("a knight's tour is written out here{more}"))
                 .at(source, first.line)
         }
     }
 }
 
-pub fn with_what_ran(from_source: Outcome, search: &SearchReport) -> Outcome {
+pub fn with_trace(from_source: CheckOutcome, search: &SearchReport) -> CheckOutcome {
     match search.kind {
         _ if from_source.met == Some(false) => from_source,
-        Some(SearchKind::Absent) => Outcome::unmet("it prints a tour without searching for one"),
-        Some(_) => Outcome::met("the program was seen to search for its answers"),
+        Some(SearchKind::Absent) => {
+            CheckOutcome::unmet("it prints a tour without searching for one")
+        }
+        Some(_) => CheckOutcome::met("the program was seen to search for its answers"),
         None => from_source,
     }
 }
@@ -94,7 +95,7 @@ fn data_files(code: &Code) -> Vec<Source> {
     named.take(20).map(Source::read).collect()
 }
 
-fn numbers_in(node: Node) -> Vec<Number> {
+fn numbers_in(node: Node) -> Vec<WrittenNumber> {
     // A string that stands alone is Python's way to write a comment.
     let is_quoted = node.is_quoted()
         && !node
@@ -114,13 +115,13 @@ fn numbers_in(node: Node) -> Vec<Number> {
     }
 }
 
-fn numbers_of(text: &str, first_line: usize, is_quoted: bool) -> Vec<Number> {
+fn numbers_of(text: &str, first_line: usize, is_quoted: bool) -> Vec<WrittenNumber> {
     let lines = text.lines().zip(first_line..);
     let numbers = lines.flat_map(|(text, line)| {
         let values = NUMBER
             .find_iter(text)
             .filter_map(|digits| digits.as_str().parse::<u8>().ok());
-        values.map(move |value| Number {
+        values.map(move |value| WrittenNumber {
             value: value.into(),
             line,
             is_quoted,
@@ -131,7 +132,7 @@ fn numbers_of(text: &str, first_line: usize, is_quoted: bool) -> Vec<Number> {
 
 /// A number from each tour. One may be a grid of visits, pairs of coordinates, or the squares' own
 /// numbers.
-fn tours_in(numbers: &[Number]) -> impl Iterator<Item = Number> {
+fn tours_in(numbers: &[WrittenNumber]) -> impl Iterator<Item = WrittenNumber> {
     let mut places: BTreeSet<usize> = grids_in(numbers).collect();
     let mut at = 0;
     while at < numbers.len() {
@@ -143,7 +144,7 @@ fn tours_in(numbers: &[Number]) -> impl Iterator<Item = Number> {
 }
 
 /// How many of the first numbers list a path's squares.
-fn list_length(numbers: &[Number]) -> Option<usize> {
+fn list_length(numbers: &[WrittenNumber]) -> Option<usize> {
     let pairs = numbers
         .chunks_exact(2)
         .map(|pair| Point::new(pair[0].value, pair[1].value));
@@ -177,7 +178,7 @@ fn path_length(squares: impl Iterator<Item = Point>) -> Option<usize> {
 
 /// Each is known by where its path has got to, since a stray 1 beside it may lead into it too. A
 /// grid that counts from 0 has a 1 as well.
-fn grids_in(numbers: &[Number]) -> impl Iterator<Item = usize> {
+fn grids_in(numbers: &[WrittenNumber]) -> impl Iterator<Item = usize> {
     let ones = (0..numbers.len()).filter(|&at| numbers[at].value == 1);
     ones.filter_map(|start| {
         WIDTHS
@@ -187,7 +188,7 @@ fn grids_in(numbers: &[Number]) -> impl Iterator<Item = usize> {
 }
 
 /// Where 2, 3 and so on lead by knight's moves from `start`, in rows of this width.
-fn follow(numbers: &[Number], start: usize, width: i32) -> Option<usize> {
+fn follow(numbers: &[WrittenNumber], start: usize, width: i32) -> Option<usize> {
     let place = |square: Point| start.checked_add_signed((square.y * width + square.x) as isize);
     let mut ends = BTreeSet::from([Point::new(0, 0)]);
     for visit in 2..SHORTEST_TOUR as i32 {

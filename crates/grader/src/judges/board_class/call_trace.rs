@@ -3,7 +3,7 @@
 use crate::results::Finding;
 
 /// A list with more calls than this is shown by its two ends.
-pub const MOST_SHORT_CALLS: usize = 16;
+pub const MOST_CALLS_SHOWN: usize = 16;
 const CALLS_AT_EACH_END: usize = 3;
 
 /// Puts `calls` at the top of the finding's detail. Each is a statement, and the last goes wrong.
@@ -13,7 +13,7 @@ pub fn add_to(finding: Finding, mut calls: Vec<String>) -> Finding {
     };
     *last += "  // goes wrong";
     let mut shown = calls.clone();
-    if calls.len() > MOST_SHORT_CALLS {
+    if calls.len() > MOST_CALLS_SHOWN {
         let middle = CALLS_AT_EACH_END..calls.len() - CALLS_AT_EACH_END;
         let gap = format!("// and {} more moves, and then:", middle.len());
         shown.splice(middle, [gap]);

@@ -19,21 +19,21 @@ use crate::judges::judgement::{Judgement, Tried, by_group};
 use crate::judges::runner::{Input, Runner};
 use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::{Run, SandboxError};
-use settings::Sequences;
+use settings::CallsGroup;
 
-pub use call::Call;
+pub use call::BoardCall;
 pub use settings::CallsJudge;
 
 impl Judge for CallsJudge {
-    type Task = Vec<Call>;
+    type Task = Vec<BoardCall>;
     type Habits = ();
 
     const TABLES: &[&str] = &["calls"];
     const REPAIR_RULES: &str = include_str!("../knight_rules.toml");
     const NEEDS_SOURCE: bool = true;
 
-    fn cases(&self, table: GroupTable) -> Result<CaseSet<Vec<Call>>, TableError> {
-        Ok(CaseSet::required(table.read::<Sequences>()?.pools()?))
+    fn cases(&self, table: GroupTable) -> Result<CaseSet<Vec<BoardCall>>, TableError> {
+        Ok(CaseSet::required(table.read::<CallsGroup>()?.pools()?))
     }
 
     fn learn(&self, _: &mut dyn Runner) -> Result<(), SandboxError> {
@@ -44,7 +44,7 @@ impl Judge for CallsJudge {
         &self,
         program: &mut dyn Runner,
         _: &(),
-        cases: &[Case<Vec<Call>>],
+        cases: &[Case<Vec<BoardCall>>],
     ) -> Result<Judgement, SandboxError> {
         let unbuilt_parts = program.conditions().unbuilt_parts.clone();
         let mut judgement = Judgement::default();
@@ -55,7 +55,7 @@ impl Judge for CallsJudge {
                 None => callable.push(case.clone()),
             }
         }
-        remark_on(
+        note_missing_methods(
             &unbuilt_parts,
             cases.len() - callable.len(),
             cases.len(),
@@ -66,13 +66,13 @@ impl Judge for CallsJudge {
             .iter()
             .map(|case| (Input::ending(requests::input(&case.task), limits), limits));
         program.expect(&Vec::from_iter(runs));
-        let mut chatter = None;
+        let mut note = None;
         // A method that never returns must not cost the groups that do not call it.
         for group in by_group(&callable) {
             judgement.try_each(program, group, |program, calls| {
                 let (mut finding, input, mut run) = self.try_once(program, calls)?;
-                if chatter.is_none() && !group[0].hidden {
-                    chatter = finding::chatter(calls, &run);
+                if note.is_none() && !group[0].hidden {
+                    note = finding::extra_output_note(calls, &run);
                 }
                 if matches!(finding.verdict, Verdict::Invalid | Verdict::Crashed) {
                     finding = cause::trace(self, program, calls, finding)?;
@@ -84,8 +84,8 @@ impl Judge for CallsJudge {
                 Ok(tried)
             })?;
         }
-        judgement.notes.extend(chatter);
-        blame_the_length(&mut judgement);
+        judgement.notes.extend(note);
+        flag_long_path_bugs(&mut judgement);
         Ok(judgement)
     }
 
@@ -93,7 +93,7 @@ impl Judge for CallsJudge {
         &self,
         program: &mut dyn Runner,
         _: &(),
-        case: &Case<Vec<Call>>,
+        case: &Case<Vec<BoardCall>>,
     ) -> Result<bool, SandboxError> {
         Ok(
             finding::blocked(&case.task, &program.conditions().unbuilt_parts).is_none()
@@ -106,7 +106,7 @@ impl CallsJudge {
     fn try_once(
         &self,
         program: &mut dyn Runner,
-        calls: &[Call],
+        calls: &[BoardCall],
     ) -> Result<(Finding, Input, Run), SandboxError> {
         let limits = program.conditions().limits;
         let input = Input::ending(requests::input(calls), limits);
@@ -116,10 +116,10 @@ impl CallsJudge {
 }
 
 /// Where only a long path goes wrong in some way, the method that shows it is seldom at fault.
-fn blame_the_length(judgement: &mut Judgement) {
+fn flag_long_path_bugs(judgement: &mut Judgement) {
     let findings = (judgement.cases.iter_mut()).map(|case| &mut case.result.finding);
     let (long, short): (Vec<_>, Vec<_>) =
-        findings.partition(|finding| finding.calls.len() > super::call_trace::MOST_SHORT_CALLS);
+        findings.partition(|finding| finding.calls.len() > super::call_trace::MOST_CALLS_SHOWN);
     for finding in long {
         if short.iter().all(|other| other.bug != finding.bug) {
             finding.bug = Some(Bug::NoRoom);
@@ -127,7 +127,7 @@ fn blame_the_length(judgement: &mut Judgement) {
     }
 }
 
-fn remark_on(
+fn note_missing_methods(
     unbuilt_parts: &[UnbuiltHarnessPart],
     blocked: usize,
     cases: usize,

@@ -5,7 +5,7 @@
 //! by the student's class.
 
 #[derive(Default)]
-pub struct Response {
+pub struct HarnessResponse {
     /// The rest of the `@@call` line.
     pub code: String,
     /// What the class printed during the call.
@@ -16,14 +16,14 @@ pub struct Response {
     pub square: Option<String>,
 }
 
-pub fn responses(output: &[u8]) -> Vec<Response> {
+pub fn responses(output: &[u8]) -> Vec<HarnessResponse> {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
-    let mut responses: Vec<Response> = Vec::new();
+    let mut responses: Vec<HarnessResponse> = Vec::new();
     for line in output.split_inclusive(|byte| *byte == b'\n') {
         if let Some(code) = line.strip_prefix(b"@@call ") {
-            responses.push(Response {
+            responses.push(HarnessResponse {
                 code: text(code),
-                ..Response::default()
+                ..HarnessResponse::default()
             });
         } else if let Some(response) = responses
             .last_mut()

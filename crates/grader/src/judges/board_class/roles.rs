@@ -11,9 +11,9 @@
 
 mod assessment;
 mod code;
-mod complaint;
 mod convention;
 mod driver;
+mod failure_message;
 mod harness;
 mod marking;
 mod members;
@@ -24,12 +24,12 @@ mod new_board;
 mod outcome;
 mod printing;
 mod progress;
+mod review_reasons;
 mod searches;
 mod settings;
 mod signature;
 mod sizing;
-mod suspicions;
-mod testing;
+mod square_tests;
 mod trial;
 mod undoing;
 
@@ -41,19 +41,19 @@ use crate::judges::runner::Runner;
 use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::SandboxError;
 use crate::source::class::{Called, ClassOutline};
-use convention::Convention;
-use driver::Subject;
+use convention::ClassConvention;
+use driver::TestedClass;
 use harness::HarnessClient;
-use members::Shape;
-use new_board::Boards;
+use members::MemberTypes;
+use new_board::NewBoards;
 use outcome::Outcomes;
-use settings::{Part, Question};
+use settings::{RolesGroup, TopicTask};
 use sizing::Sizing;
 
 pub use settings::RolesJudge;
 
 impl Judge for RolesJudge {
-    type Task = Question;
+    type Task = TopicTask;
     /// The same calls find a method's job and test it, so learning about a class judges all of it.
     type Habits = Outcomes;
 
@@ -61,8 +61,8 @@ impl Judge for RolesJudge {
     const REPAIR_RULES: &str = include_str!("../knight_rules.toml");
     const NEEDS_SOURCE: bool = true;
 
-    fn cases(&self, table: GroupTable) -> Result<CaseSet<Question>, TableError> {
-        Ok(CaseSet::required(vec![table.read::<Part>()?.pool()?]))
+    fn cases(&self, table: GroupTable) -> Result<CaseSet<TopicTask>, TableError> {
+        Ok(CaseSet::required(vec![table.read::<RolesGroup>()?.pool()?]))
     }
 
     fn learn(&self, program: &mut dyn Runner) -> Result<Outcomes, SandboxError> {
@@ -86,7 +86,7 @@ impl Judge for RolesJudge {
         &self,
         _: &mut dyn Runner,
         outcomes: &Outcomes,
-        cases: &[Case<Question>],
+        cases: &[Case<TopicTask>],
     ) -> Result<Judgement, SandboxError> {
         Ok(outcomes.judgement(cases))
     }
@@ -95,13 +95,13 @@ impl Judge for RolesJudge {
         &self,
         program: &mut dyn Runner,
         outcomes: &Outcomes,
-        case: &Case<Question>,
+        case: &Case<TopicTask>,
     ) -> Result<bool, SandboxError> {
         outcomes.is_repaired(case.task.topic, &mut HarnessClient::new(program))
     }
 
     /// What the handout fixes is certainly right or wrong, and needs no repair to prove it.
-    fn effort(&self, question: &Question) -> Option<u64> {
+    fn effort(&self, question: &TopicTask) -> Option<u64> {
         question.topic.is_searched().then_some(0)
     }
 }
@@ -114,7 +114,7 @@ impl RolesJudge {
     ) -> Result<Outcomes, SandboxError> {
         let mut outcomes = Outcomes::default();
         let sizing = Sizing::find(harness, class)?;
-        let shape = Shape::of(harness, &sizing)?;
+        let shape = MemberTypes::of(harness, &sizing)?;
         members::check(class, shape.as_ref(), &mut outcomes);
         let table = move_table::check(harness, class, &sizing, &mut outcomes)?;
         let Some(shape) = shape.filter(|shape| shape.can_be_read(class)) else {
@@ -124,7 +124,7 @@ impl RolesJudge {
             ));
             return Ok(outcomes);
         };
-        let boards = Boards::make(harness, class, &sizing)?;
+        let boards = NewBoards::make(harness, class, &sizing)?;
         let callable = Vec::from_iter((0..class.methods.len()).filter(|&index| {
             let method = &class.methods[index];
             !matches!(method.called, Called::Constructor | Called::Destructor)
@@ -132,12 +132,14 @@ impl RolesJudge {
                 && sizing.role_of(index).is_none()
                 && harness.can_call(class, index)
         }));
-        let subject = Subject {
+        let subject = TestedClass {
             class,
             sizing: &sizing,
             callable: &callable,
             table: &table,
-            convention: Convention::all().next().expect("there are conventions"),
+            convention: ClassConvention::all()
+                .next()
+                .expect("there are conventions"),
             has_checked_bounds: shape.is_checked,
             either_way_up: self.either_way_up,
         };

@@ -3,21 +3,21 @@
 //! It has failed to only if it asks for another move. It may ask anything else, such as "play
 //! again?". What it says at the end is compared with what it says in play, so no words are known.
 
-use super::habits::{Habits, SPARE_SQUARE};
-use super::play::{LONGEST_GAME, Play, square_name, words};
+use super::habits::{GameHabits, SPARE_SQUARE};
+use super::play::{LONGEST_GAME, PlayedGame, square_name, words};
 use super::scenario::Scenario;
 use super::script::SIZE;
-use super::{blame, position};
+use super::{diagnosis, position};
 use crate::judges::ending::failure;
 use crate::results::{Bug, Finding, Verdict};
 use crate::transcript::{Shown, follow};
 
 /// How many lines are typed after the last move. A game that goes on answers each of them, which
 /// shows even where the system cannot tell what was read.
-pub const SPARES: usize = 4;
+pub const SPARE_ENTRIES: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Next {
+enum AfterLastMove {
     /// The program ended, or broke down, without asking for anything.
     Nothing,
     OtherQuestion,
@@ -25,8 +25,8 @@ enum Next {
     ProbablyMove,
 }
 
-pub fn judge(play: &Play, habits: &Habits) -> Finding {
-    if let Some(stopped) = blame::stopped_early(play) {
+pub fn judge(play: &PlayedGame, habits: &GameHabits) -> Finding {
+    if let Some(stopped) = diagnosis::stopped_early(play) {
         return stopped;
     }
     let knight = play.path[play.path.len() - 1];
@@ -40,24 +40,24 @@ pub fn judge(play: &Play, habits: &Habits) -> Finding {
         None => by_repeats(play, &play.shown, habits),
     };
     let finding = match (next, failure(play.run, play.limits)) {
-        (Next::Move | Next::ProbablyMove, _) => Finding::wrong(
+        (AfterLastMove::Move | AfterLastMove::ProbablyMove, _) => Finding::wrong(
             Bug::DoesNotEnd,
             "asks for another move when the knight is stuck",
         ),
-        (Next::Nothing, Some(failure)) => failure,
-        _ => return Finding::new(Verdict::Correct, Scenario::DeadEnd.praise()),
+        (AfterLastMove::Nothing, Some(failure)) => failure,
+        _ => return Finding::new(Verdict::Correct, Scenario::DeadEnd.pass_message()),
     };
     finding
         .with_detail(stuck)
         .with_drawing(drawing)
-        .proven_if(next == Next::Move)
+        .proven_if(next == AfterLastMove::Move)
 }
 
 /// Compares what it printed before its next read with what it printed before the reads of moves.
-fn by_prompt(play: &Play, asked_at: &[usize], habits: &Habits) -> Next {
+fn by_prompt(play: &PlayedGame, asked_at: &[usize], habits: &GameHabits) -> AfterLastMove {
     let lines = play.turns.len() + 1;
     if asked_at.len() <= lines {
-        return Next::Nothing;
+        return AfterLastMove::Nothing;
     }
     let mut earlier = Vec::new();
     for reads in asked_at[..=lines].windows(2) {
@@ -70,28 +70,28 @@ fn by_prompt(play: &Play, asked_at: &[usize], habits: &Habits) -> Next {
     let is_move_prompt = earlier
         .iter()
         .any(|shown| words(shown).next_back() == prompt);
-    let has_news = words(&now).any(|said| !words(&earlier.concat()).any(|other| other == said));
+    let has_new_text = words(&now).any(|said| !words(&earlier.concat()).any(|other| other == said));
     let spares_read = asked_at.len() - lines;
     // A status line is no prompt: a program may announce the end above it, and then pause.
-    if is_move_prompt && prompt.is_some() && (spares_read > 1 || !has_news) {
-        return Next::Move;
+    if is_move_prompt && prompt.is_some() && (spares_read > 1 || !has_new_text) {
+        return AfterLastMove::Move;
     }
-    if spares_read <= SPARES {
-        return Next::OtherQuestion;
+    if spares_read <= SPARE_ENTRIES {
+        return AfterLastMove::OtherQuestion;
     }
     let whole = follow(
         &play.run.stdout[..play.run.stdout.len().min(LONGEST_GAME)],
         SIZE,
     );
     match by_repeats(play, &whole, habits) {
-        Next::OtherQuestion => Next::OtherQuestion,
-        _ if has_news => Next::ProbablyMove,
-        _ => Next::Move,
+        AfterLastMove::OtherQuestion => AfterLastMove::OtherQuestion,
+        _ if has_new_text => AfterLastMove::ProbablyMove,
+        _ => AfterLastMove::Move,
     }
 }
 
 /// Looks for something that is printed once for each spare line, before any new game.
-fn by_repeats(play: &Play, shown: &[Shown], habits: &Habits) -> Next {
+fn by_repeats(play: &PlayedGame, shown: &[Shown], habits: &GameHabits) -> AfterLastMove {
     let squares = play.path.len();
     let shows =
         |one: &Shown, visited| matches!(one, Shown::Grid(cells) if play.shows(cells, visited));
@@ -100,22 +100,22 @@ fn by_repeats(play: &Play, shown: &[Shown], habits: &Habits) -> Next {
     let after = shown.get(place.unwrap_or(0)..).unwrap_or_default();
     let end = after.iter().position(is_new_game);
     // A program that spins prints the same few things for ever.
-    let game = &after[..end.unwrap_or(after.len()).min(50 * SPARES)];
-    let mut repeated =
-        words(game).filter(|said| words(game).filter(|other| other == said).count() >= SPARES);
+    let game = &after[..end.unwrap_or(after.len()).min(50 * SPARE_ENTRIES)];
+    let mut repeated = words(game)
+        .filter(|said| words(game).filter(|other| other == said).count() >= SPARE_ENTRIES);
     let mut boards: Vec<&Shown> = game.iter().collect();
     boards.retain(|one| shows(one, squares));
     let mut unchanged = boards.chunk_by(|a, b| a == b);
-    if unchanged.any(|boards| boards.len() > SPARES)
+    if unchanged.any(|boards| boards.len() > SPARE_ENTRIES)
         || repeated
             .clone()
-            .any(|said| habits.says_in_play.contains(said))
+            .any(|said| habits.mid_game_messages.contains(said))
     {
-        Next::Move
+        AfterLastMove::Move
     } else if end.is_some() || repeated.next().is_some() {
-        Next::OtherQuestion
+        AfterLastMove::OtherQuestion
     } else {
-        Next::Nothing
+        AfterLastMove::Nothing
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tourboard::Point;
 
 use super::menu::Menu;
-use super::notation::Notation;
+use super::notation::GameNotation;
 use super::scenario::Scenario;
 use super::script::Script;
 use crate::judges::probe::Detour;
@@ -17,32 +17,32 @@ use crate::sandbox::Run;
 pub const SPARE_SQUARE: Point = Point::new(3, 3);
 
 #[derive(Clone, Debug)]
-pub struct Habits {
+pub struct GameHabits {
     pub(super) detour: Option<Detour>,
-    pub(super) start: Notation,
+    pub(super) start: GameNotation,
     pub(super) moves: MoveEntry,
     /// Whether the program's boards followed a probe that was typed in this way.
     pub(super) is_followed: bool,
     /// What the program says in the course of a game, refusals included.
-    pub(super) says_in_play: HashSet<String>,
+    pub(super) mid_game_messages: HashSet<String>,
 }
 
 /// How a program asks for a move.
 #[derive(Clone, Debug, PartialEq)]
 pub enum MoveEntry {
-    Offset(Notation),
-    Square(Notation),
+    Offset(GameNotation),
+    Square(GameNotation),
     Menu(Menu),
 }
 
-impl Habits {
-    pub(super) fn new(detour: Option<Detour>, start: Notation, moves: MoveEntry) -> Self {
+impl GameHabits {
+    pub(super) fn new(detour: Option<Detour>, start: GameNotation, moves: MoveEntry) -> Self {
         Self {
             detour,
             start,
             moves,
             is_followed: false,
-            says_in_play: HashSet::new(),
+            mid_game_messages: HashSet::new(),
         }
     }
 
@@ -104,7 +104,7 @@ impl Habits {
     }
 
     /// How the game differs from the handout's, as phrases to follow "it".
-    pub(super) fn differences(&self, handouts: &Notation) -> Vec<String> {
+    pub(super) fn differences(&self, handouts: &GameNotation) -> Vec<String> {
         let detour = self
             .detour
             .map(|detour| format!("{} first", detour.description()));

@@ -6,7 +6,7 @@ use super::script::{SIZE, Turn};
 
 /// Which of the eight moves a menu lists. One that leaves moves out numbers the rest afresh.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Listed {
+pub enum ListedMoves {
     All,
     Legal,
     OnBoard,
@@ -17,7 +17,7 @@ pub struct Menu {
     /// The menu's entries in order, each as the key to type and the move that it makes. They were
     /// learnt in the middle of an empty board, where every menu lists all eight moves.
     pub entries: Vec<(char, Move)>,
-    pub listed: Listed,
+    pub listed: ListedMoves,
     /// A key that is on no list, and that does not end the game.
     pub unused_key: char,
     /// Whether a whole game of legal moves was played with this menu.
@@ -30,9 +30,11 @@ impl Menu {
         let is_listed = |step: &Move| {
             let target = turn.from + *step;
             match self.listed {
-                Listed::All => true,
-                Listed::OnBoard => SIZE.contains(target),
-                Listed::Legal => SIZE.contains(target) && !path[..turn.visited].contains(&target),
+                ListedMoves::All => true,
+                ListedMoves::OnBoard => SIZE.contains(target),
+                ListedMoves::Legal => {
+                    SIZE.contains(target) && !path[..turn.visited].contains(&target)
+                }
             }
         };
         let listed = self.entries.iter().map(|&(_, step)| step).filter(is_listed);
@@ -45,6 +47,6 @@ impl Menu {
     /// Whether a key always means the same move. Otherwise a bug that changes the list also changes
     /// what the keys mean, and the judge cannot be sure which move it has asked for.
     pub fn is_fixed(&self) -> bool {
-        self.listed == Listed::All && self.is_confirmed
+        self.listed == ListedMoves::All && self.is_confirmed
     }
 }

@@ -14,7 +14,7 @@ pub struct Axes {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Notation {
+pub struct GameNotation {
     /// `{x}` or `{file}` stands for the first of the two numbers, and `{y}` for the second.
     pub form: String,
     pub axes: Axes,
@@ -44,7 +44,7 @@ impl Axes {
     }
 }
 
-impl Notation {
+impl GameNotation {
     pub fn has_letters(&self) -> bool {
         !self.form.contains("{x}")
     }

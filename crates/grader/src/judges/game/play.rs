@@ -10,9 +10,10 @@ use crate::transcript::{self, Cell, Shown};
 
 /// Far more than the boards of a whole tour take. What comes after is a program spinning.
 pub const LONGEST_GAME: usize = 1 << 19;
+const GRIDS_SEARCHED_FOR_BLANK: usize = 8;
 
 /// A script, and what the program did with it.
-pub struct Play<'a> {
+pub struct PlayedGame<'a> {
     pub turns: Vec<Turn>,
     /// What was typed for each turn.
     pub typed: Vec<String>,
@@ -25,19 +26,15 @@ pub struct Play<'a> {
     blank: Option<Cell>,
 }
 
-impl<'a> Play<'a> {
+impl<'a> PlayedGame<'a> {
     pub fn new(script: &Script, typed: Vec<String>, run: &'a Run, limits: &'a Limits) -> Self {
         let end = run
             .asked_for_more(script.moves.len() + 1)
             .unwrap_or(run.stdout.len());
         let shown = transcript::follow(&with_enters(run, end.min(LONGEST_GAME)), SIZE);
-        let grids = shown.iter().filter_map(|shown| match shown {
-            Shown::Grid(cells) => Some(cells),
-            Shown::Words(_) => None,
-        });
-        let blank = grids
-            .take(position::FEW)
-            .find_map(|cells| position::blank_of(cells));
+        let blank = grids(&shown)
+            .take(GRIDS_SEARCHED_FOR_BLANK)
+            .find_map(|(_, cells)| position::blank_of(cells));
         Self {
             blank,
             typed,
@@ -51,13 +48,7 @@ impl<'a> Play<'a> {
 
     /// Each grid, with its place among what was shown.
     pub fn grids(&self) -> impl Iterator<Item = (usize, &[Cell])> {
-        self.shown
-            .iter()
-            .enumerate()
-            .filter_map(|(place, shown)| match shown {
-                Shown::Grid(cells) => Some((place, &cells[..])),
-                Shown::Words(_) => None,
-            })
+        grids(&self.shown)
     }
 
     /// The grids that show the position with this many squares visited.
@@ -126,6 +117,14 @@ fn with_enters(run: &Run, length: usize) -> Vec<u8> {
 
 pub fn square_name(square: Point) -> String {
     format!("row {}, column {}", square.y, square.x)
+}
+
+fn grids(shown: &[Shown]) -> impl Iterator<Item = (usize, &[Cell])> {
+    let indexed = shown.iter().enumerate();
+    indexed.filter_map(|(index, shown)| match shown {
+        Shown::Grid(cells) => Some((index, &cells[..])),
+        Shown::Words(_) => None,
+    })
 }
 
 pub fn words(shown: &[Shown]) -> impl DoubleEndedIterator<Item = &str> + Clone {

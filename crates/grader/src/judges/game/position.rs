@@ -6,7 +6,7 @@ use super::script::SIZE;
 use crate::transcript::Cell;
 
 /// So many squares may be marked as the knight's next moves.
-pub const FEW: usize = 8;
+const MOST_HINTS: usize = 8;
 
 pub fn cell(cells: &[Cell], square: Point) -> Cell {
     cells[square.y as usize * SIZE.cols + square.x as usize]
@@ -16,7 +16,7 @@ pub fn cell(cells: &[Cell], square: Point) -> Cell {
 /// that counts from 0 may hide it, and the numbers are not checked: other scenarios are about
 /// those. `blank` is what an unvisited square holds, if known: a full board has none to go by.
 pub fn shows(cells: &[Cell], path: &[Point], blank: Option<Cell>) -> bool {
-    let Some((&knight, _)) = path.split_last() else {
+    let Some(&knight) = path.last() else {
         return false;
     };
     let visited: Vec<Cell> = path[1..]
@@ -28,7 +28,7 @@ pub fn shows(cells: &[Cell], path: &[Point], blank: Option<Cell>) -> bool {
         .filter(|s| !path.contains(s))
         .map(|s| cell(cells, s))
         .collect();
-    others.extend(blank.filter(|_| others.len() <= FEW));
+    others.extend(blank.filter(|_| others.len() <= MOST_HINTS));
     others.dedup();
     if others.iter().any(|other| other.is_knight()) {
         return false;
@@ -53,8 +53,8 @@ pub fn shows(cells: &[Cell], path: &[Point], blank: Option<Cell>) -> bool {
 
 /// What fills a board on which a game has barely begun.
 pub fn blank_of(cells: &[Cell]) -> Option<Cell> {
-    let mut firsts = cells.iter().take(2 * FEW).copied();
-    firsts.find(|&cell| count(cells, cell) + 2 * FEW > cells.len())
+    let mut firsts = cells.iter().take(2 * MOST_HINTS).copied();
+    firsts.find(|&cell| count(cells, cell) + 2 * MOST_HINTS > cells.len())
 }
 
 /// Whether the grid shows that the knight has made `step` from `start`, and no other move. Some games
@@ -75,14 +75,14 @@ pub fn marks_start(cells: &[Cell], start: Point) -> bool {
 }
 
 /// A visit whose number does not follow on.
-pub struct Misnumbered {
+pub struct WrongVisitNumber {
     /// Its place in the path.
     pub index: usize,
     pub number: i32,
 }
 
 /// A board that only ticks squares off has none.
-pub fn first_wrong_number(cells: &[Cell], path: &[Point]) -> Option<Misnumbered> {
+pub fn first_wrong_number(cells: &[Cell], path: &[Point]) -> Option<WrongVisitNumber> {
     let numbers: Vec<Option<i32>> = path
         .iter()
         .map(|&square| cell(cells, square).number())
@@ -96,7 +96,7 @@ pub fn first_wrong_number(cells: &[Cell], path: &[Point]) -> Option<Misnumbered>
     let base = if numbers[0] == Some(0) { 0 } else { 1 };
     numbers.into_iter().enumerate().find_map(|(index, number)| {
         let number = number.filter(|&number| number != base + index as i32)?;
-        Some(Misnumbered { index, number })
+        Some(WrongVisitNumber { index, number })
     })
 }
 

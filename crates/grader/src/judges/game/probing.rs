@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use tourboard::{MOVES, Move, Point};
 
-use super::habits::{Habits, MoveEntry};
-use super::menu::{Listed, Menu};
-use super::notation::{Axes, Notation};
-use super::play::{Play, words};
+use super::habits::{GameHabits, MoveEntry};
+use super::menu::{ListedMoves, Menu};
+use super::notation::{Axes, GameNotation};
+use super::play::{PlayedGame, words};
 use super::position;
 use super::scenario::Scenario;
 use super::script::{SIZE, Script};
@@ -39,8 +39,11 @@ const BRIEF_CPU: Duration = Duration::from_millis(500);
 const BRIEF_OUTPUT_BYTES: u64 = 128 << 10;
 
 /// Returns the handout's habits if no others are followed either.
-pub fn learn(program: &mut dyn Runner, handouts: &Notation) -> Result<Habits, SandboxError> {
-    let mut prober = Prober {
+pub fn learn(
+    program: &mut dyn Runner,
+    handouts: &GameNotation,
+) -> Result<GameHabits, SandboxError> {
+    let mut prober = GameProber {
         limits: program.conditions().limits,
         program: Remembering::new(program),
         handouts,
@@ -63,15 +66,15 @@ pub fn learn(program: &mut dyn Runner, handouts: &Notation) -> Result<Habits, Sa
     Ok(probe::search(&mut prober, dialogues)?.unwrap_or(plain))
 }
 
-fn notation(form: &str, axes: Axes) -> Notation {
-    Notation {
+fn notation(form: &str, axes: Axes) -> GameNotation {
+    GameNotation {
         form: form.into(),
         axes,
     }
 }
 
-fn opening(detour: Option<Detour>, start: Notation) -> Habits {
-    Habits::new(detour, start.clone(), MoveEntry::Offset(start))
+fn opening(detour: Option<Detour>, start: GameNotation) -> GameHabits {
+    GameHabits::new(detour, start.clone(), MoveEntry::Offset(start))
 }
 
 fn from_the_start(moves: &[Move]) -> Script {
@@ -81,24 +84,24 @@ fn from_the_start(moves: &[Move]) -> Script {
     }
 }
 
-struct Prober<'a> {
+struct GameProber<'a> {
     program: Remembering<'a>,
-    handouts: &'a Notation,
+    handouts: &'a GameNotation,
     limits: Limits,
     timeouts: usize,
     /// A program often accepts several forms of the start. Its moves are tried after only the first.
     followed_up: Vec<Option<Detour>>,
 }
 
-impl DialogueTest for Prober<'_> {
-    type Dialogue = Habits;
-    type Found = Habits;
+impl DialogueTest for GameProber<'_> {
+    type Dialogue = GameHabits;
+    type Found = GameHabits;
 
-    fn opens(&mut self, dialogue: &Habits) -> Result<bool, SandboxError> {
+    fn opens(&mut self, dialogue: &GameHabits) -> Result<bool, SandboxError> {
         Ok(!self.followed_up.contains(&dialogue.detour) && !self.axes_shown(dialogue)?.is_empty())
     }
 
-    fn follow_up(&mut self, dialogue: Habits) -> Result<Option<Habits>, SandboxError> {
+    fn follow_up(&mut self, dialogue: GameHabits) -> Result<Option<GameHabits>, SandboxError> {
         self.followed_up.push(dialogue.detour);
         for axes in self.axes_shown(&dialogue)? {
             let habits = opening(dialogue.detour, notation(&dialogue.start.form, axes));
@@ -138,14 +141,14 @@ fn rare_entries(axes: Axes) -> Vec<MoveEntry> {
     entries
 }
 
-impl Prober<'_> {
+impl GameProber<'_> {
     /// Types the script's start and then `typed`, and lets `look` read what the program showed.
     fn play<T>(
         &mut self,
-        habits: &Habits,
+        habits: &GameHabits,
         script: &Script,
         typed: Vec<String>,
-        look: impl FnOnce(&Play) -> T,
+        look: impl FnOnce(&PlayedGame) -> T,
     ) -> Result<T, SandboxError> {
         let input = habits.input(script.start, &typed, 0);
         let run = match self.timeouts < MOST_TIMEOUTS {
@@ -153,15 +156,15 @@ impl Prober<'_> {
             false => Run::silent(Ending::CpuLimit),
         };
         self.timeouts += usize::from(run.is_out_of_time());
-        Ok(look(&Play::new(script, typed, &run, &self.limits)))
+        Ok(look(&PlayedGame::new(script, typed, &run, &self.limits)))
     }
 
-    fn try_habits(&mut self, habits: Habits) -> Result<Habits, SandboxError> {
+    fn try_habits(&mut self, habits: GameHabits) -> Result<GameHabits, SandboxError> {
         let script = from_the_start(&PROBE_MOVES);
         self.play(&habits, &script, habits.typed_moves(&script), |play| {
-            Habits {
+            GameHabits {
                 is_followed: play.furthest_shown() >= Some(SQUARES_TO_FOLLOW),
-                says_in_play: words(&play.shown).map(String::from).collect(),
+                mid_game_messages: words(&play.shown).map(String::from).collect(),
                 ..habits.clone()
             }
         })
@@ -169,11 +172,11 @@ impl Prober<'_> {
 
     fn first_followed(
         &mut self,
-        habits: &Habits,
+        habits: &GameHabits,
         entries: impl IntoIterator<Item = MoveEntry>,
-    ) -> Result<Option<Habits>, SandboxError> {
+    ) -> Result<Option<GameHabits>, SandboxError> {
         for moves in entries {
-            let tried = self.try_habits(Habits {
+            let tried = self.try_habits(GameHabits {
                 moves,
                 ..habits.clone()
             })?;
@@ -185,7 +188,7 @@ impl Prober<'_> {
     }
 
     /// The ways of numbering squares under which the program has marked the start that was typed.
-    fn axes_shown(&mut self, dialogue: &Habits) -> Result<Vec<Axes>, SandboxError> {
+    fn axes_shown(&mut self, dialogue: &GameHabits) -> Result<Vec<Axes>, SandboxError> {
         let typed = dialogue.start.axes.numbers(START);
         self.play(dialogue, &from_the_start(&[]), Vec::new(), |play| {
             let is_shown = |axes: &Axes| {
@@ -199,7 +202,7 @@ impl Prober<'_> {
         })
     }
 
-    fn likely_entries(&self, start: &Notation) -> Vec<MoveEntry> {
+    fn likely_entries(&self, start: &GameNotation) -> Vec<MoveEntry> {
         let mut entries = vec![MoveEntry::Square(start.clone())];
         entries.extend((!start.has_letters()).then(|| MoveEntry::Offset(start.clone())));
         entries.push(MoveEntry::Offset(self.handouts.clone()));
@@ -207,7 +210,11 @@ impl Prober<'_> {
     }
 
     /// The move that the program makes from the start when it is given these keys, one to a line.
-    fn move_for(&mut self, habits: &Habits, keys: &[char]) -> Result<Option<Move>, SandboxError> {
+    fn move_for(
+        &mut self,
+        habits: &GameHabits,
+        keys: &[char],
+    ) -> Result<Option<Move>, SandboxError> {
         // The script only says how many lines are typed. Where the knight goes is to be found out.
         let script = from_the_start(&vec![Move::default(); keys.len()]);
         let typed = keys.iter().map(char::to_string).collect();
@@ -221,10 +228,10 @@ impl Prober<'_> {
     }
 
     /// Tries each key from the start, where every menu lists all eight moves.
-    fn menu(&mut self, habits: &Habits) -> Result<Option<Menu>, SandboxError> {
+    fn menu(&mut self, habits: &GameHabits) -> Result<Option<Menu>, SandboxError> {
         let mut menu = Menu {
             entries: Vec::new(),
-            listed: Listed::All,
+            listed: ListedMoves::All,
             unused_key: '9',
             is_confirmed: false,
         };
@@ -264,10 +271,10 @@ impl Prober<'_> {
     }
 
     /// Plays along all four edges, where menus differ in which moves they leave out.
-    fn with_best_listing(&mut self, habits: &Habits, menu: Menu) -> Result<Menu, SandboxError> {
+    fn with_best_listing(&mut self, habits: &GameHabits, menu: Menu) -> Result<Menu, SandboxError> {
         let script = &Scenario::LegalMoves.games(1)[0];
         let mut best = (None, menu.clone());
-        for listed in [Listed::All, Listed::Legal, Listed::OnBoard] {
+        for listed in [ListedMoves::All, ListedMoves::Legal, ListedMoves::OnBoard] {
             let menu = Menu {
                 listed,
                 ..menu.clone()
@@ -290,8 +297,8 @@ impl Prober<'_> {
     }
 }
 
-fn with_menu(habits: &Habits, menu: &Menu) -> Habits {
-    Habits::new(
+fn with_menu(habits: &GameHabits, menu: &Menu) -> GameHabits {
+    GameHabits::new(
         habits.detour,
         habits.start.clone(),
         MoveEntry::Menu(menu.clone()),

@@ -53,7 +53,7 @@ impl Scenario {
     }
 
     /// What is said of a program that passes.
-    pub fn praise(self) -> &'static str {
+    pub fn pass_message(self) -> &'static str {
         match self {
             Self::LegalMoves => "makes and shows every move",
             Self::NotAKnightsMove => "refuses what is not a knight's move",
@@ -91,7 +91,7 @@ impl Scenario {
     }
 
     /// Plays at random, and gives up if the game does not turn out as the scenario needs.
-    fn attempt(self, variant: usize, dice: &mut Dice) -> Option<Game> {
+    fn attempt(self, variant: usize, dice: &mut Dice) -> Option<ScriptBuilder> {
         match self {
             Self::LegalMoves => legal_moves(variant, dice),
             Self::NotAKnightsMove | Self::Numbering => other_moves(dice),
@@ -99,7 +99,7 @@ impl Scenario {
             Self::BottomEdge => over_the_edge(|square| LAST - square.y, dice),
             Self::LeftEdge => over_the_edge(|square| square.x, dice),
             Self::RightEdge => over_the_edge(|square| LAST - square.x, dice),
-            Self::Visited => returns(dice),
+            Self::Visited => revisits(dice),
             Self::DeadEnd => dead_end(variant, dice),
             Self::OneMoveLeft => one_move_left(MOVES[variant % MOVES.len()], dice),
             Self::Tour | Self::LastSquare => tour(dice),
@@ -107,13 +107,13 @@ impl Scenario {
     }
 }
 
-struct Game {
+struct ScriptBuilder {
     board: TourBoard,
     knight: Point,
     script: Script,
 }
 
-impl Game {
+impl ScriptBuilder {
     fn new(start: Point) -> Self {
         Self {
             board: board_with_knight_on(start),
@@ -130,9 +130,7 @@ impl Game {
     }
 
     fn legal(&self) -> impl Iterator<Item = Move> {
-        MOVES
-            .into_iter()
-            .filter(|&step| self.board.check_move(step).is_ok())
+        MOVES.into_iter().filter(|&step| self.board.is_legal(step))
     }
 
     fn onward(&self, step: Move) -> usize {
@@ -173,10 +171,10 @@ fn is_inner(square: Point) -> bool {
     (1..LAST).contains(&square.x) && (1..LAST).contains(&square.y)
 }
 
-fn legal_moves(variant: usize, dice: &mut Dice) -> Option<Game> {
+fn legal_moves(variant: usize, dice: &mut Dice) -> Option<ScriptBuilder> {
     const LENGTH: usize = 14;
     let (x, y) = [(LAST, LAST), (0, 0), (LAST, 0), (0, LAST)][variant % 4];
-    let mut game = Game::new(Point::new(x, y));
+    let mut game = ScriptBuilder::new(Point::new(x, y));
     (0..LENGTH).try_for_each(|_| game.go(|_| true, dice))?;
     let path = game.script.path();
     let reaches_every_edge = [0, LAST].iter().all(|&edge| {
@@ -191,7 +189,7 @@ fn legal_moves(variant: usize, dice: &mut Dice) -> Option<Game> {
 
 /// Moves that the usual wrong tests let through, such as "the offsets add up to 3". Two come in a
 /// row.
-fn other_moves(dice: &mut Dice) -> Option<Game> {
+fn other_moves(dice: &mut Dice) -> Option<ScriptBuilder> {
     const ROUNDS: [&[(i32, i32)]; 6] = [
         &[(1, 1)],
         &[(0, 3)],
@@ -200,7 +198,7 @@ fn other_moves(dice: &mut Dice) -> Option<Game> {
         &[(0, 2)],
         &[(3, 1), (2, 3)],
     ];
-    let mut game = Game::anywhere(is_inner, dice)?;
+    let mut game = ScriptBuilder::anywhere(is_inner, dice)?;
     for round in ROUNDS {
         game.go(is_inner, dice)?;
         for &(x, y) in round {
@@ -215,8 +213,9 @@ fn other_moves(dice: &mut Dice) -> Option<Game> {
 }
 
 /// Tries each move over one edge, from the line next to it and then from the edge itself.
-fn over_the_edge(distance: fn(Point) -> i32, dice: &mut Dice) -> Option<Game> {
-    let mut game = Game::anywhere(|square| is_inner(square) && distance(square) == 3, dice)?;
+fn over_the_edge(distance: fn(Point) -> i32, dice: &mut Dice) -> Option<ScriptBuilder> {
+    let mut game =
+        ScriptBuilder::anywhere(|square| is_inner(square) && distance(square) == 3, dice)?;
     for (line, then) in [(1, 2), (0, 1)] {
         game.go(|square| distance(square) == line, dice)?;
         let knight = game.knight;
@@ -241,8 +240,8 @@ fn over_the_edge(distance: fn(Point) -> i32, dice: &mut Dice) -> Option<Game> {
 }
 
 /// Tries to go straight back, then to the start, then to a square in between.
-fn returns(dice: &mut Dice) -> Option<Game> {
-    let mut game = Game::anywhere(is_inner, dice)?;
+fn revisits(dice: &mut Dice) -> Option<ScriptBuilder> {
+    let mut game = ScriptBuilder::anywhere(is_inner, dice)?;
     for (moves, back_to) in [(2, 1), (1, 0), (2, 2)] {
         (0..moves).try_for_each(|_| game.go(is_inner, dice))?;
         let step = game.script.path()[back_to] - game.knight;
@@ -255,8 +254,11 @@ fn returns(dice: &mut Dice) -> Option<Game> {
 }
 
 /// Wanders until the next move can lead to a square that is `wanted`, and makes that move.
-fn wander_into(wanted: impl Fn(&Game, Move) -> bool, dice: &mut Dice) -> Option<Game> {
-    let mut game = Game::anywhere(is_inner, dice)?;
+fn wander_into(
+    wanted: impl Fn(&ScriptBuilder, Move) -> bool,
+    dice: &mut Dice,
+) -> Option<ScriptBuilder> {
+    let mut game = ScriptBuilder::anywhere(is_inner, dice)?;
     loop {
         let found = game.legal().find(|&step| wanted(&game, step));
         if let Some(step) = found {
@@ -268,7 +270,7 @@ fn wander_into(wanted: impl Fn(&Game, Move) -> bool, dice: &mut Dice) -> Option<
 }
 
 /// On the side edges, a test for being stuck that wraps around still sees a move.
-fn dead_end(variant: usize, dice: &mut Dice) -> Option<Game> {
+fn dead_end(variant: usize, dice: &mut Dice) -> Option<ScriptBuilder> {
     let places: [fn(Point) -> bool; 4] = [
         is_inner,
         |at| at.x == 0,
@@ -281,7 +283,7 @@ fn dead_end(variant: usize, dice: &mut Dice) -> Option<Game> {
     )
 }
 
-fn one_move_left(only: Move, dice: &mut Dice) -> Option<Game> {
+fn one_move_left(only: Move, dice: &mut Dice) -> Option<ScriptBuilder> {
     let mut game = wander_into(|game, step| game.would_leave_only(step, only), dice)?;
     if game.onward(only) < 2 {
         return None;
@@ -291,8 +293,8 @@ fn one_move_left(only: Move, dice: &mut Dice) -> Option<Game> {
 }
 
 /// By Warnsdorff's rule, and not by the solver, whose tours may change between releases.
-fn tour(dice: &mut Dice) -> Option<Game> {
-    let mut game = Game::anywhere(|_| true, dice)?;
+fn tour(dice: &mut Dice) -> Option<ScriptBuilder> {
+    let mut game = ScriptBuilder::anywhere(|_| true, dice)?;
     while let Some(fewest) = game.legal().map(|step| game.onward(step)).min() {
         let step = pick(
             game.legal().filter(|&step| game.onward(step) == fewest),

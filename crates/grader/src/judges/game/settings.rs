@@ -3,7 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use super::notation::{Axes, Notation};
+use super::notation::{Axes, GameNotation};
 use super::scenario::Scenario;
 use super::script::Script;
 use crate::judges::cases::{Case, Pool};
@@ -21,8 +21,8 @@ pub struct GameJudge {
 
 impl GameJudge {
     /// How the handout types a square.
-    pub(super) fn notation(&self) -> Notation {
-        Notation {
+    pub(super) fn notation(&self) -> GameNotation {
+        GameNotation {
             form: self.input.replace("{row}", "{x}").replace("{col}", "{y}"),
             axes: Axes::default(),
         }
@@ -54,7 +54,7 @@ fn one_line_template<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Strin
 /// `[group.game]`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Scenarios {
+pub struct GameGroup {
     scenarios: Vec<Scenario>,
     /// How many different games there are of each scenario.
     variants: usize,
@@ -69,7 +69,7 @@ pub struct Task {
     pub games: Vec<Script>,
 }
 
-impl Scenarios {
+impl GameGroup {
     pub fn pools(&self) -> Result<Vec<Pool<Task>>, String> {
         if !(1..=MOST_VARIANTS).contains(&self.variants) {
             return Err(format!("`variants` must be from 1 to {MOST_VARIANTS}"));

@@ -2,7 +2,7 @@
 
 /// A size is rows and columns, and a square or a move is x and y.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Call {
+pub enum BoardCall {
     Moves,
     New(usize, usize),
     Size,
@@ -18,7 +18,7 @@ pub enum Call {
     Print,
 }
 
-impl Call {
+impl BoardCall {
     /// Otherwise it is a question.
     pub fn is_a_change(self) -> bool {
         matches!(

@@ -2,50 +2,57 @@
 
 use tourboard::{MAX_SIDE, Point, Size, TourBoard};
 
-use super::call::Call;
-use super::expected::{ACCEPTED, Expected, NEVER_SET, NONE, REFUSED, Step};
+use super::call::BoardCall;
+use super::expected::{ACCEPTED, CallStep, ExpectedAnswer, NEVER_SET, NONE, REFUSED};
 use super::settings::CallsJudge;
-use crate::judges::board_class::protocol::Response;
+use crate::judges::board_class::protocol::HarnessResponse;
 use crate::judges::board_class::{moves, picture};
 use crate::judges::diff::diff;
 use crate::results::{Bug, Finding, Verdict};
 
 /// `responses` holds a response with an answer for each of the step's requests.
-pub fn difference(judge: &CallsJudge, step: &Step, responses: &[Response]) -> Option<Finding> {
+pub fn difference(
+    judge: &CallsJudge,
+    step: &CallStep,
+    responses: &[HarnessResponse],
+) -> Option<Finding> {
     let mut finding = of_step(judge, step, responses).or_else(|| of_square(step, &responses[0]))?;
     let mut answers = responses
         .iter()
         .filter_map(|response| response.answer.as_ref());
     if answers.any(|answer| answer.contains(NEVER_SET)) {
         // What lies off the board need not be set.
-        let is_off_the_board = matches!(&step.expected, Expected::Answer(none, _) if none == NONE);
+        let is_off_the_board =
+            matches!(&step.expected, ExpectedAnswer::Answer(none, _) if none == NONE);
         finding.bug = (!is_off_the_board).then_some(Bug::NeverSet);
         finding.add_detail(&format!("`{NEVER_SET}` is a value that was never set."));
     }
     Some(finding)
 }
 
-fn of_step(judge: &CallsJudge, step: &Step, responses: &[Response]) -> Option<Finding> {
+fn of_step(judge: &CallsJudge, step: &CallStep, responses: &[HarnessResponse]) -> Option<Finding> {
     let response = responses.first()?;
     let (code, answer) = (&response.code, response.answer.as_deref()?);
     match &step.expected {
-        Expected::Answer(expected, _) if answer == expected => None,
-        Expected::Answer(expected, reason) => {
+        ExpectedAnswer::Answer(expected, _) if answer == expected => None,
+        ExpectedAnswer::Answer(expected, reason) => {
             let reason = reason
                 .as_ref()
                 .filter(|_| expected == NONE || !answer.contains(NEVER_SET))
                 .map_or(String::new(), |reason| format!(": {reason}"));
             Some(wrong(format!(
                 "`{code}` should be {}, but is {}{reason}",
-                spelt(expected),
-                spelt(answer)
+                describe_answer(expected),
+                describe_answer(answer)
             )))
         }
-        Expected::Moves => moves::difference(&format!("`{code}`"), &pairs(answer)),
-        Expected::Board(board) if step.call == Call::Print => of_printing(judge, board, response),
-        Expected::Board(board) => of_squares(board, responses),
-        Expected::RefusedOrCut => None,
-        Expected::WithinLimit => {
+        ExpectedAnswer::Moves => moves::difference(&format!("`{code}`"), &pairs(answer)),
+        ExpectedAnswer::Board(board) if step.call == BoardCall::Print => {
+            of_printing(judge, board, response)
+        }
+        ExpectedAnswer::Board(board) => of_squares(board, responses),
+        ExpectedAnswer::RefusedOrCut => None,
+        ExpectedAnswer::WithinLimit => {
             let is_within = pairs(answer)
                 .first()
                 .is_some_and(|sides| sides.x.max(sides.y) <= MAX_SIDE as i32);
@@ -58,7 +65,7 @@ fn of_step(judge: &CallsJudge, step: &Step, responses: &[Response]) -> Option<Fi
     }
 }
 
-fn of_square(step: &Step, response: &Response) -> Option<Finding> {
+fn of_square(step: &CallStep, response: &HarnessResponse) -> Option<Finding> {
     let (expected, square) = (step.returns?.to_string(), response.square.as_ref()?);
     let code = &response.code;
     let message = format!("`{code}` should return {expected}, but returns {square}");
@@ -70,7 +77,7 @@ fn wrong(message: String) -> Finding {
 }
 
 /// An answer in the terms of both languages.
-fn spelt(answer: &str) -> &str {
+fn describe_answer(answer: &str) -> &str {
     match answer {
         ACCEPTED => "accepted (true, or Ok)",
         REFUSED => "refused (false, or Err)",
@@ -88,7 +95,7 @@ fn pairs(answer: &str) -> Vec<Point> {
         .collect()
 }
 
-fn of_squares(board: &TourBoard, responses: &[Response]) -> Option<Finding> {
+fn of_squares(board: &TourBoard, responses: &[HarnessResponse]) -> Option<Finding> {
     let size = board.size();
     let expected: Vec<String> = size
         .squares()
@@ -103,7 +110,7 @@ fn of_squares(board: &TourBoard, responses: &[Response]) -> Option<Finding> {
         "`{}` should be {}, but is {}",
         responses[first].code,
         expected[first],
-        spelt(&answered[first])
+        describe_answer(&answered[first])
     );
     let picture = diff(&drawn(&expected, size), &drawn(&answered, size));
     let mut finding = wrong(message);
@@ -123,7 +130,11 @@ fn drawn(cells: &[String], size: Size) -> String {
     text
 }
 
-fn of_printing(judge: &CallsJudge, board: &TourBoard, response: &Response) -> Option<Finding> {
+fn of_printing(
+    judge: &CallsJudge,
+    board: &TourBoard,
+    response: &HarnessResponse,
+) -> Option<Finding> {
     let finding = picture::difference(&response.printed, board, judge.either_way_up)?;
     Some(Finding {
         message: format!("`{}` {}", response.code, finding.message),

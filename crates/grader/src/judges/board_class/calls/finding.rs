@@ -2,14 +2,14 @@
 
 use std::iter::repeat_n;
 
-use super::call::Call;
+use super::call::BoardCall;
 use super::compare;
-use super::expected::{self, Expected, NONE, REFUSED};
-use super::history::History;
+use super::expected::{self, ExpectedAnswer, NONE, REFUSED};
+use super::history::ChangeHistory;
 use super::requests;
 use super::settings::CallsJudge;
 use crate::build::UnbuiltHarnessPart;
-use crate::judges::board_class::protocol::Response;
+use crate::judges::board_class::protocol::HarnessResponse;
 use crate::judges::ending::{failure, missing_method};
 use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::{Ending, Limits, Run};
@@ -32,7 +32,7 @@ const OVERRUNS: [&str; 6] = [
 ];
 
 /// The finding for a task that needs a part of the harness which the class does not fit.
-pub fn blocked(calls: &[Call], unbuilt_parts: &[UnbuiltHarnessPart]) -> Option<Finding> {
+pub fn blocked(calls: &[BoardCall], unbuilt_parts: &[UnbuiltHarnessPart]) -> Option<Finding> {
     let mut needed = [HEADER]
         .into_iter()
         .chain(calls.iter().map(|call| call.name()));
@@ -45,10 +45,10 @@ pub fn blocked(calls: &[Call], unbuilt_parts: &[UnbuiltHarnessPart]) -> Option<F
 }
 
 /// The first answer that differs from the crate's, with the calls that led to it.
-pub fn of_run(judge: &CallsJudge, calls: &[Call], run: &Run, limits: &Limits) -> Finding {
+pub fn of_run(judge: &CallsJudge, calls: &[BoardCall], run: &Run, limits: &Limits) -> Finding {
     let responses = requests::responses(calls, &run.stdout);
     let mut unread = &responses[..];
-    let mut history = History::default();
+    let mut history = ChangeHistory::default();
     for step in expected::steps(calls) {
         let wanted = requests::for_step(&step).len();
         let answered = unread
@@ -57,22 +57,22 @@ pub fn of_run(judge: &CallsJudge, calls: &[Call], run: &Run, limits: &Limits) ->
             .take_while(|response| response.answer.is_some())
             .count();
         let (own, rest) = unread.split_at(answered);
-        if step.expected == Expected::RefusedOrCut && is_refusal(unread.first(), run) {
+        if step.expected == ExpectedAnswer::RefusedOrCut && is_refusal(unread.first(), run) {
             return Finding::new(Verdict::Correct, "the size is refused");
         }
         if answered < wanted {
-            return history.told_before(stopped(rest.first(), run, limits), rest.first());
+            return history.add_calls_to(stopped(rest.first(), run, limits), rest.first());
         }
         if let Some(finding) = compare::difference(judge, &step, own) {
-            let bug = finding.bug.unwrap_or_else(|| history.bug_behind(&step));
+            let bug = finding.bug.unwrap_or_else(|| history.likely_bug(&step));
             let last = match step.call {
-                Call::Squares if bug == Bug::WrongEdges => own
+                BoardCall::Squares if bug == Bug::WrongEdges => own
                     .iter()
                     .find(|asked| asked.answer.as_deref() == Some(NONE)),
-                Call::Squares => None,
+                BoardCall::Squares => None,
                 _ => own.first(),
             };
-            return history.told_before(finding.with_bug(bug), last);
+            return history.add_calls_to(finding.with_bug(bug), last);
         }
         history.add(&step, &own[0]);
         unread = rest;
@@ -81,7 +81,7 @@ pub fn of_run(judge: &CallsJudge, calls: &[Call], run: &Run, limits: &Limits) ->
 }
 
 /// A note on what a class prints unasked. It may say why it refuses something.
-pub fn chatter(calls: &[Call], run: &Run) -> Option<String> {
+pub fn extra_output_note(calls: &[BoardCall], run: &Run) -> Option<String> {
     let steps = expected::steps(calls);
     let each = steps
         .iter()
@@ -89,8 +89,8 @@ pub fn chatter(calls: &[Call], run: &Run) -> Option<String> {
     let (_, response) =
         each.zip(requests::responses(calls, &run.stdout))
             .find(|(step, response)| {
-                step.call != Call::Print
-                    && step.expected != Expected::RefusedOrCut
+                step.call != BoardCall::Print
+                    && step.expected != ExpectedAnswer::RefusedOrCut
                     && response
                         .answer
                         .as_ref()
@@ -109,7 +109,7 @@ pub fn chatter(calls: &[Call], run: &Run) -> Option<String> {
 
 /// A class may refuse a size with an error, an exception, a failed assertion or by ending the
 /// program.
-fn is_refusal(response: Option<&Response>, run: &Run) -> bool {
+fn is_refusal(response: Option<&HarnessResponse>, run: &Run) -> bool {
     let chose_to_stop = match &run.ending {
         Ending::Exited(_) => true,
         Ending::Killed(death) => death.is_abort,
@@ -123,7 +123,7 @@ fn is_refusal(response: Option<&Response>, run: &Run) -> bool {
 }
 
 /// The finding for a run that ended before a call had answered.
-fn stopped(during: Option<&Response>, run: &Run, limits: &Limits) -> Finding {
+fn stopped(during: Option<&HarnessResponse>, run: &Run, limits: &Limits) -> Finding {
     match (failure(run, limits), during) {
         (Some(failure), Some(response)) => Finding {
             message: format!("`{}`: {}", response.code, failure.message),

@@ -2,22 +2,22 @@
 
 use tourboard::MAX_SIDE;
 
-use super::call::Call;
-use super::expected::{Expected, REFUSED, Step};
+use super::call::BoardCall;
+use super::expected::{CallStep, ExpectedAnswer, REFUSED};
 use crate::judges::board_class::call_trace;
-use crate::judges::board_class::protocol::Response;
+use crate::judges::board_class::protocol::HarnessResponse;
 use crate::results::{Bug, Finding, Verdict};
 
 /// The calls that have changed the latest board. Questions are left out, which keeps it short.
 #[derive(Default)]
-pub struct History {
-    calls: Vec<Call>,
+pub struct ChangeHistory {
+    calls: Vec<BoardCall>,
     lines: Vec<String>,
 }
 
-impl History {
-    pub fn add(&mut self, step: &Step, response: &Response) {
-        if matches!(step.call, Call::New(..)) {
+impl ChangeHistory {
+    pub fn add(&mut self, step: &CallStep, response: &HarnessResponse) {
+        if matches!(step.call, BoardCall::New(..)) {
             *self = Self::default();
         }
         if step.call.is_a_change() {
@@ -32,7 +32,7 @@ impl History {
     }
 
     /// With no `last`, it is the squares that are wrong, and so the latest change.
-    pub fn told_before(&self, mut finding: Finding, last: Option<&Response>) -> Finding {
+    pub fn add_calls_to(&self, mut finding: Finding, last: Option<&HarnessResponse>) -> Finding {
         let mut calls = self.lines.clone();
         calls.extend(last.map(|response| format!("{};", response.code)));
         // The list of moves is looked at, and not called.
@@ -49,23 +49,23 @@ impl History {
         call_trace::add_to(finding, calls)
     }
 
-    pub fn bug_behind(&self, step: &Step) -> Bug {
+    pub fn likely_bug(&self, step: &CallStep) -> Bug {
         match step.call {
-            Call::Moves => Bug::WrongMoves,
-            Call::Print => Bug::WrongPrinting,
-            Call::Complete => Bug::WrongCompletion,
+            BoardCall::Moves => Bug::WrongMoves,
+            BoardCall::Print => Bug::WrongPrinting,
+            BoardCall::Complete => Bug::WrongCompletion,
             _ if matches!(
                 step.expected,
-                Expected::RefusedOrCut | Expected::WithinLimit
+                ExpectedAnswer::RefusedOrCut | ExpectedAnswer::WithinLimit
             ) =>
             {
                 Bug::SizeLimit
             }
-            Call::New(rows, cols) if rows.max(cols) == MAX_SIDE => Bug::SizeLimit,
-            Call::New(..) | Call::Size => Bug::WrongSize,
-            Call::Number(..) => Bug::WrongEdges,
-            _ if self.calls.contains(&Call::Undo) => Bug::WrongUndo,
-            Call::Place(..) | Call::Legal(..) | Call::Move(..) => Bug::WrongLegality,
+            BoardCall::New(rows, cols) if rows.max(cols) == MAX_SIDE => Bug::SizeLimit,
+            BoardCall::New(..) | BoardCall::Size => Bug::WrongSize,
+            BoardCall::Number(..) => Bug::WrongEdges,
+            _ if self.calls.contains(&BoardCall::Undo) => Bug::WrongUndo,
+            BoardCall::Place(..) | BoardCall::Legal(..) | BoardCall::Move(..) => Bug::WrongLegality,
             _ if self.calls.len() == 1 => Bug::WrongSize,
             _ => Bug::WrongNumbering,
         }

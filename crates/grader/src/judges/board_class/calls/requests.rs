@@ -2,9 +2,9 @@
 //!
 //! A request is a name and two numbers, and `end 0 0` follows the last.
 
-use super::call::Call;
-use super::expected::{self, Expected, NEVER_SET, Step};
-use crate::judges::board_class::protocol::{self, Response};
+use super::call::BoardCall;
+use super::expected::{self, CallStep, ExpectedAnswer, NEVER_SET};
+use crate::judges::board_class::protocol::{self, HarnessResponse};
 use crate::text::{one_line, pattern};
 
 /// A terminal takes lines of a limited length: 1024 bytes on macOS.
@@ -18,7 +18,7 @@ pub const ZEROS: &str = "zeros 0 0";
 pattern!(UNSET = r"\b99\b");
 
 /// The lines that make a harness carry out a task.
-pub fn input(calls: &[Call]) -> Vec<String> {
+pub fn input(calls: &[BoardCall]) -> Vec<String> {
     let mut all: Vec<String> = expected::steps(calls).iter().flat_map(for_step).collect();
     all.push("end 0 0".into());
     all.chunks(REQUESTS_TO_A_LINE)
@@ -26,16 +26,22 @@ pub fn input(calls: &[Call]) -> Vec<String> {
         .collect()
 }
 
-pub fn for_step(step: &Step) -> Vec<String> {
+pub fn for_step(step: &CallStep) -> Vec<String> {
     let name = step.call.name();
     match (step.call, &step.expected) {
-        (Call::Squares, Expected::Board(board)) => board
+        (BoardCall::Squares, ExpectedAnswer::Board(board)) => board
             .size()
             .squares()
             .map(|square| format!("{name} {} {}", square.x, square.y))
             .collect(),
-        (Call::New(rows, cols), _) => vec![format!("{name} {rows} {cols}")],
-        (Call::Number(x, y) | Call::Place(x, y) | Call::Legal(x, y) | Call::Move(x, y), _) => {
+        (BoardCall::New(rows, cols), _) => vec![format!("{name} {rows} {cols}")],
+        (
+            BoardCall::Number(x, y)
+            | BoardCall::Place(x, y)
+            | BoardCall::Legal(x, y)
+            | BoardCall::Move(x, y),
+            _,
+        ) => {
             vec![format!("{name} {x} {y}")]
         }
         _ => vec![format!("{name} 0 0")],
@@ -43,9 +49,11 @@ pub fn for_step(step: &Step) -> Vec<String> {
 }
 
 /// `output` is what came of these `calls`.
-pub fn responses(calls: &[Call], output: &[u8]) -> Vec<Response> {
+pub fn responses(calls: &[BoardCall], output: &[u8]) -> Vec<HarnessResponse> {
     // Only on a long path can 99 be a right answer.
-    let moves = calls.iter().filter(|call| matches!(call, Call::Move(..)));
+    let moves = calls
+        .iter()
+        .filter(|call| matches!(call, BoardCall::Move(..)));
     let unset = if moves.count() < 98 { NEVER_SET } else { "$0" };
     let mut responses = protocol::responses(output);
     for response in &mut responses {
@@ -62,7 +70,7 @@ fn tidied(text: &str) -> String {
 }
 
 /// A harness's output for a person: each call with its answer, and then whatever it printed.
-pub fn readable(calls: &[Call], output: &[u8]) -> Vec<u8> {
+pub fn readable(calls: &[BoardCall], output: &[u8]) -> Vec<u8> {
     let mut text = Vec::new();
     for response in responses(calls, output) {
         text.extend(

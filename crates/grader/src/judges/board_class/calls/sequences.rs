@@ -6,10 +6,10 @@
 use serde::Deserialize;
 use tourboard::{MAX_SIDE, MOVES, Move, Point, Size};
 
-use super::call::Call::{
+use super::call::BoardCall::{
     self, Complete, Legal, Moves, New, Number, Place, Position, Print, Squares, Undo,
 };
-use super::walk::Walk;
+use super::walk::RandomWalk;
 use crate::judges::dice::Dice;
 
 /// Offsets that a careless test takes for a knight's move.
@@ -43,7 +43,7 @@ const TOUR: [(i32, i32); 11] = [
 /// What a group's sequences are about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Topic {
+pub enum SequenceTopic {
     Moves,
     Sizes,
     Limit,
@@ -56,24 +56,24 @@ pub enum Topic {
 }
 
 /// How the names of a topic's cases begin.
-pub fn word(topic: Topic) -> &'static str {
+pub fn word(topic: SequenceTopic) -> &'static str {
     match topic {
-        Topic::Moves => "moves",
-        Topic::Sizes => "size",
-        Topic::Limit => "limit",
-        Topic::Placing => "place",
-        Topic::Legality => "legal",
-        Topic::Moving => "move",
-        Topic::Undo => "undo",
-        Topic::Completion => "complete",
-        Topic::Printing => "print",
+        SequenceTopic::Moves => "moves",
+        SequenceTopic::Sizes => "size",
+        SequenceTopic::Limit => "limit",
+        SequenceTopic::Placing => "place",
+        SequenceTopic::Legality => "legal",
+        SequenceTopic::Moving => "move",
+        SequenceTopic::Undo => "undo",
+        SequenceTopic::Completion => "complete",
+        SequenceTopic::Printing => "print",
     }
 }
 
-pub fn fixed(topic: Topic) -> Vec<(&'static str, Vec<Call>)> {
+pub fn fixed(topic: SequenceTopic) -> Vec<(&'static str, Vec<BoardCall>)> {
     match topic {
-        Topic::Moves => vec![("all-eight", vec![Moves])],
-        Topic::Sizes => {
+        SequenceTopic::Moves => vec![("all-eight", vec![Moves])],
+        SequenceTopic::Sizes => {
             vec![
                 ("square", empty(5, 5)),
                 ("wide", empty(3, 8)),
@@ -81,12 +81,12 @@ pub fn fixed(topic: Topic) -> Vec<(&'static str, Vec<Call>)> {
                 ("largest", empty(15, 15)),
             ]
         }
-        Topic::Limit => vec![
+        SequenceTopic::Limit => vec![
             ("rows", too_large(16, 15)),
             ("columns", too_large(15, 16)),
             ("both", too_large(20, 20)),
         ],
-        Topic::Placing => vec![
+        SequenceTopic::Placing => vec![
             ("start", vec![New(3, 5), Place(4, 1), Squares]),
             ("position", vec![New(3, 5), Place(4, 1), Position]),
             (
@@ -106,10 +106,10 @@ pub fn fixed(topic: Topic) -> Vec<(&'static str, Vec<Call>)> {
                 vec![New(4, 4), Place(1, 2), Place(3, 0), Place(1, 2), Squares],
             ),
         ],
-        Topic::Legality => legality(),
-        Topic::Moving => moving(),
-        Topic::Undo => undoing(),
-        Topic::Completion => vec![
+        SequenceTopic::Legality => legality(),
+        SequenceTopic::Moving => moving(),
+        SequenceTopic::Undo => undoing(),
+        SequenceTopic::Completion => vec![
             (
                 "one-square",
                 vec![New(1, 1), Complete, Place(0, 0), Complete],
@@ -128,7 +128,7 @@ pub fn fixed(topic: Topic) -> Vec<(&'static str, Vec<Call>)> {
                 ],
             ),
         ],
-        Topic::Printing => vec![
+        SequenceTopic::Printing => vec![
             ("wide-tour", [tour(false), vec![Print]].concat()),
             ("tall-tour", [tour(true), vec![Print]].concat()),
             (
@@ -136,9 +136,9 @@ pub fn fixed(topic: Topic) -> Vec<(&'static str, Vec<Call>)> {
                 vec![
                     New(5, 5),
                     Place(0, 0),
-                    Call::Move(2, 1),
-                    Call::Move(2, 1),
-                    Call::Move(-1, 2),
+                    BoardCall::Move(2, 1),
+                    BoardCall::Move(2, 1),
+                    BoardCall::Move(-1, 2),
                     Print,
                 ],
             ),
@@ -146,7 +146,7 @@ pub fn fixed(topic: Topic) -> Vec<(&'static str, Vec<Call>)> {
     }
 }
 
-fn legality() -> Vec<(&'static str, Vec<Call>)> {
+fn legality() -> Vec<(&'static str, Vec<BoardCall>)> {
     vec![
         ("middle", every_move_from(5, 5, 2, 2)),
         ("left-edge", every_move_from(6, 7, 1, 3)),
@@ -185,16 +185,16 @@ fn legality() -> Vec<(&'static str, Vec<Call>)> {
             vec![
                 New(5, 5),
                 Place(0, 0),
-                Call::Move(2, 1),
+                BoardCall::Move(2, 1),
                 Legal(-2, -1),
-                Call::Move(1, 2),
+                BoardCall::Move(1, 2),
                 Legal(-1, -2),
             ],
         ),
     ]
 }
 
-fn moving() -> Vec<(&'static str, Vec<Call>)> {
+fn moving() -> Vec<(&'static str, Vec<BoardCall>)> {
     vec![
         (
             "each-way",
@@ -202,15 +202,15 @@ fn moving() -> Vec<(&'static str, Vec<Call>)> {
         ),
         (
             "position",
-            after_one_move(&[Position, Call::Move(-1, 2), Position]),
+            after_one_move(&[Position, BoardCall::Move(-1, 2), Position]),
         ),
-        ("off-the-board", refusing(Call::Move(1, -2))),
-        ("visited", refusing(Call::Move(-2, -1))),
-        ("not-a-knights-move", refusing(Call::Move(1, 1))),
+        ("off-the-board", refusing(BoardCall::Move(1, -2))),
+        ("visited", refusing(BoardCall::Move(-2, -1))),
+        ("not-a-knights-move", refusing(BoardCall::Move(1, 1))),
     ]
 }
 
-fn undoing() -> Vec<(&'static str, Vec<Call>)> {
+fn undoing() -> Vec<(&'static str, Vec<BoardCall>)> {
     vec![
         ("once", after_two_moves(&[Undo, Squares])),
         ("twice", after_two_moves(&[Undo, Undo, Squares])),
@@ -220,7 +220,7 @@ fn undoing() -> Vec<(&'static str, Vec<Call>)> {
         ),
         (
             "then-move",
-            after_two_moves(&[Undo, Call::Move(-1, 2), Squares]),
+            after_two_moves(&[Undo, BoardCall::Move(-1, 2), Squares]),
         ),
         (
             "the-placing",
@@ -242,7 +242,7 @@ fn undoing() -> Vec<(&'static str, Vec<Call>)> {
 }
 
 /// The same number always gives the same sequence. Some topics have nothing to vary.
-pub fn random(topic: Topic, number: usize) -> Option<Vec<Call>> {
+pub fn random(topic: SequenceTopic, number: usize) -> Option<Vec<BoardCall>> {
     let mut dice = Dice::new(&format!("calls {} {number}", word(topic)));
     let size = Size {
         rows: dice.between(4, 8),
@@ -250,25 +250,25 @@ pub fn random(topic: Topic, number: usize) -> Option<Vec<Call>> {
     };
     let (any_rows, any_cols) = (dice.between(1, MAX_SIDE), dice.between(1, MAX_SIDE));
     let too_many = dice.between(MAX_SIDE + 1, 25);
-    let mut walk = Walk::begin(size, dice);
+    let mut walk = RandomWalk::begin(size, dice);
     Some(match topic {
-        Topic::Moves | Topic::Completion => return None,
-        Topic::Sizes => empty(any_rows, any_cols),
-        Topic::Limit if number.is_multiple_of(2) => too_large(too_many, any_cols),
-        Topic::Limit => too_large(any_rows, too_many),
-        Topic::Placing => walk.then(&[Squares]),
-        Topic::Legality => walk.go(5).then(&every_move()),
-        Topic::Moving => walk.try_any(8).then(&[Squares]),
-        Topic::Undo => walk.go(4).back(2).go(2).back(1).then(&[Squares]),
-        Topic::Printing => walk.go(11).then(&[Print]),
+        SequenceTopic::Moves | SequenceTopic::Completion => return None,
+        SequenceTopic::Sizes => empty(any_rows, any_cols),
+        SequenceTopic::Limit if number.is_multiple_of(2) => too_large(too_many, any_cols),
+        SequenceTopic::Limit => too_large(any_rows, too_many),
+        SequenceTopic::Placing => walk.then(&[Squares]),
+        SequenceTopic::Legality => walk.go(5).then(&every_move()),
+        SequenceTopic::Moving => walk.try_any(8).then(&[Squares]),
+        SequenceTopic::Undo => walk.go(4).back(2).go(2).back(1).then(&[Squares]),
+        SequenceTopic::Printing => walk.go(11).then(&[Print]),
     })
 }
 
 /// A new board: its size, its squares, and the squares just off each edge.
-fn empty(rows: usize, cols: usize) -> Vec<Call> {
+fn empty(rows: usize, cols: usize) -> Vec<BoardCall> {
     vec![
         New(rows, cols),
-        Call::Size,
+        BoardCall::Size,
         Squares,
         Number(cols as i32, 0),
         Number(0, rows as i32),
@@ -278,46 +278,51 @@ fn empty(rows: usize, cols: usize) -> Vec<Call> {
 }
 
 /// The largest board is made first, so that refusing every size earns nothing.
-fn too_large(rows: usize, cols: usize) -> Vec<Call> {
+fn too_large(rows: usize, cols: usize) -> Vec<BoardCall> {
     vec![
         New(MAX_SIDE, MAX_SIDE),
-        Call::Size,
+        BoardCall::Size,
         New(rows, cols),
-        Call::Size,
+        BoardCall::Size,
     ]
 }
 
-fn every_move() -> Vec<Call> {
+fn every_move() -> Vec<BoardCall> {
     MOVES.map(|step| Legal(step.x, step.y)).into()
 }
 
-fn every_move_from(rows: usize, cols: usize, x: i32, y: i32) -> Vec<Call> {
+fn every_move_from(rows: usize, cols: usize, x: i32, y: i32) -> Vec<BoardCall> {
     [vec![New(rows, cols), Place(x, y)], every_move()].concat()
 }
 
-fn from_the_middle(step: Move) -> [Call; 4] {
-    [New(5, 5), Place(2, 2), Call::Move(step.x, step.y), Squares]
+fn from_the_middle(step: Move) -> [BoardCall; 4] {
+    [
+        New(5, 5),
+        Place(2, 2),
+        BoardCall::Move(step.x, step.y),
+        Squares,
+    ]
 }
 
-fn after_one_move(then: &[Call]) -> Vec<Call> {
-    [&[New(4, 5), Place(0, 0), Call::Move(2, 1)], then].concat()
+fn after_one_move(then: &[BoardCall]) -> Vec<BoardCall> {
+    [&[New(4, 5), Place(0, 0), BoardCall::Move(2, 1)], then].concat()
 }
 
-fn after_two_moves(then: &[Call]) -> Vec<Call> {
-    after_one_move(&[&[Call::Move(2, 1)], then].concat())
+fn after_two_moves(then: &[BoardCall]) -> Vec<BoardCall> {
+    after_one_move(&[&[BoardCall::Move(2, 1)], then].concat())
 }
 
 /// A refused move changes nothing, and play goes on.
-fn refusing(refused: Call) -> Vec<Call> {
-    after_one_move(&[refused, Squares, Call::Move(2, 1), Squares])
+fn refusing(refused: BoardCall) -> Vec<BoardCall> {
+    after_one_move(&[refused, Squares, BoardCall::Move(2, 1), Squares])
 }
 
-fn tour(is_tall: bool) -> Vec<Call> {
+fn tour(is_tall: bool) -> Vec<BoardCall> {
     let moves = TOUR.map(|(x, y)| {
         if is_tall {
-            Call::Move(y, x)
+            BoardCall::Move(y, x)
         } else {
-            Call::Move(x, y)
+            BoardCall::Move(x, y)
         }
     });
     [
@@ -328,7 +333,7 @@ fn tour(is_tall: bool) -> Vec<Call> {
 }
 
 /// It shows a list of squares that is too short, or a count that is kept in a `char`.
-pub fn largest_tour() -> Vec<Call> {
+pub fn largest_tour() -> Vec<BoardCall> {
     let size = Size {
         rows: MAX_SIDE,
         cols: MAX_SIDE,
@@ -336,7 +341,7 @@ pub fn largest_tour() -> Vec<Call> {
     let tour = knights_tour::solve(size, Point::new(0, 0)).expect("a corner begins a tour");
     let squares = Vec::from_iter(tour.squares());
     let moves =
-        (squares.windows(2)).map(|two| Call::Move(two[1].x - two[0].x, two[1].y - two[0].y));
+        (squares.windows(2)).map(|two| BoardCall::Move(two[1].x - two[0].x, two[1].y - two[0].y));
     let mut calls = vec![New(MAX_SIDE, MAX_SIDE), Place(0, 0)];
     calls.extend(moves);
     calls.insert(calls.len() - 1, Complete);
@@ -344,7 +349,7 @@ pub fn largest_tour() -> Vec<Call> {
     calls
 }
 
-fn completing(calls: Vec<Call>) -> Vec<Call> {
+fn completing(calls: Vec<BoardCall>) -> Vec<BoardCall> {
     calls
         .into_iter()
         .flat_map(|call| [call, Complete])
@@ -370,7 +375,7 @@ mod tests {
     #[test]
     fn a_numbered_sequence_is_the_same_in_every_release() {
         assert_eq!(
-            format!("{:?}", random(Topic::Undo, 1).unwrap()),
+            format!("{:?}", random(SequenceTopic::Undo, 1).unwrap()),
             "[New(6, 4), Place(3, 1), Move(-2, 1), Move(1, 2), Move(-2, 1), Move(1, -2), \
              Undo, Undo, Move(-2, -1), Move(2, -1), Undo, Squares]"
         );

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::call::Call;
-use super::sequences::{self, Topic};
+use super::call::BoardCall;
+use super::sequences::{self, SequenceTopic};
 use crate::judges::cases::{Case, Pool};
 
 const MOST_RANDOM: usize = 200;
@@ -19,8 +19,8 @@ pub struct CallsJudge {
 /// `[group.calls]`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Sequences {
-    topic: Topic,
+pub struct CallsGroup {
+    topic: SequenceTopic,
     /// How many random sequences there are besides the fixed ones.
     #[serde(default)]
     random: usize,
@@ -31,8 +31,8 @@ pub struct Sequences {
     largest_tour: bool,
 }
 
-impl Sequences {
-    pub fn pools(&self) -> Result<Vec<Pool<Vec<Call>>>, String> {
+impl CallsGroup {
+    pub fn pools(&self) -> Result<Vec<Pool<Vec<BoardCall>>>, String> {
         if self.random > MOST_RANDOM {
             return Err(format!(
                 "`random` is at most {MOST_RANDOM}, since `check` runs every sequence"
@@ -49,17 +49,13 @@ impl Sequences {
         let largest = (self.largest_tour).then(|| ("largest-tour", sequences::largest_tour()));
         let fixed = sequences::fixed(self.topic).into_iter().chain(largest);
         let fixed = fixed.map(|(name, calls)| Case::new(format!("{word}-{name}"), calls));
-        let mut random = Pool {
-            cases: Vec::new(),
-            draw: self.draw,
-        };
+        let mut cases = Vec::new();
         for number in 1..=self.random {
             let calls = sequences::random(self.topic, number)
                 .ok_or("this topic has nothing to vary; remove `random`")?;
-            random
-                .cases
-                .push(Case::new(format!("{word}-{number}"), calls));
+            cases.push(Case::new(format!("{word}-{number}"), calls));
         }
-        Ok(vec![Pool::always(fixed.collect()), random])
+        let draw = self.draw;
+        Ok(vec![Pool::always(fixed.collect()), Pool { cases, draw }])
     }
 }

@@ -2,16 +2,16 @@
 
 use tourboard::{MOVES, Move, Point, Size, TourBoard};
 
-use super::call::Call::{self, New, Place, Undo};
+use super::call::BoardCall::{self, New, Place, Undo};
 use crate::judges::dice::Dice;
 
-pub struct Walk {
+pub struct RandomWalk {
     board: TourBoard,
     dice: Dice,
-    calls: Vec<Call>,
+    calls: Vec<BoardCall>,
 }
 
-impl Walk {
+impl RandomWalk {
     pub fn begin(size: Size, mut dice: Dice) -> Self {
         let start = Point::new(dice.below(size.cols) as i32, dice.below(size.rows) as i32);
         let mut board = TourBoard::new(size).expect("the size is within the limit");
@@ -47,7 +47,7 @@ impl Walk {
             let step = steps[self.dice.below(steps.len())];
             // A refusal is as much part of the sequence as a move.
             self.board.make_move(step).ok();
-            self.calls.push(Call::Move(step.x, step.y));
+            self.calls.push(BoardCall::Move(step.x, step.y));
         }
     }
 
@@ -59,7 +59,7 @@ impl Walk {
         self
     }
 
-    pub fn then(&self, calls: &[Call]) -> Vec<Call> {
+    pub fn then(&self, calls: &[BoardCall]) -> Vec<BoardCall> {
         [&self.calls, calls].concat()
     }
 }

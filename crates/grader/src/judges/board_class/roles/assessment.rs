@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::driver::Driver;
-use super::searches::Action;
-use super::settings::Topic;
-use super::trial::Trial;
+use super::searches::StepAction;
+use super::settings::ClassTopic;
+use super::trial::ClassTrial;
 use crate::source::class::ClassOutline;
 
 /// A method's job in a search.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum SearchRole {
     Start,
     Mark,
     Undo,
@@ -27,9 +27,9 @@ pub enum Role {
 
 #[derive(Clone)]
 pub struct Assessment {
-    pub role: Role,
+    pub role: SearchRole,
     /// The calls that go wrong, if the method only nearly does its job. The last call shows the fault.
-    pub failure: Option<Trial>,
+    pub failure: Option<ClassTrial>,
     /// Whether the method answers `true` for a free square, or for a full board.
     pub says_true: bool,
 }
@@ -42,14 +42,14 @@ pub struct Assessments {
     pub explained: Vec<usize>,
 }
 
-impl Role {
-    pub fn topic(self) -> Topic {
+impl SearchRole {
+    pub fn topic(self) -> ClassTopic {
         match self {
-            Self::Start | Self::Mark => Topic::Marking,
-            Self::Undo => Topic::Undoing,
-            Self::Legal | Self::OnBoard | Self::Free | Self::Number => Topic::Squares,
-            Self::Full | Self::Count => Topic::Progress,
-            Self::Print => Topic::Printing,
+            Self::Start | Self::Mark => ClassTopic::Marking,
+            Self::Undo => ClassTopic::Undoing,
+            Self::Legal | Self::OnBoard | Self::Free | Self::Number => ClassTopic::Squares,
+            Self::Full | Self::Count => ClassTopic::Progress,
+            Self::Print => ClassTopic::Printing,
         }
     }
 
@@ -75,7 +75,7 @@ impl Assessments {
         self.methods.contains_key(&method)
     }
 
-    pub fn add(&mut self, method: usize, role: Role, failure: Option<Trial>) {
+    pub fn add(&mut self, method: usize, role: SearchRole, failure: Option<ClassTrial>) {
         self.methods.insert(
             method,
             Assessment {
@@ -86,17 +86,17 @@ impl Assessments {
         );
     }
 
-    pub fn right(&self) -> impl Iterator<Item = (usize, Role)> + Clone {
+    pub fn right(&self) -> impl Iterator<Item = (usize, SearchRole)> + Clone {
         let right = self.methods.iter().filter(|(_, one)| one.failure.is_none());
         right.map(|(&method, one)| (method, one.role))
     }
 
     /// Whether some method, right or wrong, has a role under this topic.
-    pub fn has_topic(&self, topic: Topic) -> bool {
+    pub fn has_topic(&self, topic: ClassTopic) -> bool {
         self.methods.values().any(|one| one.role.topic() == topic)
     }
 
-    pub fn has_right(&self, role: Role) -> bool {
+    pub fn has_right(&self, role: SearchRole) -> bool {
         self.right().any(|(_, right)| right == role)
     }
 
@@ -107,20 +107,20 @@ impl Assessments {
         method: usize,
         mut assessment: Assessment,
         driver: Driver,
-        trials: &[Trial],
+        trials: &[ClassTrial],
     ) {
-        let follows_an_undo = |failure: &Trial| {
+        let follows_an_undo = |failure: &ClassTrial| {
             failure
                 .lines
                 .iter()
-                .any(|line| line.step.action == Action::Undo)
+                .any(|line| line.step.action == StepAction::Undo)
         };
-        let mut failures = trials.iter().filter_map(Trial::up_to_first_wrong);
+        let mut failures = trials.iter().filter_map(ClassTrial::up_to_first_wrong);
         if let Some(undoer) = driver.undoer
             && assessment.failure.is_some()
             && failures.all(|failure| follows_an_undo(&failure))
         {
-            self.add(undoer.method, Role::Undo, assessment.failure.take());
+            self.add(undoer.method, SearchRole::Undo, assessment.failure.take());
         }
         self.methods.insert(method, assessment);
     }
@@ -130,7 +130,11 @@ impl Assessments {
     /// - A method that calls a wrong or `unwritten` method is not charged as well. If the one that it
     ///   calls is private, the caller is charged in its place, since only the caller can be called.
     /// - A helper that serves a right method has done its job, even if it cannot be used alone.
-    pub fn faults(&self, class: &ClassOutline, unwritten: &[usize]) -> Vec<(usize, Role, &Trial)> {
+    pub fn faults(
+        &self,
+        class: &ClassOutline,
+        unwritten: &[usize],
+    ) -> Vec<(usize, SearchRole, &ClassTrial)> {
         let method = |index: usize| &class.methods[index];
         let calls = |caller: usize, callee: usize| {
             method(caller).calls(method(callee)) && !method(callee).calls(method(caller))

@@ -1,12 +1,12 @@
 //! Writes calls as the student would write them in C++.
 
-use super::harness::{Call, End};
+use super::harness::{CallEnd, HarnessCall};
 use crate::judges::board_class::call_trace;
 use crate::results::Finding;
 use crate::source::class::{Called, ClassOutline, Method, Takes};
 
 /// Puts the last call before the finding's message, and lists all the calls in its detail.
-pub fn with_calls(class: &ClassOutline, calls: &[Call], mut finding: Finding) -> Finding {
+pub fn with_calls(class: &ClassOutline, calls: &[HarnessCall], mut finding: Finding) -> Finding {
     let mut statements = Vec::new();
     let mut can_be_compiled = true;
     for call in calls {
@@ -40,7 +40,7 @@ pub fn place_of(method: &Method) -> String {
     )
 }
 
-fn code(method: &Method, call: &Call) -> String {
+fn code(method: &Method, call: &HarnessCall) -> String {
     let mut numbers = call.arguments.iter();
     let mut next = || numbers.next().copied().unwrap_or_default();
     let mut arguments: Vec<String> = method
@@ -72,16 +72,16 @@ fn code(method: &Method, call: &Call) -> String {
 }
 
 /// How a call ended, if it did not return.
-pub fn ending(end: End) -> Option<&'static str> {
+pub fn ending(end: CallEnd) -> Option<&'static str> {
     Some(match end {
-        End::Returned => return None,
-        End::Threw => "throws an exception",
-        End::Exited => "ends the program",
-        End::Aborted => "fails an assertion",
-        End::Faulted => "uses an index outside its array, or ends without a `return`",
-        End::NoBody => "needs a function that is declared and never written",
-        End::Endless => "never finishes",
-        End::Untried => "could not be tried",
+        CallEnd::Returned => return None,
+        CallEnd::Threw => "throws an exception",
+        CallEnd::Exited => "ends the program",
+        CallEnd::Aborted => "fails an assertion",
+        CallEnd::Faulted => "uses an index outside its array, or ends without a `return`",
+        CallEnd::NoBody => "needs a function that is declared and never written",
+        CallEnd::Endless => "never finishes",
+        CallEnd::Untried => "could not be tried",
     })
 }
 

@@ -2,10 +2,10 @@
 
 use tourboard::{Point, Size};
 
-use super::signature::Order;
+use super::signature::PairOrder;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Convention {
+pub struct ClassConvention {
     /// Whether `m_board` has the column as its first index.
     is_transposed: bool,
     /// Whether `x` counts rows. In the handout it counts columns.
@@ -18,7 +18,7 @@ pub struct Convention {
     counts_from_one: bool,
 }
 
-impl Convention {
+impl ClassConvention {
     /// Lists the usual conventions first.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..32).map(|bits| Self {
@@ -36,19 +36,19 @@ impl Convention {
     }
 
     /// The two numbers that a method takes for this square.
-    pub fn square(self, square: Point, order: Order) -> Point {
+    pub fn square(self, square: Point, order: PairOrder) -> Point {
         let first = i32::from(self.counts_from_one);
         self.offset(square + Point::new(first, first), order)
     }
 
     /// The two numbers that a method takes for this move.
-    pub fn offset(self, offset: Point, order: Order) -> Point {
+    pub fn offset(self, offset: Point, order: PairOrder) -> Point {
         let is_row_first = match order {
-            Order::XY => self.x_is_row,
-            Order::YX => !self.x_is_row,
-            Order::RowFirst => true,
-            Order::ColumnFirst => false,
-            Order::Unnamed => self.is_row_first,
+            PairOrder::XY => self.x_is_row,
+            PairOrder::YX => !self.x_is_row,
+            PairOrder::RowFirst => true,
+            PairOrder::ColumnFirst => false,
+            PairOrder::Unnamed => self.is_row_first,
         };
         if is_row_first {
             Point::new(offset.y, offset.x)

@@ -2,26 +2,26 @@
 
 use tourboard::Point;
 
-use super::convention::Convention;
-use super::harness::{Call, Cell};
-use super::searches::{Action, Search, Step};
-use super::signature::{Form, Order, Signature};
+use super::convention::ClassConvention;
+use super::harness::{BoardElement, HarnessCall};
+use super::searches::{RecordedSearch, RecordedStep, StepAction};
+use super::signature::{ArgumentForm, PairOrder, Signature};
 use super::sizing::Sizing;
-use super::trial::{Expected, Line, Trial};
+use super::trial::{ClassTrial, Expectation, TrialCall};
 use crate::source::class::{ClassOutline, Method};
 
 /// One way of calling a method.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Usage {
+pub struct MethodUsage {
     pub method: usize,
     pub signature: Signature,
-    pub form: Form,
-    pub number: Number,
+    pub form: ArgumentForm,
+    pub number: ExtraNumber,
 }
 
 /// What is passed for a number that is no part of a square.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Number {
+pub enum ExtraNumber {
     /// The step's visit number, plus this much. A caller may count its moves from 0.
     Visit(i32),
     Zero,
@@ -29,8 +29,8 @@ pub enum Number {
 
 /// What marks the first square.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Starter {
-    Method(Usage),
+pub enum StartMarker {
+    Method(MethodUsage),
     /// The call that makes the board is told the start.
     Constructor,
     Grader,
@@ -39,23 +39,23 @@ pub enum Starter {
 /// The methods that a search uses to change the board.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Driver {
-    pub starter: Starter,
+    pub starter: StartMarker,
     /// The method that marks a square. If there is none, the grader writes to `m_board` itself.
-    pub marker: Option<Usage>,
+    pub marker: Option<MethodUsage>,
     /// The method that takes a mark back. If there is none, a search stops at its first undo.
-    pub undoer: Option<Usage>,
+    pub undoer: Option<MethodUsage>,
 }
 
 /// The class, and all that is known of it before any search is run.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct TestedClass<'a> {
     pub class: &'a ClassOutline,
     pub sizing: &'a Sizing,
     /// The methods that a search could call: all that the harness can, except those that make a board.
     pub callable: &'a [usize],
     /// The student's table of moves, in its own order.
     pub table: &'a [Point],
-    pub convention: Convention,
+    pub convention: ClassConvention,
     /// Whether every index outside `m_board` is caught.
     pub has_checked_bounds: bool,
     pub either_way_up: bool,
@@ -63,19 +63,24 @@ pub struct Subject<'a> {
 
 impl Driver {
     pub const BY_GRADER: Self = Self {
-        starter: Starter::Grader,
+        starter: StartMarker::Grader,
         marker: None,
         undoer: None,
     };
 }
 
-impl Subject<'_> {
-    pub fn method(&self, usage: Usage) -> &Method {
+impl TestedClass<'_> {
+    pub fn method(&self, usage: MethodUsage) -> &Method {
         &self.class.methods[usage.method]
     }
 
     /// Each way of calling a method with one of these forms. `numbers` are tried if it takes one.
-    pub fn usages(&self, method: usize, forms: &[Form], numbers: &[Number]) -> Vec<Usage> {
+    pub fn usages(
+        &self,
+        method: usize,
+        forms: &[ArgumentForm],
+        numbers: &[ExtraNumber],
+    ) -> Vec<MethodUsage> {
         let declared = &self.class.methods[method];
         let Some(signature) = Signature::of(declared) else {
             return Vec::new();
@@ -92,7 +97,7 @@ impl Subject<'_> {
             } else {
                 &numbers[..1]
             };
-            usages.extend(numbers.iter().map(|&number| Usage {
+            usages.extend(numbers.iter().map(|&number| MethodUsage {
                 method,
                 signature,
                 form,
@@ -109,31 +114,36 @@ impl Subject<'_> {
     }
 
     /// Returns `None` if the step cannot be said in this form: the start is no move, for instance.
-    pub fn line(&self, usage: Usage, step: Step, expected: Expected) -> Option<Line> {
+    pub fn line(
+        &self,
+        usage: MethodUsage,
+        step: RecordedStep,
+        expected: Expectation,
+    ) -> Option<TrialCall> {
         let order = usage.signature.order;
         let to = self.convention.square(step.to, order);
         let from = step.from.map(|from| self.convention.square(from, order));
         let offset = step.from.map(|from| step.to - from);
         let own_offset = offset.map(|offset| self.convention.offset(offset, order));
         let pairs = match usage.form {
-            Form::Nothing | Form::Square | Form::Index => [to, to],
-            Form::Previous | Form::FromIndex => [to, from?],
-            Form::Offset => [to, own_offset?],
-            Form::FromTo => [from?, to],
-            Form::ToFrom => [to, from?],
-            Form::FromOffset => [from?, own_offset?],
-            Form::ToOffset => [to, own_offset?],
+            ArgumentForm::Nothing | ArgumentForm::Square | ArgumentForm::Index => [to, to],
+            ArgumentForm::Previous | ArgumentForm::FromIndex => [to, from?],
+            ArgumentForm::Offset => [to, own_offset?],
+            ArgumentForm::FromTo => [from?, to],
+            ArgumentForm::ToFrom => [to, from?],
+            ArgumentForm::FromOffset => [from?, own_offset?],
+            ArgumentForm::ToOffset => [to, own_offset?],
         };
         let number = match usage.number {
             _ if usage.form.is_index() => {
-                let wanted = self.convention.offset(offset?, Order::XY);
+                let wanted = self.convention.offset(offset?, PairOrder::XY);
                 self.table.iter().position(|&listed| listed == wanted)? as i32
             }
-            Number::Visit(more) => step.number + more,
-            Number::Zero => 0,
+            ExtraNumber::Visit(more) => step.number + more,
+            ExtraNumber::Zero => 0,
         };
-        let call = Call::new(usage.method, &usage.signature.arguments(pairs, number));
-        Some(Line {
+        let call = HarnessCall::new(usage.method, &usage.signature.arguments(pairs, number));
+        Some(TrialCall {
             call,
             step,
             needs_a_position: usage.form.needs_a_position(),
@@ -142,8 +152,8 @@ impl Subject<'_> {
     }
 
     /// The element that a mark or an undo should leave.
-    pub fn cell(&self, search: &Search, step: Step) -> Cell {
-        Cell {
+    pub fn cell(&self, search: &RecordedSearch, step: RecordedStep) -> BoardElement {
+        BoardElement {
             place: self.convention.place(step.to, search.size),
             value: step.holds.unwrap_or(0).into(),
         }
@@ -154,38 +164,38 @@ impl Subject<'_> {
     pub fn trial(
         &self,
         driver: Driver,
-        search: &'static Search,
-        steps: &[Step],
-        ask: impl Fn(Step) -> Option<Line>,
-    ) -> Trial {
+        search: &'static RecordedSearch,
+        steps: &[RecordedStep],
+        ask: impl Fn(RecordedStep) -> Option<TrialCall>,
+    ) -> ClassTrial {
         let mut lines = self.setup(driver, search);
         for &step in steps {
             let cell = self.cell(search, step);
-            let by_method = |usage| self.line(usage, step, Expected::Sets(cell));
-            let by_grader = Line::setup(Call::set_square(cell), step);
+            let by_method = |usage| self.line(usage, step, Expectation::Sets(cell));
+            let by_grader = TrialCall::setup(HarnessCall::set_square(cell), step);
             let change = match (step.action, step.from, driver.starter) {
-                (Action::Test, ..) | (Action::Mark, None, Starter::Constructor) => {
+                (StepAction::Test, ..) | (StepAction::Mark, None, StartMarker::Constructor) => {
                     lines.extend(ask(step));
                     continue;
                 }
-                (Action::Mark, None, Starter::Method(starter)) => by_method(starter),
-                (Action::Mark, None, Starter::Grader) => Some(by_grader),
-                (Action::Mark, ..) => driver.marker.map_or(Some(by_grader), by_method),
-                (Action::Undo, ..) => driver.undoer.and_then(by_method),
+                (StepAction::Mark, None, StartMarker::Method(starter)) => by_method(starter),
+                (StepAction::Mark, None, StartMarker::Grader) => Some(by_grader),
+                (StepAction::Mark, ..) => driver.marker.map_or(Some(by_grader), by_method),
+                (StepAction::Undo, ..) => driver.undoer.and_then(by_method),
             };
             let Some(change) = change else { break };
             lines.push(change);
             lines.extend(ask(step));
         }
-        Trial::new(search, lines)
+        ClassTrial::new(search, lines)
     }
 
     /// A whole search with no questions.
-    pub fn search(&self, driver: Driver, search: &'static Search) -> Trial {
+    pub fn search(&self, driver: Driver, search: &'static RecordedSearch) -> ClassTrial {
         self.trial(driver, search, &search.steps, |_| None)
     }
 
-    fn setup(&self, driver: Driver, search: &Search) -> Vec<Line> {
+    fn setup(&self, driver: Driver, search: &RecordedSearch) -> Vec<TrialCall> {
         let step = search.steps[0];
         let start = self
             .convention
@@ -193,13 +203,13 @@ impl Subject<'_> {
         let calls = self.sizing.calls(search.size, start).into_iter().flatten();
         let mut lines = Vec::from_iter(
             calls
-                .chain([Call::WIPE])
-                .map(|call| Line::setup(call, step)),
+                .chain([HarnessCall::WIPE])
+                .map(|call| TrialCall::setup(call, step)),
         );
-        if driver.starter == Starter::Constructor
+        if driver.starter == StartMarker::Constructor
             && let Some(last) = lines.iter_mut().rfind(|line| line.call.method().is_some())
         {
-            last.expected = Expected::Starts(self.cell(search, step));
+            last.expected = Expectation::Starts(self.cell(search, step));
         }
         lines
     }

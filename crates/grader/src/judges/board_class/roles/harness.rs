@@ -8,28 +8,28 @@ use std::fmt::Write;
 use std::rc::Rc;
 
 use crate::build::class::part_of_call;
-use crate::judges::board_class::protocol::{self, Response};
+use crate::judges::board_class::protocol::{self, HarnessResponse};
 use crate::judges::runner::{Input, Runner};
 use crate::sandbox::{Run, SandboxError};
 use crate::source::class::{ClassOutline, Takes};
 use crate::text::SourceFile;
 
 /// What the harness puts in each `int` of a new board, so that a value that is never set shows.
-pub const DIRT: i64 = 99;
+pub const UNSET_VALUE: i64 = 99;
 const ARGUMENTS: usize = 6;
 /// After this many scripts have broken the harness itself or run out of time, no more are run.
 const MOST_BROKEN_SCRIPTS: usize = 8;
 
 /// The number of a method or of a table of moves, or one of the harness's own calls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Call {
+pub struct HarnessCall {
     which: i32,
     pub arguments: [i32; ARGUMENTS],
 }
 
 /// How a call ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum End {
+pub enum CallEnd {
     Returned,
     Threw,
     Exited,
@@ -45,33 +45,33 @@ pub enum End {
 
 /// An element of `m_board`, by its first and second index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell {
+pub struct BoardElement {
     pub place: [i32; 2],
     pub value: i64,
 }
 
 /// What the harness reported about one call of the student's class.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Seen {
-    pub end: End,
+pub struct CallResult {
+    pub end: CallEnd,
     pub rows: i64,
     pub cols: i64,
     /// The call's result, and then the values that the call left in its reference parameters.
     pub numbers: Vec<i64>,
     /// The elements of `m_board` that the call changed.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<BoardElement>,
     pub printed: Vec<u8>,
 }
 
 pub struct HarnessClient<'a> {
     program: &'a mut dyn Runner,
-    answers: HashMap<Vec<Call>, Rc<[Seen]>>,
+    answers: HashMap<Vec<HarnessCall>, Rc<[CallResult]>>,
     /// The methods that have failed to finish. No later script that calls one is run.
     endless: Vec<usize>,
     broken_scripts: usize,
 }
 
-impl Call {
+impl HarnessCall {
     /// Answers with the types of the three members.
     pub const SHAPE: Self = Self::own(-2, [0; 3]);
     /// Zeroes the elements of `m_board` that were never set.
@@ -86,7 +86,7 @@ impl Call {
         }
     }
 
-    pub const fn set_square(cell: Cell) -> Self {
+    pub const fn set_square(cell: BoardElement) -> Self {
         Self::own(-4, [cell.place[0], cell.place[1], cell.value as i32])
     }
 
@@ -111,14 +111,14 @@ impl Call {
     }
 }
 
-impl End {
+impl CallEnd {
     /// Whether the student's code chose to stop, with an exception, `exit` or an assertion.
     pub fn is_refusal(self) -> bool {
         matches!(self, Self::Threw | Self::Exited | Self::Aborted)
     }
 }
 
-impl Seen {
+impl CallResult {
     /// The number that the call returned.
     pub fn answer(&self) -> Option<i64> {
         self.numbers.first().copied()
@@ -129,23 +129,23 @@ impl Seen {
     pub fn after_all(answers: &[Self]) -> Self {
         let changes = answers.iter().flat_map(|seen| &seen.cells);
         let board = BTreeMap::from_iter(changes.map(|cell| (cell.place, *cell)));
-        let stopped = answers.iter().find(|seen| seen.end != End::Returned);
+        let stopped = answers.iter().find(|seen| seen.end != CallEnd::Returned);
         Self {
             cells: board.into_values().filter(|cell| cell.value != 0).collect(),
             ..stopped.or(answers.last()).cloned().unwrap_or_default()
         }
     }
 
-    fn read(response: Response) -> Option<Self> {
+    fn read(response: HarnessResponse) -> Option<Self> {
         let (letter, rest) = response.answer.as_ref()?.split_once(' ')?;
         let end = match letter {
-            "r" => End::Returned,
-            "t" => End::Threw,
-            "e" => End::Exited,
-            "a" => End::Aborted,
-            "m" => End::NoBody,
-            "l" => End::Endless,
-            _ => End::Faulted,
+            "r" => CallEnd::Returned,
+            "t" => CallEnd::Threw,
+            "e" => CallEnd::Exited,
+            "a" => CallEnd::Aborted,
+            "m" => CallEnd::NoBody,
+            "l" => CallEnd::Endless,
+            _ => CallEnd::Faulted,
         };
         let mut parts = rest.split('|').map(|part| {
             let numbers = part
@@ -154,7 +154,7 @@ impl Seen {
             numbers.collect::<Option<Vec<i64>>>()
         });
         let (size, numbers, cells) = (parts.next()??, parts.next()??, parts.next()??);
-        let cells = cells.chunks_exact(3).map(|cell| Cell {
+        let cells = cells.chunks_exact(3).map(|cell| BoardElement {
             place: [cell[0] as i32, cell[1] as i32],
             value: cell[2],
         });
@@ -199,7 +199,10 @@ impl<'a> HarnessClient<'a> {
     }
 
     /// For each script, one answer for each of its calls.
-    pub fn run(&mut self, scripts: &[Vec<Call>]) -> Result<Vec<Rc<[Seen]>>, SandboxError> {
+    pub fn run(
+        &mut self,
+        scripts: &[Vec<HarnessCall>],
+    ) -> Result<Vec<Rc<[CallResult]>>, SandboxError> {
         loop {
             let waiting = Vec::from_iter(scripts.iter().filter(|script| self.should_run(script)));
             if waiting.is_empty() {
@@ -210,28 +213,28 @@ impl<'a> HarnessClient<'a> {
         }
         let answers = scripts.iter().map(|script| match self.answers.get(script) {
             Some(answers) => answers.clone(),
-            None => vec![Seen::default(); script.len()].into(),
+            None => vec![CallResult::default(); script.len()].into(),
         });
         Ok(answers.collect())
     }
 
     /// The board that each script leaves.
-    pub fn boards_after(&mut self, scripts: &[Vec<Call>]) -> Result<Vec<Seen>, SandboxError> {
-        Ok(Vec::from_iter(
-            self.run(scripts)?
-                .iter()
-                .map(|answers| Seen::after_all(answers)),
-        ))
+    pub fn boards_after(
+        &mut self,
+        scripts: &[Vec<HarnessCall>],
+    ) -> Result<Vec<CallResult>, SandboxError> {
+        let runs = self.run(scripts)?;
+        Ok(runs.iter().map(|run| CallResult::after_all(run)).collect())
     }
 
-    fn should_run(&self, script: &[Call]) -> bool {
+    fn should_run(&self, script: &[HarnessCall]) -> bool {
         let mut methods = script.iter().filter_map(|call| call.method());
         !self.has_given_up()
             && !self.answers.contains_key(script)
             && methods.all(|method| !self.endless.contains(&method))
     }
 
-    fn run_harness(&mut self, scripts: &[&Vec<Call>]) -> Result<Run, SandboxError> {
+    fn run_harness(&mut self, scripts: &[&Vec<HarnessCall>]) -> Result<Run, SandboxError> {
         let mut text = String::new();
         for script in scripts {
             text += &script.len().to_string();
@@ -253,7 +256,7 @@ impl<'a> HarnessClient<'a> {
 
     /// A limit may be used up by many scripts together. So a script that the run did not finish is
     /// blamed only if it was the first, and is otherwise run again.
-    fn take_answers(&mut self, scripts: &[&Vec<Call>], run: &Run) {
+    fn take_answers(&mut self, scripts: &[&Vec<HarnessCall>], run: &Run) {
         let mut responses = protocol::responses(&run.stdout).into_iter();
         for (place, script) in scripts.iter().enumerate() {
             let mut is_finished = false;
@@ -261,7 +264,7 @@ impl<'a> HarnessClient<'a> {
                 is_finished = response.code == "end";
                 !is_finished
             });
-            let mut answers = Vec::from_iter(own.map(Seen::read));
+            let mut answers = Vec::from_iter(own.map(CallResult::read));
             if !is_finished && place > 0 {
                 return;
             }
@@ -269,21 +272,19 @@ impl<'a> HarnessClient<'a> {
                 answers.push(None);
             }
             let end = if !is_finished && run.ran_on() {
-                End::Endless
+                CallEnd::Endless
             } else {
-                End::Faulted
+                CallEnd::Faulted
             };
-            let unanswered = Seen {
+            let unanswered = CallResult {
                 end,
-                ..Seen::default()
+                ..CallResult::default()
             };
-            let mut answers = Vec::from_iter(
-                answers
-                    .into_iter()
-                    .map(|seen| seen.unwrap_or_else(|| unanswered.clone())),
-            );
-            answers.resize(script.len(), Seen::default());
-            let endless = answers.iter().position(|seen| seen.end == End::Endless);
+            let or_unanswered =
+                |seen: Option<CallResult>| seen.unwrap_or_else(|| unanswered.clone());
+            let mut answers = Vec::from_iter(answers.into_iter().map(or_unanswered));
+            answers.resize(script.len(), CallResult::default());
+            let endless = answers.iter().position(|seen| seen.end == CallEnd::Endless);
             self.endless
                 .extend(endless.and_then(|at| script[at].method()));
             self.broken_scripts += usize::from(!is_finished || endless.is_some());

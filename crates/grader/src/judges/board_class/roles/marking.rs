@@ -3,27 +3,27 @@
 //! Every method that may change the board is tried in each way that its parameters allow. It is
 //! right if a tour made with it numbers each square in turn and changes nothing else.
 
-use super::assessment::{Assessments, Role};
-use super::driver::{Driver, Number, Starter, Subject, Usage};
-use super::harness::{End, HarnessClient};
+use super::assessment::{Assessments, SearchRole};
+use super::driver::{Driver, ExtraNumber, MethodUsage, StartMarker, TestedClass};
+use super::harness::{CallEnd, HarnessClient};
 use super::names;
-use super::searches::{self, Action, LONG, SHORT, Search, Step};
-use super::signature::Form;
-use super::trial::{Expected, Trial};
+use super::searches::{self, LONG, RecordedSearch, RecordedStep, SHORT, StepAction};
+use super::signature::ArgumentForm;
+use super::trial::{ClassTrial, Expectation};
 use crate::sandbox::SandboxError;
 
-const NUMBERS: [Number; 2] = [Number::Visit(0), Number::Visit(-1)];
+const NUMBERS: [ExtraNumber; 2] = [ExtraNumber::Visit(0), ExtraNumber::Visit(-1)];
 const MOST_STARTERS: usize = 3;
 
 /// The short search, made with one way of calling one method.
-struct Attempt {
-    usage: Usage,
+struct MarkingAttempt {
+    usage: MethodUsage,
     driver: Driver,
-    trial: Trial,
+    trial: ClassTrial,
 }
 
 /// The methods that may change the board.
-pub fn changers(subject: &Subject) -> Vec<usize> {
+pub fn changing_methods(subject: &TestedClass) -> Vec<usize> {
     let may_change = |&index: &usize| {
         let method = &subject.class.methods[index];
         !method.is_const && !names::is_question(method) && subject.class.uses_board(method)
@@ -39,17 +39,17 @@ pub fn changers(subject: &Subject) -> Vec<usize> {
 /// Whether some method marks the start where this convention says that it should.
 pub fn marks_the_start(
     harness: &mut HarnessClient,
-    subject: &Subject,
+    subject: &TestedClass,
 ) -> Result<bool, SandboxError> {
     let starts = attempt(harness, subject, self_starting(subject))?;
-    Ok(starts.iter().any(Attempt::starts_rightly))
+    Ok(starts.iter().any(MarkingAttempt::starts_rightly))
 }
 
 /// Returns a driver for each right marker. The one that a student's own search would most likely use
 /// comes first: it is public, and keeps its own count.
 pub fn check(
     harness: &mut HarnessClient,
-    subject: &Subject,
+    subject: &TestedClass,
     assessments: &mut Assessments,
 ) -> Result<Vec<Driver>, SandboxError> {
     let mut attempts = attempt(harness, subject, self_starting(subject))?;
@@ -67,20 +67,17 @@ pub fn check(
     attempts.extend(later);
     let mut drivers: Vec<Driver> = Vec::new();
     for one in attempts.iter().filter(|one| one.is_right()) {
-        if !drivers.iter().any(|driver| {
-            driver
-                .marker
-                .is_some_and(|marker| marker.method == one.usage.method)
-        }) {
+        let mut markers = drivers.iter().filter_map(|driver| driver.marker);
+        if !markers.any(|marker| marker.method == one.usage.method) {
             drivers.push(one.driver);
         }
     }
     let mut drivers = check_tours(harness, subject, drivers, assessments)?;
     for start in starts.iter().filter(|_| !drivers.is_empty()) {
         let is_marker =
-            |one: &Attempt| one.usage.method == start.method && one.numbers_later_squares();
+            |one: &MarkingAttempt| one.usage.method == start.method && one.numbers_later_squares();
         if !assessments.has(start.method) && !attempts.iter().any(is_marker) {
-            assessments.add(start.method, Role::Start, None);
+            assessments.add(start.method, SearchRole::Start, None);
         }
     }
     add_near_misses(subject, &attempts, assessments);
@@ -94,7 +91,7 @@ pub fn check(
     Ok(drivers)
 }
 
-fn driver(starter: Starter, marker: Usage) -> Driver {
+fn driver(starter: StartMarker, marker: MethodUsage) -> Driver {
     Driver {
         starter,
         marker: Some(marker),
@@ -103,29 +100,33 @@ fn driver(starter: Starter, marker: Usage) -> Driver {
 }
 
 /// Each method that takes a square, used for the start and for every later square.
-fn self_starting(subject: &Subject) -> Vec<Driver> {
-    let usages = changers(subject)
+fn self_starting(subject: &TestedClass) -> Vec<Driver> {
+    let usages = changing_methods(subject)
         .into_iter()
-        .flat_map(|method| subject.usages(method, &[Form::Square], &NUMBERS));
+        .flat_map(|method| subject.usages(method, &[ArgumentForm::Square], &NUMBERS));
     let starter = |usage| match subject.sizing.marks_the_start() {
-        true => Starter::Constructor,
-        false => Starter::Method(usage),
+        true => StartMarker::Constructor,
+        false => StartMarker::Method(usage),
     };
     usages.map(|usage| driver(starter(usage), usage)).collect()
 }
 
 /// Each method that has not yet been right, after something else has marked the start.
-fn with_other_starters(subject: &Subject, starts: &[Usage], earlier: &[Attempt]) -> Vec<Driver> {
+fn with_other_starters(
+    subject: &TestedClass,
+    starts: &[MethodUsage],
+    earlier: &[MarkingAttempt],
+) -> Vec<Driver> {
     let starters = match (subject.sizing.marks_the_start(), starts) {
-        (true, _) => vec![Starter::Constructor],
-        (false, []) => vec![Starter::Grader],
+        (true, _) => vec![StartMarker::Constructor],
+        (false, []) => vec![StartMarker::Grader],
         (false, _) => starts
             .iter()
             .take(MOST_STARTERS)
-            .map(|&start| Starter::Method(start))
+            .map(|&start| StartMarker::Method(start))
             .collect(),
     };
-    let mut methods = changers(subject);
+    let mut methods = changing_methods(subject);
     methods.retain(|&method| {
         !earlier
             .iter()
@@ -134,13 +135,17 @@ fn with_other_starters(subject: &Subject, starts: &[Usage], earlier: &[Attempt])
     let mut drivers = Vec::new();
     for usage in methods
         .into_iter()
-        .flat_map(|method| subject.usages(method, &Form::OF_A_MOVE, &NUMBERS))
+        .flat_map(|method| subject.usages(method, &ArgumentForm::OF_A_MOVE, &NUMBERS))
     {
         drivers.extend(starters.iter().filter_map(|&starter| match starter {
-            Starter::Method(start) if start.method == usage.method => None,
+            StartMarker::Method(start) if start.method == usage.method => None,
             // When the grader writes the start into `m_board`, the class's own position and visit count
             // are not updated. So a method that relies on either cannot be tested after that.
-            Starter::Grader if usage.form == Form::Square || usage.form.needs_a_position() => None,
+            StartMarker::Grader
+                if usage.form == ArgumentForm::Square || usage.form.needs_a_position() =>
+            {
+                None
+            }
             _ => Some(driver(starter, usage)),
         }));
     }
@@ -149,14 +154,14 @@ fn with_other_starters(subject: &Subject, starts: &[Usage], earlier: &[Attempt])
 
 fn attempt(
     harness: &mut HarnessClient,
-    subject: &Subject,
+    subject: &TestedClass,
     drivers: Vec<Driver>,
-) -> Result<Vec<Attempt>, SandboxError> {
-    let trials = Trial::run_each(harness, drivers, |&driver| {
+) -> Result<Vec<MarkingAttempt>, SandboxError> {
+    let trials = ClassTrial::run_each(harness, drivers, |&driver| {
         vec![subject.search(driver, &SHORT)]
     })?;
     let attempts = trials.into_iter().filter_map(|(driver, mut trials)| {
-        Some(Attempt {
+        Some(MarkingAttempt {
             usage: driver.marker?,
             driver,
             trial: trials.pop()?,
@@ -168,7 +173,7 @@ fn attempt(
 /// Returns the drivers whose tours are right. One whose only fault is in refusing a move still is.
 fn check_tours(
     harness: &mut HarnessClient,
-    subject: &Subject,
+    subject: &TestedClass,
     drivers: Vec<Driver>,
     assessments: &mut Assessments,
 ) -> Result<Vec<Driver>, SandboxError> {
@@ -178,18 +183,22 @@ fn check_tours(
             .map(|search| subject.search(driver, search))
             .collect()
     };
-    for (driver, trials) in Trial::run_each(harness, drivers, tours)? {
+    for (driver, trials) in ClassTrial::run_each(harness, drivers, tours)? {
         let Some(marker) = driver.marker else {
             continue;
         };
-        match Trial::shortest_failure(&trials) {
+        match ClassTrial::shortest_failure(&trials) {
             Some(failure) => {
                 let culprit = failure.lines.last().and_then(|line| line.call.method());
-                assessments.add(culprit.unwrap_or(marker.method), Role::Mark, Some(failure));
+                assessments.add(
+                    culprit.unwrap_or(marker.method),
+                    SearchRole::Mark,
+                    Some(failure),
+                );
             }
             None => {
-                let failure = uneven_refusal(harness, subject, driver, marker)?;
-                assessments.add(marker.method, Role::Mark, failure);
+                let failure = inconsistent_refusal(harness, subject, driver, marker)?;
+                assessments.add(marker.method, SearchRole::Mark, failure);
                 right.push(driver);
             }
         }
@@ -199,23 +208,23 @@ fn check_tours(
 
 /// A marker may leave every check to its caller. But if it refuses one square off the board, it must
 /// refuse them all, and likewise for visited squares. A refusal must not use up a number.
-fn uneven_refusal(
+fn inconsistent_refusal(
     harness: &mut HarnessClient,
-    subject: &Subject,
+    subject: &TestedClass,
     driver: Driver,
-    marker: Usage,
-) -> Result<Option<Trial>, SandboxError> {
-    let is_off: [fn(&Search, &Step) -> bool; 4] = [
+    marker: MethodUsage,
+) -> Result<Option<ClassTrial>, SandboxError> {
+    let is_off: [fn(&RecordedSearch, &RecordedStep) -> bool; 4] = [
         |_, step| step.to.x == -1 && step.to.y >= 0,
         |_, step| step.to.y == -1 && step.to.x >= 0,
         |search, step| step.to.x == search.size.cols as i32 && (0..5).contains(&step.to.y),
         |search, step| step.to.y == search.size.rows as i32 && (0..5).contains(&step.to.x),
     ];
-    let is_visited: [fn(&Search, &Step) -> bool; 2] = [
+    let is_visited: [fn(&RecordedSearch, &RecordedStep) -> bool; 2] = [
         |_, step| step.holds == Some(1),
         |_, step| step.holds > Some(1),
     ];
-    let illegal_moves = |kinds: &&[fn(&Search, &Step) -> bool]| {
+    let illegal_moves = |kinds: &&[fn(&RecordedSearch, &RecordedStep) -> bool]| {
         let pairs = kinds
             .iter()
             .flat_map(|kind| LONG[..2].iter().map(move |search| (kind, search)));
@@ -223,19 +232,20 @@ fn uneven_refusal(
             .filter_map(|(kind, search)| illegal_move(subject, driver, marker, search, *kind))
             .collect()
     };
-    for (_, trials) in Trial::run_each(harness, vec![&is_off[..], &is_visited[..]], illegal_moves)?
+    for (_, trials) in
+        ClassTrial::run_each(harness, vec![&is_off[..], &is_visited[..]], illegal_moves)?
     {
-        let refuses = |trial: &Trial| {
+        let refuses = |trial: &ClassTrial| {
             let mut calls = trial.each();
             calls.any(|(line, seen)| {
-                matches!(line.expected, Expected::Refuses(_)) && !line.is_wrong(seen)
+                matches!(line.expected, Expectation::Refuses(_)) && !line.is_wrong(seen)
             })
         };
         let checks_itself =
             subject.has_checked_bounds || subject.class.uses_size(subject.method(marker));
         if checks_itself
             && trials.iter().any(refuses)
-            && let Some(failure) = Trial::shortest_failure(&trials)
+            && let Some(failure) = ClassTrial::shortest_failure(&trials)
         {
             return Ok(Some(failure));
         }
@@ -245,38 +255,44 @@ fn uneven_refusal(
 
 /// A tour up to the first illegal move of this kind, that move, and then the next legal one.
 fn illegal_move(
-    subject: &Subject,
+    subject: &TestedClass,
     driver: Driver,
-    marker: Usage,
-    search: &'static Search,
-    is_of_kind: fn(&Search, &Step) -> bool,
-) -> Option<Trial> {
+    marker: MethodUsage,
+    search: &'static RecordedSearch,
+    is_of_kind: fn(&RecordedSearch, &RecordedStep) -> bool,
+) -> Option<ClassTrial> {
     let steps = &search.steps;
     let at = steps
         .iter()
-        .position(|step| step.action == Action::Test && is_of_kind(search, step))?;
+        .position(|step| step.action == StepAction::Test && is_of_kind(search, step))?;
     let next = steps[at..]
         .iter()
-        .find(|step| step.action != Action::Test)
-        .filter(|step| step.action == Action::Mark)?;
+        .find(|step| step.action != StepAction::Test)
+        .filter(|step| step.action == StepAction::Mark)?;
     let mut trial = subject.trial(driver, search, &steps[..at], |_| None);
-    trial
-        .lines
-        .push(subject.line(marker, steps[at], Expected::Refuses(None))?);
-    trial
-        .lines
-        .push(subject.line(marker, *next, Expected::Sets(subject.cell(search, *next)))?);
+    trial.lines.extend([
+        subject.line(marker, steps[at], Expectation::Refuses(None))?,
+        subject.line(
+            marker,
+            *next,
+            Expectation::Sets(subject.cell(search, *next)),
+        )?,
+    ]);
     Some(trial)
 }
 
 /// A method nearly marks squares if it mostly writes a number to the right square.
-fn add_near_misses(subject: &Subject, attempts: &[Attempt], assessments: &mut Assessments) {
+fn add_near_misses(
+    subject: &TestedClass,
+    attempts: &[MarkingAttempt],
+    assessments: &mut Assessments,
+) {
     let mut near = Vec::from_iter(
         attempts
             .iter()
             .filter(|one| one.is_near() && !assessments.has(one.usage.method)),
     );
-    if !assessments.has_right(Role::Mark) {
+    if !assessments.has_right(SearchRole::Mark) {
         // One that always writes 1 may be meant for the start, if another method writes numbers too.
         let mut writers = Vec::from_iter(
             attempts
@@ -298,19 +314,23 @@ fn add_near_misses(subject: &Subject, attempts: &[Attempt], assessments: &mut As
     });
     for one in near {
         let failure = one.trial.up_to_first_wrong();
-        let is_own = |failure: &Trial| {
+        let is_own = |failure: &ClassTrial| {
             failure.lines.last().and_then(|line| line.call.method()) == Some(one.usage.method)
         };
         if failure.as_ref().is_some_and(is_own) && !assessments.has(one.usage.method) {
-            assessments.add(one.usage.method, Role::Mark, failure);
+            assessments.add(one.usage.method, SearchRole::Mark, failure);
         }
     }
 }
 
-impl Attempt {
+impl MarkingAttempt {
     fn is_right(&self) -> bool {
         self.trial.first_wrong().is_none()
-            && self.trial.seen.iter().all(|seen| seen.end != End::Untried)
+            && self
+                .trial
+                .seen
+                .iter()
+                .all(|seen| seen.end != CallEnd::Untried)
             && self.numbers_later_squares()
     }
 
@@ -325,7 +345,7 @@ impl Attempt {
         self.trial
             .calls_of(self.usage.method)
             .filter_map(|(line, seen)| {
-                let (Expected::Sets(wanted), [cell]) = (&line.expected, &seen.cells[..]) else {
+                let (Expectation::Sets(wanted), [cell]) = (&line.expected, &seen.cells[..]) else {
                     return None;
                 };
                 let [first, second] = wanted.place;

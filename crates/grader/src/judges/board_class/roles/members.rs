@@ -2,31 +2,31 @@
 
 use tourboard::{MAX_SIDE, Point};
 
-use super::harness::{Call, HarnessClient};
+use super::harness::{HarnessCall, HarnessClient};
 use super::outcome::{Outcomes, wrong};
-use super::settings::Topic;
+use super::settings::ClassTopic;
 use super::sizing::{SMALL, Sizing};
 use crate::sandbox::SandboxError;
 use crate::source::class::ClassOutline;
 
 /// The members' types, as the compiler sees them.
 #[derive(Clone, Copy)]
-pub struct Shape {
-    pub sides: [i64; 2],
-    pub is_fixed: bool,
+pub struct MemberTypes {
+    sides: [i64; 2],
+    is_fixed: bool,
     holds_visits: bool,
     are_integers: [bool; 2],
     /// Whether every index outside the array is caught.
     pub is_checked: bool,
 }
 
-impl Shape {
+impl MemberTypes {
     /// Returns `None` if no board can be made.
     pub fn of(harness: &mut HarnessClient, sizing: &Sizing) -> Result<Option<Self>, SandboxError> {
         let Some(base) = sizing.calls(SMALL, Point::new(0, 0)) else {
             return Ok(None);
         };
-        let seen = harness.run(&[[&base[..], &[Call::SHAPE]].concat()])?;
+        let seen = harness.run(&[[&base[..], &[HarnessCall::SHAPE]].concat()])?;
         let seen = &seen[0][base.len()];
         Ok(match seen.numbers[..] {
             [first, second, fixed, holds, rows, cols, checked] if seen.rows != 0 => Some(Self {
@@ -60,20 +60,20 @@ impl Shape {
     }
 }
 
-pub fn check(class: &ClassOutline, shape: Option<&Shape>, outcomes: &mut Outcomes) {
+pub fn check(class: &ClassOutline, shape: Option<&MemberTypes>, outcomes: &mut Outcomes) {
     let count_fault = |place: usize| {
         shape
             .filter(|shape| !shape.are_integers[place])
             .map(|_| "is not an integer".to_owned())
     };
     for (topic, wanted, found, fault) in [
-        (Topic::Rows, "m_rows", &class.rows, count_fault(0)),
-        (Topic::Cols, "m_cols", &class.cols, count_fault(1)),
+        (ClassTopic::Rows, "m_rows", &class.rows, count_fault(0)),
+        (ClassTopic::Cols, "m_cols", &class.cols, count_fault(1)),
         (
-            Topic::Board,
+            ClassTopic::Board,
             "m_board",
             &class.board,
-            shape.and_then(Shape::fault),
+            shape.and_then(MemberTypes::fault),
         ),
     ] {
         match (found, fault) {

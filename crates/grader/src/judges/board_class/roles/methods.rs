@@ -1,13 +1,15 @@
 //! Runs the searches through a class under each convention that it may keep to, chooses the
 //! convention that fits it best, and records what is right and wrong under that one.
 
-use super::assessment::{Assessments, Role};
-use super::convention::Convention;
-use super::driver::{Driver, Subject};
+use super::assessment::{Assessments, SearchRole};
+use super::convention::ClassConvention;
+use super::driver::{Driver, TestedClass};
 use super::harness::HarnessClient;
 use super::outcome::{Outcomes, wrong};
-use super::settings::Topic;
-use super::{code, complaint, marking, printing, progress, suspicions, testing, undoing};
+use super::settings::ClassTopic;
+use super::{
+    code, failure_message, marking, printing, progress, review_reasons, square_tests, undoing,
+};
 use crate::results::Bug;
 use crate::sandbox::SandboxError;
 use crate::source::class::{Called, ClassOutline};
@@ -19,15 +21,15 @@ const MOST_DRIVERS: usize = 3;
 /// board's squares to be 0.
 pub fn search<'a>(
     harness: &mut HarnessClient,
-    subject: Subject<'a>,
-    is_zeroed: impl Fn(Convention) -> bool,
-) -> Result<(Subject<'a>, Assessments), SandboxError> {
+    subject: TestedClass<'a>,
+    is_zeroed: impl Fn(ClassConvention) -> bool,
+) -> Result<(TestedClass<'a>, Assessments), SandboxError> {
     let unwritten = unwritten(subject.class);
     let mut tried = Vec::new();
     // A convention by which some method marks the start is likely to be the one, so those go first.
     for wants_a_start in [true, false] {
-        for (rank, convention) in Convention::all().enumerate() {
-            let subject = Subject {
+        for (rank, convention) in ClassConvention::all().enumerate() {
+            let subject = TestedClass {
                 convention,
                 ..subject
             };
@@ -39,7 +41,7 @@ pub fn search<'a>(
             let assessments = assess(harness, &subject)?;
             let faults = assessments.faults(subject.class, &unwritten).len()
                 + usize::from(!is_zeroed(convention));
-            if faults == 0 && suspicions::find(&subject, &assessments, &unwritten).is_empty() {
+            if faults == 0 && review_reasons::find(&subject, &assessments, &unwritten).is_empty() {
                 return Ok((subject, assessments));
             }
             let untested = subject.class.methods.len() - assessments.methods.len();
@@ -51,7 +53,7 @@ pub fn search<'a>(
     Ok((subject, assessments))
 }
 
-fn assess(harness: &mut HarnessClient, subject: &Subject) -> Result<Assessments, SandboxError> {
+fn assess(harness: &mut HarnessClient, subject: &TestedClass) -> Result<Assessments, SandboxError> {
     let mut assessments = Assessments::default();
     let mut drivers = marking::check(harness, subject, &mut assessments)?.into_iter();
     let first = drivers.next().unwrap_or(Driver::BY_GRADER);
@@ -63,7 +65,7 @@ fn assess(harness: &mut HarnessClient, subject: &Subject) -> Result<Assessments,
         other.methods.retain(|_, one| {
             let mut right = assessments.right();
             one.failure.is_none()
-                || one.role.topic() == Topic::Marking
+                || one.role.topic() == ClassTopic::Marking
                 || !right.any(|(_, role)| role.topic() == one.role.topic())
         });
         assess_with(harness, subject, driver, &mut other)?;
@@ -75,12 +77,12 @@ fn assess(harness: &mut HarnessClient, subject: &Subject) -> Result<Assessments,
 
 fn assess_with(
     harness: &mut HarnessClient,
-    subject: &Subject,
+    subject: &TestedClass,
     mut driver: Driver,
     assessments: &mut Assessments,
 ) -> Result<(), SandboxError> {
     undoing::check(harness, subject, &mut driver, assessments)?;
-    testing::check(harness, subject, driver, assessments)?;
+    square_tests::check(harness, subject, driver, assessments)?;
     progress::check(harness, subject, driver, assessments)?;
     printing::check(harness, subject, driver, assessments)
 }
@@ -103,7 +105,7 @@ pub fn is_only_stubs(class: &ClassOutline, assessments: &Assessments) -> bool {
 
 pub fn record(
     harness: &mut HarnessClient,
-    subject: &Subject,
+    subject: &TestedClass,
     assessments: &Assessments,
     outcomes: &mut Outcomes,
 ) -> Result<(), SandboxError> {
@@ -116,18 +118,17 @@ pub fn record(
         );
     }
     for (method, role, failure) in assessments.faults(class, &unwritten) {
-        outcomes
-            .faults
-            .push(complaint::fault(harness, subject, method, role, failure)?);
+        let fault = failure_message::fault(harness, subject, method, role, failure)?;
+        outcomes.faults.push(fault);
     }
-    let mut suspicions = suspicions::find(subject, assessments, &unwritten);
-    suspicions.extend(suspicions::swapped_getters(harness, subject)?);
+    let mut reasons = review_reasons::find(subject, assessments, &unwritten);
+    reasons.extend(review_reasons::swapped_getters(harness, subject)?);
     if harness.has_given_up() {
-        suspicions.push("several calls never finished, so the rest were not tried".into());
+        reasons.push("several calls never finished, so the rest were not tried".into());
     }
-    suspicions
+    reasons
         .into_iter()
-        .for_each(|seen| outcomes.unsure(Topic::Bodies, seen));
+        .for_each(|seen| outcomes.unsure(ClassTopic::Bodies, seen));
     for (index, method) in class.methods.iter().enumerate() {
         let role = assessments
             .methods
@@ -143,7 +144,7 @@ pub fn record(
     }
     if subject.convention.x_is_row
         && outcomes.faults.is_empty()
-        && assessments.has_right(Role::Mark)
+        && assessments.has_right(SearchRole::Mark)
     {
         outcomes.notes.push(
             "Your `x` counts rows and your `y` counts columns. That costs nothing, but \
@@ -164,25 +165,28 @@ fn check_bodies(class: &ClassOutline, unwritten: &[usize], outcomes: &mut Outcom
         let finding =
             wrong(format!("`{}` {fault}", method.declaration)).with_detail(code::place_of(method));
         // What the method was for is unknown, so only a person can say how much is missing.
-        outcomes.add_fault(Topic::Bodies, finding);
+        outcomes.add_fault(ClassTopic::Bodies, finding);
     }
     if let Some(defined) = &class.defined_in_header {
         let message = format!(
             "{}, line {}, defines `{}`, so part 2 would have it twice and would not link",
             defined.file, defined.line, defined.name
         );
-        outcomes.wrong(Topic::Bodies, wrong(message).with_bug(Bug::DefinedTwice));
+        outcomes.wrong(
+            ClassTopic::Bodies,
+            wrong(message).with_bug(Bug::DefinedTwice),
+        );
     }
     if class.is_closed {
         outcomes.wrong(
-            Topic::Bodies,
+            ClassTopic::Bodies,
             wrong("nothing in the class is public, so part 2 could not use it: add `public:`"),
         );
-    } else if [Topic::Size, Topic::Zeros, Topic::Limit]
+    } else if [ClassTopic::Size, ClassTopic::Zeros, ClassTopic::Limit]
         .into_iter()
         .all(|topic| outcomes.has_failed(topic))
     {
-        outcomes.wrong(Topic::Bodies, wrong("nothing makes a board yet"));
+        outcomes.wrong(ClassTopic::Bodies, wrong("nothing makes a board yet"));
     }
-    outcomes.right(Topic::Bodies, "every method has its body");
+    outcomes.right(ClassTopic::Bodies, "every method has its body");
 }

@@ -2,9 +2,9 @@
 
 use tourboard::{MOVES, Point};
 
-use super::harness::{Call, HarnessClient};
+use super::harness::{HarnessCall, HarnessClient};
 use super::outcome::Outcomes;
-use super::settings::Topic;
+use super::settings::ClassTopic;
 use super::sizing::{SMALL, Sizing};
 use crate::judges::board_class::moves;
 use crate::sandbox::SandboxError;
@@ -13,7 +13,7 @@ use crate::source::class::ClassOutline;
 /// A list with fewer different knight's moves than this is meant for something else.
 const FEWEST_MOVES: usize = 4;
 
-struct Table {
+struct FoundMoveTable {
     name: String,
     moves: Vec<Point>,
 }
@@ -25,7 +25,7 @@ pub fn check(
     sizing: &Sizing,
     outcomes: &mut Outcomes,
 ) -> Result<Vec<Point>, SandboxError> {
-    let is_of_moves = |table: &Table| {
+    let is_of_moves = |table: &FoundMoveTable| {
         MOVES
             .iter()
             .filter(|step| table.moves.contains(step))
@@ -37,7 +37,7 @@ pub fn check(
     // A table that is local to a function can only be read from the source, which is less certain.
     let is_certain = !tables.is_empty();
     if !is_certain {
-        let written = class.moves.written.iter().map(|moves| Table {
+        let written = class.moves.written.iter().map(|moves| FoundMoveTable {
             name: "the list of moves".into(),
             moves: moves.clone(),
         });
@@ -45,13 +45,13 @@ pub fn check(
     }
     for table in &tables {
         match moves::difference(&table.name, &table.moves) {
-            Some(finding) => outcomes.add_fault(Topic::Moves, finding.proven_if(is_certain)),
-            None => outcomes.right(Topic::Moves, format!("{} holds the eight", table.name)),
+            Some(finding) => outcomes.add_fault(ClassTopic::Moves, finding.proven_if(is_certain)),
+            None => outcomes.right(ClassTopic::Moves, format!("{} holds the eight", table.name)),
         }
     }
     if tables.is_empty() && class.moves.may_be_computed {
         outcomes.unsure(
-            Topic::Moves,
+            ClassTopic::Moves,
             "there is no table of moves, but a loop may work them out",
         );
     }
@@ -66,19 +66,22 @@ fn at_run_time(
     harness: &mut HarnessClient,
     class: &ClassOutline,
     sizing: &Sizing,
-) -> Result<Vec<Table>, SandboxError> {
+) -> Result<Vec<FoundMoveTable>, SandboxError> {
     let setup = sizing.calls(SMALL, Point::new(0, 0)).unwrap_or_default();
     let tables = (class.methods.len()..).zip(&class.moves.tables);
     let tables = Vec::from_iter(tables.filter(|(which, _)| harness.can_call(class, *which)));
     let scripts = tables
         .iter()
-        .map(|(which, _)| [&setup[..], &[Call::new(*which, &[])]].concat());
+        .map(|(which, _)| [&setup[..], &[HarnessCall::new(*which, &[])]].concat());
     let seen = harness.boards_after(&Vec::from_iter(scripts))?;
-    let read = tables.iter().zip(seen).map(|((_, table), seen)| Table {
-        name: format!("`{}`", table.name),
-        moves: (seen.numbers.chunks_exact(2))
-            .map(|pair| Point::new(pair[0] as i32, pair[1] as i32))
-            .collect(),
-    });
+    let read = tables
+        .iter()
+        .zip(seen)
+        .map(|((_, table), seen)| FoundMoveTable {
+            name: format!("`{}`", table.name),
+            moves: (seen.numbers.chunks_exact(2))
+                .map(|pair| Point::new(pair[0] as i32, pair[1] as i32))
+                .collect(),
+        });
     Ok(read.collect())
 }

@@ -3,10 +3,10 @@
 use tourboard::{MAX_SIDE, Point, Size};
 
 use super::code;
-use super::convention::Convention;
-use super::harness::{Call, Cell, DIRT, End, HarnessClient, Seen};
+use super::convention::ClassConvention;
+use super::harness::{BoardElement, CallEnd, CallResult, HarnessCall, HarnessClient, UNSET_VALUE};
 use super::outcome::{Outcomes, wrong};
-use super::settings::Topic;
+use super::settings::ClassTopic;
 use super::signature::slots;
 use super::sizing::{Sizer, Sizing};
 use crate::results::Finding;
@@ -33,22 +33,22 @@ const SIZES: [(usize, usize); 15] = [
     (1, 1),
 ];
 
-pub struct Boards<'a> {
+pub struct NewBoards<'a> {
     class: &'a ClassOutline,
     sizing: &'a Sizing,
-    all: Vec<Made<'a>>,
+    all: Vec<NewBoard<'a>>,
 }
 
 /// One board that was asked for.
-struct Made<'a> {
+struct NewBoard<'a> {
     /// None for a constructor that takes no size.
     sizer: Option<&'a Sizer>,
     asked: Size,
-    calls: Vec<Call>,
-    seen: Seen,
+    calls: Vec<HarnessCall>,
+    seen: CallResult,
 }
 
-impl<'a> Boards<'a> {
+impl<'a> NewBoards<'a> {
     pub fn make(
         harness: &mut HarnessClient,
         class: &'a ClassOutline,
@@ -60,7 +60,7 @@ impl<'a> Boards<'a> {
                 .into_iter()
                 .filter(|(rows, cols)| rows == cols || !sizer.is_square());
             all.extend(sizes.map(|(rows, cols)| {
-                Made::new(
+                NewBoard::new(
                     Some(sizer),
                     Size { rows, cols },
                     sizer.calls(Size { rows, cols }, Point::new(0, 0)),
@@ -71,22 +71,22 @@ impl<'a> Boards<'a> {
             sizing
                 .plain
                 .iter()
-                .map(|&call| Made::new(None, Size { rows: 0, cols: 0 }, vec![call])),
+                .map(|&call| NewBoard::new(None, Size { rows: 0, cols: 0 }, vec![call])),
         );
         let trials = Vec::from_iter(all.iter().map(|made| made.calls.clone()));
         for (made, seen) in all.iter_mut().zip(harness.boards_after(&trials)?) {
             made.seen = seen;
         }
-        all.retain(|made| made.seen.end != End::Untried);
+        all.retain(|made| made.seen.end != CallEnd::Untried);
         Ok(Self { class, sizing, all })
     }
 
-    pub fn are_zeroed(&self, convention: Convention) -> bool {
+    pub fn are_zeroed(&self, convention: ClassConvention) -> bool {
         let mut sized = self.all.iter().filter(|made| made.sizer.is_some());
-        sized.all(|made| made.left_over(self.class, convention).is_none())
+        sized.all(|made| made.first_nonzero_square(self.class, convention).is_none())
     }
 
-    pub fn check(&self, convention: Convention, outcomes: &mut Outcomes) {
+    pub fn check(&self, convention: ClassConvention, outcomes: &mut Outcomes) {
         self.check_sizes(outcomes);
         self.check_zeros(convention, outcomes);
         self.check_limit(outcomes);
@@ -103,34 +103,38 @@ impl<'a> Boards<'a> {
             .iter()
             .filter(|made| made.sizer.is_some() && !made.is_too_large());
         if let Some(made) = proper.find(|made| made.size() != Some(made.asked)) {
-            let complaint = code::ending(made.seen.end)
-                .map_or_else(|| format!("leaves {}", made.sides()), str::to_owned);
+            let complaint =
+                code::ending(made.seen.end).map_or_else(|| made.size_left(), str::to_owned);
             let complaint = format!(
                 "{complaint}, where it should make a board of {} rows and {} columns",
                 made.asked.rows, made.asked.cols
             );
             let is_usual = (made.asked.rows.min(made.asked.cols) >= 5
-                || made.seen.end == End::Faulted)
-                && !made.is_typed(self.class);
-            outcomes.add(Topic::Size, made.finding(self.class, complaint), is_usual);
+                || made.seen.end == CallEnd::Faulted)
+                && !made.reads_size_from_input(self.class);
+            outcomes.add(
+                ClassTopic::Size,
+                made.finding(self.class, complaint),
+                is_usual,
+            );
         } else if self.sizing.sizers.iter().all(Sizer::is_square) {
             let finding = wrong("no constructor or method gives a board its rows and its columns");
-            outcomes.add(Topic::Size, finding, !self.is_ever_sized());
+            outcomes.add(ClassTopic::Size, finding, !self.is_ever_sized());
         } else {
             outcomes.right(
-                Topic::Size,
+                ClassTopic::Size,
                 "it has the rows and the columns that were asked for",
             );
         }
     }
 
-    fn check_zeros(&self, convention: Convention, outcomes: &mut Outcomes) {
+    fn check_zeros(&self, convention: ClassConvention, outcomes: &mut Outcomes) {
         let mut unzeroed = self
             .all
             .iter()
-            .filter_map(|made| Some((made, made.left_over(self.class, convention)?)));
+            .filter_map(|made| Some((made, made.first_nonzero_square(self.class, convention)?)));
         if let Some((made, cell)) = unzeroed.next() {
-            let state = if cell.value == DIRT {
+            let state = if cell.value == UNSET_VALUE {
                 "unset".into()
             } else {
                 format!("at {}", cell.value)
@@ -140,19 +144,19 @@ impl<'a> Boards<'a> {
                 code::element(cell.place)
             );
             // The student may mean another call to come before the board is used.
-            let has_second_step = made.is_typed(self.class)
+            let has_second_step = made.reads_size_from_input(self.class)
                 || (made.sizer.is_none() && self.sizing.has_setter())
                 || self.sizing.has_second_step();
             outcomes.add(
-                Topic::Zeros,
+                ClassTopic::Zeros,
                 made.finding(self.class, complaint),
                 !has_second_step,
             );
         } else if self.is_ever_sized() {
-            outcomes.right(Topic::Zeros, "they all hold 0");
+            outcomes.right(ClassTopic::Zeros, "they all hold 0");
         } else {
             outcomes.wrong(
-                Topic::Zeros,
+                ClassTopic::Zeros,
                 wrong("no board ever gets a size, so it has none"),
             );
         }
@@ -162,34 +166,32 @@ impl<'a> Boards<'a> {
         let too_large = self.all.iter().filter(|made| made.is_too_large());
         if too_large.clone().next().is_none() || !self.is_ever_sized() {
             let finding = wrong("nothing gives a board its size, so nothing keeps the limit");
-            outcomes.add(Topic::Limit, finding, !self.is_ever_sized());
+            outcomes.add(ClassTopic::Limit, finding, !self.is_ever_sized());
         } else if let Some(made) = too_large.clone().find(|made| made.breaks_the_limit()) {
             let ending = code::ending(made.seen.end).filter(|_| !made.seen.end.is_refusal());
-            let complaint =
-                ending.map_or_else(|| format!("leaves {}", made.sides()), str::to_owned);
+            let complaint = ending.map_or_else(|| made.size_left(), str::to_owned);
             let complaint = format!(
                 "{complaint}, where it should refuse that size or cut it down to {MAX_SIDE}"
             );
-            outcomes.wrong(Topic::Limit, made.finding(self.class, complaint));
+            outcomes.wrong(ClassTopic::Limit, made.finding(self.class, complaint));
         } else if let Some(made) = too_large.clone().find(|made| made.is_left_half_made()) {
             outcomes.unsure(
-                Topic::Limit,
-                made.finding(self.class, format!("leaves {}", made.sides()))
-                    .message,
+                ClassTopic::Limit,
+                made.finding(self.class, made.size_left()).message,
             );
         } else {
-            outcomes.right(Topic::Limit, "it is refused or cut down");
+            outcomes.right(ClassTopic::Limit, "it is refused or cut down");
         }
     }
 }
 
-impl<'a> Made<'a> {
-    fn new(sizer: Option<&'a Sizer>, asked: Size, calls: Vec<Call>) -> Self {
+impl<'a> NewBoard<'a> {
+    fn new(sizer: Option<&'a Sizer>, asked: Size, calls: Vec<HarnessCall>) -> Self {
         Self {
             sizer,
             asked,
             calls,
-            seen: Seen::default(),
+            seen: CallResult::default(),
         }
     }
 
@@ -206,7 +208,7 @@ impl<'a> Made<'a> {
     }
 
     /// One that reads its size may read a saved board too.
-    fn is_typed(&self, class: &ClassOutline) -> bool {
+    fn reads_size_from_input(&self, class: &ClassOutline) -> bool {
         self.sizer
             .is_some_and(|sizer| slots(&class.methods[sizer.method()]) == 0)
     }
@@ -222,10 +224,10 @@ impl<'a> Made<'a> {
             rows: side(self.seen.rows)?,
             cols: side(self.seen.cols)?,
         };
-        (self.seen.end == End::Returned).then_some(size)
+        (self.seen.end == CallEnd::Returned).then_some(size)
     }
 
-    fn sides(&self) -> String {
+    fn size_left(&self) -> String {
         let [rows, cols] = [self.seen.rows, self.seen.cols].map(|count| {
             if is_unset(count) {
                 "unset".into()
@@ -233,14 +235,14 @@ impl<'a> Made<'a> {
                 format!("at {count}")
             }
         });
-        format!("m_rows {rows} and m_cols {cols}")
+        format!("leaves m_rows {rows} and m_cols {cols}")
     }
 
     fn breaks_the_limit(&self) -> bool {
         let is_over = [self.seen.rows, self.seen.cols]
             .into_iter()
             .any(|count| count > MAX_SIDE as i64 && !is_unset(count));
-        is_over || !(self.seen.end == End::Returned || self.seen.end.is_refusal())
+        is_over || !(self.seen.end == CallEnd::Returned || self.seen.end.is_refusal())
     }
 
     /// A setter that refuses leaves things as they were, but a constructor leaves a board in use.
@@ -250,7 +252,11 @@ impl<'a> Made<'a> {
     }
 
     /// The first of its squares that is not 0. A constructor that is told the start may mark it.
-    fn left_over(&self, class: &ClassOutline, convention: Convention) -> Option<Cell> {
+    fn first_nonzero_square(
+        &self,
+        class: &ClassOutline,
+        convention: ClassConvention,
+    ) -> Option<BoardElement> {
         let size = self
             .size()
             .filter(|_| !(self.is_too_large() && self.sizer.is_some_and(Sizer::is_setter)))?;
@@ -270,5 +276,5 @@ impl<'a> Made<'a> {
 
 /// A member that is twice as wide holds the dirt twice.
 fn is_unset(count: i64) -> bool {
-    count as i32 == DIRT as i32
+    count as i32 == UNSET_VALUE as i32
 }

@@ -1,26 +1,26 @@
 //! Collects what was found about each topic, and turns it into the results of the cases.
 
 use super::harness::HarnessClient;
-use super::settings::{Question, Topic};
-use super::trial::Trial;
+use super::settings::{ClassTopic, TopicTask};
+use super::trial::ClassTrial;
 use crate::judges::cases::Case;
 use crate::judges::judgement::Judgement;
 use crate::results::{Doubt, Finding, MethodRole, Verdict};
 use crate::sandbox::SandboxError;
 
-pub struct Fault {
-    pub topic: Topic,
+pub struct ClassFault {
+    pub topic: ClassTopic,
     pub finding: Finding,
     /// The calls that go wrong, for a fault that a search found.
-    pub trial: Option<Trial>,
+    pub trial: Option<ClassTrial>,
 }
 
 #[derive(Default)]
 pub struct Outcomes {
-    right: Vec<(Topic, String)>,
-    pub faults: Vec<Fault>,
+    right: Vec<(ClassTopic, String)>,
+    pub faults: Vec<ClassFault>,
     /// What a person must look at. It costs nothing, and the student is not told.
-    unsure: Vec<(Topic, String)>,
+    unsure: Vec<(ClassTopic, String)>,
     /// The result of every topic about which nothing was found.
     pub untried: Option<Finding>,
     pub notes: Vec<String>,
@@ -28,13 +28,13 @@ pub struct Outcomes {
 }
 
 impl Outcomes {
-    pub fn right(&mut self, topic: Topic, message: impl Into<String>) {
+    pub fn right(&mut self, topic: ClassTopic, message: impl Into<String>) {
         self.right.push((topic, message.into()));
     }
 
     /// Records a fault that no search found, such as a wrong table of moves.
-    pub fn add_fault(&mut self, topic: Topic, finding: Finding) {
-        self.faults.push(Fault {
+    pub fn add_fault(&mut self, topic: ClassTopic, finding: Finding) {
+        self.faults.push(ClassFault {
             topic,
             finding,
             trial: None,
@@ -42,29 +42,29 @@ impl Outcomes {
     }
 
     /// Records that the class certainly breaks a rule of the handout, so that no person is asked.
-    pub fn wrong(&mut self, topic: Topic, finding: Finding) {
+    pub fn wrong(&mut self, topic: ClassTopic, finding: Finding) {
         self.add_fault(topic, finding.proven_if(true));
     }
 
-    pub fn unsure(&mut self, topic: Topic, seen: impl Into<String>) {
+    pub fn unsure(&mut self, topic: ClassTopic, seen: impl Into<String>) {
         self.unsure.push((topic, seen.into()));
     }
 
-    pub fn add(&mut self, topic: Topic, finding: Finding, is_sure: bool) {
+    pub fn add(&mut self, topic: ClassTopic, finding: Finding, is_sure: bool) {
         match is_sure {
             true => self.wrong(topic, finding),
             false => self.unsure(topic, finding.message),
         }
     }
 
-    pub fn has_failed(&self, topic: Topic) -> bool {
+    pub fn has_failed(&self, topic: ClassTopic) -> bool {
         self.faults.iter().any(|fault| fault.topic == topic)
     }
 
     /// Whether an edited copy of the class gets through the calls that went wrong on this topic.
     pub fn is_repaired(
         &self,
-        topic: Topic,
+        topic: ClassTopic,
         harness: &mut HarnessClient,
     ) -> Result<bool, SandboxError> {
         let faults = self.faults.iter().filter(|fault| fault.topic == topic);
@@ -79,7 +79,7 @@ impl Outcomes {
         Ok(true)
     }
 
-    pub fn judgement(&self, cases: &[Case<Question>]) -> Judgement {
+    pub fn judgement(&self, cases: &[Case<TopicTask>]) -> Judgement {
         let mut judgement = Judgement {
             notes: self.notes.clone(),
             roles: self.roles.clone(),
@@ -109,13 +109,13 @@ impl Outcomes {
         judgement
     }
 
-    fn unsure_of(&self, question: Question) -> impl Iterator<Item = &str> {
-        let is_relevant = !(question.topic == Topic::Moves && question.is_optional);
+    fn unsure_of(&self, question: TopicTask) -> impl Iterator<Item = &str> {
+        let is_relevant = !(question.topic == ClassTopic::Moves && question.is_optional);
         on(question.topic, &self.unsure).filter(move |_| is_relevant)
     }
 
     /// The result of one case. Returns `None` if the topic is optional and the class leaves it out.
-    fn finding(&self, question: Question) -> Option<Finding> {
+    fn finding(&self, question: TopicTask) -> Option<Finding> {
         let topic = question.topic;
         let mut faults = self.faults.iter().filter(|fault| fault.topic == topic);
         if let Some(first) = faults.next() {
@@ -135,7 +135,9 @@ impl Outcomes {
                 Verdict::Correct,
                 "this was not tested, and nothing is taken off",
             )),
-            Some(untried) if topic != Topic::Moves || untried.verdict == Verdict::BuildFailed => {
+            Some(untried)
+                if topic != ClassTopic::Moves || untried.verdict == Verdict::BuildFailed =>
+            {
                 Some(untried.clone())
             }
             _ if question.is_optional => None,
@@ -153,7 +155,7 @@ pub fn wrong(message: impl Into<String>) -> Finding {
     Finding::new(Verdict::Invalid, message)
 }
 
-fn on(topic: Topic, all: &[(Topic, String)]) -> impl Iterator<Item = &str> {
+fn on(topic: ClassTopic, all: &[(ClassTopic, String)]) -> impl Iterator<Item = &str> {
     all.iter()
         .filter(move |(about, _)| *about == topic)
         .map(|(_, words)| words.as_str())

@@ -1,12 +1,12 @@
 //! Finds the methods that print the board, and reads what they print part-way through a tour and at
 //! its end.
 
-use super::assessment::{Assessments, Role};
-use super::driver::{Driver, Number, Subject, Usage};
+use super::assessment::{Assessments, SearchRole};
+use super::driver::{Driver, ExtraNumber, MethodUsage, TestedClass};
 use super::harness::HarnessClient;
-use super::searches::{Action, LONG, Search, Step};
-use super::signature::Form;
-use super::trial::{Expected, Trial};
+use super::searches::{LONG, RecordedSearch, RecordedStep, StepAction};
+use super::signature::ArgumentForm;
+use super::trial::{ClassTrial, Expectation};
 use crate::judges::board_class::picture;
 use crate::results::Verdict;
 use crate::sandbox::SandboxError;
@@ -17,7 +17,7 @@ const WIDTH: i32 = 4;
 
 pub fn check(
     harness: &mut HarnessClient,
-    subject: &Subject,
+    subject: &TestedClass,
     driver: Driver,
     assessments: &mut Assessments,
 ) -> Result<(), SandboxError> {
@@ -26,63 +26,57 @@ pub fn check(
         .iter()
         .copied()
         .filter(|&index| !assessments.has(index) && !assessments.explained.contains(&index));
-    let usages =
-        methods.flat_map(|method| subject.usages(method, &[Form::Nothing], &[Number::Visit(0)]));
+    let usages = methods.flat_map(|method| {
+        subject.usages(method, &[ArgumentForm::Nothing], &[ExtraNumber::Visit(0)])
+    });
     let print = |usage, search, visited| print_after(subject, driver, usage, search, visited);
-    let first = Trial::run_each(harness, usages.collect(), |&usage| {
+    let first = ClassTrial::run_each(harness, usages.collect(), |&usage| {
         vec![print(usage, &LONG[0], 30)]
     })?;
     let printers = first.into_iter().filter(|(usage, trials)| {
         let mut calls = trials.iter().flat_map(|trial| trial.calls_of(usage.method));
         calls.any(|(_, seen)| !seen.printed.is_empty())
     });
-    let all_boards = |&usage: &Usage| {
+    let all_boards = |&usage: &MethodUsage| {
         let boards = [(0, 4), (1, 4), (2, 12), (1, 30), (0, 30)];
         boards
             .map(|(search, visited)| print(usage, &LONG[search], visited))
             .into()
     };
-    let mut printed = Trial::run_each(
+    let mut printed = ClassTrial::run_each(
         harness,
         printers.map(|(usage, _)| usage).collect(),
         all_boards,
     )?;
     printed.sort_by_key(|(_, trials)| trials.iter().any(|trial| trial.first_wrong().is_some()));
     for (usage, trials) in printed {
-        let failure = Trial::shortest_failure(&trials);
-        if failure.is_none()
-            || is_near(
-                subject,
-                usage,
-                driver,
-                &trials,
-                assessments.has_right(Role::Print),
-            )
-        {
-            assessments.add(usage.method, Role::Print, failure);
+        let failure = ClassTrial::shortest_failure(&trials);
+        let has_right_one = assessments.has_right(SearchRole::Print);
+        if failure.is_none() || is_near(subject, usage, driver, &trials, has_right_one) {
+            assessments.add(usage.method, SearchRole::Print, failure);
         }
     }
     Ok(())
 }
 
 fn print_after(
-    subject: &Subject,
+    subject: &TestedClass,
     driver: Driver,
-    usage: Usage,
-    search: &'static Search,
+    usage: MethodUsage,
+    search: &'static RecordedSearch,
     visited: usize,
-) -> Trial {
+) -> ClassTrial {
     let last = search
         .steps
         .iter()
-        .position(|step| step.action == Action::Mark && step.visited == visited);
+        .position(|step| step.action == StepAction::Mark && step.visited == visited);
     let steps = &search.steps[..=last.expect("the search gets that far")];
     let mut trial = subject.trial(driver, search, steps, |_| None);
-    let expected = Expected::Prints {
+    let expected = Expectation::Prints {
         board: Box::new(search.board_after(steps)),
         either_way_up: subject.either_way_up,
     };
-    let step = Step {
+    let step = RecordedStep {
         number: WIDTH,
         ..steps[steps.len() - 1]
     };
@@ -94,10 +88,10 @@ fn print_after(
 /// another method prints the board rightly, this one may list the path or show access numbers. It
 /// then counts only if it shows a grid that holds the tour's last number.
 fn is_near(
-    subject: &Subject,
-    usage: Usage,
+    subject: &TestedClass,
+    usage: MethodUsage,
     driver: Driver,
-    trials: &[Trial],
+    trials: &[ClassTrial],
     has_right_one: bool,
 ) -> bool {
     let method = subject.method(usage);
@@ -107,7 +101,7 @@ fn is_near(
     else {
         return false;
     };
-    let Expected::Prints {
+    let Expectation::Prints {
         board,
         either_way_up,
     } = &line.expected

@@ -12,7 +12,7 @@ use tourboard::{MOVES, Point, Size, TourBoard};
 use crate::transcript::is_knights_move;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
+pub enum StepAction {
     /// Asks whether the knight may go to a square.
     Test,
     Mark,
@@ -20,8 +20,8 @@ pub enum Action {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Step {
-    pub action: Action,
+pub struct RecordedStep {
+    pub action: StepAction,
     /// The square that the move leaves. The start has none.
     pub from: Option<Point>,
     /// The square that is tested, marked or cleared.
@@ -38,21 +38,21 @@ pub struct Step {
     pub is_beside_start: bool,
 }
 
-pub struct Search {
+pub struct RecordedSearch {
     pub size: Size,
     pub start: Point,
-    pub steps: Vec<Step>,
+    pub steps: Vec<RecordedStep>,
 }
 
 /// A few moves and undos, which show what a method is for.
-pub static SHORT: LazyLock<Search> = LazyLock::new(|| {
+pub static SHORT: LazyLock<RecordedSearch> = LazyLock::new(|| {
     let mut recorder = Recorder::new(5, 6, Point::new(1, 0), 8);
     (recorder.tour, recorder.most_depth) = (Vec::new(), 4);
     recorder.record()
 });
 
 /// Whole tours, which show whether a method is right. The first two boards are rectangular.
-pub static LONG: LazyLock<[Search; 6]> = LazyLock::new(|| {
+pub static LONG: LazyLock<[RecordedSearch; 6]> = LazyLock::new(|| {
     [
         (5, 6, Point::new(2, 1), 50),
         (6, 5, Point::new(4, 5), 50),
@@ -65,20 +65,22 @@ pub static LONG: LazyLock<[Search; 6]> = LazyLock::new(|| {
 });
 
 /// The short search, and then the long ones.
-pub fn all() -> impl Iterator<Item = &'static Search> {
+pub fn all() -> impl Iterator<Item = &'static RecordedSearch> {
     [&*SHORT].into_iter().chain(&*LONG)
 }
 
-impl Search {
+impl RecordedSearch {
     /// The true board after these steps.
-    pub fn board_after(&self, steps: &[Step]) -> TourBoard {
+    pub fn board_after(&self, steps: &[RecordedStep]) -> TourBoard {
         let mut board = TourBoard::new(self.size).expect("the size is within the limit");
         for step in steps {
             match (step.action, step.from) {
-                (Action::Test, _) => {}
-                (Action::Undo, _) => drop(board.undo()),
-                (Action::Mark, None) => board.place(step.to).expect("the start is on the board"),
-                (Action::Mark, Some(from)) => drop(board.make_move(step.to - from)),
+                (StepAction::Test, _) => {}
+                (StepAction::Undo, _) => drop(board.undo()),
+                (StepAction::Mark, None) => {
+                    board.place(step.to).expect("the start is on the board")
+                }
+                (StepAction::Mark, Some(from)) => drop(board.make_move(step.to - from)),
             }
         }
         board
@@ -87,7 +89,7 @@ impl Search {
 
 struct Recorder {
     board: TourBoard,
-    search: Search,
+    search: RecordedSearch,
     /// The tour whose moves are tried first.
     tour: Vec<Point>,
     marks_left: usize,
@@ -102,7 +104,7 @@ impl Recorder {
             knights_tour::solve_circuit(size, start).or_else(|_| knights_tour::solve(size, start));
         Self {
             board: TourBoard::new(size).expect("the size is within the limit"),
-            search: Search {
+            search: RecordedSearch {
                 size,
                 start,
                 steps: Vec::new(),
@@ -113,10 +115,10 @@ impl Recorder {
         }
     }
 
-    fn record(mut self) -> Search {
+    fn record(mut self) -> RecordedSearch {
         let start = self.search.start;
         self.board.place(start).expect("the start is on the board");
-        self.add(Action::Mark, None, start);
+        self.add(StepAction::Mark, None, start);
         self.explore(start);
         self.search
     }
@@ -124,7 +126,7 @@ impl Recorder {
     fn explore(&mut self, from: Point) {
         let depth = self.board.visited();
         for step in MOVES {
-            self.add(Action::Test, Some(from), from + step);
+            self.add(StepAction::Test, Some(from), from + step);
         }
         let mut moves = MOVES;
         moves.sort_by_key(|&step| self.tour.get(depth) != Some(&(from + step)));
@@ -136,22 +138,22 @@ impl Recorder {
                 continue;
             }
             self.marks_left -= 1;
-            self.add(Action::Mark, Some(from), from + step);
+            self.add(StepAction::Mark, Some(from), from + step);
             self.explore(from + step);
             if self.marks_left > 0 {
                 self.board.undo();
-                self.add(Action::Undo, Some(from), from + step);
+                self.add(StepAction::Undo, Some(from), from + step);
             }
         }
     }
 
-    fn add(&mut self, action: Action, from: Option<Point>, to: Point) {
+    fn add(&mut self, action: StepAction, from: Option<Point>, to: Point) {
         let (board, start) = (&self.board, self.search.start);
-        self.search.steps.push(Step {
+        self.search.steps.push(RecordedStep {
             action,
             from,
             to,
-            number: board.visited() as i32 + i32::from(action != Action::Mark),
+            number: board.visited() as i32 + i32::from(action != StepAction::Mark),
             holds: board.visit_number(to),
             visited: board.visited(),
             is_stuck: board.is_stuck(),
@@ -172,7 +174,7 @@ mod tests {
             let first_undo = search
                 .steps
                 .iter()
-                .position(|step| step.action == Action::Undo);
+                .position(|step| step.action == StepAction::Undo);
             assert!(
                 search
                     .board_after(&search.steps[..first_undo.unwrap()])

@@ -16,7 +16,7 @@ pub struct RolesJudge {
 /// `[group.roles]`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Part {
+pub struct RolesGroup {
     part: PartName,
     /// For the table of moves: whether a class may leave it to part 2.
     #[serde(default)]
@@ -25,8 +25,8 @@ pub struct Part {
 
 /// What one case asks.
 #[derive(Clone, Copy, Debug)]
-pub struct Question {
-    pub topic: Topic,
+pub struct TopicTask {
+    pub topic: ClassTopic,
     /// Whether a class may have nothing on this topic. The case then does not count.
     pub is_optional: bool,
 }
@@ -44,7 +44,7 @@ enum PartName {
 /// What one case is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Topic {
+pub enum ClassTopic {
     Rows,
     Cols,
     Board,
@@ -61,59 +61,74 @@ pub enum Topic {
 }
 
 /// Each with its part, its case's name and its label.
-const TOPICS: [(Topic, PartName, &str, &str); 13] = [
-    (Topic::Rows, PartName::Members, "m_rows", "m_rows"),
-    (Topic::Cols, PartName::Members, "m_cols", "m_cols"),
-    (Topic::Board, PartName::Members, "m_board", "m_board"),
-    (Topic::Size, PartName::Zeroed, "size", "A new board's size"),
+const TOPICS: [(ClassTopic, PartName, &str, &str); 13] = [
+    (ClassTopic::Rows, PartName::Members, "m_rows", "m_rows"),
+    (ClassTopic::Cols, PartName::Members, "m_cols", "m_cols"),
+    (ClassTopic::Board, PartName::Members, "m_board", "m_board"),
     (
-        Topic::Zeros,
+        ClassTopic::Size,
+        PartName::Zeroed,
+        "size",
+        "A new board's size",
+    ),
+    (
+        ClassTopic::Zeros,
         PartName::Zeroed,
         "zeros",
         "A new board's squares",
     ),
     (
-        Topic::Limit,
+        ClassTopic::Limit,
         PartName::Limit,
         "limit",
         "Asking for more than 15",
     ),
-    (Topic::Moves, PartName::Moves, "moves", "The table of moves"),
     (
-        Topic::Bodies,
+        ClassTopic::Moves,
+        PartName::Moves,
+        "moves",
+        "The table of moves",
+    ),
+    (
+        ClassTopic::Bodies,
         PartName::Methods,
         "bodies",
         "Each method has one body",
     ),
     (
-        Topic::Squares,
+        ClassTopic::Squares,
         PartName::Methods,
         "squares",
         "Testing a square",
     ),
     (
-        Topic::Marking,
+        ClassTopic::Marking,
         PartName::Methods,
         "marking",
         "Marking a square",
     ),
     (
-        Topic::Undoing,
+        ClassTopic::Undoing,
         PartName::Methods,
         "undoing",
         "Taking a mark back",
     ),
     (
-        Topic::Progress,
+        ClassTopic::Progress,
         PartName::Methods,
         "progress",
         "Telling when the board is full",
     ),
-    (Topic::Printing, PartName::Methods, "printing", "Printing"),
+    (
+        ClassTopic::Printing,
+        PartName::Methods,
+        "printing",
+        "Printing",
+    ),
 ];
 
-impl Part {
-    pub fn pool(&self) -> Result<Pool<Question>, String> {
+impl RolesGroup {
+    pub fn pool(&self) -> Result<Pool<TopicTask>, String> {
         if self.optional && self.part != PartName::Moves {
             return Err("only `part = \"moves\"` can be `optional`".into());
         }
@@ -124,7 +139,7 @@ impl Part {
             label: Some(label.into()),
             ..Case::new(
                 name,
-                Question {
+                TopicTask {
                     topic,
                     is_optional: self.optional || topic.is_searched(),
                 },
@@ -134,7 +149,7 @@ impl Part {
     }
 }
 
-impl Topic {
+impl ClassTopic {
     /// Whether the topic is judged by running searches. A class may leave such a job to its caller.
     pub fn is_searched(self) -> bool {
         self > Self::Bodies

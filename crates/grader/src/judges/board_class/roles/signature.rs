@@ -16,12 +16,12 @@ pub struct Signature {
     pub pairs: usize,
     /// How many of the numbers come before the odd one.
     pub number_at: Option<usize>,
-    pub order: Order,
+    pub order: PairOrder,
 }
 
 /// What the types or the names say about a pair.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Order {
+pub enum PairOrder {
     XY,
     YX,
     RowFirst,
@@ -31,7 +31,7 @@ pub enum Order {
 
 /// What a method's pairs of numbers say about a move.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Form {
+pub enum ArgumentForm {
     /// It takes no square.
     Nothing,
     /// The square that is tested, marked or cleared.
@@ -49,7 +49,7 @@ pub enum Form {
     FromIndex,
 }
 
-impl Form {
+impl ArgumentForm {
     /// The forms in which a method can be told of a move to test or to make.
     pub const OF_A_MOVE: [Self; 7] = [
         Self::Square,
@@ -91,7 +91,7 @@ pub fn is_about_rows(name: &str) -> Option<bool> {
     (has(&ROW_WORDS) != has(&COLUMN_WORDS)).then(|| has(&ROW_WORDS))
 }
 
-impl Order {
+impl PairOrder {
     pub fn of(first: &Parameter, second: Option<&Parameter>) -> Self {
         let axis = |parameter: &Parameter| {
             parameter
@@ -127,9 +127,9 @@ impl Signature {
             .collect();
         let (count, mut number_at) = (slots(method), None);
         if count % 2 == 1 {
-            let is_pair_after = taken
-                .get(1)
-                .is_some_and(|second| Order::of(second, taken.get(2).copied()) != Order::Unnamed);
+            let is_pair_after = taken.get(1).is_some_and(|second| {
+                PairOrder::of(second, taken.get(2).copied()) != PairOrder::Unnamed
+            });
             let is_first = taken[0].takes == Takes::Number
                 && is_pair_after
                 && (count == 3 || taken.len() == 3);
@@ -138,9 +138,9 @@ impl Signature {
                 Some(if is_first { 0 } else { count - 1 }).filter(|_| odd.takes == Takes::Number);
             number_at?;
         }
-        let order = taken
-            .first()
-            .map_or(Order::XY, |first| Order::of(first, taken.get(1).copied()));
+        let order = taken.first().map_or(PairOrder::XY, |first| {
+            PairOrder::of(first, taken.get(1).copied())
+        });
         (count <= 5).then_some(Self {
             pairs: count / 2,
             number_at,
@@ -149,13 +149,27 @@ impl Signature {
     }
 
     /// The forms that these parameters could have, with the most usual first.
-    pub fn forms(self) -> &'static [Form] {
+    pub fn forms(self) -> &'static [ArgumentForm] {
         match (self.pairs, self.number_at) {
-            (0, None) => &[Form::Nothing],
-            (0, Some(_)) => &[Form::Nothing, Form::Index],
-            (1, None) => &[Form::Square, Form::Offset, Form::Previous],
-            (1, Some(_)) => &[Form::Square, Form::Offset, Form::Previous, Form::FromIndex],
-            _ => &[Form::FromTo, Form::FromOffset, Form::ToFrom, Form::ToOffset],
+            (0, None) => &[ArgumentForm::Nothing],
+            (0, Some(_)) => &[ArgumentForm::Nothing, ArgumentForm::Index],
+            (1, None) => &[
+                ArgumentForm::Square,
+                ArgumentForm::Offset,
+                ArgumentForm::Previous,
+            ],
+            (1, Some(_)) => &[
+                ArgumentForm::Square,
+                ArgumentForm::Offset,
+                ArgumentForm::Previous,
+                ArgumentForm::FromIndex,
+            ],
+            _ => &[
+                ArgumentForm::FromTo,
+                ArgumentForm::FromOffset,
+                ArgumentForm::ToFrom,
+                ArgumentForm::ToOffset,
+            ],
         }
     }
 

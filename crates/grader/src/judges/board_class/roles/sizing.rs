@@ -3,8 +3,8 @@
 
 use tourboard::{Point, Size};
 
-use super::harness::{Call, DIRT, End, HarnessClient, Seen};
-use super::signature::{Order, is_about_rows, slots, slots_of};
+use super::harness::{CallEnd, CallResult, HarnessCall, HarnessClient, UNSET_VALUE};
+use super::signature::{PairOrder, is_about_rows, slots, slots_of};
 use crate::sandbox::SandboxError;
 use crate::source::class::{Called, ClassOutline, Method, Takes};
 
@@ -17,32 +17,32 @@ pub struct Sizing {
     /// The ways of giving a board its size. Those that take both sides and that work come first.
     pub sizers: Vec<Sizer>,
     /// The constructors that take no size.
-    pub plain: Vec<Call>,
+    pub plain: Vec<HarnessCall>,
     /// A call such as `init()` that sets the squares to 0. It is needed only if the first of the
     /// `sizers` leaves the squares unset.
-    second_step: Option<Call>,
+    second_step: Option<HarnessCall>,
     /// How the best sizer takes the knight's start, if it takes one and marks it.
-    start: Option<Order>,
+    start: Option<PairOrder>,
 }
 
 /// A constructor, or a constructor and one or two setters.
 #[derive(Clone)]
 pub struct Sizer {
-    before: Option<Call>,
-    steps: Vec<Step>,
+    before: Option<HarnessCall>,
+    steps: Vec<SizingStep>,
     /// Whether it gave the size that it was probed with.
-    pub works: bool,
+    works: bool,
 }
 
 #[derive(Clone, Copy)]
-struct Step {
+struct SizingStep {
     method: usize,
-    takes: Sides,
+    takes: SidesTaken,
     works: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Sides {
+enum SidesTaken {
     RowsThenCols,
     ColsThenRows,
     Both,
@@ -54,9 +54,11 @@ impl Sizing {
     pub fn find(harness: &mut HarnessClient, class: &ClassOutline) -> Result<Self, SandboxError> {
         let mut sizing = Self::default();
         for (index, seen) in probe(harness, class, Called::Constructor, None)? {
-            match Step::of(index, &class.methods[index], &seen) {
+            match SizingStep::of(index, &class.methods[index], &seen) {
                 Some(step) => sizing.sizers.push(Sizer::new(None, vec![step])),
-                None if seen.end == End::Returned => sizing.plain.push(Call::new(index, &[])),
+                None if seen.end == CallEnd::Returned => {
+                    sizing.plain.push(HarnessCall::new(index, &[]))
+                }
                 None => {}
             }
         }
@@ -96,26 +98,26 @@ impl Sizing {
                 .and(taken.next())
                 .map(
                     |last| match taken.next().filter(|_| last.takes == Takes::Number) {
-                        Some(before) => Order::of(before, Some(last)),
-                        None => Order::XY,
+                        Some(before) => PairOrder::of(before, Some(last)),
+                        None => PairOrder::XY,
                     },
                 );
         }
-        let is_unset = |board: &Seen| {
+        let is_unset = |board: &CallResult| {
             board
                 .cells
                 .iter()
-                .any(|cell| cell.place == [0, 0] && cell.value == DIRT)
+                .any(|cell| cell.place == [0, 0] && cell.value == UNSET_VALUE)
         };
         if is_unset(&board) {
             let mut steps = public(harness, class, Called::Member);
             steps.retain(|&index| slots(&class.methods[index]) == 0);
             let scripts = steps
                 .iter()
-                .map(|&index| [&calls[..], &[Call::new(index, &[])]].concat());
+                .map(|&index| [&calls[..], &[HarnessCall::new(index, &[])]].concat());
             let boards = harness.boards_after(&Vec::from_iter(scripts))?;
             let zeroing = steps.iter().zip(boards).find(|(_, board)| !is_unset(board));
-            self.second_step = zeroing.map(|(&index, _)| Call::new(index, &[]));
+            self.second_step = zeroing.map(|(&index, _)| HarnessCall::new(index, &[]));
         }
         Ok(())
     }
@@ -128,33 +130,33 @@ impl Sizing {
         self.start.is_some()
     }
 
-    pub fn start_order(&self) -> Order {
-        self.start.unwrap_or(Order::XY)
+    pub fn start_order(&self) -> PairOrder {
+        self.start.unwrap_or(PairOrder::XY)
     }
 
     fn add_setters(
         &mut self,
         harness: &mut HarnessClient,
         class: &ClassOutline,
-        before: Call,
+        before: HarnessCall,
     ) -> Result<(), SandboxError> {
         let old = harness.boards_after(&[vec![before]])?.remove(0);
         let mut steps = Vec::new();
         for called in [Called::Member, Called::Free] {
             for (index, seen) in probe(harness, class, called, Some(before))? {
                 let is_resized = seen.rows != old.rows || seen.cols != old.cols;
-                if is_resized && seen.end == End::Returned {
-                    steps.extend(Step::of(index, &class.methods[index], &seen));
+                if is_resized && seen.end == CallEnd::Returned {
+                    steps.extend(SizingStep::of(index, &class.methods[index], &seen));
                 }
             }
         }
         for &step in &steps {
-            let other = steps.iter().find(|other| other.takes == Sides::Cols);
+            let other = steps.iter().find(|other| other.takes == SidesTaken::Cols);
             match (step.takes, other) {
-                (Sides::Rows, Some(&other)) => self
+                (SidesTaken::Rows, Some(&other)) => self
                     .sizers
                     .push(Sizer::new(Some(before), vec![step, other])),
-                (Sides::Rows | Sides::Cols, _) => {}
+                (SidesTaken::Rows | SidesTaken::Cols, _) => {}
                 _ => self.sizers.push(Sizer::new(Some(before), vec![step])),
             }
         }
@@ -162,13 +164,13 @@ impl Sizing {
     }
 
     /// The calls that make a board of this size. The grader sets the size itself if the class cannot.
-    pub fn calls(&self, size: Size, start: Point) -> Option<Vec<Call>> {
+    pub fn calls(&self, size: Size, start: Point) -> Option<Vec<HarnessCall>> {
         let best = self.sizers.first();
         let mut calls = best
             .map(|sizer| sizer.calls(size, start))
             .or(self.plain.first().map(|&call| vec![call]))?;
         if !best.is_some_and(|sizer| sizer.works && !sizer.is_square()) {
-            calls.push(Call::set_size(size.rows as i32, size.cols as i32));
+            calls.push(HarnessCall::set_size(size.rows as i32, size.cols as i32));
         }
         calls.extend(self.second_step);
         Some(calls)
@@ -185,12 +187,12 @@ impl Sizing {
             .find(|step| step.method == method)
             .map(|step| step.takes)
         {
-            Some(Sides::Rows) => Some("sets the rows"),
-            Some(Sides::Cols) => Some("sets the columns"),
+            Some(SidesTaken::Rows) => Some("sets the rows"),
+            Some(SidesTaken::Cols) => Some("sets the columns"),
             Some(_) => Some("gives a board its size"),
             None => self
                 .plain
-                .contains(&Call::new(method, &[]))
+                .contains(&HarnessCall::new(method, &[]))
                 .then_some("makes a board"),
         }
     }
@@ -219,45 +221,45 @@ fn probe(
     harness: &mut HarnessClient,
     class: &ClassOutline,
     called: Called,
-    before: Option<Call>,
-) -> Result<Vec<(usize, Seen)>, SandboxError> {
+    before: Option<HarnessCall>,
+) -> Result<Vec<(usize, CallResult)>, SandboxError> {
     let mut indexes = public(harness, class, called);
     indexes.retain(|&index| before.is_none() || class.uses_size(&class.methods[index]));
     let scripts = indexes.iter().map(|&index| {
         before
             .into_iter()
-            .chain([Call::new(index, &PROBE)])
+            .chain([HarnessCall::new(index, &PROBE)])
             .collect()
     });
     let seen = harness.boards_after(&Vec::from_iter(scripts))?;
     Ok(indexes.into_iter().zip(seen).collect())
 }
 
-impl Step {
+impl SizingStep {
     /// Names come first, so that `m_rows(cols)` shows as a slip. A method with no parameters may
     /// read the size from the keyboard.
-    fn of(index: usize, method: &Method, seen: &Seen) -> Option<Self> {
+    fn of(index: usize, method: &Method, seen: &CallResult) -> Option<Self> {
         let [first, second] = PROBE.map(i64::from);
         let size = (seen.rows, seen.cols);
         let mut taken = method.parameters.iter().filter(|one| slots_of(one) > 0);
-        let order = taken.next().map(|one| Order::of(one, taken.next()));
+        let order = taken.next().map(|one| PairOrder::of(one, taken.next()));
         let is_constructor = method.called == Called::Constructor;
         let takes = match (slots(method), order) {
             (0, _) if size != (first, second) && size != (second, first) => return None,
-            (1, _) if is_constructor || size == (first, first) => Sides::Both,
-            (1, _) if is_about_rows(&method.name).unwrap_or(seen.rows == first) => Sides::Rows,
-            (1, _) => Sides::Cols,
-            (_, Some(Order::RowFirst)) => Sides::RowsThenCols,
-            (_, Some(Order::ColumnFirst)) => Sides::ColsThenRows,
-            _ if size == (second, first) => Sides::ColsThenRows,
-            _ => Sides::RowsThenCols,
+            (1, _) if is_constructor || size == (first, first) => SidesTaken::Both,
+            (1, _) if is_about_rows(&method.name).unwrap_or(seen.rows == first) => SidesTaken::Rows,
+            (1, _) => SidesTaken::Cols,
+            (_, Some(PairOrder::RowFirst)) => SidesTaken::RowsThenCols,
+            (_, Some(PairOrder::ColumnFirst)) => SidesTaken::ColsThenRows,
+            _ if size == (second, first) => SidesTaken::ColsThenRows,
+            _ => SidesTaken::RowsThenCols,
         };
         let works = match takes {
-            Sides::RowsThenCols => size == (first, second),
-            Sides::ColsThenRows => size == (second, first),
-            Sides::Both => size == (first, first),
-            Sides::Rows => seen.rows == first,
-            Sides::Cols => seen.cols == first,
+            SidesTaken::RowsThenCols => size == (first, second),
+            SidesTaken::ColsThenRows => size == (second, first),
+            SidesTaken::Both => size == (first, first),
+            SidesTaken::Rows => seen.rows == first,
+            SidesTaken::Cols => seen.cols == first,
         };
         Some(Self {
             method: index,
@@ -268,7 +270,7 @@ impl Step {
 }
 
 impl Sizer {
-    fn new(before: Option<Call>, steps: Vec<Step>) -> Self {
+    fn new(before: Option<HarnessCall>, steps: Vec<SizingStep>) -> Self {
         Self {
             before,
             works: steps.iter().all(|step| step.works),
@@ -277,20 +279,20 @@ impl Sizer {
     }
 
     /// Any parameter after the size is taken for the knight's start.
-    pub fn calls(&self, size: Size, start: Point) -> Vec<Call> {
+    pub fn calls(&self, size: Size, start: Point) -> Vec<HarnessCall> {
         let (rows, cols) = (size.rows as i32, size.cols as i32);
         let steps = self.steps.iter().map(|step| {
             let [first, second] = match step.takes {
-                Sides::RowsThenCols | Sides::Rows | Sides::Both => [rows, cols],
-                Sides::ColsThenRows | Sides::Cols => [cols, rows],
+                SidesTaken::RowsThenCols | SidesTaken::Rows | SidesTaken::Both => [rows, cols],
+                SidesTaken::ColsThenRows | SidesTaken::Cols => [cols, rows],
             };
-            Call::new(step.method, &[first, second, start.x, start.y])
+            HarnessCall::new(step.method, &[first, second, start.x, start.y])
         });
         self.before.into_iter().chain(steps).collect()
     }
 
     pub fn is_square(&self) -> bool {
-        self.steps[0].takes == Sides::Both
+        self.steps[0].takes == SidesTaken::Both
     }
 
     pub fn is_setter(&self) -> bool {

@@ -4,19 +4,19 @@ use std::rc::Rc;
 
 use tourboard::TourBoard;
 
-use super::harness::{Call, Cell, End, HarnessClient, Seen};
-use super::searches::{Search, Step};
+use super::harness::{BoardElement, CallEnd, CallResult, HarnessCall, HarnessClient};
+use super::searches::{RecordedSearch, RecordedStep};
 use crate::judges::board_class::picture;
 use crate::sandbox::SandboxError;
 
 #[derive(Clone, Debug)]
-pub enum Expected {
+pub enum Expectation {
     /// The call makes the board. Faults in that are reported elsewhere.
     Setup,
     /// The call makes the board, and marks the start in this element.
-    Starts(Cell),
+    Starts(BoardElement),
     /// The call changes this element and no other.
-    Sets(Cell),
+    Sets(BoardElement),
     /// The call is a question, and whatever it does is right.
     Anything,
     /// The call gives this answer and changes no square.
@@ -30,30 +30,30 @@ pub enum Expected {
 }
 
 #[derive(Clone, Debug)]
-pub struct Line {
-    pub call: Call,
-    pub step: Step,
+pub struct TrialCall {
+    pub call: HarnessCall,
+    pub step: RecordedStep,
     /// Whether the call means something only after the moves before it.
     pub needs_a_position: bool,
-    pub expected: Expected,
+    pub expected: Expectation,
 }
 
 #[derive(Clone)]
-pub struct Trial {
-    pub search: &'static Search,
-    pub lines: Vec<Line>,
+pub struct ClassTrial {
+    pub search: &'static RecordedSearch,
+    pub lines: Vec<TrialCall>,
     /// What each of the `lines` did. It is empty until the trial has been run.
-    pub seen: Rc<[Seen]>,
+    pub seen: Rc<[CallResult]>,
 }
 
-impl Line {
+impl TrialCall {
     /// A call that makes the board, or by which the grader marks a square.
-    pub fn setup(call: Call, step: Step) -> Self {
+    pub fn setup(call: HarnessCall, step: RecordedStep) -> Self {
         Self {
             call,
             step,
             needs_a_position: false,
-            expected: Expected::Setup,
+            expected: Expectation::Setup,
         }
     }
 
@@ -61,39 +61,39 @@ impl Line {
     pub fn is_question(&self) -> bool {
         matches!(
             self.expected,
-            Expected::Anything
-                | Expected::Gives(_)
-                | Expected::Refuses(Some(_))
-                | Expected::Prints { .. }
+            Expectation::Anything
+                | Expectation::Gives(_)
+                | Expectation::Refuses(Some(_))
+                | Expectation::Prints { .. }
         )
     }
 
     /// A call that was never made is not wrong.
-    pub fn is_wrong(&self, seen: &Seen) -> bool {
-        let has_returned = seen.end == End::Returned;
+    pub fn is_wrong(&self, seen: &CallResult) -> bool {
+        let has_returned = seen.end == CallEnd::Returned;
         let only_answered = has_returned && seen.cells.is_empty();
         let is_right = match &self.expected {
-            Expected::Setup | Expected::Anything => true,
-            Expected::Starts(cell) => seen.cells.contains(cell),
-            Expected::Sets(cell) => has_returned && seen.cells == [*cell],
-            Expected::Gives(answer) => only_answered && seen.answer() == Some(*answer),
-            Expected::Refuses(_) if seen.end.is_refusal() => seen.cells.is_empty(),
-            Expected::Refuses(answer) => {
+            Expectation::Setup | Expectation::Anything => true,
+            Expectation::Starts(cell) => seen.cells.contains(cell),
+            Expectation::Sets(cell) => has_returned && seen.cells == [*cell],
+            Expectation::Gives(answer) => only_answered && seen.answer() == Some(*answer),
+            Expectation::Refuses(_) if seen.end.is_refusal() => seen.cells.is_empty(),
+            Expectation::Refuses(answer) => {
                 only_answered && (answer.is_none() || seen.answer() != *answer)
             }
-            Expected::Prints {
+            Expectation::Prints {
                 board,
                 either_way_up,
             } => {
                 only_answered && picture::difference(&seen.printed, board, *either_way_up).is_none()
             }
         };
-        !is_right && seen.end != End::Untried
+        !is_right && seen.end != CallEnd::Untried
     }
 }
 
-impl Trial {
-    pub fn new(search: &'static Search, lines: Vec<Line>) -> Self {
+impl ClassTrial {
+    pub fn new(search: &'static RecordedSearch, lines: Vec<TrialCall>) -> Self {
         Self {
             search,
             lines,
@@ -135,21 +135,24 @@ impl Trial {
     fn has_its_board(&self) -> bool {
         let size = self.search.size;
         self.each().any(|(line, seen)| {
-            line.call == Call::WIPE
+            line.call == HarnessCall::WIPE
                 && (seen.rows, seen.cols) == (size.rows as i64, size.cols as i64)
         })
     }
 
-    pub fn each(&self) -> impl Iterator<Item = (&Line, &Seen)> + Clone {
+    pub fn each(&self) -> impl Iterator<Item = (&TrialCall, &CallResult)> + Clone {
         self.lines.iter().zip(self.seen.iter())
     }
 
     /// The calls that the search made on one method, without any that made the board.
-    pub fn calls_of(&self, method: usize) -> impl Iterator<Item = (&Line, &Seen)> + Clone {
+    pub fn calls_of(
+        &self,
+        method: usize,
+    ) -> impl Iterator<Item = (&TrialCall, &CallResult)> + Clone {
         self.each().filter(move |(line, seen)| {
             line.call.method() == Some(method)
-                && !matches!(line.expected, Expected::Setup)
-                && seen.end != End::Untried
+                && !matches!(line.expected, Expectation::Setup)
+                && seen.end != CallEnd::Untried
         })
     }
 

@@ -3,33 +3,33 @@
 //! A method is right if it sets the last square to 0, changes nothing else, and leaves the class able
 //! to number the next move rightly.
 
-use super::assessment::{Assessments, Role};
-use super::driver::{Driver, Number, Subject, Usage};
-use super::harness::{Cell, HarnessClient, Seen};
+use super::assessment::{Assessments, SearchRole};
+use super::driver::{Driver, ExtraNumber, MethodUsage, TestedClass};
+use super::harness::{BoardElement, CallResult, HarnessClient};
 use super::marking;
 use super::searches::{self, SHORT};
-use super::signature::Form;
-use super::trial::{Expected, Line, Trial};
+use super::signature::ArgumentForm;
+use super::trial::{ClassTrial, Expectation, TrialCall};
 use crate::sandbox::SandboxError;
 
-const FORMS: [Form; 10] = [
-    Form::Nothing,
-    Form::Square,
-    Form::Previous,
-    Form::Offset,
-    Form::Index,
-    Form::FromTo,
-    Form::ToFrom,
-    Form::FromOffset,
-    Form::ToOffset,
-    Form::FromIndex,
+const FORMS: [ArgumentForm; 10] = [
+    ArgumentForm::Nothing,
+    ArgumentForm::Square,
+    ArgumentForm::Previous,
+    ArgumentForm::Offset,
+    ArgumentForm::Index,
+    ArgumentForm::FromTo,
+    ArgumentForm::ToFrom,
+    ArgumentForm::FromOffset,
+    ArgumentForm::ToOffset,
+    ArgumentForm::FromIndex,
 ];
-const NUMBERS: [Number; 2] = [Number::Visit(0), Number::Zero];
+const NUMBERS: [ExtraNumber; 2] = [ExtraNumber::Visit(0), ExtraNumber::Zero];
 
 /// Assesses the methods that have no role yet, and gives `driver` the first right one.
 pub fn check(
     harness: &mut HarnessClient,
-    subject: &Subject,
+    subject: &TestedClass,
     driver: &mut Driver,
     assessments: &mut Assessments,
 ) -> Result<(), SandboxError> {
@@ -37,12 +37,12 @@ pub fn check(
         undoer: Some(usage),
         ..*driver
     };
-    let mut methods = marking::changers(subject);
+    let mut methods = marking::changing_methods(subject);
     methods.retain(|&method| !assessments.has(method) && subject.can_judge(method, *driver));
     let usages = methods
         .iter()
         .flat_map(|&method| subject.usages(method, &FORMS, &NUMBERS));
-    let attempts = Trial::run_each(harness, usages.collect(), |&usage| {
+    let attempts = ClassTrial::run_each(harness, usages.collect(), |&usage| {
         vec![subject.search(with(usage), &SHORT)]
     })?;
     let attempts = Vec::from_iter(
@@ -52,7 +52,7 @@ pub fn check(
     );
     let mut chosen = Vec::new();
     for method in methods {
-        let own = attempts.iter().filter(|(usage, _)| usage.method == method);
+        let mut own = attempts.iter().filter(|(usage, _)| usage.method == method);
         let near = own
             .clone()
             .filter(|(usage, trial)| is_near(*usage, trial, assessments));
@@ -69,22 +69,19 @@ pub fn check(
             });
         // A method that stores in `m_board` and never changes it has a slip such as `== 0` for `= 0`.
         // If no method marks squares rightly, such a method may be meant for marking, so it is skipped.
-        let idle = own
-            .clone()
-            .next()
-            .filter(|_| is_idle && driver.marker.is_some());
+        let idle = own.next().filter(|_| is_idle && driver.marker.is_some());
         chosen.extend(best.or(idle).map(|(usage, _)| *usage));
     }
-    let all_searches = |&usage: &Usage| {
+    let all_searches = |&usage: &MethodUsage| {
         searches::all()
             .map(|search| subject.search(with(usage), search))
             .collect()
     };
     let mut first_right = None;
-    for (usage, trials) in Trial::run_each(harness, chosen, all_searches)? {
-        let failure = Trial::shortest_failure(&trials);
+    for (usage, trials) in ClassTrial::run_each(harness, chosen, all_searches)? {
+        let failure = ClassTrial::shortest_failure(&trials);
         first_right = first_right.or(failure.is_none().then_some(usage));
-        assessments.add(usage.method, Role::Undo, failure);
+        assessments.add(usage.method, SearchRole::Undo, failure);
     }
     driver.undoer = first_right;
     Ok(())
@@ -92,15 +89,16 @@ pub fn check(
 
 /// A method nearly takes a mark back if its first call clears one square. Where the class has no
 /// right undo, so does one that leaves some other number in the right square.
-fn is_near(usage: Usage, trial: &Trial, assessments: &Assessments) -> bool {
-    let clears_one = |(line, seen): (&Line, &Seen)| match (&line.expected, &seen.cells[..]) {
-        (_, [Cell { value: 0, .. }]) => true,
-        (Expected::Sets(wanted), [cell]) => {
-            cell.place == wanted.place
-                && cell.value < line.step.number.into()
-                && !assessments.has_right(Role::Undo)
-        }
-        _ => false,
-    };
+fn is_near(usage: MethodUsage, trial: &ClassTrial, assessments: &Assessments) -> bool {
+    let clears_one =
+        |(line, seen): (&TrialCall, &CallResult)| match (&line.expected, &seen.cells[..]) {
+            (_, [BoardElement { value: 0, .. }]) => true,
+            (Expectation::Sets(wanted), [cell]) => {
+                cell.place == wanted.place
+                    && cell.value < line.step.number.into()
+                    && !assessments.has_right(SearchRole::Undo)
+            }
+            _ => false,
+        };
     trial.calls_of(usage.method).next().is_some_and(clears_one)
 }

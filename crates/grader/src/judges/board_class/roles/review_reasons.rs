@@ -4,58 +4,62 @@
 //! method could be a wrong attempt at something that a search needs. The student is not told, because
 //! this is a guess.
 
-use super::assessment::{Assessment, Assessments, Role};
-use super::driver::{Driver, Subject};
-use super::harness::{Call, HarnessClient};
+use super::assessment::{Assessment, Assessments, SearchRole};
+use super::driver::{Driver, TestedClass};
+use super::harness::{HarnessCall, HarnessClient};
 use super::names::{self, FREE_WORDS, FULL_WORDS, LEGAL_WORDS, VISITED_WORDS};
 use super::searches::SHORT;
-use super::settings::Topic;
+use super::settings::ClassTopic;
 use super::signature::{is_about_rows, slots};
 use crate::sandbox::SandboxError;
 use crate::source::class::{Called, Method};
 
 /// Each is a clause that says what was seen. `unwritten` methods have been charged already.
-pub fn find(subject: &Subject, assessments: &Assessments, unwritten: &[usize]) -> Vec<String> {
+pub fn find(subject: &TestedClass, assessments: &Assessments, unwritten: &[usize]) -> Vec<String> {
     let class = subject.class;
-    let mut suspicions = Vec::new();
+    let mut reasons = Vec::new();
     for (index, method) in class.methods.iter().enumerate() {
         let is_settled = unwritten.contains(&index)
             || subject.sizing.role_of(index).is_some()
             || method.called == Called::Constructor;
         let seen = match assessments.methods.get(&index) {
             _ if is_settled => None,
-            Some(assessment) => against_its_name(subject, method, assessment, assessments),
+            Some(assessment) => name_mismatch(subject, method, assessment, assessments),
             None if assessments.explained.contains(&index) && !names::says(method, &FULL_WORDS) => {
                 None
             }
-            None => could_be(subject, method, assessments)
+            None => possible_purpose(subject, method, assessments)
                 .map(|job| format!("could not be tested, and may be meant to {job}")),
         };
-        suspicions.extend(seen.map(|seen| format!("`{}` {seen}", method.declaration)));
+        reasons.extend(seen.map(|seen| format!("`{}` {seen}", method.declaration)));
     }
     let is_usable = |index: &usize| class.methods[*index].is_public;
     let mut tested = assessments
         .methods
         .iter()
-        .filter(|(_, one)| one.role != Role::Print);
+        .filter(|(_, one)| one.role != SearchRole::Print);
     if tested.next().is_none() || !subject.callable.iter().any(is_usable) {
-        suspicions = vec!["no public method was found that a search could use".into()];
-    } else if suspicions.is_empty()
+        reasons = vec!["no public method was found that a search could use".into()];
+    } else if reasons.is_empty()
         && unwritten.is_empty()
-        && !assessments.has_topic(Topic::Marking)
+        && !assessments.has_topic(ClassTopic::Marking)
     {
-        suspicions.push("no method was found that marks a square".into());
+        reasons.push("no method was found that marks a square".into());
     }
     if class.untried > 0 {
-        suspicions.push(format!("{} more methods were not tried", class.untried));
+        reasons.push(format!("{} more methods were not tried", class.untried));
     }
-    suspicions
+    reasons
 }
 
 /// The part of a search that an untested method could be meant for.
-fn could_be(subject: &Subject, method: &Method, assessments: &Assessments) -> Option<&'static str> {
+fn possible_purpose(
+    subject: &TestedClass,
+    method: &Method,
+    assessments: &Assessments,
+) -> Option<&'static str> {
     let class = subject.class;
-    let lacks = |topic: Topic| !assessments.has_topic(topic);
+    let lacks = |topic: ClassTopic| !assessments.has_topic(topic);
     let is_helper = assessments
         .right()
         .any(|(caller, _)| class.methods[caller].calls(method));
@@ -74,11 +78,11 @@ fn could_be(subject: &Subject, method: &Method, assessments: &Assessments) -> Op
     let takes_a_square = !method.parameters.is_empty() && !method.has_loop();
     Some(match method.returns_truth && uses_members {
         _ if is_helper => return None,
-        _ if changes_a_square && lacks(Topic::Marking) => "mark a square",
-        _ if changes_a_square && lacks(Topic::Undoing) => "take a mark back",
-        true if takes_a_square && (has_test_word || lacks(Topic::Squares)) => "test a square",
+        _ if changes_a_square && lacks(ClassTopic::Marking) => "mark a square",
+        _ if changes_a_square && lacks(ClassTopic::Undoing) => "take a mark back",
+        true if takes_a_square && (has_test_word || lacks(ClassTopic::Squares)) => "test a square",
         true if method.parameters.is_empty()
-            && lacks(Topic::Progress)
+            && lacks(ClassTopic::Progress)
             && (class.uses_other_data(method) || names::says(method, &FULL_WORDS)) =>
         {
             "tell when the board is full"
@@ -88,47 +92,51 @@ fn could_be(subject: &Subject, method: &Method, assessments: &Assessments) -> Op
 }
 
 /// A method can do one job perfectly and have been meant for another.
-fn against_its_name(
-    subject: &Subject,
+fn name_mismatch(
+    subject: &TestedClass,
     method: &Method,
     assessment: &Assessment,
     assessments: &Assessments,
 ) -> Option<String> {
     let says = |words: &[&str]| names::says(method, words);
     let roles = assessments.right().map(|(_, role)| role);
-    let count = |wanted: &[Role]| roles.clone().filter(|role| wanted.contains(role)).count();
+    let count = |wanted: &[SearchRole]| roles.clone().filter(|role| wanted.contains(role)).count();
     let is_reversed = match assessment.says_true {
         true => says(&VISITED_WORDS),
         false => says(&FREE_WORDS) || says(&LEGAL_WORDS),
     };
     let is_suspect = match assessment.role {
         _ if assessment.failure.is_some() => false,
-        Role::Legal | Role::Free if is_reversed && method.returns_truth => true,
+        SearchRole::Legal | SearchRole::Free if is_reversed && method.returns_truth => true,
         // Half of a test is enough if another method, or a marker that can refuse, does the other half.
-        Role::OnBoard => {
+        SearchRole::OnBoard => {
             let can_refuse = assessments.right().any(|(marker, role)| {
-                role == Role::Mark && !subject.class.methods[marker].returns_nothing
+                role == SearchRole::Mark && !subject.class.methods[marker].returns_nothing
             });
             let is_whole_by_name = says(&LEGAL_WORDS) || says(&FREE_WORDS);
-            let is_only_test = count(&[Role::Free, Role::Legal, Role::Number]) == 0;
+            let is_only_test =
+                count(&[SearchRole::Free, SearchRole::Legal, SearchRole::Number]) == 0;
             let has_wrong_test = assessments
                 .methods
                 .values()
-                .any(|one| one.role.topic() == Topic::Squares && one.failure.is_some());
+                .any(|one| one.role.topic() == ClassTopic::Squares && one.failure.is_some());
             (is_only_test && (is_whole_by_name || !(can_refuse || has_wrong_test)))
                 || (is_whole_by_name
-                    && (count(&[Role::OnBoard]) > 1 || subject.class.uses_board(method)))
+                    && (count(&[SearchRole::OnBoard]) > 1 || subject.class.uses_board(method)))
         }
-        Role::Free => {
-            says(&LEGAL_WORDS) && (count(&[Role::Free]) > 1 || count(&[Role::OnBoard]) == 0)
+        SearchRole::Free => {
+            says(&LEGAL_WORDS)
+                && (count(&[SearchRole::Free]) > 1 || count(&[SearchRole::OnBoard]) == 0)
         }
-        Role::Full => !assessment.says_true && says(&FULL_WORDS),
+        SearchRole::Full => !assessment.says_true && says(&FULL_WORDS),
         // `m_board[y][x] = 1;` in an undo looks like a way to mark the start.
-        Role::Start => !assessments.has_topic(Topic::Undoing) && assessments.has_right(Role::Mark),
+        SearchRole::Start => {
+            !assessments.has_topic(ClassTopic::Undoing) && assessments.has_right(SearchRole::Mark)
+        }
         _ => false,
     };
     let job = assessment.role.description();
-    let answer = if is_reversed || assessment.role == Role::Full {
+    let answer = if is_reversed || assessment.role == SearchRole::Full {
         ", with the opposite answer to the one that its name suggests"
     } else {
         " and no more, but may be meant to do something else"
@@ -140,7 +148,7 @@ fn against_its_name(
 /// `getCols` that gives the rows.
 pub fn swapped_getters(
     harness: &mut HarnessClient,
-    subject: &Subject,
+    subject: &TestedClass,
 ) -> Result<Vec<String>, SandboxError> {
     let mut getters = subject.callable.to_vec();
     getters.retain(|&index| {
@@ -157,7 +165,7 @@ pub fn swapped_getters(
         setup
             .iter()
             .map(|line| line.call)
-            .chain([Call::new(index, &[])])
+            .chain([HarnessCall::new(index, &[])])
             .collect()
     });
     let answers = harness.run(&Vec::from_iter(scripts))?;

@@ -5,17 +5,17 @@
 
 use std::collections::BTreeMap;
 
-use super::assessment::{Assessment, Assessments, Role};
-use super::driver::{Driver, Number, Subject, Usage};
-use super::harness::{End, HarnessClient, Seen};
-use super::searches::{self, Action, SHORT, Search};
-use super::signature::Form;
-use super::trial::{Expected, Line, Trial};
+use super::assessment::{Assessment, Assessments, SearchRole};
+use super::driver::{Driver, ExtraNumber, MethodUsage, TestedClass};
+use super::harness::{CallEnd, CallResult, HarnessClient};
+use super::searches::{self, RecordedSearch, SHORT, StepAction};
+use super::signature::ArgumentForm;
+use super::trial::{ClassTrial, Expectation, TrialCall};
 use crate::sandbox::SandboxError;
 
 /// How a method answers for each kind of square.
 #[derive(Clone, Copy)]
-struct Answers {
+struct UsualAnswers {
     free: i64,
     /// `None` if it gives the square's visit number.
     visited: Option<i64>,
@@ -24,15 +24,15 @@ struct Answers {
 }
 
 /// One way of calling a method, and what it answered in the searches.
-struct Reading {
-    usage: Usage,
-    answers: Answers,
-    trials: Vec<Trial>,
+struct SquareTest {
+    usage: MethodUsage,
+    answers: UsualAnswers,
+    trials: Vec<ClassTrial>,
 }
 
 pub fn check(
     harness: &mut HarnessClient,
-    subject: &Subject,
+    subject: &TestedClass,
     driver: Driver,
     assessments: &mut Assessments,
 ) -> Result<(), SandboxError> {
@@ -44,15 +44,16 @@ pub fn check(
             && !assessments.has(index)
             && subject.can_judge(index, driver)
     });
-    let usages =
-        methods.flat_map(|method| subject.usages(method, &Form::OF_A_MOVE, &[Number::Visit(0)]));
-    let short = Trial::run_each(harness, usages.collect(), |&usage| {
+    let usages = methods.flat_map(|method| {
+        subject.usages(method, &ArgumentForm::OF_A_MOVE, &[ExtraNumber::Visit(0)])
+    });
+    let short = ClassTrial::run_each(harness, usages.collect(), |&usage| {
         ask(subject, driver, usage, &SHORT).into()
     })?;
     let short = Vec::from_iter(
         short
             .into_iter()
-            .map(|(usage, trials)| Reading::new(subject, usage, trials)),
+            .map(|(usage, trials)| SquareTest::new(subject, usage, trials)),
     );
     let by_method = short.chunk_by(|a, b| a.usage.method == b.usage.method);
     let best = by_method.filter_map(|readings| {
@@ -63,17 +64,17 @@ pub fn check(
     let chosen = best
         .filter(|reading| reading.is_a_test(subject))
         .map(|reading| reading.usage);
-    let all_searches = |&usage: &Usage| {
+    let all_searches = |&usage: &MethodUsage| {
         searches::all()
             .flat_map(|search| ask(subject, driver, usage, search))
             .collect()
     };
-    for (usage, trials) in Trial::run_each(harness, chosen.collect(), all_searches)? {
-        let reading = Reading::new(subject, usage, trials);
+    for (usage, trials) in ClassTrial::run_each(harness, chosen.collect(), all_searches)? {
+        let reading = SquareTest::new(subject, usage, trials);
         if reading.is_a_test(subject) {
             let assessment = Assessment {
                 role: reading.answers.role(),
-                failure: Trial::shortest_failure(&reading.trials),
+                failure: ClassTrial::shortest_failure(&reading.trials),
                 says_true: reading.answers.free == 1,
             };
             assessments.add_question(usage.method, assessment, driver, &reading.trials);
@@ -84,40 +85,45 @@ pub fn check(
 
 /// The search twice: asking about the squares on the board, and about those off it. A method that
 /// leaves the edges to its caller may crash on the second, and must still be judged on the first.
-fn ask(subject: &Subject, driver: Driver, usage: Usage, search: &'static Search) -> [Trial; 2] {
+fn ask(
+    subject: &TestedClass,
+    driver: Driver,
+    usage: MethodUsage,
+    search: &'static RecordedSearch,
+) -> [ClassTrial; 2] {
     [true, false].map(|is_on_board| {
         subject.trial(driver, search, &search.steps, |step| {
-            let is_asked = step.action == Action::Test && step.holds.is_some() == is_on_board;
+            let is_asked = step.action == StepAction::Test && step.holds.is_some() == is_on_board;
             subject
-                .line(usage, step, Expected::Anything)
+                .line(usage, step, Expectation::Anything)
                 .filter(|_| is_asked)
         })
     })
 }
 
-impl Answers {
-    fn role(self) -> Role {
+impl UsualAnswers {
+    fn role(self) -> SearchRole {
         match self.visited {
-            None => Role::Number,
-            Some(visited) if visited == self.free => Role::OnBoard,
-            Some(_) if self.checks_edges => Role::Legal,
-            Some(_) => Role::Free,
+            None => SearchRole::Number,
+            Some(visited) if visited == self.free => SearchRole::OnBoard,
+            Some(_) if self.checks_edges => SearchRole::Legal,
+            Some(_) => SearchRole::Free,
         }
     }
 
-    fn expected(self, holds: Option<u32>) -> Expected {
+    fn expected(self, holds: Option<u32>) -> Expectation {
         match holds {
-            Some(0) => Expected::Gives(self.free),
-            Some(number) => Expected::Gives(self.visited.unwrap_or(number.into())),
-            None if self.checks_edges => Expected::Refuses(Some(self.free)),
-            None => Expected::Anything,
+            Some(0) => Expectation::Gives(self.free),
+            Some(number) => Expectation::Gives(self.visited.unwrap_or(number.into())),
+            None if self.checks_edges => Expectation::Refuses(Some(self.free)),
+            None => Expectation::Anything,
         }
     }
 }
 
-impl Reading {
-    fn new(subject: &Subject, usage: Usage, trials: Vec<Trial>) -> Self {
-        let answers = Answers {
+impl SquareTest {
+    fn new(subject: &TestedClass, usage: MethodUsage, trials: Vec<ClassTrial>) -> Self {
+        let answers = UsualAnswers {
             free: 0,
             visited: None,
             checks_edges: false,
@@ -129,7 +135,7 @@ impl Reading {
         };
         reading.answers = reading.usual_answers(subject);
         let lines = reading.trials.iter_mut().flat_map(|trial| &mut trial.lines);
-        for line in lines.filter(|line| line.step.action == Action::Test) {
+        for line in lines.filter(|line| line.step.action == StepAction::Test) {
             line.expected = reading.answers.expected(line.step.holds);
         }
         reading
@@ -139,7 +145,7 @@ impl Reading {
     fn questions(
         &self,
         is_of_kind: fn(Option<u32>) -> bool,
-    ) -> impl Iterator<Item = (&Line, &Seen)> + Clone {
+    ) -> impl Iterator<Item = (&TrialCall, &CallResult)> + Clone {
         let calls = self
             .trials
             .iter()
@@ -147,12 +153,12 @@ impl Reading {
         calls.filter(move |(line, _)| is_of_kind(line.step.holds))
     }
 
-    fn usual_answers(&self, subject: &Subject) -> Answers {
+    fn usual_answers(&self, subject: &TestedClass) -> UsualAnswers {
         let (class, method) = (subject.class, subject.method(self.usage));
         let free = commonest(self.questions(is_free)).unwrap_or(0);
         let visited = self.questions(is_visited);
-        let is_refused = |(_, seen): (&Line, &Seen)| {
-            seen.end.is_refusal() || (seen.end == End::Returned && seen.answer() != Some(free))
+        let is_refused = |(_, seen): (&TrialCall, &CallResult)| {
+            seen.end.is_refusal() || (seen.end == CallEnd::Returned && seen.answer() != Some(free))
         };
         let refuses_some = self.questions(is_off).any(is_refused);
         // With checked bounds, a negative index stops a method that does not test for it. An index
@@ -173,7 +179,7 @@ impl Reading {
         let gives_numbers = visited.clone().any(|(_, seen)| {
             seen.answer() != Some(free) && seen.answer().is_some() && seen.answer() != other
         });
-        Answers {
+        UsualAnswers {
             free,
             visited: match (looks_at_squares, gives_numbers) {
                 (false, _) => Some(free),
@@ -208,7 +214,7 @@ impl Reading {
 
     /// Whether the method is right, or is nearly a test of a square. Other questions about a square,
     /// such as `isCorner`, `isStart` or `countMoves`, must not be taken for a test that is wrong.
-    fn is_a_test(&self, subject: &Subject) -> bool {
+    fn is_a_test(&self, subject: &TestedClass) -> bool {
         let method = subject.method(self.usage);
         let mut answers = self.questions(|_| true).map(|(_, seen)| seen.answer());
         let is_constant = answers
@@ -218,14 +224,16 @@ impl Reading {
         match self.answers.role() {
             _ if self.wrong_answers() == 0 => true,
             _ if method.has_loop() || self.wrong_answers() == usize::MAX => false,
-            Role::Number => {
+            SearchRole::Number => {
                 self.answers.free == 0
                     && self
                         .questions(is_visited)
                         .all(|(line, seen)| seen.answer() <= Some(line.step.visited as i64))
             }
             _ if !method.returns_truth && is_constant => false,
-            Role::OnBoard => is_constant || (on_board >= 0.7 && self.agreement(is_off) >= 0.2),
+            SearchRole::OnBoard => {
+                is_constant || (on_board >= 0.7 && self.agreement(is_off) >= 0.2)
+            }
             _ if !method.returns_truth => on_board >= 0.7 && self.agreement(is_visited) >= 0.5,
             // A method that picks out a few of the visited squares may be `isStart` or `isCurrent`.
             _ => {
@@ -250,7 +258,7 @@ fn is_off(holds: Option<u32>) -> bool {
     holds.is_none()
 }
 
-fn commonest<'t>(questions: impl Iterator<Item = (&'t Line, &'t Seen)>) -> Option<i64> {
+fn commonest<'t>(questions: impl Iterator<Item = (&'t TrialCall, &'t CallResult)>) -> Option<i64> {
     let mut counts = BTreeMap::new();
     for answer in questions.filter_map(|(_, seen)| seen.answer()) {
         *counts.entry(answer).or_insert(0) += 1;

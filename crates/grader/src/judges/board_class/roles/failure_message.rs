@@ -1,12 +1,12 @@
 //! Turns a failed trial into the shortest calls that show its fault, and a sentence for the student.
 
-use super::assessment::Role;
+use super::assessment::SearchRole;
 use super::code;
-use super::driver::Subject;
-use super::harness::{Cell, DIRT, End, HarnessClient, Seen};
-use super::outcome::Fault;
-use super::searches::Action;
-use super::trial::{Expected, Line, Trial};
+use super::driver::TestedClass;
+use super::harness::{BoardElement, CallEnd, CallResult, HarnessClient, UNSET_VALUE};
+use super::outcome::ClassFault;
+use super::searches::StepAction;
+use super::trial::{ClassTrial, Expectation, TrialCall};
 use crate::judges::board_class::picture;
 use crate::results::{Finding, Verdict};
 use crate::sandbox::SandboxError;
@@ -14,21 +14,28 @@ use crate::sandbox::SandboxError;
 /// `culprit` is the method that is charged. The trial's last call may be to another, after an undo.
 pub fn fault(
     harness: &mut HarnessClient,
-    subject: &Subject,
+    subject: &TestedClass,
     culprit: usize,
-    role: Role,
-    failure: &Trial,
-) -> Result<Fault, SandboxError> {
+    role: SearchRole,
+    failure: &ClassTrial,
+) -> Result<ClassFault, SandboxError> {
     let (class, shortest) = (subject.class, shortened(harness, failure)?);
     let (line, seen) = shortest.each().last().expect("a failure has a wrong call");
     let mut finding = match &line.expected {
-        Expected::Prints {
+        Expectation::Prints {
             board,
             either_way_up,
-        } if seen.end == End::Returned => picture::difference(&seen.printed, board, *either_way_up),
+        } if seen.end == CallEnd::Returned => {
+            picture::difference(&seen.printed, board, *either_way_up)
+        }
         _ => None,
     }
-    .unwrap_or_else(|| Finding::new(Verdict::Invalid, complaint(subject, failure, line, seen)));
+    .unwrap_or_else(|| {
+        Finding::new(
+            Verdict::Invalid,
+            describe_failure(subject, failure, line, seen),
+        )
+    });
     let calls = Vec::from_iter(shortest.lines.iter().map(|line| line.call));
     finding = code::with_calls(class, &calls, finding);
     let refusal = shortest
@@ -36,7 +43,7 @@ pub fn fault(
         .iter()
         .rev()
         .skip(1)
-        .any(|line| matches!(line.expected, Expected::Refuses(None)));
+        .any(|line| matches!(line.expected, Expectation::Refuses(None)));
     let method = &class.methods[culprit];
     if refusal {
         finding.message = format!(
@@ -47,7 +54,7 @@ pub fn fault(
         finding.message = format!("after a call of `{}`, {}", method.name, finding.message);
     }
     finding.add_detail(&code::place_of(method));
-    Ok(Fault {
+    Ok(ClassFault {
         topic: role.topic(),
         finding,
         trial: Some(failure.clone()),
@@ -56,23 +63,27 @@ pub fn fault(
 
 /// Leaves out the earlier questions and, for a square off the board, the moves too. Each shorter
 /// script is run in a process of its own, and is used only if its last call does the same as before.
-fn shortened(harness: &mut HarnessClient, failure: &Trial) -> Result<Trial, SandboxError> {
+fn shortened(
+    harness: &mut HarnessClient,
+    failure: &ClassTrial,
+) -> Result<ClassTrial, SandboxError> {
     let (last, earlier) = failure
         .lines
         .split_last()
         .expect("a failure has a wrong call");
     let is_off_the_board = last.step.holds.is_none();
-    let only_setup = |line: &Line| {
-        !line.call.sets_a_square() && matches!(line.expected, Expected::Setup | Expected::Starts(_))
+    let only_setup = |line: &TrialCall| {
+        !line.call.sets_a_square()
+            && matches!(line.expected, Expectation::Setup | Expectation::Starts(_))
     };
-    let keeps: [&dyn Fn(&Line) -> bool; 2] = [&only_setup, &|line| !line.is_question()];
+    let keeps: [&dyn Fn(&TrialCall) -> bool; 2] = [&only_setup, &|line| !line.is_question()];
     for keep in &keeps[usize::from(!is_off_the_board || last.needs_a_position)..] {
         let lines = earlier
             .iter()
             .filter(|line| keep(line))
             .chain([last])
             .cloned();
-        if let Some(shorter) = Trial::new(failure.search, lines.collect()).run(harness)?
+        if let Some(shorter) = ClassTrial::new(failure.search, lines.collect()).run(harness)?
             && shorter.seen.last() == failure.seen.last()
         {
             return Ok(shorter);
@@ -82,7 +93,12 @@ fn shortened(harness: &mut HarnessClient, failure: &Trial) -> Result<Trial, Sand
 }
 
 /// The words that follow the wrong call, as in "gives true, where it should give false: ...".
-fn complaint(subject: &Subject, failure: &Trial, line: &Line, seen: &Seen) -> String {
+fn describe_failure(
+    subject: &TestedClass,
+    failure: &ClassTrial,
+    line: &TrialCall,
+    seen: &CallResult,
+) -> String {
     let method = line
         .call
         .method()
@@ -95,33 +111,33 @@ fn complaint(subject: &Subject, failure: &Trial, line: &Line, seen: &Seen) -> St
         (Some(ending), ..) => ending.to_owned(),
         (None, [], Some(answer)) if line.is_question() => format!("gives {}", spelt(answer)),
         (None, [], _) => "changes no square".into(),
-        (None, cells, _) => format!("sets {}", settings(cells)),
+        (None, cells, _) => format!("sets {}", describe_writes(cells)),
     };
     let wanted = match &line.expected {
-        Expected::Sets(cell) | Expected::Starts(cell) => {
-            return format!("{did}, where it should set {}", settings(&[*cell]));
+        Expectation::Sets(cell) | Expectation::Starts(cell) => {
+            return format!("{did}, where it should set {}", describe_writes(&[*cell]));
         }
-        Expected::Prints { .. } => return format!("{did}, where it should print the board"),
+        Expectation::Prints { .. } => return format!("{did}, where it should print the board"),
         _ if line.is_question() && !seen.cells.is_empty() => {
             return format!("{did}, where it should change nothing");
         }
-        Expected::Gives(answer) => format!("where it should give {}", spelt(*answer)),
-        Expected::Refuses(Some(_)) if seen.end == End::Returned => {
+        Expectation::Gives(answer) => format!("where it should give {}", spelt(*answer)),
+        Expectation::Refuses(Some(_)) if seen.end == CallEnd::Returned => {
             "as it does for a free square".into()
         }
         _ if line.is_question() => "where it should give an answer".into(),
         _ => "where it should refuse, as it does for other such moves".into(),
     };
-    format!("{did}, {wanted}: {}", circumstance(failure, line))
+    format!("{did}, {wanted}: {}", describe_position(failure, line))
 }
 
 /// As in "m_board[1][2] to 3".
-fn settings(cells: &[Cell]) -> String {
+fn describe_writes(cells: &[BoardElement]) -> String {
     let [cell, others @ ..] = cells else {
         return "nothing".into();
     };
     // The shortest failure comes within a few moves, so such a number was counted up from the dirt.
-    let value = match cell.value - DIRT {
+    let value = match cell.value - UNSET_VALUE {
         0..=5 => "a number that comes from a member which was never set".into(),
         _ => cell.value.to_string(),
     };
@@ -133,14 +149,14 @@ fn settings(cells: &[Cell]) -> String {
     format!("{} to {value}{more}", code::element(cell.place))
 }
 
-fn circumstance(failure: &Trial, line: &Line) -> String {
+fn describe_position(failure: &ClassTrial, line: &TrialCall) -> String {
     let (step, size) = (line.step, failure.search.size);
     let board = format!("a board of {} rows and {} columns", size.rows, size.cols);
     let square = format!("column {}, row {}", step.to.x, step.to.y);
     match (step.action, step.holds) {
-        (Action::Test, None) => format!("{square} is off {board}"),
-        (Action::Test, Some(0)) => format!("{square} is on {board}, and is free"),
-        (Action::Test, Some(_)) => format!("{square} has been visited"),
+        (StepAction::Test, None) => format!("{square} is off {board}"),
+        (StepAction::Test, Some(0)) => format!("{square} is on {board}, and is free"),
+        (StepAction::Test, Some(_)) => format!("{square} has been visited"),
         _ => format!(
             "the knight has visited {} of the {} squares on {board}",
             step.visited,

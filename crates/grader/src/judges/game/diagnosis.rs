@@ -5,8 +5,8 @@
 
 use tourboard::{MOVES, Move, MoveError, Point};
 
-use super::play::{Play, square_name};
-use super::position::{self, Misnumbered};
+use super::play::{PlayedGame, square_name};
+use super::position::{self, WrongVisitNumber};
 use super::scenario::Scenario;
 use super::script::{SIZE, Turn};
 use crate::judges::ending::failure;
@@ -15,15 +15,15 @@ use crate::sandbox::Ending;
 use crate::text::counted;
 
 /// For a game whose boards are right until `reached` squares are visited, and never after.
-pub fn went_astray(play: &Play, scenario: Scenario, reached: usize) -> Finding {
+pub fn first_wrong_move(play: &PlayedGame, scenario: Scenario, reached: usize) -> Finding {
     if reached == 0 {
-        return never_began(play);
+        return no_starting_board(play);
     }
     // What follows a wrong board comes of that, even a crash.
     let changed = next_changes(play, reached);
     if changed.is_none()
         && let Some(stopped) =
-            stopped_early(play).or_else(|| stopped_unseen(play, scenario, reached))
+            stopped_early(play).or_else(|| stopped_by_last_board(play, scenario, reached))
     {
         return stopped;
     }
@@ -39,7 +39,7 @@ pub fn went_astray(play: &Play, scenario: Scenario, reached: usize) -> Finding {
     }
 }
 
-fn never_began(play: &Play) -> Finding {
+fn no_starting_board(play: &PlayedGame) -> Finding {
     let start = play.path[0];
     if play.grids().next().is_some() {
         return Finding::wrong(
@@ -58,18 +58,18 @@ fn never_began(play: &Play) -> Finding {
     )
     .with_detail("Show the board before each move, as eight rows of eight squares.")
     .with_bug(Bug::NoAnswer);
-    breakdown(play).unwrap_or(unreadable)
+    run_failure(play).unwrap_or(unreadable)
 }
 
 /// What stopped the program, unless that was only the end of the script.
-fn breakdown(play: &Play) -> Option<Finding> {
+fn run_failure(play: &PlayedGame) -> Option<Finding> {
     let read_it_all = play.run.asked_at.is_some() && play.stopped_after().is_none();
     failure(play.run, play.limits)
         .filter(|_| !read_it_all && play.run.ending != Ending::WaitingForInput)
 }
 
 /// How the next board differs from the one that shows `reached` squares.
-fn next_changes(play: &Play, reached: usize) -> Option<Vec<Point>> {
+fn next_changes(play: &PlayedGame, reached: usize) -> Option<Vec<Point>> {
     let (place, right) = play.showing(reached).next()?;
     let mut later = play
         .grids()
@@ -84,20 +84,20 @@ fn landing(turn: &Turn) -> Point {
     Point::new(index % width, index / width)
 }
 
-fn move_name(play: &Play, turn: &Turn) -> String {
+fn move_name(play: &PlayedGame, turn: &Turn) -> String {
     let typed = play.typed[turn.index].replace('\n', " ");
     format!("the move `{typed}` from {}", square_name(turn.from))
 }
 
 /// For a program that is known to have stopped reading before the moves ran out.
-pub fn stopped_early(play: &Play) -> Option<Finding> {
+pub fn stopped_early(play: &PlayedGame) -> Option<Finding> {
     play.stopped_after()
         .filter(|&read| read < play.turns.len())
         .map(|read| stopped(play, read))
 }
 
 /// macOS and Windows do not report reads, so infer the stopping move from the last board.
-fn stopped_unseen(play: &Play, scenario: Scenario, reached: usize) -> Option<Finding> {
+fn stopped_by_last_board(play: &PlayedGame, scenario: Scenario, reached: usize) -> Option<Finding> {
     if play.run.asked_at.is_some() {
         return None;
     }
@@ -110,13 +110,13 @@ fn stopped_unseen(play: &Play, scenario: Scenario, reached: usize) -> Option<Fin
     });
     let read = match tight {
         Some(tight) if has_tight_spots => tight,
-        _ if breakdown(play).is_none() => return None,
+        _ if run_failure(play).is_none() => return None,
         _ => play.turns.iter().position(|turn| turn.visited == reached)? + 1,
     };
     (read < play.turns.len()).then(|| stopped(play, read))
 }
 
-fn moves_left(play: &Play, turn: &Turn) -> Vec<Move> {
+fn moves_left(play: &PlayedGame, turn: &Turn) -> Vec<Move> {
     let visited = &play.path[..turn.visited];
     let mut moves = MOVES.to_vec();
     moves.retain(|&step| SIZE.contains(turn.from + step) && !visited.contains(&(turn.from + step)));
@@ -124,13 +124,13 @@ fn moves_left(play: &Play, turn: &Turn) -> Vec<Move> {
 }
 
 /// For a program that crashed or ended the game after reading this many moves.
-fn stopped(play: &Play, read: usize) -> Finding {
+fn stopped(play: &PlayedGame, read: usize) -> Finding {
     let (last, next) = (
         read.checked_sub(1).map(|index| &play.turns[index]),
         &play.turns[read],
     );
     let moment = last.map_or("the start".into(), |last| move_name(play, last));
-    if let Some(mut finding) = breakdown(play) {
+    if let Some(mut finding) = run_failure(play) {
         finding.add_detail(&format!("That was after {moment}."));
         return finding.with_drawing(play.drawing(next.visited, &[next.from]));
     }
@@ -161,7 +161,7 @@ fn stopped(play: &Play, read: usize) -> Finding {
     .proven_if(true)
 }
 
-fn not_refused(play: &Play, turn: &Turn, seen_landing: bool) -> Finding {
+fn not_refused(play: &PlayedGame, turn: &Turn, seen_landing: bool) -> Finding {
     let target = turn.from + turn.step;
     let (bug, why) = match turn.refusal {
         Some(MoveError::OffBoard(_)) => {
@@ -208,7 +208,7 @@ fn not_refused(play: &Play, turn: &Turn, seen_landing: bool) -> Finding {
         .proven_if(seen_landing)
 }
 
-fn not_made(play: &Play, turn: &Turn, changed: &[Point]) -> Finding {
+fn not_made(play: &PlayedGame, turn: &Turn, changed: &[Point]) -> Finding {
     let target = turn.from + turn.step;
     let mut later = play
         .turns
@@ -239,7 +239,7 @@ fn not_made(play: &Play, turn: &Turn, changed: &[Point]) -> Finding {
 }
 
 /// The first position, short of the last, that was never shown.
-pub fn missing_board(play: &Play) -> Option<Finding> {
+pub fn missing_board(play: &PlayedGame) -> Option<Finding> {
     let start = play.path[0];
     if let Some(visited) = (1..play.path.len()).find(|&visited| play.place_of(visited).is_none()) {
         let square = play.path[visited - 1];
@@ -269,11 +269,11 @@ pub fn missing_board(play: &Play) -> Option<Finding> {
 }
 
 /// The first number on the last right board that does not follow from the one before.
-pub fn wrong_number(play: &Play) -> Option<Finding> {
+pub fn wrong_number(play: &PlayedGame) -> Option<Finding> {
     let visited = play.furthest_shown()?;
     // A second grid may show the same squares in another way. It is the numbered one that counts.
     let path = &play.path[..visited];
-    let Misnumbered { index, number } = play
+    let WrongVisitNumber { index, number } = play
         .showing(visited)
         .find_map(|(_, cells)| position::first_wrong_number(cells, path))?;
     let refused = play
