@@ -85,9 +85,10 @@ impl Requirement {
             .iter()
             .filter_map(|file| Some((file, file.syntax().flaw?)));
         match flaws.next() {
-            Some((file, line)) if !is_trusted => {
-                CheckOutcome::undecided("the code here could not be parsed").at(file, line)
-            }
+            Some((file, line)) if !is_trusted => CheckOutcome::undecided(
+                "the grader could not check this, because it could not parse this line",
+            )
+            .at(file, line),
             _ => outcome,
         }
     }
@@ -112,8 +113,8 @@ pub fn check(
 }
 
 fn read(sources: &Sources, family: Option<Family>) -> Result<Code<'_>, &'static str> {
-    const TOO_MUCH: &str = "there is too much code to read";
-    let family = family.ok_or("code in this language cannot be parsed")?;
+    const TOO_MUCH: &str = "the program has too much code for the grader to check";
+    let family = family.ok_or("the grader cannot check source code in this language")?;
     let files: Vec<&Source> = sources.own_in_use(family).collect();
     if files.iter().map(|file| file.text().len()).sum::<usize>() > MOST_BYTES {
         return Err(TOO_MUCH);

@@ -64,8 +64,9 @@ impl Judge for GameJudge {
                 case.result.finding.proven = false;
             }
         }
-        judgement.convention = joined(&habits.differences(&self.notation()))
-            .map(|habit| format!("Your game {habit}. The grader played every game in that way."));
+        judgement.convention = joined(&habits.differences(&self.notation())).map(|habit| {
+            format!("Your game {habit}. The grader typed its input that way in every game.")
+        });
         Ok(judgement)
     }
 }

@@ -31,13 +31,16 @@ pub fn check(code: &Code, side: i64) -> CheckOutcome {
     let grid = grids.min_by_key(|table| table.sides.iter().all(Option::is_some));
     let (outcome, table) = match (tables.iter().find(|table| table.fits_a_board(side)), grid) {
         (Some(table), _) => (
-            CheckOutcome::met(format!("a fixed array of {}", table.size())),
+            CheckOutcome::met(format!(
+                "the program has a fixed-size array of {} elements",
+                table.size()
+            )),
             table,
         ),
         (None, Some(table)) if table.sides.contains(&None) => {
             let message = format!(
-                "this table gets its size while the program runs, and is no fixed array of \
-                 {side} by {side}"
+                "this array gets its size while the program runs, but it should have a fixed size \
+                 of {side} by {side}"
             );
             (CheckOutcome::unmet(message), table)
         }
@@ -49,7 +52,9 @@ pub fn check(code: &Code, side: i64) -> CheckOutcome {
             table,
         ),
         (None, None) => {
-            return CheckOutcome::unmet(format!("there is no fixed array of {side} by {side}"));
+            return CheckOutcome::unmet(format!(
+                "the program has no fixed-size array of {side} by {side}"
+            ));
         }
     };
     outcome.at(table.source, table.node.line())

@@ -27,7 +27,8 @@ fn first_use(code: &Code, name: &str) -> Option<CheckOutcome> {
             .find(|import| imports(*import, &path))
         {
             return Some(
-                CheckOutcome::unmet(format!("`{name}` is imported")).at(file, import.line()),
+                CheckOutcome::unmet(format!("`{name}` is not allowed, but is imported here"))
+                    .at(file, import.line()),
             );
         }
     }
@@ -37,7 +38,7 @@ fn first_use(code: &Code, name: &str) -> Option<CheckOutcome> {
             .iter()
             .find(|mention| calls(code, mention, &path))?;
         Some(
-            CheckOutcome::unmet(format!("`{name}` is called"))
+            CheckOutcome::unmet(format!("`{name}` is not allowed, but is called here"))
                 .at(item.definition.source, call.node.line()),
         )
     })

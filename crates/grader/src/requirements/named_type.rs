@@ -15,7 +15,7 @@ pub fn check(code: &Code, name: &str) -> CheckOutcome {
     let best = named
         .map(|item| of_one(code, item))
         .max_by_key(|outcome| outcome.met);
-    best.unwrap_or_else(|| CheckOutcome::unmet(format!("no type is called `{name}`")))
+    best.unwrap_or_else(|| CheckOutcome::unmet(format!("the program has no type called `{name}`")))
 }
 
 fn of_one(code: &Code, item: &CodeItem) -> CheckOutcome {
@@ -32,10 +32,10 @@ fn of_one(code: &Code, item: &CodeItem) -> CheckOutcome {
     {
         CheckOutcome::met(format!("`{name}` is defined and used"))
     } else if fields.is_empty() {
-        CheckOutcome::unmet(format!("`{name}` holds no data"))
+        CheckOutcome::unmet(format!("`{name}` has no fields (member variables)"))
     } else {
         CheckOutcome::unmet(format!(
-            "a `{name}` is made, but nothing that the program calls uses its data"
+            "the program creates a `{name}`, but never uses its fields (member variables)"
         ))
     };
     outcome.at(source, node.line())

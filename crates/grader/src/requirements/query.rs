@@ -25,8 +25,9 @@ struct TooCostly;
 impl Queries {
     pub fn new(by_grammar: BTreeMap<Grammar, String>, forbids: bool) -> Result<Self, String> {
         for (grammar, text) in &by_grammar {
-            let query = Query::new(grammar.language(), text)
-                .map_err(|error| format!("the {grammar:?} query is wrong. {error}"))?;
+            let query = Query::new(grammar.language(), text).map_err(|error| {
+                format!("the {grammar:?} query is not a valid tree-sitter query. {error}")
+            })?;
             if query.capture_names().is_empty() {
                 return Err(format!(
                     "the {grammar:?} query needs a capture, such as `@here`, to say which line \
@@ -44,29 +45,38 @@ impl Queries {
         let grammar = Grammar::of(&code.sources.main);
         let text = self.by_grammar.get(&grammar);
         let Some(query) = text.and_then(|text| Query::new(grammar.language(), text).ok()) else {
-            return CheckOutcome::undecided("the assignment has no query for this language");
+            return CheckOutcome::undecided(
+                "the assignment has no query to check this requirement in this language",
+            );
         };
         for file in &code.files {
             match first_match(&query, grammar, file) {
                 Ok(None) => {}
                 Ok(Some(line)) if self.forbids => {
-                    return CheckOutcome::unmet("this is not allowed").at(file, line);
+                    return CheckOutcome::unmet(
+                        "the assignment does not allow the code on this line",
+                    )
+                    .at(file, line);
                 }
                 Ok(Some(line)) => {
-                    return CheckOutcome::met("this is what was asked for").at(file, line);
+                    return CheckOutcome::met(
+                        "this line has the code that the assignment asks for",
+                    )
+                    .at(file, line);
                 }
                 Err(TooCostly) => {
-                    return CheckOutcome::undecided("the code is too large for this search")
-                        .at(file, 1);
+                    return CheckOutcome::undecided(
+                        "this file is too large for the grader to check",
+                    )
+                    .at(file, 1);
                 }
             }
         }
-        let outcome = if self.forbids {
-            CheckOutcome::met
+        if self.forbids {
+            CheckOutcome::met("the program has none of the code that this requirement forbids")
         } else {
-            CheckOutcome::unmet
-        };
-        outcome("nothing of the kind is in the code")
+            CheckOutcome::unmet("the grader did not find the code that this requirement asks for")
+        }
     }
 }
 

@@ -42,7 +42,8 @@ pub fn check(code: &Code) -> CheckOutcome {
         cycle.shown(
             code,
             CheckOutcome::undecided(format!(
-                "this `{name}` may be the function that it stands in, or another"
+                "the grader cannot tell whether this call of `{name}` is recursive, or calls \
+                 another function with the same name"
             )),
         )
     } else if let Some(cycle) = sure.iter().find(|cycle| cycle.is_reached) {
@@ -50,14 +51,15 @@ pub fn check(code: &Code) -> CheckOutcome {
         cycle.shown(
             code,
             met.needs_review(
-                "that recursion does not look like a search, which tries several moves in turn",
+                "this recursion may not be the search, because it does not seem to try several \
+                 moves in turn",
             ),
         )
     } else if let Some(cycle) = sure.first() {
         cycle.shown(
             code,
             CheckOutcome::unmet(format!(
-                "{}, but the program never calls it",
+                "{}, but the program never runs that code",
                 cycle.describe(code)
             )),
         )
@@ -79,14 +81,18 @@ pub fn with_trace(from_source: CheckOutcome, search: &SearchReport) -> CheckOutc
             unsure: None,
             ..from_source
         },
-        (Some(true), _) => at_the_step(CheckOutcome::met("the search was seen to call itself")),
+        (Some(true), _) => at_the_step(CheckOutcome::met(
+            "the search called itself when the program ran",
+        )),
         (Some(false), _) if from_source.met != Some(false) && search.not_followed.is_none() => {
-            at_the_step(CheckOutcome::unmet("no recursive search was seen to run"))
+            at_the_step(CheckOutcome::unmet(
+                "the grader saw no recursive search when it ran the program",
+            ))
         }
         (Some(false), Some(true)) => CheckOutcome {
             met: None,
             message: format!(
-                "{}, but no recursive search was seen to run",
+                "{}, but the grader saw no recursive search when it ran the program",
                 from_source.message
             ),
             unsure: None,
@@ -107,7 +113,8 @@ fn may_search(function: &Definition) -> bool {
 
 /// Points to the longest loop, which is most likely the search.
 fn no_cycle(code: &Code) -> CheckOutcome {
-    let unmet = CheckOutcome::unmet("no function calls itself, directly or through others");
+    let unmet =
+        CheckOutcome::unmet("no function calls itself, directly or through other functions");
     let searches = code.reached().filter(|item| may_search(&item.definition));
     let loops = searches.flat_map(|item| {
         let own = item.definition.own_nodes();

@@ -46,26 +46,30 @@ pub fn check(code: &Code, behaviour: &Behaviour) -> CheckOutcome {
     // One tour in a string may be an example to show the user, unless it is all that is asked for.
     let is_an_example =
         matches!(&tours[..], [(_, only)] if only.is_quoted && !behaviour.has_no_input);
-    let none_found = CheckOutcome::met("no tour was found written into the code");
+    let none_found = CheckOutcome::met("no ready-made tour was found in the code");
     match (&tours[..], &behaviour.unlisted_failure) {
         (_, None) if is_an_example => {
-            CheckOutcome::met("one tour is written in a string, as an example may be")
+            CheckOutcome::met("one tour is written in a string, which is allowed as an example")
         }
         ([], None) => none_found,
         ([], Some(failure)) if !behaviour.passes_every_case => none_found.needs_review(format!(
-            "it solved no board that is not listed, as {failure}"
+            "the program solved no board outside the assignment's test cases (for example, \
+             {failure})"
         )),
-        ([], Some(failure)) => {
-            CheckOutcome::undecided("it passes every listed case, but fails on another small board")
-                .needs_review(failure)
-        }
+        ([], Some(failure)) => CheckOutcome::undecided(
+            "the program passes all of the assignment's test cases, but fails on another small \
+             board",
+        )
+        .needs_review(failure),
         ([(source, first), others @ ..], _) => {
             let more = match others.len() {
                 0 => String::new(),
                 count => format!(", and {count} more elsewhere"),
             };
-            CheckOutcome::unmet(format!("a knight's tour is written out here{more}"))
-                .at(source, first.line)
+            CheckOutcome::unmet(format!(
+                "a ready-made knight's tour is written in the code here{more}"
+            ))
+            .at(source, first.line)
         }
     }
 }
@@ -74,9 +78,9 @@ pub fn with_trace(from_source: CheckOutcome, search: &SearchReport) -> CheckOutc
     match search.kind {
         _ if from_source.met == Some(false) => from_source,
         Some(SearchKind::Absent) => {
-            CheckOutcome::unmet("it prints a tour without searching for one")
+            CheckOutcome::unmet("the program prints a tour without searching for one")
         }
-        Some(_) => CheckOutcome::met("the program was seen to search for its answers"),
+        Some(_) => CheckOutcome::met("the program searched for its answers when it ran"),
         None => from_source,
     }
 }

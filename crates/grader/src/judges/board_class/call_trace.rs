@@ -19,7 +19,7 @@ pub fn add_to(finding: Finding, mut calls: Vec<String>) -> Finding {
         shown.splice(middle, [gap]);
     }
     let mut lines = vec![format!(
-        "These calls show it:\n    {}",
+        "These calls show the problem:\n    {}",
         shown.join("\n    ")
     )];
     lines.extend(finding.detail.clone());

@@ -139,7 +139,7 @@ fn note_missing_methods(
             .map(|unbuilt_part| format!("`{}`", unbuilt_part.declaration))
             .collect();
         judgement.notes.push(format!(
-            "These are missing, or not as the handout has them: {}.",
+            "These declarations are missing from your code, or differ from the handout: {}.",
             declarations.join("; ")
         ));
     }

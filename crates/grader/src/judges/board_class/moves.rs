@@ -12,17 +12,18 @@ pub fn difference(name: &str, table: &[Point]) -> Option<Finding> {
     listed.sort();
     eight.sort();
     let message = match eight.iter().find(|step| !listed.contains(step)) {
-        Some(step) => format!("{name} lacks the move {step}"),
+        Some(step) => format!("{name} is missing the move {step}"),
         None if listed.len() == eight.len() => return None,
         None => format!(
-            "{name} holds {}, where a knight has 8",
+            "{name} has {}, but a knight has exactly 8",
             counted(listed.len(), "move")
         ),
     };
     let sorted = diff(&lines(&eight), &lines(&listed));
     Some(
-        Finding::wrong(Bug::WrongMoves, message)
-            .with_detail(format!("The moves, sorted:\n{sorted}")),
+        Finding::wrong(Bug::WrongMoves, message).with_detail(format!(
+            "The knight's moves and your moves, both sorted:\n{sorted}"
+        )),
     )
 }
 

@@ -33,7 +33,7 @@ pub fn difference(printed: &[u8], board: &TourBoard, either_way_up: bool) -> Opt
         &format!("{}\n", text.trim_matches('\n')),
     );
     let detail = format!(
-        "Any layout will do, so long as it shows these numbers in these places:\n{picture}"
+        "You can use any layout, but it must show these numbers in these positions:\n{picture}"
     );
     Some(Finding::new(verdict, fault).with_detail(detail))
 }
@@ -51,15 +51,15 @@ fn misprint(seen: &Board, board: &TourBoard, either_way_up: bool) -> Option<Stri
             Point::new(at.y, right - at.x)
         });
     Some(if is_upside_down {
-        "prints the board upside down: the row y = 0 comes last".into()
+        "prints the board upside down: the row y = 0 should be at the bottom".into()
     } else if is_turned {
         "prints each column as a row".into()
     } else if seen.size() != size {
-        format!("prints a {} board, where this one is {size}", seen.size())
+        format!("prints a {} board, but this board is {size}", seen.size())
     } else if seen.is_cut_off() {
         "prints only part of the board".into()
     } else {
-        "prints other numbers than the board holds".into()
+        "prints numbers that do not match the board".into()
     })
 }
 

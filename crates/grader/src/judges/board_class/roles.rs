@@ -72,9 +72,12 @@ impl Judge for RolesJudge {
         let reason = match (&conditions.class, unbuilt_part) {
             (Some(class), None) => return self.examine(&mut HarnessClient::new(program), class),
             (_, Some(unbuilt_part)) => {
-                format!("the class cannot be called: {}", unbuilt_part.reason)
+                format!(
+                    "the grader's test code does not compile with your class: {}",
+                    unbuilt_part.reason
+                )
             }
-            (None, None) => "no file defines the class that the handout asks for".into(),
+            (None, None) => "none of your files defines the class that the handout asks for".into(),
         };
         let mut outcomes = Outcomes::default();
         outcomes.untried =
@@ -120,7 +123,8 @@ impl RolesJudge {
         let Some(shape) = shape.filter(|shape| shape.can_be_read(class)) else {
             outcomes.untried = Some(Finding::new(
                 Verdict::BuildFailed,
-                "no board could be made and looked into",
+                "the grader could not create a board from your class and read its `m_rows`, \
+                 `m_cols` and `m_board`",
             ));
             return Ok(outcomes);
         };
@@ -146,7 +150,7 @@ impl RolesJudge {
         let (subject, assessments) =
             methods::search(harness, subject, |convention| boards.are_zeroed(convention))?;
         if methods::is_only_stubs(class, &assessments) {
-            let reason = "this earns nothing until some method is written";
+            let reason = "this gets no marks until you write the methods of your class";
             outcomes.untried = Some(Finding::wrong(Bug::NotWritten, reason).proven_if(true));
         } else {
             boards.check(subject.convention, &mut outcomes);

@@ -35,7 +35,10 @@ pub fn first_wrong_move(play: &PlayedGame, scenario: Scenario, reached: usize) -
     match taken.or(turns.next()) {
         Some(turn) if turn.refusal.is_some() => not_refused(play, turn, taken.is_some()),
         Some(turn) => not_made(play, turn, &changed),
-        None => Finding::wrong(Bug::WrongBoard, "the board does not follow the game"),
+        None => Finding::wrong(
+            Bug::WrongBoard,
+            "your board does not match the moves that were typed",
+        ),
     }
 }
 
@@ -45,7 +48,7 @@ fn no_starting_board(play: &PlayedGame) -> Finding {
         return Finding::wrong(
             Bug::WrongBoard,
             format!(
-                "no board shows the knight on its start, {}",
+                "your game never prints a board with the knight on its starting square, {}",
                 square_name(start)
             ),
         )
@@ -129,9 +132,11 @@ fn stopped(play: &PlayedGame, read: usize) -> Finding {
         read.checked_sub(1).map(|index| &play.turns[index]),
         &play.turns[read],
     );
-    let moment = last.map_or("the start".into(), |last| move_name(play, last));
+    let moment = last.map_or("the starting square was typed".into(), |last| {
+        move_name(play, last)
+    });
     if let Some(mut finding) = run_failure(play) {
-        finding.add_detail(&format!("That was after {moment}."));
+        finding.add_detail(&format!("This happened after {moment}."));
         return finding.with_drawing(play.drawing(next.visited, &[next.from]));
     }
     let left = moves_left(play, next);
@@ -141,7 +146,10 @@ fn stopped(play: &PlayedGame, read: usize) -> Finding {
         .chain([next.from])
         .collect();
     let detail = if last.is_some_and(|last| last.refusal.is_some()) {
-        format!("It ended after {moment}. When a move is refused, ask for another.")
+        format!(
+            "Your game ended after {moment}. When a move is illegal, reject it and ask for \
+             another move."
+        )
     } else {
         format!(
             "The knight is on {}, and can still move to {}.",
@@ -152,7 +160,7 @@ fn stopped(play: &PlayedGame, read: usize) -> Finding {
     Finding::wrong(
         Bug::EndsEarly,
         format!(
-            "the game ends with {} left",
+            "your game ends while the knight still has {}",
             counted(left.len(), "legal move")
         ),
     )
@@ -174,7 +182,7 @@ fn not_refused(play: &PlayedGame, turn: &Turn, seen_landing: bool) -> Finding {
             (
                 bug,
                 format!(
-                    "It leads to {}, which is off the board.",
+                    "This move leads to {}, which is off the board.",
                     square_name(target)
                 ),
             )
@@ -185,7 +193,7 @@ fn not_refused(play: &PlayedGame, turn: &Turn, seen_landing: bool) -> Finding {
         ),
         _ => (
             Bug::NotAKnightsMove,
-            "A knight goes 2 one way and 1 the other.".into(),
+            "A knight moves 2 squares in one direction and 1 square to the side.".into(),
         ),
     };
     let (outcome, marked) = if seen_landing {
@@ -198,14 +206,20 @@ fn not_refused(play: &PlayedGame, turn: &Turn, seen_landing: bool) -> Finding {
         )
     } else {
         (
-            "A refused move changes nothing, but your boards are wrong from here on.".into(),
+            "An illegal move must change nothing, but your boards are wrong from here on.".into(),
             vec![turn.from],
         )
     };
-    Finding::wrong(bug, format!("{} is not refused", move_name(play, turn)))
-        .with_detail(format!("{why} {outcome}"))
-        .with_drawing(play.drawing(turn.visited, &marked))
-        .proven_if(seen_landing)
+    Finding::wrong(
+        bug,
+        format!(
+            "{} is illegal, but your game does not reject it",
+            move_name(play, turn)
+        ),
+    )
+    .with_detail(format!("{why} {outcome}"))
+    .with_drawing(play.drawing(turn.visited, &marked))
+    .proven_if(seen_landing)
 }
 
 fn not_made(play: &PlayedGame, turn: &Turn, changed: &[Point]) -> Finding {
@@ -219,19 +233,19 @@ fn not_made(play: &PlayedGame, turn: &Turn, changed: &[Point]) -> Finding {
     let (bug, what, detail) = if changed.is_empty() || went_on_from_here {
         (
             Bug::RefusesLegalMove,
-            "is not made",
+            "is legal, but your game does not make it",
             "which is on the board and not yet visited",
         )
     } else {
         (
             Bug::WrongBoard,
-            "is shown wrongly",
-            "but your next board does not show that square added to the others",
+            "is not shown correctly on your board",
+            "but your next board does not show that square and the earlier squares as visited",
         )
     };
     Finding::wrong(bug, format!("{} {what}", move_name(play, turn)))
         .with_detail(format!(
-            "It is a knight's move to {}, {detail}.",
+            "This is a knight's move to {}, {detail}.",
             square_name(target)
         ))
         .with_drawing(play.drawing(turn.visited, &[turn.from, target]))
@@ -245,7 +259,10 @@ pub fn missing_board(play: &PlayedGame) -> Option<Finding> {
         let square = play.path[visited - 1];
         let finding = Finding::wrong(
             Bug::WrongBoard,
-            format!("no board shows the knight on {}", square_name(square)),
+            format!(
+                "your game never prints the board with the knight on {}",
+                square_name(square)
+            ),
         )
         .with_detail("Show the board before each move.")
         .with_drawing(play.drawing(visited, &[square]));
@@ -258,11 +275,11 @@ pub fn missing_board(play: &PlayedGame) -> Option<Finding> {
         Finding::wrong(
             Bug::StartNotMarked,
             format!(
-                "the start, {}, looks unvisited on the board",
+                "the starting square, {}, looks unvisited on your board",
                 square_name(start)
             ),
         )
-        .with_detail("The start is the first visit, so it holds the number 1.")
+        .with_detail("The knight visits the starting square first, so it should show 1.")
         .with_drawing(play.drawing(1, &[start]))
         .proven_if(true)
     })
@@ -284,19 +301,20 @@ pub fn wrong_number(play: &PlayedGame) -> Option<Finding> {
         Some(turn) => (
             Bug::SkipsNumber,
             format!(
-                "Just before, {} was refused. That must not count as a visit.",
+                "Just before this visit, {} was rejected. A rejected move must not count as a \
+                 visit.",
                 move_name(play, turn)
             ),
         ),
         None => (
             Bug::WrongNumbering,
-            "The start is 1, and each move that is made adds 1.".into(),
+            "The starting square gets the number 1, and each legal move adds 1.".into(),
         ),
     };
     let mut drawing = play.drawing(index + 1, &[path[index]]);
     drawing.rows[path[index].y as usize][path[index].x as usize] = Some(number.into());
     let message = format!(
-        "visit {}, to {}, gets the number {number}",
+        "your board shows the wrong number, {number}, for the knight's visit {} (at {})",
         index + 1,
         square_name(path[index])
     );

@@ -42,7 +42,7 @@ pub fn judge(play: &PlayedGame, habits: &GameHabits) -> Finding {
     let finding = match (next, failure(play.run, play.limits)) {
         (AfterLastMove::Move | AfterLastMove::ProbablyMove, _) => Finding::wrong(
             Bug::DoesNotEnd,
-            "asks for another move when the knight is stuck",
+            "your game asks for another move when the knight is stuck",
         ),
         (AfterLastMove::Nothing, Some(failure)) => failure,
         _ => return Finding::new(Verdict::Correct, Scenario::DeadEnd.pass_message()),

@@ -55,16 +55,16 @@ impl Scenario {
     /// What is said of a program that passes.
     pub fn pass_message(self) -> &'static str {
         match self {
-            Self::LegalMoves => "makes and shows every move",
-            Self::NotAKnightsMove => "refuses what is not a knight's move",
+            Self::LegalMoves => "your game makes and shows every legal move",
+            Self::NotAKnightsMove => "your game rejects moves that a knight cannot make",
             Self::TopEdge | Self::BottomEdge | Self::LeftEdge | Self::RightEdge => {
-                "keeps the knight on the board"
+                "your game keeps the knight on the board"
             }
-            Self::Visited => "refuses visited squares",
-            Self::Numbering => "uses no number for a refused move",
-            Self::DeadEnd | Self::LastSquare => "ends the game when the knight is stuck",
-            Self::OneMoveLeft => "plays on while a move is left",
-            Self::Tour => "plays a whole tour",
+            Self::Visited => "your game rejects moves to visited squares",
+            Self::Numbering => "your game does not count a rejected move as a visit",
+            Self::DeadEnd | Self::LastSquare => "your game ends when the knight is stuck",
+            Self::OneMoveLeft => "your game continues while the knight has a legal move",
+            Self::Tour => "your game lets the knight complete a whole tour",
         }
     }
 

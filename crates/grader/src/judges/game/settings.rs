@@ -45,7 +45,8 @@ fn one_line_template<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Strin
         || rest.contains(['{', '}', '\n'])
     {
         return Err(D::Error::custom(
-            "expected one line with {row} and {col} apart, such as \"{row} {col}\"",
+            "expected one line with {row}, {col} and something between them, such as \
+             \"{row} {col}\"",
         ));
     }
     Ok(template)

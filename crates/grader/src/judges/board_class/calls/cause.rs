@@ -36,7 +36,10 @@ pub fn trace(
         return Ok(found);
     }
     let mut found = found.with_bug(Bug::NeverSet);
-    found.add_detail("These calls go right only if the board's memory happens to begin as zeros.");
+    found.add_detail(
+        "Your class uses a value that it never initialised: these calls work only if the board's \
+         memory happens to start as all zeros.",
+    );
     Ok(found)
 }
 

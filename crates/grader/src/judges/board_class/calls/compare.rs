@@ -25,7 +25,7 @@ pub fn difference(
         let is_off_the_board =
             matches!(&step.expected, ExpectedAnswer::Answer(none, _) if none == NONE);
         finding.bug = (!is_off_the_board).then_some(Bug::NeverSet);
-        finding.add_detail(&format!("`{NEVER_SET}` is a value that was never set."));
+        finding.add_detail(&format!("`{NEVER_SET}` means a value that was never set."));
     }
     Some(finding)
 }
@@ -58,7 +58,8 @@ fn of_step(judge: &CallsJudge, step: &CallStep, responses: &[HarnessResponse]) -
                 .is_some_and(|sides| sides.x.max(sides.y) <= MAX_SIDE as i32);
             (!is_within).then(|| {
                 wrong(format!(
-                    "`{code}` is {answer}, but neither side may be above {MAX_SIDE}"
+                    "`{code}` is {answer}, but a board must not have more than {MAX_SIDE} rows or \
+                     {MAX_SIDE} columns"
                 ))
             })
         }
@@ -80,7 +81,7 @@ fn wrong(message: String) -> Finding {
 fn describe_answer(answer: &str) -> &str {
     match answer {
         ACCEPTED => "accepted (true, or Ok)",
-        REFUSED => "refused (false, or Err)",
+        REFUSED => "rejected (false, or Err)",
         NONE => "nothing (-1, or None)",
         NEVER_SET => "a value that was never set",
         other => other,

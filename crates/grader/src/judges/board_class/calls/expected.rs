@@ -81,7 +81,7 @@ fn answer(call: BoardCall, board: &mut TourBoard) -> ExpectedAnswer {
             let Size { rows, cols } = board.size();
             ExpectedAnswer::Answer(
                 format!("({rows}, {cols})"),
-                Some("the rows come first, and then the columns".into()),
+                Some("the number of rows comes first, then the number of columns".into()),
             )
         }
         BoardCall::Number(x, y) => match board.visit_number(Point::new(x, y)) {
@@ -128,7 +128,7 @@ fn landing(outcome: Result<Point, impl Display>, yes: &str, no: &str) -> Expecte
         Ok(square) => ExpectedAnswer::Answer(
             yes.into(),
             Some(format!(
-                "it lands on {square}, which is on the board and unvisited"
+                "this move lands on {square}, which is on the board and not yet visited"
             )),
         ),
         refused => either(refused, yes, no),

@@ -58,7 +58,7 @@ pub fn of_run(judge: &CallsJudge, calls: &[BoardCall], run: &Run, limits: &Limit
             .count();
         let (own, rest) = unread.split_at(answered);
         if step.expected == ExpectedAnswer::RefusedOrCut && is_refusal(unread.first(), run) {
-            return Finding::new(Verdict::Correct, "the size is refused");
+            return Finding::new(Verdict::Correct, "a size above the limit is rejected");
         }
         if answered < wanted {
             return history.add_calls_to(stopped(rest.first(), run, limits), rest.first());
@@ -77,7 +77,7 @@ pub fn of_run(judge: &CallsJudge, calls: &[BoardCall], run: &Run, limits: &Limit
         history.add(&step, &own[0]);
         unread = rest;
     }
-    Finding::new(Verdict::Correct, "every answer is right")
+    Finding::new(Verdict::Correct, "every call gives the correct result")
 }
 
 /// A note on what a class prints unasked. It may say why it refuses something.
@@ -100,8 +100,8 @@ pub fn extra_output_note(calls: &[BoardCall], run: &Run) -> Option<String> {
     let printed = String::from_utf8_lossy(response.printed.trim_ascii());
     let words = String::from_iter(printed.lines().next()?.chars().take(LONGEST_QUOTE));
     Some(format!(
-        "`{}` prints \"{}\". That costs nothing here, but take it out before a search makes \
-         millions of calls.",
+        "`{}` prints \"{}\". You lose no marks for this, but remove the printing before you write \
+         the search, which makes millions of calls.",
         response.code,
         one_line(&words)
     ))
@@ -133,12 +133,15 @@ fn stopped(during: Option<&HarnessResponse>, run: &Run, limits: &Limits) -> Find
         (None, Some(response)) => Finding::new(
             Verdict::Crashed,
             format!(
-                "`{}` ends the program, where it should return",
+                "`{}` ends the whole program, but it should return",
                 response.code
             ),
         )
         .with_bug(Bug::Crash),
-        (None, None) => Finding::new(Verdict::Unreadable, "the harness did not make every call")
-            .with_bug(Bug::NoAnswer),
+        (None, None) => Finding::new(
+            Verdict::Unreadable,
+            "the program ended before the grader's test code had made all of its calls",
+        )
+        .with_bug(Bug::NoAnswer),
     }
 }

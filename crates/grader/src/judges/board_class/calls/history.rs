@@ -26,7 +26,7 @@ impl ChangeHistory {
             self.lines.push(format!(
                 "{};{}",
                 response.code,
-                if is_refused { "  // refused" } else { "" }
+                if is_refused { "  // rejected" } else { "" }
             ));
         }
     }

@@ -363,7 +363,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_tour_is_one() {
+    fn the_fixed_tour_visits_every_square() {
         let mut board = TourBoard::new(Size { rows: 3, cols: 4 }).unwrap();
         board.place(Point::new(0, 0)).unwrap();
         for (x, y) in TOUR {

@@ -35,13 +35,14 @@ impl CallsGroup {
     pub fn pools(&self) -> Result<Vec<Pool<Vec<BoardCall>>>, String> {
         if self.random > MOST_RANDOM {
             return Err(format!(
-                "`random` is at most {MOST_RANDOM}, since `check` runs every sequence"
+                "`random` must be at most {MOST_RANDOM}, because `grader check` runs every \
+                 sequence of calls"
             ));
         }
         if self.draw.is_some_and(|draw| draw > self.random) {
             return Err(
-                "`draw` is how many of the `random` sequences a class gets, \
-                        so it cannot be more"
+                "`draw` cannot be more than `random`, because it is how many of the random \
+                 sequences `grader grade` uses"
                     .into(),
             );
         }
@@ -52,7 +53,7 @@ impl CallsGroup {
         let mut cases = Vec::new();
         for number in 1..=self.random {
             let calls = sequences::random(self.topic, number)
-                .ok_or("this topic has nothing to vary; remove `random`")?;
+                .ok_or("this `topic` has no random sequences of calls; remove `random`")?;
             cases.push(Case::new(format!("{word}-{number}"), calls));
         }
         let draw = self.draw;

@@ -57,12 +57,12 @@ impl SearchRole {
     pub fn description(self) -> &'static str {
         match self {
             Self::Start => "marks the first square",
-            Self::Mark => "marks a square",
-            Self::Undo => "takes a mark back",
+            Self::Mark => "marks a square as visited",
+            Self::Undo => "undoes a move",
             Self::Legal => "tells whether a move is legal",
             Self::OnBoard => "tells whether a square is on the board",
             Self::Free => "tells whether a square is visited",
-            Self::Number => "gives a square's number",
+            Self::Number => "returns a square's visit number",
             Self::Full => "tells whether the board is full",
             Self::Count => "counts the squares that are visited or left",
             Self::Print => "prints the board",

@@ -10,6 +10,7 @@ use super::trial::{ClassTrial, Expectation, TrialCall};
 use crate::judges::board_class::picture;
 use crate::results::{Finding, Verdict};
 use crate::sandbox::SandboxError;
+use crate::text::counted;
 
 /// `culprit` is the method that is charged. The trial's last call may be to another, after an undo.
 pub fn fault(
@@ -47,7 +48,7 @@ pub fn fault(
     let method = &class.methods[culprit];
     if refusal {
         finding.message = format!(
-            "after `{}` has refused a move, {}",
+            "after `{}` has rejected a move, {}",
             method.name, finding.message
         );
     } else if line.call.method() != Some(culprit) {
@@ -109,24 +110,24 @@ fn describe_failure(
     };
     let did = match (code::ending(seen.end), &seen.cells[..], seen.answer()) {
         (Some(ending), ..) => ending.to_owned(),
-        (None, [], Some(answer)) if line.is_question() => format!("gives {}", spelt(answer)),
+        (None, [], Some(answer)) if line.is_question() => format!("returns {}", spelt(answer)),
         (None, [], _) => "changes no square".into(),
         (None, cells, _) => format!("sets {}", describe_writes(cells)),
     };
     let wanted = match &line.expected {
         Expectation::Sets(cell) | Expectation::Starts(cell) => {
-            return format!("{did}, where it should set {}", describe_writes(&[*cell]));
+            return format!("{did}, but it should set {}", describe_writes(&[*cell]));
         }
-        Expectation::Prints { .. } => return format!("{did}, where it should print the board"),
+        Expectation::Prints { .. } => return format!("{did}, but it should print the board"),
         _ if line.is_question() && !seen.cells.is_empty() => {
-            return format!("{did}, where it should change nothing");
+            return format!("{did}, but it should change nothing");
         }
-        Expectation::Gives(answer) => format!("where it should give {}", spelt(*answer)),
+        Expectation::Gives(answer) => format!("but it should return {}", spelt(*answer)),
         Expectation::Refuses(Some(_)) if seen.end == CallEnd::Returned => {
-            "as it does for a free square".into()
+            "which is the answer that it returns for a free square".into()
         }
-        _ if line.is_question() => "where it should give an answer".into(),
-        _ => "where it should refuse, as it does for other such moves".into(),
+        _ if line.is_question() => "but it should return an answer".into(),
+        _ => "but it should reject this move, as it rejects other illegal moves".into(),
     };
     format!("{did}, {wanted}: {}", describe_position(failure, line))
 }
@@ -138,13 +139,13 @@ fn describe_writes(cells: &[BoardElement]) -> String {
     };
     // The shortest failure comes within a few moves, so such a number was counted up from the dirt.
     let value = match cell.value - UNSET_VALUE {
-        0..=5 => "a number that comes from a member which was never set".into(),
+        0..=5 => "a number that comes from an uninitialised member variable".into(),
         _ => cell.value.to_string(),
     };
     let more = if others.is_empty() {
         String::new()
     } else {
-        format!(", and {} more", others.len())
+        format!(" and changes {}", counted(others.len(), "other square"))
     };
     format!("{} to {value}{more}", code::element(cell.place))
 }
@@ -154,7 +155,7 @@ fn describe_position(failure: &ClassTrial, line: &TrialCall) -> String {
     let board = format!("a board of {} rows and {} columns", size.rows, size.cols);
     let square = format!("column {}, row {}", step.to.x, step.to.y);
     match (step.action, step.holds) {
-        (StepAction::Test, None) => format!("{square} is off {board}"),
+        (StepAction::Test, None) => format!("{square} is outside {board}"),
         (StepAction::Test, Some(0)) => format!("{square} is on {board}, and is free"),
         (StepAction::Test, Some(_)) => format!("{square} has been visited"),
         _ => format!(

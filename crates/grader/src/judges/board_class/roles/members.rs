@@ -47,13 +47,16 @@ impl MemberTypes {
     fn fault(&self) -> Option<String> {
         let [first, second] = self.sides;
         Some(if !self.is_fixed {
-            "is not a fixed array".into()
+            "is not a fixed-size array".into()
         } else if second == 1 {
-            "has one index, where it should have two".into()
+            "is a one-dimensional array, but it should be two-dimensional".into()
         } else if self.sides != [MAX_SIDE as i64; 2] {
-            format!("is {first} by {second}, where it should be {MAX_SIDE} by {MAX_SIDE}")
+            format!("is {first} by {second}, but it should be {MAX_SIDE} by {MAX_SIDE}")
         } else if !self.holds_visits {
-            format!("cannot hold the integers up to {}", MAX_SIDE * MAX_SIDE)
+            format!(
+                "has a type that cannot store every integer up to {}",
+                MAX_SIDE * MAX_SIDE
+            )
         } else {
             return None;
         })
@@ -78,14 +81,14 @@ pub fn check(class: &ClassOutline, shape: Option<&MemberTypes>, outcomes: &mut O
     ] {
         match (found, fault) {
             (None, _) => {
-                outcomes.wrong(topic, wrong(format!("the class has no member `{wanted}`")))
+                outcomes.wrong(topic, wrong(format!("your class has no member `{wanted}`")))
             }
             (Some(found), _) if found != wanted => outcomes.wrong(
                 topic,
                 wrong(format!("`{found}` should be called `{wanted}`")),
             ),
             (_, Some(fault)) => outcomes.wrong(topic, wrong(format!("`{wanted}` {fault}"))),
-            (_, None) => outcomes.right(topic, "it is as the handout has it"),
+            (_, None) => outcomes.right(topic, format!("`{wanted}` matches the handout")),
         }
     }
 }

@@ -147,8 +147,8 @@ pub fn record(
         && assessments.has_right(SearchRole::Mark)
     {
         outcomes.notes.push(
-            "Your `x` counts rows and your `y` counts columns. That costs nothing, but \
-             in the handout it is the other way round."
+            "In your class, `x` is the row and `y` is the column. You lose no marks for this, but \
+             in the handout `x` is the column and `y` is the row."
                 .into(),
         );
     }
@@ -160,7 +160,7 @@ fn check_bodies(class: &ClassOutline, unwritten: &[usize], outcomes: &mut Outcom
         let fault = if method.body.is_some() {
             "does nothing yet"
         } else {
-            "is declared, but never written"
+            "is declared, but never defined"
         };
         let finding =
             wrong(format!("`{}` {fault}", method.declaration)).with_detail(code::place_of(method));
@@ -169,7 +169,8 @@ fn check_bodies(class: &ClassOutline, unwritten: &[usize], outcomes: &mut Outcom
     }
     if let Some(defined) = &class.defined_in_header {
         let message = format!(
-            "{}, line {}, defines `{}`, so part 2 would have it twice and would not link",
+            "the header {}, line {}, defines `{}`, so in part 2 it would be defined twice and \
+             your program would not link",
             defined.file, defined.line, defined.name
         );
         outcomes.wrong(
@@ -180,13 +181,22 @@ fn check_bodies(class: &ClassOutline, unwritten: &[usize], outcomes: &mut Outcom
     if class.is_closed {
         outcomes.wrong(
             ClassTopic::Bodies,
-            wrong("nothing in the class is public, so part 2 could not use it: add `public:`"),
+            wrong(
+                "nothing in your class is public, so your program in part 2 could not use the \
+                 class: add `public:`",
+            ),
         );
     } else if [ClassTopic::Size, ClassTopic::Zeros, ClassTopic::Limit]
         .into_iter()
         .all(|topic| outcomes.has_failed(topic))
     {
-        outcomes.wrong(ClassTopic::Bodies, wrong("nothing makes a board yet"));
+        outcomes.wrong(
+            ClassTopic::Bodies,
+            wrong("no constructor or method sets up a new board correctly yet"),
+        );
     }
-    outcomes.right(ClassTopic::Bodies, "every method has its body");
+    outcomes.right(
+        ClassTopic::Bodies,
+        "every method that you declare is also defined",
+    );
 }

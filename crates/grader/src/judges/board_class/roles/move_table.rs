@@ -46,7 +46,10 @@ pub fn check(
     for table in &tables {
         match moves::difference(&table.name, &table.moves) {
             Some(finding) => outcomes.add_fault(ClassTopic::Moves, finding.proven_if(is_certain)),
-            None => outcomes.right(ClassTopic::Moves, format!("{} holds the eight", table.name)),
+            None => outcomes.right(
+                ClassTopic::Moves,
+                format!("{} has all eight moves", table.name),
+            ),
         }
     }
     if tables.is_empty() && class.moves.may_be_computed {

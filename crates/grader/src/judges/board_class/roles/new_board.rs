@@ -123,7 +123,7 @@ impl<'a> NewBoards<'a> {
         } else {
             outcomes.right(
                 ClassTopic::Size,
-                "it has the rows and the columns that were asked for",
+                "a new board has the number of rows and columns that was asked for",
             );
         }
     }
@@ -153,11 +153,11 @@ impl<'a> NewBoards<'a> {
                 !has_second_step,
             );
         } else if self.is_ever_sized() {
-            outcomes.right(ClassTopic::Zeros, "they all hold 0");
+            outcomes.right(ClassTopic::Zeros, "every square of a new board is 0");
         } else {
             outcomes.wrong(
                 ClassTopic::Zeros,
-                wrong("no board ever gets a size, so it has none"),
+                wrong("your class never gives a board a size, so there are no squares to check"),
             );
         }
     }
@@ -170,9 +170,8 @@ impl<'a> NewBoards<'a> {
         } else if let Some(made) = too_large.clone().find(|made| made.breaks_the_limit()) {
             let ending = code::ending(made.seen.end).filter(|_| !made.seen.end.is_refusal());
             let complaint = ending.map_or_else(|| made.size_left(), str::to_owned);
-            let complaint = format!(
-                "{complaint}, where it should refuse that size or cut it down to {MAX_SIDE}"
-            );
+            let complaint =
+                format!("{complaint}, but it should reject that size or reduce it to {MAX_SIDE}");
             outcomes.wrong(ClassTopic::Limit, made.finding(self.class, complaint));
         } else if let Some(made) = too_large.clone().find(|made| made.is_left_half_made()) {
             outcomes.unsure(
@@ -180,7 +179,10 @@ impl<'a> NewBoards<'a> {
                 made.finding(self.class, made.size_left()).message,
             );
         } else {
-            outcomes.right(ClassTopic::Limit, "it is refused or cut down");
+            outcomes.right(
+                ClassTopic::Limit,
+                "a size above the limit is rejected or reduced",
+            );
         }
     }
 }

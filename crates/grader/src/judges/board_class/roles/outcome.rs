@@ -91,7 +91,7 @@ impl Outcomes {
             let left_out = || {
                 Finding::new(
                     Verdict::Correct,
-                    "the class leaves this to part 2, as it may",
+                    "your class leaves this for part 2, which is allowed",
                 )
             };
             judgement.add_unrun(
@@ -133,7 +133,7 @@ impl Outcomes {
             _ if !right.is_empty() => Some(Finding::new(Verdict::Correct, right.join("; "))),
             _ if self.unsure_of(question).next().is_some() => Some(Finding::new(
                 Verdict::Correct,
-                "this was not tested, and nothing is taken off",
+                "the grader could not test this, so you lose no marks for it",
             )),
             Some(untried)
                 if topic != ClassTopic::Moves || untried.verdict == Verdict::BuildFailed =>

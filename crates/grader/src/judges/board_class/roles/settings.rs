@@ -81,7 +81,7 @@ const TOPICS: [(ClassTopic, PartName, &str, &str); 13] = [
         ClassTopic::Limit,
         PartName::Limit,
         "limit",
-        "Asking for more than 15",
+        "More than 15 rows or columns",
     ),
     (
         ClassTopic::Moves,
@@ -93,7 +93,7 @@ const TOPICS: [(ClassTopic, PartName, &str, &str); 13] = [
         ClassTopic::Bodies,
         PartName::Methods,
         "bodies",
-        "Each method has one body",
+        "Each method is defined once",
     ),
     (
         ClassTopic::Squares,
@@ -105,13 +105,13 @@ const TOPICS: [(ClassTopic, PartName, &str, &str); 13] = [
         ClassTopic::Marking,
         PartName::Methods,
         "marking",
-        "Marking a square",
+        "Marking a square as visited",
     ),
     (
         ClassTopic::Undoing,
         PartName::Methods,
         "undoing",
-        "Taking a mark back",
+        "Undoing a move",
     ),
     (
         ClassTopic::Progress,
