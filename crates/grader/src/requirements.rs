@@ -1,4 +1,7 @@
-//! What a handout requires of the source, beyond what the program prints.
+//! Checks the requirements that a handout places on the source code, such as "use recursion" or
+//! "store the board in a fixed-size array". The examiner calls [`check`] after it has run the test
+//! cases. Most checks search the program's syntax tree, and some also use what was seen while the
+//! program ran. Each requirement is met, not met, or undecided.
 
 mod array;
 mod behaviour;
@@ -19,7 +22,8 @@ use outcome::CheckOutcome;
 pub use behaviour::Behaviour;
 pub use query::Queries;
 
-/// A `[[requirement]]`, without what it is worth.
+/// The name, title and check of one `[[requirement]]` in `assignment.toml`. Its points are stored
+/// elsewhere.
 #[derive(Clone, Debug)]
 pub struct Requirement {
     pub name: String,
@@ -30,18 +34,20 @@ pub struct Requirement {
 #[derive(Clone, Debug)]
 pub enum Check {
     Recursion,
-    /// A type of this name that is really used.
+    /// The program defines a type with this name, and uses its data.
     Type(String),
-    /// An array of a fixed size, with at least this many squares a side.
+    /// The program has a fixed-size array for a board, with at least this many squares on each
+    /// side.
     Array(i64),
-    /// None of these is called or imported.
+    /// The program does not call or import any of these names.
     Forbidden(Vec<String>),
     NoStoredAnswers,
     Query(Queries),
 }
 
 impl Requirement {
-    /// The result when the source cannot be read, with the rest of a sentence on why.
+    /// Returns an undecided result, for a program whose source cannot be checked. `reason` is a
+    /// lower-case clause that says why.
     pub fn untold(&self, reason: &str) -> RequirementResult {
         self.result(CheckOutcome::undecided(reason))
     }
@@ -58,7 +64,8 @@ impl Requirement {
         }
     }
 
-    /// What was seen as the program ran comes before what is read from its source.
+    /// Checks this requirement. Evidence from a traced run of the program, if there is any, can
+    /// override the result from the source.
     fn outcome(&self, code: &Code, behaviour: &Behaviour) -> CheckOutcome {
         let from_source = self.outcome_from_source(code, behaviour);
         match (&self.check, &behaviour.search) {
@@ -77,8 +84,9 @@ impl Requirement {
             Check::NoStoredAnswers => stored::check(code, behaviour),
             Check::Query(queries) => queries.check(code),
         };
-        // The grammars know no macros, so code that builds may not parse. What is found in it
-        // holds.
+        // The parser does not expand macros, so code that compiles may still fail to parse. In such
+        // code, anything that a check found can be trusted, but "not met" may be caused by the
+        // parse error.
         let is_trusted = behaviour.builds && outcome.met != Some(false);
         let mut flaws = code
             .files
@@ -94,7 +102,7 @@ impl Requirement {
     }
 }
 
-/// A result for each requirement, in order.
+/// Checks each requirement against the program, and returns the results in the same order.
 pub fn check(
     requirements: &[Requirement],
     sources: &Sources,

@@ -1,8 +1,11 @@
-//! The two judges of a board class, which has no `main` and so is called through a harness.
+//! The two judges for assignments in which the student writes a board class. A class has no `main`,
+//! so the grader compiles it with a harness: test code that calls the class's methods and prints
+//! the results.
 //!
-//! The `calls` judge is for a handout that names the methods, and the `roles` judge is for one that
-//! leaves them to the student. They share the harness's `protocol`, the `call_trace` that shows a
-//! student which calls went wrong, and the checks of the table of `moves` and of a printed `picture`.
+//! The `calls` judge is for a handout that names the methods, and the `roles` judge is for a
+//! handout that lets the student choose the names. Both use `protocol` to parse the harness's
+//! output, `call_trace` to show a student which calls went wrong, `moves` to check the table of
+//! knight's moves, and `picture` to check a printed board.
 
 mod call_trace;
 pub mod calls;

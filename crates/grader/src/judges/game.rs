@@ -1,7 +1,9 @@
-//! The `game` judge plays games of knight's path, and follows them by the boards that are shown.
+//! The `game` judge, which marks an interactive game in which the player moves a knight around an
+//! 8x8 board. It first learns the program's habits (its input format) from unscored trial runs. For
+//! each test case it then types a scripted game, and checks the boards that the program prints.
 //!
-//! A move that is wrongly made or wrongly refused sends every later board astray. So a game was
-//! played by the rules if a board near its end is right, whatever was printed on the way.
+//! If a program wrongly accepts or rejects a move, every later board is wrong. So a correct board
+//! near the end shows that the program followed the rules, whatever it printed earlier.
 
 mod diagnosis;
 mod end;
@@ -52,13 +54,15 @@ impl Judge for GameJudge {
         cases: &[Case<Task>],
     ) -> Result<Judgement, SandboxError> {
         let mut judgement = Judgement::default();
-        // A loop that never ends on one kind of move says nothing about the others.
+        // Run each group separately, so that an infinite loop on one kind of move does not cause
+        // the other groups to be skipped.
         for group in by_group(cases) {
             judgement.try_each(program, group, |program, task| {
                 play_all(program, habits, task)
             })?;
         }
-        // If no game could be followed, the program may read its moves in another way.
+        // If no test case passed, the grader may be using the wrong input format, so no failure
+        // counts as proven.
         if !judgement.results().any(|case| case.passed) {
             for case in &mut judgement.cases {
                 case.result.finding.proven = false;
@@ -71,7 +75,9 @@ impl Judge for GameJudge {
     }
 }
 
-/// One refusal is enough to show the numbering, unless another spoils it.
+/// Plays all the games of one test case, and returns the result that decides it. Only the numbering
+/// scenario has several games. It fails if any game skips a number, and otherwise passes if any
+/// game is correct.
 fn play_all(
     program: &mut dyn Runner,
     habits: &GameHabits,
@@ -126,7 +132,7 @@ fn play(
 
 fn judge_game(play: &PlayedGame, habits: &GameHabits, scenario: Scenario) -> Finding {
     let reached = play.furthest_shown().unwrap_or(0);
-    // The board is shown before each move, so the last position need not be.
+    // A game has to print the board only before each move, so the final position may be missing.
     if reached + 1 < play.path.len() {
         return diagnosis::first_wrong_move(play, scenario, reached);
     }

@@ -1,14 +1,16 @@
-//! An array for the board, whose size is fixed when the program is written.
+//! Checks that a program stores its board in an array whose size is a constant, such as `int
+//! board[15][15]`. It finds the arrays and vectors in the code that the program uses, and evaluates
+//! the length of each dimension.
 
 use super::code::Code;
 use super::outcome::CheckOutcome;
 use crate::source::{Constants, Node, Source};
 
-/// An array, or something that serves as one.
+/// An array, vector or list that is declared or created in the source.
 struct ArrayInSource<'s> {
     source: &'s Source,
     node: Node<'s>,
-    /// Each that is a constant.
+    /// The length of each dimension, or `None` for a length that is not a constant.
     sides: Vec<Option<i64>>,
 }
 
@@ -63,14 +65,16 @@ pub fn check(code: &Code, side: i64) -> CheckOutcome {
 impl ArrayInSource<'_> {
     fn fits_a_board(&self, side: i64) -> bool {
         match self.sides[..] {
-            // A longer one is more likely a buffer for text.
+            // A one-dimensional array must have exactly one element for each square. A longer array
+            // is more likely to be a text buffer.
             [Some(squares)] => squares == side * side,
             [Some(rows), Some(cols)] => rows.min(cols) >= side,
             _ => false,
         }
     }
 
-    /// A table of the eight moves is none.
+    /// Whether the array has two dimensions and could be the board. An 8x2 array is skipped: it is
+    /// the table of moves.
     fn may_be_a_board(&self) -> bool {
         self.sides.len() == 2 && !self.sides.contains(&Some(2))
     }
@@ -80,7 +84,8 @@ impl ArrayInSource<'_> {
     }
 }
 
-/// Empty for what is no table.
+/// Returns the length of each dimension of the array at `node`, with `None` for a length that is
+/// not a constant. The list is empty if `node` is not an array.
 fn sides(node: Node, constants: &Constants) -> Vec<Option<i64>> {
     if node.is(&["array_creation_expression"]) {
         let sides = node.find(&["dimensions_expr"]);
@@ -93,7 +98,8 @@ fn sides(node: Node, constants: &Constants) -> Vec<Option<i64>> {
         .collect()
 }
 
-/// One dimension of a table.
+/// One dimension of an array: the syntax nodes for its length and for its element, which may be
+/// another array.
 struct ArrayDimension<'s> {
     length: Option<Node<'s>>,
     element: Option<Node<'s>>,
@@ -101,11 +107,11 @@ struct ArrayDimension<'s> {
 
 fn level(node: Node) -> Option<ArrayDimension> {
     let (length, element) = match node.kind() {
-        // `int board[15][15]`
+        // C and C++: `int board[15][15]`
         "array_declarator" => (node.child("size"), node.child("declarator")),
-        // `[[u8; 15]; 15]` and `[[0; 15]; 15]`
+        // Rust: `[[u8; 15]; 15]` and `[[0; 15]; 15]`
         "array_type" | "array_expression" => (Some(node.child("length")?), node.parts().next()),
-        // `[0] * 15`
+        // Python: `[0] * 15`
         "binary_operator" => (
             node.child("right"),
             node.child("left")
@@ -113,7 +119,7 @@ fn level(node: Node) -> Option<ArrayDimension> {
                 .parts()
                 .next(),
         ),
-        // `[row for _ in range(15)]`
+        // Python: `[row for _ in range(15)]`
         "list_comprehension" => {
             let range = node.parts().nth(1)?.child("right")?.child("arguments")?;
             (range.parts().last(), node.child("body"))

@@ -1,15 +1,17 @@
-//! What building and running a program showed, which some checks need beside its source.
+//! Defines the facts that come from compiling and running a program. The examiner collects them,
+//! because some requirements cannot be checked from the source alone.
 
 use crate::results::SearchReport;
 
 pub struct Behaviour {
     pub builds: bool,
     pub passes_every_case: bool,
-    /// What went wrong on a board that the assignment does not list, though most of those that it
-    /// lists went right.
+    /// A description of the program's failure on an extra board that is not among the assignment's
+    /// test cases. Extra boards are tried only if the program passes at least half of its test
+    /// cases.
     pub unlisted_failure: Option<String>,
-    /// Whether the assignment gives a program nothing, so that one stored answer is enough.
+    /// Whether the assignment gives the program no input, so that one stored answer would pass.
     pub has_no_input: bool,
-    /// What was seen of its search as it ran.
+    /// The report from tracing the program's search as it ran, or `None` if it was not traced.
     pub search: Option<SearchReport>,
 }

@@ -1,5 +1,6 @@
-//! A program's source as the checks see it: its index of calls, and which definitions the program's
-//! start reaches.
+//! Prepares a program's source for the requirement checks. It indexes the definitions and the calls
+//! between them, and works out which definitions can be reached from `main`. The checks use this so
+//! that code that is never used cannot meet a requirement.
 
 use std::collections::HashSet;
 
@@ -7,11 +8,11 @@ use crate::build::Sources;
 use crate::source::{CallIndex, Defines, Definition, Family, Mention, Node, Source};
 
 pub struct Code<'s> {
-    /// The student's own files, without those that the program leaves out.
+    /// The student's own source files, without any that the program does not use.
     pub files: Vec<&'s Source>,
     pub sources: &'s Sources,
     pub index: CallIndex<'s>,
-    /// One for each of the index's definitions, in the same order.
+    /// One item for each definition in `index`, in the same order.
     pub items: Vec<CodeItem<'s>>,
 }
 
@@ -45,7 +46,8 @@ impl<'s> Code<'s> {
         self.items.iter().filter(|item| item.is_reached)
     }
 
-    /// Where the program begins: its `main`, or else its main file.
+    /// Returns the definition where the program starts: its `main` function, or else the top level
+    /// of its main file.
     pub fn start(&self) -> Option<Definition<'s>> {
         let all = self.items.iter().map(|item| item.definition);
         all.filter(|one| self.is_start(one))
@@ -58,7 +60,8 @@ impl<'s> Code<'s> {
         one.source.path == self.sources.main && (is_main || one.kind == Defines::File)
     }
 
-    /// A method of a Python class that is built on a library's, such as a thread or a window.
+    /// Whether `one` is a method of a Python class in the main file that inherits from a library
+    /// class, such as a thread or a window. The library may call such a method.
     fn is_run_by_a_library(&self, one: &Definition) -> bool {
         let class = one
             .node
@@ -71,7 +74,8 @@ impl<'s> Code<'s> {
     }
 
     fn mark_reached(&mut self) {
-        // A harness may call anything.
+        // If the code is compiled with a harness (the grader's test code), any definition may be
+        // called.
         let is_library = self.sources.harness().is_some();
         let mut waiting = self.indexes(|one| {
             is_library
@@ -92,7 +96,8 @@ impl<'s> Code<'s> {
                 .iter()
                 .flat_map(|mention| self.index.candidates(definition, mention));
             waiting.extend(targets.collect::<HashSet<_>>());
-            // A type and its members bring each other in.
+            // Reaching a member also reaches its type. Reaching a type also reaches the functions
+            // that are called implicitly, such as its constructors.
             let owners = definition.owner.map(|owner| self.index.named(owner));
             waiting.extend(
                 owners

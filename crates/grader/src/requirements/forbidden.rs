@@ -1,4 +1,6 @@
-//! Calls and imports that the handout rules out.
+//! Checks that a program does not call or import anything that the handout forbids, such as
+//! `std::thread`. The check searches the syntax tree, so a name in a comment or a string does not
+//! count.
 
 use super::code::Code;
 use super::outcome::CheckOutcome;
@@ -44,8 +46,9 @@ fn first_use(code: &Code, name: &str) -> Option<CheckOutcome> {
     })
 }
 
-/// `use std::{fs, thread}` has `std::thread`, so the parts need only come in order. The student's
-/// own headers are no library.
+/// Whether the import statement names `path`. Other words may come between the parts of the path,
+/// because `use std::{fs, thread}` imports `std::thread`. An include in quotation marks is ignored,
+/// because it names the student's own header.
 fn imports(import: Node, path: &[&str]) -> bool {
     let names = import
         .all()
@@ -54,7 +57,8 @@ fn imports(import: Node, path: &[&str]) -> bool {
     path.iter().all(|wanted| parts.any(|part| part == *wanted))
 }
 
-/// A function that the student wrote is their own, whatever it is called.
+/// Whether `mention` is a call of the forbidden function `path`. A function that the student wrote
+/// is allowed, even if it has the same name.
 fn calls(code: &Code, mention: &Mention, path: &[&str]) -> bool {
     let Some((&name, scopes)) = path.split_last() else {
         return false;

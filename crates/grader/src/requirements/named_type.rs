@@ -1,4 +1,6 @@
-//! A type of a given name, whose data the program works with.
+//! Checks that a program defines a type with a required name, such as `TourBoard`, and really uses
+//! it. An empty or unused type does not count: some function that the program calls must use one of
+//! the type's fields.
 
 use std::collections::HashSet;
 
@@ -7,7 +9,8 @@ use super::outcome::CheckOutcome;
 use crate::source::{Defines, Definition, Receiver, is_declared};
 use crate::text::squash;
 
-/// `tour_board` passes for `TourBoard`, as C would spell it.
+/// Checks for a type called `name`. Case and underscores are ignored, so the C-style name
+/// `tour_board` matches `TourBoard`.
 pub fn check(code: &Code, name: &str) -> CheckOutcome {
     let named = code.items.iter().filter(|item| {
         item.definition.kind == Defines::Type && squash(item.definition.name) == squash(name)
@@ -41,7 +44,8 @@ fn of_one(code: &Code, item: &CodeItem) -> CheckOutcome {
     outcome.at(source, node.line())
 }
 
-/// An alias, a derived class or a tuple has no fields of its own to look for.
+/// Whether the type is an alias, a derived class or a tuple struct. Such a type may have no named
+/// fields of its own to look for.
 fn is_made_of_another(class: Definition) -> bool {
     let body = class.node.all().find(|node| node.field() == "body");
     body.is_none_or(|body| body.is(&["ordered_field_declaration_list"]))
@@ -52,14 +56,16 @@ fn is_made_of_another(class: Definition) -> bool {
 }
 
 fn fields<'s>(code: &Code<'s>, class: Definition<'s>) -> HashSet<&'s str> {
-    // `typedef struct board { ... } TourBoard` has its fields in another type's body.
+    // In `typedef struct board { ... } TourBoard`, the fields belong to the nested definition
+    // `board`, so nested nodes are searched too.
     let members = class
         .node
         .find(&["field_identifier"])
         .chain(class.own_nodes());
     let declared = members.filter(|node| node.is_name() && is_declared(*node));
     let mut fields: HashSet<&str> = declared.map(|node| node.text()).collect();
-    // Python's are made by giving them a value.
+    // Python has no field declarations. A field is created by assigning to it, as in `self.rows =
+    // 8`.
     let methods = code
         .items
         .iter()
@@ -75,6 +81,7 @@ fn fields<'s>(code: &Code<'s>, class: Definition<'s>) -> HashSet<&'s str> {
     fields
 }
 
+/// Whether `user`, which must not be a type or a constructor, uses one of the `fields` of `class`.
 fn works_with(user: &CodeItem, class: &str, fields: &HashSet<&str>) -> bool {
     let function = user.definition;
     let is_member = function.owner == Some(class);

@@ -1,12 +1,15 @@
-//! What one check found.
+//! Defines the result of checking one requirement. Each check builds a [`CheckOutcome`], and the
+//! parent module adds the requirement's name and title to it.
 
 use crate::source::Source;
 
 pub struct CheckOutcome {
+    /// Whether the requirement is met, or `None` if the grader cannot tell.
     pub met: Option<bool>,
     pub file: Option<String>,
     pub line: Option<usize>,
     pub message: String,
+    /// A reason for a marker to review this result.
     pub unsure: Option<String>,
 }
 

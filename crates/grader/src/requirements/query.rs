@@ -1,4 +1,7 @@
-//! An instructor's own tree-sitter query.
+//! Checks a requirement that an instructor writes as a tree-sitter query, which is a pattern to
+//! find in the syntax tree. The requirement has one query for each language, and either needs a
+//! match or forbids one. The work of a search is limited, so that a huge file cannot hold up
+//! grading.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -9,14 +12,15 @@ use super::code::Code;
 use super::outcome::CheckOutcome;
 use crate::source::{Grammar, Source};
 
-/// The search reports after every hundred steps.
+/// The number of progress reports after which a search is stopped. Tree-sitter reports its progress
+/// after every hundred steps.
 const MOST_REPORTS: usize = 50_000;
 const MOST_OPEN_MATCHES: u32 = 256;
 
 #[derive(Clone, Debug)]
 pub struct Queries {
     by_grammar: BTreeMap<Grammar, String>,
-    /// Whether a match fails the requirement.
+    /// Whether the query describes forbidden code, so that a match fails the requirement.
     forbids: bool,
 }
 
@@ -80,7 +84,8 @@ impl Queries {
     }
 }
 
-/// Its line.
+/// Returns the line number of the query's first match in `file`, or `None` if nothing matches.
+/// Returns an error if the search reached a limit before it found a match.
 fn first_match(query: &Query, grammar: Grammar, file: &Source) -> Result<Option<usize>, TooCostly> {
     let tree = grammar.parse(file.text()).ok_or(TooCostly)?;
     let mut reports = 0;

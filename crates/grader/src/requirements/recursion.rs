@@ -1,5 +1,6 @@
-//! Whether the search is recursive. If it was not seen to run, the source is searched for a cycle of
-//! calls that the program's start reaches.
+//! Checks that a program's search is recursive. [`check`] looks in the source for a cycle of
+//! function calls that can be reached from `main`. If the program was traced as it ran,
+//! [`with_trace`] then confirms or overrides that result.
 
 use super::code::Code;
 use super::outcome::CheckOutcome;
@@ -8,7 +9,8 @@ use crate::source::kinds::{COMPREHENSIONS, LOOPS};
 use crate::source::{self, Call, Definition};
 use crate::text::list;
 
-/// A function that calls itself after one of these is asking again, and not searching.
+/// Names that read input. A recursive function that uses one is probably asking the user again
+/// after bad input, and is not a search.
 const READERS: [&str; 8] = [
     "cin",
     "scanf",
@@ -20,11 +22,13 @@ const READERS: [&str; 8] = [
     "nextLine",
 ];
 
-/// Functions that all lead to each other.
+/// A function that calls itself, or a group of functions that call each other.
 struct Cycle<'s> {
-    /// The likeliest to be the search's first.
+    /// The calls that form the cycle. Calls that are repeated, as in a loop, come first, because
+    /// they are the most likely to be the search.
     calls: Vec<Call<'s>>,
-    /// Whether one call can lead to several more, as in a search.
+    /// Whether the cycle looks like a search: one call can lead to several more, and the function
+    /// does not read input.
     branches: bool,
     is_reached: bool,
 }
@@ -68,7 +72,8 @@ pub fn check(code: &Code) -> CheckOutcome {
     }
 }
 
-/// The source alone cannot tell a search from a function that is never run, as under `#if 0`.
+/// Combines the result from the source with the trace of a run. The source alone cannot distinguish
+/// a real search from recursive code that never runs, such as code under `#if 0`.
 pub fn with_trace(from_source: CheckOutcome, search: &SearchReport) -> CheckOutcome {
     let step = search.step(Step::Recursion);
     let at_the_step = |outcome| CheckOutcome {
@@ -102,7 +107,8 @@ pub fn with_trace(from_source: CheckOutcome, search: &SearchReport) -> CheckOutc
     }
 }
 
-/// The loops that clear a board or print it are long too.
+/// Whether the function could be the search. Functions that print the board, and implicitly called
+/// functions such as constructors, are excluded because they have long loops too.
 fn may_search(function: &Definition) -> bool {
     let name = function.name.to_lowercase();
     let prints = ["print", "show", "display"]
@@ -111,7 +117,8 @@ fn may_search(function: &Definition) -> bool {
     !prints && !function.is_called_unseen()
 }
 
-/// Points to the longest loop, which is most likely the search.
+/// Returns the result for a program with no recursion. It points to the longest loop, which is most
+/// likely the search.
 fn no_cycle(code: &Code) -> CheckOutcome {
     let unmet =
         CheckOutcome::unmet("no function calls itself, directly or through other functions");
@@ -134,13 +141,14 @@ fn cycles<'s>(code: &Code<'s>, calls: &[Call<'s>]) -> Vec<Cycle<'s>> {
 }
 
 impl<'s> Cycle<'s> {
-    /// `calls` are in the order of their callers.
+    /// Builds a cycle from its `calls`, which must be sorted by calling function.
     fn new(code: &Code, calls: &[Call<'s>]) -> Self {
         let forks = calls.windows(2).any(|two| two[0].from == two[1].from);
         let mut calls = calls.to_vec();
         calls.sort_by_key(|call| !call.is_repeated);
         let caller = &code.items[calls[0].from];
-        // A loop that is written with a macro does not parse.
+        // A loop that is written with a macro does not parse, so assume that a file with a parse
+        // error may have a loop.
         let may_loop = calls[0].is_repeated || caller.definition.source.syntax().flaw.is_some();
         let reads = caller
             .mentions

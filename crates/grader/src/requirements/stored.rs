@@ -1,4 +1,7 @@
-//! Signs that tours are stored in a program, and not searched for.
+//! Checks that a program searches for its tours, and does not print tours that are stored in it. It
+//! scans the numbers in the source and in its data files for a knight's path. It also uses evidence
+//! from running the program: a trace of its search, or a failure on a board that the assignment
+//! does not list.
 
 use std::collections::BTreeSet;
 
@@ -15,7 +18,8 @@ use crate::transcript::is_knights_move;
 
 pattern!(NUMBER = r"\d+");
 
-/// The smallest tour has this many squares, and numbers do not make such a path by chance.
+/// The number of squares in the smallest tour (3x4). Other numbers do not form a knight's path this
+/// long by chance.
 const SHORTEST_TOUR: usize = 12;
 const WIDTHS: std::ops::RangeInclusive<i32> = 3..=15;
 
@@ -43,7 +47,8 @@ pub fn check(code: &Code, behaviour: &Behaviour) -> CheckOutcome {
         .iter()
         .flat_map(|(source, numbers)| tours_in(numbers).map(move |first| (*source, first)));
     let tours: Vec<(&Source, WrittenNumber)> = tours.collect();
-    // One tour in a string may be an example to show the user, unless it is all that is asked for.
+    // A single tour in a string may be an example to show the user. It is not excused if the
+    // assignment has no input, because that one tour could be the whole answer.
     let is_an_example =
         matches!(&tours[..], [(_, only)] if only.is_quoted && !behaviour.has_no_input);
     let none_found = CheckOutcome::met("no ready-made tour was found in the code");
@@ -74,6 +79,8 @@ pub fn check(code: &Code, behaviour: &Behaviour) -> CheckOutcome {
     }
 }
 
+/// Combines the result from the source with the trace of a run. A stored tour in the source fails
+/// the requirement even if the program also searches.
 pub fn with_trace(from_source: CheckOutcome, search: &SearchReport) -> CheckOutcome {
     match search.kind {
         _ if from_source.met == Some(false) => from_source,
@@ -85,7 +92,7 @@ pub fn with_trace(from_source: CheckOutcome, search: &SearchReport) -> CheckOutc
     }
 }
 
-/// The files that are not source, and that the source names.
+/// Returns up to 20 of the submission's other files whose names appear in a string in the source.
 fn data_files(code: &Code) -> Vec<Source> {
     let named = code.sources.other_files.iter().filter(|file| {
         let mut quoted = code
@@ -100,14 +107,14 @@ fn data_files(code: &Code) -> Vec<Source> {
 }
 
 fn numbers_in(node: Node) -> Vec<WrittenNumber> {
-    // A string that stands alone is Python's way to write a comment.
+    // Skip a string that is a whole statement: it is a Python docstring, and not data.
     let is_quoted = node.is_quoted()
         && !node
             .parent()
             .is_some_and(|parent| parent.is(&["expression_statement"]));
     let is_number = node.is(&NUMBERS) || node.is(&["preproc_arg"]);
     if is_quoted || is_number {
-        // The digits of a type, as in `1u8`, are no number.
+        // Remove a type suffix, so that the 8 in `1u8` is not read as a number.
         let text = if is_number {
             node.text().split(['u', 'i']).next().unwrap_or("")
         } else {
@@ -134,8 +141,9 @@ fn numbers_of(text: &str, first_line: usize, is_quoted: bool) -> Vec<WrittenNumb
     numbers.collect()
 }
 
-/// A number from each tour. One may be a grid of visits, pairs of coordinates, or the squares' own
-/// numbers.
+/// Finds the tours in `numbers`, and returns one number from each, which gives the tour's line. A
+/// tour may be stored as a grid of visit numbers, a list of coordinate pairs, or a list of indexes
+/// into a flat array.
 fn tours_in(numbers: &[WrittenNumber]) -> impl Iterator<Item = WrittenNumber> {
     let mut places: BTreeSet<usize> = grids_in(numbers).collect();
     let mut at = 0;
@@ -147,7 +155,8 @@ fn tours_in(numbers: &[WrittenNumber]) -> impl Iterator<Item = WrittenNumber> {
     places.into_iter().map(|at| numbers[at])
 }
 
-/// How many of the first numbers list a path's squares.
+/// Returns how many numbers at the start of `numbers` list a knight's path, as coordinate pairs or
+/// as indexes into a flat array. Returns `None` if they do not list a long enough path.
 fn list_length(numbers: &[WrittenNumber]) -> Option<usize> {
     let pairs = numbers
         .chunks_exact(2)
@@ -164,7 +173,8 @@ fn list_length(numbers: &[WrittenNumber]) -> Option<usize> {
         .or_else(|| indexed.max())
 }
 
-/// How far the squares make a knight's path, if that is far enough.
+/// Returns the length of the knight's path at the start of `squares`, or `None` if it is shorter
+/// than [`SHORTEST_TOUR`].
 fn path_length(squares: impl Iterator<Item = Point>) -> Option<usize> {
     let mut path: Vec<Point> = Vec::new();
     for square in squares {
@@ -180,8 +190,10 @@ fn path_length(squares: impl Iterator<Item = Point>) -> Option<usize> {
     (path.len() >= SHORTEST_TOUR).then_some(path.len())
 }
 
-/// Each is known by where its path has got to, since a stray 1 beside it may lead into it too. A
-/// grid that counts from 0 has a 1 as well.
+/// Finds the grids of visit numbers, and returns an index into `numbers` for each. The search
+/// starts from every 1, which a grid that counts from 0 also has. The index is that of a later
+/// square on the path, so that a grid is not counted twice when an unrelated 1 nearby also leads
+/// into its path.
 fn grids_in(numbers: &[WrittenNumber]) -> impl Iterator<Item = usize> {
     let ones = (0..numbers.len()).filter(|&at| numbers[at].value == 1);
     ones.filter_map(|start| {
@@ -191,7 +203,9 @@ fn grids_in(numbers: &[WrittenNumber]) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Where 2, 3 and so on lead by knight's moves from `start`, in rows of this width.
+/// Treats `numbers` as a grid of this width, and follows 2, 3 and so on by knight's moves from the
+/// 1 at index `start`. Returns the index at which it reaches `SHORTEST_TOUR - 1`, or `None` if the
+/// path breaks before that.
 fn follow(numbers: &[WrittenNumber], start: usize, width: i32) -> Option<usize> {
     let place = |square: Point| start.checked_add_signed((square.y * width + square.x) as isize);
     let mut ends = BTreeSet::from([Point::new(0, 0)]);
@@ -200,7 +214,8 @@ fn follow(numbers: &[WrittenNumber], start: usize, width: i32) -> Option<usize> 
             .iter()
             .flat_map(|&end| MOVES.map(|step| end + step))
             .collect();
-        // Without the test of `x`, counting along a row would pass for moves round the edge.
+        // Limit `x` to the width. Otherwise a plain list 1, 2, 3, ... would look like knight's
+        // moves that wrap around the edge.
         ends.retain(|&end| {
             end.x.abs() < width
                 && place(end)

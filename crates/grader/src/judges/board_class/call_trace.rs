@@ -1,12 +1,15 @@
-//! Shows a student the calls that lead to a wrong answer.
+//! Adds to a finding the list of method calls that leads to a wrong answer. Both board class judges
+//! use it, so that a student can repeat the calls in a `main` of their own.
 
 use crate::results::Finding;
 
-/// A list with more calls than this is shown by its two ends.
+/// The longest list of calls that is shown in full. A longer list is shown with its middle left
+/// out.
 pub const MOST_CALLS_SHOWN: usize = 16;
 const CALLS_AT_EACH_END: usize = 3;
 
-/// Puts `calls` at the top of the finding's detail. Each is a statement, and the last goes wrong.
+/// Stores `calls` in the finding, and lists them at the top of its detail. Each call is a source
+/// code statement, and the last is the call that goes wrong.
 pub fn add_to(finding: Finding, mut calls: Vec<String>) -> Finding {
     let Some(last) = calls.last_mut() else {
         return finding;

@@ -1,5 +1,7 @@
-//! The `calls` judge makes sequences of calls on a student's class, through a harness, and compares
-//! each answer with the `tourboard` crate's.
+//! The `calls` judge, which marks a board class whose methods are named by the handout. Each test
+//! case is a sequence of method calls. A harness (the grader's test code, compiled with the
+//! student's class) makes the calls, and the judge compares each result with the result from the
+//! `tourboard` crate, which is the model answer.
 
 mod call;
 mod cause;
@@ -67,7 +69,8 @@ impl Judge for CallsJudge {
             .map(|case| (Input::ending(requests::input(&case.task), limits), limits));
         program.expect(&Vec::from_iter(runs));
         let mut note = None;
-        // A method that never returns must not cost the groups that do not call it.
+        // Run each group separately, so that a method that never returns does not cause the groups
+        // that never call it to be skipped.
         for group in by_group(&callable) {
             judgement.try_each(program, group, |program, calls| {
                 let (mut finding, input, mut run) = self.try_once(program, calls)?;
@@ -115,7 +118,9 @@ impl CallsJudge {
     }
 }
 
-/// Where only a long path goes wrong in some way, the method that shows it is seldom at fault.
+/// Changes the bug to `NoRoom` in each failure on a long sequence of calls, unless a short sequence
+/// shows the same bug. If only long paths fail, the cause is probably storage that is too small,
+/// and not the method that gave the wrong answer.
 fn flag_long_path_bugs(judgement: &mut Judgement) {
     let findings = (judgement.cases.iter_mut()).map(|case| &mut case.result.finding);
     let (long, short): (Vec<_>, Vec<_>) =
@@ -127,6 +132,8 @@ fn flag_long_path_bugs(judgement: &mut Judgement) {
     }
 }
 
+/// Adds a note that lists the declarations that the harness could not compile against, if there are
+/// several and they block some but not all of the test cases.
 fn note_missing_methods(
     unbuilt_parts: &[UnbuiltHarnessPart],
     blocked: usize,

@@ -1,4 +1,5 @@
-//! Checks a student's table of the knight's eight moves.
+//! Checks a student's table of the knight's eight moves. Both board class judges use this check.
+//! The moves may be in any order, so the table is sorted before it is compared.
 
 use tourboard::{MOVES, Point};
 
@@ -6,7 +7,8 @@ use crate::judges::diff::diff;
 use crate::results::{Bug, Finding};
 use crate::text::counted;
 
-/// Says what is wrong with the table, if anything. `name` is what the message calls the table.
+/// Returns a finding that says what is wrong with the table, or `None` if it has exactly the eight
+/// moves. `name` is what the message calls the table.
 pub fn difference(name: &str, table: &[Point]) -> Option<Finding> {
     let (mut listed, mut eight) = (table.to_vec(), MOVES);
     listed.sort();

@@ -1,4 +1,6 @@
-//! Whether what a class printed shows its board.
+//! Checks the output of a student's method that prints the board. Both board class judges use this
+//! check. The output is parsed by `transcript`, so any layout is accepted if it shows the correct
+//! numbers in the correct positions.
 
 use std::collections::BTreeSet;
 
@@ -8,10 +10,13 @@ use crate::judges::diff::diff;
 use crate::results::{Finding, Verdict};
 use crate::transcript::{self, Board, exchanged};
 
-/// Far more than any board of 15 by 15 with its borders.
+/// The number of bytes at the end of the output that are parsed. A 15x15 board with borders needs
+/// far fewer.
 const MOST_PRINTED: usize = 1 << 16;
 
-/// What is wrong, if anything. Its message follows the call that printed.
+/// Returns a finding that says how `printed` differs from `board`, or `None` if it shows that
+/// board. The message has no subject ("prints no numbers"), because the caller puts the method call
+/// in front of it.
 pub fn difference(printed: &[u8], board: &TourBoard, either_way_up: bool) -> Option<Finding> {
     let size = board.size();
     let printed = &printed[printed.len().saturating_sub(MOST_PRINTED)..];
@@ -38,7 +43,7 @@ pub fn difference(printed: &[u8], board: &TourBoard, either_way_up: bool) -> Opt
     Some(Finding::new(verdict, fault).with_detail(detail))
 }
 
-/// What is wrong with the board that was seen, if anything.
+/// Describes how the parsed board `seen` differs from `board`, or returns `None` if they match.
 fn misprint(seen: &Board, board: &TourBoard, either_way_up: bool) -> Option<String> {
     let size = board.size();
     let (top, right) = (size.rows as i32 - 1, size.cols as i32 - 1);
@@ -63,8 +68,8 @@ fn misprint(seen: &Board, board: &TourBoard, either_way_up: bool) -> Option<Stri
     })
 }
 
-/// Whether what was seen is of this size, and shows each of the board's numbers where `place` puts
-/// its square.
+/// Whether the parsed board `seen` is complete, has this `size`, and shows exactly the visit
+/// numbers of `board`. `place` maps each square to the position where its number should be printed.
 fn is_picture_of(
     seen: &Board,
     board: &TourBoard,

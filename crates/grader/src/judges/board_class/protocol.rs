@@ -1,18 +1,20 @@
-//! Reads what a harness prints.
+//! Parses the output of a harness, which is the grader's test code that calls a student's class.
 //!
 //! For each call, a harness prints a line `@@call` that says what it is about to run. It then makes
-//! the call, and prints a line `@@answer` with the outcome. Anything between the two lines was printed
-//! by the student's class.
+//! the call, and prints a line `@@answer` with the result. Anything else between the two lines,
+//! apart from a line `@@square`, was printed by the student's class.
 
+/// The output of the harness for one call.
 #[derive(Default)]
 pub struct HarnessResponse {
     /// The rest of the `@@call` line.
     pub code: String,
     /// What the class printed during the call.
     pub printed: Vec<u8>,
-    /// The rest of the `@@answer` line. It is missing if the call never returned.
+    /// The rest of the `@@answer` line, or `None` if the call never returned.
     pub answer: Option<String>,
-    /// The square that the call returned as well, if the harness printed a line `@@square`.
+    /// The rest of the `@@square` line, if there is one. It gives the square that a move or an undo
+    /// returned.
     pub square: Option<String>,
 }
 

@@ -1,13 +1,16 @@
-//! The `roles` judge marks a C++ board class whose methods may have any names.
+//! The `roles` judge, which marks a C++ board class whose methods may have any names.
 //!
-//! It asks one question: can the handout's search be run on this class? A search must make a board,
-//! test a square, mark it, take the mark back, and tell when the board is full. The judge finds the
-//! methods that do those jobs by trying each one, and then runs whole searches through them.
+//! It checks whether the handout's backtracking search can be run on the class. A search must
+//! create a board, test a square, mark a square as visited, undo a move, and tell when the board is
+//! full. Each of these jobs is a *role*. The judge finds each method's role by calling the method
+//! through a harness (the grader's test code), and then runs whole searches with those methods.
 //!
-//! - `sizing`, `members`, `new_board` and `move_table` check what the handout fixes.
-//! - `searches` records the steps of the true searches, and `driver` turns steps into calls.
-//! - `marking`, `undoing`, `testing`, `progress` and `printing` each look for one job.
-//! - `methods` repeats that under each `convention`, and keeps the one that fits best.
+//! - `sizing`, `members`, `new_board` and `move_table` check the parts that the handout specifies.
+//! - `searches` records the steps of correct searches, and `driver` turns the steps into calls.
+//! - `marking`, `undoing`, `square_tests`, `progress` and `printing` each look for one kind of
+//!   role.
+//! - `methods` repeats this for each `convention` (a way of numbering and storing the squares), and
+//!   keeps the convention that fits the class best.
 
 mod assessment;
 mod code;
@@ -54,7 +57,8 @@ pub use settings::RolesJudge;
 
 impl Judge for RolesJudge {
     type Task = TopicTask;
-    /// The same calls find a method's job and test it, so learning about a class judges all of it.
+    /// The calls that find a method's role also test the method. So `learn` does all of the
+    /// testing, and `judge` only reports the results.
     type Habits = Outcomes;
 
     const TABLES: &[&str] = &["roles"];
@@ -103,7 +107,8 @@ impl Judge for RolesJudge {
         outcomes.is_repaired(case.task.topic, &mut HarnessClient::new(program))
     }
 
-    /// What the handout fixes is certainly right or wrong, and needs no repair to prove it.
+    /// Returns `Some` only for topics that are tested by running searches. A failure in a part that
+    /// the handout specifies is certain, so no automatic fix is needed to prove it.
     fn effort(&self, question: &TopicTask) -> Option<u64> {
         question.topic.is_searched().then_some(0)
     }

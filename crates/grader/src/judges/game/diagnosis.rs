@@ -1,7 +1,8 @@
-//! Finds the move at which a game went wrong, and says what happened.
+//! Finds the move at which a game went wrong, and writes the feedback for the student. It compares
+//! the last correct board with the board after it, and checks how much input the program read.
 //!
-//! A finding is proven only if a board or a read shows the fault itself. A board that merely differs
-//! from the expected one may have been misread.
+//! A finding is marked as proven only if a printed board or a read of input shows the bug directly.
+//! A board that merely differs from the expected board may have been parsed wrongly.
 
 use tourboard::{MOVES, Move, MoveError, Point};
 
@@ -14,12 +15,14 @@ use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::Ending;
 use crate::text::counted;
 
-/// For a game whose boards are right until `reached` squares are visited, and never after.
+/// Returns the finding for a game whose last correct board has `reached` visited squares. `reached`
+/// is 0 if no board was correct.
 pub fn first_wrong_move(play: &PlayedGame, scenario: Scenario, reached: usize) -> Finding {
     if reached == 0 {
         return no_starting_board(play);
     }
-    // What follows a wrong board comes of that, even a crash.
+    // If a wrong board was printed, report that board. Anything after it, even a crash, is probably
+    // a result of the same bug.
     let changed = next_changes(play, reached);
     if changed.is_none()
         && let Some(stopped) =
@@ -64,14 +67,16 @@ fn no_starting_board(play: &PlayedGame) -> Finding {
     run_failure(play).unwrap_or(unreadable)
 }
 
-/// What stopped the program, unless that was only the end of the script.
+/// Returns the crash or exceeded limit that stopped the program. Returns `None` if it ended
+/// normally, or stopped only because the scripted input ran out.
 fn run_failure(play: &PlayedGame) -> Option<Finding> {
     let read_it_all = play.run.asked_at.is_some() && play.stopped_after().is_none();
     failure(play.run, play.limits)
         .filter(|_| !read_it_all && play.run.ending != Ending::WaitingForInput)
 }
 
-/// How the next board differs from the one that shows `reached` squares.
+/// Returns the squares that change between the correct board with `reached` visited squares and the
+/// next different board. Returns `None` if there is no comparable later board.
 fn next_changes(play: &PlayedGame, reached: usize) -> Option<Vec<Point>> {
     let (place, right) = play.showing(reached).next()?;
     let mut later = play
@@ -80,7 +85,8 @@ fn next_changes(play: &PlayedGame, reached: usize) -> Option<Vec<Point>> {
     later.find_map(|(_, cells)| position::changes(right, cells))
 }
 
-/// Where a move lands if the board is taken for one long row, as it is in the skeleton.
+/// Returns the square that a move lands on if the board is stored as one flat array with no edge
+/// check, as it is in the handout's starter code.
 fn landing(turn: &Turn) -> Point {
     let (target, width) = (turn.from + turn.step, SIZE.cols as i32);
     let index = (target.y * width + target.x).rem_euclid(SIZE.area() as i32);
@@ -92,14 +98,16 @@ fn move_name(play: &PlayedGame, turn: &Turn) -> String {
     format!("the move `{typed}` from {}", square_name(turn.from))
 }
 
-/// For a program that is known to have stopped reading before the moves ran out.
+/// Returns a finding if the program stopped before it had read every move. Returns `None` if it
+/// read them all, or if the system does not report reads.
 pub fn stopped_early(play: &PlayedGame) -> Option<Finding> {
     play.stopped_after()
         .filter(|&read| read < play.turns.len())
         .map(|read| stopped(play, read))
 }
 
-/// macOS and Windows do not report reads, so infer the stopping move from the last board.
+/// Like [`stopped_early`], but for macOS and Windows, which do not report when a program reads
+/// input. It infers the move at which the program stopped from the last correct board.
 fn stopped_by_last_board(play: &PlayedGame, scenario: Scenario, reached: usize) -> Option<Finding> {
     if play.run.asked_at.is_some() {
         return None;
@@ -126,7 +134,7 @@ fn moves_left(play: &PlayedGame, turn: &Turn) -> Vec<Move> {
     moves
 }
 
-/// For a program that crashed or ended the game after reading this many moves.
+/// Returns the finding for a program that crashed or ended the game after it had read `read` moves.
 fn stopped(play: &PlayedGame, read: usize) -> Finding {
     let (last, next) = (
         read.checked_sub(1).map(|index| &play.turns[index]),
@@ -169,6 +177,8 @@ fn stopped(play: &PlayedGame, read: usize) -> Finding {
     .proven_if(true)
 }
 
+/// Returns the finding for an illegal move that was not rejected. `seen_landing` is whether the
+/// next board changed on the square that the move leads to.
 fn not_refused(play: &PlayedGame, turn: &Turn, seen_landing: bool) -> Finding {
     let target = turn.from + turn.step;
     let (bug, why) = match turn.refusal {
@@ -222,6 +232,8 @@ fn not_refused(play: &PlayedGame, turn: &Turn, seen_landing: bool) -> Finding {
     .proven_if(seen_landing)
 }
 
+/// Returns the finding for a legal move that was not made or was shown wrongly. `changed` lists the
+/// squares that changed on the next board.
 fn not_made(play: &PlayedGame, turn: &Turn, changed: &[Point]) -> Finding {
     let target = turn.from + turn.step;
     let mut later = play
@@ -252,7 +264,8 @@ fn not_made(play: &PlayedGame, turn: &Turn, changed: &[Point]) -> Finding {
         .proven_if(bug == Bug::RefusesLegalMove)
 }
 
-/// The first position, short of the last, that was never shown.
+/// Returns a finding if some position before the last was never printed, or if the starting square
+/// looks unvisited. Returns `None` otherwise.
 pub fn missing_board(play: &PlayedGame) -> Option<Finding> {
     let start = play.path[0];
     if let Some(visited) = (1..play.path.len()).find(|&visited| play.place_of(visited).is_none()) {
@@ -285,10 +298,12 @@ pub fn missing_board(play: &PlayedGame) -> Option<Finding> {
     })
 }
 
-/// The first number on the last right board that does not follow from the one before.
+/// Returns a finding for the first wrong visit number on the last board that shows the correct
+/// squares, or `None` if its numbers are correct.
 pub fn wrong_number(play: &PlayedGame) -> Option<Finding> {
     let visited = play.furthest_shown()?;
-    // A second grid may show the same squares in another way. It is the numbered one that counts.
+    // A program may print two grids for one position, with numbers in only one of them. So check
+    // every grid that shows this position.
     let path = &play.path[..visited];
     let WrongVisitNumber { index, number } = play
         .showing(visited)

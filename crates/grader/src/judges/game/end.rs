@@ -1,7 +1,8 @@
-//! Decides whether a program ended the game when the knight was stuck.
+//! Checks that a program ends the game when the knight is stuck. The program fails if it asks for
+//! another move, but it may ask any other question, such as "play again?".
 //!
-//! It has failed to only if it asks for another move. It may ask anything else, such as "play
-//! again?". What it says at the end is compared with what it says in play, so no words are known.
+//! The grader does not look for particular words. It types some spare entries after the last move,
+//! and compares what the program prints then with what it printed during the game.
 
 use super::habits::{GameHabits, SPARE_SQUARE};
 use super::play::{LONGEST_GAME, PlayedGame, square_name, words};
@@ -12,13 +13,15 @@ use crate::judges::ending::failure;
 use crate::results::{Bug, Finding, Verdict};
 use crate::transcript::{Shown, follow};
 
-/// How many lines are typed after the last move. A game that goes on answers each of them, which
-/// shows even where the system cannot tell what was read.
+/// The number of extra entries that are typed after the last move. A game that wrongly continues
+/// responds to each one, which can be seen even on a system that does not report when a program
+/// reads input.
 pub const SPARE_ENTRIES: usize = 4;
 
+/// What the program asks for after the last move of the game.
 #[derive(Clone, Copy, PartialEq)]
 enum AfterLastMove {
-    /// The program ended, or broke down, without asking for anything.
+    /// The program ended or crashed without asking for anything.
     Nothing,
     OtherQuestion,
     Move,
@@ -53,7 +56,8 @@ pub fn judge(play: &PlayedGame, habits: &GameHabits) -> Finding {
         .proven_if(next == AfterLastMove::Move)
 }
 
-/// Compares what it printed before its next read with what it printed before the reads of moves.
+/// Works out what the program asked for after the last move, by comparing its next prompt with its
+/// earlier prompts for moves. `asked_at` has the length of the output at each read of input.
 fn by_prompt(play: &PlayedGame, asked_at: &[usize], habits: &GameHabits) -> AfterLastMove {
     let lines = play.turns.len() + 1;
     if asked_at.len() <= lines {
@@ -72,7 +76,9 @@ fn by_prompt(play: &PlayedGame, asked_at: &[usize], habits: &GameHabits) -> Afte
         .any(|shown| words(shown).next_back() == prompt);
     let has_new_text = words(&now).any(|said| !words(&earlier.concat()).any(|other| other == said));
     let spares_read = asked_at.len() - lines;
-    // A status line is no prompt: a program may announce the end above it, and then pause.
+    // A repeated last line may be a status line and not a prompt: a program may print "game over"
+    // above it, and then wait for Enter. So it counts as a prompt for a move only if the program
+    // keeps reading, or printed no new text.
     if is_move_prompt && prompt.is_some() && (spares_read > 1 || !has_new_text) {
         return AfterLastMove::Move;
     }
@@ -90,7 +96,8 @@ fn by_prompt(play: &PlayedGame, asked_at: &[usize], habits: &GameHabits) -> Afte
     }
 }
 
-/// Looks for something that is printed once for each spare line, before any new game.
+/// Works out what the program asked for after the last move, from its output alone. It looks for a
+/// board or a message that is repeated for each spare entry, before any new game starts.
 fn by_repeats(play: &PlayedGame, shown: &[Shown], habits: &GameHabits) -> AfterLastMove {
     let squares = play.path.len();
     let shows =
@@ -99,7 +106,7 @@ fn by_repeats(play: &PlayedGame, shown: &[Shown], habits: &GameHabits) -> AfterL
     let place = before_the_end.or_else(|| shown.iter().position(|one| shows(one, squares)));
     let after = shown.get(place.unwrap_or(0)..).unwrap_or_default();
     let end = after.iter().position(is_new_game);
-    // A program that spins prints the same few things for ever.
+    // A program in an infinite loop repeats the same output, so only the beginning is examined.
     let game = &after[..end.unwrap_or(after.len()).min(50 * SPARE_ENTRIES)];
     let mut repeated = words(game)
         .filter(|said| words(game).filter(|other| other == said).count() >= SPARE_ENTRIES);

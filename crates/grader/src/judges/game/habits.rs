@@ -1,4 +1,6 @@
-//! How one program's game is played: what is typed for the start, and what for each move.
+//! Stores a game program's habits, which means its input format: any extra question that comes
+//! first (a detour), how the starting square is typed, and how a move is typed. `probing` learns
+//! the habits. The judge uses them to turn each scripted game into input for the program.
 
 use std::collections::HashSet;
 
@@ -13,7 +15,8 @@ use crate::judges::runner::Input;
 use crate::results::{Bug, Finding};
 use crate::sandbox::Run;
 
-/// Typed after the last move. It is no knight's move, and a new game would take it for its start.
+/// The entry that is typed after the last move, to see whether the game has ended. As an offset it
+/// is not a knight's move, and as the start of a new game it is a valid square.
 pub const SPARE_SQUARE: Point = Point::new(3, 3);
 
 #[derive(Clone, Debug)]
@@ -21,9 +24,11 @@ pub struct GameHabits {
     pub(super) detour: Option<Detour>,
     pub(super) start: GameNotation,
     pub(super) moves: MoveEntry,
-    /// Whether the program's boards followed a probe that was typed in this way.
+    /// Whether the program printed the correct boards in an unscored trial run that used this input
+    /// format.
     pub(super) is_followed: bool,
-    /// What the program says in the course of a game, refusals included.
+    /// The messages that the program prints during a game, including its message for an illegal
+    /// move.
     pub(super) mid_game_messages: HashSet<String>,
 }
 
@@ -46,7 +51,7 @@ impl GameHabits {
         }
     }
 
-    /// What is typed for each move of the script.
+    /// Returns the text to type for each move of the script.
     pub(super) fn typed_moves(&self, script: &Script) -> Vec<String> {
         let path = script.path();
         let typed = script.turns().into_iter().map(|turn| match &self.moves {
@@ -57,7 +62,8 @@ impl GameHabits {
         typed.collect()
     }
 
-    /// The start and the `moves`, and then [`SPARE_SQUARE`] as many times as `spares` says.
+    /// Returns the whole input for a game: the answer to any extra first question, the starting
+    /// square, the `moves`, and then `spares` copies of [`SPARE_SQUARE`].
     pub(super) fn input(&self, start: Point, moves: &[String], spares: usize) -> Input {
         let spare = match &self.moves {
             MoveEntry::Offset(notation) | MoveEntry::Square(notation) => {
@@ -73,7 +79,9 @@ impl GameHabits {
         Input::typed(detour.chain(lines).collect())
     }
 
-    /// The run with one read for the start and one for each move, however many lines those took.
+    /// Returns `run` with its list of reads reduced to one for the starting square and one for each
+    /// move. The reads for an extra first question, and for the second line of a two-line entry,
+    /// are removed.
     pub(super) fn by_turns(&self, mut run: Run) -> Run {
         let skipped = self.detour.map_or(0, |detour| detour.lines().count());
         let lines_of_a_move = match &self.moves {
@@ -91,9 +99,10 @@ impl GameHabits {
         run
     }
 
-    /// Whether a fault that was seen must be the program's, and cannot come from how it was played.
+    /// Whether this failure is certainly a bug in the program. Returns `false` if the way that the
+    /// grader typed the game could have caused it.
     pub(super) fn can_prove(&self, scenario: Scenario, finding: &Finding) -> bool {
-        // A square or a key that is off the board may be the program's own command to quit.
+        // An illegal square or menu key may happen to be the program's own command to quit.
         let may_be_a_command = finding.bug == Some(Bug::EndsEarly) && scenario.has_refusals();
         self.is_followed
             && match &self.moves {
@@ -103,7 +112,9 @@ impl GameHabits {
             }
     }
 
-    /// How the game differs from the handout's, as phrases to follow "it".
+    /// Lists how the input format differs from the handout's, as phrases that follow "Your game".
+    /// The search for an automatic fix breaks ties by the length of that sentence, so rewording a
+    /// phrase can change which fix it chooses.
     pub(super) fn differences(&self, handouts: &GameNotation) -> Vec<String> {
         let detour = self
             .detour

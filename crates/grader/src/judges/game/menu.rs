@@ -1,10 +1,11 @@
-//! A game that offers its moves as a list, and reads the number or the letter of one of them.
+//! Supports a game that lists the moves as a menu, and reads the number or letter of the chosen
+//! move. `probing` learns the menu, and this module works out which key to type for each move.
 
 use tourboard::{Move, Point};
 
 use super::script::{SIZE, Turn};
 
-/// Which of the eight moves a menu lists. One that leaves moves out numbers the rest afresh.
+/// Which of the eight moves a menu lists. A menu that leaves out some moves renumbers the rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ListedMoves {
     All,
@@ -18,14 +19,15 @@ pub struct Menu {
     /// learnt in the middle of an empty board, where every menu lists all eight moves.
     pub entries: Vec<(char, Move)>,
     pub listed: ListedMoves,
-    /// A key that is on no list, and that does not end the game.
+    /// A key that is not on the menu, and that does not quit the game.
     pub unused_key: char,
-    /// Whether a whole game of legal moves was played with this menu.
+    /// Whether the program followed a whole game of legal moves that was typed with this menu.
     pub is_confirmed: bool,
 }
 
 impl Menu {
-    /// The key for a move. A move that is not on the list is typed as the key after the list's end.
+    /// Returns the key to type for a move. For a move that the menu does not list, it returns the
+    /// key after the last listed key, which the program should reject.
     pub fn key(&self, turn: &Turn, path: &[Point]) -> char {
         let is_listed = |step: &Move| {
             let target = turn.from + *step;
@@ -44,8 +46,8 @@ impl Menu {
             .map_or(self.unused_key, |&(key, _)| key)
     }
 
-    /// Whether a key always means the same move. Otherwise a bug that changes the list also changes
-    /// what the keys mean, and the judge cannot be sure which move it has asked for.
+    /// Whether each key is known to always mean the same move. If not, a bug that changes the menu
+    /// also changes what the keys mean, so the judge cannot be sure which move it chose.
     pub fn is_fixed(&self) -> bool {
         self.listed == ListedMoves::All && self.is_confirmed
     }

@@ -1,4 +1,5 @@
-//! How a square, or an offset, is written for one program.
+//! Describes how one program expects a square or an offset to be typed, such as `2 3`, `(2, 3)` or
+//! `b3`. `probing` chooses the notation, and the judge uses it to write each game's input.
 
 use tourboard::{Move, Point};
 
@@ -15,13 +16,14 @@ pub struct Axes {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct GameNotation {
-    /// `{x}` or `{file}` stands for the first of the two numbers, and `{y}` for the second.
+    /// The template for a typed pair, such as `({x}, {y})`. `{x}` is the first number, `{file}` is
+    /// the first number written as a letter, and `{y}` is the second number.
     pub form: String,
     pub axes: Axes,
 }
 
 impl Axes {
-    /// The handout's way comes first.
+    /// Returns every way of numbering the squares, with the handout's way first.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..8).map(|bits| Self {
             counts_from_one: bits & 1 != 0,
@@ -30,7 +32,7 @@ impl Axes {
         })
     }
 
-    /// The two numbers that name the square, in the order in which they are typed.
+    /// Returns the two numbers that name the square, in the order in which they are typed.
     pub fn numbers(self, square: Point) -> [i32; 2] {
         let base = i32::from(self.counts_from_one);
         let row = match self.rows_from_the_bottom {
@@ -53,8 +55,8 @@ impl GameNotation {
         self.form.lines().count()
     }
 
-    /// A name such as `b3` is kept to two characters even off the board, because a right program may
-    /// read one character at a time.
+    /// Returns the text to type for a square. A name such as `b3` is always two characters long,
+    /// even off the board, because a correct program may read one character at a time.
     pub fn square(&self, square: Point) -> String {
         let mut numbers = self.axes.numbers(square);
         if self.has_letters() {
@@ -68,7 +70,7 @@ impl GameNotation {
         fill_square(&self.form, [to[0] - from[0], to[1] - from[1]])
     }
 
-    /// How it differs from the handout's notation, as phrases to follow "it".
+    /// Lists how this notation differs from the handout's, as phrases that follow "Your game".
     pub fn differences(&self, handouts: &Self) -> Vec<String> {
         if self.has_letters() {
             return vec!["names squares like `b3`".into()];

@@ -1,4 +1,6 @@
-//! One game as a program played it.
+//! Combines a scripted game with the output that a program printed for it. The output is parsed
+//! into grids and lines of text. The other modules of the `game` judge use the result to ask which
+//! positions the program showed, and where it stopped.
 
 use tourboard::Point;
 
@@ -8,11 +10,12 @@ use crate::results::Drawing;
 use crate::sandbox::{Limits, Run};
 use crate::transcript::{self, Cell, Shown};
 
-/// Far more than the boards of a whole tour take. What comes after is a program spinning.
+/// The number of bytes of output that are parsed. The boards of a whole tour need far fewer, so any
+/// further output comes from an infinite loop.
 pub const LONGEST_GAME: usize = 1 << 19;
 const GRIDS_SEARCHED_FOR_BLANK: usize = 8;
 
-/// A script, and what the program did with it.
+/// A scripted game, with the program's run and its parsed output.
 pub struct PlayedGame<'a> {
     pub turns: Vec<Turn>,
     /// What was typed for each turn.
@@ -20,9 +23,10 @@ pub struct PlayedGame<'a> {
     pub path: Vec<Point>,
     pub run: &'a Run,
     pub limits: &'a Limits,
-    /// Up to the first read beyond the script, where the system can tell.
+    /// The grids and text that the program printed. If the system reports reads of input, the list
+    /// stops where the program asked for more input than the script has.
     pub shown: Vec<Shown>,
-    /// What its first board has on unvisited squares.
+    /// The symbol that the program prints on unvisited squares, if its first boards show that.
     blank: Option<Cell>,
 }
 
@@ -46,12 +50,13 @@ impl<'a> PlayedGame<'a> {
         }
     }
 
-    /// Each grid, with its place among what was shown.
+    /// Returns each printed grid, with its index in `shown`.
     pub fn grids(&self) -> impl Iterator<Item = (usize, &[Cell])> {
         grids(&self.shown)
     }
 
-    /// The grids that show the position with this many squares visited.
+    /// Returns the grids that correctly show the position in which `visited` squares are visited,
+    /// each with its index in `shown`.
     pub fn showing(&self, visited: usize) -> impl Iterator<Item = (usize, &[Cell])> {
         self.grids()
             .filter(move |(_, cells)| self.shows(cells, visited))
@@ -61,7 +66,8 @@ impl<'a> PlayedGame<'a> {
         position::shows(cells, &self.path[..visited], self.blank)
     }
 
-    /// How many squares are visited in the last position that was shown rightly.
+    /// Returns the number of visited squares in the latest position that was shown correctly, or
+    /// `None` if no position was.
     pub fn furthest_shown(&self) -> Option<usize> {
         (1..=self.path.len()).rfind(|&visited| self.place_of(visited).is_some())
     }
@@ -70,14 +76,14 @@ impl<'a> PlayedGame<'a> {
         self.showing(visited).next().map(|(place, _)| place)
     }
 
-    /// How many moves the program read before it stopped, if it is known to have stopped before the
-    /// script did.
+    /// Returns the number of moves that the program read before it stopped. Returns `None` if it
+    /// asked for more input after the last move, or if the system does not report reads.
     pub fn stopped_after(&self) -> Option<usize> {
         let asked = self.run.asked_at.as_ref()?.len();
         (asked <= self.turns.len() + 1).then_some(asked.saturating_sub(1))
     }
 
-    /// The right board with this many squares visited.
+    /// Draws the correct board with `visited` squares visited, and highlights the `marked` squares.
     pub fn drawing(&self, visited: usize, marked: &[Point]) -> Drawing {
         let mut rows = vec![vec![None; SIZE.cols]; SIZE.rows];
         for (square, number) in self.path[..visited].iter().zip(1..) {
@@ -95,8 +101,8 @@ impl<'a> PlayedGame<'a> {
     }
 }
 
-/// The first `length` bytes as a player would see them: each Enter that they type ends the prompt's
-/// line.
+/// Returns the first `length` bytes of output as a player would see them. A line break is added
+/// after each prompt, where the player would press Enter.
 fn with_enters(run: &Run, length: usize) -> Vec<u8> {
     let (mut seen, mut from) = (Vec::new(), 0);
     for &offset in run

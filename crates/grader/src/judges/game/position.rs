@@ -1,20 +1,23 @@
-//! Says whether a grid shows a position, in whatever symbols the program chose.
+//! Checks whether a printed grid shows a given position of the game. Each program chooses its own
+//! symbols for the knight, visited squares and unvisited squares. So these functions mostly compare
+//! cells with each other, and do not look for particular symbols.
 
 use tourboard::{Move, Point};
 
 use super::script::SIZE;
 use crate::transcript::Cell;
 
-/// So many squares may be marked as the knight's next moves.
+/// The largest number of squares that a program may highlight as the knight's possible next moves.
 const MOST_HINTS: usize = 8;
 
 pub fn cell(cells: &[Cell], square: Point) -> Cell {
     cells[square.y as usize * SIZE.cols + square.x as usize]
 }
 
-/// Whether the squares of `path` stand out from all the others. The start need not, since a board
-/// that counts from 0 may hide it, and the numbers are not checked: other scenarios are about
-/// those. `blank` is what an unvisited square holds, if known: a full board has none to go by.
+/// Whether the grid shows the squares of `path`, and no others, as visited. The starting square may
+/// look unvisited, because a board that counts from 0 can hide it, and the visit numbers are not
+/// checked: other checks cover both. `blank` is the symbol for an unvisited square, if known. It is
+/// needed for a nearly full board, which has too few unvisited squares to compare with.
 pub fn shows(cells: &[Cell], path: &[Point], blank: Option<Cell>) -> bool {
     let Some(&knight) = path.last() else {
         return false;
@@ -41,7 +44,8 @@ pub fn shows(cells: &[Cell], path: &[Point], blank: Option<Cell>) -> bool {
     {
         return true;
     }
-    // Where no visit is a number, the other squares may hold their access numbers.
+    // If visited squares are not shown as numbers, the unvisited squares may show numbers, such as
+    // their access numbers.
     let is_numbered = path
         .iter()
         .any(|&square| cell(cells, square).number().is_some());
@@ -51,14 +55,16 @@ pub fn shows(cells: &[Cell], path: &[Point], blank: Option<Cell>) -> bool {
     !(others.iter().any(|other| visited.contains(other)) || (is_numbered && has_stray_number))
 }
 
-/// What fills a board on which a game has barely begun.
+/// Returns the symbol for an unvisited square, which fills most of the board early in a game.
+/// Returns `None` if no symbol fills most of this grid.
 pub fn blank_of(cells: &[Cell]) -> Option<Cell> {
     let mut firsts = cells.iter().take(2 * MOST_HINTS).copied();
     firsts.find(|&cell| count(cells, cell) + 2 * MOST_HINTS > cells.len())
 }
 
-/// Whether the grid shows that the knight has made `step` from `start`, and no other move. Some games
-/// put a letter on each square that the knight could move to, and such a letter is not a visit.
+/// Whether the grid shows that the knight has made `step` from `start`, and no other move. Some
+/// games put a letter on each square that the knight could move to, and such a letter is not a
+/// visit.
 pub fn shows_first_move(cells: &[Cell], start: Point, step: Move) -> bool {
     let target = cell(cells, start + step);
     shows(cells, &[start, start + step], None)
@@ -69,19 +75,21 @@ fn count(cells: &[Cell], wanted: Cell) -> usize {
     cells.iter().filter(|&&cell| cell == wanted).count()
 }
 
-/// Whether the start can be told from the squares that were never visited.
+/// Whether the starting square has a symbol that no other square has.
 pub fn marks_start(cells: &[Cell], start: Point) -> bool {
     count(cells, cell(cells, start)) == 1
 }
 
-/// A visit whose number does not follow on.
+/// A visited square that shows the wrong number.
 pub struct WrongVisitNumber {
-    /// Its place in the path.
+    /// The index of the square in the path.
     pub index: usize,
     pub number: i32,
 }
 
-/// A board that only ticks squares off has none.
+/// Returns the first square of `path` that shows the wrong visit number, counting from 0 or 1 as
+/// the grid does. Returns `None` if all are correct, or if the grid uses one symbol for all visited
+/// squares.
 pub fn first_wrong_number(cells: &[Cell], path: &[Point]) -> Option<WrongVisitNumber> {
     let numbers: Vec<Option<i32>> = path
         .iter()
@@ -100,9 +108,11 @@ pub fn first_wrong_number(cells: &[Cell], path: &[Point]) -> Option<WrongVisitNu
     })
 }
 
-/// The squares in which two grids differ, if they are so few that both are drawn the same way.
+/// Returns the squares in which two grids differ. Returns `None` if the grids are equal, or differ
+/// in so many squares that they must be different kinds of grid.
 pub fn changes(before: &[Cell], after: &[Cell]) -> Option<Vec<Point>> {
-    /// The knight's two squares, and the moves that may be marked around each.
+    /// The most squares that one move can change: the knight's old and new squares, and up to eight
+    /// highlighted moves around each.
     const MOST: usize = 18;
     let changed: Vec<Point> = SIZE
         .squares()

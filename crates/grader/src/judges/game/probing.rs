@@ -1,8 +1,10 @@
-//! Learns a game's habits from short games that are not scored.
+//! Learns a game program's habits (its input format) from probes, which are short unscored games.
+//! The program *follows* a probe if it prints the correct boards for it.
 //!
-//! The handout's way is tried first. If the boards do not follow it, the shared dialogue search finds
-//! how the start is typed, and the square that is then marked shows how the program numbers its
-//! board. After that, each way of entering a move is tried until the boards follow one.
+//! The handout's format is tried first. If the program does not follow it, `probe::search` finds
+//! how the starting square is typed, and the square that the program then marks shows how it
+//! numbers its board. After that, each way of entering a move is tried until the program follows
+//! one.
 
 use std::time::Duration;
 
@@ -21,9 +23,11 @@ use crate::judges::probe::{
 use crate::judges::runner::Runner;
 use crate::sandbox::{Ending, Limits, Run, SandboxError};
 
-/// The probe is unlike its own mirror images, and all eight moves can be made from its start.
+/// The starting square of the probes. It is on no line of symmetry, so a mirrored board is
+/// detected, and all eight moves from it are legal.
 const START: Point = Point::new(2, 3);
-/// The fourth move is illegal, to hear what the game says when it refuses one.
+/// The moves of a probe. The fourth is illegal, to find out what the program prints when it rejects
+/// a move.
 const PROBE_MOVES: [Move; 5] = [
     Move::new(2, 1),
     Move::new(1, -2),
@@ -31,14 +35,15 @@ const PROBE_MOVES: [Move; 5] = [
     Move::new(3, 3),
     Move::new(-2, 1),
 ];
-/// How many of a probe's squares a game must show.
+/// The number of visited squares that a program must show correctly to count as following a probe.
 const SQUARES_TO_FOLLOW: usize = 3;
 const MENU_KEYS: [&str; 3] = ["0123456789", "abcdefghi", "ABCDEFGHI"];
-/// The limits for every probe after the first.
+/// The processor time limit for every probe after the first. The next constant is their output
+/// limit.
 const BRIEF_CPU: Duration = Duration::from_millis(500);
 const BRIEF_OUTPUT_BYTES: u64 = 128 << 10;
 
-/// Returns the handout's habits if no others are followed either.
+/// Returns the input format that the program follows, or the handout's format if it follows none.
 pub fn learn(
     program: &mut dyn Runner,
     handouts: &GameNotation,
@@ -89,7 +94,9 @@ struct GameProber<'a> {
     handouts: &'a GameNotation,
     limits: Limits,
     timeouts: usize,
-    /// A program often accepts several forms of the start. Its moves are tried after only the first.
+    /// The detours (extra first questions) with which moves have already been tried. A program
+    /// often accepts the starting square in several formats, but moves are tried with only the
+    /// first.
     followed_up: Vec<Option<Detour>>,
 }
 
@@ -122,7 +129,8 @@ impl DialogueTest for GameProber<'_> {
     }
 }
 
-/// Ways of entering a move that have another form than the start, or another order.
+/// Returns the uncommon ways of entering a move, whose format or order of numbers differs from the
+/// starting square's.
 fn rare_entries(axes: Axes) -> Vec<MoveEntry> {
     let (numeric, lettered) = SQUARE_FORMS.split_at(FORMS_WITHOUT_LETTERS);
     let turned = Axes::all().filter(|axes| !axes.counts_from_one);
@@ -142,7 +150,8 @@ fn rare_entries(axes: Axes) -> Vec<MoveEntry> {
 }
 
 impl GameProber<'_> {
-    /// Types the script's start and then `typed`, and lets `look` read what the program showed.
+    /// Runs the program with the script's starting square followed by the `typed` moves. Returns
+    /// the result of calling `look` on the game.
     fn play<T>(
         &mut self,
         habits: &GameHabits,
@@ -187,7 +196,8 @@ impl GameProber<'_> {
         Ok(None)
     }
 
-    /// The ways of numbering squares under which the program has marked the start that was typed.
+    /// Types only a starting square, and returns each way of numbering the squares that explains
+    /// which square the program marked.
     fn axes_shown(&mut self, dialogue: &GameHabits) -> Result<Vec<Axes>, SandboxError> {
         let typed = dialogue.start.axes.numbers(START);
         self.play(dialogue, &from_the_start(&[]), Vec::new(), |play| {
@@ -209,13 +219,15 @@ impl GameProber<'_> {
         entries
     }
 
-    /// The move that the program makes from the start when it is given these keys, one to a line.
+    /// Types these menu keys, one on each line, and returns the move that the program makes from
+    /// the starting square. Returns `None` unless the output shows exactly one move.
     fn move_for(
         &mut self,
         habits: &GameHabits,
         keys: &[char],
     ) -> Result<Option<Move>, SandboxError> {
-        // The script only says how many lines are typed. Where the knight goes is to be found out.
+        // The script's moves are placeholders that only give the number of lines typed. The real
+        // move is not known yet.
         let script = from_the_start(&vec![Move::default(); keys.len()]);
         let typed = keys.iter().map(char::to_string).collect();
         self.play(habits, &script, typed, |play| {
@@ -227,7 +239,8 @@ impl GameProber<'_> {
         })
     }
 
-    /// Tries each key from the start, where every menu lists all eight moves.
+    /// Learns the program's menu of moves by trying each key at the starting square, where every
+    /// menu lists all eight moves. Returns `None` if the keys do not make all eight moves.
     fn menu(&mut self, habits: &GameHabits) -> Result<Option<Menu>, SandboxError> {
         let mut menu = Menu {
             entries: Vec::new(),
@@ -255,7 +268,8 @@ impl GameProber<'_> {
             {
                 return Ok(None);
             }
-            // The key just after the list is the best test, unless it is a command such as "quit".
+            // Choose a key to use for illegal moves. The key just after the menu is the best test,
+            // unless it is a command such as "quit".
             let (first_key, first_move) = menu.entries[0];
             unused.sort_by_key(|&key| key < first_key);
             menu.unused_key = unused[0];
@@ -270,7 +284,8 @@ impl GameProber<'_> {
         Ok(None)
     }
 
-    /// Plays along all four edges, where menus differ in which moves they leave out.
+    /// Returns `menu` with the `listed` value that fits the program best. It plays a game that
+    /// reaches all four edges, because menus differ there in which moves they leave out.
     fn with_best_listing(&mut self, habits: &GameHabits, menu: Menu) -> Result<Menu, SandboxError> {
         let script = &Scenario::LegalMoves.games(1)[0];
         let mut best = (None, menu.clone());

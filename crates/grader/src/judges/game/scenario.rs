@@ -1,7 +1,8 @@
-//! Makes up games that each test one rule.
+//! Generates the scripted games for the `game` judge. Each scenario tests one rule, such as
+//! rejecting a move to a visited square, and its games are generated at random from a fixed seed.
 //!
-//! So that one bug costs only the scenario that is about it, the rest of each game keeps out of
-//! trouble: away from the edges where it can, and out of positions with only one move.
+//! One bug should fail only the scenario that tests for it. So the rest of each game avoids the
+//! edges where it can, and avoids positions with only one legal move.
 
 use std::fmt;
 
@@ -11,14 +12,15 @@ use tourboard::{MOVES, Move, Point, TourBoard};
 use super::script::{SIZE, Script, board_with_knight_on};
 use crate::judges::dice::Dice;
 
-/// The last row and the last column.
+/// The index of the last row, and of the last column.
 const LAST: i32 = 7;
 
-/// What a game tests.
+/// The rule that a scripted game tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scenario {
-    /// All eight moves and all four edges, with the board shown and numbered after each.
+    /// The game makes all eight moves and reaches all four edges. The program must print a
+    /// correctly numbered board for each move.
     LegalMoves,
     NotAKnightsMove,
     TopEdge,
@@ -26,10 +28,10 @@ pub enum Scenario {
     LeftEdge,
     RightEdge,
     Visited,
-    /// A refused move must not use up a number.
+    /// A rejected move must not use up a visit number.
     Numbering,
     DeadEnd,
-    /// The game must end when no square is left.
+    /// The game must end when every square has been visited.
     LastSquare,
     OneMoveLeft,
     Tour,
@@ -52,7 +54,7 @@ impl Scenario {
         !self.must_end() && !matches!(self, Self::LegalMoves | Self::OneMoveLeft | Self::Tour)
     }
 
-    /// What is said of a program that passes.
+    /// Returns the message for a test case that passes.
     pub fn pass_message(self) -> &'static str {
         match self {
             Self::LegalMoves => "your game makes and shows every legal move",
@@ -68,11 +70,13 @@ impl Scenario {
         }
     }
 
-    /// The same for the same variant, counted from 1, in every release.
+    /// Generates the games of one test case. `variant` counts from 1, and the same variant must
+    /// give the same games in every release.
     pub fn games(self, variant: usize) -> Vec<Script> {
         let mut dice = Dice::new(&format!("{self} {variant}"));
         let kinds = match self {
-            // A program that lacks one kind of refusal can still show its numbering with another.
+            // Use three kinds of illegal move, so that a program that fails to reject one kind can
+            // still pass the numbering test with another.
             Self::Numbering => vec![Self::NotAKnightsMove, Self::BottomEdge, Self::Visited],
             _ => vec![self],
         };
@@ -90,7 +94,7 @@ impl Scenario {
         }
     }
 
-    /// Plays at random, and gives up if the game does not turn out as the scenario needs.
+    /// Plays one random game. Returns `None` if the game does not meet the scenario's needs.
     fn attempt(self, variant: usize, dice: &mut Dice) -> Option<ScriptBuilder> {
         match self {
             Self::LegalMoves => legal_moves(variant, dice),
@@ -146,7 +150,8 @@ impl ScriptBuilder {
         self.script.moves.push(step);
     }
 
-    /// Makes a legal move to a square that is `wanted` and leaves a choice of moves.
+    /// Makes a random legal move to a `wanted` square from which there are at least two moves.
+    /// Returns `None` if there is no such move.
     fn go(&mut self, wanted: impl Fn(Point) -> bool, dice: &mut Dice) -> Option<()> {
         let steps = self
             .legal()
@@ -154,7 +159,8 @@ impl ScriptBuilder {
         pick(steps, dice).map(|step| self.play(step))
     }
 
-    /// The last position need not be shown, so two more moves bring all that went before into view.
+    /// Adds two legal moves at the end. A program need not print the last position, so these moves
+    /// make sure that it prints the result of every earlier move.
     fn finish(mut self, dice: &mut Dice) -> Option<Self> {
         self.go(is_inner, dice)?;
         self.go(is_inner, dice)?;
@@ -187,8 +193,8 @@ fn legal_moves(variant: usize, dice: &mut Dice) -> Option<ScriptBuilder> {
     game.finish(dice)
 }
 
-/// Moves that the usual wrong tests let through, such as "the offsets add up to 3". Two come in a
-/// row.
+/// Generates a game with offsets that are not knight's moves, but that common wrong checks accept,
+/// such as "the offsets add up to 3". Some rounds have two illegal moves in a row.
 fn other_moves(dice: &mut Dice) -> Option<ScriptBuilder> {
     const ROUNDS: [&[(i32, i32)]; 6] = [
         &[(1, 1)],
@@ -212,7 +218,8 @@ fn other_moves(dice: &mut Dice) -> Option<ScriptBuilder> {
     game.finish(dice)
 }
 
-/// Tries each move over one edge, from the line next to it and then from the edge itself.
+/// Generates a game that tries every move over one edge, first from the row or column next to the
+/// edge and then from the edge itself. `distance` gives a square's distance from that edge.
 fn over_the_edge(distance: fn(Point) -> i32, dice: &mut Dice) -> Option<ScriptBuilder> {
     let mut game =
         ScriptBuilder::anywhere(|square| is_inner(square) && distance(square) == 3, dice)?;
@@ -221,12 +228,13 @@ fn over_the_edge(distance: fn(Point) -> i32, dice: &mut Dice) -> Option<ScriptBu
         let knight = game.knight;
         let (over, others): (Vec<Move>, _) =
             MOVES.iter().partition(|&&step| distance(knight + step) < 0);
-        // Near a corner another edge would be tested too.
+        // Reject a position near a corner, where a second edge would be tested too.
         if !others.iter().all(|&step| SIZE.contains(knight + step)) {
             return None;
         }
         for step in over {
-            // If it wraps onto a visited square, it is refused for the wrong reason.
+            // In a flat array, a move over a side edge wraps onto another row. If that square is
+            // visited, a program with no edge check would still reject the move.
             let index = (knight + step).y * (LAST + 1) + (knight + step).x;
             let wrapped = Point::new(index % (LAST + 1), index / (LAST + 1));
             if game.board.visit_number(wrapped) > Some(0) {
@@ -239,7 +247,8 @@ fn over_the_edge(distance: fn(Point) -> i32, dice: &mut Dice) -> Option<ScriptBu
     game.finish(dice)
 }
 
-/// Tries to go straight back, then to the start, then to a square in between.
+/// Generates a game that tries to move to three visited squares: the previous square, the starting
+/// square, and a square in the middle of the path.
 fn revisits(dice: &mut Dice) -> Option<ScriptBuilder> {
     let mut game = ScriptBuilder::anywhere(is_inner, dice)?;
     for (moves, back_to) in [(2, 1), (1, 0), (2, 2)] {
@@ -253,7 +262,8 @@ fn revisits(dice: &mut Dice) -> Option<ScriptBuilder> {
     game.finish(dice)
 }
 
-/// Wanders until the next move can lead to a square that is `wanted`, and makes that move.
+/// Makes random moves until some legal move is `wanted`, and then makes that move. Returns `None`
+/// if it runs out of moves first.
 fn wander_into(
     wanted: impl Fn(&ScriptBuilder, Move) -> bool,
     dice: &mut Dice,
@@ -269,7 +279,8 @@ fn wander_into(
     }
 }
 
-/// On the side edges, a test for being stuck that wraps around still sees a move.
+/// Generates a game that ends with the knight stuck. Some variants end on the left or right edge,
+/// where a check that wraps around to the next row still finds a move.
 fn dead_end(variant: usize, dice: &mut Dice) -> Option<ScriptBuilder> {
     let places: [fn(Point) -> bool; 4] = [
         is_inner,
@@ -292,7 +303,8 @@ fn one_move_left(only: Move, dice: &mut Dice) -> Option<ScriptBuilder> {
     game.finish(dice)
 }
 
-/// By Warnsdorff's rule, and not by the solver, whose tours may change between releases.
+/// Generates a whole tour by Warnsdorff's rule. It does not use the solver, whose tours may change
+/// between releases.
 fn tour(dice: &mut Dice) -> Option<ScriptBuilder> {
     let mut game = ScriptBuilder::anywhere(|_| true, dice)?;
     while let Some(fewest) = game.legal().map(|step| game.onward(step)).min() {

@@ -1,27 +1,30 @@
-//! A game as it is typed, and what the rules make of each move.
+//! Defines a script: the starting square and the moves that the grader types in one game. It also
+//! replays a script on a model board, to find out which moves are legal.
 //!
-//! Here `x` is the column and `y` is the row counted from the top, as the game names squares.
+//! In the `game` judge, `x` is the column and `y` is the row counted from the top, as in the game's
+//! handout.
 
 use tourboard::{Move, MoveError, Point, Size, TourBoard};
 
 pub const SIZE: Size = Size { rows: 8, cols: 8 };
 
-/// A start and the moves to try, legal or not.
+/// A starting square and the moves to type, which may include illegal moves.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Script {
     pub start: Point,
     pub moves: Vec<Move>,
 }
 
-/// One move of a script, in its position.
+/// One move of a script, with the state of the game before that move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Turn {
-    /// Its place among the script's moves.
+    /// The index of this move in the script.
     pub index: usize,
-    /// How many squares had been visited.
+    /// The number of squares that were visited before this move.
     pub visited: usize,
     pub from: Point,
     pub step: Move,
+    /// Why the move is illegal, or `None` if it is legal.
     pub refusal: Option<MoveError>,
 }
 
@@ -44,7 +47,7 @@ impl Script {
         turns
     }
 
-    /// The squares that the knight visits, in order.
+    /// Returns the squares that the knight visits in a correct game, in order.
     pub fn path(&self) -> Vec<Point> {
         let legal = self
             .turns()

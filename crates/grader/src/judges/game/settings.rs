@@ -1,4 +1,5 @@
-//! The `game` judge's part of `assignment.toml`.
+//! Defines the settings of the `game` judge in `assignment.toml`. It also turns each test group's
+//! settings into test cases, with one case for each variant of each scenario.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -10,17 +11,17 @@ use crate::judges::cases::{Case, Pool};
 
 const MOST_VARIANTS: usize = 50;
 
-/// `[judge.game]`.
+/// The `game` judge, with its settings from the `[judge.game]` table.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct GameJudge {
-    /// How a start or a move is typed.
+    /// The template for typing a starting square or a move, such as `{row} {col}`.
     #[serde(deserialize_with = "one_line_template")]
     input: String,
 }
 
 impl GameJudge {
-    /// How the handout types a square.
+    /// Returns the input format that the handout specifies for a square.
     pub(super) fn notation(&self) -> GameNotation {
         GameNotation {
             form: self.input.replace("{row}", "{x}").replace("{col}", "{y}"),
@@ -52,18 +53,18 @@ fn one_line_template<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Strin
     Ok(template)
 }
 
-/// `[group.game]`.
+/// The settings of one test group, from its `[group.game]` table.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GameGroup {
     scenarios: Vec<Scenario>,
-    /// How many different games there are of each scenario.
+    /// The number of different test cases to generate for each scenario.
     variants: usize,
-    /// How many of those `grade` plays.
+    /// How many of each scenario's test cases `grader grade` uses. `None` means all of them.
     draw: Option<usize>,
 }
 
-/// The games of one case. Only [`Scenario::Numbering`] has more than one.
+/// The games to play in one test case. Only [`Scenario::Numbering`] has more than one game.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Task {
     pub scenario: Scenario,

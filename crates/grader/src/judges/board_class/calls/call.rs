@@ -1,13 +1,15 @@
-//! The calls that can be made on a student's `TourBoard`.
+//! Defines the calls that the `calls` judge can make on a student's `TourBoard`. A test case is a
+//! list of these calls.
 
-/// A size is rows and columns, and a square or a move is x and y.
+/// One call on the student's class. `New` takes rows and columns. The other variants with two
+/// numbers take the x and y of a square or a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BoardCall {
     Moves,
     New(usize, usize),
     Size,
     Number(i32, i32),
-    /// The number of every square.
+    /// Reads the visit number of every square, with one `Number` call for each.
     Squares,
     Place(i32, i32),
     Position,
@@ -19,7 +21,7 @@ pub enum BoardCall {
 }
 
 impl BoardCall {
-    /// Otherwise it is a question.
+    /// Whether the call creates or may change the board. The other calls only read it.
     pub fn is_a_change(self) -> bool {
         matches!(
             self,
@@ -27,7 +29,8 @@ impl BoardCall {
         )
     }
 
-    /// The harness's name for the call, and for its own part that makes it.
+    /// Returns the name of the request that makes this call. The part of the harness's source that
+    /// handles the request has the same name.
     pub fn name(self) -> &'static str {
         match self {
             Self::Moves => "moves",

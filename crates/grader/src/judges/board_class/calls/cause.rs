@@ -1,5 +1,6 @@
-//! Further runs of a failed sequence, which find where it first went wrong. The case fails
-//! whatever they show.
+//! Runs a failed sequence of calls again, to give the student better feedback. One extra run finds
+//! the first call that damaged the board, and another tests whether the class relies on
+//! uninitialised memory. The test case fails whatever these runs show.
 
 use super::call::BoardCall;
 use super::expected::{self, ExpectedAnswer};
@@ -11,7 +12,8 @@ use crate::judges::runner::{Input, Runner};
 use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::SandboxError;
 
-/// `found` is what the sequence itself showed.
+/// Returns the most precise finding for a failed sequence of calls. `found` is the finding from the
+/// original run.
 pub fn trace(
     judge: &CallsJudge,
     program: &mut dyn Runner,
@@ -29,7 +31,8 @@ pub fn trace(
     let closer = try_with(&checked, &[])?;
     let (calls, found) = match closer.verdict {
         Verdict::Invalid => (&checked[..], closer),
-        // It may be only the looking that crashes, or that is not written yet.
+        // Keep the original finding. The extra run may have failed only because the method that
+        // reads a square crashes, or is not written yet.
         _ => (calls, found),
     };
     if !try_with(calls, &[requests::ZEROS])?.verdict.is_right() {
@@ -43,8 +46,9 @@ pub fn trace(
     Ok(found)
 }
 
-/// The same calls, with a look at every square after each that may change one. `isLegal` is then
-/// not blamed for believing what `makeMove` wrote. A long path is watched only as it begins.
+/// Returns `calls` with a check of every square after each call that may change the board. Then, if
+/// `makeMove` stores a wrong number, it gets the blame and not a later `isLegal` that reads the
+/// number. On a long path, only the first few changes are checked.
 fn with_board_checks(calls: &[BoardCall]) -> Vec<BoardCall> {
     let (mut checked, mut changes) = (Vec::new(), 0);
     for step in expected::steps(calls) {

@@ -1,4 +1,6 @@
-//! How one answer differs from what was expected, in a student's words.
+//! Compares the class's answer to one call with the correct answer. `finding` calls this module for
+//! each step of a sequence, and the student sees the message that it writes about the first
+//! difference.
 
 use tourboard::{MAX_SIDE, Point, Size, TourBoard};
 
@@ -10,7 +12,8 @@ use crate::judges::board_class::{moves, picture};
 use crate::judges::diff::diff;
 use crate::results::{Bug, Finding, Verdict};
 
-/// `responses` holds a response with an answer for each of the step's requests.
+/// Returns a finding if the class answered this step wrongly, or `None` if it answered correctly.
+/// `responses` must have an answered response for each of the step's requests.
 pub fn difference(
     judge: &CallsJudge,
     step: &CallStep,
@@ -21,7 +24,8 @@ pub fn difference(
         .iter()
         .filter_map(|response| response.answer.as_ref());
     if answers.any(|answer| answer.contains(NEVER_SET)) {
-        // What lies off the board need not be set.
+        // Memory outside the board need not be initialised. If the class read it, the bug is a
+        // missing bounds check, and not a missing initialisation.
         let is_off_the_board =
             matches!(&step.expected, ExpectedAnswer::Answer(none, _) if none == NONE);
         finding.bug = (!is_off_the_board).then_some(Bug::NeverSet);
@@ -66,6 +70,7 @@ fn of_step(judge: &CallsJudge, step: &CallStep, responses: &[HarnessResponse]) -
     }
 }
 
+/// Returns a finding if a move or an undo returned the wrong square.
 fn of_square(step: &CallStep, response: &HarnessResponse) -> Option<Finding> {
     let (expected, square) = (step.returns?.to_string(), response.square.as_ref()?);
     let code = &response.code;
@@ -77,7 +82,7 @@ fn wrong(message: String) -> Finding {
     Finding::new(Verdict::Invalid, message)
 }
 
-/// An answer in the terms of both languages.
+/// Returns the harness's answer in words that suit both C++ and Rust students.
 fn describe_answer(answer: &str) -> &str {
     match answer {
         ACCEPTED => "accepted (true, or Ok)",
@@ -88,7 +93,7 @@ fn describe_answer(answer: &str) -> &str {
     }
 }
 
-/// The points in text such as `(2, 1) (1, 2)`.
+/// Parses the points in text such as `(2, 1) (1, 2)`.
 fn pairs(answer: &str) -> Vec<Point> {
     answer
         .split_inclusive(')')
@@ -96,6 +101,7 @@ fn pairs(answer: &str) -> Vec<Point> {
         .collect()
 }
 
+/// Returns a finding if any square's visit number differs from its number on `board`.
 fn of_squares(board: &TourBoard, responses: &[HarnessResponse]) -> Option<Finding> {
     let size = board.size();
     let expected: Vec<String> = size
@@ -115,7 +121,8 @@ fn of_squares(board: &TourBoard, responses: &[HarnessResponse]) -> Option<Findin
     );
     let picture = diff(&drawn(&expected, size), &drawn(&answered, size));
     let mut finding = wrong(message);
-    // No square holds that, so the fault is in the asking, and not in what came before.
+    // `NONE` means "off the board", and no square can store it. So the bug is in the bounds check
+    // of the method that reads a square, and not in an earlier move.
     finding.bug = (answered[first] == NONE).then_some(Bug::WrongEdges);
     Some(finding.with_detail(format!(
         "The number on each square, with (0, 0) at the bottom left:\n{picture}"

@@ -1,4 +1,6 @@
-//! What the `tourboard` crate answers to each call.
+//! Works out the correct answer to each call in a sequence. It makes the same calls on the
+//! `tourboard` crate's board, which is the model answer, and writes each result as the harness
+//! would print it.
 
 use std::fmt::Display;
 
@@ -6,33 +8,36 @@ use tourboard::{Move, Point, Size, TourBoard};
 
 use super::call::BoardCall;
 
-/// The harness's words for what each language returns in its own way.
+/// The harness prints this word and the next three in place of return values that differ between
+/// languages. For example, `accepted` means `true` in C++ and `Ok` in Rust.
 pub const ACCEPTED: &str = "accepted";
 pub const REFUSED: &str = "refused";
 pub const NONE: &str = "none";
 pub const DONE: &str = "done";
-/// Ours, for a number that the class never set.
+/// The text that the grader shows in place of a value that the class never initialised.
 pub const NEVER_SET: &str = "?";
 
+/// One call in a sequence, with its correct answer.
 pub struct CallStep {
     pub call: BoardCall,
     pub expected: ExpectedAnswer,
-    /// The square that a move or an undo returns, in a language where it returns one. It is asked
-    /// for only just before a `position`, so that getting it wrong does not cost every case.
+    /// The square that a move or an undo should return, in a language where those methods return a
+    /// square. It is `Some` only just before a `Position` call, so that a wrong return value does
+    /// not fail every test case.
     pub returns: Option<Point>,
 }
 
 #[derive(PartialEq)]
 pub enum ExpectedAnswer {
-    /// This answer, for this reason if it needs one.
+    /// Exactly this answer. The second field is an optional explanation for the student.
     Answer(String, Option<String>),
     /// The eight moves, in any order.
     Moves,
-    /// This board, square by square or printed.
+    /// This board's numbers, either read square by square or printed.
     Board(Box<TourBoard>),
-    /// For a size above the limit.
+    /// The requested size is above the limit, so the class may reject it or reduce it.
     RefusedOrCut,
-    /// For the size of a board that was cut down.
+    /// Any size within the limit. This follows a request for a board that was too large.
     WithinLimit,
 }
 
@@ -58,7 +63,8 @@ pub fn steps(calls: &[BoardCall]) -> Vec<CallStep> {
     steps
 }
 
-/// There is no `board` after a size above the limit.
+/// Makes `call` on the model board, and returns the correct answer. `board` becomes `None` after a
+/// request for a size above the limit.
 fn expected(call: BoardCall, board: &mut Option<TourBoard>) -> ExpectedAnswer {
     match (call, board) {
         (BoardCall::Moves, _) => ExpectedAnswer::Moves,
@@ -116,6 +122,7 @@ fn plain(answer: impl Display) -> ExpectedAnswer {
     ExpectedAnswer::Answer(answer.to_string(), None)
 }
 
+/// Expects `yes` if `outcome` is `Ok`. Otherwise expects `no`, with the error as the explanation.
 fn either<T>(outcome: Result<T, impl Display>, yes: &str, no: &str) -> ExpectedAnswer {
     outcome.map_or_else(
         |refusal| ExpectedAnswer::Answer(no.into(), Some(refusal.to_string())),
@@ -123,6 +130,7 @@ fn either<T>(outcome: Result<T, impl Display>, yes: &str, no: &str) -> ExpectedA
     )
 }
 
+/// Like [`either`], but also explains a legal move by naming the square that it lands on.
 fn landing(outcome: Result<Point, impl Display>, yes: &str, no: &str) -> ExpectedAnswer {
     match outcome {
         Ok(square) => ExpectedAnswer::Answer(

@@ -1,4 +1,5 @@
-//! Judges one run of the harness.
+//! Turns one run of the harness (the grader's test code) into the finding for a test case. It goes
+//! through the calls in order, and stops at the first call that answered wrongly or never answered.
 
 use std::iter::repeat_n;
 
@@ -17,11 +18,11 @@ use crate::text::{excerpt, one_line};
 
 const LONGEST_QUOTE: usize = 40;
 
-/// The part of a harness that every call needs, if the harness has one.
+/// The name of the part of the harness that every call needs. Not every harness has this part.
 const HEADER: &str = "header";
 
-/// What a runtime says when a program stops because it overran its array, and not by its own
-/// choice.
+/// Words in the error output which show that a program was stopped for going outside an array. Such
+/// a stop is a crash, and does not count as rejecting a board size.
 const OVERRUNS: [&str; 6] = [
     "out of bounds",
     "out of range for slice",
@@ -31,7 +32,8 @@ const OVERRUNS: [&str; 6] = [
     "buffer overflow",
 ];
 
-/// The finding for a task that needs a part of the harness which the class does not fit.
+/// Returns a "missing method" finding if these calls need a part of the harness that did not
+/// compile with the student's class. Returns `None` if all of the calls can be made.
 pub fn blocked(calls: &[BoardCall], unbuilt_parts: &[UnbuiltHarnessPart]) -> Option<Finding> {
     let mut needed = [HEADER]
         .into_iter()
@@ -44,7 +46,8 @@ pub fn blocked(calls: &[BoardCall], unbuilt_parts: &[UnbuiltHarnessPart]) -> Opt
     Some(missing_method(unbuilt_part))
 }
 
-/// The first answer that differs from the crate's, with the calls that led to it.
+/// Judges one run. The finding describes the first answer that differs from the `tourboard` crate's
+/// answer, with the calls that led to it, or says that every answer is correct.
 pub fn of_run(judge: &CallsJudge, calls: &[BoardCall], run: &Run, limits: &Limits) -> Finding {
     let responses = requests::responses(calls, &run.stdout);
     let mut unread = &responses[..];
@@ -80,7 +83,9 @@ pub fn of_run(judge: &CallsJudge, calls: &[BoardCall], run: &Run, limits: &Limit
     Finding::new(Verdict::Correct, "every call gives the correct result")
 }
 
-/// A note on what a class prints unasked. It may say why it refuses something.
+/// Returns a note about the first call that printed something when it should not, such as a
+/// debugging message, or `None` if no call did. A method is allowed to print why it rejects a move
+/// or a size.
 pub fn extra_output_note(calls: &[BoardCall], run: &Run) -> Option<String> {
     let steps = expected::steps(calls);
     let each = steps
@@ -107,8 +112,8 @@ pub fn extra_output_note(calls: &[BoardCall], run: &Run) -> Option<String> {
     ))
 }
 
-/// A class may refuse a size with an error, an exception, a failed assertion or by ending the
-/// program.
+/// Whether the class rejected a board size. It may do so by returning an error, throwing an
+/// exception, failing an assertion or ending the program.
 fn is_refusal(response: Option<&HarnessResponse>, run: &Run) -> bool {
     let chose_to_stop = match &run.ending {
         Ending::Exited(_) => true,
@@ -122,7 +127,8 @@ fn is_refusal(response: Option<&HarnessResponse>, run: &Run) -> bool {
     })
 }
 
-/// The finding for a run that ended before a call had answered.
+/// Returns the finding for a run that ended before every call had answered. `during` is the call
+/// that was in progress, if any.
 fn stopped(during: Option<&HarnessResponse>, run: &Run, limits: &Limits) -> Finding {
     match (failure(run, limits), during) {
         (Some(failure), Some(response)) => Finding {

@@ -1,4 +1,6 @@
-//! Keeps the calls that have changed a board, and works out which bug a wrong answer points to.
+//! Records the calls that have changed the board so far in one test case. When an answer is wrong,
+//! `finding` uses this history to show the student how to repeat the failure, and to choose the
+//! most likely bug.
 
 use tourboard::MAX_SIDE;
 
@@ -8,7 +10,8 @@ use crate::judges::board_class::call_trace;
 use crate::judges::board_class::protocol::HarnessResponse;
 use crate::results::{Bug, Finding, Verdict};
 
-/// The calls that have changed the latest board. Questions are left out, which keeps it short.
+/// The calls that have changed the most recently created board, each with its line of source code.
+/// Calls that only read the board are left out, to keep the list short.
 #[derive(Default)]
 pub struct ChangeHistory {
     calls: Vec<BoardCall>,
@@ -31,11 +34,13 @@ impl ChangeHistory {
         }
     }
 
-    /// With no `last`, it is the squares that are wrong, and so the latest change.
+    /// Adds the recorded calls to the finding, followed by `last`, the call that failed. `last` is
+    /// `None` if no single call failed, as when the numbers on the board are wrong. The most recent
+    /// change is then shown as the failing call.
     pub fn add_calls_to(&self, mut finding: Finding, last: Option<&HarnessResponse>) -> Finding {
         let mut calls = self.lines.clone();
         calls.extend(last.map(|response| format!("{};", response.code)));
-        // The list of moves is looked at, and not called.
+        // The table of moves is data and not a method, so a wrong table needs no list of calls.
         let Some(culprit) = calls
             .last()
             .filter(|_| finding.bug != Some(Bug::WrongMoves))
@@ -49,6 +54,7 @@ impl ChangeHistory {
         call_trace::add_to(finding, calls)
     }
 
+    /// Returns the bug that a wrong answer at `step` most likely shows.
     pub fn likely_bug(&self, step: &CallStep) -> Bug {
         match step.call {
             BoardCall::Moves => Bug::WrongMoves,

@@ -1,23 +1,28 @@
-//! What the grader types into the harness, and how its responses are tidied for a person.
+//! Writes the input for the harness (the grader's test code) of the `calls` judge, and cleans up
+//! the harness's responses so that they can be shown to a student.
 //!
-//! A request is a name and two numbers, and `end 0 0` follows the last.
+//! The input is a list of requests. Each request is a name and two numbers, such as `move 2 1`, and
+//! `end 0 0` follows the last.
 
 use super::call::BoardCall;
 use super::expected::{self, CallStep, ExpectedAnswer, NEVER_SET};
 use crate::judges::board_class::protocol::{self, HarnessResponse};
 use crate::text::{one_line, pattern};
 
-/// A terminal takes lines of a limited length: 1024 bytes on macOS.
+/// The number of requests on each line of input. A terminal limits the length of a line: on macOS,
+/// to 1024 bytes.
 const REQUESTS_TO_A_LINE: usize = 40;
 const LONGEST_RESPONSE: usize = 200;
 
-/// Has each board made in memory that is zeroed. It gets no response, and a harness may ignore it.
+/// A request that tells the harness to create each board in memory that is filled with zeros. It
+/// gets no response, and a harness may ignore it.
 pub const ZEROS: &str = "zeros 0 0";
 
-// What the C++ harness otherwise puts in each `int` of that memory.
+// Matches 99, the value that the C++ harness puts in each `int` of a new board's memory unless it
+// is sent `ZEROS`. An answer of 99 shows that the class never initialised the value.
 pattern!(UNSET = r"\b99\b");
 
-/// The lines that make a harness carry out a task.
+/// Returns the lines of input that tell the harness to make these calls.
 pub fn input(calls: &[BoardCall]) -> Vec<String> {
     let mut all: Vec<String> = expected::steps(calls).iter().flat_map(for_step).collect();
     all.push("end 0 0".into());
@@ -26,6 +31,8 @@ pub fn input(calls: &[BoardCall]) -> Vec<String> {
         .collect()
 }
 
+/// Returns the requests for one step. `Squares` needs a request for each square, and every other
+/// call needs one request.
 pub fn for_step(step: &CallStep) -> Vec<String> {
     let name = step.call.name();
     match (step.call, &step.expected) {
@@ -48,9 +55,10 @@ pub fn for_step(step: &CallStep) -> Vec<String> {
     }
 }
 
-/// `output` is what came of these `calls`.
+/// Parses `output`, which the harness printed for `calls`. In answers, the value that fills
+/// uninitialised memory is replaced by [`NEVER_SET`].
 pub fn responses(calls: &[BoardCall], output: &[u8]) -> Vec<HarnessResponse> {
-    // Only on a long path can 99 be a right answer.
+    // After 98 or more moves, 99 can be a real visit number, so it is not replaced.
     let moves = calls
         .iter()
         .filter(|call| matches!(call, BoardCall::Move(..)));
@@ -69,7 +77,8 @@ fn tidied(text: &str) -> String {
     one_line(&text[..text.floor_char_boundary(LONGEST_RESPONSE)])
 }
 
-/// A harness's output for a person: each call with its answer, and then whatever it printed.
+/// Rewrites the harness's output for a person to read: each call with its answer, followed by
+/// anything that the call printed.
 pub fn readable(calls: &[BoardCall], output: &[u8]) -> Vec<u8> {
     let mut text = Vec::new();
     for response in responses(calls, output) {

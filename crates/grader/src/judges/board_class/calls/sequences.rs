@@ -1,7 +1,8 @@
-//! The fixed and the random sequences of each topic.
+//! Defines the test cases of the `calls` judge. Each is a sequence of calls on one topic, such as
+//! undoing moves, and is either fixed or generated from a seed.
 //!
-//! Each calls as few methods as its topic allows, and needs at least one answer that an empty
-//! method would not give. All but the largest tour are short.
+//! A sequence calls as few methods as its topic allows, and expects at least one answer that an
+//! empty method would not give. Every sequence except the largest tour is short.
 
 use serde::Deserialize;
 use tourboard::{MAX_SIDE, MOVES, Move, Point, Size};
@@ -12,7 +13,7 @@ use super::call::BoardCall::{
 use super::walk::RandomWalk;
 use crate::judges::dice::Dice;
 
-/// Offsets that a careless test takes for a knight's move.
+/// Offsets that are not knight's moves, but that a careless legality check accepts.
 const NEAR_MISSES: [(i32, i32); 9] = [
     (0, 0),
     (1, 1),
@@ -25,7 +26,7 @@ const NEAR_MISSES: [(i32, i32); 9] = [
     (3, 1),
 ];
 
-/// The tour of 3 rows and 4 columns from (0, 0).
+/// The moves of a tour of a board with 3 rows and 4 columns, starting at (0, 0).
 const TOUR: [(i32, i32); 11] = [
     (2, 1),
     (-2, 1),
@@ -40,7 +41,7 @@ const TOUR: [(i32, i32); 11] = [
     (-2, -1),
 ];
 
-/// What a group's sequences are about.
+/// The behaviour of the class that a test group checks. It is the `topic` key in `[group.calls]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SequenceTopic {
@@ -55,7 +56,7 @@ pub enum SequenceTopic {
     Printing,
 }
 
-/// How the names of a topic's cases begin.
+/// Returns the prefix of the names of a topic's test cases, such as `undo` in `undo-twice`.
 pub fn word(topic: SequenceTopic) -> &'static str {
     match topic {
         SequenceTopic::Moves => "moves",
@@ -70,6 +71,7 @@ pub fn word(topic: SequenceTopic) -> &'static str {
     }
 }
 
+/// Returns the topic's fixed sequences, each with the rest of its test case's name.
 pub fn fixed(topic: SequenceTopic) -> Vec<(&'static str, Vec<BoardCall>)> {
     match topic {
         SequenceTopic::Moves => vec![("all-eight", vec![Moves])],
@@ -241,7 +243,8 @@ fn undoing() -> Vec<(&'static str, Vec<BoardCall>)> {
     ]
 }
 
-/// The same number always gives the same sequence. Some topics have nothing to vary.
+/// Returns the topic's random sequence with this number, or `None` if the topic has no random
+/// sequences. The same number always gives the same sequence.
 pub fn random(topic: SequenceTopic, number: usize) -> Option<Vec<BoardCall>> {
     let mut dice = Dice::new(&format!("calls {} {number}", word(topic)));
     let size = Size {
@@ -264,7 +267,8 @@ pub fn random(topic: SequenceTopic, number: usize) -> Option<Vec<BoardCall>> {
     })
 }
 
-/// A new board: its size, its squares, and the squares just off each edge.
+/// Returns calls that create a board, and then read its size, every square, and a square just
+/// outside each edge.
 fn empty(rows: usize, cols: usize) -> Vec<BoardCall> {
     vec![
         New(rows, cols),
@@ -277,7 +281,8 @@ fn empty(rows: usize, cols: usize) -> Vec<BoardCall> {
     ]
 }
 
-/// The largest board is made first, so that refusing every size earns nothing.
+/// Returns calls that ask for a board above the size limit. They create the largest legal board
+/// first, so that a class that rejects every size does not pass.
 fn too_large(rows: usize, cols: usize) -> Vec<BoardCall> {
     vec![
         New(MAX_SIDE, MAX_SIDE),
@@ -312,7 +317,8 @@ fn after_two_moves(then: &[BoardCall]) -> Vec<BoardCall> {
     after_one_move(&[&[BoardCall::Move(2, 1)], then].concat())
 }
 
-/// A refused move changes nothing, and play goes on.
+/// Returns calls that check that the illegal move `refused` changes no square, and that a legal
+/// move still works afterwards.
 fn refusing(refused: BoardCall) -> Vec<BoardCall> {
     after_one_move(&[refused, Squares, BoardCall::Move(2, 1), Squares])
 }
@@ -332,7 +338,8 @@ fn tour(is_tall: bool) -> Vec<BoardCall> {
     .concat()
 }
 
-/// It shows a list of squares that is too short, or a count that is kept in a `char`.
+/// Returns the calls for a whole tour of the largest board. They expose a list of visited squares
+/// that is too short, or a move count that is stored in a `char`.
 pub fn largest_tour() -> Vec<BoardCall> {
     let size = Size {
         rows: MAX_SIDE,
@@ -349,6 +356,7 @@ pub fn largest_tour() -> Vec<BoardCall> {
     calls
 }
 
+/// Returns `calls`, with a check of whether the tour is complete after each call.
 fn completing(calls: Vec<BoardCall>) -> Vec<BoardCall> {
     calls
         .into_iter()

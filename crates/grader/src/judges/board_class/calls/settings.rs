@@ -1,4 +1,5 @@
-//! The `calls` judge's part of `assignment.toml`.
+//! Defines the settings of the `calls` judge in `assignment.toml`. It also turns each test group's
+//! settings into that group's test cases.
 
 use serde::Deserialize;
 
@@ -8,7 +9,7 @@ use crate::judges::cases::{Case, Pool};
 
 const MOST_RANDOM: usize = 200;
 
-/// `[judge.calls]`.
+/// The `calls` judge, with its settings from the `[judge.calls]` table.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CallsJudge {
@@ -16,17 +17,17 @@ pub struct CallsJudge {
     pub either_way_up: bool,
 }
 
-/// `[group.calls]`.
+/// The settings of one test group, from its `[group.calls]` table.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CallsGroup {
     topic: SequenceTopic,
-    /// How many random sequences there are besides the fixed ones.
+    /// The number of random sequences of calls, in addition to the fixed sequences.
     #[serde(default)]
     random: usize,
-    /// How many of those `grade` draws.
+    /// How many of the random sequences `grader grade` uses. `None` means all of them.
     draw: Option<usize>,
-    /// Whether a whole tour of the largest board is one of the fixed ones.
+    /// Whether to add a whole tour of the largest board to the fixed sequences.
     #[serde(default)]
     largest_tour: bool,
 }

@@ -1,4 +1,5 @@
-//! A random path over a board, and the calls that make it.
+//! Builds the random sequences of calls for `sequences`. It moves a knight at random on a model
+//! board, and records each move as a call to make on the student's class.
 
 use tourboard::{MOVES, Move, Point, Size, TourBoard};
 
@@ -23,7 +24,7 @@ impl RandomWalk {
         }
     }
 
-    /// Makes legal moves, or as many as there are.
+    /// Makes up to `moves` random legal moves. It makes fewer if the knight gets stuck.
     pub fn go(&mut self, moves: usize) -> &mut Self {
         for _ in 0..moves {
             let legal: Vec<Move> = MOVES
@@ -35,7 +36,8 @@ impl RandomWalk {
         self
     }
 
-    /// Makes a legal move, and then tries moves whether they are legal or not.
+    /// Makes one legal move, and then tries random knight's moves, legal or not, until it has tried
+    /// `moves` in all.
     pub fn try_any(&mut self, moves: usize) -> &mut Self {
         self.go(1);
         (1..moves).for_each(|_| self.try_one_of(&MOVES));
@@ -45,12 +47,13 @@ impl RandomWalk {
     fn try_one_of(&mut self, steps: &[Move]) {
         if !steps.is_empty() {
             let step = steps[self.dice.below(steps.len())];
-            // A refusal is as much part of the sequence as a move.
+            // An illegal move is recorded too, to test that the class rejects it.
             self.board.make_move(step).ok();
             self.calls.push(BoardCall::Move(step.x, step.y));
         }
     }
 
+    /// Undoes this many moves.
     pub fn back(&mut self, moves: usize) -> &mut Self {
         for _ in 0..moves {
             self.board.undo();
@@ -59,6 +62,7 @@ impl RandomWalk {
         self
     }
 
+    /// Returns the calls recorded so far, followed by `calls`.
     pub fn then(&self, calls: &[BoardCall]) -> Vec<BoardCall> {
         [&self.calls, calls].concat()
     }

@@ -1,4 +1,7 @@
-//! What the searches showed about each method, under one convention.
+//! Stores the role that was found for each method, and whether the method does that job correctly.
+//! `methods` builds one set of assessments for each convention (a way of numbering and storing the
+//! squares) that it tries. This module also decides which wrong methods lose marks, so that one bug
+//! is not penalised twice.
 
 use std::collections::BTreeMap;
 
@@ -14,10 +17,10 @@ pub enum SearchRole {
     Start,
     Mark,
     Undo,
-    /// Tells whether a square is on the board and free.
+    /// Tests whether a square is both on the board and unvisited.
     Legal,
     OnBoard,
-    /// Tells whether a square that is on the board is free.
+    /// Tests whether a square is unvisited, and assumes that it is on the board.
     Free,
     Number,
     Full,
@@ -28,17 +31,20 @@ pub enum SearchRole {
 #[derive(Clone)]
 pub struct Assessment {
     pub role: SearchRole,
-    /// The calls that go wrong, if the method only nearly does its job. The last call shows the fault.
+    /// The trial that the method fails, or `None` if the method is correct. The trial's last call
+    /// shows the bug.
     pub failure: Option<ClassTrial>,
-    /// Whether the method answers `true` for a free square, or for a full board.
+    /// Whether the method returns `true` (and not `false`) for a free square, or for a full board.
     pub says_true: bool,
 }
 
-/// The methods that were given a role, by their places in the class. The others were not tested.
+/// The assessment of each method that was given a role, keyed by the method's index in the class. A
+/// method that is not listed counts as untested.
 #[derive(Clone, Default)]
 pub struct Assessments {
     pub methods: BTreeMap<usize, Assessment>,
-    /// The methods with no parameters whose answers fit something harmless, such as being stuck.
+    /// The indexes of methods that correctly answer a question that a search does not need, such as
+    /// whether the knight is stuck.
     pub explained: Vec<usize>,
 }
 
@@ -53,7 +59,8 @@ impl SearchRole {
         }
     }
 
-    /// Words to follow the method's name.
+    /// Describes the role in words that follow the method's name. Some of these phrases are used in
+    /// reasons for review, whose text must stay the same (see `review_reasons`).
     pub fn description(self) -> &'static str {
         match self {
             Self::Start => "marks the first square",
@@ -86,12 +93,13 @@ impl Assessments {
         );
     }
 
+    /// Returns the index and role of each method that is correct.
     pub fn right(&self) -> impl Iterator<Item = (usize, SearchRole)> + Clone {
         let right = self.methods.iter().filter(|(_, one)| one.failure.is_none());
         right.map(|(&method, one)| (method, one.role))
     }
 
-    /// Whether some method, right or wrong, has a role under this topic.
+    /// Whether any method, correct or not, has a role that belongs to this topic.
     pub fn has_topic(&self, topic: ClassTopic) -> bool {
         self.methods.values().any(|one| one.role.topic() == topic)
     }
@@ -100,8 +108,9 @@ impl Assessments {
         self.right().any(|(_, right)| right == role)
     }
 
-    /// Records a question's assessment. If the question was answered rightly until a move was taken
-    /// back, the undo has left something behind, such as a count, and the fault is the undo's.
+    /// Records the assessment of a method that queries the board. If the method fails only after a
+    /// move has been undone, the failure is recorded against the undo method instead. The undo has
+    /// probably not restored something, such as a move count.
     pub fn add_question(
         &mut self,
         method: usize,
@@ -125,11 +134,14 @@ impl Assessments {
         self.methods.insert(method, assessment);
     }
 
-    /// The wrong methods that are to be charged, with their failures. One bug is charged once:
+    /// Returns the wrong methods that lose marks, each with its role and its failing trial. These
+    /// rules make sure that one bug is penalised only once:
     ///
-    /// - A method that calls a wrong or `unwritten` method is not charged as well. If the one that it
-    ///   calls is private, the caller is charged in its place, since only the caller can be called.
-    /// - A helper that serves a right method has done its job, even if it cannot be used alone.
+    /// - A method that calls a wrong or `unwritten` method is left out. But if a public method
+    ///   calls a wrong private method, the public method is penalised and the private one is left
+    ///   out, because a search can call only the public one.
+    /// - A helper that a correct method calls is left out, even if it fails when it is called
+    ///   alone. It counts as a helper if it is private, or has the same topic as its caller.
     pub fn faults(
         &self,
         class: &ClassOutline,

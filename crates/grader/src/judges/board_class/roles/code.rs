@@ -1,11 +1,14 @@
-//! Writes calls as the student would write them in C++.
+//! Writes the harness's calls as C++ statements, such as `board.mark(1, 2);`. Feedback uses them to
+//! show a student which calls go wrong.
 
 use super::harness::{CallEnd, HarnessCall};
 use crate::judges::board_class::call_trace;
 use crate::results::Finding;
 use crate::source::class::{Called, ClassOutline, Method, Takes};
 
-/// Puts the last call before the finding's message, and lists all the calls in its detail.
+/// Puts the last call in front of the finding's message, and lists all of the calls in its detail.
+/// `finding.calls` is left empty if a student's own `main` could not make the calls, because a
+/// method is private or the grader set a square directly.
 pub fn with_calls(class: &ClassOutline, calls: &[HarnessCall], mut finding: Finding) -> Finding {
     let mut statements = Vec::new();
     let mut can_be_compiled = true;
@@ -71,7 +74,8 @@ fn code(method: &Method, call: &HarnessCall) -> String {
     code + &assigned.unwrap_or_default()
 }
 
-/// How a call ended, if it did not return.
+/// Describes how a call ended, in words that follow the call. Returns `None` if the call returned
+/// normally.
 pub fn ending(end: CallEnd) -> Option<&'static str> {
     Some(match end {
         CallEnd::Returned => return None,

@@ -1,4 +1,6 @@
-//! The ways in which a class may name its squares and store them. All of its methods must keep to one.
+//! Lists the conventions that a board class may use. A convention is one way of numbering the
+//! squares and storing them in `m_board`, such as `m_board[y][x]` with both counted from 0. The
+//! student may choose any convention, but every method must use the same one.
 
 use tourboard::{Point, Size};
 
@@ -8,9 +10,9 @@ use super::signature::PairOrder;
 pub struct ClassConvention {
     /// Whether `m_board` has the column as its first index.
     is_transposed: bool,
-    /// Whether `x` counts rows. In the handout it counts columns.
+    /// Whether `x` is the row. In the handout, `x` is the column.
     pub x_is_row: bool,
-    /// Whether the row comes first, of two numbers whose names say nothing.
+    /// Whether the row comes first in a pair of parameters whose names do not show the order.
     is_row_first: bool,
     /// Whether the top row is stored first.
     is_flipped: bool,
@@ -19,7 +21,7 @@ pub struct ClassConvention {
 }
 
 impl ClassConvention {
-    /// Lists the usual conventions first.
+    /// Returns every convention, with the common ones first.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..32).map(|bits| Self {
             is_row_first: bits & 1 == 0,
@@ -30,18 +32,19 @@ impl ClassConvention {
         })
     }
 
-    /// A rare convention is tried only if some method is seen to mark a square by it.
+    /// Whether few students use this convention. A rare convention is tried only if some method
+    /// marks the starting square correctly under it.
     pub fn is_rare(self) -> bool {
         self.is_flipped || self.counts_from_one
     }
 
-    /// The two numbers that a method takes for this square.
+    /// Returns the two arguments that stand for this square, in the order in which they are passed.
     pub fn square(self, square: Point, order: PairOrder) -> Point {
         let first = i32::from(self.counts_from_one);
         self.offset(square + Point::new(first, first), order)
     }
 
-    /// The two numbers that a method takes for this move.
+    /// Returns the two arguments that stand for this move, in the order in which they are passed.
     pub fn offset(self, offset: Point, order: PairOrder) -> Point {
         let is_row_first = match order {
             PairOrder::XY => self.x_is_row,
@@ -57,7 +60,7 @@ impl ClassConvention {
         }
     }
 
-    /// The indexes of a square in `m_board`.
+    /// Returns the first and second index of a square in `m_board`.
     pub fn place(self, square: Point, size: Size) -> [i32; 2] {
         let row = if self.is_flipped {
             size.rows as i32 - 1 - square.y
@@ -71,7 +74,7 @@ impl ClassConvention {
         }
     }
 
-    /// Whether this element of `m_board` is a square of the board.
+    /// Whether the element of `m_board` with these indexes is a square of a board of this size.
     pub fn is_on_board(self, [first, second]: [i32; 2], size: Size) -> bool {
         let (x, y) = if self.is_transposed {
             (first, second)

@@ -1,4 +1,6 @@
-//! Turns the steps of a search into calls on the student's class.
+//! Turns the steps of a recorded search into calls on the student's class. A [`Driver`] says which
+//! methods mark the start, mark later squares and undo moves. [`TestedClass`] uses a driver to
+//! build a trial: a list of calls, each with its expected effect.
 
 use tourboard::Point;
 
@@ -10,7 +12,7 @@ use super::sizing::Sizing;
 use super::trial::{ClassTrial, Expectation, TrialCall};
 use crate::source::class::{ClassOutline, Method};
 
-/// One way of calling a method.
+/// One way of calling a method: a guess at what its parameters mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MethodUsage {
     pub method: usize,
@@ -19,20 +21,23 @@ pub struct MethodUsage {
     pub number: ExtraNumber,
 }
 
-/// What is passed for a number that is no part of a square.
+/// The value to pass for a numeric parameter that is not a coordinate, such as `n` in `mark(x, y,
+/// n)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ExtraNumber {
-    /// The step's visit number, plus this much. A caller may count its moves from 0.
+    /// The step's visit number plus this offset. An offset of -1 suits a class that numbers its
+    /// moves from 0.
     Visit(i32),
     Zero,
 }
 
-/// What marks the first square.
+/// The code that marks the starting square as visited.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StartMarker {
     Method(MethodUsage),
-    /// The call that makes the board is told the start.
+    /// The call that creates the board takes the starting square and marks it.
     Constructor,
+    /// The grader writes to `m_board` directly.
     Grader,
 }
 
@@ -40,23 +45,26 @@ pub enum StartMarker {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Driver {
     pub starter: StartMarker,
-    /// The method that marks a square. If there is none, the grader writes to `m_board` itself.
+    /// The method that marks a square as visited. If it is `None`, the grader writes to `m_board`
+    /// directly.
     pub marker: Option<MethodUsage>,
-    /// The method that takes a mark back. If there is none, a search stops at its first undo.
+    /// The method that undoes a move. If it is `None`, a trial ends just before the search's first
+    /// undo.
     pub undoer: Option<MethodUsage>,
 }
 
-/// The class, and all that is known of it before any search is run.
+/// The student's class, with everything that is known or assumed about it before a search is run.
 #[derive(Clone, Copy)]
 pub struct TestedClass<'a> {
     pub class: &'a ClassOutline,
     pub sizing: &'a Sizing,
-    /// The methods that a search could call: all that the harness can, except those that make a board.
+    /// The indexes of the methods that a search could call. They are the written methods that the
+    /// harness can call, except those that create, size or destroy a board.
     pub callable: &'a [usize],
-    /// The student's table of moves, in its own order.
+    /// The student's table of moves, in the student's order. It is empty if the class has no table.
     pub table: &'a [Point],
     pub convention: ClassConvention,
-    /// Whether every index outside `m_board` is caught.
+    /// Whether the bounds checker catches every index outside `m_board`.
     pub has_checked_bounds: bool,
     pub either_way_up: bool,
 }
@@ -74,7 +82,8 @@ impl TestedClass<'_> {
         &self.class.methods[usage.method]
     }
 
-    /// Each way of calling a method with one of these forms. `numbers` are tried if it takes one.
+    /// Returns every way of calling the method whose form is in `forms`. If the method takes an
+    /// extra number, each of `numbers` gives a separate usage.
     pub fn usages(
         &self,
         method: usize,
@@ -107,13 +116,15 @@ impl TestedClass<'_> {
         usages
     }
 
-    /// Whether a method can be blamed for its answers. When the grader marks the squares, a count or
-    /// a position that the class keeps is not brought up to date.
+    /// Whether the method can be tested fairly with this driver. If the grader marks the squares
+    /// directly, the class's own move count and position are not updated, so a method that uses
+    /// such members cannot be tested.
     pub fn can_judge(&self, method: usize, driver: Driver) -> bool {
         driver.marker.is_some() || !self.class.uses_other_data(&self.class.methods[method])
     }
 
-    /// Returns `None` if the step cannot be said in this form: the start is no move, for instance.
+    /// Returns the call that passes `step` to the method, or `None` if the usage's form cannot
+    /// express the step. For example, the starting square cannot be passed as an offset.
     pub fn line(
         &self,
         usage: MethodUsage,
@@ -151,7 +162,8 @@ impl TestedClass<'_> {
         })
     }
 
-    /// The element that a mark or an undo should leave.
+    /// Returns the element of `m_board` that a mark or an undo should change, with its correct new
+    /// value.
     pub fn cell(&self, search: &RecordedSearch, step: RecordedStep) -> BoardElement {
         BoardElement {
             place: self.convention.place(step.to, search.size),
@@ -159,8 +171,9 @@ impl TestedClass<'_> {
         }
     }
 
-    /// The calls that make the board and follow `steps`. After each step, `ask` may add a question.
-    /// The trial ends early at a step that the driver cannot make.
+    /// Returns a trial that creates the board and then follows `steps`. After each step, `ask` may
+    /// return one extra call that queries the board. The trial ends early at a step that the driver
+    /// cannot make.
     pub fn trial(
         &self,
         driver: Driver,
@@ -190,7 +203,7 @@ impl TestedClass<'_> {
         ClassTrial::new(search, lines)
     }
 
-    /// A whole search with no questions.
+    /// Returns a trial that makes every move and undo of `search`, with no queries in between.
     pub fn search(&self, driver: Driver, search: &'static RecordedSearch) -> ClassTrial {
         self.trial(driver, search, &search.steps, |_| None)
     }

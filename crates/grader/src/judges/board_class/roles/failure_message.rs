@@ -1,4 +1,6 @@
-//! Turns a failed trial into the shortest calls that show its fault, and a sentence for the student.
+//! Turns a failed trial into feedback for the student. It first removes the calls that are not
+//! needed to repeat the failure. It then writes a sentence that says what the last call did, and
+//! what it should have done.
 
 use super::assessment::SearchRole;
 use super::code;
@@ -12,7 +14,9 @@ use crate::results::{Finding, Verdict};
 use crate::sandbox::SandboxError;
 use crate::text::counted;
 
-/// `culprit` is the method that is charged. The trial's last call may be to another, after an undo.
+/// Builds the feedback for the failed trial `failure`. `culprit` is the index of the method that
+/// has the bug. The trial's last call may be to a different method, for example when a wrong undo
+/// makes a later call fail.
 pub fn fault(
     harness: &mut HarnessClient,
     subject: &TestedClass,
@@ -62,8 +66,10 @@ pub fn fault(
     })
 }
 
-/// Leaves out the earlier questions and, for a square off the board, the moves too. Each shorter
-/// script is run in a process of its own, and is used only if its last call does the same as before.
+/// Returns a shorter trial that fails in the same way, or a copy of `failure` if none is found. It
+/// removes the earlier queries and, if the failing call is about a square off the board, tries
+/// removing the moves too. A shorter trial is run in a new process, and is used only if its last
+/// call has the same result as before.
 fn shortened(
     harness: &mut HarnessClient,
     failure: &ClassTrial,
@@ -93,7 +99,8 @@ fn shortened(
     Ok(failure.clone())
 }
 
-/// The words that follow the wrong call, as in "gives true, where it should give false: ...".
+/// Returns the words that follow the wrong call in the message, such as "returns true, but it
+/// should return false: ...".
 fn describe_failure(
     subject: &TestedClass,
     failure: &ClassTrial,
@@ -132,12 +139,14 @@ fn describe_failure(
     format!("{did}, {wanted}: {}", describe_position(failure, line))
 }
 
-/// As in "m_board[1][2] to 3".
+/// Describes the elements that a call changed, in words that follow "sets", such as "m_board[1][2]
+/// to 3".
 fn describe_writes(cells: &[BoardElement]) -> String {
     let [cell, others @ ..] = cells else {
         return "nothing".into();
     };
-    // The shortest failure comes within a few moves, so such a number was counted up from the dirt.
+    // The shortest failure happens within a few moves. So a value just above `UNSET_VALUE` comes
+    // from a move counter that was never initialised.
     let value = match cell.value - UNSET_VALUE {
         0..=5 => "a number that comes from an uninitialised member variable".into(),
         _ => cell.value.to_string(),

@@ -1,7 +1,9 @@
-//! Runs scripts of calls on the student's class. `build/class/trials.h` is the other side.
+//! Runs scripts on the student's class, where a script is a list of method calls. This module
+//! writes the scripts to a file for the harness (the grader's test code, in
+//! `build/class/trials.h`), and parses what the harness prints.
 //!
-//! Many scripts go into one run of the harness, which gives each a fresh process. A script's
-//! answers are remembered, so asking for it again costs nothing.
+//! One run of the harness takes many scripts, and gives each a new process. The results of each
+//! script are cached, so a repeated script is not run again.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
@@ -14,13 +16,16 @@ use crate::sandbox::{Run, SandboxError};
 use crate::source::class::{ClassOutline, Takes};
 use crate::text::SourceFile;
 
-/// What the harness puts in each `int` of a new board, so that a value that is never set shows.
+/// The value that the harness puts in each `int` of a new board's memory, so that a member that is
+/// never initialised can be detected. It is `DIRT` in `trials.h`.
 pub const UNSET_VALUE: i64 = 99;
 const ARGUMENTS: usize = 6;
-/// After this many scripts have broken the harness itself or run out of time, no more are run.
+/// The number of scripts that may crash the harness itself or time out. After that, no more scripts
+/// are run.
 const MOST_BROKEN_SCRIPTS: usize = 8;
 
-/// The number of a method or of a table of moves, or one of the harness's own calls.
+/// One call in a script. `which` is the index of a method, or of a table of moves (numbered after
+/// the methods). A negative `which` is a command to the harness itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct HarnessCall {
     which: i32,
@@ -34,16 +39,17 @@ pub enum CallEnd {
     Threw,
     Exited,
     Aborted,
-    /// A sanitizer or the system stopped it.
+    /// The call crashed: a sanitizer or the operating system stopped it.
     Faulted,
+    /// The call needed a function that is declared but never defined.
     NoBody,
     Endless,
-    /// The script had stopped before this call.
+    /// The call was never made, because its script stopped earlier or was not run.
     #[default]
     Untried,
 }
 
-/// An element of `m_board`, by its first and second index.
+/// An element of `m_board`: its first and second index, and its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BoardElement {
     pub place: [i32; 2],
@@ -56,7 +62,8 @@ pub struct CallResult {
     pub end: CallEnd,
     pub rows: i64,
     pub cols: i64,
-    /// The call's result, and then the values that the call left in its reference parameters.
+    /// The call's return value, followed by the values that the call left in its reference
+    /// parameters.
     pub numbers: Vec<i64>,
     /// The elements of `m_board` that the call changed.
     pub cells: Vec<BoardElement>,
@@ -66,15 +73,16 @@ pub struct CallResult {
 pub struct HarnessClient<'a> {
     program: &'a mut dyn Runner,
     answers: HashMap<Vec<HarnessCall>, Rc<[CallResult]>>,
-    /// The methods that have failed to finish. No later script that calls one is run.
+    /// The indexes of the methods that have timed out. No later script that calls one of them is
+    /// run.
     endless: Vec<usize>,
     broken_scripts: usize,
 }
 
 impl HarnessCall {
-    /// Answers with the types of the three members.
+    /// A command that makes the harness report the types of `m_rows`, `m_cols` and `m_board`.
     pub const SHAPE: Self = Self::own(-2, [0; 3]);
-    /// Zeroes the elements of `m_board` that were never set.
+    /// A command that makes the harness set every uninitialised element of `m_board` to 0.
     pub const WIPE: Self = Self::own(-3, [0; 3]);
 
     pub fn new(which: usize, given: &[i32]) -> Self {
@@ -101,7 +109,8 @@ impl HarnessCall {
         }
     }
 
-    /// Returns `None` for one of the harness's own calls.
+    /// Returns the index of the method (or table of moves) that is called, or `None` if this is a
+    /// command to the harness itself.
     pub fn method(self) -> Option<usize> {
         self.which.try_into().ok()
     }
@@ -112,20 +121,23 @@ impl HarnessCall {
 }
 
 impl CallEnd {
-    /// Whether the student's code chose to stop, with an exception, `exit` or an assertion.
+    /// Whether the student's code stopped on purpose, with an exception, `exit` or a failed
+    /// assertion.
     pub fn is_refusal(self) -> bool {
         matches!(self, Self::Threw | Self::Exited | Self::Aborted)
     }
 }
 
 impl CallResult {
-    /// The number that the call returned.
+    /// Returns the first number that the call reported, which is normally its return value, or
+    /// `None` if it reported no number.
     pub fn answer(&self) -> Option<i64> {
         self.numbers.first().copied()
     }
 
-    /// The board after a whole script: its size, its elements that are not 0, and how the first call
-    /// that did not return ended.
+    /// Combines the results of a whole script into one result, whose `cells` are all the elements
+    /// of `m_board` that are not 0 at the end. The other fields come from the first call that did
+    /// not return, or from the last call if all returned.
     pub fn after_all(answers: &[Self]) -> Self {
         let changes = answers.iter().flat_map(|seen| &seen.cells);
         let board = BTreeMap::from_iter(changes.map(|cell| (cell.place, *cell)));
@@ -164,7 +176,8 @@ impl CallResult {
             cols: *size.get(1)?,
             numbers,
             cells: cells.collect(),
-            // The harness prints a line break before each answer.
+            // The harness prints a line break before each answer, so output that is only white
+            // space counts as no output.
             printed: if response.printed.trim_ascii().is_empty() {
                 Vec::new()
             } else {
@@ -184,7 +197,8 @@ impl<'a> HarnessClient<'a> {
         }
     }
 
-    /// Whether the harness has the call of this number.
+    /// Whether the harness can make call number `which`. It cannot if a parameter has an unknown
+    /// type, or if the harness's code for that call did not compile.
     pub fn can_call(&self, class: &ClassOutline, which: usize) -> bool {
         let mut parameters =
             (class.methods.get(which).into_iter()).flat_map(|method| &method.parameters);
@@ -193,12 +207,13 @@ impl<'a> HarnessClient<'a> {
             && unbuilt_parts.all(|unbuilt_part| unbuilt_part.part != part_of_call(which))
     }
 
-    /// Whether so many scripts broke the harness that some were never run.
+    /// Whether so many scripts have crashed the harness or timed out that no more will be run.
     pub fn has_given_up(&self) -> bool {
         self.broken_scripts >= MOST_BROKEN_SCRIPTS
     }
 
-    /// For each script, one answer for each of its calls.
+    /// Runs the scripts that are not cached yet. Returns a list for each script, with one result
+    /// for each call. The calls of a script that was skipped end as `Untried`.
     pub fn run(
         &mut self,
         scripts: &[Vec<HarnessCall>],
@@ -218,7 +233,7 @@ impl<'a> HarnessClient<'a> {
         Ok(answers.collect())
     }
 
-    /// The board that each script leaves.
+    /// Runs the scripts, and returns the state of the board at the end of each.
     pub fn boards_after(
         &mut self,
         scripts: &[Vec<HarnessCall>],
@@ -254,8 +269,9 @@ impl<'a> HarnessClient<'a> {
         self.program.run(&input, limits)
     }
 
-    /// A limit may be used up by many scripts together. So a script that the run did not finish is
-    /// blamed only if it was the first, and is otherwise run again.
+    /// Parses the results of `scripts` from `run`, and caches them. The scripts share the run's
+    /// time and output limits, so an unfinished script counts as failed only if it was the first in
+    /// the run. Otherwise it is left uncached, to be run again.
     fn take_answers(&mut self, scripts: &[&Vec<HarnessCall>], run: &Run) {
         let mut responses = protocol::responses(&run.stdout).into_iter();
         for (place, script) in scripts.iter().enumerate() {

@@ -1,7 +1,8 @@
-//! Finds the methods that mark a square, and checks them on whole tours.
+//! Finds the methods that mark a square as visited, and checks them on whole tours. This module
+//! calls such a method a *marker*, and calls the code that marks the first square a *starter*.
 //!
-//! Every method that may change the board is tried in each way that its parameters allow. It is
-//! right if a tour made with it numbers each square in turn and changes nothing else.
+//! Every method that may change the board is tried in each way that its parameters allow. A marker
+//! is correct if it gives each square of a tour the next number, and changes no other square.
 
 use super::assessment::{Assessments, SearchRole};
 use super::driver::{Driver, ExtraNumber, MethodUsage, StartMarker, TestedClass};
@@ -15,14 +16,14 @@ use crate::sandbox::SandboxError;
 const NUMBERS: [ExtraNumber; 2] = [ExtraNumber::Visit(0), ExtraNumber::Visit(-1)];
 const MOST_STARTERS: usize = 3;
 
-/// The short search, made with one way of calling one method.
+/// The result of running the short search with one way of calling one possible marker.
 struct MarkingAttempt {
     usage: MethodUsage,
     driver: Driver,
     trial: ClassTrial,
 }
 
-/// The methods that may change the board.
+/// Returns the indexes of the methods that may change the board.
 pub fn changing_methods(subject: &TestedClass) -> Vec<usize> {
     let may_change = |&index: &usize| {
         let method = &subject.class.methods[index];
@@ -36,7 +37,8 @@ pub fn changing_methods(subject: &TestedClass) -> Vec<usize> {
         .collect()
 }
 
-/// Whether some method marks the start where this convention says that it should.
+/// Whether some method marks the starting square in the element of `m_board` that the current
+/// convention predicts.
 pub fn marks_the_start(
     harness: &mut HarnessClient,
     subject: &TestedClass,
@@ -45,8 +47,9 @@ pub fn marks_the_start(
     Ok(starts.iter().any(MarkingAttempt::starts_rightly))
 }
 
-/// Returns a driver for each right marker. The one that a student's own search would most likely use
-/// comes first: it is public, and keeps its own count.
+/// Assesses every method that may mark a square, and returns a driver for each correct one. The
+/// first driver has the method that a student's own search would most likely use: a public method
+/// that keeps its own move count.
 pub fn check(
     harness: &mut HarnessClient,
     subject: &TestedClass,
@@ -99,7 +102,8 @@ fn driver(starter: StartMarker, marker: MethodUsage) -> Driver {
     }
 }
 
-/// Each method that takes a square, used for the start and for every later square.
+/// Returns a driver for each way of calling a method with a square. The method marks every square,
+/// including the start unless the constructor has marked it.
 fn self_starting(subject: &TestedClass) -> Vec<Driver> {
     let usages = changing_methods(subject)
         .into_iter()
@@ -111,7 +115,8 @@ fn self_starting(subject: &TestedClass) -> Vec<Driver> {
     usages.map(|usage| driver(starter(usage), usage)).collect()
 }
 
-/// Each method that has not yet been right, after something else has marked the start.
+/// Returns drivers that retry each method that failed in the `earlier` attempts. In these drivers
+/// the starting square is marked by another method, the constructor or the grader.
 fn with_other_starters(
     subject: &TestedClass,
     starts: &[MethodUsage],
@@ -139,8 +144,8 @@ fn with_other_starters(
     {
         drivers.extend(starters.iter().filter_map(|&starter| match starter {
             StartMarker::Method(start) if start.method == usage.method => None,
-            // When the grader writes the start into `m_board`, the class's own position and visit count
-            // are not updated. So a method that relies on either cannot be tested after that.
+            // When the grader writes the start into `m_board`, the class's own position and visit
+            // count are not updated. So a method that relies on either cannot be tested after that.
             StartMarker::Grader
                 if usage.form == ArgumentForm::Square || usage.form.needs_a_position() =>
             {
@@ -170,7 +175,8 @@ fn attempt(
     Ok(attempts.collect())
 }
 
-/// Returns the drivers whose tours are right. One whose only fault is in refusing a move still is.
+/// Runs every search with each driver, records the results, and returns the drivers that pass. A
+/// driver is still returned if its only bug is in rejecting illegal moves.
 fn check_tours(
     harness: &mut HarnessClient,
     subject: &TestedClass,
@@ -206,8 +212,10 @@ fn check_tours(
     Ok(right)
 }
 
-/// A marker may leave every check to its caller. But if it refuses one square off the board, it must
-/// refuse them all, and likewise for visited squares. A refusal must not use up a number.
+/// Returns a failing trial if the marker rejects some illegal moves but not others, or `None` if it
+/// is consistent. A marker may leave all checks to its caller. But if it rejects one square off the
+/// board it must reject them all, and the same holds for visited squares. A rejected move must not
+/// use up a visit number.
 fn inconsistent_refusal(
     harness: &mut HarnessClient,
     subject: &TestedClass,
@@ -253,7 +261,9 @@ fn inconsistent_refusal(
     Ok(None)
 }
 
-/// A tour up to the first illegal move of this kind, that move, and then the next legal one.
+/// Returns a trial that follows `search` up to its first illegal move of this kind, tries that
+/// move, and then makes the next legal move. Returns `None` if the search has no such pair of
+/// moves, or they cannot be passed to the marker.
 fn illegal_move(
     subject: &TestedClass,
     driver: Driver,
@@ -281,7 +291,8 @@ fn illegal_move(
     Some(trial)
 }
 
-/// A method nearly marks squares if it mostly writes a number to the right square.
+/// Records as wrong markers the methods that failed the short search, but that wrote a number to
+/// the correct square in at least half of their calls.
 fn add_near_misses(
     subject: &TestedClass,
     attempts: &[MarkingAttempt],
@@ -293,7 +304,8 @@ fn add_near_misses(
             .filter(|one| one.is_near() && !assessments.has(one.usage.method)),
     );
     if !assessments.has_right(SearchRole::Mark) {
-        // One that always writes 1 may be meant for the start, if another method writes numbers too.
+        // A method that always writes 1 may be meant only for the starting square. So it is not
+        // counted as wrong if another method also writes numbers.
         let mut writers = Vec::from_iter(
             attempts
                 .iter()
@@ -339,8 +351,9 @@ impl MarkingAttempt {
         first.is_some_and(|(line, seen)| !line.is_wrong(seen))
     }
 
-    /// Each positive number that a call wrote alone, and whether it went to the call's square or to
-    /// the square with the two indexes swapped.
+    /// Returns an item for each call that changed exactly one element, to a positive number. The
+    /// item is that number, and whether the element was the correct one (possibly with its two
+    /// indexes swapped).
     fn writes(&self) -> impl Iterator<Item = (i64, bool)> {
         self.trial
             .calls_of(self.usage.method)

@@ -1,4 +1,5 @@
-//! Checks the three members that the handout names: `m_rows`, `m_cols` and `m_board`.
+//! Checks the three member variables that the handout names: `m_rows`, `m_cols` and `m_board`.
+//! Their names come from the source code, and the harness reports their types.
 
 use tourboard::{MAX_SIDE, Point};
 
@@ -9,19 +10,19 @@ use super::sizing::{SMALL, Sizing};
 use crate::sandbox::SandboxError;
 use crate::source::class::ClassOutline;
 
-/// The members' types, as the compiler sees them.
+/// Facts about the types of the three members, as the compiler sees them.
 #[derive(Clone, Copy)]
 pub struct MemberTypes {
     sides: [i64; 2],
     is_fixed: bool,
     holds_visits: bool,
     are_integers: [bool; 2],
-    /// Whether every index outside the array is caught.
+    /// Whether the bounds checker catches every index outside `m_board`.
     pub is_checked: bool,
 }
 
 impl MemberTypes {
-    /// Returns `None` if no board can be made.
+    /// Asks the harness for the members' types. Returns `None` if no board can be created.
     pub fn of(harness: &mut HarnessClient, sizing: &Sizing) -> Result<Option<Self>, SandboxError> {
         let Some(base) = sizing.calls(SMALL, Point::new(0, 0)) else {
             return Ok(None);

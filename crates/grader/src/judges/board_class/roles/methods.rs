@@ -1,5 +1,6 @@
-//! Runs the searches through a class under each convention that it may keep to, chooses the
-//! convention that fits it best, and records what is right and wrong under that one.
+//! Finds the role of each method, and records which methods are correct. The class's convention
+//! (how it numbers and stores its squares) is not known in advance. So this module runs the
+//! searches under each possible convention, and keeps the results of the convention that fits best.
 
 use super::assessment::{Assessments, SearchRole};
 use super::convention::ClassConvention;
@@ -14,11 +15,13 @@ use crate::results::Bug;
 use crate::sandbox::SandboxError;
 use crate::source::class::{Called, ClassOutline};
 
-/// Each right marker may have an undo and a count of its own, but a class needs only one or two.
+/// The largest number of correct marking methods that are tested further. Each may have its own
+/// undo method and move count, but a class needs only one or two.
 const MOST_DRIVERS: usize = 3;
 
-/// Returns the best convention with what it showed. `is_zeroed` says whether a convention finds a new
-/// board's squares to be 0.
+/// Returns `subject` with the convention that fits the class best, and the assessments of the
+/// methods under that convention. `is_zeroed` says whether all the squares of a new board are 0
+/// under a given convention.
 pub fn search<'a>(
     harness: &mut HarnessClient,
     subject: TestedClass<'a>,
@@ -26,7 +29,8 @@ pub fn search<'a>(
 ) -> Result<(TestedClass<'a>, Assessments), SandboxError> {
     let unwritten = unwritten(subject.class);
     let mut tried = Vec::new();
-    // A convention by which some method marks the start is likely to be the one, so those go first.
+    // First try the conventions under which some method marks the starting square correctly,
+    // because they are the most likely.
     for wants_a_start in [true, false] {
         for (rank, convention) in ClassConvention::all().enumerate() {
             let subject = TestedClass {
@@ -58,8 +62,9 @@ fn assess(harness: &mut HarnessClient, subject: &TestedClass) -> Result<Assessme
     let mut drivers = marking::check(harness, subject, &mut assessments)?.into_iter();
     let first = drivers.next().unwrap_or(Driver::BY_GRADER);
     assess_with(harness, subject, first, &mut assessments)?;
-    // A class may have two sets of methods, such as `move` and `undo` beside `set` and `clear`. Where
-    // the first set is complete, a method that does not work with it may work with the second.
+    // A class may have two sets of methods, such as `move` and `undo` as well as `set` and `clear`.
+    // So if the first set has a correct method for a topic, a wrong method for that topic is tried
+    // again with the next set.
     for driver in drivers.take(MOST_DRIVERS - 1) {
         let mut other = assessments.clone();
         other.methods.retain(|_, one| {
@@ -87,7 +92,7 @@ fn assess_with(
     printing::check(harness, subject, driver, assessments)
 }
 
-/// The methods that have no body, or only a placeholder.
+/// Returns the indexes of the methods that have no body, or only a placeholder body.
 fn unwritten(class: &ClassOutline) -> Vec<usize> {
     let is_unwritten = |&index: &usize| {
         let method = &class.methods[index];
@@ -96,7 +101,8 @@ fn unwritten(class: &ClassOutline) -> Vec<usize> {
     (0..class.methods.len()).filter(is_unwritten).collect()
 }
 
-/// Whether the class has placeholders where its methods should be, and no method that works.
+/// Whether the class is only an outline: it has several unwritten methods, and no method was found
+/// to be either correct or wrong.
 pub fn is_only_stubs(class: &ClassOutline, assessments: &Assessments) -> bool {
     unwritten(class).len() > 1
         && assessments.right().next().is_none()
@@ -164,7 +170,8 @@ fn check_bodies(class: &ClassOutline, unwritten: &[usize], outcomes: &mut Outcom
         };
         let finding =
             wrong(format!("`{}` {fault}", method.declaration)).with_detail(code::place_of(method));
-        // What the method was for is unknown, so only a person can say how much is missing.
+        // The purpose of an unwritten method is unknown, so the failure is left unproven. A marker
+        // decides how much is missing.
         outcomes.add_fault(ClassTopic::Bodies, finding);
     }
     if let Some(defined) = &class.defined_in_header {

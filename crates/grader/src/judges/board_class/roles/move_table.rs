@@ -1,4 +1,6 @@
-//! Finds the student's table of the knight's eight moves, wherever it is and whatever its name.
+//! Finds and checks the student's table of the knight's eight moves, which may have any name and be
+//! in any scope. The harness reads the table at run time if it can. Otherwise the table is read
+//! from the source code.
 
 use tourboard::{MOVES, Point};
 
@@ -10,7 +12,7 @@ use crate::judges::board_class::moves;
 use crate::sandbox::SandboxError;
 use crate::source::class::ClassOutline;
 
-/// A list with fewer different knight's moves than this is meant for something else.
+/// The number of different knight's moves that an array must contain to count as a table of moves.
 const FEWEST_MOVES: usize = 4;
 
 struct FoundMoveTable {
@@ -18,7 +20,8 @@ struct FoundMoveTable {
     moves: Vec<Point>,
 }
 
-/// Returns the table in its own order, or nothing if the class has none.
+/// Checks every table of moves, and records the results in `outcomes`. Returns the first table in
+/// the student's order, or an empty list if the class has no table.
 pub fn check(
     harness: &mut HarnessClient,
     class: &ClassOutline,
@@ -34,7 +37,8 @@ pub fn check(
     };
     let mut tables = at_run_time(harness, class, sizing)?;
     tables.retain(is_of_moves);
-    // A table that is local to a function can only be read from the source, which is less certain.
+    // A table that is local to a function can be read only from the source code. That reading may
+    // be wrong, so a failure in such a table is not proven.
     let is_certain = !tables.is_empty();
     if !is_certain {
         let written = class.moves.written.iter().map(|moves| FoundMoveTable {

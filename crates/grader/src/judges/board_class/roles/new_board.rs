@@ -1,4 +1,6 @@
-//! Makes boards of many sizes, and checks each one's size, its zeros, and the limit of 15.
+//! Checks how the student's class creates a board. It asks for boards of many sizes, using every
+//! constructor and setter that `sizing` found. It then checks that each board has the requested
+//! size, that its squares are 0, and that no side is above the limit of 15.
 
 use tourboard::{MAX_SIDE, Point, Size};
 
@@ -21,13 +23,14 @@ const SIZES: [(usize, usize); 15] = [
     (15, 5),
     (5, 15),
     (15, 15),
-    // Too large.
+    // These sizes are above the limit.
     (16, 5),
     (5, 16),
     (16, 16),
     (20, 30),
     (100, 100),
-    // A class may have its own least size, which only a person can weigh.
+    // These sizes are small. A class may have a minimum size of its own, so rejecting one of them
+    // is a reason for review and not a failure.
     (3, 4),
     (4, 3),
     (1, 1),
@@ -39,9 +42,9 @@ pub struct NewBoards<'a> {
     all: Vec<NewBoard<'a>>,
 }
 
-/// One board that was asked for.
+/// One request for a board, and the board that the class created.
 struct NewBoard<'a> {
-    /// None for a constructor that takes no size.
+    /// The calls that set the size, or `None` for a constructor that takes no size.
     sizer: Option<&'a Sizer>,
     asked: Size,
     calls: Vec<HarnessCall>,
@@ -92,7 +95,7 @@ impl<'a> NewBoards<'a> {
         self.check_limit(outcomes);
     }
 
-    /// Whether the class gives a board any size at all.
+    /// Whether at least one request produced a board with a valid size.
     fn is_ever_sized(&self) -> bool {
         self.all.iter().any(|made| made.size().is_some())
     }
@@ -143,7 +146,8 @@ impl<'a> NewBoards<'a> {
                 "leaves {} {state}, where it should be 0",
                 code::element(cell.place)
             );
-            // The student may mean another call to come before the board is used.
+            // The student may intend another call, such as `init()`, to come before the board is
+            // used. Then a square that is not 0 is only a reason for review.
             let has_second_step = made.reads_size_from_input(self.class)
                 || (made.sizer.is_none() && self.sizing.has_setter())
                 || self.sizing.has_second_step();
@@ -209,13 +213,15 @@ impl<'a> NewBoard<'a> {
         self.asked.rows.max(self.asked.cols) > MAX_SIDE
     }
 
-    /// One that reads its size may read a saved board too.
+    /// Whether the sizing method takes no numbers, and so reads the size from the input. Such a
+    /// method may also read a saved board, so a wrong result from it is not certain.
     fn reads_size_from_input(&self, class: &ClassOutline) -> bool {
         self.sizer
             .is_some_and(|sizer| slots(&class.methods[sizer.method()]) == 0)
     }
 
-    /// The size that it got, if that is a proper one.
+    /// Returns the size of the new board, or `None` if a call did not return or a side is not from
+    /// 1 to 15.
     fn size(&self) -> Option<Size> {
         let side = |count: i64| {
             usize::try_from(count)
@@ -247,13 +253,16 @@ impl<'a> NewBoard<'a> {
         is_over || !(self.seen.end == CallEnd::Returned || self.seen.end.is_refusal())
     }
 
-    /// A setter that refuses leaves things as they were, but a constructor leaves a board in use.
+    /// Whether a constructor left `m_rows` or `m_cols` uninitialised. A setter may reject a size by
+    /// changing nothing, but a constructor that does so leaves a broken object.
     fn is_left_half_made(&self) -> bool {
         !self.sizer.is_some_and(Sizer::is_setter)
             && (is_unset(self.seen.rows) || is_unset(self.seen.cols))
     }
 
-    /// The first of its squares that is not 0. A constructor that is told the start may mark it.
+    /// Returns the first square of the new board that is not 0, or `None` if all are 0 or the board
+    /// has no valid size. A square with 1 is allowed if the constructor takes the knight's starting
+    /// square.
     fn first_nonzero_square(
         &self,
         class: &ClassOutline,
@@ -276,7 +285,8 @@ impl<'a> NewBoard<'a> {
     }
 }
 
-/// A member that is twice as wide holds the dirt twice.
+/// Whether a member still has the value that the harness put in uninitialised memory. A 64-bit
+/// member has that value in both halves, so only the low 32 bits are compared.
 fn is_unset(count: i64) -> bool {
     count as i32 == UNSET_VALUE as i32
 }

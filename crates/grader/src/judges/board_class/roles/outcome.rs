@@ -1,4 +1,6 @@
-//! Collects what was found about each topic, and turns it into the results of the cases.
+//! Collects the results of all the checks of the `roles` judge. Each check records a pass, a
+//! failure or a reason for review under a topic, such as undoing a move. [`Outcomes::judgement`]
+//! then turns each topic into the result of one test case.
 
 use super::harness::HarnessClient;
 use super::settings::{ClassTopic, TopicTask};
@@ -11,7 +13,7 @@ use crate::sandbox::SandboxError;
 pub struct ClassFault {
     pub topic: ClassTopic,
     pub finding: Finding,
-    /// The calls that go wrong, for a fault that a search found.
+    /// The trial that fails, or `None` if this bug was not found by running a search.
     pub trial: Option<ClassTrial>,
 }
 
@@ -19,9 +21,11 @@ pub struct ClassFault {
 pub struct Outcomes {
     right: Vec<(ClassTopic, String)>,
     pub faults: Vec<ClassFault>,
-    /// What a person must look at. It costs nothing, and the student is not told.
+    /// The reasons for review, each with its topic. They cost no marks, and the student does not
+    /// see them. Their text must stay the same (see `review_reasons`).
     unsure: Vec<(ClassTopic, String)>,
-    /// The result of every topic about which nothing was found.
+    /// The finding to use for every topic that has no result of its own. It is set when the class
+    /// could not be tested.
     pub untried: Option<Finding>,
     pub notes: Vec<String>,
     pub roles: Vec<MethodRole>,
@@ -32,7 +36,7 @@ impl Outcomes {
         self.right.push((topic, message.into()));
     }
 
-    /// Records a fault that no search found, such as a wrong table of moves.
+    /// Records a failure that has no trial, such as a wrong table of moves.
     pub fn add_fault(&mut self, topic: ClassTopic, finding: Finding) {
         self.faults.push(ClassFault {
             topic,
@@ -41,7 +45,8 @@ impl Outcomes {
         });
     }
 
-    /// Records that the class certainly breaks a rule of the handout, so that no person is asked.
+    /// Records that the class certainly breaks a rule of the handout. The failure is proven, so it
+    /// needs no review.
     pub fn wrong(&mut self, topic: ClassTopic, finding: Finding) {
         self.add_fault(topic, finding.proven_if(true));
     }
@@ -50,6 +55,8 @@ impl Outcomes {
         self.unsure.push((topic, seen.into()));
     }
 
+    /// Records `finding` as a proven failure if `is_sure`. Otherwise records only its message, as a
+    /// reason for review.
     pub fn add(&mut self, topic: ClassTopic, finding: Finding, is_sure: bool) {
         match is_sure {
             true => self.wrong(topic, finding),
@@ -61,7 +68,8 @@ impl Outcomes {
         self.faults.iter().any(|fault| fault.topic == topic)
     }
 
-    /// Whether an edited copy of the class gets through the calls that went wrong on this topic.
+    /// Whether the class behind `harness`, which is an edited copy, passes every trial that the
+    /// original class failed on this topic.
     pub fn is_repaired(
         &self,
         topic: ClassTopic,
@@ -114,7 +122,8 @@ impl Outcomes {
         on(question.topic, &self.unsure).filter(move |_| is_relevant)
     }
 
-    /// The result of one case. Returns `None` if the topic is optional and the class leaves it out.
+    /// Returns the finding for one test case, or `None` if the topic is optional and the class
+    /// leaves it out.
     fn finding(&self, question: TopicTask) -> Option<Finding> {
         let topic = question.topic;
         let mut faults = self.faults.iter().filter(|fault| fault.topic == topic);
@@ -150,7 +159,8 @@ impl Outcomes {
     }
 }
 
-/// A wrong answer. Its topic supplies the bug.
+/// Returns a "wrong answer" finding with no bug. The topic's default bug is added when the test
+/// case's result is built.
 pub fn wrong(message: impl Into<String>) -> Finding {
     Finding::new(Verdict::Invalid, message)
 }

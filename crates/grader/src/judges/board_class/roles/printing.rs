@@ -1,5 +1,6 @@
-//! Finds the methods that print the board, and reads what they print part-way through a tour and at
-//! its end.
+//! Finds the methods that print the board. Each method that has no role yet is called once, to see
+//! whether it prints anything. If it does, its output is checked on several boards, both part-way
+//! through a tour and at the end.
 
 use super::assessment::{Assessments, SearchRole};
 use super::driver::{Driver, ExtraNumber, MethodUsage, TestedClass};
@@ -12,7 +13,7 @@ use crate::results::Verdict;
 use crate::sandbox::SandboxError;
 use crate::source::words;
 
-/// What is passed to a method that takes a number, which may be the width of a column.
+/// The argument for a printing method that takes a number, which is probably the width of a column.
 const WIDTH: i32 = 4;
 
 pub fn check(
@@ -84,9 +85,10 @@ fn print_after(
     trial
 }
 
-/// A method nearly prints the board if it goes over `m_board` and prints something for each row. If
-/// another method prints the board rightly, this one may list the path or show access numbers. It
-/// then counts only if it shows a grid that holds the tour's last number.
+/// Whether a method with wrong output looks like an attempt to print the board: it reads `m_board`
+/// and prints about a board's worth of lines or digits. If another method prints the board
+/// correctly (`has_right_one`), this one may be meant to list the path or show access numbers. It
+/// then counts only if it prints a grid that contains the tour's last number.
 fn is_near(
     subject: &TestedClass,
     usage: MethodUsage,

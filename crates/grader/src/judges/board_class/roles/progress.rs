@@ -1,4 +1,7 @@
-//! Finds the methods that tell when the board is full, and checks them after every move and undo.
+//! Finds the methods that report a tour's progress: whether the board is full, or how many squares
+//! are visited. Each method that takes no square is called after every move and undo of the
+//! searches. Its answers are then compared with a list of rules, one for each thing that it could
+//! mean.
 
 use super::assessment::{Assessment, Assessments, SearchRole};
 use super::driver::{Driver, ExtraNumber, MethodUsage, TestedClass};
@@ -9,14 +12,16 @@ use super::signature::ArgumentForm;
 use super::trial::{ClassTrial, Expectation};
 use crate::sandbox::SandboxError;
 
-/// A caller may pass the number of the last visit, of the next, or of the moves that it has made.
+/// The values to try for a method that takes a number, such as `isDone(n)`. It may expect the last
+/// visit number, the next visit number, or the number of moves made.
 const NUMBERS: [ExtraNumber; 3] = [
     ExtraNumber::Visit(0),
     ExtraNumber::Visit(1),
     ExtraNumber::Visit(-1),
 ];
 
-/// What a method should answer after a step, on a board with this many squares.
+/// A function that gives a method's correct answer after a step. Its second argument is the number
+/// of squares on the board.
 type AnswerRule = fn(&RecordedStep, usize) -> i64;
 
 const FULL: AnswerRule = |step, area| (step.visited == area).into();
@@ -27,8 +32,9 @@ const COUNTS: [AnswerRule; 4] = [
     |step, _| step.visited as i64 - 1,
     |step, area| (area - step.visited) as i64,
 ];
-/// Questions that a search does not need. They are listed only so that none is taken for a wrong test
-/// for a full board. Each may be asked the other way round.
+/// Rules for methods that a search does not need, such as `isStuck`, `isClosed` and `isEmpty`. They
+/// are listed so that these methods are not mistaken for a wrong test for a full board. A method
+/// may also return the opposite of a rule.
 const OTHERS: [AnswerRule; 5] = [
     |step, _| step.is_stuck.into(),
     |step, area| (step.is_stuck && step.visited != area).into(),
@@ -50,7 +56,8 @@ pub fn check(
     });
     let usages =
         methods.flat_map(|method| subject.usages(method, &[ArgumentForm::Nothing], &NUMBERS));
-    // A getter is common and is seldom a test for a full board, so one search sorts those out.
+    // Most of these methods are simple getters. Run only one search first, to filter those out
+    // cheaply.
     let first = ClassTrial::run_each(harness, usages.collect(), |&usage| {
         vec![ask(subject, driver, usage, &LONG[0])]
     })?;
@@ -116,7 +123,8 @@ fn ask(
     })
 }
 
-/// Asks before any square is marked, which tells `isEmpty` from a method that is never true.
+/// Returns a trial that calls the method before any square is visited. This distinguishes `isEmpty`
+/// from a method that always returns false.
 fn ask_when_new(subject: &TestedClass, driver: Driver, usage: MethodUsage) -> ClassTrial {
     let mut trial = subject.trial(driver, &LONG[0], &[], |_| None);
     let step = RecordedStep {
@@ -130,8 +138,8 @@ fn ask_when_new(subject: &TestedClass, driver: Driver, usage: MethodUsage) -> Cl
     trial
 }
 
-/// Lists the calls of the method being tested. Each item has the search's step just before the call,
-/// the number of squares on the board, and what the method answered.
+/// Lists the calls of the method being tested. Each item has the search's step just before the
+/// call, the number of squares on the board, and what the method answered.
 fn answers(
     usage: MethodUsage,
     trials: &[ClassTrial],
@@ -142,6 +150,8 @@ fn answers(
     })
 }
 
+/// Whether the method follows the rule `meaning`, and changes no square, in every call after the
+/// knight is placed.
 fn fits(usage: MethodUsage, trials: &[ClassTrial], meaning: AnswerRule) -> bool {
     let mut all = answers(usage, trials).filter(|(step, ..)| step.visited > 0);
     all.clone().next().is_some()
@@ -151,7 +161,7 @@ fn fits(usage: MethodUsage, trials: &[ClassTrial], meaning: AnswerRule) -> bool 
 }
 
 fn is_another_question(usage: MethodUsage, trials: &[ClassTrial]) -> bool {
-    // Only `isEmpty` need have an answer for a board with no knight.
+    // Only the last rule, for `isEmpty`, is also checked on a board that has no knight yet.
     let agrees = |meaning: AnswerRule, is_negated: bool, with_new_board: bool| {
         let mut all =
             answers(usage, trials).filter(|(step, ..)| with_new_board || step.visited > 0);
@@ -167,9 +177,10 @@ fn is_another_question(usage: MethodUsage, trials: &[ClassTrial]) -> bool {
     })
 }
 
-/// A method nearly tells whether the board is full if it multiplies the sides, or goes over the
-/// squares without trying any move. One that always gives the same answer may be `isValid`, so it
-/// counts only if the class has no right one.
+/// Whether a method that fits no rule looks like a wrong test for a full board. It must return a
+/// `bool`, and either multiply the board's sides or loop over the squares without trying moves. A
+/// method that always returns the same answer may be `isValid`, so it counts only if the class has
+/// no correct test (`has_right_one` is false).
 fn is_near(
     subject: &TestedClass,
     usage: MethodUsage,
@@ -207,8 +218,9 @@ fn assess_as_full_test(
             .filter(|(.., seen)| seen.answer() == Some(answer))
             .count()
     });
-    // The board is seldom full, so a method that mostly says yes is one such as `hasFreeSquare`,
-    // unless its name says otherwise. The method is wrong either way, so this only words the fault.
+    // The board is rarely full, so a method that mostly returns true is probably the opposite test,
+    // such as `hasFreeSquare`, unless its name suggests otherwise. The method is wrong in either
+    // case, so this choice affects only the message.
     let says_true = no == 0 || no >= yes || names::says(subject.method(usage), &FULL_WORDS);
     for trial in trials.iter_mut() {
         let area = trial.search.size.area();

@@ -1,8 +1,10 @@
-//! Decides when the searches proved too little, so that a person must look at a class.
+//! Finds the reasons why a marker should review a class, when the searches could not show whether
+//! it is correct. An untested method costs no marks, and needs review only if it could be a wrong
+//! attempt at something that a search needs. The student is not told, because these reasons are
+//! guesses.
 //!
-//! A method that was not tested costs nothing, and usually asks nobody. A person is asked only if the
-//! method could be a wrong attempt at something that a search needs. The student is not told, because
-//! this is a guess.
+//! The text of a reason identifies it in a marker's saved decisions (see `Doubt::subject`), so
+//! rewording a reason reopens the reviews that were finished.
 
 use super::assessment::{Assessment, Assessments, SearchRole};
 use super::driver::{Driver, TestedClass};
@@ -14,7 +16,8 @@ use super::signature::{is_about_rows, slots};
 use crate::sandbox::SandboxError;
 use crate::source::class::{Called, Method};
 
-/// Each is a clause that says what was seen. `unwritten` methods have been charged already.
+/// Returns the reasons to review the class, each as a clause with no full stop. The `unwritten`
+/// methods are skipped, because they have already lost marks.
 pub fn find(subject: &TestedClass, assessments: &Assessments, unwritten: &[usize]) -> Vec<String> {
     let class = subject.class;
     let mut reasons = Vec::new();
@@ -52,7 +55,8 @@ pub fn find(subject: &TestedClass, assessments: &Assessments, unwritten: &[usize
     reasons
 }
 
-/// The part of a search that an untested method could be meant for.
+/// Returns the job in a search that an untested method might be meant for, such as "mark a square",
+/// or `None` if the method needs no review.
 fn possible_purpose(
     subject: &TestedClass,
     method: &Method,
@@ -65,7 +69,8 @@ fn possible_purpose(
         .any(|(caller, _)| class.methods[caller].calls(method));
     let uses_members =
         class.uses_board(method) || class.uses_size(method) || class.uses_other_data(method);
-    // A loop that stores in `m_board` clears the whole board, or is a search of the class's own.
+    // Skip a method with a loop. If it writes to `m_board`, it probably clears the whole board or
+    // runs a search of its own.
     let changes_a_square = !method.has_loop()
         && (class.stores_in_board(method)
             || (method.returns_nothing
@@ -91,7 +96,9 @@ fn possible_purpose(
     })
 }
 
-/// A method can do one job perfectly and have been meant for another.
+/// Returns a reason for review if a method does one job correctly, but may have been meant for
+/// another. For example, `isFree` may return true for visited squares. Returns `None` if nothing
+/// suggests a mismatch.
 fn name_mismatch(
     subject: &TestedClass,
     method: &Method,
@@ -108,7 +115,8 @@ fn name_mismatch(
     let is_suspect = match assessment.role {
         _ if assessment.failure.is_some() => false,
         SearchRole::Legal | SearchRole::Free if is_reversed && method.returns_truth => true,
-        // Half of a test is enough if another method, or a marker that can refuse, does the other half.
+        // A method that checks only the edges is enough if something else checks for visited
+        // squares: another test, or a marking method that can reject a move.
         SearchRole::OnBoard => {
             let can_refuse = assessments.right().any(|(marker, role)| {
                 role == SearchRole::Mark && !subject.class.methods[marker].returns_nothing
@@ -129,7 +137,8 @@ fn name_mismatch(
                 && (count(&[SearchRole::Free]) > 1 || count(&[SearchRole::OnBoard]) == 0)
         }
         SearchRole::Full => !assessment.says_true && says(&FULL_WORDS),
-        // `m_board[y][x] = 1;` in an undo looks like a way to mark the start.
+        // An undo method with the bug `m_board[y][x] = 1;` behaves like a method that marks the
+        // starting square.
         SearchRole::Start => {
             !assessments.has_topic(ClassTopic::Undoing) && assessments.has_right(SearchRole::Mark)
         }
@@ -144,8 +153,8 @@ fn name_mismatch(
     is_suspect.then(|| format!("{job}{answer}"))
 }
 
-/// A search needs the board's sides when it tests the edges itself. This finds a getter such as
-/// `getCols` that gives the rows.
+/// Returns a reason for review for each getter that returns the wrong side, such as a `getCols`
+/// that returns the number of rows. A search that checks the edges itself depends on these getters.
 pub fn swapped_getters(
     harness: &mut HarnessClient,
     subject: &TestedClass,

@@ -1,9 +1,10 @@
-//! The searches that are run through a class.
+//! Records the searches that are replayed on a student's class. Each is the handout's backtracking
+//! search, run on a model board and stored as a list of steps.
 //!
-//! Each is the handout's backtracking search, recorded as a list of steps. A class that answers every
-//! step rightly leads the search along exactly these steps, so its answers can be collected in one
-//! run and compared afterwards. A known tour decides which move is tried first. The search then goes
-//! on past that tour, so that it takes moves back and tries others.
+//! A correct class would lead the search through exactly these steps, so the judge can make all of
+//! the calls in one run and check the answers afterwards. In the long searches, a known tour
+//! decides which move is tried first. The search then continues past that tour, so that it also
+//! undoes moves and tries others.
 
 use std::sync::LazyLock;
 
@@ -22,19 +23,21 @@ pub enum StepAction {
 #[derive(Clone, Copy, Debug)]
 pub struct RecordedStep {
     pub action: StepAction,
-    /// The square that the move leaves. The start has none.
+    /// The square that the knight moves from, or `None` for the step that marks the starting
+    /// square.
     pub from: Option<Point>,
     /// The square that is tested, marked or cleared.
     pub to: Point,
-    /// The visit number that `to` gets, would get or loses.
+    /// The visit number that `to` gets (in a mark), would get (in a test) or loses (in an undo).
     pub number: i32,
-    /// What `to` holds after the step, or `None` if it is off the board.
+    /// The number on `to` after the step (0 if it is unvisited), or `None` if `to` is off the
+    /// board.
     pub holds: Option<u32>,
-    /// How many squares are visited after the step.
+    /// The number of visited squares after the step.
     pub visited: usize,
-    /// Whether the knight then has no legal move.
+    /// Whether the knight has no legal move after the step.
     pub is_stuck: bool,
-    /// Whether the knight is then a knight's move from the start.
+    /// Whether the knight is one move away from the starting square after the step.
     pub is_beside_start: bool,
 }
 
@@ -44,14 +47,15 @@ pub struct RecordedSearch {
     pub steps: Vec<RecordedStep>,
 }
 
-/// A few moves and undos, which show what a method is for.
+/// A search with only a few moves and undos. It is used to find out which role a method has.
 pub static SHORT: LazyLock<RecordedSearch> = LazyLock::new(|| {
     let mut recorder = Recorder::new(5, 6, Point::new(1, 0), 8);
     (recorder.tour, recorder.most_depth) = (Vec::new(), 4);
     recorder.record()
 });
 
-/// Whole tours, which show whether a method is right. The first two boards are rectangular.
+/// Searches that each include a whole tour. They are used to check that a method is correct. Other
+/// modules rely on the first two boards being rectangular.
 pub static LONG: LazyLock<[RecordedSearch; 6]> = LazyLock::new(|| {
     [
         (5, 6, Point::new(2, 1), 50),
@@ -64,13 +68,13 @@ pub static LONG: LazyLock<[RecordedSearch; 6]> = LazyLock::new(|| {
     .map(|(rows, cols, start, marks)| Recorder::new(rows, cols, start, marks).record())
 });
 
-/// The short search, and then the long ones.
+/// Returns the short search, followed by the long searches.
 pub fn all() -> impl Iterator<Item = &'static RecordedSearch> {
     [&*SHORT].into_iter().chain(&*LONG)
 }
 
 impl RecordedSearch {
-    /// The true board after these steps.
+    /// Returns the correct board after these steps.
     pub fn board_after(&self, steps: &[RecordedStep]) -> TourBoard {
         let mut board = TourBoard::new(self.size).expect("the size is within the limit");
         for step in steps {
@@ -99,7 +103,8 @@ struct Recorder {
 impl Recorder {
     fn new(rows: usize, cols: usize, start: Point, marks: usize) -> Self {
         let size = Size { rows, cols };
-        // One tour is a circuit, so that a test for a circuit is not taken for one that is never true.
+        // Prefer a circuit, so that at least one tour is closed. Otherwise a method that tests for
+        // a circuit would always return false, and would look like a broken method.
         let tour =
             knights_tour::solve_circuit(size, start).or_else(|_| knights_tour::solve(size, start));
         Self {

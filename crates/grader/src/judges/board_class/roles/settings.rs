@@ -1,11 +1,13 @@
-//! The `roles` judge's part of `assignment.toml`, and its cases.
+//! Defines the settings of the `roles` judge in `assignment.toml`, and its test cases. Each test
+//! group names one `part` of the handout. A part has one or more topics, and each topic is one test
+//! case.
 
 use serde::Deserialize;
 
 use crate::judges::cases::{Case, Pool};
 use crate::results::Bug;
 
-/// `[judge.roles]`.
+/// The `roles` judge, with its settings from the `[judge.roles]` table.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RolesJudge {
@@ -13,21 +15,22 @@ pub struct RolesJudge {
     pub either_way_up: bool,
 }
 
-/// `[group.roles]`.
+/// The settings of one test group, from its `[group.roles]` table.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RolesGroup {
     part: PartName,
-    /// For the table of moves: whether a class may leave it to part 2.
+    /// Whether a class may leave the table of moves for part 2 of the coursework. This is allowed
+    /// only with `part = "moves"`.
     #[serde(default)]
     optional: bool,
 }
 
-/// What one case asks.
+/// The task of one test case of the `roles` judge.
 #[derive(Clone, Copy, Debug)]
 pub struct TopicTask {
     pub topic: ClassTopic,
-    /// Whether a class may have nothing on this topic. The case then does not count.
+    /// Whether a class may leave out this topic. If the class does, the test case is not scored.
     pub is_optional: bool,
 }
 
@@ -41,7 +44,8 @@ enum PartName {
     Methods,
 }
 
-/// What one case is about.
+/// The feature of the class that one test case checks. The order matters: the topics after `Bodies`
+/// are tested by running searches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ClassTopic {
@@ -60,7 +64,8 @@ pub enum ClassTopic {
     Printing,
 }
 
-/// Each with its part, its case's name and its label.
+/// Every topic, with the part that it belongs to, its test case's name, and the label that students
+/// see.
 const TOPICS: [(ClassTopic, PartName, &str, &str); 13] = [
     (ClassTopic::Rows, PartName::Members, "m_rows", "m_rows"),
     (ClassTopic::Cols, PartName::Members, "m_cols", "m_cols"),
@@ -150,7 +155,8 @@ impl RolesGroup {
 }
 
 impl ClassTopic {
-    /// Whether the topic is judged by running searches. A class may leave such a job to its caller.
+    /// Whether the topic is tested by running searches. A class may leave such a job, like testing
+    /// a square, to the code that uses the class.
     pub fn is_searched(self) -> bool {
         self > Self::Bodies
     }

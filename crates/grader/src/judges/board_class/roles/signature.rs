@@ -1,4 +1,7 @@
-//! What a method's parameters can mean: which of its numbers make pairs, and what the pairs stand for.
+//! Works out what the numeric parameters of a student's method could mean. The numbers are grouped
+//! into pairs, each a square or an offset, with at most one extra number. For example, `mark(int
+//! row, int col, int n)` has one pair, with the row first, and an extra number. `driver` tries each
+//! possible meaning.
 
 use tourboard::Point;
 
@@ -10,16 +13,17 @@ const COLUMN_WORDS: [&str; 10] = [
     "c", "col", "cols", "ncols", "column", "columns", "dc", "width", "w", "file",
 ];
 
-/// The numbers that a method takes: some pairs, and perhaps one more.
+/// The layout of a method's numeric parameters: up to two pairs, and perhaps one extra number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Signature {
     pub pairs: usize,
-    /// How many of the numbers come before the odd one.
+    /// The index of the extra number among all of the numbers, or `None` if there is no extra
+    /// number.
     pub number_at: Option<usize>,
     pub order: PairOrder,
 }
 
-/// What the types or the names say about a pair.
+/// The order of the two numbers in a pair, as far as the parameters' types or names show it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PairOrder {
     XY,
@@ -29,18 +33,20 @@ pub enum PairOrder {
     Unnamed,
 }
 
-/// What a method's pairs of numbers say about a move.
+/// How a method's numeric parameters describe a move. A variant with two words, such as `FromTo`,
+/// names two arguments in order: `From` is the square that the knight leaves, and `To` is the
+/// square that it moves to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ArgumentForm {
-    /// It takes no square.
+    /// The method takes no square.
     Nothing,
     /// The square that is tested, marked or cleared.
     Square,
-    /// The square that the knight goes back to.
+    /// The square that the knight returns to when the move is undone.
     Previous,
-    /// The move, from a position that the class keeps.
+    /// The move's offset from the knight's position, which the class stores.
     Offset,
-    /// The move's place in the table of moves, from a position that the class keeps.
+    /// The move's index in the table of moves. The class stores the knight's position.
     Index,
     FromTo,
     ToFrom,
@@ -50,7 +56,7 @@ pub enum ArgumentForm {
 }
 
 impl ArgumentForm {
-    /// The forms in which a method can be told of a move to test or to make.
+    /// The forms to try for a method that tests or makes a move.
     pub const OF_A_MOVE: [Self; 7] = [
         Self::Square,
         Self::Offset,
@@ -65,13 +71,13 @@ impl ArgumentForm {
         matches!(self, Self::Index | Self::FromIndex)
     }
 
-    /// Whether the class must remember where its knight is.
+    /// Whether this form works only if the class stores the knight's position.
     pub fn needs_a_position(self) -> bool {
         matches!(self, Self::Previous | Self::Offset | Self::Index)
     }
 }
 
-/// How many numbers a method takes, counting two for a point.
+/// Returns how many numbers a method takes. A point counts as two.
 pub fn slots(method: &Method) -> usize {
     method.parameters.iter().map(slots_of).sum()
 }
@@ -84,7 +90,8 @@ pub fn slots_of(parameter: &Parameter) -> usize {
     }
 }
 
-/// Whether a name such as `numRows` or `setWidth` is about rows, or else about columns.
+/// Returns `Some(true)` if a name refers to rows (`numRows`), `Some(false)` if it refers to columns
+/// (`setWidth`), and `None` if it refers to both or neither.
 pub fn is_about_rows(name: &str) -> Option<bool> {
     let words = words_of_name(name);
     let has = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
@@ -119,6 +126,8 @@ impl PairOrder {
 }
 
 impl Signature {
+    /// Returns `None` if the method takes more than five numbers, or if its numbers cannot be
+    /// grouped into pairs and one extra number.
     pub fn of(method: &Method) -> Option<Self> {
         let mut taken: Vec<&Parameter> = method
             .parameters
@@ -148,7 +157,7 @@ impl Signature {
         })
     }
 
-    /// The forms that these parameters could have, with the most usual first.
+    /// Returns the forms that these parameters could have, with the most common first.
     pub fn forms(self) -> &'static [ArgumentForm] {
         match (self.pairs, self.number_at) {
             (0, None) => &[ArgumentForm::Nothing],
@@ -173,7 +182,8 @@ impl Signature {
         }
     }
 
-    /// Only as many of the last `pairs` as it takes are used, and `number` only if it takes one.
+    /// Returns the arguments for a call. A method that takes one pair gets only the second of
+    /// `pairs`, and `number` is passed only if the method takes an extra number.
     pub fn arguments(self, pairs: [Point; 2], number: i32) -> Vec<i32> {
         let mut arguments: Vec<i32> = pairs[2 - self.pairs..]
             .iter()

@@ -1,5 +1,6 @@
-//! Finds the calls that make a board and give it its size, by calling each constructor and method and
-//! seeing what `m_rows` and `m_cols` become.
+//! Finds out how to create a board of a given size with the student's class. It calls each
+//! constructor and each possible setter with the numbers 6 and 7, and looks at what `m_rows` and
+//! `m_cols` become. Every later trial uses the result to set up its board.
 
 use tourboard::{Point, Size};
 
@@ -9,28 +10,32 @@ use crate::sandbox::SandboxError;
 use crate::source::class::{Called, ClassOutline, Method, Takes};
 
 pub const SMALL: Size = Size { rows: 5, cols: 5 };
-/// What each method is given, to see whether the size then changes.
+/// The arguments that are passed to each method, to see whether it sets the board's size.
 const PROBE: [i32; 2] = [6, 7];
 
 #[derive(Default)]
 pub struct Sizing {
-    /// The ways of giving a board its size. Those that take both sides and that work come first.
+    /// The ways of setting a board's size, best first. The best take both rows and columns, and
+    /// work correctly.
     pub sizers: Vec<Sizer>,
-    /// The constructors that take no size.
+    /// The calls to constructors that take no size.
     pub plain: Vec<HarnessCall>,
-    /// A call such as `init()` that sets the squares to 0. It is needed only if the first of the
-    /// `sizers` leaves the squares unset.
+    /// A call such as `init()` that sets the squares to 0. It is looked for only if a new board's
+    /// squares are uninitialised.
     second_step: Option<HarnessCall>,
-    /// How the best sizer takes the knight's start, if it takes one and marks it.
+    /// The order in which the best sizer takes the coordinates of the starting square, or `None` if
+    /// it does not take and mark a starting square.
     start: Option<PairOrder>,
 }
 
-/// A constructor, or a constructor and one or two setters.
+/// One way of setting a board's size: a constructor, or a constructor followed by one or two
+/// setters.
 #[derive(Clone)]
 pub struct Sizer {
+    /// The constructor to call before the setters, or `None` if the only step is a constructor.
     before: Option<HarnessCall>,
     steps: Vec<SizingStep>,
-    /// Whether it gave the size that it was probed with.
+    /// Whether the calls set the size that was asked for, when they were tried with `PROBE`.
     works: bool,
 }
 
@@ -76,6 +81,8 @@ impl Sizing {
         Ok(sizing)
     }
 
+    /// Finds out whether creating a board also marks the starting square, and whether a second call
+    /// is needed to set the squares to 0.
     fn find_later_steps(
         &mut self,
         harness: &mut HarnessClient,
@@ -163,7 +170,9 @@ impl Sizing {
         Ok(())
     }
 
-    /// The calls that make a board of this size. The grader sets the size itself if the class cannot.
+    /// Returns the calls that create a board of this size, or `None` if no constructor is usable.
+    /// If the class cannot set both sides correctly, the grader writes to `m_rows` and `m_cols`
+    /// directly.
     pub fn calls(&self, size: Size, start: Point) -> Option<Vec<HarnessCall>> {
         let best = self.sizers.first();
         let mut calls = best
@@ -180,7 +189,8 @@ impl Sizing {
         self.sizers.iter().any(Sizer::is_setter)
     }
 
-    /// What a method does, if it makes or sizes a board.
+    /// Describes what the method does if it creates a board or sets its size. Returns `None` for
+    /// any other method.
     pub fn role_of(&self, method: usize) -> Option<&'static str> {
         let mut steps = self.sizers.iter().flat_map(|sizer| &sizer.steps);
         match steps
@@ -198,7 +208,8 @@ impl Sizing {
     }
 }
 
-/// The public methods of one kind that could change a board. A copy constructor is left out.
+/// Returns the indexes of the public methods of the kind `called` that could change a board. Copy
+/// constructors are left out.
 fn public(harness: &HarnessClient, class: &ClassOutline, called: Called) -> Vec<usize> {
     let could_change = |&index: &usize| {
         let method = &class.methods[index];
@@ -216,7 +227,8 @@ fn public(harness: &HarnessClient, class: &ClassOutline, called: Called) -> Vec<
     (0..class.methods.len()).filter(could_change).collect()
 }
 
-/// Calls each of those methods with a size, and returns the board that each leaves.
+/// Calls each public method of the kind `called` with the size `PROBE`, after the constructor
+/// `before` if there is one. Returns each method's index with the board that it leaves.
 fn probe(
     harness: &mut HarnessClient,
     class: &ClassOutline,
@@ -236,8 +248,10 @@ fn probe(
 }
 
 impl SizingStep {
-    /// Names come first, so that `m_rows(cols)` shows as a slip. A method with no parameters may
-    /// read the size from the keyboard.
+    /// Works out which sides the method takes from its names and from `seen`, the result of calling
+    /// it with `PROBE`. The names have priority, so that `m_rows(cols)` is reported as a bug and
+    /// not read as another parameter order. A method with no numeric parameters may read the size
+    /// from the keyboard. If it did not, this returns `None`.
     fn of(index: usize, method: &Method, seen: &CallResult) -> Option<Self> {
         let [first, second] = PROBE.map(i64::from);
         let size = (seen.rows, seen.cols);
@@ -278,7 +292,8 @@ impl Sizer {
         }
     }
 
-    /// Any parameter after the size is taken for the knight's start.
+    /// Returns the calls that create a board of this size. Any parameters after the size are
+    /// assumed to be the knight's starting square, and get `start`.
     pub fn calls(&self, size: Size, start: Point) -> Vec<HarnessCall> {
         let (rows, cols) = (size.rows as i32, size.cols as i32);
         let steps = self.steps.iter().map(|step| {

@@ -1,7 +1,9 @@
-//! Finds the methods that test a square, and checks them on every move that the searches try.
+//! Finds the methods that test a square, such as `isFree`, and checks them on every move that the
+//! searches try.
 //!
-//! A method may say `true` or `false` for a free square, or give a code of its own. So its usual
-//! answer for each kind of square is found first, and it is then held to that answer.
+//! A method may return `true`, `false` or a code of its own for a free square. So this module first
+//! finds the method's most common answer for each kind of square (free, visited or off the board).
+//! It then expects that answer for every square of that kind.
 
 use std::collections::BTreeMap;
 
@@ -13,17 +15,18 @@ use super::signature::ArgumentForm;
 use super::trial::{ClassTrial, Expectation, TrialCall};
 use crate::sandbox::SandboxError;
 
-/// How a method answers for each kind of square.
+/// The answers that a method usually returns for each kind of square.
 #[derive(Clone, Copy)]
 struct UsualAnswers {
     free: i64,
-    /// `None` if it gives the square's visit number.
+    /// The answer for a visited square, or `None` if the method returns the square's visit number.
     visited: Option<i64>,
-    /// Whether it tells a square off the board from a free one. If not, its caller must.
+    /// Whether the method detects squares that are off the board. If it does not, its caller must
+    /// check the edges.
     checks_edges: bool,
 }
 
-/// One way of calling a method, and what it answered in the searches.
+/// One way of calling a possible test method, with the answers that it returned in the searches.
 struct SquareTest {
     usage: MethodUsage,
     answers: UsualAnswers,
@@ -83,8 +86,9 @@ pub fn check(
     Ok(())
 }
 
-/// The search twice: asking about the squares on the board, and about those off it. A method that
-/// leaves the edges to its caller may crash on the second, and must still be judged on the first.
+/// Returns two trials of the search: the first asks about squares on the board, and the second
+/// about squares off it. They are separate because a method that leaves the edge check to its
+/// caller may crash in the second, and must still be judged on the first.
 fn ask(
     subject: &TestedClass,
     driver: Driver,
@@ -141,7 +145,8 @@ impl SquareTest {
         reading
     }
 
-    /// The questions about the squares for which `is_of_kind` holds, given what each square holds.
+    /// Returns the method's calls about one kind of square, with their results. `is_of_kind` is
+    /// given the number on the square, or `None` for a square off the board.
     fn questions(
         &self,
         is_of_kind: fn(Option<u32>) -> bool,
@@ -161,13 +166,14 @@ impl SquareTest {
             seen.end.is_refusal() || (seen.end == CallEnd::Returned && seen.answer() != Some(free))
         };
         let refuses_some = self.questions(is_off).any(is_refused);
-        // With checked bounds, a negative index stops a method that does not test for it. An index
-        // one past the end may not, and may read some other square.
+        // With bounds checking, a negative index always crashes a method that does not test for it.
+        // So rejecting one proves that the method has an edge check. An index just past the end
+        // proves nothing, because it may read another element.
         let mut below_zero = self
             .questions(is_off)
             .filter(|(line, _)| line.step.to.x.min(line.step.to.y) < 0);
         let tests_for_negatives = subject.has_checked_bounds && below_zero.any(is_refused);
-        // A test of the edges may go through a getter, as in `return get(p) != -1;`.
+        // A method may use `m_board` and still test only the edges, as in `return get(p) != -1;`.
         let tests_only_edges =
             refuses_some && visited.clone().all(|(_, seen)| seen.answer() == Some(free));
         let looks_at_squares = class.uses_board(method) && !tests_only_edges;
@@ -192,6 +198,7 @@ impl SquareTest {
         }
     }
 
+    /// Returns the number of wrong answers, or `usize::MAX` if the method was never called.
     fn wrong_answers(&self) -> usize {
         let calls = self.questions(|_| true);
         let wrong = calls
@@ -205,15 +212,17 @@ impl SquareTest {
         }
     }
 
-    /// The share of the questions about one kind of square that were answered as expected.
+    /// Returns the fraction, from 0 to 1, of the calls about one kind of square that were answered
+    /// as expected.
     fn agreement(&self, is_of_kind: fn(Option<u32>) -> bool) -> f64 {
         let asked = self.questions(is_of_kind);
         let right = asked.clone().filter(|(line, seen)| !line.is_wrong(seen));
         right.count() as f64 / asked.count().max(1) as f64
     }
 
-    /// Whether the method is right, or is nearly a test of a square. Other questions about a square,
-    /// such as `isCorner`, `isStart` or `countMoves`, must not be taken for a test that is wrong.
+    /// Whether the method is a correct test of a square, or is close enough to count as a test with
+    /// a bug. A method that answers a different question, such as `isCorner`, `isStart` or
+    /// `countMoves`, must not be mistaken for a wrong test.
     fn is_a_test(&self, subject: &TestedClass) -> bool {
         let method = subject.method(self.usage);
         let mut answers = self.questions(|_| true).map(|(_, seen)| seen.answer());
@@ -235,7 +244,8 @@ impl SquareTest {
                 is_constant || (on_board >= 0.7 && self.agreement(is_off) >= 0.2)
             }
             _ if !method.returns_truth => on_board >= 0.7 && self.agreement(is_visited) >= 0.5,
-            // A method that picks out a few of the visited squares may be `isStart` or `isCurrent`.
+            // A method that returns true for only a few of the visited squares may be `isStart` or
+            // `isCurrent`, so it does not count as a test.
             _ => {
                 is_constant
                     || self.agreement(is_free) < 1.0

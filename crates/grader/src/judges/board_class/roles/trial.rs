@@ -1,4 +1,6 @@
-//! A script of calls together with what each call should do, and what each did.
+//! Defines a trial: a list of calls on the student's class, with the expected effect of each call
+//! and, after a run, its actual result. The modules that look for a method's role build trials, run
+//! them, and look for the first wrong call.
 
 use std::rc::Rc;
 
@@ -9,19 +11,22 @@ use super::searches::{RecordedSearch, RecordedStep};
 use crate::judges::board_class::picture;
 use crate::sandbox::SandboxError;
 
+/// What one call in a trial must do to be correct.
 #[derive(Clone, Debug)]
 pub enum Expectation {
-    /// The call makes the board. Faults in that are reported elsewhere.
+    /// The call only sets up the board, and is not judged here. `new_board` checks how boards are
+    /// created.
     Setup,
-    /// The call makes the board, and marks the start in this element.
+    /// The call creates the board, and marks the starting square in this element.
     Starts(BoardElement),
     /// The call changes this element and no other.
     Sets(BoardElement),
-    /// The call is a question, and whatever it does is right.
+    /// The call queries the board, and any result is accepted.
     Anything,
-    /// The call gives this answer and changes no square.
+    /// The call returns this value and changes no square.
     Gives(i64),
-    /// The call changes no square, and does not crash. It must not give this answer, if there is one.
+    /// The call rejects an illegal square: it changes no square and does not crash. If a value is
+    /// given, the call must not return that value, which is its answer for a free square.
     Refuses(Option<i64>),
     Prints {
         board: Box<TourBoard>,
@@ -29,11 +34,12 @@ pub enum Expectation {
     },
 }
 
+/// One call in a trial, with the step of the search that it belongs to.
 #[derive(Clone, Debug)]
 pub struct TrialCall {
     pub call: HarnessCall,
     pub step: RecordedStep,
-    /// Whether the call means something only after the moves before it.
+    /// Whether the call depends on the knight's stored position, and so on the moves before it.
     pub needs_a_position: bool,
     pub expected: Expectation,
 }
@@ -42,12 +48,13 @@ pub struct TrialCall {
 pub struct ClassTrial {
     pub search: &'static RecordedSearch,
     pub lines: Vec<TrialCall>,
-    /// What each of the `lines` did. It is empty until the trial has been run.
+    /// The result of each call in `lines`. It is empty until the trial has been run.
     pub seen: Rc<[CallResult]>,
 }
 
 impl TrialCall {
-    /// A call that makes the board, or by which the grader marks a square.
+    /// Returns a call whose result is not judged: it creates the board, or lets the grader mark a
+    /// square directly.
     pub fn setup(call: HarnessCall, step: RecordedStep) -> Self {
         Self {
             call,
@@ -57,7 +64,7 @@ impl TrialCall {
         }
     }
 
-    /// Whether the call is not meant to change the board.
+    /// Whether the call only reads or prints the board, and should not change it.
     pub fn is_question(&self) -> bool {
         matches!(
             self.expected,
@@ -68,7 +75,8 @@ impl TrialCall {
         )
     }
 
-    /// A call that was never made is not wrong.
+    /// Whether the result `seen` fails to meet this call's expectation. A call that was never made
+    /// does not count as wrong.
     pub fn is_wrong(&self, seen: &CallResult) -> bool {
         let has_returned = seen.end == CallEnd::Returned;
         let only_answered = has_returned && seen.cells.is_empty();
@@ -101,8 +109,9 @@ impl ClassTrial {
         }
     }
 
-    /// Makes some trials for each of `keys`, and runs them all together. A trial whose board the
-    /// class refused to make is dropped, because a class may have a least size of its own.
+    /// Builds the trials for each of `keys`, runs them all in one batch, and returns each key with
+    /// its trials. A trial is dropped if the class did not create its board, because a class may
+    /// have a minimum size of its own.
     pub fn run_each<K>(
         harness: &mut HarnessClient,
         keys: Vec<K>,
@@ -126,7 +135,8 @@ impl ClassTrial {
         Ok(keys.into_iter().zip(groups).collect())
     }
 
-    /// Runs this trial again. Returns `None` if the class refused to make its board.
+    /// Runs a copy of this trial and returns it, or returns `None` if the class did not create the
+    /// trial's board.
     pub fn run(&self, harness: &mut HarnessClient) -> Result<Option<Self>, SandboxError> {
         let groups = Self::run_each(harness, vec![()], |_| vec![self.clone()])?;
         Ok(groups.into_iter().flat_map(|(_, trials)| trials).next())
@@ -144,7 +154,8 @@ impl ClassTrial {
         self.lines.iter().zip(self.seen.iter())
     }
 
-    /// The calls that the search made on one method, without any that made the board.
+    /// Returns the calls to one method that were actually made, with their results. Setup calls are
+    /// left out.
     pub fn calls_of(
         &self,
         method: usize,
@@ -160,7 +171,8 @@ impl ClassTrial {
         self.each().position(|(line, seen)| line.is_wrong(seen))
     }
 
-    /// The same trial, ending with its first wrong call. Returns `None` if every call was right.
+    /// Returns a copy of the trial that ends with its first wrong call, or `None` if no call was
+    /// wrong.
     pub fn up_to_first_wrong(&self) -> Option<Self> {
         let end = self.first_wrong()? + 1;
         Some(Self {
@@ -170,7 +182,8 @@ impl ClassTrial {
         })
     }
 
-    /// Of all the trials that go wrong, the one that does so after the fewest changes to the board.
+    /// Returns the trial that fails after the fewest changes to the board, cut off after its first
+    /// wrong call. Returns `None` if no trial fails.
     pub fn shortest_failure<'t>(trials: impl IntoIterator<Item = &'t Self>) -> Option<Self> {
         let failures = trials.into_iter().filter_map(Self::up_to_first_wrong);
         failures.min_by_key(|trial| {

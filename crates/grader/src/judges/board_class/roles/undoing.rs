@@ -1,7 +1,7 @@
-//! Finds the methods that take a mark back, and checks them on searches that backtrack.
+//! Finds the methods that undo a move, and checks them on searches that backtrack.
 //!
-//! A method is right if it sets the last square to 0, changes nothing else, and leaves the class able
-//! to number the next move rightly.
+//! An undo method is correct if it sets the most recently visited square to 0, changes no other
+//! square, and the next move still gets the correct number.
 
 use super::assessment::{Assessments, SearchRole};
 use super::driver::{Driver, ExtraNumber, MethodUsage, TestedClass};
@@ -26,7 +26,8 @@ const FORMS: [ArgumentForm; 10] = [
 ];
 const NUMBERS: [ExtraNumber; 2] = [ExtraNumber::Visit(0), ExtraNumber::Zero];
 
-/// Assesses the methods that have no role yet, and gives `driver` the first right one.
+/// Tries each method that has no role yet as an undo method, and records the results. Stores the
+/// first correct undo method in `driver`.
 pub fn check(
     harness: &mut HarnessClient,
     subject: &TestedClass,
@@ -56,7 +57,8 @@ pub fn check(
         let near = own
             .clone()
             .filter(|(usage, trial)| is_near(*usage, trial, assessments));
-        // Of the usages that get equally far, the most usual comes first.
+        // Choose the usage that runs longest before it fails. In a tie, the most common usage wins,
+        // because it comes first.
         let best = near
             .min_by_key(|(_, trial)| std::cmp::Reverse(trial.first_wrong().unwrap_or(usize::MAX)));
         let is_idle = subject
@@ -67,8 +69,9 @@ pub fn check(
                     .calls_of(method)
                     .all(|(_, seen)| seen.cells.is_empty())
             });
-        // A method that stores in `m_board` and never changes it has a slip such as `== 0` for `= 0`.
-        // If no method marks squares rightly, such a method may be meant for marking, so it is skipped.
+        // A method that appears to write to `m_board` but never changes it has a bug such as `== 0`
+        // for `= 0`, so it counts as a wrong undo. But if no method marks squares correctly, this
+        // one may be meant for marking, so it is skipped.
         let idle = own.next().filter(|_| is_idle && driver.marker.is_some());
         chosen.extend(best.or(idle).map(|(usage, _)| *usage));
     }
@@ -87,8 +90,9 @@ pub fn check(
     Ok(())
 }
 
-/// A method nearly takes a mark back if its first call clears one square. Where the class has no
-/// right undo, so does one that leaves some other number in the right square.
+/// Whether the method looks like an undo: its first call sets exactly one square to 0. If the class
+/// has no correct undo method, a first call that writes a lower number to the correct square also
+/// counts.
 fn is_near(usage: MethodUsage, trial: &ClassTrial, assessments: &Assessments) -> bool {
     let clears_one =
         |(line, seen): (&TrialCall, &CallResult)| match (&line.expected, &seen.cells[..]) {
