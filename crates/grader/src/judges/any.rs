@@ -165,7 +165,7 @@ impl<J: Judge> UntypedJudge for J {
     }
 
     fn why_no_case(&self, name: &str) -> Option<String> {
-        self.objection_to(name)
+        self.why_name_is_invalid(name)
     }
 
     fn case_like(&self, name: &str, listed: &[Case]) -> Option<Case> {

@@ -78,11 +78,11 @@ impl<T> Case<T> {
 
 /// The task of whichever judge the assignment has. Only that judge looks inside.
 #[derive(Clone, Debug)]
-pub struct AnyTask(Arc<dyn Opaque>);
+pub struct AnyTask(Arc<dyn TaskValue>);
 
-trait Opaque: Any + Debug + Send + Sync {}
+trait TaskValue: Any + Debug + Send + Sync {}
 
-impl<T: Any + Debug + Send + Sync> Opaque for T {}
+impl<T: Any + Debug + Send + Sync> TaskValue for T {}
 
 impl AnyTask {
     pub fn new(task: impl Any + Debug + Send + Sync) -> Self {

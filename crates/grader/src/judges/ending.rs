@@ -11,7 +11,7 @@ use crate::sandbox::{Ending, Limits, Run};
 use crate::text::{excerpt, one_line, pattern, points};
 
 /// What each language's runtime writes as it dies, and how to say that.
-static LAST_WORDS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
+static CRASH_PATTERNS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     [
         (r"(?m)^thread .* panicked at (?:.*[/\\])?(.+?):(\d+):\d+:\n(.*)", "a panic at $1 line $2: $3"),
         (r"(?m)^thread .* has overflowed its stack", "a stack overflow: the recursion never ends"),
@@ -35,7 +35,7 @@ static LAST_WORDS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
 
 // What runtimes say when a library or a screen is missing. The group holds the library's name.
 pattern!(
-    LACKS = concat!(
+    MISSING_DEPENDENCY = concat!(
         r"(?m)^(?:ModuleNotFound|Import)Error: No module named '([\w.]+)'",
         r"|NoClassDefFoundError: (?:Could not initialize class )?([\w./]+)",
         r"|error while loading shared libraries: ([\w.+-]+)",
@@ -44,7 +44,9 @@ pattern!(
 );
 
 // How Rust and Python mark a gap in a starter.
-pattern!(GAP = r"^.* at (.+ line \d+): (?:not (?:yet )?implemented|NotImplementedError)(.*)");
+pattern!(
+    NOT_IMPLEMENTED = r"^.* at (.+ line \d+): (?:not (?:yet )?implemented|NotImplementedError)(.*)"
+);
 
 /// Runtimes that are refused memory say so in these words, and then crash.
 const NO_MEMORY: [&str; 4] = [
@@ -64,11 +66,11 @@ pub fn failure(run: &Run, limits: &Limits) -> Option<Finding> {
     Some(match &run.ending {
         Ending::Exited(0) => return None,
         Ending::Exited(_) | Ending::Killed(_) if was_refused_memory(run) => out_of_memory(limits),
-        Ending::Exited(_) => match what_it_lacks(run) {
+        Ending::Exited(_) => match missing_dependency(run) {
             Some(lack) => lack,
-            None => crash(&last_words(run)?),
+            None => crash(&crash_cause(run)?),
         },
-        Ending::Killed(death) => crash(last_words(run).as_ref().unwrap_or(&death.name)),
+        Ending::Killed(death) => crash(crash_cause(run).as_ref().unwrap_or(&death.name)),
         Ending::MemoryLimit => out_of_memory(limits),
         Ending::WaitingForInput => Finding::new(
             Verdict::WaitingForInput,
@@ -116,7 +118,7 @@ pub fn missing_method(part: &UnbuiltHarnessPart) -> Finding {
 }
 
 fn crash(cause: &str) -> Finding {
-    let (message, bug) = match GAP.captures(cause) {
+    let (message, bug) = match NOT_IMPLEMENTED.captures(cause) {
         Some(gap) => (
             format!("{} is not written yet{}", &gap[1], &gap[2]),
             Bug::NotWritten,
@@ -135,18 +137,18 @@ fn out_of_memory(limits: &Limits) -> Finding {
     Finding::new(Verdict::OutOfMemory, message).with_bug(Bug::TooMuchMemory)
 }
 
-fn last_words(run: &Run) -> Option<String> {
+fn crash_cause(run: &Run) -> Option<String> {
     let stderr = excerpt(&run.stderr, STDERR_READ);
-    LAST_WORDS.iter().find_map(|(pattern, wording)| {
+    CRASH_PATTERNS.iter().find_map(|(pattern, wording)| {
         let mut cause = String::new();
         pattern.captures(&stderr)?.expand(wording, &mut cause);
         Some(one_line(&cause).chars().take(LONGEST_CAUSE).collect())
     })
 }
 
-fn what_it_lacks(run: &Run) -> Option<Finding> {
+fn missing_dependency(run: &Run) -> Option<Finding> {
     let stderr = excerpt(&run.stderr, STDERR_READ);
-    let found = LACKS.captures(&stderr)?;
+    let found = MISSING_DEPENDENCY.captures(&stderr)?;
     let message = match found.iter().skip(1).flatten().next() {
         Some(name) => format!("needs `{}`, which is not installed here", name.as_str()),
         None => "needs a screen to open a window on".into(),

@@ -81,7 +81,7 @@ pub trait Judge {
     }
 
     /// Why there can be no case of this name, if it has the form of one.
-    fn objection_to(&self, _name: &str) -> Option<String> {
+    fn why_name_is_invalid(&self, _name: &str) -> Option<String> {
         None
     }
 }

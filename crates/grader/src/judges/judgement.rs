@@ -60,15 +60,15 @@ impl Judgement {
         cases: impl IntoIterator<Item = &'c Case<T>>,
         mut try_case: impl FnMut(&mut dyn Runner, &T) -> Result<Tried, SandboxError>,
     ) -> Result<(), SandboxError> {
-        let mut patience = Patience::default();
+        let mut endless_limit = EndlessRunLimit::default();
         for case in cases {
-            if let Some(skipped) = patience.exhausted() {
+            if let Some(skipped) = endless_limit.skip_reason() {
                 self.add_unrun(case, skipped);
                 continue;
             }
             case.announce(program);
             let tried = try_case(program, &case.task)?;
-            patience.endless_runs += tried.endless_runs;
+            endless_limit.endless_runs += tried.endless_runs;
             let result = CaseResult {
                 exchange: Some(tried.exchange),
                 ..case.result(tried.finding)
@@ -103,15 +103,15 @@ pub fn by_group<T>(cases: &[Case<T>]) -> impl Iterator<Item = &[Case<T>]> {
 
 /// Keeps a program that never finishes from holding up the class.
 #[derive(Default)]
-pub struct Patience {
+pub struct EndlessRunLimit {
     pub endless_runs: usize,
 }
 
-impl Patience {
+impl EndlessRunLimit {
     const RUNS: usize = 3;
 
     /// The finding for the remaining cases, once they are not worth running.
-    pub fn exhausted(&self) -> Option<Finding> {
+    pub fn skip_reason(&self) -> Option<Finding> {
         if self.endless_runs < Self::RUNS {
             return None;
         }

@@ -4,16 +4,16 @@
 //! as `2 3` or `b3`, and perhaps a [`Detour`] past a menu. [`search`] gives each dialogue a short
 //! probe, and spends longer probes only on the dialogues that pass it.
 
+mod caching_runner;
 mod detour;
-mod remembering;
 
 use std::time::Duration;
 
 use super::runner::Conditions;
 use crate::sandbox::{Limits, SandboxError};
 
+pub use caching_runner::Remembering;
 pub use detour::Detour;
-pub use remembering::Remembering;
 
 /// The ways of typing a square. `{file}` is `{x}` as a letter, and the forms that use it come last.
 pub const SQUARE_FORMS: [&str; 6] = [

@@ -21,8 +21,8 @@ use super::runner::{Conditions, Runner};
 use crate::results::{Bug, Doubt, Finding, Verdict};
 use crate::sandbox::{Ending, Run, SandboxError};
 use crate::text::{decode_output, path};
-use case::WrittenCases;
-use compare::{Comparison, Strictness};
+use case::TextGroupTable;
+use compare::{Strictness, TextComparison};
 
 pub use case::TextCase;
 
@@ -32,16 +32,16 @@ const UNKNOWN_EFFORT: u64 = 1_000_000;
 const MOST_BYTES_FOR_REPAIR: usize = 16 << 10;
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Written")]
+#[serde(try_from = "TextJudgeTable")]
 pub struct TextJudge {
-    comparison: Comparison,
+    comparison: TextComparison,
     checker: Option<CheckerSettings>,
 }
 
 /// `[judge.text]`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct TextJudgeTable {
     compare: Option<Strictness>,
     ignore_case: Option<bool>,
     tolerance: Option<f64>,
@@ -49,10 +49,10 @@ struct Written {
     checker_arguments: Option<String>,
 }
 
-impl TryFrom<Written> for TextJudge {
+impl TryFrom<TextJudgeTable> for TextJudge {
     type Error = &'static str;
 
-    fn try_from(written: Written) -> Result<Self, Self::Error> {
+    fn try_from(written: TextJudgeTable) -> Result<Self, Self::Error> {
         if (written.tolerance).is_some_and(|tolerance| !(0.0..1.0).contains(&tolerance)) {
             return Err("`tolerance` is at least 0 and under 1, such as 1e-6");
         }
@@ -74,7 +74,7 @@ impl TryFrom<Written> for TextJudge {
                     .ok_or("`checker_arguments` has a quote that is never closed")?,
             }),
         };
-        let comparison = Comparison {
+        let comparison = TextComparison {
             strictness: written.compare.unwrap_or_default(),
             ignore_case: written.ignore_case.unwrap_or_default(),
             tolerance: written.tolerance,
@@ -94,7 +94,7 @@ impl Judge for TextJudge {
 
     fn cases(&self, table: GroupTable) -> Result<CaseSet<TextCase>, TableError> {
         let files = table.files;
-        let written: WrittenCases = table.read()?;
+        let written: TextGroupTable = table.read()?;
         let pool = written.into_pool(files, self.checker.is_some())?;
         Ok(CaseSet::required(vec![pool]))
     }
@@ -178,7 +178,9 @@ impl TextJudge {
             return Ok(stopped);
         }
         let judged = match &conditions.checker {
-            Some(checker) => (checker.check(&case.checker_request(&run.stdout))).map(of_verdict),
+            Some(checker) => {
+                (checker.check(&case.checker_request(&run.stdout))).map(finding_from_verdict)
+            }
             None => Ok(self.compared(case, &decode_output(&run.stdout))),
         };
         match (judged, stopped) {
@@ -205,7 +207,7 @@ impl TextJudge {
 
 /// Turns the checker's verdict into a finding. The first line of `teammessage.txt` becomes the finding's
 /// message, and any further lines become its detail.
-fn of_verdict(verdict: CheckerVerdict) -> Finding {
+fn finding_from_verdict(verdict: CheckerVerdict) -> Finding {
     if verdict.is_right {
         return Finding::new(Verdict::Correct, "the answer is right");
     }

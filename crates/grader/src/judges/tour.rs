@@ -15,16 +15,16 @@ mod findings;
 mod form;
 mod habits;
 mod naming;
+mod notes;
 mod puzzle;
 mod quick_filter;
-mod remarks;
 mod reply;
+mod right_answers;
 mod search;
 mod settings;
 mod tables;
 mod tour_summary;
 mod trials;
-mod truth;
 mod unlisted;
 mod warnsdorff;
 
@@ -37,11 +37,11 @@ use super::judgement::{JudgedCase, Judgement};
 use super::runner::Runner;
 use crate::results::{CaseResult, Doubt, Finding, SearchKind, SearchReport, Verdict};
 use crate::sandbox::{Limits, SandboxError};
-use credit::Searcher;
+use credit::SearchAbility;
 use diagnosis::Diagnosis;
-use findings::Findings;
+use findings::ReplyJudge;
 use habits::Wording;
-use reply::{Reply, Share};
+use reply::{InputRead, Reply};
 use search::CaseSummary;
 use trials::CaseRun;
 
@@ -75,11 +75,9 @@ impl Judge for TourJudge {
     ) -> Result<Judgement, SandboxError> {
         let mut judgement = self.judge_with_the_best_habits(program, habits, cases)?;
         let is_right = !judgement.results().any(CaseResult::is_failure);
-        judgement
-            .search
-            .iter_mut()
-            .filter(|_| is_right)
-            .for_each(search::acquit);
+        if is_right && let Some(search) = &mut judgement.search {
+            search::acquit(search);
+        }
         Ok(judgement)
     }
 
@@ -91,7 +89,7 @@ impl Judge for TourJudge {
     ) -> Result<bool, SandboxError> {
         match case.task.required_puzzle() {
             Some(puzzle) => quick_filter::may_pass(self, program, habits, puzzle),
-            None if case.task == Task::Convention => habits.may_have_become_the_handouts(program),
+            None if case.task == Task::Convention => habits.may_follow_handout(program),
             None => Ok(true),
         }
     }
@@ -119,8 +117,8 @@ impl Judge for TourJudge {
         fairness::warnings(cases, self, limits)
     }
 
-    fn objection_to(&self, name: &str) -> Option<String> {
-        tables::all_proper(&[Puzzle::try_from(name.to_owned()).ok()?], self).err()
+    fn why_name_is_invalid(&self, name: &str) -> Option<String> {
+        tables::check_valid(&[Puzzle::try_from(name.to_owned()).ok()?], self).err()
     }
 
     /// A student may try any board and start. Where that is harder than every listed case, running
@@ -129,7 +127,7 @@ impl Judge for TourJudge {
         const TIME_FOR_A_HARD_CASE: Duration = Duration::from_secs(10);
         let puzzle = Puzzle::try_from(name.to_owned())
             .ok()
-            .filter(|&puzzle| tables::all_proper(&[puzzle], self).is_ok())?;
+            .filter(|&puzzle| tables::check_valid(&[puzzle], self).is_ok())?;
         let on_its_board = listed.iter().find_map(|like| match like.task {
             Task::Solve(other) if other.size == puzzle.size => Some((like, Task::Solve(puzzle))),
             Task::Backtrack(other) if other.size == puzzle.size => {
@@ -171,7 +169,7 @@ impl TourJudge {
         if is_slow || !first.results().any(CaseResult::is_failure) {
             return Ok(first);
         }
-        let sample = to_tell_rivals_apart(self, cases);
+        let sample = sample_for_rivals(self, cases);
         for rival in &habits.rivals {
             let mut other =
                 self.judge_with(program, rival.clone(), &sample, first.search.clone())?;
@@ -200,12 +198,12 @@ impl TourJudge {
         if replies.any(|reply| reply.finished() && !reply.has_answer()) {
             habits.learn_wording(program)?;
         }
-        let findings = Findings {
+        let findings = ReplyJudge {
             judge: self,
             habits: &habits,
         };
         let answers = findings.answers(trials.iter().filter_map(CaseRun::answered));
-        let diagnosis = Diagnosis::of(&answers, self, habits.reads == Share::All);
+        let diagnosis = Diagnosis::of(&answers, self, habits.reads == InputRead::All);
         let judged = trials
             .iter()
             .map(|trial| trial.judged(&findings, &diagnosis));
@@ -217,7 +215,7 @@ impl TourJudge {
         let summary = CaseSummary {
             has_wrong_answers,
             has_tours: answers.has_tours(),
-            unfinished_goal: remarks::unfinished_goal(&trials, &judged)
+            unfinished_goal: notes::unfinished_goal(&trials, &judged)
                 .filter(|_| !has_wrong_answers),
         };
         let (search, on_the_goal) = match followed {
@@ -231,23 +229,23 @@ impl TourJudge {
         if let Some(search) = &search {
             credit::explain_false_denials(search, &mut judged);
         }
-        let searcher = match answers.finds_tours() {
+        let ability = match answers.finds_tours() {
             true if kind == Some(SearchKind::Greedy) && summary.has_wrong_answers => {
-                Searcher::Greedy
+                SearchAbility::Greedy
             }
-            true => Searcher::FindsTours,
-            false => Searcher::FindsHardlyAny,
+            true => SearchAbility::FindsTours,
+            false => SearchAbility::FindsHardlyAny,
         };
-        let withheld = credit::withhold(searcher, &trials, &mut judged);
+        let withheld = credit::withhold_unearned_passes(ability, &trials, &mut judged);
         credit::charge_once(&trials, &mut judged, self);
 
         let mut judgement = Judgement {
-            convention: remarks::convention(&habits),
-            notes: remarks::notes(&habits, &trials, &judged, on_the_goal),
-            doubts: remarks::doubts(&habits, &trials),
+            convention: notes::convention(&habits),
+            notes: notes::for_student(&habits, &trials, &judged, on_the_goal),
+            doubts: notes::doubts(&habits, &trials),
             advice: advice::for_a_model(&habits, &trials, &judged),
             depends_on_other_cases: !trials.iter().zip(&judged).all(|(trial, case)| {
-                credit::is_sure(trial.case.task, &case.result, &answers, kind)
+                credit::is_final_pass(trial.case.task, &case.result, &answers, kind)
             }),
             cases: judged,
             search,
@@ -264,7 +262,7 @@ impl TourJudge {
                 .push("Your moves are often not those that Warnsdorff's rule picks.".into());
             judgement.doubts.push(Doubt::OtherSearch);
         }
-        if let Some(seen) = remarks::unread_input(&habits, &answers) {
+        if let Some(seen) = notes::unread_input(&habits, &answers) {
             judgement.notes.push(format!("Your program {seen}."));
             judgement.doubts.push(Doubt::NeverRead { seen });
         }
@@ -274,7 +272,7 @@ impl TourJudge {
 
 /// A dozen cases from all along the list. Only a tour shows how a program talks, so the cases that have
 /// none are left out, and so are the goals.
-fn to_tell_rivals_apart(judge: &TourJudge, cases: &[Case<Task>]) -> Vec<Case<Task>> {
+fn sample_for_rivals(judge: &TourJudge, cases: &[Case<Task>]) -> Vec<Case<Task>> {
     const MOST: usize = 12;
     let has_a_tour = |case: &&Case<Task>| {
         (case.task.required_puzzle()).is_some_and(|puzzle| judge.is_solvable(puzzle))
@@ -316,6 +314,6 @@ pub fn verify(output: &[u8], question: &Question) -> Option<Finding> {
         &reply,
         Wording::default().says_no(&reply),
         question,
-        &answer::SLIPS,
+        &answer::UNCERTAIN_BUGS,
     )
 }

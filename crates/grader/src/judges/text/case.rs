@@ -30,16 +30,16 @@ pub struct TextCase {
 /// `[group.text]`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct WrittenCases {
+pub struct TextGroupTable {
     #[serde(default)]
-    cases: Vec<WrittenCase>,
+    cases: Vec<InlineCase>,
     folder: Option<String>,
     draw: Option<usize>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct WrittenCase {
+struct InlineCase {
     name: String,
     #[serde(default)]
     input: String,
@@ -51,7 +51,7 @@ struct WrittenCase {
     files: BTreeMap<String, String>,
 }
 
-impl WrittenCases {
+impl TextGroupTable {
     /// `files` are the assignment's own.
     pub fn into_pool(
         self,
@@ -67,7 +67,7 @@ impl WrittenCases {
             cases.extend(
                 case_folder::read(&folder, files)?
                     .into_iter()
-                    .map(of_folder),
+                    .map(from_folder_case),
             );
         }
         Ok(Pool {
@@ -77,7 +77,7 @@ impl WrittenCases {
     }
 }
 
-impl WrittenCase {
+impl InlineCase {
     fn checked(self, has_checker: bool) -> Result<Case<TextCase>, String> {
         let name = self.name;
         if self.output.is_none() && !has_checker {
@@ -100,7 +100,7 @@ impl WrittenCase {
     }
 }
 
-fn of_folder(found: FolderCase) -> Case<TextCase> {
+fn from_folder_case(found: FolderCase) -> Case<TextCase> {
     let case = TextCase {
         input: found.input.into(),
         output: found.answer.unwrap_or_default().into(),

@@ -11,7 +11,7 @@ use crate::text::pattern;
 pattern!(NUMBER = r"-?(?:[0-9]+(?:\.[0-9]+)?|\B\.[0-9]+)(?:[eE][-+]?[0-9]+)?");
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Comparison {
+pub struct TextComparison {
     pub strictness: Strictness,
     pub ignore_case: bool,
     /// How far a number may be from the expected one, absolutely or relatively. With `None`, a number
@@ -32,7 +32,7 @@ pub enum Strictness {
     Contains,
 }
 
-impl Comparison {
+impl TextComparison {
     pub fn agree(&self, expected: &str, printed: &str) -> bool {
         let (expected, printed) = (self.normalised(expected), self.normalised(printed));
         if self.strictness != Strictness::Contains {
@@ -54,14 +54,14 @@ impl Comparison {
 
     /// The lines that differ. A number that is close enough is not shown as a difference.
     pub fn difference(&self, expected: &str, printed: &str) -> String {
-        let (expected, printed) = (tidy(expected), tidy(printed));
+        let (expected, printed) = (trim_line_ends(expected), trim_line_ends(printed));
         diff(&expected, &self.with_expected_numbers(&expected, &printed))
     }
 
     fn normalised(&self, text: &str) -> String {
         let text = match self.strictness {
-            Strictness::Lines => tidy(text),
-            Strictness::Words | Strictness::Contains => single_spaced(&tidy(text)),
+            Strictness::Lines => trim_line_ends(text),
+            Strictness::Words | Strictness::Contains => single_spaced(&trim_line_ends(text)),
         };
         match self.ignore_case {
             true => text.to_lowercase(),
@@ -125,12 +125,12 @@ fn contains_whole(text: &str, wanted: &str) -> bool {
     wanted.is_empty()
         || text.match_indices(wanted).any(|(start, _)| {
             let (before, after) = (&text[..start], &text[start + wanted.len()..]);
-            let goes_back = (before.ends_with(|c| joins(c) || c == '-')
+            let goes_back = (before.ends_with(|c| continues_word(c) || c == '-')
                 && !wanted.starts_with(is_unspaced))
                 || before
                     .strip_suffix(['.', ','])
                     .is_some_and(|rest| rest.ends_with(char::is_numeric));
-            let goes_on = (after.starts_with(joins) && !wanted.ends_with(is_unspaced))
+            let goes_on = (after.starts_with(continues_word) && !wanted.ends_with(is_unspaced))
                 || after
                     .strip_prefix(['.', ','])
                     .is_some_and(|rest| rest.starts_with(char::is_numeric));
@@ -139,7 +139,7 @@ fn contains_whole(text: &str, wanted: &str) -> bool {
 }
 
 /// Whether a character makes one word with a letter or a digit beside it.
-fn joins(c: char) -> bool {
+fn continues_word(c: char) -> bool {
     c.is_alphanumeric() && !is_unspaced(c)
 }
 
@@ -149,7 +149,7 @@ fn is_unspaced(c: char) -> bool {
 }
 
 /// Drops what nobody can see at the ends of lines and of the text.
-fn tidy(text: &str) -> String {
+fn trim_line_ends(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}').trim_end();
     text.lines()
         .map(|line| format!("{}\n", line.trim_end()))
@@ -161,8 +161,8 @@ mod tests {
     use super::Strictness::{Contains, Lines, Words};
     use super::*;
 
-    fn comparison(strictness: Strictness, tolerance: Option<f64>) -> Comparison {
-        Comparison {
+    fn comparison(strictness: Strictness, tolerance: Option<f64>) -> TextComparison {
+        TextComparison {
             strictness,
             ignore_case: false,
             tolerance,

@@ -3,7 +3,7 @@
 
 use super::habits::Habits;
 use super::reply::Reply;
-use super::settings::{Prints, Search, Start, TourJudge};
+use super::settings::{Prints, RequiredSearch, Start, TourJudge};
 use super::trials::CaseRun;
 use super::warnsdorff;
 use crate::judges::judgement::JudgedCase;
@@ -61,8 +61,8 @@ fn from_habits(habits: &Habits) -> Vec<String> {
 
 fn from_failure(judge: &TourJudge, reply: &Reply, result: &CaseResult) -> Option<String> {
     let board = reply.board();
-    let follows_the_rule =
-        board.is_some_and(|board| warnsdorff::first_lapse(board.visits(), board.size()).is_none());
+    let follows_the_rule = board
+        .is_some_and(|board| warnsdorff::first_violation(board.visits(), board.size()).is_none());
     let advice = match result.finding.bug? {
         Bug::FixedSize => {
             let size = board?.size();
@@ -87,7 +87,7 @@ fn from_failure(judge: &TourJudge, reply: &Reply, result: &CaseResult) -> Option
         }
         Bug::NotACircuit => "its tours are open. Remove `circuit`",
         Bug::GivesUp | Bug::UnfinishedBoard
-            if follows_the_rule && judge.search != Search::Warnsdorff =>
+            if follows_the_rule && judge.search != RequiredSearch::Warnsdorff =>
         {
             r#"it follows Warnsdorff's rule and never goes back. Set `search = "warnsdorff"`"#
         }

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 
 use tourboard::Size;
 
-use super::answer::SLIPS;
+use super::answer::UNCERTAIN_BUGS;
 use super::puzzle::Puzzle;
 use super::warnsdorff;
 use crate::results::{Bug, Fault, Finding, Verdict};
 use crate::transcript::Board;
 
 /// A reply to a proper puzzle, judged alone.
-pub struct Answer<'a> {
+pub struct JudgedReply<'a> {
     /// Empty for a probe.
     pub group: &'a str,
     pub puzzle: Puzzle,
@@ -21,7 +21,7 @@ pub struct Answer<'a> {
     pub fits: Vec<Bug>,
 }
 
-impl Answer<'_> {
+impl JudgedReply<'_> {
     fn is(&self, verdict: Verdict) -> bool {
         self.finding.verdict == verdict
     }
@@ -35,14 +35,14 @@ impl Answer<'_> {
     }
 }
 
-pub struct Answers<'a>(pub Vec<Answer<'a>>);
+pub struct JudgedReplies<'a>(pub Vec<JudgedReply<'a>>);
 
-impl<'a> Answers<'a> {
-    fn with(&self, verdict: Verdict) -> impl Iterator<Item = &Answer<'a>> + Clone {
+impl<'a> JudgedReplies<'a> {
+    fn with(&self, verdict: Verdict) -> impl Iterator<Item = &JudgedReply<'a>> + Clone {
         self.0.iter().filter(move |answer| answer.is(verdict))
     }
 
-    fn with_fault(&self, fault: Fault) -> impl Iterator<Item = &Answer<'a>> + Clone {
+    fn with_fault(&self, fault: Fault) -> impl Iterator<Item = &JudgedReply<'a>> + Clone {
         self.0
             .iter()
             .filter(move |answer| answer.finding.fault == Some(fault))
@@ -55,18 +55,18 @@ impl<'a> Answers<'a> {
     }
 
     /// The tours, the walks and the counts that are right.
-    fn right(&self) -> impl Iterator<Item = &Answer<'a>> + Clone {
+    fn right(&self) -> impl Iterator<Item = &JudgedReply<'a>> + Clone {
         self.with(Verdict::Tour).chain(self.with(Verdict::Correct))
     }
 
     /// How many of the right paths follow Warnsdorff's rule, and how many do not.
     pub fn by_the_rule(&self) -> (usize, usize) {
         let paths = self.right().filter_map(|answer| answer.board);
-        let lapses = paths
+        let violations = paths
             .clone()
-            .filter_map(|path| warnsdorff::first_lapse(path.visits(), path.size()))
+            .filter_map(|path| warnsdorff::first_violation(path.visits(), path.size()))
             .count();
-        (paths.count() - lapses, lapses)
+        (paths.count() - violations, violations)
     }
 
     pub fn mostly_break_the_rule(&self) -> bool {
@@ -120,7 +120,7 @@ impl<'a> Answers<'a> {
 
     /// The slips that at least half of the wrong boards show, in a program whose boards depend on
     /// its input.
-    pub fn slips(&self) -> Vec<Bug> {
+    pub fn confirmed_bugs(&self) -> Vec<Bug> {
         let boards = self.boards().map(|(_, board)| board);
         if !are_different(boards) || self.ignores_the_start() || self.has_fixed_size() {
             return Vec::new();
@@ -128,10 +128,10 @@ impl<'a> Answers<'a> {
         let wrong = self
             .with(Verdict::Invalid)
             .filter(|answer| answer.finding.fault.is_some());
-        let mut slips = SLIPS.to_vec();
-        slips.retain(|&slip| {
-            let shown = wrong.clone().filter(|answer| answer.shows(slip)).count();
-            match slip {
+        let mut confirmed_bugs = UNCERTAIN_BUGS.to_vec();
+        confirmed_bugs.retain(|&suspect| {
+            let shown = wrong.clone().filter(|answer| answer.shows(suspect)).count();
+            match suspect {
                 // Where there is no tour, getting stuck is not giving up.
                 Bug::GivesUp => shown > 0 && !self.is_always_one_short(),
                 // On a narrow board a wrong offset can land where a wrap would.
@@ -139,7 +139,7 @@ impl<'a> Answers<'a> {
                 _ => shown > 0 && shown * 2 >= wrong.clone().count(),
             }
         });
-        slips
+        confirmed_bugs
     }
 
     /// A search that is always exactly one square short has not given up: it has miscounted.
@@ -154,9 +154,8 @@ impl<'a> Answers<'a> {
     /// Whether its "no" tells anything: it has found a tour for every three that it denied.
     /// Each group counts alike, however many of its cases were run.
     pub fn finds_tours(&self) -> bool {
-        let found = self.0.iter().filter(|answer| is_found(answer));
         let mut counts: BTreeMap<&str, (f64, f64)> = BTreeMap::new();
-        for answer in found {
+        for answer in self.0.iter().filter(|answer| is_found(answer)) {
             counts.entry(answer.group).or_default().0 += 1.0;
         }
         for answer in self.with(Verdict::FalseNoTour) {
@@ -170,7 +169,7 @@ impl<'a> Answers<'a> {
 
     /// Whether square boards get their tours, and oblong ones only wrong answers. Denials alone may
     /// be a rule such as "no side under 5", which is another mistake.
-    pub fn fails_only_oblongs(&self) -> bool {
+    pub fn fails_only_rectangles(&self) -> bool {
         let mut tours = self.with(Verdict::Tour).peekable();
         let broken = self
             .with(Verdict::Invalid)
@@ -178,14 +177,14 @@ impl<'a> Answers<'a> {
         let mut wrong = broken.clone().chain(self.with(Verdict::FalseNoTour));
         let mut not_refused = broken.filter(|answer| !answer.shows(Bug::FixedSize));
         tours.peek().is_some()
-            && tours.all(Answer::is_square)
+            && tours.all(JudgedReply::is_square)
             && not_refused.next().is_some()
             && wrong.all(|answer| !answer.is_square())
     }
 }
 
 /// A tour that begins on another square or with another number is a tour all the same.
-fn is_found(answer: &Answer) -> bool {
+fn is_found(answer: &JudgedReply) -> bool {
     let is_sound = answer.board.is_some_and(|board| {
         board.size() == answer.puzzle.size && board.is_full() && board.is_sound()
     });

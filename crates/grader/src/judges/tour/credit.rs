@@ -1,6 +1,6 @@
 //! Right answers that earn nothing, and wrong ones that cost nothing, or nothing more.
 
-use super::answers::Answers;
+use super::answers::JudgedReplies;
 use super::puzzle::Task;
 use super::settings::TourJudge;
 use super::trials::CaseRun;
@@ -10,7 +10,7 @@ use crate::results::{Bug, CaseResult, Finding, SearchKind, SearchReport, Verdict
 
 /// What is known of a program's search.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Searcher {
+pub enum SearchAbility {
     FindsTours,
     /// It finds some, and never takes a move back.
     Greedy,
@@ -19,15 +19,15 @@ pub enum Searcher {
 
 /// Takes the pass from each answer that is right without the work that its case is there to test.
 /// Returns what to tell the student, if there were any.
-pub fn withhold(
-    searcher: Searcher,
+pub fn withhold_unearned_passes(
+    ability: SearchAbility,
     trials: &[CaseRun],
     judged: &mut [JudgedCase],
 ) -> Option<String> {
-    let (condition, bug) = match searcher {
-        Searcher::FindsTours => return None,
-        Searcher::Greedy => ("takes moves back", Some(Bug::GivesUp)),
-        Searcher::FindsHardlyAny => ("finds tours too", None),
+    let (condition, bug) = match ability {
+        SearchAbility::FindsTours => return None,
+        SearchAbility::Greedy => ("takes moves back", Some(Bug::GivesUp)),
+        SearchAbility::FindsHardlyAny => ("finds tours too", None),
     };
     let mut note = None;
     for (trial, JudgedCase { result, .. }) in trials.iter().zip(judged) {
@@ -50,10 +50,10 @@ pub fn withhold(
 }
 
 /// Whether a case has passed, whatever other cases may show.
-pub fn is_sure(
+pub fn is_final_pass(
     task: Task,
     result: &CaseResult,
-    answers: &Answers,
+    answers: &JudgedReplies,
     search: Option<SearchKind>,
 ) -> bool {
     let may_be_withheld = task.needs_backtracking() || result.finding.verdict == Verdict::NoTour;
@@ -85,11 +85,8 @@ pub fn charge_once(trials: &[CaseRun], judged: &mut [JudgedCase], judge: &TourJu
     let mut misses_tours = false;
     let mut charged = Vec::new();
     for (trial, JudgedCase { result, .. }) in trials.iter().zip(&*judged) {
-        if let Some(puzzle) = trial
-            .case
-            .task
-            .required_puzzle()
-            .filter(|_| result.is_failure())
+        if result.is_failure()
+            && let Some(puzzle) = trial.case.task.required_puzzle()
         {
             misses_tours |= judge.is_solvable(puzzle);
             charged.extend(result.finding.bug);
@@ -106,7 +103,7 @@ pub fn charge_once(trials: &[CaseRun], judged: &mut [JudgedCase], judge: &TourJu
 
 /// A program that breaks ties in its own way may be led into a dead end, and say so with no board
 /// to show it. That is believed if every path that it does show follows the rule, and it is rare.
-pub fn forgive_dead_ends(trials: &[CaseRun], judged: &mut [JudgedCase], answers: &Answers) {
+pub fn forgive_dead_ends(trials: &[CaseRun], judged: &mut [JudgedCase], answers: &JudgedReplies) {
     /// With ties broken at random, about one walk in fifty on 8x8 is stuck.
     const PATHS_FOR_EACH_DEAD_END: usize = 5;
     let (following, breaking) = answers.by_the_rule();

@@ -1,12 +1,12 @@
 //! Names the bug behind each failure, by what all the answers show.
 
-use super::answers::Answers;
+use super::answers::JudgedReplies;
 use super::puzzle::Puzzle;
 use super::settings::{Start, TourJudge};
 use crate::results::{Bug, Fault, Finding, Verdict};
 
 /// What a slip that shows on some boards can cause on the others.
-const SIGNS: [Bug; 7] = [
+const SYMPTOMS: [Bug; 7] = [
     Bug::TooSlow,
     Bug::FalseNoTour,
     Bug::WrongStart,
@@ -18,19 +18,19 @@ const SIGNS: [Bug; 7] = [
 
 pub struct Diagnosis {
     /// The slips that its boards may be told of.
-    pub slips: Vec<Bug>,
+    pub confirmed_bugs: Vec<Bug>,
     ignores_the_start: bool,
     always_says_no: bool,
-    fails_only_oblongs: bool,
+    fails_only_rectangles: bool,
 }
 
 impl Diagnosis {
-    pub fn of(answers: &Answers, judge: &TourJudge, has_read_the_cases: bool) -> Self {
+    pub fn of(answers: &JudgedReplies, judge: &TourJudge, has_read_the_cases: bool) -> Self {
         Self {
-            slips: answers.slips(),
+            confirmed_bugs: answers.confirmed_bugs(),
             ignores_the_start: judge.start == Start::Given && answers.ignores_the_start(),
             always_says_no: has_read_the_cases && !answers.has_more_than_denials(),
-            fails_only_oblongs: answers.fails_only_oblongs(),
+            fails_only_rectangles: answers.fails_only_rectangles(),
         }
     }
 
@@ -49,12 +49,17 @@ impl Diagnosis {
     }
 
     fn guess(&self, puzzle: Puzzle, finding: &mut Finding) -> Option<Bug> {
-        let bug = finding.bug.filter(|bug| !self.slips.contains(bug))?;
-        let slip = self.slips.first().filter(|&&slip| slip != Bug::GivesUp);
-        if slip.is_some() && SIGNS.contains(&bug) {
-            return slip.copied();
+        let bug = finding
+            .bug
+            .filter(|bug| !self.confirmed_bugs.contains(bug))?;
+        let suspect = self
+            .confirmed_bugs
+            .first()
+            .filter(|&&suspect| suspect != Bug::GivesUp);
+        if suspect.is_some() && SYMPTOMS.contains(&bug) {
+            return suspect.copied();
         }
-        if !self.fails_only_oblongs || puzzle.size.rows == puzzle.size.cols {
+        if !self.fails_only_rectangles || puzzle.size.rows == puzzle.size.cols {
             return None;
         }
         finding.add_detail(

@@ -17,7 +17,7 @@ use crate::sandbox::Limits;
 const CALLS_PER_SECOND: f64 = 5e6;
 
 /// The most recursive calls from any start of one board.
-struct Bounds {
+struct CallBounds {
     /// With the short side as its rows.
     size: Size,
     /// For a tour, in every order of moves.
@@ -26,8 +26,8 @@ struct Bounds {
     whole_tree: u64,
 }
 
-const fn bounds(rows: usize, cols: usize, for_a_tour: u64, whole_tree: u64) -> Bounds {
-    Bounds {
+const fn bounds(rows: usize, cols: usize, for_a_tour: u64, whole_tree: u64) -> CallBounds {
+    CallBounds {
         size: Size { rows, cols },
         for_a_tour,
         whole_tree,
@@ -35,7 +35,7 @@ const fn bounds(rows: usize, cols: usize, for_a_tour: u64, whole_tree: u64) -> B
 }
 
 /// Boards that are not here take far more.
-const CALLS: [Bounds; 16] = [
+const CALLS: [CallBounds; 16] = [
     bounds(3, 3, 15, 15),
     bounds(3, 4, 71, 71),
     bounds(3, 5, 407, 407),
@@ -81,7 +81,7 @@ pub fn warnings(cases: &[Case<Task>], judge: &TourJudge, limits: Limits) -> Vec<
     }
     let limit = limits.cpu.min(limits.wall).as_secs_f64();
     let mut warnings = Vec::new();
-    for Slowest { case, seconds } in slowest_of_each_board(cases, judge) {
+    for SlowestCase { case, seconds } in slowest_of_each_board(cases, judge) {
         let advice = if seconds.is_infinite() {
             let other_way = if judge.tries_every_path() {
                 ""
@@ -142,13 +142,13 @@ pub fn effort(puzzle: Puzzle, judge: &TourJudge) -> Option<u64> {
     }
 }
 
-struct Slowest<'a> {
+struct SlowestCase<'a> {
     case: &'a Case<Task>,
     seconds: f64,
 }
 
-fn slowest_of_each_board<'a>(cases: &'a [Case<Task>], judge: &TourJudge) -> Vec<Slowest<'a>> {
-    let mut by_size: BTreeMap<Size, Slowest> = BTreeMap::new();
+fn slowest_of_each_board<'a>(cases: &'a [Case<Task>], judge: &TourJudge) -> Vec<SlowestCase<'a>> {
+    let mut by_size: BTreeMap<Size, SlowestCase> = BTreeMap::new();
     for case in cases {
         let Some(puzzle) = case.task.required_puzzle() else {
             continue;
@@ -159,7 +159,7 @@ fn slowest_of_each_board<'a>(cases: &'a [Case<Task>], judge: &TourJudge) -> Vec<
             .get(&puzzle.size)
             .is_none_or(|so_far| seconds > so_far.seconds)
         {
-            by_size.insert(puzzle.size, Slowest { case, seconds });
+            by_size.insert(puzzle.size, SlowestCase { case, seconds });
         }
     }
     by_size.into_values().collect()
@@ -181,13 +181,9 @@ fn most_calls(Puzzle { size, start }: Puzzle, judge: &TourJudge) -> Option<u64> 
     {
         return Some(calls);
     }
-    let bounds = CALLS.iter().find(|bounds| {
-        bounds.size
-            == Size {
-                rows: short,
-                cols: long,
-            }
-    })?;
+    let bounds = CALLS
+        .iter()
+        .find(|bounds| (bounds.size.rows, bounds.size.cols) == (short, long))?;
     Some(match judge.start {
         Start::Any if judge.tries_every_path() => bounds.whole_tree * size.area() as u64,
         _ if is_whole_tree => bounds.whole_tree,
@@ -215,12 +211,8 @@ mod tests {
 
     #[test]
     fn the_table_agrees_with_a_search_of_the_small_boards() {
-        for Bounds {
-            size,
-            whole_tree: listed,
-            ..
-        } in CALLS.into_iter().filter(|row| row.whole_tree < 100_000)
-        {
+        for row in CALLS.into_iter().filter(|row| row.whole_tree < 100_000) {
+            let (size, listed) = (row.size, row.whole_tree);
             let from = |start| {
                 let mut board = TourBoard::new(size).unwrap();
                 board.place(start).unwrap();

@@ -1,7 +1,7 @@
 //! Each kind of tour case, judged in the program's own convention and wording.
 
-use super::answer::{self, Question, SLIPS, all};
-use super::answers::{Answer, Answers};
+use super::answer::{self, Question, UNCERTAIN_BUGS, all};
+use super::answers::{JudgedReplies, JudgedReply};
 use super::habits::Habits;
 use super::puzzle::Puzzle;
 use super::reply::Reply;
@@ -9,16 +9,16 @@ use super::settings::{Prints, Start, TourJudge};
 use crate::results::{Bug, Fault, Finding, Verdict};
 
 /// Judges replies by what is known of the program that gave them.
-pub struct Findings<'a> {
+pub struct ReplyJudge<'a> {
     pub judge: &'a TourJudge,
     pub habits: &'a Habits,
 }
 
-impl Findings<'_> {
+impl ReplyJudge<'_> {
     /// The answer that the reply holds, or else what went wrong before one was printed.
-    pub fn solution(&self, puzzle: Puzzle, reply: &Reply, believed: &[Bug]) -> Finding {
+    pub fn solution(&self, puzzle: Puzzle, reply: &Reply, confirmed: &[Bug]) -> Finding {
         let finding = self
-            .answer(puzzle, reply, believed)
+            .answer(puzzle, reply, confirmed)
             .filter(|answer| !is_unfinished_search(answer, reply))
             .or_else(|| self.refused(puzzle, reply))
             .or_else(|| self.failure(reply))
@@ -31,11 +31,11 @@ impl Findings<'_> {
         finding.proven_if(is_certain)
     }
 
-    fn answer(&self, puzzle: Puzzle, reply: &Reply, believed: &[Bug]) -> Option<Finding> {
+    fn answer(&self, puzzle: Puzzle, reply: &Reply, confirmed: &[Bug]) -> Option<Finding> {
         let Self { judge, habits } = self;
         let (question, says_no) = (self.question(puzzle), habits.wording.says_no(reply));
         match judge.prints {
-            Prints::Tour | Prints::Walk => answer::judge(reply, says_no, &question, believed),
+            Prints::Tour | Prints::Walk => answer::judge(reply, says_no, &question, confirmed),
             Prints::Count => all::count(reply, says_no, &question, judge.count(puzzle)?),
             Prints::EveryTour => {
                 // Where there are tours, silence may as well be a layout that cannot be read.
@@ -46,7 +46,7 @@ impl Findings<'_> {
                     may_be_silent,
                     &question,
                     judge.count(puzzle)?,
-                    believed,
+                    confirmed,
                 )
             }
         }
@@ -69,18 +69,19 @@ impl Findings<'_> {
     pub fn answers<'a>(
         &'a self,
         cases: impl Iterator<Item = (&'a str, Puzzle, &'a Reply)>,
-    ) -> Answers<'a> {
+    ) -> JudgedReplies<'a> {
         let probes = self
             .habits
             .probes()
             .map(|(puzzle, reply)| ("", puzzle, reply));
         let answers = probes.chain(cases).map(|(group, puzzle, reply)| {
-            let finding = self.solution(puzzle, reply, &SLIPS);
-            let mut fits = SLIPS.to_vec();
-            fits.retain(|&slip| {
-                finding.fault.is_some() && self.solution(puzzle, reply, &[slip]).bug == Some(slip)
+            let finding = self.solution(puzzle, reply, &UNCERTAIN_BUGS);
+            let mut fits = UNCERTAIN_BUGS.to_vec();
+            fits.retain(|&suspect| {
+                finding.fault.is_some()
+                    && self.solution(puzzle, reply, &[suspect]).bug == Some(suspect)
             });
-            Answer {
+            JudgedReply {
                 group,
                 puzzle,
                 board: reply.board(),
@@ -88,7 +89,7 @@ impl Findings<'_> {
                 fits,
             }
         });
-        Answers(answers.collect())
+        JudgedReplies(answers.collect())
     }
 
     fn failure(&self, reply: &Reply) -> Option<Finding> {
@@ -156,7 +157,7 @@ impl Findings<'_> {
             "a start off the board".into()
         };
         let objects = self.habits.wording.has_new_words(reply);
-        let board = reply.reading.board.as_ref().filter(|board| board.is_full());
+        let board = reply.board().filter(|board| board.is_full());
         match &reply.failure {
             // Asking again and again is what a careful program does when its input has ended.
             Some(failure)
@@ -187,7 +188,7 @@ impl Findings<'_> {
 
     pub fn convention(&self) -> Finding {
         match self.habits.differences() {
-            _ if !self.habits.has_shown_itself() => Finding::new(
+            _ if !self.habits.has_shown_convention() => Finding::new(
                 Verdict::Invalid,
                 "no board was printed that could show its convention",
             ),

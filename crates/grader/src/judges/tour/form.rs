@@ -25,7 +25,7 @@ pub struct InputForm {
 
 /// What the blanks of a form tell a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Given {
+pub struct GivenValues {
     pub sides: usize,
     pub start: bool,
 }
@@ -50,10 +50,10 @@ impl InputForm {
         )
     }
 
-    pub fn given(&self) -> Result<Given, String> {
+    pub fn given(&self) -> Result<GivenValues, String> {
         let Self { written, text } = self;
         let has_column = text.contains("{x}") || text.contains("{file}");
-        let given = Given {
+        let given = GivenValues {
             sides: ["{rows}", "{cols}"]
                 .iter()
                 .filter(|side| text.contains(*side))

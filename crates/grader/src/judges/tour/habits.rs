@@ -6,7 +6,7 @@ mod early_failure;
 mod evidence;
 mod plan;
 mod probing;
-mod watched_start;
+mod traced_start;
 mod wording;
 
 use std::collections::HashSet;
@@ -15,20 +15,19 @@ use std::time::Duration;
 
 use super::answer::Facing;
 use super::puzzle::Puzzle;
-use super::reply::{self, Asked, Reply, Share, Sought};
-use super::settings::{Prints, Sides, Start, TourJudge};
+use super::reply::{self, InputRead, PuzzleRun, Reply, ReplyContext};
+use super::settings::{Prints, SizeInput, Start, TourJudge};
 use crate::judges::runner::{Conditions, Input, Runner};
 use crate::sandbox::{Limits, Run, SandboxError};
 use crate::text::joined;
-use evidence::{Evidence, Probe};
+use evidence::{Probe, ProbeEvidence};
 use plan::ProbePlan;
-use probing::Probed;
+use probing::ProbeResults;
 use wording::{BAD_INPUTS, NO_TOURS, SQUARE_NO_TOURS};
 
 pub use convention::Convention;
-pub use dialogue::Dialogue;
-
-pub use wording::{Claim, Wording};
+pub use dialogue::SolverDialogue;
+pub use wording::{NoTourClaim, Wording};
 
 /// The time for a case before the program has given any answer, and after it has failed a case. This is
 /// twenty times what a tidy search needs for the hardest case.
@@ -40,7 +39,7 @@ const MOST_RIVALS: usize = 3;
 /// All that is known of a program's ways. Probes begin it, and every later reply adds to it.
 #[derive(Clone, Debug)]
 pub struct Habits {
-    pub dialogue: Dialogue,
+    pub dialogue: SolverDialogue,
     pub convention: Convention,
     /// The other ways of talking that the probes have not struck out.
     pub rivals: Vec<Self>,
@@ -48,7 +47,7 @@ pub struct Habits {
     pub has_rivals: bool,
     pub wording: Wording,
     /// How much of a case it reads before it answers.
-    pub reads: Share,
+    pub reads: InputRead,
     probes: Vec<Probe>,
     starts_explained: usize,
     /// What it prints before every answer, if that has a board in it.
@@ -58,14 +57,14 @@ pub struct Habits {
     pub(super) has_answered: bool,
     /// Whether it has printed a wrong tour for a case, or has not finished one.
     pub(super) has_failed: bool,
-    spins_afterwards: bool,
+    hangs_after_answer: bool,
 }
 
 impl Habits {
     pub fn learn(program: &mut dyn Runner, judge: &TourJudge) -> Result<Self, SandboxError> {
         let plan = Arc::new(ProbePlan::new(judge));
         let probed = probing::probe(program, &plan)?;
-        let survivors = Evidence::survivors_among(&probed.evidence).into_iter();
+        let survivors = ProbeEvidence::survivors_among(&probed.evidence).into_iter();
         let mut all = survivors
             .map(|(evidence, convention)| Self::assuming(evidence, convention, &probed, &plan));
         let likeliest = all.next().expect("an assignment has at least one form");
@@ -82,9 +81,9 @@ impl Habits {
 
     /// What the probes alone show, if the program has this dialogue and this convention.
     fn assuming(
-        evidence: &Evidence,
+        evidence: &ProbeEvidence,
         convention: Convention,
-        probed: &Probed,
+        probed: &ProbeResults,
         plan: &Arc<ProbePlan>,
     ) -> Self {
         let mut habits = Self {
@@ -93,7 +92,7 @@ impl Habits {
             rivals: Vec::new(),
             has_rivals: false,
             wording: Wording::default(),
-            reads: share_read(evidence, &probed.evidence),
+            reads: input_read(evidence, &probed.evidence),
             probes: evidence.probes.clone(),
             starts_explained: evidence.starts_explained(),
             banner: evidence.banner(),
@@ -101,12 +100,12 @@ impl Habits {
             reads_to_end: probed.reads_to_end,
             has_answered: !plan.judge.has_quick_cases(),
             has_failed: false,
-            spins_afterwards: false,
+            hangs_after_answer: false,
         };
         for probe in &evidence.probes {
             if probe.reply.has_full_board() {
-                habits.spins_afterwards |= probe.reply.ran_on && habits.is_answer(&probe.reply);
-                habits.hear(convention.understood(probe.typed), &probe.reply);
+                habits.hangs_after_answer |= probe.reply.ran_on && habits.is_answer(&probe.reply);
+                habits.learn_from(convention.understood(probe.typed), &probe.reply);
             }
         }
         habits
@@ -137,7 +136,7 @@ impl Habits {
     pub fn facing(&self) -> Facing {
         let judge = &self.plan.judge;
         let is_unseen =
-            judge.fixed_size().is_some() && self.probes.iter().all(|probe| probe.signs.is_empty());
+            judge.fixed_size().is_some() && self.probes.iter().all(|probe| probe.clues.is_empty());
         if judge.start != Start::Given || is_unseen {
             Facing::Any
         } else {
@@ -146,7 +145,7 @@ impl Habits {
     }
 
     /// Whether it has given an answer that could show its convention.
-    pub fn has_shown_itself(&self) -> bool {
+    pub fn has_shown_convention(&self) -> bool {
         let needs_no_tour = matches!(self.plan.judge.prints, Prints::Count | Prints::Walk);
         self.wording.has_printed_a_board
             || (needs_no_tour && (self.starts_explained > 0 || self.probes.is_empty()))
@@ -168,9 +167,7 @@ impl Habits {
 
     /// Whether a probe got a tour whose start no way of naming squares explains.
     pub fn has_begun_a_tour_wrongly(&self) -> bool {
-        let boards = self
-            .probes()
-            .filter_map(|(_, reply)| reply.reading.board.as_ref());
+        let boards = self.probes().filter_map(|(_, reply)| reply.board());
         boards.filter(|board| board.is_sound()).count() > self.starts_explained
     }
 
@@ -183,20 +180,17 @@ impl Habits {
     }
 
     /// Whether an edited program answers a probe as the handout's would, and none otherwise.
-    pub fn may_have_become_the_handouts(
-        &self,
-        program: &mut dyn Runner,
-    ) -> Result<bool, SandboxError> {
+    pub fn may_follow_handout(&self, program: &mut dyn Runner) -> Result<bool, SandboxError> {
         let (handouts, limits) = (self.as_in_handout(), program.conditions().limits);
         let mut has_fitted = self.plan.probes.is_empty();
         for &typed in &self.plan.probes {
             let puzzle = handouts.convention.understood(typed);
             let reply = handouts.ask(program, puzzle, limits)?.reply;
             let expected = self.plan.expected(handouts.convention, typed);
-            match &self.plan.signs(&reply)[..] {
+            match &self.plan.clues(&reply)[..] {
                 [] if reply.ran_on && !has_fitted => break,
                 [] => {}
-                signs if expected.is_some_and(|sign| signs.contains(&sign)) => has_fitted = true,
+                clues if expected.is_some_and(|clue| clues.contains(&clue)) => has_fitted = true,
                 _ => return Ok(false),
             }
         }
@@ -219,22 +213,22 @@ impl Habits {
         program: &mut dyn Runner,
         puzzle: Puzzle,
         limits: Limits,
-    ) -> Result<Asked, SandboxError> {
+    ) -> Result<PuzzleRun, SandboxError> {
         reply::ask(
             program,
             self.input(puzzle, limits),
             limits,
-            self.sought(puzzle),
+            self.context(puzzle),
         )
     }
 
     /// Reads a run that has already been made.
     pub fn read(&self, run: &Run, input: &Input, limits: Limits, puzzle: Puzzle) -> Reply {
-        Reply::new(run, input, &limits, self.sought(puzzle))
+        Reply::new(run, input, &limits, self.context(puzzle))
     }
 
-    fn sought(&self, puzzle: Puzzle) -> Sought<'_> {
-        Sought {
+    fn context(&self, puzzle: Puzzle) -> ReplyContext<'_> {
+        ReplyContext {
             size: puzzle.size,
             judge: &self.plan.judge,
             banner: &self.banner,
@@ -253,7 +247,7 @@ impl Habits {
 
     /// Whether the limits of its runs no longer depend on the runs before them.
     pub fn is_steady(&self) -> bool {
-        self.has_answered && !self.spins_afterwards
+        self.has_answered && !self.hangs_after_answer
     }
 
     /// Puts a proper puzzle to the program, and learns from the reply.
@@ -262,10 +256,10 @@ impl Habits {
         program: &mut dyn Runner,
         puzzle: Puzzle,
         limits: Limits,
-    ) -> Result<Asked, SandboxError> {
-        let asked = self.ask_sparingly(program, puzzle, limits)?;
-        self.spins_afterwards |= asked.reply.ran_on && self.is_answer(&asked.reply);
-        self.hear(puzzle, &asked.reply);
+    ) -> Result<PuzzleRun, SandboxError> {
+        let asked = self.ask_briefly_first(program, puzzle, limits)?;
+        self.hangs_after_answer |= asked.reply.ran_on && self.is_answer(&asked.reply);
+        self.learn_from(puzzle, &asked.reply);
         Ok(asked)
     }
 
@@ -277,7 +271,7 @@ impl Habits {
             return Ok(());
         }
         let has_start = judge.start == Start::Given;
-        let no_tours = if has_start && judge.sides == Sides::Both {
+        let no_tours = if has_start && judge.sides == SizeInput::Both {
             NO_TOURS
         } else {
             SQUARE_NO_TOURS
@@ -289,7 +283,7 @@ impl Habits {
         }
         for puzzle in BAD_INPUTS.into_iter().skip(usize::from(!has_start)) {
             let reply = self.ask(program, puzzle, brief)?.reply;
-            self.wording.hear_refusal(&reply);
+            self.wording.learn_from_bad_input(&reply);
         }
         Ok(())
     }
@@ -302,14 +296,14 @@ impl Habits {
 
     /// A program that spins after each answer would use its whole limit on every case, so once it
     /// has done that, a brief run is tried first.
-    fn ask_sparingly(
+    fn ask_briefly_first(
         &self,
         program: &mut dyn Runner,
         puzzle: Puzzle,
         limits: Limits,
-    ) -> Result<Asked, SandboxError> {
+    ) -> Result<PuzzleRun, SandboxError> {
         let brief = self.plan.brief_limits(program.conditions());
-        if self.spins_afterwards && brief.cpu < limits.cpu {
+        if self.hangs_after_answer && brief.cpu < limits.cpu {
             let asked = self.ask(program, puzzle, brief)?;
             if self.is_answer(&asked.reply) {
                 return Ok(asked);
@@ -318,36 +312,37 @@ impl Habits {
         self.ask(program, puzzle, limits)
     }
 
-    fn hear(&mut self, puzzle: Puzzle, reply: &Reply) {
+    fn learn_from(&mut self, puzzle: Puzzle, reply: &Reply) {
         let solvable = self.plan.judge.is_solvable(puzzle);
-
         self.has_answered |= reply.finished() || reply.has_full_board();
-        self.wording.hear(reply, solvable);
+        self.wording.learn_from(reply, solvable);
     }
 }
 
 /// Only a program that has not been seen to follow the start can have missed it.
-fn share_read(best: &Evidence, all: &[Evidence]) -> Share {
+fn input_read(best: &ProbeEvidence, all: &[ProbeEvidence]) -> InputRead {
     if best.is_followed() || best.dialogue.lines() == 0 {
-        return Share::All;
+        return InputRead::All;
     }
     if best
         .probes
         .iter()
-        .all(|probe| probe.reply.read == Some(Share::None))
+        .all(|probe| probe.reply.read == Some(InputRead::None))
     {
-        return Share::None;
+        return InputRead::None;
     }
     // One that takes numbers however they are spaced, and answers after three, has not read four.
-    let whole_forms = all.iter().filter(|other| other.answers_after(Share::All));
+    let whole_forms = all
+        .iter()
+        .filter(|other| other.answers_after(InputRead::All));
     let lengths: HashSet<usize> = whole_forms.map(|other| other.dialogue.lines()).collect();
     let takes_too_few = best.starts_explained() == 0
         && !best.follows_the_size()
         && lengths.len() > 1
-        && all.iter().any(|other| other.answers_after(Share::Part));
-    if takes_too_few || best.answers_after(Share::Part) {
-        Share::Part
+        && all.iter().any(|other| other.answers_after(InputRead::Part));
+    if takes_too_few || best.answers_after(InputRead::Part) {
+        InputRead::Part
     } else {
-        Share::All
+        InputRead::All
     }
 }

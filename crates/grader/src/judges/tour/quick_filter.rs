@@ -1,6 +1,6 @@
 //! Whether an edited program may pass a case, by the habits of the broken one.
 
-use super::findings::Findings;
+use super::findings::ReplyJudge;
 use super::habits::Habits;
 use super::puzzle::Puzzle;
 use super::settings::TourJudge;
@@ -64,7 +64,7 @@ fn ask(
 ) -> Result<(bool, bool), SandboxError> {
     let limits = program.conditions().limits;
     let reply = habits.ask(program, puzzle, limits)?.reply;
-    let finding = Findings { judge, habits }.solution(puzzle, &reply, &[]);
+    let finding = ReplyJudge { judge, habits }.solution(puzzle, &reply, &[]);
     let is_right = match finding.fault {
         Some(Fault::WrongStart) => {
             !habits.follows_the_start() && !habits.has_begun_a_tour_wrongly()

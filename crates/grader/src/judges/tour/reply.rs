@@ -11,7 +11,7 @@ use crate::sandbox::{AfterInput, Ending, Limits, Run, SandboxError};
 use crate::transcript::{self, Board, Counts, Reading, Remark};
 
 /// One run of a program that was asked for a board of some size.
-pub struct Asked {
+pub struct PuzzleRun {
     pub input: Input,
     pub run: Run,
     pub reply: Reply,
@@ -19,7 +19,7 @@ pub struct Asked {
 
 /// What to look for in an output.
 #[derive(Clone, Copy)]
-pub struct Sought<'a> {
+pub struct ReplyContext<'a> {
     pub size: Size,
     pub judge: &'a TourJudge,
     /// What the program is known to print before every answer.
@@ -32,22 +32,22 @@ pub fn ask(
     program: &mut dyn Runner,
     input: Input,
     limits: Limits,
-    sought: Sought,
-) -> Result<Asked, SandboxError> {
+    context: ReplyContext,
+) -> Result<PuzzleRun, SandboxError> {
     let run = program.run(&input, limits)?;
-    let reply = Reply::new(&run, &input, &limits, sought);
-    Ok(Asked { input, run, reply })
+    let reply = Reply::new(&run, &input, &limits, context);
+    Ok(PuzzleRun { input, run, reply })
 }
 
 /// How much of its input a program read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Share {
+pub enum InputRead {
     None,
     Part,
     All,
 }
 
-impl Share {
+impl InputRead {
     fn of(run: &Run, input: &Input) -> Option<Self> {
         Some(match run.lines_asked_for()? {
             count if count >= input.lines.len() => Self::All,
@@ -58,7 +58,7 @@ impl Share {
 }
 
 /// A run, read. It is small, so a whole submission's replies can be kept and compared.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Reply {
     pub reading: Reading,
     /// Empty unless every tour was asked for.
@@ -70,16 +70,16 @@ pub struct Reply {
     pub exit_code: Option<i32>,
     pub printed_nothing: bool,
     /// Where the system can tell.
-    pub read: Option<Share>,
+    pub read: Option<InputRead>,
     /// Whether the program went on for as long as it was allowed.
     pub ran_on: bool,
 }
 
 impl Reply {
-    pub fn new(run: &Run, input: &Input, limits: &Limits, sought: Sought) -> Self {
-        let Sought { size, judge, .. } = sought;
+    pub fn new(run: &Run, input: &Input, limits: &Limits, context: ReplyContext) -> Self {
+        let ReplyContext { size, judge, .. } = context;
         let failure = failure(run, limits);
-        let parts = Parts::of(run, input, sought);
+        let parts = OutputParts::of(run, input, context);
         let mut reading = parts.read(size);
         // A list that is cut out of a trace says nothing of where the search began or ended.
         let is_cut_out = |board: &mut Board| board.is_list() && (run.ran_on() || !board.is_sound());
@@ -104,14 +104,13 @@ impl Reply {
                 Prints::Count => transcript::read_counts(parts.answer, size, judge.circuit),
                 _ => Counts::default(),
             },
-            exit_code: if let Ending::Exited(code) = run.ending {
-                Some(code)
-            } else {
-                None
+            exit_code: match run.ending {
+                Ending::Exited(code) => Some(code),
+                _ => None,
             },
             printed_nothing: run.stdout.trim_ascii().is_empty()
                 && run.stderr.trim_ascii().is_empty(),
-            read: Share::of(run, input),
+            read: InputRead::of(run, input),
             ran_on: run.ran_on(),
         }
     }
@@ -119,14 +118,9 @@ impl Reply {
     /// For an output that was saved, with nothing known of its run.
     pub fn of_output(output: &[u8], size: Size) -> Self {
         Self {
-            reading: read_unwatched(output, size),
-            tour_summary: TourSummary::default(),
-            counts: Counts::default(),
-            read: None,
-            failure: None,
-            exit_code: None,
+            reading: read_without_offsets(output, size),
             printed_nothing: output.trim_ascii().is_empty(),
-            ran_on: false,
+            ..Self::default()
         }
     }
 
@@ -174,15 +168,15 @@ impl Reply {
 
 /// An output, cut where the program read. What came before it had read the whole puzzle is never its
 /// answer, and neither is what came after it asked for more than the case has.
-struct Parts<'a> {
+struct OutputParts<'a> {
     /// Between its first read and its last, if those were seen.
     questions: Option<&'a [u8]>,
     answer: &'a [u8],
 }
 
-impl<'a> Parts<'a> {
-    fn of(run: &'a Run, input: &Input, sought: Sought) -> Self {
-        let banner = sought.banner;
+impl<'a> OutputParts<'a> {
+    fn of(run: &'a Run, input: &Input, context: ReplyContext) -> Self {
+        let banner = context.banner;
         let asked_for_more = run.asked_for_more(input.lines.len());
         let end = asked_for_more.filter(|_| input.after == AfterInput::Stop);
         let stdout = &run.stdout[..end.unwrap_or(run.stdout.len())];
@@ -191,7 +185,7 @@ impl<'a> Parts<'a> {
         } else {
             0
         };
-        let opening_lines = input.lines.len().saturating_sub(sought.closing_lines);
+        let opening_lines = input.lines.len().saturating_sub(context.closing_lines);
         let reads = run.asked_at.iter().flatten().take(opening_lines);
         let mut reads = reads.map(|&at| at.clamp(past_banner, stdout.len()));
         let Some(first) = reads.next() else {
@@ -209,7 +203,7 @@ impl<'a> Parts<'a> {
 
     fn read(&self, size: Size) -> Reading {
         let Some(questions) = self.questions else {
-            return read_unwatched(self.answer, size);
+            return read_without_offsets(self.answer, size);
         };
         let mut questions = transcript::read(questions, size);
         let mut answer = transcript::read(self.answer, size);
@@ -223,7 +217,7 @@ impl<'a> Parts<'a> {
 }
 
 /// Where a program's reads were not seen, its first prompt stands for the first of them.
-fn read_unwatched(output: &[u8], size: Size) -> Reading {
+fn read_without_offsets(output: &[u8], size: Size) -> Reading {
     let mut reading = transcript::read(output, size);
     if let Some(prompt) = reading.remarks.iter().position(Remark::asks_for_board) {
         // They stay as remarks, since comparing replies may yet show one to be the answer.

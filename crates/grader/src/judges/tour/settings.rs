@@ -3,31 +3,31 @@
 use serde::Deserialize;
 use tourboard::{MAX_SIDE, Point, Size};
 
-use super::form::{Given, InputForm};
+use super::form::{GivenValues, InputForm};
 use super::naming::{Naming, Origin};
 use super::puzzle::CaseSize;
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Written")]
+#[serde(try_from = "TourJudgeTable")]
 pub struct TourJudge {
     /// The ways in which a program may expect its input. The first is the handout's, and is empty
     /// if nothing is typed.
     pub inputs: Vec<InputForm>,
     pub arguments: InputForm,
-    pub sides: Sides,
+    pub sides: SizeInput,
     pub start: Start,
     pub naming: Naming,
     pub prints: Prints,
     /// Whether a tour must end a knight's move from its start.
     pub circuit: bool,
-    pub search: Search,
+    pub search: RequiredSearch,
     /// The longest side that a program must handle.
     pub max_side: usize,
 }
 
 /// How a program knows its board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sides {
+pub enum SizeInput {
     Both,
     One,
     Fixed(Size),
@@ -54,7 +54,7 @@ pub enum Prints {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Search {
+pub enum RequiredSearch {
     #[default]
     Backtracking,
     #[serde(alias = "Warnsdorff")]
@@ -63,7 +63,7 @@ pub enum Search {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct TourJudgeTable {
     inputs: Option<Vec<InputForm>>,
     arguments: Option<InputForm>,
     board: Option<CaseSize>,
@@ -77,14 +77,14 @@ struct Written {
     #[serde(default)]
     circuit: bool,
     #[serde(default)]
-    search: Search,
+    search: RequiredSearch,
     max_side: Option<usize>,
 }
 
-impl TryFrom<Written> for TourJudge {
+impl TryFrom<TourJudgeTable> for TourJudge {
     type Error = String;
 
-    fn try_from(written: Written) -> Result<Self, String> {
+    fn try_from(written: TourJudgeTable) -> Result<Self, String> {
         if written.inputs.is_none() && written.arguments.is_none() {
             return Err(r#"say what a program gets: `inputs = ["{n} {row} {col}"]`, `arguments = "{n}"`, or `inputs = []` for nothing"#.into());
         }
@@ -111,7 +111,7 @@ impl TryFrom<Written> for TourJudge {
                 origin: written.origin,
             },
             max_side: written.max_side.unwrap_or(match sides {
-                Sides::Fixed(size) => size.rows.max(size.cols),
+                SizeInput::Fixed(size) => size.rows.max(size.cols),
                 _ => MAX_SIDE,
             }),
             prints: written.prints,
@@ -125,20 +125,20 @@ impl TryFrom<Written> for TourJudge {
     }
 }
 
-impl Written {
-    fn sides(&self, given: Given) -> Result<Sides, &'static str> {
+impl TourJudgeTable {
+    fn sides(&self, given: GivenValues) -> Result<SizeInput, &'static str> {
         match (given.sides, self.board) {
-            (0, Some(CaseSize(size))) => Ok(Sides::Fixed(size)),
+            (0, Some(CaseSize(size))) => Ok(SizeInput::Fixed(size)),
             (0, None) => {
                 Err(r#"the program is given no size, so say which it is: `board = "8x8"`"#)
             }
             (_, Some(_)) => Err("the program is given its size, so remove `board`"),
-            (1, None) => Ok(Sides::One),
-            (_, None) => Ok(Sides::Both),
+            (1, None) => Ok(SizeInput::One),
+            (_, None) => Ok(SizeInput::Both),
         }
     }
 
-    fn start(&self, given: Given) -> Result<Start, String> {
+    fn start(&self, given: GivenValues) -> Result<Start, String> {
         match &self.start {
             Some(_) if given.start => {
                 Err("the program is given its start, so remove `start`".into())
@@ -173,25 +173,25 @@ impl TourJudge {
 
     /// Whether a right program never takes a move back, and so is quick on any board.
     pub fn goes_straight(&self) -> bool {
-        self.prints == Prints::Walk || self.search == Search::Warnsdorff
+        self.prints == Prints::Walk || self.search == RequiredSearch::Warnsdorff
     }
 
     /// The rule does not aim for a circuit, so a program that wants one must try again.
     pub fn follows_the_rule(&self) -> bool {
-        self.search == Search::Warnsdorff && !self.circuit
+        self.search == RequiredSearch::Warnsdorff && !self.circuit
     }
 
     pub fn is_square(&self) -> bool {
         match self.sides {
-            Sides::Both => false,
-            Sides::One => true,
-            Sides::Fixed(size) => size.rows == size.cols,
+            SizeInput::Both => false,
+            SizeInput::One => true,
+            SizeInput::Fixed(size) => size.rows == size.cols,
         }
     }
 
     pub fn fixed_size(&self) -> Option<Size> {
         match self.sides {
-            Sides::Fixed(size) => Some(size),
+            SizeInput::Fixed(size) => Some(size),
             _ => None,
         }
     }
@@ -202,7 +202,7 @@ impl TourJudge {
 
     /// Keys that make no sense together.
     fn clash(&self) -> Option<&'static str> {
-        if self.tries_every_path() && self.search == Search::Warnsdorff {
+        if self.tries_every_path() && self.search == RequiredSearch::Warnsdorff {
             Some("Warnsdorff's rule finds one tour, and not all of them: remove `search`")
         } else if self.circuit && self.prints == Prints::Walk {
             Some("a walk need not be a tour, let alone a circuit: remove `circuit`")

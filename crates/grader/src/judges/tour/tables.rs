@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use super::fairness;
 use super::puzzle::{CaseSize, Puzzle, Task};
+use super::right_answers::MOST_COUNTED_SQUARES;
 use super::settings::{Prints, Start, TourJudge};
-use super::truth::MOST_COUNTED_SQUARES;
 use crate::judges::cases::{Case, CaseSet, Pool, Stakes};
 use crate::judges::judge::{GroupTable, NoKeys, TableError};
 use crate::sandbox::Amount;
@@ -15,14 +15,14 @@ use crate::sandbox::Amount;
 pub const TABLES: &[&str] = &["tours", "goal", "bad_input", "convention"];
 
 /// On a larger board it takes too long to find every start that is fair to Warnsdorff's rule.
-const MOST_SIFTED_SQUARES: usize = 400;
+const MOST_FILTERED_SQUARES: usize = 400;
 
 pub fn cases(judge: &TourJudge, table: GroupTable) -> Result<CaseSet<Task>, TableError> {
     let (pools, stakes) = match table.name {
-        "tours" => (table.read::<Tours>()?.pools(judge)?, Stakes::Required),
-        "goal" => (vec![table.read::<Goal>()?.pool(judge)?], Stakes::Goal),
+        "tours" => (table.read::<ToursTable>()?.pools(judge)?, Stakes::Required),
+        "goal" => (vec![table.read::<GoalTable>()?.pool(judge)?], Stakes::Goal),
         "bad_input" => (
-            vec![table.read::<BadInput>()?.pool(judge)?],
+            vec![table.read::<BadInputTable>()?.pool(judge)?],
             Stakes::Manners,
         ),
         _ => {
@@ -37,11 +37,11 @@ pub fn cases(judge: &TourJudge, table: GroupTable) -> Result<CaseSet<Task>, Tabl
 /// `[group.tours]`.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Tours {
+struct ToursTable {
     /// Always run.
     cases: Vec<Puzzle>,
     boards: Vec<CaseSize>,
-    starts: Starts,
+    starts: StartFilter,
     /// How many starts to draw on each board.
     draw: Option<usize>,
     needs_backtracking: bool,
@@ -49,16 +49,16 @@ struct Tours {
 
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Starts {
+enum StartFilter {
     #[default]
     All,
     WithTour,
     WithoutTour,
 }
 
-impl Tours {
+impl ToursTable {
     fn pools(mut self, judge: &TourJudge) -> Result<Vec<Pool<Task>>, String> {
-        all_proper(&self.cases, judge)?;
+        check_valid(&self.cases, judge)?;
         if self.needs_backtracking && judge.goes_straight() {
             return Err(
                 "this handout's search takes no move back, so remove `needs_backtracking`".into(),
@@ -75,11 +75,11 @@ impl Tours {
         let mut pools = vec![pool(judge, &self.cases, task, None)];
         for &CaseSize(size) in &self.boards {
             let mut puzzles = judge.puzzles_on(size);
-            all_proper(&puzzles, judge)?;
+            check_valid(&puzzles, judge)?;
             puzzles.retain(|&puzzle| match self.starts {
-                Starts::All => true,
-                Starts::WithTour => puzzle.is_solvable(judge.circuit),
-                Starts::WithoutTour => !puzzle.is_solvable(judge.circuit),
+                StartFilter::All => true,
+                StartFilter::WithTour => puzzle.is_solvable(judge.circuit),
+                StartFilter::WithoutTour => !puzzle.is_solvable(judge.circuit),
             });
             if puzzles.is_empty() {
                 return Err(format!(
@@ -99,9 +99,9 @@ fn fair_to_the_rule(puzzles: Vec<Puzzle>, judge: &TourJudge) -> Result<Vec<Puzzl
     if !judge.follows_the_rule() || judge.prints == Prints::Walk || judge.start != Start::Given {
         return Ok(puzzles);
     }
-    if puzzles[0].size.area() > MOST_SIFTED_SQUARES {
+    if puzzles[0].size.area() > MOST_FILTERED_SQUARES {
         return Err(format!(
-            "above {MOST_SIFTED_SQUARES} squares, list each start under `cases`"
+            "above {MOST_FILTERED_SQUARES} squares, list each start under `cases`"
         ));
     }
     let mut fair = puzzles.clone();
@@ -113,15 +113,15 @@ fn fair_to_the_rule(puzzles: Vec<Puzzle>, judge: &TourJudge) -> Result<Vec<Puzzl
 /// `[group.goal]`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Goal {
+struct GoalTable {
     cases: Vec<Puzzle>,
     /// Shared between the cases.
     cpu_seconds: Amount,
 }
 
-impl Goal {
+impl GoalTable {
     fn pool(&self, judge: &TourJudge) -> Result<Pool<Task>, String> {
-        all_proper(&self.cases, judge)?;
+        check_valid(&self.cases, judge)?;
         let each = Duration::from_secs_f64(self.cpu_seconds.0 / self.cases.len().max(1) as f64);
         Ok(pool(
             judge,
@@ -135,24 +135,17 @@ impl Goal {
 /// `[group.bad_input]`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct BadInput {
+struct BadInputTable {
     cases: Vec<Puzzle>,
 }
 
-impl BadInput {
+impl BadInputTable {
     fn pool(&self, judge: &TourJudge) -> Result<Pool<Task>, String> {
-        if let Some(reason) = self
-            .cases
-            .iter()
-            .find_map(|&puzzle| judge.cannot_set(puzzle))
-        {
+        let mut cases = self.cases.iter();
+        if let Some(reason) = cases.clone().find_map(|&puzzle| judge.cannot_set(puzzle)) {
             return Err(reason);
         }
-        match self
-            .cases
-            .iter()
-            .find(|puzzle| objection(puzzle, judge).is_none())
-        {
+        match cases.find(|puzzle| why_invalid(puzzle, judge).is_none()) {
             Some(puzzle) => Err(format!(
                 "{puzzle} is good input; use a side above `max_side` or a start off the board"
             )),
@@ -176,11 +169,11 @@ fn pool(
     }
 }
 
-pub fn all_proper(puzzles: &[Puzzle], judge: &TourJudge) -> Result<(), String> {
+pub fn check_valid(puzzles: &[Puzzle], judge: &TourJudge) -> Result<(), String> {
     for &puzzle in puzzles {
         if let Some(reason) = judge
             .cannot_set(puzzle)
-            .or_else(|| objection(&puzzle, judge))
+            .or_else(|| why_invalid(&puzzle, judge))
         {
             return Err(reason);
         }
@@ -195,7 +188,7 @@ pub fn all_proper(puzzles: &[Puzzle], judge: &TourJudge) -> Result<(), String> {
 }
 
 /// Why a program may refuse the puzzle, if it may.
-fn objection(puzzle: &Puzzle, judge: &TourJudge) -> Option<String> {
+fn why_invalid(puzzle: &Puzzle, judge: &TourJudge) -> Option<String> {
     let Puzzle { size, start } = *puzzle;
     if size.rows.max(size.cols) > judge.max_side {
         Some(format!(

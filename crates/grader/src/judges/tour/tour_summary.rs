@@ -10,7 +10,7 @@ use crate::transcript::{Board, is_knights_move};
 pub struct TourSummary {
     /// The first of each kind that could be judged differently: sound or not, closed or not, and
     /// from each start.
-    pub specimens: Vec<Board>,
+    pub examples: Vec<Board>,
     /// Of those that are sound.
     pub different: usize,
     pub unsound: usize,
@@ -31,7 +31,7 @@ impl TourSummary {
                 is_closed,
                 visits.first().map(|first| (first.square, first.number > 1)),
             )) {
-                tour_summary.specimens.push(board.clone());
+                tour_summary.examples.push(board.clone());
             }
             if !board.is_sound() {
                 tour_summary.unsound += 1;

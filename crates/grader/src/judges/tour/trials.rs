@@ -4,13 +4,13 @@
 use std::time::Duration;
 
 use super::diagnosis::Diagnosis;
-use super::findings::Findings;
+use super::findings::ReplyJudge;
 use super::habits::Habits;
 use super::puzzle::{Puzzle, Task};
-use super::reply::{Asked, Reply};
+use super::reply::{PuzzleRun, Reply};
 use super::settings::TourJudge;
 use crate::judges::cases::Case;
-use crate::judges::judgement::{JudgedCase, Patience};
+use crate::judges::judgement::{EndlessRunLimit, JudgedCase};
 use crate::judges::runner::{Conditions, Input, Progress, Runner};
 use crate::results::{Bug, CaseResult, Exchange, Finding, Verdict};
 use crate::sandbox::{Limits, SandboxError};
@@ -18,18 +18,18 @@ use crate::sandbox::{Limits, SandboxError};
 /// A case, and what became of it.
 pub struct CaseRun<'a> {
     pub case: &'a Case<Task>,
-    outcome: Outcome,
+    outcome: CaseOutcome,
 }
 
-enum Outcome {
-    Ran(Box<Heard>),
+enum CaseOutcome {
+    Ran(Box<RecordedRun>),
     NotRun(Finding),
     /// The probes have the answer.
     NeedsNoRun,
 }
 
 /// What is kept of a run. It is small, unlike the output.
-struct Heard {
+struct RecordedRun {
     input: Input,
     reply: Reply,
     exchange: Exchange,
@@ -56,20 +56,22 @@ pub fn run_all<'a>(
         None => (2, 0),
     });
     expect(program, &queue, habits);
-    let mut patience = Patience::default();
+    let mut endless_limit = EndlessRunLimit::default();
     let mut trials = Vec::new();
     for (place, &case) in queue.iter().enumerate() {
         if case.task.required_puzzle().is_some() {
             case.announce(program);
         }
-        let outcome = run_one(program, habits, case.task, &mut patience)?;
+        let outcome = run_one(program, habits, case.task, &mut endless_limit)?;
         let case_run = CaseRun { case, outcome };
-        let failure = case_run.certain_failure(&Findings { judge, habits });
+        let failure = case_run.certain_failure(&ReplyJudge { judge, habits });
         if let Some((tell, failure)) = program.listener().zip(failure.as_ref()) {
             tell(Progress::Failed(failure));
         }
         let is_wrong = failure.is_some_and(|case| case.finding.verdict == Verdict::Invalid);
-        if (is_wrong || patience.endless_runs > 0) && !habits.has_failed && judge.has_quick_cases()
+        if (is_wrong || endless_limit.endless_runs > 0)
+            && !habits.has_failed
+            && judge.has_quick_cases()
         {
             habits.has_failed = true;
             expect(program, &queue[place + 1..], habits);
@@ -115,22 +117,22 @@ fn run_one(
     program: &mut dyn Runner,
     habits: &mut Habits,
     task: Task,
-    patience: &mut Patience,
-) -> Result<Outcome, SandboxError> {
+    endless_limit: &mut EndlessRunLimit,
+) -> Result<CaseOutcome, SandboxError> {
     let conditions = program.conditions().clone();
-    let Asked { input, run, reply } = match (task, patience.exhausted()) {
-        (Task::Convention, _) => return Ok(Outcome::NeedsNoRun),
-        (_, Some(skipped)) => return Ok(Outcome::NotRun(skipped)),
+    let PuzzleRun { input, run, reply } = match (task, endless_limit.skip_reason()) {
+        (Task::Convention, _) => return Ok(CaseOutcome::NeedsNoRun),
+        (_, Some(skipped)) => return Ok(CaseOutcome::NotRun(skipped)),
         _ if task
             .proper_puzzle()
             .is_some_and(|puzzle| !habits.can_ask(puzzle)) =>
         {
             let message = "asks for one side only, so it cannot be given this board";
-            return Ok(Outcome::NotRun(Finding::wrong(Bug::FixedSize, message)));
+            return Ok(CaseOutcome::NotRun(Finding::wrong(Bug::FixedSize, message)));
         }
         (Task::Solve(puzzle) | Task::Backtrack(puzzle), None) => {
             let asked = habits.solve(program, puzzle, habits.fair_limits(&conditions))?;
-            patience.endless_runs +=
+            endless_limit.endless_runs +=
                 usize::from(asked.reply.ran_on && !habits.is_answer(&asked.reply));
             asked
         }
@@ -142,7 +144,7 @@ fn run_one(
         }
     };
     let exchange = conditions.exchange(&input, &run);
-    Ok(Outcome::Ran(Box::new(Heard {
+    Ok(CaseOutcome::Ran(Box::new(RecordedRun {
         input,
         reply,
         exchange,
@@ -153,7 +155,9 @@ impl CaseRun<'_> {
     /// The reply, if this was a proper puzzle and was run.
     pub fn reply(&self) -> Option<&Reply> {
         match &self.outcome {
-            Outcome::Ran(heard) if self.case.task.proper_puzzle().is_some() => Some(&heard.reply),
+            CaseOutcome::Ran(recorded) if self.case.task.proper_puzzle().is_some() => {
+                Some(&recorded.reply)
+            }
             _ => None,
         }
     }
@@ -168,7 +172,7 @@ impl CaseRun<'_> {
     }
 
     /// The case's result, if it is a failure whatever the remaining cases show.
-    fn certain_failure(&self, findings: &Findings) -> Option<CaseResult> {
+    fn certain_failure(&self, findings: &ReplyJudge) -> Option<CaseResult> {
         let finding = findings.solution(self.case.task.required_puzzle()?, self.reply()?, &[]);
         let may_change = match finding.verdict {
             // The program's own words for "no tour" are learnt afterwards.
@@ -180,27 +184,30 @@ impl CaseRun<'_> {
         Some(self.case.result(finding)).filter(|result| result.is_failure() && !may_change)
     }
 
-    pub fn judged(&self, findings: &Findings, diagnosis: &Diagnosis) -> JudgedCase {
+    pub fn judged(&self, findings: &ReplyJudge, diagnosis: &Diagnosis) -> JudgedCase {
         let finding = match (self.case.task, &self.outcome) {
-            (_, Outcome::NotRun(finding)) => finding.clone(),
-            (Task::Convention, _) | (_, Outcome::NeedsNoRun) => findings.convention(),
+            (_, CaseOutcome::NotRun(finding)) => finding.clone(),
+            (Task::Convention, _) | (_, CaseOutcome::NeedsNoRun) => findings.convention(),
             (
                 Task::Solve(puzzle) | Task::Backtrack(puzzle) | Task::Attempt(puzzle, _),
-                Outcome::Ran(heard),
+                CaseOutcome::Ran(recorded),
             ) => {
-                let mut finding = findings.solution(puzzle, &heard.reply, &diagnosis.slips);
+                let mut finding =
+                    findings.solution(puzzle, &recorded.reply, &diagnosis.confirmed_bugs);
                 diagnosis.name(puzzle, &mut finding);
                 finding
             }
-            (Task::Refuse(puzzle), Outcome::Ran(heard)) => findings.refusal(puzzle, &heard.reply),
+            (Task::Refuse(puzzle), CaseOutcome::Ran(recorded)) => {
+                findings.refusal(puzzle, &recorded.reply)
+            }
         };
         let mut judged = JudgedCase {
             result: self.case.result(finding),
             input: None,
         };
-        if let Outcome::Ran(heard) = &self.outcome {
-            judged.result.exchange = Some(heard.exchange.clone());
-            judged.input = Some(heard.input.clone());
+        if let CaseOutcome::Ran(recorded) = &self.outcome {
+            judged.result.exchange = Some(recorded.exchange.clone());
+            judged.input = Some(recorded.input.clone());
         }
         if matches!(self.case.task, Task::Attempt(..)) {
             excuse_unfinished_goal(&mut judged.result);

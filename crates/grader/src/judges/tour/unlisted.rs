@@ -1,8 +1,8 @@
 //! Boards that the assignment does not list, on which stored answers give out.
 
-use super::answer::SLIPS;
+use super::answer::UNCERTAIN_BUGS;
 use super::fairness;
-use super::findings::Findings;
+use super::findings::ReplyJudge;
 use super::puzzle::{Puzzle, Task};
 use crate::judges::cases::Case;
 use crate::judges::judgement::Judgement;
@@ -22,7 +22,7 @@ const PUZZLES: [Puzzle; 4] = [
 /// here suggests a real search, so it is not counted against the program.
 pub fn failure(
     program: &mut dyn Runner,
-    findings: &Findings,
+    findings: &ReplyJudge,
     listed: &[Case<Task>],
     judgement: &Judgement,
 ) -> Result<Option<String>, SandboxError> {
@@ -31,7 +31,7 @@ pub fn failure(
     if failed * 2 > scored {
         return Ok(None);
     }
-    let Findings { judge, habits } = findings;
+    let ReplyJudge { judge, habits } = findings;
     let sizes = Vec::from_iter(
         listed
             .iter()
@@ -49,7 +49,7 @@ pub fn failure(
     let mut first_failure = None;
     for puzzle in fair.take(3) {
         let reply = habits.ask(program, puzzle, limits)?.reply;
-        let finding = findings.solution(puzzle, &reply, &SLIPS);
+        let finding = findings.solution(puzzle, &reply, &UNCERTAIN_BUGS);
         let is_right = finding.verdict.is_right();
         if reply.ran_on || (is_right && failed > 0) {
             return Ok(None);

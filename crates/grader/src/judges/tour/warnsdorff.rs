@@ -11,7 +11,7 @@ use crate::transcript::Visit;
 const LARGEST_EXPLORED: usize = 36;
 
 /// A move that Warnsdorff's rule would not have made.
-pub struct Lapse {
+pub struct RuleViolation {
     pub taken: Visit,
     pub exits: usize,
     pub better: Point,
@@ -19,20 +19,20 @@ pub struct Lapse {
 }
 
 /// Some programs leave a square with no way on until last, which is still the rule.
-pub fn first_lapse(path: &[Visit], size: Size) -> Option<Lapse> {
+pub fn first_violation(path: &[Visit], size: Size) -> Option<RuleViolation> {
     let mut visited = HashSet::new();
     path.array_windows().find_map(|&[from, taken]| {
         visited.insert(from.square);
-        let ways_on = |square| exits(square, size, &visited).count();
-        let open = exits(from.square, size, &visited).filter(|&square| ways_on(square) > 0);
-        let better = open.min_by_key(|&square| ways_on(square))?;
-        let lapse = Lapse {
+        let onward_moves = |square| exits(square, size, &visited).count();
+        let open = exits(from.square, size, &visited).filter(|&square| onward_moves(square) > 0);
+        let better = open.min_by_key(|&square| onward_moves(square))?;
+        let violation = RuleViolation {
             taken,
-            exits: ways_on(taken.square),
+            exits: onward_moves(taken.square),
             better,
-            fewest_exits: ways_on(better),
+            fewest_exits: onward_moves(better),
         };
-        (lapse.exits > lapse.fewest_exits).then_some(lapse)
+        (violation.exits > violation.fewest_exits).then_some(violation)
     })
 }
 
@@ -44,9 +44,9 @@ pub fn can_fail(Puzzle { size, start }: Puzzle) -> bool {
 fn can_fail_from(square: Point, size: Size, visited: &mut HashSet<Point>) -> bool {
     visited.insert(square);
     let mut picks = Vec::from_iter(exits(square, size, visited));
-    let ways_on = |&square: &Point| exits(square, size, visited).count();
-    let fewest = picks.iter().map(ways_on).min();
-    picks.retain(|square| Some(ways_on(square)) == fewest);
+    let onward_moves = |&square: &Point| exits(square, size, visited).count();
+    let fewest = picks.iter().map(onward_moves).min();
+    picks.retain(|square| Some(onward_moves(square)) == fewest);
     let is_stuck = picks.is_empty() && visited.len() < size.area();
     let fails = is_stuck || picks.iter().any(|&next| can_fail_from(next, size, visited));
     visited.remove(&square);

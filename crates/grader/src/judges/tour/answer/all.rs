@@ -1,7 +1,7 @@
 //! Answers that are about all the tours: each of them, or their number.
 
 use super::question::Question;
-use super::view::View;
+use super::view::OrientedBoard;
 use super::{fault, judge_denial};
 use crate::judges::tour::reply::Reply;
 use crate::results::{Bug, Finding, Verdict};
@@ -13,26 +13,23 @@ pub fn every_tour(
     reply: &Reply,
     may_be_silent: bool,
     question: &Question,
-    truth: u64,
-    believed: &[Bug],
+    true_count: u64,
+    confirmed: &[Bug],
 ) -> Option<Finding> {
     let tour_summary = &reply.tour_summary;
     let mut findings = tour_summary
-        .specimens
+        .examples
         .iter()
-        .map(|board| fault::judge_board(&View::new(board, question), question, believed));
-    if let Some(wrong) = findings.find(|finding| !finding.verdict.is_right()) {
+        .map(|board| fault::judge_board(&OrientedBoard::new(board, question), question, confirmed));
+    if let Some(mut wrong) = findings.find(|finding| !finding.verdict.is_right()) {
         // One odd board beside all the tours may be a heading or an example that was misread.
-        let may_be_misread =
-            tour_summary.unsound == 1 && truth > 1 && tour_summary.different as u64 == truth;
-        return Some(if may_be_misread {
-            Finding {
-                verdict: Verdict::Unreadable,
-                ..wrong
-            }
-        } else {
-            wrong
-        });
+        if tour_summary.unsound == 1
+            && true_count > 1
+            && tour_summary.different as u64 == true_count
+        {
+            wrong.verdict = Verdict::Unreadable;
+        }
+        return Some(wrong);
     }
     let goal = question.goal();
     if let Some(board) = &tour_summary.repeated {
@@ -41,15 +38,15 @@ pub fn every_tour(
             format!("this {goal} is printed more than once"),
         );
         return Some(Finding {
-            drawing: View::new(board, question).drawing(&[]),
+            drawing: OrientedBoard::new(board, question).drawing(&[]),
             ..finding
         });
     }
-    let all = counted(truth as usize, goal);
+    let all = counted(true_count as usize, goal);
     match tour_summary.different as u64 {
         0 if reply.finished() && may_be_silent => Some(judge_denial(question)),
-        0 => super::judge(reply, false, question, believed),
-        printed if printed == truth => {
+        0 => super::judge(reply, false, question, confirmed),
+        printed if printed == true_count => {
             Some(Finding::new(Verdict::Tour, format!("all {all}, each once")))
         }
         printed => reply.finished().then(|| {
@@ -59,7 +56,12 @@ pub fn every_tour(
     }
 }
 
-pub fn count(reply: &Reply, says_no: bool, question: &Question, truth: u64) -> Option<Finding> {
+pub fn count(
+    reply: &Reply,
+    says_no: bool,
+    question: &Question,
+    true_count: u64,
+) -> Option<Finding> {
     let (counts, goal) = (&reply.counts, question.goal());
     // Beside "no tours", a number that is not called a count is an echo or a time.
     let values = if says_no && !counts.are_named {
@@ -67,16 +69,16 @@ pub fn count(reply: &Reply, says_no: bool, question: &Question, truth: u64) -> O
     } else {
         &counts.values[..]
     };
-    let has_the_truth = values.contains(&(truth as i64));
-    let is_another_total = has_the_truth && counts.are_named;
+    let has_true_count = values.contains(&(true_count as i64));
+    let is_another_total = has_true_count && counts.are_named;
     // A small number may be the size or the start.
-    let is_in_passing = !has_the_truth
-        && truth > question.puzzle.size.rows.max(question.puzzle.size.cols) as u64
-        && counts.others.contains(&(truth as i64));
-    let right = counted(truth as usize, goal);
+    let is_in_passing = !has_true_count
+        && true_count > question.puzzle.size.rows.max(question.puzzle.size.cols) as u64
+        && counts.others.contains(&(true_count as i64));
+    let right = counted(true_count as usize, goal);
     let finding = match *values {
         [] => return None,
-        [.., last] if last != truth as i64 && (is_another_total || is_in_passing) => {
+        [.., last] if last != true_count as i64 && (is_another_total || is_in_passing) => {
             let all = counts.others.iter().chain(values);
             let numbers = list(&Vec::from_iter(all.map(i64::to_string)));
             Finding::new(
@@ -86,17 +88,17 @@ pub fn count(reply: &Reply, says_no: bool, question: &Question, truth: u64) -> O
             .with_detail("Print one total, at the end.")
             .with_bug(Bug::NoAnswer)
         }
-        _ if has_the_truth && truth > 0 => {
+        _ if has_true_count && true_count > 0 => {
             Finding::new(Verdict::Correct, format!("counts {right}, which is right"))
         }
-        _ if has_the_truth => judge_denial(question),
+        _ if has_true_count => judge_denial(question),
         [.., 0] => judge_denial(question),
         [.., last] => Finding::wrong(
             Bug::WrongCount,
             format!(
                 "counts {last}, but the {} board has {right}{}",
                 question.puzzle.size,
-                question.whence()
+                question.start_phrase()
             ),
         ),
     };

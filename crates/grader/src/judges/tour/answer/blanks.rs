@@ -7,12 +7,12 @@ use tourboard::{MOVES, Point};
 use super::flaw::Flaw;
 use super::question::Question;
 use super::undo;
-use super::view::View;
+use super::view::OrientedBoard;
 use crate::results::{Bug, Fault};
 use crate::text::counted;
 use crate::transcript::is_knights_move;
 
-pub fn unvisited(view: &View, question: &Question, believed: &[Bug]) -> Option<Flaw> {
+pub fn unvisited(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> Option<Flaw> {
     /// More marks than this would hide the path.
     const MOST_MARKED: usize = 12;
     let area = view.size.area();
@@ -25,7 +25,7 @@ pub fn unvisited(view: &View, question: &Question, believed: &[Bug]) -> Option<F
         .size
         .squares()
         .filter(|square| !visited.contains(square));
-    let (bug, detail) = why_unvisited(view, question, &visited, believed);
+    let (bug, detail) = why_unvisited(view, question, &visited, confirmed);
     Some(Flaw {
         fault: Fault::Unvisited,
         bug,
@@ -44,10 +44,10 @@ pub fn unvisited(view: &View, question: &Question, believed: &[Bug]) -> Option<F
 }
 
 fn why_unvisited(
-    view: &View,
+    view: &OrientedBoard,
     question: &Question,
     visited: &HashSet<Point>,
-    believed: &[Bug],
+    confirmed: &[Bug],
 ) -> (Bug, String) {
     let start = question.puzzle.start;
     let [first, .., last] = view.visits[..] else {
@@ -55,7 +55,7 @@ fn why_unvisited(
              search, or after every move had been undone, or the search worked on a copy.";
         return (Bug::UnfinishedBoard, detail.into());
     };
-    if believed.contains(&Bug::StartNotMarked) && !question.any_start
+    if confirmed.contains(&Bug::StartNotMarked) && !question.any_start
         // The knight may have come back to the start later, since that looked free.
         && (is_open(start, view, visited) || first.number == 2)
         && is_knights_move(start, first.square)
@@ -68,18 +68,18 @@ fn why_unvisited(
                 view.name(start)
             ),
         )
-    } else if believed.contains(&Bug::NoUndo) && undo::has_leftover_branches(&view.visits) {
+    } else if confirmed.contains(&Bug::NoUndo) && undo::has_leftover_branches(&view.visits) {
         (
             Bug::NoUndo,
             "Some numbers are there twice as well, left over from moves that led nowhere.".into(),
         )
-    } else if question.truth().is_err() {
-        let (goal, whence) = (question.goal(), question.whence());
+    } else if question.solution_exists().is_err() {
+        let (goal, start_phrase) = (question.goal(), question.start_phrase());
         (
             Bug::UnfinishedBoard,
-            format!("There is no {goal}{whence}, so the program should say that."),
+            format!("There is no {goal}{start_phrase}, so the program should say that."),
         )
-    } else if believed.contains(&Bug::GivesUp) && view.is_path() && way_on(view).is_none() {
+    } else if confirmed.contains(&Bug::GivesUp) && view.is_path() && free_move(view).is_none() {
         let (square, number) = (view.name(last.square), last.number);
         let detail = format!(
             "The knight is stuck on {square} at move {number}. The search must go back and try \
@@ -98,12 +98,12 @@ fn why_unvisited(
     }
 }
 
-fn is_open(square: Point, view: &View, visited: &HashSet<Point>) -> bool {
+fn is_open(square: Point, view: &OrientedBoard, visited: &HashSet<Point>) -> bool {
     view.size.contains(square) && !visited.contains(&square)
 }
 
 /// A square that the knight could still go to.
-pub fn way_on(view: &View) -> Option<Point> {
+pub fn free_move(view: &OrientedBoard) -> Option<Point> {
     let (visited, last) = (view.visited(), view.visits.last()?);
     let mut squares = MOVES.into_iter().map(|step| last.square + step);
     squares.find(|&square| is_open(square, view, &visited))

@@ -6,15 +6,15 @@ use tourboard::{MOVES, Point, Size};
 
 use super::flaw::Flaw;
 use super::question::Question;
-use super::view::View;
+use super::view::OrientedBoard;
 use super::{blanks, undo, walk, wrap};
 use crate::results::{Bug, Fault, Finding, Verdict};
 use crate::text::counted;
 use crate::transcript::{Visit, exchanged, is_knights_move};
 
 /// `believed` are the slips that it may be told of.
-pub fn judge_board(view: &View, question: &Question, believed: &[Bug]) -> Finding {
-    let Some(flaw) = first_flaw(view, question, believed) else {
+pub fn judge_board(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> Finding {
+    let Some(flaw) = first_flaw(view, question, confirmed) else {
         let finding = match view.visits.len() {
             squares if squares == view.size.area() => {
                 Finding::new(Verdict::Tour, format!("a valid {}", question.goal()))
@@ -33,7 +33,7 @@ pub fn judge_board(view: &View, question: &Question, believed: &[Bug]) -> Findin
             ..finding
         };
     };
-    let is_about_the_path = flaw.fault > Fault::WrongSize && !believed.contains(&flaw.bug);
+    let is_about_the_path = flaw.fault > Fault::WrongSize && !confirmed.contains(&flaw.bug);
     let bug = if is_about_the_path && is_no_knights_path(view) {
         Bug::NotATour
     } else {
@@ -44,39 +44,43 @@ pub fn judge_board(view: &View, question: &Question, believed: &[Bug]) -> Findin
         drawing: view.drawing(&flaw.marked),
         ..Finding::wrong(bug, flaw.message).with_detail(flaw.detail)
     };
-    if !question.is_a_walk && question.truth().is_err() {
-        let (size, goal, whence) = (question.puzzle.size, question.goal(), question.whence());
+    if !question.is_a_walk && question.solution_exists().is_err() {
+        let (size, goal, start_phrase) = (
+            question.puzzle.size,
+            question.goal(),
+            question.start_phrase(),
+        );
         finding.add_detail(&format!(
-            "The {size} board has no {goal}{whence}, so there is none to print."
+            "The {size} board has no {goal}{start_phrase}, so there is none to print."
         ));
     }
     finding
 }
 
 /// In the order of [`Fault`]. Each check may take it that those before it found nothing.
-fn first_flaw(view: &View, question: &Question, believed: &[Bug]) -> Option<Flaw> {
+fn first_flaw(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> Option<Flaw> {
     let may_have_blanks = (question.is_a_walk || question.by_the_rule) && !view.visits.is_empty();
     truncated(view)
-        .or_else(|| wrong_size(view, question, believed))
-        .or_else(|| blanks::unvisited(view, question, believed).filter(|_| !may_have_blanks))
-        .or_else(|| duplicate(view, believed))
-        .or_else(|| bad_step(view, believed))
+        .or_else(|| wrong_size(view, question, confirmed))
+        .or_else(|| blanks::unvisited(view, question, confirmed).filter(|_| !may_have_blanks))
+        .or_else(|| duplicate(view, confirmed))
+        .or_else(|| bad_step(view, confirmed))
         .or_else(|| skipped_number(view))
-        .or_else(|| late_count(view))
-        .or_else(|| wrong_start(view, question, believed))
+        .or_else(|| wrong_first_number(view))
+        .or_else(|| wrong_start(view, question, confirmed))
         .or_else(|| walk::bad_end(view, question))
         .or_else(|| not_closed(view, question))
 }
 
 /// Whether so few of its steps are knight's moves that no one slip in a search explains it.
-fn is_no_knights_path(view: &View) -> bool {
+fn is_no_knights_path(view: &OrientedBoard) -> bool {
     let legal = view
         .steps()
         .filter(|(from, to)| is_knights_move(from.square, to.square));
     view.visits.len() > 5 && legal.count() * 3 < view.visits.len()
 }
 
-fn truncated(view: &View) -> Option<Flaw> {
+fn truncated(view: &OrientedBoard) -> Option<Flaw> {
     let what = if view.is_list { "list" } else { "board" };
     view.is_cut_off.then(|| Flaw {
         fault: Fault::Truncated,
@@ -91,7 +95,7 @@ fn truncated(view: &View) -> Option<Flaw> {
     })
 }
 
-fn wrong_size(view: &View, question: &Question, believed: &[Bug]) -> Option<Flaw> {
+fn wrong_size(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> Option<Flaw> {
     let (asked, printed) = (question.puzzle.size, view.size);
     if printed == asked {
         return None;
@@ -101,7 +105,7 @@ fn wrong_size(view: &View, question: &Question, believed: &[Bug]) -> Option<Flaw
         && printed.rows != 8
         && [asked.rows, asked.cols].contains(&printed.rows);
     let (bug, cause) = match printed {
-        _ if !believed.contains(&Bug::RowsAndColumns) => (Bug::FixedSize, ""),
+        _ if !confirmed.contains(&Bug::RowsAndColumns) => (Bug::FixedSize, ""),
         _ if printed == exchanged(asked) => (Bug::RowsAndColumns, " The two are exchanged."),
         _ if uses_one_side => (
             Bug::RowsAndColumns,
@@ -135,7 +139,7 @@ fn shape(size: Size) -> String {
     )
 }
 
-fn duplicate(view: &View, believed: &[Bug]) -> Option<Flaw> {
+fn duplicate(view: &OrientedBoard, confirmed: &[Bug]) -> Option<Flaw> {
     if view.is_list {
         let mut seen = HashMap::new();
         let (earlier, again) = view
@@ -144,7 +148,7 @@ fn duplicate(view: &View, believed: &[Bug]) -> Option<Flaw> {
             .find_map(|v| Some((seen.insert(v.square, v.number)?, v)))?;
         return Some(Flaw {
             fault: Fault::Duplicate,
-            bug: if believed.contains(&Bug::StartNotMarked) && earlier == view.visits[0].number {
+            bug: if confirmed.contains(&Bug::StartNotMarked) && earlier == view.visits[0].number {
                 Bug::StartNotMarked
             } else {
                 Bug::RepeatedNumber
@@ -161,7 +165,7 @@ fn duplicate(view: &View, believed: &[Bug]) -> Option<Flaw> {
     let (a, b) = view.steps().find(|(a, b)| a.number == b.number)?;
     Some(Flaw {
         fault: Fault::Duplicate,
-        bug: if believed.contains(&Bug::NoUndo) && undo::has_leftover_branches(&view.visits) {
+        bug: if confirmed.contains(&Bug::NoUndo) && undo::has_leftover_branches(&view.visits) {
             Bug::NoUndo
         } else {
             Bug::RepeatedNumber
@@ -176,18 +180,18 @@ fn duplicate(view: &View, believed: &[Bug]) -> Option<Flaw> {
     })
 }
 
-fn bad_step(view: &View, believed: &[Bug]) -> Option<Flaw> {
+fn bad_step(view: &OrientedBoard, confirmed: &[Bug]) -> Option<Flaw> {
     let (from, to) = view.bad_steps().next()?;
     let all: Vec<_> = view
         .bad_steps()
         .map(|(from, to)| to.square - from.square)
         .collect();
     let wraps = wrap::explains(&all, view.size, view.is_list || view.orientation.exchanged);
-    let is_counted_off =
+    let is_in_reading_order =
         all.len() * 2 > view.visits.len() && all.iter().all(|&step| step == all[0]);
     // On a small board a jump can look like a wrap by chance, and so can counting off the squares.
-    let may_be_wrap = wraps && !is_counted_off && believed.contains(&Bug::EdgeWrap);
-    let may_be_undo = believed.contains(&Bug::NoUndo) && !(may_be_wrap && all.len() == 1);
+    let may_be_wrap = wraps && !is_in_reading_order && confirmed.contains(&Bug::EdgeWrap);
+    let may_be_undo = confirmed.contains(&Bug::NoUndo) && !(may_be_wrap && all.len() == 1);
     let (bug, reason) = if may_be_undo && undo::keeps_failed_moves(&view.visits) {
         let reason = "led nowhere, and the search went back but kept that move.";
         (Bug::NoUndo, format!("{} {reason}", view.name(from.square)))
@@ -230,7 +234,7 @@ fn bad_step(view: &View, believed: &[Bug]) -> Option<Flaw> {
 }
 
 /// Such as "2 across and 2 down", as the board is drawn.
-fn distance(view: &View, from: Visit, to: Visit) -> String {
+fn distance(view: &OrientedBoard, from: Visit, to: Visit) -> String {
     let step = to.square - from.square;
     let way = if (step.y < 0) == view.orientation.row_zero_on_top || step.y == 0 {
         "up"
@@ -240,7 +244,7 @@ fn distance(view: &View, from: Visit, to: Visit) -> String {
     format!("{} across and {} {way}", step.x.abs(), step.y.abs())
 }
 
-fn skipped_number(view: &View) -> Option<Flaw> {
+fn skipped_number(view: &OrientedBoard) -> Option<Flaw> {
     let (from, to) = view
         .steps()
         .find(|(from, to)| to.number - from.number != 1)?;
@@ -261,7 +265,7 @@ fn skipped_number(view: &View) -> Option<Flaw> {
     })
 }
 
-fn late_count(view: &View) -> Option<Flaw> {
+fn wrong_first_number(view: &OrientedBoard) -> Option<Flaw> {
     let first = view.visits.first().filter(|first| first.number > 1)?;
     Some(Flaw {
         fault: Fault::WrongStart,
@@ -272,15 +276,15 @@ fn late_count(view: &View) -> Option<Flaw> {
     })
 }
 
-fn wrong_start(view: &View, question: &Question, believed: &[Bug]) -> Option<Flaw> {
+fn wrong_start(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> Option<Flaw> {
     let (start, first) = (question.puzzle.start, view.visits.first()?.square);
     let (bug, cause) = match first {
         _ if first == start || question.any_start => return None,
-        _ if believed.contains(&Bug::RowsAndColumns) && first == Point::new(start.y, start.x) => (
+        _ if confirmed.contains(&Bug::RowsAndColumns) && first == Point::new(start.y, start.x) => (
             Bug::RowsAndColumns,
             " It looks as if x and y are exchanged.",
         ),
-        _ if believed.contains(&Bug::StartNotMarked)
+        _ if confirmed.contains(&Bug::StartNotMarked)
             && view
                 .possible_starts
                 .iter()
@@ -307,7 +311,7 @@ fn wrong_start(view: &View, question: &Question, believed: &[Bug]) -> Option<Fla
     })
 }
 
-fn not_closed(view: &View, question: &Question) -> Option<Flaw> {
+fn not_closed(view: &OrientedBoard, question: &Question) -> Option<Flaw> {
     let (&first, &last) = (view.visits.first()?, view.visits.last()?);
     (question.circuit && !is_knights_move(last.square, first.square)).then(|| Flaw {
         fault: Fault::NotClosed,

@@ -3,12 +3,12 @@
 use tourboard::{MAX_SIDE, Size};
 
 use super::question::Question;
-use super::view::View;
+use super::view::OrientedBoard;
 use crate::results::{Bug, Finding, Verdict};
 use crate::transcript::{Rectangle, exchanged, is_knights_move};
 
 /// An `unreadable` finding, if the board is such an answer.
-pub fn about(view: &View, question: &Question) -> Option<Finding> {
+pub fn about(view: &OrientedBoard, question: &Question) -> Option<Finding> {
     let size = question.puzzle.size;
     let (bug, message, detail) = if view.is_cut_off || !view.is_path() {
         return None;
@@ -40,7 +40,7 @@ pub fn about(view: &View, question: &Question) -> Option<Finding> {
 }
 
 /// A list of the moves alone may be right, or may come from a search that forgot its start.
-fn omits_only_the_start(view: &View, size: Size) -> bool {
+fn omits_only_the_start(view: &OrientedBoard, size: Size) -> bool {
     if !view.is_list || view.size != size || view.visits.len() + 1 != size.area() {
         return false;
     }
@@ -55,19 +55,12 @@ fn omits_only_the_start(view: &View, size: Size) -> bool {
 
 /// Whether the path fills a rectangle of the asked size, inside the whole fixed array or a border
 /// all round.
-fn is_padded_tour(view: &View, size: Size) -> bool {
-    let Some(Rectangle {
-        corner,
-        size: filled,
-    }) = Rectangle::around(view.visits.iter().map(|visit| visit.square))
-    else {
+fn is_padded_tour(view: &OrientedBoard, size: Size) -> bool {
+    let Some(around) = Rectangle::around(view.visits.iter().map(|visit| visit.square)) else {
         return false;
     };
-    let is_whole_array = view.size
-        == Size {
-            rows: MAX_SIDE,
-            cols: MAX_SIDE,
-        };
+    let (corner, filled) = (around.corner, around.size);
+    let is_whole_array = view.size.rows == MAX_SIDE && view.size.cols == MAX_SIDE;
     let border = corner.x as usize;
     let with_border = Size {
         rows: filled.rows + 2 * border,

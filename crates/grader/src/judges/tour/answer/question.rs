@@ -47,14 +47,14 @@ impl Question {
     }
 
     /// Such as " from (0, 2)", to follow "a tour".
-    pub(super) fn whence(&self) -> String {
+    pub(super) fn start_phrase(&self) -> String {
         if self.any_start {
             String::new()
         } else {
             format!(" from {}", self.naming.name(self.puzzle.start))
         }
     }
-    pub(super) fn truth(&self) -> Result<(), NoTour> {
+    pub(super) fn solution_exists(&self) -> Result<(), NoTour> {
         tour_exists(self.puzzle.size, self.puzzle.start)?;
         if self.circuit {
             circuit_exists(self.puzzle.size)

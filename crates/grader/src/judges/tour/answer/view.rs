@@ -100,7 +100,7 @@ impl Orientation {
 }
 
 /// A board in the question's own coordinates.
-pub struct View {
+pub struct OrientedBoard {
     pub size: Size,
     /// From the lowest number to the highest.
     pub visits: Vec<Visit>,
@@ -113,7 +113,7 @@ pub struct View {
     naming: Naming,
 }
 
-impl View {
+impl OrientedBoard {
     /// Takes the orientation, and the reading of a lone 0, by which the board begins where it was
     /// asked to.
     pub fn new(board: &Board, question: &Question) -> Self {
@@ -121,23 +121,18 @@ impl View {
         if question.any_start {
             allowed.truncate(1);
         }
-        if let Some(orientation) = Orientation::fitting(&allowed, board, start) {
-            return Self::held(board, orientation, &allowed, question);
-        }
-        if let Some(other) = board.other_reading().filter(|_| !question.any_start)
+        let fitting = Orientation::fitting(&allowed, board, start);
+        if fitting.is_none()
+            && let Some(other) = board.other_reading().filter(|_| !question.any_start)
             && let Some(orientation) = Orientation::fitting(&allowed, &other, start)
         {
-            return Self::held(&other, orientation, &allowed, question);
+            return Self::with_orientation(&other, orientation, &allowed, question);
         }
-        Self::held(
-            board,
-            allowed.first().copied().unwrap_or_default(),
-            &allowed,
-            question,
-        )
+        let orientation = fitting.or(allowed.first().copied()).unwrap_or_default();
+        Self::with_orientation(board, orientation, &allowed, question)
     }
 
-    fn held(
+    fn with_orientation(
         board: &Board,
         orientation: Orientation,
         allowed: &[Orientation],

@@ -1,17 +1,17 @@
 //! A path that may end before the board is full.
 
-use super::blanks::way_on;
+use super::blanks::free_move;
 use super::flaw::Flaw;
 use super::question::Question;
-use super::view::View;
+use super::view::OrientedBoard;
 use crate::judges::tour::reply::Reply;
 use crate::judges::tour::warnsdorff;
 use crate::results::{Bug, Fault};
 use crate::text::counted;
 
 /// Whether a partial board is what the program answers, whatever it says beside it.
-pub fn is_an_answer(view: &View, question: &Question, reply: &Reply) -> bool {
-    let is_a_dead_end = view.visits.len() > 1 && view.is_path() && way_on(view).is_none();
+pub fn is_an_answer(view: &OrientedBoard, question: &Question, reply: &Reply) -> bool {
+    let is_a_dead_end = view.visits.len() > 1 && view.is_path() && free_move(view).is_none();
     if question.is_a_walk {
         is_a_dead_end || (reply.finished() && !view.visits.is_empty())
     } else {
@@ -20,12 +20,12 @@ pub fn is_an_answer(view: &View, question: &Question, reply: &Reply) -> bool {
 }
 
 /// What is wrong with where a sound path ends.
-pub fn bad_end(view: &View, question: &Question) -> Option<Flaw> {
+pub fn bad_end(view: &OrientedBoard, question: &Question) -> Option<Flaw> {
     let last = view
         .visits
         .last()
         .filter(|_| view.visits.len() < view.size.area())?;
-    if let Some(free) = way_on(view) {
+    if let Some(free) = free_move(view) {
         return Some(Flaw {
             fault: Fault::Unvisited,
             bug: Bug::StopsEarly,
@@ -38,22 +38,22 @@ pub fn bad_end(view: &View, question: &Question) -> Option<Flaw> {
             marked: vec![last.square, free],
         });
     }
-    let lapse =
-        warnsdorff::first_lapse(&view.visits, view.size).filter(|_| question.by_the_rule)?;
+    let violation =
+        warnsdorff::first_violation(&view.visits, view.size).filter(|_| question.by_the_rule)?;
     Some(Flaw {
         fault: Fault::Unvisited,
         bug: Bug::BreaksTheRule,
         message: format!(
             "the knight is stuck at {}, and move {} is not the rule's",
-            last.number, lapse.taken.number
+            last.number, violation.taken.number
         ),
         detail: format!(
             "It goes to {}, which then has {}. {} would have had {}.",
-            view.name(lapse.taken.square),
-            counted(lapse.exits, "onward move"),
-            view.name(lapse.better),
-            lapse.fewest_exits
+            view.name(violation.taken.square),
+            counted(violation.exits, "onward move"),
+            view.name(violation.better),
+            violation.fewest_exits
         ),
-        marked: vec![lapse.taken.square, lapse.better],
+        marked: vec![violation.taken.square, violation.better],
     })
 }

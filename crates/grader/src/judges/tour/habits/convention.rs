@@ -5,7 +5,7 @@ use tourboard::{Point, Size};
 use crate::judges::tour::answer::{Facing, Orientation};
 use crate::judges::tour::naming::Origin;
 use crate::judges::tour::puzzle::Puzzle;
-use crate::judges::tour::settings::{Prints, Sides, Start, TourJudge};
+use crate::judges::tour::settings::{Prints, SizeInput, Start, TourJudge};
 
 /// The order of the sides and of the coordinates is as against the handout's own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Convention {
 
 /// Four numbers in the order in which they are typed, whatever they mean to the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Typed {
+pub struct TypedPuzzle {
     pub sides: [usize; 2],
     pub start: [i32; 2],
 }
@@ -38,7 +38,7 @@ impl Convention {
             has_start && has_board,
             has_start,
             has_start && (has_board || !judge.is_square()),
-            has_start && judge.sides == Sides::Both,
+            has_start && judge.sides == SizeInput::Both,
             has_start && has_board,
         ];
         let mut all = Vec::new();
@@ -68,9 +68,9 @@ impl Convention {
     }
 
     /// What to type so that the program solves `puzzle`.
-    pub fn typed(self, Puzzle { size, start }: Puzzle) -> Typed {
+    pub fn typed(self, Puzzle { size, start }: Puzzle) -> TypedPuzzle {
         let base = i32::from(self.counts_from_one);
-        Typed {
+        TypedPuzzle {
             sides: exchanged_if(self.columns_first, [size.rows, size.cols]),
             start: exchanged_if(self.y_first, [start.x, start.y])
                 .map(|number| number.saturating_add(base)),
@@ -78,7 +78,7 @@ impl Convention {
     }
 
     /// What the program solves when it is given `typed`.
-    pub fn understood(self, typed: Typed) -> Puzzle {
+    pub fn understood(self, typed: TypedPuzzle) -> Puzzle {
         let base = i32::from(self.counts_from_one);
         let [rows, cols] = exchanged_if(self.columns_first, typed.sides);
         let [x, y] = exchanged_if(self.y_first, typed.start).map(|number| number - base);
@@ -169,7 +169,7 @@ mod tests {
             counts_from_one: true,
             ..Convention::default()
         };
-        let Typed { sides, start } = row_first_from_one.typed(puzzle);
+        let TypedPuzzle { sides, start } = row_first_from_one.typed(puzzle);
         assert_eq!((sides, start), ([3, 8], [1, 4]));
     }
 }

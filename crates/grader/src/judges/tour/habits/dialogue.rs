@@ -1,9 +1,9 @@
 //! The ways in which a program may ask for a size and a start, the likeliest first.
 
-use super::convention::Typed;
+use super::convention::TypedPuzzle;
 use crate::judges::probe::{Detour, FORMS_WITHOUT_LETTERS, SQUARE_FORMS, fill_square};
 use crate::judges::runner::Input;
-use crate::judges::tour::settings::{Sides, Start, TourJudge};
+use crate::judges::tour::settings::{SizeInput, Start, TourJudge};
 
 const SIZES: [&str; 4] = [
     "{rows}\n{cols}",
@@ -14,21 +14,21 @@ const SIZES: [&str; 4] = [
 
 /// What is typed for a program, with blanks for the numbers.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Dialogue {
+pub struct SolverDialogue {
     /// As in the assignment's `inputs` and `arguments`. `{file}` is `{x}` as a letter.
     form: String,
-    detour: Option<(Detour, Place)>,
+    detour: Option<(Detour, DetourPlace)>,
     arguments: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Place {
+enum DetourPlace {
     First,
     BeforeTheStart,
     Last,
 }
 
-impl Dialogue {
+impl SolverDialogue {
     fn plain(form: impl Into<String>) -> Self {
         Self {
             form: form.into(),
@@ -50,7 +50,7 @@ impl Dialogue {
     /// Those to try when none of the assignment's own works.
     pub fn others(judge: &TourJudge) -> Vec<Self> {
         let listed = Self::listed(judge);
-        let mut all = detours(&listed, Place::First, &Detour::COMMON);
+        let mut all = detours(&listed, DetourPlace::First, &Detour::COMMON);
         let forms = other_forms(judge).into_iter().map(Self::plain);
         let beside_arguments = starts(judge)
             .into_iter()
@@ -66,10 +66,10 @@ impl Dialogue {
                 .chain(forms)
                 .filter(|other| !listed.contains(other)),
         );
-        for place in [Place::Last, Place::BeforeTheStart] {
+        for place in [DetourPlace::Last, DetourPlace::BeforeTheStart] {
             all.extend(detours(&listed, place, &Detour::COMMON[1..]));
         }
-        all.extend(detours(&listed, Place::First, &Detour::RARE));
+        all.extend(detours(&listed, DetourPlace::First, &Detour::RARE));
         all
     }
 
@@ -80,7 +80,7 @@ impl Dialogue {
             arguments,
             ..Self::plain("")
         }));
-        if judge.sides == Sides::One && judge.start == Start::Given {
+        if judge.sides == SizeInput::One && judge.start == Start::Given {
             let forms = starts(judge).into_iter().take(3);
             all.extend(forms.map(|form| Self {
                 arguments: "{rows}".into(),
@@ -96,14 +96,14 @@ impl Dialogue {
             .all(|blank| self.form.contains(blank) == other.form.contains(blank))
     }
 
-    pub fn input(&self, typed: Typed) -> Input {
+    pub fn input(&self, typed: TypedPuzzle) -> Input {
         let text = filled(&self.form, typed);
         let mut lines: Vec<String> = text.lines().map(String::from).collect();
         if let Some((detour, place)) = self.detour {
             let at = match place {
-                Place::First => 0,
-                Place::BeforeTheStart => self.lines_before_the_start(),
-                Place::Last => lines.len(),
+                DetourPlace::First => 0,
+                DetourPlace::BeforeTheStart => self.lines_before_the_start(),
+                DetourPlace::Last => lines.len(),
             };
             lines.splice(at..at, detour.lines());
         }
@@ -121,7 +121,7 @@ impl Dialogue {
     /// How many fixed lines the handout types after the size and the start, such as a `0` to leave a
     /// menu. The answer may be printed before those are read.
     pub fn closing_lines(&self) -> usize {
-        if matches!(self.detour, Some((_, Place::Last))) {
+        if matches!(self.detour, Some((_, DetourPlace::Last))) {
             return 0;
         }
         let from_the_end = self.form.lines().rev();
@@ -139,7 +139,9 @@ impl Dialogue {
     pub fn begins_with_the_size(&self) -> bool {
         self.form.starts_with("{rows}")
             && !self.has_one_side()
-            && self.detour.is_none_or(|(_, place)| place != Place::First)
+            && self
+                .detour
+                .is_none_or(|(_, place)| place != DetourPlace::First)
     }
 
     pub fn has_one_side(&self) -> bool {
@@ -147,7 +149,7 @@ impl Dialogue {
         has("{rows}") && !has("{cols}")
     }
 
-    pub fn can_type(&self, typed: Typed) -> bool {
+    pub fn can_type(&self, typed: TypedPuzzle) -> bool {
         !self.has_one_side() || typed.sides[0] == typed.sides[1]
     }
 
@@ -190,9 +192,9 @@ impl Dialogue {
     fn describe_detour(&self) -> Option<String> {
         let (detour, place) = self.detour?;
         let place = match place {
-            Place::First => "before the size",
-            Place::BeforeTheStart => "before the start",
-            Place::Last => "after the start",
+            DetourPlace::First => "before the size",
+            DetourPlace::BeforeTheStart => "before the start",
+            DetourPlace::Last => "after the start",
         };
         Some(format!("{} {place}", detour.description()))
     }
@@ -201,15 +203,10 @@ impl Dialogue {
     pub fn change_of_task(&self, handouts: &Self) -> Option<String> {
         if self.arguments != handouts.arguments && self.arguments.is_empty() {
             Some("reads input, and takes no arguments".into())
+        } else if self.arguments != handouts.arguments && self.form.is_empty() {
+            Some("takes arguments, and reads no input".into())
         } else if self.arguments != handouts.arguments {
-            Some(
-                if self.form.is_empty() {
-                    "takes arguments, and reads no input"
-                } else {
-                    "takes its size as an argument"
-                }
-                .into(),
-            )
+            Some("takes its size as an argument".into())
         } else if self.has_one_side() && !handouts.has_one_side() {
             Some("asks for one side only".into())
         } else {
@@ -225,23 +222,23 @@ fn shown(form: &str, judge: &TourJudge) -> String {
         .trim_end()
         .replace("{file}{y}", "b3")
         .replace("{FILE}{y}", "B3");
+    let handouts = judge.inputs[0].after(&judge.arguments).written;
     for (blank, spelling) in [("{rows}", "{n}"), ("{x}", "{col}"), ("{y}", "{row}")] {
-        if judge.inputs[0]
-            .after(&judge.arguments)
-            .written
-            .contains(spelling)
-            && !(spelling == "{n}" && form.contains("{cols}"))
-        {
+        if handouts.contains(spelling) && !(spelling == "{n}" && form.contains("{cols}")) {
             form = form.replace(blank, spelling);
         }
     }
     form.replace(['{', '}'], "")
 }
 
-fn detours(listed: &[Dialogue], place: Place, detours: &[Detour]) -> Vec<Dialogue> {
+fn detours(
+    listed: &[SolverDialogue],
+    place: DetourPlace,
+    detours: &[Detour],
+) -> Vec<SolverDialogue> {
     let mut all = Vec::new();
     for &detour in detours {
-        all.extend(listed.iter().map(|dialogue| Dialogue {
+        all.extend(listed.iter().map(|dialogue| SolverDialogue {
             detour: Some((detour, place)),
             ..dialogue.clone()
         }));
@@ -282,9 +279,9 @@ fn in_order(form: &str, judge: &TourJudge) -> String {
 /// The whole size and the start, and then the same with one side.
 fn one_line_forms(judge: &TourJudge) -> Vec<String> {
     let sizes: &[&str] = match judge.sides {
-        Sides::Both => &["{rows} {cols}", "{rows}"],
-        Sides::One => &["{rows}", "{rows} {cols}"],
-        Sides::Fixed(_) => &[""],
+        SizeInput::Both => &["{rows} {cols}", "{rows}"],
+        SizeInput::One => &["{rows}", "{rows} {cols}"],
+        SizeInput::Fixed(_) => &[""],
     };
     let start = starts(judge).get(1).cloned().unwrap_or_default();
     sizes
@@ -300,9 +297,9 @@ fn one_line_forms(judge: &TourJudge) -> Vec<String> {
 fn other_forms(judge: &TourJudge) -> Vec<String> {
     let (starts, one_line) = (starts(judge), one_line_forms(judge));
     let (sizes, rarer_sizes): (&[&str], &[&str]) = match judge.sides {
-        Sides::Both => (&SIZES, &["{rows}"]),
-        Sides::One => (&["{rows}"], &SIZES[..1]),
-        Sides::Fixed(_) => (&[""], &[]),
+        SizeInput::Both => (&SIZES, &["{rows}"]),
+        SizeInput::One => (&["{rows}"], &SIZES[..1]),
+        SizeInput::Fixed(_) => (&[""], &[]),
     };
     let sizes = Vec::from_iter(sizes.iter().map(|size| in_order(size, judge)));
     let mut forms = one_line[..1].to_vec();
@@ -324,7 +321,7 @@ fn other_forms(judge: &TourJudge) -> Vec<String> {
     forms.iter().map(|form| form.trim().to_owned()).collect()
 }
 
-fn filled(form: &str, Typed { sides, start }: Typed) -> String {
+fn filled(form: &str, TypedPuzzle { sides, start }: TypedPuzzle) -> String {
     fill_square(form, start)
         .replace("{rows}", &sides[0].to_string())
         .replace("{cols}", &sides[1].to_string())

@@ -3,7 +3,7 @@
 //! A program that finds no tour is probed in every way of typing before any case is run, which can
 //! take seconds. Its first probe, typed as the handout says, already shows the failure.
 
-use super::evidence::Evidence;
+use super::evidence::ProbeEvidence;
 use super::plan::ProbePlan;
 use crate::judges::runner::{Progress, Runner};
 use crate::judges::tour::fairness;
@@ -17,7 +17,7 @@ const FEW_STEPS: u64 = 100_000;
 
 /// `tries` holds the probes so far in each of the assignment's forms, with the handout's first.
 /// Nothing is told if any of them got a tour.
-pub fn report(program: &dyn Runner, plan: &ProbePlan, tries: &[Evidence]) {
+pub fn report(program: &dyn Runner, plan: &ProbePlan, tries: &[ProbeEvidence]) {
     let mut probes = tries.iter().flat_map(|evidence| &evidence.probes);
     let (Some(tell), Some(first)) = (program.listener(), probes.clone().next()) else {
         return;

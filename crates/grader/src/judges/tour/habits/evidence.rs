@@ -2,48 +2,48 @@
 
 use std::collections::HashSet;
 
-use super::convention::{Convention, Typed};
-use super::dialogue::Dialogue;
-use super::plan::{ProbePlan, Sign};
-use crate::judges::tour::reply::{Asked, Reply, Share};
+use super::convention::{Convention, TypedPuzzle};
+use super::dialogue::SolverDialogue;
+use super::plan::{ProbePlan, PuzzleClue};
+use crate::judges::tour::reply::{InputRead, PuzzleRun, Reply};
 use crate::judges::tour::settings::Start;
 use crate::transcript;
 use tourboard::Size;
 
 /// The probes that were typed in one dialogue, and their replies.
-pub struct Evidence<'p> {
+pub struct ProbeEvidence<'p> {
     plan: &'p ProbePlan,
-    pub dialogue: Dialogue,
+    pub dialogue: SolverDialogue,
     pub probes: Vec<Probe>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Probe {
-    pub typed: Typed,
+    pub typed: TypedPuzzle,
     pub reply: Reply,
     /// The beginning of its output.
     pub opening: Vec<u8>,
     /// Empty if it has no board and no count.
-    pub signs: Vec<Sign>,
+    pub clues: Vec<PuzzleClue>,
 }
 
 impl Probe {
     fn has_shape_of(&self, convention: Convention) -> bool {
         let asked = convention.understood(self.typed).size;
-        matches!(self.signs[..], [Sign::Start(size, _)] if size == asked)
+        matches!(self.clues[..], [PuzzleClue::Start(size, _)] if size == asked)
     }
 }
 
 /// How well a convention explains the replies. The earlier fields count for more.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Support {
+struct ConventionSupport {
     starts_explained: usize,
     shapes_explained: usize,
     answers: usize,
 }
 
-impl<'p> Evidence<'p> {
-    pub fn new(plan: &'p ProbePlan, dialogue: Dialogue) -> Self {
+impl<'p> ProbeEvidence<'p> {
+    pub fn new(plan: &'p ProbePlan, dialogue: SolverDialogue) -> Self {
         Self {
             plan,
             dialogue,
@@ -52,23 +52,23 @@ impl<'p> Evidence<'p> {
     }
 
     /// Takes in a reply, and says whether it showed a board that fits with the others.
-    pub fn add(&mut self, typed: Typed, Asked { run, reply, .. }: Asked) -> bool {
+    pub fn add(&mut self, typed: TypedPuzzle, PuzzleRun { run, reply, .. }: PuzzleRun) -> bool {
         const LONGEST_BANNER: usize = 8 << 10;
-        let signs = self.plan.signs(&reply);
-        let shows_something = !signs.is_empty();
+        let clues = self.plan.clues(&reply);
+        let shows_something = !clues.is_empty();
         self.probes.push(Probe {
             typed,
             reply,
             opening: run.stdout.into_iter().take(LONGEST_BANNER).collect(),
-            signs,
+            clues,
         });
-        shows_something && !self.candidates().is_empty()
+        shows_something && self.count_candidates() > 0
     }
 
     fn fits(&self, probe: &Probe, convention: Convention) -> bool {
         self.plan
             .expected(convention, probe.typed)
-            .is_some_and(|sign| probe.signs.contains(&sign))
+            .is_some_and(|clue| probe.clues.contains(&clue))
     }
 
     fn conventions(&self) -> impl Iterator<Item = Convention> {
@@ -76,7 +76,7 @@ impl<'p> Evidence<'p> {
     }
 
     fn boards(&self) -> impl Iterator<Item = &Probe> {
-        self.probes.iter().filter(|probe| !probe.signs.is_empty())
+        self.probes.iter().filter(|probe| !probe.clues.is_empty())
     }
 
     pub fn denials(&self) -> usize {
@@ -88,12 +88,12 @@ impl<'p> Evidence<'p> {
 
     /// Whether more probes in this dialogue would tell nothing.
     pub fn is_complete(&self) -> bool {
-        let is_mute = self.probes.len() == 2
+        let never_answers = self.probes.len() == 2
             && !self
                 .probes
                 .iter()
                 .any(|probe| probe.reply.finished() || probe.reply.has_answer());
-        is_mute || self.is_hopeless() || self.is_settled()
+        never_answers || self.is_hopeless() || self.is_settled()
     }
 
     /// Whether many boards fit no convention.
@@ -104,17 +104,16 @@ impl<'p> Evidence<'p> {
     }
 
     /// The conventions that fit every board so far.
-    fn candidates(&self) -> Vec<Convention> {
-        let mut all = self.plan.conventions.clone();
-        all.retain(|&convention| self.boards().all(|probe| self.fits(probe, convention)));
-        all
+    fn count_candidates(&self) -> usize {
+        let fits_all = |&each: &Convention| self.boards().all(|probe| self.fits(probe, each));
+        self.conventions().filter(fits_all).count()
     }
 
     /// Whether there are too many boards for chance, and they leave nothing to find out. Square
     /// boards cannot show which side comes first.
     pub fn is_settled(&self) -> bool {
         let most = if self.dialogue.has_one_side() { 2 } else { 1 };
-        self.boards().count() >= self.plan.enough() && (1..=most).contains(&self.candidates().len())
+        self.boards().count() >= self.plan.enough() && (1..=most).contains(&self.count_candidates())
     }
 
     /// How many different starts the best convention explains.
@@ -128,7 +127,7 @@ impl<'p> Evidence<'p> {
     }
 
     /// Whether any probe got a board or a count.
-    pub fn has_signs(&self) -> bool {
+    pub fn has_clues(&self) -> bool {
         self.boards().next().is_some()
     }
 
@@ -145,7 +144,7 @@ impl<'p> Evidence<'p> {
     }
 
     /// Whether it has answered, and always after reading this much.
-    pub fn answers_after(&self, share: Share) -> bool {
+    pub fn answers_after(&self, share: InputRead) -> bool {
         let replies = self.probes.iter().map(|probe| &probe.reply);
         let mut answers = replies.filter(|reply| reply.has_answer()).peekable();
         answers.peek().is_some() && answers.all(|reply| reply.read == Some(share))
@@ -178,7 +177,7 @@ impl<'p> Evidence<'p> {
     /// The dialogues and conventions that are left, the likeliest first.
     pub fn survivors_among(all: &[Self]) -> Vec<(&Self, Convention)> {
         // `max_by_key` takes the last of equals.
-        let Some(best) = all.iter().rev().max_by_key(|each| each.standing()) else {
+        let Some(best) = all.iter().rev().max_by_key(|each| each.rank()) else {
             return Vec::new();
         };
         let mut survivors = Vec::from_iter(best.survivors().into_iter().map(|each| (best, each)));
@@ -201,7 +200,7 @@ impl<'p> Evidence<'p> {
 
     /// A dialogue that garbles the start gets boards as well, so only starts that were followed
     /// put it ahead of an earlier one that was answered.
-    fn standing(&self) -> (Option<Support>, bool) {
+    fn rank(&self) -> (Option<ConventionSupport>, bool) {
         let support = self.best_support();
         let is_answered = support.answers > 0;
         (self.is_followed().then_some(support), is_answered)
@@ -215,12 +214,12 @@ impl<'p> Evidence<'p> {
         all
     }
 
-    fn best_support(&self) -> Support {
+    fn best_support(&self) -> ConventionSupport {
         let all = self.conventions();
         all.map(|each| self.support(each)).max().unwrap_or_default()
     }
 
-    fn support(&self, convention: Convention) -> Support {
+    fn support(&self, convention: Convention) -> ConventionSupport {
         let fitting = self.boards().filter(|probe| self.fits(probe, convention));
         // With no start to type, it is the sizes that differ.
         let has_start = self.plan.judge.start == Start::Given;
@@ -229,7 +228,7 @@ impl<'p> Evidence<'p> {
             .collect();
         // A program that ignores the start fits some convention on one start by chance.
         let by_chance = starts.len() == 1 && self.boards().count() > 1;
-        Support {
+        ConventionSupport {
             starts_explained: if by_chance { 0 } else { starts.len() },
             shapes_explained: self
                 .boards()

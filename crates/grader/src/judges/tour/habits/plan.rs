@@ -5,24 +5,24 @@ use std::time::Duration;
 
 use tourboard::{Point, Size};
 
-use super::convention::{Convention, Typed};
-use super::dialogue::Dialogue;
+use super::convention::{Convention, TypedPuzzle};
+use super::dialogue::SolverDialogue;
 use crate::judges::probe;
 use crate::judges::runner::Conditions;
 use crate::judges::tour::puzzle::Puzzle;
 use crate::judges::tour::reply::Reply;
-use crate::judges::tour::settings::{Prints, Sides, Start, TourJudge};
+use crate::judges::tour::settings::{Prints, SizeInput, Start, TourJudge};
 use crate::sandbox::Limits;
 use crate::transcript::{Board, exchanged};
 
-const fn probe(sides: [usize; 2], start: [i32; 2]) -> Typed {
-    Typed { sides, start }
+const fn probe(sides: [usize; 2], start: [i32; 2]) -> TypedPuzzle {
+    TypedPuzzle { sides, start }
 }
 
 /// For a backtracking search that is given both sides and a start. The first four are on the board,
 /// and start a tour, in every convention, and together tell all conventions apart. The rest are for
 /// programs that fail some of those. All are fair to that search.
-const PROBES: [Typed; 7] = [
+const PROBES: [TypedPuzzle; 7] = [
     probe([3, 7], [1, 1]),
     probe([5, 5], [1, 3]),
     probe([7, 3], [2, 2]),
@@ -33,10 +33,10 @@ const PROBES: [Typed; 7] = [
 ];
 
 /// Whether a dialogue gets a board that follows the start. Few faulty searches fail on the first.
-const OPENING_PROBES: [Typed; 2] = [probe([5, 5], [1, 1]), probe([5, 5], [1, 3])];
+const OPENING_PROBES: [TypedPuzzle; 2] = [probe([5, 5], [1, 1]), probe([5, 5], [1, 3])];
 
 /// Roomy boards, for a greedy search that gave up on the others.
-const ROOMY_PROBES: [Typed; 2] = [probe([6, 9], [1, 3]), probe([8, 7], [3, 2])];
+const LARGE_PROBES: [TypedPuzzle; 2] = [probe([6, 9], [1, 3]), probe([8, 7], [3, 2])];
 
 /// So many answers that fit a convention are not chance.
 const ENOUGH: usize = 3;
@@ -46,7 +46,7 @@ const REACH: i32 = 6;
 
 /// What a reply shows of the puzzle that the program took it for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Sign {
+pub enum PuzzleClue {
     /// The size of its board, and where that begins as it was printed.
     Start(Size, Point),
     Shape(Size),
@@ -57,40 +57,40 @@ pub enum Sign {
 pub struct ProbePlan {
     pub judge: TourJudge,
     /// Those that the assignment lists, the handout's first.
-    pub dialogues: Vec<Dialogue>,
+    pub dialogues: Vec<SolverDialogue>,
     /// Those that make a difference, the handout's first and then the nearest to it.
     pub conventions: Vec<Convention>,
-    pub probes: Vec<Typed>,
-    pub opening_probes: Vec<Typed>,
-    pub roomy_probes: Vec<Typed>,
+    pub probes: Vec<TypedPuzzle>,
+    pub opening_probes: Vec<TypedPuzzle>,
+    pub large_probes: Vec<TypedPuzzle>,
 }
 
 impl ProbePlan {
     pub fn new(judge: &TourJudge) -> Self {
         let mut plan = Self {
             judge: judge.clone(),
-            dialogues: Dialogue::listed(judge),
+            dialogues: SolverDialogue::listed(judge),
             conventions: Convention::all_for(judge),
             probes: PROBES.into(),
             opening_probes: OPENING_PROBES.into(),
-            roomy_probes: ROOMY_PROBES.into(),
+            large_probes: LARGE_PROBES.into(),
         };
-        let gets_everything = judge.sides == Sides::Both && judge.start == Start::Given;
+        let gets_everything = judge.sides == SizeInput::Both && judge.start == Start::Given;
         if !gets_everything || judge.circuit || judge.goes_straight() || judge.tries_every_path() {
-            plan.probes = plan.telling_probes();
+            plan.probes = plan.choose_probes();
             plan.opening_probes = plan.probes.iter().copied().take(2).collect();
-            plan.roomy_probes.clear();
+            plan.large_probes.clear();
         }
         plan
     }
 
-    pub fn handouts(&self) -> &Dialogue {
+    pub fn handouts(&self) -> &SolverDialogue {
         &self.dialogues[0]
     }
 
     /// Whether the program is given both sides and a start, and must find one tour by backtracking.
     pub fn has_the_usual_probes(&self) -> bool {
-        !self.roomy_probes.is_empty()
+        !self.large_probes.is_empty()
     }
 
     pub fn enough(&self) -> usize {
@@ -108,33 +108,32 @@ impl ProbePlan {
     }
 
     fn cut_short(&self, conditions: &Conditions, cpu: Duration, output_bytes: u64) -> Limits {
-        let patience = if self.judge.tries_every_path() || self.judge.circuit {
+        let scale = if self.judge.tries_every_path() || self.judge.circuit {
             8
         } else {
             1
         };
-        probe::short_limits(
-            conditions,
-            cpu * patience,
-            output_bytes * u64::from(patience),
-        )
+        probe::short_limits(conditions, cpu * scale, output_bytes * u64::from(scale))
     }
 
     /// What a right program with this convention would show.
-    pub fn expected(&self, convention: Convention, typed: Typed) -> Option<Sign> {
+    pub fn expected(&self, convention: Convention, typed: TypedPuzzle) -> Option<PuzzleClue> {
         let puzzle = convention.understood(typed);
         match self.judge.prints {
             _ if !puzzle.size.contains(puzzle.start) => None,
-            Prints::Count => self.judge.count(puzzle).map(Sign::Count),
+            Prints::Count => self.judge.count(puzzle).map(PuzzleClue::Count),
             _ if self.judge.start != Start::Given => {
-                Some(Sign::Shape(puzzle.size.min(exchanged(puzzle.size))))
+                Some(PuzzleClue::Shape(puzzle.size.min(exchanged(puzzle.size))))
             }
-            _ => Some(Sign::Start(puzzle.size, convention.printed_start(puzzle))),
+            _ => Some(PuzzleClue::Start(
+                puzzle.size,
+                convention.printed_start(puzzle),
+            )),
         }
     }
 
     /// A count of zero shows nothing, since any misreading gives that.
-    pub fn signs(&self, reply: &Reply) -> Vec<Sign> {
+    pub fn clues(&self, reply: &Reply) -> Vec<PuzzleClue> {
         let board = reply
             .board()
             .filter(|board| board.is_full() || (reply.finished() && has_no_gap(board)));
@@ -145,21 +144,25 @@ impl ProbePlan {
                     .values
                     .iter()
                     .filter(|&&count| count > 0 && reply.finished());
-                counts.map(|&count| Sign::Count(count as u64)).collect()
+                counts
+                    .map(|&count| PuzzleClue::Count(count as u64))
+                    .collect()
             }
             Some(board) if self.judge.start != Start::Given => {
-                vec![Sign::Shape(board.size().min(exchanged(board.size())))]
+                vec![PuzzleClue::Shape(board.size().min(exchanged(board.size())))]
             }
-            Some(board) => {
-                Vec::from_iter(board.first().map(|first| Sign::Start(board.size(), first)))
-            }
+            Some(board) => Vec::from_iter(
+                board
+                    .first()
+                    .map(|first| PuzzleClue::Start(board.size(), first)),
+            ),
             None => Vec::new(),
         }
     }
 
     /// Each is, of those that have an answer in the most conventions, the one that tells most of
     /// them apart.
-    fn telling_probes(&self) -> Vec<Typed> {
+    fn choose_probes(&self) -> Vec<TypedPuzzle> {
         let most = if self.judge.tries_every_path() {
             ENOUGH + 1
         } else {
@@ -176,7 +179,7 @@ impl ProbePlan {
             near.filter(|&puzzle| self.has_an_answer(puzzle))
                 .map(|puzzle| self.conventions[0].typed(puzzle)),
         );
-        let mut chosen: Vec<Typed> = Vec::new();
+        let mut chosen: Vec<TypedPuzzle> = Vec::new();
         while chosen.len() < most
             && let Some(best) = left
                 .iter()
@@ -190,13 +193,13 @@ impl ProbePlan {
         chosen
     }
 
-    fn worth(&self, typed: Typed, chosen: &[Typed]) -> (usize, usize, bool) {
+    fn worth(&self, typed: TypedPuzzle, chosen: &[TypedPuzzle]) -> (usize, usize, bool) {
         let conventions = self.conventions.iter();
         let answered = conventions
             .clone()
             .filter(|each| self.has_an_answer(each.understood(typed)));
         let probes = [chosen, &[typed]].concat();
-        let outcomes: HashSet<Vec<Option<Sign>>> = conventions
+        let outcomes: HashSet<Vec<Option<PuzzleClue>>> = conventions
             .map(|&each| {
                 probes
                     .iter()
@@ -216,15 +219,15 @@ impl ProbePlan {
     fn quick_sizes(&self) -> Vec<Size> {
         let judge = &self.judge;
         let sides: &[[usize; 2]] = match judge.sides {
-            Sides::Fixed(_) if judge.has_one_puzzle() => &[],
-            Sides::Fixed(size) => &[[size.rows, size.cols]],
-            Sides::One if judge.goes_straight() => &[[8, 8], [6, 6]],
-            Sides::Both if judge.goes_straight() => &[[6, 8], [8, 6], [5, 6], [6, 5]],
-            Sides::One if judge.circuit => &[[6, 6]],
-            Sides::Both if judge.circuit => &[[3, 10], [10, 3]],
-            Sides::One => &[[5, 5]],
-            Sides::Both if judge.start == Start::Given => &[[3, 7], [7, 3], [4, 5], [5, 4]],
-            Sides::Both => &[[3, 4], [3, 7], [5, 4]],
+            SizeInput::Fixed(_) if judge.has_one_puzzle() => &[],
+            SizeInput::Fixed(size) => &[[size.rows, size.cols]],
+            SizeInput::One if judge.goes_straight() => &[[8, 8], [6, 6]],
+            SizeInput::Both if judge.goes_straight() => &[[6, 8], [8, 6], [5, 6], [6, 5]],
+            SizeInput::One if judge.circuit => &[[6, 6]],
+            SizeInput::Both if judge.circuit => &[[3, 10], [10, 3]],
+            SizeInput::One => &[[5, 5]],
+            SizeInput::Both if judge.start == Start::Given => &[[3, 7], [7, 3], [4, 5], [5, 4]],
+            SizeInput::Both => &[[3, 4], [3, 7], [5, 4]],
         };
         let allowed = sides
             .iter()

@@ -1,28 +1,28 @@
 //! Unscored runs that strike out dialogues and conventions, until those are left that suit a
 //! program.
 
-use super::convention::{Convention, Typed};
-use super::dialogue::Dialogue;
-use super::evidence::Evidence;
+use super::convention::{Convention, TypedPuzzle};
+use super::dialogue::SolverDialogue;
+use super::evidence::ProbeEvidence;
 use super::plan::ProbePlan;
-use super::{early_failure, watched_start};
+use super::{early_failure, traced_start};
 use crate::judges::probe::{self, DialogueTest, MOST_TIMEOUTS, Remembering};
 use crate::judges::runner::{Input, Runner};
-use crate::judges::tour::reply::{Asked, Share, Sought, ask};
+use crate::judges::tour::reply::{InputRead, PuzzleRun, ReplyContext, ask};
 use crate::sandbox::{Limits, SandboxError};
 
 /// What the probes found.
-pub struct Probed<'p> {
+pub struct ProbeResults<'p> {
     /// For each dialogue that was tried in earnest, the assignment's own first.
-    pub evidence: Vec<Evidence<'p>>,
+    pub evidence: Vec<ProbeEvidence<'p>>,
     pub reads_to_end: bool,
 }
 
 pub fn probe<'p>(
     program: &mut dyn Runner,
     plan: &'p ProbePlan,
-) -> Result<Probed<'p>, SandboxError> {
-    let mut prober = Prober {
+) -> Result<ProbeResults<'p>, SandboxError> {
+    let mut prober = SolverProber {
         plan,
         program: Remembering::new(program),
         reads_to_end: None,
@@ -31,13 +31,13 @@ pub fn probe<'p>(
         unconvincing: Vec::new(),
     };
     let evidence = prober.eliminate()?;
-    Ok(Probed {
+    Ok(ProbeResults {
         evidence,
         reads_to_end: prober.reads_to_end == Some(true),
     })
 }
 
-struct Prober<'a, 'p> {
+struct SolverProber<'a, 'p> {
     plan: &'p ProbePlan,
     program: Remembering<'a>,
     /// Whether the program reads all of its input before it does anything, once that is known.
@@ -46,19 +46,22 @@ struct Prober<'a, 'p> {
     /// Only a greedy search finishes on a roomy board, so one failure there is enough.
     may_be_greedy: bool,
     /// What was seen with the unlisted dialogues that got a board, but did not convince.
-    unconvincing: Vec<Evidence<'p>>,
+    unconvincing: Vec<ProbeEvidence<'p>>,
 }
 
-impl<'p> DialogueTest for Prober<'_, 'p> {
-    type Dialogue = Dialogue;
-    type Found = Evidence<'p>;
+impl<'p> DialogueTest for SolverProber<'_, 'p> {
+    type Dialogue = SolverDialogue;
+    type Found = ProbeEvidence<'p>;
 
-    fn opens(&mut self, dialogue: &Dialogue) -> Result<bool, SandboxError> {
+    fn opens(&mut self, dialogue: &SolverDialogue) -> Result<bool, SandboxError> {
         let opening = self.try_briefly(dialogue.clone(), &self.plan.opening_probes)?;
         Ok(opening.starts_explained() > 0)
     }
 
-    fn follow_up(&mut self, dialogue: Dialogue) -> Result<Option<Evidence<'p>>, SandboxError> {
+    fn follow_up(
+        &mut self,
+        dialogue: SolverDialogue,
+    ) -> Result<Option<ProbeEvidence<'p>>, SandboxError> {
         let evidence = self.try_thoroughly(dialogue)?;
         if is_convincing(&evidence, self.plan) {
             return Ok(Some(evidence));
@@ -72,8 +75,8 @@ impl<'p> DialogueTest for Prober<'_, 'p> {
     }
 }
 
-impl<'p> Prober<'_, 'p> {
-    fn eliminate(&mut self) -> Result<Vec<Evidence<'p>>, SandboxError> {
+impl<'p> SolverProber<'_, 'p> {
+    fn eliminate(&mut self) -> Result<Vec<ProbeEvidence<'p>>, SandboxError> {
         let (plan, forms) = (self.plan, &self.plan.dialogues);
         // A sound program is settled here, in three or four runs.
         let mut brief_tries = Vec::new();
@@ -92,7 +95,7 @@ impl<'p> Prober<'_, 'p> {
         for form in forms {
             let evidence = self.try_thoroughly(form.clone())?;
             let is_convinced = is_convincing(&evidence, plan);
-            if !is_convinced && watched_start::is_read(&mut self.program, plan, &evidence)? {
+            if !is_convinced && traced_start::is_read(&mut self.program, plan, &evidence)? {
                 return Ok(vec![evidence]);
             }
             all.push(evidence);
@@ -105,17 +108,21 @@ impl<'p> Prober<'_, 'p> {
             return Ok(vec![evidence]);
         }
         // It takes a start that was followed to show that the handout's dialogue was not used.
-        all.extend(self.unconvincing.drain(..).filter(Evidence::is_followed));
+        all.extend(
+            self.unconvincing
+                .drain(..)
+                .filter(ProbeEvidence::is_followed),
+        );
         Ok(all)
     }
 
     /// Stops at the first probe that does not fit.
     fn try_briefly(
         &mut self,
-        dialogue: Dialogue,
-        probes: &[Typed],
-    ) -> Result<Evidence<'p>, SandboxError> {
-        let mut evidence = Evidence::new(self.plan, dialogue);
+        dialogue: SolverDialogue,
+        probes: &[TypedPuzzle],
+    ) -> Result<ProbeEvidence<'p>, SandboxError> {
+        let mut evidence = ProbeEvidence::new(self.plan, dialogue);
         let limits = self.plan.brief_limits(self.program.conditions());
         for &typed in probes {
             let asked = self.type_in(&evidence.dialogue, typed, limits)?;
@@ -126,29 +133,25 @@ impl<'p> Prober<'_, 'p> {
         Ok(evidence)
     }
 
-    fn try_thoroughly(&mut self, dialogue: Dialogue) -> Result<Evidence<'p>, SandboxError> {
-        let mut evidence = Evidence::new(self.plan, dialogue);
-        let conditions = self.program.conditions().clone();
+    fn try_thoroughly(
+        &mut self,
+        dialogue: SolverDialogue,
+    ) -> Result<ProbeEvidence<'p>, SandboxError> {
+        let mut evidence = ProbeEvidence::new(self.plan, dialogue);
+        let thorough = self.plan.thorough_limits(self.program.conditions());
+        let brief = self.plan.brief_limits(self.program.conditions());
         for &typed in &self.plan.probes {
             if self.is_worth_typing(typed, &evidence) {
-                let asked = self.type_in(
-                    &evidence.dialogue,
-                    typed,
-                    self.plan.thorough_limits(&conditions),
-                )?;
+                let asked = self.type_in(&evidence.dialogue, typed, thorough)?;
                 evidence.add(typed, asked);
             }
         }
-        for &typed in &self.plan.roomy_probes {
+        for &typed in &self.plan.large_probes {
             if self.is_worth_typing(typed, &evidence)
                 && self.may_be_greedy
                 && evidence.denials() > 0
             {
-                let asked = self.type_in(
-                    &evidence.dialogue,
-                    typed,
-                    self.plan.brief_limits(&conditions),
-                )?;
+                let asked = self.type_in(&evidence.dialogue, typed, brief)?;
                 self.may_be_greedy = asked.reply.finished() || asked.reply.has_answer();
                 evidence.add(typed, asked);
             }
@@ -156,28 +159,26 @@ impl<'p> Prober<'_, 'p> {
         Ok(evidence)
     }
 
-    fn is_worth_typing(&self, typed: Typed, evidence: &Evidence) -> bool {
-        evidence.dialogue.can_type(typed) && !evidence.is_complete() && !self.is_out_of_patience()
-    }
-
-    fn is_out_of_patience(&self) -> bool {
-        self.endless_probes >= MOST_TIMEOUTS
+    fn is_worth_typing(&self, typed: TypedPuzzle, evidence: &ProbeEvidence) -> bool {
+        evidence.dialogue.can_type(typed)
+            && !evidence.is_complete()
+            && self.endless_probes < MOST_TIMEOUTS
     }
 
     fn type_in(
         &mut self,
-        dialogue: &Dialogue,
-        typed: Typed,
+        dialogue: &SolverDialogue,
+        typed: TypedPuzzle,
         limits: Limits,
-    ) -> Result<Asked, SandboxError> {
+    ) -> Result<PuzzleRun, SandboxError> {
         let input = dialogue.input(typed);
-        let sought = Sought {
+        let context = ReplyContext {
             size: Convention::default().understood(typed).size,
             judge: &self.plan.judge,
             banner: &[],
             closing_lines: dialogue.closing_lines(),
         };
-        let mut asked = self.ask(input.clone(), sought, limits)?;
+        let mut asked = self.ask(input.clone(), context, limits)?;
         if self.reads_to_end.is_none() && waits_in_silence(&asked) {
             // A program that only wants another number does not take three times as many again.
             let longer = Input {
@@ -185,8 +186,8 @@ impl<'p> Prober<'_, 'p> {
                 ..input.clone()
             };
             let brief = self.plan.brief_limits(self.program.conditions());
-            self.reads_to_end = Some(waits_in_silence(&self.ask(longer, sought, brief)?));
-            asked = self.ask(input, sought, limits)?;
+            self.reads_to_end = Some(waits_in_silence(&self.ask(longer, context, brief)?));
+            asked = self.ask(input, context, limits)?;
         }
 
         self.endless_probes += usize::from(asked.run.is_out_of_time() && !asked.reply.has_answer());
@@ -196,39 +197,40 @@ impl<'p> Prober<'_, 'p> {
     fn ask(
         &mut self,
         mut input: Input,
-        sought: Sought,
+        context: ReplyContext,
         limits: Limits,
-    ) -> Result<Asked, SandboxError> {
+    ) -> Result<PuzzleRun, SandboxError> {
         if self.reads_to_end == Some(true) {
             input = input.then_the_end(limits);
         }
-        ask(&mut self.program, input, limits, sought)
+        ask(&mut self.program, input, limits, context)
     }
 }
 
 /// Enough starts that a convention explains show that the dialogue is the right one.
-fn is_convincing(evidence: &Evidence, plan: &ProbePlan) -> bool {
+fn is_convincing(evidence: &ProbeEvidence, plan: &ProbePlan) -> bool {
     evidence.is_settled() || evidence.starts_explained() >= plan.enough()
 }
 
 /// What the assignment's own forms have shown strikes out whole kinds of dialogue.
-fn others_worth_trying(plan: &ProbePlan, listed: &[Evidence]) -> Vec<Dialogue> {
+fn others_worth_trying(plan: &ProbePlan, listed: &[ProbeEvidence]) -> Vec<SolverDialogue> {
     // Each try would be a whole search.
-    if plan.judge.tries_every_path() && listed.iter().any(Evidence::has_signs) {
+    if plan.judge.tries_every_path() && listed.iter().any(ProbeEvidence::has_clues) {
         return Vec::new();
     }
     let mut probes = listed.iter().flat_map(|evidence| &evidence.probes);
-    if probes.all(|probe| probe.reply.read == Some(Share::None)) {
-        return Dialogue::with_arguments(&plan.judge);
+    if probes.all(|probe| probe.reply.read == Some(InputRead::None)) {
+        return SolverDialogue::with_arguments(&plan.judge);
     }
-    let mut others = Dialogue::others(&plan.judge);
-    if listed.iter().any(Evidence::follows_the_size) && plan.handouts().begins_with_the_size() {
-        others.retain(Dialogue::begins_with_the_size);
+    let mut others = SolverDialogue::others(&plan.judge);
+    if listed.iter().any(ProbeEvidence::follows_the_size) && plan.handouts().begins_with_the_size()
+    {
+        others.retain(SolverDialogue::begins_with_the_size);
     }
     others
 }
 
 /// Whether the program took every line without a word, and then asked for more.
-fn waits_in_silence(Asked { input, run, .. }: &Asked) -> bool {
+fn waits_in_silence(PuzzleRun { input, run, .. }: &PuzzleRun) -> bool {
     run.first_read().is_some() && run.asked_for_more(input.lines.len()) == run.first_read()
 }

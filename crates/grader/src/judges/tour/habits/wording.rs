@@ -28,7 +28,7 @@ pub const BAD_INPUTS: [Puzzle; 2] = [Puzzle::new(4, 4, 9, 9), Puzzle::new(0, 0, 
 
 /// How a reply says that there is no tour.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Claim {
+pub enum NoTourClaim {
     Clear,
     /// In these words, which read as an error.
     Doubtful(String),
@@ -37,7 +37,7 @@ pub enum Claim {
 /// Where each remark and sign was heard, by its `key`.
 #[derive(Clone, Debug, Default)]
 pub struct Wording {
-    uses: HashMap<String, Uses>,
+    uses: HashMap<String, PhraseUses>,
     /// How many puzzles with no tour it has been given.
     asked_without_tour: usize,
     pub has_printed_a_board: bool,
@@ -47,7 +47,7 @@ pub struct Wording {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Uses {
+struct PhraseUses {
     /// So it is a banner, a prompt or a menu.
     with_boards: bool,
     /// How often it stood in place of a board, on puzzles with a tour and on those without.
@@ -56,7 +56,7 @@ struct Uses {
     to_bad_input: bool,
 }
 
-impl Uses {
+impl PhraseUses {
     /// A program that checks no input says "no tour" to bad input too, and one that gives up says
     /// it where there is a tour. Words that are used for both are more likely a refusal, unless the
     /// program says nothing else on any of the puzzles that have no tour.
@@ -72,7 +72,7 @@ impl Uses {
 
 impl Wording {
     /// Learns from a reply to a proper puzzle.
-    pub fn hear(&mut self, reply: &Reply, solvable: bool) {
+    pub fn learn_from(&mut self, reply: &Reply, solvable: bool) {
         let denies = reply.denials().next().is_some();
         self.asked_without_tour += usize::from(!solvable);
         if !reply.has_full_board() {
@@ -92,17 +92,17 @@ impl Wording {
         }
     }
 
-    pub fn hear_refusal(&mut self, reply: &Reply) {
+    pub fn learn_from_bad_input(&mut self, reply: &Reply) {
         self.note(reply, |uses| uses.to_bad_input = true);
     }
 
-    fn note(&mut self, reply: &Reply, record: impl Fn(&mut Uses)) {
+    fn note(&mut self, reply: &Reply, record: impl Fn(&mut PhraseUses)) {
         for key in keys(reply) {
             record(self.uses.entry(key).or_default());
         }
     }
 
-    fn uses(&self, key: &str) -> Uses {
+    fn uses(&self, key: &str) -> PhraseUses {
         self.uses.get(key).copied().unwrap_or_default()
     }
 
@@ -110,7 +110,7 @@ impl Wording {
         self.claim(reply).is_some()
     }
 
-    pub fn claim(&self, reply: &Reply) -> Option<Claim> {
+    pub fn claim(&self, reply: &Reply) -> Option<NoTourClaim> {
         // A full board that is no tour may be the search's last attempt. So may one with a lone 0,
         // which can be the one square that a search from 1 could not reach.
         let has_a_tour = reply.has_sound_board()
@@ -121,20 +121,24 @@ impl Wording {
         let may_be_pausing = reply.failure.is_some() && !self.has_printed_a_board;
         let mut denials = reply.denials().filter(|remark| self.is_unusual(remark));
         if denials.any(|remark| !(may_be_pausing && remark.is_a_variable())) {
-            return (!has_a_tour).then_some(Claim::Clear);
+            return (!has_a_tour).then_some(NoTourClaim::Clear);
         }
         let remarks = reply.reading.remarks.iter();
-        let boasts = remarks
+        let claims_success = remarks
             .clone()
             .any(|said| said.says_found() && self.is_unusual(said));
         // Without a board to compare with, a prompt cannot be told from a claim.
-        if boasts || reply.has_full_board() || !reply.finished() || !self.has_printed_a_board {
+        if claims_success
+            || reply.has_full_board()
+            || !reply.finished()
+            || !self.has_printed_a_board
+        {
             return None;
         }
         let mut signs = reply.reading.signs.iter();
         let by_sign = signs
             .any(|sign| self.uses(sign).mean_no(self.asked_without_tour))
-            .then_some(Claim::Clear);
+            .then_some(NoTourClaim::Clear);
         // Words say more than a sign does, and one that reads as an error needs checking.
         remarks
             .filter_map(|remark| self.learnt_claim(remark))
@@ -142,15 +146,15 @@ impl Wording {
             .or(by_sign)
     }
 
-    fn learnt_claim(&self, remark: &Remark) -> Option<Claim> {
+    fn learnt_claim(&self, remark: &Remark) -> Option<NoTourClaim> {
         let means_no = self.uses(&key(remark)).mean_no(self.asked_without_tour);
         if !means_no || remark.is_good_news() || self.is_only_an_error(remark) {
             None
         // A program that denies its own tours may have its two messages the wrong way round.
         } else if remark.error || self.missing_else.is_some() {
-            Some(Claim::Doubtful(remark.text.clone()))
+            Some(NoTourClaim::Doubtful(remark.text.clone()))
         } else {
-            Some(Claim::Clear)
+            Some(NoTourClaim::Clear)
         }
     }
 

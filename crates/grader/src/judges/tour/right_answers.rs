@@ -7,17 +7,17 @@ use knights_tour::{count_circuits, count_tours};
 use tourboard::{Point, Size};
 
 use super::puzzle::{Puzzle, Task};
-use super::settings::{Prints, Sides, Start, TourJudge};
+use super::settings::{Prints, SizeInput, Start, TourJudge};
 use crate::judges::cases::Case;
 
 /// A larger board takes `knights_tour` more than a few seconds to count.
 pub const MOST_COUNTED_SQUARES: usize = 36;
 
 /// The size, the start if there is one, and whether only circuits count.
-type Counted = (Size, Option<Point>, bool);
+type TourCountKey = (Size, Option<Point>, bool);
 
 /// Every student's answers are held to the same few counts.
-static COUNTS: Mutex<BTreeMap<Counted, u64>> = Mutex::new(BTreeMap::new());
+static COUNTS: Mutex<BTreeMap<TourCountKey, u64>> = Mutex::new(BTreeMap::new());
 
 impl TourJudge {
     /// Where the program chooses, a corner stands for its start: it has a tour if any square has.
@@ -37,10 +37,10 @@ impl TourJudge {
     pub fn cannot_set(&self, puzzle: Puzzle) -> Option<String> {
         let size = puzzle.size;
         match self.sides {
-            Sides::One if size.rows != size.cols => Some(format!(
+            SizeInput::One if size.rows != size.cols => Some(format!(
                 "the program is given one side, so it cannot be given {size}"
             )),
-            Sides::Fixed(board) if board != size => {
+            SizeInput::Fixed(board) if board != size => {
                 Some(format!("`board` is {board}, so no case can be on {size}"))
             }
             _ if self.start != Start::Given && self.puzzles_on(size) != [puzzle] => Some(format!(

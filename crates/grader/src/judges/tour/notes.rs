@@ -1,9 +1,9 @@
 //! What is said of a whole submission, besides its cases.
 
-use super::answers::Answers;
-use super::habits::{Claim, Habits};
+use super::answers::JudgedReplies;
+use super::habits::{Habits, NoTourClaim};
 use super::puzzle::{Puzzle, Task};
-use super::reply::Share;
+use super::reply::InputRead;
 use super::settings::Prints;
 use super::trials::CaseRun;
 use crate::judges::judgement::JudgedCase;
@@ -11,7 +11,7 @@ use crate::results::{CaseResult, Doubt, Verdict};
 
 /// `judged` is in the order of `trials`. `on_the_goal` tells what the search was seen to do on the
 /// [`unfinished_goal`].
-pub fn notes(
+pub fn for_student(
     habits: &Habits,
     trials: &[CaseRun],
     judged: &[JudgedCase],
@@ -116,8 +116,8 @@ pub fn doubts(habits: &Habits, trials: &[CaseRun]) -> Vec<Doubt> {
         .filter(|trial| trial.case.counts && needs_words);
     let mut claims = counted.filter_map(|trial| habits.wording.claim(trial.reply()?));
     let unknown_denial = claims.find_map(|claim| match claim {
-        Claim::Doubtful(words) => Some(Doubt::UnknownDenial { words }),
-        Claim::Clear => None,
+        NoTourClaim::Doubtful(words) => Some(Doubt::UnknownDenial { words }),
+        NoTourClaim::Clear => None,
     });
     let other_dialogue = habits.dialogue.change_of_task(habits.plan.handouts());
     let other_dialogue = other_dialogue.map(|habit| Doubt::OtherDialogue { habit });
@@ -125,7 +125,7 @@ pub fn doubts(habits: &Habits, trials: &[CaseRun]) -> Vec<Doubt> {
 }
 
 /// What shows that the cases never reached the program, to follow "it".
-pub fn unread_input(habits: &Habits, answers: &Answers) -> Option<String> {
+pub fn unread_input(habits: &Habits, answers: &JudgedReplies) -> Option<String> {
     let board = answers.only_board().map(|board| {
         let what = if board.is_sound() {
             "valid tour"
@@ -136,10 +136,10 @@ pub fn unread_input(habits: &Habits, answers: &Answers) -> Option<String> {
     });
     let has_ended = habits.probes().any(|(_, reply)| reply.finished());
     match (habits.reads, board) {
-        (Share::None, Some(board)) => Some(format!("reads no input, and {board}")),
+        (InputRead::None, Some(board)) => Some(format!("reads no input, and {board}")),
         (_, Some(board)) => Some(board),
-        (Share::None, None) if has_ended => Some("reads no input".into()),
-        (Share::Part, None) if !answers.has_tours() => {
+        (InputRead::None, None) if has_ended => Some("reads no input".into()),
+        (InputRead::Part, None) if !answers.has_tours() => {
             Some("answers before it has read both sides and the start".into())
         }
         _ => None,
