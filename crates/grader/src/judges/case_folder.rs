@@ -55,7 +55,7 @@ pub fn read(folder: &str, files: &[SourceFile]) -> Result<Vec<FolderCase>, Strin
         };
         if file.bytes.len() > MOST_MEGABYTES << 20 {
             return Err(format!(
-                "{} is over the limit of {MOST_MEGABYTES} MB for a case's file",
+                "{} is larger than {MOST_MEGABYTES} MB, which is the limit for a test case's file",
                 file.path
             ));
         }
@@ -78,7 +78,7 @@ pub fn read(folder: &str, files: &[SourceFile]) -> Result<Vec<FolderCase>, Strin
         };
         if let Some(earlier) = same_again {
             return Err(format!(
-                "{} and {} are for the same case; remove one",
+                "{} and {} are for the same test case; remove one of the two files",
                 earlier.path, file.path
             ));
         }
@@ -86,7 +86,7 @@ pub fn read(folder: &str, files: &[SourceFile]) -> Result<Vec<FolderCase>, Strin
     if by_name.is_empty() {
         return Err(format!(
             "there is no file named like `1.in` in the folder `{folder}`. \
-             Check the folder's name and its letter case"
+             Check the folder's name, including its capital letters"
         ));
     }
     by_name

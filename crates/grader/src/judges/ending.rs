@@ -78,7 +78,7 @@ pub fn failure(run: &Run, limits: &Limits) -> Option<Finding> {
         )
         .with_bug(Bug::WaitsForInput),
         Ending::NoOutputFile(name) => {
-            let message = format!("did not write the file `{name}`, which must hold the answer");
+            let message = format!("did not write the file `{name}`, which must contain the answer");
             Finding::new(Verdict::Unreadable, message).with_bug(Bug::NoAnswer)
         }
         Ending::CpuLimit => timeout(format!(
@@ -110,7 +110,7 @@ pub fn failure(run: &Run, limits: &Limits) -> Option<Finding> {
 /// The finding for a case that needs a part of the harness which did not build with the student's class.
 pub fn missing_method(part: &UnbuiltHarnessPart) -> Finding {
     let message = format!(
-        "this needs `{}`, which is missing or not as the handout has it",
+        "this test case needs `{}`, which is missing or is not declared as in the handout",
         part.declaration
     );
     let finding = Finding::new(Verdict::BuildFailed, message).with_bug(Bug::MissingMethod);

@@ -116,7 +116,7 @@ impl EndlessRunLimit {
             return None;
         }
         let reason = format!(
-            "the program had already failed to finish {} cases",
+            "the program had already failed to finish {} test cases",
             Self::RUNS
         );
         Some(Finding::new(Verdict::Skipped, reason))

@@ -54,7 +54,7 @@ impl TryFrom<TextJudgeTable> for TextJudge {
 
     fn try_from(written: TextJudgeTable) -> Result<Self, Self::Error> {
         if (written.tolerance).is_some_and(|tolerance| !(0.0..1.0).contains(&tolerance)) {
-            return Err("`tolerance` is at least 0 and under 1, such as 1e-6");
+            return Err("`tolerance` must be at least 0 and less than 1, such as 1e-6");
         }
         let compares = written.compare.is_some()
             || written.ignore_case.is_some()
@@ -63,12 +63,13 @@ impl TryFrom<TextJudgeTable> for TextJudge {
             (None, None) => None,
             (None, Some(_)) => return Err("`checker_arguments` needs a `checker`"),
             (Some(_), _) if compares => {
-                return Err("the checker alone decides what is right, \
+                return Err("the checker alone decides whether an output is correct, \
                             so remove `compare`, `ignore_case` and `tolerance`");
             }
             (Some(typed), arguments) => Some(CheckerSettings {
                 path: (path::relative(&typed).filter(|path| !path.is_empty())).ok_or(
-                    "`checker` must lie inside the assignment's folder, such as \"checker/check.py\"",
+                    "`checker` must be inside the assignment's folder, such as \
+                     \"checker/check.py\"",
                 )?,
                 arguments: shlex::split(&arguments.unwrap_or_default())
                     .ok_or("`checker_arguments` has a quote that is never closed")?,
@@ -133,7 +134,10 @@ impl Judge for TextJudge {
         })?;
         driver::report_missing_parts(&unbuilt_parts, &mut judgement);
         if self.checker.is_none() && gives_one_answer_to_all(&judgement, cases) {
-            let seen = "passes cases that have different answers by printing the same".into();
+            let seen =
+                "prints the same output for every test case, and passes although the expected \
+                 answers differ"
+                    .into();
             judgement.doubts.push(Doubt::NeverRead { seen });
         }
         Ok(judgement)
@@ -199,7 +203,12 @@ impl TextJudge {
         }
         let mut forbidden = case.without.iter();
         match forbidden.find(|other| comparison.also_has(expected, printed, other)) {
-            Some(other) => Finding::wrong(Bug::WrongOutput, format!("it prints \"{other}\"")),
+            Some(other) => Finding::wrong(
+                Bug::WrongOutput,
+                format!(
+                    "the output contains \"{other}\", which must not be printed in this test case"
+                ),
+            ),
             None => Finding::new(Verdict::Correct, "the output is as expected"),
         }
     }
@@ -209,9 +218,9 @@ impl TextJudge {
 /// message, and any further lines become its detail.
 fn finding_from_verdict(verdict: CheckerVerdict) -> Finding {
     if verdict.is_right {
-        return Finding::new(Verdict::Correct, "the answer is right");
+        return Finding::new(Verdict::Correct, "the answer is correct");
     }
-    let message = (verdict.for_student.as_deref()).unwrap_or("the answer is not right");
+    let message = (verdict.for_student.as_deref()).unwrap_or("the answer is not correct");
     let (first_line, rest) = message.split_once('\n').unzip();
     Finding {
         detail: rest.map(String::from),
@@ -249,10 +258,11 @@ pub fn checker_warnings(checker: &dyn Checker, cases: &[&TextCase]) -> Vec<Strin
             .map(|case| checker.check(&case.checker_request(output.as_bytes())));
         match verdicts.collect::<Result<Vec<_>, _>>() {
             Err(error) => warnings.push(format!(
-                "{what} would leave a student with no score: {error}"
+                "the checker fails on {what}, so a student who printed that would get no score: \
+                 {error}"
             )),
             Ok(all) if !all.is_empty() && all.iter().all(|verdict| verdict.is_right) => {
-                warnings.push(format!("the checker accepts {what}."));
+                warnings.push(format!("the checker accepts {what} as a correct answer."));
             }
             Ok(_) => {}
         }

@@ -63,7 +63,7 @@ impl TextGroupTable {
         let mut cases: Vec<Case<TextCase>> = listed.collect::<Result<_, _>>()?;
         if let Some(folder) = &self.folder {
             let folder = path::relative(folder)
-                .ok_or("`folder` must lie inside the assignment's folder, such as \"cases\"")?;
+                .ok_or("`folder` must be inside the assignment's folder, such as \"cases\"")?;
             cases.extend(
                 case_folder::read(&folder, files)?
                     .into_iter()
@@ -81,12 +81,16 @@ impl InlineCase {
     fn checked(self, has_checker: bool) -> Result<Case<TextCase>, String> {
         let name = self.name;
         if self.output.is_none() && !has_checker {
-            return Err(format!("the case `{name}` needs the `output` to expect"));
+            return Err(format!(
+                "the test case `{name}` needs an `output` key with the expected output"
+            ));
         }
         let mut files = Vec::new();
         for (typed, text) in self.files {
-            let path = (path::relative(&typed).filter(|path| !path.is_empty()))
-                .ok_or_else(|| format!("in the case `{name}`, `{typed}` is not a file's name"))?;
+            let path =
+                (path::relative(&typed).filter(|path| !path.is_empty())).ok_or_else(|| {
+                    format!("in the test case `{name}`, `{typed}` is not a valid file name")
+                })?;
             files.push(SourceFile::new(path, text));
         }
         let case = TextCase {

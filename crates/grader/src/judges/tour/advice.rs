@@ -33,26 +33,32 @@ fn from_habits(habits: &Habits) -> Vec<String> {
         (
             !habits.plan.dialogues.contains(&habits.dialogue),
             format!(
-                "it is not given its input as `inputs` says. Try {}",
+                "the program does not read its input as `inputs` says. Try {}",
                 habits.dialogue.as_keys()
             ),
         ),
         (
             own.columns_first,
-            "it takes the sides the other way round. Exchange {rows} and {cols} in `inputs`".into(),
+            "the program reads the numbers of rows and columns in the opposite order. Swap {rows} \
+             and {cols} in `inputs`"
+                .into(),
         ),
         (
             own.y_first,
-            "it takes the start the other way round. Exchange the row and the column in `inputs`"
+            "the program reads the row and column of the start in the opposite order. Swap them \
+             in `inputs`"
                 .into(),
         ),
         (
             own.counts_from_one != handouts.counts_from_one,
-            format!("it counts from {base}. Set `counts_from = {base}`"),
+            format!("the program numbers rows and columns from {base}. Set `counts_from = {base}`"),
         ),
         (
             own.row_zero_on_top != handouts.row_zero_on_top,
-            format!("it prints the first row at the {corner}. Set `origin = \"{corner}-left\"`"),
+            format!(
+                "the program prints the first row at the {corner}. Set `origin = \
+                 \"{corner}-left\"`"
+            ),
         ),
     ];
     let advice = advice.into_iter().filter(|(applies, _)| *applies);
@@ -67,60 +73,71 @@ fn from_failure(judge: &TourJudge, reply: &Reply, result: &CaseResult) -> Option
         Bug::FixedSize => {
             let size = board?.size();
             return Some(format!(
-                "it prints a {size} board. If the handout fixes that, set `board = \"{size}\"` and give no size in `inputs`"
+                "the program prints a {size} board. If the handout always uses that size, set \
+                 `board = \"{size}\"` and give no size in `inputs`"
             ));
         }
         _ if judge.prints == Prints::Count && reply.has_sound_board() => {
-            r#"it prints boards. Set `prints = "tour"` or `prints = "every-tour"`"#
+            "the program prints boards, not a count. Set `prints = \"tour\"` or `prints = \
+             \"every-tour\"`"
         }
         _ if judge.prints != Prints::Count && board.is_none() && prints_a_count(result) => {
-            r#"it prints a number of tours. Set `prints = "count"`"#
+            r#"the program prints the number of tours. Set `prints = "count"`"#
         }
         Bug::MissedTours if reply.tour_summary.different == 1 => {
-            r#"it prints one tour. Set `prints = "tour"`"#
+            r#"the program prints only one tour. Set `prints = "tour"`"#
         }
         Bug::MissedTours | Bug::WrongCount if matches!(judge.start, Start::Fixed(_)) => {
-            "if tours from every square count, remove `start`; if only closed ones do, set `circuit = true`"
+            "the program finds a different number of tours. If tours from every square should \
+             count, remove `start`; if only circuits should, set `circuit = true`"
         }
         Bug::MissedTours | Bug::WrongCount if !judge.circuit => {
-            "if only closed tours count, set `circuit = true`; if the handout fixes the start, set `start`"
+            "the program finds a different number of tours. If only circuits should count, set \
+             `circuit = true`; if the handout always uses one starting square, set `start`"
         }
-        Bug::NotACircuit => "its tours are open. Remove `circuit`",
+        Bug::NotACircuit => "the program's tours are not circuits. Remove `circuit`",
         Bug::GivesUp | Bug::UnfinishedBoard
             if follows_the_rule && judge.search != RequiredSearch::Warnsdorff =>
         {
-            r#"it follows Warnsdorff's rule and never goes back. Set `search = "warnsdorff"`"#
+            "the program follows Warnsdorff's rule and never backtracks. Set `search = \
+             \"warnsdorff\"`"
         }
         Bug::GivesUp if board.is_none() => {
-            r#"it never takes a move back. Set `search = "warnsdorff"`"#
+            r#"the program never backtracks. Set `search = "warnsdorff"`"#
         }
         Bug::GivesUp | Bug::UnfinishedBoard | Bug::BreaksTheRule => {
-            r#"it stops when the knight is stuck. Set `prints = "walk"`"#
+            r#"the program stops when the knight is stuck. Set `prints = "walk"`"#
         }
         Bug::IgnoresStart => {
-            "it always begins on one square. Give no start in `inputs`, and perhaps set `start`"
+            "the program always begins on the same square. Remove the start from `inputs`, and \
+             perhaps set `start`"
         }
         Bug::WrongStart if judge.start != Start::Given => {
-            "it begins on another square. Correct `start`, or remove it"
+            "the program begins on a different square than expected. Correct `start`, or remove it"
         }
         Bug::WrongStart => {
-            "it begins on another square. Check `counts_from`, `origin` and the order in `inputs`"
+            "the program begins on a different square than expected. Check `counts_from`, \
+             `origin` and the order in `inputs`"
         }
         Bug::TooSlow if judge.circuit => {
-            "it runs out of time on a circuit. List only `cases` that it finishes, or use a [group.goal]"
+            "the program runs out of time while searching for a circuit. List only `cases` that \
+             it finishes, or use a [group.goal]"
         }
         Bug::TooSlow if judge.goes_straight() => {
-            "it runs out of time. If it backtracks, remove `search` and use smaller boards"
+            "the program runs out of time. If it backtracks, remove `search` and use smaller boards"
         }
         Bug::TooSlow => {
-            "it runs out of time. Use smaller `boards`, or raise `cpu_seconds` in [limits.run]"
+            "the program runs out of time. Use smaller `boards`, or raise `cpu_seconds` in \
+             [limits.run]"
         }
-        Bug::TooMuchOutput => "it prints more than is allowed. Raise `output_mb` in [limits.run]",
+        Bug::TooMuchOutput => {
+            "the program prints more than is allowed. Raise `output_mb` in [limits.run]"
+        }
         _ if result.finding.verdict == Verdict::WaitingForInput => {
-            "it waits for more. Put all that it reads in `inputs`"
+            "the program waits for more input. Put everything that it reads in `inputs`"
         }
         _ if !result.finding.verdict.is_answer() => {
-            "it gives no answer. Check that `inputs` and `arguments` are what it reads"
+            "the program prints no answer. Check that `inputs` and `arguments` match what it reads"
         }
         _ => return None,
     };

@@ -59,13 +59,13 @@ fn judge_denial(question: &Question) -> Finding {
     if question.solution_exists().is_err() {
         return Finding::new(
             Verdict::NoTour,
-            format!("says that there is no {goal}, which is true"),
+            format!("your program says that there is no {goal}, which is true"),
         );
     }
     let (size, start_phrase) = (question.puzzle.size, question.start_phrase());
     Finding::new(
         Verdict::FalseNoTour,
-        format!("says that there is no {goal}, but there is one"),
+        format!("your program says that there is no {goal}, but there is one"),
     )
     .with_detail(format!("The {size} board has a {goal}{start_phrase}."))
     .with_bug(Bug::FalseNoTour)

@@ -24,26 +24,34 @@ pub fn withhold_unearned_passes(
     trials: &[CaseRun],
     judged: &mut [JudgedCase],
 ) -> Option<String> {
-    let (condition, bug) = match ability {
+    let (condition, note_condition, bug) = match ability {
         SearchAbility::FindsTours => return None,
-        SearchAbility::Greedy => ("takes moves back", Some(Bug::GivesUp)),
-        SearchAbility::FindsHardlyAny => ("finds tours too", None),
+        SearchAbility::Greedy => (
+            "backtracks (undoes a move that leads to a dead end)",
+            "takes moves back",
+            Some(Bug::GivesUp),
+        ),
+        SearchAbility::FindsHardlyAny => (
+            "also finds the tours on boards that have them",
+            "finds tours too",
+            None,
+        ),
     };
     let mut note = None;
     for (trial, JudgedCase { result, .. }) in trials.iter().zip(judged) {
         let answer = match result.finding.verdict {
-            Verdict::NoTour => "there is indeed no tour",
+            Verdict::NoTour => "your program correctly says that there is no tour",
             Verdict::Tour if bug.is_some() && trial.case.task.needs_backtracking() => {
-                "a valid tour"
+                "your program prints a valid tour"
             }
             _ => continue,
         };
         result.passed = false;
         result.finding.bug = bug;
         result.finding.message =
-            format!("{answer}, but that counts only if the program {condition}");
+            format!("{answer}, but this earns points only if your program {condition}");
         note = Some(format!(
-            "Some right answers earn points only once your program {condition}."
+            "Some right answers earn points only once your program {note_condition}."
         ));
     }
     note
@@ -96,7 +104,10 @@ pub fn charge_once(trials: &[CaseRun], judged: &mut [JudgedCase], judge: &TourJu
         let is_charged =
             misses_tours || result.finding.bug.is_some_and(|bug| charged.contains(&bug));
         if matches!(trial.case.task, Task::Attempt(..)) && result.is_failure() && is_charged {
-            result.excuse("which costs nothing more");
+            result.excuse(
+                "which costs no more points, because you have already lost points on other test \
+                 cases",
+            );
         }
     }
 }
@@ -116,7 +127,8 @@ pub fn forgive_dead_ends(trials: &[CaseRun], judged: &mut [JudgedCase], answers:
             && reply.board().is_none_or(|board| board.visits().len() < 2)
             && warnsdorff::can_fail(puzzle)
         {
-            let message = "finds no tour, but Warnsdorff's rule can get stuck here";
+            let message = "your program finds no tour, but this is accepted because \
+                 Warnsdorff's rule can get stuck here";
             (result.finding, result.passed) = (Finding::new(Verdict::Correct, message), true);
         }
     }

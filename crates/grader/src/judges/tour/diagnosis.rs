@@ -63,7 +63,8 @@ impl Diagnosis {
             return None;
         }
         finding.add_detail(
-            "Your program is right on square boards and finds no tour on any oblong one.",
+            "Your program is correct on square boards, but finds no tour on any board whose \
+             numbers of rows and columns differ.",
         );
         // A board that is no knight's path at all may have been misread.
         (bug != Bug::NotATour).then_some(Bug::RowsAndColumns)

@@ -65,9 +65,10 @@ pub fn warnings(cases: &[Case<Task>], judge: &TourJudge, limits: Limits) -> Vec<
             .find(|case| case.task.required_puzzle().is_some());
         return Vec::from_iter(case.map(|case| {
             format!(
-                "group `{}` may be unfair: a search for a circuit that backtracks can take minutes \
-                 from some starts, even in Warnsdorff's order. Have the handout say to begin again \
-                 with other ties, or use a [group.goal].",
+                "group `{}` may be unfair: a search for a circuit that backtracks can take \
+                 minutes from some starts, even in Warnsdorff's order. In the handout, tell \
+                 students to restart the search and break ties differently, or use a \
+                 [group.goal].",
                 case.group
             )
         }));
@@ -86,22 +87,22 @@ pub fn warnings(cases: &[Case<Task>], judge: &TourJudge, limits: Limits) -> Vec<
             let other_way = if judge.tries_every_path() {
                 ""
             } else {
-                ", or move the case to a [group.goal]. If the handout demands Warnsdorff's rule, \
-                 set `search = \"warnsdorff\"`"
+                ", or move the test case to a [group.goal]. If the handout demands Warnsdorff's \
+                 rule, set `search = \"warnsdorff\"`"
             };
             format!("may need minutes or more. Use a smaller board{other_way}")
         } else if seconds > limit {
             let enough = (seconds * 10.0).ceil() / 10.0;
             format!(
-                "may need {enough} seconds, and [limits.run] gives {limit}. \
-                 Raise that, or use a smaller board"
+                "may need {enough} seconds, but [limits.run] allows {limit}. Raise that limit, or \
+                 use a smaller board"
             )
         } else {
             continue;
         };
         warnings.push(format!(
-            "{} in group `{}` is unfair: in an unlucky order of moves, \
-             the handout's search {advice}.",
+            "the test case {} in group `{}` is unfair: if a student tries the moves in an unlucky \
+             order, the handout's search {advice}.",
             case.name, case.group
         ));
     }
@@ -115,9 +116,9 @@ fn dead_ends(cases: &[Case<Task>], judge: &TourJudge) -> Option<String> {
             .is_some_and(|puzzle| may_get_stuck(judge, puzzle))
     })?;
     Some(format!(
-        "{} in group `{}` is unfair: with a usual way of breaking ties, Warnsdorff's rule gets \
-         stuck there. List the board under `boards`, which keeps only the fair starts, or use \
-         another.",
+        "the test case {} in group `{}` is unfair: with a common way of breaking ties, \
+         Warnsdorff's rule gets stuck there. List the board under `boards`, which keeps only the \
+         fair starting squares, or use another board.",
         case.name, case.group
     ))
 }

@@ -98,7 +98,8 @@ impl ReplyJudge<'_> {
             && (!self.habits.has_answered || self.habits.has_failed)
         {
             failure.add_detail(
-                "A program gets the whole time limit from its first answer until its first failed case.",
+                "The grader uses a shorter time limit until your program has printed its first \
+                 answer, and again after it has failed a test case.",
             );
         }
         Some(failure)
@@ -107,7 +108,9 @@ impl ReplyJudge<'_> {
     fn refused(&self, puzzle: Puzzle, reply: &Reply) -> Option<Finding> {
         let solvable = self.judge.is_solvable(puzzle);
         let words = &self.habits.wording.refusal(reply, solvable)?.text;
-        let message = format!("said \"{words}\" to a proper size and start");
+        let message = format!(
+            "your program printed \"{words}\", but the board size and starting square are valid"
+        );
         Some(Finding::wrong(Bug::RefusesGoodInput, message))
     }
 
@@ -118,17 +121,25 @@ impl ReplyJudge<'_> {
             .iter()
             .find(|remark| remark.error && self.habits.wording.is_unusual(remark));
         let mut message = match complaint {
-            _ if reply.printed_nothing => "printed nothing".to_owned(),
-            Some(complaint) => format!("said \"{}\" to a proper size and start", complaint.text),
+            _ if reply.printed_nothing => "your program printed nothing".to_owned(),
+            Some(complaint) => format!(
+                "your program printed \"{}\", but the board size and starting square are valid",
+                complaint.text
+            ),
             _ => match self.judge.prints {
-                Prints::Count => "printed no number of tours",
-                Prints::Walk => "printed no board",
-                _ => "printed neither a board nor a statement that there is no tour",
+                Prints::Count => {
+                    "the grader could not find the number of tours in your program's output"
+                }
+                Prints::Walk => "the grader could not find a board in your program's output",
+                _ => {
+                    "the grader could not find a board, or a message that there is no tour, in \
+                     your program's output"
+                }
             }
             .to_owned(),
         };
         if let Some(code) = reply.exit_code.filter(|&code| code != 0) {
-            message += &format!(", and ended with exit code {code}");
+            message += &format!(" (the exit code was {code})");
         }
         let mut finding = Finding::new(Verdict::Unreadable, message).with_bug(Bug::NoAnswer);
         if complaint.is_some() {
@@ -140,7 +151,8 @@ impl ReplyJudge<'_> {
             .filter(|_| self.judge.prints != Prints::Walk)
         {
             Some(denial) => finding.with_detail(format!(
-                "It prints \"{}\" when it has found a tour as well, so those words tell nothing.",
+                "Your program also prints \"{}\" when it does find a tour, so the grader cannot \
+                 take that message as the answer.",
                 denial.text
             )),
             None => finding,
@@ -169,7 +181,7 @@ impl ReplyJudge<'_> {
                     &format!("fails: {}", failure.message),
                 )
             }
-            _ if objects => Finding::new(Verdict::Correct, format!("objects to {what}")),
+            _ if objects => Finding::new(Verdict::Correct, format!("your program rejects {what}")),
             _ if board.is_some_and(|board| !too_large || board.size() == puzzle.size) => {
                 mishandled(
                     &what,
@@ -182,7 +194,7 @@ impl ReplyJudge<'_> {
                 Verdict::Invalid,
                 "says that there is no tour, and not what is wrong",
             ),
-            _ => Finding::new(Verdict::Correct, format!("copes with {what}")),
+            _ => Finding::new(Verdict::Correct, format!("your program handles {what}")),
         }
     }
 
@@ -190,12 +202,16 @@ impl ReplyJudge<'_> {
         match self.habits.differences() {
             _ if !self.habits.has_shown_convention() => Finding::new(
                 Verdict::Invalid,
-                "no board was printed that could show its convention",
+                "your program printed no board, so the grader could not check how it numbers its \
+                 squares",
             ),
             Some(differences) => {
                 Finding::wrong(Bug::OtherConvention, format!("your program {differences}"))
             }
-            None => Finding::new(Verdict::Correct, "squares are named as in the handout"),
+            None => Finding::new(
+                Verdict::Correct,
+                "your program numbers its squares as the handout does",
+            ),
         }
     }
 }

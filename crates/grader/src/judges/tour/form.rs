@@ -73,8 +73,8 @@ impl InputForm {
             }),
             _ => None,
         };
-        let advice =
-            "a size is {n}, or {rows} and {cols}; a start is {row} and {col}, or {file}{rank}";
+        let advice = "write the board size as {n}, or as {rows} and {cols}; write the starting \
+             square as {row} and {col}, or as {file}{rank}";
         match (unknown, lacking) {
             // Beside a whole size and start, braces are only text to be typed.
             (Some(blank), _) if given.sides < 2 || !given.start => Err(format!(

@@ -46,7 +46,7 @@ impl TryFrom<String> for Puzzle {
     fn try_from(text: String) -> Result<Self, String> {
         let (size, start) = text
             .split_once('@')
-            .ok_or(r#"a case is SIZE@X,Y, such as "5x6@0,2""#)?;
+            .ok_or(r#"write a test case as SIZE@X,Y, such as "5x6@0,2""#)?;
         Ok(Self {
             size: CaseSize::try_from(size.to_owned())?.0,
             start: knights_tour::parse_square(start).map_err(|error| error.to_string())?,
@@ -71,7 +71,8 @@ impl TryFrom<String> for CaseSize {
         let size = knights_tour::parse_size(&text).map_err(|error| error.to_string())?;
         if size.rows.max(size.cols) > LONGEST_SIDE {
             return Err(format!(
-                "a case's board has at most {LONGEST_SIDE} squares a side"
+                "a test case's board can have at most {LONGEST_SIDE} rows and {LONGEST_SIDE} \
+                 columns"
             ));
         }
         Ok(Self(size))

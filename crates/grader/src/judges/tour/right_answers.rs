@@ -38,13 +38,15 @@ impl TourJudge {
         let size = puzzle.size;
         match self.sides {
             SizeInput::One if size.rows != size.cols => Some(format!(
-                "the program is given one side, so it cannot be given {size}"
+                "the program's input has only one number for the board size, so the board must be \
+                 square, not {size}"
             )),
-            SizeInput::Fixed(board) if board != size => {
-                Some(format!("`board` is {board}, so no case can be on {size}"))
-            }
+            SizeInput::Fixed(board) if board != size => Some(format!(
+                "`board` is {board}, so a test case cannot use a {size} board"
+            )),
             _ if self.start != Start::Given && self.puzzles_on(size) != [puzzle] => Some(format!(
-                r#"the program is given no start, so write `boards = ["{size}"]` for {puzzle}"#
+                "the program's input has no starting square, so write `boards = [\"{size}\"]` \
+                 instead of {puzzle}"
             )),
             _ => None,
         }

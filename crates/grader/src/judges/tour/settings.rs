@@ -86,7 +86,11 @@ impl TryFrom<TourJudgeTable> for TourJudge {
 
     fn try_from(written: TourJudgeTable) -> Result<Self, String> {
         if written.inputs.is_none() && written.arguments.is_none() {
-            return Err(r#"say what a program gets: `inputs = ["{n} {row} {col}"]`, `arguments = "{n}"`, or `inputs = []` for nothing"#.into());
+            return Err(
+                "say what input the program gets, such as `inputs = [\"{n} {row} {col}\"]`, \
+                 `arguments = \"{n}\"`, or `inputs = []` for no input"
+                    .into(),
+            );
         }
         let arguments = written.arguments.clone().unwrap_or_default();
         let inputs = written.inputs.clone().filter(|inputs| !inputs.is_empty());
@@ -96,7 +100,7 @@ impl TryFrom<TourJudgeTable> for TourJudge {
         for input in &inputs {
             if input.after(&arguments).given()? != given {
                 return Err(format!(
-                    "{:?} does not have the same blanks as the first of `inputs`",
+                    "{:?} must have the same placeholders as the first entry of `inputs`",
                     input.written
                 ));
             }
@@ -129,10 +133,11 @@ impl TourJudgeTable {
     fn sides(&self, given: GivenValues) -> Result<SizeInput, &'static str> {
         match (given.sides, self.board) {
             (0, Some(CaseSize(size))) => Ok(SizeInput::Fixed(size)),
-            (0, None) => {
-                Err(r#"the program is given no size, so say which it is: `board = "8x8"`"#)
-            }
-            (_, Some(_)) => Err("the program is given its size, so remove `board`"),
+            (0, None) => Err(
+                "the program's input has no board size, so set a fixed size, such as `board = \
+                 \"8x8\"`",
+            ),
+            (_, Some(_)) => Err("the program's input includes the board size, so remove `board`"),
             (1, None) => Ok(SizeInput::One),
             (_, None) => Ok(SizeInput::Both),
         }
@@ -141,7 +146,7 @@ impl TourJudgeTable {
     fn start(&self, given: GivenValues) -> Result<Start, String> {
         match &self.start {
             Some(_) if given.start => {
-                Err("the program is given its start, so remove `start`".into())
+                Err("the program's input includes the starting square, so remove `start`".into())
             }
             Some(square) => knights_tour::parse_square(square)
                 .map(Start::Fixed)
@@ -155,7 +160,7 @@ impl TourJudgeTable {
     fn counts_from_one(&self, handouts: &InputForm) -> Result<bool, &'static str> {
         match self.counts_from {
             0 | 1 => Ok(self.counts_from == 1 || handouts.text.contains("{file}")),
-            _ => Err("`counts_from` is 0 or 1"),
+            _ => Err("`counts_from` must be 0 or 1"),
         }
     }
 }
@@ -203,11 +208,20 @@ impl TourJudge {
     /// Keys that make no sense together.
     fn clash(&self) -> Option<&'static str> {
         if self.tries_every_path() && self.search == RequiredSearch::Warnsdorff {
-            Some("Warnsdorff's rule finds one tour, and not all of them: remove `search`")
+            Some(
+                "Warnsdorff's rule finds only one tour, but `prints` asks for all tours or their \
+                 number: remove `search`",
+            )
         } else if self.circuit && self.prints == Prints::Walk {
-            Some("a walk need not be a tour, let alone a circuit: remove `circuit`")
+            Some(
+                "a walk may stop before it visits every square, so it cannot be required to be a \
+                 circuit: remove `circuit`",
+            )
         } else if self.circuit && self.tries_every_path() && self.start == Start::Any {
-            Some(r#"a circuit can be followed from any square, so fix one: `start = "0,0"`"#)
+            Some(
+                "a circuit can start on any of its squares, so counting circuits needs one \
+                 starting square, such as `start = \"0,0\"`",
+            )
         } else {
             None
         }

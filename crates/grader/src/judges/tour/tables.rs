@@ -61,7 +61,7 @@ impl ToursTable {
         check_valid(&self.cases, judge)?;
         if self.needs_backtracking && judge.goes_straight() {
             return Err(
-                "this handout's search takes no move back, so remove `needs_backtracking`".into(),
+                "this handout's search never backtracks, so remove `needs_backtracking`".into(),
             );
         }
         if self.cases.is_empty() && self.boards.is_empty() {
@@ -83,7 +83,8 @@ impl ToursTable {
             });
             if puzzles.is_empty() {
                 return Err(format!(
-                    "{size} has none of the `starts` asked for; see `knights_tour starts {size}`"
+                    "the {size} board has no starting square of the kind that `starts` asks for; \
+                     see `knights_tour starts {size}`"
                 ));
             }
             let mut puzzles = fair_to_the_rule(puzzles, judge)?;
@@ -101,7 +102,8 @@ fn fair_to_the_rule(puzzles: Vec<Puzzle>, judge: &TourJudge) -> Result<Vec<Puzzl
     }
     if puzzles[0].size.area() > MOST_FILTERED_SQUARES {
         return Err(format!(
-            "above {MOST_FILTERED_SQUARES} squares, list each start under `cases`"
+            "for a board with more than {MOST_FILTERED_SQUARES} squares, list each starting \
+             square under `cases`"
         ));
     }
     let mut fair = puzzles.clone();
@@ -147,7 +149,8 @@ impl BadInputTable {
         }
         match cases.find(|puzzle| why_invalid(puzzle, judge).is_none()) {
             Some(puzzle) => Err(format!(
-                "{puzzle} is good input; use a side above `max_side` or a start off the board"
+                "the test case {puzzle} is valid input, so it does not belong in `bad_input`; use \
+                 a side longer than `max_side`, or a starting square that is off the board"
             )),
             None => Ok(pool(judge, &self.cases, Task::Refuse, None)),
         }
@@ -179,7 +182,8 @@ pub fn check_valid(puzzles: &[Puzzle], judge: &TourJudge) -> Result<(), String> 
         }
         if judge.tries_every_path() && puzzle.size.area() > MOST_COUNTED_SQUARES {
             return Err(format!(
-                "{} has too many tours to count: use at most {MOST_COUNTED_SQUARES} squares",
+                "the {} board has too many tours to count: use a board with at most \
+                 {MOST_COUNTED_SQUARES} squares",
                 puzzle.size
             ));
         }
@@ -192,12 +196,13 @@ fn why_invalid(puzzle: &Puzzle, judge: &TourJudge) -> Option<String> {
     let Puzzle { size, start } = *puzzle;
     if size.rows.max(size.cols) > judge.max_side {
         Some(format!(
-            "{size} has a side above `max_side`, which is {}",
+            "the {size} board has a side longer than `max_side`, which is {}",
             judge.max_side
         ))
     } else if !size.contains(start) {
         Some(format!(
-            "{puzzle} starts off the board: X is the column and Y the row, both from 0"
+            "the starting square of {puzzle} is off the board: in SIZE@X,Y, X is the column and Y \
+             is the row, both counted from 0"
         ))
     } else {
         None

@@ -127,7 +127,8 @@ fn run_one(
             .proper_puzzle()
             .is_some_and(|puzzle| !habits.can_ask(puzzle)) =>
         {
-            let message = "asks for one side only, so it cannot be given this board";
+            let message = "your program asks for only one number for the board size, so the \
+                 grader cannot give it this rectangular board";
             return Ok(CaseOutcome::NotRun(Finding::wrong(Bug::FixedSize, message)));
         }
         (Task::Solve(puzzle) | Task::Backtrack(puzzle), None) => {
@@ -221,7 +222,7 @@ fn excuse_unfinished_goal(result: &mut CaseResult) {
     match result.finding.verdict {
         Verdict::Timeout | Verdict::OutputFlood | Verdict::OutOfMemory | Verdict::DiskLimit => {
             result.finding.bug = None;
-            result.excuse("which costs nothing");
+            result.excuse("which costs no points in this test case");
         }
         Verdict::Skipped | Verdict::Unreadable | Verdict::WaitingForInput => result.scored = false,
         _ => {}

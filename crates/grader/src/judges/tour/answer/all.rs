@@ -46,12 +46,18 @@ pub fn every_tour(
     match tour_summary.different as u64 {
         0 if reply.finished() && may_be_silent => Some(judge_denial(question)),
         0 => super::judge(reply, false, question, confirmed),
-        printed if printed == true_count => {
-            Some(Finding::new(Verdict::Tour, format!("all {all}, each once")))
-        }
+        printed if printed == true_count => Some(Finding::new(
+            Verdict::Tour,
+            format!("your program prints all {all}, each exactly once"),
+        )),
         printed => reply.finished().then(|| {
-            Finding::wrong(Bug::MissedTours, format!("prints {printed} of the {all}"))
-                .with_detail("Each of those is valid, but the others are never printed.")
+            Finding::wrong(
+                Bug::MissedTours,
+                format!("your program prints only {printed} of the {all}"),
+            )
+            .with_detail(
+                "Every board that your program prints is valid, but the others are missing.",
+            )
         }),
     }
 }
@@ -83,20 +89,24 @@ pub fn count(
             let numbers = list(&Vec::from_iter(all.map(i64::to_string)));
             Finding::new(
                 Verdict::Unreadable,
-                format!("does not make clear which number counts the {goal}s: {numbers}"),
+                format!(
+                    "the output does not make clear which of these is the number of {goal}s: \
+                     {numbers}"
+                ),
             )
-            .with_detail("Print one total, at the end.")
+            .with_detail("Print only one total, at the end of the output.")
             .with_bug(Bug::NoAnswer)
         }
-        _ if has_true_count && true_count > 0 => {
-            Finding::new(Verdict::Correct, format!("counts {right}, which is right"))
-        }
+        _ if has_true_count && true_count > 0 => Finding::new(
+            Verdict::Correct,
+            format!("your program counts {right}, which is correct"),
+        ),
         _ if has_true_count => judge_denial(question),
         [.., 0] => judge_denial(question),
         [.., last] => Finding::wrong(
             Bug::WrongCount,
             format!(
-                "counts {last}, but the {} board has {right}{}",
+                "your program counts {last}, but the {} board has {right}{}",
                 question.puzzle.size,
                 question.start_phrase()
             ),

@@ -51,8 +51,9 @@ fn why_unvisited(
 ) -> (Bug, String) {
     let start = question.puzzle.start;
     let [first, .., last] = view.visits[..] else {
-        let detail = "The board is empty, or has only its start. It was printed before the \
-             search, or after every move had been undone, or the search worked on a copy.";
+        let detail = "The printed board is empty, or shows only the starting square. Check \
+             whether your program prints the board before the search, prints it after undoing \
+             every move, or searches on a copy of the board.";
         return (Bug::UnfinishedBoard, detail.into());
     };
     if confirmed.contains(&Bug::StartNotMarked) && !question.any_start
@@ -64,33 +65,39 @@ fn why_unvisited(
         (
             Bug::StartNotMarked,
             format!(
-                "The start, {}, does not have the number 1. It is the first visit.",
+                "The starting square, {}, should have the number 1, because the knight visits it \
+                 first.",
                 view.name(start)
             ),
         )
     } else if confirmed.contains(&Bug::NoUndo) && undo::has_leftover_branches(&view.visits) {
         (
             Bug::NoUndo,
-            "Some numbers are there twice as well, left over from moves that led nowhere.".into(),
+            "Some numbers also appear twice. They are left over from moves that led to a dead end \
+             and were not undone."
+                .into(),
         )
     } else if question.solution_exists().is_err() {
         let (goal, start_phrase) = (question.goal(), question.start_phrase());
         (
             Bug::UnfinishedBoard,
-            format!("There is no {goal}{start_phrase}, so the program should say that."),
+            format!(
+                "There is no {goal}{start_phrase}, so your program should say that there is no \
+                 {goal}."
+            ),
         )
     } else if confirmed.contains(&Bug::GivesUp) && view.is_path() && free_move(view).is_none() {
         let (square, number) = (view.name(last.square), last.number);
         let detail = format!(
-            "The knight is stuck on {square} at move {number}. The search must go back and try \
-             another move."
+            "The knight is stuck on {square} at move {number}. Your search must backtrack: undo \
+             the last move and try a different one."
         );
         (Bug::GivesUp, detail)
     } else {
         (
             Bug::UnfinishedBoard,
             format!(
-                "The numbers stop at {}, on {}. A tour visits every square.",
+                "The numbers stop at {}, on {}. A tour must visit every square.",
                 last.number,
                 view.name(last.square)
             ),

@@ -21,11 +21,15 @@ pub fn judge_board(view: &OrientedBoard, question: &Question, confirmed: &[Bug])
             }
             squares if question.is_a_walk => Finding::new(
                 Verdict::Correct,
-                format!("a valid walk, stuck after {}", counted(squares, "square")),
+                format!(
+                    "a valid walk: the knight is stuck after visiting {}",
+                    counted(squares, "square")
+                ),
             ),
             _ => Finding::new(
                 Verdict::Correct,
-                "Warnsdorff's rule leads to this dead end, which is no fault",
+                "the knight is stuck, but your program followed Warnsdorff's rule, so this answer \
+                 is accepted",
             ),
         };
         return Finding {
@@ -51,7 +55,8 @@ pub fn judge_board(view: &OrientedBoard, question: &Question, confirmed: &[Bug])
             question.start_phrase(),
         );
         finding.add_detail(&format!(
-            "The {size} board has no {goal}{start_phrase}, so there is none to print."
+            "The {size} board has no {goal}{start_phrase}, so your program should say that, and \
+             not print a board."
         ));
     }
     finding
@@ -106,24 +111,26 @@ fn wrong_size(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> O
         && [asked.rows, asked.cols].contains(&printed.rows);
     let (bug, cause) = match printed {
         _ if !confirmed.contains(&Bug::RowsAndColumns) => (Bug::FixedSize, ""),
-        _ if printed == exchanged(asked) => (Bug::RowsAndColumns, " The two are exchanged."),
+        _ if printed == exchanged(asked) => {
+            (Bug::RowsAndColumns, " The rows and columns are swapped.")
+        }
         _ if uses_one_side => (
             Bug::RowsAndColumns,
-            " One of the two numbers is used for both.",
+            " The same number is used for both the rows and the columns.",
         ),
         _ => (Bug::FixedSize, ""),
     };
     let subject = if view.is_list {
-        "The squares in the list spread over"
+        "The squares in the printed list cover"
     } else {
-        "It has"
+        "The printed board has"
     };
     Some(Flaw {
         fault: Fault::WrongSize,
         bug,
-        message: format!("the board is {printed}, not {asked}"),
+        message: format!("the printed board is {printed}, not {asked}"),
         detail: format!(
-            "{subject} {}, but {} were asked for.{cause}",
+            "{subject} {}, but this test case needs {}.{cause}",
             shape(printed),
             shape(asked)
         ),
@@ -155,8 +162,8 @@ fn duplicate(view: &OrientedBoard, confirmed: &[Bug]) -> Option<Flaw> {
             },
             message: format!("{} is visited twice", view.name(again.square)),
             detail: format!(
-                "The knight is there at move {earlier} and again at move {}. A tour visits each \
-                 square once.",
+                "The knight is on this square at move {earlier} and again at move {}. A tour must \
+                 visit each square exactly once.",
                 again.number
             ),
             marked: vec![again.square],
@@ -172,7 +179,7 @@ fn duplicate(view: &OrientedBoard, confirmed: &[Bug]) -> Option<Flaw> {
         },
         message: format!("the number {} appears twice", a.number),
         detail: format!(
-            "It is on {} and on {}. Each number belongs on one square.",
+            "The number is on both {} and {}. Each number must be on exactly one square.",
             view.name(a.square.min(b.square)),
             view.name(a.square.max(b.square))
         ),
@@ -193,12 +200,13 @@ fn bad_step(view: &OrientedBoard, confirmed: &[Bug]) -> Option<Flaw> {
     let may_be_wrap = wraps && !is_in_reading_order && confirmed.contains(&Bug::EdgeWrap);
     let may_be_undo = confirmed.contains(&Bug::NoUndo) && !(may_be_wrap && all.len() == 1);
     let (bug, reason) = if may_be_undo && undo::keeps_failed_moves(&view.visits) {
-        let reason = "led nowhere, and the search went back but kept that move.";
+        let reason =
+            "was a dead end. Your search backtracked, but did not undo the move to that square.";
         (Bug::NoUndo, format!("{} {reason}", view.name(from.square)))
     } else if may_be_wrap {
         (
             Bug::EdgeWrap,
-            "That is off one edge and back on at the opposite one.".into(),
+            "The knight leaves the board at one edge and comes back at the opposite edge.".into(),
         )
     } else {
         // A slip in the list of moves makes the same few wrong steps again and again.
@@ -208,7 +216,10 @@ fn bad_step(view: &OrientedBoard, confirmed: &[Bug]) -> Option<Flaw> {
         } else {
             Bug::NotATour
         };
-        (bug, "A knight goes 2 one way and 1 the other.".into())
+        (
+            bug,
+            "A knight must move 2 squares in one direction and 1 square in the other.".into(),
+        )
     };
     let what = if bug == Bug::EdgeWrap {
         "wraps around the edge of the board"
@@ -224,7 +235,7 @@ fn bad_step(view: &OrientedBoard, confirmed: &[Bug]) -> Option<Flaw> {
         bug,
         message: format!("move {} → {} {what}", from.number, to.number),
         detail: format!(
-            "It goes from {} to {}: {}. {reason}",
+            "The knight goes from {} to {}, which is {}. {reason}",
             view.name(from.square),
             view.name(to.square),
             distance(view, from, to)
@@ -254,8 +265,8 @@ fn skipped_number(view: &OrientedBoard) -> Option<Flaw> {
         bug: Bug::WrongNumbering,
         message: format!("no square has the number {}", i64::from(from.number) + 1),
         detail: format!(
-            "The count goes from {} on {} to {} on {}. When a move is undone, its number must be \
-             used again.",
+            "The move numbers jump from {} on {} to {} on {}. After your program undoes a move, \
+             the next move must reuse the same number.",
             from.number,
             view.name(from.square),
             to.number,
@@ -270,8 +281,10 @@ fn wrong_first_number(view: &OrientedBoard) -> Option<Flaw> {
     Some(Flaw {
         fault: Fault::WrongStart,
         bug: Bug::WrongNumbering,
-        message: format!("the numbers begin at {}, not at 1", first.number),
-        detail: "The start is the first visit, so it holds the number 1.".into(),
+        message: format!("the move numbers begin at {}, not at 1", first.number),
+        detail:
+            "The knight visits the starting square first, so that square must have the number 1."
+                .into(),
         marked: vec![first.square],
     })
 }
@@ -282,7 +295,7 @@ fn wrong_start(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> 
         _ if first == start || question.any_start => return None,
         _ if confirmed.contains(&Bug::RowsAndColumns) && first == Point::new(start.y, start.x) => (
             Bug::RowsAndColumns,
-            " It looks as if x and y are exchanged.",
+            " The row and the column seem to be swapped.",
         ),
         _ if confirmed.contains(&Bug::StartNotMarked)
             && view
@@ -292,7 +305,8 @@ fn wrong_start(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> 
         {
             (
                 Bug::StartNotMarked,
-                " That is one move later, as if the start was not marked before the search began.",
+                " That square is one move from the start. Check that you mark the starting square \
+                 as visited before the search begins.",
             )
         }
         _ => (Bug::WrongStart, ""),
@@ -305,7 +319,7 @@ fn wrong_start(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> 
         bug,
         message: format!("the {what} begins on {first}, not on {start}"),
         detail: format!(
-            "Every step is a knight's move, but the first number is on {first}.{cause}"
+            "Every step is a knight's move, but the lowest move number is on {first}.{cause}"
         ),
         marked,
     })
@@ -318,8 +332,8 @@ fn not_closed(view: &OrientedBoard, question: &Question) -> Option<Flaw> {
         bug: Bug::NotACircuit,
         message: "the tour is not a circuit".into(),
         detail: format!(
-            "It ends on {}, and the start, {}, is {} from there. A circuit ends a knight's move \
-             from its start.",
+            "The tour ends on {}, and the start, {}, is {} from there. A circuit must end one \
+             knight's move away from its starting square.",
             view.name(last.square),
             view.name(first.square),
             distance(view, last, first)

@@ -13,11 +13,11 @@ pub fn about(view: &OrientedBoard, question: &Question) -> Option<Finding> {
     let (bug, message, detail) = if view.is_cut_off || !view.is_path() {
         return None;
     } else if omits_only_the_start(view, size) {
-        let detail = "Every other square is there, so this may be a tour. Print the start as the \
-             first square.";
+        let detail = "All the other squares are in the list, so this may be a correct tour. \
+             Print the starting square first.";
         (
             Bug::StartNotMarked,
-            "the list of squares leaves out the start".into(),
+            "the list of squares leaves out the starting square".into(),
             detail,
         )
     } else if is_padded_tour(view, size) {
@@ -25,7 +25,7 @@ pub fn about(view: &OrientedBoard, question: &Question) -> Option<Finding> {
         (
             Bug::NoAnswer,
             message,
-            "Print only the rows and the columns that were asked for.",
+            "Print only the rows and columns that belong to the board, not the whole array.",
         )
     } else {
         return None;

@@ -29,9 +29,12 @@ pub fn bad_end(view: &OrientedBoard, question: &Question) -> Option<Flaw> {
         return Some(Flaw {
             fault: Fault::Unvisited,
             bug: Bug::StopsEarly,
-            message: format!("the knight stops at {}, and is not stuck", last.number),
+            message: format!(
+                "the knight stops at move {}, although it is not stuck",
+                last.number
+            ),
             detail: format!(
-                "It is on {}, and could still go to {}.",
+                "The knight is on {}, and could still move to {}.",
                 view.name(last.square),
                 view.name(free)
             ),
@@ -44,11 +47,12 @@ pub fn bad_end(view: &OrientedBoard, question: &Question) -> Option<Flaw> {
         fault: Fault::Unvisited,
         bug: Bug::BreaksTheRule,
         message: format!(
-            "the knight is stuck at {}, and move {} is not the rule's",
+            "the knight is stuck at move {}, and move {} does not follow Warnsdorff's rule",
             last.number, violation.taken.number
         ),
         detail: format!(
-            "It goes to {}, which then has {}. {} would have had {}.",
+            "The knight moves to {}, which has {}. The rule picks the square with the fewest \
+             onward moves, and {} has only {}.",
             view.name(violation.taken.square),
             counted(violation.exits, "onward move"),
             view.name(violation.better),

@@ -208,7 +208,7 @@ impl SolverDialogue {
         } else if self.arguments != handouts.arguments {
             Some("takes its size as an argument".into())
         } else if self.has_one_side() && !handouts.has_one_side() {
-            Some("asks for one side only".into())
+            Some("asks for only one number for the board size".into())
         } else {
             self.describe_detour()
                 .filter(|_| self.detour.is_some_and(|(at, _)| at.is_choice()))

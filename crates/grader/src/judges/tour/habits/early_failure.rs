@@ -45,7 +45,7 @@ fn failure(judge: &TourJudge, puzzle: Puzzle, reply: &Reply) -> Option<Finding> 
     (must_find_a_tour && reply.has_answer()).then(|| {
         Finding::new(
             Verdict::Invalid,
-            "prints no valid tour, though there is one",
+            "your program prints no valid tour, although a tour exists",
         )
     })
 }
