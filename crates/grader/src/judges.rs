@@ -1,7 +1,8 @@
-//! The judges. Each says what an assignment's cases are, runs a program on them through a
-//! [`Runner`], and finds what is right and wrong. None imports another, and none gives points.
+//! The judges. A judge reads an assignment's test cases, runs a student's program on them through a
+//! [`Runner`], and reports what is correct and what is wrong. Each kind of assignment has its own
+//! judge. No judge imports another, and no judge awards points: `marks` does that.
 //!
-//! To add one, implement [`Judge`] as `text.rs` does, and give it a variant in [`AnyJudge`].
+//! To add a judge, implement [`Judge`] as `text.rs` does, and add a variant to [`AnyJudge`].
 
 mod any;
 pub mod board_class;

@@ -1,4 +1,7 @@
-//! Whichever judge an assignment names. This is the only place that lists them.
+//! Lets the rest of the grader use whichever judge an assignment names, without knowing its type.
+//! [`AnyJudge`] is read from the `[judge]` table of `assignment.toml`, and is the only place that
+//! lists all the judges. It dereferences to [`UntypedJudge`], which has the methods that they
+//! share.
 
 use std::ops::Deref;
 
@@ -28,12 +31,13 @@ pub enum AnyJudge {
 }
 
 impl AnyJudge {
-    /// Whether the handout asks for a search that the judge can follow step by step.
+    /// Whether the handout asks for a backtracking search, which the judge can trace step by step.
     pub fn demands_backtracking(&self) -> bool {
         matches!(self, Self::Tour(judge) if !judge.goes_straight())
     }
 
-    /// The instructor's own checker, if the assignment names one.
+    /// Returns the settings of the instructor's own output checker, if the assignment names a
+    /// checker.
     pub fn checker(&self) -> Option<CheckerSettings> {
         match self {
             Self::Text(judge) => judge.checker(),
@@ -41,13 +45,15 @@ impl AnyJudge {
         }
     }
 
-    /// A case's task and the file that keeps its answer, if the case comes from a folder of `.in` files.
+    /// Returns a test case's input and expected output, and the file that stores the expected
+    /// output. Returns `None` unless the test case comes from a folder of `.in` files.
     pub fn folder_case<'c>(&self, case: &'c Case) -> Option<(&'c TextCase, &'c AnswerFile)> {
         let task = case.task.get::<TextCase>()?;
         Some((task, task.answer_file.as_ref()?))
     }
 
-    /// Tries the checker on outputs that are surely wrong, and returns a warning for each mistake.
+    /// Runs the instructor's checker on outputs that are certainly wrong. Returns a warning for
+    /// each kind of output that the checker accepts or fails on.
     pub fn test_checker(&self, checker: &dyn Checker, cases: &[Case]) -> Vec<String> {
         let cases = Vec::from_iter(cases.iter().filter_map(|case| case.task.get::<TextCase>()));
         checker_warnings(checker, &cases)
@@ -68,10 +74,13 @@ impl Deref for AnyJudge {
     }
 }
 
-/// Says whether a program may pass a case.
+/// A quick test of whether an edited program may pass a test case. The search for an automatic fix
+/// uses it to discard most edits cheaply.
 pub type QuickFilter<'a> = Box<dyn Fn(&mut dyn Runner, &Case) -> Result<bool, SandboxError> + 'a>;
 
-/// A [`Judge`] with its own types hidden. It passes over cases that are not its own.
+/// A [`Judge`] without its associated types, so that it can be used as a trait object. Each method
+/// forwards to the [`Judge`] item that documents it. Test cases that belong to no judge, such as
+/// "the program compiles", are skipped.
 pub trait UntypedJudge {
     fn tables(&self) -> &'static [&'static str];
     fn needs_source(&self) -> bool;
@@ -88,7 +97,8 @@ pub trait UntypedJudge {
         program: &mut dyn Runner,
         cases: &[Case],
     ) -> Result<Judgement, SandboxError>;
-    /// Learns a program's habits, for trying edits of it on single cases.
+    /// Learns the original program's input format and wording, and returns a function that tests an
+    /// edited copy of the program on a single test case.
     fn quick_filter(&self, original: &mut dyn Runner) -> Result<QuickFilter<'_>, SandboxError>;
     fn effort_of(&self, case: &Case) -> Option<u64>;
     fn warnings(&self, cases: &[Case], limits: Limits) -> Vec<String>;
@@ -179,6 +189,7 @@ fn untyped<J: Judge>(case: &Case<J::Task>) -> Case {
     case.with_task(AnyTask::new(case.task.clone()))
 }
 
+/// Returns the test cases that belong to judge `J`, with their tasks converted back to `J`'s type.
 fn typed<J: Judge>(cases: &[Case]) -> Vec<Case<J::Task>> {
     let cases = cases.iter();
     cases

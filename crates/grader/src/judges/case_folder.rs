@@ -1,17 +1,20 @@
-//! A folder of test cases.
+//! Reads a folder of test cases for the `text` judge.
 //!
-//! Each `NAME.in` is a case's input, and `NAME.ans` is its answer. Whatever is under `NAME.files/` is
-//! put beside the program for that case. Nothing else in the folder belongs to the assignment.
+//! Each `NAME.in` is a test case's input, and `NAME.ans` is its expected output. The files under
+//! `NAME.files/` are copied to the program's working folder for that test case. Any other file in
+//! the folder is ignored.
 
 use std::collections::BTreeMap;
 
 use crate::text::{SourceFile, path, pattern};
 
-// Notepad adds `.txt` to whatever name is typed.
+// Matches `NAME.in`, `NAME.ans` and `NAME.files/...`. It also accepts `1.in.txt`, because Notepad
+// adds `.txt` to the name that is typed.
 pattern!(CASE_FILE = r"(?i)^([^./][^/]*)\.(?:(in|ans)(?:\.txt)?|files/(.+))$");
 pattern!(DIGITS = r"[0-9]+");
 
-/// Inputs and answers are held in memory, and a program may print no more than this by default.
+/// The size limit for each file of a test case. Inputs and answers are kept in memory, and by
+/// default a program may not print more than this anyway.
 const MOST_MEGABYTES: usize = 8;
 
 pub struct FolderCase {
@@ -22,30 +25,33 @@ pub struct FolderCase {
     pub files: Vec<SourceFile>,
 }
 
-/// Where a case's answer is kept.
+/// The location of the `.ans` file that stores a test case's expected output.
 #[derive(Clone, Debug)]
 pub struct AnswerFile {
-    /// The path from the assignment's folder.
+    /// The file's path, relative to the assignment's folder.
     pub path: String,
     pub exists: bool,
 }
 
-/// The `.in` file, the `.ans` file and the other files that share one case's name. Any may be missing.
+/// The `.in` file, the `.ans` file and the other files that share one test case's name. Any of them
+/// may be missing.
 #[derive(Default)]
 struct FilesOfOneCase<'a> {
     input: Option<(String, &'a SourceFile)>,
     answer: Option<&'a SourceFile>,
     files: Vec<SourceFile>,
-    /// Any one of the paths, for an error message.
+    /// The path of any one of these files, to name in an error message.
     path: &'a str,
 }
 
-/// Whether the file at `path` belongs to a case of `folder`. Both are from the assignment's folder.
+/// Whether the file at `path` belongs to a test case in `folder`. Both paths are relative to the
+/// assignment's folder.
 pub fn holds(folder: &str, path: &str) -> bool {
     path::under(folder, path).is_some_and(|name| CASE_FILE.is_match(name))
 }
 
-/// The folder's cases in the order of their names, with `2` before `10`.
+/// Returns the test cases in `folder`, sorted by name with `2` before `10`. The error is a message
+/// for the instructor.
 pub fn read(folder: &str, files: &[SourceFile]) -> Result<Vec<FolderCase>, String> {
     let mut by_name: BTreeMap<(String, String), FilesOfOneCase> = BTreeMap::new();
     for file in files {

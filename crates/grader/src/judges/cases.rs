@@ -1,4 +1,6 @@
-//! Cases, and the pools that they are drawn from.
+//! The types that describe test cases. A judge reads each test group of `assignment.toml` into a
+//! [`CaseSet`], which has one or more [`Pool`]s of [`Case`]s. A case's *task* is the part that only
+//! its judge understands, such as a board size and a starting square.
 
 use std::any::Any;
 use std::fmt::Debug;
@@ -7,21 +9,22 @@ use std::sync::Arc;
 use super::runner::{Progress, Runner};
 use crate::results::{CaseResult, Finding};
 
-/// One thing to try on a submission.
+/// One test case. `T` is the judge's own description of what to test.
 #[derive(Clone, Debug)]
 pub struct Case<T = AnyTask> {
     pub group: String,
     pub name: String,
-    /// How it reads in a sentence, where its name does not.
+    /// A title for people to read, such as "5x6 from (0, 2)". With `None`, the name is shown.
     pub label: Option<String>,
     pub hidden: bool,
-    /// Whether its group can move points.
+    /// Whether this test case's group can change the score.
     pub counts: bool,
     pub task: T,
 }
 
 impl<T> Case<T> {
-    /// The group that takes it fills in the rest.
+    /// Creates a test case that is in no group yet. The group that lists it sets `group`, `hidden`
+    /// and `counts` later.
     pub fn new(name: impl Into<String>, task: T) -> Self {
         Self {
             group: String::new(),
@@ -44,7 +47,8 @@ impl<T> Case<T> {
         }
     }
 
-    /// A result that passes if the answer was right.
+    /// Makes this test case's result from a finding. The case passes if the finding's verdict is a
+    /// correct answer.
     pub fn result(&self, finding: Finding) -> CaseResult {
         CaseResult {
             group: self.group.clone(),
@@ -58,7 +62,8 @@ impl<T> Case<T> {
         }
     }
 
-    /// Tells the program's listener that this case is about to be run.
+    /// Tells the progress listener, if there is one, that this test case is about to run. Hidden
+    /// test cases are not announced.
     pub fn announce(&self, program: &dyn Runner) {
         if let Some(tell) = program.listener().filter(|_| !self.hidden) {
             tell(Progress::Starting(
@@ -71,12 +76,13 @@ impl<T> Case<T> {
         self.group == other.group && self.name == other.name
     }
 
+    /// Whether `result` is the result of this test case.
     pub fn gave(&self, result: &CaseResult) -> bool {
         self.group == result.group && self.name == result.name
     }
 }
 
-/// The task of whichever judge the assignment has. Only that judge looks inside.
+/// A test case's task with its type erased. Only the judge that made the task converts it back.
 #[derive(Clone, Debug)]
 pub struct AnyTask(Arc<dyn TaskValue>);
 
@@ -95,11 +101,11 @@ impl AnyTask {
     }
 }
 
-/// Cases of which `grade` runs some and `check` runs all.
+/// A set of test cases. `grade` runs a random sample of them, and `check` runs them all.
 #[derive(Clone, Debug)]
 pub struct Pool<T = AnyTask> {
     pub cases: Vec<Case<T>>,
-    /// How many `grade` draws, or `None` for all.
+    /// The number of test cases that `grade` picks at random, or `None` to run them all.
     pub draw: Option<usize>,
 }
 
@@ -109,7 +115,7 @@ impl<T> Pool<T> {
     }
 }
 
-/// The cases of one group.
+/// The test cases of one test group.
 pub struct CaseSet<T = AnyTask> {
     pub pools: Vec<Pool<T>>,
     pub stakes: Stakes,
@@ -124,12 +130,14 @@ impl<T> CaseSet<T> {
     }
 }
 
-/// What it is fair to put on a group's cases.
+/// How a test group may fairly be scored. This limits the keys that the instructor may give it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stakes {
     Required,
-    /// A correct program may run out of time, so they can only cost a penalty.
+    /// A correct program may run out of time on these test cases, so the group can have a `penalty`
+    /// for a wrong answer but no `points`.
     Goal,
-    /// The handout may not fix the answer, so with no points they make a note.
+    /// The handout may not specify this behaviour, such as rejecting bad input. If the group has 0
+    /// points, a failure only becomes a note in the feedback.
     Manners,
 }

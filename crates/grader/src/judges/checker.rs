@@ -1,7 +1,7 @@
-//! The instructor's own checker, as a judge sees it.
+//! The interface through which a judge calls the instructor's own output checker.
 //!
-//! A checker is a program that decides whether an output is right, for a task that has many right
-//! answers. `examine/checker.rs` builds it and runs it.
+//! A checker is a program that decides whether an output is correct, for a task that has many
+//! correct answers. `examine/checker.rs` compiles and runs it.
 
 use crate::sandbox::SandboxError;
 use crate::text::SourceFile;
@@ -9,23 +9,24 @@ use crate::text::SourceFile;
 /// What `assignment.toml` says about the checker.
 #[derive(Clone, Debug)]
 pub struct CheckerSettings {
-    /// The checker's main file or its folder, from the assignment's folder.
+    /// The checker's main file or its folder, relative to the assignment's folder.
     pub path: String,
-    /// The words that follow the three usual arguments.
+    /// Extra command-line arguments, passed after the three that every checker gets.
     pub arguments: Vec<String>,
 }
 
 pub trait Checker: Send + Sync {
-    /// Fails if the checker does not build, or gives no verdict.
+    /// Runs the checker on one output. Returns an error if the checker does not compile, or ends
+    /// without a verdict.
     fn check(&self, request: &CheckerRequest) -> Result<CheckerVerdict, SandboxError>;
 }
 
-/// One output to check.
+/// A program's output for one test case, with everything that the checker needs to judge it.
 pub struct CheckerRequest<'a> {
     pub input: &'a str,
-    /// The case's stored answer. It is empty if the case has none.
+    /// The test case's expected output. It is empty if the test case has none.
     pub answer: &'a str,
-    /// The files that the case gave to the program.
+    /// The data files that the program was given for this test case.
     pub files: &'a [SourceFile],
     pub output: &'a [u8],
 }

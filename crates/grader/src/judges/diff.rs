@@ -1,15 +1,17 @@
-//! The difference between expected and printed text, with what is invisible made visible.
+//! Shows a student how the printed text differs from the expected text. Invisible characters, such
+//! as tabs and trailing spaces, are made visible, and long diffs are shortened.
 
 use std::time::Duration;
 
 use similar::TextDiff;
 
-/// A diff is for reading, so it shows this many lines, each this long, at most.
+/// The most lines in a diff, and the most characters in each line, so that it stays readable.
 const MOST_LINES: usize = 30;
 const LONGEST_LINE: usize = 120;
-/// Characters kept before a difference that is far along its line.
+/// The number of characters shown before the first difference, when the start of a long line is
+/// cut.
 const LEAD: usize = 30;
-/// Lines kept on either side of a change.
+/// The number of unchanged lines shown before and after each change.
 const CONTEXT: usize = 2;
 
 pub fn diff(expected: &str, printed: &str) -> String {
@@ -20,7 +22,8 @@ pub fn diff(expected: &str, printed: &str) -> String {
     for operation in changes.grouped_ops(CONTEXT).iter().flatten() {
         let (old, new) = (operation.old_range(), operation.new_range());
         for change in changes.iter_changes(operation).take(MOST_LINES) {
-            // A line is compared with the one in the same place on the other side.
+            // Pair a removed or added line with the line at the same position in the other text, to
+            // find where a long line starts to differ.
             let (sign, other) = match (change.old_index(), change.new_index()) {
                 (Some(at), None) => ('-', changes.new_slice(new.start + at - old.start)),
                 (None, Some(at)) => ('+', changes.old_slice(old.start + at - new.start)),
@@ -41,7 +44,7 @@ pub fn diff(expected: &str, printed: &str) -> String {
     lines.join("\n")
 }
 
-/// The part of a long line in which it first differs from another.
+/// Returns `line` for display. A long line is cut to the part where it first differs from `other`.
 fn around_difference(line: &str, other: &str) -> String {
     let alike = line
         .chars()
@@ -63,7 +66,8 @@ fn around_difference(line: &str, other: &str) -> String {
     format!("{before}{}{after}", visible(&part))
 }
 
-/// Tabs become →, spaces at the end ·, and other unseen characters their escapes.
+/// Makes invisible characters visible: a tab becomes →, a trailing space becomes ·, and any other
+/// becomes an escape such as `\u{a0}`.
 fn visible(line: &str) -> String {
     let end_of_text = line.trim_end_matches(' ').len();
     let mut shown = String::new();

@@ -1,4 +1,6 @@
-//! How a run ended, in a student's words.
+//! Explains a run that crashed or exceeded a limit, in words that a student understands. Every
+//! judge calls [`failure`] after it has run a program. The cause of a crash is found by matching
+//! stderr against the messages that each language's runtime prints.
 
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -10,7 +12,8 @@ use crate::results::{Bug, Finding, Verdict};
 use crate::sandbox::{Ending, Limits, Run};
 use crate::text::{excerpt, one_line, pattern, points};
 
-/// What each language's runtime writes as it dies, and how to say that.
+/// Patterns for what each language's runtime writes to stderr when a program crashes. Each has a
+/// template for the words that follow "crashed with".
 static CRASH_PATTERNS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     [
         (r"(?m)^thread .* panicked at (?:.*[/\\])?(.+?):(\d+):\d+:\n(.*)", "a panic at $1 line $2: $3"),
@@ -33,7 +36,8 @@ static CRASH_PATTERNS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     .into()
 });
 
-// What runtimes say when a library or a screen is missing. The group holds the library's name.
+// Matches a runtime's error for a missing library or a missing display. A capture group has the
+// library's name, if a library is missing.
 pattern!(
     MISSING_DEPENDENCY = concat!(
         r"(?m)^(?:ModuleNotFound|Import)Error: No module named '([\w.]+)'",
@@ -43,12 +47,13 @@ pattern!(
     )
 );
 
-// How Rust and Python mark a gap in a starter.
+// Matches a crash in a part of the starter code that the student has not written yet: Rust's
+// `todo!()` or `unimplemented!()`, or Python's `NotImplementedError`.
 pattern!(
     NOT_IMPLEMENTED = r"^.* at (.+ line \d+): (?:not (?:yet )?implemented|NotImplementedError)(.*)"
 );
 
-/// Runtimes that are refused memory say so in these words, and then crash.
+/// The words that each runtime writes to stderr when it crashes because an allocation failed.
 const NO_MEMORY: [&str; 4] = [
     "bad_alloc",
     "memory allocation of",
@@ -56,12 +61,13 @@ const NO_MEMORY: [&str; 4] = [
     "MemoryError",
 ];
 
-/// A runtime's last words fit in this much, even with a long trace between them.
+/// The number of bytes of stderr that are searched. A crash message fits in this, even with a long
+/// stack trace.
 const STDERR_READ: usize = 16 * 1024;
 const LONGEST_CAUSE: usize = 200;
 
-/// What stopped the run, unless it ended by itself. An exit code alone is no failure, since correct
-/// programs return all sorts.
+/// Returns a finding that says why the run crashed or was stopped, or `None` if it ended normally.
+/// A non-zero exit code alone is not a failure, because correct programs return all sorts of codes.
 pub fn failure(run: &Run, limits: &Limits) -> Option<Finding> {
     Some(match &run.ending {
         Ending::Exited(0) => return None,
@@ -107,7 +113,8 @@ pub fn failure(run: &Run, limits: &Limits) -> Option<Finding> {
     })
 }
 
-/// The finding for a case that needs a part of the harness which did not build with the student's class.
+/// Returns the finding for a test case that cannot run, because the test code that it needs did not
+/// compile with the student's class.
 pub fn missing_method(part: &UnbuiltHarnessPart) -> Finding {
     let message = format!(
         "this test case needs `{}`, which is missing or is not declared as in the handout",
@@ -137,6 +144,7 @@ fn out_of_memory(limits: &Limits) -> Finding {
     Finding::new(Verdict::OutOfMemory, message).with_bug(Bug::TooMuchMemory)
 }
 
+/// Describes the crash that stderr reports, or returns `None` if no known pattern matches.
 fn crash_cause(run: &Run) -> Option<String> {
     let stderr = excerpt(&run.stderr, STDERR_READ);
     CRASH_PATTERNS.iter().find_map(|(pattern, wording)| {

@@ -1,4 +1,6 @@
-//! What every judge does.
+//! The [`Judge`] trait, which each kind of assignment implements. The grader calls `cases` when it
+//! loads the assignment. For each submission, it then calls `learn` to find the program's input
+//! format, and `judge` to run the test cases. The other methods have defaults.
 
 use std::fmt::Debug;
 
@@ -13,26 +15,29 @@ use super::runner::Runner;
 use crate::sandbox::{Limits, SandboxError};
 use crate::text::SourceFile;
 
-/// A judge's own fields are its `[judge.NAME]` table in `assignment.toml`.
+/// Reads, runs and judges the test cases of one kind of assignment. The implementing type is read
+/// from the `[judge.NAME]` table of `assignment.toml`.
 pub trait Judge {
-    /// What one case asks for.
+    /// The judge's own description of one test case, such as a board size and a starting square.
     type Task: Clone + Debug + Send + Sync + 'static;
-    /// How a program talks, where programs may differ.
+    /// What the judge learns about one program before the test cases, such as its input format.
     type Habits;
 
-    /// The names of the tables in which a group may list its cases, as in `[group.NAME]`.
+    /// The names of the tables in which a test group may list its test cases, as in `[group.NAME]`.
     const TABLES: &[&str];
-    /// Whether it calls a student's class through a harness, and so cannot judge a ready program.
+    /// Whether the judge needs the source code, because it compiles the student's class with its
+    /// own test code. Such a judge cannot test a program that is already compiled.
     const NEEDS_SOURCE: bool = false;
 
-    /// The `[hints]` of an assignment that has none, as TOML.
+    /// The default hints, as TOML, for an assignment that has no `[hints]` table.
     const HINTS: &str = "";
-    /// Rules of repair that suit this judge's coursework, in the form of `repair/rules.toml`.
+    /// Extra rules for automatic fixes that suit this judge's coursework, in the format of
+    /// `repair/rules.toml`.
     const REPAIR_RULES: &str = "";
 
     fn cases(&self, table: GroupTable) -> Result<CaseSet<Self::Task>, TableError>;
 
-    /// Finds out how the program talks, by runs that are not scored.
+    /// Finds out the program's input format and wording, by trial runs that are not scored.
     fn learn(&self, program: &mut dyn Runner) -> Result<Self::Habits, SandboxError>;
 
     fn judge(
@@ -42,8 +47,9 @@ pub trait Judge {
         cases: &[Case<Self::Task>],
     ) -> Result<Judgement, SandboxError>;
 
-    /// Whether a program that is a small edit from the one with these habits may pass a case. It is
-    /// asked of hundreds of edits, so it should take one run.
+    /// Whether an edited program may pass a test case. `habits` were learnt from the program before
+    /// the edit. The search for an automatic fix calls this for hundreds of edits, so it should
+    /// need only one run.
     fn may_pass(
         &self,
         program: &mut dyn Runner,
@@ -54,43 +60,48 @@ pub trait Judge {
         Ok(judgement.results().all(|result| result.passed))
     }
 
-    /// Roughly how many steps a right program may take on a case. None if it is not worth trying
-    /// edits on.
+    /// Estimates the number of steps that a correct program may take on a test case. Returns `None`
+    /// if the test case is too slow, or otherwise unsuitable, for testing automatic fixes.
     fn effort(&self, _task: &Self::Task) -> Option<u64> {
         Some(0)
     }
 
-    /// Whether every right program takes all of a case's effort, as one that tries each path does.
+    /// Whether every correct program needs all the steps that `effort` estimates, as a program that
+    /// counts every tour does.
     fn is_exhaustive(&self) -> bool {
         false
     }
 
-    /// Whether a program is given nothing, so that a stored answer cannot be told by its output.
+    /// Whether the program gets no input. In that case, its output cannot show whether the answer
+    /// was computed or hard-coded.
     fn has_no_input(&self) -> bool {
         false
     }
 
-    /// A warning for each way in which one group's cases could cost a correct program points.
+    /// Returns a warning for each way in which one group's test cases could cost a correct program
+    /// points.
     fn unfairness(&self, _cases: &[Case<Self::Task>], _limits: Limits) -> Vec<String> {
         Vec::new()
     }
 
-    /// The case that a student means by `name`, if it is like one of those that are `listed`.
+    /// Makes a test case from a name that a student typed and that the assignment does not list,
+    /// modelled on one of the `listed` cases. Returns `None` if the name describes no valid case.
     fn unlisted_case(&self, _name: &str, _listed: &[Case<Self::Task>]) -> Option<Case<Self::Task>> {
         None
     }
 
-    /// Why there can be no case of this name, if it has the form of one.
+    /// Explains why `name` is not a valid test case, such as a start that is off the board. Returns
+    /// `None` if the name is valid, or does not look like a test case's name at all.
     fn why_name_is_invalid(&self, _name: &str) -> Option<String> {
         None
     }
 }
 
-/// The table in which a group lists its cases.
+/// The TOML table in which a test group lists its test cases, such as `[group.tours]`.
 pub struct GroupTable<'a> {
     pub name: &'a str,
     pub value: Spanned<DeValue<'a>>,
-    /// The assignment's files, which the table may name.
+    /// The assignment's files, which the table may refer to.
     pub files: &'a [SourceFile],
 }
 
@@ -100,11 +111,12 @@ impl GroupTable<'_> {
     }
 }
 
-/// A table that is only its name.
+/// A TOML table that must be empty, such as `[group.convention]`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct NoKeys {}
 
+/// A mistake in a group's table. `AtKey` points to one key, and `InGroup` to the whole group.
 pub enum TableError {
     AtKey(toml::de::Error),
     InGroup(String),

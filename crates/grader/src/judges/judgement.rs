@@ -1,47 +1,52 @@
-//! What a judge found, and the loop that runs or skips each case.
+//! The results that a judge returns for one program. This module also has the loop that most judges
+//! use to run their test cases, which skips the remaining cases once the program has hung several
+//! times.
 
 use super::cases::Case;
 use super::runner::{Conditions, Input, Progress, Runner};
 use crate::results::{CaseResult, Doubt, Exchange, Finding, MethodRole, SearchReport, Verdict};
 use crate::sandbox::{Run, SandboxError};
 
-/// What a judge found in one program.
+/// Everything that a judge found in one program. It has no points.
 #[derive(Debug, Default)]
 pub struct Judgement {
-    /// In any order.
+    /// The result of each test case, in any order.
     pub cases: Vec<JudgedCase>,
-    /// How the program names squares, when that is not as in the handout.
+    /// A sentence on how the program's input format or numbering of squares differs from the
+    /// handout's, if it differs.
     pub convention: Option<String>,
     pub notes: Vec<String>,
     pub doubts: Vec<Doubt>,
     pub roles: Vec<MethodRole>,
     pub search: Option<SearchReport>,
-    /// If the program is a model answer: which keys of the assignment it shows to be wrong.
+    /// The keys of `assignment.toml` that do not match this program. They are shown only if the
+    /// program is the instructor's model answer.
     pub advice: Vec<String>,
-    /// What went wrong in a case that is not listed, for a program that passes most of those that are.
+    /// A failure on an extra test case that the assignment does not list, by a program that passes
+    /// most of the listed cases. Such a failure suggests hard-coded answers.
     pub unlisted_failure: Option<String>,
-    /// Whether these cases might be judged otherwise, if the assignment's others were run as well.
+    /// Whether these results might change if the assignment's other test cases were run as well.
     pub depends_on_other_cases: bool,
 }
 
 #[derive(Debug)]
 pub struct JudgedCase {
     pub result: CaseResult,
-    /// What would repeat the run, if there was one.
+    /// The input that repeats the run, or `None` if the test case was not run.
     pub input: Option<Input>,
 }
 
-/// What came of running one case.
+/// The outcome of running one test case.
 pub struct Tried {
     pub finding: Finding,
     pub input: Input,
     pub exchange: Exchange,
-    /// How many runs used up their limits without an answer.
+    /// The number of runs that reached the time or output limit without an answer.
     pub endless_runs: usize,
 }
 
 impl Tried {
-    /// For a case that is one run.
+    /// Makes the outcome of a test case that needs only one run.
     pub fn once(finding: Finding, input: Input, run: &Run, conditions: &Conditions) -> Self {
         Self {
             exchange: conditions.exchange(&input, run),
@@ -53,7 +58,8 @@ impl Tried {
 }
 
 impl Judgement {
-    /// Tries each case in turn, and skips the rest once several have never finished.
+    /// Runs each test case with `try_case`, and records the result. Skips the remaining cases once
+    /// several runs have failed to finish.
     pub fn try_each<'c, T: 'c>(
         &mut self,
         program: &mut dyn Runner,
@@ -96,12 +102,13 @@ impl Judgement {
     }
 }
 
-/// The cases, group by group.
+/// Splits the test cases into one slice for each group. A group's cases must be next to each other.
 pub fn by_group<T>(cases: &[Case<T>]) -> impl Iterator<Item = &[Case<T>]> {
     cases.chunk_by(|a, b| a.group == b.group)
 }
 
-/// Keeps a program that never finishes from holding up the class.
+/// Counts a program's runs that never finished, so that one hanging program does not delay the
+/// grading of the whole class.
 #[derive(Default)]
 pub struct EndlessRunLimit {
     pub endless_runs: usize,
@@ -110,7 +117,8 @@ pub struct EndlessRunLimit {
 impl EndlessRunLimit {
     const RUNS: usize = 3;
 
-    /// The finding for the remaining cases, once they are not worth running.
+    /// Returns the "skipped" finding for the remaining test cases once too many runs have not
+    /// finished, or `None` if the next case should still run.
     pub fn skip_reason(&self) -> Option<Finding> {
         if self.endless_runs < Self::RUNS {
             return None;

@@ -1,8 +1,9 @@
-//! Finds out how a program wants its input typed. The tour judge and the game judge both use it.
+//! Finds out which input format a program expects. The tour judge and the game judge both use this
+//! module.
 //!
-//! A probe is a run that is not scored. A dialogue is one way of typing: the form of a square, such
-//! as `2 3` or `b3`, and perhaps a [`Detour`] past a menu. [`search`] gives each dialogue a short
-//! probe, and spends longer probes only on the dialogues that pass it.
+//! A *probe* is a trial run that is not scored. A *dialogue* is one input format: the way to write
+//! a square, such as `2 3` or `b3`, and perhaps a [`Detour`] to get past a menu. [`search`] gives
+//! each dialogue a short probe, and spends longer probes only on the dialogues that pass it.
 
 mod caching_runner;
 mod detour;
@@ -15,7 +16,8 @@ use crate::sandbox::{Limits, SandboxError};
 pub use caching_runner::Remembering;
 pub use detour::Detour;
 
-/// The ways of typing a square. `{file}` is `{x}` as a letter, and the forms that use it come last.
+/// The formats in which a program may expect a square. `{file}` is `{x}` as a letter, and the
+/// formats that use it come last.
 pub const SQUARE_FORMS: [&str; 6] = [
     "({x}, {y})",
     "{x} {y}",
@@ -26,27 +28,30 @@ pub const SQUARE_FORMS: [&str; 6] = [
 ];
 pub const FORMS_WITHOUT_LETTERS: usize = 4;
 
-/// After this many probes have run out of time, a search makes do with what it has seen.
+/// The search for an input format stops after this many trial runs have timed out.
 pub const MOST_TIMEOUTS: usize = 4;
-/// How many dialogues may have the longer probes.
+/// The most input formats that get the longer trial runs.
 const MOST_FOLLOWED_UP: usize = 8;
 
-/// A judge's way of telling whether a dialogue suits the program.
+/// A judge's test of whether the program understands one input format (a dialogue).
 pub trait DialogueTest {
     type Dialogue;
     type Found;
 
-    /// The short probe: whether the program shows a board that begins on the square that was typed.
+    /// Runs the short probe. Returns whether the program prints a board that begins on the square
+    /// that was typed.
     fn opens(&mut self, dialogue: &Self::Dialogue) -> Result<bool, SandboxError>;
 
-    /// The longer probes. Returns `None` if they are not convincing.
+    /// Runs the longer probes. Returns what they showed, or `None` if they do not confirm the input
+    /// format.
     fn follow_up(&mut self, dialogue: Self::Dialogue) -> Result<Option<Self::Found>, SandboxError>;
 
-    /// How many probes have run out of time.
+    /// Returns the number of trial runs that have timed out so far.
     fn timeouts(&self) -> usize;
 }
 
-/// Returns what was found for the first of the dialogues that suits the program.
+/// Tries the input formats in order, and returns the result for the first that the program
+/// understands. Returns `None` if no format works before the limits on trial runs are reached.
 pub fn search<T: DialogueTest>(
     test: &mut T,
     dialogues: impl IntoIterator<Item = T::Dialogue>,
@@ -66,8 +71,8 @@ pub fn search<T: DialogueTest>(
     Ok(None)
 }
 
-/// The assignment's limits, lowered for a probe. A program that is given input in the wrong form often
-/// asks again without end, so both its time and its output are cut short.
+/// Returns the assignment's limits, lowered for a trial run. A program that gets input in the wrong
+/// format often repeats its prompt for ever, so both its time and its output are limited.
 pub fn short_limits(conditions: &Conditions, cpu: Duration, output_bytes: u64) -> Limits {
     let limits = conditions.limits_within(cpu);
     Limits {
@@ -76,8 +81,8 @@ pub fn short_limits(conditions: &Conditions, cpu: Duration, output_bytes: u64) -
     }
 }
 
-/// Fills in the blanks for a square. Column 1 is the letter `a`, and column 0 is the character that
-/// comes before `a`, so that a program's check of that edge can be tested.
+/// Replaces the placeholders in `form` with a square's coordinates. Column 1 is the letter `a`, and
+/// column 0 is the character before `a`, so that a program's check of that edge can be tested.
 pub fn fill_square(form: &str, [x, y]: [i32; 2]) -> String {
     let letter = |first: u8| char::from(first - 1 + x.clamp(0, 26) as u8).to_string();
     form.replace("{x}", &x.to_string())

@@ -1,4 +1,6 @@
-//! A program, as a judge sees it.
+//! The interface through which a judge runs a program. A judge gives an [`Input`] to a [`Runner`]
+//! and gets a finished run back, so it knows nothing about compilers or the sandbox. [`Conditions`]
+//! has the settings that apply to every run of one program.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,55 +13,61 @@ use crate::source::class::ClassOutline;
 use crate::text::{SourceFile, excerpt};
 use crate::trace::Trace;
 
-/// A program that sleeps for ever should not get the whole wall time for each short run.
+/// The most seconds of wall-clock time that a short run gets for each second of processor time.
+/// Without this, a program that sleeps for ever would use the full wall-clock limit on every trial.
 const WALL_FOR_EACH_CPU: u32 = 10;
 
-/// Feedback keeps at least this much of a case's input. That is enough for all the moves of a game.
+/// Feedback keeps at least this many bytes of a test case's input, which is enough for all the
+/// moves of a game.
 const LEAST_KEPT_INPUT_BYTES: usize = 8000;
 
-/// A built submission in the sandbox or, in a test, a script that imitates one.
+/// A program that can be run: a compiled submission in the sandbox or, in a test, a script that
+/// imitates a program.
 pub trait Runner {
     fn run(&mut self, input: &Input, limits: Limits) -> Result<Run, SandboxError>;
 
     fn conditions(&self) -> &Conditions;
 
-    /// Runs an instrumented copy of the program. Returns `None` if no such copy can be made.
+    /// Runs a copy of the program that records its calls and array accesses. Returns `None` if such
+    /// a copy cannot be made.
     fn trace(&mut self, _input: &Input, _limits: Limits) -> Result<Option<Trace>, SandboxError> {
         Ok(None)
     }
 
-    /// Tells of runs that will probably be asked for, which may then be made several at a time.
+    /// Announces runs that the judge will probably request, so that the runner can start several of
+    /// them in parallel.
     fn expect(&mut self, _runs: &[(Input, Limits)]) {}
 
-    /// Whoever wants to hear of each case as it is run, if anyone does.
+    /// Returns the callback that receives progress reports, if there is one.
     fn listener(&self) -> Option<Listener<'_>> {
         None
     }
 }
 
-/// What a judge tells while it is still running cases.
+/// A report that a judge sends while it is still running test cases.
 #[derive(Clone, Copy)]
 pub enum Progress<'a> {
-    /// The case with this title is about to be run.
+    /// The test case with this title is about to run.
     Starting(&'a str),
-    /// A run has failed. Its hint and its points are settled only after all the cases.
+    /// A test case has failed. Its hint and its points are decided only after all the cases have
+    /// run.
     Failed(&'a CaseResult),
 }
 
 pub type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
 
-/// All that one run is given.
+/// Everything that a program is given for one run.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Input {
     pub args: Vec<String>,
     pub lines: Vec<String>,
     pub after: AfterInput,
-    /// Put in the folder that it runs in.
+    /// The files to put in the program's working folder.
     pub files: Vec<SourceFile>,
 }
 
 impl Input {
-    /// A program that asks for more than these lines is stopped.
+    /// Makes an input of these lines. The program is stopped if it tries to read more.
     pub fn typed(lines: Vec<String>) -> Self {
         Self {
             args: Vec::new(),
@@ -69,7 +77,8 @@ impl Input {
         }
     }
 
-    /// The input as feedback shows it. `input_file` holds the lines, if they are not typed.
+    /// Formats the input for feedback. `input_file` names the file that has the lines, if the
+    /// program reads a file instead of standard input.
     fn as_text(&self, input_file: Option<&str>) -> String {
         let mut lines = Vec::new();
         if !self.args.is_empty() {
@@ -80,7 +89,7 @@ impl Input {
         lines.join("\n")
     }
 
-    /// These lines, and then an end of file.
+    /// Makes an input of these lines, followed by end-of-file.
     pub fn ending(lines: Vec<String>, limits: Limits) -> Self {
         Self::typed(lines).then_the_end(limits)
     }
@@ -92,12 +101,12 @@ impl Input {
     }
 }
 
-/// The files that take the place of the keyboard and the screen, if the handout asks for any.
+/// The files that replace standard input and output, if the handout asks for files.
 #[derive(Clone, Debug, Default)]
 pub struct CaseFiles {
-    /// Each case's input is written into this file, and nothing is typed.
+    /// Each test case's input is written into this file, and nothing is sent to standard input.
     pub input: Option<String>,
-    /// The grader reads the program's answer from this file, and ignores the program's standard output.
+    /// The grader reads the program's answer from this file, and ignores its standard output.
     pub output: Option<String>,
 }
 
@@ -107,31 +116,34 @@ impl CaseFiles {
     }
 }
 
-/// What holds for every run of one program.
+/// The settings that apply to every run of one program.
 #[derive(Clone)]
 pub struct Conditions {
-    /// The assignment's limits for a run, with time scaled for the language.
+    /// The assignment's limits for one run, with the time scaled for the program's language.
     pub limits: Limits,
     pub time_scale: f64,
-    /// How much of each output to keep for feedback.
+    /// The number of bytes of each output to keep for feedback.
     pub kept_bytes: usize,
-    /// The parts of the harness that had to be left out of the program.
+    /// The parts of the grader's test code that were left out, because they did not compile with
+    /// the student's code.
     pub unbuilt_parts: Vec<UnbuiltHarnessPart>,
-    /// The class that the harness was written for, if it was written for this program.
+    /// The student's class, if the test code was generated from that class's declaration.
     pub class: Option<ClassOutline>,
-    /// Whether a program that passes most cases is also given some that are not listed.
+    /// Whether a program that passes most test cases also gets some cases that the assignment does
+    /// not list, to detect hard-coded answers.
     pub tries_unlisted: bool,
-    /// Whether the program's search is to be followed, by means of [`Runner::trace`].
+    /// Whether the judge should check the program's search step by step, using [`Runner::trace`].
     pub follows_search: bool,
     /// Whether the assignment requires a recursive search.
     pub requires_recursion: bool,
     pub case_files: CaseFiles,
-    /// The instructor's own checker, if the assignment has one.
+    /// The instructor's own output checker, if the assignment has one.
     pub checker: Option<Arc<dyn Checker>>,
 }
 
 impl Conditions {
-    /// The limits with at most this much processor time, scaled for the language.
+    /// Returns the limits with the processor time lowered to `cpu`, which is first scaled for the
+    /// language. The result never exceeds the assignment's limits.
     pub fn limits_within(&self, cpu: Duration) -> Limits {
         let cpu = cpu.mul_f64(self.time_scale).min(self.limits.cpu);
         Limits {
@@ -141,7 +153,7 @@ impl Conditions {
         }
     }
 
-    /// What to keep of a run.
+    /// Returns the parts of a run's input and output that are kept for feedback.
     pub fn exchange(&self, input: &Input, run: &Run) -> Exchange {
         let typed = input.as_text(self.case_files.input.as_deref());
         Exchange {
@@ -159,7 +171,8 @@ impl Conditions {
     }
 }
 
-/// As a terminal would show it.
+/// Merges the input lines into the output, as a terminal would show them. `reads` has the offset in
+/// the output at which the program read each line.
 fn conversation(output: &[u8], reads: &[usize], lines: &[String]) -> String {
     let (mut shown, mut from) = (Vec::new(), 0);
     for (&read, line) in reads.iter().zip(lines) {

@@ -1,11 +1,12 @@
-//! A stand-in for a program, by which a judge is tested with no compiler and no process.
+//! A fake program for testing judges. A closure computes each run's output from its input, so the
+//! tests need no compiler and start no process.
 
 use super::runner::{CaseFiles, Conditions, Input, Runner};
 use crate::sandbox::{Limits, Run, SandboxError};
 
 pub struct Scripted<F> {
     pub conditions: Conditions,
-    /// What each run so far was given.
+    /// The input of each run so far, in order.
     pub inputs: Vec<Input>,
     script: F,
 }

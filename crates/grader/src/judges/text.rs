@@ -1,8 +1,9 @@
-//! The `text` judge gives a program a case's input, and checks what it prints. It knows nothing of
-//! chess, so it suits any assignment.
+//! The `text` judge gives a program each test case's input, and checks what the program prints. It
+//! knows nothing about chess, so it suits any assignment.
 //!
-//! The output is either compared with the expected text (`compare`), or given to the instructor's own
-//! checker. `case` reads the cases, and `driver` explains a method that a class lacks.
+//! The output is either compared with the expected text (`compare`), or given to the instructor's
+//! own checker. `case` reads the test cases, and `driver` handles a student's class that lacks a
+//! method which the tests call.
 
 mod case;
 mod compare;
@@ -26,9 +27,11 @@ use compare::{Strictness, TextComparison};
 
 pub use case::TextCase;
 
-/// The judge cannot know how much work a case takes, so repair allows each the most that it can.
+/// The number of steps assumed for every test case. This judge cannot know the real number, so it
+/// uses a high one to give automatic fixes as much time as possible.
 const UNKNOWN_EFFORT: u64 = 1_000_000;
-/// Repair tries hundreds of edits, and leaves out a case whose input and answer are longer than this.
+/// A test case with more bytes than this in its input, answer and files is not used to test
+/// automatic fixes, because hundreds of edits are tried.
 const MOST_BYTES_FOR_REPAIR: usize = 16 << 10;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -38,7 +41,7 @@ pub struct TextJudge {
     checker: Option<CheckerSettings>,
 }
 
-/// `[judge.text]`.
+/// The `[judge.text]` table as the instructor wrote it, before validation.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct TextJudgeTable {
@@ -143,7 +146,8 @@ impl Judge for TextJudge {
         Ok(judgement)
     }
 
-    /// An edit can make a program print anything. If the checker fails on that, the edit is no repair.
+    /// Whether an edited program passes the test case. An edit can make a program print anything,
+    /// so an error in the instructor's checker rejects the edit instead of stopping the grader.
     fn may_pass(
         &self,
         program: &mut dyn Runner,
@@ -168,7 +172,9 @@ impl TextJudge {
         self.checker.clone()
     }
 
-    /// A right output counts, whatever happened after it was printed. Fails if the checker does.
+    /// Judges one run. A correct output passes even if the program crashed or timed out after
+    /// printing it. Returns an error if the checker fails on the output of a run that ended
+    /// normally.
     fn finding(
         &self,
         case: &TextCase,
@@ -176,7 +182,8 @@ impl TextJudge {
         conditions: &Conditions,
     ) -> Result<Finding, SandboxError> {
         let stopped = failure(run, &conditions.limits);
-        // A program that prints without end would sooner or later print the expected words.
+        // A program that prints without end might print the expected words by chance, so its output
+        // is not compared.
         let has_no_answer = matches!(run.ending, Ending::OutputLimit | Ending::NoOutputFile(_));
         if let Some(stopped) = stopped.clone().filter(|_| has_no_answer) {
             return Ok(stopped);
@@ -189,7 +196,8 @@ impl TextJudge {
         };
         match (judged, stopped) {
             (Ok(finding), _) if finding.verdict.is_right() => Ok(finding),
-            // A crash explains a wrong output, and also a checker that cannot read half of an output.
+            // Report the crash or timeout: it explains a wrong output, and also a checker that
+            // fails on an incomplete output.
             (_, Some(stopped)) => Ok(stopped),
             (judged, None) => Ok(judged?.proven_if(true)),
         }
@@ -214,8 +222,8 @@ impl TextJudge {
     }
 }
 
-/// Turns the checker's verdict into a finding. The first line of `teammessage.txt` becomes the finding's
-/// message, and any further lines become its detail.
+/// Turns the checker's verdict into a finding. The first line of `teammessage.txt` becomes the
+/// finding's message, and any further lines become its detail.
 fn finding_from_verdict(verdict: CheckerVerdict) -> Finding {
     if verdict.is_right {
         return Finding::new(Verdict::Correct, "the answer is correct");
@@ -229,7 +237,8 @@ fn finding_from_verdict(verdict: CheckerVerdict) -> Finding {
     }
 }
 
-/// Whether one and the same output passed every case, though they do not all expect the same.
+/// Whether the program passed every test case with identical output, although the cases have
+/// different inputs and answers. This suggests that it prints every possible answer at once.
 fn gives_one_answer_to_all(judgement: &Judgement, cases: &[Case<TextCase>]) -> bool {
     let outputs = judgement
         .results()
@@ -240,8 +249,9 @@ fn gives_one_answer_to_all(judgement: &Judgement, cases: &[Case<TextCase>]) -> b
     inputs.len() > 1 && expected.len() > 1 && outputs.is_some_and(|outputs| outputs.len() == 1)
 }
 
-/// Students will print nothing, words where numbers belong, and numbers that are out of range. A checker
-/// that fails on those would leave their work with no score.
+/// Runs the checker on up to five test cases with nonsense outputs, and returns a warning for each
+/// output that it accepts or fails on. Students will print nothing, words instead of numbers, and
+/// numbers that are out of range. A checker that fails on those would leave them with no score.
 pub fn checker_warnings(checker: &dyn Checker, cases: &[&TextCase]) -> Vec<String> {
     const MOST_CASES: usize = 5;
     let spread = cases

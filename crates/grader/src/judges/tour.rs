@@ -1,9 +1,10 @@
-//! The `tour` judge gives a program what its handout says (`settings`), and checks the answer by
-//! the rules of chess.
+//! The `tour` judge gives a program a board size and a starting square, in the way that the handout
+//! describes (`settings`), and checks the answer by the rules of chess.
 //!
-//! It learns a program's `habits` and runs the `trials`. It judges each `answer` alone, and then
-//! all the `answers` together, to name the bugs (`diagnosis`). It follows the program's own `search`,
-//! and then settles what counts (`credit`).
+//! It first learns the program's input format, numbering of squares and wording (`habits`), and
+//! runs the test cases (`trials`). It judges each output alone (`answer`), and then compares all
+//! the outputs (`answers`) to name the bugs (`diagnosis`). Finally it traces the program's
+//! `search`, and decides which results earn or lose points (`credit`).
 
 mod advice;
 mod answer;
@@ -94,8 +95,9 @@ impl Judge for TourJudge {
         }
     }
 
-    /// A program that finds nothing passes a case with no tour, so those say less, and come after
-    /// the smallest tours.
+    /// Estimates the steps for a test case, so that automatic fixes are tried on the cheapest
+    /// first. A case with no tour gets 100 extra steps, which puts it after the smallest tours: it
+    /// tells less, because even a program that never finds anything passes it.
     fn effort(&self, task: &Task) -> Option<u64> {
         const EFFORT_OF_A_PROBE: u64 = 100_000;
         if *task == Task::Convention {
@@ -121,8 +123,8 @@ impl Judge for TourJudge {
         tables::check_valid(&[Puzzle::try_from(name.to_owned()).ok()?], self).err()
     }
 
-    /// A student may try any board and start. Where that is harder than every listed case, running
-    /// out of time is no fault.
+    /// Makes a test case for any valid board and start that a student types. If the board is new
+    /// and harder than every listed case, running out of time does not count as a failure.
     fn unlisted_case(&self, name: &str, listed: &[Case<Task>]) -> Option<Case<Task>> {
         const TIME_FOR_A_HARD_CASE: Duration = Duration::from_secs(10);
         let puzzle = Puzzle::try_from(name.to_owned())
@@ -155,7 +157,9 @@ impl Judge for TourJudge {
 }
 
 impl TourJudge {
-    /// Where the probes left several ways of talking, the cases decide between them.
+    /// Judges the program with its most likely input format and numbering of squares. If test cases
+    /// fail, and the trial runs left other possibilities (`rivals`), returns the judgement of the
+    /// first rival that finds more tours. A program that timed out is not run again.
     fn judge_with_the_best_habits(
         &self,
         program: &mut dyn Runner,
@@ -185,7 +189,8 @@ impl TourJudge {
         Ok(first)
     }
 
-    /// `followed` is the program's search, if it has been followed already.
+    /// Runs and judges the test cases with one guess at the program's habits. `followed` is the
+    /// report on the program's search, if the search has already been traced.
     fn judge_with(
         &self,
         program: &mut dyn Runner,
@@ -251,7 +256,7 @@ impl TourJudge {
             search,
             ..Judgement::default()
         };
-        // A program that was seen to search has no need of stored answers.
+        // Look for hard-coded answers only if tracing did not show a real search.
         if program.conditions().tries_unlisted && kind.is_none() {
             judgement.unlisted_failure = unlisted::failure(program, &findings, cases, &judgement)?;
         }
@@ -270,8 +275,9 @@ impl TourJudge {
     }
 }
 
-/// A dozen cases from all along the list. Only a tour shows how a program talks, so the cases that have
-/// none are left out, and so are the goals.
+/// Picks up to twelve test cases, spread through the list, for comparing guesses at the program's
+/// input format. Only a printed tour shows whether a guess is right, so cases with no tour are left
+/// out, and so are the goals, which may time out.
 fn sample_for_rivals(judge: &TourJudge, cases: &[Case<Task>]) -> Vec<Case<Task>> {
     const MOST: usize = 12;
     let has_a_tour = |case: &&Case<Task>| {
@@ -282,6 +288,8 @@ fn sample_for_rivals(judge: &TourJudge, cases: &[Case<Task>]) -> Vec<Case<Task>>
     with_tours.into_iter().step_by(step).cloned().collect()
 }
 
+/// Counts the scored test cases in `among` for which the program printed a correct tour, walk or
+/// count.
 fn tours_found(judgement: &Judgement, among: &[Case<Task>]) -> usize {
     let names = HashSet::<_>::from_iter(among.iter().map(|case| (&case.group, &case.name)));
     let results = judgement.results();
@@ -296,7 +304,7 @@ fn tours_found(judgement: &Judgement, among: &[Case<Task>]) -> usize {
         .count()
 }
 
-/// Judges one saved output, if it holds an answer.
+/// Judges one saved output. Returns `None` if the output contains no answer.
 ///
 /// ```
 /// use grader::judges::tour::{Puzzle, Question, verify};
@@ -309,7 +317,8 @@ fn tours_found(judgement: &Judgement, among: &[Case<Task>]) -> usize {
 /// ```
 pub fn verify(output: &[u8], question: &Question) -> Option<Finding> {
     let reply = Reply::of_output(output, question.puzzle.size);
-    // With one reply, there is nothing to learn the program's own words from.
+    // One output is not enough to learn the program's own wording, so only the well-known ways of
+    // saying "no tour" are recognised.
     answer::judge(
         &reply,
         Wording::default().says_no(&reply),

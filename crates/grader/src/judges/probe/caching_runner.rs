@@ -1,11 +1,12 @@
-//! Skips a probe whose outcome is already known from an earlier one.
+//! Caches the trial runs that find a program's input format. Many of the formats begin with the
+//! same lines, so a run can often be skipped because an earlier run already shows its outcome.
 
 use crate::judges::runner::{Conditions, Input, Listener, Runner};
 use crate::sandbox::{Limits, Run, SandboxError};
 use crate::trace::Trace;
 
-/// A runner that remembers its runs. A program that exits at a menu does so whatever would have
-/// been typed next, so one run answers for every input that begins with the lines that it read.
+/// A runner that caches its runs. A program that exits at a menu does so whatever the later lines
+/// are, so a cached run is reused for every input that begins with the lines that it read.
 pub struct Remembering<'a> {
     program: &'a mut dyn Runner,
     known: Vec<(Input, Run)>,
@@ -27,7 +28,8 @@ impl Runner for Remembering<'_> {
             return Ok(run.clone());
         }
         let run = self.program.run(input, limits)?;
-        // With other limits, a run that was cut short might end in another way.
+        // Do not cache a run that reached its time or output limit: with other limits, it might end
+        // differently.
         if !run.ran_on() {
             self.known.push((input.clone(), run.clone()));
         }
@@ -47,6 +49,7 @@ impl Runner for Remembering<'_> {
     }
 }
 
+/// Whether `input` would produce the same `run` as the `earlier` input did.
 fn would_repeat(run: &Run, earlier: &Input, input: &Input) -> bool {
     let read = run
         .lines_asked_for()

@@ -1,17 +1,21 @@
-//! Questions that a handout does not ask, and what gets a program past them.
+//! Some programs ask a question that the handout does not mention, such as a menu, the user's name
+//! or "Press Enter to start". A *detour* is the extra input that gets a program past such a
+//! question. The judges try detours when the handout's input format does not work.
 
-/// What is typed at a program's own questions.
+/// The extra input that answers a question which the handout does not mention.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detour {
     Enter,
-    /// Any word will do, as for a name.
+    /// Any word, for a question such as "What is your name?".
     Word,
-    /// Only some answers lead on, so the grader has picked an option for the student.
+    /// A menu option. Only some options lead to the task, so the grader has guessed which one the
+    /// student meant.
     Choice(&'static [&'static str]),
 }
 
 impl Detour {
-    /// A choice would also get past a pause or a name, so it comes after them.
+    /// The detours to try first. A menu choice would also get past a pause or a question about a
+    /// name, so it is tried after those two.
     pub const COMMON: [Self; 3] = [Self::Enter, Self::Word, Self::Choice(&["1"])];
     pub const RARE: [Self; 4] = [
         Self::Choice(&["y"]),
@@ -23,7 +27,8 @@ impl Detour {
     pub fn lines(self) -> impl Iterator<Item = String> {
         let lines: &[&str] = match self {
             Self::Enter => &[""],
-            // One letter suits a program that reads a character, and means neither yes nor quit.
+            // One letter also suits a program that reads a single character, and K means neither
+            // "yes" nor "quit".
             Self::Word => &["K"],
             Self::Choice(lines) => lines,
         };
@@ -34,7 +39,7 @@ impl Detour {
         matches!(self, Self::Choice(_))
     }
 
-    /// What the program does, to follow "it".
+    /// Describes what the program does, as a phrase to follow "your program": "waits for Enter".
     pub fn description(self) -> String {
         match self {
             Self::Enter => "waits for Enter".into(),

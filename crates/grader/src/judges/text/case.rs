@@ -1,4 +1,5 @@
-//! The text judge's cases. `[group.text]` lists them, or names a folder of them.
+//! The test cases of the `text` judge. A `[group.text]` table either lists its cases or names a
+//! folder of `.in` and `.ans` files, or does both. This module turns them all into [`TextCase`]s.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,21 +14,21 @@ use crate::judges::runner::{Input, Runner};
 use crate::sandbox::{Limits, SandboxError};
 use crate::text::{SourceFile, decode_output, path, with_plain_line_ends};
 
-/// What a program is given, and what it should print. The texts may be large, so copies share them.
+/// A test case's input and expected output. The texts may be large, so clones share them.
 #[derive(Clone, Debug)]
 pub struct TextCase {
     pub(super) input: Arc<str>,
-    /// The expected output. If the assignment has a checker, the checker gets this text as its answer file,
-    /// and the text may be empty.
+    /// The expected output. If the assignment has a checker, the checker gets this text as its
+    /// answer file, and the text may be empty.
     pub(super) output: Arc<str>,
-    /// What must not be printed as well, such as the opposite answer.
+    /// Texts that the output must not contain, such as the opposite answer.
     pub(super) without: Vec<String>,
-    /// The files that are put beside the program.
+    /// The files that are put in the program's working folder.
     pub(super) files: Arc<[SourceFile]>,
     pub answer_file: Option<AnswerFile>,
 }
 
-/// `[group.text]`.
+/// The `[group.text]` table as the instructor wrote it, before validation.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TextGroupTable {
@@ -46,13 +47,14 @@ struct InlineCase {
     output: Option<String>,
     #[serde(default)]
     without: Vec<String>,
-    /// The text of each file, by its name.
+    /// The contents of each data file, keyed by the file's name.
     #[serde(default)]
     files: BTreeMap<String, String>,
 }
 
 impl TextGroupTable {
-    /// `files` are the assignment's own.
+    /// Returns the listed test cases, followed by those in `folder`. `files` are all the files of
+    /// the assignment. The error is a message for the instructor.
     pub fn into_pool(
         self,
         files: &[SourceFile],
@@ -132,7 +134,8 @@ impl TextCase {
         }
     }
 
-    /// Runs a model answer. Returns what it printed, or what went wrong with it.
+    /// Runs the model answer on this test case. The inner result is its output, or a message that
+    /// says how it crashed or was stopped.
     pub fn output_of(
         &self,
         model: &mut dyn Runner,

@@ -1,4 +1,5 @@
-//! Compares an output with the expected text, as strictly as `[judge.text]` says.
+//! Compares a program's output with the expected text. The `[judge.text]` table chooses how strict
+//! the comparison is about spacing, capital letters and the rounding of numbers.
 
 use std::borrow::Cow;
 
@@ -14,21 +15,21 @@ pattern!(NUMBER = r"-?(?:[0-9]+(?:\.[0-9]+)?|\B\.[0-9]+)(?:[eE][-+]?[0-9]+)?");
 pub struct TextComparison {
     pub strictness: Strictness,
     pub ignore_case: bool,
-    /// How far a number may be from the expected one, absolutely or relatively. With `None`, a number
-    /// must be written in the same way.
+    /// The largest allowed difference between a printed number and the expected number, either
+    /// absolute or relative. With `None`, numbers are compared as text.
     pub tolerance: Option<f64>,
 }
 
-/// How closely the output must follow the expected text.
+/// How closely the output must match the expected text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Strictness {
-    /// The same lines, apart from spaces at their ends and blank lines at the very end.
+    /// The lines must be equal, apart from trailing spaces and blank lines at the very end.
     #[default]
     Lines,
-    /// The same words, however they are spaced.
+    /// The words must be equal, but the spacing and line breaks may differ.
     Words,
-    /// The expected words come together somewhere, so prompts are allowed.
+    /// The expected words must appear together somewhere in the output, so prompts are allowed.
     Contains,
 }
 
@@ -41,18 +42,19 @@ impl TextComparison {
         contains_whole(&printed, &expected) || self.contains_nearly(&expected, &printed)
     }
 
-    /// Whether an output that holds the `expected` text also holds some `other` answer.
+    /// Whether `printed`, which contains the `expected` text, also contains the `other` answer.
     pub fn also_has(&self, expected: &str, printed: &str, other: &str) -> bool {
         let [expected, printed, other] =
             [expected, printed, other].map(|text| single_spaced(&self.normalised(text)));
-        // "not a leap year" holds "a leap year", and either may be the answer.
+        // If the other answer is part of the expected one, as "a leap year" is part of "not a leap
+        // year", remove the expected text before searching.
         match expected.contains(&other) {
             true => contains_whole(&printed.replace(&expected, " "), &other),
             false => contains_whole(&printed, &other),
         }
     }
 
-    /// The lines that differ. A number that is close enough is not shown as a difference.
+    /// Returns a diff of the two texts. A number within the tolerance is not shown as a difference.
     pub fn difference(&self, expected: &str, printed: &str) -> String {
         let (expected, printed) = (trim_line_ends(expected), trim_line_ends(printed));
         diff(&expected, &self.with_expected_numbers(&expected, &printed))
@@ -69,8 +71,9 @@ impl TextComparison {
         }
     }
 
-    /// Pairs the numbers of the two texts in order. Each printed number that is close enough is then
-    /// written as the expected one is, so that the texts can be compared exactly.
+    /// Returns `printed` with each number that is within the tolerance replaced by the expected
+    /// number, so that the texts can be compared exactly. The numbers of the two texts are paired
+    /// in order.
     fn with_expected_numbers<'p>(&self, expected: &str, printed: &'p str) -> Cow<'p, str> {
         if self.tolerance.is_none() {
             return printed.into();
@@ -85,7 +88,8 @@ impl TextComparison {
         (text + &printed[copied..]).into()
     }
 
-    /// Tries the expected numbers against each run of as many printed numbers.
+    /// Whether `printed` contains `expected`, allowing numbers to differ within the tolerance.
+    /// Prompts may contain numbers too, so every window of consecutive printed numbers is tried.
     fn contains_nearly(&self, expected: &str, printed: &str) -> bool {
         let wanted = Vec::from_iter(NUMBER.find_iter(expected));
         if self.tolerance.is_none() || wanted.is_empty() {
@@ -119,8 +123,8 @@ fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Whether `wanted` is in `text` other than as part of a longer word or number: 5 is not in 15, -5
-/// or 5.2.
+/// Whether `text` contains `wanted`, not counting a match inside a longer word or number. For
+/// example, "5" is not found in "15", "-5" or "5.2".
 fn contains_whole(text: &str, wanted: &str) -> bool {
     wanted.is_empty()
         || text.match_indices(wanted).any(|(start, _)| {
@@ -138,17 +142,18 @@ fn contains_whole(text: &str, wanted: &str) -> bool {
         })
 }
 
-/// Whether a character makes one word with a letter or a digit beside it.
+/// Whether this character, placed next to a letter or digit, would be part of the same word.
 fn continues_word(c: char) -> bool {
     c.is_alphanumeric() && !is_unspaced(c)
 }
 
-/// Thai, Khmer, Japanese, Chinese and their neighbours put no spaces between words.
+/// Whether the character belongs to a script that puts no spaces between words, such as Thai,
+/// Khmer, Japanese or Chinese.
 fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..='\u{9fff}')
 }
 
-/// Drops what nobody can see at the ends of lines and of the text.
+/// Removes a byte order mark, the white space at the end of each line, and blank lines at the end.
 fn trim_line_ends(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}').trim_end();
     text.lines()

@@ -1,8 +1,9 @@
-//! Explains the failures of a class that lacks something which the instructor's driver calls.
+//! Handles a student's class that lacks something which the instructor's test program (the
+//! *driver*) calls.
 //!
-//! The build leaves out each part of the driver that does not compile or link. A case needs such a
-//! part if the part is named like the case's group, or like a word of its input. That case fails even if
-//! its output happens to be right, as it is when a list of one value is not reversed.
+//! Each part of the driver that does not compile or link is left out. A test case needs a part if
+//! the part has the same name as the case's group, or as a word in its input. That test case fails
+//! even if its output would be correct by chance, as when a list of one value is not reversed.
 
 use super::case::TextCase;
 use crate::build::UnbuiltHarnessPart;
@@ -10,7 +11,8 @@ use crate::judges::cases::Case;
 use crate::judges::judgement::Judgement;
 use crate::source::words;
 
-/// The part that a case needs and that was left out, if there is one. Such a case is not run.
+/// Returns a part of the test program that this test case needs and that did not compile, or `None`
+/// if there is no such part. A test case with a missing part is not run.
 pub fn missing_part<'p>(
     parts: &'p [UnbuiltHarnessPart],
     case: &Case<TextCase>,
@@ -21,8 +23,8 @@ pub fn missing_part<'p>(
     })
 }
 
-/// Tells the student which parts were left out. One of them may be behind the other failures too, so no
-/// wrong answer counts as proven.
+/// Adds a note that lists the declarations which the tests could not call. A missing declaration
+/// may have caused the other failures too, so no wrong answer counts as certain.
 pub fn report_missing_parts(parts: &[UnbuiltHarnessPart], judgement: &mut Judgement) {
     if parts.is_empty() {
         return;

@@ -1,5 +1,6 @@
-//! If a program is the instructor's model answer, where it differs from `[judge.tour]` it is the
-//! table that is wrong. This says which key.
+//! Advice for an instructor whose model answer does not match the `[judge.tour]` table. The model
+//! answer is assumed to be correct, so each difference is reported as a key of the table to change.
+//! `grader assignment validate` shows this advice.
 
 use super::habits::Habits;
 use super::reply::Reply;
@@ -10,6 +11,7 @@ use crate::judges::judgement::JudgedCase;
 use crate::results::{Bug, CaseResult, Verdict};
 use crate::transcript;
 
+/// Returns the changes to `assignment.toml` that would make it match this program.
 pub fn for_a_model(habits: &Habits, trials: &[CaseRun], judged: &[JudgedCase]) -> Vec<String> {
     let mut advice = from_habits(habits);
     let results = trials
@@ -65,6 +67,8 @@ fn from_habits(habits: &Habits) -> Vec<String> {
     advice.map(|(_, text)| text).collect()
 }
 
+/// Suggests the key to change, judging by one failed test case. Returns `None` if no key explains
+/// it.
 fn from_failure(judge: &TourJudge, reply: &Reply, result: &CaseResult) -> Option<String> {
     let board = reply.board();
     let follows_the_rule = board

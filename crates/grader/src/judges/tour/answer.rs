@@ -1,4 +1,7 @@
-//! Judges one output by the rules of chess: a tour, a wrong board, or a claim that there is none.
+//! Judges one output of a tour program by the rules of chess. The output may have a valid tour, a
+//! board with a mistake (`fault`), or a *denial*, which is a message that says that there is no
+//! tour. `all` judges programs that print every tour or count the tours. Most of the messages that
+//! students read about their boards are written in these modules.
 
 pub mod all;
 mod blanks;
@@ -18,7 +21,8 @@ use view::OrientedBoard;
 pub use question::{Facing, Question};
 pub use view::Orientation;
 
-/// The bugs that one board can seem to show by chance. Each is named only if it is believed.
+/// The bugs that a single wrong board can seem to show by chance. Each is reported only if it is in
+/// the caller's `confirmed` list, which comes from comparing all of the program's boards.
 pub const UNCERTAIN_BUGS: [Bug; 5] = [
     Bug::EdgeWrap,
     Bug::NoUndo,
@@ -27,15 +31,21 @@ pub const UNCERTAIN_BUGS: [Bug; 5] = [
     Bug::GivesUp,
 ];
 
-/// Judges the answer in a reply, if it has one. A claim that there is no tour outranks a partial
-/// board, which counts only if the program had finished. It outranks a full one only if it is true.
+/// Judges the answer in one output, or returns `None` if it has no answer. `says_no` is whether the
+/// output says that there is no tour, and `confirmed` lists the [`UNCERTAIN_BUGS`] that may be
+/// reported.
+///
+/// If "no tour" is true, it is taken as the answer, whatever board is printed. Otherwise a full
+/// board, or a path that the handout allows to end early, is the answer. Any other partial board is
+/// judged only if the program finished without saying "no tour".
 pub fn judge(
     reply: &Reply,
     says_no: bool,
     question: &Question,
     confirmed: &[Bug],
 ) -> Option<Finding> {
-    // Every start has a walk, so "no tour" is only a remark beside one.
+    // A walk (a path that may end early) exists from every start, so "no tour" is never the answer
+    // to a walk.
     let says_no = says_no && !question.is_a_walk;
     let is_true_claim = says_no && question.solution_exists().is_err();
     match reply
@@ -54,6 +64,7 @@ pub fn judge(
     }
 }
 
+/// Judges a program's claim that there is no tour.
 fn judge_denial(question: &Question) -> Finding {
     let goal = question.goal();
     if question.solution_exists().is_err() {

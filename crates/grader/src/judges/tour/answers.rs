@@ -1,4 +1,7 @@
-//! What can be seen in all of a program's answers together, probes included.
+//! Looks for patterns in all of a program's outputs together, including those of its unscored trial
+//! runs (probes). One wrong board can suggest a bug by chance, but many boards can confirm it.
+//! `diagnosis` uses these patterns to name bugs, and `credit` uses them to decide what earns
+//! points.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -10,14 +13,14 @@ use super::warnsdorff;
 use crate::results::{Bug, Fault, Finding, Verdict};
 use crate::transcript::Board;
 
-/// A reply to a proper puzzle, judged alone.
+/// A program's output for one valid board and start, judged without looking at its other outputs.
 pub struct JudgedReply<'a> {
-    /// Empty for a probe.
+    /// The name of the test case's group. It is empty for an unscored trial run.
     pub group: &'a str,
     pub puzzle: Puzzle,
     pub board: Option<&'a Board>,
     pub finding: Finding,
-    /// Each slip that could have made this board.
+    /// Each of the [`UNCERTAIN_BUGS`] that could have produced this board.
     pub fits: Vec<Bug>,
 }
 
@@ -48,18 +51,19 @@ impl<'a> JudgedReplies<'a> {
             .filter(move |answer| answer.finding.fault == Some(fault))
     }
 
-    /// The boards that were taken for the answer, right or wrong.
+    /// Returns the printed boards that were judged as answers, whether correct or wrong.
     fn boards(&self) -> impl Iterator<Item = (Puzzle, &'a Board)> + Clone {
         let judged = self.right().chain(self.with(Verdict::Invalid));
         judged.filter_map(|answer| Some((answer.puzzle, answer.board?)))
     }
 
-    /// The tours, the walks and the counts that are right.
+    /// Returns the outputs that have a correct tour, walk or count.
     fn right(&self) -> impl Iterator<Item = &JudgedReply<'a>> + Clone {
         self.with(Verdict::Tour).chain(self.with(Verdict::Correct))
     }
 
-    /// How many of the right paths follow Warnsdorff's rule, and how many do not.
+    /// Returns the number of correct paths that follow Warnsdorff's rule, and the number that do
+    /// not.
     pub fn by_the_rule(&self) -> (usize, usize) {
         let paths = self.right().filter_map(|answer| answer.board);
         let violations = paths
@@ -74,11 +78,13 @@ impl<'a> JudgedReplies<'a> {
         breaking > following
     }
 
+    /// Counts the outputs that wrongly say that there is no tour.
     pub fn false_denials(&self) -> usize {
         self.with(Verdict::FalseNoTour).count()
     }
 
-    /// Whether it has ever given a board or a count, right or wrong.
+    /// Whether the program ever answered with a board or a count, correct or wrong, and not only
+    /// with "no tour".
     pub fn has_more_than_denials(&self) -> bool {
         self.boards().next().is_some() || self.0.iter().any(is_found)
     }
@@ -87,7 +93,8 @@ impl<'a> JudgedReplies<'a> {
         self.right().next().is_some()
     }
 
-    /// The one board that it prints for several sizes, if it has no other.
+    /// Returns the board that the program prints for every input, if it printed the same board for
+    /// several different sizes and never printed another.
     pub fn only_board(&self) -> Option<&'a Board> {
         let mut boards = self.boards().map(|(_, board)| board);
         let first = boards.next().filter(|_| self.has_fixed_size())?;
@@ -96,6 +103,8 @@ impl<'a> JudgedReplies<'a> {
             .then_some(first)
     }
 
+    /// Whether the program printed a wrong size for several requested sizes, and always the same
+    /// one.
     pub fn has_fixed_size(&self) -> bool {
         let wrong = self.with_fault(Fault::WrongSize);
         let asked: HashSet<Size> = wrong.clone().map(|answer| answer.puzzle.size).collect();
@@ -105,7 +114,8 @@ impl<'a> JudgedReplies<'a> {
         asked.len() > 1 && printed.len() == 1
     }
 
-    /// Whether different starts on one board always give a path from one and the same square.
+    /// Whether the program's path always begins on the same square of each board, although
+    /// different starting squares were requested.
     pub fn ignores_the_start(&self) -> bool {
         let (mut sizes, mut asked, mut printed) = (HashSet::new(), HashSet::new(), HashSet::new());
         for (Puzzle { size, start }, board) in self.boards() {
@@ -118,8 +128,9 @@ impl<'a> JudgedReplies<'a> {
         asked.len() > sizes.len() + 1 && printed.len() == sizes.len()
     }
 
-    /// The slips that at least half of the wrong boards show, in a program whose boards depend on
-    /// its input.
+    /// Returns the [`UNCERTAIN_BUGS`] that the program's boards confirm. In general, a bug is
+    /// confirmed if at least half of the wrong boards show it. None is confirmed if the program
+    /// seems to ignore its input.
     pub fn confirmed_bugs(&self) -> Vec<Bug> {
         let boards = self.boards().map(|(_, board)| board);
         if !are_different(boards) || self.ignores_the_start() || self.has_fixed_size() {
@@ -132,9 +143,11 @@ impl<'a> JudgedReplies<'a> {
         confirmed_bugs.retain(|&suspect| {
             let shown = wrong.clone().filter(|answer| answer.shows(suspect)).count();
             match suspect {
-                // Where there is no tour, getting stuck is not giving up.
+                // One board is enough here. Being stuck on a board that has no tour is not counted
+                // as giving up, so those boards would lower the share.
                 Bug::GivesUp => shown > 0 && !self.is_always_one_short(),
-                // On a narrow board a wrong offset can land where a wrap would.
+                // On a narrow board, a typo in the list of moves can land where a wrap would. Any
+                // illegal jump that is not a wrap suggests such a typo.
                 Bug::EdgeWrap if self.with_fault(Fault::IllegalJump).count() > 0 => false,
                 _ => shown > 0 && shown * 2 >= wrong.clone().count(),
             }
@@ -142,7 +155,8 @@ impl<'a> JudgedReplies<'a> {
         confirmed_bugs
     }
 
-    /// A search that is always exactly one square short has not given up: it has miscounted.
+    /// Whether there are at least three unfinished boards, and each lacks at most one square. Such
+    /// a search has miscounted its moves, and has not given up early.
     fn is_always_one_short(&self) -> bool {
         let mut boards = self
             .with_fault(Fault::Unvisited)
@@ -151,8 +165,9 @@ impl<'a> JudgedReplies<'a> {
             && boards.all(|board| board.visits().len() + 1 >= board.size().area())
     }
 
-    /// Whether its "no" tells anything: it has found a tour for every three that it denied.
-    /// Each group counts alike, however many of its cases were run.
+    /// Whether the program finds tours often enough for its "no tour" answers to mean something. It
+    /// must find at least one tour for every three that it wrongly says do not exist. Each test
+    /// group has equal weight, however many of its cases were run.
     pub fn finds_tours(&self) -> bool {
         let mut counts: BTreeMap<&str, (f64, f64)> = BTreeMap::new();
         for answer in self.0.iter().filter(|answer| is_found(answer)) {
@@ -167,8 +182,9 @@ impl<'a> JudgedReplies<'a> {
         !counts.is_empty() && shares.sum::<f64>() * 4.0 >= counts.len() as f64
     }
 
-    /// Whether square boards get their tours, and oblong ones only wrong answers. Denials alone may
-    /// be a rule such as "no side under 5", which is another mistake.
+    /// Whether the program finds tours only on square boards, and fails only on rectangular ones.
+    /// At least one failure must be a wrong board or a crash: "no tour" alone may come from a rule
+    /// such as "no side under 5", which is a different mistake.
     pub fn fails_only_rectangles(&self) -> bool {
         let mut tours = self.with(Verdict::Tour).peekable();
         let broken = self
@@ -183,7 +199,8 @@ impl<'a> JudgedReplies<'a> {
     }
 }
 
-/// A tour that begins on another square or with another number is a tour all the same.
+/// Whether the output shows that the program's search found a solution. A tour from the wrong
+/// square or with the wrong first number still counts, and so does a wrong count of tours.
 fn is_found(answer: &JudgedReply) -> bool {
     let is_sound = answer.board.is_some_and(|board| {
         board.size() == answer.puzzle.size && board.is_full() && board.is_sound()

@@ -1,4 +1,6 @@
-//! Right answers that earn nothing, and wrong ones that cost nothing, or nothing more.
+//! Adjusts the results of test cases after all of them have been judged. A correct answer can lose
+//! its pass, such as "no tour" from a program that says so on every board. A wrong answer can be
+//! excused, such as a failure whose bug has already cost points in other test cases.
 
 use super::answers::JudgedReplies;
 use super::puzzle::Task;
@@ -8,22 +10,24 @@ use super::warnsdorff;
 use crate::judges::judgement::JudgedCase;
 use crate::results::{Bug, CaseResult, Finding, SearchKind, SearchReport, Verdict};
 
-/// What is known of a program's search.
+/// How well a program's search works, judging by all of its answers and its trace.
 #[derive(Clone, Copy, PartialEq)]
 pub enum SearchAbility {
     FindsTours,
-    /// It finds some, and never takes a move back.
+    /// The program finds some tours, but never backtracks.
     Greedy,
     FindsHardlyAny,
 }
 
-/// Takes the pass from each answer that is right without the work that its case is there to test.
-/// Returns what to tell the student, if there were any.
+/// Fails each test case that has a correct answer without the work that the case tests. These are
+/// "no tour" from a program that hardly finds tours or never backtracks, and a lucky tour where
+/// backtracking is required. Returns a note for the student if any result was changed.
 pub fn withhold_unearned_passes(
     ability: SearchAbility,
     trials: &[CaseRun],
     judged: &mut [JudgedCase],
 ) -> Option<String> {
+    // The note has its own wording, because markers' saved decisions refer to a note by its text.
     let (condition, note_condition, bug) = match ability {
         SearchAbility::FindsTours => return None,
         SearchAbility::Greedy => (
@@ -57,7 +61,7 @@ pub fn withhold_unearned_passes(
     note
 }
 
-/// Whether a case has passed, whatever other cases may show.
+/// Whether a test case has passed, and would still pass whatever other test cases showed.
 pub fn is_final_pass(
     task: Task,
     result: &CaseResult,
@@ -69,8 +73,9 @@ pub fn is_final_pass(
         && (!may_be_withheld || (answers.has_tours() && search == Some(SearchKind::Backtracking)))
 }
 
-/// Says why a program denies tours, where its search has shown that. A search that could not be followed
-/// may be a greedy one, whose right answers would earn less, so its denials prove nothing.
+/// Updates each wrong "no tour" answer with the bug that tracing the search found. If the kind of
+/// search is unknown, the answer is not counted as certainly wrong: the program may never
+/// backtrack, and its correct answers would then earn less.
 pub fn explain_false_denials(search: &SearchReport, judged: &mut [JudgedCase]) {
     let findings = judged.iter_mut().map(|case| &mut case.result.finding);
     for finding in findings.filter(|finding| finding.verdict == Verdict::FalseNoTour) {
@@ -87,8 +92,9 @@ pub fn explain_false_denials(search: &SearchReport, judged: &mut [JudgedCase]) {
     }
 }
 
-/// A bug that has cost its own cases is not charged again on the goal. A program that misses
-/// smaller tours is taken to miss this one for the same reason.
+/// Excuses a failed goal (a hard test case that can only cost a penalty) if the same bug has
+/// already failed a required test case. A program that misses a required tour is assumed to miss
+/// the goal for the same reason.
 pub fn charge_once(trials: &[CaseRun], judged: &mut [JudgedCase], judge: &TourJudge) {
     let mut misses_tours = false;
     let mut charged = Vec::new();
@@ -112,10 +118,12 @@ pub fn charge_once(trials: &[CaseRun], judged: &mut [JudgedCase], judge: &TourJu
     }
 }
 
-/// A program that breaks ties in its own way may be led into a dead end, and say so with no board
-/// to show it. That is believed if every path that it does show follows the rule, and it is rare.
+/// Accepts wrong "no tour" answers that Warnsdorff's rule can explain. The way in which a program
+/// breaks ties can lead it to a dead end, and it may then print no board. Such answers pass only if
+/// they are rare, and every correct path that the program printed follows the rule.
 pub fn forgive_dead_ends(trials: &[CaseRun], judged: &mut [JudgedCase], answers: &JudgedReplies) {
-    /// With ties broken at random, about one walk in fifty on 8x8 is stuck.
+    /// The number of paths that must follow the rule for each dead end that is accepted. With ties
+    /// broken at random, about one walk in fifty on 8x8 gets stuck.
     const PATHS_FOR_EACH_DEAD_END: usize = 5;
     let (following, breaking) = answers.by_the_rule();
     if breaking > 0 || following < answers.false_denials() * PATHS_FOR_EACH_DEAD_END {

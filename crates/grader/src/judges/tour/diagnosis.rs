@@ -1,11 +1,13 @@
-//! Names the bug behind each failure, by what all the answers show.
+//! Chooses the bug to report for each failed test case, using the patterns in all of the program's
+//! outputs. For example, if most wrong boards show moves that were not undone, a timeout is blamed
+//! on that bug too. The bug decides which hint the student sees.
 
 use super::answers::JudgedReplies;
 use super::puzzle::Puzzle;
 use super::settings::{Start, TourJudge};
 use crate::results::{Bug, Fault, Finding, Verdict};
 
-/// What a slip that shows on some boards can cause on the others.
+/// Vague bugs that are often only symptoms of a more specific bug which shows on other boards.
 const SYMPTOMS: [Bug; 7] = [
     Bug::TooSlow,
     Bug::FalseNoTour,
@@ -17,7 +19,7 @@ const SYMPTOMS: [Bug; 7] = [
 ];
 
 pub struct Diagnosis {
-    /// The slips that its boards may be told of.
+    /// The bugs that enough of the program's boards show for them to be reported.
     pub confirmed_bugs: Vec<Bug>,
     ignores_the_start: bool,
     always_says_no: bool,
@@ -34,7 +36,8 @@ impl Diagnosis {
         }
     }
 
-    /// `finding` was made knowing only the slips.
+    /// Replaces the bug in `finding` with a more specific one, if the program's other outputs
+    /// suggest it. `finding` must have been made with `confirmed_bugs`.
     pub fn name(&self, puzzle: Puzzle, finding: &mut Finding) {
         let is_a_path =
             finding.fault > Some(Fault::WrongSize) && finding.bug != Some(Bug::NotATour);
@@ -48,6 +51,8 @@ impl Diagnosis {
         }
     }
 
+    /// Returns a bug that the program's other outputs suggest, and that this output does not show
+    /// itself. May also add a line to the finding's detail.
     fn guess(&self, puzzle: Puzzle, finding: &mut Finding) -> Option<Bug> {
         let bug = finding
             .bug
@@ -66,7 +71,8 @@ impl Diagnosis {
             "Your program is correct on square boards, but finds no tour on any board whose \
              numbers of rows and columns differ.",
         );
-        // A board that is no knight's path at all may have been misread.
+        // Do not guess for a board that looks nothing like a knight's path, because the grader may
+        // have misread it.
         (bug != Bug::NotATour).then_some(Bug::RowsAndColumns)
     }
 }

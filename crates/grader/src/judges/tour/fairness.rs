@@ -1,8 +1,9 @@
-//! Cases on which the handout's search may run out of time or get stuck, though it is written
-//! correctly.
+//! Finds test cases on which a correct program may run out of time or get stuck, so that the
+//! instructor can be warned.
 //!
-//! Students may try the eight moves in any order, so a case is fair only if the worst order
-//! finishes.
+//! Students may try the eight moves in any order, so a test case is fair only if the slowest order
+//! finishes in time. The estimates come from a table of the number of recursive calls on each small
+//! board.
 
 use std::collections::BTreeMap;
 
@@ -13,16 +14,18 @@ use super::settings::{Prints, Start, TourJudge};
 use crate::judges::cases::Case;
 use crate::sandbox::Limits;
 
-/// What unpolished C++ manages on a slow machine: a quarter of the least that plain C++ does.
+/// The assumed speed of a student's search: inefficient C++ on a slow machine. It is a quarter of
+/// the lowest speed of straightforward C++.
 const CALLS_PER_SECOND: f64 = 5e6;
 
-/// The most recursive calls from any start of one board.
+/// The most recursive calls that a backtracking search makes on one board, from any starting
+/// square.
 struct CallBounds {
-    /// With the short side as its rows.
+    /// The board's size, with the shorter side as its rows.
     size: Size,
-    /// For a tour, in every order of moves.
+    /// The most calls to find one tour, whatever the order of the moves.
     for_a_tour: u64,
-    /// It holds for a circuit too.
+    /// The most calls to try every path. This is also the limit for finding a circuit.
     whole_tree: u64,
 }
 
@@ -34,7 +37,7 @@ const fn bounds(rows: usize, cols: usize, for_a_tour: u64, whole_tree: u64) -> C
     }
 }
 
-/// Boards that are not here take far more.
+/// The numbers of calls for the small boards. Any larger board needs far more.
 const CALLS: [CallBounds; 16] = [
     bounds(3, 3, 15, 15),
     bounds(3, 4, 71, 71),
@@ -53,11 +56,12 @@ const CALLS: [CallBounds; 16] = [
     bounds(5, 5, 1_829_421, 1_829_421),
     bounds(5, 6, 49_000_000, 102_528_871),
 ];
-/// For a tour from a corner, which is much quicker on these square boards.
+/// The side of a square board, and the most calls to find a tour from one of its corners. Starting
+/// in a corner is much quicker on these boards.
 const CALLS_FROM_A_CORNER: [(usize, u64); 2] = [(5, 100_538), (6, 85_000_000)];
 
-/// A sentence for each board of one group on which a correct program could lose points to the
-/// clock.
+/// Returns a warning for each board in one test group on which a correct program could run out of
+/// time or get stuck.
 pub fn warnings(cases: &[Case<Task>], judge: &TourJudge, limits: Limits) -> Vec<String> {
     if judge.goes_straight() && judge.circuit && !judge.has_one_puzzle() {
         let case = cases
@@ -76,7 +80,8 @@ pub fn warnings(cases: &[Case<Task>], judge: &TourJudge, limits: Limits) -> Vec<
     if judge.goes_straight() {
         return Vec::from_iter(dead_ends(cases, judge));
     }
-    // With one case, a student has seen whether it finishes, and may choose an order that does.
+    // If there is only one possible test case, a student can see whether it finishes, and can
+    // choose an order of moves that does.
     if judge.has_one_puzzle() && !judge.tries_every_path() {
         return Vec::new();
     }
@@ -109,6 +114,7 @@ pub fn warnings(cases: &[Case<Task>], judge: &TourJudge, limits: Limits) -> Vec<
     warnings
 }
 
+/// Returns a warning about the first test case on which Warnsdorff's rule may get stuck, if any.
 fn dead_ends(cases: &[Case<Task>], judge: &TourJudge) -> Option<String> {
     let case = cases.iter().find(|case| {
         case.task
@@ -123,7 +129,8 @@ fn dead_ends(cases: &[Case<Task>], judge: &TourJudge) -> Option<String> {
     ))
 }
 
-/// Whether there is a tour that the rule may miss.
+/// Whether the handout requires Warnsdorff's rule, and the rule may fail to find a tour that exists
+/// from this start.
 pub fn may_get_stuck(judge: &TourJudge, puzzle: Puzzle) -> bool {
     judge.follows_the_rule()
         && judge.prints == Prints::Tour
@@ -131,13 +138,15 @@ pub fn may_get_stuck(judge: &TourJudge, puzzle: Puzzle) -> bool {
         && !knights_tour::warnsdorff_is_safe(puzzle.size, puzzle.start)
 }
 
-/// Roughly how many steps a right program may take. None where that is too many to try edits on.
+/// Estimates the number of steps that a correct program may take. Returns `None` if there are too
+/// many for testing automatic fixes.
 pub fn effort(puzzle: Puzzle, judge: &TourJudge) -> Option<u64> {
     const STEPS_FOR_A_MOVE: u64 = 64;
     let straight = puzzle.size.area() as u64 * STEPS_FOR_A_MOVE;
     match most_calls(puzzle, judge) {
         _ if judge.goes_straight() => Some(straight),
-        // The search is the student's choice, and a quick one can be repaired.
+        // With one fixed board, the student chooses how to search. Assume a quick search, so that
+        // an automatic fix can still be tried.
         None if judge.has_one_puzzle() && !judge.tries_every_path() => Some(straight),
         calls => calls,
     }
@@ -166,12 +175,13 @@ fn slowest_of_each_board<'a>(cases: &'a [Case<Task>], judge: &TourJudge) -> Vec<
     by_size.into_values().collect()
 }
 
-/// `None` where there are too many for any sensible limit.
+/// Returns the most recursive calls that a backtracking search may make, or `None` if there are too
+/// many for any sensible time limit.
 fn most_calls(Puzzle { size, start }: Puzzle, judge: &TourJudge) -> Option<u64> {
     let is_whole_tree = judge.circuit || judge.tries_every_path();
     let (short, long) = (size.rows.min(size.cols), size.rows.max(size.cols));
     if short < 3 {
-        // The knight can only go along the strip, one way or the other.
+        // On a board with one or two rows, the knight can only travel towards one end or the other.
         return Some(long as u64);
     }
     let ends = [0, long as i32 - 1];

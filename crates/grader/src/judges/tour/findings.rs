@@ -1,4 +1,6 @@
-//! Each kind of tour case, judged in the program's own convention and wording.
+//! Turns a program's output for one test case into a finding. There is a method for each kind of
+//! test case: solving a board, handling bad input, and numbering squares as the handout does. Each
+//! uses what was learnt about the program, such as its own words for "no tour".
 
 use super::answer::{self, Question, UNCERTAIN_BUGS, all};
 use super::answers::{JudgedReplies, JudgedReply};
@@ -8,14 +10,16 @@ use super::reply::Reply;
 use super::settings::{Prints, Start, TourJudge};
 use crate::results::{Bug, Fault, Finding, Verdict};
 
-/// Judges replies by what is known of the program that gave them.
+/// Judges a program's outputs, using what is known about its numbering of squares and its wording.
 pub struct ReplyJudge<'a> {
     pub judge: &'a TourJudge,
     pub habits: &'a Habits,
 }
 
 impl ReplyJudge<'_> {
-    /// The answer that the reply holds, or else what went wrong before one was printed.
+    /// Judges the output for a valid board and start. If the output has no answer, the finding says
+    /// what happened instead, such as a crash. `confirmed` lists the [`UNCERTAIN_BUGS`] that may be
+    /// reported.
     pub fn solution(&self, puzzle: Puzzle, reply: &Reply, confirmed: &[Bug]) -> Finding {
         let finding = self
             .answer(puzzle, reply, confirmed)
@@ -23,7 +27,8 @@ impl ReplyJudge<'_> {
             .or_else(|| self.refused(puzzle, reply))
             .or_else(|| self.failure(reply))
             .unwrap_or_else(|| self.unreadable(reply));
-        // Where there is no tour, "This board is too small" may be meant as the right answer.
+        // On a board with no tour, a message such as "This board is too small" may be meant as the
+        // correct answer, so it is not certainly wrong.
         let may_be_a_denial =
             finding.bug == Some(Bug::RefusesGoodInput) && !self.judge.is_solvable(puzzle);
         let is_certain =
@@ -38,7 +43,8 @@ impl ReplyJudge<'_> {
             Prints::Tour | Prints::Walk => answer::judge(reply, says_no, &question, confirmed),
             Prints::Count => all::count(reply, says_no, &question, judge.count(puzzle)?),
             Prints::EveryTour => {
-                // Where there are tours, silence may as well be a layout that cannot be read.
+                // Printing no board means "no tour" only with some evidence. If tours exist, they
+                // may have been printed in a layout that the grader cannot read.
                 let is_read = habits.wording.has_printed_a_board && reply.board().is_none();
                 let may_be_silent = says_no || is_read || !judge.is_solvable(puzzle);
                 all::every_tour(
@@ -65,7 +71,8 @@ impl ReplyJudge<'_> {
         }
     }
 
-    /// The replies to the probes and to the cases, each taken at its face value.
+    /// Judges the outputs of the trial runs and of the test cases, each alone and with every bug
+    /// allowed to be reported. `cases` has each test case's group, puzzle and output.
     pub fn answers<'a>(
         &'a self,
         cases: impl Iterator<Item = (&'a str, Puzzle, &'a Reply)>,
@@ -105,6 +112,7 @@ impl ReplyJudge<'_> {
         Some(failure)
     }
 
+    /// Returns a finding if the program answered valid input with its message for bad input.
     fn refused(&self, puzzle: Puzzle, reply: &Reply) -> Option<Finding> {
         let solvable = self.judge.is_solvable(puzzle);
         let words = &self.habits.wording.refusal(reply, solvable)?.text;
@@ -114,6 +122,8 @@ impl ReplyJudge<'_> {
         Some(Finding::wrong(Bug::RefusesGoodInput, message))
     }
 
+    /// Returns the finding for a run that ended normally but has no answer that the grader can
+    /// read.
     fn unreadable(&self, reply: &Reply) -> Finding {
         let complaint = reply
             .reading
@@ -159,8 +169,8 @@ impl ReplyJudge<'_> {
         }
     }
 
-    /// Refusing and clamping both cope with a board that is too large. A start off the board must
-    /// be refused.
+    /// Judges the output for bad input. A program may either reject a board that is too large or
+    /// reduce it to the largest size. It must reject a start that is off the board.
     pub fn refusal(&self, puzzle: Puzzle, reply: &Reply) -> Finding {
         let too_large = puzzle.size.rows.max(puzzle.size.cols) > self.judge.max_side;
         let what = if too_large {
@@ -171,7 +181,9 @@ impl ReplyJudge<'_> {
         let objects = self.habits.wording.has_new_words(reply);
         let board = reply.board().filter(|board| board.is_full());
         match &reply.failure {
-            // Asking again and again is what a careful program does when its input has ended.
+            // Too much output is accepted if the program also printed an error message. A careful
+            // program asks again for valid input, and repeats that for ever once its input has
+            // ended.
             Some(failure)
                 if !(reply.finished() || objects && failure.verdict == Verdict::OutputFlood) =>
             {
@@ -198,6 +210,7 @@ impl ReplyJudge<'_> {
         }
     }
 
+    /// Judges whether the program's input format and numbering of squares match the handout's.
     pub fn convention(&self) -> Finding {
         match self.habits.differences() {
             _ if !self.habits.has_shown_convention() => Finding::new(
@@ -216,15 +229,17 @@ impl ReplyJudge<'_> {
     }
 }
 
-/// A search that was stopped may have printed its work so far, or "no way on" at a dead end. That is
-/// not held against it as an answer, unless it is one full board with no trace around it.
+/// Whether a wrong "answer" may be only the progress output of a search that was stopped, such as a
+/// partial board or "no way on" at a dead end. A single full board with no debugging output around
+/// it does count as an answer.
 fn is_unfinished_search(answer: &Finding, reply: &Reply) -> bool {
     let is_one_board = reply.has_full_board() && !reply.reading.has_trace;
     reply.ran_on && !is_one_board && !answer.verdict.is_right()
 }
 
-/// Whether a wrong answer cannot be the reader's mistake. A layout that the reader does not know
-/// tends to look cut off, misshapen or like no path at all, or to hide some of the tours.
+/// Whether the grader is sure that it read a wrong answer correctly. A layout that the grader does
+/// not know tends to look cut off, the wrong size or like no path at all, or to hide some of the
+/// tours.
 fn is_certainly_read(finding: &Finding, reply: &Reply) -> bool {
     let may_be_misread = match finding.bug {
         Some(Bug::NotATour | Bug::MissedTours) => true,
@@ -232,7 +247,8 @@ fn is_certainly_read(finding: &Finding, reply: &Reply) -> bool {
         _ => matches!(finding.fault, Some(Fault::Truncated | Fault::WrongSize)),
     };
     let is_among_attempts = finding.fault.is_some() && reply.reading.has_trace;
-    // A program may show the board so far, and then wait to be told to go on.
+    // A program may print the board so far and then wait for Enter, so a partial board may not be
+    // its answer.
     let may_go_on = reply.failure.is_some() && reply.board().is_some() && !reply.has_full_board();
     reply.finished()
         && !(may_be_misread || is_among_attempts || may_go_on || reply.reading.numbers_touch)

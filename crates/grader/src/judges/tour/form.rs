@@ -1,4 +1,6 @@
-//! A text with blanks, which says how a program is given its size and its start.
+//! Parses the `inputs` and `arguments` keys of `[judge.tour]`. Each is a *form*: a text with
+//! placeholders for the board size and the starting square, such as `"{rows} {cols}\n{x} {y}"`. The
+//! placeholders show which of these values the program is given.
 
 use serde::Deserialize;
 
@@ -6,7 +8,8 @@ use crate::text::pattern;
 
 pattern!(BLANK = r"\{\w+\}");
 
-/// What an instructor may write, and the blank that it stands for. One side alone is a square.
+/// Other names that an instructor may use for a placeholder, each with its standard name. `{n}` is
+/// the side of a square board.
 const SPELLINGS: [(&str, &str); 4] = [
     ("{n}", "{rows}"),
     ("{row}", "{y}"),
@@ -19,11 +22,12 @@ const BLANKS: [&str; 5] = ["{rows}", "{cols}", "{x}", "{y}", "{file}"];
 #[serde(from = "String")]
 pub struct InputForm {
     pub written: String,
-    /// With only the blanks that are filled in.
+    /// The form with each placeholder changed to its standard name, such as `{row}` to `{y}`.
     pub text: String,
 }
 
-/// What the blanks of a form tell a program.
+/// The values that a form gives to a program: how many side lengths (0, 1 or 2), and whether it
+/// gives a starting square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GivenValues {
     pub sides: usize,
@@ -42,6 +46,7 @@ impl From<String> for InputForm {
 }
 
 impl InputForm {
+    /// Returns `first` and this form joined by a space, in that order.
     pub fn after(&self, first: &Self) -> Self {
         Self::from(
             format!("{} {}", first.written, self.written)
@@ -50,6 +55,8 @@ impl InputForm {
         )
     }
 
+    /// Returns the values that this form gives to a program, or a message for the instructor if a
+    /// placeholder is unknown or missing.
     pub fn given(&self) -> Result<GivenValues, String> {
         let Self { written, text } = self;
         let has_column = text.contains("{x}") || text.contains("{file}");
@@ -76,7 +83,8 @@ impl InputForm {
         let advice = "write the board size as {n}, or as {rows} and {cols}; write the starting \
              square as {row} and {col}, or as {file}{rank}";
         match (unknown, lacking) {
-            // Beside a whole size and start, braces are only text to be typed.
+            // An unknown placeholder is an error only if the size or the start is incomplete.
+            // Otherwise the braces are treated as literal text.
             (Some(blank), _) if given.sides < 2 || !given.start => Err(format!(
                 "the grader cannot fill in {}: {advice}",
                 blank.as_str()

@@ -1,4 +1,10 @@
-//! How one program talks: what to type for it, and what its words mean.
+//! Learns a tour program's *habits*, so that a program which differs from the handout in harmless
+//! ways can still be graded. The habits are its input format (`dialogue`), its numbering of squares
+//! (`convention`), and its own words for "no tour" (`wording`).
+//!
+//! They are learnt from *probes*, which are unscored trial runs (`probing`), and the test cases
+//! then add to them. A *puzzle* is a board size with a starting square, and a *reply* is the
+//! program's parsed output for one puzzle.
 
 mod convention;
 mod dialogue;
@@ -29,33 +35,37 @@ pub use convention::Convention;
 pub use dialogue::SolverDialogue;
 pub use wording::{NoTourClaim, Wording};
 
-/// The time for a case before the program has given any answer, and after it has failed a case. This is
-/// twenty times what a tidy search needs for the hardest case.
+/// The time limit for a test case before the program has printed any answer, and after it has
+/// failed a test case. This is twenty times what an efficient search needs for the hardest case.
 const SHORT_TIME: Duration = Duration::from_secs(2);
 
-/// Each costs a run of every case.
+/// The most alternative guesses to keep about a program's input format and numbering. Each may need
+/// another run of every test case.
 const MOST_RIVALS: usize = 3;
 
-/// All that is known of a program's ways. Probes begin it, and every later reply adds to it.
+/// What is known about a program's input format, numbering of squares and wording. It starts from
+/// the unscored trial runs (probes), and each test case adds to it.
 #[derive(Clone, Debug)]
 pub struct Habits {
     pub dialogue: SolverDialogue,
     pub convention: Convention,
-    /// The other ways of talking that the probes have not struck out.
+    /// The other guesses at the input format and numbering that the trial runs did not rule out.
     pub rivals: Vec<Self>,
-    /// Whether the probes left several ways of talking, of which this is one.
+    /// Whether the trial runs left several possible guesses, of which this is one.
     pub has_rivals: bool,
     pub wording: Wording,
-    /// How much of a case it reads before it answers.
+    /// How much of a test case's input the program reads before it answers.
     pub reads: InputRead,
     probes: Vec<Probe>,
     starts_explained: usize,
-    /// What it prints before every answer, if that has a board in it.
+    /// The text that the program prints before every answer, if that text has an example board in
+    /// it. Otherwise this is empty.
     banner: Vec<u8>,
     pub plan: Arc<ProbePlan>,
+    /// Whether the program waits for end-of-file before it answers.
     reads_to_end: bool,
     pub(super) has_answered: bool,
-    /// Whether it has printed a wrong tour for a case, or has not finished one.
+    /// Whether the program has printed a wrong tour for a test case, or has failed to finish one.
     pub(super) has_failed: bool,
     hangs_after_answer: bool,
 }
@@ -79,7 +89,8 @@ impl Habits {
         })
     }
 
-    /// What the probes alone show, if the program has this dialogue and this convention.
+    /// Builds the habits from the trial runs alone, assuming the input format of `evidence` and the
+    /// given numbering of squares.
     fn assuming(
         evidence: &ProbeEvidence,
         convention: Convention,
@@ -111,7 +122,8 @@ impl Habits {
         habits
     }
 
-    /// The probes that were proper puzzles to this program, and its replies.
+    /// Returns each trial run's puzzle, as this program understood it, with the program's output.
+    /// Runs whose start was off the board in the program's numbering are skipped.
     pub fn probes(&self) -> impl Iterator<Item = (Puzzle, &Reply)> {
         let probes = self.probes.iter();
         probes
@@ -119,7 +131,8 @@ impl Habits {
             .filter(|(puzzle, _)| puzzle.size.contains(puzzle.start))
     }
 
-    /// How it differs from the handout's program, as a phrase to follow "it".
+    /// Describes how the program's input format and numbering differ from the handout's, as a
+    /// phrase to follow "your program". Returns `None` if they do not differ.
     pub fn differences(&self) -> Option<String> {
         let mut phrases = self.dialogue.differences(&self.plan.judge);
         phrases.extend(self.convention.differences(&self.plan.judge));
@@ -131,8 +144,9 @@ impl Habits {
             && self.dialogue.can_type(self.convention.typed(puzzle))
     }
 
-    /// It cannot be known where the start is never typed, or where the only board is too slow to
-    /// probe.
+    /// Returns the orientation of the program's printed boards. Any orientation is allowed if it
+    /// cannot be known: when the start is not in the input, or the only board is too slow for a
+    /// trial run.
     pub fn facing(&self) -> Facing {
         let judge = &self.plan.judge;
         let is_unseen =
@@ -144,19 +158,20 @@ impl Habits {
         }
     }
 
-    /// Whether it has given an answer that could show its convention.
+    /// Whether the program has printed an answer from which its numbering of squares can be seen.
     pub fn has_shown_convention(&self) -> bool {
         let needs_no_tour = matches!(self.plan.judge.prints, Prints::Count | Prints::Walk);
         self.wording.has_printed_a_board
             || (needs_no_tour && (self.starts_explained > 0 || self.probes.is_empty()))
     }
 
-    /// Whether the probes left no doubt that the program takes each puzzle as it is meant.
+    /// Whether the trial runs left no doubt that the program reads each size and start as intended.
     pub fn are_certain(&self) -> bool {
         self.plan.judge.has_one_puzzle() || (self.follows_the_start() && !self.has_rivals)
     }
 
-    /// Whether the probes' tours showed how it names squares.
+    /// Whether enough trial runs began on the requested square to show how the program numbers
+    /// squares.
     pub fn follows_the_start(&self) -> bool {
         self.starts_explained >= self.plan.enough()
     }
@@ -165,12 +180,14 @@ impl Habits {
         self.starts_explained > 0
     }
 
-    /// Whether a probe got a tour whose start no way of naming squares explains.
+    /// Whether a trial run printed a valid tour whose first square does not fit the best guess at
+    /// the program's numbering.
     pub fn has_begun_a_tour_wrongly(&self) -> bool {
         let boards = self.probes().filter_map(|(_, reply)| reply.board());
         boards.filter(|board| board.is_sound()).count() > self.starts_explained
     }
 
+    /// Returns a copy of these habits with the handout's input format and numbering of squares.
     pub fn as_in_handout(&self) -> Self {
         Self {
             dialogue: self.plan.handouts().clone(),
@@ -179,7 +196,8 @@ impl Habits {
         }
     }
 
-    /// Whether an edited program answers a probe as the handout's would, and none otherwise.
+    /// Whether an edited program may now use the handout's input format and numbering. At least one
+    /// trial run must match the handout, and none may contradict it.
     pub fn may_follow_handout(&self, program: &mut dyn Runner) -> Result<bool, SandboxError> {
         let (handouts, limits) = (self.as_in_handout(), program.conditions().limits);
         let mut has_fitted = self.plan.probes.is_empty();
@@ -197,8 +215,9 @@ impl Habits {
         Ok(has_fitted)
     }
 
-    /// The whole time limit is meant for a search that is slow but right. So a program gets it only
-    /// after it has given an answer, and only until it fails a case.
+    /// Returns the limits for the next test case. The full time limit is meant for a search that is
+    /// slow but correct. So a program gets it only after it has printed an answer, and only until
+    /// it fails a test case.
     pub fn fair_limits(&self, conditions: &Conditions) -> Limits {
         if self.has_answered && !self.has_failed {
             conditions.limits
@@ -207,7 +226,8 @@ impl Habits {
         }
     }
 
-    /// Puts any puzzle to the program in its own convention, and learns nothing.
+    /// Runs the program on any puzzle, valid or not, typed in the program's own input format. The
+    /// habits are not updated.
     pub fn ask(
         &self,
         program: &mut dyn Runner,
@@ -222,7 +242,7 @@ impl Habits {
         )
     }
 
-    /// Reads a run that has already been made.
+    /// Parses the output of a run that has already been made.
     pub fn read(&self, run: &Run, input: &Input, limits: Limits, puzzle: Puzzle) -> Reply {
         Reply::new(run, input, &limits, self.context(puzzle))
     }
@@ -245,12 +265,13 @@ impl Habits {
         }
     }
 
-    /// Whether the limits of its runs no longer depend on the runs before them.
+    /// Whether the limits for later runs are known in advance, so that those runs can be started
+    /// early.
     pub fn is_steady(&self) -> bool {
         self.has_answered && !self.hangs_after_answer
     }
 
-    /// Puts a proper puzzle to the program, and learns from the reply.
+    /// Runs the program on a valid puzzle, and updates the habits from its output.
     pub fn solve(
         &mut self,
         program: &mut dyn Runner,
@@ -263,7 +284,8 @@ impl Habits {
         Ok(asked)
     }
 
-    /// Hears how the program says "no tour", and what it says to bad input.
+    /// Runs the program on boards that have no tour and on bad input, to learn which messages it
+    /// prints for each.
     pub fn learn_wording(&mut self, program: &mut dyn Runner) -> Result<(), SandboxError> {
         let brief = self.plan.brief_limits(program.conditions());
         let judge = &self.plan.judge;
@@ -288,14 +310,14 @@ impl Habits {
         Ok(())
     }
 
-    /// Whether a run that was stopped had already given all of its answer.
+    /// Whether the output has a complete answer, even if the program was stopped afterwards.
     pub fn is_answer(&self, reply: &Reply) -> bool {
         !self.plan.judge.tries_every_path()
             && (reply.has_full_board() || self.wording.says_no(reply))
     }
 
-    /// A program that spins after each answer would use its whole limit on every case, so once it
-    /// has done that, a brief run is tried first.
+    /// Runs the program on a puzzle. A program that hangs after printing its answer would use the
+    /// whole time limit on every test case. So once it has done that, a short run is tried first.
     fn ask_briefly_first(
         &self,
         program: &mut dyn Runner,
@@ -319,7 +341,9 @@ impl Habits {
     }
 }
 
-/// Only a program that has not been seen to follow the start can have missed it.
+/// Works out how much of its input the program reads, from the trial runs in the `best` input
+/// format and in `all` the formats. A program whose tours begin on the requested squares has read
+/// it all.
 fn input_read(best: &ProbeEvidence, all: &[ProbeEvidence]) -> InputRead {
     if best.is_followed() || best.dialogue.lines() == 0 {
         return InputRead::All;
@@ -331,7 +355,9 @@ fn input_read(best: &ProbeEvidence, all: &[ProbeEvidence]) -> InputRead {
     {
         return InputRead::None;
     }
-    // One that takes numbers however they are spaced, and answers after three, has not read four.
+    // Detect a program that reads too few numbers. It accepts numbers however they are split into
+    // lines, so it seems to read every line of some formats, but answers part of the way through
+    // others.
     let whole_forms = all
         .iter()
         .filter(|other| other.answers_after(InputRead::All));

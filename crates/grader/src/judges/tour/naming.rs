@@ -1,19 +1,20 @@
-//! What a handout calls its squares, for speaking to its students.
+//! Writes a square in a message in the way that the handout does. Depending on the handout, the
+//! same square is `(1, 2)`, `(row 3, column 2)` or `b3`.
 
 use serde::Deserialize;
 use tourboard::Point;
 
-/// The default is `(x, y)`, from 0 at the bottom left.
+/// The handout's way of naming squares. The default is `(x, y)`, counted from 0 at the bottom left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Naming {
     pub counts_from_one: bool,
     pub row_first: bool,
-    /// As in chess: `b3`.
+    /// Whether columns are letters, as in the chess name `b3`.
     pub lettered: bool,
     pub origin: Origin,
 }
 
-/// Where the first row and column are printed.
+/// The corner of a printed board that has the first row and the first column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Origin {
@@ -23,7 +24,9 @@ pub enum Origin {
 }
 
 impl Naming {
-    /// A bare pair is clear only where it is `(x, y)` from 0, as in a case's name.
+    /// Returns the square's name for a message. A bare pair of numbers is used only for `(x, y)`
+    /// counted from 0, which matches the names of test cases. Other pairs are labelled "row" and
+    /// "column".
     pub fn name(self, square: Point) -> String {
         let [column, row] =
             [square.x, square.y].map(|at| i64::from(at) + i64::from(self.counts_from_one));

@@ -1,4 +1,7 @@
-//! What is said of a whole submission, besides its cases.
+//! Writes the feedback that is about a whole submission and not about one test case. This includes
+//! notes for the student, such as a board that is hard to read, and reasons for a marker to review
+//! the work. A marker's decision to hide a note is saved under the note's text, so a reworded note
+//! is shown again.
 
 use super::answers::JudgedReplies;
 use super::habits::{Habits, NoTourClaim};
@@ -9,8 +12,8 @@ use super::trials::CaseRun;
 use crate::judges::judgement::JudgedCase;
 use crate::results::{CaseResult, Doubt, Verdict};
 
-/// `judged` is in the order of `trials`. `on_the_goal` tells what the search was seen to do on the
-/// [`unfinished_goal`].
+/// Returns the notes for the student. `judged` is in the same order as `trials`. `on_the_goal` is a
+/// sentence about what the search was seen to do on the [`unfinished_goal`].
 pub fn for_student(
     habits: &Habits,
     trials: &[CaseRun],
@@ -58,7 +61,8 @@ pub fn for_student(
     notes
 }
 
-/// The first goal that is not hidden and that ran out of time.
+/// Returns the puzzle of the first goal (an optional, hard test case) that timed out and is not
+/// hidden.
 pub fn unfinished_goal(trials: &[CaseRun], judged: &[JudgedCase]) -> Option<Puzzle> {
     trials
         .iter()
@@ -73,7 +77,8 @@ pub fn unfinished_goal(trials: &[CaseRun], judged: &[JudgedCase]) -> Option<Puzz
         })
 }
 
-/// A board that we can read, though it is not printed as it should be.
+/// Returns a note about the first board that the grader could read but that is printed badly, if
+/// there is such a board.
 fn hard_to_read(trials: &[(&CaseRun, &CaseResult)]) -> Option<&'static str> {
     let mut readings = (trials.iter()).filter_map(|(trial, _)| Some(&trial.reply()?.reading));
     readings.find_map(|reading| {
@@ -98,7 +103,7 @@ fn hard_to_read(trials: &[(&CaseRun, &CaseResult)]) -> Option<&'static str> {
     })
 }
 
-/// The first goal that got this verdict, as it reads in a sentence.
+/// Returns the label of the first goal (an optional, hard test case) that got this verdict.
 fn goal_with(verdict: Verdict, trials: &[(&CaseRun, &CaseResult)]) -> Option<String> {
     trials
         .iter()
@@ -108,8 +113,10 @@ fn goal_with(verdict: Verdict, trials: &[(&CaseRun, &CaseResult)]) -> Option<Str
         })
 }
 
+/// Returns the reasons for review that come from the program's wording and input format.
 pub fn doubts(habits: &Habits, trials: &[CaseRun]) -> Vec<Doubt> {
-    // Where every tour is printed, no board is already a "no".
+    // A program that prints every tour can say "no tour" by printing no board, so wording matters
+    // only when one tour is asked for.
     let needs_words = habits.plan.judge.prints == Prints::Tour;
     let counted = trials
         .iter()
@@ -124,7 +131,8 @@ pub fn doubts(habits: &Habits, trials: &[CaseRun]) -> Vec<Doubt> {
     unknown_denial.into_iter().chain(other_dialogue).collect()
 }
 
-/// What shows that the cases never reached the program, to follow "it".
+/// Describes the evidence that the program ignores its input, as a phrase to follow "your program".
+/// Returns `None` if there is no such evidence.
 pub fn unread_input(habits: &Habits, answers: &JudgedReplies) -> Option<String> {
     let board = answers.only_board().map(|board| {
         let what = if board.is_sound() {

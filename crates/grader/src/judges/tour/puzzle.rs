@@ -1,4 +1,6 @@
-//! A board and a start, and what a case asks about them.
+//! The contents of a tour test case. A [`Puzzle`] is a board size with a starting square, and a
+//! [`Task`] says what a program must do with it. Puzzles are parsed from `assignment.toml`, and
+//! from the names of test cases that students type.
 
 use std::fmt;
 use std::time::Duration;
@@ -6,10 +8,11 @@ use std::time::Duration;
 use serde::Deserialize;
 use tourboard::{Point, Size};
 
-/// Boards are listed square by square and drawn in feedback, so they stay modest.
+/// The longest side that a test case's board may have. The grader lists every square of a board and
+/// draws boards in feedback, so they must not be huge.
 const LONGEST_SIDE: usize = 100;
 
-/// A board and a start, written `5x6@0,2`.
+/// A board size and a starting square. `5x6@0,2` is 5 rows and 6 columns, starting at x = 0, y = 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Puzzle {
@@ -25,7 +28,8 @@ impl Puzzle {
         }
     }
 
-    /// Whether there is a tour, or a circuit if that is what is asked for.
+    /// Whether a tour exists from the start or, if `circuit` is true, whether the board has a
+    /// circuit.
     pub fn is_solvable(self, circuit: bool) -> bool {
         if circuit {
             knights_tour::circuit_exists(self.size).is_ok()
@@ -34,7 +38,7 @@ impl Puzzle {
         }
     }
 
-    /// As it reads in a sentence: "5x6 from (0, 2)".
+    /// Returns the puzzle as it is written in messages: "5x6 from (0, 2)".
     pub fn label(self) -> String {
         format!("{} from {}", self.size, self.start)
     }
@@ -79,23 +83,25 @@ impl TryFrom<String> for CaseSize {
     }
 }
 
-/// What a tour case asks of a program.
+/// What a program must do to pass one tour test case.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Task {
-    /// The right answer, within the time limit.
+    /// Print the correct answer within the time limit.
     Solve(Puzzle),
-    /// The same, from a search that takes moves back.
+    /// Print the correct answer within the time limit, using a search that backtracks.
     Backtrack(Puzzle),
-    /// No wrong answer within this much processor time.
+    /// Print no wrong answer within this much processor time. Running out of time is allowed. Such
+    /// a test case is called a *goal*.
     Attempt(Puzzle, Duration),
-    /// To cope with a board that is too large or a start that is off it.
+    /// Handle bad input: a board that is too large, or a start that is off the board.
     Refuse(Puzzle),
-    /// To name squares as the handout does.
+    /// Read input and number squares as the handout does.
     Convention,
 }
 
 impl Task {
-    /// The puzzle, if it is one that a program must solve or call impossible.
+    /// Returns the puzzle if it is valid input, which the program should solve or say has no tour.
+    /// Returns `None` for the test cases about bad input and numbering.
     pub fn proper_puzzle(self) -> Option<Puzzle> {
         match self {
             Self::Attempt(puzzle, _) => Some(puzzle),
@@ -103,7 +109,7 @@ impl Task {
         }
     }
 
-    /// The puzzle, if the right answer is required in time.
+    /// Returns the puzzle if the program must print the correct answer within the time limit.
     pub fn required_puzzle(self) -> Option<Puzzle> {
         match self {
             Self::Solve(puzzle) | Self::Backtrack(puzzle) => Some(puzzle),

@@ -1,4 +1,7 @@
-//! Whether an edited program may pass a case, by the habits of the broken one.
+//! A quick test of whether an edited tour program may pass a test case. The search for an automatic
+//! fix uses it on hundreds of edits, so it reuses the input format and numbering that were learnt
+//! from the broken program. The test is lenient, because an edit that passes it is then graded in
+//! full.
 
 use super::findings::ReplyJudge;
 use super::habits::Habits;
@@ -8,12 +11,13 @@ use crate::judges::runner::Runner;
 use crate::results::{Fault, Verdict};
 use crate::sandbox::SandboxError;
 
-/// On a board of this many squares, a search is quick from every start.
+/// On a board with at most this many squares, a search is quick from every start.
 const SMALL_AREA: usize = 12;
 
-/// A program that has printed no right tour has not shown whether it takes the row or the column of the
-/// start first. So both orders are tried. Most edits fail anyway, and one run from the corner, which is
-/// typed alike in both orders, is enough to show that.
+/// Whether the edited program may solve `puzzle`. If the original printed no correct tour, it has
+/// not shown whether it reads the start's row or column first, so both orders are tried. Most edits
+/// fail anyway, and one run from the corner, which is typed the same in both orders, is enough to
+/// show that.
 pub fn may_pass(
     judge: &TourJudge,
     program: &mut dyn Runner,
@@ -38,8 +42,9 @@ pub fn may_pass(
     )
 }
 
-/// What was learnt may be an effect of the slip, so the handout's own habits are tried too, if the
-/// program was typed at in another way or printed a board.
+/// Whether the edited program may solve `puzzle`, with either the learnt habits or the handout's.
+/// The bug itself may have distorted what was learnt. So the handout's habits are tried too, if
+/// they would change the input or the reading of a printed board.
 fn may_pass_by(
     judge: &TourJudge,
     program: &mut dyn Runner,
@@ -54,8 +59,9 @@ fn may_pass_by(
     Ok(is_right || (may_differ && ask(judge, program, &handouts, puzzle)?.0))
 }
 
-/// A broken program shows little of its habits. So a tour will do from any start, and so will any
-/// words where there is none. The second is whether a board was printed.
+/// Runs the program once. Returns whether its answer may be correct, and whether it printed a full
+/// board. Little is known about a broken program, so a tour from the wrong square is accepted while
+/// its numbering is unknown, and any words are accepted on a board with no tour.
 fn ask(
     judge: &TourJudge,
     program: &mut dyn Runner,

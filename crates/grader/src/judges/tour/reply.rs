@@ -1,4 +1,6 @@
-//! What a program printed for one puzzle, and how it ended.
+//! Runs a program on one puzzle, and parses the run into a [`Reply`]. A reply has the board and the
+//! messages (*remarks*) that the program printed, and how the run ended. Where the system shows
+//! when the program read its input, that is used to separate its prompts from its answer.
 
 use tourboard::Size;
 
@@ -10,21 +12,22 @@ use crate::results::{Finding, Verdict};
 use crate::sandbox::{AfterInput, Ending, Limits, Run, SandboxError};
 use crate::transcript::{self, Board, Counts, Reading, Remark};
 
-/// One run of a program that was asked for a board of some size.
+/// One run of a program on a puzzle: its input, its raw result and its parsed output.
 pub struct PuzzleRun {
     pub input: Input,
     pub run: Run,
     pub reply: Reply,
 }
 
-/// What to look for in an output.
+/// What the parser needs to know to find the answer in an output.
 #[derive(Clone, Copy)]
 pub struct ReplyContext<'a> {
     pub size: Size,
     pub judge: &'a TourJudge,
-    /// What the program is known to print before every answer.
+    /// The text that the program is known to print before every answer, which is skipped.
     pub banner: &'a [u8],
-    /// How many of the input's last lines may be read after the answer has been printed.
+    /// The number of lines at the end of the input that the program may read after it has printed
+    /// its answer.
     pub closing_lines: usize,
 }
 
@@ -57,21 +60,23 @@ impl InputRead {
     }
 }
 
-/// A run, read. It is small, so a whole submission's replies can be kept and compared.
+/// A program's parsed output for one puzzle. It is much smaller than the raw output, so all of a
+/// submission's replies can be kept and compared.
 #[derive(Clone, Debug, Default)]
 pub struct Reply {
     pub reading: Reading,
-    /// Empty unless every tour was asked for.
+    /// A summary of all the printed boards. It is empty unless the handout asks for every tour.
     pub tour_summary: TourSummary,
-    /// Empty unless their number was.
+    /// The printed numbers that may be the count of tours. It is empty unless the handout asks for
+    /// a count.
     pub counts: Counts,
-    /// What stopped the run, unless it ended by itself.
+    /// Why the run crashed or was stopped, or `None` if it ended normally.
     pub failure: Option<Finding>,
     pub exit_code: Option<i32>,
     pub printed_nothing: bool,
-    /// Where the system can tell.
+    /// How much of its input the program read, or `None` if this system cannot show that.
     pub read: Option<InputRead>,
-    /// Whether the program went on for as long as it was allowed.
+    /// Whether the program was stopped by its time limit or its output limit.
     pub ran_on: bool,
 }
 
@@ -81,12 +86,14 @@ impl Reply {
         let failure = failure(run, limits);
         let parts = OutputParts::of(run, input, context);
         let mut reading = parts.read(size);
-        // A list that is cut out of a trace says nothing of where the search began or ended.
+        // Ignore a list of squares that is only an extract from debugging output, because it does
+        // not show where the search began or ended.
         let is_cut_out = |board: &mut Board| board.is_list() && (run.ran_on() || !board.is_sound());
         reading
             .board
             .take_if(|board| reading.has_trace && is_cut_out(board));
-        // At a terminal both streams show alike. An exception's text, though, is no answer.
+        // A terminal shows stdout and stderr alike, so the answer may be in either. After a crash,
+        // stderr has the exception's text, which is not an answer.
         if failure
             .as_ref()
             .is_none_or(|failure| failure.verdict != Verdict::Crashed)
@@ -115,7 +122,7 @@ impl Reply {
         }
     }
 
-    /// For an output that was saved, with nothing known of its run.
+    /// Parses a saved output, when nothing is known about the run that produced it.
     pub fn of_output(output: &[u8], size: Size) -> Self {
         Self {
             reading: read_without_offsets(output, size),
@@ -124,7 +131,7 @@ impl Reply {
         }
     }
 
-    /// Whether the program had said all that it had to say.
+    /// Whether the program finished printing: it ended normally, or it was waiting for more input.
     pub fn finished(&self) -> bool {
         self.failure
             .as_ref()
@@ -135,6 +142,7 @@ impl Reply {
         self.reading.board.as_ref()
     }
 
+    /// Whether the output has a full board on which every step is a knight's move.
     pub fn has_sound_board(&self) -> bool {
         self.board()
             .is_some_and(|board| board.is_full() && board.is_sound())
@@ -148,8 +156,8 @@ impl Reply {
         self.finished() && !self.counts.values.is_empty()
     }
 
-    /// The remarks that are known ways of saying "no tour". With no board to go by, a later word of
-    /// success takes them back.
+    /// Returns the messages that are well-known ways of saying "no tour". If no board was printed,
+    /// a later message of success cancels the earlier ones.
     pub fn denials(&self) -> impl Iterator<Item = &Remark> {
         let Reading { board, remarks, .. } = &self.reading;
         let success = remarks
@@ -160,16 +168,19 @@ impl Reply {
             .filter(|remark| remark.denial)
     }
 
-    /// Whether it holds an answer that can be read without knowing the program's own wording.
+    /// Whether the output has an answer that can be recognised without knowing the program's own
+    /// wording.
     pub fn has_answer(&self) -> bool {
         self.has_full_board() || self.denials().next().is_some() || self.has_a_count()
     }
 }
 
-/// An output, cut where the program read. What came before it had read the whole puzzle is never its
-/// answer, and neither is what came after it asked for more than the case has.
+/// An output, split at the points where the program read its input. Text printed before the program
+/// had read the whole puzzle is never its answer. Neither is text printed after it asked for more
+/// input than the test case has.
 struct OutputParts<'a> {
-    /// Between its first read and its last, if those were seen.
+    /// The text printed between the program's first and last reads, or `None` if no reads were
+    /// seen.
     questions: Option<&'a [u8]>,
     answer: &'a [u8],
 }
@@ -207,7 +218,8 @@ impl<'a> OutputParts<'a> {
         };
         let mut questions = transcript::read(questions, size);
         let mut answer = transcript::read(self.answer, size);
-        // They stay as remarks, which show what the program says to bad input.
+        // Keep the prompts, but never as "no tour". They show what the program says about bad
+        // input.
         for remark in &mut questions.remarks {
             (remark.beside_board, remark.denial) = (false, false);
         }
@@ -216,11 +228,13 @@ impl<'a> OutputParts<'a> {
     }
 }
 
-/// Where a program's reads were not seen, its first prompt stands for the first of them.
+/// Parses an output when the grader could not see where the program read its input. The first
+/// prompt for a size or start is taken as the first read, so nothing before it counts as "no tour".
 fn read_without_offsets(output: &[u8], size: Size) -> Reading {
     let mut reading = transcript::read(output, size);
     if let Some(prompt) = reading.remarks.iter().position(Remark::asks_for_board) {
-        // They stay as remarks, since comparing replies may yet show one to be the answer.
+        // Keep these messages, because comparing outputs may still show that one of them is the
+        // answer.
         for remark in &mut reading.remarks[..prompt] {
             remark.denial = false;
         }

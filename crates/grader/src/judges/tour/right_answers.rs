@@ -1,4 +1,6 @@
-//! Which puzzles a handout can set, and their right answers.
+//! Works out which puzzles a handout allows, and what their correct answers are. The `knights_tour`
+//! crate decides whether a tour exists and counts the tours. This module also gives each test case
+//! its name and label.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
@@ -10,17 +12,19 @@ use super::puzzle::{Puzzle, Task};
 use super::settings::{Prints, SizeInput, Start, TourJudge};
 use crate::judges::cases::Case;
 
-/// A larger board takes `knights_tour` more than a few seconds to count.
+/// The most squares on a board whose tours are counted. A larger board takes `knights_tour` more
+/// than a few seconds.
 pub const MOST_COUNTED_SQUARES: usize = 36;
 
-/// The size, the start if there is one, and whether only circuits count.
+/// The board size, the start (or `None` for all starts), and whether only circuits are counted.
 type TourCountKey = (Size, Option<Point>, bool);
 
-/// Every student's answers are held to the same few counts.
+/// A cache of the numbers of tours. Every student's answers are compared with the same few counts.
 static COUNTS: Mutex<BTreeMap<TourCountKey, u64>> = Mutex::new(BTreeMap::new());
 
 impl TourJudge {
-    /// Where the program chooses, a corner stands for its start: it has a tour if any square has.
+    /// Returns every puzzle that the handout allows on a board of this size. If the program chooses
+    /// its own start, a corner represents it, because a corner has a tour if any square has.
     pub fn puzzles_on(&self, size: Size) -> Vec<Puzzle> {
         let starts = match self.start {
             Start::Given => size.squares().collect(),
@@ -33,7 +37,7 @@ impl TourJudge {
             .collect()
     }
 
-    /// Why a program could not be told this puzzle, if it could not.
+    /// Explains why the handout's input cannot describe this puzzle, or returns `None` if it can.
     pub fn cannot_set(&self, puzzle: Puzzle) -> Option<String> {
         let size = puzzle.size;
         match self.sides {
@@ -52,12 +56,14 @@ impl TourJudge {
         }
     }
 
-    /// Whether the right answer is anything but "there is none".
+    /// Whether the puzzle has a solution, so that "no tour" is the wrong answer. A walk always
+    /// exists.
     pub fn is_solvable(&self, puzzle: Puzzle) -> bool {
         self.prints == Prints::Walk || puzzle.is_solvable(self.circuit)
     }
 
-    /// A tour and its reverse count as two, and so does a circuit in its two directions.
+    /// Returns the true number of tours, or `None` if the board is too large to count. A tour and
+    /// its reverse count as two, and so do the two directions of a circuit.
     pub fn count(&self, Puzzle { size, start }: Puzzle) -> Option<u64> {
         if size.area() > MOST_COUNTED_SQUARES {
             return None;
@@ -73,7 +79,8 @@ impl TourJudge {
         Some(count)
     }
 
-    /// As it reads in a sentence: "5x6 from (0, 2)".
+    /// Returns the puzzle as it is written in messages, with the handout's names for squares: "5x6
+    /// from (0, 2)".
     pub fn label(&self, puzzle: Puzzle) -> String {
         match self.start {
             Start::Any => puzzle.size.to_string(),

@@ -1,4 +1,6 @@
-//! `[judge.tour]` describes a handout: what a program gets, what it prints, and how it searches.
+//! Reads and validates the `[judge.tour]` table of `assignment.toml`. The table describes the
+//! handout: what input a program gets, what it prints, and how it must search. The rest of the tour
+//! judge asks [`TourJudge`] about these rules.
 
 use serde::Deserialize;
 use tourboard::{MAX_SIDE, Point, Size};
@@ -10,22 +12,23 @@ use super::puzzle::CaseSize;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "TourJudgeTable")]
 pub struct TourJudge {
-    /// The ways in which a program may expect its input. The first is the handout's, and is empty
-    /// if nothing is typed.
+    /// The input formats that a program may expect. The first is the handout's, and is empty if the
+    /// program reads no input.
     pub inputs: Vec<InputForm>,
     pub arguments: InputForm,
     pub sides: SizeInput,
     pub start: Start,
     pub naming: Naming,
     pub prints: Prints,
-    /// Whether a tour must end a knight's move from its start.
+    /// Whether a tour must end one knight's move from its start.
     pub circuit: bool,
     pub search: RequiredSearch,
-    /// The longest side that a program must handle.
+    /// The longest side of a board that a program must handle.
     pub max_side: usize,
 }
 
-/// How a program knows its board.
+/// How a program gets its board size: as two numbers, as one number for a square board, or not at
+/// all because the handout fixes the size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SizeInput {
     Both,
@@ -37,7 +40,8 @@ pub enum SizeInput {
 pub enum Start {
     Given,
     Fixed(Point),
-    /// One tour may begin anywhere, and every tour means those from every square.
+    /// The input has no start. A single tour may begin on any square, and "every tour" means the
+    /// tours from all squares.
     Any,
 }
 
@@ -48,7 +52,7 @@ pub enum Prints {
     Tour,
     EveryTour,
     Count,
-    /// A path that ends only when the knight has no move.
+    /// A path that ends when the knight has no legal move, even if the board is not full.
     Walk,
 }
 
@@ -61,6 +65,7 @@ pub enum RequiredSearch {
     Warnsdorff,
 }
 
+/// The `[judge.tour]` table as the instructor wrote it, before validation.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct TourJudgeTable {
@@ -156,7 +161,8 @@ impl TourJudgeTable {
         }
     }
 
-    /// Chess names begin with a1.
+    /// Whether the handout numbers rows and columns from 1. Chess names always do, since they begin
+    /// at a1.
     fn counts_from_one(&self, handouts: &InputForm) -> Result<bool, &'static str> {
         match self.counts_from {
             0 | 1 => Ok(self.counts_from == 1 || handouts.text.contains("{file}")),
@@ -166,22 +172,24 @@ impl TourJudgeTable {
 }
 
 impl TourJudge {
-    /// Whether the answer takes trying every path.
+    /// Whether a program must try every path, because it has to print or count all the tours.
     pub fn tries_every_path(&self) -> bool {
         matches!(self.prints, Prints::EveryTour | Prints::Count)
     }
 
-    /// Whether a right program finishes the first cases at once, so that a slow one can be given less time.
+    /// Whether a correct program finishes the first test cases almost at once. If so, a program
+    /// that does not can be given less time.
     pub fn has_quick_cases(&self) -> bool {
         self.fixed_size().is_none() && !self.tries_every_path()
     }
 
-    /// Whether a right program never takes a move back, and so is quick on any board.
+    /// Whether a correct program never backtracks, and so is quick on any board.
     pub fn goes_straight(&self) -> bool {
         self.prints == Prints::Walk || self.search == RequiredSearch::Warnsdorff
     }
 
-    /// The rule does not aim for a circuit, so a program that wants one must try again.
+    /// Whether every move must follow Warnsdorff's rule. This is false for a circuit: the rule does
+    /// not aim for one, so a program must retry in some other way.
     pub fn follows_the_rule(&self) -> bool {
         self.search == RequiredSearch::Warnsdorff && !self.circuit
     }
@@ -201,11 +209,12 @@ impl TourJudge {
         }
     }
 
+    /// Whether the input has neither a size nor a start, so that only one test case is possible.
     pub fn has_one_puzzle(&self) -> bool {
         self.fixed_size().is_some() && self.start != Start::Given
     }
 
-    /// Keys that make no sense together.
+    /// Returns an error message if two of the keys contradict each other.
     fn clash(&self) -> Option<&'static str> {
         if self.tries_every_path() && self.search == RequiredSearch::Warnsdorff {
             Some(

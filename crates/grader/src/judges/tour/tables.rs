@@ -1,4 +1,6 @@
-//! The tables in which a group lists its boards and starts.
+//! Reads the tables in which a test group lists its boards and starting squares: `[group.tours]`,
+//! `[group.goal]`, `[group.bad_input]` and `[group.convention]`. Each is checked against the
+//! handout's rules and turned into test cases. The errors are messages for the instructor.
 
 use std::time::Duration;
 
@@ -14,7 +16,8 @@ use crate::sandbox::Amount;
 
 pub const TABLES: &[&str] = &["tours", "goal", "bad_input", "convention"];
 
-/// On a larger board it takes too long to find every start that is fair to Warnsdorff's rule.
+/// The most squares on a board whose starts are filtered automatically. On a larger board, it takes
+/// too long to find every start from which Warnsdorff's rule is sure to succeed.
 const MOST_FILTERED_SQUARES: usize = 400;
 
 pub fn cases(judge: &TourJudge, table: GroupTable) -> Result<CaseSet<Task>, TableError> {
@@ -34,15 +37,15 @@ pub fn cases(judge: &TourJudge, table: GroupTable) -> Result<CaseSet<Task>, Tabl
     Ok(CaseSet { pools, stakes })
 }
 
-/// `[group.tours]`.
+/// The `[group.tours]` table, which lists test cases that a program must answer correctly.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct ToursTable {
-    /// Always run.
+    /// The test cases that are always run.
     cases: Vec<Puzzle>,
     boards: Vec<CaseSize>,
     starts: StartFilter,
-    /// How many starts to draw on each board.
+    /// The number of starting squares to pick at random on each board, or `None` for all.
     draw: Option<usize>,
     needs_backtracking: bool,
 }
@@ -95,7 +98,8 @@ impl ToursTable {
     }
 }
 
-/// Where none is fair they all stay, and `validate` warns of them.
+/// Removes the starts from which Warnsdorff's rule may get stuck, if the handout requires the rule.
+/// If no start with a tour would remain, all are kept, and `validate` warns about them.
 fn fair_to_the_rule(puzzles: Vec<Puzzle>, judge: &TourJudge) -> Result<Vec<Puzzle>, String> {
     if !judge.follows_the_rule() || judge.prints == Prints::Walk || judge.start != Start::Given {
         return Ok(puzzles);
@@ -112,12 +116,12 @@ fn fair_to_the_rule(puzzles: Vec<Puzzle>, judge: &TourJudge) -> Result<Vec<Puzzl
     Ok(if has_a_tour { fair } else { puzzles })
 }
 
-/// `[group.goal]`.
+/// The `[group.goal]` table, which lists hard test cases on which a correct program may time out.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct GoalTable {
     cases: Vec<Puzzle>,
-    /// Shared between the cases.
+    /// The total processor time, which is divided equally between the test cases.
     cpu_seconds: Amount,
 }
 
@@ -134,7 +138,8 @@ impl GoalTable {
     }
 }
 
-/// `[group.bad_input]`.
+/// The `[group.bad_input]` table, which lists invalid sizes and starts that a program should
+/// handle.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct BadInputTable {
@@ -172,6 +177,8 @@ fn pool(
     }
 }
 
+/// Checks that every puzzle is valid input under this handout. The error describes the first that
+/// is not.
 pub fn check_valid(puzzles: &[Puzzle], judge: &TourJudge) -> Result<(), String> {
     for &puzzle in puzzles {
         if let Some(reason) = judge
@@ -191,7 +198,8 @@ pub fn check_valid(puzzles: &[Puzzle], judge: &TourJudge) -> Result<(), String> 
     Ok(())
 }
 
-/// Why a program may refuse the puzzle, if it may.
+/// Explains why the puzzle is invalid input that a program may reject, or returns `None` if it is
+/// valid.
 fn why_invalid(puzzle: &Puzzle, judge: &TourJudge) -> Option<String> {
     let Puzzle { size, start } = *puzzle;
     if size.rows.max(size.cols) > judge.max_side {

@@ -1,4 +1,5 @@
-//! The many boards of one output, summed up so that a reply stays small.
+//! Summarises an output that has many boards, for handouts that ask for every tour. Only a few
+//! example boards and some counts are kept, so that all of a submission's outputs fit in memory.
 
 use std::collections::HashSet;
 
@@ -8,13 +9,13 @@ use crate::transcript::{Board, is_knights_move};
 
 #[derive(Clone, Debug, Default)]
 pub struct TourSummary {
-    /// The first of each kind that could be judged differently: sound or not, closed or not, and
-    /// from each start.
+    /// The first board of each kind that could get a different verdict. Boards are grouped by
+    /// whether they are valid, whether they are closed, and how they start.
     pub examples: Vec<Board>,
-    /// Of those that are sound.
+    /// The number of different valid tours. `unsound` is the number of invalid boards.
     pub different: usize,
     pub unsound: usize,
-    /// The first that is printed again.
+    /// The first tour that is printed more than once.
     pub repeated: Option<Board>,
 }
 

@@ -1,5 +1,6 @@
-//! Runs the cases, the cheapest first and the goal last. They are judged only afterwards, since a
-//! later reply may show what an earlier one meant.
+//! Runs the tour test cases, with the cheapest first and the goals (optional, hard cases) last. The
+//! outputs are judged only after all the runs, because a later output may show what an earlier
+//! message meant.
 
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ use crate::judges::runner::{Conditions, Input, Progress, Runner};
 use crate::results::{Bug, CaseResult, Exchange, Finding, Verdict};
 use crate::sandbox::{Limits, SandboxError};
 
-/// A case, and what became of it.
+/// A test case, with its run or the reason why it was not run.
 pub struct CaseRun<'a> {
     pub case: &'a Case<Task>,
     outcome: CaseOutcome,
@@ -24,11 +25,12 @@ pub struct CaseRun<'a> {
 enum CaseOutcome {
     Ran(Box<RecordedRun>),
     NotRun(Finding),
-    /// The probes have the answer.
+    /// The test case is about the program's numbering of squares, which the trial runs already
+    /// showed.
     NeedsNoRun,
 }
 
-/// What is kept of a run. It is small, unlike the output.
+/// The parts of a run that are kept. They are small, unlike the raw output.
 struct RecordedRun {
     input: Input,
     reply: Reply,
@@ -42,8 +44,9 @@ pub fn run_all<'a>(
     cases: &'a [Case<Task>],
 ) -> Result<Vec<CaseRun<'a>>, SandboxError> {
     let mut queue: Vec<&Case<Task>> = cases.iter().collect();
-    // A search that cannot tell when to stop still gets its marks for the tours that it finds. So
-    // of the boards with no tour, only the easiest is run among the first.
+    // Run only the easiest board with no tour among the first cases, and the others later. A search
+    // that never stops on such boards then still earns its marks for the tours that it finds,
+    // before the remaining cases are skipped.
     let without_tour = cases.iter().filter_map(|case| case.task.required_puzzle());
     let easiest_without_tour = without_tour
         .filter(|&puzzle| !judge.is_solvable(puzzle))
@@ -81,7 +84,7 @@ pub fn run_all<'a>(
     Ok(trials)
 }
 
-/// Tells the program of the runs that the queue will ask for, in its order.
+/// Tells the runner which runs the queue will need, in order, so that it can start them early.
 fn expect(program: &mut dyn Runner, queue: &[&Case<Task>], habits: &Habits) {
     if !habits.is_steady() {
         return;
@@ -99,8 +102,9 @@ fn expect(program: &mut dyn Runner, queue: &[&Case<Task>], habits: &Habits) {
     program.expect(&Vec::from_iter(runs));
 }
 
-/// A goal's time is not scaled for the language. But Java and Python would use up a very short time
-/// in starting, so a slower language gets enough to finish a quick search.
+/// Returns the limits for a goal (an optional, hard test case). Its time is not scaled for the
+/// language. But Java and Python would spend a very short limit on starting up, so a slower
+/// language gets at least enough time to finish a quick search.
 fn goal_limits(cpu: Duration, conditions: &Conditions) -> Limits {
     const LEAST_FOR_A_SLOWER_LANGUAGE: Duration = Duration::from_millis(200);
     let cpu = match conditions.time_scale > 1.0 {
@@ -153,7 +157,7 @@ fn run_one(
 }
 
 impl CaseRun<'_> {
-    /// The reply, if this was a proper puzzle and was run.
+    /// Returns the parsed output, or `None` if the test case was not run or is about bad input.
     pub fn reply(&self) -> Option<&Reply> {
         match &self.outcome {
             CaseOutcome::Ran(recorded) if self.case.task.proper_puzzle().is_some() => {
@@ -163,7 +167,8 @@ impl CaseRun<'_> {
         }
     }
 
-    /// Its group, its puzzle and its reply, if it has them.
+    /// Returns the test case's group, puzzle and parsed output, or `None` if the case was not run
+    /// or is about bad input.
     pub fn answered(&self) -> Option<(&str, Puzzle, &Reply)> {
         Some((
             &self.case.group,
@@ -172,14 +177,16 @@ impl CaseRun<'_> {
         ))
     }
 
-    /// The case's result, if it is a failure whatever the remaining cases show.
+    /// Returns the test case's result if it is a failure that the remaining test cases cannot
+    /// change.
     fn certain_failure(&self, findings: &ReplyJudge) -> Option<CaseResult> {
         let finding = findings.solution(self.case.task.required_puzzle()?, self.reply()?, &[]);
         let may_change = match finding.verdict {
-            // The program's own words for "no tour" are learnt afterwards.
+            // The output may turn out to mean "no tour" once the program's own wording has been
+            // learnt.
             Verdict::Unreadable | Verdict::WaitingForInput => true,
             Verdict::FalseNoTour if findings.judge.follows_the_rule() => true,
-            // The cases may be run again with another way of typing.
+            // The test cases may be run again with another input format or numbering.
             _ => findings.habits.has_rivals,
         };
         Some(self.case.result(finding)).filter(|result| result.is_failure() && !may_change)
@@ -217,7 +224,9 @@ impl CaseRun<'_> {
     }
 }
 
-/// The handout's search may need billions of moves on a goal, so only a wrong answer counts there.
+/// Leaves a goal (an optional, hard test case) out of the score if the program ran out of time,
+/// memory or space, or printed no readable answer. A correct search may need billions of moves on a
+/// goal.
 fn excuse_unfinished_goal(result: &mut CaseResult) {
     match result.finding.verdict {
         Verdict::Timeout | Verdict::OutputFlood | Verdict::OutOfMemory | Verdict::DiskLimit => {

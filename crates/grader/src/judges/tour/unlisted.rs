@@ -1,4 +1,6 @@
-//! Boards that the assignment does not list, on which stored answers give out.
+//! Detects hard-coded answers. A program that passes most of the listed test cases is run on a few
+//! boards that the assignment does not list. A real search solves these too, but a table of stored
+//! answers does not.
 
 use super::answer::UNCERTAIN_BUGS;
 use super::fairness;
@@ -9,7 +11,7 @@ use crate::judges::judgement::Judgement;
 use crate::judges::runner::Runner;
 use crate::sandbox::SandboxError;
 
-/// Each has a tour, and is small enough for most searches to find it at once.
+/// The extra puzzles. Each has a tour, and is small enough for most searches to find it at once.
 const PUZZLES: [Puzzle; 4] = [
     Puzzle::new(3, 9, 8, 2),
     Puzzle::new(9, 3, 0, 0),
@@ -17,9 +19,10 @@ const PUZZLES: [Puzzle; 4] = [
     Puzzle::new(7, 4, 0, 6),
 ];
 
-/// What the program gets wrong on these boards, if that suggests stored answers. A program that
-/// passes every listed case must solve them all, and one that passes most must solve one. A timeout
-/// here suggests a real search, so it is not counted against the program.
+/// Runs the program on boards that the assignment does not list, and describes its first failure if
+/// that suggests hard-coded answers. A program that passes every listed test case must solve all
+/// these boards, and a program that passes most must solve one. A timeout here suggests a real
+/// search, so it is not counted against the program.
 pub fn failure(
     program: &mut dyn Runner,
     findings: &ReplyJudge,

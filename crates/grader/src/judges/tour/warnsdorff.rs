@@ -1,4 +1,6 @@
-//! Warnsdorff's rule, for the handouts that demand it: move to the square with the fewest ways on.
+//! Checks paths against Warnsdorff's rule, for the handouts that require it. The rule says to move
+//! to the unvisited square that has the fewest onward moves (*exits*). Ties may be broken in any
+//! way.
 
 use std::collections::HashSet;
 
@@ -7,10 +9,12 @@ use tourboard::{MOVES, Point, Size};
 use super::puzzle::Puzzle;
 use crate::transcript::Visit;
 
-/// Above this, there are too many ways of breaking ties to try them all.
+/// The most squares on a board for which every way of breaking ties is tried. Larger boards have
+/// too many ways.
 const LARGEST_EXPLORED: usize = 36;
 
-/// A move that Warnsdorff's rule would not have made.
+/// A move that breaks Warnsdorff's rule. The square `taken` has `exits` onward moves, but the
+/// square `better` has only `fewest_exits`.
 pub struct RuleViolation {
     pub taken: Visit,
     pub exits: usize,
@@ -18,7 +22,8 @@ pub struct RuleViolation {
     pub fewest_exits: usize,
 }
 
-/// Some programs leave a square with no way on until last, which is still the rule.
+/// Returns the first move in `path` that breaks Warnsdorff's rule, or `None` if all the moves
+/// follow it. Some programs leave a square with no onward moves until last, which is allowed.
 pub fn first_violation(path: &[Visit], size: Size) -> Option<RuleViolation> {
     let mut visited = HashSet::new();
     path.array_windows().find_map(|&[from, taken]| {
@@ -36,7 +41,8 @@ pub fn first_violation(path: &[Visit], size: Size) -> Option<RuleViolation> {
     })
 }
 
-/// Whether some way of breaking ties leads the rule into a dead end.
+/// Whether some way of breaking ties leads Warnsdorff's rule to a dead end. This is assumed to be
+/// true for a board that is too large to check.
 pub fn can_fail(Puzzle { size, start }: Puzzle) -> bool {
     size.area() > LARGEST_EXPLORED || can_fail_from(start, size, &mut HashSet::new())
 }

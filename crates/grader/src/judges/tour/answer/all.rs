@@ -1,4 +1,6 @@
-//! Answers that are about all the tours: each of them, or their number.
+//! Judges the answers of programs that must find all the tours. With `prints = "every-tour"` the
+//! program prints each tour, and with `prints = "count"` it prints how many there are. Both are
+//! compared with the true count, which the grader computes.
 
 use super::question::Question;
 use super::view::OrientedBoard;
@@ -7,8 +9,9 @@ use crate::judges::tour::reply::Reply;
 use crate::results::{Bug, Finding, Verdict};
 use crate::text::{counted, list};
 
-/// Each is valid, none is repeated, and none is missing. `may_be_silent` is whether printing no
-/// board is the program's way to say that there is none.
+/// Checks that every printed tour is valid, that none is repeated, and that none is missing.
+/// `may_be_silent` is whether an output with no board means "there is no tour". Returns `None` if
+/// the output has no complete answer.
 pub fn every_tour(
     reply: &Reply,
     may_be_silent: bool,
@@ -22,7 +25,8 @@ pub fn every_tour(
         .iter()
         .map(|board| fault::judge_board(&OrientedBoard::new(board, question), question, confirmed));
     if let Some(mut wrong) = findings.find(|finding| !finding.verdict.is_right()) {
-        // One odd board beside all the tours may be a heading or an example that was misread.
+        // If all the tours are there, one extra invalid board may be a heading or an example that
+        // the grader misread.
         if tour_summary.unsound == 1
             && true_count > 1
             && tour_summary.different as u64 == true_count
@@ -62,6 +66,8 @@ pub fn every_tour(
     }
 }
 
+/// Judges the number of tours that the program printed. Returns `None` if there is no number, or if
+/// a program that was stopped early printed a wrong one.
 pub fn count(
     reply: &Reply,
     says_no: bool,
@@ -69,7 +75,8 @@ pub fn count(
     true_count: u64,
 ) -> Option<Finding> {
     let (counts, goal) = (&reply.counts, question.goal());
-    // Beside "no tours", a number that is not called a count is an echo or a time.
+    // If the output says "no tours", the count is 0. Any number that is not labelled as a count is
+    // then an echo of the input or a timing.
     let values = if says_no && !counts.are_named {
         &[0]
     } else {
@@ -77,7 +84,8 @@ pub fn count(
     };
     let has_true_count = values.contains(&(true_count as i64));
     let is_another_total = has_true_count && counts.are_named;
-    // A small number may be the size or the start.
+    // The true count may appear among the other printed numbers. Ignore it if it is small enough to
+    // be the board's size or a coordinate.
     let is_in_passing = !has_true_count
         && true_count > question.puzzle.size.rows.max(question.puzzle.size.cols) as u64
         && counts.others.contains(&(true_count as i64));
@@ -112,6 +120,6 @@ pub fn count(
             ),
         ),
     };
-    // What it had counted when it was stopped is no answer.
+    // A wrong count from a program that was stopped may be a running total, so it is not an answer.
     Some(finding).filter(|finding| reply.finished() || finding.verdict.is_right())
 }

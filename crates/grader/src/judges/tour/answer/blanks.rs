@@ -1,4 +1,6 @@
-//! Why a board has squares that were never visited.
+//! Explains a printed board that has unvisited squares. The likely cause is worked out from the
+//! path: the start was not marked as visited, moves were not undone, or the search stopped at its
+//! first dead end.
 
 use std::collections::HashSet;
 
@@ -12,8 +14,10 @@ use crate::results::{Bug, Fault};
 use crate::text::counted;
 use crate::transcript::is_knights_move;
 
+/// Describes the board's unvisited squares and their likely cause, or returns `None` if the board
+/// has as many visits as squares.
 pub fn unvisited(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> Option<Flaw> {
-    /// More marks than this would hide the path.
+    /// The most unvisited squares to highlight in the drawing. More would hide the path.
     const MOST_MARKED: usize = 12;
     let area = view.size.area();
     if view.visits.len() >= area {
@@ -57,7 +61,8 @@ fn why_unvisited(
         return (Bug::UnfinishedBoard, detail.into());
     };
     if confirmed.contains(&Bug::StartNotMarked) && !question.any_start
-        // The knight may have come back to the start later, since that looked free.
+        // If the start was not marked as visited, it is either still blank or the knight returned
+        // to it later. In the second case the lowest number is 2.
         && (is_open(start, view, visited) || first.number == 2)
         && is_knights_move(start, first.square)
         && !view.possible_starts.contains(&first.square)
@@ -109,7 +114,8 @@ fn is_open(square: Point, view: &OrientedBoard, visited: &HashSet<Point>) -> boo
     view.size.contains(square) && !visited.contains(&square)
 }
 
-/// A square that the knight could still go to.
+/// Returns an unvisited square that the knight could move to from the end of its path, or `None` if
+/// the knight is stuck.
 pub fn free_move(view: &OrientedBoard) -> Option<Point> {
     let (visited, last) = (view.visited(), view.visits.last()?);
     let mut squares = MOVES.into_iter().map(|step| last.square + step);

@@ -1,4 +1,6 @@
-//! Finds the first fault of a board, and says it in a first-year student's words.
+//! Finds the first thing that is wrong with a printed board, and explains it to a first-year
+//! student. The checks run in a fixed order, from an incomplete board to a tour that is not closed.
+//! Each returns a [`Flaw`], or `None` if the board passes that check.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,7 +14,8 @@ use crate::results::{Bug, Fault, Finding, Verdict};
 use crate::text::counted;
 use crate::transcript::{Visit, exchanged, is_knights_move};
 
-/// `believed` are the slips that it may be told of.
+/// Judges one printed board, and returns a finding with a drawing of it. A bug that one board can
+/// seem to show by chance is reported only if it is in `confirmed`.
 pub fn judge_board(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> Finding {
     let Some(flaw) = first_flaw(view, question, confirmed) else {
         let finding = match view.visits.len() {
@@ -62,7 +65,8 @@ pub fn judge_board(view: &OrientedBoard, question: &Question, confirmed: &[Bug])
     finding
 }
 
-/// In the order of [`Fault`]. Each check may take it that those before it found nothing.
+/// Returns the first mistake in the board, in the order of [`Fault`], or `None` if the board is
+/// valid. Each check may assume that the earlier checks passed.
 fn first_flaw(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> Option<Flaw> {
     let may_have_blanks = (question.is_a_walk || question.by_the_rule) && !view.visits.is_empty();
     truncated(view)
@@ -77,7 +81,8 @@ fn first_flaw(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> O
         .or_else(|| not_closed(view, question))
 }
 
-/// Whether so few of its steps are knight's moves that no one slip in a search explains it.
+/// Whether fewer than a third of the steps are knight's moves. No single bug in a search explains
+/// such a board.
 fn is_no_knights_path(view: &OrientedBoard) -> bool {
     let legal = view
         .steps()
@@ -105,7 +110,8 @@ fn wrong_size(view: &OrientedBoard, question: &Question, confirmed: &[Bug]) -> O
     if printed == asked {
         return None;
     }
-    // An 8x8 board is more likely the handout's own than one side used twice.
+    // Detect a program that uses one side's length for both sides. An 8x8 board is excluded,
+    // because it is more likely to be a hard-coded chessboard.
     let uses_one_side = printed.rows == printed.cols
         && printed.rows != 8
         && [asked.rows, asked.cols].contains(&printed.rows);
@@ -196,7 +202,8 @@ fn bad_step(view: &OrientedBoard, confirmed: &[Bug]) -> Option<Flaw> {
     let wraps = wrap::explains(&all, view.size, view.is_list || view.orientation.exchanged);
     let is_in_reading_order =
         all.len() * 2 > view.visits.len() && all.iter().all(|&step| step == all[0]);
-    // On a small board a jump can look like a wrap by chance, and so can counting off the squares.
+    // On a small board, an illegal jump can look like a wrap around the edge by chance. So can a
+    // board whose squares are simply numbered 1, 2, 3, ... row by row.
     let may_be_wrap = wraps && !is_in_reading_order && confirmed.contains(&Bug::EdgeWrap);
     let may_be_undo = confirmed.contains(&Bug::NoUndo) && !(may_be_wrap && all.len() == 1);
     let (bug, reason) = if may_be_undo && undo::keeps_failed_moves(&view.visits) {
@@ -209,7 +216,7 @@ fn bad_step(view: &OrientedBoard, confirmed: &[Bug]) -> Option<Flaw> {
             "The knight leaves the board at one edge and comes back at the opposite edge.".into(),
         )
     } else {
-        // A slip in the list of moves makes the same few wrong steps again and again.
+        // A typo in the program's list of moves produces the same few wrong steps many times.
         let is_offset = all.iter().collect::<HashSet<_>>().len() <= MOVES.len() / 2;
         let bug = if is_offset {
             Bug::NotAKnightsMove
@@ -244,7 +251,7 @@ fn bad_step(view: &OrientedBoard, confirmed: &[Bug]) -> Option<Flaw> {
     })
 }
 
-/// Such as "2 across and 2 down", as the board is drawn.
+/// Describes the distance between two squares as the board is drawn, such as "2 across and 2 down".
 fn distance(view: &OrientedBoard, from: Visit, to: Visit) -> String {
     let step = to.square - from.square;
     let way = if (step.y < 0) == view.orientation.row_zero_on_top || step.y == 0 {
@@ -261,7 +268,8 @@ fn skipped_number(view: &OrientedBoard) -> Option<Flaw> {
         .find(|(from, to)| to.number - from.number != 1)?;
     Some(Flaw {
         fault: Fault::IllegalJump,
-        // Every step is a knight's move, so the squares were given back. Only the count was not.
+        // Every step is a knight's move, so the program cleared its squares when it backtracked,
+        // but did not decrease its move counter.
         bug: Bug::WrongNumbering,
         message: format!("no square has the number {}", i64::from(from.number) + 1),
         detail: format!(

@@ -1,4 +1,6 @@
-//! Answers that may hold a right tour, badly printed. Only a person can say what they are worth.
+//! Recognises outputs that may contain a correct tour which is printed badly. The two kinds are a
+//! list of squares without the start, and a tour inside a larger array. They are reported as
+//! unreadable and not as wrong, so that a marker decides what they are worth.
 
 use tourboard::{MAX_SIDE, Size};
 
@@ -7,7 +9,8 @@ use super::view::OrientedBoard;
 use crate::results::{Bug, Finding, Verdict};
 use crate::transcript::{Rectangle, exchanged, is_knights_move};
 
-/// An `unreadable` finding, if the board is such an answer.
+/// Returns an `Unreadable` finding if the board may be a correct tour that is printed badly, or
+/// `None` otherwise.
 pub fn about(view: &OrientedBoard, question: &Question) -> Option<Finding> {
     let size = question.puzzle.size;
     let (bug, message, detail) = if view.is_cut_off || !view.is_path() {
@@ -39,7 +42,8 @@ pub fn about(view: &OrientedBoard, question: &Question) -> Option<Finding> {
     })
 }
 
-/// A list of the moves alone may be right, or may come from a search that forgot its start.
+/// Whether the output lists every square except the start, beginning one move from the start. The
+/// program may print only its moves, or its search may have forgotten to record the start.
 fn omits_only_the_start(view: &OrientedBoard, size: Size) -> bool {
     if !view.is_list || view.size != size || view.visits.len() + 1 != size.area() {
         return false;
@@ -53,8 +57,8 @@ fn omits_only_the_start(view: &OrientedBoard, size: Size) -> bool {
             .any(|start| !visited.contains(start) && is_knights_move(*start, first))
 }
 
-/// Whether the path fills a rectangle of the asked size, inside the whole fixed array or a border
-/// all round.
+/// Whether the path fills a rectangle of the requested size inside a larger board. The larger board
+/// must be the whole maximum-size array, or the rectangle with an even border around it.
 fn is_padded_tour(view: &OrientedBoard, size: Size) -> bool {
     let Some(around) = Rectangle::around(view.visits.iter().map(|visit| visit.square)) else {
         return false;

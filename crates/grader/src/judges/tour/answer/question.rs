@@ -1,4 +1,6 @@
-//! What an output is supposed to answer.
+//! The question that one output must answer. A [`Question`] has the board size and the starting
+//! square, and the handout's rules on what counts as a correct answer. The judge makes one for each
+//! test case, and `grader verify` makes one from its arguments.
 
 use knights_tour::{NoTour, circuit_exists, tour_exists};
 
@@ -8,24 +10,26 @@ use crate::judges::tour::puzzle::Puzzle;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Question {
     pub puzzle: Puzzle,
-    /// Whether the tour must end a knight's move from its start.
+    /// Whether the tour must end one knight's move from its start.
     pub circuit: bool,
     pub facing: Facing,
-    /// Whether the path may begin on another square than the puzzle's.
+    /// Whether the path may begin on any square, instead of on `puzzle.start`.
     pub any_start: bool,
-    /// Whether the path may end whenever the knight has no move.
+    /// Whether the answer is a walk: a path that may end as soon as the knight has no legal move.
     pub is_a_walk: bool,
-    /// Whether it may end there only if Warnsdorff's rule led to it, in a walk or not.
+    /// Whether the handout requires Warnsdorff's rule. If so, a path may end at a dead end if, and
+    /// only if, all its moves follow the rule. This applies to both tours and walks.
     pub by_the_rule: bool,
     pub naming: Naming,
 }
 
-/// Where (0, 0) is on a printed board.
+/// The corner of a printed board in which square (0, 0) is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Facing {
-    /// In any corner, and rows and columns may be exchanged.
+    /// Square (0, 0) may be in any corner, and rows and columns may be swapped.
     Any,
-    /// At the bottom left, unless it is at the top, or mirrored to the right.
+    /// Square (0, 0) is at the bottom left if both flags are false. `row_zero_on_top` moves it to
+    /// the top, and `mirrored` moves it to the right.
     Fixed {
         row_zero_on_top: bool,
         mirrored: bool,
@@ -33,7 +37,7 @@ pub enum Facing {
 }
 
 impl Question {
-    /// For a tour, on a board that is held in any way.
+    /// Makes a question that asks for an ordinary tour, and accepts a board in any orientation.
     pub fn new(puzzle: Puzzle) -> Self {
         Self {
             puzzle,
@@ -46,7 +50,8 @@ impl Question {
         }
     }
 
-    /// Such as " from (0, 2)", to follow "a tour".
+    /// Returns words to follow "a tour" in a message, such as " from (0, 2)". They are empty if the
+    /// tour may start anywhere.
     pub(super) fn start_phrase(&self) -> String {
         if self.any_start {
             String::new()

@@ -1,4 +1,6 @@
-//! Recognises the boards left by a search that does not take back its moves.
+//! Recognises the boards of a search that does not undo its moves. Such a search backtracks from a
+//! dead end but leaves the dead end's number on the board. The printed board then has either
+//! illegal jumps or repeated numbers, in patterns that these functions test for.
 
 use std::collections::HashMap;
 
@@ -13,8 +15,8 @@ fn numbers_by_square(visits: &[Visit]) -> HashMap<Point, i32> {
         .collect()
 }
 
-/// Whether the squares are in the order of a search that goes back from dead ends and leaves them
-/// marked.
+/// Whether the squares are numbered in depth-first order, as by a search that backtracks from dead
+/// ends but leaves them marked as visited.
 pub fn is_search_order(visits: &[Visit]) -> bool {
     let numbers = numbers_by_square(visits);
     let mut path: Vec<Point> = Vec::new();
@@ -34,12 +36,14 @@ pub fn is_search_order(visits: &[Visit]) -> bool {
     true
 }
 
-/// Whether each jump is from a move that led nowhere to the next that was tried in its place.
+/// Whether every illegal jump goes from a move that failed to the move that the search tried next.
+/// This pattern shows that the search did not undo its failed moves.
 pub fn keeps_failed_moves(visits: &[Visit]) -> bool {
     is_search_order(visits) || (1..visits.len()).all(|at| follows_its_alternatives(visits, at))
 }
 
-/// Whether a visit is a knight's move from an earlier square, as are all the visits between them.
+/// Whether the visit at index `at`, and all the visits since some earlier square, are each one
+/// knight's move from that square. They then look like alternative moves tried from there.
 fn follows_its_alternatives(visits: &[Visit], at: usize) -> bool {
     (at.saturating_sub(MOVES.len())..at).any(|from| {
         let mut tried = visits[from + 1..=at].iter();
@@ -47,7 +51,8 @@ fn follows_its_alternatives(visits: &[Visit], at: usize) -> bool {
     })
 }
 
-/// Whether every square around this one had been visited before the move numbered `now`.
+/// Whether every numbered square that is a knight's move from `square` was visited before the move
+/// numbered `now`.
 fn is_dead_end(square: Point, now: i32, numbers: &HashMap<Point, i32>) -> bool {
     around(square, numbers).all(|number| number < now)
 }
@@ -58,8 +63,8 @@ fn around(square: Point, numbers: &HashMap<Point, i32>) -> impl Iterator<Item = 
         .filter_map(move |step| numbers.get(&(square + step)).copied())
 }
 
-/// Whether numbers repeat because branches were left standing: each is a knight's move from the
-/// number below it.
+/// Whether the board repeats numbers because failed branches of the search were not cleared. In
+/// such a board, each number `n` is a knight's move from some square numbered `n - 1`.
 pub fn has_leftover_branches(visits: &[Visit]) -> bool {
     let numbers = numbers_by_square(visits);
     let has_repeats = visits

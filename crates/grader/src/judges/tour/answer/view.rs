@@ -1,4 +1,7 @@
-//! A printed board, turned so that its squares have the names that the question gives them.
+//! Converts a printed board to the test case's coordinates. A program may print row 0 at the top or
+//! at the bottom, mirror the columns, or swap rows and columns. [`OrientedBoard`] picks an allowed
+//! orientation in which the path begins on the requested square, so that the checks can ignore
+//! these differences.
 
 use std::collections::HashSet;
 
@@ -9,10 +12,10 @@ use crate::judges::tour::naming::{Naming, Origin};
 use crate::results::Drawing;
 use crate::transcript::{Board, Visit, exchanged, is_knights_move};
 
-/// The longest side of a board that is still worth drawing.
+/// A board with a side longer than this is not drawn in feedback.
 const LARGEST_DRAWN: usize = 30;
 
-/// One of the eight ways to hold a board.
+/// One of the eight ways to rotate or reflect a board. `exchanged` swaps rows and columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Orientation {
     pub row_zero_on_top: bool,
@@ -21,7 +24,7 @@ pub struct Orientation {
 }
 
 impl Orientation {
-    /// Those that a facing allows for this board, the plainest first.
+    /// Returns the orientations that the question allows for this board, the most likely first.
     fn allowed(board: &Board, question: &Question) -> Vec<Self> {
         if let Facing::Fixed {
             row_zero_on_top,
@@ -57,7 +60,7 @@ impl Orientation {
         }
     }
 
-    /// The question's name for a square of the printed board.
+    /// Converts a position on the printed board to the test case's coordinates.
     fn square(self, printed: Point, size: Size) -> Point {
         self.exchange(self.flip(printed, size))
     }
@@ -66,7 +69,8 @@ impl Orientation {
         self.flip(self.exchange(square), size)
     }
 
-    /// The square as it lies once the board is turned over. Doing it twice undoes it.
+    /// Reflects a square from left to right, from top to bottom, or both, as this orientation says.
+    /// Applying it twice returns the original square.
     pub fn flip(self, square: Point, size: Size) -> Point {
         let x = if self.mirrored {
             size.cols as i32 - 1 - square.x
@@ -89,7 +93,8 @@ impl Orientation {
         }
     }
 
-    /// The first of `allowed` by which the board begins on `start`.
+    /// Returns the first of the `allowed` orientations in which the board's path begins on `start`,
+    /// or `None` if there is no such orientation.
     fn fitting(allowed: &[Self], board: &Board, start: Point) -> Option<Self> {
         let first = board.visits().first()?.square;
         allowed
@@ -99,23 +104,24 @@ impl Orientation {
     }
 }
 
-/// A board in the question's own coordinates.
+/// A printed board, converted to the test case's coordinates.
 pub struct OrientedBoard {
     pub size: Size,
-    /// From the lowest number to the highest.
+    /// The visited squares, sorted by move number.
     pub visits: Vec<Visit>,
     pub is_list: bool,
     pub is_full: bool,
     pub is_cut_off: bool,
     pub orientation: Orientation,
-    /// The squares that an allowed orientation would call the start.
+    /// The squares on which the path could begin and still be right in some allowed orientation.
     pub possible_starts: Vec<Point>,
     naming: Naming,
 }
 
 impl OrientedBoard {
-    /// Takes the orientation, and the reading of a lone 0, by which the board begins where it was
-    /// asked to.
+    /// Converts the board, choosing an orientation in which its path begins on the requested
+    /// square. A single 0 on a board can be a blank or the first move, so both readings are tried.
+    /// If nothing fits, the most likely orientation is used.
     pub fn new(board: &Board, question: &Question) -> Self {
         let (mut allowed, start) = (Orientation::allowed(board, question), question.puzzle.start);
         if question.any_start {
@@ -167,32 +173,34 @@ impl OrientedBoard {
         self.visits.iter().map(|visit| visit.square).collect()
     }
 
-    /// Each visit with the next.
+    /// Returns each pair of consecutive visits.
     pub fn steps(&self) -> impl Iterator<Item = (Visit, Visit)> {
         self.visits.windows(2).map(|pair| (pair[0], pair[1]))
     }
 
-    /// The steps from a number to the one after it that are not knight's moves.
+    /// Returns the steps from a number `n` to `n + 1` that are not knight's moves.
     pub fn bad_steps(&self) -> impl Iterator<Item = (Visit, Visit)> {
         self.steps().filter(|(from, to)| {
             to.number - from.number == 1 && !is_knights_move(from.square, to.square)
         })
     }
 
-    /// Whether the numbers follow on, and every step is a knight's move.
+    /// Whether the move numbers are consecutive, and every step is a knight's move.
     pub fn is_path(&self) -> bool {
         self.steps().all(|(from, to)| {
             to.number - from.number == 1 && is_knights_move(from.square, to.square)
         })
     }
 
-    /// The board with these squares marked, unless it is too large to draw.
+    /// Returns a drawing of the board with the `marked` squares highlighted, or `None` if the board
+    /// is too large to draw.
     pub fn drawing(&self, marked: &[Point]) -> Option<Drawing> {
         if self.size.rows.max(self.size.cols) > LARGEST_DRAWN {
             return None;
         }
         let mut rows = vec![vec![None; self.size.cols]; self.size.rows];
-        // A square that a list names twice shows its first visit.
+        // Write the visits in reverse, so that a square which is visited twice shows its first
+        // number.
         for visit in self.visits.iter().rev() {
             rows[visit.square.y as usize][visit.square.x as usize] = Some(i64::from(visit.number));
         }

@@ -1,4 +1,6 @@
-//! A path that may end before the board is full.
+//! Judges a path that may end before the board is full. Two kinds of handout allow this: one that
+//! asks for a *walk*, in which the knight moves until it is stuck, and one that requires
+//! Warnsdorff's rule, which can lead to a dead end.
 
 use super::blanks::free_move;
 use super::flaw::Flaw;
@@ -9,7 +11,8 @@ use crate::judges::tour::warnsdorff;
 use crate::results::{Bug, Fault};
 use crate::text::counted;
 
-/// Whether a partial board is what the program answers, whatever it says beside it.
+/// Whether a partly filled board should be judged as the program's answer, even if the program also
+/// prints "no tour".
 pub fn is_an_answer(view: &OrientedBoard, question: &Question, reply: &Reply) -> bool {
     let is_a_dead_end = view.visits.len() > 1 && view.is_path() && free_move(view).is_none();
     if question.is_a_walk {
@@ -19,7 +22,8 @@ pub fn is_an_answer(view: &OrientedBoard, question: &Question, reply: &Reply) ->
     }
 }
 
-/// What is wrong with where a sound path ends.
+/// Checks the end of a legal path that does not fill the board. Returns a flaw if the knight could
+/// still move, or if it got stuck after breaking Warnsdorff's rule where the handout requires it.
 pub fn bad_end(view: &OrientedBoard, question: &Question) -> Option<Flaw> {
     let last = view
         .visits

@@ -1,11 +1,15 @@
-//! Tells a knight that wraps around an edge from one that jumps at random.
+//! Recognises a knight that leaves the board at one edge and comes back at the opposite edge. This
+//! happens when a program does not check its bounds: a negative index wraps in Python, and a column
+//! past the end is in the next row in C. Recognising it gives a better hint than "not a knight's
+//! move".
 
 use tourboard::{MOVES, Move, Size};
 
 use crate::transcript::exchanged;
 
-/// Whether one way of joining the board's edges makes a knight's move of every one of these steps.
-/// `by_columns` also tries the board as one long column, for when its rows may be its columns.
+/// Whether all these illegal steps would be knight's moves if the board's edges were joined in one
+/// consistent way. `by_columns` also tries a board that is stored column by column, for when the
+/// printed rows may be the program's columns.
 pub fn explains(steps: &[Move], size: Size, by_columns: bool) -> bool {
     let turned: Vec<Move> = steps.iter().map(|step| Move::new(step.y, step.x)).collect();
     steps.iter().all(|&step| with_edges_joined(step, size))
@@ -23,6 +27,7 @@ fn with_edges_joined(step: Move, size: Size) -> bool {
     })
 }
 
+/// Whether every step is a knight's move in a flat array that stores the rows one after another.
 /// The rows may be stored from the top or from the bottom.
 fn as_one_row(steps: &[Move], size: Size) -> bool {
     let width = size.cols as i64;

@@ -1,4 +1,7 @@
-//! One program's way of naming sizes and squares, and translating cases into it.
+//! A *convention* is the way in which a program numbers its squares. It says which side and which
+//! coordinate come first, whether counting starts at 0 or 1, and which corner is printed first. The
+//! judge translates each test case into the program's convention, so that every program solves the
+//! same board from the same square.
 
 use tourboard::{Point, Size};
 
@@ -7,7 +10,8 @@ use crate::judges::tour::naming::Origin;
 use crate::judges::tour::puzzle::Puzzle;
 use crate::judges::tour::settings::{Prints, SizeInput, Start, TourJudge};
 
-/// The order of the sides and of the coordinates is as against the handout's own.
+/// The way in which one program numbers its squares. `columns_first` and `y_first` mean that it
+/// reads the two sides, or the two coordinates, in the opposite order to the handout's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Convention {
     pub columns_first: bool,
@@ -18,7 +22,8 @@ pub struct Convention {
     pub mirrored: bool,
 }
 
-/// Four numbers in the order in which they are typed, whatever they mean to the program.
+/// The two side lengths and the two coordinates in the order in which they are typed. What they
+/// mean depends on how the program numbers its squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TypedPuzzle {
     pub sides: [usize; 2],
@@ -26,7 +31,8 @@ pub struct TypedPuzzle {
 }
 
 impl Convention {
-    /// Those that make a difference under a handout: its own, and then the nearest to it.
+    /// Returns every numbering of squares that could change an answer under this handout. The
+    /// handout's own comes first, followed by those that differ from it least.
     pub fn all_for(judge: &TourJudge) -> Vec<Self> {
         let handouts = Self {
             counts_from_one: judge.naming.counts_from_one,
@@ -52,7 +58,7 @@ impl Convention {
                 all.push((handouts.changed(differs), u8::count_ones(bits)));
             }
         }
-        // Nobody is likely to print a board from right to left, so that choice comes last of all.
+        // Few programs print a board from right to left, so mirrored numberings come last.
         all.sort_by_key(|&(convention, departures)| (convention.mirrored, departures));
         all.into_iter().map(|(convention, _)| convention).collect()
     }
@@ -67,7 +73,7 @@ impl Convention {
         }
     }
 
-    /// What to type so that the program solves `puzzle`.
+    /// Returns the numbers to type so that a program with this numbering solves `puzzle`.
     pub fn typed(self, Puzzle { size, start }: Puzzle) -> TypedPuzzle {
         let base = i32::from(self.counts_from_one);
         TypedPuzzle {
@@ -77,7 +83,7 @@ impl Convention {
         }
     }
 
-    /// What the program solves when it is given `typed`.
+    /// Returns the puzzle that a program with this numbering solves when it is given `typed`.
     pub fn understood(self, typed: TypedPuzzle) -> Puzzle {
         let base = i32::from(self.counts_from_one);
         let [rows, cols] = exchanged_if(self.columns_first, typed.sides);
@@ -88,7 +94,8 @@ impl Convention {
         }
     }
 
-    /// Where the start appears in the printed board, counted from its bottom left.
+    /// Returns the position of the starting square in the printed board, counted from the bottom
+    /// left.
     pub fn printed_start(self, Puzzle { size, start }: Puzzle) -> Point {
         let orientation = Orientation {
             row_zero_on_top: self.row_zero_on_top,
@@ -105,7 +112,9 @@ impl Convention {
         }
     }
 
-    /// How this differs from the handout's, as phrases to follow "it".
+    /// Describes how this numbering differs from the handout's, as phrases to follow "your
+    /// program". The search for an automatic fix prefers the program with the shortest description,
+    /// so changing the length of a phrase can change which fix is chosen.
     pub fn differences(self, judge: &TourJudge) -> Vec<String> {
         let naming = judge.naming;
         let order = if naming.row_first {

@@ -1,4 +1,6 @@
-//! The ways in which a program may ask for a size and a start, the likeliest first.
+//! A *dialogue* is an input format: the lines and command-line arguments that give a program its
+//! board size and starting square. This module lists the formats to try, the most likely first, and
+//! fills in the numbers for a test case. It also describes how a format differs from the handout's.
 
 use super::convention::TypedPuzzle;
 use crate::judges::probe::{Detour, FORMS_WITHOUT_LETTERS, SQUARE_FORMS, fill_square};
@@ -12,10 +14,11 @@ const SIZES: [&str; 4] = [
     "{rows},{cols}",
 ];
 
-/// What is typed for a program, with blanks for the numbers.
+/// One input format for a tour program, with placeholders for the size and the start.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SolverDialogue {
-    /// As in the assignment's `inputs` and `arguments`. `{file}` is `{x}` as a letter.
+    /// The text for standard input, written like the assignment's `inputs`. `{file}` is `{x}` as a
+    /// letter.
     form: String,
     detour: Option<(Detour, DetourPlace)>,
     arguments: String,
@@ -37,6 +40,7 @@ impl SolverDialogue {
         }
     }
 
+    /// Returns the input formats that the assignment lists, with the handout's first.
     pub fn listed(judge: &TourJudge) -> Vec<Self> {
         let forms = judge.inputs.iter();
         forms
@@ -47,7 +51,7 @@ impl SolverDialogue {
             .collect()
     }
 
-    /// Those to try when none of the assignment's own works.
+    /// Returns the input formats to try when none of the assignment's own formats works.
     pub fn others(judge: &TourJudge) -> Vec<Self> {
         let listed = Self::listed(judge);
         let mut all = detours(&listed, DetourPlace::First, &Detour::COMMON);
@@ -73,7 +77,8 @@ impl SolverDialogue {
         all
     }
 
-    /// Those for a program that reads nothing until it has its arguments.
+    /// Returns the formats to try on a program that reads no input, and so may expect command-line
+    /// arguments.
     pub fn with_arguments(judge: &TourJudge) -> Vec<Self> {
         let lines = one_line_forms(judge).into_iter();
         let mut all = Vec::from_iter(lines.map(|arguments| Self {
@@ -118,8 +123,8 @@ impl SolverDialogue {
         self.form.lines().count()
     }
 
-    /// How many fixed lines the handout types after the size and the start, such as a `0` to leave a
-    /// menu. The answer may be printed before those are read.
+    /// Returns the number of fixed lines that follow the size and the start, such as a `0` to leave
+    /// a menu. The program may print its answer before it reads these lines.
     pub fn closing_lines(&self) -> usize {
         if matches!(self.detour, Some((_, DetourPlace::Last))) {
             return 0;
@@ -135,7 +140,7 @@ impl SolverDialogue {
             .count()
     }
 
-    /// Whether the first things that it types are the two sides.
+    /// Whether the input begins with the numbers of rows and columns.
     pub fn begins_with_the_size(&self) -> bool {
         self.form.starts_with("{rows}")
             && !self.has_one_side()
@@ -153,7 +158,8 @@ impl SolverDialogue {
         !self.has_one_side() || typed.sides[0] == typed.sides[1]
     }
 
-    /// How it differs from the handout's, as phrases to follow "it".
+    /// Describes how this input format differs from the handout's, as phrases to follow "your
+    /// program".
     pub fn differences(&self, judge: &TourJudge) -> Vec<String> {
         let handouts = &Self::listed(judge)[0];
         let mut phrases = Vec::new();
@@ -172,7 +178,8 @@ impl SolverDialogue {
         phrases
     }
 
-    /// The keys of `[judge.tour]` that would make it the handout's.
+    /// Returns the `[judge.tour]` keys that describe this input format, as advice for the
+    /// instructor.
     pub fn as_keys(&self) -> String {
         let [form, arguments] = [&self.form, &self.arguments].map(|text| {
             if self.has_one_side() {
@@ -199,7 +206,9 @@ impl SolverDialogue {
         Some(format!("{} {place}", detour.description()))
     }
 
-    /// How it changes the task, and not only the typing, to follow "it".
+    /// Describes a difference from the handout that changes the task and not only the layout of the
+    /// input, such as accepting only square boards. The phrase follows "it" in a reason for review.
+    /// Returns `None` if there is no such difference.
     pub fn change_of_task(&self, handouts: &Self) -> Option<String> {
         if self.arguments != handouts.arguments && self.arguments.is_empty() {
             Some("reads input, and takes no arguments".into())
@@ -216,7 +225,8 @@ impl SolverDialogue {
     }
 }
 
-/// A form in the words of the handout.
+/// Formats an input form for a student, using the handout's names for the values and no braces:
+/// `{y} {x}` may become `row col`.
 fn shown(form: &str, judge: &TourJudge) -> String {
     let mut form = form
         .trim_end()
@@ -246,7 +256,8 @@ fn detours(
     all
 }
 
-/// The ways of typing the start. A chess name has an order of its own.
+/// Returns the formats in which the starting square may be typed. A chess name such as `b3` has the
+/// column first, so it is left out if the handout has the row first.
 fn starts(judge: &TourJudge) -> Vec<String> {
     let count = if judge.naming.row_first {
         FORMS_WITHOUT_LETTERS
@@ -262,7 +273,7 @@ fn starts(judge: &TourJudge) -> Vec<String> {
     }
 }
 
-/// With the sides, and the halves of the start, in the handout's order.
+/// Returns `form` with its two sides, and its two coordinates, in the handout's order.
 fn in_order(form: &str, judge: &TourJudge) -> String {
     let (handouts, mut form) = (judge.inputs[0].after(&judge.arguments), form.to_owned());
     for [first, second] in [["{rows}", "{cols}"], ["{x}", "{y}"]] {
@@ -276,7 +287,8 @@ fn in_order(form: &str, judge: &TourJudge) -> String {
     form
 }
 
-/// The whole size and the start, and then the same with one side.
+/// Returns the formats that have the size and the start on one line. The first has as many side
+/// lengths as the handout, and the second has the other number (one or two).
 fn one_line_forms(judge: &TourJudge) -> Vec<String> {
     let sizes: &[&str] = match judge.sides {
         SizeInput::Both => &["{rows} {cols}", "{rows}"],

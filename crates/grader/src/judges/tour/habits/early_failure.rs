@@ -1,7 +1,8 @@
-//! Tells a waiting student about a failed probe.
+//! Shows an early failure to a student who is waiting for `grader check`.
 //!
-//! A program that finds no tour is probed in every way of typing before any case is run, which can
-//! take seconds. Its first probe, typed as the handout says, already shows the failure.
+//! If a program finds no tour, the grader tries it with many input formats before it runs any test
+//! case, which can take seconds. The first of these trial runs uses the handout's format, and often
+//! shows the failure already.
 
 use super::evidence::ProbeEvidence;
 use super::plan::ProbePlan;
@@ -12,11 +13,13 @@ use crate::judges::tour::reply::Reply;
 use crate::judges::tour::settings::{Prints, TourJudge};
 use crate::results::{Finding, Verdict};
 
-/// A right search takes this many steps in far less than a probe's time.
+/// A correct search finishes this many steps well within a trial run's time limit, so a timeout on
+/// such a board is the program's own bug.
 const FEW_STEPS: u64 = 100_000;
 
-/// `tries` holds the probes so far in each of the assignment's forms, with the handout's first.
-/// Nothing is told if any of them got a tour.
+/// Reports the failure of the first trial run to the progress listener, unless some trial run
+/// printed a tour or a count. `tries` has the trial runs so far for each of the assignment's input
+/// formats, with the handout's format first.
 pub fn report(program: &dyn Runner, plan: &ProbePlan, tries: &[ProbeEvidence]) {
     let mut probes = tries.iter().flat_map(|evidence| &evidence.probes);
     let (Some(tell), Some(first)) = (program.listener(), probes.clone().next()) else {
@@ -33,6 +36,7 @@ pub fn report(program: &dyn Runner, plan: &ProbePlan, tries: &[ProbeEvidence]) {
     }
 }
 
+/// Returns the finding to show for a trial run, or `None` if the run does not clearly show a bug.
 fn failure(judge: &TourJudge, puzzle: Puzzle, reply: &Reply) -> Option<Finding> {
     let is_quick = fairness::effort(puzzle, judge).is_some_and(|steps| steps <= FEW_STEPS);
     if let Some(failure) = reply.failure.as_ref().filter(|_| !reply.finished()) {

@@ -1,4 +1,6 @@
-//! Which conventions are left, given where a program's tours began on some unscored inputs.
+//! Works out how a program numbers its squares (its *convention*) from its unscored trial runs
+//! (*probes*). Each convention predicts where a tour begins on the printed board. The conventions
+//! and input formats (*dialogues*) that predict the program's boards best are kept.
 
 use std::collections::HashSet;
 
@@ -10,7 +12,7 @@ use crate::judges::tour::settings::Start;
 use crate::transcript;
 use tourboard::Size;
 
-/// The probes that were typed in one dialogue, and their replies.
+/// The trial runs that were made with one input format, and their outputs.
 pub struct ProbeEvidence<'p> {
     plan: &'p ProbePlan,
     pub dialogue: SolverDialogue,
@@ -21,9 +23,11 @@ pub struct ProbeEvidence<'p> {
 pub struct Probe {
     pub typed: TypedPuzzle,
     pub reply: Reply,
-    /// The beginning of its output.
+    /// The first few kilobytes of the output, used to find text that is printed before every
+    /// answer.
     pub opening: Vec<u8>,
-    /// Empty if it has no board and no count.
+    /// What the output shows about how the program read its input. This is empty if the output has
+    /// no board and no count.
     pub clues: Vec<PuzzleClue>,
 }
 
@@ -34,7 +38,8 @@ impl Probe {
     }
 }
 
-/// How well a convention explains the replies. The earlier fields count for more.
+/// How well one numbering of squares explains a program's trial runs. Values are compared field by
+/// field, so the earlier fields matter more.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 struct ConventionSupport {
     starts_explained: usize,
@@ -51,7 +56,8 @@ impl<'p> ProbeEvidence<'p> {
         }
     }
 
-    /// Takes in a reply, and says whether it showed a board that fits with the others.
+    /// Records a trial run. Returns whether it printed a board or a count, and some numbering of
+    /// squares still fits all the runs so far.
     pub fn add(&mut self, typed: TypedPuzzle, PuzzleRun { run, reply, .. }: PuzzleRun) -> bool {
         const LONGEST_BANNER: usize = 8 << 10;
         let clues = self.plan.clues(&reply);
@@ -75,10 +81,12 @@ impl<'p> ProbeEvidence<'p> {
         self.plan.conventions.iter().copied()
     }
 
+    /// Returns the trial runs that printed a board or a count.
     fn boards(&self) -> impl Iterator<Item = &Probe> {
         self.probes.iter().filter(|probe| !probe.clues.is_empty())
     }
 
+    /// Counts the trial runs that said that there is no tour.
     pub fn denials(&self) -> usize {
         self.probes
             .iter()
@@ -86,7 +94,7 @@ impl<'p> ProbeEvidence<'p> {
             .count()
     }
 
-    /// Whether more probes in this dialogue would tell nothing.
+    /// Whether more trial runs with this input format would show nothing new.
     pub fn is_complete(&self) -> bool {
         let never_answers = self.probes.len() == 2
             && !self
@@ -96,42 +104,44 @@ impl<'p> ProbeEvidence<'p> {
         never_answers || self.is_hopeless() || self.is_settled()
     }
 
-    /// Whether many boards fit no convention.
+    /// Whether at least five boards were printed, and no numbering of squares fits even two of
+    /// them.
     fn is_hopeless(&self) -> bool {
         let mut all = self.conventions();
         self.boards().count() >= 5
             && all.all(|each| self.boards().filter(|probe| self.fits(probe, each)).count() < 2)
     }
 
-    /// The conventions that fit every board so far.
+    /// Counts the numberings of squares that fit every board so far.
     fn count_candidates(&self) -> usize {
         let fits_all = |&each: &Convention| self.boards().all(|probe| self.fits(probe, each));
         self.conventions().filter(fits_all).count()
     }
 
-    /// Whether there are too many boards for chance, and they leave nothing to find out. Square
-    /// boards cannot show which side comes first.
+    /// Whether the numbering of squares is known: enough boards fit it to rule out chance, and no
+    /// other numbering fits. Square boards cannot show which side comes first, so two numberings
+    /// may remain if the input has only one side.
     pub fn is_settled(&self) -> bool {
         let most = if self.dialogue.has_one_side() { 2 } else { 1 };
         self.boards().count() >= self.plan.enough() && (1..=most).contains(&self.count_candidates())
     }
 
-    /// How many different starts the best convention explains.
+    /// Returns the number of different starting squares that the best-fitting numbering explains.
     pub fn starts_explained(&self) -> usize {
         self.best_support().starts_explained
     }
 
-    /// Whether the answers have been seen to follow what was typed.
+    /// Whether the program's answers have been seen to depend correctly on the input.
     pub fn is_followed(&self) -> bool {
         self.starts_explained() >= self.plan.enough().min(2)
     }
 
-    /// Whether any probe got a board or a count.
+    /// Whether any trial run printed a board or a count.
     pub fn has_clues(&self) -> bool {
         self.boards().next().is_some()
     }
 
-    /// Whether boards of several shapes show that the size was understood.
+    /// Whether the program printed boards of the requested size for at least two different sizes.
     pub fn follows_the_size(&self) -> bool {
         let shaped = self
             .boards()
@@ -143,15 +153,17 @@ impl<'p> ProbeEvidence<'p> {
             >= 2
     }
 
-    /// Whether it has answered, and always after reading this much.
+    /// Whether the program has answered at least once, and always after reading `share` of its
+    /// input.
     pub fn answers_after(&self, share: InputRead) -> bool {
         let replies = self.probes.iter().map(|probe| &probe.reply);
         let mut answers = replies.filter(|reply| reply.has_answer()).peekable();
         answers.peek().is_some() && answers.all(|reply| reply.read == Some(share))
     }
 
-    /// The lines with which its answers on boards of several sizes all begin, if they hold a board.
-    /// This finds an example board even where the system cannot tell when a program reads.
+    /// Returns the lines that the program prints at the start of every output, if they contain a
+    /// full board, which must then be an example. Otherwise returns nothing. This finds an example
+    /// board even on systems where the grader cannot see when a program reads its input.
     pub fn banner(&self) -> Vec<u8> {
         let mut boards = self.boards();
         let Some(first) = boards.next().filter(|_| self.follows_the_size()) else {
@@ -174,9 +186,10 @@ impl<'p> ProbeEvidence<'p> {
         }
     }
 
-    /// The dialogues and conventions that are left, the likeliest first.
+    /// Returns the pairs of input format and numbering that are still possible, the most likely
+    /// first.
     pub fn survivors_among(all: &[Self]) -> Vec<(&Self, Convention)> {
-        // `max_by_key` takes the last of equals.
+        // `max_by_key` returns the last of equal items, so reverse to prefer the earliest format.
         let Some(best) = all.iter().rev().max_by_key(|each| each.rank()) else {
             return Vec::new();
         };
@@ -186,7 +199,8 @@ impl<'p> ProbeEvidence<'p> {
         }
         let likeliest = survivors[0].1;
         survivors.retain(|&(_, each)| each == likeliest || !each.mirrored);
-        // A search that seldom succeeds says no alike to the right dialogue and to the wrong ones.
+        // Keep up to two other formats. A search that seldom succeeds says "no tour" to both the
+        // right format and the wrong ones, so the trial runs cannot tell them apart.
         if !best.is_followed() {
             let others = all.iter().filter(|other| other.dialogue != best.dialogue);
             let answered = others.filter(|other| other.best_support().answers > 0);
@@ -198,15 +212,17 @@ impl<'p> ProbeEvidence<'p> {
         survivors
     }
 
-    /// A dialogue that garbles the start gets boards as well, so only starts that were followed
-    /// put it ahead of an earlier one that was answered.
+    /// Returns the key by which input formats are ranked. A format whose start is misread can still
+    /// produce boards. So a format beats an earlier one that got answers only if its tours began on
+    /// the requested squares.
     fn rank(&self) -> (Option<ConventionSupport>, bool) {
         let support = self.best_support();
         let is_answered = support.answers > 0;
         (self.is_followed().then_some(support), is_answered)
     }
 
-    /// The conventions that explain most, those nearest to the handout's first.
+    /// Returns the numberings that explain the trial runs best, with those nearest to the handout's
+    /// first.
     fn survivors(&self) -> Vec<Convention> {
         let best = self.best_support();
         let mut all = self.plan.conventions.clone();
@@ -221,12 +237,13 @@ impl<'p> ProbeEvidence<'p> {
 
     fn support(&self, convention: Convention) -> ConventionSupport {
         let fitting = self.boards().filter(|probe| self.fits(probe, convention));
-        // With no start to type, it is the sizes that differ.
+        // Count different starts, or different sizes if the input has no start.
         let has_start = self.plan.judge.start == Start::Given;
         let starts: HashSet<_> = fitting
             .map(|probe| (probe.typed.start, (!has_start).then_some(probe.typed.sides)))
             .collect();
-        // A program that ignores the start fits some convention on one start by chance.
+        // A program that ignores the start fits some numbering on one start by chance, so one match
+        // among several boards does not count.
         let by_chance = starts.len() == 1 && self.boards().count() > 1;
         ConventionSupport {
             starts_explained: if by_chance { 0 } else { starts.len() },

@@ -1,4 +1,7 @@
-//! What can be learnt of a program under one handout, and by which probes.
+//! Chooses the *probes* for a handout: the unscored trial runs that show a program's input format
+//! and its numbering of squares (its *convention*). A good probe is quick to solve, and gives a
+//! different board in each convention. The usual handout has a fixed list, and other handouts get a
+//! list that is computed.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -19,9 +22,10 @@ const fn probe(sides: [usize; 2], start: [i32; 2]) -> TypedPuzzle {
     TypedPuzzle { sides, start }
 }
 
-/// For a backtracking search that is given both sides and a start. The first four are on the board,
-/// and start a tour, in every convention, and together tell all conventions apart. The rest are for
-/// programs that fail some of those. All are fair to that search.
+/// The trial runs for a backtracking search that is given both sides and a start. In every
+/// numbering of squares, the first four are on the board and have a tour, and together they tell
+/// all the numberings apart. The rest are for programs that fail some of the first four.
+/// Backtracking solves all of them quickly.
 const PROBES: [TypedPuzzle; 7] = [
     probe([3, 7], [1, 1]),
     probe([5, 5], [1, 3]),
@@ -32,22 +36,23 @@ const PROBES: [TypedPuzzle; 7] = [
     probe([7, 3], [2, 0]),
 ];
 
-/// Whether a dialogue gets a board that follows the start. Few faulty searches fail on the first.
+/// The quick trial runs that test whether an input format gets a board with the requested start.
+/// Even a buggy search usually solves the first.
 const OPENING_PROBES: [TypedPuzzle; 2] = [probe([5, 5], [1, 1]), probe([5, 5], [1, 3])];
 
-/// Roomy boards, for a greedy search that gave up on the others.
+/// Trial runs on larger boards, for a search that never backtracks and got stuck on the small ones.
 const LARGE_PROBES: [TypedPuzzle; 2] = [probe([6, 9], [1, 3]), probe([8, 7], [3, 2])];
 
-/// So many answers that fit a convention are not chance.
+/// The number of answers that must fit a numbering of squares to rule out chance.
 const ENOUGH: usize = 3;
 
-/// No probe starts further than this from the first square.
+/// In a computed trial run, both coordinates of the start are below this.
 const REACH: i32 = 6;
 
-/// What a reply shows of the puzzle that the program took it for.
+/// What an output shows about the board size and start that the program understood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PuzzleClue {
-    /// The size of its board, and where that begins as it was printed.
+    /// The size of the printed board, and the position in it at which the path begins.
     Start(Size, Point),
     Shape(Size),
     Count(u64),
@@ -56,9 +61,10 @@ pub enum PuzzleClue {
 #[derive(Debug)]
 pub struct ProbePlan {
     pub judge: TourJudge,
-    /// Those that the assignment lists, the handout's first.
+    /// The input formats that the assignment lists, with the handout's first.
     pub dialogues: Vec<SolverDialogue>,
-    /// Those that make a difference, the handout's first and then the nearest to it.
+    /// The numberings of squares that could change an answer, with the handout's first and then
+    /// those that differ from it least.
     pub conventions: Vec<Convention>,
     pub probes: Vec<TypedPuzzle>,
     pub opening_probes: Vec<TypedPuzzle>,
@@ -93,12 +99,13 @@ impl ProbePlan {
         !self.large_probes.is_empty()
     }
 
+    /// Returns the number of trial runs that must fit a numbering of squares to confirm it.
     pub fn enough(&self) -> usize {
         ENOUGH.min(self.probes.len()).max(1)
     }
 
-    /// For runs that a sound program finishes at once. One that reads in the wrong form often asks
-    /// again without end.
+    /// Returns the limits for a run that a correct program finishes at once. They are short because
+    /// a program that gets input in the wrong format often repeats its prompt for ever.
     pub fn brief_limits(&self, conditions: &Conditions) -> Limits {
         self.cut_short(conditions, Duration::from_millis(250), 64 << 10)
     }
@@ -116,7 +123,8 @@ impl ProbePlan {
         probe::short_limits(conditions, cpu * scale, output_bytes * u64::from(scale))
     }
 
-    /// What a right program with this convention would show.
+    /// Returns what a correct program with this numbering would print for `typed`, or `None` if the
+    /// start is off the board or the tours cannot be counted.
     pub fn expected(&self, convention: Convention, typed: TypedPuzzle) -> Option<PuzzleClue> {
         let puzzle = convention.understood(typed);
         match self.judge.prints {
@@ -132,7 +140,8 @@ impl ProbePlan {
         }
     }
 
-    /// A count of zero shows nothing, since any misreading gives that.
+    /// Returns what an output shows about how the program read its input. A count of zero is
+    /// ignored, because any misreading of the input can produce it.
     pub fn clues(&self, reply: &Reply) -> Vec<PuzzleClue> {
         let board = reply
             .board()
@@ -160,8 +169,8 @@ impl ProbePlan {
         }
     }
 
-    /// Each is, of those that have an answer in the most conventions, the one that tells most of
-    /// them apart.
+    /// Chooses the trial runs one at a time. Each is solvable in as many numberings of squares as
+    /// possible and, among those, tells the most numberings apart.
     fn choose_probes(&self) -> Vec<TypedPuzzle> {
         let most = if self.judge.tries_every_path() {
             ENOUGH + 1
@@ -193,6 +202,8 @@ impl ProbePlan {
         chosen
     }
 
+    /// Scores a possible trial run: by the numberings in which it has an answer, then by the
+    /// numberings that it and the `chosen` runs tell apart, and then by whether its start is new.
     fn worth(&self, typed: TypedPuzzle, chosen: &[TypedPuzzle]) -> (usize, usize, bool) {
         let conventions = self.conventions.iter();
         let answered = conventions
@@ -215,7 +226,7 @@ impl ProbePlan {
         puzzle.size.contains(puzzle.start) && self.judge.is_solvable(puzzle)
     }
 
-    /// Boards on which the handout's search is soon done.
+    /// Returns board sizes on which the handout's search finishes quickly.
     fn quick_sizes(&self) -> Vec<Size> {
         let judge = &self.judge;
         let sides: &[[usize; 2]] = match judge.sides {
@@ -236,7 +247,8 @@ impl ProbePlan {
     }
 }
 
-/// A board that is printed with its sides exchanged has lost numbers, and shows no convention.
+/// Whether the board's move numbers have no gaps. A board that is printed with its rows and columns
+/// swapped loses some numbers, so it cannot show how the program numbers its squares.
 fn has_no_gap(board: &Board) -> bool {
     let mut pairs = board.visits().windows(2);
     pairs.all(|pair| pair[1].number.abs_diff(pair[0].number) <= 1)

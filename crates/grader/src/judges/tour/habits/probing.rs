@@ -1,5 +1,6 @@
-//! Unscored runs that strike out dialogues and conventions, until those are left that suit a
-//! program.
+//! Runs the *probes*: the unscored trial runs that find a tour program's input format (its
+//! *dialogue*) and its numbering of squares. The assignment's own formats are tried briefly, and
+//! then thoroughly. Other formats are tried only if none of those works.
 
 use super::convention::{Convention, TypedPuzzle};
 use super::dialogue::SolverDialogue;
@@ -11,9 +12,10 @@ use crate::judges::runner::{Input, Runner};
 use crate::judges::tour::reply::{InputRead, PuzzleRun, ReplyContext, ask};
 use crate::sandbox::{Limits, SandboxError};
 
-/// What the probes found.
+/// The results of a program's trial runs.
 pub struct ProbeResults<'p> {
-    /// For each dialogue that was tried in earnest, the assignment's own first.
+    /// The trial runs for each input format that is still possible, with the assignment's own
+    /// first.
     pub evidence: Vec<ProbeEvidence<'p>>,
     pub reads_to_end: bool,
 }
@@ -40,12 +42,14 @@ pub fn probe<'p>(
 struct SolverProber<'a, 'p> {
     plan: &'p ProbePlan,
     program: Remembering<'a>,
-    /// Whether the program reads all of its input before it does anything, once that is known.
+    /// Whether the program reads until end-of-file before it does anything, or `None` if that is
+    /// not known yet.
     reads_to_end: Option<bool>,
     endless_probes: usize,
-    /// Only a greedy search finishes on a roomy board, so one failure there is enough.
+    /// Whether large boards are still worth trying. Only a search that never backtracks finishes on
+    /// them, so one run that does not finish rules them out.
     may_be_greedy: bool,
-    /// What was seen with the unlisted dialogues that got a board, but did not convince.
+    /// The trial runs of unlisted input formats that produced a board, but were not confirmed.
     unconvincing: Vec<ProbeEvidence<'p>>,
 }
 
@@ -76,9 +80,11 @@ impl<'p> DialogueTest for SolverProber<'_, 'p> {
 }
 
 impl<'p> SolverProber<'_, 'p> {
+    /// Tries input formats until one is confirmed. Returns the trial runs of the formats that
+    /// remain possible.
     fn eliminate(&mut self) -> Result<Vec<ProbeEvidence<'p>>, SandboxError> {
         let (plan, forms) = (self.plan, &self.plan.dialogues);
-        // A sound program is settled here, in three or four runs.
+        // For a correct program, this loop finds the format and numbering in three or four runs.
         let mut brief_tries = Vec::new();
         for form in forms {
             let evidence = self.try_briefly(form.clone(), &plan.probes)?;
@@ -107,7 +113,8 @@ impl<'p> SolverProber<'_, 'p> {
         if let Some(evidence) = probe::search(self, others_worth_trying(plan, &all))? {
             return Ok(vec![evidence]);
         }
-        // It takes a start that was followed to show that the handout's dialogue was not used.
+        // Keep an unlisted format only if tours began on the requested squares. Nothing less shows
+        // that the program does not use the handout's format.
         all.extend(
             self.unconvincing
                 .drain(..)
@@ -116,7 +123,8 @@ impl<'p> SolverProber<'_, 'p> {
         Ok(all)
     }
 
-    /// Stops at the first probe that does not fit.
+    /// Makes the trial runs with short limits, and stops at the first run that fits no numbering or
+    /// that leaves nothing more to learn.
     fn try_briefly(
         &mut self,
         dialogue: SolverDialogue,
@@ -180,7 +188,8 @@ impl<'p> SolverProber<'_, 'p> {
         };
         let mut asked = self.ask(input.clone(), context, limits)?;
         if self.reads_to_end.is_none() && waits_in_silence(&asked) {
-            // A program that only wants another number does not take three times as many again.
+            // Send the input four times over. A program that waits for end-of-file reads it all in
+            // silence, but a program that only wants one more number does not.
             let longer = Input {
                 lines: [&input.lines[..]; 4].concat(),
                 ..input.clone()
@@ -207,14 +216,16 @@ impl<'p> SolverProber<'_, 'p> {
     }
 }
 
-/// Enough starts that a convention explains show that the dialogue is the right one.
+/// Whether enough tours began on the requested squares to confirm the input format.
 fn is_convincing(evidence: &ProbeEvidence, plan: &ProbePlan) -> bool {
     evidence.is_settled() || evidence.starts_explained() >= plan.enough()
 }
 
-/// What the assignment's own forms have shown strikes out whole kinds of dialogue.
+/// Returns the unlisted input formats to try. The trial runs with the assignment's own formats rule
+/// out whole families of them.
 fn others_worth_trying(plan: &ProbePlan, listed: &[ProbeEvidence]) -> Vec<SolverDialogue> {
-    // Each try would be a whole search.
+    // The program already prints answers, and each further trial would be a slow search of every
+    // path.
     if plan.judge.tries_every_path() && listed.iter().any(ProbeEvidence::has_clues) {
         return Vec::new();
     }
@@ -230,7 +241,7 @@ fn others_worth_trying(plan: &ProbePlan, listed: &[ProbeEvidence]) -> Vec<Solver
     others
 }
 
-/// Whether the program took every line without a word, and then asked for more.
+/// Whether the program read every line without printing anything, and then tried to read more.
 fn waits_in_silence(PuzzleRun { input, run, .. }: &PuzzleRun) -> bool {
     run.first_read().is_some() && run.asked_for_more(input.lines.len()) == run.first_read()
 }

@@ -1,8 +1,8 @@
-//! Confirms the dialogue of a program that prints few tours, by watching its search.
+//! Confirms the input format of a program that prints few tours, by tracing its search.
 //!
-//! A broken search says "no tour" to every way of typing, so its output cannot show which way is
-//! right, and over a hundred would be tried. But if the search takes another course when either
-//! coordinate of the start changes, then the program has read that start.
+//! A broken search says "no tour" whatever the input format, so its output cannot show which format
+//! is right, and over a hundred would be tried. But if the search takes different steps when either
+//! coordinate of the start changes, then the program has read the start.
 
 use super::convention::TypedPuzzle;
 use super::evidence::ProbeEvidence;
@@ -12,16 +12,19 @@ use crate::results::Verdict;
 use crate::sandbox::SandboxError;
 use crate::trace::{Event, Index};
 
-/// The second and the third each change one coordinate. The last repeats the first, since a search
-/// that chooses its moves at random takes another course whatever is typed.
+/// The starting squares to trace. The second and the third each change one coordinate of the first.
+/// The last repeats the first, to detect a search that chooses its moves at random and so differs
+/// on every run.
 const STARTS: [[i32; 2]; 4] = [[3, 1], [1, 1], [3, 3], [3, 1]];
-/// Only the beginning of each run is compared.
+/// The number of steps that are compared at the beginning of each trace.
 const MOST_EVENTS: usize = 2000;
 
-/// The calls that a run made and the cells that it used, each by its site.
+/// The function calls and array accesses of one run. Each has its place in the source, and an
+/// access also has its index.
 type SearchSteps = Vec<(usize, Option<Index>)>;
 
-/// Whether the program was seen to read the start, in the dialogue that `evidence` is about.
+/// Whether tracing shows that the program reads the starting square, when it is given the input
+/// format of `evidence`.
 pub fn is_read(
     program: &mut dyn Runner,
     plan: &ProbePlan,
