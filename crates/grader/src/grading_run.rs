@@ -19,4 +19,4 @@ pub use guards::is_written_by_grade;
 pub use inputs::{adjustments_flag, recorded_inputs};
 pub use journal::Journal;
 pub use publish::up_to_date;
-pub use snapshot::{Examined, GradingSnapshot};
+pub use snapshot::{ExaminedSubmission, GradingSnapshot};

@@ -5,7 +5,7 @@
 //! for missing would count as zero.
 
 use super::export::authors::AMBIGUOUS;
-use super::matching::{Directory, Match};
+use super::matching::{Directory, PersonMatch};
 use super::roster::Roster;
 use super::site::{CourseSite, DownloadIds};
 use super::{export, sites};
@@ -20,7 +20,7 @@ pub struct Participant<'a> {
     /// In the order of the parts.
     pub work: Vec<Option<&'a Graded>>,
     /// Why some of the student's work may be filed under someone else, if it may.
-    pub doubt: Option<String>,
+    pub match_problem: Option<String>,
     /// The form of `student` that can be compared with other parts.
     comparable: Student,
 }
@@ -48,20 +48,20 @@ pub fn participants<'a>(
             authors.into_iter().zip(comparable).zip(matches)
         {
             let at = match found {
-                Match::One(at) => at,
-                Match::Nobody | Match::Ambiguous => {
+                PersonMatch::One(at) => at,
+                PersonMatch::Nobody | PersonMatch::Ambiguous => {
                     all.push(Participant {
                         student: Student::default(),
                         work: vec![None; parts.len()],
-                        doubt: None,
+                        match_problem: None,
                         comparable: Student::default(),
                     });
                     all.len() - 1
                 }
             };
-            if found == Match::Ambiguous {
+            if found == PersonMatch::Ambiguous {
                 for other in known.find(&comparable).into_iter().chain([at]) {
-                    all[other].doubt = Some(AMBIGUOUS.into());
+                    all[other].match_problem = Some(AMBIGUOUS.into());
                 }
             }
             let participant = &mut all[at];
@@ -73,7 +73,7 @@ pub fn participants<'a>(
             };
         }
     }
-    doubt_similar_names(&mut all);
+    flag_similar_names(&mut all);
     all
 }
 
@@ -128,7 +128,7 @@ fn merged(first: Student, other: &Student) -> Student {
 }
 
 /// `ada` with only part 1 and `ada-quill` with only part 2 may well be one student.
-fn doubt_similar_names(all: &mut [Participant]) {
+fn flag_similar_names(all: &mut [Participant]) {
     let incomplete =
         Vec::from_iter((0..all.len()).filter(|&at| all[at].work.iter().any(Option::is_none)));
     let names = Vec::from_iter(all.iter().map(|one| squash(one.student.label())));
@@ -140,11 +140,11 @@ fn doubt_similar_names(all: &mut [Participant]) {
                 && are_similar(&names[at], &names[other])
         };
         if let Some(&other) = incomplete.iter().find(may_be_the_same) {
-            let doubt = format!(
+            let match_problem = format!(
                 "they may be the same student as {}",
                 all[other].student.label()
             );
-            all[at].doubt.get_or_insert(doubt);
+            all[at].match_problem.get_or_insert(match_problem);
         }
     }
 }

@@ -5,23 +5,21 @@ use std::collections::BTreeMap;
 use super::label::{Attempt, Holds, Label};
 use crate::assignment::policy::Lateness;
 use crate::results::{Doubt, HandedIn};
-use crate::submission::node::{Folder, Node};
+use crate::submission::node::{TreeFolder, TreeNode};
 use crate::submission::{Submission, Upload, Wanted, kinds};
 use crate::text::path;
 
 /// Moves what has a label from `top` into an upload for each student.
 pub fn take_latest(
-    top: &mut Folder,
+    top: &mut TreeFolder,
     labels: BTreeMap<String, Label>,
     wanted: Wanted<'_>,
 ) -> Vec<Upload> {
-    let mut by_student: BTreeMap<String, Vec<Item>> = BTreeMap::new();
+    let mut by_student: BTreeMap<String, Vec<LabelledNode>> = BTreeMap::new();
     for (name, label) in labels {
         if let Some(node) = top.remove(&name) {
-            by_student
-                .entry(label.id.clone())
-                .or_default()
-                .push(Item { name, label, node });
+            let items = by_student.entry(label.id.clone()).or_default();
+            items.push(LabelledNode { name, label, node });
         }
     }
     by_student
@@ -30,18 +28,18 @@ pub fn take_latest(
         .collect()
 }
 
-struct Item {
+struct LabelledNode {
     name: String,
     label: Label,
-    node: Node,
+    node: TreeNode,
 }
 
-impl Item {
+impl LabelledNode {
     /// The names of the source files and archives at its top.
     fn work(&self, wanted: Wanted<'_>) -> Vec<&str> {
         let mut names = match (&self.label.holds, &self.node) {
             (Holds::File(name), _) => vec![name.as_str()],
-            (Holds::Files, Node::Folder(inner)) => inner.keys().map(String::as_str).collect(),
+            (Holds::Files, TreeNode::Folder(inner)) => inner.keys().map(String::as_str).collect(),
             _ => Vec::new(),
         };
         names.retain(|name| wanted.is_source(name) || kinds::is_archive(name));
@@ -60,7 +58,7 @@ impl Item {
     }
 
     fn has_folders(&self) -> bool {
-        matches!(&self.node, Node::Folder(inner) if inner.values().any(|node| matches!(node, Node::Folder(_))))
+        matches!(&self.node, TreeNode::Folder(inner) if inner.values().any(|node| matches!(node, TreeNode::Folder(_))))
     }
 
     fn is_past_cut_off(&self, wanted: Wanted<'_>) -> bool {
@@ -76,29 +74,26 @@ impl Item {
         let contents = &mut upload.contents;
         match (self.label.holds, self.node) {
             (Holds::Record(what), _) => upload.submission.leave_out(&self.name, what),
-            (Holds::Files, Node::Folder(inner)) => {
+            (Holds::Files, TreeNode::Folder(inner)) => {
                 for (name, node) in inner {
                     add(contents, name, node);
                 }
             }
             (Holds::Files, node) => add(contents, self.name, node),
-            (Holds::File(name), node) => match (kinds::litter(&name, false), node) {
-                (Some(reason), Node::File(_)) => add(contents, name, Node::Litter(reason)),
+            (Holds::File(name), node) => match (kinds::junk_reason(&name, false), node) {
+                (Some(reason), TreeNode::File(_)) => add(contents, name, TreeNode::Junk(reason)),
                 (_, node) => add(contents, name, node),
             },
         }
     }
 }
 
-fn latest_attempt(items: Vec<Item>, wanted: Wanted<'_>) -> Option<Upload> {
-    let mut last = items
-        .iter()
-        .max_by_key(|item| item.rank(wanted))?
-        .label
-        .clone();
+fn latest_attempt(items: Vec<LabelledNode>, wanted: Wanted<'_>) -> Option<Upload> {
+    let best = items.iter().max_by_key(|item| item.rank(wanted))?;
+    let mut last = best.label.clone();
     last.student.return_zipped = last.student.return_as.is_some()
         && matches!(&last.holds, Holds::File(name) if kinds::is_archive(name));
-    let (latest, earlier): (Vec<Item>, Vec<Item>) = items
+    let (latest, earlier): (Vec<LabelledNode>, Vec<LabelledNode>) = items
         .into_iter()
         .partition(|item| item.label.attempt == last.attempt);
     let mut submission = Submission::new(last.id, vec![last.student], last.handed_in);
@@ -115,7 +110,7 @@ fn latest_attempt(items: Vec<Item>, wanted: Wanted<'_>) -> Option<Upload> {
     }
     let mut upload = Upload {
         submission,
-        contents: Folder::new(),
+        contents: TreeFolder::new(),
     };
     for item in latest {
         item.add_to(&mut upload);
@@ -124,7 +119,7 @@ fn latest_attempt(items: Vec<Item>, wanted: Wanted<'_>) -> Option<Upload> {
 }
 
 /// Adds a node, as a numbered copy if its name is taken.
-fn add(contents: &mut Folder, name: String, node: Node) {
+fn add(contents: &mut TreeFolder, name: String, node: TreeNode) {
     let (stem, ending) = name.split_at(path::stem(&name).len());
     let copies = (1..).map(|copy| format!("{stem} ({copy}){ending}"));
     let free = std::iter::once(name.clone())
@@ -134,7 +129,7 @@ fn add(contents: &mut Folder, name: String, node: Node) {
 }
 
 /// Why grading only the latest attempt may wrong the student.
-fn doubts(latest: &[Item], earlier: &[Item], wanted: Wanted<'_>) -> Vec<Doubt> {
+fn doubts(latest: &[LabelledNode], earlier: &[LabelledNode], wanted: Wanted<'_>) -> Vec<Doubt> {
     let mut doubts = Vec::new();
     if let Some(file) = only_in_earlier(latest, earlier, wanted) {
         doubts.push(Doubt::FileOnlyInEarlierAttempt { file: file.into() });
@@ -155,12 +150,14 @@ fn doubts(latest: &[Item], earlier: &[Item], wanted: Wanted<'_>) -> Vec<Doubt> {
 
 /// A file that the handout asks for and the latest attempt lacks, as far as its top level shows.
 fn only_in_earlier<'a>(
-    latest: &[Item],
-    earlier: &'a [Item],
+    latest: &[LabelledNode],
+    earlier: &'a [LabelledNode],
     wanted: Wanted<'_>,
 ) -> Option<&'a str> {
     let now: Vec<&str> = latest.iter().flat_map(|item| item.work(wanted)).collect();
-    if latest.iter().any(Item::has_folders) || now.iter().any(|name| kinds::is_archive(name)) {
+    if latest.iter().any(LabelledNode::has_folders)
+        || now.iter().any(|name| kinds::is_archive(name))
+    {
         return None;
     }
     let mut before = earlier.iter().flat_map(|item| item.work(wanted));

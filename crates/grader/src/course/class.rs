@@ -20,14 +20,14 @@ pub struct Class {
 
 /// A class whose files have not been read yet.
 #[derive(Default)]
-pub struct Split {
+pub struct SplitClass {
     pub origin: Site,
     pub uploads: Vec<Upload>,
     pub ignored: Vec<Ignored>,
     pub warnings: Vec<String>,
 }
 
-impl Split {
+impl SplitClass {
     pub fn ignore(&mut self, path: String, reason: impl Into<String>) {
         self.ignored.push(Ignored {
             path,

@@ -14,7 +14,7 @@ const MORNING: [&str; 4] = ["AM", "上午", "午前", "오전"];
 const AFTERNOON: [&str; 4] = ["PM", "下午", "午後", "오후"];
 
 /// Abbreviations that are too well known to stand for a zone which has only a number.
-const TAKEN_NAMES: [&str; 16] = [
+const WELL_KNOWN_ZONES: [&str; 16] = [
     "EST", "EDT", "CST", "CDT", "MST", "MDT", "PST", "PDT", "BST", "CET", "CEST", "EET", "IST",
     "JST", "AEST", "AEDT",
 ];
@@ -24,15 +24,16 @@ const NEARBY: SignedDuration = SignedDuration::from_hours(24 * 180);
 
 /// As much of a moment as was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Moment {
+pub struct ParsedTime {
     pub date: Date,
     pub time: Option<Time>,
     /// An abbreviation such as `EST`, or an offset such as `-05:00`.
     pub zone: Option<String>,
+    /// x
     is_year_implied: bool,
 }
 
-impl Moment {
+impl ParsedTime {
     pub fn clock(&self) -> Option<DateTime> {
         self.time.map(|time| DateTime::from_parts(self.date, time))
     }
@@ -90,7 +91,7 @@ fn may_name_a_numbered_zone(name: &str) -> bool {
         && name.ends_with('T')
         && name.bytes().all(|byte| byte.is_ascii_uppercase())
         && offset(name).is_none()
-        && !TAKEN_NAMES.contains(&name)
+        && !WELL_KNOWN_ZONES.contains(&name)
 }
 
 fn offset(zone: &str) -> Option<Offset> {
@@ -114,7 +115,7 @@ fn offset(zone: &str) -> Option<Offset> {
 
 /// Reads a date, perhaps with a time and a zone. Every word must be understood. An error ends a
 /// sentence that begins with the text.
-pub fn parse(text: &str) -> Result<Moment, String> {
+pub fn parse(text: &str) -> Result<ParsedTime, String> {
     if let Some(moment) = from_excel(text) {
         return Ok(moment);
     }
@@ -131,25 +132,19 @@ pub fn parse(text: &str) -> Result<Moment, String> {
         let (clock, name) = time_and_zone(hours, after, half).ok_or(UNREADABLE)?;
         (time, zone) = (Some(clock), name);
     }
-    let date::Day {
-        date,
-        is_year_implied,
-    } = date::parse(day)?;
-    Ok(Moment {
-        date,
+    Ok(ParsedTime {
         time,
         zone,
-        is_year_implied,
+        ..date::parse(day)?
     })
 }
 
 /// Whether two texts are the same moment, to the minute, since a spreadsheet drops the seconds.
 pub fn are_alike(first: &str, second: &str) -> bool {
     let [one, other] = [first, second].map(|text| {
-        let Moment {
-            date, time, zone, ..
-        } = parse(text).ok()?;
-        Some((date, time.map(|time| (time.hour(), time.minute())), zone))
+        let parsed = parse(text).ok()?;
+        let minute = parsed.time.map(|time| (time.hour(), time.minute()));
+        Some((parsed.date, minute, parsed.zone))
     });
     first == second || (one.is_some() && one == other)
 }
@@ -160,10 +155,10 @@ fn halves() -> impl Iterator<Item = (&'static str, i8)> {
     morning.chain(AFTERNOON.map(|name| (name, 12)))
 }
 
-fn from_excel(text: &str) -> Option<Moment> {
+fn from_excel(text: &str) -> Option<ParsedTime> {
     let days: f64 = text.trim().replace(',', ".").parse().ok()?;
     let seconds = (days.fract() * 86_400.0).round().min(86_399.0) as i64;
-    Some(Moment {
+    Some(ParsedTime {
         date: date::from_excel(days as i32)?,
         time: (seconds > 0).then(|| Time::midnight() + SignedDuration::from_secs(seconds)),
         zone: None,

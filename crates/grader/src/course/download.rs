@@ -7,7 +7,7 @@ use super::roster::Roster;
 use super::{layout, sites};
 use crate::assignment::Assignment;
 use crate::results::Site;
-use crate::submission::node::Node;
+use crate::submission::node::TreeNode;
 use crate::submission::{
     InputError, Submission, Unpacker, Upload, Wanted, archive, disk, ids, kinds,
 };
@@ -21,11 +21,11 @@ pub fn read_class(
 ) -> Result<Class, InputError> {
     let wanted = Wanted(assignment);
     let split = match disk::list(path, skip)? {
-        Node::Folder(mut top) => {
+        TreeNode::Folder(mut top) => {
             disk::follow_links(path, &mut top, skip)?;
             layout::split(top, false, wanted)
         }
-        Node::File(file) if kinds::is_archive(&disk::file_name(path)) => {
+        TreeNode::File(file) if kinds::is_archive(&disk::file_name(path)) => {
             match archive::list(&file, &archive::CLASS) {
                 Ok(top) => layout::split(top, true, wanted),
                 Err(problem) => Err(format!("the archive {problem}")),
@@ -40,7 +40,7 @@ pub fn read_class(
         .into_iter()
         .map(|upload| unpacker.open(upload));
     let mut submissions = opened.collect::<Result<Vec<_>, _>>()?;
-    ids::settle(&mut submissions);
+    ids::make_unique(&mut submissions);
     split.ignored.sort_by(|a, b| a.path.cmp(&b.path));
     let mut class = Class {
         origin: split.origin,
@@ -66,5 +66,9 @@ pub fn read_one(path: &Path, assignment: &Assignment) -> Result<Submission, Inpu
 
 fn unpacker(assignment: &Assignment, origin: Site) -> Unpacker<'_> {
     let numbers_uploads = sites::of(origin).is_some_and(|site| site.quirks().numbers_uploads);
-    Unpacker::new(Wanted(assignment), numbers_uploads, sites::holds_a_class)
+    Unpacker::new(
+        Wanted(assignment),
+        numbers_uploads,
+        sites::is_class_download,
+    )
 }

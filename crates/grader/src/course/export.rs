@@ -1,9 +1,9 @@
 //! Results into a gradebook that a course site can import, and a zip that returns the feedback.
 
-use crate::course::listing::Found;
+use crate::course::listing::RowMatch;
 use crate::results::Results;
 use crate::text::{counted, points};
-use authors::{AMBIGUOUS, Author, Placed, authors};
+use authors::{AMBIGUOUS, Author, AuthorRow, authors};
 use gradebook::Gradebook;
 
 pub(super) mod authors;
@@ -29,15 +29,15 @@ pub fn gradebook(results: &Results, request: Request<'_>) -> Result<Export, Stri
         None => blank::gradebook(results, request, &mut warnings)?,
     };
     let mut filled = 0;
-    for Placed { author: who, row } in placed {
+    for AuthorRow { author: who, row } in placed {
         let graded = who.graded;
         let written = request
-            .release(graded)
+            .releasable_score(graded)
             .and_then(|score| book.fill(row?, &who.student, score, graded.max_score));
         match written {
-            Ok(remark) => {
+            Ok(warning) => {
                 filled += 1;
-                warnings.extend(remark.map(|remark| format!("{who}: {remark}")));
+                warnings.extend(warning.map(|warning| format!("{who}: {warning}")));
             }
             Err(reason) => warnings.push(format!("no grade for {who}: {reason}")),
         }
@@ -71,19 +71,19 @@ pub fn gradebook(results: &Results, request: Request<'_>) -> Result<Export, Stri
     })
 }
 
-fn find_rows<'a>(authors: Vec<Author<'a>>, book: &Gradebook) -> Vec<Placed<'a>> {
+fn find_rows<'a>(authors: Vec<Author<'a>>, book: &Gradebook) -> Vec<AuthorRow<'a>> {
     let found = book.find(&Vec::from_iter(
         authors.iter().map(|author| &author.student),
     ));
     let mut placed = Vec::new();
     for (author, found) in authors.into_iter().zip(found) {
         let rows = match found {
-            Found::Alone(row) => vec![Ok(row)],
-            Found::Team(rows) => rows.into_iter().map(Ok).collect(),
-            Found::Nobody => vec![Err("they match nobody in the gradebook")],
-            Found::Ambiguous => vec![Err(AMBIGUOUS)],
+            RowMatch::Alone(row) => vec![Ok(row)],
+            RowMatch::Team(rows) => rows.into_iter().map(Ok).collect(),
+            RowMatch::Nobody => vec![Err("they match nobody in the gradebook")],
+            RowMatch::Ambiguous => vec![Err(AMBIGUOUS)],
         };
-        placed.extend(rows.into_iter().map(|row| Placed {
+        placed.extend(rows.into_iter().map(|row| AuthorRow {
             author: author.clone(),
             row,
         }));

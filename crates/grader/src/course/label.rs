@@ -6,7 +6,7 @@ use jiff::civil::DateTime;
 
 use crate::assignment::Policy;
 use crate::results::{Doubt, HandedIn, Student};
-use crate::submission::node::Folder;
+use crate::submission::node::TreeFolder;
 
 /// What the name of a file or folder at the top of a download says.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,7 +56,7 @@ pub fn is_number(text: &str) -> bool {
 }
 
 /// For a site whose names can each be read alone.
-pub fn label_each(top: &Folder, label: fn(&str) -> Option<Label>) -> BTreeMap<String, Label> {
+pub fn label_each(top: &TreeFolder, label: fn(&str) -> Option<Label>) -> BTreeMap<String, Label> {
     top.keys()
         .filter_map(|name| Some((name.clone(), label(name)?)))
         .collect()

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::class::Split;
+use super::class::SplitClass;
 use super::sites;
 use crate::results::{HandedIn, Site, Student};
 use crate::source::{Source, has_main, is_header};
-use crate::submission::node::{Folder, Node};
+use crate::submission::node::{TreeFolder, TreeNode};
 use crate::submission::{Submission, Upload, Wanted, kinds};
 use crate::text::{SourceFile, path};
 
@@ -15,22 +15,21 @@ const ONE_STUDENT: &str = "this looks like one student's work, not a class. Chec
     check`, or give `grade` a folder that holds a folder for each student";
 
 pub(super) fn split(
-    mut top: Folder,
+    mut top: TreeFolder,
     is_archive: bool,
     wanted: Wanted<'_>,
-) -> Result<Split, String> {
-    let mut split = Split::default();
+) -> Result<SplitClass, String> {
+    let mut split = SplitClass::default();
     let mut prefix = String::new();
     // People zip a class with its folder. On disk, a lone folder is more likely a class of one.
-    for name in way_to_class(&top, if is_archive { 1 } else { 3 }, wanted).unwrap_or_default() {
-        let Some(Node::Folder(inner)) = top.remove(&name) else {
+    for name in path_to_class(&top, if is_archive { 1 } else { 3 }, wanted).unwrap_or_default() {
+        let Some(TreeNode::Folder(inner)) = top.remove(&name) else {
             break;
         };
         for (beside, node) in std::mem::replace(&mut top, inner) {
-            let reason = if let Node::Litter(reason) = node {
-                reason
-            } else {
-                "outside the class's folder"
+            let reason = match node {
+                TreeNode::Junk(reason) => reason,
+                _ => "outside the class's folder",
             };
             split.ignore(format!("{prefix}{beside}"), reason);
         }
@@ -42,7 +41,7 @@ pub(super) fn split(
             "{prefix} is taken to hold the class, rather than one student's work"
         ));
     }
-    if split.origin == Site::Folder && is_one_students(&top, wanted) {
+    if split.origin == Site::Folder && is_single_submission(&top, wanted) {
         return Err(ONE_STUDENT.into());
     }
     sites::take_uploads(&mut top, wanted, &mut split)?;
@@ -58,21 +57,21 @@ pub(super) fn split(
 }
 
 /// The wrapper folders above a class of at least `fewest` students, if there is one.
-fn way_to_class(top: &Folder, fewest: usize, wanted: Wanted<'_>) -> Option<Vec<String>> {
+fn path_to_class(top: &TreeFolder, fewest: usize, wanted: Wanted<'_>) -> Option<Vec<String>> {
     if sites::recognise(top) != Site::Folder {
         return None;
     }
     let (name, inner) = wrapper(top, wanted)?;
-    let deeper = way_to_class(inner, fewest.max(2), wanted);
+    let deeper = path_to_class(inner, fewest.max(2), wanted);
     let mut way = deeper.or_else(|| is_a_class(inner, fewest, wanted).then(Vec::new))?;
     way.insert(0, name.clone());
     Some(way)
 }
 
-fn is_a_class(folder: &Folder, fewest: usize, wanted: Wanted<'_>) -> bool {
+fn is_a_class(folder: &TreeFolder, fewest: usize, wanted: Wanted<'_>) -> bool {
     let students = folder
         .iter()
-        .filter(|(name, node)| holds_work(name, node, wanted));
+        .filter(|(name, node)| contains_work(name, node, wanted));
     let (loose, bundled): (Vec<_>, Vec<_>) = students.partition(|(name, _)| wanted.is_source(name));
     // Several source files side by side are one student's project as often as a class.
     let are_programs = loose.len() >= fewest.max(2)
@@ -80,34 +79,36 @@ fn is_a_class(folder: &Folder, fewest: usize, wanted: Wanted<'_>) -> bool {
             .iter()
             .all(|(name, node)| is_program(name, node, wanted));
     let is_plain_class =
-        (bundled.len() >= fewest || are_programs) && !is_one_students(folder, wanted);
+        (bundled.len() >= fewest || are_programs) && !is_single_submission(folder, wanted);
     is_plain_class || sites::recognise(folder) != Site::Folder
 }
 
 /// The only folder here, or the handout's folder in a dropbox that is sorted by assignment.
-fn wrapper<'a>(top: &'a Folder, wanted: Wanted<'_>) -> Option<(&'a String, &'a Folder)> {
-    let mut work = top
-        .iter()
-        .filter(|(name, node)| matches!(node, Node::Folder(_)) || holds_work(name, node, wanted));
+fn wrapper<'a>(top: &'a TreeFolder, wanted: Wanted<'_>) -> Option<(&'a String, &'a TreeFolder)> {
+    let mut work = top.iter().filter(|(name, node)| {
+        matches!(node, TreeNode::Folder(_)) || contains_work(name, node, wanted)
+    });
     let only = work.next().filter(|_| work.next().is_none());
     match only.or_else(|| top.iter().find(|(name, _)| wanted.is_folder(name)))? {
-        (name, Node::Folder(inner)) => Some((name, inner)),
+        (name, TreeNode::Folder(inner)) => Some((name, inner)),
         _ => None,
     }
 }
 
-fn holds_work(name: &str, node: &Node, wanted: Wanted<'_>) -> bool {
+fn contains_work(name: &str, node: &TreeNode, wanted: Wanted<'_>) -> bool {
     match node {
-        Node::Folder(inner) => inner
+        TreeNode::Folder(inner) => inner
             .iter()
-            .any(|(name, node)| holds_work(name, node, wanted)),
-        Node::File(_) => wanted.is_source(name) || kinds::is_archive(name),
+            .any(|(name, node)| contains_work(name, node, wanted)),
+        TreeNode::File(_) => wanted.is_source(name) || kinds::is_archive(name),
         _ => false,
     }
 }
 
-fn is_program(name: &str, node: &Node, wanted: Wanted<'_>) -> bool {
-    let Node::File(file) = node else { return false };
+fn is_program(name: &str, node: &TreeNode, wanted: Wanted<'_>) -> bool {
+    let TreeNode::File(file) = node else {
+        return false;
+    };
     let bytes = file.read_within(LONGEST_PROGRAM).unwrap_or_default();
     let family = wanted
         .0
@@ -117,21 +118,21 @@ fn is_program(name: &str, node: &Node, wanted: Wanted<'_>) -> bool {
 }
 
 /// Whether this is a project's own folder. A class may hold a stray file from the handout too.
-fn is_one_students(top: &Folder, wanted: Wanted<'_>) -> bool {
+fn is_single_submission(top: &TreeFolder, wanted: Wanted<'_>) -> bool {
     let (mut has_own_folder, mut has_own_file) = (false, false);
     let (mut students, mut programs, mut parts) = (0, 0, 0);
     for (name, node) in top
         .iter()
-        .filter(|(name, node)| holds_work(name, node, wanted))
+        .filter(|(name, node)| contains_work(name, node, wanted))
     {
         match node {
-            Node::Folder(_) if wanted.is_folder(name) || name == "src" => has_own_folder = true,
-            Node::Folder(_) if kinds::is_project_part(name) => {}
-            Node::File(_) if wanted.is_project_file(name) => has_own_file = true,
-            Node::File(_) if wanted.is_source(name) && is_program(name, node, wanted) => {
+            TreeNode::Folder(_) if wanted.is_folder(name) || name == "src" => has_own_folder = true,
+            TreeNode::Folder(_) if kinds::is_project_part(name) => {}
+            TreeNode::File(_) if wanted.is_project_file(name) => has_own_file = true,
+            TreeNode::File(_) if wanted.is_source(name) && is_program(name, node, wanted) => {
                 programs += 1
             }
-            Node::File(_) if wanted.is_source(name) => parts += 1,
+            TreeNode::File(_) if wanted.is_source(name) => parts += 1,
             _ => students += 1,
         }
     }
@@ -142,24 +143,22 @@ fn is_one_students(top: &Folder, wanted: Wanted<'_>) -> bool {
 }
 
 /// Makes an upload of each folder, and of each archive or source file, named for its student.
-fn take_plain_uploads(top: Folder, prefix: &str, wanted: Wanted<'_>, split: &mut Split) {
+fn take_plain_uploads(top: TreeFolder, prefix: &str, wanted: Wanted<'_>, split: &mut SplitClass) {
     let named = top
         .keys()
         .filter(|name| is_named_for_student(name, split.origin, wanted));
     let owners: Vec<String> = named.map(|name| path::stem(name).to_owned()).collect();
-    let mut by_student: BTreeMap<String, Folder> = BTreeMap::new();
+    let mut by_student: BTreeMap<String, TreeFolder> = BTreeMap::new();
     for (name, node) in top {
         let (stem, path) = (path::stem(&name).to_owned(), format!("{prefix}{name}"));
         let is_work = wanted.is_source(&name) || kinds::is_archive(&name);
         match node {
-            Node::Folder(contents) => by_student.entry(name).or_default().extend(contents),
-            Node::Litter(reason) => split.ignore(path, reason),
-            Node::Escape => split.ignore(path, "its path leaves the archive"),
-            Node::Broken(_) if !is_work => {
-                by_student
-                    .entry(name.clone())
-                    .or_default()
-                    .insert(name, node);
+            TreeNode::Folder(contents) => by_student.entry(name).or_default().extend(contents),
+            TreeNode::Junk(reason) => split.ignore(path, reason),
+            TreeNode::UnsafePath => split.ignore(path, "its path leaves the archive"),
+            TreeNode::Broken(_) if !is_work => {
+                let contents = by_student.entry(name.clone()).or_default();
+                contents.insert(name, node);
             }
             _ if is_work && owners.contains(&stem) => {
                 by_student.entry(stem).or_default().insert(name, node);

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::matching::{Directory, Match};
-use super::people::Columns;
+use super::matching::{Directory, PersonMatch};
+use super::people::StudentColumns;
 use super::site::CourseSite;
 use super::table::{Table, heading};
 use crate::results::Student;
 
 /// Where an author is in a table.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Found {
+pub enum RowMatch {
     /// In the row with this index.
     Alone(usize),
     /// The author is a team, and these are its members' rows.
@@ -20,16 +20,20 @@ pub enum Found {
 }
 
 /// The people in a table.
-pub struct Listing<'a> {
-    pub table: &'a Table,
+pub struct StudentRows<'a> {
+    table: &'a Table,
     /// The site whose download names the authors, if its ids are this table's.
     site: Option<&'static dyn CourseSite>,
     /// Each student, after the index of their row.
     pub students: Vec<(usize, Student)>,
 }
 
-impl<'a> Listing<'a> {
-    pub fn new(table: &'a Table, columns: &Columns, site: Option<&'static dyn CourseSite>) -> Self {
+impl<'a> StudentRows<'a> {
+    pub fn new(
+        table: &'a Table,
+        columns: &StudentColumns,
+        site: Option<&'static dyn CourseSite>,
+    ) -> Self {
         let rows = table.rows.iter().enumerate();
         let students = rows.filter_map(|(at, row)| Some((at, columns.student(row)?)));
         Self {
@@ -40,33 +44,29 @@ impl<'a> Listing<'a> {
     }
 
     /// In the order of `authors`.
-    pub fn find(&self, authors: &[&Student]) -> Vec<Found> {
+    pub fn find(&self, authors: &[&Student]) -> Vec<RowMatch> {
         let teams = self
             .site
             .map_or_else(HashMap::new, |site| site.teams(self.table));
         let team_of = |author: &Student| teams.get(&heading(author.label()));
-        let alone = Directory::new(
-            authors
-                .iter()
-                .copied()
-                .filter(|&author| team_of(author).is_none()),
-        );
+        let all = authors.iter().copied();
+        let alone = Directory::new(all.filter(|&author| team_of(author).is_none()));
         let listed = Directory::new(self.students.iter().map(|(_, student)| student));
         let mut matches = alone.pair_with(&listed).into_iter();
         let found = authors.iter().map(|author| match team_of(author) {
-            Some(rows) => Found::Team(rows.clone()),
+            Some(rows) => RowMatch::Team(rows.clone()),
             None => self.checked(matches.next(), author),
         });
         found.collect()
     }
 
-    fn checked(&self, found: Option<Match>, author: &Student) -> Found {
+    fn checked(&self, found: Option<PersonMatch>, author: &Student) -> RowMatch {
         match found {
-            Some(Match::One(at)) if self.is_confirmed(at, author) => {
-                Found::Alone(self.students[at].0)
+            Some(PersonMatch::One(at)) if self.is_confirmed(at, author) => {
+                RowMatch::Alone(self.students[at].0)
             }
-            Some(Match::Ambiguous) => Found::Ambiguous,
-            _ => Found::Nobody,
+            Some(PersonMatch::Ambiguous) => RowMatch::Ambiguous,
+            _ => RowMatch::Nobody,
         }
     }
 

@@ -8,7 +8,7 @@ use crate::results::Student;
 use crate::text::squash;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Match {
+pub enum PersonMatch {
     Nobody,
     /// The person at this index.
     One(usize),
@@ -18,25 +18,25 @@ pub enum Match {
 
 /// How sure it is that two entries are one person, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Likeness {
+enum MatchStrength {
     Name,
     /// An id turns up as another kind of id, or as a folder's name.
-    StrayId,
+    IdOfOtherKind,
     /// This many ids of the same kind agree.
     Ids(usize),
 }
 
 /// What is known of someone, in forms that can be compared.
-struct Keys {
+struct MatchKeys {
     /// The site's id, the institution's, the username and the email address.
     ids: [Option<String>; 4],
     /// Every id, and the start of the email address. For someone known by a name alone, that name.
-    strays: Vec<String>,
+    loose_ids: Vec<String>,
     /// The name's letters, begun at each of its words, since lists disagree on which comes first.
     names: Vec<String>,
 }
 
-impl Keys {
+impl MatchKeys {
     fn of(student: &Student) -> Self {
         let ids = [
             &student.site_id,
@@ -50,13 +50,13 @@ impl Keys {
             .as_deref()
             .and_then(|email| email.split_once('@'))
             .map(|(mailbox, _)| plain_id(mailbox));
-        let mut strays: Vec<String> = ids.iter().flatten().cloned().chain(mailbox).collect();
-        if strays.is_empty() {
-            strays.extend(student.name.as_deref().map(plain_id));
+        let mut loose_ids: Vec<String> = ids.iter().flatten().cloned().chain(mailbox).collect();
+        if loose_ids.is_empty() {
+            loose_ids.extend(student.name.as_deref().map(plain_id));
         }
         Self {
             ids,
-            strays,
+            loose_ids,
             names: student.name.as_deref().map(rotations).unwrap_or_default(),
         }
     }
@@ -65,14 +65,14 @@ impl Keys {
         self.ids.iter().any(Option::is_some)
     }
 
-    fn likeness(&self, other: &Self) -> Option<Likeness> {
+    fn strength(&self, other: &Self) -> Option<MatchStrength> {
         let pairs = self.ids.iter().zip(&other.ids);
         let compared: Vec<bool> = pairs
             .filter_map(|(a, b)| Some(a.as_ref()? == b.as_ref()?))
             .collect();
         if !compared.is_empty() {
             let agreeing = compared.into_iter().filter(|same| *same).count();
-            return (agreeing > 0).then_some(Likeness::Ids(agreeing));
+            return (agreeing > 0).then_some(MatchStrength::Ids(agreeing));
         }
         let same_name = self.names.iter().any(|name| other.names.contains(name));
         // Two systems may give the same number to different people.
@@ -80,12 +80,12 @@ impl Keys {
             && [self, other]
                 .iter()
                 .all(|keys| keys.has_ids() && !keys.names.is_empty());
-        let has_stray = (self.has_ids() || other.has_ids())
-            && self.strays.iter().any(|id| other.strays.contains(id));
-        if has_stray && !is_coincidence {
-            Some(Likeness::StrayId)
+        let shares_an_id = (self.has_ids() || other.has_ids())
+            && self.loose_ids.iter().any(|id| other.loose_ids.contains(id));
+        if shares_an_id && !is_coincidence {
+            Some(MatchStrength::IdOfOtherKind)
         } else {
-            same_name.then_some(Likeness::Name)
+            same_name.then_some(MatchStrength::Name)
         }
     }
 }
@@ -144,7 +144,7 @@ pub fn usernames_of_clones<'a>(names: &[&'a str]) -> Option<Vec<&'a str>> {
 
 /// A list of people in which others can be looked up.
 pub struct Directory {
-    people: Vec<Keys>,
+    people: Vec<MatchKeys>,
     /// Who has each id or form of a name, so that a look-up compares only a few.
     index: HashMap<String, Vec<usize>>,
 }
@@ -152,17 +152,17 @@ pub struct Directory {
 impl Directory {
     pub fn new<'a>(people: impl IntoIterator<Item = &'a Student>) -> Self {
         let students = Vec::from_iter(people);
-        let mut people: Vec<Keys> = students.iter().copied().map(Keys::of).collect();
-        if !people.iter().any(Keys::has_ids) {
+        let mut people: Vec<MatchKeys> = students.iter().copied().map(MatchKeys::of).collect();
+        if !people.iter().any(MatchKeys::has_ids) {
             let names = Vec::from_iter(students.iter().map(|student| student.label()));
             let usernames = usernames_of_clones(&names).unwrap_or_default();
             for (keys, username) in people.iter_mut().zip(usernames) {
-                keys.strays.push(plain_id(username));
+                keys.loose_ids.push(plain_id(username));
             }
         }
         let mut index: HashMap<String, Vec<usize>> = HashMap::new();
         for (at, keys) in people.iter().enumerate() {
-            for key in keys.strays.iter().chain(&keys.names) {
+            for key in keys.loose_ids.iter().chain(&keys.names) {
                 index.entry(key.clone()).or_default().push(at);
             }
         }
@@ -171,41 +171,41 @@ impl Directory {
 
     /// Those who fit `student` best.
     pub fn find(&self, student: &Student) -> Vec<usize> {
-        self.best_for(&Keys::of(student))
+        self.best_for(&MatchKeys::of(student))
     }
 
-    fn best_for(&self, keys: &Keys) -> Vec<usize> {
+    fn best_for(&self, keys: &MatchKeys) -> Vec<usize> {
         let near: BTreeSet<usize> = keys
-            .strays
+            .loose_ids
             .iter()
             .chain(&keys.names)
             .filter_map(|key| self.index.get(key))
             .flatten()
             .copied()
             .collect();
-        let fits: Vec<(Likeness, usize)> = near
+        let fits: Vec<(MatchStrength, usize)> = near
             .into_iter()
-            .filter_map(|at| Some((keys.likeness(&self.people[at])?, at)))
+            .filter_map(|at| Some((keys.strength(&self.people[at])?, at)))
             .collect();
-        let best = fits.iter().map(|(likeness, _)| *likeness).max();
+        let best = fits.iter().map(|(strength, _)| *strength).max();
         fits.into_iter()
-            .filter(|(likeness, _)| Some(*likeness) == best)
+            .filter(|(strength, _)| Some(*strength) == best)
             .map(|(_, at)| at)
             .collect()
     }
 
     /// Who each of these people is in `other`. Two are paired only if each fits the other best.
-    pub fn pair_with(&self, other: &Self) -> Vec<Match> {
+    pub fn pair_with(&self, other: &Self) -> Vec<PersonMatch> {
         (0..self.people.len())
             .map(|own| self.match_in(other, own))
             .collect()
     }
 
-    fn match_in(&self, other: &Self, own: usize) -> Match {
+    fn match_in(&self, other: &Self, own: usize) -> PersonMatch {
         match other.best_for(&self.people[own])[..] {
-            [] => Match::Nobody,
-            [at] if self.best_for(&other.people[at]) == [own] => Match::One(at),
-            _ => Match::Ambiguous,
+            [] => PersonMatch::Nobody,
+            [at] if self.best_for(&other.people[at]) == [own] => PersonMatch::One(at),
+            _ => PersonMatch::Ambiguous,
         }
     }
 }

@@ -64,7 +64,7 @@ const SECTION: &[&str] = &[
     "tutorial",
 ];
 
-pub const NEEDS: &str =
+pub const REQUIRED_HEADINGS: &str =
     "a row of headings in English, with at least one of Name, ID, Username and Email";
 
 /// Whether a column with this [`table::heading`] says who a row is about.
@@ -77,7 +77,7 @@ pub fn identifies(heading: &str) -> bool {
 }
 
 /// Where a table says who each row is about.
-pub struct Columns {
+pub struct StudentColumns {
     name: Option<usize>,
     first_name: Option<usize>,
     last_name: Option<usize>,
@@ -89,18 +89,18 @@ pub struct Columns {
     pub section: Option<usize>,
 }
 
-impl Columns {
+impl StudentColumns {
     pub fn of(table: &Table) -> Self {
         let (student_id, any_id) = (table.column(STUDENT_ID), table.column(ANY_ID));
         let has = |heading| table.column(&[heading]).is_some();
         let is_canvas = has("section") && (has("student") || has("sisloginid"));
-        let id_is_the_sites = is_canvas || student_id.is_some();
+        let is_site_id = is_canvas || student_id.is_some();
         Self {
             name: table.column(NAME),
             first_name: table.column(FIRST_NAME),
             last_name: table.column(LAST_NAME),
-            site_id: table.column(SITE_ID).or(any_id.filter(|_| id_is_the_sites)),
-            student_id: student_id.or(any_id.filter(|_| !id_is_the_sites)),
+            site_id: table.column(SITE_ID).or(any_id.filter(|_| is_site_id)),
+            student_id: student_id.or(any_id.filter(|_| !is_site_id)),
             username: table.column(USERNAME),
             email: table.column(EMAIL),
             handed_in: table.column(HANDED_IN),

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::class::Class;
-use super::listing::{Found, Listing};
+use super::listing::{RowMatch, StudentRows};
 use super::matching::name_words;
-use super::people::{Columns, NEEDS, identifies};
+use super::people::{REQUIRED_HEADINGS, StudentColumns, identifies};
 use super::site::CourseSite;
 use super::table::{self, Row, Table};
 use super::{clock, sites};
@@ -34,8 +34,8 @@ impl Roster {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let table = Table::parse(bytes, identifies, NEEDS)?;
-        let columns = Columns::of(&table);
+        let table = Table::parse(bytes, identifies, REQUIRED_HEADINGS)?;
+        let columns = StudentColumns::of(&table);
         if table.rows.iter().all(|row| columns.student(row).is_none()) {
             return Err("there are no students below the header".into());
         }
@@ -46,12 +46,8 @@ impl Roster {
     }
 
     pub fn students(&self) -> Vec<Student> {
-        let (listing, _) = self.listing(&Columns::of(&self.table), None);
-        listing
-            .students
-            .into_iter()
-            .map(|(_, student)| student)
-            .collect()
+        let (listing, _) = self.listing(&StudentColumns::of(&self.table), None);
+        Vec::from_iter(listing.students.into_iter().map(|(_, student)| student))
     }
 
     /// The students in the roster whom each author stands for. That is several for a team, and none for
@@ -65,9 +61,9 @@ impl Roster {
         let found = listing.find(authors);
         let by_row = HashMap::<usize, Student>::from_iter(listing.students);
         let rows = found.into_iter().map(|found| match found {
-            Found::Alone(row) => vec![row],
-            Found::Team(rows) => rows,
-            Found::Nobody | Found::Ambiguous => Vec::new(),
+            RowMatch::Alone(row) => vec![row],
+            RowMatch::Team(rows) => rows,
+            RowMatch::Nobody | RowMatch::Ambiguous => Vec::new(),
         });
         rows.map(|rows| {
             rows.iter()
@@ -79,23 +75,16 @@ impl Roster {
 
     /// All that grading takes from the roster, under any site's way of reading it. A fresh copy of a
     /// gradebook has other grades in it, but the same gist.
-    pub fn gist(&self) -> String {
+    pub fn grading_facts(&self) -> String {
         let (table, mut facts) = (&self.table, BTreeSet::new());
         for site in sites::all() {
             let columns = site.people(table);
             for row in &table.rows {
-                let status = site.status(table, row);
-                facts.extend(columns.student(row).map(|student| {
-                    format!(
-                        "{:?}",
-                        (
-                            student,
-                            columns.time(row),
-                            status.extension,
-                            status.is_draft
-                        )
-                    )
-                }));
+                if let Some(student) = columns.student(row) {
+                    let (time, status) = (columns.time(row), site.status(table, row));
+                    let fact = (student, time, status.extension, status.is_draft);
+                    facts.insert(format!("{fact:?}"));
+                }
             }
             for (team, rows) in site.teams(table) {
                 let members = rows.iter().map(|&row| columns.student(&table.rows[row]));
@@ -108,45 +97,49 @@ impl Roster {
     /// Each student once, and the first two rows that give someone different times.
     fn listing(
         &self,
-        columns: &Columns,
+        columns: &StudentColumns,
         site: Option<&'static dyn CourseSite>,
-    ) -> (Listing<'_>, Option<[&Row; 2]>) {
-        let mut listing = Listing::new(&self.table, columns, site);
-        let (mut once, mut places, mut clash) = (Vec::new(), HashMap::new(), None);
+    ) -> (StudentRows<'_>, Option<[&Row; 2]>) {
+        let mut listing = StudentRows::new(&self.table, columns, site);
+        let (mut unique, mut places, mut clash) = (Vec::new(), HashMap::new(), None);
         for (at, student) in std::mem::take(&mut listing.students) {
             // Someone in two sections is listed twice. Two rows with nothing but a name may be two
             // people.
             let place = match places.entry(student.clone()) {
                 Entry::Occupied(earlier) if student.has_id() => *earlier.get(),
                 entry => {
-                    entry.insert_entry(once.len());
-                    once.push((at, student));
+                    entry.insert_entry(unique.len());
+                    unique.push((at, student));
                     continue;
                 }
             };
-            let rows = [once[place].0, at].map(|at| &self.table.rows[at]);
+            let rows = [unique[place].0, at].map(|at| &self.table.rows[at]);
             match rows.map(|row| columns.time(row)) {
                 [Some(first), Some(second)] if !clock::are_alike(first, second) => {
                     clash = clash.or(Some(rows))
                 }
-                [None, _] => once[place].0 = at,
+                [None, _] => unique[place].0 = at,
                 _ => {}
             }
         }
-        listing.students = once;
+        listing.students = unique;
         (listing, clash)
     }
 
     /// The site's own way of reading the table is used if it finds more of the class.
-    fn columns_for(&self, authors: &[&Student], site: Option<&'static dyn CourseSite>) -> Columns {
-        let ways = site.map(|site| site.people(&self.table)).into_iter();
-        let best = ways
-            .chain([Columns::of(&self.table)])
+    fn columns_for(
+        &self,
+        authors: &[&Student],
+        site: Option<&'static dyn CourseSite>,
+    ) -> StudentColumns {
+        let layouts = site.map(|site| site.people(&self.table)).into_iter();
+        let best = layouts
+            .chain([StudentColumns::of(&self.table)])
             .max_by_key(|columns| {
                 let found = self.listing(columns, site).0.find(authors);
                 found
                     .iter()
-                    .filter(|found| matches!(found, Found::Alone(_)))
+                    .filter(|found| matches!(found, RowMatch::Alone(_)))
                     .count()
             });
         best.expect("there is a plain way")
@@ -171,7 +164,7 @@ impl Roster {
             return Err(InputError::unusable(&self.path, problem));
         }
         let found = listing.find(&authors);
-        let mut match_submissions = Call {
+        let mut matcher = RosterMatcher {
             table: &self.table,
             columns: &columns,
             site,
@@ -182,23 +175,23 @@ impl Roster {
         };
         let mut found = found.into_iter();
         for submission in &mut class.submissions {
-            match_submissions.enrol(submission, &mut found);
+            matcher.match_authors(submission, &mut found);
         }
         let encoding = self.table.warning();
         class
             .warnings
             .extend(encoding.map(|text| format!("{}: {text}", self.path.display())));
-        class.warnings.extend(match_submissions.warning_of_teams());
-        class.warnings.extend(match_submissions.warnings);
-        class.missing = match_submissions.absent.into_values().collect();
+        class.warnings.extend(matcher.team_warning());
+        class.warnings.extend(matcher.warnings);
+        class.missing = matcher.absent.into_values().collect();
         Ok(())
     }
 }
 
 /// Going through a class with the roster.
-struct Call<'a> {
+struct RosterMatcher<'a> {
     table: &'a Table,
-    columns: &'a Columns,
+    columns: &'a StudentColumns,
     site: Option<&'static dyn CourseSite>,
     policy: Option<&'a Policy>,
     /// By the index of their row.
@@ -208,19 +201,21 @@ struct Call<'a> {
     warnings: Vec<String>,
 }
 
-impl Call<'_> {
+impl RosterMatcher<'_> {
     /// Takes an item of `found` for each of the submission's authors.
-    fn enrol(&mut self, submission: &mut Submission, found: &mut impl Iterator<Item = Found>) {
-        for (author, found) in std::mem::take(&mut submission.students)
-            .into_iter()
-            .zip(found)
-        {
+    fn match_authors(
+        &mut self,
+        submission: &mut Submission,
+        found: &mut impl Iterator<Item = RowMatch>,
+    ) {
+        let authors = std::mem::take(&mut submission.students);
+        for (author, found) in authors.into_iter().zip(found) {
             let problem = match found {
-                Found::Alone(row) => {
+                RowMatch::Alone(row) => {
                     self.add(row, author, submission);
                     continue;
                 }
-                Found::Team(rows) => {
+                RowMatch::Team(rows) => {
                     for row in rows {
                         let member = Student {
                             return_as: author.return_as.clone(),
@@ -230,8 +225,8 @@ impl Call<'_> {
                     }
                     continue;
                 }
-                Found::Nobody => "is not on the roster",
-                Found::Ambiguous => {
+                RowMatch::Nobody => "is not on the roster",
+                RowMatch::Ambiguous => {
                     "cannot be told from someone else, on the roster or in the download"
                 }
             };
@@ -243,11 +238,8 @@ impl Call<'_> {
 
     fn add(&mut self, at: usize, author: Student, submission: &mut Submission) {
         let row = &self.table.rows[at];
-        let listed = self
-            .absent
-            .remove(&at)
-            .or_else(|| self.columns.student(row));
-        let Some(listed) = listed else {
+        let absent = self.absent.remove(&at);
+        let Some(listed) = absent.or_else(|| self.columns.student(row)) else {
             return;
         };
         if let (Some(own), Some(other)) = (&author.name, &listed.name)
@@ -294,7 +286,7 @@ impl Call<'_> {
         });
     }
 
-    fn warning_of_teams(&self) -> Option<String> {
+    fn team_warning(&self) -> Option<String> {
         let site = self
             .site
             .filter(|site| site.quirks().names_teams_by_a_member)?;

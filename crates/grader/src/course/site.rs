@@ -3,22 +3,22 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::label::Label;
-use super::people::Columns;
+use super::people::StudentColumns;
 use super::table::{Row, Table};
 use crate::assignment::Policy;
 use crate::results::{Site, Student};
-use crate::submission::node::{Folder, Node};
+use crate::submission::node::{TreeFolder, TreeNode};
 
 pub trait CourseSite: Sync {
     fn site(&self) -> Site;
 
-    fn quirks(&self) -> Quirks;
+    fn quirks(&self) -> SiteQuirks;
 
     /// Whether the site would give this name to something at the top of a download.
-    fn wrote(&self, name: &str, node: &Node) -> bool;
+    fn recognises_name(&self, name: &str, node: &TreeNode) -> bool;
 
     /// The label of each name in `top` that the site wrote.
-    fn labels(&self, top: &Folder, policy: Option<&Policy>) -> BTreeMap<String, Label>;
+    fn labels(&self, top: &TreeFolder, policy: Option<&Policy>) -> BTreeMap<String, Label>;
 
     /// The assignment's name, if this column of a gradebook holds an assignment's grades.
     fn title<'t>(&self, table: &'t Table, column: usize) -> Option<&'t str>;
@@ -33,8 +33,8 @@ pub trait CourseSite: Sync {
     fn new_row(&self, student: &Student, out_of: &str) -> Option<Vec<String>>;
 
     /// Where a gradebook says who each row is about.
-    fn people(&self, table: &Table) -> Columns {
-        Columns::of(table)
+    fn people(&self, table: &Table) -> StudentColumns {
+        StudentColumns::of(table)
     }
 
     /// The rows of each team's members, by the [`super::table::heading`] of its name, for a site
@@ -49,19 +49,19 @@ pub trait CourseSite: Sync {
     }
 
     /// What a gradebook adds about the submission of the student in a row.
-    fn status<'t>(&self, _table: &'t Table, _row: &'t Row) -> Status<'t> {
-        Status::default()
+    fn status<'t>(&self, _table: &'t Table, _row: &'t Row) -> SubmissionStatus<'t> {
+        SubmissionStatus::default()
     }
 
     /// Why the site would take no grade for this row.
-    fn lock(&self, _table: &Table, _row: &Row) -> Option<&'static str> {
+    fn lock_reason(&self, _table: &Table, _row: &Row) -> Option<&'static str> {
         None
     }
 }
 
 /// Where a site departs from the plainest way.
 #[derive(Clone, Copy, Default)]
-pub struct Quirks {
+pub struct SiteQuirks {
     /// It numbers a student's uploads of one name in order.
     pub numbers_uploads: bool,
     pub download_ids: DownloadIds,
@@ -91,7 +91,7 @@ pub enum DownloadIds {
 }
 
 #[derive(Default)]
-pub struct Status<'t> {
+pub struct SubmissionStatus<'t> {
     /// The student's own due time, as it is written.
     pub extension: Option<&'t str>,
     pub is_draft: bool,

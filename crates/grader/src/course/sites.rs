@@ -9,11 +9,11 @@ pub mod moodle;
 use std::collections::BTreeSet;
 
 use super::attempts;
-use super::class::Split;
+use super::class::SplitClass;
 use super::site::CourseSite;
 use crate::results::Site;
 use crate::submission::Wanted;
-use crate::submission::node::{Folder, Node};
+use crate::submission::node::{TreeFolder, TreeNode};
 
 /// Canvas's names are the easiest to write by chance, so it comes first and loses a tie.
 /// Gradescope is not here: it lists its students in a file, and imports no gradebook.
@@ -33,22 +33,19 @@ pub fn of(site: Site) -> Option<&'static dyn CourseSite> {
 }
 
 /// The site whose names most of these are.
-pub(super) fn recognise(top: &Folder) -> Site {
+pub(super) fn recognise(top: &TreeFolder) -> Site {
     if gradescope::is_export(top) {
         return Site::Gradescope;
     }
     let named: Vec<_> = top
         .iter()
-        .filter(|(_, node)| !matches!(node, Node::Litter(_)))
+        .filter(|(_, node)| !matches!(node, TreeNode::Junk(_)))
         .collect();
     let counts = SITES.map(|site| {
-        (
-            site,
-            named
-                .iter()
-                .filter(|(name, node)| site.wrote(name, node))
-                .count(),
-        )
+        let written = named
+            .iter()
+            .filter(|(name, node)| site.recognises_name(name, node));
+        (site, written.count())
     });
     match counts.into_iter().max_by_key(|(_, count)| *count) {
         Some((site, count)) if count > 0 && count * 3 >= named.len() => site.site(),
@@ -57,7 +54,7 @@ pub(super) fn recognise(top: &Folder) -> Site {
 }
 
 /// Whether this is a site's download with more than one student in it.
-pub(super) fn holds_a_class(top: &Folder) -> bool {
+pub(super) fn is_class_download(top: &TreeFolder) -> bool {
     of(recognise(top)).is_some_and(|site| {
         let labels = site.labels(top, None).into_values();
         labels.map(|label| label.id).collect::<BTreeSet<_>>().len() > 1
@@ -66,9 +63,9 @@ pub(super) fn holds_a_class(top: &Folder) -> bool {
 
 /// Moves what the site wrote from `top` into uploads. What is left, a person put there.
 pub(super) fn take_uploads(
-    top: &mut Folder,
+    top: &mut TreeFolder,
     wanted: Wanted<'_>,
-    split: &mut Split,
+    split: &mut SplitClass,
 ) -> Result<(), String> {
     if split.origin == Site::Gradescope {
         return gradescope::take_uploads(top, split);

@@ -33,7 +33,7 @@ pub struct Table {
 }
 
 /// Says whether a [`heading`] is one that the table's reader knows.
-type Known<'a> = &'a dyn Fn(&str) -> bool;
+type HeadingTest<'a> = &'a dyn Fn(&str) -> bool;
 
 /// The bytes of a table that a person named.
 pub fn read(path: &Path) -> Result<Vec<u8>, InputError> {
@@ -75,7 +75,7 @@ impl Table {
         table.ok_or_else(|| format!("{what}. It needs {needs}"))
     }
 
-    fn of_workbook(bytes: &[u8], known: Known) -> Result<Option<Self>, String> {
+    fn of_workbook(bytes: &[u8], known: HeadingTest) -> Result<Option<Self>, String> {
         let mut sheets = workbook::sheets(bytes)?;
         sheets.retain(|sheet| find_header(&sheet.rows, known).is_some());
         if sheets.len() > 1 {
@@ -96,13 +96,13 @@ impl Table {
         }
         // A workbook does not keep the blank headings at the end of its header.
         let width = sheet.rows.iter().map(Row::width).max().unwrap_or(0);
-        if let Some(Header { at, .. }) = find_header(&sheet.rows, known) {
+        if let Some(HeaderPosition { at, .. }) = find_header(&sheet.rows, known) {
             sheet.rows[at].cells.resize(width, String::new());
         }
         Self::of_rows(sheet.rows, known)
     }
 
-    fn of_text(bytes: &[u8], known: Known) -> Result<Option<Self>, String> {
+    fn of_text(bytes: &[u8], known: HeadingTest) -> Result<Option<Self>, String> {
         let (text, encoding) = decode_and_name(bytes);
         let mut text = text.trim_start_matches('\u{feff}').to_owned();
         if text.contains('\0') {
@@ -129,11 +129,8 @@ impl Table {
         let Some(table) = Self::of_rows(rows, known)? else {
             return Ok(None);
         };
-        if let Some(row) = table
-            .rows
-            .iter()
-            .find(|row| row.width() > table.header.cells.len())
-        {
+        let width = table.header.cells.len();
+        if let Some(row) = table.rows.iter().find(|row| row.width() > width) {
             return Err(format!(
                 "line {}: the row has more cells than the header. Put quotes round a cell that \
                  holds `{}`",
@@ -148,8 +145,8 @@ impl Table {
         }))
     }
 
-    fn of_rows(mut rows: Vec<Row>, known: Known) -> Result<Option<Self>, String> {
-        let Some(Header { at, .. }) = find_header(&rows, known) else {
+    fn of_rows(mut rows: Vec<Row>, known: HeadingTest) -> Result<Option<Self>, String> {
+        let Some(HeaderPosition { at, .. }) = find_header(&rows, known) else {
             return Ok(None);
         };
         let header = rows[at].clone();
@@ -205,23 +202,20 @@ impl Table {
 
     /// The column with the first of these headings that the table has.
     pub fn column(&self, headings: &[&str]) -> Option<usize> {
-        headings.iter().find_map(|wanted| {
-            self.header
-                .cells
-                .iter()
-                .position(|cell| heading(cell) == *wanted)
-        })
+        let cells = &self.header.cells;
+        let position = |wanted: &&str| cells.iter().position(|cell| heading(cell) == *wanted);
+        headings.iter().find_map(position)
     }
 }
 
-struct Header {
+struct HeaderPosition {
     at: usize,
     known_headings: usize,
 }
 
-fn find_header(rows: &[Row], known: Known) -> Option<Header> {
+fn find_header(rows: &[Row], known: HeadingTest) -> Option<HeaderPosition> {
     let top = rows.iter().take(TITLE_ROWS).enumerate().rev();
-    let headers = top.map(|(at, row)| Header {
+    let headers = top.map(|(at, row)| HeaderPosition {
         at,
         known_headings: known_headings(row, known),
     });
@@ -230,12 +224,12 @@ fn find_header(rows: &[Row], known: Known) -> Option<Header> {
         .max_by_key(|header| header.known_headings)
 }
 
-fn known_headings(row: &Row, known: Known) -> usize {
+fn known_headings(row: &Row, known: HeadingTest) -> usize {
     row.filled().filter(|cell| known(&heading(cell))).count()
 }
 
 /// A title or a student's row may have a heading's word in it, but hardly several.
-fn is_a_header(row: &Row, known: Known) -> bool {
+fn is_a_header(row: &Row, known: HeadingTest) -> bool {
     row.filled()
         .next()
         .is_some_and(|first| known(&heading(first)))
@@ -244,17 +238,17 @@ fn is_a_header(row: &Row, known: Known) -> bool {
 
 /// How well a separator suits the top of a text. The earlier fields count for more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Fit {
+struct SeparatorFit {
     known_headings: usize,
     width: usize,
     has_no_wider_row: bool,
 }
 
-fn fit(text: &str, separator: u8, known: Known) -> Option<Fit> {
+fn fit(text: &str, separator: u8, known: HeadingTest) -> Option<SeparatorFit> {
     let top = delimited::rows(text, separator).take(10 * TITLE_ROWS);
     let top = row::collect(top.filter(Result::is_ok)).ok()?;
-    let Header { at, known_headings } = find_header(&top, known)?;
-    Some(Fit {
+    let HeaderPosition { at, known_headings } = find_header(&top, known)?;
+    Some(SeparatorFit {
         known_headings,
         width: top[at].width(),
         has_no_wider_row: top[at..]

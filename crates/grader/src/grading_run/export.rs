@@ -16,14 +16,8 @@ pub fn results_to_export(
     let results = Results::open(path)?;
     ensure_applied(folder, progress)?;
     if path == folder || path.ends_with(RESULTS_NAME) {
-        return up_to_date(
-            if folder.as_os_str().is_empty() {
-                Path::new(".")
-            } else {
-                folder
-            },
-            progress,
-        );
+        let is_here = folder.as_os_str().is_empty();
+        return up_to_date(if is_here { Path::new(".") } else { folder }, progress);
     }
     Ok(results)
 }

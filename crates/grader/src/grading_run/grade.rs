@@ -15,7 +15,7 @@ use super::inputs::{Digests, Inputs, is_filled_in};
 use super::journal::Journal;
 use super::out_folder::OutFolder;
 use super::publish::{keep_similarity_current, publish};
-use super::snapshot::{Examined, GradingSnapshot, Record};
+use super::snapshot::{ClassRecord, ExaminedSubmission, GradingSnapshot};
 use crate::assignment::Assignment;
 use crate::course::{self, Class, Roster};
 use crate::examine::{Examiner, Keep};
@@ -90,7 +90,7 @@ pub fn grade(request: &Request<'_>, progress: Listener) -> anyhow::Result<Outcom
 }
 
 /// All that a run is given, read and checked.
-struct Read {
+struct LoadedInputs {
     inputs: Inputs,
     digests: Digests,
     seen: Vec<InputDigest>,
@@ -100,12 +100,12 @@ struct Read {
     adjustments: Adjustments,
 }
 
-fn read(request: &Request<'_>, progress: Listener) -> anyhow::Result<Read> {
+fn read(request: &Request<'_>, progress: Listener) -> anyhow::Result<LoadedInputs> {
     let assignment = request.assignment;
     // A damaged file of marks is reported before anything is run.
     Journal::open(request.out)?;
     let given = Inputs::new(request.roster.clone(), request.adjustments.clone());
-    let inputs = given.or_as_before(request.out, progress)?;
+    let inputs = given.or_from_last_run(request.out, progress)?;
     let mut own_files: Vec<PathBuf> = inputs
         .paths()
         .chain(request.assignment_folder.clone())
@@ -127,7 +127,7 @@ fn read(request: &Request<'_>, progress: Listener) -> anyhow::Result<Read> {
         .into_iter()
         .chain([of_submissions])
         .collect::<Result<_, _>>()?;
-    Ok(Read {
+    Ok(LoadedInputs {
         inputs,
         digests,
         seen,
@@ -139,7 +139,7 @@ fn read(request: &Request<'_>, progress: Listener) -> anyhow::Result<Read> {
 
 fn examine(
     request: &Request<'_>,
-    read: &Read,
+    read: &LoadedInputs,
     out: &OutFolder,
     progress: Listener,
 ) -> anyhow::Result<GradingSnapshot> {
@@ -164,7 +164,7 @@ fn examine(
         .into_par_iter()
         .enumerate()
         .map(|(at, examination)| {
-            Examined::keep(
+            ExaminedSubmission::keep(
                 out,
                 &class.submissions[at],
                 examination,
@@ -173,15 +173,12 @@ fn examine(
             )
         });
     let works = works.collect::<anyhow::Result<_>>()?;
-    GradingSnapshot::keep(
-        out,
-        assignment,
-        Record {
-            results,
-            no_repair: assignment.repair.is_none(),
-            works,
-        },
-    )
+    let record = ClassRecord {
+        results,
+        no_repair: assignment.repair.is_none(),
+        works,
+    };
+    GradingSnapshot::keep(out, assignment, record)
 }
 
 /// The examinations come in the order of the submissions.
@@ -228,13 +225,13 @@ fn examine_one(
     submission: &Submission,
     progress: Listener,
 ) -> anyhow::Result<Examination> {
-    let reporter = Reporter {
+    let reporter = StageReporter {
         id: &submission.id,
         progress,
-        has_worked: Cell::new(false),
+        missed_cache: Cell::new(false),
     };
     let examination = pipeline.run(submission, &reporter)?;
-    let freshness = match (&submission.refused, reporter.has_worked.get()) {
+    let freshness = match (&submission.refused, reporter.missed_cache.get()) {
         (Some(_), _) => Freshness::Refused,
         (None, true) => Freshness::Fresh,
         (None, false) => Freshness::Cached,
@@ -247,16 +244,16 @@ fn examine_one(
 }
 
 /// Turns one submission's stages into events.
-struct Reporter<'a> {
+struct StageReporter<'a> {
     id: &'a str,
     progress: Listener<'a>,
     /// Whether any stage was missing from the cache.
-    has_worked: Cell<bool>,
+    missed_cache: Cell<bool>,
 }
 
-impl Observer for Reporter<'_> {
+impl Observer for StageReporter<'_> {
     fn during(&self, stage: Stage, work: &mut dyn FnMut()) {
-        self.has_worked.set(true);
+        self.missed_cache.set(true);
         if stage == Stage::Repairing {
             (self.progress)(Event::Repairing { id: self.id });
         }

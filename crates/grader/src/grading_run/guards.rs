@@ -1,7 +1,5 @@
 //! What a run must not destroy: its own inputs, marks typed into its outputs, and earlier results.
 
-use super::journal::MARKS;
-use crate::course::matching::Directory;
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,8 +8,10 @@ use anyhow::ensure;
 
 use super::event::{Event, Listener};
 use super::input_digest::digest;
+use super::journal::MARKS;
 use super::out_folder::{GRADES, GRADES_DIGEST, INDEX, INPUTS, OutFolder, SUBFOLDERS};
 use crate::course::Class;
+use crate::course::matching::Directory;
 use crate::course::table::{self, Table};
 use crate::report::grades_csv;
 use crate::results::{RESULTS_NAME, Results};

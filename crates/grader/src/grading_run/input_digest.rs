@@ -22,13 +22,13 @@ pub fn digest(bytes: &[u8]) -> String {
 pub struct InputDigest {
     pub path: PathBuf,
     #[serde(flatten)]
-    kind: Kind,
+    kind: InputKind,
     digest: String,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
-enum Kind {
+enum InputKind {
     Assignment,
     /// Only archives and files with these endings count, and nothing under `except`.
     Submissions {
@@ -41,7 +41,7 @@ impl InputDigest {
     pub fn assignment(path: &Path, assignment: &Assignment) -> io::Result<Self> {
         Ok(Self {
             path: absolute(path)?,
-            kind: Kind::Assignment,
+            kind: InputKind::Assignment,
             digest: digest_of_assignment(assignment),
         })
     }
@@ -64,18 +64,18 @@ impl InputDigest {
         Ok(Self {
             path: absolute(path)?,
             digest: digest_of_submissions(path, &endings, &except)?,
-            kind: Kind::Submissions { endings, except },
+            kind: InputKind::Submissions { endings, except },
         })
     }
 
     pub fn has_changed(&self) -> io::Result<bool> {
         fs::metadata(&self.path)?;
         let now = match &self.kind {
-            Kind::Assignment => Assignment::open(&self.path)
+            InputKind::Assignment => Assignment::open(&self.path)
                 .ok()
                 .as_ref()
                 .map(digest_of_assignment),
-            Kind::Submissions { endings, except } => {
+            InputKind::Submissions { endings, except } => {
                 Some(digest_of_submissions(&self.path, endings, except)?)
             }
         };
@@ -103,12 +103,11 @@ fn digest_of_submissions(
         .sort_by_file_name()
         .into_iter()
         .filter_entry(|entry| {
-            let litter = kinds::litter(
+            let junk = kinds::junk_reason(
                 &entry.file_name().to_string_lossy(),
                 entry.file_type().is_dir(),
             );
-            entry.depth() == 0
-                || (litter.is_none() && !except.iter().any(|own| own == entry.path()))
+            entry.depth() == 0 || (junk.is_none() && !except.iter().any(|own| own == entry.path()))
         });
     let mut hash = Sha256::new();
     // What cannot be read is reported with the submission that it belongs to.

@@ -44,7 +44,7 @@ impl Inputs {
 
     /// Takes whatever was not given from the last run into `out`, so that a forgotten flag changes
     /// no grade.
-    pub fn or_as_before(mut self, out: &Path, progress: Listener) -> anyhow::Result<Self> {
+    pub fn or_from_last_run(mut self, out: &Path, progress: Listener) -> anyhow::Result<Self> {
         let record = out.join(INPUTS);
         let before = Self::load(&record)?;
         if self.roster.is_none()
@@ -59,16 +59,16 @@ impl Inputs {
             }
             self.adjustments = before.adjustments;
         } else {
-            self.guard_dropping(&before.adjustments, progress)?;
+            self.ensure_none_dropped(&before.adjustments, progress)?;
         }
         self.digests = Some(before.digests.unwrap_or_default());
         (self.seen, self.versions) = (before.seen, before.versions);
         ensure_not_written(out, self.paths())?;
-        self.guard_typing(out, progress)?;
+        self.protect_typed_marks(out, progress)?;
         Ok(self)
     }
 
-    fn guard_dropping(&self, before: &[PathBuf], progress: Listener) -> anyhow::Result<()> {
+    fn ensure_none_dropped(&self, before: &[PathBuf], progress: Listener) -> anyhow::Result<()> {
         let dropped = before.iter().filter(|path| !self.has_adjustments(path));
         let (kept, gone): (Vec<_>, Vec<_>) = dropped.partition(|path| path.exists());
         ensure!(
@@ -107,7 +107,7 @@ impl Inputs {
 
     /// Stops a run that would pass over marks typed into the template, and warns of any kept in
     /// `out`.
-    fn guard_typing(&self, out: &Path, progress: Listener) -> anyhow::Result<()> {
+    fn protect_typed_marks(&self, out: &Path, progress: Listener) -> anyhow::Result<()> {
         self.ensure_template_is_used(out)?;
         ensure_grades_untouched(out)?;
         for path in &self.adjustments {
@@ -144,8 +144,9 @@ impl Inputs {
         let mut digests = Digests::new();
         for path in self.paths() {
             let bytes = table::read(&path)?;
-            let gist = digest_of_roster(&bytes).filter(|_| self.roster.as_ref() == Some(&path));
-            digests.insert(absolute(&path)?, gist.unwrap_or(digest(&bytes)));
+            let grading_facts =
+                digest_of_roster(&bytes).filter(|_| self.roster.as_ref() == Some(&path));
+            digests.insert(absolute(&path)?, grading_facts.unwrap_or(digest(&bytes)));
         }
         Ok(digests)
     }
@@ -196,7 +197,9 @@ impl Inputs {
 }
 
 fn digest_of_roster(bytes: &[u8]) -> Option<String> {
-    Some(digest(Roster::parse(bytes).ok()?.gist().as_bytes()))
+    Some(digest(
+        Roster::parse(bytes).ok()?.grading_facts().as_bytes(),
+    ))
 }
 
 fn reuse(flag: &'static str, path: &Path, record: &Path, progress: Listener) -> anyhow::Result<()> {

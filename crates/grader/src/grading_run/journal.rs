@@ -23,7 +23,7 @@ use crate::text::{DRAFT_PREFIX, counted, decode_output, list, read_within, squas
 
 pub const MARKS: &str = "marks";
 /// Every action that the last results took in, in the form of a file of `marks/`.
-pub const TAKEN_IN: &str = "marking/actions.jsonl";
+pub const COUNTED_ACTIONS: &str = "marking/actions.jsonl";
 
 const ENDING: &str = ".jsonl";
 const START_OF_A_LINE: &str = "{\"format\":";
@@ -33,26 +33,26 @@ const MOST_MEGABYTES: u64 = 256;
 const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
-struct Line<T> {
+struct ActionLine<T> {
     format: u32,
     #[serde(flatten)]
     entry: T,
 }
 
 /// A file's length and time of change, by which a file that has been read is known to be the same.
-type Stamp = (u64, Option<SystemTime>);
+type FileStamp = (u64, Option<SystemTime>);
 
 pub struct Journal {
     out: PathBuf,
     pub ledger: Ledger,
     /// For each entry's id, its line and the file that holds it.
     lines: BTreeMap<String, (String, PathBuf)>,
-    stamps: HashMap<PathBuf, Stamp>,
+    stamps: HashMap<PathBuf, FileStamp>,
 }
 
 /// What [`Journal::catch_up`] found.
 #[derive(Default)]
-pub struct News {
+pub struct JournalUpdate {
     pub has_new_actions: bool,
     /// How many actions had gone from the disk, and were written back.
     pub written_back: usize,
@@ -61,13 +61,13 @@ pub struct News {
 impl Journal {
     pub fn open(out: &Path) -> anyhow::Result<Self> {
         // The record is read first, since a marker may act and publish while the marks are being read.
-        let record = out.join(TAKEN_IN);
-        let taken_in = match record.exists() {
+        let record = out.join(COUNTED_ACTIONS);
+        let counted_actions = match record.exists() {
             true => read_text(&record)?,
             false => String::new(),
         };
         let journal = Self::read(out)?;
-        journal.ensure_none_is_lost(&taken_in)?;
+        journal.ensure_none_is_lost(&counted_actions)?;
         journal.ensure_items_are_defined()?;
         Ok(journal)
     }
@@ -87,16 +87,16 @@ impl Journal {
 
     /// Reads what other markers have added. An action that has gone from the disk since it was read,
     /// as when the folder is replaced while the page is open, is written back.
-    pub fn catch_up(&mut self) -> anyhow::Result<News> {
+    pub fn catch_up(&mut self) -> anyhow::Result<JournalUpdate> {
         let (files, count) = (self.files()?, self.lines.len());
-        let mut news = News::default();
+        let mut update = JournalUpdate::default();
         let mut known = self.stamps.iter();
         if known.any(|(path, stamp)| files.get(path) != Some(stamp)) {
             let mut on_disk = Self::read(&self.out)?;
             for entry in self.ledger.entries() {
                 if !on_disk.has(entry)? {
                     on_disk.write(entry.clone(), self.lines[&entry.id].0.clone())?;
-                    news.written_back += 1;
+                    update.written_back += 1;
                 }
             }
             *self = on_disk;
@@ -107,8 +107,8 @@ impl Journal {
                 }
             }
         }
-        news.has_new_actions = self.lines.len() != count;
-        Ok(news)
+        update.has_new_actions = self.lines.len() != count;
+        Ok(update)
     }
 
     /// Changes with every action. There is none while the ledger is empty.
@@ -125,7 +125,7 @@ impl Journal {
     }
 
     /// A name that begins with a dot is a draft, or is left by macOS.
-    fn files(&self) -> anyhow::Result<BTreeMap<PathBuf, Stamp>> {
+    fn files(&self) -> anyhow::Result<BTreeMap<PathBuf, FileStamp>> {
         let (folder, mut files) = (self.out.join(MARKS), BTreeMap::new());
         let unreadable = || format!("cannot read {}", folder.display());
         let entries = WalkDir::new(&folder).into_iter().filter_entry(|entry| {
@@ -135,26 +135,21 @@ impl Journal {
         for entry in entries.take_while(|_| folder.exists()) {
             let entry = entry.with_context(unreadable)?;
             ensure!(
-                entry
-                    .path()
-                    .extension()
-                    .is_none_or(|ending| ending != "icloud"),
+                entry.path().extension() != Some("icloud".as_ref()),
                 "{} stands for a file of marks that is only in iCloud. Download that file first",
                 entry.path().display()
             );
             let metadata = fs::metadata(entry.path()).with_context(unreadable)?;
             if metadata.is_file() {
-                files.insert(
-                    entry.into_path(),
-                    (metadata.len(), metadata.modified().ok()),
-                );
+                let stamp = (metadata.len(), metadata.modified().ok());
+                files.insert(entry.into_path(), stamp);
             }
         }
         Ok(files)
     }
 
     /// A mailer or a copy may have changed a file's ending, so a file is known by its text as well.
-    fn add_file(&mut self, path: PathBuf, stamp: Stamp) -> anyhow::Result<()> {
+    fn add_file(&mut self, path: PathBuf, stamp: FileStamp) -> anyhow::Result<()> {
         let text = read_text(&path)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if name.to_lowercase().contains(ENDING) || text.trim_start().starts_with(START_OF_A_LINE) {
@@ -193,16 +188,16 @@ impl Journal {
             "{} has been altered since its marks were counted. Delete it, and copy {} into {} to \
              get those marks back. Then change them on the marking page",
             self.lines[&entry.id].1.display(),
-            self.out.join(TAKEN_IN).display(),
+            self.out.join(COUNTED_ACTIONS).display(),
             self.out.join(MARKS).display()
         );
         Ok(true)
     }
 
-    fn ensure_none_is_lost(&self, taken_in: &str) -> anyhow::Result<()> {
-        let (record, mut lost) = (self.out.join(TAKEN_IN), Vec::new());
+    fn ensure_none_is_lost(&self, counted_actions: &str) -> anyhow::Result<()> {
+        let (record, mut lost) = (self.out.join(COUNTED_ACTIONS), Vec::new());
         let here = BTreeSet::from_iter(self.lines.values().map(|(line, _)| line.as_str()));
-        for (number, line) in (1..).zip(taken_in.split_inclusive('\n')) {
+        for (number, line) in (1..).zip(counted_actions.split_inclusive('\n')) {
             if !here.contains(line.trim())
                 && let Some(entry) = parse(line, number, &record)?
                 && !self.has(&entry)?
@@ -244,7 +239,7 @@ impl Journal {
 
     /// The entry is on the disk when this succeeds, and is not there at all when it fails.
     pub fn append(&mut self, entry: Entry) -> anyhow::Result<()> {
-        let line = serde_json::to_string(&Line {
+        let line = serde_json::to_string(&ActionLine {
             format: FORMAT,
             entry: &entry,
         })?;
@@ -281,8 +276,8 @@ fn read_text(path: &Path) -> anyhow::Result<String> {
 
 /// Returns `None` for a line that holds no action. `number` and `path` say where the line is.
 fn parse(line: &str, number: usize, path: &Path) -> anyhow::Result<Option<Entry>> {
-    match serde_json::from_str::<Line<Entry>>(line) {
-        Ok(Line {
+    match serde_json::from_str::<ActionLine<Entry>>(line) {
+        Ok(ActionLine {
             format: ..=FORMAT,
             entry,
         }) => Ok(Some(entry)),
@@ -292,7 +287,8 @@ fn parse(line: &str, number: usize, path: &Path) -> anyhow::Result<Option<Entry>
             Ok(None)
         }
         Err(cause)
-            if !serde_json::from_str::<Line<()>>(line).is_ok_and(|line| line.format > FORMAT) =>
+            if !serde_json::from_str::<ActionLine<()>>(line)
+                .is_ok_and(|line| line.format > FORMAT) =>
         {
             bail!(
                 "{}, line {number}, is damaged: {cause}. Copy that file again, or remove the line",
@@ -307,7 +303,7 @@ fn parse(line: &str, number: usize, path: &Path) -> anyhow::Result<Option<Entry>
 }
 
 /// The file gets its name only once it is whole and on the disk.
-fn write_durably(folder: &Path, name: &str, text: &str) -> io::Result<Stamp> {
+fn write_durably(folder: &Path, name: &str, text: &str) -> io::Result<FileStamp> {
     fs::create_dir_all(folder)?;
     let mut draft = tempfile::Builder::new()
         .prefix(DRAFT_PREFIX)

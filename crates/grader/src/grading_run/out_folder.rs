@@ -102,7 +102,7 @@ impl OutFolder {
     }
 
     /// Removes what earlier runs wrote for submissions that have since left the class.
-    pub fn forget_all_but(&self, is_current: impl Fn(&str) -> bool) {
+    pub fn remove_all_but(&self, is_current: impl Fn(&str) -> bool) {
         let earlier = self.earlier.iter().flat_map(ResultsOutline::ids);
         let gone: HashSet<&str> = earlier.filter(|id| !is_current(id)).collect();
         for folder in SUBFOLDERS {
@@ -120,11 +120,8 @@ impl OutFolder {
     }
 
     fn remove_files(&self, folder: &str, unwanted: impl Fn(&str) -> bool) {
-        for entry in fs::read_dir(self.path.join(folder))
-            .into_iter()
-            .flatten()
-            .flatten()
-        {
+        let entries = fs::read_dir(self.path.join(folder));
+        for entry in entries.into_iter().flatten().flatten() {
             if entry.file_name().to_str().is_some_and(&unwanted) {
                 // A leftover that will not go does no harm to the new results.
                 let _ = fs::remove_file(entry.path());

@@ -17,7 +17,7 @@ use super::event::{Event, Listener};
 use super::guards::ensure_grades_untouched;
 use super::input_digest::digest;
 use super::inputs::is_filled_in;
-use super::journal::{Journal, TAKEN_IN};
+use super::journal::{COUNTED_ACTIONS, Journal};
 use super::out_folder::{GRADES, GRADES_DIGEST, INDEX, OutFolder};
 use super::snapshot::GradingSnapshot;
 use crate::marks::template;
@@ -53,7 +53,7 @@ pub fn publish(
     drop(whole_submissions);
     let results = snapshot.results(&journal);
     if results.marks_digest.is_some() {
-        out.write(TAKEN_IN, journal.text().as_bytes())?;
+        out.write(COUNTED_ACTIONS, journal.text().as_bytes())?;
     }
     write_all(out, snapshot, &results)?;
     Ok(results)
@@ -89,10 +89,8 @@ fn write_all(out: &OutFolder, snapshot: &GradingSnapshot, results: &Results) -> 
     let pages = Pages::new()?;
     // The class page links to it.
     if !out.path().join(similarity::PAGE_NAME).exists() {
-        out.write(
-            similarity::PAGE_NAME,
-            similarity::page_before_comparing(&results.title)?.as_bytes(),
-        )?;
+        let page = similarity::page_before_comparing(&results.title)?;
+        out.write(similarity::PAGE_NAME, page.as_bytes())?;
     }
     results.submissions.par_iter().try_for_each(|graded| {
         // Only the replay of a broken search shows the source.
@@ -118,7 +116,7 @@ fn write_all(out: &OutFolder, snapshot: &GradingSnapshot, results: &Results) -> 
         .iter()
         .flat_map(|graded| [&graded.id, graded.submission_id()])
         .collect();
-    out.forget_all_but(|id| current.contains(id));
+    out.remove_all_but(|id| current.contains(id));
     Ok(())
 }
 
@@ -129,17 +127,10 @@ fn write_template(
     submissions: &[Graded],
 ) -> anyhow::Result<()> {
     if !is_filled_in(&out.path().join(template::NAME)) {
-        let versions = Vec::from_iter(
-            snapshot
-                .record
-                .works
-                .iter()
-                .map(|work| work.version.clone()),
-        );
-        out.write(
-            template::NAME,
-            &template::write(&snapshot.assignment, submissions, &versions)?,
-        )?;
+        let works = snapshot.record.works.iter();
+        let versions = Vec::from_iter(works.map(|work| work.version.clone()));
+        let bytes = template::write(&snapshot.assignment, submissions, &versions)?;
+        out.write(template::NAME, &bytes)?;
     }
     Ok(())
 }
@@ -152,11 +143,8 @@ fn write_feedback(
 ) -> anyhow::Result<()> {
     let text = printable(&student_text(feedback, Detail::AllProblems));
     out.write(&format!("feedback/{}.txt", feedback.id), text.as_bytes())?;
-    out.write(
-        &format!("feedback/{}.html", feedback.id),
-        pages.feedback(feedback, files)?.as_bytes(),
-    )?;
-    Ok(())
+    let page = pages.feedback(feedback, files)?;
+    Ok(out.write(&format!("feedback/{}.html", feedback.id), page.as_bytes())?)
 }
 
 fn write_index(

@@ -28,22 +28,22 @@ const ASSIGNMENT: &str = "marking/assignment.zip";
 pub struct GradingSnapshot {
     out: PathBuf,
     pub assignment: Assignment,
-    pub record: Record,
+    pub record: ClassRecord,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Record {
+pub struct ClassRecord {
     /// The class's results, with an empty list of submissions.
     pub results: Results,
     /// Whether `grade` was told not to search for repairs, which then holds for edited copies too.
     #[serde(default)]
     pub no_repair: bool,
-    pub works: Vec<Examined>,
+    pub works: Vec<ExaminedSubmission>,
 }
 
 /// One submission, before any points.
 #[derive(Serialize, Deserialize)]
-pub struct Examined {
+pub struct ExaminedSubmission {
     pub submission: Submission,
     paths: Vec<String>,
     pub version: String,
@@ -58,7 +58,7 @@ pub struct Examined {
     of_members: MemberAdjustments,
 }
 
-impl Examined {
+impl ExaminedSubmission {
     /// Copies the submission's files into the output folder.
     pub fn keep(
         out: &OutFolder,
@@ -152,7 +152,11 @@ impl Examined {
 }
 
 impl GradingSnapshot {
-    pub fn keep(out: &OutFolder, assignment: &Assignment, record: Record) -> anyhow::Result<Self> {
+    pub fn keep(
+        out: &OutFolder,
+        assignment: &Assignment,
+        record: ClassRecord,
+    ) -> anyhow::Result<Self> {
         out.write(ASSIGNMENT, &text::zip(&assignment.files)?)?;
         out.write(RECORD, &serde_json::to_vec(&record)?)?;
         Ok(Self {
@@ -165,11 +169,7 @@ impl GradingSnapshot {
     /// When its files were written. New points change only the assignment's. Returns `None` for a folder
     /// that has no snapshot.
     pub fn written_at(out: &Path) -> Option<[SystemTime; 2]> {
-        let time = |name| {
-            fs::metadata(out.join(name))
-                .and_then(|file| file.modified())
-                .ok()
-        };
+        let time = |name| fs::metadata(out.join(name)).ok()?.modified().ok();
         Some([
             time(RECORD)?,
             time(ASSIGNMENT).unwrap_or(SystemTime::UNIX_EPOCH),
@@ -178,7 +178,7 @@ impl GradingSnapshot {
 
     pub fn open(out: &Path) -> anyhow::Result<Self> {
         let read = || -> anyhow::Result<Self> {
-            let record: Record = serde_json::from_slice(&fs::read(out.join(RECORD))?)?;
+            let record: ClassRecord = serde_json::from_slice(&fs::read(out.join(RECORD))?)?;
             let mut assignment =
                 Assignment::from_files(TOML_NAME, unzipped(&out.join(ASSIGNMENT))?)?;
             assignment.repair.take_if(|_| record.no_repair);
@@ -266,12 +266,7 @@ impl GradingSnapshot {
             warnings.extend(overruled.map(|sentence| format!("for {}, {sentence}", team.id)));
         }
         let ids: HashSet<&str> = all.iter().map(|graded| &*graded.id).collect();
-        let mut gone = Vec::from_iter(
-            ledger
-                .submissions()
-                .filter(|id| !ids.contains(id))
-                .map(String::from),
-        );
+        let mut gone = Vec::from_iter(ledger.submissions().filter(|id| !ids.contains(id)));
         gone.sort();
         if !gone.is_empty() {
             warnings.push(format!("the marking page has marks for {}, who are not in this class. They are kept, and count for nobody", list(&gone)));

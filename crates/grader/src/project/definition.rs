@@ -37,16 +37,16 @@ pub struct ProjectPart {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct ProjectToml {
     name: String,
     #[serde(default)]
     free_late_days: u32,
-    part: Spanned<Vec<WrittenPart>>,
+    part: Spanned<Vec<PartToml>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct WrittenPart {
+struct PartToml {
     results: Spanned<String>,
     weight: Spanned<f64>,
 }
@@ -61,13 +61,8 @@ impl Project {
         let source = with_plain_line_ends(&decode(&bytes));
         let (written, folders) = check(&source, path)
             .map_err(|mistake| anyhow!(mistake.render(&path.display().to_string(), &source)))?;
-        let weights = Vec::from_iter(
-            written
-                .part
-                .get_ref()
-                .iter()
-                .map(|part| *part.weight.get_ref()),
-        );
+        let listed = written.part.get_ref().iter();
+        let weights = Vec::from_iter(listed.map(|part| *part.weight.get_ref()));
         let mut parts = Vec::new();
         for (folder, weight) in folders.into_iter().zip(&weights) {
             let results = results_to_export(&folder, &folder, progress)?;
@@ -106,8 +101,8 @@ impl ProjectPart {
 }
 
 /// Returns the file's contents and each part's folder.
-fn check(source: &str, path: &Path) -> Result<(Written, Vec<PathBuf>), Mistake> {
-    let written: Written = toml::from_str(source)?;
+fn check(source: &str, path: &Path) -> Result<(ProjectToml, Vec<PathBuf>), Mistake> {
+    let written: ProjectToml = toml::from_str(source)?;
     if written.part.get_ref().is_empty() {
         return Err(Mistake::new(
             written.part.span(),
@@ -115,7 +110,7 @@ fn check(source: &str, path: &Path) -> Result<(Written, Vec<PathBuf>), Mistake> 
         ));
     }
     let mut folders: Vec<PathBuf> = Vec::new();
-    for WrittenPart { results, weight } in written.part.get_ref() {
+    for PartToml { results, weight } in written.part.get_ref() {
         if !(weight.get_ref().is_normal() && (0.0..=100_000.0).contains(weight.get_ref())) {
             return Err(Mistake::new(
                 weight.span(),

@@ -12,7 +12,7 @@ use crate::report::{Pages, ProjectFeedback, project_text};
 use crate::text::{printable, write_atomically};
 
 /// Lists the files that the last export wrote. No other file in the folder is replaced or removed.
-const WRITTEN: &str = ".written";
+const FILE_LIST: &str = ".written";
 
 impl Project {
     /// For `project.toml` this is `project-feedback`.
@@ -28,7 +28,7 @@ impl Project {
             write_atomically(&path, text.as_bytes())
                 .with_context(|| format!("cannot write {}", path.display()))
         };
-        let earlier = fs::read_to_string(folder.join(WRITTEN)).unwrap_or_default();
+        let earlier = fs::read_to_string(folder.join(FILE_LIST)).unwrap_or_default();
         let earlier = BTreeSet::from_iter(earlier.lines().map(String::from));
         let names = students
             .iter()
@@ -43,7 +43,7 @@ impl Project {
         }
         // The list comes first, so that an export which is cut short can be run again.
         write(
-            WRITTEN,
+            FILE_LIST,
             &Vec::from_iter(names.union(&earlier).cloned()).join("\n"),
         )?;
         students.par_iter().try_for_each(|one| {

@@ -37,7 +37,10 @@ impl<'a> MarkCalculator<'a> {
     pub fn mark(&self, id: String, participant: &Participant) -> anyhow::Result<ProjectFeedback> {
         let mut work = Vec::from_iter(participant.work.iter().map(|graded| graded.cloned()));
         let free_late_days = self.spend_free_late_days(&mut work)?;
-        let (mut parts, mut held_back) = (Vec::new(), Vec::from_iter(participant.doubt.clone()));
+        let (mut parts, mut held_back) = (
+            Vec::new(),
+            Vec::from_iter(participant.match_problem.clone()),
+        );
         for (part, graded) in self.project.parts.iter().zip(&work) {
             if graded
                 .as_ref()
@@ -56,7 +59,9 @@ impl<'a> MarkCalculator<'a> {
             title: self.project.name.clone(),
             id,
             student: participant.student.clone(),
-            score: score.map(round).filter(|_| participant.doubt.is_none()),
+            score: score
+                .map(round)
+                .filter(|_| participant.match_problem.is_none()),
             max_score: Project::MAX_SCORE,
             provisional: !held_back.is_empty(),
             held_back,

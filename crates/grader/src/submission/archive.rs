@@ -10,13 +10,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use flate2::read::MultiGzDecoder;
 
-use super::node::{File, Folder, ReadAndSeek};
+use super::node::{ReadAndSeek, TreeFile, TreeFolder};
 use capacity::damaged;
 
-pub use capacity::{CLASS, Capacity, STUDENT};
+pub use capacity::{ArchiveLimits, CLASS, STUDENT};
 
 /// How the archives begin that are known and cannot be opened.
-const UNOPENED: [(&[u8], &str); 4] = [
+const UNSUPPORTED: [(&[u8], &str); 4] = [
     (b"Rar!\x1a\x07", "a RAR"),
     (b"\xfd7zXZ\0", "an xz"),
     (b"BZh", "a bzip2"),
@@ -24,7 +24,7 @@ const UNOPENED: [(&[u8], &str); 4] = [
 ];
 
 /// Lists an archive, known by its contents. An error ends a sentence that begins with its name.
-pub fn list(file: &File, capacity: &Capacity) -> Result<Folder, String> {
+pub fn list(file: &TreeFile, capacity: &ArchiveLimits) -> Result<TreeFolder, String> {
     capacity.check(file.size, 0)?;
     let reader = file
         .open()
@@ -34,7 +34,10 @@ pub fn list(file: &File, capacity: &Capacity) -> Result<Folder, String> {
         .unwrap_or_else(|_| Err("could not be opened by the grader".into()))
 }
 
-fn list_from(mut reader: Box<dyn ReadAndSeek>, capacity: &Capacity) -> Result<Folder, String> {
+fn list_from(
+    mut reader: Box<dyn ReadAndSeek>,
+    capacity: &ArchiveLimits,
+) -> Result<TreeFolder, String> {
     let start = first_block(&mut reader)?;
     reader.rewind().map_err(damaged)?;
     if start.starts_with(b"PK") {
@@ -51,7 +54,7 @@ fn list_from(mut reader: Box<dyn ReadAndSeek>, capacity: &Capacity) -> Result<Fo
         tarball::list(start.chain(unpacked), capacity)
     } else if start.get(257..262) == Some(b"ustar") {
         tarball::list(reader, capacity)
-    } else if let Some((_, kind)) = UNOPENED.iter().find(|(mark, _)| start.starts_with(mark)) {
+    } else if let Some((_, kind)) = UNSUPPORTED.iter().find(|(mark, _)| start.starts_with(mark)) {
         Err(format!(
             "is {kind} archive, which cannot be opened; unpack it or make a zip"
         ))

@@ -10,10 +10,9 @@ mod rust;
 
 use crate::assignment::Assignment;
 use crate::build::{Language, Sources, class, harmless};
-use crate::source::Source;
-use crate::source::{Family, OURS, has_main, is_header};
+use crate::source::{Family, OURS, Source, has_main, is_header};
 use crate::text::{SourceFile, path};
-use main_file::Handout;
+use main_file::{Handout, paths};
 
 pub use language::{languages, no_language};
 
@@ -37,7 +36,7 @@ pub fn programs(
         .iter()
         .flat_map(|key| sources(assignment, key, files));
     programs.extend(others.filter(|other| may_be_an_answer(other, assignment)));
-    let rivals = programs.iter().flat_map(|likeliest| {
+    let alternatives = programs.iter().flat_map(|likeliest| {
         likeliest.other_mains.iter().flat_map(|main| {
             let mut files = files.to_vec();
             files.retain(|file| {
@@ -47,8 +46,8 @@ pub fn programs(
             sources(assignment, &likeliest.language, &files)
         })
     });
-    let rivals = Vec::from_iter(rivals.take(MOST_PROGRAMS));
-    programs.extend(rivals);
+    let alternatives = Vec::from_iter(alternatives.take(MOST_PROGRAMS));
+    programs.extend(alternatives);
     programs.truncate(MOST_PROGRAMS);
     Ok(programs)
 }
@@ -59,9 +58,9 @@ fn may_be_an_answer(sources: &Sources, assignment: &Assignment) -> bool {
     let family = assignment.languages[&sources.language].family;
     let needs_main = matches!(family, Some(Family::C | Family::Rust | Family::Java));
     let starter = assignment.starter(&sources.language);
-    let is_the_starters = |own: &Source| starter.iter().any(|file| file.text() == own.text());
+    let is_starter_file = |own: &Source| starter.iter().any(|file| file.text() == own.text());
     (!needs_main || sources.files.iter().any(|file| has_main(file, family)))
-        && !sources.own().all(is_the_starters)
+        && !sources.own().all(is_starter_file)
 }
 
 /// The likeliest program in `files`, in the language with this key, or why it cannot be built.
@@ -84,7 +83,7 @@ pub fn sources(
         language: key.into(),
         ..Sources::default()
     };
-    for file in with_the_assignments(files, assignment, language) {
+    for file in with_assignment_files(files, assignment, language) {
         if language.owns(&file.path)
             || (language.family == Some(Family::C) && is_header(&file.path))
         {
@@ -120,13 +119,13 @@ pub fn sources(
 }
 
 /// The student's files, the supplied files that they left out, and the harness.
-fn with_the_assignments(
+fn with_assignment_files(
     own: &[SourceFile],
     assignment: &Assignment,
     language: &Language,
 ) -> Vec<SourceFile> {
     let mut files = Vec::new();
-    for file in own.iter().filter(|file| !steers_the_build(&file.path)) {
+    for file in own.iter().filter(|file| !affects_the_build(&file.path)) {
         files.push(SourceFile::new(harmless(&file.path), &*file.bytes));
     }
     for mut file in assignment.supplied(language) {
@@ -148,7 +147,7 @@ fn with_the_assignments(
 }
 
 /// Whether a file would change how the tools behave, or take the place of one of ours.
-fn steers_the_build(path: &str) -> bool {
+fn affects_the_build(path: &str) -> bool {
     let path = path.to_lowercase();
     path.starts_with(OURS)
         || path
@@ -159,12 +158,8 @@ fn steers_the_build(path: &str) -> bool {
 
 /// With no rules for the language, a second file is as likely a module as a second program.
 fn use_every_source(sources: &mut Sources, handout: Handout) {
-    let main = handout.main_among(&Vec::from_iter(&sources.files), |_| false);
-    sources.main = main.path;
+    let all = Vec::from_iter(&sources.files);
+    sources.main = handout.main_among(&all, |_| false).path;
     sources.class = path::stem(&sources.main).into();
-    sources.units = sources
-        .files
-        .iter()
-        .map(|source| source.path.clone())
-        .collect();
+    sources.units = paths(&all);
 }

@@ -16,18 +16,18 @@ const UPLOAD_DIGITS: usize = 3;
 const ANY_DIGITS: usize = 9;
 
 /// A stem, and the number that followed it. Higher is later, and 0 is none.
-pub struct Numbered<'a> {
+pub struct NumberedStem<'a> {
     pub stem: &'a str,
     pub number: u32,
 }
 
 /// Takes off what a course site or a browser adds, as in `tourboard-1` and `tourboard (2)`.
-pub fn without_upload_number(stem: &str) -> Numbered<'_> {
-    let mut plain = Numbered { stem, number: 0 };
+pub fn without_upload_number(stem: &str) -> NumberedStem<'_> {
+    let mut plain = NumberedStem { stem, number: 0 };
     while let Some(last) =
         last_number(plain.stem, UPLOAD_DIGITS).filter(|last| !last.stem.is_empty())
     {
-        plain = Numbered {
+        plain = NumberedStem {
             stem: last.stem,
             number: last.number.max(plain.number),
         };
@@ -39,21 +39,21 @@ pub fn without_upload_number(stem: &str) -> Numbered<'_> {
 pub fn original_stem(path: &str) -> String {
     let lower = path::stem(path).to_lowercase();
     let mut stem = lower.strip_prefix("copy of ").unwrap_or(&lower);
-    while let Some(shorter) = without_last_mark(stem).filter(|shorter| !shorter.is_empty()) {
+    while let Some(shorter) = without_copy_suffix(stem).filter(|shorter| !shorter.is_empty()) {
         stem = shorter;
     }
     stem.to_owned()
 }
 
-fn without_last_mark(stem: &str) -> Option<&str> {
+fn without_copy_suffix(stem: &str) -> Option<&str> {
     let spare = SPARE.iter().find_map(|word| stem.strip_suffix(word));
     let shorter = spare.or_else(|| Some(last_number(stem, ANY_DIGITS)?.stem))?;
     Some(shorter.trim_end_matches([' ', '_', '.', '-']))
 }
 
-fn last_number(stem: &str, most_digits: usize) -> Option<Numbered<'_>> {
+fn last_number(stem: &str, most_digits: usize) -> Option<NumberedStem<'_>> {
     if let Some(rest) = without_uuid(stem) {
-        return Some(Numbered {
+        return Some(NumberedStem {
             stem: rest.strip_suffix(['-', '_'])?,
             number: u32::MAX,
         });
@@ -68,7 +68,7 @@ fn last_number(stem: &str, most_digits: usize) -> Option<Numbered<'_>> {
     if digits.len() > most_digits || digits.starts_with('+') {
         return None;
     }
-    Some(Numbered {
+    Some(NumberedStem {
         stem,
         number: digits.parse().ok()?,
     })
@@ -124,7 +124,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_mark_of_a_copy_leads_to_the_original() {
+    fn every_copy_suffix_is_removed() {
         for name in [
             "Board - Copy (2)",
             "board_old",
@@ -141,7 +141,7 @@ mod tests {
     }
 
     #[test]
-    fn only_a_short_number_is_an_uploads() {
+    fn only_a_short_number_is_an_upload_number() {
         let stems = ["board-2 (1)", "board-2024", "board_old"].map(without_upload_number);
         let found = stems.map(|numbered| (numbered.stem, numbered.number));
         assert_eq!(found, [("board", 2), ("board-2024", 0), ("board_old", 0)]);

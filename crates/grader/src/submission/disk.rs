@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::error::InputError;
-use super::node::{Content, File, Folder, NOT_A_FILE, Node};
+use super::node::{FileContent, NOT_A_FILE, TreeFile, TreeFolder, TreeNode};
 use super::{kinds, tree};
 use crate::text::decode;
 
 const MOST_ON_DISK: usize = 300_000;
 
 /// Lists a file or folder on disk, as if the paths in `skip` were not there.
-pub fn list(path: &Path, skip: &[PathBuf]) -> Result<Node, InputError> {
-    let mut walk = Walk {
+pub fn list(path: &Path, skip: &[PathBuf]) -> Result<TreeNode, InputError> {
+    let mut walk = DiskWalker {
         skip: skip
             .iter()
             .filter_map(|path| path.canonicalize().ok())
@@ -38,34 +38,35 @@ pub fn file_name(path: &Path) -> String {
         .into()
 }
 
-fn plain_file(path: PathBuf, metadata: &fs::Metadata) -> Node {
+fn plain_file(path: PathBuf, metadata: &fs::Metadata) -> TreeNode {
     if metadata.is_file() {
-        Node::File(File {
+        TreeNode::File(TreeFile {
             size: metadata.len(),
-            content: Content::OnDisk(path),
+            content: FileContent::OnDisk(path),
         })
     } else {
-        Node::Litter(NOT_A_FILE)
+        TreeNode::Junk(NOT_A_FILE)
     }
 }
 
-struct Walk {
+struct DiskWalker {
     skip: Vec<PathBuf>,
     seen: usize,
 }
 
-impl Walk {
-    fn root(&mut self, path: &Path) -> io::Result<Node> {
+impl DiskWalker {
+    fn root(&mut self, path: &Path) -> io::Result<TreeNode> {
         let root = path.canonicalize()?;
         let metadata = fs::metadata(&root)?;
         if !metadata.is_dir() {
             return Ok(plain_file(root, &metadata));
         }
-        Ok(Node::Folder(self.folder(&root, 0)?.unwrap_or_default()))
+        Ok(TreeNode::Folder(self.folder(&root, 0)?.unwrap_or_default()))
     }
+
     /// `None` for a folder that holds nothing but the instructor's own files.
-    fn folder(&mut self, path: &Path, depth: usize) -> io::Result<Option<Folder>> {
-        let mut folder = Folder::new();
+    fn folder(&mut self, path: &Path, depth: usize) -> io::Result<Option<TreeFolder>> {
+        let mut folder = TreeFolder::new();
         let mut skipped = false;
         for entry in fs::read_dir(path)? {
             let entry = entry?;
@@ -76,11 +77,11 @@ impl Walk {
             let mut name = decode(entry.file_name().as_encoded_bytes()).into_owned();
             let node = self.entry(&entry, &name, depth);
             match node
-                .unwrap_or_else(|cause| Some(Node::Broken(format!("cannot be read ({cause})"))))
+                .unwrap_or_else(|cause| Some(TreeNode::Broken(format!("cannot be read ({cause})"))))
             {
                 None => skipped = true,
                 // What some tools make of a zip from Windows.
-                Some(node @ Node::File(_)) if name.contains('\\') && depth > 0 => {
+                Some(node @ TreeNode::File(_)) if name.contains('\\') && depth > 0 => {
                     tree::insert(&mut folder, &name, node)
                 }
                 Some(node) => {
@@ -100,31 +101,35 @@ impl Walk {
         entry: &fs::DirEntry,
         name: &str,
         depth: usize,
-    ) -> io::Result<Option<Node>> {
+    ) -> io::Result<Option<TreeNode>> {
         let (path, kind) = (entry.path(), entry.file_type()?);
-        let is_graded = depth < 2 && kind.is_dir() && holds_grades(&path);
+        let is_graded = depth < 2 && kind.is_dir() && is_output_folder(&path);
         // One level down is where `graded/ASSIGNMENT` lies, and `graded` must not become a student.
         if self.skip.contains(&path) || (is_graded && depth == 1) {
             return Ok(None);
         }
-        Ok(if let Some(reason) = kinds::litter(name, kind.is_dir()) {
-            Some(Node::Litter(reason))
-        } else if is_graded {
-            Some(Node::Litter("the results of an earlier run"))
-        } else if kind.is_symlink() {
-            Some(Node::Link(fs::read_link(&path)?.to_string_lossy().into()))
-        } else if !kind.is_dir() {
-            Some(plain_file(path, &entry.metadata()?))
-        } else if depth >= tree::DEEPEST {
-            Some(tree::too_deep())
-        } else {
-            self.folder(&path, depth + 1)?.map(Node::Folder)
-        })
+        Ok(
+            if let Some(reason) = kinds::junk_reason(name, kind.is_dir()) {
+                Some(TreeNode::Junk(reason))
+            } else if is_graded {
+                Some(TreeNode::Junk("the results of an earlier run"))
+            } else if kind.is_symlink() {
+                Some(TreeNode::Link(
+                    fs::read_link(&path)?.to_string_lossy().into(),
+                ))
+            } else if !kind.is_dir() {
+                Some(plain_file(path, &entry.metadata()?))
+            } else if depth >= tree::DEEPEST {
+                Some(tree::too_deep())
+            } else {
+                self.folder(&path, depth + 1)?.map(TreeNode::Folder)
+            },
+        )
     }
 }
 
 /// Whether an earlier `grade` wrote this folder.
-fn holds_grades(folder: &Path) -> bool {
+fn is_output_folder(folder: &Path) -> bool {
     ["results.json", "grades.csv", "index.html", "feedback"]
         .iter()
         .all(|name| folder.join(name).exists())
@@ -132,13 +137,17 @@ fn holds_grades(folder: &Path) -> bool {
 
 /// Follows the links to folders that lie directly in a class's folder. The instructor made those:
 /// a student's own links are all further down.
-pub fn follow_links(class: &Path, top: &mut Folder, skip: &[PathBuf]) -> Result<(), InputError> {
+pub fn follow_links(
+    class: &Path,
+    top: &mut TreeFolder,
+    skip: &[PathBuf],
+) -> Result<(), InputError> {
     let root = class
         .canonicalize()
         .map_err(|cause| InputError::unreadable(class, cause))?;
     for (name, node) in top
         .iter_mut()
-        .filter(|(_, node)| matches!(node, Node::Link(_)))
+        .filter(|(_, node)| matches!(node, TreeNode::Link(_)))
     {
         let target = root.join(name).canonicalize();
         if let Some(folder) = target
@@ -146,7 +155,7 @@ pub fn follow_links(class: &Path, top: &mut Folder, skip: &[PathBuf]) -> Result<
             .filter(|target| target.is_dir() && !root.starts_with(target))
         {
             *node = list(&folder, skip)
-                .unwrap_or_else(|error| Node::Broken(format!("is a link, and {error}")));
+                .unwrap_or_else(|error| TreeNode::Broken(format!("is a link, and {error}")));
         }
     }
     Ok(())

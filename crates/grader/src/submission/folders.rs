@@ -18,10 +18,10 @@ pub fn prefer_folder(
     submission: &mut Submission,
 ) -> Vec<SourceFile> {
     let sources = files.iter().filter(|file| wanted.is_source(&file.path));
-    let candidates: BTreeSet<Candidate> = sources
-        .filter_map(|file| handouts_folder(&file.path, wanted))
+    let candidates: BTreeSet<HandoutFolder> = sources
+        .filter_map(|file| handout_folder(&file.path, wanted))
         .collect();
-    let Some(Candidate { folder, .. }) = candidates.first() else {
+    let Some(HandoutFolder { folder, .. }) = candidates.first() else {
         return files;
     };
     if files
@@ -35,7 +35,7 @@ pub fn prefer_folder(
         .into_iter()
         .partition(|file| file.path.starts_with(folder));
     let name = folder.trim_end_matches('/');
-    let mut choice = Choice {
+    let mut choice = FolderSelection {
         folder: name,
         inside,
         outside,
@@ -43,7 +43,7 @@ pub fn prefer_folder(
         submission,
     };
     choice.borrow_what_is_needed();
-    if let Some(file) = choice.rival(folder, &candidates) {
+    if let Some(file) = choice.conflicting_source(folder, &candidates) {
         choice.submission.doubts.push(Doubt::FileOutsideFolder {
             folder: name.into(),
             file,
@@ -63,7 +63,7 @@ fn is_above(path: &str, folder: &str) -> bool {
 
 /// A folder or an archive that has the handout's name. The best sorts first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Candidate {
+struct HandoutFolder {
     is_archive: bool,
     depth: usize,
     /// With its final `/`.
@@ -71,19 +71,23 @@ struct Candidate {
 }
 
 /// The start of `path`, as far as the handout's folder or an archive of that name.
-fn handouts_folder(path: &str, wanted: Wanted<'_>) -> Option<Candidate> {
+fn handout_folder(path: &str, wanted: Wanted<'_>) -> Option<HandoutFolder> {
     let parts: Vec<&str> = path::folder(path).split_terminator('/').collect();
     // A folder comes before an archive, since a `Project_1.zip` may hold both parts.
     let folder = parts.iter().position(|part| wanted.is_folder(part));
-    let depth = folder.or_else(|| parts.iter().position(|part| is_its_archive(part, wanted)))?;
-    Some(Candidate {
+    let depth = folder.or_else(|| {
+        parts
+            .iter()
+            .position(|part| is_handout_archive(part, wanted))
+    })?;
+    Some(HandoutFolder {
         is_archive: kinds::is_archive(parts[depth]),
         depth,
         folder: parts[..=depth].join("/") + "/",
     })
 }
 
-fn is_its_archive(name: &str, wanted: Wanted<'_>) -> bool {
+fn is_handout_archive(name: &str, wanted: Wanted<'_>) -> bool {
     let stem = path::stem(name);
     let renamed = stem
         .rsplit_once(['-', '('])
@@ -91,7 +95,7 @@ fn is_its_archive(name: &str, wanted: Wanted<'_>) -> bool {
     kinds::is_archive(name) && (wanted.is_folder(stem) || wanted.is_folder(renamed))
 }
 
-struct Choice<'a> {
+struct FolderSelection<'a> {
     folder: &'a str,
     inside: Vec<SourceFile>,
     outside: Vec<SourceFile>,
@@ -99,7 +103,7 @@ struct Choice<'a> {
     submission: &'a mut Submission,
 }
 
-impl Choice<'_> {
+impl FolderSelection<'_> {
     fn has(&self, path: &str) -> bool {
         self.inside
             .iter()
@@ -112,18 +116,22 @@ impl Choice<'_> {
     }
 
     /// A source outside `folder` that may belong to the answer too.
-    fn rival(&self, folder: &str, candidates: &BTreeSet<Candidate>) -> Option<String> {
+    fn conflicting_source(
+        &self,
+        folder: &str,
+        candidates: &BTreeSet<HandoutFolder>,
+    ) -> Option<String> {
         let is_complete = self.is_complete();
-        let rival = self.outside.iter().find(|file| {
+        let conflicting_source = self.outside.iter().find(|file| {
             let is_new = !self.inside.iter().any(|kept| kept.bytes == file.bytes);
-            let in_namesake = candidates.iter().any(|other| {
+            let in_other_match = candidates.iter().any(|other| {
                 file.path.starts_with(&other.folder) && !folder.starts_with(&other.folder)
             });
             let may_be_missed = is_above(&file.path, folder) && !is_complete;
-            let may_be_meant = in_namesake || may_be_missed || self.is_in_second_set(file);
+            let may_be_meant = in_other_match || may_be_missed || self.is_in_second_set(file);
             self.wanted.is_source(&file.path) && is_new && may_be_meant
         });
-        rival.map(|file| file.path.clone())
+        conflicting_source.map(|file| file.path.clone())
     }
 
     /// Whether a file is in a folder that is named after ours, or has every source that ours has.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
 use super::kinds::{self, Wanted};
-use super::node::{File, Folder, Node};
+use super::node::{TreeFile, TreeFolder, TreeNode};
 use super::work::Submission;
 use super::{archive, ids};
 use crate::results::Doubt;
@@ -22,25 +22,25 @@ const LONGEST_PATH: usize = 240;
 /// The files worth keeping, or why the submission cannot be graded. An archive's files lie in a
 /// folder that has the archive's name.
 pub fn files(
-    contents: &Folder,
+    contents: &TreeFolder,
     wanted: Wanted<'_>,
-    is_a_class: fn(&Folder) -> bool,
+    is_a_class: fn(&TreeFolder) -> bool,
     submission: &mut Submission,
 ) -> Result<Vec<SourceFile>, String> {
     let untouched = submission.clone();
-    let mut gatherer = Gatherer::new(wanted, is_a_class, submission);
-    gatherer.folder(contents, "", 0)?;
-    if !gatherer.is_crowded {
-        return gatherer.finish();
+    let mut collector = FileCollector::new(wanted, is_a_class, submission);
+    collector.folder(contents, "", 0)?;
+    if !collector.has_too_many_files {
+        return collector.finish();
     }
     // A folder of logs must not take the place of a data file that the program opens. Now that the
     // sources are known, the files are gathered again with room set aside for those that they name.
-    let source_words = gatherer.words_in_sources();
+    let source_words = collector.words_in_sources();
     *submission = untouched;
-    let mut gatherer = Gatherer::new(wanted, is_a_class, submission);
-    gatherer.source_words = source_words;
-    gatherer.folder(contents, "", 0)?;
-    gatherer.finish()
+    let mut collector = FileCollector::new(wanted, is_a_class, submission);
+    collector.source_words = source_words;
+    collector.folder(contents, "", 0)?;
+    collector.finish()
 }
 
 /// Splits text so that a file's name, such as `moves.txt`, stays in one piece.
@@ -49,55 +49,54 @@ fn name_like_words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 #[derive(Default)]
-struct Tally {
+struct FileTotals {
     bytes: u64,
     files: usize,
 }
 
-impl Tally {
+impl FileTotals {
     fn add(&mut self, size: u64) {
         self.bytes = self.bytes.saturating_add(size);
         self.files += 1;
     }
 
-    fn add_all(&mut self, folder: &Folder) {
+    fn add_all(&mut self, folder: &TreeFolder) {
         for node in folder.values() {
-            self.add(if let Node::File(file) = node {
-                file.size
-            } else {
-                0
+            self.add(match node {
+                TreeNode::File(file) => file.size,
+                _ => 0,
             });
-            if let Node::Folder(inner) = node {
+            if let TreeNode::Folder(inner) = node {
                 self.add_all(inner);
             }
         }
     }
 }
 
-struct Gatherer<'a> {
+struct FileCollector<'a> {
     wanted: Wanted<'a>,
-    is_a_class: fn(&Folder) -> bool,
+    is_a_class: fn(&TreeFolder) -> bool,
     submission: &'a mut Submission,
     files: Vec<SourceFile>,
     /// Each link's path and target.
     links: Vec<(String, String)>,
     bad_archives: Vec<String>,
-    sources: Tally,
+    sources: FileTotals,
     /// The files that are not source, and that no source names.
-    others: Tally,
+    others: FileTotals,
     /// The files that are not source, and whose names are among `source_words`.
-    named_others: Tally,
+    named_others: FileTotals,
     source_words: HashSet<String>,
     /// Whether a file was left out because there were too many.
-    is_crowded: bool,
+    has_too_many_files: bool,
     /// Over all of the submission's archives, so that many small bombs count as one large one.
-    unpacked: Tally,
+    unpacked: FileTotals,
 }
 
-impl<'a> Gatherer<'a> {
+impl<'a> FileCollector<'a> {
     fn new(
         wanted: Wanted<'a>,
-        is_a_class: fn(&Folder) -> bool,
+        is_a_class: fn(&TreeFolder) -> bool,
         submission: &'a mut Submission,
     ) -> Self {
         Self {
@@ -107,12 +106,12 @@ impl<'a> Gatherer<'a> {
             files: Vec::new(),
             links: Vec::new(),
             bad_archives: Vec::new(),
-            sources: Tally::default(),
-            others: Tally::default(),
-            named_others: Tally::default(),
+            sources: FileTotals::default(),
+            others: FileTotals::default(),
+            named_others: FileTotals::default(),
             source_words: HashSet::new(),
-            is_crowded: false,
-            unpacked: Tally::default(),
+            has_too_many_files: false,
+            unpacked: FileTotals::default(),
         }
     }
 
@@ -126,27 +125,31 @@ impl<'a> Gatherer<'a> {
         words
     }
 
-    fn folder(&mut self, folder: &Folder, prefix: &str, nesting: usize) -> Result<(), String> {
+    fn folder(&mut self, folder: &TreeFolder, prefix: &str, nesting: usize) -> Result<(), String> {
         for (name, node) in folder {
             let path = format!("{prefix}{}", portable(name));
             match node {
-                Node::Folder(inner) => self.folder(inner, &format!("{path}/"), nesting)?,
-                Node::File(file) if kinds::is_archive(name) => self.archive(file, &path, nesting),
-                Node::File(file) if self.wanted.is_source(name) => self.source(file, path)?,
-                Node::File(file) => self.other(file, path),
-                Node::Link(target) => self.links.push((path, target.clone())),
-                Node::Litter(reason) => self
+                TreeNode::Folder(inner) => self.folder(inner, &format!("{path}/"), nesting)?,
+                TreeNode::File(file) if kinds::is_archive(name) => {
+                    self.archive(file, &path, nesting)
+                }
+                TreeNode::File(file) if self.wanted.is_source(name) => self.source(file, path)?,
+                TreeNode::File(file) => self.other(file, path),
+                TreeNode::Link(target) => self.links.push((path, target.clone())),
+                TreeNode::Junk(reason) => self
                     .submission
                     .leave_out(&format!("{prefix}{name}"), *reason),
-                Node::Escape => return Err(format!("the path `{prefix}{name}` leaves its folder")),
-                Node::Broken(problem) => return Err(format!("{path} {problem}")),
+                TreeNode::UnsafePath => {
+                    return Err(format!("the path `{prefix}{name}` leaves its folder"));
+                }
+                TreeNode::Broken(problem) => return Err(format!("{path} {problem}")),
             }
         }
         Ok(())
     }
 
     /// Takes all of an archive or none of it.
-    fn archive(&mut self, file: &File, path: &str, nesting: usize) {
+    fn archive(&mut self, file: &TreeFile, path: &str, nesting: usize) {
         let (files, links) = (self.files.len(), self.links.len());
         let ignored = self.submission.ignored.len();
         let listed = self
@@ -164,7 +167,7 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    fn list(&mut self, file: &File, nesting: usize) -> Result<Folder, String> {
+    fn list(&mut self, file: &TreeFile, nesting: usize) -> Result<TreeFolder, String> {
         if nesting >= DEEPEST_ARCHIVE {
             return Err(format!(
                 "lies inside {DEEPEST_ARCHIVE} other archives, which is too many"
@@ -184,8 +187,8 @@ impl<'a> Gatherer<'a> {
         Ok(inside)
     }
 
-    fn source(&mut self, file: &File, path: String) -> Result<(), String> {
-        self.make_room(file.size, &path)?;
+    fn source(&mut self, file: &TreeFile, path: String) -> Result<(), String> {
+        self.count_source(file.size, &path)?;
         let bytes = file
             .read()
             .map_err(|cause| format!("{path} cannot be read ({cause})"))?;
@@ -193,7 +196,7 @@ impl<'a> Gatherer<'a> {
         Ok(())
     }
 
-    fn make_room(&mut self, size: u64, path: &str) -> Result<(), String> {
+    fn count_source(&mut self, size: u64, path: &str) -> Result<(), String> {
         self.sources.add(size);
         if self.sources.bytes > SOURCE_MEGABYTES << 20 {
             Err(format!(
@@ -209,7 +212,7 @@ impl<'a> Gatherer<'a> {
     }
 
     /// Keeps small text files, which a program may include or read.
-    fn other(&mut self, file: &File, path: String) {
+    fn other(&mut self, file: &TreeFile, path: String) {
         let is_named =
             name_like_words(path::name(&path)).all(|word| self.source_words.contains(word));
         let tally = if is_named {
@@ -227,7 +230,7 @@ impl<'a> Gatherer<'a> {
         } else if path.len() > LONGEST_PATH {
             "not source code, and its path is too long".into()
         } else if tally.bytes > OTHER_BYTES || tally.files >= OTHER_FILES {
-            self.is_crowded = true;
+            self.has_too_many_files = true;
             "not source code, and there are too many such files".into()
         } else {
             match file.read() {
@@ -270,7 +273,7 @@ impl<'a> Gatherer<'a> {
             .find(|file| Some(&file.path) == resolved.as_ref())
         {
             let bytes = file.bytes.clone();
-            self.make_room(bytes.len() as u64, &path)?;
+            self.count_source(bytes.len() as u64, &path)?;
             self.files.push(SourceFile { path, bytes });
             return Ok(());
         }

@@ -21,8 +21,8 @@ pub fn without_forbidden(name: &str) -> String {
 }
 
 fn is_forbidden(c: char) -> bool {
-    let is_obeyed = !c.is_ascii() && printable(&c.to_string()).is_empty();
-    c.is_control() || "<>:\"/\\|?*".contains(c) || is_obeyed
+    let is_terminal_code = !c.is_ascii() && printable(&c.to_string()).is_empty();
+    c.is_control() || "<>:\"/\\|?*".contains(c) || is_terminal_code
 }
 
 /// `name` itself if that is safe. Otherwise a likeness of it, which no other name shares.
@@ -50,7 +50,7 @@ fn with_digest(id: &str, name: &str) -> String {
 }
 
 /// Makes each id safe and unique, and sorts by them. No id depends on its place in the class.
-pub fn settle(submissions: &mut [Submission]) {
+pub fn make_unique(submissions: &mut [Submission]) {
     submissions.sort_by(|a, b| a.id.cmp(&b.id));
     let mut taken = HashSet::new();
     for submission in submissions.iter_mut() {

@@ -70,7 +70,7 @@ pub fn is_project_part(name: &str) -> bool {
 }
 
 /// Why a file or folder of this name is never a student's work.
-pub fn litter(name: &str, is_folder: bool) -> Option<&'static str> {
+pub fn junk_reason(name: &str, is_folder: bool) -> Option<&'static str> {
     let built = [
         "target",
         "CMakeFiles",

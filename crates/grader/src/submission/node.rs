@@ -9,48 +9,48 @@ use std::rc::Rc;
 
 use zip::ZipArchive;
 
-use super::store::{self, Stored};
+use super::store::{self, StoredBytes};
 
 pub const NOT_A_FILE: &str = "a pipe or a device, not a file";
 
-pub type Folder = BTreeMap<String, Node>;
+pub type TreeFolder = BTreeMap<String, TreeNode>;
 
-pub enum Node {
-    Folder(Folder),
-    File(File),
+pub enum TreeNode {
+    Folder(TreeFolder),
+    File(TreeFile),
     /// A symbolic link and where it points. The disk is never asked to follow it.
     Link(String),
     /// Left out for this reason, unread.
-    Litter(&'static str),
+    Junk(&'static str),
     /// An archive's entry whose path leaves its folder.
-    Escape,
+    UnsafePath,
     /// It may be a student's work, but cannot be read. This ends a sentence that begins with its
     /// name.
     Broken(String),
 }
 
-pub struct File {
+pub struct TreeFile {
     pub size: u64,
-    pub content: Content,
+    pub content: FileContent,
 }
 
-pub enum Content {
+pub enum FileContent {
     OnDisk(PathBuf),
-    Zipped(Zipped),
-    Stored(Stored),
+    Zipped(ZipEntry),
+    Stored(StoredBytes),
 }
 
 pub trait ReadAndSeek: Read + Seek {}
 
 impl<T: Read + Seek> ReadAndSeek for T {}
 
-impl File {
+impl TreeFile {
     /// Copies no more than `size` bytes, whatever an archive really holds.
     fn copy_to(&self, sink: &mut dyn Write) -> io::Result<u64> {
         match &self.content {
-            Content::OnDisk(path) => io::copy(&mut fs::File::open(path)?.take(self.size), sink),
-            Content::Zipped(zipped) => zipped.copy_to(self.size, sink),
-            Content::Stored(stored) => stored.copy_to(sink),
+            FileContent::OnDisk(path) => io::copy(&mut fs::File::open(path)?.take(self.size), sink),
+            FileContent::Zipped(zipped) => zipped.copy_to(self.size, sink),
+            FileContent::Stored(stored) => stored.copy_to(sink),
         }
     }
 
@@ -70,7 +70,7 @@ impl File {
     }
 
     pub fn open(&self) -> io::Result<Box<dyn ReadAndSeek>> {
-        if let Content::OnDisk(path) = &self.content {
+        if let FileContent::OnDisk(path) = &self.content {
             return Ok(Box::new(BufReader::new(fs::File::open(path)?)));
         }
         let mut copy = store::scratch();
@@ -81,12 +81,12 @@ impl File {
 }
 
 /// An entry of an open zip.
-pub struct Zipped {
+pub struct ZipEntry {
     pub(super) archive: Rc<RefCell<ZipArchive<Box<dyn ReadAndSeek>>>>,
     pub(super) index: usize,
 }
 
-impl Zipped {
+impl ZipEntry {
     pub fn copy_to(&self, size: u64, sink: &mut dyn Write) -> io::Result<u64> {
         let mut archive = self.archive.borrow_mut();
         // Asking for one byte more reaches the end, where the checksum is compared.

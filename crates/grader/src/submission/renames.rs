@@ -11,7 +11,7 @@ use crate::text::{SourceFile, path};
 
 /// Which of several numbered copies is the student's latest.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Newest {
+pub enum NewestCopy {
     /// The site numbers uploads in order.
     HighestNumber,
     /// The student's own build used that one.
@@ -19,7 +19,7 @@ pub enum Newest {
 }
 
 /// A file, and the number in its name, which is 0 if it keeps that name.
-struct Version {
+struct NumberedCopy {
     file: SourceFile,
     number: u32,
 }
@@ -28,7 +28,7 @@ struct Version {
 pub fn restore(
     files: Vec<SourceFile>,
     wanted: Wanted<'_>,
-    newest: Newest,
+    newest: NewestCopy,
     submission: &mut Submission,
 ) -> Vec<SourceFile> {
     if !files
@@ -37,19 +37,19 @@ pub fn restore(
     {
         return files;
     }
-    let names = Names::in_files(&files, wanted);
-    let mut by_original: BTreeMap<String, Vec<Version>> = BTreeMap::new();
+    let names = MentionedNames::in_files(&files, wanted);
+    let mut by_original: BTreeMap<String, Vec<NumberedCopy>> = BTreeMap::new();
     for file in files {
-        let Original { path, number } = original(&file.path, wanted)
-            .filter(|original| !names.is_meant(&file.path, &original.path))
-            .unwrap_or_else(|| Original {
+        let OriginalName { path, number } = original(&file.path, wanted)
+            .filter(|original| !names.is_deliberate(&file.path, &original.path))
+            .unwrap_or_else(|| OriginalName {
                 path: file.path.clone(),
                 number: 0,
             });
         by_original
             .entry(path)
             .or_default()
-            .push(Version { file, number });
+            .push(NumberedCopy { file, number });
     }
     let mut restored = Vec::new();
     for (path, versions) in by_original {
@@ -63,19 +63,19 @@ pub fn restore(
     restored
 }
 
-struct Original {
+struct OriginalName {
     path: String,
     number: u32,
 }
 
 /// The source that a file probably was before it was renamed, if it was.
-fn original(path: &str, wanted: Wanted<'_>) -> Option<Original> {
+fn original(path: &str, wanted: Wanted<'_>) -> Option<OriginalName> {
     // Some sites accept only text files, and Notepad adds the ending unasked.
     let bare = path.strip_suffix(".txt").unwrap_or(path);
     // Canvas numbered such a file before its last ending.
     let unnumbered = without_upload_number(bare);
     if bare != path && !wanted.is_source(bare) && wanted.is_source(unnumbered.stem) {
-        return Some(Original {
+        return Some(OriginalName {
             path: unnumbered.stem.to_string(),
             number: unnumbered.number.max(1),
         });
@@ -88,14 +88,14 @@ fn original(path: &str, wanted: Wanted<'_>) -> Option<Original> {
         plain.stem,
         path::extension(bare)
     );
-    (original != path && wanted.is_source(&original)).then(|| Original {
+    (original != path && wanted.is_source(&original)).then(|| OriginalName {
         path: original,
         number: plain.number.max(1),
     })
 }
 
 /// The names of files that the handout or the code itself mentions.
-struct Names<'a> {
+struct MentionedNames<'a> {
     wanted: Wanted<'a>,
     /// In lower case.
     in_code: HashSet<String>,
@@ -103,7 +103,7 @@ struct Names<'a> {
     has_sources: bool,
 }
 
-impl<'a> Names<'a> {
+impl<'a> MentionedNames<'a> {
     fn in_files(files: &[SourceFile], wanted: Wanted<'a>) -> Self {
         let named = files.iter().flat_map(references);
         Self {
@@ -114,12 +114,12 @@ impl<'a> Names<'a> {
     }
 
     /// Whether the student chose the name that a file has now.
-    fn is_meant(&self, path: &str, original: &str) -> bool {
-        let is_parked = self.has_sources
+    fn is_deliberate(&self, path: &str, original: &str) -> bool {
+        let is_disabled_as_txt = self.has_sources
             && !self.wanted.is_source(path)
             && path::extension(path) == "txt"
             && !self.is_expected(original);
-        is_parked
+        is_disabled_as_txt
             || self.wanted.is_hand_in(path)
             || self.in_code.contains(&path::name(path).to_lowercase())
     }
@@ -131,7 +131,7 @@ impl<'a> Names<'a> {
     }
 }
 
-fn are_alike(versions: &[Version]) -> bool {
+fn are_alike(versions: &[NumberedCopy]) -> bool {
     versions
         .windows(2)
         .all(|pair| pair[0].file.bytes == pair[1].file.bytes)
@@ -139,14 +139,14 @@ fn are_alike(versions: &[Version]) -> bool {
 
 fn keep_newest(
     path: String,
-    mut versions: Vec<Version>,
-    newest: Newest,
+    mut versions: Vec<NumberedCopy>,
+    newest: NewestCopy,
     submission: &mut Submission,
 ) -> Option<SourceFile> {
     let are_alike = are_alike(&versions);
     versions.sort_by_key(|version| {
         (
-            newest == Newest::PlainName && version.number == 0,
+            newest == NewestCopy::PlainName && version.number == 0,
             version.number,
         )
     });

@@ -12,7 +12,7 @@ pub struct Store(Arc<Mutex<SpooledTempFile>>);
 
 /// A file's bytes in a [`Store`].
 #[derive(Clone, Debug)]
-pub struct Stored {
+pub struct StoredBytes {
     store: Store,
     start: u64,
     pub size: u64,
@@ -30,11 +30,11 @@ impl Default for Store {
 }
 
 impl Store {
-    pub fn keep(&self, bytes: &mut dyn Read) -> io::Result<Stored> {
+    pub fn keep(&self, bytes: &mut dyn Read) -> io::Result<StoredBytes> {
         let mut file = self.lock();
         let start = file.seek(SeekFrom::End(0))?;
         let size = io::copy(bytes, &mut *file)?;
-        Ok(Stored {
+        Ok(StoredBytes {
             store: self.clone(),
             start,
             size,
@@ -47,7 +47,7 @@ impl Store {
     }
 }
 
-impl Stored {
+impl StoredBytes {
     pub fn copy_to(&self, sink: &mut dyn io::Write) -> io::Result<u64> {
         let mut file = self.store.lock();
         file.seek(SeekFrom::Start(self.start))?;

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::copies::without_upload_number;
 use super::folders;
 use super::kinds::{self, Wanted};
-use super::renames::{self, Newest};
+use super::renames::{self, NewestCopy};
 use super::work::Submission;
 use crate::results::Doubt;
 use crate::text::{SourceFile, path};
@@ -15,7 +15,7 @@ use crate::text::{SourceFile, path};
 pub fn arrange(
     files: Vec<SourceFile>,
     wanted: Wanted<'_>,
-    newest: Newest,
+    newest: NewestCopy,
     submission: &mut Submission,
 ) -> Vec<SourceFile> {
     let files = renames::restore(files, wanted, newest, submission);
@@ -46,23 +46,26 @@ fn merge_archives(
     wanted: Wanted<'_>,
     submission: &mut Submission,
 ) -> Vec<SourceFile> {
-    let mut layers: BTreeMap<Layer, Vec<SourceFile>> = BTreeMap::new();
+    let mut layers: BTreeMap<ArchiveLayer, Vec<SourceFile>> = BTreeMap::new();
     for file in files {
-        layers.entry(Layer::of(&file.path)).or_default().push(file);
+        layers
+            .entry(ArchiveLayer::of(&file.path))
+            .or_default()
+            .push(file);
     }
     let mut merged: Vec<SourceFile> = Vec::new();
-    for (Layer { archive, .. }, mut files) in layers {
+    for (ArchiveLayer { archive, .. }, mut files) in layers {
         let sources: Vec<&SourceFile> = files
             .iter()
             .filter(|file| wanted.is_source(&file.path))
             .collect();
         if sources
             .iter()
-            .any(|file| namesakes(file, &merged).next().is_some())
+            .any(|file| with_same_name(file, &merged).next().is_some())
         {
             let is_same = sources
                 .iter()
-                .all(|file| namesakes(file, &merged).any(|kept| kept.bytes == file.bytes));
+                .all(|file| with_same_name(file, &merged).any(|kept| kept.bytes == file.bytes));
             leave_out_archive(archive.trim_end_matches('/'), is_same, submission);
             continue;
         }
@@ -83,13 +86,13 @@ fn merge_archives(
 
 /// Loose files sort first, and then the archives, the one with the highest copy number first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Layer {
+struct ArchiveLayer {
     nesting: usize,
     copy: Reverse<u32>,
     archive: String,
 }
 
-impl Layer {
+impl ArchiveLayer {
     fn of(path: &str) -> Self {
         let archive = archive_of(path);
         let stem = path::stem(archive.trim_end_matches('/'));
@@ -104,7 +107,7 @@ impl Layer {
     }
 }
 
-fn namesakes<'a>(
+fn with_same_name<'a>(
     file: &SourceFile,
     others: &'a [SourceFile],
 ) -> impl Iterator<Item = &'a SourceFile> {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::error::InputError;
 use super::kinds::Wanted;
-use super::node::{Folder, Node};
-use super::renames::Newest;
+use super::node::{TreeFolder, TreeNode};
+use super::renames::NewestCopy;
 use super::store::Store;
 use super::work::Submission;
 use super::{disk, gather, ids, tidy};
@@ -15,7 +15,7 @@ use crate::text::path;
 /// A submission whose files have not been read yet.
 pub struct Upload {
     pub submission: Submission,
-    pub contents: Folder,
+    pub contents: TreeFolder,
 }
 
 impl Upload {
@@ -25,10 +25,13 @@ impl Upload {
             .canonicalize()
             .map_err(|cause| InputError::unreadable(path, cause))?;
         let (name, contents) = match disk::list(path, &[])? {
-            Node::Folder(contents) => (disk::file_name(&real), contents),
+            TreeNode::Folder(contents) => (disk::file_name(&real), contents),
             other => {
                 let name = disk::file_name(path);
-                (path::stem(&name).to_owned(), Folder::from([(name, other)]))
+                (
+                    path::stem(&name).to_owned(),
+                    TreeFolder::from([(name, other)]),
+                )
             }
         };
         let submission = Submission::new(ids::safe(&name), Vec::new(), HandedIn::Unknown);
@@ -42,8 +45,8 @@ impl Upload {
 /// Reads the uploads of one download.
 pub struct Unpacker<'a> {
     wanted: Wanted<'a>,
-    newest: Newest,
-    is_a_class: fn(&Folder) -> bool,
+    newest: NewestCopy,
+    is_a_class: fn(&TreeFolder) -> bool,
     store: Store,
 }
 
@@ -52,12 +55,12 @@ impl<'a> Unpacker<'a> {
     pub fn new(
         wanted: Wanted<'a>,
         site_numbers_uploads: bool,
-        is_a_class: fn(&Folder) -> bool,
+        is_a_class: fn(&TreeFolder) -> bool,
     ) -> Self {
         let newest = if site_numbers_uploads {
-            Newest::HighestNumber
+            NewestCopy::HighestNumber
         } else {
-            Newest::PlainName
+            NewestCopy::PlainName
         };
         Self {
             wanted,

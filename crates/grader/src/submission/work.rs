@@ -5,7 +5,7 @@ use std::io;
 use serde::{Deserialize, Serialize};
 
 use super::choose;
-use super::store::{Store, Stored};
+use super::store::{Store, StoredBytes};
 use crate::assignment::Assignment;
 use crate::build::Sources;
 use crate::results::{Doubt, HandedIn, Ignored, Student};
@@ -36,7 +36,7 @@ pub struct Submission {
     #[serde(skip)]
     pub other_languages: Vec<String>,
     #[serde(skip)]
-    files: Vec<(String, Stored)>,
+    files: Vec<(String, StoredBytes)>,
 }
 
 impl Submission {

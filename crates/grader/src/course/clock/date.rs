@@ -3,6 +3,8 @@
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
 
+use super::ParsedTime;
+
 pub const UNREADABLE: &str = "is not a date that can be read; write it as 2027-01-22 17:00";
 
 const MONTHS: [&str; 12] = [
@@ -29,14 +31,8 @@ const JOINERS: [&str; 18] = [
     "월", "일",
 ];
 
-pub struct Day {
-    pub date: Date,
-    /// Whether its year was not written out, so that the date may have been meant another way.
-    pub is_year_implied: bool,
-}
-
 /// An error ends a sentence that begins with the text.
-pub fn parse(text: &str) -> Result<Day, String> {
+pub fn parse(text: &str) -> Result<ParsedTime, String> {
     let lower = text.to_lowercase();
     let mut words: Vec<&str> = lower.split(|c: char| !c.is_alphabetic()).collect();
     words.retain(|word| !word.is_empty() && !JOINERS.contains(word));
@@ -56,8 +52,10 @@ pub fn parse(text: &str) -> Result<Day, String> {
             "has `{word}`, which is neither a month nor that date's weekday; write it as \
              2027-01-22 17:00"
         )),
-        None => Ok(Day {
+        None => Ok(ParsedTime {
             date,
+            time: None,
+            zone: None,
             is_year_implied,
         }),
     }

@@ -12,7 +12,7 @@ pub struct Author<'a> {
     pub student: Student,
 }
 
-pub struct Placed<'a> {
+pub struct AuthorRow<'a> {
     pub author: Author<'a>,
     /// The index of their row, or why they have none.
     pub row: Result<usize, &'static str>,

@@ -1,9 +1,9 @@
 //! A new gradebook, for an instructor who gave none: a row for each student who will get a grade.
 
-use super::authors::{AMBIGUOUS, Author, Placed, authors};
+use super::authors::{AMBIGUOUS, Author, AuthorRow, authors};
 use super::gradebook::Gradebook;
 use super::request::Request;
-use crate::course::matching::{Directory, Match, usernames_of_clones};
+use crate::course::matching::{Directory, PersonMatch, usernames_of_clones};
 use crate::course::site::NewGradebook;
 use crate::course::table::{Row, Table};
 use crate::results::{Results, Site};
@@ -14,14 +14,10 @@ pub fn gradebook<'a>(
     results: &'a Results,
     request: Request<'_>,
     warnings: &mut Vec<String>,
-) -> Result<(Gradebook, Vec<Placed<'a>>), String> {
+) -> Result<(Gradebook, Vec<AuthorRow<'a>>), String> {
     let site = request.site;
-    let out_of = points(
-        results
-            .submissions
-            .first()
-            .map_or(0.0, |graded| graded.max_score),
-    );
+    let first = results.submissions.first();
+    let out_of = points(first.map_or(0.0, |graded| graded.max_score));
     let give_a_gradebook = |problem: String| {
         let control = request.controls.gradebook;
         format!("{problem}. Export the gradebook from the site, and give it with {control}")
@@ -53,16 +49,10 @@ pub fn gradebook<'a>(
             rows.push(cells);
             rows.len() - 1
         });
-        placed.push(Placed { author, row });
+        placed.push(AuthorRow { author, row });
     }
-    let rows = rows.into_iter().map(|cells| Row { line: 0, cells });
-    let table = Table::new(
-        Row {
-            line: 0,
-            cells: header,
-        },
-        rows.collect(),
-    );
+    let to_row = |cells| Row { line: 0, cells };
+    let table = Table::new(to_row(header), rows.into_iter().map(to_row).collect());
     warnings.extend(site.quirks().new_gradebook_advice.map(String::from));
     Ok((Gradebook::new(site, table, column), placed))
 }
@@ -89,17 +79,17 @@ fn take_folders_for_usernames(authors: &mut [Author<'_>], warnings: &mut Vec<Str
 /// `found` is who the author is among all of the authors.
 fn new_row(
     author: &Author<'_>,
-    found: Match,
+    found: PersonMatch,
     request: Request<'_>,
     out_of: &str,
 ) -> Result<Vec<String>, &'static str> {
     // A row with a blank grade would erase the grade on the site, so none is made for nothing.
-    request.release(author.graded)?;
+    request.releasable_score(author.graded)?;
     let cells = request
         .site
         .new_row(&author.student, out_of)
         .ok_or("they have no id that the site knows")?;
-    if matches!(found, Match::One(_)) {
+    if matches!(found, PersonMatch::One(_)) {
         Ok(cells)
     } else {
         Err(AMBIGUOUS)

@@ -1,7 +1,7 @@
 //! Which column of a gradebook takes the grades, and how many points it is out of.
 
 use super::request::{Controls, Request};
-use crate::course::people::{self, Columns};
+use crate::course::people::{self, StudentColumns};
 use crate::course::site::{CourseSite, OutOf};
 use crate::course::table::{self, Row, Table, heading};
 use crate::results::Results;
@@ -18,7 +18,7 @@ const NOT_GRADES: [&str; 7] = [
 ];
 
 /// A column for an assignment's grades.
-struct Candidate<'a> {
+struct GradeColumn<'a> {
     at: usize,
     cell: &'a str,
     /// The [`heading`] of the assignment's name alone.
@@ -26,13 +26,13 @@ struct Candidate<'a> {
 }
 
 /// Each `name` is a [`heading`].
-impl Candidate<'_> {
+impl GradeColumn<'_> {
     fn is_titled(&self, name: &str) -> bool {
         !name.is_empty() && self.title == name
     }
 
     /// Whether `name` is the column's id, or a part of its title.
-    fn holds(&self, name: &str) -> bool {
+    fn matches_loosely(&self, name: &str) -> bool {
         if name.chars().all(is_digit) {
             return self
                 .cell
@@ -55,7 +55,7 @@ pub fn choose(table: &Table, results: &Results, request: Request<'_>) -> Result<
     let mut candidates = Vec::new();
     for at in 0..table.header.cells.len() {
         if let Some(title) = request.site.title(table, at) {
-            candidates.push(Candidate {
+            candidates.push(GradeColumn {
                 at,
                 cell: table.heading_of(at),
                 title: heading(title),
@@ -63,7 +63,7 @@ pub fn choose(table: &Table, results: &Results, request: Request<'_>) -> Result<
         }
     }
     let found = match request.column {
-        Some(name) => headed(table, name)
+        Some(name) => with_heading(table, name)
             .filter(|&at| candidates.iter().any(|one| one.at == at) || could_hold_grades(table, at))
             .or_else(|| named(&candidates, name)),
         None => guess(table, &candidates, results, request.site),
@@ -71,7 +71,7 @@ pub fn choose(table: &Table, results: &Results, request: Request<'_>) -> Result<
     found.ok_or_else(|| advice(&candidates, request))
 }
 
-fn advice(candidates: &[Candidate<'_>], request: Request<'_>) -> String {
+fn advice(candidates: &[GradeColumn<'_>], request: Request<'_>) -> String {
     let Controls { site, column, .. } = request.controls;
     let listed: String = candidates
         .iter()
@@ -89,14 +89,14 @@ fn advice(candidates: &[Candidate<'_>], request: Request<'_>) -> String {
 }
 
 /// The one column whose whole heading is `name`, unless that says who a row is about.
-fn headed(table: &Table, name: &str) -> Option<usize> {
+fn with_heading(table: &Table, name: &str) -> Option<usize> {
     let name = Some(heading(name)).filter(|name| !people::identifies(name))?;
     only((0..table.header.cells.len()).filter(|&at| heading(table.heading_of(at)) == name))
 }
 
 /// A column of sections or of other words must not be written over.
 fn could_hold_grades(table: &Table, column: usize) -> bool {
-    Columns::of(table).section != Some(column)
+    StudentColumns::of(table).section != Some(column)
         && filled_cells(table, column).all(|cell| table::number(cell).is_ok())
 }
 
@@ -104,21 +104,20 @@ fn could_hold_grades(table: &Table, column: usize) -> bool {
 /// be lost.
 fn guess(
     table: &Table,
-    candidates: &[Candidate<'_>],
+    candidates: &[GradeColumn<'_>],
     results: &Results,
     site: &dyn CourseSite,
 ) -> Option<usize> {
     let names = [&results.title, &results.assignment].map(|name| heading(name));
     let exact = names
         .iter()
-        .find_map(|name| the_one(candidates, |candidate| candidate.is_titled(name)));
+        .find_map(|name| only_match(candidates, |candidate| candidate.is_titled(name)));
     exact.or_else(|| {
-        let alike = the_one(candidates, |candidate| {
-            names.iter().any(|name| candidate.holds(name))
+        let alike = only_match(candidates, |candidate| {
+            names.iter().any(|name| candidate.matches_loosely(name))
         });
-
         alike
-            .or_else(|| the_one(candidates, |_| true))
+            .or_else(|| only_match(candidates, |_| true))
             .filter(|at| site.quirks().has_worksheets || !has_grades(table, *at))
     })
 }
@@ -129,7 +128,7 @@ fn has_grades(table: &Table, column: usize) -> bool {
 
 /// The students' cells in a column, except those that only say that there is no grade.
 fn filled_cells(table: &Table, column: usize) -> impl Iterator<Item = &str> {
-    let people = Columns::of(table);
+    let people = StudentColumns::of(table);
     let rows = table.rows.iter();
     rows.filter(move |row| people.student(row).is_some())
         .filter_map(move |row| row.get(Some(column)))
@@ -137,13 +136,16 @@ fn filled_cells(table: &Table, column: usize) -> impl Iterator<Item = &str> {
 }
 
 /// The one column whose title is `name`, or else the one whose heading holds it.
-fn named(candidates: &[Candidate<'_>], name: &str) -> Option<usize> {
+fn named(candidates: &[GradeColumn<'_>], name: &str) -> Option<usize> {
     let name = heading(name);
-    the_one(candidates, |candidate| candidate.is_titled(&name))
-        .or_else(|| the_one(candidates, |candidate| candidate.holds(&name)))
+    only_match(candidates, |candidate| candidate.is_titled(&name))
+        .or_else(|| only_match(candidates, |candidate| candidate.matches_loosely(&name)))
 }
 
-fn the_one(candidates: &[Candidate<'_>], fits: impl Fn(&Candidate<'_>) -> bool) -> Option<usize> {
+fn only_match(
+    candidates: &[GradeColumn<'_>],
+    fits: impl Fn(&GradeColumn<'_>) -> bool,
+) -> Option<usize> {
     only(candidates.iter().filter(|candidate| fits(candidate))).map(|candidate| candidate.at)
 }
 

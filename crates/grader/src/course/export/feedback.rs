@@ -58,7 +58,7 @@ fn return_as<'a>(
     graded: &'a Graded,
     request: Request<'_>,
 ) -> Result<(&'a str, &'a Student), &'static str> {
-    request.release(graded)?;
+    request.releasable_score(graded)?;
     if graded.team.is_some() {
         return Err("the site would show it to their whole team, so hand it out yourself");
     }

@@ -8,8 +8,8 @@ use encoding_rs::{Encoding, UTF_8};
 use super::column;
 use super::request::Request;
 use crate::course::clock;
-use crate::course::listing::{Found, Listing};
-use crate::course::people::{self, Columns};
+use crate::course::listing::{RowMatch, StudentRows};
+use crate::course::people::{self, StudentColumns};
 use crate::course::site::{CourseSite, OutOf};
 use crate::course::table::{self, Table, heading};
 use crate::results::{Results, Student};
@@ -18,7 +18,7 @@ use crate::text::points;
 pub struct Gradebook {
     site: &'static dyn CourseSite,
     table: Table,
-    people: Columns,
+    people: StudentColumns,
     /// Where the grades go.
     column: usize,
     has_byte_order_mark: bool,
@@ -33,7 +33,7 @@ impl Gradebook {
         let table = Table::parse(
             bytes,
             |cell| people::identifies(cell) || named.as_deref() == Some(cell),
-            people::NEEDS,
+            people::REQUIRED_HEADINGS,
         )?;
         let column = column::choose(&table, results, request)?;
         let book = Self {
@@ -73,8 +73,8 @@ impl Gradebook {
             .filter_map(|(at, row)| Some((at, self.people.student(row)?)))
     }
 
-    pub fn find(&self, authors: &[&Student]) -> Vec<Found> {
-        Listing::new(&self.table, &self.people, Some(self.site)).find(authors)
+    pub fn find(&self, authors: &[&Student]) -> Vec<RowMatch> {
+        StudentRows::new(&self.table, &self.people, Some(self.site)).find(authors)
     }
 
     pub fn warning(&self) -> Option<String> {
@@ -108,7 +108,7 @@ impl Gradebook {
         if ["ex", "excused", "exempt"].contains(&heading(old).as_str()) {
             return Err("the gradebook has them excused");
         }
-        if let Some(reason) = self.site.lock(&self.table, row) {
+        if let Some(reason) = self.site.lock_reason(&self.table, row) {
             return Err(reason);
         }
         if let (Some(graded), Some(now)) = (&student.listed_time, self.people.time(row))
@@ -119,7 +119,7 @@ impl Gradebook {
             );
         }
         let is_replaced = table::number(old).is_ok_and(|old| points(old) != grade);
-        let remark = if self.site.quirks().skips_grades_above_maximum && score > out_of {
+        let warning = if self.site.quirks().skips_grades_above_maximum && score > out_of {
             Some(format!(
                 "{} will skip {grade}, which is above the maximum",
                 self.site.site()
@@ -134,20 +134,17 @@ impl Gradebook {
         } else {
             grade
         };
-        Ok(remark)
+        Ok(warning)
     }
 
     /// The table as it came, without any title above it. Only Blackboard reads UTF-16.
     pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
         let wants_own_dialect = self.site.quirks().wants_own_dialect;
-        let is_readable = wants_own_dialect || b",;".contains(&self.table.separator);
+        let separator = self.table.separator;
+        let is_readable = wants_own_dialect || b",;".contains(&separator);
         let mut writer = WriterBuilder::new()
             .flexible(true)
-            .delimiter(if is_readable {
-                self.table.separator
-            } else {
-                b','
-            })
+            .delimiter(if is_readable { separator } else { b',' })
             .terminator(if self.has_crlf {
                 Terminator::CRLF
             } else {
@@ -162,9 +159,7 @@ impl Gradebook {
         for row in [&self.table.header].into_iter().chain(&self.table.rows) {
             writer.write_record(&row.cells)?;
         }
-        let bytes = writer
-            .into_inner()
-            .map_err(csv::IntoInnerError::into_error)?;
+        let bytes = writer.into_inner().map_err(|error| error.into_error())?;
         let text = String::from_utf8_lossy(&bytes);
         let encoding = self.table.encoding;
         let is_utf16 = encoding != encoding.output_encoding();

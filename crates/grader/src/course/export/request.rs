@@ -36,7 +36,7 @@ impl Controls {
 
 impl Request<'_> {
     /// A submission's score, or why it must not go to the student yet.
-    pub fn release(&self, graded: &Graded) -> Result<f64, &'static str> {
+    pub fn releasable_score(&self, graded: &Graded) -> Result<f64, &'static str> {
         match graded.score {
             None => Err("it has no score"),
             Some(_) if graded.needs_review && !self.include_unreviewed => {

@@ -8,10 +8,10 @@ use jiff::civil::DateTime;
 use crate::assignment::Policy;
 use crate::course::clock;
 use crate::course::label::{Attempt, Holds, Label, handed_in_at, is_number};
-use crate::course::site::{CourseSite, NewGradebook, OutOf, Quirks};
+use crate::course::site::{CourseSite, NewGradebook, OutOf, SiteQuirks};
 use crate::course::table::{Row, Table, labelled, text_cells};
 use crate::results::{Doubt, HandedIn, Site, Student};
-use crate::submission::node::{Folder, Node};
+use crate::submission::node::{TreeFolder, TreeNode};
 use crate::text::decode;
 
 const TIME_LENGTH: usize = "2027-01-22-16-58-07".len();
@@ -27,18 +27,18 @@ impl CourseSite for Blackboard {
         Site::Blackboard
     }
 
-    fn quirks(&self) -> Quirks {
-        Quirks {
+    fn quirks(&self) -> SiteQuirks {
+        SiteQuirks {
             wants_own_dialect: true,
-            ..Quirks::default()
+            ..SiteQuirks::default()
         }
     }
 
-    fn wrote(&self, name: &str, _: &Node) -> bool {
+    fn recognises_name(&self, name: &str, _: &TreeNode) -> bool {
         parse(name).is_some()
     }
 
-    fn labels(&self, top: &Folder, policy: Option<&Policy>) -> BTreeMap<String, Label> {
+    fn labels(&self, top: &TreeFolder, policy: Option<&Policy>) -> BTreeMap<String, Label> {
         labels(top, policy)
     }
 
@@ -74,7 +74,7 @@ impl CourseSite for Blackboard {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Name<'a> {
+pub struct BlackboardName<'a> {
     /// The title and the username, either of which may hold underscores.
     pub owner: &'a str,
     pub clock: DateTime,
@@ -82,7 +82,7 @@ pub struct Name<'a> {
     pub file: Option<&'a str>,
 }
 
-pub fn parse(name: &str) -> Option<Name<'_>> {
+pub fn parse(name: &str) -> Option<BlackboardName<'_>> {
     name.match_indices("_attempt_").find_map(|(at, marker)| {
         let (time, rest) = name[at + marker.len()..].split_at_checked(TIME_LENGTH)?;
         let clock = DateTime::strptime("%Y-%m-%d-%H-%M-%S", time).ok()?;
@@ -91,7 +91,7 @@ pub fn parse(name: &str) -> Option<Name<'_>> {
         } else {
             Some(rest.strip_prefix('_').filter(|file| !file.is_empty())?)
         };
-        Some(Name {
+        Some(BlackboardName {
             owner: &name[..at],
             clock,
             file,
@@ -143,14 +143,14 @@ impl Receipt {
     }
 }
 
-fn labels(top: &Folder, policy: Option<&Policy>) -> BTreeMap<String, Label> {
-    let names: Vec<(&String, Name<'_>)> = top
+fn labels(top: &TreeFolder, policy: Option<&Policy>) -> BTreeMap<String, Label> {
+    let names: Vec<(&String, BlackboardName<'_>)> = top
         .keys()
         .filter_map(|written| Some((written, parse(written)?)))
         .collect();
     let mut receipts = BTreeMap::new();
     for (written, name) in names.iter().filter(|(_, name)| name.file.is_none()) {
-        if let Node::File(file) = &top[*written]
+        if let TreeNode::File(file) = &top[*written]
             && let Some(bytes) = file.read_within(LONGEST_RECEIPT)
         {
             let mut receipt = Receipt::parse(&decode(&bytes));
@@ -167,13 +167,9 @@ fn labels(top: &Folder, policy: Option<&Policy>) -> BTreeMap<String, Label> {
         .unwrap_or_else(|| shared_title(names.iter().map(|(_, name)| name.owner).collect()));
     let no_receipt = Receipt::default();
     let labelled = names.iter().map(|(written, name)| {
-        let receipt = receipts
-            .get(&(name.owner, name.clock))
-            .unwrap_or(&no_receipt);
-        (
-            (*written).clone(),
-            label(written, name, title, receipt, policy),
-        )
+        let receipt = receipts.get(&(name.owner, name.clock));
+        let label = label(written, name, title, receipt.unwrap_or(&no_receipt), policy);
+        ((*written).clone(), label)
     });
     labelled.collect()
 }
@@ -189,7 +185,7 @@ fn shared_title(owners: BTreeSet<&str>) -> &str {
 
 fn label(
     written: &str,
-    name: &Name<'_>,
+    name: &BlackboardName<'_>,
     title: &str,
     receipt: &Receipt,
     policy: Option<&Policy>,
@@ -197,14 +193,9 @@ fn label(
     let (full_name, username) = receipt.person.clone().unzip();
     let username =
         username.unwrap_or_else(|| name.owner.strip_prefix(title).unwrap_or(name.owner).into());
+    let original = receipt.originals.get(written);
     let holds = match name.file {
-        Some(file) => Holds::File(
-            receipt
-                .originals
-                .get(written)
-                .map_or(file, String::as_str)
-                .into(),
-        ),
+        Some(file) => Holds::File(original.map_or(file, String::as_str).into()),
         None => Holds::Record("Blackboard's receipt"),
     };
     let (handed_in, doubt) = match (policy, &receipt.zone) {

@@ -8,10 +8,10 @@ use jiff::civil::DateTime;
 use crate::assignment::Policy;
 use crate::course::clock;
 use crate::course::label::{Attempt, Holds, Label, handed_in_at, is_number};
-use crate::course::site::{CourseSite, DownloadIds, NewGradebook, OutOf, Quirks, or_blank};
+use crate::course::site::{CourseSite, DownloadIds, NewGradebook, OutOf, SiteQuirks, or_blank};
 use crate::course::table::{Row, Table, labelled, text_cells};
 use crate::results::{Site, Student};
-use crate::submission::node::{Folder, Node};
+use crate::submission::node::{TreeFolder, TreeNode};
 
 const POINTS_GRADE: &str = " Points Grade";
 
@@ -22,19 +22,19 @@ impl CourseSite for Brightspace {
         Site::Brightspace
     }
 
-    fn quirks(&self) -> Quirks {
-        Quirks {
+    fn quirks(&self) -> SiteQuirks {
+        SiteQuirks {
             download_ids: DownloadIds::DownloadOnly,
-            ..Quirks::default()
+            ..SiteQuirks::default()
         }
     }
 
-    fn wrote(&self, name: &str, _: &Node) -> bool {
+    fn recognises_name(&self, name: &str, _: &TreeNode) -> bool {
         parse(name).is_some()
     }
 
-    fn labels(&self, top: &Folder, policy: Option<&Policy>) -> BTreeMap<String, Label> {
-        let names: BTreeMap<&String, Name<'_>> = top
+    fn labels(&self, top: &TreeFolder, policy: Option<&Policy>) -> BTreeMap<String, Label> {
+        let names: BTreeMap<&String, BrightspaceName<'_>> = top
             .keys()
             .filter_map(|written| Some((written, parse(written)?)))
             .collect();
@@ -85,7 +85,7 @@ impl CourseSite for Brightspace {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Name<'a> {
+pub struct BrightspaceName<'a> {
     /// One is the student's, and the other the assignment's.
     pub numbers: [&'a str; 2],
     pub person: String,
@@ -97,7 +97,7 @@ pub struct Name<'a> {
     pub holds: Holds,
 }
 
-impl Name<'_> {
+impl BrightspaceName<'_> {
     fn label(self, students_number: usize, policy: Option<&Policy>) -> Label {
         let number = self.numbers[students_number];
         Label {
@@ -116,7 +116,7 @@ impl Name<'_> {
     }
 }
 
-pub fn parse(name: &str) -> Option<Name<'_>> {
+pub fn parse(name: &str) -> Option<BrightspaceName<'_>> {
     let fields: Vec<&str> = name.split(" - ").collect();
     let (first, second) = fields[0]
         .split_once('-')
@@ -138,7 +138,7 @@ pub fn parse(name: &str) -> Option<Name<'_>> {
         && person[0].contains(|c: char| c.is_ascii_digit());
     let student_id = has_id.then(|| person.remove(0));
     let file = fields[at + 1..].join(" - ");
-    Some(Name {
+    Some(BrightspaceName {
         numbers: [first, second],
         person: person.join(" - "),
         student_id,

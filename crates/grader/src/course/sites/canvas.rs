@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use crate::assignment::Policy;
 use crate::course::label::{Holds, Label, TYPED_ANSWER, is_number, label_each};
-use crate::course::site::{CourseSite, DownloadIds, NewGradebook, OutOf, Quirks, or_blank};
+use crate::course::site::{CourseSite, DownloadIds, NewGradebook, OutOf, SiteQuirks, or_blank};
 use crate::course::table::{self, Row, Table, heading, text_cells};
 use crate::results::{HandedIn, Site, Student};
-use crate::submission::node::{Folder, Node};
+use crate::submission::node::{TreeFolder, TreeNode};
 
 const POINTS_POSSIBLE: &str = "Points Possible";
 
@@ -19,22 +19,22 @@ impl CourseSite for Canvas {
         Site::Canvas
     }
 
-    fn quirks(&self) -> Quirks {
-        Quirks {
+    fn quirks(&self) -> SiteQuirks {
+        SiteQuirks {
             numbers_uploads: true,
             names_teams_by_a_member: true,
             download_ids: DownloadIds::InGradebook,
             renames_feedback: true,
             feedback_extension: Some("txt"),
-            ..Quirks::default()
+            ..SiteQuirks::default()
         }
     }
 
-    fn wrote(&self, name: &str, node: &Node) -> bool {
-        !matches!(node, Node::Folder(_)) && label(name).is_some()
+    fn recognises_name(&self, name: &str, node: &TreeNode) -> bool {
+        !matches!(node, TreeNode::Folder(_)) && label(name).is_some()
     }
 
-    fn labels(&self, top: &Folder, _: Option<&Policy>) -> BTreeMap<String, Label> {
+    fn labels(&self, top: &TreeFolder, _: Option<&Policy>) -> BTreeMap<String, Label> {
         label_each(top, label)
     }
 

@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::course::class::Split;
+use crate::course::class::SplitClass;
 use crate::course::clock;
 use crate::course::label::is_number;
 use crate::results::{Doubt, HandedIn, Student};
-use crate::submission::node::{Folder, Node};
+use crate::submission::node::{TreeFolder, TreeNode};
 use crate::submission::{Submission, Upload};
 use crate::text::decode_output;
 
 const METADATA: &str = "submission_metadata.yml";
 const LONGEST_METADATA: u64 = 256 << 20;
 
-pub fn is_export(top: &Folder) -> bool {
+pub fn is_export(top: &TreeFolder) -> bool {
     top.contains_key(METADATA) && top.keys().any(|name| is_submission(name))
 }
 
@@ -25,7 +25,7 @@ fn is_submission(name: &str) -> bool {
 }
 
 #[derive(Default, Deserialize)]
-pub struct Record {
+pub struct GradescopeEntry {
     #[serde(rename = ":submitters", alias = "submitters")]
     submitters: Option<Vec<Submitter>>,
     #[serde(rename = ":created_at", alias = "created_at")]
@@ -42,24 +42,17 @@ struct Submitter {
     email: Option<String>,
 }
 
-impl Record {
+impl GradescopeEntry {
     /// With no files yet.
     fn submission(self, folder: &str) -> Submission {
-        let students: Vec<Student> = self
-            .submitters
-            .into_iter()
-            .flatten()
-            .map(Submitter::student)
-            .collect();
+        let submitters = self.submitters.into_iter().flatten();
+        let students = Vec::from_iter(submitters.map(Submitter::student));
         let instant = self
             .created_at
             .and_then(|time| clock::parse(&time).ok()?.exact());
         let id = id(&students).unwrap_or_else(|| folder.into());
-        let mut submission = Submission::new(
-            id,
-            students,
-            instant.map_or(HandedIn::Unknown, HandedIn::At),
-        );
+        let handed_in = instant.map_or(HandedIn::Unknown, HandedIn::At);
+        let mut submission = Submission::new(id, students, handed_in);
         if submission.students.is_empty() {
             submission.doubts.push(Doubt::NoStudent);
         }
@@ -81,7 +74,7 @@ impl Submitter {
 }
 
 /// Who handed in each folder, and when.
-pub fn parse(metadata: &str) -> Result<BTreeMap<String, Record>, String> {
+pub fn parse(metadata: &str) -> Result<BTreeMap<String, GradescopeEntry>, String> {
     // The file also holds every test result of every attempt, which is more than the parser
     // expects.
     let options = serde_saphyr::options! {
@@ -94,20 +87,17 @@ pub fn parse(metadata: &str) -> Result<BTreeMap<String, Record>, String> {
         non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString,
     };
     // Ruby ends a document after some long texts, and Gradescope goes on with the next submission.
-    let lines = metadata.lines().map(|line| {
-        if matches!(line.trim_end(), "..." | "---") {
-            ""
-        } else {
-            line
-        }
+    let lines = metadata.lines().map(|line| match line.trim_end() {
+        "..." | "---" => "",
+        _ => line,
     });
     serde_saphyr::from_str_with_options(&Vec::from_iter(lines).join("\n"), options)
         .map_err(|cause| cause.to_string())
 }
 
-pub fn take_uploads(top: &mut Folder, split: &mut Split) -> Result<(), String> {
+pub fn take_uploads(top: &mut TreeFolder, split: &mut SplitClass) -> Result<(), String> {
     let metadata = match top.remove(METADATA) {
-        Some(Node::File(file)) if file.size <= LONGEST_METADATA => {
+        Some(TreeNode::File(file)) if file.size <= LONGEST_METADATA => {
             file.read().map_err(|cause| cause.to_string())
         }
         _ => Err("it is too large, or not a file".into()),
@@ -123,11 +113,11 @@ pub fn take_uploads(top: &mut Folder, split: &mut Split) -> Result<(), String> {
     }
     for (folder, record) in records {
         let contents = match top.remove(&folder) {
-            Some(Node::Folder(contents)) => contents,
-            Some(other) => Folder::from([(folder.clone(), other)]),
-            None => Folder::from([(
+            Some(TreeNode::Folder(contents)) => contents,
+            Some(other) => TreeFolder::from([(folder.clone(), other)]),
+            None => TreeFolder::from([(
                 folder.clone(),
-                Node::Broken(format!("is in {METADATA} but not in the export")),
+                TreeNode::Broken(format!("is in {METADATA} but not in the export")),
             )]),
         };
         split.uploads.push(Upload {

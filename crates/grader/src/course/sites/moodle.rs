@@ -6,11 +6,13 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use crate::assignment::Policy;
 use crate::course::label::{Holds, Label, TYPED_ANSWER, is_number, label_each};
 use crate::course::matching::name_words;
-use crate::course::people::Columns;
-use crate::course::site::{CourseSite, DownloadIds, NewGradebook, OutOf, Quirks, Status, or_blank};
+use crate::course::people::StudentColumns;
+use crate::course::site::{
+    CourseSite, DownloadIds, NewGradebook, OutOf, SiteQuirks, SubmissionStatus, or_blank,
+};
 use crate::course::table::{Row, Table, heading, text_cells};
 use crate::results::{Site, Student};
-use crate::submission::node::{Folder, Node};
+use crate::submission::node::{TreeFolder, TreeNode};
 
 /// A folder with such a word in its name may have a team's number in place of a participant's.
 const TEAM_WORDS: [&str; 6] = ["team", "group", "gruppe", "groupe", "grupo", "equipo"];
@@ -22,8 +24,8 @@ impl CourseSite for Moodle {
         Site::Moodle
     }
 
-    fn quirks(&self) -> Quirks {
-        Quirks {
+    fn quirks(&self) -> SiteQuirks {
+        SiteQuirks {
             download_ids: DownloadIds::InGradebook,
             feedback_extension: Some("html"),
             has_worksheets: true,
@@ -33,15 +35,15 @@ impl CourseSite for Moodle {
                  form's box that allows updating records modified more recently. If students \
                  worked in teams, fill in the grading worksheet that Moodle exports, since a team's number is no participant's",
             ),
-            ..Quirks::default()
+            ..SiteQuirks::default()
         }
     }
 
-    fn wrote(&self, name: &str, _: &Node) -> bool {
+    fn recognises_name(&self, name: &str, _: &TreeNode) -> bool {
         label(name).is_some()
     }
 
-    fn labels(&self, top: &Folder, _: Option<&Policy>) -> BTreeMap<String, Label> {
+    fn labels(&self, top: &TreeFolder, _: Option<&Policy>) -> BTreeMap<String, Label> {
         label_each(top, label)
     }
 
@@ -89,8 +91,8 @@ impl CourseSite for Moodle {
     }
 
     /// In every language, the participant comes first.
-    fn people(&self, table: &Table) -> Columns {
-        Columns::of(table).or_site_id_in(0)
+    fn people(&self, table: &Table) -> StudentColumns {
+        StudentColumns::of(table).or_site_id_in(0)
     }
 
     fn teams(&self, table: &Table) -> HashMap<String, Vec<usize>> {
@@ -114,16 +116,16 @@ impl CourseSite for Moodle {
         cells.any(|words| words.is_subset(&own) || own.is_subset(&words))
     }
 
-    fn status<'t>(&self, table: &'t Table, row: &'t Row) -> Status<'t> {
+    fn status<'t>(&self, table: &'t Table, row: &'t Row) -> SubmissionStatus<'t> {
         let cell = row.get(table.column(&["status"])).unwrap_or_default();
         let extension = cell.split_once("Extension granted until:");
-        Status {
+        SubmissionStatus {
             extension: extension.and_then(|(_, rest)| rest.trim().split(" - ").next()),
             is_draft: cell.starts_with("Draft"),
         }
     }
 
-    fn lock(&self, table: &Table, row: &Row) -> Option<&'static str> {
+    fn lock_reason(&self, table: &Table, row: &Row) -> Option<&'static str> {
         let can_be_changed = row.get(table.column(&["gradecanbechanged"]))?;
         (heading(can_be_changed) == "no")
             .then_some("Moodle says that their grade cannot be changed")
@@ -140,19 +142,15 @@ pub fn label(name: &str) -> Option<Label> {
         ("file", file) => Holds::File(file.into()),
         _ => Holds::Record(TYPED_ANSWER),
     };
-    let folder = if holds == Holds::Files {
-        name.into()
+    let return_as = if holds == Holds::Files {
+        format!("{name}/")
     } else {
         format!("{id}_assignsubmission_file_")
     };
     let student = Student {
         name: Some(person.into()),
         site_id: Some(participant.into()),
-        return_as: Some(if holds == Holds::Files {
-            folder + "/"
-        } else {
-            folder
-        }),
+        return_as: Some(return_as),
         ..Student::default()
     };
     Some(Label {

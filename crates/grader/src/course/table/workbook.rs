@@ -19,7 +19,7 @@ const MOST_COLUMNS: usize = 16_384;
 const NOT_A_WORKBOOK: &str =
     "this is neither a text table nor a sound .xlsx workbook. Save it as CSV";
 
-pub struct Sheet {
+pub struct Worksheet {
     pub name: String,
     pub rows: Vec<Row>,
     /// The line of the first formula that was saved without its value.
@@ -29,7 +29,7 @@ pub struct Sheet {
 type Workbook<'b> = Xlsx<Cursor<&'b [u8]>>;
 
 /// The sheets that a person can see.
-pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
+pub fn sheets(bytes: &[u8]) -> Result<Vec<Worksheet>, String> {
     check_size(bytes)?;
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(|_| NOT_A_WORKBOOK)?;
     let mut listed = book.sheets_metadata().to_vec();
@@ -45,7 +45,7 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
             fill_down(&mut rows, merge, &mut room)?;
         }
         let uncalculated_line = uncalculated_line(&mut book, &name);
-        sheets.push(Sheet {
+        sheets.push(Worksheet {
             uncalculated_line: uncalculated_line.map_err(|cause| damaged(&name, cause))?,
             rows,
             name,

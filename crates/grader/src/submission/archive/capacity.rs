@@ -2,10 +2,10 @@
 
 use std::io::{self, Read};
 
-use crate::submission::node::{Content, File, Node, in_plain_words};
+use crate::submission::node::{FileContent, TreeFile, TreeNode, in_plain_words};
 use crate::submission::store::Store;
 
-pub struct Capacity {
+pub struct ArchiveLimits {
     pub megabytes: u64,
     /// An ignored folder, such as `.venv`, counts as one.
     pub files: usize,
@@ -14,16 +14,16 @@ pub struct Capacity {
 /// Ignored ones included.
 const MOST_ENTRIES: usize = 300_000;
 
-pub const CLASS: Capacity = Capacity {
+pub const CLASS: ArchiveLimits = ArchiveLimits {
     megabytes: 16_000,
     files: MOST_ENTRIES,
 };
-pub const STUDENT: Capacity = Capacity {
+pub const STUDENT: ArchiveLimits = ArchiveLimits {
     megabytes: 250,
     files: 10_000,
 };
 
-impl Capacity {
+impl ArchiveLimits {
     pub fn check(&self, bytes: u64, files: usize) -> Result<(), String> {
         if bytes > self.megabytes << 20 {
             Err(format!("unpacks to more than {} MB", self.megabytes))
@@ -49,15 +49,15 @@ pub(super) fn damaged(cause: impl Into<io::Error>) -> String {
 }
 
 /// A file of an archive that can only be read from end to end.
-pub(super) fn stored(entry: &mut dyn Read, size: u64, store: &Store) -> Result<Node, String> {
+pub(super) fn stored(entry: &mut dyn Read, size: u64, store: &Store) -> Result<TreeNode, String> {
     let stored = store
         .keep(entry)
         .map_err(|cause| format!("cannot be unpacked ({})", in_plain_words(cause)))?;
     if stored.size != size {
         return Err(damaged(io::ErrorKind::UnexpectedEof));
     }
-    Ok(Node::File(File {
+    Ok(TreeNode::File(TreeFile {
         size,
-        content: Content::Stored(stored),
+        content: FileContent::Stored(stored),
     }))
 }

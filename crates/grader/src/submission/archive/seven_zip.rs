@@ -4,15 +4,15 @@ use std::io::{self, Read};
 
 use sevenz_rust2::{ArchiveEntry, ArchiveReader, Error, Password};
 
-use super::capacity::{Capacity, damaged, stored};
-use crate::submission::node::{Folder, Node, ReadAndSeek};
+use super::capacity::{ArchiveLimits, damaged, stored};
+use crate::submission::node::{ReadAndSeek, TreeFolder, TreeNode};
 use crate::submission::store::Store;
 use crate::submission::tree;
 
 /// Above the largest dictionary that 7-Zip's own levels choose.
 const MEMORY_KB: usize = 300 << 10;
 
-pub fn list(reader: Box<dyn ReadAndSeek>, capacity: &Capacity) -> Result<Folder, String> {
+pub fn list(reader: Box<dyn ReadAndSeek>, capacity: &ArchiveLimits) -> Result<TreeFolder, String> {
     let opened = ArchiveReader::new_with_memory_limit(reader, Password::empty(), MEMORY_KB);
     let mut archive = opened.map_err(problem)?;
     archive.set_thread_count(1);
@@ -22,24 +22,24 @@ pub fn list(reader: Box<dyn ReadAndSeek>, capacity: &Capacity) -> Result<Folder,
         .map(|entry| entry.size)
         .fold(0, u64::saturating_add);
     capacity.check_listing(bytes, entries.len())?;
-    let (mut top, store, mut fault) = (Folder::new(), Store::default(), None);
+    let (mut top, store, mut failure) = (TreeFolder::new(), Store::default(), None);
     let listed = archive.for_each_entries(|entry, contents| {
         let node = node(entry, contents, &store).map_err(|cause| {
-            fault = Some(cause);
+            failure = Some(cause);
             io::Error::from(io::ErrorKind::InvalidData)
         })?;
         tree::insert(&mut top, &entry.name, node);
         Ok(true)
     });
-    listed.map_err(|cause| fault.unwrap_or_else(|| problem(cause)))?;
+    listed.map_err(|cause| failure.unwrap_or_else(|| problem(cause)))?;
     Ok(top)
 }
 
-fn node(entry: &ArchiveEntry, contents: &mut dyn Read, store: &Store) -> Result<Node, String> {
+fn node(entry: &ArchiveEntry, contents: &mut dyn Read, store: &Store) -> Result<TreeNode, String> {
     if entry.is_directory {
-        Ok(Node::Folder(Folder::new()))
-    } else if let Some((_, reason)) = tree::first_litter(&tree::parts(&entry.name), false) {
-        Ok(Node::Litter(reason))
+        Ok(TreeNode::Folder(TreeFolder::new()))
+    } else if let Some((_, reason)) = tree::first_junk(&tree::parts(&entry.name), false) {
+        Ok(TreeNode::Junk(reason))
     } else {
         stored(contents, entry.size, store)
     }

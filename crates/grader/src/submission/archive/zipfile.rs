@@ -1,20 +1,23 @@
 //! Listing a zip, whose files are unpacked only when they are wanted.
 
-use encoding_rs::{Encoding, IBM866};
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use encoding_rs::{Encoding, IBM866};
 use zip::ZipArchive;
 use zip::unstable::read::ZipIterable;
 
-use super::capacity::{Capacity, damaged};
-use crate::submission::node::{Content, File, Folder, Node, ReadAndSeek, Zipped};
+use super::capacity::{ArchiveLimits, damaged};
+use crate::submission::node::{FileContent, ReadAndSeek, TreeFile, TreeFolder, TreeNode, ZipEntry};
 use crate::submission::tree;
 use crate::text::{decode, decode_and_name};
 
 const LONGEST_LINK: u64 = 4096;
 
-pub fn list(mut reader: Box<dyn ReadAndSeek>, capacity: &Capacity) -> Result<Folder, String> {
+pub fn list(
+    mut reader: Box<dyn ReadAndSeek>,
+    capacity: &ArchiveLimits,
+) -> Result<TreeFolder, String> {
     // Counted first, since opening a zip loads its whole directory.
     let counted = ZipIterable::try_new(&mut reader, zip::read::Config::default());
     capacity.check_listing(0, counted.map_err(damaged)?.len())?;
@@ -27,29 +30,29 @@ pub fn list(mut reader: Box<dyn ReadAndSeek>, capacity: &Capacity) -> Result<Fol
     let mut names = Vec::from_iter(entries.iter().map(|entry| entry.name_raw()));
     names.retain(|name| str::from_utf8(name).is_err());
     let encoding = foreign_encoding(&names.join(&b'\n'));
-    let mut top = Folder::new();
+    let mut top = TreeFolder::new();
     for (index, entry) in entries.iter().enumerate() {
         let path = match (str::from_utf8(entry.name_raw()), encoding) {
             (Ok(path), _) => path.into(),
             (Err(_), Some(encoding)) => encoding.decode(entry.name_raw()).0,
             (Err(_), None) => entry.name().map_err(damaged)?,
         };
-        let content = Content::Zipped(Zipped {
+        let content = FileContent::Zipped(ZipEntry {
             archive: Rc::clone(&archive),
             index,
         });
-        let file = File {
+        let file = TreeFile {
             size: entry.size(),
             content,
         };
         let node = if path.ends_with(['/', '\\']) {
-            Node::Folder(Folder::new())
+            TreeNode::Folder(TreeFolder::new())
         } else if entry.encrypted() {
-            Node::Broken("is locked with a password".into())
+            TreeNode::Broken("is locked with a password".into())
         } else if entry.is_symlink() {
-            Node::Link(decode(&file.read_within(LONGEST_LINK).unwrap_or_default()).into())
+            TreeNode::Link(decode(&file.read_within(LONGEST_LINK).unwrap_or_default()).into())
         } else {
-            Node::File(file)
+            TreeNode::File(file)
         };
         tree::insert(&mut top, &path, node);
     }

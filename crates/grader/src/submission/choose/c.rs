@@ -1,14 +1,12 @@
 //! Which files make up a C or C++ program.
 
 use super::includes;
-use super::main_file::{Handout, is_among, paths, reachable};
+use super::main_file::{Handout, filter_or_all, is_among, paths, reachable};
 use crate::build::{Language, Sources};
 use crate::results::Doubt;
-use crate::source::Source;
-use crate::source::{Family, OURS, has_main, is_header};
+use crate::source::{Family, OURS, Source, has_main, is_header};
 use crate::submission::copies::{nearest, original_stem};
-use crate::text::list;
-use crate::text::path;
+use crate::text::{list, path};
 
 pub fn choose(sources: &mut Sources, handout: Handout) {
     sources.links = includes::links(sources);
@@ -16,7 +14,7 @@ pub fn choose(sources: &mut Sources, handout: Handout) {
         Some(harness) => sources.main = harness.path.clone(),
         None => choose_main(sources, handout),
     }
-    let units = Units::of(sources, handout.language);
+    let units = CompileUnits::of(sources, handout.language);
     sources.units = units.all;
     sources.needed_units = units.needed;
     sources.in_use = units.in_use;
@@ -34,22 +32,15 @@ pub fn choose(sources: &mut Sources, handout: Handout) {
 
 fn choose_main(sources: &mut Sources, handout: Handout) {
     let bodies: Vec<&Source> = own_bodies(sources).collect();
-    let programs: Vec<&Source> = own_bodies(sources)
-        .filter(|body| is_program(body))
-        .collect();
-    let candidates = if programs.is_empty() {
-        &bodies
-    } else {
-        &programs
-    };
-    let main = handout.main_among(candidates, |source| {
+    let has_program = bodies.iter().any(|body| is_program(body));
+    let main = handout.main_among(&filter_or_all(bodies, is_program), |source| {
         is_a_class(source, sources, handout.language)
     });
-    if programs.is_empty() {
+    if has_program {
+        main.record_in(sources);
+    } else {
         // The build will say that there is no `main`, whichever file this is.
         sources.main = main.path;
-    } else {
-        main.record_in(sources);
     }
 }
 
@@ -71,7 +62,7 @@ fn is_a_class(source: &Source, sources: &Sources, language: &Language) -> bool {
 
 /// The files to give to the compiler.
 #[derive(Default)]
-struct Units {
+struct CompileUnits {
     /// The main file, and the source file that goes with each header that it leads to.
     needed: Vec<String>,
     /// Those, and any other that is neither a second program nor a copy.
@@ -82,7 +73,7 @@ struct Units {
     doubts: Vec<Doubt>,
 }
 
-impl Units {
+impl CompileUnits {
     fn of(sources: &Sources, language: &Language) -> Self {
         let mut units = Self::default();
         let Some(main) = sources.get(&sources.main) else {

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::build::{Link, Sources, Target, harmless};
-use crate::source::Source;
-use crate::source::{Include, includes, is_header, is_standard_header};
+use crate::source::{Include, Source, includes, is_header, is_standard_header};
 use crate::submission::copies::nearest;
 use crate::text::path;
 
@@ -54,18 +53,14 @@ fn search<'s>(wanted: &str, user: &Source, sources: &'s Sources) -> Option<&'s S
     let on_that_path = named
         .clone()
         .filter(|source| format!("/{}", source.path.to_lowercase()).ends_with(&tail));
+    let other_extension = others.filter(|source| differs_only_in_extension(source, wanted, user));
     nearest(on_that_path, &user.path)
         .or_else(|| nearest(named, &user.path))
-        .or_else(|| {
-            nearest(
-                others.filter(|source| is_akin(source, wanted, user)),
-                &user.path,
-            )
-        })
+        .or_else(|| nearest(other_extension, &user.path))
 }
 
 /// The harness cannot know whether the student's header ends in .h or .hpp, nor the student ours.
-fn is_akin(header: &Source, wanted: &str, user: &Source) -> bool {
+fn differs_only_in_extension(header: &Source, wanted: &str, user: &Source) -> bool {
     wanted.contains('.')
         && is_header(&header.path)
         && path::same_stem(&header.path, wanted)

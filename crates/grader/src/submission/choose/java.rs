@@ -2,17 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::main_file::{Handout, is_among, narrowed, paths, reachable};
+use super::main_file::{Handout, filter_or_all, is_among, paths, reachable};
 use crate::build::Sources;
-use crate::source::Source;
-use crate::source::{Family, has_main, java, words};
+use crate::source::{Family, Source, has_main, java, words};
 use crate::submission::copies::nearest;
 use crate::text::path;
 
 pub fn choose(sources: &mut Sources, handout: Handout) {
     let candidates = match sources.harness() {
         Some(harness) => vec![harness],
-        None => narrowed(Vec::from_iter(&sources.files), is_program),
+        None => filter_or_all(Vec::from_iter(&sources.files), is_program),
     };
     let used: Vec<&Source> = candidates
         .iter()
@@ -56,7 +55,7 @@ fn needs<'s>(user: &Source, sources: &'s [Source]) -> Vec<&'s Source> {
             .iter()
             .filter(|(name, _)| name == wanted)
             .map(|(_, copy)| *copy);
-        let copies = narrowed(copies.collect(), |copy| {
+        let copies = filter_or_all(copies.collect(), |copy| {
             path::name(&copy.path) == format!("{wanted}.java")
         });
         needed.extend(nearest(copies, &user.path));

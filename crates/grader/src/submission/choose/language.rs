@@ -11,13 +11,13 @@ use crate::text::SourceFile;
 /// The keys of the languages that the submission may be in, the likeliest first.
 pub fn languages(assignment: &Assignment, files: &[SourceFile]) -> Vec<String> {
     let languages = assignment.languages.iter();
-    let mut present: Vec<Presence> = languages
-        .filter_map(|(key, language)| Presence::of(key, language, files))
+    let mut present: Vec<LanguageEvidence> = languages
+        .filter_map(|(key, language)| LanguageEvidence::of(key, language, files))
         .collect();
     present.sort_by_key(|presence| Reverse((presence.rank, presence.bytes)));
     let likely = present.iter().enumerate();
     likely
-        .filter(|(place, presence)| *place == 0 || presence.rank >= Rank::Sources)
+        .filter(|(place, presence)| *place == 0 || presence.rank >= LanguageRank::Sources)
         .map(|(_, presence)| presence.key.into())
         .collect()
 }
@@ -35,21 +35,21 @@ pub fn no_language(assignment: &Assignment) -> String {
 }
 
 /// How strongly the files point to one language.
-struct Presence<'a> {
+struct LanguageEvidence<'a> {
     key: &'a str,
-    rank: Rank,
+    rank: LanguageRank,
     bytes: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
+enum LanguageRank {
     Headers,
     SetAside,
     Sources,
     AskedFor,
 }
 
-impl<'a> Presence<'a> {
+impl<'a> LanguageEvidence<'a> {
     fn of(key: &'a str, language: &'a Language, files: &[SourceFile]) -> Option<Self> {
         let own = files.iter().filter(|file| language.owns(&file.path));
         Some(Self {
@@ -63,15 +63,15 @@ impl<'a> Presence<'a> {
     }
 }
 
-fn rank(path: &str, language: &Language) -> Option<Rank> {
+fn rank(path: &str, language: &Language) -> Option<LanguageRank> {
     if is_header(path) {
         // A class may live in its header alone, but a program may not.
-        (language.harness.is_some() || language.class.is_some()).then_some(Rank::Headers)
+        (language.harness.is_some() || language.class.is_some()).then_some(LanguageRank::Headers)
     } else if is_set_aside(path) {
-        Some(Rank::SetAside)
+        Some(LanguageRank::SetAside)
     } else if language.asks_for(path) {
-        Some(Rank::AskedFor)
+        Some(LanguageRank::AskedFor)
     } else {
-        Some(Rank::Sources)
+        Some(LanguageRank::Sources)
     }
 }

@@ -21,14 +21,14 @@ pub struct Handout<'a> {
 pub struct MainFile {
     pub path: String,
     /// The other programs that the student may have meant, the likeliest first.
-    rivals: Vec<String>,
+    alternatives: Vec<String>,
     /// The programs that the student has set aside, as in a folder called `old`.
     set_aside: Vec<String>,
 }
 
 /// The reasons to take a file for the main one. The earlier fields count for more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Grounds {
+struct MainFileRank {
     stands_alone: bool,
     is_in_use: bool,
     is_asked_for: bool,
@@ -42,27 +42,27 @@ impl Handout<'_> {
         candidates: &[&Source],
         is_helper: impl Fn(&Source) -> bool,
     ) -> MainFile {
-        let mut ranked: Vec<(Grounds, &Source)> = candidates
+        let mut ranked: Vec<(MainFileRank, &Source)> = candidates
             .iter()
-            .map(|&source| (self.grounds(source, is_helper(source)), source))
+            .map(|&source| (self.rank(source, is_helper(source)), source))
             .collect();
-        ranked.sort_by_cached_key(|(grounds, source)| (*grounds, hunches(source)));
-        let Some((best_grounds, best)) = ranked.pop() else {
+        ranked.sort_by_cached_key(|(rank, source)| (*rank, tie_breakers(source)));
+        let Some((best_rank, best)) = ranked.pop() else {
             return MainFile::default();
         };
         let mut main = MainFile {
             path: best.path.clone(),
             ..MainFile::default()
         };
-        for (grounds, other) in ranked.into_iter().rev() {
-            if !grounds.stands_alone || other.text() == best.text() {
+        for (rank, other) in ranked.into_iter().rev() {
+            if !rank.stands_alone || other.text() == best.text() {
                 continue;
             }
-            if grounds.is_in_use
-                || !best_grounds.is_in_use
+            if rank.is_in_use
+                || !best_rank.is_in_use
                 || may_be_later_version(&other.path, &best.path)
             {
-                main.rivals.push(other.path.clone());
+                main.alternatives.push(other.path.clone());
             } else {
                 main.set_aside.push(other.path.clone());
             }
@@ -70,9 +70,9 @@ impl Handout<'_> {
         main
     }
 
-    fn grounds(self, source: &Source, is_helper: bool) -> Grounds {
+    fn rank(self, source: &Source, is_helper: bool) -> MainFileRank {
         let mut parts = source.path.split('/');
-        Grounds {
+        MainFileRank {
             stands_alone: !is_helper && !self.supplied.iter().any(|file| file.path == source.path),
             is_in_use: !is_set_aside(&source.path),
             is_asked_for: self.language.asks_for(&source.path),
@@ -84,7 +84,7 @@ impl Handout<'_> {
 }
 
 /// Being called `main` is best, then being near the top, then being long, then a short name.
-fn hunches(source: &Source) -> impl Ord + use<> {
+fn tie_breakers(source: &Source) -> impl Ord + use<> {
     let path = &source.path;
     (
         path::same_stem(path, "main"),
@@ -103,12 +103,15 @@ impl MainFile {
                 "{path} was graded, and not {set_aside}. Hand in one program only."
             ));
         }
-        (sources.main, sources.other_mains) = (self.path, self.rivals);
+        (sources.main, sources.other_mains) = (self.path, self.alternatives);
     }
 }
 
 /// The sources that pass a test, or all of them if none does.
-pub fn narrowed<'s>(all: Vec<&'s Source>, passes: impl Fn(&'s Source) -> bool) -> Vec<&'s Source> {
+pub fn filter_or_all<'s>(
+    all: Vec<&'s Source>,
+    passes: impl Fn(&'s Source) -> bool,
+) -> Vec<&'s Source> {
     let passed: Vec<&Source> = all
         .iter()
         .copied()

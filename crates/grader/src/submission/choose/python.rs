@@ -1,9 +1,8 @@
 //! Which files make up a Python program.
 
-use super::main_file::{Handout, is_among, narrowed, paths, reachable};
+use super::main_file::{Handout, filter_or_all, is_among, paths, reachable};
 use crate::build::Sources;
-use crate::source::Source;
-use crate::source::python_imports;
+use crate::source::{Source, python_imports};
 use crate::submission::copies::nearest;
 use crate::text::path;
 
@@ -12,10 +11,10 @@ pub fn choose(sources: &mut Sources, handout: Handout) {
     let candidates = match sources.harness() {
         Some(harness) => vec![harness],
         None => {
-            let readers = narrowed(Vec::from_iter(all), |source| {
+            let readers = filter_or_all(Vec::from_iter(all), |source| {
                 with_imports(source, all).into_iter().any(reads_input)
             });
-            narrowed(readers, |source| !is_test(source))
+            filter_or_all(readers, |source| !is_test(source))
         }
     };
     let imported: Vec<&Source> = candidates

@@ -1,6 +1,6 @@
 //! Which file is the root of a Rust program.
 
-use super::main_file::{Handout, narrowed};
+use super::main_file::{Handout, filter_or_all};
 use crate::build::Sources;
 use crate::source::{Family, has_main, rust_modules};
 use crate::text::path;
@@ -11,7 +11,7 @@ pub fn choose(sources: &mut Sources, handout: Handout) {
         match_case(sources, module);
     }
     let has_harness = sources.harness().is_some();
-    let candidates = narrowed(sources.own().collect(), |source| {
+    let candidates = filter_or_all(sources.own().collect(), |source| {
         if has_harness {
             path::name(&source.path) == "lib.rs"
         } else {
@@ -31,18 +31,12 @@ fn is_helper(path: &str, modules: &[String]) -> bool {
 
 /// Windows and macOS find `Board.rs` for `mod board;`.
 fn match_case(sources: &mut Sources, wanted: &str) {
-    if sources
-        .files
-        .iter()
-        .any(|source| path::name(&source.path) == wanted)
-    {
+    let files = &mut sources.files;
+    if files.iter().any(|file| path::name(&file.path) == wanted) {
         return;
     }
-    if let Some(source) = sources
-        .files
-        .iter_mut()
-        .find(|source| path::same_name(&source.path, wanted))
-    {
+    let mut files = files.iter_mut();
+    if let Some(source) = files.find(|file| path::same_name(&file.path, wanted)) {
         let note = format!(
             "{} should be named {wanted}. Some systems need the exact name.",
             source.path
