@@ -141,7 +141,8 @@ fn flag_similar_names(all: &mut [Participant]) {
         };
         if let Some(&other) = incomplete.iter().find(may_be_the_same) {
             let match_problem = format!(
-                "they may be the same student as {}",
+                "this may be the same student as {}, who handed in a different part. To match \
+                 them, give --gradebook, or grade every part with the same --roster",
                 all[other].student.label()
             );
             all[at].match_problem.get_or_insert(match_problem);

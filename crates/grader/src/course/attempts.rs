@@ -58,7 +58,8 @@ impl LabelledNode {
     }
 
     fn has_folders(&self) -> bool {
-        matches!(&self.node, TreeNode::Folder(inner) if inner.values().any(|node| matches!(node, TreeNode::Folder(_))))
+        let is_folder = |node: &TreeNode| matches!(node, TreeNode::Folder(_));
+        matches!(&self.node, TreeNode::Folder(inner) if inner.values().any(is_folder))
     }
 
     fn is_past_cut_off(&self, wanted: Wanted<'_>) -> bool {

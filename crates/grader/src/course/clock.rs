@@ -65,8 +65,8 @@ impl ParsedTime {
         };
         in_named_zone(clock, zone, policy).ok_or_else(|| {
             format!(
-                "ends in {zone}, which is not the assignment's zone that day; write a 24-hour time, \
-                 and any other zone as an offset such as -05:00"
+                "ends in {zone}, which is not the assignment's zone that day; write a 24-hour \
+                 time, and any other zone as an offset such as -05:00"
             )
         })
     }

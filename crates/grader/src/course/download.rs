@@ -56,8 +56,8 @@ pub fn read_class(
     Ok(class)
 }
 
-const NOT_A_CLASS: &str =
-    "this is neither a folder nor an archive. For one student's file, use `grader check`";
+const NOT_A_CLASS: &str = "this is neither a folder nor an archive, so it cannot contain a \
+    class's submissions. To check one student's file, use `grader check`";
 
 /// Reads one student's folder, file or archive.
 pub fn read_one(path: &Path, assignment: &Assignment) -> Result<Submission, InputError> {

@@ -52,7 +52,8 @@ pub fn gradebook(results: &Results, request: Request<'_>) -> Result<Export, Stri
     let out_of = points(possible.unwrap_or(results.submissions[0].max_score));
     if possible.is_none() {
         warnings.push(format!(
-            "the points possible are not given, so check that the site's column is out of {out_of}"
+            "the gradebook does not give the maximum points, so check that the column on the \
+             course site is out of {out_of}"
         ));
     }
     let mut summary = format!(
@@ -80,7 +81,7 @@ fn find_rows<'a>(authors: Vec<Author<'a>>, book: &Gradebook) -> Vec<AuthorRow<'a
         let rows = match found {
             RowMatch::Alone(row) => vec![Ok(row)],
             RowMatch::Team(rows) => rows.into_iter().map(Ok).collect(),
-            RowMatch::Nobody => vec![Err("they match nobody in the gradebook")],
+            RowMatch::Nobody => vec![Err("no row of the gradebook matches this student")],
             RowMatch::Ambiguous => vec![Err(AMBIGUOUS)],
         };
         placed.extend(rows.into_iter().map(|row| AuthorRow {

@@ -38,7 +38,8 @@ pub(super) fn split(
     split.origin = sites::recognise(&top);
     if split.origin == Site::Folder && !is_archive && !prefix.is_empty() {
         split.warnings.push(format!(
-            "{prefix} is taken to hold the class, rather than one student's work"
+            "the folder {prefix} is treated as the whole class's submissions, and not as one \
+             student's work"
         ));
     }
     if split.origin == Site::Folder && is_single_submission(&top, wanted) {
@@ -155,7 +156,7 @@ fn take_plain_uploads(top: TreeFolder, prefix: &str, wanted: Wanted<'_>, split: 
         match node {
             TreeNode::Folder(contents) => by_student.entry(name).or_default().extend(contents),
             TreeNode::Junk(reason) => split.ignore(path, reason),
-            TreeNode::UnsafePath => split.ignore(path, "its path leaves the archive"),
+            TreeNode::UnsafePath => split.ignore(path, "its path leads outside the archive"),
             TreeNode::Broken(_) if !is_work => {
                 let contents = by_student.entry(name.clone()).or_default();
                 contents.insert(name, node);
@@ -165,7 +166,8 @@ fn take_plain_uploads(top: TreeFolder, prefix: &str, wanted: Wanted<'_>, split: 
             }
             _ if is_work => {
                 split.warnings.push(format!(
-                    "{path} was not graded, since nothing says whose it is"
+                    "{path} was not graded, because the grader cannot tell which student it \
+                     belongs to"
                 ));
                 split.ignore(path, "source code that is in no student's folder");
             }

@@ -37,7 +37,7 @@ impl Roster {
         let table = Table::parse(bytes, identifies, REQUIRED_HEADINGS)?;
         let columns = StudentColumns::of(&table);
         if table.rows.iter().all(|row| columns.student(row).is_none()) {
-            return Err("there are no students below the header".into());
+            return Err("the roster has no students below its row of headings".into());
         }
         Ok(Self {
             path: PathBuf::new(),
@@ -142,7 +142,7 @@ impl Roster {
                     .filter(|found| matches!(found, RowMatch::Alone(_)))
                     .count()
             });
-        best.expect("there is a plain way")
+        best.expect("the default columns are always tried")
     }
 
     /// Fills in what the download left out about each student, and lists those who handed in
@@ -158,7 +158,8 @@ impl Roster {
         let (listing, clash) = self.listing(&columns, site);
         if let (Some([first, second]), Some(_)) = (clash, policy) {
             let problem = format!(
-                "lines {} and {} give one student different times. Keep that of the attempt to grade",
+                "lines {} and {} give different hand-in times for the same student. Keep only \
+                 the line for the attempt that you want to grade",
                 first.line, second.line
             );
             return Err(InputError::unusable(&self.path, problem));
@@ -227,7 +228,8 @@ impl RosterMatcher<'_> {
                 }
                 RowMatch::Nobody => "is not on the roster",
                 RowMatch::Ambiguous => {
-                    "cannot be told from someone else, on the roster or in the download"
+                    "was not matched to the roster, because more than one student on the roster \
+                     or in the download fits equally well"
                 }
             };
             self.warnings
@@ -292,8 +294,10 @@ impl RosterMatcher<'_> {
             .filter(|site| site.quirks().names_teams_by_a_member)?;
         (!self.renamed.is_empty() && !self.absent.is_empty()).then(|| {
             format!(
-                "the roster has other names for {}. If those are teams, {} gives only one member of \
-                 each, so the rest are listed as having handed in nothing: give them no zeros",
+                "the names {} in the download differ from the roster's names for the same ids, \
+                 so these may be teams. {} names only one member of a team, so the other \
+                 members are listed as having handed in nothing. Check the teams before you \
+                 give anyone a zero",
                 list(&self.renamed),
                 site.site()
             )

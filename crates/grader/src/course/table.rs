@@ -62,7 +62,11 @@ impl Table {
         let table = if bytes.starts_with(b"PK\x03\x04") {
             Self::of_workbook(bytes, &known)?
         } else if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err("this is an old or a locked workbook. Save it as .xlsx or CSV".into());
+            return Err(
+                "this Excel workbook is in the old .xls format, or is locked with a password. \
+                 Save it as .xlsx or CSV"
+                    .into(),
+            );
         } else {
             Self::of_text(bytes, &known)?
         };
@@ -81,7 +85,8 @@ impl Table {
         if sheets.len() > 1 {
             let names = Vec::from_iter(sheets.into_iter().map(|sheet| sheet.name));
             return Err(format!(
-                "the sheets {} each hold a table. Save the one that you mean in a file of its own",
+                "the sheets {} each contain a table. Save the sheet that you want to use as a \
+                 separate file",
                 list(&names)
             ));
         }
@@ -107,7 +112,7 @@ impl Table {
         let mut text = text.trim_start_matches('\u{feff}').to_owned();
         if text.contains('\0') {
             return Err(
-                "this is not text in an encoding that is known. Save it as CSV UTF-8".into(),
+                "this file is not text, or its encoding is unknown. Save it as CSV UTF-8".into(),
             );
         }
         if !text.contains('\n') {
@@ -159,8 +164,8 @@ impl Table {
             .find(|row| is_a_header(row, known) && !is_repeat(row))
         {
             return Err(format!(
-                "line {}: this is a second header, unlike that on line {}. Keep each table in a \
-                 file of its own",
+                "line {}: this is a second row of headings, which differs from the row on line \
+                 {}. Keep each table in a separate file",
                 other.line.max(header.line),
                 other.line.min(header.line)
             ));
@@ -175,7 +180,8 @@ impl Table {
     pub fn warning(&self) -> Option<String> {
         (self.encoding.output_encoding() != UTF_8).then(|| {
             format!(
-                "it is not in UTF-8, and was read as {}. If any letters look wrong, save it as CSV UTF-8",
+                "this file is not in UTF-8, and was read as {}. If any letters look wrong, save \
+                 it as CSV UTF-8",
                 self.encoding.name()
             )
         })

@@ -52,8 +52,9 @@ pub fn ensure_grades_untouched(out: &Path) -> anyhow::Result<()> {
         fs::read_to_string(out.join(GRADES_DIGEST)).is_ok_and(|it| it == digest(&bytes));
     ensure!(
         is_as_written || bytes.is_empty() || agrees_with_results(&bytes, out) == Some(true),
-        "{} has been edited, or is not the grader's. Nothing that is typed there counts, and it \
-         would be lost. Put any marks in an adjustments file, and then move or delete it",
+        "{} has been edited, or was not written by the grader. Marks that are typed into that \
+         file do not count, and would be overwritten. Copy any marks into an adjustments file, \
+         and then move or delete the edited file",
         path.display()
     );
     Ok(())
@@ -105,14 +106,15 @@ pub fn ensure_class_is_kept(
     let (count, folder) = (counted(gone.len(), "submission"), out.path().display());
     ensure!(
         replace || gone.len() * 2 <= earlier.ids().count(),
-        "{folder} has the results of {count} that this run would remove: {}.\nTo add latecomers, \
-         put their work into the first download, unpacked, and grade that again: only theirs is \
-         run. For another section, choose another --out. To remove them, pass --replace",
+        "{folder} has the results of {count} that this run would remove: {}.\nTo add late \
+         submissions, unpack the first download, put them into it, and grade that folder again: \
+         only the new submissions are run. To grade another section, choose another --out. To \
+         remove the earlier results, pass --replace",
         list(&gone)
     );
     if !gone.is_empty() {
         let warning = format!(
-            "the results of {count} no longer here are removed: {}",
+            "removing the results of {count} that this download does not contain: {}",
             list(&gone)
         );
         progress(Event::Warning(warning));

@@ -73,13 +73,14 @@ impl Inputs {
         let (kept, gone): (Vec<_>, Vec<_>) = dropped.partition(|path| path.exists());
         ensure!(
             kept.is_empty(),
-            "this run would drop the adjustments that the last one had. To keep them, add {}\n\
-             To drop a file's, rename or delete it",
+            "this run leaves out adjustments files that the last run used. To keep their \
+             adjustments, add {}\nTo stop using a file, rename or delete it",
             Vec::from_iter(kept.into_iter().map(|path| adjustments_flag(path))).join(" ")
         );
         for path in gone {
             progress(Event::Warning(format!(
-                "the adjustments in {} applied to the last run, and no longer do",
+                "the last run used the adjustments in {}, but that file no longer exists, so \
+                 they no longer apply",
                 path.display()
             )));
         }
@@ -116,7 +117,8 @@ impl Inputs {
                 .is_some_and(|folder| is_same_path(folder, out))
             {
                 progress(Event::Warning(format!(
-                    "{} would be lost with the results. Keep it in another folder",
+                    "{} is inside the output folder, so it would be lost if that folder were \
+                     deleted. Keep it in another folder",
                     path.display()
                 )));
             }
@@ -128,8 +130,8 @@ impl Inputs {
         let template = out.join(template::NAME);
         ensure!(
             !is_filled_in(&template) || self.has_adjustments(&template),
-            "{} has been filled in, and this run would ignore it. Move it out of that folder, \
-             and grade again with it as an adjustments file",
+            "{} has been filled in, and this run would ignore it. Move it out of the output \
+             folder, and grade again with --adjustments and its new path",
             template.display()
         );
         Ok(())
@@ -205,8 +207,8 @@ fn digest_of_roster(bytes: &[u8]) -> Option<String> {
 fn reuse(flag: &'static str, path: &Path, record: &Path, progress: Listener) -> anyhow::Result<()> {
     ensure!(
         path.exists(),
-        "the last run used {flag} {}, which is gone. \
-         Give {flag} its new place, or delete {} to do without",
+        "the last run used {flag} {}, but that file no longer exists. Give its new path with \
+         {flag}, or delete {} to grade without it",
         path.display(),
         record.display()
     );
@@ -247,7 +249,7 @@ pub fn ensure_applied(out: &Path, progress: Listener) -> anyhow::Result<()> {
             ),
             // The results may have been copied to another machine.
             Err(cause) => progress(Event::Warning(format!(
-                "cannot check {} for later edits: {cause}",
+                "cannot check whether {} has changed since the class was graded: {cause}",
                 path.display()
             ))),
         }

@@ -136,7 +136,8 @@ impl Journal {
             let entry = entry.with_context(unreadable)?;
             ensure!(
                 entry.path().extension() != Some("icloud".as_ref()),
-                "{} stands for a file of marks that is only in iCloud. Download that file first",
+                "{} is a placeholder for a file of marks that is stored only in iCloud. \
+                 Download that file first",
                 entry.path().display()
             );
             let metadata = fs::metadata(entry.path()).with_context(unreadable)?;
@@ -167,7 +168,8 @@ impl Journal {
         if let Some(known) = self.ledger.entry(&entry.id) {
             ensure!(
                 is_the_same_action(known, &entry),
-                "{} and {} hold different versions of one action. Delete the one that was edited",
+                "{} and {} contain different versions of the same marking action. Delete the \
+                 file that was edited",
                 self.lines[&entry.id].1.display(),
                 path.display()
             );
@@ -208,10 +210,10 @@ impl Journal {
         let markers = BTreeSet::from_iter(lost.iter().map(|entry| &entry.by));
         ensure!(
             lost.is_empty(),
-            "{} no longer has {} by {} that the last results took in. To get those marks back, copy \
-             {} into that folder. To go on without them, delete that file",
+            "the folder {} is missing {} by {} that the last results included. To get those \
+             marks back, copy {} into that folder. To continue without them, delete that file",
             self.out.join(MARKS).display(),
-            counted(lost.len(), "action"),
+            counted(lost.len(), "marking action"),
             list(&Vec::from_iter(markers)),
             record.display()
         );
@@ -226,7 +228,8 @@ impl Journal {
                 if let Decision::Apply { item, .. } = &change.decision {
                     ensure!(
                         !checked.insert(item) || last_title(&self.ledger, item).is_some(),
-                        "{} applies a rubric item that no file in {} defines. Copy in all the files of {}'s marks",
+                        "{} applies a rubric item that no file in {} defines. Copy all of the \
+                         files with {}'s marks into that folder",
                         self.lines[&entry.id].1.display(),
                         self.out.join(MARKS).display(),
                         entry.by

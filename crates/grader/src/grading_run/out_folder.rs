@@ -19,9 +19,16 @@ pub const SOURCES: &str = "marking/sources";
 
 #[derive(Debug, thiserror::Error)]
 pub enum OutFolderError {
-    #[error("cannot write to {}: {cause}. Free some space, or choose another --out", path.display())]
+    #[error(
+        "cannot write to {}: {cause}. Free some space, or choose another --out",
+        path.display()
+    )]
     Unwritable { path: PathBuf, cause: io::Error },
-    #[error("{} holds the results of `{assignment}`. Choose another --out, so that they are kept", path.display())]
+    #[error(
+        "{} contains the results of another assignment, `{assignment}`. Choose another --out, so \
+         that those results are kept",
+        path.display()
+    )]
     OtherAssignment { path: PathBuf, assignment: String },
     #[error(transparent)]
     Newer(OpenError),

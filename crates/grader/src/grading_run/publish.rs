@@ -77,8 +77,8 @@ pub fn keep_similarity_current(
         let page = similarity::page(title, &snapshot.comparison(), &|id| names[id].clone(), true)?;
         out.write(similarity::PAGE_NAME, page.as_bytes())?;
         progress(Event::Warning(format!(
-            "the class has changed, so {} was made again. It has no model answers in it. To compare \
-             with those, run `grader similarity` again",
+            "the submissions have changed, so {} was made again, without the model answers. To \
+             compare the submissions with the model answers too, run `grader similarity` again",
             similarity::PAGE_NAME
         )));
     }

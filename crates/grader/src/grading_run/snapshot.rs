@@ -257,7 +257,8 @@ impl GradingSnapshot {
                     let reason =
                         reason_for_no_effect(&self.assignment, graded, adjustment, decision)?;
                     Some(format!(
-                        "{place} {}. That is refused for {} and changes nothing, because {reason}",
+                        "{place} {}. That decision has no effect on the mark of {}, because \
+                         {reason}",
                         marking.describe(decision),
                         graded.id
                     ))
@@ -269,7 +270,11 @@ impl GradingSnapshot {
         let mut gone = Vec::from_iter(ledger.submissions().filter(|id| !ids.contains(id)));
         gone.sort();
         if !gone.is_empty() {
-            warnings.push(format!("the marking page has marks for {}, who are not in this class. They are kept, and count for nobody", list(&gone)));
+            warnings.push(format!(
+                "the marking page has marks for {}, but this class has no such submission. \
+                 Those marks are kept, but do not count for anyone",
+                list(&gone)
+            ));
         }
         warnings
     }
@@ -282,7 +287,9 @@ fn unzipped(path: &Path) -> io::Result<Vec<SourceFile>> {
         let (mut file, mut bytes) = (archive.by_index(place)?, Vec::new());
         let path = String::from_utf8_lossy(file.name_raw()).into_owned();
         if path.starts_with('/') || path.split('/').any(|part| part == "..") {
-            return Err(io::Error::other(format!("it holds the path {path}")));
+            return Err(io::Error::other(format!(
+                "a zip file contains the unsafe path {path}"
+            )));
         }
         file.read_to_end(&mut bytes)?;
         files.push(SourceFile::new(path, bytes));

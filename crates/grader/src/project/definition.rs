@@ -79,8 +79,8 @@ impl Project {
         }
         ensure!(
             written.free_late_days == 0 || parts.iter().any(|part| part.due().is_some()),
-            "{} has `free_late_days`, but no part has a deadline. Add a [policy] to the assignments \
-             and grade them again, or remove `free_late_days`",
+            "{} has `free_late_days`, but no part has a deadline. Add a [policy] to the \
+             assignments and grade them again, or remove `free_late_days`",
             path.display()
         );
         Ok(Self {
@@ -114,7 +114,7 @@ fn check(source: &str, path: &Path) -> Result<(ProjectToml, Vec<PathBuf>), Mista
         if !(weight.get_ref().is_normal() && (0.0..=100_000.0).contains(weight.get_ref())) {
             return Err(Mistake::new(
                 weight.span(),
-                "a weight is above 0 and at most 100000, such as 30",
+                "a weight must be above 0 and at most 100000, such as 30",
             ));
         }
         let mut folder = path.with_file_name(results.get_ref().trim().replace('\\', "/"));
@@ -123,8 +123,8 @@ fn check(source: &str, path: &Path) -> Result<(ProjectToml, Vec<PathBuf>), Mista
         }
         if !folder.join(RESULTS_NAME).is_file() {
             let advice = format!(
-                "there is no {RESULTS_NAME} in {}. Give the folder that `grader grade` wrote, \
-                 from this file's own folder and with / between its parts",
+                "there is no {RESULTS_NAME} in {}. Give the path of the folder that `grader \
+                 grade` wrote, relative to this file's folder. Use / between folder names",
                 folder.display()
             );
             return Err(Mistake::new(results.span(), advice));
@@ -132,7 +132,7 @@ fn check(source: &str, path: &Path) -> Result<(ProjectToml, Vec<PathBuf>), Mista
         if folders.iter().any(|earlier| is_same_path(earlier, &folder)) {
             return Err(Mistake::new(
                 results.span(),
-                "an earlier part has the same results",
+                "an earlier [[part]] already uses this results folder",
             ));
         }
         folders.push(folder);

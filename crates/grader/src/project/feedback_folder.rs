@@ -37,7 +37,8 @@ impl Project {
         for name in names.difference(&earlier) {
             ensure!(
                 !folder.join(name).exists(),
-                "{} is in the way, and was not written by an export. Move it elsewhere",
+                "{} already exists and was not written by `grader export`, so it will not be \
+                 overwritten. Move it elsewhere, and export again",
                 folder.join(name).display()
             );
         }

@@ -47,7 +47,7 @@ impl<'a> MarkCalculator<'a> {
                 .is_some_and(|graded| graded.needs_review || graded.score.is_none())
             {
                 held_back.push(format!(
-                    "the part in {} needs review",
+                    "the work for the part in {} needs review",
                     part.folder.display()
                 ));
             }
@@ -86,7 +86,7 @@ impl<'a> MarkCalculator<'a> {
             let examined = works.find(|work| work.submission.id == graded.submission_id());
             let examined = examined.with_context(|| {
                 format!(
-                    "{} is incomplete. Run `grader grade` for it again",
+                    "the results in {} are incomplete. Run `grader grade` for that part again",
                     part.folder.display()
                 )
             })?;

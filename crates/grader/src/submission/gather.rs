@@ -162,7 +162,7 @@ impl<'a> FileCollector<'a> {
             self.links.truncate(links);
             self.submission.ignored.truncate(ignored);
             self.submission
-                .leave_out(path, "an archive that was refused");
+                .leave_out(path, "an archive that could not be unpacked");
             self.bad_archives.push(problem);
         }
     }
@@ -278,7 +278,7 @@ impl<'a> FileCollector<'a> {
             return Ok(());
         }
         self.submission
-            .leave_out(&path, "a link that leads to no file of this submission");
+            .leave_out(&path, "a link to a file that is not in this submission");
         if self.wanted.is_source(&path)
             || (resolved.is_none() && kinds::is_project_part(path::name(&path)))
         {

@@ -94,11 +94,11 @@ pub fn junk_reason(name: &str, is_folder: bool) -> Option<&'static str> {
     } else if is_among(name, &[".git", ".hg", ".svn"]) {
         Some("version control data")
     } else if name.starts_with('.') {
-        Some("hidden settings")
+        Some("a hidden file or folder")
     } else if is_folder && (built.contains(&name) || name.starts_with("cmake-build-")) {
         Some("build output")
     } else if is_backup || of_editors.contains(&path::extension(name)) {
-        Some("left by an editor")
+        Some("a backup or project file made by an editor")
     } else {
         None
     }

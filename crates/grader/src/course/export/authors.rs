@@ -18,7 +18,8 @@ pub struct AuthorRow<'a> {
     pub row: Result<usize, &'static str>,
 }
 
-pub const AMBIGUOUS: &str = "they cannot be told from someone else, or have two submissions";
+pub const AMBIGUOUS: &str = "the grader cannot tell this student apart from another student, or \
+    this student has two submissions";
 
 impl fmt::Display for Author<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

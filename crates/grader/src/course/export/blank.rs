@@ -38,7 +38,7 @@ pub fn gradebook<'a>(
         .all(|author| site.new_row(&author.student, &out_of).is_none())
     {
         return Err(give_a_gradebook(format!(
-            "the results hold no ids that {} knows students by",
+            "the results contain no student ids that {} accepts",
             site.site()
         )));
     }
@@ -69,7 +69,8 @@ fn take_folders_for_usernames(authors: &mut [Author<'_>], warnings: &mut Vec<Str
         ""
     };
     warnings.push(format!(
-        "with no gradebook and no ids from a roster, {part}each folder's name is taken to be a username"
+        "no gradebook was given and no roster supplied student ids, so {part}each folder's name \
+         is used as the student's username"
     ));
     for (author, username) in authors.iter_mut().zip(of_clones.unwrap_or(ids)) {
         author.student.username = Some(username.into());
@@ -88,7 +89,7 @@ fn new_row(
     let cells = request
         .site
         .new_row(&author.student, out_of)
-        .ok_or("they have no id that the site knows")?;
+        .ok_or("this student has no id that the course site accepts")?;
     if matches!(found, PersonMatch::One(_)) {
         Ok(cells)
     } else {

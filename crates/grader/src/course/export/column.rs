@@ -79,12 +79,18 @@ fn advice(candidates: &[GradeColumn<'_>], request: Request<'_>) -> String {
         .collect();
     match request.column {
         _ if candidates.is_empty() => format!(
-            "no column is headed as {} heads its grades. \
-             Check {site}, or give {column} a whole heading",
+            "no column has a heading like those of {}'s grade columns. Check that {site} is the \
+             right site, or give the column's full heading with {column}",
             request.site.site()
         ),
-        Some(name) => format!("`{name}` does not name exactly one of these columns:{listed}"),
-        None => format!("say with {column} which of these takes the grades:{listed}"),
+        Some(name) => format!(
+            "`{name}` must match exactly one of these columns of the gradebook, but does \
+             not:{listed}"
+        ),
+        None => format!(
+            "the grader cannot tell which column of the gradebook to fill in. Choose one of \
+             these with {column}:{listed}"
+        ),
     }
 }
 
@@ -166,8 +172,8 @@ pub fn points_possible(
         OutOf::Points(None) => return Ok(None),
         OutOf::NotPoints => {
             return Err(format!(
-                "the column \"{cell}\" does not take points. \
-                 Set it to points on the site, and export again"
+                "the column \"{cell}\" is not graded in points. Change it to points on the \
+                 course site, and export the gradebook from the site again"
             ));
         }
     };

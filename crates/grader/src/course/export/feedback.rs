@@ -15,7 +15,8 @@ pub fn feedback_zip(
 ) -> Result<Export, String> {
     let Some(extension) = request.site.quirks().feedback_extension else {
         return Err(format!(
-            "{} is for Canvas and Moodle. Hand out the files in {}",
+            "{} works only with Canvas and Moodle. For this site, give the students the \
+             feedback files in {} yourself",
             request.controls.feedback,
             folder.display()
         ));
@@ -23,8 +24,8 @@ pub fn feedback_zip(
     let site = request.site.site();
     if results.origin != site {
         return Err(format!(
-            "{site} can return feedback only for work that was graded from its own download. \
-             Leave out {}, and hand out the files in {}",
+            "{site} can return feedback only if the graded submissions were downloaded from \
+             {site}. Leave out {}, and give the students the feedback files in {} yourself",
             request.controls.feedback,
             folder.display()
         ));
@@ -60,13 +61,19 @@ fn return_as<'a>(
 ) -> Result<(&'a str, &'a Student), &'static str> {
     request.releasable_score(graded)?;
     if graded.team.is_some() {
-        return Err("the site would show it to their whole team, so hand it out yourself");
+        return Err(
+            "the course site would show this student's own feedback to their whole team, so \
+             give it to the student yourself",
+        );
     }
     let name = graded
         .students
         .iter()
         .find_map(|student| Some((student.return_as.as_deref()?, student)));
-    name.ok_or("the site has no file of theirs to answer")
+    name.ok_or(
+        "the download has no uploaded file from this student, so the course site has nowhere to \
+         attach the feedback",
+    )
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, String> {

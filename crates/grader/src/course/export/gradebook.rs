@@ -106,7 +106,7 @@ impl Gradebook {
         let row = &self.table.rows[at];
         let old = row.get(Some(self.column)).unwrap_or_default();
         if ["ex", "excused", "exempt"].contains(&heading(old).as_str()) {
-            return Err("the gradebook has them excused");
+            return Err("the gradebook shows this student as excused");
         }
         if let Some(reason) = self.site.lock_reason(&self.table, row) {
             return Err(reason);
@@ -115,17 +115,18 @@ impl Gradebook {
             && !clock::are_alike(graded, now)
         {
             return Err(
-                "the gradebook shows that they have handed in again. Download and grade that",
+                "the gradebook shows that this student has handed in again since the download. \
+                 Download and grade the new submission",
             );
         }
         let is_replaced = table::number(old).is_ok_and(|old| points(old) != grade);
         let warning = if self.site.quirks().skips_grades_above_maximum && score > out_of {
             Some(format!(
-                "{} will skip {grade}, which is above the maximum",
+                "{} will not import the grade {grade}, because it is above the maximum",
                 self.site.site()
             ))
         } else {
-            is_replaced.then(|| format!("{grade} replaces {old}"))
+            is_replaced.then(|| format!("the new grade {grade} replaces {old}"))
         };
         let cells = &mut self.table.rows[at].cells;
         cells.resize(cells.len().max(self.column + 1), String::new());

@@ -30,7 +30,8 @@ impl Controls {
         gradebook: "--gradebook",
         column: "--column",
         feedback: "--feedback",
-        held_back: "it needs review, and --include-unreviewed was not given",
+        held_back: "the work still needs review. To export its score anyway, add \
+                    --include-unreviewed",
     };
 }
 
@@ -38,7 +39,7 @@ impl Request<'_> {
     /// A submission's score, or why it must not go to the student yet.
     pub fn releasable_score(&self, graded: &Graded) -> Result<f64, &'static str> {
         match graded.score {
-            None => Err("it has no score"),
+            None => Err("the work has no score"),
             Some(_) if graded.needs_review && !self.include_unreviewed => {
                 Err(self.controls.held_back)
             }

@@ -59,7 +59,11 @@ impl CourseSite for Blackboard {
 
     fn new_gradebook(&self, title: &str, _: &str) -> Result<NewGradebook, String> {
         if !title.contains('|') {
-            return Err("Blackboard knows a column only by its id".into());
+            return Err(
+                "Blackboard needs the id of the grade column, which only its own gradebook \
+                 contains"
+                    .into(),
+            );
         }
         Ok(NewGradebook {
             header: text_cells(&["Username", title]),

@@ -31,9 +31,10 @@ impl CourseSite for Moodle {
             has_worksheets: true,
             skips_grades_above_maximum: true,
             new_gradebook_advice: Some(
-                "Moodle will skip everyone who has a grade already, unless you tick the import \
-                 form's box that allows updating records modified more recently. If students \
-                 worked in teams, fill in the grading worksheet that Moodle exports, since a team's number is no participant's",
+                "Moodle will skip every student who already has a grade, unless you tick the \
+                 box on its import form that allows updating records modified more recently. If \
+                 students worked in teams, export the grading worksheet from Moodle and use \
+                 that as the gradebook, because a team's number is not a participant's number",
             ),
             ..SiteQuirks::default()
         }
@@ -128,7 +129,7 @@ impl CourseSite for Moodle {
     fn lock_reason(&self, table: &Table, row: &Row) -> Option<&'static str> {
         let can_be_changed = row.get(table.column(&["gradecanbechanged"]))?;
         (heading(can_be_changed) == "no")
-            .then_some("Moodle says that their grade cannot be changed")
+            .then_some("Moodle says that this student's grade cannot be changed")
     }
 }
 

@@ -35,7 +35,8 @@ pub(super) fn collect(rows: impl Iterator<Item = Result<Row, String>>) -> Result
         cells += row.cells.len();
         if kept.len() == MOST_ROWS || cells > MOST_CELLS {
             return Err(format!(
-                "a table may have {MOST_ROWS} rows and {MOST_CELLS} cells, and this has more"
+                "this table is too large. The limits are {MOST_ROWS} rows and {MOST_CELLS} \
+                 cells"
             ));
         }
         if row.filled().next().is_some() {

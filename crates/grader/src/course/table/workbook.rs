@@ -17,7 +17,7 @@ const UNPACKED_MEGABYTES: u64 = 200;
 /// Excel's own limit.
 const MOST_COLUMNS: usize = 16_384;
 const NOT_A_WORKBOOK: &str =
-    "this is neither a text table nor a sound .xlsx workbook. Save it as CSV";
+    "this file is neither a text table nor a valid .xlsx workbook. Save it as CSV";
 
 pub struct Worksheet {
     pub name: String,
