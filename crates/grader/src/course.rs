@@ -1,5 +1,8 @@
-//! A course site's downloads, rosters and gradebooks. All that is particular to one site, in and
-//! out, is in its file under `sites`.
+//! Reads and writes the files of course sites, such as Canvas and Moodle. `grader grade` uses this
+//! module to split a *download* (the site's archive of every student's work) into submissions, and
+//! to match those to a *roster* (a table of the course's students). `grader export` uses it to
+//! write the marks into a *gradebook* (a table of grades that the site can import). The code for
+//! each site is in that site's file under `sites`.
 
 pub mod across_parts;
 mod attempts;

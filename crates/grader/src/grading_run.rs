@@ -1,5 +1,7 @@
-//! Grading a whole class: its inputs, the output folder, and publishing. Nothing here
-//! prints, so anything may call `grade`.
+//! Grades a whole class, and manages the output folder that receives the results. A *run* is one
+//! call of [`grade`]: it reads the inputs, examines each submission, saves a snapshot, and
+//! publishes the results and the feedback. The marking page and `grader export` later work from the
+//! same folder. Nothing here prints: progress and warnings are sent to the caller's [`Listener`].
 
 mod event;
 mod export;

@@ -1,8 +1,9 @@
-//! One mark for a project that is handed in as several parts, each of which was graded by itself.
+//! Calculates one mark for a project that is handed in as several parts, each of which was graded
+//! separately.
 //!
-//! `definition` reads `project.toml`. `course::across_parts` finds each student's work in the parts'
-//! results, and `mark` weights it and spends the free late days. The outcome is put in the form of one
-//! assignment's results, so that it is exported as those are.
+//! `definition` reads `project.toml`. `course::across_parts` finds each student's work in the
+//! parts' results, and `mark` applies the weights and the free late days. The marks are returned in
+//! the form of one assignment's results, so that the usual export code can handle them.
 
 mod definition;
 mod feedback_folder;
@@ -21,12 +22,14 @@ pub use definition::Project;
 
 pub struct ProjectMarks {
     pub students: Vec<ProjectFeedback>,
-    /// The same marks, with one submission for each student.
+    /// The same marks in the form of one assignment's results, with one submission for each
+    /// student.
     pub results: Results,
 }
 
 impl Project {
-    /// A `gradebook` helps to match a student whom the parts know by different ids.
+    /// Calculates every student's mark for the project. The `gradebook` helps to match a student
+    /// whom the parts identify by different kinds of id.
     pub fn marks(
         &self,
         gradebook: Option<(&Roster, &'static dyn CourseSite)>,
@@ -44,7 +47,8 @@ impl Project {
                 .find(|id| ids.insert(id.to_lowercase()))
                 .unwrap_or_default();
             let feedback = calculator.mark(id, &participant)?;
-            // A site shows what is returned for a team's submission to every member.
+            // Record the team so that the export skips this student's feedback. A course site would
+            // show it to every member of the team.
             let is_in_a_team = latest.team.is_some() || latest.students.len() > 1;
             submissions.push(Graded {
                 id: feedback.id.clone(),
@@ -70,7 +74,8 @@ impl Project {
 }
 
 impl ProjectMarks {
-    /// Names each student who lacks a part, and says why each mark that is held back is so.
+    /// Returns a warning for each student who did not hand in every part, and for each reason why a
+    /// mark is held back from export.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         for one in &self.students {

@@ -1,8 +1,13 @@
-//! One student's files, unpacked and chosen. It never changes its input.
+//! Reads one student's files, and chooses which of them to compile. The files on disk are never
+//! changed.
 //!
-//! A folder or an archive is listed as a tree of `node`s. An [`Upload`] is one student's part of
-//! that, which `gather` reads and `tidy` puts in order. `choose` then settles the language, the
-//! main file and the copies to use, and nothing later chooses again.
+//! A folder or an archive is first listed as a tree (`node`). An [`Upload`] is one student's part
+//! of that tree: `gather` reads its files, and `tidy` restores their names and layout. `choose`
+//! then picks the language, the main file and which copy of each file to use, and later stages keep
+//! those choices.
+//!
+//! The marking page saves a marker's decision about a note, or about a reason for rejecting files,
+//! under the text of that message. Rewording such a message detaches the saved decisions from it.
 
 pub mod archive;
 mod choose;

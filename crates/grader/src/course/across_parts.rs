@@ -1,8 +1,8 @@
 //! Works out which results, in the several parts of one project, belong to the same student.
 //!
 //! Students are matched as they are with a roster: by any id that both parts know, and otherwise by
-//! name. A student who cannot be matched with certainty gets no mark, since a part that is wrongly taken
-//! for missing would count as zero.
+//! name. A student who cannot be matched with certainty gets no mark, because a part that was
+//! wrongly treated as missing would count as zero.
 
 use super::export::authors::AMBIGUOUS;
 use super::matching::{Directory, PersonMatch};
@@ -12,20 +12,24 @@ use super::{export, sites};
 use crate::results::{Graded, Results, Site, Student};
 use crate::text::squash;
 
-/// One student, and what they handed in for each part.
+/// One student of a project, and the work that they handed in for each part.
 pub struct Participant<'a> {
-    /// The student's name and ids, gathered from every part. The name under which a course site returns
-    /// feedback comes from the last part alone.
+    /// The student's name and ids, gathered from every part. `return_as`, which the course site
+    /// needs in order to return feedback, comes only from the last part.
     pub student: Student,
-    /// In the order of the parts.
+    /// The student's result for each part, in order. `None` means that they handed in nothing for
+    /// that part.
     pub work: Vec<Option<&'a Graded>>,
-    /// Why some of the student's work may be filed under someone else, if it may.
+    /// A warning for the instructor, if some of this student's work may be listed under another
+    /// student. A student with this warning gets no mark.
     pub match_problem: Option<String>,
-    /// The form of `student` that can be compared with other parts.
+    /// A copy of `student` without the fields that are valid in only one part. It is used for
+    /// matching.
     comparable: Student,
 }
 
-/// Everyone who handed in any part. A `gradebook` helps where two parts know a student by different ids.
+/// Returns every student who handed in at least one part. The `gradebook` helps to match a student
+/// whom two parts identify by different kinds of id.
 pub fn participants<'a>(
     parts: &[&'a Results],
     gradebook: Option<(&Roster, &'static dyn CourseSite)>,
@@ -77,7 +81,7 @@ pub fn participants<'a>(
     all
 }
 
-/// Whether the site's number for a student is the same in every assignment. Moodle's is not.
+/// Returns whether the site gives a student the same id in every assignment. Moodle does not.
 fn has_lasting_ids(site: Site) -> bool {
     let quirks = sites::of(site).map(|site| site.quirks());
     quirks.is_some_and(|quirks| {
@@ -85,7 +89,8 @@ fn has_lasting_ids(site: Site) -> bool {
     })
 }
 
-/// Each student behind each of a part's results, with whatever the gradebook adds about them.
+/// Returns each student in one part's results, paired with their result. If a gradebook is given,
+/// it supplies missing ids and replaces a team by its members.
 fn authors<'a>(
     results: &'a Results,
     gradebook: Option<(&Roster, &'static dyn CourseSite)>,
@@ -112,7 +117,8 @@ fn authors<'a>(
     all
 }
 
-/// Fills the gaps in `first` from `other`. A time of handing in belongs to one part, so it is dropped.
+/// Returns `first`, with its missing fields taken from `other`. The hand-in time belongs to a
+/// single part, so it is dropped.
 fn merged(first: Student, other: &Student) -> Student {
     let other = other.clone();
     Student {
@@ -127,7 +133,8 @@ fn merged(first: Student, other: &Student) -> Student {
     }
 }
 
-/// `ada` with only part 1 and `ada-quill` with only part 2 may well be one student.
+/// Sets `match_problem` for students who have similar names and no part in common. For example,
+/// `ada` with only part 1 and `ada-quill` with only part 2 may be the same student.
 fn flag_similar_names(all: &mut [Participant]) {
     let incomplete =
         Vec::from_iter((0..all.len()).filter(|&at| all[at].work.iter().any(Option::is_none)));
@@ -150,13 +157,15 @@ fn flag_similar_names(all: &mut [Participant]) {
     }
 }
 
-/// Two students who were not matched, though both have such an id, are certainly different people.
+/// Returns whether both students have an id of the same kind, such as a username. If they do, and
+/// were not matched, they are certainly different people.
 fn have_ids_of_one_kind(a: &Student, b: &Student) -> bool {
     let [a, b] = [a, b].map(|one| [&one.site_id, &one.student_id, &one.username, &one.email]);
     a.iter().zip(b).any(|(a, b)| a.is_some() && b.is_some())
 }
 
-/// Whether one name is inside the other, or one typing mistake from it. `s1` and `s12` are not similar.
+/// Returns whether one name contains the other, or differs from it by one typing mistake. Names
+/// with different numbers, such as `s1` and `s12`, are not similar.
 fn are_similar(a: &str, b: &str) -> bool {
     const SHORTEST_PART: usize = 3;
     const SHORTEST_MISTYPED: usize = 5;

@@ -1,4 +1,7 @@
-//! Collecting each student's latest attempt from a download.
+//! Picks each student's latest attempt from a course site's download. Some sites include every
+//! attempt that a student handed in. The files are grouped by the student id in their [`Label`],
+//! and the files of earlier attempts are left out. A reason for review is added if grading only the
+//! latest attempt may be unfair.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +12,8 @@ use crate::submission::node::{TreeFolder, TreeNode};
 use crate::submission::{Submission, Upload, Wanted, kinds};
 use crate::text::path;
 
-/// Moves what has a label from `top` into an upload for each student.
+/// Removes every labelled file and folder from `top`, and returns one upload for each student, with
+/// the files of their latest attempt.
 pub fn take_latest(
     top: &mut TreeFolder,
     labels: BTreeMap<String, Label>,
@@ -28,6 +32,7 @@ pub fn take_latest(
         .collect()
 }
 
+/// A file or folder at the top of a download, with the information in its name.
 struct LabelledNode {
     name: String,
     label: Label,
@@ -35,7 +40,8 @@ struct LabelledNode {
 }
 
 impl LabelledNode {
-    /// The names of the source files and archives at its top.
+    /// Returns the student's own names for the source files and archives in this item. Subfolders
+    /// are not searched.
     fn work(&self, wanted: Wanted<'_>) -> Vec<&str> {
         let mut names = match (&self.label.holds, &self.node) {
             (Holds::File(name), _) => vec![name.as_str()],
@@ -46,7 +52,8 @@ impl LabelledNode {
         names
     }
 
-    /// Among equals, feedback goes back under the label of a source file, or else of an archive.
+    /// Returns a sort key that is highest for the latest attempt. Within one attempt, a source file
+    /// ranks highest and an archive next, because the site attaches the feedback to the top item.
     fn rank(&self, wanted: Wanted<'_>) -> (&Attempt, u8) {
         let fitness = match &self.label.holds {
             Holds::Record(_) => 0,
@@ -71,6 +78,8 @@ impl LabelledNode {
         }
     }
 
+    /// Adds this item's files to `upload`, under the names that the student gave them. A record
+    /// that the site wrote, such as a receipt, is listed as left out.
     fn add_to(self, upload: &mut Upload) {
         let contents = &mut upload.contents;
         match (self.label.holds, self.node) {
@@ -89,6 +98,8 @@ impl LabelledNode {
     }
 }
 
+/// Makes an upload from the latest attempt among one student's items. Returns `None` if there are
+/// no items.
 fn latest_attempt(items: Vec<LabelledNode>, wanted: Wanted<'_>) -> Option<Upload> {
     let best = items.iter().max_by_key(|item| item.rank(wanted))?;
     let mut last = best.label.clone();
@@ -119,7 +130,7 @@ fn latest_attempt(items: Vec<LabelledNode>, wanted: Wanted<'_>) -> Option<Upload
     Some(upload)
 }
 
-/// Adds a node, as a numbered copy if its name is taken.
+/// Adds `node` to `contents`. If the name is taken, a number is added to it, as in `main (1).cpp`.
 fn add(contents: &mut TreeFolder, name: String, node: TreeNode) {
     let (stem, ending) = name.split_at(path::stem(&name).len());
     let copies = (1..).map(|copy| format!("{stem} ({copy}){ending}"));
@@ -129,7 +140,8 @@ fn add(contents: &mut TreeFolder, name: String, node: TreeNode) {
     contents.insert(free.unwrap_or(name), node);
 }
 
-/// Why grading only the latest attempt may wrong the student.
+/// Returns the reasons for review that apply when grading only the latest attempt may be unfair to
+/// the student.
 fn doubts(latest: &[LabelledNode], earlier: &[LabelledNode], wanted: Wanted<'_>) -> Vec<Doubt> {
     let mut doubts = Vec::new();
     if let Some(file) = only_in_earlier(latest, earlier, wanted) {
@@ -149,7 +161,9 @@ fn doubts(latest: &[LabelledNode], earlier: &[LabelledNode], wanted: Wanted<'_>)
     doubts
 }
 
-/// A file that the handout asks for and the latest attempt lacks, as far as its top level shows.
+/// Returns the name of a file that the handout asks for, and that only an earlier attempt has.
+/// Returns `None` if there is no such file, or if the latest attempt has a subfolder or an archive
+/// that could contain it.
 fn only_in_earlier<'a>(
     latest: &[LabelledNode],
     earlier: &'a [LabelledNode],

@@ -1,24 +1,27 @@
-//! A download, split by student.
+//! Defines the two forms of a download that has been split by student. `layout` produces a
+//! [`SplitClass`], whose files are listed but not read. `download` then reads the files and
+//! produces a [`Class`], which is ready for grading.
 
 use crate::results::{Ignored, Site, Student};
 use crate::submission::{Submission, Upload};
 
-/// Everything in a download, accounted for.
+/// A whole class's submissions, together with the files and students that have no submission.
 #[derive(Debug)]
 pub struct Class {
     pub origin: Site,
-    /// Sorted by id.
+    /// The submissions, sorted by id.
     pub submissions: Vec<Submission>,
     /// Files that belong to no submission.
     pub ignored: Vec<Ignored>,
     pub has_roster: bool,
-    /// On the roster, with nothing handed in.
+    /// The students on the roster who handed in nothing.
     pub missing: Vec<Student>,
-    /// What the instructor should hear before the run.
+    /// Warnings to show to the instructor before grading starts.
     pub warnings: Vec<String>,
 }
 
-/// A class whose files have not been read yet.
+/// A download that has been split into one upload for each student. The files have not been read
+/// yet.
 #[derive(Default)]
 pub struct SplitClass {
     pub origin: Site,
@@ -28,6 +31,7 @@ pub struct SplitClass {
 }
 
 impl SplitClass {
+    /// Records that the file at `path` belongs to no submission, and why.
     pub fn ignore(&mut self, path: String, reason: impl Into<String>) {
         self.ignored.push(Ignored {
             path,

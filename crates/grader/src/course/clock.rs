@@ -1,4 +1,10 @@
-//! Dates and times as people, spreadsheets and course sites write them.
+//! Parses dates and times in the many forms that people, spreadsheets and course sites write.
+//! Examples are `2027-01-22 17:00`, `Jan 22, 2027 4:58 PM EST` and Excel's day count `46409.7`. In
+//! this module a *clock* is a date and time with no time zone, and an *instant* is an exact point
+//! in time.
+//!
+//! An error from here can be stored in a reason for review, and a marker's saved decision is
+//! matched to that reason by its text. Rewording an error therefore reopens finished reviews.
 
 mod date;
 
@@ -9,44 +15,50 @@ use jiff::{SignedDuration, Timestamp};
 use crate::assignment::Policy;
 use date::UNREADABLE;
 
-/// The halves of the day, which some languages write before the time.
+/// The words for "AM" and "PM" in several languages. Some languages write them before the time.
 const MORNING: [&str; 4] = ["AM", "上午", "午前", "오전"];
 const AFTERNOON: [&str; 4] = ["PM", "下午", "午後", "오후"];
 
-/// Abbreviations that are too well known to stand for a zone which has only a number.
+/// Well-known time zone abbreviations. [`may_name_a_numbered_zone`] rejects them, because they are
+/// known to mean other zones.
 const WELL_KNOWN_ZONES: [&str; 16] = [
     "EST", "EDT", "CST", "CDT", "MST", "MDT", "PST", "PDT", "BST", "CET", "CEST", "EET", "IST",
     "JST", "AEST", "AEDT",
 ];
 
-/// How far from the due time a date may be, if its year was not written out.
+/// The furthest that a date may be from the due time if its year was not written in full. A date
+/// that is further away was probably misread.
 const NEARBY: SignedDuration = SignedDuration::from_hours(24 * 180);
 
-/// As much of a moment as was written.
+/// A date that was parsed from text, with its time of day and time zone if the text had them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParsedTime {
     pub date: Date,
     pub time: Option<Time>,
-    /// An abbreviation such as `EST`, or an offset such as `-05:00`.
+    /// The time zone as written: an abbreviation such as `EST`, or an offset such as `-05:00`.
     pub zone: Option<String>,
-    /// x
+    /// Whether the year was not written in full, as in `22/01/27`. Such a date may have been
+    /// misread.
     is_year_implied: bool,
 }
 
 impl ParsedTime {
+    /// Returns the date and time without a zone, or `None` if the text had no time of day.
     pub fn clock(&self) -> Option<DateTime> {
         self.time.map(|time| DateTime::from_parts(self.date, time))
     }
 
-    /// The instant, if the text alone fixes it.
+    /// Returns the instant, or `None` unless the text had both a time of day and an offset from
+    /// UTC.
     pub fn exact(&self) -> Option<Timestamp> {
         offset(self.zone.as_ref()?)?
             .to_timestamp(self.clock()?)
             .ok()
     }
 
-    /// The instant, by the course's clocks unless another zone is written. A bare date means
-    /// `time`.
+    /// Returns the instant, using the assignment's time zone unless the text named another. `time`
+    /// is the time of day to use if the text had only a date. An error is the end of a sentence
+    /// that begins with the text, such as "has no time of day".
     pub fn instant(&self, time: Option<Time>, policy: &Policy) -> Result<Timestamp, String> {
         let clock = DateTime::from_parts(
             self.date,
@@ -72,8 +84,8 @@ impl ParsedTime {
     }
 }
 
-/// When clocks in a zone showed `clock`. An abbreviation means something only if it is the course's
-/// own.
+/// Returns the instant at which the clocks in `zone` showed `clock`, or `None` if the zone is
+/// unknown. `zone` may be UTC, an offset, or the abbreviation of the assignment's own zone.
 pub(super) fn in_named_zone(clock: DateTime, zone: &str, policy: &Policy) -> Option<Timestamp> {
     let both = policy.zone.to_ambiguous_timestamp(clock);
     let mut instants = [both.earlier(), both.later()].into_iter().flatten();
@@ -85,7 +97,8 @@ pub(super) fn in_named_zone(clock: DateTime, zone: &str, policy: &Policy) -> Opt
     own.or_else(|| offset(zone)?.to_timestamp(clock).ok())
 }
 
-/// Java prints `SGT` where the time zone database has only `+08`.
+/// Returns whether `name` could be an abbreviation for a zone that the time zone database knows
+/// only by its offset. For example, Java prints `SGT` where the database has only `+08`.
 fn may_name_a_numbered_zone(name: &str) -> bool {
     (3..=4).contains(&name.len())
         && name.ends_with('T')
@@ -94,6 +107,7 @@ fn may_name_a_numbered_zone(name: &str) -> bool {
         && !WELL_KNOWN_ZONES.contains(&name)
 }
 
+/// Parses an offset such as `-05:00`, `GMT+8` or `Z`. Returns `None` for any other text.
 fn offset(zone: &str) -> Option<Offset> {
     let zone = zone.to_uppercase();
     let signed = ["UTC", "GMT", "Z"]
@@ -113,8 +127,9 @@ fn offset(zone: &str) -> Option<Offset> {
     Offset::from_seconds(minutes * if signed.starts_with('-') { -60 } else { 60 }).ok()
 }
 
-/// Reads a date, perhaps with a time and a zone. Every word must be understood. An error ends a
-/// sentence that begins with the text.
+/// Parses a date, with an optional time of day and time zone. A word in the date that is not
+/// understood is an error. An error is the end of a sentence that begins with the text, such as "is
+/// not a day of the calendar".
 pub fn parse(text: &str) -> Result<ParsedTime, String> {
     if let Some(moment) = from_excel(text) {
         return Ok(moment);
@@ -139,7 +154,8 @@ pub fn parse(text: &str) -> Result<ParsedTime, String> {
     })
 }
 
-/// Whether two texts are the same moment, to the minute, since a spreadsheet drops the seconds.
+/// Returns whether two texts give the same date, time and zone. Seconds are ignored, because a
+/// spreadsheet drops them.
 pub fn are_alike(first: &str, second: &str) -> bool {
     let [one, other] = [first, second].map(|text| {
         let parsed = parse(text).ok()?;
@@ -149,12 +165,14 @@ pub fn are_alike(first: &str, second: &str) -> bool {
     first == second || (one.is_some() && one == other)
 }
 
-/// Each name for a half of the day, and the hour at which that begins.
+/// Returns each word for "AM" or "PM", with the hour at which that half of the day starts.
 fn halves() -> impl Iterator<Item = (&'static str, i8)> {
     let morning = MORNING.into_iter().map(|name| (name, 0));
     morning.chain(AFTERNOON.map(|name| (name, 12)))
 }
 
+/// Parses Excel's count of days, whose fraction is the time of day. Returns `None` if the text is
+/// not such a number.
 fn from_excel(text: &str) -> Option<ParsedTime> {
     let days: f64 = text.trim().replace(',', ".").parse().ok()?;
     let seconds = (days.fract() * 86_400.0).round().min(86_399.0) as i64;
@@ -166,7 +184,9 @@ fn from_excel(text: &str) -> Option<ParsedTime> {
     })
 }
 
-/// `half` is the half of the day, if that came before the hours.
+/// Parses the time of day, and returns any remaining words as the time zone. `hours` is the text
+/// before the first colon, and `after` is the text after it. `half` is 0 or 12 if a word for "AM"
+/// or "PM" came before the hours. Returns `None` if the time is not valid.
 fn time_and_zone(hours: &str, after: &str, mut half: Option<i8>) -> Option<(Time, Option<String>)> {
     let end = after.find(|c: char| !c.is_ascii_digit() && c != ':' && c != '.');
     let (numbers, words) = after.split_at(end.unwrap_or(after.len()));

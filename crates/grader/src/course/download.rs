@@ -1,4 +1,6 @@
-//! Reading a whole class, or one student's work.
+//! Provides the entry points for reading students' work from disk. [`read_class`] lists a folder or
+//! an archive, splits it by student, reads each student's files and matches the students to the
+//! roster. [`read_one`] reads a single student's work, as `grader check` needs.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +14,8 @@ use crate::submission::{
     InputError, Submission, Unpacker, Upload, Wanted, archive, disk, ids, kinds,
 };
 
-/// `skip` names the instructor's own files that may lie inside `path`.
+/// Reads every submission in the folder or archive at `path`. `skip` lists the instructor's own
+/// files and folders, which are ignored if they are inside `path`.
 pub fn read_class(
     path: &Path,
     assignment: &Assignment,

@@ -1,4 +1,7 @@
-//! Results into a gradebook that a course site can import, and a zip that returns the feedback.
+//! Turns a class's results into files that a course site can import: a gradebook, and a zip of
+//! feedback. `grader export` and the marking page both call this module. The marks go into one
+//! column of the instructor's own gradebook, or into a new gradebook if none is given. Each student
+//! whose mark cannot be exported is named in a warning.
 
 use crate::course::listing::RowMatch;
 use crate::results::Results;
@@ -16,7 +19,8 @@ mod request;
 pub use feedback::feedback_zip;
 pub use request::{Controls, Export, Request};
 
-/// Fills in one column of the instructor's gradebook, or of a new one.
+/// Fills in one column of the instructor's gradebook, or of a new gradebook if none was given.
+/// Fails if the gradebook cannot be used, or if no student has a grade to export.
 pub fn gradebook(results: &Results, request: Request<'_>) -> Result<Export, String> {
     let mut warnings = Vec::new();
     let (mut book, placed) = match request.gradebook {
@@ -72,6 +76,7 @@ pub fn gradebook(results: &Results, request: Request<'_>) -> Result<Export, Stri
     })
 }
 
+/// Finds each author's row in the gradebook. A team gets one entry for each member's row.
 fn find_rows<'a>(authors: Vec<Author<'a>>, book: &Gradebook) -> Vec<AuthorRow<'a>> {
     let found = book.find(&Vec::from_iter(
         authors.iter().map(|author| &author.student),

@@ -1,4 +1,7 @@
-//! Splitting a class's folder into an upload for each student.
+//! Splits the folder or archive of a whole class into one upload for each student. It first skips
+//! any *wrapper* folders, which only enclose the class's folder. If a course site made the
+//! download, that site's code sorts its files by student. Each remaining folder or archive becomes
+//! one student's upload, as does each source file in a plain folder.
 
 use std::collections::BTreeMap;
 
@@ -14,6 +17,8 @@ const LONGEST_PROGRAM: u64 = 1 << 20;
 const ONE_STUDENT: &str = "this looks like one student's work, not a class. Check it with `grader \
     check`, or give `grade` a folder that holds a folder for each student";
 
+/// Splits `top` by student. `is_archive` says whether `top` came from an archive. Fails if `top`
+/// looks like one student's work, or contains no submissions.
 pub(super) fn split(
     mut top: TreeFolder,
     is_archive: bool,
@@ -21,7 +26,9 @@ pub(super) fn split(
 ) -> Result<SplitClass, String> {
     let mut split = SplitClass::default();
     let mut prefix = String::new();
-    // People zip a class with its folder. On disk, a lone folder is more likely a class of one.
+    // Skip wrapper folders. People often zip the class's folder itself, so in an archive one
+    // student inside a wrapper is enough. On disk, a single folder is more likely to be one
+    // student's, so three are needed.
     for name in path_to_class(&top, if is_archive { 1 } else { 3 }, wanted).unwrap_or_default() {
         let Some(TreeNode::Folder(inner)) = top.remove(&name) else {
             break;
@@ -57,7 +64,8 @@ pub(super) fn split(
     Ok(split)
 }
 
-/// The wrapper folders above a class of at least `fewest` students, if there is one.
+/// Returns the names of the wrapper folders that lead down to a class of at least `fewest`
+/// students. Returns `None` if there are no such wrappers.
 fn path_to_class(top: &TreeFolder, fewest: usize, wanted: Wanted<'_>) -> Option<Vec<String>> {
     if sites::recognise(top) != Site::Folder {
         return None;
@@ -69,12 +77,15 @@ fn path_to_class(top: &TreeFolder, fewest: usize, wanted: Wanted<'_>) -> Option<
     Some(way)
 }
 
+/// Returns whether `folder` is a course site's download, or seems to contain the work of at least
+/// `fewest` students.
 fn is_a_class(folder: &TreeFolder, fewest: usize, wanted: Wanted<'_>) -> bool {
     let students = folder
         .iter()
         .filter(|(name, node)| contains_work(name, node, wanted));
     let (loose, bundled): (Vec<_>, Vec<_>) = students.partition(|(name, _)| wanted.is_source(name));
-    // Several source files side by side are one student's project as often as a class.
+    // Several source files in one folder are often one student's project, so count them as students
+    // only if each has a `main`.
     let are_programs = loose.len() >= fewest.max(2)
         && loose
             .iter()
@@ -84,7 +95,9 @@ fn is_a_class(folder: &TreeFolder, fewest: usize, wanted: Wanted<'_>) -> bool {
     is_plain_class || sites::recognise(folder) != Site::Folder
 }
 
-/// The only folder here, or the handout's folder in a dropbox that is sorted by assignment.
+/// Returns the subfolder of `top` that may enclose the class: the only subfolder, or else the one
+/// with the name that the handout asks for. The second case is a hand-in folder that has a
+/// subfolder for each assignment.
 fn wrapper<'a>(top: &'a TreeFolder, wanted: Wanted<'_>) -> Option<(&'a String, &'a TreeFolder)> {
     let mut work = top.iter().filter(|(name, node)| {
         matches!(node, TreeNode::Folder(_)) || contains_work(name, node, wanted)
@@ -96,6 +109,7 @@ fn wrapper<'a>(top: &'a TreeFolder, wanted: Wanted<'_>) -> Option<(&'a String, &
     }
 }
 
+/// Returns whether `node` is a source file or an archive, or a folder that contains one.
 fn contains_work(name: &str, node: &TreeNode, wanted: Wanted<'_>) -> bool {
     match node {
         TreeNode::Folder(inner) => inner
@@ -106,6 +120,7 @@ fn contains_work(name: &str, node: &TreeNode, wanted: Wanted<'_>) -> bool {
     }
 }
 
+/// Returns whether `node` is a source file that has a `main`.
 fn is_program(name: &str, node: &TreeNode, wanted: Wanted<'_>) -> bool {
     let TreeNode::File(file) = node else {
         return false;
@@ -118,7 +133,8 @@ fn is_program(name: &str, node: &TreeNode, wanted: Wanted<'_>) -> bool {
     has_main(&Source::read(&SourceFile::new(name, bytes)), family)
 }
 
-/// Whether this is a project's own folder. A class may hold a stray file from the handout too.
+/// Returns whether `top` looks like one student's project rather than a class. One file with a name
+/// from the handout is not enough, because a class's folder may contain a stray copy.
 fn is_single_submission(top: &TreeFolder, wanted: Wanted<'_>) -> bool {
     let (mut has_own_folder, mut has_own_file) = (false, false);
     let (mut students, mut programs, mut parts) = (0, 0, 0);
@@ -143,7 +159,8 @@ fn is_single_submission(top: &TreeFolder, wanted: Wanted<'_>) -> bool {
     (has_own_folder && others < 3) || (has_own_file && others < 2) || is_one_program
 }
 
-/// Makes an upload of each folder, and of each archive or source file, named for its student.
+/// Makes an upload from each folder in `top`, and from each archive or source file that is named
+/// after a student. Everything else is recorded as ignored.
 fn take_plain_uploads(top: TreeFolder, prefix: &str, wanted: Wanted<'_>, split: &mut SplitClass) {
     let named = top
         .keys()
@@ -183,6 +200,7 @@ fn take_plain_uploads(top: TreeFolder, prefix: &str, wanted: Wanted<'_>, split: 
     }
 }
 
+/// Returns whether a loose file's name is probably a student's name, as in `ada.zip` or `ada.cpp`.
 fn is_named_for_student(name: &str, origin: Site, wanted: Wanted<'_>) -> bool {
     let is_code = wanted.is_source(name) && !is_header(name) && !wanted.is_project_file(name);
     (is_code && origin == Site::Folder) || kinds::is_archive(name)

@@ -1,4 +1,6 @@
-//! Finding a download's authors in a roster or a gradebook.
+//! Finds the authors of submissions in the rows of a roster or a gradebook. An author is a student,
+//! or a team that the download names only by the team's name. Teams are looked up by name, and
+//! students are matched by `matching`.
 
 use std::collections::HashMap;
 
@@ -8,23 +10,23 @@ use super::site::CourseSite;
 use super::table::{Table, heading};
 use crate::results::Student;
 
-/// Where an author is in a table.
+/// The result of looking up one author in a table.
 #[derive(Clone, Debug, PartialEq)]
 pub enum RowMatch {
-    /// In the row with this index.
+    /// The author is the student in the row with this index.
     Alone(usize),
-    /// The author is a team, and these are its members' rows.
+    /// The author is a team, and these are the indices of its members' rows.
     Team(Vec<usize>),
     Nobody,
     Ambiguous,
 }
 
-/// The people in a table.
+/// The students in a roster or a gradebook, and the row that each is in.
 pub struct StudentRows<'a> {
     table: &'a Table,
-    /// The site whose download names the authors, if its ids are this table's.
+    /// The course site whose rules are used to find teams and to confirm matches, if there is one.
     site: Option<&'static dyn CourseSite>,
-    /// Each student, after the index of their row.
+    /// The row index and the student, for every row that is about a student.
     pub students: Vec<(usize, Student)>,
 }
 
@@ -43,7 +45,7 @@ impl<'a> StudentRows<'a> {
         }
     }
 
-    /// In the order of `authors`.
+    /// Looks up each author, and returns the results in the same order as `authors`.
     pub fn find(&self, authors: &[&Student]) -> Vec<RowMatch> {
         let teams = self
             .site
@@ -70,7 +72,8 @@ impl<'a> StudentRows<'a> {
         }
     }
 
-    /// Only the site's own number needs it.
+    /// Returns whether the match between `author` and student number `at` can be trusted. The site
+    /// is asked to confirm the match only if it depends on the site's own id alone.
     fn is_confirmed(&self, at: usize, author: &Student) -> bool {
         let (row, listed) = &self.students[at];
         let has_other_ids =

@@ -1,4 +1,6 @@
-//! Telling which of two lists' entries are the same person. It never guesses between two.
+//! Decides which entries in two lists of people are the same person, as when a download is matched
+//! to a roster. Ids are compared first, and names only if the entries have no kind of id in common.
+//! If two people fit equally well, the match is reported as ambiguous and nobody is chosen.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -7,32 +9,35 @@ use unicode_normalization::UnicodeNormalization;
 use crate::results::Student;
 use crate::text::squash;
 
+/// The result of looking up one person in another list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PersonMatch {
     Nobody,
-    /// The person at this index.
+    /// The match is the person at this index of the other list.
     One(usize),
-    /// More than one person fits equally well, on one side or the other.
+    /// The match is not unique: another person, in either list, fits at least as well.
     Ambiguous,
 }
 
-/// How sure it is that two entries are one person, weakest first.
+/// The strength of the evidence that two entries are the same person. The weakest comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum MatchStrength {
     Name,
-    /// An id turns up as another kind of id, or as a folder's name.
+    /// An id in one entry equals a different kind of id, or a folder's name, in the other entry.
     IdOfOtherKind,
-    /// This many ids of the same kind agree.
+    /// The number of ids of the same kind that are equal in both entries.
     Ids(usize),
 }
 
-/// What is known of someone, in forms that can be compared.
+/// A person's ids and name, normalised so that they can be compared.
 struct MatchKeys {
-    /// The site's id, the institution's, the username and the email address.
+    /// The course site's id, the institution's id, the username and the email address.
     ids: [Option<String>; 4],
-    /// Every id, and the start of the email address. For someone known by a name alone, that name.
+    /// Every id regardless of its kind, and the part of the email address before the `@`. If the
+    /// person has no id, this contains their name, which may really be an id.
     loose_ids: Vec<String>,
-    /// The name's letters, begun at each of its words, since lists disagree on which comes first.
+    /// Each rotation of the name's words, such as `adaquill` and `quillada`. Lists differ on
+    /// whether the family name comes first.
     names: Vec<String>,
 }
 
@@ -65,6 +70,7 @@ impl MatchKeys {
         self.ids.iter().any(Option::is_some)
     }
 
+    /// Returns how strongly two entries match, or `None` if they do not match.
     fn strength(&self, other: &Self) -> Option<MatchStrength> {
         let pairs = self.ids.iter().zip(&other.ids);
         let compared: Vec<bool> = pairs
@@ -75,7 +81,8 @@ impl MatchKeys {
             return (agreeing > 0).then_some(MatchStrength::Ids(agreeing));
         }
         let same_name = self.names.iter().any(|name| other.names.contains(name));
-        // Two systems may give the same number to different people.
+        // Two systems may give the same number to different people, so equal ids of different kinds
+        // do not count if the names differ.
         let is_coincidence = !same_name
             && [self, other]
                 .iter()
@@ -90,7 +97,8 @@ impl MatchKeys {
     }
 }
 
-/// Brightspace puts `#` before an id, and spreadsheets drop its leading zeros or add `.0`.
+/// Normalises an id so that it can be compared. Brightspace puts `#` before an id, and spreadsheets
+/// drop leading zeros or add `.0`.
 fn plain_id(id: &str) -> String {
     let id = id
         .trim()
@@ -106,7 +114,8 @@ fn plain_id(id: &str) -> String {
     }
 }
 
-/// The words of a name, without case or accents.
+/// Splits a name into words at the characters that `is_between` accepts. The words are in lower
+/// case, without accents or punctuation.
 fn plain_words(name: &str, is_between: fn(char) -> bool) -> Vec<String> {
     let plain: String = name
         .nfkd()
@@ -116,11 +125,13 @@ fn plain_words(name: &str, is_between: fn(char) -> bool) -> Vec<String> {
     words.filter(|word| !word.is_empty()).take(12).collect()
 }
 
-/// The runs of letters in a name.
+/// Splits a name into lower-case words without accents, dropping any digits and punctuation.
 pub fn name_words(name: &str) -> Vec<String> {
     plain_words(name, |c| !c.is_alphabetic() && c != '\'')
 }
 
+/// Returns the name's words joined together, once starting from each word. `Ada Quill` gives
+/// `adaquill` and `quillada`.
 fn rotations(name: &str) -> Vec<String> {
     let words = plain_words(name, |c| c.is_whitespace() || ",._-".contains(c));
     (0..words.len())
@@ -128,8 +139,9 @@ fn rotations(name: &str) -> Vec<String> {
         .collect()
 }
 
-/// What follows the beginning that all these names share, if they are named as classroom tools
-/// name their clones: `cs2-tour-USERNAME`.
+/// Returns the usernames in folder names such as `cs2-tour-USERNAME`, which classroom tools give to
+/// cloned repositories. Returns `None` unless there are at least two names, and each is a shared
+/// prefix that ends in `-` followed by text with a letter in it.
 pub fn usernames_of_clones<'a>(names: &[&'a str]) -> Option<Vec<&'a str>> {
     let [first, _, ..] = names else {
         return None;
@@ -142,10 +154,11 @@ pub fn usernames_of_clones<'a>(names: &[&'a str]) -> Option<Vec<&'a str>> {
         .collect()
 }
 
-/// A list of people in which others can be looked up.
+/// A list of people that is indexed for looking up by id or by name.
 pub struct Directory {
     people: Vec<MatchKeys>,
-    /// Who has each id or form of a name, so that a look-up compares only a few.
+    /// Maps each id and each form of a name to the people who have it, so that a lookup compares
+    /// only a few people.
     index: HashMap<String, Vec<usize>>,
 }
 
@@ -169,7 +182,8 @@ impl Directory {
         Self { people, index }
     }
 
-    /// Those who fit `student` best.
+    /// Returns the indices of the people who match `student` best. There are several if there is a
+    /// tie, and none if nobody matches.
     pub fn find(&self, student: &Student) -> Vec<usize> {
         self.best_for(&MatchKeys::of(student))
     }
@@ -194,7 +208,8 @@ impl Directory {
             .collect()
     }
 
-    /// Who each of these people is in `other`. Two are paired only if each fits the other best.
+    /// Returns the match in `other` for each person in this list. Two people are paired only if
+    /// each is the other's single best match.
     pub fn pair_with(&self, other: &Self) -> Vec<PersonMatch> {
         (0..self.people.len())
             .map(|own| self.match_in(other, own))

@@ -1,4 +1,7 @@
-//! Which columns of a table say who each row is about.
+//! Finds the columns of a roster or a gradebook that identify the student in each row. Columns are
+//! recognised by their English headings, which the constants here list in the form that
+//! [`table::heading`] returns. Rows that are not about a student, such as a row of averages, are
+//! skipped.
 
 use super::table::{self, Row, Table};
 use crate::results::Student;
@@ -35,7 +38,7 @@ const USERNAME: &[&str] = &[
 
 const EMAIL: &[&str] = &["email", "emailaddress", "mail"];
 
-/// How a row that sums up a table is labelled.
+/// The labels of rows that summarise a table and are not about a student.
 const SUMMARY: &[&str] = &[
     "total",
     "totals",
@@ -67,7 +70,8 @@ const SECTION: &[&str] = &[
 pub const REQUIRED_HEADINGS: &str =
     "a row of headings in English, with at least one of Name, ID, Username and Email";
 
-/// Whether a column with this [`table::heading`] says who a row is about.
+/// Returns whether a column with this heading contains students' names or ids. The heading must
+/// have been normalised by [`table::heading`].
 pub fn identifies(heading: &str) -> bool {
     [
         NAME, FIRST_NAME, LAST_NAME, SITE_ID, STUDENT_ID, ANY_ID, USERNAME, EMAIL,
@@ -76,7 +80,8 @@ pub fn identifies(heading: &str) -> bool {
     .any(|list| list.contains(&heading))
 }
 
-/// Where a table says who each row is about.
+/// The indices of the columns that describe the student in each row. A field is `None` if the table
+/// has no such column.
 pub struct StudentColumns {
     name: Option<usize>,
     first_name: Option<usize>,
@@ -90,6 +95,8 @@ pub struct StudentColumns {
 }
 
 impl StudentColumns {
+    /// Finds the columns by their headings. A column headed just `ID` is treated as the site's id
+    /// in a Canvas table, or if another column has the institution's id.
     pub fn of(table: &Table) -> Self {
         let (student_id, any_id) = (table.column(STUDENT_ID), table.column(ANY_ID));
         let has = |heading| table.column(&[heading]).is_some();
@@ -108,7 +115,7 @@ impl StudentColumns {
         }
     }
 
-    /// With this column for the site's ids, unless a heading says where those are.
+    /// Uses `column` for the site's ids, unless a column for them was already found by its heading.
     pub fn or_site_id_in(mut self, column: usize) -> Self {
         if self.site_id.is_none() {
             self.site_id = Some(column);
@@ -117,12 +124,13 @@ impl StudentColumns {
         self
     }
 
-    /// When the student in a row handed in, as it is written.
+    /// Returns the text of the row's hand-in time, or `None` if the row has no time.
     pub fn time<'r>(&self, row: &'r Row) -> Option<&'r str> {
         row.get(self.handed_in).filter(|time| *time != "-")
     }
 
-    /// Who a row is about, unless it sums up the others or is one that Canvas adds.
+    /// Returns the student that a row is about. Returns `None` for a row with no name or id, a
+    /// summary row, or one of Canvas's extra rows ("Points Possible" and "Test Student").
     pub fn student(&self, row: &Row) -> Option<Student> {
         let name = match (
             row.get(self.first_name),
@@ -150,14 +158,14 @@ impl StudentColumns {
     }
 }
 
-/// Brightspace puts `#` before an id.
+/// Returns the id in a cell, without the `#` that Brightspace puts before it, or `None` if the cell
+/// is blank.
 fn id(row: &Row, column: Option<usize>) -> Option<String> {
     let id = row.get(column)?.trim_start_matches('#');
     (!id.is_empty()).then(|| id.to_owned())
 }
 
-/// Whether a row has nothing but figures and a label such as `Total` where it should say who it is
-/// about.
+/// Returns whether a row's name and id cells contain only numbers and a label such as `Total`.
 fn is_summary(row: &Student) -> bool {
     let cells = [
         &row.name,
@@ -174,7 +182,8 @@ fn is_summary(row: &Student) -> bool {
     SUMMARY.contains(&table::heading(&words.collect::<String>()).as_str())
 }
 
-/// Moodle writes `Participant 7301`, in the site's language.
+/// Removes the word before a numeric id. Moodle writes `Participant 7301`, with the word in the
+/// site's language.
 fn without_word(id: String) -> String {
     let word = id.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_worded = word.len() < id.len()

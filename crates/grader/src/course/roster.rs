@@ -1,4 +1,7 @@
-//! The list of a course's students, from a plain table or any course site's gradebook.
+//! Reads a roster: the list of a course's students, from a plain table or any course site's
+//! gradebook. `grader grade` matches each submission's *authors* (the students or team named in the
+//! download) to the roster. This fills in their names, ids, sections and hand-in times, and shows
+//! who handed in nothing.
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -17,7 +20,7 @@ use crate::results::{Doubt, HandedIn, Student};
 use crate::submission::{InputError, Submission};
 use crate::text::{list, squash};
 
-/// The students of a course, and when each handed in if the table says so.
+/// A table of a course's students, which may also say when each student handed in.
 #[derive(Clone, Debug)]
 pub struct Roster {
     path: PathBuf,
@@ -50,8 +53,9 @@ impl Roster {
         Vec::from_iter(listing.students.into_iter().map(|(_, student)| student))
     }
 
-    /// The students in the roster whom each author stands for. That is several for a team, and none for
-    /// an author who is not found. `site` is the one whose download names the authors.
+    /// Returns the roster's students for each author: one for a student, several for a team, and
+    /// none for an author who is not found. `site` is the course site whose rules are used to read
+    /// the roster.
     pub fn students_for(
         &self,
         authors: &[&Student],
@@ -73,8 +77,11 @@ impl Roster {
         .collect()
     }
 
-    /// All that grading takes from the roster, under any site's way of reading it. A fresh copy of a
-    /// gradebook has other grades in it, but the same gist.
+    /// Returns a text of everything that grading could use from the roster, under any site's rules.
+    /// Grades are left out, so a gradebook that has only gained new grades gives the same text.
+    ///
+    /// A digest of this text is stored in `inputs.json`, so its format must not change. That
+    /// includes the `Debug` output of [`Student`].
     pub fn grading_facts(&self) -> String {
         let (table, mut facts) = (&self.table, BTreeSet::new());
         for site in sites::all() {
@@ -94,7 +101,8 @@ impl Roster {
         Vec::from_iter(facts).join("\n")
     }
 
-    /// Each student once, and the first two rows that give someone different times.
+    /// Returns the roster's students without duplicates. Also returns the first two rows, if any,
+    /// that give different hand-in times for the same student.
     fn listing(
         &self,
         columns: &StudentColumns,
@@ -103,8 +111,8 @@ impl Roster {
         let mut listing = StudentRows::new(&self.table, columns, site);
         let (mut unique, mut places, mut clash) = (Vec::new(), HashMap::new(), None);
         for (at, student) in std::mem::take(&mut listing.students) {
-            // Someone in two sections is listed twice. Two rows with nothing but a name may be two
-            // people.
+            // A student in two sections is listed twice, so merge equal rows that have an id. Two
+            // rows with only a name may be two different people.
             let place = match places.entry(student.clone()) {
                 Entry::Occupied(earlier) if student.has_id() => *earlier.get(),
                 entry => {
@@ -126,7 +134,8 @@ impl Roster {
         (listing, clash)
     }
 
-    /// The site's own way of reading the table is used if it finds more of the class.
+    /// Chooses the columns that identify students. The site's own choice of columns is used if it
+    /// matches more authors than the default choice does.
     fn columns_for(
         &self,
         authors: &[&Student],
@@ -145,8 +154,9 @@ impl Roster {
         best.expect("the default columns are always tried")
     }
 
-    /// Fills in what the download left out about each student, and lists those who handed in
-    /// nothing.
+    /// Adds the roster's details to each submission's students, and lists the students who handed
+    /// in nothing. Fails if the assignment has a deadline and the roster gives one student two
+    /// different hand-in times.
     pub(super) fn match_submissions(
         &self,
         class: &mut Class,
@@ -189,21 +199,22 @@ impl Roster {
     }
 }
 
-/// Going through a class with the roster.
+/// The state that is kept while a class's submissions are matched to the roster.
 struct RosterMatcher<'a> {
     table: &'a Table,
     columns: &'a StudentColumns,
     site: Option<&'static dyn CourseSite>,
     policy: Option<&'a Policy>,
-    /// By the index of their row.
+    /// The students who have not been matched to a submission yet, keyed by row index.
     absent: BTreeMap<usize, Student>,
-    /// The authors whose ids the roster has under quite other names.
+    /// The names of the authors who were matched to a row with a completely different name.
     renamed: Vec<String>,
     warnings: Vec<String>,
 }
 
 impl RosterMatcher<'_> {
-    /// Takes an item of `found` for each of the submission's authors.
+    /// Replaces the submission's authors with the matching students from the roster, and warns
+    /// about any author with no match. Consumes one item of `found` for each author.
     fn match_authors(
         &mut self,
         submission: &mut Submission,
@@ -238,6 +249,8 @@ impl RosterMatcher<'_> {
         }
     }
 
+    /// Adds the student in row `at` to the submission. Also copies the row's section, hand-in time,
+    /// extension and draft status.
     fn add(&mut self, at: usize, author: Student, submission: &mut Submission) {
         let row = &self.table.rows[at];
         let absent = self.absent.remove(&at);
@@ -277,7 +290,7 @@ impl RosterMatcher<'_> {
             submission.doubts.push(Doubt::OnlyADraft);
         }
         submission.students.push(Student {
-            // A download has at best a folder's or a squashed name.
+            // Prefer the roster's name, because a download may have only a form such as `quillada`.
             name: listed.name.or(author.name),
             site_id: author.site_id.or(listed.site_id),
             student_id: author.student_id.or(listed.student_id),
@@ -288,6 +301,8 @@ impl RosterMatcher<'_> {
         });
     }
 
+    /// Returns a warning if some submissions seem to be from teams whose other members the site
+    /// does not name.
     fn team_warning(&self) -> Option<String> {
         let site = self
             .site
@@ -305,7 +320,8 @@ impl RosterMatcher<'_> {
     }
 }
 
-/// A team's work came when its last member's did.
+/// Sets the submission's hand-in time from the roster's `time`. For a team, the latest of the
+/// members' times is used.
 fn take_time(submission: &mut Submission, time: &str, policy: &Policy) {
     let Some(instant) = instant(submission, time, policy) else {
         return;
@@ -322,7 +338,8 @@ fn take_time(submission: &mut Submission, time: &str, policy: &Policy) {
     };
 }
 
-/// A time that cannot be read becomes a doubt.
+/// Parses a time from the roster. If the time cannot be read, adds a reason for review to the
+/// submission and returns `None`.
 fn instant(submission: &mut Submission, time: &str, policy: &Policy) -> Option<jiff::Timestamp> {
     let read = clock::parse(time).and_then(|written| written.instant(None, policy));
     let doubt = |problem| Doubt::RosterTimeUnreadable {

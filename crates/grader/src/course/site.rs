@@ -1,4 +1,6 @@
-//! What the grader must know about a course site.
+//! Defines [`CourseSite`], the trait that hides the differences between course sites. Each
+//! implementation knows how its site names the files in a download, and how the site lays out a
+//! gradebook. Differences that need no code are fields of [`SiteQuirks`].
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -14,105 +16,121 @@ pub trait CourseSite: Sync {
 
     fn quirks(&self) -> SiteQuirks;
 
-    /// Whether the site would give this name to something at the top of a download.
+    /// Returns whether a file or folder at the top of a download has a name in this site's format.
     fn recognises_name(&self, name: &str, node: &TreeNode) -> bool;
 
-    /// The label of each name in `top` that the site wrote.
+    /// Parses each name in `top` that is in this site's format, and returns the labels keyed by
+    /// name.
     fn labels(&self, top: &TreeFolder, policy: Option<&Policy>) -> BTreeMap<String, Label>;
 
-    /// The assignment's name, if this column of a gradebook holds an assignment's grades.
+    /// Returns the title of the assignment whose grades are in this column, or `None` if it is not
+    /// a column of grades.
     fn title<'t>(&self, table: &'t Table, column: usize) -> Option<&'t str>;
 
-    /// What the column is out of for the student in `row`.
+    /// Returns the column's maximum points for the student in `row`.
     fn out_of<'t>(&self, table: &'t Table, column: usize, row: &'t Row) -> OutOf<'t>;
 
-    /// The top of a gradebook that the site would import, for an assignment with this title.
+    /// Returns the header of a new gradebook that the site can import, for an assignment with this
+    /// title. Fails if the site needs information that only its own gradebook has.
     fn new_gradebook(&self, title: &str, out_of: &str) -> Result<NewGradebook, String>;
 
-    /// A student's row in that, with no grade yet, if they have an id that the site reads.
+    /// Returns a student's row for a new gradebook, with the grade left blank. Returns `None` if
+    /// the student has no id that the site accepts.
     fn new_row(&self, student: &Student, out_of: &str) -> Option<Vec<String>>;
 
-    /// Where a gradebook says who each row is about.
+    /// Returns the columns of this site's gradebook that identify the student in each row.
     fn people(&self, table: &Table) -> StudentColumns {
         StudentColumns::of(table)
     }
 
-    /// The rows of each team's members, by the [`super::table::heading`] of its name, for a site
-    /// whose downloads name only the team.
+    /// Returns the row indices of each team's members, keyed by the team's name as normalised by
+    /// [`super::table::heading`]. Only a site whose downloads name the team, and not its members,
+    /// needs this.
     fn teams(&self, _table: &Table) -> HashMap<String, Vec<usize>> {
         HashMap::new()
     }
 
-    /// Whether a row that has the id in a download's name can be trusted to be about its author.
+    /// Returns whether `row` is really about `author`, given that the row has the same site id as
+    /// the author's files in the download.
     fn confirms(&self, _row: &Row, _author: &Student) -> bool {
         true
     }
 
-    /// What a gradebook adds about the submission of the student in a row.
+    /// Returns the extension and the draft status that a gradebook's row gives for a submission.
     fn status<'t>(&self, _table: &'t Table, _row: &'t Row) -> SubmissionStatus<'t> {
         SubmissionStatus::default()
     }
 
-    /// Why the site would take no grade for this row.
+    /// Returns the reason why the site would reject a grade in this row, or `None` if it would
+    /// accept one.
     fn lock_reason(&self, _table: &Table, _row: &Row) -> Option<&'static str> {
         None
     }
 }
 
-/// Where a site departs from the plainest way.
+/// The ways in which a course site differs from the default behaviour.
 #[derive(Clone, Copy, Default)]
 pub struct SiteQuirks {
-    /// It numbers a student's uploads of one name in order.
+    /// Whether the site adds an increasing number when a student uploads the same file name again,
+    /// as in `main-1.cpp`.
     pub numbers_uploads: bool,
     pub download_ids: DownloadIds,
-    /// The kind of file in which it can hand feedback back.
+    /// The extension of the feedback files that the site can return to students, or `None` if it
+    /// cannot return feedback.
     pub feedback_extension: Option<&'static str>,
-    /// It gives that file the name of the student's own.
+    /// Whether the site renames a feedback file to the name of the file that the student uploaded.
     pub renames_feedback: bool,
-    /// A gradebook is for one assignment alone, and knows students only by the site's own ids.
+    /// Whether the site's gradebook is a worksheet: it covers one assignment, and identifies
+    /// students only by the site's own ids.
     pub has_worksheets: bool,
     pub skips_grades_above_maximum: bool,
-    /// It wants its separator, its quotes and its UTF-16 back as it wrote them.
+    /// Whether the site imports a gradebook only in the format that it exported: with the same
+    /// separator, quotes round every cell, and UTF-16 if that was used.
     pub wants_own_dialect: bool,
-    /// It files a team's work under the team's name and the id of one member.
+    /// Whether a download labels a team's work with the team's name and the id of only one member.
     pub names_teams_by_a_member: bool,
-    /// What to know before importing a gradebook that the site did not write.
+    /// Advice for the instructor about importing a gradebook that the grader made from scratch.
     pub new_gradebook_advice: Option<&'static str>,
 }
 
-/// What the site's own numbers for students, in its downloads, are good for.
+/// Where the student ids in a site's downloads can be used.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum DownloadIds {
+    /// The site's downloads have no ids of the site's own.
     #[default]
     Absent,
-    /// Its gradebooks have the same ones.
+    /// The site's gradebooks use the same ids as its downloads.
     InGradebook,
+    /// The site's downloads have ids that its gradebooks do not use.
     DownloadOnly,
 }
 
 #[derive(Default)]
 pub struct SubmissionStatus<'t> {
-    /// The student's own due time, as it is written.
+    /// The text of the student's own due time, if they were given an extension.
     pub extension: Option<&'t str>,
     pub is_draft: bool,
 }
 
+/// What a gradebook says about the maximum grade of a column.
 pub enum OutOf<'t> {
-    /// As the gradebook writes the number, if it does.
+    /// The column is graded in points. The value is the text of the maximum, if the gradebook has
+    /// it.
     Points(Option<&'t str>),
-    /// It takes letters, a scale or the like.
+    /// The column is graded in letters, on a scale, or in some other way than points.
     NotPoints,
 }
 
 pub struct NewGradebook {
     pub header: Vec<String>,
-    /// Which of the headings is over the grades.
+    /// The index of the column for the grades.
     pub column: usize,
-    /// Any that the site wants above the students'.
+    /// Extra rows that the site expects above the students' rows, such as Canvas's "Points
+    /// Possible".
     pub rows: Vec<Vec<String>>,
 }
 
-/// An id as a cell's text.
+/// Returns the id's text, or an empty string if there is no id.
 pub fn or_blank(id: &Option<String>) -> &str {
     id.as_deref().unwrap_or_default()
 }

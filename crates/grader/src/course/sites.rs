@@ -1,4 +1,6 @@
-//! The course sites, and telling which one a download came from.
+//! Lists the supported course sites, and works out which site a download came from. A site is
+//! recognised by the format of the names at the top of the download. A download that matches no
+//! site is treated as a plain folder, which is `Site::Folder`.
 
 pub mod blackboard;
 pub mod brightspace;
@@ -15,8 +17,9 @@ use crate::results::Site;
 use crate::submission::Wanted;
 use crate::submission::node::{TreeFolder, TreeNode};
 
-/// Canvas's names are the easiest to write by chance, so it comes first and loses a tie.
-/// Gradescope is not here: it lists its students in a file, and imports no gradebook.
+/// The sites that implement [`CourseSite`]. In a tie [`recognise`] picks the last site, so Canvas
+/// is first: its names are the most likely to occur by chance. Gradescope is handled separately,
+/// because it lists its students in a file and imports no gradebook.
 const SITES: [&dyn CourseSite; 4] = [
     &canvas::Canvas,
     &brightspace::Brightspace,
@@ -28,11 +31,13 @@ pub(super) fn all() -> impl Iterator<Item = &'static dyn CourseSite> {
     SITES.into_iter()
 }
 
+/// Returns the implementation for `site`, or `None` for Gradescope or a plain folder.
 pub fn of(site: Site) -> Option<&'static dyn CourseSite> {
     SITES.into_iter().find(|known| known.site() == site)
 }
 
-/// The site whose names most of these are.
+/// Returns the site whose format matches the most names in `top`. Returns `Site::Folder` if no site
+/// matches at least a third of the names.
 pub(super) fn recognise(top: &TreeFolder) -> Site {
     if gradescope::is_export(top) {
         return Site::Gradescope;
@@ -53,7 +58,7 @@ pub(super) fn recognise(top: &TreeFolder) -> Site {
     }
 }
 
-/// Whether this is a site's download with more than one student in it.
+/// Returns whether `top` is a course site's download that contains more than one student's work.
 pub(super) fn is_class_download(top: &TreeFolder) -> bool {
     of(recognise(top)).is_some_and(|site| {
         let labels = site.labels(top, None).into_values();
@@ -61,7 +66,8 @@ pub(super) fn is_class_download(top: &TreeFolder) -> bool {
     })
 }
 
-/// Moves what the site wrote from `top` into uploads. What is left, a person put there.
+/// Moves the files and folders that the site named out of `top` and into `split.uploads`. Anything
+/// that remains in `top` was added by hand.
 pub(super) fn take_uploads(
     top: &mut TreeFolder,
     wanted: Wanted<'_>,

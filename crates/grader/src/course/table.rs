@@ -1,5 +1,7 @@
-//! Tables as people save them: a workbook, or text with any common separator and encoding, with
-//! titles and blank rows.
+//! Reads the tables that instructors supply: rosters, gradebooks and adjustments files. A table may
+//! be an Excel workbook, or text with any common separator and encoding. The *header* is the row of
+//! column headings, and it is found by looking for headings that the caller knows. Title rows above
+//! the header, and blank rows, are skipped.
 
 mod delimited;
 mod row;
@@ -18,7 +20,7 @@ pub use row::Row;
 
 const MEGABYTES: u64 = 20;
 const SEPARATORS: [u8; 4] = *b",;\t|";
-/// How far down the header may be.
+/// The number of rows at the top of a table that are searched for the header.
 const TITLE_ROWS: usize = 30;
 
 #[derive(Clone, Debug)]
@@ -26,21 +28,24 @@ pub struct Table {
     pub separator: u8,
     pub encoding: &'static Encoding,
     pub header: Row,
-    /// Those below the header that are not blank.
+    /// The rows below the header, without the blank ones.
     pub rows: Vec<Row>,
-    /// The first row that begins with each word, once that is asked for.
+    /// The cache for [`Self::row_labelled`]. It maps each label to the index of the first row that
+    /// has it.
     by_label: OnceLock<HashMap<String, usize>>,
 }
 
-/// Says whether a [`heading`] is one that the table's reader knows.
+/// A function that says whether the caller knows a heading. The heading has been normalised by
+/// [`heading`].
 type HeadingTest<'a> = &'a dyn Fn(&str) -> bool;
 
-/// The bytes of a table that a person named.
+/// Reads a table's file. Fails if the file cannot be read or is too large.
 pub fn read(path: &Path) -> Result<Vec<u8>, InputError> {
     read_within(path, MEGABYTES).map_err(|cause| InputError::unreadable(path, cause))
 }
 
-/// A heading without its case, spaces and punctuation.
+/// Normalises a heading for comparison, by keeping only its letters and digits, in lower case. For
+/// example, `Student ID` becomes `studentid`.
 pub fn heading(cell: &str) -> String {
     squash(cell)
 }
@@ -56,8 +61,9 @@ impl Table {
         }
     }
 
-    /// The header is the row with most headings that are `known`. `needs` tells a person which
-    /// those are.
+    /// Parses a workbook or a text table. The header is the row that has the most headings that
+    /// `known` accepts. `needs` describes those headings, for the error message when no header is
+    /// found.
     pub fn parse(bytes: &[u8], known: impl Fn(&str) -> bool, needs: &str) -> Result<Self, String> {
         let table = if bytes.starts_with(b"PK\x03\x04") {
             Self::of_workbook(bytes, &known)?
@@ -79,6 +85,7 @@ impl Table {
         table.ok_or_else(|| format!("{what}. It needs {needs}"))
     }
 
+    /// Reads the workbook's only sheet that has a header. Returns `None` if no sheet has one.
     fn of_workbook(bytes: &[u8], known: HeadingTest) -> Result<Option<Self>, String> {
         let mut sheets = workbook::sheets(bytes)?;
         sheets.retain(|sheet| find_header(&sheet.rows, known).is_some());
@@ -99,7 +106,8 @@ impl Table {
                  spreadsheet program and save it, so that its formulas are calculated"
             ));
         }
-        // A workbook does not keep the blank headings at the end of its header.
+        // Pad the header to the widest row, because a workbook does not store blank cells at the
+        // end of a row.
         let width = sheet.rows.iter().map(Row::width).max().unwrap_or(0);
         if let Some(HeaderPosition { at, .. }) = find_header(&sheet.rows, known) {
             sheet.rows[at].cells.resize(width, String::new());
@@ -107,6 +115,8 @@ impl Table {
         Self::of_rows(sheet.rows, known)
     }
 
+    /// Reads a text table, using the separator that fits best. Returns `None` if there is no
+    /// header.
     fn of_text(bytes: &[u8], known: HeadingTest) -> Result<Option<Self>, String> {
         let (text, encoding) = decode_and_name(bytes);
         let mut text = text.trim_start_matches('\u{feff}').to_owned();
@@ -118,13 +128,15 @@ impl Table {
         if !text.contains('\n') {
             text = text.replace('\r', "\n");
         }
-        // `max_by_key` takes the last of equals.
+        // Reverse the separators so that the first one wins a tie, because `max_by_key` returns the
+        // last maximum.
         let separators = SEPARATORS.into_iter().rev();
         let fits = separators.map(|separator| (fit(&text, separator, known), separator));
         let Some((fit, separator)) = fits.max_by_key(|(fit, _)| *fit) else {
             return Ok(None);
         };
-        // A table with no header is read only for the sake of any stray quotation mark at its top.
+        // If no header was found, still read the first rows, in order to report any stray quotation
+        // mark that may have hidden it.
         let most = if fit.is_some() {
             usize::MAX
         } else {
@@ -150,6 +162,8 @@ impl Table {
         }))
     }
 
+    /// Splits rows into the header and the rows below it. Returns `None` if there is no header, and
+    /// fails if there are two different headers.
     fn of_rows(mut rows: Vec<Row>, known: HeadingTest) -> Result<Option<Self>, String> {
         let Some(HeaderPosition { at, .. }) = find_header(&rows, known) else {
             return Ok(None);
@@ -171,12 +185,12 @@ impl Table {
             ));
         }
         rows.drain(..=at);
-        // Files that were joined end to end repeat it.
+        // Drop repeats of the header, which occur when several files have been joined into one.
         rows.retain(|row| !is_repeat(row));
         Ok(Some(Self::new(header, rows)))
     }
 
-    /// What to tell whoever saved it, if its encoding had to be guessed.
+    /// Returns a warning for the user if the file's encoding had to be guessed.
     pub fn warning(&self) -> Option<String> {
         (self.encoding.output_encoding() != UTF_8).then(|| {
             format!(
@@ -187,7 +201,8 @@ impl Table {
         })
     }
 
-    /// The row whose first cell with letters is this [`heading`].
+    /// Returns the first row with this label. A row's label is its first cell that contains a
+    /// letter, normalised by [`heading`].
     pub fn row_labelled(&self, label: &str) -> Option<&Row> {
         let by_label = self.by_label.get_or_init(|| {
             let rows = self.rows.iter().enumerate().rev();
@@ -206,7 +221,8 @@ impl Table {
         self.header.cells[column].trim()
     }
 
-    /// The column with the first of these headings that the table has.
+    /// Returns the index of the column with one of these normalised headings, or `None` if the
+    /// table has none of them. Earlier headings in the list are preferred.
     pub fn column(&self, headings: &[&str]) -> Option<usize> {
         let cells = &self.header.cells;
         let position = |wanted: &&str| cells.iter().position(|cell| heading(cell) == *wanted);
@@ -219,6 +235,8 @@ struct HeaderPosition {
     known_headings: usize,
 }
 
+/// Finds the first row near the top that has the most known headings. Returns `None` if no row
+/// there has any.
 fn find_header(rows: &[Row], known: HeadingTest) -> Option<HeaderPosition> {
     let top = rows.iter().take(TITLE_ROWS).enumerate().rev();
     let headers = top.map(|(at, row)| HeaderPosition {
@@ -234,7 +252,9 @@ fn known_headings(row: &Row, known: HeadingTest) -> usize {
     row.filled().filter(|cell| known(&heading(cell))).count()
 }
 
-/// A title or a student's row may have a heading's word in it, but hardly several.
+/// Returns whether a row looks like a header: its first cell, and more than half of its cells, are
+/// known headings. At least two are needed, because a title or a student's row may contain one by
+/// chance.
 fn is_a_header(row: &Row, known: HeadingTest) -> bool {
     row.filled()
         .next()
@@ -242,7 +262,8 @@ fn is_a_header(row: &Row, known: HeadingTest) -> bool {
         && known_headings(row, known) > (row.filled().count() / 2).max(1)
 }
 
-/// How well a separator suits the top of a text. The earlier fields count for more.
+/// A score for how well a separator splits the first rows of a text. Scores are compared field by
+/// field, in order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct SeparatorFit {
     known_headings: usize,
@@ -250,6 +271,7 @@ struct SeparatorFit {
     has_no_wider_row: bool,
 }
 
+/// Scores a separator, or returns `None` if no header is found with it.
 fn fit(text: &str, separator: u8, known: HeadingTest) -> Option<SeparatorFit> {
     let top = delimited::rows(text, separator).take(10 * TITLE_ROWS);
     let top = row::collect(top.filter(Result::is_ok)).ok()?;
@@ -263,8 +285,8 @@ fn fit(text: &str, separator: u8, known: HeadingTest) -> Option<SeparatorFit> {
     })
 }
 
-/// Reads a number with a decimal point or comma. An error ends a sentence that begins with the
-/// text.
+/// Parses a number that has a decimal point or a decimal comma. An error is the end of a sentence
+/// that begins with the text, such as "is not a number".
 pub fn number(text: &str) -> Result<f64, &'static str> {
     let text = text
         .trim()
@@ -284,7 +306,8 @@ pub fn number(text: &str) -> Result<f64, &'static str> {
         .ok_or("is not a number")
 }
 
-/// The word after the colon that follows `label`, which is a [`heading`].
+/// Returns the value that follows `label` and a colon in a cell. For example, the label `maxpoints`
+/// gives `100` in `<Numeric MaxPoints:100>`. The label must have been normalised by [`heading`].
 pub fn labelled<'a>(cell: &'a str, label: &str) -> Option<&'a str> {
     let (colon, _) = cell
         .rmatch_indices(':')
@@ -293,7 +316,7 @@ pub fn labelled<'a>(cell: &'a str, label: &str) -> Option<&'a str> {
     rest.split([' ', ']', '>']).next()
 }
 
-/// Cells that a spreadsheet will take as text.
+/// Converts texts to cells, escaping any text that a spreadsheet would run as a formula.
 pub fn text_cells(texts: &[&str]) -> Vec<String> {
     texts.iter().map(|text| spreadsheet_cell(text)).collect()
 }

@@ -1,41 +1,43 @@
-//! What a caller hears while a class is being graded.
+//! Defines the progress events that are sent while a class is being graded. The caller receives
+//! them through a [`Listener`], and decides how to show them.
 
 use std::path::Path;
 
 #[derive(Debug)]
 pub enum Event<'a> {
     Warning(String),
-    /// A roster or adjustments file that was not given is taken from the last run.
+    /// No roster or adjustments file was given, so this file from the last run is used again.
     Reusing {
         flag: &'static str,
         path: &'a Path,
     },
-    /// Another run is writing to the output folder.
+    /// This run is waiting, because another run is writing to the output folder.
     Waiting {
         out: &'a Path,
     },
     Examining {
         total: usize,
     },
-    /// It may come from any thread.
+    /// One submission has been examined. This event may be sent from any thread.
     Examined {
         id: &'a str,
         freshness: Freshness,
     },
-    /// A submission has failed, and its slip is being looked for.
+    /// A submission has failed, and the grader is searching for an automatic fix.
     Repairing {
         id: &'a str,
     },
     AllExamined,
 }
 
-/// How an examination was come by.
+/// Whether a submission was examined in this run, or its examination came from the cache.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Freshness {
     Fresh,
     Cached,
-    /// There was nothing to run.
+    /// The submission's files were rejected, so nothing was run.
     Refused,
 }
 
+/// A callback that receives each [`Event`]. It may be called from several threads at once.
 pub type Listener<'a> = &'a (dyn Fn(Event) + Sync);

@@ -1,4 +1,6 @@
-//! A gradebook and a zip of feedback from an output folder, with every mark that has been given.
+//! Loads the results that an export will use from an output folder. It checks that no input has
+//! changed since grading, and includes any newer marks from the marking page. The files for the
+//! course site are then made by `course::export`.
 
 use std::path::Path;
 
@@ -7,7 +9,9 @@ use super::inputs::ensure_applied;
 use super::publish::up_to_date;
 use crate::results::{RESULTS_NAME, Results};
 
-/// `path` is the folder, or a results file in it. A copy under another name is taken as it is.
+/// Returns the results to export. `path` is the output `folder` itself, or a results file in it.
+/// Newer marks from the marking page are included, unless `path` is a copy of `results.json` under
+/// another name. Fails if an input has changed since grading.
 pub fn results_to_export(
     path: &Path,
     folder: &Path,

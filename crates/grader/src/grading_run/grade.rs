@@ -1,4 +1,6 @@
-//! From a download to results and feedback.
+//! Runs the whole of `grader grade`, from a download to results and feedback. It reads and checks
+//! the inputs, and locks the output folder. It then *examines* (compiles, runs and judges) the
+//! submissions in parallel, saves a snapshot, and publishes the results.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -25,46 +27,55 @@ use crate::results::{Examination, Results};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
 
-/// With this many submissions, a precompiled header is sure to repay its cost.
+/// The number of submissions from which a precompiled header is sure to save more time than it
+/// costs.
 const LARGE_CLASS: usize = 10;
 
+/// The settings for one run of [`grade`].
 pub struct Request<'a> {
     pub assignment: &'a Assignment,
-    /// What a student types in place of `ASSIGNMENT` to repeat a case.
+    /// The text that a student types in place of `ASSIGNMENT` to repeat a test case with `grader
+    /// check`.
     pub check_as: String,
-    /// What the assignment was opened from, unless it is built in.
+    /// The path that the assignment was opened from, or `None` for a built-in assignment.
     pub assignment_path: Option<&'a Path>,
-    /// Where it lies on disk, perhaps with model answers beside it.
+    /// The assignment's folder on disk. It may contain model answers, so it is hidden from
+    /// students' programs.
     pub assignment_folder: Option<PathBuf>,
     pub submissions: &'a Path,
     pub out: &'a Path,
     pub sandbox: Sandbox,
-    /// The rest are as in the last run into `out`, unless they are given.
+    /// The seed for drawing test cases. If the seed, the roster or the adjustments are not given,
+    /// they are taken from the last run into `out`.
     pub seed: Option<u64>,
     pub roster: Option<PathBuf>,
     pub adjustments: Vec<PathBuf>,
-    /// With none, one for each core.
+    /// The number of submissions to examine at once, or `None` for one on each core.
     pub jobs: Option<NonZeroUsize>,
-    /// Whether most of the earlier results in `out` may be removed.
+    /// Whether the run may remove most of the submissions from the earlier results in `out`.
     pub replace: bool,
 }
 
-/// What is now in the output folder.
+/// The results of a finished run, and the details that the caller needs to suggest the next step.
 pub struct Outcome {
     pub results: Results,
-    /// The markers' files that were applied.
+    /// The adjustments files that were applied.
     pub adjustments: Vec<PathBuf>,
     pub template: PathBuf,
-    /// Whether someone had typed in the template, so that it was left as it is.
+    /// Whether a marker had typed in the review template, in which case the run did not overwrite
+    /// it.
     pub template_is_filled_in: bool,
 }
 
+/// Grades every submission, and writes the results and the feedback to `request.out`.
 pub fn grade(request: &Request<'_>, progress: Listener) -> anyhow::Result<Outcome> {
     let lock = || {
         let waiting = || progress(Event::Waiting { out: request.out });
         OutFolder::lock(request.out, &request.assignment.name, waiting)
     };
-    // What the last run recorded is read under the lock. A new folder is made only for sound input.
+    // Lock an existing folder first, because the last run's records are read from it. A new folder
+    // is created only after the inputs prove valid. If another run creates the folder in the
+    // meantime, start again.
     let early = OutFolder::is_in_use(request.out).then(lock).transpose()?;
     let read = read(request, progress)?;
     let out = match early {
@@ -89,12 +100,13 @@ pub fn grade(request: &Request<'_>, progress: Listener) -> anyhow::Result<Outcom
     })
 }
 
-/// All that a run is given, read and checked.
+/// All the inputs of a run, after they have been read and checked.
 struct LoadedInputs {
     inputs: Inputs,
     digests: Digests,
     seen: Vec<InputDigest>,
-    /// The instructor's files and folders.
+    /// The instructor's own files and folders, which must not be graded or shown to students'
+    /// programs.
     own_files: Vec<PathBuf>,
     class: Class,
     adjustments: Adjustments,
@@ -102,7 +114,8 @@ struct LoadedInputs {
 
 fn read(request: &Request<'_>, progress: Listener) -> anyhow::Result<LoadedInputs> {
     let assignment = request.assignment;
-    // A damaged file of marks is reported before anything is run.
+    // Open the saved marking decisions now, so that a damaged file is reported before anything is
+    // run.
     Journal::open(request.out)?;
     let given = Inputs::new(request.roster.clone(), request.adjustments.clone());
     let inputs = given.or_from_last_run(request.out, progress)?;
@@ -137,6 +150,7 @@ fn read(request: &Request<'_>, progress: Listener) -> anyhow::Result<LoadedInput
     })
 }
 
+/// Examines every submission, and saves the examinations as a snapshot in the output folder.
 fn examine(
     request: &Request<'_>,
     read: &LoadedInputs,
@@ -181,7 +195,8 @@ fn examine(
     GradingSnapshot::keep(out, assignment, record)
 }
 
-/// The examinations come in the order of the submissions.
+/// Examines the submissions in parallel, and returns the examinations in the order of the
+/// submissions.
 fn examine_all(
     examiner: &Examiner<'_>,
     class: &Class,
@@ -202,7 +217,8 @@ fn examine_all(
         ..Pipeline::new(examiner)
     };
     progress(Event::Examining { total });
-    // The submissions in slow languages start first, so that no core is left with one at the end.
+    // Start the submissions in slow languages first, so that the run does not end with one core
+    // still working on a slow submission.
     let mut queue = Vec::from_iter(class.submissions.iter().enumerate());
     queue.sort_by_key(|(_, submission)| {
         let language = submission
@@ -243,11 +259,11 @@ fn examine_one(
     Ok(examination)
 }
 
-/// Turns one submission's stages into events.
+/// Watches the stages of examining one submission, and reports progress to the listener.
 struct StageReporter<'a> {
     id: &'a str,
     progress: Listener<'a>,
-    /// Whether any stage was missing from the cache.
+    /// Whether any stage had to be run because it was not in the cache.
     missed_cache: Cell<bool>,
 }
 

@@ -1,4 +1,6 @@
-//! What a run must not destroy: its own inputs, marks typed into its outputs, and earlier results.
+//! Checks that a grading run will not destroy the instructor's work. A run must not overwrite its
+//! own input files, marks that were typed into `grades.csv`, or the results of a different set of
+//! students. Each check fails with a message that says how to continue.
 
 use std::collections::HashSet;
 use std::fs;
@@ -17,7 +19,8 @@ use crate::report::grades_csv;
 use crate::results::{RESULTS_NAME, Results};
 use crate::text::{counted, is_same_path, list, points};
 
-/// Whether `grade` would write over this file. It leaves a filled-in template alone.
+/// Returns whether `path` is a file that `grade` may overwrite in the output folder `out`. The
+/// review template does not count, because `grade` never overwrites a filled-in template.
 pub fn is_written_by_grade(out: &Path, path: &Path) -> bool {
     let real = path.canonicalize().ok();
     let folder = real.as_deref().and_then(Path::parent).unwrap_or(path);
@@ -30,6 +33,7 @@ pub fn is_written_by_grade(out: &Path, path: &Path) -> bool {
             .any(|name| is_same_path(&out.join(name), folder))
 }
 
+/// Fails if grading into `out` would overwrite any of the `inputs`.
 pub fn ensure_not_written(out: &Path, inputs: impl Iterator<Item = PathBuf>) -> anyhow::Result<()> {
     for input in inputs {
         ensure!(
@@ -42,7 +46,7 @@ pub fn ensure_not_written(out: &Path, inputs: impl Iterator<Item = PathBuf>) -> 
     Ok(())
 }
 
-/// Fails if `grades.csv` holds anything that the results do not.
+/// Fails if `grades.csv` has been edited so that it contains marks that are not in the results.
 pub fn ensure_grades_untouched(out: &Path) -> anyhow::Result<()> {
     let path = out.join(GRADES);
     let Ok(bytes) = table::read(&path) else {
@@ -60,7 +64,9 @@ pub fn ensure_grades_untouched(out: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// A spreadsheet may have sorted it and saved it again.
+/// Returns whether every row of this `grades.csv` has the same marks as a row in the results.
+/// Returns `None` if either file cannot be read. The bytes are not compared, because a spreadsheet
+/// may have sorted the file and saved it again.
 fn agrees_with_results(bytes: &[u8], out: &Path) -> Option<bool> {
     let ours = grades_csv(&Results::open(out).ok()?).ok()?;
     let [ours, theirs] =
@@ -68,22 +74,25 @@ fn agrees_with_results(bytes: &[u8], out: &Path) -> Option<bool> {
     Some(marks(&theirs.ok()?).is_subset(&marks(&ours.ok()?)))
 }
 
-/// Each row's numbers and id.
+/// Returns each row's numbers and id, in a form that stays the same when a spreadsheet saves the
+/// file.
 fn marks(table: &Table) -> HashSet<Vec<String>> {
     let rows = table.rows.iter().map(|row| {
         let numbers = row
             .cells
             .iter()
             .map(|cell| table::number(cell).map_or(String::new(), points));
-        // A spreadsheet may rewrite an id's leading zeros and its accents.
+        // Keep only the id's ASCII letters, because a spreadsheet may change leading zeros and
+        // accents.
         let id = row.cells[0].replace(|c: char| !c.is_ascii_alphabetic(), "");
         numbers.chain([id]).collect()
     });
     rows.collect()
 }
 
-/// A download that lacks most of the last one's students is likely a latecomer's or another
-/// section's.
+/// Fails if this run would remove more than half of the submissions in the earlier results, unless
+/// `replace` is set. Such a download probably contains only late work, or another section's work.
+/// Any other removal causes a warning.
 pub fn ensure_class_is_kept(
     out: &OutFolder,
     class: &Class,

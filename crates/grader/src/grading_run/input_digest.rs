@@ -1,4 +1,6 @@
-//! Whether the assignment and the download are still what a folder's results were made of.
+//! Detects whether the assignment or the download has changed since a class was graded. `grade`
+//! stores a SHA-256 digest of each in `inputs.json`. An export computes the digests again, and
+//! stops if they differ.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -13,11 +15,12 @@ use crate::assignment::Assignment;
 use crate::submission::kinds;
 use crate::text::path;
 
+/// Returns the SHA-256 of `bytes`, in hexadecimal.
 pub fn digest(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
-/// An assignment on disk, or a download, as it was when it was graded.
+/// The path of an assignment or a download, and the digest that it had when the class was graded.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct InputDigest {
     pub path: PathBuf,
@@ -30,7 +33,8 @@ pub struct InputDigest {
 #[serde(tag = "kind", rename_all = "kebab-case")]
 enum InputKind {
     Assignment,
-    /// Only archives and files with these endings count, and nothing under `except`.
+    /// A download. Its digest covers only archives and files whose extension is in `endings`, and
+    /// skips the paths in `except`.
     Submissions {
         endings: BTreeSet<String>,
         except: Vec<PathBuf>,
@@ -68,6 +72,8 @@ impl InputDigest {
         })
     }
 
+    /// Returns whether the input's digest differs from the stored one. An assignment that can no
+    /// longer be opened counts as changed. Fails if the path no longer exists.
     pub fn has_changed(&self) -> io::Result<bool> {
         fs::metadata(&self.path)?;
         let now = match &self.kind {
@@ -83,7 +89,8 @@ impl InputDigest {
     }
 }
 
-/// The handout changes no mark.
+/// Returns a digest of the assignment's files. The handout is skipped, because it cannot affect a
+/// mark.
 fn digest_of_assignment(assignment: &Assignment) -> String {
     let files = assignment
         .files
@@ -110,7 +117,7 @@ fn digest_of_submissions(
             entry.depth() == 0 || (junk.is_none() && !except.iter().any(|own| own == entry.path()))
         });
     let mut hash = Sha256::new();
-    // What cannot be read is reported with the submission that it belongs to.
+    // Skip entries that cannot be read. They are reported when their submission is read.
     for entry in entries
         .flatten()
         .filter(|entry| entry.file_type().is_file())
@@ -125,7 +132,8 @@ fn digest_of_submissions(
     Ok(hex::encode(hash.finalize()))
 }
 
-/// Both ends of a large file tell enough: an archive has its checksums last.
+/// Returns a digest of a file's length and of its first and last 8 MB. That is enough for a large
+/// archive, because an archive stores its checksums at the end.
 fn digest_of_file(path: &Path) -> io::Result<String> {
     const END_BYTES: u64 = 8 << 20;
     let mut file = fs::File::open(path)?;

@@ -1,5 +1,7 @@
-//! The roster and the adjustments: remembering them from run to run, and guarding what markers
-//! typed.
+//! Keeps track of the instructor's input files: the roster and the adjustments files. Their paths
+//! and digests are saved in `inputs.json` in the output folder. The next run uses the same files
+//! unless others are given, and an export stops if any has changed since grading. A run also stops
+//! if it would ignore marks that a marker has typed.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf, absolute};
@@ -18,17 +20,20 @@ use super::guards::{ensure_grades_untouched, ensure_not_written};
 use super::input_digest::{InputDigest, digest};
 use super::out_folder::{INPUTS, OutFolder};
 
-/// The SHA-256 of each file, by its absolute path. For a roster it is that of what grading takes from it.
+/// The SHA-256 of each input file, keyed by absolute path. For a roster, the digest covers only
+/// [`Roster::grading_facts`].
 pub type Digests = BTreeMap<PathBuf, String>;
 
-/// The instructor's own files that a run uses.
+/// The instructor's input files for a run. This is the contents of `inputs.json`.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Inputs {
     pub roster: Option<PathBuf>,
     pub adjustments: Vec<PathBuf>,
-    /// Those files as they were when the results were made. Older records lack the roster, or all.
+    /// The digests of the roster and the adjustments files when the results were made. Older
+    /// releases stored no digest for the roster, or no digests at all.
     digests: Option<Digests>,
+    /// The digests of the assignment and the download when the results were made.
     seen: Vec<InputDigest>,
     versions: Versions,
 }
@@ -42,8 +47,9 @@ impl Inputs {
         }
     }
 
-    /// Takes whatever was not given from the last run into `out`, so that a forgotten flag changes
-    /// no grade.
+    /// Takes the roster or the adjustments from the last run into `out` if they were not given, so
+    /// that a forgotten flag changes no grade. Fails if this run would overwrite an input or lose a
+    /// marker's work.
     pub fn or_from_last_run(mut self, out: &Path, progress: Listener) -> anyhow::Result<Self> {
         let record = out.join(INPUTS);
         let before = Self::load(&record)?;
@@ -68,6 +74,8 @@ impl Inputs {
         Ok(self)
     }
 
+    /// Fails if an adjustments file from the last run still exists but was not given this time.
+    /// Only warns if the file no longer exists.
     fn ensure_none_dropped(&self, before: &[PathBuf], progress: Listener) -> anyhow::Result<()> {
         let dropped = before.iter().filter(|path| !self.has_adjustments(path));
         let (kept, gone): (Vec<_>, Vec<_>) = dropped.partition(|path| path.exists());
@@ -106,8 +114,8 @@ impl Inputs {
             .any(|given| is_same_path(given, path))
     }
 
-    /// Stops a run that would pass over marks typed into the template, and warns of any kept in
-    /// `out`.
+    /// Fails if marks that were typed into the review template or `grades.csv` would be ignored.
+    /// Also warns about any adjustments file that is kept in the output folder.
     fn protect_typed_marks(&self, out: &Path, progress: Listener) -> anyhow::Result<()> {
         self.ensure_template_is_used(out)?;
         ensure_grades_untouched(out)?;
@@ -126,6 +134,7 @@ impl Inputs {
         Ok(())
     }
 
+    /// Fails if the review template has been filled in, but is not one of the adjustments files.
     fn ensure_template_is_used(&self, out: &Path) -> anyhow::Result<()> {
         let template = out.join(template::NAME);
         ensure!(
@@ -141,7 +150,8 @@ impl Inputs {
         self.roster.iter().chain(&self.adjustments).cloned()
     }
 
-    /// Call it before the files are used, so that an edit during the run counts as a change.
+    /// Returns the current digest of each input file. Call this before the files are used, so that
+    /// an edit during the run is later detected as a change.
     pub fn digests(&self) -> anyhow::Result<Digests> {
         let mut digests = Digests::new();
         for path in self.paths() {
@@ -166,7 +176,9 @@ impl Inputs {
             .map_err(|mistakes| anyhow!(mistakes))
     }
 
-    /// Comes after the results are written, so that a run that is cut short vouches for nothing.
+    /// Saves `inputs.json` with the digests of the inputs that the results were made from. Call
+    /// this only after the results are written, so that an interrupted run does not record its
+    /// inputs as applied.
     pub fn remember_as_applied(
         self,
         digests: Digests,
@@ -183,6 +195,7 @@ impl Inputs {
         .remember(out)
     }
 
+    /// Saves `inputs.json`, with every path made absolute.
     pub fn remember(&self, out: &OutFolder) -> anyhow::Result<()> {
         let anchored = Self {
             roster: self.roster.as_ref().map(absolute).transpose()?,
@@ -204,6 +217,8 @@ fn digest_of_roster(bytes: &[u8]) -> Option<String> {
     ))
 }
 
+/// Tells the listener that a file from the last run is being used again. Fails if the file no
+/// longer exists.
 fn reuse(flag: &'static str, path: &Path, record: &Path, progress: Listener) -> anyhow::Result<()> {
     ensure!(
         path.exists(),
@@ -216,8 +231,8 @@ fn reuse(flag: &'static str, path: &Path, record: &Path, progress: Listener) -> 
     Ok(())
 }
 
-/// Fails if any input has changed since the results in `out` were made, or markers have typed
-/// anything that those do not have.
+/// Fails if any input has changed since the results in `out` were made. Also fails if a marker has
+/// typed marks into the review template or `grades.csv` that the results do not include.
 pub fn ensure_applied(out: &Path, progress: Listener) -> anyhow::Result<()> {
     let inputs = Inputs::load(&out.join(INPUTS))?;
     inputs.ensure_template_is_used(out)?;
@@ -247,7 +262,8 @@ pub fn ensure_applied(out: &Path, progress: Listener) -> anyhow::Result<()> {
                  export",
                 path.display()
             ),
-            // The results may have been copied to another machine.
+            // A missing input is only a warning, because the results may have been copied to
+            // another machine.
             Err(cause) => progress(Event::Warning(format!(
                 "cannot check whether {} has changed since the class was graded: {cause}",
                 path.display()
@@ -257,7 +273,7 @@ pub fn ensure_applied(out: &Path, progress: Listener) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Every file that the results in `out` were made from.
+/// Returns the paths of all the inputs that the results in `out` were made from.
 pub fn recorded_inputs(out: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let inputs = Inputs::load(&out.join(INPUTS))?;
     let others = inputs
@@ -267,6 +283,7 @@ pub fn recorded_inputs(out: &Path) -> anyhow::Result<Vec<PathBuf>> {
     Ok(inputs.paths().chain(others).collect())
 }
 
+/// Returns `--adjustments PATH`, with the path quoted for a shell.
 pub fn adjustments_flag(path: &Path) -> String {
     format!("--adjustments {}", shell_word(&path.to_string_lossy()))
 }

@@ -1,11 +1,12 @@
-//! The marking page's ledger on disk.
+//! Saves the marking page's decisions on disk, and loads them into a [`Ledger`].
 //!
-//! Each action is a file in `marks/` that is named after its content and is never changed. So the
-//! files of two folders can be copied together in any direction, any number of times. An earlier
-//! release wrote many actions into one file, with one on each line, and those are read in the same way.
+//! Each *action* (one thing that a marker does on the page) is a file in `marks/` that is named
+//! after its content and is never changed. So markers can copy their files into each other's
+//! folders in any direction, any number of times. An earlier release wrote many actions into one
+//! file, one on each line, and those files are read in the same way.
 //!
-//! Whenever the results are written, the actions that they took in are recorded in `marking/`. If one of
-//! those is later gone or altered, the grader stops.
+//! Whenever the results are written, the actions that they include are recorded in `marking/`. If a
+//! recorded action is later missing or altered, the grader stops with an error.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
@@ -22,16 +23,19 @@ use crate::marks::{Decision, Entry, Ledger, last_title};
 use crate::text::{DRAFT_PREFIX, counted, decode_output, list, read_within, squash};
 
 pub const MARKS: &str = "marks";
-/// Every action that the last results took in, in the form of a file of `marks/`.
+/// The file that lists every action that the last results included. It has the same format as a
+/// file in `marks/`.
 pub const COUNTED_ACTIONS: &str = "marking/actions.jsonl";
 
 const ENDING: &str = ".jsonl";
 const START_OF_A_LINE: &str = "{\"format\":";
 const MOST_MEGABYTES: u64 = 256;
 
-/// The newest line that this release knows.
+/// The format number of the lines that this release writes. A line with a higher number is
+/// rejected.
 const FORMAT: u32 = 2;
 
+/// One line of a file of marks: an action, and the number of its format.
 #[derive(Serialize, Deserialize)]
 struct ActionLine<T> {
     format: u32,
@@ -39,28 +43,33 @@ struct ActionLine<T> {
     entry: T,
 }
 
-/// A file's length and time of change, by which a file that has been read is known to be the same.
+/// A file's length and modification time, which show whether the file has changed since it was
+/// read.
 type FileStamp = (u64, Option<SystemTime>);
 
+/// The marking actions of one output folder, and the files that they were read from.
 pub struct Journal {
     out: PathBuf,
     pub ledger: Ledger,
-    /// For each entry's id, its line and the file that holds it.
+    /// Maps each action's id to its line of JSON and the file that contains that line.
     lines: BTreeMap<String, (String, PathBuf)>,
     stamps: HashMap<PathBuf, FileStamp>,
 }
 
-/// What [`Journal::catch_up`] found.
+/// The changes that [`Journal::catch_up`] found on disk.
 #[derive(Default)]
 pub struct JournalUpdate {
     pub has_new_actions: bool,
-    /// How many actions had gone from the disk, and were written back.
+    /// The number of actions that were missing from the disk, and were written again from memory.
     pub written_back: usize,
 }
 
 impl Journal {
+    /// Loads every action in the output folder `out`. Fails if a file is damaged, or if an action
+    /// that the last results included is missing or altered.
     pub fn open(out: &Path) -> anyhow::Result<Self> {
-        // The record is read first, since a marker may act and publish while the marks are being read.
+        // Read the list of counted actions first. Otherwise a marker could act and publish between
+        // the two reads, and the new action would seem to be missing.
         let record = out.join(COUNTED_ACTIONS);
         let counted_actions = match record.exists() {
             true => read_text(&record)?,
@@ -85,8 +94,9 @@ impl Journal {
         Ok(journal)
     }
 
-    /// Reads what other markers have added. An action that has gone from the disk since it was read,
-    /// as when the folder is replaced while the page is open, is written back.
+    /// Loads the actions that other markers have added since the last read. Any action that has
+    /// disappeared from the disk is written again. That happens if the folder is replaced while the
+    /// marking page is open.
     pub fn catch_up(&mut self) -> anyhow::Result<JournalUpdate> {
         let (files, count) = (self.files()?, self.lines.len());
         let mut update = JournalUpdate::default();
@@ -111,12 +121,12 @@ impl Journal {
         Ok(update)
     }
 
-    /// Changes with every action. There is none while the ledger is empty.
+    /// Returns a digest of all the actions, or `None` if there are no actions.
     pub fn digest(&self) -> Option<String> {
         (!self.lines.is_empty()).then(|| digest(self.text().as_bytes()))
     }
 
-    /// Every action, with one on each line.
+    /// Returns all the actions as JSON, one on each line.
     pub fn text(&self) -> String {
         self.lines
             .values()
@@ -124,7 +134,9 @@ impl Journal {
             .collect()
     }
 
-    /// A name that begins with a dot is a draft, or is left by macOS.
+    /// Lists the files under `marks/`, with their stamps. A name that starts with a dot is skipped,
+    /// because it is a temporary file or was added by macOS. Fails if a file is only an iCloud
+    /// placeholder.
     fn files(&self) -> anyhow::Result<BTreeMap<PathBuf, FileStamp>> {
         let (folder, mut files) = (self.out.join(MARKS), BTreeMap::new());
         let unreadable = || format!("cannot read {}", folder.display());
@@ -149,7 +161,8 @@ impl Journal {
         Ok(files)
     }
 
-    /// A mailer or a copy may have changed a file's ending, so a file is known by its text as well.
+    /// Loads the actions from one file, if it is a file of marks. Such a file is recognised by its
+    /// name or by how its text starts, because emailing or copying may have changed its extension.
     fn add_file(&mut self, path: PathBuf, stamp: FileStamp) -> anyhow::Result<()> {
         let text = read_text(&path)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -164,6 +177,8 @@ impl Journal {
         Ok(())
     }
 
+    /// Adds an action to the ledger, unless it is already there. Fails if a different action has
+    /// the same id.
     fn add(&mut self, entry: Entry, line: String, path: &Path) -> anyhow::Result<()> {
         if let Some(known) = self.ledger.entry(&entry.id) {
             ensure!(
@@ -180,7 +195,8 @@ impl Journal {
         Ok(())
     }
 
-    /// Whether an action that is known from elsewhere is here. It fails if that action has been altered.
+    /// Returns whether this journal contains the action `entry`. Fails if it contains an altered
+    /// version of that action.
     fn has(&self, entry: &Entry) -> anyhow::Result<bool> {
         let Some(here) = self.ledger.entry(&entry.id) else {
             return Ok(false);
@@ -196,6 +212,8 @@ impl Journal {
         Ok(true)
     }
 
+    /// Fails if an action in `counted_actions`, the text of [`COUNTED_ACTIONS`], is missing or
+    /// altered.
     fn ensure_none_is_lost(&self, counted_actions: &str) -> anyhow::Result<()> {
         let (record, mut lost) = (self.out.join(COUNTED_ACTIONS), Vec::new());
         let here = BTreeSet::from_iter(self.lines.values().map(|(line, _)| line.as_str()));
@@ -220,7 +238,8 @@ impl Journal {
         Ok(())
     }
 
-    /// Fails if only some of a marker's files have been copied, and not the one that made an item.
+    /// Fails if an action applies a rubric item that no action defines. That happens when only some
+    /// of a marker's files have been copied.
     pub fn ensure_items_are_defined(&self) -> anyhow::Result<()> {
         let mut checked = BTreeSet::new();
         for entry in self.ledger.entries() {
@@ -240,7 +259,8 @@ impl Journal {
         Ok(())
     }
 
-    /// The entry is on the disk when this succeeds, and is not there at all when it fails.
+    /// Saves a new action in its own file, and adds it to the ledger. The file appears complete or
+    /// not at all, and is safely on disk when this returns `Ok`.
     pub fn append(&mut self, entry: Entry) -> anyhow::Result<()> {
         let line = serde_json::to_string(&ActionLine {
             format: FORMAT,
@@ -266,7 +286,8 @@ impl Journal {
     }
 }
 
-/// The time of an action changes no mark by itself, so a corrected time is no alteration.
+/// Returns whether two entries record the same action. Their times are not compared, so that
+/// correcting a time does not count as altering the action.
 fn is_the_same_action(a: &Entry, b: &Entry) -> bool {
     (&a.by, &a.changes, &a.undoes, &a.only) == (&b.by, &b.changes, &b.undoes, &b.only)
 }
@@ -277,7 +298,8 @@ fn read_text(path: &Path) -> anyhow::Result<String> {
     Ok(decode_output(&bytes).into())
 }
 
-/// Returns `None` for a line that holds no action. `number` and `path` say where the line is.
+/// Parses one line of a file of marks. Returns `None` for a blank or half-written line. `number`
+/// and `path` are the line's location, for error messages.
 fn parse(line: &str, number: usize, path: &Path) -> anyhow::Result<Option<Entry>> {
     match serde_json::from_str::<ActionLine<Entry>>(line) {
         Ok(ActionLine {
@@ -285,7 +307,8 @@ fn parse(line: &str, number: usize, path: &Path) -> anyhow::Result<Option<Entry>
             entry,
         }) => Ok(Some(entry)),
         _ if line.trim().is_empty() => Ok(None),
-        // An earlier release was killed while it added this line, so it never said that it was saved.
+        // Skip a half-written last line. An earlier release was killed while appending it, so the
+        // marker was never told that the action was saved.
         Err(cause) if cause.is_eof() && !line.ends_with('\n') && !line.contains("\"format\":2") => {
             Ok(None)
         }
@@ -305,7 +328,8 @@ fn parse(line: &str, number: usize, path: &Path) -> anyhow::Result<Option<Entry>
     }
 }
 
-/// The file gets its name only once it is whole and on the disk.
+/// Writes a file so that a crash cannot leave it half-written. The text goes to a temporary file,
+/// which is flushed to disk and then renamed.
 fn write_durably(folder: &Path, name: &str, text: &str) -> io::Result<FileStamp> {
     fs::create_dir_all(folder)?;
     let mut draft = tempfile::Builder::new()
@@ -314,7 +338,8 @@ fn write_durably(folder: &Path, name: &str, text: &str) -> io::Result<FileStamp>
     draft.write_all(text.as_bytes())?;
     draft.as_file().sync_all()?;
     let metadata = draft.persist(folder.join(name))?.metadata()?;
-    // A new name is kept by its folder. Windows cannot open a folder to do this.
+    // Flush the folders too, because a file's new name is stored in its folder. Windows cannot open
+    // a folder to do this.
     if cfg!(unix) {
         File::open(folder)?.sync_all()?;
         File::open(folder.join(".."))?.sync_all()?;

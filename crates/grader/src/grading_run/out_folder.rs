@@ -1,4 +1,6 @@
-//! The folder that `grade` writes: its lock, its seed, and what earlier runs left there.
+//! Manages the output folder that `grade` writes. [`OutFolder`] locks the folder, so that two runs
+//! cannot write to it at once. It also remembers the random seed, replaces files atomically, and
+//! removes files that earlier runs left behind.
 
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
@@ -10,7 +12,8 @@ use crate::results::{OpenError, RESULTS_NAME, ResultsOutline};
 use crate::text::{DRAFT_PREFIX, write_atomically};
 
 pub const GRADES: &str = "grades.csv";
-/// Of that file as it was written.
+/// The file that stores the digest of `grades.csv` as the grader wrote it, so that edits can be
+/// detected.
 pub const GRADES_DIGEST: &str = "cache/grades-digest";
 pub const INDEX: &str = "index.html";
 pub const INPUTS: &str = "inputs.json";
@@ -34,7 +37,7 @@ pub enum OutFolderError {
     Newer(OpenError),
 }
 
-/// An output folder, locked until this is dropped or the process ends.
+/// An output folder that is locked until this value is dropped or the process ends.
 pub struct OutFolder {
     path: PathBuf,
     earlier: Option<ResultsOutline>,
@@ -42,8 +45,9 @@ pub struct OutFolder {
 }
 
 impl OutFolder {
-    /// Makes the folder if need be. If another run has it, calls `waiting` and waits for that to
-    /// end.
+    /// Creates the folder if necessary, and locks it. If another run has the lock, calls `waiting`
+    /// and then waits for that run to end. Fails if the folder has results for another assignment,
+    /// or from a newer grader.
     pub fn lock(
         path: &Path,
         assignment: &str,
@@ -73,11 +77,13 @@ impl OutFolder {
         &self.path
     }
 
-    /// Whether a run has ever taken the lock of this folder.
+    /// Returns whether any run, finished or not, has used this folder.
     pub fn is_in_use(path: &Path) -> bool {
         path.join("cache").exists()
     }
 
+    /// Returns an outline of the last run's results, or `None` if the folder has no readable
+    /// results.
     pub fn earlier(&self) -> Option<&ResultsOutline> {
         self.earlier.as_ref()
     }
@@ -86,8 +92,9 @@ impl OutFolder {
         self.path.join("cache")
     }
 
-    /// The seed to grade with: the one asked for, or else the one used here before, or else a new
-    /// one. It is stored at once, so that a run that is cut short carries on with the same cases.
+    /// Returns the seed to grade with: `asked_for`, or else this folder's earlier seed, or else a
+    /// new seed. The seed is saved at once, so that an interrupted run resumes with the same test
+    /// cases.
     pub fn seed(&self, asked_for: Option<u64>) -> Result<u64, OutFolderError> {
         let file = self.cache().join("seed");
         let seed = asked_for
@@ -98,7 +105,8 @@ impl OutFolder {
         Ok(seed)
     }
 
-    /// Replaces one file, by its path within the folder. One that would not change is left alone.
+    /// Writes the file `name`, which is relative to the folder. A file that already has these bytes
+    /// is not touched.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), OutFolderError> {
         let path = self.path.join(name);
         let same_length = fs::metadata(&path).is_ok_and(|file| file.len() == bytes.len() as u64);
@@ -108,7 +116,7 @@ impl OutFolder {
         write_atomically(&path, bytes).map_err(unwritable(&path))
     }
 
-    /// Removes what earlier runs wrote for submissions that have since left the class.
+    /// Removes the files that earlier runs wrote for submissions whose ids `is_current` rejects.
     pub fn remove_all_but(&self, is_current: impl Fn(&str) -> bool) {
         let earlier = self.earlier.iter().flat_map(ResultsOutline::ids);
         let gone: HashSet<&str> = earlier.filter(|id| !is_current(id)).collect();
@@ -120,6 +128,7 @@ impl OutFolder {
         }
     }
 
+    /// Removes the temporary files that an interrupted run left behind.
     fn remove_drafts(&self) {
         for folder in SUBFOLDERS.into_iter().chain([".", "marking"]) {
             self.remove_files(folder, |name| name.starts_with(DRAFT_PREFIX));
@@ -130,14 +139,14 @@ impl OutFolder {
         let entries = fs::read_dir(self.path.join(folder));
         for entry in entries.into_iter().flatten().flatten() {
             if entry.file_name().to_str().is_some_and(&unwanted) {
-                // A leftover that will not go does no harm to the new results.
+                // Ignore a failure, because a leftover file does not affect the new results.
                 let _ = fs::remove_file(entry.path());
             }
         }
     }
 }
 
-/// The folders that hold a file for each submission, named by its id.
+/// The subfolders that contain a file for each submission, named after the submission's id.
 pub const SUBFOLDERS: [&str; 3] = ["cache", "feedback", SOURCES];
 
 fn take_lock(folder: &Path, waiting: impl FnOnce()) -> io::Result<File> {

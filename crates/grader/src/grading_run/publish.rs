@@ -1,4 +1,7 @@
-//! The files that `grade` leaves in its output folder.
+//! Writes the files that people read in the output folder: each student's feedback, `index.html`,
+//! `grades.csv`, the review template and `results.json`. This is called *publishing*. The marks are
+//! calculated from the snapshot and the saved marking decisions, so publishing can be repeated
+//! after marking without running any program.
 
 use std::collections::HashSet;
 use std::fs;
@@ -22,10 +25,12 @@ use super::out_folder::{GRADES, GRADES_DIGEST, INDEX, OutFolder};
 use super::snapshot::GradingSnapshot;
 use crate::marks::template;
 
-/// How many submissions' sources are in memory at a time.
+/// The number of submissions whose source files are in memory at once while `index.html` is
+/// written.
 const BATCH: usize = 32;
 
-/// The results in `out`, written afresh if the marking page has marks that they lack.
+/// Returns the results in `out`. If the saved marking decisions have changed since the results were
+/// written, publishes them again first.
 pub fn up_to_date(out: &Path, progress: Listener) -> anyhow::Result<Results> {
     let results = Results::open(out)?;
     if results.marks_digest == Journal::open(out)?.digest() {
@@ -38,7 +43,9 @@ pub fn up_to_date(out: &Path, progress: Listener) -> anyhow::Result<Results> {
     publish(&folder, &GradingSnapshot::open(out)?, progress)
 }
 
-/// Each file is replaced whole. `results.json` goes last, so if it is new then all the rest are.
+/// Calculates the marks, writes all the output files, and returns the results. Each file is
+/// replaced atomically. `results.json` is written last, so if it is up to date then the other files
+/// are too.
 pub fn publish(
     out: &OutFolder,
     snapshot: &GradingSnapshot,
@@ -59,7 +66,8 @@ pub fn publish(
     Ok(results)
 }
 
-/// Compares the class again if it has been compared before, and its files have changed since.
+/// Makes the similarity page again, if the submissions have changed and the instructor has compared
+/// them before.
 pub fn keep_similarity_current(
     out: &OutFolder,
     snapshot: &GradingSnapshot,
@@ -87,13 +95,14 @@ pub fn keep_similarity_current(
 
 fn write_all(out: &OutFolder, snapshot: &GradingSnapshot, results: &Results) -> anyhow::Result<()> {
     let pages = Pages::new()?;
-    // The class page links to it.
+    // Write a placeholder for the similarity page, because `index.html` links to it.
     if !out.path().join(similarity::PAGE_NAME).exists() {
         let page = similarity::page_before_comparing(&results.title)?;
         out.write(similarity::PAGE_NAME, page.as_bytes())?;
     }
     results.submissions.par_iter().try_for_each(|graded| {
-        // Only the replay of a broken search shows the source.
+        // Load the source files only if the feedback will show them, which is in the replay of a
+        // faulty search.
         let search = graded.examination.search.as_ref();
         let files = match search.and_then(|search| search.faults().next()) {
             Some(_) => snapshot.files(graded.submission_id())?,
@@ -120,7 +129,8 @@ fn write_all(out: &OutFolder, snapshot: &GradingSnapshot, results: &Results) -> 
     Ok(())
 }
 
-/// Unless someone has typed in it, perhaps during this run.
+/// Writes the review template, unless a marker has typed in the existing one, perhaps during this
+/// run.
 fn write_template(
     out: &OutFolder,
     snapshot: &GradingSnapshot,
@@ -147,6 +157,8 @@ fn write_feedback(
     Ok(out.write(&format!("feedback/{}.html", feedback.id), page.as_bytes())?)
 }
 
+/// Writes `index.html`: the class overview, and then a panel for each submission. The panels are
+/// rendered in batches to limit memory use.
 fn write_index(
     file: &mut dyn Write,
     pages: &Pages,
@@ -170,7 +182,8 @@ fn write_index(
     Ok(())
 }
 
-/// Replaces a file that is too large to build in memory.
+/// Replaces a file with whatever `write` produces. This is for files that are too large to build in
+/// memory.
 fn stream(
     out: &OutFolder,
     name: &str,

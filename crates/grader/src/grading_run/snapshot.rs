@@ -1,5 +1,7 @@
-//! All that a class's marks are worked out from, as `grade` leaves it in `marking/`. With it, the
-//! marking page and `export` need neither the download nor a compiler.
+//! Saves and loads the *snapshot*: the data from a grading run that is needed to calculate the
+//! marks. `grade` writes it into `marking/` in the output folder. It contains the assignment, and
+//! each submission's files, examination and adjustments. With the snapshot, the marking page and
+//! `grader export` need neither the download nor a compiler.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
@@ -31,35 +33,40 @@ pub struct GradingSnapshot {
     pub record: ClassRecord,
 }
 
+/// The contents of `marking/class.json`.
 #[derive(Serialize, Deserialize)]
 pub struct ClassRecord {
-    /// The class's results, with an empty list of submissions.
+    /// The fields of the results that apply to the whole class. The list of submissions in it is
+    /// empty.
     pub results: Results,
-    /// Whether `grade` was told not to search for repairs, which then holds for edited copies too.
+    /// Whether the search for automatic fixes was turned off. The setting also applies when a
+    /// marker's edited copy of a submission is graded.
     #[serde(default)]
     pub no_repair: bool,
     pub works: Vec<ExaminedSubmission>,
 }
 
-/// One submission, before any points.
+/// One submission with its examination and adjustments, from which its mark can be calculated.
 #[derive(Serialize, Deserialize)]
 pub struct ExaminedSubmission {
     pub submission: Submission,
     paths: Vec<String>,
     pub version: String,
     examination: Examination,
-    /// Whether the examination says which wrong answers were proven. An earlier release's does not.
+    /// Whether the examination records which wrong answers were proven (certainly read correctly,
+    /// and certainly wrong). An earlier release did not record this.
     #[serde(default)]
     has_proofs: bool,
-    /// What markers' files say.
+    /// The decisions that the adjustments files make about the whole submission.
     adjustment: Adjustment,
-    /// What they say of single members of a team.
+    /// The decisions that the adjustments files make about individual members of a team.
     #[serde(default)]
     of_members: MemberAdjustments,
 }
 
 impl ExaminedSubmission {
-    /// Copies the submission's files into the output folder.
+    /// Saves the submission's files as a zip in the output folder, and returns its entry for the
+    /// snapshot.
     pub fn keep(
         out: &OutFolder,
         submission: &Submission,
@@ -67,8 +74,8 @@ impl ExaminedSubmission {
         adjustment: &Adjustment,
         of_members: &MemberAdjustments,
     ) -> anyhow::Result<Self> {
-        // Files that cannot be read have been reported already, as the reason why there is no
-        // score.
+        // If the files cannot be read, save an empty zip. The failure has already been reported as
+        // the reason why the submission has no score.
         out.write(
             &format!("{SOURCES}/{}.zip", submission.id),
             &text::zip(&submission.files().unwrap_or_default())?,
@@ -84,17 +91,20 @@ impl ExaminedSubmission {
         })
     }
 
+    /// Returns the decisions from the adjustments files, combined with those from the marking page.
     pub fn adjustment(&self, marking: &Marking) -> Adjustment {
         let mut adjustment = self.adjustment.clone();
         marking.adjust(&self.submission.id, &self.version, &mut adjustment);
-        // A marker who accepted such a mark has seen its lost points, though no doubt named them.
+        // An earlier release gave no reason for review about unproven lost points. A marker who
+        // accepted the mark has already seen those points, so do not ask again.
         if !self.has_proofs && marking.is_accepted(&self.submission.id, &self.version) {
             adjustment.settle_lost_points();
         }
         adjustment
     }
 
-    /// The mark of the whole submission.
+    /// Returns the result of the whole submission, ignoring any adjustments for individual team
+    /// members.
     pub fn graded(&self, marking: &Marking) -> Graded {
         self.graded_with(marking.assignment, &self.adjustment(marking))
     }
@@ -107,7 +117,8 @@ impl ExaminedSubmission {
         }
     }
 
-    /// The mark and the adjustment of each member whom a row sets apart from the `team`.
+    /// Returns a separate result and adjustment for each team member who has their own row in an
+    /// adjustments file. `team` is the result of the whole submission.
     pub fn members(&self, marking: &Marking, team: &Graded) -> Vec<(Graded, Adjustment)> {
         let members = self.of_members.iter().filter_map(|(&place, own)| {
             let mut adjustment = self.adjustment(marking);
@@ -123,8 +134,8 @@ impl ExaminedSubmission {
         members.collect()
     }
 
-    /// The mark for one of this submission's results, if its student had these free late days to spend.
-    /// `id` is the submission's own, or that of a member who is set apart.
+    /// Returns the result that a student would get with `days` free late days to spend. `id` is the
+    /// submission's id, or the id of a team member's separate result.
     pub fn with_free_late_days(&self, marking: &Marking, id: &str, days: u32) -> Graded {
         let mut members = self.members(marking, &self.graded(marking)).into_iter();
         let own = members.find(|(member, _)| member.id == id);
@@ -134,7 +145,8 @@ impl ExaminedSubmission {
         self.graded_with(marking.assignment, &adjustment)
     }
 
-    /// One result for the submission, and one more for each member who is set apart from their team.
+    /// Returns the submission's result, and a separate result for each team member who has their
+    /// own adjustments. The team's result is left out if every member has a separate one.
     fn results(&self, marking: &Marking) -> Vec<Graded> {
         let mut team = self.graded(marking);
         let members = self.members(marking, &team);
@@ -152,6 +164,8 @@ impl ExaminedSubmission {
 }
 
 impl GradingSnapshot {
+    /// Saves the assignment and the class's record in the output folder, and returns them as a
+    /// snapshot.
     pub fn keep(
         out: &OutFolder,
         assignment: &Assignment,
@@ -166,8 +180,9 @@ impl GradingSnapshot {
         })
     }
 
-    /// When its files were written. New points change only the assignment's. Returns `None` for a folder
-    /// that has no snapshot.
+    /// Returns the modification times of the class's record and of the saved assignment, or `None`
+    /// if the folder has no snapshot. Both times are needed, because a change to the points
+    /// rewrites only the assignment.
     pub fn written_at(out: &Path) -> Option<[SystemTime; 2]> {
         let time = |name| fs::metadata(out.join(name)).ok()?.modified().ok();
         Some([
@@ -196,19 +211,22 @@ impl GradingSnapshot {
         })
     }
 
-    /// The source of the submission with this id.
+    /// Reads the saved files of the submission with this id.
     pub fn files(&self, id: &str) -> io::Result<Vec<SourceFile>> {
         let name = format!("{}.zip", path::name(id));
         unzipped(&self.out.join(SOURCES).join(name))
     }
 
-    /// The mark of each whole submission, in order.
+    /// Returns the result of each whole submission, in order. Team members get no separate results
+    /// here.
     pub fn graded(&self, ledger: &Ledger) -> Vec<Graded> {
         let marking = Marking::new(&self.assignment, ledger);
         let works = self.record.works.iter();
         works.map(|work| work.graded(&marking)).collect()
     }
 
+    /// Returns the class's results with all the marking decisions applied, including team members'
+    /// separate results.
     pub fn results(&self, journal: &Journal) -> Results {
         let marking = Marking::new(&self.assignment, &journal.ledger);
         let works = self.record.works.iter();
@@ -219,7 +237,7 @@ impl GradingSnapshot {
         }
     }
 
-    /// Compares the submissions' sources with each other.
+    /// Compares the submissions' source files with each other for similarity.
     pub fn comparison(&self) -> Comparison {
         let works = self.record.works.iter().map(|work| Work {
             id: work.submission.id.clone(),
@@ -229,20 +247,23 @@ impl GradingSnapshot {
         compare(&self.assignment, works.collect())
     }
 
-    /// A name for each submission's id.
+    /// Maps each submission's id to a name to show for its students.
     pub fn names(&self) -> HashMap<String, String> {
         let submissions = self.record.works.iter().map(|work| &work.submission);
         Student::distinct_names(submissions.map(|each| (&*each.id, &each.students[..])))
     }
 
-    /// About marks that cannot count as they were meant. `all` is what [`Self::graded`] gives.
+    /// Returns warnings about markers' decisions that have no effect, are overruled, or are for a
+    /// submission that is not in the class. `all` must be the value that [`Self::graded`] returned.
     pub fn warnings(&self, ledger: &Ledger, all: &[Graded]) -> Vec<String> {
         let (marking, mut warnings) = (Marking::new(&self.assignment, ledger), Vec::new());
         for (work, team) in self.record.works.iter().zip(all) {
             let (of_the_team, on_the_page) = (work.adjustment(&marking), ledger.standing(&team.id));
             let overruled = of_the_team.overruled.iter();
             let mut rows = of_the_team.decisions();
-            // The page has already refused its own, unless a later action replaced their effect.
+            // Skip decisions that were made on the marking page. The page rejects a decision with
+            // no effect when it is made, so such a decision can only have been replaced by a later
+            // action.
             rows.retain(|(decision, _)| {
                 let mut slots = on_the_page.iter();
                 !slots.any(|slot| slot.latest.change.decision.slot() == decision.slot())
@@ -280,7 +301,8 @@ impl GradingSnapshot {
     }
 }
 
-/// The folder may have come from another marker, so a name that would lead out of it is refused.
+/// Reads every file in a zip. Fails on a path that would lead outside the folder, because the zip
+/// may have come from another marker.
 fn unzipped(path: &Path) -> io::Result<Vec<SourceFile>> {
     let (mut archive, mut files) = (ZipArchive::new(File::open(path)?)?, Vec::new());
     for place in 0..archive.len() {

@@ -1,4 +1,6 @@
-//! Reads `project.toml`, and the graded folders that it names.
+//! Reads a project's definition from `project.toml`. The file gives the project's name, its free
+//! late days, and each part's weight and output folder. The results of each part are loaded from
+//! that folder.
 
 use std::path::{Path, PathBuf};
 
@@ -16,22 +18,23 @@ const MOST_MEGABYTES: u64 = 1;
 pub struct Project {
     /// The path of `project.toml`.
     pub path: PathBuf,
-    /// The heading of the gradebook's column.
+    /// The project's title, which is also the heading of its column in the gradebook.
     pub name: String,
-    /// How many late days cost a student nothing, over all the parts together.
+    /// The number of late days that cost a student nothing, over all the parts together.
     pub free_late_days: u32,
-    /// In the order of the file.
+    /// The parts, in the order in which `project.toml` lists them.
     pub parts: Vec<ProjectPart>,
 }
 
 pub struct ProjectPart {
-    /// The folder that `grade` wrote.
+    /// The output folder that `grade` wrote for this part.
     pub folder: PathBuf,
-    /// The weights are scaled so that they add up to 100.
+    /// The most that this part can add to the project's mark. The weights are scaled to add up to
+    /// 100.
     pub weight: f64,
     pub results: Results,
-    /// The part's stored examinations and its markers' actions, from which a score can be worked out again.
-    /// They are read only if the project has free late days.
+    /// The part's snapshot and saved marking decisions, from which a score can be calculated again.
+    /// They are loaded only if the project has free late days.
     pub(super) snapshot: Option<(GradingSnapshot, Journal)>,
 }
 
@@ -54,7 +57,8 @@ struct PartToml {
 impl Project {
     pub const MAX_SCORE: f64 = 100.0;
 
-    /// Fails, as an export of one part would, if a part's results are behind its inputs.
+    /// Reads `project.toml` and each part's results. Fails if the file is invalid, or if a part's
+    /// inputs have changed since that part was graded.
     pub fn open(path: &Path, progress: Listener) -> anyhow::Result<Self> {
         let bytes = read_within(path, MOST_MEGABYTES)
             .with_context(|| format!("cannot read {}", path.display()))?;
@@ -93,14 +97,16 @@ impl Project {
 }
 
 impl ProjectPart {
-    /// The usual due time, if the snapshot has been read and the assignment has one.
+    /// Returns the part's due time without extensions, or `None` if the snapshot was not loaded or
+    /// the assignment has no deadline.
     pub(super) fn due(&self) -> Option<jiff::Timestamp> {
         let policy = self.snapshot.as_ref()?.0.assignment.policy.as_ref()?;
         Some(policy.instant(policy.due))
     }
 }
 
-/// Returns the file's contents and each part's folder.
+/// Parses and validates the text of `project.toml`. Returns its contents, and the output folder of
+/// each part.
 fn check(source: &str, path: &Path) -> Result<(ProjectToml, Vec<PathBuf>), Mistake> {
     let written: ProjectToml = toml::from_str(source)?;
     if written.part.get_ref().is_empty() {

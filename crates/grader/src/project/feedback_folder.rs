@@ -1,4 +1,6 @@
-//! Writes each student's feedback for a project into a folder beside `project.toml`.
+//! Writes each student's feedback for a project, as text and as HTML, into a folder beside
+//! `project.toml`. The folder contains a list of the files that exports have written. Only files on
+//! that list are ever replaced or removed.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -11,16 +13,18 @@ use super::definition::Project;
 use crate::report::{Pages, ProjectFeedback, project_text};
 use crate::text::{printable, write_atomically};
 
-/// Lists the files that the last export wrote. No other file in the folder is replaced or removed.
+/// The name of the file that lists the feedback files that exports have written.
 const FILE_LIST: &str = ".written";
 
 impl Project {
-    /// For `project.toml` this is `project-feedback`.
+    /// Returns the folder for the feedback. For `project.toml`, this is `project-feedback`.
     pub fn feedback_folder(&self) -> PathBuf {
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
         self.path.with_file_name(format!("{stem}-feedback"))
     }
 
+    /// Writes each student's feedback, and removes the feedback of students who are no longer
+    /// listed. Fails if that would overwrite a file that no export wrote.
     pub fn write_feedback(&self, students: &[ProjectFeedback]) -> anyhow::Result<()> {
         let (folder, pages) = (self.feedback_folder(), Pages::new()?);
         let write = |name: &str, text: &str| {
@@ -42,7 +46,7 @@ impl Project {
                 folder.join(name).display()
             );
         }
-        // The list comes first, so that an export which is cut short can be run again.
+        // Write the list before the files, so that an interrupted export can be run again.
         write(
             FILE_LIST,
             &Vec::from_iter(names.union(&earlier).cloned()).join("\n"),

@@ -1,8 +1,8 @@
-//! Works out one student's mark for a project.
+//! Calculates one student's mark for a project.
 //!
-//! Each part adds its score, as a share of its maximum, times its weight. A part that was not handed in
-//! adds nothing. Free late days go to the parts in the order of their deadlines, and a part that spends
-//! some is marked again with them.
+//! Each part adds its weight multiplied by its score as a fraction of its maximum. A part that was
+//! not handed in adds nothing. Free late days are spent on the parts in the order of their
+//! deadlines, and a part that uses some is scored again with a smaller late penalty.
 
 use anyhow::Context;
 
@@ -15,8 +15,8 @@ use crate::text::{counted, joined, points};
 
 pub struct MarkCalculator<'a> {
     project: &'a Project,
-    /// For each part that can spend free late days, in the order of the deadlines: its place among the
-    /// parts, and its markers' decisions.
+    /// The index and the marking decisions of each part, sorted by deadline. This is empty if the
+    /// project has no free late days.
     by_deadline: Vec<(usize, Marking<'a>)>,
 }
 
@@ -34,6 +34,7 @@ impl<'a> MarkCalculator<'a> {
         }
     }
 
+    /// Calculates the student's mark, and returns it with the feedback that explains it.
     pub fn mark(&self, id: String, participant: &Participant) -> anyhow::Result<ProjectFeedback> {
         let mut work = Vec::from_iter(participant.work.iter().map(|graded| graded.cloned()));
         let free_late_days = self.spend_free_late_days(&mut work)?;
@@ -53,7 +54,7 @@ impl<'a> MarkCalculator<'a> {
             }
             parts.push(weighted(part, graded.as_ref()));
         }
-        // The shares are rounded for display only, so that three full thirds make 100.
+        // Add up the unrounded shares, so that three full thirds make exactly 100.
         let score: Option<f64> = parts.iter().map(|part| part.earned).sum();
         Ok(ProjectFeedback {
             title: self.project.name.clone(),
@@ -70,8 +71,9 @@ impl<'a> MarkCalculator<'a> {
         })
     }
 
-    /// Lessens the late penalties in `work`. Returns a sentence on how the days were spent, unless the
-    /// project has none.
+    /// Spends the student's free late days, which reduces the late penalties in `work`. Returns a
+    /// sentence for the student about how the days were used, or `None` if the project has no free
+    /// late days.
     fn spend_free_late_days(&self, work: &mut [Option<Graded>]) -> anyhow::Result<Option<String>> {
         let budget = self.project.free_late_days;
         let (mut left, mut spent) = (budget, Vec::new());
@@ -90,7 +92,8 @@ impl<'a> MarkCalculator<'a> {
                     part.folder.display()
                 )
             })?;
-            // Only the score changes. Whether the part needs review was decided without the free days.
+            // Take only the new score and its explanation. Whether the part needs review was
+            // decided without the free days.
             let again = examined.with_free_late_days(marking, &graded.id, left);
             if again.free_late_days_spent > 0 {
                 left -= again.free_late_days_spent;
@@ -111,7 +114,8 @@ impl<'a> MarkCalculator<'a> {
     }
 }
 
-/// What a part adds to the project's mark. Returns `None` for work that has no score.
+/// Returns the points that a part adds to the project's mark, or `None` if the work has no score. A
+/// part that was not handed in adds 0.
 fn share(part: &ProjectPart, graded: Option<&Graded>) -> Option<f64> {
     match graded {
         Some(graded) if graded.max_score > 0.0 => {
@@ -121,6 +125,7 @@ fn share(part: &ProjectPart, graded: Option<&Graded>) -> Option<f64> {
     }
 }
 
+/// Returns a part's share of the mark, with the calculation written out for the student.
 fn weighted(part: &ProjectPart, graded: Option<&Graded>) -> PartFeedback {
     let weight = points(part.weight);
     PartFeedback {

@@ -1,4 +1,6 @@
-//! Listing archives within limits. Nothing is ever written under a name that an archive chose.
+//! Lists the contents of a zip, 7z, tar or tar.gz archive as a tree, within limits on size and
+//! number of files. An archive may come from a student, so it is not trusted. In particular, no
+//! file is ever written to disk under a name that came from an archive.
 
 mod capacity;
 mod seven_zip;
@@ -15,7 +17,8 @@ use capacity::damaged;
 
 pub use capacity::{ArchiveLimits, CLASS, STUDENT};
 
-/// How the archives begin that are known and cannot be opened.
+/// The first bytes of each archive format that is recognised but cannot be opened, with the
+/// format's name for the error message.
 const UNSUPPORTED: [(&[u8], &str); 4] = [
     (b"Rar!\x1a\x07", "a RAR"),
     (b"\xfd7zXZ\0", "an xz"),
@@ -23,13 +26,15 @@ const UNSUPPORTED: [(&[u8], &str); 4] = [
     (b"\x28\xb5\x2f\xfd", "a Zstandard"),
 ];
 
-/// Lists an archive, known by its contents. An error ends a sentence that begins with its name.
+/// Lists an archive, whose format is detected from its first bytes. An error is the end of a
+/// sentence that begins with the archive's name, such as "is locked with a password".
 pub fn list(file: &TreeFile, capacity: &ArchiveLimits) -> Result<TreeFolder, String> {
     capacity.check(file.size, 0)?;
     let reader = file
         .open()
         .map_err(|cause| format!("cannot be read ({cause})"))?;
-    // One student's archive must not stop a class, whatever it brings out in a library.
+    // Catch any panic in an archive library, so that one student's archive cannot stop the grading
+    // of a whole class.
     catch_unwind(AssertUnwindSafe(|| list_from(reader, capacity)))
         .unwrap_or_else(|_| Err("could not be opened by the grader".into()))
 }
@@ -47,7 +52,8 @@ fn list_from(
     } else if start.starts_with(&[0x1f, 0x8b]) {
         let mut unpacked = MultiGzDecoder::new(reader);
         let start = first_block(&mut unpacked)?;
-        // Every tar header has zeros in it, and text has none.
+        // Tell a tar from a gzipped text file: every tar header contains zero bytes, and text does
+        // not.
         if !start.contains(&0) {
             return Err("is one gzipped file and not a tar.gz, so it cannot be opened".into());
         }

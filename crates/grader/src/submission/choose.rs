@@ -1,4 +1,8 @@
-//! Choosing among what a student handed in: the language, the main file, and one copy of each file.
+//! Chooses what to compile from a student's files: the language, the main file, and one copy of
+//! each other file. Each family of languages has its own submodule. The assignment's *supplied*
+//! files (which students are given) and its *harness* (the grader's test code) are added here. If a
+//! submission contains several possible programs, they are ranked so that the grader can try the
+//! best few.
 
 mod c;
 mod includes;
@@ -16,15 +20,18 @@ use main_file::{Handout, paths};
 
 pub use language::{languages, no_language};
 
-/// Far more than any coursework has. Working out which files need which takes more than linear
-/// time.
+/// The largest number of source files in one language. It is far more than any coursework needs,
+/// and it bounds the time to find the dependencies between files, which grows faster than their
+/// number.
 const MOST_SOURCES: usize = 200;
 
-/// How many of one submission's programs are tried, since each takes a build and all the cases.
+/// The largest number of programs that are tried from one submission. Each one must be compiled and
+/// run on every test case.
 const MOST_PROGRAMS: usize = 4;
 
-/// The programs that the student may have meant, the likeliest first, or why the likeliest cannot be
-/// built. The likeliest is in the language `key`.
+/// Returns the programs that the student may have meant to hand in, the most likely first. The
+/// first is in the language `key`, and `other_keys` are the other languages to consider. Fails if
+/// there are too many source files in the language `key`.
 pub fn programs(
     assignment: &Assignment,
     key: &str,
@@ -52,8 +59,9 @@ pub fn programs(
     Ok(programs)
 }
 
-/// Sources in a second language are no answer if they have nowhere to begin, as a C file in a C++
-/// program has not, or if they are the untouched starter.
+/// Returns whether the sources in a second language could be the student's answer. They cannot be
+/// if they lack a `main` that they need, like a C file in a C++ program, or if they are the
+/// unchanged starter code.
 fn may_be_an_answer(sources: &Sources, assignment: &Assignment) -> bool {
     let family = assignment.languages[&sources.language].family;
     let needs_main = matches!(family, Some(Family::C | Family::Rust | Family::Java));
@@ -63,7 +71,8 @@ fn may_be_an_answer(sources: &Sources, assignment: &Assignment) -> bool {
         && !sources.own().all(is_starter_file)
 }
 
-/// The likeliest program in `files`, in the language with this key, or why it cannot be built.
+/// Returns the most likely program in `files`, in the language `key`. Fails if there are too many
+/// source files.
 pub fn sources(
     assignment: &Assignment,
     key: &str,
@@ -118,7 +127,8 @@ pub fn sources(
     Ok(sources)
 }
 
-/// The student's files, the supplied files that they left out, and the harness.
+/// Returns the student's files, together with the harness and any supplied files that the student
+/// did not hand in.
 fn with_assignment_files(
     own: &[SourceFile],
     assignment: &Assignment,
@@ -129,7 +139,8 @@ fn with_assignment_files(
         files.push(SourceFile::new(harmless(&file.path), &*file.bytes));
     }
     for mut file in assignment.supplied(language) {
-        // An `#include` is led to a supplied file. Other languages look beside the main file.
+        // In C and C++, a supplied file can be in the grader's own folder, because each `#include`
+        // is redirected to it. Other languages look for it beside the main file.
         if language.family == Some(Family::C) {
             file.path = format!("{OURS}/supplied/{}", file.path);
         }
@@ -146,7 +157,8 @@ fn with_assignment_files(
     files
 }
 
-/// Whether a file would change how the tools behave, or take the place of one of ours.
+/// Returns whether a student's file must be dropped because it would configure the compiler, or
+/// replace one of the grader's own files.
 fn affects_the_build(path: &str) -> bool {
     let path = path.to_lowercase();
     path.starts_with(OURS)
@@ -156,7 +168,8 @@ fn affects_the_build(path: &str) -> bool {
         || ["cargo.lock", "rust-toolchain", "rust-toolchain.toml"].contains(&path::name(&path))
 }
 
-/// With no rules for the language, a second file is as likely a module as a second program.
+/// Picks a main file and uses every source file. This is for a language with no special rules,
+/// where a second file is as likely to be a module as a second program.
 fn use_every_source(sources: &mut Sources, handout: Handout) {
     let all = Vec::from_iter(&sources.files);
     sources.main = handout.main_among(&all, |_| false).path;

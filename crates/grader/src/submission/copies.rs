@@ -1,27 +1,32 @@
-//! What a file's name says about being a copy, and which of several copies is meant.
+//! Recognises copies of a file from their names, such as `board (2).cpp` and `board_old.cpp`. Other
+//! modules use this to grade only one copy of each file. A *stem* is a file's name without its
+//! folder and extension. A file is *set aside* if its path has a word such as `old` or `test`,
+//! which suggests that it is not part of the program.
 
 use crate::source::Source;
 use crate::text::path;
 
 const UUID_LENGTH: usize = 36;
-/// What file managers and careful students add to the name of a spare copy.
+/// The words that file managers and students add to the name of a spare copy.
 const SPARE: [&str; 5] = ["copy", "old", "backup", "bak", "orig"];
-/// Words in a path that mark a file as no part of the program.
+/// The words in a path which suggest that a file is not part of the program.
 const SET_ASIDE: [&str; 10] = [
     "test", "tests", "tester", "example", "examples", "benches", "old", "backup", "backups", "bak",
 ];
-/// Course sites and browsers count copies in this many digits. A longer number is the student's
-/// own.
+/// The most digits in a number that a course site or a browser adds to a copy's name. A longer
+/// number, as in `board-2024`, was chosen by the student.
 const UPLOAD_DIGITS: usize = 3;
 const ANY_DIGITS: usize = 9;
 
-/// A stem, and the number that followed it. Higher is later, and 0 is none.
+/// A stem without its copy number, and that number. A higher number is a later copy, and 0 means
+/// that there was no number.
 pub struct NumberedStem<'a> {
     pub stem: &'a str,
     pub number: u32,
 }
 
-/// Takes off what a course site or a browser adds, as in `tourboard-1` and `tourboard (2)`.
+/// Removes the copy numbers that a course site or a browser adds, as in `tourboard-1` and
+/// `tourboard (2)`. If there are several numbers, the highest is returned.
 pub fn without_upload_number(stem: &str) -> NumberedStem<'_> {
     let mut plain = NumberedStem { stem, number: 0 };
     while let Some(last) =
@@ -35,7 +40,8 @@ pub fn without_upload_number(stem: &str) -> NumberedStem<'_> {
     plain
 }
 
-/// In lower case, the stem of the file that this one may be a copy of, as `tourboard - Copy` is.
+/// Returns the file's stem in lower case, without any signs of being a copy. For example,
+/// `TourBoard - Copy.cpp` gives `tourboard`.
 pub fn original_stem(path: &str) -> String {
     let lower = path::stem(path).to_lowercase();
     let mut stem = lower.strip_prefix("copy of ").unwrap_or(&lower);
@@ -51,6 +57,8 @@ fn without_copy_suffix(stem: &str) -> Option<&str> {
     Some(shorter.trim_end_matches([' ', '_', '.', '-']))
 }
 
+/// Splits one number, such as `-1` or ` (2)`, from the end of a stem, or returns `None` if there is
+/// none. A UUID counts as the highest possible number.
 fn last_number(stem: &str, most_digits: usize) -> Option<NumberedStem<'_>> {
     if let Some(rest) = without_uuid(stem) {
         return Some(NumberedStem {
@@ -81,8 +89,8 @@ fn without_uuid(stem: &str) -> Option<&str> {
     is_uuid.then_some(rest)
 }
 
-/// Whether a file or folder has another's name and then more, as `tour_final` and `Project_1 (2)`
-/// do, and that does not mark it as a spare.
+/// Returns whether the name of `path` is the name of `of` with more text added, as in `tour_final`
+/// or `Project_1 (2)`. Added text that suggests a spare copy, such as `_old`, does not count.
 pub fn may_be_later_version(path: &str, of: &str) -> bool {
     let [name, original] = [path, of].map(|path| path::stem(path).to_lowercase());
     let Some(added) = name
@@ -96,6 +104,7 @@ pub fn may_be_later_version(path: &str, of: &str) -> bool {
     !is_longer_number && !is_set_aside(added) && !SPARE.iter().any(|word| added.contains(word))
 }
 
+/// Returns whether the path contains a word from [`SET_ASIDE`].
 pub fn is_set_aside(path: &str) -> bool {
     let mut words = path.split(|c: char| !c.is_alphabetic());
     words.any(|word| {
@@ -105,7 +114,9 @@ pub fn is_set_aside(path: &str) -> bool {
     })
 }
 
-/// Of several copies of a file, the one that `user` most likely means.
+/// Returns the copy that the file at `user` most likely refers to, or `None` if there are no
+/// copies. It prefers the student's own files, then files that are not set aside, then the closest
+/// folder.
 pub fn nearest<'s>(copies: impl IntoIterator<Item = &'s Source>, user: &str) -> Option<&'s Source> {
     copies.into_iter().min_by_key(|copy| {
         let is_stray = is_set_aside(&copy.path) && !is_set_aside(user);

@@ -1,4 +1,6 @@
-//! Listing a folder on disk, within limits and without following a student's links.
+//! Lists a file or folder on disk as a tree, without reading the files' contents. The number of
+//! files and the depth of folders are limited. A student's symbolic links are recorded but never
+//! followed, because they could point at any file on the machine.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -10,7 +12,8 @@ use crate::text::decode;
 
 const MOST_ON_DISK: usize = 300_000;
 
-/// Lists a file or folder on disk, as if the paths in `skip` were not there.
+/// Lists a file or folder on disk, leaving out the paths in `skip`. Fails if `path` cannot be read,
+/// or contains too many files.
 pub fn list(path: &Path, skip: &[PathBuf]) -> Result<TreeNode, InputError> {
     let mut walk = DiskWalker {
         skip: skip
@@ -64,7 +67,8 @@ impl DiskWalker {
         Ok(TreeNode::Folder(self.folder(&root, 0)?.unwrap_or_default()))
     }
 
-    /// `None` for a folder that holds nothing but the instructor's own files.
+    /// Lists one folder. Returns `None` if the folder contains only entries that are skipped, such
+    /// as the instructor's own files.
     fn folder(&mut self, path: &Path, depth: usize) -> io::Result<Option<TreeFolder>> {
         let mut folder = TreeFolder::new();
         let mut skipped = false;
@@ -80,12 +84,14 @@ impl DiskWalker {
                 .unwrap_or_else(|cause| Some(TreeNode::Broken(format!("cannot be read ({cause})"))))
             {
                 None => skipped = true,
-                // What some tools make of a zip from Windows.
+                // Treat a name such as `src\main.cpp` as a path. Some tools create such names when
+                // they unpack a zip that was made on Windows.
                 Some(node @ TreeNode::File(_)) if name.contains('\\') && depth > 0 => {
                     tree::insert(&mut folder, &name, node)
                 }
                 Some(node) => {
-                    // Two names in different encodings may read the same.
+                    // Make the name unique, because two names in different encodings may decode to
+                    // the same text.
                     while folder.contains_key(&name) {
                         name.insert(0, '_');
                     }
@@ -96,6 +102,7 @@ impl DiskWalker {
         Ok((!skipped || !folder.is_empty()).then_some(folder))
     }
 
+    /// Returns the node for one entry of a folder, or `None` if the entry is skipped.
     fn entry(
         &mut self,
         entry: &fs::DirEntry,
@@ -104,7 +111,8 @@ impl DiskWalker {
     ) -> io::Result<Option<TreeNode>> {
         let (path, kind) = (entry.path(), entry.file_type()?);
         let is_graded = depth < 2 && kind.is_dir() && is_output_folder(&path);
-        // One level down is where `graded/ASSIGNMENT` lies, and `graded` must not become a student.
+        // Skip an output folder such as `graded/ASSIGNMENT` completely, so that `graded` is not
+        // mistaken for a student's folder.
         if self.skip.contains(&path) || (is_graded && depth == 1) {
             return Ok(None);
         }
@@ -128,15 +136,16 @@ impl DiskWalker {
     }
 }
 
-/// Whether an earlier `grade` wrote this folder.
+/// Returns whether `folder` is the output folder of an earlier `grade`.
 fn is_output_folder(folder: &Path) -> bool {
     ["results.json", "grades.csv", "index.html", "feedback"]
         .iter()
         .all(|name| folder.join(name).exists())
 }
 
-/// Follows the links to folders that lie directly in a class's folder. The instructor made those:
-/// a student's own links are all further down.
+/// Replaces each link at the top of a class's folder with the folder that it points to. These links
+/// are safe to follow, because the instructor made them. A student's own links are always deeper in
+/// the tree.
 pub fn follow_links(
     class: &Path,
     top: &mut TreeFolder,

@@ -1,4 +1,6 @@
-//! What can be wrong with a file or a folder that a person named.
+//! Defines the error for a file or folder that the user gave to the grader, such as a download or a
+//! roster. This error stops the whole command. A problem with one student's files does not: it is
+//! recorded in `Submission::refused`.
 
 use std::io;
 use std::path::{Path, PathBuf};

@@ -1,5 +1,6 @@
-//! Choosing the handout's folder when a student hands in several, such as both parts of the
-//! project.
+//! Picks the folder that the handout asks for, when a student hands in several folders, such as
+//! both parts of a project. Files outside that folder are left out, unless the code inside needs
+//! them. A needed file is *borrowed*: it is added to the chosen files, with a note for the student.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +12,8 @@ use crate::results::Doubt;
 use crate::source::{is_header, is_manifest, references};
 use crate::text::{SourceFile, path};
 
-/// The files of the handout's folder and what they need from outside it, or else all of `files`.
+/// Returns the files in the folder that the handout asks for, and any outside files that they need.
+/// Returns all the files if there is no such folder.
 pub fn prefer_folder(
     files: Vec<SourceFile>,
     wanted: Wanted<'_>,
@@ -28,7 +30,7 @@ pub fn prefer_folder(
         .iter()
         .any(|file| is_manifest(&file.path) && is_above(&file.path, folder))
     {
-        // The folder is one part of a larger Cargo project.
+        // Keep every file, because the folder is one part of a larger Cargo project.
         return files;
     }
     let (inside, outside) = files
@@ -56,24 +58,26 @@ pub fn prefer_folder(
     choice.inside
 }
 
-/// Whether a file lies in one of the folders that lead to `folder`.
+/// Returns whether the file at `path` is directly inside one of the folders that enclose `folder`.
 fn is_above(path: &str, folder: &str) -> bool {
     !path.starts_with(folder) && folder.starts_with(path::folder(path))
 }
 
-/// A folder or an archive that has the handout's name. The best sorts first.
+/// A folder or an archive with the name that the handout asks for. The best match sorts first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct HandoutFolder {
     is_archive: bool,
     depth: usize,
-    /// With its final `/`.
+    /// The folder's path, including the final `/`.
     folder: String,
 }
 
-/// The start of `path`, as far as the handout's folder or an archive of that name.
+/// Returns the folder or archive in `path` that has the name that the handout asks for, or `None`
+/// if there is none.
 fn handout_folder(path: &str, wanted: Wanted<'_>) -> Option<HandoutFolder> {
     let parts: Vec<&str> = path::folder(path).split_terminator('/').collect();
-    // A folder comes before an archive, since a `Project_1.zip` may hold both parts.
+    // Prefer a folder to an archive, because an archive called `Project_1.zip` may contain both
+    // parts of the project.
     let folder = parts.iter().position(|part| wanted.is_folder(part));
     let depth = folder.or_else(|| {
         parts
@@ -95,6 +99,7 @@ fn is_handout_archive(name: &str, wanted: Wanted<'_>) -> bool {
     kinds::is_archive(name) && (wanted.is_folder(stem) || wanted.is_folder(renamed))
 }
 
+/// A submission's files, divided into those inside the chosen folder and those outside it.
 struct FolderSelection<'a> {
     folder: &'a str,
     inside: Vec<SourceFile>,
@@ -110,12 +115,15 @@ impl FolderSelection<'_> {
             .any(|file| path::same_name(&file.path, path))
     }
 
+    /// Returns whether the chosen folder has every file that the handout asks for, in at least one
+    /// language.
     fn is_complete(&self) -> bool {
         let mut lists = self.wanted.languages().map(|language| &language.hand_in);
         lists.any(|asked| !asked.is_empty() && asked.iter().all(|path| self.has(path)))
     }
 
-    /// A source outside `folder` that may belong to the answer too.
+    /// Returns the path of a source file outside `folder` that the student may also have meant to
+    /// be graded, or `None` if there is none.
     fn conflicting_source(
         &self,
         folder: &str,
@@ -134,7 +142,9 @@ impl FolderSelection<'_> {
         conflicting_source.map(|file| file.path.clone())
     }
 
-    /// Whether a file is in a folder that is named after ours, or has every source that ours has.
+    /// Returns whether `file` seems to belong to another version of the chosen folder. That version
+    /// is either named like a later copy, such as `Project_1_final`, or has a file with the name of
+    /// every chosen source file.
     fn is_in_second_set(&self, file: &SourceFile) -> bool {
         let folder = path::folder(&file.path);
         let mut parts = folder.split_terminator('/');
@@ -152,7 +162,8 @@ impl FolderSelection<'_> {
             || (has_them_all && !is_set_aside(folder) && self.has(&file.path))
     }
 
-    /// Borrowed files may need others in turn, so this reads on as the list grows.
+    /// Borrows every outside file that the chosen files refer to. A borrowed file may refer to more
+    /// files, so the loop also visits the files that it adds.
     fn borrow_what_is_needed(&mut self) {
         let mut next = 0;
         while let Some(file) = self
@@ -171,8 +182,11 @@ impl FolderSelection<'_> {
         }
     }
 
+    /// Borrows the outside file or folder that `reference` names. `from` is the file that contains
+    /// the reference, such as an `#include` line.
     fn borrow_reference(&mut self, from: &str, reference: &str) {
-        // What is reached through `..` stays where it is, so that the path still leads to it.
+        // A file that is referred to through `..` keeps its path, so that the reference still
+        // works.
         if let Some(path) = gather::resolve(from, reference).filter(|_| reference.starts_with(".."))
         {
             let as_folder = format!("{path}/");
@@ -193,7 +207,9 @@ impl FolderSelection<'_> {
         }
     }
 
-    /// Borrows `tourboard.cpp` only for the very `tourboard.h` that it was written with.
+    /// Borrows the source file for a header, such as `tourboard.cpp` for `tourboard.h`, if the
+    /// chosen folder lacks it. If that source file is beside a different version of the header,
+    /// adds a reason for review instead.
     fn borrow_code_for(&mut self, header: &SourceFile) {
         if self.code_for(header, &self.inside).is_some() {
             return;
@@ -222,6 +238,7 @@ impl FolderSelection<'_> {
         }
     }
 
+    /// Returns the index in `files` of the source file with the same stem as `header`.
     fn code_for(&self, header: &SourceFile, files: &[SourceFile]) -> Option<usize> {
         files.iter().position(|file| {
             path::same_stem(&file.path, &header.path)

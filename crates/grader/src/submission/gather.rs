@@ -1,4 +1,7 @@
-//! Reading the files of one submission, through its archives and within limits.
+//! Reads the files of one submission into memory, opening any archives inside it. Source files and
+//! small text files are kept, and every other file is recorded as left out. Limits on size and
+//! number protect the grader from huge submissions. If the source files exceed a limit or cannot be
+//! read, the whole submission is rejected.
 
 use std::collections::HashSet;
 
@@ -19,8 +22,9 @@ const OTHER_BYTES: u64 = 2 << 20;
 const OTHER_FILES: usize = 200;
 const LONGEST_PATH: usize = 240;
 
-/// The files worth keeping, or why the submission cannot be graded. An archive's files lie in a
-/// folder that has the archive's name.
+/// Returns the submission's source files and small text files, or the reason why it cannot be
+/// graded. A file from an archive has the archive's name as a folder in its path, as in
+/// `work.zip/main.cpp`.
 pub fn files(
     contents: &TreeFolder,
     wanted: Wanted<'_>,
@@ -33,8 +37,9 @@ pub fn files(
     if !collector.has_too_many_files {
         return collector.finish();
     }
-    // A folder of logs must not take the place of a data file that the program opens. Now that the
-    // sources are known, the files are gathered again with room set aside for those that they name.
+    // There were too many text files, and a folder of logs must not crowd out a data file that the
+    // program opens. So collect the files again, with a separate allowance for the files that the
+    // source code names.
     let source_words = collector.words_in_sources();
     *submission = untouched;
     let mut collector = FileCollector::new(wanted, is_a_class, submission);
@@ -43,7 +48,7 @@ pub fn files(
     collector.finish()
 }
 
-/// Splits text so that a file's name, such as `moves.txt`, stays in one piece.
+/// Splits text into words, keeping a file's name such as `moves.txt` as one word.
 fn name_like_words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && !['.', '_', '-'].contains(&c))
 }
@@ -73,23 +78,27 @@ impl FileTotals {
     }
 }
 
+/// The state that is kept while one submission's files are read.
 struct FileCollector<'a> {
     wanted: Wanted<'a>,
     is_a_class: fn(&TreeFolder) -> bool,
     submission: &'a mut Submission,
     files: Vec<SourceFile>,
-    /// Each link's path and target.
+    /// The path and the target of each link. Links are resolved after all the files have been read.
     links: Vec<(String, String)>,
     bad_archives: Vec<String>,
     sources: FileTotals,
-    /// The files that are not source, and that no source names.
+    /// The totals for the text files that are not source code, and that the source code does not
+    /// name.
     others: FileTotals,
-    /// The files that are not source, and whose names are among `source_words`.
+    /// The totals for the text files that are not source code, and whose names are in
+    /// `source_words`.
     named_others: FileTotals,
     source_words: HashSet<String>,
-    /// Whether a file was left out because there were too many.
+    /// Whether a text file was left out because the limit on such files had been reached.
     has_too_many_files: bool,
-    /// Over all of the submission's archives, so that many small bombs count as one large one.
+    /// The totals for all of the submission's archives together, so that many small zip bombs count
+    /// as one large one.
     unpacked: FileTotals,
 }
 
@@ -125,6 +134,8 @@ impl<'a> FileCollector<'a> {
         words
     }
 
+    /// Reads everything in `folder`, whose path is `prefix`. `nesting` is the number of archives
+    /// that enclose it. An error is the reason for rejecting the files.
     fn folder(&mut self, folder: &TreeFolder, prefix: &str, nesting: usize) -> Result<(), String> {
         for (name, node) in folder {
             let path = format!("{prefix}{}", portable(name));
@@ -148,7 +159,8 @@ impl<'a> FileCollector<'a> {
         Ok(())
     }
 
-    /// Takes all of an archive or none of it.
+    /// Reads the files in an archive. If that fails, none of the archive's files are kept, and the
+    /// problem is recorded in `bad_archives`.
     fn archive(&mut self, file: &TreeFile, path: &str, nesting: usize) {
         let (files, links) = (self.files.len(), self.links.len());
         let ignored = self.submission.ignored.len();
@@ -196,6 +208,7 @@ impl<'a> FileCollector<'a> {
         Ok(())
     }
 
+    /// Adds a source file to the totals. Fails if a limit is exceeded, or if the path is too long.
     fn count_source(&mut self, size: u64, path: &str) -> Result<(), String> {
         self.sources.add(size);
         if self.sources.bytes > SOURCE_MEGABYTES << 20 {
@@ -211,7 +224,8 @@ impl<'a> FileCollector<'a> {
         }
     }
 
-    /// Keeps small text files, which a program may include or read.
+    /// Keeps a file that is not source code if it is a small text file, because a program may
+    /// include or read it. Otherwise records why the file is left out.
     fn other(&mut self, file: &TreeFile, path: String) {
         let is_named =
             name_like_words(path::name(&path)).all(|word| self.source_words.contains(word));
@@ -245,6 +259,8 @@ impl<'a> FileCollector<'a> {
         self.submission.leave_out(&path, reason);
     }
 
+    /// Resolves the links, and returns the files. A rejected archive is an error if there is no
+    /// other source code, and otherwise is a reason for review.
     fn finish(mut self) -> Result<Vec<SourceFile>, String> {
         for (path, target) in std::mem::take(&mut self.links) {
             self.link(path, &target)?;
@@ -264,7 +280,8 @@ impl<'a> FileCollector<'a> {
         Ok(self.files)
     }
 
-    /// A link stands for a file of this submission, or for nothing.
+    /// Replaces a link with a copy of its target, if the target is a file in this submission. Any
+    /// other link is left out.
     fn link(&mut self, path: String, target: &str) -> Result<(), String> {
         let resolved = resolve(&path, target);
         if let Some(file) = self
@@ -293,7 +310,8 @@ impl<'a> FileCollector<'a> {
     }
 }
 
-/// Where a path that was typed in `file` leads, unless it leaves the submission.
+/// Resolves the path `typed` relative to the folder of `file`. Returns `None` if the path is
+/// absolute, or leads outside the submission.
 pub fn resolve(file: &str, typed: &str) -> Option<String> {
     if typed.starts_with(['/', '\\']) {
         return None;
@@ -305,7 +323,8 @@ pub fn resolve(file: &str, typed: &str) -> Option<String> {
     path::beside(file, &parts.collect::<Vec<_>>().join("/"))
 }
 
-/// A name that every system can hold, with accents composed as they are in an `#include`.
+/// Converts a name to one that is valid on every operating system. Accents are composed (Unicode
+/// NFC), so that the name matches the way it is typed in an `#include` line.
 fn portable(name: &str) -> String {
     ids::without_forbidden(&name.nfc().collect::<String>())
 }

@@ -1,4 +1,6 @@
-//! Ids that are safe as file names on every system, and unique even where letter case is ignored.
+//! Makes submission ids safe to use as file names on every operating system. An id comes from a
+//! name in the download, and is used to name the student's feedback files. Ids are also made unique
+//! when letter case is ignored, because Windows and macOS ignore it.
 
 use std::collections::HashSet;
 
@@ -8,10 +10,12 @@ use unicode_normalization::UnicodeNormalization;
 use super::work::Submission;
 use crate::text::printable;
 
-/// In bytes, which leaves room for a suffix and an extension.
+/// The greatest length of an id, in bytes. It leaves room in a file's name for a suffix and an
+/// extension.
 const LONGEST: usize = 200;
 
-/// `name` with `_` for whatever Windows forbids or a terminal obeys.
+/// Returns `name` with `_` in place of each character that Windows forbids or that could control a
+/// terminal. A `_` is appended if the name is empty, or ends in a dot or a space.
 pub fn without_forbidden(name: &str) -> String {
     let mut safe = name.replace(is_forbidden, "_");
     if safe.is_empty() || safe.ends_with(['.', ' ']) {
@@ -25,7 +29,8 @@ fn is_forbidden(c: char) -> bool {
     c.is_control() || "<>:\"/\\|?*".contains(c) || is_terminal_code
 }
 
-/// `name` itself if that is safe. Otherwise a likeness of it, which no other name shares.
+/// Returns `name` if it is safe as a file's name. Otherwise returns a safe version with a short
+/// digest of `name` added, so that different names get different ids.
 pub fn safe(name: &str) -> String {
     let mut id = without_forbidden(&name[..name.floor_char_boundary(LONGEST)]);
     if id.starts_with('.') || is_windows_device(&id) {
@@ -49,7 +54,8 @@ fn with_digest(id: &str, name: &str) -> String {
     format!("{id}-{}", hex::encode(&Sha256::digest(name)[..3]))
 }
 
-/// Makes each id safe and unique, and sorts by them. No id depends on its place in the class.
+/// Makes each submission's id safe and unique, and sorts the submissions by id. A clash is resolved
+/// with a digest and not a counter, so that ids do not depend on the order of the submissions.
 pub fn make_unique(submissions: &mut [Submission]) {
     submissions.sort_by(|a, b| a.id.cmp(&b.id));
     let mut taken = HashSet::new();

@@ -1,11 +1,14 @@
-//! What a file is, judging by its name.
+//! Classifies files and folders by their names alone, as source code, archives, documents or junk.
+//! *Junk* is anything that a tool made and that is never the student's work, such as `.DS_Store` or
+//! `target/`. [`Wanted`] answers the questions that depend on the assignment.
 
 use crate::assignment::Assignment;
 use crate::build::Language;
 use crate::source::{is_header, is_manifest};
 use crate::text::{path, squash};
 
-/// Some of these cannot be opened, but they still hold a student's work, which a person must see.
+/// The extensions of archives. Some of these formats cannot be opened, but they are listed so that
+/// the student's work is reported and not silently ignored.
 const ARCHIVES: [&str; 11] = [
     "zip", "tar", "tgz", "gz", "rar", "7z", "xz", "txz", "bz2", "tbz2", "zst",
 ];
@@ -13,7 +16,7 @@ const DOCUMENTS: [&str; 11] = [
     "pdf", "doc", "docx", "odt", "rtf", "pages", "png", "jpg", "jpeg", "gif", "mp4",
 ];
 
-/// What an assignment asks for.
+/// A view of an assignment that says which files and folders it asks students for.
 #[derive(Clone, Copy)]
 pub struct Wanted<'a>(pub &'a Assignment);
 
@@ -22,17 +25,19 @@ impl<'a> Wanted<'a> {
         self.0.languages.values()
     }
 
-    /// Whether a build may need it: code, a header or a manifest.
+    /// Returns whether the file may be needed to compile a program: source code, a header, or a
+    /// manifest such as `Cargo.toml`.
     pub fn is_source(self, path: &str) -> bool {
         self.0.language_of(path).is_some() || is_header(path) || is_manifest(path)
     }
 
-    /// Whether the handout asks for a file of this name.
+    /// Returns whether the handout asks for a file with this name.
     pub fn is_hand_in(self, path: &str) -> bool {
         self.languages().any(|language| language.asks_for(path))
     }
 
-    /// Whether the name says what the file does in a project, rather than who wrote it.
+    /// Returns whether `name` is a standard name in a project, such as `main.cpp` or a name from
+    /// the handout. Such a file is not named after its student.
     pub fn is_project_file(self, name: &str) -> bool {
         let is_root = ["main", "lib"]
             .iter()
@@ -40,7 +45,8 @@ impl<'a> Wanted<'a> {
         self.is_hand_in(name) || is_manifest(name) || (is_root && self.is_source(name))
     }
 
-    /// Whether this is the handout's folder, however it is spaced or capitalised.
+    /// Returns whether `name` is the folder name that the handout asks for, ignoring letter case,
+    /// spaces and punctuation.
     pub fn is_folder(self, name: &str) -> bool {
         self.0
             .folder
@@ -61,7 +67,8 @@ pub fn is_document(path: &str) -> bool {
     path::has_extension(path, &DOCUMENTS)
 }
 
-/// Whether a folder of this name is a part of a project, rather than a wrapper or a student's name.
+/// Returns whether `name` is a standard folder inside a project, such as `src`. Such a folder is
+/// not a student's folder, and does not merely enclose the project.
 pub fn is_project_part(name: &str) -> bool {
     is_among(
         name,
@@ -69,7 +76,8 @@ pub fn is_project_part(name: &str) -> bool {
     )
 }
 
-/// Why a file or folder of this name is never a student's work.
+/// Returns the reason to ignore a file or folder with this name, or `None` if it may be the
+/// student's work.
 pub fn junk_reason(name: &str, is_folder: bool) -> Option<&'static str> {
     let built = [
         "target",

@@ -1,4 +1,6 @@
-//! The listing of a folder or an archive, whose files are read only when they are wanted.
+//! Defines the tree that lists the contents of a folder or an archive. The same tree is used for
+//! both, so later code does not need to know where a file came from. A file's bytes are read only
+//! when they are needed.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -13,19 +15,20 @@ use super::store::{self, StoredBytes};
 
 pub const NOT_A_FILE: &str = "a pipe or a device, not a file";
 
+/// The entries of one folder, keyed by name.
 pub type TreeFolder = BTreeMap<String, TreeNode>;
 
 pub enum TreeNode {
     Folder(TreeFolder),
     File(TreeFile),
-    /// A symbolic link and where it points. The disk is never asked to follow it.
+    /// A symbolic link, with the path of its target. The link is never followed on disk.
     Link(String),
-    /// Left out for this reason, unread.
+    /// A file or folder that is ignored without being read. The string is the reason.
     Junk(&'static str),
-    /// An archive's entry whose path leaves its folder.
+    /// An archive entry whose path is absolute or contains `..`.
     UnsafePath,
-    /// It may be a student's work, but cannot be read. This ends a sentence that begins with its
-    /// name.
+    /// An entry that may be a student's work, but cannot be read. The string is the end of a
+    /// sentence that begins with the entry's name, such as "is locked with a password".
     Broken(String),
 }
 
@@ -45,7 +48,8 @@ pub trait ReadAndSeek: Read + Seek {}
 impl<T: Read + Seek> ReadAndSeek for T {}
 
 impl TreeFile {
-    /// Copies no more than `size` bytes, whatever an archive really holds.
+    /// Copies the file's bytes to `sink`. The copy stops at about `size` bytes, even if an archive
+    /// really contains more.
     fn copy_to(&self, sink: &mut dyn Write) -> io::Result<u64> {
         match &self.content {
             FileContent::OnDisk(path) => io::copy(&mut fs::File::open(path)?.take(self.size), sink),
@@ -60,7 +64,7 @@ impl TreeFile {
         Ok(bytes)
     }
 
-    /// The contents, unless there are more than `most` bytes or they cannot be read.
+    /// Returns the file's bytes, or `None` if there are more than `most` or they cannot be read.
     pub fn read_within(&self, most: u64) -> Option<Vec<u8>> {
         if self.size > most {
             None
@@ -69,6 +73,8 @@ impl TreeFile {
         }
     }
 
+    /// Opens the file for reading and seeking. A file inside an archive is first copied to a
+    /// temporary file.
     pub fn open(&self) -> io::Result<Box<dyn ReadAndSeek>> {
         if let FileContent::OnDisk(path) = &self.content {
             return Ok(Box::new(BufReader::new(fs::File::open(path)?)));
@@ -80,7 +86,7 @@ impl TreeFile {
     }
 }
 
-/// An entry of an open zip.
+/// A reference to one file inside an open zip archive.
 pub struct ZipEntry {
     pub(super) archive: Rc<RefCell<ZipArchive<Box<dyn ReadAndSeek>>>>,
     pub(super) index: usize,
@@ -89,7 +95,8 @@ pub struct ZipEntry {
 impl ZipEntry {
     pub fn copy_to(&self, size: u64, sink: &mut dyn Write) -> io::Result<u64> {
         let mut archive = self.archive.borrow_mut();
-        // Asking for one byte more reaches the end, where the checksum is compared.
+        // Ask for one extra byte, so that the reader reaches the end of the entry and verifies its
+        // checksum.
         let mut entry = archive
             .by_index(self.index)
             .map_err(in_plain_words)?
@@ -103,8 +110,8 @@ impl ZipEntry {
     }
 }
 
-/// The libraries' own words, such as "could not find EOCD", mean nothing to a student. The system's
-/// are kept.
+/// Replaces an archive library's error, such as "could not find EOCD", with words that a student
+/// can understand. An error from the operating system is returned unchanged.
 pub fn in_plain_words(cause: impl Into<io::Error>) -> io::Error {
     match cause.into() {
         cause if cause.raw_os_error().is_some() => cause,

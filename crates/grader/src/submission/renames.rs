@@ -1,4 +1,7 @@
-//! Undoing the names that course sites and browsers give to files, such as `tourboard-1.h`.
+//! Restores the names of files that a course site or a browser has renamed. For example,
+//! `tourboard-1.h` and `tourboard.h.txt` both become `tourboard.h`, so that `#include` lines work.
+//! If there are several numbered copies of one file, only the newest is kept. A name that the
+//! handout or the code itself uses is never changed.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -9,22 +12,25 @@ use crate::results::Doubt;
 use crate::source::references;
 use crate::text::{SourceFile, path};
 
-/// Which of several numbered copies is the student's latest.
+/// The rule for deciding which of several numbered copies is the student's latest.
 #[derive(Clone, Copy, PartialEq)]
 pub enum NewestCopy {
-    /// The site numbers uploads in order.
+    /// The copy with the highest number is the latest, because the course site numbers uploads in
+    /// order.
     HighestNumber,
-    /// The student's own build used that one.
+    /// The copy with no number is preferred, because it is the one that the student's own compiler
+    /// used.
     PlainName,
 }
 
-/// A file, and the number in its name, which is 0 if it keeps that name.
+/// A file, and the copy number in its name. The number is 0 if the file keeps its name.
 struct NumberedCopy {
     file: SourceFile,
     number: u32,
 }
 
-/// Gives files their own names back. Of several copies of one file, it keeps one.
+/// Restores the files' original names. If there are several copies of one file, keeps only the
+/// newest.
 pub fn restore(
     files: Vec<SourceFile>,
     wanted: Wanted<'_>,
@@ -56,7 +62,8 @@ pub fn restore(
         if are_alike(&versions) || names.is_expected(&path) {
             restored.extend(keep_newest(path, versions, newest, submission));
         } else {
-            // They may be `part-1.cpp` and `part-2.cpp`.
+            // Keep every file under its own name, because they may be separate files such as
+            // `part-1.cpp` and `part-2.cpp`.
             restored.extend(versions.into_iter().map(|version| version.file));
         }
     }
@@ -68,11 +75,12 @@ struct OriginalName {
     number: u32,
 }
 
-/// The source that a file probably was before it was renamed, if it was.
+/// Returns the path that a source file probably had before it was renamed, and its copy number.
+/// Returns `None` if the file does not seem to be a renamed source file.
 fn original(path: &str, wanted: Wanted<'_>) -> Option<OriginalName> {
-    // Some sites accept only text files, and Notepad adds the ending unasked.
+    // Remove `.txt`. Some sites accept only text files, and Notepad adds that extension by itself.
     let bare = path.strip_suffix(".txt").unwrap_or(path);
-    // Canvas numbered such a file before its last ending.
+    // Canvas puts its number before the last extension, as in `main.cpp-1.txt`.
     let unnumbered = without_upload_number(bare);
     if bare != path && !wanted.is_source(bare) && wanted.is_source(unnumbered.stem) {
         return Some(OriginalName {
@@ -94,12 +102,12 @@ fn original(path: &str, wanted: Wanted<'_>) -> Option<OriginalName> {
     })
 }
 
-/// The names of files that the handout or the code itself mentions.
+/// The file names that the handout or the student's code mentions.
 struct MentionedNames<'a> {
     wanted: Wanted<'a>,
-    /// In lower case.
+    /// The names that the code mentions, as in `#include` lines, in lower case.
     in_code: HashSet<String>,
-    /// Whether any file has the name of a source as it stands.
+    /// Whether any file already has the name of a source file, before names are restored.
     has_sources: bool,
 }
 
@@ -113,7 +121,8 @@ impl<'a> MentionedNames<'a> {
         }
     }
 
-    /// Whether the student chose the name that a file has now.
+    /// Returns whether the student seems to have chosen the file's current name on purpose, so that
+    /// it must not be changed to `original`.
     fn is_deliberate(&self, path: &str, original: &str) -> bool {
         let is_disabled_as_txt = self.has_sources
             && !self.wanted.is_source(path)
@@ -124,7 +133,8 @@ impl<'a> MentionedNames<'a> {
             || self.in_code.contains(&path::name(path).to_lowercase())
     }
 
-    /// Whether the program is sure to have one file of this name.
+    /// Returns whether the program is expected to have exactly one file with this name, because the
+    /// name is standard or the code mentions it.
     fn is_expected(&self, path: &str) -> bool {
         self.wanted.is_project_file(path::name(path))
             || self.in_code.iter().any(|name| path::same_stem(name, path))
@@ -137,6 +147,8 @@ fn are_alike(versions: &[NumberedCopy]) -> bool {
         .all(|pair| pair[0].file.bytes == pair[1].file.bytes)
 }
 
+/// Returns the newest of several copies, renamed to `path`, and records the others as left out.
+/// Adds a reason for review if the copies differ.
 fn keep_newest(
     path: String,
     mut versions: Vec<NumberedCopy>,

@@ -1,4 +1,6 @@
-//! Where files wait to be graded: in memory while they are few, and then in one temporary file.
+//! Stores the bytes of students' files until they are graded. A [`Store`] keeps them in memory
+//! while the total is small, and then moves them to one temporary file. This stops a large class
+//! from using too much memory.
 
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -10,7 +12,7 @@ const IN_MEMORY: usize = 8 << 20;
 #[derive(Clone, Debug)]
 pub struct Store(Arc<Mutex<SpooledTempFile>>);
 
-/// A file's bytes in a [`Store`].
+/// A handle to one file's bytes in a [`Store`].
 #[derive(Clone, Debug)]
 pub struct StoredBytes {
     store: Store,
@@ -18,7 +20,7 @@ pub struct StoredBytes {
     pub size: u64,
 }
 
-/// An empty file that moves from memory to disk as it grows.
+/// Returns an empty temporary file, which stays in memory until it grows large.
 pub fn scratch() -> SpooledTempFile {
     SpooledTempFile::new(IN_MEMORY)
 }
@@ -42,7 +44,8 @@ impl Store {
     }
 
     fn lock(&self) -> MutexGuard<'_, SpooledTempFile> {
-        // Every use begins with a seek, so a panic elsewhere leaves nothing to repair.
+        // A poisoned lock is safe to use: every access starts with a seek, so a panic in another
+        // thread leaves no bad state.
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

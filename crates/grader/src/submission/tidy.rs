@@ -1,4 +1,7 @@
-//! Putting a submission's files where its author had them: out of archives and wrapper folders.
+//! Arranges a submission's files as they were on the student's own computer. It restores renamed
+//! files, picks the folder that the handout asks for, and merges the contents of archives with the
+//! other files. It also removes *wrapper* folders, which only enclose the code: `ada/work/main.cpp`
+//! becomes `main.cpp`.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -11,7 +14,8 @@ use super::work::Submission;
 use crate::results::Doubt;
 use crate::text::{SourceFile, path};
 
-/// The files to build, sorted by path.
+/// Returns the files to grade, with their final paths and sorted by path. Files that are left out,
+/// notes and reasons for review are recorded in `submission`.
 pub fn arrange(
     files: Vec<SourceFile>,
     wanted: Wanted<'_>,
@@ -28,7 +32,8 @@ pub fn arrange(
     without_clashes(files, wanted, submission)
 }
 
-/// The innermost archive that a path leads through, with its `/`, or nothing for a loose file.
+/// Returns the start of `path`, up to and including the innermost archive and its `/`. Returns an
+/// empty string if the file is not in an archive.
 fn archive_of(path: &str) -> &str {
     let mut folder = path::folder(path);
     while let Some(named) = folder
@@ -40,7 +45,8 @@ fn archive_of(path: &str) -> &str {
     folder
 }
 
-/// Unpacks each archive where it lies, unless it is another copy of code that is already there.
+/// Moves each archive's files into the folder that contains the archive. An archive is left out if
+/// one of its source files has the same name as a file that is already kept.
 fn merge_archives(
     files: Vec<SourceFile>,
     wanted: Wanted<'_>,
@@ -84,7 +90,8 @@ fn merge_archives(
     merged
 }
 
-/// Loose files sort first, and then the archives, the one with the highest copy number first.
+/// The archive that a file came from, as a sort key. Files outside any archive sort first, and
+/// nested archives last. At the same depth, the archive with the highest copy number is first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct ArchiveLayer {
     nesting: usize,
@@ -116,6 +123,8 @@ fn with_same_name<'a>(
         .filter(|other| path::same_name(&other.path, &file.path))
 }
 
+/// Records that an archive is left out as a duplicate. Unless its source files are the same as
+/// those that are graded (`is_same`), also adds a note and a reason for review.
 fn leave_out_archive(archive: &str, is_same: bool, submission: &mut Submission) {
     submission.leave_out(archive, "another copy of files that were graded");
     if !is_same {
@@ -128,7 +137,8 @@ fn leave_out_archive(archive: &str, is_same: bool, submission: &mut Submission) 
     }
 }
 
-/// Removes `known` from the start of each path, and then the folders that hold all of the code.
+/// Removes the prefix `known` from each path, and then any wrapper folders that enclose all of the
+/// source code. Files outside those folders are left out.
 fn strip_wrappers(
     files: &mut Vec<SourceFile>,
     known: &str,
@@ -160,7 +170,8 @@ fn strip_wrappers(
         .for_each(|file| file.path.replace_range(..wrapper.len(), ""));
 }
 
-/// Sorts the files, and leaves out any whose path is already another file's or a folder's.
+/// Sorts the files by path, and leaves out each file that has the same path as an earlier file or a
+/// folder.
 fn without_clashes(
     files: Vec<SourceFile>,
     wanted: Wanted<'_>,

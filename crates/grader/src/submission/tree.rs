@@ -1,11 +1,14 @@
-//! Building a tree from the paths in an archive.
+//! Builds a tree of folders from the flat list of paths in an archive. The paths are not trusted. A
+//! path that is absolute, contains `..`, is too deep or clashes with another becomes a node that
+//! records the problem.
 
 use super::kinds;
 use super::node::{TreeFolder, TreeNode};
 
 pub const DEEPEST: usize = 40;
 
-/// Puts a node at a path from an archive, which may be anything at all.
+/// Inserts `node` at `path`, which comes from an archive and may be malicious. An unsafe path or a
+/// junk path gets a node that says so, in place of `node`.
 pub fn insert(folder: &mut TreeFolder, path: &str, node: TreeNode) {
     let path = path.replace('\\', "/");
     let mut parts = parts(&path);
@@ -32,6 +35,7 @@ pub fn parts(path: &str) -> Vec<&str> {
         .collect()
 }
 
+/// Inserts `node` at the path `parts`, and creates the folders above it.
 fn place(mut folder: &mut TreeFolder, parts: &[&str], node: TreeNode) {
     if parts.len() > DEEPEST {
         return place(folder, &parts[..DEEPEST], too_deep());
@@ -60,7 +64,8 @@ fn clash() -> TreeNode {
     TreeNode::Broken("is both a file and a folder".into())
 }
 
-/// The first part of a path that makes all of it litter, and why.
+/// Returns the index of the first part of a path that is junk, such as `.git`, and the reason.
+/// Returns `None` if no part is junk.
 pub fn first_junk(parts: &[&str], ends_in_folder: bool) -> Option<(usize, &'static str)> {
     let mut named = parts
         .iter()

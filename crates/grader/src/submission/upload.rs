@@ -1,4 +1,6 @@
-//! From what one student uploaded to their submission.
+//! Turns what one student uploaded into a [`Submission`]. An [`Upload`] is a listing of the
+//! student's files, which have not been read yet. An [`Unpacker`] reads the files, tidies them and
+//! stores them for grading.
 
 use std::path::Path;
 
@@ -12,14 +14,14 @@ use super::{disk, gather, ids, tidy};
 use crate::results::HandedIn;
 use crate::text::path;
 
-/// A submission whose files have not been read yet.
+/// A submission whose files have been listed but not read yet.
 pub struct Upload {
     pub submission: Submission,
     pub contents: TreeFolder,
 }
 
 impl Upload {
-    /// One student's folder, file or archive.
+    /// Lists one student's folder, file or archive at `path`.
     pub fn at(path: &Path) -> Result<Self, InputError> {
         let real = path
             .canonicalize()
@@ -42,7 +44,7 @@ impl Upload {
     }
 }
 
-/// Reads the uploads of one download.
+/// Reads the files of uploads. All the uploads of one download share an unpacker and its store.
 pub struct Unpacker<'a> {
     wanted: Wanted<'a>,
     newest: NewestCopy,
@@ -51,7 +53,8 @@ pub struct Unpacker<'a> {
 }
 
 impl<'a> Unpacker<'a> {
-    /// `is_a_class` tells an archive that is a whole class's download.
+    /// Creates an unpacker. `is_a_class` says whether an archive's contents are a whole class's
+    /// download, which is rejected inside a submission.
     pub fn new(
         wanted: Wanted<'a>,
         site_numbers_uploads: bool,
@@ -70,6 +73,8 @@ impl<'a> Unpacker<'a> {
         }
     }
 
+    /// Reads an upload's files, and returns the submission. A problem with the student's files is
+    /// recorded in `Submission::refused`. An error means that there was no room to store the files.
     pub fn open(&self, upload: Upload) -> Result<Submission, InputError> {
         let Upload {
             mut submission,

@@ -1,4 +1,6 @@
-//! A submission that has been read.
+//! Defines [`Submission`], which is one student's work after its files have been read. It contains
+//! the files to grade, who handed them in and when, and what was noticed while reading them. The
+//! later stages of grading start from this type.
 
 use std::io;
 
@@ -11,28 +13,31 @@ use crate::build::Sources;
 use crate::results::{Doubt, HandedIn, Ignored, Student};
 use crate::text::SourceFile;
 
-/// One student's work, or one team's.
+/// The work that one student or one team handed in.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Submission {
-    /// Unique in the class whatever its letter case, and safe as a file name.
+    /// The submission's id. It is safe as a file's name, and is unique in the class even if letter
+    /// case is ignored.
     pub id: String,
     pub students: Vec<Student>,
     pub handed_in: HandedIn,
-    /// The due time that the course site gave these students, if that is later than the usual one.
+    /// The due time that the course site gave these students, if it is later than the usual due
+    /// time.
     pub extension: Option<jiff::civil::DateTime>,
-    /// The part of the course that the roster puts these students in.
+    /// The section of the course that the roster puts these students in.
     #[serde(default)]
     pub section: Option<String>,
     pub ignored: Vec<Ignored>,
-    /// For the student.
+    /// Notes for the student about how their files were handled.
     pub notes: Vec<String>,
-    /// For staff.
+    /// The reasons for review that were found while reading the files. They are for staff.
     pub doubts: Vec<Doubt>,
-    /// Why it cannot be graded at all.
+    /// The reason why the files were rejected, if the submission cannot be graded at all.
     pub refused: Option<String>,
-    /// The key of its likeliest language, if it has sources in any.
+    /// The key of the most likely language, or `None` if there is no code in any of the
+    /// assignment's languages.
     pub language: Option<String>,
-    /// The keys of the other languages that it has sources in.
+    /// The keys of the other languages in which the submission has source files.
     #[serde(skip)]
     pub other_languages: Vec<String>,
     #[serde(skip)]
@@ -40,7 +45,7 @@ pub struct Submission {
 }
 
 impl Submission {
-    /// One with no files yet.
+    /// Creates a submission that has no files yet.
     pub fn new(id: impl Into<String>, students: Vec<Student>, handed_in: HandedIn) -> Self {
         Self {
             id: id.into(),
@@ -50,19 +55,20 @@ impl Submission {
         }
     }
 
-    /// Files that need no unpacking, such as an assignment's starter.
+    /// Creates a submission from files that need no unpacking, such as an assignment's starter
+    /// code.
     pub fn of_files(files: Vec<SourceFile>, assignment: &Assignment) -> io::Result<Self> {
         let mut submission = Self::default();
         submission.keep(files, assignment, &Store::default())?;
         Ok(submission)
     }
 
-    /// The paths of [`Self::files`], sorted.
+    /// Returns the paths of [`Self::files`], in the same order.
     pub fn paths(&self) -> Vec<String> {
         self.files.iter().map(|(path, _)| path.clone()).collect()
     }
 
-    /// The files as they were when the submission was read.
+    /// Returns the files with the contents that they had when the submission was read.
     pub fn files(&self) -> io::Result<Vec<SourceFile>> {
         let files = self.files.iter();
         files
@@ -70,8 +76,9 @@ impl Submission {
             .collect()
     }
 
-    /// The programs that the student may have meant, the likeliest first, or why there is none. They
-    /// are worked out on demand, since a regrade seldom needs them.
+    /// Returns the programs that the student may have meant, the most likely first. The inner error
+    /// tells the student why there is no program to compile. The programs are worked out on demand,
+    /// because grading again from the cache seldom needs them.
     pub fn programs(&self, assignment: &Assignment) -> io::Result<Result<Vec<Sources>, String>> {
         Ok(match &self.language {
             Some(key) => choose::programs(assignment, key, &self.other_languages, &self.files()?),
@@ -79,11 +86,12 @@ impl Submission {
         })
     }
 
-    /// The program at this place among [`Self::programs`], if there is one.
+    /// Returns the program at index `place` in [`Self::programs`], or `None` if there is none.
     pub fn program(&self, place: usize, assignment: &Assignment) -> io::Result<Option<Sources>> {
         Ok(self.programs(assignment)?.into_iter().flatten().nth(place))
     }
 
+    /// Records that the file at `path` is not graded, and why.
     pub fn leave_out(&mut self, path: &str, reason: impl Into<String>) {
         self.ignored.push(Ignored {
             path: path.into(),
@@ -91,7 +99,7 @@ impl Submission {
         });
     }
 
-    /// Leaves out each of `files` that is `unwanted`.
+    /// Removes the `unwanted` files from `files`, and records each as left out for `reason`.
     pub(super) fn leave_out_all(
         &mut self,
         files: &mut Vec<SourceFile>,
@@ -103,6 +111,7 @@ impl Submission {
         }
     }
 
+    /// Saves `files` in `store` as the submission's files, and works out their languages.
     pub(super) fn keep(
         &mut self,
         files: Vec<SourceFile>,

@@ -1,4 +1,6 @@
-//! A day, as people and spreadsheets write it.
+//! Parses the date in a text, after `clock` has removed the time of day. The month may be a number
+//! or an English name, and the weekday may be in one of several languages. A date such as
+//! `03/04/2027` is rejected, because either the day or the month could come first.
 
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
@@ -22,21 +24,24 @@ const MONTHS: [&str; 12] = [
     "december",
 ];
 
-/// A line for each day from Monday, with its name in several languages.
+/// The names of the weekdays in several languages, with one line for each day, starting with
+/// Monday.
 const WEEKDAYS: &str = include_str!("weekdays.txt");
 
-/// What may stand between a date's parts and means nothing more.
+/// Words in a date that are skipped, such as "nd" and "of" in "22nd of January".
 const JOINERS: [&str; 18] = [
     "t", "at", "on", "of", "the", "st", "nd", "rd", "th", "um", "à", "de", "年", "月", "日", "년",
     "월", "일",
 ];
 
-/// An error ends a sentence that begins with the text.
+/// Parses a date that has no time of day. An error is the end of a sentence that begins with the
+/// text, such as "is not a day of the calendar".
 pub fn parse(text: &str) -> Result<ParsedTime, String> {
     let lower = text.to_lowercase();
     let mut words: Vec<&str> = lower.split(|c: char| !c.is_alphabetic()).collect();
     words.retain(|word| !word.is_empty() && !JOINERS.contains(word));
-    // The last such word, since a weekday in another language may begin like a month.
+    // Take the last word that looks like a month, because a weekday in another language may also
+    // look like one: "mar" is short for the French "mardi".
     let month = words.iter().rposition(|word| month_named(word).is_some());
     let month = month.and_then(|at| month_named(words.remove(at)));
     let [year, month, day] = year_month_day(text, month)?;
@@ -61,7 +66,8 @@ pub fn parse(text: &str) -> Result<ParsedTime, String> {
     }
 }
 
-/// Excel counts days from here, and shows the count in a cell that has lost its format.
+/// Converts Excel's count of days to a date, or returns `None` if the date is not in this century.
+/// Excel shows this count in a date cell that has lost its format.
 pub fn from_excel(days: i32) -> Option<Date> {
     const THIS_CENTURY: std::ops::Range<i32> = 36_526..73_051;
     THIS_CENTURY
@@ -69,6 +75,7 @@ pub fn from_excel(days: i32) -> Option<Date> {
         .then(|| date(1899, 12, 30) + days.days())
 }
 
+/// Returns the number, from 1, of the month that `word` names or abbreviates.
 fn month_named(word: &str) -> Option<i16> {
     let mut months = (1..).zip(MONTHS);
     let (number, _) = months.find(|(_, month)| word.len() >= 3 && month.starts_with(word))?;
@@ -83,6 +90,8 @@ fn names_the_weekday(word: &str, date: Date) -> bool {
     word.len() >= 2 && names.any(|name| name.starts_with(word))
 }
 
+/// Reads the numbers in `text` as a year, a month and a day, working out their order from their
+/// values. `named_month` is the month if it was written as a word.
 fn year_month_day(text: &str, named_month: Option<i16>) -> Result<[i16; 3], &'static str> {
     let runs = text.split(|c: char| !c.is_ascii_digit());
     let numbers = runs.filter(|digits| !digits.is_empty()).map(str::parse);

@@ -1,4 +1,5 @@
-//! The students behind each submission, as far as a site can know them.
+//! Lists the authors of the graded submissions, so that each can be found in a gradebook. An
+//! *author* is a student, or a team that the download names only by the team's name.
 
 use std::fmt;
 
@@ -6,15 +7,17 @@ use crate::course::site::{CourseSite, DownloadIds};
 use crate::course::sites;
 use crate::results::{Graded, Results, Student};
 
+/// A student, paired with the result of their submission.
 #[derive(Clone)]
 pub struct Author<'a> {
     pub graded: &'a Graded,
     pub student: Student,
 }
 
+/// An author, and their row in the gradebook.
 pub struct AuthorRow<'a> {
     pub author: Author<'a>,
-    /// The index of their row, or why they have none.
+    /// The index of the author's row, or the reason why the author has no row.
     pub row: Result<usize, &'static str>,
 }
 
@@ -32,6 +35,8 @@ impl fmt::Display for Author<'_> {
     }
 }
 
+/// Returns the authors of every submission. The ids from the download are removed if `site`'s
+/// gradebook does not use the same ids.
 pub fn authors<'a>(results: &'a Results, site: &dyn CourseSite) -> Vec<Author<'a>> {
     let is_foreign = match sites::of(results.origin).map(|origin| origin.quirks().download_ids) {
         None | Some(DownloadIds::Absent) => false,

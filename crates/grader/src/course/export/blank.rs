@@ -1,4 +1,5 @@
-//! A new gradebook, for an instructor who gave none: a row for each student who will get a grade.
+//! Makes a new gradebook, for an export in which the instructor did not supply one. It has the
+//! headings that the course site expects, and a row for each student who will get a grade.
 
 use super::authors::{AMBIGUOUS, Author, AuthorRow, authors};
 use super::gradebook::Gradebook;
@@ -9,7 +10,7 @@ use crate::course::table::{Row, Table};
 use crate::results::{Results, Site};
 use crate::text::points;
 
-/// The gradebook, and each student's row in it.
+/// Returns a new gradebook with no grades in it yet, and each author's row in that gradebook.
 pub fn gradebook<'a>(
     results: &'a Results,
     request: Request<'_>,
@@ -57,6 +58,7 @@ pub fn gradebook<'a>(
     Ok((Gradebook::new(site, table, column), placed))
 }
 
+/// Uses each submission's folder name as the student's username, if no student has any id.
 fn take_folders_for_usernames(authors: &mut [Author<'_>], warnings: &mut Vec<String>) {
     if authors.iter().any(|author| author.student.has_id()) {
         return;
@@ -77,14 +79,16 @@ fn take_folders_for_usernames(authors: &mut [Author<'_>], warnings: &mut Vec<Str
     }
 }
 
-/// `found` is who the author is among all of the authors.
+/// Returns the cells of a new row for `author`, or the reason why the author gets no row. `found`
+/// is the result of looking the author up among all the authors, which detects duplicates.
 fn new_row(
     author: &Author<'_>,
     found: PersonMatch,
     request: Request<'_>,
     out_of: &str,
 ) -> Result<Vec<String>, &'static str> {
-    // A row with a blank grade would erase the grade on the site, so none is made for nothing.
+    // Make no row for a student with no grade to export, because importing a blank grade would
+    // erase their grade on the site.
     request.releasable_score(author.graded)?;
     let cells = request
         .site

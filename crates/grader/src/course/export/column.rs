@@ -1,4 +1,6 @@
-//! Which column of a gradebook takes the grades, and how many points it is out of.
+//! Chooses the column of a gradebook that an export fills in, and reads that column's maximum
+//! points. The instructor may name the column. Otherwise it is guessed from the assignment's title,
+//! with care not to overwrite another assignment's grades.
 
 use super::request::{Controls, Request};
 use crate::course::people::{self, StudentColumns};
@@ -6,7 +8,7 @@ use crate::course::site::{CourseSite, OutOf};
 use crate::course::table::{self, Row, Table, heading};
 use crate::results::Results;
 
-/// What sites put in a cell that has no grade, each as a [`heading`].
+/// The texts that course sites put in a cell with no grade, normalised by [`heading`].
 const NOT_GRADES: [&str; 7] = [
     "",
     "na",
@@ -17,21 +19,21 @@ const NOT_GRADES: [&str; 7] = [
     "exempt",
 ];
 
-/// A column for an assignment's grades.
+/// A column of the gradebook that contains some assignment's grades.
 struct GradeColumn<'a> {
     at: usize,
     cell: &'a str,
-    /// The [`heading`] of the assignment's name alone.
+    /// The assignment's title from the column's heading, normalised by [`heading`].
     title: String,
 }
 
-/// Each `name` is a [`heading`].
+/// Every `name` that is passed to these methods must have been normalised by [`heading`].
 impl GradeColumn<'_> {
     fn is_titled(&self, name: &str) -> bool {
         !name.is_empty() && self.title == name
     }
 
-    /// Whether `name` is the column's id, or a part of its title.
+    /// Returns whether `name` is the column's numeric id, or is a part of the column's title.
     fn matches_loosely(&self, name: &str) -> bool {
         if name.chars().all(is_digit) {
             return self
@@ -40,7 +42,7 @@ impl GradeColumn<'_> {
                 .rfind(|digits| !digits.is_empty())
                 == Some(name);
         }
-        // `Lab 1` is not in `Lab 12`.
+        // The name `Lab 1` must not match the title `Lab 12`.
         self.title
             .split_once(name)
             .is_some_and(|(_, after)| !(name.ends_with(is_digit) && after.starts_with(is_digit)))
@@ -51,6 +53,8 @@ fn is_digit(c: char) -> bool {
     c.is_ascii_digit()
 }
 
+/// Returns the index of the column to fill in, or a message that tells the instructor how to choose
+/// one.
 pub fn choose(table: &Table, results: &Results, request: Request<'_>) -> Result<usize, String> {
     let mut candidates = Vec::new();
     for at in 0..table.header.cells.len() {
@@ -71,6 +75,7 @@ pub fn choose(table: &Table, results: &Results, request: Request<'_>) -> Result<
     found.ok_or_else(|| advice(&candidates, request))
 }
 
+/// Returns the error message for when no single column could be chosen.
 fn advice(candidates: &[GradeColumn<'_>], request: Request<'_>) -> String {
     let Controls { site, column, .. } = request.controls;
     let listed: String = candidates
@@ -94,20 +99,24 @@ fn advice(candidates: &[GradeColumn<'_>], request: Request<'_>) -> String {
     }
 }
 
-/// The one column whose whole heading is `name`, unless that says who a row is about.
+/// Returns the only column whose whole heading is `name`. Returns `None` if there is not exactly
+/// one, or if `name` is a heading for students' names or ids.
 fn with_heading(table: &Table, name: &str) -> Option<usize> {
     let name = Some(heading(name)).filter(|name| !people::identifies(name))?;
     only((0..table.header.cells.len()).filter(|&at| heading(table.heading_of(at)) == name))
 }
 
-/// A column of sections or of other words must not be written over.
+/// Returns whether a column contains only numbers and is not the section column. Any other column
+/// must not be overwritten.
 fn could_hold_grades(table: &Table, column: usize) -> bool {
     StudentColumns::of(table).section != Some(column)
         && filled_cells(table, column).all(|cell| table::number(cell).is_ok())
 }
 
-/// A column that is not named exactly like the assignment may be another's, whose grades must not
-/// be lost.
+/// Guesses the assignment's column, or returns `None` if no guess is safe. A column with exactly
+/// the assignment's name is preferred. Any other column is used only if it has no grades yet,
+/// because it may belong to another assignment. A Moodle worksheet is the exception, since it
+/// covers only one assignment.
 fn guess(
     table: &Table,
     candidates: &[GradeColumn<'_>],
@@ -132,7 +141,7 @@ fn has_grades(table: &Table, column: usize) -> bool {
     filled_cells(table, column).next().is_some()
 }
 
-/// The students' cells in a column, except those that only say that there is no grade.
+/// Returns the students' cells in a column, skipping the cells that mean "no grade".
 fn filled_cells(table: &Table, column: usize) -> impl Iterator<Item = &str> {
     let people = StudentColumns::of(table);
     let rows = table.rows.iter();
@@ -141,7 +150,8 @@ fn filled_cells(table: &Table, column: usize) -> impl Iterator<Item = &str> {
         .filter(|cell| !NOT_GRADES.contains(&heading(cell).as_str()))
 }
 
-/// The one column whose title is `name`, or else the one whose heading holds it.
+/// Returns the only column whose title is `name`, or else the only column that matches `name`
+/// loosely.
 fn named(candidates: &[GradeColumn<'_>], name: &str) -> Option<usize> {
     let name = heading(name);
     only_match(candidates, |candidate| candidate.is_titled(&name))
@@ -155,11 +165,14 @@ fn only_match(
     only(candidates.iter().filter(|candidate| fits(candidate))).map(|candidate| candidate.at)
 }
 
+/// Returns the only item, or `None` if there is not exactly one.
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
 }
 
-/// What the column is out of for the student in `row`, if the gradebook says.
+/// Returns the column's maximum points for the student in `row`, or `None` if the gradebook does
+/// not give them. Fails if the column is not graded in points, or if the maximum is not a positive
+/// number.
 pub fn points_possible(
     site: &dyn CourseSite,
     table: &Table,

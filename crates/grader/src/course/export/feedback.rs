@@ -1,4 +1,6 @@
-//! The zip with which Canvas or Moodle hands each student their feedback.
+//! Builds the zip that an instructor uploads to Canvas or Moodle to return each student's feedback.
+//! The site uses the name of each file in the zip to decide which student receives it, so the names
+//! are built from those in the download.
 
 use std::fs;
 use std::path::Path;
@@ -7,7 +9,8 @@ use super::request::{Export, Request};
 use crate::results::{Graded, Results, Student};
 use crate::text::{SourceFile, counted, zip};
 
-/// Packs the files in `folder`, which is the `feedback` that `grade` wrote.
+/// Packs the feedback files from `folder`, which is the `feedback` folder that `grade` wrote. Fails
+/// if the site cannot return feedback for these results.
 pub fn feedback_zip(
     results: &Results,
     folder: &Path,
@@ -54,7 +57,8 @@ pub fn feedback_zip(
     })
 }
 
-/// How the name of a submission's feedback must begin, or why it gets none.
+/// Returns the prefix that the site expects on the name of a submission's feedback file, and the
+/// student who will receive the file. An error says why the feedback cannot be returned.
 fn return_as<'a>(
     graded: &'a Graded,
     request: Request<'_>,

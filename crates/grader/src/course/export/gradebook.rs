@@ -1,4 +1,6 @@
-//! A site's gradebook, in which one column can be filled in and nothing else changed.
+//! Keeps a course site's gradebook in memory while an export fills in one column. Every other cell
+//! is left unchanged. The file is written back with its original separator, line endings and
+//! encoding, as far as the site can import them.
 
 use std::io;
 
@@ -19,7 +21,7 @@ pub struct Gradebook {
     site: &'static dyn CourseSite,
     table: Table,
     people: StudentColumns,
-    /// Where the grades go.
+    /// The index of the column that receives the grades.
     column: usize,
     has_byte_order_mark: bool,
     has_crlf: bool,
@@ -28,7 +30,8 @@ pub struct Gradebook {
 
 impl Gradebook {
     pub fn open(bytes: &[u8], results: &Results, request: Request<'_>) -> Result<Self, String> {
-        // A Moodle worksheet may be in any language, but --column is then one of its headings.
+        // A Moodle worksheet may be in any language, so also recognise the header row by the
+        // heading that was given with --column.
         let named = request.column.map(heading);
         let table = Table::parse(
             bytes,
@@ -64,7 +67,7 @@ impl Gradebook {
         self.table.heading_of(self.column)
     }
 
-    /// Each student, after the index of their row.
+    /// Returns the row index and the student for every student in the gradebook.
     pub fn students(&self) -> impl Iterator<Item = (usize, Student)> {
         self.table
             .rows
@@ -77,6 +80,7 @@ impl Gradebook {
         StudentRows::new(&self.table, &self.people, Some(self.site)).find(authors)
     }
 
+    /// Returns a warning if the file's encoding had to be guessed.
     pub fn warning(&self) -> Option<String> {
         self.table.warning()
     }
@@ -89,7 +93,9 @@ impl Gradebook {
         self.points_possible(self.students().next()?.0)
     }
 
-    /// Writes a grade and returns any remark on it, or says why the cell was left alone.
+    /// Writes a student's grade into row `at`, scaled from `out_of` to the column's maximum.
+    /// Returns a warning for the instructor if one is needed, as when an earlier grade is replaced.
+    /// An error says why the cell was left unchanged.
     pub fn fill(
         &mut self,
         at: usize,
@@ -138,7 +144,9 @@ impl Gradebook {
         Ok(warning)
     }
 
-    /// The table as it came, without any title above it. Only Blackboard reads UTF-16.
+    /// Returns the gradebook as a file in its original format, without any title rows that were
+    /// above the header. UTF-16 is kept only for Blackboard, because the other sites cannot import
+    /// it.
     pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
         let wants_own_dialect = self.site.quirks().wants_own_dialect;
         let separator = self.table.separator;
@@ -175,7 +183,8 @@ impl Gradebook {
     }
 }
 
-/// Goes by grades and maximums alone, since a comment may look like a number.
+/// Returns whether the gradebook writes numbers with a decimal comma, as in `7,5`. Only grades and
+/// maximums are checked, because a comment may look like a number.
 fn has_decimal_comma(site: &dyn CourseSite, table: &Table, column: usize) -> bool {
     let mut graded = Vec::from_iter(0..table.header.cells.len());
     graded.retain(|&at| at == column || site.title(table, at).is_some());

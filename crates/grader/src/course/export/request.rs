@@ -1,4 +1,5 @@
-//! What is asked of an export, and what comes of it.
+//! Defines the options of an export, and the file that an export produces. `grader export` and the
+//! marking page each build a [`Request`] and receive an [`Export`].
 
 use crate::course::site::CourseSite;
 use crate::results::Graded;
@@ -6,21 +7,21 @@ use crate::results::Graded;
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub site: &'static dyn CourseSite,
-    /// The instructor's own export from the site.
+    /// The contents of the gradebook that the instructor exported from the site, if one was given.
     pub gradebook: Option<&'a [u8]>,
     pub column: Option<&'a str>,
     pub include_unreviewed: bool,
     pub controls: &'static Controls,
 }
 
-/// What a message calls the controls of an export. They are flags in a terminal, and fields on the
-/// marking page.
+/// The names by which messages refer to the options of an export. The options are flags on the
+/// command line, and form fields on the marking page.
 pub struct Controls {
     pub site: &'static str,
     pub gradebook: &'static str,
     pub column: &'static str,
     pub feedback: &'static str,
-    /// Why a score that needs review is left out.
+    /// The reason that is shown when a score is left out because it needs review.
     pub held_back: &'static str,
 }
 
@@ -36,7 +37,8 @@ impl Controls {
 }
 
 impl Request<'_> {
-    /// A submission's score, or why it must not go to the student yet.
+    /// Returns a submission's score, or the reason why the score must not be sent to the student
+    /// yet.
     pub fn releasable_score(&self, graded: &Graded) -> Result<f64, &'static str> {
         match graded.score {
             None => Err("the work has no score"),
@@ -48,7 +50,7 @@ impl Request<'_> {
     }
 }
 
-/// A file for the site, and what the instructor should know before uploading it.
+/// A file to upload to the course site, with a summary and warnings for the instructor.
 #[derive(Debug)]
 pub struct Export {
     pub bytes: Vec<u8>,

@@ -1,5 +1,7 @@
-//! Blackboard. Its downloads name files `<title>_<username>_attempt_<time>_<file>`, with a receipt
-//! for each attempt, and its gradebooks head a column `<title> [...] |<id>`.
+//! Reads Blackboard's downloads and gradebooks. A download names each file
+//! `<title>_<username>_attempt_<time>_<file>`. Each attempt also has a *receipt*: a text file with
+//! the student's full name and the original names of the files. A gradebook's column of grades is
+//! headed `<title> [...] |<id>`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,7 +19,8 @@ use crate::text::decode;
 const TIME_LENGTH: usize = "2027-01-22-16-58-07".len();
 const LONGEST_RECEIPT: u64 = 1 << 20;
 
-/// How the heading of a column that does not take points ends its brackets.
+/// The endings of the bracketed part of a heading which show that the column is not graded in
+/// points.
 const NOT_POINTS: [&str; 4] = ["Letter]", "Percentage]", "Text]", "Incomplete]"];
 
 pub struct Blackboard;
@@ -52,7 +55,8 @@ impl CourseSite for Blackboard {
         if NOT_POINTS.iter().any(|kind| cell.contains(kind)) {
             return OutOf::NotPoints;
         }
-        // In every language, the points follow the colon in the brackets.
+        // In every language, the maximum points come after the colon inside the brackets, as in
+        // `[Total Pts: 100 Score]`.
         let bracket = cell.rsplit_once('[').map_or("", |(_, inside)| inside);
         OutOf::Points(labelled(bracket, ""))
     }
@@ -77,15 +81,18 @@ impl CourseSite for Blackboard {
     }
 }
 
+/// The parts of a file's name in a Blackboard download.
 #[derive(Debug, PartialEq)]
 pub struct BlackboardName<'a> {
-    /// The title and the username, either of which may hold underscores.
+    /// The assignment's title and the username, joined by `_`. They are not split here, because
+    /// either may contain underscores.
     pub owner: &'a str,
     pub clock: DateTime,
-    /// Absent for the receipt.
+    /// The name of the student's file, or `None` if this is the attempt's receipt.
     pub file: Option<&'a str>,
 }
 
+/// Splits a file's name into its parts, or returns `None` if it is not in Blackboard's format.
 pub fn parse(name: &str) -> Option<BlackboardName<'_>> {
     name.match_indices("_attempt_").find_map(|(at, marker)| {
         let (time, rest) = name[at + marker.len()..].split_at_checked(TIME_LENGTH)?;
@@ -103,18 +110,20 @@ pub fn parse(name: &str) -> Option<BlackboardName<'_>> {
     })
 }
 
+/// The details in the text file that Blackboard writes for each attempt.
 #[derive(Debug, Default, PartialEq)]
 pub struct Receipt {
-    /// The full name and the username.
+    /// The student's full name and username.
     pub person: Option<(String, String)>,
-    /// Such as `EST`.
+    /// The time zone of the hand-in time, such as `EST`.
     pub zone: Option<String>,
-    /// What the student called each file, by its name in the download.
+    /// Maps each file's name in the download to the name that the student gave it.
     pub originals: BTreeMap<String, String>,
 }
 
 impl Receipt {
-    /// Reads the first lines and the last section. What lies between is the student's own text.
+    /// Parses a receipt. Only the first lines and the last "Files:" section are read, because the
+    /// text between them was typed by the student.
     pub fn parse(text: &str) -> Self {
         fn value(line: &str) -> Option<&str> {
             Some(line.split_once(':')?.1.trim())
@@ -178,7 +187,8 @@ fn labels(top: &TreeFolder, policy: Option<&Policy>) -> BTreeMap<String, Label> 
     labelled.collect()
 }
 
-/// What all the owners begin with, up to and with an underscore.
+/// Returns the assignment's title, guessed as the longest prefix that ends in `_` and that all the
+/// `owners` share.
 fn shared_title(owners: BTreeSet<&str>) -> &str {
     let first = owners.first().copied().unwrap_or_default();
     let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);

@@ -1,5 +1,7 @@
-//! Brightspace. Its downloads name things `<number>-<number> - <Full Name> - Jan 22, 2027 458 PM`,
-//! and its gradebooks head a column `<title> Points Grade`.
+//! Reads Brightspace's downloads and gradebooks. A download names each file or folder
+//! `<number>-<number> - <Full Name> - Jan 22, 2027 458 PM`. The student's id is whichever of the
+//! two numbers varies more across the download. A gradebook's column of grades is headed `<title>
+//! Points Grade`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -84,20 +86,23 @@ impl CourseSite for Brightspace {
     }
 }
 
+/// The parts of a file's or folder's name in a Brightspace download.
 #[derive(Debug, PartialEq)]
 pub struct BrightspaceName<'a> {
-    /// One is the student's, and the other the assignment's.
+    /// The student's id and the assignment's id, in either order.
     pub numbers: [&'a str; 2],
     pub person: String,
-    /// Some courses put the institution's id before the name.
+    /// The institution's id for the student, which some courses put before the name.
     pub student_id: Option<&'a str>,
-    /// What the submission's id is made from.
+    /// The text that identifies the student, from which the submission's id is made.
     known_as: String,
     pub attempt: Attempt,
     pub holds: Holds,
 }
 
 impl BrightspaceName<'_> {
+    /// Converts the name to a label. `students_number` is the index of the student's id in
+    /// `numbers`.
     fn label(self, students_number: usize, policy: Option<&Policy>) -> Label {
         let number = self.numbers[students_number];
         Label {
@@ -116,6 +121,7 @@ impl BrightspaceName<'_> {
     }
 }
 
+/// Splits a name into its parts, or returns `None` if it is not in Brightspace's format.
 pub fn parse(name: &str) -> Option<BrightspaceName<'_>> {
     let fields: Vec<&str> = name.split(" - ").collect();
     let (first, second) = fields[0]
@@ -123,7 +129,7 @@ pub fn parse(name: &str) -> Option<BrightspaceName<'_>> {
         .filter(|(a, b)| is_number(a) && is_number(b))?;
     let at = (1..fields.len())
         .find(|&at| has_year(fields[at]) && (at > 1 || fields[at].contains("- ")))?;
-    // Some have no space between the name and its hyphen.
+    // Some names have no space before the hyphen, as in `Ada Quill- Jan 22, 2027 458 PM`.
     let joined = fields[at].rsplit_once("- ");
     let written = joined.map_or(fields[at], |(_, time)| time);
     let mut person = Vec::from_iter(
@@ -161,12 +167,13 @@ fn has_year(field: &str) -> bool {
         .any(|word| word.len() == 4 && word.starts_with("20") && is_number(word))
 }
 
-/// Puts back the colon, which a file's name cannot hold.
+/// Parses a time such as `Jan 22, 2027 458 PM`, or returns `None` if it cannot be read. The colon
+/// is put back first: Brightspace drops it because a file's name cannot contain one.
 fn time(written: &str) -> Option<DateTime> {
     let end = written.rfind(|c: char| c.is_ascii_digit())? + 1;
     let (hours, minutes) = written.split_at_checked(end.checked_sub(2)?)?;
     let hours = hours.trim_end_matches(['_', ':', '.', '-']);
     let moment = clock::parse(&format!("{hours}:{minutes}")).ok()?;
-    // These names have no zone, so that would be a word that was not understood.
+    // Brightspace writes no time zone, so a parsed "zone" is really a word that was not understood.
     moment.clock().filter(|_| moment.zone.is_none())
 }

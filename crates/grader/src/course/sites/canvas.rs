@@ -1,5 +1,7 @@
-//! Canvas. Its downloads name files `<name>[_LATE]_<user>_<attachment>_<file>`, and its gradebooks
-//! head a column `<title> (<id>)`.
+//! Reads Canvas's downloads and gradebooks. A download names each file
+//! `<name>[_LATE]_<user>_<attachment>_<file>`, where `user` and `attachment` are numeric ids. A
+//! gradebook's column of grades is headed `<title> (<id>)`, and its maximum is in a row labelled
+//! "Points Possible".
 
 use std::collections::BTreeMap;
 
@@ -100,6 +102,7 @@ fn points_possible(table: &Table, column: usize) -> Option<&str> {
         .get(Some(column))
 }
 
+/// Parses a file's name, or returns `None` if it is not in Canvas's format.
 pub fn label(name: &str) -> Option<Label> {
     let fields: Vec<&str> = name.split('_').collect();
     anonymous(&fields).or_else(|| named(&fields))
@@ -113,7 +116,8 @@ fn is_id(field: &str) -> bool {
     is_number(field) && !field.starts_with('0')
 }
 
-/// What the fields after the student's id hold, and the attachment's id if there is one.
+/// Parses the fields of a name that follow the student's id. Returns what the file contains and the
+/// attachment's id, if it has one. Returns `None` if the fields are not in Canvas's format.
 fn contents<'a>(fields: &[&'a str]) -> Option<(Holds, Option<&'a str>)> {
     match fields {
         ["text.html" | "link.html"] => Some((Holds::Record(TYPED_ANSWER), None)),
@@ -132,6 +136,7 @@ fn handed_in(is_late: bool) -> HandedIn {
     }
 }
 
+/// Parses a name from an anonymously graded assignment: `[LATE_]anon_<code>_<attachment>_<file>`.
 fn anonymous(fields: &[&str]) -> Option<Label> {
     let is_late = is_late_marker(fields.first()?);
     let ["anon", code, rest @ ..] = &fields[usize::from(is_late)..] else {
@@ -154,7 +159,9 @@ fn anonymous(fields: &[&str]) -> Option<Label> {
     })
 }
 
-/// A name may end in a number and a file's name may begin with one, but ids are seldom short.
+/// Returns the index of the field that is the student's id, or `None` if no field can be. A
+/// student's name may end in a number, and a file's name may start with one. So a number after
+/// `LATE` is preferred, and then a number with at least three digits.
 fn place_of_user(fields: &[&str]) -> Option<usize> {
     let mut places =
         (1..fields.len()).filter(|&at| is_id(fields[at]) && contents(&fields[at + 1..]).is_some());
@@ -165,6 +172,8 @@ fn place_of_user(fields: &[&str]) -> Option<usize> {
     Some(places.find(|&at| fields[at].len() >= 3).unwrap_or(first))
 }
 
+/// Parses a name that starts with the student's name, which Canvas writes in lower case with no
+/// spaces.
 fn named(fields: &[&str]) -> Option<Label> {
     let at = place_of_user(fields)?;
     let is_late = at > 1 && is_late_marker(fields[at - 1]);
@@ -174,14 +183,16 @@ fn named(fields: &[&str]) -> Option<Label> {
         return None;
     }
     let (holds, attachment) = contents(&fields[at + 1..])?;
-    // Canvas takes the first two numbers in a returned file's name for the ids.
+    // Drop any numbers from the student's name, because Canvas reads the first two numbers in a
+    // feedback file's name as the ids.
     let words: Vec<&str> = name_fields
         .iter()
         .copied()
         .filter(|field| !is_number(field))
         .collect();
     let student = match name.strip_suffix("_question") {
-        // A quiz has the question's number here, and runs the student's into their name.
+        // In a quiz's download, `user` is the question's number, and the student's id is joined to
+        // their name, as in `quillada4021_question`.
         Some(owner) if owner.ends_with(|c: char| c.is_ascii_digit()) => {
             Student::named(owner.trim_end_matches(|c: char| c.is_ascii_digit()))
         }

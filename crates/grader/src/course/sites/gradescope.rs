@@ -1,5 +1,5 @@
-//! Gradescope's export: a `submission_<number>` folder for each, and one file that says whose they
-//! are.
+//! Reads Gradescope's export of submissions. The export has a `submission_<number>` folder for each
+//! submission. The file `submission_metadata.yml` says who handed in each folder, and when.
 
 use std::collections::BTreeMap;
 
@@ -24,6 +24,7 @@ fn is_submission(name: &str) -> bool {
     name.strip_prefix("submission_").is_some_and(is_number)
 }
 
+/// The details of one submission in `submission_metadata.yml`.
 #[derive(Default, Deserialize)]
 pub struct GradescopeEntry {
     #[serde(rename = ":submitters", alias = "submitters")]
@@ -43,7 +44,8 @@ struct Submitter {
 }
 
 impl GradescopeEntry {
-    /// With no files yet.
+    /// Converts the entry to a submission that has no files yet. The `folder`'s name is used as the
+    /// id if no student is named.
     fn submission(self, folder: &str) -> Submission {
         let submitters = self.submitters.into_iter().flatten();
         let students = Vec::from_iter(submitters.map(Submitter::student));
@@ -73,20 +75,21 @@ impl Submitter {
     }
 }
 
-/// Who handed in each folder, and when.
+/// Parses `submission_metadata.yml`, and returns its entries keyed by folder name.
 pub fn parse(metadata: &str) -> Result<BTreeMap<String, GradescopeEntry>, String> {
-    // The file also holds every test result of every attempt, which is more than the parser
-    // expects.
+    // Raise the parser's size limits, because the file also contains every test result of every
+    // attempt.
     let options = serde_saphyr::options! {
         budget: serde_saphyr::budget! {
             max_events: 50_000_000,
             max_nodes: 20_000_000,
             max_total_scalar_bytes: 1 << 28,
         },
-        // A commit's id such as 123e4567 looks like a number that is too large.
+        // A commit id such as 123e4567 would otherwise be rejected as a number that is too large.
         non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString,
     };
-    // Ruby ends a document after some long texts, and Gradescope goes on with the next submission.
+    // Remove YAML's document markers. Ruby writes `...` after some long texts, and Gradescope
+    // continues with the next submission as if the document had not ended.
     let lines = metadata.lines().map(|line| match line.trim_end() {
         "..." | "---" => "",
         _ => line,
@@ -95,6 +98,8 @@ pub fn parse(metadata: &str) -> Result<BTreeMap<String, GradescopeEntry>, String
         .map_err(|cause| cause.to_string())
 }
 
+/// Moves each submission's folder out of `top` and into `split.uploads`. Fails if the metadata file
+/// cannot be read.
 pub fn take_uploads(top: &mut TreeFolder, split: &mut SplitClass) -> Result<(), String> {
     let metadata = match top.remove(METADATA) {
         Some(TreeNode::File(file)) if file.size <= LONGEST_METADATA => {
@@ -128,7 +133,9 @@ pub fn take_uploads(top: &mut TreeFolder, split: &mut SplitClass) -> Result<(), 
     Ok(())
 }
 
-/// Made of the students, since the folder's number changes each time that they hand in.
+/// Builds a submission's id from its students' names and ids, or returns `None` if it has no
+/// students. The folder's number is not used, because it changes each time that the students hand
+/// in.
 fn id(students: &[Student]) -> Option<String> {
     let mut names: Vec<String> = students.iter().map(name_and_id).collect();
     names.sort();

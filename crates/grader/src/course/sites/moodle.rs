@@ -1,5 +1,7 @@
-//! Moodle. Its downloads name folders `<Full Name>_<participant>_assignsubmission_file`, and its
-//! grades go back in a worksheet for one assignment.
+//! Reads Moodle's downloads and gradebooks. A download names each folder `<Full
+//! Name>_<participant>_assignsubmission_file`, where `participant` is the student's number in this
+//! one assignment. Grades are imported from a *grading worksheet*, which is a gradebook for a
+//! single assignment.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -14,7 +16,8 @@ use crate::course::table::{Row, Table, heading, text_cells};
 use crate::results::{Site, Student};
 use crate::submission::node::{TreeFolder, TreeNode};
 
-/// A folder with such a word in its name may have a team's number in place of a participant's.
+/// Words for "team" in several languages. If a folder's name contains one, its number may be a
+/// team's number and not a participant's.
 const TEAM_WORDS: [&str; 6] = ["team", "group", "gruppe", "groupe", "grupo", "equipo"];
 
 pub struct Moodle;
@@ -56,7 +59,8 @@ impl CourseSite for Moodle {
         if table.column(&["scale"]).is_some() {
             return OutOf::NotPoints;
         }
-        // In every language, the maximum follows the grade.
+        // The headings may be translated, but in every language the maximum is in the column after
+        // the grade.
         let is_translated = self.title(table, column).is_none();
         let maximum = table
             .column(&["maximumgrade"])
@@ -86,12 +90,14 @@ impl CourseSite for Moodle {
         }
         let participant = format!("Participant {}", student.site_id.as_ref()?);
         let mut row = text_cells(&[&participant, or_blank(&student.name), "", out_of]);
-        // Moodle's own way to write "never", which is no formula.
+        // Moodle writes `-` for "never modified". Add it directly, because `text_cells` would
+        // escape it as if it were a formula.
         row.push("-".into());
         Some(row)
     }
 
-    /// In every language, the participant comes first.
+    /// Falls back on the first column for the participant's id, because it is there in every
+    /// language.
     fn people(&self, table: &Table) -> StudentColumns {
         StudentColumns::of(table).or_site_id_in(0)
     }
@@ -106,7 +112,8 @@ impl CourseSite for Moodle {
         teams
     }
 
-    /// Teams and participants are numbered separately, so the row must have the folder's name too.
+    /// Checks that the row also contains the name from the author's folder. Moodle numbers teams
+    /// and participants separately, so a team's number may equal an unrelated participant's.
     fn confirms(&self, row: &Row, author: &Student) -> bool {
         let own: HashSet<String> = name_words(author.label()).into_iter().collect();
         let cells = row
@@ -133,6 +140,7 @@ impl CourseSite for Moodle {
     }
 }
 
+/// Parses a file's or folder's name, or returns `None` if it is not in Moodle's format.
 pub fn label(name: &str) -> Option<Label> {
     let (id, rest) = name.split_once("_assignsubmission_")?;
     let (person, participant) = id

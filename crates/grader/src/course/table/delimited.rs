@@ -1,8 +1,11 @@
-//! The rows of a text table.
+//! Splits a text table, such as a CSV file, into rows. The `csv` crate does the parsing. This
+//! module adds line numbers, and reports the unbalanced quotation marks that the crate silently
+//! accepts.
 
 use super::row::Row;
 
-/// Each row that the text has with this separator, or what is wrong with its quotation marks.
+/// Returns the rows of `text`, split at `separator`. A row with a stray quotation mark is returned
+/// as an error message.
 pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, String>> {
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
@@ -27,7 +30,8 @@ pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, Strin
     })
 }
 
-/// The `csv` crate reads on past any quotation mark, and so can take other rows into a cell.
+/// Describes the stray quotation mark in a row's text, or returns `None` if there is none. The
+/// `csv` crate does not report these, and may put the following rows into a single cell.
 fn stray_quote(mut row: &str, separator: char) -> Option<&'static str> {
     let ends_cell = [separator, '\r', '\n'];
     loop {
@@ -45,7 +49,8 @@ fn stray_quote(mut row: &str, separator: char) -> Option<&'static str> {
     }
 }
 
-/// Two in a row stand for one inside the cell.
+/// Returns the offset of the quotation mark that ends a quoted cell, or `None` if the cell never
+/// ends. A doubled mark (`""`) is part of the cell's text.
 fn closing_quote(quoted: &str) -> Option<usize> {
     let mut at = quoted.find('"')?;
     while quoted[at + 1..].starts_with('"') {

@@ -1,31 +1,36 @@
-//! One row of a table.
+//! Defines one row of a table, whether it came from a text file or a workbook. A row keeps its line
+//! number, so that error messages can refer to it.
 
 #[derive(Clone, Debug)]
 pub struct Row {
     pub line: usize,
-    /// Exactly as they were saved.
+    /// The cells exactly as they were saved, without trimming.
     pub cells: Vec<String>,
 }
 
 impl Row {
-    /// A cell without the spaces round it, unless it is blank.
+    /// Returns the trimmed cell in `column`, or `None` if the column is `None` or the cell is
+    /// missing or blank.
     pub fn get(&self, column: Option<usize>) -> Option<&str> {
         Some(self.cells.get(column?)?.trim()).filter(|cell| !cell.is_empty())
     }
 
+    /// Returns the number of cells, not counting blank cells at the end.
     pub(super) fn width(&self) -> usize {
         let last = self.cells.iter().rposition(|cell| !cell.trim().is_empty());
         last.map_or(0, |last| last + 1)
     }
 
-    /// The cells that have letters or digits. A row of dashes or the like is as good as blank.
+    /// Returns the cells that contain a letter or a digit. A cell with only dashes or other symbols
+    /// counts as blank.
     pub(super) fn filled(&self) -> impl Iterator<Item = &str> + Clone {
         let cells = self.cells.iter().map(String::as_str);
         cells.filter(|cell| cell.contains(char::is_alphanumeric))
     }
 }
 
-/// Keeps the rows that are not blank, within the limits of a table.
+/// Collects the rows that are not blank. Fails on the first row that is an error, or if there are
+/// too many rows or cells.
 pub(super) fn collect(rows: impl Iterator<Item = Result<Row, String>>) -> Result<Vec<Row>, String> {
     const MOST_ROWS: usize = 200_000;
     const MOST_CELLS: usize = 10_000_000;

@@ -1,4 +1,6 @@
-//! The rows of an Excel workbook's sheets, with each cell as a CSV would have it.
+//! Reads the sheets of an Excel workbook (`.xlsx`) as rows of text. Each cell is converted to the
+//! text that it would have in a CSV file, so that the rest of the code can treat both formats
+//! alike. Memory use is limited, because a small workbook can unpack to a huge size.
 
 use std::io::{self, Cursor, Read};
 use std::iter;
@@ -10,11 +12,12 @@ use calamine::{
 use super::row::{self, Row};
 use crate::text::pattern;
 
-// The parts of a number format that are no codes: a locale or a colour, and literal text.
+// Matches the parts of a number format that are not format codes: a locale or a colour in brackets,
+// and literal text.
 pattern!(NOT_A_CODE = r#"\[[^\]]{3,}\]|"[^"]*"|\\."#);
 
 const UNPACKED_MEGABYTES: u64 = 200;
-/// Excel's own limit.
+/// The largest number of columns that Excel allows.
 const MOST_COLUMNS: usize = 16_384;
 const NOT_A_WORKBOOK: &str =
     "this file is neither a text table nor a valid .xlsx workbook. Save it as CSV";
@@ -22,13 +25,13 @@ const NOT_A_WORKBOOK: &str =
 pub struct Worksheet {
     pub name: String,
     pub rows: Vec<Row>,
-    /// The line of the first formula that was saved without its value.
+    /// The row number of the first formula that was saved without its value, if there is one.
     pub uncalculated_line: Option<usize>,
 }
 
 type Workbook<'b> = Xlsx<Cursor<&'b [u8]>>;
 
-/// The sheets that a person can see.
+/// Reads every visible worksheet in the workbook.
 pub fn sheets(bytes: &[u8]) -> Result<Vec<Worksheet>, String> {
     check_size(bytes)?;
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(|_| NOT_A_WORKBOOK)?;
@@ -62,7 +65,8 @@ fn too_large() -> String {
     format!("the workbook unpacks to more than {UNPACKED_MEGABYTES} MB")
 }
 
-/// The sizes that a zip states need not be true, so it is really unpacked.
+/// Fails if the workbook unpacks to more than the size limit. The workbook is a zip, whose stated
+/// sizes may be false, so every part is really unpacked and measured.
 fn check_size(bytes: &[u8]) -> Result<(), String> {
     let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|_| NOT_A_WORKBOOK)?;
     let mut room = UNPACKED_MEGABYTES << 20;
@@ -76,7 +80,9 @@ fn check_size(bytes: &[u8]) -> Result<(), String> {
     Ok(())
 }
 
-/// `room` is in bytes. Cells may share one long text, or lie far apart.
+/// Reads the non-blank rows of one sheet. `room` is the number of bytes of memory that may still be
+/// used, and is reduced as cells are read. The limit is needed because many cells may share one
+/// long text, or be far apart.
 fn rows(book: &mut Workbook, name: &str, room: &mut usize) -> Result<Vec<Row>, String> {
     let damaged = |cause| damaged(name, cause);
     let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
@@ -106,7 +112,8 @@ fn rows(book: &mut Workbook, name: &str, room: &mut usize) -> Result<Vec<Row>, S
     row::collect(rows.into_iter().map(Ok))
 }
 
-/// Only the top cell of a merged range holds the value, but a person reads it beside every row.
+/// Copies the value of a merged range into each of its rows. Excel stores the value only in the top
+/// cell, but shows it beside every row.
 fn fill_down(rows: &mut [Row], merge: Dimensions, room: &mut usize) -> Result<(), String> {
     let (top, bottom) = (merge.start.0 as usize + 1, merge.end.0 as usize + 1);
     let column = merge.start.1 as usize;
@@ -127,7 +134,9 @@ fn fill_down(rows: &mut [Row], merge: Dimensions, room: &mut usize) -> Result<()
     Ok(())
 }
 
-/// A script can write a formula and leave its value out. Such a cell would read as blank.
+/// Returns the row number of the first formula that has no saved value, or `None` if all have one.
+/// A workbook that a script wrote may have such formulas, and they would otherwise be read as blank
+/// cells.
 fn uncalculated_line(book: &mut Workbook, name: &str) -> Result<Option<usize>, XlsxError> {
     let mut reader = book.worksheet_cells_reader(name)?;
     while let Some(cell) = reader.next_cell_with_formula_metadata()? {
@@ -146,7 +155,8 @@ fn text_of(value: &DataRef, format: &str) -> String {
             text.clone()
         }
         DataRef::Int(number) => number.to_string(),
-        // Excel keeps 85% as 0.85, which must not pass for a mark.
+        // Excel stores 85% as 0.85. Keep the percent sign, so that the value is not read as a mark
+        // of 0.85.
         DataRef::Float(number) if format.contains('%') => format!("{}%", number * 100.0),
         DataRef::Float(number) => number.to_string(),
         DataRef::Bool(truth) => truth.to_string(),
@@ -155,7 +165,8 @@ fn text_of(value: &DataRef, format: &str) -> String {
     }
 }
 
-/// Only its format tells a bare date from that day's first minute.
+/// Formats a date cell as `2027-01-22` or `2027-01-22 17:00:00`. Excel stores a plain date as
+/// midnight, so midnight is written out only if the cell's format shows hours.
 fn date_and_time(moment: &ExcelDateTime, format: &str) -> String {
     let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
     let date = format!("{year}-{month:02}-{day:02}");

@@ -1,4 +1,6 @@
-//! How much an archive may hold.
+//! Defines the limits on an archive's unpacked size and number of files. They protect the grader
+//! from a small archive that unpacks to a huge size. The helper functions that the archive formats
+//! share are also here.
 
 use std::io::{self, Read};
 
@@ -7,17 +9,19 @@ use crate::submission::store::Store;
 
 pub struct ArchiveLimits {
     pub megabytes: u64,
-    /// An ignored folder, such as `.venv`, counts as one.
+    /// The largest number of files. An ignored folder, such as `.venv`, counts as one file.
     pub files: usize,
 }
 
-/// Ignored ones included.
+/// The largest number of entries in any archive, including the entries that will be ignored.
 const MOST_ENTRIES: usize = 300_000;
 
+/// The limits for the download of a whole class.
 pub const CLASS: ArchiveLimits = ArchiveLimits {
     megabytes: 16_000,
     files: MOST_ENTRIES,
 };
+/// The limits for all of one student's archives together.
 pub const STUDENT: ArchiveLimits = ArchiveLimits {
     megabytes: 250,
     files: 10_000,
@@ -34,7 +38,8 @@ impl ArchiveLimits {
         }
     }
 
-    /// For an archive that is being listed, when it is not yet known what will be ignored.
+    /// Checks the limits while an archive is still being listed. It is not yet known which entries
+    /// will be ignored, so [`MOST_ENTRIES`] is used as the limit on files.
     pub(super) fn check_listing(&self, bytes: u64, entries: usize) -> Result<(), String> {
         Self {
             files: MOST_ENTRIES,
@@ -48,7 +53,8 @@ pub(super) fn damaged(cause: impl Into<io::Error>) -> String {
     format!("is damaged ({})", in_plain_words(cause))
 }
 
-/// A file of an archive that can only be read from end to end.
+/// Copies an entry's bytes into `store`, and returns its node. This is for tar and 7z archives,
+/// which can only be read from start to end. Fails if the entry does not have `size` bytes.
 pub(super) fn stored(entry: &mut dyn Read, size: u64, store: &Store) -> Result<TreeNode, String> {
     let stored = store
         .keep(entry)

@@ -1,4 +1,5 @@
-//! Listing a 7z archive.
+//! Lists a 7z archive as a tree. The archive can only be read from start to end, so each file is
+//! unpacked into a [`Store`] as it is listed.
 
 use std::io::{self, Read};
 
@@ -9,7 +10,8 @@ use crate::submission::node::{ReadAndSeek, TreeFolder, TreeNode};
 use crate::submission::store::Store;
 use crate::submission::tree;
 
-/// Above the largest dictionary that 7-Zip's own levels choose.
+/// The memory limit for unpacking. It is more than the largest dictionary that 7-Zip's standard
+/// compression levels use.
 const MEMORY_KB: usize = 300 << 10;
 
 pub fn list(reader: Box<dyn ReadAndSeek>, capacity: &ArchiveLimits) -> Result<TreeFolder, String> {

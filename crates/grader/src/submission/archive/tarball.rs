@@ -1,4 +1,5 @@
-//! Listing a tarball.
+//! Lists a tar archive as a tree. The archive can only be read from start to end, so each file is
+//! unpacked into a [`Store`] as it is listed.
 
 use std::cell::Cell;
 use std::io::{self, Read};
@@ -9,7 +10,7 @@ use crate::submission::store::Store;
 use crate::submission::tree;
 use crate::text::decode;
 
-/// Room for the headers of one entry, which the `tar` crate reads into memory.
+/// The size limit for the headers of one entry, which the `tar` crate reads into memory.
 const HEADER_BYTES: u64 = 1 << 20;
 
 pub fn list(reader: impl Read, capacity: &ArchiveLimits) -> Result<TreeFolder, String> {
@@ -31,7 +32,7 @@ pub fn list(reader: impl Read, capacity: &ArchiveLimits) -> Result<TreeFolder, S
             tree::insert(&mut top, &path, tar_node(&mut entry, &path, &store)?);
         }
     }
-    // A gzip's checksum comes after the last entry.
+    // Read past the last entry, so that the checksum at the end of a gzip file is verified.
     io::copy(
         &mut archive.into_inner().reader.take(HEADER_BYTES),
         &mut io::sink(),
@@ -54,7 +55,8 @@ fn tar_node(
     } else if kind.is_symlink() {
         TreeNode::Link(target)
     } else if kind.is_hard_link() {
-        // Its target is written from the top of the archive.
+        // A hard link's target is relative to the top of the archive, so make it relative to the
+        // link's folder.
         TreeNode::Link("../".repeat(parts.len().saturating_sub(1)) + &target)
     } else if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
         let size = entry.size();
@@ -64,7 +66,8 @@ fn tar_node(
     })
 }
 
-/// A reader that fails once it has given out its ration.
+/// A reader that fails if more than `bytes_left` bytes are read. The caller resets the limit for
+/// each entry.
 struct LimitedReader<'a, R> {
     reader: R,
     bytes_left: &'a Cell<u64>,

@@ -1,4 +1,5 @@
-//! Listing a zip, whose files are unpacked only when they are wanted.
+//! Lists a zip archive as a tree. Only the zip's directory is read here. Each file is unpacked
+//! later, if it is needed.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -18,7 +19,7 @@ pub fn list(
     mut reader: Box<dyn ReadAndSeek>,
     capacity: &ArchiveLimits,
 ) -> Result<TreeFolder, String> {
-    // Counted first, since opening a zip loads its whole directory.
+    // Count the entries first, because opening a zip loads its whole directory into memory.
     let counted = ZipIterable::try_new(&mut reader, zip::read::Config::default());
     capacity.check_listing(0, counted.map_err(damaged)?.len())?;
     let opened = ZipArchive::new(reader).map_err(damaged)?;
@@ -26,7 +27,8 @@ pub fn list(
     let archive = Rc::new(RefCell::new(opened));
     let entries = (0..directory.len()).map(|index| directory.entry(index));
     let entries: Vec<_> = entries.collect::<Result<_, _>>().map_err(damaged)?;
-    // One name is too short to show its encoding, and all were written by one machine.
+    // Guess one encoding from all the names that are not UTF-8. A single name is too short for a
+    // reliable guess, and one machine wrote them all.
     let mut names = Vec::from_iter(entries.iter().map(|entry| entry.name_raw()));
     names.retain(|name| str::from_utf8(name).is_err());
     let encoding = foreign_encoding(&names.join(&b'\n'));
@@ -59,8 +61,10 @@ pub fn list(
     Ok(top)
 }
 
-/// The encoding of names that are not in the format's own, Western DOS's, which no detector knows.
-/// There an accent stands alone, as in `Müller`, and in other scripts whole words are not ASCII.
+/// Guesses the encoding of file names in a non-Latin script. Returns `None` if the names are
+/// probably in zip's default encoding, code page 437, which the detector does not know. In that
+/// encoding a non-ASCII letter usually appears alone, as in `Müller`, whereas in other scripts
+/// whole words are non-ASCII.
 fn foreign_encoding(names: &[u8]) -> Option<&'static Encoding> {
     let (text, encoding) = decode_and_name(names);
     let mut runs = text.split(|c: char| c.is_ascii());

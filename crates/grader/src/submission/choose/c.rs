@@ -1,4 +1,8 @@
-//! Which files make up a C or C++ program.
+//! Chooses the files that make up a C or C++ program. It starts from the main file and follows the
+//! `#include` lines, pairing each header with the source file of the same name. Other source files
+//! are added too, unless they have their own `main` or look like spare copies. In this module a
+//! *body* is a source file that is not a header, and a *unit* is a file that is passed to the
+//! compiler.
 
 use super::includes;
 use super::main_file::{Handout, filter_or_all, is_among, paths, reachable};
@@ -39,11 +43,13 @@ fn choose_main(sources: &mut Sources, handout: Handout) {
     if has_program {
         main.record_in(sources);
     } else {
-        // The build will say that there is no `main`, whichever file this is.
+        // No file has a `main`, so the choice does not matter: compiling will report that `main` is
+        // missing.
         sources.main = main.path;
     }
 }
 
+/// Returns the student's source files that are not headers.
 fn own_bodies(sources: &Sources) -> impl Iterator<Item = &Source> {
     sources.own().filter(|source| !is_header(&source.path))
 }
@@ -52,7 +58,8 @@ fn is_program(source: &Source) -> bool {
     has_main(source, Some(Family::C))
 }
 
-/// The class that the handout asks for may have a `main` left over from testing it.
+/// Returns whether `source` seems to implement a class: the handout asks for its header, or another
+/// file includes it. Such a file may have a `main` that is left over from testing.
 fn is_a_class(source: &Source, sources: &Sources, language: &Language) -> bool {
     let mut asked_for = language.hand_in.iter();
     let mut links = sources.links.values().flatten();
@@ -60,14 +67,16 @@ fn is_a_class(source: &Source, sources: &Sources, language: &Language) -> bool {
         || links.any(|link| link.source() == Some(&source.path))
 }
 
-/// The files to give to the compiler.
+/// The files that are chosen for compiling a program.
 #[derive(Default)]
 struct CompileUnits {
-    /// The main file, and the source file that goes with each header that it leads to.
+    /// The units that are certainly needed: the main file, and the source file for each header that
+    /// it includes directly or indirectly.
     needed: Vec<String>,
-    /// Those, and any other that is neither a second program nor a copy.
+    /// The `needed` units, and every other source file that is neither a second program nor a spare
+    /// copy.
     all: Vec<String>,
-    /// Those, and all that they include.
+    /// The files in `all`, and every file that they include.
     in_use: Vec<String>,
     copies: Vec<String>,
     doubts: Vec<Doubt>,
@@ -102,8 +111,9 @@ impl CompileUnits {
         units
     }
 
-    /// A copy is no guess when the one that is kept stands beside the main file, under the plain
-    /// name.
+    /// Records that `copy` is left out in favour of `kept`. Adds a reason for review unless the
+    /// choice is clear. It is clear if `kept` has no suffix such as `-2` or `_old`, and is beside
+    /// the main file, at the top of the submission, or named differently from `copy`.
     fn leave_out(&mut self, copy: &Source, kept: &Source, main: &str) {
         let is_plain = path::stem(&kept.path).to_lowercase() == original_stem(&kept.path);
         let is_beside_main = path::folder(&kept.path) == path::folder(main);
@@ -127,7 +137,8 @@ fn included_by<'s>(user: &Source, sources: &'s Sources) -> Vec<&'s Source> {
         .collect()
 }
 
-/// What a file includes and, for a header, the source file that goes with it.
+/// Returns the files that `user` includes. For a header, also returns the source file with the same
+/// name, such as `board.cpp` for `board.h`.
 fn needs<'s>(user: &Source, sources: &'s Sources) -> Vec<&'s Source> {
     let mut needed = included_by(user, sources);
     if is_header(&user.path) && !path::same_stem(&user.path, &sources.main) {
@@ -141,7 +152,8 @@ fn needs<'s>(user: &Source, sources: &'s Sources) -> Vec<&'s Source> {
     needed
 }
 
-/// The main file, and each other source file that none of them includes.
+/// Returns the paths in `used` to pass to the compiler: the main file, and each other source file
+/// that no file in `used` includes.
 fn to_compile(used: &[&Source], sources: &Sources) -> Vec<String> {
     let included: Vec<&Source> = used
         .iter()
@@ -160,7 +172,8 @@ fn sorted(mut paths: Vec<String>) -> Vec<String> {
     paths
 }
 
-/// For a class that the harness never reaches, which must still be shown to compile.
+/// Adds all of the student's files to the compilation. This is for when the harness includes none
+/// of them, because the grader must still check that the student's class compiles.
 fn add_unreached(sources: &mut Sources) {
     let own = paths(&Vec::from_iter(sources.own()));
     let (headers, bodies): (Vec<String>, Vec<String>) =

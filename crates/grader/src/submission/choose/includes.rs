@@ -1,4 +1,7 @@
-//! Following each `#include` to the file that the student's own system would have found.
+//! Works out which file each `#include` line refers to. A line that worked on the student's
+//! computer may not work as typed in the grader. For example, Windows ignores letter case, and an
+//! IDE may search other folders. So if the typed path does not exist, the submission is searched
+//! for the file that the student meant.
 
 use std::collections::BTreeMap;
 
@@ -7,6 +10,7 @@ use crate::source::{Include, Source, includes, is_header, is_standard_header};
 use crate::submission::copies::nearest;
 use crate::text::path;
 
+/// Returns the `#include` lines of each source file and their targets, keyed by the file's path.
 pub fn links(sources: &Sources) -> BTreeMap<String, Vec<Link>> {
     let mut all = BTreeMap::new();
     for user in &sources.files {
@@ -19,6 +23,7 @@ pub fn links(sources: &Sources) -> BTreeMap<String, Vec<Link>> {
     all
 }
 
+/// Returns the target of one `#include` line in the file `user`.
 fn follow(include: &Include, user: &Source, sources: &Sources) -> Target {
     let wanted = harmless(&include.path());
     if include.is_quoted
@@ -40,7 +45,9 @@ fn follow(include: &Include, user: &Source, sources: &Sources) -> Target {
     })
 }
 
-/// The student's file of that name in any letter case and any folder, or else a supplied header.
+/// Finds the file named `wanted` in any folder and any letter case, preferring the student's own
+/// file to a supplied one. If no file has that name, tries a header with another extension. Returns
+/// `None` if nothing matches.
 fn search<'s>(wanted: &str, user: &Source, sources: &'s Sources) -> Option<&'s Source> {
     let others = sources
         .files
@@ -59,7 +66,9 @@ fn search<'s>(wanted: &str, user: &Source, sources: &'s Sources) -> Option<&'s S
         .or_else(|| nearest(other_extension, &user.path))
 }
 
-/// The harness cannot know whether the student's header ends in .h or .hpp, nor the student ours.
+/// Returns whether `header` can be used for `wanted` although its extension may differ, as with
+/// `.h` and `.hpp`. This is allowed only if one of the two files is the grader's, because the
+/// harness and the student cannot know which extension the other chose.
 fn differs_only_in_extension(header: &Source, wanted: &str, user: &Source) -> bool {
     wanted.contains('.')
         && is_header(&header.path)

@@ -1,4 +1,6 @@
-//! Which files make up a Java program.
+//! Chooses the files that make up a Java program. It starts from the harness, or else from a file
+//! with a `main` method. It then adds each file that declares a type that is mentioned in a file
+//! already chosen.
 
 use std::collections::HashSet;
 
@@ -34,7 +36,8 @@ fn is_program(source: &Source) -> bool {
     has_main(source, Some(Family::Java))
 }
 
-/// The files that declare the types that `user` mentions, one copy of each.
+/// Returns the files that declare the types that `user` mentions. If several files declare a type,
+/// only the best copy is returned.
 fn needs<'s>(user: &Source, sources: &'s [Source]) -> Vec<&'s Source> {
     let own = java::types(user);
     let mentioned: HashSet<&str> = words(user.code())
@@ -63,8 +66,8 @@ fn needs<'s>(user: &Source, sources: &'s [Source]) -> Vec<&'s Source> {
     needed
 }
 
-/// javac insists that a file is named for its public class, but course sites rename what is
-/// uploaded.
+/// Renames a file to match its public class, and returns the file's new path. javac requires the
+/// names to match, but course sites rename uploaded files.
 fn name_for_its_class(sources: &mut Sources, path: String) -> String {
     let Some(class) = sources.get(&path).and_then(java::public_class) else {
         return path;

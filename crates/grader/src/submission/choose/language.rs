@@ -1,4 +1,6 @@
-//! Which language a submission is in.
+//! Works out which of the assignment's languages a submission is written in. Languages are ranked
+//! by their most convincing file, such as one that the handout asks for by name. A tie goes to the
+//! language with the most bytes of code.
 
 use std::cmp::Reverse;
 
@@ -8,7 +10,7 @@ use crate::source::is_header;
 use crate::submission::copies::is_set_aside;
 use crate::text::SourceFile;
 
-/// The keys of the languages that the submission may be in, the likeliest first.
+/// Returns the keys of the languages that the submission may be written in, the most likely first.
 pub fn languages(assignment: &Assignment, files: &[SourceFile]) -> Vec<String> {
     let languages = assignment.languages.iter();
     let mut present: Vec<LanguageEvidence> = languages
@@ -22,7 +24,7 @@ pub fn languages(assignment: &Assignment, files: &[SourceFile]) -> Vec<String> {
         .collect()
 }
 
-/// What to tell a student whose files are in none of the languages.
+/// Returns the message for a student who has no files in any of the assignment's languages.
 pub fn no_language(assignment: &Assignment) -> String {
     let languages = assignment.languages.values();
     let names: Vec<String> = languages
@@ -34,13 +36,15 @@ pub fn no_language(assignment: &Assignment) -> String {
     )
 }
 
-/// How strongly the files point to one language.
+/// The evidence that a submission is written in one language.
 struct LanguageEvidence<'a> {
     key: &'a str,
     rank: LanguageRank,
     bytes: usize,
 }
 
+/// How strongly a file suggests its language, weakest first. `SetAside` is for a path such as
+/// `old/main.py`, and `AskedFor` is for a name from the handout.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum LanguageRank {
     Headers,
@@ -65,7 +69,8 @@ impl<'a> LanguageEvidence<'a> {
 
 fn rank(path: &str, language: &Language) -> Option<LanguageRank> {
     if is_header(path) {
-        // A class may live in its header alone, but a program may not.
+        // A header counts only if the assignment tests a class, because a class can be written
+        // entirely in its header but a program cannot.
         (language.harness.is_some() || language.class.is_some()).then_some(LanguageRank::Headers)
     } else if is_set_aside(path) {
         Some(LanguageRank::SetAside)

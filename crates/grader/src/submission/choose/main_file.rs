@@ -1,4 +1,7 @@
-//! Which file a program begins in, and which others that leads to.
+//! Chooses a program's main file when several files could be the one. The candidates are ranked by
+//! evidence, such as whether the handout asks for the file's name. The modules for all the
+//! languages share this code, and also [`reachable`], which finds the files that the main file
+//! depends on.
 
 use std::cmp::Reverse;
 
@@ -7,36 +10,41 @@ use crate::source::Source;
 use crate::submission::copies::{is_set_aside, may_be_later_version};
 use crate::text::{SourceFile, list, path};
 
-/// What the handout says about where a program begins.
+/// The details of the assignment that help to identify the main file.
 #[derive(Clone, Copy)]
 pub struct Handout<'a> {
     pub language: &'a Language,
     pub folder: Option<&'a str>,
-    /// The assignment's own files, none of which is a student's program.
+    /// The files that the assignment supplies. None of them is the student's own program.
     pub supplied: &'a [SourceFile],
 }
 
-/// The file that was chosen, if there was any to choose.
+/// The chosen main file, and the candidates that were not chosen. `path` is empty if there were no
+/// candidates.
 #[derive(Default)]
 pub struct MainFile {
     pub path: String,
-    /// The other programs that the student may have meant, the likeliest first.
+    /// The other main files that the student may have meant, the most likely first.
     alternatives: Vec<String>,
-    /// The programs that the student has set aside, as in a folder called `old`.
+    /// The other main files that the student clearly did not mean, such as those in a folder called
+    /// `old`.
     set_aside: Vec<String>,
 }
 
-/// The reasons to take a file for the main one. The earlier fields count for more.
+/// The evidence that a file is the main file. Ranks are compared field by field, in order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct MainFileRank {
+    /// Whether the file is neither a helper for another file nor supplied by the assignment.
     stands_alone: bool,
+    /// Whether the path is free of words such as `old` and `test`.
     is_in_use: bool,
     is_asked_for: bool,
     is_in_folder: bool,
 }
 
 impl Handout<'_> {
-    /// The likeliest main file. `is_helper` tells the files that are there to serve another.
+    /// Returns the most likely main file among `candidates`. `is_helper` says whether a file only
+    /// supports another file, as an imported module does.
     pub fn main_among(
         self,
         candidates: &[&Source],
@@ -83,7 +91,8 @@ impl Handout<'_> {
     }
 }
 
-/// Being called `main` is best, then being near the top, then being long, then a short name.
+/// Returns a sort key for candidates of equal rank, where higher is better. It prefers the name
+/// `main`, then fewer enclosing folders, then a longer file, then a shorter path.
 fn tie_breakers(source: &Source) -> impl Ord + use<> {
     let path = &source.path;
     (
@@ -95,7 +104,8 @@ fn tie_breakers(source: &Source) -> impl Ord + use<> {
 }
 
 impl MainFile {
-    /// Makes this the main file, and records what was passed over.
+    /// Stores the main file and its alternatives in `sources`. Adds a note for the student if other
+    /// programs were set aside.
     pub fn record_in(self, sources: &mut Sources) {
         if !self.set_aside.is_empty() {
             let (path, set_aside) = (&self.path, list(&self.set_aside));
@@ -107,7 +117,7 @@ impl MainFile {
     }
 }
 
-/// The sources that pass a test, or all of them if none does.
+/// Returns the sources that `passes` accepts, or all the sources if it accepts none.
 pub fn filter_or_all<'s>(
     all: Vec<&'s Source>,
     passes: impl Fn(&'s Source) -> bool,
@@ -120,7 +130,8 @@ pub fn filter_or_all<'s>(
     if passed.is_empty() { all } else { passed }
 }
 
-/// `main`, and all the files that `needs` leads to from there.
+/// Returns `main` and every file that it depends on, directly or indirectly. `needs` returns one
+/// file's direct dependencies.
 pub fn reachable<'s>(
     main: &'s Source,
     needs: impl Fn(&'s Source) -> Vec<&'s Source>,

@@ -1,4 +1,6 @@
-//! Which files make up a Python program.
+//! Chooses the files that make up a Python program. Python has no `main` function to look for, so
+//! the main file is preferably one that reads input, is not a test, and is not imported by another
+//! candidate. The files that it imports are then added.
 
 use super::main_file::{Handout, filter_or_all, is_among, paths, reachable};
 use crate::build::Sources;
@@ -30,7 +32,8 @@ pub fn choose(sources: &mut Sources, handout: Handout) {
     }
 }
 
-/// A file called `main` is the program, whatever it imports.
+/// Returns whether a file looks like a test: its name starts with `test`, or it mentions
+/// `unittest`. A file called `main` is never treated as a test.
 fn is_test(source: &Source) -> bool {
     let uses_tests = source.text().contains("unittest") && !path::same_stem(&source.path, "main");
     uses_tests || path::name(&source.path).starts_with("test")
@@ -44,7 +47,7 @@ fn with_imports<'s>(main: &'s Source, sources: &'s [Source]) -> Vec<&'s Source> 
     reachable(main, |user| imports(user, sources))
 }
 
-/// The submission's other files that `user` imports.
+/// Returns the other files of the submission that `user` imports.
 fn imports<'s>(user: &Source, sources: &'s [Source]) -> Vec<&'s Source> {
     let mut modules = Vec::new();
     for word in python_imports(user) {

@@ -1,4 +1,6 @@
-//! Which file is the root of a Rust program.
+//! Chooses the root file of a Rust program. That is `lib.rs` if the grader's test code calls the
+//! student's code, and otherwise a file with a `main` function. The compiler finds the other files
+//! itself, from the `mod` lines.
 
 use super::main_file::{Handout, filter_or_all};
 use crate::build::Sources;
@@ -23,13 +25,15 @@ pub fn choose(sources: &mut Sources, handout: Handout) {
     sources.units = vec![sources.main.clone()];
 }
 
+/// Returns whether the file is a module or a build script, and so is unlikely to be the root.
 fn is_helper(path: &str, modules: &[String]) -> bool {
     let name = path::name(path);
     let is_build_script = name == "build.rs" && !path.contains("src/");
     is_build_script || name == "mod.rs" || modules.iter().any(|module| module == name)
 }
 
-/// Windows and macOS find `Board.rs` for `mod board;`.
+/// Renames a file to `wanted` if their names differ only in letter case, and no file has the exact
+/// name. Windows and macOS find `Board.rs` for `mod board;`, but Linux does not.
 fn match_case(sources: &mut Sources, wanted: &str) {
     let files = &mut sources.files;
     if files.iter().any(|file| path::name(&file.path) == wanted) {
