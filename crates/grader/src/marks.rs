@@ -8,6 +8,7 @@
 
 mod adjustment;
 mod adjustments;
+mod adjustments_file;
 mod columns;
 mod credit;
 mod decision;
@@ -17,13 +18,12 @@ mod groups;
 mod lateness;
 mod ledger;
 mod marking;
-mod register;
 mod requirements;
 mod rubric;
 mod search;
 mod seen_scores;
 mod settling;
-mod sheet;
+mod student_finder;
 mod sum;
 pub mod template;
 mod work;
@@ -38,13 +38,13 @@ use sum::Sum;
 
 pub use adjustment::Adjustment;
 pub use adjustments::{Adjustments, MemberAdjustments, Versions};
-pub use decision::{Comment, Decision, Edited, EditedFile, Marked, SeenScore};
+pub use adjustments_file::{days, extension, number};
+pub use decision::{Comment, Decision, EditedCopy, EditedFile, Marked, SeenScore};
 pub use effect::reason_for_no_effect;
 pub use groups::{cap_penalties, earned_by_cases};
 pub use ledger::{Act, Change, Entry, Ledger, WHOLE_CLASS};
 pub use marking::Marking;
 pub use rubric::{RubricLine, last_title};
-pub use sheet::{days, extension, number};
 pub use sum::round;
 
 /// The marks for the work alone, as a student sees them at home.
@@ -81,7 +81,7 @@ fn grade(
     mut examination: Examination,
     adjustment: &Adjustment,
 ) -> Graded {
-    add_remarks_on_files(submission, &mut examination);
+    add_file_notes_and_doubts(submission, &mut examination);
     search::overrule(&mut examination, adjustment);
     let was_graded = examination.error.is_none() && submission.refused.is_none();
     let groups = score_groups(assignment, &mut examination, was_graded, adjustment);
@@ -176,7 +176,7 @@ fn score_groups(
 }
 
 /// What was noticed when the files were chosen comes before what was found by running them.
-fn add_remarks_on_files(submission: &Submission, examination: &mut Examination) {
+fn add_file_notes_and_doubts(submission: &Submission, examination: &mut Examination) {
     examination.notes.splice(0..0, submission.notes.clone());
     examination.doubts.splice(0..0, submission.doubts.clone());
     if let Some(reason) = submission.refused.clone() {

@@ -3,7 +3,6 @@
 //! Old `results.json` files must open for ever, so a new field needs `#[serde(default)]`.
 
 mod doubt;
-mod doubt_table;
 mod examination;
 mod finding;
 mod graded;

@@ -21,7 +21,7 @@ mod request_guard;
 mod routes;
 mod rubric_actions;
 mod session;
-mod sheet;
+mod submission_page;
 mod undo;
 
 use std::net::{Ipv4Addr, TcpListener};
@@ -35,7 +35,7 @@ use anyhow::Context;
 
 use crate::grading_run::{Event, Listener, up_to_date};
 use crate::sandbox::before_ending_by_interrupt;
-use pages::Site;
+use pages::Screens;
 use request_guard::RequestGuard;
 use routes::Routes;
 use session::MarkingSession;
@@ -62,7 +62,7 @@ impl Server {
         saved.send(())?;
         let routes = Routes {
             request_guard: RequestGuard::new(listener.local_addr()?)?,
-            site: Site::new()?,
+            screens: Screens::new()?,
             session: Mutex::new(session),
             saved,
         };

@@ -7,7 +7,7 @@ use jiff::civil::DateTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::decision::{Comment, Decision, Edited, Marked, SeenScore};
+use super::decision::{Comment, Decision, EditedCopy, Marked, SeenScore};
 use super::sum::round;
 use crate::assignment::RubricItem;
 use crate::results::{Doubt, Graded, GroupScore, HandedIn, LineComment, Step};
@@ -17,16 +17,16 @@ use crate::results::{Doubt, Graded, GroupScore, HandedIn, LineComment, Step};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Adjustment {
     /// An extension.
-    pub(super) due: Option<Given<DateTime>>,
-    pub(super) arrival: Option<Given<Timestamp>>,
-    pub(super) days_late: Option<Given<u32>>,
+    pub(super) due: Option<SourcedValue<DateTime>>,
+    pub(super) arrival: Option<SourcedValue<Timestamp>>,
+    pub(super) days_late: Option<SourcedValue<u32>>,
     /// By the name of the group.
-    pub(super) marks: BTreeMap<String, Given<f64>>,
+    pub(super) marks: BTreeMap<String, SourcedValue<f64>>,
     /// In place of all the groups' marks.
-    pub(super) before_lateness: Option<Given<f64>>,
-    pub(super) extra: Option<Given<f64>>,
-    pub(super) final_score: Option<Given<f64>>,
-    pub(super) reviewed: Option<Given<bool>>,
+    pub(super) before_lateness: Option<SourcedValue<f64>>,
+    pub(super) extra: Option<SourcedValue<f64>>,
+    pub(super) final_score: Option<SourcedValue<f64>>,
+    pub(super) reviewed: Option<SourcedValue<bool>>,
     pub(super) comments: Vec<String>,
     /// The rows that judged files which the student has since replaced.
     pub(super) outdated: Vec<String>,
@@ -35,7 +35,7 @@ pub struct Adjustment {
     #[serde(skip)]
     pub(super) line_comments: Vec<LineComment>,
     #[serde(skip)]
-    pub(super) edited: Option<Edited>,
+    pub(super) edited: Option<EditedCopy>,
     /// The steps of the search that a marker has overruled, and whether each holds.
     #[serde(skip)]
     pub(super) steps: BTreeMap<Step, bool>,
@@ -56,7 +56,7 @@ pub struct Adjustment {
     pub free_late_days: u32,
     /// Doubts about the marks themselves.
     #[serde(skip)]
-    pub(super) reopened: Vec<Doubt>,
+    pub(super) marking_doubts: Vec<Doubt>,
     /// A sentence for each row whose value was replaced.
     #[serde(skip)]
     pub overruled: Vec<String>,
@@ -64,7 +64,7 @@ pub struct Adjustment {
 
 /// A value, and the file and line that gave it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Given<T> {
+pub(super) struct SourcedValue<T> {
     pub value: T,
     pub place: String,
 }
@@ -75,10 +75,12 @@ impl Adjustment {
     pub fn decide(&mut self, decision: &Decision, place: &str) -> Option<String> {
         match decision.clone() {
             Decision::Mark { of, value } => return self.give_mark(of, value?, place),
-            Decision::Due { value } => return give(&mut self.due, value?, place),
-            Decision::DaysLate { value, .. } => return give(&mut self.days_late, value?, place),
-            Decision::HandedIn { value } => return give(&mut self.arrival, value, place),
-            Decision::Reviewed { value } => return give(&mut self.reviewed, value, place),
+            Decision::Due { value } => return set_value(&mut self.due, value?, place),
+            Decision::DaysLate { value, .. } => {
+                return set_value(&mut self.days_late, value?, place);
+            }
+            Decision::HandedIn { value } => return set_value(&mut self.arrival, value, place),
+            Decision::Reviewed { value } => return set_value(&mut self.reviewed, value, place),
             Decision::Comment { value, .. } => match value? {
                 Comment::OnALine(comment) => self.line_comments.push(comment),
                 Comment::General { text } if self.comments.contains(&text) => {}
@@ -101,12 +103,12 @@ impl Adjustment {
 
     fn give_mark(&mut self, of: Marked, value: f64, place: &str) -> Option<String> {
         match of {
-            Marked::Work => give(&mut self.before_lateness, value, place),
-            Marked::Final => give(&mut self.final_score, value, place),
-            Marked::Extra => give(&mut self.extra, value, place),
+            Marked::Work => set_value(&mut self.before_lateness, value, place),
+            Marked::Final => set_value(&mut self.final_score, value, place),
+            Marked::Extra => set_value(&mut self.extra, value, place),
             Marked::Group(name) => {
                 let mut slot = self.marks.remove(&name);
-                let replaced = give(&mut slot, value, place);
+                let replaced = set_value(&mut slot, value, place);
                 self.marks.extend(slot.map(|mark| (name, mark)));
                 replaced
             }
@@ -131,9 +133,10 @@ impl Adjustment {
         self.seen_scores.clear();
         let doubts = team.examination.doubts.iter();
         let about_it = doubts.filter(|doubt| {
-            !doubt.can_be_settled() && !doubt.is_routine() && !self.reopened.contains(doubt)
+            !doubt.can_be_settled() && !doubt.is_routine() && !self.marking_doubts.contains(doubt)
         });
-        self.reopened.extend(Vec::from_iter(about_it.cloned()));
+        self.marking_doubts
+            .extend(Vec::from_iter(about_it.cloned()));
     }
 
     /// Settles every doubt about points that were lost without proof.
@@ -152,18 +155,18 @@ impl Adjustment {
                 (Marked::Final, self.final_score.as_ref()),
             ]);
         let marks = marks.map(|(of, mark)| {
-            decided(mark, |value| Decision::Mark {
+            as_decision(mark, |value| Decision::Mark {
                 of,
                 value: Some(value),
             })
         });
         let times = [
-            decided(self.due.as_ref(), |due| Decision::Due { value: Some(due) }),
-            decided(self.days_late.as_ref(), |days| Decision::DaysLate {
+            as_decision(self.due.as_ref(), |due| Decision::Due { value: Some(due) }),
+            as_decision(self.days_late.as_ref(), |days| Decision::DaysLate {
                 value: Some(days),
                 before_extension: false,
             }),
-            decided(self.arrival.as_ref(), |value| Decision::HandedIn { value }),
+            as_decision(self.arrival.as_ref(), |value| Decision::HandedIn { value }),
         ];
         marks.chain(times).flatten().collect()
     }
@@ -203,15 +206,19 @@ impl Adjustment {
 }
 
 /// Fills a slot. Returns the place of the value that was there, if that was a different value.
-fn give<T: PartialEq>(slot: &mut Option<Given<T>>, value: T, place: &str) -> Option<String> {
+fn set_value<T: PartialEq>(
+    slot: &mut Option<SourcedValue<T>>,
+    value: T,
+    place: &str,
+) -> Option<String> {
     let replaced = slot.take().filter(|earlier| earlier.value != value);
     let place = place.into();
-    *slot = Some(Given { value, place });
+    *slot = Some(SourcedValue { value, place });
     replaced.map(|earlier| earlier.place)
 }
 
-fn decided<T: Copy>(
-    given: Option<&Given<T>>,
+fn as_decision<T: Copy>(
+    given: Option<&SourcedValue<T>>,
     decision: impl FnOnce(T) -> Decision,
 ) -> Option<(Decision, &str)> {
     given.map(|given| (decision(given.value), given.place.as_str()))

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use sha2::{Digest, Sha256};
 
 use super::adjustment::Adjustment;
-use super::register::{Person, Register};
-use super::sheet::Sheet;
+use super::adjustments_file::AdjustmentsFile;
+use super::student_finder::{ClassMember, StudentFinder};
 use super::template;
 use crate::assignment::Assignment;
 use crate::course::Class;
@@ -48,11 +48,11 @@ impl Adjustments {
             warnings: Vec::new(),
             versions: Versions::new(),
         };
-        let register = Register::new(class, MISTAKES_SHOWN);
+        let finder = StudentFinder::new(class, MISTAKES_SHOWN);
         let mut mistakes = Vec::new();
         for (name, bytes) in files {
-            match Sheet::parse(bytes, assignment) {
-                Ok(sheet) => mistakes.extend(adjustments.add(name, &sheet, &register, earlier)),
+            match AdjustmentsFile::parse(bytes, assignment) {
+                Ok(file) => mistakes.extend(adjustments.add(name, &file, &finder, earlier)),
                 Err(problem) => mistakes.push(format!("{name}: {problem}")),
             }
         }
@@ -71,35 +71,35 @@ impl Adjustments {
     fn add(
         &mut self,
         name: &str,
-        sheet: &Sheet<'_>,
-        register: &Register<'_>,
+        file: &AdjustmentsFile<'_>,
+        finder: &StudentFinder<'_>,
         earlier: &Versions,
     ) -> Vec<String> {
         self.warnings
-            .extend(sheet.warning().map(|text| format!("{name}: {text}")));
+            .extend(file.warning().map(|text| format!("{name}: {text}")));
         let mut mistakes = Vec::new();
-        for row in sheet.rows() {
+        for row in file.rows() {
             let place = format!("{name}, line {}", row.line);
-            let added = person(sheet, row, register).and_then(|person| match person {
-                Person::Author(at) => {
-                    let submission = &register.class.submissions[at];
-                    let is_outdated =
-                        sheet.judges(row) && self.is_outdated(sheet, row, submission, earlier);
-                    let adjustment = match register.member(sheet.who(row)?, at) {
+            let added = person(file, row, finder).and_then(|person| match person {
+                ClassMember::Author(at) => {
+                    let submission = &finder.class.submissions[at];
+                    let is_outdated = file.judges_the_work(row)
+                        && self.is_outdated(file, row, submission, earlier);
+                    let adjustment = match finder.member(file.who(row)?, at) {
                         Some(member) => self.of_members[at].entry(member).or_default(),
                         None => &mut self.each[at],
                     };
                     adjustment
                         .outdated
                         .extend(is_outdated.then(|| place.clone()));
-                    sheet.apply(row, &place, adjustment)
+                    file.apply(row, &place, adjustment)
                 }
-                Person::Missing(_) => {
-                    let who = sheet.who(row)?;
+                ClassMember::Missing(_) => {
+                    let who = file.who(row)?;
                     self.warnings.push(format!(
                         "{place}: {who} has handed in nothing, so this row changes nothing"
                     ));
-                    sheet.apply(row, &place, &mut Adjustment::default())
+                    file.apply(row, &place, &mut Adjustment::default())
                 }
             });
             mistakes.extend(added.err().map(|problem| format!("{place}: {problem}")));
@@ -110,16 +110,16 @@ impl Adjustments {
     /// Whether the student has replaced the files that a row judges.
     fn is_outdated(
         &mut self,
-        sheet: &Sheet<'_>,
+        file: &AdjustmentsFile<'_>,
         row: &Row,
         submission: &Submission,
         earlier: &Versions,
     ) -> bool {
         let now = template::version(submission);
-        if let Some(written) = sheet.version(row) {
+        if let Some(written) = file.version(row) {
             return !written.eq_ignore_ascii_case(&now);
         }
-        let key = hex::encode(&Sha256::digest(sheet.gist(row))[..16]);
+        let key = hex::encode(&Sha256::digest(file.canonical_text(row))[..16]);
         let first = earlier.get(&key).unwrap_or(&now);
         self.versions.insert(key, first.clone());
         *first != now
@@ -127,22 +127,26 @@ impl Adjustments {
 }
 
 /// Whom a row is about, unless it is about several people.
-fn person(sheet: &Sheet<'_>, row: &Row, register: &Register<'_>) -> Result<Person, String> {
-    let who = sheet.who(row)?;
-    let person = register.find(who)?;
-    for name in sheet.other_names(row) {
-        let fits = register.fitting(name);
+fn person(
+    file: &AdjustmentsFile<'_>,
+    row: &Row,
+    finder: &StudentFinder<'_>,
+) -> Result<ClassMember, String> {
+    let who = file.who(row)?;
+    let person = finder.find(who)?;
+    for name in file.other_names(row) {
+        let fits = finder.people_matching(name);
         if let Some(&other) = fits.first().filter(|_| !fits.contains(&person)) {
             return Err(format!(
                 "`{who}` is {}, but `{name}` is {}. Was one column sorted without the others?",
-                register.label(person),
-                register.label(other)
+                finder.label(person),
+                finder.label(other)
             ));
         }
     }
-    match sheet
+    match file
         .rows_inside(row)
-        .find(|start| !register.fitting(start).is_empty())
+        .find(|start| !finder.people_matching(start).is_empty())
     {
         Some(other) => Err(format!(
             "the row for `{other}` is inside one of this row's cells. Close the quotation mark"

@@ -6,7 +6,8 @@ use crate::course::table::heading;
 use crate::text::closest;
 
 /// The headings that can name the student, the best first.
-pub const WHO: [&str; 6] = ["id", "submission", "student", "username", "email", "name"];
+pub const STUDENT_HEADINGS: [&str; 6] =
+    ["id", "submission", "student", "username", "email", "name"];
 
 #[derive(Clone)]
 pub enum Column {
@@ -44,27 +45,27 @@ pub(super) fn mark_heading(group: &str) -> String {
 }
 
 /// Every heading that means something for one assignment.
-pub struct Headings(Vec<Heading>);
+pub struct Headings(Vec<ColumnHeading>);
 
-struct Heading {
+struct ColumnHeading {
     name: String,
     /// Its name as a [`heading`].
-    loosely: String,
+    normalised: String,
     column: Column,
 }
 
 impl Headings {
     pub fn of(assignment: &Assignment) -> Self {
         let mut known = Vec::from(COLUMNS.map(|(name, column)| (name.to_owned(), column)));
-        known.extend(WHO.map(|name| (name.to_owned(), Column::Other)));
+        known.extend(STUDENT_HEADINGS.map(|name| (name.to_owned(), Column::Other)));
         for group in assignment.groups.iter().filter(|group| group.points > 0.0) {
             known.push((
                 mark_heading(&group.name),
                 Column::Mark(Marked::Group(group.name.clone())),
             ));
         }
-        let headings = known.into_iter().map(|(name, column)| Heading {
-            loosely: heading(&name),
+        let headings = known.into_iter().map(|(name, column)| ColumnHeading {
+            normalised: heading(&name),
             name,
             column,
         });
@@ -72,14 +73,15 @@ impl Headings {
     }
 
     /// Whether any column has this [`heading`].
-    pub fn has(&self, loosely: &str) -> bool {
-        self.0.iter().any(|known| known.loosely == loosely)
+    pub fn has(&self, normalised: &str) -> bool {
+        self.0.iter().any(|known| known.normalised == normalised)
     }
 
     /// Two groups may differ only in their punctuation, and then it must be exact.
     pub fn column(&self, cell: &str) -> Option<Column> {
-        let (loosely, exactly) = (heading(cell), cell.replace(' ', ""));
-        let mut alike = Vec::from_iter(self.0.iter().filter(|known| known.loosely == loosely));
+        let (normalised, exactly) = (heading(cell), cell.replace(' ', ""));
+        let mut alike =
+            Vec::from_iter(self.0.iter().filter(|known| known.normalised == normalised));
         if alike.len() > 1 {
             alike.retain(|known| known.name == exactly);
         }
@@ -87,7 +89,7 @@ impl Headings {
     }
 
     /// What to say of a heading that is none of these.
-    pub fn complaint(&self, cell: &str) -> String {
+    pub fn unknown_heading_message(&self, cell: &str) -> String {
         let names: Vec<&str> = self.0.iter().map(|known| known.name.as_str()).collect();
         let meant = match self.column(&format!("mark:{cell}")) {
             _ if cell.is_empty() => return "a column has something in it but no heading".into(),

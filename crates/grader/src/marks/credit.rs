@@ -14,14 +14,14 @@ use crate::results::{Examination, GroupScore, Step};
 use crate::text::points;
 
 pub(super) struct Credit<'a> {
-    basis: Basis,
+    basis: CreditBasis,
     share: f64,
     /// Each group that no person marks, and what a program that passes every case earns in it.
     groups: Vec<(&'a GroupScore, f64)>,
 }
 
 #[derive(Clone, Copy)]
-enum Basis {
+enum CreditBasis {
     Repair { edits: usize },
     Steps { earning: usize },
 }
@@ -33,30 +33,19 @@ impl<'a> Credit<'a> {
         examination: &Examination,
         scores: &'a [GroupScore],
     ) -> Option<Self> {
-        let for_repair =
-            examination
-                .repair
-                .as_ref()
-                .zip(assignment.repair)
-                .map(|(repair, settings)| {
-                    let edits = repair.edits.len();
-                    (Basis::Repair { edits }, settings.share_for(edits))
-                });
-        let failing_search = examination
-            .search
-            .as_ref()
-            .filter(|_| examination.failures().next().is_some());
-        let for_steps =
-            failing_search
-                .zip(assignment.search_credit.as_ref())
-                .map(|(search, settings)| {
-                    let earning = search
-                        .steps
-                        .iter()
-                        .filter(|step| step.earns_its_part())
-                        .count();
-                    (Basis::Steps { earning }, settings.share_for(search))
-                });
+        let repair = examination.repair.as_ref().zip(assignment.repair);
+        let for_repair = repair.map(|(repair, settings)| {
+            let edits = repair.edits.len();
+            (CreditBasis::Repair { edits }, settings.share_for(edits))
+        });
+        let has_failures = examination.failures().next().is_some();
+        let failing_search = examination.search.as_ref().filter(|_| has_failures);
+        let search = failing_search.zip(assignment.search_credit.as_ref());
+        let for_steps = search.map(|(search, settings)| {
+            let steps = search.steps.iter();
+            let earning = steps.filter(|step| step.earns_its_part()).count();
+            (CreditBasis::Steps { earning }, settings.share_for(search))
+        });
         let credits = for_steps
             .into_iter()
             .chain(for_repair)
@@ -99,14 +88,14 @@ impl<'a> Credit<'a> {
         }
         let unmarked = self.total(|_| None);
         let mut reason = match self.basis {
-            Basis::Repair { edits } => format!(
+            CreditBasis::Repair { edits } => format!(
                 "With {} mended it would earn {}, and {}% of that is {}",
                 if edits == 1 { "one slip" } else { "two slips" },
                 points(self.groups.iter().map(|(_, whole)| whole).sum()),
                 points(self.share * 100.0),
                 points(unmarked)
             ),
-            Basis::Steps { earning } => format!(
+            CreditBasis::Steps { earning } => format!(
                 "Your search earns {} for {earning} of its {} steps",
                 points(unmarked),
                 Step::ALL.len()
@@ -127,8 +116,8 @@ impl<'a> Credit<'a> {
         let is_unchanged = credit == self.total(without).max(self.without_credit(without));
         (is_unchanged && credit > self.without_credit(with)).then(|| {
             let earner = match self.basis {
-                Basis::Repair { .. } => "the repair already earns",
-                Basis::Steps { .. } => "the steps of the search already earn",
+                CreditBasis::Repair { .. } => "the repair already earns",
+                CreditBasis::Steps { .. } => "the steps of the search already earn",
             };
             format!(
                 "{earner} {} for \"{}\"",

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::sum::round;
 use crate::assignment::{Assignment, RubricItem};
 use crate::results::{Doubt, LineComment, Step};
+use crate::text::list;
 
 /// With no `value`, a decision takes an earlier one away.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,7 +65,7 @@ pub enum Decision {
         value: Timestamp,
     },
     Edit {
-        value: Option<Edited>,
+        value: Option<EditedCopy>,
     },
     /// Whether a step of the search holds, whatever the grader saw.
     Step {
@@ -142,7 +143,7 @@ pub enum Comment {
 
 /// A marker's edited copy, and the mark that was taken from it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Edited {
+pub struct EditedCopy {
     /// Only those that were changed.
     pub files: Vec<EditedFile>,
     /// For all but the groups that a person marks.
@@ -157,6 +158,13 @@ pub struct Edited {
 pub struct EditedFile {
     pub path: String,
     pub text: String,
+}
+
+impl EditedCopy {
+    /// Returns the paths of the changed files as words for a sentence: "tour.cpp and tour.h".
+    pub(super) fn file_list(&self) -> String {
+        list(&Vec::from_iter(self.files.iter().map(|file| &file.path)))
+    }
 }
 
 impl Decision {
@@ -188,7 +196,7 @@ impl Decision {
     }
 
     /// Whether it is about the files, and not only about when they were due.
-    pub fn judges(&self) -> bool {
+    pub fn judges_the_work(&self) -> bool {
         !matches!(
             self,
             Self::Due { .. } | Self::Item { .. } | Self::Order { .. } | Self::Saw(_)

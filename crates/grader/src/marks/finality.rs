@@ -96,17 +96,17 @@ fn unproven_losses(assignment: &Assignment, examination: &Examination) -> Vec<Do
         let seen = case.finding.message.clone();
         return vec![Doubt::NeedsPackage { seen }];
     }
-    let mut endings = Vec::from_iter(unproven.iter().map(|case| Ending::of(case)));
-    endings.sort();
-    endings.dedup();
+    let mut kinds = Vec::from_iter(unproven.iter().map(|case| FailureKind::of(case)));
+    kinds.sort();
+    kinds.dedup();
     // Cases are skipped because others never finished, and the doubt about those covers both.
-    if endings.contains(&Ending::OverLimit) || endings.contains(&Ending::Flood) {
-        endings.retain(|&ending| ending != Ending::Skipped);
+    if kinds.contains(&FailureKind::OverLimit) || kinds.contains(&FailureKind::Flood) {
+        kinds.retain(|&kind| kind != FailureKind::Skipped);
     }
-    let doubts = endings.into_iter().filter_map(|ending| {
+    let doubts = kinds.into_iter().filter_map(|kind| {
         let mut alike = unproven.clone();
-        alike.retain(|case| Ending::of(case) == ending);
-        Some(ending.doubt(summary(&alike, examination)?, examination))
+        alike.retain(|case| FailureKind::of(case) == kind);
+        Some(kind.doubt(summary(&alike, examination)?, examination))
     });
     doubts.collect()
 }
@@ -126,12 +126,12 @@ fn is_wrong(case: &CaseResult) -> bool {
 
 fn has_observed_cause(case: &CaseResult, examination: &Examination) -> bool {
     let is_explained = examination.repair.is_some() || search::explains_the_failures(examination);
-    case.finding.proven || (is_explained && !may_work_at_home(case, examination))
+    case.finding.proven || (is_explained && !may_work_elsewhere(case, examination))
 }
 
 /// An edit that removes a pause, an import or a slow step makes a program pass here, and so does one
 /// that makes its answer easier to read. That does not show that the program was wrong.
-fn may_work_at_home(case: &CaseResult, examination: &Examination) -> bool {
+fn may_work_elsewhere(case: &CaseResult, examination: &Examination) -> bool {
     let runs = examination.cases.iter().filter(|case| case.scored);
     let mut verdicts = runs.map(|case| case.finding.verdict);
     match case.finding.verdict {
@@ -157,7 +157,7 @@ fn may_hide_a_penalty(case: &CaseResult, assignment: &Assignment) -> bool {
 
 /// The kinds of failure that get a sentence of their own, in the order in which they are listed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Ending {
+enum FailureKind {
     NotCalled,
     Crash,
     OverLimit,
@@ -168,7 +168,7 @@ enum Ending {
     Answer,
 }
 
-impl Ending {
+impl FailureKind {
     fn of(case: &CaseResult) -> Self {
         match case.finding.verdict {
             Verdict::BuildFailed => Self::NotCalled,

@@ -3,7 +3,7 @@
 use super::requirements;
 use super::sum::round;
 use crate::assignment::{Assignment, Group, GroupKind};
-use crate::results::{Bug, CaseResult, Examination, GroupScore, Verdict};
+use crate::results::{Bug, CaseResult, Examination, GroupScore};
 use crate::text::points;
 
 /// Scores each group, and settles which of its cases count.
@@ -129,11 +129,7 @@ fn partial_credit_notes(assignment: &Assignment, cases: &[CaseResult]) -> Vec<St
 
 /// A penalty is for a wrong answer, and a program that never ran gave none.
 fn is_excused(group: &Group, case: &CaseResult) -> bool {
-    matches!(group.kind, GroupKind::Penalty(_))
-        && matches!(
-            case.finding.verdict,
-            Verdict::BuildFailed | Verdict::Skipped | Verdict::GraderError
-        )
+    matches!(group.kind, GroupKind::Penalty(_)) && case.finding.verdict.was_not_run()
 }
 
 /// Another convention needs no note from here: the examination always names it.

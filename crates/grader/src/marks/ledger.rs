@@ -55,7 +55,7 @@ pub struct Act<'a> {
 }
 
 /// The decisions that stand in one slot.
-pub struct Standing<'a> {
+pub struct SlotDecisions<'a> {
     /// This is the one that counts.
     pub latest: Act<'a>,
     /// Those that the latest did not replace, since they were made elsewhere.
@@ -93,14 +93,14 @@ impl Ledger {
     /// Calls `look` with the ledger as it would be with a new `entry`, and then takes that out again.
     pub fn with_entry<T>(&mut self, entry: &Entry, look: impl FnOnce(&Self) -> T) -> T {
         /// Takes the entry out even if `look` panics.
-        struct Trial<'a>(&'a mut Ledger, &'a Entry);
-        impl Drop for Trial<'_> {
+        struct RemoveOnDrop<'a>(&'a mut Ledger, &'a Entry);
+        impl Drop for RemoveOnDrop<'_> {
             fn drop(&mut self) {
                 self.0.remove(self.1);
             }
         }
         self.add(entry.clone());
-        look(Trial(self, entry).0)
+        look(RemoveOnDrop(self, entry).0)
     }
 
     fn remove(&mut self, entry: &Entry) {
@@ -178,7 +178,7 @@ impl Ledger {
     }
 
     /// What stands in each slot of a submission, in the order in which the slots were first filled.
-    pub fn standing(&self, submission: &str) -> Vec<Standing<'_>> {
+    pub fn standing(&self, submission: &str) -> Vec<SlotDecisions<'_>> {
         let mut slots: Vec<(String, Vec<Act>)> = Vec::new();
         for act in self.history(submission) {
             let slot = act.change.decision.slot();
@@ -195,7 +195,7 @@ impl Ledger {
 
     /// Clocks may differ, so time orders only the acts that did not replace each other. An act stays
     /// replaced if its replacement is undone after it has been replaced in turn.
-    fn standing_among<'a>(&self, mut acts: Vec<Act<'a>>) -> Option<Standing<'a>> {
+    fn standing_among<'a>(&self, mut acts: Vec<Act<'a>>) -> Option<SlotDecisions<'a>> {
         let by_id: HashMap<&String, Act> = acts.iter().map(|&act| (&act.entry.id, act)).collect();
         acts.retain(|&act| !self.is_undone(act));
         let (mut replaced, mut replacing) = (HashSet::new(), acts.clone());
@@ -204,7 +204,7 @@ impl Ledger {
             replacing.extend(new.filter_map(|id| by_id.get(id)));
         }
         acts.retain(|act| !replaced.contains(&act.entry.id));
-        Some(Standing {
+        Some(SlotDecisions {
             latest: acts.pop()?,
             others: acts,
         })
@@ -215,7 +215,7 @@ impl Ledger {
         let acts = self.history(submission);
         let in_the_slot = acts.filter(|act| act.change.decision.slot() == slot);
         let standing = self.standing_among(in_the_slot.collect());
-        standing.iter().flat_map(Standing::all).collect()
+        standing.iter().flat_map(SlotDecisions::all).collect()
     }
 
     /// A change that replaces all that stands in its slot.
@@ -251,14 +251,14 @@ impl Ledger {
     }
 }
 
-impl<'a> Standing<'a> {
+impl<'a> SlotDecisions<'a> {
     pub fn all(&self) -> impl Iterator<Item = Act<'a>> {
         self.others.iter().copied().chain([self.latest])
     }
 
     /// Another decision that stands too, and says something else. The scores that markers saw are
     /// compared with the present score, and not with each other.
-    pub fn rival(&self) -> Option<Act<'a>> {
+    pub fn conflicting(&self) -> Option<Act<'a>> {
         let latest = &self.latest.change.decision;
         let mut others = self.others.iter().copied();
         others.find(|other| other.change.decision != *latest && latest.seen_score().is_none())

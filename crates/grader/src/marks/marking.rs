@@ -2,12 +2,12 @@
 
 use super::adjustment::Adjustment;
 use super::decision::{Decision, Marked};
-use super::ledger::{Act, Ledger, Standing, WHOLE_CLASS};
+use super::ledger::{Act, Ledger, SlotDecisions, WHOLE_CLASS};
 use super::rubric::{self, RubricLine};
 use super::seen_scores;
 use crate::assignment::Assignment;
 use crate::results::Doubt;
-use crate::text::{counted, list, points};
+use crate::text::{counted, points};
 
 /// A ledger, with its rubric worked out once for the whole class.
 pub struct Marking<'a> {
@@ -28,18 +28,14 @@ impl<'a> Marking<'a> {
     /// `version` is that of the submission's files now.
     pub fn adjust(&self, id: &str, version: &str, to: &mut Adjustment) {
         let all = self.ledger.standing(id);
-        if all.iter().any(|slot| {
-            matches!(
-                slot.latest.change.decision,
-                Decision::Edit { value: Some(_) }
-            )
-        }) {
+        let mut decisions = all.iter().map(|slot| &slot.latest.change.decision);
+        if decisions.any(|decision| matches!(decision, Decision::Edit { value: Some(_) })) {
             let row = to.before_lateness.take();
             to.overruled
                 .extend(row.map(|row| format!("{} is overruled by an edited copy", row.place)));
         }
         for standing in &all {
-            to.reopened.extend(self.dispute(standing));
+            to.marking_doubts.extend(self.dispute(standing));
             let is_current = standing.all().any(|act| act.change.version == version);
             self.apply(standing.latest, is_current, to);
             let current = standing.all().filter(|act| act.change.version == version);
@@ -65,9 +61,9 @@ impl<'a> Marking<'a> {
             Some(!before_extension && !is_extended_later)
         });
         if let Some(old) =
-            acts.find(|act| act.change.decision.judges() && act.change.version != version)
+            acts.find(|act| act.change.decision.judges_the_work() && act.change.version != version)
         {
-            to.reopened.push(Doubt::MarkedOtherFiles {
+            to.marking_doubts.push(Doubt::MarkedOtherFiles {
                 marker: old.entry.by.clone(),
             });
         }
@@ -85,7 +81,7 @@ impl<'a> Marking<'a> {
         match &act.change.decision {
             Decision::Apply { item, value: true } => self.apply_item(item, act, to),
             Decision::Settle { .. } if !is_current => {}
-            decision if !self.fits(decision) => to.reopened.push(self.does_not_fit(act)),
+            decision if !self.fits(decision) => to.marking_doubts.push(self.does_not_fit(act)),
             decision => {
                 if let Some(row) = to.decide(decision, &place) {
                     to.overruled.push(format!("{row} is overruled by {place}"));
@@ -125,11 +121,11 @@ impl<'a> Marking<'a> {
                 .ledger
                 .standing_in(WHOLE_CLASS, &act.change.decision.slot());
             if on_the_page.is_empty() && rubric::title_in_the_assignment(id).is_some() {
-                to.reopened.push(self.does_not_fit(act));
+                to.marking_doubts.push(self.does_not_fit(act));
             }
             return;
         };
-        to.reopened.extend(self.dispute_about(id));
+        to.marking_doubts.extend(self.dispute_about(id));
         let mut item = line.item.clone();
         let mut groups = self.assignment.manual_groups();
         item.group
@@ -143,8 +139,8 @@ impl<'a> Marking<'a> {
         self.dispute(line.standing.as_ref()?)
     }
 
-    fn dispute(&self, standing: &Standing) -> Option<Doubt> {
-        let [first, second] = [standing.rival()?, standing.latest]
+    fn dispute(&self, standing: &SlotDecisions) -> Option<Doubt> {
+        let [first, second] = [standing.conflicting()?, standing.latest]
             .map(|act| format!("{} {}", act.entry.by, self.describe(&act.change.decision)));
         Some(Doubt::MarkersDisagree {
             first,
@@ -208,9 +204,7 @@ impl<'a> Marking<'a> {
             Decision::Edit {
                 value: Some(edited),
             } => {
-                let files = list(&Vec::from_iter(
-                    edited.files.iter().map(|file| file.path.clone()),
-                ));
+                let files = edited.file_list();
                 format!(
                     "edited {files}, and took {} less {}",
                     points(edited.score),

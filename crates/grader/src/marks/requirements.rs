@@ -1,7 +1,7 @@
 //! What requirements earn or cost, and when a person is asked about one.
 
 use crate::assignment::{Assignment, Group, GroupKind};
-use crate::results::{Doubt, Examination, RequirementResult, Verdict};
+use crate::results::{Doubt, Examination, RequirementResult};
 
 /// What cannot be told is not held against a program that runs: a person is asked.
 pub(super) fn points_for(group: &Group, penalty: f64, examination: &Examination) -> f64 {
@@ -54,9 +54,6 @@ fn is_in_doubt(result: &RequirementResult, examination: &Examination) -> bool {
 }
 
 fn has_run(examination: &Examination) -> bool {
-    let unrun = [Verdict::BuildFailed, Verdict::Skipped, Verdict::GraderError];
-    examination
-        .cases
-        .iter()
-        .any(|case| !unrun.contains(&case.finding.verdict))
+    let mut cases = examination.cases.iter();
+    cases.any(|case| !case.finding.verdict.was_not_run())
 }

@@ -1,7 +1,7 @@
 //! The rubric as it stands: the assignment's own items, and then what markers have done to them.
 
 use super::decision::Decision;
-use super::ledger::{Ledger, Standing, WHOLE_CLASS};
+use super::ledger::{Ledger, SlotDecisions, WHOLE_CLASS};
 use crate::assignment::{Assignment, RubricItem};
 
 /// The id of one of the assignment's own items is this and then its title.
@@ -11,7 +11,7 @@ pub struct RubricLine<'a> {
     pub id: String,
     pub item: &'a RubricItem,
     /// Is `None` for one of the assignment's items that no marker has changed.
-    pub standing: Option<Standing<'a>>,
+    pub standing: Option<SlotDecisions<'a>>,
 }
 
 /// The title of an item that came from the assignment, if this is the id of one.

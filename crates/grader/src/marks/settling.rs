@@ -51,7 +51,7 @@ pub(super) fn settle(
     }
     let outdated = adjustment.outdated.iter().cloned();
     doubts.extend(outdated.map(|place| Doubt::FilesChanged { place }));
-    doubts.extend(adjustment.reopened.iter().cloned());
+    doubts.extend(adjustment.marking_doubts.iter().cloned());
     if has_mark || has_final_score {
         let settled = &adjustment.settled;
         doubts.retain(|doubt| {

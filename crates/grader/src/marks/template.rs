@@ -5,7 +5,7 @@ use std::io;
 use sha2::{Digest, Sha256};
 
 use super::columns::mark_heading;
-use crate::assignment::{Assignment, GroupKind};
+use crate::assignment::Assignment;
 use crate::course::table::{Table, heading};
 use crate::results::{Doubt, Graded, Student};
 use crate::submission::Submission;
@@ -14,7 +14,7 @@ use crate::text::{points, spreadsheet_cell, spreadsheet_file};
 pub const NAME: &str = "review-template.csv";
 
 /// The columns that `grade` fills in. All the rest are the marker's.
-const WRITTEN: [&str; 5] = ["id", "name", "version", "score_so_far", "why"];
+const PREFILLED_COLUMNS: [&str; 5] = ["id", "name", "version", "score_so_far", "why"];
 
 /// `versions` are in the order of `graded`.
 pub fn write(
@@ -22,12 +22,10 @@ pub fn write(
     graded: &[Graded],
     versions: &[String],
 ) -> io::Result<Vec<u8>> {
-    let mut header = WRITTEN.map(String::from).to_vec();
+    let mut header = PREFILLED_COLUMNS.map(String::from).to_vec();
     header.extend(
         assignment
-            .groups
-            .iter()
-            .filter(|group| group.kind == GroupKind::Manual)
+            .manual_groups()
             .map(|group| mark_heading(&group.name)),
     );
     if assignment.policy.is_some() {
@@ -58,7 +56,7 @@ pub fn write(
 /// Whether someone has typed in a template. One that can no longer be read is taken to be theirs
 /// too.
 pub fn is_filled_in(bytes: &[u8]) -> bool {
-    let Ok(table) = Table::parse(bytes, is_written, "") else {
+    let Ok(table) = Table::parse(bytes, is_prefilled, "") else {
         return !bytes.is_empty();
     };
     let mut theirs = table
@@ -66,12 +64,14 @@ pub fn is_filled_in(bytes: &[u8]) -> bool {
         .cells
         .iter()
         .enumerate()
-        .filter(|(_, cell)| !is_written(cell));
+        .filter(|(_, cell)| !is_prefilled(cell));
     theirs.any(|(at, _)| table.rows.iter().any(|row| row.get(Some(at)).is_some()))
 }
 
-fn is_written(cell: &str) -> bool {
-    WRITTEN.iter().any(|name| heading(name) == heading(cell))
+fn is_prefilled(cell: &str) -> bool {
+    PREFILLED_COLUMNS
+        .iter()
+        .any(|name| heading(name) == heading(cell))
 }
 
 /// Changes when the files' contents do. Markers keep it in their files, so it is the same in every

@@ -2,12 +2,12 @@
 
 use super::adjustment::Adjustment;
 use super::credit::Credit;
-use super::decision::Edited;
+use super::decision::EditedCopy;
 use super::groups::AutomaticScore;
 use super::search;
 use super::sum::Sum;
 use crate::results::GroupScore;
-use crate::text::{list, points};
+use crate::text::points;
 
 /// A marker's mark for the whole work replaces everything else, and the mark of an edited copy
 /// replaces the automatic groups. Otherwise the markers' marks for groups apply, and then the credit.
@@ -22,7 +22,7 @@ pub(super) fn mark(
         let reason = format!("A marker gave the work {}", points(mark.value));
         sum.step(reason, mark.value - sum.total);
     } else if let Some(edited) = &adjustment.edited {
-        take_edited(edited, groups, &mut sum);
+        apply_edited_copy(edited, groups, &mut sum);
     } else {
         add_group_marks(groups, adjustment, &mut sum);
         if is_forfeited {
@@ -34,10 +34,8 @@ pub(super) fn mark(
     sum
 }
 
-fn take_edited(edited: &Edited, groups: &[GroupScore], sum: &mut Sum) {
-    let files = list(&Vec::from_iter(
-        edited.files.iter().map(|file| file.path.clone()),
-    ));
+fn apply_edited_copy(edited: &EditedCopy, groups: &[GroupScore], sum: &mut Sum) {
+    let files = edited.file_list();
     sum.step(
         format!(
             "With a marker's edit to {files}, it earns {}",

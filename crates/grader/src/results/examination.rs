@@ -83,6 +83,11 @@ impl Examination {
         self.cases.iter().filter(|case| case.is_failure())
     }
 
+    /// Returns the doubts, except those that only wait for a mark that every submission needs.
+    pub fn non_routine_doubts(&self) -> impl Iterator<Item = &Doubt> {
+        self.doubts.iter().filter(|doubt| !doubt.is_routine())
+    }
+
     /// The bug that fails the most scored cases, or the first of several that fail as many.
     pub fn main_bug(&self) -> Option<Bug> {
         let bugs: Vec<Bug> = self

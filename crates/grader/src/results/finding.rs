@@ -130,6 +130,7 @@ impl Drawing {
     pub fn label(&self, index: usize) -> usize {
         index + usize::from(self.counts_from_one)
     }
+
     /// Marks a square, if it is on the board.
     pub fn mark(&mut self, square: Point) {
         if let (Ok(x), Ok(y)) = (usize::try_from(square.x), usize::try_from(square.y))

@@ -103,12 +103,10 @@ impl Graded {
         let mut requirements = self.groups.iter().filter(|group| group.requirement);
         requirements.find(|group| group.score.is_some_and(|score| score < group.max_score))
     }
+
     /// Whether it needs review for more than the marks that a person gives to everyone.
     pub fn is_doubtful(&self) -> bool {
-        self.examination
-            .doubts
-            .iter()
-            .any(|doubt| !doubt.is_routine())
+        self.examination.non_routine_doubts().next().is_some()
     }
 }
 

@@ -35,17 +35,17 @@ pub enum OpenError {
 pub struct ResultsOutline {
     pub assignment: String,
     pub seed: u64,
-    submissions: Vec<Named>,
+    submissions: Vec<SubmissionAuthors>,
 }
 
 #[derive(Deserialize)]
-struct Named {
+struct SubmissionAuthors {
     id: String,
     students: Vec<Student>,
 }
 
 #[derive(Deserialize)]
-struct Header {
+struct FormatField {
     format: u32,
 }
 
@@ -62,14 +62,16 @@ impl ResultsOutline {
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &str> {
-        self.submissions.iter().map(|named| named.id.as_str())
+        self.submissions
+            .iter()
+            .map(|submission| submission.id.as_str())
     }
 
     /// Each submission's id and its students.
     pub fn authors(&self) -> impl Iterator<Item = (&str, &[Student])> {
         self.submissions
             .iter()
-            .map(|named| (named.id.as_str(), &named.students[..]))
+            .map(|submission| (submission.id.as_str(), &submission.students[..]))
     }
 }
 
@@ -84,7 +86,7 @@ fn open<T: DeserializeOwned>(path: &Path) -> Result<T, OpenError> {
         Err(cause) => return Err(OpenError::Unreadable { path, cause }),
     };
     let text = decode_output(&bytes);
-    let Header { format } = parse(&text, &path)?;
+    let FormatField { format } = parse(&text, &path)?;
     if format > FORMAT {
         return Err(OpenError::Newer { path, format });
     }

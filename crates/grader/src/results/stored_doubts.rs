@@ -8,14 +8,14 @@ use serde_json::Value;
 use super::doubt::Doubt;
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredDoubts {
     review: Vec<String>,
     /// The first release stored only the sentences.
     doubts: Option<Vec<Value>>,
 }
 
 pub fn serialize<S: Serializer>(doubts: &[Doubt], serializer: S) -> Result<S::Ok, S::Error> {
-    let stored = Stored {
+    let stored = StoredDoubts {
         review: doubts.iter().map(Doubt::to_string).collect(),
         doubts: Some(doubts.iter().map(with_its_remedy).collect()),
     };
@@ -31,7 +31,7 @@ fn with_its_remedy(doubt: &Doubt) -> Value {
 }
 
 pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Doubt>, D::Error> {
-    let Stored { review, doubts } = Stored::deserialize(deserializer)?;
+    let StoredDoubts { review, doubts } = StoredDoubts::deserialize(deserializer)?;
     let mut sentences = review.into_iter();
     let Some(doubts) = doubts else {
         return Ok(sentences.map(of_first_release).collect());

@@ -40,6 +40,12 @@ impl Verdict {
         self.is_right() || matches!(self, Self::FalseNoTour | Self::Invalid)
     }
 
+    /// Whether the test case was not run: the code did not compile, the test case was skipped, or
+    /// the grader failed.
+    pub fn was_not_run(self) -> bool {
+        matches!(self, Self::BuildFailed | Self::Skipped | Self::GraderError)
+    }
+
     /// Whether the answer was right.
     pub fn is_right(self) -> bool {
         matches!(self, Self::Tour | Self::NoTour | Self::Correct)

@@ -3,32 +3,32 @@
 use anyhow::{Context, bail, ensure};
 
 use super::decisions;
-use super::form::{Done, PostedForm};
+use super::form::{ActionReply, PostedForm};
 use super::recording::{self, Preview};
-use super::session::{MarkingSession, View};
+use super::session::{MarkingSession, ViewSettings};
 use super::{queue, rubric_actions, undo};
 use crate::marks::Decision;
 use crate::results::sentences;
 
-pub fn act(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
+pub fn act(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<ActionReply> {
     let page = form.get("page").unwrap_or_default();
-    let place =
-        |session: &MarkingSession| form.get("key").map(|key| session.place_of(key)).transpose();
+    let index =
+        |session: &MarkingSession| form.get("key").map(|key| session.index_of(key)).transpose();
     match form.action.as_str() {
         "view" => view(session, form),
         "keep-open" => {
             // A submission can be read though the disk is full.
-            let _ = session.claim(page, place(session)?);
-            Ok(Done::default())
+            let _ = session.claim(page, index(session)?);
+            Ok(ActionReply::default())
         }
         "next" => {
-            let place = place(session)?;
-            let id = place.map(|place| session.all()[place].id.clone());
+            let index = index(session)?;
+            let id = index.map(|index| session.all()[index].id.clone());
             session
                 .skipped
                 .retain(|skipped| Some(skipped) != id.as_ref());
             session.skipped.extend(id);
-            queue::hand_out(session, page, place)
+            queue::claim_next(session, page, index)
         }
         "undo" => undo::undo(session, form),
         "redo" => undo::redo(session, form),
@@ -37,9 +37,9 @@ pub fn act(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Do
         "item-up" | "item-down" => rubric_actions::reorder(session, form),
         "accept" => {
             let saved = decide(session, form)?;
-            let next = queue::hand_out(session, page, None)
-                .unwrap_or_else(|error| Done::saying(format!("{error:#}.")));
-            Ok(Done {
+            let next = queue::claim_next(session, page, None)
+                .unwrap_or_else(|error| ActionReply::with_message(format!("{error:#}.")));
+            Ok(ActionReply {
                 said: format!("{} {}", saved.said, next.said),
                 ..next
             })
@@ -49,13 +49,13 @@ pub fn act(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Do
 }
 
 /// Decides about each submission that the form is `on`, as one action.
-fn decide(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
-    let (places, mut changes) = (session.places_as_shown(form.all("on"))?, Vec::new());
-    for &place in &places {
-        let decisions = decisions::of(session, form, place)?.into_iter();
-        changes.extend(decisions.map(|decision| session.change(place, decision)));
+fn decide(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<ActionReply> {
+    let (indices, mut changes) = (session.indices_if_unchanged(form.all("on"))?, Vec::new());
+    for &index in &indices {
+        let decisions = decisions::of(session, form, index)?.into_iter();
+        changes.extend(decisions.map(|decision| session.change(index, decision)));
     }
-    ensure!(!places.is_empty(), "Tick at least one submission");
+    ensure!(!indices.is_empty(), "Tick at least one submission");
     let last = &changes
         .last()
         .context("There is nothing to settle")?
@@ -71,11 +71,11 @@ fn decide(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Don
     if form.action == "take" {
         session
             .graded_copies
-            .remove(&session.all()[places[0]].id.clone());
+            .remove(&session.all()[indices[0]].id.clone());
     }
-    Ok(Done::saying(format!(
+    Ok(ActionReply::with_message(format!(
         "Saved for {}: {did}.",
-        session.whom(&places)
+        session.name_or_count(&indices)
     )))
 }
 
@@ -92,7 +92,7 @@ fn ensure_final(session: &MarkingSession, preview: &Preview) -> anyhow::Result<(
             doubts.retain(|doubt| !doubt.can_be_settled());
             bail!(
                 "{} cannot be accepted yet. {} On the Rubric screen, save or delete that item first",
-                session.name(outcome.place),
+                session.name(outcome.index),
                 sentences(&doubts)
             );
         }
@@ -100,18 +100,18 @@ fn ensure_final(session: &MarkingSession, preview: &Preview) -> anyhow::Result<(
     Ok(())
 }
 
-fn view(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
+fn view(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<ActionReply> {
     let [part, parts] =
         ["part", "parts"].map(|name| form.get(name).map_or(Some(1), |text| text.parse().ok()));
     let share = part
         .zip(parts)
         .filter(|(part, parts)| (1..=*parts).contains(part));
     let (part, parts) = share.context("Give two whole numbers, as in part 2 of 3")?;
-    session.view = View {
+    session.view = ViewSettings {
         hides_names: form.get("hide").is_some(),
         section: form.get("section").map(String::from),
         part,
         parts,
     };
-    Ok(Done::default())
+    Ok(ActionReply::default())
 }

@@ -17,7 +17,7 @@ use crate::text::write_atomically;
 const FOLDER: &str = "marking/claims";
 
 /// A browser may run a hidden tab's timers only once a minute.
-const LIFE_OF_A_PAGES_CLAIM: SignedDuration = SignedDuration::from_secs(150);
+const CLAIM_LIFETIME: SignedDuration = SignedDuration::from_secs(150);
 /// A submission that has been handed out is held this long for the page that will show it.
 const TIME_TO_OPEN_A_PAGE: SignedDuration = SignedDuration::from_secs(15);
 
@@ -25,7 +25,7 @@ const TIME_TO_OPEN_A_PAGE: SignedDuration = SignedDuration::from_secs(15);
 pub const NEXT_PAGE: &str = "";
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Claim {
+struct SubmissionClaim {
     marker: String,
     submission: String,
     until: Timestamp,
@@ -36,11 +36,11 @@ pub struct ClaimLock {
     lock_path: PathBuf,
     lock: Option<File>,
     /// By the id of the page.
-    own: BTreeMap<String, Claim>,
+    own: BTreeMap<String, SubmissionClaim>,
 }
 
 /// Claims that have not lapsed.
-pub struct Claims(Vec<Claim>);
+pub struct Claims(Vec<SubmissionClaim>);
 
 impl ClaimLock {
     pub fn new(out: &Path, run: &str) -> Self {
@@ -62,10 +62,10 @@ impl ClaimLock {
         });
         let life = match page {
             NEXT_PAGE => TIME_TO_OPEN_A_PAGE,
-            _ => LIFE_OF_A_PAGES_CLAIM,
+            _ => CLAIM_LIFETIME,
         };
         self.own.extend(submission.map(|submission| {
-            let claim = Claim {
+            let claim = SubmissionClaim {
                 marker: marker.into(),
                 submission: submission.into(),
                 until: now + life,
@@ -96,14 +96,16 @@ impl ClaimLock {
             if File::open(&lock).is_ok_and(|file| file.try_lock_shared().is_ok()) {
                 let _ = (fs::remove_file(&stored), fs::remove_file(&lock));
             } else if let Ok(bytes) = fs::read(&stored) {
-                claims.extend(serde_json::from_slice::<Vec<Claim>>(&bytes).unwrap_or_default());
+                claims.extend(
+                    serde_json::from_slice::<Vec<SubmissionClaim>>(&bytes).unwrap_or_default(),
+                );
             }
         }
         Claims::live(claims)
     }
 
     /// The claims of the other runs, and of this run's other open pages.
-    pub fn all_but_those_of(&self, page: &str) -> Claims {
+    pub fn all_except_page(&self, page: &str) -> Claims {
         let own = self
             .own
             .iter()
@@ -115,7 +117,7 @@ impl ClaimLock {
 }
 
 impl Claims {
-    fn live(mut claims: Vec<Claim>) -> Self {
+    fn live(mut claims: Vec<SubmissionClaim>) -> Self {
         claims.retain(|claim| claim.until > Timestamp::now());
         Self(claims)
     }

@@ -14,24 +14,24 @@ use crate::results::{Results, Student};
 use crate::similarity::Comparison;
 
 /// A submission's *place* is its index in the results, and in each list here.
-pub struct Class {
+pub struct GradedClass {
     /// A folder from the first release has none, and can only be read.
     pub snapshot: Option<Arc<GradingSnapshot>>,
     graded_at: Option<[SystemTime; 2]>,
     /// It has one result for each whole submission.
     pub results: Results,
     /// Whether each needed a person before anyone marked here.
-    pub needed_a_person: Vec<bool>,
+    pub needed_review_at_first: Vec<bool>,
     /// What stands for each id in a link, since an id holds a name.
     pub keys: Vec<String>,
     /// By id.
     pub names: HashMap<String, String>,
     /// By id.
-    pub places: HashMap<String, usize>,
+    pub indices: HashMap<String, usize>,
     pub comparison: Arc<OnceLock<Comparison>>,
 }
 
-impl Class {
+impl GradedClass {
     pub fn open(out: &Path, ledger: &Ledger) -> anyhow::Result<Self> {
         let graded_at = GradingSnapshot::written_at(out);
         let snapshot = graded_at
@@ -55,10 +55,10 @@ impl Class {
         }
         let unmarked = unmarked.as_ref().unwrap_or(all).iter();
         Ok(Self {
-            needed_a_person: unmarked.map(|graded| graded.needs_review).collect(),
+            needed_review_at_first: unmarked.map(|graded| graded.needs_review).collect(),
             keys: all.iter().map(|graded| short_digest(&graded.id)).collect(),
             names: Student::distinct_names(all.iter().map(|one| (&*one.id, &one.students[..]))),
-            places: all
+            indices: all
                 .iter()
                 .map(|graded| graded.id.clone())
                 .zip(0..)
@@ -75,8 +75,8 @@ impl Class {
     }
 
     /// The part of the course that the roster puts a submission in.
-    pub fn section(&self, place: usize) -> Option<&str> {
-        let work = &self.snapshot.as_ref()?.record.works[place];
+    pub fn section(&self, index: usize) -> Option<&str> {
+        let work = &self.snapshot.as_ref()?.record.works[index];
         work.submission.section.as_deref()
     }
 }

@@ -8,10 +8,11 @@ use jiff::civil::DateTime;
 use super::class::short_digest;
 use super::form::PostedForm;
 use super::highlight;
-use super::request_guard::random_word;
+use super::request_guard::random_hex;
+use super::rubric_actions::item_index;
 use super::session::MarkingSession;
 use crate::assignment::{Assignment, Policy};
-use crate::marks::{self, Comment, Decision, Edited, Marked};
+use crate::marks::{self, Comment, Decision, EditedCopy, Marked};
 use crate::report::findings;
 use crate::results::{Doubt, LineComment};
 use crate::text::one_line;
@@ -23,7 +24,7 @@ const LONGEST_QUOTE: usize = 300;
 pub fn of(
     session: &MarkingSession,
     form: &PostedForm,
-    place: usize,
+    index: usize,
 ) -> anyhow::Result<Vec<Decision>> {
     let assignment = &session.snapshot()?.assignment;
     let policy = assignment
@@ -31,21 +32,19 @@ pub fn of(
         .as_ref()
         .context("This assignment has no deadline");
     let decision = match form.action.as_str() {
-        "accept" | "accept-all" => return accept(session, place),
-        "settle" => return settle(session, place, form.get("doubt")),
-        "take" => return take(session, form, place),
+        "accept" | "accept-all" => return accept(session, index),
+        "settle" => return settle(session, index, form.get("doubt")),
+        "take" => return take(session, form, index),
         "apply" | "take-off" => {
             let rubric = session.marking()?.rubric;
-            let line = rubric
-                .into_iter()
-                .find(|line| form.all("item").contains(&line.id));
+
             Decision::Apply {
-                item: line.context("That item is not in the rubric")?.id,
+                item: rubric[item_index(&rubric, form)?].id.clone(),
                 value: form.action == "apply",
             }
         }
         "strike-out" | "restore" => {
-            let mut all = findings(&session.class.results, &session.all()[place]).into_iter();
+            let mut all = findings(&session.class.results, &session.all()[index]).into_iter();
             let finding =
                 all.find(|finding| form.get("finding") == Some(&short_digest(&finding.key)));
             Decision::StrikeOut {
@@ -54,12 +53,12 @@ pub fn of(
             }
         }
         "mark" => mark(assignment, form)?,
-        "step" => overrule(session, form, place)?,
+        "step" => overrule(session, form, index)?,
         "comment" => Decision::Comment {
-            comment: random_word(4)?,
-            value: Some(comment(session, form, place)?),
+            comment: random_hex(4)?,
+            value: Some(comment(session, form, index)?),
         },
-        "edit-comment" | "remove-comment" => change_comment(session, form, place)?,
+        "edit-comment" | "remove-comment" => change_comment(session, form, index)?,
         "extend" => {
             let policy = policy?;
             Decision::Due {
@@ -82,20 +81,16 @@ pub fn of(
 /// A date, or a number of days as in `4` or `4 days`.
 fn new_due_time(text: &str, policy: &Policy) -> Result<DateTime, String> {
     let lower = text.to_lowercase();
-    match marks::days(
-        lower
-            .trim_end_matches("days")
-            .trim_end_matches("day")
-            .trim(),
-    ) {
+    let number = lower.trim_end_matches("days").trim_end_matches("day");
+    match marks::days(number.trim()) {
         Ok(days) => Ok(policy.days_after_due(days)),
         Err(_) => marks::extension(text, policy),
     }
 }
 
 /// A manual group with no mark gets its full points, from which its rubric items are taken.
-pub fn accept(session: &MarkingSession, place: usize) -> anyhow::Result<Vec<Decision>> {
-    let graded = &session.all()[place];
+pub fn accept(session: &MarkingSession, index: usize) -> anyhow::Result<Vec<Decision>> {
+    let graded = &session.all()[index];
     let mut decisions = Vec::new();
     for group in session.snapshot()?.assignment.manual_groups() {
         let waits = Doubt::WaitsForMark {
@@ -109,9 +104,9 @@ pub fn accept(session: &MarkingSession, place: usize) -> anyhow::Result<Vec<Deci
         }
     }
     let standing = session.ledger().standing(&graded.id);
-    let disputed = standing.iter().filter(|slot| slot.rival().is_some());
+    let disputed = standing.iter().filter(|slot| slot.conflicting().is_some());
     decisions.extend(disputed.map(|slot| slot.latest.change.decision.clone()));
-    decisions.extend(settle(session, place, None)?);
+    decisions.extend(settle(session, index, None)?);
     decisions.push(Decision::Accept);
     let mut slots = HashSet::new();
     decisions.retain(|decision| slots.insert(decision.slot()));
@@ -121,14 +116,14 @@ pub fn accept(session: &MarkingSession, place: usize) -> anyhow::Result<Vec<Deci
 /// Settles the doubts that the marker has been shown: those of one kind, or those of every kind.
 fn settle(
     session: &MarkingSession,
-    place: usize,
+    index: usize,
     kind: Option<&str>,
 ) -> anyhow::Result<Vec<Decision>> {
-    let graded = &session.all()[place];
+    let graded = &session.all()[index];
     ensure!(
         graded.score.is_some(),
         "{} has no score to keep. Set its mark first",
-        session.name(place)
+        session.name(index)
     );
     let meant = (graded.examination.doubts.iter())
         .filter(|doubt| doubt.can_be_settled() && kind.is_none_or(|kind| kind == doubt.kind()));
@@ -140,8 +135,8 @@ fn settle(
 }
 
 /// Turns a step of the search round. A step that a marker has turned goes back to what the grader saw.
-fn overrule(session: &MarkingSession, form: &PostedForm, place: usize) -> anyhow::Result<Decision> {
-    let search = session.all()[place].examination.search.as_ref();
+fn overrule(session: &MarkingSession, form: &PostedForm, index: usize) -> anyhow::Result<Decision> {
+    let search = session.all()[index].examination.search.as_ref();
     let mut steps = search.into_iter().flat_map(|search| &search.steps);
     let step = steps.find(|step| Some(&*step.name.name()) == form.get("step"));
     let step = step.context("Its search has no such step")?;
@@ -167,12 +162,12 @@ fn mark(assignment: &Assignment, form: &PostedForm) -> anyhow::Result<Decision> 
     Ok(Decision::Mark { of, value })
 }
 
-fn comment(session: &MarkingSession, form: &PostedForm, place: usize) -> anyhow::Result<Comment> {
+fn comment(session: &MarkingSession, form: &PostedForm, index: usize) -> anyhow::Result<Comment> {
     let text = form.words("comment")?;
     let Some(line) = form.get("line") else {
         return Ok(Comment::General { text });
     };
-    let files = session.files(place)?;
+    let files = session.files(index)?;
     let file = form
         .get("file")
         .and_then(|number| files.get(number.parse::<usize>().ok()?.checked_sub(1)?))
@@ -199,10 +194,10 @@ pub fn quoted(line: &str) -> String {
 }
 
 /// The comments that stand on a submission, each after its id.
-pub fn comments(session: &MarkingSession, place: usize) -> Vec<(&str, &Comment)> {
+pub fn comments(session: &MarkingSession, index: usize) -> Vec<(&str, &Comment)> {
     let slots = session
         .ledger()
-        .standing(&session.all()[place].id)
+        .standing(&session.all()[index].id)
         .into_iter();
     let comments = slots.filter_map(|slot| match &slot.latest.change.decision {
         Decision::Comment { comment, value } => Some((comment.as_str(), value.as_ref()?)),
@@ -215,9 +210,9 @@ pub fn comments(session: &MarkingSession, place: usize) -> Vec<(&str, &Comment)>
 fn change_comment(
     session: &MarkingSession,
     form: &PostedForm,
-    place: usize,
+    index: usize,
 ) -> anyhow::Result<Decision> {
-    let mut all = comments(session, place).into_iter();
+    let mut all = comments(session, index).into_iter();
     let meant = all.find(|(id, _)| form.get("id") == Some(id));
     let (id, earlier) = meant.context("That comment has been removed")?;
     let text = (form.action == "edit-comment")
@@ -236,16 +231,16 @@ fn change_comment(
 fn take(
     session: &MarkingSession,
     form: &PostedForm,
-    place: usize,
+    index: usize,
 ) -> anyhow::Result<Vec<Decision>> {
     let graded_copy = session
         .graded_copies
-        .get(&session.all()[place].id)
+        .get(&session.all()[index].id)
         .filter(|graded_copy| Some(&*graded_copy.id) == form.get("trial"));
     let graded_copy = graded_copy.context("The copy has been edited since. Regrade it again")?;
     let most = session.snapshot()?.assignment.max_score();
     let penalty = form.read("penalty", |text| marks::number(text, 0.0..=most))?;
-    let edited = Edited {
+    let edited = EditedCopy {
         files: graded_copy.files.clone(),
         score: graded_copy.score,
         doubts: graded_copy.doubts(),
@@ -255,7 +250,7 @@ fn take(
         of: Marked::Work,
         value: None,
     }];
-    decisions.retain(|cleared| !session.change(place, cleared.clone()).replaces.is_empty());
+    decisions.retain(|cleared| !session.change(index, cleared.clone()).replaces.is_empty());
     decisions.push(Decision::Edit {
         value: Some(edited),
     });

@@ -7,7 +7,7 @@ use similar::{ChangeTag, TextDiff};
 
 use super::graded_copy;
 use super::session::MarkingSession;
-use crate::marks::{Decision, Edited, EditedFile};
+use crate::marks::{Decision, EditedCopy, EditedFile};
 use crate::results::{Doubt, sentences};
 use crate::text::{SourceFile, path, pattern};
 
@@ -74,7 +74,7 @@ pub fn context(session: &MarkingSession, id: &str, files: &[SourceFile]) -> anyh
     })
 }
 
-fn taken_edit<'a>(session: &'a MarkingSession, id: &str) -> Option<&'a Edited> {
+fn taken_edit<'a>(session: &'a MarkingSession, id: &str) -> Option<&'a EditedCopy> {
     let mut slots = session.ledger().standing(id).into_iter();
     slots.find_map(|slot| match &slot.latest.change.decision {
         Decision::Edit { value } => value.as_ref(),

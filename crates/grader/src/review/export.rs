@@ -6,8 +6,8 @@ use anyhow::{Context, anyhow, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::ValueEnum;
 
-use super::form::{Done, Download, PostedForm};
-use crate::course::export::{self, Controls, Export, Request};
+use super::form::{ActionReply, Download, PostedForm};
+use crate::course::export::{self, Controls, Request};
 use crate::course::sites;
 use crate::grading_run::results_to_export;
 use crate::results::Site;
@@ -21,7 +21,7 @@ const FIELDS: Controls = Controls {
     held_back: "it needs review",
 };
 
-pub fn run(out: &Path, form: &PostedForm) -> anyhow::Result<Done> {
+pub fn run(out: &Path, form: &PostedForm) -> anyhow::Result<ActionReply> {
     let site = Site::from_str(form.get("site").unwrap_or_default(), true)
         .ok()
         .and_then(sites::of);
@@ -44,32 +44,21 @@ pub fn run(out: &Path, form: &PostedForm) -> anyhow::Result<Done> {
     let is_tabbed = form
         .get("gradebook-name")
         .is_some_and(|name| path::has_extension(name, &["xls", "txt", "tsv"]));
-    let mut exports = vec![(
-        if is_tabbed {
-            "import.xls"
-        } else {
-            "import.csv"
-        },
-        export::gradebook(&results, request),
-    )];
+    let extension = if is_tabbed { "xls" } else { "csv" };
+    let gradebook = export::gradebook(&results, request);
+    let mut exports = vec![(format!("import.{extension}"), gradebook)];
     if form.get("feedback").is_some() {
-        exports.push((
-            "feedback.zip",
-            export::feedback_zip(&results, &out.join("feedback"), request),
-        ));
+        let zip = export::feedback_zip(&results, &out.join("feedback"), request);
+        exports.push(("feedback.zip".into(), zip));
     }
-    let mut done = Done::default();
+    let mut done = ActionReply::default();
     for (name, export) in exports {
-        let Export {
-            bytes,
-            summary,
-            warnings,
-        } = export.map_err(|problem| anyhow!(problem))?;
-        done.said += &format!("{summary} ");
-        done.warnings.extend(warnings);
+        let export = export.map_err(|problem| anyhow!(problem))?;
+        done.said += &format!("{} ", export.summary);
+        done.warnings.extend(export.warnings);
         done.downloads.push(Download {
-            name: name.into(),
-            base64: BASE64_STANDARD.encode(bytes),
+            name,
+            base64: BASE64_STANDARD.encode(export.bytes),
         });
     }
     Ok(done)

@@ -39,13 +39,13 @@ impl PostedForm {
 
     /// The question to ask before an action that reaches `count` submissions, unless it reaches at most
     /// one or the marker has agreed to that number. `what` is the start of a sentence.
-    pub fn question_about(&self, what: &str, count: usize) -> Option<Done> {
-        (count > 1 && self.get("confirmed") != Some(&count.to_string())).then(|| Done {
-            question: Some(Question {
+    pub fn question_about(&self, what: &str, count: usize) -> Option<ActionReply> {
+        (count > 1 && self.get("confirmed") != Some(&count.to_string())).then(|| ActionReply {
+            question: Some(Confirmation {
                 text: format!("{what} changes {count} submissions."),
                 count,
             }),
-            ..Done::default()
+            ..ActionReply::default()
         })
     }
 
@@ -63,18 +63,18 @@ impl PostedForm {
 }
 
 #[derive(Default, Serialize)]
-pub struct Done {
+pub struct ActionReply {
     pub said: String,
     /// The query of the page to go to. With none, this page is shown afresh.
     pub go: Option<String>,
     pub downloads: Vec<Download>,
     pub warnings: Vec<String>,
     /// Nothing was done, because the marker must first answer this.
-    pub question: Option<Question>,
+    pub question: Option<Confirmation>,
 }
 
 #[derive(Serialize)]
-pub struct Question {
+pub struct Confirmation {
     text: String,
     /// The form is posted again with this as its field `confirmed`.
     count: usize,
@@ -86,8 +86,8 @@ pub struct Download {
     pub base64: String,
 }
 
-impl Done {
-    pub fn saying(said: impl Into<String>) -> Self {
+impl ActionReply {
+    pub fn with_message(said: impl Into<String>) -> Self {
         Self {
             said: said.into(),
             ..Self::default()

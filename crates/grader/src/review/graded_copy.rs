@@ -6,7 +6,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 
 use super::form::PostedForm;
 use super::highlight;
-use super::request_guard::random_word;
+use super::request_guard::random_hex;
 use crate::assignment::Assignment;
 use crate::examine::{Examiner, Keep};
 use crate::grading_run::{GradingSnapshot, recorded_inputs};
@@ -29,9 +29,11 @@ pub struct GradedCopy {
 impl GradedCopy {
     /// Why the copy would need review if it had been handed in.
     pub fn doubts(&self) -> Vec<Doubt> {
-        let mut doubts = self.graded.examination.doubts.clone();
-        doubts.retain(|doubt| !doubt.is_routine());
-        doubts
+        self.graded
+            .examination
+            .non_routine_doubts()
+            .cloned()
+            .collect()
     }
 }
 
@@ -53,12 +55,12 @@ pub fn editable(files: &[SourceFile], assignment: &Assignment) -> Vec<EditedFile
 pub fn run(
     snapshot: &GradingSnapshot,
     out: &Path,
-    place: usize,
+    index: usize,
     form: &PostedForm,
 ) -> anyhow::Result<GradedCopy> {
     let (assignment, mut files) = (
         &snapshot.assignment,
-        snapshot.files(&snapshot.record.works[place].submission.id)?,
+        snapshot.files(&snapshot.record.works[index].submission.id)?,
     );
     let texts = form
         .all("text")
@@ -88,7 +90,7 @@ pub fn run(
     }
     let graded = score(assignment, &copy, examination);
     Ok(GradedCopy {
-        id: random_word(8)?,
+        id: random_hex(8)?,
         files: edited,
         score: graded.score.unwrap_or_default(),
         graded,

@@ -10,7 +10,7 @@ const MOST_BYTES: usize = 200_000;
 
 /// Its class in the style sheet, which is empty for plain text, and its text.
 #[derive(Debug, PartialEq, Serialize)]
-pub struct Piece(&'static str, String);
+pub struct HighlightedText(&'static str, String);
 
 /// Stripping an escape sequence would hide the code after it from the marker.
 pub fn shown(file: &SourceFile) -> String {
@@ -23,21 +23,15 @@ pub fn shown(file: &SourceFile) -> String {
     text
 }
 
-pub fn lines(file: &SourceFile, is_code: bool) -> Vec<Vec<Piece>> {
+pub fn lines(file: &SourceFile, is_code: bool) -> Vec<Vec<HighlightedText>> {
     let source = Source::new(file.path.clone(), shown(file));
     let (text, mut done) = (source.text(), 0);
     let mut lines = vec![Vec::new()];
     let tokens = is_code.then(|| source.root().down_to(|node| !class_of(node).is_empty()));
-    for token in tokens
-        .into_iter()
-        .flatten()
-        .filter(|node| !class_of(*node).is_empty())
-    {
-        add(
-            &mut lines,
-            "",
-            text.get(done..token.range().start).unwrap_or_default(),
-        );
+    let tokens = tokens.into_iter().flatten();
+    for token in tokens.filter(|node| !class_of(*node).is_empty()) {
+        let before = text.get(done..token.range().start).unwrap_or_default();
+        add(&mut lines, "", before);
         add(&mut lines, class_of(token), token.text());
         done = token.range().end;
     }
@@ -46,13 +40,13 @@ pub fn lines(file: &SourceFile, is_code: bool) -> Vec<Vec<Piece>> {
     lines
 }
 
-fn add(lines: &mut Vec<Vec<Piece>>, class: &'static str, text: &str) {
+fn add(lines: &mut Vec<Vec<HighlightedText>>, class: &'static str, text: &str) {
     for (count, part) in text.split('\n').enumerate() {
         if count > 0 {
             lines.push(Vec::new());
         }
         if let Some(line) = lines.last_mut().filter(|_| !part.is_empty()) {
-            line.push(Piece(class, part.into()));
+            line.push(HighlightedText(class, part.into()));
         }
     }
 }
@@ -83,7 +77,7 @@ mod tests {
             .iter()
             .map(|line| line.iter().map(|piece| &*piece.1).collect::<String>());
         assert!(plain.eq(text.lines()));
-        assert_eq!(lines[1][0], Piece("comment", "two */".into()));
-        assert_eq!(lines[1][2], Piece("type", "int".into()));
+        assert_eq!(lines[1][0], HighlightedText("comment", "two */".into()));
+        assert_eq!(lines[1][2], HighlightedText("type", "int".into()));
     }
 }

@@ -14,16 +14,16 @@ const LONGEST_HEAD: usize = 256 << 10;
 /// Enough for a gradebook of thousands.
 const LONGEST_BODY: u64 = 8 << 20;
 const MOST_CONNECTIONS: usize = 64;
-const PATIENCE: Duration = Duration::from_secs(10);
+const SOCKET_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub struct Head {
+pub struct RequestHead {
     pub method: String,
     /// The path and the query.
     pub target: String,
     headers: Vec<(String, String)>,
 }
 
-pub struct Response {
+pub struct HttpResponse {
     pub status: u16,
     pub headers: Vec<(&'static str, String)>,
     pub body: String,
@@ -31,12 +31,12 @@ pub struct Response {
 
 pub trait Handler: Sync {
     /// What to answer without reading the body, if the request is not let in.
-    fn turn_away(&self, head: &Head) -> Option<Response>;
+    fn rejection(&self, head: &RequestHead) -> Option<HttpResponse>;
 
-    fn answer(&self, head: &Head, body: &[u8]) -> Response;
+    fn answer(&self, head: &RequestHead, body: &[u8]) -> HttpResponse;
 }
 
-impl Head {
+impl RequestHead {
     /// `name` is in lower case.
     pub fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
         let named = self.headers.iter().filter(move |(key, _)| key == name);
@@ -44,7 +44,7 @@ impl Head {
     }
 }
 
-impl Response {
+impl HttpResponse {
     pub fn new(status: u16, kind: &str, body: impl Into<String>) -> Self {
         Self {
             status,
@@ -67,35 +67,35 @@ pub fn serve(listener: &TcpListener, handler: &dyn Handler) {
     let open = AtomicUsize::new(0);
     thread::scope(|scope| {
         for stream in listener.incoming().flatten() {
-            let place = Place::among(&open);
+            let connection = OpenConnection::count_in(&open);
             if open.load(Ordering::Relaxed) <= MOST_CONNECTIONS {
                 // A browser that has gone away needs no answer.
-                scope.spawn(move || (converse(stream, handler).ok(), drop(place)));
+                scope.spawn(move || (handle_connection(stream, handler).ok(), drop(connection)));
             }
         }
     });
 }
 
 /// Counts a connection for as long as it lasts, even if its thread panics.
-struct Place<'a>(&'a AtomicUsize);
+struct OpenConnection<'a>(&'a AtomicUsize);
 
-impl<'a> Place<'a> {
-    fn among(open: &'a AtomicUsize) -> Self {
+impl<'a> OpenConnection<'a> {
+    fn count_in(open: &'a AtomicUsize) -> Self {
         open.fetch_add(1, Ordering::Relaxed);
         Self(open)
     }
 }
 
-impl Drop for Place<'_> {
+impl Drop for OpenConnection<'_> {
     fn drop(&mut self) {
         self.0.fetch_sub(1, Ordering::Relaxed);
     }
 }
 
-fn converse(mut stream: TcpStream, handler: &dyn Handler) -> io::Result<()> {
-    stream.set_read_timeout(Some(PATIENCE))?;
-    stream.set_write_timeout(Some(PATIENCE))?;
-    let Response {
+fn handle_connection(mut stream: TcpStream, handler: &dyn Handler) -> io::Result<()> {
+    stream.set_read_timeout(Some(SOCKET_TIMEOUT))?;
+    stream.set_write_timeout(Some(SOCKET_TIMEOUT))?;
+    let HttpResponse {
         status,
         headers,
         body,
@@ -106,26 +106,24 @@ fn converse(mut stream: TcpStream, handler: &dyn Handler) -> io::Result<()> {
          Cross-Origin-Resource-Policy: same-origin\r\n",
         body.len()
     );
-    head.extend(
-        headers
-            .iter()
-            .map(|(name, value)| format!("{name}: {value}\r\n")),
-    );
+    for (name, value) in headers {
+        head += &format!("{name}: {value}\r\n");
+    }
     stream.write_all((head + "\r\n" + &body).as_bytes())?;
     // To close with something unread would reset the connection, and lose the answer.
     stream.shutdown(Shutdown::Write)?;
     io::copy(&mut stream.take(4 * LONGEST_BODY), &mut io::sink()).map(drop)
 }
 
-fn respond(stream: &mut TcpStream, handler: &dyn Handler) -> io::Result<Response> {
+fn respond(stream: &mut TcpStream, handler: &dyn Handler) -> io::Result<HttpResponse> {
     let Some((head, mut body)) = read_head(stream)? else {
-        return Ok(Response::text(
+        return Ok(HttpResponse::text(
             400,
             "The request is malformed, or its headers are too long. Clear this address's cookies, or \
              write localhost in place of 127.0.0.1.",
         ));
     };
-    if let Some(refusal) = handler.turn_away(&head) {
+    if let Some(refusal) = handler.rejection(&head) {
         return Ok(refusal);
     }
     let length = head
@@ -133,7 +131,7 @@ fn respond(stream: &mut TcpStream, handler: &dyn Handler) -> io::Result<Response
         .next()
         .map_or(Ok(0), str::parse::<u64>);
     let Some(length) = length.ok().filter(|length| *length <= LONGEST_BODY) else {
-        return Ok(Response::text(
+        return Ok(HttpResponse::text(
             413,
             format!("That is over the limit of {} MB.", LONGEST_BODY >> 20),
         ));
@@ -146,7 +144,7 @@ fn respond(stream: &mut TcpStream, handler: &dyn Handler) -> io::Result<Response
 }
 
 /// With as much of the body as came along.
-fn read_head(stream: &mut TcpStream) -> io::Result<Option<(Head, Vec<u8>)>> {
+fn read_head(stream: &mut TcpStream) -> io::Result<Option<(RequestHead, Vec<u8>)>> {
     let (mut bytes, mut filled) = (vec![0; LONGEST_HEAD], 0);
     loop {
         let count = stream.read(&mut bytes[filled..])?;
@@ -161,7 +159,7 @@ fn read_head(stream: &mut TcpStream) -> io::Result<Option<(Head, Vec<u8>)>> {
                         String::from_utf8_lossy(header.value).into(),
                     )
                 });
-                let head = Head {
+                let head = RequestHead {
                     method: request.method.unwrap_or_default().into(),
                     target: request.path.unwrap_or_default().into(),
                     headers: headers.collect(),

@@ -9,9 +9,9 @@ use minijinja::{Value, context};
 
 use super::claims::NEXT_PAGE;
 use super::class::short_digest;
-use super::http::Response;
+use super::http::HttpResponse;
 use super::session::MarkingSession;
-use super::{queue, rubric_actions, sheet};
+use super::{queue, rubric_actions, submission_page};
 use crate::assignment::RubricItem;
 use crate::marks::Marking;
 use crate::report::{Pages, STAFF_STYLE, inline, replay_html};
@@ -44,14 +44,14 @@ const SCRIPTS: [&str; 6] = [
     include_str!("assets/events.js"),
 ];
 
-pub struct Site {
+pub struct Screens {
     pages: Pages,
     style: Value,
     script: Value,
     policy: String,
 }
 
-impl Site {
+impl Screens {
     pub fn new() -> anyhow::Result<Self> {
         let mut pages = Pages::new()?;
         for (name, template) in TEMPLATES {
@@ -79,7 +79,7 @@ impl Site {
     }
 
     /// A query holds only keys and words of ours, so it needs no decoding.
-    pub fn show(&self, session: &mut MarkingSession, query: &str) -> anyhow::Result<Response> {
+    pub fn show(&self, session: &mut MarkingSession, query: &str) -> anyhow::Result<HttpResponse> {
         let (template, page) = match Vec::from_iter(query.split(['&', '=']))[..] {
             ["replay", key] => return replay(session, key),
             ["s", key, ref rest @ ..] => ("sheet.html", submission(session, key, rest)?),
@@ -106,16 +106,16 @@ impl Site {
             read_only => session.snapshot().err().map(|reason| reason.to_string()),
         };
         let html = self.pages.render(template, context)?;
-        Ok(Response::new(200, "text/html", html).with("Content-Security-Policy", &self.policy))
+        Ok(HttpResponse::new(200, "text/html", html).with("Content-Security-Policy", &self.policy))
     }
 }
 
 /// The replay has a style and a script of its own, and needs nothing from the server.
-fn replay(session: &MarkingSession, key: &str) -> anyhow::Result<Response> {
-    let place = session.place_of(key)?;
+fn replay(session: &MarkingSession, key: &str) -> anyhow::Result<HttpResponse> {
+    let index = session.index_of(key)?;
     let (search, files) = (
-        &session.all()[place].examination.search,
-        session.files(place)?,
+        &session.all()[index].examination.search,
+        session.files(index)?,
     );
     let page = search
         .as_ref()
@@ -126,20 +126,20 @@ fn replay(session: &MarkingSession, key: &str) -> anyhow::Result<Response> {
         inline(&[replay_page::SCRIPT]).get_attr("hash")?
     );
     let page = page.context("No run of this search was recorded")?;
-    Ok(Response::new(200, "text/html", page).with("Content-Security-Policy", policy))
+    Ok(HttpResponse::new(200, "text/html", page).with("Content-Security-Policy", policy))
 }
 
 fn submission(session: &mut MarkingSession, key: &str, rest: &[&str]) -> anyhow::Result<Value> {
-    let place = session.place_of(key)?;
+    let index = session.index_of(key)?;
     let beside = match rest {
-        ["beside", other] => Some(session.place_of(other)?),
+        ["beside", other] => Some(session.index_of(other)?),
         _ => None,
     };
     let claims = session.claim_lock.others();
-    let holder = claims.holder(&session.all()[place].id).map(String::from);
+    let holder = claims.holder(&session.all()[index].id).map(String::from);
     // A submission can be read though the disk is full.
-    let _ = session.claim(NEXT_PAGE, Some(place));
-    Ok(context! { holder, ..sheet::context(session, place, beside)? })
+    let _ = session.claim(NEXT_PAGE, Some(index));
+    Ok(context! { holder, ..submission_page::context(session, index, beside)? })
 }
 
 /// What marks can be given for.
@@ -166,14 +166,14 @@ fn scheme(marking: &Marking) -> Value {
 /// Who has each item, by the item's id, and the whole rubric as it is written in an assignment.
 fn rubric(session: &MarkingSession) -> anyhow::Result<Value> {
     #[derive(serde::Serialize)]
-    struct Written<'a> {
+    struct RubricToml<'a> {
         rubric: Vec<&'a RubricItem>,
     }
     let mut holders: HashMap<&str, Vec<Value>> = HashMap::new();
-    for (place, graded) in session.all().iter().enumerate() {
+    for (index, graded) in session.all().iter().enumerate() {
         for item in session.ledger().applied_items(&graded.id) {
             let holder =
-                context! { key => &*session.class.keys[place], name => session.name(place) };
+                context! { key => &*session.class.keys[index], name => session.name(index) };
             holders.entry(item).or_default().push(holder);
         }
     }
@@ -186,6 +186,6 @@ fn rubric(session: &MarkingSession) -> anyhow::Result<Value> {
         .into_iter()
         .map(|(item, all)| (item.to_owned(), Value::from(all)));
     Ok(
-        context! { holders => Value::from_pairs(holders), toml => toml::to_string(&Written { rubric })? },
+        context! { holders => Value::from_pairs(holders), toml => toml::to_string(&RubricToml { rubric })? },
     )
 }

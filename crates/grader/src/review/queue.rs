@@ -6,29 +6,29 @@ use serde::Serialize;
 
 use super::claims::NEXT_PAGE;
 use super::class::short_digest;
-use super::form::Done;
+use super::form::ActionReply;
 use super::session::MarkingSession;
 use crate::report::main_problem;
 use crate::results::{Doubt, Graded, sentences};
 use crate::text::counted;
 
 #[derive(Serialize)]
-pub struct Progress {
+pub struct MarkingProgress {
     done: usize,
     total: usize,
 }
 
 #[derive(Serialize)]
-pub struct Table<'a> {
+pub struct QueueTable<'a> {
     /// The whole class, with those who need review first.
-    rows: Vec<Row<'a>>,
+    rows: Vec<QueueRow<'a>>,
     /// Each reason for review, and each repair that several share, among this marker's open rows.
-    filters: Vec<Filter>,
+    filters: Vec<QueueFilter>,
     sections: BTreeSet<&'a str>,
 }
 
 #[derive(Serialize)]
-struct Filter {
+struct QueueFilter {
     tag: String,
     title: String,
     count: usize,
@@ -37,7 +37,7 @@ struct Filter {
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct QueueRow<'a> {
     key: &'a str,
     token: String,
     name: String,
@@ -45,7 +45,7 @@ struct Row<'a> {
     ids: String,
     section: Option<&'a str>,
     score: Option<f64>,
-    status: Status,
+    status: RowStatus,
     /// The filters that show it, with spaces between them.
     tags: String,
     reason: String,
@@ -55,7 +55,7 @@ struct Row<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-enum Status {
+enum RowStatus {
     Review,
     Waiting,
     Done,
@@ -66,14 +66,15 @@ fn mine(session: &MarkingSession) -> impl Iterator<Item = (usize, &Graded)> {
         .all()
         .iter()
         .enumerate()
-        .filter(|(place, _)| session.is_mine(*place))
+        .filter(|(index, _)| session.is_mine(*index))
 }
 
-pub fn progress(session: &MarkingSession) -> Progress {
-    let needed = mine(session)
-        .filter(|(place, graded)| graded.needs_review || session.class.needed_a_person[*place]);
+pub fn progress(session: &MarkingSession) -> MarkingProgress {
+    let needed = mine(session).filter(|(index, graded)| {
+        graded.needs_review || session.class.needed_review_at_first[*index]
+    });
     let (done, left): (Vec<_>, Vec<_>) = needed.partition(|(_, graded)| !graded.needs_review);
-    Progress {
+    MarkingProgress {
         done: done.len(),
         total: done.len() + left.len(),
     }
@@ -81,54 +82,45 @@ pub fn progress(session: &MarkingSession) -> Progress {
 
 /// Claims the next that needs a person: doubts first, kind by kind, and those that were passed over
 /// last.
-pub fn hand_out(
+pub fn claim_next(
     session: &mut MarkingSession,
     page: &str,
     leaving: Option<usize>,
-) -> anyhow::Result<Done> {
-    let claims = session.claim_lock.all_but_those_of(page);
+) -> anyhow::Result<ActionReply> {
+    let claims = session.claim_lock.all_except_page(page);
     let open =
-        mine(session).filter(|(place, graded)| graded.needs_review && Some(*place) != leaving);
+        mine(session).filter(|(index, graded)| graded.needs_review && Some(*index) != leaving);
     let (free, held): (Vec<_>, Vec<_>) =
         open.partition(|(_, graded)| claims.holder(&graded.id).is_none());
     let next = free.into_iter().min_by_key(|(_, graded)| {
-        let doubt = graded
-            .examination
-            .doubts
-            .iter()
-            .find(|doubt| !doubt.is_routine());
+        let doubt = graded.examination.non_routine_doubts().next();
         (
             session.skipped.iter().position(|id| *id == graded.id),
             doubt.is_none(),
             doubt.map(|doubt| doubt.kind()),
         )
     });
-    let (next, held) = (next.map(|(place, _)| place), held.len());
+    let (next, held) = (next.map(|(index, _)| index), held.len());
     session.claim(NEXT_PAGE, next)?;
-    Ok(match next {
-        Some(place) => Done {
-            go: Some(session.query_of(place)),
-            ..Done::default()
-        },
-        None if held == 0 => Done {
-            go: Some("?".into()),
-            ..Done::saying("There is nothing else to mark.")
-        },
-        None => Done {
-            go: Some("?".into()),
-            ..Done::saying(format!(
-                "Only {} left, and open elsewhere.",
-                counted(held, "submission")
-            ))
-        },
+    let said = match next {
+        Some(_) => String::new(),
+        None if held == 0 => "There is nothing else to mark.".into(),
+        None => format!(
+            "Only {} left, and open elsewhere.",
+            counted(held, "submission")
+        ),
+    };
+    Ok(ActionReply {
+        go: Some(next.map_or("?".into(), |index| session.query_of(index))),
+        ..ActionReply::with_message(said)
     })
 }
 
-pub fn table(session: &MarkingSession) -> Table<'_> {
+pub fn table(session: &MarkingSession) -> QueueTable<'_> {
     let (claims, mut filters) = (session.claim_lock.others(), BTreeMap::new());
-    let rows = session.all().iter().enumerate().map(|(place, graded)| {
+    let rows = session.all().iter().enumerate().map(|(index, graded)| {
         let mut tags = Vec::new();
-        if session.is_mine(place) {
+        if session.is_mine(index) {
             tags.push("mine".to_owned());
             tags.extend(graded.needs_review.then(|| "open".into()));
             tags.extend((graded.needs_review && !graded.is_doubtful()).then(|| "waiting".into()));
@@ -140,24 +132,28 @@ pub fn table(session: &MarkingSession) -> Table<'_> {
             }
         }
         let holder = claims.holder(&graded.id).map(String::from);
-        row(session, place, tags.join(" "), holder)
+        row(session, index, tags.join(" "), holder)
     });
     let mut rows = Vec::from_iter(rows);
     rows.sort_by_key(|row| row.status);
-    filters.retain(|tag: &String, filter: &mut Filter| {
+    filters.retain(|tag: &String, filter: &mut QueueFilter| {
         !tag.starts_with("repair-") || filter.count > 1
     });
-    Table {
+    QueueTable {
         sections: rows.iter().filter_map(|row| row.section).collect(),
         filters: filters.into_values().collect(),
         rows,
     }
 }
 
-fn row(session: &MarkingSession, place: usize, tags: String, holder: Option<String>) -> Row<'_> {
-    let graded = &session.all()[place];
-    let mut doubts = graded.examination.doubts.clone();
-    doubts.retain(|doubt| !doubt.is_routine());
+fn row(
+    session: &MarkingSession,
+    index: usize,
+    tags: String,
+    holder: Option<String>,
+) -> QueueRow<'_> {
+    let graded = &session.all()[index];
+    let doubts = Vec::from_iter(graded.examination.non_routine_doubts().cloned());
     let mut titles = Vec::from_iter(doubts.iter().map(Doubt::title));
     titles.dedup();
     let ids = graded.students.iter().flat_map(|student| {
@@ -172,17 +168,17 @@ fn row(session: &MarkingSession, place: usize, tags: String, holder: Option<Stri
         .flatten()
         .chain([&graded.id])
         .filter(|_| !session.view.hides_names);
-    Row {
-        key: &session.class.keys[place],
-        token: session.state_token(place),
-        name: session.name(place),
+    QueueRow {
+        key: &session.class.keys[index],
+        token: session.state_token(index),
+        name: session.name(index),
         ids: Vec::from_iter(ids.map(String::as_str)).join(" "),
-        section: session.class.section(place),
+        section: session.class.section(index),
         score: graded.score,
         status: match graded.needs_review {
-            true if graded.is_doubtful() => Status::Review,
-            true => Status::Waiting,
-            false => Status::Done,
+            true if graded.is_doubtful() => RowStatus::Review,
+            true => RowStatus::Waiting,
+            false => RowStatus::Done,
         },
         reason: titles.join(". "),
         detail: if doubts.is_empty() {
@@ -196,21 +192,19 @@ fn row(session: &MarkingSession, place: usize, tags: String, holder: Option<Stri
 }
 
 /// The filters under which a submission that needs a person is listed, each with a count of 0.
-fn filters_of(graded: &Graded) -> Vec<Filter> {
-    let doubts = graded
+fn filters_of(graded: &Graded) -> Vec<QueueFilter> {
+    let for_doubts = graded
         .examination
-        .doubts
-        .iter()
-        .filter(|doubt| !doubt.is_routine());
-    let for_doubts = doubts.map(|doubt| Filter {
-        tag: format!("doubt-{}", doubt.kind()),
-        title: doubt.title().into(),
-        count: 0,
-        kind: doubt.can_be_settled().then(|| doubt.kind()),
-    });
+        .non_routine_doubts()
+        .map(|doubt| QueueFilter {
+            tag: format!("doubt-{}", doubt.kind()),
+            title: doubt.title().into(),
+            count: 0,
+            kind: doubt.can_be_settled().then(|| doubt.kind()),
+        });
     let for_repair = repair_of(graded)
         .filter(|_| graded.needs_review)
-        .map(|diff| Filter {
+        .map(|diff| QueueFilter {
             tag: format!(
                 "repair-{}",
                 short_digest(&String::from_iter(diff.split_whitespace()))

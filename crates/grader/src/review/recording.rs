@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{bail, ensure};
 use jiff::Timestamp;
 
-use super::request_guard::random_word;
+use super::request_guard::random_hex;
 use super::session::MarkingSession;
 use crate::marks::{
     Act, Change, Decision, Entry, Ledger, Marking, SeenScore, WHOLE_CLASS, reason_for_no_effect,
@@ -20,32 +20,27 @@ use crate::results::{Doubt, Graded};
 pub struct Preview {
     pub entry: Entry,
     /// One for each submission that the action reaches.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<PreviewedResult>,
 }
 
-pub struct Outcome {
-    pub place: usize,
+pub struct PreviewedResult {
+    pub index: usize,
     pub graded: Graded,
     /// Why one of the action's decisions would leave this score as it is.
     no_effect: Option<String>,
 }
 
 impl Preview {
-    pub fn places(&self) -> Vec<usize> {
-        self.outcomes.iter().map(|outcome| outcome.place).collect()
+    pub fn indices(&self) -> Vec<usize> {
+        self.outcomes.iter().map(|outcome| outcome.index).collect()
     }
 
     /// Fails, with the reason, if one of the decisions would have no effect on its score.
     pub fn ensure_effective(&self, session: &MarkingSession) -> anyhow::Result<()> {
-        for Outcome {
-            place, no_effect, ..
-        } in &self.outcomes
-        {
-            if let Some(reason) = no_effect {
-                bail!(
-                    "That would change nothing for {}, because {reason}",
-                    session.name(*place)
-                );
+        for outcome in &self.outcomes {
+            if let Some(reason) = &outcome.no_effect {
+                let name = session.name(outcome.index);
+                bail!("That would change nothing for {name}, because {reason}");
             }
         }
         Ok(())
@@ -54,7 +49,7 @@ impl Preview {
 
 pub fn entry(session: &MarkingSession, changes: Vec<Change>) -> anyhow::Result<Entry> {
     Ok(Entry {
-        id: random_word(8)?,
+        id: random_hex(8)?,
         at: Timestamp::now(),
         by: session.marker.clone(),
         changes,
@@ -66,26 +61,22 @@ pub fn entry(session: &MarkingSession, changes: Vec<Change>) -> anyhow::Result<E
 pub fn preview(session: &mut MarkingSession, entry: Entry) -> anyhow::Result<Preview> {
     let snapshot = Arc::clone(session.snapshot()?);
     let ids = submissions_reached(session.ledger(), &entry);
-    let places = BTreeSet::from_iter(ids.into_iter().filter_map(|id| session.place_of_id(id)));
+    let indices = BTreeSet::from_iter(ids.into_iter().filter_map(|id| session.index_of_id(id)));
     let outcomes = session.journal.ledger.with_entry(&entry, |ledger| {
         let marking = Marking::new(&snapshot.assignment, ledger);
-        let outcomes = places.into_iter().map(|place| {
-            let work = &snapshot.record.works[place];
+        let outcomes = indices.into_iter().map(|index| {
+            let work = &snapshot.record.works[index];
             let (graded, adjustment) = (work.graded(&marking), work.adjustment(&marking));
             let mut own = ledger
                 .history(&graded.id)
                 .filter(|act| act.entry.id == entry.id);
             let no_effect = own.find_map(|act| {
-                reason_for_no_effect(
-                    &snapshot.assignment,
-                    &graded,
-                    &adjustment,
-                    &act.change.decision,
-                )
+                let decision = &act.change.decision;
+                reason_for_no_effect(&snapshot.assignment, &graded, &adjustment, decision)
             });
             drop(own);
-            Outcome {
-                place,
+            PreviewedResult {
+                index,
                 graded,
                 no_effect,
             }
@@ -120,14 +111,14 @@ fn submissions_reached<'a>(ledger: &'a Ledger, entry: &'a Entry) -> BTreeSet<&'a
 /// Saves the action, and returns its id. It is on the disk before anything else knows of it.
 pub fn commit(session: &mut MarkingSession, preview: Preview) -> anyhow::Result<String> {
     ensure!(!session.is_closed, "The grader is stopping");
-    let (places, mut entry) = (preview.places(), preview.entry);
+    let (indices, mut entry) = (preview.indices(), preview.entry);
     let outcomes = preview.outcomes.iter();
     let seen = outcomes.map(|outcome| score_seen(session, outcome, &entry));
     let seen: Vec<Option<Change>> = seen.collect::<Result<_, _>>()?;
     entry.changes.extend(seen.into_iter().flatten());
     let id = entry.id.clone();
     session.journal.append(entry)?;
-    session.score_again(places);
+    session.score_again(indices);
     Ok(id)
 }
 
@@ -145,7 +136,7 @@ pub fn commit_new(session: &mut MarkingSession, preview: Preview) -> anyhow::Res
 /// were true until now, and never one that another marker has accepted.
 fn score_seen(
     session: &MarkingSession,
-    Outcome { place, graded, .. }: &Outcome,
+    PreviewedResult { index, graded, .. }: &PreviewedResult,
     entry: &Entry,
 ) -> anyhow::Result<Option<Change>> {
     let is_an_acceptance = |entry: &Entry| {
@@ -154,7 +145,7 @@ fn score_seen(
     };
     let (accepts, is_an_undo) = (is_an_acceptance(entry), entry.undoes.is_some());
     let (assignment, ledger) = (&session.snapshot()?.assignment, session.ledger());
-    let (before, version) = (&session.all()[*place], session.version(*place));
+    let (before, version) = (&session.all()[*index], session.version(*index));
     let settles =
         before.examination.doubts.iter().any(|doubt| {
             !graded.examination.doubts.contains(doubt) && !is_about_a_seen_score(doubt)

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use sha2::{Digest, Sha256};
 
-use super::http::{Head, Response};
+use super::http::{HttpResponse, RequestHead};
 use crate::text::pattern;
 
 pattern!(THIS_MACHINE = r"^(127\.0\.0\.1|localhost|\[::1\])(:[0-9]{1,5})?$");
@@ -21,7 +21,7 @@ pub struct RequestGuard {
 }
 
 /// So many bytes from the system's source of randomness, in hexadecimal.
-pub fn random_word(bytes: usize) -> anyhow::Result<String> {
+pub fn random_hex(bytes: usize) -> anyhow::Result<String> {
     let mut random = vec![0; bytes];
     getrandom::fill(&mut random).map_err(|cause| anyhow::anyhow!("no random numbers: {cause}"))?;
     Ok(hex::encode(random))
@@ -31,8 +31,8 @@ impl RequestGuard {
     pub fn new(address: SocketAddr) -> anyhow::Result<Self> {
         Ok(Self {
             address,
-            token: random_word(24)?,
-            ticket: random_word(24)?,
+            token: random_hex(24)?,
+            ticket: random_hex(24)?,
             is_ticket_used: AtomicBool::new(false),
         })
     }
@@ -46,13 +46,13 @@ impl RequestGuard {
     }
 
     /// What follows the token in a target that was let in.
-    pub fn inside<'a>(&self, head: &'a Head) -> &'a str {
+    pub fn path_after_token<'a>(&self, head: &'a RequestHead) -> &'a str {
         head.target.get(self.token.len() + 2..).unwrap_or_default()
     }
 
-    pub fn turn_away(&self, head: &Head) -> Option<Response> {
+    pub fn rejection(&self, head: &RequestHead) -> Option<HttpResponse> {
         if !self.is_from_our_page(head) {
-            return Some(Response::text(
+            return Some(HttpResponse::text(
                 403,
                 "This request came from another address. Open the link that `grader review` printed.",
             ));
@@ -67,9 +67,9 @@ impl RequestGuard {
                 if is_secret(word, &self.ticket)
                     && !self.is_ticket_used.swap(true, Ordering::SeqCst) =>
             {
-                Some(Response::text(303, "").with("Location", format!("/{}/", self.token)))
+                Some(HttpResponse::text(303, "").with("Location", format!("/{}/", self.token)))
             }
-            _ => Some(Response::text(
+            _ => Some(HttpResponse::text(
                 403,
                 "Open the link that `grader review` printed.",
             )),
@@ -78,7 +78,7 @@ impl RequestGuard {
 
     /// Another name in `Host` is a site that has pointed its own name at this machine. The port may be
     /// any, since a tunnel has one of its own.
-    fn is_from_our_page(&self, head: &Head) -> bool {
+    fn is_from_our_page(&self, head: &RequestHead) -> bool {
         let [host] = Vec::from_iter(head.values("host"))[..] else {
             return false;
         };

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Context;
 
-use super::form::{Done, PostedForm};
-use super::http::{Handler, Head, Response};
-use super::pages::Site;
+use super::form::{ActionReply, PostedForm};
+use super::http::{Handler, HttpResponse, RequestHead};
+use super::pages::Screens;
 use super::request_guard::RequestGuard;
 use super::session::MarkingSession;
 use super::{actions, export, graded_copy};
@@ -15,28 +15,30 @@ use crate::text::points;
 
 pub struct Routes {
     pub request_guard: RequestGuard,
-    pub site: Site,
+    pub screens: Screens,
     pub session: Mutex<MarkingSession>,
     /// Hears of each action that was done.
     pub saved: Sender<()>,
 }
 
 impl Handler for Routes {
-    fn turn_away(&self, head: &Head) -> Option<Response> {
-        self.request_guard.turn_away(head)
+    fn rejection(&self, head: &RequestHead) -> Option<HttpResponse> {
+        self.request_guard.rejection(head)
     }
 
-    fn answer(&self, head: &Head, body: &[u8]) -> Response {
-        let inside = self.request_guard.inside(head);
+    fn answer(&self, head: &RequestHead, body: &[u8]) -> HttpResponse {
+        let path_after_token = self.request_guard.path_after_token(head);
         let response = match (
             head.method.as_str(),
-            inside.split_once('?').unwrap_or((inside, "")),
+            path_after_token
+                .split_once('?')
+                .unwrap_or((path_after_token, "")),
         ) {
-            ("GET", ("", query)) => self.with_session(|session| self.site.show(session, query)),
+            ("GET", ("", query)) => self.with_session(|session| self.screens.show(session, query)),
             ("POST", ("act", _)) => self.act(body),
-            _ => return Response::text(404, "There is no such page."),
+            _ => return HttpResponse::text(404, "There is no such page."),
         };
-        response.unwrap_or_else(|error| Response::text(409, format!("{error:#}.")))
+        response.unwrap_or_else(|error| HttpResponse::text(409, format!("{error:#}.")))
     }
 }
 
@@ -61,7 +63,7 @@ impl Routes {
     }
 
     /// The slow ones leave the session unlocked meanwhile.
-    fn act(&self, body: &[u8]) -> anyhow::Result<Response> {
+    fn act(&self, body: &[u8]) -> anyhow::Result<HttpResponse> {
         let form: PostedForm = serde_json::from_slice(body).context("That is no form")?;
         let done = match form.action.as_str() {
             "export" => export::run(
@@ -74,23 +76,23 @@ impl Routes {
         if form.action != "keep-open" {
             self.saved.send(()).ok();
         }
-        Ok(Response::new(
+        Ok(HttpResponse::new(
             200,
             "application/json",
             serde_json::to_string(&done)?,
         ))
     }
 
-    fn regrade(&self, form: &PostedForm) -> anyhow::Result<Done> {
+    fn regrade(&self, form: &PostedForm) -> anyhow::Result<ActionReply> {
         let key = form.get("key").unwrap_or_default();
-        let (snapshot, out, place) = self.with_session(|session| {
+        let (snapshot, out, index) = self.with_session(|session| {
             Ok((
                 Arc::clone(session.snapshot()?),
                 session.out.clone(),
-                session.place_of(key)?,
+                session.index_of(key)?,
             ))
         })?;
-        let graded_copy = graded_copy::run(&snapshot, &out, place, form)?;
+        let graded_copy = graded_copy::run(&snapshot, &out, index, form)?;
         let said = format!(
             "The copy earns {}. Nothing is saved until you take that mark.",
             points(graded_copy.score)
@@ -102,8 +104,8 @@ impl Routes {
             );
             session
                 .graded_copies
-                .insert(session.all()[place].id.clone(), graded_copy);
-            Ok(Done::saying(said))
+                .insert(session.all()[index].id.clone(), graded_copy);
+            Ok(ActionReply::with_message(said))
         })
     }
 }

@@ -2,21 +2,21 @@
 
 use anyhow::{Context, ensure};
 
-use super::form::{Done, PostedForm};
+use super::form::{ActionReply, PostedForm};
 use super::recording;
-use super::request_guard::random_word;
+use super::request_guard::random_hex;
 use super::session::MarkingSession;
 use crate::assignment::{Assignment, RubricItem};
 use crate::marks::{self, Change, Decision, RubricLine, WHOLE_CLASS};
 use crate::text::one_line;
 
 /// Saves an item. A new one is applied at once to the submission that the form is `on`.
-pub fn save(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
+pub fn save(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<ActionReply> {
     let marking = session.marking()?;
     let value = item_in(form, marking.assignment)?;
     let id = match form.get("item") {
-        Some(_) => as_shown(&marking.rubric, form)?.id.clone(),
-        None => random_word(4)?,
+        Some(_) => item_if_unchanged(&marking.rubric, form)?.id.clone(),
+        None => random_hex(4)?,
     };
     // Two laptops may each have made an item of one title, and either can still be changed.
     let mut with_the_title = marking
@@ -30,59 +30,47 @@ pub fn save(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<D
     );
     let said = format!("Saved \"{}\".", value.title);
     let what = format!("Saving \"{}\"", value.title);
-    let mut changes = vec![for_the_class(
-        session,
-        Decision::Item {
-            item: id.clone(),
-            value: Some(value),
-        },
-    )];
-    for place in session.places_as_shown(form.all("on"))? {
-        changes.push(session.change(
-            place,
-            Decision::Apply {
-                item: id.clone(),
-                value: true,
-            },
-        ));
+    let definition = Decision::Item {
+        item: id.clone(),
+        value: Some(value),
+    };
+    let mut changes = vec![for_the_class(session, definition)];
+    for index in session.indices_if_unchanged(form.all("on"))? {
+        let item = id.clone();
+        changes.push(session.change(index, Decision::Apply { item, value: true }));
     }
     record(session, form, changes, &what, said)
 }
 
-pub fn delete(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
+pub fn delete(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<ActionReply> {
     let rubric = session.marking()?.rubric;
-    let RubricLine { id, item, .. } = as_shown(&rubric, form)?;
-    let (what, said) = (
-        format!("Deleting \"{}\"", item.title),
-        format!("Deleted \"{}\".", item.title),
-    );
-    let change = for_the_class(
-        session,
-        Decision::Item {
-            item: id.clone(),
-            value: None,
-        },
-    );
+    let RubricLine { id, item, .. } = item_if_unchanged(&rubric, form)?;
+    let what = format!("Deleting \"{}\"", item.title);
+    let said = format!("Deleted \"{}\".", item.title);
+    let item = id.clone();
+    let change = for_the_class(session, Decision::Item { item, value: None });
     record(session, form, vec![change], &what, said)
 }
 
-pub fn reorder(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
-    let mut items = Vec::from_iter(session.marking()?.rubric.into_iter().map(|line| line.id));
-    let from = items.iter().position(|id| form.all("item").contains(id));
-    let from = from.context("That item is not in the rubric")?;
+pub fn reorder(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<ActionReply> {
+    let rubric = session.marking()?.rubric;
+    let from = item_index(&rubric, form)?;
+    let mut items = Vec::from_iter(rubric.into_iter().map(|line| line.id));
     let to = match form.action.as_str() {
         "item-up" => from.saturating_sub(1),
         _ => (from + 1).min(items.len() - 1),
     };
     items.swap(from, to);
     let change = for_the_class(session, Decision::Order { items });
-    record(
-        session,
-        form,
-        vec![change],
-        "Reordering",
-        format!("That item is now number {}.", to + 1),
-    )
+    let said = format!("That item is now number {}.", to + 1);
+    record(session, form, vec![change], "Reordering", said)
+}
+
+/// Returns the index in `rubric` of the item that the form names.
+pub fn item_index(rubric: &[RubricLine], form: &PostedForm) -> anyhow::Result<usize> {
+    let mut lines = rubric.iter();
+    let index = lines.position(|line| form.all("item").contains(&line.id));
+    index.context("That item is not in the rubric")
 }
 
 /// Stands for an item as the marker is shown it.
@@ -91,14 +79,11 @@ pub fn state_token<'a>(line: &'a RubricLine) -> &'a str {
     standing.map_or("unchanged", |standing| &standing.latest.entry.id)
 }
 
-fn as_shown<'r, 'a>(
+fn item_if_unchanged<'r, 'a>(
     rubric: &'r [RubricLine<'a>],
     form: &PostedForm,
 ) -> anyhow::Result<&'r RubricLine<'a>> {
-    let line = rubric
-        .iter()
-        .find(|line| form.all("item").contains(&line.id));
-    let line = line.context("That item is not in the rubric")?;
+    let line = &rubric[item_index(rubric, form)?];
     ensure!(
         form.get("seen") == Some(state_token(line)),
         "{} has changed that item since this page showed it",
@@ -142,12 +127,12 @@ fn record(
     changes: Vec<Change>,
     what: &str,
     said: String,
-) -> anyhow::Result<Done> {
+) -> anyhow::Result<ActionReply> {
     let preview = recording::preview(session, recording::entry(session, changes)?)?;
     preview.ensure_effective(session)?;
     if let Some(question) = form.question_about(what, preview.outcomes.len()) {
         return Ok(question);
     }
     recording::commit_new(session, preview)?;
-    Ok(Done::saying(said))
+    Ok(ActionReply::with_message(said))
 }

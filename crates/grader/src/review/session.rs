@@ -9,9 +9,9 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow, ensure};
 
 use super::claims::ClaimLock;
-use super::class::{Class, short_digest};
+use super::class::{GradedClass, short_digest};
 use super::graded_copy::GradedCopy;
-use super::request_guard::random_word;
+use super::request_guard::random_hex;
 use crate::grading_run::{GradingSnapshot, Journal};
 use crate::marks::{Change, Decision, Ledger, Marking};
 use crate::results::Graded;
@@ -22,8 +22,8 @@ pub struct MarkingSession {
     pub marker: String,
     pub journal: Journal,
     pub claim_lock: ClaimLock,
-    pub class: Class,
-    pub view: View,
+    pub class: GradedClass,
+    pub view: ViewSettings,
     /// The ids of the submissions that this marker has passed over, the latest last.
     pub skipped: Vec<String>,
     /// The latest edited copy of each submission whose mark has not been taken, by id.
@@ -40,7 +40,7 @@ pub struct MarkingSession {
 
 /// Which of the class this marker has chosen to mark, and how it is shown.
 #[derive(serde::Serialize)]
-pub struct View {
+pub struct ViewSettings {
     pub hides_names: bool,
     pub section: Option<String>,
     /// The marker takes this part, counting from 1, of so many `parts`.
@@ -52,10 +52,10 @@ impl MarkingSession {
     pub fn open(out: &Path, marker: String) -> anyhow::Result<Self> {
         let journal = Journal::open(out)?;
         Ok(Self {
-            class: Class::open(out, &journal.ledger)?,
-            claim_lock: ClaimLock::new(out, &random_word(8)?),
+            class: GradedClass::open(out, &journal.ledger)?,
+            claim_lock: ClaimLock::new(out, &random_hex(8)?),
             out: out.into(),
-            view: View {
+            view: ViewSettings {
                 hides_names: false,
                 section: None,
                 part: 1,
@@ -82,7 +82,7 @@ impl MarkingSession {
             .with_context(|| format!("cannot write {}", path.display()))?;
         lock.as_ref().map(File::lock).transpose()?;
         if self.class.has_been_regraded(&self.out) {
-            let class = Class::open(&self.out, self.ledger())?;
+            let class = GradedClass::open(&self.out, self.ledger())?;
             ensure!(
                 class.results.assignment == self.class.results.assignment,
                 "{} now holds another assignment. Start `grader review` again",
@@ -96,7 +96,7 @@ impl MarkingSession {
             let marked = self
                 .ledger()
                 .submissions()
-                .filter_map(|id| self.place_of_id(id));
+                .filter_map(|id| self.index_of_id(id));
             self.score_again(Vec::from_iter(marked));
         }
         if let count @ 1.. = news?.written_back {
@@ -110,13 +110,13 @@ impl MarkingSession {
         Ok(lock)
     }
 
-    pub fn score_again(&mut self, places: Vec<usize>) {
+    pub fn score_again(&mut self, indices: Vec<usize>) {
         let Some(snapshot) = &self.class.snapshot else {
             return;
         };
         let marking = Marking::new(&snapshot.assignment, &self.journal.ledger);
-        for place in places {
-            self.class.results.submissions[place] = snapshot.record.works[place].graded(&marking);
+        for index in indices {
+            self.class.results.submissions[index] = snapshot.record.works[index].graded(&marking);
         }
     }
 
@@ -139,55 +139,55 @@ impl MarkingSession {
         &self.class.results.submissions
     }
 
-    pub fn files(&self, place: usize) -> anyhow::Result<Vec<SourceFile>> {
+    pub fn files(&self, index: usize) -> anyhow::Result<Vec<SourceFile>> {
         let snapshot = self.class.snapshot.as_ref();
-        let files = snapshot.map(|snapshot| snapshot.files(&self.all()[place].id));
+        let files = snapshot.map(|snapshot| snapshot.files(&self.all()[index].id));
         Ok(files
             .transpose()
             .context("cannot read its source. Run `grader grade` again")?
             .unwrap_or_default())
     }
 
-    pub fn place_of(&self, key: &str) -> anyhow::Result<usize> {
-        let place = self.class.keys.iter().position(|known| known == key);
-        place.context("That submission is not in the class")
+    pub fn index_of(&self, key: &str) -> anyhow::Result<usize> {
+        let index = self.class.keys.iter().position(|known| known == key);
+        index.context("That submission is not in the class")
     }
 
-    pub fn place_of_id(&self, id: &str) -> Option<usize> {
-        self.class.places.get(id).copied()
+    pub fn index_of_id(&self, id: &str) -> Option<usize> {
+        self.class.indices.get(id).copied()
     }
 
     /// The query of a submission's page.
-    pub fn query_of(&self, place: usize) -> String {
-        format!("?s={}", self.class.keys[place])
+    pub fn query_of(&self, index: usize) -> String {
+        format!("?s={}", self.class.keys[index])
     }
 
-    pub fn name(&self, place: usize) -> String {
+    pub fn name(&self, index: usize) -> String {
         match self.view.hides_names {
-            true => format!("Submission {}", &self.class.keys[place][..5]),
-            false => self.class.names[&self.all()[place].id].clone(),
+            true => format!("Submission {}", &self.class.keys[index][..5]),
+            false => self.class.names[&self.all()[index].id].clone(),
         }
     }
 
     /// The name of one submission, or the number of several.
-    pub fn whom(&self, places: &[usize]) -> String {
-        match places {
-            &[place] => self.name(place),
-            _ => counted(places.len(), "submission"),
+    pub fn name_or_count(&self, indices: &[usize]) -> String {
+        match indices {
+            &[index] => self.name(index),
+            _ => counted(indices.len(), "submission"),
         }
     }
 
     /// A submission's part depends only on its own id, so a latecomer moves nobody.
-    pub fn is_mine(&self, place: usize) -> bool {
-        let number = u64::from_str_radix(&self.class.keys[place], 16).unwrap_or_default();
+    pub fn is_mine(&self, index: usize) -> bool {
+        let number = u64::from_str_radix(&self.class.keys[index], 16).unwrap_or_default();
         let section = self.view.section.as_deref();
         number % self.view.parts + 1 == self.view.part
-            && section.is_none_or(|section| self.class.section(place) == Some(section))
+            && section.is_none_or(|section| self.class.section(index) == Some(section))
     }
 
     /// In a folder that can only be read, nobody can get in another's way.
-    pub fn claim(&mut self, page: &str, place: Option<usize>) -> io::Result<()> {
-        let submission = place.map(|place| &*self.class.results.submissions[place].id);
+    pub fn claim(&mut self, page: &str, index: Option<usize>) -> io::Result<()> {
+        let submission = index.map(|index| &*self.class.results.submissions[index].id);
         match self.class.snapshot {
             Some(_) => self.claim_lock.claim(&self.marker, page, submission),
             None => Ok(()),
@@ -196,12 +196,12 @@ impl MarkingSession {
 
     /// Stands for a submission as the marker is shown it. A form sends this back, and its action is
     /// refused if the submission has changed since.
-    pub fn state_token(&self, place: usize) -> String {
-        let (graded, key) = (&self.all()[place], &self.class.keys[place]);
+    pub fn state_token(&self, index: usize) -> String {
+        let (graded, key) = (&self.all()[index], &self.class.keys[index]);
         let history = self.ledger().history(&graded.id);
         let state = (
             Vec::from_iter(history.map(|act| self.ledger().is_undone(act))),
-            self.version(place),
+            self.version(index),
             (graded.score, graded.max_score),
             &graded.examination.doubts,
         );
@@ -209,32 +209,32 @@ impl MarkingSession {
     }
 
     /// The places of the submissions that these tokens stand for, unless one has changed since.
-    pub fn places_as_shown(&self, tokens: &[String]) -> anyhow::Result<Vec<usize>> {
-        let places = tokens.iter().map(|token| {
-            let place = self.place_of(token.split(':').next().unwrap_or_default())?;
-            if self.state_token(place) == *token {
-                return Ok(place);
+    pub fn indices_if_unchanged(&self, tokens: &[String]) -> anyhow::Result<Vec<usize>> {
+        let indices = tokens.iter().map(|token| {
+            let index = self.index_of(token.split(':').next().unwrap_or_default())?;
+            if self.state_token(index) == *token {
+                return Ok(index);
             }
-            let last = self.ledger().history(&self.all()[place].id).next_back();
+            let last = self.ledger().history(&self.all()[index].id).next_back();
             let who = last.map_or(String::new(), |act| format!(", last by {}", act.entry.by));
             Err(anyhow!(
                 "{} has changed since this page showed it{who}. Look again, and repeat that if you still mean it",
-                self.name(place)
+                self.name(index)
             ))
         });
-        let mut places: Vec<usize> = places.collect::<Result<_, _>>()?;
-        places.sort();
-        places.dedup();
-        Ok(places)
+        let mut indices: Vec<usize> = indices.collect::<Result<_, _>>()?;
+        indices.sort();
+        indices.dedup();
+        Ok(indices)
     }
 
-    pub fn version(&self, place: usize) -> &str {
+    pub fn version(&self, index: usize) -> &str {
         let snapshot = self.class.snapshot.as_ref();
-        snapshot.map_or("", |snapshot| &snapshot.record.works[place].version)
+        snapshot.map_or("", |snapshot| &snapshot.record.works[index].version)
     }
 
-    pub fn change(&self, place: usize, decision: Decision) -> Change {
+    pub fn change(&self, index: usize, decision: Decision) -> Change {
         self.ledger()
-            .change(&self.all()[place].id, self.version(place), decision)
+            .change(&self.all()[index].id, self.version(index), decision)
     }
 }

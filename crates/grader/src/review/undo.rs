@@ -5,12 +5,12 @@
 
 use anyhow::{Context, bail, ensure};
 
-use super::form::{Done, PostedForm};
+use super::form::{ActionReply, PostedForm};
 use super::recording::{self, Preview};
 use super::session::MarkingSession;
 use crate::marks::{Entry, Ledger, WHOLE_CLASS};
 
-pub fn undo(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
+pub fn undo(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<ActionReply> {
     if let Some(id) = form.get("entry") {
         let only = submission_in(session, form)?;
         return reverse(session, form, "Undo", id, Some(only), recording::commit_new);
@@ -25,7 +25,7 @@ pub fn undo(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<D
     })
 }
 
-pub fn redo(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Done> {
+pub fn redo(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<ActionReply> {
     if let Some(id) = form.get("entry") {
         let (only, ledger) = (submission_in(session, form)?, session.ledger());
         let undo = ledger
@@ -60,11 +60,11 @@ pub fn redo(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<D
 
 /// The id of the submission in whose history the button was pressed.
 fn submission_in(session: &MarkingSession, form: &PostedForm) -> anyhow::Result<String> {
-    let places = session.places_as_shown(form.all("on"))?;
-    let place = places
+    let indices = session.indices_if_unchanged(form.all("on"))?;
+    let index = indices
         .first()
         .context("Open the submission, and use the button in its history")?;
-    Ok(session.all()[*place].id.clone())
+    Ok(session.all()[*index].id.clone())
 }
 
 /// Undoes the entry with this `id`, which for a redo is itself an undo. `verb` is "Undo" or "Redo".
@@ -75,7 +75,7 @@ fn reverse(
     id: &str,
     only: Option<String>,
     save: impl FnOnce(&mut MarkingSession, Preview) -> anyhow::Result<()>,
-) -> anyhow::Result<Done> {
+) -> anyhow::Result<ActionReply> {
     let entry = Entry {
         undoes: Some(id.into()),
         only,
@@ -84,8 +84,8 @@ fn reverse(
     let did = what_is_reversed(session, &entry)?;
     let preview = recording::preview(session, entry)?;
     ensure_no_new_dispute(session, &preview)?;
-    let places = preview.places();
-    if let Some(question) = form.question_about(&format!("{did}. {verb}ing that"), places.len()) {
+    let indices = preview.indices();
+    if let Some(question) = form.question_about(&format!("{did}. {verb}ing that"), indices.len()) {
         return Ok(question);
     }
     let is_about_an_item = session
@@ -94,16 +94,16 @@ fn reverse(
         .iter()
         .all(|change| change.submission == WHOLE_CLASS || change.decision.seen_score().is_some());
     save(session, preview)?;
-    let whom = match places.is_empty() {
+    let name_or_count = match indices.is_empty() {
         true => String::new(),
-        false => format!(" for {}", session.whom(&places)),
+        false => format!(" for {}", session.name_or_count(&indices)),
     };
-    Ok(Done {
-        go: match places[..] {
-            [place] if !is_about_an_item => Some(session.query_of(place)),
+    Ok(ActionReply {
+        go: match indices[..] {
+            [index] if !is_about_an_item => Some(session.query_of(index)),
             _ => None,
         },
-        ..Done::saying(format!("{verb}ne{whom}: {did}."))
+        ..ActionReply::with_message(format!("{verb}ne{name_or_count}: {did}."))
     })
 }
 
@@ -159,7 +159,7 @@ fn ensure_no_new_dispute(session: &mut MarkingSession, preview: &Preview) -> any
         .chain([WHOLE_CLASS]);
     let disputes = |ledger: &Ledger| {
         let slots = ids.clone().flat_map(|id| ledger.standing(id));
-        slots.filter(|slot| slot.rival().is_some()).count()
+        slots.filter(|slot| slot.conflicting().is_some()).count()
     };
     let before = disputes(session.ledger());
     ensure!(

@@ -1,9 +1,37 @@
-//! The macro behind the table in `doubt.rs`, which lets each doubt be defined in one place.
+//! The two macros that build the `Doubt` enum from the entries in the topic files.
+//!
+//! Rust needs all the variants of an enum in one place. So `doubt_entries!` keeps each file's
+//! entries in a macro called `entries!`, and `doubt_table!` calls those macros in turn to collect
+//! the entries. You do not need to change this file to add a doubt.
 
-/// Defines `Doubt` from entries of the form `Name { fields } => Topic, title, sentence, remedy;`.
-/// The sentence is an expression that may use the fields.
+/// Defines the macro `entries!`, which passes one file's entries to `doubt_table!`.
+macro_rules! doubt_entries {
+    ($($entry:tt)+) => {
+        macro_rules! entries {
+            ($modules_left:tt $collected:tt) => {
+                doubt_table!($modules_left $collected { $($entry)+ });
+            };
+        }
+        pub(super) use entries;
+    };
+}
+
+/// Defines `Doubt`, with its `topic`, `title`, `remedy` and `Display`, from the entries in the
+/// listed modules.
 macro_rules! doubt_table {
-    ($(
+    // The start: no entries have been collected yet.
+    ($($module:ident),+) => {
+        doubt_table!([$($module)+] {} {});
+    };
+    // Add the last module's entries to those collected, and ask the next module for its own.
+    ([$next:ident $($others:ident)*] { $($collected:tt)* } { $($new:tt)* }) => {
+        $next::entries!([$($others)*] { $($collected)* $($new)* });
+    };
+    // No modules are left.
+    ([] { $($collected:tt)* } { $($new:tt)* }) => {
+        doubt_table!(@define $($collected)* $($new)*);
+    };
+    (@define $(
         $(#[$attribute:meta])*
         $name:ident $({ $($(#[$field_attribute:meta])* $field:ident: $type:ty),+ })?
             => $topic:ident, $title:literal, $sentence:expr, $remedy:expr;
@@ -48,4 +76,4 @@ macro_rules! doubt_table {
     };
 }
 
-pub(super) use doubt_table;
+pub(super) use {doubt_entries, doubt_table};

@@ -10,41 +10,34 @@ use crate::submission::Submission;
 use crate::text::closest;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Person {
+pub enum ClassMember {
     /// Of the submission at this index.
     Author(usize),
     Missing(usize),
 }
 
 /// Every way in which a marker may name someone.
-pub struct Register<'a> {
+pub struct StudentFinder<'a> {
     pub class: &'a Class,
-    people: Vec<(Person, Student)>,
+    people: Vec<(ClassMember, Student)>,
     directory: Directory,
     by_id: HashMap<&'a str, usize>,
     /// Each costs a look at the whole class.
     suggestions_left: Cell<usize>,
 }
 
-impl<'a> Register<'a> {
+impl<'a> StudentFinder<'a> {
     pub fn new(class: &'a Class, suggestions: usize) -> Self {
         let mut people = Vec::new();
         for (at, submission) in class.submissions.iter().enumerate() {
-            people.push((Person::Author(at), Student::named(&submission.id)));
-            people.extend(
-                submission
-                    .students
-                    .iter()
-                    .map(|student| (Person::Author(at), student.clone())),
-            );
+            people.push((ClassMember::Author(at), Student::named(&submission.id)));
+            for student in &submission.students {
+                people.push((ClassMember::Author(at), student.clone()));
+            }
         }
-        people.extend(
-            class
-                .missing
-                .iter()
-                .enumerate()
-                .map(|(at, student)| (Person::Missing(at), student.clone())),
-        );
+        for (at, student) in class.missing.iter().enumerate() {
+            people.push((ClassMember::Missing(at), student.clone()));
+        }
         let directory = Directory::new(people.iter().map(|(_, student)| student));
         Self {
             class,
@@ -61,18 +54,18 @@ impl<'a> Register<'a> {
     }
 
     /// Everyone whom a marker may mean.
-    pub fn fitting(&self, typed: &str) -> BTreeSet<Person> {
+    pub fn people_matching(&self, typed: &str) -> BTreeSet<ClassMember> {
         let found = self.directory.find(&Student::named(typed));
         found.into_iter().map(|at| self.people[at].0).collect()
     }
 
-    pub fn find(&self, typed: &str) -> Result<Person, String> {
+    pub fn find(&self, typed: &str) -> Result<ClassMember, String> {
         // The template puts `'` before an id that a spreadsheet would run.
         let ids = [typed, typed.strip_prefix('\'').unwrap_or(typed)];
         if let Some(&at) = ids.iter().find_map(|id| self.by_id.get(id)) {
-            return Ok(Person::Author(at));
+            return Ok(ClassMember::Author(at));
         }
-        let fits = self.fitting(typed);
+        let fits = self.people_matching(typed);
         match fits.first() {
             Some(person) if fits.len() == 1 => Ok(*person),
             Some(_) => {
@@ -102,10 +95,10 @@ impl<'a> Register<'a> {
         }
     }
 
-    pub fn label(&self, person: Person) -> &str {
+    pub fn label(&self, person: ClassMember) -> &str {
         match person {
-            Person::Author(at) => &self.class.submissions[at].id,
-            Person::Missing(at) => self.class.missing[at].label(),
+            ClassMember::Author(at) => &self.class.submissions[at].id,
+            ClassMember::Missing(at) => self.class.missing[at].label(),
         }
     }
 

@@ -7,7 +7,7 @@ use jiff::SignedDuration;
 use jiff::civil::DateTime;
 
 use super::adjustment::Adjustment;
-use super::columns::{Column, Headings, WHO};
+use super::columns::{Column, Headings, STUDENT_HEADINGS};
 use super::decision::{Comment, Decision};
 use super::sum::round;
 use crate::assignment::{Assignment, Policy};
@@ -17,13 +17,13 @@ use crate::text::{points, printable};
 
 const MOST_DAYS: f64 = 366.0;
 
-struct Cell<'a> {
+struct FilledCell<'a> {
     heading: &'a str,
     column: &'a Column,
     text: &'a str,
 }
 
-pub(super) struct Sheet<'a> {
+pub(super) struct AdjustmentsFile<'a> {
     assignment: &'a Assignment,
     table: Table,
     who: usize,
@@ -33,13 +33,13 @@ pub(super) struct Sheet<'a> {
     columns: Vec<Column>,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> AdjustmentsFile<'a> {
     pub fn parse(bytes: &[u8], assignment: &'a Assignment) -> Result<Self, String> {
         let known = Headings::of(assignment);
         let needs = "a row of headings such as `id,override,comment`";
         let table = Table::parse(bytes, |cell| known.has(cell), needs)?;
         let line = table.header.line;
-        let Some(who) = table.column(&WHO) else {
+        let Some(who) = table.column(&STUDENT_HEADINGS) else {
             return Err(format!(
                 "line {line}: there is no `id` column to say whose each row is"
             ));
@@ -51,10 +51,17 @@ impl<'a> Sheet<'a> {
             match known.column(cell) {
                 Some(column) => columns.push(column),
                 None if is_spare => columns.push(Column::Other),
-                None => return Err(format!("line {line}: {}", known.complaint(cell.trim()))),
+                None => {
+                    return Err(format!(
+                        "line {line}: {}",
+                        known.unknown_heading_message(cell.trim())
+                    ));
+                }
             }
         }
-        let names = WHO.iter().filter_map(|name| table.column(&[name]));
+        let names = STUDENT_HEADINGS
+            .iter()
+            .filter_map(|name| table.column(&[name]));
         Ok(Self {
             names: names.filter(|&at| at != who).collect(),
             version: table.column(&["version"]),
@@ -94,7 +101,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// Whether the row is about the files, and not only about when they were due.
-    pub fn judges(&self, row: &Row) -> bool {
+    pub fn judges_the_work(&self, row: &Row) -> bool {
         self.filled(row).any(|cell| {
             !matches!(
                 cell.column,
@@ -108,7 +115,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// What the row says, however it is saved.
-    pub fn gist(&self, row: &Row) -> String {
+    pub fn canonical_text(&self, row: &Row) -> String {
         let cells = self
             .filled(row)
             .map(|cell| format!("{}={}", table::heading(cell.heading), cell.text));
@@ -128,9 +135,9 @@ impl<'a> Sheet<'a> {
     }
 
     /// The cells that are not blank.
-    fn filled<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = Cell<'r>> {
+    fn filled<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = FilledCell<'r>> {
         self.columns.iter().enumerate().filter_map(|(at, column)| {
-            Some(Cell {
+            Some(FilledCell {
                 heading: self.table.header.cells[at].trim(),
                 column,
                 text: row.get(Some(at))?,

@@ -21,19 +21,15 @@ const MOST_COMMENTS: usize = 200;
 /// `beside` is the place of a similar submission, to show in place of the source.
 pub fn context(
     session: &mut MarkingSession,
-    place: usize,
+    index: usize,
     beside: Option<usize>,
 ) -> anyhow::Result<Value> {
     // The page shows one score, which is the one that accepting would give.
-    let if_accepted = result_if_accepted(session, place);
+    let if_accepted = result_if_accepted(session, index);
     let session = &*session;
-    let (graded, files) = (&session.all()[place], session.files(place)?);
+    let (graded, files) = (&session.all()[index], session.files(index)?);
     let (examination, shown) = (&graded.examination, if_accepted.as_ref().unwrap_or(graded));
-    let doubts = examination
-        .doubts
-        .iter()
-        .filter(|doubt| !doubt.is_routine());
-    let doubts = doubts.map(|doubt| context! {
+    let doubts = examination.non_routine_doubts().map(|doubt| context! {
         title => doubt.title(), sentence => doubt.to_string(), kind => doubt.can_be_settled().then(|| doubt.kind()),
     });
     let messages = format!(
@@ -42,11 +38,11 @@ pub fn context(
         sentences(&examination.doubts)
     );
     Ok(context! {
-        key => &*session.class.keys[place],
-        token => session.state_token(place),
-        name => session.name(place),
-        section => session.class.section(place),
-        position => position(session, place),
+        key => &*session.class.keys[index],
+        token => session.state_token(index),
+        name => session.name(index),
+        section => session.class.section(index),
+        position => position(session, index),
         graded => Serde(graded),
         score => shown.score,
         steps => Serde(&shown.steps),
@@ -58,36 +54,32 @@ pub fn context(
         named_lines => Serde(editor::named_lines(&messages, &files)),
         failed => Serde(failed_cases(graded)),
         step_points => step_points(session),
-        similar => similar(session, place),
-        beside => beside.and_then(|other| side_by_side_with(session, place, other)),
+        similar => similar(session, index),
+        beside => beside.and_then(|other| side_by_side_with(session, index, other)),
         files => files.iter().map(|file| listing(session, file)).collect::<Value>(),
         paths => files.iter().map(|file| file.path.clone()).collect::<Value>(),
         editor => editor::context(session, &graded.id, &files).ok(),
-        marking => session.marking().ok().map(|marking| marking_of(session, &marking, place, &files)),
+        marking => session.marking().ok().map(|marking| marking_of(session, &marking, index, &files)),
     })
 }
 
 /// Returns `None` if the submission cannot be accepted, as when it has no score.
-fn result_if_accepted(session: &mut MarkingSession, place: usize) -> Option<Graded> {
-    let decisions = decisions::accept(session, place).ok()?.into_iter();
+fn result_if_accepted(session: &mut MarkingSession, index: usize) -> Option<Graded> {
+    let decisions = decisions::accept(session, index).ok()?.into_iter();
     let changes = decisions
-        .map(|decision| session.change(place, decision))
+        .map(|decision| session.change(index, decision))
         .collect();
     let entry = recording::entry(session, changes).ok()?;
-    Some(
-        recording::preview(session, entry)
-            .ok()?
-            .outcomes
-            .pop()?
-            .graded,
-    )
+    let mut preview = recording::preview(session, entry).ok()?;
+    Some(preview.outcomes.pop()?.graded)
 }
 
 /// Where a submission stands among this marker's, and the keys of those on either side.
-fn position(session: &MarkingSession, place: usize) -> Value {
-    let places = (0..session.all().len()).filter(|&other| other == place || session.is_mine(other));
-    let (before, from_here): (Vec<_>, Vec<_>) = places.partition(|&other| other < place);
-    let key = |place: Option<&usize>| place.map(|&place| session.class.keys[place].clone());
+fn position(session: &MarkingSession, index: usize) -> Value {
+    let indices =
+        (0..session.all().len()).filter(|&other| other == index || session.is_mine(other));
+    let (before, from_here): (Vec<_>, Vec<_>) = indices.partition(|&other| other < index);
+    let key = |index: Option<&usize>| index.map(|&index| session.class.keys[index].clone());
     context! {
         number => before.len() + 1,
         total => before.len() + from_here.len(),
@@ -109,12 +101,8 @@ fn step_points(session: &MarkingSession) -> Option<Vec<f64>> {
 
 /// Hidden ones too. The first is the best example of what is wrong.
 fn failed_cases(graded: &Graded) -> Vec<&CaseResult> {
-    let mut failed = Vec::from_iter(
-        graded
-            .examination
-            .failures()
-            .filter(|case| case.exchange.is_some() || case.finding.detail.is_some()),
-    );
+    let mut failed = Vec::from_iter(graded.examination.failures());
+    failed.retain(|case| case.exchange.is_some() || case.finding.detail.is_some());
     failed.sort_by_key(|case| {
         (
             case.finding.seen_bug().is_none(),
@@ -135,26 +123,26 @@ fn pairs<'d>(session: &'d MarkingSession, id: &'d str) -> impl Iterator<Item = (
     own.filter_map(move |pair| {
         Some((
             pair,
-            session.place_of_id(if pair.a == id { &pair.b } else { &pair.a })?,
+            session.index_of_id(if pair.a == id { &pair.b } else { &pair.a })?,
         ))
     })
 }
 
 /// None while the class is still being compared.
-fn similar(session: &MarkingSession, place: usize) -> Option<Value> {
+fn similar(session: &MarkingSession, index: usize) -> Option<Value> {
     session.class.comparison.get()?;
-    let matches = pairs(session, &session.all()[place].id).map(|(pair, other)| context! {
+    let matches = pairs(session, &session.all()[index].id).map(|(pair, other)| context! {
         key => &*session.class.keys[other], name => session.name(other), percent => (pair.score * 100.0).round() as u32,
     });
     Some(matches.collect())
 }
 
-fn side_by_side_with(session: &MarkingSession, place: usize, other: usize) -> Option<Value> {
-    let (pair, _) = pairs(session, &session.all()[place].id).find(|(_, with)| *with == other)?;
+fn side_by_side_with(session: &MarkingSession, index: usize, other: usize) -> Option<Value> {
+    let (pair, _) = pairs(session, &session.all()[index].id).find(|(_, with)| *with == other)?;
     let name = |id: &str| {
         session
-            .place_of_id(id)
-            .map(|place| session.name(place))
+            .index_of_id(id)
+            .map(|index| session.name(index))
             .unwrap_or_default()
     };
     Some(context! {
@@ -177,11 +165,11 @@ fn listing(session: &MarkingSession, file: &SourceFile) -> Value {
 fn marking_of(
     session: &MarkingSession,
     marking: &Marking,
-    place: usize,
+    index: usize,
     files: &[SourceFile],
 ) -> Value {
-    let (graded, ledger) = (&session.all()[place], session.ledger());
-    let comments = decisions::comments(session, place).into_iter().map(|(id, comment)| {
+    let (graded, ledger) = (&session.all()[index], session.ledger());
+    let comments = decisions::comments(session, index).into_iter().map(|(id, comment)| {
         context! { id, said => Serde(comment), is_on_its_line => is_on_its_line(comment, files) }
     });
     let told = findings(&session.class.results, graded).into_iter().map(|finding| context! {
@@ -190,7 +178,7 @@ fn marking_of(
     let work = session
         .snapshot()
         .ok()
-        .map(|snapshot| &snapshot.record.works[place]);
+        .map(|snapshot| &snapshot.record.works[index]);
     let adjustment = work
         .map(|work| work.adjustment(marking))
         .unwrap_or_default();
@@ -221,7 +209,7 @@ fn marking_of(
         members => members.collect::<Value>(),
         group_marks => Serde(group_marks), due, days_late,
         earlier_comments => earlier_comments(ledger),
-        history => history(session, marking, place),
+        history => history(session, marking, index),
     }
 }
 
@@ -264,8 +252,8 @@ fn earlier_comments(ledger: &Ledger) -> Vec<String> {
 }
 
 /// The latest comes first.
-fn history(session: &MarkingSession, marking: &Marking, place: usize) -> Value {
-    let (ledger, id) = (session.ledger(), &session.all()[place].id);
+fn history(session: &MarkingSession, marking: &Marking, index: usize) -> Value {
+    let (ledger, id) = (session.ledger(), &session.all()[index].id);
     let acts = Vec::from_iter(ledger.history(id));
     let entries = acts.chunk_by(|a, b| a.entry.id == b.entry.id).rev();
     let entries = entries.filter_map(|acts: &[Act]| {
