@@ -187,9 +187,9 @@ fn add_file_notes_and_doubts(submission: &Submission, examination: &mut Examinat
 fn add_extra(adjustment: &Adjustment, sum: &mut Sum) {
     if let Some(extra) = &adjustment.extra {
         let how = if extra.value < 0.0 {
-            "Taken off"
+            "Points taken off"
         } else {
-            "Added"
+            "Points added"
         };
         sum.step(format!("{how} by a marker"), extra.value);
         sum.not_below_zero();

@@ -55,7 +55,7 @@ impl Server {
     pub fn open(out: &Path, marker: String, port: u16) -> anyhow::Result<Self> {
         let session = MarkingSession::open(out, marker)?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
-            format!("cannot listen on port {port} of 127.0.0.1. Choose another")
+            format!("cannot listen on port {port} of 127.0.0.1. Choose another port with --port")
         })?;
         let (saved, saves) = mpsc::channel();
         // Another marker's files may have been copied in.
@@ -112,7 +112,7 @@ fn publish(out: &Path, progress: Listener) {
     // `grade` and `export` give the warnings about the class.
     if let Err(error) = up_to_date(out, &|_| ()) {
         progress(Event::Warning(format!(
-            "the reports were not brought up to date: {error:#}"
+            "the results and feedback files could not be updated with the latest marks: {error:#}"
         )));
     }
 }

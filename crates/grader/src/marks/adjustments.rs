@@ -138,7 +138,8 @@ fn person(
         let fits = finder.people_matching(name);
         if let Some(&other) = fits.first().filter(|_| !fits.contains(&person)) {
             return Err(format!(
-                "`{who}` is {}, but `{name}` is {}. Was one column sorted without the others?",
+                "this row names two different students: `{who}` is {}, but `{name}` is {}. Was \
+                 one column sorted without the others?",
                 finder.label(person),
                 finder.label(other)
             ));
@@ -149,7 +150,8 @@ fn person(
         .find(|start| !finder.people_matching(start).is_empty())
     {
         Some(other) => Err(format!(
-            "the row for `{other}` is inside one of this row's cells. Close the quotation mark"
+            "the row for `{other}` is inside one of this row's cells. Add the missing closing \
+             quotation mark"
         )),
         None => Ok(person),
     }

@@ -41,7 +41,8 @@ impl<'a> AdjustmentsFile<'a> {
         let line = table.header.line;
         let Some(who) = table.column(&STUDENT_HEADINGS) else {
             return Err(format!(
-                "line {line}: there is no `id` column to say whose each row is"
+                "line {line}: there is no `id` column. Add one, to say which student each row is \
+                 for"
             ));
         };
         let mut columns = Vec::new();
@@ -78,7 +79,7 @@ impl<'a> AdjustmentsFile<'a> {
 
     pub fn who<'r>(&self, row: &'r Row) -> Result<&'r str, String> {
         row.get(Some(self.who))
-            .ok_or_else(|| "this row has no id".into())
+            .ok_or_else(|| "this row does not name a student. Fill in its `id` cell".into())
     }
 
     pub fn warning(&self) -> Option<String> {
@@ -128,7 +129,9 @@ impl<'a> AdjustmentsFile<'a> {
             let mistake = |problem| format!("{} `{}` {problem}", cell.heading, cell.text);
             let decision = self.decision_in(cell.column, cell.text).map_err(mistake)?;
             if let Some(other) = decision.and_then(|decision| adjustment.decide(&decision, place)) {
-                return Err(mistake(format!("conflicts with {other}. Keep one of them")));
+                return Err(mistake(format!(
+                    "conflicts with {other}. Keep only one of the two values"
+                )));
             }
         }
         Ok(())
@@ -148,7 +151,10 @@ impl<'a> AdjustmentsFile<'a> {
     /// An error ends a sentence that begins with the cell.
     fn decision_in(&self, column: &Column, cell: &str) -> Result<Option<Decision>, String> {
         let policy = self.assignment.policy.as_ref();
-        let policy = policy.ok_or("means nothing, since the assignment has no [policy]");
+        let policy = policy.ok_or(
+            "cannot be used, because the assignment has no deadline (no \
+         [policy] in assignment.toml)",
+        );
         Ok(Some(match column {
             Column::Due => Decision::Due {
                 value: Some(extension(cell, policy?)?),
@@ -171,7 +177,9 @@ impl<'a> AdjustmentsFile<'a> {
                 }
             }
             Column::Mark(of) => {
-                let range = of.range(self.assignment).ok_or("is for an unknown group")?;
+                let range = of
+                    .range(self.assignment)
+                    .ok_or("is for a test group that the assignment does not have")?;
                 Decision::Mark {
                     of: of.clone(),
                     value: Some(number(cell, range)?),
@@ -198,7 +206,7 @@ pub fn number(cell: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
         Ok(value)
     } else {
         Err(format!(
-            "is not from {} to {}",
+            "must be from {} to {}",
             points(*range.start()),
             points(*range.end())
         ))
@@ -232,6 +240,6 @@ fn yes_or_no(cell: &str) -> Result<bool, &'static str> {
     match cell.to_lowercase().as_str() {
         "yes" | "y" | "true" | "1" | "x" | "done" | "✓" => Ok(true),
         "no" | "n" | "false" | "0" => Ok(false),
-        _ => Err("is neither yes nor no"),
+        _ => Err("must be yes or no"),
     }
 }

@@ -92,7 +92,9 @@ impl Headings {
     pub fn unknown_heading_message(&self, cell: &str) -> String {
         let names: Vec<&str> = self.0.iter().map(|known| known.name.as_str()).collect();
         let meant = match self.column(&format!("mark:{cell}")) {
-            _ if cell.is_empty() => return "a column has something in it but no heading".into(),
+            _ if cell.is_empty() => {
+                return "a column has values but no heading. Add a heading, such as `note`".into();
+            }
             _ if ["score", "grade", "mark", "points"].contains(&&*heading(cell)) => {
                 Some("override".into())
             }
@@ -102,10 +104,10 @@ impl Headings {
         let advice = match meant {
             Some(meant) => format!("Did you mean `{meant}`?"),
             None => format!(
-                "Head your own remarks `note`. The columns are {}",
+                "For your own notes, use the heading `note`. The allowed headings are {}",
                 names.join(", ")
             ),
         };
-        format!("there is no column `{cell}`. {advice}")
+        format!("`{cell}` is not a known column heading. {advice}")
     }
 }

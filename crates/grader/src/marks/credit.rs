@@ -89,20 +89,27 @@ impl<'a> Credit<'a> {
         let unmarked = self.total(|_| None);
         let mut reason = match self.basis {
             CreditBasis::Repair { edits } => format!(
-                "With {} mended it would earn {}, and {}% of that is {}",
-                if edits == 1 { "one slip" } else { "two slips" },
+                "With {} fixed, your program would earn {}. You get {}% of that, which is {}",
+                if edits == 1 {
+                    "one small bug"
+                } else {
+                    "two small bugs"
+                },
                 points(self.groups.iter().map(|(_, whole)| whole).sum()),
                 points(self.share * 100.0),
                 points(unmarked)
             ),
             CreditBasis::Steps { earning } => format!(
-                "Your search earns {} for {earning} of its {} steps",
+                "Your search earns {} points for {earning} of the {} steps of the algorithm",
                 points(unmarked),
                 Step::ALL.len()
             ),
         };
         if credit != unmarked {
-            reason += &format!(". The marker's marks make that {}", points(credit));
+            reason += &format!(
+                ". With the marker's marks for test groups, that becomes {}",
+                points(credit)
+            );
         }
         sum.step(reason, credit - without_credit);
     }

@@ -18,7 +18,9 @@ pub fn reason_for_no_effect(
     let final_score = (adjustment.final_score.as_ref())
         .map(|given| format!("{} sets the final score", given.place));
     let no_score = graded.score.is_none().then(|| {
-        "the work could not be graded, and has no mark for the whole work or final score".into()
+        "the submission could not be graded, so it first needs a mark for the whole work \
+         or a final score"
+            .into()
     });
     match decision {
         Decision::Mark { value: None, .. } => None,
@@ -53,7 +55,8 @@ fn for_group_mark(
     }
     let group = graded.groups.iter().find(|group| group.name == name)?;
     if adjustment.edited.is_some() {
-        return (!group.manual).then(|| "the mark is taken from an edited copy".into());
+        return (!group.manual)
+            .then(|| "the mark comes from a marker's edited copy of the code".into());
     }
     Credit::of(assignment, &graded.examination, &graded.groups)?
         .reason_for_no_effect(name, adjustment)

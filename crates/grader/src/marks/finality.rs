@@ -68,7 +68,8 @@ fn low_score(
     let mut failures = examination.failures();
     let typical = failures.find(|case| case.finding.bug == main_bug)?;
     let seen = format!(
-        "It earns {} of {} automatic points, which is under {}%. For example, {}.",
+        "The program earns {} of the {} automatically marked points, and a score under {}% \
+         needs review. One failed test case is {}.",
         points(score.earned),
         points(score.most),
         points(ask_below * 100.0),

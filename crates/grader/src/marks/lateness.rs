@@ -56,26 +56,26 @@ pub fn charge(
         }
         HandedIn::Late => (
             policy.when_marked_late,
-            "The course site marks this late without saying by how much",
+            "The course site says that your work is late, but not how late",
             Doubt::LateByUnknownTime,
         ),
         HandedIn::Unknown | HandedIn::Local(_) => (
             policy.when_unknown,
-            "The time of handing in is not known",
+            "The grader does not know when your work was handed in",
             Doubt::TimeUnknown,
         ),
     };
     match rule {
-        Rule::OnTime => sum.step(format!("{fact}, so it counts as on time"), 0.0),
+        Rule::OnTime => sum.step(format!("{fact}. Your work counts as on time"), 0.0),
         // The work may well have come within an extension.
         Rule::OneDay if extended.is_none() => charge_days(
             policy,
             1,
-            &format!("{fact}, so it counts as 1 day late"),
+            &format!("{fact}. Your work counts as 1 day late"),
             sum,
         ),
         Rule::OneDay | Rule::Review => {
-            sum.step(format!("{fact}, and nothing was taken off"), 0.0);
+            sum.step(format!("{fact}. No points were taken off"), 0.0);
             return Some(doubt);
         }
     }
@@ -95,10 +95,10 @@ fn is_late(policy: &Policy, handed_in: HandedIn) -> bool {
 /// `extra_days` are the whole days of a marker's extension that the count does not yet allow for.
 fn charge_markers_count(policy: &Policy, days: u32, extra_days: u32, sum: &mut Sum) {
     if days == 0 {
-        return sum.step("A marker counted this as on time", 0.0);
+        return sum.step("A marker counted your work as on time", 0.0);
     }
     let mut why = format!(
-        "A marker counted this as {} late",
+        "A marker counted your work as {} late",
         counted(days as usize, "day")
     );
     if extra_days >= days {
@@ -128,7 +128,7 @@ fn charge_instant(policy: &Policy, instant: Timestamp, sum: &mut Sum) {
         Lateness::PastCutOff => {
             let cut_off = policy.show_clock(policy.cut_off.unwrap_or(policy.due));
             sum.step(
-                format!("{when}, after the cut-off of {cut_off}"),
+                format!("{when}, but work handed in after {cut_off} earns no points"),
                 -sum.total,
             );
         }
@@ -151,7 +151,7 @@ fn charge_days(policy: &Policy, days: u32, why: &str, sum: &mut Sum) {
     sum.free_late_days -= free;
     let less = match free {
         0 => String::new(),
-        _ => format!(", less {}", counted(free as usize, "free late day")),
+        _ => format!(", minus {}", counted(free as usize, "free late day")),
     };
     let days = days - free;
     sum.step(

@@ -31,8 +31,12 @@ impl<'a> Marking<'a> {
         let mut decisions = all.iter().map(|slot| &slot.latest.change.decision);
         if decisions.any(|decision| matches!(decision, Decision::Edit { value: Some(_) })) {
             let row = to.before_lateness.take();
-            to.overruled
-                .extend(row.map(|row| format!("{} is overruled by an edited copy", row.place)));
+            to.overruled.extend(row.map(|row| {
+                format!(
+                    "{} is overruled by the mark for a marker's edited copy of the code",
+                    row.place
+                )
+            }));
         }
         for standing in &all {
             to.marking_doubts.extend(self.dispute(standing));
@@ -106,11 +110,17 @@ impl<'a> Marking<'a> {
     }
 
     fn does_not_fit(&self, act: Act) -> Doubt {
-        let seen = format!(
-            "{} on the marking page {}",
-            act.entry.by,
-            self.describe(&act.change.decision)
-        );
+        // The saved decision that settles this doubt contains these words, so they must not change.
+        let action = match &act.change.decision {
+            Decision::Edit { value: Some(copy) } => format!(
+                "edited {}, and took {} less {}",
+                copy.file_list(),
+                points(copy.score),
+                points(copy.penalty)
+            ),
+            decision => self.describe(decision),
+        };
+        let seen = format!("{} on the marking page {action}", act.entry.by);
         Doubt::MarkDoesNotFit { seen }
     }
 
@@ -149,7 +159,7 @@ impl<'a> Marking<'a> {
     }
 
     fn title_of<'s>(&'s self, id: &'s str) -> &'s str {
-        rubric::last_title(self.ledger, id).unwrap_or("an unknown item")
+        rubric::last_title(self.ledger, id).unwrap_or("an unknown rubric item")
     }
 
     /// What a marker did, in words that follow the marker's name.
@@ -158,17 +168,25 @@ impl<'a> Marking<'a> {
             Decision::Item {
                 value: Some(item), ..
             } => {
-                format!("made \"{}\" worth {}", item.title, points(item.points))
+                format!(
+                    "made the rubric item \"{}\" worth {}",
+                    item.title,
+                    points(item.points)
+                )
             }
-            Decision::Item { item, .. } => format!("deleted \"{}\"", self.title_of(item)),
+            Decision::Item { item, .. } => {
+                format!("deleted the rubric item \"{}\"", self.title_of(item))
+            }
             Decision::Order { .. } => "reordered the rubric".into(),
             Decision::Apply { item, value: true } => format!("applied \"{}\"", self.title_of(item)),
-            Decision::Apply { item, .. } => format!("took off \"{}\"", self.title_of(item)),
+            Decision::Apply { item, .. } => {
+                format!("removed the rubric item \"{}\"", self.title_of(item))
+            }
             Decision::Accept => "accepted the mark".into(),
             Decision::Saw(seen) => seen_scores::describe(seen),
-            Decision::Settle { .. } => "settled a reason for review".into(),
-            Decision::StrikeOut { value: true, .. } => "struck out a finding".into(),
-            Decision::StrikeOut { .. } => "restored a finding".into(),
+            Decision::Settle { .. } => "closed a reason for review".into(),
+            Decision::StrikeOut { value: true, .. } => "hid a finding from the student".into(),
+            Decision::StrikeOut { .. } => "restored a finding to the student's feedback".into(),
             Decision::Mark { of, value } => {
                 let what = match of {
                     Marked::Work => "the work",
@@ -198,28 +216,34 @@ impl<'a> Marking<'a> {
             Decision::DaysLate {
                 value: Some(days), ..
             } => {
-                format!("counted it {} late", counted(*days as usize, "day"))
+                format!(
+                    "counted the work as {} late",
+                    counted(*days as usize, "day")
+                )
             }
-            Decision::DaysLate { .. } => "removed the count of days".into(),
+            Decision::DaysLate { .. } => "removed the number of days late".into(),
             Decision::Edit {
                 value: Some(edited),
             } => {
                 let files = edited.file_list();
                 format!(
-                    "edited {files}, and took {} less {}",
+                    "edited {files}, and used the copy's mark of {} with {} taken off",
                     points(edited.score),
                     points(edited.penalty)
                 )
             }
-            Decision::HandedIn { value } => format!("gave {value} as the time of handing in"),
+            Decision::HandedIn { value } => format!("set the hand-in time to {value}"),
             Decision::Step { step, value } => match value {
-                Some(true) => format!("counted \"{}\" as right", step.title()),
-                Some(false) => format!("counted \"{}\" as wrong", step.title()),
-                None => format!("left \"{}\" to the grader", step.title()),
+                Some(true) => format!("counted the step \"{}\" as correct", step.title()),
+                Some(false) => format!("counted the step \"{}\" as wrong", step.title()),
+                None => format!(
+                    "restored the grader's result for the step \"{}\"",
+                    step.title()
+                ),
             },
-            Decision::Reviewed { value: true } => "marked it reviewed".into(),
-            Decision::Reviewed { value: false } => "held the mark back".into(),
-            Decision::Edit { .. } => "dropped the edited copy".into(),
+            Decision::Reviewed { value: true } => "marked the submission as reviewed".into(),
+            Decision::Reviewed { value: false } => "held the score back for review".into(),
+            Decision::Edit { .. } => "went back to the mark for the student's original code".into(),
         }
     }
 }

@@ -58,12 +58,11 @@ fn drop_unused_copies(lines: &mut Vec<RubricLine>, ledger: &Ledger) {
     let made_on_the_page = lines.iter().filter(|line| line.standing.is_some());
     let titles = Vec::from_iter(made_on_the_page.map(|line| &line.item.title));
     lines.retain(|line| {
-        let mut changes = ledger.entries().flat_map(|entry| &entry.changes);
+        let changes = ledger.entries().flat_map(|entry| &entry.changes);
+        let mut decisions = changes.map(|change| &change.decision);
         line.standing.is_some()
             || !titles.contains(&&line.item.title)
-            || changes.any(
-                |change| matches!(&change.decision, Decision::Apply { item, .. } if *item == line.id),
-            )
+            || decisions.any(|it| matches!(it, Decision::Apply { item, .. } if *item == line.id))
     });
 }
 

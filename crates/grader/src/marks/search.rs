@@ -53,7 +53,7 @@ pub(super) fn forfeit(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut 
     let earned: f64 = unmarked.filter_map(|group| group.score).sum();
     if earned > 0.0 {
         sum.step(
-            "No search was seen to run, so the answers earn nothing",
+            "The grader did not see your program search for a tour, so its answers earn no points",
             -earned,
         );
     }

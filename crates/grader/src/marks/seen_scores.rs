@@ -18,20 +18,22 @@ pub(super) fn doubt(
     let mut all = seen.iter();
     let (marker, outdated) = all.find(|(_, seen)| !seen.is_still(score, assignment))?;
     let first = format!("{marker} {}", describe(outdated));
-    let now = format!("{} of {}", shown(score), points(assignment.max_score()));
+    let now = format!("{} out of {}", shown(score), points(assignment.max_score()));
     Some(match seen.iter().rfind(|(other, _)| other != marker) {
         Some((other, theirs)) => Doubt::MarkersDisagree {
             first,
             second: format!(
-                "{other} {}. With all their decisions it is {now}",
+                "{other} {}. With all of their decisions together, the score is {now}",
                 describe(theirs)
             ),
         },
         None if outdated.score == score => Doubt::ScoreChanged {
-            seen: format!("{first}, because the assignment's points were changed. It is now {now}"),
+            seen: format!(
+                "{first}, because the assignment's points were changed. The score is now {now}"
+            ),
         },
         None => Doubt::ScoreChanged {
-            seen: format!("{first}. It is now {now}"),
+            seen: format!("{first}. The score is now {now}"),
         },
     })
 }
@@ -41,7 +43,7 @@ pub(super) fn describe(seen: &SeenScore) -> String {
     let verb = if seen.accepted {
         "accepted"
     } else {
-        "left it at"
+        "left the score at"
     };
     format!("{verb} {}", shown(seen.score))
 }

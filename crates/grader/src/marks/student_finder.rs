@@ -72,11 +72,11 @@ impl<'a> StudentFinder<'a> {
                 let labels: Vec<&str> = fits.iter().map(|person| self.label(*person)).collect();
                 let labels = labels[..labels.len().min(5)].join(" or ");
                 Err(format!(
-                    "`{typed}` could be {labels}. Write the submission's id"
+                    "`{typed}` could be {labels}. Write the submission's id from grades.csv instead"
                 ))
             }
             None => Err(format!(
-                "nobody in the class is `{typed}`. {}",
+                "no student in the class matches `{typed}`. {}",
                 self.advice(typed)
             )),
         }
@@ -109,9 +109,9 @@ impl<'a> StudentFinder<'a> {
         match (left > 0).then(|| closest(typed, labels)).flatten() {
             Some(meant) => format!("Did you mean `{meant}`?"),
             None if self.class.has_roster => {
-                "Write an id from grades.csv, or add them to the roster".into()
+                "Write an id from grades.csv, or add the student to the roster".into()
             }
-            None => "Write an id from grades.csv, or give a --roster".into(),
+            None => "Write an id from grades.csv, or give the class list with --roster".into(),
         }
     }
 }

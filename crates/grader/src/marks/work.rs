@@ -19,7 +19,10 @@ pub(super) fn mark(
 ) -> Sum {
     let mut sum = Sum::of(groups);
     if let Some(mark) = &adjustment.before_lateness {
-        let reason = format!("A marker gave the work {}", points(mark.value));
+        let reason = format!(
+            "A marker set the mark for the whole work to {}",
+            points(mark.value)
+        );
         sum.step(reason, mark.value - sum.total);
     } else if let Some(edited) = &adjustment.edited {
         apply_edited_copy(edited, groups, &mut sum);
@@ -38,12 +41,15 @@ fn apply_edited_copy(edited: &EditedCopy, groups: &[GroupScore], sum: &mut Sum) 
     let files = edited.file_list();
     sum.step(
         format!(
-            "With a marker's edit to {files}, it earns {}",
+            "After a marker edited {files}, your program earns {}",
             points(edited.score)
         ),
         edited.score - AutomaticScore::of(groups).earned,
     );
-    sum.step("For needing that edit", -edited.penalty.min(edited.score));
+    sum.step(
+        "Points taken off because the marker had to edit your code",
+        -edited.penalty.min(edited.score),
+    );
 }
 
 /// A person's mark for a group that has cases is a step, so that the student still sees what the
@@ -54,7 +60,7 @@ fn add_group_marks(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut Sum
             let (given, replaced) = (points(mark), points(earned));
             sum.step(
                 format!(
-                    "A marker gave {given} for \"{}\", in place of {replaced}",
+                    "A marker gave {given} for \"{}\", instead of the automatic {replaced}",
                     group.title
                 ),
                 mark - earned,
@@ -71,7 +77,7 @@ pub(super) fn add_rubric_items(adjustment: &Adjustment, sum: &mut Sum) {
         None => adjustment.points_of_items(None),
     };
     if change != 0.0 {
-        sum.step("From the rubric", change);
+        sum.step("Points from the marker's rubric", change);
         sum.not_below_zero();
     }
 }

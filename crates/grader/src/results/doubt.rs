@@ -48,8 +48,8 @@ impl FailedCases {
     /// For instance: "The program crashed in 3 cases. For example, 5x5 from (0, 0): ...".
     fn after(&self, beginning: &str) -> String {
         let cases = match self.every_case {
-            true => "every case".into(),
-            false => counted(self.cases, "case"),
+            true => "every test case".into(),
+            false => counted(self.cases, "test case"),
         };
         match self.example.as_str() {
             "" => format!("{beginning} in {cases}."),

@@ -14,7 +14,7 @@ pub const RESULTS_NAME: &str = "results.json";
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
-    #[error("cannot read {}: {cause}. `grader grade` writes it", path.display())]
+    #[error("cannot read {}: {cause}. Run `grader grade` to create this file", path.display())]
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("{} is damaged: {cause}. Run `grader grade` again", path.display())]
     Damaged {
@@ -22,8 +22,8 @@ pub enum OpenError {
         cause: serde_json::Error,
     },
     #[error(
-        "{} has format {format}, from a newer grader: this one knows format {FORMAT}. Install the \
-         latest release",
+        "{} was written by a newer version of the grader. The file has format {format}, but \
+         this version reads formats up to {FORMAT}. Install the latest version",
         path.display()
     )]
     Newer { path: PathBuf, format: u32 },

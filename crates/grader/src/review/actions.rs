@@ -58,7 +58,7 @@ fn decide(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Act
     ensure!(!indices.is_empty(), "Tick at least one submission");
     let last = &changes
         .last()
-        .context("There is nothing to settle")?
+        .context("There is no such reason for review left to settle")?
         .decision;
     let (accepts, did) = (*last == Decision::Accept, session.marking()?.describe(last));
     let preview = recording::preview(session, recording::entry(session, changes)?)?;
@@ -91,7 +91,8 @@ fn ensure_final(session: &MarkingSession, preview: &Preview) -> anyhow::Result<(
             let mut doubts = outcome.graded.examination.doubts.clone();
             doubts.retain(|doubt| !doubt.can_be_settled());
             bail!(
-                "{} cannot be accepted yet. {} On the Rubric screen, save or delete that item first",
+                "{} cannot be accepted yet. {} On the Rubric screen, first save or delete the \
+                 rubric item that the markers disagree about",
                 session.name(outcome.index),
                 sentences(&doubts)
             );
@@ -106,7 +107,8 @@ fn view(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Actio
     let share = part
         .zip(parts)
         .filter(|(part, parts)| (1..=*parts).contains(part));
-    let (part, parts) = share.context("Give two whole numbers, as in part 2 of 3")?;
+    let (part, parts) = share
+        .context("Type your part and the number of parts as whole numbers, such as part 2 of 3")?;
     session.view = ViewSettings {
         hides_names: form.get("hide").is_some(),
         section: form.get("section").map(String::from),

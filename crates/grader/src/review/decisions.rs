@@ -48,7 +48,9 @@ pub fn of(
             let finding =
                 all.find(|finding| form.get("finding") == Some(&short_digest(&finding.key)));
             Decision::StrikeOut {
-                finding: finding.context("The student is no longer told that")?.key,
+                finding: finding
+                    .context("That finding is no longer in the student's feedback")?
+                    .key,
                 value: form.action == "strike-out",
             }
         }
@@ -73,7 +75,7 @@ pub fn of(
             }
         }
         "drop-edit" => Decision::Edit { value: None },
-        other => bail!("There is no action `{other}`"),
+        other => bail!("The marking page has no action called `{other}`"),
     };
     Ok(vec![decision])
 }
@@ -122,7 +124,7 @@ fn settle(
     let graded = &session.all()[index];
     ensure!(
         graded.score.is_some(),
-        "{} has no score to keep. Set its mark first",
+        "{} has no score yet. Use \"Set a mark\" first",
         session.name(index)
     );
     let meant = (graded.examination.doubts.iter())
@@ -139,7 +141,7 @@ fn overrule(session: &MarkingSession, form: &PostedForm, index: usize) -> anyhow
     let search = session.all()[index].examination.search.as_ref();
     let mut steps = search.into_iter().flat_map(|search| &search.steps);
     let step = steps.find(|step| Some(&*step.name.name()) == form.get("step"));
-    let step = step.context("Its search has no such step")?;
+    let step = step.context("This submission's search has no such step")?;
     Ok(Decision::Step {
         step: step.name,
         value: (!step.overruled).then_some(!step.earns_its_part()),
@@ -153,7 +155,9 @@ fn mark(assignment: &Assignment, form: &PostedForm) -> anyhow::Result<Decision> 
         "final" => Marked::Final,
         other => Marked::Group(other.strip_prefix("group ").unwrap_or_default().into()),
     };
-    let range = of.range(assignment).context("There is no such group")?;
+    let range = of
+        .range(assignment)
+        .context("The assignment has no such test group")?;
     let value = form.read("points", |text| marks::number(text, range.clone()))?;
     ensure!(
         value.is_some() || form.get("may-remove").is_some(),
@@ -171,7 +175,7 @@ fn comment(session: &MarkingSession, form: &PostedForm, index: usize) -> anyhow:
     let file = form
         .get("file")
         .and_then(|number| files.get(number.parse::<usize>().ok()?.checked_sub(1)?))
-        .context("There is no such file")?;
+        .context("The submission has no such file")?;
     let source = highlight::shown(file);
     let found = line
         .parse::<usize>()
@@ -237,7 +241,8 @@ fn take(
         .graded_copies
         .get(&session.all()[index].id)
         .filter(|graded_copy| Some(&*graded_copy.id) == form.get("trial"));
-    let graded_copy = graded_copy.context("The copy has been edited since. Regrade it again")?;
+    let graded_copy =
+        graded_copy.context("The copy has changed since that mark was shown. Regrade the copy")?;
     let most = session.snapshot()?.assignment.max_score();
     let penalty = form.read("penalty", |text| marks::number(text, 0.0..=most))?;
     let edited = EditedCopy {

@@ -61,12 +61,13 @@ pub fn context(session: &MarkingSession, id: &str, files: &[SourceFile]) -> anyh
         diff => Serde(diff(&originals, edited)),
         is_taken => taken.is_some(),
         trial => tried.map(|graded_copy| {
-            let (examination, doubts) = (&graded_copy.graded.examination, sentences(&graded_copy.doubts()));
+            let (examination, doubts) = (&graded_copy.graded.examination, graded_copy.doubts());
+            let messages = format!("{} {}", examination.compiler_messages, sentences(&doubts));
             context! {
                 id => &*graded_copy.id,
                 score => graded_copy.score,
-                named_lines => Serde(named_lines(&format!("{} {doubts}", examination.compiler_messages), files)),
-                doubts => graded_copy.doubts().iter().map(Doubt::title).collect::<Value>(),
+                named_lines => Serde(named_lines(&messages, files)),
+                doubts => doubts.iter().map(Doubt::title).collect::<Value>(),
                 compiler_messages => &*examination.compiler_messages,
                 failed => Serde(Vec::from_iter(examination.failures().take(3))),
             }

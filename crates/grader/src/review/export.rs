@@ -30,7 +30,7 @@ pub fn run(out: &Path, form: &PostedForm) -> anyhow::Result<ActionReply> {
         .map(|text| BASE64_STANDARD.decode(text))
         .transpose()?;
     if let (Some(name), None) = (form.get("gradebook-name"), &gradebook) {
-        bail!("{name} is empty. Export the gradebook from the site again");
+        bail!("{name} is empty. Export the gradebook from the course site again");
     }
     let request = Request {
         site: site.context("Choose a course site")?,

@@ -32,7 +32,7 @@ impl PostedForm {
         ensure!(!words.trim().is_empty(), "Type the {name} first");
         ensure!(
             words.chars().count() <= LONGEST_TEXT,
-            "The {name} is over {LONGEST_TEXT} characters"
+            "The {name} is too long. The limit is {LONGEST_TEXT} characters"
         );
         Ok(words)
     }

@@ -71,18 +71,23 @@ pub fn run(
         .zip(texts)
         .filter(|(old, new)| old.text != *new);
     let edited = Vec::from_iter(pairs.map(|(old, text)| EditedFile { text, ..old }));
-    ensure!(!edited.is_empty(), "Nothing has been changed");
+    ensure!(
+        !edited.is_empty(),
+        "The copy is the same as the student's code. Edit the copy first"
+    );
     for file in &mut files {
         if let Some(new) = edited.iter().find(|new| new.path == file.path) {
             file.bytes = new.text.clone().into();
         }
     }
     let sandbox = Sandbox::contained().map_err(|cause| {
-        anyhow!("An edited copy is run only contained, which this machine cannot do: {cause}")
+        anyhow!(
+            "An edited copy must run in the sandbox, which does not work on this computer: {cause}"
+        )
     })?;
     let sandbox = sandbox.keeping_private([recorded_inputs(out)?, vec![out.into()]].concat());
     let cases = assignment.drawn_cases(snapshot.record.results.seed);
-    let copy = Submission::of_files(files, assignment).context("cannot keep the copy")?;
+    let copy = Submission::of_files(files, assignment).context("cannot store the edited copy")?;
     let examiner = Examiner::new(assignment, &sandbox, &cases, Keep::Excerpts);
     let examination = Pipeline::new(&examiner).run(&copy, &())?;
     if let Some(cause) = examination.error {

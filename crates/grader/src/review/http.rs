@@ -101,7 +101,8 @@ fn handle_connection(mut stream: TcpStream, handler: &dyn Handler) -> io::Result
         body,
     } = respond(&mut stream, handler)?;
     let mut head = format!(
-        "HTTP/1.1 {status} \r\nConnection: close\r\nContent-Length: {}\r\nCache-Control: no-store\r\n\
+        "HTTP/1.1 {status} \r\nConnection: close\r\nContent-Length: {}\r\n\
+         Cache-Control: no-store\r\n\
          X-Content-Type-Options: nosniff\r\nReferrer-Policy: no-referrer\r\n\
          Cross-Origin-Resource-Policy: same-origin\r\n",
         body.len()
@@ -119,8 +120,9 @@ fn respond(stream: &mut TcpStream, handler: &dyn Handler) -> io::Result<HttpResp
     let Some((head, mut body)) = read_head(stream)? else {
         return Ok(HttpResponse::text(
             400,
-            "The request is malformed, or its headers are too long. Clear this address's cookies, or \
-             write localhost in place of 127.0.0.1.",
+            "The browser's request could not be read, or its headers are too long. Clear the \
+             browser's cookies for this address, or type localhost instead of 127.0.0.1 in the \
+             link.",
         ));
     };
     if let Some(refusal) = handler.rejection(&head) {
@@ -133,7 +135,10 @@ fn respond(stream: &mut TcpStream, handler: &dyn Handler) -> io::Result<HttpResp
     let Some(length) = length.ok().filter(|length| *length <= LONGEST_BODY) else {
         return Ok(HttpResponse::text(
             413,
-            format!("That is over the limit of {} MB.", LONGEST_BODY >> 20),
+            format!(
+                "The form or file that you sent is over the limit of {} MB.",
+                LONGEST_BODY >> 20
+            ),
         ));
     };
     stream

@@ -125,7 +125,7 @@ fn replay(session: &MarkingSession, key: &str) -> anyhow::Result<HttpResponse> {
         inline(&[replay_page::STYLE]).get_attr("hash")?,
         inline(&[replay_page::SCRIPT]).get_attr("hash")?
     );
-    let page = page.context("No run of this search was recorded")?;
+    let page = page.context("There is no replay of this submission's search")?;
     Ok(HttpResponse::new(200, "text/html", page).with("Content-Security-Policy", policy))
 }
 
@@ -157,7 +157,9 @@ fn scheme(marking: &Marking) -> Value {
     let groups = assignment.groups.iter().filter(|group| group.points > 0.0);
     context! {
         rubric => rubric.collect::<Value>(),
-        groups => groups.map(|group| context! { name => &*group.name, title => &*group.title, points => group.points }).collect::<Value>(),
+        groups => groups.map(|group| context! {
+            name => &*group.name, title => &*group.title, points => group.points,
+        }).collect::<Value>(),
         manual => assignment.manual_groups().map(|group| group.name.clone()).collect::<Value>(),
         due => assignment.policy.as_ref().map(|policy| policy.show_clock(policy.due)),
     }
@@ -185,7 +187,6 @@ fn rubric(session: &MarkingSession) -> anyhow::Result<Value> {
     let holders = holders
         .into_iter()
         .map(|(item, all)| (item.to_owned(), Value::from(all)));
-    Ok(
-        context! { holders => Value::from_pairs(holders), toml => toml::to_string(&RubricToml { rubric })? },
-    )
+    let toml = toml::to_string(&RubricToml { rubric })?;
+    Ok(context! { holders => Value::from_pairs(holders), toml })
 }

@@ -106,7 +106,8 @@ pub fn claim_next(
         Some(_) => String::new(),
         None if held == 0 => "There is nothing else to mark.".into(),
         None => format!(
-            "Only {} left, and open elsewhere.",
+            "There is nothing else for you to mark, except {} open in another marker's page or \
+             another tab.",
             counted(held, "submission")
         ),
     };
@@ -209,7 +210,10 @@ fn filters_of(graded: &Graded) -> Vec<QueueFilter> {
                 "repair-{}",
                 short_digest(&String::from_iter(diff.split_whitespace()))
             ),
-            title: format!("The same repair: {}", &diff[..diff.floor_char_boundary(80)]),
+            title: format!(
+                "The same automatic fix: {}",
+                &diff[..diff.floor_char_boundary(80)]
+            ),
             count: 0,
             kind: None,
         });

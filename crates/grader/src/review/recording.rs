@@ -40,7 +40,7 @@ impl Preview {
         for outcome in &self.outcomes {
             if let Some(reason) = &outcome.no_effect {
                 let name = session.name(outcome.index);
-                bail!("That would change nothing for {name}, because {reason}");
+                bail!("That action would not change the score for {name}, because {reason}");
             }
         }
         Ok(())
@@ -110,7 +110,10 @@ fn submissions_reached<'a>(ledger: &'a Ledger, entry: &'a Entry) -> BTreeSet<&'a
 
 /// Saves the action, and returns its id. It is on the disk before anything else knows of it.
 pub fn commit(session: &mut MarkingSession, preview: Preview) -> anyhow::Result<String> {
-    ensure!(!session.is_closed, "The grader is stopping");
+    ensure!(
+        !session.is_closed,
+        "`grader review` is stopping, so this action was not saved"
+    );
     let (indices, mut entry) = (preview.indices(), preview.entry);
     let outcomes = preview.outcomes.iter();
     let seen = outcomes.map(|outcome| score_seen(session, outcome, &entry));

@@ -23,7 +23,8 @@ pub struct RequestGuard {
 /// So many bytes from the system's source of randomness, in hexadecimal.
 pub fn random_hex(bytes: usize) -> anyhow::Result<String> {
     let mut random = vec![0; bytes];
-    getrandom::fill(&mut random).map_err(|cause| anyhow::anyhow!("no random numbers: {cause}"))?;
+    getrandom::fill(&mut random)
+        .map_err(|cause| anyhow::anyhow!("cannot get random numbers from the system: {cause}"))?;
     Ok(hex::encode(random))
 }
 
@@ -54,7 +55,8 @@ impl RequestGuard {
         if !self.is_from_our_page(head) {
             return Some(HttpResponse::text(
                 403,
-                "This request came from another address. Open the link that `grader review` printed.",
+                "This request came from another address. Open the link that `grader review` \
+                 printed.",
             ));
         }
         let word = head
@@ -71,7 +73,8 @@ impl RequestGuard {
             }
             _ => Some(HttpResponse::text(
                 403,
-                "Open the link that `grader review` printed.",
+                "This link is incomplete or out of date. Open the link that `grader review` \
+                 printed.",
             )),
         }
     }

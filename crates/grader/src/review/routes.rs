@@ -64,7 +64,8 @@ impl Routes {
 
     /// The slow ones leave the session unlocked meanwhile.
     fn act(&self, body: &[u8]) -> anyhow::Result<HttpResponse> {
-        let form: PostedForm = serde_json::from_slice(body).context("That is no form")?;
+        let form: PostedForm = serde_json::from_slice(body)
+            .context("The grader could not read the form that the browser sent")?;
         let done = match form.action.as_str() {
             "export" => export::run(
                 &self.with_session(|session| Ok(session.out.clone()))?,
@@ -94,13 +95,13 @@ impl Routes {
         })?;
         let graded_copy = graded_copy::run(&snapshot, &out, index, form)?;
         let said = format!(
-            "The copy earns {}. Nothing is saved until you take that mark.",
+            "The edited copy earns {}. Nothing is saved until you press \"Take this mark\".",
             points(graded_copy.score)
         );
         self.with_session(|session| {
             anyhow::ensure!(
                 Arc::ptr_eq(session.snapshot()?, &snapshot),
-                "The class was regraded meanwhile"
+                "The whole class was graded again while your copy was running. Regrade the copy"
             );
             session
                 .graded_copies

@@ -25,7 +25,7 @@ pub fn save(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<A
         .filter(|line| line.item.title == value.title);
     ensure!(
         with_the_title.clone().next().is_none() || with_the_title.any(|line| line.id == id),
-        "The rubric already has \"{}\"",
+        "The rubric already has an item called \"{}\"",
         value.title
     );
     let said = format!("Saved \"{}\".", value.title);
@@ -62,15 +62,15 @@ pub fn reorder(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Resul
     };
     items.swap(from, to);
     let change = for_the_class(session, Decision::Order { items });
-    let said = format!("That item is now number {}.", to + 1);
-    record(session, form, vec![change], "Reordering", said)
+    let said = format!("The rubric item is now number {}.", to + 1);
+    record(session, form, vec![change], "Reordering the rubric", said)
 }
 
 /// Returns the index in `rubric` of the item that the form names.
 pub fn item_index(rubric: &[RubricLine], form: &PostedForm) -> anyhow::Result<usize> {
     let mut lines = rubric.iter();
     let index = lines.position(|line| form.all("item").contains(&line.id));
-    index.context("That item is not in the rubric")
+    index.context("That item is not in the rubric. Another marker may have deleted it")
 }
 
 /// Stands for an item as the marker is shown it.
@@ -86,7 +86,7 @@ fn item_if_unchanged<'r, 'a>(
     let line = &rubric[item_index(rubric, form)?];
     ensure!(
         form.get("seen") == Some(state_token(line)),
-        "{} has changed that item since this page showed it",
+        "{} has changed that rubric item since this page was loaded. Check the item, and try again",
         line.standing
             .as_ref()
             .map_or("An undo", |standing| &standing.latest.entry.by)
@@ -107,7 +107,8 @@ fn item_in(form: &PostedForm, assignment: &Assignment) -> anyhow::Result<RubricI
     let is_a_bonus = form.get("points").is_some_and(|text| text.starts_with('+'));
     ensure!(
         !is_a_bonus || group.is_none(),
-        "A group starts from its full points, so a bonus must count in the whole work"
+        "A bonus cannot count in a group, because a group starts with full points. Under \
+         \"Counts in\", choose \"The whole work\""
     );
     Ok(RubricItem {
         title,

@@ -85,7 +85,8 @@ impl MarkingSession {
             let class = GradedClass::open(&self.out, self.ledger())?;
             ensure!(
                 class.results.assignment == self.class.results.assignment,
-                "{} now holds another assignment. Start `grader review` again",
+                "{} now contains the results of a different assignment. Start `grader review` \
+                 again",
                 self.out.display()
             );
             self.class = class;
@@ -101,8 +102,9 @@ impl MarkingSession {
         }
         if let count @ 1.. = news?.written_back {
             self.notice = Some(format!(
-                "The folder of marks had lost {}, which this page has written back. If the folder \
-                 was replaced, check that it is the one that you mean.",
+                "The saved marks in the output folder were missing {}, which this page has \
+                 saved again. If someone replaced the folder, check that it is the correct \
+                 folder.",
                 counted(count, "action")
             ));
         }
@@ -123,7 +125,8 @@ impl MarkingSession {
     pub fn snapshot(&self) -> anyhow::Result<&Arc<GradingSnapshot>> {
         let snapshot = self.class.snapshot.as_ref();
         snapshot.context(
-            "An earlier release graded this folder. To mark it here, run `grader grade` again",
+            "An older version of the grader graded this class, so this page is read-only. To \
+             mark the class here, run `grader grade` again",
         )
     }
 
@@ -144,7 +147,7 @@ impl MarkingSession {
         let files = snapshot.map(|snapshot| snapshot.files(&self.all()[index].id));
         Ok(files
             .transpose()
-            .context("cannot read its source. Run `grader grade` again")?
+            .context("cannot read the submission's source files. Run `grader grade` again")?
             .unwrap_or_default())
     }
 
@@ -216,9 +219,12 @@ impl MarkingSession {
                 return Ok(index);
             }
             let last = self.ledger().history(&self.all()[index].id).next_back();
-            let who = last.map_or(String::new(), |act| format!(", last by {}", act.entry.by));
+            let who = last.map_or(String::new(), |act| {
+                format!(" (the last action was by {})", act.entry.by)
+            });
             Err(anyhow!(
-                "{} has changed since this page showed it{who}. Look again, and repeat that if you still mean it",
+                "{} has changed since this page was loaded{who}. Check the submission, and \
+                 repeat your action if you still want it",
                 self.name(index)
             ))
         });

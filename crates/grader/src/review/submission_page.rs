@@ -29,8 +29,11 @@ pub fn context(
     let session = &*session;
     let (graded, files) = (&session.all()[index], session.files(index)?);
     let (examination, shown) = (&graded.examination, if_accepted.as_ref().unwrap_or(graded));
-    let doubts = examination.non_routine_doubts().map(|doubt| context! {
-        title => doubt.title(), sentence => doubt.to_string(), kind => doubt.can_be_settled().then(|| doubt.kind()),
+    let doubts = examination.non_routine_doubts().map(|doubt| {
+        context! {
+            title => doubt.title(), sentence => doubt.to_string(),
+            kind => doubt.can_be_settled().then(|| doubt.kind()),
+        }
     });
     let messages = format!(
         "{} {}",
@@ -48,7 +51,8 @@ pub fn context(
         steps => Serde(&shown.steps),
         groups => Serde(Feedback::new(&session.class.results, shown).groups),
         can_accept => if_accepted.is_some(),
-        waives_lateness => examination.doubts.iter().any(|doubt| matches!(doubt, Doubt::LateByUnknownTime | Doubt::TimeUnknown)),
+        waives_lateness => examination.doubts.iter()
+            .any(|doubt| matches!(doubt, Doubt::LateByUnknownTime | Doubt::TimeUnknown)),
         handed_in => graded.time_of_handing_in(),
         doubts => doubts.collect::<Value>(),
         named_lines => Serde(editor::named_lines(&messages, &files)),
@@ -59,7 +63,8 @@ pub fn context(
         files => files.iter().map(|file| listing(session, file)).collect::<Value>(),
         paths => files.iter().map(|file| file.path.clone()).collect::<Value>(),
         editor => editor::context(session, &graded.id, &files).ok(),
-        marking => session.marking().ok().map(|marking| marking_of(session, &marking, index, &files)),
+        marking => session.marking().ok()
+            .map(|marking| marking_of(session, &marking, index, &files)),
     })
 }
 
@@ -131,8 +136,11 @@ fn pairs<'d>(session: &'d MarkingSession, id: &'d str) -> impl Iterator<Item = (
 /// None while the class is still being compared.
 fn similar(session: &MarkingSession, index: usize) -> Option<Value> {
     session.class.comparison.get()?;
-    let matches = pairs(session, &session.all()[index].id).map(|(pair, other)| context! {
-        key => &*session.class.keys[other], name => session.name(other), percent => (pair.score * 100.0).round() as u32,
+    let matches = pairs(session, &session.all()[index].id).map(|(pair, other)| {
+        context! {
+            key => &*session.class.keys[other], name => session.name(other),
+            percent => (pair.score * 100.0).round() as u32,
+        }
     });
     Some(matches.collect())
 }
@@ -172,9 +180,14 @@ fn marking_of(
     let comments = decisions::comments(session, index).into_iter().map(|(id, comment)| {
         context! { id, said => Serde(comment), is_on_its_line => is_on_its_line(comment, files) }
     });
-    let told = findings(&session.class.results, graded).into_iter().map(|finding| context! {
-        id => short_digest(&finding.key), is_struck_out => graded.struck_out.contains(&finding.key), text => finding.text,
-    });
+    let told = findings(&session.class.results, graded)
+        .into_iter()
+        .map(|finding| {
+            context! {
+                id => short_digest(&finding.key), text => finding.text,
+                is_struck_out => graded.struck_out.contains(&finding.key),
+            }
+        });
     let work = session
         .snapshot()
         .ok()
@@ -200,7 +213,8 @@ fn marking_of(
         .map(|work| work.members(marking, graded))
         .unwrap_or_default();
     let members = members.iter().map(|(member, _)| context! {
-        name => if session.view.hides_names { "One member" } else { member.students[0].label() }, score => member.score,
+        name => if session.view.hides_names { "One member" } else { member.students[0].label() },
+        score => member.score,
     });
     context! {
         applied => Serde(ledger.applied_items(&graded.id)),
@@ -258,7 +272,9 @@ fn history(session: &MarkingSession, marking: &Marking, index: usize) -> Value {
     let entries = acts.chunk_by(|a, b| a.entry.id == b.entry.id).rev();
     let entries = entries.filter_map(|acts: &[Act]| {
         let mut decisions = acts.iter().map(|act| &act.change.decision);
-        let mut main = decisions.clone().rfind(|decision| decision.seen_score().is_none())?;
+        let mut main = decisions
+            .clone()
+            .rfind(|decision| decision.seen_score().is_none())?;
         if *main == Decision::Accept {
             main = decisions.next_back()?;
         }
@@ -266,7 +282,8 @@ fn history(session: &MarkingSession, marking: &Marking, index: usize) -> Value {
         Some(context! {
             id => &*entry.id,
             by => &*entry.by,
-            at => policy.map_or(entry.at.strftime("%Y-%m-%d %H:%M UTC").to_string(), |policy| policy.show(entry.at)),
+            at => policy.map_or(entry.at.strftime("%Y-%m-%d %H:%M UTC").to_string(),
+                |policy| policy.show(entry.at)),
             did => marking.describe(main),
             undone_by => ledger.undo_of(entry, id).map(|undo| undo.by.clone()),
         })

@@ -16,7 +16,10 @@ pub fn undo(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<A
         return reverse(session, form, "Undo", id, Some(only), recording::commit_new);
     }
     let last = session.undoable.last().cloned();
-    let last = last.context("You have done nothing to undo since you started")?;
+    let last = last.context(
+        "There is nothing to undo since you started `grader review`. To undo an older action, \
+         use the submission's History",
+    )?;
     reverse(session, form, "Undo", &last, None, |session, preview| {
         let undo = recording::commit(session, preview)?;
         session.undoable.pop();
@@ -31,7 +34,10 @@ pub fn redo(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<A
         let undo = ledger
             .entry(id)
             .and_then(|entry| ledger.undo_of(entry, &only));
-        let undo = undo.context("That is not undone")?.id.clone();
+        let undo = undo
+            .context("That action has not been undone, so it cannot be redone")?
+            .id
+            .clone();
         return reverse(
             session,
             form,
@@ -63,7 +69,7 @@ fn submission_in(session: &MarkingSession, form: &PostedForm) -> anyhow::Result<
     let indices = session.indices_if_unchanged(form.all("on"))?;
     let index = indices
         .first()
-        .context("Open the submission, and use the button in its history")?;
+        .context("Open the submission, and use the button in its History")?;
     Ok(session.all()[*index].id.clone())
 }
 
@@ -111,7 +117,7 @@ fn reverse(
 fn what_is_reversed(session: &MarkingSession, entry: &Entry) -> anyhow::Result<String> {
     let ledger = session.ledger();
     let undone = |entry: &Entry| ledger.entry(entry.undoes.as_ref()?);
-    let target = undone(entry).context("There is no such action")?;
+    let target = undone(entry).context("That action is not in the saved marking decisions")?;
     let mut changes = ledger.changes_reached_by(entry);
     changes.retain(|change| change.decision.seen_score().is_none());
     let last = changes
@@ -120,7 +126,8 @@ fn what_is_reversed(session: &MarkingSession, entry: &Entry) -> anyhow::Result<S
     for change in &changes {
         if let Some(later) = ledger.replacement_of(target, &change.submission) {
             bail!(
-                "{} has changed that since. Undo that first, in the submission's history",
+                "{} has made a later change to the same thing. Undo the later change first, in \
+                 the submission's History",
                 later.by
             );
         }
@@ -128,7 +135,7 @@ fn what_is_reversed(session: &MarkingSession, entry: &Entry) -> anyhow::Result<S
     if let Some(only) = &entry.only {
         ensure!(
             ledger.undo_of(target, only).is_none(),
-            "That is undone already"
+            "That action has already been undone"
         );
     }
     let mut original = target;
@@ -164,7 +171,7 @@ fn ensure_no_new_dispute(session: &mut MarkingSession, preview: &Preview) -> any
     let before = disputes(session.ledger());
     ensure!(
         session.journal.ledger.with_entry(&preview.entry, disputes) <= before,
-        "That has been given another value since"
+        "That action cannot be redone, because a marker has since set a different value"
     );
     Ok(())
 }

@@ -1,16 +1,21 @@
-//! x
+//! The reasons for review that are about whose work a submission is, and which attempt counts. The
+//! code in `course` raises these doubts while it reads a course site's download.
 
 super::table::doubt_entries! {
     NoStudent => Attempt,
-        "No student is named",
-        "Gradescope names no student for this submission.",
-        "Find its owner on the site.";
+        "The submission's student is not known",
+        "Gradescope does not name a student for this submission.",
+        "Look on Gradescope to find out whose submission this is.";
+
     AttemptsOutOfOrder => Attempt,
-        "The latest attempt is not known",
-        "The times of the attempts cannot be read, so the one graded may not be the latest.",
-        "Check on the site that the latest attempt was graded.";
+        "The wrong attempt may have been graded",
+        "The student handed in more than once, and the times cannot be read. So the attempt that \
+         was graded may not be the latest.",
+        "Check on the course site that the graded files are the student's latest attempt.";
+
     OnlyADraft => Attempt,
-        "It is only a draft",
-        "The course site has it as a draft, never submitted.",
-        "Mark it reviewed if drafts count, or give an override.";
+        "The submission is only a draft",
+        "The course site lists this work as a draft that the student never submitted.",
+        "Run `grader review`. Accept the score if drafts count in your course, or set a different \
+         final score.";
 }

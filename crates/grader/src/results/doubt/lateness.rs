@@ -1,32 +1,51 @@
-//! x
+//! The reasons for review that are about when the work was handed in. A marker's mark for the whole
+//! work does not remove these doubts, because the late penalty is applied after that mark.
 
 super::table::doubt_entries! {
     LatestAfterCutOff => Lateness,
         "The latest attempt missed the cut-off",
-        "The latest attempt came after the cut-off, but an earlier one came before it.",
-        "To grade the earlier attempt, remove the latest from an unpacked download.";
+        "The student's latest attempt came after the cut-off for late work, but an earlier \
+         attempt came before the cut-off.",
+        "To grade the earlier attempt, unzip the download from the course site, delete the latest \
+         attempt, and run `grader grade` on that folder.";
+
     TimeUnknown => Lateness,
-        "The time of handing in is not known",
-        "The time of handing in is not known.",
+        "The hand-in time is not known",
+        "The grader does not know when this work was handed in, so it may be late.",
         remedies::GIVE_TIME;
+
     LateByUnknownTime => Lateness,
-        "It is late by an unknown time",
-        "The course site marks this late without saying by how much.",
+        "The work is late by an unknown amount",
+        "The course site says that this work is late, but not how late.",
         remedies::GIVE_TIME;
+
     OtherTimeZone { zone: String } => Lateness,
-        "The time is in another time zone",
-        format!("Blackboard gives the time in {zone}, which is not the assignment's time zone."),
+        "The hand-in time is in another time zone",
+        format!(
+            "Blackboard gives the hand-in time in {zone}, which is not the assignment's time \
+             zone."
+        ),
         remedies::GIVE_TIME;
+
     RosterTimeUnreadable { time: String, problem: String } => Lateness,
-        "The roster's time cannot be read",
-        format!("The roster's time `{time}` {problem}."),
+        "The hand-in time in the roster cannot be read",
+        format!("In the roster, the hand-in time `{time}` {problem}."),
         remedies::GIVE_TIME;
+
     RosterHasItOnTime { time: String } => Lateness,
-        "The roster has it on time",
-        format!("The download has this late, but the roster's `{time}` is on time."),
+        "The roster and the download disagree about lateness",
+        format!(
+            "The download from the course site says that this work is late, but the hand-in time \
+             in the roster, `{time}`, is on time."
+        ),
         remedies::GIVE_TIME;
+
     MarkerHasItOnTime { place: String, time: String } => Lateness,
-        "A marker has it on time",
-        format!("The download has this late, but {place} has it on time, at {time}."),
-        "Correct that, or give days_late or reviewed.";
+        "A marker and the download disagree about lateness",
+        format!(
+            "The download from the course site says that this work is late, but {place} gives the \
+             hand-in time as {time}, which is on time."
+        ),
+        "If the marker's time is wrong, correct the `handed_in` column of that row. If it is \
+         right, write yes in the row's `reviewed` column. Then run `grader grade` again.";
 }

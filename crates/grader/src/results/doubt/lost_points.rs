@@ -1,60 +1,83 @@
-//! x
+//! The reasons for review that are about lost points, mostly points whose cause the grader could
+//! not prove. Only `marks/finality.rs` raises these doubts, and it works them out again each time
+//! that a submission is scored.
 
 super::table::doubt_entries! {
     DoesNotBuild => LostPoints,
-        "It does not compile",
-        "It does not build, so none of its logic was tried.",
-        "Read the first error, then mark it reviewed to keep the zero, or mark the source.";
+        "The program does not compile",
+        "The program does not compile, so no test case could be run.",
+        "Read the compiler's first error and the source code. Then run `grader review` to accept \
+         the score or to set a mark by hand.";
+
     NeedsNewerTool { seen: String } => LostPoints,
-        "It needs a newer compiler",
-        format!("It does not build here, and may well build at home. {seen}."),
-        "Install the newer version and grade again, or mark the source.";
-    CannotBeCalled { blocked: usize, cases: usize } => LostPoints,
-        "The class could not be called",
+        "The program needs a newer compiler",
         format!(
-            "The code compiles alone, but {blocked} of {cases} cases could not call it. It may be \
-             right, with other names or types."
+            "The program does not compile on this computer, but may compile on the student's. \
+             {seen}."
         ),
-        "Read the class, and mark the groups that were not run.";
+        "Install the newer version of the language and run `grader grade` again, or set a mark by \
+         hand in `grader review`.";
+
+    CannotBeCalled { blocked: usize, cases: usize } => LostPoints,
+        "The tests could not call the student's code",
+        format!(
+            "The student's code compiles by itself, but {blocked} of {cases} test cases could not \
+             call it. The code may be correct, but use different names or types from the \
+             handout's."
+        ),
+        "Read the student's code. Then run `grader review`, and set a mark for each test group \
+         that could not be run.";
+
     NeedsPackage { seen: String } => LostPoints,
-        "It needs a missing package",
-        format!("It {seen}, and may well work at home."),
+        "The program needs something that is not installed",
+        format!("The program {seen}. It may work on the student's computer."),
         remedies::RUN_IT_ELSEWHERE;
+
     Crashed { #[serde(flatten)] failed: FailedCases } => LostPoints,
-        "It crashed",
+        "The program crashed",
         failed.after("The program crashed"),
-        remedies::MARK_THE_SOURCE;
+        remedies::READ_SOURCE;
+
     Slow { #[serde(flatten)] failed: FailedCases } => LostPoints,
-        "It did not finish",
-        failed.after("The program did not finish within its limits"),
+        "The program did not finish",
+        failed.after("The program did not finish within its limits on time, memory or files"),
         remedies::RUN_IT_LONGER;
+
     Flooded { #[serde(flatten)] failed: FailedCases } => LostPoints,
-        "It printed too much",
-        failed.after("The program printed more than the limit before it had answered"),
+        "The program printed too much",
+        failed.after("The program went over the output limit before it had answered"),
         remedies::READ_OUTPUT;
+
     WaitedForInput { #[serde(flatten)] failed: FailedCases } => LostPoints,
-        "It waited for more input",
+        "The program waited for more input",
         failed.after("The program waited for more input"),
         remedies::RUN_IT_BY_HAND;
+
     Unreadable { #[serde(flatten)] failed: FailedCases } => LostPoints,
-        "Its answer could not be read",
-        failed.after("No answer could be read"),
+        "The program's answer could not be read",
+        failed.after("The grader could not find an answer in the program's output"),
         remedies::READ_OUTPUT;
+
     NotProvenWrong { #[serde(flatten)] failed: FailedCases } => LostPoints,
-        "Its answer may have been misread",
-        failed.after("An answer was judged wrong without proof")
-            + " The grader may have misunderstood the program.",
+        "The program's answer may have been misread",
+        failed.after("The program's answer looked wrong")
+            + " The grader is not certain that it understood the program's output.",
         remedies::READ_OUTPUT;
+
     RightAnswerNotCounted { #[serde(flatten)] failed: FailedCases } => LostPoints,
-        "A right answer earned nothing",
-        failed.after("A right answer earned nothing"),
-        remedies::MARK_THE_SOURCE;
+        "A correct answer earned no points",
+        failed.after("The program's answer was correct but earned no points")
+            + " The other test cases suggest that it was correct only by chance.",
+        remedies::READ_SOURCE;
+
     NoSearch => LostPoints,
-        "It does not search",
-        "It printed a tour, but no search was seen to run, so its answers earn nothing.",
-        remedies::MARK_THE_SOURCE;
+        "The program does not search for a tour",
+        "The program printed a tour, but the grader did not see it search for one, so its answers \
+         earn no points.",
+        remedies::READ_SOURCE;
+
     LowScore { seen: String } => LostPoints,
         "The score is low",
         seen,
-        remedies::MARK_THE_SOURCE;
+        remedies::READ_SOURCE;
 }

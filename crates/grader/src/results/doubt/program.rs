@@ -1,82 +1,140 @@
-//! x
+//! The reasons for review that come from opening, compiling, running or reading a program, apart
+//! from those about lost points. The last two entries are never raised: they represent doubts that
+//! older releases stored.
 
 super::table::doubt_entries! {
     Refused { reason: String } => Program,
-        "The files could not be opened",
-        format!("Not graded: {reason}."),
-        "Repair its files and grade again, or give an override.";
+        "The submission could not be opened",
+        format!("The submission was not graded: {reason}."),
+        "Fix the submission's files and run `grader grade` again, or set a mark by hand in \
+         `grader review`.";
+
     NoSource => Program,
         "There is no source code",
         "No source code was handed in.",
-        "Ask the student for the code, or mark it reviewed to keep the zero.";
+        "Ask the student for the code, or accept the score of zero in `grader review`.";
+
     NeedsCrate { name: String } => Program,
-        "It needs a crate",
-        format!("It needs the crate `{name}`, and may well work where that can be fetched."),
-        remedies::RUN_IT_ELSEWHERE;
-    WorksUnoptimised { regained: usize, still_failed: usize } => Program,
-        "It works only without optimisation",
+        "The program needs a Rust crate",
         format!(
-            "When built without optimisation it passes {} more, and fails {still_failed}.",
-            counted(*regained, "case")
+            "The program needs the crate `{name}`, which the grader cannot download. It may work \
+             on the student's computer."
         ),
-        "Decide whether undefined behaviour should cost those cases.";
+        remedies::RUN_IT_ELSEWHERE;
+
+    WorksUnoptimised { regained: usize, still_failed: usize } => Program,
+        "The program works better without optimisation",
+        format!(
+            "When compiled without optimisation, the program passes {} and fails {still_failed}. \
+             This usually means undefined behaviour, such as reading a variable that was never \
+             set.",
+            counted(*regained, "more test case")
+        ),
+        "Decide whether undefined behaviour should cost the points of those test cases. Then run \
+         `grader review` to accept the score or change it.";
+
     OutOfTime { cases: usize } => Program,
-        "The autograder ran out of time",
-        format!("The autograder's time ran out, so {} had no fair run.", counted(*cases, "case")),
-        "Allow more minutes, or grade the export with `grader grade`.";
+        "The Gradescope autograder ran out of time",
+        format!(
+            "The Gradescope autograder ran out of time, so {} could not be run in full.",
+            counted(*cases, "test case")
+        ),
+        "Give the autograder more time, or export the submissions from Gradescope and grade them \
+         with `grader grade`.";
+
     NeverRead { seen: String } => Program,
-        "It ignores its input",
-        format!("It may never have seen the cases: it {seen}."),
+        "The program seems to ignore its input",
+        format!("The program may not be using the input of the test cases: it {seen}."),
         remedies::RUN_IT_BY_HAND;
+
     UnknownDenial { words: String } => Program,
-        "Its words for no tour are unusual",
-        format!("\"{words}\" was taken to mean that there is no tour. Check that it does."),
-        "If it means that, mark it reviewed. If not, give 0 for the cases with no tour.";
+        "The program's \"no tour\" message is unusual",
+        format!(
+            "The program printed \"{words}\", and the grader assumed that this means that there \
+             is no tour."
+        ),
+        "If the message does mean \"no tour\", accept the score in `grader review`. If not, use \
+         that page to take off the points for the test cases that have no tour.";
+
     OtherDialogue { habit: String } => Program,
-        "It asks for different input",
-        format!("It {habit}, unlike the handout's program. The cases were typed to suit it."),
-        "Mark it reviewed if the course allows that, or take points off with extra.";
+        "The program's input format differs from the handout's",
+        format!(
+            "The program {habit}, unlike the program in the handout. The grader changed the input \
+             of each test case to suit it."
+        ),
+        "Decide whether your course allows a different input format. Then run `grader review` to \
+         accept the score or change it.";
+
     OtherSearch => Program,
-        "It uses a different search",
-        "Its answers are right, but most do not follow Warnsdorff's rule, which the handout demands.",
+        "The program does not follow Warnsdorff's rule",
+        "The program's answers are correct, but most of them do not follow Warnsdorff's rule, \
+         which the handout requires.",
         remedies::READ_SOURCE;
+
     ClassUnclear { seen: String } => Program,
-        "A method could not be judged",
-        format!("Nothing was taken off for this, which may be a slip: {seen}."),
+        "Part of the student's class could not be checked",
+        format!(
+            "The student's class may have a bug, but the grader is not sure and took no points \
+             off: {seen}."
+        ),
         remedies::READ_SOURCE;
+
     RequirementUnmet { title: String, seen: String } => Program,
         "A requirement is not met",
-        format!("\"{title}\" is not met: {seen}."),
+        format!("The requirement \"{title}\" is not met: {seen}."),
         remedies::READ_SOURCE;
+
     RequirementUntold { title: String, seen: String } => Program,
         "A requirement could not be checked",
-        format!("It is not clear whether \"{title}\" is met: {seen}."),
+        format!("The grader could not tell whether the requirement \"{title}\" is met: {seen}."),
         remedies::READ_SOURCE;
+
     LeaksUnchecked { reason: String } => Program,
-        "Leaks could not be checked",
-        format!("The program was given the points for freeing its memory without proof: {reason}."),
-        "Read the source, then mark it reviewed or give that group a mark.";
+        "The check for memory leaks did not work",
+        format!(
+            "The program got the points for freeing its memory, but the grader could not check \
+             for leaks: {reason}."
+        ),
+        "Read the source code to see whether it frees its memory. Then run `grader review` to \
+         accept the score or to change the mark for that test group.";
+
     UncertainRepair { reason: String } => Program,
-        "The repair may be wrong",
-        format!("A repair makes it pass every case, but {reason}."),
-        "Read the repair, then mark it reviewed or give a mark for the whole work.";
+        "The automatic fix may be wrong",
+        format!(
+            "The grader found a small change to the code (an automatic fix) that makes the \
+             program pass every test case, but {reason}."
+        ),
+        "Read the automatic fix, and decide whether it corrects a real bug. Then run `grader \
+         review` to accept the score or change it.";
+
     RepairCutShort { cause: String } => Program,
-        "The search for a repair was stopped",
-        format!("The search for a slip, which might have raised the mark, was cut short: {cause}."),
-        "Look in the source for one small slip, and give an override if there is one.";
+        "The search for an automatic fix stopped early",
+        format!(
+            "The grader was looking for a small fix to the program, which could have raised the \
+             score, but it stopped early: {cause}."
+        ),
+        "Look in the source code for one small bug that explains the failed test cases. Then run \
+         `grader review` to accept the score or change it.";
+
     GraderError { cause: String } => Program,
         "The grader failed",
-        format!("Not graded, through no fault of the student's: {cause}"),
-        "Mend the cause and grade again, or give an override.";
-    /// From the first release's results, which stored only the sentence.
+        format!(
+            "The submission was not graded, because of a problem with the grader or this \
+             computer: {cause}"
+        ),
+        "Fix the problem and run `grader grade` again, or set a mark by hand in `grader review`.";
+
+    /// A doubt from the first release, which stored only the sentence.
     Unclassified { sentence: String } => Program,
-        "An earlier release asked for review",
+        "An older version of the grader asked for review",
         sentence,
         remedies::GRADE_AGAIN;
-    /// A kind that only an earlier release raised. It is written back just as it was `stored`.
+
+    /// A kind of doubt that only an older release raised. `stored` is its JSON, which is written
+    /// back unchanged.
     #[serde(skip)]
     Retired { sentence: String, stored: serde_json::Value } => Program,
-        "An earlier release asked for review",
+        "An older version of the grader asked for review",
         sentence,
         remedies::GRADE_AGAIN;
 }

@@ -1,19 +1,22 @@
-//! x
+//! The remedies that several doubts share. A remedy tells the instructor what to do to finish the
+//! review. It is shown after the doubt's sentence, in `index.html` and `review-template.csv`.
 
-pub const CHOOSE_FILES: &str = "If the wrong files were graded, correct them in an unpacked download \
-    and grade again. Otherwise mark it reviewed.";
-pub const READ_OUTPUT: &str = "Read what it printed in the failed cases, then mark it reviewed or give \
-    those groups a mark.";
-pub const READ_SOURCE: &str =
-    "Read the source, then mark it reviewed or take points off with extra.";
-pub const MARK_THE_SOURCE: &str = "Read the source, then mark it reviewed to keep the score, or give \
-    a mark for the whole work.";
-pub const RUN_IT_LONGER: &str =
-    "Run a case that it did not finish, and see whether it answers in the end.";
-pub const RUN_IT_BY_HAND: &str =
-    "Run it by hand, answering the questions that it asks, and mark what it does.";
-pub const RUN_IT_ELSEWHERE: &str =
-    "If the course allows that, run it where it is installed and give an override.";
-pub const GIVE_TIME: &str = "Give its handed_in or days_late.";
-pub const LOOK_AGAIN: &str = "Look at it again in `grader review`.";
-pub const GRADE_AGAIN: &str = "Grade again to learn more.";
+pub const CHOOSE_FILES: &str = "If the correct files were graded, accept the score in `grader \
+    review`. If not, unzip the download from the course site, correct this student's files, and \
+    run `grader grade` on that folder.";
+pub const READ_OUTPUT: &str = "Read what the program printed in the failed test cases. Then run \
+    `grader review` to accept the score or change it.";
+pub const READ_SOURCE: &str = "Read the student's source code. Then run `grader review` to \
+    accept the score or change it.";
+pub const RUN_IT_LONGER: &str = "Run the program yourself on a test case that it did not finish, \
+    and see whether it answers in the end. Then run `grader review` to accept the score or change \
+    it.";
+pub const RUN_IT_BY_HAND: &str = "Run the program yourself, and type the input that it asks for. \
+    Then run `grader review` to accept the score or change it.";
+pub const RUN_IT_ELSEWHERE: &str = "If your course allows what the program needs, run the \
+    program on a computer where that is installed. Then set its mark in `grader review`.";
+pub const GIVE_TIME: &str = "Find out when the work was handed in. Then enter the number of days \
+    late (0 if it was on time) in `grader review`, and accept the score.";
+pub const LOOK_AGAIN: &str = "Open the submission in `grader review`, check its marks, and \
+    accept the score.";
+pub const GRADE_AGAIN: &str = "Run `grader grade` again to get an up-to-date reason for review.";

@@ -135,8 +135,8 @@ window.addEventListener("pageshow", () => {
   showQueue();
   openSource();
   claim(true);
-  if (hasDrafts) say(`${said ?? ""} What you had typed here is back, and is not saved yet.`);
-  else say(`${said ?? ""} ${left ? `What you typed for ${left} is not saved. It is kept there for you.` : ""}`.trim());
+  if (hasDrafts) say(`${said ?? ""} The text that you typed here earlier has been restored. It is not saved yet.`);
+  else say(`${said ?? ""} ${left ? `What you typed for ${left} is not saved. It will still be there when you go back.` : ""}`.trim());
   startTakingTurns();
 });
 setInterval(() => claim(true), MILLISECONDS_BETWEEN_CLAIMS);

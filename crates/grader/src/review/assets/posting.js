@@ -26,7 +26,7 @@ export function inTurn(step) {
     try {
       if (!isLeaving) await step();
     } catch {
-      say("The grader does not answer, so that may not be saved. Start `grader review` again.", true);
+      say("The grader is not responding, so your last action may not be saved. Start `grader review` again.", true);
     }
     waitingSteps -= 1;
     document.body.ariaBusy = String(isLeaving || waitingSteps > 0);
@@ -88,15 +88,15 @@ async function accept(form) {
     if (!other.reportValidity()) return say("Not accepted: finish or clear what you have typed.", true);
     if (!(await post(other, other.dataset.action ?? ""))) return typed.focus();
   }
-  if (score() !== before) return say(`What you typed is saved, and the score is now ${score()}. Accept that if it is right.`);
+  if (score() !== before) return say(`What you typed is saved, and the score is now ${score()}. Press Accept again if that score is correct.`);
   if (!hasUngradedEdit() && !element("take")) return post(form, "accept");
-  return ask(`You have edited a copy, and have not taken its mark. Accepting gives ${before}, without your edit.`, () => post(form, "accept"));
+  return ask(`You have edited a copy of the code, but have not pressed "Take this mark". Accepting gives ${before}, without your edit.`, () => post(form, "accept"));
 }
 
 /** @type {() => Promise<void>} */
 async function regradeBeforeTaking() {
   if (await post(/** @type {HTMLFormElement} */ (all("#copy")[0]), "regrade")) {
-    say("You had edited the copy further, so it was regraded. Take its new mark if that is right.");
+    say("You had edited the copy again, so it was regraded. Press 'Take this mark' if the new mark is correct.");
   }
 }
 
