@@ -1,10 +1,15 @@
-//! Turns an examination into marks. Nothing here touches a file or a process.
+//! Turns a submission's `Examination` into marks. This module does no I/O and runs no programs, so
+//! a class can be scored again quickly after each action of a marker.
 //!
-//! Rows of an adjustments file (`sheet`) and actions on the marking page (`ledger`, `marking`) both
-//! become `decision`s, which add up to one `adjustment` for each submission. The score is then the
-//! `groups`, the mark for the `work`, `lateness`, any extra points and any final score. Last,
-//! `finality` says whether the grader's own mark needs review, `settling` applies what the
-//! markers have answered, and `seen_scores` asks again if the score has changed without them.
+//! Markers give their input in two ways: as rows of an adjustments file (`adjustments_file`), or as
+//! actions on the marking page (`ledger`, `marking`). Both become `Decision`s, which are combined
+//! into one `Adjustment` for each submission.
+//!
+//! The score is built up in this order: the points of the test `groups`, the mark for the whole
+//! `work`, the penalty for `lateness`, a marker's extra points, and a marker's final score. Three
+//! modules decide whether the score needs review: `finality` checks the grader's own mark,
+//! `settling` applies the markers' decisions, and `seen_scores` checks that the score has not
+//! changed since a marker saw it.
 
 mod adjustment;
 mod adjustments;
@@ -47,7 +52,7 @@ pub use marking::Marking;
 pub use rubric::{RubricLine, last_title};
 pub use sum::round;
 
-/// The marks for the work alone, as a student sees them at home.
+/// Scores a submission with no late penalty and no markers' decisions, as `grader check` does.
 pub fn score(assignment: &Assignment, submission: &Submission, examination: Examination) -> Graded {
     grade(
         assignment,
@@ -58,7 +63,7 @@ pub fn score(assignment: &Assignment, submission: &Submission, examination: Exam
     )
 }
 
-/// The marks that count: those for the work, and then lateness and what markers decided.
+/// Scores a submission for the gradebook, including any late penalty and the markers' decisions.
 pub fn score_in_class(
     assignment: &Assignment,
     submission: &Submission,
@@ -95,8 +100,8 @@ fn grade(
     settling::after_marks_for_the_work(&mut examination.doubts, adjustment);
 
     let mut sum = work::mark(&groups, credit.as_ref(), is_forfeited, adjustment);
-    // When a marker sets the final score, the late penalty has no effect. The student then keeps their
-    // free late days for another part.
+    // When a marker sets the final score, the late penalty has no effect. The student then keeps
+    // their free late days for another part of the project.
     let free_late_days = if adjustment.final_score.is_some() {
         0
     } else {
@@ -155,7 +160,8 @@ fn grade(
     }
 }
 
-/// Work that could not be graded has no score in any group.
+/// Scores each group, using the markers' marks for the groups that are marked by hand. If the
+/// submission could not be graded, every group's score is `None`.
 fn score_groups(
     assignment: &Assignment,
     examination: &mut Examination,
@@ -175,7 +181,8 @@ fn score_groups(
     groups
 }
 
-/// What was noticed when the files were chosen comes before what was found by running them.
+/// Adds the notes and doubts from choosing the submission's files. They go before those that came
+/// from running the program.
 fn add_file_notes_and_doubts(submission: &Submission, examination: &mut Examination) {
     examination.notes.splice(0..0, submission.notes.clone());
     examination.doubts.splice(0..0, submission.doubts.clone());

@@ -1,6 +1,9 @@
-//! The stored types: what was found in a submission, and the marks that came of it.
+//! The types that `results.json` stores: what the grader found in each submission, and the marks
+//! that it gave. The judges fill in an `Examination`, `marks` turns that into a `Graded`, and the
+//! reports only read them.
 //!
-//! Old `results.json` files must open for ever, so a new field needs `#[serde(default)]`.
+//! Every later release must be able to open an old `results.json`. So give each new field
+//! `#[serde(default)]`, and never rename a stored field or variant.
 
 mod doubt;
 mod examination;

@@ -1,8 +1,11 @@
-//! The marking page: a small server for one marker, over a folder that `grade` wrote.
+//! The marking page: a small web server that `grader review` starts for one marker, on an output
+//! folder of `grader grade`.
 //!
-//! A request comes through `http` and the `request_guard` to the `routes`. The `session` holds the
-//! `class`, and `pages` show it. A posted form becomes `decisions`, a change to the rubric
-//! (`rubric_actions`) or an `undo`, and `recording` adds that to the ledger. Nothing here prints.
+//! `http` reads each request, `request_guard` checks that it is allowed, and `routes` dispatches
+//! it. The `session` keeps the graded `class` in memory, and `pages` renders it as HTML. A posted
+//! form becomes `decisions`, a change to the rubric (`rubric_actions`) or an `undo`, which
+//! `recording` saves in the ledger (the log of marking decisions). This module prints nothing to
+//! the terminal.
 
 mod actions;
 mod claims;
@@ -40,7 +43,7 @@ use request_guard::RequestGuard;
 use routes::Routes;
 use session::MarkingSession;
 
-/// The results and the feedback are written afresh once the marker has paused this long.
+/// How long the marker must be idle before the results and feedback files are rewritten.
 const PAUSE: Duration = Duration::from_secs(3);
 
 pub struct Server {
@@ -51,14 +54,16 @@ pub struct Server {
 }
 
 impl Server {
-    /// With a `port` of 0, the system chooses one.
+    /// Opens the graded class in `out`, and listens on 127.0.0.1. If `port` is 0, the system
+    /// chooses a free port.
     pub fn open(out: &Path, marker: String, port: u16) -> anyhow::Result<Self> {
         let session = MarkingSession::open(out, marker)?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
             format!("cannot listen on port {port} of 127.0.0.1. Choose another port with --port")
         })?;
         let (saved, saves) = mpsc::channel();
-        // Another marker's files may have been copied in.
+        // Update the reports once at the start, because another marker's files may have been copied
+        // in.
         saved.send(())?;
         let routes = Routes {
             request_guard: RequestGuard::new(listener.local_addr()?)?,
@@ -78,12 +83,14 @@ impl Server {
         self.routes.request_guard.link()
     }
 
-    /// Other users of the machine can read a command line, so a browser is started with this.
+    /// Returns a link that works only once, for starting a browser. Other users of the machine can
+    /// read the browser's command line, so that must not contain the permanent link.
     pub fn link_for_one_use(&self) -> String {
         self.routes.request_guard.link_for_one_use()
     }
 
-    /// Goes on until the process is interrupted, and then writes the reports.
+    /// Serves requests until the process is interrupted. The reports are rewritten whenever the
+    /// marker pauses, and once more before the process ends.
     pub fn serve(self, progress: Listener<'static>) {
         let Self {
             out,
@@ -109,7 +116,7 @@ impl Server {
 }
 
 fn publish(out: &Path, progress: Listener) {
-    // `grade` and `export` give the warnings about the class.
+    // Ignore the warnings about the class, because `grader grade` and `grader export` print them.
     if let Err(error) = up_to_date(out, &|_| ()) {
         progress(Event::Warning(format!(
             "the results and feedback files could not be updated with the latest marks: {error:#}"

@@ -1,4 +1,6 @@
-//! What markers decided about one submission.
+//! Defines `Adjustment`: the combined effect of all the markers' decisions about one submission.
+//! Rows of adjustments files fill it in first, and then `Marking::adjust` adds the decisions from
+//! the marking page. Scoring reads only the adjustment, and never the files or the ledger.
 
 use std::collections::BTreeMap;
 
@@ -12,23 +14,24 @@ use super::sum::round;
 use crate::assignment::RubricItem;
 use crate::results::{Doubt, Graded, GroupScore, HandedIn, LineComment, Step};
 
-/// All that markers decided about one submission. What their files say is stored with the results,
-/// and what only the marking page can say is laid over that afresh.
+/// Everything that markers decided about one submission. The fields that adjustments files can set
+/// are stored with the graded class. The `#[serde(skip)]` fields are worked out again for each
+/// scoring, mostly from the marking page's ledger.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Adjustment {
-    /// An extension.
+    /// The new due time, if the student has an extension.
     pub(super) due: Option<SourcedValue<DateTime>>,
     pub(super) arrival: Option<SourcedValue<Timestamp>>,
     pub(super) days_late: Option<SourcedValue<u32>>,
-    /// By the name of the group.
+    /// The markers' marks for groups, keyed by the group's name.
     pub(super) marks: BTreeMap<String, SourcedValue<f64>>,
-    /// In place of all the groups' marks.
+    /// A mark for the whole work, which replaces the marks of all the groups.
     pub(super) before_lateness: Option<SourcedValue<f64>>,
     pub(super) extra: Option<SourcedValue<f64>>,
     pub(super) final_score: Option<SourcedValue<f64>>,
     pub(super) reviewed: Option<SourcedValue<bool>>,
     pub(super) comments: Vec<String>,
-    /// The rows that judged files which the student has since replaced.
+    /// The file and line of each row that was written for an older version of the student's files.
     pub(super) outdated: Vec<String>,
     #[serde(skip)]
     pub(super) items: Vec<RubricItem>,
@@ -36,33 +39,35 @@ pub struct Adjustment {
     pub(super) line_comments: Vec<LineComment>,
     #[serde(skip)]
     pub(super) edited: Option<EditedCopy>,
-    /// The steps of the search that a marker has overruled, and whether each holds.
+    /// The steps of the search on which a marker overruled the grader. `true` means correct.
     #[serde(skip)]
     pub(super) steps: BTreeMap<Step, bool>,
-    /// For a count of days from the marking page: whether it already allows for the extension.
+    /// Whether the extension has already been subtracted from `days_late`. This is `None` unless
+    /// `days_late` came from the marking page.
     #[serde(skip)]
     pub(super) page_count_allows_for_extension: Option<bool>,
-    /// The kind and the subject of each doubt that was settled.
+    /// The kind and subject of each doubt that a marker settled.
     #[serde(skip)]
     pub(super) settled: Vec<(String, Option<String>)>,
-    /// The findings that the student is not to be told.
+    /// The keys of the findings that a marker removed from the student's feedback.
     #[serde(skip)]
     pub(super) struck_out: Vec<String>,
-    /// Each marker's name, with the score that they saw last.
+    /// The scores that markers last saw, each with the marker's name.
     #[serde(skip)]
     pub(super) seen_scores: Vec<(String, SeenScore)>,
-    /// How many late days cost nothing, from a budget that the parts of a project share.
+    /// The number of late days that cost nothing. They come from an allowance that the parts of a
+    /// project share.
     #[serde(skip)]
     pub free_late_days: u32,
-    /// Doubts about the marks themselves.
+    /// Doubts about the markers' own decisions, such as a disagreement between two markers.
     #[serde(skip)]
     pub(super) marking_doubts: Vec<Doubt>,
-    /// A sentence for each row whose value was replaced.
+    /// A warning for each row of an adjustments file that the marking page overruled.
     #[serde(skip)]
     pub overruled: Vec<String>,
 }
 
-/// A value, and the file and line that gave it.
+/// A value, and where it came from: for example "mine.csv, line 3" or "Ann on the marking page".
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct SourcedValue<T> {
     pub value: T,
@@ -70,8 +75,9 @@ pub(super) struct SourcedValue<T> {
 }
 
 impl Adjustment {
-    /// Takes in one decision, which was made at `place`. If that replaces another value, this returns
-    /// the place of the other value. A decision that refers to the rubric is left to the caller.
+    /// Applies one decision, which was made at `place`. If the decision replaces a different value,
+    /// returns the place of that earlier value. Decisions about the rubric, acceptances and seen
+    /// scores are ignored here, and left to the caller.
     pub fn decide(&mut self, decision: &Decision, place: &str) -> Option<String> {
         match decision.clone() {
             Decision::Mark { of, value } => return self.give_mark(of, value?, place),
@@ -115,9 +121,9 @@ impl Adjustment {
         }
     }
 
-    /// Makes a team's adjustment into that of one member, who has rows of their `own`. Their extra
-    /// points are added to the team's, and their other values replace the team's. `team` is the
-    /// result for the rest of the team.
+    /// Turns a team's adjustment into the adjustment for one member. `own` comes from the rows that
+    /// name only that member. The member's extra points are added to the team's, and the member's
+    /// other values replace the team's. `team` is the result for the rest of the team.
     pub fn set_apart(&mut self, own: &Self, team: &Graded) {
         let of_the_team = self.extra.as_ref().map_or(0.0, |extra| extra.value);
         for (decision, place) in own.decisions() {
@@ -129,7 +135,8 @@ impl Adjustment {
         self.reviewed = own.reviewed.clone().or(self.reviewed.take());
         self.comments.extend(own.comments.iter().cloned());
         self.outdated.extend(own.outdated.iter().cloned());
-        // The marking page shows the team's score, so that is the one which markers have seen.
+        // Markers saw the team's score, not this member's. So do not compare the member's score
+        // with the seen scores, but copy the team's doubts about disagreements and changed scores.
         self.seen_scores.clear();
         let doubts = team.examination.doubts.iter();
         let about_it = doubts.filter(|doubt| {
@@ -144,7 +151,8 @@ impl Adjustment {
         self.settled.push((Doubt::ALL_LOST_POINTS.into(), None));
     }
 
-    /// The decisions about points and times that stand, each with the place that gave it.
+    /// Returns the marks and times in this adjustment as decisions, each with the place that it
+    /// came from.
     pub fn decisions(&self) -> Vec<(Decision, &str)> {
         let groups = self.marks.iter();
         let marks = groups
@@ -171,12 +179,14 @@ impl Adjustment {
         marks.chain(times).flatten().collect()
     }
 
-    /// Whether a marker has given a mark that does not depend on the submission's own cases.
+    /// Whether a mark for the whole work, or the mark of an edited copy, replaces the points from
+    /// the submission's own test cases.
     pub(super) fn replaces_the_groups(&self) -> bool {
         self.before_lateness.is_some() || self.edited.is_some()
     }
 
-    /// A marker's mark for a group, with the group's rubric items.
+    /// Returns a marker's mark for the group plus the group's rubric items, limited to the group's
+    /// range. Returns `None` if no marker has given the group a mark.
     pub(super) fn mark_for(&self, group: &GroupScore) -> Option<f64> {
         let mark = self.marks.get(&group.name)?.value + self.points_of_items(Some(&group.name));
         Some(round(mark).clamp(0.0, round(group.max_score)))
@@ -190,14 +200,15 @@ impl Adjustment {
         items.map(|item| item.points).sum()
     }
 
-    /// Whether the count of days late was made with the extension in mind, as when one row gives both.
+    /// Whether the extension has already been subtracted from `days_late`. That is assumed when one
+    /// row of an adjustments file gives both values.
     pub(super) fn count_allows_for_extension(&self) -> bool {
         let both = self.days_late.as_ref().zip(self.due.as_ref());
         let is_one_row = both.is_some_and(|(days, due)| days.place == due.place);
         self.page_count_allows_for_extension.unwrap_or(is_one_row)
     }
 
-    /// A marker's word comes before the download's.
+    /// Returns the hand-in time that a marker gave, or else the time from the download.
     pub(super) fn handed_in(&self, in_download: HandedIn) -> HandedIn {
         self.arrival
             .as_ref()
@@ -205,7 +216,8 @@ impl Adjustment {
     }
 }
 
-/// Fills a slot. Returns the place of the value that was there, if that was a different value.
+/// Stores `value` in `slot`. If the slot contained a different value, returns the place that the
+/// old value came from.
 fn set_value<T: PartialEq>(
     slot: &mut Option<SourcedValue<T>>,
     value: T,

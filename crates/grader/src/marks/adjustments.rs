@@ -1,4 +1,6 @@
-//! Gathers the rows of all markers' files into an adjustment for each submission.
+//! Reads all the files given to `--adjustments`, and builds one `Adjustment` for each submission.
+//! `grader grade` calls this before it runs any program, so that a mistake in a file is reported at
+//! once. Each row is matched to a student, and checked against the version of the student's files.
 
 use crate::submission::Submission;
 use std::collections::BTreeMap;
@@ -13,29 +15,31 @@ use crate::assignment::Assignment;
 use crate::course::Class;
 use crate::course::table::Row;
 
-/// More mistakes than this at once would only bury the first.
+/// The largest number of mistakes to list. A longer list would hide the first mistake.
 const MISTAKES_SHOWN: usize = 10;
 
-/// For each row with no version of its own, by its digest: that of the files when it first applied.
+/// For the rows that have no `version` cell: a map from a hash of the row to the version that the
+/// student's files had when the row was first used.
 pub type Versions = BTreeMap<String, String>;
 
-/// For the members of one team whom rows name alone, by their places among its students.
+/// The adjustments for individual members of one team, keyed by each member's index in the
+/// submission's `students`.
 pub type MemberAdjustments = BTreeMap<usize, Adjustment>;
 
 /// The adjustments for a class.
 #[derive(Debug)]
 pub struct Adjustments {
-    /// In the order of the class's submissions.
+    /// One adjustment for each submission, in the order of the class's submissions.
     pub each: Vec<Adjustment>,
-    /// In the same order.
+    /// The adjustments for individual team members, in the same order as `each`.
     pub of_members: Vec<MemberAdjustments>,
     pub warnings: Vec<String>,
     pub versions: Versions,
 }
 
 impl Adjustments {
-    /// Reads markers' files, each given as its name and its bytes. An error has a line for each
-    /// mistake.
+    /// Parses the adjustments files, each given as its name and its bytes. `earlier` is the
+    /// `versions` of the previous run. The error message has one line for each mistake.
     pub fn parse(
         files: &[(String, Vec<u8>)],
         assignment: &Assignment,
@@ -67,7 +71,7 @@ impl Adjustments {
         }
     }
 
-    /// Adds every row of a file, and returns its mistakes.
+    /// Applies every row of one file, and returns a message for each row that has a mistake.
     fn add(
         &mut self,
         name: &str,
@@ -107,7 +111,8 @@ impl Adjustments {
         mistakes
     }
 
-    /// Whether the student has replaced the files that a row judges.
+    /// Whether the student's files have changed since the row was written. For a row with no
+    /// `version` cell, this also records in `versions` which files the row was first used for.
     fn is_outdated(
         &mut self,
         file: &AdjustmentsFile<'_>,
@@ -126,7 +131,8 @@ impl Adjustments {
     }
 }
 
-/// Whom a row is about, unless it is about several people.
+/// Returns the person that a row is about. Fails if the row names nobody in the class, names two
+/// different people, or contains another student's row because a quotation mark is not closed.
 fn person(
     file: &AdjustmentsFile<'_>,
     row: &Row,

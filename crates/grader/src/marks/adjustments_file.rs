@@ -1,4 +1,7 @@
-//! One marker's file of adjustments, and what its cells may hold.
+//! Parses one adjustments file: a spreadsheet in which a marker gives marks, extensions and
+//! comments, with one student in each row. Each cell that is filled in becomes a `Decision`. The
+//! marking page also uses this file's parsers for numbers, days and dates, so both accept the same
+//! text.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -27,7 +30,7 @@ pub(super) struct AdjustmentsFile<'a> {
     assignment: &'a Assignment,
     table: Table,
     who: usize,
-    /// The other columns that name the student.
+    /// The indices of the columns, other than `who`, that also name the student.
     names: Vec<usize>,
     version: Option<usize>,
     columns: Vec<Column>,
@@ -86,12 +89,13 @@ impl<'a> AdjustmentsFile<'a> {
         self.table.warning()
     }
 
-    /// The row's other ways of naming the student.
+    /// Returns the row's other names for the student, such as an email address beside the id.
     pub fn other_names<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = &'r str> {
         self.names.iter().filter_map(|&at| row.get(Some(at)))
     }
 
-    /// How each later line of a cell begins, if it could be a row of its own.
+    /// Finds the lines inside a multi-line cell that look like whole rows, and returns the id in
+    /// each. A quotation mark that is not closed makes the following rows part of one cell.
     pub fn rows_inside<'r>(&self, row: &'r Row) -> impl Iterator<Item = &'r str> {
         let separator = char::from(self.table.separator);
         let lines = row.cells.iter().flat_map(|cell| cell.lines().skip(1));
@@ -101,7 +105,8 @@ impl<'a> AdjustmentsFile<'a> {
         full.filter_map(move |line| line.split(separator).nth(who))
     }
 
-    /// Whether the row is about the files, and not only about when they were due.
+    /// Whether the row gives anything other than an extension or notes for staff. Such a row may be
+    /// out of date if the student's files change.
     pub fn judges_the_work(&self, row: &Row) -> bool {
         self.filled(row).any(|cell| {
             !matches!(
@@ -115,7 +120,8 @@ impl<'a> AdjustmentsFile<'a> {
         row.get(self.version)
     }
 
-    /// What the row says, however it is saved.
+    /// Returns the row's contents in a form that does not depend on the order of the columns or on
+    /// the file's format.
     pub fn canonical_text(&self, row: &Row) -> String {
         let cells = self
             .filled(row)
@@ -123,7 +129,8 @@ impl<'a> AdjustmentsFile<'a> {
         Vec::from_iter(cells.collect::<BTreeSet<_>>()).join("\n")
     }
 
-    /// Adds the row's decisions. Two markers may agree, but neither silently wins over the other.
+    /// Adds the row's decisions to `adjustment`. Two rows may give the same value, but different
+    /// values are an error, so that one marker never silently overrules another.
     pub fn apply(&self, row: &Row, place: &str, adjustment: &mut Adjustment) -> Result<(), String> {
         for cell in self.filled(row) {
             let mistake = |problem| format!("{} `{}` {problem}", cell.heading, cell.text);
@@ -137,7 +144,7 @@ impl<'a> AdjustmentsFile<'a> {
         Ok(())
     }
 
-    /// The cells that are not blank.
+    /// Returns the row's cells that are not blank.
     fn filled<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = FilledCell<'r>> {
         self.columns.iter().enumerate().filter_map(|(at, column)| {
             Some(FilledCell {
@@ -148,7 +155,8 @@ impl<'a> AdjustmentsFile<'a> {
         })
     }
 
-    /// An error ends a sentence that begins with the cell.
+    /// Parses one cell. Returns `None` for a column that changes nothing. An error is worded to
+    /// follow the cell's text, as in "must be yes or no".
     fn decision_in(&self, column: &Column, cell: &str) -> Result<Option<Decision>, String> {
         let policy = self.assignment.policy.as_ref();
         let policy = policy.ok_or(
@@ -199,7 +207,8 @@ impl<'a> AdjustmentsFile<'a> {
     }
 }
 
-/// Like the next two, it fails with the end of a sentence that begins with the cell.
+/// Parses a number that must be within `range`. An error is worded to follow the cell's text, as in
+/// "must be from 0 to 10". The errors of [`days`] and [`extension`] have the same form.
 pub fn number(cell: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
     let value = round(table::number(cell)?);
     if (round(*range.start())..=round(*range.end())).contains(&value) {
@@ -222,7 +231,7 @@ pub fn days(cell: &str) -> Result<u32, String> {
     }
 }
 
-/// A bare date keeps the usual time of day.
+/// Parses the new due time of an extension. A date with no time gets the usual due time of day.
 pub fn extension(cell: &str, policy: &Policy) -> Result<DateTime, String> {
     let due = policy
         .zone

@@ -1,11 +1,13 @@
-//! The columns that a marker's file may have.
+//! Lists the columns that an adjustments file may have, and recognises their headings. Headings are
+//! matched loosely, so `Days late` means `days_late`. For an unknown heading, this file suggests
+//! the heading that the marker probably meant.
 
 use super::decision::Marked;
 use crate::assignment::Assignment;
 use crate::course::table::heading;
 use crate::text::closest;
 
-/// The headings that can name the student, the best first.
+/// The headings of the columns that can identify the student, in order of preference.
 pub const STUDENT_HEADINGS: [&str; 6] =
     ["id", "submission", "student", "username", "email", "name"];
 
@@ -18,7 +20,7 @@ pub enum Column {
     Mark(Marked),
     Comment,
     Reviewed,
-    /// It changes no mark.
+    /// A column that changes no mark, such as a name or a note for staff.
     Other,
 }
 
@@ -39,17 +41,17 @@ const COLUMNS: [(&str, Column); 14] = [
     ("version", Column::Other),
 ];
 
-/// The heading of the column for a group's mark.
+/// Returns the heading of the column for a group's mark, such as `mark:style`.
 pub(super) fn mark_heading(group: &str) -> String {
     format!("mark:{group}")
 }
 
-/// Every heading that means something for one assignment.
+/// All the headings that an adjustments file may use for one assignment.
 pub struct Headings(Vec<ColumnHeading>);
 
 struct ColumnHeading {
     name: String,
-    /// Its name as a [`heading`].
+    /// `name` after [`heading`] has normalised it for loose matching.
     normalised: String,
     column: Column,
 }
@@ -72,12 +74,13 @@ impl Headings {
         Self(headings.collect())
     }
 
-    /// Whether any column has this [`heading`].
+    /// Whether a known column has this heading, which [`heading`] must already have normalised.
     pub fn has(&self, normalised: &str) -> bool {
         self.0.iter().any(|known| known.normalised == normalised)
     }
 
-    /// Two groups may differ only in their punctuation, and then it must be exact.
+    /// Returns the column that a heading names, or `None` if the heading is unknown. If two groups'
+    /// names differ only in punctuation, the heading must match exactly.
     pub fn column(&self, cell: &str) -> Option<Column> {
         let (normalised, exactly) = (heading(cell), cell.replace(' ', ""));
         let mut alike =
@@ -88,7 +91,8 @@ impl Headings {
         alike.first().map(|known| known.column.clone())
     }
 
-    /// What to say of a heading that is none of these.
+    /// Returns the error message for an unknown heading, with a suggestion if a known heading is
+    /// close.
     pub fn unknown_heading_message(&self, cell: &str) -> String {
         let names: Vec<&str> = self.0.iter().map(|known| known.name.as_str()).collect();
         let meant = match self.column(&format!("mark:{cell}")) {

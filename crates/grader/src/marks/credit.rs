@@ -1,9 +1,11 @@
-//! The credit that a failing program earns for its repair, or for the steps of its search that hold,
-//! and how a marker's marks for groups combine with it.
+//! Works out the partial credit for a program that fails test cases. The program earns credit
+//! either because a repair (an automatic fix) makes it pass, or because some steps of its search
+//! are correct. The credit is a share of each group's points, and is used only if it is more than
+//! the test cases earned.
 //!
-//! A credit is a share of each group's points. A marker's mark that is at least what the group's
-//! cases earned can only raise that share, and a lower mark can only lower it. So giving more points
-//! never lowers a score.
+//! A marker may also give a mark for a group. A mark that is at least what the group's test cases
+//! earned can only raise the group's credit, and a lower mark can only lower it. So giving more
+//! points never lowers a score.
 
 use super::adjustment::Adjustment;
 use super::groups::AutomaticScore;
@@ -16,7 +18,8 @@ use crate::text::points;
 pub(super) struct Credit<'a> {
     basis: CreditBasis,
     share: f64,
-    /// Each group that no person marks, and what a program that passes every case earns in it.
+    /// Each automatically marked group, with the points that the program would earn in the group if
+    /// it passed every test case.
     groups: Vec<(&'a GroupScore, f64)>,
 }
 
@@ -27,7 +30,8 @@ enum CreditBasis {
 }
 
 impl<'a> Credit<'a> {
-    /// The larger of the two credits. Returns `None` if the program has neither.
+    /// Returns the credit for a repair or the credit for the steps of the search, whichever is
+    /// larger. Returns `None` if the program earns neither.
     pub fn of(
         assignment: &Assignment,
         examination: &Examination,
@@ -50,12 +54,13 @@ impl<'a> Credit<'a> {
             .into_iter()
             .chain(for_repair)
             .filter(|(_, share)| *share > 0.0);
-        // Of two that are equal, the last is taken, and a repair is the stronger proof.
+        // In a tie `max_by` returns the last item, which is the repair: the stronger evidence.
         let (basis, share) =
             credits.max_by(|a, b| round(a.1 * 100.0).total_cmp(&round(b.1 * 100.0)))?;
         let groups = assignment.groups.iter().filter_map(|group| {
             let score = scores.iter().find(|score| score.name == group.name)?;
-            // Its penalties are not capped at the little that the broken program earned.
+            // A requirement's penalty is worked out again here, because the penalty in `score` is
+            // capped at the few points that the failing program earned.
             match group.kind {
                 GroupKind::Manual => None,
                 GroupKind::Requirement { penalty } => {
@@ -71,7 +76,8 @@ impl<'a> Credit<'a> {
         })
     }
 
-    /// The better of the program's own score and this credit, before any marker's decision.
+    /// Returns `score`, raised to this credit if the credit is larger. Markers' marks are not
+    /// included.
     pub fn raise(&self, score: AutomaticScore) -> AutomaticScore {
         AutomaticScore {
             earned: score.earned.max(self.total(|_| None)),
@@ -79,7 +85,8 @@ impl<'a> Credit<'a> {
         }
     }
 
-    /// Adds a step if the credit is more than the groups earn with the markers' marks.
+    /// Adds a step that raises `sum` to the credit, unless the groups already earn at least as
+    /// much. Both amounts include the markers' marks for groups.
     pub fn add_to(&self, sum: &mut Sum, adjustment: &Adjustment) {
         let mark_for = |group: &GroupScore| adjustment.mark_for(group);
         let (credit, without_credit) = (self.total(mark_for), self.without_credit(mark_for));
@@ -114,7 +121,9 @@ impl<'a> Credit<'a> {
         sum.step(reason, credit - without_credit);
     }
 
-    /// Why a marker's mark for the named group leaves the score as it is, if this credit is why.
+    /// If this credit stops a marker's mark for the group `name` from changing the score, returns
+    /// the reason as words to follow "because". A marker's saved decision to settle
+    /// `Doubt::MarkHasNoEffect` contains these words, so they must not change.
     pub fn reason_for_no_effect(&self, name: &str, adjustment: &Adjustment) -> Option<String> {
         let (group, whole) = self.groups.iter().find(|(group, _)| group.name == name)?;
         let with = |other: &GroupScore| adjustment.mark_for(other);

@@ -1,5 +1,6 @@
-//! What a marker can decide. A cell of an adjustments file and an action on the marking page both
-//! become one of these, and the page stores them in this form.
+//! Defines `Decision`: one thing that a marker can decide, such as a mark or an extension. A cell
+//! of an adjustments file and an action on the marking page both become decisions. The marking page
+//! saves decisions as JSON, so their names and fields must not change.
 
 use std::ops::RangeInclusive;
 
@@ -12,11 +13,11 @@ use crate::assignment::{Assignment, RubricItem};
 use crate::results::{Doubt, LineComment, Step};
 use crate::text::list;
 
-/// With no `value`, a decision takes an earlier one away.
+/// One thing that a marker decided. A decision whose `value` is `None` removes the earlier value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "what", rename_all = "kebab-case")]
 pub enum Decision {
-    /// Defines, changes or deletes an item of the rubric, for the whole class.
+    /// Defines, changes or deletes a rubric item, for the whole class.
     Item {
         item: String,
         value: Option<RubricItem>,
@@ -30,15 +31,18 @@ pub enum Decision {
         value: bool,
     },
     Accept,
-    /// It is added to every action that changes a score or settles a doubt.
+    /// Records the score that the marker saw. The marking page adds this to every action that
+    /// changes a score or settles a doubt.
     Saw(SeenScore),
-    /// `doubt` is the kind. With no `subject`, every doubt of that kind is settled.
+    /// Settles a doubt, whose kind is `doubt`. If `subject` is `None`, this settles every doubt of
+    /// that kind.
     Settle {
         doubt: String,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         subject: Option<String>,
     },
-    /// Whether one of the grader's findings is left out of the student's feedback.
+    /// Removes one of the grader's findings from the student's feedback, or restores it if `value`
+    /// is false.
     StrikeOut {
         finding: String,
         value: bool,
@@ -56,8 +60,8 @@ pub enum Decision {
     },
     DaysLate {
         value: Option<u32>,
-        /// Whether the marker was asked for the days before any extension. The page of an earlier
-        /// release asked for the days to charge.
+        /// Whether `value` counts the days late before any extension is subtracted. An older
+        /// release's marking page asked for the days that remain after the extension.
         #[serde(default)]
         before_extension: bool,
     },
@@ -67,12 +71,13 @@ pub enum Decision {
     Edit {
         value: Option<EditedCopy>,
     },
-    /// Whether a step of the search holds, whatever the grader saw.
+    /// Overrules the grader on whether a step of the search is correct.
     Step {
         step: Step,
         value: Option<bool>,
     },
-    /// `true` settles every doubt, and `false` holds the mark back.
+    /// The `reviewed` column of an adjustments file. `true` ends the review, unless a mark is still
+    /// missing. `false` keeps the submission in review.
     Reviewed {
         value: bool,
     },
@@ -82,9 +87,10 @@ pub enum Decision {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SeenScore {
     pub score: Option<f64>,
-    /// The most that the work could earn, and then the points of each group that a person marks.
+    /// The assignment's maximum score, followed by the maximum of each group that is marked by
+    /// hand.
     pub out_of: Vec<f64>,
-    /// Whether the marker accepted it. Only that marker can then change it with nobody being asked.
+    /// Whether the marker accepted the score. If so, a change by any other marker needs review.
     pub accepted: bool,
 }
 
@@ -102,7 +108,8 @@ impl SeenScore {
         }
     }
 
-    /// Whether the mark is still what the marker saw.
+    /// Whether `score` and the assignment's maximum points are the same as when the marker saw
+    /// them.
     pub fn is_still(&self, score: Option<f64>, assignment: &Assignment) -> bool {
         *self == Self::new(score, assignment, self.accepted)
     }
@@ -111,16 +118,16 @@ impl SeenScore {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Marked {
-    /// Lateness still applies.
+    /// The mark for the whole work. A late penalty is still taken from it.
     Work,
     Final,
     Group(String),
-    /// Points that are added, or taken off, after lateness.
+    /// Points that are added or taken off after the late penalty.
     Extra,
 }
 
 impl Marked {
-    /// The values that this mark may have. Returns `None` if the assignment has no such group.
+    /// Returns the values that this mark may have, or `None` if the assignment has no such group.
     pub fn range(&self, assignment: &Assignment) -> Option<RangeInclusive<f64>> {
         let most = assignment.max_score();
         Some(match self {
@@ -141,12 +148,13 @@ pub enum Comment {
     General { text: String },
 }
 
-/// A marker's edited copy, and the mark that was taken from it.
+/// A copy of the student's code that a marker edited and regraded, and whose mark the marker chose
+/// to use.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EditedCopy {
-    /// Only those that were changed.
+    /// The files that the marker changed.
     pub files: Vec<EditedFile>,
-    /// For all but the groups that a person marks.
+    /// The copy's score, not counting the groups that are marked by hand.
     pub score: f64,
     pub penalty: f64,
     /// The reasons for review that the copy would have had, if it had been handed in.
@@ -168,7 +176,8 @@ impl EditedCopy {
 }
 
 impl Decision {
-    /// Decisions with the same slot replace each other.
+    /// Returns the name of the decision's *slot*: the thing that it decides, such as the mark for
+    /// style. A later decision about a submission replaces an earlier one in the same slot.
     pub fn slot(&self) -> String {
         match self {
             Self::Item { item, .. } | Self::Apply { item, .. } => format!("item {item}"),
@@ -195,7 +204,8 @@ impl Decision {
         }
     }
 
-    /// Whether it is about the files, and not only about when they were due.
+    /// Whether the decision may be out of date if the student's files change. An extension, for
+    /// example, stays valid.
     pub fn judges_the_work(&self) -> bool {
         !matches!(
             self,

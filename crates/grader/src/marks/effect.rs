@@ -1,5 +1,6 @@
-//! Finds the decisions that would change no score, so that a marker is never left to believe that
-//! one has counted.
+//! Detects a marker's decision that cannot change the score, such as a mark for a group when a
+//! final score is already set. The marking page rejects such a decision, and `grader grade` warns
+//! about it. Otherwise the marker would believe that the decision had counted.
 
 use super::adjustment::Adjustment;
 use super::credit::Credit;
@@ -7,8 +8,9 @@ use super::decision::{Decision, Marked};
 use crate::assignment::Assignment;
 use crate::results::Graded;
 
-/// Why `decision` has no effect, as words to follow "because". The `adjustment` includes the
-/// decision, and `graded` is the result of that adjustment.
+/// Returns the reason why `decision` has no effect, as words to follow "because", or `None` if no
+/// such reason applies. `adjustment` must already include the decision, and `graded` must be the
+/// result of that adjustment.
 pub fn reason_for_no_effect(
     assignment: &Assignment,
     graded: &Graded,

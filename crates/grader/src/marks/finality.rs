@@ -1,13 +1,12 @@
-//! The one rule for whether the grader's own mark is final. It is applied after the score is known.
+//! Decides whether the grader's own mark is final or needs review. This check runs after the score
+//! is known. A mark is final only in two situations:
 //!
-//! A mark is final only with one of two proofs:
+//! - Every test case passed, and every requirement with `ask` set is met.
+//! - The program earns at least the share `ask_below` of the automatic points, and every lost point
+//!   has an *observed cause*. An observed cause is a confirmed repair, a broken step of the search,
+//!   or an answer that was certainly read correctly and is certainly wrong.
 //!
-//! - Every case passed, and every requirement that asks is met.
-//! - At least `ask_below` of the automatic points remain, and each lost point has an observed cause.
-//!   A cause is a confirmed repair, a broken step of the search, or an answer that was certainly
-//!   read and is certainly wrong.
-//!
-//! Anything else goes to a person, with a sentence that says what was seen.
+//! In every other situation, this module returns a doubt that says what the grader saw.
 
 use super::groups::AutomaticScore;
 use super::{requirements, search};
@@ -15,17 +14,20 @@ use crate::assignment::{Assignment, GroupKind};
 use crate::results::{Bug, CaseResult, Doubt, Examination, FailedCases, Topic, Verdict};
 use crate::text::{one_line, points};
 
-/// A longer detail is a diff or a list of calls, which the marker can read beside the case.
+/// The longest `detail`, in bytes, that a doubt quotes. A longer detail is a diff or a list of
+/// calls, which the marker can read beside the test case.
 const LONGEST_DETAIL: usize = 300;
 
-/// Why a person must look at the mark. With no reasons, the mark is final.
+/// Returns the reasons why a person must review the mark. An empty list means that the mark is
+/// final.
 pub(super) fn reasons_for_review(
     assignment: &Assignment,
     examination: &Examination,
     score: AutomaticScore,
 ) -> Vec<Doubt> {
     let mut reasons = examination.doubts.clone();
-    // A snapshot from an earlier release holds that release's reasons about lost points.
+    // An examination stored by an older release contains that release's doubts about lost points.
+    // Remove them, because they are worked out again below.
     reasons.retain(|doubt| match doubt {
         Doubt::Retired { .. } => examination.repair.is_some(),
         _ => doubt.topic() != Topic::LostPoints,
@@ -42,7 +44,7 @@ pub(super) fn reasons_for_review(
     }
     reasons.extend(lost_points);
     reasons.extend(requirements::doubts(assignment, examination));
-    // If the files that were chosen earn everything, no other choice could have earned more.
+    // If the chosen files earn full marks, no other choice of files could have earned more.
     let is_full_marks = examination.failures().next().is_none() && score.earned >= score.most;
     if is_full_marks && !reasons.iter().any(is_about_the_program) {
         reasons.retain(|doubt| doubt.topic() != Topic::Files);
@@ -60,7 +62,8 @@ fn low_score(
     score: AutomaticScore,
 ) -> Option<Doubt> {
     let ask_below = assignment.review.ask_below;
-    // Scores are rounded to hundredths, so a score on the threshold must not fall just under it.
+    // Scores are rounded to hundredths. Add half a hundredth, so that a score exactly on the
+    // threshold does not count as below it.
     if score.earned + 0.005 > ask_below * score.most {
         return None;
     }
@@ -78,7 +81,8 @@ fn low_score(
     Some(Doubt::LowScore { seen })
 }
 
-/// One doubt for each way in which cases lost points with no observed cause.
+/// Returns one doubt for each kind of failure, such as crashing, that lost points without an
+/// observed cause.
 fn unproven_losses(assignment: &Assignment, examination: &Examination) -> Vec<Doubt> {
     let cases = examination.cases.iter();
     let unproven = Vec::from_iter(cases.filter(|case| {
@@ -100,7 +104,8 @@ fn unproven_losses(assignment: &Assignment, examination: &Examination) -> Vec<Do
     let mut kinds = Vec::from_iter(unproven.iter().map(|case| FailureKind::of(case)));
     kinds.sort();
     kinds.dedup();
-    // Cases are skipped because others never finished, and the doubt about those covers both.
+    // The grader skips test cases after others go over a limit, so the doubt about the limit also
+    // covers the skipped test cases.
     if kinds.contains(&FailureKind::OverLimit) || kinds.contains(&FailureKind::Flood) {
         kinds.retain(|&kind| kind != FailureKind::Skipped);
     }
@@ -112,8 +117,9 @@ fn unproven_losses(assignment: &Assignment, examination: &Examination) -> Vec<Do
     doubts.collect()
 }
 
-/// A right answer can lose its points too. "No tour" counts only in a program that finds tours, and a
-/// lucky tour only in one that takes moves back. Both are inferred from the other cases.
+/// Returns a doubt if a correct answer earned no points, and no observed cause explains that. "No
+/// tour" counts only if the program finds tours in other test cases, and a lucky tour counts only
+/// if the program backtracks. Both rules are inferred from other test cases, so they prove nothing.
 fn uncounted_answers(examination: &Examination) -> Option<Doubt> {
     let mut cases = Vec::from_iter(examination.failures());
     cases.retain(|case| !is_wrong(case) && !has_observed_cause(case, examination));
@@ -130,14 +136,17 @@ fn has_observed_cause(case: &CaseResult, examination: &Examination) -> bool {
     case.finding.proven || (is_explained && !may_work_elsewhere(case, examination))
 }
 
-/// An edit that removes a pause, an import or a slow step makes a program pass here, and so does one
-/// that makes its answer easier to read. That does not show that the program was wrong.
+/// Whether the failure may be caused by the grader or this machine, even though a repair or a
+/// broken step seems to explain it. For example, an edit that removes a pause, an import or a slow
+/// step makes a program pass here, and so does an edit that makes its answer easier to read.
+/// Neither shows that the program was wrong.
 fn may_work_elsewhere(case: &CaseResult, examination: &Examination) -> bool {
     let runs = examination.cases.iter().filter(|case| case.scored);
     let mut verdicts = runs.map(|case| case.finding.verdict);
     match case.finding.verdict {
         Verdict::WaitingForInput => true,
-        // With a guessed bug, the output was read as something, such as a complaint about the input.
+        // A guessed bug means that the grader did recognise the output, for example as an error
+        // message about the input.
         Verdict::Unreadable => !case.finding.guessed,
         Verdict::Timeout => {
             verdicts.clone().any(Verdict::is_right)
@@ -147,7 +156,8 @@ fn may_work_elsewhere(case: &CaseResult, examination: &Examination) -> bool {
     }
 }
 
-/// An answer that could not be read costs nothing on a goal, but it may have been a wrong one.
+/// Whether the test case is in a penalty group, and was left unscored because its answer could not
+/// be read. That answer may have been wrong, and so may have deserved the penalty.
 fn may_hide_a_penalty(case: &CaseResult, assignment: &Assignment) -> bool {
     let mut groups = assignment.groups.iter();
     !case.scored
@@ -156,7 +166,7 @@ fn may_hide_a_penalty(case: &CaseResult, assignment: &Assignment) -> bool {
             .any(|group| group.name == case.group && matches!(group.kind, GroupKind::Penalty(_)))
 }
 
-/// The kinds of failure that get a sentence of their own, in the order in which they are listed.
+/// The kinds of failure that each get their own doubt, in the order in which the doubts are listed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum FailureKind {
     NotCalled,
@@ -210,9 +220,10 @@ fn scored_cases(examination: &Examination) -> usize {
     examination.cases.iter().filter(|case| case.scored).count()
 }
 
-/// Returns `None` if there are no `cases`.
+/// Counts the failed `cases` and picks one as an example. Returns `None` if `cases` is empty.
 fn summary(cases: &[&CaseResult], examination: &Examination) -> Option<FailedCases> {
-    // Only one crash is run again to find its line, and that one has a detail.
+    // Prefer a test case that has a detail. The grader reruns only one crash to find its line
+    // number, and that line is in the detail.
     let clearest = cases
         .iter()
         .min_by_key(|case| case.finding.detail.is_none())?;
@@ -224,7 +235,8 @@ fn summary(cases: &[&CaseResult], examination: &Examination) -> Option<FailedCas
     })
 }
 
-/// The case and what was seen in it, with the line of a crash. There is no full stop at the end.
+/// Returns the test case's title and message on one line, with no final full stop. For a crash, the
+/// text also includes the detail, which gives the line number.
 fn example(case: &CaseResult) -> String {
     let mut text = format!("{}: {}", case.title(), case.finding.message);
     if let Some(detail) = &case.finding.detail

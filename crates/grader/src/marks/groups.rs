@@ -1,4 +1,6 @@
-//! The points that each group's cases earn.
+//! Works out the points that each test group earns, which is the first stage of scoring. An
+//! ordinary group shares its points equally among its scored test cases. A penalty group takes
+//! points off for each failure, and a note group only adds notes to the feedback.
 
 use super::requirements;
 use super::sum::round;
@@ -6,7 +8,8 @@ use crate::assignment::{Assignment, Group, GroupKind};
 use crate::results::{Bug, CaseResult, Examination, GroupScore};
 use crate::text::points;
 
-/// Scores each group, and settles which of its cases count.
+/// Returns the score of each group, except the note groups. This also updates `examination`: it
+/// marks the test cases that do not count as unscored, and adds notes for the student.
 pub(super) fn score_groups(
     assignment: &Assignment,
     examination: &mut Examination,
@@ -70,7 +73,7 @@ fn score_group(
     }
 }
 
-/// Lessens the penalties until together they take no more than `earned`.
+/// Reduces the penalties (the negative scores) until together they take off no more than `earned`.
 pub fn cap_penalties(groups: &mut [GroupScore], mut earned: f64) {
     for penalty in groups
         .iter_mut()
@@ -82,8 +85,8 @@ pub fn cap_penalties(groups: &mut [GroupScore], mut earned: f64) {
     }
 }
 
-/// The points of the groups that have cases, before any penalty. `marked` gives a mark that
-/// replaces a group's own.
+/// Returns the points that the automatically marked groups earn, before any penalty. If `marked`
+/// returns a mark for a group, that mark replaces the group's own score.
 pub fn earned_by_cases(groups: &[GroupScore], marked: impl Fn(&GroupScore) -> Option<f64>) -> f64 {
     let automatic = groups.iter().filter(|group| !group.manual);
     automatic
@@ -92,7 +95,7 @@ pub fn earned_by_cases(groups: &[GroupScore], marked: impl Fn(&GroupScore) -> Op
         .sum()
 }
 
-/// What the grader alone gives the work, out of the points that no person marks.
+/// The points that the grader alone gives, out of the `most` that are not marked by hand.
 #[derive(Clone, Copy)]
 pub(super) struct AutomaticScore {
     pub earned: f64,
@@ -100,7 +103,7 @@ pub(super) struct AutomaticScore {
 }
 
 impl AutomaticScore {
-    /// The sum of the groups that have cases or requirements, penalties included.
+    /// Adds up the groups that are not marked by hand, including their penalties.
     pub fn of(groups: &[GroupScore]) -> Self {
         let automatic = groups.iter().filter(|group| !group.manual);
         Self {
@@ -110,6 +113,8 @@ impl AutomaticScore {
     }
 }
 
+/// Returns a note for each bug that earned partial credit in a visible test case. A saved decision
+/// to strike out a note contains the text of the note, so changing the text brings the note back.
 fn partial_credit_notes(assignment: &Assignment, cases: &[CaseResult]) -> Vec<String> {
     let failed = cases
         .iter()
@@ -127,12 +132,15 @@ fn partial_credit_notes(assignment: &Assignment, cases: &[CaseResult]) -> Vec<St
     notes
 }
 
-/// A penalty is for a wrong answer, and a program that never ran gave none.
+/// Whether the test case is in a penalty group and was not run. A penalty is for a wrong answer,
+/// and a program that did not run gave no answer.
 fn is_excused(group: &Group, case: &CaseResult) -> bool {
     matches!(group.kind, GroupKind::Penalty(_)) && case.finding.verdict.was_not_run()
 }
 
-/// Another convention needs no note from here: the examination always names it.
+/// Removes a note group's test cases from `examination`, and adds a note for each visible one in
+/// which the program accepted invalid input. A different numbering of squares needs no note here,
+/// because `examination.convention` reports it.
 fn turn_into_notes(group: &Group, examination: &mut Examination) {
     let cases = examination
         .cases

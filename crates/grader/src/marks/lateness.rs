@@ -1,4 +1,7 @@
-//! What lateness costs one submission, with the arithmetic spelled out.
+//! Applies the late penalty to one submission's score. The penalty depends on the assignment's
+//! `[policy]`, any extension, and the hand-in time. A marker's count of days late is used instead
+//! of the hand-in time if there is one. Each change is recorded as a step that shows the student
+//! the arithmetic.
 
 use jiff::Timestamp;
 
@@ -9,7 +12,8 @@ use crate::results::{Doubt, HandedIn};
 use crate::submission::Submission;
 use crate::text::{counted, points};
 
-/// Adds the steps for lateness, and returns a doubt if a person must decide.
+/// Adds the steps for any extension and late penalty to `sum`. Returns a doubt if a person must
+/// decide whether the work was late. `usual` is the policy before any extension.
 pub fn charge(
     usual: &Policy,
     submission: &Submission,
@@ -45,7 +49,8 @@ pub fn charge(
         HandedIn::OnTime => return None,
         HandedIn::At(instant) => {
             charge_instant(policy, instant, sum);
-            // A mistyped year would otherwise waive the penalty unseen.
+            // Ask for review if a marker's hand-in time makes late work on time. Otherwise a
+            // mistyped year could remove the penalty without anyone noticing.
             let arrival = adjustment.arrival.as_ref()?;
             let is_waived =
                 is_late(policy, in_download) && usual.lateness(instant) == Lateness::OnTime;
@@ -67,7 +72,8 @@ pub fn charge(
     };
     match rule {
         Rule::OnTime => sum.step(format!("{fact}. Your work counts as on time"), 0.0),
-        // The work may well have come within an extension.
+        // With an extension, the work may have been on time, so the next arm asks for review
+        // instead.
         Rule::OneDay if extended.is_none() => charge_days(
             policy,
             1,
@@ -92,7 +98,8 @@ fn is_late(policy: &Policy, handed_in: HandedIn) -> bool {
     }
 }
 
-/// `extra_days` are the whole days of a marker's extension that the count does not yet allow for.
+/// Applies the penalty for a marker's count of `days` late. `extra_days` is the number of whole
+/// days of extension that must still be subtracted from the count.
 fn charge_markers_count(policy: &Policy, days: u32, extra_days: u32, sum: &mut Sum) {
     if days == 0 {
         return sum.step("A marker counted your work as on time", 0.0);
@@ -143,7 +150,8 @@ fn charge_days(policy: &Policy, days: u32, why: &str, sum: &mut Sum) {
             format!("{}% of {}", points(percent), points(sum.total)),
         ),
     };
-    // A free day is kept for a later part if it would save nothing here.
+    // Do not spend free late days if they would save no points. The student keeps them for a later
+    // part of the project.
     let free = match each_day > 0.0 && sum.total > 0.0 {
         true => days.min(sum.free_late_days),
         false => 0,

@@ -1,8 +1,11 @@
-//! Every action of every marker, and which of their decisions stand.
+//! The *ledger* is the log of every action on the marking page. This file works out which of the
+//! logged decisions *stand*, which means that they have been neither replaced nor undone. A *slot*
+//! is the thing that a decision decides, such as one student's mark for style.
 //!
-//! An entry is never changed. It names the entries that it replaces, so ledgers that were written on
-//! different laptops can be put together in any order. Two decisions that did not know of each other
-//! both stand until a person chooses. An undo is an entry too, and a redo is the undo of an undo.
+//! An entry is never changed. It lists the entries that it replaces, so ledgers from different
+//! laptops can be merged in any order. If two markers fill the same slot without seeing each
+//! other's decision, both decisions stand until a person chooses. An undo is an entry too, and a
+//! redo is an undo of that undo.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -11,13 +14,14 @@ use serde::{Deserialize, Serialize};
 
 use super::decision::Decision;
 
-/// The rubric is filed under this id, which no submission has.
+/// The submission id under which changes to the rubric are stored. No real submission has this id.
 pub const WHOLE_CLASS: &str = "";
 
-/// The page makes chains of at most four undos. A damaged file could make a circle of them.
+/// The limit on following undos of undos. The marking page makes chains of at most four, but a
+/// damaged file could contain a cycle.
 const LONGEST_CHAIN_OF_UNDOS: usize = 8;
 
-/// One action.
+/// One action of one marker, which may change several submissions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub id: String,
@@ -28,7 +32,7 @@ pub struct Entry {
     /// The id of the entry that this one undoes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub undoes: Option<String>,
-    /// The one submission for which that entry is undone. With none, it is undone whole.
+    /// The id of the only submission that the undo applies to, or `None` to undo the whole entry.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub only: Option<String>,
 }
@@ -37,7 +41,7 @@ pub struct Entry {
 pub struct Change {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub submission: String,
-    /// The version of the files that the marker saw.
+    /// The version of the student's files that the marker saw.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub version: String,
     #[serde(flatten)]
@@ -54,11 +58,11 @@ pub struct Act<'a> {
     pub change: &'a Change,
 }
 
-/// The decisions that stand in one slot.
+/// The decisions that stand in one slot: those that have been neither replaced nor undone.
 pub struct SlotDecisions<'a> {
-    /// This is the one that counts.
+    /// The most recent decision, which is the one that the score uses.
     pub latest: Act<'a>,
-    /// Those that the latest did not replace, since they were made elsewhere.
+    /// The earlier decisions that `latest` did not replace, because its marker had not seen them.
     pub others: Vec<Act<'a>>,
 }
 
@@ -67,12 +71,14 @@ pub struct Ledger {
     entries: BTreeMap<String, Entry>,
     /// For each entry's id, the ids of the entries that undo it.
     undos: HashMap<String, BTreeSet<String>>,
-    /// For each submission: its entries' times and ids, and the places of its changes in them.
+    /// An index from each submission's id to its changes, sorted by time. Each change is given as
+    /// its entry's time, its entry's id, and its index in the entry's `changes`.
     about: HashMap<String, BTreeSet<(Timestamp, String, usize)>>,
 }
 
 impl Ledger {
-    /// An entry that is here already, as from a second copy of a file, changes nothing.
+    /// Adds an entry. An entry whose id is already present, for example from a second copy of a
+    /// file, is ignored.
     pub fn add(&mut self, entry: Entry) {
         if self.entries.contains_key(&entry.id) {
             return;
@@ -90,9 +96,9 @@ impl Ledger {
         self.entries.insert(entry.id.clone(), entry);
     }
 
-    /// Calls `look` with the ledger as it would be with a new `entry`, and then takes that out again.
+    /// Adds `entry` temporarily, calls `look` with the ledger, and then removes the entry again.
     pub fn with_entry<T>(&mut self, entry: &Entry, look: impl FnOnce(&Self) -> T) -> T {
-        /// Takes the entry out even if `look` panics.
+        /// Removes the entry even if `look` panics.
         struct RemoveOnDrop<'a>(&'a mut Ledger, &'a Entry);
         impl Drop for RemoveOnDrop<'_> {
             fn drop(&mut self) {
@@ -123,7 +129,8 @@ impl Ledger {
         self.entries.values()
     }
 
-    /// The entry that has undone this one for a submission, unless that undo was itself undone.
+    /// Returns the entry that undoes `entry` for this submission. Returns `None` if there is no
+    /// such undo, or if the undo has itself been undone.
     pub fn undo_of(&self, entry: &Entry, submission: &str) -> Option<&Entry> {
         self.undo_within(LONGEST_CHAIN_OF_UNDOS, entry, submission)
     }
@@ -141,7 +148,8 @@ impl Ledger {
         })
     }
 
-    /// The changes that an entry makes, undoes or redoes. Those of the original action come last.
+    /// Returns the changes that `entry` makes, undoes or redoes. The changes of the original action
+    /// come last.
     pub fn changes_reached_by<'a>(&'a self, entry: &'a Entry) -> Vec<&'a Change> {
         let chain = std::iter::successors(Some(entry), |entry| self.entry(entry.undoes.as_ref()?));
         let (mut changes, mut only) = (Vec::new(), None);
@@ -153,7 +161,7 @@ impl Ledger {
         changes
     }
 
-    /// The ids of the submissions that any action is about.
+    /// Returns the ids of the submissions that have at least one change.
     pub fn submissions(&self) -> impl Iterator<Item = &str> {
         let marked = self.about.iter().filter(|(_, acts)| !acts.is_empty());
         marked
@@ -161,7 +169,7 @@ impl Ledger {
             .filter(|id| *id != WHOLE_CLASS)
     }
 
-    /// Every change to a submission, undone or not, with the earliest first.
+    /// Returns every change to a submission, including undone changes, with the earliest first.
     pub fn history(&self, submission: &str) -> impl DoubleEndedIterator<Item = Act<'_>> {
         let acts = self.about.get(submission).into_iter().flatten();
         acts.filter_map(|(_, id, place)| {
@@ -177,7 +185,8 @@ impl Ledger {
         self.undo_of(act.entry, &act.change.submission).is_some()
     }
 
-    /// What stands in each slot of a submission, in the order in which the slots were first filled.
+    /// Returns the decisions that stand in each of a submission's slots, in the order in which the
+    /// slots were first filled.
     pub fn standing(&self, submission: &str) -> Vec<SlotDecisions<'_>> {
         let mut slots: Vec<(String, Vec<Act>)> = Vec::new();
         for act in self.history(submission) {
@@ -193,8 +202,10 @@ impl Ledger {
             .collect()
     }
 
-    /// Clocks may differ, so time orders only the acts that did not replace each other. An act stays
-    /// replaced if its replacement is undone after it has been replaced in turn.
+    /// Given all the changes in one slot, returns those that are neither undone nor replaced, or
+    /// `None` if none is left. Markers' clocks may differ, so time only orders the changes that did
+    /// not replace each other. If C replaced B and B replaced A, then A stays replaced even when B
+    /// is undone.
     fn standing_among<'a>(&self, mut acts: Vec<Act<'a>>) -> Option<SlotDecisions<'a>> {
         let by_id: HashMap<&String, Act> = acts.iter().map(|&act| (&act.entry.id, act)).collect();
         acts.retain(|&act| !self.is_undone(act));
@@ -210,7 +221,7 @@ impl Ledger {
         })
     }
 
-    /// Every decision that stands in one slot.
+    /// Returns every decision that stands in one slot of a submission.
     pub fn standing_in(&self, submission: &str, slot: &str) -> Vec<Act<'_>> {
         let acts = self.history(submission);
         let in_the_slot = acts.filter(|act| act.change.decision.slot() == slot);
@@ -218,7 +229,7 @@ impl Ledger {
         standing.iter().flat_map(SlotDecisions::all).collect()
     }
 
-    /// A change that replaces all that stands in its slot.
+    /// Creates a change that replaces every decision that stands in the slot of `decision`.
     pub fn change(&self, submission: &str, version: &str, decision: Decision) -> Change {
         let earlier = self.standing_in(submission, &decision.slot());
         Change {
@@ -229,7 +240,8 @@ impl Ledger {
         }
     }
 
-    /// A later entry that has replaced this entry's decision for a submission, and so hides it.
+    /// Returns a later entry that has replaced one of `entry`'s decisions about this submission and
+    /// has not been undone. Replacing only a seen score does not count.
     pub fn replacement_of(&self, entry: &Entry, submission: &str) -> Option<&Entry> {
         let mut acts = self.history(submission);
         let later = acts.find(|&act| {
@@ -240,7 +252,7 @@ impl Ledger {
         later.map(|act| act.entry)
     }
 
-    /// The ids of the rubric items that a submission has.
+    /// Returns the ids of the rubric items that are applied to a submission.
     pub fn applied_items(&self, submission: &str) -> Vec<&str> {
         let slots = self.standing(submission).into_iter();
         let items = slots.filter_map(|slot| match &slot.latest.change.decision {
@@ -256,8 +268,9 @@ impl<'a> SlotDecisions<'a> {
         self.others.iter().copied().chain([self.latest])
     }
 
-    /// Another decision that stands too, and says something else. The scores that markers saw are
-    /// compared with the present score, and not with each other.
+    /// Returns a decision that stands in this slot and differs from the latest, or `None` if the
+    /// markers agree. Seen scores never conflict here, because `seen_scores.rs` compares each with
+    /// the current score.
     pub fn conflicting(&self) -> Option<Act<'a>> {
         let latest = &self.latest.change.decision;
         let mut others = self.others.iter().copied();

@@ -1,4 +1,7 @@
-//! Lays the decisions of the marking page over those of the markers' files.
+//! Applies the decisions from the marking page to a submission's `Adjustment`, each time that the
+//! submission is scored. These decisions overrule the rows of adjustments files. A decision that is
+//! disputed, out of date or no longer allowed raises a doubt. This file also describes each
+//! decision in words, for the history and for messages.
 
 use super::adjustment::Adjustment;
 use super::decision::{Decision, Marked};
@@ -9,7 +12,7 @@ use crate::assignment::Assignment;
 use crate::results::Doubt;
 use crate::text::{counted, points};
 
-/// A ledger, with its rubric worked out once for the whole class.
+/// A ledger together with the current rubric, which is worked out once for the whole class.
 pub struct Marking<'a> {
     pub assignment: &'a Assignment,
     pub ledger: &'a Ledger,
@@ -25,7 +28,8 @@ impl<'a> Marking<'a> {
         }
     }
 
-    /// `version` is that of the submission's files now.
+    /// Adds the decisions that stand for the submission `id` to the adjustment `to`. `version` is
+    /// the current version of the submission's files.
     pub fn adjust(&self, id: &str, version: &str, to: &mut Adjustment) {
         let all = self.ledger.standing(id);
         let mut decisions = all.iter().map(|slot| &slot.latest.change.decision);
@@ -94,7 +98,8 @@ impl<'a> Marking<'a> {
         }
     }
 
-    /// The assignment may have been changed since a mark was given.
+    /// Whether the assignment still allows the decision's mark. The instructor may have removed a
+    /// group or lowered its points since the mark was given.
     fn fits(&self, decision: &Decision) -> bool {
         let (mark, most) = match decision {
             Decision::Mark {
@@ -126,7 +131,8 @@ impl<'a> Marking<'a> {
 
     fn apply_item(&self, id: &str, act: Act, to: &mut Adjustment) {
         let Some(line) = self.rubric.iter().find(|line| line.id == id) else {
-            // Unless a marker has deleted the item, the assignment has lost it.
+            // The item is no longer in the rubric. If it was removed from `assignment.toml`, and
+            // not deleted by a marker on the page, raise a doubt.
             let on_the_page = self
                 .ledger
                 .standing_in(WHOLE_CLASS, &act.change.decision.slot());
@@ -143,7 +149,7 @@ impl<'a> Marking<'a> {
         to.items.push(item);
     }
 
-    /// The doubt that two markers have raised by giving one item of the rubric different values.
+    /// Returns a doubt if two markers have given the rubric item different values.
     pub fn dispute_about(&self, item: &str) -> Option<Doubt> {
         let line = self.rubric.iter().find(|line| line.id == item)?;
         self.dispute(line.standing.as_ref()?)
@@ -162,7 +168,10 @@ impl<'a> Marking<'a> {
         rubric::last_title(self.ledger, id).unwrap_or("an unknown rubric item")
     }
 
-    /// What a marker did, in words that follow the marker's name.
+    /// Describes a decision in words that follow the marker's name, such as "accepted the mark".
+    ///
+    /// The words for a `Mark` and for applying a rubric item also go into `Doubt::MarkDoesNotFit`.
+    /// A saved decision to settle that doubt contains them, so they must not change.
     pub fn describe(&self, decision: &Decision) -> String {
         match decision {
             Decision::Item {
@@ -248,7 +257,7 @@ impl<'a> Marking<'a> {
     }
 }
 
-/// The first few words of a comment, on one line.
+/// Returns the first ten words of a comment on one line, followed by "…" if there are more.
 fn beginning_of(text: &str) -> String {
     const MOST_WORDS: usize = 10;
     let words = Vec::from_iter(text.split_whitespace().take(MOST_WORDS + 1));

@@ -1,9 +1,13 @@
-//! What requirements earn or cost, and when a person is asked about one.
+//! Works out the points for each requirement, and which requirements need review. A requirement is
+//! something that the source code must have, such as recursion. The `requirements` module at the
+//! top of the crate does the checking, and this file only uses its results.
 
 use crate::assignment::{Assignment, Group, GroupKind};
 use crate::results::{Doubt, Examination, RequirementResult};
 
-/// What cannot be told is not held against a program that runs: a person is asked.
+/// Returns the points for a requirement's group: minus `penalty` if the requirement is not met, and
+/// the full points if it is met. If the grader could not tell, a program that ran gets the full
+/// points (and [`doubts`] asks for review), and a program that never ran gets 0.
 pub(super) fn points_for(group: &Group, penalty: f64, examination: &Examination) -> f64 {
     let result = examination
         .requirements
@@ -45,7 +49,8 @@ pub(super) fn doubts(assignment: &Assignment, examination: &Examination) -> Vec<
 
 fn is_in_doubt(result: &RequirementResult, examination: &Examination) -> bool {
     match result.met {
-        // A ready program has no source that a person could read either.
+        // With no language, the submission is a ready-made executable, so a reviewer would have no
+        // source code to read either.
         None => {
             examination.language.is_some() && (has_run(examination) || examination.repair.is_some())
         }

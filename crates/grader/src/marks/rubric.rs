@@ -1,25 +1,28 @@
-//! The rubric as it stands: the assignment's own items, and then what markers have done to them.
+//! Works out the current rubric: the list of deductions and bonuses that a marker can apply on the
+//! marking page. It starts with the items in `assignment.toml`. The ledger then supplies the items
+//! that markers have added, changed, deleted or reordered.
 
 use super::decision::Decision;
 use super::ledger::{Ledger, SlotDecisions, WHOLE_CLASS};
 use crate::assignment::{Assignment, RubricItem};
 
-/// The id of one of the assignment's own items is this and then its title.
+/// The id of an item from `assignment.toml` is this prefix followed by the item's title.
 const FROM_THE_ASSIGNMENT: &str = "assignment:";
 
 pub struct RubricLine<'a> {
     pub id: String,
     pub item: &'a RubricItem,
-    /// Is `None` for one of the assignment's items that no marker has changed.
+    /// The decisions that define the item, or `None` for an item from `assignment.toml` that no
+    /// marker has changed.
     pub standing: Option<SlotDecisions<'a>>,
 }
 
-/// The title of an item that came from the assignment, if this is the id of one.
+/// Returns the item's title if `id` is the id of an item from `assignment.toml`.
 pub fn title_in_the_assignment(id: &str) -> Option<&str> {
     id.strip_prefix(FROM_THE_ASSIGNMENT)
 }
 
-/// The items that have not been deleted, in the markers' order.
+/// Returns the rubric items that have not been deleted, in the order that the markers chose.
 pub fn of<'a>(assignment: &'a Assignment, ledger: &'a Ledger) -> Vec<RubricLine<'a>> {
     let mut lines = Vec::from_iter(assignment.rubric.iter().map(|item| RubricLine {
         id: format!("{FROM_THE_ASSIGNMENT}{}", item.title),
@@ -53,7 +56,9 @@ pub fn of<'a>(assignment: &'a Assignment, ledger: &'a Ledger) -> Vec<RubricLine<
     lines
 }
 
-/// An instructor who keeps the page's items in the assignment, and then regrades, would see each twice.
+/// Removes each item from `assignment.toml` that has never been applied and has the same title as
+/// an item made on the marking page. Otherwise an instructor who copies the page's rubric into the
+/// assignment, and then regrades, would see every item twice.
 fn drop_unused_copies(lines: &mut Vec<RubricLine>, ledger: &Ledger) {
     let made_on_the_page = lines.iter().filter(|line| line.standing.is_some());
     let titles = Vec::from_iter(made_on_the_page.map(|line| &line.item.title));
@@ -66,7 +71,8 @@ fn drop_unused_copies(lines: &mut Vec<RubricLine>, ledger: &Ledger) {
     });
 }
 
-/// The last title that an item had, even if it has since been deleted or undone.
+/// Returns the most recent title of the item `id`, even if the item has since been deleted or
+/// undone. Returns `None` for an unknown item.
 pub fn last_title<'a>(ledger: &'a Ledger, id: &'a str) -> Option<&'a str> {
     let mut acts = ledger.history(WHOLE_CLASS).rev();
     let on_the_page = acts.find_map(|act| match &act.change.decision {

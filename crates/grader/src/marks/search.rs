@@ -1,11 +1,13 @@
-//! What a followed search means for a mark, apart from its credit.
+//! Applies the report on a program's search (`SearchReport`) to its mark. A marker can overrule a
+//! step, a program that does not search loses its points, and a broken step can explain failed test
+//! cases. The partial credit for correct steps is in `credit.rs`.
 
 use super::adjustment::Adjustment;
 use super::sum::Sum;
 use crate::assignment::Assignment;
 use crate::results::{Examination, GroupScore, SearchKind, SearchReport, Step, StepResult};
 
-/// Puts a marker's verdicts on steps in place of the grader's.
+/// Replaces the grader's result for each step of the search that a marker has overruled.
 pub(super) fn overrule(examination: &mut Examination, adjustment: &Adjustment) {
     let Some(search) = &mut examination.search else {
         return;
@@ -36,7 +38,8 @@ pub(super) fn overrule(examination: &mut Examination, adjustment: &Adjustment) {
     }
 }
 
-/// Whether the program printed tours without searching, where a search is what earns the points.
+/// Whether the program loses the points of its test cases, because it printed tours without
+/// searching and the assignment has `[search_credit]`.
 pub(super) fn forfeits_its_cases(assignment: &Assignment, examination: &Examination) -> bool {
     assignment.search_credit.is_some()
         && examination
@@ -45,7 +48,8 @@ pub(super) fn forfeits_its_cases(assignment: &Assignment, examination: &Examinat
             .is_some_and(SearchReport::is_absent)
 }
 
-/// Takes off what the cases earned, but not what a marker gave in their place.
+/// Takes off the points that the automatically marked groups earned, except in groups that a marker
+/// gave a mark.
 pub(super) fn forfeit(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut Sum) {
     let unmarked = groups
         .iter()
@@ -59,8 +63,10 @@ pub(super) fn forfeit(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut 
     }
 }
 
-/// Whether the steps account for the lost points: one is broken, and none is left untested. A step that
-/// goes wrong because of another still earns. Among several mistakes that is only a guess, so it proves nothing.
+/// Whether the broken steps of the search explain the failed test cases, so that no review is
+/// needed. At least one step must be broken, and every step must have been tested. If there are
+/// several mistakes, no step may have been blamed on another step, because that blame would be only
+/// a guess.
 pub(super) fn explains_the_failures(examination: &Examination) -> bool {
     examination.search.as_ref().is_some_and(|search| {
         let has_an_excused_step = search.steps.iter().any(|step| step.follows_from.is_some());

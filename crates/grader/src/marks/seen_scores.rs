@@ -1,15 +1,17 @@
-//! Asks a person whenever a score has changed without the marker who saw it.
+//! Raises a doubt when a score has changed since a marker saw it.
 //!
-//! Each action that changes a score records the score that its marker then saw. If the present score
-//! is another, then something has changed it since: a regrade, new points, another marker, or marks
-//! that were merged from another laptop. This one comparison finds all of those.
+//! Each action that changes a score also records the score that its marker then saw. If the current
+//! score is different, something else has changed it: a regrade, new points in the assignment,
+//! another marker, or marks merged from another laptop. This one comparison detects all of those
+//! causes.
 
 use super::decision::SeenScore;
 use crate::assignment::Assignment;
 use crate::results::Doubt;
 use crate::text::points;
 
-/// `seen` holds each marker's name, with the score that they saw last.
+/// Returns a doubt if a marker last saw something other than `score`. `seen` lists the scores that
+/// markers last saw, each with the marker's name.
 pub(super) fn doubt(
     seen: &[(String, SeenScore)],
     score: Option<f64>,
@@ -38,7 +40,7 @@ pub(super) fn doubt(
     })
 }
 
-/// Words that follow the marker's name.
+/// Describes a seen score in words that follow the marker's name, such as "accepted 75".
 pub(super) fn describe(seen: &SeenScore) -> String {
     let verb = if seen.accepted {
         "accepted"

@@ -1,11 +1,14 @@
-//! Which reasons for review are left after the markers' decisions, and which those decisions add.
+//! Updates a submission's doubts to reflect the markers' decisions, after `finality` has listed the
+//! grader's own doubts. It removes the doubts that a marker has settled or made irrelevant. It also
+//! adds doubts about the marking itself, such as a mark that is still missing.
 
 use super::adjustment::Adjustment;
 use super::credit::Credit;
 use crate::results::{Doubt, GroupScore, Topic};
 
-/// A mark for the whole work answers every doubt except those about lateness. An edited copy does
-/// too, but brings the doubts that it would have raised if it had been handed in.
+/// If a marker gave a mark for the whole work or used the mark of an edited copy, removes every
+/// doubt except those about lateness. An edited copy also adds the doubts that it would have raised
+/// if the student had handed it in.
 pub(super) fn after_marks_for_the_work(doubts: &mut Vec<Doubt>, adjustment: &Adjustment) {
     if adjustment.replaces_the_groups() {
         doubts.retain(|doubt| doubt.topic() == Topic::Lateness);
@@ -15,9 +18,9 @@ pub(super) fn after_marks_for_the_work(doubts: &mut Vec<Doubt>, adjustment: &Adj
     }
 }
 
-/// Drops the doubts that a marker has answered, and adds those about the marking itself. Saying
-/// "reviewed" cannot stand in for a missing mark. `has_mark` is whether the work has a mark before
-/// any final score.
+/// Removes the doubts that a marker has settled, and adds the doubts about the marking itself.
+/// Setting `reviewed` does not remove the doubt about a missing mark. `has_mark` is whether the
+/// work has a score without counting a marker's final score.
 pub(super) fn settle(
     doubts: &mut Vec<Doubt>,
     groups: &[GroupScore],

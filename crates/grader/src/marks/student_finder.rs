@@ -1,4 +1,6 @@
-//! Finds whom a marker's row is about.
+//! Finds the student that a row of an adjustments file is about. A marker may type a submission's
+//! id, or a student's name, id, username or email address. If the text matches nobody, or several
+//! people, the error message says what to type instead.
 
 use std::cell::Cell;
 use std::collections::{BTreeSet, HashMap};
@@ -11,18 +13,20 @@ use crate::text::closest;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ClassMember {
-    /// Of the submission at this index.
+    /// An author of the submission at this index in `class.submissions`.
     Author(usize),
+    /// The student at this index in `class.missing`, who handed in nothing.
     Missing(usize),
 }
 
-/// Every way in which a marker may name someone.
+/// An index of a class by every name and id that a marker may type.
 pub struct StudentFinder<'a> {
     pub class: &'a Class,
     people: Vec<(ClassMember, Student)>,
     directory: Directory,
     by_id: HashMap<&'a str, usize>,
-    /// Each costs a look at the whole class.
+    /// The number of "Did you mean" suggestions that may still be made. Each one searches the whole
+    /// class, so they are limited.
     suggestions_left: Cell<usize>,
 }
 
@@ -53,14 +57,14 @@ impl<'a> StudentFinder<'a> {
         }
     }
 
-    /// Everyone whom a marker may mean.
+    /// Returns everyone who has a name or id that matches `typed`.
     pub fn people_matching(&self, typed: &str) -> BTreeSet<ClassMember> {
         let found = self.directory.find(&Student::named(typed));
         found.into_iter().map(|at| self.people[at].0).collect()
     }
 
     pub fn find(&self, typed: &str) -> Result<ClassMember, String> {
-        // The template puts `'` before an id that a spreadsheet would run.
+        // `review-template.csv` puts `'` before an id that a spreadsheet would treat as a formula.
         let ids = [typed, typed.strip_prefix('\'').unwrap_or(typed)];
         if let Some(&at) = ids.iter().find_map(|id| self.by_id.get(id)) {
             return Ok(ClassMember::Author(at));
@@ -82,8 +86,8 @@ impl<'a> StudentFinder<'a> {
         }
     }
 
-    /// The place among a submission's students of the one member of a team whom `typed` names. Returns
-    /// `None` if it names the whole submission.
+    /// If `typed` names exactly one member of the team that handed in submission `at`, returns that
+    /// member's index in `students`. Returns `None` if `typed` names the whole submission.
     pub fn member(&self, typed: &str, at: usize) -> Option<usize> {
         let Submission { id, students, .. } = &self.class.submissions[at];
         if students.len() < 2 || typed.strip_prefix('\'').unwrap_or(typed) == id || typed == id {

@@ -1,18 +1,20 @@
-//! A score, and the steps by which it was reached.
+//! Defines `Sum`, the running total that scoring builds up. Each change to the total is recorded as
+//! a step with a reason, so that feedback can show how the score adds up.
 
 use crate::results::{GroupScore, ScoreStep};
 
-/// To hundredths, so that the points that a student is shown add up. Adding zero clears a minus
-/// sign.
+/// Rounds to hundredths, so that the points shown to a student add up. Adding 0.0 turns -0.0 into
+/// 0.0.
 pub fn round(points: f64) -> f64 {
     (points * 100.0).round() / 100.0 + 0.0
 }
 
-/// The steps always add up to the total, to the hundredth.
+/// A running score. `total` is always the sum of the groups plus the changes in `steps`, to the
+/// hundredth.
 pub struct Sum {
     pub total: f64,
     pub steps: Vec<ScoreStep>,
-    /// How many of the student's free late days the steps have not spent.
+    /// The number of free late days that the student has left.
     pub free_late_days: u32,
 }
 

@@ -1,4 +1,6 @@
-//! A file of adjustments for a marker to fill in, listing those who need review.
+//! Writes `review-template.csv`, an adjustments file with one row for each submission that needs
+//! review. `grader grade` puts it in the output folder. A marker fills in a copy, and passes the
+//! copy to `--adjustments`.
 
 use std::io;
 
@@ -13,10 +15,11 @@ use crate::text::{points, spreadsheet_cell, spreadsheet_file};
 
 pub const NAME: &str = "review-template.csv";
 
-/// The columns that `grade` fills in. All the rest are the marker's.
+/// The columns that `grader grade` fills in. The other columns are left blank for the marker.
 const PREFILLED_COLUMNS: [&str; 5] = ["id", "name", "version", "score_so_far", "why"];
 
-/// `versions` are in the order of `graded`.
+/// Returns the contents of the template. `versions` has the version of each submission's files, in
+/// the same order as `graded`.
 pub fn write(
     assignment: &Assignment,
     graded: &[Graded],
@@ -53,8 +56,8 @@ pub fn write(
     spreadsheet_file(sheet)
 }
 
-/// Whether someone has typed in a template. One that can no longer be read is taken to be theirs
-/// too.
+/// Whether a marker has typed in a template, in which case it must not be overwritten. A file that
+/// is not empty and cannot be parsed also counts as filled in.
 pub fn is_filled_in(bytes: &[u8]) -> bool {
     let Ok(table) = Table::parse(bytes, is_prefilled, "") else {
         return !bytes.is_empty();
@@ -74,8 +77,8 @@ fn is_prefilled(cell: &str) -> bool {
         .any(|name| heading(name) == heading(cell))
 }
 
-/// Changes when the files' contents do. Markers keep it in their files, so it is the same in every
-/// release.
+/// Returns a short hash of the contents of the submission's files, such as `v1a2b3c4d`. Markers
+/// keep this value in their adjustments files, so every release must compute it in the same way.
 pub fn version(submission: &Submission) -> String {
     let mut files: Vec<_> = submission
         .files()
@@ -88,7 +91,7 @@ pub fn version(submission: &Submission) -> String {
         .iter()
         .fold(Sha256::new(), Sha256::chain_update)
         .finalize();
-    // The letter keeps a spreadsheet from reading it as a number.
+    // The `v` stops a spreadsheet from reading the hash as a number.
     format!(
         "v{:08x}",
         u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]])

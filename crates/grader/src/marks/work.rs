@@ -1,4 +1,6 @@
-//! The steps from the sum of the groups to the mark for the work, which comes before lateness.
+//! Works out the mark for the whole work, which is the score before any late penalty. It starts
+//! from the sum of the groups. It then applies the markers' marks, any partial credit and the
+//! rubric, and records each change as a step.
 
 use super::adjustment::Adjustment;
 use super::credit::Credit;
@@ -9,8 +11,10 @@ use super::sum::Sum;
 use crate::results::GroupScore;
 use crate::text::points;
 
-/// A marker's mark for the whole work replaces everything else, and the mark of an edited copy
-/// replaces the automatic groups. Otherwise the markers' marks for groups apply, and then the credit.
+/// Returns the mark for the whole work, before rubric items. A marker's mark for the whole work
+/// replaces everything else. Failing that, the mark of an edited copy replaces the automatically
+/// marked groups. Otherwise the markers' marks for groups are applied, and then the partial credit.
+/// `is_forfeited` means that the program did not search, and so loses the points of its test cases.
 pub(super) fn mark(
     groups: &[GroupScore],
     credit: Option<&Credit>,
@@ -52,8 +56,8 @@ fn apply_edited_copy(edited: &EditedCopy, groups: &[GroupScore], sum: &mut Sum) 
     );
 }
 
-/// A person's mark for a group that has cases is a step, so that the student still sees what the
-/// cases earned.
+/// Adds a step for each automatically marked group that a marker gave a mark. The group's own score
+/// is left unchanged, so that the student still sees what the test cases earned.
 fn add_group_marks(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut Sum) {
     for group in groups.iter().filter(|group| !group.manual) {
         if let (Some(mark), Some(earned)) = (adjustment.mark_for(group), group.score) {
@@ -69,8 +73,9 @@ fn add_group_marks(groups: &[GroupScore], adjustment: &Adjustment, sum: &mut Sum
     }
 }
 
-/// The rubric items of a manual group are already in that group's mark, unless a mark for the whole
-/// work has replaced it.
+/// Adds one step for the rubric items that apply to the whole work. Items that belong to a group
+/// are already in that group's mark, so they are added here only if a mark for the whole work has
+/// replaced the groups.
 pub(super) fn add_rubric_items(adjustment: &Adjustment, sum: &mut Sum) {
     let change = match adjustment.before_lateness {
         Some(_) => adjustment.items.iter().map(|item| item.points).sum(),

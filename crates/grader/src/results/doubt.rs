@@ -1,5 +1,19 @@
-//! Every reason for which a person is asked to look at a submission. Each entry of the table gives
-//! a doubt's stored fields, its topic, its title, the sentence that says what was seen, and its remedy.
+//! Defines `Doubt`: a reason why a person must review a submission before its score is final. A
+//! submission with any doubt has `needs_review` set. To *settle* a doubt means that a marker has
+//! seen it and keeps the score.
+//!
+//! Each doubt is defined by one entry in `doubt/`, in the file for its [`Topic`]. To add a doubt,
+//! add an entry like this one, and a row in `docs/review.md`:
+//!
+//! ```text
+//! SamePath { file: String } => Files,               // name, stored fields and topic
+//!     "Two files have the same name",               // title, for lists
+//!     format!("There are two files {file}."),       // sentence: what the grader saw
+//!     remedies::CHOOSE_FILES;                       // remedy: what the instructor should do
+//! ```
+//!
+//! The entries are expanded in this file, so they can use whatever this file imports. The name is
+//! stored in `results.json` as the doubt's *kind*, such as `same-path`.
 
 mod attempt;
 mod files;
@@ -15,37 +29,40 @@ use serde::{Deserialize, Serialize};
 use crate::text::{counted, list};
 use table::doubt_table;
 
-/// What a doubt is about. The topic decides which evidence or decision makes it unnecessary.
+/// What a doubt is about. The topic decides which results or marking decisions remove the doubt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
     /// Whose work it is, and which attempt counts.
     Attempt,
-    /// Which files make up the program. If the chosen files pass everything, nobody is asked.
+    /// Which files make up the program. These doubts are dropped if the chosen files earn full
+    /// marks.
     Files,
-    /// Points that were lost without proof. These are worked out afresh with each score.
+    /// Points that were lost without proof of a bug, or a low score. These doubts are worked out
+    /// again each time that the submission is scored.
     LostPoints,
-    /// Anything else that building, running or reading the program showed.
+    /// Anything else that compiling, running or reading the program showed.
     Program,
-    /// When the work was handed in. No mark for the work settles these.
+    /// When the work was handed in. A mark for the whole work does not remove these doubts.
     Lateness,
     /// The markers' own decisions.
     Marking,
 }
 
-/// Some failed cases that have the same kind of ending.
+/// A summary of the test cases that failed in the same way, for example all those that crashed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FailedCases {
     pub cases: usize,
-    /// Whether no scored case ended in another way.
+    /// Whether every scored test case failed in this way.
     #[serde(default)]
     pub every_case: bool,
-    /// One of the cases, and what was seen in it.
+    /// The title and message of one of the test cases. It is empty if an older release stored none.
     #[serde(default)]
     pub example: String,
 }
 
 impl FailedCases {
-    /// For instance: "The program crashed in 3 cases. For example, 5x5 from (0, 0): ...".
+    /// Returns `beginning`, followed by the number of test cases and the example: "The program
+    /// crashed in 3 test cases. For example, 5x5 from (0, 0): ...".
     fn after(&self, beginning: &str) -> String {
         let cases = match self.every_case {
             true => "every test case".into(),
@@ -67,8 +84,8 @@ impl FailedCases {
 
 doubt_table!(attempt, files, lost_points, program, lateness, marking);
 
-/// The kinds that earlier releases raised about lost points, and that this one does not. A marker
-/// who settled one of them has already looked at those points.
+/// The kinds of doubt about lost points that only older releases raised. A marker who settled a
+/// doubt of one of these kinds has already reviewed the lost points.
 const RETIRED_KINDS: [&str; 13] = [
     "boards-misshapen",
     "boards-missing",
@@ -86,10 +103,11 @@ const RETIRED_KINDS: [&str; 13] = [
 ];
 
 impl Doubt {
-    /// A retired kind. Settling it settles every doubt about lost points.
+    /// The kind to store in order to settle every doubt about lost points. Any of `RETIRED_KINDS`
+    /// has that effect.
     pub const ALL_LOST_POINTS: &str = "unexplained";
 
-    /// The doubt's name in `results.json`.
+    /// Returns the doubt's name in `results.json`, such as `does-not-build`.
     pub fn kind(&self) -> String {
         self.to_json()["kind"].as_str().unwrap_or_default().into()
     }
@@ -105,7 +123,8 @@ impl Doubt {
         RETIRED_KINDS.contains(&kind)
     }
 
-    /// Whether the doubt is only a mark that a person gives to everyone, such as for style.
+    /// Whether the doubt only waits for a mark that every submission needs, such as a mark for
+    /// style.
     pub fn is_routine(&self) -> bool {
         matches!(self, Self::WaitsForMark { .. })
     }
@@ -118,8 +137,12 @@ impl Doubt {
         )
     }
 
-    /// What tells this doubt from others of its kind, such as the title of a requirement. A doubt about
-    /// lost points has no subject, since the score shows whether those points have changed.
+    /// Returns the text that distinguishes this doubt from others of its kind: a requirement's
+    /// title, or else the values of the doubt's fields. Returns `None` for a doubt about lost
+    /// points, because a change to those points shows in the score.
+    ///
+    /// A marker's saved decision to settle a doubt contains this text. So if the wording of a field
+    /// changes, the settled doubt needs review again.
     pub fn subject(&self) -> Option<String> {
         match self {
             Self::RequirementUnmet { title, .. } | Self::RequirementUntold { title, .. } => {
@@ -134,8 +157,8 @@ impl Doubt {
         }
     }
 
-    /// Whether a marker who settled a doubt of this kind and subject has settled this one. With no
-    /// subject, every doubt of the kind is settled.
+    /// Whether a marker's decision to settle `kind` and `subject` covers this doubt. If `subject`
+    /// is `None`, the decision covers every doubt of that kind.
     pub fn is_settled_with(&self, kind: &str, subject: Option<&str>) -> bool {
         let is_successor = self.topic() == Topic::LostPoints && Self::is_retired_kind(kind);
         self.can_be_settled()
@@ -143,13 +166,13 @@ impl Doubt {
             && subject.is_none_or(|subject| self.subject().as_deref() == Some(subject))
     }
 
-    /// What was seen, and then the remedy.
+    /// Returns the doubt's sentence, followed by its remedy.
     pub fn in_full(&self) -> String {
         format!("{self} {}", self.remedy())
     }
 }
 
-/// The doubts as one paragraph.
+/// Joins the doubts' sentences into one paragraph.
 pub fn sentences(doubts: &[Doubt]) -> String {
     let each: Vec<String> = doubts.iter().map(Doubt::to_string).collect();
     each.join(" ")

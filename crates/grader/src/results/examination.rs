@@ -1,4 +1,6 @@
-//! What building and running one submission showed. There are no points here.
+//! Defines `Examination`: what the grader found by compiling and running one submission. An
+//! examination contains no points, so it can be cached, and scored again when a deadline or a
+//! marker's decision changes. The `examine` module creates it, and `marks` scores it.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,75 +12,79 @@ use super::requirement::RequirementResult;
 use super::search::SearchReport;
 use super::verdict::Bug;
 
-/// All that was found in one submission.
+/// Everything that the grader found in one submission, before any points are given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Examination {
     pub language: Option<String>,
-    /// How the program names squares, when that is not as in the handout.
+    /// A sentence on how the program numbers its squares, or `None` if it follows the handout.
     pub convention: Option<String>,
-    /// Remarks for the student that cost nothing. They never quote a hidden case.
+    /// Messages for the student that cost no points. They never quote a hidden test case.
     pub notes: Vec<String>,
-    /// Why a person should look, for staff only.
+    /// The reasons why a person should review the submission. Only staff see them.
     #[serde(flatten, with = "super::stored_doubts")]
     pub doubts: Vec<Doubt>,
     /// The compiler's first error, or its warnings.
     pub compiler_messages: String,
-    /// What went wrong with the grader or the machine.
+    /// The error message, if the grader or the machine failed.
     pub error: Option<String>,
     pub cases: Vec<CaseResult>,
     #[serde(default)]
     pub requirements: Vec<RequirementResult>,
-    /// For a class whose methods may have any names.
+    /// The role of each method, in an assignment that lets the student choose the method names.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub roles: Vec<MethodRole>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repair: Option<Repair>,
-    /// For a solver whose handout demands backtracking.
+    /// The result of tracing the program's search, if the handout requires backtracking.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub search: Option<SearchReport>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earlier_part: Option<EarlierPart>,
-    /// Whether the same files may get another result later, so that this must not be cached. A busy
-    /// machine can cause that, and so can a package that is not installed yet.
+    /// Whether grading the same files again may give a different result, in which case the
+    /// examination must not be cached. Two causes are a busy machine and a package that is not
+    /// installed yet.
     #[serde(skip)]
     pub unrepeatable: bool,
-    /// If this is a model answer: which keys of the assignment it shows to be wrong.
+    /// Advice for the assignment's author, shown when the program is a model answer: the keys of
+    /// `assignment.toml` that do not match what the program does.
     #[serde(skip)]
     pub advice: Vec<String>,
 }
 
-/// What came of one case.
+/// The result of one test case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CaseResult {
     pub group: String,
     pub name: String,
-    /// How the case reads in a sentence, where its name does not: "5x5 from (0, 0)".
+    /// The words to use for the test case in a sentence, such as "5x5 from (0, 0)". If this is
+    /// `None`, `name` is used.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
     pub passed: bool,
-    /// Whether the case counts towards its group's points.
+    /// Whether the test case counts towards its group's points.
     pub scored: bool,
     pub hidden: bool,
     #[serde(flatten)]
     pub finding: Finding,
-    /// Kept for the cases that did not pass.
+    /// The program's input and output. Usually they are kept only if the test case failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exchange: Option<Exchange>,
 }
 
-/// A case of an earlier assignment, which the code that was carried over from it fails.
+/// A failed test case from an earlier assignment, which the grader ran on code that the student
+/// carried over from that assignment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EarlierPart {
-    /// The name of a built-in one.
+    /// The name of the earlier assignment, which is always a built-in one.
     pub assignment: String,
-    /// Where that code is, as words for a sentence.
+    /// The files that contain the carried-over code, as words for a sentence.
     pub files: String,
     pub case: CaseResult,
     pub hint: Option<String>,
 }
 
 impl Examination {
-    /// The cases that cost points.
+    /// Returns the test cases that are scored and did not pass.
     pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {
         self.cases.iter().filter(|case| case.is_failure())
     }
@@ -88,13 +94,14 @@ impl Examination {
         self.doubts.iter().filter(|doubt| !doubt.is_routine())
     }
 
-    /// The bug that fails the most scored cases, or the first of several that fail as many.
+    /// Returns the bug that fails the most scored test cases, or `None` if no failure has a bug. In
+    /// a tie, the bug that appears first wins.
     pub fn main_bug(&self) -> Option<Bug> {
         let bugs: Vec<Bug> = self
             .failures()
             .filter_map(|case| case.finding.bug)
             .collect();
-        // `max_by_key` takes the last of equals.
+        // `max_by_key` returns the last of several equal items, so search in reverse.
         bugs.iter()
             .rev()
             .copied()
@@ -103,17 +110,18 @@ impl Examination {
 }
 
 impl CaseResult {
-    /// How the case reads in a sentence.
+    /// Returns the words to use for the test case in a sentence.
     pub fn title(&self) -> &str {
         self.label.as_ref().unwrap_or(&self.name)
     }
 
-    /// Whether the case costs points.
+    /// Whether the test case is scored and did not pass.
     pub fn is_failure(&self) -> bool {
         self.scored && !self.passed
     }
 
-    /// Takes the case out of the score, and adds why to its message.
+    /// Stops the test case from counting towards the score, and appends `words`, which say so, to
+    /// its message.
     pub fn excuse(&mut self, words: &str) {
         self.scored = false;
         self.finding.message += &format!(", {words}");

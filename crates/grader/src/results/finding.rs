@@ -1,38 +1,44 @@
-//! A judge's word on one output, and what is kept to show it.
+//! Defines `Finding`: a judge's result for one test case. A finding has a verdict and a message,
+//! and may name the bug behind a failure. This file also defines the evidence that feedback shows
+//! beside a finding: a drawing of the board, and the program's input and output.
 
 use serde::{Deserialize, Serialize};
 use tourboard::Point;
 
 use super::verdict::{Bug, Fault, Verdict};
 
-/// A judge's word on one output.
+/// A judge's result for one test case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub verdict: Verdict,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
-    /// One line, to follow the case's name: "move 7 → 8 is not a knight's move".
+    /// One line that is shown after the test case's name: "move 7 → 8 is not a knight's move".
     pub message: String,
-    /// Whole sentences that say more, or lines to be shown as they are, such as a diff.
+    /// More explanation: either whole sentences, or lines to show unchanged, such as a diff.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
-    /// What the instructor's checker wrote for staff. It may hold the answer, so no student sees it.
+    /// The message that the instructor's checker program wrote for staff. It may contain the
+    /// answer, so students never see it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub for_staff: Option<String>,
-    /// Set whenever the answer is not right and the student can do something about it.
+    /// The bug behind a failure. It is set whenever the answer is not correct and the student can
+    /// do something about that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bug: Option<Bug>,
-    /// Whether the bug was inferred from other cases, and does not show in this one. It then
-    /// chooses the hint, and moves no points.
+    /// Whether the bug was inferred from other test cases, and is not visible in this one. A
+    /// guessed bug chooses the hint, but never changes the points.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub guessed: bool,
-    /// Whether the judge is certain that it read the answer, and that the answer is wrong. Without
-    /// that, or a repair, the points that the case loses go to a person.
+    /// Whether the judge is certain that it read the answer correctly, and that the answer is
+    /// wrong. Points that are lost without this proof need review, unless a repair or a broken step
+    /// of the search explains them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub proven: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub drawing: Option<Drawing>,
-    /// For a class: the statements that lead to the fault, all of them and as code.
+    /// When a student's class is tested: all the statements that lead to the failure, as source
+    /// code.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub calls: Vec<String>,
 }
@@ -53,12 +59,13 @@ impl Finding {
         }
     }
 
-    /// A wrong answer, with the bug behind it.
+    /// Creates a finding for a wrong answer that `bug` caused.
     pub fn wrong(bug: Bug, message: impl Into<String>) -> Self {
         Self::new(Verdict::Invalid, message).with_bug(bug)
     }
 
-    /// Records whether a wrong answer is certain. Any other finding is never proven wrong.
+    /// Sets `proven` if `is_certain` is true and the finding is a wrong answer. Other findings,
+    /// such as a crash, are never proven.
     pub fn proven_if(self, is_certain: bool) -> Self {
         let is_wrong_answer = self.verdict.is_answer() && !self.verdict.is_right();
         Self {
@@ -81,7 +88,8 @@ impl Finding {
         }
     }
 
-    /// The bug that this output itself shows, if the answer was wrong.
+    /// Returns the bug if this test case's own output shows it. Returns `None` if the bug is only
+    /// guessed, or the answer was correct.
     pub fn seen_bug(&self) -> Option<Bug> {
         self.bug
             .filter(|_| !self.guessed && !self.verdict.is_right())
@@ -106,16 +114,16 @@ impl Finding {
 /// A student's board, to be drawn in feedback.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Drawing {
-    /// `rows[y][x]` is a visit number as the student counts them, or `None` for a blank square.
+    /// `rows[y][x]` is the move number that the program printed, or `None` for a blank square.
     pub rows: Vec<Vec<Option<i64>>>,
-    /// The squares at fault, as `[x, y]`.
+    /// The squares to highlight as wrong, each as `[x, y]`.
     pub marked: Vec<[usize; 2]>,
-    /// Whether to draw `rows[0]` at the top. Handout A has it at the bottom.
+    /// Whether to draw `rows[0]` at the top. Some handouts put row 0 at the bottom.
     pub row_zero_on_top: bool,
-    /// Whether the handout calls `rows[0]` row 1, and likewise for the columns.
+    /// Whether the handout numbers rows and columns from 1 instead of 0.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub counts_from_one: bool,
-    /// Whether it calls the columns a, b, c and so on.
+    /// Whether the handout calls the columns a, b, c and so on.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lettered: bool,
 }
@@ -126,12 +134,12 @@ impl Drawing {
         letter.map_or(self.label(x).to_string(), String::from)
     }
 
-    /// The handout's number for a row or a column.
+    /// Returns the handout's number for the row or column at `index`.
     pub fn label(&self, index: usize) -> usize {
         index + usize::from(self.counts_from_one)
     }
 
-    /// Marks a square, if it is on the board.
+    /// Highlights a square as wrong. A square that is off the board is ignored.
     pub fn mark(&mut self, square: Point) {
         if let (Ok(x), Ok(y)) = (usize::try_from(square.x), usize::try_from(square.y))
             && self.rows.get(y).is_some_and(|row| x < row.len())
@@ -141,16 +149,18 @@ impl Drawing {
     }
 }
 
-/// What was typed into a program and, in printable excerpts, what came out.
+/// The input that the grader gave to a program, and printable excerpts of the program's output.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Exchange {
     pub input: String,
-    /// Whether the input is for a harness, and means nothing to a student.
+    /// Whether the input consists of commands for the grader's test code, which mean nothing to a
+    /// student.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub for_harness: bool,
     pub output: String,
     pub errors: String,
-    /// The output with each typed line where it was read, if all of it is kept and that is known.
+    /// The output with each input line inserted where the program read it, as in a terminal. This
+    /// is `None` if the output was shortened, or if it is not known when the lines were read.
     #[serde(skip)]
     pub conversation: Option<String>,
 }

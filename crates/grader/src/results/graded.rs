@@ -1,4 +1,6 @@
-//! A class's results, and each submission's marks.
+//! Defines the top level of `results.json`. `Results` covers a whole class, and contains one
+//! `Graded` for each submission. The `marks` module works out each `Graded`, and the reports and
+//! exports read them.
 
 use std::collections::BTreeMap;
 
@@ -8,32 +10,33 @@ use super::examination::Examination;
 use super::people::{HandedIn, Ignored, Site, Student};
 use super::verdict::Bug;
 
-/// The newest `results.json` that this release knows.
+/// The newest format version of `results.json` that this release can read.
 pub const FORMAT: u32 = 1;
 
-/// Everything that `grade` or `check` found.
+/// The results of one run of `grader grade` or `grader check`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Results {
     pub format: u32,
     /// The assignment's name.
     pub assignment: String,
     pub title: String,
-    /// What a student types in place of `ASSIGNMENT` to repeat a case.
+    /// The `ASSIGNMENT` argument that a student gives to `grader check` to repeat a test case.
     pub check_as: String,
-    /// Which cases were drawn. `check` runs them all, and records 0.
+    /// The seed that chose the random test cases. `grader check` runs every test case, and stores
+    /// 0.
     pub seed: u64,
     /// Whether students' code ran in the sandbox.
     pub contained: bool,
-    /// Whether feedback shows a repair's edit as well as its line.
+    /// Whether feedback shows the edit of an automatic fix, and not only the line that it is on.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shows_edits: bool,
-    /// Tells which of the marking page's actions these results take in.
+    /// A hash that identifies which actions on the marking page these results include.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub marks_digest: Option<String>,
     pub origin: Site,
     pub hints: BTreeMap<Bug, String>,
     pub submissions: Vec<Graded>,
-    /// On the roster, with nothing handed in.
+    /// The students who are on the roster but handed in nothing.
     pub missing: Vec<Student>,
     /// Files that belong to no submission.
     pub ignored: Vec<Ignored>,
@@ -42,35 +45,37 @@ pub struct Results {
 /// One submission and its marks.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Graded {
-    /// Unique in the class, and safe as a file name.
+    /// The submission's id, which is unique in the class and safe to use as a file name.
     pub id: String,
-    /// Absent, never zero, when the grader or the machine failed.
+    /// The score. If the submission could not be graded, this is `None`, never zero.
     pub score: Option<f64>,
     pub max_score: f64,
-    /// Whether a person should look before the score is used. The doubts say why.
+    /// Whether a person must review the submission before the score is used. `examination.doubts`
+    /// lists the reasons.
     pub needs_review: bool,
     pub students: Vec<Student>,
-    /// The id of the submission, if this is the mark of one member whom an adjustment sets apart from
-    /// their team.
+    /// The id of the team's submission, if this is the separate mark of one team member who has an
+    /// adjustment of their own. Otherwise `None`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
     pub handed_in: HandedIn,
-    /// The time of handing in as the course's clocks show it. Only the staff's pages need it.
+    /// The hand-in time, formatted in the course's time zone. Only the pages for staff show it.
     #[serde(skip)]
     pub handed_in_by_course_time: Option<String>,
     pub groups: Vec<GroupScore>,
-    /// What changed the sum of the groups into the score, in order.
+    /// The changes that lead from the sum of the groups to the score, in order.
     pub steps: Vec<ScoreStep>,
-    /// How many free late days this mark used. It is 0 unless the mark was worked out for a project.
+    /// The number of free late days that this mark used. It is 0 unless the assignment is being
+    /// marked as one part of a project.
     #[serde(skip)]
     pub free_late_days_spent: u32,
-    /// What markers wrote for the student.
+    /// The markers' comments to the student on the whole work.
     pub comments: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub line_comments: Vec<LineComment>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rubric: Vec<RubricMark>,
-    /// The findings that a marker has struck out, which the student's feedback leaves out.
+    /// The keys of the findings that a marker has removed from the student's feedback.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub struck_out: Vec<String>,
     /// The files that were graded.
@@ -81,59 +86,62 @@ pub struct Graded {
 }
 
 impl Graded {
-    /// The id of the submission whose files were graded.
+    /// Returns the id of the submission whose files were graded.
     pub fn submission_id(&self) -> &str {
         self.team.as_deref().unwrap_or(&self.id)
     }
 
-    /// The students behind the work. If none is known, the submission's id stands for a name.
+    /// Returns the students who handed in the work. If none is known, returns one student whose
+    /// name is the submission's id.
     pub fn authors(&self) -> impl Iterator<Item = Student> {
         let unnamed = (self.students.is_empty()).then(|| Student::named(&self.id));
         self.students.iter().cloned().chain(unnamed)
     }
 
-    /// When the work was handed in, if anything is known of that.
+    /// Returns the hand-in time as text, or `None` if nothing is known about it.
     pub fn time_of_handing_in(&self) -> Option<String> {
         let known = (self.handed_in != HandedIn::Unknown).then(|| self.handed_in.to_string());
         self.handed_in_by_course_time.clone().or(known)
     }
 
-    /// The first requirement that cost points.
+    /// Returns the group of the first requirement that cost points, if any did.
     pub fn costly_requirement(&self) -> Option<&GroupScore> {
         let mut requirements = self.groups.iter().filter(|group| group.requirement);
         requirements.find(|group| group.score.is_some_and(|score| score < group.max_score))
     }
 
-    /// Whether it needs review for more than the marks that a person gives to everyone.
+    /// Whether the submission needs review for any reason other than a mark that every submission
+    /// needs, such as a mark for style.
     pub fn is_doubtful(&self) -> bool {
         self.examination.non_routine_doubts().next().is_some()
     }
 }
 
-/// The points for one group of cases.
+/// The points for one group: a group of test cases, a requirement, or a mark given by hand.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GroupScore {
     pub name: String,
     pub title: String,
-    /// Below zero for a penalty. Absent while it waits for a person's mark.
+    /// The points earned, which are negative for a penalty. This is `None` if the group still needs
+    /// a marker's mark, or the submission could not be graded.
     pub score: Option<f64>,
     pub max_score: f64,
-    /// How many of the scored cases passed, and how many there are.
+    /// The number of scored test cases that passed, out of `scored`.
     pub passed: usize,
     pub scored: usize,
     pub hidden: bool,
-    /// Whether a person gives these points.
+    /// Whether a marker gives these points by hand.
     pub manual: bool,
-    /// Whether the points are for the requirement of this name, and not for cases.
+    /// Whether the points are for the requirement called `name`, and not for test cases.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub requirement: bool,
     pub hint: Option<String>,
 }
 
-/// A late penalty, an override or the like.
+/// One change to a score, such as a late penalty or a marker's extra points.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ScoreStep {
-    /// For the student, with the arithmetic.
+    /// The explanation that the student reads, including any arithmetic.
     pub reason: String,
     pub change: f64,
 }
@@ -143,7 +151,8 @@ pub struct ScoreStep {
 pub struct RubricMark {
     pub title: String,
     pub points: f64,
-    /// The title of the group whose mark it changes, if not the whole work's.
+    /// The title of the group whose mark the item changes, or `None` if it applies to the whole
+    /// work.
     pub group: Option<String>,
 }
 
@@ -151,7 +160,7 @@ pub struct RubricMark {
 pub struct LineComment {
     pub file: String,
     pub line: usize,
-    /// The line as the marker saw it.
+    /// The text of the source line when the marker wrote the comment.
     pub code: String,
     pub text: String,
 }

@@ -1,4 +1,6 @@
-//! Reading a stored `results.json`.
+//! Reads a stored `results.json`, for commands that work on a class that is already graded. The
+//! file's format version is checked first, so that a file from a newer release gets a clear error
+//! message.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -29,8 +31,8 @@ pub enum OpenError {
     Newer { path: PathBuf, format: u32 },
 }
 
-/// The little that a regrade needs of earlier results, which is much quicker to read than the
-/// whole.
+/// The few fields of `Results` that a regrade needs from the previous run. They are much quicker to
+/// read than the whole file.
 #[derive(Deserialize)]
 pub struct ResultsOutline {
     pub assignment: String,
@@ -50,7 +52,8 @@ struct FormatField {
 }
 
 impl Results {
-    /// Opens a results file, or the one in a folder that `grade` wrote.
+    /// Reads the results from `path`, which is a results file or an output folder of `grader
+    /// grade`.
     pub fn open(path: &Path) -> Result<Self, OpenError> {
         open(path)
     }
@@ -67,7 +70,7 @@ impl ResultsOutline {
             .map(|submission| submission.id.as_str())
     }
 
-    /// Each submission's id and its students.
+    /// Returns each submission's id and its students.
     pub fn authors(&self) -> impl Iterator<Item = (&str, &[Student])> {
         self.submissions
             .iter()

@@ -1,15 +1,18 @@
-//! Who handed in what, and when.
+//! The stored facts about who handed in a submission, when, and through which course site. The
+//! `course` module reads these facts from a download or a roster. Exports use them to find each
+//! student's row in a gradebook.
 
 use std::collections::HashMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Where a class came from, or where its grades go. `export --to` takes those with a gradebook.
+/// The course site that submissions came from, or that grades go to. `export --to` accepts only the
+/// sites whose gradebook it can fill in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Site {
-    /// No site at all.
+    /// A plain folder of submissions, from no course site.
     #[default]
     #[value(skip)]
     Folder,
@@ -27,30 +30,32 @@ impl fmt::Display for Site {
     }
 }
 
-/// What is known of a student, for matching them to a gradebook.
+/// The names and ids that are known for a student, which are used to find them in a gradebook.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Student {
     pub name: Option<String>,
-    /// The course site's own number for them.
+    /// The course site's own id for the student.
     pub site_id: Option<String>,
-    /// The institution's number for them.
+    /// The institution's id for the student.
     pub student_id: Option<String>,
     pub username: Option<String>,
     pub email: Option<String>,
-    /// How a file's name must begin for the course site to return it to them.
+    /// The prefix that a feedback file's name needs, so that the course site returns it to this
+    /// student.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub return_as: Option<String>,
-    /// Whether the site will give that file an archive's name.
+    /// Whether the course site will give the returned feedback file the name of an archive.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub return_zipped: bool,
-    /// When they handed in, as the roster has it.
+    /// The hand-in time, as written in the roster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub listed_time: Option<String>,
 }
 
 impl Student {
-    /// Someone known by nothing but a name, which may really be any of their ids.
+    /// Creates a student with only a name. When students are matched, the name may turn out to be
+    /// any of their ids.
     pub fn named(name: &str) -> Self {
         Self {
             name: Some(name.into()),
@@ -64,13 +69,14 @@ impl Student {
             .any(|id| id.is_some())
     }
 
-    /// Those of a team, if any is known.
+    /// Joins the names of a team's students with commas. Returns `None` if no name is known.
     pub fn names(team: &[Self]) -> Option<String> {
         let names = Vec::from_iter(team.iter().filter_map(|student| student.name.as_deref()));
         (!names.is_empty()).then(|| names.join(", "))
     }
 
-    /// A name for each submission's id. Where two submissions have the same names, the id is added.
+    /// Returns a map from each submission's id to a name to display. If two submissions have the
+    /// same name, the id is added to each in brackets.
     pub fn distinct_names<'a>(
         submissions: impl IntoIterator<Item = (&'a str, &'a [Self])>,
     ) -> HashMap<String, String> {
@@ -90,7 +96,7 @@ impl Student {
         names
     }
 
-    /// Their name, or failing that whatever else is known.
+    /// Returns the student's name or, if that is not known, their username, email address or id.
     pub fn label(&self) -> &str {
         [
             &self.name,
@@ -105,18 +111,18 @@ impl Student {
     }
 }
 
-/// When a submission was handed in, as far as the download tells.
+/// When a submission was handed in, according to the download from the course site.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum HandedIn {
     #[default]
     Unknown,
     At(jiff::Timestamp),
-    /// A clock time from a download that names no zone, for an assignment that names none either.
+    /// A time with no time zone, because neither the download nor the assignment names one.
     Local(jiff::civil::DateTime),
-    /// The course site says on time, but not when.
+    /// The course site says that the work was on time, but gives no time.
     OnTime,
-    /// The course site says late, but not by how much.
+    /// The course site says that the work was late, but not how late.
     Late,
 }
 
@@ -132,7 +138,7 @@ impl fmt::Display for HandedIn {
     }
 }
 
-/// A file or folder that was left out.
+/// A file or folder that was not graded, with the reason.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ignored {
     pub path: String,

@@ -1,4 +1,5 @@
-//! Whether the source has something that the handout requires.
+//! The stored result of checking one requirement. A *requirement* is something that the handout
+//! says the source code must have, such as recursion, whatever the program prints.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,20 +7,20 @@ use serde::{Deserialize, Serialize};
 pub struct RequirementResult {
     pub name: String,
     pub title: String,
-    /// Absent when it cannot be told.
+    /// Whether the requirement is met, or `None` if the grader could not tell.
     pub met: Option<bool>,
-    /// The place that shows it, if one does.
+    /// The file that contains the evidence, if the evidence is on one line.
     pub file: Option<String>,
     pub line: Option<usize>,
-    /// What was seen, to follow the place.
+    /// What the grader saw, worded to follow the file name and line number.
     pub message: String,
-    /// For staff: why there may be more to it than `met` says.
+    /// A note for staff on why `met` may be wrong or incomplete.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unsure: Option<String>,
 }
 
 impl RequirementResult {
-    /// The message, after its place.
+    /// Returns the message, preceded by the file and line if they are known.
     pub fn seen(&self) -> String {
         match (&self.file, self.line) {
             (Some(file), Some(line)) => format!("{file} line {line}: {}", self.message),

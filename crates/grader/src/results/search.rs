@@ -1,4 +1,7 @@
-//! What was seen when a solver's own search was followed, step by step.
+//! The stored result of tracing a student's backtracking search. The handout's algorithm has nine
+//! *steps*, such as undoing a move. The tour judge watches the program run, and records whether
+//! each step is correct (it *held*), is *broken*, or was never tested. Marks use this report for
+//! partial credit, and feedback uses it for hints and a replay.
 
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +47,7 @@ impl Step {
         }
     }
 
-    /// Its name in `results.json` and `assignment.toml`.
+    /// Returns the step's name in `results.json` and `assignment.toml`.
     pub fn name(self) -> String {
         let name = serde_json::to_value(self).unwrap_or_default();
         name.as_str().unwrap_or_default().into()
@@ -54,15 +57,15 @@ impl Step {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StepResult {
     pub name: Step,
-    /// Is `None` if the step was never put to the test.
+    /// Whether the program does this step correctly, or `None` if no run tested the step.
     pub held: Option<bool>,
     pub file: Option<String>,
     pub line: Option<usize>,
-    /// For a broken step, whole sentences on what happened on the board.
+    /// For a broken step, whole sentences that say what happened on the board.
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
-    /// Another broken step that explains this one. The two are then charged as one.
+    /// Another broken step that caused this step to break. The two then count as one mistake.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub follows_from: Option<Step>,
     /// Whether a marker, and not the grader, decided `held`.
@@ -84,17 +87,18 @@ impl StepResult {
         }
     }
 
-    /// Whether it is broken by a mistake of its own.
+    /// Whether the step is broken, and no other broken step caused that.
     pub fn is_at_fault(&self) -> bool {
         self.held == Some(false) && self.follows_from.is_none()
     }
 
-    /// A step that is broken only because of another still earns, so that one mistake is charged once.
+    /// Whether the step earns its share of the credit. A step that is broken only because of
+    /// another step still earns, so that one mistake costs points only once.
     pub fn earns_its_part(&self) -> bool {
         self.held.is_some() && !self.is_at_fault()
     }
 
-    /// For instance "tourboard.cpp, line 23".
+    /// Returns the step's location, such as "tourboard.cpp, line 23", if that is known.
     pub fn place(&self) -> Option<String> {
         Some(format!("{}, line {}", self.file.as_ref()?, self.line?))
     }
@@ -103,35 +107,37 @@ impl StepResult {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum SearchKind {
-    /// After a move had failed, it was seen to try another.
+    /// After a move failed, the program tried a different move.
     Backtracking,
-    /// It gave up with moves left to try, and never tried a second move from any square.
+    /// The program gave up with moves left to try, and never tried a second move from any square.
     Greedy,
-    /// It printed a tour without searching for one.
+    /// The program printed a tour without searching for one.
     Absent,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SearchReport {
-    /// All nine, in order.
+    /// The results of all nine steps, in the order of `Step::ALL`.
     pub steps: Vec<StepResult>,
-    /// Why the search could not be followed. Every step is then untested.
+    /// The reason why the search could not be traced. If this is set, every step is untested.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub not_followed: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub kind: Option<SearchKind>,
-    /// Whether the search was seen to call itself, or seen to run without doing so.
+    /// Whether the search function called itself, or `None` if that is not known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub is_recursive: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<Replay>,
-    /// Whether one of the eight moves is always left out. It only names a failed case's bug.
+    /// Whether the search never tries one of the eight knight's moves. This is used only to name
+    /// the bug of a failed test case.
     #[serde(skip)]
     pub lacks_a_move: bool,
 }
 
 impl SearchReport {
-    /// `reason` follows "The search could not be followed: ".
+    /// Creates the report for a search that could not be traced. `reason` must be a clause that can
+    /// follow "The search could not be followed: ".
     pub fn not_followed(reason: &str) -> Self {
         Self {
             steps: Step::ALL.map(StepResult::untested).into(),
@@ -151,8 +157,9 @@ impl SearchReport {
         self.kind == Some(SearchKind::Absent)
     }
 
-    /// The fewest mistakes that could explain the broken steps. One slip often breaks several steps:
-    /// a wrong table of moves, or a wrong start, can upset every step of the search itself.
+    /// Returns the smallest number of bugs that could explain the broken steps. One bug often
+    /// breaks several steps: a wrong table of moves or a wrong start can break every step except
+    /// the output.
     pub fn separate_causes(&self) -> usize {
         let has =
             |steps: &[Step]| usize::from(self.faults().any(|step| steps.contains(&step.name)));
@@ -163,36 +170,37 @@ impl SearchReport {
         in_the_search + has(&[Step::Output])
     }
 
-    /// The steps that are broken by mistakes of their own, in order.
+    /// Returns the broken steps in order, except those that another broken step caused.
     pub fn faults(&self) -> impl Iterator<Item = &StepResult> {
         self.steps.iter().filter(|step| step.is_at_fault())
     }
 }
 
-/// One run of the student's search, up to its first wrong move.
+/// A recording of one run of the student's search, up to its first wrong move.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Replay {
-    /// The board and the start, as in "5x5 from (0, 0)".
+    /// The board size and starting square, such as "5x5 from (0, 0)".
     pub title: String,
     pub rows: usize,
     pub cols: usize,
     /// Whether the row y = 0 is drawn at the top.
     pub row_zero_on_top: bool,
-    /// The number by which the handout calls the first row and the first column.
+    /// The handout's number for the first row and the first column: 0 or 1.
     pub counts_from: u8,
     /// Whether the handout names a square by its row first.
     pub row_first: bool,
     /// The names of the source files that the moves refer to.
     pub files: Vec<String>,
-    /// The first puts the knight on the start.
+    /// The knight's moves in order. The first move puts the knight on the starting square.
     pub moves: Vec<ReplayMove>,
-    /// The step that is broken after the last of the moves.
+    /// The step that breaks after the last move, if any.
     pub broken: Option<Step>,
     /// The square that the broken step is about, as `[x, y]`. It may be off the board.
     pub square: Option<[i32; 2]>,
 }
 
-/// It is stored as `[to, file, line]`. `to` is `[x, y]`, or `None` when the knight goes back, and `file`
-/// is a place in the replay's `files`. The line is 0 if it is not known.
+/// One move of a replay, stored as `[to, file, line]`. `to` is the square `[x, y]`, or `None` when
+/// the knight backtracks. `file` is an index into the replay's `files`. `line` is 0 if it is not
+/// known.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReplayMove(pub Option<[i32; 2]>, pub usize, pub usize);

@@ -1,5 +1,6 @@
-//! How doubts are stored: their sentences in `review`, and in the same order their kinds and what
-//! settles them in `doubts`.
+//! Reads and writes a submission's doubts in `results.json`, for `#[serde(with)]`. The doubts are
+//! stored as two lists in the same order: `review` has their sentences, and `doubts` has their
+//! kinds, fields and remedies. This file also reads the doubts that older releases stored.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -10,7 +11,7 @@ use super::doubt::Doubt;
 #[derive(Serialize, Deserialize)]
 struct StoredDoubts {
     review: Vec<String>,
-    /// The first release stored only the sentences.
+    /// This is `None` in results from the first release, which stored only the sentences.
     doubts: Option<Vec<Value>>,
 }
 
@@ -49,7 +50,8 @@ fn read(stored: Value, sentence: String) -> serde_json::Result<Doubt> {
     serde_json::from_value(stored)
 }
 
-/// That release told only one kind from the rest.
+/// Converts a sentence that the first release stored into a doubt. Only a wait for a mark needs to
+/// be recognised. The text matched here is that release's wording, so it must never change.
 fn of_first_release(sentence: String) -> Doubt {
     let quoted = sentence.strip_prefix('"');
     match quoted.and_then(|rest| rest.strip_suffix("\" waits for a person's mark.")) {

@@ -1,18 +1,20 @@
-//! The words in which a case is judged: its verdict, a tour's fault, and the bug behind them.
+//! The three enums that classify the result of a test case. A `Verdict` says what happened, such as
+//! a crash or a wrong answer. A `Fault` says what is wrong with a printed tour. A `Bug` says what
+//! is wrong with the program, and chooses the hint that the student gets.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// What came of one case.
+/// What happened in one test case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
-    /// A valid tour of the asked size from the asked start.
+    /// The program printed a valid tour, with the requested size and starting square.
     Tour,
     /// The program says that there is no tour, and that is true.
     NoTour,
-    /// A passed case that is not a tour.
+    /// The test case passed, and its answer is something other than a tour or "no tour".
     Correct,
     /// The program says that there is no tour, but one exists.
     FalseNoTour,
@@ -27,15 +29,15 @@ pub enum Verdict {
     OutOfMemory,
     OutputFlood,
     TooManyProcesses,
-    /// The program filled its scratch folder.
+    /// The program wrote too much to its temporary folder.
     DiskLimit,
     Skipped,
-    /// Our fault or the machine's, never the student's.
+    /// The grader or the machine failed. This is never the student's mistake.
     GraderError,
 }
 
 impl Verdict {
-    /// Whether an answer was read, right or wrong.
+    /// Whether the grader could read an answer, correct or not.
     pub fn is_answer(self) -> bool {
         self.is_right() || matches!(self, Self::FalseNoTour | Self::Invalid)
     }
@@ -46,13 +48,13 @@ impl Verdict {
         matches!(self, Self::BuildFailed | Self::Skipped | Self::GraderError)
     }
 
-    /// Whether the answer was right.
+    /// Whether the answer was correct.
     pub fn is_right(self) -> bool {
         matches!(self, Self::Tour | Self::NoTour | Self::Correct)
     }
 }
 
-/// What is wrong with a printed tour. A board gets the first that fits.
+/// What is wrong with a printed tour. If several faults apply, the first in this list is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Fault {
@@ -66,12 +68,12 @@ pub enum Fault {
     NotClosed,
 }
 
-/// What is wrong in a failed case. Feedback reports each once, and an assignment's `[hints]`
-/// are keyed by these names.
+/// What is wrong with the program in a failed test case. Feedback reports each bug once. The keys
+/// of an assignment's `[hints]` table are these names in kebab-case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Bug {
-    // Any assignment.
+    // Bugs that any assignment can have.
     DoesNotBuild,
     NeedsNewerTool,
     Crash,
@@ -87,10 +89,10 @@ pub enum Bug {
     NeedsPackage,
     NotWritten,
     MemoryLeak,
-    /// Takes the place of a guess, once a repair has been found.
+    /// A small bug that a repair fixes. It replaces any guessed bug once the repair is found.
     Slip,
 
-    // Tours.
+    // Bugs in a program that searches for tours.
     FalseNoTour,
     NotATour,
     RefusesGoodInput,
@@ -116,7 +118,7 @@ pub enum Bug {
     StopsEarly,
     BreaksTheRule,
 
-    // The board class.
+    // Bugs in the board class.
     MissingMethod,
     DefinedTwice,
     WrongMembers,
@@ -132,7 +134,7 @@ pub enum Bug {
     WrongCompletion,
     NoRoom,
     WrongPrinting,
-    // The game.
+    // Bugs in the interactive game.
     LeavesBoard,
     Revisits,
     SkipsNumber,
@@ -143,7 +145,7 @@ pub enum Bug {
 }
 
 impl Bug {
-    /// Whether the bug says only that an answer was wrong, and nothing of why.
+    /// Whether the bug says only that an answer was wrong, and not why.
     pub fn is_symptom(self) -> bool {
         matches!(
             self,
@@ -159,7 +161,7 @@ impl Bug {
         matches!(self, Self::DoesNotBuild | Self::NeedsNewerTool)
     }
 
-    /// The bug's name, as a heading for a student or an instructor.
+    /// Returns a heading that describes the bug to a student or an instructor.
     pub fn title(self) -> &'static str {
         match self {
             Self::DoesNotBuild => "The code does not compile",
@@ -228,7 +230,7 @@ impl Bug {
     }
 }
 
-/// Shows each value by the name that it has in `results.json`.
+/// Implements `Display` for each enum, so that a value prints as its name in `results.json`.
 macro_rules! display_as_stored {
     ($($name:ty),*) => {$(
         impl fmt::Display for $name {

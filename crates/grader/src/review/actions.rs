@@ -1,4 +1,6 @@
-//! What each form of the page does.
+//! Carries out the forms that the marking page posts. `act` looks at the form's action name, and
+//! calls the code for that action. The two slow actions, exporting and regrading a copy, are in
+//! `routes.rs` instead.
 
 use anyhow::{Context, bail, ensure};
 
@@ -17,7 +19,8 @@ pub fn act(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Ac
     match form.action.as_str() {
         "view" => view(session, form),
         "keep-open" => {
-            // A submission can be read though the disk is full.
+            // Ignore a failure to save the claim, so that the page still works when the disk is
+            // full.
             let _ = session.claim(page, index(session)?);
             Ok(ActionReply::default())
         }
@@ -48,7 +51,8 @@ pub fn act(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Ac
     }
 }
 
-/// Decides about each submission that the form is `on`, as one action.
+/// Makes the form's decisions for every submission listed in its `on` field, and saves them as one
+/// action.
 fn decide(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<ActionReply> {
     let (indices, mut changes) = (session.indices_if_unchanged(form.all("on"))?, Vec::new());
     for &index in &indices {
@@ -62,7 +66,8 @@ fn decide(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Act
         .decision;
     let (accepts, did) = (*last == Decision::Accept, session.marking()?.describe(last));
     let preview = recording::preview(session, recording::entry(session, changes)?)?;
-    // Accepting repeats the decisions that it chooses between, whatever their effect.
+    // Accepting repeats any disputed decisions in order to resolve them, so it must not be rejected
+    // for having no effect.
     match accepts {
         true => ensure_final(session, &preview)?,
         false => preview.ensure_effective(session)?,
@@ -79,7 +84,8 @@ fn decide(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<Act
     )))
 }
 
-/// An acceptance must leave nothing to review. It cannot choose the points of an item for everyone.
+/// Fails if a submission that is being accepted has a rubric item that markers disagree about. That
+/// item belongs to the whole class, so accepting one submission cannot resolve the disagreement.
 fn ensure_final(session: &MarkingSession, preview: &Preview) -> anyhow::Result<()> {
     let marking = session.marking()?;
     for outcome in &preview.outcomes {

@@ -1,8 +1,10 @@
-//! Who has which submission open, so that markers who share a folder are not handed the same one.
+//! Tracks which marker has which submission open, so that markers who share a folder are not sent
+//! to the same submission. A *claim* says that one browser page has one submission open, and a
+//! *run* is one `grader review` process.
 //!
-//! Each open page renews its claim while it is open, and gives the claim up when it is closed. Each
-//! run also holds the lock of a file of its own, so its claims lapse however it ends. Claims are read
-//! and written only while the marking folder's lock is held.
+//! A page renews its claim while it is open, and releases the claim when it closes. Each run also
+//! locks a file of its own, so other runs can tell when it has ended, even after a crash. Claims
+//! are read and written only while the marking folder's lock is held.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -16,12 +18,13 @@ use crate::text::write_atomically;
 
 const FOLDER: &str = "marking/claims";
 
-/// A browser may run a hidden tab's timers only once a minute.
+/// How long a claim lasts unless it is renewed. A browser may run a hidden tab's timers only once a
+/// minute.
 const CLAIM_LIFETIME: SignedDuration = SignedDuration::from_secs(150);
-/// A submission that has been handed out is held this long for the page that will show it.
+/// How long a submission is reserved for a page that has not loaded yet.
 const TIME_TO_OPEN_A_PAGE: SignedDuration = SignedDuration::from_secs(15);
 
-/// Stands for the page that is about to open.
+/// The page id for a page that is about to load, and so has no id of its own yet.
 pub const NEXT_PAGE: &str = "";
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,15 +34,15 @@ struct SubmissionClaim {
     until: Timestamp,
 }
 
-/// This run's claims.
+/// This run's claims, and the file lock that shows other runs that this run is still alive.
 pub struct ClaimLock {
     lock_path: PathBuf,
     lock: Option<File>,
-    /// By the id of the page.
+    /// This run's claims, keyed by the id of the browser page.
     own: BTreeMap<String, SubmissionClaim>,
 }
 
-/// Claims that have not lapsed.
+/// A list of claims that have not expired.
 pub struct Claims(Vec<SubmissionClaim>);
 
 impl ClaimLock {
@@ -51,7 +54,8 @@ impl ClaimLock {
         }
     }
 
-    /// Replaces the last claim of one page. With no `submission`, the page gives its claim up.
+    /// Records that `page` has `submission` open, replacing the page's previous claim. If
+    /// `submission` is `None`, the page's claim is released.
     pub fn claim(&mut self, marker: &str, page: &str, submission: Option<&str>) -> io::Result<()> {
         let now = Timestamp::now();
         let of_the_page = self.own.get(page).map(|claim| claim.submission.clone());
@@ -80,8 +84,8 @@ impl ClaimLock {
         Ok(())
     }
 
-    /// The claims of the other runs. This clears away what ended runs have left. A claim is no mark, so
-    /// a damaged one is passed over.
+    /// Returns the claims of the other runs, and deletes the files of runs that have ended. A
+    /// damaged file of claims is skipped, because claims do not affect any mark.
     pub fn others(&self) -> Claims {
         let entries = fs::read_dir(self.lock_path.with_file_name(""))
             .into_iter()
@@ -104,7 +108,7 @@ impl ClaimLock {
         Claims::live(claims)
     }
 
-    /// The claims of the other runs, and of this run's other open pages.
+    /// Returns the claims of the other runs, and of this run's open pages other than `page`.
     pub fn all_except_page(&self, page: &str) -> Claims {
         let own = self
             .own

@@ -1,4 +1,7 @@
-//! The graded class that the page shows. A regrade replaces all of it.
+//! Loads the graded class that the marking page shows, and builds the tables for looking up its
+//! submissions. The session loads the class again whenever `grader grade` rewrites the output
+//! folder. The search for similar submissions runs on a background thread, so that the page opens
+//! quickly.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -13,20 +16,22 @@ use crate::marks::Ledger;
 use crate::results::{Results, Student};
 use crate::similarity::Comparison;
 
-/// A submission's *place* is its index in the results, and in each list here.
+/// A graded class. A submission has the same index in `results.submissions` and in each `Vec` here.
 pub struct GradedClass {
-    /// A folder from the first release has none, and can only be read.
+    /// The stored data that is needed to score submissions again. This is `None` for a folder from
+    /// the first release, and the marking page is then read-only.
     pub snapshot: Option<Arc<GradingSnapshot>>,
     graded_at: Option<[SystemTime; 2]>,
-    /// It has one result for each whole submission.
+    /// The current results, with one entry for each submission and none for individual team
+    /// members.
     pub results: Results,
-    /// Whether each needed a person before anyone marked here.
+    /// Whether each submission needed review before any action on the marking page.
     pub needed_review_at_first: Vec<bool>,
-    /// What stands for each id in a link, since an id holds a name.
+    /// A hash of each submission's id. Links use the hash, because an id contains a student's name.
     pub keys: Vec<String>,
-    /// By id.
+    /// The name to display for each submission, keyed by its id.
     pub names: HashMap<String, String>,
-    /// By id.
+    /// The index of each submission, keyed by its id.
     pub indices: HashMap<String, usize>,
     pub comparison: Arc<OnceLock<Comparison>>,
 }
@@ -74,7 +79,7 @@ impl GradedClass {
         GradingSnapshot::written_at(out) != self.graded_at
     }
 
-    /// The part of the course that the roster puts a submission in.
+    /// Returns the submission's course section, if the roster gives one.
     pub fn section(&self, index: usize) -> Option<&str> {
         let work = &self.snapshot.as_ref()?.record.works[index];
         work.submission.section.as_deref()

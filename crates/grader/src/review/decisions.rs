@@ -1,4 +1,6 @@
-//! Reads a posted form as decisions about one submission.
+//! Converts a posted form into the `Decision`s that it makes about one submission. This file checks
+//! what the marker typed, and its errors are shown on the page. It saves nothing: `actions.rs`
+//! passes the decisions to `recording.rs`.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -17,10 +19,11 @@ use crate::report::findings;
 use crate::results::{Doubt, LineComment};
 use crate::text::one_line;
 
-/// A line is quoted up to this many bytes.
+/// The most bytes of a source line that are stored with a comment on that line.
 const LONGEST_QUOTE: usize = 300;
 
-/// The last of the decisions is the one to tell the marker about.
+/// Returns the decisions that `form` makes about the submission at `index`. The last decision is
+/// the main one, which the confirmation message describes.
 pub fn of(
     session: &MarkingSession,
     form: &PostedForm,
@@ -80,7 +83,7 @@ pub fn of(
     Ok(vec![decision])
 }
 
-/// A date, or a number of days as in `4` or `4 days`.
+/// Parses an extension, which is either a date or a number of days such as `4` or `4 days`.
 fn new_due_time(text: &str, policy: &Policy) -> Result<DateTime, String> {
     let lower = text.to_lowercase();
     let number = lower.trim_end_matches("days").trim_end_matches("day");
@@ -90,7 +93,9 @@ fn new_due_time(text: &str, policy: &Policy) -> Result<DateTime, String> {
     }
 }
 
-/// A manual group with no mark gets its full points, from which its rubric items are taken.
+/// Returns the decisions that accept a submission's score. They give full points to each
+/// hand-marked group that has no mark (its rubric items are then taken off), resolve each
+/// disagreement in favour of the latest decision, and settle the doubts.
 pub fn accept(session: &MarkingSession, index: usize) -> anyhow::Result<Vec<Decision>> {
     let graded = &session.all()[index];
     let mut decisions = Vec::new();
@@ -115,7 +120,8 @@ pub fn accept(session: &MarkingSession, index: usize) -> anyhow::Result<Vec<Deci
     Ok(decisions)
 }
 
-/// Settles the doubts that the marker has been shown: those of one kind, or those of every kind.
+/// Returns the decisions that settle the submission's current doubts of this `kind`, or of every
+/// kind if `kind` is `None`. Fails if the submission has no score.
 fn settle(
     session: &MarkingSession,
     index: usize,
@@ -136,7 +142,8 @@ fn settle(
     Ok(decisions.collect())
 }
 
-/// Turns a step of the search round. A step that a marker has turned goes back to what the grader saw.
+/// Returns the decision that switches a step of the search between correct and wrong. If a marker
+/// has already overruled the step, the decision restores the grader's result.
 fn overrule(session: &MarkingSession, form: &PostedForm, index: usize) -> anyhow::Result<Decision> {
     let search = session.all()[index].examination.search.as_ref();
     let mut steps = search.into_iter().flat_map(|search| &search.steps);
@@ -148,7 +155,8 @@ fn overrule(session: &MarkingSession, form: &PostedForm, index: usize) -> anyhow
     })
 }
 
-/// On one submission's page, a blank takes the mark away.
+/// Reads a form that sets a mark. A blank `points` field removes the mark, but only if the form has
+/// `may-remove`, as the forms on a submission's own page do.
 fn mark(assignment: &Assignment, form: &PostedForm) -> anyhow::Result<Decision> {
     let of = match form.get("of").unwrap_or("work") {
         "work" => Marked::Work,
@@ -191,13 +199,14 @@ fn comment(session: &MarkingSession, form: &PostedForm, index: usize) -> anyhow:
     }))
 }
 
-/// A line of source as a comment quotes it.
+/// Returns a source line in the form that is stored with a comment: trimmed, and shortened if it is
+/// long.
 pub fn quoted(line: &str) -> String {
     let line = line.trim();
     one_line(&line[..line.floor_char_boundary(LONGEST_QUOTE)])
 }
 
-/// The comments that stand on a submission, each after its id.
+/// Returns the submission's current comments, each with its id.
 pub fn comments(session: &MarkingSession, index: usize) -> Vec<(&str, &Comment)> {
     let slots = session
         .ledger()
@@ -210,7 +219,8 @@ pub fn comments(session: &MarkingSession, index: usize) -> Vec<(&str, &Comment)>
     comments.collect()
 }
 
-/// An edited comment stays on its line.
+/// Returns the decision that edits or removes a comment. An edited comment stays on the same source
+/// line.
 fn change_comment(
     session: &MarkingSession,
     form: &PostedForm,
@@ -231,7 +241,8 @@ fn change_comment(
     })
 }
 
-/// It takes the place of an earlier mark for the work.
+/// Returns the decisions that use the mark of the marker's edited copy. They also remove any
+/// earlier mark for the whole work, which would otherwise overrule the copy's mark.
 fn take(
     session: &MarkingSession,
     form: &PostedForm,

@@ -1,4 +1,7 @@
-//! What the page shows of a marker's edited copy, and the lines that a compiler's messages name.
+//! Prepares the template values for the editor, in which a marker can change a copy of the
+//! student's code and regrade it. The values include the copy's files, its diff and its result.
+//! This file also finds the source lines that a message mentions, so that the page can link to
+//! them.
 
 use minijinja::value::Serde;
 use minijinja::{Value, context};
@@ -11,7 +14,7 @@ use crate::marks::{Decision, EditedCopy, EditedFile};
 use crate::results::{Doubt, sentences};
 use crate::text::{SourceFile, path, pattern};
 
-// As in `tour.cpp:25:9`, `File "tour.py", line 25` and `tour.cpp, line 25`.
+// Matches a file and line, as in `tour.cpp:25:9`, `File "tour.py", line 25` or `tour.cpp, line 25`.
 pattern!(NAMED_LINE = r#"([\w+-]+\.\w+)(?::|"?,? line )([0-9]{1,6})"#);
 
 const MOST_NAMED_LINES: usize = 4;
@@ -22,7 +25,7 @@ pub struct NamedLine<'a> {
     line: usize,
 }
 
-/// The first few lines of the student's own files that a message names.
+/// Returns the first few distinct lines of the student's `files` that `message` mentions.
 pub fn named_lines<'a>(message: &str, files: &'a [SourceFile]) -> Vec<NamedLine<'a>> {
     let mut lines = Vec::new();
     for found in NAMED_LINE.captures_iter(message) {
@@ -83,7 +86,7 @@ fn taken_edit<'a>(session: &'a MarkingSession, id: &str) -> Option<&'a EditedCop
     })
 }
 
-/// Each line of the difference, after its class in the style sheet.
+/// Returns the lines of a diff from `originals` to `edited`, each as its CSS class and its text.
 fn diff(originals: &[EditedFile], edited: &[EditedFile]) -> Vec<(&'static str, String)> {
     let mut lines = Vec::new();
     for new in edited {

@@ -1,4 +1,6 @@
-//! `grader export`, started from the page. The browser saves the files.
+//! Handles the marking page's Export form, which does the same job as `grader export`. The
+//! gradebook arrives in the form as base64. The exported files go back in the reply, and the
+//! browser saves them as downloads.
 
 use std::path::Path;
 
@@ -40,7 +42,8 @@ pub fn run(out: &Path, form: &PostedForm) -> anyhow::Result<ActionReply> {
         controls: &FIELDS,
     };
     let results = results_to_export(out, out, &|_| ())?;
-    // It goes back in the form in which it came, and Blackboard calls a table with tabs `.xls`.
+    // Give the file the same format as the uploaded gradebook. Blackboard uses the extension `.xls`
+    // for tab-separated text.
     let is_tabbed = form
         .get("gradebook-name")
         .is_some_and(|name| path::has_extension(name, &["xls", "txt", "tsv"]));

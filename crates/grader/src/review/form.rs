@@ -1,4 +1,6 @@
-//! What the page posts, and what it is told.
+//! The JSON messages between the marking page's script and the server. The script posts each form
+//! as a `PostedForm`. If the action succeeds or needs confirmation, the server answers with an
+//! `ActionReply`.
 
 use std::collections::HashMap;
 
@@ -21,12 +23,13 @@ impl PostedForm {
         self.fields.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// There is none if it is blank.
+    /// Returns the field's first value, trimmed, or `None` if the field is missing or blank.
     pub fn get(&self, name: &str) -> Option<&str> {
         Some(self.all(name).first()?.trim()).filter(|text| !text.is_empty())
     }
 
-    /// Words that a student may be shown.
+    /// Returns a text field that a student may be shown, in printable form. Fails if the text is
+    /// blank or too long.
     pub fn words(&self, name: &str) -> anyhow::Result<String> {
         let words = printable(&with_plain_line_ends(self.get(name).unwrap_or_default()));
         ensure!(!words.trim().is_empty(), "Type the {name} first");
@@ -37,8 +40,9 @@ impl PostedForm {
         Ok(words)
     }
 
-    /// The question to ask before an action that reaches `count` submissions, unless it reaches at most
-    /// one or the marker has agreed to that number. `what` is the start of a sentence.
+    /// Returns a reply that asks the marker to confirm an action that changes `count` submissions.
+    /// Returns `None` if `count` is at most 1, or the marker has already confirmed that number.
+    /// `what` starts the sentence, as in "Reordering the rubric".
     pub fn question_about(&self, what: &str, count: usize) -> Option<ActionReply> {
         (count > 1 && self.get("confirmed") != Some(&count.to_string())).then(|| ActionReply {
             question: Some(Confirmation {
@@ -49,7 +53,8 @@ impl PostedForm {
         })
     }
 
-    /// Read as the same cell of a marker's file would be.
+    /// Parses a field with `read`, which is a parser for cells of an adjustments file. Returns
+    /// `None` if the field is blank.
     pub fn read<T>(
         &self,
         name: &str,
@@ -65,18 +70,20 @@ impl PostedForm {
 #[derive(Default, Serialize)]
 pub struct ActionReply {
     pub said: String,
-    /// The query of the page to go to. With none, this page is shown afresh.
+    /// The query string of the page to open next. If this is `None`, the current page is refreshed.
     pub go: Option<String>,
     pub downloads: Vec<Download>,
     pub warnings: Vec<String>,
-    /// Nothing was done, because the marker must first answer this.
+    /// A question that the marker must confirm first. If this is set, the action was not carried
+    /// out.
     pub question: Option<Confirmation>,
 }
 
 #[derive(Serialize)]
 pub struct Confirmation {
     text: String,
-    /// The form is posted again with this as its field `confirmed`.
+    /// The number of submissions that would change. To confirm, the script posts the form again
+    /// with this number in the field `confirmed`.
     count: usize,
 }
 

@@ -1,4 +1,6 @@
-//! Grading a marker's edited copy. The student's own files are never touched.
+//! Grades a copy of a student's code that a marker has edited on the marking page. The copy runs in
+//! the sandbox, on the same test cases as the rest of the class. The student's own files are never
+//! changed, and the result is not saved until the marker takes its mark.
 
 use std::path::Path;
 
@@ -19,15 +21,15 @@ use crate::text::{SourceFile, printable, with_plain_line_ends};
 
 pub struct GradedCopy {
     pub id: String,
-    /// Only those that were changed.
+    /// The files that the marker changed.
     pub files: Vec<EditedFile>,
     pub graded: Graded,
-    /// For all but the groups that a person marks.
+    /// The copy's score, not counting the groups that are marked by hand.
     pub score: f64,
 }
 
 impl GradedCopy {
-    /// Why the copy would need review if it had been handed in.
+    /// Returns the reasons why the copy would need review if the student had handed it in.
     pub fn doubts(&self) -> Vec<Doubt> {
         self.graded
             .examination
@@ -37,7 +39,7 @@ impl GradedCopy {
     }
 }
 
-/// The files that can be edited, as the page shows them.
+/// Returns the files that a marker can edit: the source files that the page can show in full.
 pub fn editable(files: &[SourceFile], assignment: &Assignment) -> Vec<EditedFile> {
     let code = files
         .iter()
@@ -51,7 +53,8 @@ pub fn editable(files: &[SourceFile], assignment: &Assignment) -> Vec<EditedFile
         .collect()
 }
 
-/// The form has a `text` for each editable file, in order.
+/// Grades the edited copy of the submission at `index`. The form must have one `text` value for
+/// each [`editable`] file, in the same order.
 pub fn run(
     snapshot: &GradingSnapshot,
     out: &Path,

@@ -1,18 +1,22 @@
-//! A file as lines of coloured pieces, from the syntax tree that the grader reads it by.
+//! Adds syntax highlighting to a student's file for the marking page. It parses the file with the
+//! same parser that the rest of the grader uses. The result is a list of lines, each split into
+//! pieces of text with a CSS class.
 
 use serde::Serialize;
 
 use crate::source::{Node, Source};
 use crate::text::SourceFile;
 
-/// Of one file.
+/// The most bytes of one file that the page shows.
 const MOST_BYTES: usize = 200_000;
 
-/// Its class in the style sheet, which is empty for plain text, and its text.
+/// A piece of one line: its CSS class (empty for plain text), and its text.
 #[derive(Debug, PartialEq, Serialize)]
 pub struct HighlightedText(&'static str, String);
 
-/// Stripping an escape sequence would hide the code after it from the marker.
+/// Returns the text that the page shows for a file: at most `MOST_BYTES`, and nothing for a binary
+/// file. Each escape character becomes `␛`, because removing a whole escape sequence could hide
+/// code from the marker.
 pub fn shown(file: &SourceFile) -> String {
     let mut text = file.text().replace('\x1b', "␛");
     text.truncate(if text.contains('\0') {
@@ -59,7 +63,7 @@ fn class_of(node: Node) -> &'static str {
         _ if !node.is_leaf() => "",
         _ if text.starts_with(|c: char| c.is_ascii_digit()) => "literal",
         _ if kind.ends_with("_type") || kind == "type_identifier" => "type",
-        // A keyword is its own kind.
+        // The parser names a keyword's node after the keyword itself: `while` has the kind "while".
         _ if kind.eq_ignore_ascii_case(text) && text.ends_with(char::is_alphabetic) => "keyword",
         _ => "",
     }

@@ -1,7 +1,8 @@
-//! One request on each connection, within limits that hold before anything is known of who asks.
+//! A minimal HTTP server for the marking page, which answers one request on each connection. It
+//! limits the size of each request and the number of connections before it knows who is asking.
 //!
-//! The small servers that exist read a header of any length, and make room for any body that is
-//! announced. So only the parsing is a library's.
+//! The small HTTP server crates read headers of any length, and allocate memory for any body size
+//! that a client announces. So this file uses a library only to parse the headers.
 
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
@@ -9,16 +10,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Duration;
 
-/// A browser sends the cookies that pages on any other port of this machine have set.
+/// The size limit for the request line and headers. It is large because a browser also sends the
+/// cookies that pages on any other port of this machine have set.
 const LONGEST_HEAD: usize = 256 << 10;
-/// Enough for a gradebook of thousands.
+/// The size limit for the body, which is enough for a gradebook with thousands of students.
 const LONGEST_BODY: u64 = 8 << 20;
 const MOST_CONNECTIONS: usize = 64;
 const SOCKET_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct RequestHead {
     pub method: String,
-    /// The path and the query.
+    /// The URL's path and query string.
     pub target: String,
     headers: Vec<(String, String)>,
 }
@@ -30,14 +32,15 @@ pub struct HttpResponse {
 }
 
 pub trait Handler: Sync {
-    /// What to answer without reading the body, if the request is not let in.
+    /// Returns the response for a request that is not allowed in, or `None` to go on and read its
+    /// body.
     fn rejection(&self, head: &RequestHead) -> Option<HttpResponse>;
 
     fn answer(&self, head: &RequestHead, body: &[u8]) -> HttpResponse;
 }
 
 impl RequestHead {
-    /// `name` is in lower case.
+    /// Returns the value of each header called `name`, which must be in lower case.
     pub fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
         let named = self.headers.iter().filter(move |(key, _)| key == name);
         named.map(|(_, value)| value.as_str())
@@ -69,14 +72,15 @@ pub fn serve(listener: &TcpListener, handler: &dyn Handler) {
         for stream in listener.incoming().flatten() {
             let connection = OpenConnection::count_in(&open);
             if open.load(Ordering::Relaxed) <= MOST_CONNECTIONS {
-                // A browser that has gone away needs no answer.
+                // Ignore I/O errors, because a browser that has disconnected needs no answer.
                 scope.spawn(move || (handle_connection(stream, handler).ok(), drop(connection)));
             }
         }
     });
 }
 
-/// Counts a connection for as long as it lasts, even if its thread panics.
+/// A guard that counts one open connection until it is dropped, even if the connection's thread
+/// panics.
 struct OpenConnection<'a>(&'a AtomicUsize);
 
 impl<'a> OpenConnection<'a> {
@@ -111,7 +115,8 @@ fn handle_connection(mut stream: TcpStream, handler: &dyn Handler) -> io::Result
         head += &format!("{name}: {value}\r\n");
     }
     stream.write_all((head + "\r\n" + &body).as_bytes())?;
-    // To close with something unread would reset the connection, and lose the answer.
+    // Read any remaining input before closing. Closing with unread data would reset the connection,
+    // and the browser could lose the response.
     stream.shutdown(Shutdown::Write)?;
     io::copy(&mut stream.take(4 * LONGEST_BODY), &mut io::sink()).map(drop)
 }
@@ -148,7 +153,8 @@ fn respond(stream: &mut TcpStream, handler: &dyn Handler) -> io::Result<HttpResp
     Ok(handler.answer(&head, &body))
 }
 
-/// With as much of the body as came along.
+/// Reads the request line and headers, and returns them with any bytes of the body that arrived
+/// with them. Returns `None` if they are malformed, incomplete or too long.
 fn read_head(stream: &mut TcpStream) -> io::Result<Option<(RequestHead, Vec<u8>)>> {
     let (mut bytes, mut filled) = (vec![0; LONGEST_HEAD], 0);
     loop {

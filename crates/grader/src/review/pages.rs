@@ -1,4 +1,6 @@
-//! The marking page's screens, from the templates that the reports use too.
+//! Renders the screens of the marking page: the queue, one submission, the rubric and the export
+//! form. The URL's query string chooses the screen. The templates in `templates/` build on those of
+//! the HTML reports, and the CSS and JavaScript are included in each page.
 
 use std::collections::HashMap;
 
@@ -34,7 +36,7 @@ const TEMPLATES: [(&str, &str); 9] = [
     ("export.html", include_str!("templates/export.html")),
 ];
 
-/// These modules are joined into one, without the lines by which they import each other.
+/// The page's JavaScript modules. They are joined into one script, without their `import` lines.
 const SCRIPTS: [&str; 6] = [
     include_str!("assets/page.js"),
     include_str!("assets/drafts.js"),
@@ -78,7 +80,8 @@ impl Screens {
         })
     }
 
-    /// A query holds only keys and words of ours, so it needs no decoding.
+    /// Renders the screen that `query` names. A query contains only hexadecimal keys and fixed
+    /// words, so it needs no URL decoding.
     pub fn show(&self, session: &mut MarkingSession, query: &str) -> anyhow::Result<HttpResponse> {
         let (template, page) = match Vec::from_iter(query.split(['&', '=']))[..] {
             ["replay", key] => return replay(session, key),
@@ -110,7 +113,8 @@ impl Screens {
     }
 }
 
-/// The replay has a style and a script of its own, and needs nothing from the server.
+/// Returns the page that replays a submission's search. That page has its own CSS and script, and
+/// makes no requests to the server.
 fn replay(session: &MarkingSession, key: &str) -> anyhow::Result<HttpResponse> {
     let index = session.index_of(key)?;
     let (search, files) = (
@@ -137,12 +141,13 @@ fn submission(session: &mut MarkingSession, key: &str, rest: &[&str]) -> anyhow:
     };
     let claims = session.claim_lock.others();
     let holder = claims.holder(&session.all()[index].id).map(String::from);
-    // A submission can be read though the disk is full.
+    // Ignore a failure to save the claim, so that the submission can still be read when the disk is
+    // full.
     let _ = session.claim(NEXT_PAGE, Some(index));
     Ok(context! { holder, ..submission_page::context(session, index, beside)? })
 }
 
-/// What marks can be given for.
+/// Returns the template values for the marking scheme: the rubric, the groups and the due time.
 fn scheme(marking: &Marking) -> Value {
     let assignment = marking.assignment;
     let rubric = marking.rubric.iter().map(|line| {
@@ -165,7 +170,8 @@ fn scheme(marking: &Marking) -> Value {
     }
 }
 
-/// Who has each item, by the item's id, and the whole rubric as it is written in an assignment.
+/// Returns the template values for the Rubric screen: the submissions that have each item (keyed by
+/// the item's id), and the rubric as TOML for `assignment.toml`.
 fn rubric(session: &MarkingSession) -> anyhow::Result<Value> {
     #[derive(serde::Serialize)]
     struct RubricToml<'a> {

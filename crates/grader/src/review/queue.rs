@@ -1,4 +1,6 @@
-//! What needs a person, in what order, and the table that lists the class.
+//! The queue: the screen that lists the class and shows which submissions need review. This file
+//! builds the queue's table and filters, and counts the marker's progress. It also chooses the
+//! submission that the "Next unmarked" button opens.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,9 +22,10 @@ pub struct MarkingProgress {
 
 #[derive(Serialize)]
 pub struct QueueTable<'a> {
-    /// The whole class, with those who need review first.
+    /// One row for every submission in the class. The submissions that need review come first.
     rows: Vec<QueueRow<'a>>,
-    /// Each reason for review, and each repair that several share, among this marker's open rows.
+    /// The filters for this marker's submissions that need review: one for each kind of doubt, and
+    /// one for each repair that several submissions share.
     filters: Vec<QueueFilter>,
     sections: BTreeSet<&'a str>,
 }
@@ -32,7 +35,7 @@ struct QueueFilter {
     tag: String,
     title: String,
     count: usize,
-    /// The kind of the doubt, if it can be settled for them all.
+    /// The doubt's kind, if a marker can settle it for all the listed submissions at once.
     kind: Option<String>,
 }
 
@@ -41,12 +44,12 @@ struct QueueRow<'a> {
     key: &'a str,
     token: String,
     name: String,
-    /// The ids by which a search finds it.
+    /// The student's and submission's ids, which the search box also matches.
     ids: String,
     section: Option<&'a str>,
     score: Option<f64>,
     status: RowStatus,
-    /// The filters that show it, with spaces between them.
+    /// The tags of the filters that show this row, separated by spaces.
     tags: String,
     reason: String,
     detail: String,
@@ -80,8 +83,10 @@ pub fn progress(session: &MarkingSession) -> MarkingProgress {
     }
 }
 
-/// Claims the next that needs a person: doubts first, kind by kind, and those that were passed over
-/// last.
+/// Chooses and claims the next submission that needs review, and returns a reply that opens it.
+/// `leaving` and submissions that are open elsewhere are never chosen. Submissions with a doubt
+/// come first, grouped by its kind, and then those that only need a mark. Submissions that the
+/// marker skipped come last.
 pub fn claim_next(
     session: &mut MarkingSession,
     page: &str,
@@ -192,7 +197,7 @@ fn row(
     }
 }
 
-/// The filters under which a submission that needs a person is listed, each with a count of 0.
+/// Returns the filters that list this submission, each with a count of 0.
 fn filters_of(graded: &Graded) -> Vec<QueueFilter> {
     let for_doubts = graded
         .examination
@@ -220,7 +225,8 @@ fn filters_of(graded: &Graded) -> Vec<QueueFilter> {
     for_doubts.chain(for_repair).collect()
 }
 
-/// The repair's diff, on one line.
+/// Returns the diff of the submission's repair on one line, or `None` if there is no repair or no
+/// diff.
 fn repair_of(graded: &Graded) -> Option<String> {
     let edits = graded.examination.repair.as_ref()?.edits.iter();
     let diffs: Option<Vec<&str>> = edits.map(|edit| edit.diff.as_deref()).collect();

@@ -1,7 +1,9 @@
-//! Tries an action out, and then adds it to the ledger together with the scores that it leads to.
+//! Saves a marker's action in two stages. `preview` works out the scores that the action would
+//! give, so that the caller can reject the action or ask for confirmation. `commit` then adds the
+//! action to the ledger, together with those scores.
 //!
-//! Those scores are what the marker has seen. If a score later differs from them, a person is asked
-//! (see `marks/seen_scores.rs`).
+//! The saved scores record what the marker saw. If a score later differs from them, the submission
+//! needs review (see `marks/seen_scores.rs`).
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -16,17 +18,17 @@ use crate::marks::{
 };
 use crate::results::{Doubt, Graded};
 
-/// An action that has been tried out, and is not yet saved.
+/// An action that is not saved yet, with the results that it would give.
 pub struct Preview {
     pub entry: Entry,
-    /// One for each submission that the action reaches.
+    /// The new result of each submission that the action affects.
     pub outcomes: Vec<PreviewedResult>,
 }
 
 pub struct PreviewedResult {
     pub index: usize,
     pub graded: Graded,
-    /// Why one of the action's decisions would leave this score as it is.
+    /// The reason why one of the action's decisions cannot change this score, if that is so.
     no_effect: Option<String>,
 }
 
@@ -86,7 +88,8 @@ pub fn preview(session: &mut MarkingSession, entry: Entry) -> anyhow::Result<Pre
     Ok(Preview { entry, outcomes })
 }
 
-/// The ids of the submissions that an entry decides about, and of those that have an item which it changes.
+/// Returns the ids of the submissions that `entry` affects: those that it has decisions about, and
+/// those that have a rubric item that it changes.
 fn submissions_reached<'a>(ledger: &'a Ledger, entry: &'a Entry) -> BTreeSet<&'a str> {
     let (mut ids, mut items) = (BTreeSet::new(), Vec::new());
     for change in ledger.changes_reached_by(entry) {
@@ -108,7 +111,8 @@ fn submissions_reached<'a>(ledger: &'a Ledger, entry: &'a Entry) -> BTreeSet<&'a
     ids
 }
 
-/// Saves the action, and returns its id. It is on the disk before anything else knows of it.
+/// Saves the action, updates the scores, and returns the action's id. The action is written to disk
+/// before anything in memory changes.
 pub fn commit(session: &mut MarkingSession, preview: Preview) -> anyhow::Result<String> {
     ensure!(
         !session.is_closed,
@@ -125,7 +129,7 @@ pub fn commit(session: &mut MarkingSession, preview: Preview) -> anyhow::Result<
     Ok(id)
 }
 
-/// As [`commit`], for an action that the marker can then undo.
+/// Saves a new action with [`commit`], adds it to the undo stack, and clears the redo stack.
 pub fn commit_new(session: &mut MarkingSession, preview: Preview) -> anyhow::Result<()> {
     let id = commit(session, preview)?;
     session.undoable.push(id);
@@ -133,10 +137,13 @@ pub fn commit_new(session: &mut MarkingSession, preview: Preview) -> anyhow::Res
     Ok(())
 }
 
-/// The change that records one outcome's score, if that needs recording.
+/// Returns the change that records the score that the marker sees after this action. Returns `None`
+/// if the action is not an acceptance, leaves the score as it was, and either settles no doubt or
+/// is an undo.
 ///
-/// Accepting answers for every score that was seen before. Any other action replaces only those that
-/// were true until now, and never one that another marker has accepted.
+/// Accepting replaces every score that was seen before. Any other action replaces only the seen
+/// scores that were correct until this action, and never a score that another marker accepted.
+/// Scores that were seen for an older version of the files are always replaced.
 fn score_seen(
     session: &MarkingSession,
     PreviewedResult { index, graded, .. }: &PreviewedResult,
@@ -164,7 +171,7 @@ fn score_seen(
             continue;
         };
         let is_anothers = earlier.accepted && act.entry.by != session.marker;
-        // When an acceptance is undone, the scores that it answered for must count again.
+        // When an acceptance is undone, the seen scores that it replaced must count again.
         let is_taken_back =
             entry.undoes.as_ref() == Some(&act.entry.id) && is_an_acceptance(act.entry);
         if accepts || act.change.version != version {
@@ -174,7 +181,8 @@ fn score_seen(
             replaced.push(act);
         }
     }
-    // A redo must not bring back a score that was seen before this one.
+    // Also replace the seen scores that are undone, so that a later redo cannot bring back a score
+    // that is older than this one.
     let history = ledger.history(&graded.id);
     replaced.extend(history.filter(|&act| {
         !is_an_undo && act.change.decision.seen_score().is_some() && ledger.is_undone(act)

@@ -1,6 +1,8 @@
-//! Who is let in: only a request that has the token, and that no other site's page has made.
+//! Decides which requests the marking page's server accepts. A request must contain the secret
+//! token from the link that `grader review` printed, and must not come from another site's page.
 //!
-//! The token is part of every path. A cookie would be sent to every other port of this machine too.
+//! The token is the first part of every path. A cookie would not be safe, because the browser would
+//! also send it to every other port of this machine.
 
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,12 +17,12 @@ pattern!(THIS_MACHINE = r"^(127\.0\.0\.1|localhost|\[::1\])(:[0-9]{1,5})?$");
 pub struct RequestGuard {
     address: SocketAddr,
     token: String,
-    /// It leads to the token, once.
+    /// A second secret, which works only once and redirects the browser to the link with the token.
     ticket: String,
     is_ticket_used: AtomicBool,
 }
 
-/// So many bytes from the system's source of randomness, in hexadecimal.
+/// Returns `bytes` bytes from the system's secure random number generator, as hexadecimal text.
 pub fn random_hex(bytes: usize) -> anyhow::Result<String> {
     let mut random = vec![0; bytes];
     getrandom::fill(&mut random)
@@ -46,7 +48,8 @@ impl RequestGuard {
         format!("http://{}/{}/", self.address, self.ticket)
     }
 
-    /// What follows the token in a target that was let in.
+    /// Returns the part of the path and query that follows `/TOKEN/`. The request must already have
+    /// been accepted.
     pub fn path_after_token<'a>(&self, head: &'a RequestHead) -> &'a str {
         head.target.get(self.token.len() + 2..).unwrap_or_default()
     }
@@ -79,8 +82,9 @@ impl RequestGuard {
         }
     }
 
-    /// Another name in `Host` is a site that has pointed its own name at this machine. The port may be
-    /// any, since a tunnel has one of its own.
+    /// Whether the request's `Host` is this machine, and any `Origin` matches the host. Only a GET
+    /// may have no `Origin`. A different host name means that another site has pointed its name at
+    /// this machine (DNS rebinding). Any port is allowed, because an SSH tunnel has its own.
     fn is_from_our_page(&self, head: &RequestHead) -> bool {
         let [host] = Vec::from_iter(head.values("host"))[..] else {
             return false;
@@ -92,7 +96,8 @@ impl RequestGuard {
     }
 }
 
-/// The time that it takes to compare digests says nothing of the secret.
+/// Whether `word` equals `secret`. Comparing hashes means that the time taken reveals nothing about
+/// the secret.
 fn is_secret(word: &str, secret: &str) -> bool {
     Sha256::digest(word) == Sha256::digest(secret)
 }

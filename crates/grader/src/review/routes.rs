@@ -1,4 +1,5 @@
-//! Which request does what. There are two addresses, and neither names a file.
+//! Sends each accepted request to the code that handles it. There are only two routes: a GET shows
+//! a screen, and a POST to `act` carries out a form. No path is ever treated as a file name.
 
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -17,7 +18,7 @@ pub struct Routes {
     pub request_guard: RequestGuard,
     pub screens: Screens,
     pub session: Mutex<MarkingSession>,
-    /// Hears of each action that was done.
+    /// Gets a message after each action, so that the server knows to rewrite the reports.
     pub saved: Sender<()>,
 }
 
@@ -43,7 +44,8 @@ impl Handler for Routes {
 }
 
 impl Routes {
-    /// Waits for an action that is being saved, and lets no more be taken.
+    /// Waits until any action that is being saved has finished, and then makes the session reject
+    /// further actions.
     pub fn close(&self) {
         let _ = self.with_session(|_| Ok(()));
         self.session
@@ -56,13 +58,15 @@ impl Routes {
         &self,
         work: impl FnOnce(&mut MarkingSession) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
-        // The ledger is what counts, and it is changed in one step, so a panic leaves it sound.
+        // A poisoned lock is safe to use. All marks come from the ledger, which is changed in one
+        // step, so a panic cannot leave it half changed.
         let mut session = self.session.lock().unwrap_or_else(PoisonError::into_inner);
         let _lock = session.catch_up()?;
         work(&mut session)
     }
 
-    /// The slow ones leave the session unlocked meanwhile.
+    /// Carries out a posted form. Exporting and regrading are slow, so they run without holding the
+    /// session's lock.
     fn act(&self, body: &[u8]) -> anyhow::Result<HttpResponse> {
         let form: PostedForm = serde_json::from_slice(body)
             .context("The grader could not read the form that the browser sent")?;

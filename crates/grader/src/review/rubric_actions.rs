@@ -1,4 +1,6 @@
-//! Adds, changes, deletes and reorders the items of the rubric.
+//! Carries out the forms that add, change, delete and reorder rubric items. The rubric is shared by
+//! the whole class, so changing an item changes the score of every submission that has it. The
+//! marker must confirm an action that affects several submissions.
 
 use anyhow::{Context, ensure};
 
@@ -10,7 +12,8 @@ use crate::assignment::{Assignment, RubricItem};
 use crate::marks::{self, Change, Decision, RubricLine, WHOLE_CLASS};
 use crate::text::one_line;
 
-/// Saves an item. A new one is applied at once to the submission that the form is `on`.
+/// Adds or changes a rubric item. If the form's `on` field names a submission, the item is also
+/// applied to that submission.
 pub fn save(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<ActionReply> {
     let marking = session.marking()?;
     let value = item_in(form, marking.assignment)?;
@@ -18,7 +21,8 @@ pub fn save(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<A
         Some(_) => item_if_unchanged(&marking.rubric, form)?.id.clone(),
         None => random_hex(4)?,
     };
-    // Two laptops may each have made an item of one title, and either can still be changed.
+    // Reject a duplicate title, unless this item already has that title. Markers on two laptops may
+    // each have created an item with the same title, and both items must stay editable.
     let mut with_the_title = marking
         .rubric
         .iter()
@@ -73,7 +77,8 @@ pub fn item_index(rubric: &[RubricLine], form: &PostedForm) -> anyhow::Result<us
     index.context("That item is not in the rubric. Another marker may have deleted it")
 }
 
-/// Stands for an item as the marker is shown it.
+/// Returns a token that identifies the item's current version. The form sends the token back, so
+/// that the server can detect a change that the marker has not seen.
 pub fn state_token<'a>(line: &'a RubricLine) -> &'a str {
     let standing = line.standing.as_ref();
     standing.map_or("unchanged", |standing| &standing.latest.entry.id)
@@ -94,7 +99,8 @@ fn item_if_unchanged<'r, 'a>(
     Ok(line)
 }
 
-/// The points are a deduction, whether they are typed as `2` or as `-2`. A bonus is typed as `+2`.
+/// Reads a rubric item from the form. Both `2` and `-2` mean a deduction of 2 points, and `+2`
+/// means a bonus.
 fn item_in(form: &PostedForm, assignment: &Assignment) -> anyhow::Result<RubricItem> {
     let mut groups = assignment.manual_groups();
     let group = groups.find(|group| Some(&*group.name) == form.get("group"));
@@ -121,7 +127,8 @@ fn for_the_class(session: &MarkingSession, decision: Decision) -> Change {
     session.ledger().change(WHOLE_CLASS, "", decision)
 }
 
-/// `what` begins the question that is asked if several submissions would change.
+/// Saves `changes` as one action, and replies with the message `said`. If several submissions would
+/// change, this first asks for confirmation, with a sentence that starts with `what`.
 fn record(
     session: &mut MarkingSession,
     form: &PostedForm,

@@ -1,4 +1,7 @@
-//! The class as one marker has it: the marks as they stand, kept in step with the folder.
+//! Defines `MarkingSession`: the state of one `grader review` process, including the class's
+//! current marks and the marker's undo stack. Several markers may share an output folder. So each
+//! request starts with `catch_up`, which locks the folder and loads what other processes have
+//! changed.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -24,26 +27,27 @@ pub struct MarkingSession {
     pub claim_lock: ClaimLock,
     pub class: GradedClass,
     pub view: ViewSettings,
-    /// The ids of the submissions that this marker has passed over, the latest last.
+    /// The ids of the submissions that this marker has skipped, with the most recent last.
     pub skipped: Vec<String>,
-    /// The latest edited copy of each submission whose mark has not been taken, by id.
+    /// The latest regraded copy of each submission, keyed by the submission's id. A copy is removed
+    /// when the marker takes its mark.
     pub graded_copies: HashMap<String, GradedCopy>,
-    /// The ids of this run's actions that can be undone, the latest last.
+    /// The undo stack: the ids of this session's actions, with the most recent last.
     pub undoable: Vec<String>,
-    /// The ids of this run's undos that can be redone, the latest last.
+    /// The redo stack: the ids of this session's undo entries, with the most recent last.
     pub redoable: Vec<String>,
-    /// What every page must tell the marker about the folder.
+    /// A warning about the output folder, which every screen shows.
     pub notice: Option<String>,
     /// Whether the process is ending, so that no more actions may be taken.
     pub is_closed: bool,
 }
 
-/// Which of the class this marker has chosen to mark, and how it is shown.
+/// The marker's choice of which submissions to mark, and whether to hide the students' names.
 #[derive(serde::Serialize)]
 pub struct ViewSettings {
     pub hides_names: bool,
     pub section: Option<String>,
-    /// The marker takes this part, counting from 1, of so many `parts`.
+    /// The class is divided into `parts` parts, and the marker takes this one, counting from 1.
     pub part: u64,
     pub parts: u64,
 }
@@ -72,7 +76,9 @@ impl MarkingSession {
         })
     }
 
-    /// Takes in a regrade and other markers' actions. Nobody else acts until the lock is dropped.
+    /// Locks the marking folder, and loads any regrade and other markers' new actions. Other
+    /// markers cannot act until the returned file is dropped. Returns `None` for a read-only class,
+    /// which needs no lock.
     pub fn catch_up(&mut self) -> anyhow::Result<Option<File>> {
         let path = self.out.join("marking/lock");
         let mut options = File::options();
@@ -160,7 +166,7 @@ impl MarkingSession {
         self.class.indices.get(id).copied()
     }
 
-    /// The query of a submission's page.
+    /// Returns the query string of the submission's page, such as `?s=KEY`.
     pub fn query_of(&self, index: usize) -> String {
         format!("?s={}", self.class.keys[index])
     }
@@ -172,7 +178,8 @@ impl MarkingSession {
         }
     }
 
-    /// The name of one submission, or the number of several.
+    /// Returns the submission's name if there is one submission, or else a count such as "3
+    /// submissions".
     pub fn name_or_count(&self, indices: &[usize]) -> String {
         match indices {
             &[index] => self.name(index),
@@ -180,7 +187,8 @@ impl MarkingSession {
         }
     }
 
-    /// A submission's part depends only on its own id, so a latecomer moves nobody.
+    /// Whether the submission is in the part and section that this marker chose. The part depends
+    /// only on the submission's own id, so adding a late submission does not move any other.
     pub fn is_mine(&self, index: usize) -> bool {
         let number = u64::from_str_radix(&self.class.keys[index], 16).unwrap_or_default();
         let section = self.view.section.as_deref();
@@ -188,7 +196,8 @@ impl MarkingSession {
             && section.is_none_or(|section| self.class.section(index) == Some(section))
     }
 
-    /// In a folder that can only be read, nobody can get in another's way.
+    /// Records that `page` has the submission at `index` open, or releases the page's claim if
+    /// `index` is `None`. A read-only class needs no claims.
     pub fn claim(&mut self, page: &str, index: Option<usize>) -> io::Result<()> {
         let submission = index.map(|index| &*self.class.results.submissions[index].id);
         match self.class.snapshot {
@@ -197,8 +206,9 @@ impl MarkingSession {
         }
     }
 
-    /// Stands for a submission as the marker is shown it. A form sends this back, and its action is
-    /// refused if the submission has changed since.
+    /// Returns a token that identifies the submission and its current state. Each form sends the
+    /// token back, and the action is rejected if the submission has changed since the page was
+    /// rendered.
     pub fn state_token(&self, index: usize) -> String {
         let (graded, key) = (&self.all()[index], &self.class.keys[index]);
         let history = self.ledger().history(&graded.id);
@@ -211,7 +221,8 @@ impl MarkingSession {
         format!("{key}:{}", short_digest(&format!("{state:?}")))
     }
 
-    /// The places of the submissions that these tokens stand for, unless one has changed since.
+    /// Returns the indices of the submissions that these state tokens identify. Fails if any of the
+    /// submissions has changed since its token was made.
     pub fn indices_if_unchanged(&self, tokens: &[String]) -> anyhow::Result<Vec<usize>> {
         let indices = tokens.iter().map(|token| {
             let index = self.index_of(token.split(':').next().unwrap_or_default())?;

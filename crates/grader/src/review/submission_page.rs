@@ -1,4 +1,6 @@
-//! All that the page of one submission shows.
+//! Prepares the template values for one submission's screen (`templates/sheet.html`). The screen
+//! has three panes: what the grader found, the source code, and the mark with the forms that change
+//! it.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -15,16 +17,17 @@ use crate::results::{CaseResult, Doubt, Graded, Step, sentences};
 use crate::similarity::{Pair, side_by_side};
 use crate::text::SourceFile;
 
-/// How many earlier comments are offered.
+/// The largest number of earlier comments that are sent to the page for the marker to reuse.
 const MOST_COMMENTS: usize = 200;
 
-/// `beside` is the place of a similar submission, to show in place of the source.
+/// Returns the template values for the submission at `index`. `beside` is the index of a similar
+/// submission. If it is given, a side-by-side comparison replaces the source code.
 pub fn context(
     session: &mut MarkingSession,
     index: usize,
     beside: Option<usize>,
 ) -> anyhow::Result<Value> {
-    // The page shows one score, which is the one that accepting would give.
+    // The page shows the score that the submission would get if the marker pressed Accept.
     let if_accepted = result_if_accepted(session, index);
     let session = &*session;
     let (graded, files) = (&session.all()[index], session.files(index)?);
@@ -68,7 +71,8 @@ pub fn context(
     })
 }
 
-/// Returns `None` if the submission cannot be accepted, as when it has no score.
+/// Returns the result that accepting would give, without saving anything. Returns `None` if the
+/// submission cannot be accepted, for example because it has no score.
 fn result_if_accepted(session: &mut MarkingSession, index: usize) -> Option<Graded> {
     let decisions = decisions::accept(session, index).ok()?.into_iter();
     let changes = decisions
@@ -79,7 +83,8 @@ fn result_if_accepted(session: &mut MarkingSession, index: usize) -> Option<Grad
     Some(preview.outcomes.pop()?.graded)
 }
 
-/// Where a submission stands among this marker's, and the keys of those on either side.
+/// Returns the submission's position among this marker's submissions, and the keys of the previous
+/// and next ones.
 fn position(session: &MarkingSession, index: usize) -> Value {
     let indices =
         (0..session.all().len()).filter(|&other| other == index || session.is_mine(other));
@@ -93,7 +98,8 @@ fn position(session: &MarkingSession, index: usize) -> Value {
     }
 }
 
-/// What each step of a search is worth, if the assignment gives credit for them.
+/// Returns the points that each step of the search is worth, or `None` if the assignment gives no
+/// credit for steps.
 fn step_points(session: &MarkingSession) -> Option<Vec<f64>> {
     let assignment = &session.snapshot().ok()?.assignment;
     let credit = assignment.search_credit.as_ref()?;
@@ -104,7 +110,8 @@ fn step_points(session: &MarkingSession) -> Option<Vec<f64>> {
     )
 }
 
-/// Hidden ones too. The first is the best example of what is wrong.
+/// Returns the failed test cases that have output or details to show, including hidden ones. The
+/// clearest example of the problem comes first.
 fn failed_cases(graded: &Graded) -> Vec<&CaseResult> {
     let mut failed = Vec::from_iter(graded.examination.failures());
     failed.retain(|case| case.exchange.is_some() || case.finding.detail.is_some());
@@ -133,7 +140,8 @@ fn pairs<'d>(session: &'d MarkingSession, id: &'d str) -> impl Iterator<Item = (
     })
 }
 
-/// None while the class is still being compared.
+/// Returns the submissions that are most similar to this one, or `None` while the class is still
+/// being compared.
 fn similar(session: &MarkingSession, index: usize) -> Option<Value> {
     session.class.comparison.get()?;
     let matches = pairs(session, &session.all()[index].id).map(|(pair, other)| {
@@ -227,7 +235,8 @@ fn marking_of(
     }
 }
 
-/// A comment whose line has changed or gone since it was written is listed apart from the source.
+/// Whether the comment is on a source line that still has the same text. The page lists all other
+/// comments below the source code.
 fn is_on_its_line(comment: &Comment, files: &[SourceFile]) -> bool {
     let Comment::OnALine(comment) = comment else {
         return false;
@@ -242,7 +251,8 @@ fn is_on_its_line(comment: &Comment, files: &[SourceFile]) -> bool {
     line.is_some_and(|line| decisions::quoted(line) == comment.code)
 }
 
-/// The commonest come first.
+/// Returns the texts of the current comments on all submissions, for reuse. The most frequent come
+/// first.
 fn earlier_comments(ledger: &Ledger) -> Vec<String> {
     let mut counts: HashMap<&str, usize> = HashMap::new();
     let acts = ledger.submissions().flat_map(|id| ledger.history(id));
@@ -265,7 +275,7 @@ fn earlier_comments(ledger: &Ledger) -> Vec<String> {
     commonest.map(|(text, _)| text.into()).collect()
 }
 
-/// The latest comes first.
+/// Returns the submission's history, with one item for each action and the most recent first.
 fn history(session: &MarkingSession, marking: &Marking, index: usize) -> Value {
     let (ledger, id) = (session.ledger(), &session.all()[index].id);
     let acts = Vec::from_iter(ledger.history(id));

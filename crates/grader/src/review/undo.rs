@@ -1,7 +1,9 @@
-//! Undo and redo.
+//! Carries out undo and redo on the marking page. Each one adds a new entry to the ledger, so
+//! nothing is ever deleted.
 //!
-//! The buttons at the top of the page go back and forth through this run's own actions, each as a whole.
-//! A button in a submission's history is for any action, and changes only that submission.
+//! The buttons at the top of the page step through this session's own actions, and reverse each
+//! action for all of its submissions. A button in a submission's History works on any marker's
+//! action, and changes only that submission.
 
 use anyhow::{Context, bail, ensure};
 
@@ -64,7 +66,7 @@ pub fn redo(session: &mut MarkingSession, form: &PostedForm) -> anyhow::Result<A
     })
 }
 
-/// The id of the submission in whose history the button was pressed.
+/// Returns the id of the submission whose History contains the button that was pressed.
 fn submission_in(session: &MarkingSession, form: &PostedForm) -> anyhow::Result<String> {
     let indices = session.indices_if_unchanged(form.all("on"))?;
     let index = indices
@@ -73,7 +75,8 @@ fn submission_in(session: &MarkingSession, form: &PostedForm) -> anyhow::Result<
     Ok(session.all()[*index].id.clone())
 }
 
-/// Undoes the entry with this `id`, which for a redo is itself an undo. `verb` is "Undo" or "Redo".
+/// Undoes the entry with this `id`. For a redo, that entry is itself an undo. `verb` is "Undo" or
+/// "Redo", `only` limits the change to one submission, and `save` commits the new entry.
 fn reverse(
     session: &mut MarkingSession,
     form: &PostedForm,
@@ -113,7 +116,8 @@ fn reverse(
     })
 }
 
-/// Who did what, in the action that `entry` undoes or redoes. It fails if that cannot be undone.
+/// Describes the action that `entry` undoes or redoes, as in "Ann accepted the mark". Fails if the
+/// action cannot be reversed, for example because a later action has replaced it.
 fn what_is_reversed(session: &MarkingSession, entry: &Entry) -> anyhow::Result<String> {
     let ledger = session.ledger();
     let undone = |entry: &Entry| ledger.entry(entry.undoes.as_ref()?);
@@ -149,7 +153,8 @@ fn what_is_reversed(session: &MarkingSession, entry: &Entry) -> anyhow::Result<S
     ))
 }
 
-/// A decision that comes back must not stand beside a different one that was made meanwhile.
+/// Fails if a redo would bring back a decision that conflicts with one that was made in the
+/// meantime.
 fn ensure_no_new_dispute(session: &mut MarkingSession, preview: &Preview) -> anyhow::Result<()> {
     let target = preview
         .entry

@@ -36,7 +36,8 @@ macro_rules! doubt_table {
         $name:ident $({ $($(#[$field_attribute:meta])* $field:ident: $type:ty),+ })?
             => $topic:ident, $title:literal, $sentence:expr, $remedy:expr;
     )+) => {
-        /// A reason for review. Its kind and its fields are stored, and `Display` gives its sentence.
+        /// A reason why a person must review a submission. Its kind and fields are stored, and
+        /// `Display` writes the sentence that says what the grader saw.
         #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[serde(tag = "kind", rename_all = "kebab-case")]
         pub enum Doubt {
@@ -50,14 +51,14 @@ macro_rules! doubt_table {
                 }
             }
 
-            /// A few words for a list, which are the same for every doubt of the kind.
+            /// Returns a short heading, which is the same for every doubt of this kind.
             pub fn title(&self) -> &'static str {
                 match self {
                     $(Self::$name { .. } => $title,)+
                 }
             }
 
-            /// What a person can do to settle the doubt, in a sentence or two.
+            /// Returns advice on what the instructor can do to finish the review.
             pub fn remedy(&self) -> &'static str {
                 match self {
                     $(Self::$name { .. } => $remedy,)+

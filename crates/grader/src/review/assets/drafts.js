@@ -1,5 +1,5 @@
-// Keeps what has been typed and not saved in the browser's storage, so that it outlasts a reload and a visit to
-// another submission.
+// Keeps drafts in the browser's local storage. A draft is text that the marker has typed but not
+// saved. It is restored after a reload, or after a visit to another submission.
 
 import { all, isTypedIn, reveal, textFields } from "./page.js";
 
@@ -12,7 +12,10 @@ function draftKey(name) {
 /** @type {(name: string) => string | null} */
 export const draft = (name) => localStorage.getItem(draftKey(name));
 
-/** With no `text`, the draft is forgotten. @type {(name: string, text: string | null) => void} */
+/**
+ * Stores a draft, or deletes it if `text` is null.
+ * @type {(name: string, text: string | null) => void}
+ */
 export function keepDraft(name, text) {
   if (text === null) localStorage.removeItem(draftKey(name));
   else localStorage.setItem(draftKey(name), text);
@@ -23,7 +26,10 @@ export function keepDraftOf(field) {
   keepDraft(field.id, isTypedIn(field) ? field.value : null);
 }
 
-/** Returns whether there were any. @type {() => boolean} */
+/**
+ * Puts the stored drafts back into their fields. Returns whether any field has unsaved text.
+ * @type {() => boolean}
+ */
 export function restoreDrafts() {
   for (const field of textFields(document)) {
     field.value = draft(field.id) ?? field.value;

@@ -1,4 +1,6 @@
-// What each key, click and edit does.
+// Handles the marking page's key presses, clicks and typing. This is the script's entry point: it
+// registers every event listener. A keyboard shortcut activates the control whose `aria-
+// keyshortcuts` attribute names the key.
 
 import { keepDraftOf, restoreDrafts } from "./drafts.js";
 import { all, element, isTypedIn, reveal, say, TEXT_FIELDS, textFields } from "./page.js";
@@ -21,7 +23,8 @@ function onKey(event) {
   if (target.matches("input:not([type=checkbox]), select, textarea")) {
     onKeyInField(event, target);
   } else if (isEditing()) {
-    // In the editor no letter is a command, wherever the focus has got to.
+    // While the editor is open, letters are never shortcuts, even if the text box has lost the
+    // focus.
     if (event.key.trim().length === 1) focusSource();
     if (event.key === "Escape") setEditing(false);
   } else {
@@ -49,7 +52,7 @@ function onShortcut(event) {
   if (key === "Escape") chooseLine(null);
   if (key === "f" && element("tab-1")) showNextFile();
   const meant = control(key);
-  // A key that is held down would accept submissions that nobody has seen.
+  // Ignore a key that is held down, which could accept submissions that nobody has seen.
   if (!meant || event.repeat) return;
   event.preventDefault();
   if (meant.matches("input, textarea")) {
@@ -95,7 +98,8 @@ function onClick(event) {
 }
 
 /**
- * A double click posts the form twice. The second post is dropped if the first has changed the page under the form.
+ * Queues a form to be posted. A double click queues the form twice, so the second post is dropped
+ * if the first has changed or removed the form.
  * @type {(form: HTMLFormElement | null | undefined, action: string) => void}
  */
 function submitInTurn(form, action) {

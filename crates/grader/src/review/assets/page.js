@@ -1,11 +1,11 @@
-// Finds the page's elements, and brings them up to date with a fresh copy from the server. The server renders
-// everything, so no student's text is ever made into markup here.
+// Helpers that find the page's elements, and update them to match a new copy of the page from the
+// server. The server renders all the HTML, so this script never turns a student's text into markup.
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} TextField */
 
 export const TEXT_FIELDS = "input:not([type]), textarea";
 
-/** These attributes belong to the marker, and not to the server. */
+/** The attributes that the marker controls, which `update` never overwrites. */
 const OWN_ATTRIBUTES = ["open", "hidden"];
 
 /** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
@@ -17,7 +17,7 @@ export const element = (id) => /** @type {HTMLInputElement | null} */ (document.
 /** @type {(within: ParentNode) => TextField[]} */
 export const textFields = (within) => /** @type {TextField[]} */ (all(TEXT_FIELDS, within));
 
-/** Whether a field holds something that has not been saved. @type {(field: TextField) => boolean} */
+/** Whether a field contains text that has not been saved. @type {(field: TextField) => boolean} */
 export const isTypedIn = (field) => field.value !== field.defaultValue;
 
 /** @type {(text: string, hasFailed?: boolean) => void} */
@@ -27,7 +27,10 @@ export function say(text, hasFailed = false) {
   said.classList.toggle("failed", hasFailed);
 }
 
-/** Opens whatever hides a control. @type {(control: Element) => void} */
+/**
+ * Opens every collapsed or hidden section that contains `control`.
+ * @type {(control: Element) => void}
+ */
 export function reveal(control) {
   for (let outer = control.parentElement; outer; outer = outer.parentElement) {
     if (outer instanceof HTMLDetailsElement) outer.open = true;
@@ -36,8 +39,8 @@ export function reveal(control) {
 }
 
 /**
- * Changes `old` to match `fresh`, and keeps every element that is in both. So the focus, the scrolling, the ticks and
- * whatever has been typed all stay as they are.
+ * Changes `old` to match `fresh`, and reuses every element that is in both. This preserves the
+ * focus, the scroll position, the ticked boxes and any typed text.
  * @type {(old: Element, fresh: Element) => void}
  */
 export function update(old, fresh) {
@@ -53,7 +56,11 @@ export function update(old, fresh) {
   if (followsTheServer && isTypedIn(field)) field.value = field.defaultValue;
 }
 
-/** Children are paired by their ids, or else by their kind and their order. @type {(old: Element, fresh: Element) => void} */
+/**
+ * Updates the children of `old`. Each is paired with a child of `fresh` by its id, or else by its
+ * tag name and order.
+ * @type {(old: Element, fresh: Element) => void}
+ */
 function updateChildren(old, fresh) {
   /** @type {(node: Node) => string} */
   const kindOf = (node) => `${node.nodeName} ${node instanceof Element ? node.getAttribute("id") : ""}`;
@@ -68,7 +75,7 @@ function updateChildren(old, fresh) {
   for (const node of [...unpaired.values()].flat()) node.remove();
   let next = old.firstChild;
   for (const [kept, node] of pairs) {
-    // To move an element would take the focus from it, so the text before it moves in its place.
+    // Moving an element would make it lose the focus, so skip the text nodes before it instead.
     while (kept !== next && next instanceof Text && kept instanceof Element && kept.parentNode === old) next = next.nextSibling;
     if (kept === next) next = next.nextSibling;
     else old.insertBefore(kept, next);

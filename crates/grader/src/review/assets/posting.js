@@ -1,4 +1,5 @@
-// Posts the page's forms, one at a time, and shows the page afresh after each.
+// Posts the page's forms to the server as JSON, and refreshes the page after each one. Actions are
+// queued and run one at a time, so that each acts on the result of the one before.
 
 import { keepDraftOf } from "./drafts.js";
 import { all, element, isTypedIn, reveal, say, textFields, update } from "./page.js";
@@ -10,10 +11,16 @@ import { chooseLine, focusSource, hasUngradedEdit, placeOfComment, setEditing, s
 /** @typedef {{said: string, go: string | null, downloads: Download[], warnings: string[], question: Question | null}} Done */
 /** @typedef {Record<string, string[]>} Fields */
 
-/** Tells this page's claim on a submission from that of any other. */
+/**
+ * A random id for this browser page, which distinguishes its claim on a submission from those of
+ * other pages.
+ */
 const PAGE_ID = String(Math.random());
 
-/** A key that is pressed while an action is being saved waits for the page that follows it. */
+/**
+ * The queue of actions. A key that is pressed while an action is being saved waits until the page
+ * has been refreshed.
+ */
 let work = Promise.resolve();
 let waitingSteps = 0;
 let isLeaving = false;
@@ -45,10 +52,14 @@ function send(action, fields, options = {}) {
   return fetch("act", { method: "POST", body, ...options });
 }
 
-/** Tells other markers whether this page has its submission open. @type {(isOpen: boolean) => void} */
+/**
+ * Tells the server whether this page has its submission open, so that other markers are not sent to
+ * the same submission.
+ * @type {(isOpen: boolean) => void}
+ */
 export function claim(isOpen) {
   const key = all("#bar")[0].dataset.key;
-  // If the grader has stopped, the next action will say so.
+  // Ignore errors here. If the grader has stopped, the next action will report that.
   if (key) send("keep-open", isOpen ? { key: [key] } : {}, { keepalive: true }).catch(() => {});
 }
 
@@ -70,14 +81,22 @@ async function fieldsOf(form, action) {
   return fields;
 }
 
-/** Does what a form's button asks, after anything that must come first. @type {(form: HTMLFormElement, action: string) => Promise<unknown>} */
+/**
+ * Carries out a form's action. Accepting first saves any typed text, and taking a copy's mark
+ * regrades the copy instead if it has been edited again.
+ * @type {(form: HTMLFormElement, action: string) => Promise<unknown>}
+ */
 export function submit(form, action) {
   if (action === "accept") return accept(form);
   if (action === "take" && hasUngradedEdit()) return regradeBeforeTaking();
   return post(form, action);
 }
 
-/** Saves whatever has been typed. If that changes the score, the marker must see the new one first. @type {(form: HTMLFormElement) => Promise<unknown>} */
+/**
+ * Saves any typed text, and then accepts the score. If saving changes the score, this stops so that
+ * the marker can check the new score.
+ * @type {(form: HTMLFormElement) => Promise<unknown>}
+ */
 async function accept(form) {
   const score = () => all(".total", form)[0].textContent;
   const before = score();
@@ -108,10 +127,13 @@ function ask(text, goAhead) {
   dialog.showModal();
 }
 
-/** Returns whether the action was done. @type {(form: HTMLFormElement, action: string, more?: Fields) => Promise<boolean>} */
+/**
+ * Posts a form and shows the reply. Returns whether the action was carried out.
+ * @type {(form: HTMLFormElement, action: string, more?: Fields) => Promise<boolean>}
+ */
 async function post(form, action, more = {}) {
   say(form.dataset.slow ?? "");
-  // Another of the form's buttons, such as Delete, does not save what is typed in it.
+  // Only the form's main action saves its text fields. Other buttons, such as Delete, do not.
   const saved = action === form.dataset.action && action !== "export" ? textFields(form) : [];
   const texts = saved.map((field) => field.value);
   const response = await send(action, { ...(await fieldsOf(form, action)), ...more });
@@ -141,7 +163,11 @@ async function post(form, action, more = {}) {
   return true;
 }
 
-/** `fields` are those in which nothing more has been typed meanwhile. @type {(form: HTMLFormElement, action: string, fields: import("./page.js").TextField[]) => void} */
+/**
+ * Resets a form after its action has succeeded. `fields` are the saved fields that the marker has
+ * not typed in since the form was posted.
+ * @type {(form: HTMLFormElement, action: string, fields: import("./page.js").TextField[]) => void}
+ */
 function clearAfterSaving(form, action, fields) {
   for (const field of fields) {
     if (isTypedIn(field)) field.value = field.defaultValue;
@@ -150,7 +176,7 @@ function clearAfterSaving(form, action, fields) {
   if (form.id === "together") for (const tick of [...ticks(), element("tick-all")]) if (tick) tick.checked = false;
   if (action === "take") setEditing(false);
   if (!textFields(form).some(isTypedIn)) {
-    // Once a field is saved, the next key is a shortcut again.
+    // Remove the focus from the saved field, so that the next key works as a shortcut.
     const focused = /** @type {HTMLElement} */ (document.activeElement);
     if (action !== "regrade" && form.contains(focused) && focused.matches("input, textarea, select")) focused.blur();
     if (action === "comment") chooseLine(null);

@@ -1,17 +1,26 @@
-// The queue's table: which rows are shown, and how many of those are ticked.
+// Filters the table on the Queue screen. The server sends a row for every submission, and this
+// script hides the rows that do not match the search or the chosen filter.
 
 import { all, element } from "./page.js";
 
-/** Without letter case or accents, so that "jose" finds "José". @type {(text: string) => string} */
+/** Removes capitals and accents, so that "jose" matches "José". @type {(text: string) => string} */
 const searchable = (text) => text.normalize("NFD").replace(/\p{Diacritic}/gu, "").toLowerCase();
 
 /** @type {() => HTMLInputElement[]} */
 export const ticks = () => /** @type {HTMLInputElement[]} */ (all(".queue tbody input"));
 
-/** The kind of the doubt that the table is filtered by, if that can be settled. @type {() => string} */
+/**
+ * Returns the kind of doubt that the table is filtered by, or "" if the filter is not for a doubt
+ * that can be settled.
+ * @type {() => string}
+ */
 export const shownKind = () => all("#show :checked")[0]?.dataset.kind ?? "";
 
-/** A search looks at the whole class. A row that is out of sight is not acted on. @type {() => void} */
+/**
+ * Shows the rows that match the search, or the filter if the search box is empty. The tick boxes of
+ * hidden rows are disabled, so that no action applies to them.
+ * @type {() => void}
+ */
 export function showQueue() {
   const [find, show] = [element("find"), element("show")];
   if (!find || !show) return;

@@ -1,4 +1,6 @@
-// The middle pane of a submission: which file is shown, which line is chosen, the editor, and the earlier comments.
+// Controls the middle pane of a submission's screen, which shows the source code. It tracks which
+// file is shown and which line is chosen for a comment. It also runs the editor, and offers earlier
+// comments for reuse.
 
 import { draft, keepDraft } from "./drafts.js";
 import { all, element, isTypedIn, textFields } from "./page.js";
@@ -6,23 +8,33 @@ import { all, element, isTypedIn, textFields } from "./page.js";
 const MOST_OFFERED_COMMENTS = 3;
 const INDENT = "    ";
 
-/** Files and lines count from 1. A line is named as "FILE-LINE". */
+/**
+ * The number of the file that is shown. Files and lines count from 1, and a line is named "FILE-
+ * LINE", such as "2-15".
+ */
 let shownFile = 1;
 /** @type {string | null} */
 let chosenLine = null;
-/** The line that a link has led to. @type {string | null} */
+/** The line that the marker last followed a link to. @type {string | null} */
 let linkedLine = null;
 
 export const isEditing = () => document.body.classList.contains("editing");
 export const hasUngradedEdit = () => all("#copy").some((copy) => textFields(copy).some(isTypedIn));
 
-/** The fields that pin a comment to the chosen line. @type {() => Record<string, string[]>} */
+/**
+ * Returns the form fields that attach a comment to the chosen line, if a line is chosen.
+ * @type {() => Record<string, string[]>}
+ */
 export function placeOfComment() {
   const [file, line] = chosenLine?.split("-") ?? [];
   return chosenLine ? { file: [file], line: [line] } : {};
 }
 
-/** Starts at the line that the address names, or at the first that the grader's findings name. @type {() => void} */
+/**
+ * Sets up the pane when the page loads. It scrolls to the line of an unsaved comment, or else the
+ * line in the URL, or else the first line that the grader's findings mention.
+ * @type {() => void}
+ */
 export function openSource() {
   chosenLine = draft("comment") === null ? null : draft("line");
   const named = chosenLine ?? location.hash.match(/^#line-(\d+-\d+)$/)?.[1] ?? firstNamedLine();
@@ -85,7 +97,10 @@ export function showNextFile() {
   showFile((shownFile % all("[data-tab]").length) + 1);
 }
 
-/** While the editor is open, whatever is typed goes into it. @type {() => void} */
+/**
+ * Moves the focus to the editor's text box if the editor is open, or else to the source pane.
+ * @type {() => void}
+ */
 export function focusSource() {
   ((isEditing() && element(`text-${shownFile}`)) || element("source"))?.focus({ preventScroll: true });
 }
@@ -99,7 +114,10 @@ export function setEditing(editing) {
   showFile(shownFile);
 }
 
-/** Brings a line into view. In the editor, the caret goes to it. @type {(name: string) => void} */
+/**
+ * Scrolls to a line. In the editor, this also moves the cursor to the end of that line.
+ * @type {(name: string) => void}
+ */
 export function goToLine(name) {
   const [file, line] = name.split("-").map(Number);
   linkedLine = name;
@@ -115,7 +133,11 @@ export function goToLine(name) {
   element(`line-${name}`)?.scrollIntoView({ block: "center" });
 }
 
-/** Makes a line the one that the next comment is on. With none, that is about the whole work. @type {(line?: Element | null) => void} */
+/**
+ * Chooses the line that the next comment is attached to. With no line, the comment is about the
+ * whole work.
+ * @type {(line?: Element | null) => void}
+ */
 export function chooseLine(line) {
   chosenLine = line?.id.replace("line-", "") ?? null;
   keepDraft("line", chosenLine);
@@ -123,7 +145,11 @@ export function chooseLine(line) {
   showSource();
 }
 
-/** With no line chosen, it begins at the one that is pointed at, or the first in view. @type {(step: number) => void} */
+/**
+ * Moves the chosen line by `step` lines. If no line is chosen yet, this chooses the line that a
+ * link led to, or else the first visible line.
+ * @type {(step: number) => void}
+ */
 export function chooseNextLine(step) {
   const lines = all(`#file-${shownFile} .code > li`);
   const now = lines.findIndex((line) => line.classList.contains("chosen"));
@@ -132,7 +158,10 @@ export function chooseNextLine(step) {
   chooseLine(now < 0 ? first : (lines[now + step] ?? lines[now]));
 }
 
-/** Types an indent, in a way that the browser can undo. @type {() => void} */
+/**
+ * Inserts an indent with `execCommand`, so that the browser's Undo can remove it.
+ * @type {() => void}
+ */
 export function indent() {
   const text = /** @type {HTMLTextAreaElement} */ (document.activeElement);
   text.selectionEnd = text.selectionStart;
