@@ -9,20 +9,19 @@ mod hand_in;
 mod init;
 mod list;
 mod model_answers;
-
-use std::process::ExitCode;
-
-use clap::{CommandFactory, Parser, Subcommand};
-
-use output::{Status, print, tell};
-
 mod output;
 mod paths;
 mod progress;
 mod review;
 mod similarity;
+mod spinner;
 mod verify;
-mod waiting;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use output::{CommandStatus, print, print_to_stderr};
 
 const EXAMPLES: &str = "\
 Examples for students:
@@ -66,7 +65,7 @@ enum Command {
     Similarity(similarity::Args),
     /// Copy, validate or package an assignment, or record its answers
     #[command(subcommand)]
-    Assignment(assignment::Command),
+    Assignment(assignment::AssignmentCommand),
     /// Show the compilers and the containment that this machine has
     Doctor(doctor::Args),
     /// Print a completion script for a shell
@@ -76,13 +75,13 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let status = run(Cli::parse().command).unwrap_or_else(|error| {
-        tell(&format!("error: {error:#}"));
-        Status::Trouble
+        print_to_stderr(&format!("error: {error:#}"));
+        CommandStatus::Error
     });
     ExitCode::from(status as u8)
 }
 
-fn run(command: Command) -> anyhow::Result<Status> {
+fn run(command: Command) -> anyhow::Result<CommandStatus> {
     match command {
         Command::List(args) => list::run(args),
         Command::Init(args) => init::run(args),
@@ -99,7 +98,7 @@ fn run(command: Command) -> anyhow::Result<Status> {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "grader", &mut script);
             print(&String::from_utf8_lossy(&script))?;
-            Ok(Status::Fine)
+            Ok(CommandStatus::Success)
         }
     }
 }

@@ -14,8 +14,7 @@ mod student_text;
 mod text_layout;
 mod watch_text;
 
-pub use class_table::class_table;
-pub use class_table::main_problem;
+pub use class_table::{class_table, main_problem};
 pub use drawing::draw;
 pub use feedback::{Feedback, Problem, REPLAY_FILE};
 pub use findings::findings;
@@ -24,4 +23,5 @@ pub use html::{Pages, STAFF_STYLE, inline};
 pub use project::{PartFeedback, ProjectFeedback, project_csv, project_text};
 pub use replay::replay_html;
 pub use student_text::{Detail, case_text, finding_text, repair_text, student_text};
-pub use watch_text::{case_list_text, first_fix_text, more_help_text, news_text};
+pub use text_layout::{HEADING, tick_or_cross};
+pub use watch_text::{case_list_text, changes_text, first_fix_text, more_help_text};

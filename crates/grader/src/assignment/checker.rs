@@ -29,7 +29,7 @@ impl CheckerSource {
             is_one_file,
         };
         let own = (files.iter())
-            .filter(|file| location.holds(&file.path))
+            .filter(|file| location.contains(&file.path))
             .filter_map(|file| {
                 Some(SourceFile::new(
                     path::under(location.folder(), &file.path)?,

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::checker::CheckerSource;
 use super::group::{Group, GroupKind};
 use super::policy::Policy;
-use super::repairs::Repairs;
-use super::requirement::Required;
+use super::repairs::RepairSettings;
+use super::requirement::AssignmentRequirement;
 use super::review::ReviewSettings;
 use super::rubric::RubricItem;
 use super::search_credit::SearchCredit;
@@ -40,13 +40,13 @@ pub struct Assignment {
     /// By the key of their table, such as `cpp`.
     pub languages: BTreeMap<String, Language>,
     pub groups: Vec<Group>,
-    pub requirements: Vec<Required>,
+    pub requirements: Vec<AssignmentRequirement>,
     pub hints: BTreeMap<Bug, String>,
     /// The share of a failed case's points that it still earns, by the bug that failed it.
     pub partial_credit: BTreeMap<Bug, f64>,
     pub policy: Option<Policy>,
     /// With none, no slip is looked for.
-    pub repair: Option<Repairs>,
+    pub repair: Option<RepairSettings>,
     /// With none, the steps of a search earn nothing.
     pub search_credit: Option<SearchCredit>,
     pub review: ReviewSettings,

@@ -26,10 +26,10 @@ impl Assignment {
             .iter()
             .find(|case| {
                 [
-                    plain(&case.name),
-                    plain(&format!("{}/{}", case.group, case.name)),
+                    normalised(&case.name),
+                    normalised(&format!("{}/{}", case.group, case.name)),
                 ]
-                .contains(&plain(name))
+                .contains(&normalised(name))
             })
             .cloned();
         if let Some(case) = listed.or_else(|| self.judge.case_like(name, &public)) {
@@ -52,7 +52,7 @@ impl Assignment {
     /// A sentence for each way in which a draw could cost a correct program points.
     pub fn unfairness(&self) -> Vec<String> {
         let mut warnings = Vec::new();
-        for group in self.groups.iter().filter(|group| group.moves_points()) {
+        for group in self.groups.iter().filter(|group| group.affects_score()) {
             let drawn = group.pools.iter().filter(|pool| pool.draw != Some(0));
             let cases: Vec<Case> = drawn.flat_map(|pool| pool.cases.clone()).collect();
             warnings.extend(self.judge.warnings(&cases, self.run_limits));
@@ -85,7 +85,7 @@ fn draw(pool: &Pool, seed: u64) -> Vec<Case> {
 }
 
 /// A case's name, however it was typed.
-fn plain(name: &str) -> String {
+fn normalised(name: &str) -> String {
     name.to_lowercase()
         .replace('×', "x")
         .replace([' ', '(', ')'], "")

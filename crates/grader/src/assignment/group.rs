@@ -98,7 +98,7 @@ impl Group {
     }
 
     /// Whether its cases can change a score.
-    pub fn moves_points(&self) -> bool {
+    pub fn affects_score(&self) -> bool {
         match self.kind {
             GroupKind::Penalty(penalty) => penalty > 0.0,
             _ => self.points > 0.0,
@@ -172,7 +172,7 @@ impl WrittenGroup {
             hidden: self.hidden,
             pools,
         };
-        let counts = group.moves_points();
+        let counts = group.affects_score();
         for case in group.pools.iter_mut().flat_map(|pool| &mut pool.cases) {
             case.group.clone_from(&group.name);
             case.hidden = group.hidden;

@@ -47,9 +47,9 @@ impl Assignment {
         let named_by_all = NamedFiles::of(&table, is_file);
         remove_secrets(&mut table);
         let public = NamedFiles::of(&table, is_file);
-        let is_secret = |path: &str| match named_by_all.is_of_a_case(path) {
-            true => !public.is_of_a_case(path),
-            false => named_by_all.is_of_the_checker(path) && !public.is_of_the_checker(path),
+        let is_secret = |path: &str| match named_by_all.is_case_file(path) {
+            true => !public.is_case_file(path),
+            false => named_by_all.is_checker_file(path) && !public.is_checker_file(path),
         };
         let mut files = self.files.clone();
         files.retain(|file| file.path != TOML_NAME && !is_secret(&file.path));
@@ -61,11 +61,10 @@ impl Assignment {
     /// The starter code for the language with this key, named as a student gets it.
     pub fn starter(&self, key: &str) -> Vec<SourceFile> {
         let mut files = self.files_under(&format!("starter/{key}"));
-        for file in files
-            .iter_mut()
-            .filter(|file| file.name() == STORED_MANIFEST)
-        {
-            file.path.truncate(file.path.len() - ".in".len());
+        for file in &mut files {
+            if file.name() == STORED_MANIFEST {
+                file.path.truncate(file.path.len() - ".in".len());
+            }
         }
         files
     }
@@ -89,10 +88,7 @@ impl Assignment {
     pub fn record(&self) -> Result<Vec<SourceFile>, HandOutError> {
         // A built-in one goes by name, so that it improves with the grader.
         let mut files = if self.is_built_in() {
-            vec![SourceFile {
-                path: BUILT_IN_NAME.into(),
-                bytes: format!("{}\n", self.name).into(),
-            }]
+            vec![SourceFile::new(BUILT_IN_NAME, format!("{}\n", self.name))]
         } else {
             self.for_students()?.files
         };

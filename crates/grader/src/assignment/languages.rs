@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use super::mistake::Mistake;
 use crate::build::{Language, Template};
 use crate::text::list;
-
-use toml::de::{DeTable, DeValue};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 

@@ -121,7 +121,7 @@ impl Assignment {
             paths.extend(
                 paths_under(folder, place)?
                     .into_iter()
-                    .filter(|path| named.is_of_a_case(path) || named.is_of_the_checker(path)),
+                    .filter(|path| named.is_case_file(path) || named.is_checker_file(path)),
             );
         }
         for path in paths {
@@ -189,10 +189,7 @@ fn read(path: &Path, known_as: String) -> Result<SourceFile, LoadError> {
         path: path.into(),
         cause,
     })?;
-    Ok(SourceFile {
-        path: known_as,
-        bytes,
-    })
+    Ok(SourceFile::new(known_as, bytes))
 }
 
 fn relative(path: &Path, root: &Path) -> String {
@@ -207,10 +204,10 @@ fn collect_embedded(folder: &Dir<'_>, root: &Path, files: &mut Vec<SourceFile>) 
         match entry {
             DirEntry::Dir(inner) => collect_embedded(inner, root, files),
             DirEntry::File(file) => {
-                files.push(SourceFile {
-                    path: relative(file.path(), root),
-                    bytes: file.contents().to_vec(),
-                });
+                files.push(SourceFile::new(
+                    relative(file.path(), root),
+                    file.contents(),
+                ));
             }
         }
     }

@@ -53,14 +53,14 @@ impl NamedFiles {
         self.case_folders.iter().map(String::as_str).chain(checker)
     }
 
-    pub fn is_of_a_case(&self, path: &str) -> bool {
+    pub fn is_case_file(&self, path: &str) -> bool {
         (self.case_folders.iter()).any(|folder| case_folder::holds(folder, path))
     }
 
-    pub fn is_of_the_checker(&self, path: &str) -> bool {
+    pub fn is_checker_file(&self, path: &str) -> bool {
         self.checker
             .as_ref()
-            .is_some_and(|checker| checker.holds(path))
+            .is_some_and(|checker| checker.contains(path))
     }
 }
 
@@ -75,7 +75,7 @@ impl CheckerLocation {
 
     /// A checker that is a folder has every file under it. A checker that is a file has the files beside it
     /// too, such as its header, unless it lies beside `assignment.toml`.
-    pub fn holds(&self, path: &str) -> bool {
+    pub fn contains(&self, path: &str) -> bool {
         let is_included = match self.folder() {
             "" => path == self.path,
             folder if self.is_one_file => path::folder(path) == folder,

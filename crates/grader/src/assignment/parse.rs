@@ -13,8 +13,8 @@ use super::group::Group;
 use super::limits::LimitsTable;
 use super::mistake::Mistake;
 use super::policy::Policy;
-use super::repairs::Repairs;
-use super::requirement::{Required, WrittenRequirement};
+use super::repairs::RepairSettings;
+use super::requirement::{AssignmentRequirement, WrittenRequirement};
 use super::review::ReviewSettings;
 use super::rubric::{self, RubricItem};
 use super::search_credit::SearchCredit;
@@ -27,13 +27,13 @@ use crate::text::{SourceFile, is_one_word};
 
 /// Read first and alone, since a newer format may have keys that this release would call mistakes.
 #[derive(Deserialize)]
-struct Header {
+struct FormatHeader {
     format: Option<Spanned<u32>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct WrittenAssignment {
     #[serde(rename = "format")]
     _format: u32,
     name: Spanned<String>,
@@ -54,7 +54,7 @@ struct Written {
     #[serde(default)]
     partial_credit: BTreeMap<Bug, Spanned<f64>>,
     policy: Option<Policy>,
-    repair: Option<Repairs>,
+    repair: Option<RepairSettings>,
     search_credit: Option<Spanned<SearchCredit>>,
     #[serde(default)]
     review: ReviewSettings,
@@ -64,10 +64,12 @@ struct Written {
 
 pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake> {
     let mut document = DeTable::parse(source)?;
-    check_format(Header::deserialize(Deserializer::from(document.clone()))?)?;
+    check_format(FormatHeader::deserialize(Deserializer::from(
+        document.clone(),
+    ))?)?;
     languages::fill_in(document.get_mut())?;
     let case_files = case_files::take_from(document.get_mut())?;
-    let written = Written::deserialize(Deserializer::from(document.clone()))?;
+    let written = WrittenAssignment::deserialize(Deserializer::from(document.clone()))?;
     let judge_span = (document.get_ref().get("judge")).map_or(0..0, Spanned::span);
     if written.judge.needs_source() && case_files.are_used() {
         let advice = "this judge calls a class and runs no program, \
@@ -100,10 +102,8 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
         None if groups.iter().any(|group| group.hint.is_some()) => BTreeMap::new(),
         None => toml::from_str(written.judge.usual_hints())?,
     };
-    if let Some(credit) = written
-        .search_credit
-        .as_ref()
-        .filter(|_| !written.judge.demands_backtracking())
+    if let Some(credit) = &written.search_credit
+        && !written.judge.demands_backtracking()
     {
         let advice = "only a backtracking search for a tour can be followed, so remove this table";
         return Err(Mistake::new(credit.span(), advice));
@@ -132,7 +132,7 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
     })
 }
 
-fn check_format(header: Header) -> Result<(), Mistake> {
+fn check_format(header: FormatHeader) -> Result<(), Mistake> {
     let Some(format) = header.format else {
         return Err(Mistake::new(
             0..0,
@@ -210,8 +210,8 @@ fn read_groups(
 fn read_requirements(
     written: Vec<Spanned<WrittenRequirement>>,
     groups: &mut Vec<Group>,
-) -> Result<Vec<Required>, Mistake> {
-    let mut requirements: Vec<Required> = Vec::new();
+) -> Result<Vec<AssignmentRequirement>, Mistake> {
+    let mut requirements: Vec<AssignmentRequirement> = Vec::new();
     for one in written {
         let span = one.span();
         let (required, group) = one

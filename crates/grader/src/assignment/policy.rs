@@ -11,7 +11,7 @@ use crate::text::closest;
 
 /// A checked `[policy]`. Its times are what clocks in `zone` show.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Written")]
+#[serde(try_from = "WrittenPolicy")]
 pub struct Policy {
     pub zone: TimeZone,
     pub due: DateTime,
@@ -123,21 +123,21 @@ impl Policy {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
-    due: Clock,
-    time_zone: Zone,
+struct WrittenPolicy {
+    due: WrittenTime,
+    time_zone: WrittenZone,
     grace_minutes: Option<UpTo<100_000>>,
     points_per_day: Option<UpTo<100_000>>,
     percent_per_day: Option<UpTo<100>>,
-    cut_off: Option<Clock>,
+    cut_off: Option<WrittenTime>,
     when_unknown: Option<Rule>,
     when_marked_late: Option<Rule>,
 }
 
-impl TryFrom<Written> for Policy {
+impl TryFrom<WrittenPolicy> for Policy {
     type Error = String;
 
-    fn try_from(written: Written) -> Result<Self, String> {
+    fn try_from(written: WrittenPolicy) -> Result<Self, String> {
         let (zone, due) = (written.time_zone.0, written.due.0);
         let cut_off = written.cut_off.map(|clock| clock.0);
         for (key, clock) in [("due", Some(due)), ("cut_off", cut_off)] {
@@ -174,9 +174,9 @@ impl TryFrom<Written> for Policy {
 }
 
 /// A date and a time of day, with or without quotes.
-struct Clock(DateTime);
+struct WrittenTime(DateTime);
 
-impl<'de> Deserialize<'de> for Clock {
+impl<'de> Deserialize<'de> for WrittenTime {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = match toml::Value::deserialize(deserializer)? {
             toml::Value::String(text) => text,
@@ -195,9 +195,9 @@ impl<'de> Deserialize<'de> for Clock {
     }
 }
 
-struct Zone(TimeZone);
+struct WrittenZone(TimeZone);
 
-impl<'de> Deserialize<'de> for Zone {
+impl<'de> Deserialize<'de> for WrittenZone {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (name, zones) = (String::deserialize(deserializer)?, newest_zones());
         // `EST` is in the database too, but it never changes to summer time, as New York does.

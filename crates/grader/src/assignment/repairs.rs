@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer};
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Repairs {
+pub struct RepairSettings {
     /// The share of the repaired program's mark.
     #[serde(deserialize_with = "share")]
     pub one_edit: f64,
@@ -27,7 +27,7 @@ pub fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error
     }
 }
 
-impl Repairs {
+impl RepairSettings {
     pub fn most_edits(self) -> usize {
         if self.two_edits > 0.0 { 2 } else { 1 }
     }

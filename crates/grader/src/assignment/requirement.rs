@@ -12,7 +12,7 @@ use crate::text::is_one_word;
 /// A requirement, with whether a person is asked when it is not met. Its points are a [`Group`] of
 /// the same name.
 #[derive(Clone, Debug)]
-pub struct Required {
+pub struct AssignmentRequirement {
     pub requirement: Requirement,
     pub asks: bool,
 }
@@ -22,7 +22,7 @@ pub struct Required {
 pub struct WrittenRequirement {
     name: String,
     title: Option<String>,
-    check: Kind,
+    check: CheckKind,
     #[serde(rename = "type")]
     type_name: Option<String>,
     side: Option<u16>,
@@ -37,7 +37,7 @@ pub struct WrittenRequirement {
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Kind {
+enum CheckKind {
     Recursion,
     Type,
     Array,
@@ -48,7 +48,7 @@ enum Kind {
 
 impl WrittenRequirement {
     /// With its group, if it is worth points.
-    pub fn read(mut self) -> Result<(Required, Option<Group>), String> {
+    pub fn read(mut self) -> Result<(AssignmentRequirement, Option<Group>), String> {
         if !is_one_word(&self.name) {
             return Err(
                 "a requirement's name is one word of letters, digits, `-` and `_`; \
@@ -61,35 +61,30 @@ impl WrittenRequirement {
             title: self.title.take().unwrap_or_else(|| self.name.clone()),
             name: self.name.clone(),
         };
-        if let Some(key) = self.spare_key() {
+        if let Some(key) = self.unused_key() {
             return Err(format!("this `check` has no use for `{key}`; remove it"));
         }
         let group = self.group(&requirement)?;
-        Ok((
-            Required {
-                requirement,
-                asks: self.ask,
-            },
-            group,
-        ))
+        let asks = self.ask;
+        Ok((AssignmentRequirement { requirement, asks }, group))
     }
 
     fn take_check(&mut self) -> Result<Check, String> {
         Ok(match self.check {
-            Kind::Recursion => Check::Recursion,
-            Kind::NoStoredAnswers => Check::NoStoredAnswers,
-            Kind::Type => Check::Type(
+            CheckKind::Recursion => Check::Recursion,
+            CheckKind::NoStoredAnswers => Check::NoStoredAnswers,
+            CheckKind::Type => Check::Type(
                 self.type_name
                     .take()
                     .ok_or("give the type's name, such as `type = \"TourBoard\"`")?,
             ),
-            Kind::Array => Check::Array(
+            CheckKind::Array => Check::Array(
                 self.side
                     .take()
                     .ok_or("give the array's side, such as `side = 15`")?
                     .into(),
             ),
-            Kind::Forbidden => {
+            CheckKind::Forbidden => {
                 let names = self.names.take().filter(|names| {
                     !names.is_empty() && names.iter().all(|name| words(name).next().is_some())
                 });
@@ -97,7 +92,7 @@ impl WrittenRequirement {
                     names.ok_or("list what is forbidden, such as `names = [\"system\"]`")?,
                 )
             }
-            Kind::Query => {
+            CheckKind::Query => {
                 let queries = self.query.take().filter(|queries| !queries.is_empty());
                 let queries = queries.ok_or(
                     "give a query for each language, \
@@ -109,7 +104,7 @@ impl WrittenRequirement {
     }
 
     /// One that the check did not take.
-    fn spare_key(&self) -> Option<&'static str> {
+    fn unused_key(&self) -> Option<&'static str> {
         let given = [
             ("type", self.type_name.is_some()),
             ("side", self.side.is_some()),

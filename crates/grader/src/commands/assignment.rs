@@ -6,10 +6,10 @@ mod package;
 mod record;
 mod validate;
 
-use super::output::Status;
+use super::output::CommandStatus;
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub enum AssignmentCommand {
     /// Write an editable copy, or one without hidden cases to hand out
     Copy(copy::Args),
     /// Write each case's `.ans` file from a model answer
@@ -23,12 +23,12 @@ pub enum Command {
     Autograde(autograde::Args),
 }
 
-pub fn run(command: Command) -> anyhow::Result<Status> {
+pub fn run(command: AssignmentCommand) -> anyhow::Result<CommandStatus> {
     match command {
-        Command::Copy(args) => copy::run(args),
-        Command::Record(args) => record::run(args),
-        Command::Validate(args) => validate::run(args),
-        Command::Package(args) => package::run(args),
-        Command::Autograde(args) => autograde::run(args),
+        AssignmentCommand::Copy(args) => copy::run(args),
+        AssignmentCommand::Record(args) => record::run(args),
+        AssignmentCommand::Validate(args) => validate::run(args),
+        AssignmentCommand::Package(args) => package::run(args),
+        AssignmentCommand::Autograde(args) => autograde::run(args),
     }
 }

@@ -1,17 +1,17 @@
 //! `grader check`: one submission or one ready program, on every case that `grade` could draw.
 
-use self::round::{Checker, Round};
-use self::show::Stage;
-use super::output::{Status, print, tell, wrapped};
+use self::round::{CheckRound, CheckSession};
+use self::show::CheckStage;
+use super::output::{CommandStatus, print, print_to_stderr, wrapped};
 use crate::assignment::{Assignment, GroupKind};
 use crate::judges::Case;
 use crate::results::Graded;
 use crate::sandbox::Sandbox;
 
 mod args;
+mod compiled;
 mod debugging;
 mod keys;
-mod ready;
 mod replay;
 mod round;
 mod screen;
@@ -21,26 +21,24 @@ mod viewer;
 mod watch;
 
 pub use args::Args;
-pub use target::Target;
+pub use target::CheckTarget;
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
-    let target = Target::find(args.assignment.as_deref(), args.dir.as_deref())?;
+pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
+    let target = CheckTarget::find(args.assignment.as_deref(), args.dir.as_deref())?;
     if args.list {
         print(&wrapped(&show::listing(&target.assignment)))?;
-        return Ok(Status::Fine);
+        return Ok(CommandStatus::Success);
     }
     run_on(&args, target)
 }
 
-pub fn run_on(args: &Args, mut target: Target) -> anyhow::Result<Status> {
-    target
-        .assignment
-        .repair
-        .take_if(|_| args.no_repair || args.case.is_some() || args.program.is_some());
-    args.replay
-        .as_deref()
-        .map(replay::ensure_replaceable)
-        .transpose()?;
+pub fn run_on(args: &Args, mut target: CheckTarget) -> anyhow::Result<CommandStatus> {
+    if args.no_repair || args.case.is_some() || args.program.is_some() {
+        target.assignment.repair = None;
+    }
+    if let Some(file) = &args.replay {
+        replay::ensure_replaceable(file)?;
+    }
     let mut cases = target.assignment.all_cases();
     let mut others = Vec::new();
     if let Some(name) = &args.case {
@@ -56,7 +54,7 @@ pub fn run_on(args: &Args, mut target: Target) -> anyhow::Result<Status> {
     } else {
         Sandbox::for_own_code()
     };
-    let checker = Checker {
+    let session = CheckSession {
         args,
         target: &target,
         sandbox,
@@ -64,24 +62,21 @@ pub fn run_on(args: &Args, mut target: Target) -> anyhow::Result<Status> {
         others,
     };
     if args.watch {
-        return watch::keep_checking(&checker);
+        return watch::keep_checking(&session);
     }
-    let graded = checker.check(&Round {
+    let graded = session.check(&CheckRound {
         is_rerun: false,
         is_stale: &|| false,
         show: &|results, stage| {
             show::results(args, results, stage)?;
-            match args.replay.as_ref().filter(|_| stage == Stage::Finished) {
-                Some(file) => {
-                    replay::write(file, &target, &show::feedback(args, results))?;
-                    tell(&format!(
-                        "\nWrote {}. Open it in a browser.",
-                        file.display()
-                    ));
-                    Ok(())
-                }
-                None => Ok(()),
+            if let (Some(file), CheckStage::Finished) = (&args.replay, stage) {
+                replay::write(file, &target, &show::feedback(args, results))?;
+                print_to_stderr(&format!(
+                    "\nWrote {}. Open it in a browser.",
+                    file.display()
+                ));
             }
+            Ok(())
         },
     })?;
     if let Some(path) = &args.write_main {
@@ -94,23 +89,21 @@ pub fn run_on(args: &Args, mut target: Target) -> anyhow::Result<Status> {
 fn narrow_to(assignment: &mut Assignment, case: &Case) {
     assignment.groups.retain(|group| group.name == case.group);
     assignment.requirements.clear();
-    for group in assignment
-        .groups
-        .iter_mut()
-        .filter(|group| group.kind == GroupKind::Note)
-    {
-        group.kind = GroupKind::Shared;
+    for group in &mut assignment.groups {
+        if group.kind == GroupKind::Note {
+            group.kind = GroupKind::Shared;
+        }
     }
 }
 
-fn status(graded: &Graded) -> Status {
+fn status(graded: &Graded) -> CommandStatus {
     if graded.score.is_none() {
-        Status::Trouble
+        CommandStatus::Error
     } else if graded.examination.failures().next().is_some()
         || graded.costly_requirement().is_some()
     {
-        Status::FaultFound
+        CommandStatus::ProblemFound
     } else {
-        Status::Fine
+        CommandStatus::Success
     }
 }

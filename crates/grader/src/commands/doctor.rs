@@ -3,18 +3,15 @@
 use std::env::consts::{ARCH, OS};
 use std::path::PathBuf;
 
-use anstyle::{AnsiColor, Style};
-
-use super::output::{Status, print};
+use super::output::{CommandStatus, print};
 use crate::assignment::Assignment;
 use crate::build::Toolchain;
+use crate::report::{HEADING, tick_or_cross};
 use crate::sandbox::{Sandbox, SandboxError};
 use crate::text::one_line;
 
-const HEADING: Style = Style::new().bold();
-
 /// The built-in assignment with the most languages.
-const WIDEST: &str = "knights-tour";
+const DEFAULT_ASSIGNMENT: &str = "knights-tour";
 
 const CONTAINED: &str =
     "    They cannot read or change your files, use the network, or leave processes behind.
@@ -35,10 +32,10 @@ pub struct Args {
     assignment: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let assignment = match &args.assignment {
         Some(named) => Assignment::open(named)?,
-        None => Assignment::built_in(WIDEST)?,
+        None => Assignment::built_in(DEFAULT_ASSIGNMENT)?,
     };
     print(&format!(
         "grader {} on {OS} ({ARCH})\n",
@@ -66,7 +63,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     if any_is_missing {
         print("\nYou need only the languages that you check or grade.\n")?;
     }
-    Ok(Status::Fine)
+    Ok(CommandStatus::Success)
 }
 
 fn containment(contained: &Result<Sandbox, SandboxError>) -> String {
@@ -82,11 +79,5 @@ fn containment(contained: &Result<Sandbox, SandboxError>) -> String {
 }
 
 fn line(is_good: bool, text: &str) -> String {
-    let (colour, mark) = if is_good {
-        (AnsiColor::Green, '✓')
-    } else {
-        (AnsiColor::Red, '✗')
-    };
-    let style = colour.on_default().bold();
-    format!("  {style}{mark}{style:#} {}\n", one_line(text))
+    format!("  {} {}\n", tick_or_cross(is_good), one_line(text))
 }

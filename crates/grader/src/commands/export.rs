@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Context, anyhow, ensure};
 
-use super::output::{Status, forgive_closed_pipe, print, tell, warn};
-use super::progress::Progress;
+use super::output::{CommandStatus, ignore_broken_pipe, print, print_to_stderr, warn, write_file};
+use super::progress::ClassProgress;
 use crate::course::export::{self, Controls, Export, Request};
 use crate::course::{Roster, sites, table};
 use crate::grading_run::{is_written_by_grade, recorded_inputs, results_to_export};
@@ -16,7 +16,7 @@ use crate::project::Project;
 use crate::report::project_csv;
 use crate::results::{Results, Site};
 use crate::submission::InputError;
-use crate::text::{counted, decode, is_same_path, path, printable, write_atomically};
+use crate::text::{counted, decode, is_same_path, path, printable};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -47,7 +47,7 @@ pub struct Args {
     feedback: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     if path::has_extension(&args.dir.to_string_lossy(), &["toml"]) && !args.dir.is_dir() {
         return export_project(&args);
     }
@@ -60,12 +60,14 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         .to
         .context("say which course site with --to: canvas, moodle, blackboard or brightspace")?;
     check_outputs(&args, folder)?;
-    let results = results_to_export(&args.dir, folder, &|event| Progress::default().show(event))?;
+    let results = results_to_export(&args.dir, folder, &|event| {
+        ClassProgress::default().show(event)
+    })?;
     export_to_site(&args, site, &results, &folder.join("feedback"))
 }
 
-fn export_project(args: &Args) -> anyhow::Result<Status> {
-    let project = Project::open(&args.dir, &|event| Progress::default().show(event))?;
+fn export_project(args: &Args) -> anyhow::Result<CommandStatus> {
+    let project = Project::open(&args.dir, &|event| ClassProgress::default().show(event))?;
     for part in &project.parts {
         check_outputs(args, &part.folder)?;
     }
@@ -78,7 +80,7 @@ fn export_project(args: &Args) -> anyhow::Result<Status> {
     marks.warnings().iter().for_each(|warning| warn(warning));
     project.write_feedback(&marks.students)?;
     let folder = project.feedback_folder();
-    tell(&format!(
+    print_to_stderr(&format!(
         "Wrote each student's feedback into {}.",
         folder.display()
     ));
@@ -95,7 +97,7 @@ fn export_project(args: &Args) -> anyhow::Result<Status> {
         warnings: Vec::new(),
     };
     deliver(&table, args.output.as_deref())?;
-    Ok(Status::Fine)
+    Ok(CommandStatus::Success)
 }
 
 /// `feedback` is the folder with each submission's feedback.
@@ -104,7 +106,7 @@ fn export_to_site(
     site: Site,
     results: &Results,
     feedback: &Path,
-) -> anyhow::Result<Status> {
+) -> anyhow::Result<CommandStatus> {
     let own = args.gradebook.as_deref().map(table::read).transpose()?;
     let request = Request {
         site: sites::of(site).with_context(|| format!("{site} imports no gradebook"))?,
@@ -124,7 +126,7 @@ fn export_to_site(
         deliver(&zip, Some(path))?;
     }
     deliver(&gradebook, args.output.as_deref())?;
-    Ok(Status::Fine)
+    Ok(CommandStatus::Success)
 }
 
 fn check_outputs(args: &Args, folder: &Path) -> anyhow::Result<()> {
@@ -151,17 +153,16 @@ fn check_outputs(args: &Args, folder: &Path) -> anyhow::Result<()> {
 
 fn deliver(export: &Export, path: Option<&Path>) -> anyhow::Result<()> {
     match path {
-        Some(path) => write_atomically(path, &export.bytes)
-            .with_context(|| format!("cannot write {}", path.display()))?,
+        Some(path) => write_file(path, &export.bytes)?,
         None if io::stdout().is_terminal() => print(&printable(&decode(&export.bytes)))?,
         // The bytes may be UTF-16, and `print` would take some of them for control characters.
-        None => forgive_closed_pipe(
+        None => ignore_broken_pipe(
             io::stdout()
                 .write_all(&export.bytes)
                 .and_then(|()| io::stdout().flush()),
         )?,
     }
     export.warnings.iter().for_each(|warning| warn(warning));
-    tell(&export.summary);
+    print_to_stderr(&export.summary);
     Ok(())
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 
-use super::output::{Status, print, tell};
+use super::output::{CommandStatus, print, print_to_stderr, warn};
 use super::paths::{assignment_folder, check_as, out_folder};
-use super::progress::Progress;
+use super::progress::ClassProgress;
 use crate::assignment::Assignment;
 use crate::grading_run;
 use crate::report::class_table;
@@ -52,7 +52,7 @@ pub struct Args {
     no_repair: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let mut assignment = Assignment::open(&args.assignment)?;
     assignment.repair.take_if(|_| args.no_repair);
     let out = out_folder(args.out.as_deref(), &assignment, &args.submissions)?;
@@ -71,7 +71,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         adjustments: args.adjustments,
         jobs: args.jobs,
     };
-    let progress = Progress::default();
+    let progress = ClassProgress::default();
     let outcome = grading_run::grade(&request, &|event| progress.show(event))?;
     print(&class_table(&outcome.results))?;
     print(&format!(
@@ -118,8 +118,8 @@ fn report_unknown_times(assignment: &Assignment, results: &Results) {
         .filter(|graded| graded.handed_in == HandedIn::Unknown)
         .count();
     if assignment.policy.is_some() && unknown > 0 {
-        tell(&format!(
-            "warning: the time of handing in is not known for {}, so the policy's `when_unknown` \
+        warn(&format!(
+            "the time of handing in is not known for {}, so the policy's `when_unknown` \
              applies. A `handed_in` column in the roster or the adjustments can give it",
             counted(unknown, "submission")
         ));
@@ -128,7 +128,7 @@ fn report_unknown_times(assignment: &Assignment, results: &Results) {
 
 fn sandbox(args: &Args) -> anyhow::Result<Sandbox> {
     if args.no_sandbox {
-        tell("warning: with --no-sandbox, students' code can read and change whatever you can.");
+        warn("with --no-sandbox, students' code can read and change whatever you can.");
         return Ok(Sandbox::portable());
     }
     Sandbox::contained().map_err(|error| {
@@ -140,7 +140,7 @@ fn sandbox(args: &Args) -> anyhow::Result<Sandbox> {
     })
 }
 
-fn report_grader_errors(results: &Results) -> Status {
+fn report_grader_errors(results: &Results) -> CommandStatus {
     let mut errors: Vec<&String> = results
         .submissions
         .iter()
@@ -149,12 +149,12 @@ fn report_grader_errors(results: &Results) -> Status {
         .collect();
     errors.sort();
     errors.dedup();
-    errors
-        .iter()
-        .for_each(|error| tell(&format!("error: some submissions have no score: {error}")));
+    for error in &errors {
+        print_to_stderr(&format!("error: some submissions have no score: {error}"));
+    }
     if errors.is_empty() {
-        Status::Fine
+        CommandStatus::Success
     } else {
-        Status::Trouble
+        CommandStatus::Error
     }
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use jiff::Timestamp;
 
-use super::check::{self, Target};
-use super::output::{Status, print, wrapped};
+use super::check::{self, CheckTarget};
+use super::output::{CommandStatus, print, wrapped};
 use crate::assignment::Assignment;
 use crate::assignment::policy::{Lateness, Policy};
 use crate::submission::{Submission, Wanted};
@@ -27,12 +27,12 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
-    let target = Target::find(args.assignment.as_deref(), args.dir.as_deref())?;
+pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
+    let target = CheckTarget::find(args.assignment.as_deref(), args.dir.as_deref())?;
     let submission = target.submission()?;
     let path = match args.output {
         Some(path) => path,
-        None => beside(&target)?,
+        None => default_zip_path(&target)?,
     };
     // A slip of the fingers must not put a zip in the place of a source file.
     ensure!(
@@ -57,7 +57,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     };
     let status = check::run_on(
         &typed,
-        Target {
+        CheckTarget {
             folder: path.clone(),
             ..target
         },
@@ -70,12 +70,8 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
 }
 
 /// Inside the folder, it would soon be an older copy of the code beside it.
-fn beside(
-    Target {
-        assignment, folder, ..
-    }: &Target,
-) -> anyhow::Result<PathBuf> {
-    let folder = std::path::absolute(folder)?;
+fn default_zip_path(target: &CheckTarget) -> anyhow::Result<PathBuf> {
+    let (assignment, folder) = (&target.assignment, std::path::absolute(&target.folder)?);
     let name = assignment.folder.as_ref().unwrap_or(&assignment.name);
     let parent = match folder.file_name() {
         Some(_) => folder.with_file_name(""),
@@ -108,16 +104,11 @@ fn receipt(path: &Path, files: &[SourceFile], submission: &Submission) -> String
         text += &format!("  {}\n", one_line(&file.path));
     }
     let is_hidden = |path: &str| path.split('/').any(|name| name.starts_with('.'));
-    for file in submission
-        .ignored
-        .iter()
-        .filter(|file| !is_hidden(&file.path))
-    {
-        text += &format!(
-            "Left out {}: {}.\n",
-            one_line(&file.path),
-            one_line(&file.reason)
-        );
+    for file in &submission.ignored {
+        if !is_hidden(&file.path) {
+            let (path, reason) = (one_line(&file.path), one_line(&file.reason));
+            text += &format!("Left out {path}: {reason}.\n");
+        }
     }
     text
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 
-use super::output::{Status, print, tell, warn};
+use super::output::{CommandStatus, print, print_to_stderr, warn};
 use crate::assignment::Assignment;
 use crate::assignment::handing_out::RECORD_FOLDER;
 use crate::build::Language;
@@ -31,12 +31,12 @@ pub struct Args {
     from: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let assignment = Assignment::open(&args.assignment)?;
     let (key, language) = choose_language(&assignment, args.lang.as_deref())?;
     let mut files = assignment.starter(key);
     if files.is_empty() {
-        tell(&format!(
+        print_to_stderr(&format!(
             "There is no starter code in {}, so begin with an empty file.",
             language.name
         ));
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         one_line(&assignment.title),
         shell_word(&dir)
     ))?;
-    Ok(Status::Fine)
+    Ok(CommandStatus::Success)
 }
 
 fn choose_language<'a>(
@@ -127,8 +127,8 @@ fn earlier_work(
         language.name,
         folder.display()
     );
-    for driver in files.extract_if(.., |file| is_a_driver(file, language)) {
-        tell(&format!(
+    for driver in files.extract_if(.., |file| is_trial_main(file, language)) {
+        print_to_stderr(&format!(
             "Left out {}, which has a `main` of its own.",
             driver.path
         ));
@@ -141,13 +141,9 @@ fn is_untouched(own: &[SourceFile], folder: &Path, key: &str) -> bool {
         return false;
     };
     let mut given = earlier.starter(key);
-    given.extend(
-        earlier
-            .languages
-            .get(key)
-            .into_iter()
-            .flat_map(|language| earlier.supplied(language)),
-    );
+    if let Some(language) = earlier.languages.get(key) {
+        given.extend(earlier.supplied(language));
+    }
     own.iter().all(|file| given.contains(file))
 }
 
@@ -169,7 +165,7 @@ fn reminder_of_placeholders(files: &[SourceFile]) -> Option<String> {
 
 /// In a file that is asked for, the rest of the code is needed. Java and Python allow several
 /// mains.
-fn is_a_driver(file: &SourceFile, language: &Language) -> bool {
+fn is_trial_main(file: &SourceFile, language: &Language) -> bool {
     matches!(language.family, Some(Family::C | Family::Rust))
         && has_main(&Source::read(file), language.family)
         && !language

@@ -2,14 +2,14 @@
 
 use comfy_table::{Table, presets};
 
-use super::output::{Status, print};
+use super::output::{CommandStatus, print};
 use crate::assignment::{Assignment, built_in_names, example_names};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  grader list")]
 pub struct Args {}
 
-pub fn run(_args: Args) -> anyhow::Result<Status> {
+pub fn run(_args: Args) -> anyhow::Result<CommandStatus> {
     let mut assignments = built_in_names()
         .into_iter()
         .map(Assignment::built_in)
@@ -45,5 +45,5 @@ pub fn run(_args: Args) -> anyhow::Result<Status> {
         table.trim_fmt(),
         examples.trim_fmt()
     ))?;
-    Ok(Status::Fine)
+    Ok(CommandStatus::Success)
 }

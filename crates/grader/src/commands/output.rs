@@ -1,17 +1,20 @@
 //! What a command prints, and how it ends.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
-use crate::text::{printable, wrap};
+use anyhow::Context;
+
+use crate::text::{printable, wrap, write_atomically};
 
 /// How a command ended, which is its exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    Fine = 0,
+pub enum CommandStatus {
+    Success = 0,
     /// The student's work has a fault, or no answer could be read.
-    FaultFound = 1,
+    ProblemFound = 1,
     /// Bad usage or input, or a failure of the grader or the machine.
-    Trouble = 2,
+    Error = 2,
 }
 
 /// Breaks long lines between words, if stdout is a terminal.
@@ -25,11 +28,11 @@ pub fn wrapped(text: &str) -> String {
 
 /// Writes results to stdout, with their colours only where those are wanted.
 pub fn print(text: &str) -> io::Result<()> {
-    forgive_closed_pipe(anstream::stdout().write_all(text.as_bytes()))
+    ignore_broken_pipe(anstream::stdout().write_all(text.as_bytes()))
 }
 
 /// A reader that stops early, as `head` does, is no error.
-pub fn forgive_closed_pipe(written: io::Result<()>) -> io::Result<()> {
+pub fn ignore_broken_pipe(written: io::Result<()>) -> io::Result<()> {
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other,
@@ -37,11 +40,16 @@ pub fn forgive_closed_pipe(written: io::Result<()>) -> io::Result<()> {
 }
 
 /// Writes a line of progress, warning or error to stderr. It may quote anyone's text.
-pub fn tell(line: &str) {
+pub fn print_to_stderr(line: &str) {
     // With stderr gone there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
+/// Replaces a file atomically. An error names the file.
+pub fn write_file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    write_atomically(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
 pub fn warn(warning: &str) {
-    tell(&format!("warning: {warning}"));
+    print_to_stderr(&format!("warning: {warning}"));
 }

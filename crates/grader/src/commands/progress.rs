@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use super::output::{tell, warn};
+use super::output::{print_to_stderr, warn};
 use crate::grading_run::{Event, Freshness};
 use crate::text::{counted, one_line};
 
@@ -16,28 +16,28 @@ use crate::text::{counted, one_line};
 const LONG_WAIT: Duration = Duration::from_secs(90);
 
 #[derive(Default)]
-pub struct Progress {
+pub struct ClassProgress {
     bar: OnceLock<ProgressBar>,
     done: AtomicUsize,
     cached: AtomicUsize,
 }
 
-impl Progress {
+impl ClassProgress {
     pub fn show(&self, event: Event) {
         match event {
             Event::Warning(warning) => warn(&warning),
-            Event::Reusing { flag, path } => tell(&format!(
+            Event::Reusing { flag, path } => print_to_stderr(&format!(
                 "Using {flag} {}, as the last run did.",
                 path.display()
             )),
-            Event::Waiting { out } => tell(&format!(
+            Event::Waiting { out } => print_to_stderr(&format!(
                 "Waiting for another run that is writing to {}...",
                 out.display()
             )),
             Event::Examining { total } => self.bar.get_or_init(|| bar(total)).tick(),
             Event::Examined { id, freshness } => self.advance(id, freshness),
             Event::Repairing { id } => {
-                self.say_doing(format!("looking for a slip in {}", one_line(id)))
+                self.show_activity(format!("looking for a slip in {}", one_line(id)))
             }
             Event::AllExamined => self.finish(),
         }
@@ -56,14 +56,14 @@ impl Progress {
                 left if left >= LONG_WAIT => format!(", about {} left", HumanDuration(left)),
                 _ => String::new(),
             };
-            tell(&format!("[{done}/{total}] {}{left}", one_line(id)));
+            print_to_stderr(&format!("[{done}/{total}] {}{left}", one_line(id)));
         }
     }
 
-    fn say_doing(&self, doing: String) {
+    fn show_activity(&self, doing: String) {
         match self.bar.get() {
             Some(bar) if !bar.is_hidden() => bar.set_message(doing),
-            _ => tell(&format!("({doing})")),
+            _ => print_to_stderr(&format!("({doing})")),
         }
     }
 
@@ -72,7 +72,7 @@ impl Progress {
             bar.finish_and_clear();
         }
         if let cached @ 1.. = self.cached.load(Relaxed) {
-            tell(&format!(
+            print_to_stderr(&format!(
                 "Reused the results of {}.",
                 counted(cached, "unchanged submission")
             ));

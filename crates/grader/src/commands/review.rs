@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
-use super::output::{Status, print, tell, warn};
-use super::progress::Progress;
+use super::output::{CommandStatus, print, print_to_stderr, warn};
+use super::progress::ClassProgress;
 use crate::results::ResultsOutline;
 use crate::review::Server;
 use crate::text::one_line;
@@ -31,7 +31,7 @@ pub struct Args {
     no_open: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     ResultsOutline::open(&args.out)?;
     ensure!(
         args.out.is_dir(),
@@ -46,7 +46,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let server = Server::open(&args.out, marker.clone(), args.port.unwrap_or(0))?;
     print(&format!("{}\n", server.link()))?;
     io::stdout().flush()?;
-    tell(&format!(
+    print_to_stderr(&format!(
         "Marking as {marker}. Keep that link to yourself. Each action is saved at once, so press \
          Ctrl+C when you like."
     ));
@@ -57,6 +57,6 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             "no browser could be started ({cause}), so open the link yourself"
         ));
     }
-    server.serve(&|event| Progress::default().show(event));
-    Ok(Status::Fine)
+    server.serve(&|event| ClassProgress::default().show(event));
+    Ok(CommandStatus::Success)
 }

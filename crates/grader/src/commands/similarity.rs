@@ -1,17 +1,16 @@
 //! `grader similarity`: pairs of submissions that are worth a look.
 
-use super::model_answers;
-use crate::results::{ResultsOutline, Student};
-
 use std::path::PathBuf;
 
 use anyhow::Context;
 use comfy_table::{Table, presets};
 
-use super::output::{Status, print, warn};
+use super::model_answers;
+use super::output::{CommandStatus, print, warn};
 use super::paths::out_folder;
 use crate::assignment::Assignment;
 use crate::course;
+use crate::results::{ResultsOutline, Student};
 use crate::similarity::{Comparison, LOWEST_SCORE, PAGE_NAME, Work, compare, page};
 use crate::text::{counted, one_line, write_atomically};
 
@@ -38,7 +37,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let assignment = Assignment::open(&args.assignment)?;
     let out = out_folder(args.out.as_deref(), &assignment, &args.submissions)?;
     let mut works = Vec::new();
@@ -104,7 +103,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
             path.display()
         ))?;
     }
-    Ok(Status::Fine)
+    Ok(CommandStatus::Success)
 }
 
 fn summary(comparison: &Comparison) -> String {
@@ -131,13 +130,9 @@ fn summary(comparison: &Comparison) -> String {
     );
     if !comparison.notes.is_empty() {
         text += &format!("\nNot compared in full ({}):\n", comparison.notes.len());
-        text.extend(
-            comparison
-                .notes
-                .iter()
-                .take(LISTED)
-                .map(|(id, note)| one_line(&format!("  {id}: {note}")) + "\n"),
-        );
+        for (id, note) in comparison.notes.iter().take(LISTED) {
+            text += &(one_line(&format!("  {id}: {note}")) + "\n");
+        }
     }
     text
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use tourboard::{Point, Size};
 
-use super::output::{Status, print, tell, warn, wrapped};
+use super::output::{CommandStatus, print, print_to_stderr, warn, wrapped};
 use crate::judges::tour::{Facing, Puzzle, Question, verify};
 use crate::report;
 use crate::results::{Finding, Verdict};
@@ -44,7 +44,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let Args { size, start, .. } = args;
     ensure!(
         size.contains(start),
@@ -72,9 +72,9 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         wrapped(&report::finding_text(&question.puzzle.label(), &finding))
     })?;
     Ok(if finding.verdict.is_right() {
-        Status::Fine
+        CommandStatus::Success
     } else {
-        Status::FaultFound
+        CommandStatus::ProblemFound
     })
 }
 
@@ -90,7 +90,9 @@ fn read_output(file: Option<&Path>) -> anyhow::Result<Vec<u8>> {
             });
     }
     if io::stdin().is_terminal() {
-        tell("Paste what the program printed, then press Ctrl-D (on Windows, Ctrl-Z and Enter).");
+        print_to_stderr(
+            "Paste what the program printed, then press Ctrl-D (on Windows, Ctrl-Z and Enter).",
+        );
     }
     read_within_limit(io::stdin()).context("cannot read standard input; name a file instead")
 }

@@ -28,7 +28,7 @@ pub fn class_table(results: &Results) -> String {
         "{}\n\n{}{}",
         table.trim_fmt(),
         summary(results),
-        to_look_at(results)
+        attention_lists(results)
     )
 }
 
@@ -71,7 +71,7 @@ pub(super) fn waiting_only_for_marks(results: &Results) -> usize {
         .count()
 }
 
-fn to_look_at(results: &Results) -> String {
+fn attention_lists(results: &Results) -> String {
     let doubtful = results
         .submissions
         .iter()
@@ -107,12 +107,9 @@ fn section(title: &str, lines: Vec<String>) -> String {
         return String::new();
     }
     let mut text = format!("\n{title}:\n");
-    text.extend(
-        lines
-            .iter()
-            .take(LISTED)
-            .map(|line| format!("  {}\n", one_line(line))),
-    );
+    for line in lines.iter().take(LISTED) {
+        text += &format!("  {}\n", one_line(line));
+    }
     if lines.len() > LISTED {
         text += &format!("  and {} more\n", lines.len() - LISTED);
     }

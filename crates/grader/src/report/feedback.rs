@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::text_layout::uncapitalised;
 use crate::results::{Bug, CaseResult, Graded, GroupScore, Ignored, Results, ScoreStep, Verdict};
 use crate::results::{EarlierPart, Repair, SearchReport};
 use crate::results::{LineComment, RequirementResult, RubricMark};
@@ -78,11 +79,7 @@ impl Feedback {
         Self {
             title: results.title.clone(),
             id: graded.id.clone(),
-            names: graded
-                .students
-                .iter()
-                .filter_map(|student| student.name.clone())
-                .collect(),
+            names: student_names(graded),
             score: graded.score,
             max_score: graded.max_score,
             provisional: graded.needs_review,
@@ -145,6 +142,14 @@ impl Feedback {
             .iter()
             .filter(|case| case.finding.verdict == Verdict::Skipped)
     }
+}
+
+/// Returns the names of a submission's authors, where those are known.
+pub(super) fn student_names(graded: &Graded) -> Vec<String> {
+    let students = graded.students.iter();
+    students
+        .filter_map(|student| student.name.clone())
+        .collect()
 }
 
 /// The groups say nothing about work that could not be graded, even once a marker has given it a
@@ -220,7 +225,7 @@ fn earlier_problem(graded: &Graded, cases: &[CaseResult]) -> Option<Problem> {
     cases.iter().find(|case| case.is_failure())?;
     let title = case.finding.bug?.title();
     Some(Problem {
-        title: format!("In {files}, {}", title[..1].to_lowercase() + &title[1..]),
+        title: format!("In {files}, {}", uncapitalised(title)),
         example: for_the_student(case),
         also: Vec::new(),
         hint: hint.clone(),

@@ -42,10 +42,8 @@ pub fn findings(results: &Results, graded: &Graded) -> Vec<StatedFinding> {
             format!("{} goes wrong", step.name.title()),
         );
     }
-    for edit in feedback
-        .repair
-        .iter()
-        .flat_map(|repair| repair.edits.first())
+    if let Some(repair) = &feedback.repair
+        && let Some(edit) = repair.edits.first()
     {
         add(
             REPAIR.into(),
@@ -80,9 +78,7 @@ impl Feedback {
     /// What the student is told, without the findings that a marker has struck out.
     pub fn new(results: &Results, graded: &Graded) -> Self {
         let mut feedback = Self::with_every_finding(results, graded);
-        if !graded.struck_out.is_empty() {
-            strike_out(&mut feedback, &graded.struck_out);
-        }
+        strike_out(&mut feedback, &graded.struck_out);
         feedback
     }
 }

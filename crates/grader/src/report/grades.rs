@@ -3,6 +3,7 @@
 use std::io;
 
 use super::class_table::main_problem;
+use super::feedback::student_names;
 use crate::results::{Graded, Results, sentences};
 use crate::text::{points, spreadsheet_cell, spreadsheet_file};
 
@@ -26,15 +27,9 @@ pub fn grades_csv(results: &Results) -> io::Result<Vec<u8>> {
 }
 
 fn row(graded: &Graded) -> Vec<String> {
-    let names: Vec<&str> = graded
-        .students
-        .iter()
-        .filter_map(|student| student.name.as_deref())
-        .collect();
-
     let mut row = vec![
         spreadsheet_cell(&graded.id),
-        spreadsheet_cell(&names.join("; ")),
+        spreadsheet_cell(&student_names(graded).join("; ")),
         blank_if_none(graded.score),
         points(graded.max_score),
         graded.needs_review.to_string(),

@@ -17,7 +17,7 @@ const HIDDEN_TO_COME: &str =
     "This covers the public cases. The rest, and your total, are shown when grades are published.";
 
 #[derive(Debug, Serialize)]
-pub struct Report {
+pub struct GradescopeReport {
     score: f64,
     output: String,
     /// Gradescope's usual format would let a program's output be taken for HTML.
@@ -25,11 +25,11 @@ pub struct Report {
     visibility: Visibility,
     /// The autograder prints its notes for staff.
     stdout_visibility: Visibility,
-    tests: Vec<Test>,
+    tests: Vec<GradescopeTest>,
 }
 
 #[derive(Debug, Serialize)]
-struct Test {
+struct GradescopeTest {
     name: String,
     score: f64,
     max_score: f64,
@@ -45,7 +45,7 @@ enum Visibility {
     AfterPublished,
 }
 
-impl Report {
+impl GradescopeReport {
     pub fn new(feedback: &Feedback) -> Self {
         let Some(score) = feedback.score else {
             let cause = feedback
@@ -68,16 +68,16 @@ impl Report {
         let groups = feedback
             .groups
             .iter()
-            .filter_map(|group| Test::of_group(group, has_hidden));
+            .filter_map(|group| GradescopeTest::of_group(group, has_hidden));
         let steps = feedback
             .steps
             .iter()
-            .map(|step| Test::of_step(step, has_hidden));
+            .map(|step| GradescopeTest::of_step(step, has_hidden));
         // A doubt may come from a hidden case.
         let notice = "Needs review: a person is still to look at this work";
         let review = feedback
             .provisional
-            .then(|| Test::notice(notice, has_hidden));
+            .then(|| GradescopeTest::notice(notice, has_hidden));
         Self::of(
             score,
             output,
@@ -99,11 +99,14 @@ impl Report {
         Self::of(
             0.0,
             format!("{cause}\n{NOT_GRADED}\n"),
-            vec![Test::notice("Not graded: this is not a zero", false)],
+            vec![GradescopeTest::notice(
+                "Not graded: this is not a zero",
+                false,
+            )],
         )
     }
 
-    fn of(score: f64, output: String, tests: Vec<Test>) -> Self {
+    fn of(score: f64, output: String, tests: Vec<GradescopeTest>) -> Self {
         Self {
             score,
             output,
@@ -140,7 +143,7 @@ fn public_part(feedback: &Feedback) -> Feedback {
     }
 }
 
-impl Test {
+impl GradescopeTest {
     /// Groups that a person marks, or that carry no points, are only in the text.
     fn of_group(group: &GroupScore, has_hidden: bool) -> Option<Self> {
         let score = group

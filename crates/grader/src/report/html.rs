@@ -18,7 +18,7 @@ use super::project::ProjectFeedback;
 use super::replay::replay_html;
 use crate::results::{Drawing, Graded, Results, SearchReport, Step};
 use crate::text::{SourceFile, counted, points, printable, signed};
-use overview::{Overview, Row};
+use overview::{Overview, SubmissionRow};
 
 const TEMPLATES: [(&str, &str); 8] = [
     (
@@ -132,26 +132,23 @@ impl Pages {
         files: &[SourceFile],
     ) -> Result<String, Error> {
         let graded: &Graded = &results.submissions[place];
-        let failed: Vec<_> = graded
-            .examination
-            .cases
-            .iter()
-            .filter(|case| case.scored && !case.passed)
-            .collect();
+
         let context = context! {
-            row => Serde(Row::new(place, graded)),
+            row => Serde(SubmissionRow::new(place, graded)),
             groups => Serde(shown_groups(graded)),
             steps => Serde(&graded.steps),
             repair => Serde(&graded.examination.repair),
             search => Serde(&graded.examination.search),
             roles => Serde(&graded.examination.roles),
             requirements => Serde(&graded.examination.requirements),
-            comments => Serde(&graded.comments), rubric => Serde(&graded.rubric), line_comments => Serde(&graded.line_comments),
+            comments => Serde(&graded.comments),
+            rubric => Serde(&graded.rubric),
+            line_comments => Serde(&graded.line_comments),
             ignored => Serde(&graded.ignored),
             notes => Serde(&graded.examination.notes),
             convention => Serde(&graded.examination.convention),
             compiler_messages => graded.examination.compiler_messages.as_str(),
-            failed => Serde(failed),
+            failed => Serde(Vec::from_iter(graded.examination.failures())),
             listings => Serde(listing::listings(files, results.submissions.len())),
         };
         self.render("panel.html", context)

@@ -65,12 +65,9 @@ pub fn project_text(project: &ProjectFeedback) -> String {
         one_line(project.student.label())
     );
     let mut paragraphs = vec![heading, sum];
-    paragraphs.extend(
-        project
-            .free_late_days
-            .iter()
-            .map(|days| one_line(days) + "\n"),
-    );
+    if let Some(days) = &project.free_late_days {
+        paragraphs.push(one_line(days) + "\n");
+    }
     for feedback in project.parts.iter().flat_map(|part| &part.feedback) {
         paragraphs.push(format!("{}\n", "=".repeat(72)));
         paragraphs.push(student_text(feedback, Detail::AllProblems));

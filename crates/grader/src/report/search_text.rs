@@ -1,7 +1,7 @@
 //! What a student is told about the steps of their search, as text.
 
 use super::feedback::Feedback;
-use super::text_layout::{HEADING, indent, tick_or_cross};
+use super::text_layout::{HEADING, hint_line, indent, tick_or_cross};
 use crate::results::{SearchReport, StepResult};
 use crate::text::one_line;
 
@@ -18,9 +18,7 @@ pub fn broken_steps(feedback: &Feedback, label: &str, shows_all: bool) -> String
         };
         text += &format!("{} {}\n", tick_or_cross(false), heading(step));
         text += &indent(&step.message, 2);
-        if let Some(hint) = &step.hint {
-            text += &indent(&format!("Hint: {hint}"), 2);
-        }
+        text += &hint_line(step.hint.as_ref());
         if search
             .replay
             .as_ref()

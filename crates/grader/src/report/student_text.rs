@@ -4,7 +4,9 @@
 use super::drawing::draw;
 use super::feedback::{Feedback, Problem};
 use super::search_text::{all_steps, broken_steps};
-use super::text_layout::{GOOD, HEADING, indent, join, list, tick_or_cross};
+use super::text_layout::{
+    GOOD, HEADING, hint_line, indent, join, list, tick_or_cross, uncapitalised,
+};
 use crate::results::{
     Bug, CaseResult, Exchange, Finding, GroupScore, LineComment, RubricMark, Verdict,
 };
@@ -42,16 +44,14 @@ pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
     paragraphs.extend(feedback.line_comments.iter().map(line_comment));
     paragraphs.push(list("Notes", notes(feedback)));
     paragraphs.push(compiler_text(feedback));
-    paragraphs.push(slips(feedback));
+    paragraphs.push(bug_locations(feedback));
+    let first = feedback.problems.first();
     match detail {
         Detail::AllProblems => {
             paragraphs.push(broken_steps(feedback, "To fix in your search", true));
-            paragraphs.extend(
-                feedback
-                    .problems
-                    .iter()
-                    .map(|problem| problem_text("To fix", problem)),
-            );
+            for problem in &feedback.problems {
+                paragraphs.push(problem_text("To fix", problem));
+            }
             let ignored = feedback
                 .ignored
                 .iter()
@@ -61,20 +61,10 @@ pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
         // A broken step is the cause, and a failed case only shows its effect.
         Detail::FirstProblem if feedback.leads_with_a_step() => {
             paragraphs.push(broken_steps(feedback, "Fix this first", false));
-            paragraphs.extend(
-                feedback
-                    .problems
-                    .first()
-                    .map(|problem| problem_text("What goes wrong", problem)),
-            );
+            paragraphs.extend(first.map(|problem| problem_text("What goes wrong", problem)));
         }
         Detail::FirstProblem => {
-            paragraphs.extend(
-                feedback
-                    .problems
-                    .first()
-                    .map(|problem| problem_text("Fix this first", problem)),
-            );
+            paragraphs.extend(first.map(|problem| problem_text("Fix this first", problem)));
             paragraphs.push(list("After that", later_problems(feedback)));
         }
     }
@@ -96,32 +86,25 @@ fn later_problems(feedback: &Feedback) -> Vec<String> {
 pub fn case_text(feedback: &Feedback, case: &CaseResult) -> String {
     let mut paragraphs = vec![result_text(case)];
     paragraphs.push(indent(&feedback.compiler_messages, 2));
-    paragraphs.extend(
-        case.exchange
-            .iter()
-            .map(|exchange| exchange_text(exchange, usize::MAX)),
-    );
-    let hint = feedback
-        .problems
-        .first()
-        .and_then(|problem| problem.hint.as_ref());
-    paragraphs.extend(hint.map(|hint| indent(&format!("Hint: {hint}"), 2)));
-    paragraphs.extend(
-        feedback
-            .convention
-            .iter()
-            .map(|convention| indent(convention, 2)),
-    );
+    if let Some(exchange) = &case.exchange {
+        paragraphs.push(exchange_text(exchange, usize::MAX));
+    }
+    if let Some(problem) = feedback.problems.first() {
+        paragraphs.push(hint_line(problem.hint.as_ref()));
+    }
+    if let Some(convention) = &feedback.convention {
+        paragraphs.push(indent(convention, 2));
+    }
     join(paragraphs)
 }
 
 /// What `check` adds once it has found the line. Empty if it has not.
 pub fn repair_text(feedback: &Feedback) -> String {
     match feedback.repair {
-        Some(_) if feedback.steps.is_empty() => format!("\n{}", slips(feedback)),
+        Some(_) if feedback.steps.is_empty() => format!("\n{}", bug_locations(feedback)),
         Some(_) => format!(
             "\n{}\n{}",
-            slips(feedback),
+            bug_locations(feedback),
             score(feedback, Detail::FirstProblem)
         ),
         None => String::new(),
@@ -138,7 +121,7 @@ pub(super) fn compiler_text(feedback: &Feedback) -> String {
     }
 }
 
-pub(super) fn slips(feedback: &Feedback) -> String {
+pub(super) fn bug_locations(feedback: &Feedback) -> String {
     let mut text = String::new();
     if feedback.repair.is_some() && !feedback.cases.iter().any(CaseResult::is_failure) {
         text +=
@@ -170,17 +153,10 @@ fn rubric_mark(mark: &RubricMark) -> String {
 }
 
 fn line_comment(comment: &LineComment) -> String {
-    let LineComment {
-        file,
-        line,
-        code,
-        text,
-    } = comment;
-    let place = format!(
-        "{HEADING}Your marker on {}, line {line}{HEADING:#}\n",
-        one_line(file)
-    );
-    place + &indent(&format!("{line} | {code}"), 4) + &indent(text, 2)
+    let (file, line) = (one_line(&comment.file), comment.line);
+    format!("{HEADING}Your marker on {file}, line {line}{HEADING:#}\n")
+        + &indent(&format!("{line} | {}", comment.code), 4)
+        + &indent(&comment.text, 2)
 }
 
 fn heading(feedback: &Feedback) -> String {
@@ -291,13 +267,10 @@ pub(super) fn problem_text(label: &str, problem: &Problem) -> String {
     let case = &problem.example;
     let title = format!(
         "{HEADING}{label}: {}{HEADING:#}\n",
-        problem.title[..1].to_lowercase() + &problem.title[1..]
+        uncapitalised(&problem.title)
     );
+    let hint = hint_line(problem.hint.as_ref());
     if case.finding.verdict == Verdict::BuildFailed && case.finding.detail.is_none() {
-        let hint = problem
-            .hint
-            .as_ref()
-            .map_or(String::new(), |hint| indent(&format!("Hint: {hint}"), 2));
         return format!(
             "{title}{} {}\n{hint}",
             tick_or_cross(false),
@@ -305,10 +278,8 @@ pub(super) fn problem_text(label: &str, problem: &Problem) -> String {
         );
     }
     let mut text = title + &result_text(case);
-    if let Some(exchange) = case
-        .exchange
-        .as_ref()
-        .filter(|_| !speaks_for_itself(&case.finding))
+    if let Some(exchange) = &case.exchange
+        && !is_clear_without_output(&case.finding)
     {
         text += &exchange_text(exchange, OUTPUT_LINES);
     }
@@ -320,15 +291,12 @@ pub(super) fn problem_text(label: &str, problem: &Problem) -> String {
         };
         text += &indent(&format!("{beginning} {}.", some_of(&problem.also)), 2);
     }
-    if let Some(hint) = &problem.hint {
-        text += &indent(&format!("Hint: {hint}"), 2);
-    }
-    text + &indent(&format!("Run it again: {}", problem.command), 2)
+    text + &hint + &indent(&format!("Run it again: {}", problem.command), 2)
 }
 
 /// Whether a board or a list of calls already shows what happened. A diff or a leak still needs
 /// its input.
-fn speaks_for_itself(finding: &Finding) -> bool {
+fn is_clear_without_output(finding: &Finding) -> bool {
     let is_spelled_out = finding.verdict == Verdict::Invalid && finding.detail.is_some();
     finding.drawing.is_some()
         || !finding.calls.is_empty()
@@ -341,11 +309,7 @@ fn result_text(case: &CaseResult) -> String {
     } else {
         "-".into()
     };
-    marked_finding(
-        &mark,
-        case.label.as_ref().unwrap_or(&case.name),
-        &case.finding,
-    )
+    marked_finding(&mark, case.title(), &case.finding)
 }
 
 /// A judge's word on one output, for `verify`.

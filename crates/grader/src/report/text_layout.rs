@@ -6,9 +6,9 @@ use crate::text::printable;
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 const BAD: Style = AnsiColor::Red.on_default().bold();
-pub(super) const HEADING: Style = Style::new().bold();
+pub const HEADING: Style = Style::new().bold();
 
-pub(super) fn tick_or_cross(passed: bool) -> String {
+pub fn tick_or_cross(passed: bool) -> String {
     if passed {
         format!("{GOOD}✓{GOOD:#}")
     } else {
@@ -33,6 +33,16 @@ pub(super) fn indent(text: &str, depth: usize) -> String {
         .lines()
         .map(|line| format!("{}\n", format!("{:depth$}{line}", "").trim_end()))
         .collect()
+}
+
+/// Returns an indented "Hint: ..." line, or an empty string if there is no hint.
+pub(super) fn hint_line(hint: Option<&String>) -> String {
+    hint.map_or(String::new(), |hint| indent(&format!("Hint: {hint}"), 2))
+}
+
+/// Lowers the first letter of a title, which must start with an ASCII character.
+pub(super) fn uncapitalised(title: &str) -> String {
+    title[..1].to_lowercase() + &title[1..]
 }
 
 pub(super) fn join(mut paragraphs: Vec<String>) -> String {

@@ -3,7 +3,7 @@
 use super::feedback::Feedback;
 use super::search_text::{all_steps, broken_steps};
 use super::student_text::{
-    Detail, compiler_text, exchange_text, groups, problem_text, requirements, score, slips,
+    Detail, bug_locations, compiler_text, exchange_text, groups, problem_text, requirements, score,
     some_of, student_text,
 };
 use super::text_layout::{join, list};
@@ -17,14 +17,14 @@ pub fn first_fix_text(feedback: &Feedback) -> String {
     };
     if feedback.leads_with_a_step() {
         return join(vec![
-            slips(feedback),
+            bug_locations(feedback),
             broken_steps(feedback, "Fix this first", false),
             score(feedback, Detail::FirstProblem),
         ]);
     }
     let messages = (!feedback.was_run()).then(|| compiler_text(feedback));
     join(vec![
-        slips(feedback),
+        bug_locations(feedback),
         messages.unwrap_or_else(|| unmet_requirements(feedback)),
         problem_text("Fix this first", problem),
         score(feedback, Detail::FirstProblem),
@@ -45,25 +45,18 @@ pub fn more_help_text(feedback: &Feedback) -> String {
     let Some((first, later)) = feedback.problems.split_first() else {
         return first_fix_text(feedback);
     };
-    let mut paragraphs = Vec::from_iter(
-        later
-            .iter()
-            .rev()
-            .map(|problem| problem_text("Later", problem)),
-    );
+    let later = later.iter().rev();
+    let mut paragraphs = Vec::from_iter(later.map(|problem| problem_text("Later", problem)));
     paragraphs.extend([
         compiler_text(feedback),
         problem_text("Fix this first", first),
     ]);
-    let exchange = first
-        .example
-        .exchange
-        .as_ref()
-        .filter(|_| first.example.finding.drawing.is_some());
-    paragraphs.extend(exchange.map(|exchange| exchange_text(exchange, usize::MAX)));
+    if let (Some(exchange), Some(_)) = (&first.example.exchange, &first.example.finding.drawing) {
+        paragraphs.push(exchange_text(exchange, usize::MAX));
+    }
     paragraphs.extend([
         broken_steps(feedback, "In your search", true),
-        slips(feedback),
+        bug_locations(feedback),
     ]);
     join(paragraphs)
 }
@@ -86,21 +79,21 @@ pub fn case_list_text(feedback: &Feedback) -> String {
 }
 
 /// What a save fixed and broke. Both checks ran the same cases.
-pub fn news_text(before: &[CaseResult], after: &[CaseResult]) -> String {
-    let news = |verb: &str, is_meant: fn(&CaseResult, &CaseResult) -> bool| {
+pub fn changes_text(before: &[CaseResult], after: &[CaseResult]) -> String {
+    let describe = |verb: &str, is_meant: fn(&CaseResult, &CaseResult) -> bool| {
         let mut changed = before
             .iter()
             .zip(after)
             .filter(|(old, new)| is_meant(old, new));
         let (_, first) = changed.next()?;
-        let name = one_line(first.label.as_ref().unwrap_or(&first.name));
+        let name = one_line(first.title());
         Some(match changed.count() {
             0 => format!("{verb} {name}"),
             others => format!("{verb} {name} and {}", counted(others, "more case")),
         })
     };
-    let fixed = news("fixed", |old, new| old.is_failure() && new.passed);
-    let broke = news("broke", |old, new| old.passed && new.is_failure());
+    let fixed = describe("fixed", |old, new| old.is_failure() && new.passed);
+    let broke = describe("broke", |old, new| old.passed && new.is_failure());
     match Vec::from_iter(fixed.into_iter().chain(broke)).join(", but ") {
         none if none.is_empty() => "No case was fixed or broken since the last check.\n\n".into(),
         changes => format!("Your last save {changes}.\n\n"),

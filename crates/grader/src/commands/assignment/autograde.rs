@@ -12,17 +12,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::assignment::Assignment;
 use crate::build::Toolchain;
-use crate::commands::output::{Status, tell};
+use crate::commands::output::{CommandStatus, print_to_stderr, warn, write_file};
 use crate::course;
 use crate::examine::{Examiner, Keep};
 use crate::marks::{Adjustment, score_in_class};
 use crate::pipeline::{Observer, Pipeline};
 use crate::report::Feedback;
-use crate::report::gradescope::Report;
+use crate::report::gradescope::GradescopeReport;
 use crate::results::{HandedIn, Results, Site};
 use crate::sandbox::Sandbox;
 use crate::submission::InputError;
-use crate::text::write_atomically;
 
 /// What a package holds, by its path in the zip.
 pub const ASSIGNMENT_FOLDER: &str = "assignment";
@@ -34,7 +33,7 @@ const GRADER_FOR_CHECKERS: &str = "tools/grader";
 
 /// What is fixed when an assignment is packaged.
 #[derive(Serialize, Deserialize)]
-pub struct Settings {
+pub struct AutograderSettings {
     pub seed: u64,
     pub check_as: String,
     /// After how long Gradescope stops the autograder.
@@ -64,7 +63,7 @@ impl Observer for Deadline {
 /// What we use of `submission_metadata.json`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Metadata {
+struct SubmissionMetadata {
     created_at: Option<jiff::Timestamp>,
 }
 
@@ -77,7 +76,7 @@ pub struct Args {
     check_tools: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let root = path::absolute(&args.root)?;
     if args.check_tools {
         // No student's code is run yet, and the machine that grades may have other means than this.
@@ -85,37 +84,35 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         return check_tools(&open_assignment(&root)?, &sandbox);
     }
     let report = match grade(&root) {
-        Ok(feedback) => Report::new(&feedback),
+        Ok(feedback) => GradescopeReport::new(&feedback),
         Err(error) => {
-            tell(&format!("error: this submission has no score: {error:#}"));
-            Report::failed()
+            print_to_stderr(&format!("error: this submission has no score: {error:#}"));
+            GradescopeReport::failed()
         }
     };
     let path = root.join("results/results.json");
-    write_atomically(&path, &serde_json::to_vec_pretty(&report)?)
-        .with_context(|| format!("cannot write {}", path.display()))?;
+    write_file(&path, &serde_json::to_vec_pretty(&report)?)?;
     // The results say what happened. After a failing exit, Gradescope might not show them.
-    Ok(Status::Fine)
+    Ok(CommandStatus::Success)
 }
 
 fn open_assignment(root: &Path) -> anyhow::Result<Assignment> {
-    Ok(Assignment::open(
-        &root.join("source").join(ASSIGNMENT_FOLDER),
-    )?)
+    let folder = root.join("source").join(ASSIGNMENT_FOLDER);
+    Ok(Assignment::open(&folder)?)
 }
 
-fn check_tools(assignment: &Assignment, sandbox: &Sandbox) -> anyhow::Result<Status> {
+fn check_tools(assignment: &Assignment, sandbox: &Sandbox) -> anyhow::Result<CommandStatus> {
     for language in assignment.needed_languages() {
         let toolchain = Toolchain::find(language, sandbox)
             .map_err(|advice| anyhow!("{advice}. Add that to setup.sh"))?;
-        tell(&format!("{}: {toolchain}", language.name));
+        print_to_stderr(&format!("{}: {toolchain}", language.name));
     }
-    Ok(Status::Fine)
+    Ok(CommandStatus::Success)
 }
 
 fn grade(root: &Path) -> anyhow::Result<Feedback> {
     let assignment = open_assignment(root)?;
-    let settings: Settings = read_json(&root.join("source").join(SETTINGS))?;
+    let settings: AutograderSettings = read_json(&root.join("source").join(SETTINGS))?;
     let deadline =
         Instant::now() + Duration::try_from_secs_f64(settings.minutes * 60.0 * SHARE_FOR_RUNS)?;
     let sandbox = sandbox(root)?;
@@ -138,19 +135,15 @@ fn grade(root: &Path) -> anyhow::Result<Feedback> {
         examination,
         &Adjustment::default(),
     );
-    tell(&format!(
+    print_to_stderr(&format!(
         "Seed {}, sandbox: {}.",
         settings.seed,
         sandbox.describe()
     ));
     // The groups that a person marks are left to Gradescope's rubric.
-    for doubt in graded
-        .examination
-        .doubts
-        .iter()
-        .filter(|doubt| !doubt.is_routine())
-    {
-        tell(&format!("Needs review: {doubt}"));
+    let doubts = graded.examination.doubts.iter();
+    for doubt in doubts.filter(|doubt| !doubt.is_routine()) {
+        print_to_stderr(&format!("Needs review: {doubt}"));
     }
     let results = Results {
         origin: Site::Gradescope,
@@ -176,8 +169,8 @@ fn sandbox(root: &Path) -> anyhow::Result<Sandbox> {
 /// If the time cannot be read, the assignment's rule for an unknown one applies.
 fn handed_in(root: &Path) -> HandedIn {
     let metadata = read_json(&root.join("submission_metadata.json")).unwrap_or_else(|error| {
-        tell(&format!("warning: {error:#}"));
-        Metadata::default()
+        warn(&format!("{error:#}"));
+        SubmissionMetadata::default()
     });
     metadata.created_at.map_or(HandedIn::Unknown, HandedIn::At)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::assignment::{Assignment, TOML_NAME};
 use crate::commands::init::write_new;
-use crate::commands::output::{Status, print, warn};
+use crate::commands::output::{CommandStatus, print, warn};
 use crate::text::{counted, one_line, shell_word};
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Args {
     for_students: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let assignment = match args.for_students {
         true => Assignment::open(&args.assignment)?,
         false => Assignment::open_without_answers(&args.assignment)?,
@@ -57,5 +57,5 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
              grader assignment validate {word}\n"
         ))?;
     }
-    Ok(Status::Fine)
+    Ok(CommandStatus::Success)
 }

@@ -4,19 +4,18 @@ mod binary;
 
 use std::collections::BTreeSet;
 use std::fs::File;
-
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use zip::ZipArchive;
 
-use super::autograde::{ASSIGNMENT_FOLDER, LAUNCHER, SETTINGS, Settings};
-use crate::assignment::{Assignment, GroupKind, new_seed};
-use crate::commands::output::{Status, print};
+use super::autograde::{ASSIGNMENT_FOLDER, AutograderSettings, LAUNCHER, SETTINGS};
+use crate::assignment::{Assignment, new_seed};
+use crate::commands::output::{CommandStatus, print, write_file};
 use crate::commands::paths::check_as;
-use crate::report::gradescope::Report;
+use crate::report::gradescope::GradescopeReport;
 use crate::source::Family;
-use crate::text::{SourceFile, points, printable, write_atomically, zip_with_programs};
+use crate::text::{SourceFile, points, printable, zip_with_programs};
 
 const SCRIPTS: [(&str, &str); 3] = [
     ("setup.sh", include_str!("package/setup.sh")),
@@ -47,7 +46,7 @@ pub struct Args {
     grader: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let assignment = Assignment::open(&args.assignment)?;
     let earlier = earlier_settings(&args.output);
     ensure!(
@@ -55,7 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         "{} exists and is not an autograder. Remove it, or choose another name",
         args.output.display()
     );
-    let settings = Settings {
+    let settings = AutograderSettings {
         seed: args
             .seed
             .or(earlier.map(|settings| settings.seed))
@@ -68,45 +67,39 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     programs
         .extend(SCRIPTS.map(|(name, script)| SourceFile::new(name, script.replace("\r\n", "\n"))));
     let archive = zip_with_programs(&programs, &data(&assignment, &settings)?)?;
-    write_atomically(&args.output, &archive)
-        .with_context(|| format!("cannot write {}", args.output.display()))?;
-
-    let automatic = assignment
-        .groups
-        .iter()
-        .filter(|group| group.kind != GroupKind::Manual);
+    write_file(&args.output, &archive)?;
     print(&printable(&format!(
         "Wrote {}. Everyone gets the cases of seed {}.\n\
          Upload it under Configure Autograder, and set the autograder's points to {}.\n",
         args.output.display(),
         settings.seed,
-        points(automatic.map(|group| group.points).sum())
+        points(assignment.automatic_points())
     )))?;
-    Ok(Status::Fine)
+    Ok(CommandStatus::Success)
 }
 
 /// Packaging again in mid-course must not give later students other cases.
-fn earlier_settings(path: &Path) -> Option<Settings> {
+fn earlier_settings(path: &Path) -> Option<AutograderSettings> {
     let mut archive = ZipArchive::new(File::open(path).ok()?).ok()?;
     serde_json::from_reader(archive.by_name(SETTINGS).ok()?).ok()
 }
 
-fn data(assignment: &Assignment, settings: &Settings) -> serde_json::Result<Vec<SourceFile>> {
+fn data(
+    assignment: &Assignment,
+    settings: &AutograderSettings,
+) -> serde_json::Result<Vec<SourceFile>> {
     let mut files = vec![
         SourceFile::new(SETTINGS, serde_json::to_vec_pretty(settings)?),
         SourceFile::new(
             "unfinished.json",
-            serde_json::to_vec_pretty(&Report::unfinished())?,
+            serde_json::to_vec_pretty(&GradescopeReport::unfinished())?,
         ),
         SourceFile::new("languages", languages(assignment)),
     ];
-    let own = assignment.files.iter();
-    files.extend(own.map(|own| {
-        SourceFile::new(
-            format!("{ASSIGNMENT_FOLDER}/{}", own.path),
-            own.bytes.clone(),
-        )
-    }));
+    for file in &assignment.files {
+        let path = format!("{ASSIGNMENT_FOLDER}/{}", file.path);
+        files.push(SourceFile::new(path, file.bytes.clone()));
+    }
     Ok(files)
 }
 

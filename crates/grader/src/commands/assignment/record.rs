@@ -9,14 +9,14 @@ use anyhow::{Context, anyhow, ensure};
 use crate::assignment::{Assignment, MODEL_ANSWERS};
 use crate::build::{Program, Variant};
 use crate::commands::model_answers;
-use crate::commands::output::{Status, print};
+use crate::commands::output::{CommandStatus, print, write_file};
 use crate::commands::paths::assignment_folder;
-use crate::commands::waiting::with_progress;
+use crate::commands::spinner::with_spinner;
 use crate::examine::{Examiner, Keep};
 use crate::judges::Case;
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
-use crate::text::{counted, one_line, printable, shell_word, write_atomically};
+use crate::text::{counted, one_line, printable, shell_word};
 
 /// So much of each answer is shown, for the instructor to look over.
 const SHOWN_CHARACTERS: usize = 60;
@@ -34,7 +34,7 @@ pub struct Args {
     solutions: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let assignment = Assignment::open_without_answers(&args.assignment)?;
     let folder = assignment_folder(&args.assignment).context(
         "a built-in assignment cannot be changed. Make a copy with `grader assignment copy`",
@@ -51,7 +51,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let models = model_answers::read(&solutions, &assignment)?;
     let model = models.iter().find(|model| model.language.is_some());
     let model = model.context("there is no model answer")?;
-    let answers = with_progress("Running the model answer", || {
+    let answers = with_spinner("Running the model answer", || {
         answers_of(model, &assignment, &cases)
     })?;
     let answers = match answers {
@@ -62,7 +62,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
                 model.id
             );
             print(&printable(&text))?;
-            return Ok(Status::FaultFound);
+            return Ok(CommandStatus::ProblemFound);
         }
     };
     let mut text = String::new();
@@ -76,7 +76,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         model.id,
         shell_word(&args.assignment.to_string_lossy())
     )))?;
-    Ok(Status::Fine)
+    Ok(CommandStatus::Success)
 }
 
 /// Each answer by the path of its file, or the end of a sentence that says how the model failed.
@@ -118,19 +118,17 @@ fn build(model: &Submission, examiner: &Examiner) -> anyhow::Result<Result<Progr
     let programs = model
         .programs(examiner.assignment)?
         .map_err(|reason| anyhow!(reason))?;
-    let program = examiner
-        .builder
-        .build(&programs[0], Variant::Optimised)?
-        .program;
-    Ok(
-        program.and_then(|program| match program.unbuilt_parts().first() {
-            Some(part) => Err(format!(
-                "the driver cannot call `{}`: {}",
-                part.declaration, part.reason
-            )),
-            None => Ok(program),
-        }),
-    )
+    let built = examiner.builder.build(&programs[0], Variant::Optimised)?;
+    if let Ok(program) = &built.program
+        && let Some(part) = program.unbuilt_parts().first()
+    {
+        let reason = format!(
+            "the driver cannot call `{}`: {}",
+            part.declaration, part.reason
+        );
+        return Ok(Err(reason));
+    }
+    Ok(built.program)
 }
 
 /// Writes one answer, and returns a line about it. An earlier answer that differs is kept beside it,
@@ -166,7 +164,6 @@ fn store(
         }
         None => {}
     }
-    write_atomically(&file, answer.as_bytes())
-        .with_context(|| format!("cannot write {}", file.display()))?;
+    write_file(&file, answer.as_bytes())?;
     Ok(line + "\n")
 }

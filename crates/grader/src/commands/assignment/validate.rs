@@ -1,16 +1,15 @@
 //! `grader assignment validate`: model answers must get full marks, starters must not, and cases
 //! must be fair.
 
-use crate::commands::model_answers;
-
 use std::path::PathBuf;
 
 use rayon::prelude::*;
 
 use crate::assignment::{Assignment, MODEL_ANSWERS};
-use crate::commands::output::{Status, print};
+use crate::commands::model_answers;
+use crate::commands::output::{CommandStatus, print};
 use crate::commands::paths::assignment_folder;
-use crate::commands::waiting::with_progress;
+use crate::commands::spinner::with_spinner;
 use crate::examine::{Examiner, Keep};
 use crate::marks::score;
 use crate::pipeline::Pipeline;
@@ -35,18 +34,18 @@ pub struct Args {
 
 /// Code to try the assignment on.
 struct Sample {
-    role: Role,
+    kind: SampleKind,
     name: String,
     submission: Submission,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum SampleKind {
     Starter,
     ModelAnswer,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Status> {
+pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let mut assignment = Assignment::open(&args.assignment)?;
     // A starter or a model answer is judged as it is.
     assignment.repair = None;
@@ -59,7 +58,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         for submission in model_answers::read(folder, &assignment)? {
             let name = format!("model answer {}", submission.id);
             samples.push(Sample {
-                role: Role::ModelAnswer,
+                kind: SampleKind::ModelAnswer,
                 name,
                 submission,
             });
@@ -69,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
     let (sandbox, cases) = (Sandbox::for_own_code(), assignment.all_cases());
     let examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
     let examinations: Vec<Examination> =
-        with_progress("Trying the starters and model answers", || {
+        with_spinner("Trying the starters and model answers", || {
             samples
                 .par_iter()
                 .map(|sample| Pipeline::new(&examiner).run(&sample.submission, &()))
@@ -105,44 +104,45 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         assignment.name,
         counted(cases.len(), "case")
     );
-    let mut statuses = vec![Status::Fine];
+    let mut worst = CommandStatus::Success;
     for (sample, examination) in samples.iter().zip(examinations) {
         let graded = score(&assignment, &sample.submission, examination);
-        if sample.role == Role::ModelAnswer && graded.score.is_some() {
-            let doubts = graded
-                .examination
-                .doubts
-                .iter()
-                .filter(|doubt| !doubt.is_routine());
-            warnings
-                .extend(doubts.map(|doubt| format!("{} would go to review: {doubt}", sample.name)));
+        if sample.kind == SampleKind::ModelAnswer && graded.score.is_some() {
+            let doubts = graded.examination.doubts.iter();
+            for doubt in doubts.filter(|doubt| !doubt.is_routine()) {
+                warnings.push(format!("{} would go to review: {doubt}", sample.name));
+            }
         }
-        let (status, verdict) = assess(sample.role, &graded);
+        let (status, verdict) = assess(sample.kind, &graded);
         text += &format!(
             "{} {} {verdict}\n",
-            if status == Status::Fine { '✓' } else { '✗' },
+            if status == CommandStatus::Success {
+                '✓'
+            } else {
+                '✗'
+            },
             sample.name
         );
         let advice = graded.examination.advice.iter();
-        for advice in advice.filter(|_| sample.role == Role::ModelAnswer) {
+        for advice in advice.filter(|_| sample.kind == SampleKind::ModelAnswer) {
             match status {
-                Status::Fine => warnings.push(format!("{} passes, but {advice}.", sample.name)),
+                CommandStatus::Success => {
+                    warnings.push(format!("{} passes, but {advice}.", sample.name))
+                }
                 _ => text += &format!("    Check assignment.toml: {advice}.\n"),
             }
         }
-        statuses.push(status);
+        worst = worst.max(status);
     }
     if has_no_input {
         text += "note: with no input, the output cannot show whether an answer was stored. Only the \
                  requirements, which read the source, can.\n";
     }
-    text.extend(
-        warnings
-            .iter()
-            .map(|warning| format!("warning: {}\n", one_line(warning))),
-    );
+    for warning in &warnings {
+        text += &format!("warning: {}\n", one_line(warning));
+    }
     print(&printable(&text))?;
-    Ok(statuses.into_iter().max().unwrap_or(Status::Fine))
+    Ok(worst)
 }
 
 fn starters(assignment: &Assignment) -> std::io::Result<Vec<Sample>> {
@@ -150,7 +150,7 @@ fn starters(assignment: &Assignment) -> std::io::Result<Vec<Sample>> {
     for key in assignment.starter_languages() {
         let submission = Submission::of_files(assignment.starter(key), assignment)?;
         samples.push(Sample {
-            role: Role::Starter,
+            kind: SampleKind::Starter,
             name: format!("starter {key}"),
             submission,
         });
@@ -159,9 +159,9 @@ fn starters(assignment: &Assignment) -> std::io::Result<Vec<Sample>> {
 }
 
 /// Whether a sample did as it should, and the rest of a sentence that begins with its name.
-fn assess(role: Role, graded: &Graded) -> (Status, String) {
+fn assess(kind: SampleKind, graded: &Graded) -> (CommandStatus, String) {
     if let Some(error) = &graded.examination.error {
-        return (Status::Trouble, format!("could not be tried: {error}"));
+        return (CommandStatus::Error, format!("could not be tried: {error}"));
     }
 
     let automatic: f64 = graded
@@ -177,14 +177,16 @@ fn assess(role: Role, graded: &Graded) -> (Status, String) {
     );
     let compiler_messages = &graded.examination.compiler_messages;
     let failed: Vec<&CaseResult> = graded.examination.failures().collect();
-    match (role, failed.first()) {
-        (Role::ModelAnswer, None) if let Some(group) = graded.costly_requirement() => (
-            Status::FaultFound,
+    match (kind, failed.first()) {
+        (SampleKind::ModelAnswer, None) if let Some(group) = graded.costly_requirement() => (
+            CommandStatus::ProblemFound,
             format!("gets {marks}, and does not meet `{}`", group.name),
         ),
-        (Role::ModelAnswer, None) => (Status::Fine, format!("gets full marks: {marks}")),
-        (Role::Starter, None) => (
-            Status::FaultFound,
+        (SampleKind::ModelAnswer, None) => {
+            (CommandStatus::Success, format!("gets full marks: {marks}"))
+        }
+        (SampleKind::Starter, None) => (
+            CommandStatus::ProblemFound,
             format!("gets full marks, so there is nothing to do: {marks}"),
         ),
         (_, Some(first))
@@ -197,33 +199,26 @@ fn assess(role: Role, graded: &Graded) -> (Status, String) {
                 .map(|line| format!("\n    {line}"))
                 .collect();
             (
-                Status::FaultFound,
+                CommandStatus::ProblemFound,
                 format!("does not build: {}{said}", first.finding.message),
             )
         }
-        (Role::Starter, Some(_)) => (
-            Status::Fine,
+        (SampleKind::Starter, Some(_)) => (
+            CommandStatus::Success,
             format!("builds, and leaves work to do: {marks}"),
         ),
-        (Role::ModelAnswer, Some(first)) => {
-            let CaseResult {
-                group,
-                name,
-                finding,
-                ..
-            } = first;
+        (SampleKind::ModelAnswer, Some(first)) => {
+            let (group, name, finding) = (&first.group, &first.name, &first.finding);
             let count = counted(failed.len(), "case");
             let mut example = format!("{name} in group `{group}`: {}", finding.message);
-            let is_explained_below = finding.bug == Some(Bug::WrongOutput);
-            let details = finding.detail.iter().chain(&finding.for_staff);
-            for line in details
-                .filter(|_| is_explained_below)
-                .flat_map(|text| text.lines())
-            {
-                example += &format!("\n    {line}");
+            if finding.bug == Some(Bug::WrongOutput) {
+                let details = finding.detail.iter().chain(&finding.for_staff);
+                for line in details.flat_map(|text| text.lines()) {
+                    example += &format!("\n    {line}");
+                }
             }
             (
-                Status::FaultFound,
+                CommandStatus::ProblemFound,
                 format!("gets {marks} and fails {count}, beginning with\n    {example}"),
             )
         }

@@ -72,28 +72,19 @@ pub fn command_for(args: &Args, problem: &Problem) -> String {
         .as_ref()
         .filter(|typed| earlier.is_some() && typed.join(RECORD_FOLDER).is_dir());
     let named = earlier.as_ref().or(args.assignment.as_ref());
-    words.extend(
-        named
-            .into_iter()
-            .chain(args.dir.as_ref().or(folder))
-            .map(OsString::from),
-    );
+    let dir = args.dir.as_ref().or(folder);
+    words.extend(named.into_iter().chain(dir).map(OsString::from));
     words.extend(["--case".into(), problem.case.clone().into()]);
     words.extend(args.no_sandbox.then(|| "--no-sandbox".into()));
-    words.extend(
-        args.program
-            .iter()
-            .flat_map(|program| ["--program".into(), program.into()]),
-    );
+    if let Some(program) = &args.program {
+        words.extend(["--program".into(), program.into()]);
+    }
     words.extend(args.args.first().map(|_| "--".into()));
     words.extend(args.args.iter().cloned());
     as_typed(&words)
 }
 
 fn as_typed(words: &[OsString]) -> String {
-    words
-        .iter()
-        .map(|word| shell_word(&word.to_string_lossy()))
-        .collect::<Vec<_>>()
-        .join(" ")
+    let quoted = words.iter().map(|word| shell_word(&word.to_string_lossy()));
+    Vec::from_iter(quoted).join(" ")
 }

@@ -6,13 +6,13 @@ use std::path::Path;
 
 use anyhow::Context;
 
-use super::target::Target;
-use crate::commands::output::tell;
+use super::target::CheckTarget;
+use crate::commands::output::print_to_stderr;
 use crate::results::{CaseResult, Graded};
 use crate::source::{Family, is_header};
 use crate::text::{SourceFile, one_line, path, shell_word};
 
-pub fn write_main(file: &Path, target: &Target, graded: &Graded) -> anyhow::Result<()> {
+pub fn write_main(file: &Path, target: &CheckTarget, graded: &Graded) -> anyhow::Result<()> {
     let mut failures = graded.examination.failures().filter(|case| !case.hidden);
     let case = failures
         .find(|case| !case.finding.calls.is_empty())
@@ -34,7 +34,7 @@ pub fn write_main(file: &Path, target: &Target, graded: &Graded) -> anyhow::Resu
         write!(File::create_new(file)?, "// {note}\n{text}")
     };
     write().with_context(|| format!("cannot write {}. Name a new file", file.display()))?;
-    tell(&format!(
+    print_to_stderr(&format!(
         "\nWrote {}. {advice}\nDelete it before you hand in.",
         file.display()
     ));

@@ -10,7 +10,7 @@ pub const LEGEND: &str =
     "h more help, l list cases, w watch search, r rerun, q quit. Saving checks again.";
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Key {
+pub enum WatchKey {
     Help,
     List,
     /// Writes the replay of the search.
@@ -30,21 +30,21 @@ pub fn can_be_read() -> bool {
 }
 
 /// `wake` is called after each key. Reading ends with a quit, which leaves the terminal as it was.
-pub fn listen(wake: impl Fn() + Send + 'static) -> Receiver<Key> {
+pub fn listen(wake: impl Fn() + Send + 'static) -> Receiver<WatchKey> {
     let (sender, keys) = mpsc::channel();
     thread::spawn(move || {
         loop {
             let key = match Term::stdout().read_key() {
-                Ok(console::Key::Char('h' | 'H' | '?')) => Key::Help,
-                Ok(console::Key::Char('l' | 'L')) => Key::List,
-                Ok(console::Key::Char('w' | 'W')) => Key::Watch,
-                Ok(console::Key::Char('r' | 'R')) => Key::Rerun,
-                Ok(console::Key::Char('q' | 'Q')) | Err(_) => Key::Quit,
+                Ok(console::Key::Char('h' | 'H' | '?')) => WatchKey::Help,
+                Ok(console::Key::Char('l' | 'L')) => WatchKey::List,
+                Ok(console::Key::Char('w' | 'W')) => WatchKey::Watch,
+                Ok(console::Key::Char('r' | 'R')) => WatchKey::Rerun,
+                Ok(console::Key::Char('q' | 'Q')) | Err(_) => WatchKey::Quit,
                 Ok(_) => continue,
             };
-            let is_heard = sender.send(key).is_ok();
+            let was_sent = sender.send(key).is_ok();
             wake();
-            if key == Key::Quit || !is_heard {
+            if key == WatchKey::Quit || !was_sent {
                 return;
             }
         }

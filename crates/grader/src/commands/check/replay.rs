@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 
-use super::target::Target;
+use super::target::CheckTarget;
+use crate::commands::output::write_file;
 use crate::report::{Feedback, replay_html};
-use crate::text::write_atomically;
 
 /// Every replay page has this in it.
 const SIGNATURE: &str = r#"<script id="search" type="application/json">"#;
@@ -24,7 +24,7 @@ pub fn ensure_replaceable(file: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub fn write(file: &Path, target: &Target, feedback: &Feedback) -> anyhow::Result<()> {
+pub fn write(file: &Path, target: &CheckTarget, feedback: &Feedback) -> anyhow::Result<()> {
     let Some(search) = &feedback.search else {
         bail!(
             "there is no search to replay. Only a solver that builds, and that must backtrack, is followed"
@@ -38,6 +38,5 @@ pub fn write(file: &Path, target: &Target, feedback: &Feedback) -> anyhow::Resul
         bail!("the search cannot be replayed: {reason}");
     };
     ensure_replaceable(file)?;
-    write_atomically(file, page.as_bytes())
-        .with_context(|| format!("cannot write {}", file.display()))
+    write_file(file, page.as_bytes())
 }

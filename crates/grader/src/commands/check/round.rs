@@ -7,12 +7,12 @@ use std::thread;
 use anyhow::ensure;
 
 use super::args::Args;
-use super::ready;
-use super::show::{Show, Stage};
-use super::target::Target;
+use super::compiled;
+use super::show::{CheckStage, ShowResults};
+use super::target::CheckTarget;
 use crate::assignment::Assignment;
 use crate::build::BuildCache;
-use crate::commands::waiting::{News, with_news, with_progress};
+use crate::commands::spinner::{StatusLine, with_spinner, with_status_line};
 use crate::examine::{Examiner, Keep, LastPass};
 use crate::judges::{Case, Listener, Progress};
 use crate::marks::score;
@@ -24,56 +24,56 @@ use crate::submission::disk::file_name;
 use crate::text::{Fingerprint, one_line};
 
 /// More would heat a laptop for little gain.
-const MOST_LANES: usize = 4;
+const MAX_PARALLEL_RUNS: usize = 4;
 
 /// What is the same for every check of a watch.
-pub struct Checker<'a> {
+pub struct CheckSession<'a> {
     pub args: &'a Args,
-    pub target: &'a Target,
+    pub target: &'a CheckTarget,
     pub sandbox: Sandbox,
     pub cases: Vec<Case>,
     /// The assignment's cases, when only one is asked for.
     pub others: Vec<Case>,
 }
 
-pub struct Round<'a> {
+pub struct CheckRound<'a> {
     /// Whether to run everything, even if nothing has changed.
     pub is_rerun: bool,
     /// Whether a new save has made the work pointless.
     pub is_stale: &'a dyn Fn() -> bool,
-    pub show: Show<'a>,
+    pub show: ShowResults<'a>,
 }
 
-impl Checker<'_> {
-    pub fn check(&self, round: &Round) -> anyhow::Result<Graded> {
-        let examiner = self.examiner();
+impl CheckSession<'_> {
+    pub fn check(&self, round: &CheckRound) -> anyhow::Result<Graded> {
+        let mut examiner = self.examiner();
         if let Some(program) = &self.args.program {
             return self.check_program(&examiner, program, round);
         }
         let submission = self.target.submission()?;
         let cache = self.cache(&examiner, round);
-        let mut examiner = examiner;
+
         examiner.last_pass = cache.as_ref().map(|cache| cache as &dyn LastPass);
         let pipeline = Pipeline {
             examiner: &examiner,
             cache: cache.as_ref(),
             is_for_the_student: true,
         };
-        let news = News::default();
-        let tell = |progress: Progress| tell_of(progress, &news);
-        let observer = StudentsView {
-            checker: self,
+        let status_line = StatusLine::default();
+        let listener = |progress: Progress| report_progress(progress, &status_line);
+        let observer = CheckObserver {
+            session: self,
             round,
             submission: &submission,
-            news: &news,
-            listener: &tell,
+            status_line: &status_line,
+            listener: &listener,
         };
         let examination = pipeline.run(&submission, &observer)?;
-        self.show(round, Stage::Finished, &submission, &examination)
+        self.show(round, CheckStage::Finished, &submission, &examination)
     }
 
     /// What the last check of this folder found. One case alone is always run afresh.
-    fn cache(&self, examiner: &Examiner, round: &Round) -> Option<Cache> {
+    fn cache(&self, examiner: &Examiner, round: &CheckRound) -> Option<Cache> {
         let build_cache = examiner.builder.build_cache.as_ref();
         let folder = self.target.folder.canonicalize().ok()?;
         let key = Fingerprint::default()
@@ -99,7 +99,7 @@ impl Checker<'_> {
         examiner.builder.is_at_home = true;
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
         // A short run spends much of its time waiting to be given its input.
-        examiner.lanes = (2 * cores).min(MOST_LANES);
+        examiner.lanes = (2 * cores).min(MAX_PARALLEL_RUNS);
         examiner
     }
 
@@ -107,7 +107,7 @@ impl Checker<'_> {
         &self,
         examiner: &Examiner,
         program: &Path,
-        round: &Round,
+        round: &CheckRound,
     ) -> anyhow::Result<Graded> {
         let assignment = examiner.assignment;
         ensure!(
@@ -116,16 +116,16 @@ impl Checker<'_> {
             assignment.name
         );
         let submission = Submission::new(file_name(program), Vec::new(), HandedIn::Unknown);
-        let program = ready::program(program, &self.args.args)?;
-        let examination = with_progress("Checking", || examiner.examine_program(&program));
-        self.show(round, Stage::Judged, &submission, &examination)?;
-        self.show(round, Stage::Finished, &submission, &examination)
+        let program = compiled::program(program, &self.args.args)?;
+        let examination = with_spinner("Checking", || examiner.examine_program(&program));
+        self.show(round, CheckStage::Judged, &submission, &examination)?;
+        self.show(round, CheckStage::Finished, &submission, &examination)
     }
 
     fn show(
         &self,
-        round: &Round,
-        stage: Stage,
+        round: &CheckRound,
+        stage: CheckStage,
         submission: &Submission,
         examination: &Examination,
     ) -> anyhow::Result<Graded> {
@@ -147,28 +147,31 @@ impl Checker<'_> {
 }
 
 /// Shows a student the pipeline's work as it goes.
-struct StudentsView<'a> {
-    checker: &'a Checker<'a>,
-    round: &'a Round<'a>,
+struct CheckObserver<'a> {
+    session: &'a CheckSession<'a>,
+    round: &'a CheckRound<'a>,
     submission: &'a Submission,
-    news: &'a News,
+    status_line: &'a StatusLine,
     listener: Listener<'a>,
 }
 
-impl Observer for StudentsView<'_> {
+impl Observer for CheckObserver<'_> {
     fn during(&self, stage: pipeline::Stage, work: &mut dyn FnMut()) {
         match stage {
-            pipeline::Stage::Examining => with_news("Building and checking", self.news, work),
-            pipeline::Stage::Repairing => with_progress("Looking for the line", work),
+            pipeline::Stage::Examining => {
+                with_status_line("Building and checking", self.status_line, work)
+            }
+            pipeline::Stage::Repairing => with_spinner("Looking for the line", work),
         }
     }
 
     fn listener(&self) -> Option<Listener<'_>> {
-        self.checker.args.case.is_none().then_some(self.listener)
+        self.session.args.case.is_none().then_some(self.listener)
     }
 
     fn judged(&self, examination: &Examination) -> anyhow::Result<()> {
-        let shown = (self.checker).show(self.round, Stage::Judged, self.submission, examination);
+        let shown =
+            (self.session).show(self.round, CheckStage::Judged, self.submission, examination);
         shown.map(drop)
     }
 
@@ -177,14 +180,14 @@ impl Observer for StudentsView<'_> {
     }
 }
 
-fn tell_of(progress: Progress, news: &News) {
+fn report_progress(progress: Progress, status_line: &StatusLine) {
     match progress {
         Progress::Starting(title) => {
-            news.if_nothing_follows(one_line(&format!("So far: {title} is still running")));
+            status_line.show_if_slow(one_line(&format!("So far: {title} is still running")));
         }
         Progress::Failed(case) if !case.hidden => {
             let (title, message) = (case.title(), &case.finding.message);
-            news.until_the_end(one_line(&format!("So far: ✗ {title}: {message}")));
+            status_line.show_until_done(one_line(&format!("So far: ✗ {title}: {message}")));
         }
         Progress::Failed(_) => {}
     }

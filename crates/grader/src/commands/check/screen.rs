@@ -5,7 +5,7 @@ use std::sync::mpsc::Receiver;
 
 use console::{Term, truncate_str};
 
-use super::keys::{Key, LEGEND};
+use super::keys::{LEGEND, WatchKey};
 use crate::commands::output::print;
 use crate::report::{Feedback, case_list_text, first_fix_text, more_help_text};
 use crate::text::wrap;
@@ -16,43 +16,43 @@ const LAST_ROWS: usize = 6;
 /// Writes the replay of a search, and says how that went.
 pub type WriteReplay<'a> = Box<dyn Fn(&Feedback) -> String + 'a>;
 
-pub struct Screen<'a> {
+pub struct WatchScreen<'a> {
     write_replay: WriteReplay<'a>,
-    keys: Receiver<Key>,
+    keys: Receiver<WatchKey>,
     /// The key whose page is open in place of the first thing to fix.
-    page: Option<Key>,
+    page: Option<WatchKey>,
     /// A rerun or a quit that is still to be carried out.
-    pub order: Option<Key>,
+    pub action: Option<WatchKey>,
     /// What the last save changed.
-    news: String,
+    changes: String,
     /// Or why there is none.
     feedback: Result<Feedback, String>,
 }
 
-impl<'a> Screen<'a> {
-    pub fn new(keys: Receiver<Key>, write_replay: WriteReplay<'a>) -> Self {
+impl<'a> WatchScreen<'a> {
+    pub fn new(keys: Receiver<WatchKey>, write_replay: WriteReplay<'a>) -> Self {
         Self {
             write_replay,
             keys,
             page: None,
-            order: None,
-            news: String::new(),
+            action: None,
+            changes: String::new(),
             feedback: Err(String::new()),
         }
     }
 
-    pub fn show(&mut self, news: String, feedback: Result<Feedback, String>) -> io::Result<()> {
-        (self.news, self.feedback) = (news, feedback);
+    pub fn show(&mut self, changes: String, feedback: Result<Feedback, String>) -> io::Result<()> {
+        (self.changes, self.feedback) = (changes, feedback);
         self.draw()
     }
 
-    /// Turns to the page that is asked for, and says whether there is an order.
+    /// Turns to the page that is asked for, and says whether there is an action.
     pub fn take_keys(&mut self) -> bool {
         while let Ok(key) = self.keys.try_recv() {
-            if let Key::Rerun | Key::Quit = key {
-                self.order = Some(key);
-            } else if let (Key::Watch, Ok(feedback)) = (key, &self.feedback) {
-                self.news = (self.write_replay)(feedback);
+            if let WatchKey::Rerun | WatchKey::Quit = key {
+                self.action = Some(key);
+            } else if let (WatchKey::Watch, Ok(feedback)) = (key, &self.feedback) {
+                self.changes = (self.write_replay)(feedback);
                 let _ = self.draw();
             } else {
                 self.page = Some(key).filter(|&key| Some(key) != self.page);
@@ -60,21 +60,21 @@ impl<'a> Screen<'a> {
                 let _ = self.draw();
             }
         }
-        self.order.is_some()
+        self.action.is_some()
     }
 
     fn draw(&self) -> io::Result<()> {
         let (rows, columns) = Term::stdout().size();
         let body = match (&self.feedback, self.page) {
             (Err(why), _) => format!("{why}\n"),
-            (Ok(feedback), Some(Key::Help)) => more_help_text(feedback),
+            (Ok(feedback), Some(WatchKey::Help)) => more_help_text(feedback),
             (Ok(feedback), Some(_)) => case_list_text(feedback),
             (Ok(feedback), None) => first_fix_text(feedback),
         };
-        let mut text = wrap(&format!("{}{body}", self.news), columns.into());
+        let mut text = wrap(&format!("{}{body}", self.changes), columns.into());
         if self.page.is_none() {
             // The legend takes a row, and so does a spinner below it.
-            text = fitted(&text, usize::from(rows).saturating_sub(2), columns.into());
+            text = fit_to_screen(&text, usize::from(rows).saturating_sub(2), columns.into());
         }
         let back = self
             .page
@@ -85,7 +85,7 @@ impl<'a> Screen<'a> {
     }
 }
 
-fn fitted(text: &str, rows: usize, columns: usize) -> String {
+fn fit_to_screen(text: &str, rows: usize, columns: usize) -> String {
     let mut lines = Vec::from_iter(text.lines());
     if lines.len() > rows {
         lines.retain(|line| !line.is_empty());

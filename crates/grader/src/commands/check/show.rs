@@ -2,39 +2,39 @@
 
 use super::args::{self, Args};
 use crate::assignment::Assignment;
-use crate::commands::output::{print, tell, wrapped};
+use crate::commands::output::{print, print_to_stderr, wrapped};
 use crate::report::{Detail, Feedback, case_text, repair_text, student_text};
 use crate::results::Results;
 use crate::text::{one_line, shell_word};
 
 /// How far one check has come.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Stage {
+pub enum CheckStage {
     Judged,
     /// The search for the line is over, if there was one.
     Finished,
 }
 
 /// Is told of a check's results at each of its stages.
-pub type Show<'a> = &'a dyn Fn(&Results, Stage) -> anyhow::Result<()>;
+pub type ShowResults<'a> = &'a dyn Fn(&Results, CheckStage) -> anyhow::Result<()>;
 
 /// Adds to what is on stdout.
-pub fn results(args: &Args, results: &Results, stage: Stage) -> anyhow::Result<()> {
+pub fn results(args: &Args, results: &Results, stage: CheckStage) -> anyhow::Result<()> {
     let feedback = feedback(args, results);
     match stage {
-        Stage::Judged if args.json => {}
-        Stage::Finished if args.json => {
+        CheckStage::Judged if args.json => {}
+        CheckStage::Finished if args.json => {
             print(&format!("{}\n", serde_json::to_string_pretty(results)?))?
         }
-        Stage::Finished => print(&wrapped(&repair_text(&feedback)))?,
-        Stage::Judged if feedback.score.is_none() => {}
-        Stage::Judged => print(&wrapped(&match (&args.case, feedback.cases.first()) {
+        CheckStage::Finished => print(&wrapped(&repair_text(&feedback)))?,
+        CheckStage::Judged if feedback.score.is_none() => {}
+        CheckStage::Judged => print(&wrapped(&match (&args.case, feedback.cases.first()) {
             (Some(_), Some(case)) => case_text(&feedback, case),
             _ => student_text(&feedback, Detail::FirstProblem),
         }))?,
     }
-    if let Some(trouble) = trouble(results).filter(|_| stage == Stage::Finished) {
-        tell(&trouble);
+    if let Some(grader_error) = grader_error(results).filter(|_| stage == CheckStage::Finished) {
+        print_to_stderr(&grader_error);
     }
     Ok(())
 }
@@ -51,17 +51,11 @@ pub fn feedback(args: &Args, results: &Results) -> Feedback {
     feedback
 }
 
-pub fn trouble(results: &Results) -> Option<String> {
+pub fn grader_error(results: &Results) -> Option<String> {
     let graded = &results.submissions[0];
-    let cause = graded
-        .examination
-        .cases
-        .first()
-        .map_or("", |case| &case.finding.message);
-    graded
-        .score
-        .is_none()
-        .then(|| format!("error: nothing could be checked: {cause}"))
+    let first = graded.examination.cases.first();
+    let cause = first.map_or("", |case| &case.finding.message);
+    (graded.score.is_none()).then(|| format!("error: nothing could be checked: {cause}"))
 }
 
 /// The names that `--case` takes, under their groups.

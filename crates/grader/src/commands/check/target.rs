@@ -7,25 +7,25 @@ use anyhow::{Context, bail, ensure};
 
 use crate::assignment::handing_out::RECORD_FOLDER;
 use crate::assignment::{Assignment, LoadError, built_in_names};
-use crate::commands::output::tell;
+use crate::commands::output::print_to_stderr;
 use crate::course;
 use crate::submission::Submission;
 use crate::text::one_line;
 
-pub struct Target {
+pub struct CheckTarget {
     pub assignment: Assignment,
     pub folder: PathBuf,
     /// Whether the folder itself chose the assignment, through its hidden record.
     pub is_recorded: bool,
 }
 
-impl Target {
+impl CheckTarget {
     /// `typed` is the assignment argument, and `dir` is the folder argument.
     pub fn find(typed: Option<&Path>, dir: Option<&Path>) -> anyhow::Result<Self> {
         let target = Self::resolve(typed, dir)?;
         // A student in their own folder, with a built-in assignment, needs no reminder.
         if target.is_recorded && (typed.is_some() || !target.assignment.is_built_in()) {
-            tell(&one_line(&format!(
+            print_to_stderr(&one_line(&format!(
                 "note: the assignment `{}` comes from {}, so whoever owns that folder can change it.",
                 target.assignment.name,
                 target.folder.join(RECORD_FOLDER).display()
@@ -68,7 +68,7 @@ impl Target {
         typed: &Path,
         folder: PathBuf,
         set_up: Option<Self>,
-        is_alone: bool,
+        is_only_argument: bool,
     ) -> anyhow::Result<Self> {
         // Feedback calls an instructor's own assignment `./NAME`, wherever the student put their
         // copy.
@@ -82,7 +82,7 @@ impl Target {
             }),
             (Ok(assignment), Some(own)) => {
                 if !typed.exists() && own.assignment.files != assignment.files {
-                    tell(
+                    print_to_stderr(
                         "warning: this folder has your instructor's own version. A bare `grader \
                          check` uses that.",
                     );
@@ -95,7 +95,7 @@ impl Target {
             }
             (Err(LoadError::Unknown { .. }), Some(own)) => Ok(own),
             // A lone argument may well be the student's folder.
-            (Err(unknown @ LoadError::Unknown { .. }), None) if is_alone => {
+            (Err(unknown @ LoadError::Unknown { .. }), None) if is_only_argument => {
                 Ok(Self::set_up_in(typed).ok_or(unknown)??)
             }
             (Err(error), _) => Err(error.into()),

@@ -7,30 +7,30 @@ use std::sync::mpsc::SyncSender;
 use anstream::ColorChoice;
 
 use super::args::Args;
-use super::screen::Screen;
-use super::show::{self, Stage};
-use super::target::Target;
+use super::screen::WatchScreen;
+use super::show::{self, CheckStage};
+use super::target::CheckTarget;
 use super::{keys, replay};
-use crate::commands::output::{print, tell};
-use crate::report::{Feedback, REPLAY_FILE, news_text};
+use crate::commands::output::{print, print_to_stderr};
+use crate::report::{Feedback, REPLAY_FILE, changes_text};
 use crate::results::{CaseResult, Results};
 use crate::text::printable;
 
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
-pub struct Viewer<'a> {
+pub struct WatchViewer<'a> {
     args: &'a Args,
-    target: &'a Target,
-    pub screen: Option<Screen<'a>>,
+    target: &'a CheckTarget,
+    pub screen: Option<WatchScreen<'a>>,
     /// Of the check before this one.
     earlier: Option<Vec<CaseResult>>,
 }
 
-impl<'a> Viewer<'a> {
-    pub fn new(args: &'a Args, target: &'a Target, stir: SyncSender<()>) -> Self {
+impl<'a> WatchViewer<'a> {
+    pub fn new(args: &'a Args, target: &'a CheckTarget, waker: SyncSender<()>) -> Self {
         let has_keys = !args.json && args.case.is_none() && keys::can_be_read();
-        // One waiting stir is as good as many.
-        let keys = has_keys.then(|| keys::listen(move || _ = stir.try_send(())));
+        // One waiting waker is as good as many.
+        let keys = has_keys.then(|| keys::listen(move || _ = waker.try_send(())));
         let write_replay = move |feedback: &Feedback| {
             let file = args.replay.as_deref().unwrap_or(Path::new(REPLAY_FILE));
             match replay::write(file, target, feedback) {
@@ -38,7 +38,7 @@ impl<'a> Viewer<'a> {
                 Err(error) => printable(&format!("Sorry, {error:#}.\n\n")),
             }
         };
-        let screen = keys.map(|keys| Screen::new(keys, Box::new(write_replay)));
+        let screen = keys.map(|keys| WatchScreen::new(keys, Box::new(write_replay)));
         Self {
             args,
             target,
@@ -55,7 +55,7 @@ impl<'a> Viewer<'a> {
         io::stdout().flush()
     }
 
-    pub fn show(&mut self, results: &Results, stage: Stage) -> anyhow::Result<()> {
+    pub fn show(&mut self, results: &Results, stage: CheckStage) -> anyhow::Result<()> {
         let mut feedback = show::feedback(self.args, results);
         if let Some(file) = &self.args.replay {
             // A save that does not build leaves the last replay as it is.
@@ -63,21 +63,22 @@ impl<'a> Viewer<'a> {
         } else if self.screen.is_some() {
             feedback.replay_command = "press w".into();
         }
-        let news = self
+        let changes = self
             .earlier
             .as_ref()
-            .map(|earlier| news_text(earlier, &feedback.cases));
+            .map(|earlier| changes_text(earlier, &feedback.cases));
         // Code that does not build breaks no case in particular.
-        if stage == Stage::Finished && feedback.was_run() {
+        if stage == CheckStage::Finished && feedback.was_run() {
             self.earlier = Some(feedback.cases.clone());
         }
-        let news = news.filter(|_| feedback.was_run()).unwrap_or_default();
+        let changes = changes.filter(|_| feedback.was_run()).unwrap_or_default();
         if let Some(screen) = &mut self.screen {
-            let trouble = show::trouble(results).map(|trouble| printable(&trouble));
-            return Ok(screen.show(news, trouble.map_or(Ok(feedback), Err))?);
+            let grader_error =
+                show::grader_error(results).map(|grader_error| printable(&grader_error));
+            return Ok(screen.show(changes, grader_error.map_or(Ok(feedback), Err))?);
         }
-        if stage == Stage::Judged && !self.args.json {
-            print(&news)?;
+        if stage == CheckStage::Judged && !self.args.json {
+            print(&changes)?;
         }
         show::results(self.args, results, stage)
     }
@@ -88,8 +89,10 @@ impl<'a> Viewer<'a> {
             (Some(screen), Some(error)) => screen.show(String::new(), Err(error))?,
             (Some(_), None) => {}
             (None, error) => {
-                error.inspect(|error| tell(error));
-                tell("\nWatching: save a change to check again, or press Ctrl+C to stop.\n");
+                error.inspect(|error| print_to_stderr(error));
+                print_to_stderr(
+                    "\nWatching: save a change to check again, or press Ctrl+C to stop.\n",
+                );
             }
         }
         Ok(())

@@ -11,14 +11,14 @@ const SIDE: usize = 48;
 /// The room for coordinates, on the left and below.
 const MARGIN: usize = 22;
 /// The most characters that fit on a square without being squeezed.
-const ROOMY_DIGITS: usize = 3;
+const DIGITS_THAT_FIT: usize = 3;
 
 /// A square as `[x, y]`.
 type Square = [usize; 2];
 
 pub fn svg(drawing: &Drawing) -> String {
     let columns = drawing.rows.iter().map(Vec::len).max().unwrap_or(0);
-    Picture {
+    BoardPicture {
         drawing,
         rows: drawing.rows.len(),
         columns,
@@ -26,13 +26,13 @@ pub fn svg(drawing: &Drawing) -> String {
     .to_string()
 }
 
-struct Picture<'a> {
+struct BoardPicture<'a> {
     drawing: &'a Drawing,
     rows: usize,
     columns: usize,
 }
 
-impl Display for Picture<'_> {
+impl Display for BoardPicture<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let (width, height) = (MARGIN + self.columns * SIDE, self.rows * SIDE + MARGIN);
         write!(
@@ -57,7 +57,7 @@ impl Display for Picture<'_> {
     }
 }
 
-impl Picture<'_> {
+impl BoardPicture<'_> {
     fn corner(&self, [x, y]: Square) -> (usize, usize) {
         let down = if self.drawing.row_zero_on_top {
             y
@@ -110,12 +110,12 @@ impl Picture<'_> {
         let steps = steps(self.drawing);
 
         let marked = &self.drawing.marked;
-        let fault = steps
-            .iter()
-            .position(|step| is_jump(step) && step.iter().all(|square| marked.contains(square)));
-        let (sound, rest) = steps.split_at(fault.unwrap_or(steps.len()));
+        let fault = steps.iter().position(|step| {
+            is_illegal_move(step) && step.iter().all(|square| marked.contains(square))
+        });
+        let (legal, rest) = steps.split_at(fault.unwrap_or(steps.len()));
         let (faulty, later) = rest.split_at(rest.len().min(1));
-        for (class, lines) in [("moves later", later), ("moves", sound), ("jump", faulty)] {
+        for (class, lines) in [("moves later", later), ("moves", legal), ("jump", faulty)] {
             if lines.is_empty() {
                 continue;
             }
@@ -141,7 +141,7 @@ impl Picture<'_> {
         for (square, number) in numbered(self.drawing) {
             let (x, y) = self.centre(square);
             write!(out, r#"<text x="{x}" y="{y}""#)?;
-            if number.to_string().len() > ROOMY_DIGITS {
+            if number.to_string().len() > DIGITS_THAT_FIT {
                 write!(
                     out,
                     r#" textLength="{}" lengthAdjust="spacingAndGlyphs""#,
@@ -177,7 +177,7 @@ impl Picture<'_> {
     }
 }
 
-fn is_jump([from, to]: &[Square; 2]) -> bool {
+fn is_illegal_move([from, to]: &[Square; 2]) -> bool {
     from[0].abs_diff(to[0]) * from[1].abs_diff(to[1]) != 2
 }
 

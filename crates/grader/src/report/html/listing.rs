@@ -2,17 +2,16 @@
 
 use serde::Serialize;
 
-use crate::text::SourceFile;
-use crate::text::decode;
+use crate::text::{SourceFile, decode};
 
 /// The bytes of source in the whole page, unless that would leave a submission less than the least
 /// below.
-const FOR_THE_CLASS: usize = 48 << 20;
-const LEAST_EACH: usize = 32 << 10;
-const MOST_EACH: usize = 512 << 10;
+const BYTES_FOR_CLASS: usize = 48 << 20;
+const MIN_BYTES_EACH: usize = 32 << 10;
+const MAX_BYTES_EACH: usize = 512 << 10;
 
 #[derive(Serialize)]
-pub struct Listing<'a> {
+pub struct SourceListing<'a> {
     path: &'a str,
     text: String,
     /// The line numbers, one on each line.
@@ -21,8 +20,8 @@ pub struct Listing<'a> {
     left_out: usize,
 }
 
-pub fn listings(files: &[SourceFile], class_size: usize) -> Vec<Listing<'_>> {
-    let allowance = (FOR_THE_CLASS / class_size.max(1)).clamp(LEAST_EACH, MOST_EACH);
+pub fn listings(files: &[SourceFile], class_size: usize) -> Vec<SourceListing<'_>> {
+    let allowance = (BYTES_FOR_CLASS / class_size.max(1)).clamp(MIN_BYTES_EACH, MAX_BYTES_EACH);
     let longest = longest_shown(
         files.iter().map(|file| file.bytes.len()).collect(),
         allowance,
@@ -44,7 +43,7 @@ fn longest_shown(mut lengths: Vec<usize>, mut allowance: usize) -> usize {
     usize::MAX
 }
 
-fn listing(file: &SourceFile, longest: usize) -> Listing<'_> {
+fn listing(file: &SourceFile, longest: usize) -> SourceListing<'_> {
     let whole = decode(&file.bytes);
     let is_binary = whole.contains('\0');
     let shown = if is_binary {
@@ -57,7 +56,7 @@ fn listing(file: &SourceFile, longest: usize) -> Listing<'_> {
         .replace("\r\n", "\n")
         .replace('\r', "\n")
         .replace('\x1b', "␛");
-    Listing {
+    SourceListing {
         path: &file.path,
         gutter: (1..=text.lines().count())
             .map(|line| line.to_string() + "\n")
@@ -77,18 +76,15 @@ mod tests {
 
     #[test]
     fn only_the_huge_file_is_cut() {
-        let file = |bytes: Vec<u8>| SourceFile {
-            path: "a".into(),
-            bytes,
-        };
+        let file = |bytes: Vec<u8>| SourceFile::new("a", bytes);
         let files = [
-            file(vec![b'x'; 10 * MOST_EACH]),
+            file(vec![b'x'; 10 * MAX_BYTES_EACH]),
             file(b"one\r\ntwo\rthree".to_vec()),
         ];
         let [huge, small] = &listings(&files, 1)[..] else {
             panic!("there are two files")
         };
-        assert_eq!(huge.text.len() + files[1].bytes.len(), MOST_EACH);
+        assert_eq!(huge.text.len() + files[1].bytes.len(), MAX_BYTES_EACH);
         assert_eq!(
             (small.text.as_str(), small.gutter.as_str(), small.left_out),
             ("one\ntwo\nthree", "1\n2\n3\n", 0)

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::report::class_table::{main_problem, waiting_only_for_marks};
-use crate::report::feedback::shown_groups;
+use crate::report::feedback::{shown_groups, student_names};
 use crate::results::{Bug, Doubt, Graded, Ignored, Results, ScoreStep, Student};
 
 /// The spread of scores has a band for each tenth of the points, and one more for full marks.
@@ -19,19 +19,19 @@ pub struct Overview<'a> {
     contained: bool,
     origin: String,
     /// Absent when nobody has a score.
-    spread: Option<Spread>,
+    spread: Option<ScoreSpread>,
     groups: Vec<GroupRate<'a>>,
     /// The commonest first.
     bugs: Vec<BugCount>,
     /// Those who need review first.
-    rows: Vec<Row<'a>>,
+    rows: Vec<SubmissionRow<'a>>,
     waiting_only_for_marks: usize,
     missing: Vec<&'a str>,
     ignored: &'a [Ignored],
 }
 
 #[derive(Serialize)]
-struct Spread {
+struct ScoreSpread {
     mean: f64,
     median: f64,
     max_score: f64,
@@ -58,11 +58,11 @@ struct BugCount {
 
 /// One submission, in brief.
 #[derive(Serialize)]
-pub struct Row<'a> {
+pub struct SubmissionRow<'a> {
     /// Its place in the results, by which the page links to it.
     place: usize,
     id: &'a str,
-    names: Vec<&'a str>,
+    names: Vec<String>,
     score: Option<f64>,
     max_score: f64,
     needs_review: bool,
@@ -80,8 +80,8 @@ pub struct Row<'a> {
 impl<'a> Overview<'a> {
     pub fn new(results: &'a Results) -> Self {
         let submissions = results.submissions.iter().enumerate();
-        let mut rows: Vec<Row<'_>> = submissions
-            .map(|(place, graded)| Row::new(place, graded))
+        let mut rows: Vec<SubmissionRow<'_>> = submissions
+            .map(|(place, graded)| SubmissionRow::new(place, graded))
             .collect();
         rows.sort_by_key(|row| (!row.is_doubtful, !row.needs_review));
         Self {
@@ -100,22 +100,14 @@ impl<'a> Overview<'a> {
     }
 }
 
-impl<'a> Row<'a> {
+impl<'a> SubmissionRow<'a> {
     pub fn new(place: usize, graded: &'a Graded) -> Self {
-        let failed = graded
-            .examination
-            .cases
-            .iter()
-            .filter(|case| case.scored && !case.passed);
+        let failed = graded.examination.failures();
         let only_stops_at_zero = |step: &ScoreStep| step.change > 0.0 && graded.score == Some(0.0);
         Self {
             place,
             id: &graded.id,
-            names: graded
-                .students
-                .iter()
-                .filter_map(|student| student.name.as_deref())
-                .collect(),
+            names: student_names(graded),
             score: graded.score,
             max_score: graded.max_score,
             needs_review: graded.needs_review,
@@ -140,7 +132,7 @@ impl<'a> Row<'a> {
     }
 }
 
-fn spread(submissions: &[Graded]) -> Option<Spread> {
+fn spread(submissions: &[Graded]) -> Option<ScoreSpread> {
     let mut scores: Vec<f64> = submissions
         .iter()
         .filter_map(|graded| graded.score)
@@ -157,7 +149,7 @@ fn spread(submissions: &[Graded]) -> Option<Spread> {
         };
         bands[band] += 1;
     }
-    Some(Spread {
+    Some(ScoreSpread {
         mean: scores.iter().sum::<f64>() / scores.len() as f64,
         median: f64::midpoint(scores[last / 2], scores[last.div_ceil(2)]),
         max_score,
@@ -198,7 +190,7 @@ fn group_rates(submissions: &[Graded]) -> Vec<GroupRate<'_>> {
     rates
 }
 
-fn commonest_bugs(rows: &[Row<'_>]) -> Vec<BugCount> {
+fn commonest_bugs(rows: &[SubmissionRow<'_>]) -> Vec<BugCount> {
     let mut counts: BTreeMap<Bug, usize> = BTreeMap::new();
     for bug in rows.iter().flat_map(|row| &row.bugs) {
         *counts.entry(*bug).or_default() += 1;

@@ -1,13 +1,11 @@
 //! A grader for Gradescope's machines, with the libraries that it needs there.
 
-use crate::text;
-
 use std::path::Path;
 use std::{env, fs};
 
 use anyhow::{Context, ensure};
 
-use crate::text::SourceFile;
+use crate::text::{self, SourceFile};
 
 /// How a little-endian 64-bit ELF file begins, and its machine's number for x86-64, at byte 18.
 const ELF: &[u8] = b"\x7fELF\x02\x01";
@@ -72,10 +70,7 @@ fn packaged_name(file: &str) -> Option<String> {
 
 fn read(path: &Path, packaged_as: String) -> anyhow::Result<SourceFile> {
     let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(SourceFile {
-        path: packaged_as,
-        bytes,
-    })
+    Ok(SourceFile::new(packaged_as, bytes))
 }
 
 #[cfg(test)]

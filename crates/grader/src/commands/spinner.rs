@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::output::tell;
+use super::output::print_to_stderr;
 
 const TICK: Duration = Duration::from_millis(200);
 /// Where stderr is no terminal, a line is written after this many ticks, and again as often.
@@ -17,18 +17,18 @@ const LONG_STEP: Duration = Duration::from_millis(700);
 
 /// One line to show above the spinner. Each line must be safe for a terminal.
 #[derive(Default)]
-pub struct News(Mutex<Option<Line>>);
+pub struct StatusLine(Mutex<Option<QueuedLine>>);
 
-struct Line {
+struct QueuedLine {
     text: String,
     shown_from: Instant,
     is_lasting: bool,
 }
 
-impl News {
+impl StatusLine {
     /// Shows this line until the work is done, unless an earlier one is already shown so.
-    pub fn until_the_end(&self, text: String) {
-        self.set(Line {
+    pub fn show_until_done(&self, text: String) {
+        self.set(QueuedLine {
             text,
             shown_from: Instant::now(),
             is_lasting: true,
@@ -36,15 +36,15 @@ impl News {
     }
 
     /// Shows this line only if no other replaces it soon.
-    pub fn if_nothing_follows(&self, text: String) {
-        self.set(Line {
+    pub fn show_if_slow(&self, text: String) {
+        self.set(QueuedLine {
             text,
             shown_from: Instant::now() + LONG_STEP,
             is_lasting: false,
         });
     }
 
-    fn set(&self, line: Line) {
+    fn set(&self, line: QueuedLine) {
         if let Ok(mut current) = self.0.lock()
             && !current.as_ref().is_some_and(|current| current.is_lasting)
         {
@@ -60,42 +60,46 @@ impl News {
 }
 
 /// Does `work`, with a spinner in a terminal and a line every few seconds elsewhere.
-pub fn with_progress<T>(doing: &str, work: impl FnOnce() -> T) -> T {
-    with_news(doing, &News::default(), work)
+pub fn with_spinner<T>(activity: &str, work: impl FnOnce() -> T) -> T {
+    with_status_line(activity, &StatusLine::default(), work)
 }
 
-/// As [`with_progress`], and also shows whatever `work` adds to the `news`.
-pub fn with_news<T>(doing: &str, news: &News, work: impl FnOnce() -> T) -> T {
+/// As [`with_spinner`], and also shows whatever `work` adds to the `status_line`.
+pub fn with_status_line<T>(
+    activity: &str,
+    status_line: &StatusLine,
+    work: impl FnOnce() -> T,
+) -> T {
     thread::scope(|scope| {
         let (_working, ended) = mpsc::channel();
-        scope.spawn(move || show_until(&ended, doing, news));
+        scope.spawn(move || show_until(&ended, activity, status_line));
         work()
     })
 }
 
-fn show_until(ended: &Receiver<()>, doing: &str, news: &News) {
+fn show_until(ended: &Receiver<()>, activity: &str, status_line: &StatusLine) {
     let style = ProgressStyle::with_template("{prefix}{spinner} {msg}... {elapsed}")
         .expect("the template is fixed");
     let spinner = ProgressBar::new_spinner()
         .with_style(style)
-        .with_message(doing.to_owned());
+        .with_message(activity.to_owned());
     let (mut ticks, mut shown) = (0, None);
     while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         ticks += 1;
-        let line = news.line_to_show();
+        let line = status_line.line_to_show();
         if line != shown {
             spinner.set_prefix(
                 line.as_ref()
                     .map_or(String::new(), |line| format!("{line}\n")),
             );
             if let Some(line) = line.as_ref().filter(|_| spinner.is_hidden()) {
-                tell(line);
+                print_to_stderr(line);
             }
             shown = line;
         }
         spinner.tick();
         if spinner.is_hidden() && ticks % TICKS_PER_LINE == 0 {
-            tell(&format!("{doing}... {}s", spinner.elapsed().as_secs()));
+            print_to_stderr(&format!("{activity}... {}s", spinner.elapsed().as_secs()));
         }
     }
     spinner.finish_and_clear();

@@ -21,12 +21,12 @@ pub fn find(file: &Path) -> anyhow::Result<PathBuf> {
 pub fn program(file: &Path, args: &[OsString]) -> anyhow::Result<Program> {
     Ok(Program::ready(
         find(file)?,
-        args.iter().map(anchored).collect(),
+        args.iter().map(absolute_if_file).collect(),
     ))
 }
 
 /// Programs run in a scratch folder, so paths from here have to be made absolute.
-fn anchored(arg: &OsString) -> OsString {
+fn absolute_if_file(arg: &OsString) -> OsString {
     match path::absolute(arg) {
         Ok(path) if path.is_file() => path.into_os_string(),
         _ => arg.clone(),
