@@ -35,7 +35,7 @@ Examples for instructors:
   grader review graded/knights-tour
   grader export graded/knights-tour --to canvas --gradebook course.csv -o import.csv";
 
-/// Builds, runs and grades Knight's Tour coursework
+/// Compiles, runs and grades Knight's Tour coursework
 #[derive(Parser)]
 #[command(name = "grader", version, after_help = EXAMPLES)]
 struct Cli {
@@ -49,11 +49,11 @@ enum Command {
     List(list::Args),
     /// Write an assignment's handout and starter code into a folder
     Init(init::Args),
-    /// Build and check one submission, or check a ready program
+    /// Compile and test your code, and show what to fix first
     Check(check::Args),
-    /// Make the zip to hand in, and check it
+    /// Make the zip file to hand in, and test the code in it
     HandIn(hand_in::Args),
-    /// Judge one printed output
+    /// Check whether a program's printed output is a correct knight's tour
     Verify(verify::Args),
     /// Grade a class from a folder or a course site's download
     Grade(grade::Args),
@@ -61,14 +61,14 @@ enum Command {
     Review(review::Args),
     /// Write a gradebook that a course site can import
     Export(export::Args),
-    /// Rank pairs of submissions that are worth a look
+    /// List the pairs of submissions whose code is most similar
     Similarity(similarity::Args),
-    /// Copy, validate or package an assignment, or record its answers
+    /// Copy, validate or package an assignment, or record its expected outputs
     #[command(subcommand)]
     Assignment(assignment::AssignmentCommand),
-    /// Show the compilers and the containment that this machine has
+    /// Show which compilers are installed, and whether the sandbox works on this machine
     Doctor(doctor::Args),
-    /// Print a completion script for a shell
+    /// Print a script that adds tab completion for `grader` to your shell
     #[command(after_help = "Example:\n  source <(grader completions bash)")]
     Completions { shell: clap_complete::Shell },
 }

@@ -29,7 +29,7 @@ fn file_name(value: Spanned<DeValue<'_>>) -> Result<String, Mistake> {
     name.ok_or_else(|| {
         Mistake::new(
             span,
-            "give a file's name with no folder, such as \"data.txt\"",
+            "give a file name without a folder, such as \"data.txt\"",
         )
     })
 }

@@ -39,8 +39,9 @@ impl CheckerSource {
         let files = Vec::from_iter(own);
         if files.is_empty() {
             return Err(format!(
-                "there is no checker at `{typed}`. Give its path from this file's folder, \
-                 in the same letter case. It may not be among the model answers"
+                "there is no checker at `{typed}`. Give the checker's path relative to this \
+                 file's folder, in the same letter case. The checker must not be among the model \
+                 answers"
             ));
         }
         let mut mains = Vec::from_iter(files.iter().map(|file| file.path.as_str()));

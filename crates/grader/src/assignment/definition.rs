@@ -40,6 +40,8 @@ pub struct Assignment {
     /// By the key of their table, such as `cpp`.
     pub languages: BTreeMap<String, Language>,
     pub groups: Vec<Group>,
+    /// In a copy for students, the points of the hidden groups that were left out. Otherwise 0.
+    pub hidden_points: f64,
     pub requirements: Vec<AssignmentRequirement>,
     pub hints: BTreeMap<Bug, String>,
     /// The share of a failed case's points that it still earns, by the bug that failed it.

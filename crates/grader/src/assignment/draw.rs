@@ -36,16 +36,17 @@ impl Assignment {
             return Ok(case);
         }
         if let Some(reason) = self.judge.why_no_case(name) {
-            return Err(format!("there can be no such case. {reason}"));
+            return Err(format!("that test case is not possible. {reason}"));
         }
         let mut names = public.iter().map(|case| case.name.as_str());
         Err(match closest(name, names.clone()).or(names.next()) {
             Some(other) => {
                 format!(
-                    "this assignment has no case `{name}`. One that it has is `{other}`, and --list shows them all"
+                    "this assignment has no test case `{name}`. Try `{other}`, or use --list to \
+                     see every test case"
                 )
             }
-            None => "this assignment has no public cases".into(),
+            None => "this assignment has no public test cases".into(),
         })
     }
 

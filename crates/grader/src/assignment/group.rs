@@ -144,7 +144,7 @@ fn only_table<'a>(
             files,
         }),
         _ => Err(format!(
-            "a group has exactly one of [group.{}]",
+            "a group must have exactly one of [group.{}]",
             known.join("], [group.")
         )
         .into()),
@@ -154,8 +154,8 @@ fn only_table<'a>(
 impl WrittenGroup {
     fn with_cases(self, table: GroupTable, judge: &AnyJudge) -> Result<Group, TableError> {
         if !is_one_word(&self.name) {
-            let advice = "a group's name is one word of letters, digits, `-` and `_`; \
-                          put the rest in `title`";
+            let advice = "a group's name must be one word of letters, digits, `-` and `_`; \
+                          put a longer name in `title`";
             return Err(advice.to_owned().into());
         }
         let is_manual = table.name == MANUAL;
@@ -183,15 +183,15 @@ impl WrittenGroup {
 
     fn kind(&self, is_manual: bool, stakes: Stakes) -> Result<GroupKind, &'static str> {
         match (&self.points, &self.penalty) {
-            (Some(_), _) if stakes == Stakes::Goal => {
-                Err("a correct program may run out of time on a goal, \
-                 so it takes `penalty`, not `points`")
-            }
+            (Some(_), _) if stakes == Stakes::Goal => Err(
+                "even a correct program may run out of time on these test cases, \
+                 so this group must have `penalty`, not `points`",
+            ),
             (Some(_), None) if is_manual => Ok(GroupKind::Manual),
             (Some(Points(0.0)), None) if stakes == Stakes::Manners => Ok(GroupKind::Note),
             (Some(_), None) => Ok(GroupKind::Shared),
             (None, Some(penalty)) if !is_manual => Ok(GroupKind::Penalty(penalty.0)),
-            (Some(_), Some(_)) => Err("a group has `points` or `penalty`, not both"),
+            (Some(_), Some(_)) => Err("a group can have `points` or `penalty`, not both"),
             (None, _) => Err("this group needs its `points`, such as `points = 10`"),
         }
     }
@@ -213,13 +213,13 @@ fn check_cases(pools: &[Pool]) -> Result<(), String> {
         .iter()
         .all(|pool| pool.cases.is_empty() || pool.draw == Some(0))
     {
-        return Err("this group has no cases; add some, or remove the group".into());
+        return Err("this group has no test cases; add some, or remove the group".into());
     }
     let mut seen = HashSet::new();
     let mut cases = pools.iter().flat_map(|pool| &pool.cases);
     match cases.find(|case| !seen.insert(&case.name)) {
         Some(case) => Err(format!(
-            "this group has the case `{}` twice; remove or rename one",
+            "this group has the test case `{}` twice; remove or rename one of them",
             case.name
         )),
         None => Ok(()),

@@ -22,8 +22,8 @@ const STORED_MANIFEST: &str = "Cargo.toml.in";
 #[derive(Debug, thiserror::Error)]
 pub enum HandOutError {
     #[error(
-        "every group is hidden, so students would have nothing to check. Add a public one, such as \
-         [group.builds]"
+        "every test group is hidden, so students would have nothing to check. Add a public group, \
+         such as one with [group.builds]"
     )]
     AllHidden,
     #[error(transparent)]
@@ -46,6 +46,12 @@ impl Assignment {
         let is_file = |path: &str| self.file(path).is_some();
         let named_by_all = NamedFiles::of(&table, is_file);
         remove_secrets(&mut table);
+        let hidden = self.groups.iter().filter(|group| group.hidden);
+        let hidden_points: f64 = hidden.map(|group| group.points).sum();
+        if hidden_points > 0.0 {
+            let total = self.hidden_points + hidden_points;
+            table.insert("hidden_points".into(), total.into());
+        }
         let public = NamedFiles::of(&table, is_file);
         let is_secret = |path: &str| match named_by_all.is_case_file(path) {
             true => !public.is_case_file(path),

@@ -20,7 +20,7 @@ impl Assignment {
             match listed.iter().position(|&promised| promised == group.points) {
                 Some(place) => drop(listed.remove(place)),
                 None if has_a_table && !group.hidden => faults.push(format!(
-                    "has no row for the {} of `{}`",
+                    "has no row for the {} points of the group `{}`",
                     points(group.points),
                     group.name
                 )),
@@ -43,7 +43,7 @@ impl Assignment {
         }
         (!faults.is_empty()).then(|| {
             format!(
-                "{HANDOUT} {}. Bring it into step with the groups.",
+                "{HANDOUT} {}. Make the handout's points match the test groups.",
                 list(&faults)
             )
         })

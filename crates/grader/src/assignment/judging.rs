@@ -16,10 +16,10 @@ impl Assignment {
         let mut judgement = self.judge.learn_and_judge(program, cases)?;
         for case in cases {
             if case.task.get::<MustBuild>().is_some() {
-                judgement.add_unrun(case, Finding::new(Verdict::Correct, "it builds"));
+                judgement.add_unrun(case, Finding::new(Verdict::Correct, "your code compiles"));
             } else if case.task.get::<MustNotLeak>().is_some() {
                 // The examiner replaces this finding, unless it was given a ready program.
-                let reason = "leaks can be checked only from the source code";
+                let reason = "memory leaks can be checked only if the grader has the source code";
                 let unscored = Case {
                     counts: false,
                     ..case.clone()

@@ -60,7 +60,7 @@ pub fn has_built_in_lookup(language: &Language) -> bool {
 fn unknown(built_in: &DeTable<'_>) -> String {
     let known: Vec<String> = built_in.keys().map(|key| format!("`{key}`")).collect();
     format!(
-        "the grader knows {}. For any other language, \
+        "the built-in languages are {}. For any other language, \
          give its `name`, `extensions`, `tool` and `run`",
         list(&known)
     )

@@ -33,7 +33,7 @@ pub enum LoadError {
     Unknown { typed: String, advice: String },
     #[error(
         "`{0}` is both a built-in assignment and a folder here. \
-         Write `./{0}` for the folder, or work from another folder for the built-in one"
+         Write `./{0}` for the folder, or go to another folder to use the built-in assignment"
     )]
     Ambiguous(String),
     #[error("cannot read {}: {cause}", path.display())]
@@ -41,8 +41,8 @@ pub enum LoadError {
     #[error("{0}")]
     Mistake(String),
     #[error(
-        "there is no answer in {paths}. Write each one, or put a model answer in the assignment's \
-         `solutions` folder and run: grader assignment record {assignment}"
+        "the expected output is missing: {paths}. Write each missing file, or put a model answer \
+         in the assignment's `solutions` folder and run: grader assignment record {assignment}"
     )]
     NoAnswers { paths: String, assignment: String },
 }

@@ -48,6 +48,9 @@ struct WrittenAssignment {
     /// What a group may hold depends on the judge, so they are read afterwards.
     #[serde(rename = "group")]
     _groups: Vec<IgnoredAny>,
+    /// Written by [`Assignment::for_students`].
+    #[serde(default)]
+    hidden_points: f64,
     #[serde(default)]
     requirement: Vec<Spanned<WrittenRequirement>>,
     hints: Option<BTreeMap<Bug, String>>,
@@ -72,7 +75,7 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
     let written = WrittenAssignment::deserialize(Deserializer::from(document.clone()))?;
     let judge_span = (document.get_ref().get("judge")).map_or(0..0, Spanned::span);
     if written.judge.needs_source() && case_files.are_used() {
-        let advice = "this judge calls a class and runs no program, \
+        let advice = "this judge tests a class and does not run a whole program, \
                       so remove `input_file` and `output_file`";
         return Err(Mistake::new(judge_span, advice));
     }
@@ -80,8 +83,8 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
     let checker = (checker.transpose()).map_err(|advice| Mistake::new(judge_span, advice))?;
     let name = written.name.get_ref();
     if !is_one_word(name) {
-        let advice = "the name becomes a folder's name, \
-                      so it is one word of letters, digits, `-` and `_`";
+        let advice = "the assignment's name is used as a folder name, \
+                      so it must be one word of letters, digits, `-` and `_`";
         return Err(Mistake::new(written.name.span(), advice));
     }
     let mut languages = BTreeMap::new();
@@ -105,7 +108,8 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
     if let Some(credit) = &written.search_credit
         && !written.judge.demands_backtracking()
     {
-        let advice = "only a backtracking search for a tour can be followed, so remove this table";
+        let advice = "[search_credit] works only for an assignment that requires a backtracking \
+                      search for a tour, so remove this table";
         return Err(Mistake::new(credit.span(), advice));
     }
     Ok(Assignment {
@@ -115,6 +119,7 @@ pub fn parse(source: &str, files: Vec<SourceFile>) -> Result<Assignment, Mistake
         builds_on: check_earlier_parts(written.builds_on)?,
         rubric: rubric::read(written.rubric, &groups)?,
         groups,
+        hidden_points: written.hidden_points,
         requirements,
         judge: written.judge,
         case_files,
@@ -140,10 +145,10 @@ fn check_format(header: FormatHeader) -> Result<(), Mistake> {
         ));
     };
     let advice = match *format.get_ref() {
-        0 => "the first format is 1".into(),
+        0 => "`format` must be 1 or higher".into(),
         1..=FORMAT => return Ok(()),
         _ => format!(
-            "this file is for a newer grader: this one knows format {FORMAT}. \
+            "this file is for a newer grader: this grader reads formats up to {FORMAT}. \
              Install the latest release"
         ),
     };
@@ -155,7 +160,10 @@ fn check_earlier_parts(names: Vec<Spanned<String>>) -> Result<Vec<String>, Mista
     match all.find(|name| !EARLIER_PARTS.contains(&name.get_ref().as_str())) {
         Some(name) => Err(Mistake::new(
             name.span(),
-            format!("use `{}`", EARLIER_PARTS.join("` or `")),
+            format!(
+                "each name in `builds_on` must be `{}`",
+                EARLIER_PARTS.join("` or `")
+            ),
         )),
         None => Ok(names.into_iter().map(Spanned::into_inner).collect()),
     }
@@ -168,7 +176,7 @@ fn check_shares(written: BTreeMap<Bug, Spanned<f64>>) -> Result<BTreeMap<Bug, f6
     {
         return Err(Mistake::new(
             share.span(),
-            "a share is from 0 to 1, such as 0.3 for 30%",
+            "this share of the points must be from 0 to 1, such as 0.3 for 30%",
         ));
     }
     Ok(written
@@ -190,7 +198,7 @@ fn read_groups(
         let group = Group::read(value.clone(), judge, files)?;
         if groups.iter().any(|earlier| earlier.name == group.name) {
             let advice = format!(
-                "an earlier group is also named `{}`; rename one",
+                "an earlier group is also named `{}`; rename one of them",
                 group.name
             );
             return Err(Mistake::new(value.span(), advice));
@@ -225,8 +233,9 @@ fn read_requirements(
                 .iter()
                 .any(|earlier| earlier.requirement.name == *name)
         {
-            let advice =
-                format!("a group or another requirement is also named `{name}`; rename one");
+            let advice = format!(
+                "a group or another requirement is also named `{name}`; rename one of them"
+            );
             return Err(Mistake::new(span, advice));
         }
         groups.extend(group);

@@ -143,7 +143,8 @@ impl TryFrom<WrittenPolicy> for Policy {
         for (key, clock) in [("due", Some(due)), ("cut_off", cut_off)] {
             if clock.is_some_and(|clock| zone.to_ambiguous_timestamp(clock).is_ambiguous()) {
                 return Err(format!(
-                    "`{key}` is a time that the clocks skip or repeat that night; choose another"
+                    "`{key}` is a time that is skipped or repeated when the clocks change; \
+                     choose another time"
                 ));
             }
         }
@@ -152,7 +153,9 @@ impl TryFrom<WrittenPolicy> for Policy {
         }
         let per_day = match (written.points_per_day, written.percent_per_day) {
             (Some(_), Some(_)) => {
-                return Err("a policy has `points_per_day` or `percent_per_day`, not both".into());
+                return Err(
+                    "a policy can have `points_per_day` or `percent_per_day`, not both".into(),
+                );
             }
             (None, Some(percent)) => Penalty::Percent(percent.0),
             (points, None) => Penalty::Points(points.map_or(0.0, |points| points.0)),
@@ -216,7 +219,7 @@ impl<'de> Deserialize<'de> for WrittenZone {
             meant = closest(&name, places.iter().map(String::as_str));
         }
         Err(D::Error::custom(format!(
-            "`{name}` does not name a place's time zone; write one such as \"{}\"",
+            "`{name}` is not the time zone of a place; write a name such as \"{}\"",
             meant.unwrap_or("America/New_York")
         )))
     }

@@ -22,7 +22,7 @@ pub fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error
     match f64::deserialize(deserializer)? {
         share if (0.0..=1.0).contains(&share) => Ok(share),
         _ => Err(D::Error::custom(
-            "a share is from 0 to 1, such as 0.75 for 75%",
+            "this share of the points must be from 0 to 1, such as 0.75 for 75%",
         )),
     }
 }

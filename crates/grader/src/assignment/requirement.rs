@@ -51,8 +51,8 @@ impl WrittenRequirement {
     pub fn read(mut self) -> Result<(AssignmentRequirement, Option<Group>), String> {
         if !is_one_word(&self.name) {
             return Err(
-                "a requirement's name is one word of letters, digits, `-` and `_`; \
-                        put the rest in `title`"
+                "a requirement's name must be one word of letters, digits, `-` and `_`; \
+                 put a longer name in `title`"
                     .into(),
             );
         }
@@ -62,7 +62,9 @@ impl WrittenRequirement {
             name: self.name.clone(),
         };
         if let Some(key) = self.unused_key() {
-            return Err(format!("this `check` has no use for `{key}`; remove it"));
+            return Err(format!(
+                "this kind of `check` does not use `{key}`; remove that key"
+            ));
         }
         let group = self.group(&requirement)?;
         let asks = self.ask;
@@ -81,7 +83,7 @@ impl WrittenRequirement {
             CheckKind::Array => Check::Array(
                 self.side
                     .take()
-                    .ok_or("give the array's side, such as `side = 15`")?
+                    .ok_or("give the length of the array's side, such as `side = 15`")?
                     .into(),
             ),
             CheckKind::Forbidden => {
@@ -120,7 +122,7 @@ impl WrittenRequirement {
     fn group(&self, requirement: &Requirement) -> Result<Option<Group>, String> {
         let (points, penalty) = match (&self.points, &self.penalty) {
             (Some(_), Some(_)) => {
-                return Err("a requirement has `points` or `penalty`, not both".into());
+                return Err("a requirement can have `points` or `penalty`, not both".into());
             }
             (Some(points), None) => (points.0, 0.0),
             (None, Some(penalty)) => (0.0, penalty.0),

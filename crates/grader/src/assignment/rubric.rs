@@ -34,28 +34,28 @@ pub(super) fn read(
 
 fn mistake_in(item: &RubricItem, earlier: &[RubricItem], groups: &[Group]) -> Option<String> {
     if item.title.trim().is_empty() {
-        return Some("give the item a title, which students will read".into());
+        return Some("give the rubric item a title, which students will read".into());
     }
     if earlier.iter().any(|other| other.title == item.title) {
-        return Some("an earlier item has the same title; change one".into());
+        return Some("an earlier rubric item has the same title; change one of them".into());
     }
     let Some(name) = &item.group else {
         let most: f64 = groups.iter().map(|group| group.points).sum();
         return (!(-most..=most).contains(&item.points))
-            .then(|| format!("an item's points are from -{most} to {most}"));
+            .then(|| format!("a rubric item's points must be from -{most} to {most}"));
     };
     let mut manual = groups
         .iter()
         .filter(|group| group.kind == GroupKind::Manual);
     let Some(group) = manual.find(|group| group.name == *name) else {
         return Some(format!(
-            "no group with [group.manual] is named `{name}`. Leave `group` out for an item that \
-             counts in the whole work"
+            "no group with [group.manual] is named `{name}`. Leave `group` out for a rubric item \
+             that applies to the total score"
         ));
     };
     (!(-group.points..=0.0).contains(&item.points)).then(|| {
         format!(
-            "an item takes points off its group, so its points are from -{} to 0",
+            "a rubric item takes points off its group, so its points must be from -{} to 0",
             group.points
         )
     })

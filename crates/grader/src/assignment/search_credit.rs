@@ -32,7 +32,9 @@ fn weights<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<Step, 
         .values()
         .all(|weight| (0.0..=1000.0).contains(weight))
     {
-        return Err(D::Error::custom("a weight is a number from 0 to 1000"));
+        return Err(D::Error::custom(
+            "a step's weight must be a number from 0 to 1000",
+        ));
     }
     if weights.len() == Step::ALL.len() && weights.values().all(|&weight| weight == 0.0) {
         return Err(D::Error::custom("at least one step needs a weight above 0"));

@@ -10,11 +10,11 @@ use super::output::CommandStatus;
 
 #[derive(clap::Subcommand)]
 pub enum AssignmentCommand {
-    /// Write an editable copy, or one without hidden cases to hand out
+    /// Copy an assignment, either to edit it or to give it to students without its hidden test cases
     Copy(copy::Args),
-    /// Write each case's `.ans` file from a model answer
+    /// Run a model answer, and save its output as each test case's expected output (`.ans` file)
     Record(record::Args),
-    /// Check an assignment against its starters and model answers
+    /// Test an assignment: its model answers must get full marks, and its starter code must not
     Validate(validate::Args),
     /// Make a Gradescope autograder
     Package(package::Args),

@@ -68,11 +68,12 @@ pub fn run_on(args: &Args, mut target: CheckTarget) -> anyhow::Result<CommandSta
         is_rerun: false,
         is_stale: &|| false,
         show: &|results, stage| {
-            show::results(args, results, stage)?;
+            show::results(args, &target.assignment, results, stage)?;
             if let (Some(file), CheckStage::Finished) = (&args.replay, stage) {
-                replay::write(file, &target, &show::feedback(args, results))?;
+                let feedback = show::feedback(args, &target.assignment, results);
+                replay::write(file, &target, &feedback)?;
                 print_to_stderr(&format!(
-                    "\nWrote {}. Open it in a browser.",
+                    "\nWrote {}. Open this file in a browser.",
                     file.display()
                 ));
             }

@@ -19,8 +19,9 @@ const CONTAINED: &str =
 
 const UNCONTAINED: &str =
     "    `grader check` still works: it runs your own code, with limits on time and memory.
-    `grader grade` refuses. Run it in a Linux virtual machine, or pass
-    --no-sandbox to let students' code do whatever you can. The results record that.
+    `grader grade` will not run without the sandbox. Use a Linux virtual machine, or pass
+    --no-sandbox, which lets students' code do anything that your user account can do.
+    The results record that the sandbox was not used.
 ";
 
 #[derive(clap::Args)]
@@ -28,7 +29,8 @@ const UNCONTAINED: &str =
   grader doctor
   grader doctor ./my-assignment")]
 pub struct Args {
-    /// Whose languages to look for: a built-in name, or a path [default: knights-tour]
+    /// The assignment whose compilers to look for: a built-in name, or a path [default:
+    /// knights-tour]
     assignment: Option<PathBuf>,
 }
 
@@ -43,7 +45,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     ))?;
     let contained = Sandbox::contained();
     print(&format!(
-        "\n{HEADING}Containment{HEADING:#}\n{}",
+        "\n{HEADING}Sandbox{HEADING:#}\n{}",
         containment(&contained)
     ))?;
     let sandbox = contained.unwrap_or_else(|_| Sandbox::portable());
@@ -71,7 +73,7 @@ fn containment(contained: &Result<Sandbox, SandboxError>) -> String {
         Ok(_) => {
             line(
                 true,
-                "Compilers and programs are contained, by Landlock and seccomp.",
+                "Compilers and programs run in a sandbox (Landlock and seccomp).",
             ) + CONTAINED
         }
         Err(reason) => line(false, &format!("Not available: {reason}.")) + UNCONTAINED,

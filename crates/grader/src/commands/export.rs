@@ -27,22 +27,24 @@ use crate::text::{counted, decode, is_same_path, path, printable};
 pub struct Args {
     /// The folder that `grade` wrote, or a project's TOML file that names several such folders
     dir: PathBuf,
-    /// The course site. A project can do without one, and then gives a plain table
+    /// The course site that will import the gradebook. For a project, leave this out to get a plain
+    /// CSV table
     #[arg(long, value_name = "SITE", ignore_case = true)]
     to: Option<Site>,
-    /// Your own export from the site. One column is filled in, and every other cell is kept
+    /// The gradebook that you exported from the course site. One column is filled in, and every
+    /// other cell is kept
     #[arg(long, value_name = "FILE", requires = "to")]
     gradebook: Option<PathBuf>,
-    /// The column to fill in [default: the one named like the assignment]
+    /// The column to fill in [default: the column whose name matches the assignment]
     #[arg(long, value_name = "NAME", requires = "to")]
     column: Option<String>,
     /// Also export the scores that still need review
     #[arg(long)]
     include_unreviewed: bool,
-    /// Where the gradebook goes [default: stdout]
+    /// The file to write the gradebook to [default: stdout]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Also write the zip that returns each student's feedback, for Canvas or Moodle
+    /// Also write a zip file of every student's feedback, to upload to Canvas or Moodle
     #[arg(long, value_name = "ZIP", requires = "to")]
     feedback: Option<PathBuf>,
 }
@@ -58,7 +60,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     };
     let site = args
         .to
-        .context("say which course site with --to: canvas, moodle, blackboard or brightspace")?;
+        .context("choose a course site with --to: canvas, moodle, blackboard or brightspace")?;
     check_outputs(&args, folder)?;
     let results = results_to_export(&args.dir, folder, &|event| {
         ClassProgress::default().show(event)
@@ -109,7 +111,8 @@ fn export_to_site(
 ) -> anyhow::Result<CommandStatus> {
     let own = args.gradebook.as_deref().map(table::read).transpose()?;
     let request = Request {
-        site: sites::of(site).with_context(|| format!("{site} imports no gradebook"))?,
+        site: sites::of(site)
+            .with_context(|| format!("a gradebook cannot be exported to {site}"))?,
         gradebook: own.as_deref(),
         column: args.column.as_deref(),
         include_unreviewed: args.include_unreviewed,
@@ -138,7 +141,7 @@ fn check_outputs(args: &Args, folder: &Path) -> anyhow::Result<()> {
             || inputs.iter().any(|input| is_same_path(input, output));
         ensure!(
             !is_input,
-            "{} is one of the inputs, which are never changed. Choose another name",
+            "{} is an input to this export, so it cannot be overwritten. Choose another file name",
             output.display()
         );
     }

@@ -25,29 +25,32 @@ pub struct Args {
     assignment: PathBuf,
     /// A folder with a folder for each student, or a course site's download
     submissions: PathBuf,
-    /// Where the results go [default: graded/ASSIGNMENT]
+    /// The folder to write the results to [default: graded/ASSIGNMENT]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Which cases to draw [default: as in the last run into DIR, or else at random]
+    /// The random seed that picks the test cases [default: the seed of the last run into the --out
+    /// folder, or else a random seed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// How many submissions to grade at a time [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// A table of the course's students, or its gradebook [default: as in the last run into DIR]
+    /// A table of the course's students, or its gradebook [default: the file used by the last run
+    /// into the --out folder]
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// A marker's table of extensions, marks and comments; repeat for each [default: as in the last
-    /// run into DIR]
+    /// A marker's table of extensions, marks and comments; repeat the option for each table
+    /// [default: the files used by the last run into the --out folder]
     #[arg(long, value_name = "FILE")]
     adjustments: Vec<PathBuf>,
-    /// Go on even if that removes most of the submissions from the results in DIR
+    /// Grade even if most submissions in the --out folder's earlier results would be removed
     #[arg(long)]
     replace: bool,
-    /// Run students' code with limits but no containment. The results record this
+    /// Run students' code outside the sandbox, with only limits such as time and memory. The
+    /// results record this
     #[arg(long)]
     no_sandbox: bool,
-    /// Do not look for the slips in failing programs, nor give marks for them
+    /// Do not search failing programs for small bugs, and give no marks for automatic fixes
     #[arg(long, env = "GRADER_NO_REPAIR")]
     no_repair: bool,
 }
@@ -86,7 +89,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
 fn next_step(outcome: &grading_run::Outcome, out: &Path) -> String {
     let template = outcome.template.display();
     if outcome.template_is_filled_in {
-        return format!("{template} has been filled in, so it was left as it is.\n");
+        return format!("{template} was not overwritten, because someone has filled it in.\n");
     }
     let waiting = outcome
         .results
@@ -119,8 +122,8 @@ fn report_unknown_times(assignment: &Assignment, results: &Results) {
         .count();
     if assignment.policy.is_some() && unknown > 0 {
         warn(&format!(
-            "the time of handing in is not known for {}, so the policy's `when_unknown` \
-             applies. A `handed_in` column in the roster or the adjustments can give it",
+            "the time of handing in is not known for {}, so `when_unknown` in [policy] applies. To \
+             give the times, add a `handed_in` column to the roster or to an adjustments file",
             counted(unknown, "submission")
         ));
     }
@@ -128,14 +131,14 @@ fn report_unknown_times(assignment: &Assignment, results: &Results) {
 
 fn sandbox(args: &Args) -> anyhow::Result<Sandbox> {
     if args.no_sandbox {
-        warn("with --no-sandbox, students' code can read and change whatever you can.");
+        warn("with --no-sandbox, students' code can read and change any file that you can.");
         return Ok(Sandbox::portable());
     }
     Sandbox::contained().map_err(|error| {
         anyhow!(
-            "students' code cannot be contained on this machine: {error}\nGrade in a Linux \
-             virtual machine, or pass --no-sandbox to run it uncontained. `grader \
-             doctor` says more."
+            "students' code cannot be sandboxed on this machine: {error}\nGrade in a Linux \
+             virtual machine, or pass --no-sandbox to run the code without the sandbox. For \
+             details, run `grader doctor`."
         )
     })
 }

@@ -22,7 +22,8 @@ pub struct Args {
     assignment: Option<PathBuf>,
     /// The folder with your code [default: the current one]
     dir: Option<PathBuf>,
-    /// The zip to write [default: beside your folder, with the name that the handout gives it]
+    /// The zip file to write [default: next to your folder, with the name that the handout asks
+    /// for]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -38,7 +39,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     ensure!(
         path.extension()
             .is_some_and(|ending| ending.eq_ignore_ascii_case("zip")),
-        "give -o a name that ends in .zip"
+        "the file name after -o must end in .zip"
     );
     let files = contents(&target.assignment, &submission)?;
     write_atomically(&path, &zip(&files)?).with_context(|| {
@@ -97,7 +98,7 @@ fn contents(assignment: &Assignment, submission: &Submission) -> anyhow::Result<
 
 fn receipt(path: &Path, files: &[SourceFile], submission: &Submission) -> String {
     let mut text = format!(
-        "That is the check of {}, which holds:\n",
+        "The results above are for {}, which contains:\n",
         one_line(&path.to_string_lossy())
     );
     for file in files {
@@ -114,19 +115,22 @@ fn receipt(path: &Path, files: &[SourceFile], submission: &Submission) -> String
 }
 
 fn deadline(policy: Option<&Policy>, now: Timestamp) -> String {
-    let upload = "Nothing has been sent: upload the zip yourself.";
+    let upload = "Nothing has been sent: upload the zip file yourself.";
     let Some(policy) = policy else {
-        return format!("{upload} Your instructor gives the deadline.");
+        return format!("{upload} Ask your instructor if you do not know the deadline.");
     };
     let unless = "unless you have an extension";
     let standing = match policy.lateness(now) {
         Lateness::OnTime => "is due".into(),
-        Lateness::WithinGrace => "is just within its grace period. It was due".into(),
+        Lateness::WithinGrace => "is late, but still within the grace period. It was due".into(),
         Lateness::Days(days) => format!(
             "is {} late, {unless}. It was due",
             counted(days as usize, "day")
         ),
         Lateness::PastCutOff => format!("is too late to earn marks, {unless}. It was due"),
     };
-    format!("{upload} It {standing} {}.", policy.show_clock(policy.due))
+    format!(
+        "{upload} Your work {standing} {}.",
+        policy.show_clock(policy.due)
+    )
 }

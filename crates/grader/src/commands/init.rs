@@ -12,7 +12,7 @@ use crate::assignment::handing_out::RECORD_FOLDER;
 use crate::build::Language;
 use crate::course;
 use crate::source::{Family, Source, has_main};
-use crate::text::{SourceFile, decode, one_line, shell_word};
+use crate::text::{SourceFile, decode, list, one_line, shell_word};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -21,12 +21,12 @@ use crate::text::{SourceFile, decode, one_line, shell_word};
 pub struct Args {
     /// A built-in name, or a path to an assignment's folder or TOML file
     assignment: PathBuf,
-    /// The folder to work in. It is made if need be, and nothing in it is overwritten
+    /// The folder to work in. It is created if it does not exist, and no file is overwritten
     dir: PathBuf,
     /// The language to write in, such as cpp or rust
     #[arg(long, value_name = "LANGUAGE")]
     lang: Option<String>,
-    /// The folder with your code from an earlier part, which is copied in place of the starter's
+    /// The folder with your code from an earlier part, to copy in place of the starter code
     #[arg(long, value_name = "DIR")]
     from: Option<PathBuf>,
 }
@@ -35,17 +35,13 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let assignment = Assignment::open(&args.assignment)?;
     let (key, language) = choose_language(&assignment, args.lang.as_deref())?;
     let mut files = assignment.starter(key);
-    if files.is_empty() {
-        print_to_stderr(&format!(
-            "There is no starter code in {}, so begin with an empty file.",
-            language.name
-        ));
-    }
+    let has_no_starter = files.is_empty();
     if let Some(earlier) = &args.from {
         let own = earlier_work(earlier, &assignment, language)?;
         if is_untouched(&own, earlier, key) {
             warn(&format!(
-                "the code in {} is still its starter. Finish that part first, or this one cannot work.",
+                "the code in {} is still the unchanged starter code. Finish that part first, \
+                 because this part cannot work without it.",
                 earlier.display()
             ));
         }
@@ -73,7 +69,14 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     files.extend(assignment.record()?);
     write_new(&args.dir, &files)?;
 
-    let reminder = reminder_of_placeholders(&files).unwrap_or_default();
+    let mut reminder = reminder_of_placeholders(&files).unwrap_or_default();
+    if has_no_starter {
+        reminder += &format!(
+            "There is no starter code in {}. Write your code in {}, in that folder.\n\n",
+            language.name,
+            files_to_create(language)
+        );
+    }
     let dir = one_line(&args.dir.to_string_lossy());
     let next = if handout.is_some() {
         "Read handout.md. To"
@@ -81,12 +84,27 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
         "To"
     };
     print(&format!(
-        "{}\n\nWrote into {dir}:\n{listed}\n{reminder}{next} see your score and the first thing to fix:\n  \
+        "{}\n\nWrote into {dir}:\n{listed}\n{reminder}{next} see your score and the first thing \
+         to fix:\n  \
          cd {}\n  grader check\n",
         one_line(&assignment.title),
         shell_word(&dir)
     ))?;
     Ok(CommandStatus::Success)
+}
+
+/// Names the files that a student with no starter code should create: the files that the handout
+/// asks for, or else a usual name such as `main.py`.
+pub(super) fn files_to_create(language: &Language) -> String {
+    if !language.hand_in.is_empty() {
+        return list(&language.hand_in);
+    }
+    let stem = match language.family {
+        Some(Family::Java) => "Main",
+        _ => "main",
+    };
+    let extension = language.extensions.first().map_or("", String::as_str);
+    format!("{stem}.{extension}")
 }
 
 fn choose_language<'a>(
@@ -100,14 +118,14 @@ fn choose_language<'a>(
     let choices = format!("--lang {}", offered.join(" or --lang "));
     let wanted = match (typed, &offered[..]) {
         (Some(wanted), _) | (None, &[wanted]) => wanted,
-        (None, _) => bail!("say which language you will write in: {choices}"),
+        (None, _) => bail!("choose the language that you will write in: {choices}"),
     };
     let mut languages = assignment.languages.iter();
     match languages.find(|(key, language)| {
         wanted.eq_ignore_ascii_case(key) || wanted.eq_ignore_ascii_case(&language.name)
     }) {
         Some((key, language)) => Ok((key, language)),
-        None => bail!("this assignment takes no `{wanted}`. Use {choices}"),
+        None => bail!("this assignment does not accept the language `{wanted}`. Use {choices}"),
     }
 }
 
@@ -122,14 +140,14 @@ fn earlier_work(
     files.retain(|file| language.owns(&file.path));
     ensure!(
         !files.is_empty(),
-        "there is no {} code in {}. Give --from the folder of your earlier part, and --lang its \
-         language",
+        "there is no {} code in {}. After --from, give the folder with your earlier part. After \
+         --lang, give the language that you wrote it in",
         language.name,
         folder.display()
     );
     for driver in files.extract_if(.., |file| is_trial_main(file, language)) {
         print_to_stderr(&format!(
-            "Left out {}, which has a `main` of its own.",
+            "Did not copy {}, because it has its own `main` function.",
             driver.path
         ));
     }
@@ -157,7 +175,8 @@ fn reminder_of_placeholders(files: &[SourceFile]) -> Option<String> {
     let names = Vec::from_iter(placeholders.map(|file| one_line(&file.path)));
     (!names.is_empty()).then(|| {
         format!(
-            "First copy your own code from the earlier part over {}. `grader init --from FOLDER` does that for you.\n\n",
+            "First replace {} with your own code from the earlier part. (In a new folder, \
+             `grader init` does that for you if you add `--from FOLDER`.)\n\n",
             names.join(" and ")
         )
     })
@@ -203,7 +222,7 @@ fn is_named_in(supplied: &SourceFile, files: &[SourceFile]) -> bool {
 pub(super) fn write_new(folder: &Path, files: &[SourceFile]) -> anyhow::Result<()> {
     ensure!(
         !folder.is_file(),
-        "{} is a file. Name a folder",
+        "{} is a file. Give the name of a folder instead",
         folder.display()
     );
     let paths = files.iter().map(|file| file.path.as_str());

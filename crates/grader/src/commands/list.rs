@@ -24,7 +24,7 @@ pub fn run(_args: Args) -> anyhow::Result<CommandStatus> {
     let mut table = Table::new();
     table
         .load_style(presets::NOTHING)
-        .set_header(["Name", "Title", "Starters"]);
+        .set_header(["Name", "Title", "Starter code"]);
     for assignment in &assignments {
         table.add_row([
             &assignment.name,
@@ -40,8 +40,9 @@ pub fn run(_args: Args) -> anyhow::Result<CommandStatus> {
         examples.add_row([name, &Assignment::built_in(name)?.title]);
     }
     print(&format!(
-        "{}\n\nTo begin one: grader init NAME FOLDER --lang STARTER\n\n\
-         {}\n\nFor a handout of your own, edit the nearest: grader assignment copy EXAMPLE FOLDER\n",
+        "{}\n\nTo start an assignment: grader init NAME FOLDER --lang LANGUAGE\n\n\
+         {}\n\nTo write your own assignment, copy the closest example and edit it: \
+         grader assignment copy EXAMPLE FOLDER\n",
         table.trim_fmt(),
         examples.trim_fmt()
     ))?;

@@ -19,7 +19,8 @@ pub fn out_folder(
     );
     ensure!(
         !is_same_path(&out, submissions),
-        "--out is the folder of submissions, which is never changed. Choose another"
+        "--out names the folder of submissions, which the grader never changes. Choose another \
+         folder"
     );
     Ok(out)
 }

@@ -37,7 +37,7 @@ impl ClassProgress {
             Event::Examining { total } => self.bar.get_or_init(|| bar(total)).tick(),
             Event::Examined { id, freshness } => self.advance(id, freshness),
             Event::Repairing { id } => {
-                self.show_activity(format!("looking for a slip in {}", one_line(id)))
+                self.show_activity(format!("looking for a small bug in {}", one_line(id)))
             }
             Event::AllExamined => self.finish(),
         }

@@ -20,13 +20,14 @@ use crate::text::one_line;
 pub struct Args {
     /// The folder that `grade` wrote
     out: PathBuf,
-    /// Who is marking, as it is recorded with each mark [default: your user name]
+    /// The marker's name, which is saved with each mark [default: your user name]
     #[arg(long, value_name = "NAME")]
     marker: Option<String>,
-    /// Listen on this port of 127.0.0.1, as for a tunnel with `ssh -L` [default: any free port]
+    /// Listen on this port of 127.0.0.1, for example to use an `ssh -L` tunnel [default: any free
+    /// port]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
-    /// Only print the link, and start no browser
+    /// Print the link without opening a browser
     #[arg(long)]
     no_open: bool,
 }
@@ -47,8 +48,8 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     print(&format!("{}\n", server.link()))?;
     io::stdout().flush()?;
     print_to_stderr(&format!(
-        "Marking as {marker}. Keep that link to yourself. Each action is saved at once, so press \
-         Ctrl+C when you like."
+        "Marking as {marker}. Do not share the link above. Each action is saved at once, so you \
+         can press Ctrl+C to stop at any time."
     ));
     if !args.no_open
         && let Err(cause) = open::that_detached(server.link_for_one_use())

@@ -29,7 +29,7 @@ pub struct Args {
     /// Also compare with the model answers in DIR, which has a folder for each
     #[arg(long, value_name = "DIR")]
     solutions: Option<PathBuf>,
-    /// Where similarity.html goes [default: graded/ASSIGNMENT]
+    /// The folder to write similarity.html to [default: graded/ASSIGNMENT]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Print the pairs as JSON
@@ -123,7 +123,8 @@ fn summary(comparison: &Comparison) -> String {
         text += &format!("{}\n\n", table.trim_fmt());
     }
     text += &format!(
-        "Compared {} and found {} scoring {}% or more. A score is a reason to look, not proof.\n",
+        "Compared {} and found {} scoring {}% or more. A high score is a reason to read both \
+         programs. It is not proof of copying.\n",
         counted(comparison.submissions, "submission"),
         counted(comparison.pairs.len(), "pair"),
         LOWEST_SCORE * 100.0

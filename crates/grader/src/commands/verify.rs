@@ -17,7 +17,7 @@ Examples:
   grader verify output.txt --size 5x5 --start 0,0
   printf '5\\n6\\n(2, 0)\\n' | ./my-program | grader verify --size 5x6 --start 2,0 --strict
 
-Exit code: 0 for a right answer, 1 for a wrong or unreadable one, 2 for bad usage.";
+Exit code: 0 for a correct answer, 1 for a wrong or unreadable one, 2 for bad usage.";
 
 /// In mebibytes. A program that spins at the end of its input would never stop printing.
 const LONGEST_OUTPUT: u64 = 256;
@@ -25,18 +25,20 @@ const LONGEST_OUTPUT: u64 = 256;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// What the program printed [default: standard input]
+    /// A file that contains the program's output [default: standard input]
     file: Option<PathBuf>,
-    /// The board that was asked for, as ROWSxCOLS
+    /// The board size that the program was given, as ROWSxCOLS
     #[arg(long, value_parser = knights_tour::parse_size)]
     size: Size,
-    /// The start that was asked for, as X,Y from 0,0 at the bottom left, or a chess name
-    #[arg(long, value_name = "SQUARE", value_parser = knights_tour::parse_square, allow_hyphen_values = true)]
+    /// The starting square that the program was given, as X,Y (0,0 is the bottom left) or as a
+    /// chess name such as a1
+    #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
+    #[arg(value_parser = knights_tour::parse_square)]
     start: Point,
-    /// The tour must end a knight's move from its start
+    /// Require a circuit: the tour must end one knight's move from its starting square
     #[arg(long)]
     circuit: bool,
-    /// Accept no mirror image: (0, 0) must be printed at the bottom left
+    /// Reject a mirror image of the board: (0, 0) must be printed at the bottom left
     #[arg(long)]
     strict: bool,
     /// Print the verdict as JSON
@@ -84,7 +86,7 @@ fn read_output(file: Option<&Path>) -> anyhow::Result<Vec<u8>> {
             .and_then(read_within_limit)
             .with_context(|| {
                 format!(
-                    "cannot read {}; name a file that holds what the program printed",
+                    "cannot read {}; name a file that contains what the program printed",
                     path.display()
                 )
             });

@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, Table, presets};
 
 use crate::results::{Graded, Results, sentences};
-use crate::text::{counted, one_line, points};
+use crate::text::{counted, list, one_line, points};
 
 pub fn class_table(results: &Results) -> String {
     let mut table = Table::new();
@@ -34,10 +34,20 @@ pub fn class_table(results: &Results) -> String {
 
 /// The bug that fails the most scored cases, or what kept the submission from being graded.
 pub fn main_problem(graded: &Graded) -> String {
-    match graded.examination.main_bug() {
-        Some(bug) => bug.title().into(),
-        None if graded.score.is_none() => "Not graded".into(),
-        None => String::new(),
+    let title = match graded.examination.main_bug() {
+        Some(bug) => bug.title(),
+        None if graded.score.is_none() => "Not graded",
+        None => "",
+    };
+    let Some(repair) = &graded.examination.repair else {
+        return title.into();
+    };
+    let edits = repair.edits.iter();
+    let places = Vec::from_iter(edits.map(|edit| format!("{}, line {}", edit.file, edit.line)));
+    let bugs = if places.len() == 1 { "bug" } else { "bugs" };
+    match title {
+        "" => format!("One-line {bugs} in {}", list(&places)),
+        _ => format!("{title} (one-line {bugs} in {})", list(&places)),
     }
 }
 
@@ -81,7 +91,7 @@ fn attention_lists(results: &Results) -> String {
     let unmarked = match waiting_only_for_marks(results) {
         0 => String::new(),
         count => format!(
-            "\nWaiting only for a person's mark: {}.\n",
+            "\nWaiting only for marks that are given by hand: {}.\n",
             counted(count, "submission")
         ),
     };
@@ -93,7 +103,7 @@ fn attention_lists(results: &Results) -> String {
         .ignored
         .iter()
         .map(|file| format!("{}: {}", file.path, file.reason));
-    section("For a person to look at", doubts.collect())
+    section("Needs review", doubts.collect())
         + &unmarked
         + &section("On the roster, with nothing handed in", missing.collect())
         + &section("Not part of any submission", ignored.collect())

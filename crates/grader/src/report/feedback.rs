@@ -19,6 +19,9 @@ pub struct Feedback {
     pub names: Vec<String>,
     pub score: Option<f64>,
     pub max_score: f64,
+    /// The points of the hidden test groups that the student's copy of the assignment leaves out.
+    /// Only `grader check` sets this.
+    pub points_not_checked: f64,
     /// Whether a person is still to look at the work.
     pub provisional: bool,
     /// Empty if the work could not be graded.
@@ -82,6 +85,7 @@ impl Feedback {
             names: student_names(graded),
             score: graded.score,
             max_score: graded.max_score,
+            points_not_checked: 0.0,
             provisional: graded.needs_review,
             groups: shown_groups(graded)
                 .iter()
@@ -258,7 +262,7 @@ fn problems(results: &Results, graded: &Graded, cases: &[CaseResult]) -> Vec<Pro
             .iter_mut()
             .find(|problem| problem.example.finding.bug == Some(bug))
         {
-            Some(problem) => problem.also.push(case.name.clone()),
+            Some(problem) => problem.also.push(case.title().to_owned()),
             None => problems.push(problem(results, graded, bug, case)),
         }
     }

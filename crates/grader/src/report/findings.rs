@@ -39,7 +39,7 @@ pub fn findings(results: &Results, graded: &Graded) -> Vec<StatedFinding> {
     for step in feedback.search.iter().flat_map(|search| search.faults()) {
         add(
             key_of_step(step),
-            format!("{} goes wrong", step.name.title()),
+            format!("The search step \"{}\" goes wrong", step.name.title()),
         );
     }
     if let Some(repair) = &feedback.repair
@@ -47,7 +47,7 @@ pub fn findings(results: &Results, graded: &Graded) -> Vec<StatedFinding> {
     {
         add(
             REPAIR.into(),
-            format!("There is a slip in {}, line {}", edit.file, edit.line),
+            format!("There is a bug in {}, line {}", edit.file, edit.line),
         );
     }
     for problem in &feedback.problems {

@@ -11,10 +11,12 @@ use crate::text::{one_line, printable};
 /// What a student reads beside a zero that Gradescope requires, and that is not theirs.
 const NOT_GRADED: &str = "\
 NOT GRADED. The score shown is not your mark.
-Submit again. If you then see this again, tell your instructor, who can read the cause and regrade your work.";
+Submit your work again. If you see this message again, \
+tell your instructor, who can read the cause and regrade your work.";
 
-const HIDDEN_TO_COME: &str =
-    "This covers the public cases. The rest, and your total, are shown when grades are published.";
+const HIDDEN_TO_COME: &str = "\
+This score is for the public test cases only. Your results for the hidden test cases, and your \
+total, are shown when grades are published.";
 
 #[derive(Debug, Serialize)]
 pub struct GradescopeReport {
@@ -74,7 +76,7 @@ impl GradescopeReport {
             .iter()
             .map(|step| GradescopeTest::of_step(step, has_hidden));
         // A doubt may come from a hidden case.
-        let notice = "Needs review: a person is still to look at this work";
+        let notice = "Needs review: your instructor will review this work";
         let review = feedback
             .provisional
             .then(|| GradescopeTest::notice(notice, has_hidden));
@@ -92,7 +94,7 @@ impl GradescopeReport {
 
     /// What stands if the grader or the machine fails.
     pub fn failed() -> Self {
-        Self::not_graded("The autograder failed, through no fault of yours.")
+        Self::not_graded("The autograder failed. Your work did not cause this.")
     }
 
     fn not_graded(cause: &str) -> Self {

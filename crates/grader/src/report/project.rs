@@ -54,10 +54,10 @@ pub fn project_text(project: &ProjectFeedback) -> String {
     }
     sum += &match project.score {
         Some(score) => format!("Score: {} / {}\n", points(score), points(project.max_score)),
-        None => "No score yet. That is not a zero: a person will look at your work.\n".into(),
+        None => "No score yet. This is not a zero: your instructor will review your work.\n".into(),
     };
     if project.provisional && project.score.is_some() {
-        sum += "This score may change: a person is still to look at your work.\n";
+        sum += "This score may change: your instructor will review your work.\n";
     }
     let heading = format!(
         "{}\n{}\n",

@@ -41,7 +41,8 @@ pub fn replay_html(search: &SearchReport, files: &[SourceFile]) -> Option<String
     });
     let introduction = match broken {
         Some(step) => format!(
-            "The replay has stopped where this step goes wrong: <strong>{}</strong>. Hint: {}",
+            "The replay stops where this step of your search goes wrong: <strong>{}</strong>. \
+             Hint: {}",
             step.name.title(),
             HtmlEscape(step.hint.as_deref().unwrap_or_default())
         ),

@@ -50,7 +50,10 @@ pub fn all_steps(feedback: &Feedback) -> String {
     let title = format!("{HEADING}The steps of your search{HEADING:#}\n");
     match &search.not_followed {
         Some(reason) => {
-            format!("{title}The search could not be followed: {reason}. That costs nothing.\n")
+            format!(
+                "{title}The grader could not follow your search: {reason}. You lose no points for \
+                 this.\n"
+            )
         }
         None => title + &step_lines(search),
     }
@@ -68,7 +71,7 @@ fn step_lines(search: &SearchReport) -> String {
                 step.name.title(),
                 cause.title()
             ),
-            (None, _) => format!("? {}: not seen yet\n", step.name.title()),
+            (None, _) => format!("? {}: not tested yet\n", step.name.title()),
         });
     lines.collect()
 }

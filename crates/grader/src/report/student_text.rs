@@ -10,10 +10,8 @@ use super::text_layout::{
 use crate::results::{
     Bug, CaseResult, Exchange, Finding, GroupScore, LineComment, RubricMark, Verdict,
 };
-use crate::text::{counted, one_line, points, signed};
+use crate::text::{self, counted, one_line, points, signed};
 
-/// How many other failing cases are named beside an example.
-const NAMED_CASES: usize = 4;
 /// How many lines of a program's output a summary shows.
 const OUTPUT_LINES: usize = 12;
 
@@ -61,11 +59,11 @@ pub fn student_text(feedback: &Feedback, detail: Detail) -> String {
         // A broken step is the cause, and a failed case only shows its effect.
         Detail::FirstProblem if feedback.leads_with_a_step() => {
             paragraphs.push(broken_steps(feedback, "Fix this first", false));
-            paragraphs.extend(first.map(|problem| problem_text("What goes wrong", problem)));
+            paragraphs.extend(first.map(|problem| problem_text("What this causes", problem)));
         }
         Detail::FirstProblem => {
             paragraphs.extend(first.map(|problem| problem_text("Fix this first", problem)));
-            paragraphs.push(list("After that", later_problems(feedback)));
+            paragraphs.push(list("Fix these next", later_problems(feedback)));
         }
     }
     paragraphs.push(score(feedback, detail));
@@ -124,8 +122,8 @@ pub(super) fn compiler_text(feedback: &Feedback) -> String {
 pub(super) fn bug_locations(feedback: &Feedback) -> String {
     let mut text = String::new();
     if feedback.repair.is_some() && !feedback.cases.iter().any(CaseResult::is_failure) {
-        text +=
-            "It costs no points, but one line keeps your program from doing as the handout says.\n";
+        text += "You lose no points for this, but one line stops your program from doing what the \
+                 handout says.\n";
     }
     for edit in feedback.repair.iter().flat_map(|repair| &repair.edits) {
         text += &format!(
@@ -136,7 +134,7 @@ pub(super) fn bug_locations(feedback: &Feedback) -> String {
         text += &indent(&format!("{} | {}", edit.line, edit.before), 4);
         text += &indent(&edit.problem, 2);
         text += &quote(
-            "One way to mend it",
+            "One way to fix it",
             edit.diff.as_deref().unwrap_or_default(),
             usize::MAX,
         );
@@ -154,7 +152,7 @@ fn rubric_mark(mark: &RubricMark) -> String {
 
 fn line_comment(comment: &LineComment) -> String {
     let (file, line) = (one_line(&comment.file), comment.line);
-    format!("{HEADING}Your marker on {file}, line {line}{HEADING:#}\n")
+    format!("{HEADING}Your marker's comment on {file}, line {line}{HEADING:#}\n")
         + &indent(&format!("{line} | {}", comment.code), 4)
         + &indent(&comment.text, 2)
 }
@@ -216,16 +214,16 @@ fn group_points(group: &GroupScore) -> String {
 
 fn group_cases(group: &GroupScore) -> String {
     match group {
-        GroupScore { manual: true, .. } => "marked by a person".into(),
+        GroupScore { manual: true, .. } => "marked by hand".into(),
         GroupScore {
             requirement: true, ..
-        } => "read from the source".into(),
-        GroupScore { hidden: true, .. } => "hidden cases".into(),
+        } => "checked in the source code".into(),
+        GroupScore { hidden: true, .. } => "hidden test cases".into(),
         GroupScore { scored: 0, .. } => "no effect on the score".into(),
         _ => format!(
             "{} of {} passed",
             group.passed,
-            counted(group.scored, "case")
+            counted(group.scored, "test case")
         ),
     }
 }
@@ -234,7 +232,7 @@ pub(super) fn requirements(feedback: &Feedback) -> String {
     if feedback.requirements.is_empty() {
         return String::new();
     }
-    let mut text = format!("{HEADING}In the source{HEADING:#}\n");
+    let mut text = format!("{HEADING}Checks of your source code{HEADING:#}\n");
     for result in &feedback.requirements {
         let mark = result.met.map_or("?".into(), tick_or_cross);
         text += &format!(
@@ -256,7 +254,7 @@ fn notes(feedback: &Feedback) -> Vec<String> {
     if let Some(case) = feedback.skipped().next() {
         notes.push(format!(
             "{} skipped: {}.",
-            counted(feedback.skipped().count(), "case"),
+            counted(feedback.skipped().count(), "test case"),
             case.finding.message
         ));
     }
@@ -287,9 +285,13 @@ pub(super) fn problem_text(label: &str, problem: &Problem) -> String {
         // Outputs can be wrong in quite different ways.
         let beginning = match case.finding.bug {
             Some(Bug::WrongOutput) => "The output is also wrong for",
-            _ => "The same goes for",
+            _ => "The same problem happens in",
         };
-        text += &indent(&format!("{beginning} {}.", some_of(&problem.also)), 2);
+        let count = counted(problem.also.len(), "more test case");
+        text += &indent(
+            &format!("{beginning} {count}: {}.", text::list(&problem.also)),
+            2,
+        );
     }
     text + &hint + &indent(&format!("Run it again: {}", problem.command), 2)
 }
@@ -332,7 +334,7 @@ fn marked_finding(mark: &str, label: &str, finding: &Finding) -> String {
 pub(super) fn exchange_text(exchange: &Exchange, most_lines: usize) -> String {
     let (label, output) = match &exchange.conversation {
         Some(conversation) => (
-            "Output, with each «line» where your program read it",
+            "Output (the input is shown in «» where your program read it)",
             conversation,
         ),
         None => ("Output", &exchange.output),
@@ -356,25 +358,15 @@ fn quote(label: &str, text: &str, most_lines: usize) -> String {
     quoted
 }
 
-pub(super) fn some_of(names: &[String]) -> String {
-    match names.split_at_checked(NAMED_CASES) {
-        Some((named, rest)) if !rest.is_empty() => {
-            format!("{} and {} more", named.join(", "), rest.len())
-        }
-        _ => names.join(", "),
-    }
-}
-
 pub(super) fn score(feedback: &Feedback, detail: Detail) -> String {
     let Some(score) = feedback.score else {
-        return "No score yet: this work could not be graded automatically, and that is not a \
-             zero.\n"
+        return "No score yet: your work could not be graded automatically. This is not a zero.\n"
             .into();
     };
     let mut text = String::new();
     if !feedback.steps.is_empty() && !feedback.groups.is_empty() {
         let earned: f64 = feedback.groups.iter().filter_map(|group| group.score).sum();
-        text += &format!("{:>7}  from the groups above\n", points(earned));
+        text += &format!("{:>7}  from the test groups above\n", points(earned));
     }
     for step in &feedback.steps {
         text += &format!("{:>7}  {}\n", signed(step.change), one_line(&step.reason));
@@ -389,8 +381,14 @@ pub(super) fn score(feedback: &Feedback, detail: Detail) -> String {
         points(score),
         points(feedback.max_score)
     );
+    if feedback.points_not_checked > 0.0 {
+        text += &format!(
+            "Your instructor also runs hidden test cases, which are worth {} more points.\n",
+            points(feedback.points_not_checked)
+        );
+    }
     if feedback.provisional && detail == Detail::AllProblems {
-        text += "This score may change: a person is still to look at your work.\n";
+        text += "This score may change: your instructor will review your work.\n";
     }
     text
 }

@@ -4,11 +4,11 @@ use super::feedback::Feedback;
 use super::search_text::{all_steps, broken_steps};
 use super::student_text::{
     Detail, bug_locations, compiler_text, exchange_text, groups, problem_text, requirements, score,
-    some_of, student_text,
+    student_text,
 };
 use super::text_layout::{join, list};
 use crate::results::CaseResult;
-use crate::text::{counted, one_line};
+use crate::text::{self, counted, one_line};
 
 /// With nothing to fix, the usual summary.
 pub fn first_fix_text(feedback: &Feedback) -> String {
@@ -46,7 +46,8 @@ pub fn more_help_text(feedback: &Feedback) -> String {
         return first_fix_text(feedback);
     };
     let later = later.iter().rev();
-    let mut paragraphs = Vec::from_iter(later.map(|problem| problem_text("Later", problem)));
+    let mut paragraphs =
+        Vec::from_iter(later.map(|problem| problem_text("Fix this later", problem)));
     paragraphs.extend([
         compiler_text(feedback),
         problem_text("Fix this first", first),
@@ -68,13 +69,13 @@ pub fn case_list_text(feedback: &Feedback) -> String {
             .iter()
             .filter(|case| case.group == group.name && case.is_failure());
         let names = Vec::from_iter(own.map(|case| one_line(&case.name)));
-        (!names.is_empty()).then(|| format!("{}: {}", one_line(&group.title), some_of(&names)))
+        (!names.is_empty()).then(|| format!("{}: {}", one_line(&group.title), text::list(&names)))
     });
     join(vec![
         groups(feedback),
         all_steps(feedback),
         requirements(feedback),
-        list("Failing", failing.collect()),
+        list("Failing test cases", failing.collect()),
     ])
 }
 
@@ -89,13 +90,15 @@ pub fn changes_text(before: &[CaseResult], after: &[CaseResult]) -> String {
         let name = one_line(first.title());
         Some(match changed.count() {
             0 => format!("{verb} {name}"),
-            others => format!("{verb} {name} and {}", counted(others, "more case")),
+            others => format!("{verb} {name} and {}", counted(others, "more test case")),
         })
     };
     let fixed = describe("fixed", |old, new| old.is_failure() && new.passed);
     let broke = describe("broke", |old, new| old.passed && new.is_failure());
     match Vec::from_iter(fixed.into_iter().chain(broke)).join(", but ") {
-        none if none.is_empty() => "No case was fixed or broken since the last check.\n\n".into(),
+        none if none.is_empty() => {
+            "No test case was fixed or broken since the last check.\n\n".into()
+        }
         changes => format!("Your last save {changes}.\n\n"),
     }
 }

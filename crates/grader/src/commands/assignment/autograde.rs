@@ -69,9 +69,9 @@ struct SubmissionMetadata {
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder that holds `source`, `submission` and `results`
+    /// The folder that contains `source`, `submission` and `results`
     root: PathBuf,
-    /// Only fail if a language's tool is missing
+    /// Grade nothing, and only check that each language's compiler or interpreter is installed
     #[arg(long)]
     check_tools: bool,
 }
@@ -103,8 +103,9 @@ fn open_assignment(root: &Path) -> anyhow::Result<Assignment> {
 
 fn check_tools(assignment: &Assignment, sandbox: &Sandbox) -> anyhow::Result<CommandStatus> {
     for language in assignment.needed_languages() {
-        let toolchain = Toolchain::find(language, sandbox)
-            .map_err(|advice| anyhow!("{advice}. Add that to setup.sh"))?;
+        let toolchain = Toolchain::find(language, sandbox).map_err(|advice| {
+            anyhow!("{advice}. Add a command to setup.sh that installs the missing tool")
+        })?;
         print_to_stderr(&format!("{}: {toolchain}", language.name));
     }
     Ok(CommandStatus::Success)
@@ -161,7 +162,10 @@ fn sandbox(root: &Path) -> anyhow::Result<Sandbox> {
         Ok(sandbox) => Ok(sandbox.keeping_private(vec![root.into()])),
         Err(reason) => Sandbox::as_other_user(&[root.join("source"), root.join("results")])
             .with_context(|| {
-                format!("students' code cannot be contained ({reason}), nor run as another user")
+                format!(
+                    "students' code cannot be run safely: the sandbox is not available ({reason}), \
+                     and running the code as another user failed too"
+                )
             }),
     }
 }

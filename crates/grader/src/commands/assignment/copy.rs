@@ -15,9 +15,9 @@ use crate::text::{counted, one_line, shell_word};
 pub struct Args {
     /// A name from `grader list`, or a path to an assignment's folder or TOML file
     assignment: PathBuf,
-    /// The folder for the copy. Nothing in it is overwritten
+    /// The folder to copy the assignment into. No existing file is overwritten
     dir: PathBuf,
-    /// Leave out the hidden groups, and the TOML file's comments
+    /// Make a copy to give to students, without the hidden test groups or the TOML file's comments
     #[arg(long)]
     for_students: bool,
 }
@@ -43,17 +43,18 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
         }
         let hidden = counted(
             assignment.groups.len() - public.groups.len(),
-            "hidden group",
+            "hidden test group",
         );
         print(&format!(
-            "Wrote {dir}, leaving out {hidden}. Give it to your students, who begin with:\n  \
+            "Wrote {dir}, leaving out {hidden}. Give this folder to your students, who begin \
+             with:\n  \
              grader init {word} FOLDER --lang LANGUAGE\n"
         ))?;
     } else {
         write_new(&args.dir, &assignment.files)?;
         print(&format!(
-            "Wrote {dir}. Edit its {TOML_NAME}, handout and starters. Put your model answer in its \
-             folder solutions/mine, and then test it:\n  \
+            "Wrote {dir}. Edit its {TOML_NAME}, handout and starter code. Put your model answer \
+             in its solutions/mine folder, and then test the assignment:\n  \
              grader assignment validate {word}\n"
         ))?;
     }

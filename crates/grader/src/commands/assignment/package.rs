@@ -30,18 +30,20 @@ const SCRIPTS: [(&str, &str); 3] = [
 pub struct Args {
     /// A built-in name, or a path to an assignment's folder or TOML file
     assignment: PathBuf,
-    /// The zip to write. It holds any hidden cases, so keep it from students
+    /// The zip file to write. It contains any hidden test cases, so do not give it to students
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Which cases to draw, for the whole class [default: as in the zip that this replaces, or else
-    /// at random]
+    /// The random seed that picks the test cases for the whole class [default: the seed in the zip
+    /// file that is being replaced, or else a random seed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The autograder's timeout on Gradescope. Cases that would not finish within it are left
+    /// The autograder's timeout on Gradescope, in minutes. Test cases that would not finish in
+    /// time are skipped
     #[arg(long, value_name = "N", default_value_t = 10)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     minutes: u16,
-    /// A grader built for Linux on x86-64 [default: this one]
+    /// The `grader` program to put in the zip file, compiled for Linux on x86-64 [default: the
+    /// program that is running]
     #[arg(long, value_name = "FILE")]
     grader: Option<PathBuf>,
 }
@@ -51,7 +53,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let earlier = earlier_settings(&args.output);
     ensure!(
         earlier.is_some() || !args.output.exists(),
-        "{} exists and is not an autograder. Remove it, or choose another name",
+        "{} already exists and is not an autograder. Remove that file, or give -o another name",
         args.output.display()
     );
     let settings = AutograderSettings {
@@ -69,8 +71,9 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let archive = zip_with_programs(&programs, &data(&assignment, &settings)?)?;
     write_file(&args.output, &archive)?;
     print(&printable(&format!(
-        "Wrote {}. Everyone gets the cases of seed {}.\n\
-         Upload it under Configure Autograder, and set the autograder's points to {}.\n",
+        "Wrote {}. Every student gets the same test cases, picked with seed {}.\n\
+         On Gradescope, upload this file under Configure Autograder, and set the autograder's \
+         points to {}.\n",
         args.output.display(),
         settings.seed,
         points(assignment.automatic_points())

@@ -28,8 +28,8 @@ const SHOWN_CHARACTERS: usize = 60;
 pub struct Args {
     /// A path to an assignment's folder or TOML file
     assignment: PathBuf,
-    /// The model answer, or a folder of several of which the first is used [default: `solutions` in
-    /// the assignment's folder]
+    /// The model answer's folder. If it has a folder for each of several model answers, the first
+    /// is used [default: `solutions` in the assignment's folder]
     #[arg(long, value_name = "DIR")]
     solutions: Option<PathBuf>,
 }
@@ -44,13 +44,14 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
         cases
             .iter()
             .any(|case| assignment.judge.folder_case(case).is_some()),
-        "no group has a folder of cases. Put `.in` files in a folder, and name it in a group: \
+        "there is nothing to record, because no test group has a folder of test cases. Put `.in` \
+         files in a folder, and name that folder in a [[group]]: \
          text = {{ folder = \"cases\" }}"
     );
     let solutions = args.solutions.unwrap_or(folder.join(MODEL_ANSWERS));
     let models = model_answers::read(&solutions, &assignment)?;
     let model = models.iter().find(|model| model.language.is_some());
-    let model = model.context("there is no model answer")?;
+    let model = model.context("no model answer was found. Give its folder with --solutions")?;
     let answers = with_spinner("Running the model answer", || {
         answers_of(model, &assignment, &cases)
     })?;
@@ -70,7 +71,8 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
         text += &store(&assignment, &folder, path, answer)?;
     }
     print(&printable(&format!(
-        "{text}Recorded {} from the model answer {}. Check that each is right, and then run:\n  \
+        "{text}Recorded {} from the model answer {}. Check that each answer is correct, and then \
+         run:\n  \
          grader assignment validate {}\n",
         counted(answers.len(), "answer"),
         model.id,
@@ -89,7 +91,7 @@ fn answers_of(
     let examiner = Examiner::new(assignment, &sandbox, cases, Keep::Excerpts);
     let program = match build(model, &examiner)? {
         Ok(program) => program,
-        Err(reason) => return Ok(Err(format!("does not build: {reason}"))),
+        Err(reason) => return Ok(Err(format!("does not compile: {reason}"))),
     };
     let (mut runner, mut answers) = (examiner.runner(&program), BTreeMap::new());
     for case in cases {
@@ -100,7 +102,7 @@ fn answers_of(
             Ok(answer) => answer,
             Err(fault) => {
                 return Ok(Err(format!(
-                    "fails the case {} of `{}`: {fault}",
+                    "fails the test case `{}` in the group `{}`: {fault}",
                     case.name, case.group
                 )));
             }
@@ -108,7 +110,7 @@ fn answers_of(
         answers.insert(file.path.clone(), answer);
     }
     if answers.values().all(|answer| answer.trim().is_empty()) {
-        return Ok(Err("prints nothing in any case".into()));
+        return Ok(Err("prints nothing for any test case".into()));
     }
     Ok(Ok(answers))
 }
@@ -123,7 +125,7 @@ fn build(model: &Submission, examiner: &Examiner) -> anyhow::Result<Result<Progr
         && let Some(part) = program.unbuilt_parts().first()
     {
         let reason = format!(
-            "the driver cannot call `{}`: {}",
+            "the assignment's test code cannot call `{}`: {}",
             part.declaration, part.reason
         );
         return Ok(Err(reason));

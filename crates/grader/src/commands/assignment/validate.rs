@@ -68,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     let (sandbox, cases) = (Sandbox::for_own_code(), assignment.all_cases());
     let examiner = Examiner::new(&assignment, &sandbox, &cases, Keep::Excerpts);
     let examinations: Vec<Examination> =
-        with_spinner("Trying the starters and model answers", || {
+        with_spinner("Testing the starter code and model answers", || {
             samples
                 .par_iter()
                 .map(|sample| Pipeline::new(&examiner).run(&sample.submission, &()))
@@ -87,22 +87,27 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
     }
     let has_no_input = assignment.judge.gives_no_input();
     if has_no_input && !assignment.has_check(|check| matches!(check, Check::NoStoredAnswers)) {
-        warnings.push(r#"a stored answer would get full marks. Add a [[requirement]] with `check = "no-stored-answers"`."#.into());
+        warnings.push(
+            "the program gets no input, so a program that only prints a stored answer would get \
+             full marks. Add a [[requirement]] with `check = \"no-stored-answers\"`."
+                .into(),
+        );
     }
     if solutions.is_none() {
         warnings.push(
-            "no model answer was tried, so full marks may be out of reach. Pass --solutions DIR."
+            "no model answer was tested, so it is not known whether a program can get full marks. \
+             Pass --solutions DIR."
                 .into(),
         );
     }
     let (groups, worth) = (
-        counted(assignment.groups.len(), "group"),
+        counted(assignment.groups.len(), "test group"),
         points(assignment.max_score()),
     );
     let mut text = format!(
         "{}: {groups}, {}, {worth} points\n",
         assignment.name,
-        counted(cases.len(), "case")
+        counted(cases.len(), "test case")
     );
     let mut worst = CommandStatus::Success;
     for (sample, examination) in samples.iter().zip(examinations) {
@@ -110,7 +115,7 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
         if sample.kind == SampleKind::ModelAnswer && graded.score.is_some() {
             let doubts = graded.examination.doubts.iter();
             for doubt in doubts.filter(|doubt| !doubt.is_routine()) {
-                warnings.push(format!("{} would go to review: {doubt}", sample.name));
+                warnings.push(format!("{} would need review: {doubt}", sample.name));
             }
         }
         let (status, verdict) = assess(sample.kind, &graded);
@@ -135,8 +140,9 @@ pub fn run(args: Args) -> anyhow::Result<CommandStatus> {
         worst = worst.max(status);
     }
     if has_no_input {
-        text += "note: with no input, the output cannot show whether an answer was stored. Only the \
-                 requirements, which read the source, can.\n";
+        text += "note: the program gets no input, so its output cannot show whether it worked the \
+                 answer out or only printed a stored answer. Only a [[requirement]], which reads \
+                 the source code, can detect that.\n";
     }
     for warning in &warnings {
         text += &format!("warning: {}\n", one_line(warning));
@@ -161,7 +167,10 @@ fn starters(assignment: &Assignment) -> std::io::Result<Vec<Sample>> {
 /// Whether a sample did as it should, and the rest of a sentence that begins with its name.
 fn assess(kind: SampleKind, graded: &Graded) -> (CommandStatus, String) {
     if let Some(error) = &graded.examination.error {
-        return (CommandStatus::Error, format!("could not be tried: {error}"));
+        return (
+            CommandStatus::Error,
+            format!("could not be tested: {error}"),
+        );
     }
 
     let automatic: f64 = graded
@@ -180,14 +189,17 @@ fn assess(kind: SampleKind, graded: &Graded) -> (CommandStatus, String) {
     match (kind, failed.first()) {
         (SampleKind::ModelAnswer, None) if let Some(group) = graded.costly_requirement() => (
             CommandStatus::ProblemFound,
-            format!("gets {marks}, and does not meet `{}`", group.name),
+            format!(
+                "gets {marks}, and does not meet the requirement `{}`",
+                group.name
+            ),
         ),
         (SampleKind::ModelAnswer, None) => {
             (CommandStatus::Success, format!("gets full marks: {marks}"))
         }
         (SampleKind::Starter, None) => (
             CommandStatus::ProblemFound,
-            format!("gets full marks, so there is nothing to do: {marks}"),
+            format!("gets full marks, so students have nothing to do: {marks}"),
         ),
         (_, Some(first))
             if failed
@@ -200,16 +212,16 @@ fn assess(kind: SampleKind, graded: &Graded) -> (CommandStatus, String) {
                 .collect();
             (
                 CommandStatus::ProblemFound,
-                format!("does not build: {}{said}", first.finding.message),
+                format!("does not compile: {}{said}", first.finding.message),
             )
         }
         (SampleKind::Starter, Some(_)) => (
             CommandStatus::Success,
-            format!("builds, and leaves work to do: {marks}"),
+            format!("compiles, and leaves work for students to do: {marks}"),
         ),
         (SampleKind::ModelAnswer, Some(first)) => {
             let (group, name, finding) = (&first.group, &first.name, &first.finding);
-            let count = counted(failed.len(), "case");
+            let count = counted(failed.len(), "test case");
             let mut example = format!("{name} in group `{group}`: {}", finding.message);
             if finding.bug == Some(Bug::WrongOutput) {
                 let details = finding.detail.iter().chain(&finding.for_staff);
@@ -219,7 +231,7 @@ fn assess(kind: SampleKind, graded: &Graded) -> (CommandStatus, String) {
             }
             (
                 CommandStatus::ProblemFound,
-                format!("gets {marks} and fails {count}, beginning with\n    {example}"),
+                format!("gets {marks} and fails {count}. The first is:\n    {example}"),
             )
         }
     }

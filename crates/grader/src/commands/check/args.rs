@@ -20,17 +20,19 @@ pub struct Args {
     pub assignment: Option<PathBuf>,
     /// The folder with your code [default: the current one]
     pub dir: Option<PathBuf>,
-    /// Run one case, and show its input and whole output. For a tour, it may be any board and
-    /// start, such as 5x6@0,0
+    /// Run one test case, and show its input and all of its output. For a knight's tour, you can
+    /// name any board and starting square, such as 5x6@0,0
     #[arg(long, value_name = "NAME")]
     pub case: Option<String>,
-    /// For a board class: write the calls that go wrong as a small `main`, for a debugger
+    /// If you are writing a board class: save the calls that fail as a small `main` function, which
+    /// you can run in a debugger
     #[arg(long, value_name = "FILE", conflicts_with_all = ["watch", "program", "list"])]
     pub write_main: Option<PathBuf>,
-    /// For a solver: write a page that replays your own search, up to its first wrong move
+    /// If you are writing a tour solver: save a web page that replays your program's search, up to
+    /// its first wrong move
     #[arg(long, value_name = "FILE", conflicts_with_all = ["program", "list", "case"])]
     pub replay: Option<PathBuf>,
-    /// List the cases, and run nothing
+    /// List the test cases without running them
     #[arg(long, alias = "list-cases", conflicts_with_all = ["case", "watch", "json"])]
     pub list: bool,
     /// Check again whenever you save a change, until you press q or Ctrl+C
@@ -39,16 +41,16 @@ pub struct Args {
     /// Print the results as JSON
     #[arg(long)]
     pub json: bool,
-    /// Check a program that is already built. It is trusted, so it is not contained
+    /// Check a program that is already compiled. It runs outside the sandbox, so you must trust it
     #[arg(long, value_name = "FILE")]
     pub program: Option<PathBuf>,
-    /// Use the portable runner even where containment is available
+    /// Run your code outside the sandbox, with only limits such as time and memory
     #[arg(long)]
     pub no_sandbox: bool,
-    /// Do not look for the line that is wrong
+    /// Do not search for the line that has the bug (the check finishes sooner)
     #[arg(long, env = "GRADER_NO_REPAIR")]
     pub no_repair: bool,
-    /// Arguments for --program
+    /// The arguments to pass to the program that --program names
     #[arg(last = true, requires = "program")]
     pub args: Vec<OsString>,
 }

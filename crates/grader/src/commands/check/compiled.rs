@@ -11,11 +11,11 @@ pub fn find(file: &Path) -> anyhow::Result<PathBuf> {
     let found = which::which(Path::new(".").join(file)).or_else(|_| which::which(file));
     let found = found.map_err(|_| {
         anyhow!(
-            "{} is not a program that can be run. Is it built?",
+            "{} is not a program that can be run. Check its name, and that you have compiled it",
             file.display()
         )
     })?;
-    path::absolute(found).context("cannot tell which folder this is")
+    path::absolute(found).context("cannot find out what the current folder is")
 }
 
 pub fn program(file: &Path, args: &[OsString]) -> anyhow::Result<Program> {

@@ -17,7 +17,7 @@ pub fn write_main(file: &Path, target: &CheckTarget, graded: &Graded) -> anyhow:
     let case = failures
         .find(|case| !case.finding.calls.is_empty())
         .context(
-            "no sequence of calls on a board class went wrong, so there is no `main` to write",
+            "--write-main has nothing to write, because no test that calls a board class failed",
         )?;
     let submission = target.submission()?;
     let language = submission
@@ -33,9 +33,9 @@ pub fn write_main(file: &Path, target: &CheckTarget, graded: &Graded) -> anyhow:
         file.parent().map(fs::create_dir_all).transpose()?;
         write!(File::create_new(file)?, "// {note}\n{text}")
     };
-    write().with_context(|| format!("cannot write {}. Name a new file", file.display()))?;
+    write().with_context(|| format!("cannot write {}. Choose a new file name", file.display()))?;
     print_to_stderr(&format!(
-        "\nWrote {}. {advice}\nDelete it before you hand in.",
+        "\nWrote {}. {advice}\nDelete this file before you hand in your work.",
         file.display()
     ));
     Ok(())
@@ -57,7 +57,7 @@ fn in_cpp(case: &CaseResult, paths: &[String], file: &Path) -> (String, String) 
     let mut words = vec![shell_word(&file.to_string_lossy())];
     words.extend(units.map(|unit| shell_word(unit)));
     let advice = format!(
-        "In your folder, build it with:\n  g++ -g -I. {} -o debug",
+        "In your folder, compile this file with:\n  g++ -g -I. {} -o debug",
         words.join(" ")
     );
     (text + "}\n", advice)
@@ -81,7 +81,7 @@ fn in_rust(case: &CaseResult, files: &[SourceFile], file: &Path) -> (String, Str
     }
     let stem = shell_word(&file.file_stem().unwrap_or_default().to_string_lossy());
     let advice =
-        format!("With it in the folder `examples`, run it with:\n  cargo run --example {stem}");
+        format!("Put this file in the folder `examples`, and run:\n  cargo run --example {stem}");
     (text + "}\n", advice)
 }
 

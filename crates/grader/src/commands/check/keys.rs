@@ -7,7 +7,7 @@ use std::thread;
 use console::Term;
 
 pub const LEGEND: &str =
-    "h more help, l list cases, w watch search, r rerun, q quit. Saving checks again.";
+    "Keys: h more help, l list tests, w replay, r rerun, q quit. Save to check again.";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum WatchKey {

@@ -18,7 +18,7 @@ pub fn ensure_replaceable(file: &Path) -> anyhow::Result<()> {
         |bytes: Vec<u8>| bytes.is_empty() || String::from_utf8_lossy(&bytes).contains(SIGNATURE);
     ensure!(
         fs::read(file).map_or(true, is_ours),
-        "{} already exists, and is not a replay. Name a new file, such as search.html",
+        "{} already exists, and is not a replay page. Choose a new file name, such as search.html",
         file.display()
     );
     Ok(())
@@ -27,14 +27,15 @@ pub fn ensure_replaceable(file: &Path) -> anyhow::Result<()> {
 pub fn write(file: &Path, target: &CheckTarget, feedback: &Feedback) -> anyhow::Result<()> {
     let Some(search) = &feedback.search else {
         bail!(
-            "there is no search to replay. Only a solver that builds, and that must backtrack, is followed"
+            "there is no search to replay. A replay needs an assignment that asks for a \
+             backtracking search, and a program that compiles"
         );
     };
     let Some(page) = replay_html(search, &target.submission()?.files()?) else {
         let reason = search
             .not_followed
             .as_deref()
-            .unwrap_or("no moves of it were recorded");
+            .unwrap_or("none of its moves were recorded");
         bail!("the search cannot be replayed: {reason}");
     };
     ensure_replaceable(file)?;

@@ -112,7 +112,8 @@ impl CheckSession<'_> {
         let assignment = examiner.assignment;
         ensure!(
             !assignment.judge.needs_source(),
-            "`{}` checks a class, not a program. Give the folder with its source",
+            "the assignment `{}` tests a class, not a whole program, so --program cannot be used. \
+             Give the folder with your source code instead",
             assignment.name
         );
         let submission = Submission::new(file_name(program), Vec::new(), HandedIn::Unknown);
@@ -159,9 +160,9 @@ impl Observer for CheckObserver<'_> {
     fn during(&self, stage: pipeline::Stage, work: &mut dyn FnMut()) {
         match stage {
             pipeline::Stage::Examining => {
-                with_status_line("Building and checking", self.status_line, work)
+                with_status_line("Compiling and checking", self.status_line, work)
             }
-            pipeline::Stage::Repairing => with_spinner("Looking for the line", work),
+            pipeline::Stage::Repairing => with_spinner("Looking for the line with the bug", work),
         }
     }
 
@@ -183,7 +184,7 @@ impl Observer for CheckObserver<'_> {
 fn report_progress(progress: Progress, status_line: &StatusLine) {
     match progress {
         Progress::Starting(title) => {
-            status_line.show_if_slow(one_line(&format!("So far: {title} is still running")));
+            status_line.show_if_slow(one_line(&format!("Still running the test case {title}")));
         }
         Progress::Failed(case) if !case.hidden => {
             let (title, message) = (case.title(), &case.finding.message);

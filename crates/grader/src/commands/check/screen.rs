@@ -78,7 +78,7 @@ impl<'a> WatchScreen<'a> {
         }
         let back = self
             .page
-            .map_or("", |_| "Press that key again to go back.\n");
+            .map_or("", |_| "Press the same key again to go back.\n");
         Term::stdout().clear_screen()?;
         print(&format!("{text}{back}{LEGEND}\n"))?;
         io::stdout().flush()
@@ -92,7 +92,7 @@ fn fit_to_screen(text: &str, rows: usize, columns: usize) -> String {
     }
     if lines.len() > rows && rows > LAST_ROWS {
         let middle = rows - LAST_ROWS - 1..lines.len() - LAST_ROWS;
-        lines.splice(middle, ["  ... h shows the rest"]);
+        lines.splice(middle, ["  ... press h to see the rest"]);
     }
     let cut = lines
         .iter()

@@ -19,8 +19,13 @@ pub enum CheckStage {
 pub type ShowResults<'a> = &'a dyn Fn(&Results, CheckStage) -> anyhow::Result<()>;
 
 /// Adds to what is on stdout.
-pub fn results(args: &Args, results: &Results, stage: CheckStage) -> anyhow::Result<()> {
-    let feedback = feedback(args, results);
+pub fn results(
+    args: &Args,
+    assignment: &Assignment,
+    results: &Results,
+    stage: CheckStage,
+) -> anyhow::Result<()> {
+    let feedback = feedback(args, assignment, results);
     match stage {
         CheckStage::Judged if args.json => {}
         CheckStage::Finished if args.json => {
@@ -39,8 +44,9 @@ pub fn results(args: &Args, results: &Results, stage: CheckStage) -> anyhow::Res
     Ok(())
 }
 
-pub fn feedback(args: &Args, results: &Results) -> Feedback {
+pub fn feedback(args: &Args, assignment: &Assignment, results: &Results) -> Feedback {
     let mut feedback = Feedback::new(results, &results.submissions[0]);
+    feedback.points_not_checked = assignment.hidden_points;
     feedback.replay_command = match &args.replay {
         Some(file) => format!("open {} in a browser", file.display()),
         None => args::replay_command(args),

@@ -7,7 +7,8 @@ use anyhow::{Context, bail, ensure};
 
 use crate::assignment::handing_out::RECORD_FOLDER;
 use crate::assignment::{Assignment, LoadError, built_in_names};
-use crate::commands::output::print_to_stderr;
+use crate::commands::init::files_to_create;
+use crate::commands::output::{print_to_stderr, warn};
 use crate::course;
 use crate::submission::Submission;
 use crate::text::one_line;
@@ -26,7 +27,9 @@ impl CheckTarget {
         // A student in their own folder, with a built-in assignment, needs no reminder.
         if target.is_recorded && (typed.is_some() || !target.assignment.is_built_in()) {
             print_to_stderr(&one_line(&format!(
-                "note: the assignment `{}` comes from {}, so whoever owns that folder can change it.",
+                "note: the assignment `{}` comes from {}, where `grader init` saves it. This is \
+                 normal. (For instructors: a student can edit that copy, so name your own copy \
+                 when you check their work.)",
                 target.assignment.name,
                 target.folder.join(RECORD_FOLDER).display()
             )));
@@ -37,7 +40,7 @@ impl CheckTarget {
     fn resolve(typed: Option<&Path>, dir: Option<&Path>) -> anyhow::Result<Self> {
         let start = match dir {
             Some(dir) => dir.to_owned(),
-            None => env::current_dir().context("cannot tell which folder this is")?,
+            None => env::current_dir().context("cannot find out what the current folder is")?,
         };
         // With no folder named, this may be inside the one that `grader init` set up, as `src` is.
         let mut around = start
@@ -48,8 +51,9 @@ impl CheckTarget {
             Some(typed) => Self::named(typed, start, set_up.and_then(Result::ok), dir.is_none()),
             None => Ok(set_up.with_context(|| {
                 format!(
-                    "`grader init` did not set this folder up. Go to the one that it made, or \
-                     name the assignment: `grader check NAME`, where NAME is one of {}",
+                    "the grader does not know which assignment this folder is for. Go to the \
+                     folder that `grader init` made, or name the assignment: `grader check NAME`, \
+                     where NAME is one of {}",
                     built_in_names().join(", ")
                 )
             })??),
@@ -82,9 +86,10 @@ impl CheckTarget {
             }),
             (Ok(assignment), Some(own)) => {
                 if !typed.exists() && own.assignment.files != assignment.files {
-                    print_to_stderr(
-                        "warning: this folder has your instructor's own version. A bare `grader \
-                         check` uses that.",
+                    warn(
+                        "you named the built-in assignment, but this folder was set up with your \
+                         instructor's version. To use your instructor's version, run `grader \
+                         check` with no assignment name.",
                     );
                 }
                 Ok(Self {
@@ -94,6 +99,8 @@ impl CheckTarget {
                 })
             }
             (Err(LoadError::Unknown { .. }), Some(own)) => Ok(own),
+            // Students often give their compiled program the assignment's name.
+            (Err(_), Some(own)) if typed.is_file() => Ok(own),
             // A lone argument may well be the student's folder.
             (Err(unknown @ LoadError::Unknown { .. }), None) if is_only_argument => {
                 Ok(Self::set_up_in(typed).ok_or(unknown)??)
@@ -108,33 +115,41 @@ impl CheckTarget {
             .folder
             .canonicalize()
             .unwrap_or_else(|_| self.folder.clone());
+        let is_set_up = whole.join(RECORD_FOLDER).is_dir();
         let home = env::home_dir().and_then(|home| home.canonicalize().ok());
         ensure!(
-            !home.is_some_and(|home| home.starts_with(&whole))
-                || whole.join(RECORD_FOLDER).is_dir(),
-            "{} holds all of your files, not one program. Go to the folder with your code, using \
-             `cd`, and try again",
+            !home.is_some_and(|home| home.starts_with(&whole)) || is_set_up,
+            "{} contains all of your files, not just one program. Use `cd` to go to the folder \
+             with your code, and try again",
             whole.display()
         );
         let submission = course::read_one(&self.folder, &self.assignment)?;
         if let Some(reason) = &submission.refused {
             bail!(
-                "{} cannot be checked: {reason}. Is this the folder with only your code?",
+                "{} cannot be checked: {reason}. Use a folder that contains only your code",
                 whole.display()
             );
         }
+        if submission.paths().iter().any(|path| self.is_code(path)) {
+            return Ok(submission);
+        }
         let languages = self.assignment.languages.values();
-        ensure!(
-            submission.paths().iter().any(|path| self.is_code(path)),
-            "there is no code in {} that this assignment takes ({}). Go to the folder with your \
-             code, or begin with `grader init`",
+        if is_set_up {
+            let choices = languages
+                .map(|language| format!("{} for {}", files_to_create(language), language.name));
+            bail!(
+                "there is no code in {} yet. Write your code in that folder, and check again. \
+                 Create {}",
+                whole.display(),
+                Vec::from_iter(choices).join(", or ")
+            );
+        }
+        bail!(
+            "there is no code in {} in a language that this assignment accepts ({}). Go to the \
+             folder with your code, or begin with `grader init`",
             whole.display(),
-            languages
-                .map(|language| language.name.as_str())
-                .collect::<Vec<_>>()
-                .join(", ")
-        );
-        Ok(submission)
+            Vec::from_iter(languages.map(|language| language.name.as_str())).join(", ")
+        )
     }
 
     pub fn is_code(&self, path: &str) -> bool {

@@ -34,7 +34,7 @@ impl<'a> WatchViewer<'a> {
         let write_replay = move |feedback: &Feedback| {
             let file = args.replay.as_deref().unwrap_or(Path::new(REPLAY_FILE));
             match replay::write(file, target, feedback) {
-                Ok(()) => format!("Wrote {}. Open it in a browser.\n\n", file.display()),
+                Ok(()) => format!("Wrote {}. Open this file in a browser.\n\n", file.display()),
                 Err(error) => printable(&format!("Sorry, {error:#}.\n\n")),
             }
         };
@@ -56,7 +56,7 @@ impl<'a> WatchViewer<'a> {
     }
 
     pub fn show(&mut self, results: &Results, stage: CheckStage) -> anyhow::Result<()> {
-        let mut feedback = show::feedback(self.args, results);
+        let mut feedback = show::feedback(self.args, &self.target.assignment, results);
         if let Some(file) = &self.args.replay {
             // A save that does not build leaves the last replay as it is.
             let _ = replay::write(file, self.target, &feedback);
@@ -80,7 +80,7 @@ impl<'a> WatchViewer<'a> {
         if stage == CheckStage::Judged && !self.args.json {
             print(&changes)?;
         }
-        show::results(self.args, results, stage)
+        show::results(self.args, &self.target.assignment, results, stage)
     }
 
     pub fn end(&mut self, error: Option<anyhow::Error>) -> io::Result<()> {

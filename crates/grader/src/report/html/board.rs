@@ -46,7 +46,7 @@ impl Display for BoardPicture<'_> {
         )?;
         for square in self.marked() {
             let [x, y] = square.map(|index| self.drawing.label(index));
-            write!(out, " Marked: column {x}, row {y}.")?;
+            write!(out, " Highlighted: column {x}, row {y}.")?;
         }
         write!(out, r#"">"#)?;
         self.squares(out)?;

@@ -19,13 +19,13 @@ const LOADER: &str = "lib/ld.so";
 pub fn files(given: Option<&Path>) -> anyhow::Result<Vec<SourceFile>> {
     let path = match given {
         Some(path) => path.to_owned(),
-        None => env::current_exe().context("cannot find the grader's own file")?,
+        None => env::current_exe().context("cannot find the running `grader` program's file")?,
     };
     let binary = read(&path, BINARY.into())?;
     ensure!(
         binary.bytes.starts_with(ELF) && binary.bytes.get(18..20) == Some(X86_64),
-        "Gradescope runs Linux on x86-64, and {} is not built for that. \
-         Give the grader from this release's Linux download with --grader FILE",
+        "Gradescope runs Linux on x86-64, and {} is not compiled for that system. Download \
+         this release of the grader for Linux, and give its path with --grader FILE",
         path.display()
     );
     let mut files = vec![binary];
